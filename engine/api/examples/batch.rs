@@ -1,0 +1,25 @@
+//! Embeds the engine. It answers each argument, or with the one argument `batch`, JSON Lines on standard input.
+//!
+//! `cargo run -p axiom-api --example batch 'diff(x^3, x)'`
+
+use std::io::BufRead;
+use std::time::Duration;
+
+use axiom_api::{Options, compute};
+use serde_json::Value as Json;
+
+fn main() {
+    let problems: Vec<String> = std::env::args().skip(1).collect();
+    if problems != ["batch"] {
+        for problem in &problems {
+            println!("{}", compute(problem, &Options::default())["display"].as_str().unwrap_or_default());
+        }
+        return;
+    }
+    for line in std::io::stdin().lock().lines().map_while(Result::ok) {
+        let request: Json = serde_json::from_str(&line).unwrap_or_default();
+        let mut options: Options = serde_json::from_value(request.clone()).unwrap_or_default();
+        options.limits.time = Duration::from_secs(5);
+        println!("{}", compute(request["problem"].as_str().unwrap_or_default(), &options));
+    }
+}

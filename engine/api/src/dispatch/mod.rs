@@ -1,0 +1,1 @@
+//! The dispatch table: the tools that every frontend offers.

@@ -1,0 +1,65 @@
+//! What a request may choose, and the limits that it runs under.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Domain {
+    /// Variables are real.
+    #[default]
+    Real,
+    /// Variables are complex.
+    Complex,
+    /// Variables are real, and numbers are shown as decimals.
+    Numeric,
+    /// Variables are real, and an exact number is never replaced by its decimal.
+    Exact,
+}
+
+/// Start from `Options::default()` and set fields.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Options {
+    pub domain: Domain,
+    /// The significant digits of a decimal.
+    pub precision: u32,
+    /// Whether to list the rules that were applied.
+    pub steps: bool,
+    pub limits: Limits,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { domain: Domain::Real, precision: 10, steps: false, limits: Limits::default() }
+    }
+}
+
+/// Start from `Limits::default()` and set fields. Memory is not here: only a process can be capped.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Limits {
+    pub input_bytes: usize,
+    pub nesting: usize,
+    pub time: Duration,
+    pub precision: u32,
+    pub matrix_side: usize,
+    pub result_characters: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            input_bytes: 1 << 20,
+            nesting: 256,
+            time: Duration::from_secs(10),
+            precision: 10_000,
+            matrix_side: 500,
+            result_characters: 100_000,
+        }
+    }
+}

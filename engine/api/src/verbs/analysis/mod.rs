@@ -1,0 +1,5 @@
+//! The verbs of series, limits and integrals.
+
+use super::Topic;
+
+pub const TOPICS: &[Topic] = &[];

@@ -1,0 +1,5 @@
+//! The verbs of applied mathematics.
+
+use super::Topic;
+
+pub const TOPICS: &[Topic] = &[];

@@ -1,0 +1,188 @@
+//! A verb's view of its arguments. They are evaluated only when asked for, so a verb can bind its variable first.
+
+use axiom_core::{Error, Expr, Number, Result};
+use axiom_grammar::{Node, Span, Syntax};
+use rug::Integer;
+
+use super::Verb;
+use crate::evaluate::Evaluator;
+use crate::value::Value;
+
+pub struct Call<'call, 'request> {
+    pub evaluator: &'call mut Evaluator<'request>,
+    /// The alias that was typed.
+    pub name: &'call str,
+    /// The positional arguments.
+    pub arguments: Vec<&'call Node>,
+    pub span: Span,
+    keywords: Vec<(&'call str, &'call Node)>,
+    verb: &'static Verb,
+    binds_variable: bool,
+}
+
+impl<'call, 'request> Call<'call, 'request> {
+    pub(super) fn new(
+        verb: &'static Verb,
+        evaluator: &'call mut Evaluator<'request>,
+        name: &'call str,
+        nodes: &'call [Node],
+        span: Span,
+    ) -> Result<Self> {
+        let forms =
+            || verb.parameters.split(" | ").map(|form| form.split(", ").filter(|parameter| !parameter.is_empty()));
+        let is_keyword = |name: &str| forms().flatten().any(|parameter| parameter.strip_suffix('=') == Some(name));
+        let (mut arguments, mut keywords) = (Vec::new(), Vec::new());
+        for node in nodes {
+            match node.as_equation().and_then(|(key, value)| Some((key.name()?, value))) {
+                Some(keyword) if is_keyword(keyword.0) => keywords.push(keyword),
+                _ => arguments.push(node),
+            }
+        }
+        let accepted = forms().any(|form| {
+            let (least, most) = form.fold((0, 0usize), |(least, most), parameter| match parameter.chars().last() {
+                Some('=') => (least, most),
+                Some('?') => (least, most.saturating_add(1)),
+                Some('.') if parameter.ends_with("...") => (least, usize::MAX),
+                _ => (least + 1, most.saturating_add(1)),
+            });
+            (least..=most).contains(&arguments.len())
+        });
+        if !accepted {
+            return Err(Error::bad_argument(format!("{} does not take {} arguments", verb.name(), arguments.len())));
+        }
+        Ok(Self { evaluator, name, arguments, span, keywords, verb, binds_variable: false })
+    }
+
+    /// The domain of the arguments says nothing about a result in which their variable is bound or changed.
+    pub(super) fn run(mut self) -> Result<Value> {
+        let before = (self.evaluator.domain.defined.len(), self.evaluator.domain.real.len());
+        let value = (self.verb.run)(&mut self)?;
+        if self.binds_variable {
+            self.evaluator.domain.defined.truncate(before.0);
+            self.evaluator.domain.real.truncate(before.1);
+        }
+        Ok(value)
+    }
+
+    /// The number of positional arguments.
+    pub fn count(&self) -> usize {
+        self.arguments.len()
+    }
+
+    pub fn node(&self, index: usize) -> Result<&'call Node> {
+        let missing = || Error::bad_argument(format!("{} needs more arguments", self.verb.name())).at(self.span);
+        self.arguments.get(index).copied().ok_or_else(missing)
+    }
+
+    pub fn keyword(&self, name: &str) -> Option<&'call Node> {
+        self.keywords.iter().find(|(key, _)| *key == name).map(|(_, node)| *node)
+    }
+
+    pub fn value(&mut self, index: usize) -> Result<Value> {
+        self.evaluator.value(self.node(index)?)
+    }
+
+    pub fn scalar(&mut self, index: usize) -> Result<Expr> {
+        self.evaluator.scalar(self.node(index)?)
+    }
+
+    pub fn number(&mut self, index: usize) -> Result<Number> {
+        let value = axiom_algebra::exact(&self.scalar(index)?);
+        let number = value.as_number().cloned().or_else(|| axiom_core::expand(&value).as_number().cloned());
+        number.ok_or_else(|| self.wrong(index, "a rational number"))
+    }
+
+    pub fn integer(&mut self, index: usize) -> Result<Integer> {
+        self.number(index).map_or_else(Err, |number| number.to_integer().ok_or_else(|| self.wrong(index, "an integer")))
+    }
+
+    /// An integer from 0 to `limit`.
+    pub fn natural(&mut self, index: usize, limit: u64) -> Result<u64> {
+        match self.integer(index)? {
+            whole if whole < 0 => Err(self.wrong(index, "an integer that is not negative")),
+            whole => whole.to_u64().filter(|&count| count <= limit).ok_or_else(|| {
+                Error::limit(format!("argument {} of {} is past the limit of {limit}", index + 1, self.verb.name()))
+            }),
+        }
+    }
+
+    /// All the arguments, or the items of a lone list: `max(1, 2)` and `max([1, 2])` are alike.
+    pub fn spread(&mut self) -> Result<Vec<Value>> {
+        let values = (0..self.count()).map(|index| self.value(index)).collect::<Result<Vec<_>>>()?;
+        match values.as_slice() {
+            [only] if let Ok(items) = only.items() => Ok(items.to_vec()),
+            _ => Ok(values),
+        }
+    }
+
+    pub fn wrong(&self, index: usize, wanted: &str) -> Error {
+        let span = self.arguments.get(index).map_or(self.span, |node| node.span);
+        Error::bad_argument(format!("argument {} of {} must be {wanted}", index + 1, self.verb.name())).at(span)
+    }
+
+    /// Reads a node as a variable. For the rest of the call the name means that variable, even if it is bound or is a
+    /// constant (`sum(i, i, 1, n)`), so call this before evaluating what depends on it.
+    pub fn declare(&mut self, node: &Node) -> Result<Expr> {
+        let name = node
+            .name()
+            .ok_or_else(|| Error::bad_argument(format!("expected a variable, but got {node}")).at(node.span))?;
+        let passed = self
+            .evaluator
+            .bound(name)
+            .and_then(|value| value.scalar().ok())
+            .filter(|value| value.as_symbol().is_some());
+        let variable = passed.cloned().unwrap_or_else(|| self.evaluator.symbol(name));
+        self.evaluator.bind_local(name, variable.clone().into());
+        self.binds_variable = true;
+        Ok(variable)
+    }
+
+    /// Reads a variable, a list of variables, or a name that holds such a list.
+    pub fn declare_all(&mut self, node: &Node) -> Result<Vec<Expr>> {
+        match &node.syntax {
+            Syntax::List(items) | Syntax::Set(items) => items.iter().map(|item| self.declare(item)).collect(),
+            Syntax::Name(name) if let Some(Ok(listed)) = self.evaluator.bound(name).map(Value::scalars) => {
+                self.binds_variable = true;
+                let all_symbols = listed.iter().all(|item| item.as_symbol().is_some());
+                all_symbols
+                    .then_some(listed)
+                    .ok_or_else(|| Error::bad_argument("expected a list of variables").at(node.span))
+            }
+            _ => Ok(vec![self.declare(node)?]),
+        }
+    }
+
+    /// The variables of `value`, in the order of their first mention in the arguments.
+    pub fn variables_of(&mut self, value: &Value) -> Vec<Expr> {
+        let mut mentioned = Vec::new();
+        self.arguments.iter().for_each(|argument| argument.walk(&mut |node| mentioned.extend(node.name())));
+        let position = |symbol: &Expr| {
+            mentioned.iter().position(|name| symbol.as_symbol().is_some_and(|symbol| *symbol.name == **name))
+        };
+        let mut symbols = value.symbols();
+        symbols.sort_by_key(|symbol| position(symbol).unwrap_or(usize::MAX));
+        self.binds_variable = true;
+        symbols
+    }
+
+    /// The first argument and its variable: the one that `variable` names, else `x` if it appears, else the first.
+    pub fn subject(&mut self, variable: Option<&Node>) -> Result<(Value, Expr)> {
+        let named = variable.map(|node| self.declare(node)).transpose()?;
+        let mut value = self.value(0)?;
+        if let Value::Function(function) = &value
+            && let [parameter] = function.parameters.as_slice()
+        {
+            let variable = named.clone().unwrap_or_else(|| self.evaluator.symbol(parameter));
+            value = self.evaluator.invoke(function, vec![variable.into()])?;
+        }
+        let variable = named.unwrap_or_else(|| {
+            let (variables, x) = (self.variables_of(&value), self.evaluator.symbol("x"));
+            let chosen = variables.first().filter(|_| !variables.contains(&x)).cloned().unwrap_or(x);
+            if variables.len() > 1 {
+                axiom_core::notes::warn(format!("no variable was named, so {chosen} is used"));
+            }
+            chosen
+        });
+        Ok((value, variable))
+    }
+}

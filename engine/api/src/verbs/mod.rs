@@ -1,0 +1,127 @@
+//! The verb table: `compute`'s router. Evaluation, argument errors, suggestions and help all come from its rows.
+
+pub mod algebra;
+pub mod analysis;
+pub mod applied;
+mod arithmetic;
+pub mod calculus;
+mod call;
+mod differentiate;
+pub mod discrete;
+mod general;
+mod help;
+
+use std::sync::OnceLock;
+
+use axiom_core::{Code, Func, Result};
+use axiom_grammar::{Node, Span};
+use rustc_hash::FxHashMap;
+
+pub use call::Call;
+
+use crate::evaluate::Evaluator;
+use crate::value::Value;
+
+pub struct Verb {
+    /// The name, then its aliases. Letter case is ignored, except in a name of one letter.
+    pub names: &'static [&'static str],
+    /// The forms, split by ` | `. `x?` is optional, `x...` repeats, and `x=` is an optional keyword.
+    pub parameters: &'static str,
+    pub summary: &'static str,
+    /// A problem and its `display`. A test runs every one.
+    pub example: (&'static str, &'static str),
+    pub run: fn(&mut Call) -> Result<Value>,
+}
+
+/// A heading of the manual, with its verbs.
+pub type Topic = (&'static str, &'static [Verb]);
+
+const BASICS: &[Topic] = &[
+    ("General", general::VERBS),
+    ("Help", help::VERBS),
+    ("Arithmetic", arithmetic::VERBS),
+    ("Derivatives", differentiate::VERBS),
+];
+
+pub fn topics() -> impl Iterator<Item = &'static Topic> {
+    [BASICS, algebra::TOPICS, analysis::TOPICS, calculus::TOPICS, discrete::TOPICS, applied::TOPICS]
+        .into_iter()
+        .flatten()
+}
+
+pub fn all() -> impl Iterator<Item = &'static Verb> {
+    topics().flat_map(|(_, verbs)| *verbs)
+}
+
+pub fn find(name: &str) -> Option<&'static Verb> {
+    static INDEX: OnceLock<FxHashMap<&str, &Verb>> = OnceLock::new();
+    let index = INDEX.get_or_init(|| all().flat_map(|verb| verb.names.iter().map(move |name| (*name, verb))).collect());
+    // The exact spelling of a function, such as `Si`, wins over a verb in another case.
+    let is_function = || Func::named(name).any(|function| function.names().contains(&name));
+    index.get(name).copied().or_else(|| {
+        let matches = |verb: &&Verb| verb.names.iter().any(|known| known.eq_ignore_ascii_case(name));
+        (name.len() > 1 && !is_function()).then(|| all().find(matches)).flatten()
+    })
+}
+
+/// Up to three known names that are spelled like `name`, the closest first.
+pub fn nearest(name: &str) -> Vec<&'static str> {
+    let name = name.chars().take(64).collect::<String>().to_lowercase();
+    let names = all().flat_map(|verb| verb.names).chain(Func::ALL.iter().flat_map(|function| function.names()));
+    let mut ranked: Vec<_> =
+        names.map(|known| (strsim::damerau_levenshtein(&name, &known.to_lowercase()), *known)).collect();
+    ranked.retain(|(distance, _)| *distance <= name.len().div_ceil(4));
+    ranked.sort();
+    ranked.dedup();
+    ranked.into_iter().take(3).map(|(_, known)| known).collect()
+}
+
+impl Verb {
+    pub fn name(&self) -> &'static str {
+        self.names[0]
+    }
+
+    pub fn usage(&self) -> String {
+        self.parameters.split(" | ").map(|form| format!("{}({form})", self.name())).collect::<Vec<_>>().join(" or ")
+    }
+}
+
+/// `name` is the alias that was typed.
+pub fn run(
+    verb: &'static Verb,
+    evaluator: &mut Evaluator,
+    name: &str,
+    arguments: &[Node],
+    span: Span,
+) -> Result<Value> {
+    let outcome = evaluator.scoped(|evaluator| Call::new(verb, evaluator, name, arguments, span)?.run());
+    outcome.map_err(|error| match error.code {
+        Code::BadArgument if error.hint.is_none() => {
+            error.with_hint(format!("use {}, as in {}", verb.usage(), verb.example.0))
+        }
+        _ => error,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_example_gives_its_answer() {
+        let differs = |verb: &Verb| {
+            let reply = crate::compute(verb.example.0, &crate::Options::default());
+            (reply["display"] != verb.example.1 || reply["success"] != true)
+                .then(|| format!("{} gave {}", verb.example.0, reply["display"]))
+        };
+        let failures: Vec<_> = all().filter_map(differs).collect();
+        assert!(failures.is_empty(), "{}", failures.join("\n"));
+    }
+
+    #[test]
+    fn no_name_is_used_twice() {
+        let mut names: Vec<_> = all().flat_map(|verb| verb.names).collect();
+        names.sort();
+        assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None);
+    }
+}

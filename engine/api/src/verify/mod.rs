@@ -1,0 +1,1 @@
+//! `verify`: proves or refutes a claim.

@@ -1,0 +1,1 @@
+//! Tests of sums, differential equations, transforms and optimisation.

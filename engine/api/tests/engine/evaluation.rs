@@ -1,0 +1,96 @@
+use crate::check;
+
+#[test]
+fn arithmetic_is_exact() {
+    check(&[
+        ("0.1 + 0.2", "3/10"),
+        ("-2^2", "-4"),
+        ("2^3^2", "512"),
+        ("2^3!", "64"),
+        ("48/4/2 - 3 - 1", "2"),
+        ("6*7 mod 4", "2"),
+        ("-17 mod 5", "3"),
+        ("9223372036854775807 + 1", "9223372036854775808"),
+        ("sqrt(12)/sqrt(18)", "sqrt(6)/3"),
+        ("sqrt(-4)*sqrt(-9)", "-6"),
+        ("(1 + i)^-3", "-1/4 - i/4"),
+        ("(-1)^(10^100 + 1)", "-1"),
+        ("floor(log(10^25 - 1, 10))", "24"),
+        ("floor((sqrt(2) + sqrt(3))^2 - 2*sqrt(6))", "5"),
+    ]);
+}
+
+#[test]
+fn expressions_print_as_people_write_them() {
+    check(&[
+        ("1 + x + x^2 - 3x", "x^2 - 2*x + 1"),
+        ("1 - x^2", "1 - x^2"),
+        ("x/(2y)/(x + 1)^2", "x/(2*y*(x + 1)^2)"),
+        ("e^x*e^(2x)", "exp(3*x)"),
+        ("x(x + 2)^2", "x*(x + 2)^2"),
+        ("|x - 1| + |-2|", "abs(x - 1) + 2"),
+        ("diff(x*sin(x), x)", "x*cos(x) + sin(x)"),
+        ("diff(f(x)*x, x)", "x*f'(x) + f(x)"),
+    ]);
+}
+
+#[test]
+fn branches_are_respected() {
+    check(&[
+        ("sqrt(x^2)", "abs(x)"),
+        ("assume(x > 2); sqrt((x - 1)^2)", "x - 1"),
+        ("assume(a > b); abs(b - a)", "a - b"),
+        ("subst(sqrt(x^2), x = -2*i)", "2*i"),
+        ("asin(sin(10))", "3*pi - 10"),
+        ("atan(tan(8))", "8 - 3*pi"),
+        ("ln(exp(5*i))", "i*(5 - 2*pi)"),
+        ("cos(7*pi/6)", "-sqrt(3)/2"),
+        ("sin(x + pi/2)", "cos(x)"),
+        ("cos(x - 3*pi/2)", "-sin(x)"),
+        ("acos(-1/2)", "2*pi/3"),
+    ]);
+}
+
+#[test]
+fn every_printed_digit_is_right() {
+    check(&[
+        ("evalf(exp(pi*sqrt(163)) - 640320^3 - 744)", "-7.499274028e-13"),
+        ("evalf(sin(10^50))", "-0.7896724934"),
+        ("evalf((1 - cos(10^-20))*10^41)", "5.000000000"),
+        ("evalf(1/4)", "0.25"),
+        ("evalf(2/3)*3", "2"),
+        ("evalf(pi*x + 1/3, 4)", "3.142*x + 0.3333"),
+        ("evalf(ln(-2), 3)", "0.693 + 3.14*i"),
+    ]);
+}
+
+#[test]
+fn statements_bind_and_define() {
+    check(&[
+        ("f(x) := x^2 + 1; a = f(3); a + f'(2)", "14"),
+        ("y = x^2\nx = 3\ny", "9"),
+        ("f(n) := 1 if n = 0 else n*f(n - 1); f(5)", "120"),
+        ("L := [4, 5, 6]; L[0] + L[-1]", "10"),
+        ("2*[1, 2] - [1, 1]", "[1, 3]"),
+    ]);
+}
+
+#[test]
+fn bad_input_is_refused_with_its_cause() {
+    let deep = "(".repeat(300) + "1" + &")".repeat(300);
+    check(&[
+        ("", "!syntax"),
+        ("3 4", "!syntax"),
+        ("3 + 4)*2", "!syntax"),
+        ("sqrtt(16)", "!unknown_name"),
+        ("sin(1, 2)", "!bad_argument"),
+        ("0*(1/0)", "!undefined"),
+        ("inf - inf", "!undefined"),
+        ("tan(pi/2)", "!undefined"),
+        ("1/((1 + sqrt(2))^2 - 3 - 2*sqrt(2))", "!undefined"),
+        ("subst(x/x, x = 0)", "!undefined"),
+        ("9^9^9^9", "!limit"),
+        ("f(x) := f(x + 1); f(0)", "!limit"),
+        (&deep, "!limit"),
+    ]);
+}

@@ -1,0 +1,1 @@
+//! Statistics, units, geometry and finance. Internal: use `axiom-api` instead.

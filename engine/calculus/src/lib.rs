@@ -1,0 +1,1 @@
+//! Sums, differential equations, transforms and optimisation. Internal: use `axiom-api` instead.

@@ -1,0 +1,211 @@
+//! Exact values of the special functions.
+
+use rug::Integer;
+
+use crate::{Constant, Expr, Func, Number, add, budget, call, exp, formula, ln, mul, pow, sqrt};
+
+/// Past this size an exact value is longer than the call that it replaces.
+const MAX_UNFOLDED: i64 = 1000;
+
+fn pole() -> Option<Expr> {
+    Some(Expr::undefined("the function has a pole here"))
+}
+
+fn is_pole_of_gamma(argument: &Expr) -> bool {
+    argument.is_integer() && argument.is_nonpositive()
+}
+
+pub(super) fn evaluate(function: Func, arguments: &[Expr]) -> Option<Expr> {
+    use Func::*;
+    let (first, last) = (&arguments[0], &arguments[arguments.len() - 1]);
+    match function {
+        Factorial if is_pole_of_gamma(&(first + 1)) => Some(Expr::undefined("a negative integer has no factorial")),
+        Factorial => gamma(&(first.as_number()? + 1)).or_else(|| Some(crate::gamma(first + 1))),
+        Gamma | Digamma | Polygamma if is_pole_of_gamma(last) => pole(),
+        Gamma => gamma(first.as_number()?),
+        Binomial => binomial(first, last),
+        UpperGamma => upper_gamma(first, last),
+        Digamma => polygamma(0, first.as_number()?),
+        Polygamma if first.is_zero() => Some(call(Digamma, [last])),
+        Polygamma => polygamma(first.as_i64().filter(|order| (1..MAX_UNFOLDED).contains(order))?, last.as_number()?),
+        Zeta => zeta(first.as_i64()?),
+        Polylog => polylog(first, last),
+        Erf | Erfi | Si | Shi | FresnelS | FresnelC | Li if first.is_zero() => Some(Expr::zero()),
+        Erf | Erfi | Si | Shi | FresnelS | FresnelC if first.looks_negative() => Some(-call(function, [-first])),
+        Erf | Erfi | Si | Shi => {
+            let partner = [(Erf, Erfi), (Erfi, Erf), (Si, Shi), (Shi, Si)].iter().find(|pair| pair.0 == function)?.1;
+            Some(Expr::i() * call(partner, [super::elementary::without_i(first)?]))
+        }
+        Erfc => first.is_zero().then(Expr::one),
+        Ei | Ci | Chi if first.is_zero() => pole(),
+        Li if first.is_one() => pole(),
+        LambertW if arguments.len() == 2 && last.is_zero() => Some(call(LambertW, [first])),
+        LambertW => lambert(first, arguments.len() == 2),
+        BesselJ | BesselY | BesselI | BesselK => bessel(function, first, last),
+        _ => None,
+    }
+}
+
+fn gamma(argument: &Number) -> Option<Expr> {
+    if argument.is_integer() {
+        let count = (argument - 1).to_i64().map_or(u64::MAX, |count| count as u64);
+        // A factorial too large to hold stays a call, so that quotients of them and their logarithms can be found.
+        return (count <= 2_000_000).then(|| Number::factorial(count).into());
+    }
+    let shift = argument.floor().to_i64().filter(|shift| shift.abs() <= MAX_UNFOLDED)?;
+    let fraction = argument - shift;
+    let seed =
+        if fraction == Number::HALF { sqrt(Expr::pi()) } else { (shift != 0).then(|| crate::gamma(&fraction))? };
+    let steps = (shift.min(0)..shift.max(0)).fold(Number::ONE, |product, step| product * (&fraction + step));
+    Some(seed * Expr::from(steps.pow(shift.signum())))
+}
+
+fn binomial(top: &Expr, bottom: &Expr) -> Option<Expr> {
+    if let (Some(n), Some(k)) = (top.as_number(), bottom.as_number())
+        && k.is_integer()
+    {
+        let is_natural = n.is_integer() && !n.is_negative();
+        if k.is_negative() || is_natural && k > n {
+            return Some(Expr::zero());
+        }
+        let k = if is_natural { k.clone().min(n - k) } else { k.clone() };
+        budget::reserve_bits(k.to_f64() * ((n.abs() / (&k + 1)).bits() as f64).min(n.bits() as f64));
+        let count = k.to_i64()?;
+        return Some(match n.to_integer() {
+            Some(n) => n.binomial(count as u32).into(),
+            None => (0..count).fold(Number::ONE, |product, step| product * (n - step) / (step + 1)).into(),
+        });
+    }
+    match (bottom.as_i64(), (top - bottom).as_i64()) {
+        (Some(0), _) => Some(Expr::one()),
+        (Some(1), _) => Some(top.clone()),
+        (_, Some(0)) if !top.is_negative() => Some(Expr::one()),
+        (Some(..0), _) => Some(Expr::zero()),
+        _ => None,
+    }
+}
+
+fn upper_gamma(order: &Expr, point: &Expr) -> Option<Expr> {
+    if point.is_zero() {
+        return if order.is_nonpositive() { pole() } else { order.is_positive().then(|| crate::gamma(order)) };
+    }
+    if order.as_number() == Some(&Number::HALF) {
+        return Some(formula("sqrt(pi)*erfc(sqrt(z))", &[("z", point)]));
+    }
+    let order = order.as_i64().filter(|order| (1..=32).contains(order))? as u64;
+    let term = |k: u64| Expr::from(Number::factorial(order - 1) / Number::factorial(k)) * pow(point, k as i64);
+    Some(exp(-point) * add((0..order).map(term)))
+}
+
+/// At multiples of 1/2, and for the digamma function also of 1/3, 1/4 and 1/6, by the recurrence from (0, 1].
+fn polygamma(order: i64, argument: &Number) -> Option<Expr> {
+    let shift = (argument.ceil() - 1).to_i64().filter(|shift| shift.abs() <= MAX_UNFOLDED)?;
+    let start = argument - shift;
+    let scale = Number::MINUS_ONE.pow(order) * Number::factorial(order as u64);
+    let seed = match (order, start.small()?) {
+        (0, fraction) => {
+            let offset = match fraction {
+                (1, 1) => "0",
+                (1, 2) => "2*ln(2)",
+                (1, 3) => "3*ln(3)/2 + pi*sqrt(3)/6",
+                (2, 3) => "3*ln(3)/2 - pi*sqrt(3)/6",
+                (1, 4) => "3*ln(2) + pi/2",
+                (3, 4) => "3*ln(2) - pi/2",
+                (1, 6) => "2*ln(2) + 3*ln(3)/2 + pi*sqrt(3)/2",
+                (5, 6) => "2*ln(2) + 3*ln(3)/2 - pi*sqrt(3)/2",
+                _ => return None,
+            };
+            -formula(offset, &[]) - Expr::from(Constant::EulerGamma)
+        }
+        (_, (1, 1)) => Expr::from(-&scale) * call(Func::Zeta, [order + 1]),
+        (_, (1, 2)) => Expr::from(-&scale * (Number::from(2).pow(order + 1) - 1)) * call(Func::Zeta, [order + 1]),
+        (1, (1, 4)) => formula("pi^2 + 8*catalan", &[]),
+        (1, (3, 4)) => formula("pi^2 - 8*catalan", &[]),
+        _ => return None,
+    };
+    let steps = (shift.min(0)..shift.max(0)).fold(Number::ZERO, |sum, step| sum + (&start + step).pow(-order - 1));
+    Some(seed + Expr::from(scale * steps * shift.signum()))
+}
+
+/// The Bernoulli number `B(index)`, with `B(1) = -1/2`, through the tangent numbers (Brent and Harvey, 2011).
+pub fn bernoulli(index: u64) -> Number {
+    match index {
+        0 => return Number::ONE,
+        1 => return -Number::HALF,
+        _ if index % 2 == 1 => return Number::ZERO,
+        _ => budget::charge(index.saturating_mul(index).saturating_mul(1 + index / 256) / 8),
+    }
+    let half = index as usize / 2;
+    let mut tangent = vec![Integer::from(1); half + 1];
+    for k in 2..=half {
+        tangent[k] = Integer::from(&tangent[k - 1] * (k as u64 - 1));
+    }
+    for k in 2..=half {
+        for j in k..=half {
+            let earlier = Integer::from(&tangent[j - 1] * (j - k) as u64);
+            tangent[j] *= (j - k + 2) as u64;
+            tangent[j] += earlier;
+        }
+    }
+    let power = Number::from(2).pow(index as i64);
+    Number::MINUS_ONE.pow(half as i64 - 1) * Number::from(tangent.swap_remove(half)) * index as i64
+        / (&power * (&power - 1))
+}
+
+fn zeta(argument: i64) -> Option<Expr> {
+    match argument {
+        1 => pole(),
+        0 => Some(Expr::ratio(-1, 2)),
+        _ if argument.abs() > MAX_UNFOLDED => None,
+        ..0 => Some((-bernoulli((1 - argument) as u64) / (1 - argument)).into()),
+        _ if argument % 2 == 0 => {
+            let size = bernoulli(argument as u64).abs() / Number::factorial(argument as u64) / 2;
+            Some(mul([size.into(), pow(2 * Expr::pi(), argument)]))
+        }
+        _ => None,
+    }
+}
+
+fn polylog(order: &Expr, point: &Expr) -> Option<Expr> {
+    if point.is_zero() {
+        return Some(Expr::zero());
+    }
+    let text = match (order.as_i64()?, point.as_number().and_then(Number::small)) {
+        (1, _) => return Some(-ln(1 - point)),
+        (0, _) => "z/(1 - z)",
+        (-1, _) => "z/(1 - z)^2",
+        (..0, Some((1, 1))) => return pole(),
+        (_, Some((1, 1))) => "zeta(s)",
+        (_, Some((-1, 1))) => "(2^(1 - s) - 1)*zeta(s)",
+        (2, Some((1, 2))) => "pi^2/12 - ln(2)^2/2",
+        (2, Some((2, 1))) => "pi^2/4 - i*pi*ln(2)",
+        (3, Some((1, 2))) => "7*zeta(3)/8 - pi^2*ln(2)/12 + ln(2)^3/6",
+        (2, None) if point.is_constant() && pow(point, 2) == -1 => "z*catalan - pi^2/48",
+        _ => return None,
+    };
+    Some(formula(text, &[("s", order), ("z", point)]))
+}
+
+/// `W(w*e^w) = w` for rational `w` on the right branch.
+fn lambert(argument: &Expr, is_lower_branch: bool) -> Option<Expr> {
+    if argument.is_zero() {
+        return if is_lower_branch { pole() } else { Some(Expr::zero()) };
+    }
+    let (w, rest) = argument.split_coefficient();
+    let on_branch = if is_lower_branch { w <= -1 } else { w >= -1 };
+    (on_branch && w.bits() < 32 && rest == exp(&w)).then(|| w.into())
+}
+
+fn bessel(function: Func, order: &Expr, point: &Expr) -> Option<Expr> {
+    use Func::*;
+    if point.is_zero() {
+        return match function {
+            BesselY | BesselK => pole(),
+            _ if order.is_zero() => Some(Expr::one()),
+            _ => (order.is_positive() || order.is_integer() && order.is_nonzero()).then(Expr::zero),
+        };
+    }
+    let whole = order.as_i64().filter(|&whole| whole < 0)?;
+    let mirrored = call(function, [&-order, point]);
+    Some(if matches!(function, BesselJ | BesselY) && whole % 2 != 0 { -mirrored } else { mirrored })
+}

@@ -1,0 +1,138 @@
+//! Exact values and symmetries of the trigonometric functions and their inverses.
+
+use super::elementary::without_i;
+use crate::{Constant, Expr, Func, Number, add, atan, call, formula, pow};
+
+/// An angle as a fraction of pi, its sine, and its tangent where that has a short form.
+const KNOWN_ANGLES: &[((i64, i64), &str, &str)] = &[
+    ((0, 1), "0", "0"),
+    ((1, 6), "1/2", "sqrt(3)/3"),
+    ((1, 4), "sqrt(2)/2", "1"),
+    ((1, 3), "sqrt(3)/2", "sqrt(3)"),
+    ((1, 2), "1", "1/0"),
+    ((1, 12), "sqrt(6)/4 - sqrt(2)/4", "2 - sqrt(3)"),
+    ((5, 12), "sqrt(6)/4 + sqrt(2)/4", "2 + sqrt(3)"),
+    ((1, 10), "sqrt(5)/4 - 1/4", ""),
+    ((3, 10), "sqrt(5)/4 + 1/4", ""),
+    ((1, 8), "", "sqrt(2) - 1"),
+    ((3, 8), "", "sqrt(2) + 1"),
+];
+
+fn cofunction(function: Func) -> Func {
+    use Func::*;
+    [Cos, Sin, Cot, Tan, Csc, Sec][function as usize - Sin as usize]
+}
+
+fn times_pi(turns: &Number) -> Expr {
+    Expr::pi() * Expr::from(turns)
+}
+
+/// The value at `turns*pi`, for `turns` from 0 to 1/2.
+fn known_value(function: Func, turns: &Number) -> Option<Expr> {
+    if matches!(function, Func::Cos | Func::Cot | Func::Sec) {
+        return known_value(cofunction(function), &(Number::HALF - turns));
+    }
+    let (_, sine, tangent) = KNOWN_ANGLES.iter().find(|(angle, ..)| turns.small() == Some(*angle))?;
+    let text = *if function == Func::Tan { tangent } else { sine };
+    let value = (!text.is_empty()).then(|| formula(text, &[]))?;
+    let value = if function == Func::Csc { pow(value, -1) } else { value };
+    Some(if value.is_undefined() { Expr::undefined("the function has a pole here") } else { value })
+}
+
+pub(super) fn direct(function: Func, argument: &Expr) -> Option<Expr> {
+    use Func::*;
+    let is_even = matches!(function, Cos | Sec);
+    let mut turns = Number::ZERO;
+    let (mut whole_turns, mut rest) = (Vec::new(), Vec::new());
+    for term in argument.terms().iter().filter(|term| !term.is_zero()) {
+        match term.coefficient_and_factors() {
+            (multiple, [pi]) if pi.is(Constant::Pi) => turns = multiple.clone(),
+            (_, [pi, ..]) if pi.is(Constant::Pi) && (term / pi).is_integer() => whole_turns.push(term / pi),
+            _ => rest.push(term.clone()),
+        }
+    }
+    if !whole_turns.is_empty() {
+        let reduced = call(function, [add(rest) + times_pi(&turns)]);
+        return Some(if matches!(function, Tan | Cot) { reduced } else { pow(-1, add(whole_turns)) * reduced });
+    }
+    let is_pure_angle = rest.is_empty();
+    let rest = if turns.is_zero() { argument.clone() } else { add(rest) };
+    if rest.looks_negative() {
+        let mirrored = call(function, [-argument]);
+        return Some(if is_even { mirrored } else { -mirrored });
+    }
+    let half_turns = (&turns + Number::HALF).floor();
+    let offset = &turns - &half_turns;
+    let signed = |value: Expr| if half_turns.is_even() || matches!(function, Tan | Cot) { value } else { -value };
+    if is_pure_angle {
+        let value = known_value(function, &offset.abs())
+            .or_else(|| (offset != turns || offset.is_negative()).then(|| call(function, [times_pi(&offset.abs())])))?;
+        return Some(signed(if offset.is_negative() && !is_even { -value } else { value }));
+    }
+    if offset == -Number::HALF {
+        let shifted = call(cofunction(function), [rest]);
+        return Some(signed(if is_even { shifted } else { -shifted }));
+    }
+    if !half_turns.is_zero() {
+        return Some(signed(call(function, [rest + times_pi(&offset)])));
+    }
+    of_composition(function, argument)
+}
+
+fn of_composition(function: Func, argument: &Expr) -> Option<Expr> {
+    use Func::*;
+    let by_function =
+        |texts: [&'static str; 6], u: &Expr| formula(texts[function as usize - Sin as usize], &[("u", u)]);
+    if let Some(u) = without_i(argument) {
+        return Some(by_function(["i*sinh(u)", "cosh(u)", "i*tanh(u)", "-i*coth(u)", "sech(u)", "-i*csch(u)"], &u));
+    }
+    let (inner, [u]) = argument.as_call()? else { return None };
+    let texts = match inner {
+        Asin | Acsc => ["u", "sqrt(1-u^2)", "u/sqrt(1-u^2)", "sqrt(1-u^2)/u", "1/sqrt(1-u^2)", "1/u"],
+        Acos | Asec => ["sqrt(1-u^2)", "u", "sqrt(1-u^2)/u", "u/sqrt(1-u^2)", "1/u", "1/sqrt(1-u^2)"],
+        Atan | Acot => ["u/sqrt(1+u^2)", "1/sqrt(1+u^2)", "u", "1/u", "sqrt(1+u^2)", "sqrt(1+u^2)/u"],
+        _ => return None,
+    };
+    Some(by_function(texts, &if matches!(inner, Asin | Acos | Atan) { u.clone() } else { pow(u, -1) }))
+}
+
+pub(super) fn inverse(function: Func, argument: &Expr) -> Option<Expr> {
+    use Func::*;
+    if function == Acot && argument.is_zero() {
+        return Some(Expr::pi() / 2);
+    }
+    if argument.is_constant() && argument.size() <= 16 {
+        let value =
+            crate::add([if matches!(function, Asin | Acos | Atan) { argument.clone() } else { pow(argument, -1) }]);
+        let is_tangent = matches!(function, Atan | Acot);
+        if value.is_undefined() || is_tangent && pow(&value, 2) == -1 {
+            return Some(Expr::undefined("the function has a pole here"));
+        }
+        let negated = -&value;
+        for &((top, bottom), sine, tangent) in KNOWN_ANGLES {
+            let text = if is_tangent { tangent } else { sine };
+            // Only the first five can equal a number or a single radical.
+            if text.is_empty() || (bottom > 6) != value.is_sum() {
+                continue;
+            }
+            let known = formula(text, &[]);
+            if known == value || known == negated {
+                let angle = times_pi(&Number::ratio(if known == value { top } else { -top }, bottom));
+                return Some(if matches!(function, Acos | Asec) { Expr::pi() / 2 - angle } else { angle });
+            }
+        }
+    }
+    (!matches!(function, Acos | Asec) && argument.looks_negative()).then(|| -call(function, [-argument]))
+}
+
+/// `atan2(y, x)`, where the signs are known.
+pub(super) fn angle(y: &Expr, x: &Expr) -> Option<Expr> {
+    let side = if y.is_nonnegative() { Some(Expr::pi()) } else { y.is_negative().then(|| -Expr::pi()) };
+    match () {
+        _ if x.is_zero() && y.is_zero() => Some(Expr::undefined("the angle of zero has no value")),
+        _ if x.is_positive() && y.is_real() => Some(atan(y / x)),
+        _ if x.is_negative() => Some(atan(y / x) + side?),
+        _ if x.is_zero() && y.is_nonzero() => Some(side? / 2),
+        _ => None,
+    }
+}

@@ -1,0 +1,1 @@
+//! Number theory and combinatorics. Internal: use `axiom-api` instead.

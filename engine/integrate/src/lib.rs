@@ -1,0 +1,1 @@
+//! Integration. Internal: use `axiom-api` instead.

@@ -1,0 +1,205 @@
+//! Encloses the value of an expression, at a point or over a box.
+
+use axiom_core::{Constant, Expr, Func, Kind, Number};
+use rug::float::{self, Special};
+use rustc_hash::FxHashMap;
+
+use crate::{Complex, Interval, elementary, special};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// Only real values were allowed, and some part is certainly not real.
+    NotReal,
+    /// The box may hold a pole or the edge of the domain. A smaller box or more bits may succeed.
+    Unclear,
+    /// A variable has no value, or a function has no enclosure here.
+    Unsupported,
+}
+
+pub type Enclosure = Result<Complex, Failure>;
+
+/// Encloses a constant expression, working with `bits` bits. The result may be much less accurate than that.
+pub fn enclose(expr: &Expr, bits: u32) -> Enclosure {
+    Evaluator::new(bits).enclose(expr)
+}
+
+/// Evaluates expressions at one point, sharing the work on their common parts.
+///
+/// A success also proves that the expression is defined on the whole box.
+pub struct Evaluator {
+    bits: u32,
+    real_only: bool,
+    known: FxHashMap<Expr, Complex>,
+}
+
+impl Evaluator {
+    pub fn new(bits: u32) -> Self {
+        Self { bits, real_only: false, known: FxHashMap::default() }
+    }
+
+    /// Fails wherever a part that depends on a variable is not real.
+    pub fn real(bits: u32) -> Self {
+        Self { real_only: true, ..Self::new(bits) }
+    }
+
+    pub fn allow_complex(&mut self) {
+        self.real_only = false;
+    }
+
+    /// Gives a value to a symbol or to any other node. Call it before `enclose`.
+    pub fn with(mut self, part: &Expr, value: impl Into<Complex>) -> Self {
+        self.known.insert(part.clone(), value.into());
+        self
+    }
+
+    pub fn at(self, point: &[(Expr, Number)]) -> Self {
+        let bits = self.bits;
+        point.iter().fold(self, |evaluator, (symbol, value)| evaluator.with(symbol, Interval::number(bits, value)))
+    }
+
+    pub fn enclose_real(&mut self, expr: &Expr) -> Result<Interval, Failure> {
+        real_part(&self.enclose(expr)?).cloned()
+    }
+
+    pub fn enclose(&mut self, expr: &Expr) -> Enclosure {
+        if let Some(number) = expr.as_number() {
+            return Ok(Complex::number(self.bits, number));
+        }
+        if let Some(value) = self.known.get(expr) {
+            return Ok(value.clone());
+        }
+        let mut value = self.compute(expr)?;
+        if !value.im.is_zero() {
+            if expr.is_real() {
+                value = value.re.into();
+            } else if self.real_only && !expr.is_constant() {
+                real_part(&value)?;
+            }
+        }
+        self.known.insert(expr.clone(), value.clone());
+        Ok(value)
+    }
+
+    fn compute(&mut self, expr: &Expr) -> Enclosure {
+        let bits = self.bits;
+        Ok(match expr.kind() {
+            Kind::Constant(Constant::Pi) => Complex::pi(bits),
+            Kind::Constant(Constant::E) => Complex::int(bits, 1).exp(),
+            Kind::Constant(Constant::I) => Complex::int(bits, 1).times_i(),
+            Kind::Constant(Constant::EulerGamma) => Interval::constant(bits, float::Constant::Euler).into(),
+            Kind::Constant(Constant::Catalan) => Interval::constant(bits, float::Constant::Catalan).into(),
+            Kind::Constant(Constant::Infinity) => Interval::between(bits, Special::Infinity, Special::Infinity).into(),
+            Kind::Sum(terms) => self.fold(terms, |a, b| a + b)?,
+            Kind::Product(factors) => self.fold(factors, |a, b| a * b)?,
+            Kind::Power([base, exponent]) => self.power(base, exponent)?,
+            Kind::Call(function, arguments) => self.call(*function, arguments)?,
+            Kind::Computed(number) => Complex::from(number.enclose(bits).ok_or(Failure::Unsupported)?).with_bits(bits),
+            _ => return Err(Failure::Unsupported),
+        })
+    }
+
+    fn fold(&mut self, parts: &[Expr], combine: fn(Complex, Complex) -> Complex) -> Enclosure {
+        let first = self.enclose(&parts[0])?;
+        parts[1..].iter().try_fold(first, |total, part| Ok(combine(total, self.enclose(part)?)))
+    }
+
+    fn power(&mut self, base: &Expr, exponent: &Expr) -> Enclosure {
+        if base.is(Constant::E) {
+            return Ok(self.enclose(exponent)?.exp());
+        }
+        let mut value = self.enclose(base)?;
+        if base.is_nonnegative() {
+            value.re = value.re.clamp_below(0);
+        }
+        let power = self.enclose(exponent)?;
+        if value.contains_zero() && !power.real().is_some_and(Interval::is_positive) {
+            return Err(Failure::Unclear);
+        }
+        let small = |whole: i64| i32::try_from(whole).ok();
+        Ok(match exponent.as_number().and_then(Number::small) {
+            Some((top, 2)) if let Some(top) = small(top) => value.sqrt().powi(top),
+            _ if let Some(whole) = power.real().and_then(Interval::as_integer).and_then(small) => value.powi(whole),
+            _ => value.pow(&power),
+        })
+    }
+
+    fn call(&mut self, function: Func, arguments: &[Expr]) -> Enclosure {
+        match function {
+            Func::Piecewise => return self.piecewise(arguments),
+            Func::Approx => return self.enclose(&arguments[0]),
+            _ => {}
+        }
+        let values = arguments.iter().map(|argument| self.enclose(argument)).collect::<Result<Vec<_>, _>>()?;
+        let real = |index: usize| values[index].real().ok_or(Failure::Unsupported);
+        let value: Interval = match function {
+            Func::Min | Func::Max => {
+                let pick = if function == Func::Min { rug::Float::min } else { rug::Float::max };
+                (1..values.len()).try_fold(real(0)?.clone(), |best, index| {
+                    Ok(Interval { lo: pick(best.lo, &real(index)?.lo), hi: pick(best.hi, &real(index)?.hi) })
+                })?
+            }
+            Func::Atan2 => {
+                let point = Complex { re: real(1)?.clone(), im: real(0)?.clone() };
+                return elementary::enclose(Func::Arg, &point).ok_or(Failure::Unclear);
+            }
+            Func::Mod if !real(1)?.contains_zero() => {
+                let quotient = elementary::enclose(Func::Floor, &(&values[0] / &values[1])).ok_or(Failure::Unclear)?;
+                real(0)? - real(1)? * quotient.re
+            }
+            Func::Surd if arguments[1].as_i64().is_some() => {
+                let root = |x: &Interval| Complex::from(x.clamp_below(0)).pow(&values[1].recip()).re;
+                match real(0)? {
+                    x if x.lo >= 0 => root(x),
+                    x if x.hi <= 0 => -root(&-x),
+                    x => root(x) - root(&-x),
+                }
+            }
+            Func::Mod | Func::Surd => return Err(Failure::Unclear),
+            _ if function < Func::Factorial => {
+                return elementary::enclose(function, &values[0]).ok_or(Failure::Unclear);
+            }
+            _ => return special::enclose(function, &values),
+        };
+        Ok(value.into())
+    }
+
+    /// The hull of every branch that may apply.
+    fn piecewise(&mut self, arguments: &[Expr]) -> Enclosure {
+        match arguments {
+            [] => Err(Failure::Unclear),
+            [otherwise] => self.enclose(otherwise),
+            [condition, value, rest @ ..] => match self.holds(condition) {
+                Some(true) => self.enclose(value),
+                Some(false) => self.piecewise(rest),
+                None => Ok(self.enclose(value)?.hull(&self.piecewise(rest)?)),
+            },
+        }
+    }
+
+    /// Whether a condition holds on the whole box, or fails on the whole box.
+    pub fn holds(&mut self, condition: &Expr) -> Option<bool> {
+        let Some((function, parts)) = condition.as_call() else { return condition.as_bool() };
+        if matches!(function, Func::And | Func::Or) {
+            let decisive = function == Func::Or;
+            let verdicts: Vec<_> = parts.iter().map(|part| self.holds(part)).collect();
+            return if verdicts.contains(&Some(decisive)) {
+                Some(decisive)
+            } else {
+                verdicts.iter().all(Option::is_some).then_some(!decisive)
+            };
+        }
+        let gap = self.enclose(parts.get(1)?).ok()? - self.enclose(&parts[0]).ok()?;
+        let (holds, fails) = match function {
+            Func::Equal => (gap.is_zero(), !gap.contains_zero()),
+            Func::NotEqual => (!gap.contains_zero(), gap.is_zero()),
+            Func::Less => (gap.real()?.is_positive(), gap.re.hi <= 0),
+            Func::LessOrEqual => (gap.real()?.lo >= 0, gap.re.is_negative()),
+            _ => return None,
+        };
+        (holds || fails).then_some(holds)
+    }
+}
+
+fn real_part(value: &Complex) -> Result<&Interval, Failure> {
+    value.real().ok_or(if value.im.contains_zero() { Failure::Unclear } else { Failure::NotReal })
+}

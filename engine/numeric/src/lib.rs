@@ -1,0 +1,17 @@
+//! Real and complex intervals, and decimals whose every digit is right. Internal: use `axiom-api` instead.
+//!
+//! Invariant: an enclosure always holds the true value. Lost precision widens it, and never moves it.
+
+mod complex;
+mod decimal;
+mod elementary;
+mod enclose;
+mod interval;
+mod sample;
+mod special;
+
+pub use complex::Complex;
+pub use decimal::{bits_for, decimal, rational_decimal};
+pub use enclose::{Enclosure, Evaluator, Failure, enclose};
+pub use interval::Interval;
+pub use sample::Sampler;

@@ -1,0 +1,1 @@
+//! Sampling and drawing of plots. Internal: use `axiom-api` instead.

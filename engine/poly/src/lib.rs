@@ -1,0 +1,1 @@
+//! Polynomial arithmetic. Internal: use `axiom-api` instead.

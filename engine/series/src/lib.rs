@@ -1,0 +1,1 @@
+//! Series and limits. Internal: use `axiom-api` instead.

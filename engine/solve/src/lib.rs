@@ -1,0 +1,1 @@
+//! Equations and inequalities. Internal: use `axiom-api` instead.

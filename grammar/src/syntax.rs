@@ -1,0 +1,166 @@
+//! The syntax tree.
+
+use num_rational::BigRational;
+
+/// Byte offsets into the input; `end` is excluded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start, end }
+    }
+
+    pub fn to(self, other: Span) -> Self {
+        Self::new(self.start.min(other.start), self.end.max(other.end))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// Never empty.
+    pub statements: Vec<Node>,
+    /// The readings taken where the text had two.
+    pub warnings: Vec<String>,
+}
+
+/// An exact number as it was written.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Literal {
+    pub value: BigRational,
+    /// For a decimal, the last digit written is worth `10^-places`.
+    pub places: Option<i32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    /// `≈`: equal to the digits written.
+    About,
+}
+
+/// A `for … in …` or `if …` part of a comprehension.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Clause {
+    For { names: Vec<String>, source: Node },
+    If(Node),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Syntax {
+    Number(Literal),
+    /// A name. Primes belong to it: `y''` is one name.
+    Name(String),
+    Text(String),
+    /// Flat; a subtracted term is a `Negate`.
+    Sum(Vec<Node>),
+    /// Flat; a divisor is a `Reciprocal`.
+    Product(Vec<Node>),
+    Negate(Box<Node>),
+    Reciprocal(Box<Node>),
+    Power(Box<Node>, Box<Node>),
+    /// `f(x)`. Operators that have a name are calls too: `n!`, `|x|`, `a mod b`, `a and b`, and `a.f(b)` as `f(a, b)`.
+    Call(String, Vec<Node>),
+    /// `[a, b]` or `(a, b)`.
+    List(Vec<Node>),
+    Set(Vec<Node>),
+    /// `a, b` as a whole statement.
+    Sequence(Vec<Node>),
+    /// A chain such as `a < b <= c`. A keyword argument `n=10` is a chain of one `Equal`.
+    Compare(Box<Node>, Vec<(Comparison, Node)>),
+    /// `a..b`, both ends included.
+    Range(Box<Node>, Box<Node>),
+    /// `k -> k^2`.
+    Arrow(Box<Node>, Box<Node>),
+    /// `then if condition else otherwise`, in the order condition, then, otherwise.
+    Conditional(Box<[Node; 3]>),
+    Comprehension(Box<Node>, Vec<Clause>),
+    Index(Box<Node>, Vec<Node>),
+    /// `target := value`.
+    Define(Box<Node>, Box<Node>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    pub syntax: Syntax,
+    pub span: Span,
+    /// The longest path to a leaf.
+    pub depth: usize,
+}
+
+impl Node {
+    pub fn new(syntax: Syntax, span: Span) -> Self {
+        let mut node = Self { syntax, span, depth: 0 };
+        let mut deepest = 0;
+        node.for_each_child(|child| deepest = deepest.max(child.depth));
+        node.depth = deepest + 1;
+        node
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        match &self.syntax {
+            Syntax::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The sides of `a = b`.
+    pub fn as_equation(&self) -> Option<(&Node, &Node)> {
+        match &self.syntax {
+            Syntax::Compare(left, rest) => match rest.as_slice() {
+                [(Comparison::Equal, right)] => Some((left, right)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    pub fn for_each_child<'a>(&'a self, mut visit: impl FnMut(&'a Node)) {
+        match &self.syntax {
+            Syntax::Number(_) | Syntax::Name(_) | Syntax::Text(_) => {}
+            Syntax::Sum(items)
+            | Syntax::Product(items)
+            | Syntax::Call(_, items)
+            | Syntax::List(items)
+            | Syntax::Set(items)
+            | Syntax::Sequence(items) => items.iter().for_each(visit),
+            Syntax::Negate(inner) | Syntax::Reciprocal(inner) => visit(inner),
+            Syntax::Power(left, right)
+            | Syntax::Range(left, right)
+            | Syntax::Arrow(left, right)
+            | Syntax::Define(left, right) => {
+                visit(left);
+                visit(right);
+            }
+            Syntax::Compare(first, rest) => {
+                visit(first);
+                rest.iter().for_each(|(_, side)| visit(side));
+            }
+            Syntax::Conditional(parts) => parts.iter().for_each(visit),
+            Syntax::Comprehension(item, clauses) => {
+                visit(item);
+                for Clause::For { source: part, .. } | Clause::If(part) in clauses {
+                    visit(part);
+                }
+            }
+            Syntax::Index(list, indices) => {
+                visit(list);
+                indices.iter().for_each(visit);
+            }
+        }
+    }
+
+    /// Visits this node and everything below it, parents first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
+        visit(self);
+        self.for_each_child(|child| child.walk(visit));
+    }
+}
