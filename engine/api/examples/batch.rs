@@ -5,7 +5,7 @@
 use std::io::BufRead;
 use std::time::Duration;
 
-use axiom_api::{Options, compute};
+use axiom_api::{Options, compute, verify};
 use serde_json::Value as Json;
 
 fn main() {
@@ -20,6 +20,10 @@ fn main() {
         let request: Json = serde_json::from_str(&line).unwrap_or_default();
         let mut options: Options = serde_json::from_value(request.clone()).unwrap_or_default();
         options.limits.time = Duration::from_secs(5);
-        println!("{}", compute(request["problem"].as_str().unwrap_or_default(), &options));
+        let method = serde_json::from_value(request["method"].clone()).unwrap_or_default();
+        match request["claim"].as_str() {
+            Some(claim) => println!("{}", verify(claim, method, &options)),
+            None => println!("{}", compute(request["problem"].as_str().unwrap_or_default(), &options)),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The JSON envelope of an answer or a failure.
 
 use axiom_core::{Code, Error, Expr, Kind, Result, budget, notes};
+use axiom_grammar::Span;
 use serde_json::{Map, Value as Json, json};
 
 use crate::Domain;
@@ -24,6 +25,32 @@ pub fn failure(error: &Error) -> Json {
             "retryable": error.code == Code::Busy,
         },
     })
+}
+
+/// As [`failure`], with the line of `input` that is at fault and a caret under the span.
+pub fn failure_in(error: &Error, input: &str) -> Json {
+    let mut envelope = failure(error);
+    if let Some(caret) = error.span.and_then(|span| caret(input, span)) {
+        envelope["error"]["caret"] = caret.into();
+    }
+    envelope
+}
+
+fn caret(input: &str, span: Span) -> Option<String> {
+    const CONTEXT: usize = 40;
+    let visible = |character: char| match character {
+        '\t' | '\r' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    };
+    let line = |text: &str, most: usize| text.chars().take_while(|&c| c != '\n').take(most).map(visible).collect();
+    let before: Vec<char> = input.get(..span.start)?.chars().rev().take_while(|&c| c != '\n').take(CONTEXT).collect();
+    let marked: Vec<char> = line(input.get(span.start..span.end)?, CONTEXT);
+    let rest: Vec<char> = line(&input[span.start..], 2 * CONTEXT);
+    let source: String = before.iter().rev().copied().map(visible).chain(rest).collect();
+    let underline = " ".repeat(before.len()) + &"^".repeat(marked.len().max(1));
+    (!source.trim().is_empty()).then(|| format!("{source}\n{underline}"))
 }
 
 pub fn success(answer: &Answer, evaluator: &Evaluator) -> Result<Json> {

@@ -19,4 +19,6 @@ mod verbs;
 mod verify;
 
 pub use options::{Domain, Limits, Options};
-pub use session::{Session, compute};
+pub use session::{Session, compute, verify};
+pub use verbs::names;
+pub use verify::Method;

@@ -7,7 +7,7 @@ use axiom_grammar::Program;
 use serde_json::Value as Json;
 
 use crate::evaluate::{Evaluator, Scope};
-use crate::{Options, envelope};
+use crate::{Method, Options, envelope};
 
 /// The deepest expression that the engine builds fits in this much stack. A thread that has less gets a new segment.
 const STACK_BYTES: usize = 24 << 20;
@@ -15,6 +15,11 @@ const STACK_BYTES: usize = 24 << 20;
 /// Solves one problem, and returns its envelope. A failure is an envelope too, with `"success": false`.
 pub fn compute(problem: &str, options: &Options) -> Json {
     Session::new().compute(problem, options)
+}
+
+/// Decides one claim, and returns its envelope. `"evaluated": false` means not decided or not run, and never "false".
+pub fn verify(claim: &str, method: Method, options: &Options) -> Json {
+    Session::new().verify(claim, method, options)
 }
 
 /// Definitions and assumptions that outlive a request, as in a notebook.
@@ -28,21 +33,39 @@ impl Session {
         Self::default()
     }
 
-    /// As [`compute`], with the earlier definitions in force. A request that fails defines nothing.
+    /// As [`compute`], with the earlier definitions in force and the last answer as `ans`. A request that fails defines nothing.
     pub fn compute(&mut self, problem: &str, options: &Options) -> Json {
         let outcome = guarded(options, || {
-            let mut evaluator = Evaluator::new(self.scope.clone(), options);
+            let mut evaluator = self.evaluator(options);
             let program = read(problem, &evaluator)?;
             let answer = evaluator.run(&program)?;
-            Ok((envelope::success(&answer, &evaluator)?, evaluator.scope))
+            let envelope = envelope::success(&answer, &evaluator)?;
+            evaluator.bind("ans", answer.value, Default::default());
+            Ok((envelope, evaluator.scope))
         });
         match outcome {
             Ok((envelope, scope)) => {
                 self.scope = scope;
                 envelope
             }
-            Err(error) => envelope::failure(&error),
+            Err(error) => envelope::failure_in(&error, problem),
         }
+    }
+
+    /// As [`verify`], with the earlier definitions in force. A claim defines nothing.
+    pub fn verify(&self, claim: &str, method: Method, options: &Options) -> Json {
+        let outcome = guarded(options, || {
+            let mut evaluator = self.evaluator(options);
+            let program = read(claim, &evaluator)?;
+            let interpreted: Vec<_> = program.statements.iter().map(ToString::to_string).collect();
+            Ok(crate::verify::run(&program, method, &mut evaluator)?.envelope(interpreted.join("; ")))
+        });
+        outcome.unwrap_or_else(|error| crate::verify::failure(&error, claim))
+    }
+
+    /// Call it inside [`guarded`].
+    pub(crate) fn evaluator<'a>(&self, options: &'a Options) -> Evaluator<'a> {
+        Evaluator::new(self.scope.clone(), options)
     }
 }
 

@@ -3,6 +3,7 @@
 mod bars;
 mod brackets;
 mod calls;
+mod phrases;
 mod products;
 mod statements;
 
@@ -27,7 +28,8 @@ impl Reading<'_> {
 pub type Pass = fn(Vec<Spanned>, &mut Reading) -> Result<Vec<Spanned>, SyntaxError>;
 
 /// In order. Each pass takes time linear in the number of tokens.
-pub const PASSES: &[Pass] = &[bars::pair, brackets::check, statements::separate, calls::settle, products::insert];
+pub const PASSES: &[Pass] =
+    &[bars::pair, brackets::check, statements::separate, phrases::rewrite, calls::settle, products::insert];
 
 pub(crate) fn run(tokens: Vec<Spanned>, reading: &mut Reading) -> Result<Vec<Spanned>, SyntaxError> {
     PASSES.iter().try_fold(tokens, |tokens, pass| pass(tokens, reading))

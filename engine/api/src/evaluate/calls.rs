@@ -1,7 +1,7 @@
 //! What a call means: a user's function, a verb, a function of the table, a product, or an unknown function.
 
 use axiom_core::{Code, Error, Expr, Func, Result, UnknownFunction, notes};
-use axiom_grammar::{Node, Span};
+use axiom_grammar::{Node, Span, Syntax};
 
 use super::{Evaluator, arithmetic};
 use crate::value::{Function, Value};
@@ -58,6 +58,25 @@ impl Evaluator<'_> {
             [] => format!("define it first, as in {name}(x) := …, or see help()"),
             names => format!("did you mean {}?", names.join(" or ")),
         }))
+    }
+
+    /// Calls a verb or a function on values. A variable among them can be the verb's variable.
+    pub fn call_verb(&mut self, name: &str, values: Vec<Value>) -> Result<Value> {
+        self.scoped(|evaluator| {
+            let nodes: Vec<Node> = values.into_iter().map(|value| evaluator.quote(value)).collect();
+            match verbs::find(name) {
+                Some(verb) => verbs::run(verb, evaluator, name, &nodes, Span::default()),
+                None => evaluator.call(name, &nodes, Span::default()),
+            }
+        })
+        .map_err(|error| Error { span: None, ..error })
+    }
+
+    /// A node that evaluates to `value` until the enclosing [`Evaluator::scoped`] ends.
+    pub fn quote(&mut self, value: Value) -> Node {
+        let name = format!("#{}", self.locals.len());
+        self.bind_local(&name, value);
+        Node::new(Syntax::Name(name), Span::default())
     }
 
     /// A function of one argument acts on each item of a list.

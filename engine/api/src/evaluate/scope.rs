@@ -102,7 +102,7 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn bind(&mut self, name: &str, value: Value, domain: Domain) {
+    pub fn bind(&mut self, name: &str, value: Value, domain: Domain) {
         self.scope.bindings_made += 1;
         let binding = Binding { symbols: value.symbols(), value, domain, serial: self.scope.bindings_made };
         self.scope.bindings.insert(name.to_owned(), binding);

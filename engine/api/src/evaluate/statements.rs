@@ -97,6 +97,16 @@ impl Evaluator<'_> {
         Ok(Answer { value, method, interpreted: interpreted.join("; ") })
     }
 
+    /// The value of a text and its domain. An equation is returned, not solved.
+    pub fn evaluate_text(&mut self, text: &str) -> Result<(Value, Domain)> {
+        let program = crate::session::read(text, self)?;
+        let (last, earlier) = program.statements.split_last().expect("a program is not empty");
+        let mut parts = self.prepare(earlier)?;
+        parts.push(last.clone());
+        let whole = if parts.len() == 1 { parts.remove(0) } else { Node::new(Syntax::List(parts), last.span) };
+        self.with_domain(|evaluator| evaluator.value(&whole))
+    }
+
     /// Runs the statements that come before the question, and returns the equations among them.
     pub fn prepare(&mut self, statements: &[Node]) -> Result<Vec<Node>> {
         let mut system = Vec::new();

@@ -55,21 +55,37 @@ pub fn all() -> impl Iterator<Item = &'static Verb> {
 
 pub fn find(name: &str) -> Option<&'static Verb> {
     static INDEX: OnceLock<FxHashMap<&str, &Verb>> = OnceLock::new();
-    let index = INDEX.get_or_init(|| all().flat_map(|verb| verb.names.iter().map(move |name| (*name, verb))).collect());
+    static FOLDED: OnceLock<FxHashMap<String, &Verb>> = OnceLock::new();
+    let rows = || all().flat_map(|verb| verb.names.iter().map(move |name| (*name, verb)));
+    let index = INDEX.get_or_init(|| rows().collect());
     // The exact spelling of a function, such as `Si`, wins over a verb in another case.
     let is_function = || Func::named(name).any(|function| function.names().contains(&name));
     index.get(name).copied().or_else(|| {
-        let matches = |verb: &&Verb| verb.names.iter().any(|known| known.eq_ignore_ascii_case(name));
-        (name.len() > 1 && !is_function()).then(|| all().find(matches)).flatten()
+        let folded = || FOLDED.get_or_init(|| rows().map(|(name, verb)| (fold(name), verb)).collect());
+        (name.len() > 1).then(|| folded().get(&fold(name)).copied()).flatten().filter(|_| !is_function())
     })
+}
+
+/// `NextPrime`, `next_prime` and `nextprime` are one name.
+fn fold(name: &str) -> String {
+    let keeps = |character: &char| *character != '_' || name.len() < 5;
+    name.chars().filter(keeps).map(|character| character.to_ascii_lowercase()).collect()
+}
+
+/// Every name that can be called, sorted: for completion. `help(name)` describes each.
+pub fn names() -> Vec<&'static str> {
+    let functions = Func::ALL.iter().flat_map(|function| function.names());
+    let mut names: Vec<_> = all().flat_map(|verb| verb.names).chain(functions).copied().collect();
+    names.sort_unstable();
+    names.dedup();
+    names
 }
 
 /// Up to three known names that are spelled like `name`, the closest first.
 pub fn nearest(name: &str) -> Vec<&'static str> {
     let name = name.chars().take(64).collect::<String>().to_lowercase();
-    let names = all().flat_map(|verb| verb.names).chain(Func::ALL.iter().flat_map(|function| function.names()));
     let mut ranked: Vec<_> =
-        names.map(|known| (strsim::damerau_levenshtein(&name, &known.to_lowercase()), *known)).collect();
+        names().into_iter().map(|known| (strsim::damerau_levenshtein(&name, &known.to_lowercase()), known)).collect();
     ranked.retain(|(distance, _)| *distance <= name.len().div_ceil(4));
     ranked.sort();
     ranked.dedup();

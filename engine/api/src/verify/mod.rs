@@ -1,1 +1,47 @@
-//! `verify`: proves or refutes a claim.
+//! `verify`: decides a claim, and says how.
+//!
+//! Invariant: a refutation is rigorous and carries its witness. Whatever is neither proved, sampled nor refuted is
+//! reported as not decided.
+
+mod claim;
+mod identity;
+mod inequality;
+mod rounded;
+mod solution;
+mod verdict;
+mod witness;
+
+use axiom_core::Result;
+use axiom_grammar::{Node, Program};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use verdict::{Verdict, failure};
+
+use crate::evaluate::Evaluator;
+
+/// How a claim may be decided.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Method {
+    /// A proof where there is one, else agreement at sample points.
+    #[default]
+    Both,
+    /// Agreement at sample points is enough, and no proof of an identity is looked for when they agree.
+    Numeric,
+    /// Only a proof makes a claim hold.
+    Symbolic,
+}
+
+struct Judge<'call, 'request> {
+    evaluator: &'call mut Evaluator<'request>,
+    method: Method,
+}
+
+pub(crate) fn run(program: &Program, method: Method, evaluator: &mut Evaluator) -> Result<Verdict> {
+    let (last, earlier) = program.statements.split_last().expect("a program is not empty");
+    let mut lines: Vec<Node> = evaluator.prepare(earlier)?;
+    lines.push(last.clone());
+    let mut judge = Judge { evaluator, method };
+    Verdict::all(lines.iter().map(|line| judge.claim(line)))
+}

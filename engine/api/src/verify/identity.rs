@@ -1,0 +1,167 @@
+//! Equalities of numbers, and identities. An identity is judged where both sides are defined and real.
+
+use axiom_algebra::{Domain, exact, is_zero, settle};
+use axiom_core::{Error, Expr, Facts, Func, Kind, Result, budget, notes};
+use axiom_numeric::enclose;
+
+use super::verdict::{Proof, brief, describe_point};
+use super::witness::{Point, Region, evaluator_at, has_unknown_function, value_at};
+use super::{Judge, Method, Verdict};
+
+/// About 300 digits: far below any term that a mistake leaves behind.
+const SAMPLE_BITS: u32 = 1024;
+const LEAST_SAMPLES: usize = 8;
+
+enum Sample {
+    Agrees,
+    Differs,
+    Unclear,
+}
+
+impl Judge<'_, '_> {
+    pub(super) fn equal(&mut self, left: &Expr, right: &Expr, domain: &Domain) -> Result<Verdict> {
+        let (left, right) = (&exact(left), &exact(right));
+        if left.has_infinity() || right.has_infinity() {
+            return infinite(left, right);
+        }
+        let gap = left - right;
+        let region = Region::new(&[left, right], domain);
+        if region.variables.is_empty() && gap.is_constant() {
+            return self.equal_numbers(left, right);
+        }
+        if has_unknown_function(&gap) {
+            return match is_zero(&gap) {
+                Some(true) => Ok(Verdict::proved("the difference reduces to 0")),
+                Some(false) => Ok(Verdict::refuted(format!("the sides differ by {}", brief(&gap)))),
+                None => Err(Error::unsolved("the identity was neither proved nor refuted")),
+            };
+        }
+        let mut points = region.points(&gap).peekable();
+        if points.peek().is_none() {
+            return Err(Error::unsolved("no point was found at which both sides are defined and real"));
+        }
+        if self.method != Method::Numeric && is_zero(&gap) == Some(true) {
+            return Ok(Verdict::proved("the difference reduces to 0 wherever both sides are defined"));
+        }
+        let (mut agreed, mut unclear) = (0, 0);
+        for point in points {
+            match sample(&gap, &point) {
+                Sample::Agrees => agreed += 1,
+                Sample::Unclear => unclear += 1,
+                Sample::Differs => return Ok(counterexample(left, right, &point)),
+            }
+        }
+        if self.method != Method::Numeric && is_zero(&narrowed(&gap, &region)) == Some(true) {
+            return Ok(Verdict::proved("the difference reduces to 0 where both sides are defined and real"));
+        }
+        if self.method == Method::Symbolic || agreed < LEAST_SAMPLES || unclear > agreed / 4 {
+            return Err(Error::unsolved("the identity was neither proved nor refuted"));
+        }
+        Ok(Verdict::new(
+            true,
+            Proof::Sampled,
+            format!("the sides agree to 150 digits at {agreed} points of the domain"),
+        ))
+    }
+
+    fn equal_numbers(&mut self, left: &Expr, right: &Expr) -> Result<Verdict> {
+        let gap = left - right;
+        let is_estimate = gap.any(&|part| matches!(part.kind(), Kind::Computed(number) if !number.is_rigorous()));
+        match is_zero(&gap) {
+            Some(true) => Ok(Verdict::proved("the difference is exactly 0")),
+            Some(false) if is_estimate => Err(Error::unsolved(format!(
+                "the sides seem to differ by {}, but that rests on an error estimate",
+                brief(&gap)
+            ))),
+            Some(false) => {
+                let proof = if gap.as_number().is_some() { Proof::Exact } else { Proof::Interval };
+                let sides = format!("the left side is {} and the right side is {}", shown(left), shown(right));
+                let mut verdict = Verdict::new(false, proof, sides + &agreement(left, &gap).unwrap_or_default());
+                verdict.counterexample = vec![("left".into(), brief(left)), ("right".into(), brief(right))];
+                Ok(verdict)
+            }
+            None if self.method != Method::Symbolic && matches!(sample(&gap, &Vec::new()), Sample::Agrees) => {
+                Ok(Verdict::new(true, Proof::Sampled, "the sides agree to 150 digits; no proof was found"))
+            }
+            None => Err(Error::unsolved("the equality was neither proved nor refuted")),
+        }
+    }
+}
+
+fn infinite(left: &Expr, right: &Expr) -> Result<Verdict> {
+    let is_plain = |side: &Expr| !side.has_infinity() || side.is_constant() && side.is_infinite();
+    if left != right && !(is_plain(left) && is_plain(right)) {
+        return Err(Error::unsolved("the equality was neither proved nor refuted"));
+    }
+    let sides = format!("the left side is {} and the right side is {}", brief(left), brief(right));
+    Ok(Verdict::new(left == right, Proof::Exact, sides))
+}
+
+fn shown(number: &Expr) -> String {
+    let text = brief(number);
+    match axiom_algebra::decimal(number, 12) {
+        Ok(decimal) if !text.ends_with(&decimal) => format!("{text} (about {decimal})"),
+        _ => text,
+    }
+}
+
+/// How many leading digits the sides share, if they share some.
+fn agreement(left: &Expr, gap: &Expr) -> Option<String> {
+    let relative: f64 = {
+        let text =
+            axiom_algebra::decimal(&(axiom_core::ln(axiom_core::abs(gap / left)) / axiom_core::ln(10)), 8).ok()?;
+        text.parse().ok()?
+    };
+    (relative < -2.0)
+        .then(|| format!("; they agree to about {} digits (use ≈ for a rounded value)", (-relative) as u64))
+}
+
+fn counterexample(left: &Expr, right: &Expr, point: &Point) -> Verdict {
+    let side = |side: &Expr| value_at(side, point).map_or_else(|| "another value".into(), |value| brief(&value));
+    let explanation =
+        format!("at {} the left side is {} and the right side is {}", describe_point(point), side(left), side(right));
+    let is_rational = value_at(&(left - right), point).is_some_and(|gap| gap.as_number().is_some());
+    Verdict::new(false, if is_rational { Proof::Exact } else { Proof::Interval }, explanation).at(point)
+}
+
+fn sample(gap: &Expr, point: &Point) -> Sample {
+    let mut scale = 0;
+    gap.walk(&mut |part| scale = scale.max(part.as_number().map_or(0, |number| number.bits().min(20_000) as u32)));
+    let by_intervals = || {
+        let value = evaluator_at(point, SAMPLE_BITS + 4 * scale)?.enclose(gap).ok()?;
+        let is_narrow = value.width().get_exp().is_none_or(|exponent| exponent < -(SAMPLE_BITS as i32) / 2);
+        match value.contains_zero() {
+            true => (value.is_finite() && is_narrow).then_some(Sample::Agrees),
+            false => Some(Sample::Differs),
+        }
+    };
+    let exactly = || {
+        let value = value_at(gap, point)?;
+        let differs = value.is_nonzero() || enclose(&value, SAMPLE_BITS).is_ok_and(|value| !value.contains_zero());
+        (value.is_zero() || differs).then_some(if differs { Sample::Differs } else { Sample::Agrees })
+    };
+    // A term such as exp(-10^12) is below every enclosure, but its structure shows that it is not zero.
+    let outcome = || if gap.is_nonzero() { Some(Sample::Differs) } else { by_intervals().or_else(exactly) };
+    budget::attempt(200 * budget::MILLISECOND, outcome).ok().flatten().unwrap_or(Sample::Unclear)
+}
+
+/// The same expression in variables that carry the signs which the domain forces on them.
+fn narrowed(gap: &Expr, region: &Region) -> Expr {
+    let mut pairs = Vec::new();
+    for variable in &region.variables {
+        let mut facts = variable.facts();
+        for (function, sides) in region.conditions.iter().filter_map(Expr::as_call) {
+            facts = facts.and(match (function, sides) {
+                (Func::Less, [low, high]) if high == variable && low.is_nonnegative() => Facts::POSITIVE,
+                (Func::LessOrEqual, [low, high]) if high == variable && low.is_nonnegative() => Facts::NONNEGATIVE,
+                (Func::Less, [low, high]) if low == variable && high.is_nonpositive() => Facts::NEGATIVE,
+                _ => Facts::COMPLEX,
+            });
+        }
+        pairs.push((variable.clone(), Expr::dummy("narrowed", facts)));
+    }
+    notes::quietly(|| {
+        region.conditions.iter().for_each(|condition| notes::assume(condition.subs_all(&pairs)));
+        settle(&gap.subs_all(&pairs)).unwrap_or_else(|_| gap.clone())
+    })
+}
