@@ -4,7 +4,7 @@ use axiom_core::{Constant, Expr, Func, Kind, Number};
 use rug::float::{self, Special};
 use rustc_hash::FxHashMap;
 
-use crate::{Complex, Interval, elementary, special};
+use crate::{Complex, Interval, analytic, elementary, special};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Failure {
@@ -29,17 +29,24 @@ pub fn enclose(expr: &Expr, bits: u32) -> Enclosure {
 pub struct Evaluator {
     bits: u32,
     real_only: bool,
+    analytic: bool,
     known: FxHashMap<Expr, Complex>,
 }
 
 impl Evaluator {
     pub fn new(bits: u32) -> Self {
-        Self { bits, real_only: false, known: FxHashMap::default() }
+        Self { bits, real_only: false, analytic: false, known: FxHashMap::default() }
     }
 
     /// Fails wherever a part that depends on a variable is not real.
     pub fn real(bits: u32) -> Self {
         Self { real_only: true, ..Self::new(bits) }
+    }
+
+    /// Encloses the analytic continuation of a function that is real on the real line, and fails wherever the box may
+    /// touch a branch cut or a corner.
+    pub(crate) fn analytic(bits: u32) -> Self {
+        Self { analytic: true, ..Self::new(bits) }
     }
 
     pub fn allow_complex(&mut self) {
@@ -70,7 +77,7 @@ impl Evaluator {
         }
         let mut value = self.compute(expr)?;
         if !value.im.is_zero() {
-            if expr.is_real() {
+            if expr.is_real() && !self.analytic {
                 value = value.re.into();
             } else if self.real_only && !expr.is_constant() {
                 real_part(&value)?;
@@ -108,7 +115,10 @@ impl Evaluator {
             return Ok(self.enclose(exponent)?.exp());
         }
         let mut value = self.enclose(base)?;
-        if base.is_nonnegative() {
+        if self.analytic && !base.is_constant() && !exponent.is_integer() && analytic::touches_negative_axis(&value) {
+            return Err(Failure::Unclear);
+        }
+        if base.is_nonnegative() && !self.analytic {
             value.re = value.re.clamp_below(0);
         }
         let power = self.enclose(exponent)?;
@@ -125,11 +135,19 @@ impl Evaluator {
 
     fn call(&mut self, function: Func, arguments: &[Expr]) -> Enclosure {
         match function {
+            Func::Piecewise | Func::RootSum if self.analytic => return Err(Failure::Unsupported),
             Func::Piecewise => return self.piecewise(arguments),
             Func::Approx => return self.enclose(&arguments[0]),
+            Func::RootSum => return self.root_sum(&arguments[0], &arguments[1], &arguments[2]),
             _ => {}
         }
         let values = arguments.iter().map(|argument| self.enclose(argument)).collect::<Result<Vec<_>, _>>()?;
+        if self.analytic
+            && !arguments.iter().all(Expr::is_constant)
+            && let Some(continued) = analytic::continuation(function, &values)
+        {
+            return continued;
+        }
         let real = |index: usize| values[index].real().ok_or(Failure::Unsupported);
         let value: Interval = match function {
             Func::Min | Func::Max => {
@@ -161,6 +179,17 @@ impl Evaluator {
             _ => return special::enclose(function, &values),
         };
         Ok(value.into())
+    }
+
+    fn root_sum(&mut self, polynomial: &Expr, root: &Expr, term: &Expr) -> Enclosure {
+        let coefficients = axiom_core::coefficients(polynomial, root).ok_or(Failure::Unsupported)?;
+        let coefficients =
+            coefficients.iter().map(|coefficient| self.enclose(coefficient)).collect::<Result<Vec<_>, _>>()?;
+        let roots = crate::complex_roots(&coefficients).ok_or(Failure::Unclear)?;
+        roots.into_iter().try_fold(Complex::int(self.bits, 0), |sum, value| {
+            let mut inner = Self { known: self.known.clone(), ..Self::new(self.bits) }.with(root, value);
+            Ok(sum + inner.enclose(term)?)
+        })
     }
 
     /// The hull of every branch that may apply.

@@ -2,11 +2,14 @@
 //!
 //! Invariant: an enclosure always holds the true value. Lost precision widens it, and never moves it.
 
+mod analytic;
 mod complex;
 mod decimal;
 mod elementary;
 mod enclose;
 mod interval;
+mod quadrature;
+mod roots;
 mod sample;
 mod special;
 
@@ -14,4 +17,6 @@ pub use complex::Complex;
 pub use decimal::{bits_for, decimal, rational_decimal};
 pub use enclose::{Enclosure, Evaluator, Failure, enclose};
 pub use interval::Interval;
+pub use quadrature::{certified_integral, estimated_integral};
+pub use roots::complex_roots;
 pub use sample::Sampler;

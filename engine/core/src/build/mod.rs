@@ -20,7 +20,7 @@ pub use product::mul;
 pub use special::bernoulli;
 pub use sum::add;
 
-use crate::{Expr, Func, Kind, forward_operator};
+use crate::{Expr, Facts, Func, Kind, forward_operator};
 
 /// `function(arguments)`. The caller has checked the arity with [`Func::accepts`].
 pub fn call<A: Into<Expr>>(function: Func, arguments: impl IntoIterator<Item = A>) -> Expr {
@@ -39,7 +39,15 @@ fn build_call(function: Func, arguments: Vec<Expr>) -> Expr {
     let known = match function {
         And | Or => return condition::connect(function, arguments),
         Min | Max => return discontinuous::extreme(function, arguments),
-        Equal | NotEqual | Less | LessOrEqual | RootSum => None,
+        Equal | NotEqual | Less | LessOrEqual => None,
+        RootSum => match arguments[1].as_symbol() {
+            None => Some(Expr::undefined("the second argument of rootsum must be a variable")),
+            // The roots are complex, whatever a variable of that name is elsewhere.
+            Some(symbol) => (symbol.facts != Facts::COMPLEX).then(|| {
+                let root = Expr::symbol_with(&symbol.name, Facts::COMPLEX);
+                call(function, arguments.iter().map(|argument| argument.subs(&arguments[1], &root)))
+            }),
+        },
         Approx => (arguments[0].is_infinite() || arguments[0].is_condition()).then(|| arguments[0].clone()),
         _ if arguments.iter().any(Expr::is_infinite) => Some(elementary::at_infinity(function, &arguments)),
         Ln => elementary::logarithm(&arguments[0]),

@@ -1,16 +1,54 @@
-//! Enclosures of the special functions.
+//! Enclosures of the special functions, to any precision. Formulas and bounds are from the NIST DLMF.
+
+mod bessel;
+mod gamma;
+mod hypergeometric;
+mod integrals;
+mod lambert;
+mod zeta;
 
 use axiom_core::Func;
-use rug::Float;
 
 use crate::{Complex, Enclosure, Failure};
 
 pub(crate) fn enclose(function: Func, arguments: &[Complex]) -> Enclosure {
-    let x = arguments[0].real().ok_or(Failure::Unsupported)?;
-    Ok(match function {
-        Func::Erf => x.rising(Float::erf_round),
-        Func::Erfc => x.falling(Float::erfc_round),
+    use Func::*;
+    let (first, last) = (&arguments[0], &arguments[arguments.len() - 1]);
+    let value = match function {
+        Gamma => gamma::gamma(first)?,
+        Factorial => gamma::gamma(&(first + 1))?,
+        Binomial => gamma::binomial(first, last)?,
+        UpperGamma => gamma::upper(first, last)?,
+        Digamma => zeta::polygamma(0, first)?,
+        Polygamma => zeta::polygamma(
+            whole(first).filter(|order| (0..10_000).contains(order)).ok_or(Failure::Unsupported)?,
+            last,
+        )?,
+        Zeta => zeta::riemann(first)?,
+        Polylog => zeta::polylog(first, last)?,
+        Li => integrals::enclose(Ei, &nonzero(first)?.ln())?,
+        Erf | Erfc | Erfi | Ei | Si | Ci | Shi | Chi | FresnelS | FresnelC => integrals::enclose(function, first)?,
+        LambertW => lambert::enclose(first, if arguments.len() == 2 { whole(last) } else { Some(0) })?,
+        BesselJ | BesselY | BesselI | BesselK => bessel::bessel(function, first, last)?,
+        AiryAi | AiryBi | AiryAiPrime | AiryBiPrime => bessel::airy(function, first)?,
         _ => return Err(Failure::Unsupported),
-    }
-    .into())
+    };
+    Ok(value.with_bits(first.bits()))
+}
+
+fn whole(z: &Complex) -> Option<i64> {
+    z.real()?.as_integer()
+}
+
+fn nonzero(z: &Complex) -> Result<&Complex, Failure> {
+    if z.contains_zero() { Err(Failure::Unclear) } else { Ok(z) }
+}
+
+/// The precision for a series whose terms grow to about `e^growth` before they cancel.
+fn working_bits(z: &Complex, growth: f64) -> Result<u32, Failure> {
+    if growth < 30_000.0 { Ok(z.bits() + 16 + (3.0 * growth) as u32) } else { Err(Failure::Unsupported) }
+}
+
+fn size(z: &Complex) -> f64 {
+    z.magnitude().to_f64()
 }
