@@ -1,0 +1,103 @@
+//! Factoring modulo a prime: by degree first, then at random (Cantor and Zassenhaus, Math. Comp. 36, 1981).
+
+use axiom_core::budget;
+
+use crate::Zp;
+use crate::modular::{Scatter, trimmed};
+
+/// The map `a -> a^p` modulo a monic polynomial. It is linear, so it is held as the images of the powers of x.
+pub(super) struct Frobenius {
+    field: Zp,
+    modulus: Vec<u64>,
+    images: Vec<Vec<u64>>,
+}
+
+impl Frobenius {
+    pub fn new(field: Zp, modulus: Vec<u64>) -> Self {
+        budget::reserve_bits(8.0 * (modulus.len() as f64).powi(2));
+        let step = field.power_modulo(&[0, 1], field.p, &modulus);
+        let next = |image: &Vec<u64>| Some(field.div_rem(&field.product(&step, image), &modulus).1);
+        let images = std::iter::successors(Some(vec![1]), next).take(modulus.len() - 1).collect();
+        Self { field, modulus, images }
+    }
+
+    fn apply(&self, poly: &[u64]) -> Vec<u64> {
+        let mut total = vec![0; self.images.len()];
+        for (&coefficient, image) in poly.iter().zip(&self.images).filter(|(coefficient, _)| **coefficient != 0) {
+            self.field.subtract_multiple(&mut total, self.field.p - coefficient, image);
+        }
+        trimmed(total)
+    }
+
+    pub fn field(&self) -> Zp {
+        self.field
+    }
+
+    /// For a square-free modulus: each degree that its factors have, with the product of those factors.
+    pub fn by_degree(&self) -> Vec<(usize, Vec<u64>)> {
+        let field = self.field;
+        let (mut rest, mut power, mut found) = (self.modulus.clone(), vec![0, 1], Vec::new());
+        for degree in 1.. {
+            if 2 * degree >= rest.len() {
+                break;
+            }
+            power = self.apply(&power);
+            let common = field.gcd(&rest, &field.difference(&power, &[0, 1]));
+            if common.len() > 1 {
+                rest = field.div_rem(&rest, &common).0;
+                found.push((degree, common));
+            }
+        }
+        found.extend((rest.len() > 1).then(|| (rest.len() - 1, rest)));
+        found
+    }
+
+    /// Splits the products of [`Frobenius::by_degree`]. The trace of a random element is a constant modulo each
+    /// factor, and is a square for about half of them.
+    pub fn split(&self, mut pending: Vec<(usize, Vec<u64>)>) -> Vec<Vec<u64>> {
+        let (field, mut scatter, mut factors) = (self.field, Scatter(3), Vec::new());
+        while let Some((degree, product)) = pending.pop() {
+            if product.len() == degree + 1 {
+                factors.push(product);
+                continue;
+            }
+            let mut power = trimmed((1..product.len()).map(|_| scatter.below(field.p)).collect());
+            let mut trace = field.difference(&[], &power);
+            for _ in 1..degree {
+                power = field.div_rem(&self.apply(&power), &product).1;
+                trace = field.difference(&trace, &power);
+            }
+            let test = field.difference(&field.power_modulo(&trace, (field.p / 2).max(1), &product), &[1]);
+            let common = field.gcd(&product, &test);
+            let parts = [field.div_rem(&product, &common).0, common];
+            pending.extend(parts.into_iter().filter(|part| part.len() > 1).map(|part| (degree, part)));
+        }
+        factors
+    }
+}
+
+/// The monic irreducible factors of a polynomial that is not zero, with their multiplicities.
+pub fn factor_modulo(field: Zp, poly: &[u64]) -> Vec<(Vec<u64>, u32)> {
+    let (mut rest, mut found, mut weight) = (field.monic(poly), Vec::new(), 1);
+    while rest.len() > 1 {
+        let slope = field.derivative(&rest);
+        if slope.is_empty() {
+            // A polynomial in x^p is a p-th power.
+            rest = rest.iter().copied().step_by(field.p as usize).collect();
+            weight *= field.p as u32;
+            continue;
+        }
+        let frobenius = Frobenius::new(field, field.div_rem(&rest, &field.gcd(&rest, &slope)).0);
+        for factor in frobenius.split(frobenius.by_degree()) {
+            let mut times = 0;
+            while let (quotient, remainder) = field.div_rem(&rest, &factor)
+                && remainder.is_empty()
+            {
+                (rest, times) = (quotient, times + weight);
+            }
+            found.push((factor, times));
+        }
+    }
+    found.sort_by(|a, b| (a.0.len(), &a.0).cmp(&(b.0.len(), &b.0)));
+    found
+}

@@ -1,0 +1,150 @@
+//! Factoring over Z in several variables.
+//!
+//! All variables but one get values, and the image is factored. With the point moved to the origin, a splitting of
+//! the image is lifted one total degree at a time (Musser, JACM 22, 1975). Both parts are given the whole leading
+//! coefficient, so a true splitting stays whole, and a false one soon shows a fraction.
+
+use std::collections::BTreeMap;
+
+use axiom_core::Number;
+
+use super::univariate::irreducible_factors;
+use super::{next_subset, remove_all};
+use crate::modular::Scatter;
+use crate::{MPoly, Monomial, Poly, ZPoly};
+
+impl MPoly {
+    /// The signed content, and the primitive irreducible factors with their multiplicities.
+    pub fn factor(&self) -> (Number, Vec<(MPoly, u32)>) {
+        let parts = self.square_free().into_iter();
+        let mut factors: Vec<_> =
+            parts.flat_map(|(part, times)| split(&part).into_iter().map(move |f| (f, times))).collect();
+        factors.sort_by(|a, b| (a.0.total_degree(), &b.0).cmp(&(b.0.total_degree(), &a.0)));
+        (self.content(), factors)
+    }
+}
+
+type Point = Vec<(usize, i64)>;
+
+/// For a primitive square-free polynomial that is not constant.
+fn split(poly: &MPoly) -> Vec<MPoly> {
+    let variables = poly.variables();
+    if let [only] = variables[..] {
+        let factors = irreducible_factors(&poly.to_univariate(only).expect("there is one variable"));
+        return factors.iter().map(|factor| MPoly::from_univariate(factor, only)).collect();
+    }
+    if let Some(content) = variables.iter().map(|&variable| poly.content_in(variable)).find(|c| !c.is_constant()) {
+        return [split(&content), split(&poly.quo(&content))].concat();
+    }
+    if variables.iter().any(|&variable| poly.degree(variable) == 1) {
+        return vec![poly.clone()];
+    }
+    let cost = |&variable: &usize| {
+        let leading = poly.leading_coefficient(variable);
+        (leading.terms().len(), leading.total_degree(), poly.degree(variable))
+    };
+    let main = variables.iter().copied().min_by_key(cost).expect("the polynomial is not constant");
+    let (point, mut images) = best_image(poly, main);
+    if images.len() == 1 {
+        return vec![poly.clone()];
+    }
+    let moved = |poly: &MPoly, direction: i64| {
+        let shifts = point.iter().filter(|(_, value)| *value != 0);
+        shifts.fold(poly.clone(), |poly, &(variable, value)| {
+            poly.substitute(variable, &(MPoly::variable(variable) + direction * value))
+        })
+    };
+    let (mut rest, mut found, mut subset) = (moved(poly, 1), Vec::new(), vec![0]);
+    while 2 * subset.len() <= images.len() {
+        let product = subset.iter().fold(ZPoly::from_words(&[1]), |product, &index| &product * &images[index]);
+        if let Some(factor) = lift(&rest, main, &product)
+            && let Some(cofactor) = rest.divide(&factor)
+        {
+            found.push(factor);
+            rest = cofactor;
+            remove_all(&mut images, &subset);
+            subset = (0..subset.len()).collect();
+        } else if !next_subset(&mut subset, images.len()) {
+            subset = (0..=subset.len()).collect();
+        }
+    }
+    found.iter().chain([&rest]).map(|factor| moved(factor, -1).primitive()).collect()
+}
+
+/// Among a few points that keep the degree and leave the image square-free, the one with the fewest factors. Early
+/// points have many zeros, which keep the moved polynomial sparse.
+fn best_image(poly: &MPoly, main: usize) -> (Point, Vec<ZPoly>) {
+    let others: Vec<usize> = poly.variables().into_iter().filter(|&variable| variable != main).collect();
+    let mut scatter = Scatter(4);
+    let images = (0u64..).filter_map(|round| {
+        let reach = round.div_ceil(2);
+        let mut draw =
+            || if scatter.below(round + 2) < 2 { 0 } else { scatter.below(2 * reach + 1) as i64 - reach as i64 };
+        let point: Point = others.iter().map(|&variable| (variable, draw())).collect();
+        let image = point
+            .iter()
+            .rev()
+            .fold(poly.clone(), |image, &(variable, value)| image.substitute(variable, &value.into()));
+        let image = image.to_univariate(main)?.primitive();
+        let is_good = image.degree() == poly.degree(main) as usize && image.gcd(&image.derivative()).degree() == 0;
+        is_good.then(|| (point, irreducible_factors(&image)))
+    });
+    let mut best: Option<(Point, Vec<ZPoly>)> = None;
+    for candidate in images.take(4) {
+        best = best.filter(|best| best.1.len() <= candidate.1.len()).or(Some(candidate));
+        if best.as_ref().is_some_and(|best| best.1.len() <= 2) {
+            break;
+        }
+    }
+    best.expect("a square-free polynomial has good points")
+}
+
+/// The parts of each total degree in the variables other than `main`.
+fn graded(poly: &MPoly, main: usize, length: usize) -> Vec<MPoly> {
+    let mut parts = vec![Vec::new(); length];
+    for term in poly.terms() {
+        parts[(term.0.degree() - u64::from(term.0.exponent(main))) as usize].push(term.clone());
+    }
+    parts.into_iter().map(MPoly::from_terms).collect()
+}
+
+/// The only candidate for a factor of `poly` whose image at the origin is a multiple of `image`.
+fn lift(poly: &MPoly, main: usize, image: &ZPoly) -> Option<MPoly> {
+    let leading = poly.leading_coefficient(main);
+    let target = poly * &leading;
+    let length = target.terms().iter().map(|(m, _)| m.degree() - u64::from(m.exponent(main))).max()? as usize + 1;
+    let (target, leading) = (graded(&target, main, length), graded(&leading, main, length));
+    let first = image.to_rational().monic().scale(leading[0].leading_number());
+    let second = target[0].to_univariate(main)?.to_rational().quo(&first);
+    let inverse = second.inverse_modulo(&first)?;
+    let whole = |dense: &Poly<Number>, monomial: &Monomial| -> Option<Vec<(Monomial, Number)>> {
+        let terms = dense.coefficients().iter().zip(0..);
+        terms.map(|(c, degree)| c.is_integer().then(|| (monomial.with(main, degree), c.clone()))).collect()
+    };
+    let tops = [&first, &second].map(|dense| Monomial::power(main, dense.degree() as u32));
+    let mut left = vec![MPoly::from_terms(whole(&first, &Monomial::default())?)];
+    let mut right = vec![MPoly::from_terms(whole(&second, &Monomial::default())?)];
+    for grade in 1..length {
+        left.push(leading[grade].times_term(&tops[0], &Number::ONE));
+        right.push(leading[grade].times_term(&tops[1], &Number::ONE));
+        let error = (0..=grade).fold(target[grade].clone(), |error, own| error - &left[own] * &right[grade - own]);
+        let mut columns = BTreeMap::<Monomial, Vec<Number>>::new();
+        for (monomial, coefficient) in error.terms() {
+            let column = columns
+                .entry(monomial.with(main, 0))
+                .or_insert_with(|| vec![Number::ZERO; poly.degree(main) as usize + 1]);
+            column[monomial.exponent(main) as usize] = coefficient.clone();
+        }
+        let mut corrections = [Vec::new(), Vec::new()];
+        for (monomial, column) in columns {
+            let column = Poly::new(column);
+            let own = (column.rem(&first) * &inverse).rem(&first);
+            corrections[0].extend(whole(&own, &monomial)?);
+            corrections[1].extend(whole(&(column - own * &second).quo(&first), &monomial)?);
+        }
+        let [own, other] = corrections.map(MPoly::from_terms);
+        (left[grade], right[grade]) = (&left[grade] + own, &right[grade] + other);
+    }
+    let factor = MPoly::from_terms(left.iter().flat_map(|part| part.terms().iter().cloned()));
+    Some(factor.quo(&factor.content_in(main)))
+}

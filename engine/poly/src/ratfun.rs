@@ -1,0 +1,213 @@
+//! Rational functions in any number of variables. Sums and products take gcds of the smallest parts (Henrici, 1956).
+
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use axiom_core::{Number, forward_operator};
+
+use crate::{MPoly, Poly};
+
+/// Invariant: the two parts are coprime over Z, and the denominator's leading coefficient is positive.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RatFun {
+    numerator: MPoly,
+    denominator: MPoly,
+}
+
+/// The two with their gcd divided out.
+fn cancelled(a: &MPoly, b: &MPoly) -> (MPoly, MPoly) {
+    let common = a.gcd(b);
+    if common.is_one() { (a.clone(), b.clone()) } else { (a.quo(&common), b.quo(&common)) }
+}
+
+impl RatFun {
+    /// Panics if the denominator is zero.
+    pub fn new(numerator: MPoly, denominator: MPoly) -> Self {
+        let (numerator, denominator) = cancelled(&numerator, &denominator);
+        Self::coprime(numerator, denominator)
+    }
+
+    fn coprime(numerator: MPoly, denominator: MPoly) -> Self {
+        assert!(!denominator.is_zero(), "callers test for a zero divisor");
+        match denominator.leading_number().is_negative() {
+            true => Self { numerator: -numerator, denominator: -denominator },
+            false => Self { numerator, denominator },
+        }
+    }
+
+    pub fn zero() -> Self {
+        MPoly::zero().into()
+    }
+
+    pub fn one() -> Self {
+        MPoly::one().into()
+    }
+
+    pub fn variable(index: usize) -> Self {
+        MPoly::variable(index).into()
+    }
+
+    pub fn numerator(&self) -> &MPoly {
+        &self.numerator
+    }
+
+    pub fn denominator(&self) -> &MPoly {
+        &self.denominator
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.numerator.is_zero()
+    }
+
+    pub fn is_one(&self) -> bool {
+        self.numerator.is_one() && self.denominator.is_one()
+    }
+
+    /// A polynomial with rational coefficients.
+    pub fn is_polynomial(&self) -> bool {
+        self.denominator.is_constant()
+    }
+
+    pub fn as_number(&self) -> Option<Number> {
+        Some(self.numerator.as_number()? / self.denominator.as_number()?)
+    }
+
+    pub fn contains(&self, variable: usize) -> bool {
+        self.numerator.degree(variable) > 0 || self.denominator.degree(variable) > 0
+    }
+
+    /// The variables that appear, in order.
+    pub fn variables(&self) -> Vec<usize> {
+        self.numerator.degrees().lcm(&self.denominator.degrees()).powers().map(|(variable, _)| variable).collect()
+    }
+
+    /// One more than the last variable that appears.
+    pub fn variable_count(&self) -> usize {
+        self.numerator.variable_count().max(self.denominator.variable_count())
+    }
+
+    /// Panics at zero.
+    pub fn recip(&self) -> Self {
+        Self::coprime(self.denominator.clone(), self.numerator.clone())
+    }
+
+    pub fn pow(&self, exponent: i64) -> Self {
+        // An exponent that is cut here is refused as too large, unless the base is 0, 1 or -1, where parity is kept.
+        let size = exponent.unsigned_abs();
+        let size = u32::try_from(size).unwrap_or(u32::MAX - 1 + (size % 2) as u32);
+        let power = Self { numerator: self.numerator.pow(size), denominator: self.denominator.pow(size) };
+        if exponent < 0 { power.recip() } else { power }
+    }
+
+    pub fn derivative(&self, variable: usize) -> Self {
+        let slope = self.denominator.derivative(variable);
+        let (reduced, slope) = cancelled(&self.denominator, &slope);
+        Self::new(self.numerator.derivative(variable) * &reduced - &self.numerator * slope, &self.denominator * reduced)
+    }
+
+    /// `None` if the denominator becomes zero.
+    pub fn substitute(&self, variable: usize, value: &RatFun) -> Option<Self> {
+        let degree = self.numerator.degree(variable).max(self.denominator.degree(variable));
+        let cleared = |poly: &MPoly| {
+            poly.sparse_coefficients(variable).into_iter().fold(MPoly::zero(), |total, (power, coefficient)| {
+                total + coefficient * value.numerator.pow(power) * value.denominator.pow(degree - power)
+            })
+        };
+        let denominator = cleared(&self.denominator);
+        (!denominator.is_zero()).then(|| Self::new(cleared(&self.numerator), denominator))
+    }
+
+    /// The numerator and the monic denominator, as polynomials in `variable` over the other variables.
+    pub fn to_fraction(&self, variable: usize) -> (Poly<RatFun>, Poly<RatFun>) {
+        let leading = self.denominator.leading_coefficient(variable);
+        let scaled = |poly: &MPoly| {
+            Poly::new(poly.coefficients(variable).into_iter().map(|part| Self::new(part, leading.clone())).collect())
+        };
+        (scaled(&self.numerator), scaled(&self.denominator))
+    }
+
+    /// `None` if `variable` is in the denominator.
+    pub fn to_poly(&self, variable: usize) -> Option<Poly<RatFun>> {
+        (self.denominator.degree(variable) == 0).then(|| self.to_fraction(variable).0)
+    }
+
+    fn sum(&self, other: &Self) -> Self {
+        if self.is_zero() || other.is_zero() {
+            return if self.is_zero() { other.clone() } else { self.clone() };
+        }
+        if self.denominator == other.denominator {
+            let numerator = &self.numerator + &other.numerator;
+            return if self.denominator.is_one() {
+                numerator.into()
+            } else {
+                Self::new(numerator, self.denominator.clone())
+            };
+        }
+        let common = self.denominator.gcd(&other.denominator);
+        let (left, right) = (self.denominator.quo(&common), other.denominator.quo(&common));
+        let (numerator, common) = cancelled(&(&self.numerator * &right + &other.numerator * &left), &common);
+        Self { numerator, denominator: left * right * common }
+    }
+
+    fn product(&self, other: &Self) -> Self {
+        if self.is_zero() || other.is_zero() || self.denominator.is_one() && other.denominator.is_one() {
+            return (&self.numerator * &other.numerator).into();
+        }
+        let (a, d) = cancelled(&self.numerator, &other.denominator);
+        let (c, b) = cancelled(&other.numerator, &self.denominator);
+        Self { numerator: a * c, denominator: b * d }
+    }
+}
+
+impl From<MPoly> for RatFun {
+    fn from(numerator: MPoly) -> Self {
+        Self { numerator, denominator: MPoly::one() }
+    }
+}
+
+impl From<Number> for RatFun {
+    fn from(number: Number) -> Self {
+        let (top, bottom) = match number.small() {
+            Some((top, bottom)) => (top.into(), bottom.into()),
+            None => (number.numerator().into(), number.denominator().into()),
+        };
+        Self { numerator: MPoly::constant(top), denominator: MPoly::constant(bottom) }
+    }
+}
+
+impl From<i64> for RatFun {
+    fn from(value: i64) -> Self {
+        MPoly::from(value).into()
+    }
+}
+
+macro_rules! operator {
+    ($trait:ident, $method:ident, |$a:ident, $b:ident| $body:expr) => {
+        impl $trait<&RatFun> for &RatFun {
+            type Output = RatFun;
+            fn $method(self, $b: &RatFun) -> RatFun {
+                let $a = self;
+                $body
+            }
+        }
+        forward_operator!(RatFun, $trait, $method);
+    };
+}
+
+operator!(Add, add, |a, b| a.sum(b));
+operator!(Sub, sub, |a, b| a.sum(&b.neg()));
+operator!(Mul, mul, |a, b| a.product(b));
+operator!(Div, div, |a, b| a.product(&b.recip()));
+
+impl Neg for &RatFun {
+    type Output = RatFun;
+    fn neg(self) -> RatFun {
+        -self.clone()
+    }
+}
+
+impl Neg for RatFun {
+    type Output = RatFun;
+    fn neg(self) -> RatFun {
+        RatFun { numerator: -self.numerator, denominator: self.denominator }
+    }
+}
