@@ -1,7 +1,12 @@
 //! The one zero test. Intervals prove that a value is not zero; normal forms prove that it is.
 
-use axiom_core::{Expr, Kind, budget, expand};
+mod algebraic;
+mod normal_form;
+
+pub use algebraic::is_algebraic;
+use axiom_core::{Expr, Kind, budget};
 use axiom_numeric::{Evaluator, Failure, Sampler, enclose};
+pub use normal_form::vanishes_in_normal_form;
 
 use crate::exact;
 
@@ -41,6 +46,7 @@ fn is_nonzero_somewhere(expr: &Expr, bits: u32, points: usize) -> bool {
     Sampler::new(unknowns).take(points).any(|point| excludes_zero(Evaluator::new(bits).at(&point).enclose(expr)))
 }
 
-fn vanishes_in_normal_form(expr: &Expr) -> bool {
-    expand(expr).is_zero()
+/// A quick look, with no normal form: true only if the value is not zero at a sample point.
+pub(crate) fn is_visibly_nonzero(expr: &Expr) -> bool {
+    expr.is_nonzero() || is_nonzero_somewhere(expr, 192, 2)
 }
