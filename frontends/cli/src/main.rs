@@ -1,22 +1,51 @@
-//! The `axiom` command.
+//! The `axiom` command. Under the name `axiom-math` it keeps that program's output shapes.
 
-use std::io::BufRead;
+mod batch;
+mod client_config;
+mod commands;
+mod one_shot;
+mod repl;
+mod servers;
+mod settings;
 
-use axiom_api::{Options, compute};
-use serde_json::Value as Json;
+use std::io::Write;
+use std::process::ExitCode;
 
-fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    if arguments.first().is_some_and(|command| command == "compute") {
-        for problem in arguments[1..].iter().filter(|argument| *argument != "-q") {
-            println!("{}", compute(problem, &Options::default())["display"].as_str().unwrap_or_default());
-        }
-        return;
+/// A command's exit code, or the message with which it exits with 1.
+type Outcome = Result<u8, String>;
+
+fn main() -> ExitCode {
+    let outcome = if std::env::args_os().nth(1).is_some_and(|first| first == axiom_workers::SUBCOMMAND) {
+        axiom_workers::serve().map(|()| 0).map_err(|error| error.to_string())
+    } else {
+        commands::run()
+    };
+    ExitCode::from(outcome.unwrap_or_else(|message| {
+        let _ = writeln!(std::io::stderr(), "Error: {message}");
+        1
+    }))
+}
+
+fn is_axiom_math() -> bool {
+    let program = std::env::args_os().next().unwrap_or_default();
+    std::path::Path::new(&program).file_stem().is_some_and(|name| name == "axiom-math")
+}
+
+/// Writes to standard output. A reader that has gone, as `head` does, is no error.
+fn print(bytes: impl AsRef<[u8]>) -> Outcome {
+    let mut output = std::io::stdout().lock();
+    match output.write_all(bytes.as_ref()).and_then(|()| output.flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(format!("could not write: {error}")),
+        _ => Ok(0),
     }
-    for line in std::io::stdin().lock().lines().map_while(Result::ok) {
-        let request: Json = serde_json::from_str(&line).unwrap_or_default();
-        let mut options: Options = serde_json::from_value(request.clone()).unwrap_or_default();
-        options.limits.time = std::time::Duration::from_secs(5);
-        println!("{}", compute(request["problem"].as_str().unwrap_or_default(), &options));
-    }
+}
+
+/// Runs a command that waits on pipes or sockets. The workers compute, so one thread is enough.
+fn block_on(command: impl Future<Output = Outcome>) -> Outcome {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|error| format!("could not start: {error}"))?;
+    let outcome = runtime.block_on(command);
+    // A read of standard input cannot be cancelled, and must not hold up the exit.
+    runtime.shutdown_background();
+    outcome
 }

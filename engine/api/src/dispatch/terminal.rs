@@ -1,0 +1,120 @@
+//! An envelope as a command prints it.
+
+use serde_json::Value as Json;
+
+use super::content::{condition_line, detail_lines, step_lines};
+use super::{Tool, is_answer, text, texts};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum View {
+    /// The labelled lines that MCP gives.
+    #[default]
+    Text,
+    Latex,
+    Json,
+    /// The result alone.
+    Quiet,
+    /// The result, then only what a person would miss: for a prompt or a notebook.
+    Brief,
+}
+
+/// Start from `Style::default()` and set fields.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Style {
+    pub view: View,
+    /// Whether a quiet result has the shapes of axiom-math: a lone root bare, `(6, 4)`, `+infinity`.
+    pub axiom_math_shapes: bool,
+    pub colour_output: bool,
+    pub colour_errors: bool,
+}
+
+/// Each text is empty or ends in a newline.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Printed {
+    pub output: String,
+    pub errors: String,
+    /// 0 for an answer or a claim that holds, 2 for a refuted claim, 1 for anything else.
+    pub exit_code: u8,
+}
+
+impl Tool {
+    /// Prints an envelope of this tool. Without an answer, `output` is empty.
+    pub fn printed(&self, envelope: &Json, style: Style) -> Printed {
+        let answered = is_answer(envelope);
+        let mut remarks = Vec::new();
+        let lines = match style.view {
+            View::Json => vec![envelope.to_string()],
+            View::Quiet if answered => {
+                remarks.extend(texts(envelope, "warnings").map(|warning| format!("[Warning: {warning}]")));
+                remarks.extend(condition_line(envelope).into_iter().chain(step_lines(envelope)));
+                vec![quiet(envelope, style.axiom_math_shapes)]
+            }
+            View::Brief if answered && self.name == "compute" => brief(envelope),
+            view => self.lines(envelope, view == View::Latex),
+        };
+        let (output, errors) = if answered { (lines, remarks) } else { (Vec::new(), lines) };
+        let is_text = style.view != View::Json;
+        Printed {
+            output: joined(&output, style.colour_output && is_text),
+            errors: joined(&errors, style.colour_errors && is_text),
+            exit_code: if answered { 2 * u8::from(envelope["verified"] == false) } else { 1 },
+        }
+    }
+}
+
+fn quiet(envelope: &Json, axiom_math_shapes: bool) -> String {
+    if let Some(verified) = envelope["verified"].as_bool() {
+        return verified.to_string();
+    }
+    let display = envelope["path"].as_str().unwrap_or(text(envelope, "display"));
+    if !axiom_math_shapes {
+        return display.to_owned();
+    }
+    let tuple = |solution: &str| match solution.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        Some(inner) => format!("({inner})"),
+        None => solution.to_owned(),
+    };
+    let solutions: Vec<_> = texts(&envelope["data"], "solutions").map(tuple).collect();
+    match (display, solutions.as_slice()) {
+        ("inf", _) => "+infinity".into(),
+        ("-inf", _) => "-infinity".into(),
+        (_, []) => display.to_owned(),
+        (_, [lone]) => lone.clone(),
+        (_, several) => format!("{{{}}}", several.join(", ")),
+    }
+}
+
+fn brief(envelope: &Json) -> Vec<String> {
+    let display = text(envelope, "display");
+    let mut lines: Vec<_> = texts(envelope, "warnings").map(|warning| format!("[Warning: {warning}]")).collect();
+    lines.push(match envelope["decimal"].as_str().filter(|decimal| *decimal != display) {
+        Some(decimal) => format!("{display} ≈ {decimal}"),
+        None => display.to_owned(),
+    });
+    lines.extend(condition_line(envelope).into_iter().chain(detail_lines(envelope)).chain(step_lines(envelope)));
+    lines
+}
+
+/// Control characters from the input are dropped, so that they cannot drive the terminal.
+fn joined(lines: &[String], colour: bool) -> String {
+    const COLOURS: &[(&str, &str)] = &[
+        ("Result:", "1"),
+        ("Error:", "1;31"),
+        ("Verified: FALSE", "1;31"),
+        ("Verified: UNKNOWN", "1;33"),
+        ("Verified:", "32"),
+        ("[Warning:", "33"),
+        ("Hint:", "36"),
+    ];
+    let show = |line: &String| {
+        let line: String = line.chars().filter(|character| !character.is_control() || *character == '\n').collect();
+        match COLOURS.iter().find(|(start, _)| colour && line.starts_with(start)) {
+            Some((_, code)) => format!("\x1b[{code}m{line}\x1b[0m\n"),
+            None => line + "\n",
+        }
+    };
+    lines.iter().map(show).collect()
+}

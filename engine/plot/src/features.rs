@@ -1,0 +1,200 @@
+//! The zeros, extrema and poles of a function on a range.
+//!
+//! Sampling proposes them, so two that are very close may be missed. A zero or an extremum is kept only if intervals
+//! confirm a change of sign, or the value is exactly 0. A pole is kept if the function grows at ever closer points.
+
+use axiom_core::{Expr, Func, Number, derivative, formula};
+
+use crate::geometry::bisect;
+use crate::{Formula, Point, Range};
+
+const STEPS: usize = 1000;
+
+/// The search for each kind of feature stops after this many.
+const MOST: usize = 200;
+
+#[derive(Clone, Debug, Default)]
+pub struct Features {
+    pub zeros: Vec<f64>,
+    /// Whether the function is 0 on a whole interval.
+    pub has_flat_zero: bool,
+    pub minima: Vec<Point>,
+    pub maxima: Vec<Point>,
+    pub poles: Vec<f64>,
+    pub jumps: Vec<f64>,
+    /// Where the real domain begins or ends.
+    pub edges: Vec<f64>,
+}
+
+impl Features {
+    pub(crate) fn find(function: &Formula, range: Range) -> Self {
+        let mut features = Self { poles: poles(function, range), ..Self::default() };
+        let crosses = |x: &f64| changes_sign(function, *x, range).is_some() && is_continuous(function, *x, range);
+        features.zeros = sign_changes(function, range).into_iter().filter(crosses).collect();
+        let is_flat_zero =
+            |x: f64| function.at(x) == 0.0 && function.enclose(x, x + 1e-6 * range.span()).is_some_and(|y| y.is_zero());
+        features.has_flat_zero = range.grid(200).any(is_flat_zero);
+        if let Some(slope) = slope(function) {
+            for x in sign_changes(&slope, range).into_iter().filter(|x| is_continuous(function, *x, range)) {
+                match changes_sign(&slope, x, range) {
+                    Some(true) => features.minima.push([x, height(function, x, range)]),
+                    Some(false) => features.maxima.push([x, height(function, x, range)]),
+                    None => {}
+                }
+            }
+        }
+        features
+    }
+
+    /// Adds what tracing found, and the zeros at which the sign does not change.
+    pub(crate) fn complete(&mut self, function: &Formula, range: Range, jumps: &[f64], edges: &[f64]) {
+        let is_pole = |x: f64| self.poles.iter().any(|pole| (pole - x).abs() < 1e-5 * range.span());
+        let ordinary =
+            |points: &[f64]| distinct(points.iter().map(|x| tidy(*x, range)).filter(|x| !is_pole(*x)).collect(), range);
+        // Rounding or a fast oscillation can look like a jump in a function that has none.
+        let is_jump =
+            |x: &f64| can_jump(&function.expr) && range.min < *x && *x < range.max && has_gap(function, *x, range);
+        let is_edge = |x: &f64| {
+            let [before, after] = [-1e-6, 1e-6].map(|side| function.precisely_at(x + side * range.span()).is_nan());
+            before != after
+        };
+        self.jumps = ordinary(jumps).into_iter().take(MOST).filter(is_jump).collect();
+        self.edges = ordinary(edges).into_iter().take(MOST).filter(is_edge).collect();
+        let turns = self.minima.iter().chain(&self.maxima).filter(|point| point[1] == 0.0).map(|point| point[0]);
+        let touching = turns.chain(self.edges.iter().copied()).chain([range.min, range.max]);
+        let touching: Vec<_> = touching.filter(|x| !self.has_flat_zero && is_exact_zero(function, *x)).collect();
+        self.zeros = distinct([std::mem::take(&mut self.zeros), touching].concat(), range);
+    }
+}
+
+fn slope(function: &Formula) -> Option<Formula> {
+    Some(function.sibling(&derivative(&function.expr, &function.variables[0]).ok()?))
+}
+
+/// Rounds away the noise of a bisection, so that 0 is 0 and not 1e-17.
+fn tidy(x: f64, range: Range) -> f64 {
+    if x.abs() < 1e-11 * range.span() {
+        return 0.0;
+    }
+    let rounded = format!("{x:.10e}").parse().unwrap_or(x);
+    if (rounded - x).abs() < 1e-13 * range.span() { rounded } else { x }
+}
+
+fn distinct(mut points: Vec<f64>, range: Range) -> Vec<f64> {
+    points.sort_by(f64::total_cmp);
+    points.dedup_by(|a, b| (*a - *b).abs() < 1e-7 * range.span());
+    points
+}
+
+/// Half the width of the bracket in which a feature is confirmed.
+fn reach(x: f64, range: Range) -> f64 {
+    (1e-9 * range.span()).min(1e-7 * x.abs()).max(1e-11 * range.span()).max(1e-15 * x.abs())
+}
+
+fn sign_changes(function: &Formula, range: Range) -> Vec<f64> {
+    let samples: Vec<_> = range.grid(STEPS).map(|x| (x, function.at(x))).filter(|(_, y)| *y != 0.0).collect();
+    let changes = samples.windows(2).filter(|pair| pair[0].1.signum() * pair[1].1.signum() < 0.0).take(MOST);
+    let locate = |pair: &[(f64, f64)]| {
+        let narrow = |value: &dyn Fn(f64) -> f64| {
+            let found = bisect(pair[0].0, pair[1].0, 48, |x| value(x) * pair[0].1.signum() > 0.0);
+            tidy(found.0.midpoint(found.1), range)
+        };
+        // Beside a multiple root, doubles give only noise.
+        let quick = narrow(&|x| function.at(x));
+        if changes_sign(function, quick, range).is_some() { quick } else { narrow(&|x| function.precisely_at(x)) }
+    };
+    changes.map(locate).collect()
+}
+
+/// Whether the function rises through zero at `x`, if it certainly changes sign there.
+fn changes_sign(function: &Formula, x: f64, range: Range) -> Option<bool> {
+    let sign = |x: f64| function.enclose(x, x)?.sign().filter(|sign| sign.is_ne());
+    let (before, after) = (sign(x - reach(x, range))?, sign(x + reach(x, range))?);
+    (before != after).then_some(after.is_gt())
+}
+
+fn can_jump(expr: &Expr) -> bool {
+    use Func::*;
+    expr.calls(|function| matches!(function, Sign | Floor | Ceil | Mod | Heaviside | Piecewise | Arg | Atan2 | Acot))
+        || expr.any(&|part| part.as_power().is_some_and(|(_, exponent)| exponent.is_negative()))
+        || expr.calls(|function| matches!(function, Tan | Cot))
+}
+
+/// Whether the gap between the two sides of `x` stays as they close in.
+fn has_gap(function: &Formula, x: f64, range: Range) -> bool {
+    let gap = |offset: f64| function.precisely_at(x + offset) - function.precisely_at(x - offset);
+    let (near, far) = (gap(reach(x, range)), gap(30.0 * reach(x, range)));
+    near != 0.0 && (near - far).abs() < 0.01 * near.abs()
+}
+
+fn is_continuous(function: &Formula, x: f64, range: Range) -> bool {
+    function.enclose(x - reach(x, range), x + reach(x, range)).is_some() && !has_gap(function, x, range)
+}
+
+/// The value at a point that is known only roughly: 0 if it cannot be told from 0.
+fn height(function: &Formula, x: f64, range: Range) -> f64 {
+    let around = function.enclose(x - reach(x, range), x + reach(x, range));
+    if around.is_some_and(|around| around.contains_zero()) { 0.0 } else { function.precisely_at(x) }
+}
+
+/// Tries the simple numbers that `x` may stand for.
+fn is_exact_zero(function: &Formula, x: f64) -> bool {
+    const DENOMINATOR: i64 = 720_000;
+    let fraction = |value: f64| {
+        let scaled = value * DENOMINATOR as f64;
+        let is_simple = (scaled - scaled.round()).abs() < 1e-4 && scaled.abs() < 1e15;
+        is_simple.then(|| Expr::from(Number::ratio(scaled.round() as i64, DENOMINATOR)))
+    };
+    let root = fraction(x * x).map(|square| formula(if x < 0.0 { "-sqrt(u)" } else { "sqrt(u)" }, &[("u", &square)]));
+    let candidates = [fraction(x), fraction(x / std::f64::consts::PI).map(|share| share * Expr::pi()), root];
+    let variable = &function.variables[0];
+    candidates.iter().flatten().any(|point| {
+        let fails = |condition: &Expr| condition.subs(variable, point).as_bool() == Some(false);
+        function.expr.subs(variable, point).is_zero() && !function.conditions.iter().any(fails)
+    })
+}
+
+/// An expression that is 0 wherever `part` may be infinite.
+fn vanishes_at_poles(part: &Expr) -> Option<Expr> {
+    if let Some((base, exponent)) = part.as_power() {
+        return (!exponent.is_nonnegative()).then(|| base.clone());
+    }
+    let (function, arguments) = part.as_call()?;
+    let shape = match function {
+        Func::Tan | Func::Sec => "cos(u)",
+        Func::Cot | Func::Csc => "sin(u)",
+        Func::Gamma | Func::Digamma | Func::Polygamma | Func::Factorial => "sin(pi*u)",
+        Func::Zeta | Func::Li => "u - 1",
+        Func::Atanh | Func::Acoth => "u^2 - 1",
+        Func::Ln | Func::Coth | Func::Csch | Func::Asech | Func::Acsch => "u",
+        Func::Ei | Func::Ci | Func::Chi | Func::BesselY | Func::BesselK => "u",
+        _ => return None,
+    };
+    Some(formula(shape, &[("u", arguments.last()?)]))
+}
+
+fn poles(function: &Formula, range: Range) -> Vec<f64> {
+    let mut divisors = Vec::new();
+    function.expr.walk(&mut |part| divisors.extend(vanishes_at_poles(part).filter(|divisor| !divisor.is_constant())));
+    divisors.sort();
+    divisors.dedup();
+    let mut candidates = Vec::new();
+    for divisor in divisors.iter().map(|divisor| Formula::new(divisor, &function.variables, &[])) {
+        candidates.extend(sign_changes(&divisor, range).into_iter().chain([range.min, range.max, 0.0]));
+        // A divisor can touch zero without crossing it.
+        candidates.extend(slope(&divisor).iter().flat_map(|slope| sign_changes(slope, range)));
+    }
+    let is_pole =
+        |x: &f64| range.contains(*x) && [-1.0, 1.0].iter().any(|side| grows(function, *x, side * range.span()));
+    distinct(candidates, range).into_iter().filter(is_pole).take(MOST).collect()
+}
+
+/// A logarithm gains as much at each step towards its pole, and a bounded function ever less.
+fn grows(function: &Formula, x: f64, side: f64) -> bool {
+    let sizes = [1e-6, 1e-7, 1e-8, 1e-9, 1e-10].map(|share| function.precisely_at(x + share * side).abs());
+    let keeps_growing = |run: &[f64]| run[1] > run[0] && run[2] - run[1] > 0.9 * (run[1] - run[0]);
+    let overflows = sizes[4] >= f64::MAX && function.enclose(x - 1e-9 * side.abs(), x + 1e-9 * side.abs()).is_none();
+    overflows
+        || sizes.windows(3).all(keeps_growing)
+            && function.enclose(x - 1e-10 * side.abs(), x + 1e-10 * side.abs()).is_none()
+}

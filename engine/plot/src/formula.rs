@@ -1,0 +1,81 @@
+//! A real function of one or two variables, evaluated quickly or rigorously.
+
+use axiom_core::{Expr, budget};
+use axiom_numeric::{Evaluator, Interval};
+
+use crate::compiled::{Compiled, compile, precise};
+use crate::{Point, Range};
+
+const BITS: u32 = 192;
+
+pub struct Formula {
+    pub(crate) expr: Expr,
+    pub(crate) variables: Vec<Expr>,
+    /// Where the formula as written has a real value: `sqrt(x)^2` is `x` only for `0 <= x`.
+    pub(crate) conditions: Vec<Expr>,
+    value: Compiled,
+    guards: Vec<Compiled>,
+    /// Whether doubles were found to lose the value by cancellation.
+    is_fragile: bool,
+}
+
+impl Formula {
+    pub fn new(expr: &Expr, variables: &[Expr], conditions: &[Expr]) -> Self {
+        Self {
+            expr: expr.clone(),
+            variables: variables.to_vec(),
+            conditions: conditions.to_vec(),
+            value: compile(expr, variables),
+            guards: conditions.iter().map(|condition| compile(condition, variables)).collect(),
+            is_fragile: false,
+        }
+    }
+
+    /// The value of a constant, or NaN.
+    pub fn constant(expr: &Expr) -> f64 {
+        expr.as_number().map_or_else(|| precise(expr, &[], [0.0; 2]), |number| nearest(number))
+    }
+
+    /// Another formula in the same variables and on the same domain.
+    pub(crate) fn sibling(&self, expr: &Expr) -> Self {
+        Self { is_fragile: self.is_fragile, ..Self::new(expr, &self.variables, &self.conditions) }
+    }
+
+    /// Compares doubles with intervals at a few points, and gives up doubles if they differ visibly.
+    pub(crate) fn calibrate(&mut self, range: Range) {
+        let pairs: Vec<_> = range.grid(23).map(|x| (self.at(x), self.precisely_at(x))).collect();
+        let spread = Range::of(pairs.iter().map(|pair| pair.1)).map_or(0.0, Range::span);
+        let is_off = |(quick, right): &(f64, f64)| (quick - right).abs() > (1e-5 * spread).max(1e-13 * right.abs());
+        self.is_fragile = pairs.iter().filter(|pair| is_off(pair)).count() > 2;
+    }
+
+    pub(crate) fn at_point(&self, point: Point) -> f64 {
+        budget::charge(1 + self.expr.size() as u64 / 4);
+        if self.guards.iter().all(|guard| guard(point) == 1.0) { (self.value)(point) } else { f64::NAN }
+    }
+
+    pub(crate) fn at(&self, x: f64) -> f64 {
+        let quick = self.at_point([x, 0.0]);
+        // A part may overflow where the whole does not, as in `exp(x)/(1 + exp(x))`.
+        let is_doubtful =
+            self.is_fragile || !quick.is_finite() && self.guards.iter().all(|guard| guard([x, 0.0]) == 1.0);
+        if is_doubtful { self.precisely_at(x) } else { quick }
+    }
+
+    pub(crate) fn precisely_at(&self, x: f64) -> f64 {
+        let is_inside = self.guards.iter().all(|guard| guard([x, 0.0]) != 0.0);
+        if is_inside { precise(&self.expr, &self.variables, [x, 0.0]) } else { f64::NAN }
+    }
+
+    /// Success proves that the formula is defined and real on the whole range.
+    pub(crate) fn enclose(&self, low: f64, high: f64) -> Option<Interval> {
+        let mut evaluator = Evaluator::real(BITS).with(&self.variables[0], Interval::between(BITS, low, high));
+        let is_inside = self.conditions.iter().all(|condition| evaluator.holds(condition) == Some(true));
+        evaluator.enclose_real(&self.expr).ok().filter(|value| is_inside && value.is_finite())
+    }
+}
+
+/// Rounds to nearest, so that a range from 0.1 starts at 0.1.
+fn nearest(number: &axiom_core::Number) -> f64 {
+    rug::Float::with_val(53, &*number.rational()).to_f64()
+}

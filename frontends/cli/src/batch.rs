@@ -1,0 +1,47 @@
+//! `axiom batch`: a line of JSON out for each line in, through one worker.
+
+use std::io::{self, BufRead, Read, Write};
+
+use axiom_api::dispatch::{self, Fault};
+use axiom_workers::{Job, Pool};
+
+use crate::settings::Settings;
+use crate::{Outcome, block_on};
+
+pub fn run(settings: &Settings) -> Outcome {
+    let pool = Pool::new(settings.worker_config()?, 1, 0);
+    block_on(async move {
+        match answer_lines(&pool).await {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.to_string()),
+            _ => Ok(0),
+        }
+    })
+}
+
+/// Nothing else runs on this thread, so its reads and writes may block.
+async fn answer_lines(pool: &Pool) -> io::Result<()> {
+    // JSON may spend six bytes on a character.
+    let longest = 6 * pool.config().settings.limits.input_bytes + 4096;
+    let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
+    let refusal = |fault: Fault, message: &str| format!("{}\n", dispatch::failure(fault, message, None));
+    let mut line = Vec::new();
+    while (&mut input).take(longest as u64).read_until(b'\n', &mut line)? > 0 {
+        let reply = if line.len() == longest && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+            refusal(Fault::Limit, &format!("the line is past the limit of {longest} bytes"))
+        } else {
+            match str::from_utf8(&line).map(|text| text.trim_start_matches('\u{feff}').trim()) {
+                Ok("") => String::new(),
+                Ok(text) => {
+                    let outcome = pool.lease().await.run_to_line(&Job::Line(text.into())).await;
+                    outcome.unwrap_or_else(|loss| format!("{}\n", loss.envelope()))
+                }
+                Err(_) => refusal(Fault::BadArgument, "the line is not UTF-8 text"),
+            }
+        };
+        output.write_all(reply.as_bytes())?;
+        output.flush()?;
+        line.clear();
+    }
+    Ok(())
+}

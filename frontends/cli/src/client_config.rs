@@ -1,0 +1,79 @@
+//! `axiom config CLIENT`: prints what to put in an MCP client's settings. It changes no file.
+
+use clap::{Arg, ArgMatches, Command};
+use serde_json::{Value as Json, json};
+
+use crate::{Outcome, print};
+
+/// Each client, and where its settings are.
+const CLIENTS: &[(&str, &str)] = &[
+    ("claude-desktop", "claude_desktop_config.json"),
+    ("claude-code", ".mcp.json in the project"),
+    ("cursor", "~/.cursor/mcp.json"),
+    ("cline", "cline_mcp_settings.json"),
+    ("codex", "~/.codex/config.toml"),
+    ("opencode", "opencode.json"),
+];
+
+pub fn flags(command: Command) -> Command {
+    command.args([
+        Arg::new("client").required(true).value_parser(CLIENTS.iter().map(|client| client.0).collect::<Vec<_>>()),
+        Arg::new("url").long("url").help("Use the team server at this address, with a bearer token"),
+        Arg::new("tools").long("tools").conflicts_with("url").help("The tool sets of the local server"),
+    ])
+}
+
+pub fn run(matches: &ArgMatches) -> Outcome {
+    let text = |name: &str| matches.get_one::<String>(name).map(String::as_str);
+    let (client, place) = CLIENTS.iter().find(|client| Some(client.0) == text("client")).expect("clap checked it");
+    let entry = match text("url") {
+        Some(url) if url.starts_with("http://") || url.starts_with("https://") => remote(client, url),
+        Some(url) => return Err(format!("--url must start with http:// or https://, but is {url:?}")),
+        None => local(client, ["mcp"].into_iter().chain(text("tools").into_iter().flat_map(|sets| ["--tools", sets]))),
+    };
+    let token = match (text("url"), *client) {
+        (None, _) => "",
+        (_, "claude-desktop" | "cline") => ", and replace YOUR_TOKEN",
+        _ => ", and set AXIOM_TOKEN in the client's environment",
+    };
+    eprintln!("Add this to {place}{token}:");
+    print(match *client {
+        // These JSON strings and lists are TOML too.
+        "codex" => entry
+            .as_object()
+            .into_iter()
+            .flatten()
+            .fold("[mcp_servers.axiom]\n".into(), |table, (key, value)| format!("{table}{key} = {value}\n")),
+        "opencode" => {
+            format!("{:#}\n", json!({ "$schema": "https://opencode.ai/config.json", "mcp": { "axiom": entry } }))
+        }
+        _ => format!("{:#}\n", json!({ "mcpServers": { "axiom": entry } })),
+    })
+}
+
+fn local<'a>(client: &str, arguments: impl Iterator<Item = &'a str>) -> Json {
+    match client {
+        "opencode" => {
+            let command: Json = ["axiom"].into_iter().chain(arguments).collect();
+            json!({ "type": "local", "command": command, "enabled": true })
+        }
+        _ => json!({ "command": "axiom", "args": arguments.collect::<Json>() }),
+    }
+}
+
+fn remote(client: &str, url: &str) -> Json {
+    let headers = |token: &str| json!({ "Authorization": format!("Bearer {token}") });
+    match client {
+        // Its settings file takes only commands, so a bridge carries the requests.
+        "claude-desktop" => json!({
+            "command": "npx",
+            "args": ["mcp-remote", url, "--header", "Authorization:${AXIOM_AUTHORIZATION}"],
+            "env": { "AXIOM_AUTHORIZATION": "Bearer YOUR_TOKEN" },
+        }),
+        "claude-code" => json!({ "type": "http", "url": url, "headers": headers("${AXIOM_TOKEN}") }),
+        "cursor" => json!({ "url": url, "headers": headers("${env:AXIOM_TOKEN}") }),
+        "cline" => json!({ "type": "streamableHttp", "url": url, "headers": headers("YOUR_TOKEN") }),
+        "codex" => json!({ "url": url, "bearer_token_env_var": "AXIOM_TOKEN" }),
+        _ => json!({ "type": "remote", "url": url, "enabled": true, "headers": headers("{env:AXIOM_TOKEN}") }),
+    }
+}

@@ -1,0 +1,73 @@
+//! The command line: its grammar, and which function each command calls.
+
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap_complete::Shell;
+
+use crate::settings::{self, Group, Settings};
+use crate::{Outcome, batch, client_config, one_shot, print, repl, servers};
+
+pub fn switch(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
+}
+
+/// Each subcommand builds its flags only if it is the one that runs.
+fn command() -> Command {
+    let with = |name: &'static str, about: &'static str, flags: fn(Command) -> Command| {
+        Command::new(name).about(about).defer(flags)
+    };
+    Command::new(if crate::is_axiom_math() { "axiom-math" } else { "axiom" })
+        .about("Exact mathematics: an answer is right, or it is not given. With no command, serves MCP on stdio.")
+        .after_help("Exit codes: 0 an answer, or the claim holds; 2 the claim is refuted; 1 anything else.")
+        .arg(switch("version", "Print the version").short('V'))
+        .args(settings::flags(Group::ALL).map(|flag| flag.hide(true)))
+        .args_conflicts_with_subcommands(true)
+        .subcommands([
+            with("compute", "Solve a problem", one_shot::flags),
+            with("verify", "Prove or refute a claim", one_shot::flags),
+            with("plot", "Draw functions, curves or data", one_shot::flags),
+            with("repl", "Work at a prompt that remembers definitions", |it| {
+                it.args(settings::flags(&[Group::Limits]))
+            }),
+            with("batch", "Answer JSON Lines on standard input", |it| it.args(settings::flags(&[Group::Limits]))),
+            with("mcp", "Serve MCP on standard input and output", |it| it.args(settings::flags(Group::STDIO))),
+            with("config", "Print the set-up for an MCP client", client_config::flags),
+            with("completions", "Print completions for a shell", |it| {
+                it.arg(Arg::new("shell").required(true).value_parser(value_parser!(Shell)))
+            }),
+        ])
+}
+
+pub fn run() -> Outcome {
+    let matches = match command().try_get_matches() {
+        Ok(matches) => matches,
+        // clap would exit with 2, which here means "refuted".
+        Err(error) => return error.print().map(|()| u8::from(error.use_stderr())).or(Ok(1)),
+    };
+    let Some((name, matches)) = matches.subcommand() else {
+        if matches.get_flag("version") {
+            return print(concat!(env!("CARGO_PKG_VERSION"), "\n"));
+        }
+        return servers::by_transport(&Settings(&matches));
+    };
+    let settings = Settings(matches);
+    match name {
+        "repl" => repl::run(&settings),
+        "batch" => batch::run(&settings),
+        "mcp" => servers::stdio(&settings),
+        "config" => client_config::run(matches),
+        "completions" => completions(matches),
+        tool => one_shot::run(tool, &settings),
+    }
+}
+
+fn completions(matches: &ArgMatches) -> Outcome {
+    let (mut command, mut script) = (command(), Vec::new());
+    let (shell, name) = (*matches.get_one::<Shell>("shell").expect("it is required"), command.get_name().to_owned());
+    clap_complete::generate(shell, &mut command, name, &mut script);
+    print(script)
+}
+
+#[test]
+fn the_grammar_is_consistent() {
+    command().debug_assert();
+}

@@ -1,0 +1,207 @@
+//! The settings table, which feeds the flags, the environment variables and `docs/settings.md`.
+//!
+//! `--max-queue` beats `AXIOM_MAX_QUEUE`, which beats `MCP_CALC_MAX_QUEUE`, which beats a variable of axiom-math.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::time::Duration;
+
+use axiom_api::dispatch::{self, ToolSet};
+use axiom_workers::Config;
+use clap::{Arg, ArgMatches};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    Limits,
+    Serving,
+}
+
+impl Group {
+    pub const ALL: &[Group] = &[Group::Limits, Group::Serving];
+    pub const STDIO: &[Group] = &[Group::Limits, Group::Serving];
+
+    fn heading(self) -> &'static str {
+        match self {
+            Group::Limits => "Limits",
+            Group::Serving => "Tools, workers and logs",
+        }
+    }
+
+    /// Each row is a name, a default and a description.
+    fn rows(self) -> &'static [[&'static str; 3]] {
+        match self {
+            Group::Limits => &[
+                ["timeout-seconds", "10", "Time for one request"],
+                ["memory-limit-mb", "512", "Memory beyond an idle worker's, on Linux; 0 is no cap"],
+                ["max-input-length", "1048576", "Bytes of input"],
+                ["max-nesting", "256", "Depth of brackets"],
+                ["max-precision", "10000", "Significant digits"],
+                ["max-matrix-size", "500", "Rows or columns of a matrix"],
+                ["max-output-length", "100000", "Characters of a result"],
+            ],
+            Group::Serving => &[
+                ["tools", "engine", "The sets to offer: engine, calculator, notebook"],
+                ["plot-format", "", "png or svg alone, in place of a PNG with its SVG"],
+                ["workers", "2", "Worker processes"],
+                ["max-tasks-per-worker", "200", "Requests before a worker is replaced; 0 is never"],
+                ["log-level", "INFO", "DEBUG, INFO, WARNING or ERROR"],
+                ["log-format", "text", "text or json"],
+            ],
+        }
+    }
+}
+
+/// A variable of axiom-math, the setting that it stands for, and its translation.
+type Alias = (&'static str, &'static str, fn(&str) -> Option<String>);
+
+const ALIASES: &[Alias] = &[
+    ("AXIOM_EVAL_TIMEOUT_MS", "timeout-seconds", |text| {
+        let milliseconds = quantity(text, &[("ms", 1.0), ("s", 1000.0)]).filter(|time| *time > 0.0)?;
+        Some((clamped(milliseconds, 1.0, 2_147_483_647.0) / 1000.0).to_string())
+    }),
+    ("AXIOM_JS_COMPUTE_HEAP_MB", "memory-limit-mb", |text| {
+        Some(clamped(quantity(text, &[("mb", 1.0), ("gb", 1024.0)])?.floor(), 16.0, 1_048_576.0).to_string())
+    }),
+    ("MCP_HOST", "host", |text| Some(text.into())),
+    ("MCP_PORT", "port", |text| Some(text.into())),
+    ("MCP_ALLOWED_HOSTS", "allowed-hosts", |text| Some(text.into())),
+];
+
+fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
+    let text = text.to_lowercase();
+    let with_unit = units.iter().find_map(|(unit, factor)| Some((text.strip_suffix(unit)?, *factor)));
+    let (number, factor) = with_unit.unwrap_or((&text, 1.0));
+    Some(number.trim().parse::<f64>().ok()? * factor).filter(|value| value.is_finite())
+}
+
+fn clamped(value: f64, least: f64, most: f64) -> f64 {
+    if !(least..=most).contains(&value) {
+        eprintln!("Warning: {value} in the environment is outside {least} to {most}; the nearer end is used");
+    }
+    value.clamp(least, most)
+}
+
+fn variable(prefix: &str, name: &str) -> String {
+    format!("{prefix}_{}", name.to_uppercase().replace('-', "_"))
+}
+
+pub fn flags(groups: &'static [Group]) -> impl Iterator<Item = Arg> {
+    groups.iter().flat_map(|group| {
+        group.rows().iter().map(|[name, default, help]| {
+            let default = if default.is_empty() { String::new() } else { format!(" [default: {default}]") };
+            let help = format!("{help}{default} [env: {}]", variable("AXIOM", name));
+            Arg::new(name).long(name).value_name("VALUE").help(help).help_heading(group.heading())
+        })
+    })
+}
+
+/// The settings of one run.
+pub struct Settings<'a>(pub &'a ArgMatches);
+
+impl Settings<'_> {
+    /// The value and where it came from. A blank one counts as not set.
+    fn find(&self, name: &str) -> Option<(String, String)> {
+        let from_environment = |variable: &str| {
+            let value = std::env::var_os(variable)?.to_string_lossy().trim().to_owned();
+            (!value.is_empty()).then(|| (value, variable.to_owned()))
+        };
+        let from_alias = || {
+            let (alias, _, translate) = ALIASES.iter().find(|alias| alias.1 == name)?;
+            let (text, source) = from_environment(alias)?;
+            let value = translate(&text);
+            if value.is_none() {
+                eprintln!("Warning: {source}={text:?} is not a usable amount; the default is used");
+            }
+            Some((value?, source))
+        };
+        let from_table = || {
+            let row = Group::ALL.iter().flat_map(|group| group.rows()).find(|row| row[0] == name);
+            Some((row.expect("a setting is in the table")[1].to_owned(), "the default".to_owned()))
+        };
+        let flag = self.0.try_get_one::<String>(name).ok().flatten();
+        flag.map(|value| (value.trim().to_owned(), format!("--{name}")))
+            .or_else(|| ["AXIOM", "MCP_CALC"].iter().find_map(|prefix| from_environment(&variable(prefix, name))))
+            .or_else(from_alias)
+            .or_else(from_table)
+            .filter(|(value, _)| !value.is_empty())
+    }
+
+    pub fn text(&self, name: &str) -> Option<String> {
+        Some(self.find(name)?.0)
+    }
+
+    /// Each item of a comma list. A complaint names the source, and never a value that may be secret.
+    pub fn list<T>(&self, name: &str, wanted: &str, read: impl Fn(&str) -> Option<T>) -> Result<Vec<T>, String> {
+        let Some((value, source)) = self.find(name) else { return Ok(Vec::new()) };
+        let shown = |item: &str| if name.contains("token") { String::new() } else { format!(", but has {item:?}") };
+        let items = value.split(',').map(str::trim).filter(|item| !item.is_empty());
+        items.map(|item| read(item).ok_or_else(|| format!("{source} must be {wanted}{}", shown(item)))).collect()
+    }
+
+    fn single<T>(&self, name: &str, wanted: &str, read: impl Fn(&str) -> Option<T>) -> Result<T, String> {
+        let (value, source) = self.find(name).unwrap_or_else(|| (String::new(), format!("--{name}")));
+        read(&value).ok_or_else(|| format!("{source} must be {wanted}, but is {value:?}"))
+    }
+
+    pub fn number<T: FromStr + PartialOrd + Display>(&self, name: &str, range: RangeInclusive<T>) -> Result<T, String> {
+        let wanted = format!("a number from {} to {}", range.start(), range.end());
+        self.single(name, &wanted, |text| text.parse().ok().filter(|number| range.contains(number)))
+    }
+
+    pub fn seconds(&self, name: &str) -> Result<Duration, String> {
+        self.number(name, 0.001..=2_147_484.0).map(Duration::from_secs_f64)
+    }
+
+    pub fn choice(&self, name: &str, choices: &[&'static str]) -> Result<&'static str, String> {
+        let wanted = format!("one of {}", choices.join(", "));
+        self.single(name, &wanted, |text| choices.iter().copied().find(|choice| choice.eq_ignore_ascii_case(text)))
+    }
+
+    pub fn tool_sets(&self) -> Result<Vec<ToolSet>, String> {
+        let mut sets = self.list("tools", "engine, calculator or notebook", |name| match name {
+            "engine" => Some(ToolSet::Engine),
+            "calculator" => Some(ToolSet::Calculator),
+            "notebook" => Some(ToolSet::Notebook),
+            _ => None,
+        })?;
+        // The notebook tools add to the others.
+        if sets.iter().all(|set| *set == ToolSet::Notebook) {
+            sets.insert(0, ToolSet::Engine);
+        }
+        Ok(sets)
+    }
+
+    pub fn worker_config(&self) -> Result<Config, String> {
+        let mut settings = dispatch::Settings::default();
+        let limits = &mut settings.limits;
+        limits.time = self.seconds("timeout-seconds")?;
+        limits.input_bytes = self.number("max-input-length", 1..=1 << 30)?;
+        limits.nesting = self.number("max-nesting", 1..=1024)?;
+        limits.precision = self.number("max-precision", 1..=10_000_000)?;
+        limits.matrix_side = self.number("max-matrix-size", 1..=100_000)?;
+        limits.result_characters = self.number("max-output-length", 1..=1 << 30)?;
+        settings.image_format = match self.text("plot-format") {
+            Some(_) => Some(self.choice("plot-format", &["png", "svg"])?.into()),
+            None => crate::is_axiom_math().then(|| "svg".into()),
+        };
+        Ok(Config { settings, memory_megabytes: self.number("memory-limit-mb", 0..=1 << 24)? })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_has_every_row() {
+        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/settings.md")).unwrap();
+        let table = |group: &Group| {
+            let row = |[name, default, help]: &[&str; 3]| format!("| `--{name}` | {default} | {help} |\n");
+            let rows: String = group.rows().iter().map(row).collect();
+            format!("## {}\n\n| flag | default | meaning |\n| --- | --- | --- |\n{rows}\n", group.heading())
+        };
+        let tables: String = Group::ALL.iter().map(table).collect();
+        assert!(manual.contains(&tables), "docs/settings.md should hold:\n{tables}");
+    }
+}

@@ -1,0 +1,143 @@
+//! The dispatch table as an MCP server, on any transport. Internal: use `axiom-api` instead.
+
+use std::pin::Pin;
+use std::sync::Arc;
+
+use axiom_api::dispatch::{self, Content, Prompt, Reply, Tool, ToolSet};
+use axiom_workers::{Job, Pool};
+pub use rmcp::model::Extensions;
+use rmcp::model::{self, ContentBlock, JsonObject, Role};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use serde_json::Value as Json;
+
+/// The envelope of a call that is under way. Dropping it must stop the work.
+pub type Pending<'a> = Pin<Box<dyn Future<Output = Json> + Send + 'a>>;
+
+/// What runs the tools.
+pub trait Backend: Send + Sync + 'static {
+    /// `request` holds what the transport knows, such as the HTTP headers.
+    fn call<'a>(&'a self, tool: &'static Tool, arguments: Json, request: &'a Extensions) -> Pending<'a>;
+}
+
+impl Backend for Pool {
+    fn call<'a>(&'a self, tool: &'static Tool, arguments: Json, _: &'a Extensions) -> Pending<'a> {
+        Box::pin(async move { self.run(&Job::Call { tool: tool.name.into(), arguments }).await })
+    }
+}
+
+#[derive(Clone)]
+pub struct Server {
+    sets: Arc<[ToolSet]>,
+    definitions: Arc<[model::Tool]>,
+    backend: Arc<dyn Backend>,
+}
+
+impl Server {
+    pub fn new(sets: &[ToolSet], backend: Arc<dyn Backend>) -> Self {
+        let definitions = dispatch::tools().filter(|tool| sets.contains(&tool.set)).map(definition).collect();
+        Self { sets: sets.into(), definitions, backend }
+    }
+
+    /// Serves one client on standard input and output, until the input ends.
+    pub async fn serve_stdio(self) -> Result<(), String> {
+        match self.serve(rmcp::transport::io::stdio_pipes()).await {
+            Ok(service) => service.waiting().await.map(drop).map_err(|error| error.to_string()),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+
+    fn prompts(&self) -> impl Iterator<Item = &'static Prompt> {
+        dispatch::prompts().filter(|prompt| self.sets.contains(&prompt.set))
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> model::ServerConfig {
+        model::ServerConfig::new(model::ServerCapabilities::builder().enable_tools().enable_prompts().build())
+            .with_server_info(model::Implementation::new("axiom-math", env!("CARGO_PKG_VERSION")))
+            .with_instructions(dispatch::instructions(&self.sets))
+    }
+
+    fn get_tool(&self, name: &str) -> Option<model::Tool> {
+        self.definitions.iter().find(|tool| tool.name == name).cloned()
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<model::PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<model::ListToolsResult, ErrorData> {
+        Ok(model::ListToolsResult::with_all_items(self.definitions.to_vec()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: model::CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<model::CallToolResponse, ErrorData> {
+        let tool = dispatch::find(&request.name).filter(|tool| self.sets.contains(&tool.set)).ok_or_else(|| {
+            let known: Vec<_> = self.definitions.iter().map(|tool| tool.name.as_ref()).collect();
+            ErrorData::invalid_params(format!("unknown tool; the tools are: {}", known.join(", ")), None)
+        })?;
+        let arguments = Json::from(request.arguments.unwrap_or_default());
+        tokio::select! {
+            envelope = self.backend.call(tool, arguments.clone(), &context.extensions) => {
+                Ok(result(tool.reply(&arguments, envelope)).into())
+            }
+            () = context.ct.cancelled() => Err(ErrorData::internal_error("the request was cancelled", None)),
+        }
+    }
+
+    async fn list_prompts(
+        &self,
+        _: Option<model::PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<model::ListPromptsResult, ErrorData> {
+        let describe = |prompt: &Prompt| {
+            let arguments = prompt.arguments.iter().map(|(name, description, default)| {
+                model::PromptArgument::new(*name).with_description(*description).with_required(default.is_none())
+            });
+            model::Prompt::new(prompt.name, Some(prompt.description), Some(arguments.collect()))
+        };
+        Ok(model::ListPromptsResult::with_all_items(self.prompts().map(describe).collect()))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: model::GetPromptRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<model::GetPromptResponse, ErrorData> {
+        let prompt = self.prompts().find(|prompt| prompt.name == request.name);
+        let prompt = prompt.ok_or_else(|| ErrorData::invalid_params("unknown prompt", None))?;
+        let message = prompt.message(&request.arguments.unwrap_or_default().into());
+        let message = message.map_err(|complaint| ErrorData::invalid_params(complaint, None))?;
+        let messages = vec![model::PromptMessage::new_text(Role::User, message)];
+        Ok(model::GetPromptResult::new(messages).with_description(prompt.description).into())
+    }
+}
+
+fn definition(tool: &Tool) -> model::Tool {
+    let object = |schema: Json| -> Arc<JsonObject> { Arc::new(schema.as_object().cloned().unwrap_or_default()) };
+    model::Tool::new(tool.name, tool.description, object(tool.input_schema()))
+        .with_raw_output_schema(object(tool.output_schema()))
+        .with_annotations(model::ToolAnnotations::new().read_only(tool.read_only).open_world(false))
+}
+
+fn result(reply: Reply) -> model::CallToolResult {
+    let block = |content: Content| match content {
+        Content::Text(text) => ContentBlock::text(text),
+        Content::Image { mime_type, data } => ContentBlock::image(data, mime_type),
+        Content::Drawing(svg) => ContentBlock::Resource(
+            model::EmbeddedResource::new(
+                model::ResourceContents::text(svg, "axiom://plot.svg").with_mime_type("image/svg+xml"),
+            )
+            .with_annotations(model::Annotations::default().with_audience(vec![Role::User])),
+        ),
+    };
+    let mut result = model::CallToolResult::success(reply.content.into_iter().map(block).collect());
+    result.structured_content = Some(reply.structured);
+    result.is_error = Some(reply.is_error);
+    result
+}

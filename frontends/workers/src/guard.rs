@@ -1,0 +1,63 @@
+//! The stack, the memory cap and the watchdog of a process that computes.
+
+use std::sync::{OnceLock, mpsc};
+use std::time::Duration;
+
+use crate::{Config, Loss};
+
+/// More than the engine needs, so that it never has to map a stack of its own for a request.
+const STACK_MEGABYTES: u64 = 64;
+
+/// The heap and the static data of a process that has computed nothing.
+const IDLE_MEGABYTES: u64 = 16;
+
+/// The engine stops itself at the time limit. Only a call into GMP runs longer, and it is cut off after this.
+pub(crate) const GRACE: Duration = Duration::from_millis(400);
+
+/// Caps the memory of this process, and starts the thread that computes.
+pub(crate) fn spawn_engine_thread(config: &Config, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+    if config.memory_megabytes > 0 {
+        let wanted = (config.memory_megabytes + STACK_MEGABYTES + IDLE_MEGABYTES) << 20;
+        let (soft, hard) = rlimit::Resource::DATA.get()?;
+        // Only Linux enforces this limit, and other systems may refuse it.
+        let _ = rlimit::Resource::DATA.set(wanted.min(soft), hard);
+    }
+    let _ = rlimit::Resource::CORE.set(0, 0);
+    // The envelope reports a panic. The default hook would print it too, and it may quote the problem.
+    std::panic::set_hook(Box::new(|_| {}));
+    std::thread::Builder::new().stack_size((STACK_MEGABYTES as usize) << 20).spawn(work).map(drop)
+}
+
+/// Runs `work` in this process, for a command that exits afterwards: past the time limit the work is abandoned, not
+/// stopped. If memory runs out, the process writes `last_words` to standard error and exits with 1.
+pub fn run_guarded<T: Send + 'static>(
+    config: &Config,
+    last_words: String,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Loss> {
+    exit_on_abort(last_words);
+    let (sender, receiver) = mpsc::channel();
+    spawn_engine_thread(config, move || drop(sender.send(work()))).map_err(Loss::NotStarted)?;
+    let time = config.settings.limits.time;
+    receiver.recv_timeout(time + GRACE).map_err(|error| match error {
+        mpsc::RecvTimeoutError::Timeout => Loss::Overran(time),
+        mpsc::RecvTimeoutError::Disconnected => Loss::Died,
+    })
+}
+
+/// Both GMP and Rust answer a failed allocation with `abort`.
+#[allow(unsafe_code)]
+fn exit_on_abort(last_words: String) {
+    static LAST_WORDS: OnceLock<String> = OnceLock::new();
+    extern "C" fn handle(_: libc::c_int) {
+        let words = LAST_WORDS.get().map_or("", String::as_str);
+        // SAFETY: `write` and `_exit` are async-signal-safe, and `words` is never freed.
+        unsafe {
+            libc::write(libc::STDERR_FILENO, words.as_ptr().cast(), words.len());
+            libc::_exit(1);
+        }
+    }
+    LAST_WORDS.get_or_init(|| last_words);
+    // SAFETY: the handler has the signature that `signal` expects, and it neither allocates nor locks.
+    unsafe { libc::signal(libc::SIGABRT, handle as extern "C" fn(libc::c_int) as libc::sighandler_t) };
+}

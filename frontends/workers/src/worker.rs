@@ -1,0 +1,130 @@
+//! The parent's side of one worker process.
+
+use std::io;
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::time::Duration;
+
+use axiom_api::dispatch::{self, Fault};
+use serde_json::Value as Json;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{Child, ChildStdin, ChildStdout, Command};
+use tokio::time::timeout;
+
+use crate::guard::GRACE;
+use crate::{Config, Job, SUBCOMMAND};
+
+/// Why a job got no answer. Its worker is of no further use.
+#[derive(Debug)]
+pub enum Loss {
+    NotStarted(io::Error),
+    Overran(Duration),
+    OutOfMemory(u64),
+    Died,
+}
+
+impl Loss {
+    pub fn envelope(&self) -> Json {
+        let (fault, message) = match self {
+            Loss::NotStarted(error) => (Fault::Internal, format!("could not start a worker: {error}")),
+            Loss::Overran(time) => {
+                (Fault::Timeout, format!("no answer within the time limit of {} ms", time.as_millis()))
+            }
+            Loss::OutOfMemory(megabytes) => {
+                (Fault::Limit, format!("the problem needs more than the memory limit of {megabytes} MB"))
+            }
+            Loss::Died => (Fault::Internal, "the worker died while it was computing".into()),
+        };
+        dispatch::failure(fault, &message, None)
+    }
+}
+
+/// Dropping it kills the process.
+pub struct Worker {
+    process: Child,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    /// What is still to be written: at first, the configuration.
+    unsent: Vec<u8>,
+    memory_megabytes: u64,
+    pub(crate) jobs_done: u64,
+}
+
+impl Worker {
+    pub fn spawn(config: &Config) -> Result<Self, Loss> {
+        let mut process = Command::new(own_binary())
+            .arg(SUBCOMMAND)
+            .env_clear()
+            .envs(std::env::vars_os().filter(|(name, _)| name == "LD_LIBRARY_PATH"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            // Ctrl-C in a terminal is for the parent to handle.
+            .process_group(0)
+            .kill_on_drop(true)
+            .spawn()
+            .map_err(Loss::NotStarted)?;
+        let mut unsent = serde_json::to_vec(config).expect("a configuration is plain data");
+        unsent.push(b'\n');
+        Ok(Self {
+            input: process.stdin.take().expect("it is piped"),
+            output: BufReader::with_capacity(1 << 16, process.stdout.take().expect("it is piped")),
+            process,
+            unsent,
+            memory_megabytes: config.memory_megabytes,
+            jobs_done: 0,
+        })
+    }
+
+    pub fn process_id(&self) -> Option<u32> {
+        self.process.id()
+    }
+
+    pub fn is_alive(&mut self) -> bool {
+        matches!(self.process.try_wait(), Ok(None))
+    }
+
+    /// The envelope as a line of JSON. After an error, or if the future is dropped, the worker must be dropped too.
+    pub async fn ask(&mut self, job: &Job, time: Duration) -> Result<String, Loss> {
+        match timeout(time + GRACE, self.exchange(job)).await {
+            Ok(Ok(line)) if line.ends_with('\n') => Ok(line),
+            Ok(_) => Err(self.cause_of_death().await),
+            Err(_) => Err(Loss::Overran(time)),
+        }
+    }
+
+    async fn exchange(&mut self, job: &Job) -> io::Result<String> {
+        let mut request = std::mem::take(&mut self.unsent);
+        serde_json::to_writer(&mut request, job)?;
+        request.push(b'\n');
+        self.input.write_all(&request).await?;
+        let mut line = String::new();
+        self.output.read_line(&mut line).await?;
+        self.jobs_done += 1;
+        Ok(line)
+    }
+
+    async fn cause_of_death(&mut self) -> Loss {
+        let mut last_words = String::new();
+        if let Some(errors) = self.process.stderr.take() {
+            let _ = timeout(GRACE, errors.take(4096).read_to_string(&mut last_words)).await;
+        }
+        tracing::warn!(last_words = last_words.trim(), "a worker died");
+        // Rust says "memory allocation … failed"; GMP and MPFR "cannot allocate memory" or "overflow in mpz type".
+        if last_words.contains("alloc") || last_words.contains("mpz") {
+            Loss::OutOfMemory(self.memory_megabytes)
+        } else {
+            Loss::Died
+        }
+    }
+}
+
+/// The link in `/proc` still leads to this program after an upgrade has replaced its file.
+fn own_binary() -> PathBuf {
+    std::env::current_exe().ok().filter(|path| path.exists()).unwrap_or_else(|| "/proc/self/exe".into())
+}
+
+/// A worker writes only JSON, so a line that is not means that it is broken.
+pub(crate) fn parsed(line: &str) -> Result<Json, Loss> {
+    serde_json::from_str(line).map_err(|_| Loss::Died)
+}
