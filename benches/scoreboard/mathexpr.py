@@ -82,8 +82,8 @@ def parse(text: str) -> Tree:
             inner = expression(6)
             return ("neg", inner) if word == "-" else inner
         if word == "(":
-            inner = items(")")
-            return inner[0] if len(inner) == 1 else ("list", *inner)
+            parts = items(")")
+            return parts[0] if len(parts) == 1 else ("list", *parts)
         if word in "[{":
             return ("list", *items("]")) if word == "[" else ("set", *items("}"))
         raise Unreadable(f"unexpected {word}")
@@ -144,7 +144,7 @@ def _real(z: Value) -> Value:
     return mp.re(z)
 
 
-def _compare(test):
+def _compare(test: Callable[[Value], bool]) -> Callable[[Value, Value], bool]:
     def relation(a: Value, b: Value) -> bool:
         a, b = _real(a), _real(b)
         return test(0 if a == b or abs(a - b) < mp.eps**0.6 else a - b)
