@@ -1,5 +1,7 @@
 """What several test files need."""
 
+import http.client
+import json
 import os
 import socket
 import subprocess
@@ -11,8 +13,8 @@ from mcp import Client, StdioServerParameters
 ROOT = Path(__file__).resolve().parents[2]
 AXIOM = Path(os.environ.get("AXIOM_BINARY", ROOT / "target/debug/axiom")).resolve()
 
-# It runs for minutes, and needs little memory.
-SLOW = "f(n) := when(n < 2, n, f(n - 1) + f(n - 2) + sin(n)*0); [f(22 + k/10^6) for k in 1..100000][0]"
+# It runs until it is stopped, and needs little memory.
+SLOW = "f(n, k) := when(n < 1, k, f(n - 1, 2*k) + f(n - 1, 2*k + 1)); f(60, 1)"
 
 
 def stdio_client(*arguments, command=AXIOM, **options):
@@ -47,3 +49,24 @@ def children(pid):
     return [
         int(child) for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
     ]
+
+
+def request(port, method, path, body=None, headers=None):
+    """The status, the headers and the body, which is parsed if it is JSON."""
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+    try:
+        data = body if isinstance(body, (bytes, type(None))) else json.dumps(body)
+        connection.request(method, path, data, {"Content-Type": "application/json", **(headers or {})})
+        response = connection.getresponse()
+        text = response.read().decode()
+        is_json = response.getheader("Content-Type", "").startswith("application/json")
+        return response.status, response.headers, json.loads(text) if is_json else text
+    finally:
+        connection.close()
+
+
+def answers(port, path):
+    try:
+        return request(port, "GET", path)[0] == 200
+    except OSError:
+        return False

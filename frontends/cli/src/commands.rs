@@ -4,7 +4,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 
 use crate::settings::{self, Group, Settings};
-use crate::{Outcome, batch, client_config, one_shot, print, repl, servers};
+use crate::{Outcome, admin, batch, client_config, one_shot, print, repl, servers};
 
 pub fn switch(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
@@ -30,6 +30,8 @@ fn command() -> Command {
             }),
             with("batch", "Answer JSON Lines on standard input", |it| it.args(settings::flags(&[Group::Limits]))),
             with("mcp", "Serve MCP on standard input and output", |it| it.args(settings::flags(Group::STDIO))),
+            with("serve", "Serve MCP over HTTP for a team", |it| it.args(settings::flags(Group::HTTP))),
+            with("admin", "Manage the team server's clients", admin::flags),
             with("config", "Print the set-up for an MCP client", client_config::flags),
             with("completions", "Print completions for a shell", |it| {
                 it.arg(Arg::new("shell").required(true).value_parser(value_parser!(Shell)))
@@ -54,6 +56,8 @@ pub fn run() -> Outcome {
         "repl" => repl::run(&settings),
         "batch" => batch::run(&settings),
         "mcp" => servers::stdio(&settings),
+        "serve" => servers::http(&settings),
+        "admin" => admin::run(matches),
         "config" => client_config::run(matches),
         "completions" => completions(matches),
         tool => one_shot::run(tool, &settings),

@@ -1,5 +1,6 @@
 //! The `axiom` command. Under the name `axiom-math` it keeps that program's output shapes.
 
+mod admin;
 mod batch;
 mod client_config;
 mod commands;

@@ -3,6 +3,9 @@
 use std::io::IsTerminal;
 use std::sync::Arc;
 
+use axiom_api::dispatch::ToolSet;
+use axiom_http::listener::Bounds;
+use axiom_http::{Capacity, Client, ClientFile};
 use axiom_workers::Pool;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
@@ -30,11 +33,61 @@ pub fn start_logging(settings: &Settings) -> Result<(), String> {
 
 fn pool(settings: &Settings) -> Result<Arc<Pool>, String> {
     let (size, jobs) = (settings.number("workers", 1..=1024)?, settings.number("max-tasks-per-worker", 0..=u64::MAX)?);
-    Ok(Arc::new(Pool::new(settings.worker_config()?, size, jobs)))
+    let pool = Pool::new(settings.worker_config()?, size, jobs);
+    Ok(Arc::new(if settings.choice("executor", &["process", "inline"])? == "inline" { pool.inline() } else { pool }))
 }
 
 pub fn by_transport(settings: &Settings) -> Outcome {
-    stdio(settings)
+    match settings.choice("transport", &["stdio", "http", "streamable-http"])? {
+        "stdio" => stdio(settings),
+        _ => http(settings),
+    }
+}
+
+pub fn client_file(settings: &Settings) -> Option<ClientFile> {
+    Some(ClientFile::new(settings.text("clients-file")?.into(), settings.text("audit-file").map(Into::into)))
+}
+
+pub fn http(settings: &Settings) -> Outcome {
+    start_logging(settings)?;
+    let tools = settings.tool_sets()?;
+    if tools.contains(&ToolSet::Notebook) {
+        return Err("notebooks have state, and the team server has none: use `axiom mcp --tools notebook`".into());
+    }
+    let names = |name: &str| settings.list(name, "names", |item| Some(item.to_owned()));
+    let pairs = |name: &str| settings.list(name, "name:token pairs", Client::from_pair);
+    let mut allowed_hosts = names("allowed-hosts")?;
+    if allowed_hosts.is_empty() && crate::is_axiom_math() {
+        allowed_hosts = ["localhost", "127.0.0.1", "[::1]"].map(String::from).into();
+    }
+    let config = axiom_http::Config {
+        host: settings.text("host").unwrap_or_default(),
+        port: settings.port_or(if tools.contains(&ToolSet::Calculator) { 8080 } else { 3000 })?,
+        path: settings.text("path").filter(|path| path.starts_with('/')).ok_or("--path must start with /")?,
+        tools,
+        allowed_hosts,
+        allowed_origins: names("allowed-origins")?,
+        trusted_proxies: settings.list("trusted-proxies", "addresses or CIDR blocks", axiom_http::network)?,
+        bounds: Bounds {
+            connections: settings.number("max-connections", 1..=1_000_000)?,
+            body_bytes: settings.number("max-request-body-bytes", 1..=1 << 28)?,
+            patience: settings.seconds("read-timeout-seconds")?,
+        },
+        capacity: Capacity {
+            queue: settings.number("max-queue", 0..=1_000_000)?,
+            longest_wait: settings.seconds("max-queue-wait-seconds")?,
+            per_client: settings.number("client-max-concurrent", 0..=1_000_000)?,
+        },
+        metrics: settings.switch("metrics")?,
+        client_file: client_file(settings),
+        reload_every: settings.seconds("clients-reload-seconds")?,
+        fixed_clients: pairs("auth-tokens")?,
+        admins: pairs("admin-tokens")?,
+        admin_host: settings.text("admin-host").unwrap_or_default(),
+        admin_port: settings.number("admin-port", 0..=u16::MAX)?,
+    };
+    let pool = pool(settings)?;
+    block_on(async move { axiom_http::serve(config, pool).await.and(Ok(0)) })
 }
 
 pub fn stdio(settings: &Settings) -> Outcome {

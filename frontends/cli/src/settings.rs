@@ -15,16 +15,19 @@ use clap::{Arg, ArgMatches};
 pub enum Group {
     Limits,
     Serving,
+    Team,
 }
 
 impl Group {
-    pub const ALL: &[Group] = &[Group::Limits, Group::Serving];
+    pub const ALL: &[Group] = &[Group::Limits, Group::Serving, Group::Team];
+    pub const HTTP: &[Group] = &[Group::Limits, Group::Serving, Group::Team];
     pub const STDIO: &[Group] = &[Group::Limits, Group::Serving];
 
     fn heading(self) -> &'static str {
         match self {
             Group::Limits => "Limits",
             Group::Serving => "Tools, workers and logs",
+            Group::Team => "Team server",
         }
     }
 
@@ -43,10 +46,36 @@ impl Group {
             Group::Serving => &[
                 ["tools", "engine", "The sets to offer: engine, calculator, notebook"],
                 ["plot-format", "", "png or svg alone, in place of a PNG with its SVG"],
+                ["max-data-points", "1000000", "Values in a calculator tool's argument"],
+                ["max-list-items", "10000", "Items of a list in a calculator tool's result"],
+                ["executor", "process", "process, or inline: no isolation, no memory cap and no cancelling"],
                 ["workers", "2", "Worker processes"],
                 ["max-tasks-per-worker", "200", "Requests before a worker is replaced; 0 is never"],
                 ["log-level", "INFO", "DEBUG, INFO, WARNING or ERROR"],
                 ["log-format", "text", "text or json"],
+            ],
+            Group::Team => &[
+                ["transport", "stdio", "What axiom with no command serves: stdio or http"],
+                ["host", "127.0.0.1", "The address to listen on"],
+                ["port", "", "The port: 3000, or 8080 with the calculator tools; 0 is any free one"],
+                ["path", "/mcp", "The route of MCP"],
+                ["allowed-hosts", "", "Host names to accept; if unset, loopback names on loopback, else any"],
+                ["allowed-origins", "", "Origins to accept; if unset, those on an allowed host"],
+                ["trusted-proxies", "", "Addresses or CIDR blocks whose X-Forwarded-For counts"],
+                ["max-request-body-bytes", "1048576", "Bytes of a request"],
+                ["read-timeout-seconds", "15", "Time to send the headers or the body, and to stay idle"],
+                ["max-connections", "200", "Open connections"],
+                ["client-max-concurrent", "10", "Calls of one client, running or waiting; 0 is no limit"],
+                ["max-queue", "20", "Calls that wait for a worker"],
+                ["max-queue-wait-seconds", "30", "Time that a call waits for a worker"],
+                ["metrics", "true", "Whether to serve /metrics"],
+                ["clients-file", "", "The shared client file; setting it turns authentication on"],
+                ["clients-reload-seconds", "5", "Time between readings of the client file"],
+                ["audit-file", "", "The audit log; if unset, audit.log beside the client file"],
+                ["auth-tokens", "", "Fixed clients, as name:token pairs"],
+                ["admin-tokens", "", "Admins, as name:token pairs; setting it starts the admin API"],
+                ["admin-host", "127.0.0.1", "The address of the admin API"],
+                ["admin-port", "9090", "The port of the admin API"],
             ],
         }
     }
@@ -158,6 +187,14 @@ impl Settings<'_> {
         self.single(name, &wanted, |text| choices.iter().copied().find(|choice| choice.eq_ignore_ascii_case(text)))
     }
 
+    pub fn switch(&self, name: &str) -> Result<bool, String> {
+        Ok(matches!(self.choice(name, &["true", "false", "1", "0", "yes", "no"])?, "true" | "1" | "yes"))
+    }
+
+    pub fn port_or(&self, default: u16) -> Result<u16, String> {
+        self.text("port").map_or(Ok(default), |_| self.number("port", 0..=u16::MAX))
+    }
+
     pub fn tool_sets(&self) -> Result<Vec<ToolSet>, String> {
         let mut sets = self.list("tools", "engine, calculator or notebook", |name| match name {
             "engine" => Some(ToolSet::Engine),
@@ -181,6 +218,8 @@ impl Settings<'_> {
         limits.precision = self.number("max-precision", 1..=10_000_000)?;
         limits.matrix_side = self.number("max-matrix-size", 1..=100_000)?;
         limits.result_characters = self.number("max-output-length", 1..=1 << 30)?;
+        settings.data_points = Some(self.number("max-data-points", 1..=1 << 30)?);
+        settings.list_items = Some(self.number("max-list-items", 1..=1 << 30)?);
         settings.image_format = match self.text("plot-format") {
             Some(_) => Some(self.choice("plot-format", &["png", "svg"])?.into()),
             None => crate::is_axiom_math().then(|| "svg".into()),

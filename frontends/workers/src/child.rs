@@ -40,7 +40,7 @@ fn answer_jobs(settings: &Settings) -> io::Result<()> {
     Ok(())
 }
 
-fn answer(job: Job, settings: &Settings, session: &mut Session) -> Json {
+pub(crate) fn answer(job: Job, settings: &Settings, session: &mut Session) -> Json {
     match job {
         Job::Call { tool, arguments } => match dispatch::find(&tool) {
             Some(tool) => tool.call(&arguments, settings, &mut Session::new()),

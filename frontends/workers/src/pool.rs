@@ -1,6 +1,6 @@
 //! A fixed number of workers, shared in order of arrival.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::Value as Json;
@@ -18,6 +18,8 @@ pub struct Pool {
     /// The last is the most recently used, and so the warmest.
     idle: Mutex<Vec<Worker>>,
     losses: AtomicU64,
+    last_start_failed: AtomicBool,
+    is_inline: bool,
 }
 
 /// The right to run one job now.
@@ -29,7 +31,32 @@ pub struct Lease<'a> {
 impl Pool {
     /// Workers start when they are first needed, or at [`Pool::warm`].
     pub fn new(config: Config, size: usize, jobs_per_worker: u64) -> Self {
-        Self { config, size, jobs_per_worker, free: Semaphore::new(size), idle: Mutex::default(), losses: 0.into() }
+        Self {
+            config,
+            size,
+            jobs_per_worker,
+            free: Semaphore::new(size),
+            idle: Mutex::default(),
+            losses: 0.into(),
+            last_start_failed: false.into(),
+            is_inline: false,
+        }
+    }
+
+    /// Computes on threads of this process instead, where nothing can be killed or capped.
+    pub fn inline(self) -> Self {
+        Self { is_inline: true, ..self }
+    }
+
+    pub fn can_start_workers(&self) -> bool {
+        // A server that is reported as not ready gets no requests, so the check itself must try again.
+        !self.last_start_failed.load(Ordering::Relaxed) || self.spawn().map(|worker| self.keep(worker)).is_ok()
+    }
+
+    fn spawn(&self) -> Result<Worker, Loss> {
+        let outcome = Worker::spawn(&self.config);
+        self.last_start_failed.store(outcome.is_err(), Ordering::Relaxed);
+        outcome
     }
 
     pub fn config(&self) -> &Config {
@@ -47,8 +74,8 @@ impl Pool {
 
     /// Starts every worker, and waits until each has answered a first problem.
     pub async fn warm(&self) -> Result<(), Loss> {
-        for _ in 0..self.size {
-            let mut worker = Worker::spawn(&self.config)?;
+        for _ in 0..if self.is_inline { 0 } else { self.size } {
+            let mut worker = self.spawn()?;
             worker.ask(&Job::Line(r#"{"problem":"diff(x^2,x)"}"#.into()), std::time::Duration::from_secs(30)).await?;
             self.keep(worker);
         }
@@ -88,7 +115,7 @@ impl Pool {
             }
             self.losses.fetch_add(1, Ordering::Relaxed);
         }
-        Worker::spawn(&self.config)
+        self.spawn()
     }
 }
 
@@ -100,6 +127,11 @@ impl Lease<'_> {
     /// The envelope as the worker wrote it, with its newline.
     pub async fn run_to_line(self, job: &Job) -> Result<String, Loss> {
         let pool = self.pool;
+        if pool.is_inline {
+            let (job, settings) = (job.clone(), pool.config.settings.clone());
+            let work = move || format!("{}\n", crate::child::answer(job, &settings, &mut Default::default()));
+            return tokio::task::spawn_blocking(work).await.map_err(|_| Loss::Died);
+        }
         let mut worker = pool.take()?;
         let outcome = worker.ask(job, pool.config.settings.limits.time).await;
         if outcome.is_err() {
@@ -107,7 +139,7 @@ impl Lease<'_> {
         }
         if outcome.is_ok() && (pool.jobs_per_worker == 0 || worker.jobs_done < pool.jobs_per_worker) {
             pool.keep(worker);
-        } else if let Ok(fresh) = Worker::spawn(&pool.config) {
+        } else if let Ok(fresh) = pool.spawn() {
             pool.keep(fresh);
         }
         outcome

@@ -32,6 +32,10 @@ pub struct Settings {
     pub limits: Limits,
     /// The `image_format` of a plot that names none.
     pub image_format: Option<String>,
+    /// The most values in an argument of a calculator tool.
+    pub data_points: Option<usize>,
+    /// The most items of a list that a calculator tool returns.
+    pub list_items: Option<usize>,
 }
 
 /// A group of tools that a server may offer.

@@ -1,0 +1,122 @@
+//! Accepts connections, bounds their number and their patience, and drains them at the end.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::{Body, Bytes};
+use axum::extract::ConnectInfo;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::{Router, extract::Request};
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::io::AsyncWriteExt;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::{Semaphore, watch};
+use tokio::time::timeout;
+
+/// The longest that the end of the server waits for a connection.
+const LONGEST_DRAIN: Duration = Duration::from_secs(60);
+
+const TOO_MANY: &str = r#"{"jsonrpc":"2.0","id":null,"error":{"code":-32000,"message":"too many connections"}}"#;
+
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    pub connections: u32,
+    pub body_bytes: usize,
+    /// The time to send the headers, and then the body. An idle connection is closed after it too.
+    pub patience: Duration,
+}
+
+/// Says when the server is to end.
+#[derive(Clone)]
+pub struct Stop(watch::Receiver<()>);
+
+impl Stop {
+    pub fn on_signal() -> Result<Self, String> {
+        let listen = |kind| signal(kind).map_err(|error| format!("could not listen for signals: {error}"));
+        let (mut terminate, mut interrupt) = (listen(SignalKind::terminate())?, listen(SignalKind::interrupt())?);
+        let (sender, receiver) = watch::channel(());
+        tokio::spawn(async move {
+            tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
+            drop(sender);
+        });
+        Ok(Self(receiver))
+    }
+
+    pub async fn requested(&mut self) {
+        let _ = self.0.changed().await;
+    }
+}
+
+pub async fn bind(host: &str, port: u16) -> Result<TcpListener, String> {
+    let listener = TcpListener::bind((host.trim_matches(['[', ']']), port)).await;
+    listener.map_err(|error| format!("could not listen on {host}:{port}: {error}"))
+}
+
+pub async fn serve(listener: TcpListener, router: Router, bounds: Bounds, mut stop: Stop) {
+    let places = Arc::new(Semaphore::new(bounds.connections as usize));
+    loop {
+        let accepted = tokio::select! { accepted = listener.accept() => accepted, () = stop.requested() => break };
+        let Ok((stream, peer)) = accepted else {
+            // Probably out of file descriptors, which the connections that end will give back.
+            tokio::time::sleep(Duration::from_millis(20)).await;
+            continue;
+        };
+        let (place, router, stop) = (places.clone().try_acquire_owned(), router.clone(), stop.clone());
+        tokio::spawn(async move {
+            match place {
+                Ok(_place) => converse(stream, peer, router, bounds, stop).await,
+                Err(_) => drop(timeout(Duration::from_millis(200), turn_away(stream)).await),
+            }
+        });
+    }
+    drop(listener);
+    let _ = timeout(LONGEST_DRAIN, places.acquire_many(bounds.connections)).await;
+}
+
+async fn converse(stream: TcpStream, peer: SocketAddr, router: Router, bounds: Bounds, mut stop: Stop) {
+    let _ = stream.set_nodelay(true);
+    let router = TowerToHyperService::new(router);
+    let service = service_fn(|mut request: Request<hyper::body::Incoming>| {
+        request.extensions_mut().insert(ConnectInfo(peer));
+        router.call(request)
+    });
+    let mut builder = hyper::server::conn::http1::Builder::new();
+    builder.timer(TokioTimer::new()).header_read_timeout(bounds.patience).max_buf_size(64 << 10);
+    let mut connection = std::pin::pin!(builder.serve_connection(TokioIo::new(stream), service));
+    tokio::select! { _ = connection.as_mut() => return, () = stop.requested() => {} }
+    connection.as_mut().graceful_shutdown();
+    let _ = connection.await;
+}
+
+/// Closing with the request unread would reset the connection, and the client would never see the status.
+async fn turn_away(mut stream: TcpStream) -> std::io::Result<u64> {
+    let head =
+        "HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconnection: close\r\ncontent-type: application/json";
+    stream.write_all(format!("{head}\r\ncontent-length: {}\r\n\r\n{TOO_MANY}", TOO_MANY.len()).as_bytes()).await?;
+    stream.shutdown().await?;
+    tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
+}
+
+impl Bounds {
+    /// A whole body, or the status and the message that refuse it.
+    pub async fn read(self, headers: &HeaderMap, body: Body) -> Result<Bytes, (StatusCode, String)> {
+        let too_large =
+            || (StatusCode::PAYLOAD_TOO_LARGE, format!("the body is past the limit of {} bytes", self.body_bytes));
+        let declared =
+            headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
+        // One that is only somewhat too large is read, so that its sender gets to see the refusal.
+        let readable = 4 * self.body_bytes + 4096;
+        if declared.is_some_and(|length| length > readable) {
+            return Err(too_large());
+        }
+        match timeout(self.patience, axum::body::to_bytes(body, readable)).await {
+            Ok(Ok(bytes)) if bytes.len() <= self.body_bytes => Ok(bytes),
+            Ok(_) => Err(too_large()),
+            Err(_) => Err((StatusCode::REQUEST_TIMEOUT, "the body came too slowly".into())),
+        }
+    }
+}

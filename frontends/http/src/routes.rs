@@ -1,0 +1,148 @@
+//! The public routes: MCP, health and metrics.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use axiom_workers::Pool;
+use axum::body::Body;
+use axum::extract::{ConnectInfo, Request, State};
+use axum::http::{HeaderValue, Method, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::{Json, Router};
+use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use serde_json::json;
+
+use crate::Config;
+use crate::auth::{Directory, Rejection};
+use crate::gate::{self, Gate};
+use crate::listener::Bounds;
+use crate::metrics::Metrics;
+
+const SERVER_ERROR: i32 = -32000;
+const PARSE_ERROR: i32 = -32700;
+
+pub(crate) struct Shared {
+    mcp: StreamableHttpService<axiom_mcp::Server, NeverSessionManager>,
+    path: String,
+    bounds: Bounds,
+    shows_metrics: bool,
+    gate: Gate,
+    directory: Arc<Directory>,
+    metrics: Arc<Metrics>,
+    pool: Arc<Pool>,
+    pub is_ready: AtomicBool,
+}
+
+impl Shared {
+    pub fn new(
+        config: &Config,
+        server: axiom_mcp::Server,
+        gate: Gate,
+        directory: Arc<Directory>,
+        metrics: Arc<Metrics>,
+        pool: Arc<Pool>,
+    ) -> Self {
+        // Our own gate checks Host and Origin, because it must guard the other routes too.
+        let stateless = StreamableHttpServerConfig::default()
+            .with_legacy_session_mode(false)
+            .with_json_response(true)
+            .with_max_request_body_bytes(config.bounds.body_bytes)
+            .disable_allowed_hosts();
+        let mcp = StreamableHttpService::new(move || Ok(server.clone()), Arc::default(), stateless);
+        let (path, bounds, shows_metrics) = (config.path.clone(), config.bounds, config.metrics);
+        Self { mcp, path, bounds, shows_metrics, gate, directory, metrics, pool, is_ready: false.into() }
+    }
+}
+
+pub(crate) fn router(shared: Arc<Shared>) -> Router {
+    Router::new().fallback(route).with_state(shared)
+}
+
+fn refusal(status: StatusCode, code: i32, message: &str) -> Response {
+    let mut response =
+        (status, Json(json!({ "jsonrpc": "2.0", "id": null, "error": { "code": code, "message": message } })))
+            .into_response();
+    match status {
+        StatusCode::METHOD_NOT_ALLOWED => {
+            response.headers_mut().insert(header::ALLOW, HeaderValue::from_static("POST"))
+        }
+        StatusCode::UNAUTHORIZED => {
+            response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))
+        }
+        _ => None,
+    };
+    response
+}
+
+async fn route(
+    State(shared): State<Arc<Shared>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    request: Request,
+) -> Response {
+    let is_ready = shared.is_ready.load(Ordering::Relaxed) && shared.pool.can_start_workers();
+    let readiness = if is_ready { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
+    let is_read = matches!(*request.method(), Method::GET | Method::HEAD);
+    let barred = shared.gate.refusal(request.headers());
+    match (request.uri().path(), barred) {
+        ("/healthz", _) if is_read => {
+            Json(json!({ "status": "ok", "version": env!("CARGO_PKG_VERSION") })).into_response()
+        }
+        ("/readyz", _) if is_read => {
+            (readiness, Json(json!({ "status": if is_ready { "ready" } else { "not ready" } }))).into_response()
+        }
+        // axiom-math's health checks look for the name of its engine.
+        ("/health", _) if is_read => {
+            let status = if is_ready { "ok" } else { "degraded" };
+            (readiness, Json(json!({ "status": status, "giac": is_ready, "transport": "stateless" }))).into_response()
+        }
+        ("/metrics", _)
+            if is_read && shared.shows_metrics && (barred.is_none() || gate::is_for_an_address(request.headers())) =>
+        {
+            let text = shared.metrics.render(&shared.directory, shared.pool.losses());
+            ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
+                .into_response()
+        }
+        (_, Some(reason)) => refusal(StatusCode::FORBIDDEN, SERVER_ERROR, reason),
+        (path, _) if path.trim_end_matches('/') != shared.path.trim_end_matches('/') => {
+            refusal(StatusCode::NOT_FOUND, SERVER_ERROR, &format!("not found; MCP is at {}", shared.path))
+        }
+        _ if request.method() != Method::POST => {
+            refusal(StatusCode::METHOD_NOT_ALLOWED, SERVER_ERROR, "only POST is allowed")
+        }
+        _ => mcp(&shared, peer, request).await,
+    }
+}
+
+async fn mcp(shared: &Shared, peer: SocketAddr, request: Request) -> Response {
+    let (mut head, body) = request.into_parts();
+    let sender = shared.directory.sender(peer.ip(), &head.headers);
+    match shared.directory.authenticate(&head.headers, sender) {
+        Ok(caller) => head.extensions.insert(caller),
+        Err(Rejection { reason, client }) => {
+            let ip = sender.map_or_else(|| "unknown".into(), |address| address.to_string());
+            tracing::warn!(reason = %reason, client = %client.as_deref().unwrap_or("-"), ip = %ip, "auth rejected:");
+            shared.metrics.count_rejection(reason);
+            let status = if client.is_some() { StatusCode::FORBIDDEN } else { StatusCode::UNAUTHORIZED };
+            return refusal(status, SERVER_ERROR, &format!("rejected: {reason}"));
+        }
+    };
+    let body = match shared.bounds.read(&head.headers, body).await {
+        Ok(body) => body,
+        Err((status, message)) => return refusal(status, SERVER_ERROR, &message),
+    };
+    if let Err(error) = serde_json::from_slice::<serde::de::IgnoredAny>(&body) {
+        return refusal(StatusCode::BAD_REQUEST, PARSE_ERROR, &format!("the body is not JSON: {error}"));
+    }
+    // Every reply is JSON, so a client such as curl need not offer to read a stream.
+    head.headers.insert(header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+    let (head, body) = shared.mcp.handle(Request::from_parts(head, Body::from(body))).await.into_parts();
+    let is_json =
+        head.headers.get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"));
+    if head.status.is_success() || is_json {
+        return Response::from_parts(head, Body::new(body));
+    }
+    let message = axum::body::to_bytes(Body::new(body), 4096).await.unwrap_or_default();
+    refusal(head.status, SERVER_ERROR, &String::from_utf8_lossy(&message))
+}
