@@ -118,3 +118,12 @@ pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
     let _rollback = Rollback::here();
     work()
 }
+
+/// As [`quietly`], but hands back the conditions and the checks that `work` noted.
+pub fn isolated<T>(work: impl FnOnce() -> T) -> (T, Vec<String>, Vec<String>) {
+    let rollback = Rollback::here();
+    let result = work();
+    NOTES.with_borrow(|notes| {
+        (result, notes.conditions[rollback.0[1]..].to_vec(), notes.checks[rollback.0[3]..].to_vec())
+    })
+}

@@ -1,1 +1,33 @@
 //! Integration. Internal: use `axiom-api` instead.
+//!
+//! The methods work formally, with parameters taken as positive. Nothing that they find is returned until it has been
+//! differentiated back on every piece of the integrand's real domain.
+
+mod algebraic;
+mod check;
+mod conjugate;
+mod constants;
+mod definite;
+mod exponential;
+mod fractions;
+mod indefinite;
+mod integrator;
+mod inverse;
+mod nonelementary;
+mod norman;
+mod parts;
+mod piecewise;
+mod polish;
+mod polylogarithm;
+mod rational;
+mod real_form;
+mod reduction;
+mod risch;
+mod rules;
+mod samples;
+mod substitution;
+mod tower;
+mod trigonometric;
+
+pub use definite::{definite, iterated};
+pub use indefinite::antiderivative;

@@ -41,6 +41,14 @@ pub(super) fn of(expr: &Expr, style: Style) -> Layout {
     if matches!(terms.as_slice(), [(false, _)]) { terms.remove(0).1 } else { Layout::Sum(terms) }
 }
 
+pub(super) fn of_terms(terms: &[(Expr, Expr)]) -> Layout {
+    let one = |(coefficient, factor): &(Expr, Expr)| {
+        let negative = !coefficient.is_sum() && coefficient.looks_negative();
+        (negative, of(&(if negative { -coefficient } else { coefficient.clone() } * factor), Style::default()))
+    };
+    if terms.is_empty() { Layout::Number("0".into()) } else { Layout::Sum(terms.iter().map(one).collect()) }
+}
+
 fn signed_terms(expr: &Expr, style: Style) -> Vec<(bool, Layout)> {
     budget::charge(1);
     if let Some(terms) = decimal(expr, style) {

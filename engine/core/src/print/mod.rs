@@ -33,10 +33,18 @@ pub fn latex(expr: &Expr, style: Style) -> String {
 
 /// Both notations, from one layout.
 pub fn text_and_latex(expr: &Expr, style: Style) -> (String, String) {
-    let layout = layout::of(expr, style);
+    both(&layout::of(expr, style))
+}
+
+/// The sum of products `coefficient*factor`, in this order and with nothing multiplied out.
+pub fn sum_as_given(terms: &[(Expr, Expr)]) -> (String, String) {
+    both(&layout::of_terms(terms))
+}
+
+fn both(layout: &layout::Layout) -> (String, String) {
     let mut output = String::new();
-    text::write(&layout, &mut output);
-    (output, latex::render(&layout))
+    text::write(layout, &mut output);
+    (output, latex::render(layout))
 }
 
 impl fmt::Display for Expr {

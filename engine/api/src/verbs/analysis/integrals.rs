@@ -1,0 +1,101 @@
+//! Indefinite, definite and multiple integrals.
+
+use axiom_core::{Error, Expr, Result, derivative, pow, sqrt};
+use axiom_grammar::{Node, Syntax};
+
+use super::{flattened, is_variable};
+use crate::value::Value;
+use crate::verbs::{Call, Verb};
+
+pub const VERBS: &[Verb] = &[
+    Verb {
+        names: &["integrate", "int", "integral", "antiderivative"],
+        parameters: "f, x? | f, x, a, b | f, x = a..b...",
+        summary: "An antiderivative, or the integral from a to b; with several ranges the first is innermost",
+        example: ("integrate(x*exp(-x), x, 0, inf)", "1"),
+        run: integrate,
+    },
+    Verb {
+        names: &["iint", "iiint"],
+        parameters: "f, x, a, b, y, c, d...",
+        summary: "A double or triple integral; the first range is innermost",
+        example: ("iint(x*y^2, y, 0, x, x, 0, 3)", "81/5"),
+        run: integrate,
+    },
+    Verb {
+        names: &["nintegrate", "nint", "quad"],
+        parameters: "f, x, a, b | f, x = a..b...",
+        summary: "A definite integral as a decimal",
+        example: ("nintegrate(x^x, x, 0, 1)", "0.7834305107"),
+        run: |call| integrate(call)?.try_map(&mut |value| Ok(axiom_algebra::approximate(value, 0))),
+    },
+    Verb {
+        names: &["arcLen", "arc_length"],
+        parameters: "f, x, a, b | f, x = a..b",
+        summary: "The length of the graph of f, or of the curve whose coordinates f lists",
+        example: ("arcLen([cos(t), sin(t)], t, 0, pi)", "pi"),
+        run: arc_length,
+    },
+];
+
+/// A variable, if one is named, with its bounds, if there are any.
+type Range<'a> = (Option<&'a Node>, Option<[&'a Node; 2]>);
+
+fn ranges<'a>(arguments: &[&'a Node]) -> Result<Vec<Range<'a>>> {
+    let is_grouped = |node: &&Node| {
+        matches!(node.syntax, Syntax::List(_) | Syntax::Set(_) | Syntax::Compare(..) | Syntax::Arrow(..))
+    };
+    let groups: Vec<Vec<&Node>> = match arguments {
+        _ if arguments.iter().any(is_grouped) && arguments.iter().all(|node| is_grouped(node) || is_variable(node)) => {
+            arguments.iter().map(|node| flattened(&[node])).collect()
+        }
+        [first, second] if is_variable(first) && is_variable(second) => vec![vec![first], vec![second]],
+        [] => vec![Vec::new()],
+        _ => flattened(arguments).chunks(3).map(<[_]>::to_vec).collect(),
+    };
+    let is_alone = groups.len() == 1;
+    let range = |group: Vec<&'a Node>| match group[..] {
+        [] => Ok((None, None)),
+        [variable] => Ok((Some(variable), None)),
+        [from, to] if is_alone && !is_variable(from) => Ok((None, Some([from, to]))),
+        [variable, from, to] => Ok((Some(variable), Some([from, to]))),
+        _ => Err(Error::bad_argument("a range is a variable with both of its bounds")),
+    };
+    groups.into_iter().map(range).collect()
+}
+
+fn integrate(call: &mut Call) -> Result<Value> {
+    over_ranges(call, |subject, _| Ok(subject))
+}
+
+fn arc_length(call: &mut Call) -> Result<Value> {
+    over_ranges(call, |curve, variable| {
+        let coordinates =
+            curve.scalars().or_else(|_| Ok::<_, Error>(vec![variable.clone(), curve.scalar()?.clone()]))?;
+        let squares = coordinates
+            .iter()
+            .map(|coordinate| Ok(pow(derivative(coordinate, variable)?, 2)))
+            .collect::<Result<Vec<_>>>()?;
+        Ok(sqrt(axiom_algebra::simplify(&axiom_core::add(squares))).into())
+    })
+}
+
+fn over_ranges(call: &mut Call, integrand: fn(Value, &Expr) -> Result<Value>) -> Result<Value> {
+    call.evaluator.allows_unknown_functions = true;
+    let ranges = ranges(&call.arguments[1..])?;
+    // An inner bound may use an outer variable, but no bound means its own.
+    let mut outermost_first = Vec::new();
+    for (variable, bounds) in ranges.iter().rev() {
+        let bounds = bounds
+            .map(|[from, to]| Ok::<_, Error>([call.evaluator.scalar(from)?, call.evaluator.scalar(to)?]))
+            .transpose()?;
+        outermost_first.push((variable.map(|node| call.declare(node)).transpose()?, bounds));
+    }
+    let (subject, first) = call.subject(ranges[0].0)?;
+    let ranges: Vec<_> = outermost_first
+        .into_iter()
+        .rev()
+        .map(|(variable, bounds)| (variable.unwrap_or_else(|| first.clone()), bounds))
+        .collect();
+    integrand(subject, &first)?.try_map(&mut |expr| axiom_integrate::iterated(Value::from(expr).scalar()?, &ranges))
+}

@@ -1,0 +1,99 @@
+//! Differentiates an antiderivative back.
+
+use axiom_core::{Expr, Func, Kind, derivative};
+use axiom_numeric::{Evaluator, Failure, Sampler};
+
+use crate::fractions::cancels;
+use crate::samples::{Point, parameter_points, points_on_pieces, real_points};
+
+/// Agreement to this many bits at a point counts as a match.
+const MATCHING_BITS: u32 = 50;
+
+/// `Some(false)` is a proof: the derivative differs at a point where the integrand is real. `Some(true)` means that
+/// the difference cancels, or is enclosed near zero on every piece of the domain. `None`: no point could be evaluated.
+pub(crate) fn differentiates_to(antiderivative: &Expr, f: &Expr, x: &Expr) -> Option<bool> {
+    let slope = derivative(antiderivative, x).ok().filter(|slope| !slope.is_undefined())?;
+    if slope == *f && inside_bars(antiderivative, x).is_empty() {
+        return Some(true);
+    }
+    if f.any(&|node| matches!(node.kind(), Kind::Unknown(..))) {
+        return cancels(&(slope - f)).then_some(true);
+    }
+    // The pieces of the antiderivative matter too: it may hold sign(x) where the integrand is smooth.
+    let parameters = parameter_points(&[f, antiderivative], x);
+    let rounds = match (f * antiderivative).symbols().len() {
+        0 | 1 => 1,
+        _ if f.is_real() && antiderivative.is_real() => 2,
+        _ => 6,
+    };
+    // The derivatives of abs and sign are those for a real argument.
+    let bars = inside_bars(antiderivative, x);
+    let mut matched = 0;
+    for parameters in parameters.take(rounds) {
+        let mut points = real_points(f, x, &parameters);
+        let is_real_somewhere = points.iter().any(|point| is_real_at(f, point));
+        if !is_real_somewhere && matched > 0 {
+            continue;
+        }
+        let extra = points_on_pieces(&slope, x, &parameters);
+        points.extend(extra.into_iter().filter(|point| is_real_somewhere && is_real_at(f, point)));
+        points.sort();
+        points.dedup();
+        for point in points {
+            if bars
+                .iter()
+                .any(|inner| matches!(Evaluator::new(64).at(&point).enclose_real(inner), Err(Failure::NotReal)))
+            {
+                return Some(false);
+            }
+            match agree_at(&slope, f, &point) {
+                Some(false) => return Some(false),
+                Some(true) => matched += 1,
+                None => {}
+            }
+        }
+    }
+    (matched > 0).then_some(true)
+}
+
+/// The arguments of `abs` and `sign` whose structure does not show them to be real.
+pub(crate) fn inside_bars(expr: &Expr, x: &Expr) -> Vec<Expr> {
+    let is_open = |node: &Expr| matches!(node.as_call(), Some((Func::Abs | Func::Sign, [inner])) if !inner.is_real() && inner.contains(x));
+    expr.find_all(is_open).iter().map(|node| node.children()[0].clone()).collect()
+}
+
+fn is_real_at(f: &Expr, point: &Point) -> bool {
+    f.is_real() || Evaluator::real(64).at(point).enclose(f).is_ok()
+}
+
+/// `None` where the point lies on a pole, or the enclosures stay wide.
+fn agree_at(slope: &Expr, f: &Expr, point: &Point) -> Option<bool> {
+    for bits in [120, 400] {
+        let mut evaluator = Evaluator::new(bits).at(point);
+        let wanted = evaluator.enclose(f).ok()?;
+        match evaluator.enclose(slope) {
+            Ok(found) if !found.overlaps(&wanted) => return Some(false),
+            Ok(found)
+                if found.is_finite()
+                    && (&found - &wanted).width()
+                        <= (wanted.magnitude() >> MATCHING_BITS).max(&(wanted.width() << 8u32)) =>
+            {
+                return Some(true);
+            }
+            Err(Failure::Unsupported) => return None,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Whether an expression may be free of `x`: false if it has different values at two points.
+pub(crate) fn may_be_free_of(expr: &Expr, x: &Expr) -> bool {
+    let Some(mut point) = Sampler::new(expr.symbols()).next() else { return true };
+    let first = Evaluator::new(53).at(&point).enclose(expr);
+    point
+        .iter_mut()
+        .filter(|(symbol, _)| symbol == x)
+        .for_each(|(_, value)| *value = &*value * axiom_core::Number::ratio(15, 16));
+    !matches!((first, Evaluator::new(53).at(&point).enclose(expr)), (Ok(a), Ok(b)) if !a.overlaps(&b))
+}

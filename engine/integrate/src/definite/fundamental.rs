@@ -1,0 +1,169 @@
+//! The fundamental theorem of calculus on a range where the integrand is smooth, and the test for divergence.
+
+use std::cmp::Ordering;
+
+use axiom_algebra::{compare, is_zero, settle, sign};
+use axiom_core::{Code, Error, Expr, Result, abs, budget, ln, notes};
+use axiom_series::{Side, leading_term, limit};
+
+use super::{Problem, breaks};
+
+/// The antiderivatives found so far, by integrand.
+#[derive(Default)]
+pub(super) struct Antiderivatives(Vec<(Expr, Option<Expr>)>);
+
+impl Antiderivatives {
+    fn of(&mut self, f: &Expr, x: &Expr) -> Option<Expr> {
+        if let Some((_, known)) = self.0.iter().find(|(integrand, _)| integrand == f) {
+            return known.clone();
+        }
+        let found = crate::antiderivative(f, x).ok();
+        self.0.push((f.clone(), found.clone()));
+        found
+    }
+
+    /// A complex one may cross a branch cut unseen, so only quadrature can vouch for its values.
+    pub fn are_real(&self) -> bool {
+        self.0.iter().all(|(_, found)| found.as_ref().is_some_and(|found| found.is_free_of(&Expr::i())))
+    }
+}
+
+impl Problem {
+    fn sides(&self) -> [Side; 2] {
+        if compare(&self.from, &self.to) == Some(Ordering::Greater) {
+            [Side::Left, Side::Right]
+        } else {
+            [Side::Right, Side::Left]
+        }
+    }
+}
+
+/// `None` if the method does not apply; an error if it proves that the integral has no value.
+pub(super) fn by_antiderivative(problem: &Problem, known: &mut Antiderivatives) -> Option<Result<Expr>> {
+    let x = &problem.x;
+    // On one side of zero the antiderivative can be simpler, with no abs or sign.
+    let variable = match () {
+        _ if problem.from.is_nonnegative() && problem.to.is_nonnegative() => {
+            Expr::symbol_with(&x.to_string(), axiom_core::Facts::POSITIVE)
+        }
+        _ => x.clone(),
+    };
+    let variable = if problem.f.contains(&variable) { x.clone() } else { variable };
+    notes::tentatively(|| {
+        let integral = known.of(&problem.f.subs(x, &variable), &variable)?.subs(&variable, x);
+        let mut changes = Vec::new();
+        for ends in breaks::cuts(&integral, problem).ok()?.windows(2) {
+            let piece = Problem { from: ends[0].clone(), to: ends[1].clone(), ..problem.clone() };
+            let smooth = piece.smoothed(&integral).ok()?;
+            for ((end, side), direction) in ends.iter().zip(piece.sides()).zip([-1, 1]) {
+                match value_at(&smooth, x, end, side) {
+                    Ok(value) if value.has_infinity() && !value.is_real() => return None,
+                    Ok(value) => changes.push(value * direction),
+                    Err(error) if error.code == Code::Undefined => {
+                        return Some(Err(Error::undefined("the integral does not converge: it keeps oscillating")));
+                    }
+                    Err(_) => return None,
+                }
+            }
+        }
+        // Only an end of the whole range can be a pole. Elsewhere an infinity means a fault of the antiderivative.
+        changes[1..changes.len() - 1]
+            .iter()
+            .all(|change| !change.has_infinity())
+            .then(|| axiom_core::add(changes).defined().map_err(|_| no_value()))
+    })
+}
+
+/// The one-sided limit, which is the value itself where nothing can jump.
+fn value_at(integral: &Expr, x: &Expr, point: &Expr, side: Side) -> Result<Expr> {
+    let is_continuous = |node: &Expr| match (node.as_power(), node.as_call()) {
+        _ if node.is_free_of(x) => true,
+        // A symbolic power of zero needs its sign, which the limit asks for.
+        (Some((base, exponent)), _) => exponent.as_number().is_some() && base.is_real() || base.is_free_of(x),
+        (_, Some((function, arguments))) => {
+            arguments.iter().all(Expr::is_real) && !matches!(function, axiom_core::Func::Acot | axiom_core::Func::Atan2)
+        }
+        _ => true,
+    };
+    if !point.is_infinite() && !integral.any(&|node| !is_continuous(node)) {
+        let domain = axiom_algebra::Domain::of(integral);
+        let holds = |condition: &Expr| {
+            axiom_algebra::decide(&condition.subs(x, point)) == Some(true)
+                || !point.is_constant() && axiom_algebra::decide(&condition.subs(x, point)).is_none()
+        };
+        if domain.defined.iter().all(holds)
+            && let Ok(value) = settle(&integral.subs(x, point))
+        {
+            return Ok(value);
+        }
+    }
+    limit(integral, x, point, side)
+}
+
+fn no_value() -> Error {
+    Error::undefined("the integral does not converge: it grows without bound in both directions")
+        .with_hint("at most it has a principal value")
+}
+
+/// Compares the integrand at each end with `1/(t*ln(t))`, whose integral just diverges.
+pub(super) fn divergence(problem: &Problem) -> Option<Result<Expr>> {
+    let Problem { f, x, .. } = problem;
+    let at_end = |(end, side): (&Expr, Side)| {
+        let distance = if end.is_infinite() { abs(x) } else { abs(x - end) };
+        let scaled = f * &distance * abs(ln(&distance));
+        let value = budget::attempt(100 * budget::MILLISECOND, || notes::quietly(|| limit(&scaled, x, end, side)))
+            .ok()?
+            .ok()?;
+        sign(&value).filter(|sign| sign.is_ne()).map(|sign| Expr::infinity() * sign as i64)
+    };
+    let infinities: Vec<Expr> =
+        [&problem.from, &problem.to].into_iter().zip(problem.sides()).filter_map(at_end).collect();
+    if infinities.is_empty() || compare(&problem.from, &problem.to) != Some(Ordering::Less) {
+        return None;
+    }
+    let Ok(total) = axiom_core::add(infinities.clone()).defined() else { return Some(Err(no_value())) };
+    // The other end must not cancel it.
+    let is_tame = |(end, side): (&Expr, Side)| at_end((end, side)).is_some() || is_integrable(f, x, end, side);
+    (f.is_nonnegative()
+        || f.is_nonpositive()
+        || [&problem.from, &problem.to].into_iter().zip(problem.sides()).all(is_tame))
+    .then_some(Ok(total))
+}
+
+/// Whether the integrand is below an integrable power at this end.
+pub(super) fn is_integrable(f: &Expr, x: &Expr, end: &Expr, side: Side) -> bool {
+    let test = || match leading_term(f, x, end, side) {
+        Ok((coefficient, exponent)) => {
+            coefficient.is_zero()
+                || compare(&exponent, &Expr::int(if end.is_infinite() { 1 } else { -1 })) == Some(Ordering::Greater)
+        }
+        Err(_) => {
+            let weight = if end.is_infinite() {
+                axiom_core::pow(abs(x), Expr::ratio(65, 64))
+            } else {
+                axiom_core::pow(abs(x - end), Expr::ratio(63, 64))
+            };
+            limit(&(f * weight), x, end, side).is_ok_and(|value| is_zero(&value) == Some(true))
+        }
+    };
+    budget::attempt(100 * budget::MILLISECOND, || notes::quietly(test)) == Ok(true)
+}
+
+/// The total when some piece is infinite. A piece with no value found must be known not to cancel it.
+pub(super) fn divergent_total(pieces: &[Problem], values: Vec<Option<Expr>>) -> Result<Expr> {
+    let total = axiom_core::add(values.iter().flatten().filter(|value| value.has_infinity()).cloned())
+        .defined()
+        .map_err(|_| no_value())?;
+    let is_tame = |piece: &Problem| {
+        (&piece.f * &total).is_nonnegative()
+            || [&piece.from, &piece.to]
+                .into_iter()
+                .zip(piece.sides())
+                .all(|(end, side)| is_integrable(&piece.f, &piece.x, end, side))
+    };
+    if !pieces.iter().zip(&values).all(|(piece, value)| value.is_some() || is_tame(piece)) {
+        return Err(Error::undefined("the integral does not converge"));
+    }
+    notes::checked("the integrand was expanded at its poles");
+    Ok(total)
+}

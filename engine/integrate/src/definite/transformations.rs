@@ -1,0 +1,203 @@
+//! Turns a definite integral into another: by symmetry, by a change of variable, or by differentiating under the
+//! integral sign. Each is tried only on an integral that is known to converge, or that the new one proves to.
+
+use axiom_algebra::{is_zero, simplify};
+use axiom_core::{Expr, Facts, Func, add, budget, derivative, ln, notes, pow, tan};
+use axiom_series::{Side, limit};
+
+use super::Problem;
+use super::fundamental::is_integrable;
+use crate::fractions::{is_polynomial, shortened};
+use crate::polish::multiplied_over_kernels;
+
+type Transformation = fn(&Problem) -> Option<Expr>;
+
+const TRANSFORMATIONS: &[(&str, Transformation)] = &[
+    ("symmetry", by_symmetry),
+    ("sum rule", by_terms),
+    ("change of scale", rescaled),
+    ("integration by parts", by_parts),
+    ("tangent substitution", by_tangent),
+    ("differentiation under the integral sign", by_parameter),
+];
+
+pub(super) fn transformed(problem: &Problem) -> Option<Expr> {
+    TRANSFORMATIONS.iter().find_map(|(name, transformation)| {
+        let value = notes::tentatively(|| transformation(problem))?;
+        notes::step(name, &problem.f, &value);
+        Some(value)
+    })
+}
+
+fn simplified(expr: &Expr) -> Expr {
+    budget::attempt(50 * budget::MILLISECOND, || notes::quietly(|| simplify(expr))).unwrap_or_else(|_| expr.clone())
+}
+
+impl Problem {
+    fn converges(&self) -> bool {
+        super::breaks::cuts(&self.f, self).is_ok_and(|cuts| {
+            cuts.windows(2).all(|ends| {
+                is_integrable(&self.f, &self.x, &ends[0], Side::Right)
+                    && is_integrable(&self.f, &self.x, &ends[1], Side::Left)
+            })
+        })
+    }
+
+    /// Simplifies with the signs that the parts have inside the range.
+    fn inside(&self, expr: &Expr) -> Expr {
+        notes::quietly(|| {
+            let bounded = super::between(&self.x, &self.from, &self.to);
+            let waves = expr.find_all(|node| {
+                node.contains(&self.x) && node.as_call().is_some_and(|(function, _)| function.is_trigonometric())
+            });
+            let is_in_quadrant = self.from.is_zero()
+                && axiom_algebra::compare(&self.to, &(Expr::pi() / 2)).is_some_and(|order| order.is_le());
+            if !is_in_quadrant || waves.is_empty() || waves.iter().any(|wave| wave.children()[0] != self.x) {
+                return simplified(&expr.subs(&self.x, &bounded)).subs(&bounded, &self.x);
+            }
+            let (s, c) = (Expr::dummy("s", Facts::POSITIVE), Expr::dummy("c", Facts::POSITIVE));
+            let quotient = |wave: &Expr| {
+                axiom_core::formula(
+                    ["s", "c", "s/c", "c/s", "1/c", "1/s"]
+                        [wave.as_call().map_or(0, |(function, _)| function as usize - Func::Sin as usize)],
+                    &[("s", &s), ("c", &c)],
+                )
+            };
+            let plain = simplified(
+                &expr.subs_all(&waves.iter().map(|wave| (wave.clone(), quotient(wave))).collect::<Vec<_>>()),
+            );
+            simplified(&plain.subs_all(&[(s.clone(), axiom_core::sin(&self.x)), (c.clone(), axiom_core::cos(&self.x))]))
+        })
+    }
+}
+
+fn by_symmetry(problem: &Problem) -> Option<Expr> {
+    let Problem { f, x, from, to, depth } = problem;
+    if from.is_zero() && to.is_infinite() {
+        let is_even = f.subs(x, &-x) == *f && *depth == 0;
+        let whole_line = || super::residues::on_real_line(&Problem { from: -to, ..problem.clone() });
+        let inverted = problem.inside(&(f + f.subs(x, &(1 / x)) / pow(x, 2)));
+        return is_even
+            .then(whole_line)
+            .flatten()
+            .or_else(|| {
+                (inverted.size() < f.size() && problem.converges()).then(|| problem.related(&inverted, from, to))?
+            })
+            .map(|value| value / 2);
+    }
+    let centre = if from.is_infinite() && to.is_infinite() {
+        Expr::zero()
+    } else {
+        Some((from + to) / 2).filter(|centre| !centre.has_infinity())?
+    };
+    let mirrored = f
+        .subs(x, &axiom_core::distribute(&(2 * &centre - x)))
+        .rewrite(&mut |node| node.as_call().map(|_| node.map_children(axiom_core::distribute)));
+    if is_zero(&(f - &mirrored)) == Some(true) {
+        return Some(
+            2 * if from.is_infinite() {
+                problem.related(f, &centre, to)?
+            } else {
+                problem.related(f, from, &centre)?
+            },
+        );
+    }
+    let folded = problem.inside(&(f + mirrored));
+    if folded.size() < f.size() && problem.converges() {
+        return Some(problem.related(&folded, from, to)? / 2);
+    }
+    (from.is_infinite() && *depth == 0)
+        .then(|| Some(problem.related(f, from, &centre)? + problem.related(f, &centre, to)?))?
+}
+
+fn by_terms(problem: &Problem) -> Option<Expr> {
+    let Problem { f, x, from, to, .. } = problem;
+    let opened = multiplied_over_kernels(f, x);
+    let (rational, kernel) = crate::fractions::split_rational(f, x);
+    let sum = match () {
+        _ if opened.is_sum() => opened,
+        _ if rational.contains(x) && is_polynomial(&rational, x) => {
+            axiom_core::distribute(&(axiom_core::expand(&rational) * kernel))
+        }
+        _ => crate::trigonometric::as_sum_of_waves(f, x),
+    };
+    sum.is_sum().then(|| {
+        Some(add(sum.terms().iter().map(|term| problem.related(term, from, to)).collect::<Option<Vec<_>>>()?))
+    })?
+}
+
+/// Moves the range to one that the table has.
+fn rescaled(problem: &Problem) -> Option<Expr> {
+    let Problem { f, x, from, to, .. } = problem;
+    let (position, end) = match (from.is_infinite(), to.is_infinite()) {
+        (false, true) if !from.is_zero() => (from + x, to.clone()),
+        (true, false) => (to - x, -from),
+        (false, false) if !f.calls(Func::is_trigonometric) && !(from.is_zero() && to.is_one()) => {
+            (from + (to - from) * x, Expr::one())
+        }
+        (false, false) if from.is_zero() => {
+            let waves = f.find_all(|node| {
+                node.contains(x) && node.as_call().is_some_and(|(function, _)| function.is_trigonometric())
+            });
+            let slope = axiom_core::linear_coefficients(&waves.first()?.children()[0], x)
+                .filter(|(_, slope)| slope.is_positive() && !slope.is_one())?
+                .1;
+            (x / &slope, to * slope)
+        }
+        _ => return None,
+    };
+    let factored = |node: &Expr| {
+        (node.is_sum() && node.contains(x) && is_polynomial(node, x)).then(|| axiom_algebra::factor(node))
+    };
+    let scale = axiom_core::abs(derivative(&position, x).ok()?);
+    problem.related(&(f.subs(x, &position).replace(&mut |node| factored(node)) * scale), &Expr::zero(), &end)
+}
+
+/// For a polynomial times a factor whose own integral is a logarithm, as in `x*cot(x)`.
+fn by_parts(problem: &Problem) -> Option<Expr> {
+    let Problem { f, x, from, to, depth } = problem;
+    let (polynomial, rest) = crate::fractions::split_rational(f, x);
+    if *depth > 0 || polynomial.is_free_of(x) || !is_polynomial(&polynomial, x) || !problem.converges() {
+        return None;
+    }
+    let integral = crate::antiderivative(&rest, x)
+        .ok()
+        .filter(|integral| super::breaks::cuts(integral, problem).is_ok_and(|cuts| cuts.len() == 2))?;
+    let integral = problem.smoothed(&integral).ok()?;
+    let boundary = limit(&(&polynomial * &integral), x, to, Side::Left).ok()?
+        - limit(&(&polynomial * &integral), x, from, Side::Right).ok()?;
+    Some(boundary - problem.related(&(derivative(&polynomial, x).ok()? * integral), from, to)?)
+        .filter(|value| !value.has_infinity())
+}
+
+fn by_tangent(problem: &Problem) -> Option<Expr> {
+    let Problem { f, x, from, to, .. } = problem;
+    let norm = 1 + pow(x, 2);
+    let rest = Some(f * &norm).filter(|rest| rest.size() < f.size() && from.is_zero())?;
+    let g = rest.replace(&mut |node| match node {
+        _ if *node == ln(&norm) => Some(-2 * ln(axiom_core::cos(x))),
+        _ if *node == axiom_core::atan(x) => Some(x.clone()),
+        _ => (node == x).then(|| tan(x)),
+    });
+    problem.related(&g, from, &axiom_core::atan(to))
+}
+
+/// Feynman's trick: a parameter goes into a logarithm or an arctangent, so that at zero the integral vanishes.
+fn by_parameter(problem: &Problem) -> Option<Expr> {
+    let Problem { f, x, from, to, depth } = problem;
+    let kernel = f
+        .factors()
+        .iter()
+        .find(|factor| factor.contains(x) && matches!(factor.as_call(), Some((Func::Ln | Func::Atan, _))))
+        .filter(|_| *depth == 0)?;
+    let (p, u) = (Expr::dummy("p", Facts::POSITIVE), &kernel.children()[0]);
+    let slope = match kernel.argument_of(Func::Ln) {
+        Some(_) => 2 * &p * (u - 1) / (1 + pow(&p, 2) * (u - 1)),
+        None => u / (1 + pow(&p * u, 2)),
+    };
+    let inner = notes::quietly(|| {
+        notes::assume(axiom_core::formula("p < 1", &[("p", &p)]));
+        problem.converges().then(|| problem.related(&shortened(&(f / kernel * slope), x), from, to))?
+    })?;
+    problem.related(&inner.subs(&p, x), &Expr::zero(), &Expr::one())
+}

@@ -1,0 +1,125 @@
+//! The substitution `t = L`, for a logarithm or an inverse function `L` whose argument can be solved for `x`.
+
+use axiom_core::{Expr, Facts, Func, call, derivative, exp, formula, mul, pow};
+
+use crate::fractions::{Fractions, is_rational, shortened};
+use crate::integrator::Integrator;
+use crate::reduction::Hyperexponential;
+
+pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
+    let is_inverse = |function: Func| {
+        function == Func::Ln
+            || function == Func::LambertW
+            || function.is_inverse_trigonometric()
+            || function.is_inverse_hyperbolic()
+    };
+    let calls = f.find_all(|node| {
+        node.as_call()
+            .is_some_and(|(function, arguments)| is_inverse(function) && arguments.len() == 1 && node.contains(x))
+    });
+    calls.iter().take(2).find_map(|inverse| match inverse.as_call()? {
+        (Func::Ln | Func::Atanh | Func::Acoth, _) => logarithm(integrator, f, x, inverse),
+        (function, arguments) => circular(integrator, f, x, function, &arguments[0]),
+    })
+}
+
+/// `x` in terms of `value`, where `u` is a quotient of two linear functions.
+pub(crate) fn solved(u: &Expr, x: &Expr, value: &Expr) -> Option<Expr> {
+    let mut fractions = Fractions::new(x);
+    let fraction = fractions.rational(u).filter(|fraction| fraction.contains(0))?;
+    let [above, below] = [fraction.numerator(), fraction.denominator()].map(|part| part.to_poly(0));
+    let [b, a, d, c] = [(&above, 0), (&above, 1), (&below, 0), (&below, 1)]
+        .map(|(part, degree)| fractions.plain(&part.coefficient(degree)));
+    (above.degree().max(below.degree()) == 1).then(|| (d * value - b) / (a - c * value))
+}
+
+/// Cancels the rational parts that a substitution leaves.
+pub(crate) fn cancelled(expr: &Expr, t: &Expr) -> Expr {
+    let is_worth_it = |node: &Expr| (node.is_sum() || node.is_product()) && node.contains(t) && is_rational(node, t);
+    expr.replace(&mut |node| is_worth_it(node).then(|| shortened(node, t)))
+}
+
+/// For `L' = m*z'/z` with `z` linear or a quotient of two linear functions: `z = k*exp(L/m)`, with `k` constant on
+/// each interval.
+fn logarithm(integrator: &mut Integrator, f: &Expr, x: &Expr, inverse: &Expr) -> Option<Expr> {
+    let (z, m) = match inverse.as_call()? {
+        (Func::Atanh, [u]) => ((1 + u) / (1 - u), Expr::ratio(1, 2)),
+        (Func::Acoth, [u]) => ((u + 1) / (u - 1), Expr::ratio(1, 2)),
+        (_, [u]) if solved(u, x, x).is_some() => (u.clone(), Expr::one()),
+        _ => {
+            let mut fractions = Fractions::new(x);
+            let slope = fractions.rational(&derivative(inverse, x).ok()?)?;
+            let (numerator, denominator) = slope.to_fraction(0);
+            let poles: Vec<Expr> = denominator
+                .factor()
+                .iter()
+                .filter(|(pole, _)| pole.degree() == 1)
+                .map(|(pole, _)| fractions.primitive(pole).1)
+                .collect();
+            let z = match poles.as_slice() {
+                [only] if denominator.degree() == 1 => only.clone(),
+                [first, second] if denominator.degree() == 2 => first / second,
+                _ => return None,
+            };
+            let m = shortened(&(fractions.plain(&slope) * &z / derivative(&z, x).ok()?), x);
+            (numerator.is_constant() && m.is_free_of(x)).then_some((z, m))?
+        }
+    };
+    let is_exact = inverse.argument_of(Func::Ln).is_none_or(|u| *u == z);
+    let (t, s) =
+        (integrator.variable(Facts::REAL), Expr::dummy("z", if is_exact { Facts::POSITIVE } else { Facts::REAL }));
+    let k = if is_exact { Expr::one() } else { Expr::dummy("k", Facts::POSITIVE) };
+    let position = solved(&z, x, &s)?;
+    let g = cancelled(&(f.subs(inverse, &t).subs(x, &position) * derivative(&position, &s).ok()? * &s / &m), &s);
+    let found = integrator.integrate(&g.subs(&s, &(&k * exp(&t / &m))), &t)?;
+    // Each exp(a*t + b) takes back as much of k as makes a power of z.
+    let restored = found.replace(&mut |node| {
+        let (constant, slope) = axiom_core::linear_coefficients(node.as_exp()?, &t)?;
+        Some(pow(&s / &k, shortened(&(slope * &m), &t)) * exp(constant))
+    });
+    let restored = axiom_core::distribute(&restored);
+    let scale = if is_exact { Expr::one() } else { &z * exp(-inverse / &m) };
+    Some(cancelled(&restored.subs_all(&[(s, z), (t, inverse.clone()), (k, scale)][..3 - usize::from(is_exact)]), x))
+}
+
+/// `u = sin(t)` and its kin. The radical in the derivative of the inverse becomes a plain function of `t`.
+fn circular(integrator: &mut Integrator, f: &Expr, x: &Expr, function: Func, u: &Expr) -> Option<Expr> {
+    let inverse = call(function, [u]);
+    let t = integrator.variable(Facts::REAL);
+    let direct = if function == Func::LambertW { &t * exp(&t) } else { call(function.inverse()?, [&t]) };
+    let s = Expr::dummy("s", Facts::REAL);
+    let position = solved(u, x, &s)?;
+    let slope = derivative(&inverse, x).ok()?;
+    let (algebraic, others): (Vec<_>, Vec<_>) =
+        f.factors().iter().cloned().partition(|factor| factor.is_free_of(&inverse) && !is_rational(factor, x));
+    // The algebraic factors are a rational function, times a local constant, times a power of the radical.
+    let radical = match function {
+        Func::Atan | Func::Acot => Some(axiom_core::sqrt(1 + pow(u, 2))),
+        _ => None,
+    };
+    let radical_in_t = match function {
+        Func::Atan => formula("sec(t)", &[("t", &t)]),
+        Func::Acot => formula("csc(t)", &[("t", &t)]),
+        _ => (derivative(&direct, &t).ok()? * derivative(&position, &s).ok()?).subs(&s, &direct),
+    };
+    let radical = radical.unwrap_or_else(|| 1 / &slope);
+    let algebraic = mul(algebraic);
+    let (form, count) = [0, 1].into_iter().find_map(|count| {
+        Some((
+            Hyperexponential::of(&(&algebraic / pow(&radical, count)), x)
+                .filter(Hyperexponential::is_locally_rational)?,
+            count,
+        ))
+    })?;
+    let rational = form.fractions.factored(&form.rational);
+    let in_s = cancelled(
+        &((mul(others) * rational).subs(&inverse, &t).subs(x, &position) * derivative(&position, &s).ok()?),
+        &s,
+    );
+    let g = in_s.subs(&s, &direct) * derivative(&direct, &t).ok()? * pow(radical_in_t, count);
+    let found = integrator.integrate(&g, &t)?;
+    let found = crate::trigonometric::in_single_angle(&found, &t).subs(&t, &inverse);
+    let local_constant =
+        if function == Func::Acot && count == 1 { &form.factor * call(Func::Sign, [u]) } else { form.factor };
+    Some(axiom_core::add(crate::polish::terms(&found, x).iter().map(|term| term * &local_constant)))
+}

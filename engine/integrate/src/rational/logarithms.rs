@@ -1,0 +1,83 @@
+//! The integral of `a/v` for an irreducible `v`: the sum over its roots `r` of `(a/v')(r)*ln(x - r)`.
+//!
+//! As in Lazard, Rioboo and Trager's method, no root is needed beyond those of the residues' own minimal polynomial
+//! when that has degree one or two. Rioboo's conversion keeps the arctangents continuous.
+//! Source: Bronstein, "Symbolic Integration I", sections 2.5 and 2.8.
+
+use axiom_core::{Expr, Facts, Func, add, atan, call, ln};
+use axiom_poly::RatFun;
+
+use super::real_roots::real_factors;
+use crate::constants::{inverse_square, root, seems_positive, short};
+use crate::fractions::{Fractions, Polynomial, multiplied_out, shortened};
+
+pub(super) fn of_pole(fractions: &Fractions, a: &Polynomial, v: &Polynomial) -> Option<Expr> {
+    let x = fractions.x();
+    let residue = (a * v.derivative().inverse_modulo(v)?).rem(v);
+    // The mean of the residues multiplies ln(v).
+    let mean = a.coefficient(v.degree() - 1) / v.degree() as i64;
+    let logarithm = fractions.factored(&mean) * ln(fractions.primitive(v).1);
+    let deviation = &residue - Polynomial::constant(mean);
+    if deviation.is_zero() {
+        return Some(logarithm);
+    }
+    if v.degree() == 2 {
+        let half = v.coefficient(1) / 2;
+        let weight = fractions.factored(&(a.coefficient(0) - a.coefficient(1) * &half));
+        let gap = fractions.factored(&(v.coefficient(0) - &half * &half));
+        return Some(logarithm + scaled(&weight, &inverse_square(&gap, &(x + fractions.plain(&half)), x), x));
+    }
+    let square = (&deviation * &deviation).rem(v);
+    if square.is_constant() {
+        return Some(logarithm + conjugate_residues(fractions, &deviation, &square.coefficient(0), v));
+    }
+    if let Some(factors) = real_factors(fractions, v) {
+        let weights: Vec<Expr> =
+            deviation.coefficients().iter().map(|coefficient| fractions.plain(coefficient)).collect();
+        return Some(logarithm + add(factors.iter().map(|factor| factor.contribution(&weights, x))));
+    }
+    let t = Expr::symbol_with(if x.as_symbol()?.name.as_ref() == "t" { "r" } else { "t" }, Facts::COMPLEX);
+    let term = fractions.factored(&a.to_ratfun(0)) / fractions.factored(&v.derivative().to_ratfun(0));
+    Some(call(Func::RootSum, [fractions.primitive(v).1.subs(x, &t), t.clone(), term.subs(x, &t) * ln(x - &t)]))
+}
+
+pub(super) fn scaled(weight: &Expr, term: &Expr, x: &Expr) -> Expr {
+    let (constant, varying) = term.split_factors(x);
+    short(&(weight * constant)) * varying
+}
+
+/// For residues `sqrt(square)` and `-sqrt(square)`. The roots of each are those of `u + w*residue`, where `u/w` is the
+/// rational reconstruction of `-deviation` modulo `v`.
+fn conjugate_residues(fractions: &Fractions, deviation: &Polynomial, square: &RatFun, v: &Polynomial) -> Expr {
+    let (mut above, mut u) = (v.clone(), -deviation);
+    let (mut earlier, mut w) = (Polynomial::zero(), Polynomial::one());
+    while 2 * u.degree() > v.degree() {
+        let (quotient, remainder) = above.div_rem(&u);
+        (above, u) = (u, remainder);
+        (earlier, w) = (w.clone(), earlier - quotient * w);
+    }
+    let (x, constant) = (fractions.x(), fractions.factored(square));
+    let quotient =
+        |top: &Polynomial, bottom: &Polynomial| fractions.factored(&(top.to_ratfun(0) / bottom.to_ratfun(0)));
+    if seems_positive(&constant) {
+        let size = root(&constant, 2);
+        return 2 * &size * call(Func::Atanh, [shortened(&(&size * quotient(&w, &u)), x)]);
+    }
+    // With s^2 = -square the result is 2*s*atan(u/(s*w)), which Rioboo splits into arctangents of polynomials.
+    let size = root(&-constant, 2);
+    let mut angles = Vec::new();
+    loop {
+        if u.rem(&w).is_zero() {
+            angles.push(quotient(&u, &w) / &size);
+            break;
+        }
+        let (_, c, d) = (-&u).extended_gcd(&w);
+        let common = &w * &d - &u * &c;
+        angles.push(quotient(&(&u * &d - (&w * &c).scale(square)), &common) / &size);
+        (u, w) = (d, c);
+        if w.is_zero() {
+            break;
+        }
+    }
+    add(angles.iter().map(|angle| 2 * &size * atan(shortened(&multiplied_out(angle), x))))
+}

@@ -1,0 +1,113 @@
+//! Named rules, each for a family of integrands. They are indexed by the functions that they call.
+
+mod matcher;
+mod table;
+
+use axiom_core::{Expr, Func, formula};
+use rustc_hash::FxHashMap;
+
+pub(crate) use matcher::bindings;
+
+use crate::constants::seems_positive;
+use crate::fractions::cancels;
+use crate::integrator::Integrator;
+
+/// Names other than `x` stand for constants. `a` and `c` may be absent from a sum, and a factor or exponent from a product.
+pub(crate) struct Rule {
+    pub name: &'static str,
+    pub matches: &'static str,
+    pub when: &'static [Guard],
+    pub gives: &'static str,
+}
+
+pub(crate) enum Guard {
+    /// Chooses the real form; the other sign has its own rule.
+    Positive(&'static str),
+    Nonzero(&'static str),
+    NotInteger(&'static str),
+    Zero(&'static str),
+}
+
+/// The functions that an expression applies to the variable, and whether it has it in an exponent.
+type Signature = (Vec<Func>, bool);
+
+fn signature(expr: &Expr, x: &Expr) -> Signature {
+    let calls = expr.find_all(|node| node.as_call().is_some() && node.contains(x));
+    let mut functions: Vec<Func> = calls.iter().filter_map(|node| Some(node.as_call()?.0)).collect();
+    functions.sort();
+    functions.dedup();
+    (functions, expr.any(&|node| node.as_power().is_some_and(|(_, exponent)| exponent.contains(x))))
+}
+
+pub(crate) fn apply(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
+    thread_local! {
+        static INDEX: FxHashMap<Signature, Vec<(&'static Rule, Expr)>> = {
+            let mut index = FxHashMap::<_, Vec<_>>::default();
+            for rule in table::RULES {
+                let pattern = formula(rule.matches, &[]);
+                index.entry(signature(&pattern, &Expr::symbol("x"))).or_default().push((rule, pattern));
+            }
+            index
+        };
+    }
+    INDEX.with(|index| {
+        index.get(&signature(f, x))?.iter().find_map(|(rule, pattern)| {
+            let found = matcher::bindings(pattern, f, x)?;
+            let bindings: Vec<(&str, &Expr)> =
+                found.iter().map(|(name, value)| (&**name, value)).chain([("x", x)]).collect();
+            rule.when.iter().all(|guard| guard.holds(&bindings)).then_some(())?;
+            integrator.rule_name = Some(rule.name);
+            formula(rule.gives, &bindings).defined().ok()
+        })
+    })
+}
+
+impl Guard {
+    fn holds(&self, bindings: &[(&str, &Expr)]) -> bool {
+        match *self {
+            Guard::Positive(text) => seems_positive(&formula(text, bindings)),
+            Guard::Nonzero(text) => !cancels(&formula(text, bindings)),
+            Guard::Zero(text) => cancels(&formula(text, bindings)),
+            Guard::NotInteger(text) => formula(text, bindings).as_i64().is_none(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Tries sets of constants until each rule's guards have held a few times.
+    #[test]
+    fn every_rule_differentiates_back() {
+        let x = Expr::symbol("x");
+        let values =
+            [(2, 1), (3, 1), (-1, 2), (1, 1), (5, 3), (-2, 1), (0, 1)].map(|(top, bottom)| Expr::ratio(top, bottom));
+        for rule in table::RULES {
+            let names: Vec<_> = formula(rule.matches, &[])
+                .symbols()
+                .iter()
+                .map(|symbol| symbol.to_string())
+                .filter(|name| name != "x")
+                .collect();
+            let mut checked = 0;
+            for choice in (0..400).map(|round: usize| round * 7919 + 1) {
+                let value = |index: usize| &values[choice / 7usize.pow(index as u32) % 7];
+                let bindings: Vec<_> =
+                    names.iter().enumerate().map(|(index, name)| (name.as_str(), value(index))).collect();
+                let (integrand, result) = (formula(rule.matches, &bindings), formula(rule.gives, &bindings));
+                let is_matched = matcher::bindings(&formula(rule.matches, &[]), &integrand, &x).is_some();
+                if checked < 4
+                    && is_matched
+                    && !result.is_undefined()
+                    && rule.when.iter().all(|guard| guard.holds(&bindings))
+                {
+                    let verdict = crate::check::differentiates_to(&result, &integrand, &x);
+                    assert_ne!(verdict, Some(false), "{}: {result} for {integrand}", rule.name);
+                    checked += usize::from(verdict.is_some());
+                }
+            }
+            assert!(checked > 0, "{} was never checked", rule.name);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Products of sines and cosines as sums, and a single wave times a factor that Hermite reduction handles.
+
+use axiom_core::{Expr, Facts, Func, add, call, distribute, exp, mul, real_and_imaginary};
+
+use crate::fractions::{multiplied_out, shortened};
+use crate::integrator::Integrator;
+use crate::polish::multiplied_over_kernels;
+use crate::reduction::Hyperexponential;
+
+/// The function, argument and power of a factor that is a positive whole power of a sine or cosine.
+fn as_wave<'a>(factor: &'a Expr, x: &Expr) -> Option<(Func, &'a Expr, i64)> {
+    let (base, exponent) = factor.base_and_exponent();
+    let (function @ (Func::Sin | Func::Cos | Func::Sinh | Func::Cosh), [argument]) =
+        base.as_call().filter(|_| base.contains(x))?
+    else {
+        return None;
+    };
+    Some((function, argument, exponent.as_i64().filter(|power| (1..=60).contains(power))?))
+}
+
+/// Multiplies a sum of single waves by one more.
+fn times_wave(sum: &Expr, function: Func, v: &Expr, x: &Expr) -> Expr {
+    let (sine, cosine, e) =
+        if function.is_hyperbolic() { (Func::Sinh, Func::Cosh, -1) } else { (Func::Sin, Func::Cos, 1) };
+    let product = |term: &Expr| {
+        let is_kin = |factor: &&Expr| as_wave(factor, x).is_some_and(|(other, ..)| other == sine || other == cosine);
+        let Some((factor, (other, u, _))) =
+            term.factors().iter().find(is_kin).and_then(|factor| Some((factor, as_wave(factor, x)?)))
+        else {
+            return term * call(function, [v]);
+        };
+        let (kind, of_sum, of_difference) = match (other == sine, function == sine) {
+            (true, true) => (cosine, -e, e),
+            (true, false) => (sine, 1, 1),
+            (false, true) => (sine, 1, -1),
+            (false, false) => (cosine, 1, 1),
+        };
+        let rest = term / factor / 2;
+        &rest * of_sum * call(kind, [distribute(&(u + v))]) + rest * of_difference * call(kind, [distribute(&(u - v))])
+    };
+    add(sum.terms().iter().map(product))
+}
+
+pub(crate) fn as_sum_of_waves(term: &Expr, x: &Expr) -> Expr {
+    let (waves, rest): (Vec<_>, Vec<_>) =
+        term.factors().iter().cloned().partition(|factor| as_wave(factor, x).is_some());
+    let singles = waves
+        .iter()
+        .filter_map(|factor| as_wave(factor, x))
+        .flat_map(|(function, argument, power)| (0..power).map(move |_| (function, argument)));
+    let rest = mul(rest);
+    add(singles
+        .fold(Expr::one(), |sum, (function, argument)| times_wave(&sum, function, argument, x))
+        .terms()
+        .iter()
+        .map(|wave| wave * &rest))
+}
+
+pub(crate) fn waves(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
+    let is_wave = |function: Func| function.is_trigonometric() || function.is_hyperbolic();
+    let opened = multiplied_over_kernels(f, x);
+    let is_plain = |factor: &Expr| as_wave(factor, x).is_some() || factor.is_free_of(x) || !factor.calls(is_wave);
+    if !f.calls(is_wave) || !opened.terms().iter().all(|term| term.factors().iter().all(is_plain)) {
+        return None;
+    }
+    let sum = add(opened.terms().iter().map(|term| as_sum_of_waves(term, x)));
+    if sum != *f {
+        return integrator.integrate(&sum, x);
+    }
+    let wave = f.factors().iter().find(|factor| as_wave(factor, x).is_some())?;
+    single_wave(integrator, as_wave(wave, x)?, &(f / wave), x)
+}
+
+/// Reduces `rest*exp(j*u)` for a symbol `j`, and then takes the parts that go with the sine and the cosine.
+fn single_wave(
+    integrator: &mut Integrator,
+    (function, u, _): (Func, &Expr, i64),
+    rest: &Expr,
+    x: &Expr,
+) -> Option<Expr> {
+    let j = Expr::dummy("j", Facts::POSITIVE);
+    let mut form = Hyperexponential::of(&(rest * exp(distribute(&(&j * u)))), x)?;
+    let reduced = form.reduce()?;
+    let remainders = form.remainders(&reduced);
+    if reduced.integrated.is_empty() && remainders.len() == 1 {
+        return crate::exponential::over_complex_poles(integrator, &(rest * call(function, [u])), x);
+    }
+    let envelope = form.factor.subs(&j, &Expr::zero());
+    let (sine, cosine) = if function.is_hyperbolic() { (Func::Sinh, Func::Cosh) } else { (Func::Sin, Func::Cos) };
+    let mut with_waves = |weight: &axiom_poly::RatFun| {
+        let weight = form.fractions.factored(weight);
+        let (even, odd, e) = if function.is_hyperbolic() {
+            let [up, down] = [1, -1].map(|unit| weight.subs(&j, &unit.into()));
+            ((&up + &down) / 2, (up - down) / 2, 1)
+        } else {
+            let (re, im) = real_and_imaginary(&weight.subs(&j, &Expr::i()).defined().ok()?)?;
+            (re, im, -1)
+        };
+        let parts = if function == sine { [(even, sine), (odd, cosine)] } else { [(even, cosine), (odd * e, sine)] };
+        let part = |(weight, kind): (Expr, Func)| {
+            Some(
+                form.fractions
+                    .any(&shortened(&multiplied_out(&weight), x))
+                    .map(|weight| form.fractions.attached(&weight, &envelope))?
+                    * call(kind, [u]),
+            )
+        };
+        Some(add(parts.into_iter().map(part).collect::<Option<Vec<_>>>()?))
+    };
+    let integrated = with_waves(&reduced.sum())?;
+    let left = add(remainders.iter().map(with_waves).collect::<Option<Vec<_>>>()?);
+    Some(integrated + integrator.integrate(&left, x)?)
+}

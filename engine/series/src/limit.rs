@@ -1,0 +1,155 @@
+//! Limits at a point or at infinity, from one side or both.
+
+use axiom_algebra::{compare, is_nonnegative, is_zero, simplify};
+use axiom_core::{Code, Error, Expr, Number, Result, budget, notes};
+use axiom_numeric::{Evaluator, Failure, Sampler};
+
+use crate::gruntz::Gruntz;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// From both sides, or from the only one where the expression is real.
+    Both,
+    Left,
+    Right,
+}
+
+/// The limit, which may be `inf` or `-inf`. It fails as `undefined` where it is proved that there is none.
+pub fn limit(expr: &Expr, variable: &Expr, point: &Expr, side: Side) -> Result<Expr> {
+    if point.contains(variable) || point.is_infinite() && !point.is_positive() && !point.is_negative() {
+        return Err(Error::bad_argument(format!("{variable} cannot tend to {point}")));
+    }
+    if expr.is_free_of(variable) {
+        return Ok(expr.clone());
+    }
+    let from = |direction: i64| one_sided(expr, variable, point, direction);
+    let direction = match side {
+        _ if point.is_infinite() => {
+            if point.is_positive() {
+                -1
+            } else {
+                1
+            }
+        }
+        Side::Left => -1,
+        Side::Right => 1,
+        Side::Both => match [-1, 1].map(|direction| is_excluded(expr, variable, point, direction)) {
+            [true, false] => 1,
+            [false, true] => -1,
+            _ => return two_sided(from(-1), from(1)),
+        },
+    };
+    if side == Side::Both && !point.is_infinite() {
+        notes::warn(format!(
+            "the limit is taken from the {}, the only side where it makes sense",
+            if direction > 0 { "right" } else { "left" }
+        ));
+    }
+    from(direction)
+}
+
+fn two_sided(left: Result<Expr>, right: Result<Expr>) -> Result<Expr> {
+    let (left, right) = match (left, right) {
+        (_, Err(error)) if error.code == Code::Undefined => return Err(error),
+        (left, right) => (left?, right?),
+    };
+    let same =
+        if left.has_infinity() || right.has_infinity() { Some(left == right) } else { is_zero(&(&left - &right)) };
+    match same {
+        Some(true) => Ok(right),
+        Some(false) => Err(Error::undefined(format!(
+            "the limit does not exist: it is {left} from the left and {right} from the right"
+        ))
+        .with_hint("ask for one side, as in limit(f, x, a, +)")),
+        None => Err(Error::unsolved(format!(
+            "could not compare the limits from the left, {left}, and from the right, {right}"
+        ))),
+    }
+}
+
+/// Whether one side of the point is outside the assumptions, or outside the real domain. Leaving a side out only
+/// changes which limit is meant, and is announced, so a point very close by is enough to go on.
+pub(crate) fn is_excluded(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> bool {
+    if is_nonnegative(&((point - variable) * direction)) {
+        return true;
+    }
+    if expr.is_real() {
+        return false;
+    }
+    let nearby = expr.subs(variable, &(point + Expr::from(Number::from(2).pow(-100) * direction)));
+    let (Some(sample), fixed) = (Sampler::new(nearby.symbols()).next(), Expr::dummy("point", axiom_core::Facts::REAL))
+    else {
+        return false;
+    };
+    let position =
+        Evaluator::new(320).at(&sample).enclose_real(&(point + Expr::from(Number::from(2).pow(-100) * direction)));
+    position.is_ok_and(|position| {
+        Evaluator::real(320)
+            .at(&sample)
+            .with(&fixed, position)
+            .enclose(&expr.subs(variable, &fixed))
+            .is_err_and(|failure| failure == Failure::NotReal)
+    })
+}
+
+/// `direction` is 1 from the right, and -1 from the left.
+fn one_sided(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Result<Expr> {
+    let (found, conditions, _) = notes::isolated(|| {
+        let mut gruntz = Gruntz::new();
+        let path = if point.is_infinite() { &gruntz.x * -direction } else { point + direction / &gruntz.x };
+        budget::attempt(3000 * budget::MILLISECOND, || {
+            let prepared = gruntz.prepare(&expr.subs(variable, &path))?;
+            match gruntz.limit(&prepared) {
+                Ok(value) if !gruntz.oscillates(&value) => Ok(value),
+                Ok(value) => Some(on_unit_circle(&gruntz, &value))
+                    .filter(|value| !gruntz.oscillates(value))
+                    .ok_or_else(|| why_none(&mut gruntz, &prepared)),
+                Err(_) if gruntz.oscillates(&prepared) => Err(why_none(&mut gruntz, &prepared)),
+                Err(error) => Err(error),
+            }
+        })?
+    });
+    let found = found?;
+    conditions.into_iter().for_each(notes::condition);
+    if found.has_infinity() || found.as_number().is_some() {
+        return Ok(found);
+    }
+    Ok(Some(simplify(&found)).filter(|short| short.leaves() <= found.leaves()).unwrap_or(found))
+}
+
+/// Uses `sin^2 + cos^2 = 1` on the stand-ins.
+fn on_unit_circle(gruntz: &Gruntz, value: &Expr) -> Expr {
+    let restore = |value: Expr, pair: &crate::prepare::Oscillation| {
+        let angle = Expr::dummy("angle", axiom_core::Facts::REAL);
+        let restored =
+            simplify(&value.subs_all(&[
+                (pair.sine.clone(), axiom_core::sin(&angle)),
+                (pair.cosine.clone(), axiom_core::cos(&angle)),
+            ]));
+        if restored.contains(&angle) { value } else { restored }
+    };
+    gruntz.oscillations.iter().fold(value.clone(), restore)
+}
+
+/// A lone growing angle passes through every direction again and again. Two directions with different limits prove
+/// that there is none.
+fn why_none(gruntz: &mut Gruntz, prepared: &Expr) -> Error {
+    if let [pair] = gruntz.oscillations.as_slice() {
+        let (sine, cosine) = (pair.sine.clone(), pair.cosine.clone());
+        let directions = [(3, 4), (-3, 4), (4, -3), (0, 5), (5, 0)];
+        let along = |(up, across)| {
+            let fixed =
+                prepared.subs_all(&[(sine.clone(), Expr::ratio(up, 5)), (cosine.clone(), Expr::ratio(across, 5))]);
+            gruntz.limit(&fixed.defined().ok()?).ok().filter(|value| !gruntz.oscillates(value))
+        };
+        let values: Vec<Expr> = directions.into_iter().filter_map(along).collect();
+        let differs = |other: &Expr| {
+            compare(other, &values[0]).is_some_and(|order| order.is_ne())
+                || is_zero(&(other - &values[0])) == Some(false) && other.is_constant()
+        };
+        if values.iter().any(differs) {
+            return Error::undefined("the limit does not exist: the expression keeps oscillating");
+        }
+    }
+    Error::unsolved("the expression oscillates, and no limit was found")
+}

@@ -1,0 +1,161 @@
+//! Brings an expression into the form that Gruntz's algorithm needs: smooth, with all growth in exponentials.
+//!
+//! What oscillates is replaced by a variable that is known only to lie between -1 and 1. A limit that is found without
+//! knowing more holds uniformly, and so holds for the oscillation.
+
+use axiom_algebra::checked_call;
+use axiom_core::{
+    Constant, Error, Expr, Facts, Func, Kind, Result, call, cos, exp, formula, ln, notes, real_and_imaginary, sin,
+};
+
+use crate::asymptotic;
+use crate::branch::smooth_branch;
+use crate::gruntz::Gruntz;
+
+/// The stand-ins for the sine and cosine of an angle that grows without bound.
+pub(crate) struct Oscillation {
+    angle: Expr,
+    pub sine: Expr,
+    pub cosine: Expr,
+}
+
+impl Gruntz {
+    pub fn prepare(&mut self, expr: &Expr) -> Result<Expr> {
+        if expr.is_free_of(&self.x) {
+            return expr.clone().defined();
+        }
+        if let Some(known) = self.prepared.get(expr) {
+            return Ok(known.clone());
+        }
+        let prepared = match expr.kind() {
+            Kind::Call(function, arguments) => self.prepare_call(*function, arguments)?,
+            Kind::Power([base, exponent]) if base.is(Constant::E) => self.prepare_exponential(exponent)?,
+            Kind::Power([base, exponent]) if exponent.contains(&self.x) => {
+                self.prepare_exponential(&(exponent * ln(base)))?
+            }
+            _ => expr.with_children(expr.children().iter().map(|child| self.prepare(child)).collect::<Result<_>>()?),
+        };
+        let prepared = prepared.defined()?;
+        self.prepared.insert(expr.clone(), prepared.clone());
+        Ok(prepared)
+    }
+
+    fn prepare_exponential(&mut self, exponent: &Expr) -> Result<Expr> {
+        let exponent = self.prepare(exponent)?;
+        if exponent.is_free_of(&Expr::i()) {
+            return Ok(exp(exponent));
+        }
+        // The parts without i are real, even where their structure does not show it.
+        let unit = Expr::dummy("i", Facts::COMPLEX);
+        let parts = axiom_core::linear_coefficients(&exponent.subs(&Expr::i(), &unit), &unit)
+            .or_else(|| real_and_imaginary(&exponent));
+        match parts {
+            Some((re, im)) => Ok(exp(re) * self.prepare(&(cos(&im) + Expr::i() * sin(&im)))?),
+            None => Ok(exp(exponent)),
+        }
+    }
+
+    fn prepare_call(&mut self, function: Func, arguments: &[Expr]) -> Result<Expr> {
+        use Func::*;
+        let (last, parameters) = arguments.split_last().expect("a function has arguments");
+        let is_complex = last.contains(&Expr::i());
+        let text = match function {
+            Approx => "u",
+            Abs if is_complex => "sqrt(re(u)^2 + im(u)^2)",
+            Re | Conj if !is_complex => "u",
+            Factorial => "gamma(u + 1)",
+            Binomial => "gamma(u + 1)/(gamma(v + 1)*gamma(u - v + 1))",
+            Li => "Ei(ln(u))",
+            _ => "",
+        };
+        if !text.is_empty() {
+            return self.prepare(&formula(text, &[("u", &arguments[0]), ("v", last)]));
+        }
+        let branch =
+            smooth_branch(function, arguments, &mut |part| self.prepare(part).and_then(|part| self.sign(&part)));
+        match branch {
+            Ok(Some(branch)) => return self.prepare(&branch),
+            // |u| has no one branch where u oscillates, but it is u times a bounded quantity.
+            Err(_) if matches!(function, Abs | Sign) && !self.bounded.is_empty() => {
+                return Ok(self.new_bounded() * if function == Abs { self.prepare(last)? } else { Expr::one() });
+            }
+            Err(error) => return Err(error),
+            Ok(None) => {}
+        }
+        if parameters.iter().any(|parameter| parameter.contains(&self.x)) {
+            return Err(Error::unsolved(format!("no limit is known for {} in its first argument", function.name())));
+        }
+        let u = self.prepare(last)?;
+        if function == Ln {
+            let is_negative = !is_complex && !u.is_positive() && self.sign(&u).is_ok_and(|sign| sign.is_lt());
+            return Ok(if is_negative { ln(-u) + Expr::i() * Expr::pi() } else { ln(u) });
+        }
+        let target = self.limit(&u)?;
+        if !target.is_infinite() {
+            return match function {
+                Floor => {
+                    let below = checked_call(Floor, &[target])?;
+                    if !below.is_constant() {
+                        return Err(Error::unsolved("the limit of this floor depends on its parameters"));
+                    }
+                    Ok(&below - i64::from(self.sign(&(u - &below))?.is_lt()))
+                }
+                _ => Ok(call(function, parameters.iter().chain([&u]))),
+            };
+        }
+        self.prepare_at_infinity(function, parameters, &u, &target)
+    }
+
+    fn prepare_at_infinity(&mut self, function: Func, parameters: &[Expr], u: &Expr, target: &Expr) -> Result<Expr> {
+        let quotients = ["s", "c", "s/c", "c/s", "1/c", "1/s"];
+        if function.is_hyperbolic() {
+            let (sine, cosine) = ((exp(u) - exp(-u)) / 2, (exp(u) + exp(-u)) / 2);
+            return self.prepare(&formula(
+                quotients[function as usize - Func::Sinh as usize],
+                &[("s", &sine), ("c", &cosine)],
+            ));
+        }
+        if let (Func::Polylog, Some(order @ 2..=64)) = (function, parameters.first().and_then(Expr::as_i64)) {
+            return self.prepare(&asymptotic::inverted_polylog(order, u));
+        }
+        if !target.is_real() {
+            return Err(Error::unsolved(format!(
+                "no limit is known for {} of a large complex argument",
+                function.name()
+            )));
+        }
+        if function.is_trigonometric() {
+            let (sine, cosine) = self.oscillation(u)?;
+            return Ok(formula(quotients[function as usize - Func::Sin as usize], &[("s", &sine), ("c", &cosine)]));
+        }
+        if function == Func::Floor {
+            return Ok(u - (self.new_bounded() + 1) / 2);
+        }
+        match asymptotic::at_infinity(function, parameters, u, target.is_positive(), &mut || self.new_bounded()) {
+            Some(rewritten) => self.prepare(&rewritten),
+            None => Ok(call(function, parameters.iter().chain([u]))),
+        }
+    }
+
+    fn new_bounded(&mut self) -> Expr {
+        let quantity = Expr::dummy("oscillation", Facts::REAL);
+        notes::assume(formula("-1 <= u", &[("u", &quantity)]));
+        notes::assume(formula("u <= 1", &[("u", &quantity)]));
+        self.bounded.push(quantity.clone());
+        quantity
+    }
+
+    /// The sine and cosine of a growing angle. Angles that stay a finite distance apart share their stand-ins.
+    fn oscillation(&mut self, angle: &Expr) -> Result<(Expr, Expr)> {
+        for index in 0..self.oscillations.len() {
+            let gap = angle - &self.oscillations[index].angle;
+            if self.limit(&gap).is_ok_and(|limit| !limit.is_infinite()) {
+                let Oscillation { sine, cosine, .. } = &self.oscillations[index];
+                return Ok((sine * cos(&gap) + cosine * sin(&gap), cosine * cos(&gap) - sine * sin(&gap)));
+            }
+        }
+        let (sine, cosine) = (self.new_bounded(), self.new_bounded());
+        self.oscillations.push(Oscillation { angle: angle.clone(), sine: sine.clone(), cosine: cosine.clone() });
+        Ok((sine, cosine))
+    }
+}
