@@ -1,1 +1,31 @@
 //! Equations and inequalities. Internal: use `axiom-api` instead.
+//!
+//! Solving has two halves. Rules find candidates, and each rule keeps every true solution while it may add false ones.
+//! The candidates are then tested in the original condition. A rule that cannot keep every solution fails instead.
+
+mod candidates;
+mod complex;
+mod numeric;
+mod periodic;
+mod real;
+mod set;
+mod system;
+mod truth;
+
+pub use complex::solve_complex;
+pub use numeric::{root_near, system_root_near};
+pub use periodic::period;
+pub use real::{real_zeros, solve_real, solve_real_within};
+pub use set::{RealSet, Span};
+pub use system::solve_system;
+pub use truth::{order, point_between, sign_at};
+
+use axiom_core::{Expr, Facts};
+
+/// The whole number that runs through a family of solutions. Its name is not one that `exprs` use.
+pub fn family_index(exprs: &[Expr]) -> Expr {
+    let symbols: Vec<Expr> = exprs.iter().flat_map(Expr::symbols).collect();
+    let is_free = |name: &String| !symbols.iter().filter_map(Expr::as_symbol).any(|symbol| *symbol.name == **name);
+    let mut names = ["n", "k", "m"].map(String::from).into_iter().chain((1..).map(|serial| format!("n{serial}")));
+    Expr::symbol_with(&names.find(is_free).expect("names do not end"), Facts::INTEGER)
+}

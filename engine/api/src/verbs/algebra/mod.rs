@@ -1,5 +1,21 @@
 //! The verbs of algebra and solving.
 
+mod decompositions;
+mod matrices;
+mod polynomials;
+mod rewriting;
+mod solving;
+
+pub use matrices::{matrix_exp, matrix_power, matrix_product};
+pub(super) use polynomials::interpolate;
+pub(super) use solving::conjunction;
+
 use super::Topic;
 
-pub const TOPICS: &[Topic] = &[];
+pub const TOPICS: &[Topic] = &[
+    ("Rewriting", rewriting::VERBS),
+    ("Polynomials", polynomials::VERBS),
+    ("Solving", solving::VERBS),
+    ("Matrices", matrices::VERBS),
+    ("Eigenvalues and decompositions", decompositions::VERBS),
+];

@@ -1,0 +1,155 @@
+//! Exact and symbolic matrices.
+//!
+//! Matrices of rationals go to modular and fraction-free integer methods. Others are converted to rational functions
+//! once, and every pivot is put to the zero test.
+
+mod decompose;
+mod eigen;
+mod eliminate;
+mod integer;
+
+use std::ops::Index;
+
+pub use decompose::{orthogonalize, unit_vector};
+
+use axiom_core::{Error, Expr, Func, Number, Result, add, budget, call, expand, pow, sqrt};
+
+use crate::{normal, simplify};
+
+/// Invariant: there is at least one row, and the rows have one positive length.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Matrix(Vec<Vec<Expr>>);
+
+impl Index<usize> for Matrix {
+    type Output = [Expr];
+    fn index(&self, row: usize) -> &[Expr] {
+        &self.0[row]
+    }
+}
+
+/// Multiplied out, or as one fraction where that is shorter.
+fn tidy(entry: Expr) -> Expr {
+    match entry.as_number() {
+        Some(_) => entry,
+        None => [expand(&entry), normal(&entry), entry].into_iter().min_by_key(Expr::leaves).expect("three forms"),
+    }
+}
+
+pub fn dot(a: &[Expr], b: &[Expr]) -> Expr {
+    budget::charge(a.len() as u64);
+    let numbers = a.iter().zip(b).try_fold(Number::ZERO, |sum, (a, b)| Some(sum + a.as_number()? * b.as_number()?));
+    numbers.map_or_else(|| tidy(add(a.iter().zip(b).map(|(a, b)| a * b))), Expr::from)
+}
+
+/// Takes an entry that has no `i` and no complex variable to be real, as the radicals of a decomposition are.
+fn conjugate(entry: &Expr) -> Expr {
+    let is_real = entry.is_real() || entry.is_constant() && axiom_numeric::enclose(entry, 128).is_ok_and(|value| value.im.is_zero());
+    if is_real { entry.clone() } else { call(Func::Conj, [entry]) }
+}
+
+/// The Hermitian inner product, conjugating the first vector.
+fn inner(a: &[Expr], b: &[Expr]) -> Expr {
+    dot(&a.iter().map(conjugate).collect::<Vec<_>>(), b)
+}
+
+/// The Euclidean length.
+pub fn length(vector: &[Expr]) -> Expr {
+    simplify(&sqrt(inner(vector, vector)))
+}
+
+impl Matrix {
+    pub fn new(rows: Vec<Vec<Expr>>) -> Result<Self> {
+        match rows.first().map(Vec::len) {
+            None | Some(0) => Err(Error::bad_argument("the matrix is empty")),
+            Some(width) if rows.iter().any(|row| row.len() != width) => Err(Error::bad_argument("the rows differ in length")),
+            Some(_) => Ok(Self(rows)),
+        }
+    }
+
+    /// Both sizes must be positive.
+    pub fn from_fn(height: usize, width: usize, mut entry: impl FnMut(usize, usize) -> Expr) -> Self {
+        Self((0..height).map(|row| (0..width).map(|column| entry(row, column)).collect()).collect())
+    }
+
+    pub fn diagonal(entries: &[Expr]) -> Self {
+        Self::from_fn(entries.len(), entries.len(), |row, column| if row == column { entries[row].clone() } else { Expr::zero() })
+    }
+
+    pub fn identity(side: usize) -> Self {
+        Self::diagonal(&vec![Expr::one(); side])
+    }
+
+    pub fn rows(&self) -> &[Vec<Expr>] {
+        &self.0
+    }
+
+    pub fn height(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn width(&self) -> usize {
+        self.0[0].len()
+    }
+
+    /// Fails unless the matrix is square.
+    pub fn side(&self) -> Result<usize> {
+        let (height, width) = (self.height(), self.width());
+        (height == width).then_some(height).ok_or_else(|| Error::bad_argument(format!("the matrix must be square, but is {height} by {width}")))
+    }
+
+    pub fn map(&self, mut change: impl FnMut(&Expr) -> Expr) -> Self {
+        Self::from_fn(self.height(), self.width(), |row, column| change(&self[row][column]))
+    }
+
+    pub fn transpose(&self) -> Self {
+        Self::from_fn(self.width(), self.height(), |row, column| self[column][row].clone())
+    }
+
+    pub fn adjoint(&self) -> Self {
+        self.transpose().map(conjugate)
+    }
+
+    pub fn trace(&self) -> Result<Expr> {
+        Ok(add((0..self.side()?).map(|index| self[index][index].clone())))
+    }
+
+    pub fn times(&self, other: &Self) -> Result<Self> {
+        if self.width() != other.height() {
+            let [a, b] = [self, other].map(|matrix| format!("{} by {}", matrix.height(), matrix.width()));
+            return Err(Error::bad_argument(format!("a {a} matrix cannot multiply a {b} one")));
+        }
+        let columns = other.transpose();
+        Ok(Self::from_fn(self.height(), other.width(), |row, column| dot(&self[row], &columns[column])))
+    }
+
+    pub fn apply(&self, vector: &[Expr]) -> Vec<Expr> {
+        self.0.iter().map(|row| dot(row, vector)).collect()
+    }
+
+    /// `self + value*I`.
+    fn shifted(&self, value: &Expr) -> Self {
+        Self::from_fn(self.height(), self.width(), |row, column| if row == column { &self[row][column] + value } else { self[row][column].clone() })
+    }
+
+    /// By squaring for a whole number, and through the eigenvalues for any other exponent.
+    pub fn pow(&self, exponent: &Expr) -> Result<Self> {
+        let side = self.side()?;
+        let Some(count) = exponent.as_number().and_then(Number::to_integer) else {
+            let t = Expr::dummy("t", axiom_core::Facts::COMPLEX);
+            return self.function(&pow(&t, exponent), &t);
+        };
+        let (base, count) = (if count < 0 { self.inverse()? } else { self.clone() }, count.abs());
+        (0..count.significant_bits()).rev().try_fold(Self::identity(side), |power, bit| {
+            let square = power.times(&power)?;
+            if count.get_bit(bit) { square.times(&base) } else { Ok(square) }
+        })
+    }
+
+    fn numbers(&self) -> Option<Vec<Vec<Number>>> {
+        self.0.iter().map(|row| row.iter().map(|entry| entry.as_number().cloned()).collect()).collect()
+    }
+
+    fn beside(&self, other: &Self) -> Self {
+        Self(self.0.iter().zip(&other.0).map(|(left, right)| [&left[..], right].concat()).collect())
+    }
+}

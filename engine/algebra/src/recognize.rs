@@ -1,0 +1,52 @@
+//! Guesses at short forms of numbers. A guess proves nothing: callers check it.
+
+use axiom_core::{Expr, Number};
+use axiom_numeric::{Interval, enclose};
+use axiom_poly::reduce_lattice;
+use rug::Integer;
+
+/// The rational with the least denominator from `low` to `high`, by their continued fractions.
+pub fn simplest_between(low: &Number, high: &Number) -> Number {
+    axiom_core::budget::charge(5);
+    match () {
+        _ if !low.is_positive() && !high.is_negative() => Number::ZERO,
+        _ if high.is_negative() => -simplest_between(&-high, &-low),
+        _ if low.ceil() <= *high => low.ceil(),
+        _ => low.floor() + simplest_between(&(high - low.floor()).recip(), &(low - low.floor()).recip()).recip(),
+    }
+}
+
+/// The simplest rational in a finite interval.
+pub fn simplest_in(range: &Interval) -> Option<Number> {
+    let is_moderate = |end: &rug::Float| end.get_exp().is_none_or(|exponent| exponent.abs() < 10_000);
+    (is_moderate(&range.lo) && is_moderate(&range.hi)).then_some(())?;
+    Some(simplest_between(&range.lo.to_rational()?.into(), &range.hi.to_rational()?.into()))
+}
+
+/// The value of a constant that may be real, to well over `bits` bits after the point.
+fn real_value(value: &Expr, bits: u32) -> Option<Interval> {
+    let enclosure = enclose(value, bits + 96).ok().filter(|value| value.im.contains_zero())?;
+    (enclosure.width() << bits < 1).then_some(enclosure.re)
+}
+
+/// A short rational that the constant agrees with to 40 digits.
+pub fn guess_rational(value: &Expr) -> Option<Number> {
+    let range = real_value(value, 140)?.widen(&(rug::Float::with_val(8, 1) >> 140u32));
+    simplest_in(&range).filter(|guess| guess.denominator().significant_bits() <= 48)
+}
+
+/// Small whole multipliers that make the sum of real `values` vanish, as far as digits show.
+pub(crate) fn guess_relation(values: &[Expr], multiplier_bits: u32) -> Option<Vec<Integer>> {
+    let bits = values.len() as u32 * multiplier_bits + 32;
+    let mut rows = Vec::new();
+    for (index, value) in values.iter().enumerate() {
+        let mut row: Vec<Integer> = (0..values.len()).map(|column| u32::from(column == index).into()).collect();
+        row.push((real_value(value, bits)?.middle() << bits).to_integer()?);
+        rows.push(row);
+    }
+    reduce_lattice(&mut rows);
+    let mut shortest = rows.swap_remove(0);
+    shortest.iter().all(|entry| entry.significant_bits() <= multiplier_bits).then_some(())?;
+    shortest.pop();
+    Some(shortest)
+}

@@ -1,0 +1,121 @@
+//! Functions that switch between formulas: each formula is solved on its own, and the switching points are added.
+
+use axiom_algebra::{Over, settle};
+use axiom_core::{Expr, Func, Result, call, formula};
+
+use super::{Outcome, Search, relation_gaps};
+use crate::truth::{point_between, sign_at, sorted};
+
+/// A step function is unfolded into at most this many values.
+const MAX_STEPS: i64 = 2000;
+
+impl Search {
+    /// The switching functions of the unknown, inner ones first.
+    fn switches(&self, expr: &Expr) -> Vec<Expr> {
+        use Func::*;
+        let is_switch = |function| matches!(function, Abs | Sign | Heaviside | Min | Max | Piecewise | Floor | Ceil | Mod);
+        expr.find_all(|node| node.as_call().is_some_and(|(function, _)| is_switch(function)) && node.contains(&self.x))
+    }
+
+    /// The expressions whose zeros are the switching points, and the formulas that hold between them.
+    fn cases(&self, switch: &Expr, whole: &Expr) -> Result<(Vec<Expr>, Vec<Expr>)> {
+        let (function, arguments) = switch.as_call().expect("a switch is a call");
+        let first = &arguments[0];
+        Ok(match function {
+            Func::Abs => (vec![first.clone()], vec![first.clone(), -first]),
+            Func::Sign => (vec![first.clone()], vec![1.into(), (-1).into(), 0.into()]),
+            Func::Heaviside => (vec![first.clone()], vec![1.into(), 0.into()]),
+            Func::Min | Func::Max => {
+                let pairs = arguments.iter().enumerate().flat_map(|(at, a)| arguments[..at].iter().map(move |b| a - b));
+                (pairs.collect(), arguments.to_vec())
+            }
+            Func::Piecewise => {
+                let (conditions, values): (Vec<_>, Vec<_>) = arguments.iter().cloned().partition(Expr::is_condition);
+                let edges = values.iter().flat_map(|value| axiom_algebra::Domain::of(value).conditions().cloned().collect::<Vec<_>>());
+                (conditions.into_iter().chain(edges).flat_map(|condition| relation_gaps(&condition)).collect(), values)
+            }
+            Func::Mod => (Vec::new(), vec![formula("u - v*floor(u/v)", &[("u", first), ("v", &arguments[1])])]),
+            _ => {
+                let steps = self.steps_of(switch, whole).ok_or_else(|| self.unsolved(whole))?;
+                (steps.iter().map(|step| first - step).collect(), steps)
+            }
+        })
+    }
+
+    /// The values of a floor or ceiling near which `whole` can vanish or change its sign.
+    fn steps_of(&self, switch: &Expr, whole: &Expr) -> Option<Vec<Expr>> {
+        let argument = &switch.children()[0];
+        let mut range = self.range_of(argument);
+        if !range.is_bounded() {
+            // The step is its argument plus less than 1, so far out it cannot matter if the rest is linear in it.
+            let t = self.fresh_unknown();
+            let (rest, slope) = axiom_core::linear_coefficients(&whole.subs(switch, &t), &t)?;
+            let (smooth, slack) = (rest + &slope * argument, call(Func::Abs, [&slope]));
+            let near = call(Func::And, [call(Func::LessOrEqual, [&smooth, &slack]), call(Func::LessOrEqual, [&-&slack, &smooth])]);
+            let spans = (self.switches(&near).is_empty()).then(|| crate::solve_real(&near, &self.x).ok())??;
+            let window = crate::Span::closed(spans.spans.first()?.low.clone(), spans.spans.last()?.high.clone());
+            range = spans.index.is_none().then(|| Self::new(&self.x, self.over, &window, &self.index).range_of(argument))?;
+        }
+        let [low, high] = [&range.low, &range.high].map(|end| end.as_number()?.floor().to_i64());
+        (high?.checked_sub(low?)? <= MAX_STEPS).then(|| Some((low? - 1..=high? + 2).map(Expr::int).collect()))?
+    }
+
+    /// The points where a function of the unknown may switch between formulas.
+    pub fn jumps(&mut self, expr: &Expr) -> Result<Vec<Expr>> {
+        let mut edges = Vec::new();
+        for switch in self.switches(expr) {
+            match switch.as_call() {
+                Some((Func::Abs | Func::Min | Func::Max, _)) => {}
+                Some((Func::Mod, _)) => return self.jumps(&expr.subs(&switch, &self.cases(&switch, expr)?.1[0])),
+                _ => edges.extend(self.cases(&switch, expr)?.0),
+            }
+        }
+        self.edges(&edges)
+    }
+
+    fn edges(&mut self, exprs: &[Expr]) -> Result<Vec<Expr>> {
+        let had_plateau = self.has_plateau;
+        let found = self.zeros_of_all(exprs);
+        self.has_plateau = had_plateau;
+        found
+    }
+
+    pub(super) fn by_branches(&mut self, expr: &Expr) -> Outcome {
+        let switches = self.switches(expr);
+        let Some(switch) = switches.first() else { return Ok(None) };
+        if self.over == Over::Complexes {
+            return Err(self.unsolved(expr));
+        }
+        if switches.len() > 3 && let Some(found) = self.between_corners(expr, &switches)? {
+            return Ok(Some(found));
+        }
+        let (edges, formulas) = self.cases(switch, expr)?;
+        let mut found = Vec::new();
+        for formula in formulas {
+            found.extend(self.rewritten("take one case", expr, &expr.subs(switch, &formula))?.unwrap_or_default());
+        }
+        let is_continuous = matches!(switch.as_call(), Some((Func::Abs | Func::Min | Func::Max, _)));
+        if self.has_plateau || !is_continuous {
+            found.extend(self.edges(&edges)?);
+        }
+        Ok(Some(found))
+    }
+
+    /// Many absolute values of lines take far fewer patterns of signs than there are.
+    fn between_corners(&mut self, expr: &Expr, switches: &[Expr]) -> Outcome {
+        let is_line = |u: &&Expr| axiom_core::linear_coefficients(u, &self.x).is_some() && u.symbols().len() == 1;
+        let lines: Vec<Expr> = switches.iter().filter_map(|switch| switch.argument_of(Func::Abs)).filter(is_line).cloned().collect();
+        if lines.len() < 2 {
+            return Ok(None);
+        }
+        let mut found = sorted(self.edges(&lines)?)?;
+        let ends: Vec<Expr> = [-Expr::infinity()].into_iter().chain(found.clone()).chain([Expr::infinity()]).collect();
+        for pair in ends.windows(2) {
+            let point = point_between(&pair[0], &pair[1]);
+            let signed = |line: &Expr| Ok((axiom_core::abs(line), line * sign_at(line, &self.x, &point)?.map_or(0, |sign| sign as i64)));
+            let formula = expr.subs_all(&lines.iter().map(signed).collect::<Result<Vec<_>>>()?);
+            found.extend(self.zeros(&settle(&formula).unwrap_or(formula))?);
+        }
+        Ok(Some(found))
+    }
+}

@@ -1,0 +1,222 @@
+//! Systems of equations.
+//!
+//! Linear systems go to elimination, and polynomial systems with finitely many solutions to Gröbner bases. The rest
+//! are reduced one unknown at a time, with a branch for each factor and for each pivot that may vanish.
+
+mod finite;
+
+use axiom_algebra::{Domain, Matrix, Over, Ring, exact, factor_list, is_zero, simplify};
+use axiom_core::{Error, Expr, Facts, Func, Result, budget, call, coefficients, linear_coefficients, notes};
+use axiom_numeric::enclose;
+use axiom_poly::{MPoly, RatFun};
+
+use crate::candidates::{Search, note_nonzero};
+use crate::truth::{assumed_of, conjuncts, gap, is_equation, is_root, sift};
+use crate::{Span, family_index};
+
+const MAX_DEPTH: usize = 60;
+
+/// Values for some of the unknowns, in terms of the others.
+type Assignment = Vec<(Expr, Expr)>;
+
+/// The solutions of a conjunction, each in the order of the `unknowns`. Conditions other than equations filter them.
+/// An unknown that is left free stands for itself.
+pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<Vec<Vec<Expr>>> {
+    let facts = if over == Over::Reals { Facts::REAL } else { Facts::COMPLEX };
+    let fresh = |unknown: &Expr| Expr::dummy(unknown.as_symbol().map_or("x", |symbol| &symbol.name), facts);
+    let plain: Vec<Expr> = unknowns.iter().map(fresh).collect();
+    let (there, back): (Assignment, Assignment) = unknowns.iter().zip(&plain).map(|(a, b)| ((a.clone(), b.clone()), (b.clone(), a.clone()))).unzip();
+    let index = family_index(&[std::slice::from_ref(condition), unknowns].concat());
+    let condition = call(Func::And, unknowns.iter().flat_map(assumed_of).chain([exact(condition)])).subs_all(&there).defined()?;
+    let domain = Domain::of(&condition);
+    let guards = domain.defined.iter().chain(domain.real.iter().filter(|_| over == Over::Reals));
+    let solver = Solver { unknowns: &plain, over, index };
+    let mut candidates = Vec::new();
+    for alternative in alternatives(&condition) {
+        let equations: Vec<Expr> = alternative.iter().filter(|part| is_equation(part)).map(gap).collect();
+        if equations.is_empty() && !alternative.iter().all(|part| part.as_bool().is_some()) {
+            return Err(Error::unsolved("inequalities in several unknowns describe a region, which cannot be listed")
+                .with_hint("solve for one unknown, or use minimize or maximize"));
+        }
+        for assignment in solver.solve(equations, 0)? {
+            let tidy = |value: Expr| if value.is_constant() && over == Over::Complexes { axiom_algebra::normal(&value) } else { simplify(&value) };
+            candidates.push(plain.iter().map(|unknown| tidy(unknown.subs_all(&assignment))).collect());
+        }
+    }
+    let mut solutions = sift(candidates, &plain, &call(Func::And, guards.chain([&condition])), over == Over::Reals)?;
+    // A branch may find a special case of a solution with free unknowns.
+    let covers = |general: &Vec<Expr>, special: &Vec<Expr>| {
+        let values: Assignment = plain.iter().cloned().zip(special.iter().cloned()).collect();
+        general != special && !general.iter().all(Expr::is_constant)
+            && general.iter().zip(special).all(|(a, b)| is_zero(&(a.subs_all(&values) - b)) == Some(true))
+    };
+    while let Some(place) = solutions.iter().position(|special| solutions.iter().any(|general| covers(general, special))) {
+        solutions.remove(place);
+    }
+    let place = |value: &Expr| enclose(value, 128).ok().map(|value| rug::float::OrdFloat::from(rug::Float::with_val(80, value.re.middle())));
+    solutions.sort_by_cached_key(|solution| solution.iter().map(place).collect::<Vec<_>>());
+    Ok(solutions.iter().map(|solution| solution.iter().map(|value| value.subs_all(&back)).collect()).collect())
+}
+
+/// The conjunctions whose union is the condition, splitting only on alternatives that hold an equation.
+fn alternatives(condition: &Expr) -> Vec<Vec<Expr>> {
+    conjuncts(condition).iter().fold(vec![Vec::new()], |prefixes, part| {
+        budget::charge(prefixes.len() as u64 * 10);
+        let options = match part.as_call() {
+            Some((Func::Or, options)) if part.any(&is_equation) => options.iter().flat_map(alternatives).collect(),
+            _ => vec![vec![part.clone()]],
+        };
+        prefixes.iter().flat_map(|prefix| options.iter().map(|option| [&prefix[..], option].concat())).collect()
+    })
+}
+
+struct Solver<'a> {
+    unknowns: &'a [Expr],
+    over: Over,
+    index: Expr,
+}
+
+impl Solver<'_> {
+    fn involved(&self, expr: &Expr) -> Vec<&Expr> {
+        self.unknowns.iter().filter(|unknown| expr.contains(unknown)).collect()
+    }
+
+    fn unsolved() -> Error {
+        Error::unsolved("no method finds all the solutions of this system")
+            .with_hint("for one numerical solution, try fsolve(equations, unknowns, starts)")
+    }
+
+    /// Candidates that include every solution of `equations = 0`.
+    fn solve(&self, equations: Vec<Expr>, depth: usize) -> Result<Vec<Assignment>> {
+        if depth > MAX_DEPTH {
+            return Err(Self::unsolved());
+        }
+        if equations.iter().any(Expr::is_undefined) {
+            return Ok(Vec::new());
+        }
+        if let Some(solved) = self.linear(&equations) {
+            return solved;
+        }
+        let mut factored: Vec<Vec<Expr>> = Vec::new();
+        for equation in &equations {
+            let vanishes = if equation.is_constant() { is_root(equation)? } else { is_zero(equation) == Some(true) };
+            let factors = factor_list(equation).1.into_iter().filter(|(factor, times)| *times > 0 && !factor.is_nonzero());
+            let (factors, parameters): (Vec<_>, Vec<_>) = factors.map(|(factor, _)| factor).partition(|f| !self.involved(f).is_empty());
+            if !vanishes && !factored.contains(&factors) {
+                parameters.iter().for_each(note_nonzero);
+                factored.push(factors);
+            }
+        }
+        if factored.iter().any(Vec::is_empty) {
+            return Ok(Vec::new());
+        }
+        let mut equations: Vec<Expr> = factored.iter().map(|factors| axiom_core::mul(factors.clone())).collect();
+        if let Some(solved) = self.finite(&equations)? {
+            return Ok(solved);
+        }
+        if let Some(place) = factored.iter().position(|factors| factors.len() > 1) {
+            let branch = |factor: &Expr| {
+                equations[place] = factor.clone();
+                self.solve(equations.clone(), depth + 1)
+            };
+            return Ok(factored[place].iter().map(branch).collect::<Result<Vec<_>>>()?.concat());
+        }
+        equations.sort_by_key(|equation| (self.involved(equation).len(), equation.size()));
+        if equations.is_empty() { Ok(vec![Vec::new()]) } else { self.eliminate(&equations, depth) }
+    }
+
+    fn linear(&self, equations: &[Expr]) -> Option<Result<Vec<Assignment>>> {
+        let row = |equation: &Expr| {
+            let (mut rest, mut row) = (equation.clone(), Vec::new());
+            for unknown in self.unknowns {
+                let mut dense = coefficients(&rest, unknown).filter(|dense| dense.len() <= 2)?.into_iter();
+                rest = dense.next().unwrap_or_else(Expr::zero);
+                row.push(Some(dense.next().unwrap_or_else(Expr::zero)).filter(|slope| self.involved(slope).is_empty())?);
+            }
+            Some((row, -rest))
+        };
+        let (rows, sides): (Vec<_>, Vec<_>) = equations.iter().map(row).collect::<Option<_>>().filter(|_| !equations.is_empty())?;
+        let solved = Matrix::new(rows).and_then(|matrix| matrix.solve(&sides, self.unknowns));
+        Some(solved.map(|values| values.into_iter().map(|values| self.unknowns.iter().cloned().zip(values).collect()).collect()))
+    }
+
+    fn finite(&self, equations: &[Expr]) -> Result<Option<Vec<Assignment>>> {
+        let present: Vec<Expr> = self.unknowns.iter().filter(|u| equations.iter().any(|e| e.contains(u))).cloned().collect();
+        let mut ring = Ring::with_generators(present.clone());
+        let polys: Option<Vec<MPoly>> = equations.iter().map(|equation| Some(ring.convert(equation)?.numerator().clone())).collect();
+        let Some(polys) = polys.filter(|polys| ring.generators().len() == present.len() && polys.len() >= present.len().max(1)) else {
+            return Ok(None);
+        };
+        let solutions = finite::solutions(&polys, present.len(), self.over)?;
+        Ok(solutions.map(|all| all.into_iter().map(|values| present.iter().cloned().zip(values).collect()).collect()))
+    }
+
+    /// Solves the other equations with `value` for `unknown`.
+    fn given(&self, unknown: &Expr, value: &Expr, others: &[Expr], depth: usize) -> Result<Vec<Assignment>> {
+        if let Some(equation) = others.first() {
+            notes::step("substitute", &call(Func::Equal, [unknown, value]), &call(Func::Equal, [equation.subs(unknown, value), Expr::zero()]));
+        }
+        let mut solutions = self.solve(others.iter().map(|other| other.subs(unknown, value)).collect(), depth + 1)?;
+        solutions.iter_mut().for_each(|solution| solution.push((unknown.clone(), value.subs_all(solution))));
+        Ok(solutions)
+    }
+
+    /// The candidates for one unknown of one equation, with the other unknowns as parameters.
+    fn values_of(&self, equation: &Expr, unknown: &Expr) -> Result<Vec<Expr>> {
+        let mut search = Search::new(unknown, self.over, &Span::whole_line(), &self.index);
+        let values = search.zeros(equation)?;
+        let is_second_family = equation.contains(&self.index) && equation.calls(Func::is_trigonometric);
+        if search.has_plateau || is_second_family { Err(Self::unsolved()) } else { Ok(values) }
+    }
+
+    fn eliminate(&self, equations: &[Expr], depth: usize) -> Result<Vec<Assignment>> {
+        let without = |place: usize| [&equations[..place], &equations[place + 1..]].concat();
+        let through = |place: usize, unknown: &Expr| {
+            let values = self.values_of(&equations[place], unknown)?;
+            let branches = values.iter().map(|value| self.given(unknown, value, &without(place), depth));
+            let solutions = branches.collect::<Result<Vec<_>>>()?.concat();
+            // Two families would need two indices.
+            let has_family = values.iter().any(|value| value.contains(&self.index));
+            let is_wave = |other: &Expr| other.any(&|node| node.calls(Func::is_trigonometric) && self.involved(node).iter().any(|u| *u != unknown) && node.as_call().is_some());
+            if has_family && without(place).iter().any(is_wave) { Err(Self::unsolved()) } else { Ok(solutions) }
+        };
+        if let [only] = self.involved(&equations[0])[..] {
+            return through(0, only);
+        }
+        let pairs = || (0..equations.len()).flat_map(|place| self.involved(&equations[place]).into_iter().map(move |u| (place, u)));
+        let pivots = pairs().filter_map(|(place, unknown)| Some((place, unknown, linear_coefficients(&equations[place], unknown)?)));
+        if let Some((place, unknown, (constant, slope))) = pivots.min_by_key(|(.., (_, slope))| (self.involved(slope).len(), slope.size())) {
+            let mut solutions = self.given(unknown, &(-&constant / &slope), &without(place), depth)?;
+            if self.involved(&slope).is_empty() {
+                note_nonzero(&slope);
+            } else {
+                solutions.extend(self.solve([without(place), vec![slope, constant]].concat(), depth + 1)?);
+            }
+            return Ok(solutions);
+        }
+        if let Some(reduced) = self.by_resultant(equations) {
+            return self.solve(reduced, depth + 1);
+        }
+        // Solving with parameters is generic, so it is safe only where the unknown stands apart from the others.
+        let is_apart = |&(place, unknown): &(usize, &Expr)| self.involved(&equations[place].split_terms(unknown).1).len() == 1;
+        let leads_plainly = |&(place, unknown): &(usize, &Expr)| {
+            coefficients(&equations[place], unknown).is_some_and(|dense| dense.len() == 3 && self.involved(&dense[2]).is_empty())
+        };
+        let mut choices = pairs().filter(|pair| is_apart(pair) || leads_plainly(pair));
+        choices.find_map(|(place, unknown)| notes::tentatively(|| through(place, unknown).ok())).ok_or_else(Self::unsolved)
+    }
+
+    /// Adds the resultant of two equations in an unknown, or in a radical, if that leaves one with fewer unknowns.
+    fn by_resultant(&self, equations: &[Expr]) -> Option<Vec<Expr>> {
+        let mut ring = Ring::fitted(equations);
+        let values: Vec<RatFun> = equations.iter().map(|equation| ring.convert(equation)).collect::<Option<_>>()?;
+        let fewest = self.involved(&equations[0]).len();
+        let pairs = (0..values.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
+        let mut options = pairs.flat_map(|(a, b)| values[a].variables().into_iter().map(move |at| (a, b, at)));
+        options.find_map(|(a, b, at)| {
+            (values[b].contains(at) && !self.involved(&ring.generators()[at]).is_empty()).then_some(())?;
+            let resultant = ring.polynomial(&values[a].numerator().resultant(values[b].numerator(), at));
+            (!resultant.is_zero() && self.involved(&resultant).len() < fewest).then(|| [equations, &[resultant]].concat())
+        })
+    }
+}
