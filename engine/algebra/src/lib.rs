@@ -10,24 +10,24 @@ mod rational;
 mod recognize;
 mod ring;
 mod roots;
-mod trigonometric;
 mod settle;
 mod sign;
 mod simplify;
+mod trigonometric;
 mod zero;
 
 pub use approximate::{approximate, decimal, exact};
 pub use domain::Domain;
 pub use kernels::{as_exponentials, as_logarithms, split_logarithm};
+pub use matrix::{Matrix, dot, length, orthogonalize, unit_vector};
 pub use rational::{Decomposition, decompose, factor, factor_list, normal, numerator_denominator, partial_fractions};
+pub use recognize::{guess_rational, simplest_between, simplest_in};
 pub use ring::{Ring, ranked_symbols};
+pub use roots::{Over, complex_factor, identity_of, polynomial_roots, roots_of_irreducible, sort_roots};
 pub use settle::{checked_call, checked_power, settle};
 pub use sign::{compare, decide, is_nonnegative, sign};
 pub use simplify::{agree_at_samples, combine_logarithms, rational_value, simplify, simplify_fully};
-pub use zero::{is_algebraic, is_zero, vanishes_in_normal_form};
-pub use recognize::{guess_rational, simplest_between, simplest_in};
-pub use roots::{Over, complex_factor, identity_of, polynomial_roots, roots_of_irreducible, sort_roots};
 pub use trigonometric::{
     as_sines_and_cosines, expand_angles, from_exponentials, half_tangents, linearize, lower_squares, to_exponentials,
 };
-pub use matrix::{Matrix, dot, length, orthogonalize, unit_vector};
+pub use zero::{is_algebraic, is_zero, vanishes_in_normal_form};

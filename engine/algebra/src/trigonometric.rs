@@ -24,7 +24,8 @@ impl Family {
     /// The family of a call, its place among sin, cos, tan, cot, sec and csc, and its argument.
     pub fn of(node: &Expr) -> Option<(Family, usize, &Expr)> {
         let (function, [argument]) = node.as_call()? else { return None };
-        let family = if function.is_trigonometric() { CIRCULAR } else { function.is_hyperbolic().then_some(HYPERBOLIC)? };
+        let family =
+            if function.is_trigonometric() { CIRCULAR } else { function.is_hyperbolic().then_some(HYPERBOLIC)? };
         Some((family, function as usize - family.sine as usize, argument))
     }
 
@@ -50,7 +51,9 @@ pub(crate) fn from_pair(place: usize, [sine, cosine]: &[Expr; 2]) -> Expr {
 
 /// Leaves only sines and cosines.
 pub fn as_sines_and_cosines(expr: &Expr) -> Expr {
-    expr.rewrite(&mut |node| Family::of(node).filter(|found| found.1 > 1).map(|(family, place, u)| from_pair(place, &family.pair(u))))
+    expr.rewrite(&mut |node| {
+        Family::of(node).filter(|found| found.1 > 1).map(|(family, place, u)| from_pair(place, &family.pair(u)))
+    })
 }
 
 /// Applies the addition formulas, down to the multiple of each shape of angle that `unit` gives.
@@ -61,7 +64,9 @@ pub(crate) fn expand_angles_to(expr: &Expr, unit: &impl Fn(&Number, &Expr) -> Nu
             let (multiple, shape) = term.split_coefficient();
             let unit = unit(&multiple, &shape);
             match (multiple / &unit).to_i64().filter(|count| (1..=MAX_MULTIPLE).contains(&count.abs())) {
-                Some(count) if shape != Expr::pi() => family.multiplied(&family.pair(&(shape * Expr::from(unit))), count),
+                Some(count) if shape != Expr::pi() => {
+                    family.multiplied(&family.pair(&(shape * Expr::from(unit))), count)
+                }
                 _ => family.pair(&term),
             }
         });
@@ -95,8 +100,12 @@ pub fn linearize(expr: &Expr) -> Expr {
     };
     // Each term has at most one wave of each family.
     let times_wave = |term: &Expr, family: Family, place: usize, b: &Expr| {
-        let own = |factor: &Expr| as_wave(factor).filter(|wave| wave.0 == family).map(|wave| (factor.clone(), wave.1, wave.2));
-        let Some((factor, other, a)) = term.factors().iter().find_map(own) else { return vec![term * &family.pair(b)[place]] };
+        let own = |factor: &Expr| {
+            as_wave(factor).filter(|wave| wave.0 == family).map(|wave| (factor.clone(), wave.1, wave.2))
+        };
+        let Some((factor, other, a)) = term.factors().iter().find_map(own) else {
+            return vec![term * &family.pair(b)[place]];
+        };
         let ([sum, difference], half) = ([&a + b, &a - b].map(|angle| family.pair(&angle)), term / factor / 2);
         let parts = match (other, place) {
             (0, 0) => [&difference[1] * family.sign, &sum[1] * -family.sign],

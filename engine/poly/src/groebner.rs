@@ -52,7 +52,8 @@ impl Groebner {
             budget::charge(pairs.len() as u64);
             pairs.remove(&(a, b));
             let is_done = |a: usize, b: usize| a != b && !pairs.contains(&(a.min(b), a.max(b)));
-            let is_chained = |third: usize| basis.members[third].0.0.divides(&common) && is_done(a, third) && is_done(b, third);
+            let is_chained =
+                |third: usize| basis.members[third].0.0.divides(&common) && is_done(a, third) && is_done(b, third);
             let [(first, f), (second, g)] = [&basis.members[a], &basis.members[b]];
             if first.0.gcd(&second.0).is_one() || (0..basis.members.len()).any(is_chained) {
                 continue;
@@ -111,7 +112,8 @@ impl Groebner {
         for variable in 0..count {
             heads().find(|head| head.degree() == u64::from(head.exponent(variable)))?;
             budget::charge(found.len() as u64 * 10);
-            let raise = |monomial: Monomial| (0..).map(move |power| monomial.with(variable, power)).take_while(is_standard);
+            let raise =
+                |monomial: Monomial| (0..).map(move |power| monomial.with(variable, power)).take_while(is_standard);
             found = found.into_iter().flat_map(raise).inspect(|_| budget::charge(10)).collect();
         }
         Some(found)

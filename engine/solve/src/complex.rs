@@ -14,7 +14,8 @@ pub fn solve_complex(condition: &Expr, z: &Expr) -> Result<Vec<Expr>> {
     let equation = conjuncts(condition).iter().find(|part| is_equation(part) && part.contains(z));
     let equation = equation.ok_or_else(|| Error::unsolved("a complex unknown needs an equation"))?;
     let is_part = |node: &Expr| {
-        matches!(node.as_call(), Some((Func::Re | Func::Im | Func::Abs | Func::Conj | Func::Arg, _))) && node.contains(z)
+        matches!(node.as_call(), Some((Func::Re | Func::Im | Func::Abs | Func::Conj | Func::Arg, _)))
+            && node.contains(z)
     };
     let candidates = if equation.any(&is_part) {
         by_parts(condition, z)?
@@ -23,7 +24,9 @@ pub fn solve_complex(condition: &Expr, z: &Expr) -> Result<Vec<Expr>> {
         let mut search = Search::new(z, Over::Complexes, &window, &index);
         match search.zeros(&gap(equation))? {
             _ if axiom_algebra::is_zero(&gap(equation)) == Some(true) => vec![z.clone()],
-            _ if search.has_plateau => return Err(Error::unsolved("the equation holds on a whole region of the plane")),
+            _ if search.has_plateau => {
+                return Err(Error::unsolved("the equation holds on a whole region of the plane"));
+            }
             candidates => candidates,
         }
     };

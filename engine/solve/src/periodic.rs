@@ -40,7 +40,9 @@ pub(crate) fn fold(mut spans: Vec<Span>, period: &Expr, index: &Expr) -> Result<
     let is_same = |a: &Expr, b: &Expr| order(a, b).is_ok_and(|order| order.is_eq());
     if let Some(last) = spans.pop_if(|last| last.has_high && is_same(&last.high, period)) {
         match spans.first_mut() {
-            Some(first) if !last.is_point() => (first.low, first.has_low) = (simplify(&(&last.low - period)), last.has_low),
+            Some(first) if !last.is_point() => {
+                (first.low, first.has_low) = (simplify(&(&last.low - period)), last.has_low)
+            }
             Some(_) => {}
             None => return Ok(RealSet { spans: vec![Span::whole_line()], index: None }),
         }

@@ -38,7 +38,8 @@ pub fn solve_real_within(condition: &Expr, x: &Expr, window: &Span) -> Result<Re
     match period(&condition, &unknown).filter(|_| condition.symbols().len() == 1) {
         Some(period) => {
             let window = Span::closed(Expr::zero(), period.clone());
-            let set = decide_line(&call(Func::And, [window.condition(&unknown), condition]), &unknown, &window, &index)?;
+            let set =
+                decide_line(&call(Func::And, [window.condition(&unknown), condition]), &unknown, &window, &index)?;
             fold(set.spans, &period, &index)
         }
         None => decide_line(&condition, &unknown, &window, &index),
@@ -48,12 +49,14 @@ pub fn solve_real_within(condition: &Expr, x: &Expr, window: &Span) -> Result<Re
 /// The closed interval that the linear bounds among the conjuncts leave.
 fn window_of(condition: &Expr, x: &Expr) -> Span {
     let mut window = Span::whole_line();
-    let bounds = conjuncts(condition).iter().filter(|part| matches!(part.as_call(), Some((Func::Less | Func::LessOrEqual, _))));
+    let bounds =
+        conjuncts(condition).iter().filter(|part| matches!(part.as_call(), Some((Func::Less | Func::LessOrEqual, _))));
     for (constant, slope) in bounds.filter_map(|bound| linear_coefficients(&gap(bound), x)) {
         let end = -constant / &slope;
         if end.is_constant() && slope.is_positive() && order(&end, &window.high).is_ok_and(|order| order.is_lt()) {
             window.high = end;
-        } else if end.is_constant() && slope.is_negative() && order(&end, &window.low).is_ok_and(|order| order.is_gt()) {
+        } else if end.is_constant() && slope.is_negative() && order(&end, &window.low).is_ok_and(|order| order.is_gt())
+        {
             window.low = end;
         }
     }
@@ -71,9 +74,11 @@ fn guarded(condition: &Expr) -> Expr {
 fn decide_line(condition: &Expr, x: &Expr, window: &Span, index: &Expr) -> Result<RealSet> {
     let condition = guarded(condition);
     let mut search = Search::new(x, Over::Reals, window, index);
-    let is_possible = |point: &Expr| !enclose(point, 128).is_ok_and(|value| !value.im.contains_zero()) && !point.is_undefined();
+    let is_possible =
+        |point: &Expr| !enclose(point, 128).is_ok_and(|value| !value.im.contains_zero()) && !point.is_undefined();
     // An equation that vanishes on no interval leaves only its own candidates to test.
-    let mut equations: Vec<_> = conjuncts(&condition).iter().filter(|part| is_equation(part) && part.contains(x)).collect();
+    let mut equations: Vec<_> =
+        conjuncts(&condition).iter().filter(|part| is_equation(part) && part.contains(x)).collect();
     equations.sort_by_key(|equation| equation.size());
     if let Some(equation) = equations.first() {
         let candidates = search.zeros(&gap(equation))?;
@@ -97,11 +102,17 @@ fn decide_line(condition: &Expr, x: &Expr, window: &Span, index: &Expr) -> Resul
             .with_hint(format!("bound the unknown, as in solve([…, 0 <= {x} <= 10], {x})")));
     }
     let is_inside = |point: &Expr| {
-        !order(point, &window.low).is_ok_and(|order| order.is_lt()) && !order(point, &window.high).is_ok_and(|order| order.is_gt())
+        !order(point, &window.low).is_ok_and(|order| order.is_lt())
+            && !order(point, &window.high).is_ok_and(|order| order.is_gt())
     };
-    let points: Vec<Expr> = points.iter().filter(|point| is_possible(point) && is_inside(point)).map(simplify).collect();
-    if let Some(doubtful) = points.iter().flat_map(|point| Domain::of(point).real).find(|need| axiom_algebra::decide(need) != Some(true)) {
-        return Err(Error::unsolved(format!("the answer depends on whether {doubtful}")).with_hint("say so with assume"));
+    let points: Vec<Expr> =
+        points.iter().filter(|point| is_possible(point) && is_inside(point)).map(simplify).collect();
+    if let Some(doubtful) =
+        points.iter().flat_map(|point| Domain::of(point).real).find(|need| axiom_algebra::decide(need) != Some(true))
+    {
+        return Err(
+            Error::unsolved(format!("the answer depends on whether {doubtful}")).with_hint("say so with assume")
+        );
     }
     Ok(RealSet { spans: true_spans(&condition, x, sorted(points)?)?, index: None })
 }

@@ -51,7 +51,12 @@ impl Span {
         }
         let sides = [(&self.low, x, self.has_low), (x, &self.high, self.has_high)].into_iter();
         let finite = sides.filter(|(lower, upper, _)| !lower.is_infinite() && !upper.is_infinite());
-        call(Func::And, finite.map(|(lower, upper, closed)| call(if closed { Func::LessOrEqual } else { Func::Less }, [lower, upper])))
+        call(
+            Func::And,
+            finite.map(|(lower, upper, closed)| {
+                call(if closed { Func::LessOrEqual } else { Func::Less }, [lower, upper])
+            }),
+        )
     }
 }
 

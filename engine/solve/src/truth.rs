@@ -32,7 +32,9 @@ pub(crate) fn is_root(value: &Expr) -> Result<bool> {
     match enclose(value, 2 * bits) {
         Ok(value) if !value.contains_zero() => Ok(false),
         Ok(value) if value.magnitude() << (bits / 2) < 1 => {
-            notes::checked("roots with no closed form are isolated by intervals, and substitute to 0 within 100 digits");
+            notes::checked(
+                "roots with no closed form are isolated by intervals, and substitute to 0 within 100 digits",
+            );
             Ok(true)
         }
         _ => Err(undecided()),
@@ -72,7 +74,9 @@ pub fn order(a: &Expr, b: &Expr) -> Result<Ordering> {
     if a == b || a.is_infinite() || b.is_infinite() {
         return Ok(infinity(a).cmp(&infinity(b)));
     }
-    let unordered = || Error::unsolved(format!("could not order {a} and {b}")).with_hint("say how the parameters compare, with assume");
+    let unordered = || {
+        Error::unsolved(format!("could not order {a} and {b}")).with_hint("say how the parameters compare, with assume")
+    };
     sign_of(&(a - b)).ok().flatten().ok_or_else(unordered)
 }
 
@@ -145,7 +149,9 @@ pub(crate) fn residual(condition: &Expr, values: &[(Expr, Expr)]) -> Result<Expr
         return Ok(if relation.is_undefined() { false.into() } else { decide(&relation).map_or(relation, Expr::from) });
     }
     // Steps and corners inside must be resolved exactly, since an enclosure straddles them.
-    let has_steps = gap.calls(|function| matches!(function, Func::Floor | Func::Ceil | Func::Sign | Func::Heaviside | Func::Piecewise | Func::Mod));
+    let has_steps = gap.calls(|function| {
+        matches!(function, Func::Floor | Func::Ceil | Func::Sign | Func::Heaviside | Func::Piecewise | Func::Mod)
+    });
     let gap = match has_steps.then(|| axiom_algebra::settle(&gap)) {
         Some(Err(error)) if error.code == axiom_core::Code::Undefined => return Ok(false.into()),
         Some(settled) => settled?,
@@ -177,14 +183,20 @@ pub(crate) fn is_equation(condition: &Expr) -> bool {
 }
 
 /// Tests candidate solutions, and notes what the parameters must satisfy. Repeats are dropped.
-pub(crate) fn sift(candidates: Vec<Vec<Expr>>, unknowns: &[Expr], condition: &Expr, real: bool) -> Result<Vec<Vec<Expr>>> {
+pub(crate) fn sift(
+    candidates: Vec<Vec<Expr>>,
+    unknowns: &[Expr],
+    condition: &Expr,
+    real: bool,
+) -> Result<Vec<Vec<Expr>>> {
     let mut kept: Vec<(Vec<Expr>, Expr)> = Vec::new();
     for candidate in candidates.iter().filter(|candidate| !candidate.iter().any(Expr::is_undefined)) {
         let mut domain = axiom_algebra::Domain::default();
         candidate.iter().for_each(|value| domain.add_all_of(value));
         let own = domain.defined.iter().chain(domain.real.iter().filter(|_| real));
         let values: Vec<_> = unknowns.iter().cloned().zip(candidate.iter().cloned()).collect();
-        let is_complex = |value: &Expr| value.is_constant() && enclose(value, 128).is_ok_and(|value| !value.im.contains_zero());
+        let is_complex =
+            |value: &Expr| value.is_constant() && enclose(value, 128).is_ok_and(|value| !value.im.contains_zero());
         let needs = residual(&call(Func::And, own), &[])?;
         if real && candidate.iter().any(is_complex) || needs.as_bool() == Some(false) {
             continue;

@@ -46,7 +46,8 @@ impl Matrix {
             lower.swap(rank, rank + offset);
             for row in rank + 1..height {
                 let factor = normal(&(&upper[row][column] / &upper[rank][column]));
-                upper[row] = upper[row].iter().zip(&upper[rank]).map(|(own, above)| normal(&(own - &factor * above))).collect();
+                upper[row] =
+                    upper[row].iter().zip(&upper[rank]).map(|(own, above)| normal(&(own - &factor * above))).collect();
                 lower[row][rank] = factor;
             }
             rank += 1;
@@ -56,16 +57,21 @@ impl Matrix {
 
     /// `(Q, R)`, where `Q` has as many orthonormal columns as the rank, and `R` is in echelon form.
     pub fn qr(&self) -> Result<(Matrix, Matrix)> {
-        let columns = orthogonalize(self.transpose().0)?.iter().map(|column| unit_vector(column)).collect::<Result<_>>()?;
-        let q = Self::new(columns).map_err(|_| Error::undefined("the zero matrix has no orthonormal columns"))?.transpose();
+        let columns =
+            orthogonalize(self.transpose().0)?.iter().map(|column| unit_vector(column)).collect::<Result<_>>()?;
+        let q =
+            Self::new(columns).map_err(|_| Error::undefined("the zero matrix has no orthonormal columns"))?.transpose();
         Ok((q.clone(), q.adjoint().times(self)?.map(simplify)))
     }
 
     /// The lower triangular `L` with `A = L*L'`.
     pub fn cholesky(&self) -> Result<Matrix> {
         let side = self.side()?;
-        let refusal = |reason: &str| Error::undefined(format!("the matrix is not {reason}, so it has no Cholesky factor"));
-        if (0..side).any(|row| (0..=row).any(|column| is_zero(&(&self[row][column] - conjugate(&self[column][row]))) != Some(true))) {
+        let refusal =
+            |reason: &str| Error::undefined(format!("the matrix is not {reason}, so it has no Cholesky factor"));
+        if (0..side).any(|row| {
+            (0..=row).any(|column| is_zero(&(&self[row][column] - conjugate(&self[column][row]))) != Some(true))
+        }) {
             return Err(refusal("symmetric"));
         }
         let (order, lower, upper) = self.lu()?;
@@ -81,7 +87,8 @@ impl Matrix {
 
     /// Falling, as many as the shorter side.
     pub fn singular_values(&self) -> Result<Vec<Expr>> {
-        let gram = if self.height() < self.width() { self.times(&self.adjoint())? } else { self.adjoint().times(self)? };
+        let gram =
+            if self.height() < self.width() { self.times(&self.adjoint())? } else { self.adjoint().times(self)? };
         let roots = gram.eigenvalues()?.into_iter().rev();
         Ok(roots.flat_map(|(value, times)| vec![simplify(&sqrt(value)); times as usize]).collect())
     }

@@ -88,8 +88,19 @@ impl Matrix {
             let rows = (0..side).map(|row| (0..=side).map(|column| entry(row, column)).collect()).collect();
             let kernel = axiom_poly::solve_linear(rows, side).expect("a homogeneous system has a solution").kernel;
             for value in roots_of_irreducible(&ZPoly::from_rational(&factor), Over::Complexes)? {
-                let at = |entry: &Residue| expand(&add(entry.value.coefficients().iter().zip(0i64..).map(|(c, k)| Expr::from(c) * pow(&value, k))));
-                spaces.push((value.clone(), times, kernel.iter().map(|vector| whole(vector.iter().map(at).collect())).collect()));
+                let at = |entry: &Residue| {
+                    expand(&add(entry
+                        .value
+                        .coefficients()
+                        .iter()
+                        .zip(0i64..)
+                        .map(|(c, k)| Expr::from(c) * pow(&value, k))))
+                };
+                spaces.push((
+                    value.clone(),
+                    times,
+                    kernel.iter().map(|vector| whole(vector.iter().map(at).collect())).collect(),
+                ));
             }
         }
         Ok(in_order(spaces, |space| &space.0))
@@ -128,7 +139,8 @@ impl Matrix {
         let mut chains: Vec<Vec<Vec<Expr>>> = Vec::new();
         for level in (1..kernels.len()).rev() {
             chains.iter_mut().for_each(|chain| chain.insert(0, self.apply(&chain[0])));
-            let known: Vec<_> = kernels[level - 1].iter().chain(chains.iter().map(|chain| &chain[0])).cloned().collect();
+            let known: Vec<_> =
+                kernels[level - 1].iter().chain(chains.iter().map(|chain| &chain[0])).cloned().collect();
             let pivots = Self::new([&known[..], &kernels[level]].concat())?.transpose().echelon()?.1;
             let fresh = pivots.iter().filter_map(|pivot| pivot.checked_sub(known.len()));
             chains.extend(fresh.map(|place| vec![whole(kernels[level][place].clone())]));
@@ -160,11 +172,18 @@ impl Matrix {
             }
             for order in 0..i64::from(*times) {
                 let weight = quotient.subs(t, root).defined()?;
-                let weight = weight.rewrite(&mut |node| node.as_power().filter(|(_, n)| n.as_i64().is_some_and(|n| n < 0)).map(|_| crate::normal(node)));
-                if root.is_zero() && !weight.is_constant() && weight.any(&|node| node.as_power().is_some_and(|(base, _)| base.is_zero())) {
+                let weight = weight.rewrite(&mut |node| {
+                    node.as_power().filter(|(_, n)| n.as_i64().is_some_and(|n| n < 0)).map(|_| crate::normal(node))
+                });
+                if root.is_zero()
+                    && !weight.is_constant()
+                    && weight.any(&|node| node.as_power().is_some_and(|(base, _)| base.is_zero()))
+                {
                     axiom_core::notes::condition(format!("the exponent is at least {times}"));
                 } else {
-                    total = Self::from_fn(self.height(), self.height(), |row, column| &total[row][column] + &weight * &part[row][column]);
+                    total = Self::from_fn(self.height(), self.height(), |row, column| {
+                        &total[row][column] + &weight * &part[row][column]
+                    });
                 }
                 part = part.times(&self.shifted(&-root))?;
                 quotient = derivative(&quotient, t)? / (order + 1);

@@ -35,7 +35,8 @@ impl Fractions {
     fn new(matrix: &Matrix) -> Result<Self> {
         let matrix = matrix.map(exact);
         let mut ring = Ring::fitted(&matrix.0.concat());
-        let rows = matrix.0.iter().map(|row| row.iter().map(|entry| ring.convert(entry)).collect()).collect::<Option<_>>();
+        let rows =
+            matrix.0.iter().map(|row| row.iter().map(|entry| ring.convert(entry)).collect()).collect::<Option<_>>();
         Ok(Self { rows: rows.ok_or_else(|| Error::undefined("an entry of the matrix has no finite value"))?, ring })
     }
 
@@ -72,7 +73,9 @@ impl Fractions {
             product = product * &self.rows[rank][column] * if rank == best { 1 } else { -1 };
             let inverse = self.settled(self.rows[rank][column].recip())?;
             let pivot: Vec<RatFun> = self.rows[rank].iter().map(|entry| entry * &inverse).collect();
-            for (index, row) in self.rows.iter_mut().enumerate().filter(|(_, row)| !row[column].is_zero()).collect::<Vec<_>>() {
+            for (index, row) in
+                self.rows.iter_mut().enumerate().filter(|(_, row)| !row[column].is_zero()).collect::<Vec<_>>()
+            {
                 let factor = row[column].clone();
                 for (entry, above) in row.iter_mut().zip(&pivot).filter(|(_, above)| !above.is_zero()) {
                     let value = if index == rank { above.clone() } else { &*entry - &factor * above };
@@ -100,7 +103,11 @@ impl Fractions {
                 let entry = entry.numerator() * common.quo(entry.denominator());
                 for (used, minor) in minors.iter().filter(|(used, _)| *used >> column & 1 == 0) {
                     let total = larger.entry(used | 1 << column).or_default();
-                    *total = if (used >> column).count_ones() % 2 == 0 { &*total + &entry * minor } else { &*total - &entry * minor };
+                    *total = if (used >> column).count_ones() % 2 == 0 {
+                        &*total + &entry * minor
+                    } else {
+                        &*total - &entry * minor
+                    };
                 }
             }
             (minors, denominator) = (larger, denominator * common);
@@ -164,7 +171,8 @@ impl Matrix {
         let side = self.side()?;
         let (reduced, pivots) = self.beside(&Self::identity(side)).echelon_within(side)?;
         if pivots.len() < side {
-            return Err(Error::undefined("the matrix is singular, so it has no inverse").with_hint("pinv gives the pseudo-inverse"));
+            return Err(Error::undefined("the matrix is singular, so it has no inverse")
+                .with_hint("pinv gives the pseudo-inverse"));
         }
         Ok(Self(reduced.0.iter().map(|row| row[side..].to_vec()).collect()))
     }
@@ -173,7 +181,12 @@ impl Matrix {
     pub fn kernel(&self) -> Result<Vec<Vec<Expr>>> {
         let (reduced, pivots) = self.echelon()?;
         let vector = |free: usize| {
-            let entry = |column| pivots.iter().position(|&pivot| pivot == column).map_or_else(|| Expr::int((column == free).into()), |row| -&reduced[row][free]);
+            let entry = |column| {
+                pivots
+                    .iter()
+                    .position(|&pivot| pivot == column)
+                    .map_or_else(|| Expr::int((column == free).into()), |row| -&reduced[row][free])
+            };
             (0..self.width()).map(entry).collect()
         };
         Ok((0..self.width()).filter(|column| !pivots.contains(column)).map(vector).collect())
@@ -183,7 +196,11 @@ impl Matrix {
     pub fn solve(&self, sides: &[Expr], names: &[Expr]) -> Result<Option<Vec<Expr>>> {
         let width = self.width();
         if sides.len() != self.height() {
-            return Err(Error::bad_argument(format!("the matrix has {} rows, but the right side has {}", self.height(), sides.len())));
+            return Err(Error::bad_argument(format!(
+                "the matrix has {} rows, but the right side has {}",
+                self.height(),
+                sides.len()
+            )));
         }
         let (reduced, pivots) = self.beside(&Self(vec![sides.to_vec()]).transpose()).echelon_within(width)?;
         if let Some(row) = reduced.0[pivots.len()..].iter().find(|row| !row[width].is_zero()) {
@@ -203,7 +220,8 @@ impl Matrix {
         if pivots.is_empty() {
             return Ok(self.transpose());
         }
-        let left = Self::from_fn(self.height(), pivots.len(), |row, column| self[row][pivots[column]].clone()).adjoint();
+        let left =
+            Self::from_fn(self.height(), pivots.len(), |row, column| self[row][pivots[column]].clone()).adjoint();
         let right = Self(reduced.0[..pivots.len()].to_vec()).adjoint();
         right.times(&left.times(self)?.times(&right)?.inverse()?)?.times(&left)
     }

@@ -6,7 +6,10 @@ use axiom_poly::{Remainders, Zp};
 use rug::{Integer, Rational};
 
 fn common_denominator<'a>(entries: impl IntoIterator<Item = &'a Number>) -> Integer {
-    entries.into_iter().filter(|entry| !entry.is_integer()).fold(Integer::from(1), |common, entry| common.lcm(&entry.denominator()))
+    entries
+        .into_iter()
+        .filter(|entry| !entry.is_integer())
+        .fold(Integer::from(1), |common, entry| common.lcm(&entry.denominator()))
 }
 
 fn scaled(row: &[Number], scale: &Integer) -> Vec<Number> {
@@ -16,7 +19,8 @@ fn scaled(row: &[Number], scale: &Integer) -> Vec<Number> {
 
 /// The values that `image` gives modulo each prime, which are minors or sums of principal minors of the whole `rows`.
 fn lifted(rows: &[Vec<Number>], count: usize, image: impl Fn(Zp, Vec<Vec<u64>>) -> Vec<u64>) -> Vec<Integer> {
-    let length_bits = |row: &Vec<Number>| row.iter().fold(Number::ZERO, |sum, entry| sum + entry * entry).bits().div_ceil(2);
+    let length_bits =
+        |row: &Vec<Number>| row.iter().fold(Number::ZERO, |sum, entry| sum + entry * entry).bits().div_ceil(2);
     let bound = rows.iter().map(length_bits).sum::<u64>() + if count > 1 { rows.len() as u64 } else { 0 };
     budget::reserve_bits(bound as f64);
     let mut lifted = Remainders::new(count);
@@ -68,9 +72,13 @@ fn characteristic_modulo(field: Zp, mut rows: Vec<Vec<u64>>) -> Vec<u64> {
         rows.iter_mut().for_each(|row| row.swap(next, place));
         let (pivot, inverse) = (rows[next].clone(), field.inverse(rows[next][next - 1]));
         let factors: Vec<u64> = rows[next + 1..].iter().map(|row| field.mul(row[next - 1], inverse)).collect();
-        rows[next + 1..].iter_mut().zip(&factors).for_each(|(row, &factor)| field.subtract_multiple(row, factor, &pivot));
+        rows[next + 1..]
+            .iter_mut()
+            .zip(&factors)
+            .for_each(|(row, &factor)| field.subtract_multiple(row, factor, &pivot));
         for row in &mut rows {
-            row[next] = row[next + 1..].iter().zip(&factors).fold(row[next], |sum, (&a, &b)| field.add(sum, field.mul(a, b)));
+            row[next] =
+                row[next + 1..].iter().zip(&factors).fold(row[next], |sum, (&a, &b)| field.add(sum, field.mul(a, b)));
         }
     }
     let mut polys = vec![vec![1]];
@@ -98,7 +106,9 @@ pub(super) fn echelon(rows: &[Vec<Number>], columns: usize) -> (Vec<Vec<Number>>
         for row in rows.iter_mut().filter(|row| !row.is_empty()) {
             budget::charge(row.len() as u64 * (2 + divisor.as_limbs().len() as u64) / 4);
             let factor = row[column].clone();
-            for (entry, above) in row.iter_mut().zip(&pivot).filter(|(entry, above)| !entry.is_zero() || !above.is_zero()) {
+            for (entry, above) in
+                row.iter_mut().zip(&pivot).filter(|(entry, above)| !entry.is_zero() || !above.is_zero())
+            {
                 *entry *= &pivot[column];
                 *entry -= &factor * above;
                 entry.div_exact_mut(&divisor);

@@ -43,7 +43,8 @@ pub fn dot(a: &[Expr], b: &[Expr]) -> Expr {
 
 /// Takes an entry that has no `i` and no complex variable to be real, as the radicals of a decomposition are.
 fn conjugate(entry: &Expr) -> Expr {
-    let is_real = entry.is_real() || entry.is_constant() && axiom_numeric::enclose(entry, 128).is_ok_and(|value| value.im.is_zero());
+    let is_real = entry.is_real()
+        || entry.is_constant() && axiom_numeric::enclose(entry, 128).is_ok_and(|value| value.im.is_zero());
     if is_real { entry.clone() } else { call(Func::Conj, [entry]) }
 }
 
@@ -61,7 +62,9 @@ impl Matrix {
     pub fn new(rows: Vec<Vec<Expr>>) -> Result<Self> {
         match rows.first().map(Vec::len) {
             None | Some(0) => Err(Error::bad_argument("the matrix is empty")),
-            Some(width) if rows.iter().any(|row| row.len() != width) => Err(Error::bad_argument("the rows differ in length")),
+            Some(width) if rows.iter().any(|row| row.len() != width) => {
+                Err(Error::bad_argument("the rows differ in length"))
+            }
             Some(_) => Ok(Self(rows)),
         }
     }
@@ -72,7 +75,11 @@ impl Matrix {
     }
 
     pub fn diagonal(entries: &[Expr]) -> Self {
-        Self::from_fn(entries.len(), entries.len(), |row, column| if row == column { entries[row].clone() } else { Expr::zero() })
+        Self::from_fn(
+            entries.len(),
+            entries.len(),
+            |row, column| if row == column { entries[row].clone() } else { Expr::zero() },
+        )
     }
 
     pub fn identity(side: usize) -> Self {
@@ -94,7 +101,9 @@ impl Matrix {
     /// Fails unless the matrix is square.
     pub fn side(&self) -> Result<usize> {
         let (height, width) = (self.height(), self.width());
-        (height == width).then_some(height).ok_or_else(|| Error::bad_argument(format!("the matrix must be square, but is {height} by {width}")))
+        (height == width)
+            .then_some(height)
+            .ok_or_else(|| Error::bad_argument(format!("the matrix must be square, but is {height} by {width}")))
     }
 
     pub fn map(&self, mut change: impl FnMut(&Expr) -> Expr) -> Self {
@@ -128,7 +137,9 @@ impl Matrix {
 
     /// `self + value*I`.
     fn shifted(&self, value: &Expr) -> Self {
-        Self::from_fn(self.height(), self.width(), |row, column| if row == column { &self[row][column] + value } else { self[row][column].clone() })
+        Self::from_fn(self.height(), self.width(), |row, column| {
+            if row == column { &self[row][column] + value } else { self[row][column].clone() }
+        })
     }
 
     /// By squaring for a whole number, and through the eigenvalues for any other exponent.

@@ -95,8 +95,12 @@ pub(super) fn all_roots(coefficients: &[Expr]) -> Option<Vec<(Expr, bool)>> {
         let values = coefficients.iter().map(|c| enclose(c, bits).ok()).collect::<Option<Vec<_>>>()?;
         let discs = complex_roots(&values)?;
         // Room around each disc lets later enclosures fall strictly inside.
-        let regions: Vec<_> = discs.iter().map(|disc| (disc.widen(&(disc.magnitude() >> (bits / 2))), disc.real().is_some())).collect();
-        regions.iter().all(|own| regions.iter().filter(|other| own.0.overlaps(&other.0)).count() == 1).then_some(regions)
+        let regions: Vec<_> =
+            discs.iter().map(|disc| (disc.widen(&(disc.magnitude() >> (bits / 2))), disc.real().is_some())).collect();
+        regions
+            .iter()
+            .all(|own| regions.iter().filter(|other| own.0.overlaps(&other.0)).count() == 1)
+            .then_some(regions)
     })?;
     let whole: Option<Vec<_>> = coefficients.iter().map(|c| c.as_number().and_then(Number::to_integer)).collect();
     let shared: Arc<[Expr]> = coefficients.into();

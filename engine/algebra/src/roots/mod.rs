@@ -43,7 +43,11 @@ pub fn sort_roots(roots: &mut [Expr]) {
     roots.sort_by_cached_key(|root| {
         let value = enclose(root, 192).ok()?;
         let rounded = |part: &axiom_numeric::Interval| {
-            rug::float::OrdFloat::from(if part.contains_zero() { rug::Float::new(96) } else { rug::Float::with_val(96, part.middle()) })
+            rug::float::OrdFloat::from(if part.contains_zero() {
+                rug::Float::new(96)
+            } else {
+                rug::Float::with_val(96, part.middle())
+            })
         };
         Some((!value.im.contains_zero(), rounded(&value.re), rounded(&value.im)))
     });
@@ -61,7 +65,8 @@ fn tidied(roots: Vec<Expr>, over: Over) -> Option<Vec<Expr>> {
             }
         } else if over == Over::Complexes || is_real(&root)? {
             let parts = real_and_imaginary(&root).map(|(re, im)| axiom_core::expand(&(re + Expr::i() * im)));
-            let root = parts.filter(|parts| parts.leaves() <= 2 * root.leaves()).unwrap_or_else(|| axiom_core::expand(&root));
+            let root =
+                parts.filter(|parts| parts.leaves() <= 2 * root.leaves()).unwrap_or_else(|| axiom_core::expand(&root));
             kept.push(Some(root).filter(|root| root.leaves() <= MAX_RADICAL_LEAVES)?);
         }
     }
@@ -89,13 +94,18 @@ pub fn roots_of_irreducible(poly: &ZPoly, over: Over) -> Result<Vec<Expr>> {
         let direct = || tidied(radical_roots(&as_exprs(poly))?, over);
         (poly.degree() > 2).then(|| roots_of_unity(poly, over)).flatten().or_else(direct).or_else(by_splitting)
     };
-    let exact = if poly.degree() <= 2 { exact() } else { budget::attempt(100 * budget::MILLISECOND, exact).ok().flatten() };
+    let exact =
+        if poly.degree() <= 2 { exact() } else { budget::attempt(100 * budget::MILLISECOND, exact).ok().flatten() };
     let mut roots = match (exact, over) {
         (Some(roots), _) => roots,
         (None, Over::Reals) => return Ok(computed::real_roots(poly)),
         (None, Over::Complexes) => {
-            let all = computed::all_roots(&as_exprs(poly)).ok_or_else(|| Error::unsolved("the roots could not be told apart"))?;
-            computed::real_roots(poly).into_iter().chain(all.into_iter().filter(|root| !root.1).map(|root| root.0)).collect()
+            let all = computed::all_roots(&as_exprs(poly))
+                .ok_or_else(|| Error::unsolved("the roots could not be told apart"))?;
+            computed::real_roots(poly)
+                .into_iter()
+                .chain(all.into_iter().filter(|root| !root.1).map(|root| root.0))
+                .collect()
         }
     };
     sort_roots(&mut roots);
@@ -105,7 +115,8 @@ pub fn roots_of_irreducible(poly: &ZPoly, over: Over) -> Result<Vec<Expr>> {
 fn roots_of_unity(poly: &ZPoly, over: Over) -> Option<Vec<Expr>> {
     let coprime = |order: usize| (1..order as i64).filter(move |&k| rug::Integer::from(k).gcd(&order.into()) == 1);
     let is_unit = |whole: &rug::Integer| *whole == 1;
-    (over == Over::Complexes && is_unit(poly.leading()) && is_unit(&poly.coefficients()[0]) && poly.degree() <= 200).then_some(())?;
+    (over == Over::Complexes && is_unit(poly.leading()) && is_unit(&poly.coefficients()[0]) && poly.degree() <= 200)
+        .then_some(())?;
     let order = (poly.degree()..6 * poly.degree())
         .find(|&order| coprime(order).count() == poly.degree() && ZPoly::cyclotomic(order) == *poly)?;
     let angles = coprime(order).map(|k| Expr::pi() * (2 * k) / order as i64);
@@ -119,7 +130,9 @@ pub fn polynomial_roots(dense: &[Expr], over: Over) -> Result<Vec<(Expr, u32)>> 
     while let Some(leading) = dense.last() {
         match is_zero(leading) {
             Some(true) => drop(dense.pop()),
-            None if leading.is_constant() => return Err(Error::unsolved(format!("could not decide whether {leading} is zero"))),
+            None if leading.is_constant() => {
+                return Err(Error::unsolved(format!("could not decide whether {leading} is zero")));
+            }
             _ => break,
         }
     }
@@ -149,10 +162,13 @@ fn roots_of_factor(ring: &mut Ring, factor: &MPoly, over: Over) -> Result<Vec<(E
     let dense: Vec<Expr> = factor.coefficients(0).iter().map(|coefficient| ring.polynomial(coefficient)).collect();
     let is_constant = dense.iter().all(Expr::is_constant);
     let by_radicals = |ring: &mut Ring| {
-        let is_simple = dense.len() == 2 || dense.len() < 10 && is_zero(&ring.polynomial(&factor.discriminant(0)))? .eq(&false);
+        let is_simple =
+            dense.len() == 2 || dense.len() < 10 && is_zero(&ring.polynomial(&factor.discriminant(0)))?.eq(&false);
         match &dense[..] {
             [_, b, a] if !is_simple => Some(vec![(simplify(&(-b / (2 * a))), 2)]),
-            _ if is_simple || !is_constant => Some(tidied(radical_roots(&dense)?, over)?.into_iter().map(|root| (root, 1)).collect()),
+            _ if is_simple || !is_constant => {
+                Some(tidied(radical_roots(&dense)?, over)?.into_iter().map(|root| (root, 1)).collect())
+            }
             _ => None,
         }
     };
@@ -170,16 +186,25 @@ fn roots_of_factor(ring: &mut Ring, factor: &MPoly, over: Over) -> Result<Vec<(E
         let multiplicity = |root: &Expr| {
             let slopes = std::iter::successors(Some(factor.clone()), |poly| Some(poly.derivative(0)));
             let mut vanishing = slopes.map(|poly| is_zero(&ring.polynomial(&poly).subs(&ring.generators()[0], root)));
-            vanishing.by_ref().enumerate().find(|(_, zero)| *zero != Some(true)).and_then(|(order, zero)| zero.map(|_| order as u32))
+            vanishing
+                .by_ref()
+                .enumerate()
+                .find(|(_, zero)| *zero != Some(true))
+                .and_then(|(order, zero)| zero.map(|_| order as u32))
         };
         let candidates = polynomial_roots(&as_exprs(&norm), over)?.into_iter();
-        if let Some(roots) = candidates.map(|(root, _)| Some((root.clone(), multiplicity(&root)?))).collect::<Option<Vec<_>>>() {
+        if let Some(roots) =
+            candidates.map(|(root, _)| Some((root.clone(), multiplicity(&root)?))).collect::<Option<Vec<_>>>()
+        {
             return Ok(roots.into_iter().filter(|(_, times)| *times > 0).collect());
         }
     }
     let roots = computed::all_roots(&dense).ok_or_else(unsolved)?.into_iter();
     let real_part = |root: Expr| axiom_core::call(axiom_core::Func::Re, [root]);
-    Ok(roots.filter(|root| root.1 || over == Over::Complexes).map(|(root, real)| (if real { real_part(root) } else { root }, 1)).collect())
+    Ok(roots
+        .filter(|root| root.1 || over == Over::Complexes)
+        .map(|(root, real)| (if real { real_part(root) } else { root }, 1))
+        .collect())
 }
 
 /// The product of the conjugates, if all the coefficients are radicals.
@@ -203,7 +228,8 @@ pub fn complex_factor(expr: &Expr) -> Result<Expr> {
         let split = variables.iter().find_map(|variable| {
             let dense = coefficients(&factor, variable).filter(|dense| dense.len() > 2)?;
             let roots = polynomial_roots(&dense, Over::Complexes);
-            let is_polynomial = |(root, _): &(Expr, u32)| variables.iter().all(|other| coefficients(root, other).is_some());
+            let is_polynomial =
+                |(root, _): &(Expr, u32)| variables.iter().all(|other| coefficients(root, other).is_some());
             (variables.len() == 1 || roots.as_ref().is_ok_and(|roots| roots.iter().all(is_polynomial))).then(|| {
                 let linear = roots?.into_iter().map(|(root, own)| pow(variable - normal(&root), i64::from(own)));
                 Ok::<_, Error>(mul(linear) * &dense[dense.len() - 1])

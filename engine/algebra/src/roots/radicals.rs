@@ -21,8 +21,11 @@ fn any_root(value: &Expr, degree: i64) -> Expr {
     let (unit, factors) = factor_list(value);
     let outside = mul(factors.iter().map(|(factor, times)| pow(factor, times / degree)));
     let unit_root = pow(unit.abs(), &exponent).split_coefficient().0;
-    let inside = mul(factors.iter().map(|(factor, times)| pow(factor, times % degree))) * Expr::from(unit / unit_root.pow(degree));
-    outside * Expr::from(unit_root) * root([normal(&inside), inside].into_iter().min_by_key(Expr::leaves).expect("two forms"))
+    let inside = mul(factors.iter().map(|(factor, times)| pow(factor, times % degree)))
+        * Expr::from(unit / unit_root.pow(degree));
+    outside
+        * Expr::from(unit_root)
+        * root([normal(&inside), inside].into_iter().min_by_key(Expr::leaves).expect("two forms"))
 }
 
 /// All complex solutions of `t^degree = value`.
@@ -53,7 +56,8 @@ pub(super) fn radical_roots(dense: &[Expr]) -> Option<Vec<Expr>> {
         false if degree > 16 => return None,
         false => coefficients(&add(dense.iter().zip(0i64..).map(|(c, k)| c * pow(&t + &centre, k))), &t)?,
     };
-    let moved: Vec<Expr> = moved.iter().map(normal).map(|c| if is_zero(&c) == Some(true) { Expr::zero() } else { c }).collect();
+    let moved: Vec<Expr> =
+        moved.iter().map(normal).map(|c| if is_zero(&c) == Some(true) { Expr::zero() } else { c }).collect();
     let degrees = moved.iter().zip(0i64..).filter(|(c, _)| !c.is_zero());
     let step = degrees.fold(Number::ZERO, |step, (_, k)| step.gcd(&k.into())).to_i64()?;
     let roots = match &moved[..] {

@@ -22,7 +22,9 @@ pub fn rational_value(value: &Expr) -> Option<Expr> {
 
 /// Whether it has a radical of something other than a number.
 pub(super) fn is_nested(value: &Expr) -> bool {
-    value.any(&|node| node.as_power().is_some_and(|(base, exponent)| !exponent.is_integer() && base.as_number().is_none()))
+    value.any(&|node| {
+        node.as_power().is_some_and(|(base, exponent)| !exponent.is_integer() && base.as_number().is_none())
+    })
 }
 
 /// The value as a rational combination of products of the radicals of numbers inside it.
@@ -30,7 +32,10 @@ pub(super) fn in_own_radicals(value: &Expr) -> Option<Expr> {
     is_algebraic(value).then_some(())?;
     let mut units = BTreeMap::new();
     value.walk(&mut |node| match node.kind() {
-        Kind::Power([base, exponent]) if base.as_number().is_some() && let Some(exponent) = exponent.as_number() => {
+        Kind::Power([base, exponent])
+            if base.as_number().is_some()
+                && let Some(exponent) = exponent.as_number() =>
+        {
             let unit = units.entry(base.clone()).or_insert(Number::ONE);
             *unit = unit.gcd(exponent);
         }
@@ -49,11 +54,18 @@ pub(super) fn in_own_radicals(value: &Expr) -> Option<Expr> {
     }
     let relation = guess_relation(&[&basis[..], std::slice::from_ref(value)].concat(), 20)?;
     let (own, others) = relation.split_last().filter(|(own, _)| !own.is_zero())?;
-    proved(add(basis.iter().zip(others).map(|(radical, times)| radical * Expr::from(-Number::from(times.clone()) / Number::from(own.clone())))), value)
+    proved(
+        add(basis
+            .iter()
+            .zip(others)
+            .map(|(radical, times)| radical * Expr::from(-Number::from(times.clone()) / Number::from(own.clone())))),
+        value,
+    )
 }
 
 pub(super) fn forms(value: &Expr) -> Vec<Expr> {
-    let has_functions = value.any(&|node| matches!(node.kind(), Kind::Call(..) | Kind::Computed(_)) || node.as_exp().is_some());
+    let has_functions =
+        value.any(&|node| matches!(node.kind(), Kind::Call(..) | Kind::Computed(_)) || node.as_exp().is_some());
     if !value.is_constant() || value.leaves() < 2 || !has_functions && !is_nested(value) {
         return Vec::new();
     }
@@ -63,6 +75,8 @@ pub(super) fn forms(value: &Expr) -> Vec<Expr> {
         let root = sqrt(guess_rational(&pow(value, 2))?);
         proved(root.clone(), value).or_else(|| proved(-root, value))
     };
-    let combination = || (value.leaves() > 4 && !value.has_inexact() && value.as_power().is_none()).then(|| in_own_radicals(value))?;
+    let combination = || {
+        (value.leaves() > 4 && !value.has_inexact() && value.as_power().is_none()).then(|| in_own_radicals(value))?
+    };
     rational_value(value).or_else(angle).or_else(root).or_else(combination).into_iter().collect()
 }

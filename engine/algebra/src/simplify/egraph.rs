@@ -73,9 +73,11 @@ fn flatten(expr: &Expr, add: &mut impl FnMut(Node) -> Id) -> Id {
     };
     let children: Vec<Id> = expr.children().iter().map(|child| flatten(child, add)).collect();
     match head {
-        Head::Add | Head::Multiply => {
-            children.into_iter().rev().reduce(|rest, first| add(Node(head.clone(), vec![first, rest]))).expect("two or more")
-        }
+        Head::Add | Head::Multiply => children
+            .into_iter()
+            .rev()
+            .reduce(|rest, first| add(Node(head.clone(), vec![first, rest])))
+            .expect("two or more"),
         _ => add(Node(head, children)),
     }
 }
@@ -116,10 +118,14 @@ fn reordering(head: Head, regroups: bool) -> Rewrite<Node, Canonical> {
         let mut tree = PatternAst::default();
         let names = &order[..2 + usize::from(regroups)];
         let operands: Vec<Id> = names.iter().map(|&name| tree.add(ENodeOrVar::Var(variable(name)))).collect();
-        operands.into_iter().rev().reduce(|rest, first| tree.add(ENodeOrVar::ENode(Node(head.clone(), vec![first, rest]))));
+        operands
+            .into_iter()
+            .rev()
+            .reduce(|rest, first| tree.add(ENodeOrVar::ENode(Node(head.clone(), vec![first, rest]))));
         Pattern::new(tree)
     };
-    Rewrite::new(format!("{head:?}-{regroups}"), side(['u', 'v', 'w']), side(['v', 'u', 'w'])).expect("the same variables")
+    Rewrite::new(format!("{head:?}-{regroups}"), side(['u', 'v', 'w']), side(['v', 'u', 'w']))
+        .expect("the same variables")
 }
 
 fn rewrites() -> &'static [Rewrite<Node, Canonical>] {
@@ -133,7 +139,9 @@ fn rewrites() -> &'static [Rewrite<Node, Canonical>] {
             Rewrite::new(name, pattern(left), ConditionalApplier { condition, applier: pattern(right) })
                 .expect("the right side uses only variables of the left")
         });
-        let reorderings = [Head::Add, Head::Multiply].into_iter().flat_map(|head| [false, true].map(|regroups| reordering(head.clone(), regroups)));
+        let reorderings = [Head::Add, Head::Multiply]
+            .into_iter()
+            .flat_map(|head| [false, true].map(|regroups| reordering(head.clone(), regroups)));
         identities.chain(reorderings).collect()
     })
 }

@@ -51,7 +51,11 @@ fn with_merged_bases(expr: &Expr) -> Expr {
         for factor in node.is_product().then(|| node.factors())? {
             let (base, exponent) = factor.base_and_exponent();
             let (multiple, shape) = exponent.split_coefficient();
-            let can_merge = base.is_positive() && !base.is(Constant::E) && !shape.is_one() && multiple.is_integer() && multiple.abs() < 8;
+            let can_merge = base.is_positive()
+                && !base.is(Constant::E)
+                && !shape.is_one()
+                && multiple.is_integer()
+                && multiple.abs() < 8;
             let (base, shape) = if can_merge { (pow(base, multiple), shape) } else { (factor.clone(), Expr::one()) };
             match groups.iter_mut().find(|(_, known)| *known == shape) {
                 Some((product, _)) => *product = &*product * base,
@@ -65,7 +69,8 @@ fn with_merged_bases(expr: &Expr) -> Expr {
 pub(super) fn power_forms(expr: &Expr) -> Vec<Expr> {
     let powers = expr.find_all(|node| node.as_power().is_some_and(|(_, exponent)| exponent.as_number().is_none()));
     let mut forms = Vec::new();
-    if powers.iter().any(|power| power.as_exp().is_none_or(|exponent| exponent.calls(|function| function == Func::Ln))) {
+    if powers.iter().any(|power| power.as_exp().is_none_or(|exponent| exponent.calls(|function| function == Func::Ln)))
+    {
         let standard = tidy(&in_prime_powers(expr));
         forms.extend([with_merged_bases(&standard), standard]);
     }
@@ -85,8 +90,12 @@ pub fn combine_logarithms(expr: &Expr, assume_positive: bool) -> Expr {
         for term in node.is_sum().then(|| node.terms())? {
             let (multiple, rest) = term.split_coefficient();
             match rest.argument_of(Func::Ln) {
-                Some(argument) if assume_positive || is_at_least_zero(argument) => joined.push((argument.clone(), multiple)),
-                Some(argument) if multiple.is_one() && !std::mem::replace(&mut has_unknown_sign, true) => joined.push((argument.clone(), multiple)),
+                Some(argument) if assume_positive || is_at_least_zero(argument) => {
+                    joined.push((argument.clone(), multiple))
+                }
+                Some(argument) if multiple.is_one() && !std::mem::replace(&mut has_unknown_sign, true) => {
+                    joined.push((argument.clone(), multiple))
+                }
                 _ => others.push(term.clone()),
             }
         }
@@ -100,10 +109,12 @@ pub fn combine_logarithms(expr: &Expr, assume_positive: bool) -> Expr {
 
 /// Writes each logarithm of an irrational constant through an earlier one of which it is a rational multiple.
 fn with_related_logarithms(expr: &Expr) -> Expr {
-    let mut logarithms = expr.find_all(|node| node.argument_of(Func::Ln).is_some_and(|u| u.is_constant() && u.is_sum()));
+    let mut logarithms =
+        expr.find_all(|node| node.argument_of(Func::Ln).is_some_and(|u| u.is_constant() && u.is_sum()));
     logarithms.sort_by_key(|logarithm| logarithm.to_string().len());
     let related = logarithms.iter().enumerate().filter_map(|(place, own)| {
-        let mut guesses = logarithms[..place].iter().filter_map(|other| Some(Expr::from(guess_rational(&(own / other))?) * other));
+        let mut guesses =
+            logarithms[..place].iter().filter_map(|other| Some(Expr::from(guess_rational(&(own / other))?) * other));
         Some((own.clone(), guesses.find(|guess| vanishes_in_normal_form(&(guess - own)))?))
     });
     expr.subs_all(&related.collect::<Vec<_>>())

@@ -8,7 +8,8 @@ use crate::Ring;
 
 fn polynomial(ring: &Ring, poly: &MPoly) -> Expr {
     let product = |parts: &[(MPoly, u32)]| {
-        mul(parts.iter().map(|(part, times)| pow(ring.polynomial(part), i64::from(*times)))) * Expr::from(poly.content())
+        mul(parts.iter().map(|(part, times)| pow(ring.polynomial(part), i64::from(*times))))
+            * Expr::from(poly.content())
     };
     if poly.terms().len() == 1 {
         return ring.polynomial(poly);
@@ -36,7 +37,8 @@ pub(super) fn forms(expr: &Expr) -> Vec<Expr> {
         values.extend(ring.reduce(&value));
         values.extend(budget::attempt(SHARE / 2, || ring.rationalize(&value, |_| true)).ok().flatten());
         // Clearing the numerator instead finds 1/sqrt(u) in sqrt(u)/u.
-        let flipped = || ring.rationalize(&values.last().filter(|value| !value.is_zero())?.recip(), |root| !root.is_constant());
+        let flipped =
+            || ring.rationalize(&values.last().filter(|value| !value.is_zero())?.recip(), |root| !root.is_constant());
         let flipped = budget::attempt(SHARE / 2, flipped).ok().flatten();
         values.extend(flipped.filter(|value| !value.is_zero()).map(|value| value.recip()));
         values.dedup();

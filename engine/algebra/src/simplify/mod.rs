@@ -41,7 +41,9 @@ pub(crate) fn cost(expr: &Expr) -> (usize, usize) {
         extra += match node.kind() {
             Kind::Number(number) => number.bits() as usize / 24,
             Kind::Call(..) => 1,
-            Kind::Power([base, exponent]) if base.is_constant() && base.is_sum() => 1 + usize::from(exponent.is_negative()),
+            Kind::Power([base, exponent]) if base.is_constant() && base.is_sum() => {
+                1 + usize::from(exponent.is_negative())
+            }
             Kind::Power([base, exponent]) => usize::from(!exponent.is_integer() && base.as_number().is_none()),
             _ => 0,
         }
@@ -57,7 +59,10 @@ pub(crate) fn cheapest(forms: impl IntoIterator<Item = Expr>) -> Expr {
 
 /// A short form that equals `expr` wherever that is defined. It does not search with the e-graph, so it is quick.
 pub fn simplify(expr: &Expr) -> Expr {
-    if expr.children().is_empty() || expr.has_infinity() || matches!(expr.as_call(), Some((Func::Approx | Func::RootSum, _))) {
+    if expr.children().is_empty()
+        || expr.has_infinity()
+        || matches!(expr.as_call(), Some((Func::Approx | Func::RootSum, _)))
+    {
         return expr.clone();
     }
     if expr.is_condition() {
@@ -103,7 +108,8 @@ fn shortened(expr: &Expr) -> Expr {
             break;
         }
     }
-    let has_parts = |form: &Expr| form.is_sum() || form.is_product() || form.as_power().is_some_and(|(_, n)| n.as_i64().is_some());
+    let has_parts =
+        |form: &Expr| form.is_sum() || form.is_product() || form.as_power().is_some_and(|(_, n)| n.as_i64().is_some());
     if has_parts(&best) && best == *expr && best.size() <= MAX_SIZE_BY_PARTS {
         best = cheapest([best.clone(), best.map_children(shortened)]);
     }

@@ -28,7 +28,8 @@ pub(super) fn forms(kernel: &Expr) -> Vec<Expr> {
 
 /// `sqrt(a + r)` for a square root `r`, where `a^2 - r^2` is a perfect square.
 fn square_root(radicand: &Expr) -> Option<Expr> {
-    let has_root = |term: &Expr| term.factors().iter().any(|factor| factor.as_power().is_some_and(|(_, n)| !n.is_integer()));
+    let has_root =
+        |term: &Expr| term.factors().iter().any(|factor| factor.as_power().is_some_and(|(_, n)| !n.is_integer()));
     let (roots, plain): (Vec<_>, Vec<_>) = expand(radicand).terms().iter().cloned().partition(has_root);
     let (root, plain) = (roots.first().filter(|_| roots.len() == 1)?, axiom_core::add(plain));
     let (unit, factors) = factor_list(&expand(&(pow(&plain, 2) - pow(root, 2))));
@@ -37,5 +38,9 @@ fn square_root(radicand: &Expr) -> Option<Expr> {
     let halves = [&plain + &gap, &plain - &gap].map(|sum| fraction::tidy(&(sum / 2)));
     halves.iter().all(is_nonnegative).then_some(())?;
     let [first, second] = halves.map(sqrt);
-    if is_nonnegative(root) { Some(first + second) } else { settle(&axiom_core::abs(first - second)).ok().filter(|_| is_nonnegative(&-root) || sign(root).is_some()) }
+    if is_nonnegative(root) {
+        Some(first + second)
+    } else {
+        settle(&axiom_core::abs(first - second)).ok().filter(|_| is_nonnegative(&-root) || sign(root).is_some())
+    }
 }

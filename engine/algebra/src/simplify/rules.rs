@@ -89,7 +89,8 @@ mod tests {
 
     #[test]
     fn every_rule_holds_wherever_its_guard_allows() {
-        let points = ["3/7", "-5/9", "13/4", "-17/5", "2/3 + 5*i/4", "-7/3 - 9*i/2", "-i/3"].map(|text| read(text).unwrap());
+        let points =
+            ["3/7", "-5/9", "13/4", "-17/5", "2/3 + 5*i/4", "-7/3 - 9*i/2", "-i/3"].map(|text| read(text).unwrap());
         let symbols = ["u", "v", "w"].map(|name| Expr::symbol_with(name, Facts::COMPLEX));
         let bindings: Vec<_> = ["u", "v", "w"].into_iter().zip(&symbols).collect();
         for (name, left, right, guard) in RULES {

@@ -19,10 +19,14 @@ pub(super) fn forms(expr: &Expr) -> Vec<Expr> {
         forms.extend(in_family(expr, family).unwrap_or_default());
     }
     // A quotient of exponentials may be a hyperbolic function.
-    let is_quotient = expr.any(&|node| node.as_power().is_some_and(|(base, n)| n.is_negative() && base.is_sum() && base.contains(&Expr::e())));
+    let is_quotient = expr.any(&|node| {
+        node.as_power().is_some_and(|(base, n)| n.is_negative() && base.is_sum() && base.contains(&Expr::e()))
+    });
     if is_quotient && expr.size() < 60 && !expr.any(&|node| node.as_call().is_some()) {
         let hyperbolic = expr.rewrite(&mut |node| node.as_exp().map(|u| axiom_core::add(HYPERBOLIC.pair(u))));
-        forms.extend(in_family(&hyperbolic, HYPERBOLIC).unwrap_or_default().into_iter().filter(|form| !form.any(&Expr::is_sum)));
+        forms.extend(
+            in_family(&hyperbolic, HYPERBOLIC).unwrap_or_default().into_iter().filter(|form| !form.any(&Expr::is_sum)),
+        );
     }
     forms
 }
@@ -31,7 +35,11 @@ pub(super) fn forms(expr: &Expr) -> Vec<Expr> {
 fn with_quotients(expr: &Expr) -> Expr {
     expr.rewrite(&mut |node| {
         let exponent_of = |wave: &Expr| {
-            node.factors().iter().map(Expr::base_and_exponent).find(|(base, _)| *base == wave).and_then(|(_, n)| n.as_i64())
+            node.factors()
+                .iter()
+                .map(Expr::base_and_exponent)
+                .find(|(base, _)| *base == wave)
+                .and_then(|(_, n)| n.as_i64())
         };
         node.factors().iter().find_map(|factor| {
             let (family, _, angle) = Family::of(factor.base_and_exponent().0).filter(|found| found.1 == 0)?;
@@ -47,10 +55,17 @@ fn with_quotients(expr: &Expr) -> Expr {
 fn units(expr: &Expr, family: Family) -> Option<BTreeMap<Expr, Number>> {
     let mut ring = Ring::new();
     ring.convert(expr)?;
-    let waves = ring.generators().iter().filter(|wave| !is_algebraic(wave)).filter_map(Family::of).filter(|found| found.0 == family);
+    let waves = ring
+        .generators()
+        .iter()
+        .filter(|wave| !is_algebraic(wave))
+        .filter_map(Family::of)
+        .filter(|found| found.0 == family);
     let mut units = BTreeMap::<Expr, Number>::new();
     for (.., angle) in waves {
-        for (multiple, shape) in expand(angle).terms().iter().map(Expr::split_coefficient).filter(|term| term.1 != Expr::pi()) {
+        for (multiple, shape) in
+            expand(angle).terms().iter().map(Expr::split_coefficient).filter(|term| term.1 != Expr::pi())
+        {
             let unit = units.entry(shape).or_insert(Number::ZERO);
             *unit = unit.gcd(&multiple);
         }
@@ -82,14 +97,18 @@ fn in_family(expr: &Expr, family: Family) -> Option<Vec<Expr>> {
     let mut parts = [value.numerator().clone(), value.denominator().clone()];
     for sine in (0..2 * angles.len()).step_by(2) {
         let weights = parts.each_mut().map(|part| homogenise(part, sine, family));
-        parts[usize::from(weights[0] > weights[1])] =
-            &parts[usize::from(weights[0] > weights[1])] * MPoly::variable(sine + 1).pow(weights[0].abs_diff(weights[1]));
+        parts[usize::from(weights[0] > weights[1])] = &parts[usize::from(weights[0] > weights[1])]
+            * MPoly::variable(sine + 1).pow(weights[0].abs_diff(weights[1]));
     }
     let halves = angles.iter().flat_map(|angle| family.pair(&(angle / 2)));
-    let halves = Halves { generators: halves.chain(ring.generators()[2 * angles.len()..].iter().cloned()).collect(), count: 2 * angles.len() };
+    let halves = Halves {
+        generators: halves.chain(ring.generators()[2 * angles.len()..].iter().cloned()).collect(),
+        count: 2 * angles.len(),
+    };
     let [above, below] = parts.map(|part| halves.forms(&part, &unit));
     let quotients = above.iter().flat_map(|above| below.iter().map(move |below| with_quotients(&(above / below))));
-    let direct = [true, false].map(|of_cosines| with_quotients(&fraction::tidy(&expand(&lower_squares(&expanded, of_cosines)))));
+    let direct =
+        [true, false].map(|of_cosines| with_quotients(&fraction::tidy(&expand(&lower_squares(&expanded, of_cosines)))));
     Some(quotients.chain(direct).collect())
 }
 
@@ -101,7 +120,9 @@ fn homogenise(poly: &mut MPoly, sine: usize, family: Family) -> u32 {
         *poly = quotient;
     }
     let degree = poly.degree(sine);
-    *poly = MPoly::from_terms(poly.terms().iter().map(|(monomial, c)| (monomial.with(sine + 1, degree - monomial.exponent(sine)), c.clone())));
+    *poly = MPoly::from_terms(
+        poly.terms().iter().map(|(monomial, c)| (monomial.with(sine + 1, degree - monomial.exponent(sine)), c.clone())),
+    );
     weight
 }
 
@@ -114,7 +135,8 @@ struct Halves {
 impl Halves {
     fn as_waves(&self, poly: &MPoly) -> Expr {
         let terms = poly.terms().iter().map(|(monomial, coefficient)| {
-            mul(monomial.powers().map(|(index, times)| pow(&self.generators[index], i64::from(times)))) * Expr::from(coefficient)
+            mul(monomial.powers().map(|(index, times)| pow(&self.generators[index], i64::from(times))))
+                * Expr::from(coefficient)
         });
         fraction::tidy(&linearize(&axiom_core::add(terms)))
     }
@@ -125,17 +147,20 @@ impl Halves {
         let grouped = |by_multiplicity: bool| {
             let mut groups = BTreeMap::<(Vec<usize>, u32), MPoly>::new();
             for (factor, times) in &factors {
-                let mut angles: Vec<usize> = factor.variables().iter().filter(|&&at| at < self.count).map(|at| at / 2).collect();
+                let mut angles: Vec<usize> =
+                    factor.variables().iter().filter(|&&at| at < self.count).map(|at| at / 2).collect();
                 angles.dedup();
                 let outer = if by_multiplicity { *times } else { 1 };
                 let group = groups.entry((angles, outer)).or_insert_with(MPoly::one);
                 *group = &*group * factor.pow(times / outer);
             }
-            mul(groups.iter().map(|((_, times), group)| pow(self.as_waves(group), i64::from(*times)))) * Expr::from(poly.content())
+            mul(groups.iter().map(|((_, times), group)| pow(self.as_waves(group), i64::from(*times))))
+                * Expr::from(poly.content())
         };
         let whole = self.as_waves(poly);
         let powers = expand(&expand_angles_to(&whole, unit));
-        let in_powers = cheapest([true, false].map(|of_cosines| fraction::tidy(&expand(&lower_squares(&powers, of_cosines)))));
+        let in_powers =
+            cheapest([true, false].map(|of_cosines| fraction::tidy(&expand(&lower_squares(&powers, of_cosines)))));
         let mut forms = vec![whole, in_powers];
         if factors.iter().any(|(_, times)| *times > 1) {
             forms.push(grouped(true));

@@ -13,7 +13,8 @@ impl Search {
     /// The switching functions of the unknown, inner ones first.
     fn switches(&self, expr: &Expr) -> Vec<Expr> {
         use Func::*;
-        let is_switch = |function| matches!(function, Abs | Sign | Heaviside | Min | Max | Piecewise | Floor | Ceil | Mod);
+        let is_switch =
+            |function| matches!(function, Abs | Sign | Heaviside | Min | Max | Piecewise | Floor | Ceil | Mod);
         expr.find_all(|node| node.as_call().is_some_and(|(function, _)| is_switch(function)) && node.contains(&self.x))
     }
 
@@ -31,7 +32,9 @@ impl Search {
             }
             Func::Piecewise => {
                 let (conditions, values): (Vec<_>, Vec<_>) = arguments.iter().cloned().partition(Expr::is_condition);
-                let edges = values.iter().flat_map(|value| axiom_algebra::Domain::of(value).conditions().cloned().collect::<Vec<_>>());
+                let edges = values
+                    .iter()
+                    .flat_map(|value| axiom_algebra::Domain::of(value).conditions().cloned().collect::<Vec<_>>());
                 (conditions.into_iter().chain(edges).flat_map(|condition| relation_gaps(&condition)).collect(), values)
             }
             Func::Mod => (Vec::new(), vec![formula("u - v*floor(u/v)", &[("u", first), ("v", &arguments[1])])]),
@@ -51,10 +54,16 @@ impl Search {
             let t = self.fresh_unknown();
             let (rest, slope) = axiom_core::linear_coefficients(&whole.subs(switch, &t), &t)?;
             let (smooth, slack) = (rest + &slope * argument, call(Func::Abs, [&slope]));
-            let near = call(Func::And, [call(Func::LessOrEqual, [&smooth, &slack]), call(Func::LessOrEqual, [&-&slack, &smooth])]);
+            let near = call(
+                Func::And,
+                [call(Func::LessOrEqual, [&smooth, &slack]), call(Func::LessOrEqual, [&-&slack, &smooth])],
+            );
             let spans = (self.switches(&near).is_empty()).then(|| crate::solve_real(&near, &self.x).ok())??;
             let window = crate::Span::closed(spans.spans.first()?.low.clone(), spans.spans.last()?.high.clone());
-            range = spans.index.is_none().then(|| Self::new(&self.x, self.over, &window, &self.index).range_of(argument))?;
+            range = spans
+                .index
+                .is_none()
+                .then(|| Self::new(&self.x, self.over, &window, &self.index).range_of(argument))?;
         }
         let [low, high] = [&range.low, &range.high].map(|end| end.as_number()?.floor().to_i64());
         (high?.checked_sub(low?)? <= MAX_STEPS).then(|| Some((low? - 1..=high? + 2).map(Expr::int).collect()))?
@@ -86,7 +95,9 @@ impl Search {
         if self.over == Over::Complexes {
             return Err(self.unsolved(expr));
         }
-        if switches.len() > 3 && let Some(found) = self.between_corners(expr, &switches)? {
+        if switches.len() > 3
+            && let Some(found) = self.between_corners(expr, &switches)?
+        {
             return Ok(Some(found));
         }
         let (edges, formulas) = self.cases(switch, expr)?;
@@ -104,7 +115,8 @@ impl Search {
     /// Many absolute values of lines take far fewer patterns of signs than there are.
     fn between_corners(&mut self, expr: &Expr, switches: &[Expr]) -> Outcome {
         let is_line = |u: &&Expr| axiom_core::linear_coefficients(u, &self.x).is_some() && u.symbols().len() == 1;
-        let lines: Vec<Expr> = switches.iter().filter_map(|switch| switch.argument_of(Func::Abs)).filter(is_line).cloned().collect();
+        let lines: Vec<Expr> =
+            switches.iter().filter_map(|switch| switch.argument_of(Func::Abs)).filter(is_line).cloned().collect();
         if lines.len() < 2 {
             return Ok(None);
         }
@@ -112,7 +124,9 @@ impl Search {
         let ends: Vec<Expr> = [-Expr::infinity()].into_iter().chain(found.clone()).chain([Expr::infinity()]).collect();
         for pair in ends.windows(2) {
             let point = point_between(&pair[0], &pair[1]);
-            let signed = |line: &Expr| Ok((axiom_core::abs(line), line * sign_at(line, &self.x, &point)?.map_or(0, |sign| sign as i64)));
+            let signed = |line: &Expr| {
+                Ok((axiom_core::abs(line), line * sign_at(line, &self.x, &point)?.map_or(0, |sign| sign as i64)))
+            };
             let formula = expr.subs_all(&lines.iter().map(signed).collect::<Result<Vec<_>>>()?);
             found.extend(self.zeros(&settle(&formula).unwrap_or(formula))?);
         }

@@ -11,7 +11,8 @@ impl Search {
     /// Writes `12^x` as `2^(2*x)*3^x`, so that related powers share their kernels.
     pub(super) fn with_prime_bases(&self, expr: &Expr) -> Expr {
         expr.rewrite(&mut |node| {
-            let (base, exponent) = node.as_power().filter(|(base, exponent)| exponent.contains(&self.x) && base.is_free_of(&self.x))?;
+            let (base, exponent) =
+                node.as_power().filter(|(base, exponent)| exponent.contains(&self.x) && base.is_free_of(&self.x))?;
             let exponent = expand(exponent);
             if !base.as_number().is_some_and(|number| number.is_positive() && number.bits() <= 10) {
                 return Some(pow(base, exponent));
@@ -28,7 +29,9 @@ impl Search {
     /// `c*(x + b)^m = exp(a*x + d)`, by both real branches of the Lambert function.
     pub(super) fn by_lambert(&mut self, factor: &mut Factor) -> Outcome {
         let x = &self.x.clone();
-        let is_exponential = |part: &Expr| part.as_power().is_some_and(|(base, n)| base.is_free_of(x) && n.contains(x) && base.is_positive());
+        let is_exponential = |part: &Expr| {
+            part.as_power().is_some_and(|(base, n)| base.is_free_of(x) && n.contains(x) && base.is_positive())
+        };
         // The terms must fall into two groups, each with one product of exponentials.
         let mut groups: Vec<(Expr, Expr)> = Vec::new();
         for term in factor.expr.terms() {
@@ -45,7 +48,9 @@ impl Search {
         let varying: Vec<_> = factor_list(&ratio).1.into_iter().filter(|(part, _)| part.contains(x)).collect();
         let [(part, times)] = &varying[..] else { return Ok(None) };
         let (line, root) = part.base_and_exponent();
-        let (Some((start, slope)), Some(power)) = (linear_coefficients(line, x), root.as_number().map(|root| root * *times)) else {
+        let (Some((start, slope)), Some(power)) =
+            (linear_coefficients(line, x), root.as_number().map(|root| root * *times))
+        else {
             return Ok(None);
         };
         // With u the line, u^m*exp(-rate*u/slope) is constant, and w = scale*u has w*exp(w) = scale*(its m-th root).
@@ -64,7 +69,11 @@ impl Search {
             for (branch, range) in branches.iter().zip(["-exp(-1) <= u", "-exp(-1) < u and u < 0"]) {
                 if residual(&axiom_core::formula(range, &[("u", &argument)]), &[])?.as_bool() != Some(false) {
                     let value = expand(&((plain_lambert(branch, &scale) / &scale - &start) / &slope));
-                    notes::step("apply the Lambert function", &super::equation(&factor.expr), &call(Func::Equal, [x, &value]));
+                    notes::step(
+                        "apply the Lambert function",
+                        &super::equation(&factor.expr),
+                        &call(Func::Equal, [x, &value]),
+                    );
                     found.push(value);
                 }
             }
@@ -121,8 +130,15 @@ impl Search {
         let t = self.fresh_unknown();
         let outer = expand(&factor.expr.subs(&self.x, &((exp(&t) - &start) / &slope)));
         // Only a polynomial in t and exponentials is progress.
-        let is_tower = |node: &Expr| node.contains(&t) && (node.as_call().is_some() || node.as_power().is_some_and(|(base, n)| base.contains(&t) && !n.is_integer()));
-        let nested = |node: &Expr| node.as_power().is_some_and(|(_, exponent)| exponent.any(&|inner| inner.as_exp().is_some() && inner.contains(&t)));
+        let is_tower = |node: &Expr| {
+            node.contains(&t)
+                && (node.as_call().is_some()
+                    || node.as_power().is_some_and(|(base, n)| base.contains(&t) && !n.is_integer()))
+        };
+        let nested = |node: &Expr| {
+            node.as_power()
+                .is_some_and(|(_, exponent)| exponent.any(&|inner| inner.as_exp().is_some() && inner.contains(&t)))
+        };
         if outer.any(&is_tower) || outer.any(&nested) && outer.terms().len() > 2 {
             return Ok(None);
         }

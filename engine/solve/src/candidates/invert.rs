@@ -3,7 +3,9 @@
 use std::cmp::Ordering;
 
 use axiom_algebra::{Over, guess_rational, is_zero, sign, split_logarithm};
-use axiom_core::{Expr, Func, Kind, Number, Result, add, budget, call, exp, formula, linear_coefficients, ln, notes, pow};
+use axiom_core::{
+    Expr, Func, Kind, Number, Result, add, budget, call, exp, formula, linear_coefficients, ln, notes, pow,
+};
 use axiom_numeric::{Evaluator, Interval, enclose};
 
 use super::Search;
@@ -17,7 +19,8 @@ impl Search {
     pub(super) fn range_of(&self, part: &Expr) -> Span {
         let bounds = || {
             let window = enclose(&self.window.low, 64).ok()?.re.hull(&enclose(&self.window.high, 64).ok()?.re);
-            let value = Evaluator::new(64).with(&self.x, window).enclose(part).ok().filter(|_| self.over == Over::Reals)?;
+            let value =
+                Evaluator::new(64).with(&self.x, window).enclose(part).ok().filter(|_| self.over == Over::Reals)?;
             let end = |end: &rug::Float, direction: i64| match end.to_rational().filter(|_| end.clone().abs() < 1e18) {
                 Some(end) => Expr::from((Number::from(end) * 16).floor() / 16 + Number::ratio(direction, 16)),
                 None => Expr::infinity() * direction,
@@ -36,7 +39,8 @@ impl Search {
             let places: Interval = place(&range.low)?.hull(&place(&range.high)?);
             let [first, last] = [places.lo.ceil(), places.hi.floor()].map(|end| end.to_integer()?.to_i64());
             let (first, last) = (first?, last?);
-            (last.checked_sub(first)? <= MAX_MEMBERS).then(|| (first..=last).map(|n| part - &start - &step * n).collect())
+            (last.checked_sub(first)? <= MAX_MEMBERS)
+                .then(|| (first..=last).map(|n| part - &start - &step * n).collect())
         };
         let differences: Vec<Expr> = members().unwrap_or_else(|| vec![part - value]);
         let mut found = Vec::new();
@@ -92,8 +96,11 @@ impl Search {
                 let inner = add(kernel.factors().iter().map(logarithm).collect::<Option<Vec<_>>>()?);
                 let turns = if is_real { Expr::zero() } else { self.fresh_index(value)? * formula("2*pi*i", &[]) };
                 let is_impossible = value.is_zero() || self.is_out_of_range("0 < u", value);
-                let logarithm = || if value.as_number().is_some() && is_real { split_logarithm(value) } else { ln(value) };
-                let inner = inner.rewrite(&mut |node| node.argument_of(Func::Ln).filter(|u| u.as_number().is_some()).map(split_logarithm));
+                let logarithm =
+                    || if value.as_number().is_some() && is_real { split_logarithm(value) } else { ln(value) };
+                let inner = inner.rewrite(&mut |node| {
+                    node.argument_of(Func::Ln).filter(|u| u.as_number().is_some()).map(split_logarithm)
+                });
                 Some((inner, if is_impossible { Vec::new() } else { vec![logarithm() + turns] }))
             }
             Kind::Call(function, arguments) => {
@@ -158,6 +165,8 @@ fn principal_angle(function: Func, value: &Expr) -> Option<Expr> {
         return Some(angle);
     }
     let guess = guess_rational(&(&angle / Expr::pi())).map(|turns| Expr::pi() * Expr::from(turns));
-    let is_right = |guess: &Expr| budget::attempt(100 * budget::MILLISECOND, || is_zero(&(call(function, [guess]) - value))) == Ok(Some(true));
+    let is_right = |guess: &Expr| {
+        budget::attempt(100 * budget::MILLISECOND, || is_zero(&(call(function, [guess]) - value))) == Ok(Some(true))
+    };
     Some(guess.filter(is_right).unwrap_or(angle))
 }

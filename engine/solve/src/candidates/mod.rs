@@ -152,7 +152,8 @@ impl Search {
         let is_real = self.over == Over::Reals;
         for (rule, _) in RULES.iter().filter(|(_, for_complex)| is_real || *for_complex) {
             let had_plateau = self.has_plateau;
-            let applied = notes::tentatively(|| rule(self, factor).unwrap_or_else(|error| failure.replace(error).and(None)));
+            let applied =
+                notes::tentatively(|| rule(self, factor).unwrap_or_else(|error| failure.replace(error).and(None)));
             match applied {
                 Some(found) => return Ok(found),
                 // One route is tried; the others would mostly arrive at the same hard equation.
@@ -206,15 +207,21 @@ impl Search {
 
     /// A polynomial in one product of exponentials, such as `(2/3)^x`: the exponents of its terms lie on a line.
     fn in_one_monomial(&mut self, factor: &mut Factor) -> Outcome {
-        let is_exponential = |&index: &usize| factor.kernel(index).as_power().is_some_and(|(base, _)| base.is_free_of(&self.x));
+        let is_exponential =
+            |&index: &usize| factor.kernel(index).as_power().is_some_and(|(base, _)| base.is_free_of(&self.x));
         if !factor.kernels.iter().all(is_exponential) {
             return Ok(None);
         }
         let terms = factor.poly.terms();
         let offset = |monomial: &Monomial| -> Vec<i64> {
-            factor.kernels.iter().map(|&at| i64::from(monomial.exponent(at)) - i64::from(terms[0].0.exponent(at))).collect()
+            factor
+                .kernels
+                .iter()
+                .map(|&at| i64::from(monomial.exponent(at)) - i64::from(terms[0].0.exponent(at)))
+                .collect()
         };
-        let Some(direction) = terms.iter().map(|term| offset(&term.0)).find(|offset| offset.iter().any(|&n| n != 0)) else {
+        let Some(direction) = terms.iter().map(|term| offset(&term.0)).find(|offset| offset.iter().any(|&n| n != 0))
+        else {
             return Ok(None);
         };
         let divisor = direction.iter().fold(Number::ZERO, |divisor, &n| divisor.gcd(&n.into())).to_i64().unwrap_or(1);
@@ -231,7 +238,8 @@ impl Search {
             placed.push((step, factor.ring.polynomial(&MPoly::term(rest, coefficient.clone()))));
         }
         let steps = || placed.iter().map(|(step, _)| *step);
-        let at = |degree: i64| axiom_core::add(placed.iter().filter(|term| term.0 == degree).map(|term| term.1.clone()));
+        let at =
+            |degree: i64| axiom_core::add(placed.iter().filter(|term| term.0 == degree).map(|term| term.1.clone()));
         let dense: Vec<Expr> = (steps().min().unwrap_or(0)..=steps().max().unwrap_or(0)).map(at).collect();
         let monomial = mul(factor.kernels.iter().zip(direction).map(|(&at, count)| pow(factor.kernel(at), count)));
         self.through_polynomial(&dense, &monomial)
@@ -262,14 +270,20 @@ impl Search {
     /// Multiplies by the conjugates of the outermost radical.
     fn without_radical(&mut self, factor: &mut Factor) -> Outcome {
         let radicals = factor.ring.algebraic_generators(&factor.poly.clone().into());
-        let is_compound = |&index: &usize| factor.kernels.contains(&index) && factor.kernel(index).children()[0] != self.x;
+        let is_compound =
+            |&index: &usize| factor.kernels.contains(&index) && factor.kernel(index).children()[0] != self.x;
         let is_plain = |&index: &usize| factor.kernels.contains(&index) && factor.kernel(index).as_call().is_some();
-        let Some(index) = radicals.into_iter().find(|index| is_compound(index) || is_plain(index)) else { return Ok(None) };
-        let Some((degree, power)) = factor.ring.relation(index).filter(|(degree, _)| *degree <= 12) else { return Ok(None) };
+        let Some(index) = radicals.into_iter().find(|index| is_compound(index) || is_plain(index)) else {
+            return Ok(None);
+        };
+        let Some((degree, power)) = factor.ring.relation(index).filter(|(degree, _)| *degree <= 12) else {
+            return Ok(None);
+        };
         let relation = RatFun::variable(index).pow(degree.into()) - power;
         let norm = factor.ring.polynomial(&factor.poly.resultant(relation.numerator(), index));
         let had_plateau = std::mem::take(&mut self.has_plateau);
-        let mut found = self.rewritten("isolate a radical and raise to its power", &factor.expr, &norm)?.unwrap_or_default();
+        let mut found =
+            self.rewritten("isolate a radical and raise to its power", &factor.expr, &norm)?.unwrap_or_default();
         if self.has_plateau {
             // On a plateau of a^2 - b^2*r, the sum a + b*sqrt(r) is 0 or 2*a, and switches only where a or r vanishes.
             let radical = factor.kernel(index).clone();

@@ -77,8 +77,12 @@ impl Search {
         let dense = poly.and_then(|poly| axiom_core::coefficients(&poly, &t)).ok_or_else(|| self.unsolved(piece))?;
         let mut found = self.through_polynomial(&dense, &kernel)?.unwrap_or_default();
         if let Some(missed) = missed {
-            let at_pole = piece.subs(theta, &(Expr::pi() * angle / (2 * &kernel.factors().last().expect("a tangent").children()[0])));
-            if at_pole.is_constant() || at_pole.is_zero() || !at_pole.contains(theta) && axiom_algebra::is_zero(&at_pole) != Some(false) {
+            let at_pole = piece
+                .subs(theta, &(Expr::pi() * angle / (2 * &kernel.factors().last().expect("a tangent").children()[0])));
+            if at_pole.is_constant()
+                || at_pole.is_zero()
+                || !at_pole.contains(theta) && axiom_algebra::is_zero(&at_pole) != Some(false)
+            {
                 found.extend(self.zeros(&missed)?);
             } else {
                 super::note_nonzero(&at_pole);
@@ -100,14 +104,19 @@ impl Search {
 
     /// A whole combination of inverse functions is zero only if its sine is, which is algebraic.
     pub(super) fn without_inverse_angles(&mut self, factor: &mut Factor) -> Outcome {
-        let is_angle = |&index: &usize| factor.kernel(index).as_call().is_some_and(|(f, _)| f.is_inverse_trigonometric());
-        let slope = |index: &usize| Some(linear_coefficients(&factor.expr, factor.kernel(*index)).filter(|_| is_angle(index))?.1);
+        let is_angle =
+            |&index: &usize| factor.kernel(index).as_call().is_some_and(|(f, _)| f.is_inverse_trigonometric());
+        let slope = |index: &usize| {
+            Some(linear_coefficients(&factor.expr, factor.kernel(*index)).filter(|_| is_angle(index))?.1)
+        };
         let slopes: Option<Vec<Expr>> = factor.kernels.iter().map(slope).collect();
         let Some(measure) = slopes.and_then(|slopes| common_measure(&slopes)).filter(Expr::is_constant) else {
             return Ok(None);
         };
         let algebraic = expand_angles(&sin(expand(&(&factor.expr / measure))));
-        if algebraic.any(&|node| node.contains(&self.x) && node.as_call().is_some_and(|(f, _)| f.is_inverse_trigonometric())) {
+        if algebraic
+            .any(&|node| node.contains(&self.x) && node.as_call().is_some_and(|(f, _)| f.is_inverse_trigonometric()))
+        {
             return Ok(None);
         }
         self.rewritten("take the sine of both sides", &factor.expr, &algebraic)

@@ -39,12 +39,16 @@ pub(crate) fn all_zeros(expr: &Expr, x: &Expr, window: &Span, edges: Vec<Expr>) 
     // A little room keeps a zero at an end of the window inside a box.
     let (low, high) = (&window.low - Expr::ratio(1, 977), &window.high + Expr::ratio(1, 977));
     edges.iter().all(Expr::is_constant).then_some(())?;
-    let is_inside = |edge: &Expr| order(&low, edge).is_ok_and(|order| order.is_lt()) && order(edge, &high).is_ok_and(|order| order.is_lt());
+    let is_inside = |edge: &Expr| {
+        order(&low, edge).is_ok_and(|order| order.is_lt()) && order(edge, &high).is_ok_and(|order| order.is_lt())
+    };
     let mut found = sorted(edges.into_iter().filter(is_inside)).ok()?;
     let ends: Vec<Expr> = [low.clone()].into_iter().chain(found.clone()).chain([high.clone()]).collect();
     for pair in ends.windows(2) {
         let middle = point_between(&pair[0], &pair[1]);
-        if Evaluator::real(BITS).with(x, enclose(&middle, BITS).ok()?).enclose_real(expr).err() == Some(Failure::NotReal) {
+        if Evaluator::real(BITS).with(x, enclose(&middle, BITS).ok()?).enclose_real(expr).err()
+            == Some(Failure::NotReal)
+        {
             continue;
         }
         let cut = |end: &Expr, direction: i64| match (end.is_infinite(), *end == low || *end == high) {
@@ -75,7 +79,11 @@ impl Curve {
     }
 
     fn sign_at(&self, point: &Float) -> Option<bool> {
-        let at = |bits| range(&self.value, &self.x, &Interval::point(point).with_bits(bits)).ok().filter(|value| !value.contains_zero());
+        let at = |bits| {
+            range(&self.value, &self.x, &Interval::point(point).with_bits(bits))
+                .ok()
+                .filter(|value| !value.contains_zero())
+        };
         [BITS, 8 * BITS].into_iter().find_map(at).map(|value| value.is_positive())
     }
 
@@ -123,7 +131,10 @@ impl Curve {
     fn lone_multiple_zero(&self, cell: &Interval) -> Option<Expr> {
         (cell.width() < 1).then_some(())?;
         Self::simple_points(cell).find(|point| {
-            let Some(at) = enclose(point, BITS).ok().map(|at| at.re).filter(|at| cell.lo < at.lo && at.hi < cell.hi) else { return false };
+            let Some(at) = enclose(point, BITS).ok().map(|at| at.re).filter(|at| cell.lo < at.lo && at.hi < cell.hi)
+            else {
+                return false;
+            };
             let mut current = self.value.clone();
             for _ in 0..MAX_MULTIPLICITY {
                 let may_vanish = range(&current, &self.x, &at).is_ok_and(|value| value.contains_zero());

@@ -24,7 +24,8 @@ impl Link {
         let (numerator, denominator) = numerator_denominator(expr);
         // With one base, quotients of exponentials merge.
         let one_base = numerator.rewrite(&mut |node| {
-            let (base, exponent) = node.as_power().filter(|(base, exponent)| base.is_positive() && exponent.contains(t))?;
+            let (base, exponent) =
+                node.as_power().filter(|(base, exponent)| base.is_positive() && exponent.contains(t))?;
             Some(exp(exponent * ln(base)))
         });
         let collect = |ratio: Expr| ratio.rewrite(&mut |node| Some(exp(axiom_algebra::factor(node.as_exp()?))));
@@ -42,7 +43,11 @@ pub(super) fn start_of_constant_sign(expr: &Expr, t: &Expr) -> Option<Number> {
         let sign = |expr: &Expr, over: &Interval| {
             let value = range(expr, t, over).ok();
             let evident = expr.is_positive() || expr.is_negative();
-            if evident { Some(expr.is_positive()) } else { value.filter(|value| !value.contains_zero()).map(|value| value.is_positive()) }
+            if evident {
+                Some(expr.is_positive())
+            } else {
+                value.filter(|value| !value.contains_zero()).map(|value| value.is_positive())
+            }
         };
         // The sign that the current numerator must keep for all the earlier ones to keep theirs.
         let mut wanted = None;

@@ -32,8 +32,11 @@ impl Quotient {
         let entry = |(poly, scale): &(MPoly, Number), monomial: &Monomial| {
             poly.terms().iter().find(|term| term.0 == *monomial).map_or(Number::ZERO, |term| &term.1 * scale)
         };
-        let mut rows: Vec<Vec<Number>> =
-            self.monomials.iter().map(|monomial| columns.iter().map(|column| entry(column, monomial)).collect()).collect();
+        let mut rows: Vec<Vec<Number>> = self
+            .monomials
+            .iter()
+            .map(|monomial| columns.iter().map(|column| entry(column, monomial)).collect())
+            .collect();
         let degree = row_reduce(&mut rows, size + 1).len();
         let combination = |column: usize| Poly::new(rows[..degree].iter().map(|row| row[column].clone()).collect());
         let minimal = ZPoly::from_rational(&(Poly::monomial(Number::ONE, degree) - combination(degree)));
@@ -54,7 +57,8 @@ pub(super) fn solutions(polys: &[MPoly], count: usize, over: Over) -> Result<Opt
     }
     let variables: Vec<MPoly> = (0..count).map(MPoly::variable).collect();
     let minimal: Vec<ZPoly> = variables.iter().map(|variable| quotient.in_powers_of(variable, &[]).0).collect();
-    let simple: Vec<ZPoly> = minimal.iter().map(|poly| poly.divide(&poly.gcd(&poly.derivative())).expect("a gcd divides")).collect();
+    let simple: Vec<ZPoly> =
+        minimal.iter().map(|poly| poly.divide(&poly.gcd(&poly.derivative())).expect("a gcd divides")).collect();
     if simple != minimal {
         let extra = simple.iter().enumerate().map(|(index, poly)| MPoly::from_univariate(poly, index));
         let polys: Vec<MPoly> = quotient.basis.polynomials().cloned().chain(extra).collect();
@@ -62,7 +66,8 @@ pub(super) fn solutions(polys: &[MPoly], count: usize, over: Over) -> Result<Opt
     }
     let form = |weight: i64| variables.iter().fold(MPoly::zero(), |form, variable| form * weight + variable);
     let mut shapes = (0..).map(|weight| quotient.in_powers_of(&form(weight), &variables));
-    let (separating, coordinates) = shapes.find(|shape| shape.0.degree() == quotient.monomials.len()).expect("most forms separate");
+    let (separating, coordinates) =
+        shapes.find(|shape| shape.0.degree() == quotient.monomials.len()).expect("most forms separate");
     let choices = simple.iter().map(|poly| roots(poly, over)).collect::<Result<Vec<_>>>()?;
     let matching = |coordinate: &Poly<Number>, root: &Expr, choices: &[Expr]| {
         let value = add(coordinate.coefficients().iter().zip(0i64..).map(|(c, k)| Expr::from(c) * pow(root, k)));
@@ -73,6 +78,7 @@ pub(super) fn solutions(polys: &[MPoly], count: usize, over: Over) -> Result<Opt
         });
         found.ok_or_else(|| Error::unsolved("the solutions could not be told apart"))
     };
-    let solution = |root: &Expr| coordinates.iter().zip(&choices).map(|(poly, choices)| matching(poly, root, choices)).collect();
+    let solution =
+        |root: &Expr| coordinates.iter().zip(&choices).map(|(poly, choices)| matching(poly, root, choices)).collect();
     roots(&separating, over)?.iter().map(solution).collect::<Result<_>>().map(Some)
 }

@@ -25,9 +25,11 @@ pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<V
     let facts = if over == Over::Reals { Facts::REAL } else { Facts::COMPLEX };
     let fresh = |unknown: &Expr| Expr::dummy(unknown.as_symbol().map_or("x", |symbol| &symbol.name), facts);
     let plain: Vec<Expr> = unknowns.iter().map(fresh).collect();
-    let (there, back): (Assignment, Assignment) = unknowns.iter().zip(&plain).map(|(a, b)| ((a.clone(), b.clone()), (b.clone(), a.clone()))).unzip();
+    let (there, back): (Assignment, Assignment) =
+        unknowns.iter().zip(&plain).map(|(a, b)| ((a.clone(), b.clone()), (b.clone(), a.clone()))).unzip();
     let index = family_index(&[std::slice::from_ref(condition), unknowns].concat());
-    let condition = call(Func::And, unknowns.iter().flat_map(assumed_of).chain([exact(condition)])).subs_all(&there).defined()?;
+    let condition =
+        call(Func::And, unknowns.iter().flat_map(assumed_of).chain([exact(condition)])).subs_all(&there).defined()?;
     let domain = Domain::of(&condition);
     let guards = domain.defined.iter().chain(domain.real.iter().filter(|_| over == Over::Reals));
     let solver = Solver { unknowns: &plain, over, index };
@@ -39,7 +41,13 @@ pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<V
                 .with_hint("solve for one unknown, or use minimize or maximize"));
         }
         for assignment in solver.solve(equations, 0)? {
-            let tidy = |value: Expr| if value.is_constant() && over == Over::Complexes { axiom_algebra::normal(&value) } else { simplify(&value) };
+            let tidy = |value: Expr| {
+                if value.is_constant() && over == Over::Complexes {
+                    axiom_algebra::normal(&value)
+                } else {
+                    simplify(&value)
+                }
+            };
             candidates.push(plain.iter().map(|unknown| tidy(unknown.subs_all(&assignment))).collect());
         }
     }
@@ -47,13 +55,18 @@ pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<V
     // A branch may find a special case of a solution with free unknowns.
     let covers = |general: &Vec<Expr>, special: &Vec<Expr>| {
         let values: Assignment = plain.iter().cloned().zip(special.iter().cloned()).collect();
-        general != special && !general.iter().all(Expr::is_constant)
+        general != special
+            && !general.iter().all(Expr::is_constant)
             && general.iter().zip(special).all(|(a, b)| is_zero(&(a.subs_all(&values) - b)) == Some(true))
     };
-    while let Some(place) = solutions.iter().position(|special| solutions.iter().any(|general| covers(general, special))) {
+    while let Some(place) =
+        solutions.iter().position(|special| solutions.iter().any(|general| covers(general, special)))
+    {
         solutions.remove(place);
     }
-    let place = |value: &Expr| enclose(value, 128).ok().map(|value| rug::float::OrdFloat::from(rug::Float::with_val(80, value.re.middle())));
+    let place = |value: &Expr| {
+        enclose(value, 128).ok().map(|value| rug::float::OrdFloat::from(rug::Float::with_val(80, value.re.middle())))
+    };
     solutions.sort_by_cached_key(|solution| solution.iter().map(place).collect::<Vec<_>>());
     Ok(solutions.iter().map(|solution| solution.iter().map(|value| value.subs_all(&back)).collect()).collect())
 }
@@ -100,8 +113,10 @@ impl Solver<'_> {
         let mut factored: Vec<Vec<Expr>> = Vec::new();
         for equation in &equations {
             let vanishes = if equation.is_constant() { is_root(equation)? } else { is_zero(equation) == Some(true) };
-            let factors = factor_list(equation).1.into_iter().filter(|(factor, times)| *times > 0 && !factor.is_nonzero());
-            let (factors, parameters): (Vec<_>, Vec<_>) = factors.map(|(factor, _)| factor).partition(|f| !self.involved(f).is_empty());
+            let factors =
+                factor_list(equation).1.into_iter().filter(|(factor, times)| *times > 0 && !factor.is_nonzero());
+            let (factors, parameters): (Vec<_>, Vec<_>) =
+                factors.map(|(factor, _)| factor).partition(|f| !self.involved(f).is_empty());
             if !vanishes && !factored.contains(&factors) {
                 parameters.iter().for_each(note_nonzero);
                 factored.push(factors);
@@ -131,20 +146,29 @@ impl Solver<'_> {
             for unknown in self.unknowns {
                 let mut dense = coefficients(&rest, unknown).filter(|dense| dense.len() <= 2)?.into_iter();
                 rest = dense.next().unwrap_or_else(Expr::zero);
-                row.push(Some(dense.next().unwrap_or_else(Expr::zero)).filter(|slope| self.involved(slope).is_empty())?);
+                row.push(
+                    Some(dense.next().unwrap_or_else(Expr::zero)).filter(|slope| self.involved(slope).is_empty())?,
+                );
             }
             Some((row, -rest))
         };
-        let (rows, sides): (Vec<_>, Vec<_>) = equations.iter().map(row).collect::<Option<_>>().filter(|_| !equations.is_empty())?;
+        let (rows, sides): (Vec<_>, Vec<_>) =
+            equations.iter().map(row).collect::<Option<_>>().filter(|_| !equations.is_empty())?;
         let solved = Matrix::new(rows).and_then(|matrix| matrix.solve(&sides, self.unknowns));
-        Some(solved.map(|values| values.into_iter().map(|values| self.unknowns.iter().cloned().zip(values).collect()).collect()))
+        Some(solved.map(|values| {
+            values.into_iter().map(|values| self.unknowns.iter().cloned().zip(values).collect()).collect()
+        }))
     }
 
     fn finite(&self, equations: &[Expr]) -> Result<Option<Vec<Assignment>>> {
-        let present: Vec<Expr> = self.unknowns.iter().filter(|u| equations.iter().any(|e| e.contains(u))).cloned().collect();
+        let present: Vec<Expr> =
+            self.unknowns.iter().filter(|u| equations.iter().any(|e| e.contains(u))).cloned().collect();
         let mut ring = Ring::with_generators(present.clone());
-        let polys: Option<Vec<MPoly>> = equations.iter().map(|equation| Some(ring.convert(equation)?.numerator().clone())).collect();
-        let Some(polys) = polys.filter(|polys| ring.generators().len() == present.len() && polys.len() >= present.len().max(1)) else {
+        let polys: Option<Vec<MPoly>> =
+            equations.iter().map(|equation| Some(ring.convert(equation)?.numerator().clone())).collect();
+        let Some(polys) =
+            polys.filter(|polys| ring.generators().len() == present.len() && polys.len() >= present.len().max(1))
+        else {
             return Ok(None);
         };
         let solutions = finite::solutions(&polys, present.len(), self.over)?;
@@ -154,7 +178,11 @@ impl Solver<'_> {
     /// Solves the other equations with `value` for `unknown`.
     fn given(&self, unknown: &Expr, value: &Expr, others: &[Expr], depth: usize) -> Result<Vec<Assignment>> {
         if let Some(equation) = others.first() {
-            notes::step("substitute", &call(Func::Equal, [unknown, value]), &call(Func::Equal, [equation.subs(unknown, value), Expr::zero()]));
+            notes::step(
+                "substitute",
+                &call(Func::Equal, [unknown, value]),
+                &call(Func::Equal, [equation.subs(unknown, value), Expr::zero()]),
+            );
         }
         let mut solutions = self.solve(others.iter().map(|other| other.subs(unknown, value)).collect(), depth + 1)?;
         solutions.iter_mut().for_each(|solution| solution.push((unknown.clone(), value.subs_all(solution))));
@@ -177,15 +205,26 @@ impl Solver<'_> {
             let solutions = branches.collect::<Result<Vec<_>>>()?.concat();
             // Two families would need two indices.
             let has_family = values.iter().any(|value| value.contains(&self.index));
-            let is_wave = |other: &Expr| other.any(&|node| node.calls(Func::is_trigonometric) && self.involved(node).iter().any(|u| *u != unknown) && node.as_call().is_some());
+            let is_wave = |other: &Expr| {
+                other.any(&|node| {
+                    node.calls(Func::is_trigonometric)
+                        && self.involved(node).iter().any(|u| *u != unknown)
+                        && node.as_call().is_some()
+                })
+            };
             if has_family && without(place).iter().any(is_wave) { Err(Self::unsolved()) } else { Ok(solutions) }
         };
         if let [only] = self.involved(&equations[0])[..] {
             return through(0, only);
         }
-        let pairs = || (0..equations.len()).flat_map(|place| self.involved(&equations[place]).into_iter().map(move |u| (place, u)));
-        let pivots = pairs().filter_map(|(place, unknown)| Some((place, unknown, linear_coefficients(&equations[place], unknown)?)));
-        if let Some((place, unknown, (constant, slope))) = pivots.min_by_key(|(.., (_, slope))| (self.involved(slope).len(), slope.size())) {
+        let pairs = || {
+            (0..equations.len()).flat_map(|place| self.involved(&equations[place]).into_iter().map(move |u| (place, u)))
+        };
+        let pivots = pairs()
+            .filter_map(|(place, unknown)| Some((place, unknown, linear_coefficients(&equations[place], unknown)?)));
+        if let Some((place, unknown, (constant, slope))) =
+            pivots.min_by_key(|(.., (_, slope))| (self.involved(slope).len(), slope.size()))
+        {
             let mut solutions = self.given(unknown, &(-&constant / &slope), &without(place), depth)?;
             if self.involved(&slope).is_empty() {
                 note_nonzero(&slope);
@@ -198,12 +237,16 @@ impl Solver<'_> {
             return self.solve(reduced, depth + 1);
         }
         // Solving with parameters is generic, so it is safe only where the unknown stands apart from the others.
-        let is_apart = |&(place, unknown): &(usize, &Expr)| self.involved(&equations[place].split_terms(unknown).1).len() == 1;
+        let is_apart =
+            |&(place, unknown): &(usize, &Expr)| self.involved(&equations[place].split_terms(unknown).1).len() == 1;
         let leads_plainly = |&(place, unknown): &(usize, &Expr)| {
-            coefficients(&equations[place], unknown).is_some_and(|dense| dense.len() == 3 && self.involved(&dense[2]).is_empty())
+            coefficients(&equations[place], unknown)
+                .is_some_and(|dense| dense.len() == 3 && self.involved(&dense[2]).is_empty())
         };
         let mut choices = pairs().filter(|pair| is_apart(pair) || leads_plainly(pair));
-        choices.find_map(|(place, unknown)| notes::tentatively(|| through(place, unknown).ok())).ok_or_else(Self::unsolved)
+        choices
+            .find_map(|(place, unknown)| notes::tentatively(|| through(place, unknown).ok()))
+            .ok_or_else(Self::unsolved)
     }
 
     /// Adds the resultant of two equations in an unknown, or in a radical, if that leaves one with fewer unknowns.
@@ -216,7 +259,8 @@ impl Solver<'_> {
         options.find_map(|(a, b, at)| {
             (values[b].contains(at) && !self.involved(&ring.generators()[at]).is_empty()).then_some(())?;
             let resultant = ring.polynomial(&values[a].numerator().resultant(values[b].numerator(), at));
-            (!resultant.is_zero() && self.involved(&resultant).len() < fewest).then(|| [equations, &[resultant]].concat())
+            (!resultant.is_zero() && self.involved(&resultant).len() < fewest)
+                .then(|| [equations, &[resultant]].concat())
         })
     }
 }

@@ -96,9 +96,12 @@ fn eigenvalues(call: &mut Call) -> Result<Value> {
 fn eigenvectors(call: &mut Call) -> Result<Value> {
     let matrix = matrix(call, 0)?;
     let spaces = matrix.eigenspaces()?.into_iter();
-    let (values, vectors): (Vec<_>, Vec<_>) = spaces.flat_map(|(value, _, basis)| basis.into_iter().map(move |v| (value.clone(), v))).unzip();
+    let (values, vectors): (Vec<_>, Vec<_>) =
+        spaces.flat_map(|(value, _, basis)| basis.into_iter().map(move |v| (value.clone(), v))).unzip();
     if vectors.len() < matrix.height() {
-        notes::warn("the matrix cannot be diagonalised, so there are fewer eigenvectors than rows; jordan gives a full basis");
+        notes::warn(
+            "the matrix cannot be diagonalised, so there are fewer eigenvectors than rows; jordan gives a full basis",
+        );
     }
     Ok(Report::new(Matrix::new(vectors)?.transpose()).with("eigenvalues", values).into())
 }
@@ -115,7 +118,9 @@ fn multiply_back(left: &Matrix, right: &Matrix) -> Result<()> {
 
 /// A product that is only to be enclosed, so its entries are not tidied.
 fn raw_product(left: &Matrix, right: &Matrix) -> Matrix {
-    Matrix::from_fn(left.height(), right.width(), |row, column| add((0..left.width()).map(|k| &left[row][k] * &right[k][column])))
+    Matrix::from_fn(left.height(), right.width(), |row, column| {
+        add((0..left.width()).map(|k| &left[row][k] * &right[k][column]))
+    })
 }
 
 fn jordan(call: &mut Call) -> Result<Value> {
@@ -128,7 +133,10 @@ fn jordan(call: &mut Call) -> Result<Value> {
 fn lu(call: &mut Call) -> Result<Value> {
     let matrix = matrix(call, 0)?;
     let (order, lower, upper) = matrix.lu()?;
-    multiply_back(&Matrix::new(order.iter().map(|&row| matrix[row].to_vec()).collect())?, &raw_product(&lower, &upper))?;
+    multiply_back(
+        &Matrix::new(order.iter().map(|&row| matrix[row].to_vec()).collect())?,
+        &raw_product(&lower, &upper),
+    )?;
     Ok(vec![Value::list(order.into_iter().map(|row| row as i64)), lower.into(), upper.into()].into())
 }
 

@@ -207,7 +207,9 @@ pub fn matrix_product(left: &Value, right: &Value) -> Result<Value> {
     let row = |entries: Vec<Expr>| Matrix::new(vec![entries]);
     Ok(match (left.scalars(), right.scalars()) {
         (Ok(a), Ok(b)) if a.len() == b.len() => dot(&a, &b).into(),
-        (Ok(a), Ok(b)) => return Err(Error::bad_argument(format!("the vectors differ in length: {} and {}", a.len(), b.len()))),
+        (Ok(a), Ok(b)) => {
+            return Err(Error::bad_argument(format!("the vectors differ in length: {} and {}", a.len(), b.len())));
+        }
         (Ok(a), _) => row(a)?.times(&as_matrix(right)?)?.rows().concat().into(),
         (_, Ok(b)) => as_matrix(left)?.times(&row(b)?.transpose())?.rows().concat().into(),
         _ => as_matrix(left)?.times(&as_matrix(right)?)?.into(),
@@ -221,7 +223,8 @@ pub fn matrix_power(base: &Value, exponent: &Expr) -> Result<Value> {
 /// A variable that multiplies every entry is taken out first, so that the eigenvalues are numbers.
 pub fn matrix_exp(value: &Value) -> Result<Value> {
     let matrix = as_matrix(value)?;
-    let divides = |time: &Expr| time.is_real() && matrix.rows().iter().flatten().all(|entry| (entry / time).is_free_of(time));
+    let divides =
+        |time: &Expr| time.is_real() && matrix.rows().iter().flatten().all(|entry| (entry / time).is_free_of(time));
     let time = axiom_core::mul(value.symbols().into_iter().filter(divides));
     Ok(matrix.map(|entry| entry / &time).exp(&time)?.into())
 }
@@ -233,7 +236,12 @@ fn inverse(call: &mut Call) -> Result<Value> {
     let matrix = matrix(call, 0)?;
     let inverse = matrix.inverse()?;
     let probe: Vec<Expr> = (0..matrix.width() as i64).map(|index| Expr::int(index * index + 1)).collect();
-    if !inverse.apply(&matrix.apply(&probe)).iter().zip(&probe).all(|(back, own)| axiom_algebra::agree_at_samples(back, own)) {
+    if !inverse
+        .apply(&matrix.apply(&probe))
+        .iter()
+        .zip(&probe)
+        .all(|(back, own)| axiom_algebra::agree_at_samples(back, own))
+    {
         return Err(Error::unsolved("the inverse failed its check"));
     }
     notes::checked("the inverse undoes the matrix on a test vector");
@@ -246,7 +254,8 @@ fn adjugate(call: &mut Call) -> Result<Value> {
     let (side, mut total) = (matrix.side()?, matrix.map(|_| Expr::zero()));
     for coefficient in matrix.characteristic()?[1..].iter().rev() {
         let product = total.times(&matrix)?;
-        total = Matrix::from_fn(side, side, |row, column| &product[row][column] + coefficient * i64::from(row == column));
+        total =
+            Matrix::from_fn(side, side, |row, column| &product[row][column] + coefficient * i64::from(row == column));
     }
     Ok(total.map(|entry| simplify(&(entry * pow(-1, side as i64 + 1)))).into())
 }
@@ -310,7 +319,9 @@ fn p_norm(value: &Value, p: &Expr) -> Result<Expr> {
     match value.scalars() {
         Ok(entries) if entries.is_empty() => Ok(Expr::zero()),
         Ok(entries) if p.is_infinite() && p.is_positive() => largest(entries.iter().map(abs).collect()),
-        Ok(entries) if p.is_positive() => Ok(simplify(&pow(add(entries.iter().map(|entry| pow(abs(entry), p))), pow(p, -1)))),
+        Ok(entries) if p.is_positive() => {
+            Ok(simplify(&pow(add(entries.iter().map(|entry| pow(abs(entry), p))), pow(p, -1))))
+        }
         Err(_) if *p == 1 => sums(as_matrix(value)?.transpose()),
         Err(_) if *p == 2 => largest(as_matrix(value)?.singular_values()?),
         Err(_) if p.is_infinite() && p.is_positive() => sums(as_matrix(value)?),

@@ -213,7 +213,8 @@ fn polynomials(call: &mut Call, count: usize) -> Result<(Ring, Vec<RatFun>)> {
     let mut ring = Ring::with_generators([x.clone()]);
     let mut values = Vec::new();
     for expr in &exprs {
-        let value = ring.convert(expr).and_then(|value| ring.reduce(&value)).filter(|value| value.denominator().degree(0) == 0);
+        let value =
+            ring.convert(expr).and_then(|value| ring.reduce(&value)).filter(|value| value.denominator().degree(0) == 0);
         let is_hidden = ring.generators()[1..].iter().any(|generator| generator.contains(&x));
         values.push(value.filter(|_| !is_hidden).ok_or_else(|| not_polynomial(expr, &x))?);
     }
@@ -227,7 +228,8 @@ fn as_poly(value: &RatFun) -> Poly<RatFun> {
 /// The coefficients of the first argument, constant term first.
 fn dense(call: &mut Call) -> Result<Vec<Expr>> {
     let (ring, values) = polynomials(call, 1)?;
-    let mut dense: Vec<Expr> = as_poly(&values[0]).coefficients().iter().map(|coefficient| ring.expr(coefficient)).collect();
+    let mut dense: Vec<Expr> =
+        as_poly(&values[0]).coefficients().iter().map(|coefficient| ring.expr(coefficient)).collect();
     while dense.pop_if(|last| axiom_algebra::is_zero(last) == Some(true)).is_some() {}
     Ok(dense)
 }
@@ -243,13 +245,17 @@ fn coefficient(call: &mut Call) -> Result<Value> {
     let wanted = if named.is_none() && !last.is_constant() { last } else { pow(&x, last) };
     let variables = if named.is_none() && !wanted.is_constant() { wanted.symbols() } else { vec![x] };
     let expr = value.scalar()?;
-    let is_expanded = expr.terms().iter().all(|term| term.factors().iter().all(|factor| !factor.base_and_exponent().0.is_sum()));
+    let is_expanded =
+        expr.terms().iter().all(|term| term.factors().iter().all(|factor| !factor.base_and_exponent().0.is_sum()));
     let expanded = if is_expanded { expr.clone() } else { multiplied_out(expr) };
     let mut found = Vec::new();
     for term in expanded.terms() {
         let is_bound = |factor: &&Expr| variables.iter().any(|variable| factor.contains(variable));
-        if let Some(other) = term.factors().iter().filter(is_bound).find(|factor| !variables.contains(factor.base_and_exponent().0)) {
-            return Err(not_polynomial(other, &variables[0]).with_hint("take the coefficient of a series: coeff(taylor(f, x = 0, k), x, k)"));
+        if let Some(other) =
+            term.factors().iter().filter(is_bound).find(|factor| !variables.contains(factor.base_and_exponent().0))
+        {
+            return Err(not_polynomial(other, &variables[0])
+                .with_hint("take the coefficient of a series: coeff(taylor(f, x = 0, k), x, k)"));
         }
         if term.factors().iter().filter(is_bound).eq(wanted.factors().iter().filter(is_bound)) {
             found.push(term / &wanted);
@@ -303,14 +309,18 @@ fn common(call: &mut Call, is_divisor: bool) -> Result<Value> {
     let mut ring = Ring::fitted(&exprs);
     let values: Option<Vec<RatFun>> = exprs.iter().map(|expr| ring.convert(expr)).collect();
     let values = values.ok_or_else(|| Error::undefined("an argument has no finite value"))?;
-    if let Some(odd) = ring.generators().iter().find(|generator| generator.is_constant() && axiom_algebra::is_algebraic(generator)) {
+    if let Some(odd) =
+        ring.generators().iter().find(|generator| generator.is_constant() && axiom_algebra::is_algebraic(generator))
+    {
         return Err(Error::unsolved(format!("the coefficients must be rational, but {odd} is not")));
     }
     if ring.generators().iter().any(Expr::is_integer) {
         axiom_core::notes::warn("this is the answer for polynomials; at particular integers it may differ");
     }
     let [above, below] = if is_divisor { [MPoly::gcd, MPoly::lcm] } else { [MPoly::lcm, MPoly::gcd] };
-    let join = |a: RatFun, b: RatFun| RatFun::new(above(a.numerator(), b.numerator()), below(a.denominator(), b.denominator()));
+    let join = |a: RatFun, b: RatFun| {
+        RatFun::new(above(a.numerator(), b.numerator()), below(a.denominator(), b.denominator()))
+    };
     Ok(ring.expr(&values.into_iter().reduce(join).expect("some value is not a number")).into())
 }
 
@@ -360,10 +370,15 @@ fn roots(call: &mut Call) -> Result<Value> {
     if dense.iter().all(Expr::is_zero) {
         return Err(Error::undefined("every number is a root of the zero polynomial"));
     }
-    let mut roots: Vec<Expr> = polynomial_roots(&dense, Over::Complexes)?.into_iter().flat_map(|(root, times)| vec![root; times as usize]).collect();
+    let mut roots: Vec<Expr> = polynomial_roots(&dense, Over::Complexes)?
+        .into_iter()
+        .flat_map(|(root, times)| vec![root; times as usize])
+        .collect();
     sort_roots(&mut roots);
     let wants_decimals = ["proot", "nroots"].iter().any(|name| call.name.eq_ignore_ascii_case(name));
-    Ok(Value::list(roots.iter().map(|root| if wants_decimals { axiom_algebra::approximate(root, 0) } else { root.clone() })))
+    Ok(Value::list(
+        roots.iter().map(|root| if wants_decimals { axiom_algebra::approximate(root, 0) } else { root.clone() }),
+    ))
 }
 
 fn groebner(call: &mut Call) -> Result<Value> {
@@ -378,7 +393,9 @@ fn groebner(call: &mut Call) -> Result<Value> {
     for item in call.value(0)?.items()? {
         let value = ring.convert(&as_difference(item)?).filter(RatFun::is_polynomial);
         let value = value.filter(|_| ring.generators().iter().all(|generator| generator.as_symbol().is_some()));
-        polys.push(value.ok_or_else(|| call.wrong(0, "a list of polynomials with rational coefficients"))?.numerator().clone());
+        polys.push(
+            value.ok_or_else(|| call.wrong(0, "a list of polynomials with rational coefficients"))?.numerator().clone(),
+        );
     }
     Ok(Value::list(Groebner::new(&polys, order).polynomials().rev().map(|poly| ring.polynomial(poly))))
 }
@@ -394,16 +411,22 @@ pub fn interpolate(call: &mut Call) -> Result<Value> {
             ys[index] = normal(&((&ys[index] - &ys[index - 1]) / (&xs[index] - &xs[index - gap])));
         }
     }
-    let value = xs.iter().zip(&ys).rev().fold(Expr::zero(), |value, (node, difference)| multiplied_out(&(value * (&x - node) + difference)));
+    let value = xs
+        .iter()
+        .zip(&ys)
+        .rev()
+        .fold(Expr::zero(), |value, (node, difference)| multiplied_out(&(value * (&x - node) + difference)));
     Ok(value.defined().map_err(|_| Error::bad_argument("the points must differ"))?.into())
 }
 
 /// `next` gives the member after `p`, which has order `n` and follows `q`.
 fn by_recurrence(call: &mut Call, first: &'static str, next: &'static str) -> Result<Value> {
-    let (order, point, x) = (call.natural(0, MAX_ORDER)?, point_or_x(call, 1)?, Expr::dummy("x", axiom_core::Facts::COMPLEX));
+    let (order, point, x) =
+        (call.natural(0, MAX_ORDER)?, point_or_x(call, 1)?, Expr::dummy("x", axiom_core::Facts::COMPLEX));
     let (mut current, mut following) = (Expr::one(), formula(first, &[("x", &x)]));
     for n in 1..=order as i64 {
-        let after = axiom_core::distribute(&formula(next, &[("x", &x), ("n", &n.into()), ("p", &following), ("q", &current)]));
+        let after =
+            axiom_core::distribute(&formula(next, &[("x", &x), ("n", &n.into()), ("p", &following), ("q", &current)]));
         current = std::mem::replace(&mut following, after);
     }
     Ok(current.subs(&x, &point).defined()?.into())

@@ -8,7 +8,16 @@ use crate::verbs::{Call, Verb};
 
 pub const VERBS: &[Verb] = &[
     Verb {
-        names: &["simplify", "FullSimplify", "trigsimp", "radsimp", "powsimp", "simplify_fraction", "sqrtdenest", "combsimp"],
+        names: &[
+            "simplify",
+            "FullSimplify",
+            "trigsimp",
+            "radsimp",
+            "powsimp",
+            "simplify_fraction",
+            "sqrtdenest",
+            "combsimp",
+        ],
         parameters: "e",
         summary: "A short form with the same value",
         example: ("simplify(sin(x)^4 - cos(x)^4)", "-cos(2*x)"),
@@ -200,7 +209,10 @@ fn is_complex(call: &Call) -> bool {
 
 fn factor(call: &mut Call) -> Result<Value> {
     let value = call.value(0)?;
-    if value.scalar().is_ok_and(|number| number.as_number().is_some_and(|number| number.is_integer() && number.abs() > 1)) {
+    if value
+        .scalar()
+        .is_ok_and(|number| number.as_number().is_some_and(|number| number.is_integer() && number.abs() > 1))
+    {
         return call.evaluator.call_verb("ifactor", vec![value]);
     }
     let is_complex = is_complex(call);
@@ -224,7 +236,11 @@ fn partial_fractions(call: &mut Call) -> Result<Value> {
     let is_complex = is_complex(call);
     in_variable(call, |expr, x| {
         let split = algebra::partial_fractions(expr, x).ok_or_else(|| not_rational(expr, x))?;
-        if is_complex { Ok(add(split.terms().iter().map(|term| over_poles(term, x)).collect::<Result<Vec<_>>>()?)) } else { Ok(split) }
+        if is_complex {
+            Ok(add(split.terms().iter().map(|term| over_poles(term, x)).collect::<Result<Vec<_>>>()?))
+        } else {
+            Ok(split)
+        }
     })
 }
 
@@ -235,7 +251,8 @@ fn over_poles(fraction: &Expr, x: &Expr) -> Result<Expr> {
     let poles = algebra::polynomial_roots(&dense, algebra::Over::Complexes)?;
     let mut terms = if poles.is_empty() { vec![fraction.clone()] } else { Vec::new() };
     for (pole, times) in &poles {
-        let others = poles.iter().filter(|other| other.0 != *pole).map(|(other, count)| pow(x - other, i64::from(*count)));
+        let others =
+            poles.iter().filter(|other| other.0 != *pole).map(|(other, count)| pow(x - other, i64::from(*count)));
         let mut rest = &above / &dense[dense.len() - 1] / mul(others);
         for order in 0..i64::from(*times) {
             terms.push(normal(&rest.subs(x, pole)) * pow(x - pole, order - i64::from(*times)));
@@ -274,7 +291,9 @@ fn collect_waves(expr: &Expr) -> Expr {
         let joined = || {
             let (rest, b) = axiom_core::linear_coefficients(&total, &sin(angle))?;
             let (rest, a) = axiom_core::linear_coefficients(&rest, &cos(angle))?;
-            let phase = algebra::checked_call(Func::Atan2, &[b.clone(), a.clone()]).ok().filter(|_| a.is_real() && b.is_real())?;
+            let phase = algebra::checked_call(Func::Atan2, &[b.clone(), a.clone()])
+                .ok()
+                .filter(|_| a.is_real() && b.is_real())?;
             Some(rest + algebra::simplify(&sqrt(&a * &a + &b * &b)) * cos(angle - phase))
         };
         joined().unwrap_or(total)
@@ -289,7 +308,9 @@ fn note_positive(argument: &Expr) {
 
 fn join_logarithms(call: &mut Call) -> Result<Value> {
     each(call, |expr| {
-        expr.find_all(|node| node.argument_of(Func::Ln).is_some()).iter().for_each(|logarithm| note_positive(&logarithm.children()[0]));
+        expr.find_all(|node| node.argument_of(Func::Ln).is_some())
+            .iter()
+            .for_each(|logarithm| note_positive(&logarithm.children()[0]));
         algebra::combine_logarithms(expr, true)
     })
 }

@@ -80,7 +80,10 @@ impl Problem {
         let asks_complex = call.name.eq_ignore_ascii_case("csolve") || condition.contains(&Expr::i());
         let over = if asks_complex || !unknowns.iter().all(Expr::is_real) { Over::Complexes } else { Over::Reals };
         let mut problem = Self { condition, domain, is_system: unknowns.len() > 1, unknowns, over };
-        if over == Over::Complexes && problem.unknowns.iter().any(|unknown| unknown.facts() == Facts::REAL) && !problem.has_real_parts(call) {
+        if over == Over::Complexes
+            && problem.unknowns.iter().any(|unknown| unknown.facts() == Facts::REAL)
+            && !problem.has_real_parts(call)
+        {
             // The input is read again, since conj(z) and abs(z) mean something else for a complex z.
             for unknown in &mut problem.unknowns {
                 let name = unknown.as_symbol().expect("an unknown is a symbol").name.clone();
@@ -152,7 +155,8 @@ fn names(unknowns: &[Expr]) -> String {
 }
 
 fn solution_set(solutions: Vec<Value>, problem: &Problem) -> Value {
-    let (index, set) = (family_index(&[std::slice::from_ref(&problem.condition), &problem.unknowns].concat()), Value::set(solutions));
+    let (index, set) =
+        (family_index(&[std::slice::from_ref(&problem.condition), &problem.unknowns].concat()), Value::set(solutions));
     let symbols = set.symbols();
     if symbols.contains(&index) {
         notes::condition(format!("{index} in Z"));
@@ -183,7 +187,14 @@ fn solve(call: &mut Call) -> Result<Value> {
     warn_of_complex_roots(&problem.condition, x);
     let is_inequality = !problem.condition.any(&is_equation) && problem.condition.as_bool() != Some(false);
     Ok(match set.points().filter(|_| !is_inequality) {
-        Some(points) => solution_set(points.into_iter().filter(|point| !x.is_integer() || !point.is_constant() || point.is_integer()).map(Value::from).collect(), &problem),
+        Some(points) => solution_set(
+            points
+                .into_iter()
+                .filter(|point| !x.is_integer() || !point.is_constant() || point.is_integer())
+                .map(Value::from)
+                .collect(),
+            &problem,
+        ),
         None => {
             set.index.iter().for_each(|index| notes::condition(format!("{index} in Z")));
             notes::checked("the condition was tested at each critical point and between each two");
@@ -196,14 +207,18 @@ fn solve(call: &mut Call) -> Result<Value> {
 fn in_part(problem: &Problem) -> Option<RealSet> {
     let x = &problem.unknowns[0];
     (is_equation(&problem.condition) && problem.condition.calls(Func::is_trigonometric)).then_some(())?;
-    let set = solve_real_within(&problem.whole(), x, &Span::closed((-SEARCH_REACH).into(), SEARCH_REACH.into())).ok()?;
-    notes::warn(format!("only the solutions from -{SEARCH_REACH} to {SEARCH_REACH} are listed, and there may be others; for another range use fsolve(equation, {x} = a..b)"));
+    let set =
+        solve_real_within(&problem.whole(), x, &Span::closed((-SEARCH_REACH).into(), SEARCH_REACH.into())).ok()?;
+    notes::warn(format!(
+        "only the solutions from -{SEARCH_REACH} to {SEARCH_REACH} are listed, and there may be others; for another range use fsolve(equation, {x} = a..b)"
+    ));
     Some(set).filter(|set| !set.is_empty())
 }
 
 fn warn_of_complex_roots(condition: &Expr, x: &Expr) {
     let has_others = || {
-        let dense = coefficients(&as_difference(&condition.into()).ok()?, x).filter(|dense| dense.len() > 2 && dense.iter().all(Expr::is_constant))?;
+        let dense = coefficients(&as_difference(&condition.into()).ok()?, x)
+            .filter(|dense| dense.len() > 2 && dense.iter().all(Expr::is_constant))?;
         let real: u32 = match dense.iter().map(|c| c.as_number().cloned()).collect::<Option<Vec<_>>>() {
             Some(numbers) => {
                 let parts = axiom_poly::ZPoly::from_rational(&axiom_poly::Poly::new(numbers)).square_free();
@@ -236,10 +251,17 @@ fn solve_numerically(call: &mut Call) -> Result<Value> {
     let mut nodes: Vec<&Node> = call.arguments[1..].to_vec();
     match nodes.first().map(|node| (node.as_equation(), &node.syntax)) {
         Some((Some((unknown, place)), _)) => nodes = vec![unknown, place],
-        Some((_, Syntax::List(items) | Syntax::Sequence(items))) if nodes.len() == 1 && items.iter().any(|item| item.name().is_none()) => nodes = items.iter().collect(),
+        Some((_, Syntax::List(items) | Syntax::Sequence(items)))
+            if nodes.len() == 1 && items.iter().any(|item| item.name().is_none()) =>
+        {
+            nodes = items.iter().collect()
+        }
         _ => {}
     }
-    let is_named = |node: &&Node| node.name().is_some() || matches!(&node.syntax, Syntax::List(items) if items.iter().all(|item| item.name().is_some()));
+    let is_named = |node: &&Node| {
+        node.name().is_some()
+            || matches!(&node.syntax, Syntax::List(items) if items.iter().all(|item| item.name().is_some()))
+    };
     let (unknowns, places) = nodes.split_at(usize::from(nodes.first().is_some_and(is_named)));
     let places: Vec<&Node> = match places {
         [only] if let Syntax::Range(low, high) = &only.syntax => vec![low, high],
@@ -252,7 +274,14 @@ fn solve_numerically(call: &mut Call) -> Result<Value> {
     };
     let problem = Problem::read(call, unknowns)?;
     let x = &problem.unknowns[0];
-    let differences = || problem.condition.find_all(is_equation).iter().map(|equation| as_difference(&equation.into())).collect::<Result<Vec<_>>>();
+    let differences = || {
+        problem
+            .condition
+            .find_all(is_equation)
+            .iter()
+            .map(|equation| as_difference(&equation.into()))
+            .collect::<Result<Vec<_>>>()
+    };
     let found: Value = match &places[..] {
         [] if problem.is_system => solve_system(&problem.whole(), &problem.unknowns, problem.over)?.into(),
         starts if problem.is_system => match differences()? {
@@ -262,7 +291,9 @@ fn solve_numerically(call: &mut Call) -> Result<Value> {
             _ => return Err(Error::bad_argument("there must be as many equations and starts as unknowns")),
         },
         [start] => root_near(&as_difference(&(&problem.condition).into())?, x, start)?.into(),
-        [low, high] => finite(solve_real_within(&problem.whole(), x, &Span::closed(low.clone(), high.clone()))?)?.into(),
+        [low, high] => {
+            finite(solve_real_within(&problem.whole(), x, &Span::closed(low.clone(), high.clone()))?)?.into()
+        }
         [] => finite(solve_real(&problem.whole(), x).or_else(|error| in_part(&problem).ok_or(error))?)?.into(),
         _ => return Err(Error::bad_argument("give one start, or the two ends of a range")),
     };
@@ -271,5 +302,7 @@ fn solve_numerically(call: &mut Call) -> Result<Value> {
 
 fn finite(set: RealSet) -> Result<Vec<Expr>> {
     let points = set.points().filter(|_| set.index.is_none());
-    points.ok_or_else(|| Error::unsolved("there are infinitely many solutions").with_hint("give a start or a range, or use solve"))
+    points.ok_or_else(|| {
+        Error::unsolved("there are infinitely many solutions").with_hint("give a start or a range, or use solve")
+    })
 }
