@@ -89,6 +89,10 @@ impl Display for Node {
             Syntax::Call(name, parts) if binding(self) < 3 => {
                 Joined(parts, &format!(" {name} "), binding(self) + 1).fmt(out)
             }
+            _ if let Some([amount, Node { syntax: Syntax::Text(unit), .. }]) = self.arguments_of("quantity") => {
+                write!(out, "({} {unit})", Operand(amount, 8))
+            }
+            Syntax::Block(statements) => write!(out, "{{ {} }}", Joined(statements, "; ", 0)),
             Syntax::Call(name, arguments) => write!(out, "{name}({})", Joined(arguments, ", ", 0)),
             Syntax::List(items) => write!(out, "[{}]", Joined(items, ", ", 0)),
             Syntax::Set(items) => write!(out, "{{{}}}", Joined(items, ", ", 0)),

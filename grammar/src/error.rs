@@ -33,6 +33,10 @@ impl SyntaxError {
         Self::new(Problem::Malformed, message, span)
     }
 
+    pub fn ambiguous(message: impl Into<String>, span: Span) -> Self {
+        Self::new(Problem::Ambiguous, message, span)
+    }
+
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }

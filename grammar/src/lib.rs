@@ -1,16 +1,19 @@
 //! Axiom's input language: text to a syntax tree with spans. Internal: use `axiom-api` instead.
 //!
-//! The stages are [`lexer`] (characters to tokens), [`passes`] (tokens to tokens: everything that needs context, such
+//! The stages are `clean` (pasted text), `lexer` (characters to tokens), `passes` (tokens to tokens: everything that needs context, such
 //! as implicit products) and one LR(1) grammar. A dialect is a pass, never a second grammar.
 //!
 //! Invariants: no part of the input is dropped, and no tree is deeper than its stated limit, so walks may recurse.
 
+mod clean;
 mod display;
 mod error;
-pub mod lexer;
-pub mod passes;
+mod lexer;
+mod passes;
+mod symbols;
 mod syntax;
 mod token;
+mod tree;
 mod tree_builder;
 
 lalrpop_util::lalrpop_mod!(
@@ -20,7 +23,7 @@ lalrpop_util::lalrpop_mod!(
 
 pub use error::{Problem, SyntaxError};
 pub use syntax::{Clause, Comparison, Literal, Node, Program, Span, Syntax};
-pub use token::{Spanned, Token};
+use token::{Bracket, Group, Spanned, Token};
 
 /// What the reader must know about the world outside the text.
 pub trait Vocabulary {
@@ -32,6 +35,20 @@ pub trait Vocabulary {
         false
     }
 
+    /// Whether every dialect is read. If not, the text is a plain formula whose names stand as they are.
+    fn has_dialects(&self) -> bool {
+        false
+    }
+
+    fn is_unit(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether `name` can head the keyword form, as in `binomial cdf n=10 k=3 p=0.5`.
+    fn takes_keywords(&self, _name: &str) -> bool {
+        false
+    }
+
     /// The deepest nesting of brackets that is accepted.
     fn max_nesting(&self) -> usize {
         256
@@ -40,11 +57,18 @@ pub trait Vocabulary {
 
 /// Reads a program: one or more statements.
 pub fn parse(text: &str, vocabulary: &dyn Vocabulary) -> Result<Program, SyntaxError> {
-    let mut reading = passes::Reading { text, vocabulary, warnings: Vec::new() };
-    let tokens = passes::run(lexer::tokens(text)?, &mut reading)?;
+    let cleaned = clean::clean(text);
+    let mut reading = passes::Reading::new(&cleaned.text, vocabulary);
+    let tokens = lexer::tokens(&cleaned.text)
+        .and_then(|tokens| passes::run(tokens, &mut reading))
+        .map_err(|error| SyntaxError { span: cleaned.original(error.span), ..error })?;
+    let located = tokens.into_iter().map(|found| {
+        let span = cleaned.original(found.span);
+        (span.start, found.token, span.end)
+    });
     let builder = tree_builder::TreeBuilder::new(vocabulary.max_nesting());
     let statements = parser::StatementsParser::new()
-        .parse(&builder, tokens.into_iter().map(|found| (found.span.start, found.token, found.span.end)))
+        .parse(&builder, located)
         .map_err(|error| SyntaxError::from_parser(error, text))?;
     builder.finish()?;
     Ok(Program { statements, warnings: reading.warnings })

@@ -35,6 +35,12 @@ pub struct Literal {
     pub places: Option<i32>,
 }
 
+impl Literal {
+    pub fn whole(value: i64) -> Self {
+        Self { value: BigRational::from_integer(value.into()), places: None }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
     Equal,
@@ -84,6 +90,9 @@ pub enum Syntax {
     Conditional(Box<[Node; 3]>),
     Comprehension(Box<Node>, Vec<Clause>),
     Index(Box<Node>, Vec<Node>),
+    /// The body of a loop or of a function. Loops are calls: `for(names, source, body)`, `while(condition, body)`,
+    /// `if(condition, body, otherwise?)`, `return(value)`, `break()` and `continue()`.
+    Block(Vec<Node>),
     /// `target := value`.
     Define(Box<Node>, Box<Node>),
 }
@@ -112,6 +121,21 @@ impl Node {
         }
     }
 
+    /// The arguments, if this is a call of `name`.
+    pub fn arguments_of(&self, name: &str) -> Option<&[Node]> {
+        match &self.syntax {
+            Syntax::Call(head, arguments) if head == name => Some(arguments),
+            _ => None,
+        }
+    }
+
+    /// Whether `name` appears in it as a name.
+    pub fn mentions(&self, name: &str) -> bool {
+        let mut found = false;
+        self.walk(&mut |node| found |= node.name() == Some(name));
+        found
+    }
+
     /// The sides of `a = b`.
     pub fn as_equation(&self) -> Option<(&Node, &Node)> {
         match &self.syntax {
@@ -131,6 +155,7 @@ impl Node {
             | Syntax::Call(_, items)
             | Syntax::List(items)
             | Syntax::Set(items)
+            | Syntax::Block(items)
             | Syntax::Sequence(items) => items.iter().for_each(visit),
             Syntax::Negate(inner) | Syntax::Reciprocal(inner) => visit(inner),
             Syntax::Power(left, right)

@@ -59,7 +59,8 @@ pub fn success(answer: &Answer, evaluator: &Evaluator) -> Result<Json> {
     let value = shown(&answer.value, evaluator, &mut data)?;
     let (display, latex) = renderer.both(&value)?;
     let plain = value.clone().plain();
-    let decimal = plain.scalar().ok().and_then(|expr| exact_decimal(expr, evaluator.options.precision));
+    let decimal =
+        plain.quantity().ok().and_then(|quantity| exact_decimal(&quantity.amount, evaluator.options.precision));
     let mut result_type = describe(&plain, &display, &decimal, renderer, &mut data)?;
     if let Value::Report(report) = &answer.value {
         result_type = report.result_type.unwrap_or(result_type);
@@ -145,6 +146,13 @@ fn describe(
             put("value", display.into());
             put("decimal", decimal.as_deref().unwrap_or(display).into());
             "scalar"
+        }
+        Value::Quantity(quantity) => {
+            let amount = renderer.text(&(&quantity.amount).into())?;
+            put("decimal", decimal.as_deref().unwrap_or(&amount).into());
+            put("value", amount.into());
+            put("unit", quantity.unit.to_string().into());
+            "quantity"
         }
         Value::Set(members) => {
             put("solutions", members.iter().map(|member| renderer.text(member)).collect::<Result<Vec<_>>>()?.into());

@@ -76,6 +76,16 @@ impl<'a> Renderer<'a> {
                 (format!("{{{}}}", text.join(", ")), format!(r"\{{{}\}}", latex.join(", ")))
             }
             Value::Text(text) => (text.to_string(), latex_text(text)),
+            Value::Quantity(quantity) => {
+                let (text, latex) = self.expression(&quantity.amount)?;
+                let is_number = quantity.amount.as_number().is_some()
+                    || quantity.amount.has_inexact() && quantity.amount.is_constant() && !text.contains('i');
+                let unit = latex_text(&format!(" {}", quantity.unit));
+                match is_number {
+                    true => (format!("{text} {}", quantity.unit), latex + &unit),
+                    false => (format!("({text}) {}", quantity.unit), format!(r"\left({latex}\right){unit}")),
+                }
+            }
             Value::Function(function) => {
                 let text = format!("({}) -> {}", function.parameters.join(", "), function.body);
                 let latex = latex_text(&text);
@@ -134,7 +144,7 @@ fn least_characters(expr: &Expr) -> usize {
     }
 }
 
-fn latex_text(text: &str) -> String {
+pub fn latex_text(text: &str) -> String {
     let escape = |character: char| match character {
         '\\' => r"\textbackslash{}".to_owned(),
         '^' => r"\textasciicircum{}".to_owned(),

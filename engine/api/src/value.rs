@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use axiom_applied::units::Quantity;
 use axiom_core::{Error, Expr, Number, Result};
 use axiom_grammar::Node;
 
@@ -13,6 +14,7 @@ pub enum Value {
     List(Arc<[Value]>),
     Set(Arc<[Value]>),
     Text(Arc<str>),
+    Quantity(Arc<Quantity>),
     Function(Arc<Function>),
     /// Only a whole answer or a binding is a report: as an operand it stands for its value.
     Report(Arc<Report>),
@@ -25,6 +27,24 @@ pub struct Function {
     pub body: Node,
     /// The local names that were visible where it was written.
     pub captured: Vec<(String, Value)>,
+    /// The forms in the order of trying, if there is more than the one rule: `a(1) := 1; a(n + 1) := 2*a(n)`.
+    pub cases: Vec<(Vec<Pattern>, Node)>,
+    /// For a function that may recur, the serial under which its results are remembered.
+    pub memo: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    /// A name plus a shift.
+    Name(String, i64),
+    Fixed(Expr),
+}
+
+impl Function {
+    pub fn all_cases(&self) -> Vec<(Vec<Pattern>, Node)> {
+        let rule = || (self.parameters.iter().map(|name| Pattern::Name(name.clone(), 0)).collect(), self.body.clone());
+        if self.cases.is_empty() { vec![rule()] } else { self.cases.clone() }
+    }
 }
 
 /// A value with what a verb has to say about it.
@@ -76,6 +96,7 @@ impl Value {
             Value::List(_) => "a list",
             Value::Set(_) => "a set",
             Value::Text(_) => "text",
+            Value::Quantity(_) => "a quantity with a unit",
             Value::Function(_) => "a function",
             Value::Report(report) => report.value.describe(),
         }
@@ -102,6 +123,15 @@ impl Value {
         }
     }
 
+    /// A number is a quantity with no unit.
+    pub fn quantity(&self) -> Result<Quantity> {
+        match self {
+            Value::Quantity(quantity) => Ok(Quantity::clone(quantity)),
+            Value::Report(report) => report.value.quantity(),
+            _ => Ok(self.scalar()?.clone().into()),
+        }
+    }
+
     pub fn items(&self) -> Result<&[Value]> {
         match self {
             Value::List(items) | Value::Set(items) => Ok(items),
@@ -121,6 +151,9 @@ impl Value {
             Value::List(items) => Value::List(all(items)?),
             Value::Set(items) => Value::Set(all(items)?),
             Value::Expr(expr) => Value::Expr(change(expr)?),
+            Value::Quantity(quantity) => {
+                Value::Quantity(Arc::new(Quantity { amount: change(&quantity.amount)?, unit: quantity.unit.clone() }))
+            }
             Value::Report(report) => report.value.try_map(change)?,
             Value::Text(_) | Value::Function(_) => self.clone(),
         })
@@ -131,6 +164,7 @@ impl Value {
         match self {
             Value::Expr(expr) => visit(expr),
             Value::List(items) | Value::Set(items) => items.iter().for_each(|item| item.for_each_expr(visit)),
+            Value::Quantity(quantity) => visit(&quantity.amount),
             Value::Report(report) => report.value.for_each_expr(visit),
             Value::Text(_) | Value::Function(_) => {}
         }
@@ -165,6 +199,7 @@ convert! {
     bool: |truth| Value::Expr(truth.into());
     &str: |text| Value::Text(text.into());
     String: |text| Value::Text(text.into());
+    Quantity: |quantity| quantity.plain().map_or_else(|| Value::Quantity(Arc::new(quantity)), Value::Expr);
     Report: |report| Value::Report(Arc::new(report));
 }
 

@@ -1,1 +1,14 @@
-//! Number theory and combinatorics. Internal: use `axiom-api` instead.
+//! Number theory, combinatorics and sequences. Internal: use `axiom-api` instead.
+//!
+//! Invariant: a list of solutions or factors is complete, or the function fails. A prime that is only probable is
+//! named in the notes.
+
+pub mod combinatorics;
+pub mod congruence;
+mod conic;
+pub mod diophantine;
+pub mod expansion;
+pub mod factor;
+pub mod modular;
+pub mod primes;
+pub mod sequence;

@@ -1,27 +1,49 @@
 //! `|x|` becomes `abs(x)`. A bar closes when it follows a value and one is open inside the same brackets.
 
 use super::Reading;
-use crate::{Span, Spanned, SyntaxError, Token};
+use crate::tree::{self, Outcome, Tokens};
+use crate::{Bracket, Spanned, SyntaxError, Token};
 
-pub fn pair(tokens: Vec<Spanned>, _: &mut Reading) -> Result<Vec<Spanned>, SyntaxError> {
-    let mut output: Vec<Spanned> = Vec::with_capacity(tokens.len());
-    let mut open_bars: Vec<(usize, Span)> = Vec::new();
-    let mut depth = 0usize;
-    for found in tokens {
-        depth = (depth + usize::from(found.token.opens())).saturating_sub(usize::from(found.token.closes()));
-        if found.token != Token::Bar {
+fn is_bar(item: &Spanned) -> bool {
+    matches!(item.token, Token::Bar | Token::Other('‖'))
+}
+
+pub fn pair(items: Tokens, _: &mut Reading) -> Outcome {
+    tree::inside_out(items, &mut |items, _| if items.iter().any(is_bar) { pair_run(items) } else { Ok(items) })
+}
+
+fn pair_run(items: Tokens) -> Outcome {
+    let mut output = Tokens::with_capacity(items.len());
+    let mut open: Vec<(usize, Spanned)> = Vec::new();
+    let mut items = items.into_iter().peekable();
+    while let Some(found) = items.next() {
+        if !is_bar(&found) {
             output.push(found);
-        } else if output.last().is_some_and(|last| last.token.ends_value())
-            && open_bars.pop_if(|(level, _)| *level == depth).is_some()
+            continue;
+        }
+        let floor = open.last().map_or(0, |(start, _)| *start);
+        let after = output[floor..].last().filter(|last| last.token.ends_value());
+        let is_condition = |item: &Spanned| item.inside(Bracket::Round).is_some_and(tree::has_comparison);
+        if let Some((start, opener)) = open.pop_if(|(_, opener)| after.is_some() && opener.token == found.token) {
+            let mut inside = output.split_off(start);
+            let is_double = |item: &Spanned| item.span.start == opener.span.end && item.span.end == found.span.start;
+            let is_norm = matches!(&inside[..], [only] if is_double(only) && only.group().is_some_and(|group| group.head.as_deref() == Some("abs")));
+            if is_norm && let Some(Token::Group(group)) = inside.pop().map(|only| only.token) {
+                inside = group.items;
+            }
+            let name = if is_norm || found.token != Token::Bar { "norm" } else { "abs" };
+            output.push(tree::call(name, [inside], opener.span.to(found.span)));
+        } else if after.is_some_and(|last| is_condition(last) || !last.touches(&found))
+            && (items.next_if(|next| next.token == Token::Bar && found.touches(next)).is_some()
+                || after.is_some_and(is_condition))
         {
-            output.push(Spanned::new(Token::Close, found.span));
+            output.push(Spanned::new(Token::Or, found.span));
         } else {
-            open_bars.push((depth, found.span));
-            output.extend([Token::Function("abs".into()), Token::Open].map(|token| Spanned::new(token, found.span)));
+            open.push((output.len(), found));
         }
     }
-    match open_bars.last() {
-        Some(&(_, span)) => Err(SyntaxError::malformed("this `|` is never closed", span).with_hint("write abs(x)")),
+    match open.last() {
+        Some((_, bar)) => Err(SyntaxError::malformed("this `|` is never closed", bar.span).with_hint("write abs(x)")),
         None => Ok(output),
     }
 }

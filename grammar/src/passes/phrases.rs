@@ -1,18 +1,361 @@
-//! Short English phrases.
+//! Short English phrases, and the keyword form of distributions and tests.
+
+use std::sync::OnceLock;
 
 use super::Reading;
-use crate::{Spanned, SyntaxError, Token};
+use super::survey::Uses;
+use crate::tree::{self, EQUALS, Outcome, Tokens};
+use crate::{Bracket, Spanned, Token};
 
-pub fn rewrite(mut tokens: Vec<Spanned>, _: &mut Reading) -> Result<Vec<Spanned>, SyntaxError> {
-    let Some(at) = tokens.iter().position(|found| matches!(&found.token, Token::Name(name) if name == "satisfies"))
-    else {
-        return Ok(tokens);
+/// Words that only ask the question.
+const OPENINGS: &[&str] = &[
+    "what is",
+    "what are",
+    "what's",
+    "how much is",
+    "find",
+    "compute",
+    "calculate",
+    "evaluate",
+    "determine",
+    "please",
+    "the",
+    "value of",
+    "check that",
+    "show that",
+    "prove that",
+    "verify that",
+    "is it true that",
+];
+
+/// Words that mean the same in a pattern, the first being the one that patterns use.
+const SYNONYMS: &[&str] = &[
+    "derivative differentiate diff",
+    "integral integrate antiderivative",
+    "limit lim",
+    "factor factorize factorise",
+    "maximize maximise",
+    "minimize minimise",
+    "approaches tends goes",
+    "where when given",
+    "digits figures",
+    "mean average",
+    "binary bin",
+    "hex hexadecimal",
+];
+
+/// A pattern and its template, tried in order. `_1` takes as few tokens as it can, but at least one.
+const PHRASES: &[(&str, &str)] = &[
+    ("_1 satisfies _2", "satisfies((_1), (_2))"),
+    ("_1 is a solution of _2", "satisfies((_1), (_2))"),
+    ("_1 is a solution to _2", "satisfies((_1), (_2))"),
+    ("_1 solves _2", "satisfies((_1), (_2))"),
+    ("_1 is a root of _2 = _3", "satisfies((_1), _2 = _3)"),
+    ("_1 is a root of _2", "satisfies((_1), _2 = 0)"),
+    ("_1 to _2 decimal places", "round((_1), _2)"),
+    ("_1 to _2 significant digits", "evalf((_1), _2)"),
+    ("_1 to _2 digits", "evalf((_1), _2)"),
+    ("round _1", "(_1)"),
+    ("solve for _1 : _2", "solve((_2), (_1))"),
+    ("solve for _1 in _2", "solve((_2), (_1))"),
+    ("solve _1 for _2 and _3", "solve((_1), [_2, _3])"),
+    ("solve _1 for _2", "solve((_1), (_2))"),
+    ("solve _1 over the integers", "isolve((_1))"),
+    ("solve _1", "solve((_1))"),
+    ("taylor series of _1 at _2 to order _3", "taylor((_1), _2, _3)"),
+    ("taylor series of _1 at _2", "taylor((_1), _2)"),
+    ("limit of _1 at _2", "limit((_1), _2)"),
+    ("limit _1 at _2", "limit((_1), _2)"),
+    ("_1 at _2 = _3 = _4", "subst((_1), _2 = _3) = _4"),
+    ("_1 at _2 = _3 ~= _4", "subst((_1), _2 = _3) ~= _4"),
+    ("_1 at _2", "subst((_1), _2)"),
+    ("_1 where _2", "given((_1), _2)"),
+    ("second derivative of _1 with respect to _2", "diff((_1), _2, 2)"),
+    ("second derivative of _1", "diff((_1), 2)"),
+    ("third derivative of _1", "diff((_1), 3)"),
+    ("partial derivative of _1 with respect to _2", "diff((_1), _2)"),
+    ("derivative of _1", "derivative _1"),
+    ("derivative _1 with respect to _2", "diff((_1), _2)"),
+    ("derivative _1 wrt _2", "diff((_1), _2)"),
+    ("derivative _1", "diff((_1))"),
+    ("definite integral _1", "integral _1"),
+    ("indefinite integral _1", "integral _1"),
+    ("integral of _1", "integral _1"),
+    ("integral from _1 to _2 of _3", "integral _3 from _1 to _2"),
+    ("integral _1 with respect to _2 from _3 to _4", "integrate((_1), _2, _3, _4)"),
+    ("integral _1 from _2 = _3 to _4", r"integrate((_1), _2, _3, _4)"),
+    ("integral _1 from _2 to _3", r"\int_{_2}^{_3} _1"),
+    ("integral _1 with respect to _2", "integrate((_1), _2)"),
+    ("integral _1", r"\int _1"),
+    ("limit of _1", "limit _1"),
+    ("limit _1 from the right", "limit _1 side \"+\""),
+    ("limit _1 from the left", "limit _1 side \"-\""),
+    ("limit _1 approaches to _2", "limit _1 -> _2"),
+    ("limit _1 approaches _2", "limit _1 -> _2"),
+    ("limit as _1 -> _2 of _3", "limit _3 as _1 -> _2"),
+    ("limit _1 as _2 -> _3 side _4", "limit((_1), _2, _3, _4)"),
+    ("limit _1 as _2 -> _3", r"\lim_{_2 -> _3} (_1)"),
+    ("sum of _1 from _2 = _3 to _4", "sum((_1), _2, _3, _4)"),
+    ("sum of _1 for _2 from _3 to _4", "sum((_1), _2, _3, _4)"),
+    ("sum of _1 for _2 = _3 to _4", "sum((_1), _2, _3, _4)"),
+    ("sum _1 from _2 = _3 to _4", "sum((_1), _2, _3, _4)"),
+    ("product of _1 from _2 = _3 to _4", "product((_1), _2, _3, _4)"),
+    ("taylor series of _1 to order _2", "taylor((_1), x = 0, _2)"),
+    ("taylor series of _1", "taylor((_1))"),
+    ("maximize _1 subject to _2", "maximize((_1), [_2])"),
+    ("minimize _1 subject to _2", "minimize((_1), [_2])"),
+    ("maximize _1", "maximize((_1))"),
+    ("minimize _1", "minimize((_1))"),
+    ("factor _1", "factor((_1))"),
+    ("simplify _1", "simplify((_1))"),
+    ("expand _1", "expand((_1))"),
+    ("convert _1", "_1"),
+    ("roots of _1", "solve(_1)"),
+    ("zeros of _1", "solve(_1)"),
+    ("prime factorization of _1", "ifactor(_1)"),
+    ("prime factors of _1", "primefactors(_1)"),
+    ("factors of _1", "divisors(_1)"),
+    ("partial fractions of _1", "partfrac(_1)"),
+    ("determinant of _1", "det(_1)"),
+    ("inverse of _1", "inv(_1)"),
+    ("standard deviation of _1", "std(_1)"),
+    ("greatest common divisor of _1 and _2", "gcd(_1, _2)"),
+    ("least common multiple of _1 and _2", "lcm(_1, _2)"),
+    ("remainder of _1 divided by _2", "mod(_1, _2)"),
+    ("log base _1 of _2", "log(_2, _1)"),
+    ("is _1 prime", "isprime(_1)"),
+    ("is _1 a prime", "isprime(_1)"),
+    ("is _1 a prime number", "isprime(_1)"),
+    ("_1 is prime", "isprime(_1)"),
+    ("_1 is not prime", "not isprime(_1)"),
+    ("is _1 divisible by _2", "mod(_1, _2) = 0"),
+    ("_1 is divisible by _2", "mod(_1, _2) = 0"),
+    ("_1 divides _2", "mod(_2, _1) = 0"),
+    ("_1 is what percent of _2", "100*(_1)/(_2)"),
+    ("what percent of _1 is _2", "100*(_2)/(_1)"),
+    ("_1 % off _2", "(_2)*(1 - percent(_1))"),
+    ("_1 to base _2", "to_base(_1, _2)"),
+    ("_1 in base _2", "to_base(_1, _2)"),
+    ("_1 to binary", "to_base(_1, 2)"),
+    ("_1 in binary", "to_base(_1, 2)"),
+    ("_1 to hex", "to_base(_1, 16)"),
+    ("_1 in hex", "to_base(_1, 16)"),
+    ("_1 to octal", "to_base(_1, 8)"),
+    ("_1 to decimal", "evalf(_1)"),
+    ("_1 as a decimal", "evalf(_1)"),
+    ("_1 to fraction", "(_1)"),
+    ("_1 as a fraction", "(_1)"),
+];
+
+/// Words for an operator, wherever they follow a value.
+const OPERATORS: &[(&str, &str)] = &[
+    ("plus", "+"),
+    ("minus", "-"),
+    ("times", "*"),
+    ("multiplied by", "*"),
+    ("divided by", "/"),
+    ("over", "/"),
+    ("to the power of", "^"),
+    ("to the power", "^"),
+    ("raised to the power of", "^"),
+    ("raised to", "^"),
+    ("squared", "^2"),
+    ("cubed", "^3"),
+    ("factorial", "!"),
+    ("percent", "%"),
+    ("equals", "="),
+    ("thousand", "* 1000"),
+    ("million", "* 1000000"),
+    ("billion", "* 1000000000"),
+    ("trillion", "* 1000000000000"),
+];
+
+/// Words for a function of what follows.
+const FUNCTIONS: &[(&str, &str)] = &[
+    ("square root of", "sqrt"),
+    ("cube root of", "cbrt"),
+    ("natural log of", "ln"),
+    ("absolute value of", "abs"),
+    ("sine of", "sin"),
+    ("cosine of", "cos"),
+    ("tangent of", "tan"),
+];
+
+const MAX_REWRITES: usize = 8;
+
+type Patterns = Vec<(Tokens, &'static str)>;
+
+fn patterns() -> &'static [Patterns; 4] {
+    static PATTERNS: OnceLock<[Patterns; 4]> = OnceLock::new();
+    let read =
+        |table: &[(&str, &'static str)]| table.iter().map(|(pattern, text)| (tree::template(pattern), *text)).collect();
+    PATTERNS.get_or_init(|| {
+        [
+            OPENINGS.iter().map(|words| (tree::template(words), "")).collect(),
+            read(PHRASES),
+            read(OPERATORS),
+            read(FUNCTIONS),
+        ]
+    })
+}
+
+/// Whether a word stands beside another token with a space between, as it does in every phrase.
+fn has_loose_word(items: &[Spanned]) -> bool {
+    let is_word = |item: &Spanned| item.name().is_some_and(|name| name.len() > 1);
+    let is_wordlike = |item: &Spanned| item.token.ends_value() || matches!(item.token, Token::To | Token::In);
+    items.first().is_some_and(is_word)
+        && items.get(1).is_some_and(|second| {
+            !items[0].touches(second) || second.token == Token::Colon || second.span == items[0].span
+        })
+        || items.windows(2).any(|pair| is_wordlike(&pair[0]) && is_word(&pair[1]))
+}
+
+pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
+    if !has_loose_word(&items)
+        && !tree::any(&items, &mut |item| item.group().is_some_and(|group| has_loose_word(&group.items)))
+        && !items.iter().any(|item| item.token == Token::Semicolon)
+    {
+        return Ok(items);
+    }
+    let uses = Uses::of(&items);
+    tree::outside_in(items, &mut |items, place| {
+        let is_whole = matches!(place.bracket, None | Some(Bracket::Operand));
+        tree::each_part(items, Token::Semicolon, |mut items| {
+            for _ in 0..if is_whole { MAX_REWRITES } else { 0 } {
+                match has_loose_word(&items).then(|| phrase(&items, &uses, reading)).flatten() {
+                    Some(made) => items = made,
+                    None => break,
+                }
+            }
+            Ok(if has_loose_word(&items) { words(items, &uses, reading) } else { items })
+        })
+    })
+}
+
+fn is_same(wanted: &Spanned, found: &Spanned) -> bool {
+    match wanted.name() {
+        Some(word) => {
+            let is_row = |row: &&&str| row.strip_prefix(word).is_some_and(|rest| rest.starts_with(' '));
+            found.name().is_some() && found.is_word(SYNONYMS.iter().find(is_row).unwrap_or(&word))
+                || word == "limit" && matches!(&found.token, Token::Command(name) if name == "lim")
+        }
+        None => {
+            wanted.token == found.token || wanted.token == Token::Other('%') && found.token == Token::Postfix("percent")
+        }
+    }
+}
+
+fn starts_with(items: &[Spanned], words: &[Spanned]) -> bool {
+    items.len() >= words.len() && words.iter().zip(items).all(|(wanted, found)| is_same(wanted, found))
+}
+
+/// What the holes of a pattern take.
+fn holes(pattern: &[Spanned], items: &[Spanned]) -> Option<Vec<Tokens>> {
+    let mut pieces = pattern.split(|item| item.token == Token::Other('_'));
+    let opening = pieces.next()?;
+    let mut rest = starts_with(items, opening).then(|| &items[opening.len()..])?;
+    let mut taken = Vec::new();
+    let mut pieces = pieces.peekable();
+    while let Some(piece) = pieces.next() {
+        let words = &piece[1..];
+        let length = match pieces.peek() {
+            Some(_) => (1..rest.len()).find(|&at| starts_with(&rest[at..], words))?,
+            None => rest.len().checked_sub(words.len()).filter(|&at| at > 0 && starts_with(&rest[at..], words))?,
+        };
+        taken.push(&rest[..length]);
+        rest = &rest[length + words.len()..];
+    }
+    Some(taken.into_iter().map(<[_]>::to_vec).collect())
+}
+
+fn phrase(items: &[Spanned], uses: &Uses, reading: &Reading) -> Option<Tokens> {
+    let [openings, phrases, ..] = patterns();
+    let (first, second) = (&items[0], items.get(1)?);
+    if let Some(made) = keyword_form(items, reading) {
+        return Some(vec![made]);
+    }
+    // A call, a variable or a definition is no command, though it may be the subject of a phrase.
+    let is_arguments = |inside: &[Spanned]| {
+        first.touches(second)
+            || items.len() == 2 && reading.vocabulary.is_function(first.name().unwrap_or_default())
+            || tree::commas(inside) > 0 && items.len() > 2 && !first.is_word("find compute evaluate calculate")
     };
-    let start = tokens[..at].iter().rposition(|found| found.token == Token::Semicolon).map_or(0, |end| end + 1);
-    let span = tokens[at].span;
-    let made = |token| Spanned::new(token, span);
-    tokens.extend([Token::Close, Token::Close].map(made));
-    tokens.splice(at..=at, [Token::Close, Token::Comma, Token::Open].map(made));
-    tokens.splice(start..start, [Token::Function("satisfies".into()), Token::Open, Token::Open].map(made));
-    Ok(tokens)
+    let is_operand = second.token.starts_value()
+        || matches!(second.token, Token::For | Token::Colon)
+        || second.token == Token::Minus && items.get(2).is_some_and(|third| second.touches(third));
+    let is_command = is_operand
+        && !second.inside(Bracket::Round).is_some_and(is_arguments)
+        && !first.name().is_some_and(|name| uses.defines(name, reading));
+    if is_command && second.token == Token::Colon && first.name().is_some_and(|name| name.len() > 3) {
+        return Some([&items[..1], &items[2..]].concat());
+    }
+    if let Some((words, _)) =
+        openings.iter().find(|(words, _)| is_command && items.len() > words.len() && starts_with(items, words))
+    {
+        return Some(items[words.len()..].to_vec());
+    }
+    let span = first.span;
+    let applies = |(pattern, _): &&(Tokens, &str)| is_command || pattern[0].name().is_none();
+    let listed = phrases.iter().filter(applies).find_map(|(pattern, text)| {
+        Some(tree::fill(text, &holes(pattern, items)?, crate::Span::new(span.start, span.start)))
+    });
+    listed.or_else(|| {
+        // `gcd of 12 and 18`, `mean of 1, 2, 3`.
+        let name = first.name().filter(|name| {
+            second.is_word("of") && reading.vocabulary.is_function(name) && !super::functions::is_prefix_function(first)
+        })?;
+        Some(vec![tree::call(name, tree::split(items[2..].to_vec(), &Token::And), span)])
+    })
+}
+
+/// `binomial cdf n=10 k=3 p=0.5`.
+fn keyword_form(items: &[Spanned], reading: &Reading) -> Option<Spanned> {
+    let name = items[0].name().filter(|name| reading.vocabulary.takes_keywords(name))?;
+    if items[1].name().is_none() || !items.iter().any(|item| item.token == EQUALS) {
+        return None;
+    }
+    let mut arguments: Vec<Tokens> = Vec::new();
+    for pair in items.windows(2).filter(|pair| pair[1].token != Token::Comma) {
+        let starts = pair[1].name().is_some()
+            && (pair[0].token == Token::Comma || pair[0].token.ends_value() && !pair[0].touches(&pair[1]));
+        match arguments.last_mut() {
+            Some(argument) if !starts => argument.push(pair[1].clone()),
+            _ => arguments.push(vec![pair[1].clone()]),
+        }
+    }
+    Some(tree::call(name, arguments, items[0].span))
+}
+
+fn words(items: Tokens, uses: &Uses, reading: &Reading) -> Tokens {
+    let [.., operators, functions] = patterns();
+    let mut output = Tokens::with_capacity(items.len());
+    let mut index = 0;
+    while index < items.len() {
+        let rest = &items[index..];
+        let is_free = rest[0].name().is_some_and(|name| name.len() > 3 && !uses.defines(name, reading))
+            || rest[0].token == Token::To;
+        let is_call = rest.get(1).is_some_and(|next| rest[0].touches(next) && next.inside(Bracket::Round).is_some());
+        let after_value = output.last().is_some_and(|last| last.token.ends_value());
+        let mut table = functions.iter().chain(operators.iter().filter(|_| after_value && !is_call));
+        match table.find(|(pattern, _)| is_free && starts_with(rest, pattern)) {
+            Some((pattern, text)) => {
+                let span = tree::span_of(&rest[..pattern.len()]);
+                let made = tree::fill(text, &[], span);
+                // `5 million` is one number, also as a divisor.
+                match output.pop_if(|last| last.is_number() && text.starts_with("* 1")) {
+                    Some(number) => output.push(tree::operand([vec![number], made].concat())),
+                    None => output.extend(made),
+                }
+                index += pattern.len();
+            }
+            None => {
+                let is_filler = rest[0].is_word("the")
+                    && functions.iter().any(|(pattern, _)| starts_with(&rest[1..], pattern))
+                    || rest[0].is_word("of") && output.last().is_some_and(super::functions::is_prefix_function);
+                output.extend((!is_filler).then(|| rest[0].clone()));
+                index += 1;
+            }
+        }
+    }
+    output
 }

@@ -1,11 +1,15 @@
 //! Operators on values of every kind.
 
+use std::cmp::Ordering;
+
 use axiom_algebra::{checked_call, checked_power, is_zero};
 use axiom_core::{Error, Expr, Func, Result, add, mul};
 use axiom_grammar::Comparison;
+use rustc_hash::FxHashSet;
 
 use super::Evaluator;
 use crate::value::Value;
+use crate::verbs::algebra::{matrix_exp, matrix_power, matrix_product};
 
 fn all_scalars(values: &[Value]) -> Option<impl Iterator<Item = Expr>> {
     let is_scalar = |value: &Value| matches!(value, Value::Expr(expr) if !expr.is_condition());
@@ -27,29 +31,70 @@ pub fn sum(terms: Vec<Value>) -> Result<Value> {
         (Value::List(left), Value::List(right)) => {
             Ok(pairs(left, right)?.map(|(a, b)| sum(vec![a.clone(), b.clone()])).collect::<Result<Vec<_>>>()?.into())
         }
+        (Value::Text(a), Value::Text(b)) => {
+            axiom_core::budget::reserve_bits(8.0 * (a.len() + b.len()) as f64);
+            Ok(format!("{a}{b}").into())
+        }
         _ if let (Ok(a), Ok(b)) = (left.scalar(), right.scalar()) => Ok((a + b).defined()?.into()),
+        _ if let (Ok(a), Ok(b)) = (left.quantity(), right.quantity()) => Ok(a.add(&b, 1)?.into()),
         _ => Err(Error::bad_argument(format!("cannot add {} and {}", left.describe(), right.describe()))),
     })
 }
 
 pub fn product(factors: Vec<Value>) -> Result<Value> {
     if let Some(scalars) = all_scalars(&factors) {
-        return Ok(mul(scalars).defined()?.into());
+        return Ok(super::factorials::cancel(mul(scalars)).defined()?.into());
     }
     factors[1..].iter().try_fold(factors[0].clone(), |left, right| match (&left, right) {
-        (Value::List(items), scale @ Value::Expr(_)) | (scale @ Value::Expr(_), Value::List(items)) => {
+        (Value::List(items), scale @ (Value::Expr(_) | Value::Quantity(_)))
+        | (scale @ (Value::Expr(_) | Value::Quantity(_)), Value::List(items)) => {
             Ok(items.iter().map(|item| product(vec![scale.clone(), item.clone()])).collect::<Result<Vec<_>>>()?.into())
         }
+        (Value::List(_), Value::List(_)) => matrix_product(&left, right),
         _ if let (Ok(a), Ok(b)) = (left.scalar(), right.scalar()) => Ok((a * b).defined()?.into()),
+        _ if let (Ok(a), Ok(b)) = (left.quantity(), right.quantity()) => Ok(a.multiply(&b)?.into()),
         _ => Err(Error::bad_argument(format!("cannot multiply {} by {}", left.describe(), right.describe()))),
     })
+}
+
+/// `-5 degC` is a reading below zero, so a quantity only changes its amount.
+pub fn negate(value: Value) -> Result<Value> {
+    if matches!(value, Value::Quantity(_)) {
+        value.try_map(&mut |amount| Ok(-amount))
+    } else {
+        product(vec![Value::from(-1), value])
+    }
+}
+
+/// Two numbers, or two quantities in base units.
+pub fn comparable(left: &Value, right: &Value) -> Result<(Expr, Expr)> {
+    match (left, right) {
+        (Value::Expr(_), Value::Expr(_)) => Ok((left.scalar()?.clone(), right.scalar()?.clone())),
+        _ => left.quantity()?.comparable(&right.quantity()?),
+    }
+}
+
+/// The order of numbers, quantities and texts, and of lists by their first difference.
+pub fn order(left: &Value, right: &Value) -> Result<Ordering> {
+    axiom_core::budget::charge(1);
+    match (left, right) {
+        (Value::Text(a), Value::Text(b)) => Ok(a.cmp(b)),
+        (Value::List(a), Value::List(b)) => {
+            let mut links = a.iter().zip(b.iter()).map(|(a, b)| order(a, b));
+            links.find(|link| *link != Ok(Ordering::Equal)).unwrap_or(Ok(a.len().cmp(&b.len())))
+        }
+        _ => {
+            let (a, b) = comparable(left, right)?;
+            axiom_algebra::compare(&a, &b).ok_or_else(|| Error::unsolved(format!("could not put {a} and {b} in order")))
+        }
+    }
 }
 
 /// The condition `left comparison right`. Lists are equal when their items are.
 pub fn relation(left: &Value, comparison: Comparison, right: &Value) -> Result<Expr> {
     match (left, comparison, right) {
         (_, Comparison::About, _) => Err(Error::bad_argument("`≈` makes a claim").with_hint("give it to verify")),
-        (Value::List(_), Comparison::NotEqual, Value::List(_)) => {
+        (Value::List(_) | Value::Set(_) | Value::Text(_), Comparison::NotEqual, _) => {
             Ok(axiom_core::not(&relation(left, Comparison::Equal, right)?))
         }
         (Value::List(a), Comparison::Equal, Value::List(b)) if a.len() != b.len() => Ok(false.into()),
@@ -59,8 +104,13 @@ pub fn relation(left: &Value, comparison: Comparison, right: &Value) -> Result<E
         (Value::Expr(a), Comparison::Equal, Value::Expr(b)) if a.as_bool().and(b.as_bool()).is_some() => {
             Ok((a == b).into())
         }
+        (Value::Text(a), Comparison::Equal, Value::Text(b)) => Ok((a == b).into()),
+        (Value::Set(a), Comparison::Equal, Value::Set(b)) => {
+            Ok((a.len() == b.len() && distinct([&a[..], b].concat())?.len() == a.len()).into())
+        }
         _ => {
-            let relation = Expr::compare(left.scalar()?, comparison, right.scalar()?);
+            let (left, right) = comparable(left, right)?;
+            let relation = Expr::compare(&left, comparison, &right);
             let (function, sides) = relation.as_call().expect("defined values give a relation");
             checked_call(function, sides)
         }
@@ -69,9 +119,16 @@ pub fn relation(left: &Value, comparison: Comparison, right: &Value) -> Result<E
 
 /// Drops repeats, keeping the first of each.
 pub fn distinct(values: Vec<Value>) -> Result<Vec<Value>> {
-    let mut kept: Vec<Value> = Vec::new();
+    let (mut kept, mut seen): (Vec<Value>, _) = Default::default();
+    let mut all_rational = true;
     'candidates: for value in values {
-        for other in &kept {
+        let mut key = Vec::new();
+        let is_rational = spell(&value, &mut key);
+        all_rational &= is_rational;
+        if is_rational && !FxHashSet::insert(&mut seen, key) {
+            continue;
+        }
+        for other in kept.iter().take_while(|_| !all_rational) {
             if are_equal(other, &value)? {
                 continue 'candidates;
             }
@@ -81,7 +138,22 @@ pub fn distinct(values: Vec<Value>) -> Result<Vec<Value>> {
     Ok(kept)
 }
 
-fn are_equal(left: &Value, right: &Value) -> Result<bool> {
+/// Writes out a value made of rationals and texts, which are equal only if they are spelled alike.
+fn spell(value: &Value, key: &mut Vec<Expr>) -> bool {
+    axiom_core::budget::charge(1);
+    match value {
+        Value::Expr(expr) if expr.as_number().is_some() => key.push(expr.clone()),
+        Value::Text(text) => key.push(Expr::symbol(text)),
+        Value::List(items) => {
+            key.extend([Expr::pi(), Expr::int(items.len() as i64)]);
+            return items.iter().all(|item| spell(item, key));
+        }
+        _ => return false,
+    }
+    true
+}
+
+pub fn are_equal(left: &Value, right: &Value) -> Result<bool> {
     match (left, right) {
         (Value::Expr(a), Value::Expr(b)) if a == b || a.is_condition() || b.is_condition() => Ok(a == b),
         (Value::Expr(a), Value::Expr(b)) => {
@@ -91,13 +163,25 @@ fn are_equal(left: &Value, right: &Value) -> Result<bool> {
             pairs(a, b)?.try_fold(true, |same, (a, b)| Ok(same && are_equal(a, b)?))
         }
         (Value::Text(a), Value::Text(b)) => Ok(a == b),
+        (Value::Set(_), Value::Set(_)) | (Value::Quantity(_), Value::Quantity(_)) => {
+            Ok(relation(left, Comparison::Equal, right).is_ok_and(|equal| equal.as_bool() == Some(true)))
+        }
         _ => Ok(false),
     }
 }
 
 impl Evaluator<'_> {
     pub fn power(&mut self, base: &Value, exponent: &Value) -> Result<Value> {
-        Ok(self.scalar_power(base.scalar()?, exponent.scalar()?)?.into())
+        if base.scalar() == Ok(&Expr::e()) && crate::render::is_matrix(exponent) {
+            return matrix_exp(exponent);
+        }
+        let exponent = exponent.scalar()?;
+        match base {
+            Value::List(_) if base.scalars().is_ok() => base.try_map(&mut |entry| self.scalar_power(entry, exponent)),
+            Value::List(_) => matrix_power(base, exponent),
+            Value::Quantity(quantity) => Ok(quantity.power(exponent)?.into()),
+            _ => Ok(self.scalar_power(base.scalar()?, exponent)?.into()),
+        }
     }
 
     pub fn scalar_power(&mut self, base: &Expr, exponent: &Expr) -> Result<Expr> {

@@ -3,34 +3,43 @@
 use axiom_core::{Code, Error, Expr, Func, Result, UnknownFunction, notes};
 use axiom_grammar::{Node, Span, Syntax};
 
+use super::loops::{self, Signal};
 use super::{Evaluator, arithmetic};
-use crate::value::{Function, Value};
+use crate::value::{Function, Pattern, Value};
 use crate::verbs;
 
 const MAX_CALL_DEPTH: usize = 20_000;
+const MAX_MEMO_ENTRIES: usize = 1_000_000;
 
 impl Evaluator<'_> {
-    pub(super) fn call(&mut self, name: &str, arguments: &[Node], span: Span) -> Result<Value> {
+    pub(super) fn call(&mut self, node: &Node, name: &str, arguments: &[Node]) -> Result<Value> {
         let stem = name.trim_end_matches('\'');
         let order = (name.len() - stem.len()) as u32;
-        match (self.bound(stem).cloned(), arguments) {
-            (Some(Value::Function(function)), _) => {
-                let values = self.values(arguments)?;
-                return if order == 0 {
-                    self.invoke(&function, values)
-                } else {
-                    self.invoke_derivative(&function, order, &values)
-                };
-            }
-            (Some(value), [factor])
-                if order == 0 && !self.allows_unknown_functions && value.scalar().is_ok_and(Expr::is_constant) =>
-            {
-                return arithmetic::product(vec![value.plain(), self.value(factor)?]);
-            }
-            _ => {}
+        if let Some(Value::Function(function)) = self.bound(stem).cloned() {
+            let values = self.values(arguments)?;
+            return if order == 0 {
+                self.invoke(&function, values)
+            } else {
+                self.invoke_derivative(&function, order, &values)
+            };
+        }
+        if let ([point], Some((_, variable, solution))) =
+            (arguments, self.trials.iter().find(|trial| trial.0 == stem).cloned())
+        {
+            let derivative = axiom_core::nth_derivative(&solution, &variable, order.into())?;
+            return Ok(axiom_algebra::settle(&derivative.subs(&variable, &self.scalar(point)?))?.into());
+        }
+        if let Some(factor) = self.as_product(name, arguments) {
+            return arithmetic::product(vec![self.look_up(name)?.plain(), self.value(factor)?]);
+        }
+        if loops::is_control(name) {
+            return self.control(node, name, arguments);
+        }
+        if let Some(value) = verbs::intercept(self, name, arguments)? {
+            return Ok(value);
         }
         if let Some(verb) = verbs::find(name) {
-            return verbs::run(verb, self, name, arguments, span);
+            return verbs::run(verb, self, name, arguments, node.span);
         }
         if let Some(named) = Func::named(name).next() {
             let function = Func::named(name).find(|function| function.accepts(arguments.len())).ok_or_else(|| {
@@ -38,20 +47,11 @@ impl Evaluator<'_> {
             })?;
             return self.apply_to_nodes(function, arguments);
         }
-        if self.allows_unknown_functions
-            && !arguments.is_empty()
-            && stem.trim_end_matches(|c: char| c.is_ascii_digit()).len() <= 1
-        {
+        if self.may_be_unknown_function(stem) && !arguments.is_empty() {
             let values = arguments.iter().map(|argument| self.scalar(argument)).collect::<Result<Vec<_>>>()?;
             let mut orders = vec![0; values.len()];
             orders[0] = order;
             return Ok(Expr::unknown(UnknownFunction { name: stem.into(), orders }, values).into());
-        }
-        if let ([factor], 0, 1) = (arguments, order, name.len())
-            && !matches!(name, "f" | "g" | "h")
-        {
-            notes::warn(format!("{name}(…) is read as a product, since {name} is not a function"));
-            return arithmetic::product(vec![self.look_up(name)?.plain(), self.value(factor)?]);
         }
         let error = Error::new(Code::UnknownName, format!("unknown function `{name}`"));
         Err(error.with_hint(match verbs::nearest(name).as_slice() {
@@ -60,13 +60,36 @@ impl Evaluator<'_> {
         }))
     }
 
+    fn may_be_unknown_function(&self, name: &str) -> bool {
+        let stem = name.split('_').next().unwrap_or(name).trim_end_matches(|part: char| part.is_ascii_digit());
+        self.allows_unknown_functions && (stem.len() <= 1 || matches!(stem, "theta" | "phi" | "psi" | "omega" | "rho"))
+    }
+
+    /// The other factor, if `name(…)` is a product.
+    pub(super) fn as_product<'node>(&self, name: &str, arguments: &'node [Node]) -> Option<&'node Node> {
+        let [factor] = arguments else { return None };
+        let is_known = || verbs::find(name).is_some() || Func::named(name).next().is_some();
+        match self.bound(name) {
+            Some(Value::Function(_)) => None,
+            _ if self.may_be_unknown_function(name) || self.trials.iter().any(|trial| trial.0 == name) => None,
+            Some(value) if value.scalar().is_ok_and(Expr::is_constant) && (name.len() == 1 || !is_known()) => {
+                Some(factor)
+            }
+            _ if name.len() == 1 && !matches!(name, "f" | "g" | "h") && !is_known() => {
+                notes::warn(format!("{name}(…) is read as a product, since {name} is not a function"));
+                Some(factor)
+            }
+            _ => None,
+        }
+    }
+
     /// Calls a verb or a function on values. A variable among them can be the verb's variable.
     pub fn call_verb(&mut self, name: &str, values: Vec<Value>) -> Result<Value> {
         self.scoped(|evaluator| {
             let nodes: Vec<Node> = values.into_iter().map(|value| evaluator.quote(value)).collect();
             match verbs::find(name) {
                 Some(verb) => verbs::run(verb, evaluator, name, &nodes, Span::default()),
-                None => evaluator.call(name, &nodes, Span::default()),
+                None => evaluator.report(&Node::new(Syntax::Call(name.into(), nodes), Span::default())),
             }
         })
         .map_err(|error| Error { span: None, ..error })
@@ -81,17 +104,31 @@ impl Evaluator<'_> {
 
     /// A function of one argument acts on each item of a list.
     fn apply_to_nodes(&mut self, function: Func, arguments: &[Node]) -> Result<Value> {
-        let values = self.values(arguments)?;
         if matches!(function, Func::And | Func::Or) {
-            let conditions = values.iter().map(|value| value.condition().cloned()).collect::<Result<Vec<_>>>()?;
-            return Ok(self.apply(function, &conditions)?.into());
+            return self.connect(function, arguments);
         }
+        let values = self.values(arguments)?;
         match values.as_slice() {
-            [list @ Value::List(_)] => {
+            [Value::Quantity(quantity)] if matches!(function, Func::Abs | Func::Floor | Func::Ceil) => {
+                values[0].try_map(&mut |_| self.apply(function, std::slice::from_ref(&quantity.amount)))
+            }
+            [list @ Value::List(items)] if items.iter().all(|item| !matches!(item, Value::Quantity(_))) => {
                 list.try_map(&mut |item| self.apply(function, &[Value::from(item).scalar()?.clone()]))
             }
             _ => Ok(self.apply(function, &Value::from(values).scalars()?)?.into()),
         }
+    }
+
+    /// `and` and `or` stop at the first part that settles them.
+    fn connect(&mut self, function: Func, parts: &[Node]) -> Result<Value> {
+        let mut open = Vec::new();
+        for part in parts {
+            match self.condition(part)? {
+                settled if settled.as_bool() == Some(function == Func::Or) => return Ok(settled.into()),
+                condition => open.push(condition),
+            }
+        }
+        Ok(self.apply(function, &open)?.into())
     }
 
     pub fn invoke(&mut self, function: &Function, arguments: Vec<Value>) -> Result<Value> {
@@ -100,17 +137,56 @@ impl Evaluator<'_> {
             return Err(Error::bad_argument(format!("the function takes {wanted} arguments, but got {given}")));
         }
         if self.call_depth >= MAX_CALL_DEPTH {
-            return Err(Error::limit(format!("calls nest deeper than the limit of {MAX_CALL_DEPTH}")));
+            return Err(Error::limit(format!("calls nest deeper than the limit of {MAX_CALL_DEPTH}"))
+                .with_hint("a recursion needs a start and a number to count down from; rsolve finds a closed form"));
+        }
+        let constant = |value: &Value| value.scalar().ok().filter(|expr| expr.is_constant()).cloned();
+        let key = function
+            .memo
+            .and_then(|serial| Some((serial, arguments.iter().map(constant).collect::<Option<Vec<_>>>()?)));
+        if let Some(known) = key.as_ref().and_then(|key| self.memo.get(key)) {
+            return Ok(known.clone());
         }
         self.call_depth += 1;
         let result = self.scoped(|evaluator| {
             evaluator.frame = evaluator.locals.len();
             evaluator.locals.extend(function.captured.iter().cloned());
-            evaluator.locals.extend(function.parameters.iter().cloned().zip(arguments));
-            stacker::maybe_grow(8 << 20, 32 << 20, || evaluator.value(&function.body))
+            let body = evaluator.choose_case(function, arguments)?;
+            let value = stacker::maybe_grow(8 << 20, 32 << 20, || evaluator.value(body))?;
+            Ok(if let Some(Signal::Return(returned)) = evaluator.signal.take() { returned } else { value })
         });
         self.call_depth -= 1;
+        if let (Some(key), Ok(value)) = (key, &result)
+            && self.memo.len() < MAX_MEMO_ENTRIES
+        {
+            self.memo.insert(key, Value::clone(value));
+        }
         result
+    }
+
+    /// Binds the parameters of the first case that fits, and returns its body.
+    fn choose_case<'function>(
+        &mut self,
+        function: &'function Function,
+        arguments: Vec<Value>,
+    ) -> Result<&'function Node> {
+        if function.cases.is_empty() {
+            self.locals.extend(function.parameters.iter().cloned().zip(arguments));
+            return Ok(&function.body);
+        }
+        let fits = |(pattern, value): (&Pattern, &Value)| match pattern {
+            Pattern::Fixed(fixed) => value.scalar().is_ok_and(|value| value == fixed),
+            Pattern::Name(..) => true,
+        };
+        let case = function.cases.iter().find(|(patterns, _)| patterns.iter().zip(&arguments).all(fits));
+        let (patterns, body) =
+            case.ok_or_else(|| Error::undefined("the function is not defined for these arguments"))?;
+        for (pattern, value) in patterns.iter().zip(arguments) {
+            if let Pattern::Name(name, shift) = pattern {
+                self.bind_local(name, if *shift == 0 { value } else { (value.scalar()? - *shift).into() });
+            }
+        }
+        Ok(body)
     }
 
     /// `f'(a)` for a function that the user defined.

@@ -1,15 +1,20 @@
 //! The evaluator: syntax trees to values.
 
-mod arithmetic;
+pub mod arithmetic;
 mod calls;
+mod factorials;
+pub mod loops;
+mod machine;
 mod scope;
 mod statements;
+mod streams;
 
 use std::sync::Arc;
 
 use axiom_algebra::{Domain, checked_call, decide};
 use axiom_core::{Error, Expr, Func, Number, Result, budget, notes};
 use axiom_grammar::{Comparison, Node, Syntax};
+use rustc_hash::FxHashMap;
 
 pub use scope::Scope;
 pub use statements::Answer;
@@ -32,6 +37,11 @@ pub struct Evaluator<'a> {
     /// Whether a call to an unknown name is an unknown function, as in a differential equation.
     pub allows_unknown_functions: bool,
     pub read_decimals: bool,
+    /// Functions that are tried in a differential equation: the name, its variable and the formula.
+    pub trials: Vec<(String, Expr, Expr)>,
+    signal: Option<loops::Signal>,
+    /// The results of recursive functions. Any new binding empties it.
+    memo: FxHashMap<(usize, Vec<Expr>), Value>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -46,6 +56,9 @@ impl<'a> Evaluator<'a> {
             domain: Domain::default(),
             allows_unknown_functions: false,
             read_decimals: false,
+            trials: Vec::new(),
+            signal: None,
+            memo: FxHashMap::default(),
         }
     }
 
@@ -69,7 +82,10 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn condition(&mut self, node: &Node) -> Result<Expr> {
-        self.value(node)?.condition().cloned().map_err(|error| error.at(node.span))
+        match &self.value(node)? {
+            Value::Expr(expr) if let Some(number) = expr.as_number() => Ok((!number.is_zero()).into()),
+            value => value.condition().cloned().map_err(|error| error.at(node.span)),
+        }
     }
 
     /// Runs `work`, and returns with its result the domain of just what it evaluated.
@@ -88,28 +104,25 @@ impl<'a> Evaluator<'a> {
             }
             Syntax::Name(name) => self.look_up(name)?,
             Syntax::Text(text) => text.as_str().into(),
-            Syntax::Sum(terms) => arithmetic::sum(self.values(terms)?)?,
+            Syntax::Sum(terms) => self.sum(terms)?,
             Syntax::Product(factors) => arithmetic::product(self.values(factors)?)?,
-            Syntax::Negate(inner) => arithmetic::product(vec![Value::from(-1), self.value(inner)?])?,
+            Syntax::Negate(inner) => arithmetic::negate(self.value(inner)?)?,
             Syntax::Reciprocal(inner) => {
                 let divisor = self.value(inner)?;
                 self.power(&divisor, &Value::from(-1))?
             }
-            Syntax::Power(base, exponent) => {
-                let (base, exponent) = (self.value(base)?, self.value(exponent)?);
-                self.power(&base, &exponent)?
-            }
-            Syntax::Call(name, arguments) => self.call(name, arguments, node.span)?,
+            Syntax::Power(base, exponent) => self.raise(base, exponent)?,
+            Syntax::Call(name, arguments) => self.call(node, name, arguments)?,
             Syntax::List(items) | Syntax::Sequence(items) => self.values(items)?.into(),
             Syntax::Set(items) => Value::Set(arithmetic::distinct(self.values(items)?)?.into()),
             Syntax::Compare(first, rest) => self.chain(first, rest)?.into(),
-            Syntax::Range(from, to) => self.range(from, to)?,
+            Syntax::Range(..) | Syntax::Comprehension(..) => self.collect(node)?.into(),
             Syntax::Arrow(parameters, body) => self.function(scope::parameter_names(parameters)?, body),
             Syntax::Conditional(parts) => self.branch(&parts[..])?,
             Syntax::Index(list, indices) => {
                 indices.iter().try_fold(self.value(list)?, |list, index| self.item(&list, index))?
             }
-            Syntax::Comprehension(..) => return Err(Error::unsolved("comprehensions are not supported")),
+            Syntax::Block(statements) => self.block(statements)?,
             Syntax::Define(..) => return Err(Error::bad_argument("`:=` must be a statement of its own")),
         })
     }
@@ -119,7 +132,58 @@ impl<'a> Evaluator<'a> {
             parameters,
             body: body.clone(),
             captured: self.locals[self.frame..].to_vec(),
+            cases: Vec::new(),
+            memo: None,
         }))
+    }
+
+    /// A percentage after a plain amount is a share of it, as on a calculator: `200 + 10%` is 220.
+    fn sum(&mut self, terms: &[Node]) -> Result<Value> {
+        fn unsigned(term: &Node) -> &Node {
+            if let Syntax::Negate(inner) = &term.syntax { inner } else { term }
+        }
+        let is_percentage = |term| unsigned(term).arguments_of("percent").is_some();
+        let mut values = Vec::with_capacity(terms.len());
+        for (index, term) in terms.iter().enumerate() {
+            let is_subtracted = index > 0 && matches!(term.syntax, Syntax::Negate(_));
+            let value = self.value(if is_subtracted { unsigned(term) } else { term })?;
+            values = match value {
+                Value::Quantity(quantity) if is_subtracted && quantity.is_point() => {
+                    vec![arithmetic::sum(values)?.quantity()?.add(&quantity, -1)?.into()]
+                }
+                _ if index > 0
+                    && is_percentage(term)
+                    && !is_percentage(&terms[0])
+                    && !matches!(&values[..], [Value::Expr(one)] if one.is_one()) =>
+                {
+                    notes::warn("a + b% is read as a*(1 + b/100)");
+                    vec![arithmetic::product(vec![
+                        arithmetic::sum(values)?,
+                        (value.scalar()? * if is_subtracted { -1 } else { 1 } + 1).into(),
+                    ])?]
+                }
+                _ => {
+                    values.push(if is_subtracted { arithmetic::negate(value)? } else { value });
+                    continue;
+                }
+            };
+        }
+        arithmetic::sum(values)
+    }
+
+    fn raise(&mut self, base: &Node, exponent: &Node) -> Result<Value> {
+        // Where `a(b)` is a product, the power belongs to `b` alone.
+        if let Syntax::Call(name, arguments) = &base.syntax
+            && let Some(factor) = self.as_product(name, arguments)
+        {
+            return arithmetic::product(vec![self.look_up(name)?.plain(), self.raise(factor, exponent)?]);
+        }
+        let value = self.value(base)?;
+        if matches!(value, Value::List(_)) && exponent.name() == Some("T") && self.bound("T").is_none() {
+            return self.call_verb("transpose", vec![value]);
+        }
+        let exponent = self.value(exponent)?;
+        self.power(&value, &exponent)
     }
 
     /// A chain of relations. Those between constants are decided where they can be.
@@ -161,25 +225,14 @@ impl<'a> Evaluator<'a> {
         Ok(axiom_core::call(Func::Piecewise, open).defined()?.into())
     }
 
-    fn range(&mut self, from: &Node, to: &Node) -> Result<Value> {
-        let whole = |end: Expr| end.as_i64().ok_or_else(|| Error::bad_argument("the ends of a range must be integers"));
-        let (from, to) = (whole(self.scalar(from)?)?, whole(self.scalar(to)?)?);
-        if to.saturating_sub(from) >= MAX_LIST_ITEMS {
-            return Err(Error::limit(format!("a list may hold at most {MAX_LIST_ITEMS} items")));
-        }
-        Ok(Value::list(from..=to))
-    }
-
-    /// Indices start at 0, and negative ones count from the end.
     fn item(&mut self, list: &Value, index: &Node) -> Result<Value> {
-        let items = list.items()?;
-        let position = self
-            .scalar(index)?
-            .as_i64()
-            .map(|position| if position < 0 { position + items.len() as i64 } else { position });
-        position.and_then(|position| items.get(usize::try_from(position).ok()?)).cloned().ok_or_else(|| {
-            Error::bad_argument(format!("the index must be an integer from 0 to {}", items.len() as i64 - 1))
-                .at(index.span)
+        let (place, locate) = (self.value(index)?, |error: Error| error.at(index.span));
+        Ok(match list {
+            Value::Text(text) => {
+                let characters: Vec<char> = text.chars().collect();
+                characters[loops::position(&place, characters.len()).map_err(locate)?].to_string().into()
+            }
+            _ => list.items()?[loops::position(&place, list.items()?.len()).map_err(locate)?].clone(),
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Names: bindings, local variables and assumptions.
 
 use axiom_algebra::{Domain, decide, settle, sign};
+use axiom_applied::units;
 use axiom_core::{Error, Expr, Facts, Func, Result, constant_named, notes};
 use axiom_grammar::{Node, Syntax, Vocabulary};
 use rustc_hash::FxHashMap;
@@ -27,6 +28,17 @@ struct Binding {
     serial: usize,
 }
 
+impl Scope {
+    pub(super) fn next_serial(&mut self) -> usize {
+        self.bindings_made += 1;
+        self.bindings_made
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.bindings.keys().map(String::as_str)
+    }
+}
+
 impl Vocabulary for Evaluator<'_> {
     fn is_function(&self, name: &str) -> bool {
         matches!(self.bound(name), Some(Value::Function(_)))
@@ -36,6 +48,18 @@ impl Vocabulary for Evaluator<'_> {
 
     fn is_value(&self, name: &str) -> bool {
         self.bound(name).is_some_and(|value| !matches!(value, Value::Function(_)))
+    }
+
+    fn has_dialects(&self) -> bool {
+        true
+    }
+
+    fn is_unit(&self, name: &str) -> bool {
+        units::is_unit(name) || name.len() > 3 && !self.is_function(name) && units::is_rare_unit(name)
+    }
+
+    fn takes_keywords(&self, name: &str) -> bool {
+        verbs::applied::takes_keywords(name)
     }
 
     fn max_nesting(&self) -> usize {
@@ -61,7 +85,23 @@ impl Evaluator<'_> {
 
     /// What a name holds, if anything.
     pub fn bound(&self, name: &str) -> Option<&Value> {
-        self.local(name).or_else(|| self.scope.bindings.get(name).map(|binding| &binding.value))
+        self.local(name).or_else(|| self.global(name))
+    }
+
+    pub(super) fn global(&self, name: &str) -> Option<&Value> {
+        self.scope.bindings.get(name).map(|binding| &binding.value)
+    }
+
+    /// The value of a name, so that `item` can be put into it.
+    pub(super) fn holder(&mut self, name: &str, item: &Value) -> Option<&mut Value> {
+        self.memo.clear();
+        if let Some((_, value)) = self.locals[self.frame..].iter_mut().rev().find(|(known, _)| known == name) {
+            return Some(value);
+        }
+        let binding = self.scope.bindings.get_mut(name)?;
+        binding.symbols.extend(item.symbols());
+        binding.value = std::mem::replace(&mut binding.value, true.into()).plain();
+        Some(&mut binding.value)
     }
 
     /// The variable called `name`, with its assumptions, whatever the name is bound to.
@@ -74,8 +114,26 @@ impl Evaluator<'_> {
         if let Some(value) = self.local(name) {
             return Ok(value.clone());
         }
+        let stem = name.trim_end_matches('\'');
+        if let Some((_, variable, solution)) = self.trials.iter().find(|trial| trial.0 == stem) {
+            return Ok(axiom_core::nth_derivative(solution, variable, (name.len() - stem.len()) as u64)?.into());
+        }
         match self.scope.bindings.get(name).cloned() {
             Some(binding) => self.refreshed(binding),
+            None if stem != name
+                && self.bound(stem).is_some_and(|value| value.scalar().is_ok_and(|expr| expr.symbols().len() == 1)) =>
+            {
+                let subject = self.look_up(stem)?;
+                let order = (name.len() - stem.len()) as u64;
+                subject.try_map(&mut |expr| {
+                    axiom_core::nth_derivative(expr, expr.symbols().first().unwrap_or(&self.symbol("x")), order)
+                })
+            }
+            None if let Some(constant) = units::constant(name) => {
+                self.read_decimals = true;
+                Ok(constant.into())
+            }
+            None if matches!(name, "TRUE" | "FALSE") => Ok((name == "TRUE").into()),
             None if self.scope.symbols.contains_key(name) => Ok(self.symbol(name).into()),
             None => Ok(constant_named(name).map_or_else(|| self.symbol(name), Expr::from).into()),
         }
@@ -103,8 +161,10 @@ impl Evaluator<'_> {
     }
 
     pub fn bind(&mut self, name: &str, value: Value, domain: Domain) {
-        self.scope.bindings_made += 1;
-        let binding = Binding { symbols: value.symbols(), value, domain, serial: self.scope.bindings_made };
+        if !self.memo.is_empty() {
+            self.memo = FxHashMap::default();
+        }
+        let binding = Binding { symbols: value.symbols(), value, domain, serial: self.scope.next_serial() };
         self.scope.bindings.insert(name.to_owned(), binding);
     }
 

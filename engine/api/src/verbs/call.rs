@@ -20,6 +20,16 @@ pub struct Call<'call, 'request> {
     binds_variable: bool,
 }
 
+/// The keywords of `{"key": value, …}`.
+fn json_entries(node: &Node) -> Option<Vec<(&str, &Node)>> {
+    let Syntax::Set(entries) = &node.syntax else { return None };
+    let pairs = entries.iter().map(|entry| match &entry.syntax {
+        Syntax::Range(key, value) if let Syntax::Text(key) = &key.syntax => Some((key.as_str(), &**value)),
+        _ => None,
+    });
+    pairs.collect::<Option<Vec<_>>>().filter(|pairs| !pairs.is_empty())
+}
+
 impl<'call, 'request> Call<'call, 'request> {
     pub(super) fn new(
         verb: &'static Verb,
@@ -33,6 +43,18 @@ impl<'call, 'request> Call<'call, 'request> {
         let is_keyword = |name: &str| forms().flatten().any(|parameter| parameter.strip_suffix('=') == Some(name));
         let (mut arguments, mut keywords) = (Vec::new(), Vec::new());
         for node in nodes {
+            if let Some(entries) = json_entries(node).filter(|_| verb.parameters.contains('=')) {
+                if let Some((key, value)) = entries.iter().find(|(key, _)| !is_keyword(key)) {
+                    return Err(Error::bad_argument(format!(
+                        "{} has no parameter `{}`",
+                        verb.name(),
+                        key.escape_debug()
+                    ))
+                    .at(value.span));
+                }
+                keywords.extend(entries);
+                continue;
+            }
             match node.as_equation().and_then(|(key, value)| Some((key.name()?, value))) {
                 Some(keyword) if is_keyword(keyword.0) => keywords.push(keyword),
                 _ => arguments.push(node),
@@ -112,6 +134,44 @@ impl<'call, 'request> Call<'call, 'request> {
         match values.as_slice() {
             [only] if let Ok(items) = only.items() => Ok(items.to_vec()),
             _ => Ok(values),
+        }
+    }
+
+    /// The items of an argument, which may be a lazy list or a text.
+    pub fn items(&mut self, index: usize) -> Result<Vec<Value>> {
+        self.evaluator.collect(self.node(index)?)
+    }
+
+    /// An argument that is given by one of its keywords, which spaces separate, or else by position.
+    pub fn given(&self, keywords: &str, index: usize) -> Option<&'call Node> {
+        keywords.split(' ').find_map(|name| self.keyword(name)).or(self.arguments.get(index).copied())
+    }
+
+    /// The value of an argument as [`Call::given`] finds it.
+    pub fn optional(&mut self, keywords: &str, index: usize) -> Result<Option<Expr>> {
+        self.given(keywords, index).map(|node| self.evaluator.scalar(node)).transpose()
+    }
+
+    pub fn required(&mut self, keywords: &str, index: usize) -> Result<Expr> {
+        let missing = Error::bad_argument(format!(
+            "{} needs `{}`",
+            self.verb.name(),
+            keywords.split(' ').next().unwrap_or_default()
+        ));
+        self.optional(keywords, index)?.ok_or(missing)
+    }
+
+    /// Applies an argument that is a function, or the name of a verb, to values.
+    pub fn apply(&mut self, function: &Node, values: Vec<Value>) -> Result<Value> {
+        if let Some(name) = function.name().filter(|name| self.evaluator.bound(name).is_none()) {
+            return self.evaluator.scoped(|evaluator| {
+                let arguments = values.into_iter().map(|value| evaluator.quote(value)).collect();
+                evaluator.value(&Node::new(Syntax::Call(name.into(), arguments), function.span))
+            });
+        }
+        match self.evaluator.value(function)? {
+            Value::Function(function) => self.evaluator.invoke(&function, values),
+            other => Err(other.expected("a function, such as k -> k^2").at(function.span)),
         }
     }
 

@@ -9,7 +9,7 @@ use crate::value::Value;
 
 pub const VERBS: &[Verb] = &[
     Verb {
-        names: &["evalf", "approx", "N", "to_decimal"],
+        names: &["evalf", "approx", "N", "to_decimal", "float"],
         parameters: "e, digits?",
         summary: "The decimal value, every digit right",
         example: ("evalf(sqrt(2), 20)", "1.4142135623730950488"),
@@ -30,18 +30,40 @@ pub const VERBS: &[Verb] = &[
         run: assume,
     },
     Verb {
+        names: &["assuming"],
+        parameters: "condition, e",
+        summary: "Makes an assumption, then evaluates",
+        example: ("assuming(x > 0, sqrt(x^2))", "x"),
+        run: |call| assuming(call, 0, 1),
+    },
+    Verb {
+        names: &["given"],
+        parameters: "e, fact, more...",
+        summary: "An expression with values for its variables, or under an assumption; also written `e where x = 2`",
+        example: ("x^2 + 1 where x = 3", "10"),
+        run: |call| match call.arguments[1..]
+            .iter()
+            .flat_map(|node| items(node))
+            .all(|fact| fact.as_equation().is_some())
+        {
+            true => substitute(call),
+            false if call.count() == 2 => assuming(call, 1, 0),
+            false => Err(call.wrong(1, "values such as x = 2, or conditions joined by `and`")),
+        },
+    },
+    Verb {
         names: &["piecewise", "when", "ifte"],
-        parameters: "condition, value, more...",
+        parameters: "condition, value, more... | [value, condition]...",
         summary: "The value of the first condition that holds; a last lone value is the default",
         example: ("piecewise(1 > 2, a, b)", "b"),
-        run: |call| call.evaluator.branch(&call.arguments.iter().copied().cloned().collect::<Vec<_>>()),
+        run: piecewise,
     },
     Verb {
         names: &["not"],
         parameters: "condition",
         summary: "The opposite of a condition",
         example: ("not 1 > 2", "true"),
-        run: |call| Ok(axiom_core::not(call.value(0)?.condition()?).into()),
+        run: |call| Ok(axiom_core::not(&call.evaluator.condition(call.node(0)?)?).into()),
     },
     Verb {
         names: &["lhs", "left"],
@@ -67,6 +89,29 @@ fn evalf(call: &mut Call) -> Result<Value> {
     call.value(0)?.try_map(&mut |expr| Ok(approximate(expr, digits as u32)))
 }
 
+/// SymPy and Wolfram list pairs of a value and its condition.
+fn piecewise(call: &mut Call) -> Result<Value> {
+    let is_pair = |node: &Node| matches!(&node.syntax, Syntax::List(pair) if pair.len() == 2);
+    let first = call.node(0)?;
+    let cases: Vec<&Node> = match &first.syntax {
+        Syntax::List(pairs) if pairs.iter().all(is_pair) => {
+            pairs.iter().chain(call.arguments[1..].iter().copied()).collect()
+        }
+        _ => call.arguments.clone(),
+    };
+    let has_pairs = matches!(first.syntax, Syntax::List(_));
+    let parts = cases.into_iter().flat_map(|case| {
+        if has_pairs && is_pair(case) { items(case) } else { std::slice::from_ref(case) }.iter().rev()
+    });
+    call.evaluator.branch(&parts.cloned().collect::<Vec<_>>())
+}
+
+fn assuming(call: &mut Call, condition: usize, subject: usize) -> Result<Value> {
+    let condition = call.node(condition)?;
+    call.evaluator.value(&Node::new(Syntax::Call("assume".into(), vec![condition.clone()]), condition.span))?;
+    call.evaluator.report(call.node(subject)?)
+}
+
 fn side(call: &mut Call, index: usize) -> Result<Value> {
     if let Syntax::Compare(left, rest) = &call.node(0)?.syntax {
         return call.evaluator.value(if index == 0 { left } else { &rest[rest.len() - 1].1 });
@@ -80,6 +125,7 @@ fn side(call: &mut Call, index: usize) -> Result<Value> {
 fn items(node: &Node) -> &[Node] {
     match &node.syntax {
         Syntax::List(items) | Syntax::Set(items) => items,
+        Syntax::Call(name, items) if name == "and" => items,
         _ => std::slice::from_ref(node),
     }
 }
@@ -93,7 +139,13 @@ fn as_replacement(node: &Node) -> Option<(&Node, &Node)> {
 }
 
 fn substitute(call: &mut Call) -> Result<Value> {
-    let written: Option<Vec<_>> = call.arguments[1..].iter().flat_map(|node| items(node)).map(as_replacement).collect();
+    // SymPy lists pairs: `subs([(x, 1), (y, 2)])`.
+    let has_pairs = call.count() == 2;
+    let replacement = |node| match node {
+        &Node { syntax: Syntax::List(ref pair), .. } if has_pairs && pair.len() == 2 => Some((&pair[0], &pair[1])),
+        _ => as_replacement(node),
+    };
+    let written: Option<Vec<_>> = call.arguments[1..].iter().flat_map(|node| items(node)).map(replacement).collect();
     let (targets, values): (Vec<&Node>, Vec<Expr>) = match written {
         Some(pairs) if !pairs.is_empty() => pairs
             .into_iter()
@@ -135,9 +187,9 @@ fn substitute(call: &mut Call) -> Result<Value> {
 
 fn property(name: &str) -> Option<Facts> {
     Some(match name.to_ascii_lowercase().as_str() {
-        "integer" | "integers" => Facts::INTEGER,
-        "real" | "reals" => Facts::REAL,
-        "complex" => Facts::COMPLEX,
+        "integer" | "integers" | "z" => Facts::INTEGER,
+        "real" | "reals" | "r" => Facts::REAL,
+        "complex" | "complexes" | "c" => Facts::COMPLEX,
         "positive" => Facts::POSITIVE,
         "negative" => Facts::NEGATIVE,
         "nonnegative" => Facts::NONNEGATIVE,
@@ -147,18 +199,29 @@ fn property(name: &str) -> Option<Facts> {
     })
 }
 
+/// Gives variables a property, if `kind` names one.
+fn declare_property(call: &mut Call, variables: &Node, kind: &Node) -> Result<bool> {
+    let Some(facts) = kind.name().and_then(property) else { return Ok(false) };
+    for variable in items(variables) {
+        let name = variable.name().ok_or_else(|| call.wrong(0, "a variable"))?;
+        let known = if facts == Facts::COMPLEX { facts } else { call.evaluator.symbol(name).facts() };
+        call.evaluator.redeclare(name, known.and(facts))?;
+    }
+    Ok(true)
+}
+
 fn assume(call: &mut Call) -> Result<Value> {
     if let [variables, kind] = call.arguments[..]
-        && let Some(facts) = kind.name().and_then(property)
+        && declare_property(call, variables, kind)?
     {
-        for variable in items(variables) {
-            let name = variable.name().ok_or_else(|| call.wrong(0, "a variable"))?;
-            let known = if facts == Facts::COMPLEX { facts } else { call.evaluator.symbol(name).facts() };
-            call.evaluator.redeclare(name, known.and(facts))?;
-        }
         return Ok(true.into());
     }
     for node in call.arguments.clone().into_iter().flat_map(items) {
+        if let Some([variables, kind]) = node.arguments_of("member")
+            && declare_property(call, variables, kind)?
+        {
+            continue;
+        }
         let condition = call.evaluator.condition(node)?;
         let links = match condition.as_call() {
             Some((Func::And, links)) => links,

@@ -10,6 +10,7 @@ mod differentiate;
 pub mod discrete;
 mod general;
 mod help;
+mod programs;
 
 use std::sync::OnceLock;
 
@@ -33,6 +34,17 @@ pub struct Verb {
     pub run: fn(&mut Call) -> Result<Value>,
 }
 
+/// A row, in the order of the fields.
+pub const fn verb(
+    names: &'static [&'static str],
+    parameters: &'static str,
+    summary: &'static str,
+    example: (&'static str, &'static str),
+    run: fn(&mut Call) -> Result<Value>,
+) -> Verb {
+    Verb { names, parameters, summary, example, run }
+}
+
 /// A heading of the manual, with its verbs.
 pub type Topic = (&'static str, &'static [Verb]);
 
@@ -44,7 +56,7 @@ const BASICS: &[Topic] = &[
 ];
 
 pub fn topics() -> impl Iterator<Item = &'static Topic> {
-    [BASICS, algebra::TOPICS, analysis::TOPICS, calculus::TOPICS, discrete::TOPICS, applied::TOPICS]
+    [BASICS, programs::TOPICS, algebra::TOPICS, analysis::TOPICS, calculus::TOPICS, discrete::TOPICS, applied::TOPICS]
         .into_iter()
         .flatten()
 }
@@ -99,6 +111,16 @@ impl Verb {
 
     pub fn usage(&self) -> String {
         self.parameters.split(" | ").map(|form| format!("{}({form})", self.name())).collect::<Vec<_>>().join(" or ")
+    }
+}
+
+/// Calls whose name alone does not say which verb is meant: Python's `int`, `solve` over the integers, and a
+/// distribution with keywords.
+pub fn intercept(evaluator: &mut Evaluator, name: &str, arguments: &[Node]) -> Result<Option<Value>> {
+    match name {
+        "int" => programs::whole_number(evaluator, arguments),
+        _ if name.eq_ignore_ascii_case("solve") => discrete::solve_in_integers(evaluator, arguments),
+        _ => applied::keyword_distribution(evaluator, name, arguments),
     }
 }
 

@@ -1,0 +1,223 @@
+//! Loops, conditions and definitions with a body: Python's indented blocks, `do … end` and braces.
+
+use std::collections::VecDeque;
+
+use super::Reading;
+use crate::tree::{self, EQUALS, Outcome, Tokens};
+use crate::{Bracket, Spanned, SyntaxError, Token};
+
+const MAX_DEPTH: usize = 64;
+
+/// Makes brackets of `do … end` and `then … end`.
+pub fn mark_ends(tokens: Tokens) -> Tokens {
+    const ENDS: &str = "end od done end_for end_while end_if fi";
+    if !tokens.iter().any(|item| item.is_word("do then")) || !tokens.iter().any(|item| item.is_word(ENDS)) {
+        return tokens;
+    }
+    let mut output = Tokens::new();
+    let mut open_is_if = Vec::new();
+    for item in tokens {
+        let made = |token| Spanned::new(token, item.span);
+        if item.is_word("do then") {
+            open_is_if.push(item.is_word("then"));
+            output.push(made(Token::Begin(Bracket::Block)));
+        } else if item.is_word(ENDS) && open_is_if.pop().is_some() {
+            output.push(made(Token::End));
+        } else if item.token == Token::Else && open_is_if.last() == Some(&true) {
+            output.extend([Token::End, Token::Else, Token::Begin(Bracket::Block)].map(made));
+        } else {
+            output.push(item);
+        }
+    }
+    output
+}
+
+/// A statement, and the column of the line that it starts, if it starts one.
+struct Line {
+    items: Tokens,
+    column: Option<usize>,
+}
+
+fn is_header(item: &Spanned) -> bool {
+    matches!(item.token, Token::For | Token::If | Token::Else) || matches!(item.name(), Some("while" | "def" | "elif"))
+}
+
+pub fn nest(items: Tokens, reading: &mut Reading) -> Outcome {
+    let starts = |pair: &[Spanned]| matches!(pair[0].token, Token::Newline | Token::Semicolon) && is_header(&pair[1]);
+    let updates = |pair: &[Spanned]| is_update(&pair[0], &pair[1]);
+    if !items.first().is_some_and(is_header) && !items.windows(2).any(|pair| starts(pair) || updates(pair)) {
+        return Ok(items);
+    }
+    let mut lines = lines(items, reading.text);
+    statements(&mut lines, &mut |_, _| true, 0, reading)
+}
+
+fn is_update(operator: &Spanned, equals: &Spanned) -> bool {
+    use Token::*;
+    matches!(operator.token, Plus | Minus | Times | Divide | Caret | Infix(_) | Other('%'))
+        && equals.token == EQUALS
+        && operator.touches(equals)
+}
+
+fn lines(items: Tokens, text: &str) -> VecDeque<Line> {
+    let mut lines = VecDeque::new();
+    let (mut is_open, mut starts_line) = (false, true);
+    for item in items {
+        if matches!(item.token, Token::Newline | Token::Semicolon) {
+            (is_open, starts_line) = (false, item.token == Token::Newline);
+            continue;
+        }
+        if !is_open {
+            let indent =
+                || text[..item.span.start].bytes().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+            lines.push_back(Line { items: Tokens::new(), column: starts_line.then(indent) });
+        }
+        is_open = item.inside(Bracket::Block).is_none();
+        starts_line = false;
+        lines.back_mut().expect("a line was begun").items.push(item);
+    }
+    lines
+}
+
+/// Takes lines while `belongs` holds for the next one and the number left.
+fn statements(
+    lines: &mut VecDeque<Line>,
+    belongs: &mut dyn FnMut(&Line, usize) -> bool,
+    depth: usize,
+    reading: &mut Reading,
+) -> Outcome {
+    let mut parts = Vec::new();
+    while lines.front().is_some_and(|line| belongs(line, lines.len())) {
+        let line = lines.pop_front().expect("there is a front");
+        parts.push(statement(line, lines, depth, reading)?);
+    }
+    Ok(tree::join(parts, Token::Semicolon))
+}
+
+fn statement(line: Line, lines: &mut VecDeque<Line>, depth: usize, reading: &mut Reading) -> Outcome {
+    let Line { mut items, column } = line;
+    let span = items[0].span;
+    if depth > MAX_DEPTH {
+        return Err(tree::too_deep(span));
+    }
+    let Some(split) = body_start(&items) else { return Ok(simple(items)) };
+    let mut rest = items.split_off(split);
+    let body = if rest[0].token != Token::Colon {
+        let mut inner = self::lines(rest.remove(0).unwrapped(), reading.text);
+        if !rest.is_empty() {
+            lines.push_front(Line { items: rest, column: None });
+        }
+        statements(&mut inner, &mut |_, _| true, depth + 1, reading)?
+    } else if rest.len() == 1 {
+        reading.is_python = true;
+        let mut is_deeper = |line: &Line, _| line.column.is_none_or(|own| own > column.unwrap_or(0));
+        statements(lines, &mut is_deeper, depth + 1, reading)?
+    } else {
+        // The body is the rest of the line, short of the statement that gives the program's answer.
+        lines.push_front(Line { items: rest.split_off(1), column: None });
+        let (is_definition, mut count) = (items[0].is_word("def"), 0);
+        let mut is_on_line = |line: &Line, left| {
+            let goes_on = line.column.is_none() && left > 1 && line.items[0].token != Token::Else && !is_definition;
+            count += 1;
+            count == 1 || goes_on
+        };
+        let body = statements(lines, &mut is_on_line, depth + 1, reading)?;
+        if body.iter().any(|item| item.token == Token::Semicolon) {
+            reading.warn("every statement after the `:` but the program's last is read as the body; use { } to end it");
+        }
+        body
+    };
+    if body.is_empty() {
+        return Err(SyntaxError::malformed("this needs a body", span).with_hint("indent the lines under it"));
+    }
+    let body = vec![tree::group(Bracket::Block, body, span)];
+    let keyword = items.remove(0);
+    let mut arguments = match keyword.token {
+        Token::Else => return Ok(body),
+        Token::For => loop_header(items, &keyword)?,
+        _ if keyword.is_word("def") => return Ok(tree::join([items, body], Token::Define)),
+        _ => vec![items],
+    };
+    arguments.push(body);
+    let name = if keyword.token == Token::For {
+        "for"
+    } else if keyword.is_word("while") {
+        "while"
+    } else {
+        "if"
+    };
+    let is_alternative = |line: &mut Line| {
+        (line.items[0].token == Token::Else || line.items[0].is_word("elif"))
+            && (line.column.is_none() || column.is_none() || line.column == column)
+    };
+    if name == "if"
+        && let Some(mut next) = lines.pop_front_if(is_alternative)
+    {
+        if next.items.get(1).is_some_and(|second| second.token == Token::If) {
+            next.items.remove(0);
+        }
+        arguments.push(statement(next, lines, depth + 1, reading)?);
+    }
+    Ok(vec![tree::call(name, arguments, span)])
+}
+
+/// The colon or the braces that end the header of a compound statement.
+fn body_start(items: &[Spanned]) -> Option<usize> {
+    items.first().filter(|first| is_header(first))?;
+    let is_colon = |index: &usize| items[*index].token == Token::Colon;
+    let is_braced = |index: &usize| {
+        let follows_header = items[index - 1].token.ends_value() || items[index - 1].token == Token::Else;
+        follows_header && items[*index].inside(Bracket::Curly).or(items[*index].inside(Bracket::Block)).is_some()
+    };
+    let is_spaced = |index: &usize| items.get(index + 1).is_none_or(|next| !items[*index].touches(next));
+    let spaced = (1..items.len()).find(|index| is_braced(index) || is_colon(index) && is_spaced(index));
+    spaced.or_else(|| (1..items.len()).find(is_colon))
+}
+
+/// The names and the source of `k in L` or `k from a to b step c`.
+fn loop_header(mut items: Tokens, keyword: &Spanned) -> Outcome<Vec<Tokens>> {
+    if items.len() == 1 {
+        items = items.remove(0).unwrapped();
+    }
+    let at = items.iter().position(|item| item.token == Token::In || item.token == EQUALS || item.is_word("from"));
+    let at = at.filter(|at| *at > 0).ok_or_else(|| {
+        SyntaxError::malformed("this loop has no range", keyword.span).with_hint("write for k in 1..10: …")
+    })?;
+    let mut source = items.split_off(at).split_off(1);
+    source.iter_mut().filter(|item| item.token == Token::To).for_each(|item| item.token = Token::Range);
+    if let Some(at) = source.iter().position(|item| item.is_word("step by")) {
+        let step = source.split_off(at).split_off(1);
+        let arguments = tree::split(source, &Token::Range).into_iter().chain([step]);
+        source = vec![tree::call("steps", arguments, keyword.span)];
+    }
+    Ok(vec![vec![tree::operand(items)], source])
+}
+
+/// `return`, `break`, `continue`, `s += k` and `L.append(k)`.
+fn simple(mut items: Tokens) -> Tokens {
+    let span = items[0].span;
+    if let Some(word @ ("return" | "break" | "continue")) = items[0].name() {
+        return vec![tree::call(
+            word,
+            [Vec::from_iter((items.len() > 1).then(|| tree::operand(items[1..].to_vec())))],
+            span,
+        )];
+    }
+    if let Some(at) = items.windows(2).position(|pair| is_update(&pair[0], &pair[1])).filter(|at| *at > 0) {
+        let value = tree::operand(items.split_off(at + 2));
+        items.pop();
+        let mut updated = items.clone();
+        if updated[at].token == Token::Other('%') {
+            updated[at].token = Token::Infix("mod");
+        }
+        updated.push(value);
+        items.pop();
+        return tree::join([items, updated], Token::Define);
+    }
+    match &items[..] {
+        [list, dot, method, _] if dot.token == Token::Dot && method.is_word("append add extend sort reverse") => {
+            tree::join([vec![list.clone()], items], Token::Define)
+        }
+        _ => items,
+    }
+}

@@ -1,0 +1,121 @@
+//! Spreadsheet formulas. A leading `=` turns on the conventions that differ from ours, such as `LOG` to base 10.
+
+use super::Reading;
+use crate::tree::{self, Calls, EQUALS, Outcome, Tokens};
+use crate::{Bracket, Spanned, SyntaxError, Token};
+
+const CALLS: Calls = &[
+    ("LOG", Some(1), "log10(_1)"),
+    ("INT", Some(1), "floor(_1)"),
+    ("PI", Some(0), "pi"),
+    ("ATAN2", Some(2), "atan2(_2, _1)"),
+    ("CEILING", Some(2), "round_to(_1, _2, \"up\")"),
+    ("FLOOR", Some(2), "round_to(_1, _2, \"down\")"),
+    ("MROUND", Some(2), "round_to(_1, _2)"),
+    ("ROUNDDOWN", Some(2), "trunc(_1, _2)"),
+    ("ROUNDUP", Some(2), "round_away(_1, _2)"),
+    ("QUOTIENT", Some(2), "trunc((_1)/(_2))"),
+    ("FACT", Some(1), "factorial(_1)"),
+    ("FACTDOUBLE", Some(1), "double_factorial(_1)"),
+    ("COMBIN", Some(2), "comb(_0)"),
+    ("PERMUT", Some(2), "perm(_0)"),
+    ("IF", Some(3), "piecewise(_0)"),
+    ("SUM", None, "sum(flatten([_0]))"),
+    ("PRODUCT", None, "product(flatten([_0]))"),
+    ("COUNT", None, "len(flatten([_0]))"),
+    ("SUMSQ", None, "sum(map(flatten([_0]), k -> k^2))"),
+    ("SUMPRODUCT", Some(2), "dot(_0)"),
+    ("GEOMEAN", None, "geometric_mean(_0)"),
+    ("HARMEAN", None, "harmonic_mean(_0)"),
+    ("STDEV.S", None, "std(_0)"),
+    ("STDEV.P", None, "pstdev(_0)"),
+    ("STDEVP", None, "pstdev(_0)"),
+    ("VAR.S", None, "var(_0)"),
+    ("VAR.P", None, "pvariance(_0)"),
+    ("VARP", None, "pvariance(_0)"),
+    ("CORREL", Some(2), "correlation(_0)"),
+    ("PERCENTILE", Some(2), "quantile(_0)"),
+    ("SLOPE", Some(2), "diff(linear_regression(_2, _1))"),
+    ("NPV", None, "spreadsheet_npv(_0)"),
+    ("EFFECT", Some(2), "effective_rate(_0)"),
+    ("NORMSDIST", Some(1), "normcdf(_1)"),
+    ("NORMSINV", Some(1), "invnorm(_1)"),
+    ("NORM.S.INV", Some(1), "invnorm(_1)"),
+    ("NORM.INV", Some(3), "invnorm(_0)"),
+    ("NORMINV", Some(3), "invnorm(_0)"),
+    ("NORM.S.DIST", Some(2), "probability(normal(0, 1), _1, _2)"),
+    ("NORM.DIST", Some(4), "probability(normal(_2, _3), _1, _4)"),
+    ("NORMDIST", Some(4), "probability(normal(_2, _3), _1, _4)"),
+    ("BINOM.DIST", Some(4), "probability(binomial(_2, _3), _1, _4)"),
+    ("BINOMDIST", Some(4), "probability(binomial(_2, _3), _1, _4)"),
+    ("POISSON.DIST", Some(3), "probability(poisson(_2), _1, _3)"),
+    ("EXPON.DIST", Some(3), "probability(exponential(_2), _1, _3)"),
+    ("T.DIST", Some(3), "probability(student_t(_2), _1, _3)"),
+    ("CHISQ.DIST", Some(3), "probability(chi_square(_2), _1, _3)"),
+    ("T.INV", Some(2), "invt(_0)"),
+    ("T.INV.2T", Some(2), "invt(1 - (_1)/2, _2)"),
+    ("CHISQ.INV", Some(2), "quantile(chi_square(_2), _1)"),
+    ("MDETERM", Some(1), "det(_1)"),
+    ("MINVERSE", Some(1), "inv(_1)"),
+    ("MMULT", Some(2), "matmul(_0)"),
+];
+
+pub fn rewrite(mut items: Tokens, reading: &mut Reading) -> Outcome {
+    let is_formula = items.len() > 1 && items[0].token == EQUALS;
+    let is_shouted = |item: &Spanned| {
+        item.name().is_some_and(|name| name.len() > 1 && name.bytes().all(|byte| !byte.is_ascii_lowercase()))
+    };
+    if !is_formula && !tree::any(&items, &mut |item| is_shouted(item)) {
+        return Ok(items);
+    }
+    if is_formula {
+        items.remove(0);
+        let negates_power =
+            |run: &[Spanned]| run[0].token == Token::Minus && run.get(2).is_some_and(|item| item.token == Token::Caret);
+        if negates_power(&items) {
+            return Err(SyntaxError::ambiguous(
+                "a spreadsheet reads -a^b as (-a)^b, and mathematics as -(a^b)",
+                tree::span_of(&items[..3]),
+            ));
+        }
+    }
+    tree::inside_out(items, &mut |items, _| {
+        let mut output = Tokens::with_capacity(items.len());
+        for mut found in items {
+            if let Token::Group(group) = &mut found.token
+                && is_formula
+            {
+                if group.bracket == Bracket::Curly {
+                    group.bracket = Bracket::Square;
+                } else if group.bracket == Bracket::Round {
+                    group
+                        .items
+                        .iter_mut()
+                        .filter(|item| item.token == Token::Semicolon)
+                        .for_each(|item| item.token = Token::Comma);
+                }
+            }
+            let is_part =
+                |item: &&Spanned| item.name().is_some() || matches!(item.token, Token::Dot | Token::Number(_));
+            let length =
+                found.inside(Bracket::Round).map_or(0, |_| output.iter().rev().take(6).take_while(is_part).count());
+            let head = &output[output.len() - length..];
+            let (name, span): (String, _) =
+                (head.iter().map(|part| reading.written(part)).collect(), tree::span_of(head).to(found.span));
+            // Without the `=`, a name that is ours too keeps our meaning.
+            let applies = is_formula || head.first().is_some_and(is_shouted) && !reading.vocabulary.is_function(&name);
+            match found
+                .inside(Bracket::Round)
+                .filter(|_| applies)
+                .and_then(|arguments| tree::translate(CALLS, &name, arguments, span))
+            {
+                Some(made) => {
+                    output.truncate(output.len() - length);
+                    output.push(made);
+                }
+                None => output.push(found),
+            }
+        }
+        Ok(output)
+    })
+}
