@@ -1,13 +1,20 @@
 //! The command line: its grammar, and which function each command calls.
 
+use std::path::PathBuf;
+
+use axiom_notebook::kernelspec;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 
 use crate::settings::{self, Group, Settings};
-use crate::{Outcome, admin, batch, client_config, one_shot, print, repl, servers};
+use crate::{Outcome, admin, batch, client_config, notebooks, one_shot, print, repl, servers};
 
 pub fn switch(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
+}
+
+fn file(help: &'static str) -> Arg {
+    Arg::new("file").value_parser(value_parser!(PathBuf)).help(help)
 }
 
 /// Each subcommand builds its flags only if it is the one that runs.
@@ -32,6 +39,23 @@ fn command() -> Command {
             with("mcp", "Serve MCP on standard input and output", |it| it.args(settings::flags(Group::STDIO))),
             with("serve", "Serve MCP over HTTP for a team", |it| it.args(settings::flags(Group::HTTP))),
             with("admin", "Manage the team server's clients", admin::flags),
+            with("notebook", "Serve the live notebook page", |it| {
+                it.arg(file("An .ipynb or .nb file to open")).args(settings::flags(Group::STDIO))
+            }),
+            with("status", "Show the notebook server", |it| it.args(settings::flags(&[Group::Notebooks]))),
+            with("doctor", "Check the notebook set-up", |it| {
+                it.args(settings::flags(&[Group::Limits, Group::Notebooks]))
+            }),
+            with("install", "Register the Jupyter kernel", |it| {
+                it.arg(switch("dry-run", "Only say what would change"))
+            }),
+            with("uninstall", "Remove the Jupyter kernel", |it| {
+                it.arg(switch("dry-run", "Only say what would change"))
+            }),
+            with(kernelspec::SUBCOMMAND, "Run as a Jupyter kernel", |it| {
+                it.arg(file("The connection file").required(true))
+            })
+            .hide(true),
             with("config", "Print the set-up for an MCP client", client_config::flags),
             with("completions", "Print completions for a shell", |it| {
                 it.arg(Arg::new("shell").required(true).value_parser(value_parser!(Shell)))
@@ -58,6 +82,11 @@ pub fn run() -> Outcome {
         "mcp" => servers::stdio(&settings),
         "serve" => servers::http(&settings),
         "admin" => admin::run(matches),
+        "notebook" => notebooks::page(&settings),
+        "status" => notebooks::status(&settings),
+        "doctor" => notebooks::doctor(&settings),
+        "install" | "uninstall" => print(kernelspec::register(name == "install", matches.get_flag("dry-run"))?),
+        kernelspec::SUBCOMMAND => notebooks::kernel(&settings),
         "config" => client_config::run(matches),
         "completions" => completions(matches),
         tool => one_shot::run(tool, &settings),

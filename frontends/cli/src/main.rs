@@ -4,6 +4,7 @@ mod admin;
 mod batch;
 mod client_config;
 mod commands;
+mod notebooks;
 mod one_shot;
 mod repl;
 mod servers;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use axiom_api::Session;
 use axiom_api::dispatch::{self, Fault, Kind, Parameter, Style, Tool, View};
+use axiom_http::files::decoded;
 use axiom_workers::{Loss, run_guarded};
 use clap::{Arg, ArgGroup, ArgMatches, Command, value_parser};
 use serde_json::{Map, Value as Json};
@@ -119,18 +120,6 @@ fn input(tool: &Tool, matches: &ArgMatches, limit: usize) -> Result<String, (Fau
     match text.trim() {
         "" => Err(refuse(format!("no {name}: give it as an argument or on standard input"))),
         text => Ok(text.to_owned()),
-    }
-}
-
-/// Windows tools write a byte order mark, and PowerShell writes UTF-16.
-fn decoded(bytes: &[u8]) -> Option<String> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
     }
 }
 

@@ -31,7 +31,7 @@ pub fn start_logging(settings: &Settings) -> Result<(), String> {
     Ok(())
 }
 
-fn pool(settings: &Settings) -> Result<Arc<Pool>, String> {
+pub fn pool(settings: &Settings) -> Result<Arc<Pool>, String> {
     let (size, jobs) = (settings.number("workers", 1..=1024)?, settings.number("max-tasks-per-worker", 0..=u64::MAX)?);
     let pool = Pool::new(settings.worker_config()?, size, jobs);
     Ok(Arc::new(if settings.choice("executor", &["process", "inline"])? == "inline" { pool.inline() } else { pool }))
@@ -101,6 +101,12 @@ pub fn stdio(settings: &Settings) -> Outcome {
     block_on(async move {
         let warming = pool.clone();
         tokio::spawn(async move { warming.warm().await });
-        axiom_mcp::Server::new(&sets, pool).serve_stdio().await.and(Ok(0))
+        if !sets.contains(&ToolSet::Notebook) {
+            return axiom_mcp::Server::new(&sets, pool).serve_stdio().await.and(Ok(0));
+        }
+        let link = Arc::new(crate::notebooks::link(settings, pool).await?);
+        let outcome = axiom_mcp::Server::new(&sets, link.clone()).serve_stdio().await;
+        link.leave().await;
+        outcome.and(Ok(0))
     })
 }

@@ -16,18 +16,20 @@ pub enum Group {
     Limits,
     Serving,
     Team,
+    Notebooks,
 }
 
 impl Group {
-    pub const ALL: &[Group] = &[Group::Limits, Group::Serving, Group::Team];
+    pub const ALL: &[Group] = &[Group::Limits, Group::Serving, Group::Team, Group::Notebooks];
     pub const HTTP: &[Group] = &[Group::Limits, Group::Serving, Group::Team];
-    pub const STDIO: &[Group] = &[Group::Limits, Group::Serving];
+    pub const STDIO: &[Group] = &[Group::Limits, Group::Serving, Group::Notebooks];
 
     fn heading(self) -> &'static str {
         match self {
             Group::Limits => "Limits",
             Group::Serving => "Tools, workers and logs",
             Group::Team => "Team server",
+            Group::Notebooks => "Notebooks",
         }
     }
 
@@ -51,13 +53,13 @@ impl Group {
                 ["executor", "process", "process, or inline: no isolation, no memory cap and no cancelling"],
                 ["workers", "2", "Worker processes"],
                 ["max-tasks-per-worker", "200", "Requests before a worker is replaced; 0 is never"],
+                ["port", "", "If unset, 3000 for HTTP, 8080 with the calculator tools, 19791 for notebooks; 0 is any"],
                 ["log-level", "INFO", "DEBUG, INFO, WARNING or ERROR"],
                 ["log-format", "text", "text or json"],
             ],
             Group::Team => &[
                 ["transport", "stdio", "What axiom with no command serves: stdio or http"],
                 ["host", "127.0.0.1", "The address to listen on"],
-                ["port", "", "The port: 3000, or 8080 with the calculator tools; 0 is any free one"],
                 ["path", "/mcp", "The route of MCP"],
                 ["allowed-hosts", "", "Host names to accept; if unset, loopback names on loopback, else any"],
                 ["allowed-origins", "", "Origins to accept; if unset, those on an allowed host"],
@@ -76,6 +78,11 @@ impl Group {
                 ["admin-tokens", "", "Admins, as name:token pairs; setting it starts the admin API"],
                 ["admin-host", "127.0.0.1", "The address of the admin API"],
                 ["admin-port", "9090", "The port of the admin API"],
+            ],
+            Group::Notebooks => &[
+                ["session-file", "", "Where the server's address is kept; if unset, ~/.axiom/session.json"],
+                ["token", "", "The page's token; if unset, a random one"],
+                ["strict-targeting", "false", "Whether a tool that writes must name its notebook"],
             ],
         }
     }

@@ -1,4 +1,4 @@
-//! Writes that a crash cannot leave half done.
+//! Reading text as people save it, and writes that a crash cannot leave half done.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -19,4 +19,16 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     draft.as_file().sync_all()?;
     draft.persist(&path)?;
     File::open(folder)?.sync_all()
+}
+
+/// The text of a file. Windows tools write a byte order mark, and PowerShell writes UTF-16.
+pub fn decoded(bytes: &[u8]) -> Option<String> {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
+    }
 }

@@ -35,15 +35,21 @@ pub struct Bounds {
 pub struct Stop(watch::Receiver<()>);
 
 impl Stop {
+    /// The stop comes when the sender is dropped.
+    pub fn manual() -> (watch::Sender<()>, Self) {
+        let (sender, receiver) = watch::channel(());
+        (sender, Self(receiver))
+    }
+
     pub fn on_signal() -> Result<Self, String> {
         let listen = |kind| signal(kind).map_err(|error| format!("could not listen for signals: {error}"));
         let (mut terminate, mut interrupt) = (listen(SignalKind::terminate())?, listen(SignalKind::interrupt())?);
-        let (sender, receiver) = watch::channel(());
+        let (sender, stop) = Self::manual();
         tokio::spawn(async move {
             tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
             drop(sender);
         });
-        Ok(Self(receiver))
+        Ok(stop)
     }
 
     pub async fn requested(&mut self) {

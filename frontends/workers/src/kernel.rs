@@ -33,6 +33,19 @@ impl Kernel {
         self.history.clear();
     }
 
+    /// Starts the process now, if it is not running.
+    pub async fn start(&mut self) -> Result<(), Loss> {
+        self.worker = Some(self.take_worker().await?);
+        Ok(())
+    }
+
+    async fn take_worker(&mut self) -> Result<Worker, Loss> {
+        match self.worker.take().and_then(|mut worker| worker.is_alive().then_some(worker)) {
+            Some(worker) => Ok(worker),
+            None => self.restored().await,
+        }
+    }
+
     /// Runs a cell. Dropping the future stops it, and keeps what earlier cells defined.
     pub async fn run(&mut self, source: &str, time: Option<Duration>) -> Json {
         let time = time.unwrap_or(self.config.settings.limits.time);
@@ -40,11 +53,7 @@ impl Kernel {
     }
 
     async fn try_run(&mut self, source: &str, time: Duration) -> Result<Json, Loss> {
-        let alive = self.worker.take().and_then(|mut worker| worker.is_alive().then_some(worker));
-        let mut worker = match alive {
-            Some(worker) => worker,
-            None => self.restored().await?,
-        };
+        let mut worker = self.take_worker().await?;
         let envelope = parsed(&worker.ask(&Job::Cell { source: source.into(), time }, time).await?)?;
         self.worker = Some(worker);
         if dispatch::is_answer(&envelope) && dispatch::tool_of_cell(source).name == "compute" {

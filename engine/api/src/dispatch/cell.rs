@@ -4,9 +4,9 @@ use axiom_core::{Error, Result};
 use axiom_grammar::{Node, Syntax};
 use serde_json::{Map, Value as Json, json};
 
-use super::{Settings, Tool, find};
+use super::{Settings, Style, Tool, View, find, is_answer, text};
 use crate::session::{guarded, read};
-use crate::{Options, Session, envelope};
+use crate::{Options, Session, envelope, verbs};
 
 /// The tool and the text inside its brackets, if the whole cell is one call of `verify`, `plot` or `steps`.
 fn as_command(source: &str) -> Option<(&'static str, &str)> {
@@ -90,4 +90,69 @@ pub fn complete(text: &str) -> (usize, Vec<String>) {
         text.len() - prefix.len(),
         names.filter(|name| !prefix.is_empty() && name.starts_with(prefix)).map(Into::into).collect(),
     )
+}
+
+/// An envelope as the outputs of a Jupyter cell. `metadata.axiom` holds the check, and the lines that the LaTeX lacks.
+pub fn cell_outputs(source: &str, envelope: &Json, execution_count: u64) -> Vec<Json> {
+    let tool = tool_of_cell(source);
+    let printed = tool.printed(envelope, Style { view: View::Brief, ..Style::default() });
+    if !is_answer(envelope) {
+        let (error, traceback) = (&envelope["error"], printed.errors.lines().collect::<Vec<_>>());
+        return vec![
+            json!({ "output_type": "error", "ename": error["code"], "evalue": error["message"], "traceback": traceback }),
+        ];
+    }
+    let (warnings, lines): (Vec<_>, Vec<_>) = printed.output.lines().partition(|line| line.starts_with("[Warning: "));
+    let (mut data, mut about) = (json!({ "text/plain": lines.join("\n") }), json!({}));
+    if let Some(svg) = envelope["svg"].as_str() {
+        data["image/svg+xml"] = svg.into();
+        about["notes"] = lines[1..].into();
+    } else if let Some(latex) = envelope["latex"].as_str().filter(|_| envelope["result_type"] != "text") {
+        let decimal = envelope["decimal"].as_str().filter(|decimal| envelope["display"] != *decimal);
+        data["text/latex"] = format!(
+            "$${latex}{}$$",
+            decimal.map(|decimal| format!(r" \approx \text{{{decimal}}}")).unwrap_or_default()
+        )
+        .into();
+        about["notes"] = lines[1..].into();
+    }
+    if envelope["verification"]["status"] == "verified" {
+        about["check"] = envelope["verification"]["check"].clone();
+    }
+    let warnings = (!warnings.is_empty())
+        .then(|| json!({ "output_type": "stream", "name": "stderr", "text": warnings.join("\n") + "\n" }));
+    let result = json!({ "output_type": "execute_result", "execution_count": execution_count, "data": data, "metadata": { "axiom": about } });
+    warnings.into_iter().chain([result]).collect()
+}
+
+/// What [`look_up`] found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Lookup {
+    Found {
+        name: String,
+        usage: String,
+        options: Vec<String>,
+    },
+    /// The names that hold the query or resemble it. There may be none.
+    Similar(Vec<String>),
+}
+
+/// The help on a verb or a function.
+pub fn look_up(query: &str) -> Lookup {
+    let (query, names) = (query.trim().trim_matches('*'), crate::names());
+    let same = names.iter().filter(|name| name.eq_ignore_ascii_case(query)).min_by_key(|name| **name != query);
+    let Some(name) = same else {
+        let lower = query.to_lowercase();
+        let mut similar: Vec<_> = names.into_iter().filter(|name| name.to_lowercase().contains(&lower)).collect();
+        if similar.is_empty() {
+            similar = verbs::nearest(query);
+        }
+        return Lookup::Similar(similar.into_iter().map(Into::into).collect());
+    };
+    let parameters = verbs::find(name).map_or("", |verb| verb.parameters).split([',', '|']);
+    Lookup::Found {
+        name: (*name).into(),
+        usage: text(&crate::compute(&format!("help(\"{name}\")"), &Options::default()), "display").into(),
+        options: parameters.filter_map(|parameter| parameter.trim().strip_suffix('=')).map(Into::into).collect(),
+    }
 }

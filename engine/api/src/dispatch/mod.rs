@@ -8,6 +8,7 @@ mod cell;
 mod content;
 mod engine_tools;
 mod guidance;
+mod notebook_tools;
 mod plot;
 mod terminal;
 
@@ -17,7 +18,7 @@ use serde_json::{Map, Value as Json, json};
 
 use arguments::Arguments;
 pub use arguments::{Kind, Parameter};
-pub use cell::{complete, may_define, run_cell, tool_of_cell};
+pub use cell::{Lookup, cell_outputs, complete, look_up, may_define, run_cell, tool_of_cell};
 pub use content::{Content, Reply, take_picture};
 pub use guidance::{Prompt, instructions, prompts};
 pub use terminal::{Printed, Style, View};
@@ -73,7 +74,7 @@ pub struct Tool {
 
 /// Every tool of every set.
 pub fn tools() -> impl Iterator<Item = &'static Tool> {
-    [engine_tools::TOOLS].into_iter().flatten()
+    [engine_tools::TOOLS, notebook_tools::TOOLS].into_iter().flatten()
 }
 
 pub fn find(name: &str) -> Option<&'static Tool> {

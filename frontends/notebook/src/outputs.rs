@@ -1,0 +1,111 @@
+//! A cell's outputs for an agent: as text, within a bound, and in pages where they are large.
+
+use serde_json::{Value as Json, json};
+
+use crate::document::{Cell, joined};
+use crate::failure::{Code, Result};
+use crate::notebook::Notebook;
+use crate::workspace::Actor;
+
+const MOST_BYTES: u64 = 1 << 20;
+const PREVIEW_BYTES: usize = 240;
+
+fn bound(arguments: &Json, key: &str, default: u64) -> usize {
+    arguments[key].as_u64().unwrap_or(default).min(MOST_BYTES) as usize
+}
+
+fn start(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+pub fn is_message(output: &Json) -> bool {
+    output["output_type"] == "error" || output["name"] == "stderr"
+}
+
+pub fn text_of(output: &Json) -> String {
+    let traceback = output["traceback"].as_array().filter(|lines| !lines.is_empty());
+    let traceback = traceback.map(|lines| lines.iter().filter_map(Json::as_str).collect::<Vec<_>>().join("\n"));
+    let found = traceback
+        .or_else(|| [&output["data"]["text/plain"], &output["text"], &output["evalue"]].into_iter().find_map(joined));
+    found.map_or_else(|| "(an output with no text)".into(), |text| text.trim_end().into())
+}
+
+/// The outputs and the messages.
+fn texts(cell: &Cell) -> [Vec<String>; 2] {
+    [false, true].map(|wanted| cell.outputs.iter().filter(|output| is_message(output) == wanted).map(text_of).collect())
+}
+
+fn describe(cell: &Cell, status: &str, [outputs, messages]: [Vec<Json>; 2], sizes: [usize; 2]) -> Json {
+    let mut reply = json!({
+        "status": status, "cell_id": cell.id, "outputs": outputs, "messages": messages,
+        "truncated": sizes[1] < sizes[0], "original_byte_length": sizes[0], "returned_byte_length": sizes[1],
+    });
+    if cell.live.is_stale {
+        reply["outputs_predate_edit"] = true.into();
+    }
+    if let Some(check) = cell.outputs.iter().find_map(|output| output["metadata"]["axiom"].get("check")) {
+        reply["check"] = check.clone();
+    }
+    reply
+}
+
+pub fn read_cell(notebook: &mut Notebook, actor: Actor, arguments: &Json) -> Result {
+    let runner = notebook.runner.clone();
+    let cell = notebook.cell(arguments)?;
+    cell.mark_seen(actor);
+    let (most, mut sizes) = (bound(arguments, "max_bytes", 256 << 10), [0, 0]);
+    let mut cut = |text: &String| {
+        let part = start(text, most - sizes[1]);
+        sizes = [sizes[0] + text.len(), sizes[1] + part.len()];
+        Json::from(part)
+    };
+    let content = cut(&cell.source);
+    let lists = texts(cell).map(|list| list.iter().map(&mut cut).collect());
+    let mut reply = describe(cell, runner.status_of(cell), lists, sizes);
+    (reply["style"], reply["content"]) = (cell.kind.style().into(), content);
+    Ok(reply)
+}
+
+pub fn cell_output(notebook: &mut Notebook, arguments: &Json) -> Result {
+    let runner = notebook.runner.clone();
+    let cell = notebook.cell(arguments)?;
+    cell.live.has_artifacts = true;
+    let (most, mut sizes) = (bound(arguments, "max_bytes", 256 << 10), [0, 0]);
+    let mut item = |kind: &str, index: usize, text: &str| {
+        let room = most - sizes[1];
+        let part = if text.len() <= room { text } else { start(text, room.min(PREVIEW_BYTES)) };
+        sizes = [sizes[0] + text.len(), sizes[1] + part.len()];
+        if part == text {
+            return Json::from(text);
+        }
+        json!({ "artifact_id": format!("{}:{kind}:{index}", cell.id), "byte_length": text.len(), "preview": part })
+    };
+    let [outputs, messages] = texts(cell);
+    let lists = [("output", outputs), ("message", messages)]
+        .map(|(kind, list)| list.iter().enumerate().map(|(index, text)| item(kind, index, text)).collect());
+    Ok(describe(cell, runner.status_of(cell), lists, sizes))
+}
+
+pub fn read_artifact(notebook: &mut Notebook, arguments: &Json) -> Result {
+    let id = arguments["artifact_id"].as_str().unwrap_or_default();
+    let find = || {
+        let [cell_id, kind, index] = id.split(':').collect::<Vec<_>>().try_into().ok()?;
+        let cell = notebook.document.cells.iter().find(|cell| cell.id == cell_id && cell.live.has_artifacts)?;
+        texts(cell)[["output", "message"].iter().position(|known| *known == kind)?]
+            .get(index.parse::<usize>().ok()?)
+            .cloned()
+    };
+    let text = find().ok_or_else(|| {
+        Code::BadRequest.because("this artifact_id is unknown or stale; call notebook_get_cell_output again")
+    })?;
+    let offset = arguments["offset"].as_u64().unwrap_or(0) as usize;
+    let rest = text
+        .get(offset..)
+        .ok_or_else(|| Code::BadRequest.because("offset is past the end or inside a character; use next_offset"))?;
+    // A page holds at least one character, so that paging always ends.
+    let data = start(rest, bound(arguments, "limit", 64 << 10).max(rest.ceil_char_boundary(1)));
+    let next = offset + data.len();
+    Ok(
+        json!({ "status": "read", "data": data, "offset": offset, "next_offset": next, "done": next == text.len(), "byte_length": text.len() }),
+    )
+}

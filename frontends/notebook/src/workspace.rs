@@ -1,0 +1,284 @@
+//! The open notebooks, and the router of the notebook tools: it finds the notebook and checks the permission.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use axiom_api::dispatch::{self, Lookup, ToolSet};
+use axiom_workers::Config;
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+use tokio::sync::watch;
+
+use crate::failure::{Code, Result};
+use crate::notebook::{Notebook, Permission};
+use crate::runs::Runner;
+use crate::{cells, outputs};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Actor<'a> {
+    /// At the page.
+    Person,
+    /// An MCP client, by its session id.
+    Agent(&'a str),
+}
+
+#[derive(Default)]
+pub struct State {
+    pub notebooks: Vec<Notebook>,
+    pub closed: HashSet<String>,
+    /// For each agent, the notebook that it last selected, created or opened.
+    active: HashMap<String, String>,
+    /// The notebook that the page should turn to: the last that was created, opened or shown.
+    pub in_front: Option<String>,
+}
+
+pub struct Workspace {
+    state: Mutex<State>,
+    pub config: Config,
+    /// The folder of the recovery copies.
+    pub recovery: PathBuf,
+    is_strict: bool,
+    started: Instant,
+    /// Counts the changes, so that the page can wait for one.
+    pub version: watch::Sender<u64>,
+}
+
+/// The permission that a tool needs, and whether it writes to a notebook.
+fn needs(verb: &str) -> (Option<Permission>, bool) {
+    match verb {
+        "symbol_lookup" | "list_cells" | "read_cell" | "get_cell_output" | "read_artifact" => {
+            (Some(Permission::Read), false)
+        }
+        "create" => (Some(Permission::Create), false),
+        "open" => (Some(Permission::Open), false),
+        "set_visible" => (Some(Permission::Open), true),
+        "insert_cell" => (Some(Permission::Insert), true),
+        "modify_cell" => (Some(Permission::Modify), true),
+        "delete_cell" => (Some(Permission::Delete), true),
+        "run_cell" | "abort_evaluation" | "kill_kernel" | "restart_kernel" => (Some(Permission::Run), true),
+        "save" => (Some(Permission::Save), true),
+        _ => (None, false),
+    }
+}
+
+impl State {
+    pub fn notebook(&mut self, id: &str) -> Result<&mut Notebook> {
+        match self.notebooks.iter_mut().find(|notebook| notebook.header.id == id) {
+            Some(notebook) => Ok(notebook),
+            None if self.closed.contains(id) => Err(Code::NotebookClosed.because("the person closed this notebook")),
+            None => Err(Code::NotebookNotFound.because(format!("there is no notebook {id:?}; use notebook_list"))),
+        }
+    }
+
+    /// An agent that has chosen none works in the only one there is.
+    fn active(&self, actor: Actor) -> Option<String> {
+        let chosen = if let Actor::Agent(client) = actor { self.active.get(client) } else { None };
+        chosen.or(self.notebooks.first().filter(|_| self.notebooks.len() == 1).map(|only| &only.header.id)).cloned()
+    }
+
+    pub fn activate(&mut self, actor: Actor, id: &str) {
+        if let Actor::Agent(client) = actor {
+            self.active.insert(client.into(), id.into());
+        }
+    }
+
+    fn named(&self, name: &str) -> Result<String> {
+        let is_named = |notebook: &&Notebook| notebook.header.name.to_lowercase() == name.trim().to_lowercase();
+        match self
+            .notebooks
+            .iter()
+            .filter(is_named)
+            .map(|notebook| notebook.header.id.as_str())
+            .collect::<Vec<_>>()
+            .as_slice()
+        {
+            [] => Err(Code::NotebookNotFound.because(format!("no notebook is named {name:?}; use notebook_list"))),
+            [id] => Ok((*id).into()),
+            ids => Err(Code::AmbiguousNotebookName.because(format!("use a notebook_id: {}", ids.join(", ")))),
+        }
+    }
+}
+
+impl Workspace {
+    /// Reopens the notebooks that have a recovery copy. A copy that cannot be read is left where it is.
+    pub fn new(config: Config, recovery: PathBuf, is_strict: bool) -> Self {
+        let copies = std::fs::read_dir(&recovery).into_iter().flatten().flatten().map(|entry| entry.path());
+        let recover = |path: PathBuf| {
+            let outcome = Notebook::recover(&path, Arc::new(Runner::new(config.clone())));
+            outcome.inspect_err(|cause| tracing::warn!("could not recover {}: {cause}", path.display())).ok()
+        };
+        let mut notebooks: Vec<_> =
+            copies.filter(|path| path.extension().is_some_and(|end| end == "json")).filter_map(recover).collect();
+        notebooks.sort_by_key(|notebook| notebook.header.opened_at);
+        let state = Mutex::new(State { notebooks, ..State::default() });
+        Self { state, config, recovery, is_strict, started: Instant::now(), version: watch::Sender::new(1) }
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn announce(&self) {
+        self.version.send_modify(|version| *version += 1);
+    }
+
+    /// Makes a change to a copy, and adopts the copy once it is on disk.
+    pub fn change<T>(&self, id: &str, edit: impl FnOnce(&mut Notebook) -> Result<T>) -> Result<T> {
+        let mut state = self.state();
+        let notebook = state.notebook(id)?;
+        let mut changed = notebook.clone();
+        let reply = edit(&mut changed)?;
+        changed.keep_copy(&self.recovery)?;
+        *notebook = changed;
+        self.announce();
+        Ok(reply)
+    }
+
+    /// A change to the cells.
+    pub fn edit<T>(&self, id: &str, edit: impl FnOnce(&mut Notebook) -> Result<T>) -> Result<T> {
+        self.change(id, |notebook| edit(notebook).inspect(|_| notebook.header.is_unsaved = true))
+    }
+
+    pub fn status(&self, actor: Actor) -> Json {
+        let state = self.state();
+        let kernel = |notebook: &Notebook| notebook.runner.summary(&notebook.header);
+        json!({
+            "status": "running",
+            "server": {
+                "pid": std::process::id(), "version": env!("CARGO_PKG_VERSION"),
+                "uptime_seconds": self.started.elapsed().as_secs(), "strict_targeting": self.is_strict,
+            },
+            "notebooks": state.notebooks.iter().map(Notebook::summary).collect::<Json>(),
+            "kernels": state.notebooks.iter().map(kernel).collect::<Json>(),
+            "active_notebook_id": state.active(actor),
+        })
+    }
+
+    /// Runs a tool. The person's calls need no permission, and include a few that are not tools.
+    pub async fn call(&self, actor: Actor<'_>, tool: &str, arguments: &Json) -> Json {
+        let mut target = None;
+        match self.try_call(actor, tool, arguments, &mut target).await {
+            Ok(Json::Object(fields)) => {
+                [("ok".into(), true.into())].into_iter().chain(fields).collect::<serde_json::Map<_, _>>().into()
+            }
+            Ok(other) => other,
+            Err(failure) => failure.reply(tool, target.as_deref()),
+        }
+    }
+
+    async fn try_call(&self, actor: Actor<'_>, tool: &str, arguments: &Json, target: &mut Option<String>) -> Result {
+        let arguments = &match dispatch::find(tool).filter(|tool| tool.set == ToolSet::Notebook) {
+            _ if actor == Actor::Person => arguments.clone(),
+            Some(tool) => tool.check(arguments).map_err(|message| Code::BadRequest.because(message))?,
+            None => return Err(Code::BadRequest.because("there is no such notebook tool")),
+        };
+        let verb = tool.strip_prefix("notebook_").unwrap_or(tool);
+        let (permission, writes) = needs(verb);
+        if !matches!(verb, "status" | "list" | "create" | "open" | "symbol_lookup") {
+            *target = Some(self.target(actor, arguments, writes)?);
+        }
+        if let (Actor::Agent(_), Some(permission)) = (actor, permission) {
+            self.check(actor, permission, target.as_deref())?;
+        }
+        let (id, text) =
+            (target.as_deref().unwrap_or_default(), |key: &str| arguments[key].as_str().unwrap_or_default());
+        let mut reply = match verb {
+            "status" => return Ok(self.status(actor)),
+            "list" => {
+                let status = self.status(actor);
+                return Ok(
+                    json!({ "status": "listed", "notebooks": status["notebooks"], "active_notebook_id": status["active_notebook_id"] }),
+                );
+            }
+            "symbol_lookup" => return Ok(look_up(text("query"))),
+            "create" => return self.create(actor, text("title")),
+            "open" => return self.open(actor, text("path"), arguments["visible"] != false),
+            "select" => {
+                let mut state = self.state();
+                state.activate(actor, id);
+                json!({ "status": "selected", "notebook": state.notebook(id)?.summary() })
+            }
+            "set_visible" => self.set_visible(id, arguments["visible"] == true)?,
+            "list_cells" => cells::list(self.state().notebook(id)?, actor),
+            "read_cell" => outputs::read_cell(self.state().notebook(id)?, actor, arguments)?,
+            "get_cell_output" => outputs::cell_output(self.state().notebook(id)?, arguments)?,
+            "read_artifact" => outputs::read_artifact(self.state().notebook(id)?, arguments)?,
+            "insert_cell" => self.edit(id, |notebook| cells::insert(notebook, actor, arguments))?,
+            "modify_cell" => self.edit(id, |notebook| cells::modify(notebook, actor, arguments))?,
+            "delete_cell" => self.edit(id, |notebook| cells::delete(notebook, actor, arguments))?,
+            "run_cell" => self.run_cell(id, arguments).await?,
+            "abort_evaluation" => self.abort(id)?,
+            "kill_kernel" | "restart_kernel" => self.reset_kernel(id, verb == "restart_kernel").await?,
+            "save" => self.save(id, arguments["path"].as_str(), arguments["overwrite"] == true)?,
+            "move_cell" => self.edit(id, |notebook| cells::shift(notebook, arguments))?,
+            "close" => self.close(id, arguments["discard"] == true)?,
+            "set_permission" => self.set_permission(id, arguments)?,
+            _ => return Err(Code::BadRequest.because("there is no such action")),
+        };
+        reply["notebook_id"] = id.into();
+        Ok(reply)
+    }
+
+    fn target(&self, actor: Actor, arguments: &Json, writes: bool) -> Result<String> {
+        let mut state = self.state();
+        let id = match (arguments["notebook_id"].as_str(), arguments["display_name"].as_str()) {
+            (Some(id), _) => id.into(),
+            (None, Some(name)) => state.named(name)?,
+            _ if writes && self.is_strict => {
+                return Err(
+                    Code::ExplicitNotebookRequired.because("name the notebook with notebook_id or display_name")
+                );
+            }
+            _ => state
+                .active(actor)
+                .ok_or_else(|| Code::NotebookNotSelected.because("name a notebook, or select, create or open one"))?,
+        };
+        state.notebook(&id)?;
+        Ok(id)
+    }
+
+    /// A tool with no notebook of its own answers to the active one, or without that, to every open one.
+    fn check(&self, actor: Actor, permission: Permission, target: Option<&str>) -> Result<()> {
+        let state = self.state();
+        let id = target.map(str::to_owned).or_else(|| state.active(actor)).filter(|id| !state.closed.contains(id));
+        let governing =
+            state.notebooks.iter().filter(|notebook| id.as_ref().is_none_or(|id| *id == notebook.header.id));
+        match governing.map(|notebook| &notebook.header).find(|header| header.denied.contains(&permission)) {
+            Some(header) => Err(Code::PermissionDenied.because(format!(
+                "{permission:?} is off for {:?}. Only the person can turn it on, on the notebook page; do not retry",
+                header.name
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn set_permission(&self, id: &str, arguments: &Json) -> Result {
+        let permission = Permission::deserialize(&arguments["permission"])
+            .map_err(|error| Code::BadRequest.because(error.to_string()))?;
+        self.change(id, |notebook| {
+            notebook.header.denied.retain(|denied| *denied != permission);
+            notebook.header.denied.extend((arguments["allowed"] != true).then_some(permission));
+            Ok(json!({ "status": "set" }))
+        })
+    }
+
+    fn set_visible(&self, id: &str, visible: bool) -> Result {
+        if visible {
+            self.state().in_front = Some(id.into());
+        }
+        let was_visible = self.change(id, |notebook| Ok(std::mem::replace(&mut notebook.header.visible, visible)))?;
+        Ok(json!({ "status": if was_visible == visible { "unchanged" } else if visible { "shown" } else { "hidden" } }))
+    }
+}
+
+fn look_up(query: &str) -> Json {
+    match dispatch::look_up(query) {
+        Lookup::Found { name, usage, options } => {
+            json!({ "status": "found", "name": name, "usage": usage, "options": options })
+        }
+        Lookup::Similar(names) if names.is_empty() => json!({ "status": "not_found" }),
+        Lookup::Similar(names) => json!({ "status": "ambiguous", "candidates": names[..names.len().min(20)] }),
+    }
+}
