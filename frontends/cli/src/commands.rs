@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 
 use crate::settings::{self, Group, Settings};
-use crate::{Outcome, admin, batch, client_config, notebooks, one_shot, print, repl, servers};
+use crate::{Outcome, admin, batch, bench, client_config, notebooks, one_shot, print, repl, servers};
 
 pub fn switch(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
@@ -56,6 +56,7 @@ fn command() -> Command {
                 it.arg(file("The connection file").required(true))
             })
             .hide(true),
+            with("bench", "Measure what the tools add to a language model", bench::flags),
             with("config", "Print the set-up for an MCP client", client_config::flags),
             with("completions", "Print completions for a shell", |it| {
                 it.arg(Arg::new("shell").required(true).value_parser(value_parser!(Shell)))
@@ -87,6 +88,7 @@ pub fn run() -> Outcome {
         "doctor" => notebooks::doctor(&settings),
         "install" | "uninstall" => print(kernelspec::register(name == "install", matches.get_flag("dry-run"))?),
         kernelspec::SUBCOMMAND => notebooks::kernel(&settings),
+        "bench" => bench::run(&settings),
         "config" => client_config::run(matches),
         "completions" => completions(matches),
         tool => one_shot::run(tool, &settings),

@@ -2,6 +2,7 @@
 
 mod admin;
 mod batch;
+mod bench;
 mod client_config;
 mod commands;
 mod notebooks;

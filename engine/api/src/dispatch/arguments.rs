@@ -73,7 +73,7 @@ impl Parameter {
                 let word = word();
                 (choices.contains(&word.as_str()).then(|| word.into()), format!("one of {}", choices.join(", ")))
             }
-            Kind::Data => ((!value.is_object()).then(|| value.clone()), "a list or a formula".into()),
+            Kind::Data => (Some(value.clone()), String::new()),
             Kind::Bindings => (value.is_object().then(|| value.clone()), r#"an object such as {"x": 2}"#.into()),
         };
         found.ok_or_else(|| {
@@ -124,6 +124,10 @@ impl Arguments {
 
     pub fn into_json(self) -> Json {
         self.0.into()
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&String, &Json)> {
+        self.0.iter()
     }
 
     pub fn get(&self, name: &str) -> Option<&Json> {

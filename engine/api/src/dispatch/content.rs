@@ -10,7 +10,8 @@ use super::{Tool, ToolSet, is_answer, text, texts};
 const LONGEST_DETAIL: usize = 2000;
 
 /// The entries of `data` that only repeat the result.
-const REPEATS: &[&str] = &["value", "decimal", "expression", "solutions", "count", "matrix", "items", "definition"];
+pub(super) const REPEATS: &[&str] =
+    &["value", "decimal", "expression", "solutions", "count", "matrix", "items", "definition"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {

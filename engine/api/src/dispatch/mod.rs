@@ -4,6 +4,7 @@
 //! MCP [`Reply`] or into what a terminal shows ([`Printed`]). No frontend holds mathematics or formats a result.
 
 mod arguments;
+mod calculator;
 mod cell;
 mod content;
 mod engine_tools;
@@ -74,7 +75,7 @@ pub struct Tool {
 
 /// Every tool of every set.
 pub fn tools() -> impl Iterator<Item = &'static Tool> {
-    [engine_tools::TOOLS, notebook_tools::TOOLS].into_iter().flatten()
+    [engine_tools::TOOLS, calculator::TOOLS, notebook_tools::TOOLS].into_iter().flatten()
 }
 
 pub fn find(name: &str) -> Option<&'static Tool> {

@@ -1,0 +1,208 @@
+//! The two wire formats, Anthropic's and OpenAI's, and what each provider does differently.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::{Value as Json, json};
+
+use crate::toolbox::{Definition, ToolResult};
+use crate::web::{AGENT, Trouble, body_of, with_retries};
+
+/// Each provider's name, base URL and default model.
+pub const PROVIDERS: [[&str; 3]; 4] = [
+    ["anthropic", "https://api.anthropic.com", "claude-sonnet-4-6"],
+    ["zai", "https://api.z.ai/api/paas/v4", "glm-5.1"],
+    ["openrouter", "https://openrouter.ai/api/v1", "meta-llama/llama-3.3-70b-instruct"],
+    ["local", "", ""],
+];
+
+/// It has no `Debug`, so that the key cannot be printed by accident.
+pub struct Provider {
+    pub(crate) name: &'static str,
+    pub(crate) model: String,
+    base_url: String,
+    key: Option<String>,
+    /// Set once the model has refused the `temperature` parameter.
+    pub(crate) refuses_temperature: AtomicBool,
+}
+
+pub(crate) struct Ask<'a> {
+    pub system: &'a str,
+    pub messages: &'a [Json],
+    pub tools: &'a [Definition],
+    /// Whether the model must answer in words now.
+    pub is_last: bool,
+    pub temperature: f64,
+    pub max_tokens: u32,
+}
+
+/// A reply of the model.
+pub(crate) struct Turn {
+    pub text: String,
+    /// The id, the tool's name, and the arguments or what is wrong with them.
+    pub calls: Vec<(Json, String, Result<Json, String>)>,
+    /// The message to send back in the next request.
+    pub echo: Json,
+    pub tokens: [u64; 2],
+}
+
+impl Provider {
+    /// Reads `NAME_API_KEY` and `NAME_BASE_URL`.
+    pub fn from_environment(name: &str, model: Option<&str>) -> Result<Self, String> {
+        let [name, url, usual_model] = *PROVIDERS.iter().find(|row| row[0] == name).ok_or("unknown provider")?;
+        let prefix = name.to_uppercase();
+        let variable = |suffix: &str| {
+            Some(std::env::var(format!("{prefix}_{suffix}")).ok()?.trim().to_owned()).filter(|value| !value.is_empty())
+        };
+        let (key, base_url) = (variable("API_KEY"), variable("BASE_URL").unwrap_or(url.into()));
+        if !base_url.starts_with("http://") && !base_url.starts_with("https://") {
+            return Err(format!("set {prefix}_BASE_URL to the server's address, such as http://localhost:11434/v1"));
+        }
+        if key.is_none() && name != "local" || key.iter().any(|key| !key.bytes().all(|byte| byte.is_ascii_graphic())) {
+            return Err(format!("set {prefix}_API_KEY to a key, without spaces"));
+        }
+        let model = Some(model.unwrap_or(usual_model))
+            .filter(|model| !model.is_empty())
+            .ok_or("name the model with --model")?;
+        Ok(Self {
+            name,
+            model: model.into(),
+            base_url: base_url.trim_end_matches('/').into(),
+            key,
+            refuses_temperature: false.into(),
+        })
+    }
+
+    fn is_anthropic(&self) -> bool {
+        self.name == "anthropic"
+    }
+
+    pub(crate) fn request(&self, ask: &Ask) -> Json {
+        let mut body = json!({ "model": self.model, "max_tokens": ask.max_tokens, "temperature": ask.temperature });
+        let tools = |shape: fn(&Definition) -> Json| ask.tools.iter().map(shape).collect::<Json>();
+        let (tools, no_call) = if self.is_anthropic() {
+            (body["system"], body["messages"]) = (ask.system.into(), ask.messages.into());
+            (
+                tools(
+                    |tool| json!({ "name": tool.name, "description": tool.description, "input_schema": tool.schema }),
+                ),
+                json!({ "type": "none" }),
+            )
+        } else {
+            body["messages"] = [&[json!({ "role": "system", "content": ask.system })], ask.messages].concat().into();
+            let shape = |tool: &Definition| json!({ "type": "function", "function": { "name": tool.name, "description": tool.description, "parameters": tool.schema } });
+            (tools(shape), "none".into())
+        };
+        // z.ai knows only the choice `auto`, so its last turn gets no tools.
+        if !ask.tools.is_empty() && !(ask.is_last && self.name == "zai") {
+            body["tools"] = tools;
+            if ask.is_last {
+                body["tool_choice"] = no_call;
+            }
+        }
+        if self.name == "zai" && ask.temperature == 0.0 {
+            (body["temperature"], body["do_sample"]) = (0.01.into(), false.into());
+        }
+        body
+    }
+
+    /// Blocks until there is a usable response, or no more reason to try.
+    pub(crate) fn send(&self, mut body: Json, is_stopped: impl Fn() -> bool) -> Result<Json, Trouble> {
+        let outcome = with_retries(is_stopped, || {
+            if self.refuses_temperature.load(Ordering::Relaxed) {
+                body.as_object_mut().map(|fields| fields.shift_remove("temperature"));
+            }
+            self.send_once(&body).map_err(|mut trouble| {
+                if trouble.status == 400 && trouble.message.contains("temperature") && body.get("temperature").is_some()
+                {
+                    self.refuses_temperature.store(true, Ordering::Relaxed);
+                    (trouble.may_retry, trouble.retry_after) = (true, Some(Default::default()));
+                } else if self.name == "zai" && trouble.code == "1113" {
+                    // An empty balance comes as a 429.
+                    (trouble.status, trouble.may_retry) = (402, false);
+                }
+                trouble
+            })
+        });
+        // A server may quote the key that it rejects.
+        let hidden = |text: String| self.key.as_ref().map_or_else(|| text.clone(), |key| text.replace(key, "[key]"));
+        outcome.map_err(|trouble| Trouble { message: hidden(trouble.message).chars().take(500).collect(), ..trouble })
+    }
+
+    fn send_once(&self, body: &Json) -> Result<Json, Trouble> {
+        let key = self.key.as_deref();
+        let request = match key {
+            _ if self.is_anthropic() => AGENT
+                .post(format!("{}/v1/messages", self.base_url))
+                .header("x-api-key", key.unwrap_or_default())
+                .header("anthropic-version", "2023-06-01"),
+            Some(key) => AGENT
+                .post(format!("{}/chat/completions", self.base_url))
+                .header("authorization", format!("Bearer {key}")),
+            None => AGENT.post(format!("{}/chat/completions", self.base_url)),
+        };
+        let reply = body_of(request.content_type("application/json").send(body.to_string()))?;
+        let choice = &reply["choices"][0];
+        match choice["finish_reason"].as_str() {
+            Some("sensitive") => Err(Trouble::new(403, "the provider's filter stopped the reply".into())),
+            Some("network_error" | "error") => {
+                Err(Trouble::new(502, "the provider failed in the middle of the reply".into()))
+            }
+            _ if reply["content"].is_array() && self.is_anthropic() || choice["message"].is_object() => Ok(reply),
+            _ => Err(Trouble::new(502, "the response holds no message".into())),
+        }
+    }
+
+    pub(crate) fn turn(&self, reply: &Json) -> Turn {
+        let count = |key: &str| reply["usage"][key].as_u64().unwrap_or(0);
+        let items = |list: &Json| list.as_array().cloned().unwrap_or_default();
+        let words = |content: &Json| {
+            content.as_str().map_or_else(
+                || items(content).iter().filter_map(|block| block["text"].as_str()).collect(),
+                str::to_owned,
+            )
+        };
+        let name = |call: &Json| call["name"].as_str().unwrap_or_default().to_owned();
+        if self.is_anthropic() {
+            let uses = items(&reply["content"]).into_iter().filter(|block| block["type"] == "tool_use");
+            return Turn {
+                text: words(&reply["content"]),
+                calls: uses.map(|call| (call["id"].clone(), name(&call), arguments(&call["input"]))).collect(),
+                echo: json!({ "role": "assistant", "content": reply["content"] }),
+                tokens: [count("input_tokens"), count("output_tokens")],
+            };
+        }
+        let message = &reply["choices"][0]["message"];
+        let call =
+            |call: &Json| (call["id"].clone(), name(&call["function"]), arguments(&call["function"]["arguments"]));
+        Turn {
+            text: words(&message["content"]),
+            calls: items(&message["tool_calls"]).iter().map(call).collect(),
+            echo: message.clone(),
+            tokens: [count("prompt_tokens"), count("completion_tokens")],
+        }
+    }
+
+    /// The messages that answer all the calls of a turn.
+    pub(crate) fn results(&self, results: &[(Json, ToolResult)]) -> Vec<Json> {
+        if !self.is_anthropic() {
+            return results
+                .iter()
+                .map(|(id, result)| json!({ "role": "tool", "tool_call_id": id, "content": result.text }))
+                .collect();
+        }
+        let block = |(id, result): &(Json, ToolResult)| json!({ "type": "tool_result", "tool_use_id": id, "content": result.text, "is_error": result.error.is_some() });
+        vec![json!({ "role": "user", "content": results.iter().map(block).collect::<Json>() })]
+    }
+}
+
+/// An object, or JSON for one in a string.
+fn arguments(given: &Json) -> Result<Json, String> {
+    let value = match given.as_str().map(str::trim) {
+        Some("") => json!({}),
+        Some(text) => {
+            serde_json::from_str(text).map_err(|error| format!("the arguments are not JSON ({error}): {text}"))?
+        }
+        None => given.clone(),
+    };
+    if value.is_object() { Ok(value) } else { Err(format!("the arguments are not a JSON object: {value}")) }
+}

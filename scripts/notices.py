@@ -1,0 +1,79 @@
+#!/usr/bin/env python3
+"""Writes THIRD-PARTY-NOTICES.md from the lock file.
+
+notices.py            rewrites the file
+notices.py --check    fails if the file is out of date
+notices.py --texts    prints the licence files of the same crates, for a release archive
+"""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+NOTICES = ROOT / "THIRD-PARTY-NOTICES.md"
+HEAD = """# Third-party notices
+
+Axiom's own code is under the MIT or the Apache-2.0 licence, at your choice. `scripts/notices.py` writes this page from
+`Cargo.lock`. A release archive has the licence texts in `THIRD-PARTY-LICENSES.txt`.
+
+## The LGPL parts
+
+The binary is statically linked with GMP and MPFR, through the crates `gmp-mpfr-sys` and `rug`. All four are under the
+GNU Lesser General Public License, version 3 or later. If you distribute the binary, or a program that embeds
+`axiom-api`, section 4 of that licence requires you to:
+
+- say that these libraries are used and are covered by the LGPL, and include the texts of the LGPL and the GPL;
+- provide the libraries' source, which is in those two crates at the versions below;
+- provide the rest of the program as source or object code, so that a recipient can relink it with changed libraries,
+  and allow the reverse engineering needed to debug such changes.
+
+For an unchanged Axiom, this repository at the release's tag is that source: point Cargo's `[patch]` at a changed crate
+and build. Running Axiom as a service, without handing out the binary, requires none of this.
+
+## The font
+
+Plots use DejaVu Sans, which is built in. It is © 2003 Bitstream, Inc., with glyphs © 2006 Tavmjong Bah, under the
+Bitstream Vera licence; DejaVu's own changes are in the public domain. The font may not be sold by itself.
+
+## Crates in the binary
+
+| crate | version | licence |
+| --- | --- | --- |
+"""
+
+
+def crates() -> list[tuple[str, str, str]]:
+    """The name, the version and the licence of each crate that is linked in, on Linux or macOS."""
+    command = "cargo tree --locked --package axiom-cli --edges normal,no-proc-macro --prefix none --format {p}|{l}"
+    targets = ["--target=x86_64-unknown-linux-gnu", "--target=aarch64-apple-darwin"]
+    tree = subprocess.check_output(command.split() + targets, cwd=ROOT, text=True)
+    return sorted({row for row in re.findall(r"(?m)^(\S+) v(\S+)\|(.*?)(?: \(\*\))?$", tree)})
+
+
+def texts() -> str:
+    """Each different text once, after the names of the crates that carry it."""
+    metadata = subprocess.check_output(["cargo", "metadata", "--locked", "--format-version=1"], cwd=ROOT, text=True)
+    folders = {Path(path).parent.name: Path(path).parent for path in re.findall(r'"manifest_path":"([^"]+)"', metadata)}
+    carriers: dict[str, list[str]] = {}
+    for name, version, _ in crates():
+        for file in sorted(folders[f"{name}-{version}"].rglob("*")):
+            if file.is_file() and re.match(r"(?i)licen[sc]e|copying|notice", file.name):
+                carriers.setdefault(file.read_text(errors="replace").strip(), []).append(f"{name} {version}")
+    return "".join(f"==== {', '.join(sorted(set(names)))}\n\n{text}\n\n" for text, names in carriers.items())
+
+
+def main() -> str | None:
+    if sys.argv[1:] == ["--texts"]:
+        print(texts())
+        return None
+    page = HEAD + "".join(f"| {name} | {version} | {licence} |\n" for name, version, licence in crates())
+    if sys.argv[1:] == ["--check"]:
+        return None if NOTICES.read_text() == page else f"{NOTICES.name} is out of date: run scripts/notices.py"
+    NOTICES.write_text(page)
+    return None
+
+
+if __name__ == "__main__":
+    sys.exit(main())
