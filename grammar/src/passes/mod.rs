@@ -1,5 +1,6 @@
 //! Token passes: the readings that depend on context. A dialect plugs in as a row of [`DIALECTS`].
 
+mod assignments;
 mod bars;
 mod blocks;
 mod calls;
@@ -74,6 +75,7 @@ const DIALECTS: &[Pass] = &[
     relations::rewrite,
     calls::settle,
     functions::apply,
+    assignments::protect,
     products::insert,
 ];
 

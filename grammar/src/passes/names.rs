@@ -169,7 +169,9 @@ fn parts(name: &str, is_called: bool, next: Option<&Spanned>, uses: &Uses, readi
     for start in [0, 1].into_iter().filter(|start| *start == 0 || name.starts_with(['x', 'y', 't'])) {
         for end in (start + 2..=name.len()).rev().filter(|end| is_function(&name[start..*end])) {
             let (factor, function, argument) = (&name[..start], &name[start..end], &name[end..]);
-            if is_argument(argument) && !is_called {
+            if is_argument(argument) && !is_digits(argument) && !is_called {
+                return Some(format!("{factor} {function} {argument}").trim().to_owned());
+            } else if is_argument(argument) && !is_called {
                 return Some(format!("{factor} {function}({argument})").trim().to_owned());
             } else if argument.is_empty() && has_operand {
                 return Some(format!("{factor}*{function}"));

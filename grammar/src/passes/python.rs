@@ -74,7 +74,8 @@ fn declaration(statement: Tokens, reading: &mut Reading) -> Vec<Tokens> {
         return vec![statement];
     };
     reading.is_python = true;
-    let names: Tokens = statement.iter().take_while(|item| item.token != EQUALS).cloned().collect();
+    let names: Tokens =
+        statement.iter().take_while(|item| item.token != EQUALS && item.token != Token::Define).cloned().collect();
     let is_property =
         |run: &&[Spanned]| run[1].token == EQUALS && run[2].is_word("True") && !run[0].is_word("commutative");
     let assumption = |run: &[Spanned]| tree::fill("assume([_1], _2)", &[names.clone(), run[..1].to_vec()], maker.span);

@@ -107,7 +107,8 @@ const CALLS: Calls = &[
 
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let is_candidate = |item: &Spanned| {
-        item.inside(Bracket::Square).is_some() || matches!(item.token, Token::Dot | Token::Infix("floor_divide"))
+        item.inside(Bracket::Square).or(item.inside(Bracket::Curly)).is_some()
+            || matches!(item.token, Token::Dot | Token::Infix("floor_divide"))
     };
     if !tree::any(&items, &mut |item| is_candidate(item)) || !is_wolfram(&items, &Uses::of(&items), reading) {
         return Ok(items);
@@ -135,10 +136,17 @@ fn is_wolfram(items: &[Spanned], uses: &Uses, reading: &Reading) -> bool {
     let shows = |pair: &[Spanned]| match (&pair[0].token, pair[1].inside(Bracket::Square)) {
         (Token::Divide, _) => pair[1].token == Token::Dot && pair[0].touches(&pair[1]),
         (Token::Infix("floor_divide"), _) => is_builtin(&pair[1], uses, reading),
+        (_, Some([inner])) if pair[0].inside(Bracket::Curly).is_some() => inner.inside(Bracket::Square).is_some(),
+        (Token::Dot, _) => pair[1].inside(Bracket::Curly).is_some(),
         (_, Some(inside)) => is_builtin(&pair[0], uses, reading) || is_pattern(inside),
         _ => false,
     };
-    items.windows(2).any(shows)
+    let is_row = |item: &Spanned| item.inside(Bracket::Curly).is_some_and(|row| tree::commas(row) > 0);
+    let is_matrix = |item: &Spanned| {
+        item.inside(Bracket::Curly).is_some_and(|rows| rows.len() > 2 && rows.iter().step_by(2).all(is_row))
+    };
+    items.iter().any(is_matrix) && !reading.is_latex
+        || items.windows(2).any(shows)
         || items.iter().filter_map(Spanned::group).any(|group| is_wolfram(&group.items, uses, reading))
 }
 
@@ -182,6 +190,18 @@ fn brackets(items: Tokens) -> Outcome {
             _ => {}
         }
         output.push(found);
+    }
+    // A function that is passed by name, as in `Select[list, PrimeQ]`.
+    for index in 0..output.len() {
+        let stands_alone = output.get(index + 1).is_none_or(|next| matches!(next.token, Token::Comma | Token::Divide));
+        let is_suffix = index > 0 && output[index - 1].token == Token::Infix("floor_divide");
+        let (slot, span) = (vec![Spanned::named("slot", output[index].span)], output[index].span);
+        let name = output[index]
+            .name()
+            .filter(|name| stands_alone && !is_suffix && CALLS.iter().any(|(known, ..)| known == name));
+        if let Some(body) = name.and_then(|name| tree::translate(CALLS, name, &slot, span)) {
+            output[index] = tree::operand(tree::fill("slot -> _1", &[vec![body]], span));
+        }
     }
     Ok(output)
 }

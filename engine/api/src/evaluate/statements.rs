@@ -180,6 +180,17 @@ impl Evaluator<'_> {
             {
                 axiom_algebra::rational_value(number).map_or(value.clone(), Value::from)
             }
+            // Terms that cancel are not left for the reader to notice.
+            Ok(sum)
+                if sum.is_sum()
+                    && sum.size() < 100
+                    && matches!(question.syntax, Syntax::Sum(_))
+                    && !sum.has_infinity() =>
+            {
+                let vanishes =
+                    axiom_core::budget::attempt(5 * axiom_core::budget::MILLISECOND, || axiom_algebra::is_zero(sum));
+                if vanishes == Ok(Some(true)) { 0.into() } else { value.clone() }
+            }
             _ => value,
         };
         super::factorials::require_held(&value)?;

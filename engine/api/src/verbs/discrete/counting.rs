@@ -103,6 +103,12 @@ pub const VERBS: &[Verb] = &[
     }),
     verb(&["harmonic"], "n, power?", "The sum of 1/k^power up to n", ("harmonic(4)", "25/12"), |call| {
         let power = call.optional("", 1)?.unwrap_or_else(Expr::one);
+        if let n = call.scalar(0)?
+            && power.is_one()
+            && n.as_i64().is_none_or(|n| n > 200_000)
+        {
+            return Ok(formula("digamma(n + 1) + euler_gamma", &[("n", &n)]).defined()?.into());
+        }
         let terms = (1..=call.natural(0, 200_000)? as i64).map(|k| pow(k, -&power));
         call.evaluator.call_verb("sum", vec![Value::list(terms)])
     }),
@@ -122,6 +128,13 @@ fn small(call: &mut Call, index: usize) -> Result<u32> {
 /// Any index past this gives a number past the limit on size.
 fn index(call: &mut Call) -> Result<i64> {
     Ok(call.integer(0)?.clamp(&-(1i64 << 60), &(1i64 << 60)).to_i64_wrapping())
+}
+
+/// The closed form, for an index that is not a number.
+fn binet(call: &mut Call, text: &'static str) -> Result<Option<Value>> {
+    let n = Some(call.scalar(0)?).filter(|n| !n.is_constant());
+    n.iter().filter(|n| !n.is_integer()).for_each(|n| notes::condition(format!("{n} in Z")));
+    Ok(n.map(|n| formula(text, &[("n", &n)]).into()))
 }
 
 pub fn choose(call: &mut Call) -> Result<Value> {

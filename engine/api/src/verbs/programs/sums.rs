@@ -157,10 +157,17 @@ fn tidied(total: Expr) -> Expr {
         Some(Expr::from(top) / Expr::from(bottom)).filter(|guess| is_zero(&(&total - guess)) == Some(true))
     };
     let shorter = || Some(axiom_algebra::simplify(&total)).filter(|simple| 2 * simple.leaves() < total.leaves());
+    let rationalised = || {
+        let sum = axiom_core::expand(&axiom_core::add(total.terms().iter().map(axiom_algebra::simplify)));
+        (2 * sum.leaves() < total.leaves()).then_some(sum)
+    };
     let attempt = |work: &dyn Fn() -> Option<Expr>, time| {
         notes::quietly(|| budget::attempt(time * budget::MILLISECOND, work)).ok().flatten()
     };
-    attempt(&rational, 400).or_else(|| attempt(&shorter, 30)).unwrap_or_else(|| total.clone())
+    attempt(&rational, 100)
+        .or_else(|| attempt(&rationalised, 200))
+        .or_else(|| attempt(&shorter, 30))
+        .unwrap_or_else(|| total.clone())
 }
 
 fn total(call: &mut Call, is_sum: bool) -> Result<Value> {
