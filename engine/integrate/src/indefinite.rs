@@ -59,6 +59,12 @@ fn prepared(f: &Expr, x: &Expr) -> Expr {
         if node.is_free_of(x) {
             return None;
         }
+        if let Some(product) = node.argument_of(Func::Ln)
+            && let Some(exponent) =
+                product.factors().iter().find_map(Expr::as_exp).filter(|exponent| exponent.is_real())
+        {
+            return Some(exponent + ln(product * exp(-exponent)));
+        }
         if let Some((Func::Surd, [u, degree])) = node.as_call() {
             let direction = axiom_core::call(Func::Sign, [u]);
             return Some(pow(axiom_core::abs(u), 1 / degree) * direction);

@@ -31,3 +31,4 @@ mod trigonometric;
 
 pub use definite::{definite, iterated};
 pub use indefinite::antiderivative;
+pub use rules::bindings;

@@ -47,6 +47,12 @@ pub(crate) fn derivative_divides(integrator: &mut Integrator, f: &Expr, x: &Expr
             .filter(|number| !number.is_integer())
             .map(|number| pow(base, Number::from(number.denominator()).recip()))
     }));
+    let squares: Vec<(Expr, Expr)> = candidates
+        .iter()
+        .filter(|node| node.is_sum())
+        .filter_map(|sum| as_square(&sum.split_terms(x).1.split_factors(x).1))
+        .collect();
+    candidates.splice(0..0, squares.iter().map(|(root, _)| root.clone()));
     let mut changes = Vec::new();
     for u in candidates
         .iter()
@@ -55,6 +61,10 @@ pub(crate) fn derivative_divides(integrator: &mut Integrator, f: &Expr, x: &Expr
     {
         let t = integrator.variable(facts_of(u));
         let Some(slope) = derivative(u, x).ok().filter(|slope| !slope.is_zero()) else { continue };
+        let f = &squares
+            .iter()
+            .find(|(root, _)| root == u)
+            .map_or_else(|| f.clone(), |(_, square)| with_square(f, square, &t, x));
         let in_t = [rewritten(&(f / &slope), u, &t), rewritten(f, u, &t) / &slope]
             .into_iter()
             .find_map(|g| free_of(&g, x).or_else(|| decomposed(&g, u, &t, x)));
@@ -71,6 +81,24 @@ fn decomposed(g: &Expr, u: &Expr, t: &Expr, x: &Expr) -> Option<Expr> {
     let inner = fractions.rational(u).filter(|_| !is_rational(&done, t) && left.is_free_of(t))?;
     let outer = fractions.rational(&left)?;
     Some(done * crate::algebraic::as_function_of(&fractions, &outer, &inner, t)?)
+}
+
+/// `(u, u^2)` for a product of even powers, whose root is no part of the expression.
+fn as_square(product: &Expr) -> Option<(Expr, Expr)> {
+    let half = |factor: &Expr| {
+        let (base, exponent) = factor.as_power()?;
+        (factor.as_exp().is_some() || exponent.as_number()?.is_even()).then(|| pow(base, exponent / 2))
+    };
+    Some((
+        mul(product.factors().iter().map(half).collect::<Option<Vec<_>>>().filter(|halves| halves.len() > 1)?),
+        product.clone(),
+    ))
+}
+
+fn with_square(f: &Expr, square: &Expr, t: &Expr, x: &Expr) -> Expr {
+    f.replace(&mut |node| {
+        Some(node.split_factors(x)).filter(|(_, varying)| varying == square).map(|(constant, _)| constant * pow(t, 2))
+    })
 }
 
 fn free_of(expr: &Expr, x: &Expr) -> Option<Expr> {

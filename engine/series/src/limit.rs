@@ -22,7 +22,10 @@ pub fn limit(expr: &Expr, variable: &Expr, point: &Expr, side: Side) -> Result<E
     if expr.is_free_of(variable) {
         return Ok(expr.clone());
     }
-    let from = |direction: i64| one_sided(expr, variable, point, direction);
+    let from = |direction: i64| match one_sided(expr, variable, point, direction) {
+        Err(error) if error.code == Code::Unsolved => by_parts(expr, variable, point, direction).ok_or(error),
+        other => other,
+    };
     let direction = match side {
         _ if point.is_infinite() => {
             if point.is_positive() {
@@ -46,6 +49,19 @@ pub fn limit(expr: &Expr, variable: &Expr, point: &Expr, side: Side) -> Result<E
         ));
     }
     from(direction)
+}
+
+/// Terms that cannot be ranked, as `exp(-a*x)` and `exp(-b*x)`, may still have limits of their own.
+fn by_parts(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Option<Expr> {
+    let part = |part: &Expr| {
+        one_sided(part, variable, point, direction).ok().or_else(|| by_parts(part, variable, point, direction))
+    };
+    let limits = || {
+        expr.try_map_children(part).filter(|value| {
+            !value.is_undefined() && (!value.has_infinity() || value.is_positive() || value.is_negative())
+        })
+    };
+    (expr.is_sum() || expr.is_product()).then(|| notes::tentatively(limits))?
 }
 
 fn two_sided(left: Result<Expr>, right: Result<Expr>) -> Result<Expr> {
@@ -76,18 +92,15 @@ pub(crate) fn is_excluded(expr: &Expr, variable: &Expr, point: &Expr, direction:
     if expr.is_real() {
         return false;
     }
-    let nearby = expr.subs(variable, &(point + Expr::from(Number::from(2).pow(-100) * direction)));
-    let (Some(sample), fixed) = (Sampler::new(nearby.symbols()).next(), Expr::dummy("point", axiom_core::Facts::REAL))
-    else {
-        return false;
-    };
-    let position =
-        Evaluator::new(320).at(&sample).enclose_real(&(point + Expr::from(Number::from(2).pow(-100) * direction)));
-    position.is_ok_and(|position| {
+    let nearby = point + Expr::from(Number::from(2).pow(-100) * direction);
+    let mut parameters = [expr.symbols(), point.symbols()].concat();
+    parameters.retain(|symbol| symbol != variable);
+    let Some(sample) = Sampler::new(parameters).next() else { return false };
+    Evaluator::new(320).at(&sample).enclose_real(&nearby).is_ok_and(|position| {
         Evaluator::real(320)
             .at(&sample)
-            .with(&fixed, position)
-            .enclose(&expr.subs(variable, &fixed))
+            .with(variable, position)
+            .enclose(expr)
             .is_err_and(|failure| failure == Failure::NotReal)
     })
 }
@@ -98,7 +111,9 @@ fn one_sided(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Resu
         let mut gruntz = Gruntz::new();
         let path = if point.is_infinite() { &gruntz.x * -direction } else { point + direction / &gruntz.x };
         budget::attempt(3000 * budget::MILLISECOND, || {
-            let prepared = gruntz.prepare(&expr.subs(variable, &path))?;
+            let prepared = gruntz
+                .prepare(&expr.subs(variable, &path))
+                .map_err(|error| if gruntz.bounded.is_empty() { error } else { oscillates() })?;
             match gruntz.limit(&prepared) {
                 Ok(value) if !gruntz.oscillates(&value) => Ok(value),
                 Ok(value) => Some(on_unit_circle(&gruntz, &value))
@@ -151,5 +166,9 @@ fn why_none(gruntz: &mut Gruntz, prepared: &Expr) -> Error {
             return Error::undefined("the limit does not exist: the expression keeps oscillating");
         }
     }
+    oscillates()
+}
+
+fn oscillates() -> Error {
     Error::unsolved("the expression oscillates, and no limit was found")
 }

@@ -36,8 +36,31 @@ impl Gruntz {
             _ => expr.with_children(expr.children().iter().map(|child| self.prepare(child)).collect::<Result<_>>()?),
         };
         let prepared = prepared.defined()?;
+        self.require_bounded(&prepared)?;
         self.prepared.insert(expr.clone(), prepared.clone());
         Ok(prepared)
+    }
+
+    /// An oscillation must keep clear of poles: `tan(x)/x` has no limit, although the tangent is "constant" here.
+    fn require_bounded(&mut self, prepared: &Expr) -> Result<()> {
+        if !self.oscillates(prepared) {
+            return Ok(());
+        }
+        for factor in prepared.factors() {
+            let mut domain = axiom_algebra::Domain::default();
+            match factor.kind() {
+                Kind::Power([base, exponent]) if !exponent.is_positive() && self.oscillates(base) => {
+                    drop(self.sign(base)?)
+                }
+                Kind::Call(Func::Ln, inner) if self.oscillates(factor) => drop(self.sign(&inner[0])?),
+                Kind::Call(function, arguments) if self.oscillates(factor) => domain.add_call(*function, arguments),
+                _ => {}
+            }
+            if !domain.defined.is_empty() {
+                return Err(Error::unsolved("the expression oscillates, and may pass through poles"));
+            }
+        }
+        Ok(())
     }
 
     fn prepare_exponential(&mut self, exponent: &Expr) -> Result<Expr> {

@@ -1,6 +1,6 @@
 //! Derivatives.
 
-use axiom_core::{Error, Expr, Result, nth_derivative};
+use axiom_core::{Error, Expr, Func, Result, derivative, nth_derivative};
 use axiom_grammar::{Node, Syntax};
 
 use super::{Call, Verb};
@@ -8,13 +8,43 @@ use crate::value::Value;
 
 const MAX_ORDER: i64 = 10_000;
 
-pub const VERBS: &[Verb] = &[Verb {
-    names: &["diff", "differentiate", "derivative", "partial", "D"],
-    parameters: "f, x?, n? | f, x, y...",
-    summary: "The derivative, n times or in several variables; x$2 and (x, 2) repeat one",
-    example: ("diff(x^4*y^3, x, 2, y)", "36*x^2*y^2"),
-    run: differentiate,
-}];
+pub const VERBS: &[Verb] = &[
+    Verb {
+        names: &["diff", "differentiate", "derivative", "partial", "D"],
+        parameters: "f, x?, n? | f, x, y...",
+        summary: "The derivative, n times or in several variables; x$2 and (x, 2) repeat one",
+        example: ("diff(x^4*y^3, x, 2, y)", "36*x^2*y^2"),
+        run: differentiate,
+    },
+    Verb {
+        names: &["implicitdiff", "implicit_diff"],
+        parameters: "equation, y, x, n?",
+        summary: "The derivative of y in x along the curve of an equation",
+        example: ("implicitdiff(x^2 + y^2 = 1, y, x)", "-x/y"),
+        run: implicit,
+    },
+];
+
+fn implicit(call: &mut Call) -> Result<Value> {
+    let (y, x) = (call.declare(call.node(1)?)?, call.declare(call.node(2)?)?);
+    let level = match call.node(0)?.as_equation() {
+        Some((left, right)) => call.evaluator.scalar(left)? - call.evaluator.scalar(right)?,
+        None => match &call.value(0)? {
+            Value::Expr(equation) if let Some((Func::Equal, [left, right])) = equation.as_call() => left - right,
+            other => other.scalar()?.clone(),
+        },
+    };
+    let across = derivative(&level, &y)?;
+    if axiom_algebra::is_zero(&across) != Some(false) {
+        return Err(Error::bad_argument(format!("the equation does not depend on {y}")));
+    }
+    let slope = -derivative(&level, &x)? / across;
+    let along = |current: Expr, _| {
+        Ok::<_, Error>(axiom_algebra::normal(&(derivative(&current, &x)? + derivative(&current, &y)? * &slope)))
+    };
+    let order = if call.count() > 3 { call.natural(3, 100)? } else { 1 };
+    Ok((0..order).try_fold(y.clone(), along)?.into())
+}
 
 fn differentiate(call: &mut Call) -> Result<Value> {
     call.evaluator.allows_unknown_functions = true;

@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{checked_call, compare, is_nonnegative, settle, sign};
+use axiom_algebra::{checked_call, settle};
 use axiom_core::{
     Error, Expr, Func, Result, abs, add, cos, floor, formula, linear_coefficients, notes, pow, sin, sqrt,
 };
 use axiom_numeric::{Evaluator, Interval};
 
+use super::order::{compare, is_nonnegative, sign};
 use super::{Problem, between};
 use crate::fractions::{Fractions, is_rational};
 use crate::piecewise::{on_branch, switch_of};
@@ -31,7 +32,7 @@ pub(crate) fn zeros(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Vec
     }
     if expr.contains(&Expr::i()) {
         let (re, im) = axiom_core::real_and_imaginary(expr).ok_or_else(|| not_located(expr))?;
-        return if re.is_nonzero() || im.is_nonzero() {
+        return if [&re, &im].iter().any(|part| part.is_free_of(x) && axiom_algebra::is_zero(part) == Some(false)) {
             Ok(Vec::new())
         } else {
             zeros(if im.contains(x) { &im } else { &re }, x, from, to)
@@ -43,7 +44,7 @@ pub(crate) fn zeros(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Vec
         } else {
             [-Expr::infinity(), Expr::infinity()]
         };
-        let _ = (from, to);
+        return notes::quietly(|| axiom_solve::real_zeros(expr, x, &from, &to)).map_err(|_| not_located(expr));
     }
     let mut fractions = Fractions::new(x);
     let numerator = fractions.rational(expr).ok_or_else(|| not_located(expr))?.to_fraction(0).0;
@@ -79,7 +80,16 @@ fn is_constant_in_sign(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> bool {
             }
             _ => None,
         });
-        sign(&inside).is_some_and(Ordering::is_ne)
+        let strict_sign = |expr: &Expr| sign(expr).filter(|sign| sign.is_ne());
+        // Linear in one sine or cosine, it lies between its values at -1 and 1.
+        let waves =
+            inside.find_all(|node| matches!(node.as_call(), Some((Func::Sin | Func::Cos, _))) && node.is_real());
+        let at_extremes = |wave: &Expr| {
+            linear_coefficients(&inside, wave)
+                .map(|(mean, swing)| [&mean + &swing, mean - swing].map(|end| strict_sign(&end)))
+        };
+        strict_sign(&inside).is_some()
+            || waves.iter().filter_map(at_extremes).any(|[high, low]| high.is_some() && high == low)
     })
 }
 

@@ -10,16 +10,15 @@ use super::{Problem, residues, transformations};
 pub(super) fn closed_form(problem: &Problem) -> Option<Expr> {
     let (constant, varying) = problem.f.split_factors(&problem.x);
     let problem = &Problem { f: varying, ..problem.clone() };
-    let tabulated = |problem: &Problem| {
-        let f = with_quotients(&problem.f);
-        FAMILIES.iter().find_map(|family| notes::tentatively(|| family.apply(&f, problem)))
-    };
-    Some(
-        constant
-            * tabulated(problem)
-                .or_else(|| residues::on_real_line(problem))
-                .or_else(|| transformations::transformed(problem))?,
-    )
+    let value = tabulated(problem)
+        .or_else(|| residues::on_real_line(problem))
+        .or_else(|| transformations::transformed(problem))?;
+    Some(constant * value)
+}
+
+pub(super) fn tabulated(problem: &Problem) -> Option<Expr> {
+    let f = with_quotients(&problem.f);
+    FAMILIES.iter().find_map(|family| notes::tentatively(|| family.apply(&f, problem)))
 }
 
 /// Tangents, secants and their kin as quotients, which is how the table writes them.

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{compare, is_zero, settle, sign};
+use axiom_algebra::{is_zero, settle, sign};
 use axiom_core::{Code, Error, Expr, Result, abs, budget, ln, notes};
 use axiom_series::{Side, leading_term, limit};
 
+use super::order::compare;
 use super::{Problem, breaks};
 
 /// The antiderivatives found so far, by integrand.
@@ -74,6 +75,33 @@ pub(super) fn by_antiderivative(problem: &Problem, known: &mut Antiderivatives) 
     })
 }
 
+/// A symbolic bound cannot be placed among the corners, but a continuous antiderivative holds on both sides of them.
+pub(super) fn across_corners(problem: &Problem) -> Option<Expr> {
+    let Problem { f, x, from, to, .. } = problem;
+    let switches: Vec<Expr> =
+        f.find_all(|node| node.contains(x)).iter().filter_map(crate::piecewise::switch_of).collect();
+    let is_total = |expr: &Expr| {
+        axiom_algebra::Domain::of(expr)
+            .conditions()
+            .all(|condition| condition.is_free_of(x) || axiom_algebra::decide(condition) == Some(true))
+    };
+    let is_symbolic =
+        !(f.symbols().len() == 1 && from.is_constant() && to.is_constant()) && !from.is_infinite() && !to.is_infinite();
+    if !is_symbolic
+        || switches.is_empty()
+        || !switches.iter().all(|switch| axiom_core::linear_coefficients(switch, x).is_some())
+        || !is_total(f)
+    {
+        return None;
+    }
+    notes::tentatively(|| {
+        let integral = crate::antiderivative(f, x).ok().filter(|integral| is_total(integral) && integral.is_real())?;
+        settle(&(integral.subs(x, to) - integral.subs(x, from)))
+            .ok()
+            .filter(|_| !f.calls(|function| function == axiom_core::Func::Piecewise))
+    })
+}
+
 /// The one-sided limit, which is the value itself where nothing can jump.
 fn value_at(integral: &Expr, x: &Expr, point: &Expr, side: Side) -> Result<Expr> {
     let is_continuous = |node: &Expr| match (node.as_power(), node.as_call()) {
@@ -109,6 +137,9 @@ fn no_value() -> Error {
 pub(super) fn divergence(problem: &Problem) -> Option<Result<Expr>> {
     let Problem { f, x, .. } = problem;
     let at_end = |(end, side): (&Expr, Side)| {
+        if end.has_inexact() {
+            return at_computed_pole(problem, end);
+        }
         let distance = if end.is_infinite() { abs(x) } else { abs(x - end) };
         let scaled = f * &distance * abs(ln(&distance));
         let value = budget::attempt(100 * budget::MILLISECOND, || notes::quietly(|| limit(&scaled, x, end, side)))
@@ -128,6 +159,28 @@ pub(super) fn divergence(problem: &Problem) -> Option<Result<Expr>> {
         || f.is_nonpositive()
         || [&problem.from, &problem.to].into_iter().zip(problem.sides()).all(is_tame))
     .then_some(Ok(total))
+}
+
+/// A smooth divisor that vanishes at the end is at most a multiple of the distance, so the integral diverges if the
+/// other factors do not vanish. No series is needed, which a root with no closed form would not have.
+fn at_computed_pole(problem: &Problem, end: &Expr) -> Option<Expr> {
+    let Problem { f, x, .. } = problem;
+    f.factors().iter().find_map(|factor| {
+        let (base, _) =
+            factor.as_power().filter(|(_, exponent)| exponent.as_number().is_some_and(|exponent| *exponent <= -1))?;
+        let beside =
+            |expr: &Expr| axiom_numeric::enclose(&expr.subs(x, end), 64).ok().filter(|value| value.is_finite());
+        beside(&axiom_core::derivative(base, x).ok()?)?;
+        let is_here = |root: &&Expr| axiom_numeric::enclose(&(*root - end), 200).is_ok_and(|gap| gap.contains_zero());
+        let nearest = Expr::from(beside(x)?.re.middle().to_rational()?);
+        breaks::zeros(base, x, &(&nearest - Expr::ratio(1, 8)), &(nearest + Expr::ratio(1, 8)))
+            .ok()?
+            .iter()
+            .find(is_here)?;
+        let direction =
+            beside(&(f / factor))?.real()?.sign()? as i64 * sign(&factor.subs(x, &problem.inner_point()))? as i64;
+        (direction != 0).then(|| Expr::infinity() * direction)
+    })
 }
 
 /// Whether the integrand is below an integrable power at this end.

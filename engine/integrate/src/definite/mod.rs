@@ -7,16 +7,18 @@ mod breaks;
 mod families;
 mod fundamental;
 mod numerical;
+mod order;
 mod residues;
 mod table;
 mod transformations;
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{compare, settle, simplify};
-use axiom_core::{Code, Error, Expr, Facts, Result, abs, budget, formula, notes};
+use axiom_algebra::{settle, simplify};
+use axiom_core::{Code, Error, Expr, Facts, Func, Result, abs, budget, formula, notes};
 
 pub(crate) use breaks::zeros;
+use order::compare;
 
 use crate::fractions::{is_polynomial, shortened, shorter};
 
@@ -168,7 +170,21 @@ impl Problem {
         if smooth != self.f {
             return Ok(impulses + oriented(&smooth, &self.x, &self.from, &self.to, self.depth)?);
         }
+        if let Some(value) = fundamental::across_corners(self).or_else(|| transformations::by_period(self)) {
+            return Ok(tidied(&value));
+        }
         let pieces = breaks::pieces(self)?;
+        // These have polylogarithms for antiderivatives, whose limits are slow to find and long to read.
+        let has_logarithm = self.f.calls(|function| matches!(function, Func::Ln | Func::Atan)) && self.f.is_product()
+            || self.f.calls(|function| function == Func::Ln) && self.f.calls(Func::is_trigonometric);
+        if let Some(value) = has_logarithm
+            .then(|| families::tabulated(self))
+            .flatten()
+            .filter(|value| numerical::agrees(value, &pieces, self.depth) == Some(true))
+        {
+            notes::checked("a known family of integrals; the value agrees with quadrature");
+            return Ok(tidied(&value));
+        }
         let mut values = Vec::new();
         let mut known = fundamental::Antiderivatives::default();
         for piece in &pieces {
@@ -209,7 +225,7 @@ impl Problem {
     /// Another integral over the same variable, reached by a transformation. Only an exact, finite value is returned.
     fn related(&self, f: &Expr, from: &Expr, to: &Expr) -> Option<Expr> {
         let work = || oriented(f, &self.x, from, to, self.depth + 1).ok().filter(|value| !value.has_infinity());
-        (self.depth < 3 && !f.is_undefined())
+        (self.depth < 4 && !f.is_undefined())
             .then(|| notes::tentatively(|| budget::attempt(BUDGET / 6, work).ok()?))?
     }
 }

@@ -18,6 +18,7 @@ const TRANSFORMATIONS: &[(&str, Transformation)] = &[
     ("change of scale", rescaled),
     ("integration by parts", by_parts),
     ("tangent substitution", by_tangent),
+    ("arctangent substitution", by_arctangent),
     ("differentiation under the integral sign", by_parameter),
 ];
 
@@ -71,6 +72,44 @@ impl Problem {
     }
 }
 
+fn mentions(expr: &Expr, x: &Expr) -> usize {
+    let mut count = 0;
+    expr.walk(&mut |node| count += usize::from(node == x));
+    count
+}
+
+/// Endless corners or steps make a geometric series, if each period scales the integrand by the same factor.
+pub(super) fn by_period(problem: &Problem) -> Option<Expr> {
+    let Problem { f, x, from, to, .. } = problem;
+    let period = |node: &Expr| match node.as_call()? {
+        (Func::Floor | Func::Ceil, [u]) => Some(1 / axiom_core::linear_coefficients(u, x)?.1),
+        (Func::Abs | Func::Sign, [u]) => Some(
+            2 * Expr::pi()
+                / axiom_core::linear_coefficients(
+                    u.children().first().filter(|_| u.calls(Func::is_trigonometric))?,
+                    x,
+                )?
+                .1,
+        ),
+        _ => None,
+    };
+    let period = axiom_core::abs(
+        f.find_all(|node| to.is_infinite() && !from.is_infinite() && node.contains(x)).iter().find_map(period)?,
+    );
+    let ratio = simplified(&(axiom_core::expand(&f.subs(x, &(x + &period))) / f));
+    let shrinks = ratio.is_free_of(x) && axiom_algebra::sign(&(1 - axiom_core::abs(&ratio)))?.is_gt();
+    shrinks.then(|| Some(problem.related(f, from, &(from + period))? / (1 - ratio)))?
+}
+
+fn by_arctangent(problem: &Problem) -> Option<Expr> {
+    let Problem { f, x, from, to, .. } = problem;
+    let t = Expr::dummy("t", Facts::POSITIVE);
+    let g = f.subs(&tan(x), &t).subs(&axiom_core::call(Func::Cot, [x]), &(1 / &t));
+    let is_within = from.is_zero() && axiom_algebra::compare(to, &(Expr::pi() / 2))?.is_le();
+    let end = tan(to).defined().unwrap_or_else(|_| Expr::infinity());
+    (is_within && g.is_free_of(x)).then(|| problem.related(&(g.subs(&t, x) / (1 + pow(x, 2))), from, &end))?
+}
+
 fn by_symmetry(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, depth } = problem;
     if from.is_zero() && to.is_infinite() {
@@ -103,7 +142,7 @@ fn by_symmetry(problem: &Problem) -> Option<Expr> {
         );
     }
     let folded = problem.inside(&(f + mirrored));
-    if folded.size() < f.size() && problem.converges() {
+    if (folded.size() < f.size() || mentions(&folded, x) < mentions(f, x)) && problem.converges() {
         return Some(problem.related(&folded, from, to)? / 2);
     }
     (from.is_infinite() && *depth == 0)
@@ -157,13 +196,17 @@ fn rescaled(problem: &Problem) -> Option<Expr> {
 fn by_parts(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, depth } = problem;
     let (polynomial, rest) = crate::fractions::split_rational(f, x);
-    if *depth > 0 || polynomial.is_free_of(x) || !is_polynomial(&polynomial, x) || !problem.converges() {
+    if *depth > 1 || polynomial.is_free_of(x) || !is_polynomial(&polynomial, x) || !problem.converges() {
         return None;
     }
     let integral = crate::antiderivative(&rest, x)
         .ok()
         .filter(|integral| super::breaks::cuts(integral, problem).is_ok_and(|cuts| cuts.len() == 2))?;
-    let integral = problem.smoothed(&integral).ok()?;
+    let half_angle = |node: &Expr| Some(-ln(tan(node.argument_of(Func::Atanh)?.argument_of(Func::Cos)? / 2)));
+    let integral = problem
+        .smoothed(&integral)
+        .ok()?
+        .replace(&mut |node| half_angle(node).filter(|_| from.is_zero() && *to == Expr::pi() / 2));
     let boundary = limit(&(&polynomial * &integral), x, to, Side::Left).ok()?
         - limit(&(&polynomial * &integral), x, from, Side::Right).ok()?;
     Some(boundary - problem.related(&(derivative(&polynomial, x).ok()? * integral), from, to)?)

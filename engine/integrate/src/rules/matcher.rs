@@ -6,7 +6,8 @@ use axiom_core::{Expr, Kind, add, distribute};
 
 type Bindings = Vec<(Arc<str>, Expr)>;
 
-pub(crate) fn bindings(pattern: &Expr, expr: &Expr, x: &Expr) -> Option<Bindings> {
+/// The value of each name in `pattern`, which is written in `x`, that makes it `expr`.
+pub fn bindings(pattern: &Expr, expr: &Expr, x: &Expr) -> Option<Bindings> {
     let mut matcher = Matcher { pattern_x: Expr::symbol("x"), x, found: Vec::new() };
     matcher.matches(pattern, expr).then_some(matcher.found)
 }

@@ -6,7 +6,7 @@ mod table;
 use axiom_core::{Expr, Func, formula};
 use rustc_hash::FxHashMap;
 
-pub(crate) use matcher::bindings;
+pub use matcher::bindings;
 
 use crate::constants::seems_positive;
 use crate::fractions::cancels;

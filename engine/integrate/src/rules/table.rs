@@ -51,6 +51,8 @@ pub(super) const RULES: &[Rule] = &[
         "sqrt(pi/2)*(cos(a - b^2/(4*c))*fresnelc((b + 2*c*x)/sqrt(2*pi*c)) - sin(a - b^2/(4*c))*fresnels((b + 2*c*x)/sqrt(2*pi*c)))/sqrt(c)"),
     rule("logarithmic integral", "1/ln(a + b*x)", &[], "li(a + b*x)/b"),
     rule("dilogarithm", "ln(a + b*x)/(c + d*x)", &[Zero("b*c - (a - 1)*d")], "-polylog(2, 1 - a - b*x)/d"),
+    rule("inverse tangent integral", "atan(b*x)/x", &[], "i*(polylog(2, -i*b*x) - polylog(2, i*b*x))/2"),
+    rule("Legendre's chi", "atanh(b*x)/x", &[], "(polylog(2, b*x) - polylog(2, -b*x))/2"),
     rule("polylogarithm", "polylog(n, b*x^m)/x", &[], "polylog(n + 1, b*x^m)/m"),
     rule("polylogarithm of an exponential", "polylog(n, c*exp(a + b*x))", &[], "polylog(n + 1, c*exp(a + b*x))/b"),
 

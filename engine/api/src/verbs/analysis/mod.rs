@@ -2,12 +2,14 @@
 
 mod integrals;
 mod limits;
+mod transforms;
 
 use axiom_grammar::{Node, Syntax};
 
 use super::Topic;
 
-pub const TOPICS: &[Topic] = &[("Limits and series", limits::VERBS), ("Integrals", integrals::VERBS)];
+pub const TOPICS: &[Topic] =
+    &[("Limits and series", limits::VERBS), ("Integrals", integrals::VERBS), ("Transforms", transforms::VERBS)];
 
 /// The arguments with `(x, a, b)`, `x = a`, `x -> a` and `x = a..b` opened up into `x, a, b`.
 fn flattened<'a>(nodes: &[&'a Node]) -> Vec<&'a Node> {

@@ -240,8 +240,8 @@ fn symbolic(
     to: &Expr,
     is_sum: bool,
 ) -> Result<Expr> {
-    let _ = (term, domain, variable, from, to, is_sum);
-    Err(Error::unsolved("no closed form was found"))
+    let method = if is_sum { axiom_calculus::sums::sum } else { axiom_calculus::sums::product };
+    method(term, domain, variable, from, to)
 }
 
 /// A sum or product of a rational function over all roots of a polynomial, from the polynomial that its values satisfy.

@@ -1,0 +1,162 @@
+//! Hypergeometric series that are a known power series times a rational function of the index.
+//!
+//! A factor `k` is the operator `z*d/dz`, and a factor `1/(k + c)` is an integral against `t^(c - 1)`.
+
+use axiom_algebra::{settle, sign};
+use axiom_core::{Expr, Facts, add, coefficients, derivative, factorial, formula, ln, mul, notes, pow};
+use axiom_poly::RatFun;
+use axiom_series::{Side, limit};
+
+use super::Range;
+use super::hypergeometric::{Fractions, NormalForm, normal_form};
+
+/// `term*w^(step*k)`, summed from `k = 0`. `a` is a parameter.
+struct Known {
+    term: &'static str,
+    step: i64,
+    sum: &'static str,
+}
+
+const fn known(term: &'static str, step: i64, sum: &'static str) -> Known {
+    Known { term, step, sum }
+}
+
+#[rustfmt::skip]
+const KNOWN: &[Known] = &[
+    known("1/factorial(k)", 1, "exp(w)"),
+    known("1/factorial(2*k)", 2, "cosh(w)"),
+    known("1/factorial(2*k + 1)", 2, "sinh(w)/w"),
+    known("1/factorial(3*k)", 3, "(exp(w) + 2*exp(-w/2)*cos(sqrt(3)*w/2))/3"),
+    known("1/factorial(4*k)", 4, "(cosh(w) + cos(w))/2"),
+    known("1/gamma(k + 3/2)", 2, "exp(w^2)*erf(w)/w"),
+    known("binomial(2*k, k)", 1, "1/sqrt(1 - 4*w)"),
+    known("binomial(2*k, k)/(k + 1)", 1, "(1 - sqrt(1 - 4*w))/(2*w)"),
+    known("binomial(2*k, k)/(2*k + 1)", 2, "asin(2*w)/(2*w)"),
+    known("1/binomial(2*k, k)", 2, "4/(4 - w^2) + 4*w*asin(w/2)/(4 - w^2)^(3/2)"),
+    known("1/((2*k + 1)*binomial(2*k, k))", 2, "4*asin(w/2)/(w*sqrt(4 - w^2))"),
+    known("1/((k + 1)^2*binomial(2*k + 2, k + 1))", 2, "2*asin(w/2)^2/w^2"),
+    known("gamma(k + a)/(gamma(a)*factorial(k))", 1, "(1 - w)^-a"),
+    known("(-1)^k/(factorial(k)*gamma(k + a))", 2, "w^(1 - a)*besselj(a - 1, 2*w)"),
+    known("1/(factorial(k)*gamma(k + a))", 2, "w^(1 - a)*besseli(a - 1, 2*w)"),
+];
+
+/// Some `w` with `w^degree = z`.
+pub(super) fn formal_root(z: &Expr, degree: i64) -> Expr {
+    let exponent = Expr::ratio(1, degree);
+    mul(z.factors().iter().map(|factor| match factor.base_and_exponent() {
+        _ if factor.is_negative() && degree % 2 == 1 => -pow(-factor, &exponent),
+        (base, power) => pow(base, power * &exponent),
+    }))
+}
+
+/// The term is `constant*weight(k)*known.term*z^k`, after the index is moved by `shift`.
+struct Match {
+    known: &'static Known,
+    a: Expr,
+    shift: i64,
+    z: Expr,
+    weight: RatFun,
+}
+
+pub(super) fn sum(range: &Range) -> Option<Expr> {
+    let Range { f, k, from, .. } = range;
+    let start = from.as_i64().filter(|start| start.abs() <= 1000)?;
+    let mut fractions = Fractions::new(k);
+    let quotient = fractions.quotient(f, k)?;
+    let (above, below) = quotient.to_fraction(0);
+    if above.degree() == below.degree() {
+        // The terms are like k^growth*ratio^k.
+        let next = above.degree().checked_sub(1)?;
+        let growth = fractions.ring.expr(&(above.coefficient(next) / above.leading() - below.coefficient(next)));
+        let is_below = |bound: i64| sign(&(&growth - bound)).is_some_and(|sign| sign.is_lt());
+        super::convergence::is_within_radius(
+            &fractions.ring.factored(&above.leading()),
+            &Expr::one(),
+            is_below(-1),
+            is_below(0),
+        )
+        .then_some(())?;
+    }
+    let mut matches = Vec::new();
+    for shift in [start, 0, -1, 1, -2, 2, -3].into_iter().filter(|shift| *shift <= start) {
+        let shifted = quotient.substitute(0, &(RatFun::variable(0) + shift))?;
+        let left = normal_form(&shifted, true);
+        let mut parameters: Vec<Expr> = [left.a, left.b]
+            .iter()
+            .flat_map(|part| part.factor())
+            .filter(|(factor, _)| factor.degree() == 1)
+            .map(|(factor, _)| fractions.ring.expr(&factor.coefficient(0)))
+            .collect();
+        parameters.extend(
+            shifted
+                .numerator()
+                .to_poly(0)
+                .factor()
+                .iter()
+                .filter(|(factor, _)| factor.degree() == 1)
+                .map(|(factor, _)| fractions.ring.expr(&factor.coefficient(0))),
+        );
+        parameters.retain(|a| !(a.is_integer() && a.is_nonpositive()));
+        for known in KNOWN {
+            for a in if known.sum.contains("- a") || known.sum.contains("-a") {
+                parameters.clone()
+            } else {
+                vec![Expr::one()]
+            } {
+                let Some(own) = fractions.quotient(&formula(known.term, &[("k", k), ("a", &a)]), k) else { continue };
+                let NormalForm { a: top, b: bottom, c: weight } = normal_form(&(&shifted / own), true);
+                if top.is_constant() && bottom.is_constant() {
+                    matches.push(Match { known, a, shift, z: fractions.ring.factored(&top.leading()), weight });
+                }
+            }
+        }
+        if matches.iter().any(|found| found.weight.denominator().degree(0) == 0 && !found.z.looks_negative()) {
+            break;
+        }
+    }
+    matches.sort_by_key(|found| {
+        (
+            found.weight.denominator().degree(0),
+            found.known.sum.contains("bessel") && found.z.looks_negative(),
+            found.weight.numerator().degree(0),
+        )
+    });
+    matches.iter().find_map(|found| found.evaluate(range, start, &fractions))
+}
+
+impl Match {
+    fn evaluate(&self, range: &Range, start: i64, fractions: &Fractions) -> Option<Expr> {
+        let k = &range.k;
+        let (first, step) = (start - self.shift, self.known.step);
+        let model = fractions.ring.factored(&self.weight)
+            * formula(self.known.term, &[("k", k), ("a", &self.a)])
+            * pow(&self.z, k);
+        let model_at = |index: i64| settle(&model.subs(k, &index.into())).ok();
+        let constant = (first..first + 12).find_map(|index| {
+            Some(range.term(index + self.shift).ok()? / model_at(index).filter(|value| !value.is_zero())?)
+        })?;
+        let w = Expr::dummy("w", Facts::COMPLEX);
+        let (whole, root) = (formula(self.known.sum, &[("w", &w), ("a", &self.a)]), formal_root(&self.z, step));
+        let (polynomial, poles) = super::rational::poles(fractions, &self.weight)?;
+        let mut applied = Expr::zero();
+        for coefficient in coefficients(&polynomial, k)?.iter().rev() {
+            applied = &w * derivative(&applied, &w).ok()? / step + coefficient * &whole;
+        }
+        let t = Expr::dummy("t", Facts::POSITIVE);
+        // On the circle of convergence the sum is the limit along the radius (Abel).
+        let mut total = settle(&applied.subs(&w, &root))
+            .or_else(|_| notes::quietly(|| limit(&applied.subs(&w, &(&root * &t)), &t, &Expr::one(), Side::Left)))
+            .ok()?;
+        for pole in poles {
+            sign(&pole.root).filter(|sign| sign.is_lt())?;
+            let kernel = step * pow(&t, -&pole.root * step - 1) * pow(-step * ln(&t), pole.order - 1)
+                / factorial(pole.order - 1);
+            let integral = notes::quietly(|| {
+                axiom_integrate::definite(&(kernel * whole.subs(&w, &(&root * &t))), &t, &Expr::zero(), &Expr::one())
+            });
+            total = total + pole.weight * integral.ok().filter(|integral| !integral.has_inexact())?;
+        }
+        Some(constant * (total - add((0..first).map(model_at).collect::<Option<Vec<_>>>()?)))
+            .filter(|value| !value.has_infinity())
+    }
+}
