@@ -86,7 +86,7 @@ def run(args: argparse.Namespace) -> int | str:
         for path in args.files:
             rows = []
             for case in load(path):
-                asked = case.get("problem", case.get("claim", ""))
+                asked = str(case.get("problem", case.get("claim")))
                 if not re.search(args.match, f"{case['id']} {asked}") or not (row := attempt(engine, case)):
                     continue
                 rows.append(row)

@@ -93,7 +93,7 @@ impl Provider {
             (tools(shape), "none".into())
         };
         // z.ai knows only the choice `auto`, so its last turn gets no tools.
-        if !ask.tools.is_empty() && !(ask.is_last && self.name == "zai") {
+        if !(ask.tools.is_empty() || ask.is_last && self.name == "zai") {
             body["tools"] = tools;
             if ask.is_last {
                 body["tool_choice"] = no_call;

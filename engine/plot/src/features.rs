@@ -16,7 +16,7 @@ const MOST: usize = 200;
 #[derive(Clone, Debug, Default)]
 pub struct Features {
     pub zeros: Vec<f64>,
-    /// Whether the function is 0 on a whole interval.
+    /// Whether the function cannot be told from 0 on a whole interval.
     pub has_flat_zero: bool,
     pub minima: Vec<Point>,
     pub maxima: Vec<Point>,
@@ -31,8 +31,8 @@ impl Features {
         let mut features = Self { poles: poles(function, range), ..Self::default() };
         let crosses = |x: &f64| changes_sign(function, *x, range).is_some() && is_continuous(function, *x, range);
         features.zeros = sign_changes(function, range).into_iter().filter(crosses).collect();
-        let is_flat_zero =
-            |x: f64| function.at(x) == 0.0 && function.enclose(x, x + 1e-6 * range.span()).is_some_and(|y| y.is_zero());
+        let vanishes = |x: f64| function.enclose(x, x).is_some_and(|y| y.contains_zero());
+        let is_flat_zero = |x: f64| function.at(x).abs() < 1e-9 && vanishes(x) && vanishes(x + 1e-4 * range.span());
         features.has_flat_zero = range.grid(200).any(is_flat_zero);
         if let Some(slope) = slope(function) {
             for x in sign_changes(&slope, range).into_iter().filter(|x| is_continuous(function, *x, range)) {
@@ -61,7 +61,7 @@ impl Features {
         self.jumps = ordinary(jumps).into_iter().take(MOST).filter(is_jump).collect();
         self.edges = ordinary(edges).into_iter().take(MOST).filter(is_edge).collect();
         let turns = self.minima.iter().chain(&self.maxima).filter(|point| point[1] == 0.0).map(|point| point[0]);
-        let touching = turns.chain(self.edges.iter().copied()).chain([range.min, range.max]);
+        let touching = turns.chain(self.edges.iter().chain(&self.jumps).copied()).chain([range.min, range.max]);
         let touching: Vec<_> = touching.filter(|x| !self.has_flat_zero && is_exact_zero(function, *x)).collect();
         self.zeros = distinct([std::mem::take(&mut self.zeros), touching].concat(), range);
     }

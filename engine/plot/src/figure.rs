@@ -127,6 +127,10 @@ impl Figure {
 }
 
 impl Layer {
+    pub fn has_dots(&self) -> bool {
+        !self.dots.is_empty()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.trace.paths.is_empty() && self.dots.is_empty() && self.bars.is_empty()
     }

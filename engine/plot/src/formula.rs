@@ -33,7 +33,7 @@ impl Formula {
 
     /// The value of a constant, or NaN.
     pub fn constant(expr: &Expr) -> f64 {
-        expr.as_number().map_or_else(|| precise(expr, &[], [0.0; 2]), |number| nearest(number))
+        expr.as_number().map_or_else(|| precise(expr, &[], [0.0; 2]), nearest)
     }
 
     /// Another formula in the same variables and on the same domain.

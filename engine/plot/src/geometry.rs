@@ -49,8 +49,9 @@ impl Range {
 
     /// `count + 1` points from end to end. They are slightly uneven, so that no period can hide between them.
     pub(crate) fn grid(self, count: usize) -> impl Iterator<Item = f64> {
-        let shift =
-            move |index: usize| if index % count == 0 { 0.0 } else { (index as f64 * 0.618_034).fract() - 0.49 };
+        let shift = move |index: usize| {
+            if index.is_multiple_of(count) { 0.0 } else { (index as f64 * 0.618_034).fract() - 0.49 }
+        };
         (0..=count).map(move |index| self.at((index as f64 + 0.3 * shift(index)) / count as f64))
     }
 }

@@ -52,9 +52,10 @@ fn plot_arguments(source: &str, settings: &Settings, session: &Session) -> Resul
     let options = Options { limits: settings.limits.clone(), ..Options::default() };
     let usage = || Error::bad_argument("write plot(f), or plot(f, x, a, b), then keywords such as y_max=5");
     guarded(&options, || {
-        let inside = format!("[{}]", as_command(source).map_or("", |command| command.1));
+        let inside = as_command(source).map_or("", |command| command.1);
+        let inside = if source.trim_end().ends_with(']') { format!("List[{inside}]") } else { format!("[{inside}]") };
         let program = read(&inside, &session.evaluator(&options)).map_err(|error| Error { span: None, ..error })?;
-        let Syntax::List(parts) = &program.statements[0].syntax else { return Err(usage()) };
+        let (Syntax::List(parts) | Syntax::Call(_, parts)) = &program.statements[0].syntax else { return Err(usage()) };
         let (expression, rest) = parts.split_first().ok_or_else(usage)?;
         let mut arguments = Map::from_iter([("expression".into(), expression.to_string().into())]);
         let mut range: Vec<&Node> = Vec::new();
@@ -107,7 +108,9 @@ pub fn cell_outputs(source: &str, envelope: &Json, execution_count: u64) -> Vec<
     if let Some(svg) = envelope["svg"].as_str() {
         data["image/svg+xml"] = svg.into();
         about["notes"] = lines[1..].into();
-    } else if let Some(latex) = envelope["latex"].as_str().filter(|_| envelope["result_type"] != "text") {
+    } else if let Some(latex) =
+        envelope["latex"].as_str().filter(|_| !matches!(text(envelope, "result_type"), "text" | "function"))
+    {
         let decimal = envelope["decimal"].as_str().filter(|decimal| envelope["display"] != *decimal);
         data["text/latex"] = format!(
             "$${latex}{}$$",

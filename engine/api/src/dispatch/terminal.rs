@@ -53,6 +53,12 @@ impl Tool {
                 vec![quiet(envelope, style.axiom_math_shapes)]
             }
             View::Brief if answered && self.name == "compute" => brief(envelope),
+            View::Brief if answered && self.name == "verify" => {
+                let wanted = |line: &String| {
+                    !["Confidence", "Checks", "  - ", "Counterexample"].iter().any(|label| line.starts_with(label))
+                };
+                self.lines(envelope, false).into_iter().filter(wanted).collect()
+            }
             view => self.lines(envelope, view == View::Latex),
         };
         let (output, errors) = if answered { (lines, remarks) } else { (Vec::new(), lines) };

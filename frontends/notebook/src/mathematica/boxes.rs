@@ -15,6 +15,12 @@ pub fn input(content: &Term) -> Outcome {
         _ if let Term::Text(text) = content => text.clone(),
         _ => return Err("it holds no input".into()),
     };
+    let mut words = source.split(|character: char| !character.is_alphanumeric());
+    if let Some(word) =
+        words.find(|word| ["Hold", "Inactiv", "Defer", "Unevaluated"].iter().any(|head| word.starts_with(head)))
+    {
+        return Err(format!("{word} is not supported, because every expression is evaluated here"));
+    }
     match source.split_once("\\[") {
         Some((_, rest)) => {
             Err(format!("the character \\[{}] has no meaning here", rest.split(']').next().unwrap_or_default()))

@@ -10,18 +10,22 @@ const MOST_LISTED: usize = 12;
 pub fn caption(figure: &Figure, heading: &str, variable: &str) -> (String, Json) {
     let [x, y] = figure.ranges();
     // A narrow range far from 0 needs more digits to tell its points apart.
-    let digits = 6 + (x.min.abs().max(x.max.abs()) / (x.max - x.min)).log10().clamp(0.0, 9.0) as usize;
+    let digits_for = |range: Range| {
+        6 + (range.min.abs().max(range.max.abs()) / (range.max - range.min)).log10().clamp(0.0, 9.0) as usize
+    };
+    let digits = digits_for(x);
     let interval =
         |range: Range, digits| format!("[{}, {}]", significant(range.min, digits), significant(range.max, digits));
-    let mut lines =
-        vec![format!("Plot of {heading} over {}", interval(x, digits)), format!("Vertical range: {}", interval(y, 6))];
+    let mut lines = vec![
+        format!("Plot of {heading} over {}", interval(x, digits)),
+        format!("Vertical range: {}", interval(y, digits_for(y))),
+    ];
     let (mut curves, mut bins) = (Vec::new(), Vec::new());
-    let is_fit = heading.contains(" points and ");
     for layer in &figure.layers {
         let prefix = if figure.layers.len() > 1 { format!("{}: ", layer.label) } else { String::new() };
         if layer.is_empty() {
             lines.push(format!("{prefix}no real point was found in this range"));
-        } else if let Some(features) = layer.features.as_ref().filter(|_| !is_fit) {
+        } else if let Some(features) = layer.features.as_ref().filter(|_| !figure.layers[0].has_dots()) {
             let lists = lists(features, digits);
             lines.extend(sentences(features, &lists, variable).map(|sentence| format!("{prefix}{sentence}")));
             let mut curve = json!({ "label": layer.label });
@@ -64,7 +68,9 @@ fn sentences<'a>(features: &'a Features, lists: &'a Lists, variable: &'a str) ->
     titles.into_iter().zip(lists).filter_map(move |(title, (key, list))| {
         let listed = cut(list, MOST_LISTED, ", ");
         match *key {
-            "zeros" if features.has_flat_zero => Some("Zeros: the function is 0 on a whole interval".into()),
+            "zeros" if features.has_flat_zero => {
+                Some("Zeros: the function is 0, or too close to tell, on a whole interval".into())
+            }
             "zeros" if list.is_empty() => Some("Zeros: none found".into()),
             _ if list.is_empty() => None,
             "minima" | "maxima" => Some(format!("{title}: {listed}")),
