@@ -148,7 +148,14 @@ impl Expr {
     }
 
     pub fn int(value: i64) -> Self {
-        Number::from(value).into()
+        thread_local! {
+            // These few are made all the time, and sharing them saves an allocation each.
+            static COMMON: [Expr; 4] = [-1, 0, 1, 2].map(|value| Number::from(value).into());
+        }
+        match value {
+            -1..=2 => COMMON.with(|common| common[(value + 1) as usize].clone()),
+            _ => Number::from(value).into(),
+        }
     }
 
     pub fn ratio(numerator: i64, denominator: i64) -> Self {
@@ -437,7 +444,7 @@ macro_rules! convert {
 }
 
 convert! {
-    i64: |value| Number::from(value);
+    i64: |value| Expr::int(value);
     Integer: |value| Number::from(value);
     rug::Rational: |value| Number::from(value);
     &Number: |value| value.clone();

@@ -27,10 +27,13 @@ enum Repr {
 
 fn gcd(mut a: u128, mut b: u128) -> u128 {
     while b != 0 {
-        (a, b) = match (u64::try_from(a), u64::try_from(b)) {
-            (Ok(a), Ok(b)) => (b.into(), (a % b).into()),
-            _ => (b, a % b),
-        };
+        if let (Ok(mut a), Ok(mut b)) = (u64::try_from(a), u64::try_from(b)) {
+            while b != 0 {
+                (a, b) = (b, a % b);
+            }
+            return a.into();
+        }
+        (a, b) = (b, a % b);
     }
     a
 }
@@ -49,7 +52,9 @@ impl Number {
         assert!(denominator != 0, "callers test for a zero divisor");
         if denominator != 1 {
             let common = gcd(numerator.unsigned_abs(), denominator.unsigned_abs()) as i128 * denominator.signum();
-            (numerator, denominator) = (numerator / common, denominator / common);
+            if common != 1 {
+                (numerator, denominator) = (numerator / common, denominator / common);
+            }
         }
         match (i64::try_from(numerator), i64::try_from(denominator)) {
             (Ok(top), Ok(bottom)) if top != i64::MIN => Self(Repr::Small(top, bottom)),
@@ -215,8 +220,9 @@ impl Number {
 }
 
 impl From<i64> for Number {
+    #[inline]
     fn from(value: i64) -> Self {
-        Self::reduced(value.into(), 1)
+        if value == i64::MIN { Self::reduced(value.into(), 1) } else { Self(Repr::Small(value, 1)) }
     }
 }
 
@@ -248,11 +254,21 @@ impl From<&BigRational> for Number {
     }
 }
 
+fn exact_quotient(dividend: i64, divisor: i64) -> Option<i64> {
+    (dividend.checked_rem(divisor)? == 0).then(|| dividend / divisor)
+}
+
 macro_rules! arithmetic {
-    ($trait:ident, $method:ident, |$a:ident, $b:ident, $c:ident, $d:ident| $small:expr) => {
+    ($trait:ident, $method:ident, $checked:expr, |$a:ident, $b:ident, $c:ident, $d:ident| $small:expr) => {
         impl $trait<&Number> for &Number {
             type Output = Number;
+            #[inline]
             fn $method(self, other: &Number) -> Number {
+                if let (&Repr::Small(left, 1), &Repr::Small(right, 1)) = (&self.0, &other.0)
+                    && let Some(whole) = $checked(left, right).filter(|&whole| whole != i64::MIN)
+                {
+                    return Number(Repr::Small(whole, 1));
+                }
                 match self.wide_pair(other) {
                     Some([$a, $b, $c, $d]) => $small,
                     None => self.combine(other, |left, right| left.$method(right).into()),
@@ -287,10 +303,10 @@ macro_rules! forward_operator {
     };
 }
 
-arithmetic!(Add, add, |a, b, c, d| Number::reduced(a * d + c * b, b * d));
-arithmetic!(Sub, sub, |a, b, c, d| Number::reduced(a * d - c * b, b * d));
-arithmetic!(Mul, mul, |a, b, c, d| Number::reduced(a * c, b * d));
-arithmetic!(Div, div, |a, b, c, d| Number::reduced(a * d, b * c));
+arithmetic!(Add, add, i64::checked_add, |a, b, c, d| Number::reduced(a * d + c * b, b * d));
+arithmetic!(Sub, sub, i64::checked_sub, |a, b, c, d| Number::reduced(a * d - c * b, b * d));
+arithmetic!(Mul, mul, i64::checked_mul, |a, b, c, d| Number::reduced(a * c, b * d));
+arithmetic!(Div, div, exact_quotient, |a, b, c, d| Number::reduced(a * d, b * c));
 
 impl Neg for &Number {
     type Output = Number;
@@ -325,6 +341,7 @@ impl PartialOrd for Number {
 }
 
 impl PartialEq<i64> for Number {
+    #[inline]
     fn eq(&self, other: &i64) -> bool {
         *self == Number::from(*other)
     }

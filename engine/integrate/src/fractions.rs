@@ -120,6 +120,10 @@ impl Fractions {
         if polynomial.terms().len() < 2 {
             return self.sum_of_terms(polynomial);
         }
+        // A polynomial of degree one is irreducible, and this case is by far the most common.
+        if polynomial.total_degree() == 1 {
+            return Expr::from(polynomial.content()) * self.sum_of_terms(&polynomial.primitive());
+        }
         let Ok((content, factors)) = budget::attempt(20 * budget::MILLISECOND, || polynomial.factor()) else {
             return self.sum_of_terms(polynomial);
         };

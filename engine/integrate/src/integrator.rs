@@ -13,6 +13,9 @@ pub(crate) type Method = fn(&mut Integrator, &Expr, &Expr) -> Option<Expr>;
 
 const MAX_DEPTH: usize = 14;
 
+/// No other way is tried once an answer has this few numbers and names.
+const SHORT_ENOUGH: usize = 6;
+
 /// The most work that one method may take, so that a swelling one leaves some for the others.
 const METHOD_BUDGET: u64 = 400 * budget::MILLISECOND;
 
@@ -92,6 +95,9 @@ impl Integrator {
     ) -> Option<Expr> {
         let mut best: Option<Expr> = None;
         for way in ways {
+            if best.as_ref().is_some_and(|best| best.leaves() <= SHORT_ENOUGH) {
+                break;
+            }
             let share = if best.is_some() { METHOD_BUDGET / 10 } else { METHOD_BUDGET };
             let to_beat = best.as_ref().map_or(usize::MAX, Expr::leaves);
             best = self

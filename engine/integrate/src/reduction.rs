@@ -107,10 +107,6 @@ impl Hyperexponential {
                 .all(|(_, exponent)| exponent.as_ref().is_some_and(|exponent| exponent.as_number().is_some()))
     }
 
-    pub fn denominator(&self) -> &Polynomial {
-        &self.q
-    }
-
     pub fn reduce(&self) -> Option<Reduced> {
         let (mut numerator, mut denominator) = (&self.rational * self.q.to_ratfun(0)).to_fraction(0);
         let mut reduced = Reduced { integrated: Vec::new(), polynomial: Polynomial::zero(), poles: Vec::new() };

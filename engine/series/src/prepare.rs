@@ -50,9 +50,9 @@ impl Gruntz {
             let mut domain = axiom_algebra::Domain::default();
             match factor.kind() {
                 Kind::Power([base, exponent]) if !exponent.is_positive() && self.oscillates(base) => {
-                    drop(self.sign(base)?)
+                    self.sign(base).map(drop)?
                 }
-                Kind::Call(Func::Ln, inner) if self.oscillates(factor) => drop(self.sign(&inner[0])?),
+                Kind::Call(Func::Ln, inner) if self.oscillates(factor) => self.sign(&inner[0]).map(drop)?,
                 Kind::Call(function, arguments) if self.oscillates(factor) => domain.add_call(*function, arguments),
                 _ => {}
             }
@@ -141,7 +141,11 @@ impl Gruntz {
         if let (Func::Polylog, Some(order @ 2..=64)) = (function, parameters.first().and_then(Expr::as_i64)) {
             return self.prepare(&asymptotic::inverted_polylog(order, u));
         }
-        if !target.is_real() {
+        let direction = target.subs(&Expr::infinity(), &Expr::one());
+        let is_rightward = target.is_positive()
+            || matches!(function, Func::Gamma | Func::Digamma | Func::Polygamma)
+                && real_and_imaginary(&direction).is_some_and(|(re, _)| re.is_positive());
+        if !target.is_real() && !is_rightward {
             return Err(Error::unsolved(format!(
                 "no limit is known for {} of a large complex argument",
                 function.name()
@@ -154,7 +158,7 @@ impl Gruntz {
         if function == Func::Floor {
             return Ok(u - (self.new_bounded() + 1) / 2);
         }
-        match asymptotic::at_infinity(function, parameters, u, target.is_positive(), &mut || self.new_bounded()) {
+        match asymptotic::at_infinity(function, parameters, u, is_rightward, &mut || self.new_bounded()) {
             Some(rewritten) => self.prepare(&rewritten),
             None => Ok(call(function, parameters.iter().chain([u]))),
         }

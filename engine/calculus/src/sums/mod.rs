@@ -113,6 +113,9 @@ fn with_whole_ends(
     };
     range.require_terms(&domain.map(|condition| condition.subs_all(&forward)))?;
     let value = solve(&range)?;
+    if value.contains(&range.k) {
+        return Err(Error::unsolved("no closed form was found"));
+    }
     let value = if value.has_inexact() || value.has_infinity() { value } else { tidied(&value) };
     note_divisors(&value, &range);
     if !to.is_infinite() && !(to - from).is_constant() {
@@ -217,12 +220,13 @@ fn antidifference(f: &Expr, k: &Expr) -> Option<Expr> {
     if varying.is_one() {
         return Some(constant * k);
     }
-    let methods: [fn(&Expr, &Expr) -> Option<Expr>; 5] = [
+    let methods: [fn(&Expr, &Expr) -> Option<Expr>; 6] = [
         gosper::antidifference,
         rational::antidifference,
         telescoping::antidifference,
         by_terms,
         telescoping::of_waves,
+        telescoping::of_arctangent,
     ];
     Some(constant * methods.iter().find_map(|method| attempt(|| method(&varying, k)))?)
 }

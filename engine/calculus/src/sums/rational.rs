@@ -167,7 +167,7 @@ pub(super) fn dirichlet(range: &Range) -> Option<Expr> {
             from.as_i64().filter(|&start| start <= 1000)?,
         );
     }
-    let (base, exponent) = rest.as_power()?;
+    let (base, exponent) = rest.as_power().filter(|(_, exponent)| exponent.is_free_of(k))?;
     let (offset, slope) = axiom_core::linear_coefficients(base, k)?;
     let (s, slope) = (-exponent, slope.as_i64()?);
     let (text, shift) = match (z.as_i64()?, slope) {

@@ -94,3 +94,18 @@ pub(super) fn of_waves(f: &Expr, k: &Expr) -> Option<Expr> {
     let (re, im) = real_and_imaginary(&complex)?;
     Some(axiom_algebra::simplify(&if is_sine { im } else { re }))
 }
+
+/// `atan(u(k + m)) - atan(u(k))` for a linear `u` is the arctangent of `m*u'/(1 + u(k)*u(k + m))`, where that
+/// denominator is positive.
+pub(super) fn of_arctangent(f: &Expr, k: &Expr) -> Option<Expr> {
+    let reciprocal = axiom_algebra::normal(&(1 / f.argument_of(Func::Atan)?));
+    let [_, middle, leading] = axiom_core::coefficients(&reciprocal, k)?
+        .try_into()
+        .ok()
+        .filter(|_| axiom_algebra::sign(&reciprocal).is_some())?;
+    (1..=4).find_map(|m: i64| {
+        let u = |index: Expr| m * &leading * index + m * (&middle - m * &leading) / 2;
+        let gap = (1 + u(k.clone()) * u(k + m)) / (m * m * &leading) - &reciprocal;
+        expand(&gap).is_zero().then(|| add((0..m).map(|offset| axiom_core::atan(u(k + offset)))))
+    })
+}

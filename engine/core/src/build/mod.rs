@@ -98,7 +98,11 @@ macro_rules! operator {
 
 operator!(Add, add, |a, b| sum::add([a.clone(), b.clone()]));
 operator!(Sub, sub, |a, b| sum::add([a.clone(), b.neg()]));
-operator!(Mul, mul, |a, b| product::mul([a.clone(), b.clone()]));
+operator!(Mul, mul, |a, b| match () {
+    _ if a.is_one() => b.clone(),
+    _ if b.is_one() => a.clone(),
+    _ => product::mul([a.clone(), b.clone()]),
+});
 operator!(Div, div, |a, b| product::mul([a.clone(), pow(b, -1)]));
 
 impl Neg for &Expr {

@@ -24,7 +24,7 @@ pub(crate) fn zeros(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Vec
         let parts = if expr.is_product() { expr.children() } else { &expr.children()[..1] };
         return Ok(parts.iter().map(|part| zeros(part, x, from, to)).collect::<Result<Vec<_>>>()?.concat());
     }
-    if let Some((constant, slope)) = linear_coefficients(expr, x) {
+    if let Some((constant, slope)) = linear_coefficients(expr, x).filter(|_| expr.is_free_of(&Expr::i())) {
         return Ok(vec![-constant / slope]);
     }
     if is_constant_in_sign(expr, x, from, to) {

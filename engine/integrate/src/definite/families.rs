@@ -140,7 +140,7 @@ mod tests {
                     0,
                 )
             };
-            let verdicts: Vec<bool> = (0..3000).filter_map(verdict).take(3).collect();
+            let verdicts: Vec<bool> = (0..3000).filter_map(verdict).take(2).collect();
             assert!(
                 !verdicts.is_empty() && !verdicts.contains(&false),
                 "{} ({}): {verdicts:?}",

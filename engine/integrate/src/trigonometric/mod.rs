@@ -56,7 +56,8 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
     let polynomial =
         || crate::fractions::is_polynomial(&in_waves, &angle.s) && crate::fractions::is_polynomial(&in_waves, &angle.c);
     let by_sums = if polynomial() && !(has_cheap_chart && angle.is_single) { waves(integrator, f, x) } else { None };
-    if has_cheap_chart || first.is_some() && !is_rational_function {
+    if has_cheap_chart || first.as_ref().is_some_and(|first| !is_rational_function || first.leaves() <= f.leaves() + 3)
+    {
         return crate::fractions::shortest(first.into_iter().chain(by_sums));
     }
     let is_open = first.is_none() && by_sums.is_none();

@@ -17,6 +17,9 @@ pub(super) fn bessel(function: Func, order: &Complex, z: &Complex) -> Enclosure 
             if x.width() < 2 { bessel(function, order, &z.middle())?.re.widen(&x.width()) } else { unit.clone() };
         return Ok(near.intersect(&unit).into());
     }
+    if let Some(value) = order.real().zip(z.real()).and_then(|(order, x)| far_out(function, order, x)) {
+        return Ok(value.into());
+    }
     let bits = working_bits(z, size(z))?;
     let (order, z) = (&order.with_bits(bits), &z.with_bits(bits));
     let (is_modified, pi) = (matches!(function, BesselI | BesselK), Complex::pi(bits));
@@ -54,6 +57,33 @@ pub(super) fn bessel(function: Func, order: &Complex, z: &Complex) -> Enclosure 
     }
 }
 
+/// Hankel's expansions, where they reach full precision. Past `|order|` terms, each error is below the first term left
+/// out (DLMF 10.17(iii), 10.40(ii)).
+fn far_out(function: Func, order: &Interval, x: &Interval) -> Option<Interval> {
+    let (bits, reach) = (x.bits(), order.magnitude().to_f64());
+    if function == Func::BesselI || x.lo < f64::from(bits) + reach * reach + 4.0 {
+        return None;
+    }
+    let mut sums = [0; 2].map(|_| Interval::int(bits, 0));
+    let mut term = Interval::int(bits, 1);
+    for k in 0i64.. {
+        if k as f64 > reach + 2.0 && term.magnitude().get_exp().is_none_or(|exponent| exponent < -(bits as i32)) {
+            break;
+        }
+        sums[k as usize % 2] =
+            &sums[k as usize % 2] + if function != Func::BesselK && k % 4 > 1 { -&term } else { term.clone() };
+        term = term * (order.square() * 4 - (2 * k + 1).pow(2)) / x / (8 * (k + 1));
+    }
+    let [even, odd] = sums.map(|sum| sum.widen(&term.magnitude()));
+    let pi = Interval::pi(bits);
+    let phase = x - &pi * (order * 2 + 1) / 4;
+    Some(match function {
+        Func::BesselK => (pi / x / 2).sqrt() * (-x).exp() * (even + odd),
+        Func::BesselJ => (even * phase.cos() - odd * phase.sin()) / (pi * x / 2).sqrt(),
+        _ => (even * phase.sin() + odd * phase.cos()) / (pi * x / 2).sqrt(),
+    })
+}
+
 /// The sum of `(digamma(k + 1) + digamma(n + k + 1))*w^k/(k!*(n + k)!)` (DLMF 10.8.1, 10.31.1).
 fn logarithmic_series(n: i64, w: &Complex) -> Enclosure {
     let bits = w.bits();
@@ -78,6 +108,15 @@ fn logarithmic_series(n: i64, w: &Complex) -> Enclosure {
 
 /// DLMF 9.4.
 pub(super) fn airy(function: Func, z: &Complex) -> Enclosure {
+    let decaying = z.real().filter(|x| function == Func::AiryAi && x.is_positive()).and_then(|x| {
+        let third = Interval::int(x.bits(), 3).recip();
+        Some(
+            far_out(Func::BesselK, &third, &(x * x.sqrt() * &third * 2))? * (x * third).sqrt() / Interval::pi(x.bits()),
+        )
+    });
+    if let Some(value) = decaying {
+        return Ok(value.into());
+    }
     let z = &z.with_bits(working_bits(z, size(z).powf(1.5))?);
     let thirds = |count: i64| Complex::number(z.bits(), &Number::ratio(count, 3));
     let at_zero = |count: i64| Ok(thirds(9).pow(&thirds(-count)) * reciprocal(&thirds(count))?);
