@@ -159,7 +159,7 @@ pub(crate) fn standard_gamma(argument: &Expr, multiply: bool) -> Expr {
 }
 
 /// A factorial or a binomial coefficient in terms of the gamma function.
-pub(crate) fn as_gammas(node: &Expr) -> Option<Expr> {
+pub fn as_gammas(node: &Expr) -> Option<Expr> {
     match node.as_call()? {
         (Func::Factorial, [n]) => Some(gamma(n + 1)),
         (Func::Binomial, [n, k]) => match k.as_i64().filter(|count| (0..=MAX_SHIFT).contains(count)) {
@@ -168,6 +168,12 @@ pub(crate) fn as_gammas(node: &Expr) -> Option<Expr> {
         },
         _ => None,
     }
+}
+
+/// Factorials and binomials as gamma functions, whose arguments are shifted until related ones are equal.
+pub fn in_shifted_gammas(expr: &Expr) -> Expr {
+    expr.rewrite(&mut as_gammas)
+        .rewrite(&mut |node| Some(standard_gamma(&expand(node.argument_of(Func::Gamma)?), false)))
 }
 
 fn standard_polygamma(order: i64, argument: &Expr) -> Option<Expr> {

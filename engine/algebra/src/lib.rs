@@ -18,7 +18,7 @@ mod zero;
 
 pub use approximate::{approximate, decimal, exact};
 pub use domain::Domain;
-pub use kernels::{as_exponentials, as_logarithms, split_logarithm};
+pub use kernels::{as_exponentials, as_gammas, as_logarithms, in_shifted_gammas, split_logarithm};
 pub use matrix::{Matrix, dot, length, orthogonalize, unit_vector};
 pub use rational::{Decomposition, decompose, factor, factor_list, normal, numerator_denominator, partial_fractions};
 pub use recognize::{guess_rational, simplest_between, simplest_in};

@@ -1,4 +1,19 @@
 //! Sums, differential equations, transforms and optimisation. Internal: use `axiom-api` instead.
+//!
+//! The methods work formally. What they find is checked by other means before it is returned.
+
+mod analyze;
+mod formal;
+mod ode;
+mod optimize;
+mod recurrence;
+mod several;
+
+pub use analyze::{Analysis, analyze};
+pub use ode::{OdeSolution, solve_ode, solve_ode_series};
+pub use optimize::{Optimum, minimize};
+pub use several::{CriticalKind, critical_points, gradient, hessian, potential, stationary_points};
+pub use recurrence::solve_recurrence;
 
 pub mod sums;
 pub mod transforms;

@@ -22,6 +22,20 @@ pub use truth::{order, point_between, sign_at};
 
 use axiom_core::{Expr, Facts};
 
+/// Real candidates for the zeros, not tested and with no notes, for callers that have their own check. Of a family,
+/// the members with the given indices are listed.
+pub fn untested_zeros(expr: &Expr, x: &Expr, indices: &[i64]) -> axiom_core::Result<Vec<Expr>> {
+    let index = family_index(std::slice::from_ref(expr));
+    let mut search = candidates::Search::new(x, axiom_algebra::Over::Reals, &Span::whole_line(), &index);
+    let mut members = Vec::new();
+    for zero in axiom_core::notes::quietly(|| search.zeros(expr))? {
+        for member in indices.iter().map(|&n| zero.subs(&index, &n.into())) {
+            members.extend((!members.contains(&member) && !member.is_undefined()).then_some(member));
+        }
+    }
+    Ok(members)
+}
+
 /// The whole number that runs through a family of solutions. Its name is not one that `exprs` use.
 pub fn family_index(exprs: &[Expr]) -> Expr {
     let symbols: Vec<Expr> = exprs.iter().flat_map(Expr::symbols).collect();

@@ -41,6 +41,10 @@ pub(crate) fn cost(expr: &Expr) -> (usize, usize) {
         extra += match node.kind() {
             Kind::Number(number) => number.bits() as usize / 24,
             Kind::Call(..) => 1,
+            // A bare reciprocal shows a 1 that is no leaf.
+            Kind::Sum(terms) => {
+                terms.iter().filter(|term| term.as_power().is_some_and(|(_, n)| n.is_negative())).count()
+            }
             Kind::Power([base, exponent]) if base.is_constant() && base.is_sum() => {
                 1 + usize::from(exponent.is_negative())
             }
@@ -68,7 +72,10 @@ pub fn simplify(expr: &Expr) -> Expr {
     if expr.is_condition() {
         return expr.map_children(simplify);
     }
-    shortened(&with_simple_kernels(&map_kernel_arguments(expr, &mut simplify)))
+    let inner = map_kernel_arguments(expr, &mut simplify);
+    let resolved = with_simple_kernels(&inner);
+    // Resolved kernels may merge, which makes new exponents.
+    shortened(&if resolved == inner { inner } else { map_kernel_arguments(&resolved, &mut fraction::tidy) })
 }
 
 /// Resolves signs and denests radicals, in the kernels at the surface.

@@ -18,6 +18,10 @@ pub(super) fn forms(expr: &Expr) -> Vec<Expr> {
     for family in [CIRCULAR, HYPERBOLIC] {
         forms.extend(in_family(expr, family).unwrap_or_default());
     }
+    let holds_inverse = |angle: &Expr| angle.calls(|f| f.is_inverse_trigonometric() || f.is_inverse_hyperbolic());
+    if expr.any(&|node| Family::of(node).is_some_and(|found| holds_inverse(found.2))) {
+        forms.push(fraction::tidy(&crate::expand_angles(expr)));
+    }
     // A quotient of exponentials may be a hyperbolic function.
     let is_quotient = expr.any(&|node| {
         node.as_power().is_some_and(|(base, n)| n.is_negative() && base.is_sum() && base.contains(&Expr::e()))

@@ -249,8 +249,10 @@ impl Search {
     fn in_common_part(&mut self, factor: &mut Factor) -> Outcome {
         let t = self.fresh_unknown();
         let parts = factor.expr.find_all(|node| node.contains(&self.x) && *node != self.x && *node != factor.expr);
+        let is_progress =
+            |outer: &Expr| outer.is_free_of(&self.x) && axiom_core::linear_coefficients(outer, &t).is_none();
         let mut outers = parts.iter().rev().map(|part| (part, factor.expr.subs(part, &t)));
-        let Some((part, outer)) = outers.find(|(_, outer)| outer.is_free_of(&self.x)) else { return Ok(None) };
+        let Some((part, outer)) = outers.find(|(_, outer)| is_progress(outer)) else { return Ok(None) };
         self.by_substitution(&outer, &t, part)
     }
 
