@@ -4,9 +4,10 @@
 //! when its sign is proved.
 
 use axiom_core::{Constant, Expr, Func, Kind, Number, abs, add, call, exp, expand, formula, gamma, ln, mul, pow};
+use axiom_poly::{Groebner, RatFun, TermOrder};
 use rug::Integer;
 
-use crate::{factor_list, is_nonnegative, normal};
+use crate::{Ring, factor_list, is_nonnegative, normal};
 
 /// Shifts of gamma and its kin are unfolded up to this size.
 const MAX_SHIFT: i64 = 64;
@@ -183,9 +184,26 @@ fn standard_polygamma(order: i64, argument: &Expr) -> Option<Expr> {
     Some(call(Func::Polygamma, [order.into(), start]) + steps * Expr::from(scale)).filter(|value| !value.is_undefined())
 }
 
+/// A polynomial plus a fraction whose numerator is reduced by its denominator. Exponents that differ by a polynomial
+/// then share that fraction.
+fn whole_and_proper(expr: &Expr) -> Expr {
+    let mut survey = Ring::new();
+    if survey.convert(expr).is_none_or(|value| value.denominator().terms().len() == 1) {
+        return normal(expr);
+    }
+    let mut generators = survey.generators().to_vec();
+    generators.sort();
+    let mut ring = Ring::with_generators(generators);
+    let Some(value) = ring.convert(&normal(expr)) else { return normal(expr) };
+    let divisor = Groebner::new(std::slice::from_ref(value.denominator()), TermOrder::Lexicographic);
+    let (remainder, scale) = divisor.reduce(value.numerator());
+    let proper = RatFun::new(remainder, value.denominator().clone()) * RatFun::from(scale);
+    ring.expr(&(value - &proper)) + ring.expr(&proper)
+}
+
 /// `exp(exponent)`, with multiples of LambertW and of inverse trigonometric functions made algebraic.
 fn standard_exponential(exponent: &Expr) -> Expr {
-    mul(expand(&normal(exponent)).terms().iter().map(|term| match term.coefficient_and_factors() {
+    mul(expand(&whole_and_proper(exponent)).terms().iter().map(|term| match term.coefficient_and_factors() {
         (multiple, [w])
             if multiple.is_integer()
                 && let Some((Func::LambertW, arguments)) = w.as_call() =>

@@ -20,7 +20,10 @@ pub use approximate::{approximate, decimal, exact};
 pub use domain::Domain;
 pub use kernels::{as_exponentials, as_gammas, as_logarithms, in_shifted_gammas, split_logarithm};
 pub use matrix::{Matrix, dot, length, orthogonalize, unit_vector};
-pub use rational::{Decomposition, decompose, factor, factor_list, normal, numerator_denominator, partial_fractions};
+pub use rational::{
+    Decomposition, decompose, factor, factor_list, nonzero_conditions, normal, note_nonzero, numerator_denominator,
+    partial_fractions,
+};
 pub use recognize::{guess_rational, simplest_between, simplest_in};
 pub use ring::{Ring, ranked_symbols};
 pub use roots::{Over, complex_factor, identity_of, polynomial_roots, roots_of_irreducible, sort_roots};

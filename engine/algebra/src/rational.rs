@@ -1,6 +1,6 @@
 //! Rational normal forms: one fraction, irreducible factors, partial fractions.
 
-use axiom_core::{Expr, Kind, Number, add, budget, mul, pow};
+use axiom_core::{Expr, Func, Kind, Number, add, budget, call, mul, notes, pow};
 use axiom_poly::{MPoly, Poly, RatFun};
 
 use crate::Ring;
@@ -131,4 +131,16 @@ pub fn partial_fractions(expr: &Expr, variable: &Expr) -> Option<Expr> {
         }
     }
     Some(add(terms))
+}
+
+/// What must not vanish for `expr` not to, as one condition for each irreducible factor that may.
+pub fn nonzero_conditions(expr: &Expr) -> Vec<Expr> {
+    let factors = factor_list(expr).1.into_iter().filter(|(factor, times)| *times > 0 && !factor.is_constant());
+    let conditions = factors.map(|(factor, _)| call(Func::NotEqual, [factor, Expr::zero()]));
+    conditions.filter(|condition| crate::decide(condition).is_none()).collect()
+}
+
+/// Notes that an answer is the generic one, which takes for granted that `expr` is not zero.
+pub fn note_nonzero(expr: &Expr) {
+    nonzero_conditions(expr).into_iter().for_each(notes::condition);
 }

@@ -27,11 +27,16 @@ pub fn analyze(f: &Expr, holes: &Domain, x: &Expr) -> Result<Analysis> {
     notes::quietly(|| {
         let defined = call(Func::And, holes.conditions().chain(Domain::of(f).conditions()));
         let domain = solve_real(&defined, x)?;
-        let set = |relation: Func, sides: [&Expr; 2]| solve_real(&call(Func::And, [defined.clone(), call(relation, sides)]), x).ok();
+        let set = |relation: Func, sides: [&Expr; 2]| {
+            solve_real(&call(Func::And, [defined.clone(), call(relation, sides)]), x).ok()
+        };
         let (zero, slope) = (Expr::zero(), simplify(&derivative(f, x)?));
         let bend = simplify(&derivative(&slope, x)?);
-        let [increasing, decreasing, convex, concave] = [[&zero, &slope], [&slope, &zero], [&zero, &bend], [&bend, &zero]].map(|sides| set(Func::Less, sides));
-        let is_continuous = !f.calls(|function| matches!(function, Func::Sign | Func::Heaviside | Func::Floor | Func::Ceil | Func::Mod | Func::Piecewise));
+        let [increasing, decreasing, convex, concave] =
+            [[&zero, &slope], [&slope, &zero], [&zero, &bend], [&bend, &zero]].map(|sides| set(Func::Less, sides));
+        let is_continuous = !f.calls(|function| {
+            matches!(function, Func::Sign | Func::Heaviside | Func::Floor | Func::Ceil | Func::Mod | Func::Piecewise)
+        });
         let meetings = |before: &Option<RealSet>, after: &Option<RealSet>| {
             let points = junctions(before.as_ref()?, after.as_ref().filter(|_| is_continuous)?);
             let on_graph = |point: Expr| {
@@ -42,12 +47,15 @@ pub fn analyze(f: &Expr, holes: &Domain, x: &Expr) -> Result<Analysis> {
         };
         let mirrored = f.subs(x, &-x);
         let is_balanced = solve_real(&defined.subs(x, &-x), x).is_ok_and(|other| other.spans == domain.spans);
-        let symmetry = [("even", f - &mirrored), ("odd", f + &mirrored)].into_iter().find(|(_, gap)| is_balanced && vanishes(gap));
+        let symmetry =
+            [("even", f - &mirrored), ("odd", f + &mirrored)].into_iter().find(|(_, gap)| is_balanced && vanishes(gap));
         Ok(Analysis {
             zeros: set(Func::Equal, [f, &zero]),
             minima: meetings(&decreasing, &increasing),
             maxima: meetings(&increasing, &decreasing),
-            inflections: meetings(&convex, &concave).zip(meetings(&concave, &convex)).map(|(first, second)| [first, second].concat()),
+            inflections: meetings(&convex, &concave)
+                .zip(meetings(&concave, &convex))
+                .map(|(first, second)| [first, second].concat()),
             vertical_asymptotes: poles(f, x, &domain),
             asymptotes: lines(f, x, &domain),
             symmetry: symmetry.map_or("none", |(name, _)| name),
@@ -62,7 +70,9 @@ pub fn analyze(f: &Expr, holes: &Domain, x: &Expr) -> Result<Analysis> {
 /// The points where a span of `before` ends and one of `after` begins.
 fn junctions(before: &RealSet, after: &RealSet) -> Vec<Expr> {
     let begins = |point: &Expr, span: &Span| match &after.index {
-        Some(index) => (-2..=2).any(|turn| vanishes(&(point - &span.low.subs(index, &turn.into())).subs(index, &Expr::zero()))),
+        Some(index) => {
+            (-2..=2).any(|turn| vanishes(&(point - &span.low.subs(index, &turn.into())).subs(index, &Expr::zero())))
+        }
         None => order(point, &span.low).is_ok_and(|order| order.is_eq()),
     };
     let ends = before.spans.iter().map(|span| span.high.clone());
@@ -72,7 +82,9 @@ fn junctions(before: &RealSet, after: &RealSet) -> Vec<Expr> {
 fn poles(f: &Expr, x: &Expr, domain: &RealSet) -> Option<Vec<Expr>> {
     let mut poles = Vec::new();
     for span in &domain.spans {
-        for (end, side) in [(&span.low, Side::Right), (&span.high, Side::Left)].into_iter().filter(|(end, _)| !end.is_infinite()) {
+        for (end, side) in
+            [(&span.low, Side::Right), (&span.high, Side::Left)].into_iter().filter(|(end, _)| !end.is_infinite())
+        {
             let member = domain.index.as_ref().map_or_else(|| end.clone(), |index| end.subs(index, &Expr::zero()));
             if !poles.contains(end) && limit(f, x, &member, side).ok()?.is_infinite() {
                 poles.push(end.clone());

@@ -12,8 +12,8 @@ mod several;
 pub use analyze::{Analysis, analyze};
 pub use ode::{OdeSolution, solve_ode, solve_ode_series};
 pub use optimize::{Optimum, minimize};
-pub use several::{CriticalKind, critical_points, gradient, hessian, potential, stationary_points};
 pub use recurrence::solve_recurrence;
+pub use several::{CriticalKind, critical_points, gradient, hessian, potential, stationary_points};
 
 pub mod sums;
 pub mod transforms;

@@ -29,7 +29,9 @@ pub fn potential(field: &[Expr], variables: &[Expr]) -> Result<Expr> {
     for (index, (component, variable)) in field.iter().zip(variables).enumerate() {
         let rest = component - derivative(&total, variable)?;
         let earlier: Vec<&Expr> = variables[..index].iter().collect();
-        let has_curl = earlier.iter().any(|other| derivative(&rest, other).is_ok_and(|slope| axiom_algebra::is_zero(&slope) == Some(false)));
+        let has_curl = earlier
+            .iter()
+            .any(|other| derivative(&rest, other).is_ok_and(|slope| axiom_algebra::is_zero(&slope) == Some(false)));
         if has_curl {
             return Err(Error::undefined("the field has a curl, so it has no potential"));
         }
@@ -46,14 +48,16 @@ fn all_zero(exprs: impl IntoIterator<Item = Expr>) -> Expr {
 /// The points that meet `constraints = 0` and `filter`, where the gradient of `f` depends on those of the constraints.
 pub fn stationary_points(f: &Expr, constraints: &[Expr], filter: &Expr, variables: &[Expr]) -> Result<Vec<Vec<Expr>>> {
     let multipliers: Vec<Expr> = constraints.iter().map(|_| Expr::dummy("lambda", Facts::REAL)).collect();
-    let lagrangian = f - add(constraints.iter().zip(&multipliers).map(|(constraint, multiplier)| constraint * multiplier));
+    let lagrangian =
+        f - add(constraints.iter().zip(&multipliers).map(|(constraint, multiplier)| constraint * multiplier));
     let equations = all_zero(gradient(&lagrangian, variables)?.into_iter().chain(constraints.iter().cloned()));
     let condition = call(Func::And, Domain::of(f).conditions().chain([&equations, filter]));
     let mut points = match variables {
         [x] if constraints.is_empty() => {
             let set = axiom_solve::solve_real(&condition, x)?;
             set.index.iter().for_each(|index| notes::condition(format!("{index} in Z")));
-            set.points().map_or_else(|| vec![vec![x.clone()]], |points| points.into_iter().map(|point| vec![point]).collect())
+            set.points()
+                .map_or_else(|| vec![vec![x.clone()]], |points| points.into_iter().map(|point| vec![point]).collect())
         }
         _ => solve_system(&condition, &[variables, &multipliers].concat(), Over::Reals)?,
     };
@@ -64,7 +68,11 @@ pub fn stationary_points(f: &Expr, constraints: &[Expr], filter: &Expr, variable
 
 /// The kind of a symmetric matrix. Its eigenvalues are real, so Descartes' rule counts their signs exactly.
 pub(crate) fn kind_of(matrix: &Matrix) -> Option<CriticalKind> {
-    let signs: Vec<i8> = notes::quietly(|| matrix.characteristic()).ok()?.iter().map(|c| sign(&simplify(c)).map(|sign| sign as i8)).collect::<Option<_>>()?;
+    let signs: Vec<i8> = notes::quietly(|| matrix.characteristic())
+        .ok()?
+        .iter()
+        .map(|c| sign(&simplify(c)).map(|sign| sign as i8))
+        .collect::<Option<_>>()?;
     let nonzero: Vec<i8> = signs.iter().copied().filter(|&sign| sign != 0).collect();
     let (positive, side) = (nonzero.windows(2).filter(|pair| pair[0] != pair[1]).count(), signs.len() - 1);
     let negative = side - positive - signs.iter().take_while(|&&sign| sign == 0).count();

@@ -65,7 +65,7 @@ pub(crate) fn fold(mut spans: Vec<Span>, period: &Expr, index: &Expr) -> Result<
                 continue;
             };
             let (own, earlier) = (spans[start].clone(), spans[start].map(|end| end - &step));
-            let length = |span: &Span| span.low.terms().len() + span.high.terms().len();
+            let length = |span: &Span| [&span.low, &span.high].map(|end| axiom_core::distribute(end).terms().len());
             families.push(if length(&earlier) < length(&own) { earlier } else { own }.map(|end| end + &step * index));
             places.iter().rev().for_each(|&place| drop(spans.remove(place)));
         }

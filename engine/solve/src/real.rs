@@ -120,7 +120,9 @@ fn decide_line(condition: &Expr, x: &Expr, window: &Span, index: &Expr) -> Resul
 fn true_spans(condition: &Expr, x: &Expr, points: Vec<Expr>) -> Result<Vec<Span>> {
     let holds = |point: &Expr| match notes::quietly(|| residual(condition, &[(x.clone(), point.clone())]))? {
         verdict if let Some(truth) = verdict.as_bool() => Ok(truth),
-        open => Err(Error::unsolved(format!("the answer depends on whether {open}")).with_hint("say so with assume")),
+        _ => {
+            Err(Error::unsolved("the answer depends on the signs of the parameters").with_hint("give them with assume"))
+        }
     };
     let ends: Vec<Expr> = [-Expr::infinity()].into_iter().chain(points).chain([Expr::infinity()]).collect();
     let mut spans: Vec<Span> = Vec::new();

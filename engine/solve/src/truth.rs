@@ -201,7 +201,7 @@ pub(crate) fn sift(
         if real && candidate.iter().any(is_complex) || needs.as_bool() == Some(false) {
             continue;
         }
-        let needs = call(Func::And, [needs, residual(condition, &values)?]);
+        let needs = plain_conditions(&call(Func::And, [needs, residual(condition, &values)?]));
         let is_same = |a: &Expr, b: &Expr| match a - b {
             gap if gap.is_constant() => is_root(&gap) == Ok(true),
             gap => is_zero(&gap) == Some(true),
@@ -223,6 +223,18 @@ pub(crate) fn sift(
         }
     }
     Ok(kept.into_iter().map(|(solution, _)| solution).collect())
+}
+
+/// Splits each `!=` by factors, and drops the alternatives that the other parts settle.
+fn plain_conditions(condition: &Expr) -> Expr {
+    let split = condition.replace(&mut |node| {
+        matches!(node.as_call(), Some((Func::NotEqual, _)))
+            .then(|| call(Func::And, axiom_algebra::nonzero_conditions(&gap(node))))
+    });
+    let parts = conjuncts(&split);
+    let is_known = |option: &Expr| conjuncts(option).iter().all(|part| parts.contains(part));
+    let is_settled = |part: &&Expr| matches!(part.as_call(), Some((Func::Or, options)) if options.iter().any(is_known));
+    call(Func::And, parts.iter().filter(|part| !is_settled(part)))
 }
 
 fn equalities(values: &[(Expr, Expr)]) -> Expr {

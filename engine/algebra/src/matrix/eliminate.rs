@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use axiom_core::{Error, Expr, Facts, Func, Result, add, call, notes};
+use axiom_core::{Error, Expr, Facts, Result, add};
 use axiom_poly::{Field, MPoly, RatFun};
 
 use super::{Matrix, integer};
-use crate::{Ring, decide, exact, is_zero, simplify};
+use crate::{Ring, exact, is_zero, note_nonzero, simplify};
 
 /// Up to this side, expanding by minors beats elimination on symbolic entries, since it never divides.
 const MAX_MINORS_SIDE: usize = 9;
@@ -14,15 +14,6 @@ const MAX_MINORS_SIDE: usize = 9;
 /// Fails if the zero test cannot decide.
 pub(super) fn vanishes(entry: &Expr) -> Result<bool> {
     is_zero(entry).ok_or_else(|| Error::unsolved(format!("could not decide whether the pivot {entry} is zero")))
-}
-
-fn note_nonzero(expr: &Expr) {
-    for (factor, _) in crate::factor_list(expr).1.iter().filter(|(factor, times)| *times > 0 && !factor.is_constant()) {
-        let condition = call(Func::NotEqual, [factor, &Expr::zero()]);
-        if decide(&condition).is_none() {
-            notes::condition(condition);
-        }
-    }
 }
 
 /// Entries as rational functions.

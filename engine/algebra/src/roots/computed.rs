@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use axiom_core::{Bounds, Computable, Expr, Number};
 use axiom_numeric::{Complex, Interval, complex_roots, enclose};
 use axiom_poly::{RootInterval, ZPoly};
+use nalgebra::DMatrix;
 use rug::Integer;
 
 struct RealRoot {
@@ -89,11 +90,42 @@ impl Computable for ComplexRoot {
     }
 }
 
+/// For real coefficients, the eigenvalues of the companion matrix in floats start Newton's method. Each disc of radius
+/// `degree*|p/p'|` holds a root, so if no two meet, each holds exactly one.
+fn from_floats(values: &[Complex]) -> Option<Vec<Complex>> {
+    let (leading, lower) = values.split_last()?;
+    let (degree, bits) = (lower.len(), leading.bits());
+    let ratio = |value: &Complex| Some((value / leading).real()?.middle().to_f64()).filter(|ratio| ratio.abs() < 1e100);
+    let monic: Vec<f64> = lower.iter().map(ratio).collect::<Option<_>>().filter(|_| (3..=300).contains(&degree))?;
+    axiom_core::budget::charge(degree.pow(3) as u64 / 4);
+    let entry =
+        |row: usize, column: usize| if column + 1 == degree { -monic[row] } else { f64::from(row == column + 1) };
+    let mut companion = DMatrix::from_fn(degree, degree, entry);
+    nalgebra::linalg::balancing::balance_parlett_reinsch(&mut companion);
+    let starts = companion.try_schur(f64::EPSILON, 100 * degree)?.complex_eigenvalues();
+    let slopes: Vec<Complex> = values.iter().zip(0i64..).skip(1).map(|(value, k)| value * k).collect();
+    let step = |point: &Complex| Some(evaluate(values, point) / evaluate(&slopes, point)).filter(Complex::is_finite);
+    let disc = |start: &nalgebra::Complex<f64>| {
+        let [re, im] = [start.re, start.im].map(|part| Interval::between(bits, part, part));
+        let point = (0..4).try_fold(Complex { re, im }, |point, _| Some((&point - step(&point)?).middle()))?;
+        Some(point.widen(&(step(&point)? * degree as i64).magnitude()))
+            .filter(|disc| disc.width() < disc.magnitude() >> 40u32)
+    };
+    let discs: Vec<Complex> = starts.iter().map(disc).collect::<Option<_>>()?;
+    let meetings = |disc: &Complex| discs.iter().filter(|other| disc.overlaps(other)).count();
+    // A root whose conjugate can be no other root is real.
+    let settled = |disc: &Complex| {
+        (meetings(disc) == 1 && meetings(&disc.conj()) == 1)
+            .then(|| if disc.im.contains_zero() { disc.re.clone().into() } else { disc.clone() })
+    };
+    discs.iter().map(settled).collect()
+}
+
 /// The roots of a square-free polynomial with constant coefficients, each with whether it is proved real.
 pub(super) fn all_roots(coefficients: &[Expr]) -> Option<Vec<(Expr, bool)>> {
     let regions = [128, 512, 4096].into_iter().find_map(|bits| {
         let values = coefficients.iter().map(|c| enclose(c, bits).ok()).collect::<Option<Vec<_>>>()?;
-        let discs = complex_roots(&values)?;
+        let discs = from_floats(&values).or_else(|| complex_roots(&values))?;
         // Room around each disc lets later enclosures fall strictly inside.
         let regions: Vec<_> =
             discs.iter().map(|disc| (disc.widen(&(disc.magnitude() >> (bits / 2))), disc.real().is_some())).collect();

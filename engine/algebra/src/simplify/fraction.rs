@@ -40,7 +40,7 @@ pub(super) fn forms(expr: &Expr) -> Vec<Expr> {
         let flipped =
             || ring.rationalize(&values.last().filter(|value| !value.is_zero())?.recip(), |root| !root.is_constant());
         let flipped = budget::attempt(SHARE / 2, flipped).ok().flatten();
-        values.extend(flipped.filter(|value| !value.is_zero()).map(|value| value.recip()));
+        values.extend(flipped.filter(|value| value.numerator().terms().len() == 1).map(|value| value.recip()));
         values.dedup();
     }
     values.iter().map(|value| best(&ring, value)).collect()

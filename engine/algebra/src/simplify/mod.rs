@@ -75,7 +75,12 @@ pub fn simplify(expr: &Expr) -> Expr {
     let inner = map_kernel_arguments(expr, &mut simplify);
     let resolved = with_simple_kernels(&inner);
     // Resolved kernels may merge, which makes new exponents.
-    shortened(&if resolved == inner { inner } else { map_kernel_arguments(&resolved, &mut fraction::tidy) })
+    let has_long_exponent = |node: &Expr| node.as_power().is_some_and(|(_, exponent)| exponent.is_sum());
+    shortened(&if resolved == inner && (inner == *expr || !inner.any(&has_long_exponent)) {
+        inner
+    } else {
+        map_kernel_arguments(&resolved, &mut fraction::tidy)
+    })
 }
 
 /// Resolves signs and denests radicals, in the kernels at the surface.

@@ -25,7 +25,9 @@ const METHODS: &[(&str, Method)] = &[
     ("substitute for a line in x and y", Field::along_line),
     ("substitute y = u*x^k", Field::scaled),
     ("make Riccati's equation linear", Field::riccati),
-    ("take x as a function of y", |field| Field { f: pow(&field.f, -1), x: field.y.clone(), y: field.x.clone() }.bernoulli()),
+    ("take x as a function of y", |field| {
+        Field { f: pow(&field.f, -1), x: field.y.clone(), y: field.x.clone() }.bernoulli()
+    }),
     ("move the origin to where two lines meet", Field::centred),
 ];
 
@@ -44,6 +46,13 @@ pub(super) fn solve(equation: &Equation) -> Option<Vec<Found>> {
         found.push(Found::Explicit(values[0].clone()));
     }
     for f in untested_zeros(&equation.expr, rate, &[0]).ok()? {
+        if let Some((point, values)) = &equation.start
+            && slope(&f, y).is_some_and(|rate| {
+                rate.subs_all(&[(x.clone(), point.clone()), (y.clone(), values[0].clone())]).is_undefined()
+            })
+        {
+            notes::warn("the equation is not smooth at the start, so other solutions may pass through it");
+        }
         let field = Field { f, x: x.clone(), y: y.clone() };
         let attempt = |(name, method): &(&str, Method)| {
             let conserved = budget::attempt(1500 * budget::MILLISECOND, || method(&field)).ok()??;
@@ -62,9 +71,15 @@ pub(super) fn solve(equation: &Equation) -> Option<Vec<Found>> {
 /// The curves on which `conserved` is constant, or the one through the start.
 fn solved(equation: &Equation, conserved: &Expr) -> Option<Vec<Found>> {
     let (x, y) = (&equation.x, &equation.jets[0]);
-    let at_start = |expr: &Expr| equation.start.as_ref().map(|(point, values)| expr.subs_all(&[(x.clone(), point.clone()), (y.clone(), values[0].clone())]));
+    let at_start = |expr: &Expr| {
+        equation
+            .start
+            .as_ref()
+            .map(|(point, values)| expr.subs_all(&[(x.clone(), point.clone()), (y.clone(), values[0].clone())]))
+    };
     let (plain, bound) = expand(conserved).split_terms(y);
-    let is_logarithm = |term: &Expr| term.split_factors(y).1.argument_of(Func::Ln).is_some() && term.split_factors(y).0.is_free_of(x);
+    let is_logarithm =
+        |term: &Expr| term.split_factors(y).1.argument_of(Func::Ln).is_some() && term.split_factors(y).0.is_free_of(x);
     // The constant then takes the place of its own exponential, and covers both signs.
     let conserved = if bound.terms().iter().all(is_logarithm) {
         let scale = bound.terms()[0].split_factors(y).0;
@@ -72,9 +87,14 @@ fn solved(equation: &Equation, conserved: &Expr) -> Option<Vec<Found>> {
     } else {
         conserved.clone()
     };
-    let relation = &conserved - at_start(&conserved).map_or_else(|| equation.constants[0].clone(), |level| simplify(&level)).defined().ok()?;
+    let relation = &conserved
+        - at_start(&conserved)
+            .map_or_else(|| equation.constants[0].clone(), |level| simplify(&level))
+            .defined()
+            .ok()?;
     let indices: &[i64] = if equation.start.is_some() { &[0, 1, -1, 2, -2] } else { &[0] };
-    let explicit = budget::attempt(500 * budget::MILLISECOND, || untested_zeros(&relation, y, indices).ok()).ok().flatten();
+    let explicit =
+        budget::attempt(500 * budget::MILLISECOND, || untested_zeros(&relation, y, indices).ok()).ok().flatten();
     Some(match explicit.filter(|branches| !branches.is_empty()) {
         Some(branches) => branches.into_iter().map(Found::Explicit).collect(),
         None => vec![Found::Implicit(relation)],
@@ -102,7 +122,8 @@ impl Field {
 
     fn separable(&self) -> Option<Expr> {
         let (unit, factors) = factor_list(&simplify_radicals(&self.f));
-        let (in_y, in_x): (Vec<_>, Vec<_>) = factors.iter().map(|(factor, times)| pow(factor, *times)).partition(|part| part.contains(&self.y));
+        let (in_y, in_x): (Vec<_>, Vec<_>) =
+            factors.iter().map(|(factor, times)| pow(factor, *times)).partition(|part| part.contains(&self.y));
         let (in_x, in_y) = (mul(in_x) * Expr::from(unit), mul(in_y));
         // Exponentials merge when they are multiplied, so the two sides are tested and never multiplied.
         in_y.is_free_of(&self.x).then_some(())?;
@@ -132,14 +153,18 @@ impl Field {
     }
 
     fn along_line(&self) -> Option<Expr> {
-        let (ratio, u) = (independent_of(&(slope(&self.f, &self.x)? / slope(&self.f, &self.y)?), &[&self.x, &self.y])?, Expr::dummy("u", Facts::REAL));
+        let (ratio, u) = (
+            independent_of(&(slope(&self.f, &self.x)? / slope(&self.f, &self.y)?), &[&self.x, &self.y])?,
+            Expr::dummy("u", Facts::REAL),
+        );
         self.through(&u, &(&u - &ratio * &self.x), &(&self.y + ratio * &self.x))
     }
 
     /// If scaling `x` by `s` and `y` by `s^k` keeps the equation, then `y/x^k` separates.
     fn scaled(&self) -> Option<Expr> {
         let (f, x, y, u) = (&self.f, &self.x, &self.y, Expr::dummy("u", Facts::REAL));
-        let weight = independent_of(&((x * slope(f, x)? + f) / (f - y * slope(f, y)?)), &[x, y]).unwrap_or_else(Expr::one);
+        let weight =
+            independent_of(&((x * slope(f, x)? + f) / (f - y * slope(f, y)?)), &[x, y]).unwrap_or_else(Expr::one);
         self.through(&u, &(&u * pow(x, &weight)), &(y * pow(x, -weight)))
     }
 
@@ -157,18 +182,28 @@ impl Field {
         let variables = [self.x.clone(), self.y.clone()];
         let is_line = |part: &Expr| variables.iter().all(|v| slope(part, v).is_some_and(|slope| slope.is_constant()));
         (is_line(&above) && is_line(&below)).then_some(())?;
-        let lines = axiom_core::call(Func::And, [above, below].map(|line| axiom_core::call(Func::Equal, [line, Expr::zero()])));
-        let centre = notes::quietly(|| axiom_solve::solve_system(&lines, &variables, axiom_algebra::Over::Reals)).ok()?.pop()?;
-        let moved = |direction: i64| variables.iter().zip(&centre).map(|(v, c)| (v.clone(), v + c * direction)).collect::<Vec<_>>();
-        Some(Field { f: normal(&self.f.subs_all(&moved(1))), x: self.x.clone(), y: self.y.clone() }.scaled()?.subs_all(&moved(-1)))
+        let lines =
+            axiom_core::call(Func::And, [above, below].map(|line| axiom_core::call(Func::Equal, [line, Expr::zero()])));
+        let centre =
+            notes::quietly(|| axiom_solve::solve_system(&lines, &variables, axiom_algebra::Over::Reals)).ok()?.pop()?;
+        let moved = |direction: i64| {
+            variables.iter().zip(&centre).map(|(v, c)| (v.clone(), v + c * direction)).collect::<Vec<_>>()
+        };
+        Some(
+            Field { f: normal(&self.f.subs_all(&moved(1))), x: self.x.clone(), y: self.y.clone() }
+                .scaled()?
+                .subs_all(&moved(-1)),
+        )
     }
 }
 
 /// Formally, the root of a product is the product of the roots.
 fn simplify_radicals(expr: &Expr) -> Expr {
     expr.rewrite(&mut |node| {
-        let (base, exponent) = node.as_power().filter(|(base, exponent)| !exponent.is_integer() && base.symbols().len() > 1)?;
+        let (base, exponent) =
+            node.as_power().filter(|(base, exponent)| !exponent.is_integer() && base.symbols().len() > 1)?;
         let (unit, factors) = factor_list(base);
-        (unit > Number::ZERO).then(|| mul(factors.iter().map(|(factor, times)| pow(factor, exponent * *times))) * pow(unit, exponent))
+        (unit > Number::ZERO)
+            .then(|| mul(factors.iter().map(|(factor, times)| pow(factor, exponent * *times))) * pow(unit, exponent))
     })
 }

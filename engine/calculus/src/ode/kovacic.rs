@@ -45,11 +45,14 @@ fn places(r: &Expr, x: &Expr) -> Option<Vec<Place>> {
 impl Place {
     /// The pairs of an exponent and a polar part that a rational logarithmic derivative may have here.
     fn first_case(&self, is_infinity: bool) -> Option<Vec<(Expr, Expr)>> {
-        let plain = |exponents: Vec<Expr>| Some(exponents.into_iter().map(|exponent| (exponent, Expr::zero())).collect());
+        let plain =
+            |exponents: Vec<Expr>| Some(exponents.into_iter().map(|exponent| (exponent, Expr::zero())).collect());
         match (is_infinity, self.order) {
             (false, 1) => plain(vec![Expr::one()]),
             (true, ..-2) => plain(vec![Expr::zero(), Expr::one()]),
-            (false, 2) | (true, -2) => plain([1, -1].map(|sign| (1 + square_root(&(1 + 4 * &self.series[0])) * sign) / 2).into()),
+            (false, 2) | (true, -2) => {
+                plain([1, -1].map(|sign| (1 + square_root(&(1 + 4 * &self.series[0])) * sign) / 2).into())
+            }
             (_, order) if order % 2 != 0 => None,
             (_, order) => {
                 let count = (order / 2 + if is_infinity { 1 } else { -1 }) as usize;
@@ -83,14 +86,17 @@ impl Place {
 fn trials(places: &[Place], choices: &[Vec<(Expr, Expr)>]) -> Vec<(i64, Expr)> {
     let mut partial = vec![(Expr::zero(), Expr::zero())];
     for (index, (place, options)) in places.iter().zip(choices).enumerate() {
-        let extended = |(degree, rate): &(Expr, Expr), (exponent, polar): &(Expr, Expr)| match index + 1 == places.len() {
+        let extended = |(degree, rate): &(Expr, Expr), (exponent, polar): &(Expr, Expr)| match index + 1 == places.len()
+        {
             true => (degree + exponent, rate + polar),
             false => (degree - exponent, rate + polar + exponent / &place.local),
         };
         budget::charge(partial.len() as u64 * 10);
         partial = partial.iter().flat_map(|so_far| options.iter().map(|option| extended(so_far, option))).collect();
     }
-    let natural = |(degree, rate): (Expr, Expr)| Some((normal(&degree).as_i64().filter(|degree| (0..=MAX_DEGREE).contains(degree))?, normal(&rate)));
+    let natural = |(degree, rate): (Expr, Expr)| {
+        Some((normal(&degree).as_i64().filter(|degree| (0..=MAX_DEGREE).contains(degree))?, normal(&rate)))
+    };
     let mut trials: Vec<_> = partial.into_iter().filter_map(natural).collect();
     trials.sort();
     trials.dedup();
@@ -107,7 +113,9 @@ fn polynomial_solution(operator: &[Expr], degree: i64, x: &Expr) -> Option<Expr>
     };
     let columns: Vec<Vec<Expr>> = (0..=degree).map(image).collect::<Option<_>>()?;
     let height = columns.iter().map(Vec::len).max()?.max(1);
-    let matrix = Matrix::from_fn(height, columns.len(), |row, column| columns[column].get(row).cloned().unwrap_or_else(Expr::zero));
+    let matrix = Matrix::from_fn(height, columns.len(), |row, column| {
+        columns[column].get(row).cloned().unwrap_or_else(Expr::zero)
+    });
     let vector = notes::quietly(|| matrix.kernel()).ok()?.pop()?;
     Some(numerator_denominator(&add(vector.iter().zip(0i64..).map(|(c, k)| c * pow(x, k)))).0)
 }
@@ -116,11 +124,18 @@ fn polynomial_solution(operator: &[Expr], degree: i64, x: &Expr) -> Option<Expr>
 pub(super) fn solutions(r: &Expr, x: &Expr) -> Option<Vec<(Expr, Expr)>> {
     let places = places(r, x)?;
     let is_last = |index: usize| index + 1 == places.len();
-    let choices: Option<Vec<_>> = places.iter().enumerate().map(|(index, place)| place.first_case(is_last(index))).collect();
+    let choices: Option<Vec<_>> =
+        places.iter().enumerate().map(|(index, place)| place.first_case(is_last(index))).collect();
     let rational = |(degree, w): (i64, Expr)| {
         Some((polynomial_solution(&[slope(&w, x)? + &w * &w - r, 2 * &w, Expr::one()], degree, x)?, w))
     };
-    let found: Vec<_> = choices.map(|choices| trials(&places, &choices)).unwrap_or_default().into_iter().filter_map(rational).take(4).collect();
+    let found: Vec<_> = choices
+        .map(|choices| trials(&places, &choices))
+        .unwrap_or_default()
+        .into_iter()
+        .filter_map(rational)
+        .take(4)
+        .collect();
     if !found.is_empty() {
         return Some(found);
     }

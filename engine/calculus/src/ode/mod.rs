@@ -8,7 +8,9 @@ mod second_order;
 mod system;
 
 use axiom_algebra::{Over, exact, is_zero, simplify};
-use axiom_core::{Error, Expr, Facts, Func, Kind, Number, Result, UnknownFunction, add, budget, call, notes, nth_derivative, pow};
+use axiom_core::{
+    Error, Expr, Facts, Func, Kind, Number, Result, UnknownFunction, add, budget, call, notes, nth_derivative, pow,
+};
 use axiom_numeric::{Evaluator, Sampler};
 
 use crate::formal::{free_constants, slope, vanishes};
@@ -56,7 +58,9 @@ fn derivative_of(name: &str, order: u32, at: &Expr) -> Expr {
 /// The name, the order and the argument.
 fn as_derivative(node: &Expr) -> Option<(&str, u32, &Expr)> {
     match node.kind() {
-        Kind::Unknown(function, arguments) if arguments.len() == 1 => Some((&function.name, function.orders[0], &arguments[0])),
+        Kind::Unknown(function, arguments) if arguments.len() == 1 => {
+            Some((&function.name, function.orders[0], &arguments[0]))
+        }
         _ => None,
     }
 }
@@ -68,24 +72,37 @@ fn unsolved() -> Error {
 
 impl Problem {
     fn new(differences: &[Expr], x: &Expr, names: &[String]) -> Result<Self> {
-        let (equations, conditions): (Vec<Expr>, Vec<Expr>) = differences.iter().map(exact).partition(|difference| difference.contains(x));
+        let (equations, conditions): (Vec<Expr>, Vec<Expr>) =
+            differences.iter().map(exact).partition(|difference| difference.contains(x));
         let is_shifted = |node: &Expr| as_derivative(node).is_some_and(|(.., at)| at != x);
         if equations.iter().any(|equation| equation.any(&is_shifted)) {
             return Err(Error::unsolved(format!("in the equations, each function must be taken at {x} itself")));
         }
         if equations.len() != names.len() {
-            return Err(Error::bad_argument(format!("there are {} equations for {} functions", equations.len(), names.len())));
+            return Err(Error::bad_argument(format!(
+                "there are {} equations for {} functions",
+                equations.len(),
+                names.len()
+            )));
         }
-        let is_mentioned = |name: &&String| conditions.iter().any(|c| c.any(&|node| as_derivative(node).is_some_and(|d| d.0 == *name)));
+        let is_mentioned = |name: &&String| {
+            conditions.iter().any(|c| c.any(&|node| as_derivative(node).is_some_and(|d| d.0 == *name)))
+        };
         if let Some(name) = names.iter().find(|name| !is_mentioned(name)).filter(|_| !conditions.is_empty()) {
-            return Err(Error::bad_argument(format!("there is no condition for {name}; give conditions for all the functions, or none")));
+            return Err(Error::bad_argument(format!(
+                "there is no condition for {name}; give conditions for all the functions, or none"
+            )));
         }
         Ok(Self { x: x.clone(), names: names.to_vec(), equations, conditions })
     }
 
     fn order_of(&self, name: &str) -> usize {
-        let derivatives = self.equations.iter().flat_map(|equation| equation.find_all(|node| as_derivative(node).is_some()));
-        derivatives.filter_map(|node| as_derivative(&node).filter(|d| d.0 == name).map(|d| d.1 as usize)).max().unwrap_or(0)
+        let derivatives =
+            self.equations.iter().flat_map(|equation| equation.find_all(|node| as_derivative(node).is_some()));
+        derivatives
+            .filter_map(|node| as_derivative(&node).filter(|d| d.0 == name).map(|d| d.1 as usize))
+            .max()
+            .unwrap_or(0)
     }
 
     /// Puts the solution for the functions. A value at a pole or at infinity is a limit.
@@ -95,14 +112,16 @@ impl Problem {
             let own = &solution[self.names.iter().position(|known| known == name)?];
             let derivative = notes::quietly(|| nth_derivative(own, &self.x, order.into())).ok()?;
             let value = derivative.subs(&self.x, at);
-            let limit = || notes::quietly(|| axiom_series::limit(&derivative, &self.x, at, axiom_series::Side::Both)).ok();
+            let limit =
+                || notes::quietly(|| axiom_series::limit(&derivative, &self.x, at, axiom_series::Side::Both)).ok();
             Some(if value.is_undefined() { limit().unwrap_or(value) } else { value })
         })
     }
 
     /// The point of the conditions, if they have one.
     fn point(&self) -> Option<Expr> {
-        let derivatives = add(self.conditions.iter().map(|condition| pow(condition, 2))).find_all(|node| as_derivative(node).is_some());
+        let derivatives = add(self.conditions.iter().map(|condition| pow(condition, 2)))
+            .find_all(|node| as_derivative(node).is_some());
         let point = derivatives.first()?.children()[0].clone();
         derivatives.iter().all(|node| node.children()[0] == point && !point.is_infinite()).then_some(point)
     }
@@ -110,16 +129,61 @@ impl Problem {
     /// The values that the conditions give outright.
     fn given(&self, name: &str, order: u32, point: &Expr) -> Option<Expr> {
         let node = derivative_of(name, order, point);
-        let mut lines = self.conditions.iter().filter_map(|condition| axiom_core::linear_coefficients(condition, &node));
-        lines.find_map(|(constant, slope)| Some(-constant / slope).filter(|value| !value.any(&|node| as_derivative(node).is_some())))
+        let mut lines =
+            self.conditions.iter().filter_map(|condition| axiom_core::linear_coefficients(condition, &node));
+        lines.find_map(|(constant, slope)| {
+            Some(-constant / slope).filter(|value| !value.any(&|node| as_derivative(node).is_some()))
+        })
     }
 
     fn lone_equation(&self, constants: &[Expr]) -> Equation {
         let (name, order) = (&self.names[0], constants.len() as u32);
         let jets: Vec<Expr> = (0..=order).map(|_| Expr::dummy(name, Facts::REAL)).collect();
-        let pairs: Vec<_> = jets.iter().zip(0..).map(|(jet, k)| (derivative_of(name, k, &self.x), jet.clone())).collect();
-        let start = self.point().and_then(|point| Some((point.clone(), (0..order).map(|k| self.given(name, k, &point)).collect::<Option<_>>()?)));
-        Equation { expr: self.equations[0].subs_all(&pairs), x: self.x.clone(), jets, constants: constants.to_vec(), start }
+        let pairs: Vec<_> =
+            jets.iter().zip(0..).map(|(jet, k)| (derivative_of(name, k, &self.x), jet.clone())).collect();
+        let start = self.point().and_then(|point| {
+            Some((point.clone(), (0..order).map(|k| self.given(name, k, &point)).collect::<Option<_>>()?))
+        });
+        Equation {
+            expr: self.equations[0].subs_all(&pairs),
+            x: self.x.clone(),
+            jets,
+            constants: constants.to_vec(),
+            start,
+        }
+    }
+
+    /// Turns round the arguments of logarithms and roots that are negative at the point of the conditions. That
+    /// changes a homogeneous solution only by a constant.
+    fn made_real(&self, family: &Expr) -> Expr {
+        let Some(point) = self.point() else { return family.clone() };
+        let is_negative = |u: &Expr| {
+            u.contains(&self.x) && axiom_algebra::sign(&u.subs(&self.x, &point)).is_some_and(|sign| sign.is_lt())
+        };
+        family.rewrite(&mut |node| match node.as_power() {
+            Some((base, exponent)) => (!exponent.is_integer() && is_negative(base)).then(|| pow(-base, exponent)),
+            None => node.argument_of(Func::Ln).filter(|u| is_negative(u)).map(|u| axiom_core::ln(-u)),
+        })
+    }
+
+    /// Drops the terms that grow without bound, where a condition asks for a finite value at infinity.
+    fn bounded_at_infinity(&self, family: &[Expr], constants: &[Expr]) -> Vec<Expr> {
+        let is_far = |node: &Expr| as_derivative(node).is_some_and(|(_, order, at)| order == 0 && at.is_infinite());
+        let ends: Vec<Expr> = self.conditions.iter().flat_map(|condition| condition.find_all(is_far)).collect();
+        let [solution] = family else { return family.to_vec() };
+        let grows = |constant: &&Expr| {
+            let limit = |end: &Expr| {
+                axiom_series::limit(&slope(solution, constant)?, &self.x, &end.children()[0], axiom_series::Side::Both)
+                    .ok()
+            };
+            ends.iter().any(|end| notes::quietly(|| limit(end)).is_some_and(|value| value.is_infinite()))
+        };
+        vec![
+            constants
+                .iter()
+                .filter(grows)
+                .fold(solution.clone(), |solution, constant| solution.subs(constant, &Expr::zero())),
+        ]
     }
 
     /// The members of a family that meet the conditions.
@@ -135,7 +199,8 @@ impl Problem {
         let equations = call(Func::And, needs.iter().map(|need| call(Func::Equal, [need, &Expr::zero()])));
         let index = axiom_solve::family_index(&[&needs[..], &open].concat());
         let member = |values: Vec<Expr>| {
-            let pairs: Vec<_> = open.iter().cloned().zip(values.iter().map(|value| value.subs(&index, &Expr::zero()))).collect();
+            let pairs: Vec<_> =
+                open.iter().cloned().zip(values.iter().map(|value| value.subs(&index, &Expr::zero()))).collect();
             family.iter().map(|part| part.subs_all(&pairs)).collect()
         };
         Ok(axiom_solve::solve_system(&equations, &open, Over::Reals)?.into_iter().map(member).collect())
@@ -148,19 +213,33 @@ impl Problem {
         let mut residuals: Vec<Expr> = self.equations.iter().map(|e| self.with_solution(e, solution)).collect();
         if solution.iter().any(|part| part.calls(|function| function == Func::Heaviside)) {
             // Away from its jump a step is a constant, and the impulse there has no derivative to take.
-            let steps = add(solution.iter().map(|part| pow(part, 2))).find_all(|node| node.argument_of(Func::Heaviside).is_some());
+            let steps = add(solution.iter().map(|part| pow(part, 2)))
+                .find_all(|node| node.argument_of(Func::Heaviside).is_some());
             let frozen: Vec<_> = steps.into_iter().map(|step| (step, Expr::dummy("step", Facts::REAL))).collect();
             let thawed: Vec<_> = frozen.iter().map(|(step, symbol)| (symbol.clone(), step.clone())).collect();
             let smooth: Vec<Expr> = solution.iter().map(|part| part.subs_all(&frozen)).collect();
-            residuals = self.equations.iter().map(|e| self.with_solution(e, &smooth).subs_all(&thawed).rewrite(impulses)).collect();
+            residuals = self
+                .equations
+                .iter()
+                .map(|e| self.with_solution(e, &smooth).subs_all(&thawed).rewrite(impulses))
+                .collect();
         }
         let near = self.point().map(|point| point + &self.x / 4096);
         let symbols = residuals.iter().chain(solution).chain(&near).flat_map(Expr::symbols).collect();
         let (mut passed, mut failed) = (0, 0);
-        let exprs: Vec<Expr> = solution.iter().chain(&residuals).map(|expr| near.as_ref().map_or(expr.clone(), |near| expr.subs(&self.x, near))).collect();
+        let exprs: Vec<Expr> = solution
+            .iter()
+            .chain(&residuals)
+            .map(|expr| near.as_ref().map_or(expr.clone(), |near| expr.subs(&self.x, near)))
+            .collect();
         for point in Sampler::new(symbols).take(CHECK_POINTS) {
             let mut evaluator = Evaluator::new(192).at(&point);
-            let values: Option<Vec<_>> = exprs.iter().map(|expr| evaluator.enclose(expr).ok().filter(|value| value.im.contains_zero() && value.width() < 1e-20)).collect();
+            let values: Option<Vec<_>> = exprs
+                .iter()
+                .map(|expr| {
+                    evaluator.enclose(expr).ok().filter(|value| value.im.contains_zero() && value.width() < 1e-20)
+                })
+                .collect();
             match values {
                 Some(values) if values[solution.len()..].iter().all(|value| value.contains_zero()) => passed += 1,
                 Some(_) => failed += 1,
@@ -187,21 +266,28 @@ pub fn solve_ode(differences: &[Expr], x: &Expr, names: &[String]) -> Result<Ode
         let found = reduction::solve(&equation).ok_or_else(unsolved)?;
         for found in &found {
             match found {
-                Found::Explicit(family) => families.push(vec![family.clone()]),
+                Found::Explicit(family) => families.push(vec![problem.made_real(family)]),
                 Found::Implicit(relation) => return implicit(&problem, &equation, relation),
             }
         }
     }
     let mut kept: Vec<Vec<Expr>> = Vec::new();
     for family in &families {
-        let members = if problem.conditions.is_empty() { Ok(vec![family.clone()]) } else { problem.fitted(family, &constants) };
+        let family = &if is_linear { problem.bounded_at_infinity(family, &constants) } else { family.clone() };
+        let members =
+            if problem.conditions.is_empty() { Ok(vec![family.clone()]) } else { problem.fitted(family, &constants) };
         for member in if is_linear { members? } else { members.unwrap_or_default() } {
             let member: Vec<Expr> = member.iter().map(|part| tidy(part, &constants, is_linear)).collect();
-            let is_new = !kept.iter().any(|known| known.iter().zip(&member).all(|(a, b)| is_zero(&(a - b)) == Some(true)));
+            let is_new =
+                !kept.iter().any(|known| known.iter().zip(&member).all(|(a, b)| is_zero(&(a - b)) == Some(true)));
             match problem.holds(&member).filter(|_| is_new) {
                 Some(true) => kept.push(member),
-                Some(false) if problem.point().is_none() || !member.iter().all(|part| part.symbols() == [x.clone()]) => {
-                    notes::condition("the solution is local: it holds for some ranges of the variable and the constants only");
+                Some(false)
+                    if problem.point().is_none() || !member.iter().all(|part| part.symbols() == [x.clone()]) =>
+                {
+                    notes::condition(
+                        "the solution is local: it holds for some ranges of the variable and the constants only",
+                    );
                     kept.push(member);
                 }
                 _ => {}
@@ -209,11 +295,18 @@ pub fn solve_ode(differences: &[Expr], x: &Expr, names: &[String]) -> Result<Ode
         }
     }
     if kept.is_empty() {
-        let is_impossible = is_linear && !problem.conditions.is_empty() && problem.holds(&families[0]) == Some(true);
+        let is_real = |condition: &Expr| problem.with_solution(condition, &families[0]).is_real();
+        let is_impossible = is_linear
+            && problem.conditions.iter().all(is_real)
+            && problem.point().is_none()
+            && !problem.conditions.is_empty()
+            && problem.holds(&families[0]) == Some(true);
         return Err(if is_impossible { Error::undefined("no solution meets these conditions") } else { unsolved() });
     }
     if !is_linear && problem.conditions.is_empty() {
-        notes::warn("the equation is not linear, so singular solutions, such as constant ones, may lie outside this family");
+        notes::warn(
+            "the equation is not linear, so singular solutions, such as constant ones, may lie outside this family",
+        );
     }
     notes::checked("the solution satisfies the equation at sample points, by interval arithmetic");
     Ok(OdeSolution::Explicit(kept))
@@ -240,8 +333,14 @@ fn implicit(problem: &Problem, equation: &Equation, relation: &Expr) -> Result<O
     }
     notes::checked("differentiating the relation gives the equation back");
     notes::warn(format!("the solution is implicit: it could not be solved for {y}"));
-    let (constant, varying) = relation.terms().iter().cloned().partition::<Vec<_>, _>(|term| term.is_free_of(y) && term.is_free_of(&equation.x));
-    Ok(OdeSolution::Implicit(call(Func::Equal, [add(varying), -add(constant)]).subs(y, &Expr::symbol(&problem.names[0]))))
+    let (constant, varying) = relation
+        .terms()
+        .iter()
+        .cloned()
+        .partition::<Vec<_>, _>(|term| term.is_free_of(y) && term.is_free_of(&equation.x));
+    Ok(OdeSolution::Implicit(
+        call(Func::Equal, [add(varying), -add(constant)]).subs(y, &Expr::symbol(&problem.names[0])),
+    ))
 }
 
 /// The Taylor polynomial of the solution of one equation, about the point of its conditions or else 0.
@@ -249,15 +348,26 @@ pub fn solve_ode_series(differences: &[Expr], x: &Expr, name: &str, degree: u32)
     let problem = Problem::new(differences, x, &[name.to_owned()])?;
     let equation = problem.lone_equation(&free_constants(problem.order_of(name), differences));
     let open = problem.conditions.is_empty().then(|| (Expr::zero(), equation.constants.clone()));
-    let (point, mut values) = equation.start.clone().or(open).ok_or_else(|| Error::bad_argument("a series needs all the conditions at one point, or none"))?;
+    let (point, mut values) = equation
+        .start
+        .clone()
+        .or(open)
+        .ok_or_else(|| Error::bad_argument("a series needs all the conditions at one point, or none"))?;
     let (highest, lower) = equation.jets.split_last().expect("the function itself is a jet");
-    let (rest, leading) = axiom_core::linear_coefficients(&equation.expr, highest).ok_or_else(|| Error::unsolved("the equation must be linear in its highest derivative"))?;
+    let (rest, leading) = axiom_core::linear_coefficients(&equation.expr, highest)
+        .ok_or_else(|| Error::unsolved("the equation must be linear in its highest derivative"))?;
     let at_start: Vec<_> = lower.iter().cloned().zip(values.clone()).chain([(x.clone(), point.clone())]).collect();
     let rate = -rest / leading;
     let mut current = rate.clone();
     while values.len() <= degree as usize {
-        values.push(current.subs_all(&at_start).defined().map_err(|_| Error::unsolved("the equation is singular at this point"))?);
-        let chain = lower.iter().zip(&equation.jets[1..]).map(|(jet, next)| Ok(axiom_core::derivative(&current, jet)? * next));
+        values.push(
+            current
+                .subs_all(&at_start)
+                .defined()
+                .map_err(|_| Error::unsolved("the equation is singular at this point"))?,
+        );
+        let chain =
+            lower.iter().zip(&equation.jets[1..]).map(|(jet, next)| Ok(axiom_core::derivative(&current, jet)? * next));
         let total = add(chain.collect::<Result<Vec<_>>>()?) + axiom_core::derivative(&current, x)?;
         current = axiom_algebra::normal(&total.subs(highest, &rate));
     }

@@ -10,10 +10,19 @@ use crate::formal::{growth, independent_of, integral};
 pub(super) fn solve(equation: &Equation) -> Option<Vec<Found>> {
     let general = || Some(vec![Found::Explicit(Linear::of(equation)?.general(&equation.constants)?)]);
     match equation.jets.len() {
-        1 => Some(axiom_solve::untested_zeros(&equation.expr, &equation.jets[0], &[0]).ok()?.into_iter().map(Found::Explicit).collect()),
+        1 => Some(
+            axiom_solve::untested_zeros(&equation.expr, &equation.jets[0], &[0])
+                .ok()?
+                .into_iter()
+                .map(Found::Explicit)
+                .collect(),
+        ),
         2 if Linear::of(equation).is_some() => general(),
         2 => first_order::solve(equation),
-        _ => general().or_else(|| without_function(equation)).or_else(|| without_variable(equation)).or_else(|| scale_free(equation)),
+        _ => general()
+            .or_else(|| without_function(equation))
+            .or_else(|| without_variable(equation))
+            .or_else(|| scale_free(equation)),
     }
 }
 
@@ -21,11 +30,14 @@ pub(super) fn solve(equation: &Equation) -> Option<Vec<Found>> {
 fn explicit(equation: &Equation) -> Option<Vec<Expr>> {
     let fitted = |found: Found| {
         let Found::Explicit(family) = found else { return None };
-        let (Some((point, values)), [constant]) = (&equation.start, &equation.constants[..]) else { return Some(vec![family]) };
+        let (Some((point, values)), [constant]) = (&equation.start, &equation.constants[..]) else {
+            return Some(vec![family]);
+        };
         if family.is_free_of(constant) {
             return Some(vec![family]);
         }
-        let choices = axiom_solve::untested_zeros(&(family.subs(&equation.x, point) - &values[0]), constant, &[0]).ok()?;
+        let choices =
+            axiom_solve::untested_zeros(&(family.subs(&equation.x, point) - &values[0]), constant, &[0]).ok()?;
         Some(choices.iter().map(|choice| simplify(&family.subs(constant, choice))).collect())
     };
     Some(solve(equation)?.into_iter().map(fitted).collect::<Option<Vec<_>>>()?.concat())
@@ -39,7 +51,8 @@ fn without_function(equation: &Equation) -> Option<Vec<Found>> {
     equation.expr.is_free_of(&equation.jets[0]).then_some(())?;
     let start = equation.start.clone().map(|(point, values)| (point, values[1..].to_vec()));
     let (last, constants) = equation.constants.split_last()?;
-    let lower = Equation { jets: equation.jets[1..].to_vec(), constants: constants.to_vec(), start, ..equation.clone() };
+    let lower =
+        Equation { jets: equation.jets[1..].to_vec(), constants: constants.to_vec(), start, ..equation.clone() };
     let integrated = |rate: &Expr| Some(Found::Explicit(integral(rate, &equation.x)? + last));
     nonempty(explicit(&lower)?.iter().filter_map(integrated).collect())
 }
@@ -55,7 +68,13 @@ fn without_variable(equation: &Equation) -> Option<Vec<Found>> {
     let motion = |speed: &Expr| {
         notes::step("take the first derivative as a function of the value", &equation.expr, &(p - speed));
         let start = equation.start.clone().map(|(point, values)| (point, vec![values[0].clone()]));
-        solve(&Equation { expr: p - speed, x: equation.x.clone(), jets: vec![y.clone(), p.clone()], constants: vec![last.clone()], start })
+        solve(&Equation {
+            expr: p - speed,
+            x: equation.x.clone(),
+            jets: vec![y.clone(), p.clone()],
+            constants: vec![last.clone()],
+            start,
+        })
     };
     nonempty(speeds.iter().filter_map(motion).flatten().filter(|found| matches!(found, Found::Explicit(_))).collect())
 }
@@ -66,7 +85,13 @@ fn scale_free(equation: &Equation) -> Option<Vec<Found>> {
     let [u, rate] = [(); 2].map(|_| Expr::dummy("u", Facts::REAL));
     let (rest, leading) = axiom_core::linear_coefficients(&equation.expr, second)?;
     let forced = independent_of(&(-rest / leading / y).subs(first, &(&u * y)), &[y])?;
-    let lower = Equation { expr: &rate + &u * &u - forced, x: equation.x.clone(), jets: vec![u, rate], constants: vec![inner.clone()], start: None };
+    let lower = Equation {
+        expr: &rate + &u * &u - forced,
+        x: equation.x.clone(),
+        jets: vec![u, rate],
+        constants: vec![inner.clone()],
+        start: None,
+    };
     Linear::of(equation).is_none().then_some(())?;
     nonempty(explicit(&lower)?.iter().filter_map(|u| Some(Found::Explicit(outer * growth(u, &equation.x)?))).collect())
 }

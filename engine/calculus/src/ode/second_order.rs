@@ -10,7 +10,14 @@ use super::linear::exponential_basis;
 use crate::formal::{growth, independent_of, integral, slope, square_root, without_bars};
 
 /// A new variable `t` as a function of `x`, and the inverse.
-const SUBSTITUTIONS: &[[&str; 2]] = &[["exp(u)", "ln(u)"], ["sin(u)", "asin(u)"], ["tan(u)", "atan(u)"], ["cos(u)", "acos(u)"], ["tanh(u)", "atanh(u)"], ["sqrt(u)", "u^2"]];
+const SUBSTITUTIONS: &[[&str; 2]] = &[
+    ["exp(u)", "ln(u)"],
+    ["sin(u)", "asin(u)"],
+    ["tan(u)", "atan(u)"],
+    ["cos(u)", "acos(u)"],
+    ["tanh(u)", "atanh(u)"],
+    ["sqrt(u)", "u^2"],
+];
 
 pub(super) fn basis(p: &Expr, q: &Expr, x: &Expr) -> Option<Vec<Expr>> {
     direct(p, q, x).or_else(|| SUBSTITUTIONS.iter().find_map(|texts| substituted(p, q, x, texts)))
@@ -27,7 +34,8 @@ fn direct(p: &Expr, q: &Expr, x: &Expr) -> Option<Vec<Expr>> {
     }
     let liouvillian = || {
         let rates = budget::attempt(500 * budget::MILLISECOND, || kovacic::solutions(&r, x)).ok()??;
-        let solutions: Vec<Expr> = rates.iter().filter_map(|(poly, rate)| Some(poly * growth(&normal(&(rate - p / 2)), x)?)).collect();
+        let solutions: Vec<Expr> =
+            rates.iter().filter_map(|(poly, rate)| Some(poly * growth(&normal(&(rate - p / 2)), x)?)).collect();
         completed(&solutions, p, x)
     };
     in_own_variable(p, q, x).or_else(liouvillian).or_else(|| restored(special(&r, x)?))
@@ -38,13 +46,18 @@ fn completed(solutions: &[Expr], p: &Expr, x: &Expr) -> Option<Vec<Expr>> {
     let mut real = Vec::new();
     for solution in solutions {
         match solution.contains(&Expr::i()) {
-            true => real.extend(axiom_core::real_and_imaginary(solution).into_iter().flat_map(|(re, im)| [simplify(&re), simplify(&im)])),
+            true => real.extend(
+                axiom_core::real_and_imaginary(solution)
+                    .into_iter()
+                    .flat_map(|(re, im)| [simplify(&re), simplify(&im)]),
+            ),
             false => real.push(solution.clone()),
         }
     }
     real.retain(|solution| !solution.is_zero());
     let first = real.iter().min_by_key(|solution| solution.size())?;
-    let is_independent = |other: &&Expr| slope(&(*other / first), x).is_some_and(|rate| axiom_algebra::is_zero(&rate) == Some(false));
+    let is_independent =
+        |other: &&Expr| slope(&(*other / first), x).is_some_and(|rate| axiom_algebra::is_zero(&rate) == Some(false));
     let by_reduction = || Some(simplify(&(first * integral(&simplify(&(growth(&-p, x)? / pow(first, 2))), x)?)));
     Some(vec![first.clone(), real.iter().find(is_independent).cloned().or_else(by_reduction)?])
 }
@@ -87,7 +100,10 @@ fn substituted(p: &Expr, q: &Expr, x: &Expr, [forward, back]: &[&'static str; 2]
     (!is_rational(p, x) || !is_rational(q, x)).then_some(())?;
     let (t, path) = (Expr::dummy("t", Facts::POSITIVE), formula(forward, &[("u", x)]));
     let speed = slope(&path, x)?;
-    let in_t = |expr: Expr| Some(normal(&expr.subs(x, &formula(back, &[("u", &t)])))).filter(|expr| is_rational(expr, &t));
+    let in_t =
+        |expr: Expr| Some(normal(&expr.subs(x, &formula(back, &[("u", &t)])))).filter(|expr| is_rational(expr, &t));
     let (new_p, new_q) = (in_t((slope(&speed, x)? + p * &speed) / pow(&speed, 2))?, in_t(q / pow(&speed, 2))?);
-    Some(direct(&new_p, &new_q, &t)?.iter().map(|solution| without_bars(&simplify(&solution.subs(&t, &path)))).collect())
+    Some(
+        direct(&new_p, &new_q, &t)?.iter().map(|solution| without_bars(&simplify(&solution.subs(&t, &path)))).collect(),
+    )
 }

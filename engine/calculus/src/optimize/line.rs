@@ -11,8 +11,15 @@ use super::{Optimum, least};
 /// The points in `window` where the slope of `f` is zero, or where `f` may have a corner.
 fn turning_points(f: &Expr, x: &Expr, window: &Span) -> Result<Vec<Expr>> {
     let slope = derivative(f, x)?;
-    let corners = f.find_all(|node| matches!(node.as_call(), Some((Func::Abs | Func::Surd, _))) || node.as_power().is_some_and(|(_, n)| !n.is_integer()));
-    let mut zeros: Vec<Expr> = corners.iter().map(|corner| corner.children()[0].clone()).filter(|u| u.contains(x) && !u.is_nonzero()).collect();
+    let corners = f.find_all(|node| {
+        matches!(node.as_call(), Some((Func::Abs | Func::Surd, _)))
+            || node.as_power().is_some_and(|(_, n)| !n.is_integer())
+    });
+    let mut zeros: Vec<Expr> = corners
+        .iter()
+        .map(|corner| corner.children()[0].clone())
+        .filter(|u| u.contains(x) && !u.is_nonzero())
+        .collect();
     zeros.push(slope);
     let mut points = Vec::new();
     for expr in zeros {
@@ -23,7 +30,10 @@ fn turning_points(f: &Expr, x: &Expr, window: &Span) -> Result<Vec<Expr>> {
 }
 
 fn finite(set: RealSet) -> Result<Vec<Span>> {
-    set.index.is_none().then_some(set.spans).ok_or_else(|| Error::unsolved("there are infinitely many critical points").with_hint("give an interval"))
+    set.index
+        .is_none()
+        .then_some(set.spans)
+        .ok_or_else(|| Error::unsolved("there are infinitely many critical points").with_hint("give an interval"))
 }
 
 pub(super) fn minimum(f: &Expr, constraint: &Expr, x: &Expr) -> Result<Optimum> {
@@ -34,7 +44,9 @@ pub(super) fn minimum(f: &Expr, constraint: &Expr, x: &Expr) -> Result<Optimum> 
         }
         _ => None,
     });
-    if f.calls(|function| matches!(function, Func::Sign | Func::Heaviside | Func::Floor | Func::Ceil | Func::Mod | Func::Piecewise)) {
+    if f.calls(|function| {
+        matches!(function, Func::Sign | Func::Heaviside | Func::Floor | Func::Ceil | Func::Mod | Func::Piecewise)
+    }) {
         return Err(Error::unsolved("the function may jump, so its optimum is not found this way"));
     }
     let mut feasible = call(Func::And, Domain::of(f).conditions().chain([constraint]));
@@ -50,7 +62,10 @@ pub(super) fn minimum(f: &Expr, constraint: &Expr, x: &Expr) -> Result<Optimum> 
                 points.push(end.clone());
             } else {
                 let limit = notes::quietly(|| axiom_series::limit(f, x, end, side));
-                approached.push(limit.map_err(|_| Error::unsolved(format!("could not find how the function behaves near {end}")))?);
+                approached.push(
+                    limit
+                        .map_err(|_| Error::unsolved(format!("could not find how the function behaves near {end}")))?,
+                );
             }
         }
         points.extend(f.is_free_of(x).then(|| axiom_solve::point_between(&span.low, &span.high)));

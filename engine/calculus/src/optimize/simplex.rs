@@ -32,7 +32,11 @@ impl Tableau {
         (0..height).for_each(|row| self.pivot(row, self.basis[row]));
         while let Some(column) = (0..columns).find(|&column| self.rows[height][column].is_negative()) {
             let limits = (0..height).filter(|&row| self.rows[row][column].is_positive());
-            let Some(row) = limits.min_by_key(|&row| (&self.rows[row][last] / &self.rows[row][column], self.basis[row])) else { return false };
+            let Some(row) =
+                limits.min_by_key(|&row| (&self.rows[row][last] / &self.rows[row][column], self.basis[row]))
+            else {
+                return false;
+            };
             self.pivot(row, column);
         }
         true
@@ -46,25 +50,46 @@ pub(super) fn minimise(costs: &[Number], constraints: &[Vec<Number>]) -> Outcome
     let artificial = 2 * count + height;
     let row = |(index, constraint): (usize, &Vec<Number>)| {
         let (own, slacks) = (&constraint[..count], (0..height).map(|slack| i64::from(slack == index).into()));
-        own.iter().cloned().chain(own.iter().map(|c| -c)).chain(slacks).chain([Number::MINUS_ONE, -&constraint[count]]).collect()
+        own.iter()
+            .cloned()
+            .chain(own.iter().map(|c| -c))
+            .chain(slacks)
+            .chain([Number::MINUS_ONE, -&constraint[count]])
+            .collect()
     };
     let rows = constraints.iter().enumerate().map(row).chain([vec![Number::ZERO; artificial + 2]]).collect();
     let mut tableau = Tableau { rows, basis: (2 * count..artificial).collect() };
-    if let Some(worst) = (0..height).max_by_key(|&row| &constraints[row][count]).filter(|&row| constraints[row][count].is_positive()) {
+    if let Some(worst) =
+        (0..height).max_by_key(|&row| &constraints[row][count]).filter(|&row| constraints[row][count].is_positive())
+    {
         tableau.pivot(worst, artificial);
         tableau.minimise(|column| i64::from(column == artificial).into(), artificial + 1);
         if let Some(row) = tableau.basis.iter().position(|&column| column == artificial) {
             if !tableau.rows[row][artificial + 1].is_zero() {
                 return Outcome::Infeasible;
             }
-            let column = (0..artificial).find(|&column| !tableau.rows[row][column].is_zero()).expect("the slacks have full rank");
+            let column = (0..artificial)
+                .find(|&column| !tableau.rows[row][column].is_zero())
+                .expect("the slacks have full rank");
             tableau.pivot(row, column);
         }
     }
-    let cost = |column: usize| if column < count { costs[column].clone() } else { costs.get(column - count).map_or(Number::ZERO, |cost| -cost) };
+    let cost = |column: usize| {
+        if column < count {
+            costs[column].clone()
+        } else {
+            costs.get(column - count).map_or(Number::ZERO, |cost| -cost)
+        }
+    };
     if !tableau.minimise(cost, artificial) {
         return Outcome::Unbounded;
     }
-    let value = |column: usize| tableau.basis.iter().position(|&basic| basic == column).map_or(Number::ZERO, |row| tableau.rows[row][artificial + 1].clone());
+    let value = |column: usize| {
+        tableau
+            .basis
+            .iter()
+            .position(|&basic| basic == column)
+            .map_or(Number::ZERO, |row| tableau.rows[row][artificial + 1].clone())
+    };
     Outcome::Optimal((0..count).map(|column| value(column) - value(column + count)).collect())
 }

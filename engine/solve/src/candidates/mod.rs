@@ -8,7 +8,7 @@ mod exponential;
 mod invert;
 mod trigonometric;
 
-use axiom_algebra::{Over, Ring, as_sines_and_cosines, is_zero, polynomial_roots};
+use axiom_algebra::{Over, Ring, as_sines_and_cosines, is_zero, note_nonzero, polynomial_roots};
 use axiom_core::{Error, Expr, Facts, Func, Kind, Number, Result, budget, call, mul, notes, pow};
 use axiom_poly::{MPoly, Monomial, RatFun};
 
@@ -26,6 +26,8 @@ pub(crate) struct Search {
     depth: usize,
     /// Whether an expression may vanish on a whole interval. The ends of that interval are among the candidates.
     pub has_plateau: bool,
+    /// Whether roots were left out that are real only for special values of the parameters, where they are multiple.
+    pub has_hidden_roots: bool,
 }
 
 /// An irreducible polynomial in kernels.
@@ -69,7 +71,15 @@ fn equation(expr: &Expr) -> Expr {
 
 impl Search {
     pub fn new(x: &Expr, over: Over, window: &Span, index: &Expr) -> Self {
-        Self { x: x.clone(), over, window: window.clone(), index: index.clone(), depth: 0, has_plateau: false }
+        Self {
+            x: x.clone(),
+            over,
+            window: window.clone(),
+            index: index.clone(),
+            depth: 0,
+            has_plateau: false,
+            has_hidden_roots: false,
+        }
     }
 
     fn unsolved(&self, expr: &Expr) -> Error {
@@ -124,7 +134,12 @@ impl Search {
     }
 
     fn by_factors(&mut self, expr: &Expr) -> Result<Vec<Expr>> {
-        let prepared = self.with_prime_bases(expr);
+        let has_factorials = expr.calls(|function| matches!(function, Func::Factorial | Func::Binomial | Func::Gamma));
+        let shifted = Some(expr).filter(|_| has_factorials).map(axiom_algebra::in_shifted_gammas);
+        // The gamma function stays as it was written unless the unknown leaves it altogether.
+        let is_stuck = |node: &Expr| node.argument_of(Func::Gamma).is_some() && node.contains(&self.x);
+        let shifted = shifted.map(|form| axiom_algebra::normal(&form)).filter(|form| !form.any(&is_stuck));
+        let prepared = self.with_prime_bases(shifted.as_ref().unwrap_or(expr));
         let mut ring = Ring::fitted(std::slice::from_ref(&prepared));
         let Some(value) = ring.convert(&prepared) else { return Ok(Vec::new()) };
         if value.is_zero() {
@@ -189,7 +204,16 @@ impl Search {
         };
         note_nonzero(leading);
         let mut found = Vec::new();
-        for (value, _) in polynomial_roots(dense, self.over)? {
+        let roots = polynomial_roots(dense, self.over)?;
+        if roots.len() + 1 < dense.len() && !dense.iter().all(Expr::is_constant) {
+            self.has_hidden_roots = true;
+            if let [c, b, a] = dense {
+                note_nonzero(&(b * b - 4 * a * c));
+            } else if roots.is_empty() {
+                notes::condition("the polynomial has no multiple root");
+            }
+        }
+        for (value, _) in roots {
             if dense.len() > 2 || *kernel == self.x {
                 let before = axiom_core::add(dense.iter().zip(0i64..).map(|(c, k)| c * pow(kernel, k)));
                 notes::step("solve the polynomial", &equation(&before), &call(Func::Equal, [kernel, &value]));
@@ -266,6 +290,7 @@ impl Search {
         let mut inner = Self { depth: self.depth, ..Self::new(t, self.over, &self.range_of(part), &self.index) };
         let values = inner.zeros(outer)?;
         self.has_plateau |= inner.has_plateau;
+        self.has_hidden_roots |= inner.has_hidden_roots;
         Ok(Some(values.iter().map(|value| self.reaching(part, value)).collect::<Result<Vec<_>>>()?.concat()))
     }
 
@@ -304,12 +329,4 @@ impl Search {
 fn relation_gaps(condition: &Expr) -> Vec<Expr> {
     let relations = condition.find_all(|node| node.as_call().is_some_and(|(function, _)| function.is_relation()));
     relations.iter().map(crate::truth::gap).collect()
-}
-
-/// The answer is the generic one, which takes this for granted.
-pub(crate) fn note_nonzero(expr: &Expr) {
-    let condition = call(Func::NotEqual, [expr, &Expr::zero()]);
-    if !expr.is_constant() && axiom_algebra::decide(&condition).is_none() {
-        notes::condition(condition);
-    }
 }

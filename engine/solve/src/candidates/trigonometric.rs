@@ -85,7 +85,7 @@ impl Search {
             {
                 found.extend(self.zeros(&missed)?);
             } else {
-                super::note_nonzero(&at_pole);
+                axiom_algebra::note_nonzero(&at_pole);
             }
         }
         Ok(found)

@@ -5,12 +5,12 @@
 
 mod finite;
 
-use axiom_algebra::{Domain, Matrix, Over, Ring, exact, factor_list, is_zero, simplify};
+use axiom_algebra::{Domain, Matrix, Over, Ring, exact, factor_list, is_zero, note_nonzero, simplify};
 use axiom_core::{Error, Expr, Facts, Func, Result, budget, call, coefficients, linear_coefficients, notes};
 use axiom_numeric::enclose;
 use axiom_poly::{MPoly, RatFun};
 
-use crate::candidates::{Search, note_nonzero};
+use crate::candidates::Search;
 use crate::truth::{assumed_of, conjuncts, gap, is_equation, is_root, sift};
 use crate::{Span, family_index};
 
@@ -107,6 +107,7 @@ impl Solver<'_> {
         if equations.iter().any(Expr::is_undefined) {
             return Ok(Vec::new());
         }
+        let equations: Vec<Expr> = equations.iter().map(|equation| self.in_logarithms(equation)).collect();
         if let Some(solved) = self.linear(&equations) {
             return solved;
         }
@@ -138,6 +139,21 @@ impl Solver<'_> {
         }
         equations.sort_by_key(|equation| (self.involved(equation).len(), equation.size()));
         if equations.is_empty() { Ok(vec![Vec::new()]) } else { self.eliminate(&equations, depth) }
+    }
+
+    /// An equation between two products of positive powers, as `2^x*3^y = 12`, becomes one between their logarithms.
+    fn in_logarithms(&self, equation: &Expr) -> Expr {
+        let logarithm = |side: &Expr| {
+            let of_factor = |factor: &Expr| {
+                let (base, exponent) = factor.base_and_exponent();
+                (base.is_positive() && base.is_constant()).then(|| exponent * axiom_algebra::split_logarithm(base))
+            };
+            side.factors().iter().map(of_factor).collect::<Option<Vec<_>>>().map(axiom_core::add)
+        };
+        let [first, second] = equation.terms() else { return equation.clone() };
+        let sides = logarithm(first).zip(logarithm(&-second)).or_else(|| logarithm(&-first).zip(logarithm(second)));
+        let applies = self.over == Over::Reals && self.involved(equation).len() > 1;
+        sides.filter(|_| applies).map_or_else(|| equation.clone(), |(left, right)| left - right)
     }
 
     fn linear(&self, equations: &[Expr]) -> Option<Result<Vec<Assignment>>> {
@@ -189,20 +205,30 @@ impl Solver<'_> {
         Ok(solutions)
     }
 
-    /// The candidates for one unknown of one equation, with the other unknowns as parameters.
-    fn values_of(&self, equation: &Expr, unknown: &Expr) -> Result<Vec<Expr>> {
+    /// The candidates for one unknown of one equation, with the other unknowns as parameters, and whether special
+    /// values of those may give a multiple root as well.
+    fn values_of(&self, equation: &Expr, unknown: &Expr) -> Result<(Vec<Expr>, bool)> {
         let mut search = Search::new(unknown, self.over, &Span::whole_line(), &self.index);
-        let values = search.zeros(equation)?;
+        let is_alone = self.involved(equation).len() == 1;
+        let values = if is_alone { search.zeros(equation)? } else { notes::quietly(|| search.zeros(equation))? };
         let is_second_family = equation.contains(&self.index) && equation.calls(Func::is_trigonometric);
-        if search.has_plateau || is_second_family { Err(Self::unsolved()) } else { Ok(values) }
+        if search.has_plateau || is_second_family {
+            Err(Self::unsolved())
+        } else {
+            Ok((values, search.has_hidden_roots && !is_alone))
+        }
     }
 
     fn eliminate(&self, equations: &[Expr], depth: usize) -> Result<Vec<Assignment>> {
         let without = |place: usize| [&equations[..place], &equations[place + 1..]].concat();
         let through = |place: usize, unknown: &Expr| {
-            let values = self.values_of(&equations[place], unknown)?;
+            let (values, has_hidden_roots) = self.values_of(&equations[place], unknown)?;
             let branches = values.iter().map(|value| self.given(unknown, value, &without(place), depth));
-            let solutions = branches.collect::<Result<Vec<_>>>()?.concat();
+            let mut solutions = branches.collect::<Result<Vec<_>>>()?.concat();
+            if has_hidden_roots {
+                let slope = axiom_core::derivative(&equations[place], unknown)?;
+                solutions.extend(self.solve([equations, &[slope]].concat(), depth + MAX_DEPTH / 4)?);
+            }
             // Two families would need two indices.
             let has_family = values.iter().any(|value| value.contains(&self.index));
             let is_wave = |other: &Expr| {

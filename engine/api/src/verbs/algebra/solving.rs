@@ -185,6 +185,11 @@ fn solve(call: &mut Call) -> Result<Value> {
     }
     let set = solve_real(&problem.whole(), x).or_else(|error| in_part(&problem).ok_or(error))?;
     warn_of_complex_roots(&problem.condition, x);
+    let may_be_negative =
+        |(base, exponent): (&Expr, &Expr)| base.contains(x) && exponent.contains(x) && !base.is_nonnegative();
+    if problem.condition.any(&|node| node.as_power().is_some_and(may_be_negative)) {
+        notes::condition("a base whose exponent varies is not negative");
+    }
     let is_inequality = !problem.condition.any(&is_equation) && problem.condition.as_bool() != Some(false);
     Ok(match set.points().filter(|_| !is_inequality) {
         Some(points) => solution_set(

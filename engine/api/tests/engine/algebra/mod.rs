@@ -1,1 +1,70 @@
-//! Tests of algebra and solving.
+//! Rewriting, solving and matrices.
+
+mod generated;
+
+use crate::check;
+
+#[test]
+fn simplifying_finds_short_forms() {
+    check(&[
+        ("simplify((x^3 - 8)/(x - 2) - x^2)", "2*(x + 2)"),
+        ("simplify((1 - cos(2*x))/sin(2*x))", "tan(x)"),
+        ("simplify(sqrt(x^2 - 6*x + 9))", "abs(x - 3)"),
+        ("simplify(sqrt(7 - 4*sqrt(3)))", "2 - sqrt(3)"),
+        ("simplify(cos(pi/5) - cos(2*pi/5))", "1/2"),
+        ("simplify((n + 1)!/(n - 1)!)", "n*(n + 1)"),
+        ("simplify(atan(x) + atan(1/x))", "pi*sign(x)/2"),
+        ("simplify(ln(x) + ln(y))", "ln(x) + ln(y)"), // they differ where both are negative
+    ]);
+}
+
+#[test]
+fn solving_neither_loses_nor_invents_a_root() {
+    check(&[
+        ("solve((x^2 - 1)/(x - 1) = 2, x)", "{}"),
+        ("solve(sqrt(x)*(x + 1) = 0, x)", "{0}"),
+        ("solve(sec(x) + tan(x) = 1, x)", "{2*pi*n}"),
+        ("solve(x^x = 1/sqrt(2), x)", "{1/4, 1/2}"),
+        ("solve(exp(x) = 1 + x + x^2/2, x)", "{0}"),
+        ("solve(erf(x) = 1/2, x)", "{0.4769362762}"),
+        ("solve(binomial(n, 2) = 45 and n > 0, n)", "{10}"),
+        ("evalf(solve(2^x = 3^(x - 1), x))", "{2.709511291}"),
+        ("solve(sin(x) + sin(sqrt(2)*x) = 2, x)", "!unsolved"),
+    ]);
+}
+
+#[test]
+fn equations_may_hold_on_intervals() {
+    check(&[
+        ("solve(abs(x) = x, x)", "x >= 0"),
+        ("solve(floor(x) = 3, x)", "3 <= x and x < 4"),
+        ("solve(sqrt(x + 3 - 4*sqrt(x - 1)) + sqrt(x + 8 - 6*sqrt(x - 1)) = 1, x)", "5 <= x and x <= 10"),
+        ("solve(tan(x) <= 1, x)", "pi*n - pi/2 < x and x <= pi*n + pi/4"),
+        ("solve(a*x > b, x)", "!unsolved"),
+    ]);
+}
+
+#[test]
+fn systems_keep_their_special_cases() {
+    check(&[
+        ("solve([x^2 + y^2 = 0], [x, y])", "{[0, 0]}"),
+        ("solve([(x - 1)^2 + (y + 2)^4 = 0], [x, y])", "{[1, -2]}"),
+        ("solve([x + y = 1, 2*x + 2*y = 2], [x, y])", "{[1 - y, y]}"),
+        ("solve([sqrt(x) + sqrt(y) = 5, x + y = 13], [x, y])", "{[4, 9], [9, 4]}"),
+        ("solve([2^x*3^y = 12, 2^y*3^x = 18], [x, y])", "{[2, 1]}"),
+        ("csolve(x^3 + x + 1 = 0, x)", "{-0.6823278038, 0.3411639019 - 1.161541400*i, 0.3411639019 + 1.161541400*i}"),
+    ]);
+}
+
+#[test]
+fn matrices_are_exact() {
+    check(&[
+        ("rank([[1 + sqrt(2), 1], [1, sqrt(2) - 1]])", "1"),
+        ("inv([[1, 2], [2, 4]])", "!undefined"),
+        ("det([[1, 2, 3]])", "!bad_argument"),
+        ("inv([[cos(t), -sin(t)], [sin(t), cos(t)]])", "[[cos(t), sin(t)], [-sin(t), cos(t)]]"),
+        ("expm([[0, t], [-t, 0]])", "[[cos(t), sin(t)], [-sin(t), cos(t)]]"),
+        ("jordan([[5, 4, 2, 1], [0, 1, -1, -1], [-1, -1, 3, 0], [1, 1, -1, 2]])[1][2]", "[0, 0, 4, 1]"),
+        ("svd([[1, 2, 3], [4, 5, 6], [7, 8, 10]])[1]", "[17.41250517, 0.8751613501, 0.1968665211]"),
+    ]);
+}
