@@ -130,7 +130,7 @@ impl Report {
             format!("| set {head}{}{}", rows(&self.sets), self.total.row()),
             "An interval that holds 0 shows no gain. A problem on which the provider failed is left out of both arms.\n".into(),
             "![Accuracy by set](chart.svg)\n".into(),
-            format!("| subject {head}{}", rows(&self.subjects)),
+            if self.subjects.is_empty() { String::new() } else { format!("| subject {head}{}", rows(&self.subjects)) },
             format!(
                 "| arm | input tokens | output tokens | model seconds | tool calls | failed calls |\n| --- | --: | --: | --: | --: | --: |\n{}{}",
                 usage("bare", &self.bare), usage("tools", &self.tools)

@@ -1,6 +1,6 @@
 //! A real function of one or two variables, evaluated quickly or rigorously.
 
-use axiom_core::{Expr, budget};
+use axiom_core::{Expr, Func, budget};
 use axiom_numeric::{Evaluator, Interval};
 
 use crate::compiled::{Compiled, compile, precise};
@@ -21,12 +21,14 @@ pub struct Formula {
 
 impl Formula {
     pub fn new(expr: &Expr, variables: &[Expr], conditions: &[Expr]) -> Self {
+        // A hole takes no ink, and doubles would widen it: to them, `1 - cos(x)` is 0 for every tiny `x`.
+        let is_about_a_range = |condition: &&Expr| !condition.calls(|function| function == Func::NotEqual);
         Self {
             expr: expr.clone(),
             variables: variables.to_vec(),
             conditions: conditions.to_vec(),
             value: compile(expr, variables),
-            guards: conditions.iter().map(|condition| compile(condition, variables)).collect(),
+            guards: conditions.iter().filter(is_about_a_range).map(|condition| compile(condition, variables)).collect(),
             is_fragile: false,
         }
     }
