@@ -63,6 +63,11 @@ impl Session {
         outcome.unwrap_or_else(|error| crate::verify::failure(&error, claim))
     }
 
+    /// The names that have been given a value or a definition.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.scope.names()
+    }
+
     /// Call it inside [`guarded`].
     pub(crate) fn evaluator<'a>(&self, options: &'a Options) -> Evaluator<'a> {
         Evaluator::new(self.scope.clone(), options)

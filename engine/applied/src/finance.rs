@@ -105,3 +105,21 @@ pub fn only_rate_of_return(flows: &[Number]) -> Result<Option<Expr>> {
         |rate: &Expr| flows.len() < 2000 && net_present_value(rate, &flows).is_ok_and(|value| value.is_zero());
     Ok(Some(rounded.filter(is_exact).unwrap_or_else(|| growth - 1)))
 }
+
+/// A whole power of a positive fraction, as a decimal, where its exact value would be too long to hold.
+pub fn long_power(base: &Expr, exponent: &Expr) -> Option<Expr> {
+    const MOST_EXACT_BITS: f64 = (1 << 23) as f64;
+    let (base, exponent) = (
+        base.as_number().filter(|base| base.is_positive() && !base.is_integer())?.clone(),
+        exponent.as_number()?.clone(),
+    );
+    let size = (&base - 1).to_f64().ln_1p().abs();
+    let is_long = exponent.is_integer()
+        && base.bits() as f64 * exponent.abs().to_f64() > MOST_EXACT_BITS
+        && size * exponent.abs().to_f64() < 1e8;
+    let identity = is_long.then(|| format!("({base})^{exponent}"))?;
+    Some(crate::enclosed::enclosed(Some(identity), move |bits| {
+        let bits = bits + exponent.bits() as u32 + 32;
+        Some((Interval::number(bits, &base).ln() * Interval::number(bits, &exponent)).exp())
+    }))
+}

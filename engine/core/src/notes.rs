@@ -119,11 +119,12 @@ pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// As [`quietly`], but hands back the conditions and the checks that `work` noted.
+/// As [`quietly`], but keeps the warnings and steps, and hands back the conditions and the checks that `work` noted.
 pub fn isolated<T>(work: impl FnOnce() -> T) -> (T, Vec<String>, Vec<String>) {
-    let rollback = Rollback::here();
+    let mut rollback = Rollback::here();
     let result = work();
     NOTES.with_borrow(|notes| {
+        (rollback.0[2], rollback.0[4]) = (notes.warnings.len(), notes.steps.len());
         (result, notes.conditions[rollback.0[1]..].to_vec(), notes.checks[rollback.0[3]..].to_vec())
     })
 }

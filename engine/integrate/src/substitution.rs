@@ -47,6 +47,7 @@ pub(crate) fn derivative_divides(integrator: &mut Integrator, f: &Expr, x: &Expr
             .filter(|number| !number.is_integer())
             .map(|number| pow(base, Number::from(number.denominator()).recip()))
     }));
+    candidates.extend(candidates.clone().iter().filter_map(one_order_lower));
     let squares: Vec<(Expr, Expr)> = candidates
         .iter()
         .filter(|node| node.is_sum())
@@ -81,6 +82,13 @@ fn decomposed(g: &Expr, u: &Expr, t: &Expr, x: &Expr) -> Option<Expr> {
     let inner = fractions.rational(u).filter(|_| !is_rational(&done, t) && left.is_free_of(t))?;
     let outer = fractions.rational(&left)?;
     Some(done * crate::algebraic::as_function_of(&fractions, &outer, &inner, t)?)
+}
+
+/// `y'` for `y''`, where `y` is an unknown function.
+fn one_order_lower(node: &Expr) -> Option<Expr> {
+    let Kind::Unknown(function, arguments) = node.kind() else { return None };
+    let [order @ (1..)] = function.orders[..] else { return None };
+    Some(Expr::unknown(axiom_core::UnknownFunction { name: function.name.clone(), orders: vec![order - 1] }, arguments.clone()))
 }
 
 /// `(u, u^2)` for a product of even powers, whose root is no part of the expression.

@@ -31,13 +31,22 @@ pub struct Reading<'a> {
     /// Braces group, and short words are products of letters.
     is_latex: bool,
     is_wolfram: bool,
+    is_spreadsheet: bool,
     /// There are imports, module names or Python's blocks.
     is_python: bool,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(text: &'a str, vocabulary: &'a dyn Vocabulary) -> Self {
-        Self { text, vocabulary, warnings: Vec::new(), is_latex: false, is_wolfram: false, is_python: false }
+        Self {
+            text,
+            vocabulary,
+            warnings: Vec::new(),
+            is_latex: false,
+            is_wolfram: false,
+            is_spreadsheet: false,
+            is_python: false,
+        }
     }
 
     fn warn(&mut self, warning: impl Into<String>) {

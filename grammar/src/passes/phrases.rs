@@ -46,6 +46,14 @@ const SYNONYMS: &[&str] = &[
 
 /// A pattern and its template, tried in order. `_1` takes as few tokens as it can, but at least one.
 const PHRASES: &[(&str, &str)] = &[
+    ("if _1 then _2", "assuming(_1, (_2))"),
+    ("_1 for all integers _2", "assuming(member([_2], Integers), (_1))"),
+    ("_1 for all real _2", "_1"),
+    ("_1 for all _2 > _3", "assuming(_2 > _3, (_1))"),
+    ("_1 for all _2 >= _3", "assuming(_2 >= _3, (_1))"),
+    ("_1 for all x", "_1"),
+    ("_1 for x > _2", "assuming(x > _2, (_1))"),
+    ("_1 for x >= _2", "assuming(x >= _2, (_1))"),
     ("_1 satisfies _2", "satisfies((_1), (_2))"),
     ("_1 is a solution of _2", "satisfies((_1), (_2))"),
     ("_1 is a solution to _2", "satisfies((_1), (_2))"),
@@ -202,12 +210,15 @@ fn patterns() -> &'static [Patterns; 4] {
 /// Whether a word stands beside another token with a space between, as it does in every phrase.
 fn has_loose_word(items: &[Spanned]) -> bool {
     let is_word = |item: &Spanned| item.name().is_some_and(|name| name.len() > 1);
-    let is_wordlike = |item: &Spanned| item.token.ends_value() || matches!(item.token, Token::To | Token::In);
+    let is_wordlike =
+        |item: &Spanned| item.token.ends_value() || matches!(item.token, Token::To | Token::In | Token::For);
     items.first().is_some_and(is_word)
         && items.get(1).is_some_and(|second| {
             !items[0].touches(second) || second.token == Token::Colon || second.span == items[0].span
         })
-        || items.windows(2).any(|pair| is_wordlike(&pair[0]) && is_word(&pair[1]))
+        || items.windows(2).any(|pair| {
+            is_wordlike(&pair[0]) && is_word(&pair[1]) || pair[0].token == Token::For && pair[1].name() == Some("x")
+        })
 }
 
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {

@@ -69,6 +69,7 @@ pub fn rewrite(mut items: Tokens, reading: &mut Reading) -> Outcome {
         return Ok(items);
     }
     if is_formula {
+        reading.is_spreadsheet = true;
         items.remove(0);
         let negates_power =
             |run: &[Spanned]| run[0].token == Token::Minus && run.get(2).is_some_and(|item| item.token == Token::Caret);

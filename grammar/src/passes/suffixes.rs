@@ -6,6 +6,12 @@ use crate::{Comparison, Spanned, SyntaxError, Token};
 
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     tree::inside_out(items, &mut |items, place| {
+        // In brackets of its own, or in a spreadsheet, a percentage is never a share of what it is added to.
+        let percent = if reading.is_spreadsheet || place.bracket.is_some() && items.len() == 2 {
+            "hundredths"
+        } else {
+            "percent"
+        };
         let mut output = Tokens::with_capacity(items.len());
         let mut items = items.into_iter().peekable();
         while let Some(mut found) = items.next() {
@@ -36,7 +42,7 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
                         }
                         _ => next.token.starts_value() && !next.is_word("of") && (is_spaced || found.touches(next)),
                     });
-                    found.token = if has_divisor { Token::Infix("mod") } else { Token::Postfix("percent") };
+                    found.token = if has_divisor { Token::Infix("mod") } else { Token::Postfix(percent) };
                 }
                 Token::Other('°') => found.token = Token::Postfix("radians"),
                 Token::Name(_) if found.is_word("deg degree degrees") && !is_called => {

@@ -6,6 +6,8 @@ use crate::tree::{self, Calls, EQUALS, Outcome, Tokens};
 use crate::{Bracket, Spanned, SyntaxError, Token};
 
 const CALLS: Calls = &[
+    ("Plus", None, "sum([_0])"),
+    ("Times", None, "product([_0])"),
     ("Log", Some(2), "log(_2, _1)"),
     ("ArcTan", Some(2), "atan2(_2, _1)"),
     ("Round", Some(2), "round_to(_0)"),
@@ -182,7 +184,18 @@ fn brackets(items: Tokens) -> Outcome {
                             tree::group(Bracket::Round, arguments, span)
                         }
                     },
-                    None => tree::call("invoke", [vec![head], arguments], span),
+                    None if head
+                        .inside(Bracket::Round)
+                        .is_some_and(|inside| tree::any(inside, &mut |item| item.token == Token::Arrow)) =>
+                    {
+                        tree::call("invoke", [vec![head], arguments], span)
+                    }
+                    None => {
+                        return Err(SyntaxError::malformed(
+                            "only a name or a pure function can be applied",
+                            head.span.to(span),
+                        ));
+                    }
                 };
             }
             // With braces as lists, brackets that follow no value can only be the inner pair of `[[ ]]`.
@@ -237,6 +250,14 @@ fn builtin(name: &str, arguments: &[Spanned], span: crate::Span) -> Outcome<Opti
             "csolve"
         };
         is_changed = true;
+    }
+    if let ("D", [subject, by]) = (name, &parts[..])
+        && let [by] = &by[..]
+        && let Some([variables]) = by.inside(Bracket::Square)
+        && variables.group().is_some()
+    {
+        let verb = if subject[0].inside(Bracket::Square).is_some() { "jacobian" } else { "gradient" };
+        return Ok(Some(tree::call(verb, [subject.clone(), vec![variables.clone()]], span)));
     }
     if name == "Integrate" && parts.len() > 2 {
         // The first range is the outermost.

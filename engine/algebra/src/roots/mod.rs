@@ -79,6 +79,17 @@ fn as_exprs(poly: &ZPoly) -> Vec<Expr> {
 
 /// The roots of an irreducible polynomial.
 pub fn roots_of_irreducible(poly: &ZPoly, over: Over) -> Result<Vec<Expr>> {
+    if let (Over::Reals, [constant, middle @ .., leading]) = (over, poly.coefficients())
+        && middle.iter().all(rug::Integer::is_zero)
+    {
+        let value = -Expr::from(constant.clone()) / Expr::from(leading.clone());
+        let root = axiom_core::call(axiom_core::Func::Surd, [&value, &Expr::int(poly.degree() as i64)]);
+        return Ok(match (poly.degree() % 2, value.is_negative()) {
+            (1, _) => vec![root],
+            (_, true) => Vec::new(),
+            _ => vec![-&root, root],
+        });
+    }
     let real = if poly.degree() > 2 { computed::real_roots(poly) } else { Vec::new() };
     if over == Over::Reals && poly.degree() > 2 && real.is_empty() {
         return Ok(real);

@@ -103,6 +103,8 @@ pub fn combine_logarithms(expr: &Expr, assume_positive: bool) -> Expr {
         let unit = if has_unknown_sign { Number::ONE } else { unit };
         (joined.len() > 1 && joined.iter().all(|(_, multiple)| (multiple / &unit).abs() <= 64)).then_some(())?;
         let product = mul(joined.iter().map(|(argument, multiple)| pow(argument, multiple / &unit)));
+        let is_small = product.as_number().is_some_and(|number| number.is_positive() && *number < 1);
+        let (unit, product) = if is_small { (-unit, pow(product, -1)) } else { (unit, product) };
         Some(add(others) + Expr::from(unit) * ln(if assume_positive { tidy(&product) } else { simplify(&product) }))
     })
 }

@@ -110,7 +110,9 @@ pub(super) fn vanishes(expr: &Expr) -> Option<bool> {
     let gap = above.checked_mul(extension.degree()? - 1)?.checked_add(below).filter(|gap| *gap <= MAX_BITS)? as u32;
     [1, 4].into_iter().find_map(|margin| {
         let bits = margin * (gap + above as u32 + 64);
-        budget::charge(expr.size() as u64 * u64::from(bits) / 256);
+        // Roots of polynomials are refined by evaluations that cost about the degree in long products.
+        let weight = expr.size() as u64 + extension.degrees.values().sum::<u64>();
+        budget::charge(weight * u64::from(bits) / 64);
         let value = enclose(expr, bits).ok().filter(|value| value.is_finite())?;
         let is_tiny = value.magnitude() << gap < 1;
         (is_tiny || !value.contains_zero()).then_some(is_tiny)

@@ -185,6 +185,9 @@ impl Evaluator<'_> {
     }
 
     pub fn scalar_power(&mut self, base: &Expr, exponent: &Expr) -> Result<Expr> {
+        if let Some(power) = axiom_applied::finance::long_power(base, exponent) {
+            return Ok(power);
+        }
         self.domain.add_power(base, exponent);
         checked_power(base, exponent)
     }

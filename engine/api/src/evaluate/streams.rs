@@ -30,7 +30,11 @@ fn too_long() -> Error {
 impl<'request> Evaluator<'request> {
     /// The items of a list, a set, a text or a lazy list.
     pub fn collect(&mut self, node: &Node) -> Result<Vec<Value>> {
-        if self.steps(node)?.is_some_and(|steps| steps.count > MAX_LIST_ITEMS) {
+        let source = match &node.syntax {
+            Syntax::Comprehension(_, clauses) if let [Clause::For { source, .. }] = &clauses[..] => source,
+            _ => node,
+        };
+        if self.steps(source)?.is_some_and(|steps| steps.count > MAX_LIST_ITEMS) {
             return Err(too_long().at(node.span));
         }
         let (mut items, mut weight) = (Vec::new(), 0);

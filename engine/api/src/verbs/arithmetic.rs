@@ -95,7 +95,9 @@ pub const VERBS: &[Verb] = &[
                 .and_then(|(base, exponent)| call.evaluator.power(&base, &exponent)),
         },
     ),
-    verb(&["percent"], "x", "A hundredth, also written x%", ("15% of 80", "12"), |call| each(call, |_, x| Ok(x / 100))),
+    verb(&["percent", "hundredths"], "x", "A hundredth, also written x%", ("15% of 80", "12"), |call| {
+        each(call, |_, x| Ok(x / 100))
+    }),
     verb(&["radians"], "degrees", "An angle in radians, also written 30° or 30 deg", ("radians(30)", "pi/6"), |call| {
         each(call, |_, x| Ok(x * Expr::pi() / 180))
     }),

@@ -10,6 +10,8 @@ mod differentiate;
 pub mod discrete;
 mod general;
 mod help;
+#[cfg(test)]
+mod manual;
 mod programs;
 
 use std::sync::OnceLock;

@@ -43,24 +43,55 @@ impl Judge<'_, '_> {
         if self.method != Method::Numeric && is_zero(&gap) == Some(true) {
             return Ok(Verdict::proved("the difference reduces to 0 wherever both sides are defined"));
         }
+        let base = points.peek().cloned().unwrap_or_default();
+        let is_real =
+            region.variables.iter().all(Expr::is_real) && !left.contains(&Expr::i()) && !right.contains(&Expr::i());
         let (mut agreed, mut unclear) = (0, 0);
-        for point in points {
+        let mut test = |point: Point| {
+            let is_complex = |side: &Expr| {
+                evaluator_at(&point, 64)
+                    .and_then(|mut at| at.enclose(side).ok())
+                    .is_some_and(|value| !value.im.contains_zero())
+            };
             match sample(&gap, &point) {
                 Sample::Agrees => agreed += 1,
-                Sample::Unclear => unclear += 1,
-                Sample::Differs => return Ok(counterexample(left, right, &point)),
+                Sample::Differs if !(is_real && (is_complex(left) || is_complex(right))) => {
+                    return Some(counterexample(left, right, &point));
+                }
+                _ => unclear += 1,
             }
+            None
+        };
+        if let Some(refutation) = points.find_map(&mut test) {
+            return Ok(refutation);
+        }
+        if let [n] = &region.variables[..]
+            && let Some(proof) = super::inequality::by_residues(&axiom_core::call(Func::Equal, [left, right]), n)
+        {
+            return Ok(proof);
         }
         if self.method != Method::Numeric && is_zero(&narrowed(&gap, &region)) == Some(true) {
             return Ok(Verdict::proved("the difference reduces to 0 where both sides are defined and real"));
         }
-        if self.method == Method::Symbolic || agreed < LEAST_SAMPLES || unclear > agreed / 4 {
+        let pieces = region.pieces(&gap, &base);
+        if let Some(refutation) = pieces.iter().flatten().cloned().find_map(test) {
+            return Ok(refutation);
+        }
+        // Agreement at some whole numbers says little about the others.
+        let is_arithmetic = gap.calls(|function| matches!(function, Func::Mod | Func::Floor | Func::Ceil))
+            && region.variables.iter().any(Expr::is_integer);
+        if self.method == Method::Symbolic
+            || pieces.is_none()
+            || is_arithmetic
+            || agreed < LEAST_SAMPLES
+            || unclear > agreed / 4
+        {
             return Err(Error::unsolved("the identity was neither proved nor refuted"));
         }
         Ok(Verdict::new(
             true,
             Proof::Sampled,
-            format!("the sides agree to 150 digits at {agreed} points of the domain"),
+            format!("the sides agree to 150 digits at {agreed} points, on every piece of the domain that was found"),
         ))
     }
 
@@ -146,7 +177,7 @@ fn sample(gap: &Expr, point: &Point) -> Sample {
 }
 
 /// The same expression in variables that carry the signs which the domain forces on them.
-fn narrowed(gap: &Expr, region: &Region) -> Expr {
+pub(super) fn narrowed(gap: &Expr, region: &Region) -> Expr {
     let mut pairs = Vec::new();
     for variable in &region.variables {
         let mut facts = variable.facts();

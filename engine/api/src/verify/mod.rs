@@ -4,14 +4,17 @@
 //! reported as not decided.
 
 mod claim;
+mod computed;
+mod derivation;
 mod identity;
 mod inequality;
+mod integers;
 mod rounded;
 mod solution;
 mod verdict;
 mod witness;
 
-use axiom_core::Result;
+use axiom_core::{Result, notes};
 use axiom_grammar::{Node, Program};
 use serde::{Deserialize, Serialize};
 
@@ -40,8 +43,17 @@ struct Judge<'call, 'request> {
 
 pub(crate) fn run(program: &Program, method: Method, evaluator: &mut Evaluator) -> Result<Verdict> {
     let (last, earlier) = program.statements.split_last().expect("a program is not empty");
-    let mut lines: Vec<Node> = evaluator.prepare(earlier)?;
+    let mut lines: Vec<Node> = evaluator.prepare_before(earlier, Some(last), true)?;
     lines.push(last.clone());
     let mut judge = Judge { evaluator, method };
-    Verdict::all(lines.iter().map(|line| judge.claim(line)))
+    if lines.len() > 1 { judge.derivation(&lines) } else { judge.whole_claim(last) }
+}
+
+/// A copy of what has been noted so far.
+fn current_notes() -> notes::Notes {
+    let taken = notes::take();
+    taken.assumptions.iter().cloned().for_each(notes::assume);
+    taken.conditions.iter().for_each(notes::condition);
+    taken.warnings.iter().for_each(notes::warn);
+    taken
 }

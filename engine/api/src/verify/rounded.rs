@@ -6,6 +6,7 @@ use axiom_grammar::{Literal, Node, Syntax};
 
 use super::Verdict;
 use super::verdict::Proof;
+use crate::value::Value;
 
 /// The number whose last digit sets the tolerance: `3.2` in `-3.2*10^5` or `3.2 m/s`.
 pub fn written_number(node: &Node) -> Option<&Literal> {
@@ -23,8 +24,19 @@ pub fn written_number(node: &Node) -> Option<&Literal> {
     }
 }
 
+/// A quantity is compared in the claimed unit.
+pub fn judge_values(value: &Value, claimed: &Value, literal: &Literal) -> Result<Verdict> {
+    match (value, claimed) {
+        (_, Value::Quantity(claimed)) => {
+            judge(&value.quantity()?.convert(&claimed.unit)?.amount, &claimed.amount, literal)
+        }
+        (Value::Set(members), _) if let [only] = &members[..] => judge_values(only, claimed, literal),
+        _ => judge(value.scalar()?, claimed.scalar()?, literal),
+    }
+}
+
 /// `claimed` is the value of the side in which `literal` stands.
-pub fn judge(value: &Expr, claimed: &Expr, literal: &Literal) -> Result<Verdict> {
+fn judge(value: &Expr, claimed: &Expr, literal: &Literal) -> Result<Verdict> {
     let (value, claimed) = (exact(value), exact(claimed));
     if !value.is_constant() || !claimed.is_constant() {
         return Err(Error::bad_argument("`≈` compares two numbers").with_hint("use `=` for an identity"));

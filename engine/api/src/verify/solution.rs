@@ -17,19 +17,81 @@ pub fn parts(node: &Node) -> &[Node] {
     }
 }
 
+/// The one name without a value, so that `2 is a root of x^2 - 4` needs no `x =`.
+fn sole_name<'node>(equations: &'node Node, evaluator: &crate::evaluate::Evaluator) -> Option<&'node str> {
+    let mut names = Vec::new();
+    equations.walk(&mut |node| {
+        names.extend(
+            node.name().filter(|name| evaluator.bound(name).is_none() && axiom_core::constant_named(name).is_none()),
+        )
+    });
+    names.first().copied().filter(|first| names.iter().all(|name| name == first))
+}
+
 impl Judge<'_, '_> {
     pub(super) fn satisfies(&mut self, values: &Node, equations: &Node) -> Result<Verdict> {
-        let mut point = Point::new();
-        for assignment in parts(values) {
-            let named = assignment.as_equation().and_then(|(name, value)| Some((name.name()?, value)));
-            let (name, value) = named.ok_or_else(|| {
-                Error::bad_argument("expected a value for a variable")
-                    .with_hint("write x = 2 satisfies x^2 = 4")
-                    .at(assignment.span)
-            })?;
-            point.push((Expr::symbol(name), self.evaluator.scalar(value)?));
+        let mut assigned = Vec::new();
+        let mut variable = None;
+        let unknown = sole_name(equations, self.evaluator);
+        let alternatives = values.arguments_of("or").unwrap_or(std::slice::from_ref(values));
+        if alternatives.len() > 1 {
+            return Verdict::all(alternatives.iter().map(|values| self.satisfies(values, equations)));
         }
-        self.satisfied_by(&point, equations)
+        for assignment in parts(values) {
+            let (name, value) = match assignment.as_equation() {
+                Some((Node { syntax: Syntax::Name(name), .. }, value)) => (name.as_str(), value),
+                Some((Node { syntax: Syntax::Call(name, arguments), .. }, value)) => {
+                    variable = arguments.first().and_then(Node::name);
+                    (name.as_str(), value)
+                }
+                None if let Some(name) = unknown => (name, assignment),
+                _ => {
+                    return Err(Error::bad_argument("expected a value for a variable")
+                        .with_hint("write x = 2 satisfies x^2 = 4")
+                        .at(assignment.span));
+                }
+            };
+            assigned.push((name.to_owned(), self.evaluator.scalar(value)?));
+        }
+        if self.evaluator.is_differential(equations) {
+            return Ok(self.solves(&assigned, variable, equations)?.0);
+        }
+        let point: Point = assigned.iter().map(|(name, value)| (Expr::symbol(name), value.clone())).collect();
+        // `x = 1, x = 2` names two solutions.
+        match point.iter().all(|(name, _)| *name == point[0].0) {
+            true => Verdict::all(point.iter().map(|pair| self.satisfied_by(&vec![pair.clone()], equations))),
+            false => self.satisfied_by(&point, equations),
+        }
+    }
+
+    /// Whether functions solve differential equations and their conditions, and their variable.
+    pub(super) fn solves(
+        &mut self,
+        solution: &[(String, Expr)],
+        variable: Option<&str>,
+        equations: &Node,
+    ) -> Result<(Verdict, Expr)> {
+        let mut named = variable;
+        equations.walk(&mut |node| match (&node.syntax, super::claim::verb_of(node)) {
+            (_, Some(("diff", [_, by, ..]))) => named = named.or(by.name()),
+            (Syntax::Call(name, arguments), _)
+                if solution.iter().any(|(known, _)| known == name.trim_end_matches('\'')) =>
+            {
+                named = named.or(arguments.first().and_then(Node::name))
+            }
+            _ => {}
+        });
+        let is_used = |name: &&str| {
+            solution.iter().all(|(known, _)| known != name)
+                && (equations.mentions(name)
+                    || solution.iter().any(|(_, formula)| formula.contains(&self.evaluator.symbol(name))))
+        };
+        let x = self.evaluator.symbol(named.or(["x", "t"].into_iter().find(is_used)).unwrap_or("x"));
+        self.evaluator.trials =
+            solution.iter().map(|(name, formula)| (name.clone(), x.clone(), formula.clone())).collect();
+        let verdict = self.claim(equations);
+        self.evaluator.trials.clear();
+        Ok((Verdict { correct_value: None, ..verdict?.within("with the function put into the equation") }, x))
     }
 
     /// A real point must keep every part of the equations defined and real.
@@ -58,9 +120,10 @@ impl Judge<'_, '_> {
         });
         match outcome {
             Err(error) if error.code == Code::Undefined => outside(format!("the equation is undefined: {error}")),
-            Ok(verdict) if !verdict.holds && point.iter().all(|(_, value)| value.is_constant()) => {
-                Ok(verdict.within(format_args!("at {}", describe_point(point))).at(point))
-            }
+            Ok(verdict) if !verdict.holds && point.iter().all(|(_, value)| value.is_constant()) => Ok(Verdict {
+                correct_value: None,
+                ..verdict.within(format_args!("at {}", describe_point(point))).at(point)
+            }),
             other => other,
         }
     }

@@ -50,12 +50,24 @@ impl Verdict {
         Self { explanation: format!("{context}: {}", self.explanation), ..self }
     }
 
+    /// Names the step that a refutation belongs to.
+    pub fn in_step(self, step: usize, text: impl std::fmt::Display) -> Self {
+        if self.holds {
+            self
+        } else {
+            Self { failed_step: Some(step), ..self }.within(format_args!("step {step} ({text}) fails"))
+        }
+    }
+
     /// The first refutation, even after a part that was not decided; else the weakest proof.
     pub fn all(parts: impl IntoIterator<Item = Result<Verdict>>) -> Result<Verdict> {
         let (mut held, mut open) = (Vec::new(), None);
         for part in parts {
             match part {
-                Ok(verdict) if !verdict.holds => return Ok(verdict),
+                Ok(mut verdict) if !verdict.holds => {
+                    verdict.explanation.extend(open.map(|_| "; an earlier part was not decided"));
+                    return Ok(verdict);
+                }
                 Ok(verdict) => held.push(verdict),
                 Err(error) if error.code == axiom_core::Code::Unsolved => open = open.or(Some(error)),
                 Err(error) => return Err(error),

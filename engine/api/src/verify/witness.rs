@@ -3,6 +3,7 @@
 use axiom_algebra::{Domain, decide, exact, settle};
 use axiom_core::{Expr, Facts, Func, Kind, Number, budget, linear_coefficients, notes};
 use axiom_numeric::{Evaluator, Sampler};
+use axiom_solve::{RealSet, point_between, real_zeros, solve_real};
 
 pub type Point = Vec<(Expr, Expr)>;
 
@@ -88,6 +89,55 @@ impl Region {
         listed.chain(scattered).filter(|point| self.admits(point))
     }
 
+    /// The real values in the region at which a condition in its one variable holds.
+    pub fn solve(&self, condition: &Expr, x: &Expr) -> Option<RealSet> {
+        let free = Expr::dummy("x", Facts::REAL);
+        let signs = [(x.is_nonnegative(), "0 <= x"), (x.is_nonpositive(), "x <= 0"), (x.is_nonzero(), "x != 0")];
+        let signs =
+            signs.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| axiom_core::formula(text, &[("x", &free)]));
+        let all = axiom_core::call(
+            Func::And,
+            self.conditions.iter().chain([condition]).map(|part| exact(part).subs(x, &free)).chain(signs),
+        );
+        let solve = || notes::quietly(|| solve_real(&all, &free)).ok();
+        x.is_real().then(|| budget::attempt(1000 * budget::MILLISECOND, solve).ok()?)?
+    }
+
+    /// Points on and between the places where `subject` may change its formula, along each axis through `base`.
+    /// `None` if those places could not be found.
+    pub fn pieces(&self, subject: &Expr, base: &Point) -> Option<Vec<Point>> {
+        let mut points = Vec::new();
+        for (place, (x, _)) in base.iter().enumerate().filter(|(_, (x, _))| x.is_real() && !x.is_integer()) {
+            let others: Point = base.iter().filter(|(other, _)| other != x).cloned().collect();
+            let mut edges = Vec::new();
+            for kink in kinks(subject).iter().map(|kink| kink.subs_all(&others)).filter(|kink| kink.contains(x)) {
+                let zeros = |reach: Expr| {
+                    budget::attempt(100 * budget::MILLISECOND, || {
+                        notes::quietly(|| real_zeros(&kink, x, &-&reach, &reach)).ok()
+                    })
+                    .ok()?
+                };
+                edges.extend(zeros(Expr::infinity()).or_else(|| zeros(10.into())).or_else(|| zeros(1.into()))?);
+            }
+            let mut edges: Vec<(Number, Expr)> = edges
+                .into_iter()
+                .map(|edge| Some((axiom_numeric::enclose(&edge, 256).ok()?.re.middle().to_rational()?.into(), edge)))
+                .collect::<Option<_>>()?;
+            edges.sort();
+            let ends: Vec<Expr> = [-Expr::infinity()]
+                .into_iter()
+                .chain(edges.into_iter().map(|(_, edge)| edge))
+                .chain([Expr::infinity()])
+                .collect();
+            let between = ends.windows(2).filter_map(|pair| inside(&pair[0], &pair[1]));
+            for value in between.chain(ends[1..ends.len() - 1].iter().cloned()).take(400) {
+                points.push(base.clone());
+                points.last_mut()?[place].1 = value;
+            }
+        }
+        Some(points.into_iter().filter(|point| self.admits(point)).collect())
+    }
+
     /// The places where a linear part vanishes, points around and between them, and points far out at every scale.
     fn landmarks(&self, subject: &Expr, variable: &Expr) -> Vec<Expr> {
         let mut marks: Vec<Number> = Vec::new();
@@ -98,8 +148,9 @@ impl Region {
                     Some((function, [left, right])) if function.is_relation() => left - right,
                     _ => part,
                 };
-                let Some((first, second)) = linear_coefficients(&part, variable) else { continue };
-                for root in [-&first / &second, -&second / &first, 2 / &first, 2 / &second] {
+                let Some((constant, slope)) = linear_coefficients(&part, variable) else { continue };
+                // Twice the reciprocal of a slope is past where an inverse function would wrap.
+                for root in [-constant / &slope, 2 / &slope] {
                     match root.as_number() {
                         Some(number) => marks.push(number.clone()),
                         None if root.is_constant() && root.is_real() && !root.is_undefined() => exact_marks.push(root),
@@ -120,6 +171,64 @@ impl Region {
         let far = far.into_iter().flat_map(|size| [-&size, size]);
         around.chain(between).chain(exact_marks).chain(angles.into_iter().flatten()).chain(far).collect()
     }
+}
+
+fn inside(low: &Expr, high: &Expr) -> Option<Expr> {
+    (axiom_algebra::compare(low, high)?.is_lt()).then(|| point_between(low, high))
+}
+
+/// Some members of a set that `x` may take, or `None` if it has none.
+pub fn members(set: &RealSet, x: &Expr) -> Option<Vec<Expr>> {
+    let mut found = Vec::new();
+    let mut is_empty = true;
+    for span in &set.spans {
+        for turn in if set.index.is_some() { &[0, 1, -1, 2][..] } else { &[0] } {
+            let [low, high] = [&span.low, &span.high]
+                .map(|end| set.index.as_ref().map_or(end.clone(), |index| end.subs(index, &(*turn).into())));
+            let ends = [(span.has_low, low.clone()), (span.has_high, high.clone())]
+                .into_iter()
+                .filter(|(has, _)| *has)
+                .map(|(_, end)| end);
+            let mut inner: Vec<Expr> = inside(&low, &high).into_iter().chain(ends).collect();
+            if x.is_integer() {
+                let anchor = if low.is_infinite() { if high.is_infinite() { Expr::zero() } else { high } } else { low };
+                let Ok(floor) = axiom_algebra::checked_call(Func::Floor, &[anchor]) else { return Some(found) };
+                inner = (-1..=1).map(|step| &floor + step).collect();
+                inner.retain(|value| set.index.is_some() || decide(&span.condition(value)) != Some(false));
+            }
+            is_empty &= x.is_integer() && inner.is_empty();
+            found.extend(inner);
+        }
+    }
+    found.dedup();
+    (!is_empty).then_some(found)
+}
+
+/// Expressions whose zeros are where `subject` may jump, bend or change its branch.
+fn kinks(subject: &Expr) -> Vec<Expr> {
+    use Func::*;
+    let mut kinks = Vec::new();
+    subject.walk(&mut |part| match (part.as_power(), part.as_call()) {
+        _ if part.is_constant() => {}
+        (Some((base, exponent)), _) if !(base.is_positive() || exponent.is_integer() && exponent.is_positive()) => {
+            kinks.push(base.clone())
+        }
+        (_, Some((Abs | Sign | Heaviside | Ln | Surd | Acot | Atan2 | Arg, [u, ..]))) if !u.is_positive() => {
+            kinks.push(u.clone())
+        }
+        (_, Some((Asin | Acos | Acosh | Atanh | Asec | Acsc, [u]))) => kinks.extend([u - 1, u + 1]),
+        (_, Some((Tan | Sec, [u]))) => kinks.push(axiom_core::cos(u)),
+        (_, Some((Cot | Csc, [u]))) => kinks.push(axiom_core::sin(u)),
+        (_, Some((Floor | Ceil, [u]))) => kinks.push(axiom_core::sin(Expr::pi() * u)),
+        (_, Some((Mod, [u, v]))) => kinks.push(axiom_core::sin(Expr::pi() * u / v)),
+        (_, Some((Min | Max | Equal | NotEqual | Less | LessOrEqual, parts))) => {
+            kinks.extend(parts.iter().enumerate().flat_map(|(index, a)| parts[..index].iter().map(move |b| a - b)))
+        }
+        _ => {}
+    });
+    kinks.sort();
+    kinks.dedup();
+    kinks
 }
 
 fn has_facts(value: &Expr, facts: Facts) -> bool {

@@ -1,3 +1,8 @@
+mod dialects;
+mod programs;
+mod round_trips;
+mod verify;
+
 use crate::check;
 
 #[test]

@@ -45,7 +45,17 @@ pub(super) fn minimum(f: &Expr, constraint: &Expr, x: &Expr) -> Result<Optimum> 
         _ => None,
     });
     if f.calls(|function| {
-        matches!(function, Func::Sign | Func::Heaviside | Func::Floor | Func::Ceil | Func::Mod | Func::Piecewise)
+        matches!(
+            function,
+            Func::Acot
+                | Func::Atan2
+                | Func::Sign
+                | Func::Heaviside
+                | Func::Floor
+                | Func::Ceil
+                | Func::Mod
+                | Func::Piecewise
+        )
     }) {
         return Err(Error::unsolved("the function may jump, so its optimum is not found this way"));
     }

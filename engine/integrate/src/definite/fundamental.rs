@@ -18,7 +18,13 @@ impl Antiderivatives {
         if let Some((_, known)) = self.0.iter().find(|(integrand, _)| integrand == f) {
             return known.clone();
         }
-        let found = crate::antiderivative(f, x).ok();
+        // Its warnings are about jumps, which are located here.
+        let (found, conditions) = notes::quietly(|| {
+            let (found, conditions, _) = notes::isolated(|| crate::antiderivative(f, x).ok());
+            (found, conditions)
+        });
+        conditions.into_iter().for_each(notes::condition);
+        found.iter().for_each(|found| notes::step("antiderivative", f, found));
         self.0.push((f.clone(), found.clone()));
         found
     }

@@ -38,6 +38,9 @@ pub(crate) struct Problem {
 /// The integral from `from` to `to`: `inf` or `-inf` if it grows without bound, and an `undefined` error if it has at
 /// best a principal value. Where parameters must be positive for the value to hold, the conditions say so.
 pub fn definite(f: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Expr> {
+    if f.has_infinity() {
+        return Err(Error::undefined("the integrand is infinite"));
+    }
     let is_inexact = [f, from, to].iter().any(|part| part.has_inexact());
     let [f, from, to] = [f, from, to].map(axiom_algebra::exact);
     if [&from, &to].iter().any(|bound| bound.contains(&Expr::i())) && !is_polynomial(&f, x) {

@@ -24,6 +24,8 @@ pub(super) const RULES: &[Rule] = &[
     rule("hyperbolic cosine", "cosh(a + b*x)", &[], "sinh(a + b*x)/b"),
     rule("hyperbolic tangent", "tanh(a + b*x)", &[], "ln(cosh(a + b*x))/b"),
     rule("logarithm", "ln(a + b*x)", &[], "(a + b*x)*ln(a + b*x)/b - x"),
+    rule("floor", "floor(a + b*x)", &[], "floor(a + b*x)*(2*a + 2*b*x - floor(a + b*x) - 1)/(2*b)"),
+    rule("ceiling", "ceil(a + b*x)", &[], "ceil(a + b*x)*(2*a + 2*b*x - ceil(a + b*x) + 1)/(2*b)"),
     rule("damped sine", "exp(a + b*x)*sin(c + d*x)", &[Nonzero("b^2 + d^2")], "exp(a + b*x)*(b*sin(c + d*x) - d*cos(c + d*x))/(b^2 + d^2)"),
     rule("damped cosine", "exp(a + b*x)*cos(c + d*x)", &[Nonzero("b^2 + d^2")], "exp(a + b*x)*(b*cos(c + d*x) + d*sin(c + d*x))/(b^2 + d^2)"),
 

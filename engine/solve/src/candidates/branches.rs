@@ -71,7 +71,7 @@ impl Search {
 
     /// The points where a function of the unknown may switch between formulas.
     pub fn jumps(&mut self, expr: &Expr) -> Result<Vec<Expr>> {
-        let mut edges = Vec::new();
+        let mut edges = self.angle_cuts(expr);
         for switch in self.switches(expr) {
             match switch.as_call() {
                 Some((Func::Abs | Func::Min | Func::Max, _)) => {}
@@ -82,7 +82,13 @@ impl Search {
         self.edges(&edges)
     }
 
-    fn edges(&mut self, exprs: &[Expr]) -> Result<Vec<Expr>> {
+    /// The expressions at whose zeros `acot` and `atan2` may jump.
+    pub(super) fn angle_cuts(&self, expr: &Expr) -> Vec<Expr> {
+        let angles = expr.find_all(|node| matches!(node.as_call(), Some((Func::Acot | Func::Atan2, _))));
+        angles.iter().flat_map(|angle| angle.children().to_vec()).filter(|part| part.contains(&self.x)).collect()
+    }
+
+    pub(super) fn edges(&mut self, exprs: &[Expr]) -> Result<Vec<Expr>> {
         let had_plateau = self.has_plateau;
         let found = self.zeros_of_all(exprs);
         self.has_plateau = had_plateau;

@@ -80,6 +80,7 @@ impl Search {
             Kind::Power([base, exponent]) if exponent.is_free_of(&self.x) => {
                 let is_radical = exponent.as_number().is_some_and(|number| number.numerator() == 1);
                 let values = match () {
+                    _ if value.is_zero() => vec![Expr::zero()],
                     _ if !exponent.is_integer() && self.is_out_of_range("0 <= u", value) => Vec::new(),
                     _ if is_radical || is_real && !exponent.is_integer() => vec![pow(value, pow(exponent, -1))],
                     _ if is_real && base.is_nonnegative() => vec![pow(value, pow(exponent, -1))],
@@ -125,6 +126,7 @@ impl Search {
         use Func::*;
         let (range, texts): (_, &[_]) = match function {
             Sec | Csc | Sech | Csch | Coth if value.is_zero() => return Some(Vec::new()),
+            Acot if value.is_zero() => return Some(Vec::new()),
             Cot if value.is_zero() => return self.preimages(Cos, value),
             Sec | Csc | Cot | Sech | Csch | Coth => {
                 let reciprocal = [(Sec, Cos), (Csc, Sin), (Cot, Tan), (Sech, Cosh), (Csch, Sinh), (Coth, Tanh)];

@@ -184,11 +184,9 @@ impl Search {
         }
         if is_real && factor.expr.symbols().len() == 1 {
             let plain = axiom_algebra::numerator_denominator(&as_sines_and_cosines(&factor.expr)).0;
-            let edges = axiom_algebra::Domain::of(&plain);
-            let edges: Vec<Expr> = edges.conditions().flat_map(relation_gaps).collect();
-            let had_plateau = self.has_plateau;
-            let edges = self.zeros_of_all(&edges)?;
-            self.has_plateau = had_plateau;
+            let mut edges = self.angle_cuts(&plain);
+            edges.extend(axiom_algebra::Domain::of(&plain).conditions().flat_map(relation_gaps));
+            let edges = self.edges(&edges)?;
             if let Some(found) = numeric::all_zeros(&plain, &self.x, &self.window, edges) {
                 notes::step("isolate the roots by interval arithmetic", &equation(&factor.expr), &equation(&plain));
                 return Ok(found);

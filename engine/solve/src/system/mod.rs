@@ -51,7 +51,12 @@ pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<V
             candidates.push(plain.iter().map(|unknown| tidy(unknown.subs_all(&assignment))).collect());
         }
     }
-    let mut solutions = sift(candidates, &plain, &call(Func::And, guards.chain([&condition])), over == Over::Reals)?;
+    let guarded = call(Func::And, guards.chain([&condition]));
+    if over == Over::Reals {
+        let pinned = |family: Vec<Expr>| isolated_members(&family, &plain, &guarded).unwrap_or_else(|| vec![family]);
+        candidates = candidates.into_iter().flat_map(pinned).collect();
+    }
+    let mut solutions = sift(candidates, &plain, &guarded, over == Over::Reals)?;
     // A branch may find a special case of a solution with free unknowns.
     let covers = |general: &Vec<Expr>, special: &Vec<Expr>| {
         let values: Assignment = plain.iter().cloned().zip(special.iter().cloned()).collect();
@@ -69,6 +74,24 @@ pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<V
     };
     solutions.sort_by_cached_key(|solution| solution.iter().map(place).collect::<Vec<_>>());
     Ok(solutions.iter().map(|solution| solution.iter().map(|value| value.subs_all(&back)).collect()).collect())
+}
+
+/// The members of a family with one free unknown, if only finitely many are real and meet the condition.
+fn isolated_members(family: &[Expr], unknowns: &[Expr], condition: &Expr) -> Option<Vec<Vec<Expr>>> {
+    let symbols = axiom_algebra::ranked_symbols(family);
+    let [free] = &symbols[..] else { return None };
+    let values: Assignment = unknowns.iter().cloned().zip(family.iter().cloned()).collect();
+    let mut domain = Domain::default();
+    family.iter().for_each(|value| domain.add_all_of(value));
+    let open = crate::truth::residual(condition, &values).ok().filter(|_| unknowns.contains(free))?;
+    let needs = call(Func::And, domain.conditions().chain([&open]));
+    let set = notes::quietly(|| crate::solve_real(&needs, free)).ok().filter(|set| set.index.is_none())?;
+    Some(
+        set.points()?
+            .iter()
+            .map(|point| family.iter().map(|value| simplify(&value.subs(free, point))).collect())
+            .collect(),
+    )
 }
 
 /// The conjunctions whose union is the condition, splitting only on alternatives that hold an equation.

@@ -8,16 +8,7 @@ use crate::verbs::{Call, Verb};
 
 pub const VERBS: &[Verb] = &[
     Verb {
-        names: &[
-            "simplify",
-            "FullSimplify",
-            "trigsimp",
-            "radsimp",
-            "powsimp",
-            "simplify_fraction",
-            "sqrtdenest",
-            "combsimp",
-        ],
+        names: &["simplify", "FullSimplify", "trigsimp", "radsimp", "powsimp", "sqrtdenest", "combsimp"],
         parameters: "e",
         summary: "A short form with the same value",
         example: ("simplify(sin(x)^4 - cos(x)^4)", "-cos(2*x)"),

@@ -1,6 +1,6 @@
 //! Indefinite, definite and multiple integrals.
 
-use axiom_core::{Error, Expr, Result, derivative, pow, sqrt};
+use axiom_core::{Error, Expr, Result, derivative, notes, pow, sqrt};
 use axiom_grammar::{Node, Syntax};
 
 use super::{flattened, is_variable};
@@ -65,11 +65,11 @@ fn ranges<'a>(arguments: &[&'a Node]) -> Result<Vec<Range<'a>>> {
 }
 
 fn integrate(call: &mut Call) -> Result<Value> {
-    over_ranges(call, |subject, _| Ok(subject))
+    over_ranges(call, None)
 }
 
 fn arc_length(call: &mut Call) -> Result<Value> {
-    over_ranges(call, |curve, variable| {
+    over_ranges(call, Some(|curve, variable| {
         let coordinates =
             curve.scalars().or_else(|_| Ok::<_, Error>(vec![variable.clone(), curve.scalar()?.clone()]))?;
         let squares = coordinates
@@ -77,12 +77,25 @@ fn arc_length(call: &mut Call) -> Result<Value> {
             .map(|coordinate| Ok(pow(derivative(coordinate, variable)?, 2)))
             .collect::<Result<Vec<_>>>()?;
         Ok(sqrt(axiom_algebra::simplify(&axiom_core::add(squares))).into())
-    })
+}))
 }
 
-fn over_ranges(call: &mut Call, integrand: fn(Value, &Expr) -> Result<Value>) -> Result<Value> {
+/// Makes the integrand from the first argument and its variable.
+type Integrand = fn(Value, &Expr) -> Result<Value>;
+
+fn over_ranges(call: &mut Call, integrand: Option<Integrand>) -> Result<Value> {
     call.evaluator.allows_unknown_functions = true;
-    let ranges = ranges(&call.arguments[1..])?;
+    let mut ranges = ranges(&call.arguments[1..])?;
+    // An integral directly inside another is found knowing the outer range.
+    while let Syntax::Call(name, inner) = &call.node(0)?.syntax
+        && inner.len() > 1
+        && ranges[0].0.is_some()
+        && integrand.is_none()
+        && VERBS[0].names.iter().any(|known| known.eq_ignore_ascii_case(name))
+    {
+        ranges.splice(0..0, self::ranges(&inner[1..].iter().collect::<Vec<_>>())?);
+        call.arguments[0] = &inner[0];
+    }
     // An inner bound may use an outer variable, but no bound means its own.
     let mut outermost_first = Vec::new();
     for (variable, bounds) in ranges.iter().rev() {
@@ -91,11 +104,22 @@ fn over_ranges(call: &mut Call, integrand: fn(Value, &Expr) -> Result<Value>) ->
             .transpose()?;
         outermost_first.push((variable.map(|node| call.declare(node)).transpose()?, bounds));
     }
-    let (subject, first) = call.subject(ranges[0].0)?;
+    let (subject, conditions, checks) = notes::isolated(|| call.subject(ranges[0].0));
+    let (subject, first) = subject?;
+    let restricts = |condition: &&String| condition.contains(['<', '>']) && condition.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|name| name == first.to_string());
+    if let Some(condition) = conditions.iter().find(restricts).filter(|_| ranges[0].1.is_some()) {
+        return Err(Error::unsolved(format!("the integrand was found only where {condition}")).with_hint("state that first with assume"));
+    }
+    conditions.into_iter().for_each(notes::condition);
+    checks.into_iter().for_each(notes::checked);
     let ranges: Vec<_> = outermost_first
         .into_iter()
         .rev()
         .map(|(variable, bounds)| (variable.unwrap_or_else(|| first.clone()), bounds))
         .collect();
-    integrand(subject, &first)?.try_map(&mut |expr| axiom_integrate::iterated(Value::from(expr).scalar()?, &ranges))
+    let subject = match integrand {
+ Some(integrand) => integrand(subject, &first)?,
+ None => subject,
+ };
+ subject.try_map(&mut |expr| axiom_integrate::iterated(Value::from(expr).scalar()?, &ranges))
 }

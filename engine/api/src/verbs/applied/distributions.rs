@@ -263,15 +263,18 @@ pub fn distribution_argument(call: &mut Call) -> Result<Option<Distribution>> {
         return Family::named(name).map(|family| Distribution::of(family, &values.scalars()?)).transpose();
     }
     let Syntax::Call(name, arguments) = &node.syntax else { return Ok(None) };
-    let is_function =
-        call.count() > 1 && call.arguments.iter().all(|argument| matches!(argument.syntax, Syntax::Call(..)));
-    let Some(family) = Family::named(name).filter(|_| !is_function) else { return Ok(None) };
+    let Some(family) = Family::named(name) else { return Ok(None) };
     let (distribution, others) =
         parameters(call.evaluator, family, arguments.iter()).map_err(|error| error.at(node.span))?;
     match others.first() {
         Some((key, _)) => Err(Error::bad_argument(format!("{name} has no parameter `{key}`")).at(node.span)),
         None => Ok(Some(distribution)),
     }
+}
+
+/// Among several arguments, `binomial(4, 2)` is a value.
+pub fn lone_distribution(call: &mut Call) -> Result<Option<Distribution>> {
+    if call.count() == 1 { distribution_argument(call) } else { Ok(None) }
 }
 
 fn apply(call: &mut Call, operation: Operation) -> Result<Value> {

@@ -3,7 +3,7 @@
 use axiom_applied::statistics::{correlation, describe};
 use axiom_core::{Error, Expr, Number, Result, add, mul, notes, pow, sqrt};
 
-use super::distributions::{Operation, distribution_argument};
+use super::distributions::{Operation, distribution_argument, lone_distribution};
 use super::{hypotheses, numbers, rational, word};
 use crate::evaluate::arithmetic;
 use crate::value::{Report, Value};
@@ -30,7 +30,7 @@ pub const VERBS: &[Verb] = &[
         mean,
     ),
     verb(&["median"], "L... | D", "The middle value", ("median([7, 1, 4, 2])", "3"), |call| {
-        if let Some(distribution) = distribution_argument(call)? {
+        if let Some(distribution) = lone_distribution(call)? {
             return Ok(distribution.quantile(&Number::HALF.into())?.into());
         }
         let values = Value::from(call.spread()?);
@@ -163,7 +163,7 @@ fn positive(call: &mut Call) -> Result<Vec<Expr>> {
 }
 
 fn mean(call: &mut Call) -> Result<Value> {
-    if let Some(distribution) = distribution_argument(call)? {
+    if let Some(distribution) = lone_distribution(call)? {
         return Ok(distribution.mean()?.into());
     }
     let (values, weights) = match (&call.spread()?[..], call.keyword("weights")) {
@@ -194,7 +194,7 @@ fn mean(call: &mut Call) -> Result<Value> {
 }
 
 fn variance(call: &mut Call, is_sample: bool) -> Result<Expr> {
-    if let Some(distribution) = distribution_argument(call)? {
+    if let Some(distribution) = lone_distribution(call)? {
         return distribution.variance();
     }
     let is_sample = match call.optional("ddof", usize::MAX)? {
@@ -205,7 +205,7 @@ fn variance(call: &mut Call, is_sample: bool) -> Result<Expr> {
 }
 
 fn giac_variance(call: &mut Call) -> Result<Expr> {
-    if distribution_argument(call)?.is_none() && call.keyword("ddof").is_none() {
+    if lone_distribution(call)?.is_none() && call.keyword("ddof").is_none() {
         notes::warn("variance and stddev divide by n, as in Giac; var and std divide by n - 1");
     }
     variance(call, false)

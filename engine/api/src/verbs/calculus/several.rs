@@ -79,13 +79,6 @@ pub const VERBS: &[Verb] = &[
         run: directional,
     },
     Verb {
-        names: &["implicitdiff", "idiff", "implicit_derivative"],
-        parameters: "equation, y, x, n?",
-        summary: "The derivative of y by x along a curve",
-        example: ("implicitdiff(x^2 + y^2 = 1, y, x)", "-x/y"),
-        run: implicit,
-    },
-    Verb {
         names: &["critical_points", "stationary_points"],
         parameters: "f, variables...",
         summary: "Where the gradient vanishes; the data sort them into minima, maxima and saddles",
@@ -177,15 +170,6 @@ fn directional(call: &mut Call) -> Result<Value> {
 fn differences(value: &Value) -> Result<Vec<Expr>> {
     let equations = conjunction(value)?.find_all(|node| matches!(node.as_call(), Some((Func::Equal, _))));
     Ok(equations.iter().map(|equation| &equation.children()[0] - &equation.children()[1]).collect())
-}
-
-fn implicit(call: &mut Call) -> Result<Value> {
-    let order = if call.count() > 3 { call.natural(3, 20)? } else { 1 };
-    let (y, x) = (call.declare(call.node(1)?)?, call.declare(call.node(2)?)?);
-    let curve = differences(&call.value(0)?)?.pop().ok_or_else(|| call.wrong(0, "an equation"))?;
-    let slope = (-derivative(&curve, &x)? / derivative(&curve, &y)?).defined()?;
-    let along = |last: Expr, _| Ok::<_, Error>(simplify(&(derivative(&last, &x)? + derivative(&last, &y)? * &slope)));
-    Ok((0..order).try_fold(y.clone(), along)?.into())
 }
 
 pub(super) fn as_point(point: &[Expr]) -> Value {

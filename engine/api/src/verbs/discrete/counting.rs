@@ -93,10 +93,14 @@ pub const VERBS: &[Verb] = &[
         "n",
         "The Fibonacci number, with fibonacci(1) = fibonacci(2) = 1",
         ("fibonacci(50)", "12586269025"),
-        |call| Ok(counts::fibonacci(index(call)?).into()),
+        |call| {
+            binet(call, "(((1 + sqrt(5))/2)^n - ((1 - sqrt(5))/2)^n)/sqrt(5)")?
+                .map_or_else(|| Ok(counts::fibonacci(index(call)?).into()), Ok)
+        },
     ),
     verb(&["lucas"], "n", "The Lucas number", ("lucas(10)", "123"), |call| {
-        index(call).map(|n| (counts::fibonacci(n - 1) + counts::fibonacci(n + 1)).into())
+        let exact = |n: i64| (counts::fibonacci(n - 1) + counts::fibonacci(n + 1)).into();
+        binet(call, "((1 + sqrt(5))/2)^n + ((1 - sqrt(5))/2)^n")?.map_or_else(|| index(call).map(exact), Ok)
     }),
     verb(&["bernoulli"], "n", "The Bernoulli number, with bernoulli(1) = -1/2", ("bernoulli(10)", "5/66"), |call| {
         Ok(axiom_core::bernoulli(call.natural(0, 10_000)? as _).into())

@@ -7,7 +7,7 @@ use crate::check;
 #[test]
 fn simplifying_finds_short_forms() {
     check(&[
-        ("simplify((x^3 - 8)/(x - 2) - x^2)", "2*(x + 2)"),
+        ("simplify((x^3 - 8)/(x - 2) - x^2)", "2*x + 4"),
         ("simplify((1 - cos(2*x))/sin(2*x))", "tan(x)"),
         ("simplify(sqrt(x^2 - 6*x + 9))", "abs(x - 3)"),
         ("simplify(sqrt(7 - 4*sqrt(3)))", "2 - sqrt(3)"),
@@ -40,6 +40,7 @@ fn equations_may_hold_on_intervals() {
         ("solve(floor(x) = 3, x)", "3 <= x and x < 4"),
         ("solve(sqrt(x + 3 - 4*sqrt(x - 1)) + sqrt(x + 8 - 6*sqrt(x - 1)) = 1, x)", "5 <= x and x <= 10"),
         ("solve(tan(x) <= 1, x)", "pi*n - pi/2 < x and x <= pi*n + pi/4"),
+        ("solve(acot(x) > 0, x)", "x >= 0"),
         ("solve(a*x > b, x)", "!unsolved"),
     ]);
 }
@@ -49,6 +50,7 @@ fn systems_keep_their_special_cases() {
     check(&[
         ("solve([x^2 + y^2 = 0], [x, y])", "{[0, 0]}"),
         ("solve([(x - 1)^2 + (y + 2)^4 = 0], [x, y])", "{[1, -2]}"),
+        ("solve([x^2 + y^2 + z^2 = 3, x + y + z = 3], [x, y, z])", "{[1, 1, 1]}"),
         ("solve([x + y = 1, 2*x + 2*y = 2], [x, y])", "{[1 - y, y]}"),
         ("solve([sqrt(x) + sqrt(y) = 5, x + y = 13], [x, y])", "{[4, 9], [9, 4]}"),
         ("solve([2^x*3^y = 12, 2^y*3^x = 18], [x, y])", "{[2, 1]}"),

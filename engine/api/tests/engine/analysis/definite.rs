@@ -50,6 +50,15 @@ fn quadrature_answers_where_nothing_else_does() {
 }
 
 #[test]
+fn an_inner_integral_assumes_nothing_that_the_outer_range_breaks() {
+    check(&[
+        ("int(int(exp(-x*y), y, 0, inf), x, 1, 2)", "ln(2)"),
+        ("int(int(exp(-x*y), y, 0, inf), x, -2, -1)", "!undefined"),
+        ("int(2*int(exp(-x*y), y, 0, inf), x, -2, -1)", "!unsolved"),
+    ]);
+}
+
+#[test]
 fn what_is_assumed_of_parameters_is_stated() {
     assert_eq!(conditions("int(exp(-a*x), x, 0, inf)"), ["a > 0"]);
     assert_eq!(conditions("int(1/t, t, 1, x)"), ["x > 0"]);

@@ -1,0 +1,73 @@
+use crate::{answer, check};
+
+#[test]
+fn loops_and_definitions() {
+    check(&[
+        ("t = 0\nfor k in range(1, 101):\n    if k % 3 == 0 or k % 5 == 0:\n        t += k\nprint(t)", "2418"),
+        ("def f(n):\n    if n < 2:\n        return n\n    return f(n - 1) + f(n - 2)\nf(90)", "2880067194370816120"),
+        ("n = 27; c = 0\nwhile n != 1:\n  n = n//2 if n%2 == 0 else 3*n + 1\n  c += 1\nc", "111"),
+        ("a, b = 0, 1\nfor _ in range(100):\n    a, b = b, a + b\na", "354224848179261915075"),
+        (
+            "d = [0]*11\nd[0] = 1\nfor c in [1, 2, 5]:\n    for k in range(c, 11):\n        d[k] += d[k - c]\nd[10]",
+            "10",
+        ),
+        ("s := 0; for k from 1 to 10 do s := s + 1/k end; s", "7381/2520"),
+        ("s = 0; for k in 1..9 { if k = 5 { break }; s += k }; s", "10"),
+        ("f(n) = 1 if n = 0 else n*f(n - 1); f(5)", "120"),
+        ("a(0) = 1; a(n + 1) = 2*a(n) + 1; a(10)", "2047"),
+        ("p(0, n) = 1; p(m, 0) = 1; p(m, n) = p(m - 1, n) + p(m, n - 1); p(16, 16)", "601080390"),
+        ("k = 1; f(n) := k if n = 0 else f(n - 1); a = f(3); k = 2; [a, f(3)]", "[1, 2]"),
+        ("x = 3; y = 4; r = sqrt(x^2 + y^2)", "5"),
+    ]);
+}
+
+#[test]
+fn searches() {
+    check(&[
+        ("len([n for n in range(1, 10000) if str(n) == str(n)[::-1]])", "198"),
+        ("next(n for n in 10^20..inf if isprime(n))", "100000000000000000039"),
+        ("count(n mod 2 = 0 for n in 1..100)", "50"),
+        ("[n for n in -20..20 if n != 0 and 6/n = 3]", "[2]"),
+        ("[6/n for n in -20..20]", "!undefined"),
+        ("len([t for t in product(1..6, repeat=3) if sum(t) = 10])", "27"),
+        ("y = 10; [y + x for x in [y for y in 1..2]]", "[11, 12]"),
+        ("sum(j*k, (j, 1, k), (k, 1, 3))", "25"),
+        ("[k for k in 1..10^8]", "!limit"),
+    ]);
+}
+
+/// Adding `0*pi` changes no value, but keeps a formula from being compiled.
+#[test]
+fn compiled_searches_agree_with_exact_arithmetic() {
+    let formulas = [
+        "@^13 - @",
+        "@ mod -7",
+        "@ // -3",
+        "(@*2^58) // 5",
+        "@/4",
+        "gcd(@, 12) + lcm(@, 4)",
+        "sum(digits(@^3))",
+        "3^@ mod 11",
+        "floor(@/3)",
+        "abs(@)^@",
+        "max(k*@ for k in 1..3)",
+        "@ if isprime(@) or issquare(@) else -@",
+        "(2^62 + @) + (2^62 - 9)",
+    ];
+    for formula in formulas {
+        let listed =
+            |variable: &str| answer(&format!("[{} for m in -40..40 if m != 0]", formula.replace('@', variable)));
+        let compiled = listed("m");
+        assert_eq!(compiled, listed("(m + 0*pi)"), "{formula}");
+        assert!(compiled.starts_with('['), "{formula}: {compiled}");
+    }
+}
+
+#[test]
+fn numbers_too_large_to_hold() {
+    check(&[
+        ("(10^12)!/(10^12 - 2)!", "999999999999000000000000"),
+        ("(10^9)!", "!limit"),
+        ("evalf((1 + 10^-25)^(10^25))", "2.718281828"),
+    ]);
+}
