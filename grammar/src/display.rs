@@ -45,7 +45,12 @@ impl Display for Joined<'_> {
 
 impl Display for Literal {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let Some(places) = self.places else { return self.value.fmt(out) };
+        let Some(places) = self.places else {
+            return match u64::try_from(self.value.numer()) {
+                Ok(small) if self.value.is_integer() => small.fmt(out),
+                _ => self.value.fmt(out),
+            };
+        };
         let scale = BigInt::from(10).pow(places.unsigned_abs());
         let digits = if places > 0 { &self.value * scale } else { &self.value / scale }.to_integer();
         match usize::try_from(places) {

@@ -6,6 +6,7 @@
 //! Invariants: no part of the input is dropped, and no tree is deeper than its stated limit, so walks may recurse.
 
 mod clean;
+mod data;
 mod display;
 mod error;
 mod lexer;
@@ -60,7 +61,7 @@ pub fn parse(text: &str, vocabulary: &dyn Vocabulary) -> Result<Program, SyntaxE
     let cleaned = clean::clean(text);
     let mut reading = passes::Reading::new(&cleaned.text, vocabulary);
     let tokens = lexer::tokens(&cleaned.text)
-        .and_then(|tokens| passes::run(tokens, &mut reading))
+        .and_then(|tokens| passes::run(data::gather(tokens, |span| cleaned.original(span)), &mut reading))
         .map_err(|error| SyntaxError { span: cleaned.original(error.span), ..error })?;
     let located = tokens.into_iter().map(|found| {
         let span = cleaned.original(found.span);

@@ -2,7 +2,7 @@
 
 use num_traits::ToPrimitive;
 
-use crate::{Comparison, Literal, Span};
+use crate::{Comparison, Literal, Node, Span};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
@@ -11,6 +11,8 @@ pub enum Token {
     /// A name that the passes found to be called; an `Open` follows.
     Function(String),
     Text(String),
+    /// All the items of a long list of numbers.
+    Data(Vec<Node>),
     Compare(Comparison),
     Plus,
     Minus,
@@ -135,7 +137,9 @@ impl Spanned {
 
     /// Whether this is one of `words`, which spaces separate, in any letter case.
     pub fn is_word(&self, words: &str) -> bool {
-        self.name().is_some_and(|name| words.split(' ').any(|word| word.eq_ignore_ascii_case(name)))
+        self.name().is_some_and(|name| {
+            words.as_bytes().split(|byte| *byte == b' ').any(|word| word.eq_ignore_ascii_case(name.as_bytes()))
+        })
     }
 
     pub fn is_number(&self) -> bool {

@@ -10,6 +10,8 @@ pub struct Domain {
     pub defined: Vec<Expr>,
     /// Needed as well for every part to be real, such as `0 <= x`.
     pub real: Vec<Expr>,
+    /// Those of `real` that are needed even where every exponent that varies is whole.
+    pub always_real: Vec<Expr>,
 }
 
 impl Domain {
@@ -35,6 +37,7 @@ impl Domain {
     pub fn extend(&mut self, other: &Domain) {
         other.defined.iter().for_each(|condition| push(&mut self.defined, condition.clone()));
         other.real.iter().for_each(|condition| push(&mut self.real, condition.clone()));
+        other.always_real.iter().for_each(|condition| push(&mut self.always_real, condition.clone()));
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = &Expr> {
@@ -46,7 +49,9 @@ impl Domain {
     }
 
     pub fn map(&self, mut change: impl FnMut(&Expr) -> Expr) -> Self {
-        Self { defined: self.defined.iter().map(&mut change).collect(), real: self.real.iter().map(change).collect() }
+        let [defined, real, always_real] = [&self.defined, &self.real, &self.always_real]
+            .map(|conditions| conditions.iter().map(&mut change).collect());
+        Self { defined, real, always_real }
     }
 
     /// A power whose exponent varies is taken as real only for a base that is not negative, although isolated whole
@@ -63,7 +68,11 @@ impl Domain {
             );
         }
         if !base.is_nonnegative() && !exponent.is_integer() {
-            push(&mut self.real, formula("0 <= u", &bindings));
+            let condition = formula("0 <= u", &bindings);
+            if exponent.is_constant() {
+                push(&mut self.always_real, condition.clone());
+            }
+            push(&mut self.real, condition);
         }
     }
 
@@ -93,7 +102,10 @@ impl Domain {
             _ => return,
         };
         defined.iter().for_each(|text| push(&mut self.defined, formula(text, &[("u", argument)])));
-        real.iter().for_each(|text| push(&mut self.real, formula(text, &[("u", argument)])));
+        for condition in real.iter().map(|text| formula(text, &[("u", argument)])) {
+            push(&mut self.always_real, condition.clone());
+            push(&mut self.real, condition);
+        }
     }
 }
 

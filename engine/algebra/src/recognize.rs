@@ -1,7 +1,7 @@
 //! Guesses at short forms of numbers. A guess proves nothing: callers check it.
 
 use axiom_core::{Expr, Number};
-use axiom_numeric::{Interval, enclose};
+use axiom_numeric::{Interval, Rough, enclose};
 use axiom_poly::reduce_lattice;
 use rug::Integer;
 
@@ -27,6 +27,25 @@ pub fn simplest_in(range: &Interval) -> Option<Number> {
 fn real_value(value: &Expr, bits: u32) -> Option<Interval> {
     let enclosure = enclose(value, bits + 96).ok().filter(|value| value.im.contains_zero())?;
     (enclosure.width() << bits < 1).then_some(enclosure.re)
+}
+
+/// Whether no rational with a denominator up to a million lies in the range, by the continued fraction of both ends.
+fn is_far_from_short_rationals(Rough { mut lo, mut hi }: Rough) -> bool {
+    let (mut earlier, mut denominator) = (0.0, 1.0);
+    while denominator <= 1e6 {
+        let whole = hi.floor();
+        if lo <= whole {
+            return false;
+        }
+        (lo, hi) = ((1.0 / (hi - whole)).next_down(), (1.0 / (lo - whole)).next_up());
+        (earlier, denominator) = (denominator, lo.floor() * denominator + earlier);
+    }
+    true
+}
+
+/// The rational that a constant may be. A long one is found only where doubles cannot rule out the short ones.
+pub(crate) fn guess_short_rational(value: &Expr) -> Option<Number> {
+    if Rough::at(value, &[]).is_ok_and(is_far_from_short_rationals) { None } else { guess_rational(value) }
 }
 
 /// A short rational that the constant agrees with to 40 digits.

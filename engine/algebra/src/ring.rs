@@ -152,8 +152,17 @@ impl Ring {
     }
 
     fn scaled_polynomial(&self, poly: &MPoly, scale: &Number) -> Expr {
+        // Shared powers are built once, and compare by address when the terms are sorted.
+        let mut known = FxHashMap::default();
         add(poly.terms().iter().map(|(monomial, coefficient)| {
-            let powers = monomial.powers().map(|(index, exponent)| pow(&self.generators[index], i64::from(exponent)));
+            let powers = monomial.powers().map(|(index, exponent)| {
+                let power = || pow(&self.generators[index], i64::from(exponent));
+                if poly.terms().len() > 16 {
+                    known.entry((index, exponent)).or_insert_with(power).clone()
+                } else {
+                    power()
+                }
+            });
             mul(powers.chain([(coefficient * scale).into()]))
         }))
     }

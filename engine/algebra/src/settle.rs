@@ -73,6 +73,13 @@ pub fn checked_call(function: Func, arguments: &[Expr]) -> Result<Expr> {
             Func::Tan | Func::Sec => require_nonzero(&cos(last), reason)?,
             Func::Cot | Func::Csc => require_nonzero(&sin(last), reason)?,
             Func::Atanh | Func::Acoth => require_nonzero(&(pow(last, 2) - 1), reason)?,
+            Func::Min | Func::Max
+                if arguments
+                    .iter()
+                    .any(|part| !part.is_real() && enclose(part, 64).is_ok_and(|value| !value.im.contains_zero())) =>
+            {
+                return Err(Error::undefined("numbers that are not real have no order"));
+            }
             Func::Zeta | Func::Li => require_nonzero(&(last - 1), reason)?,
             Func::Gamma | Func::Digamma if sign(last) != Some(Ordering::Greater) => {
                 require_nonzero(&sin(Expr::pi() * last), reason)?

@@ -9,6 +9,12 @@ use axiom_api::{Options, compute, verify};
 use serde_json::Value as Json;
 
 fn main() {
+    // Any thread will do, but on one with less stack the engine maps a new stack for each request.
+    let engine = std::thread::Builder::new().stack_size(64 << 20).spawn(answer_all).expect("a thread starts");
+    engine.join().expect("a failure is an envelope, not a panic");
+}
+
+fn answer_all() {
     let problems: Vec<String> = std::env::args().skip(1).collect();
     if problems != ["batch"] {
         for problem in &problems {

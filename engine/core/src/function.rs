@@ -1,5 +1,7 @@
 //! The function table: every function that an expression can hold, with its names, arity and derivative.
 
+use std::sync::OnceLock;
+
 /// Arity without an upper bound.
 const MANY: usize = usize::MAX;
 
@@ -139,8 +141,19 @@ impl Func {
 
     /// The functions called `name`, in any letter case. More than one may differ in arity.
     pub fn named(name: &str) -> impl Iterator<Item = Func> {
-        let is_named = move |function: &Func| function.names().iter().any(|known| known.eq_ignore_ascii_case(name));
-        Func::ALL.iter().copied().filter(is_named)
+        static BY_LENGTH: OnceLock<[Vec<(&str, Func)>; 24]> = OnceLock::new();
+        let rows = BY_LENGTH.get_or_init(|| {
+            std::array::from_fn(|length| {
+                let all =
+                    Func::ALL.iter().flat_map(|function| function.names().iter().map(|known| (*known, *function)));
+                all.filter(|(known, _)| known.len() == length).collect()
+            })
+        });
+        rows.get(name.len())
+            .into_iter()
+            .flatten()
+            .filter(move |(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|(_, function)| *function)
     }
 
     pub fn is_relation(self) -> bool {

@@ -52,6 +52,10 @@ pub fn condition(condition: impl ToString) {
     NOTES.with_borrow_mut(|notes| push_once(&mut notes.conditions, text));
 }
 
+pub fn conditions() -> Vec<String> {
+    NOTES.with_borrow(|notes| notes.conditions.clone())
+}
+
 pub fn warn(warning: impl Into<String>) {
     NOTES.with_borrow_mut(|notes| push_once(&mut notes.warnings, warning.into()));
 }

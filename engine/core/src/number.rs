@@ -50,6 +50,16 @@ impl Number {
 
     fn reduced(mut numerator: i128, mut denominator: i128) -> Self {
         assert!(denominator != 0, "callers test for a zero divisor");
+        if let (Ok(top), Ok(bottom @ 1..)) = (i64::try_from(numerator), i64::try_from(denominator))
+            && top != i64::MIN
+        {
+            let common = gcd(top.unsigned_abs().into(), bottom as u128) as i64;
+            return Self(if common == 1 {
+                Repr::Small(top, bottom)
+            } else {
+                Repr::Small(top / common, bottom / common)
+            });
+        }
         if denominator != 1 {
             let common = gcd(numerator.unsigned_abs(), denominator.unsigned_abs()) as i128 * denominator.signum();
             if common != 1 {
@@ -205,6 +215,30 @@ impl Number {
     pub fn factorial(n: u64) -> Self {
         budget::reserve_bits(n as f64 * (n as f64 + 1.0).log2());
         Integer::from(Integer::factorial(n as u32)).into()
+    }
+
+    /// The sum of the products of the rows. Only the total is put in lowest terms.
+    pub fn sum_of_products<'a, Row: IntoIterator<Item = &'a Number>>(rows: impl IntoIterator<Item = Row>) -> Self {
+        let (mut total, mut common) = (Integer::new(), Integer::from(1));
+        for row in rows {
+            let (mut top, mut bottom) = (Integer::from(1), Integer::from(1));
+            for factor in row {
+                match &factor.0 {
+                    Repr::Small(above, below) => (top, bottom) = (top * above, bottom * below),
+                    Repr::Big(big) => (top, bottom) = (top * big.numer(), bottom * big.denom()),
+                }
+            }
+            budget::charge(4);
+            budget::reserve_bits(
+                f64::from(top.significant_bits()) + f64::from(common.significant_bits() + bottom.significant_bits()),
+            );
+            if !common.is_divisible(&bottom) {
+                let missing = bottom.clone().div_exact(&bottom.clone().gcd(&common));
+                (total, common) = (total * &missing, common * missing);
+            }
+            total += top * Integer::from(common.div_exact_ref(&bottom));
+        }
+        Rational::from((total, common)).into()
     }
 
     fn combine(&self, other: &Self, operation: impl FnOnce(&Rational, &Rational) -> Rational) -> Self {

@@ -46,12 +46,15 @@ impl Expr {
         if self.is_constant() {
             return Vec::new();
         }
-        let mut symbols = self.find_all(|node| node.as_symbol().is_some());
-        for root_sum in self.find_all(|node| matches!(node.kind(), Kind::Call(Func::RootSum, _))) {
-            symbols.retain(|symbol| *symbol != root_sum.children()[1]);
-        }
+        let (mut symbols, mut bound) = (Vec::<&Expr>::new(), Vec::new());
+        self.walk(&mut |node| match node.kind() {
+            Kind::Symbol(_) if !symbols.iter().rev().take(4).any(|known| *known == node) => symbols.push(node),
+            Kind::Call(Func::RootSum, parts) => bound.push(&parts[1]),
+            _ => {}
+        });
         symbols.sort();
-        symbols
+        symbols.dedup();
+        symbols.into_iter().filter(|symbol| !bound.contains(symbol)).cloned().collect()
     }
 
     /// The same head over other children, made canonical.
@@ -67,12 +70,13 @@ impl Expr {
     }
 
     pub fn map_children(&self, change: impl FnMut(&Expr) -> Expr) -> Expr {
-        let children: Vec<Expr> = self.children().iter().map(change).collect();
-        budget::charge(children.len() as u64 / 2);
-        if children.iter().zip(self.children()).all(|(new, old)| new.is_same_node(old)) {
+        let old = self.children();
+        budget::charge(old.len() as u64 / 2);
+        let mut new = old.iter().map(change);
+        let Some((at, first)) = new.by_ref().enumerate().find(|(at, child)| !child.is_same_node(&old[*at])) else {
             return self.clone();
-        }
-        self.with_children(children)
+        };
+        self.with_children(old[..at].iter().cloned().chain([first]).chain(new).collect())
     }
 
     /// As [`Expr::map_children`], stopping at the first `None`.
@@ -116,6 +120,9 @@ impl Expr {
 
     /// The product of the factors that are free of `variable`, and that of the others.
     pub fn split_factors(&self, variable: &Expr) -> (Expr, Expr) {
+        if self.factors().iter().all(|part| part.contains(variable)) {
+            return (Expr::one(), self.clone());
+        }
         let (free, bound): (Vec<_>, Vec<_>) =
             self.factors().iter().cloned().partition(|part| part.is_free_of(variable));
         (mul(free), mul(bound))

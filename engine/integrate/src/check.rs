@@ -1,7 +1,7 @@
 //! Differentiates an antiderivative back.
 
 use axiom_core::{Expr, Func, Kind, derivative};
-use axiom_numeric::{Evaluator, Failure, Sampler};
+use axiom_numeric::{Evaluator, Failure, Sampler, agree_roughly, enclose_roughly, require_real};
 
 use crate::fractions::cancels;
 use crate::samples::{Point, parameter_points, points_on_pieces, real_points};
@@ -40,13 +40,13 @@ pub(crate) fn differentiates_to(antiderivative: &Expr, f: &Expr, x: &Expr) -> Op
         points.sort();
         points.dedup();
         for point in points {
-            if bars
-                .iter()
-                .any(|inner| matches!(Evaluator::new(64).at(&point).enclose_real(inner), Err(Failure::NotReal)))
+            if bars.iter().any(|inner| enclose_roughly(inner, &point, 64).is_ok_and(|value| !value.im.contains_zero()))
             {
                 return Some(false);
             }
-            match agree_at(&slope, f, &point) {
+            // One point at high precision would show a tiny term. Doubles are enough to show a wrong branch at the rest.
+            let is_settled = matched > 0 && agree_roughly(&slope, f, &point);
+            match if is_settled { Some(true) } else { agree_at(&slope, f, &point) } {
                 Some(false) => return Some(false),
                 Some(true) => matched += 1,
                 None => {}
@@ -63,7 +63,7 @@ pub(crate) fn inside_bars(expr: &Expr, x: &Expr) -> Vec<Expr> {
 }
 
 fn is_real_at(f: &Expr, point: &Point) -> bool {
-    f.is_real() || Evaluator::real(64).at(point).enclose(f).is_ok()
+    f.is_real() || require_real(f, point).is_ok()
 }
 
 /// `None` where the point lies on a pole, or the enclosures stay wide.
@@ -90,10 +90,10 @@ fn agree_at(slope: &Expr, f: &Expr, point: &Point) -> Option<bool> {
 /// Whether an expression may be free of `x`: false if it has different values at two points.
 pub(crate) fn may_be_free_of(expr: &Expr, x: &Expr) -> bool {
     let Some(mut point) = Sampler::new(expr.symbols()).next() else { return true };
-    let first = Evaluator::new(53).at(&point).enclose(expr);
+    let first = enclose_roughly(expr, &point, 53);
     point
         .iter_mut()
         .filter(|(symbol, _)| symbol == x)
         .for_each(|(_, value)| *value = &*value * axiom_core::Number::ratio(15, 16));
-    !matches!((first, Evaluator::new(53).at(&point).enclose(expr)), (Ok(a), Ok(b)) if !a.overlaps(&b))
+    !matches!((first, enclose_roughly(expr, &point, 53)), (Ok(a), Ok(b)) if !a.overlaps(&b))
 }

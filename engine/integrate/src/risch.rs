@@ -81,14 +81,17 @@ pub(crate) fn integrate(integrator: &mut Integrator, tower: &Tower) -> Option<Ex
     let Reduction { integrated, logarithms, rest } = top.reduce().ok()?;
     let (x, generator) = (&tower.values[0], &tower.values[top.index]);
     let (numerator, denominator) = rest.to_fraction(top.index);
-    let primitive = (!top.is_exponential && numerator.degree() > 0).then(|| primitive_polynomial(integrator, tower, &numerator, generator)).flatten();
+    let primitive = (!top.is_exponential && numerator.degree() > 0)
+        .then(|| primitive_polynomial(integrator, tower, &numerator, generator))
+        .flatten();
     let monomials = numerator
         .coefficients()
         .iter()
         .zip(-(denominator.degree() as i64)..)
         .filter(|(coefficient, _)| !coefficient.is_zero());
     let left = add(monomials.map(|(coefficient, degree)| tower.expr(coefficient) * pow(generator, degree)));
-    let found = tower.expr(&integrated) + add(logarithms.iter().map(|(weight, argument)| tower.expr(weight) * ln(tower.expr(argument))));
+    let found = tower.expr(&integrated)
+        + add(logarithms.iter().map(|(weight, argument)| tower.expr(weight) * ln(tower.expr(argument))));
     match primitive {
         Some(primitive) => Some(found + primitive),
         None => (!found.is_zero()).then(|| Some(found + integrator.integrate(&left, x)?))?,
@@ -102,9 +105,10 @@ fn primitive_polynomial(integrator: &mut Integrator, tower: &Tower, polynomial: 
     let slope = tower.expr(tower.derivatives.last()?);
     let (mut found, mut carried) = (Vec::new(), Expr::zero());
     for (degree, coefficient) in polynomial.coefficients().iter().enumerate().rev() {
- let degree = degree as i64;
+        let degree = degree as i64;
         let integral = integrator.integrate(&shortened(&(tower.expr(coefficient) - carried), x), x)?;
-        let (with_t, b): (Vec<_>, Vec<_>) = terms(&integral, x).into_iter().partition(|term| degree > 0 && term.contains(t));
+        let (with_t, b): (Vec<_>, Vec<_>) =
+            terms(&integral, x).into_iter().partition(|term| degree > 0 && term.contains(t));
         let (c, b) = (add(with_t.iter().map(|term| term / t)), add(b));
         if c.contains(x) {
             return None;

@@ -4,7 +4,7 @@
 //! polynomials, a spread of points of many sizes stands in.
 
 use axiom_core::{Expr, Func, Number, notes};
-use axiom_numeric::{Evaluator, Failure, Interval, Sampler};
+use axiom_numeric::{Evaluator, Failure, Interval, Sampler, enclose_roughly, require_real};
 
 use crate::fractions::{Fractions, is_rational};
 
@@ -39,7 +39,7 @@ pub(crate) fn real_points(f: &Expr, x: &Expr, parameters: &Point) -> Vec<Point> 
     if f.is_real() {
         return points;
     }
-    let is_real = |point: &&Point| !matches!(Evaluator::real(64).at(point).enclose(f), Err(Failure::NotReal));
+    let is_real = |point: &&Point| require_real(f, point) != Err(Failure::NotReal);
     Some(points.iter().filter(is_real).cloned().collect::<Vec<_>>()).filter(|real| !real.is_empty()).unwrap_or(points)
 }
 
@@ -57,11 +57,11 @@ pub(crate) fn values_on_domain(expr: &Expr, f: &Expr, x: &Expr) -> Option<Vec<In
         let mut points = points_on_pieces(f, x, &parameters);
         // An arcsine has breaks where its argument is -1, 0 or 1.
         points.extend(points_on_pieces(&axiom_core::asin(expr), x, &parameters));
-        points.retain(|point| f.is_real() || Evaluator::real(64).at(point).enclose(f).is_ok());
+        points.retain(|point| f.is_real() || require_real(f, point).is_ok());
         points
     });
-    let values = points.map(|point| Evaluator::new(64).at(&point).enclose_real(expr));
-    values.filter(|value| matches!(value, Ok(_) | Err(Failure::NotReal))).map(Result::ok).collect()
+    let values = points.filter_map(|point| enclose_roughly(expr, &point, 64).ok());
+    values.filter(|value| value.im.is_zero() || !value.im.contains_zero()).map(|value| value.real().cloned()).collect()
 }
 
 /// `expr` or its negative, whichever is positive on more of the real domain of `f`.
@@ -125,7 +125,7 @@ fn rough_roots(polynomial: &axiom_poly::ZPoly) -> Vec<Number> {
     let parts = polynomial.factor().1;
     let roots = |(part, _): &(axiom_poly::ZPoly, u32)| {
         let refined = |mut root: axiom_poly::RootInterval| {
-            part.refine_root(&mut root, 30);
+            part.refine_root(&mut root, 24);
             root.low
         };
         part.real_roots().into_iter().map(refined).collect::<Vec<_>>()

@@ -88,7 +88,10 @@ fn decomposed(g: &Expr, u: &Expr, t: &Expr, x: &Expr) -> Option<Expr> {
 fn one_order_lower(node: &Expr) -> Option<Expr> {
     let Kind::Unknown(function, arguments) = node.kind() else { return None };
     let [order @ (1..)] = function.orders[..] else { return None };
-    Some(Expr::unknown(axiom_core::UnknownFunction { name: function.name.clone(), orders: vec![order - 1] }, arguments.clone()))
+    Some(Expr::unknown(
+        axiom_core::UnknownFunction { name: function.name.clone(), orders: vec![order - 1] },
+        arguments.clone(),
+    ))
 }
 
 /// `(u, u^2)` for a product of even powers, whose root is no part of the expression.

@@ -10,6 +10,7 @@ mod enclose;
 mod interval;
 mod quadrature;
 mod roots;
+mod rough;
 mod sample;
 mod special;
 
@@ -19,4 +20,5 @@ pub use enclose::{Enclosure, Evaluator, Failure, enclose};
 pub use interval::Interval;
 pub use quadrature::{certified_integral, estimated_integral};
 pub use roots::complex_roots;
+pub use rough::{Rough, agree_roughly, enclose_roughly, require_real};
 pub use sample::Sampler;

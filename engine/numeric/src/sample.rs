@@ -45,8 +45,9 @@ impl Iterator for Sampler {
 
     fn next(&mut self) -> Option<Self::Item> {
         (0..200).find_map(|_| {
-            let point: Vec<_> =
-                self.symbols.clone().into_iter().map(|symbol| (symbol.clone(), self.value(symbol.facts()))).collect();
+            let point: Vec<_> = (0..self.symbols.len())
+                .map(|at| (self.symbols[at].clone(), self.value(self.symbols[at].facts())))
+                .collect();
             self.drawn += 1;
             let holds = |assumption: &Expr| Evaluator::real(64).at(&point).holds(assumption) == Some(true);
             self.assumptions.iter().all(holds).then_some(point)

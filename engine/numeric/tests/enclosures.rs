@@ -1,5 +1,5 @@
 use axiom_core::{Expr, Func, Number, call, read};
-use axiom_numeric::{Interval, certified_integral, decimal, enclose, estimated_integral};
+use axiom_numeric::{Failure, Interval, Rough, certified_integral, decimal, enclose, estimated_integral};
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
@@ -32,6 +32,28 @@ fn two_precisions_overlap() {
         }
     }
     assert!(compared > 1000, "only {compared} were compared");
+}
+
+#[test]
+fn doubles_enclose_what_mpfr_finds() {
+    let mut random = SmallRng::seed_from_u64(2);
+    let (x, mut compared) = (Expr::symbol("x"), 0);
+    for function in Func::ALL.iter().filter(|function| function.accepts(1) && **function < Func::Factorial) {
+        for round in 0..300 {
+            let scale = Number::from(2).pow(random.random_range(-30..12));
+            let point = [(x.clone(), Number::ratio(random.random_range(-999..999), random.random_range(1..9)) * scale)];
+            let expr = axiom_core::pow(call(*function, [&x + round % 2]), Expr::ratio(round % 5 - 2, 1 + round % 3));
+            match (Rough::at(&expr, &point), axiom_numeric::Evaluator::real(200).at(&point).enclose_real(&expr)) {
+                (Ok(rough), Ok(fine)) => {
+                    assert!(Interval::from(rough).overlaps(&fine), "{expr} at {point:?}: {rough:?}");
+                    compared += 1;
+                }
+                (Ok(_), Err(Failure::NotReal)) | (Err(Failure::NotReal), Ok(_)) => panic!("{expr} at {point:?}"),
+                _ => {}
+            }
+        }
+    }
+    assert!(compared > 4000, "only {compared} were compared");
 }
 
 /// The digits are mpmath's.
@@ -70,7 +92,10 @@ fn quadrature_encloses_known_integrals() {
     for (integrand, to, value) in
         [("ln(x)/sqrt(1 - x)", "1", "4*ln(2) - 4"), ("1/(1 + x^2)", "inf", "pi/2"), ("x/(exp(x) - 1)", "inf", "pi^2/6")]
     {
-        let found = estimated_integral(&read(integrand).unwrap(), &x, &Expr::zero(), &read(to).unwrap(), 50).unwrap();
+        let [quick, found] = [16, 50].map(|bits| {
+            estimated_integral(&read(integrand).unwrap(), &x, &Expr::zero(), &read(to).unwrap(), bits).unwrap()
+        });
+        assert!(quick.overlaps(&found), "{integrand}: {quick:?}");
         assert!(
             found.overlaps(&enclose(&read(value).unwrap(), 100).unwrap()) && found.width() < 1e-13,
             "{integrand}: {found:?}"

@@ -114,7 +114,7 @@ pub(crate) fn precise(expr: &Expr, variables: &[Expr], point: Point) -> f64 {
         };
         let Ok(value) = variables.iter().zip(point).fold(Evaluator::new(bits), bind).enclose_real(expr) else { break };
         let (low, high) = (value.lo.to_f64(), value.hi.to_f64());
-        if low == high || high - low <= 1e-14 * low.abs().max(1e-80) {
+        if low == high || high - low <= 1e-14 * low.abs().max(1e-200) {
             return if value.contains_zero() { 0.0 } else { value.middle().to_f64() };
         }
     }

@@ -71,7 +71,13 @@ impl Formula {
 
     /// Success proves that the formula is defined and real on the whole range.
     pub(crate) fn enclose(&self, low: f64, high: f64) -> Option<Interval> {
-        let mut evaluator = Evaluator::real(BITS).with(&self.variables[0], Interval::between(BITS, low, high));
+        // Beside a multiple root, a value is a tiny difference of large terms.
+        let quick = self.enclose_with(BITS, low, high)?;
+        if low == high && quick.contains_zero() { self.enclose_with(8 * BITS, low, high) } else { Some(quick) }
+    }
+
+    fn enclose_with(&self, bits: u32, low: f64, high: f64) -> Option<Interval> {
+        let mut evaluator = Evaluator::real(bits).with(&self.variables[0], Interval::between(bits, low, high));
         let is_inside = self.conditions.iter().all(|condition| evaluator.holds(condition) == Some(true));
         evaluator.enclose_real(&self.expr).ok().filter(|value| is_inside && value.is_finite())
     }

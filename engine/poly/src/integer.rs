@@ -170,6 +170,11 @@ impl ZPoly {
     pub fn square_free(&self) -> Vec<(Self, u32)> {
         let mut parts = Vec::new();
         let mut rest = self.primitive();
+        let field = Zp::large().next().expect("primes do not end");
+        let image = rest.reduce(field);
+        if rest.degree() > 0 && image.len() > rest.degree() && field.gcd(&image, &field.derivative(&image)).len() == 1 {
+            return vec![(rest, 1)];
+        }
         let mut slope = rest.derivative();
         for multiplicity in 0.. {
             if rest.degree() == 0 {

@@ -92,6 +92,9 @@ impl Zp {
     }
 
     pub fn reduce(self, whole: &Integer) -> u64 {
+        if let Some(word) = whole.to_i64() {
+            return word.rem_euclid(self.p as i64) as u64;
+        }
         let p = u128::from(self.p);
         let fold = |rest: u128, limb: &_| ((rest << (8 * size_of_val(limb))) | u128::from(*limb)) % p;
         let size = whole.as_limbs().iter().rev().fold(0, fold) as u64;
@@ -152,9 +155,22 @@ impl Zp {
     /// Monic.
     pub fn gcd(self, a: &[u64], b: &[u64]) -> Vec<u64> {
         let (mut a, mut b) = (a.to_vec(), b.to_vec());
-        while b.len() > 1 {
-            let remainder = self.div_rem(&a, &b).1;
-            (a, b) = (b, remainder);
+        while let [lower @ .., leading] = &b[..]
+            && !lower.is_empty()
+        {
+            if b.len() > 24 || a.len() > b.len() + 8 {
+                a = self.div_rem(&a, &b).1;
+            }
+            // For short polynomials, scaling the dividend is cheaper than an inverse.
+            while a.len() >= b.len()
+                && let Some(top) = a.pop()
+            {
+                let offset = a.len() - lower.len();
+                a.iter_mut().for_each(|entry| *entry = self.mul(*entry, *leading));
+                a[offset..].iter_mut().zip(lower).for_each(|(entry, &c)| *entry = self.sub(*entry, self.mul(top, c)));
+            }
+            budget::charge(1 + b.len() as u64 / 8);
+            (a, b) = (b, trimmed(a));
         }
         if b.is_empty() { self.monic(&a) } else { vec![1] }
     }

@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 
 use axiom_algebra::compare;
-use axiom_core::{Error, Expr, add, budget, distribute};
+use axiom_core::{Error, Expr, Number, add, budget, distribute, mul};
 
 /// Why an expansion stopped.
 pub(crate) enum Stop {
@@ -52,9 +52,13 @@ fn lesser(a: Option<Expr>, b: Option<Expr>) -> Option<Expr> {
     a.into_iter().chain(b).min_by(rank)
 }
 
-/// The sum of `parts`, in a form where like terms have met.
-fn total(parts: Vec<Expr>) -> Expr {
-    let sum = distribute(&add(parts));
+/// The sum of the products of the rows, in a form where like terms have met.
+fn total<const N: usize>(rows: &[[&Expr; N]]) -> Expr {
+    if rows.iter().flatten().all(|factor| factor.as_number().is_some()) {
+        return Number::sum_of_products(rows.iter().map(|row| row.iter().filter_map(|factor| factor.as_number())))
+            .into();
+    }
+    let sum = distribute(&add(rows.iter().map(|row| mul(row.iter().copied().cloned()))));
     let has_fraction =
         |node: &Expr| node.as_power().is_some_and(|(base, exponent)| base.is_sum() && exponent.as_i64().is_some());
     if sum.is_sum() && sum.terms().iter().any(|term| term.factors().iter().any(has_fraction)) {
@@ -82,7 +86,7 @@ impl Series {
     fn collect<'a>(mut parts: Vec<(Expr, &'a Expr, Option<&'a Expr>)>, mut order: Option<Expr>, limit: usize) -> Self {
         parts.retain(|(exponent, ..)| order.as_ref().is_none_or(|order| rank(exponent, order).is_lt()));
         parts.sort_by(|a, b| rank(&a.0, &b.0));
-        let mut terms = Vec::new();
+        let (mut terms, one) = (Vec::new(), Expr::one());
         for like in parts.chunk_by(|a, b| rank(&a.0, &b.0).is_eq()) {
             if terms.len() == limit {
                 order = Some(like[0].0.clone());
@@ -90,7 +94,7 @@ impl Series {
             }
             let coefficient = match like {
                 [(_, only, None)] => (*only).clone(),
-                _ => total(like.iter().map(|(_, a, b)| b.map_or_else(|| (*a).clone(), |b| *a * b)).collect()),
+                _ => total(&like.iter().map(|(_, a, b)| [*a, b.unwrap_or(&one)]).collect::<Vec<_>>()),
             };
             if !coefficient.is_zero() {
                 terms.push((like[0].0.clone(), coefficient));
@@ -178,12 +182,12 @@ impl Series {
 
     /// Solves a first-order system for series that start at `starts`, given this series `h` of positive exponents.
     /// The coefficient of `w^e` in unknown `k` is `1/e` times the sum, over the terms `c*w^d` of `h`, of
-    /// `c*weight(k, d, e, coefficients of w^(e - d))`.
+    /// `c*weight(k, d, e)` times the coefficient of `w^(e - d)` in the other unknown, or in the only one.
     fn recurrence<const N: usize>(
         &self,
         starts: [i64; N],
         limit: usize,
-        weight: impl Fn(usize, &Expr, &Expr, &[Expr; N]) -> Expr,
+        weight: impl Fn(usize, &Expr, &Expr) -> Expr,
     ) -> [Self; N] {
         let (exponents, order) = self.reachable(limit);
         let mut rows = vec![starts.map(Expr::int)];
@@ -195,17 +199,20 @@ impl Series {
             let sources: Vec<_> = self
                 .terms
                 .iter()
-                .filter_map(|(step, coefficient)| Some((step, coefficient / exponent, earlier(step)?)))
+                .filter_map(|(step, coefficient)| Some((step, coefficient, &rows[earlier(step)?])))
                 .collect();
+            let scale = 1 / exponent;
             let next = |k: usize| {
-                total(
-                    sources
-                        .iter()
-                        .map(|(step, scale, index)| scale * weight(k, step, exponent, &rows[*index]))
-                        .collect(),
-                )
+                let live: Vec<_> = sources.iter().filter(|(.., row)| !row[N - 1 - k].is_zero()).collect();
+                let weights: Vec<Expr> = live.iter().map(|(step, ..)| weight(k, step, exponent)).collect();
+                let products = live
+                    .iter()
+                    .zip(&weights)
+                    .map(|((_, coefficient, row), weight)| [*coefficient, weight, &row[N - 1 - k], &scale]);
+                total(&products.collect::<Vec<_>>())
             };
-            rows.push(std::array::from_fn(next));
+            let row = std::array::from_fn(next);
+            rows.push(row);
         }
         std::array::from_fn(|k| {
             let terms = exponents.iter().cloned().zip(rows.iter().map(|row| row[k].clone()));
@@ -215,14 +222,14 @@ impl Series {
 
     /// This and the next three need positive exponents.
     pub fn exp(&self, limit: usize) -> Self {
-        let [result] = self.recurrence([1], limit, |_, step, _, [earlier]| step * earlier);
+        let [result] = self.recurrence([1], limit, |_, step, _| step.clone());
         result
     }
 
     /// `(1 + self)^power`, by J. C. P. Miller's recurrence.
     pub fn binomial(&self, power: &Expr, limit: usize) -> Self {
-        let [result] =
-            self.recurrence([1], limit, |_, step, exponent, [earlier]| ((power + 1) * step - exponent) * earlier);
+        let above = power + 1;
+        let [result] = self.recurrence([1], limit, |_, step, exponent| &above * step - exponent);
         result
     }
 
@@ -233,11 +240,7 @@ impl Series {
 
     /// The sine and cosine for `sign = -1`, and their hyperbolic kin for `sign = 1`.
     pub fn waves(&self, sign: i64, limit: usize) -> [Self; 2] {
-        self.recurrence(
-            [0, 1],
-            limit + 1,
-            |k, step, _, [sine, cosine]| if k == 0 { step * cosine } else { step * sine * sign },
-        )
+        self.recurrence([0, 1], limit + 1, |k, step, _| if k == 0 { step.clone() } else { step * sign })
     }
 
     /// The sum of `coefficients[k]*self^k`, with a remainder like the next power. The exponents must be positive.

@@ -5,11 +5,10 @@
 
 use axiom_algebra::{Domain, Over, exact, simplify};
 use axiom_core::{Error, Expr, Facts, Func, Result, call, linear_coefficients, notes};
-use axiom_numeric::enclose;
 
 use crate::candidates::Search;
 use crate::periodic::{fold, period};
-use crate::truth::{assumed_of, conjuncts, gap, is_equation, order, point_between, residual, sift, sorted};
+use crate::truth::{assumed_of, conjuncts, gap, is_complex, is_equation, order, point_between, residual, sift, sorted};
 use crate::{RealSet, Span, family_index};
 
 /// Where a condition holds, with every part of it defined and real. Assumptions on `x` count as part of it.
@@ -74,8 +73,7 @@ fn guarded(condition: &Expr) -> Expr {
 fn decide_line(condition: &Expr, x: &Expr, window: &Span, index: &Expr) -> Result<RealSet> {
     let condition = guarded(condition);
     let mut search = Search::new(x, Over::Reals, window, index);
-    let is_possible =
-        |point: &Expr| !enclose(point, 128).is_ok_and(|value| !value.im.contains_zero()) && !point.is_undefined();
+    let is_possible = |point: &Expr| !is_complex(point) && !point.is_undefined();
     // An equation that vanishes on no interval leaves only its own candidates to test.
     let mut equations: Vec<_> =
         conjuncts(&condition).iter().filter(|part| is_equation(part) && part.contains(x)).collect();

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use axiom_algebra::{decide, is_algebraic, is_zero, sign, simplest_between, vanishes_in_normal_form};
 use axiom_core::{Error, Expr, Func, Kind, Number, Result, budget, call, notes};
-use axiom_numeric::{Failure, enclose};
+use axiom_numeric::{Failure, enclose, enclose_roughly};
 
 /// Whether a constant is zero.
 ///
@@ -16,7 +16,7 @@ pub(crate) fn is_root(value: &Expr) -> Result<bool> {
     if value.as_number().is_some() {
         return Ok(value.is_zero());
     }
-    if enclose(value, 128).is_ok_and(|value| !value.contains_zero()) {
+    if enclose_roughly(value, &[], 128).is_ok_and(|value| !value.contains_zero()) {
         return Ok(false);
     }
     let is_implicit = value.any(&|node| matches!(node.kind(), Kind::Computed(_) | Kind::Call(Func::LambertW, _)));
@@ -41,12 +41,19 @@ pub(crate) fn is_root(value: &Expr) -> Result<bool> {
     }
 }
 
+/// True only for a constant that is certainly not real.
+pub(crate) fn is_complex(value: &Expr) -> bool {
+    !value.is_real()
+        && value.is_constant()
+        && enclose_roughly(value, &[], 128).is_ok_and(|value| !value.im.contains_zero())
+}
+
 /// The sign of a constant, or `None` if it is not real.
 fn sign_of(value: &Expr) -> Result<Option<Ordering>> {
     if let Some(number) = value.as_number() {
         return Ok(Some(number.sign()));
     }
-    match enclose(value, 96) {
+    match enclose_roughly(value, &[], 96) {
         Ok(range) if !range.im.contains_zero() => return Ok(None),
         Ok(range) if range.im.is_zero() && !range.re.contains_zero() => return Ok(range.re.sign()),
         Err(Failure::Unsupported) if !value.is_constant() => {}
@@ -195,13 +202,12 @@ pub(crate) fn sift(
         candidate.iter().for_each(|value| domain.add_all_of(value));
         let own = domain.defined.iter().chain(domain.real.iter().filter(|_| real));
         let values: Vec<_> = unknowns.iter().cloned().zip(candidate.iter().cloned()).collect();
-        let is_complex =
-            |value: &Expr| value.is_constant() && enclose(value, 128).is_ok_and(|value| !value.im.contains_zero());
+
         let needs = residual(&call(Func::And, own), &[])?;
         if real && candidate.iter().any(is_complex) || needs.as_bool() == Some(false) {
             continue;
         }
-        let needs = plain_conditions(&call(Func::And, [needs, residual(condition, &values)?]));
+        let needs = solved(plain_conditions(&call(Func::And, [needs, residual(condition, &values)?])));
         let is_same = |a: &Expr, b: &Expr| match a - b {
             gap if gap.is_constant() => is_root(&gap) == Ok(true),
             gap => is_zero(&gap) == Some(true),
@@ -223,6 +229,23 @@ pub(crate) fn sift(
         }
     }
     Ok(kept.into_iter().map(|(solution, _)| solution).collect())
+}
+
+/// Conditions on one real parameter are solved in their turn, since they may never hold.
+fn solved(needs: Expr) -> Expr {
+    let is_generic = |part: &Expr| matches!(part.as_call(), Some((Func::NotEqual, _)));
+    let [parameter] = &needs.symbols()[..] else { return needs };
+    if !parameter.is_real() || needs.size() < 4 || conjuncts(&needs).iter().all(is_generic) {
+        return needs;
+    }
+    let solve = || notes::quietly(|| crate::solve_real(&needs, parameter)).ok().filter(|set| set.index.is_none());
+    let Ok(Some(set)) = budget::attempt(50 * budget::MILLISECOND, solve) else { return needs };
+    let plain = set.condition(parameter);
+    match decide(&plain) {
+        Some(verdict) => verdict.into(),
+        None if plain.size() <= needs.size() && !plain.has_inexact() => plain,
+        None => needs,
+    }
 }
 
 /// Splits each `!=` by factors, and drops the alternatives that the other parts settle.

@@ -14,6 +14,9 @@ mod settings;
 use std::io::Write;
 use std::process::ExitCode;
 
+#[global_allocator]
+static ALLOCATOR: axiom_workers::Allocator = axiom_workers::Allocator;
+
 /// A command's exit code, or the message with which it exits with 1.
 type Outcome = Result<u8, String>;
 

@@ -14,7 +14,7 @@ const IDLE_MEGABYTES: u64 = 16;
 /// The engine stops itself at the time limit. Only a call into GMP runs longer, and it is cut off after this.
 pub(crate) const GRACE: Duration = Duration::from_millis(400);
 
-/// Caps the memory of this process, and starts the thread that computes.
+/// Caps the memory of this process, and starts the thread that computes. Call it once, before any mathematics.
 pub(crate) fn spawn_engine_thread(config: &Config, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
     if config.memory_megabytes > 0 {
         let wanted = (config.memory_megabytes + STACK_MEGABYTES + IDLE_MEGABYTES) << 20;
@@ -25,6 +25,10 @@ pub(crate) fn spawn_engine_thread(config: &Config, work: impl FnOnce() + Send + 
     let _ = rlimit::Resource::CORE.set(0, 0);
     // The envelope reports a panic. The default hook would print it too, and it may quote the problem.
     std::panic::set_hook(Box::new(|_| {}));
+    let work = || {
+        crate::allocator::adopt_thread();
+        work()
+    };
     std::thread::Builder::new().stack_size((STACK_MEGABYTES as usize) << 20).spawn(work).map(drop)
 }
 

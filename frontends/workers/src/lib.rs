@@ -4,6 +4,7 @@
 //! process. A worker is the same binary, run with the argument [`SUBCOMMAND`]. It reads its [`Config`] and then one
 //! [`Job`] a line, and answers each with a line. Dropping the future of a running job kills its worker.
 
+mod allocator;
 mod child;
 mod guard;
 mod kernel;
@@ -14,6 +15,7 @@ use axiom_api::dispatch::Settings;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+pub use allocator::Allocator;
 pub use child::serve;
 pub use guard::run_guarded;
 pub use kernel::Kernel;

@@ -1,4 +1,5 @@
 //! `|x|` becomes `abs(x)`. A bar closes when it follows a value and one is open inside the same brackets.
+//! `f|_{x=2}` is the value at a point.
 
 use super::Reading;
 use crate::tree::{self, Outcome, Tokens};
@@ -33,6 +34,15 @@ fn pair_run(items: Tokens) -> Outcome {
             }
             let name = if is_norm || found.token != Token::Bar { "norm" } else { "abs" };
             output.push(tree::call(name, [inside], opener.span.to(found.span)));
+        } else if after.is_some() && items.next_if(|next| next.token == Token::Other('_')).is_some() {
+            let point = items.next().filter(|point| point.inside(Bracket::Curly).is_some_and(tree::has_comparison));
+            let point = point.ok_or_else(|| {
+                SyntaxError::malformed("expected a point after this bar", found.span).with_hint("write subst(f, x = 2)")
+            })?;
+            let start =
+                output.iter().rposition(|item| item.token.ends_expression() || matches!(item.token, Token::Compare(_)));
+            let subject = tree::operand(output.split_off(start.map_or(0, |at| at + 1)));
+            output.push(tree::call("subst", [vec![subject], point.unwrapped()], found.span));
         } else if after.is_some_and(|last| is_condition(last) || !last.touches(&found))
             && (items.next_if(|next| next.token == Token::Bar && found.touches(next)).is_some()
                 || after.is_some_and(is_condition))

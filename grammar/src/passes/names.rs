@@ -157,7 +157,7 @@ fn parts(name: &str, is_called: bool, next: Option<&Spanned>, uses: &Uses, readi
         return None;
     }
     let is_function = |text: &str| {
-        text.len() > 1
+        (2..8).contains(&text.len())
             && is_prefix_function(&Spanned::named(text, crate::Span::default()))
             && !matches!(text, "re" | "im" | "arg")
     };

@@ -66,6 +66,13 @@ fn is_leading_group(text: &str) -> bool {
     is_digits(text) && text.len() <= 3 && !text.starts_with('0')
 }
 
+/// The Indian grouping, as in `12,34,567`.
+fn is_in_lakhs(parts: &[&str]) -> bool {
+    let [first, middle @ .., last] = parts else { return false };
+    let is_pair = |part: &&str| part.len() == 2 && is_digits(part);
+    is_leading_group(first) && first.len() < 3 && middle.iter().all(is_pair) && is_thousands(last)
+}
+
 /// What the commas of a run may mean.
 struct Commas {
     /// No list is expected here.
@@ -120,6 +127,16 @@ fn with_commas(before: &[Spanned], rest: &[Spanned], commas: &Commas, reading: &
         && parts[..links].iter().all(|part| is_digits(part))
     {
         parts.concat()
+    } else if commas.may_group && is_in_lakhs(&parts) {
+        parts.concat()
+    } else if commas.may_group
+        && let [whole, fraction] = parts[..]
+        && is_digits(fraction)
+        && let Some((high, low)) = whole.split_once('.')
+        && is_leading_group(high)
+        && is_thousands(low)
+    {
+        format!("{high}{low}.{fraction}")
     } else if commas.may_group
         && links == 1
         && parts.iter().all(|part| is_digits(part))

@@ -191,6 +191,9 @@ const FUNCTIONS: &[(&str, &str)] = &[
 
 const MAX_REWRITES: usize = 8;
 
+/// Each rewrite reads its whole run, so runs longer than this share one allowance, which keeps the pass linear.
+const LONG_RUN: usize = 64;
+
 type Patterns = Vec<(Tokens, &'static str)>;
 
 fn patterns() -> &'static [Patterns; 4] {
@@ -229,12 +232,19 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
         return Ok(items);
     }
     let uses = Uses::of(&items);
+    let mut long_rewrites = 0;
     tree::outside_in(items, &mut |items, place| {
         let is_whole = matches!(place.bracket, None | Some(Bracket::Operand));
         tree::each_part(items, Token::Semicolon, |mut items| {
             for _ in 0..if is_whole { MAX_REWRITES } else { 0 } {
+                if items.len() > LONG_RUN && long_rewrites >= MAX_REWRITES {
+                    break;
+                }
                 match has_loose_word(&items).then(|| phrase(&items, &uses, reading)).flatten() {
-                    Some(made) => items = made,
+                    Some(made) => {
+                        long_rewrites += usize::from(items.len() > LONG_RUN);
+                        items = made
+                    }
                     None => break,
                 }
             }

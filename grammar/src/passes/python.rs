@@ -89,6 +89,7 @@ fn declaration(statement: Tokens, reading: &mut Reading) -> Vec<Tokens> {
 }
 
 fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
+    let items = if reading.is_latex { items } else { with_conjunctions(items) };
     let mut output = Tokens::with_capacity(items.len());
     let mut items = items.into_iter().peekable();
     let mut module: Option<String> = None;
@@ -147,7 +148,7 @@ fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
             Token::Other('_') if matches!(before, None | Some(Token::For | Token::Comma)) => {
                 found = Spanned::named("_", span)
             }
-            Token::Other('&') if !reading.is_latex => found.token = Token::And,
+
             Token::Postfix("factorial")
                 if !before.is_some_and(Token::ends_value)
                     && !matches!(before, Some(Token::Command(_)))
@@ -173,7 +174,7 @@ fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
                     && output
                         .last()
                         .and_then(|last| last.inside(Bracket::Square))
-                        .is_some_and(|inside| inside.len() == 1) =>
+                        .is_some_and(|inside| inside.len() == 1 && !matches!(inside[0].token, Token::Data(_))) =>
             {
                 found.token = Token::Infix("repeat_list")
             }
@@ -182,6 +183,29 @@ fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
         output.push(found);
     }
     output
+}
+
+/// `&` is `and` between two conditions. Between numbers it would be Python's bitwise and, so it is left to be refused.
+fn with_conjunctions(mut items: Tokens) -> Tokens {
+    let ends_clause = |item: &Spanned| {
+        use Token::*;
+        matches!(item.token, Other('&') | And | Or | If | Else | For | Comma | Semicolon | Define)
+    };
+    let is_condition = |side: &[Spanned]| {
+        tree::any(side, &mut |item| {
+            matches!(item.token, Token::Compare(_)) || item.name().is_some_and(|name| name.starts_with("is"))
+        })
+    };
+    for at in 0..items.len() {
+        if items[at].token == Token::Other('&') {
+            let before = items[..at].rsplit(ends_clause).next().unwrap_or_default();
+            let after = items[at + 1..].split(ends_clause).next().unwrap_or_default();
+            if is_condition(before) && is_condition(after) {
+                items[at].token = Token::And;
+            }
+        }
+    }
+    items
 }
 
 fn attribute(name: &str) -> Option<&'static str> {

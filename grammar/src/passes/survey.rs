@@ -1,6 +1,6 @@
 //! How a program uses each of its names.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Reading;
 use crate::tree::EQUALS;
@@ -9,17 +9,17 @@ use crate::{Bracket, Spanned, Token};
 #[derive(Default)]
 pub struct Uses {
     /// How often each name stands without arguments.
-    pub bare: HashMap<String, usize>,
+    pub bare: BTreeMap<String, usize>,
     /// Given a value by a statement.
-    pub bound: HashSet<String>,
+    pub bound: BTreeSet<String>,
     /// Parameters, and the variables of loops.
-    pub local: HashSet<String>,
+    pub local: BTreeSet<String>,
     /// Standing alone as a later argument or as a keyword, as a variable to solve for does.
-    pub declared: HashSet<String>,
+    pub declared: BTreeSet<String>,
     /// Defined as functions, or written with a prime.
-    pub functions: HashSet<String>,
+    pub functions: BTreeSet<String>,
     /// Written as in `y(x)` or `a(0)`.
-    pub applied: HashSet<String>,
+    pub applied: BTreeSet<String>,
 }
 
 pub fn is_constant(name: &str) -> bool {
@@ -84,7 +84,10 @@ impl Uses {
                     self.applied.insert(name.into());
                 }
             } else {
-                *self.bare.entry(name.into()).or_default() += 1;
+                match self.bare.get_mut(name) {
+                    Some(count) => *count += 1,
+                    None => drop(self.bare.insert(name.into(), 1)),
+                }
                 if is_parameter {
                     self.local.insert(name.into());
                 } else if is_later && starts_item && (after.is_none() || is(after, &Token::Comma) || is(after, &EQUALS))

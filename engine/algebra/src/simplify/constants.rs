@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use axiom_core::{Expr, Func, Kind, Number, add, budget, pow, sqrt};
 
 use super::SHARE;
-use crate::recognize::guess_relation;
+use crate::recognize::{guess_relation, guess_short_rational};
 use crate::{guess_rational, is_algebraic, vanishes_in_normal_form};
 
 /// The most products of radicals that a number is matched against.
@@ -69,14 +69,15 @@ pub(super) fn forms(value: &Expr) -> Vec<Expr> {
     if !value.is_constant() || value.leaves() < 2 || !has_functions && !is_nested(value) {
         return Vec::new();
     }
-    let multiple = |unit: Expr| proved(Expr::from(guess_rational(&(value / &unit))?) * unit, value);
+    let multiple = |unit: Expr| proved(Expr::from(guess_short_rational(&(value / &unit))?) * unit, value);
     let angle = || value.calls(Func::is_inverse_trigonometric).then(|| multiple(Expr::pi()))?;
     let root = || {
-        let root = sqrt(guess_rational(&pow(value, 2))?);
+        let root = sqrt(guess_short_rational(&pow(value, 2))?);
         proved(root.clone(), value).or_else(|| proved(-root, value))
     };
     let combination = || {
         (value.leaves() > 4 && !value.has_inexact() && value.as_power().is_none()).then(|| in_own_radicals(value))?
     };
-    rational_value(value).or_else(angle).or_else(root).or_else(combination).into_iter().collect()
+    let rational = guess_short_rational(value).and_then(|guess| proved(guess.into(), value));
+    rational.or_else(angle).or_else(root).or_else(combination).into_iter().collect()
 }

@@ -16,7 +16,10 @@ fn polynomial(ring: &Ring, poly: &MPoly) -> Expr {
     }
     let factors = budget::attempt(SHARE / 2, || poly.factor().1).unwrap_or_default();
     let factored = (!factors.is_empty()).then(|| product(&factors));
-    let square_free = (factors.len() != 1).then(|| product(&poly.square_free()));
+    let is_repeated = factors.iter().any(|(factor, times)| *times > 1 || factor.terms().len() == 1);
+    let square_free = (factors.is_empty()
+        || factors.len() > 1 && (is_repeated || poly.variable_count() > 1 || !poly.content().is_one()))
+    .then(|| product(&poly.square_free()));
     cheapest([ring.polynomial(poly)].into_iter().chain(square_free).chain(factored))
 }
 

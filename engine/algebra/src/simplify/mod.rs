@@ -12,7 +12,7 @@ mod rules;
 mod waves;
 
 use axiom_core::{Expr, Func, Kind, budget, notes};
-use axiom_numeric::{Evaluator, Sampler};
+use axiom_numeric::{Evaluator, Sampler, agree_roughly};
 pub use constants::rational_value;
 pub use exponential::combine_logarithms;
 
@@ -34,12 +34,17 @@ const STRATEGIES: &[fn(&Expr) -> Vec<Expr>] = &[
     waves::forms,
 ];
 
-/// How long an expression looks. Functions, nested radicals and long numbers count extra.
+/// How long an expression looks. Functions, above all of inverse functions, nested radicals and long numbers count extra.
 pub(crate) fn cost(expr: &Expr) -> (usize, usize) {
     let mut extra = 0;
     expr.walk(&mut |node| {
         extra += match node.kind() {
             Kind::Number(number) => number.bits() as usize / 24,
+            Kind::Call(function, arguments) if function.is_trigonometric() || function.is_hyperbolic() => {
+                1 + 4 * usize::from(
+                    arguments[0].calls(|inner| inner.is_inverse_trigonometric() || inner.is_inverse_hyperbolic()),
+                )
+            }
             Kind::Call(..) => 1,
             // A bare reciprocal shows a 1 that is no leaf.
             Kind::Sum(terms) => {
@@ -133,6 +138,9 @@ pub fn agree_at_samples(a: &Expr, b: &Expr) -> bool {
     let symbols = [a.symbols(), b.symbols()].concat();
     let count = if symbols.is_empty() { 1 } else { 4 };
     Sampler::new(symbols).take(count).all(|point| {
+        if agree_roughly(a, b, &point) {
+            return true;
+        }
         let mut evaluator = Evaluator::new(96).at(&point);
         evaluator.enclose(a).ok().zip(evaluator.enclose(b).ok()).is_none_or(|(a, b)| a.overlaps(&b))
     })

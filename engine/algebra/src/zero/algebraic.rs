@@ -107,6 +107,11 @@ pub fn is_algebraic(expr: &Expr) -> bool {
 pub(super) fn vanishes(expr: &Expr) -> Option<bool> {
     let mut extension = Extension::default();
     let Height(above, below) = extension.height(expr)?;
+    if extension.orders.len() > 4
+        && let Some(verdict) = super::cyclotomic::vanishes(expr)
+    {
+        return Some(verdict);
+    }
     let gap = above.checked_mul(extension.degree()? - 1)?.checked_add(below).filter(|gap| *gap <= MAX_BITS)? as u32;
     [1, 4].into_iter().find_map(|margin| {
         let bits = margin * (gap + above as u32 + 64);

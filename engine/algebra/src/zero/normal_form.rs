@@ -115,26 +115,28 @@ fn coefficients_vanish(ring: &Ring, numerator: &MPoly) -> bool {
 /// A whole combination of logarithms and angles is zero if its exponential is 1 and it is real or small.
 fn logarithms_cancel(ring: &Ring, poly: &MPoly) -> bool {
     let sum = ring.polynomial(&poly.quo(&MPoly::term(poly.monomial_content(), poly.content())));
-    [Expr::one(), Expr::i()].iter().any(|turn| {
-        let sum = axiom_core::distribute(&(&sum * turn));
-        let exponential = |term: &Expr| {
-            let (multiple, factors) = term.coefficient_and_factors();
-            let base = match factors {
-                [logarithm] => logarithm.argument_of(Func::Ln)?.clone(),
-                [pi, unit] if pi.is(Constant::Pi) && unit.is(Constant::I) => Expr::int(-1),
-                [unit, angle] if unit.is(Constant::I) && angle.argument_of(Func::Ln).is_none() => {
-                    cos(angle) + unit * sin(angle)
-                }
-                _ => return None,
+    sum.as_number().is_none()
+        && [Expr::one(), Expr::i()].iter().any(|turn| {
+            let sum = axiom_core::distribute(&(&sum * turn));
+            let exponential = |term: &Expr| {
+                let (multiple, factors) = term.coefficient_and_factors();
+                let base = match factors {
+                    [] => Expr::e(),
+                    [logarithm] => logarithm.argument_of(Func::Ln)?.clone(),
+                    [pi, unit] if pi.is(Constant::Pi) && unit.is(Constant::I) => Expr::int(-1),
+                    [unit, angle] if unit.is(Constant::I) && angle.argument_of(Func::Ln).is_none() => {
+                        cos(angle) + unit * sin(angle)
+                    }
+                    _ => return None,
+                };
+                (multiple.abs() <= Number::from(10_000)).then(|| pow(base, multiple))
             };
-            (multiple.abs() <= Number::from(10_000)).then(|| pow(base, multiple))
-        };
-        let Some(factors) = sum.terms().iter().map(exponential).collect::<Option<Vec<_>>>() else { return false };
-        let is_real = sum
-            .terms()
-            .iter()
-            .all(|term| term.split_coefficient().1.argument_of(Func::Ln).is_some_and(is_at_least_zero));
-        (is_real || enclose(&sum, 128).is_ok_and(|value| value.magnitude() < 1))
-            && vanishes_in_normal_form(&(mul(factors) - 1))
-    })
+            let Some(factors) = sum.terms().iter().map(exponential).collect::<Option<Vec<_>>>() else { return false };
+            let is_real = sum.terms().iter().all(|term| {
+                term.as_number().is_some()
+                    || term.split_coefficient().1.argument_of(Func::Ln).is_some_and(is_at_least_zero)
+            });
+            (is_real || enclose(&sum, 128).is_ok_and(|value| value.magnitude() < 1))
+                && vanishes_in_normal_form(&(mul(factors) - 1))
+        })
 }

@@ -42,6 +42,11 @@ pub fn sum(terms: Vec<Value>) -> Result<Value> {
 }
 
 pub fn product(factors: Vec<Value>) -> Result<Value> {
+    if let [Value::Expr(a), Value::Expr(b)] = &factors[..]
+        && a.as_number().and(b.as_number()).is_some()
+    {
+        return Ok((a * b).into());
+    }
     if let Some(scalars) = all_scalars(&factors) {
         return Ok(super::factorials::cancel(mul(scalars)).defined()?.into());
     }
@@ -172,7 +177,7 @@ pub fn are_equal(left: &Value, right: &Value) -> Result<bool> {
 
 impl Evaluator<'_> {
     pub fn power(&mut self, base: &Value, exponent: &Value) -> Result<Value> {
-        if base.scalar() == Ok(&Expr::e()) && crate::render::is_matrix(exponent) {
+        if crate::render::is_matrix(exponent) && base.scalar() == Ok(&Expr::e()) {
             return matrix_exp(exponent);
         }
         let exponent = exponent.scalar()?;

@@ -195,9 +195,14 @@ impl Evaluator<'_> {
         let variable = Expr::dummy("x", axiom_core::Facts::REAL);
         let (body, _) = self.with_domain(|evaluator| evaluator.invoke(function, vec![variable.clone().into()]))?;
         body.try_map(&mut |expr| {
-            axiom_algebra::settle(
-                &axiom_core::nth_derivative(expr, &variable, order.into())?.subs(&variable, point.scalar()?),
-            )
+            let (found, conditions, _) =
+                notes::isolated(|| super::corners::derivative_with_holes(expr, &variable, order.into()));
+            let ((slope, holes), pairs) = (found?, [(variable.clone(), point.scalar()?.clone())]);
+            if holes.iter().any(|hole| axiom_algebra::decide(&hole.subs_all(&pairs)) == Some(false)) {
+                return Err(Error::undefined("the function has no derivative at this point"));
+            }
+            super::conditions::require(&conditions, &pairs)?;
+            axiom_algebra::settle(&slope.subs_all(&pairs))
         })
     }
 }

@@ -2,6 +2,8 @@
 
 pub mod arithmetic;
 mod calls;
+pub mod conditions;
+pub mod corners;
 mod factorials;
 pub mod loops;
 mod machine;
@@ -37,6 +39,8 @@ pub struct Evaluator<'a> {
     /// Whether a call to an unknown name is an unknown function, as in a differential equation.
     pub allows_unknown_functions: bool,
     pub read_decimals: bool,
+    /// Whether a name gave a value that holds `i`, which `abs` and the like may have removed since.
+    pub read_imaginary: bool,
     /// Functions that are tried in a differential equation: the name, its variable and the formula.
     pub trials: Vec<(String, Expr, Expr)>,
     signal: Option<loops::Signal>,
@@ -56,6 +60,7 @@ impl<'a> Evaluator<'a> {
             domain: Domain::default(),
             allows_unknown_functions: false,
             read_decimals: false,
+            read_imaginary: false,
             trials: Vec::new(),
             signal: None,
             memo: FxHashMap::default(),
@@ -102,14 +107,23 @@ impl<'a> Evaluator<'a> {
                 self.read_decimals |= literal.places.is_some();
                 Number::from(&literal.value).into()
             }
-            Syntax::Name(name) => self.look_up(name)?,
+            Syntax::Name(name) => {
+                let value = self.look_up(name)?;
+                self.read_imaginary |= matches!(&value, Value::Expr(expr) if !expr.is_real() && expr.is_constant() && expr.contains(&Expr::i()));
+                value
+            }
             Syntax::Text(text) => text.as_str().into(),
             Syntax::Sum(terms) => self.sum(terms)?,
             Syntax::Product(factors) => arithmetic::product(self.values(factors)?)?,
             Syntax::Negate(inner) => arithmetic::negate(self.value(inner)?)?,
             Syntax::Reciprocal(inner) => {
                 let divisor = self.value(inner)?;
-                self.power(&divisor, &Value::from(-1))?
+                match &divisor {
+                    Value::Expr(expr) if let Some(number) = expr.as_number().filter(|number| !number.is_zero()) => {
+                        number.recip().into()
+                    }
+                    _ => self.power(&divisor, &Value::from(-1))?,
+                }
             }
             Syntax::Power(base, exponent) => self.raise(base, exponent)?,
             Syntax::Call(name, arguments) => self.call(node, name, arguments)?,

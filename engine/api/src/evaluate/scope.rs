@@ -25,6 +25,8 @@ struct Binding {
     /// The free variables of the value.
     symbols: Vec<Expr>,
     domain: Domain,
+    /// What had been taken for granted when the value was found.
+    conditions: Vec<String>,
     serial: usize,
 }
 
@@ -154,8 +156,11 @@ impl Evaluator<'_> {
         }
         self.domain.extend(&binding.domain.map(|condition| condition.subs_all(&changes)));
         if changes.is_empty() {
+            // In a notebook, they were noted by an earlier request.
+            binding.conditions.iter().for_each(notes::condition);
             Ok(binding.value)
         } else {
+            super::conditions::require(&binding.conditions, &changes)?;
             binding.value.try_map(&mut |expr| settle(&expr.subs_all(&changes)))
         }
     }
@@ -164,7 +169,9 @@ impl Evaluator<'_> {
         if !self.memo.is_empty() {
             self.memo = FxHashMap::default();
         }
-        let binding = Binding { symbols: value.symbols(), value, domain, serial: self.scope.next_serial() };
+        let symbols = value.symbols();
+        let conditions = if symbols.is_empty() { Vec::new() } else { notes::conditions() };
+        let binding = Binding { symbols, value, domain, conditions, serial: self.scope.next_serial() };
         self.scope.bindings.insert(name.to_owned(), binding);
     }
 

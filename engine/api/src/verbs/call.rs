@@ -15,6 +15,8 @@ pub struct Call<'call, 'request> {
     /// The positional arguments.
     pub arguments: Vec<&'call Node>,
     pub span: Span,
+    /// Conditions without which the result has no value, though its formula has one.
+    pub holes: Vec<Expr>,
     keywords: Vec<(&'call str, &'call Node)>,
     verb: &'static Verb,
     binds_variable: bool,
@@ -72,17 +74,20 @@ impl<'call, 'request> Call<'call, 'request> {
         if !accepted {
             return Err(Error::bad_argument(format!("{} does not take {} arguments", verb.name(), arguments.len())));
         }
-        Ok(Self { evaluator, name, arguments, span, keywords, verb, binds_variable: false })
+        Ok(Self { evaluator, name, arguments, span, holes: Vec::new(), keywords, verb, binds_variable: false })
     }
 
     /// The domain of the arguments says nothing about a result in which their variable is bound or changed.
     pub(super) fn run(mut self) -> Result<Value> {
-        let before = (self.evaluator.domain.defined.len(), self.evaluator.domain.real.len());
+        let domain = &self.evaluator.domain;
+        let before = (domain.defined.len(), domain.real.len(), domain.always_real.len());
         let value = (self.verb.run)(&mut self)?;
         if self.binds_variable {
             self.evaluator.domain.defined.truncate(before.0);
             self.evaluator.domain.real.truncate(before.1);
+            self.evaluator.domain.always_real.truncate(before.2);
         }
+        self.evaluator.domain.defined.append(&mut self.holes);
         Ok(value)
     }
 

@@ -1,9 +1,10 @@
 //! Derivatives.
 
-use axiom_core::{Error, Expr, Func, Result, derivative, nth_derivative};
+use axiom_core::{Error, Expr, Func, Result, derivative};
 use axiom_grammar::{Node, Syntax};
 
 use super::{Call, Verb};
+use crate::evaluate::corners::derivative_with_holes;
 use crate::value::Value;
 
 const MAX_ORDER: i64 = 10_000;
@@ -87,7 +88,9 @@ fn differentiate(call: &mut Call) -> Result<Value> {
     }
     subject.try_map(&mut |expr| {
         let differentiate = |expr: Expr, (variable, order): &(Option<Expr>, u64)| {
-            nth_derivative(&expr, variable.as_ref().unwrap_or(&first), *order)
+            let (slope, holes) = derivative_with_holes(&expr, variable.as_ref().unwrap_or(&first), *order)?;
+            call.holes.extend(holes);
+            Ok::<_, Error>(slope)
         };
         rounds.iter().try_fold(expr.clone(), differentiate)?.defined()
     })

@@ -182,7 +182,9 @@ fn substitute(call: &mut Call) -> Result<Value> {
     if let Some(broken) = domain.defined.iter().find(|condition| decide(&condition.subs_all(&pairs)) == Some(false)) {
         return Err(Error::undefined(format!("the expression is defined only where {broken}")).with_hint("use limit"));
     }
-    value.try_map(&mut |expr| settle(&expr.subs_all(&pairs)))
+    let result = value.try_map(&mut |expr| settle(&expr.subs_all(&pairs)))?;
+    crate::evaluate::conditions::require(&axiom_core::notes::conditions(), &pairs)?;
+    Ok(result)
 }
 
 fn property(name: &str) -> Option<Facts> {

@@ -68,6 +68,7 @@ impl Judge<'_, '_> {
                 self.link(solved, Comparison::Equal, &Node::new(whole, node.span))
             }
             Syntax::Compare(first, rest) => self.chain(first, rest),
+            Syntax::List(parts) if parts.len() == 1 => self.claim(&parts[0]),
             _ if let parts @ [_, _, ..] = super::solution::parts(node) => {
                 Verdict::all(parts.iter().map(|part| self.claim(part)))
             }

@@ -43,6 +43,10 @@ impl Judge<'_, '_> {
         if self.method != Method::Numeric && is_zero(&gap) == Some(true) {
             return Ok(Verdict::proved("the difference reduces to 0 wherever both sides are defined"));
         }
+        let differs = |point: &Point| matches!(sample(&gap, point), Sample::Differs);
+        if let Some(point) = region.points_at_whole_exponents(&[left, right], domain).into_iter().find(differs) {
+            return Ok(counterexample(left, right, &point));
+        }
         let base = points.peek().cloned().unwrap_or_default();
         let is_real =
             region.variables.iter().all(Expr::is_real) && !left.contains(&Expr::i()) && !right.contains(&Expr::i());

@@ -29,7 +29,9 @@ impl Judge<'_, '_> {
         }
         let fails_at =
             |point: Vec<(Expr, Expr)>| Verdict::refuted(format!("it fails at {}", describe_point(&point))).at(&point);
-        if let Some(point) = region.points(condition).find(|point| holds_at(condition, point) == Some(false)) {
+        let sides: Vec<&Expr> = condition.children().iter().collect();
+        let mut points = region.points(condition).chain(region.points_at_whole_exponents(&sides, domain));
+        if let Some(point) = points.find(|point| holds_at(condition, point) == Some(false)) {
             return Ok(fails_at(point));
         }
         if let [x] = &region.variables[..] {
@@ -77,6 +79,21 @@ fn is_sum_of_squares(condition: &Expr, region: &Region) -> bool {
         _ => return false,
     };
     let gap = super::identity::narrowed(&gap, region);
+    // abs(u) is u or -u. A term that it enlarges may be either, and one that it shrinks must be both.
+    let bars = gap.find_all(|node| node.argument_of(Func::Abs).is_some_and(Expr::is_real));
+    if bars.len() <= 4
+        && let Some(bar) = bars.last()
+        && let Some((_, weight)) = axiom_core::linear_coefficients(&gap, bar)
+        && let Some(direction) = sign(&weight)
+    {
+        let relation = if is_strict { Func::Less } else { Func::LessOrEqual };
+        let holds = |side: i64| {
+            is_sum_of_squares(&call(relation, [Expr::zero(), gap.subs(bar, &(&bar.children()[0] * side))]), region)
+        };
+        if if direction.is_gt() { holds(1) || holds(-1) } else { holds(1) && holds(-1) } {
+            return true;
+        }
+    }
     // Writing a variable that is not negative as a square removes its roots.
     let as_square = |variable: Expr| {
         variable

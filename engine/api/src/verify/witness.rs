@@ -40,6 +40,36 @@ impl Region {
     pub fn new(parts: &[&Expr], domain: &Domain) -> Self {
         let mut domain = domain.clone();
         parts.iter().for_each(|part| domain.add_all_of(part));
+        Self::within(parts, &domain)
+    }
+
+    /// The points at which every part is real only because an exponent that varies is whole there, as in `(-1)^a`.
+    pub fn points_at_whole_exponents(&self, parts: &[&Expr], domain: &Domain) -> Vec<Point> {
+        let mut domain = domain.clone();
+        parts.iter().for_each(|part| domain.add_all_of(part));
+        if domain.real.len() == domain.always_real.len() {
+            return Vec::new();
+        }
+        domain.real = domain.always_real.clone();
+        let is_real = |point: &Point| {
+            parts.iter().all(|part| {
+                let at = point.iter().try_fold(Evaluator::real(64), |at, (variable, value)| {
+                    Some(at.with(variable, axiom_numeric::enclose(value, 64).ok()?))
+                });
+                at.is_some_and(|mut at| at.enclose(part).is_ok())
+            })
+        };
+        let wider = Self::within(parts, &domain);
+        let simple = [Expr::int(2), Expr::ratio(1, 2), Expr::int(-2), Expr::int(3)];
+        let count = wider.variables.len().min(4) as u32;
+        let grid = (0..simple.len().pow(count)).map(|code| {
+            let value = |place: u32| simple[code / simple.len().pow(place % count) % simple.len()].clone();
+            wider.variables.iter().cloned().zip((0..).map(value)).collect::<Point>()
+        });
+        grid.filter(|point| is_real(point) && wider.admits(point) && !self.admits(point)).collect()
+    }
+
+    fn within(parts: &[&Expr], domain: &Domain) -> Self {
         let is_real = |condition: &&Expr| condition.symbols().iter().all(Expr::is_real);
         let mut conditions: Vec<Expr> =
             domain.defined.iter().chain(domain.real.iter().filter(is_real)).cloned().collect();

@@ -72,6 +72,14 @@ fn every_printed_digit_is_right() {
 #[test]
 fn statements_bind_and_define() {
     check(&[
+        ("F := int(x^n, x, 0, 1); subst(F, n = -2)", "!unsolved"),
+        ("S := sum(x^k, k, 0, inf); x := 2; S", "!unsolved"),
+        ("subst(sum(x^k, k, 0, inf), x = 1/2)", "2"),
+        ("subst(diff(abs(x), x), x = 0)", "!undefined"),
+        ("subst(diff(x*abs(x), x), x = 0)", "0"),
+        ("f(x) := piecewise(x < 0, 0, x^2 + 1); f'(0)", "!undefined"),
+        ("solve(diff(abs(x), x) = 0, x)", "{}"),
+        ("max(1, i)", "!undefined"),
         ("f(x) := x^2 + 1; a = f(3); a + f'(2)", "14"),
         ("y = x^2\nx = 3\ny", "9"),
         ("f(n) := 1 if n = 0 else n*f(n - 1); f(5)", "120"),

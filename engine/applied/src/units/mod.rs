@@ -220,9 +220,10 @@ mod tests {
 
     #[test]
     fn our_factors_agree_with_uom() {
-        // uom's ton is the metric one.
-        let shared =
-            long_tail::all().iter().filter(|(name, _)| is_unit(name) && !matches!(name.as_str(), "ton" | "tons"));
+        // uom's ton is the metric one, and its therm the US one; ours is 100,000 BTU.
+        let shared = long_tail::all()
+            .iter()
+            .filter(|(name, _)| is_unit(name) && !matches!(name.as_str(), "ton" | "tons" | "therm" | "therms"));
         let mut compared = 0;
         for (name, (factor, unit)) in shared {
             let ours = Unit::parse(name).unwrap();

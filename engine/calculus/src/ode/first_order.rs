@@ -2,7 +2,9 @@
 //! along solutions; that relation is then solved for `y` where it can be.
 
 use axiom_algebra::{factor_list, normal, numerator_denominator, simplify};
-use axiom_core::{Expr, Facts, Func, Number, add, budget, coefficients, expand, linear_coefficients, mul, notes, pow};
+use axiom_core::{
+    Expr, Facts, Func, Number, add, budget, coefficients, expand, formula, linear_coefficients, mul, notes, pow,
+};
 use axiom_solve::untested_zeros;
 
 use super::linear::Linear;
@@ -29,6 +31,7 @@ const METHODS: &[(&str, Method)] = &[
         Field { f: pow(&field.f, -1), x: field.y.clone(), y: field.x.clone() }.bernoulli()
     }),
     ("move the origin to where two lines meet", Field::centred),
+    ("substitute for a function of y", Field::in_function_of_y),
 ];
 
 pub(super) fn solve(equation: &Equation) -> Option<Vec<Found>> {
@@ -175,6 +178,23 @@ impl Field {
         let basis = Linear { coefficients, forcing: Expr::zero(), x: self.x.clone() }.basis()?;
         let side = |u: &Expr| Some(a * &self.y * u + slope(u, &self.x)?);
         Some(side(&basis[0])? / side(&basis[1])?)
+    }
+
+    /// The equation may be linear, or Bernoulli's, in a function of `y` that it holds.
+    fn in_function_of_y(&self) -> Option<Expr> {
+        let u = Expr::dummy("u", Facts::REAL);
+        let positive = Expr::dummy("x", Facts::POSITIVE);
+        [["ln(u)", "exp(u)"], ["exp(u)", "ln(u)"], ["sin(u)", "asin(u)"], ["cos(u)", "acos(u)"], ["tan(u)", "atan(u)"]]
+            .into_iter()
+            .find_map(|[forward, back]| {
+                let (forward, back) = (formula(forward, &[("u", &self.y)]), formula(back, &[("u", &u)]));
+                let rate = (slope(&forward, &self.y)? * &self.f)
+                    .subs_all(&[(self.y.clone(), back), (self.x.clone(), positive.clone())]);
+                let split = rate.rewrite(&mut |node| node.argument_of(Func::Ln).map(axiom_algebra::split_logarithm));
+                let field =
+                    Field { f: normal(&axiom_algebra::expand_angles(&split)), x: positive.clone(), y: u.clone() };
+                Some(field.bernoulli()?.subs_all(&[(u.clone(), forward), (positive.clone(), self.x.clone())]))
+            })
     }
 
     fn centred(&self) -> Option<Expr> {

@@ -88,9 +88,27 @@ impl Linear {
                 let rates = Self { coefficients: higher.to_vec(), forcing: Expr::zero(), x: self.x.clone() }.basis()?;
                 rates.iter().map(|rate| integral(rate, &self.x)).chain([Some(Expr::one())]).collect::<Option<_>>()?
             }
-            _ => return None,
+            _ => self.rescaled()?,
         };
         Some(basis.iter().map(|solution| solution.split_factors(&self.x).1).collect())
+    }
+
+    /// `y = g*z` removes the second highest derivative, and may leave constant coefficients.
+    fn rescaled(&self) -> Option<Vec<Expr>> {
+        let (x, order) = (&self.x, self.order());
+        let rate = -&self.coefficients[order - 1] / order as i64;
+        // The derivatives of g, each over g.
+        let next = |ratio: &Expr| Some(normal(&(slope(ratio, x)? + ratio * &rate)));
+        let ratios: Vec<Expr> = std::iter::successors(Some(Expr::one()), next).take(order + 1).collect();
+        let coefficient = |k: usize| {
+            let term = |j: usize| {
+                Some(&self.coefficients[j] * call(Func::Binomial, [j as i64, k as i64]) * ratios.get(j - k)?)
+            };
+            independent_of(&add((k..=order).map(term).collect::<Option<Vec<_>>>()?), &[x])
+        };
+        let basis = exponential_basis(&(0..=order).map(coefficient).collect::<Option<Vec<_>>>()?, x)?;
+        let scale = growth(&rate, x)?;
+        Some(basis.iter().map(|solution| solution * &scale).collect())
     }
 
     /// Each coefficient is a constant over a power of one line, so powers of that line are solutions.

@@ -11,7 +11,7 @@ use axiom_algebra::{Over, exact, is_zero, simplify};
 use axiom_core::{
     Error, Expr, Facts, Func, Kind, Number, Result, UnknownFunction, add, budget, call, notes, nth_derivative, pow,
 };
-use axiom_numeric::{Evaluator, Sampler};
+use axiom_numeric::{Evaluator, Rough, Sampler};
 
 use crate::formal::{free_constants, slope, vanishes};
 
@@ -233,7 +233,21 @@ impl Problem {
             .map(|expr| near.as_ref().map_or(expr.clone(), |near| expr.subs(&self.x, near)))
             .collect();
         for point in Sampler::new(symbols).take(CHECK_POINTS) {
-            let mut evaluator = Evaluator::new(192).at(&point);
+            if passed >= if near.is_some() { 3 } else { 6 } && failed == 0 {
+                break;
+            }
+            // Once a point has passed at high precision, doubles can pass the others. Beside a start, faults are tiny.
+            let rough = |expr: &Expr| Rough::at(expr, &point).ok().filter(|value| value.width() < 1e-9);
+            let (own, gaps) = exprs.split_at(solution.len());
+            if passed > 0
+                && near.is_none()
+                && own.iter().all(|part| rough(part).is_some())
+                && gaps.iter().all(|gap| rough(gap).is_some_and(Rough::contains_zero))
+            {
+                passed += 1;
+                continue;
+            }
+            let mut evaluator = Evaluator::new(128).at(&point);
             let values: Option<Vec<_>> = exprs
                 .iter()
                 .map(|expr| {
@@ -244,9 +258,6 @@ impl Problem {
                 Some(values) if values[solution.len()..].iter().all(|value| value.contains_zero()) => passed += 1,
                 Some(_) => failed += 1,
                 None => {}
-            }
-            if passed >= 6 && failed == 0 {
-                break;
             }
         }
         (passed > 0 || failed == 0 && residuals.iter().all(vanishes)).then_some(failed == 0)

@@ -20,7 +20,12 @@ const SUBSTITUTIONS: &[[&str; 2]] = &[
 ];
 
 pub(super) fn basis(p: &Expr, q: &Expr, x: &Expr) -> Option<Vec<Expr>> {
-    direct(p, q, x).or_else(|| SUBSTITUTIONS.iter().find_map(|texts| substituted(p, q, x, texts)))
+    let is_real = |basis: &Vec<Expr>| basis.iter().all(|solution| solution.is_free_of(&Expr::i()));
+    direct(p, q, x).or_else(|| {
+        let mut bases = SUBSTITUTIONS.iter().filter_map(|texts| substituted(p, q, x, texts));
+        let first = bases.next()?;
+        Some(if is_real(&first) { first } else { bases.find(is_real).unwrap_or(first) })
+    })
 }
 
 fn direct(p: &Expr, q: &Expr, x: &Expr) -> Option<Vec<Expr>> {

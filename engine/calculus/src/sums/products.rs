@@ -131,7 +131,15 @@ pub(super) fn closed_form(range: &Range) -> Option<Expr> {
             // Factors that fall as k rises, as n - k does, are counted from the other end.
             let falls = root.symbols().iter().any(|symbol| to.contains(symbol)) && !root.looks_negative();
             pow(
-                if falls { pow(-1, &count) * rising(&(root - to), &count) } else { rising(&(from - root), &count) },
+                if falls
+                    || root.terms().iter().all(|term| term.is_constant() || !term.looks_negative())
+                        && !root.is_constant()
+                        && root.is_real()
+                {
+                    pow(-1, &count) * rising(&(root - to), &count)
+                } else {
+                    rising(&(from - root), &count)
+                },
                 *power,
             )
         };

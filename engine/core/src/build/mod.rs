@@ -96,11 +96,15 @@ macro_rules! operator {
     };
 }
 
-operator!(Add, add, |a, b| sum::add([a.clone(), b.clone()]));
+operator!(Add, add, |a, b| match (a.as_number(), b.as_number()) {
+    (Some(a), Some(b)) => (a + b).into(),
+    _ => sum::add([a.clone(), b.clone()]),
+});
 operator!(Sub, sub, |a, b| sum::add([a.clone(), b.neg()]));
 operator!(Mul, mul, |a, b| match () {
     _ if a.is_one() => b.clone(),
     _ if b.is_one() => a.clone(),
+    _ if let (Some(a), Some(b)) = (a.as_number(), b.as_number()) => (a * b).into(),
     _ => product::mul([a.clone(), b.clone()]),
 });
 operator!(Div, div, |a, b| product::mul([a.clone(), pow(b, -1)]));
@@ -108,7 +112,7 @@ operator!(Div, div, |a, b| product::mul([a.clone(), pow(b, -1)]));
 impl Neg for &Expr {
     type Output = Expr;
     fn neg(self) -> Expr {
-        product::mul([Expr::int(-1), self.clone()])
+        self.as_number().map_or_else(|| product::mul([Expr::int(-1), self.clone()]), |number| (-number).into())
     }
 }
 

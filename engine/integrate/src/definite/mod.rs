@@ -183,6 +183,7 @@ impl Problem {
         if let Some(value) = has_logarithm
             .then(|| families::tabulated(self))
             .flatten()
+            .filter(|value| !value.calls(|function| matches!(function, Func::Digamma | Func::Polygamma)))
             .filter(|value| numerical::agrees(value, &pieces, self.depth) == Some(true))
         {
             notes::checked("a known family of integrals; the value agrees with quadrature");

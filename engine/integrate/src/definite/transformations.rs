@@ -14,6 +14,7 @@ type Transformation = fn(&Problem) -> Option<Expr>;
 
 const TRANSFORMATIONS: &[(&str, Transformation)] = &[
     ("symmetry", by_symmetry),
+    ("Frullani's integral", by_frullani),
     ("sum rule", by_terms),
     ("change of scale", rescaled),
     ("integration by parts", by_parts),
@@ -163,6 +164,26 @@ fn by_terms(problem: &Problem) -> Option<Expr> {
     sum.is_sum().then(|| {
         Some(add(sum.terms().iter().map(|term| problem.related(term, from, to)).collect::<Option<Vec<_>>>()?))
     })?
+}
+
+/// `(g(a*x) - g(b*x))/x` over the positive line, and longer sums whose weights add up to zero.
+fn by_frullani(problem: &Problem) -> Option<Expr> {
+    let Problem { f, x, from, to, .. } = problem;
+    let above = Some(f * x).filter(|above| above.is_sum() && from.is_zero() && to.is_infinite())?;
+    let mut parts = Vec::new();
+    for term in above.terms() {
+        let (weight, shape) = term.split_factors(x);
+        let line =
+            shape.find_all(|node| node.is_product() && node.factors().contains(x)).pop().unwrap_or_else(|| x.clone());
+        let scale = Some(axiom_core::abs(&line / x)).filter(|scale| scale.is_free_of(x) && scale.is_positive())?;
+        parts.push((weight, shape.subs(x, &(x / &scale)), scale));
+    }
+    let g = &parts[0].1;
+    let is_balanced = parts.iter().all(|part| part.1 == *g) && add(parts.iter().map(|part| part.0.clone())).is_zero();
+    (is_balanced && problem.converges()).then_some(())?;
+    let rise = limit(g, x, to, Side::Left).ok()? - limit(g, x, from, Side::Right).ok()?;
+    Some(rise * add(parts.iter().map(|(weight, _, scale)| weight * ln(scale))))
+        .filter(|value| !value.has_infinity() && !value.is_undefined())
 }
 
 /// Moves the range to one that the table has.

@@ -10,6 +10,11 @@ use crate::{Complex, Evaluator, Interval};
 /// The integral from `from` to `to`, either of which may be infinite, to a relative error of about `2^-bits`. The
 /// integrand must be smooth inside. `None` if the sums do not settle, as for a divergent or oscillating integral.
 pub fn estimated_integral(integrand: &Expr, variable: &Expr, from: &Expr, to: &Expr, bits: u32) -> Option<Complex> {
+    if bits <= 24
+        && let Some(found) = super::doubles::integral(integrand, variable, [from, to], bits)
+    {
+        return Some(found.into());
+    }
     let range = Range { integrand, variable, ends: [from, to], bits: bits + 32 };
     let mut sum = range.term(0.0)?;
     let mut mass = sum.magnitude();

@@ -16,9 +16,18 @@ use crate::{MPoly, Monomial, Poly, ZPoly};
 impl MPoly {
     /// The signed content, and the primitive irreducible factors with their multiplicities.
     pub fn factor(&self) -> (Number, Vec<(MPoly, u32)>) {
-        let parts = self.square_free().into_iter();
-        let mut factors: Vec<_> =
-            parts.flat_map(|(part, times)| split(&part).into_iter().map(move |f| (f, times))).collect();
+        let mut factors: Vec<_> = match self.variables()[..] {
+            [only] if self.total_degree() < 64 => {
+                let dense = self.to_univariate(only).expect("there is one variable").factor().1;
+                dense.iter().map(|(factor, times)| (MPoly::from_univariate(factor, only), *times)).collect()
+            }
+            _ => self
+                .square_free()
+                .into_iter()
+                .flat_map(|(part, times)| split(&part).into_iter().map(move |f| (f, times)))
+                .collect(),
+        };
+
         factors.sort_by(|a, b| (a.0.total_degree(), &b.0).cmp(&(b.0.total_degree(), &a.0)));
         (self.content(), factors)
     }

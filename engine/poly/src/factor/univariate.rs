@@ -62,8 +62,36 @@ pub(super) fn irreducible_factors(poly: &ZPoly) -> Vec<ZPoly> {
                 |&order: &usize| period.is_multiple_of(order) && (period == degree || !degree.is_multiple_of(order));
             (1..=period).filter(is_order).map(ZPoly::cyclotomic).collect()
         }
-        _ => by_lifting(poly),
+        _ => match rational_root(poly) {
+            Some(Some(line)) => {
+                [irreducible_factors(&poly.divide(&line).expect("a root gives a factor")), vec![line]].concat()
+            }
+            Some(None) if degree == 3 => vec![poly.clone()],
+            _ => by_lifting(poly),
+        },
     }
+}
+
+/// A linear factor, by trying the divisors of the end coefficients. `None` if those are too large for that to pay.
+fn rational_root(poly: &ZPoly) -> Option<Option<ZPoly>> {
+    let words: Vec<i64> = poly.coefficients().iter().map(|c| c.to_i32().map(i64::from)).collect::<Option<_>>()?;
+    let (constant, leading) = (words[0].abs(), words[words.len() - 1].abs());
+    (words.len() <= 13 && constant <= 5000 && leading <= 100).then_some(())?;
+    let divisors = |n: i64| (1..=n.isqrt()).filter(move |d| n % d == 0).flat_map(move |d| [d, n / d]);
+    // The value modulo 2^64 sieves the candidates, and a division confirms one.
+    let may_vanish = |top: i64, bottom: i64| {
+        let step = |(value, scale): (i64, i64), c: &i64| {
+            (value.wrapping_mul(top).wrapping_add(c.wrapping_mul(scale)), scale.wrapping_mul(bottom))
+        };
+        words.iter().rev().fold((0, 1), step).0 == 0
+    };
+    budget::charge(10);
+    let pairs =
+        divisors(leading).flat_map(|bottom| divisors(constant).flat_map(move |top| [(top, bottom), (-top, bottom)]));
+    let mut lines = pairs
+        .filter(|&(top, bottom)| may_vanish(top, bottom))
+        .map(|(top, bottom)| ZPoly::from_words(&[-top, bottom]).primitive());
+    Some(lines.find(|line| poly.divide(line).is_some()))
 }
 
 fn by_lifting(poly: &ZPoly) -> Vec<ZPoly> {

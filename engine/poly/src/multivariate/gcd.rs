@@ -27,6 +27,9 @@ impl MPoly {
         if self.is_one() || other.is_one() {
             return Self::one();
         }
+        if self.is_constant() || other.is_constant() {
+            return Self::constant(self.content().gcd(&other.content()));
+        }
         let [a, b] = [self, other].map(|poly| (poly.monomial_content(), poly.content()));
         let common = Self::term(a.0.gcd(&b.0), a.1.gcd(&b.1));
         if self.0.len() == 1 || other.0.len() == 1 {

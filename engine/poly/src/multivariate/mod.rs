@@ -95,7 +95,9 @@ impl MPoly {
 
     /// The degree in every variable.
     pub fn degrees(&self) -> Monomial {
-        self.0.iter().fold(Monomial::default(), |degrees, (monomial, _)| degrees.lcm(monomial))
+        let mut degrees = Monomial::default();
+        self.0.iter().for_each(|(monomial, _)| degrees.raise_to(monomial));
+        degrees
     }
 
     /// The variables that appear, in order.

@@ -5,11 +5,22 @@ use smallvec::SmallVec;
 
 /// The exponents, with no trailing zero. The derived order is therefore the lexicographic one.
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Monomial(SmallVec<[u32; 8]>);
+pub struct Monomial(SmallVec<[u32; INLINE]>);
+
+const INLINE: usize = 6;
 
 impl Clone for Monomial {
+    #[inline]
     fn clone(&self) -> Self {
-        Self(SmallVec::from_slice(&self.0))
+        if self.0.len() > INLINE {
+            return Self(SmallVec::from_slice(&self.0));
+        }
+        // A copy of fixed length needs no call to `memcpy`.
+        let exponents: &[u32] = &self.0;
+        Self(SmallVec::from_buf_and_len(
+            std::array::from_fn(|at| exponents.get(at).copied().unwrap_or(0)),
+            exponents.len(),
+        ))
     }
 }
 
@@ -79,6 +90,14 @@ impl Monomial {
 
     pub fn lcm(&self, other: &Self) -> Self {
         self.joined(other, u32::max)
+    }
+
+    /// Becomes the lcm with `other`.
+    pub(super) fn raise_to(&mut self, other: &Self) {
+        if self.0.len() < other.0.len() {
+            self.0.resize(other.0.len(), 0);
+        }
+        self.0.iter_mut().zip(&other.0).for_each(|(own, &exponent)| *own = exponent.max(*own));
     }
 
     pub fn gcd(&self, other: &Self) -> Self {

@@ -89,6 +89,9 @@ fn check_length(terms: usize) {
 
 pub(super) fn multiply(a: &MPoly, b: &MPoly) -> MPoly {
     let (a, b) = if a.0.len() <= b.0.len() { (a, b) } else { (b, a) };
+    if a.is_one() || b.is_one() {
+        return if a.is_one() { b.clone() } else { a.clone() };
+    }
     let packing = (a.0.len() > 1 && a.0.len() * b.0.len() > 24).then(|| Packing::new(&a.degrees().times(&b.degrees())));
     let Some(packing) = packing.flatten() else { return by_halves(&a.0, b) };
     let bits = [a.bits(), b.bits()];
@@ -147,6 +150,9 @@ impl MPoly {
 
     /// The quotient of a division that is known to be exact.
     pub fn quo(&self, divisor: &Self) -> Self {
+        if divisor.is_one() {
+            return self.clone();
+        }
         self.divide(divisor).expect("the caller knows that the division is exact")
     }
 

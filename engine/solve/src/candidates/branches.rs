@@ -49,10 +49,25 @@ impl Search {
     fn steps_of(&self, switch: &Expr, whole: &Expr) -> Option<Vec<Expr>> {
         let argument = &switch.children()[0];
         let mut range = self.range_of(argument);
-        if !range.is_bounded() {
+        let t = self.fresh_unknown();
+        let outer = whole.subs(switch, &t);
+        if !range.is_bounded()
+            && outer.symbols() == [t.clone()]
+            && let Some(dense) = axiom_core::coefficients(&outer, &t)
+            && dense.len() > 2
+        {
+            // A polynomial in the step keeps its sign beyond its roots.
+            let roots = axiom_algebra::polynomial_roots(&dense, Over::Reals).ok()?;
+            let floor = |(root, _): &(Expr, u32)| {
+                axiom_algebra::checked_call(Func::Floor, std::slice::from_ref(root)).ok()?.as_i64()
+            };
+            let floors = roots.iter().map(floor).collect::<Option<Vec<_>>>()?;
+            let [low, high] =
+                [floors.iter().min(), floors.iter().max()].map(|end| Expr::int(end.copied().unwrap_or(0)));
+            range = crate::Span::closed(low, high);
+        } else if !range.is_bounded() {
             // The step is its argument plus less than 1, so far out it cannot matter if the rest is linear in it.
-            let t = self.fresh_unknown();
-            let (rest, slope) = axiom_core::linear_coefficients(&whole.subs(switch, &t), &t)?;
+            let (rest, slope) = axiom_core::linear_coefficients(&outer, &t)?;
             let (smooth, slack) = (rest + &slope * argument, call(Func::Abs, [&slope]));
             let near = call(
                 Func::And,

@@ -294,6 +294,15 @@ impl Search {
 
     /// Multiplies by the conjugates of the outermost radical.
     fn without_radical(&mut self, factor: &mut Factor) -> Outcome {
+        // Otherwise sin(x) would be read back as the square of sqrt(sin(x)), which is no relation.
+        for index in factor.kernels.clone() {
+            if let Some((base, exponent)) = factor.kernel(index).clone().as_power()
+                && base.as_call().is_some()
+                && exponent.as_number().is_some()
+            {
+                factor.ring.register(base);
+            }
+        }
         let radicals = factor.ring.algebraic_generators(&factor.poly.clone().into());
         let is_compound =
             |&index: &usize| factor.kernels.contains(&index) && factor.kernel(index).children()[0] != self.x;

@@ -239,6 +239,10 @@ fn coefficient(call: &mut Call) -> Result<Value> {
     if call.count() == 1 + usize::from(named.is_some()) {
         return Ok(Value::list(dense(call)?.into_iter().rev()));
     }
+    // Only the wanted terms need to become expressions.
+    if let Some([inner]) = call.node(0)?.arguments_of("expand").filter(|_| call.evaluator.bound("expand").is_none()) {
+        call.arguments[0] = inner;
+    }
     let (value, x) = call.subject(named)?;
     let last = call.scalar(call.count() - 1)?;
     // The power itself may be given, as in coeff(p, x^2*y).
@@ -247,6 +251,20 @@ fn coefficient(call: &mut Call) -> Result<Value> {
     let expr = value.scalar()?;
     let is_expanded =
         expr.terms().iter().all(|term| term.factors().iter().all(|factor| !factor.base_and_exponent().0.is_sum()));
+    if !is_expanded
+        && let [x] = &variables[..]
+        && let (base, exponent) = wanted.base_and_exponent()
+        && base == x
+        && let Some(degree) = exponent.as_i64().and_then(|degree| u32::try_from(degree).ok())
+        && let Some((ring, value)) = super::rewriting::sparse_polynomial(expr)
+        && let Some(index) = ring.index_of(x)
+    {
+        let terms = value.numerator().terms().iter().filter(|(monomial, _)| monomial.exponent(index) == degree);
+        let part = axiom_poly::MPoly::from_terms(
+            terms.map(|(monomial, coefficient)| (monomial.with(index, 0), coefficient.clone())),
+        );
+        return Ok(ring.expr(&RatFun::new(part, value.denominator().clone())).into());
+    }
     let expanded = if is_expanded { expr.clone() } else { multiplied_out(expr) };
     let mut found = Vec::new();
     for term in expanded.terms() {

@@ -174,15 +174,20 @@ fn in_variable(call: &mut Call, change: impl Fn(&Expr, &Expr) -> Result<Expr>) -
 
 /// Polynomials take the fast way, through sparse arithmetic.
 pub(super) fn multiplied_out(expr: &Expr) -> Expr {
+    sparse_polynomial(expr).map_or_else(|| expand(expr), |(ring, value)| ring.expr(&value))
+}
+
+/// `None` unless the expression is a polynomial in its symbols, and of a size that can be held.
+pub(super) fn sparse_polynomial(expr: &Expr) -> Option<(Ring, axiom_poly::RatFun)> {
     let is_foreign = |node: &Expr| match node.kind() {
         Kind::Power([_, exponent]) => !exponent.as_i64().is_some_and(|count| (1..=1000).contains(&count)),
         kind => !matches!(kind, Kind::Number(_) | Kind::Symbol(_) | Kind::Sum(_) | Kind::Product(_)),
     };
     if expr.any(&is_foreign) || term_bound(expr) > 2e6 {
-        return expand(expr);
+        return None;
     }
     let mut ring = Ring::new();
-    ring.convert(expr).map_or_else(|| expand(expr), |value| ring.expr(&value))
+    ring.convert(expr).map(|value| (ring, value))
 }
 
 /// A bound on the terms of the largest power inside. `expand` refuses a power past its limit at once.

@@ -13,6 +13,9 @@ use crate::verbs::{Call, Verb};
 /// Where an equation has infinitely many irregular roots, those up to this size are listed.
 const SEARCH_REACH: i64 = 20;
 
+/// A longer run of integers is given as an inequality.
+const MOST_LISTED_INTEGERS: i64 = 10_000;
+
 pub const VERBS: &[Verb] = &[
     Verb {
         names: &["solve", "solve_system", "solveset", "Reduce", "solve_equation", "solve_inequality"],
@@ -74,10 +77,13 @@ impl Problem {
     fn read(call: &mut Call, unknowns: &[&Node]) -> Result<Self> {
         let named = unknowns.iter().map(|node| call.declare_all(node)).collect::<Result<Vec<_>>>()?.concat();
         let subject = call.node(0)?;
+        call.evaluator.read_imaginary = false;
         let (value, domain) = call.evaluator.with_domain(|evaluator| evaluator.value(subject))?;
         let condition = conjunction(&value)?;
         let unknowns = if named.is_empty() { guess_unknowns(call, &condition, &domain) } else { named };
-        let asks_complex = call.name.eq_ignore_ascii_case("csolve") || condition.contains(&Expr::i());
+        let asks_complex = call.name.eq_ignore_ascii_case("csolve")
+            || condition.contains(&Expr::i())
+            || call.evaluator.read_imaginary && condition.any(&is_equation);
         let over = if asks_complex || !unknowns.iter().all(Expr::is_real) { Over::Complexes } else { Over::Reals };
         let mut problem = Self { condition, domain, is_system: unknowns.len() > 1, unknowns, over };
         if over == Over::Complexes
@@ -183,6 +189,12 @@ fn solve(call: &mut Call) -> Result<Value> {
     if problem.over == Over::Complexes && problem.condition.any(&is_equation) {
         return Ok(solution_set(solve_complex(&problem.whole(), x)?.into_iter().map(Value::from).collect(), &problem));
     }
+    let is_unrestricted = x.facts() == Facts::REAL && notes::assumptions().is_empty();
+    if is_unrestricted && let Some(mut points) = axiom_solve::solve_equal_powers(&problem.condition, x)? {
+        let needs = problem.domain.defined.iter().chain(&problem.domain.always_real);
+        points.retain(|point| !needs.clone().any(|need| axiom_algebra::decide(&need.subs(x, point)) == Some(false)));
+        return Ok(solution_set(points.into_iter().map(Value::from).collect(), &problem));
+    }
     let set = solve_real(&problem.whole(), x).or_else(|error| in_part(&problem).ok_or(error))?;
     warn_of_complex_roots(&problem.condition, x);
     let may_be_negative =
@@ -191,7 +203,7 @@ fn solve(call: &mut Call) -> Result<Value> {
         notes::condition("a base whose exponent varies is not negative");
     }
     let is_inequality = !problem.condition.any(&is_equation) && problem.condition.as_bool() != Some(false);
-    Ok(match set.points().filter(|_| !is_inequality) {
+    Ok(match whole_members(&set, x).or_else(|| set.points().filter(|_| !is_inequality)) {
         Some(points) => solution_set(
             points
                 .into_iter()
@@ -206,6 +218,23 @@ fn solve(call: &mut Call) -> Result<Value> {
             set.condition(x).into()
         }
     })
+}
+
+/// The members of a bounded set that an unknown which is whole may take.
+fn whole_members(set: &RealSet, x: &Expr) -> Option<Vec<Expr>> {
+    (x.is_integer() && set.index.is_none()).then_some(())?;
+    let floor = |end: &Expr| axiom_algebra::checked_call(Func::Floor, std::slice::from_ref(end)).ok()?.as_i64();
+    let mut members = Vec::new();
+    for span in &set.spans {
+        let (low, high) = (floor(&span.low)?, floor(&span.high)?);
+        (high.checked_sub(low)? < MOST_LISTED_INTEGERS).then_some(())?;
+        for value in (low..=high).map(Expr::int) {
+            if axiom_algebra::decide(&span.condition(&value))? {
+                members.push(value);
+            }
+        }
+    }
+    Some(members)
 }
 
 /// The roots near the origin of an equation that oscillates without repeating.

@@ -69,15 +69,18 @@ fn integrate(call: &mut Call) -> Result<Value> {
 }
 
 fn arc_length(call: &mut Call) -> Result<Value> {
-    over_ranges(call, Some(|curve, variable| {
-        let coordinates =
-            curve.scalars().or_else(|_| Ok::<_, Error>(vec![variable.clone(), curve.scalar()?.clone()]))?;
-        let squares = coordinates
-            .iter()
-            .map(|coordinate| Ok(pow(derivative(coordinate, variable)?, 2)))
-            .collect::<Result<Vec<_>>>()?;
-        Ok(sqrt(axiom_algebra::simplify(&axiom_core::add(squares))).into())
-}))
+    over_ranges(
+        call,
+        Some(|curve, variable| {
+            let coordinates =
+                curve.scalars().or_else(|_| Ok::<_, Error>(vec![variable.clone(), curve.scalar()?.clone()]))?;
+            let squares = coordinates
+                .iter()
+                .map(|coordinate| Ok(pow(derivative(coordinate, variable)?, 2)))
+                .collect::<Result<Vec<_>>>()?;
+            Ok(sqrt(axiom_algebra::simplify(&axiom_core::add(squares))).into())
+        }),
+    )
 }
 
 /// Makes the integrand from the first argument and its variable.
@@ -106,9 +109,15 @@ fn over_ranges(call: &mut Call, integrand: Option<Integrand>) -> Result<Value> {
     }
     let (subject, conditions, checks) = notes::isolated(|| call.subject(ranges[0].0));
     let (subject, first) = subject?;
-    let restricts = |condition: &&String| condition.contains(['<', '>']) && condition.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|name| name == first.to_string());
+    let restricts = |condition: &&String| {
+        condition.contains(['<', '>'])
+            && condition
+                .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                .any(|name| name == first.to_string())
+    };
     if let Some(condition) = conditions.iter().find(restricts).filter(|_| ranges[0].1.is_some()) {
-        return Err(Error::unsolved(format!("the integrand was found only where {condition}")).with_hint("state that first with assume"));
+        return Err(Error::unsolved(format!("the integrand was found only where {condition}"))
+            .with_hint("state that first with assume"));
     }
     conditions.into_iter().for_each(notes::condition);
     checks.into_iter().for_each(notes::checked);
@@ -118,8 +127,32 @@ fn over_ranges(call: &mut Call, integrand: Option<Integrand>) -> Result<Value> {
         .map(|(variable, bounds)| (variable.unwrap_or_else(|| first.clone()), bounds))
         .collect();
     let subject = match integrand {
- Some(integrand) => integrand(subject, &first)?,
- None => subject,
- };
- subject.try_map(&mut |expr| axiom_integrate::iterated(Value::from(expr).scalar()?, &ranges))
+        Some(integrand) => integrand(subject, &first)?,
+        None => subject,
+    };
+    subject.try_map(&mut |expr| {
+        let value = axiom_integrate::iterated(Value::from(expr).scalar()?, &ranges)?;
+        Ok(match &ranges[..] {
+            [(x, Some([from, to]))]
+                if value.has_inexact() && !expr.has_inexact() && from.is_zero() && *to == Expr::infinity() =>
+            {
+                by_transform(expr, x, &value).unwrap_or(value)
+            }
+            _ => value,
+        })
+    })
+}
+
+/// A convergent integral over the positive line is the limit at 0 of its Laplace transform.
+fn by_transform(f: &Expr, x: &Expr, quadrature: &Expr) -> Option<Expr> {
+    let s = Expr::dummy("s", axiom_core::Facts::POSITIVE);
+    let at_zero = || {
+        let transformed = axiom_calculus::transforms::laplace(f, x, &s).ok()?;
+        let value = axiom_series::limit(&transformed, &s, &Expr::zero(), axiom_series::Side::Right).ok()?;
+        let [exact, found] = [&value, quadrature].map(|side| axiom_numeric::enclose(side, 32).ok());
+        let found = found?;
+        (!value.has_infinity() && found.widen(&(found.width() * 16u32)).overlaps(&exact?))
+            .then(|| axiom_algebra::simplify(&value))
+    };
+    axiom_core::budget::attempt(100 * axiom_core::budget::MILLISECOND, || notes::quietly(at_zero)).ok()?
 }

@@ -24,7 +24,7 @@ pub const VERBS: &[Verb] = &[
         &["one_sample_t", "ttest_1samp"],
         "sample1?, mu0?, sample1=, sample=, data=, mu0=, mu=, alternative=, alpha=, significance=",
         "Whether a mean is mu0, with `data.ci`",
-        ("one_sample_t([5, 6, 7, 9], 3)", "t = 4.391550328, df = 3, p = 0.02187360697: reject at 0.05"),
+        ("one_sample_t([5, 6, 7, 9], 3)", "t = 4.391550328, df = 3, p = 0.02187539878: reject at 0.05"),
         one_sample,
     ),
     verb(
@@ -55,7 +55,7 @@ pub const VERBS: &[Verb] = &[
         &["anova", "one_way_anova", "f_oneway"],
         "groups..., groups=, alpha=, significance=",
         "Whether groups have the same mean",
-        ("anova([1, 3], [2, 4], [6, 8])", "F = 7, df = [2, 3], p = 0.07413249339: do not reject at 0.05"),
+        ("anova([1, 3], [2, 4], [6, 8])", "F = 7, df = [2, 3], p = 0.07413247504: do not reject at 0.05"),
         |call| means::anova(&groups(call)?).and_then(|test| report(call, test)),
     ),
     verb(

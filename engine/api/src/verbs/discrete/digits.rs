@@ -22,6 +22,15 @@ pub const VERBS: &[Verb] = &[
     verb(&["digit_sum"], "n, base?", "The sum of the digits", ("digit_sum(2^100)", "115"), |call| {
         Ok(expansion::digits(&call.integer(0)?, &base(call)?)?.into_iter().sum::<Integer>().into())
     }),
+    verb(&["bitand"], "a, b", "The bits that both have", ("bitand(12, 10)", "8"), |call| {
+        Ok((call.integer(0)? & call.integer(1)?).into())
+    }),
+    verb(&["bitor"], "a, b", "The bits that either has", ("bitor(12, 10)", "14"), |call| {
+        Ok((call.integer(0)? | call.integer(1)?).into())
+    }),
+    verb(&["bitxor"], "a, b", "The bits in which they differ", ("bitxor(12, 10)", "6"), |call| {
+        Ok((call.integer(0)? ^ call.integer(1)?).into())
+    }),
     verb(
         &["from_digits", "from_base"],
         "digits, base?",

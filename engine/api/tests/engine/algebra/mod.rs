@@ -7,6 +7,9 @@ use crate::check;
 #[test]
 fn simplifying_finds_short_forms() {
     check(&[
+        ("simplify(cos(3*acos(x)))", "4*x^3 - 3*x"),
+        ("sum(sin(k°)^2 for k in 1..89)", "89/2"),
+        ("prod(1 + tan(k°) for k in 1..45)", "8388608"),
         ("simplify((x^3 - 8)/(x - 2) - x^2)", "2*x + 4"),
         ("simplify((1 - cos(2*x))/sin(2*x))", "tan(x)"),
         ("simplify(sqrt(x^2 - 6*x + 9))", "abs(x - 3)"),
@@ -21,6 +24,14 @@ fn simplifying_finds_short_forms() {
 #[test]
 fn solving_neither_loses_nor_invents_a_root() {
     check(&[
+        ("solve((x^2 - 5x + 5)^(x^2 - 9x + 20) = 1, x)", "{1, 2, 3, 4, 5}"),
+        ("solve((x - 2)^(x + 1) = 1, x)", "{-1, 1, 3}"),
+        ("assume(a > 0); solve(sqrt(x + a) = x, x)", "{(sqrt(4*a + 1) + 1)/2}"),
+        ("solve(exp(2*x) + 2*exp(x) + 1 = z, x)", "{ln(sqrt(z) - 1)}"),
+        ("solve(ln(x + 1) + ln(x - 1) = 2, x)", "{sqrt(1 + exp(2))}"),
+        ("solve(sqrt(sin(x)) = sqrt(cos(x)), x)", "{2*pi*n + pi/4}"),
+        ("solve(abs(z - 1) = abs(z + i), z)", "!unsolved"),
+        ("assume(n, integer); solve(n^2 - 10n + 16 < 0, n)", "{3, 4, 5, 6, 7}"),
         ("solve((x^2 - 1)/(x - 1) = 2, x)", "{}"),
         ("solve(sqrt(x)*(x + 1) = 0, x)", "{0}"),
         ("solve(sec(x) + tan(x) = 1, x)", "{2*pi*n}"),
@@ -36,6 +47,7 @@ fn solving_neither_loses_nor_invents_a_root() {
 #[test]
 fn equations_may_hold_on_intervals() {
     check(&[
+        ("solve(floor(x)^2 - 5*floor(x) + 6 = 0, x)", "2 <= x and x < 4"),
         ("solve(abs(x) = x, x)", "x >= 0"),
         ("solve(floor(x) = 3, x)", "3 <= x and x < 4"),
         ("solve(sqrt(x + 3 - 4*sqrt(x - 1)) + sqrt(x + 8 - 6*sqrt(x - 1)) = 1, x)", "5 <= x and x <= 10"),

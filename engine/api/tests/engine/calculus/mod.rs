@@ -27,6 +27,11 @@ fn steps_and_impulses_start_from_rest() {
 #[test]
 fn other_kinds_of_equation() {
     check(&[
+        ("desolve(x*y' = y*(x*ln(x^2/y) + 2), x, y)", "x^2*exp(c1*exp(-x))"),
+        (
+            "desolve(x*y''' + 3*y'' + x*y = 0, x, y)",
+            "c1*exp(-x)/x + c2*exp(x/2)*cos(sqrt(3)*x/2)/x + c3*exp(x/2)*sin(sqrt(3)*x/2)/x",
+        ),
         ("y'' = x*y", "c1*airyai(x) + c2*airybi(x)"),
         ("desolve(y' = x^2/(1 - y^2), x, y)", "x^3/3 + y^3/3 - y = c1"),
         ("desolve([x' = y + t, y' = -x, x(0) = 0, y(0) = 0], t)", "[1 - cos(t), sin(t) - t]"),

@@ -34,6 +34,7 @@ fn wolfram() {
 #[test]
 fn latex_and_unicode() {
     check(&[
+        (r"\left.\frac{d}{dx}x^3\right|_{x=2}", "12"),
         (r"\int_0^1\int_0^x xy\,dy\,dx", "1/8"),
         (r"\int \frac{dx}{1+x^2}", "atan(x)"),
         (r"\sum_{i=1}^{10} i^2 + 1", "386"),
@@ -66,6 +67,10 @@ fn phrases_and_spreadsheets() {
 #[test]
 fn two_readings_get_the_usual_one_or_are_refused() {
     check(&[
+        ("5 & 3", "!syntax"),
+        ("(x > 1) & (x < 3)", "1 < x and x < 3"),
+        ("1.234,5 * 2", "2469"),
+        ("12,34,567 + 1", "1234568"),
         ("a(b + c)^2", "a*(b + c)^2"),
         ("N(N + 1)/2", "N*(N + 1)/2"),
         ("3[2 + (4 - 1)]", "15"),

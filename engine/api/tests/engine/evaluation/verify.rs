@@ -19,6 +19,8 @@ fn true_claims_hold() {
     expect(
         "true",
         &[
+            "abs(x + y) <= abs(x) + abs(y)",
+            "(x*y)^a = x^a*y^a",
             "ln(x*y) = ln(x) + ln(y)",
             "int(sec(x)^2*tan(x), x) = sec(x)^2/2 + C",
             "solve(x^2 = -4, x) = {2i, -2i}",
@@ -49,6 +51,9 @@ fn false_claims_are_refuted() {
     expect(
         "false",
         &[
+            "(x^a)^b = x^(a*b)",
+            "sqrt(x^a) = x^(a/2)",
+            "x^a >= 0",
             "abs(x^2 - 1001*x + 250500.2) = x^2 - 1001*x + 250500.2",
             "x^2 - 2*x/7 + 1/49 > 0",
             "limit(sin(1/x), x, 0) = 0",

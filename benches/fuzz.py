@@ -1,0 +1,176 @@
+#!/usr/bin/env python3
+"""Feeds seeded mutations to the grammar, the evaluator or the notebook readers, and prints the inputs that break one.
+
+fuzz.py grammar|evaluator|notebooks [--seconds N] [--seed S] [--engine PATH] [NOTEBOOK...]
+
+A fault is a panic, a dead process, no reply, or work that ignored its time limit until its worker was killed.
+"""
+
+import argparse
+import json
+import os
+import random
+import re
+import select
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+LIMIT_SECONDS = 0.2
+# The pool kills a worker 0.4 s after the limit.
+KILLED_AFTER_SECONDS = LIMIT_SECONDS + 0.39
+TOKEN = re.compile(r"\\?[A-Za-z_]+|\d+|\s+|.", re.DOTALL)
+OPERAND = re.compile(r"\[[^\[\]]*\]|\b\d+(?:\.\d+)?\b|\b[a-z]\b(?!\()")
+EDGES = """0 1 -1 2 1/2 -3/7 0.1 1e-300 10^30 -10^18 2^63 2^31 2^32 65 1000 inf -inf i pi e x y n -x 1/x x^2 x+y sqrt(2)
+    sqrt(-x) abs(x) floor(x) sin(x) ln(x) exp(x) 1+i 0/0 sin(1)^2+cos(1)^2-1 [] [[]] [0] [1,1] [x,y] [[0,0],[0,0]]
+    [[1,2],[3]] [[x]] {} {1} true x>0 x=1 "a" "" 1..3 k->k evalf(pi) 3*meter x! 10^-30 -2^63""".split()
+JSON_EDGES: list[Any] = [None, True, -1, 2**70, 1.5, "", "é\0", [], [[]], [None], {}, {"": {}}, ["a", 1], "x" * 5000]
+NOTEBOOK = {
+    "nbformat": 4,
+    "nbformat_minor": 5,
+    "metadata": {"kernelspec": {"name": "axiom"}, "title": "T"},
+    "cells": [
+        {"cell_type": "markdown", "id": "a", "metadata": {"tags": ["t"]}, "source": ["# é\n", "$x$"]},
+        {
+            "cell_type": "code",
+            "id": "b",
+            "metadata": {},
+            "execution_count": 1,
+            "source": "1 + 1",
+            "outputs": [
+                {"output_type": "execute_result", "data": {"text/plain": ["2"], "image/png": "AA=="}, "metadata": {}},
+                {"output_type": "stream", "name": "stdout", "text": "a"},
+                {"output_type": "error", "ename": "E", "evalue": "v", "traceback": []},
+            ],
+        },
+    ],
+}
+MATHEMATICA = r"""(* comment *) Notebook[{Cell[CellGroupData[{Cell["T\[Alpha]\:00e9", "Title"], Cell[BoxData[RowBox[{
+    SubsuperscriptBox["\[Integral]", "0", "1"], RowBox[{FractionBox[SqrtBox["x"], SuperscriptBox["x", "2"]],
+    RowBox[{"\[DifferentialD]", "x"}]}]}]], "Input", CellLabel->"In[1]:="], Cell[BoxData[GridBox[{{"1", RadicalBox["2",
+    "3"]}}]], "Input"], Cell[TextData[{"a", StyleBox["b", FontSize->1.5`*^3]}], "Text"]}, Open]]}]"""
+
+
+class Process:
+    """A program that answers each line with a line."""
+
+    def __init__(self, command: list[str], home: str) -> None:
+        environment = {**os.environ, "HOME": home, "AXIOM_EVAL_TIMEOUT_MS": str(int(1000 * LIMIT_SECONDS))}
+        self.child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+
+    def ask(self, *messages: dict[str, Any]) -> dict[str, Any]:
+        assert self.child.stdin and self.child.stdout
+        self.child.stdin.write("".join(json.dumps(message) + "\n" for message in messages).encode())
+        self.child.stdin.flush()
+        if not select.select([self.child.stdout], [], [], 30)[0] or not (line := self.child.stdout.readline()):
+            sys.exit(f"no reply to {messages}")
+        return dict(json.loads(line))
+
+
+def seeds() -> list[dict[str, str]]:
+    """The short scoreboard cases, and the example of every verb."""
+    lines = [line for path in sorted(ROOT.glob("benches/scoreboard/cases/*.jsonl")) for line in path.open()]
+    cases = [json.loads(line) for line in lines]
+    found = [{key: case[key]} for case in cases for key in ("problem", "claim") if len(case.get(key, "-" * 400)) < 400]
+    examples = re.findall(r"\| `([^`]+)` gives", (ROOT / "docs/verbs.md").read_text())
+    return found + [{"problem": example.replace(r"\|", "|")} for example in examples] * 3
+
+
+def scrambled(draw: random.Random, text: str, donor: str) -> str:
+    tokens, spare = TOKEN.findall(text), TOKEN.findall(donor) or ["("]
+    for _ in range(draw.choice((1, 1, 2, 3, 6))):
+        at, start = draw.randint(0, len(tokens)), draw.randrange(len(spare))
+        piece = spare[start : start + draw.choice((1, 1, 2, 5))]
+        stray = [chr(draw.choice((draw.randrange(128), draw.randrange(0xD800))))]
+        tokens[at : at + draw.choice((0, 1, 1, 4))] = draw.choice(([], piece, piece, piece, stray, piece * 300))
+    return "".join(tokens)
+
+
+def with_edge_values(draw: random.Random, text: str, donor: str) -> str:
+    for _ in range(draw.choice((1, 1, 2, 3))):
+        if operands := list(OPERAND.finditer(text)):
+            old, new = draw.choice(operands), donor if draw.random() < 0.1 else draw.choice(EDGES)
+            text = text[: old.start()] + (new if new[:1] in '[{"' else f"({new})") + text[old.end() :]
+    return text
+
+
+def requests(
+    draw: random.Random, mutate: Callable[[random.Random, str, str], str], engine: Process
+) -> Iterator[str | None]:
+    """For each input, its fault if it has one."""
+    corpus = seeds()
+    while True:
+        ((key, text),), (donor,) = draw.choice(corpus).items(), draw.choice(corpus).values()
+        request, start = {key: mutate(draw, text, donor)}, time.monotonic()
+        error = engine.ask(request).get("error") or {}
+        was_killed = error.get("code") == "timeout" and time.monotonic() - start > KILLED_AFTER_SECONDS
+        is_fault = was_killed or error.get("code") == "internal" or "memory limit" in error.get("message", "")
+        yield f"{error['message']}: {json.dumps(request)}" if is_fault else None
+
+
+def with_wrong_types(draw: random.Random, value: Any) -> Any:
+    if draw.random() < 0.03:
+        return draw.choice(JSON_EDGES)
+    if isinstance(value, dict):
+        return {key: with_wrong_types(draw, entry) for key, entry in value.items() if draw.random() > 0.02}
+    return [with_wrong_types(draw, item) for item in value] if isinstance(value, list) else value
+
+
+def notebooks(draw: random.Random, samples: list[Path], server: Process, folder: Path) -> Iterator[str | None]:
+    def call(tool: str, **arguments: Any) -> dict[str, Any]:
+        parameters = {"name": f"notebook_{tool}", "arguments": arguments}
+        reply = server.ask({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": parameters})
+        return dict(reply.get("result", {}).get("structuredContent") or {"error": {"code": str(reply)}})
+
+    client = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "fuzz", "version": "1"}}
+    greeting = {"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": client}
+    server.ask(greeting, {"jsonrpc": "2.0", "method": "notifications/initialized"})
+    corpus = [(".nb", MATHEMATICA), (".ipynb", json.dumps(NOTEBOOK))] * 2
+    corpus += [(path.suffix, path.read_text()) for path in samples]
+    while True:
+        suffix, text = draw.choice(corpus)
+        is_typed = suffix == ".ipynb" and draw.random() < 0.7
+        text = json.dumps(with_wrong_types(draw, json.loads(text))) if is_typed else scrambled(draw, text, text)
+        path, content = folder / f"input{suffix}", text.encode(draw.choice(("utf-8",) * 8 + ("utf-8-sig", "utf-16")))
+        path.write_bytes(content)
+        replies = [call("open", path=str(path))]
+        if name := replies[0].get("notebook_id"):
+            replies += [call("list_cells", notebook_id=name), call("close", notebook_id=name, discard=True)]
+        codes = {reply["error"]["code"] for reply in replies if not reply.get("ok")} - {"OPEN_FAILED"}
+        yield f"{codes}: {text[:2000]!r}" if codes or path.read_bytes() != content else None
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("target", choices=("grammar", "evaluator", "notebooks"))
+    parser.add_argument("samples", nargs="*", type=Path, help="more notebooks to mutate")
+    parser.add_argument("--seconds", type=float, default=600)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--engine", default="target/release/axiom")
+    args = parser.parse_intermixed_args()
+    draw, end, count, faults = random.Random(args.seed), time.monotonic() + args.seconds, 0, 0
+    with tempfile.TemporaryDirectory() as home:
+        if args.target == "notebooks":
+            process = Process([args.engine, "mcp", "--tools", "notebook", "--port", "0"], home)
+            outcomes = notebooks(draw, args.samples, process, Path(home))
+        else:
+            process = Process([args.engine, "batch"], home)
+            outcomes = requests(draw, scrambled if args.target == "grammar" else with_edge_values, process)
+        for count, fault in enumerate(outcomes, 1):
+            if fault:
+                faults += 1
+                print(fault, flush=True)
+            if time.monotonic() > end:
+                break
+        process.child.communicate()
+    print(f"{args.target}: {count} inputs in {args.seconds:.0f} s, {faults} faults")
+    return int(faults > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
