@@ -46,14 +46,6 @@ fn evaluate(problem: &str) {
     answer(problem);
 }
 
-/// How time grows with the length of a list of data.
-#[divan::bench(args = [10_000, 100_000], sample_count = 5)]
-fn describe(bencher: Bencher, length: usize) {
-    let values: Vec<_> = (0..length).map(|index| (index * 7919 % 1000).to_string()).collect();
-    let problem = format!("describe([{}])", values.join(","));
-    bencher.bench_local(|| answer(&problem));
-}
-
 /// Sends `greeting`, which gets one line back, and then times `request` and its reply.
 fn round_trips(bencher: Bencher, subcommand: &str, greeting: &[Json], request: Json) {
     let default = concat!(env!("CARGO_MANIFEST_DIR"), "/../target/release/axiom");

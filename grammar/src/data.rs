@@ -22,7 +22,7 @@ fn run_length(tokens: &[Spanned]) -> Option<usize> {
 
 /// `locate` gives the place of a span in the text as it was typed.
 pub fn gather(tokens: Tokens, locate: impl Fn(Span) -> Span) -> Tokens {
-    if tokens.len() <= FEWEST_TOKENS {
+    if tokens.len() <= FEWEST_TOKENS || !tokens.iter().any(|found| matches!(found.token, Token::OpenSquare)) {
         return tokens;
     }
     let (mut output, mut tokens) = (Tokens::new(), tokens.into_iter());

@@ -140,6 +140,8 @@ impl Ring {
         let generator = pow(base, Expr::from(unit) * key.1);
         let value = match generator.as_power() {
             Some((same, _)) if same == base => RatFun::variable(self.register(&generator)),
+            // Beside x^(1/10^30), x is too high a power of that, and stands for itself.
+            _ if generator == *base && !is_compound => RatFun::variable(self.register(base)),
             // The constructor has rewritten the power, as in exp(i*pi/2).
             _ => self.convert(&generator)?,
         };

@@ -99,6 +99,14 @@ pub fn checked_call(function: Func, arguments: &[Expr]) -> Result<Expr> {
 fn resolved(function: Func, arguments: &[Expr]) -> Option<Expr> {
     let first = &arguments[0];
     match function {
+        Func::Abs if first.is_constant() && first.contains(&Expr::i()) => {
+            let part = |term: &Expr| term.split_factors(&Expr::i());
+            let (re, im): (Vec<_>, Vec<_>) = first.terms().iter().map(part).partition(|(_, unit)| unit.is_one());
+            im.iter().all(|(_, unit)| *unit == Expr::i()).then_some(())?;
+            let [re, im] = [re, im].map(|terms| axiom_core::add(terms.into_iter().map(|(size, _)| size)));
+            sign(&re).and(sign(&im))?;
+            Some(axiom_core::sqrt(axiom_core::expand(&(pow(re, 2) + pow(im, 2)))))
+        }
         Func::Abs if is_nonnegative(first) => Some(first.clone()),
         Func::Abs => is_nonnegative(&-first).then(|| -first),
         Func::Sign => Some(Expr::int(sign(first)? as i64)),

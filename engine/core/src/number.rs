@@ -377,7 +377,7 @@ impl PartialOrd for Number {
 impl PartialEq<i64> for Number {
     #[inline]
     fn eq(&self, other: &i64) -> bool {
-        *self == Number::from(*other)
+        self.to_i64().map_or_else(|| *other == i64::MIN && self.cmp(&Number::from(*other)).is_eq(), |own| own == *other)
     }
 }
 

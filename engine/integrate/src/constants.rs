@@ -48,7 +48,10 @@ pub(crate) fn root(constant: &Expr, degree: i64) -> Expr {
     let rest = rest * scale.sign() as i64;
     mul(outside)
         * pow(mul(positive) * Expr::from(Number::abs(&scale)), &exponent)
-        * pow(shorter(rest.clone(), multiplied_out(&rest)), &exponent)
+        * match rest.as_power() {
+            Some((base, power)) if *power == -1 => pow(base, -exponent),
+            _ => pow(shorter(rest.clone(), multiplied_out(&rest)), &exponent),
+        }
 }
 
 /// An antiderivative of `1/(z^2 + k)` in `z`.

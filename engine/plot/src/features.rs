@@ -92,7 +92,11 @@ fn reach(x: f64, range: Range) -> f64 {
 }
 
 fn sign_changes(function: &Formula, range: Range) -> Vec<f64> {
-    let samples: Vec<_> = range.grid(STEPS).map(|x| (x, function.at(x))).filter(|(_, y)| *y != 0.0).collect();
+    let quick: Vec<_> = range.grid(STEPS).map(|x| (x, function.at(x))).collect();
+    let noise = 1e-13 * quick.iter().map(|(_, y)| y.abs()).filter(|size| size.is_finite()).fold(0.0, f64::max);
+    let is_noisy = (1..STEPS / 10).contains(&quick.iter().filter(|(_, y)| y.abs() < noise).count());
+    let refined = |(x, y): (f64, f64)| (x, if is_noisy && y.abs() < noise { function.precisely_at(x) } else { y });
+    let samples: Vec<_> = quick.into_iter().map(refined).filter(|(_, y)| *y != 0.0).collect();
     let changes = samples.windows(2).filter(|pair| pair[0].1.signum() * pair[1].1.signum() < 0.0).take(MOST);
     let locate = |pair: &[(f64, f64)]| {
         let narrow = |value: &dyn Fn(f64) -> f64| {

@@ -5,8 +5,10 @@
 
 use axiom_core::{Expr, Facts, Func, Number, UnknownFunction, bernoulli, formula, ln, nth_derivative};
 
+type Coefficient = fn(i64) -> Number;
+
 /// Each tail, with the coefficient of `u^-k`. No user's name holds a space.
-const TAILS: &[(&str, fn(i64) -> Number)] = &[
+const TAILS: &[(&str, Coefficient)] = &[
     ("gamma tail", |k| if k % 2 == 1 { bernoulli(k as u64 + 1) / (k * (k + 1)) } else { Number::ZERO }),
     ("erfc tail", |k| if k % 2 == 1 { odd_product(k / 2) * Number::ratio(-1, 2).pow(k / 2) } else { Number::ZERO }),
     ("erfi tail", |k| if k % 2 == 1 { odd_product(k / 2) * Number::HALF.pow(k / 2) } else { Number::ZERO }),

@@ -1,7 +1,7 @@
 //! Limits at a point or at infinity, from one side or both.
 
 use axiom_algebra::{compare, is_nonnegative, is_zero, simplify};
-use axiom_core::{Code, Error, Expr, Number, Result, budget, notes};
+use axiom_core::{Code, Error, Expr, Facts, Number, Result, budget, notes};
 use axiom_numeric::{Evaluator, Failure, Sampler};
 
 use crate::gruntz::Gruntz;
@@ -23,7 +23,9 @@ pub fn limit(expr: &Expr, variable: &Expr, point: &Expr, side: Side) -> Result<E
         return Ok(expr.clone());
     }
     let from = |direction: i64| match one_sided(expr, variable, point, direction) {
-        Err(error) if error.code == Code::Unsolved => by_parts(expr, variable, point, direction).ok_or(error),
+        Err(error) if error.code == Code::Unsolved => by_parts(expr, variable, point, direction)
+            .or_else(|| by_signs(expr, variable, point, direction))
+            .ok_or(error),
         other => other,
     };
     let direction = match side {
@@ -62,6 +64,24 @@ fn by_parts(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Optio
         })
     };
     (expr.is_sum() || expr.is_product()).then(|| notes::tentatively(limits))?
+}
+
+/// The way to a limit may depend on the sign of a parameter while its value does not.
+fn by_signs(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Option<Expr> {
+    let is_open = |symbol: &Expr| symbol != variable && symbol.facts() == Facts::REAL && point.is_free_of(symbol);
+    let [parameter] = &expr.symbols().into_iter().filter(is_open).collect::<Vec<_>>()[..] else { return None };
+    let size = Expr::dummy(&parameter.to_string(), Facts::POSITIVE);
+    let case = |value: &Expr| {
+        let fixed = expr.subs(parameter, value).defined().ok()?;
+        if fixed.is_free_of(variable) {
+            Some(fixed)
+        } else {
+            notes::quietly(|| one_sided(&fixed, variable, point, direction)).ok()
+        }
+    };
+    let general = case(&size)?.subs(&size, parameter);
+    let agrees = |value: Expr| case(&value).is_some_and(|own| own == general.subs(parameter, &value));
+    (agrees(-&size) && agrees(Expr::zero())).then_some(general)
 }
 
 fn two_sided(left: Result<Expr>, right: Result<Expr>) -> Result<Expr> {

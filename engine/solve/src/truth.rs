@@ -235,7 +235,7 @@ pub(crate) fn sift(
 fn solved(needs: Expr) -> Expr {
     let is_generic = |part: &Expr| matches!(part.as_call(), Some((Func::NotEqual, _)));
     let [parameter] = &needs.symbols()[..] else { return needs };
-    if !parameter.is_real() || needs.size() < 4 || conjuncts(&needs).iter().all(is_generic) {
+    if !parameter.is_real() || parameter.is_integer() || needs.size() < 4 || conjuncts(&needs).iter().all(is_generic) {
         return needs;
     }
     let solve = || notes::quietly(|| crate::solve_real(&needs, parameter)).ok().filter(|set| set.index.is_none());

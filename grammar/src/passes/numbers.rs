@@ -125,9 +125,8 @@ fn with_commas(before: &[Spanned], rest: &[Spanned], commas: &Commas, reading: &
     let digits = if is_leading_group(parts[0])
         && parts[1..].iter().all(|part| is_thousands(part))
         && parts[..links].iter().all(|part| is_digits(part))
+        || commas.may_group && is_in_lakhs(&parts)
     {
-        parts.concat()
-    } else if commas.may_group && is_in_lakhs(&parts) {
         parts.concat()
     } else if commas.may_group
         && let [whole, fraction] = parts[..]

@@ -26,7 +26,7 @@ fn congruence(mut items: Tokens) -> Outcome {
         item.inside(Bracket::Round).is_some_and(|inside| {
             inside.len() > 1
                 && inside[0].token == Token::Infix("mod")
-                && !inside[1].inside(Bracket::Round).is_some_and(|arguments| tree::commas(arguments) > 0)
+                && inside[1].inside(Bracket::Round).is_none_or(|arguments| tree::commas(arguments) == 0)
         })
     };
     let sign = items.iter().position(|item| item.token == Token::Other('≡'));

@@ -114,15 +114,13 @@ impl Uses {
         let binds = statement[at].token == Token::Define || statement.len() < items.len();
         match &statement[..at] {
             [head, parameters]
-                if let (Some(name), Some(parameters)) = (head.name(), parameters.inside(Bracket::Round)) =>
-            {
-                if parameters.iter().all(is_simple)
+                if let (Some(name), Some(parameters)) = (head.name(), parameters.inside(Bracket::Round))
+                    && parameters.iter().all(is_simple)
                     && (binds || name.len() == 1)
-                    && parameters.split(|item| item.token == Token::Comma).all(|part| part.len() < 2)
-                {
-                    self.functions.insert(name.into());
-                    self.local.extend(names(parameters));
-                }
+                    && parameters.split(|item| item.token == Token::Comma).all(|part| part.len() < 2) =>
+            {
+                self.functions.insert(name.into());
+                self.local.extend(names(parameters));
             }
             targets if holds_function && targets.len() == 1 => self.functions.extend(names(targets)),
             targets if binds && is_names(targets) => self.bound.extend(names(targets)),

@@ -104,8 +104,7 @@ impl Units<'_> {
             return Some((2, both));
         }
         let is_letter = first.len() == 1;
-        let is_variable = self.uses.declared.contains(first) && !self.is_evident
-            || self.uses.local.contains(first) && !self.is_evident
+        let is_variable = (self.uses.declared.contains(first) || self.uses.local.contains(first)) && !self.is_evident
             || !is_letter && self.uses.bound.contains(first) && !is_first;
         let is_allowed = !is_letter || self.takes_letters && (self.is_evident || USUAL_LETTERS.contains(first));
         let is_called = next.is_some_and(|next| run[0].touches(next) && next.group().is_some());

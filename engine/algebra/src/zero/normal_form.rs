@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use axiom_core::{Constant, Expr, Func, Number, call, cos, mul, pow, sin};
+use axiom_core::{Constant, Expr, Func, call, cos, mul, pow, sin};
 use axiom_numeric::enclose;
 use axiom_poly::{MPoly, Monomial, RatFun};
 
@@ -129,7 +129,7 @@ fn logarithms_cancel(ring: &Ring, poly: &MPoly) -> bool {
                     }
                     _ => return None,
                 };
-                (multiple.abs() <= Number::from(10_000)).then(|| pow(base, multiple))
+                (multiple.abs() <= 10_000).then(|| pow(base, multiple))
             };
             let Some(factors) = sum.terms().iter().map(exponential).collect::<Option<Vec<_>>>() else { return false };
             let is_real = sum.terms().iter().all(|term| {

@@ -13,7 +13,7 @@ fn chi_square(observed: &[Number], expected: &[Number], correction: Number, free
     let term =
         |(seen, wanted): (&Number, &Number)| ((seen - wanted).abs() - &correction).max(Number::ZERO).pow(2) / wanted;
     let statistic = Expr::from(total(observed.iter().zip(expected).map(term)));
-    if expected.iter().any(|wanted| *wanted < Number::from(5)) {
+    if expected.iter().any(|wanted| *wanted < 5) {
         notes::warn("an expected count is below 5, so the chi-square approximation is rough");
     }
     let p_value = upper_tail(Family::ChiSquare, &[freedom.into()], &statistic)?;

@@ -248,13 +248,14 @@ impl Problem {
                 continue;
             }
             let mut evaluator = Evaluator::new(128).at(&point);
-            let values: Option<Vec<_>> = exprs
-                .iter()
-                .map(|expr| {
-                    evaluator.enclose(expr).ok().filter(|value| value.im.contains_zero() && value.width() < 1e-20)
-                })
-                .collect();
-            match values {
+            let enclosed = |expr: &Expr| {
+                evaluator.enclose(expr).ok().filter(|value| value.im.contains_zero() && value.width() < 1e-20)
+            };
+            // Far out, special functions are slow, and the point is passed over.
+            match budget::attempt(20 * budget::MILLISECOND, || exprs.iter().map(enclosed).collect::<Option<Vec<_>>>())
+                .ok()
+                .flatten()
+            {
                 Some(values) if values[solution.len()..].iter().all(|value| value.contains_zero()) => passed += 1,
                 Some(_) => failed += 1,
                 None => {}

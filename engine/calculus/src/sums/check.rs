@@ -53,7 +53,7 @@ pub(super) fn matches_partial(value: &Expr, range: &Range, join: fn(Vec<Expr>) -
 }
 
 /// Against the numerical sum, at a sample of the parameters where the series converges.
-pub(super) fn matches_series(value: &Expr, range: &Range, estimate: Option<&Expr>) -> bool {
+pub(super) fn matches_series(value: &Expr, range: &Range, estimate: impl Fn() -> Option<Expr>) -> bool {
     let mut parameters = (&range.f + &range.from).symbols();
     parameters.retain(|symbol| *symbol != range.k);
     let at_sample = |pairs: Vec<(Expr, Expr)>| {
@@ -62,15 +62,11 @@ pub(super) fn matches_series(value: &Expr, range: &Range, estimate: Option<&Expr
             convergence::test(&fixed).filter(|verdict| !matches!(verdict, convergence::Verdict::Diverges(_)))?;
         agree(&value.subs_all(&pairs), &numerical::value(&fixed, verdict)?, 32)
     };
-    let compare = || match estimate {
-        Some(estimate) => agree(value, estimate, 32),
-        None => Sampler::new(parameters.clone())
-            .take(if parameters.is_empty() { 0 } else { 3 })
-            .map(as_pairs)
-            .filter_map(at_sample)
-            .reduce(|a, b| a && b),
+    let compare = || match parameters.is_empty() {
+        true => agree(value, &estimate()?, 32),
+        false => Sampler::new(parameters.clone()).take(3).map(as_pairs).filter_map(at_sample).reduce(|a, b| a && b),
     };
-    let verdict = budget::attempt(300 * budget::MILLISECOND, compare).ok().flatten();
+    let verdict = budget::attempt(150 * budget::MILLISECOND, compare).ok().flatten();
     notes::checked(if verdict.is_some() {
         "the series converges, and its value agrees with a numerical sum"
     } else {

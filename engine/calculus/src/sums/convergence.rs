@@ -5,6 +5,7 @@ use axiom_core::{Error, Expr, Func, Result, abs, call, ln, mul, notes, pow};
 
 use super::{Range, attempt};
 
+#[derive(Clone)]
 pub(super) enum Verdict {
     /// The terms shrink at least like a geometric series.
     Geometric,

@@ -14,7 +14,7 @@ mod telescoping;
 mod zeilberger;
 
 use axiom_algebra::{Domain, compare, decide, is_nonnegative, settle, simplify};
-use axiom_core::{Error, Expr, Facts, Func, Result, add, budget, distribute, notes};
+use axiom_core::{Error, Expr, Facts, Func, Number, Result, add, budget, distribute, notes, pow};
 use axiom_series::{Side, limit};
 
 pub use products::product;
@@ -116,7 +116,7 @@ fn with_whole_ends(
     if value.contains(&range.k) {
         return Err(Error::unsolved("no closed form was found"));
     }
-    let value = if value.has_inexact() || value.has_infinity() { value } else { tidied(&value) };
+    let value = if value.has_inexact() || value.has_infinity() { value } else { tidied(&on_unit_circle(&value)) };
     note_divisors(&value, &range);
     if !to.is_infinite() && !(to - from).is_constant() {
         notes::condition(format!("{to} is an integer, at least {from}"));
@@ -179,6 +179,26 @@ fn attempt<T>(work: impl FnOnce() -> Option<T>) -> Option<T> {
     notes::tentatively(|| budget::attempt(METHOD_BUDGET, work).ok()?)
 }
 
+/// Polylogarithms at conjugate points of the unit circle add up to a Bernoulli polynomial.
+fn on_unit_circle(value: &Expr) -> Expr {
+    let inverted = |node: &Expr| {
+        let (Func::Polylog, [order, point]) = node.as_call()? else { return None };
+        let (n, angle) = (order.as_i64().filter(|n| (2..=20).contains(n))?, point.as_exp()? * Expr::i());
+        let mirror = axiom_core::call(Func::Polylog, [order, &(1 / point)]);
+        (angle.is_constant() && angle.is_positive() && value.contains(&mirror)).then_some(())?;
+        let turns = angle / (2 * Expr::pi());
+        let share = &turns - axiom_algebra::checked_call(Func::Floor, std::slice::from_ref(&turns)).ok()?;
+        let term = |k: i64| {
+            axiom_core::call(Func::Binomial, [n, k]) * Expr::from(axiom_core::bernoulli(k as u64)) * pow(&share, n - k)
+        };
+        let scale = pow(2 * Expr::pi() * Expr::i(), n) / Expr::from(Number::factorial(n as u64));
+        Some(pow(-1, n + 1) * (mirror + scale * add((0..=n).map(term))))
+    };
+    let changed = value.replace(&mut |node| inverted(node));
+    let expanded = (changed != *value).then(|| axiom_core::expand(&changed));
+    expanded.filter(|form| !form.calls(|function| function == Func::Polylog)).unwrap_or_else(|| value.clone())
+}
+
 fn tidied(value: &Expr) -> Expr {
     let forms = [
         attempt(|| Some(notes::quietly(|| simplify(value)))),
@@ -220,15 +240,29 @@ fn antidifference(f: &Expr, k: &Expr) -> Option<Expr> {
     if varying.is_one() {
         return Some(constant * k);
     }
-    let methods: [fn(&Expr, &Expr) -> Option<Expr>; 6] = [
+    let methods: [fn(&Expr, &Expr) -> Option<Expr>; 8] = [
         gosper::antidifference,
         rational::antidifference,
         telescoping::antidifference,
         by_terms,
         telescoping::of_waves,
         telescoping::of_arctangent,
+        by_parts,
+        |f, k| {
+            f.is_sum()
+                .then(|| gosper::antidifference(&axiom_algebra::factor(&axiom_algebra::in_shifted_gammas(f)), k))?
+        },
     ];
     Some(constant * methods.iter().find_map(|method| attempt(|| method(&varying, k)))?)
+}
+
+/// Abel's summation, for a factor `digamma(k + a)`, whose difference is rational.
+fn by_parts(f: &Expr, k: &Expr) -> Option<Expr> {
+    let (slow, argument) = f.factors().iter().find_map(|factor| Some((factor, factor.argument_of(Func::Digamma)?)))?;
+    (argument - k).is_free_of(k).then_some(())?;
+    let partial =
+        antidifference(&(f / slow), k).filter(|partial| !partial.calls(|function| function == Func::Digamma))?;
+    Some(&partial * slow - antidifference(&axiom_algebra::normal(&(partial.subs(k, &(k + 1)) / argument)), k)?)
 }
 
 fn by_terms(f: &Expr, k: &Expr) -> Option<Expr> {
@@ -277,14 +311,14 @@ fn finite(range: &Range) -> Result<Expr> {
 
 fn infinite(range: &Range) -> Result<Expr> {
     let verdict = convergence::test(range);
-    if let Some(convergence::Verdict::Diverges(outcome)) = verdict {
+    if let Some(convergence::Verdict::Diverges(outcome)) = verdict.clone() {
         notes::checked("the terms were compared with those of a divergent series");
         return outcome;
     }
-    let estimate = verdict.and_then(|verdict| numerical::value(range, verdict));
-    let closed = closed_series(range)
-        .filter(|value| value.has_infinity() || check::matches_series(value, range, estimate.as_ref()));
-    closed.or(estimate).ok_or_else(|| {
+    let estimate = || numerical::value(range, verdict.clone()?);
+    let closed =
+        closed_series(range).filter(|value| value.has_infinity() || check::matches_series(value, range, estimate));
+    closed.or_else(estimate).ok_or_else(|| {
         Error::unsolved("no closed form was found for this series, and its convergence is not established")
             .with_hint("give every parameter a value")
     })

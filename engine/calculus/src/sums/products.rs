@@ -162,8 +162,23 @@ pub(super) fn closed_form(range: &Range) -> Option<Expr> {
             .collect::<Option<Vec<_>>>()
             .map(mul)
             .or_else(|| telescoped(range)),
-        _ => telescoped(range),
+        _ => telescoped(range).or_else(|| around_half_circle(range)),
     }
+}
+
+/// `sin(k*pi/n)` and `a + b*cos(k*pi/n)` for `0 < k < n`, from the factors of `p^n - q^n`.
+fn around_half_circle(Range { f, k, from, to }: &Range) -> Option<Expr> {
+    let n = Some(to + 1).filter(|_| from.is_one())?;
+    let (angle, wave) = (k * Expr::pi() / &n, Expr::dummy("wave", Facts::REAL));
+    if *f == sin(&angle) {
+        return Some(n / pow(2, to));
+    }
+    let (a, b) = axiom_core::linear_coefficients(&f.subs(&axiom_core::cos(angle), &wave), &wave)
+        .filter(|(a, b)| a.is_free_of(k) && b.is_free_of(k))?;
+    // Either square root serves, since the result is symmetric in p and q.
+    let gap = crate::formal::square_root(&axiom_core::expand(&(&a * &a - &b * &b)));
+    let [p, q] = [1, -1].map(|side| axiom_core::expand(&((&a + &gap * side) / 2)));
+    ((pow(&p, &n) - pow(&q, &n)) / (p - q)).defined().ok()
 }
 
 /// `first*(first + 1)*…`, with `count` factors. Halves give factorials by the duplication formula.

@@ -60,6 +60,14 @@ pub fn real_and_imaginary(expr: &Expr) -> Option<(Expr, Expr)> {
                 Func::Cos => (cos(&a) * cosh(&b), -sin(&a) * sinh(&b)),
                 Func::Sinh => (sinh(&a) * cos(&b), cosh(&a) * sin(&b)),
                 Func::Cosh => (cosh(&a) * cos(&b), sinh(&a) * sin(&b)),
+                Func::Tan => {
+                    let norm = cos(2 * &a) + cosh(2 * &b);
+                    (sin(2 * a) / &norm, sinh(2 * b) / norm)
+                }
+                Func::Tanh => {
+                    let norm = cosh(2 * &a) + cos(2 * &b);
+                    (sinh(2 * a) / &norm, sin(2 * b) / norm)
+                }
                 _ => return None,
             }
         }

@@ -92,7 +92,7 @@ pub(super) fn across_corners(problem: &Problem) -> Option<Expr> {
             .all(|condition| condition.is_free_of(x) || axiom_algebra::decide(condition) == Some(true))
     };
     let is_symbolic =
-        !(f.symbols().len() == 1 && from.is_constant() && to.is_constant()) && !from.is_infinite() && !to.is_infinite();
+        !(from.is_infinite() || to.is_infinite() || f.symbols().len() == 1 && from.is_constant() && to.is_constant());
     if !is_symbolic
         || switches.is_empty()
         || !switches.iter().all(|switch| axiom_core::linear_coefficients(switch, x).is_some())

@@ -1,13 +1,27 @@
 //! Quadrature, as the check of a closed form and as the answer when there is none.
 
-use axiom_core::{Bounds, Computable, Expr, Number, budget};
+use axiom_core::{Bounds, Computable, Expr, Func, Number, budget};
 use axiom_numeric::{Complex, Evaluator, Interval, Sampler, certified_integral, enclose, estimated_integral};
 
 use super::Problem;
+use crate::fractions::is_polynomial;
 
 /// Whether `value` matches quadrature, at one sample of the parameters that the assumptions allow.
 pub(super) fn agrees(value: &Expr, pieces: &[Problem], depth: usize) -> Option<bool> {
     let x = &pieces[0].x;
+    // Quadrature does not settle on a wave that nothing damps.
+    let keeps_waving = |Problem { f, from, to, .. }: &Problem| {
+        let is_wave = |node: &Expr| matches!(node.as_call(), Some((Func::Sin | Func::Cos, [angle])) if angle.contains(x) && is_polynomial(angle, x));
+        let may_damp = |node: &Expr| {
+            node.as_power()
+                .is_some_and(|(_, exponent)| exponent.contains(x) || exponent.as_i64().is_some_and(|count| count < -5))
+                || node.as_call().is_some_and(|(function, _)| function.is_hyperbolic())
+        };
+        (from.is_infinite() || to.is_infinite()) && f.any(&is_wave) && !f.any(&may_damp)
+    };
+    if pieces.iter().any(keeps_waving) {
+        return None;
+    }
     let mut symbols: Vec<Expr> = pieces
         .iter()
         .flat_map(|piece| [&piece.f, &piece.from, &piece.to])

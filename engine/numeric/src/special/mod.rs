@@ -14,6 +14,10 @@ use crate::{Complex, Enclosure, Failure};
 pub(crate) fn enclose(function: Func, arguments: &[Complex]) -> Enclosure {
     use Func::*;
     let (first, last) = (&arguments[0], &arguments[arguments.len() - 1]);
+    // MPFR cannot be interrupted, and these take about the cube of the precision.
+    if matches!(function, Gamma | Factorial | Binomial | Digamma | Zeta | Erf | Erfc) {
+        axiom_core::budget::charge(u64::from(first.bits() / 64).pow(3) / 4);
+    }
     let value = match function {
         Gamma => gamma::gamma(first)?,
         Factorial => gamma::gamma(&(first + 1))?,
@@ -46,7 +50,10 @@ fn nonzero(z: &Complex) -> Result<&Complex, Failure> {
 
 /// The precision for a series whose terms grow to about `e^growth` before they cancel.
 fn working_bits(z: &Complex, growth: f64) -> Result<u32, Failure> {
-    if growth < 30_000.0 { Ok(z.bits() + 16 + (3.0 * growth) as u32) } else { Err(Failure::Unsupported) }
+    (growth < 30_000.0).then_some(()).ok_or(Failure::Unsupported)?;
+    // Both the number of terms and their length grow with it.
+    axiom_core::budget::charge((growth.powi(3) / 2e4) as u64);
+    Ok(z.bits() + 16 + (3.0 * growth) as u32)
 }
 
 fn size(z: &Complex) -> f64 {

@@ -82,6 +82,17 @@ impl Search {
                 let values = match () {
                     _ if value.is_zero() => vec![Expr::zero()],
                     _ if !exponent.is_integer() && self.is_out_of_range("0 <= u", value) => Vec::new(),
+                    // A principal root is minus another only where both vanish.
+                    _ if is_real
+                        && is_radical
+                        && !value.is_constant()
+                        && (-value)
+                            .as_power()
+                            .is_some_and(|(_, power)| power.as_number() == Some(&axiom_core::Number::HALF)) =>
+                    {
+                        axiom_algebra::note_nonzero(&pow(value, 2));
+                        Vec::new()
+                    }
                     _ if is_radical || is_real && !exponent.is_integer() => vec![pow(value, pow(exponent, -1))],
                     _ if is_real && base.is_nonnegative() => vec![pow(value, pow(exponent, -1))],
                     _ => return None,

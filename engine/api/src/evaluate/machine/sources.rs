@@ -162,7 +162,8 @@ impl Compiler<'_, '_> {
 
     pub fn reduce(&mut self, reducer: &str, list: &Node) -> Option<(Operand, Kind)> {
         let (source, kind) = self.source(list)?;
-        let (start, join): (Option<i64>, fn(i64, i64) -> Option<i64>) = match (reducer, kind) {
+        type Join = fn(i64, i64) -> Option<i64>;
+        let (start, join): (Option<i64>, Join) = match (reducer, kind) {
             ("len", _) | ("count", Kind::Integer) => (Some(0), |count, _| Some(count + 1)),
             ("sum", Kind::Integer | Kind::Truth) => (Some(0), i64::checked_add),
             ("product", Kind::Integer) => (Some(1), i64::checked_mul),

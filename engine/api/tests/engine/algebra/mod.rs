@@ -7,6 +7,7 @@ use crate::check;
 #[test]
 fn simplifying_finds_short_forms() {
     check(&[
+        ("factor(x^(1/10^7) - x)", "x^(1/10000000) - x"),
         ("simplify(cos(3*acos(x)))", "4*x^3 - 3*x"),
         ("sum(sin(k°)^2 for k in 1..89)", "89/2"),
         ("prod(1 + tan(k°) for k in 1..45)", "8388608"),
