@@ -217,10 +217,12 @@ impl Expr {
         }
     }
 
+    #[inline]
     pub fn kind(&self) -> &Kind {
         &self.0.kind
     }
 
+    #[inline]
     pub fn children(&self) -> &[Expr] {
         self.0.kind.children()
     }
@@ -380,6 +382,7 @@ impl Expr {
 }
 
 impl Kind {
+    #[inline]
     pub fn children(&self) -> &[Expr] {
         match self {
             Kind::Sum(items) | Kind::Product(items) | Kind::Call(_, items) | Kind::Unknown(_, items) => items,

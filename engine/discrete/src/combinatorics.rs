@@ -38,7 +38,7 @@ pub fn stirling_second(n: u32, k: u32) -> Integer {
         budget::reserve_bits(f64::from(n) * f64::from(k + 1).log2());
         let term = Integer::from(k - left_out).pow(n) * &choices;
         choices = choices.clone() * (k - left_out) / (left_out + 1);
-        if left_out % 2 == 0 { term } else { -term }
+        if left_out.is_multiple_of(2) { term } else { -term }
     };
     (0..=k).map(term).sum::<Integer>() / factorial(k)
 }

@@ -38,7 +38,7 @@ fn guess(tower: &Tower, slack: u32) -> Option<Expr> {
     }
     let more = tower.derivatives.iter().flat_map(|slope| slope.denominator().factor().1).map(|(factor, _)| factor);
     logarithms.extend(
-        more.filter(|factor| varies(factor) && !f.denominator().divide(factor).is_some())
+        more.filter(|factor| varies(factor) && f.denominator().divide(factor).is_none())
             .collect::<std::collections::BTreeSet<_>>(),
     );
     let bound = |index: usize| match tower.relations.iter().find(|relation| relation.0 == index) {

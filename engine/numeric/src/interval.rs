@@ -162,7 +162,7 @@ impl Interval {
     pub fn powi(&self, exponent: i32) -> Self {
         use rug::ops::Pow;
         let count = exponent.unsigned_abs();
-        let base = if count % 2 == 0 { self.abs() } else { self.clone() };
+        let base = if count.is_multiple_of(2) { self.abs() } else { self.clone() };
         let power = Self::between(self.bits(), (&base.lo).pow(count), (&base.hi).pow(count));
         if exponent < 0 { power.recip() } else { power }
     }

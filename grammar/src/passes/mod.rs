@@ -10,6 +10,7 @@ mod names;
 mod numbers;
 mod operators;
 mod phrases;
+mod plain;
 mod products;
 mod python;
 mod relations;
@@ -20,8 +21,8 @@ mod survey;
 mod units;
 mod wolfram;
 
+use crate::Vocabulary;
 use crate::tree::{self, Outcome, Tokens};
-use crate::{Token, Vocabulary};
 
 /// What a pass may consult, and where it names the reading that it chose.
 pub struct Reading<'a> {
@@ -88,30 +89,23 @@ const DIALECTS: &[Pass] = &[
     products::insert,
 ];
 
-pub fn run(tokens: Tokens, reading: &mut Reading) -> Outcome {
-    if is_arithmetic(&tokens, reading.vocabulary.max_nesting()) {
-        return Ok(tokens);
+pub fn run(mut tokens: Tokens, reading: &mut Reading) -> Outcome {
+    if !plain::is_plain(&tokens, reading.vocabulary) {
+        return through_passes(tokens, reading);
     }
+    let thorough = cfg!(debug_assertions).then(|| through_passes(tokens.clone(), reading));
+    plain::mark_calls(&mut tokens);
+    if let Some(Ok(thorough)) = thorough {
+        let is_same = thorough.iter().map(|found| &found.token).eq(tokens.iter().map(|found| &found.token));
+        assert!(is_same && reading.warnings.is_empty(), "a pass would change plain text");
+    }
+    Ok(tokens)
+}
+
+fn through_passes(tokens: Tokens, reading: &mut Reading) -> Outcome {
     let passes = if reading.vocabulary.has_dialects() { DIALECTS } else { PLAIN };
     let mut flat = Tokens::with_capacity(tokens.len());
     let grouped = tree::build(blocks::mark_ends(tokens), reading.vocabulary.max_nesting())?;
     tree::flatten(passes.iter().try_fold(grouped, |items, pass| pass(items, reading))?, &mut flat)?;
     Ok(flat)
-}
-
-/// Well-formed arithmetic on numbers, which no pass would change.
-fn is_arithmetic(tokens: &Tokens, max_nesting: usize) -> bool {
-    let (mut depth, mut after_value) = (0, false);
-    for found in tokens {
-        match (&found.token, after_value) {
-            (Token::Number(_), false) => after_value = true,
-            (Token::Open, false) if depth < max_nesting => depth += 1,
-            (Token::Close, true) if depth > 0 => depth -= 1,
-            (Token::Plus | Token::Minus, _) | (Token::Times | Token::Divide | Token::Caret, true) => {
-                after_value = false
-            }
-            _ => return false,
-        }
-    }
-    depth == 0 && after_value
 }

@@ -249,7 +249,7 @@ fn repeating(before: &[Spanned], rest: &[Spanned], reading: &mut Reading) -> Fou
             if let Some(period) = digits_in(digits, Bracket::Round)
                 && rest[start - 1].touches(digits)
                 && !after.first().is_some_and(is_factor)
-                && !before.last().is_some_and(|last| last.group().is_some()) =>
+                && before.last().is_none_or(|last| last.group().is_none()) =>
         {
             (start + 1, fraction, period)
         }

@@ -244,7 +244,7 @@ struct Leibniz {
     variables: Vec<(Spanned, u64)>,
 }
 
-fn power<'a>(run: &'a [Spanned]) -> Option<(u64, &'a [Spanned])> {
+fn power(run: &[Spanned]) -> Option<(u64, &[Spanned])> {
     match run {
         [caret, order, rest @ ..] if caret.token == Token::Caret => {
             let order = order

@@ -42,10 +42,10 @@ fn multiply(items: Tokens, reading: &mut Reading) -> Outcome {
                 || found.inside(Bracket::Square).is_some_and(|rows| {
                     rows.first().is_some_and(|row| row.inside(Bracket::Square).is_some()) && rows.len() > 1
                 }));
-        if is_index || is_school_bracket(&found, output.last(), items.peek(), reading) {
-            if let Token::Group(group) = &mut found.token {
-                group.bracket = if is_index { Bracket::Index } else { Bracket::Operand };
-            }
+        if (is_index || is_school_bracket(&found, output.last(), items.peek(), reading))
+            && let Token::Group(group) = &mut found.token
+        {
+            group.bracket = if is_index { Bracket::Index } else { Bracket::Operand };
         }
         if found.token == Token::Other('×') {
             let is_scaling =

@@ -353,5 +353,5 @@ fn closed_series(range: &Range) -> Option<Expr> {
         &|| rational::dirichlet(range),
         &|| products::sum_of_logarithms(range),
     ];
-    Some(constant * methods.iter().find_map(|method| attempt(method))?).filter(|value| !value.is_undefined())
+    Some(constant * methods.iter().find_map(attempt)?).filter(|value| !value.is_undefined())
 }

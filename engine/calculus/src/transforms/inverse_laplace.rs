@@ -92,7 +92,7 @@ fn invert(transformed: &Expr, s: &Expr, t: &Expr, depth: usize) -> Option<Expr> 
                 .filter(|value| !value.has_infinity())
         },
     ];
-    Some(constant * rules.iter().find_map(|rule| notes::tentatively(rule))?)
+    Some(constant * rules.iter().find_map(notes::tentatively)?)
 }
 
 fn rational(f: &Expr, s: &Expr, t: &Expr) -> Option<Expr> {

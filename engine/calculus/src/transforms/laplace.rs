@@ -124,7 +124,7 @@ fn transform(f: &Expr, t: &Expr, s: &Expr, depth: usize) -> Option<Expr> {
         },
         &|| exact_integral(&(&f * exp(-s * t)), t, &Expr::zero(), &f).filter(|_| depth == 0),
     ];
-    Some(constant * rules.iter().find_map(|rule| notes::tentatively(rule))?)
+    Some(constant * rules.iter().find_map(notes::tentatively)?)
 }
 
 /// The integral from `from` to infinity, for a large `s`: one that exceeds each number and parameter of `f`.

@@ -192,7 +192,7 @@ fn rescaled(problem: &Problem) -> Option<Expr> {
     let (position, end) = match (from.is_infinite(), to.is_infinite()) {
         (false, true) if !from.is_zero() => (from + x, to.clone()),
         (true, false) => (to - x, -from),
-        (false, false) if !f.calls(Func::is_trigonometric) && !(from.is_zero() && to.is_one()) => {
+        (false, false) if !(f.calls(Func::is_trigonometric) || from.is_zero() && to.is_one()) => {
             (from + (to - from) * x, Expr::one())
         }
         (false, false) if from.is_zero() => {

@@ -273,7 +273,8 @@ fn solve_linear(call: &mut Call) -> Result<Value> {
         let names: Vec<Expr> = (1..=matrix.width()).map(|serial| Expr::symbol(&format!("t{serial}"))).collect();
         return Ok(matrix.solve(&vector(&call.value(1)?)?, &names)?.unwrap_or_default().into());
     }
-    let problem = Problem::read(call, &call.arguments[1..].to_vec())?;
+    let unknowns = call.arguments[1..].to_vec();
+    let problem = Problem::read(call, &unknowns)?;
     let mut solutions = solve_system(&problem.whole(), &problem.unknowns, problem.over)?;
     if solutions.len() > 1 {
         return Err(Error::bad_argument("the system is not linear").with_hint("use solve"));

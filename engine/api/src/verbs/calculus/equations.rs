@@ -61,8 +61,9 @@ impl Survey {
         let mut survey = Self::default();
         let mut visit = |node: &Node| match &node.syntax {
             Syntax::Name(name) | Syntax::Call(name, _) if name.ends_with('\'') => {
-                if call.evaluator.bound(name.trim_end_matches('\'')).is_none() {
-                    push_once(&mut survey.functions, name.trim_end_matches('\''));
+                let stem = name.trim_end_matches('\'');
+                if call.evaluator.bound(stem).is_none() {
+                    push_once(&mut survey.functions, stem);
                     push_once(&mut survey.primed, name);
                 }
             }
