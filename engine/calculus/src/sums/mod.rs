@@ -248,12 +248,16 @@ fn antidifference(f: &Expr, k: &Expr) -> Option<Expr> {
         telescoping::of_waves,
         telescoping::of_arctangent,
         by_parts,
-        |f, k| {
-            f.is_sum()
-                .then(|| gosper::antidifference(&axiom_algebra::factor(&axiom_algebra::in_shifted_gammas(f)), k))?
-        },
+        of_similar_terms,
     ];
     Some(constant * methods.iter().find_map(|method| attempt(|| method(&varying, k)))?)
+}
+
+/// Terms whose quotients are rational are one hypergeometric term.
+fn of_similar_terms(f: &Expr, k: &Expr) -> Option<Expr> {
+    let first = f.is_sum().then(|| &f.terms()[0])?;
+    let multiple = add(f.terms().iter().map(|term| simplify(&(term / first))));
+    gosper::antidifference(&(axiom_algebra::factor(&multiple) * first), k)
 }
 
 /// Abel's summation, for a factor `digamma(k + a)`, whose difference is rational.

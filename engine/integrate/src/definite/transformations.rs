@@ -237,7 +237,8 @@ fn by_parts(problem: &Problem) -> Option<Expr> {
 fn by_tangent(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, .. } = problem;
     let norm = 1 + pow(x, 2);
-    let rest = Some(f * &norm).filter(|rest| rest.size() < f.size() && from.is_zero())?;
+    let rest = Some(f * &norm)
+        .filter(|rest| rest.size() < f.size() && from.is_zero() && !rest.calls(Func::is_trigonometric))?;
     let g = rest.replace(&mut |node| match node {
         _ if *node == ln(&norm) => Some(-2 * ln(axiom_core::cos(x))),
         _ if *node == axiom_core::atan(x) => Some(x.clone()),

@@ -16,7 +16,7 @@ pub(crate) fn enclose(function: Func, arguments: &[Complex]) -> Enclosure {
     let (first, last) = (&arguments[0], &arguments[arguments.len() - 1]);
     // MPFR cannot be interrupted, and these take about the cube of the precision.
     if matches!(function, Gamma | Factorial | Binomial | Digamma | Zeta | Erf | Erfc) {
-        axiom_core::budget::charge(u64::from(first.bits() / 64).pow(3) / 4);
+        axiom_core::budget::charge(u64::from(first.bits() / 64).pow(3));
     }
     let value = match function {
         Gamma => gamma::gamma(first)?,

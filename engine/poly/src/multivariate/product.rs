@@ -57,7 +57,12 @@ impl Packing {
         finish: impl Fn(S) -> Number,
     ) -> MPoly {
         let zero = S::default();
-        let term = |(key, sum): (u64, S)| (sum != zero).then(|| (self.unpack(key), finish(sum)));
+        let term = |(key, sum): (u64, S)| {
+            (sum != zero).then(|| {
+                budget::charge(1 + self.radices.len() as u64 / 4);
+                (self.unpack(key), finish(sum))
+            })
+        };
         if self.size <= MAX_ARRAY.min(8 * (left.len() * right.len()) as u64) {
             let mut sums = vec![S::default(); self.size as usize];
             for (offset, a) in &left {

@@ -78,7 +78,8 @@ fn optimum(call: &mut Call, sign: i64) -> Result<Optimum> {
     let mut constraints =
         limits.iter().map(|node| conjunction(&call.evaluator.value(node)?)).collect::<Result<Vec<_>>>()?;
     if let [_, low, high] = nodes[..] {
-        constraints.push(Span::closed(call.evaluator.scalar(low)?, call.evaluator.scalar(high)?).condition(&named[0]));
+        let [x] = &named[..] else { return Err(call.wrong(1, "one variable")) };
+        constraints.push(Span::closed(call.evaluator.scalar(low)?, call.evaluator.scalar(high)?).condition(x));
     }
     let subject = call.node(0)?;
     let (value, domain) = call.evaluator.with_domain(|evaluator| evaluator.value(subject))?;

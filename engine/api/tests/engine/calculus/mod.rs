@@ -45,6 +45,7 @@ fn other_kinds_of_equation() {
 #[test]
 fn optima_are_global() {
     check(&[
+        ("argmax(x*(4 - x), {}, 0, 1)", "!bad_argument"),
         ("minimize(x + 1/x, x)", "-inf"),
         ("argmin(exp(x), x)", "!undefined"),
         ("maximize(x*y*z, [x + y + z = 12, x >= 0, y >= 0, z >= 0], [x, y, z])", "64"),
