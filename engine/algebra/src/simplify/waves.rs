@@ -87,6 +87,9 @@ fn in_family(expr: &Expr, family: Family) -> Option<Vec<Expr>> {
     let expanded = expand_angles_to(&as_sines_and_cosines(expr), &unit);
     let angles: Vec<Expr> = units.iter().map(|(shape, unit)| shape * Expr::from(unit)).collect();
     let mut ring = Ring::with_generators(angles.iter().flat_map(|angle| family.pair(angle)));
+    // Angles such as `n*pi` have no waves of their own, and would put the generators out of step.
+    (ring.generators().len() == 2 * angles.len() && !ring.generators().iter().any(|wave| wave.as_number().is_some()))
+        .then_some(())?;
     let mut value = ring.convert(&expanded)?;
     for sine in (0..2 * angles.len()).step_by(2) {
         // The tangent takes the place of the sine.

@@ -115,7 +115,12 @@ pub fn relation(left: &Value, comparison: Comparison, right: &Value) -> Result<E
         }
         _ => {
             let (left, right) = comparable(left, right)?;
-            let relation = Expr::compare(&left, comparison, &right);
+            let has_no_direction =
+                |side: &&Expr| side.is_infinite() && !side.is_constant() && axiom_algebra::sign(side).is_none();
+            if let Some(side) = [&left, &right].into_iter().find(has_no_direction).filter(|_| left != right) {
+                return Err(Error::unsolved(format!("{side} cannot be compared, because its sign is not known")));
+            }
+            let relation = Expr::compare(&left, comparison, &right).defined()?;
             let (function, sides) = relation.as_call().expect("defined values give a relation");
             checked_call(function, sides)
         }

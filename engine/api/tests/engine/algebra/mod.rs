@@ -25,6 +25,12 @@ fn simplifying_finds_short_forms() {
 #[test]
 fn solving_neither_loses_nor_invents_a_root() {
     check(&[
+        ("solve(a*inf < 3, a)", "!unsolved"),
+        ("solve(variance(inf) = x, x)", "!undefined"),
+        (
+            "solve(sin(x - y) = sin(x)*cos(x) - cos(y)*sin(y), y)",
+            "{2*pi*n - asin(sin(x)), 2*pi*n + asin(sin(x)) + pi, 2*pi*n + acos(cos(x)), 2*pi*n - acos(cos(x))}",
+        ),
         ("solve((x^2 - 5x + 5)^(x^2 - 9x + 20) = 1, x)", "{1, 2, 3, 4, 5}"),
         ("solve((x - 2)^(x + 1) = 1, x)", "{-1, 1, 3}"),
         ("assume(a > 0); solve(sqrt(x + a) = x, x)", "{(sqrt(4*a + 1) + 1)/2}"),
