@@ -96,7 +96,9 @@ pub fn success(answer: &Answer, evaluator: &Evaluator) -> Result<Json> {
         ("warnings", (!notes.warnings.is_empty()).then(|| notes.warnings.into())),
         ("steps", evaluator.options.steps.then(|| notes.steps.iter().map(step).collect())),
     ];
-    Ok(entries.into_iter().filter_map(|(key, entry)| Some((key.to_owned(), entry?))).collect::<Map<_, _>>().into())
+    let mut envelope = Map::with_capacity(entries.len());
+    envelope.extend(entries.into_iter().filter_map(|(key, entry)| Some((key.to_owned(), entry?))));
+    Ok(envelope.into())
 }
 
 /// Marks the numbers that are to be shown as decimals.

@@ -143,11 +143,11 @@ impl Func {
     pub fn named(name: &str) -> impl Iterator<Item = Func> {
         static BY_LENGTH: OnceLock<[Vec<(&str, Func)>; 24]> = OnceLock::new();
         let rows = BY_LENGTH.get_or_init(|| {
-            std::array::from_fn(|length| {
-                let all =
-                    Func::ALL.iter().flat_map(|function| function.names().iter().map(|known| (*known, *function)));
-                all.filter(|(known, _)| known.len() == length).collect()
-            })
+            let mut rows: [Vec<_>; 24] = Default::default();
+            for function in Func::ALL.iter() {
+                function.names().iter().for_each(|known| rows[known.len()].push((*known, *function)));
+            }
+            rows
         });
         rows.get(name.len())
             .into_iter()

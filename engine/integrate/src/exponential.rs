@@ -23,7 +23,7 @@ pub(crate) fn by_reduction(integrator: &mut Integrator, f: &Expr, x: &Expr) -> O
         // A smaller power of x makes the remainder simpler too, and is then reduced in its turn.
         let by_power = crate::substitution::power_of_variable;
         let direct = |integrator: &mut Integrator, _: &Expr, _: &Expr| {
-            Some(&integrated + crate::algebraic::remainder(integrator, &mut Hyperexponential::of(f, x)?, &reduced, f)?)
+            Some(&integrated + crate::algebraic::remainder(integrator, &mut form.clone(), &reduced, f)?)
         };
         return integrator.best_of([true, false], |integrator, is_direct| {
             if is_direct { direct(integrator, f, x) } else { by_power(integrator, f, x) }

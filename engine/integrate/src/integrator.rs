@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use crate::fractions::is_rational;
 use crate::{
-    algebraic, exponential, inverse, norman, parts, piecewise, polish, polylogarithm, rational, rules, substitution,
-    trigonometric,
+    algebraic, exponential, inverse, norman, parts, piecewise, polish, polylogarithm, product_rule, rational, rules,
+    substitution, trigonometric,
 };
 
 pub(crate) type Method = fn(&mut Integrator, &Expr, &Expr) -> Option<Expr>;
@@ -124,7 +124,7 @@ impl Integrator {
 
     fn search(&mut self, f: &Expr, x: &Expr) -> Option<Expr> {
         let first: &[(&str, Method)] = match () {
-            _ if f.is_sum() => &[("sum rule", by_terms)],
+            _ if f.is_sum() => &[("product rule in reverse", product_rule::integrate), ("sum rule", by_terms)],
             _ if is_rational(f, x) => &[("table", rules::apply), ("partial fractions", rational::integrate)],
             _ => &[("table", rules::apply)],
         };

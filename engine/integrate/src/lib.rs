@@ -19,6 +19,7 @@ mod parts;
 mod piecewise;
 mod polish;
 mod polylogarithm;
+mod product_rule;
 mod rational;
 mod real_form;
 mod reduction;

@@ -11,6 +11,7 @@ use axiom_poly::RatFun;
 
 use crate::fractions::{Fractions, Polynomial, is_rational, shorter};
 
+#[derive(Clone)]
 pub(crate) struct Hyperexponential {
     pub fractions: Fractions,
     pub rational: RatFun,

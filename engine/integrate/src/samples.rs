@@ -5,6 +5,7 @@
 
 use axiom_core::{Expr, Func, Number, notes};
 use axiom_numeric::{Evaluator, Failure, Interval, Sampler, enclose_roughly, require_real};
+use axiom_poly::{RootInterval, ZPoly};
 
 use crate::fractions::{Fractions, is_rational};
 
@@ -121,14 +122,25 @@ fn nearby_number(constant: &Expr) -> Option<Expr> {
     Some(Evaluator::new(40).enclose_real(constant).ok()?.lo.to_rational()?.into())
 }
 
-fn rough_roots(polynomial: &axiom_poly::ZPoly) -> Vec<Number> {
-    let parts = polynomial.factor().1;
-    let roots = |(part, _): &(axiom_poly::ZPoly, u32)| {
-        let refined = |mut root: axiom_poly::RootInterval| {
-            part.refine_root(&mut root, 24);
-            root.low
-        };
-        part.real_roots().into_iter().map(refined).collect::<Vec<_>>()
+fn rough_roots(polynomial: &ZPoly) -> Vec<Number> {
+    const BITS: u32 = 24;
+    let roots = |(part, _): &(ZPoly, u32)| match part.coefficients() {
+        [b, a] => vec![-Number::from(b.clone()) / Number::from(a.clone())],
+        [c, b, a] => {
+            let discriminant = b.clone().square() - a.clone() * c * 4u32;
+            if discriminant.is_negative() {
+                return Vec::new();
+            }
+            let root = Number::from((discriminant << (2 * BITS)).sqrt()) / (1i64 << BITS);
+            [-&root, root].map(|root| (root - Number::from(b.clone())) / Number::from(a.clone()) / 2).into()
+        }
+        _ => {
+            let refined = |mut root: RootInterval| {
+                part.refine_root(&mut root, BITS);
+                root.low
+            };
+            part.real_roots().into_iter().map(refined).collect()
+        }
     };
-    parts.iter().flat_map(roots).collect()
+    polynomial.factor().1.iter().flat_map(roots).collect()
 }

@@ -49,10 +49,6 @@ impl Evaluator {
         Self { analytic: true, ..Self::new(bits) }
     }
 
-    pub fn allow_complex(&mut self) {
-        self.real_only = false;
-    }
-
     /// Gives a value to a symbol or to any other node. Call it before `enclose`.
     pub fn with(mut self, part: &Expr, value: impl Into<Complex>) -> Self {
         self.known.insert(part.clone(), value.into());

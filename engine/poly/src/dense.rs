@@ -81,7 +81,8 @@ impl<F: Field> Poly<F> {
     }
 
     pub fn pow(&self, exponent: u32) -> Self {
-        (0..u32::BITS - exponent.leading_zeros()).rev().fold(Self::one(), |power, bit| {
+        let Some(top_bit) = exponent.checked_ilog2() else { return Self::one() };
+        (0..top_bit).rev().fold(self.clone(), |power, bit| {
             let square = &power * &power;
             if exponent >> bit & 1 == 1 { square * self } else { square }
         })
@@ -89,6 +90,9 @@ impl<F: Field> Poly<F> {
 
     pub fn div_rem(&self, divisor: &Self) -> (Self, Self) {
         let (inverse, degree) = (divisor.leading().inverse(), divisor.degree());
+        if self.0.len() <= degree {
+            return (Self::zero(), self.clone());
+        }
         let mut rest = self.0.clone();
         let mut quotient = Vec::new();
         while rest.len() > degree {
@@ -96,7 +100,7 @@ impl<F: Field> Poly<F> {
             let factor = rest.pop().expect("longer than the degree").times(&inverse);
             let offset = rest.len() - degree;
             if !factor.is_zero() {
-                for (target, coefficient) in rest[offset..].iter_mut().zip(&divisor.0) {
+                for (target, coefficient) in rest[offset..].iter_mut().zip(&divisor.0).filter(|(_, c)| !c.is_zero()) {
                     *target = target.minus(&factor.times(coefficient));
                 }
             }
@@ -148,7 +152,11 @@ impl<F: Field> Poly<F> {
 
     /// `None` if the two have a common factor.
     pub fn inverse_modulo(&self, modulus: &Self) -> Option<Self> {
-        let (gcd, inverse) = self.rem(modulus).half_extended_gcd(modulus);
+        let residue = self.rem(modulus);
+        if let [unit] = &residue.0[..] {
+            return Some(Self::constant(unit.inverse()));
+        }
+        let (gcd, inverse) = residue.half_extended_gcd(modulus);
         gcd.is_constant().then_some(inverse)
     }
 
@@ -261,6 +269,9 @@ impl Poly<RatFun> {
 
     /// The monic irreducible factors over the field of the coefficients' variables, with their multiplicities.
     pub fn factor(&self) -> Vec<(Self, u32)> {
+        if self.degree() <= 1 {
+            return if self.is_constant() { Vec::new() } else { vec![(self.monic(), 1)] };
+        }
         let fresh = self.fresh_variable();
         let factors = self.cleared(fresh).0.factor().1.into_iter().filter(|(factor, _)| factor.degree(fresh) > 0);
         factors.map(|(factor, times)| (factor.to_poly(fresh).monic(), times)).collect()

@@ -91,6 +91,10 @@ impl Field for RatFun {
         self + other
     }
 
+    fn minus(&self, other: &Self) -> Self {
+        self - other
+    }
+
     fn times(&self, other: &Self) -> Self {
         self * other
     }

@@ -78,6 +78,9 @@ impl ZPoly {
 
     pub fn primitive(&self) -> Self {
         let content = self.content();
+        if content == 1 {
+            return self.clone();
+        }
         self.map(|coefficient| coefficient.div_exact_ref(&content).into())
     }
 
@@ -170,6 +173,11 @@ impl ZPoly {
     pub fn square_free(&self) -> Vec<(Self, u32)> {
         let mut parts = Vec::new();
         let mut rest = self.primitive();
+        match &rest.0[..] {
+            [_, _] => return vec![(rest, 1)],
+            [c, b, a] if b.clone().square() != Integer::from(a * c) * 4u32 => return vec![(rest, 1)],
+            _ => {}
+        }
         let field = Zp::large().next().expect("primes do not end");
         let image = rest.reduce(field);
         if rest.degree() > 0 && image.len() > rest.degree() && field.gcd(&image, &field.derivative(&image)).len() == 1 {

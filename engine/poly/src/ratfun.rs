@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use axiom_core::{Number, forward_operator};
+use axiom_core::{Number, budget, forward_operator};
 
 use crate::{MPoly, Poly};
 
@@ -22,8 +22,11 @@ fn cancelled(a: &MPoly, b: &MPoly) -> (MPoly, MPoly) {
 impl RatFun {
     /// Panics if the denominator is zero.
     pub fn new(numerator: MPoly, denominator: MPoly) -> Self {
-        let (numerator, denominator) = cancelled(&numerator, &denominator);
-        Self::coprime(numerator, denominator)
+        let common = numerator.gcd(&denominator);
+        match common.is_one() {
+            true => Self::coprime(numerator, denominator),
+            false => Self::coprime(numerator.quo(&common), denominator.quo(&common)),
+        }
     }
 
     fn coprime(numerator: MPoly, denominator: MPoly) -> Self {
@@ -68,7 +71,8 @@ impl RatFun {
     }
 
     pub fn as_number(&self) -> Option<Number> {
-        Some(self.numerator.as_number()? / self.denominator.as_number()?)
+        let is_number = self.numerator.is_constant() && self.denominator.is_constant();
+        is_number.then(|| self.numerator.leading_number() / self.denominator.leading_number())
     }
 
     pub fn contains(&self, variable: usize) -> bool {
@@ -130,9 +134,19 @@ impl RatFun {
         (self.denominator.degree(variable) == 0).then(|| self.to_fraction(variable).0)
     }
 
+    /// Most coefficients are plain numbers, which need no polynomial gcd.
+    fn between_numbers(&self, other: &Self, join: impl Fn(Number, Number) -> Number) -> Option<Self> {
+        let joined = join(self.as_number()?, other.as_number()?);
+        budget::charge(2);
+        Some(joined.into())
+    }
+
     fn sum(&self, other: &Self) -> Self {
         if self.is_zero() || other.is_zero() {
             return if self.is_zero() { other.clone() } else { self.clone() };
+        }
+        if let Some(sum) = self.between_numbers(other, |a, b| a + b) {
+            return sum;
         }
         if self.denominator == other.denominator {
             let numerator = &self.numerator + &other.numerator;
@@ -151,6 +165,12 @@ impl RatFun {
     fn product(&self, other: &Self) -> Self {
         if self.is_zero() || other.is_zero() || self.denominator.is_one() && other.denominator.is_one() {
             return (&self.numerator * &other.numerator).into();
+        }
+        if self.is_one() || other.is_one() {
+            return if self.is_one() { other.clone() } else { self.clone() };
+        }
+        if let Some(product) = self.between_numbers(other, |a, b| a * b) {
+            return product;
         }
         let (a, d) = cancelled(&self.numerator, &other.denominator);
         let (c, b) = cancelled(&other.numerator, &self.denominator);
@@ -194,7 +214,7 @@ macro_rules! operator {
 }
 
 operator!(Add, add, |a, b| a.sum(b));
-operator!(Sub, sub, |a, b| a.sum(&b.neg()));
+operator!(Sub, sub, |a, b| a.between_numbers(b, |a, b| a - b).unwrap_or_else(|| a.sum(&b.neg())));
 operator!(Mul, mul, |a, b| a.product(b));
 operator!(Div, div, |a, b| a.product(&b.recip()));
 

@@ -65,10 +65,6 @@ impl RealSet {
         self.spans.is_empty()
     }
 
-    pub fn is_everything(&self) -> bool {
-        self.spans == [Span::whole_line()]
-    }
-
     /// The members, if the set holds no interval.
     pub fn points(&self) -> Option<Vec<Expr>> {
         self.spans.iter().map(|span| span.is_point().then(|| span.low.clone())).collect()

@@ -9,7 +9,7 @@ use crate::settings::Settings;
 use crate::{Outcome, block_on};
 
 pub fn run(settings: &Settings) -> Outcome {
-    let pool = Pool::new(settings.worker_config()?, 1, 0);
+    let pool = Pool::new(settings.worker_config()?, 1, 0).eager();
     block_on(async move {
         match answer_lines(&pool).await {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.to_string()),

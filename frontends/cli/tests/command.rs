@@ -80,6 +80,15 @@ fn a_batch_answers_each_line_whatever_the_others_do() {
     assert_eq!(replies[4]["verified"], false);
 }
 
+#[test]
+fn a_batch_keeps_replies_whole_that_are_longer_than_one_read() {
+    let ids: Vec<String> = (0..6).map(|padding| "a".repeat(padding) + &"√".repeat(500 * padding)).collect();
+    let input: String = ids.iter().map(|id| format!("{{\"problem\":\"1\",\"id\":\"{id}\"}}\n")).collect();
+    let (_, output, _) = run_as("axiom", &["batch"], input.as_bytes());
+    let replies: Vec<Json> = output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(replies.iter().map(|reply| reply["id"].as_str().unwrap()).collect::<Vec<_>>(), ids);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn running_out_of_memory_costs_one_clear_error() {

@@ -101,6 +101,16 @@ fn or_abort(block: *mut u8, size: usize) -> *mut c_void {
     if block.is_null() { handle_alloc_error(limbs(size)) } else { block.cast() }
 }
 
+/// By default glibc grows a thread's heap a page at a time, with a system call for each. Call it before the thread starts.
+pub(crate) fn grow_in_large_steps() {
+    // SAFETY: these only set numbers. The first turns off the adaptive threshold for mapping, so the second fixes one.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::mallopt(libc::M_TOP_PAD, 4 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
+    }
+}
+
 /// Gives this thread its lists, and sends GMP's and MPFR's memory through them. The process must hold no number yet.
 pub(crate) fn adopt_thread() {
     // SAFETY, for all three: GMP passes the size with which each block was obtained.

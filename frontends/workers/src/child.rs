@@ -32,7 +32,9 @@ fn answer_jobs(settings: &Settings) -> io::Result<()> {
     let mut output = io::stdout().lock();
     let mut session = Session::new();
     for line in io::stdin().lock().lines() {
-        let mut reply = serde_json::to_vec(&answer(serde_json::from_str(&line?)?, settings, &mut session))?;
+        let envelope = answer(serde_json::from_str(&line?)?, settings, &mut session);
+        let mut reply = Vec::with_capacity(768);
+        serde_json::to_writer(&mut reply, &envelope)?;
         reply.push(b'\n');
         output.write_all(&reply)?;
         output.flush()?;

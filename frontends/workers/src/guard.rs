@@ -23,6 +23,7 @@ pub(crate) fn spawn_engine_thread(config: &Config, work: impl FnOnce() + Send + 
         let _ = rlimit::Resource::DATA.set(wanted.min(soft), hard);
     }
     let _ = rlimit::Resource::CORE.set(0, 0);
+    crate::allocator::grow_in_large_steps();
     // The envelope reports a panic. The default hook would print it too, and it may quote the problem.
     std::panic::set_hook(Box::new(|_| {}));
     let work = || {

@@ -20,6 +20,7 @@ pub struct Pool {
     losses: AtomicU64,
     last_start_failed: AtomicBool,
     is_inline: bool,
+    is_eager: bool,
 }
 
 /// The right to run one job now.
@@ -40,12 +41,18 @@ impl Pool {
             losses: 0.into(),
             last_start_failed: false.into(),
             is_inline: false,
+            is_eager: false,
         }
     }
 
     /// Computes on threads of this process instead, where nothing can be killed or capped.
     pub fn inline(self) -> Self {
         Self { is_inline: true, ..self }
+    }
+
+    /// Gets quick replies sooner, by polling for them. It suits a caller that has nothing else to do meanwhile.
+    pub fn eager(self) -> Self {
+        Self { is_eager: true, ..self }
     }
 
     pub fn can_start_workers(&self) -> bool {
@@ -56,7 +63,7 @@ impl Pool {
     fn spawn(&self) -> Result<Worker, Loss> {
         let outcome = Worker::spawn(&self.config);
         self.last_start_failed.store(outcome.is_err(), Ordering::Relaxed);
-        outcome
+        if self.is_eager { outcome.map(Worker::eager) } else { outcome }
     }
 
     pub fn config(&self) -> &Config {

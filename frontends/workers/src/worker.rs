@@ -1,9 +1,11 @@
 //! The parent's side of one worker process.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axiom_api::dispatch::{self, Fault};
 use serde_json::Value as Json;
@@ -13,6 +15,9 @@ use tokio::time::timeout;
 
 use crate::guard::GRACE;
 use crate::{Config, Job, SUBCOMMAND};
+
+/// How long an eager parent polls before it sleeps. Waking it would take as long as a small problem does.
+const POLLING: Duration = Duration::from_millis(1);
 
 /// Why a job got no answer. Its worker is of no further use.
 #[derive(Debug)]
@@ -44,6 +49,8 @@ pub struct Worker {
     process: Child,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
+    /// A second handle on `output`, which bypasses the runtime. Its reads never block.
+    polled_output: Option<File>,
     /// What is still to be written: at first, the configuration.
     unsent: Vec<u8>,
     memory_megabytes: u64,
@@ -69,11 +76,18 @@ impl Worker {
         Ok(Self {
             input: process.stdin.take().expect("it is piped"),
             output: BufReader::with_capacity(1 << 16, process.stdout.take().expect("it is piped")),
+            polled_output: None,
             process,
             unsent,
             memory_megabytes: config.memory_megabytes,
             jobs_done: 0,
         })
+    }
+
+    /// Polls for each reply for a moment, during which the runtime's thread does nothing else.
+    pub(crate) fn eager(mut self) -> Self {
+        self.polled_output = self.output.get_ref().as_fd().try_clone_to_owned().ok().map(File::from);
+        self
     }
 
     pub fn process_id(&self) -> Option<u32> {
@@ -98,10 +112,12 @@ impl Worker {
         serde_json::to_writer(&mut request, job)?;
         request.push(b'\n');
         self.input.write_all(&request).await?;
-        let mut line = String::new();
-        self.output.read_line(&mut line).await?;
+        let mut line = self.polled_output.as_mut().map(first_bytes).transpose()?.unwrap_or_default();
+        if !line.ends_with(b"\n") {
+            self.output.read_until(b'\n', &mut line).await?;
+        }
         self.jobs_done += 1;
-        Ok(line)
+        String::from_utf8(line).map_err(io::Error::other)
     }
 
     async fn cause_of_death(&mut self) -> Loss {
@@ -117,6 +133,20 @@ impl Worker {
             Loss::Died
         }
     }
+}
+
+/// What arrives first within [`POLLING`], which may be nothing, or part of a line.
+fn first_bytes(pipe: &mut File) -> io::Result<Vec<u8>> {
+    let (start, mut bytes) = (Instant::now(), [0; 4096]);
+    while start.elapsed() < POLLING {
+        // The worker may be waiting for this very core.
+        std::thread::yield_now();
+        match pipe.read(&mut bytes) {
+            Err(error) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted) => {}
+            outcome => return Ok(bytes[..outcome?].to_vec()),
+        }
+    }
+    Ok(Vec::new())
 }
 
 /// The link in `/proc` still leads to this program after an upgrade has replaced its file.

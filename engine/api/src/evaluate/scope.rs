@@ -137,6 +137,10 @@ impl Evaluator<'_> {
             }
             None if matches!(name, "TRUE" | "FALSE") => Ok((name == "TRUE").into()),
             None if self.scope.symbols.contains_key(name) => Ok(self.symbol(name).into()),
+            None if name == "ans" => {
+                notes::warn("there is no earlier answer, so `ans` is read as a variable");
+                Ok(self.symbol(name).into())
+            }
             None => Ok(constant_named(name).map_or_else(|| self.symbol(name), Expr::from).into()),
         }
     }

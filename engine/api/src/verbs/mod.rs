@@ -71,12 +71,13 @@ pub fn find(name: &str) -> Option<&'static Verb> {
     static INDEX: OnceLock<FxHashMap<&str, &Verb>> = OnceLock::new();
     static FOLDED: OnceLock<FxHashMap<String, &Verb>> = OnceLock::new();
     let rows = || all().flat_map(|verb| verb.names.iter().map(move |name| (*name, verb)));
-    let index = INDEX.get_or_init(|| rows().collect());
+    // A list knows its length, so the table is never rehashed.
+    let index = INDEX.get_or_init(|| Vec::from_iter(rows()).into_iter().collect());
     // The exact spelling of a function, such as `Si`, wins over a verb in another case.
     let is_function = || Func::named(name).any(|function| function.names().contains(&name));
     index.get(name).copied().or_else(|| {
         let folded = || FOLDED.get_or_init(|| rows().map(|(name, verb)| (fold(name), verb)).collect());
-        (name.len() > 1).then(|| folded().get(&fold(name)).copied()).flatten().filter(|_| !is_function())
+        (name.len() > 1 && !is_function()).then(|| folded().get(&fold(name)).copied())?
     })
 }
 

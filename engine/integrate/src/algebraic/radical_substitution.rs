@@ -60,7 +60,7 @@ fn whole(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
         .rational(&mul(powers.iter().map(|(base, exponent)| pow(base, centred(exponent * multiple) * degree))))?;
     let rational = fractions.rational(&rational)? * fractions.rational(&(&radical / pow(&root, count)))?;
     let t = integrator.variable(Facts::REAL);
-    let changes = divisors(&power, &rational, degree).into_iter().filter_map(|divisor| {
+    let changes = divisors(&power, &rational, degree).filter_map(|divisor| {
         // With t = r/L and T = t^degree, dx = degree*T/(t*T') dt.
         let inner = &power / divisor.pow(degree);
         let slope = Some(inner.derivative(0)).filter(|slope| !slope.is_zero())?;
@@ -81,8 +81,15 @@ fn whole(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     })
 }
 
-/// Candidates for `L`, from the factors of the radicand and the poles of the integrand.
-fn divisors(power: &RatFun, rational: &RatFun, degree: i64) -> Vec<RatFun> {
+/// Candidates for `L`. The first few nearly always do, so the rest are found only when they are reached.
+fn divisors(power: &RatFun, rational: &RatFun, degree: i64) -> impl Iterator<Item = RatFun> {
+    let x = RatFun::variable(0);
+    let usual = [RatFun::one(), x.clone(), x.pow(2), &x + 1, &x - 1, x.pow(2) + 1, x.pow(2) - 1, x.pow(3), x.recip()];
+    usual.into_iter().chain(std::iter::once_with(move || special_divisors(power, rational, degree)).flatten())
+}
+
+/// From the factors of the radicand and the poles of the integrand.
+fn special_divisors(power: &RatFun, rational: &RatFun, degree: i64) -> Vec<RatFun> {
     let x = RatFun::variable(0);
     let factors =
         |part: &axiom_poly::MPoly| part.to_poly(0).factor().into_iter().map(|(factor, _)| factor).collect::<Vec<_>>();
@@ -92,8 +99,7 @@ fn divisors(power: &RatFun, rational: &RatFun, degree: i64) -> Vec<RatFun> {
         .collect::<Vec<_>>();
     special.dedup();
     special.truncate(8);
-    let mut found =
-        vec![RatFun::one(), x.clone(), x.pow(2), &x + 1, &x - 1, x.pow(2) + 1, x.pow(2) - 1, x.pow(3), x.recip()];
+    let mut found = Vec::new();
     let radicand = power.numerator().to_poly(0);
     if !radicand.is_constant() {
         found.push(&x + radicand.coefficient(radicand.degree() - 1) / radicand.leading() / radicand.degree() as i64);

@@ -3,6 +3,8 @@
 mod matcher;
 mod table;
 
+use std::cell::OnceCell;
+
 use axiom_core::{Expr, Func, formula};
 use rustc_hash::FxHashMap;
 
@@ -31,27 +33,38 @@ pub(crate) enum Guard {
 /// The functions that an expression applies to the variable, and whether it has it in an exponent.
 type Signature = (Vec<Func>, bool);
 
-fn signature(expr: &Expr, x: &Expr) -> Signature {
-    let calls = expr.find_all(|node| node.as_call().is_some() && node.contains(x));
-    let mut functions: Vec<Func> = calls.iter().filter_map(|node| Some(node.as_call()?.0)).collect();
+fn sorted(mut functions: Vec<Func>) -> Vec<Func> {
     functions.sort();
     functions.dedup();
+    functions
+}
+
+fn signature(expr: &Expr, x: &Expr) -> Signature {
+    let calls = expr.find_all(|node| node.as_call().is_some() && node.contains(x));
+    let functions = sorted(calls.iter().filter_map(|node| Some(node.as_call()?.0)).collect());
     (functions, expr.any(&|node| node.as_power().is_some_and(|(_, exponent)| exponent.contains(x))))
+}
+
+impl Rule {
+    /// Read from the text, so that a pattern is parsed only when an integrand may match it.
+    fn signature(&self) -> Signature {
+        let words = || self.matches.split(|character: char| !character.is_ascii_alphabetic());
+        let functions = words().filter(|word| word.len() > 1).filter_map(|word| Func::named(word).next());
+        (sorted(functions.collect()), words().any(|word| word == "exp"))
+    }
 }
 
 pub(crate) fn apply(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     thread_local! {
-        static INDEX: FxHashMap<Signature, Vec<(&'static Rule, Expr)>> = {
+        static INDEX: FxHashMap<Signature, Vec<(&'static Rule, OnceCell<Expr>)>> = {
             let mut index = FxHashMap::<_, Vec<_>>::default();
-            for rule in table::RULES {
-                let pattern = formula(rule.matches, &[]);
-                index.entry(signature(&pattern, &Expr::symbol("x"))).or_default().push((rule, pattern));
-            }
+            table::RULES.iter().for_each(|rule| index.entry(rule.signature()).or_default().push((rule, OnceCell::new())));
             index
         };
     }
     INDEX.with(|index| {
         index.get(&signature(f, x))?.iter().find_map(|(rule, pattern)| {
+            let pattern = pattern.get_or_init(|| formula(rule.matches, &[]));
             let found = matcher::bindings(pattern, f, x)?;
             let bindings: Vec<(&str, &Expr)> =
                 found.iter().map(|(name, value)| (&**name, value)).chain([("x", x)]).collect();
@@ -76,6 +89,13 @@ impl Guard {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_rule_is_indexed_as_its_pattern_is() {
+        for rule in table::RULES {
+            assert_eq!(rule.signature(), signature(&formula(rule.matches, &[]), &Expr::symbol("x")), "{}", rule.name);
+        }
+    }
 
     /// Tries sets of constants until each rule's guards have held a few times.
     #[test]

@@ -16,21 +16,38 @@ use crate::{MPoly, Monomial, Poly, ZPoly};
 impl MPoly {
     /// The signed content, and the primitive irreducible factors with their multiplicities.
     pub fn factor(&self) -> (Number, Vec<(MPoly, u32)>) {
-        let mut factors: Vec<_> = match self.variables()[..] {
-            [only] if self.total_degree() < 64 => {
-                let dense = self.to_univariate(only).expect("there is one variable").factor().1;
-                dense.iter().map(|(factor, times)| (MPoly::from_univariate(factor, only), *times)).collect()
+        let (content, monomial) = (self.content(), self.monomial_content());
+        if self.is_constant() {
+            return (content, Vec::new());
+        }
+        let mut factors: Vec<_> =
+            monomial.powers().map(|(variable, times)| (Self::variable(variable), times)).collect();
+        let rest = self.quo(&Self::term(monomial, content.clone()));
+        match rest.variables()[..] {
+            [] => {}
+            _ if is_plainly_irreducible(&rest) => factors.push((rest, 1)),
+            [only] if rest.total_degree() < 64 => {
+                let dense = rest.to_univariate(only).expect("there is one variable").factor().1;
+                factors.extend(dense.iter().map(|(factor, times)| (MPoly::from_univariate(factor, only), *times)));
             }
-            _ => self
-                .square_free()
-                .into_iter()
-                .flat_map(|(part, times)| split(&part).into_iter().map(move |f| (f, times)))
-                .collect(),
-        };
-
+            _ => {
+                for (part, times) in rest.square_free() {
+                    factors.extend(split(&part).into_iter().map(|factor| (factor, times)));
+                }
+            }
+        }
         factors.sort_by(|a, b| (a.0.total_degree(), &b.0).cmp(&(b.0.total_degree(), &a.0)));
-        (self.content(), factors)
+        (content, factors)
     }
+}
+
+/// For a primitive polynomial that no variable divides. If it is `a*v + b`, a proper factor divides both `a` and `b`,
+/// so there is none when either is a single term.
+fn is_plainly_irreducible(poly: &MPoly) -> bool {
+    poly.degrees().powers().filter(|&(_, degree)| degree == 1).any(|(variable, _)| {
+        let with_variable = poly.terms().iter().filter(|(monomial, _)| monomial.exponent(variable) == 1).count();
+        with_variable == 1 || with_variable + 1 == poly.terms().len()
+    })
 }
 
 type Point = Vec<(usize, i64)>;
@@ -41,6 +58,9 @@ fn split(poly: &MPoly) -> Vec<MPoly> {
     if let [only] = variables[..] {
         let factors = irreducible_factors(&poly.to_univariate(only).expect("there is one variable"));
         return factors.iter().map(|factor| MPoly::from_univariate(factor, only)).collect();
+    }
+    if is_plainly_irreducible(poly) && poly.monomial_content().is_one() {
+        return vec![poly.clone()];
     }
     if let Some(content) = variables.iter().map(|&variable| poly.content_in(variable)).find(|c| !c.is_constant()) {
         return [split(&content), split(&poly.quo(&content))].concat();

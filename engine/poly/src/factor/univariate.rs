@@ -125,8 +125,9 @@ fn by_lifting(poly: &ZPoly) -> Vec<ZPoly> {
     }
     let (_, frobenius, products) = best.expect("a square-free polynomial has good primes");
     let (field, factors) = (frobenius.field(), frobenius.split(products));
-    // Mignotte's bound for a factor times the leading coefficient, and room for the sieve.
-    let bits = poly.norm_bits() + poly.leading().significant_bits() + degree as u32 + 40;
+    // Mignotte's bound for a factor times the leading coefficient, and room for the sieve if there are many subsets.
+    let room = if factors.len() > 6 { 40 } else { 2 };
+    let bits = poly.norm_bits() + poly.leading().significant_bits() + degree as u32 + room;
     let exponent = (f64::from(bits) / (field.p as f64).log2()) as u32 + 2;
     let modulus = Integer::from(field.p).pow(exponent);
     let inverse = poly.leading().clone().invert(&modulus).expect("the prime keeps the degree");

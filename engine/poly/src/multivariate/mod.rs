@@ -185,12 +185,18 @@ impl MPoly {
     /// As a polynomial in `variable`, the constant term first.
     pub fn coefficients(&self, variable: usize) -> Vec<MPoly> {
         let mut dense = vec![Self::zero(); self.dense_length(variable)];
-        self.sparse_coefficients(variable).into_iter().for_each(|(degree, part)| dense[degree as usize] = part);
+        budget::charge(1 + self.0.len() as u64);
+        for (monomial, coefficient) in &self.0 {
+            dense[monomial.exponent(variable) as usize].0.push((monomial.with(variable, 0), coefficient.clone()));
+        }
         dense
     }
 
     pub fn leading_coefficient(&self, variable: usize) -> Self {
-        self.sparse_coefficients(variable).pop_last().map(|(_, leading)| leading).unwrap_or_default()
+        budget::charge(1 + self.0.len() as u64 / 2);
+        let degree = self.degree(variable);
+        let top = self.0.iter().filter(|(monomial, _)| monomial.exponent(variable) == degree);
+        Self(top.map(|(monomial, coefficient)| (monomial.with(variable, 0), coefficient.clone())).collect())
     }
 
     pub fn from_coefficients(coefficients: &[MPoly], variable: usize) -> Self {
@@ -238,14 +244,6 @@ impl MPoly {
                 monomial.powers().flat_map(|(variable, times)| std::iter::repeat_n(point(variable), times as usize));
             total.plus(&factors.fold(F::from_number(coefficient.clone()), |product, factor| product.times(&factor)))
         })
-    }
-
-    /// Gives each variable a new number.
-    pub fn rename(&self, new_number: impl Fn(usize) -> usize) -> Self {
-        Self::from_terms(self.0.iter().map(|(monomial, coefficient)| {
-            let powers = monomial.powers().map(|(variable, exponent)| Monomial::power(new_number(variable), exponent));
-            (powers.fold(Monomial::default(), |product, power| product.times(&power)), coefficient.clone())
-        }))
     }
 
     fn merged(&self, other: &Self, negate: bool) -> Self {

@@ -21,6 +21,16 @@ fn answers_are_those_of_a_textbook() {
 }
 
 #[test]
+fn the_derivative_of_a_product_is_recognised_as_a_whole() {
+    check(&[
+        ("integrate(diff(sqrt(x)*tanh(sin(x)), x), x)", "sqrt(x)*tanh(sin(x))"),
+        ("integrate(diff(sqrt(x)*tanh(sin(x)), x), x, 0, pi/2)", "sqrt(2)*sqrt(pi)*tanh(1)/2"),
+        ("integrate(diff(asin(x^2)*sinh(x)/(x + 1), x) + 2*x, x)", "x^2 + asin(x^2)*sinh(x)/(x + 1)"),
+        ("integrate(sign(x)*cos(x)*exp(x) - sign(x)*sin(x)*exp(x), x, -pi/2, pi/2)", "-2"),
+    ]);
+}
+
+#[test]
 fn arctangents_do_not_jump_where_the_integrand_is_continuous() {
     for (integrand, from, to) in [
         ("1/(2 + cos(x))", 0, 7),

@@ -71,3 +71,9 @@ fn numbers_too_large_to_hold() {
         ("evalf((1 + 10^-25)^(10^25))", "2.718281828"),
     ]);
 }
+
+#[test]
+fn a_last_answer_that_does_not_exist_is_named() {
+    let reply = axiom_api::compute("diff(ans, x)", &Default::default());
+    assert_eq!(reply["warnings"][0], "there is no earlier answer, so `ans` is read as a variable");
+}
