@@ -23,7 +23,7 @@ lalrpop_util::lalrpop_mod!(
 );
 
 pub use error::{Problem, SyntaxError};
-pub use syntax::{Clause, Comparison, Literal, Node, Program, Span, Syntax};
+pub use syntax::{Clause, Comparison, Lists, Literal, Node, Program, Span, Syntax};
 use token::{Bracket, Group, Spanned, Token};
 
 /// What the reader must know about the world outside the text.
@@ -72,5 +72,5 @@ pub fn parse(text: &str, vocabulary: &dyn Vocabulary) -> Result<Program, SyntaxE
         .parse(&builder, located)
         .map_err(|error| SyntaxError::from_parser(error, text))?;
     builder.finish()?;
-    Ok(Program { statements, warnings: reading.warnings })
+    Ok(Program { statements, lists: reading.lists(), warnings: reading.warnings })
 }

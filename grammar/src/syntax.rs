@@ -25,6 +25,20 @@ pub struct Program {
     pub statements: Vec<Node>,
     /// The readings taken where the text had two.
     pub warnings: Vec<String>,
+    pub lists: Lists,
+}
+
+/// What the author of a text expects of arithmetic on lists.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Lists {
+    #[default]
+    Vectors,
+    /// They are still vectors, although Python would join or repeat them.
+    VectorsInPython,
+    /// Operators act on each entry, and a vector meets each row of a matrix.
+    NumPy,
+    /// Operators act on each entry, and a vector meets each column of a matrix.
+    Wolfram,
 }
 
 /// An exact number as it was written.

@@ -94,9 +94,12 @@ fn prepared(f: &Expr, x: &Expr) -> Expr {
     })
 }
 
-/// `exp(v*ln(u))` as `u^v`.
+/// `exp(v*ln(u))` as `u^v`, and `Ei(ln(u))` as `li(u)`.
 fn with_powers_restored(found: &Expr) -> Expr {
     found.rewrite(&mut |node| {
+        if let Some(u) = node.argument_of(Func::Ei).and_then(|logarithm| logarithm.argument_of(Func::Ln)) {
+            return Some(axiom_core::call(Func::Li, [u]));
+        }
         let exponent = node.as_exp().filter(|exponent| exponent.calls(|function| function == Func::Ln))?;
         let as_power = |term: &Expr| {
             let logarithm = term

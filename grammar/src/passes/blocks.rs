@@ -44,7 +44,7 @@ fn is_header(item: &Spanned) -> bool {
 
 pub fn nest(items: Tokens, reading: &mut Reading) -> Outcome {
     let starts = |pair: &[Spanned]| matches!(pair[0].token, Token::Newline | Token::Semicolon) && is_header(&pair[1]);
-    let updates = |pair: &[Spanned]| is_update(&pair[0], &pair[1]);
+    let updates = |pair: &[Spanned]| is_update(&pair[0], &pair[1]) || is_changing_method(&pair[0], &pair[1]);
     if !items.first().is_some_and(is_header) && !items.windows(2).any(|pair| starts(pair) || updates(pair)) {
         return Ok(items);
     }
@@ -57,6 +57,10 @@ fn is_update(operator: &Spanned, equals: &Spanned) -> bool {
     matches!(operator.token, Plus | Minus | Times | Divide | Caret | Infix(_) | Other('%'))
         && equals.token == EQUALS
         && operator.touches(equals)
+}
+
+pub(super) fn is_changing_method(dot: &Spanned, method: &Spanned) -> bool {
+    dot.token == Token::Dot && method.is_word("append add extend sort reverse")
 }
 
 fn lines(items: Tokens, text: &str) -> VecDeque<Line> {
@@ -215,8 +219,12 @@ fn simple(mut items: Tokens) -> Tokens {
         return tree::join([items, updated], Token::Define);
     }
     match &items[..] {
-        [list, dot, method, _] if dot.token == Token::Dot && method.is_word("append add extend sort reverse") => {
-            tree::join([vec![list.clone()], items], Token::Define)
+        [name, indices @ .., dot, method, _]
+            if is_changing_method(dot, method)
+                && name.name().is_some()
+                && indices.iter().all(|index| index.inside(Bracket::Square).is_some()) =>
+        {
+            tree::join([items[..=indices.len()].to_vec(), items], Token::Define)
         }
         _ => items,
     }

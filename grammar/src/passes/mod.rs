@@ -14,6 +14,7 @@ mod plain;
 mod products;
 mod python;
 mod relations;
+mod script_warnings;
 mod spreadsheet;
 mod statements;
 mod suffixes;
@@ -21,6 +22,7 @@ mod survey;
 mod units;
 mod wolfram;
 
+use crate::Lists;
 use crate::Vocabulary;
 use crate::tree::{self, Outcome, Tokens};
 
@@ -29,6 +31,7 @@ pub struct Reading<'a> {
     pub text: &'a str,
     pub vocabulary: &'a dyn Vocabulary,
     pub warnings: Vec<String>,
+    uses_numpy: bool,
     /// Braces group, and short words are products of letters.
     is_latex: bool,
     is_wolfram: bool,
@@ -43,10 +46,21 @@ impl<'a> Reading<'a> {
             text,
             vocabulary,
             warnings: Vec::new(),
+            uses_numpy: false,
             is_latex: false,
             is_wolfram: false,
             is_spreadsheet: false,
             is_python: false,
+        }
+    }
+
+    pub fn lists(&self) -> Lists {
+        match () {
+            _ if self.uses_numpy => Lists::NumPy,
+            // Braces alone are also how people type matrices for other systems.
+            _ if self.is_wolfram && self.text.contains('[') => Lists::Wolfram,
+            _ if self.is_python && !self.text.contains("Matrix") => Lists::VectorsInPython,
+            _ => Lists::Vectors,
         }
     }
 
@@ -69,6 +83,7 @@ const PLAIN: &[Pass] = &[statements::separate, bars::pair, calls::settle, produc
 /// In order. Each pass takes time linear in the number of tokens.
 const DIALECTS: &[Pass] = &[
     latex::unwrap,
+    script_warnings::note,
     blocks::nest,
     statements::separate,
     bars::pair,

@@ -3,15 +3,25 @@
 use super::Reading;
 use super::survey::Uses;
 use crate::tree::{self, Calls, EQUALS, Outcome, Tokens};
-use crate::{Bracket, Spanned, Token};
+use crate::{Bracket, Spanned, SyntaxError, Token};
 
 const MODULES: &str = "sp sym sympy smp np numpy math cmath mp mpmath scipy linalg special itertools functools statistics \
     fractions ntheory stats";
 
 /// Calls whose meaning under a module name differs from that of our verb. The module is part of the name.
 const QUALIFIED: Calls = &[
-    ("np.std", Some(1), "pstdev(_1)"),
-    ("np.var", Some(1), "pvariance(_1)"),
+    ("np.std", Some(1), "pstdev(flatten(_1))"),
+    ("np.var", Some(1), "pvariance(flatten(_1))"),
+    ("np.sum", Some(1), "sum(flatten(_1))"),
+    ("np.prod", Some(1), "prod(flatten(_1))"),
+    ("np.cumsum", Some(1), "cumsum(flatten(_1))"),
+    ("np.mean", Some(1), "mean(flatten(_1))"),
+    ("np.average", Some(1), "mean(flatten(_1))"),
+    ("np.median", Some(1), "median(flatten(_1))"),
+    ("np.max", Some(1), "max(flatten(_1))"),
+    ("np.min", Some(1), "min(flatten(_1))"),
+    ("np.diff", Some(1), "slice(_1, 1, \"\") - slice(_1, \"\", -1)"),
+    ("np.multiply", Some(2), "(_1)*(_2)"),
     ("np.dot", Some(2), "matmul(_0)"),
     ("np.exp", Some(1), "map_entries(_1, k -> exp(k))"),
     ("np.log1p", Some(1), "ln(1 + (_1))"),
@@ -45,8 +55,31 @@ const CALLS: Calls = &[
     ("Ge", Some(2), "(_1) >= (_2)"),
 ];
 
+/// Arrays and matrices are both lists here, so a text cannot mix the two kinds of product.
+fn uses_numpy(items: &[Spanned], uses: &Uses, reading: &Reading) -> Result<bool, SyntaxError> {
+    let is_numpy = |item: &Spanned| {
+        item.name().is_some_and(|name| matches!(name, "np" | "numpy") && !uses.defines(name, reading))
+            && reading.text.get(item.span.end..).is_some_and(|rest| rest.starts_with('.'))
+    };
+    if !tree::any(items, &mut |item| is_numpy(item)) && !reading.text.contains("from numpy") {
+        return Ok(false);
+    }
+    let mut matrix = None;
+    tree::any(items, &mut |item| {
+        matrix = matches!(item.name(), Some("Matrix" | "matrix")).then_some(item.span);
+        matrix.is_some()
+    });
+    match matrix {
+        Some(span) => {
+            Err(SyntaxError::malformed("NumPy's arrays and this matrix multiply differently; use one kind", span))
+        }
+        None => Ok(true),
+    }
+}
+
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let uses = Uses::of(&items);
+    reading.uses_numpy = uses_numpy(&items, &uses, reading)?;
     let mut statements = tree::split(items, &Token::Semicolon);
     let last = statements.pop();
     let mut kept: Vec<Tokens> = statements.into_iter().flat_map(|statement| declaration(statement, reading)).collect();
@@ -86,6 +119,23 @@ fn declaration(statement: Tokens, reading: &mut Reading) -> Vec<Tokens> {
         names.iter().filter(shadows).map(|name| tree::fill("assume(_1, real)", &[vec![name.clone()]], maker.span)),
     );
     assumed
+}
+
+/// The inside of the last item, if that is a list and not an index.
+fn ends_in_literal(items: &[Spanned]) -> Option<&[Spanned]> {
+    let (last, earlier) = items.split_last()?;
+    last.inside(Bracket::Square).filter(|_| !earlier.last().is_some_and(|before| before.token.ends_value()))
+}
+
+fn is_flat(items: &[Spanned]) -> bool {
+    items.iter().all(|item| item.inside(Bracket::Square).is_none() && !matches!(item.token, Token::Data(_)))
+}
+
+/// Whether the operand after a `+` is a list in a Python script, or the list of `L += [k]` anywhere.
+fn is_joined(operand: &Spanned, reading: &Reading) -> bool {
+    let is_list = |item: &Spanned| item.inside(Bracket::Square).is_some();
+    reading.is_python && is_list(operand)
+        || matches!(operand.inside(Bracket::Operand), Some([only]) if is_list(only)) && reading.text.contains("+=")
 }
 
 fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
@@ -132,11 +182,30 @@ fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
                 items.next();
                 continue;
             }
+            // NumPy's methods take all the entries, and its spread is that of a population.
+            (Some(name @ ("sum" | "prod" | "mean" | "max" | "min" | "std" | "var")), Some([]))
+                if is_member && reading.uses_numpy =>
+            {
+                output.insert(output.len() - 1, Spanned::new(Token::Postfix("flatten"), span));
+                match name {
+                    "std" => found = Spanned::named("pstdev", span),
+                    "var" => found = Spanned::named("pvariance", span),
+                    _ => {}
+                }
+            }
             (Some("n"), Some(_)) if is_member => found = Spanned::named("evalf", span),
             (Some("dot"), Some(_)) if is_member => found = Spanned::named("matmul", span),
             (Some(name), None) if is_member && let Some(function) = attribute(name) => {
                 output.pop();
                 found.token = Token::Postfix(function);
+            }
+            (Some(name @ ("Reals" | "Complexes" | "Integers" | "Naturals" | "Rationals" | "Half")), None)
+                if is_member && output.iter().nth_back(1).is_some_and(|owner| owner.name() == Some("S")) =>
+            {
+                output.truncate(output.len() - 2);
+                if name == "Half" {
+                    found = operand("1/2");
+                }
             }
             (Some("E" | "e"), None) if module.is_some() => found = operand("exp(1)"),
             (Some("I"), None) if module.is_some() => found = operand("complex(0, 1)"),
@@ -144,6 +213,7 @@ fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
             _ => {}
         }
         let before = output.last().map(|last| &last.token);
+        let has_python_lists = reading.is_python && !reading.uses_numpy;
         match &found.token {
             Token::Other('_') if matches!(before, None | Some(Token::For | Token::Comma)) => {
                 found = Spanned::named("_", span)
@@ -168,15 +238,19 @@ fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
                 found = tree::call("slice", bounds, span);
                 output.push(Spanned::new(Token::Dot, span));
             }
-            // `[0] * n` repeats an item, where our lists would scale it.
+            // `[0] * n` repeats and `L + [k]` joins, where our lists would be vectors.
             Token::Times
-                if reading.is_python
-                    && output
-                        .last()
-                        .and_then(|last| last.inside(Bracket::Square))
-                        .is_some_and(|inside| inside.len() == 1 && !matches!(inside[0].token, Token::Data(_))) =>
+                if has_python_lists
+                    && ends_in_literal(&output)
+                        .is_some_and(|inside| is_flat(inside) || inside.len() == 1 && inside[0].group().is_some()) =>
             {
                 found.token = Token::Infix("repeat_list")
+            }
+            Token::Plus
+                if has_python_lists && ends_in_literal(&output).is_some()
+                    || !reading.uses_numpy && items.peek().is_some_and(|next| is_joined(next, reading)) =>
+            {
+                found.token = Token::Infix("concat")
             }
             _ => {}
         }

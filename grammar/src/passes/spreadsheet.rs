@@ -33,6 +33,7 @@ const CALLS: Calls = &[
     ("VAR.S", None, "var(_0)"),
     ("VAR.P", None, "pvariance(_0)"),
     ("VARP", None, "pvariance(_0)"),
+    ("SKEW", None, "invoke(v -> skewness(v)*sqrt(len(v)*(len(v) - 1))/(len(v) - 2), flatten([_0]))"),
     ("CORREL", Some(2), "correlation(_0)"),
     ("PERCENTILE", Some(2), "quantile(_0)"),
     ("SLOPE", Some(2), "diff(linear_regression(_2, _1))"),
@@ -60,6 +61,21 @@ const CALLS: Calls = &[
     ("MMULT", Some(2), "matmul(_0)"),
 ];
 
+/// Refuses the two forms of a power that a spreadsheet groups otherwise.
+fn check_powers(items: &[Spanned]) -> Outcome<()> {
+    for (at, run) in items.windows(3).enumerate().filter(|(_, run)| run[2].token == Token::Caret) {
+        let complaint = match run[0].token {
+            Token::Minus if at == 0 || !items[at - 1].token.ends_value() => {
+                "a spreadsheet reads -a^b as (-a)^b, and mathematics as -(a^b)"
+            }
+            Token::Caret => "a spreadsheet reads a^b^c as (a^b)^c, and mathematics as a^(b^c)",
+            _ => continue,
+        };
+        return Err(SyntaxError::ambiguous(complaint, tree::span_of(run)));
+    }
+    Ok(())
+}
+
 pub fn rewrite(mut items: Tokens, reading: &mut Reading) -> Outcome {
     let is_formula = items.len() > 1 && items[0].token == EQUALS;
     let is_shouted = |item: &Spanned| {
@@ -71,16 +87,11 @@ pub fn rewrite(mut items: Tokens, reading: &mut Reading) -> Outcome {
     if is_formula {
         reading.is_spreadsheet = true;
         items.remove(0);
-        let negates_power =
-            |run: &[Spanned]| run[0].token == Token::Minus && run.get(2).is_some_and(|item| item.token == Token::Caret);
-        if negates_power(&items) {
-            return Err(SyntaxError::ambiguous(
-                "a spreadsheet reads -a^b as (-a)^b, and mathematics as -(a^b)",
-                tree::span_of(&items[..3]),
-            ));
-        }
     }
     tree::inside_out(items, &mut |items, _| {
+        if is_formula {
+            check_powers(&items)?;
+        }
         let mut output = Tokens::with_capacity(items.len());
         for mut found in items {
             if let Token::Group(group) = &mut found.token

@@ -95,6 +95,8 @@ const CALLS: Calls = &[
     ("Permutations", Some(1), "unique(permutations(_1))"),
     ("Tuples", Some(2), "product(_1, repeat = _2)"),
     ("Nest", Some(3), "iterate(_0)"),
+    ("Kurtosis", Some(1), "kurtosis(_1) + 3"),
+    ("Norm", Some(1), "norm(_1, 2)"),
     ("Variance", Some(1), "sample_variance(_1)"),
     ("Covariance", Some(2), "cov(_0)"),
     ("StandardDeviation", Some(1), "std(_1)"),
@@ -116,6 +118,9 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
         return Ok(items);
     }
     reading.is_wolfram = true;
+    if reading.text.contains("Quantile[{") {
+        reading.warn("the quantile of a list interpolates between its items, where Wolfram's would pick one");
+    }
     tree::inside_out(items, &mut |items, _| {
         let items = brackets(items)?;
         tree::each_part(items, Token::Semicolon, |statement| {

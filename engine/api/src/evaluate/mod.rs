@@ -4,6 +4,7 @@ pub mod arithmetic;
 mod calls;
 pub mod conditions;
 pub mod corners;
+mod entrywise;
 mod factorials;
 pub mod loops;
 mod machine;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 
 use axiom_algebra::{Domain, checked_call, decide};
 use axiom_core::{Error, Expr, Func, Number, Result, budget, notes};
-use axiom_grammar::{Comparison, Node, Syntax};
+use axiom_grammar::{Comparison, Lists, Node, Syntax};
 use rustc_hash::FxHashMap;
 
 pub use scope::Scope;
@@ -39,6 +40,7 @@ pub struct Evaluator<'a> {
     /// Whether a call to an unknown name is an unknown function, as in a differential equation.
     pub allows_unknown_functions: bool,
     pub read_decimals: bool,
+    pub lists: Lists,
     /// Whether a name gave a value that holds `i`, which `abs` and the like may have removed since.
     pub read_imaginary: bool,
     /// Functions that are tried in a differential equation: the name, its variable and the formula.
@@ -60,6 +62,7 @@ impl<'a> Evaluator<'a> {
             domain: Domain::default(),
             allows_unknown_functions: false,
             read_decimals: false,
+            lists: Lists::Vectors,
             read_imaginary: false,
             trials: Vec::new(),
             signal: None,
@@ -114,7 +117,10 @@ impl<'a> Evaluator<'a> {
             }
             Syntax::Text(text) => text.as_str().into(),
             Syntax::Sum(terms) => self.sum(terms)?,
-            Syntax::Product(factors) => arithmetic::product(self.values(factors)?)?,
+            Syntax::Product(factors) => {
+                let factors = self.values(factors)?;
+                self.joined(factors, arithmetic::product)?
+            }
             Syntax::Negate(inner) => arithmetic::negate(self.value(inner)?)?,
             Syntax::Reciprocal(inner) => {
                 let divisor = self.value(inner)?;
@@ -122,7 +128,7 @@ impl<'a> Evaluator<'a> {
                     Value::Expr(expr) if let Some(number) = expr.as_number().filter(|number| !number.is_zero()) => {
                         number.recip().into()
                     }
-                    _ => self.power(&divisor, &Value::from(-1))?,
+                    _ => self.raised(&divisor, &Value::from(-1))?,
                 }
             }
             Syntax::Power(base, exponent) => self.raise(base, exponent)?,
@@ -182,7 +188,7 @@ impl<'a> Evaluator<'a> {
                 }
             };
         }
-        arithmetic::sum(values)
+        self.joined(values, arithmetic::sum)
     }
 
     fn raise(&mut self, base: &Node, exponent: &Node) -> Result<Value> {
@@ -197,7 +203,7 @@ impl<'a> Evaluator<'a> {
             return self.call_verb("transpose", vec![value]);
         }
         let exponent = self.value(exponent)?;
-        self.power(&value, &exponent)
+        self.raised(&value, &exponent)
     }
 
     /// A chain of relations. Those between constants are decided where they can be.

@@ -129,6 +129,7 @@ impl Evaluator<'_> {
     }
 
     pub fn run(&mut self, program: &Program) -> Result<Answer> {
+        self.lists = program.lists;
         let (last, earlier) = program.statements.split_last().expect("a program is not empty");
         let mut system = self.prepare_before(earlier, Some(last), false)?;
         let mut interpreted: Vec<String> =

@@ -1,5 +1,7 @@
 //! A verb's view of its arguments. They are evaluated only when asked for, so a verb can bind its variable first.
 
+use std::cell::Cell;
+
 use axiom_core::{Error, Expr, Number, Result};
 use axiom_grammar::{Node, Span, Syntax};
 use rug::Integer;
@@ -20,6 +22,8 @@ pub struct Call<'call, 'request> {
     keywords: Vec<(&'call str, &'call Node)>,
     verb: &'static Verb,
     binds_variable: bool,
+    /// A positional argument whose place a keyword took, so that nothing read it.
+    displaced: Cell<Option<&'call Node>>,
 }
 
 /// The keywords of `{"key": value, …}`.
@@ -74,7 +78,17 @@ impl<'call, 'request> Call<'call, 'request> {
         if !accepted {
             return Err(Error::bad_argument(format!("{} does not take {} arguments", verb.name(), arguments.len())));
         }
-        Ok(Self { evaluator, name, arguments, span, holes: Vec::new(), keywords, verb, binds_variable: false })
+        Ok(Self {
+            evaluator,
+            name,
+            arguments,
+            span,
+            holes: Vec::new(),
+            keywords,
+            verb,
+            binds_variable: false,
+            displaced: Cell::new(None),
+        })
     }
 
     /// The domain of the arguments says nothing about a result in which their variable is bound or changed.
@@ -82,6 +96,9 @@ impl<'call, 'request> Call<'call, 'request> {
         let domain = &self.evaluator.domain;
         let before = (domain.defined.len(), domain.real.len(), domain.always_real.len());
         let value = (self.verb.run)(&mut self)?;
+        if let Some(node) = self.displaced.get() {
+            return Err(Error::bad_argument(format!("{} has no place for {node}", self.verb.name())).at(node.span));
+        }
         if self.binds_variable {
             self.evaluator.domain.defined.truncate(before.0);
             self.evaluator.domain.real.truncate(before.1);
@@ -149,7 +166,10 @@ impl<'call, 'request> Call<'call, 'request> {
 
     /// An argument that is given by one of its keywords, which spaces separate, or else by position.
     pub fn given(&self, keywords: &str, index: usize) -> Option<&'call Node> {
-        keywords.split(' ').find_map(|name| self.keyword(name)).or(self.arguments.get(index).copied())
+        let (named, placed) =
+            (keywords.split(' ').find_map(|name| self.keyword(name)), self.arguments.get(index).copied());
+        self.displaced.set(named.and(placed).or(self.displaced.get()));
+        named.or(placed)
     }
 
     /// The value of an argument as [`Call::given`] finds it.

@@ -16,8 +16,8 @@ mod programs;
 
 use std::sync::OnceLock;
 
-use axiom_core::{Code, Func, Result};
-use axiom_grammar::{Node, Span};
+use axiom_core::{Code, Error, Func, Result};
+use axiom_grammar::{Node, Span, Syntax};
 use rustc_hash::FxHashMap;
 
 pub use call::Call;
@@ -117,12 +117,22 @@ impl Verb {
     }
 }
 
-/// Calls whose name alone does not say which verb is meant: Python's `int`, `solve` over the integers, and a
-/// distribution with keywords.
+/// Calls whose name alone does not say which verb is meant: Python's `int`, `solve` over a set of numbers,
+/// `simplify` under a condition, and a distribution with keywords.
 pub fn intercept(evaluator: &mut Evaluator, name: &str, arguments: &[Node]) -> Result<Option<Value>> {
     match name {
         "int" => programs::whole_number(evaluator, arguments),
-        _ if name.eq_ignore_ascii_case("solve") => discrete::solve_in_integers(evaluator, arguments),
+        "csolve" => algebra::solve_restricted(evaluator, name, arguments),
+        "simplify" if let [subject, condition @ Node { syntax: Syntax::Compare(..), span, .. }] = arguments => {
+            let call = |name: &str, arguments: Vec<Node>| Node::new(Syntax::Call(name.into(), arguments), *span);
+            evaluator.report(&call("assuming", vec![condition.clone(), call(name, vec![subject.clone()])])).map(Some)
+        }
+        _ if name.eq_ignore_ascii_case("solve") || name == "solveset" => {
+            match algebra::solve_restricted(evaluator, "solve", arguments)? {
+                None => discrete::solve_in_integers(evaluator, arguments),
+                solved => Ok(solved),
+            }
+        }
         _ => applied::keyword_distribution(evaluator, name, arguments),
     }
 }
@@ -136,6 +146,15 @@ pub fn run(
     span: Span,
 ) -> Result<Value> {
     let outcome = evaluator.scoped(|evaluator| Call::new(verb, evaluator, name, arguments, span)?.run());
+    // An unknown keyword is read as an equation, and the complaint about that would not help.
+    let is_keyword =
+        |node: &&Node| node.as_equation().is_some_and(|(key, _)| key.name().is_some_and(|key| key.len() > 2));
+    let outcome = outcome.map_err(|error| match arguments.iter().skip(1).find(is_keyword) {
+        Some(keyword) if error.code == Code::BadArgument && error.message.contains("a condition") => {
+            Error::bad_argument(format!("{} has no place for {keyword}", verb.name())).at(keyword.span)
+        }
+        _ => error,
+    });
     outcome.map_err(|error| match error.code {
         Code::BadArgument if error.hint.is_none() => {
             error.with_hint(format!("use {}, as in {}", verb.usage(), verb.example.0))

@@ -42,6 +42,7 @@ struct Judge<'call, 'request> {
 }
 
 pub(crate) fn run(program: &Program, method: Method, evaluator: &mut Evaluator) -> Result<Verdict> {
+    evaluator.lists = program.lists;
     let (last, earlier) = program.statements.split_last().expect("a program is not empty");
     let mut lines: Vec<Node> = evaluator.prepare_before(earlier, Some(last), true)?;
     lines.push(last.clone());

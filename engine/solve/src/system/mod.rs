@@ -57,6 +57,16 @@ pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<V
         candidates = candidates.into_iter().flat_map(pinned).collect();
     }
     let mut solutions = sift(candidates, &plain, &guarded, over == Over::Reals)?;
+    for (place, unknown) in unknowns.iter().enumerate().filter(|(_, unknown)| unknown.is_integer()) {
+        let is_whole = |value: &Expr| {
+            let floor = || axiom_algebra::checked_call(Func::Floor, std::slice::from_ref(value)).ok();
+            value.is_constant().then(|| is_zero(&(value - floor()?)))?
+        };
+        solutions.retain(|solution| is_whole(&solution[place]) != Some(false));
+        if solutions.iter().any(|solution| is_whole(&solution[place]).is_none()) {
+            axiom_core::notes::condition(format!("only where {unknown} is an integer"));
+        }
+    }
     // A branch may find a special case of a solution with free unknowns.
     let covers = |general: &Vec<Expr>, special: &Vec<Expr>| {
         let values: Assignment = plain.iter().cloned().zip(special.iter().cloned()).collect();

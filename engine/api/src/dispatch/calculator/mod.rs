@@ -37,7 +37,8 @@ fn answer(arguments: &Arguments, settings: &Settings, build: fn(&mut Builder) ->
     }
     let envelope = guarded(&options, || {
         let mut builder = Builder::new(Session::new().evaluator(&options), arguments)?;
-        let program = Program { statements: vec![build(&mut builder)?], warnings: Vec::new() };
+        let program =
+            Program { statements: vec![build(&mut builder)?], warnings: Vec::new(), lists: Default::default() };
         let mut evaluator = builder.finish()?;
         envelope::success(&evaluator.run(&program)?, &evaluator)
     });

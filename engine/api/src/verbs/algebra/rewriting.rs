@@ -1,8 +1,9 @@
 //! Verbs that give an expression another form. Each acts on every entry of a list and on both sides of a relation.
 
-use axiom_algebra::{self as algebra, Ring, complex_factor, expand_angles, linearize, lower_squares, normal};
+use axiom_algebra::{self as algebra, Ring, expand_angles, linearize, lower_squares, normal};
 use axiom_core::{Error, Expr, Func, Kind, Result, add, coefficients, cos, expand, mul, notes, pow, sin, sqrt};
 
+use super::factoring::factor;
 use crate::value::Value;
 use crate::verbs::{Call, Verb};
 
@@ -23,8 +24,8 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["factor"],
-        parameters: "e, x?",
-        summary: "Irreducible factors over the rationals; over the complex numbers when the domain is complex",
+        parameters: "e, x?, modulus=",
+        summary: "Irreducible factors over the rationals, or modulo a prime; over the complex numbers when the domain is complex",
         example: ("factor(x^3 - 1)", "(x - 1)*(x^2 + x + 1)"),
         run: factor,
     },
@@ -156,7 +157,7 @@ pub const VERBS: &[Verb] = &[
     },
 ];
 
-fn on_sides(expr: &Expr, change: &impl Fn(&Expr) -> Result<Expr>) -> Result<Expr> {
+pub(super) fn on_sides(expr: &Expr, change: &impl Fn(&Expr) -> Result<Expr>) -> Result<Expr> {
     if !expr.is_condition() {
         return change(expr)?.defined();
     }
@@ -199,29 +200,8 @@ fn term_bound(expr: &Expr) -> f64 {
     expr.children().iter().map(term_bound).fold(own.unwrap_or(1.0), f64::max)
 }
 
-fn is_complex(call: &Call) -> bool {
+pub(super) fn is_complex(call: &Call) -> bool {
     call.name.starts_with(['c', 'C']) || call.evaluator.options.domain == crate::Domain::Complex
-}
-
-fn factor(call: &mut Call) -> Result<Value> {
-    let value = call.value(0)?;
-    if value
-        .scalar()
-        .is_ok_and(|number| number.as_number().is_some_and(|number| number.is_integer() && number.abs() > 1))
-    {
-        return call.evaluator.call_verb("ifactor", vec![value]);
-    }
-    let is_complex = is_complex(call);
-    value.try_map(&mut |expr| {
-        on_sides(expr, &|side| {
-            let factored = if is_complex { complex_factor(side)? } else { algebra::factor(side) };
-            if !algebra::agree_at_samples(side, &factored) {
-                return Err(Error::unsolved("the factors failed their check"));
-            }
-            notes::checked("the product of the factors agrees with the input at sample points");
-            Ok(factored)
-        })
-    })
 }
 
 fn not_rational(expr: &Expr, x: &Expr) -> Error {

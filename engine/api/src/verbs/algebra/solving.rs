@@ -7,6 +7,7 @@ use axiom_solve::{RealSet, Span, family_index, root_near, solve_complex, solve_r
 
 use super::matrices::{as_matrix, vector};
 use super::polynomials::as_difference;
+use super::restrictions::numbers_named;
 use crate::value::{Report, Value};
 use crate::verbs::{Call, Verb};
 
@@ -75,8 +76,14 @@ struct Problem {
 
 impl Problem {
     fn read(call: &mut Call, unknowns: &[&Node]) -> Result<Self> {
-        let named = unknowns.iter().map(|node| call.declare_all(node)).collect::<Result<Vec<_>>>()?.concat();
         let subject = call.node(0)?;
+        let is_set = |node: &&&Node| {
+            node.name().is_some_and(|name| name.len() > 1) && numbers_named(node, subject, call.evaluator).is_some()
+        };
+        if let Some(set) = unknowns.iter().find(is_set) {
+            return Err(Error::bad_argument(format!("{set} can only be the last argument of solve")).at(set.span));
+        }
+        let named = unknowns.iter().map(|node| call.declare_all(node)).collect::<Result<Vec<_>>>()?.concat();
         call.evaluator.read_imaginary = false;
         let (value, domain) = call.evaluator.with_domain(|evaluator| evaluator.value(subject))?;
         let condition = conjunction(&value)?;
@@ -175,11 +182,7 @@ fn solution_set(solutions: Vec<Value>, problem: &Problem) -> Value {
 }
 
 fn solve(call: &mut Call) -> Result<Value> {
-    let is_field = |node: &&Node| matches!(node.name(), Some("Reals" | "Complexes"));
-    let (fields, unknowns): (Vec<&Node>, Vec<&Node>) = call.arguments[1..].iter().copied().partition(is_field);
-    if fields.iter().any(|field| field.name() == Some("Complexes")) {
-        call.name = "csolve";
-    }
+    let unknowns = call.arguments[1..].to_vec();
     let problem = Problem::read(call, &unknowns)?;
     let x = &problem.unknowns[0];
     if problem.is_system {

@@ -126,6 +126,10 @@ fn over_ranges(call: &mut Call, integrand: Option<Integrand>) -> Result<Value> {
         .rev()
         .map(|(variable, bounds)| (variable.unwrap_or_else(|| first.clone()), bounds))
         .collect();
+    let is_stray = |x: &Expr| x.to_string().len() > 1 && !subject.symbols().contains(x);
+    if let Some((stray, _)) = ranges[1..].iter().find(|(x, bounds)| bounds.is_none() && is_stray(x)) {
+        notes::warn(format!("{stray} is read as a variable of integration, not as an option"));
+    }
     let subject = match integrand {
         Some(integrand) => integrand(subject, &first)?,
         None => subject,

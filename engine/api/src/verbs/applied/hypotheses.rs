@@ -30,7 +30,7 @@ pub const VERBS: &[Verb] = &[
     verb(
         &["two_sample_t", "welch_t", "ttest_ind"],
         "sample1?, sample2?, sample1=, sample2=, mu0=, equal_var=, alternative=, alpha=, significance=",
-        "Welch's test of two means; equal_var=true pools the variances",
+        "Welch's test of two means; equal_var=true pools the variances, as ttest_ind does by default",
         ("two_sample_t([1, 3], [0, 4], equal_var=true)", "t = 0, df = 2, p = 1: do not reject at 0.05"),
         two_sample,
     ),
@@ -200,7 +200,9 @@ fn one_sample(call: &mut Call) -> Result<Value> {
 
 fn two_sample(call: &mut Call) -> Result<Value> {
     let (first, second) = (call.sample(FIRST, 0)?, call.sample(SECOND, 1)?);
-    question(call, 2)?.two_sample(&first, &second, call.flag("equal_var", false)?).and_then(|test| report(call, test))
+    // SciPy's function pools the variances unless it is told not to.
+    let is_pooled = call.flag("equal_var", call.name == "ttest_ind")?;
+    question(call, 2)?.two_sample(&first, &second, is_pooled).and_then(|test| report(call, test))
 }
 
 fn paired(call: &mut Call) -> Result<Value> {

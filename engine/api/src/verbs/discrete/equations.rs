@@ -86,7 +86,15 @@ pub fn as_congruence(equation: &Node) -> Option<Node> {
 
 /// `solve` of a congruence, or for unknowns that are all assumed to be integers.
 pub fn solve_in_integers(evaluator: &mut Evaluator, arguments: &[Node]) -> Result<Option<Value>> {
-    let Some(first) = arguments.first().filter(|_| arguments.len() <= 2) else { return Ok(None) };
+    let first = match arguments {
+        [] => return Ok(None),
+        [first] | [first, _] => first,
+        [first, unknowns @ ..] => {
+            let listed = Node::new(Syntax::List(unknowns.to_vec()), unknowns[0].span);
+            let are_names = unknowns.iter().all(|unknown| unknown.name().is_some());
+            return if are_names { solve_in_integers(evaluator, &[first.clone(), listed]) } else { Ok(None) };
+        }
+    };
     let is_modular = |part: &&Node| {
         part.arguments_of("congruent").is_some()
             || part

@@ -89,3 +89,31 @@ fn matrices_are_exact() {
         ("svd([[1, 2, 3], [4, 5, 6], [7, 8, 10]])[1]", "[17.41250517, 0.8751613501, 0.1968665211]"),
     ]);
 }
+
+#[test]
+fn a_set_after_the_unknowns_is_not_one_of_them() {
+    check(&[
+        ("solve(x^2 = -4, x, complex)", "{-2*i, 2*i}"),
+        ("solveset(x**2 + 4, x, domain=S.Complexes)", "{-2*i, 2*i}"),
+        ("solve(x^2 = 2, x, Integers)", "{}"),
+        ("solve(x^2 - y^2 = 45, x, y, naturals)", "{[7, 2], [9, 6], [23, 22]}"),
+        ("solve(x^2 = 4, x, x > 0)", "{2}"),
+        ("solve(sin(x) = 0, x = 0..2*pi)", "{0, pi, 2*pi}"),
+        ("solve(x^2 = 2, x, Rationals)", "!bad_argument"),
+        ("a := P + Q = 5; b := P - Q = 1; solve([a, b], P, Q)", "{[3, 2]}"),
+        ("assume(n, integer); solve([2*n = 3, x = n], [n, x])", "{}"),
+    ]);
+}
+
+#[test]
+fn an_option_is_followed_or_refused() {
+    check(&[
+        ("factor(x^2 + 1, complex)", "(x + i)*(x - i)"),
+        ("factor(3*x^4 + 3, modulus=5)", "3*(x^2 + 2)*(x^2 + 3)"),
+        ("Factor[x^2 + 1, Modulus -> 2]", "(x + 1)^2"),
+        ("factor(x^2 + 1, modulus=4)", "!bad_argument"),
+        ("factor(x^2 + 1, gaussian=True)", "!bad_argument"),
+        ("simplify(sqrt(x^2), x < 0)", "-x"),
+        ("z_test([6, 8], 5, sigma=2, tail=\"less\")", "!bad_argument"),
+    ]);
+}

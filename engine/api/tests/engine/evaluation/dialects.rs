@@ -105,3 +105,18 @@ fn long_chains_of_prefixes_and_suffixes_are_refused() {
         assert!(matches!(reply["error"]["code"].as_str(), Some("limit" | "syntax")), "{piece}: {}", reply["display"]);
     }
 }
+
+#[test]
+fn a_borrowed_name_keeps_the_convention_of_its_system() {
+    check(&[
+        ("Det[{{1, 2}, {3, 4}}^2]", "-20"),
+        ("Total[{{1, 2}, {3, 4}}*{10, 100}]", "[310, 420]"),
+        ("Norm[{{3, 0}, {0, 4}}]", "4"),
+        ("Norm[{3, 4}]", "5"),
+        ("Kurtosis[{1, 2, 9, 4}]", "2"),
+        ("=SKEW(1, 2, 9)", "1.630059162"),
+        ("=2^3^2", "!ambiguous"),
+        ("=EXP(-1^2)", "!ambiguous"),
+        ("=5-2^2", "1"),
+    ]);
+}

@@ -77,3 +77,41 @@ fn a_last_answer_that_does_not_exist_is_named() {
     let reply = axiom_api::compute("diff(ans, x)", &Default::default());
     assert_eq!(reply["warnings"][0], "there is no earlier answer, so `ans` is read as a variable");
 }
+
+#[test]
+fn numpy_acts_on_each_entry() {
+    check(&[
+        ("np.array([1, 2])*np.array([3, 4])", "[3, 8]"),
+        ("from numpy import array; array([[1, 2], [3, 4]])**2", "[[1, 4], [9, 16]]"),
+        ("A = np.array([[1, 2], [3, 4]]); A @ A", "[[7, 10], [15, 22]]"),
+        ("np.array([[1, 2], [3, 4]]) + np.array([10, 20]) - 1", "[[10, 21], [12, 23]]"),
+        ("A = np.array([[1, 2], [3, 4]]); [A.sum(), np.max(A), A.var()]", "[10, 4, 5/4]"),
+        ("np.diff([1, 4, 9])", "[3, 5]"),
+        ("stats.ttest_ind([1, 2, 3], [2, 3, 9])", "t = -1.179535649, df = 4, p = 0.3035476906: do not reject at 0.05"),
+    ]);
+}
+
+#[test]
+fn python_lists_grow() {
+    check(&[
+        ("L = [1]; L.append(2); L", "[1, 2]"),
+        ("L = [1]; L += [2]; L", "[1, 2]"),
+        ("L = [1]\nfor k in range(2):\n    L = [k] + L + [L[0]*2]\nL", "[1, 0, 1, 2, 0]"),
+        ("import math; [1, 2]*2", "[1, 2, 1, 2]"),
+        ("M = [[1], [2]]; M[1].append(7); M", "[[1], [2, 7]]"),
+        ("[1, 2] + [3, 4]", "[4, 6]"),
+    ]);
+}
+
+#[test]
+fn python_that_means_something_else_here_is_named() {
+    for (script, warning) in [
+        ("L = [1]; M = L; M.append(2); L", "lists are copied"),
+        ("M = [[1]]\nfor row in M:\n    row[0] = 7\nM", "lists are copied"),
+        ("import math; L = [1]; L + L", "lists as vectors"),
+        ("import math; 2**3 ^ 1", "bitxor"),
+    ] {
+        let reply = axiom_api::compute(script, &Default::default());
+        assert!(reply["warnings"].to_string().contains(warning), "{script} gave {reply}");
+    }
+}
