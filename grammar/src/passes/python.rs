@@ -3,7 +3,7 @@
 use super::Reading;
 use super::survey::Uses;
 use crate::tree::{self, Calls, EQUALS, Outcome, Tokens};
-use crate::{Bracket, Spanned, SyntaxError, Token};
+use crate::{Bracket, Span, Spanned, SyntaxError, Token};
 
 const MODULES: &str = "sp sym sympy smp np numpy math cmath mp mpmath scipy linalg special itertools functools statistics \
     fractions ntheory stats";
@@ -21,6 +21,9 @@ const QUALIFIED: Calls = &[
     ("np.max", Some(1), "max(flatten(_1))"),
     ("np.min", Some(1), "min(flatten(_1))"),
     ("np.diff", Some(1), "slice(_1, 1, \"\") - slice(_1, \"\", -1)"),
+    ("np.zeros", Some(1), "repeat_list([0], _1)"),
+    ("np.ones", Some(1), "repeat_list([1], _1)"),
+    ("np.outer", Some(2), "map(_1, entry -> entry*(_2))"),
     ("np.multiply", Some(2), "(_1)*(_2)"),
     ("np.dot", Some(2), "matmul(_0)"),
     ("np.exp", Some(1), "map_entries(_1, k -> exp(k))"),
@@ -192,6 +195,13 @@ fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
                     "var" => found = Spanned::named("pvariance", span),
                     _ => {}
                 }
+            }
+            // Without a power, our `coeff` lists them all.
+            (Some("coeff"), Some(arguments)) if is_member && tree::commas(arguments) == 0 => {
+                let with_power = tree::fill("_1, 1", &[arguments.to_vec()], whole);
+                items.next();
+                output.push(found);
+                found = tree::group(Bracket::Round, with_power, Span::new(span.end, whole.end));
             }
             (Some("n"), Some(_)) if is_member => found = Spanned::named("evalf", span),
             (Some("dot"), Some(_)) if is_member => found = Spanned::named("matmul", span),

@@ -35,7 +35,7 @@ fn broadcast(left: &Value, right: &Value, lists: Lists, operator: Operator) -> R
 }
 
 impl Evaluator<'_> {
-    fn has_arrays(&self) -> bool {
+    pub(super) fn has_arrays(&self) -> bool {
         matches!(self.lists, Lists::NumPy | Lists::Wolfram)
     }
 

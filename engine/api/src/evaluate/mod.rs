@@ -117,10 +117,7 @@ impl<'a> Evaluator<'a> {
             }
             Syntax::Text(text) => text.as_str().into(),
             Syntax::Sum(terms) => self.sum(terms)?,
-            Syntax::Product(factors) => {
-                let factors = self.values(factors)?;
-                self.joined(factors, arithmetic::product)?
-            }
+            Syntax::Product(factors) => self.product(factors)?,
             Syntax::Negate(inner) => arithmetic::negate(self.value(inner)?)?,
             Syntax::Reciprocal(inner) => {
                 let divisor = self.value(inner)?;
@@ -204,6 +201,23 @@ impl<'a> Evaluator<'a> {
         }
         let exponent = self.value(exponent)?;
         self.raised(&value, &exponent)
+    }
+
+    fn product(&mut self, factors: &[Node]) -> Result<Value> {
+        let mut values = self.values(factors)?;
+        let is_transposed = |at: usize| factors[at].arguments_of("transpose").is_some();
+        for at in (1..factors.len()).filter(|&at| is_transposed(at) && !is_transposed(at - 1) && !self.has_arrays()) {
+            if let (Value::List(_), Ok(column), Ok(row)) =
+                (&values[at - 1], values[at - 1].scalars(), values[at].scalars())
+            {
+                notes::warn(
+                    "a flat list is a column, so u*transpose(v) is the outer product; the other one is dot(u, v)",
+                );
+                values[at - 1] = Value::list(column.into_iter().map(|entry| Value::list([entry])));
+                values[at] = Value::list([Value::list(row)]);
+            }
+        }
+        self.joined(values, arithmetic::product)
     }
 
     /// A chain of relations. Those between constants are decided where they can be.

@@ -37,7 +37,13 @@ pub const VERBS: &[Verb] = &[
         parameters: "f, x?",
         summary: "The real zeros, as a list",
         example: ("zeros(x^2 - 4, x)", "[-2, 2]"),
-        run: |call| Ok(solve(call)?.items()?.to_vec().into()),
+        run: |call| {
+            if call.arguments.iter().all(|node| matches!(node.syntax, Syntax::Number(_))) {
+                return Err(Error::bad_argument("zeros finds the roots of a function")
+                    .with_hint("a list of zeros is repeat_list([0], n)"));
+            }
+            Ok(solve(call)?.items()?.to_vec().into())
+        },
     },
     Verb {
         names: &["linsolve", "LinearSolve"],
