@@ -138,7 +138,8 @@ fn is_flat(items: &[Spanned]) -> bool {
 fn is_joined(operand: &Spanned, reading: &Reading) -> bool {
     let is_list = |item: &Spanned| item.inside(Bracket::Square).is_some();
     reading.is_python && is_list(operand)
-        || matches!(operand.inside(Bracket::Operand), Some([only]) if is_list(only)) && reading.text.contains("+=")
+        || matches!(operand.inside(Bracket::Operand), Some([only]) if is_list(only))
+            && reading.text.get(..operand.span.start).is_some_and(|before| before.trim_end().ends_with("+="))
 }
 
 fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
