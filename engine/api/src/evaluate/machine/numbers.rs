@@ -13,6 +13,8 @@ pub enum Operand {
     Constant(i64),
     Slot(usize),
     Code(Code),
+    /// Code plus a constant, then modulo a constant. These steps are folded into their user too.
+    Adjusted(Code, i64, Option<i64>),
 }
 
 impl Operand {
@@ -33,7 +35,28 @@ impl Operand {
                 Box::new(move |frame| Some(frame.numbers[slot]).filter(|number| *number != UNSET).and_then(&change))
             }
             Operand::Code(code) => Box::new(move |frame| change(code(frame)?)),
+            Operand::Adjusted(code, offset, modulus) => Box::new(move |frame| {
+                let sum = code(frame)?.checked_add(offset)?;
+                change(modulus.map_or(Some(sum), |modulus| modulo(sum, modulus))?)
+            }),
         })
+    }
+
+    fn plus(self, other: Operand) -> Operand {
+        match (self, other) {
+            (Operand::Code(code), Operand::Constant(offset)) => Operand::Adjusted(code, offset, None),
+            (left, right) => left.zip(right, i64::checked_add),
+        }
+    }
+
+    fn modulo(self, other: Operand) -> Operand {
+        match (self, other) {
+            (Operand::Code(code), Operand::Constant(modulus)) => Operand::Adjusted(code, 0, Some(modulus)),
+            (Operand::Adjusted(code, offset, None), Operand::Constant(modulus)) => {
+                Operand::Adjusted(code, offset, Some(modulus))
+            }
+            (left, right) => left.zip(right, modulo),
+        }
     }
 
     fn zip(self, other: Operand, join: impl Fn(i64, i64) -> Option<i64> + 'static) -> Operand {
@@ -64,7 +87,9 @@ fn floor_divide(a: i64, b: i64) -> Option<i64> {
 }
 
 fn greatest_divisor(a: i64, b: i64) -> Option<i64> {
-    gcd(a.unsigned_abs(), b.unsigned_abs()).try_into().ok()
+    // One division saves the many halvings that operands of unlike size would need.
+    let (a, b) = (a.unsigned_abs(), b.unsigned_abs());
+    gcd(a.checked_rem(b).unwrap_or(a), b).try_into().ok()
 }
 
 fn prime_powers(n: i64) -> Option<impl Iterator<Item = (i64, u32)>> {
@@ -116,7 +141,7 @@ impl Compiler<'_, '_> {
             Syntax::Sum(terms) => {
                 terms[1..].iter().try_fold(self.integer(&terms[0])?, |total, term| match &term.syntax {
                     Syntax::Negate(inner) => Some(total.zip(self.integer(inner)?, i64::checked_sub)),
-                    _ => Some(total.zip(self.integer(term)?, i64::checked_add)),
+                    _ => Some(total.plus(self.integer(term)?)),
                 })?
             }
             Syntax::Product(factors) => {
@@ -128,7 +153,7 @@ impl Compiler<'_, '_> {
                 })?
             }
             Syntax::Power(base, exponent) => match (self.integer(base)?, self.integer(exponent)?) {
-                (base @ (Operand::Slot(_) | Operand::Code(_)), Operand::Constant(2)) => base.map(|a| a.checked_mul(a)),
+                (base, Operand::Constant(2)) if !matches!(base, Operand::Constant(_)) => base.map(|a| a.checked_mul(a)),
                 (base, exponent) => {
                     base.zip(exponent, |a, b| a.checked_pow(b.try_into().ok()?).filter(|_| a != 0 || b != 0))
                 }
@@ -196,7 +221,7 @@ impl Compiler<'_, '_> {
                 self.modular_power(base, exponent, modulus)?
             }
             ("pow" | "powmod", [base, exponent, modulus]) => self.modular_power(base, exponent, modulus)?,
-            ("mod", [a, m]) => self.integer(a)?.zip(self.integer(m)?, modulo),
+            ("mod", [a, m]) => self.integer(a)?.modulo(self.integer(m)?),
             ("floor_divide", [_, _]) => self.fold(arguments, floor_divide)?,
             ("gcd", [_, _, ..]) => self.fold(arguments, greatest_divisor)?,
             ("lcm", [_, _, ..]) => {

@@ -358,7 +358,10 @@ fn count_where(call: &mut Call, test: impl Fn(&Value) -> Result<bool>) -> Result
 
 fn count(call: &mut Call) -> Result<Value> {
     if call.count() == 1 {
-        return count_where(call, |item| if item.condition().is_ok() { truth_of(item) } else { Ok(true) });
+        return count_where(call, |item| match item.clone().plain() {
+            Value::Expr(expr) if expr.is_condition() => truth_of(item),
+            _ => Ok(true),
+        });
     }
     if is_function(call, call.node(0)?) || matches!(call.node(1)?.syntax, Syntax::Arrow(..)) {
         return Ok((filtered(call, true)?.len() as i64).into());
