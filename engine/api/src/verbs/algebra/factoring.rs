@@ -2,9 +2,9 @@
 
 use axiom_algebra::{self as algebra, complex_factor};
 use axiom_core::{Error, Expr, Result, add, coefficients, mul, notes, pow};
+use axiom_discrete::primes::is_small_prime;
 use axiom_grammar::{Node, Syntax};
 use axiom_poly::{Zp, factor_modulo};
-use rug::integer::IsPrime;
 
 use super::restrictions::{Numbers, numbers_named};
 use super::rewriting::{is_complex, on_sides};
@@ -56,7 +56,7 @@ fn asks_complex(call: &Call) -> Result<bool> {
 }
 
 fn prime_field(modulus: &Expr) -> Result<Zp> {
-    let is_prime = |&p: &i64| (2..1 << 62).contains(&p) && rug::Integer::from(p).is_probably_prime(25) != IsPrime::No;
+    let is_prime = |&p: &i64| (2..1 << 62).contains(&p) && is_small_prime(p as u64);
     let prime = modulus.as_i64().filter(is_prime);
     prime.map(|p| Zp::new(p as u64)).ok_or_else(|| Error::bad_argument("the modulus must be a prime below 2^62"))
 }
