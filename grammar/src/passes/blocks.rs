@@ -48,6 +48,10 @@ pub fn nest(items: Tokens, reading: &mut Reading) -> Outcome {
     if !items.first().is_some_and(is_header) && !items.windows(2).any(|pair| starts(pair) || updates(pair)) {
         return Ok(items);
     }
+    let extends_list = |run: &[Spanned]| {
+        run[0].token == Token::Plus && is_update(&run[0], &run[1]) && run[2].inside(Bracket::Square).is_some()
+    };
+    reading.is_python |= items.windows(3).any(extends_list);
     let mut lines = lines(items, reading.text);
     statements(&mut lines, &mut |_, _| true, 0, reading)
 }

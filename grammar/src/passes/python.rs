@@ -88,7 +88,7 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let mut kept: Vec<Tokens> = statements.into_iter().flat_map(|statement| declaration(statement, reading)).collect();
     kept.extend(last);
     tree::inside_out(tree::join(kept, Token::Semicolon), &mut |items, _| {
-        Ok(lambdas(expressions(items, &uses, reading)))
+        Ok(lambdas(with_joins_last(expressions(items, &uses, reading))))
     })
 }
 
@@ -138,8 +138,26 @@ fn is_flat(items: &[Spanned]) -> bool {
 fn is_joined(operand: &Spanned, reading: &Reading) -> bool {
     let is_list = |item: &Spanned| item.inside(Bracket::Square).is_some();
     reading.is_python && is_list(operand)
-        || matches!(operand.inside(Bracket::Operand), Some([only]) if is_list(only))
+        || matches!(operand.inside(Bracket::Operand), Some([first, rest @ ..]) if is_list(first) && !rest.first().is_some_and(is_list))
             && reading.text.get(..operand.span.start).is_some_and(|before| before.trim_end().ends_with("+="))
+}
+
+/// An infix binds as a product does, so in `[1] + [0]*n` the product after the join needs brackets.
+fn with_joins_last(items: Tokens) -> Tokens {
+    let is_product = |item: &Spanned| matches!(item.token, Token::Times | Token::Infix("repeat_list"));
+    let is_in_term =
+        |item: &Spanned| item.token.ends_value() || is_product(item) || matches!(item.token, Token::Caret | Token::Dot);
+    let mut output = Tokens::with_capacity(items.len());
+    let mut items = items.into_iter().peekable();
+    while let Some(found) = items.next() {
+        let is_join = found.token == Token::Infix("concat");
+        output.push(found);
+        if is_join {
+            let term: Tokens = std::iter::from_fn(|| items.next_if(is_in_term)).collect();
+            output.extend(if term.iter().any(is_product) { vec![tree::operand(term)] } else { term });
+        }
+    }
+    output
 }
 
 fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
