@@ -24,7 +24,7 @@ pub(crate) fn map_kernel_arguments(expr: &Expr, change: &mut impl FnMut(&Expr) -
 fn reduced(expr: &Expr) -> Option<(Ring, RatFun)> {
     let mut ring = Ring::fitted(std::slice::from_ref(expr));
     let value = ring.convert(expr)?;
-    let rationalized = budget::attempt(50 * budget::MILLISECOND, || ring.rationalize(&value, Expr::is_constant));
+    let rationalized = budget::attempt(budget::RATIONALIZE, || ring.rationalize(&value, Expr::is_constant));
     let value = rationalized.unwrap_or_else(|_| ring.reduce(&value))?;
     Some((ring, value))
 }

@@ -127,7 +127,9 @@ fn exact_decimal(expr: &Expr, digits: u32) -> Option<String> {
     if !expr.is_constant() || expr.has_inexact() || expr.has_infinity() || expr.as_i64().is_some() {
         return None;
     }
-    budget::attempt((50 + u64::from(digits)) * budget::MILLISECOND, || axiom_algebra::decimal(expr, digits)).ok()?.ok()
+    budget::attempt(budget::DECIMAL + u64::from(digits) * budget::MILLISECOND, || axiom_algebra::decimal(expr, digits))
+        .ok()?
+        .ok()
 }
 
 /// Fills in the entries of `data` that go with the kind of value, and names that kind.

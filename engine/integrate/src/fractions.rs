@@ -124,7 +124,7 @@ impl Fractions {
         if polynomial.total_degree() == 1 {
             return Expr::from(polynomial.content()) * self.sum_of_terms(&polynomial.primitive());
         }
-        let Ok((content, factors)) = budget::attempt(20 * budget::MILLISECOND, || polynomial.factor()) else {
+        let Ok((content, factors)) = budget::attempt(budget::FACTOR_FOR_DISPLAY, || polynomial.factor()) else {
             return self.sum_of_terms(polynomial);
         };
         // Factors of one multiplicity may be shorter multiplied together: x^2 - 1, not (x - 1)*(x + 1).

@@ -7,8 +7,6 @@ use crate::check::{differentiates_to, inside_bars};
 use crate::integrator::Integrator;
 use crate::{nonelementary, polish, real_form::real_form};
 
-const SEARCH_BUDGET: u64 = 900 * budget::MILLISECOND;
-
 /// An antiderivative on each interval where the integrand is real and continuous, with no constant added.
 pub fn antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
     if f.has_infinity() {
@@ -46,11 +44,13 @@ pub fn antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
 }
 
 fn checked_search(f: &Expr, x: &Expr) -> Option<Expr> {
-    let found = budget::attempt(SEARCH_BUDGET, || {
+    let found = budget::attempt(budget::ANTIDERIVATIVE, || {
         let found = Integrator::new().integrate(&prepared(f, x), x)?;
         Some(polish::compressed(&real_form(&with_powers_restored(&found), f, x)))
     });
-    found.ok()?.filter(|found| budget::attempt(SEARCH_BUDGET, || differentiates_to(found, f, x)) == Ok(Some(true)))
+    found
+        .ok()?
+        .filter(|found| budget::attempt(budget::ANTIDERIVATIVE, || differentiates_to(found, f, x)) == Ok(Some(true)))
 }
 
 /// Writes every varying exponent over `e`, and removes inverse functions that are algebraic in disguise.

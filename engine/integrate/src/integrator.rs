@@ -16,9 +16,6 @@ const MAX_DEPTH: usize = 14;
 /// No other way is tried once an answer has this few numbers and names.
 const SHORT_ENOUGH: usize = 6;
 
-/// The most work that one method may take, so that a swelling one leaves some for the others.
-const METHOD_BUDGET: u64 = 400 * budget::MILLISECOND;
-
 /// In order, for an integrand that is not a sum and not rational. Those that give the shortest answers come first.
 const METHODS: &[(&str, Method)] = &[
     ("cases of abs, sign or piecewise", piecewise::integrate),
@@ -98,7 +95,7 @@ impl Integrator {
             if best.as_ref().is_some_and(|best| best.leaves() <= SHORT_ENOUGH) {
                 break;
             }
-            let share = if best.is_some() { METHOD_BUDGET / 10 } else { METHOD_BUDGET };
+            let share = if best.is_some() { budget::INTEGRATION_METHOD / 10 } else { budget::INTEGRATION_METHOD };
             let to_beat = best.as_ref().map_or(usize::MAX, Expr::leaves);
             best = self
                 .limited(share, |integrator| attempt(integrator, way).filter(|found| found.leaves() < to_beat))
@@ -130,7 +127,7 @@ impl Integrator {
         };
         let rest = if f.is_sum() || is_rational(f, x) { &[] } else { METHODS };
         first.iter().chain(rest).find_map(|(name, method)| {
-            let found = self.limited(METHOD_BUDGET, |integrator| {
+            let found = self.limited(budget::INTEGRATION_METHOD, |integrator| {
                 integrator.depth += 1;
                 let found = method(integrator, f, x)?;
                 Some(if *name == "table" { found } else { polish::collected(&found, x) })

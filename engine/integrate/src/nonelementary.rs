@@ -6,7 +6,7 @@ use crate::fractions::is_rational;
 use crate::reduction::Hyperexponential;
 
 pub(crate) fn explain(f: &Expr, x: &Expr) -> Error {
-    let reason = budget::attempt(50 * budget::MILLISECOND, || {
+    let reason = budget::attempt(budget::EXPLAIN_NONELEMENTARY, || {
         by_liouville(f, x).or_else(|| by_chebyshev(f, x)).or_else(|| crate::risch::obstruction(f, x))
     });
     let message = match reason {

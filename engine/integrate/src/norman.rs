@@ -14,7 +14,7 @@ const MAX_UNKNOWNS: usize = 320;
 
 pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     // Deep in a search the integrand is rarely one that only this method can do, and a failure is costly.
-    let share = if integrator.depth <= 2 { 150 } else { 15 } * budget::MILLISECOND;
+    let share = if integrator.depth <= 2 { budget::RISCH_NORMAN } else { budget::RISCH_NORMAN_NESTED };
     let tower = Tower::of(f, x)?;
     crate::risch::integrate(integrator, &tower)
         .or_else(|| budget::attempt(share, || [0, 1].into_iter().find_map(|slack| guess(&tower, slack))).ok()?)

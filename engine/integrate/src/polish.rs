@@ -67,7 +67,7 @@ fn coefficient_and_kernel(term: &Expr, x: &Expr) -> (Expr, Expr) {
 pub(crate) fn collected(found: &Expr, x: &Expr) -> Expr {
     let given = terms(found, x);
     let plain = add(given.clone());
-    let gathered = budget::attempt(30 * budget::MILLISECOND, || {
+    let gathered = budget::attempt(budget::GATHER_TERMS, || {
         let tidied: Vec<Expr> = given.iter().map(|term| with_short_arguments(term, x)).collect();
         let opened = multiplied_over_kernels(&add(tidied.clone()), x);
         let direct = by_kernel(&tidied, x);

@@ -194,7 +194,7 @@ impl Hyperexponential {
         if reduced.integrated.len() < 2 {
             return apart;
         }
-        let whole = axiom_core::budget::attempt(20 * axiom_core::budget::MILLISECOND, || {
+        let whole = axiom_core::budget::attempt(axiom_core::budget::REDUCTION_FORMULA, || {
             self.fractions.attached(&reduced.sum(), &self.factor)
         });
         whole.map_or_else(|_| apart.clone(), |whole| shorter(apart.clone(), whole))

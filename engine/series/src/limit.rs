@@ -130,7 +130,7 @@ fn one_sided(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Resu
     let (found, conditions, _) = notes::isolated(|| {
         let mut gruntz = Gruntz::new();
         let path = if point.is_infinite() { &gruntz.x * -direction } else { point + direction / &gruntz.x };
-        budget::attempt(3000 * budget::MILLISECOND, || {
+        budget::attempt(budget::LIMIT, || {
             let prepared = gruntz
                 .prepare(&expr.subs(variable, &path))
                 .map_err(|error| if gruntz.bounded.is_empty() { error } else { oscillates() })?;

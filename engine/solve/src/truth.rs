@@ -24,7 +24,7 @@ pub(crate) fn is_root(value: &Expr) -> Result<bool> {
         return is_zero(value).ok_or_else(undecided);
     }
     let is_exact = is_algebraic(value) || value.calls(|function| function == Func::LambertW);
-    if is_exact && budget::attempt(20 * budget::MILLISECOND, || vanishes_in_normal_form(value)) == Ok(true) {
+    if is_exact && budget::attempt(budget::QUICK_NORMAL_FORM, || vanishes_in_normal_form(value)) == Ok(true) {
         return Ok(true);
     }
     let mut bits = 700;
@@ -239,7 +239,7 @@ fn solved(needs: Expr) -> Expr {
         return needs;
     }
     let solve = || notes::quietly(|| crate::solve_real(&needs, parameter)).ok().filter(|set| set.index.is_none());
-    let Ok(Some(set)) = budget::attempt(50 * budget::MILLISECOND, solve) else { return needs };
+    let Ok(Some(set)) = budget::attempt(budget::SOLVE_CONDITION, solve) else { return needs };
     let plain = set.condition(parameter);
     match decide(&plain) {
         Some(verdict) => verdict.into(),

@@ -106,7 +106,7 @@ pub fn roots_of_irreducible(poly: &ZPoly, over: Over) -> Result<Vec<Expr>> {
         (poly.degree() > 2).then(|| roots_of_unity(poly, over)).flatten().or_else(direct).or_else(by_splitting)
     };
     let exact =
-        if poly.degree() <= 2 { exact() } else { budget::attempt(100 * budget::MILLISECOND, exact).ok().flatten() };
+        if poly.degree() <= 2 { exact() } else { budget::attempt(budget::ROOTS_IN_RADICALS, exact).ok().flatten() };
     let mut roots = match (exact, over) {
         (Some(roots), _) => roots,
         (None, Over::Reals) => return Ok(computed::real_roots(poly)),

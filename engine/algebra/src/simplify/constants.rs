@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use axiom_core::{Expr, Func, Kind, Number, add, budget, pow, sqrt};
 
-use super::SHARE;
 use crate::recognize::{guess_relation, guess_short_rational};
 use crate::{guess_rational, is_algebraic, vanishes_in_normal_form};
 
@@ -12,7 +11,8 @@ use crate::{guess_rational, is_algebraic, vanishes_in_normal_form};
 const MAX_BASIS: usize = 9;
 
 fn proved(guess: Expr, value: &Expr) -> Option<Expr> {
-    (budget::attempt(2 * SHARE, || vanishes_in_normal_form(&(&guess - value))) == Ok(true)).then_some(guess)
+    (budget::attempt(2 * budget::SIMPLIFY_STRATEGY, || vanishes_in_normal_form(&(&guess - value))) == Ok(true))
+        .then_some(guess)
 }
 
 /// The rational that a constant is, if it is one in disguise.

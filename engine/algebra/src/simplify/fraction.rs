@@ -3,7 +3,7 @@
 use axiom_core::{Expr, budget, expand, mul, pow};
 use axiom_poly::{MPoly, RatFun};
 
-use super::{SHARE, cheapest};
+use super::cheapest;
 use crate::Ring;
 
 fn polynomial(ring: &Ring, poly: &MPoly) -> Expr {
@@ -14,7 +14,7 @@ fn polynomial(ring: &Ring, poly: &MPoly) -> Expr {
     if poly.terms().len() == 1 {
         return ring.polynomial(poly);
     }
-    let factors = budget::attempt(SHARE / 2, || poly.factor().1).unwrap_or_default();
+    let factors = budget::attempt(budget::SIMPLIFY_STRATEGY / 2, || poly.factor().1).unwrap_or_default();
     let factored = (!factors.is_empty()).then(|| product(&factors));
     let is_repeated = factors.iter().any(|(factor, times)| *times > 1 || factor.terms().len() == 1);
     let square_free = (factors.is_empty()
@@ -38,11 +38,13 @@ pub(super) fn forms(expr: &Expr) -> Vec<Expr> {
     let mut values = vec![value.clone()];
     if !ring.algebraic_generators(&value).is_empty() {
         values.extend(ring.reduce(&value));
-        values.extend(budget::attempt(SHARE / 2, || ring.rationalize(&value, |_| true)).ok().flatten());
+        values.extend(
+            budget::attempt(budget::SIMPLIFY_STRATEGY / 2, || ring.rationalize(&value, |_| true)).ok().flatten(),
+        );
         // Clearing the numerator instead finds 1/sqrt(u) in sqrt(u)/u.
         let flipped =
             || ring.rationalize(&values.last().filter(|value| !value.is_zero())?.recip(), |root| !root.is_constant());
-        let flipped = budget::attempt(SHARE / 2, flipped).ok().flatten();
+        let flipped = budget::attempt(budget::SIMPLIFY_STRATEGY / 2, flipped).ok().flatten();
         values.extend(flipped.filter(|value| value.numerator().terms().len() == 1).map(|value| value.recip()));
         values.dedup();
     }

@@ -19,8 +19,6 @@ pub use exponential::combine_logarithms;
 use crate::rational::map_kernel_arguments;
 use crate::{checked_call, checked_power};
 
-const SHARE: u64 = 40 * budget::MILLISECOND;
-
 /// Past this size the terms and factors are not simplified one by one as well.
 const MAX_SIZE_BY_PARTS: usize = 300;
 
@@ -98,7 +96,7 @@ fn with_simple_kernels(expr: &Expr) -> Expr {
         Kind::Call(function, arguments) if !function.is_trigonometric() => checked_call(*function, arguments),
         _ => return expr.clone(),
     };
-    let offered = budget::attempt(SHARE, || radical::forms(expr)).unwrap_or_default();
+    let offered = budget::attempt(budget::SIMPLIFY_STRATEGY, || radical::forms(expr)).unwrap_or_default();
     cheapest([checked.unwrap_or_else(|_| expr.clone())].into_iter().chain(offered))
 }
 
@@ -118,7 +116,8 @@ fn shortened(expr: &Expr) -> Expr {
     for _ in 0..3 {
         let start = best.clone();
         for strategy in STRATEGIES {
-            let offered = budget::attempt(SHARE + 200 * best.size() as u64, || strategy(&best)).unwrap_or_default();
+            let offered = budget::attempt(budget::SIMPLIFY_STRATEGY + 200 * best.size() as u64, || strategy(&best))
+                .unwrap_or_default();
             best = cheapest([best].into_iter().chain(offered));
         }
         if best == start || is_monomial(&best) || !best.any(&|node| node.as_call().is_some()) {
@@ -149,7 +148,7 @@ pub fn agree_at_samples(a: &Expr, b: &Expr) -> bool {
 /// [`simplify`], then a search among the identities of the e-graph, then a check at sample points.
 pub fn simplify_fully(expr: &Expr) -> Expr {
     let quick = simplify(expr);
-    let searched = budget::attempt(SHARE, || egraph::search(&quick)).ok().flatten();
+    let searched = budget::attempt(budget::SIMPLIFY_STRATEGY, || egraph::search(&quick)).ok().flatten();
     let best = cheapest([quick.clone()].into_iter().chain(searched));
     match [best, quick].into_iter().find(|form| form == expr || agree_at_samples(expr, form)) {
         Some(form) if form != *expr => {

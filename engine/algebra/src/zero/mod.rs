@@ -24,11 +24,11 @@ pub fn is_zero(expr: &Expr) -> Option<bool> {
     if is_nonzero_somewhere(expr, 64, 3) {
         return Some(false);
     }
-    if budget::attempt(300 * budget::MILLISECOND, || vanishes_in_normal_form(expr)) == Ok(true) {
+    if budget::attempt(budget::ZERO_BY_NORMAL_FORM, || vanishes_in_normal_form(expr)) == Ok(true) {
         return Some(true);
     }
     let refuted =
-        |bits| budget::attempt(200 * budget::MILLISECOND, || is_nonzero_somewhere(expr, bits, 12)) == Ok(true);
+        |bits| budget::attempt(budget::NONZERO_BY_SAMPLES, || is_nonzero_somewhere(expr, bits, 12)) == Ok(true);
     let precisions: &[u32] = if expr.is_constant() { &[256, 2048, 20_000, 200_000] } else { &[256, 2048] };
     precisions.iter().copied().any(refuted).then_some(false)
 }

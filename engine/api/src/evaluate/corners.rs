@@ -49,7 +49,7 @@ pub fn derivative_with_holes(f: &Expr, x: &Expr, order: u64) -> Result<(Expr, Ve
         }
         let slope = derivative(&current, x)?;
         for edge in edges {
-            match budget::attempt(20 * budget::MILLISECOND, || notes::quietly(|| corners(&current, &slope, x, &edge))) {
+            match budget::attempt(budget::FIND_CORNERS, || notes::quietly(|| corners(&current, &slope, x, &edge))) {
                 Ok(Some(points)) => holes.extend(points.iter().map(|point| call(Func::NotEqual, [x, point]))),
                 _ => notes::condition(format!("{edge} != 0")),
             }

@@ -189,7 +189,7 @@ impl Evaluator<'_> {
                     && !sum.has_infinity() =>
             {
                 let vanishes =
-                    axiom_core::budget::attempt(5 * axiom_core::budget::MILLISECOND, || axiom_algebra::is_zero(sum));
+                    axiom_core::budget::attempt(axiom_core::budget::CANCELLING_TERMS, || axiom_algebra::is_zero(sum));
                 if vanishes == Ok(Some(true)) { 0.into() } else { value.clone() }
             }
             _ => value,

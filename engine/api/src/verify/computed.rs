@@ -87,7 +87,7 @@ impl Judge<'_, '_> {
         let verdict = self.equal(&slopes[0], &slopes[1], &domain)?.within("with both sides differentiated");
         let integral = [left, right].into_iter().find(|side| indefinite(side).is_some()).filter(|_| !verdict.holds);
         let found = integral.and_then(|integral| {
-            budget::attempt(300 * budget::MILLISECOND, || self.evaluator.value(integral).ok()).ok()?
+            budget::attempt(budget::CORRECT_VALUE, || self.evaluator.value(integral).ok()).ok()?
         });
         Ok(found.iter().fold(verdict, |verdict, found| self.with_correct(verdict, found)))
     }

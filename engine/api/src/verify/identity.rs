@@ -177,7 +177,7 @@ fn sample(gap: &Expr, point: &Point) -> Sample {
     };
     // A term such as exp(-10^12) is below every enclosure, but its structure shows that it is not zero.
     let outcome = || if gap.is_nonzero() { Some(Sample::Differs) } else { by_intervals().or_else(exactly) };
-    budget::attempt(200 * budget::MILLISECOND, outcome).ok().flatten().unwrap_or(Sample::Unclear)
+    budget::attempt(budget::SAMPLE_IDENTITY, outcome).ok().flatten().unwrap_or(Sample::Unclear)
 }
 
 /// The same expression in variables that carry the signs which the domain forces on them.

@@ -50,7 +50,7 @@ impl Judge<'_, '_> {
                 }
             }
         }
-        match budget::attempt(500 * budget::MILLISECOND, || notes::quietly(|| is_sum_of_squares(condition, &region))) {
+        match budget::attempt(budget::SUM_OF_SQUARES, || notes::quietly(|| is_sum_of_squares(condition, &region))) {
             Ok(true) => Ok(Verdict::proved("factoring and completing squares show the sign of the difference")),
             _ => Err(Error::unsolved("no counterexample was found, but no proof either")),
         }

@@ -120,6 +120,6 @@ impl Judge<'_, '_> {
             Some(verdict??.within(format_args!("at {}", describe_point(&point))).at(&point))
                 .filter(|verdict| !verdict.holds)
         };
-        budget::attempt(500 * budget::MILLISECOND, || (0..side.pow(variables.len() as u32)).find_map(refutes)).ok()?
+        budget::attempt(budget::SEARCH_INTEGERS, || (0..side.pow(variables.len() as u32)).find_map(refutes)).ok()?
     }
 }

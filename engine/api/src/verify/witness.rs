@@ -130,7 +130,7 @@ impl Region {
             self.conditions.iter().chain([condition]).map(|part| exact(part).subs(x, &free)).chain(signs),
         );
         let solve = || notes::quietly(|| solve_real(&all, &free)).ok();
-        x.is_real().then(|| budget::attempt(1000 * budget::MILLISECOND, solve).ok()?)?
+        x.is_real().then(|| budget::attempt(budget::SOLVE_FOR_WITNESS, solve).ok()?)?
     }
 
     /// Points on and between the places where `subject` may change its formula, along each axis through `base`.
@@ -142,7 +142,7 @@ impl Region {
             let mut edges = Vec::new();
             for kink in kinks(subject).iter().map(|kink| kink.subs_all(&others)).filter(|kink| kink.contains(x)) {
                 let zeros = |reach: Expr| {
-                    budget::attempt(100 * budget::MILLISECOND, || {
+                    budget::attempt(budget::FIND_BREAKPOINTS, || {
                         notes::quietly(|| real_zeros(&kink, x, &-&reach, &reach)).ok()
                     })
                     .ok()?
@@ -281,11 +281,11 @@ pub fn evaluator_at(point: &Point, bits: u32) -> Option<Evaluator> {
 pub fn holds_at(condition: &Expr, point: &Point) -> Option<bool> {
     let by_intervals = || evaluator_at(point, 128)?.holds(condition);
     let exactly = || decide(&value_at(condition, point)?);
-    budget::attempt(100 * budget::MILLISECOND, || by_intervals().or_else(exactly)).ok()?
+    budget::attempt(budget::EVALUATE_AT_A_POINT, || by_intervals().or_else(exactly)).ok()?
 }
 
 pub fn value_at(expr: &Expr, point: &Point) -> Option<Expr> {
-    budget::attempt(100 * budget::MILLISECOND, || settle(&exact(expr).subs_all(point)).ok()).ok()?
+    budget::attempt(budget::EVALUATE_AT_A_POINT, || settle(&exact(expr).subs_all(point)).ok()).ok()?
 }
 
 pub fn has_unknown_function(expr: &Expr) -> bool {

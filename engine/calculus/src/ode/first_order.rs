@@ -58,7 +58,7 @@ pub(super) fn solve(equation: &Equation) -> Option<Vec<Found>> {
         }
         let field = Field { f, x: x.clone(), y: y.clone() };
         let attempt = |(name, method): &(&str, Method)| {
-            let conserved = budget::attempt(1500 * budget::MILLISECOND, || method(&field)).ok()??;
+            let conserved = budget::attempt(budget::FIRST_ORDER_METHOD, || method(&field)).ok()??;
             notes::step(name, &field.f, &conserved);
             Some(conserved).filter(|conserved| conserved.contains(y))
         };
@@ -97,7 +97,7 @@ fn solved(equation: &Equation, conserved: &Expr) -> Option<Vec<Found>> {
             .ok()?;
     let indices: &[i64] = if equation.start.is_some() { &[0, 1, -1, 2, -2] } else { &[0] };
     let explicit =
-        budget::attempt(500 * budget::MILLISECOND, || untested_zeros(&relation, y, indices).ok()).ok().flatten();
+        budget::attempt(budget::EXPLICIT_SOLUTION, || untested_zeros(&relation, y, indices).ok()).ok().flatten();
     Some(match explicit.filter(|branches| !branches.is_empty()) {
         Some(branches) => branches.into_iter().map(Found::Explicit).collect(),
         None => vec![Found::Implicit(relation)],

@@ -252,9 +252,11 @@ impl Problem {
                 evaluator.enclose(expr).ok().filter(|value| value.im.contains_zero() && value.width() < 1e-20)
             };
             // Far out, special functions are slow, and the point is passed over.
-            match budget::attempt(20 * budget::MILLISECOND, || exprs.iter().map(enclosed).collect::<Option<Vec<_>>>())
-                .ok()
-                .flatten()
+            match budget::attempt(budget::CHECK_ODE_AT_A_POINT, || {
+                exprs.iter().map(enclosed).collect::<Option<Vec<_>>>()
+            })
+            .ok()
+            .flatten()
             {
                 Some(values) if values[solution.len()..].iter().all(|value| value.contains_zero()) => passed += 1,
                 Some(_) => failed += 1,
@@ -331,7 +333,7 @@ fn tidy(solution: &Expr, constants: &[Expr], is_linear: bool) -> Expr {
     if is_linear && (has_constants || has_steps) {
         return solution.clone();
     }
-    let simple = budget::attempt(200 * budget::MILLISECOND, || simplify(solution)).unwrap_or_else(|_| solution.clone());
+    let simple = budget::attempt(budget::TIDY_ODE_SOLUTION, || simplify(solution)).unwrap_or_else(|_| solution.clone());
     let expanded = axiom_core::expand(solution);
     if is_linear && expanded.leaves() <= simple.leaves() + 4 { expanded } else { simple }
 }

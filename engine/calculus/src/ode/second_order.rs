@@ -38,7 +38,7 @@ fn direct(p: &Expr, q: &Expr, x: &Expr) -> Option<Vec<Expr>> {
         return restored(exponential_basis(&[-r, Expr::zero(), Expr::one()], x)?);
     }
     let liouvillian = || {
-        let rates = budget::attempt(500 * budget::MILLISECOND, || kovacic::solutions(&r, x)).ok()??;
+        let rates = budget::attempt(budget::KOVACIC, || kovacic::solutions(&r, x)).ok()??;
         let solutions: Vec<Expr> =
             rates.iter().filter_map(|(poly, rate)| Some(poly * growth(&normal(&(rate - p / 2)), x)?)).collect();
         completed(&solutions, p, x)

@@ -66,7 +66,7 @@ pub(super) fn matches_series(value: &Expr, range: &Range, estimate: impl Fn() ->
         true => agree(value, &estimate()?, 32),
         false => Sampler::new(parameters.clone()).take(3).map(as_pairs).filter_map(at_sample).reduce(|a, b| a && b),
     };
-    let verdict = budget::attempt(150 * budget::MILLISECOND, compare).ok().flatten();
+    let verdict = budget::attempt(budget::CHECK_SUM, compare).ok().flatten();
     notes::checked(if verdict.is_some() {
         "the series converges, and its value agrees with a numerical sum"
     } else {

@@ -19,8 +19,6 @@ use axiom_series::{Side, limit};
 
 pub use products::product;
 
-const METHOD_BUDGET: u64 = 600 * budget::MILLISECOND;
-
 /// The terms `f` for whole `k` from `from` to `to`.
 #[derive(Clone)]
 struct Range {
@@ -176,7 +174,7 @@ impl Range {
 }
 
 fn attempt<T>(work: impl FnOnce() -> Option<T>) -> Option<T> {
-    notes::tentatively(|| budget::attempt(METHOD_BUDGET, work).ok()?)
+    notes::tentatively(|| budget::attempt(budget::SUMMATION_METHOD, work).ok()?)
 }
 
 /// Polylogarithms at conjugate points of the unit circle add up to a Bernoulli polynomial.

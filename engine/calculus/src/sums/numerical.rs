@@ -30,7 +30,7 @@ pub(super) fn value(range: &Range, verdict: Verdict) -> Option<Expr> {
         verdict,
         settled,
     };
-    budget::attempt(500 * budget::MILLISECOND, || series.total(24)).ok()??;
+    budget::attempt(budget::NUMERICAL_SUM, || series.total(24)).ok()??;
     Some(Expr::computed(series))
 }
 

@@ -102,7 +102,7 @@ pub fn discrete_fourier(values: &[Expr], is_inverse: bool) -> Result<Vec<Expr>> 
 }
 
 fn short_or_decimal(value: &Expr) -> Expr {
-    let simplified = budget::attempt(20 * budget::MILLISECOND, || notes::quietly(|| simplify(value))).ok();
+    let simplified = budget::attempt(budget::TIDY_QUICKLY, || notes::quietly(|| simplify(value))).ok();
     simplified
         .filter(|simplified| !simplified.calls(Func::is_trigonometric))
         .unwrap_or_else(|| call(Func::Approx, [value, &Expr::zero()]))

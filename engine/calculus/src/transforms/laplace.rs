@@ -24,7 +24,7 @@ pub fn laplace(f: &Expr, t: &Expr, s: &Expr) -> Result<Expr> {
 }
 
 pub(super) fn shortest(expr: &Expr) -> Expr {
-    let simplified = budget::attempt(100 * budget::MILLISECOND, || notes::quietly(|| simplify(expr)));
+    let simplified = budget::attempt(budget::TIDY_RESULT, || notes::quietly(|| simplify(expr)));
     simplified.ok().filter(|simplified| simplified.leaves() < expr.leaves()).unwrap_or_else(|| expr.clone())
 }
 
@@ -44,7 +44,7 @@ pub(super) fn is_pair(f: &Expr, t: &Expr, transformed: &Expr, s: &Expr) -> bool 
         let found = estimated_integral(&(f * exp(-t * Expr::from(&rate))), t, &Expr::zero(), &Expr::infinity(), 20)?;
         Some(found.widen(&(found.width() * 64u32)).overlaps(&enclose(&transformed.subs(s, &rate.into()), 200).ok()?))
     };
-    let verdict = (!f.calls(is_rough)).then(|| budget::attempt(40 * budget::MILLISECOND, compare).ok()?).flatten();
+    let verdict = (!f.calls(is_rough)).then(|| budget::attempt(budget::CHECK_TRANSFORM, compare).ok()?).flatten();
     if verdict == Some(true) {
         notes::checked("the pair agrees with quadrature of the defining integral at one value of s");
     }

@@ -96,7 +96,7 @@ fn split(n: &Integer) -> Result<Integer> {
         let mut worthwhile = rounds.iter().filter(|(bound, _, least)| bits > *least && (bits < 1000 || *bound < 3000));
         worthwhile.find_map(|(bound, count, _)| curves::split(n, *bound, *count))
     };
-    let bounded = || budget::attempt(3_000 * budget::MILLISECOND, by_curves).ok().flatten();
+    let bounded = || budget::attempt(budget::ELLIPTIC_CURVE_FACTORING, by_curves).ok().flatten();
     let by_sieve = || {
         (bits <= MAX_SIEVED_BITS)
             .then(|| sieve::split(n))

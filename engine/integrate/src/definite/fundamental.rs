@@ -148,7 +148,7 @@ pub(super) fn divergence(problem: &Problem) -> Option<Result<Expr>> {
         }
         let distance = if end.is_infinite() { abs(x) } else { abs(x - end) };
         let scaled = f * &distance * abs(ln(&distance));
-        let value = budget::attempt(100 * budget::MILLISECOND, || notes::quietly(|| limit(&scaled, x, end, side)))
+        let value = budget::attempt(budget::BEHAVIOUR_AT_AN_END, || notes::quietly(|| limit(&scaled, x, end, side)))
             .ok()?
             .ok()?;
         sign(&value).filter(|sign| sign.is_ne()).map(|sign| Expr::infinity() * sign as i64)
@@ -205,7 +205,7 @@ pub(super) fn is_integrable(f: &Expr, x: &Expr, end: &Expr, side: Side) -> bool 
             limit(&(f * weight), x, end, side).is_ok_and(|value| is_zero(&value) == Some(true))
         }
     };
-    budget::attempt(100 * budget::MILLISECOND, || notes::quietly(test)) == Ok(true)
+    budget::attempt(budget::BEHAVIOUR_AT_AN_END, || notes::quietly(test)) == Ok(true)
 }
 
 /// The total when some piece is infinite. A piece with no value found must be known not to cancel it.

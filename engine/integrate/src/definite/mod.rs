@@ -22,8 +22,6 @@ use order::compare;
 
 use crate::fractions::{is_polynomial, shortened, shorter};
 
-const BUDGET: u64 = 2500 * budget::MILLISECOND;
-
 #[derive(Clone)]
 pub(crate) struct Problem {
     f: Expr,
@@ -49,7 +47,8 @@ pub fn definite(f: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Expr> {
         );
     }
     let attempt = |f: &Expr, from: &Expr, to: &Expr| {
-        let (value, conditions, checks) = notes::isolated(|| budget::attempt(BUDGET, || oriented(f, x, from, to, 0)));
+        let (value, conditions, checks) =
+            notes::isolated(|| budget::attempt(budget::DEFINITE_INTEGRAL, || oriented(f, x, from, to, 0)));
         let value = value
             .unwrap_or_else(|_| Err(Error::unsolved("no value was found within the work allowed for an integral")))?;
         conditions.into_iter().for_each(notes::condition);
@@ -230,7 +229,7 @@ impl Problem {
     fn related(&self, f: &Expr, from: &Expr, to: &Expr) -> Option<Expr> {
         let work = || oriented(f, &self.x, from, to, self.depth + 1).ok().filter(|value| !value.has_infinity());
         (self.depth < 4 && !f.is_undefined())
-            .then(|| notes::tentatively(|| budget::attempt(BUDGET / 6, work).ok()?))?
+            .then(|| notes::tentatively(|| budget::attempt(budget::DEFINITE_INTEGRAL / 6, work).ok()?))?
     }
 }
 
@@ -239,9 +238,9 @@ fn tidied(value: &Expr) -> Expr {
         return value.clone();
     }
     let expanded =
-        budget::attempt(20 * budget::MILLISECOND, || axiom_core::expand(value)).unwrap_or_else(|_| value.clone());
+        budget::attempt(budget::TIDY_QUICKLY, || axiom_core::expand(value)).unwrap_or_else(|_| value.clone());
     let best = shorter(expanded.clone(), shortened(value, &Expr::pi()));
-    match budget::attempt(100 * budget::MILLISECOND, || notes::quietly(|| simplify(&best))) {
+    match budget::attempt(budget::TIDY_RESULT, || notes::quietly(|| simplify(&best))) {
         Ok(simplified) if best.contains(&Expr::i()) && simplified.is_free_of(&Expr::i()) => simplified,
         Ok(simplified) if best.contains(&Expr::i()) => {
             real_part(&expanded).unwrap_or_else(|| shorter(best, simplified))

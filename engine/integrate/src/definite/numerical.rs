@@ -51,11 +51,11 @@ pub(super) fn agrees(value: &Expr, pieces: &[Problem], depth: usize) -> Option<b
         };
         let matches = |found: Complex| found.widen(&(found.width() * 16u32)).overlaps(&wanted);
         // The quick rule can miss a narrow peak, so it may confirm a value but not reject one.
-        match budget::attempt(30 * budget::MILLISECOND, || {
+        match budget::attempt(budget::QUICK_QUADRATURE, || {
             total(&|piece| estimated_integral(&piece.f, x, &piece.from, &piece.to, 16))
         }) {
             Ok(Some(found)) if matches(found.clone()) => Some(true),
-            _ => budget::attempt(150 * budget::MILLISECOND, || {
+            _ => budget::attempt(budget::CAREFUL_QUADRATURE, || {
                 total(&|piece| careful(piece, 20).map(|(found, _)| found))
             })
             .ok()?

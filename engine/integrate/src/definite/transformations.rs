@@ -32,7 +32,7 @@ pub(super) fn transformed(problem: &Problem) -> Option<Expr> {
 }
 
 fn simplified(expr: &Expr) -> Expr {
-    budget::attempt(50 * budget::MILLISECOND, || notes::quietly(|| simplify(expr))).unwrap_or_else(|_| expr.clone())
+    budget::attempt(budget::TIDY_INTEGRAND, || notes::quietly(|| simplify(expr))).unwrap_or_else(|_| expr.clone())
 }
 
 impl Problem {

@@ -179,7 +179,7 @@ fn principal_angle(function: Func, value: &Expr) -> Option<Expr> {
     }
     let guess = guess_rational(&(&angle / Expr::pi())).map(|turns| Expr::pi() * Expr::from(turns));
     let is_right = |guess: &Expr| {
-        budget::attempt(100 * budget::MILLISECOND, || is_zero(&(call(function, [guess]) - value))) == Ok(Some(true))
+        budget::attempt(budget::CONFIRM_INVERSE, || is_zero(&(call(function, [guess]) - value))) == Ok(Some(true))
     };
     Some(guess.filter(is_right).unwrap_or(angle))
 }

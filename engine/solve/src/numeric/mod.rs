@@ -57,7 +57,7 @@ pub(crate) fn all_zeros(expr: &Expr, x: &Expr, window: &Span, edges: Vec<Expr>) 
         };
         let (lo, hi) = (cut(&pair[0], -1)?, cut(&pair[1], 1)?);
         if lo < hi {
-            found.extend(budget::attempt(2000 * budget::MILLISECOND, || curve.zeros_in(Interval { lo, hi })).ok()??);
+            found.extend(budget::attempt(budget::ISOLATE_ZEROS, || curve.zeros_in(Interval { lo, hi })).ok()??);
         }
     }
     Some(found)

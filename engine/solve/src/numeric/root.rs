@@ -56,7 +56,7 @@ pub(super) fn between(curve: &Curve, cell: Interval) -> Expr {
     let is_root = |point: &Expr| {
         let value = curve.value.subs(&curve.x, point);
         let is_small = axiom_numeric::enclose(&value, 192).is_ok_and(|value| value.contains_zero());
-        is_small && budget::attempt(20 * budget::MILLISECOND, || vanishes_in_normal_form(&value)) == Ok(true)
+        is_small && budget::attempt(budget::QUICK_NORMAL_FORM, || vanishes_in_normal_form(&value)) == Ok(true)
     };
     if cell.contains_zero() && is_root(&Expr::zero()) {
         return Expr::zero();

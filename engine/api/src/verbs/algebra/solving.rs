@@ -272,7 +272,7 @@ fn warn_of_complex_roots(condition: &Expr, x: &Expr) {
         let degree = dense.iter().rposition(|coefficient| axiom_algebra::is_zero(coefficient) == Some(false))?;
         ((real as usize) < degree).then_some(())
     };
-    if budget::attempt(100 * budget::MILLISECOND, has_others).is_ok_and(|found| found.is_some()) {
+    if budget::attempt(budget::COUNT_COMPLEX_ROOTS, has_others).is_ok_and(|found| found.is_some()) {
         notes::warn("complex roots are left out; csolve gives them");
     }
 }

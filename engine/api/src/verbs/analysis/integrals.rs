@@ -158,5 +158,5 @@ fn by_transform(f: &Expr, x: &Expr, quadrature: &Expr) -> Option<Expr> {
         (!value.has_infinity() && found.widen(&(found.width() * 16u32)).overlaps(&exact?))
             .then(|| axiom_algebra::simplify(&value))
     };
-    axiom_core::budget::attempt(100 * axiom_core::budget::MILLISECOND, || notes::quietly(at_zero)).ok()?
+    axiom_core::budget::attempt(axiom_core::budget::INTEGRAL_BY_TRANSFORM, || notes::quietly(at_zero)).ok()?
 }

@@ -161,12 +161,11 @@ fn tidied(total: Expr) -> Expr {
         let sum = axiom_core::expand(&axiom_core::add(total.terms().iter().map(axiom_algebra::simplify)));
         (2 * sum.leaves() < total.leaves()).then_some(sum)
     };
-    let attempt = |work: &dyn Fn() -> Option<Expr>, time| {
-        notes::quietly(|| budget::attempt(time * budget::MILLISECOND, work)).ok().flatten()
-    };
-    attempt(&rational, 100)
-        .or_else(|| attempt(&rationalised, 200))
-        .or_else(|| attempt(&shorter, 30))
+    let attempt =
+        |work: &dyn Fn() -> Option<Expr>, share| notes::quietly(|| budget::attempt(share, work)).ok().flatten();
+    attempt(&rational, budget::TOTAL_AS_RATIONAL)
+        .or_else(|| attempt(&rationalised, budget::TOTAL_TERM_BY_TERM))
+        .or_else(|| attempt(&shorter, budget::TOTAL_AS_A_WHOLE))
         .unwrap_or_else(|| total.clone())
 }
 

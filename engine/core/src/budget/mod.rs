@@ -4,9 +4,13 @@
 //! to the [`attempt`] or [`run`] that set it, so algorithms need no error plumbing for it. Units are counted, which
 //! keeps answers the same on every machine; the clock is only a backstop. One unit is roughly 100 ns of work.
 
+mod shares;
+
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::{Duration, Instant};
+
+pub use shares::*;
 
 use crate::{Code, Error, Result};
 
