@@ -8,9 +8,9 @@ mod kernels;
 mod matrix;
 mod rational;
 mod recognize;
+mod refine;
 mod ring;
 mod roots;
-mod settle;
 mod sign;
 mod simplify;
 mod trigonometric;
@@ -25,9 +25,9 @@ pub use rational::{
     partial_fractions,
 };
 pub use recognize::{guess_rational, simplest_between, simplest_in};
+pub use refine::{checked_call, checked_power, refine};
 pub use ring::{Ring, ranked_symbols};
 pub use roots::{Over, complex_factor, identity_of, polynomial_roots, roots_of_irreducible, sort_roots};
-pub use settle::{checked_call, checked_power, settle};
 pub use sign::{compare, decide, is_nonnegative, sign};
 pub use simplify::{agree_at_samples, combine_logarithms, rational_value, simplify, simplify_fully};
 pub use trigonometric::{

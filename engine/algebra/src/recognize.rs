@@ -1,7 +1,7 @@
 //! Guesses at short forms of numbers. A guess proves nothing: callers check it.
 
 use axiom_core::{Expr, Number};
-use axiom_numeric::{Interval, Rough, enclose};
+use axiom_numeric::{DoubleInterval, Interval, enclose};
 use axiom_poly::reduce_lattice;
 use rug::Integer;
 
@@ -30,7 +30,7 @@ fn real_value(value: &Expr, bits: u32) -> Option<Interval> {
 }
 
 /// Whether no rational with a denominator up to a million lies in the range, by the continued fraction of both ends.
-fn is_far_from_short_rationals(Rough { mut lo, mut hi }: Rough) -> bool {
+fn is_far_from_short_rationals(DoubleInterval { mut lo, mut hi }: DoubleInterval) -> bool {
     let (mut earlier, mut denominator) = (0.0, 1.0);
     while denominator <= 1e6 {
         let whole = hi.floor();
@@ -45,7 +45,7 @@ fn is_far_from_short_rationals(Rough { mut lo, mut hi }: Rough) -> bool {
 
 /// The rational that a constant may be. A long one is found only where doubles cannot rule out the short ones.
 pub(crate) fn guess_short_rational(value: &Expr) -> Option<Number> {
-    if Rough::at(value, &[]).is_ok_and(is_far_from_short_rationals) { None } else { guess_rational(value) }
+    if DoubleInterval::at(value, &[]).is_ok_and(is_far_from_short_rationals) { None } else { guess_rational(value) }
 }
 
 /// A short rational that the constant agrees with to 40 digits.

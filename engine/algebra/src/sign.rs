@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use axiom_core::{Expr, Facts, Func, Kind, call, notes};
-use axiom_numeric::{Evaluator, Failure, Interval, enclose_roughly};
+use axiom_numeric::{Evaluator, Failure, Interval, enclose_quickly};
 
 use crate::{exact, is_zero};
 
@@ -60,7 +60,7 @@ pub fn decide(condition: &Expr) -> Option<bool> {
 
 fn sign_of_constant(expr: &Expr) -> Option<Ordering> {
     for bits in [64, 256, 2048, 20_000, 200_000] {
-        match enclose_roughly(expr, &[], bits) {
+        match enclose_quickly(expr, &[], bits) {
             Ok(value) if !value.im.contains_zero() => return None,
             Ok(value) if !value.re.contains_zero() || value.is_zero() => {
                 let is_real = value.im.is_zero() || is_zero(&call(Func::Im, [expr])) == Some(true);

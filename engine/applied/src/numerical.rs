@@ -130,7 +130,7 @@ pub fn simpson(function: &Expr, variable: &Expr, from: &Expr, to: &Expr, strips:
     let weight = move |index: i64| if index == 0 || index == strips { 1 } else { 2 + 2 * (index % 2) };
     if strips <= MOST_EXACT_STRIPS {
         let terms = (0..=strips).map(|index| {
-            Ok(axiom_algebra::settle(&function.subs(&variable, &(&from + &width * index)))? * weight(index))
+            Ok(axiom_algebra::refine(&function.subs(&variable, &(&from + &width * index)))? * weight(index))
         });
         return Ok(axiom_core::add(terms.collect::<Result<Vec<_>>>()?) * width / 3);
     }

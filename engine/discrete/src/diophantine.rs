@@ -4,7 +4,7 @@
 //! one unknown, the candidates of a conic, or a range that interval arithmetic proves. Linear equations are solved in
 //! parameters. So a list of solutions is complete.
 
-use axiom_algebra::{decide, normal, settle};
+use axiom_algebra::{decide, normal, refine};
 use axiom_core::{Error, Expr, Facts, Func, Number, Result, budget, expand, linear_coefficients, mul, pow};
 use axiom_numeric::{Evaluator, Interval};
 use rug::Integer;
@@ -65,7 +65,7 @@ fn search(conditions: Vec<Expr>, values: Solution) -> Result<Vec<Solution>> {
     let try_each = |choices: Vec<Vec<(Expr, Expr)>>| -> Result<Vec<Solution>> {
         let mut found = Vec::new();
         for choice in choices {
-            match open.iter().map(|condition| settle(&condition.subs_all(&choice))).collect::<Result<Vec<_>>>() {
+            match open.iter().map(|condition| refine(&condition.subs_all(&choice))).collect::<Result<Vec<_>>>() {
                 Ok(conditions) => found
                     .extend(search(conditions, values.iter().map(|value| expand(&value.subs_all(&choice))).collect())?),
                 Err(error) if error.code == axiom_core::Code::Undefined => {}

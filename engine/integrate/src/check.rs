@@ -1,7 +1,7 @@
 //! Differentiates an antiderivative back.
 
 use axiom_core::{Expr, Func, Kind, derivative};
-use axiom_numeric::{Evaluator, Failure, Sampler, agree_roughly, enclose_roughly, require_real};
+use axiom_numeric::{Evaluator, Failure, Sampler, agree_in_doubles, enclose_quickly, require_real};
 
 use crate::fractions::cancels;
 use crate::samples::{Point, parameter_points, points_on_pieces, real_points};
@@ -40,12 +40,12 @@ pub(crate) fn differentiates_to(antiderivative: &Expr, f: &Expr, x: &Expr) -> Op
         points.sort();
         points.dedup();
         for point in points {
-            if bars.iter().any(|inner| enclose_roughly(inner, &point, 64).is_ok_and(|value| !value.im.contains_zero()))
+            if bars.iter().any(|inner| enclose_quickly(inner, &point, 64).is_ok_and(|value| !value.im.contains_zero()))
             {
                 return Some(false);
             }
             // One point at high precision would show a tiny term. Doubles are enough to show a wrong branch at the rest.
-            let is_settled = matched > 0 && agree_roughly(&slope, f, &point);
+            let is_settled = matched > 0 && agree_in_doubles(&slope, f, &point);
             match if is_settled { Some(true) } else { agree_at(&slope, f, &point) } {
                 Some(false) => return Some(false),
                 Some(true) => matched += 1,
@@ -90,10 +90,10 @@ fn agree_at(slope: &Expr, f: &Expr, point: &Point) -> Option<bool> {
 /// Whether an expression may be free of `x`: false if it has different values at two points.
 pub(crate) fn may_be_free_of(expr: &Expr, x: &Expr) -> bool {
     let Some(mut point) = Sampler::new(expr.symbols()).next() else { return true };
-    let first = enclose_roughly(expr, &point, 53);
+    let first = enclose_quickly(expr, &point, 53);
     point
         .iter_mut()
         .filter(|(symbol, _)| symbol == x)
         .for_each(|(_, value)| *value = &*value * axiom_core::Number::ratio(15, 16));
-    !matches!((first, enclose_roughly(expr, &point, 53)), (Ok(a), Ok(b)) if !a.overlaps(&b))
+    !matches!((first, enclose_quickly(expr, &point, 53)), (Ok(a), Ok(b)) if !a.overlaps(&b))
 }

@@ -4,7 +4,7 @@
 //! switch is a polynomial, constants make the result continuous at its roots (Jeffrey, Labahn, von Mohrenschildt and
 //! Rich, "Integration of the signum, piecewise and related functions", 1997).
 
-use axiom_algebra::{settle, sign};
+use axiom_algebra::{refine, sign};
 use axiom_core::{Expr, Func, abs, add, call, derivative, notes};
 
 use crate::fractions::shortened;
@@ -46,7 +46,7 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
     if let Some(impulse) = f.factors().iter().find(|factor| factor.argument_of(Func::Dirac).is_some()) {
         let (constant, slope) = axiom_core::linear_coefficients(&impulse.children()[0], x)?;
         let root = -constant / &slope;
-        return Some(settle(&(f / impulse).subs(x, &root)).ok()? * call(Func::Heaviside, [x - root]) / abs(slope));
+        return Some(refine(&(f / impulse).subs(x, &root)).ok()? * call(Func::Heaviside, [x - root]) / abs(slope));
     }
     let switch = f.find_all(|node| node.contains(x)).iter().find_map(switch_of).filter(|switch| switch.contains(x))?;
     // ln|u| differentiates as ln(u) does, so parts and substitution need no cases for it.
@@ -86,7 +86,7 @@ fn jumps(switch: &Expr, half_gap: &Expr, x: &Expr) -> Option<Vec<(Expr, Expr)>> 
     let mut found = Vec::new();
     for root in roots {
         // A root where the integral is infinite needs no constant.
-        let Ok(value) = settle(&half_gap.subs(x, &root)) else { continue };
+        let Ok(value) = refine(&half_gap.subs(x, &root)) else { continue };
         let (mut slope, mut order) = (derivative(switch, x).ok()?, 1);
         while sign(&slope.subs(x, &root)) == Some(std::cmp::Ordering::Equal) && order < 16 {
             (slope, order) = (derivative(&slope, x).ok()?, order + 1);

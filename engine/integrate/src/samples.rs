@@ -4,7 +4,7 @@
 //! polynomials, a spread of points of many sizes stands in.
 
 use axiom_core::{Expr, Func, Number, notes};
-use axiom_numeric::{Evaluator, Failure, Interval, Sampler, enclose_roughly, require_real};
+use axiom_numeric::{Evaluator, Failure, Interval, Sampler, enclose_quickly, require_real};
 use axiom_poly::{RootInterval, ZPoly};
 
 use crate::fractions::{Fractions, is_rational};
@@ -61,7 +61,7 @@ pub(crate) fn values_on_domain(expr: &Expr, f: &Expr, x: &Expr) -> Option<Vec<In
         points.retain(|point| f.is_real() || require_real(f, point).is_ok());
         points
     });
-    let values = points.filter_map(|point| enclose_roughly(expr, &point, 64).ok());
+    let values = points.filter_map(|point| enclose_quickly(expr, &point, 64).ok());
     values.filter(|value| value.im.is_zero() || !value.im.contains_zero()).map(|value| value.real().cloned()).collect()
 }
 

@@ -5,20 +5,20 @@
 mod analytic;
 mod complex;
 mod decimal;
+mod double_interval;
 mod elementary;
 mod enclose;
 mod interval;
 mod quadrature;
 mod roots;
-mod rough;
 mod sample;
 mod special;
 
 pub use complex::Complex;
 pub use decimal::{bits_for, decimal, rational_decimal};
+pub use double_interval::{DoubleInterval, agree_in_doubles, enclose_quickly, require_real};
 pub use enclose::{Enclosure, Evaluator, Failure, enclose};
 pub use interval::Interval;
 pub use quadrature::{certified_integral, estimated_integral};
 pub use roots::complex_roots;
-pub use rough::{Rough, agree_roughly, enclose_roughly, require_real};
 pub use sample::Sampler;

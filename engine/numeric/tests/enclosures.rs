@@ -1,5 +1,5 @@
 use axiom_core::{Expr, Func, Number, call, read};
-use axiom_numeric::{Failure, Interval, Rough, certified_integral, decimal, enclose, estimated_integral};
+use axiom_numeric::{DoubleInterval, Failure, Interval, certified_integral, decimal, enclose, estimated_integral};
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
@@ -43,7 +43,10 @@ fn doubles_enclose_what_mpfr_finds() {
             let scale = Number::from(2).pow(random.random_range(-30..12));
             let point = [(x.clone(), Number::ratio(random.random_range(-999..999), random.random_range(1..9)) * scale)];
             let expr = axiom_core::pow(call(*function, [&x + round % 2]), Expr::ratio(round % 5 - 2, 1 + round % 3));
-            match (Rough::at(&expr, &point), axiom_numeric::Evaluator::real(200).at(&point).enclose_real(&expr)) {
+            match (
+                DoubleInterval::at(&expr, &point),
+                axiom_numeric::Evaluator::real(200).at(&point).enclose_real(&expr),
+            ) {
                 (Ok(rough), Ok(fine)) => {
                     assert!(Interval::from(rough).overlaps(&fine), "{expr} at {point:?}: {rough:?}");
                     compared += 1;

@@ -1,6 +1,6 @@
 //! The series of a function of a series.
 
-use axiom_algebra::{checked_call, settle};
+use axiom_algebra::{checked_call, refine};
 use axiom_core::{Constant, Error, Expr, Facts, Func, Number, UnknownFunction, call, derivative, formula, pow};
 
 use crate::asymptotic;
@@ -159,7 +159,7 @@ impl Expansion<'_> {
                 Ok(rest.compose(&regular, self.limit))
             }
             _ if function < Factorial || (Erf..=FresnelC).contains(&function) || function == UpperGamma => {
-                let value = settle(&applied.subs(&t, centre))?;
+                let value = refine(&applied.subs(&t, centre))?;
                 Ok(self.integrated(&derivative(&applied, &t)?, &t, &u, rest)?.plus(&Series::constant(value)))
             }
             _ => self.by_derivatives(&applied, &t, centre, rest),
@@ -185,7 +185,7 @@ impl Expansion<'_> {
         let mut current = applied.clone();
         let mut coefficients = Vec::new();
         for k in 1..=self.limit as i64 {
-            coefficients.push(settle(&current.subs(t, centre)).map_err(|_| essential_singularity())?);
+            coefficients.push(refine(&current.subs(t, centre)).map_err(|_| essential_singularity())?);
             current = axiom_core::distribute(&(derivative(&current, t)? / k));
         }
         Ok(rest.compose(&coefficients, self.limit))

@@ -6,7 +6,7 @@
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{is_zero, settle, sign};
+use axiom_algebra::{is_zero, refine, sign};
 use axiom_core::{Error, Expr, Facts, Kind, Result, exp, ln, pow, real_and_imaginary};
 use rustc_hash::FxHashMap;
 
@@ -48,7 +48,7 @@ impl Gruntz {
     /// Of a prepared expression. The result may hold bounded stand-ins.
     pub fn limit(&mut self, expr: &Expr) -> Result<Expr> {
         if expr.is_free_of(&self.x) {
-            return settle(expr);
+            return refine(expr);
         }
         if *expr == self.x {
             return Ok(Expr::infinity());
@@ -97,7 +97,7 @@ impl Gruntz {
             return Ok(known.clone());
         }
         if self.depth >= MAX_DEPTH {
-            return Err(Error::unsolved("the limit did not settle"));
+            return Err(Error::unsolved("the limit did not refine"));
         }
         self.depth += 1;
         let found = self.find_leading_term(expr);
@@ -146,7 +146,7 @@ impl Gruntz {
     /// The expression in terms of `w`, and `ln(w)`.
     fn rewrite(&mut self, expr: &Expr, fastest: &[Expr], w: &Expr) -> Result<(Expr, Expr)> {
         let exponent_of =
-            |member: &Expr| member.as_exp().cloned().ok_or_else(|| Error::unsolved("the limit did not settle"));
+            |member: &Expr| member.as_exp().cloned().ok_or_else(|| Error::unsolved("the limit did not refine"));
         // The smallest member holds no other.
         let chosen = exponent_of(fastest.iter().min_by_key(|member| member.size()).expect("the set is not empty"))?;
         let logarithm = if Gruntz::sign(self, &chosen)?.is_gt() { -chosen } else { chosen };

@@ -1,6 +1,6 @@
 //! Taylor, Laurent and Puiseux series, at a point or at infinity.
 
-use axiom_algebra::{is_zero, normal, settle};
+use axiom_algebra::{is_zero, normal, refine};
 use axiom_core::{Error, Expr, Facts, Func, Result, add, ln, notes, pow};
 
 use crate::expansion::{Coefficients, Expansion};
@@ -79,7 +79,7 @@ pub fn taylor(expr: &Expr, variable: &Expr, point: &Expr, degree: i64) -> Result
         let logarithm = if point.is_infinite() { -ln(direction * variable) } else { ln(&base) };
         let tidy = |(exponent, coefficient): (Expr, Expr)| {
             let shortest = [normal(&coefficient), coefficient].into_iter().min_by_key(Expr::leaves).expect("two forms");
-            Ok((exponent, settle(&shortest.subs(&approach.logarithm, &logarithm))?))
+            Ok((exponent, refine(&shortest.subs(&approach.logarithm, &logarithm))?))
         };
         Ok::<_, Error>(Taylor { terms: terms.into_iter().map(tidy).collect::<Result<_>>()?, base, order })
     };
@@ -144,5 +144,5 @@ pub fn residue(expr: &Expr, variable: &Expr, point: &Expr) -> Result<Expr> {
         .terms
         .iter()
         .find(|(exponent, _)| *exponent == -1)
-        .map_or(Ok(Expr::zero()), |(_, coefficient)| settle(&normal(coefficient)))
+        .map_or(Ok(Expr::zero()), |(_, coefficient)| refine(&normal(coefficient)))
 }

@@ -32,7 +32,7 @@ pub fn period(expr: &Expr, x: &Expr) -> Option<Expr> {
     let mut found = Vec::new();
     slopes(expr, x, &mut found)?;
     let measure = common_measure(&found).filter(|measure| sign(measure).is_some_and(|sign| sign.is_ne()))?;
-    axiom_algebra::settle(&(2 * Expr::pi() / abs(measure))).ok()
+    axiom_algebra::refine(&(2 * Expr::pi() / abs(measure))).ok()
 }
 
 /// The solutions from 0 to `period`, both included, as families in `index`.

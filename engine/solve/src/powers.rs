@@ -2,7 +2,7 @@
 //!
 //! The sizes of the two sides agree only if the exponents are equal, or the base is -1, 0 or 1.
 
-use axiom_algebra::{Domain, decide, is_zero, settle};
+use axiom_algebra::{Domain, decide, is_zero, refine};
 use axiom_core::{Expr, Func, Result};
 
 use crate::truth::{is_complex, is_root, sorted};
@@ -35,7 +35,7 @@ pub fn solve_equal_powers(equation: &Expr, x: &Expr) -> Result<Option<Vec<Expr>>
             let (u, exponents) = (at(base), [at(first), at(&second)]);
             let is_defined = !is_root(&u)?
                 || exponents.iter().all(|exponent| axiom_algebra::sign(exponent).is_some_and(|sign| sign.is_gt()));
-            let [Ok(left), Ok(right)] = exponents.map(|exponent| settle(&axiom_core::pow(&u, exponent))) else {
+            let [Ok(left), Ok(right)] = exponents.map(|exponent| refine(&axiom_core::pow(&u, exponent))) else {
                 continue;
             };
             if is_defined && !is_complex(&left) && is_root(&(left - right))? {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use axiom_algebra::{decide, is_algebraic, is_zero, sign, simplest_between, vanishes_in_normal_form};
 use axiom_core::{Error, Expr, Func, Kind, Number, Result, budget, call, notes};
-use axiom_numeric::{Failure, enclose, enclose_roughly};
+use axiom_numeric::{Failure, enclose, enclose_quickly};
 
 /// Whether a constant is zero.
 ///
@@ -16,7 +16,7 @@ pub(crate) fn is_root(value: &Expr) -> Result<bool> {
     if value.as_number().is_some() {
         return Ok(value.is_zero());
     }
-    if enclose_roughly(value, &[], 128).is_ok_and(|value| !value.contains_zero()) {
+    if enclose_quickly(value, &[], 128).is_ok_and(|value| !value.contains_zero()) {
         return Ok(false);
     }
     let is_implicit = value.any(&|node| matches!(node.kind(), Kind::Computed(_) | Kind::Call(Func::LambertW, _)));
@@ -45,7 +45,7 @@ pub(crate) fn is_root(value: &Expr) -> Result<bool> {
 pub(crate) fn is_complex(value: &Expr) -> bool {
     !value.is_real()
         && value.is_constant()
-        && enclose_roughly(value, &[], 128).is_ok_and(|value| !value.im.contains_zero())
+        && enclose_quickly(value, &[], 128).is_ok_and(|value| !value.im.contains_zero())
 }
 
 /// The sign of a constant, or `None` if it is not real.
@@ -53,7 +53,7 @@ fn sign_of(value: &Expr) -> Result<Option<Ordering>> {
     if let Some(number) = value.as_number() {
         return Ok(Some(number.sign()));
     }
-    match enclose_roughly(value, &[], 96) {
+    match enclose_quickly(value, &[], 96) {
         Ok(range) if !range.im.contains_zero() => return Ok(None),
         Ok(range) if range.im.is_zero() && !range.re.contains_zero() => return Ok(range.re.sign()),
         Err(Failure::Unsupported) if !value.is_constant() => {}
@@ -159,7 +159,7 @@ pub(crate) fn residual(condition: &Expr, values: &[(Expr, Expr)]) -> Result<Expr
     let has_steps = gap.calls(|function| {
         matches!(function, Func::Floor | Func::Ceil | Func::Sign | Func::Heaviside | Func::Piecewise | Func::Mod)
     });
-    let gap = match has_steps.then(|| axiom_algebra::settle(&gap)) {
+    let gap = match has_steps.then(|| axiom_algebra::refine(&gap)) {
         Some(Err(error)) if error.code == axiom_core::Code::Undefined => return Ok(false.into()),
         Some(settled) => settled?,
         None => gap,

@@ -12,7 +12,7 @@ mod rules;
 mod waves;
 
 use axiom_core::{Expr, Func, Kind, budget, notes};
-use axiom_numeric::{Evaluator, Sampler, agree_roughly};
+use axiom_numeric::{Evaluator, Sampler, agree_in_doubles};
 pub use constants::rational_value;
 pub use exponential::combine_logarithms;
 
@@ -137,7 +137,7 @@ pub fn agree_at_samples(a: &Expr, b: &Expr) -> bool {
     let symbols = [a.symbols(), b.symbols()].concat();
     let count = if symbols.is_empty() { 1 } else { 4 };
     Sampler::new(symbols).take(count).all(|point| {
-        if agree_roughly(a, b, &point) {
+        if agree_in_doubles(a, b, &point) {
             return true;
         }
         let mut evaluator = Evaluator::new(96).at(&point);

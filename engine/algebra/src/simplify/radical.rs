@@ -4,7 +4,7 @@ use axiom_core::{Expr, Func, Number, expand, mul, pow, sqrt};
 
 use super::{constants, fraction, waves};
 use crate::kernels::{split_absolute, split_power};
-use crate::{factor_list, is_nonnegative, settle, sign};
+use crate::{factor_list, is_nonnegative, refine, sign};
 
 pub(super) fn forms(kernel: &Expr) -> Vec<Expr> {
     if let Some(argument) = kernel.argument_of(Func::Abs) {
@@ -14,7 +14,7 @@ pub(super) fn forms(kernel: &Expr) -> Vec<Expr> {
     let mut forms = vec![split_power(base, exponent)];
     let Some((_, index)) = exponent.as_number().and_then(Number::small) else { return forms };
     if base.calls(|function| function.is_trigonometric() || function.is_hyperbolic()) {
-        forms.extend(waves::forms(base).iter().filter_map(|base| settle(&pow(base, exponent)).ok()));
+        forms.extend(waves::forms(base).iter().filter_map(|base| refine(&pow(base, exponent)).ok()));
     }
     let denested = (index % 2 == 0).then(|| square_root(base)).flatten();
     let is_settled = index == 2 && base.terms().len() <= 2 && !base.terms().iter().any(constants::is_nested);
@@ -41,6 +41,6 @@ fn square_root(radicand: &Expr) -> Option<Expr> {
     if is_nonnegative(root) {
         Some(first + second)
     } else {
-        settle(&axiom_core::abs(first - second)).ok().filter(|_| is_nonnegative(&-root) || sign(root).is_some())
+        refine(&axiom_core::abs(first - second)).ok().filter(|_| is_nonnegative(&-root) || sign(root).is_some())
     }
 }

@@ -6,7 +6,7 @@ mod normal_form;
 
 pub use algebraic::is_algebraic;
 use axiom_core::{Expr, Kind, budget};
-use axiom_numeric::{Failure, Sampler, enclose_roughly};
+use axiom_numeric::{Failure, Sampler, enclose_quickly};
 pub use normal_form::vanishes_in_normal_form;
 
 use crate::exact;
@@ -37,14 +37,14 @@ fn is_nonzero_somewhere(expr: &Expr, bits: u32, points: usize) -> bool {
     let excludes_zero =
         |value: Result<axiom_numeric::Complex, Failure>| value.is_ok_and(|value| !value.contains_zero());
     if expr.is_constant() {
-        return excludes_zero(enclose_roughly(expr, &[], bits));
+        return excludes_zero(enclose_quickly(expr, &[], bits));
     }
     // An unknown function and its derivatives may take any values at one point.
     let mut unknowns = expr.find_all(
         |node| matches!(node.kind(), Kind::Unknown(_, at) if at.iter().all(|part| part.as_symbol().is_some())),
     );
     unknowns.extend(expr.symbols());
-    Sampler::new(unknowns).take(points).any(|point| excludes_zero(enclose_roughly(expr, &point, bits)))
+    Sampler::new(unknowns).take(points).any(|point| excludes_zero(enclose_quickly(expr, &point, bits)))
 }
 
 /// A quick look, with no normal form: true only if the value is not zero at a sample point.

@@ -27,7 +27,7 @@ impl Evaluator<'_> {
             (arguments, self.trials.iter().find(|trial| trial.0 == stem).cloned())
         {
             let derivative = axiom_core::nth_derivative(&solution, &variable, order.into())?;
-            return Ok(axiom_algebra::settle(&derivative.subs(&variable, &self.scalar(point)?))?.into());
+            return Ok(axiom_algebra::refine(&derivative.subs(&variable, &self.scalar(point)?))?.into());
         }
         if let Some(factor) = self.as_product(name, arguments) {
             return arithmetic::product(vec![self.look_up(name)?.plain(), self.value(factor)?]);
@@ -202,7 +202,7 @@ impl Evaluator<'_> {
                 return Err(Error::undefined("the function has no derivative at this point"));
             }
             super::conditions::require(&conditions, &pairs)?;
-            axiom_algebra::settle(&slope.subs_all(&pairs))
+            axiom_algebra::refine(&slope.subs_all(&pairs))
         })
     }
 }

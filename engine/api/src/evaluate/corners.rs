@@ -1,6 +1,6 @@
 //! The points at which a formula for a derivative has a value, but the function has no derivative.
 
-use axiom_algebra::{is_zero, settle};
+use axiom_algebra::{is_zero, refine};
 use axiom_core::{Expr, Func, Result, budget, call, derivative, notes, nth_derivative, sin};
 use axiom_series::{Side, limit};
 
@@ -27,7 +27,7 @@ fn edges(f: &Expr, x: &Expr) -> Vec<Expr> {
 fn corners(f: &Expr, slope: &Expr, x: &Expr, edge: &Expr) -> Option<Vec<Expr>> {
     let mut found = Vec::new();
     for point in axiom_solve::real_zeros(edge, x, &-Expr::infinity(), &Expr::infinity()).ok()? {
-        let [Ok(height), Ok(claimed)] = [f, slope].map(|part| settle(&part.subs(x, &point))) else { continue };
+        let [Ok(height), Ok(claimed)] = [f, slope].map(|part| refine(&part.subs(x, &point))) else { continue };
         for side in [Side::Left, Side::Right] {
             let rate = limit(&((f - &height) / (x - &point)), x, &point, side).ok()?;
             if rate.has_infinity() || !is_zero(&(rate - &claimed))? {

@@ -1,6 +1,6 @@
 //! Names: bindings, local variables and assumptions.
 
-use axiom_algebra::{Domain, decide, settle, sign};
+use axiom_algebra::{Domain, decide, refine, sign};
 use axiom_applied::units;
 use axiom_core::{Error, Expr, Facts, Func, Result, constant_named, notes};
 use axiom_grammar::{Node, Syntax, Vocabulary};
@@ -165,7 +165,7 @@ impl Evaluator<'_> {
             Ok(binding.value)
         } else {
             super::conditions::require(&binding.conditions, &changes)?;
-            binding.value.try_map(&mut |expr| settle(&expr.subs_all(&changes)))
+            binding.value.try_map(&mut |expr| refine(&expr.subs_all(&changes)))
         }
     }
 

@@ -1,6 +1,6 @@
 //! Verbs that every kind of problem uses: decimals, substitution, assumptions and cases.
 
-use axiom_algebra::{approximate, decide, settle};
+use axiom_algebra::{approximate, decide, refine};
 use axiom_core::{Error, Expr, Facts, Func, Result};
 use axiom_grammar::{Node, Syntax};
 
@@ -182,7 +182,7 @@ fn substitute(call: &mut Call) -> Result<Value> {
     if let Some(broken) = domain.defined.iter().find(|condition| decide(&condition.subs_all(&pairs)) == Some(false)) {
         return Err(Error::undefined(format!("the expression is defined only where {broken}")).with_hint("use limit"));
     }
-    let result = value.try_map(&mut |expr| settle(&expr.subs_all(&pairs)))?;
+    let result = value.try_map(&mut |expr| refine(&expr.subs_all(&pairs)))?;
     crate::evaluate::conditions::require(&axiom_core::notes::conditions(), &pairs)?;
     Ok(result)
 }

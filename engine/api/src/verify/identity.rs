@@ -1,6 +1,6 @@
 //! Equalities of numbers, and identities. An identity is judged where both sides are defined and real.
 
-use axiom_algebra::{Domain, exact, is_zero, settle};
+use axiom_algebra::{Domain, exact, is_zero, refine};
 use axiom_core::{Error, Expr, Facts, Func, Kind, Result, budget, notes};
 use axiom_numeric::enclose;
 
@@ -197,6 +197,6 @@ pub(super) fn narrowed(gap: &Expr, region: &Region) -> Expr {
     }
     notes::quietly(|| {
         region.conditions.iter().for_each(|condition| notes::assume(condition.subs_all(&pairs)));
-        settle(&gap.subs_all(&pairs)).unwrap_or_else(|_| gap.clone())
+        refine(&gap.subs_all(&pairs)).unwrap_or_else(|_| gap.clone())
     })
 }

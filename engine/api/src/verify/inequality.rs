@@ -1,6 +1,6 @@
 //! Conditions that are claimed for all values of their variables.
 
-use axiom_algebra::{Domain, decide, factor, is_nonnegative, numerator_denominator, settle, sign};
+use axiom_algebra::{Domain, decide, factor, is_nonnegative, numerator_denominator, refine, sign};
 use axiom_core::{Error, Expr, Facts, Func, Result, budget, call, coefficients, expand, not, notes, pow};
 
 use super::verdict::{Proof, brief, describe_point};
@@ -100,7 +100,7 @@ fn is_sum_of_squares(condition: &Expr, region: &Region) -> bool {
             .is_nonnegative()
             .then(|| (variable.clone(), pow(Expr::dummy("t", variable.facts().or(Facts::POSITIVE)), 2)))
     };
-    let squared = settle(&gap.subs_all(&gap.symbols().into_iter().filter_map(as_square).collect::<Vec<_>>()));
+    let squared = refine(&gap.subs_all(&gap.symbols().into_iter().filter_map(as_square).collect::<Vec<_>>()));
     [Ok(gap), squared].into_iter().flatten().any(|gap| {
         let (top, bottom) = numerator_denominator(&gap);
         has_sign(&if bottom.is_positive() { top } else { top * bottom }, is_strict, MAX_COMPLETED_SQUARES)

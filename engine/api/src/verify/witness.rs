@@ -1,6 +1,6 @@
 //! Points at which to test a claim: small exact ones first, then those where its pieces meet, then scattered ones.
 
-use axiom_algebra::{Domain, decide, exact, settle};
+use axiom_algebra::{Domain, decide, exact, refine};
 use axiom_core::{Expr, Facts, Func, Kind, Number, budget, linear_coefficients, notes};
 use axiom_numeric::{Evaluator, Sampler};
 use axiom_solve::{RealSet, point_between, real_zeros, solve_real};
@@ -285,7 +285,7 @@ pub fn holds_at(condition: &Expr, point: &Point) -> Option<bool> {
 }
 
 pub fn value_at(expr: &Expr, point: &Point) -> Option<Expr> {
-    budget::attempt(budget::EVALUATE_AT_A_POINT, || settle(&exact(expr).subs_all(point)).ok()).ok()?
+    budget::attempt(budget::EVALUATE_AT_A_POINT, || refine(&exact(expr).subs_all(point)).ok()).ok()?
 }
 
 pub fn has_unknown_function(expr: &Expr) -> bool {

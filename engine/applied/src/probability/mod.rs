@@ -6,7 +6,7 @@ mod tails;
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{approximate, checked_call, compare, decide, exact, settle};
+use axiom_algebra::{approximate, checked_call, compare, decide, exact, refine};
 use axiom_core::{Error, Expr, Func, Number, Result, formula, notes};
 
 pub use family::Family;
@@ -70,7 +70,7 @@ impl Distribution {
     }
 
     fn moment(&self, text: &'static str, name: &str) -> Result<Expr> {
-        settle(&self.formula(text, &Expr::zero()))
+        refine(&self.formula(text, &Expr::zero()))
             .map(readable)
             .map_err(|_| Error::undefined(format!("this distribution has no {name}")))
     }
@@ -98,7 +98,7 @@ impl Distribution {
             return Ok(Expr::zero());
         }
         if low == high {
-            return settle(&formula("piecewise(x = a, 1, 0)", &[("x", x), ("a", &low)]));
+            return refine(&formula("piecewise(x = a, 1, 0)", &[("x", x), ("a", &low)]));
         }
         // Going through a variable lets x^0 become 1 before x becomes 0.
         let stand_in = if self.family.is_discrete() {
@@ -110,7 +110,7 @@ impl Distribution {
             (Family::Binomial, Some(_)) if self.parameters[0].as_i64().is_some_and(|trials| trials > 100_000) => {
                 self.tail(x, false)? - self.tail(&(x - 1), false)?
             }
-            _ => settle(&self.formula(self.family.row().density, &stand_in).subs(&stand_in, x))?,
+            _ => refine(&self.formula(self.family.row().density, &stand_in).subs(&stand_in, x))?,
         };
         if !x.is_constant() && !low.is_infinite() {
             notes::condition(if high.is_infinite() {
@@ -148,7 +148,7 @@ impl Distribution {
     fn inner_tail(&self, x: &Expr, is_upper: bool) -> Result<Expr> {
         use Family::*;
         let at = |text| self.formula(text, x);
-        let side = |lower, upper| settle(&at(if is_upper { upper } else { lower }));
+        let side = |lower, upper| refine(&at(if is_upper { upper } else { lower }));
         let beta = |x: Expr, a: Expr, b: Expr, is_upper: bool| {
             if is_upper { tails::beta(&(Expr::one() - x), &b, &a) } else { tails::beta(&x, &a, &b) }
         };

@@ -1,6 +1,6 @@
 //! Quantiles: by formula, by a search over the integers, or as the certified zero of a tail.
 
-use axiom_algebra::{exact, settle};
+use axiom_algebra::{exact, refine};
 use axiom_core::{Error, Expr, Number, Result};
 use statrs::distribution::{ChiSquared, ContinuousCDF, Normal};
 
@@ -37,7 +37,7 @@ impl Distribution {
             ChiSquare | Gamma | Fisher => ("x", self.crossing(level, "x")?),
             _ => ("x", self.least_outcome(level, low, &high)?),
         };
-        settle(&self.formula(text, &x)).map(readable)
+        refine(&self.formula(text, &x)).map(readable)
     }
 
     fn symmetric_quantile(&self, level: &Expr) -> Result<Expr> {

@@ -11,7 +11,7 @@ use axiom_algebra::{Over, exact, is_zero, simplify};
 use axiom_core::{
     Error, Expr, Facts, Func, Kind, Number, Result, UnknownFunction, add, budget, call, notes, nth_derivative, pow,
 };
-use axiom_numeric::{Evaluator, Rough, Sampler};
+use axiom_numeric::{DoubleInterval, Evaluator, Sampler};
 
 use crate::formal::{free_constants, slope, vanishes};
 
@@ -237,12 +237,12 @@ impl Problem {
                 break;
             }
             // Once a point has passed at high precision, doubles can pass the others. Beside a start, faults are tiny.
-            let rough = |expr: &Expr| Rough::at(expr, &point).ok().filter(|value| value.width() < 1e-9);
+            let rough = |expr: &Expr| DoubleInterval::at(expr, &point).ok().filter(|value| value.width() < 1e-9);
             let (own, gaps) = exprs.split_at(solution.len());
             if passed > 0
                 && near.is_none()
                 && own.iter().all(|part| rough(part).is_some())
-                && gaps.iter().all(|gap| rough(gap).is_some_and(Rough::contains_zero))
+                && gaps.iter().all(|gap| rough(gap).is_some_and(DoubleInterval::contains_zero))
             {
                 passed += 1;
                 continue;

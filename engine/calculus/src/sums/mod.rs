@@ -13,7 +13,7 @@ mod rational;
 mod telescoping;
 mod zeilberger;
 
-use axiom_algebra::{Domain, compare, decide, is_nonnegative, settle, simplify};
+use axiom_algebra::{Domain, compare, decide, is_nonnegative, refine, simplify};
 use axiom_core::{Error, Expr, Facts, Func, Number, Result, add, budget, distribute, notes, pow};
 use axiom_series::{Side, limit};
 
@@ -129,7 +129,7 @@ impl Range {
     }
 
     fn term(&self, index: impl Into<Expr>) -> Result<Expr> {
-        settle(&self.f.subs(&self.k, &index.into()))
+        refine(&self.f.subs(&self.k, &index.into()))
     }
 
     /// The term as a function of a real variable, which limits and integrals need.
@@ -274,7 +274,7 @@ fn by_terms(f: &Expr, k: &Expr) -> Option<Expr> {
 
 /// The value at a whole number, or the limit there where a pole meets a zero.
 fn value_at(expr: &Expr, k: &Expr, index: &Expr) -> Option<Expr> {
-    settle(&expr.subs(k, index)).ok().or_else(|| {
+    refine(&expr.subs(k, index)).ok().or_else(|| {
         let x = Expr::dummy("x", Facts::REAL);
         notes::quietly(|| limit(&hypergeometric::with_fixed_signs(expr, k, index).subs(k, &x), &x, index, Side::Right))
             .ok()

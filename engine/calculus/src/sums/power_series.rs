@@ -2,7 +2,7 @@
 //!
 //! A factor `k` is the operator `z*d/dz`, and a factor `1/(k + c)` is an integral against `t^(c - 1)`.
 
-use axiom_algebra::{settle, sign};
+use axiom_algebra::{refine, sign};
 use axiom_core::{Expr, Facts, add, coefficients, derivative, factorial, formula, ln, mul, notes, pow};
 use axiom_poly::RatFun;
 use axiom_series::{Side, limit};
@@ -131,7 +131,7 @@ impl Match {
         let model = fractions.ring.factored(&self.weight)
             * formula(self.known.term, &[("k", k), ("a", &self.a)])
             * pow(&self.z, k);
-        let model_at = |index: i64| settle(&model.subs(k, &index.into())).ok();
+        let model_at = |index: i64| refine(&model.subs(k, &index.into())).ok();
         let constant = (first..first + 12).find_map(|index| {
             Some(range.term(index + self.shift).ok()? / model_at(index).filter(|value| !value.is_zero())?)
         })?;
@@ -144,7 +144,7 @@ impl Match {
         }
         let t = Expr::dummy("t", Facts::POSITIVE);
         // On the circle of convergence the sum is the limit along the radius (Abel).
-        let mut total = settle(&applied.subs(&w, &root))
+        let mut total = refine(&applied.subs(&w, &root))
             .or_else(|_| notes::quietly(|| limit(&applied.subs(&w, &(&root * &t)), &t, &Expr::one(), Side::Left)))
             .ok()?;
         for pole in poles {

@@ -1,6 +1,6 @@
 //! Products: gamma functions for rational factors, sums for exponents, and telescoping.
 
-use axiom_algebra::{Domain, Over, is_zero, polynomial_roots, settle, sign};
+use axiom_algebra::{Domain, Over, is_zero, polynomial_roots, refine, sign};
 use axiom_core::{Error, Expr, Facts, Func, Result, add, exp, formula, gamma, ln, mul, notes, pow, sin};
 
 use super::hypergeometric::{Fractions, NormalForm, normal_form};
@@ -112,7 +112,7 @@ fn balanced(range: &Range) -> Option<Expr> {
                 None => pow(gamma(argument), -count),
             };
     }
-    settle(&value).ok()
+    refine(&value).ok()
 }
 
 /// The product over a finite range, not yet checked.

@@ -1,6 +1,6 @@
 //! Rational terms, perhaps times `z^k`: polygamma functions, polylogarithms, and residues of the cotangent.
 
-use axiom_algebra::{Over, decide, is_zero, polynomial_roots, settle};
+use axiom_algebra::{Over, decide, is_zero, polynomial_roots, refine};
 use axiom_core::{Expr, Facts, Func, add, call, factorial, formula, notes, pow};
 use axiom_poly::RatFun;
 
@@ -79,7 +79,7 @@ pub(super) fn series(range: &Range) -> Option<Expr> {
             rational.subs(k, &(from + 2 * k)) - rational.subs(k, &(from + 2 * k + 1))
         };
         let value = fractions.rational(&paired)?;
-        return settle(
+        return refine(
             &(-scale
                 * pow(z, from)
                 * add(poles(&fractions, &value)?.1.iter().map(|pole| pole.antidifference(&Expr::zero())))),
@@ -142,7 +142,7 @@ fn by_residues(range: &Range, fractions: &Fractions, value: &RatFun, z: &Expr) -
     let residue =
         |pole: &Pole| notes::quietly(|| axiom_series::residue(&(&kernel * rational.subs(k, &x)), &x, &pole.root)).ok();
     let total = -add(poles.iter().map(residue).collect::<Option<Vec<_>>>()?);
-    let middle = add((twice_centre - start + 1..start).filter_map(|index| settle(&f.subs(k, &index.into())).ok()));
+    let middle = add((twice_centre - start + 1..start).filter_map(|index| refine(&f.subs(k, &index.into())).ok()));
     let repeated = if 2 * start == twice_centre { range.term(start).ok()? } else { Expr::zero() };
     Some((total - middle + repeated) / 2)
 }
@@ -157,7 +157,7 @@ pub(super) fn dirichlet(range: &Range) -> Option<Expr> {
     let from_one = |total: Expr, term: &Expr, first: i64| {
         Some(
             total
-                - add((1..first).map(|index| settle(&term.subs(k, &index.into())).ok()).collect::<Option<Vec<_>>>()?),
+                - add((1..first).map(|index| refine(&term.subs(k, &index.into())).ok()).collect::<Option<Vec<_>>>()?),
         )
     };
     if z == -1 && rest == axiom_core::ln(k) / k {

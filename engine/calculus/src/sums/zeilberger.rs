@@ -29,7 +29,7 @@ pub(super) fn closed_form(range: &Range) -> Option<Expr> {
     let forcing = if axiom_algebra::is_zero(&forcing) == Some(true) { Expr::zero() } else { forcing };
     (0..=LATEST_START).find_map(|start| {
         let is_regular = |value: i64| {
-            axiom_algebra::settle(&(1 / ratio.subs(n, &value.into()) + forcing.subs(n, &value.into()))).is_ok()
+            axiom_algebra::refine(&(1 / ratio.subs(n, &value.into()) + forcing.subs(n, &value.into()))).is_ok()
         };
         if !ratio.is_zero() && !(start..=LATEST_START + 2).all(is_regular) {
             return None;

@@ -1,6 +1,6 @@
 //! The Laplace transform, for all large enough `s`: linearity, the two shifts, and powers of `t`, over a table.
 
-use axiom_algebra::{is_nonnegative, linearize, settle, simplify};
+use axiom_algebra::{is_nonnegative, linearize, refine, simplify};
 use axiom_core::{
     Error, Expr, Facts, Func, Kind, Result, abs, add, budget, distribute, exp, expand, formula, linear_coefficients,
     notes, nth_derivative, pow,
@@ -172,7 +172,7 @@ fn delayed(f: &Expr, t: &Expr, s: &Expr, inner: &dyn Fn(&Expr) -> Option<Expr>) 
         return if is_before_start {
             Some(Expr::zero())
         } else {
-            settle(&(rest.subs(t, &delay) * exp(-&delay * s) / abs(slope))).ok()
+            refine(&(rest.subs(t, &delay) * exp(-&delay * s) / abs(slope))).ok()
         };
     }
     let after = if is_before_start { inner(&rest)? } else { exp(-&delay * s) * inner(&rest.subs(t, &(t + &delay)))? };

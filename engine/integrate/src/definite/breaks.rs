@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{checked_call, settle};
+use axiom_algebra::{checked_call, refine};
 use axiom_core::{
     Error, Expr, Func, Result, abs, add, cos, floor, formula, linear_coefficients, notes, pow, sin, sqrt,
 };
@@ -232,7 +232,7 @@ impl Problem {
                 Some(switch) => on_branch(
                     &expr,
                     &switch,
-                    sign(&settle(&switch.subs(x, &point))?).filter(|sign| sign.is_ne()).ok_or_else(unknown)? as i64,
+                    sign(&refine(&switch.subs(x, &point))?).filter(|sign| sign.is_ne()).ok_or_else(unknown)? as i64,
                 ),
                 None => expr.subs(
                     &node,
@@ -273,7 +273,7 @@ pub(super) fn impulses(Problem { f, x, from, to, .. }: &Problem) -> Result<(Expr
             .find(|factor| factor.argument_of(Func::Dirac).is_some_and(|inner| is_rational(inner, x)))?;
         let (constant, slope) = linear_coefficients(&impulse.children()[0], x)?;
         let root = -constant / &slope;
-        let weight = || settle(&((term / impulse).subs(x, &root) / abs(&slope))).ok();
+        let weight = || refine(&((term / impulse).subs(x, &root) / abs(&slope))).ok();
         let place =
             |end: &Expr| if end.is_infinite() { sign(end) } else { compare(end, &root).filter(|order| order.is_ne()) };
         if place(from)? == place(to)? { Some(Expr::zero()) } else { weight() }

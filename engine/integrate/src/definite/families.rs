@@ -1,6 +1,6 @@
 //! Closed forms that need no antiderivative: the table of families, residues, and transformations that reach them.
 
-use axiom_algebra::{decide, settle};
+use axiom_algebra::{decide, refine};
 use axiom_core::{Expr, Facts, Func, formula, ln, mul, notes, nth_derivative, pow};
 use axiom_series::{Side, limit};
 
@@ -98,7 +98,7 @@ impl Family {
             })?;
         // A pole of one factor may meet a zero of another, as for sin(x)/x.
         let value = variables.iter().zip(&exponents).try_fold(general, |value, (variable, exponent)| {
-            settle(&value.subs(variable, exponent)).or_else(|_| limit(&value, variable, exponent, Side::Right)).ok()
+            refine(&value.subs(variable, exponent)).or_else(|_| limit(&value, variable, exponent, Side::Right)).ok()
         })?;
         notes::step(self.name, f, &value);
         Some(constant * value)

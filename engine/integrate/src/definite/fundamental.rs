@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{is_zero, settle, sign};
+use axiom_algebra::{is_zero, refine, sign};
 use axiom_core::{Code, Error, Expr, Result, abs, budget, ln, notes};
 use axiom_series::{Side, leading_term, limit};
 
@@ -102,7 +102,7 @@ pub(super) fn across_corners(problem: &Problem) -> Option<Expr> {
     }
     notes::tentatively(|| {
         let integral = crate::antiderivative(f, x).ok().filter(|integral| is_total(integral) && integral.is_real())?;
-        settle(&(integral.subs(x, to) - integral.subs(x, from)))
+        refine(&(integral.subs(x, to) - integral.subs(x, from)))
             .ok()
             .filter(|_| !f.calls(|function| function == axiom_core::Func::Piecewise))
     })
@@ -126,7 +126,7 @@ fn value_at(integral: &Expr, x: &Expr, point: &Expr, side: Side) -> Result<Expr>
                 || !point.is_constant() && axiom_algebra::decide(&condition.subs(x, point)).is_none()
         };
         if domain.defined.iter().all(holds)
-            && let Ok(value) = settle(&integral.subs(x, point))
+            && let Ok(value) = refine(&integral.subs(x, point))
         {
             return Ok(value);
         }

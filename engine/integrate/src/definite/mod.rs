@@ -14,7 +14,7 @@ mod transformations;
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{settle, simplify};
+use axiom_algebra::{refine, simplify};
 use axiom_core::{Code, Error, Expr, Facts, Func, Result, abs, budget, formula, notes};
 
 pub(crate) use breaks::zeros;
@@ -149,7 +149,7 @@ fn oriented(f: &Expr, x: &Expr, from: &Expr, to: &Expr, depth: usize) -> Result<
         && !to.is_infinite()
         && let Some(integral) = crate::integrator::Integrator::new().integrate(f, x)
     {
-        return Ok(tidied(&settle(&(integral.subs(x, to) - integral.subs(x, from)))?));
+        return Ok(tidied(&refine(&(integral.subs(x, to) - integral.subs(x, from)))?));
     }
     let variable = Expr::dummy(&x.to_string(), Facts::REAL);
     let problem = |from: &Expr, to: &Expr| Problem {

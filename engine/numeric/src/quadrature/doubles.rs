@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use axiom_core::{Expr, budget};
 
-use crate::{Interval, Rough};
+use crate::{DoubleInterval, Interval};
 
 const FARTHEST_NODE: f64 = 5.0;
 const LEVELS: i32 = 7;
@@ -28,14 +28,18 @@ fn node(t: f64, [from, to]: [f64; 2]) -> (f64, f64) {
 pub(super) fn integral(integrand: &Expr, variable: &Expr, ends: [&Expr; 2], bits: u32) -> Option<Interval> {
     let place = |end: &Expr| match end.is_infinite() {
         true => Some(if end.is_negative() { f64::NEG_INFINITY } else { f64::INFINITY }),
-        false => Rough::at(end, &[]).ok().filter(|end| end.width() <= 1e-14 * end.middle().abs()).map(Rough::middle),
+        false => DoubleInterval::at(end, &[])
+            .ok()
+            .filter(|end| end.width() <= 1e-14 * end.middle().abs())
+            .map(DoubleInterval::middle),
     };
     let ends = [place(ends[0])?, place(ends[1])?];
     (ends[1] - ends[0] >= 1e-3 * ends[0].abs().min(ends[1].abs())).then_some(())?;
     let term = |t: f64| {
         budget::charge(2 + integrand.size() as u64 / 3);
         let (x, weight) = node(t, ends);
-        let value = Rough::of(integrand, &|symbol| (symbol == variable).then_some(Rough::point(x))).ok()?;
+        let value =
+            DoubleInterval::of(integrand, &|symbol| (symbol == variable).then_some(DoubleInterval::point(x))).ok()?;
         Some((value.middle() * weight, value.width() * weight)).filter(|(size, noise)| (size + noise).is_finite())
     };
     let (mut sum, mut noise) = term(0.0)?;

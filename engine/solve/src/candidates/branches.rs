@@ -1,6 +1,6 @@
 //! Functions that switch between formulas: each formula is solved on its own, and the switching points are added.
 
-use axiom_algebra::{Over, settle};
+use axiom_algebra::{Over, refine};
 use axiom_core::{Expr, Func, Result, call, formula};
 
 use super::{Outcome, Search, relation_gaps};
@@ -149,7 +149,7 @@ impl Search {
                 Ok((axiom_core::abs(line), line * sign_at(line, &self.x, &point)?.map_or(0, |sign| sign as i64)))
             };
             let formula = expr.subs_all(&lines.iter().map(signed).collect::<Result<Vec<_>>>()?);
-            found.extend(self.zeros(&settle(&formula).unwrap_or(formula))?);
+            found.extend(self.zeros(&refine(&formula).unwrap_or(formula))?);
         }
         Ok(Some(found))
     }

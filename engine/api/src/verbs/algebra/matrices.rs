@@ -314,7 +314,7 @@ fn norm(call: &mut Call) -> Result<Value> {
 }
 
 fn p_norm(value: &Value, p: &Expr) -> Result<Expr> {
-    let largest = |sizes: Vec<Expr>| axiom_algebra::settle(&axiom_core::call(Func::Max, sizes));
+    let largest = |sizes: Vec<Expr>| axiom_algebra::refine(&axiom_core::call(Func::Max, sizes));
     let sums = |matrix: Matrix| largest(matrix.rows().iter().map(|row| add(row.iter().map(abs))).collect());
     match value.scalars() {
         Ok(entries) if entries.is_empty() => Ok(Expr::zero()),

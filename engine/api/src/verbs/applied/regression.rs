@@ -127,5 +127,5 @@ fn predict(formula: &Expr, variables: &[Expr], point: &Value) -> Result<Figure> 
     if values.len() != variables.len() {
         return Err(Error::bad_argument(format!("a point to predict at needs {} values", variables.len())));
     }
-    Ok(axiom_algebra::settle(&formula.subs_all(&variables.iter().cloned().zip(values).collect::<Vec<_>>()))?.into())
+    Ok(axiom_algebra::refine(&formula.subs_all(&variables.iter().cloned().zip(values).collect::<Vec<_>>()))?.into())
 }

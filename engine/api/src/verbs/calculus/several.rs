@@ -1,6 +1,6 @@
 //! Verbs on functions of several variables.
 
-use axiom_algebra::{ranked_symbols, settle, simplify};
+use axiom_algebra::{ranked_symbols, refine, simplify};
 use axiom_calculus::{CriticalKind, critical_points, gradient, hessian, potential, stationary_points};
 use axiom_core::{Error, Expr, Func, Result, add, derivative, expand};
 use axiom_grammar::Syntax;
@@ -146,10 +146,10 @@ fn linearised(call: &mut Call) -> Result<(Expr, Vec<Expr>, Vec<Expr>)> {
     let values: Vec<_> = variables.iter().cloned().zip(point).collect();
     let slopes = gradient(f.scalar()?, &variables)?
         .iter()
-        .map(|slope| settle(&slope.subs_all(&values)))
+        .map(|slope| refine(&slope.subs_all(&values)))
         .collect::<Result<_>>()?;
     Ok((
-        settle(&f.scalar()?.subs_all(&values))?,
+        refine(&f.scalar()?.subs_all(&values))?,
         slopes,
         values.iter().map(|(variable, value)| variable - value).collect(),
     ))
@@ -206,7 +206,7 @@ fn lagrange(call: &mut Call) -> Result<Value> {
     let values: Vec<Expr> = points.iter().map(at).collect();
     let mut report = Report::new(Value::set(points.iter().map(|point| as_point(point)))).with("values", values.clone());
     for (key, function) in [("min", Func::Min), ("max", Func::Max)].into_iter().filter(|_| !values.is_empty()) {
-        report = report.with(key, settle(&axiom_core::call(function, &values))?);
+        report = report.with(key, refine(&axiom_core::call(function, &values))?);
     }
     Ok(report.into())
 }

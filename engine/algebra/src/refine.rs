@@ -8,15 +8,15 @@ use axiom_numeric::{Failure, enclose};
 use crate::{compare, decide, is_nonnegative, is_zero, sign};
 
 /// Rebuilds an expression through the checked constructors. Use it after a substitution.
-pub fn settle(expr: &Expr) -> Result<Expr> {
+pub fn refine(expr: &Expr) -> Result<Expr> {
     if let Some((Func::Piecewise, arguments)) = expr.as_call() {
         let part = |part: &Expr| match part.is_condition() {
             true => decide(part).map_or_else(|| part.clone(), Expr::from),
-            false => settle(part).unwrap_or_else(|_| part.clone()),
+            false => refine(part).unwrap_or_else(|_| part.clone()),
         };
         return call(Func::Piecewise, arguments.iter().map(part)).defined();
     }
-    let children = expr.children().iter().map(settle).collect::<Result<Vec<_>>>()?;
+    let children = expr.children().iter().map(refine).collect::<Result<Vec<_>>>()?;
     match expr.kind() {
         Kind::Power(_) => checked_power(&children[0], &children[1]),
         Kind::Call(function, _) => checked_call(*function, &children),

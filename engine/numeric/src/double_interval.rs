@@ -17,17 +17,17 @@ const MAX_SIZE: usize = 5000;
 
 /// The ends are never NaN, though they may overflow.
 #[derive(Clone, Copy, Debug)]
-pub struct Rough {
+pub struct DoubleInterval {
     pub lo: f64,
     pub hi: f64,
 }
 
-type Outcome = Result<Rough, Failure>;
+type Outcome = Result<DoubleInterval, Failure>;
 
-const ONE: Rough = Rough::point(1.0);
-const HALF: Rough = Rough::point(0.5);
+const ONE: DoubleInterval = DoubleInterval::point(1.0);
+const HALF: DoubleInterval = DoubleInterval::point(0.5);
 
-impl Rough {
+impl DoubleInterval {
     pub const fn point(value: f64) -> Self {
         Self { lo: value, hi: value }
     }
@@ -148,7 +148,7 @@ impl Rough {
     }
 
     /// `value_of` gives the values of the symbols.
-    pub(crate) fn of(expr: &Expr, value_of: &impl Fn(&Expr) -> Option<Rough>) -> Outcome {
+    pub(crate) fn of(expr: &Expr, value_of: &impl Fn(&Expr) -> Option<DoubleInterval>) -> Outcome {
         let part = |part: &Expr| Self::of(part, value_of);
         let value = match expr.kind() {
             Kind::Number(number) => Ok(Self::number(number)),
@@ -189,34 +189,34 @@ impl Rough {
     }
 }
 
-impl From<Rough> for Interval {
-    fn from(value: Rough) -> Self {
+impl From<DoubleInterval> for Interval {
+    fn from(value: DoubleInterval) -> Self {
         Self::between(64, value.lo, value.hi)
     }
 }
 
-impl Neg for Rough {
+impl Neg for DoubleInterval {
     type Output = Self;
     fn neg(self) -> Self {
         Self { lo: -self.hi, hi: -self.lo }
     }
 }
 
-impl Add for Rough {
+impl Add for DoubleInterval {
     type Output = Self;
     fn add(self, other: Self) -> Self {
         Self::outward(self.lo + other.lo, self.hi + other.hi)
     }
 }
 
-impl Sub for Rough {
+impl Sub for DoubleInterval {
     type Output = Self;
     fn sub(self, other: Self) -> Self {
         Self::outward(self.lo - other.hi, self.hi - other.lo)
     }
 }
 
-impl Mul for Rough {
+impl Mul for DoubleInterval {
     type Output = Self;
     fn mul(self, other: Self) -> Self {
         let [a, b, c, d] = [self.lo * other.lo, self.lo * other.hi, self.hi * other.lo, self.hi * other.hi];
@@ -225,8 +225,8 @@ impl Mul for Rough {
 }
 
 /// An enclosure for a caller that wants a sign or a few digits: doubles if they give nine, and else `bits` bits.
-pub fn enclose_roughly(expr: &Expr, point: &[(Expr, Number)], bits: u32) -> Enclosure {
-    match Rough::at(expr, point) {
+pub fn enclose_quickly(expr: &Expr, point: &[(Expr, Number)], bits: u32) -> Enclosure {
+    match DoubleInterval::at(expr, point) {
         Ok(value) if value.is_narrow() => Ok(Interval::from(value).into()),
         _ => Evaluator::new(bits).at(point).enclose(expr),
     }
@@ -234,14 +234,14 @@ pub fn enclose_roughly(expr: &Expr, point: &[(Expr, Number)], bits: u32) -> Encl
 
 /// Whether every part that has a variable is defined and real at the point.
 pub fn require_real(expr: &Expr, point: &[(Expr, Number)]) -> Result<(), Failure> {
-    match Rough::at(expr, point) {
+    match DoubleInterval::at(expr, point) {
         Err(Failure::Unclear | Failure::Unsupported) => Evaluator::real(64).at(point).enclose(expr).map(drop),
         settled => settled.map(drop),
     }
 }
 
 /// Whether doubles show the two to be real and to agree to nine digits. `false` shows nothing.
-pub fn agree_roughly(a: &Expr, b: &Expr, point: &[(Expr, Number)]) -> bool {
-    let [a, b] = [a, b].map(|side| Rough::at(side, point).ok().filter(|value| value.is_narrow()));
+pub fn agree_in_doubles(a: &Expr, b: &Expr, point: &[(Expr, Number)]) -> bool {
+    let [a, b] = [a, b].map(|side| DoubleInterval::at(side, point).ok().filter(|value| value.is_narrow()));
     a.zip(b).is_some_and(|(a, b)| (a - b).contains_zero())
 }
