@@ -19,7 +19,12 @@ const PROBLEMS: &[&str] = &[
 
 fn main() {
     // With less stack, the engine would map a new one for each request.
-    std::thread::Builder::new().stack_size(64 << 20).spawn(divan::main).unwrap().join().unwrap();
+    std::thread::Builder::new()
+        .stack_size(64 << 20)
+        .spawn(divan::main)
+        .unwrap()
+        .join()
+        .unwrap();
 }
 
 struct Names(Vec<&'static str>);
@@ -49,17 +54,30 @@ fn evaluate(problem: &str) {
 /// Sends `greeting`, which gets one line back, and then times `request` and its reply.
 fn round_trips(bencher: Bencher, subcommand: &str, greeting: &[Json], request: Json) {
     let default = concat!(env!("CARGO_MANIFEST_DIR"), "/../target/release/axiom");
-    let mut command = Command::new(std::env::var("AXIOM_BINARY").unwrap_or_else(|_| default.into()));
-    let mut server =
-        command.arg(subcommand).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("build axiom first");
-    let (mut input, mut output) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
+    let mut command =
+        Command::new(std::env::var("AXIOM_BINARY").unwrap_or_else(|_| default.into()));
+    let mut server = command
+        .arg(subcommand)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .expect("build axiom first");
+    let (mut input, mut output) = (
+        server.stdin.take().unwrap(),
+        BufReader::new(server.stdout.take().unwrap()),
+    );
     let mut exchange = move |lines: &str| {
         let mut reply = String::new();
         input.write_all(lines.as_bytes()).unwrap();
         output.read_line(&mut reply).unwrap();
         reply
     };
-    exchange(&greeting.iter().map(|message| format!("{message}\n")).collect::<String>());
+    exchange(
+        &greeting
+            .iter()
+            .map(|message| format!("{message}\n"))
+            .collect::<String>(),
+    );
     let request = format!("{request}\n");
     bencher.bench_local(move || assert!(exchange(&request).contains(r#""display":"42""#)));
     server.wait().unwrap();
@@ -67,7 +85,12 @@ fn round_trips(bencher: Bencher, subcommand: &str, greeting: &[Json], request: J
 
 #[divan::bench(sample_count = 2000)]
 fn batch_round_trip(bencher: Bencher) {
-    round_trips(bencher, "batch", &[json!({ "problem": "1" })], json!({ "problem": "6*7" }));
+    round_trips(
+        bencher,
+        "batch",
+        &[json!({ "problem": "1" })],
+        json!({ "problem": "6*7" }),
+    );
 }
 
 #[divan::bench(sample_count = 2000)]

@@ -1,5 +1,8 @@
 //! Generates the parser from `src/parser.lalrpop`.
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    lalrpop::Configuration::new().emit_rerun_directives(true).set_in_dir("src").process()
+    lalrpop::Configuration::new()
+        .emit_rerun_directives(true)
+        .set_in_dir("src")
+        .process()
 }

@@ -56,16 +56,38 @@ pub struct Selection {
 
 /// Tells a row's set by its fields. `Ok(None)` is a row that no set takes, such as an easy one.
 fn problem(row: &Json) -> Result<Option<Problem>, &'static str> {
-    let field = |keys: &[&str]| keys.iter().find_map(|key| text_of(&row[key]).or_else(|| text_of(&row[key][0])));
+    let field = |keys: &[&str]| {
+        keys.iter()
+            .find_map(|key| text_of(&row[key]).or_else(|| text_of(&row[key][0])))
+    };
     let question = field(&["problem", "question"]).ok_or("it has no `problem` or `question`")?;
-    let gold = field(&["answer", "gold"]).or_else(|| last_box(&field(&["solution"])?).map(Into::into));
-    let level = field(&["level"]).map(|level| format!("math-l{}", level.trim_start_matches("Level ")));
-    let Some(gold) = gold else { return if level.is_some() { Ok(None) } else { Err("it has no `answer`") } };
+    let gold =
+        field(&["answer", "gold"]).or_else(|| last_box(&field(&["solution"])?).map(Into::into));
+    let level =
+        field(&["level"]).map(|level| format!("math-l{}", level.trim_start_matches("Level ")));
+    let Some(gold) = gold else {
+        return if level.is_some() {
+            Ok(None)
+        } else {
+            Err("it has no `answer`")
+        };
+    };
     let (set, gold) = match (gold.rsplit_once("####"), level, row["difficulty"].as_f64()) {
         (Some((_, number)), ..) => ("gsm8k".into(), number),
         (_, Some(level), _) => (level, gold.as_str()),
-        (_, _, Some(difficulty)) => (if difficulty >= 7.0 { "olympiad" } else { "easy" }.into(), gold.as_str()),
-        _ => (if row["set"] == "cas" { "cas" } else { "custom" }.into(), gold.as_str()),
+        (_, _, Some(difficulty)) => (
+            if difficulty >= 7.0 {
+                "olympiad"
+            } else {
+                "easy"
+            }
+            .into(),
+            gold.as_str(),
+        ),
+        _ => (
+            if row["set"] == "cas" { "cas" } else { "custom" }.into(),
+            gold.as_str(),
+        ),
     };
     let subject = field(&["subject", "type", "domain"]).unwrap_or_default();
     let subject = subject.split(" -> ").nth(1).unwrap_or(&subject).to_owned();
@@ -82,8 +104,15 @@ impl Selection {
     /// How many problems of a set are wanted.
     fn size(&self, set: &str) -> usize {
         let is_chosen = self.sets.is_empty() || self.sets.iter().any(|chosen| chosen == set);
-        let usual = SIZES.iter().find(|size| size.0 == set).map_or(0, |size| if self.full { size.2 } else { size.1 });
-        if is_chosen { self.limit.unwrap_or(usual) } else { 0 }
+        let usual = SIZES
+            .iter()
+            .find(|size| size.0 == set)
+            .map_or(0, |size| if self.full { size.2 } else { size.1 });
+        if is_chosen {
+            self.limit.unwrap_or(usual)
+        } else {
+            0
+        }
     }
 
     /// The first problems of each chosen set.
@@ -91,8 +120,11 @@ impl Selection {
         let mut problems = Vec::new();
         for file in &self.files {
             for (index, row) in read_rows(file)?.iter().enumerate() {
-                problems
-                    .extend(problem(row).map_err(|cause| format!("{}: row {}: {cause}", file.display(), index + 1))?);
+                problems.extend(
+                    problem(row).map_err(|cause| {
+                        format!("{}: row {}: {cause}", file.display(), index + 1)
+                    })?,
+                );
             }
         }
         if self.files.is_empty() {
@@ -108,7 +140,8 @@ impl Selection {
             let rows = include_str!("../data/cas.jsonl")
                 .lines()
                 .map(|line| serde_json::from_str(line).expect("our own data is JSON"));
-            problems.extend(rows.filter_map(|row| problem(&row).expect("our own data is complete")));
+            problems
+                .extend(rows.filter_map(|row| problem(&row).expect("our own data is complete")));
         }
         let mut counts = HashMap::<String, usize>::new();
         problems.retain_mut(|problem| {
@@ -125,15 +158,24 @@ impl Selection {
     }
 
     /// Takes rows from the subjects in turn, so that a short run sees them all.
-    fn download(&self, dataset: &str, subjects: &[&str], sets: &[&str]) -> Result<Vec<Problem>, String> {
-        let (mut problems, mut subjects, mut offset) = (Vec::<Problem>::new(), subjects.to_vec(), 0);
+    fn download(
+        &self,
+        dataset: &str,
+        subjects: &[&str],
+        sets: &[&str],
+    ) -> Result<Vec<Problem>, String> {
+        let (mut problems, mut subjects, mut offset) =
+            (Vec::<Problem>::new(), subjects.to_vec(), 0);
         let is_short = |problems: &[Problem], set: &str| {
             problems.iter().filter(|problem| problem.set == set).count() < self.size(set)
         };
         while !subjects.is_empty() && sets.iter().any(|set| is_short(&problems, set)) {
-            let pages =
-                subjects.iter().map(|subject| self.page(dataset, subject, offset)).collect::<Result<Vec<_>, _>>()?;
-            let rows = (0..PAGE_ROWS).flat_map(|index| pages.iter().filter_map(move |page| page.get(index)));
+            let pages = subjects
+                .iter()
+                .map(|subject| self.page(dataset, subject, offset))
+                .collect::<Result<Vec<_>, _>>()?;
+            let rows = (0..PAGE_ROWS)
+                .flat_map(|index| pages.iter().filter_map(move |page| page.get(index)));
             problems.extend(rows.filter_map(|row| problem(&row["row"]).ok().flatten()));
             subjects = subjects
                 .into_iter()
@@ -147,7 +189,10 @@ impl Selection {
     }
 
     fn page(&self, dataset: &str, subject: &str, offset: usize) -> Result<Vec<Json>, String> {
-        let cached = self.cache.join(format!("{}-{subject}-{offset}.json", dataset.replace('/', "-")));
+        let cached = self.cache.join(format!(
+            "{}-{subject}-{offset}.json",
+            dataset.replace('/', "-")
+        ));
         if let Ok(rows) = read_rows(&cached) {
             return Ok(rows);
         }
@@ -155,12 +200,19 @@ impl Selection {
             "{}/rows?dataset={dataset}&config={subject}&split=test&offset={offset}&length={PAGE_ROWS}",
             self.source
         );
-        let page = with_retries(|| false, || body_of(AGENT.get(&url).call())).map_err(|trouble| {
-            format!("could not download {dataset} ({}); give a file with --data", trouble.message)
-        })?;
-        let rows = page["rows"].as_array().ok_or_else(|| format!("the reply for {dataset} has no rows"))?;
-        let stored = std::fs::create_dir_all(&self.cache)
-            .and_then(|()| axiom_http::files::replace(&cached, page["rows"].to_string().as_bytes()));
+        let page =
+            with_retries(|| false, || body_of(AGENT.get(&url).call())).map_err(|trouble| {
+                format!(
+                    "could not download {dataset} ({}); give a file with --data",
+                    trouble.message
+                )
+            })?;
+        let rows = page["rows"]
+            .as_array()
+            .ok_or_else(|| format!("the reply for {dataset} has no rows"))?;
+        let stored = std::fs::create_dir_all(&self.cache).and_then(|()| {
+            axiom_http::files::replace(&cached, page["rows"].to_string().as_bytes())
+        });
         stored.map_err(|error| format!("{}: {error}", cached.display()))?;
         Ok(rows.clone())
     }

@@ -19,24 +19,36 @@ impl Journal {
     /// `setup` is everything that the replies depend on. A journal with another setup is refused.
     pub fn open(path: &Path, setup: &Json) -> Result<Self, String> {
         let complain = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
-        let mut file =
-            File::options().create(true).read(true).append(true).open(path).map_err(|error| complain(&error))?;
-        file.try_lock().map_err(|_| complain(&"another run is using it"))?;
+        let mut file = File::options()
+            .create(true)
+            .read(true)
+            .append(true)
+            .open(path)
+            .map_err(|error| complain(&error))?;
+        file.try_lock()
+            .map_err(|_| complain(&"another run is using it"))?;
         let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes).map_err(|error| complain(&error))?;
+        file.read_to_end(&mut bytes)
+            .map_err(|error| complain(&error))?;
         if bytes.last().is_some_and(|last| *last != b'\n') {
             // A kill cut the last line short.
             file.write_all(b"\n").map_err(|error| complain(&error))?;
         }
-        let entries =
-            bytes.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<(String, Json)>(line).ok());
-        let journal = Self { file: file.into(), earlier: entries.collect() };
+        let entries = bytes
+            .split(|byte| *byte == b'\n')
+            .filter_map(|line| serde_json::from_slice::<(String, Json)>(line).ok());
+        let journal = Self {
+            file: file.into(),
+            earlier: entries.collect(),
+        };
         let header = json!({ "format_version": FORMAT_VERSION, "setup": setup });
         match journal.recall("run") {
             None => journal.record("run", &header)?,
             Some(found) if *found == header => {}
             Some(found) => {
-                return Err(complain(&format!("it is from another set-up; choose another --out. It has {found}")));
+                return Err(complain(&format!(
+                    "it is from another set-up; choose another --out. It has {found}"
+                )));
             }
         }
         Ok(journal)
@@ -48,7 +60,9 @@ impl Journal {
 
     pub fn record(&self, key: &str, value: &Json) -> Result<(), String> {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        let written = file.write_all(format!("{}\n", json!([key, value])).as_bytes()).and_then(|()| file.sync_data());
+        let written = file
+            .write_all(format!("{}\n", json!([key, value])).as_bytes())
+            .and_then(|()| file.sync_data());
         written.map_err(|error| format!("could not write the journal: {error}"))
     }
 }

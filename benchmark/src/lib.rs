@@ -37,14 +37,21 @@ pub struct Features {
 fn read_rows(path: &std::path::Path) -> Result<Vec<serde_json::Value>, String> {
     let complain = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
     let bytes = std::fs::read(path).map_err(|error| complain(&error))?;
-    let text = axiom_http::files::decoded(&bytes).ok_or_else(|| complain(&"it is not UTF-8 or UTF-16 text"))?;
+    let text = axiom_http::files::decoded(&bytes)
+        .ok_or_else(|| complain(&"it is not UTF-8 or UTF-16 text"))?;
     if text.trim_start().starts_with('[') {
         return serde_json::from_str(&text).map_err(|error| complain(&error));
     }
-    serde_json::Deserializer::from_str(&text).into_iter().collect::<Result<_, _>>().map_err(|error| complain(&error))
+    serde_json::Deserializer::from_str(&text)
+        .into_iter()
+        .collect::<Result<_, _>>()
+        .map_err(|error| complain(&error))
 }
 
 /// A text, or the digits of a number.
 fn text_of(value: &serde_json::Value) -> Option<String> {
-    value.as_str().map(str::to_owned).or_else(|| value.as_number().map(ToString::to_string))
+    value
+        .as_str()
+        .map(str::to_owned)
+        .or_else(|| value.as_number().map(ToString::to_string))
 }

@@ -9,9 +9,17 @@ use crate::web::{AGENT, Trouble, body_of, with_retries};
 
 /// Each provider's name, base URL and default model.
 pub const PROVIDERS: [[&str; 3]; 4] = [
-    ["anthropic", "https://api.anthropic.com", "claude-sonnet-4-6"],
+    [
+        "anthropic",
+        "https://api.anthropic.com",
+        "claude-sonnet-4-6",
+    ],
     ["zai", "https://api.z.ai/api/paas/v4", "glm-5.1"],
-    ["openrouter", "https://openrouter.ai/api/v1", "meta-llama/llama-3.3-70b-instruct"],
+    [
+        "openrouter",
+        "https://openrouter.ai/api/v1",
+        "meta-llama/llama-3.3-70b-instruct",
+    ],
     ["local", "", ""],
 ];
 
@@ -48,16 +56,34 @@ pub(crate) struct Turn {
 impl Provider {
     /// Reads `NAME_API_KEY` and `NAME_BASE_URL`.
     pub fn from_environment(name: &str, model: Option<&str>) -> Result<Self, String> {
-        let [name, url, usual_model] = *PROVIDERS.iter().find(|row| row[0] == name).ok_or("unknown provider")?;
+        let [name, url, usual_model] = *PROVIDERS
+            .iter()
+            .find(|row| row[0] == name)
+            .ok_or("unknown provider")?;
         let prefix = name.to_uppercase();
         let variable = |suffix: &str| {
-            Some(std::env::var(format!("{prefix}_{suffix}")).ok()?.trim().to_owned()).filter(|value| !value.is_empty())
+            Some(
+                std::env::var(format!("{prefix}_{suffix}"))
+                    .ok()?
+                    .trim()
+                    .to_owned(),
+            )
+            .filter(|value| !value.is_empty())
         };
-        let (key, base_url) = (variable("API_KEY"), variable("BASE_URL").unwrap_or(url.into()));
+        let (key, base_url) = (
+            variable("API_KEY"),
+            variable("BASE_URL").unwrap_or(url.into()),
+        );
         if !base_url.starts_with("http://") && !base_url.starts_with("https://") {
-            return Err(format!("set {prefix}_BASE_URL to the server's address, such as http://localhost:11434/v1"));
+            return Err(format!(
+                "set {prefix}_BASE_URL to the server's address, such as http://localhost:11434/v1"
+            ));
         }
-        if key.is_none() && name != "local" || key.iter().any(|key| !key.bytes().all(|byte| byte.is_ascii_graphic())) {
+        if key.is_none() && name != "local"
+            || key
+                .iter()
+                .any(|key| !key.bytes().all(|byte| byte.is_ascii_graphic()))
+        {
             return Err(format!("set {prefix}_API_KEY to a key, without spaces"));
         }
         let model = Some(model.unwrap_or(usual_model))
@@ -88,7 +114,12 @@ impl Provider {
                 json!({ "type": "none" }),
             )
         } else {
-            body["messages"] = [&[json!({ "role": "system", "content": ask.system })], ask.messages].concat().into();
+            body["messages"] = [
+                &[json!({ "role": "system", "content": ask.system })],
+                ask.messages,
+            ]
+            .concat()
+            .into();
             let shape = |tool: &Definition| json!({ "type": "function", "function": { "name": tool.name, "description": tool.description, "parameters": tool.schema } });
             (tools(shape), "none".into())
         };
@@ -106,13 +137,20 @@ impl Provider {
     }
 
     /// Blocks until there is a usable response, or no more reason to try.
-    pub(crate) fn send(&self, mut body: Json, is_stopped: impl Fn() -> bool) -> Result<Json, Trouble> {
+    pub(crate) fn send(
+        &self,
+        mut body: Json,
+        is_stopped: impl Fn() -> bool,
+    ) -> Result<Json, Trouble> {
         let outcome = with_retries(is_stopped, || {
             if self.refuses_temperature.load(Ordering::Relaxed) {
-                body.as_object_mut().map(|fields| fields.shift_remove("temperature"));
+                body.as_object_mut()
+                    .map(|fields| fields.shift_remove("temperature"));
             }
             self.send_once(&body).map_err(|mut trouble| {
-                if trouble.status == 400 && trouble.message.contains("temperature") && body.get("temperature").is_some()
+                if trouble.status == 400
+                    && trouble.message.contains("temperature")
+                    && body.get("temperature").is_some()
                 {
                     self.refuses_temperature.store(true, Ordering::Relaxed);
                     (trouble.may_retry, trouble.retry_after) = (true, Some(Default::default()));
@@ -124,8 +162,15 @@ impl Provider {
             })
         });
         // A server may quote the key that it rejects.
-        let hidden = |text: String| self.key.as_ref().map_or_else(|| text.clone(), |key| text.replace(key, "[key]"));
-        outcome.map_err(|trouble| Trouble { message: hidden(trouble.message).chars().take(500).collect(), ..trouble })
+        let hidden = |text: String| {
+            self.key
+                .as_ref()
+                .map_or_else(|| text.clone(), |key| text.replace(key, "[key]"))
+        };
+        outcome.map_err(|trouble| Trouble {
+            message: hidden(trouble.message).chars().take(500).collect(),
+            ..trouble
+        })
     }
 
     fn send_once(&self, body: &Json) -> Result<Json, Trouble> {
@@ -140,14 +185,26 @@ impl Provider {
                 .header("authorization", format!("Bearer {key}")),
             None => AGENT.post(format!("{}/chat/completions", self.base_url)),
         };
-        let reply = body_of(request.content_type("application/json").send(body.to_string()))?;
+        let reply = body_of(
+            request
+                .content_type("application/json")
+                .send(body.to_string()),
+        )?;
         let choice = &reply["choices"][0];
         match choice["finish_reason"].as_str() {
-            Some("sensitive") => Err(Trouble::new(403, "the provider's filter stopped the reply".into())),
-            Some("network_error" | "error") => {
-                Err(Trouble::new(502, "the provider failed in the middle of the reply".into()))
+            Some("sensitive") => Err(Trouble::new(
+                403,
+                "the provider's filter stopped the reply".into(),
+            )),
+            Some("network_error" | "error") => Err(Trouble::new(
+                502,
+                "the provider failed in the middle of the reply".into(),
+            )),
+            _ if reply["content"].is_array() && self.is_anthropic()
+                || choice["message"].is_object() =>
+            {
+                Ok(reply)
             }
-            _ if reply["content"].is_array() && self.is_anthropic() || choice["message"].is_object() => Ok(reply),
             _ => Err(Trouble::new(502, "the response holds no message".into())),
         }
     }
@@ -157,23 +214,37 @@ impl Provider {
         let items = |list: &Json| list.as_array().cloned().unwrap_or_default();
         let words = |content: &Json| {
             content.as_str().map_or_else(
-                || items(content).iter().filter_map(|block| block["text"].as_str()).collect(),
+                || {
+                    items(content)
+                        .iter()
+                        .filter_map(|block| block["text"].as_str())
+                        .collect()
+                },
                 str::to_owned,
             )
         };
         let name = |call: &Json| call["name"].as_str().unwrap_or_default().to_owned();
         if self.is_anthropic() {
-            let uses = items(&reply["content"]).into_iter().filter(|block| block["type"] == "tool_use");
+            let uses = items(&reply["content"])
+                .into_iter()
+                .filter(|block| block["type"] == "tool_use");
             return Turn {
                 text: words(&reply["content"]),
-                calls: uses.map(|call| (call["id"].clone(), name(&call), arguments(&call["input"]))).collect(),
+                calls: uses
+                    .map(|call| (call["id"].clone(), name(&call), arguments(&call["input"])))
+                    .collect(),
                 echo: json!({ "role": "assistant", "content": reply["content"] }),
                 tokens: [count("input_tokens"), count("output_tokens")],
             };
         }
         let message = &reply["choices"][0]["message"];
-        let call =
-            |call: &Json| (call["id"].clone(), name(&call["function"]), arguments(&call["function"]["arguments"]));
+        let call = |call: &Json| {
+            (
+                call["id"].clone(),
+                name(&call["function"]),
+                arguments(&call["function"]["arguments"]),
+            )
+        };
         Turn {
             text: words(&message["content"]),
             calls: items(&message["tool_calls"]).iter().map(call).collect(),
@@ -199,10 +270,13 @@ impl Provider {
 fn arguments(given: &Json) -> Result<Json, String> {
     let value = match given.as_str().map(str::trim) {
         Some("") => json!({}),
-        Some(text) => {
-            serde_json::from_str(text).map_err(|error| format!("the arguments are not JSON ({error}): {text}"))?
-        }
+        Some(text) => serde_json::from_str(text)
+            .map_err(|error| format!("the arguments are not JSON ({error}): {text}"))?,
         None => given.clone(),
     };
-    if value.is_object() { Ok(value) } else { Err(format!("the arguments are not a JSON object: {value}")) }
+    if value.is_object() {
+        Ok(value)
+    } else {
+        Err(format!("the arguments are not a JSON object: {value}"))
+    }
 }

@@ -50,13 +50,19 @@ fn paired_interval(gained: usize, lost: usize, pairs: usize) -> [f64; 2] {
 impl Score {
     pub fn new(name: &str, records: &[&Record]) -> Self {
         let count = |test: fn(bool, bool) -> bool| {
-            records.iter().filter(|one| one.is_paired() && test(one.bare.correct, one.tools.correct)).count()
+            records
+                .iter()
+                .filter(|one| one.is_paired() && test(one.bare.correct, one.tools.correct))
+                .count()
         };
         let problems = count(|_, _| true);
-        let [bare, tools] =
-            [count(|bare, _| bare), count(|_, tools| tools)].map(|right| 100.0 * right as f64 / problems.max(1) as f64);
-        let gain_interval =
-            paired_interval(count(|bare, tools| tools && !bare), count(|bare, tools| bare && !tools), problems);
+        let [bare, tools] = [count(|bare, _| bare), count(|_, tools| tools)]
+            .map(|right| 100.0 * right as f64 / problems.max(1) as f64);
+        let gain_interval = paired_interval(
+            count(|bare, tools| tools && !bare),
+            count(|bare, tools| bare && !tools),
+            problems,
+        );
         Self {
             name: name.into(),
             problems,
@@ -69,7 +75,15 @@ impl Score {
     }
 
     fn row(&self) -> String {
-        let Self { name, problems, provider_failures, bare, tools, gain, gain_interval: [low, high] } = self;
+        let Self {
+            name,
+            problems,
+            provider_failures,
+            bare,
+            tools,
+            gain,
+            gain_interval: [low, high],
+        } = self;
         format!(
             "| {} | {problems} | {bare:.1} | {tools:.1} | {gain:+.1} | {low:+.1} to {high:+.1} | {provider_failures} |\n",
             plain(name)
@@ -79,7 +93,10 @@ impl Score {
 
 /// A name from a data file, without what could be markup.
 fn plain(text: &str) -> String {
-    text.replace(|character: char| !character.is_alphanumeric() && !" &:,./-_".contains(character), " ")
+    text.replace(
+        |character: char| !character.is_alphanumeric() && !" &:,./-_".contains(character),
+        " ",
+    )
 }
 
 impl Report {
@@ -90,10 +107,16 @@ impl Report {
                 .iter()
                 .filter_map(|record| Some((name(record)?, record)))
                 .for_each(|(name, record)| groups.entry(name).or_default().push(record));
-            groups.iter().map(|(name, group)| Score::new(name, group)).collect()
+            groups
+                .iter()
+                .map(|(name, group)| Score::new(name, group))
+                .collect()
         };
         let usage = |arm: fn(&Record) -> &Arm| {
-            let (arms, calls) = (|| records.iter().map(arm), || records.iter().flat_map(|record| &arm(record).calls));
+            let (arms, calls) = (
+                || records.iter().map(arm),
+                || records.iter().flat_map(|record| &arm(record).calls),
+            );
             Usage {
                 input_tokens: arms().map(|arm| arm.tokens[0]).sum(),
                 output_tokens: arms().map(|arm| arm.tokens[1]).sum(),
@@ -108,7 +131,8 @@ impl Report {
             total: Score::new("all", &records.iter().collect::<Vec<_>>()),
             sets: scores(|record| Some(record.problem.set.clone())),
             subjects: scores(|Record { problem, .. }| {
-                (!problem.subject.is_empty()).then(|| format!("{}: {}", problem.set, problem.subject))
+                (!problem.subject.is_empty())
+                    .then(|| format!("{}: {}", problem.set, problem.subject))
             }),
             bare: usage(|record| &record.bare),
             tools: usage(|record| &record.tools),
@@ -119,12 +143,22 @@ impl Report {
         let head = "| problems | bare % | tools % | gain | 95% interval | provider failures |\n| --- | --: | --: | --: | --: | --: | --: |\n";
         let rows = |scores: &[Score]| scores.iter().map(Score::row).collect::<String>();
         let usage = |name: &str, usage: &Usage| {
-            let Usage { input_tokens, output_tokens, seconds, tool_calls, failed_tool_calls } = usage;
+            let Usage {
+                input_tokens,
+                output_tokens,
+                seconds,
+                tool_calls,
+                failed_tool_calls,
+            } = usage;
             format!(
                 "| {name} | {input_tokens} | {output_tokens} | {seconds:.0} | {tool_calls} | {failed_tool_calls} |\n"
             )
         };
-        let model = plain(self.provenance["setup"]["model"].as_str().unwrap_or_default());
+        let model = plain(
+            self.provenance["setup"]["model"]
+                .as_str()
+                .unwrap_or_default(),
+        );
         [
             format!("# {model}, bare and with tools\n"),
             format!("| set {head}{}{}", rows(&self.sets), self.total.row()),
@@ -149,8 +183,15 @@ impl Report {
         );
         for (index, score) in self.sets.iter().enumerate() {
             let top = 38 + 52 * index;
-            svg += &format!(r#"<text x="92" y="{}" text-anchor="end">{}</text>"#, top + 24, score.name);
-            for (y, percent, colour) in [(top, score.bare, "#a4aab4"), (top + 20, score.tools, "#0072b2")] {
+            svg += &format!(
+                r#"<text x="92" y="{}" text-anchor="end">{}</text>"#,
+                top + 24,
+                score.name
+            );
+            for (y, percent, colour) in [
+                (top, score.bare, "#a4aab4"),
+                (top + 20, score.tools, "#0072b2"),
+            ] {
                 let width = 4.6 * percent + 1.0;
                 svg += &format!(
                     r#"<rect x="100" y="{y}" width="{width:.1}" height="18" fill="{colour}"/><text x="{:.1}" y="{}">{percent:.1}%</text>"#,
@@ -166,5 +207,8 @@ impl Report {
 #[test]
 fn the_interval_matches_a_calculation_by_hand() {
     // 11/102 ± 1.96 * sqrt(20 - 121/102)/102
-    assert_eq!(paired_interval(15, 4, 100).map(|end| format!("{end:.2}")), ["2.45", "19.12"]);
+    assert_eq!(
+        paired_interval(15, 4, 100).map(|end| format!("{end:.2}")),
+        ["2.45", "19.12"]
+    );
 }

@@ -13,31 +13,62 @@ use crate::{Features, read_rows, text_of};
 
 /// From a model or a data file, so it is kept to one line without control characters.
 fn shown(text: &str) -> String {
-    text.chars().take(120).map(|character| if character.is_control() { ' ' } else { character }).collect()
+    text.chars()
+        .take(120)
+        .map(|character| {
+            if character.is_control() {
+                ' '
+            } else {
+                character
+            }
+        })
+        .collect()
 }
 
 /// Takes a run's folder or its `details.jsonl`.
 fn records(path: &Path) -> Result<Vec<Record>, String> {
-    let path = if path.is_dir() { path.join("details.jsonl") } else { path.into() };
+    let path = if path.is_dir() {
+        path.join("details.jsonl")
+    } else {
+        path.into()
+    };
     let read = |(index, row): (usize, serde_json::Value)| {
         let record = if row["format_version"] == FORMAT_VERSION {
             serde_json::from_value(row).map_err(|error| error.to_string())
         } else {
-            Err(format!("it is not a record of format version {FORMAT_VERSION}"))
+            Err(format!(
+                "it is not a record of format version {FORMAT_VERSION}"
+            ))
         };
         record.map_err(|cause| format!("{}: row {}: {cause}", path.display(), index + 1))
     };
-    read_rows(&path)?.into_iter().enumerate().map(read).collect()
+    read_rows(&path)?
+        .into_iter()
+        .enumerate()
+        .map(read)
+        .collect()
 }
 
 /// Each row has `gold`, `answer` and `equivalent`. Lists the disagreements, and then the agreement.
-pub async fn grade_pairs(path: &Path, pool: Arc<Pool>, features: &Features) -> Result<String, String> {
-    let (grader, rows) = (Grader { pool, is_lenient: features.lenient_grader }, read_rows(path)?);
+pub async fn grade_pairs(
+    path: &Path,
+    pool: Arc<Pool>,
+    features: &Features,
+) -> Result<String, String> {
+    let (grader, rows) = (
+        Grader {
+            pool,
+            is_lenient: features.lenient_grader,
+        },
+        read_rows(path)?,
+    );
     let (mut lines, mut misses) = (String::new(), [0, 0]);
     for (index, row) in rows.iter().enumerate() {
-        let (Some(gold), Some(answer), Some(label)) =
-            (text_of(&row["gold"]), text_of(&row["answer"]), row["equivalent"].as_bool())
-        else {
+        let (Some(gold), Some(answer), Some(label)) = (
+            text_of(&row["gold"]),
+            text_of(&row["answer"]),
+            row["equivalent"].as_bool(),
+        ) else {
             return Err(format!(
                 "{}: row {} needs `gold`, `answer`, and `equivalent` as true or false",
                 path.display(),
@@ -50,7 +81,12 @@ pub async fn grade_pairs(path: &Path, pool: Arc<Pool>, features: &Features) -> R
                 text_of(&row["id"]).unwrap_or_else(|| (index + 1).to_string()),
                 if label { "rejected" } else { "accepted" },
             );
-            lines += &format!("{} {verdict}: {}  against  {}\n", shown(&id), shown(&answer), shown(&gold));
+            lines += &format!(
+                "{} {verdict}: {}  against  {}\n",
+                shown(&id),
+                shown(&answer),
+                shown(&gold)
+            );
         }
     }
     if rows.is_empty() {
@@ -66,15 +102,29 @@ pub async fn grade_pairs(path: &Path, pool: Arc<Pool>, features: &Features) -> R
 
 /// Grades the stored replies again, and lists the verdicts that change. The files stay as they are.
 pub async fn regrade(path: &Path, pool: Arc<Pool>, features: &Features) -> Result<String, String> {
-    let (grader, before) = (Grader { pool, is_lenient: features.lenient_grader }, records(path)?);
+    let (grader, before) = (
+        Grader {
+            pool,
+            is_lenient: features.lenient_grader,
+        },
+        records(path)?,
+    );
     let (mut lines, mut after) = (String::new(), before.clone());
-    for Record { problem, bare, tools, .. } in &mut after {
+    for Record {
+        problem,
+        bare,
+        tools,
+        ..
+    } in &mut after
+    {
         for (name, arm) in [("bare", bare), ("tools", tools)] {
             let was_correct = arm.correct;
             grader.mark(&problem.gold, arm).await;
             if arm.correct != was_correct {
-                let (verdict, answer) =
-                    (if arm.correct { "right" } else { "wrong" }, shown(arm.answer.as_deref().unwrap_or("no answer")));
+                let (verdict, answer) = (
+                    if arm.correct { "right" } else { "wrong" },
+                    shown(arm.answer.as_deref().unwrap_or("no answer")),
+                );
                 lines += &format!(
                     "{} {name} is now {verdict}: {answer}  against  {}\n",
                     shown(&problem.id),
@@ -83,7 +133,8 @@ pub async fn regrade(path: &Path, pool: Arc<Pool>, features: &Features) -> Resul
             }
         }
     }
-    let [old, new] = [before, after].map(|records| Score::new("", &records.iter().collect::<Vec<_>>()));
+    let [old, new] =
+        [before, after].map(|records| Score::new("", &records.iter().collect::<Vec<_>>()));
     let changes = lines.lines().count();
     Ok(format!(
         "{lines}{changes} changed. Of {} problems, bare: {:.1}% → {:.1}%; tools: {:.1}% → {:.1}%\n",
@@ -100,12 +151,23 @@ async fn cause(record: &Record, lenient: &Grader) -> &'static str {
         .map(|call| &call.result)
         .filter(|result| result.error.is_none() && !result.text.trim().is_empty())
         .collect();
-    if lenient.stage(gold, arm.answer.as_deref().unwrap_or_default()).await.is_some() {
+    if lenient
+        .stage(gold, arm.answer.as_deref().unwrap_or_default())
+        .await
+        .is_some()
+    {
         return "grader mismatch";
     }
     for result in &results {
-        let first_line = result.text.lines().find(|line| !line.starts_with('[')).unwrap_or_default();
-        for value in [first_line.trim_start_matches("Result: ").to_owned(), extract(&result.text).unwrap_or_default()] {
+        let first_line = result
+            .text
+            .lines()
+            .find(|line| !line.starts_with('['))
+            .unwrap_or_default();
+        for value in [
+            first_line.trim_start_matches("Result: ").to_owned(),
+            extract(&result.text).unwrap_or_default(),
+        ] {
             if lenient.stage(gold, &value).await.is_some() {
                 return "answer in the tool output, but lost";
             }
@@ -120,15 +182,38 @@ async fn cause(record: &Record, lenient: &Grader) -> &'static str {
 
 /// The regressions by cause, and the failed tool calls by error code.
 pub async fn analyze(path: &Path, pool: Arc<Pool>) -> Result<String, String> {
-    let (lenient, records) = (Grader { pool, is_lenient: true }, records(path)?);
-    let (mut regressions, mut failures) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+    let (lenient, records) = (
+        Grader {
+            pool,
+            is_lenient: true,
+        },
+        records(path)?,
+    );
+    let (mut regressions, mut failures) =
+        (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
     for record in &records {
-        let (id, answer) = (&record.problem.id, record.tools.answer.as_deref().unwrap_or("no answer"));
+        let (id, answer) = (
+            &record.problem.id,
+            record.tools.answer.as_deref().unwrap_or("no answer"),
+        );
         if record.is_paired() && record.bare.correct && !record.tools.correct {
-            let line = format!("{}: {}  against  {}", shown(id), shown(answer), shown(&record.problem.gold));
-            regressions.entry(cause(record, &lenient).await).or_default().push(line);
+            let line = format!(
+                "{}: {}  against  {}",
+                shown(id),
+                shown(answer),
+                shown(&record.problem.gold)
+            );
+            regressions
+                .entry(cause(record, &lenient).await)
+                .or_default()
+                .push(line);
         }
-        for (call, code) in record.tools.calls.iter().filter_map(|call| Some((call, call.result.error.as_deref()?))) {
+        for (call, code) in record
+            .tools
+            .calls
+            .iter()
+            .filter_map(|call| Some((call, call.result.error.as_deref()?)))
+        {
             let line = format!(
                 "{}: {} {} → {}",
                 shown(id),
@@ -144,9 +229,17 @@ pub async fn analyze(path: &Path, pool: Arc<Pool>) -> Result<String, String> {
         groups.sort_by_key(|(_, lines)| std::cmp::Reverse(lines.len()));
         let total: usize = groups.iter().map(|(_, lines)| lines.len()).sum();
         let group = |(name, lines): &(&str, Vec<String>)| {
-            format!("  {}: {}\n    {}\n", shown(name), lines.len(), lines.join("\n    "))
+            format!(
+                "  {}: {}\n    {}\n",
+                shown(name),
+                lines.len(),
+                lines.join("\n    ")
+            )
         };
-        format!("{title}: {total}\n{}", groups.iter().map(group).collect::<String>())
+        format!(
+            "{title}: {total}\n{}",
+            groups.iter().map(group).collect::<String>()
+        )
     };
     Ok(section("Right only without tools", regressions) + &section("Failed tool calls", failures))
 }

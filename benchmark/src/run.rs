@@ -35,17 +35,34 @@ pub struct Plan {
 /// The commit of the checkout that holds this binary, if one does, and whether that has changes.
 fn checkout() -> Option<(String, bool)> {
     let program = std::env::current_exe().ok()?;
-    let root = program.ancestors().find(|folder| folder.join("benchmark/data/cas.jsonl").is_file())?;
+    let root = program
+        .ancestors()
+        .find(|folder| folder.join("benchmark/data/cas.jsonl").is_file())?;
     let git = |arguments: &[&str]| {
-        let done = std::process::Command::new("git").current_dir(root).args(arguments).output().ok()?;
-        done.status.success().then(|| String::from_utf8_lossy(&done.stdout).trim().to_owned())
+        let done = std::process::Command::new("git")
+            .current_dir(root)
+            .args(arguments)
+            .output()
+            .ok()?;
+        done.status
+            .success()
+            .then(|| String::from_utf8_lossy(&done.stdout).trim().to_owned())
     };
-    Some((git(&["rev-parse", "HEAD"])?, !git(&["status", "--porcelain", "--untracked-files=no"])?.is_empty()))
+    Some((
+        git(&["rev-parse", "HEAD"])?,
+        !git(&["status", "--porcelain", "--untracked-files=no"])?.is_empty(),
+    ))
 }
 
 /// The Markdown report, and whether every problem got both its replies.
 pub async fn run(plan: Plan, pool: Arc<Pool>) -> Result<(String, bool), String> {
-    let Plan { selection, provider, features, max_tokens, .. } = plan;
+    let Plan {
+        selection,
+        provider,
+        features,
+        max_tokens,
+        ..
+    } = plan;
     let problems = selection.load()?;
     let toolbox = match &plan.server_command {
         Some(command) => Toolbox::server(command).await?,
@@ -58,13 +75,24 @@ pub async fn run(plan: Plan, pool: Arc<Pool>) -> Result<(String, bool), String> 
         "server": plan.server_command.as_ref().map(|command| digest(command)[..12].to_owned()),
         "brief_tool_output": features.brief_tool_output, "voting": features.voting,
     });
-    let model = provider.model.replace(|character: char| !character.is_ascii_alphanumeric() && character != '.', "-");
+    let model = provider.model.replace(
+        |character: char| !character.is_ascii_alphanumeric() && character != '.',
+        "-",
+    );
     let folder = plan.folder.unwrap_or_else(|| {
-        format!("bench-results/{}-{model}-{}", provider.name, &digest(setup.to_string())[..6]).into()
+        format!(
+            "bench-results/{}-{model}-{}",
+            provider.name,
+            &digest(setup.to_string())[..6]
+        )
+        .into()
     });
     std::fs::create_dir_all(&folder).map_err(|error| format!("{}: {error}", folder.display()))?;
     let journal = Journal::open(&folder.join("journal.jsonl"), &setup)?;
-    let grader = Grader { pool, is_lenient: features.lenient_grader };
+    let grader = Grader {
+        pool,
+        is_lenient: features.lenient_grader,
+    };
     let examiner = Arc::new(Examiner {
         provider,
         toolbox,
@@ -77,18 +105,35 @@ pub async fn run(plan: Plan, pool: Arc<Pool>) -> Result<(String, bool), String> 
     eprintln!("{} problems, into {}", problems.len(), folder.display());
     tokio::spawn(stop_on_interrupt(examiner.clone()));
 
-    let style =
-        ProgressStyle::with_template("{wide_bar} {pos}/{len} problems, {eta} left").expect("the template is valid");
-    let (progress, places) =
-        (ProgressBar::new(problems.len() as u64).with_style(style), Arc::new(Semaphore::new(plan.concurrency)));
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} problems, {eta} left")
+        .expect("the template is valid");
+    let (progress, places) = (
+        ProgressBar::new(problems.len() as u64).with_style(style),
+        Arc::new(Semaphore::new(plan.concurrency)),
+    );
     let mut tasks = tokio::task::JoinSet::new();
     for (index, problem) in problems.into_iter().enumerate() {
-        let (examiner, progress, place) = (examiner.clone(), progress.clone(), places.clone().acquire_owned().await);
+        let (examiner, progress, place) = (
+            examiner.clone(),
+            progress.clone(),
+            places.clone().acquire_owned().await,
+        );
         tasks.spawn(async move {
-            let (bare, tools) = (examiner.arm(&problem, false).await, examiner.arm(&problem, true).await);
+            let (bare, tools) = (
+                examiner.arm(&problem, false).await,
+                examiner.arm(&problem, true).await,
+            );
             progress.inc(1);
             drop(place);
-            (index, Record { format_version: FORMAT_VERSION, problem, bare, tools })
+            (
+                index,
+                Record {
+                    format_version: FORMAT_VERSION,
+                    problem,
+                    bare,
+                    tools,
+                },
+            )
         });
     }
     let mut records = tasks.join_all().await;
@@ -105,7 +150,10 @@ pub async fn run(plan: Plan, pool: Arc<Pool>) -> Result<(String, bool), String> 
         "temperature_refused": examiner.provider.refuses_temperature.load(Ordering::Relaxed), "finished_at": jiff::Timestamp::now(),
     });
     let records: Vec<_> = records.into_iter().map(|(_, record)| record).collect();
-    Ok((write_reports(&folder, &records, provenance)?, records.iter().all(Record::is_paired)))
+    Ok((
+        write_reports(&folder, &records, provenance)?,
+        records.iter().all(Record::is_paired),
+    ))
 }
 
 async fn stop_on_interrupt(examiner: Arc<Examiner>) {
@@ -119,7 +167,10 @@ async fn stop_on_interrupt(examiner: Arc<Examiner>) {
 
 fn write_reports(folder: &Path, records: &[Record], provenance: Json) -> Result<String, String> {
     let report = report::Report::new(records, provenance);
-    let details: String = records.iter().map(|record| format!("{}\n", json!(record))).collect();
+    let details: String = records
+        .iter()
+        .map(|record| format!("{}\n", json!(record)))
+        .collect();
     let files = [
         ("details.jsonl", details),
         ("report.json", format!("{:#}\n", json!(report))),
@@ -127,7 +178,8 @@ fn write_reports(folder: &Path, records: &[Record], provenance: Json) -> Result<
         ("chart.svg", report.chart()),
     ];
     for (name, contents) in files {
-        replace(&folder.join(name), contents.as_bytes()).map_err(|error| format!("{name}: {error}"))?;
+        replace(&folder.join(name), contents.as_bytes())
+            .map_err(|error| format!("{name}: {error}"))?;
     }
     Ok(report.markdown())
 }

@@ -34,13 +34,22 @@ pub struct ToolResult {
 
 impl ToolResult {
     pub fn failure(code: &str, message: &str) -> Self {
-        Self { text: format!("Error: {message}"), error: Some(code.into()) }
+        Self {
+            text: format!("Error: {message}"),
+            error: Some(code.into()),
+        }
     }
 }
 
 enum Source {
-    Own { pool: Arc<Pool>, is_brief: bool },
-    Server { client: RunningService<RoleClient, ()>, _process: Box<Child> },
+    Own {
+        pool: Arc<Pool>,
+        is_brief: bool,
+    },
+    Server {
+        client: RunningService<RoleClient, ()>,
+        _process: Box<Child>,
+    },
 }
 
 pub struct Toolbox {
@@ -50,18 +59,23 @@ pub struct Toolbox {
 
 impl Toolbox {
     pub fn own(pool: Arc<Pool>, sets: &[ToolSet], is_brief: bool) -> Self {
-        let tools = dispatch::tools().filter(|tool| sets.contains(&tool.set) && tool.set != ToolSet::Notebook);
+        let tools = dispatch::tools()
+            .filter(|tool| sets.contains(&tool.set) && tool.set != ToolSet::Notebook);
         let definitions = tools.map(|tool| Definition {
             name: tool.name.into(),
             description: tool.description.into(),
             schema: tool.input_schema(),
         });
-        Self { definitions: definitions.collect(), source: Source::Own { pool, is_brief } }
+        Self {
+            definitions: definitions.collect(),
+            source: Source::Own { pool, is_brief },
+        }
     }
 
     /// Starts a server with the shell. It does not get the providers' keys.
     pub async fn server(command: &str) -> Result<Self, String> {
-        let failed = |error: &dyn std::fmt::Display| format!("the MCP server did not start: {error}");
+        let failed =
+            |error: &dyn std::fmt::Display| format!("the MCP server did not start: {error}");
         let mut shell = Command::new("sh");
         for [provider, ..] in crate::PROVIDERS {
             shell.env_remove(format!("{}_API_KEY", provider.to_uppercase()));
@@ -73,12 +87,19 @@ impl Toolbox {
             .process_group(0)
             .kill_on_drop(true);
         let mut process = shell.spawn().map_err(|error| failed(&error))?;
-        let pipes = process.stdout.take().zip(process.stdin.take()).expect("they are piped");
+        let pipes = process
+            .stdout
+            .take()
+            .zip(process.stdin.take())
+            .expect("they are piped");
         let client = timeout(PATIENCE, ().serve(pipes))
             .await
             .map_err(|error| failed(&error))?
             .map_err(|error| failed(&error))?;
-        let tools = client.list_all_tools().await.map_err(|error| failed(&error))?;
+        let tools = client
+            .list_all_tools()
+            .await
+            .map_err(|error| failed(&error))?;
         let define = |tool: rmcp::model::Tool| Definition {
             schema: tool.schema_as_json_value(),
             name: tool.name.into(),
@@ -86,50 +107,84 @@ impl Toolbox {
         };
         Ok(Self {
             definitions: tools.into_iter().map(define).collect(),
-            source: Source::Server { client, _process: process.into() },
+            source: Source::Server {
+                client,
+                _process: process.into(),
+            },
         })
     }
 
     /// `Err` means that the server has gone, which is no fault of the model's.
     pub async fn call(&self, name: &str, arguments: &Json) -> Result<ToolResult, String> {
         if !self.definitions.iter().any(|tool| tool.name == name) {
-            return Ok(ToolResult::failure("unknown_tool", &format!("there is no tool named {name:?}")));
+            return Ok(ToolResult::failure(
+                "unknown_tool",
+                &format!("there is no tool named {name:?}"),
+            ));
         }
-        let code = |envelope: &Json| envelope["error"]["code"].as_str().unwrap_or("error").to_owned();
+        let code = |envelope: &Json| {
+            envelope["error"]["code"]
+                .as_str()
+                .unwrap_or("error")
+                .to_owned()
+        };
         let mut result = match &self.source {
             Source::Own { pool, is_brief } => {
                 let tool = dispatch::find(name).expect("it is defined");
-                let reply = tool
-                    .reply(arguments, pool.run(&Job::Call { tool: name.into(), arguments: arguments.clone() }).await);
+                let reply = tool.reply(
+                    arguments,
+                    pool.run(&Job::Call {
+                        tool: name.into(),
+                        arguments: arguments.clone(),
+                    })
+                    .await,
+                );
                 let mut style = Style::default();
                 style.view = View::Brief;
                 let is_brief = *is_brief && tool.set == ToolSet::Engine && !reply.is_error;
-                let text = if is_brief { tool.printed(&reply.structured, style).output } else { reply.text() };
-                ToolResult { text, error: reply.is_error.then(|| code(&reply.structured)) }
+                let text = if is_brief {
+                    tool.printed(&reply.structured, style).output
+                } else {
+                    reply.text()
+                };
+                ToolResult {
+                    text,
+                    error: reply.is_error.then(|| code(&reply.structured)),
+                }
             }
             Source::Server { client, .. } => {
                 let request = CallToolRequestParams::new(name.to_owned())
                     .with_arguments(arguments.as_object().cloned().unwrap_or_default());
                 match timeout(PATIENCE, client.call_tool(request)).await {
                     Ok(Ok(reply)) => {
-                        let lines: Vec<_> =
-                            reply.content.iter().filter_map(|block| Some(block.as_text()?.text.as_str())).collect();
+                        let lines: Vec<_> = reply
+                            .content
+                            .iter()
+                            .filter_map(|block| Some(block.as_text()?.text.as_str()))
+                            .collect();
                         let structured = reply.structured_content.clone().unwrap_or_default();
                         let text = if lines.is_empty() && !structured.is_null() {
                             structured.to_string()
                         } else {
                             lines.join("\n")
                         };
-                        ToolResult { text, error: (reply.is_error == Some(true)).then(|| code(&structured)) }
+                        ToolResult {
+                            text,
+                            error: (reply.is_error == Some(true)).then(|| code(&structured)),
+                        }
                     }
-                    Ok(Err(rmcp::ServiceError::McpError(error))) => ToolResult::failure("protocol", &error.message),
+                    Ok(Err(rmcp::ServiceError::McpError(error))) => {
+                        ToolResult::failure("protocol", &error.message)
+                    }
                     Ok(Err(error)) => return Err(format!("the MCP server failed: {error}")),
                     Err(_) => ToolResult::failure("timeout", "the tool did not answer"),
                 }
             }
         };
         if result.text.len() > LONGEST_RESULT {
-            result.text.replace_range(result.text.floor_char_boundary(LONGEST_RESULT).., "… (cut)");
+            result
+                .text
+                .replace_range(result.text.floor_char_boundary(LONGEST_RESULT).., "… (cut)");
         }
         Ok(result)
     }

@@ -12,12 +12,22 @@ const RETRIES: u32 = 5;
 const LONGEST_RETRY_AFTER: f64 = 60.0;
 
 /// It follows no redirect, so a key goes only to the address that was given.
-#[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds much faster than aws-lc")]
+#[allow(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but builds much faster than aws-lc"
+)]
 pub static AGENT: LazyLock<ureq::Agent> = LazyLock::new(|| {
-    let tls =
-        TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    let config = ureq::Agent::config_builder().tls_config(tls.build()).http_status_as_error(false).max_redirects(0);
-    config.timeout_global(Some(Duration::from_secs(600))).timeout_connect(Some(Duration::from_secs(30))).build().into()
+    let tls = TlsConfig::builder()
+        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    let config = ureq::Agent::config_builder()
+        .tls_config(tls.build())
+        .http_status_as_error(false)
+        .max_redirects(0);
+    config
+        .timeout_global(Some(Duration::from_secs(600)))
+        .timeout_connect(Some(Duration::from_secs(30)))
+        .build()
+        .into()
 });
 
 /// A request that failed.
@@ -35,7 +45,13 @@ pub struct Trouble {
 impl Trouble {
     pub fn new(status: u16, message: String) -> Self {
         let may_retry = matches!(status, 0 | 408 | 409 | 429 | 500..);
-        Self { status, message, may_retry, retry_after: None, code: String::new() }
+        Self {
+            status,
+            message,
+            may_retry,
+            retry_after: None,
+            code: String::new(),
+        }
     }
 }
 
@@ -43,25 +59,49 @@ impl Trouble {
 pub fn body_of(response: Result<Response<ureq::Body>, ureq::Error>) -> Result<Json, Trouble> {
     let lost = |error: ureq::Error| Trouble::new(0, format!("the connection failed: {error}"));
     let (head, mut body) = response.map_err(lost)?.into_parts();
-    let text = body.with_config().limit(64 << 20).lossy_utf8(true).read_to_string().map_err(lost)?;
+    let text = body
+        .with_config()
+        .limit(64 << 20)
+        .lossy_utf8(true)
+        .read_to_string()
+        .map_err(lost)?;
     let json: Json = serde_json::from_str(&text).unwrap_or_default();
-    let error = [&json["error"], &json["choices"][0]["error"]].into_iter().find(|error| !error.is_null());
+    let error = [&json["error"], &json["choices"][0]["error"]]
+        .into_iter()
+        .find(|error| !error.is_null());
     if head.status.is_success() && json.is_object() && error.is_none() {
         return Ok(json);
     }
     let error = error.unwrap_or(&Json::Null);
     let code = crate::text_of(&error["code"]).unwrap_or_default();
-    let inner = code.parse().ok().filter(|status| (400..600).contains(status));
-    let status = if head.status.is_success() { inner.unwrap_or(502) } else { head.status.as_u16() };
+    let inner = code
+        .parse()
+        .ok()
+        .filter(|status| (400..600).contains(status));
+    let status = if head.status.is_success() {
+        inner.unwrap_or(502)
+    } else {
+        head.status.as_u16()
+    };
     let mut trouble = Trouble {
         code,
-        ..Trouble::new(status, format!("HTTP {status}: {}", error["message"].as_str().unwrap_or(&text)))
+        ..Trouble::new(
+            status,
+            format!(
+                "HTTP {status}: {}",
+                error["message"].as_str().unwrap_or(&text)
+            ),
+        )
     };
     let header = |name: &str| head.headers.get(name)?.to_str().ok();
-    trouble.may_retry = header("x-should-retry").and_then(|flag| flag.parse().ok()).unwrap_or(trouble.may_retry);
-    let seconds =
-        header("retry-after").and_then(|seconds| seconds.trim().parse::<f64>().ok()).filter(|seconds| *seconds >= 0.0);
-    trouble.retry_after = seconds.map(|seconds| Duration::from_secs_f64(seconds.min(LONGEST_RETRY_AFTER)));
+    trouble.may_retry = header("x-should-retry")
+        .and_then(|flag| flag.parse().ok())
+        .unwrap_or(trouble.may_retry);
+    let seconds = header("retry-after")
+        .and_then(|seconds| seconds.trim().parse::<f64>().ok())
+        .filter(|seconds| *seconds >= 0.0);
+    trouble.retry_after =
+        seconds.map(|seconds| Duration::from_secs_f64(seconds.min(LONGEST_RETRY_AFTER)));
     Err(trouble)
 }
 
@@ -74,7 +114,8 @@ pub fn with_retries<T>(
         match attempt() {
             Err(trouble) if trouble.may_retry && tries < RETRIES && !is_stopped() => {
                 let jitter = (RandomState::new().hash_one(tries) % 250) as f64 / 1000.0;
-                let backoff = Duration::from_secs_f64(0.5 * 2f64.powi(tries as i32) * (1.0 - jitter));
+                let backoff =
+                    Duration::from_secs_f64(0.5 * 2f64.powi(tries as i32) * (1.0 - jitter));
                 std::thread::sleep(trouble.retry_after.unwrap_or(backoff));
             }
             outcome => return outcome,

@@ -14,15 +14,34 @@ pub struct Cleaned<'a> {
 
 impl<'a> Cleaned<'a> {
     pub fn unchanged(text: &'a str) -> Self {
-        Self { text: text.into(), origins: Vec::new() }
+        Self {
+            text: text.into(),
+            origins: Vec::new(),
+        }
     }
 
     /// The span in the original text.
     pub fn original(&self, span: Span) -> Span {
-        let Some(last) = self.origins.last() else { return span };
-        let start = self.origins.get(span.start).map_or(last.end, |origin| origin.start);
-        let end = self.origins.get(span.end.saturating_sub(1)).unwrap_or(last).end;
-        Span::new(start, if span.end > span.start { end.max(start) } else { start })
+        let Some(last) = self.origins.last() else {
+            return span;
+        };
+        let start = self
+            .origins
+            .get(span.start)
+            .map_or(last.end, |origin| origin.start);
+        let end = self
+            .origins
+            .get(span.end.saturating_sub(1))
+            .unwrap_or(last)
+            .end;
+        Span::new(
+            start,
+            if span.end > span.start {
+                end.max(start)
+            } else {
+                start
+            },
+        )
     }
 }
 
@@ -35,27 +54,39 @@ pub fn clean(text: &str) -> Cleaned<'_> {
     }
     // LaTeX that was escaped for JSON once too often has only pairs of backslashes.
     let is_doubled = text.contains(r"\\") && !text.replace(r"\\", "").contains('\\');
-    let (mut output, mut origins) = (String::with_capacity(text.len()), Vec::with_capacity(text.len()));
+    let (mut output, mut origins) = (
+        String::with_capacity(text.len()),
+        Vec::with_capacity(text.len()),
+    );
     let mut start = 0;
     while let Some(first) = text[start..].chars().next() {
         let rest = &text[start..];
-        let run = |set: &str| &rest[..rest.find(|character| !set.contains(character)).unwrap_or(rest.len())];
+        let run = |set: &str| {
+            &rest[..rest
+                .find(|character| !set.contains(character))
+                .unwrap_or(rest.len())]
+        };
         let mut length = first.len_utf8();
         match first {
             '`' if rest.starts_with("```") => length = fence_length(rest),
             '\\' if is_doubled => (length, _) = (2, output.push('\\')),
             '\r' if rest.starts_with("\r\n") => {}
             _ if first.is_ascii() => push_plain(&mut output, first),
-            _ if let Some((set, mark)) =
-                [(SUPERSCRIPTS, '^'), (SUBSCRIPTS, '_')].into_iter().find(|(set, _)| set.contains(first)) =>
+            _ if let Some((set, mark)) = [(SUPERSCRIPTS, '^'), (SUBSCRIPTS, '_')]
+                .into_iter()
+                .find(|(set, _)| set.contains(first)) =>
             {
                 length = run(set).len();
                 output.extend([mark, '(']);
-                run(set).chars().for_each(|character| push_plain(&mut output, character));
+                run(set)
+                    .chars()
+                    .for_each(|character| push_plain(&mut output, character));
                 output.push(')');
             }
             '¼'..='¾' | '⅐'..='⅞' => {
-                let is_mixed = output.trim_end_matches(' ').ends_with(|last: char| last.is_ascii_digit());
+                let is_mixed = output
+                    .trim_end_matches(' ')
+                    .ends_with(|last: char| last.is_ascii_digit());
                 output.push(if is_mixed { ' ' } else { '(' });
                 push_plain(&mut output, first);
                 output.extend((!is_mixed).then_some(')'));
@@ -65,7 +96,10 @@ pub fn clean(text: &str) -> Cleaned<'_> {
         origins.resize(output.len(), Span::new(start, start + length));
         start += length;
     }
-    Cleaned { text: output.into(), origins }
+    Cleaned {
+        text: output.into(),
+        origins,
+    }
 }
 
 /// The backticks of a code fence, and the name of a language if that ends the line.
@@ -74,12 +108,23 @@ fn fence_length(rest: &str) -> usize {
     let past_name = after.trim_start_matches(|character: char| character.is_ascii_alphanumeric());
     let is_name = after.starts_with(|first: char| first.is_ascii_alphabetic())
         && past_name.trim_start_matches(' ').starts_with(['\r', '\n']);
-    rest.len() - if is_name { past_name.len() } else { after.len() }
+    rest.len()
+        - if is_name {
+            past_name.len()
+        } else {
+            after.len()
+        }
 }
 
 fn push_plain(output: &mut String, character: char) {
     match character {
-        '`' | '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{2061}' | '\u{ad}' | '\u{fe0f}' => {}
+        '`'
+        | '\u{feff}'
+        | '\u{200b}'..='\u{200f}'
+        | '\u{2060}'
+        | '\u{2061}'
+        | '\u{ad}'
+        | '\u{fe0f}' => {}
         '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => output.push('\n'),
         _ if character.is_ascii() => output.push(character),
         '−' | '‐'..='―' | '➖' => output.push('-'),
@@ -92,7 +137,9 @@ fn push_plain(output: &mut String, character: char) {
         '、' => output.push(','),
         '。' => output.push('.'),
         '∣' => output.push('|'),
-        '≠' | '∉' | 'Å' | 'ℝ' | 'ℤ' | 'ℂ' | 'ℕ' | '∬' | '∭' => output.push(character),
+        '≠' | '∉' | 'Å' | 'ℝ' | 'ℤ' | 'ℂ' | 'ℕ' | '∬' | '∭' => {
+            output.push(character)
+        }
         _ => {
             let mut parts = Vec::new();
             decompose_compatible(character, |part| parts.push(part));

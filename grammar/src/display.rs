@@ -27,7 +27,11 @@ struct Operand<'a>(&'a Node, u8);
 
 impl Display for Operand<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        if binding(self.0) < self.1 { write!(out, "({})", self.0) } else { self.0.fmt(out) }
+        if binding(self.0) < self.1 {
+            write!(out, "({})", self.0)
+        } else {
+            self.0.fmt(out)
+        }
     }
 }
 
@@ -36,10 +40,9 @@ struct Joined<'a>(&'a [Node], &'a str, u8);
 impl Display for Joined<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let separator = |index: usize| if index > 0 { self.1 } else { "" };
-        self.0
-            .iter()
-            .enumerate()
-            .try_for_each(|(index, item)| write!(out, "{}{}", separator(index), Operand(item, self.2)))
+        self.0.iter().enumerate().try_for_each(|(index, item)| {
+            write!(out, "{}{}", separator(index), Operand(item, self.2))
+        })
     }
 }
 
@@ -52,7 +55,12 @@ impl Display for Literal {
             };
         };
         let scale = BigInt::from(10).pow(places.unsigned_abs());
-        let digits = if places > 0 { &self.value * scale } else { &self.value / scale }.to_integer();
+        let digits = if places > 0 {
+            &self.value * scale
+        } else {
+            &self.value / scale
+        }
+        .to_integer();
         match usize::try_from(places) {
             Ok(places @ 1..=20) => {
                 let padded = format!("{digits:0>width$}", width = places + 1);
@@ -76,25 +84,44 @@ impl Display for Node {
             Syntax::Number(literal) => literal.fmt(out),
             Syntax::Name(name) => out.write_str(name),
             Syntax::Text(text) => write!(out, "{text:?}"),
-            Syntax::Sum(terms) => terms.iter().enumerate().try_for_each(|(index, term)| match &term.syntax {
-                _ if index == 0 => Operand(term, 6).fmt(out),
-                Syntax::Negate(inner) => write!(out, " - {}", Operand(inner, 6)),
-                _ => write!(out, " + {}", Operand(term, 6)),
-            }),
+            Syntax::Sum(terms) => {
+                terms
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(index, term)| match &term.syntax {
+                        _ if index == 0 => Operand(term, 6).fmt(out),
+                        Syntax::Negate(inner) => write!(out, " - {}", Operand(inner, 6)),
+                        _ => write!(out, " + {}", Operand(term, 6)),
+                    })
+            }
             Syntax::Product(factors) => {
-                factors.iter().enumerate().try_for_each(|(index, factor)| match &factor.syntax {
-                    _ if index == 0 => Operand(factor, 6).fmt(out),
-                    Syntax::Reciprocal(inner) => write!(out, "/{}", Operand(inner, 7)),
-                    _ => write!(out, "*{}", Operand(factor, 7)),
-                })
+                factors
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(index, factor)| match &factor.syntax {
+                        _ if index == 0 => Operand(factor, 6).fmt(out),
+                        Syntax::Reciprocal(inner) => write!(out, "/{}", Operand(inner, 7)),
+                        _ => write!(out, "*{}", Operand(factor, 7)),
+                    })
             }
             Syntax::Negate(inner) => write!(out, "-{}", Operand(inner, 7)),
             Syntax::Reciprocal(inner) => write!(out, "1/{}", Operand(inner, 7)),
-            Syntax::Power(base, exponent) => write!(out, "{}^{}", Operand(base, 8), Operand(exponent, 8)),
+            Syntax::Power(base, exponent) => {
+                write!(out, "{}^{}", Operand(base, 8), Operand(exponent, 8))
+            }
             Syntax::Call(name, parts) if binding(self) < 3 => {
                 Joined(parts, &format!(" {name} "), binding(self) + 1).fmt(out)
             }
-            _ if let Some([amount, Node { syntax: Syntax::Text(unit), .. }]) = self.arguments_of("quantity") => {
+            _ if let Some(
+                [
+                    amount,
+                    Node {
+                        syntax: Syntax::Text(unit),
+                        ..
+                    },
+                ],
+            ) = self.arguments_of("quantity") =>
+            {
                 write!(out, "({} {unit})", Operand(amount, 8))
             }
             Syntax::Block(statements) => write!(out, "{{ {} }}", Joined(statements, "; ", 0)),
@@ -104,12 +131,20 @@ impl Display for Node {
             Syntax::Sequence(items) => Joined(items, ", ", 0).fmt(out),
             Syntax::Compare(first, rest) => {
                 Operand(first, 4).fmt(out)?;
-                rest.iter().try_for_each(|(comparison, side)| write!(out, " {comparison} {}", Operand(side, 4)))
+                rest.iter().try_for_each(|(comparison, side)| {
+                    write!(out, " {comparison} {}", Operand(side, 4))
+                })
             }
             Syntax::Range(from, to) => write!(out, "{}..{}", Operand(from, 5), Operand(to, 5)),
             Syntax::Arrow(from, to) => write!(out, "{} -> {to}", Operand(from, 1)),
             Syntax::Conditional(parts) => {
-                write!(out, "{} if {} else {}", Operand(&parts[1], 1), Operand(&parts[0], 1), parts[2])
+                write!(
+                    out,
+                    "{} if {} else {}",
+                    Operand(&parts[1], 1),
+                    Operand(&parts[0], 1),
+                    parts[2]
+                )
             }
             Syntax::Comprehension(item, clauses) => {
                 write!(out, "[{item}")?;
@@ -123,7 +158,9 @@ impl Display for Node {
                 }
                 out.write_str("]")
             }
-            Syntax::Index(list, indices) => write!(out, "{}[{}]", Operand(list, 8), Joined(indices, ", ", 0)),
+            Syntax::Index(list, indices) => {
+                write!(out, "{}[{}]", Operand(list, 8), Joined(indices, ", ", 0))
+            }
             Syntax::Define(target, value) => write!(out, "{target} := {value}"),
         }
     }

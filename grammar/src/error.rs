@@ -26,7 +26,12 @@ pub struct SyntaxError {
 
 impl SyntaxError {
     pub fn new(problem: Problem, message: impl Into<String>, span: Span) -> Self {
-        Self { problem, message: message.into(), hint: None, span }
+        Self {
+            problem,
+            message: message.into(),
+            hint: None,
+            span,
+        }
     }
 
     pub fn malformed(message: impl Into<String>, span: Span) -> Self {
@@ -38,18 +43,31 @@ impl SyntaxError {
     }
 
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
+        Self {
+            hint: Some(hint.into()),
+            ..self
+        }
     }
 
     pub(crate) fn from_parser(error: ParseError<usize, Token, Infallible>, text: &str) -> Self {
         match error {
-            ParseError::UnrecognizedEof { location, .. } | ParseError::InvalidToken { location } => {
-                Self::malformed("the input ends where a value is expected", Span::new(location, location))
+            ParseError::UnrecognizedEof { location, .. }
+            | ParseError::InvalidToken { location } => Self::malformed(
+                "the input ends where a value is expected",
+                Span::new(location, location),
+            ),
+            ParseError::UnrecognizedToken {
+                token: (start, _, end),
+                ..
             }
-            ParseError::UnrecognizedToken { token: (start, _, end), .. }
-            | ParseError::ExtraToken { token: (start, _, end) } => {
+            | ParseError::ExtraToken {
+                token: (start, _, end),
+            } => {
                 let written = text.get(start..end).unwrap_or_default();
-                Self::malformed(format!("unexpected `{}`", written.escape_debug()), Span::new(start, end))
+                Self::malformed(
+                    format!("unexpected `{}`", written.escape_debug()),
+                    Span::new(start, end),
+                )
             }
             ParseError::User { error } => match error {},
         }

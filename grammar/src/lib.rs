@@ -61,8 +61,16 @@ pub fn parse(text: &str, vocabulary: &dyn Vocabulary) -> Result<Program, SyntaxE
     let cleaned = clean::clean(text);
     let mut reading = passes::Reading::new(&cleaned.text, vocabulary);
     let tokens = lexer::tokens(&cleaned.text)
-        .and_then(|tokens| passes::run(data::gather(tokens, |span| cleaned.original(span)), &mut reading))
-        .map_err(|error| SyntaxError { span: cleaned.original(error.span), ..error })?;
+        .and_then(|tokens| {
+            passes::run(
+                data::gather(tokens, |span| cleaned.original(span)),
+                &mut reading,
+            )
+        })
+        .map_err(|error| SyntaxError {
+            span: cleaned.original(error.span),
+            ..error
+        })?;
     let located = tokens.into_iter().map(|found| {
         let span = cleaned.original(found.span);
         (span.start, found.token, span.end)
@@ -72,5 +80,9 @@ pub fn parse(text: &str, vocabulary: &dyn Vocabulary) -> Result<Program, SyntaxE
         .parse(&builder, located)
         .map_err(|error| SyntaxError::from_parser(error, text))?;
     builder.finish()?;
-    Ok(Program { statements, lists: reading.lists(), warnings: reading.warnings })
+    Ok(Program {
+        statements,
+        lists: reading.lists(),
+        warnings: reading.warnings,
+    })
 }

@@ -53,7 +53,12 @@ pub fn command_of(character: char) -> Option<&'static str> {
         'ℝ' => "Reals",
         'ℤ' => "Integers",
         'ℂ' => "Complexes",
-        _ => return GREEK.split(' ').skip_while(|known| !known.starts_with(character)).nth(1),
+        _ => {
+            return GREEK
+                .split(' ')
+                .skip_while(|known| !known.starts_with(character))
+                .nth(1);
+        }
     })
 }
 
@@ -61,10 +66,11 @@ pub fn command_of(character: char) -> Option<&'static str> {
 pub fn tokens_of(command: &str) -> Vec<Token> {
     let word = |name: &str| Token::Word(name.to_owned());
     vec![match command {
-        "," | ";" | ":" | "!" | " " | "\n" | "(" | ")" | "[" | "]" | "$" | "quad" | "qquad" | "left" | "right"
-        | "big" | "Big" | "bigg" | "Bigg" | "bigl" | "bigr" | "Bigl" | "Bigr" | "biggl" | "biggr" | "Biggl"
-        | "Biggr" | "displaystyle" | "textstyle" | "limits" | "nolimits" | "rm" | "bf" | "boxed" | "fbox" | "vec"
-        | "nonumber" | "notag" | "thinspace" => return Vec::new(),
+        "," | ";" | ":" | "!" | " " | "\n" | "(" | ")" | "[" | "]" | "$" | "quad" | "qquad"
+        | "left" | "right" | "big" | "Big" | "bigg" | "Bigg" | "bigl" | "bigr" | "Bigl"
+        | "Bigr" | "biggl" | "biggr" | "Biggl" | "Biggr" | "displaystyle" | "textstyle"
+        | "limits" | "nolimits" | "rm" | "bf" | "boxed" | "fbox" | "vec" | "nonumber" | "notag"
+        | "thinspace" => return Vec::new(),
         "lfloor" => return vec![Token::Function("floor".into()), Token::Open],
         "lceil" => return vec![Token::Function("ceil".into()), Token::Open],
         "lvert" => return vec![Token::Function("abs".into()), Token::Open],
@@ -78,9 +84,8 @@ pub fn tokens_of(command: &str) -> Vec<Token> {
         "rangle" | "rbrack" => Token::CloseSquare,
         "vert" | "mid" => Token::Bar,
         "|" | "Vert" => Token::Other('‖'),
-        "\\" | "cr" | "newline" | "implies" | "iff" | "Rightarrow" | "Leftrightarrow" | "Longrightarrow" => {
-            Token::Newline
-        }
+        "\\" | "cr" | "newline" | "implies" | "iff" | "Rightarrow" | "Leftrightarrow"
+        | "Longrightarrow" => Token::Newline,
         "cdot" | "ast" => Token::Times,
         "times" => Token::Other('×'),
         "div" => Token::Divide,

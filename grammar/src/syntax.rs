@@ -51,7 +51,10 @@ pub struct Literal {
 
 impl Literal {
     pub fn whole(value: i64) -> Self {
-        Self { value: BigRational::from_integer(value.into()), places: None }
+        Self {
+            value: BigRational::from_integer(value.into()),
+            places: None,
+        }
     }
 }
 
@@ -121,7 +124,11 @@ pub struct Node {
 
 impl Node {
     pub fn new(syntax: Syntax, span: Span) -> Self {
-        let mut node = Self { syntax, span, depth: 0 };
+        let mut node = Self {
+            syntax,
+            span,
+            depth: 0,
+        };
         let mut deepest = 0;
         node.for_each_child(|child| deepest = deepest.max(child.depth));
         node.depth = deepest + 1;

@@ -101,18 +101,45 @@ pub struct Group {
 impl Token {
     pub fn ends_value(&self) -> bool {
         use Token::*;
-        matches!(self, Number(_) | Name(_) | Word(_) | Text(_) | Group(_) | Postfix(_) | Other('°' | '%' | '…'))
+        matches!(
+            self,
+            Number(_)
+                | Name(_)
+                | Word(_)
+                | Text(_)
+                | Group(_)
+                | Postfix(_)
+                | Other('°' | '%' | '…')
+        )
     }
 
     pub fn starts_value(&self) -> bool {
         use Token::*;
-        matches!(self, Number(_) | Name(_) | Word(_) | Text(_) | Group(_) | Command(_))
+        matches!(
+            self,
+            Number(_) | Name(_) | Word(_) | Text(_) | Group(_) | Command(_)
+        )
     }
 
     /// Whether it binds less tightly than `+`.
     pub fn ends_expression(&self) -> bool {
         use Token::*;
-        matches!(self, Compare(_) | Comma | Semicolon | And | Or | If | Else | For | In | To | Arrow | Define | Range)
+        matches!(
+            self,
+            Compare(_)
+                | Comma
+                | Semicolon
+                | And
+                | Or
+                | If
+                | Else
+                | For
+                | In
+                | To
+                | Arrow
+                | Define
+                | Range
+        )
     }
 }
 
@@ -132,13 +159,20 @@ impl Spanned {
     }
 
     pub fn name(&self) -> Option<&str> {
-        if let Token::Name(name) | Token::Word(name) = &self.token { Some(name) } else { None }
+        if let Token::Name(name) | Token::Word(name) = &self.token {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     /// Whether this is one of `words`, which spaces separate, in any letter case.
     pub fn is_word(&self, words: &str) -> bool {
         self.name().is_some_and(|name| {
-            words.as_bytes().split(|byte| *byte == b' ').any(|word| word.eq_ignore_ascii_case(name.as_bytes()))
+            words
+                .as_bytes()
+                .split(|byte| *byte == b' ')
+                .any(|word| word.eq_ignore_ascii_case(name.as_bytes()))
         })
     }
 
@@ -149,18 +183,27 @@ impl Spanned {
     /// The value of a number that was written without a point.
     pub fn small_integer(&self) -> Option<u64> {
         match &self.token {
-            Token::Number(Literal { value, places: None }) if value.is_integer() => value.numer().to_u64(),
+            Token::Number(Literal {
+                value,
+                places: None,
+            }) if value.is_integer() => value.numer().to_u64(),
             _ => None,
         }
     }
 
     pub fn group(&self) -> Option<&Group> {
-        if let Token::Group(group) = &self.token { Some(group) } else { None }
+        if let Token::Group(group) = &self.token {
+            Some(group)
+        } else {
+            None
+        }
     }
 
     /// What is inside, if these are brackets of that kind and not a call.
     pub fn inside(&self, bracket: Bracket) -> Option<&[Spanned]> {
-        self.group().filter(|group| group.bracket == bracket && group.head.is_none()).map(|group| &group.items[..])
+        self.group()
+            .filter(|group| group.bracket == bracket && group.head.is_none())
+            .map(|group| &group.items[..])
     }
 
     /// What is inside brackets. Anything else stands for itself.

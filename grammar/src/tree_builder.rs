@@ -14,7 +14,10 @@ pub(crate) struct TreeBuilder {
 
 impl TreeBuilder {
     pub fn new(max_nesting: usize) -> Self {
-        Self { max_nesting, too_deep: Cell::new(None) }
+        Self {
+            max_nesting,
+            too_deep: Cell::new(None),
+        }
     }
 
     pub fn node(&self, start: usize, syntax: Syntax, end: usize) -> Node {
@@ -41,7 +44,10 @@ impl TreeBuilder {
 
     pub fn finish(self) -> Result<(), SyntaxError> {
         self.too_deep.get().map_or(Ok(()), |span| {
-            let message = format!("the expression nests deeper than the limit of {}", self.max_nesting);
+            let message = format!(
+                "the expression nests deeper than the limit of {}",
+                self.max_nesting
+            );
             Err(SyntaxError::new(Problem::TooLarge, message, span))
         })
     }

@@ -6,7 +6,11 @@ use super::pattern;
 pub fn braced(text: &str) -> Option<&str> {
     let (mut depth, mut is_escaped) = (1, false);
     let end = text.find(|character| {
-        depth += if is_escaped { 0 } else { i32::from(character == '{') - i32::from(character == '}') };
+        depth += if is_escaped {
+            0
+        } else {
+            i32::from(character == '{') - i32::from(character == '}')
+        };
         is_escaped = character == '\\' && !is_escaped;
         depth == 0
     })?;
@@ -15,8 +19,15 @@ pub fn braced(text: &str) -> Option<&str> {
 
 /// The contents of the last box that is complete and not empty.
 pub fn last_box(text: &str) -> Option<&str> {
-    let starts: Vec<_> = pattern!(r"\\(boxed|fbox)\s*\{").find_iter(text).map(|found| found.end()).collect();
-    starts.into_iter().rev().filter_map(|start| braced(&text[start..])).find(|inside| !inside.trim().is_empty())
+    let starts: Vec<_> = pattern!(r"\\(boxed|fbox)\s*\{")
+        .find_iter(text)
+        .map(|found| found.end())
+        .collect();
+    starts
+        .into_iter()
+        .rev()
+        .filter_map(|start| braced(&text[start..]))
+        .find(|inside| !inside.trim().is_empty())
 }
 
 /// The last box, or else `####`, a stated answer, closing mathematics, a bold number, or the last number.
@@ -30,15 +41,29 @@ pub fn extract(reply: &str) -> Option<String> {
         pattern!(r"(-?\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?)"),
     ];
     let last_match = |pattern: &regex_lite::Regex| {
-        Some(pattern.captures_iter(reply).last()?.iter().skip(1).flatten().next()?.as_str())
+        Some(
+            pattern
+                .captures_iter(reply)
+                .last()?
+                .iter()
+                .skip(1)
+                .flatten()
+                .next()?
+                .as_str(),
+        )
     };
-    last_box(reply).or_else(|| fallbacks.into_iter().find_map(last_match)).map(|answer| answer.trim().into())
+    last_box(reply)
+        .or_else(|| fallbacks.into_iter().find_map(last_match))
+        .map(|answer| answer.trim().into())
 }
 
 #[test]
 fn the_final_answer_is_found() {
     for (reply, answer) in [
-        (r"\boxed{1} then \boxed{\frac{1}{2}} and \boxed{3", Some(r"\frac{1}{2}")),
+        (
+            r"\boxed{1} then \boxed{\frac{1}{2}} and \boxed{3",
+            Some(r"\frac{1}{2}"),
+        ),
         (r"\boxed{\{1, 2\}}", Some(r"\{1, 2\}")),
         ("2 + 3\n#### 1,200", Some("1,200")),
         ("The answer is 3.5. That took 2 steps.", Some("3.5")),

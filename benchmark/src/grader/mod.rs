@@ -18,8 +18,9 @@ use crate::record::Arm;
 /// A pattern that is compiled when it is first used.
 macro_rules! pattern {
     ($text:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
-            std::sync::LazyLock::new(|| regex_lite::Regex::new($text).expect("the pattern is valid"));
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> = std::sync::LazyLock::new(|| {
+            regex_lite::Regex::new($text).expect("the pattern is valid")
+        });
         &*PATTERN
     }};
 }
@@ -70,10 +71,16 @@ impl Grader {
             Shape::Ordered(..) => "tuple or interval",
             Shape::Equation(..) => "equation",
         };
-        self.same(&wanted, &shape::read(&answer)).await.then_some(stage)
+        self.same(&wanted, &shape::read(&answer))
+            .await
+            .then_some(stage)
     }
 
-    fn same<'a>(&'a self, gold: &'a Shape, answer: &'a Shape) -> Pin<Box<dyn Future<Output = bool> + Send + 'a>> {
+    fn same<'a>(
+        &'a self,
+        gold: &'a Shape,
+        answer: &'a Shape,
+    ) -> Pin<Box<dyn Future<Output = bool> + Send + 'a>> {
         Box::pin(async move {
             match (gold, answer) {
                 (Shape::Value(gold), Shape::Value(answer)) => self.same_value(gold, answer).await,
@@ -90,17 +97,23 @@ impl Grader {
                     tidy::is_name(name) && self.same_value(value, other).await
                 }
                 // `x = 5`, or working that ends in the value.
-                (Shape::Value(gold), Shape::Equation(_, value)) => self.same_value(gold, value).await,
+                (Shape::Value(gold), Shape::Equation(_, value)) => {
+                    self.same_value(gold, value).await
+                }
                 (Shape::Ordered(ends, items), Shape::Ordered(other_ends, others)) => {
-                    let mut is_same =
-                        (ends == other_ends || items.len() != 2 || ends.is_empty() || other_ends.is_empty())
-                            && items.len() == others.len();
+                    let mut is_same = (ends == other_ends
+                        || items.len() != 2
+                        || ends.is_empty()
+                        || other_ends.is_empty())
+                        && items.len() == others.len();
                     for (item, other) in items.iter().zip(others) {
                         is_same = is_same && self.same(item, other).await;
                     }
                     is_same
                 }
-                (Shape::Unordered(items), Shape::Unordered(others)) if items.len() == others.len() => {
+                (Shape::Unordered(items), Shape::Unordered(others))
+                    if items.len() == others.len() =>
+                {
                     let mut unmatched: Vec<_> = others.iter().collect();
                     for item in items {
                         let mut index = 0;
@@ -120,12 +133,22 @@ impl Grader {
     }
 
     async fn ask(&self, tool: &str, arguments: Json) -> Json {
-        self.pool.run(&Job::Call { tool: tool.into(), arguments }).await
+        self.pool
+            .run(&Job::Call {
+                tool: tool.into(),
+                arguments,
+            })
+            .await
     }
 
     /// The value in the engine's own syntax, so that neither side can change how the other is read.
     async fn evaluated(&self, text: &str) -> Option<String> {
-        let envelope = self.ask("compute", json!({ "problem": text, "domain": "exact", "precision": 30 })).await;
+        let envelope = self
+            .ask(
+                "compute",
+                json!({ "problem": text, "domain": "exact", "precision": 30 }),
+            )
+            .await;
         (envelope["success"] == true && !text.contains(';'))
             .then(|| envelope["display"].as_str().map(Into::into))
             .flatten()
@@ -142,13 +165,23 @@ impl Grader {
         if tidy::is_words(&gold) || tidy::is_words(&answer) {
             return false;
         }
-        let (Some(left), Some(right)) = (self.evaluated(&gold).await, self.evaluated(&answer).await) else {
+        let (Some(left), Some(right)) =
+            (self.evaluated(&gold).await, self.evaluated(&answer).await)
+        else {
             return false;
         };
-        let holds = async |claim: String| self.ask("verify", json!({ "claim": claim })).await["verified"] == true;
-        let is_rounded = [&gold, &answer].iter().any(|text| pattern!(r"^-?\d*\.\d{5,}$").is_match(text));
+        let holds = async |claim: String| {
+            self.ask("verify", json!({ "claim": claim })).await["verified"] == true
+        };
+        let is_rounded = [&gold, &answer]
+            .iter()
+            .any(|text| pattern!(r"^-?\d*\.\d{5,}$").is_match(text));
         left == right
             || holds(format!("({left}) = ({right})")).await
-            || is_rounded && holds(format!("abs(({left}) - ({right})) <= min(abs({left}), 1)/10^6")).await
+            || is_rounded
+                && holds(format!(
+                    "abs(({left}) - ({right})) <= min(abs({left}), 1)/10^6"
+                ))
+                .await
     }
 }

@@ -15,10 +15,14 @@ pub enum Shape {
 
 /// Splits at the separators that are outside all brackets. An interval's brackets need not match each other.
 fn split<'a>(text: &'a str, separator: &regex_lite::Regex) -> Vec<&'a str> {
-    let depth =
-        |text: &str| text.matches(['(', '[', '{']).count() as i64 - text.matches([')', ']', '}']).count() as i64;
+    let depth = |text: &str| {
+        text.matches(['(', '[', '{']).count() as i64 - text.matches([')', ']', '}']).count() as i64
+    };
     let (mut parts, mut start) = (Vec::new(), 0);
-    for found in separator.find_iter(text).filter(|found| depth(&text[..found.start()]) == 0) {
+    for found in separator
+        .find_iter(text)
+        .filter(|found| depth(&text[..found.start()]) == 0)
+    {
         parts.push(text[start..found.start()].trim());
         start = found.end();
     }
@@ -29,8 +33,14 @@ fn split<'a>(text: &'a str, separator: &regex_lite::Regex) -> Vec<&'a str> {
 /// The brackets around the whole text, and what is inside.
 fn enclosed(text: &str) -> Option<(String, &str)> {
     let parts = pattern!(r"^(?:\\?(\{)(.*?)\\?(\})|([(\[])(.*)([)\]]))$").captures(text)?;
-    let [open, inside, close] =
-        parts.iter().skip(1).flatten().map(|part| part.as_str()).collect::<Vec<_>>().try_into().ok()?;
+    let [open, inside, close] = parts
+        .iter()
+        .skip(1)
+        .flatten()
+        .map(|part| part.as_str())
+        .collect::<Vec<_>>()
+        .try_into()
+        .ok()?;
     let mut depth = 0;
     let stays_open = inside.chars().all(|character| {
         depth += i32::from("([{".contains(character)) - i32::from(")]}".contains(character));
@@ -41,33 +51,47 @@ fn enclosed(text: &str) -> Option<(String, &str)> {
 
 fn members(parts: &[&str]) -> Shape {
     let both_signs = |part: &&str| match part.contains(r"\pm") {
-        true => ["+", "-"].map(|sign| read(&part.replace(r"\pm", sign))).into(),
+        true => ["+", "-"]
+            .map(|sign| read(&part.replace(r"\pm", sign)))
+            .into(),
         false => vec![read(part)],
     };
     let mut members: Vec<_> = parts.iter().flat_map(both_signs).collect();
-    if members.len() == 1 { members.remove(0) } else { Shape::Unordered(members) }
+    if members.len() == 1 {
+        members.remove(0)
+    } else {
+        Shape::Unordered(members)
+    }
 }
 
 /// `a < x <= b`, `x >= a` or `a > x` as an interval.
 fn interval(text: &str) -> Option<Shape> {
     let relation = pattern!("[<>]=?");
-    let (mut sides, mut signs): (Vec<_>, Vec<_>) =
-        (split(text, relation), relation.find_iter(text).map(|sign| sign.as_str()).collect());
+    let (mut sides, mut signs): (Vec<_>, Vec<_>) = (
+        split(text, relation),
+        relation.find_iter(text).map(|sign| sign.as_str()).collect(),
+    );
     if signs.iter().all(|sign| sign.starts_with('>')) {
         sides.reverse();
         signs.reverse();
     } else if signs.iter().any(|sign| sign.starts_with('>')) {
         return None;
     }
-    let is_variable = |side: &str| super::tidy::is_name(side) && !matches!(side, "e" | r"\pi" | r"\infty");
+    let is_variable =
+        |side: &str| super::tidy::is_name(side) && !matches!(side, "e" | r"\pi" | r"\infty");
     let (low, high) = match (sides.as_slice(), signs.as_slice()) {
-        ([low, name, high], [first, second]) if is_variable(name) => ((*low, *first), (*high, *second)),
+        ([low, name, high], [first, second]) if is_variable(name) => {
+            ((*low, *first), (*high, *second))
+        }
         ([name, high], [sign]) if is_variable(name) => ((r"-\infty", "<"), (*high, *sign)),
         ([low, name], [sign]) if is_variable(name) => ((*low, *sign), (r"\infty", "<")),
         _ => return None,
     };
-    let ends =
-        format!("{}{}", if low.1.ends_with('=') { '[' } else { '(' }, if high.1.ends_with('=') { ']' } else { ')' });
+    let ends = format!(
+        "{}{}",
+        if low.1.ends_with('=') { '[' } else { '(' },
+        if high.1.ends_with('=') { ']' } else { ')' }
+    );
     Some(Shape::Ordered(ends, vec![read(low.0), read(high.0)]))
 }
 
@@ -79,15 +103,26 @@ fn matrix(body: &str) -> Shape {
             Shape::Ordered(String::new(), cells.into_iter().map(read).collect())
         }
     };
-    let mut rows: Vec<_> =
-        body.split('⏎').filter(|row| !row.trim().is_empty()).map(|line| row(line.split('&').collect())).collect();
-    if rows.len() == 1 { rows.remove(0) } else { Shape::Ordered(String::new(), rows) }
+    let mut rows: Vec<_> = body
+        .split('⏎')
+        .filter(|row| !row.trim().is_empty())
+        .map(|line| row(line.split('&').collect()))
+        .collect();
+    if rows.len() == 1 {
+        rows.remove(0)
+    } else {
+        Shape::Ordered(String::new(), rows)
+    }
 }
 
 pub fn read(text: &str) -> Shape {
     let text = text.trim();
-    let text = pattern!(r"^\\?[a-zA-Z]+\s*(\\in\b|∈)").find(text).map_or(text, |found| text[found.end()..].trim());
-    if let Some(parts) = pattern!(r"^(?:[^=]*=\s*)?\\begin\{[pb]?matrix\}(.*)\\end\{[pb]?matrix\}$").captures(text) {
+    let text = pattern!(r"^\\?[a-zA-Z]+\s*(\\in\b|∈)")
+        .find(text)
+        .map_or(text, |found| text[found.end()..].trim());
+    if let Some(parts) =
+        pattern!(r"^(?:[^=]*=\s*)?\\begin\{[pb]?matrix\}(.*)\\end\{[pb]?matrix\}$").captures(text)
+    {
         return matrix(&parts[1]);
     }
     let items = split(text, pattern!(r",\s*(and |or )?|;| and | or |\\cup\b"));
@@ -106,8 +141,12 @@ pub fn read(text: &str) -> Shape {
         };
     }
     match enclosed(text).map(|(ends, inside)| (ends, split(inside, pattern!(",")))) {
-        Some((ends, parts)) if ends == "{}" || parts.len() == 1 && text.contains(r"\pm") => members(&parts),
-        Some((ends, parts)) if parts.len() > 1 => Shape::Ordered(ends, parts.into_iter().map(read).collect()),
+        Some((ends, parts)) if ends == "{}" || parts.len() == 1 && text.contains(r"\pm") => {
+            members(&parts)
+        }
+        Some((ends, parts)) if parts.len() > 1 => {
+            Shape::Ordered(ends, parts.into_iter().map(read).collect())
+        }
         _ => Shape::Value(text.into()),
     }
 }

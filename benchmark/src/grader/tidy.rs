@@ -17,20 +17,36 @@ pub fn tidy(text: &str, is_lenient: bool) -> String {
         .replace('∪', r"\cup")
         .replace('±', r"\pm");
     let lowered = |digits: &str| {
-        digits.chars().filter_map(|digit| char::from_digit(digit as u32 - '₀' as u32, 10)).collect::<String>()
+        digits
+            .chars()
+            .filter_map(|digit| char::from_digit(digit as u32 - '₀' as u32, 10))
+            .collect::<String>()
     };
     text = pattern!("[₀-₉]+")
-        .replace_all(&text, |found: &regex_lite::Captures| format!("_{{{}}}", lowered(&found[0])))
+        .replace_all(&text, |found: &regex_lite::Captures| {
+            format!("_{{{}}}", lowered(&found[0]))
+        })
         .into();
     let rules = [
         (pattern!(r"\\\\(\[\w+\])?"), "⏎"),
-        (pattern!(r"\\?\$|[€£]|\\[()\[\]]|\\(left|right|[Bb]igg?[lr]?)\b\.?|\\displaystyle|\\!\s*"), ""),
+        (
+            pattern!(
+                r"\\?\$|[€£]|\\[()\[\]]|\\(left|right|[Bb]igg?[lr]?)\b\.?|\\displaystyle|\\!\s*"
+            ),
+            "",
+        ),
         (pattern!(r"\\[,;: ]|\\q?quad|~"), " "),
         (pattern!(r"\\[dt]frac"), r"\frac"),
-        (pattern!(r"\\(text\w*|mbox|math(rm|bf|it)|operatorname)\s*\{([^{}]*)\}"), " $3"),
+        (
+            pattern!(r"\\(text\w*|mbox|math(rm|bf|it)|operatorname)\s*\{([^{}]*)\}"),
+            " $3",
+        ),
         (pattern!(r"\{,\}"), ","),
         (pattern!(r"_\{(\w)\}"), "_$1"),
-        (pattern!(r"(\d)(\^\{\s*(st|nd|rd|th)\s*\}|(st|nd|rd|th)\b)"), "$1"),
+        (
+            pattern!(r"(\d)(\^\{\s*(st|nd|rd|th)\s*\}|(st|nd|rd|th)\b)"),
+            "$1",
+        ),
         (pattern!(r"\^\s*\{?\s*\\circ\s*\}?|\\degree|°"), " degrees"),
         (pattern!(r"\\?%"), " percent"),
         (pattern!(r"\\leq?(slant)?\b|≤"), "<="),
@@ -41,11 +57,15 @@ pub fn tidy(text: &str, is_lenient: bool) -> String {
     for (pattern, replacement) in rules {
         text = pattern.replace_all(&text, replacement).into();
     }
-    if pattern!(r"^-?\d{1,3}(,\s?\d{3})+(\.\d+)?( [a-zA-Z ]+)?$").is_match(&text) && !text.contains(", ") {
+    if pattern!(r"^-?\d{1,3}(,\s?\d{3})+(\.\d+)?( [a-zA-Z ]+)?$").is_match(&text)
+        && !text.contains(", ")
+    {
         text = text.replace(',', "");
     }
     if is_lenient {
-        text = pattern!(r"\s*\+\s*(C|(\\mathcal\s*\{O\}|O)\s*\(.*\))$").replace(&text, "").into();
+        text = pattern!(r"\s*\+\s*(C|(\\mathcal\s*\{O\}|O)\s*\(.*\))$")
+            .replace(&text, "")
+            .into();
     }
     text
 }
@@ -53,8 +73,14 @@ pub fn tidy(text: &str, is_lenient: bool) -> String {
 /// For comparing as text. Words ignore case, and a choice such as `(B)` is its letter. A space between digits stays.
 pub fn letters(text: &str) -> String {
     let text = pattern!(r"^\(([A-E])\)$").replace(text.trim(), "$1");
-    let text = pattern!(r"(\d) (\d)").replace_all(&text, "$1·$2").replace(' ', "");
-    if is_words(&text) { text.to_lowercase() } else { text }
+    let text = pattern!(r"(\d) (\d)")
+        .replace_all(&text, "$1·$2")
+        .replace(' ', "");
+    if is_words(&text) {
+        text.to_lowercase()
+    } else {
+        text
+    }
 }
 
 /// Letters that are words, and so must not be read as a product in which their order is lost.
@@ -72,11 +98,15 @@ pub fn value_in(text: &str) -> String {
     if let Some(stated) = pattern!(r"(?i)^.*\banswer(?: is:?|:) (.+)$").captures(text) {
         return stated[1].into();
     }
-    let words =
-        pattern!(r"(?:^| )([A-Za-z]{3,})\b").captures_iter(text).filter(|word| !is_mathematics(&word[1])).count();
+    let words = pattern!(r"(?:^| )([A-Za-z]{3,})\b")
+        .captures_iter(text)
+        .filter(|word| !is_mathematics(&word[1]))
+        .count();
     let is_hedged = pattern!(r"(?i)\b(not|no|cannot|or|than|least|most)\b").is_match(text);
-    let mut numbers: Vec<_> =
-        pattern!(r"-?\d+(,\d{3})*(\.\d+)?(/\d+)?").find_iter(text).map(|found| found.as_str()).collect();
+    let mut numbers: Vec<_> = pattern!(r"-?\d+(,\d{3})*(\.\d+)?(/\d+)?")
+        .find_iter(text)
+        .map(|found| found.as_str())
+        .collect();
     numbers.dedup();
     match numbers.as_slice() {
         [number]
@@ -94,8 +124,13 @@ pub fn value_in(text: &str) -> String {
 /// A value, and the unit or the base that follows it.
 pub fn split_unit(text: &str) -> (String, String) {
     let based = pattern!(r"^(-?[\d.]+)_\{?(\w+)\}?$").captures(text);
-    let measured = || pattern!(r"^(.*?[\d})π]|.*\\pi) +([A-Za-z]{2}[A-Za-z ./]*(\^\{?[23]\}?)?)$").captures(text);
-    match based.or_else(measured).filter(|parts| !parts[2].split([' ', '^', '/']).any(is_mathematics)) {
+    let measured = || {
+        pattern!(r"^(.*?[\d})π]|.*\\pi) +([A-Za-z]{2}[A-Za-z ./]*(\^\{?[23]\}?)?)$").captures(text)
+    };
+    match based
+        .or_else(measured)
+        .filter(|parts| !parts[2].split([' ', '^', '/']).any(is_mathematics))
+    {
         Some(parts) => (parts[1].trim().into(), parts[2].to_lowercase()),
         None => (text.trim().into(), String::new()),
     }
@@ -110,5 +145,8 @@ pub fn same_unit(a: &str, b: &str) -> bool {
             .replace("centimeter", "cm")
     };
     let (a, b) = (stem(a), stem(b));
-    a.chars().zip(b.chars()).take(2).all(|(first, second)| first == second)
+    a.chars()
+        .zip(b.chars())
+        .take(2)
+        .all(|(first, second)| first == second)
 }

@@ -9,21 +9,30 @@ use crate::is_zero;
 pub fn approximate(expr: &Expr, digits: u32) -> Expr {
     let mark = |part: &Expr| approximate(part, digits);
     let split = |parts: &[Expr], join: fn(Vec<Expr>) -> Expr| {
-        let (constant, varying): (Vec<_>, Vec<_>) = parts.iter().cloned().partition(Expr::is_constant);
+        let (constant, varying): (Vec<_>, Vec<_>) =
+            parts.iter().cloned().partition(Expr::is_constant);
         let constant = join(constant);
-        let constant = if constant.as_i64().is_some() { constant } else { mark(&constant) };
+        let constant = if constant.as_i64().is_some() {
+            constant
+        } else {
+            mark(&constant)
+        };
         join(varying.iter().map(mark).chain([constant]).collect())
     };
     match expr.kind() {
         _ if expr.is_constant() => call(Func::Approx, [exact(expr), Expr::int(digits.into())]),
         Kind::Sum(terms) => split(terms, add),
         Kind::Product(factors) => split(factors, mul),
-        Kind::Power([base, exponent]) if exponent.as_number().is_some() => pow(mark(base), exponent),
-        _ => {
-            expr.map_children(
-                |child| if child.as_i64().is_some() || *child == Expr::e() { child.clone() } else { mark(child) },
-            )
+        Kind::Power([base, exponent]) if exponent.as_number().is_some() => {
+            pow(mark(base), exponent)
         }
+        _ => expr.map_children(|child| {
+            if child.as_i64().is_some() || *child == Expr::e() {
+                child.clone()
+            } else {
+                mark(child)
+            }
+        }),
     }
 }
 

@@ -23,10 +23,14 @@ impl Domain {
     }
 
     pub fn add_all_of(&mut self, expr: &Expr) {
-        if expr.is_constant() || matches!(expr.as_call(), Some((Func::Piecewise | Func::RootSum, _))) {
+        if expr.is_constant()
+            || matches!(expr.as_call(), Some((Func::Piecewise | Func::RootSum, _)))
+        {
             return;
         }
-        expr.children().iter().for_each(|child| self.add_all_of(child));
+        expr.children()
+            .iter()
+            .for_each(|child| self.add_all_of(child));
         if let Some((base, exponent)) = expr.as_power() {
             self.add_power(base, exponent);
         } else if let Some((function, arguments)) = expr.as_call() {
@@ -35,9 +39,18 @@ impl Domain {
     }
 
     pub fn extend(&mut self, other: &Domain) {
-        other.defined.iter().for_each(|condition| push(&mut self.defined, condition.clone()));
-        other.real.iter().for_each(|condition| push(&mut self.real, condition.clone()));
-        other.always_real.iter().for_each(|condition| push(&mut self.always_real, condition.clone()));
+        other
+            .defined
+            .iter()
+            .for_each(|condition| push(&mut self.defined, condition.clone()));
+        other
+            .real
+            .iter()
+            .for_each(|condition| push(&mut self.real, condition.clone()));
+        other
+            .always_real
+            .iter()
+            .for_each(|condition| push(&mut self.always_real, condition.clone()));
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = &Expr> {
@@ -51,7 +64,11 @@ impl Domain {
     pub fn map(&self, mut change: impl FnMut(&Expr) -> Expr) -> Self {
         let [defined, real, always_real] = [&self.defined, &self.real, &self.always_real]
             .map(|conditions| conditions.iter().map(&mut change).collect());
-        Self { defined, real, always_real }
+        Self {
+            defined,
+            real,
+            always_real,
+        }
     }
 
     /// A power whose exponent varies is taken as real only for a base that is not negative, although isolated whole
@@ -64,7 +81,14 @@ impl Domain {
         if !base.is_nonzero() && !exponent.is_nonnegative() {
             push(
                 &mut self.defined,
-                formula(if exponent.is_negative() { "u != 0" } else { "u != 0 or v > 0" }, &bindings),
+                formula(
+                    if exponent.is_negative() {
+                        "u != 0"
+                    } else {
+                        "u != 0 or v > 0"
+                    },
+                    &bindings,
+                ),
             );
         }
         if !base.is_nonnegative() && !exponent.is_integer() {
@@ -78,11 +102,16 @@ impl Domain {
 
     pub fn add_call(&mut self, function: Func, arguments: &[Expr]) {
         use Func::*;
-        let Some(argument) = arguments.last().filter(|last| !last.is_constant() || function == LambertW) else {
+        let Some(argument) = arguments
+            .last()
+            .filter(|last| !last.is_constant() || function == LambertW)
+        else {
             return;
         };
         let (argument, defined, real): (_, &[&str], &[&str]) = match function {
-            Ln | Ci | Chi | BesselY | BesselK if !argument.is_positive() => (argument, &["u != 0"], &["0 < u"]),
+            Ln | Ci | Chi | BesselY | BesselK if !argument.is_positive() => {
+                (argument, &["u != 0"], &["0 < u"])
+            }
             Tan | Sec => (argument, &["cos(u) != 0"], &[]),
             Cot | Csc => (argument, &["sin(u) != 0"], &[]),
             Coth | Csch | Acsch | Ei | Mod => (argument, &["u != 0"], &[]),
@@ -95,13 +124,23 @@ impl Domain {
             Li => (argument, &["u != 1"], &["0 <= u"]),
             Zeta => (argument, &["u != 1"], &[]),
             Polylog => (argument, &[], &["u <= 1"]),
-            Gamma | Digamma | Polygamma if !argument.is_positive() => (argument, &["0 < u or sin(pi*u) != 0"], &[]),
-            Factorial if !argument.is_nonnegative() => (argument, &["-1 < u or sin(pi*u) != 0"], &[]),
+            Gamma | Digamma | Polygamma if !argument.is_positive() => {
+                (argument, &["0 < u or sin(pi*u) != 0"], &[])
+            }
+            Factorial if !argument.is_nonnegative() => {
+                (argument, &["-1 < u or sin(pi*u) != 0"], &[])
+            }
             LambertW if arguments[0].is_constant() => return,
-            LambertW => (&arguments[0], &[], &["-exp(-1) <= u", "u < 0"][..arguments.len()]),
+            LambertW => (
+                &arguments[0],
+                &[],
+                &["-exp(-1) <= u", "u < 0"][..arguments.len()],
+            ),
             _ => return,
         };
-        defined.iter().for_each(|text| push(&mut self.defined, formula(text, &[("u", argument)])));
+        defined
+            .iter()
+            .for_each(|text| push(&mut self.defined, formula(text, &[("u", argument)])));
         for condition in real.iter().map(|text| formula(text, &[("u", argument)])) {
             push(&mut self.always_real, condition.clone());
             push(&mut self.real, condition);
@@ -111,7 +150,12 @@ impl Domain {
 
 /// Repeats are looked for among the latest only, so that a long input stays linear.
 fn push(conditions: &mut Vec<Expr>, condition: Expr) {
-    if !conditions.iter().rev().take(64).any(|known| *known == condition) {
+    if !conditions
+        .iter()
+        .rev()
+        .take(64)
+        .any(|known| *known == condition)
+    {
         conditions.push(condition);
     }
 }

@@ -21,16 +21,21 @@ pub use domain::Domain;
 pub use kernels::{as_exponentials, as_gammas, as_logarithms, in_shifted_gammas, split_logarithm};
 pub use matrix::{Matrix, dot, length, orthogonalize, unit_vector};
 pub use rational::{
-    Decomposition, decompose, factor, factor_list, nonzero_conditions, normal, note_nonzero, numerator_denominator,
-    partial_fractions,
+    Decomposition, decompose, factor, factor_list, nonzero_conditions, normal, note_nonzero,
+    numerator_denominator, partial_fractions,
 };
 pub use recognize::{guess_rational, simplest_between, simplest_in};
 pub use refine::{checked_call, checked_power, refine};
 pub use ring::{Ring, ranked_symbols};
-pub use roots::{Over, complex_factor, identity_of, polynomial_roots, roots_of_irreducible, sort_roots};
+pub use roots::{
+    Over, complex_factor, identity_of, polynomial_roots, roots_of_irreducible, sort_roots,
+};
 pub use sign::{compare, decide, is_nonnegative, sign};
-pub use simplify::{agree_at_samples, combine_logarithms, rational_value, simplify, simplify_fully};
+pub use simplify::{
+    agree_at_samples, combine_logarithms, rational_value, simplify, simplify_fully,
+};
 pub use trigonometric::{
-    as_sines_and_cosines, expand_angles, from_exponentials, half_tangents, linearize, lower_squares, to_exponentials,
+    as_sines_and_cosines, expand_angles, from_exponentials, half_tangents, linearize,
+    lower_squares, to_exponentials,
 };
 pub use zero::{is_algebraic, is_zero, vanishes_in_normal_form};

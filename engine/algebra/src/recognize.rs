@@ -12,20 +12,30 @@ pub fn simplest_between(low: &Number, high: &Number) -> Number {
         _ if !low.is_positive() && !high.is_negative() => Number::ZERO,
         _ if high.is_negative() => -simplest_between(&-high, &-low),
         _ if low.ceil() <= *high => low.ceil(),
-        _ => low.floor() + simplest_between(&(high - low.floor()).recip(), &(low - low.floor()).recip()).recip(),
+        _ => {
+            low.floor()
+                + simplest_between(&(high - low.floor()).recip(), &(low - low.floor()).recip())
+                    .recip()
+        }
     }
 }
 
 /// The simplest rational in a finite interval.
 pub fn simplest_in(range: &Interval) -> Option<Number> {
-    let is_moderate = |end: &rug::Float| end.get_exp().is_none_or(|exponent| exponent.abs() < 10_000);
+    let is_moderate =
+        |end: &rug::Float| end.get_exp().is_none_or(|exponent| exponent.abs() < 10_000);
     (is_moderate(&range.lo) && is_moderate(&range.hi)).then_some(())?;
-    Some(simplest_between(&range.lo.to_rational()?.into(), &range.hi.to_rational()?.into()))
+    Some(simplest_between(
+        &range.lo.to_rational()?.into(),
+        &range.hi.to_rational()?.into(),
+    ))
 }
 
 /// The value of a constant that may be real, to well over `bits` bits after the point.
 fn real_value(value: &Expr, bits: u32) -> Option<Interval> {
-    let enclosure = enclose(value, bits + 96).ok().filter(|value| value.im.contains_zero())?;
+    let enclosure = enclose(value, bits + 96)
+        .ok()
+        .filter(|value| value.im.contains_zero())?;
     (enclosure.width() << bits < 1).then_some(enclosure.re)
 }
 
@@ -37,7 +47,10 @@ fn is_far_from_short_rationals(DoubleInterval { mut lo, mut hi }: DoubleInterval
         if lo <= whole {
             return false;
         }
-        (lo, hi) = ((1.0 / (hi - whole)).next_down(), (1.0 / (lo - whole)).next_up());
+        (lo, hi) = (
+            (1.0 / (hi - whole)).next_down(),
+            (1.0 / (lo - whole)).next_up(),
+        );
         (earlier, denominator) = (denominator, lo.floor() * denominator + earlier);
     }
     true
@@ -45,7 +58,11 @@ fn is_far_from_short_rationals(DoubleInterval { mut lo, mut hi }: DoubleInterval
 
 /// The rational that a constant may be. A long one is found only where doubles cannot rule out the short ones.
 pub(crate) fn guess_short_rational(value: &Expr) -> Option<Number> {
-    if DoubleInterval::at(value, &[]).is_ok_and(is_far_from_short_rationals) { None } else { guess_rational(value) }
+    if DoubleInterval::at(value, &[]).is_ok_and(is_far_from_short_rationals) {
+        None
+    } else {
+        guess_rational(value)
+    }
 }
 
 /// A short rational that the constant agrees with to 40 digits.
@@ -59,13 +76,18 @@ pub(crate) fn guess_relation(values: &[Expr], multiplier_bits: u32) -> Option<Ve
     let bits = values.len() as u32 * multiplier_bits + 32;
     let mut rows = Vec::new();
     for (index, value) in values.iter().enumerate() {
-        let mut row: Vec<Integer> = (0..values.len()).map(|column| u32::from(column == index).into()).collect();
+        let mut row: Vec<Integer> = (0..values.len())
+            .map(|column| u32::from(column == index).into())
+            .collect();
         row.push((real_value(value, bits)?.middle() << bits).to_integer()?);
         rows.push(row);
     }
     reduce_lattice(&mut rows);
     let mut shortest = rows.swap_remove(0);
-    shortest.iter().all(|entry| entry.significant_bits() <= multiplier_bits).then_some(())?;
+    shortest
+        .iter()
+        .all(|entry| entry.significant_bits() <= multiplier_bits)
+        .then_some(())?;
     shortest.pop();
     Some(shortest)
 }

@@ -16,7 +16,11 @@ pub fn refine(expr: &Expr) -> Result<Expr> {
         };
         return call(Func::Piecewise, arguments.iter().map(part)).defined();
     }
-    let children = expr.children().iter().map(refine).collect::<Result<Vec<_>>>()?;
+    let children = expr
+        .children()
+        .iter()
+        .map(refine)
+        .collect::<Result<Vec<_>>>()?;
     match expr.kind() {
         Kind::Power(_) => checked_power(&children[0], &children[1]),
         Kind::Call(function, _) => checked_call(*function, &children),
@@ -32,25 +36,39 @@ fn require_nonzero(divisor: &Expr, reason: &'static str) -> Result<()> {
     }
     match is_zero(divisor) {
         Some(true) => Err(Error::undefined(reason)),
-        None if divisor.is_constant() && !matches!(enclose(divisor, 64), Err(Failure::Unsupported)) => {
-            Err(Error::unsolved(format!("could not decide whether {divisor} is zero, so this may be undefined")))
+        None if divisor.is_constant()
+            && !matches!(enclose(divisor, 64), Err(Failure::Unsupported)) =>
+        {
+            Err(Error::unsolved(format!(
+                "could not decide whether {divisor} is zero, so this may be undefined"
+            )))
         }
         _ => Ok(()),
     }
 }
 
 pub fn checked_power(base: &Expr, exponent: &Expr) -> Result<Expr> {
-    if exponent.is_negative() || !base.is_nonzero() && exponent.is_constant() && sign(exponent) == Some(Ordering::Less)
+    if exponent.is_negative()
+        || !base.is_nonzero() && exponent.is_constant() && sign(exponent) == Some(Ordering::Less)
     {
         require_nonzero(base, "division by zero")?;
     }
-    if base.is_constant() && base.is_sum() && !exponent.is_integer() && sign(base) == Some(Ordering::Less) {
+    if base.is_constant()
+        && base.is_sum()
+        && !exponent.is_integer()
+        && sign(base) == Some(Ordering::Less)
+    {
         return (pow(-1, exponent) * pow(-base, exponent)).defined();
     }
     let power = pow(base, exponent).defined()?;
     // sqrt(u^2) has become abs(u), which the sign test may resolve.
-    if base.as_power().is_some() && !exponent.is_integer() && power.calls(|function| function == Func::Abs) {
-        return Ok(power.rewrite(&mut |node| resolved(Func::Abs, &[node.argument_of(Func::Abs)?.clone()])));
+    if base.as_power().is_some()
+        && !exponent.is_integer()
+        && power.calls(|function| function == Func::Abs)
+    {
+        return Ok(
+            power.rewrite(&mut |node| resolved(Func::Abs, &[node.argument_of(Func::Abs)?.clone()]))
+        );
     }
     Ok(power)
 }
@@ -58,7 +76,11 @@ pub fn checked_power(base: &Expr, exponent: &Expr) -> Result<Expr> {
 pub fn checked_call(function: Func, arguments: &[Expr]) -> Result<Expr> {
     let value = call(function, arguments).defined()?;
     if function.is_condition() {
-        return Ok(value.is_constant().then(|| decide(&value)).flatten().map_or(value, Expr::from));
+        return Ok(value
+            .is_constant()
+            .then(|| decide(&value))
+            .flatten()
+            .map_or(value, Expr::from));
     }
     if value.as_number().is_some() || value.has_infinity() {
         return Ok(value);
@@ -74,9 +96,10 @@ pub fn checked_call(function: Func, arguments: &[Expr]) -> Result<Expr> {
             Func::Cot | Func::Csc => require_nonzero(&sin(last), reason)?,
             Func::Atanh | Func::Acoth => require_nonzero(&(pow(last, 2) - 1), reason)?,
             Func::Min | Func::Max
-                if arguments
-                    .iter()
-                    .any(|part| !part.is_real() && enclose(part, 64).is_ok_and(|value| !value.im.contains_zero())) =>
+                if arguments.iter().any(|part| {
+                    !part.is_real()
+                        && enclose(part, 64).is_ok_and(|value| !value.im.contains_zero())
+                }) =>
             {
                 return Err(Error::undefined("numbers that are not real have no order"));
             }
@@ -89,9 +112,9 @@ pub fn checked_call(function: Func, arguments: &[Expr]) -> Result<Expr> {
     }
     match resolved(function, arguments) {
         Some(value) => value.defined(),
-        None if matches!(function, Func::Floor | Func::Ceil) && last.is_constant() => {
-            Err(Error::unsolved("could not place this number between two integers"))
-        }
+        None if matches!(function, Func::Floor | Func::Ceil) && last.is_constant() => Err(
+            Error::unsolved("could not place this number between two integers"),
+        ),
         None => Ok(value),
     }
 }
@@ -101,11 +124,20 @@ fn resolved(function: Func, arguments: &[Expr]) -> Option<Expr> {
     match function {
         Func::Abs if first.is_constant() && first.contains(&Expr::i()) => {
             let part = |term: &Expr| term.split_factors(&Expr::i());
-            let (re, im): (Vec<_>, Vec<_>) = first.terms().iter().map(part).partition(|(_, unit)| unit.is_one());
-            im.iter().all(|(_, unit)| *unit == Expr::i()).then_some(())?;
-            let [re, im] = [re, im].map(|terms| axiom_core::add(terms.into_iter().map(|(size, _)| size)));
+            let (re, im): (Vec<_>, Vec<_>) = first
+                .terms()
+                .iter()
+                .map(part)
+                .partition(|(_, unit)| unit.is_one());
+            im.iter()
+                .all(|(_, unit)| *unit == Expr::i())
+                .then_some(())?;
+            let [re, im] =
+                [re, im].map(|terms| axiom_core::add(terms.into_iter().map(|(size, _)| size)));
             sign(&re).and(sign(&im))?;
-            Some(axiom_core::sqrt(axiom_core::expand(&(pow(re, 2) + pow(im, 2)))))
+            Some(axiom_core::sqrt(axiom_core::expand(
+                &(pow(re, 2) + pow(im, 2)),
+            )))
         }
         Func::Abs if is_nonnegative(first) => Some(first.clone()),
         Func::Abs => is_nonnegative(&-first).then(|| -first),
@@ -119,15 +151,26 @@ fn resolved(function: Func, arguments: &[Expr]) -> Option<Expr> {
         }
         Func::Surd => Some(pow(first, pow(&arguments[1], -1))),
         Func::Min | Func::Max => {
-            let better = if function == Func::Min { Ordering::Less } else { Ordering::Greater };
-            let pick =
-                |best: Expr, other: &Expr| Some(if compare(other, &best)? == better { other.clone() } else { best });
+            let better = if function == Func::Min {
+                Ordering::Less
+            } else {
+                Ordering::Greater
+            };
+            let pick = |best: Expr, other: &Expr| {
+                Some(if compare(other, &best)? == better {
+                    other.clone()
+                } else {
+                    best
+                })
+            };
             arguments[1..].iter().try_fold(first.clone(), pick)
         }
         Func::Atan2 => angle(first, &arguments[1]),
         Func::Arg => axiom_core::real_and_imaginary(first).and_then(|(re, im)| angle(&im, &re)),
         Func::Ln if first.is_constant() => principal_logarithm(first),
-        Func::Asin | Func::Acos | Func::Atan if first.is_constant() => principal_angle(function, first),
+        Func::Asin | Func::Acos | Func::Atan if first.is_constant() => {
+            principal_angle(function, first)
+        }
         _ => None,
     }
 }
@@ -139,10 +182,17 @@ fn floor_of_constant(value: &Expr) -> Option<Expr> {
     }
     let mut bits = 64;
     while bits < 1 << 20 {
-        if let Some(range) = enclose(value, bits).ok().filter(|range| range.im.contains_zero() && range.is_finite()) {
+        if let Some(range) = enclose(value, bits)
+            .ok()
+            .filter(|range| range.im.contains_zero() && range.is_finite())
+        {
             if range.re.width() < 1 {
                 let candidate = Expr::from(range.re.hi.clone().floor().to_integer()?);
-                return Some(if compare(value, &candidate)?.is_lt() { candidate - 1 } else { candidate });
+                return Some(if compare(value, &candidate)?.is_lt() {
+                    candidate - 1
+                } else {
+                    candidate
+                });
             }
             bits = bits.max(range.re.magnitude().get_exp()?.max(0) as u32);
         }
@@ -164,7 +214,14 @@ fn angle(y: &Expr, x: &Expr) -> Option<Expr> {
 /// `angle` less the multiple of `period` that brings it into `(-period/2, period/2]`.
 fn centred(angle: &Expr, period: &Expr) -> Option<Expr> {
     let turns = Expr::ratio(1, 2) - angle / period;
-    Some(angle + period * turns.as_number().map(floor).or_else(|| floor_of_constant(&turns))?)
+    Some(
+        angle
+            + period
+                * turns
+                    .as_number()
+                    .map(floor)
+                    .or_else(|| floor_of_constant(&turns))?,
+    )
 }
 
 fn principal_logarithm(argument: &Expr) -> Option<Expr> {
@@ -172,7 +229,8 @@ fn principal_logarithm(argument: &Expr) -> Option<Expr> {
         let (re, im) = axiom_core::real_and_imaginary(exponent)?;
         return Some(re + Expr::i() * centred(&im, &(2 * Expr::pi()))?);
     }
-    (argument.is_sum() && sign(argument)?.is_lt()).then(|| axiom_core::ln(-argument) + Expr::i() * Expr::pi())
+    (argument.is_sum() && sign(argument)?.is_lt())
+        .then(|| axiom_core::ln(-argument) + Expr::i() * Expr::pi())
 }
 
 /// `asin(sin(10))` and its kin, for a real constant angle.
@@ -180,10 +238,17 @@ fn principal_angle(function: Func, argument: &Expr) -> Option<Expr> {
     let half_pi = Expr::pi() / 2;
     if argument.looks_negative() {
         let mirrored = principal_angle(function, &-argument)?;
-        return Some(if function == Func::Acos { Expr::pi() - mirrored } else { -mirrored });
+        return Some(if function == Func::Acos {
+            Expr::pi() - mirrored
+        } else {
+            -mirrored
+        });
     }
-    let (inner, [angle]) = argument.as_call().filter(|_| argument.is_real())? else { return None };
-    let from_cosine = |angle: Expr| checked_call(Func::Abs, &[centred(&angle, &(2 * Expr::pi()))?]).ok();
+    let (inner, [angle]) = argument.as_call().filter(|_| argument.is_real())? else {
+        return None;
+    };
+    let from_cosine =
+        |angle: Expr| checked_call(Func::Abs, &[centred(&angle, &(2 * Expr::pi()))?]).ok();
     match (function, inner) {
         (Func::Atan, Func::Tan) => centred(angle, &Expr::pi()),
         (Func::Atan, Func::Cot) => centred(&(half_pi - angle), &Expr::pi()),

@@ -22,7 +22,11 @@ pub struct Ring {
 /// The variables in the order that a person would rank them: x, y and z first.
 pub fn ranked_symbols(exprs: &[Expr]) -> Vec<Expr> {
     let mut symbols: Vec<Expr> = exprs.iter().flat_map(Expr::symbols).collect();
-    let is_parameter = |symbol: &Expr| !symbol.as_symbol().is_some_and(|s| matches!(&*s.name, "x" | "y" | "z"));
+    let is_parameter = |symbol: &Expr| {
+        !symbol
+            .as_symbol()
+            .is_some_and(|s| matches!(&*s.name, "x" | "y" | "z"))
+    };
     symbols.sort_by(|a, b| (is_parameter(a), a).cmp(&(is_parameter(b), b)));
     symbols.dedup();
     symbols
@@ -54,14 +58,20 @@ impl Ring {
 
     fn survey(&mut self, expr: &Expr) {
         match expr.kind() {
-            Kind::Sum(parts) | Kind::Product(parts) => parts.iter().for_each(|part| self.survey(part)),
+            Kind::Sum(parts) | Kind::Product(parts) => {
+                parts.iter().for_each(|part| self.survey(part))
+            }
             Kind::Power([base, exponent]) => {
                 for (multiple, shape) in exponent.terms().iter().map(Expr::split_coefficient) {
                     if shape.is_one() {
                         self.survey(base);
                     }
                     if !shape.is_one() || !multiple.is_integer() {
-                        let start = if shape.is_one() { Number::ONE } else { Number::ZERO };
+                        let start = if shape.is_one() {
+                            Number::ONE
+                        } else {
+                            Number::ZERO
+                        };
                         let unit = self.units.entry((base.clone(), shape)).or_insert(start);
                         *unit = unit.gcd(&multiple);
                     }
@@ -96,16 +106,18 @@ impl Ring {
             Kind::Undefined(_) | Kind::Constant(Constant::Infinity) => None,
             Kind::Number(number) => Some(number.clone().into()),
             Kind::Sum(terms) => self.sum(terms),
-            Kind::Product(factors) => {
-                factors.iter().try_fold(RatFun::one(), |product, factor| Some(product * self.convert(factor)?))
-            }
+            Kind::Product(factors) => factors.iter().try_fold(RatFun::one(), |product, factor| {
+                Some(product * self.convert(factor)?)
+            }),
             Kind::Power([base, exponent]) => {
                 let mut parts = exponent.terms().iter().map(Expr::split_coefficient);
                 parts.try_fold(RatFun::one(), |product, (multiple, shape)| {
                     Some(product * self.power(base, multiple, shape)?)
                 })
             }
-            _ if !self.units.is_empty() && self.units.contains_key(&(expr.clone(), Expr::one())) => {
+            _ if !self.units.is_empty()
+                && self.units.contains_key(&(expr.clone(), Expr::one())) =>
+            {
                 self.power(expr, Number::ONE, Expr::one())
             }
             _ => Some(RatFun::variable(self.register(expr))),
@@ -123,14 +135,23 @@ impl Ring {
     /// `base^(multiple*shape)`.
     fn power(&mut self, base: &Expr, multiple: Number, shape: Expr) -> Option<RatFun> {
         let small = |count: Number| count.to_i64().filter(|count| count.abs() <= MAX_EXPONENT);
-        let is_compound = matches!(base.kind(), Kind::Number(_) | Kind::Sum(_) | Kind::Product(_) | Kind::Power(_));
+        let is_compound = matches!(
+            base.kind(),
+            Kind::Number(_) | Kind::Sum(_) | Kind::Product(_) | Kind::Power(_)
+        );
         let key = (base.clone(), shape);
-        let unit = self.units.get(&key).filter(|unit| (&multiple / *unit).is_integer()).cloned();
+        let unit = self
+            .units
+            .get(&key)
+            .filter(|unit| (&multiple / *unit).is_integer())
+            .cloned();
         if key.1.is_one()
             && (is_compound || unit.is_none())
             && let Some(count) = small(multiple.clone())
         {
-            return Some(self.convert(base)?).filter(|base| count > 0 || !base.is_zero()).map(|base| base.pow(count));
+            return Some(self.convert(base)?)
+                .filter(|base| count > 0 || !base.is_zero())
+                .map(|base| base.pow(count));
         }
         let unit = unit.unwrap_or_else(|| Number::from(multiple.denominator()).recip());
         let (unit, count) = match small(&multiple / &unit) {
@@ -174,8 +195,16 @@ impl Ring {
         if let Some(denominator) = value.denominator().as_number() {
             return self.scaled_polynomial(value.numerator(), &denominator.recip());
         }
-        let (numerator, denominator) = (self.polynomial(value.numerator()), self.polynomial(value.denominator()));
-        match value.numerator().terms().iter().all(|(_, coefficient)| coefficient.is_negative()) {
+        let (numerator, denominator) = (
+            self.polynomial(value.numerator()),
+            self.polynomial(value.denominator()),
+        );
+        match value
+            .numerator()
+            .terms()
+            .iter()
+            .all(|(_, coefficient)| coefficient.is_negative())
+        {
             true => mul([Expr::int(-1), -numerator, pow(denominator, -1)]),
             false => numerator / denominator,
         }
@@ -184,7 +213,10 @@ impl Ring {
     /// With the numerator and the denominator in irreducible factors.
     pub fn factored(&self, value: &RatFun) -> Expr {
         let (unit, factors) = self.factor_list(value);
-        mul(factors.iter().map(|(factor, times)| pow(factor, *times)).chain([unit.into()]))
+        mul(factors
+            .iter()
+            .map(|(factor, times)| pow(factor, *times))
+            .chain([unit.into()]))
     }
 
     /// The rational unit and the irreducible factors; those of the denominator have negative multiplicities.
@@ -192,16 +224,25 @@ impl Ring {
         if value.is_zero() {
             return (Number::ZERO, Vec::new());
         }
-        let [(top, above), (bottom, below)] = [value.numerator(), value.denominator()].map(MPoly::factor);
-        let signed = [(above, 1), (below, -1)].into_iter().flat_map(|(factors, sign)| {
-            factors.into_iter().map(move |(factor, times)| (self.polynomial(&factor), sign * i64::from(times)))
-        });
+        let [(top, above), (bottom, below)] =
+            [value.numerator(), value.denominator()].map(MPoly::factor);
+        let signed = [(above, 1), (below, -1)]
+            .into_iter()
+            .flat_map(|(factors, sign)| {
+                factors
+                    .into_iter()
+                    .map(move |(factor, times)| (self.polynomial(&factor), sign * i64::from(times)))
+            });
         (top / bottom, signed.collect())
     }
 
     /// A polynomial over this ring's fractions, written in `variable`.
     pub fn poly_expr(&self, poly: &Poly<RatFun>, variable: &Expr) -> Expr {
-        add(poly.coefficients().iter().zip(0i64..).map(|(coefficient, k)| self.expr(coefficient) * pow(variable, k)))
+        add(poly
+            .coefficients()
+            .iter()
+            .zip(0i64..)
+            .map(|(coefficient, k)| self.expr(coefficient) * pow(variable, k)))
     }
 
     /// `(n, r)` where the generator to the power `n` is `r`.
@@ -216,10 +257,16 @@ impl Ring {
             },
             Kind::Call(Func::Surd, parts) => (parts[1].as_i64()?, parts[0].clone()),
             Kind::Call(Func::Abs, parts) if parts[0].is_real() => (2, pow(&parts[0], 2)),
-            Kind::Call(Func::Sign, parts) if parts[0].is_real() && parts[0].is_nonzero() => (2, Expr::one()),
+            Kind::Call(Func::Sign, parts) if parts[0].is_real() && parts[0].is_nonzero() => {
+                (2, Expr::one())
+            }
             _ => return None,
         };
-        Some((u32::try_from(degree).ok()?, self.convert(&value).filter(|value| !value.contains(index))?))
+        Some((
+            u32::try_from(degree).ok()?,
+            self.convert(&value)
+                .filter(|value| !value.contains(index))?,
+        ))
     }
 
     /// The generators of `value` that have a relation, the outermost first.
@@ -235,9 +282,14 @@ impl Ring {
         let mut value = value.clone();
         // Each step brings in only generators that lie inside the one that it lowers.
         loop {
-            let degrees = value.numerator().degrees().lcm(&value.denominator().degrees());
-            let relations =
-                self.algebraic_generators(&value).into_iter().filter_map(|at| Some((at, self.relation(at)?)));
+            let degrees = value
+                .numerator()
+                .degrees()
+                .lcm(&value.denominator().degrees());
+            let relations = self
+                .algebraic_generators(&value)
+                .into_iter()
+                .filter_map(|at| Some((at, self.relation(at)?)));
             let Some((index, (degree, power))) =
                 { relations }.find(|(at, (degree, _))| degrees.exponent(*at) >= *degree)
             else {
@@ -248,22 +300,33 @@ impl Ring {
     }
 
     /// Reduces, and clears the denominator of those algebraic generators for which `wanted` holds.
-    pub fn rationalize(&mut self, value: &RatFun, wanted: impl Fn(&Expr) -> bool) -> Option<RatFun> {
+    pub fn rationalize(
+        &mut self,
+        value: &RatFun,
+        wanted: impl Fn(&Expr) -> bool,
+    ) -> Option<RatFun> {
         let mut value = self.reduce(value)?;
         let mut tried = Vec::new();
-        while let Some(index) = { self.algebraic_generators(&value.denominator().clone().into()).into_iter() }
-            .find(|index| !tried.contains(index) && wanted(&self.generators[*index]))
+        while let Some(index) = {
+            self.algebraic_generators(&value.denominator().clone().into())
+                .into_iter()
+        }
+        .find(|index| !tried.contains(index) && wanted(&self.generators[*index]))
         {
             tried.push(index);
             let (degree, power) = self.relation(index)?;
-            let modulus = Poly::monomial(RatFun::one(), degree.min(64) as usize) - Poly::constant(power);
-            let Some(inverse) =
-                (degree < 64).then(|| value.denominator().to_poly(index).inverse_modulo(&modulus)).flatten()
+            let modulus =
+                Poly::monomial(RatFun::one(), degree.min(64) as usize) - Poly::constant(power);
+            let Some(inverse) = (degree < 64)
+                .then(|| value.denominator().to_poly(index).inverse_modulo(&modulus))
+                .flatten()
             else {
                 continue;
             };
             // A conjugate may be zero in disguise, as sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2) is.
-            let product = (inverse * value.numerator().to_poly(index)).rem(&modulus).to_ratfun(index);
+            let product = (inverse * value.numerator().to_poly(index))
+                .rem(&modulus)
+                .to_ratfun(index);
             if let Some(cleared) = self.reduce(&product)
                 && crate::zero::is_visibly_nonzero(&self.polynomial(cleared.denominator()))
             {
@@ -275,13 +338,26 @@ impl Ring {
 }
 
 /// Replaces the power `degree` of a variable by `power`. `None` if the denominator becomes zero.
-pub(crate) fn lowered(value: &RatFun, variable: usize, degree: u32, power: &RatFun) -> Option<RatFun> {
-    let most = value.numerator().degree(variable).max(value.denominator().degree(variable)) / degree;
+pub(crate) fn lowered(
+    value: &RatFun,
+    variable: usize,
+    degree: u32,
+    power: &RatFun,
+) -> Option<RatFun> {
+    let most = value
+        .numerator()
+        .degree(variable)
+        .max(value.denominator().degree(variable))
+        / degree;
     let cleared = |poly: &MPoly| {
-        poly.sparse_coefficients(variable).into_iter().fold(MPoly::zero(), |total, (exponent, coefficient)| {
-            let scale = power.numerator().pow(exponent / degree) * power.denominator().pow(most - exponent / degree);
-            total + coefficient * MPoly::variable(variable).pow(exponent % degree) * scale
-        })
+        poly.sparse_coefficients(variable).into_iter().fold(
+            MPoly::zero(),
+            |total, (exponent, coefficient)| {
+                let scale = power.numerator().pow(exponent / degree)
+                    * power.denominator().pow(most - exponent / degree);
+                total + coefficient * MPoly::variable(variable).pow(exponent % degree) * scale
+            },
+        )
     };
     let denominator = cleared(value.denominator());
     (!denominator.is_zero()).then(|| RatFun::new(cleared(value.numerator()), denominator))

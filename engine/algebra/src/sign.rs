@@ -39,21 +39,37 @@ pub fn is_nonnegative(expr: &Expr) -> bool {
 
 /// Whether a condition holds for all allowed values of its variables, or for none.
 pub fn decide(condition: &Expr) -> Option<bool> {
-    let Some((function, parts)) = condition.as_call() else { return condition.as_bool() };
+    let Some((function, parts)) = condition.as_call() else {
+        return condition.as_bool();
+    };
     if matches!(function, Func::And | Func::Or) {
-        return call(function, parts.iter().map(|part| decide(part).map_or_else(|| part.clone(), Expr::from)))
-            .as_bool();
+        return call(
+            function,
+            parts
+                .iter()
+                .map(|part| decide(part).map_or_else(|| part.clone(), Expr::from)),
+        )
+        .as_bool();
     }
     let [left, right] = parts else { return None };
-    let gap = if left == right { Expr::zero() } else { right - left };
+    let gap = if left == right {
+        Expr::zero()
+    } else {
+        right - left
+    };
     match function {
         Func::Equal | Func::NotEqual => {
-            let equal =
-                is_zero(&gap).filter(|&zero| zero || gap.is_constant() || places(&gap).implies(Facts::NONZERO))?;
+            let equal = is_zero(&gap).filter(|&zero| {
+                zero || gap.is_constant() || places(&gap).implies(Facts::NONZERO)
+            })?;
             Some(equal == (function == Func::Equal))
         }
-        Func::Less => sign(&gap).map(Ordering::is_gt).or_else(|| is_nonnegative(&-gap).then_some(false)),
-        Func::LessOrEqual => sign(&gap).map(Ordering::is_ge).or_else(|| is_nonnegative(&gap).then_some(true)),
+        Func::Less => sign(&gap)
+            .map(Ordering::is_gt)
+            .or_else(|| is_nonnegative(&-gap).then_some(false)),
+        Func::LessOrEqual => sign(&gap)
+            .map(Ordering::is_ge)
+            .or_else(|| is_nonnegative(&gap).then_some(true)),
         _ => None,
     }
 }
@@ -66,7 +82,9 @@ fn sign_of_constant(expr: &Expr) -> Option<Ordering> {
                 let is_real = value.im.is_zero() || is_zero(&call(Func::Im, [expr])) == Some(true);
                 return value.re.sign().filter(|_| is_real);
             }
-            Err(Failure::Unsupported) => return (is_zero(expr) == Some(true)).then_some(Ordering::Equal),
+            Err(Failure::Unsupported) => {
+                return (is_zero(expr) == Some(true)).then_some(Ordering::Equal);
+            }
             _ if bits == 64 && is_zero(expr)? => return Some(Ordering::Equal),
             _ => {}
         }
@@ -81,17 +99,34 @@ fn places(expr: &Expr) -> Facts {
         return facts;
     }
     if expr.is_constant() {
-        return sign(expr)
-            .map_or(facts, |sign| Expr::int(sign as i64).facts().or(Facts::POSITIVE.and(Facts::NEGATIVE)));
+        return sign(expr).map_or(facts, |sign| {
+            Expr::int(sign as i64)
+                .facts()
+                .or(Facts::POSITIVE.and(Facts::NEGATIVE))
+        });
     }
     let from_parts = match expr.kind() {
-        Kind::Symbol(_) | Kind::Unknown(..) | Kind::Call(Func::Piecewise | Func::RootSum, _) => facts,
+        Kind::Symbol(_) | Kind::Unknown(..) | Kind::Call(Func::Piecewise | Func::RootSum, _) => {
+            facts
+        }
         _ => {
-            let (constant, varying): (Vec<_>, Vec<_>) = expr.terms().iter().cloned().partition(Expr::is_constant);
-            let stand_in =
-                |part: &Expr| if part.as_number().is_some() { part.clone() } else { Expr::dummy("part", places(part)) };
+            let (constant, varying): (Vec<_>, Vec<_>) =
+                expr.terms().iter().cloned().partition(Expr::is_constant);
+            let stand_in = |part: &Expr| {
+                if part.as_number().is_some() {
+                    part.clone()
+                } else {
+                    Expr::dummy("part", places(part))
+                }
+            };
             match expr.is_sum() {
-                true => axiom_core::add(varying.iter().chain([&axiom_core::add(constant)]).map(stand_in)).facts(),
+                true => axiom_core::add(
+                    varying
+                        .iter()
+                        .chain([&axiom_core::add(constant)])
+                        .map(stand_in),
+                )
+                .facts(),
                 false => expr.map_children(stand_in).facts(),
             }
         }
@@ -101,13 +136,17 @@ fn places(expr: &Expr) -> Facts {
         return facts;
     }
     let assumptions = notes::assumptions();
-    facts.and(over_box(expr, &assumptions)).and(from_assumed_gaps(expr, &assumptions))
+    facts
+        .and(over_box(expr, &assumptions))
+        .and(from_assumed_gaps(expr, &assumptions))
 }
 
 /// `(upper - lower, strict)` for an assumed inequality.
 fn assumed_gap(assumption: &Expr) -> Option<(Expr, bool)> {
     match assumption.as_call()? {
-        (function @ (Func::Less | Func::LessOrEqual), [lower, upper]) => Some((upper - lower, function == Func::Less)),
+        (function @ (Func::Less | Func::LessOrEqual), [lower, upper]) => {
+            Some((upper - lower, function == Func::Less))
+        }
         _ => None,
     }
 }
@@ -116,12 +155,22 @@ fn assumed_gap(assumption: &Expr) -> Option<(Expr, bool)> {
 fn from_assumed_gaps(expr: &Expr, assumptions: &[Expr]) -> Facts {
     let mut facts = Facts::COMPLEX;
     for (index, assumption) in assumptions.iter().enumerate() {
-        let Some((gap, strict)) = assumed_gap(assumption) else { continue };
-        let Some((unit, shape)) = gap.terms().iter().find(|term| !term.is_constant()).map(Expr::split_coefficient)
+        let Some((gap, strict)) = assumed_gap(assumption) else {
+            continue;
+        };
+        let Some((unit, shape)) = gap
+            .terms()
+            .iter()
+            .find(|term| !term.is_constant())
+            .map(Expr::split_coefficient)
         else {
             continue;
         };
-        let Some((multiple, _)) = expr.terms().iter().map(Expr::split_coefficient).find(|(_, rest)| *rest == shape)
+        let Some((multiple, _)) = expr
+            .terms()
+            .iter()
+            .map(Expr::split_coefficient)
+            .find(|(_, rest)| *rest == shape)
         else {
             continue;
         };
@@ -130,10 +179,16 @@ fn from_assumed_gaps(expr: &Expr, assumptions: &[Expr]) -> Facts {
         let rest_facts = if rest.is_constant() {
             places(&rest)
         } else {
-            rest.facts().and(from_assumed_gaps(&rest, &assumptions[index + 1..]))
+            rest.facts()
+                .and(from_assumed_gaps(&rest, &assumptions[index + 1..]))
         };
-        let gap_facts = if strict { Facts::POSITIVE } else { Facts::NONNEGATIVE };
-        facts = facts.and((scale * Expr::dummy("gap", gap_facts) + Expr::dummy("rest", rest_facts)).facts());
+        let gap_facts = if strict {
+            Facts::POSITIVE
+        } else {
+            Facts::NONNEGATIVE
+        };
+        facts = facts
+            .and((scale * Expr::dummy("gap", gap_facts) + Expr::dummy("rest", rest_facts)).facts());
     }
     facts
 }

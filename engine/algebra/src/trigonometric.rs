@@ -17,15 +17,30 @@ pub(crate) struct Family {
     pub sign: i64,
 }
 
-pub(crate) const CIRCULAR: Family = Family { sine: Func::Sin, cosine: Func::Cos, tangent: Func::Tan, sign: 1 };
-pub(crate) const HYPERBOLIC: Family = Family { sine: Func::Sinh, cosine: Func::Cosh, tangent: Func::Tanh, sign: -1 };
+pub(crate) const CIRCULAR: Family = Family {
+    sine: Func::Sin,
+    cosine: Func::Cos,
+    tangent: Func::Tan,
+    sign: 1,
+};
+pub(crate) const HYPERBOLIC: Family = Family {
+    sine: Func::Sinh,
+    cosine: Func::Cosh,
+    tangent: Func::Tanh,
+    sign: -1,
+};
 
 impl Family {
     /// The family of a call, its place among sin, cos, tan, cot, sec and csc, and its argument.
     pub fn of(node: &Expr) -> Option<(Family, usize, &Expr)> {
-        let (function, [argument]) = node.as_call()? else { return None };
-        let family =
-            if function.is_trigonometric() { CIRCULAR } else { function.is_hyperbolic().then_some(HYPERBOLIC)? };
+        let (function, [argument]) = node.as_call()? else {
+            return None;
+        };
+        let family = if function.is_trigonometric() {
+            CIRCULAR
+        } else {
+            function.is_hyperbolic().then_some(HYPERBOLIC)?
+        };
         Some((family, function as usize - family.sine as usize, argument))
     }
 
@@ -35,24 +50,33 @@ impl Family {
 
     /// The sine and cosine of a sum, from those of its two parts.
     fn added(self, [s, c]: &[Expr; 2], [t, d]: &[Expr; 2]) -> [Expr; 2] {
-        [expand(&(s * d + c * t)), expand(&(c * d - s * t * self.sign))]
+        [
+            expand(&(s * d + c * t)),
+            expand(&(c * d - s * t * self.sign)),
+        ]
     }
 
     fn multiplied(self, pair: &[Expr; 2], count: i64) -> [Expr; 2] {
-        let [sine, cosine] = (1..count.abs()).fold(pair.clone(), |total, _| self.added(&total, pair));
+        let [sine, cosine] =
+            (1..count.abs()).fold(pair.clone(), |total, _| self.added(&total, pair));
         [sine * count.signum(), cosine]
     }
 }
 
 /// The function in `place`, from a sine and a cosine.
 pub(crate) fn from_pair(place: usize, [sine, cosine]: &[Expr; 2]) -> Expr {
-    formula(["s", "c", "s/c", "c/s", "1/c", "1/s"][place], &[("s", sine), ("c", cosine)])
+    formula(
+        ["s", "c", "s/c", "c/s", "1/c", "1/s"][place],
+        &[("s", sine), ("c", cosine)],
+    )
 }
 
 /// Leaves only sines and cosines.
 pub fn as_sines_and_cosines(expr: &Expr) -> Expr {
     expr.rewrite(&mut |node| {
-        Family::of(node).filter(|found| found.1 > 1).map(|(family, place, u)| from_pair(place, &family.pair(u)))
+        Family::of(node)
+            .filter(|found| found.1 > 1)
+            .map(|(family, place, u)| from_pair(place, &family.pair(u)))
     })
 }
 
@@ -63,7 +87,10 @@ pub(crate) fn expand_angles_to(expr: &Expr, unit: &impl Fn(&Number, &Expr) -> Nu
         let pairs = expand(argument).terms().to_vec().into_iter().map(|term| {
             let (multiple, shape) = term.split_coefficient();
             let unit = unit(&multiple, &shape);
-            match (multiple / &unit).to_i64().filter(|count| (1..=MAX_MULTIPLE).contains(&count.abs())) {
+            match (multiple / &unit)
+                .to_i64()
+                .filter(|count| (1..=MAX_MULTIPLE).contains(&count.abs()))
+            {
                 Some(count) if shape != Expr::pi() => {
                     family.multiplied(&family.pair(&(shape * Expr::from(unit))), count)
                 }
@@ -77,16 +104,26 @@ pub(crate) fn expand_angles_to(expr: &Expr, unit: &impl Fn(&Number, &Expr) -> Nu
 
 /// Applies the addition and multiple-angle formulas.
 pub fn expand_angles(expr: &Expr) -> Expr {
-    expand_angles_to(expr, &|multiple, _| Number::from(multiple.denominator()).recip())
+    expand_angles_to(expr, &|multiple, _| {
+        Number::from(multiple.denominator()).recip()
+    })
 }
 
 /// Lowers the powers of the cosines, or else of the sines, by Pythagoras.
 pub fn lower_squares(expr: &Expr, of_cosines: bool) -> Expr {
     expr.rewrite(&mut |node| {
         let (base, exponent) = node.as_power()?;
-        let (family, _, argument) = Family::of(base).filter(|found| found.1 == usize::from(of_cosines))?;
-        let (count, [sine, cosine]) = (exponent.as_i64().filter(|count| count.abs() > 1)?, family.pair(argument));
-        let square = if of_cosines { 1 - pow(sine, 2) * family.sign } else { (1 - pow(cosine, 2)) * family.sign };
+        let (family, _, argument) =
+            Family::of(base).filter(|found| found.1 == usize::from(of_cosines))?;
+        let (count, [sine, cosine]) = (
+            exponent.as_i64().filter(|count| count.abs() > 1)?,
+            family.pair(argument),
+        );
+        let square = if of_cosines {
+            1 - pow(sine, 2) * family.sign
+        } else {
+            (1 - pow(cosine, 2)) * family.sign
+        };
         Some(pow(square, count / 2) * pow(base, count % 2))
     })
 }
@@ -96,31 +133,51 @@ pub fn linearize(expr: &Expr) -> Expr {
     let as_wave = |factor: &Expr| {
         let (base, exponent) = factor.base_and_exponent();
         let (family, place, angle) = Family::of(base).filter(|found| found.1 < 2)?;
-        Some((family, place, angle.clone(), exponent.as_i64().filter(|count| *count > 0)?))
+        Some((
+            family,
+            place,
+            angle.clone(),
+            exponent.as_i64().filter(|count| *count > 0)?,
+        ))
     };
     // Each term has at most one wave of each family.
     let times_wave = |term: &Expr, family: Family, place: usize, b: &Expr| {
         let own = |factor: &Expr| {
-            as_wave(factor).filter(|wave| wave.0 == family).map(|wave| (factor.clone(), wave.1, wave.2))
+            as_wave(factor)
+                .filter(|wave| wave.0 == family)
+                .map(|wave| (factor.clone(), wave.1, wave.2))
         };
         let Some((factor, other, a)) = term.factors().iter().find_map(own) else {
             return vec![term * &family.pair(b)[place]];
         };
-        let ([sum, difference], half) = ([&a + b, &a - b].map(|angle| family.pair(&angle)), term / factor / 2);
+        let ([sum, difference], half) = (
+            [&a + b, &a - b].map(|angle| family.pair(&angle)),
+            term / factor / 2,
+        );
         let parts = match (other, place) {
             (0, 0) => [&difference[1] * family.sign, &sum[1] * -family.sign],
             (0, _) => [sum[0].clone(), difference[0].clone()],
             (_, 0) => [sum[0].clone(), -&difference[0]],
             _ => [sum[1].clone(), difference[1].clone()],
         };
-        parts.iter().map(|part| axiom_core::distribute(&(part * &half))).collect()
+        parts
+            .iter()
+            .map(|part| axiom_core::distribute(&(part * &half)))
+            .collect()
     };
     add(expand(expr).terms().iter().map(|term| {
-        let mut total = mul(term.factors().iter().filter(|factor| as_wave(factor).is_none()).cloned());
+        let mut total = mul(term
+            .factors()
+            .iter()
+            .filter(|factor| as_wave(factor).is_none())
+            .cloned());
         for (family, place, angle, count) in term.factors().iter().filter_map(as_wave) {
             budget::charge(count as u64);
             for _ in 0..count {
-                total = add(total.terms().iter().flat_map(|term| times_wave(term, family, place, &angle)));
+                total = add(total
+                    .terms()
+                    .iter()
+                    .flat_map(|term| times_wave(term, family, place, &angle)));
             }
         }
         total
@@ -133,7 +190,10 @@ pub fn half_tangents(expr: &Expr) -> Expr {
         let (family, place, argument) = Family::of(node)?;
         let t = call(family.tangent, [argument / 2]);
         let (square, twice) = (pow(&t, 2) * family.sign, 2 * &t);
-        Some(from_pair(place, &[twice / (1 + &square), (1 - &square) / (1 + &square)]))
+        Some(from_pair(
+            place,
+            &[twice / (1 + &square), (1 - &square) / (1 + &square)],
+        ))
     })
 }
 

@@ -4,7 +4,10 @@ use axiom_algebra::vanishes_in_normal_form;
 use axiom_core::read;
 
 fn unproved(rows: &[&'static str], expected: bool) -> Vec<&'static str> {
-    rows.iter().copied().filter(|text| vanishes_in_normal_form(&read(text).unwrap()) != expected).collect()
+    rows.iter()
+        .copied()
+        .filter(|text| vanishes_in_normal_form(&read(text).unwrap()) != expected)
+        .collect()
 }
 
 #[test]

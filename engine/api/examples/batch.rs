@@ -10,15 +10,25 @@ use serde_json::Value as Json;
 
 fn main() {
     // Any thread will do, but on one with less stack the engine maps a new stack for each request.
-    let engine = std::thread::Builder::new().stack_size(64 << 20).spawn(answer_all).expect("a thread starts");
-    engine.join().expect("a failure is an envelope, not a panic");
+    let engine = std::thread::Builder::new()
+        .stack_size(64 << 20)
+        .spawn(answer_all)
+        .expect("a thread starts");
+    engine
+        .join()
+        .expect("a failure is an envelope, not a panic");
 }
 
 fn answer_all() {
     let problems: Vec<String> = std::env::args().skip(1).collect();
     if problems != ["batch"] {
         for problem in &problems {
-            println!("{}", compute(problem, &Options::default())["display"].as_str().unwrap_or_default());
+            println!(
+                "{}",
+                compute(problem, &Options::default())["display"]
+                    .as_str()
+                    .unwrap_or_default()
+            );
         }
         return;
     }
@@ -29,7 +39,10 @@ fn answer_all() {
         let method = serde_json::from_value(request["method"].clone()).unwrap_or_default();
         match request["claim"].as_str() {
             Some(claim) => println!("{}", verify(claim, method, &options)),
-            None => println!("{}", compute(request["problem"].as_str().unwrap_or_default(), &options)),
+            None => println!(
+                "{}",
+                compute(request["problem"].as_str().unwrap_or_default(), &options)
+            ),
         }
     }
 }

@@ -44,11 +44,29 @@ fn caret(input: &str, span: Span) -> Option<String> {
         _ if character.is_control() => char::REPLACEMENT_CHARACTER,
         _ => character,
     };
-    let line = |text: &str, most: usize| text.chars().take_while(|&c| c != '\n').take(most).map(visible).collect();
-    let before: Vec<char> = input.get(..span.start)?.chars().rev().take_while(|&c| c != '\n').take(CONTEXT).collect();
+    let line = |text: &str, most: usize| {
+        text.chars()
+            .take_while(|&c| c != '\n')
+            .take(most)
+            .map(visible)
+            .collect()
+    };
+    let before: Vec<char> = input
+        .get(..span.start)?
+        .chars()
+        .rev()
+        .take_while(|&c| c != '\n')
+        .take(CONTEXT)
+        .collect();
     let marked: Vec<char> = line(input.get(span.start..span.end)?, CONTEXT);
     let rest: Vec<char> = line(&input[span.start..], 2 * CONTEXT);
-    let source: String = before.iter().rev().copied().map(visible).chain(rest).collect();
+    let source: String = before
+        .iter()
+        .rev()
+        .copied()
+        .map(visible)
+        .chain(rest)
+        .collect();
     let underline = " ".repeat(before.len()) + &"^".repeat(marked.len().max(1));
     (!source.trim().is_empty()).then(|| format!("{source}\n{underline}"))
 }
@@ -59,18 +77,24 @@ pub fn success(answer: &Answer, evaluator: &Evaluator) -> Result<Json> {
     let value = shown(&answer.value, evaluator, &mut data)?;
     let (display, latex) = renderer.both(&value)?;
     let plain = value.clone().plain();
-    let decimal =
-        plain.quantity().ok().and_then(|quantity| exact_decimal(&quantity.amount, evaluator.options.precision));
+    let decimal = plain
+        .quantity()
+        .ok()
+        .and_then(|quantity| exact_decimal(&quantity.amount, evaluator.options.precision));
     let mut result_type = describe(&plain, &display, &decimal, renderer, &mut data)?;
     if let Value::Report(report) = &answer.value {
         result_type = report.result_type.unwrap_or(result_type);
         for (key, field) in &report.data {
-            data.insert((*key).into(), renderer.data(&shown(field, evaluator, &mut Map::new())?)?);
+            data.insert(
+                (*key).into(),
+                renderer.data(&shown(field, evaluator, &mut Map::new())?)?,
+            );
         }
     }
     plain.for_each_expr(&mut |expr| {
         if expr.has_inexact()
-            && expr.any(&|node| matches!(node.kind(), Kind::Computed(number) if !number.is_rigorous()))
+            && expr
+                .any(&|node| matches!(node.kind(), Kind::Computed(number) if !number.is_rigorous()))
         {
             notes::checked("the digits rest on an error estimate, not on a proof");
         }
@@ -92,12 +116,28 @@ pub fn success(answer: &Answer, evaluator: &Evaluator) -> Result<Json> {
         ("interpreted", Some(answer.interpreted.as_str().into())),
         ("giac_command", Some(answer.interpreted.as_str().into())),
         ("verification", Some(verification)),
-        ("conditions", (!notes.conditions.is_empty()).then(|| notes.conditions.into())),
-        ("warnings", (!notes.warnings.is_empty()).then(|| notes.warnings.into())),
-        ("steps", evaluator.options.steps.then(|| notes.steps.iter().map(step).collect())),
+        (
+            "conditions",
+            (!notes.conditions.is_empty()).then(|| notes.conditions.into()),
+        ),
+        (
+            "warnings",
+            (!notes.warnings.is_empty()).then(|| notes.warnings.into()),
+        ),
+        (
+            "steps",
+            evaluator
+                .options
+                .steps
+                .then(|| notes.steps.iter().map(step).collect()),
+        ),
     ];
     let mut envelope = Map::with_capacity(entries.len());
-    envelope.extend(entries.into_iter().filter_map(|(key, entry)| Some((key.to_owned(), entry?))));
+    envelope.extend(
+        entries
+            .into_iter()
+            .filter_map(|(key, entry)| Some((key.to_owned(), entry?))),
+    );
     Ok(envelope.into())
 }
 
@@ -110,11 +150,20 @@ fn shown(value: &Value, evaluator: &Evaluator, data: &mut Map<String, Json>) -> 
     }
     let mut changed = false;
     let marked = value.try_map(&mut |expr| {
-        let is_long = || renderer.text(&expr.into()).map_or(true, |text| text.len() > LONGEST_EXACT_FROM_DECIMALS);
+        let is_long = || {
+            renderer
+                .text(&expr.into())
+                .map_or(true, |text| text.len() > LONGEST_EXACT_FROM_DECIMALS)
+        };
         let wanted = !expr.has_inexact()
-            && (domain == Domain::Numeric && expr.as_i64().is_none() || expr.is_constant() && is_long());
+            && (domain == Domain::Numeric && expr.as_i64().is_none()
+                || expr.is_constant() && is_long());
         changed |= wanted;
-        Ok(if wanted { axiom_algebra::approximate(expr, 0) } else { expr.clone() })
+        Ok(if wanted {
+            axiom_algebra::approximate(expr, 0)
+        } else {
+            expr.clone()
+        })
     })?;
     if changed && let Ok(exact) = renderer.text(value) {
         data.insert("exact".into(), exact.into());
@@ -127,9 +176,12 @@ fn exact_decimal(expr: &Expr, digits: u32) -> Option<String> {
     if !expr.is_constant() || expr.has_inexact() || expr.has_infinity() || expr.as_i64().is_some() {
         return None;
     }
-    budget::attempt(budget::DECIMAL + u64::from(digits) * budget::MILLISECOND, || axiom_algebra::decimal(expr, digits))
-        .ok()?
-        .ok()
+    budget::attempt(
+        budget::DECIMAL + u64::from(digits) * budget::MILLISECOND,
+        || axiom_algebra::decimal(expr, digits),
+    )
+    .ok()?
+    .ok()
 }
 
 /// Fills in the entries of `data` that go with the kind of value, and names that kind.
@@ -159,7 +211,14 @@ fn describe(
             "quantity"
         }
         Value::Set(members) => {
-            put("solutions", members.iter().map(|member| renderer.text(member)).collect::<Result<Vec<_>>>()?.into());
+            put(
+                "solutions",
+                members
+                    .iter()
+                    .map(|member| renderer.text(member))
+                    .collect::<Result<Vec<_>>>()?
+                    .into(),
+            );
             put("count", members.len().into());
             "set"
         }

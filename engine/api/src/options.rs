@@ -34,7 +34,12 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { domain: Domain::Real, precision: 10, steps: false, limits: Limits::default() }
+        Self {
+            domain: Domain::Real,
+            precision: 10,
+            steps: false,
+            limits: Limits::default(),
+        }
     }
 }
 

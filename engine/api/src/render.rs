@@ -17,7 +17,10 @@ pub struct Renderer<'a> {
 
 impl<'a> Renderer<'a> {
     pub fn new(options: &'a Options) -> Self {
-        Self { options, ascending: false }
+        Self {
+            options,
+            ascending: false,
+        }
     }
 
     /// The text and the LaTeX of a value. Fails if the text is past the result limit.
@@ -37,9 +40,10 @@ impl<'a> Renderer<'a> {
     /// Lists become arrays, truth values booleans, and everything else its text.
     pub fn data(self, value: &Value) -> Result<Json> {
         Ok(match value {
-            Value::List(items) | Value::Set(items) => {
-                items.iter().map(|item| self.data(item)).collect::<Result<_>>()?
-            }
+            Value::List(items) | Value::Set(items) => items
+                .iter()
+                .map(|item| self.data(item))
+                .collect::<Result<_>>()?,
             Value::Expr(expr) if let Some(truth) = expr.as_bool() => truth.into(),
             _ => self.text(value)?.into(),
         })
@@ -50,18 +54,30 @@ impl<'a> Renderer<'a> {
         if length <= limit {
             return Ok(());
         }
-        Err(Error::limit(format!("the result has {qualifier}{length} characters; the limit is {limit}"))
-            .with_hint("ask for less of it: evalf(…), a remainder, a coefficient or a length"))
+        Err(Error::limit(format!(
+            "the result has {qualifier}{length} characters; the limit is {limit}"
+        ))
+        .with_hint("ask for less of it: evalf(…), a remainder, a coefficient or a length"))
     }
 
     fn write(self, value: &Value) -> Result<(String, String)> {
-        let all = |items: &[Value]| items.iter().map(|item| self.write(item)).collect::<Result<(Vec<_>, Vec<_>)>>();
+        let all = |items: &[Value]| {
+            items
+                .iter()
+                .map(|item| self.write(item))
+                .collect::<Result<(Vec<_>, Vec<_>)>>()
+        };
         Ok(match value {
             Value::Expr(expr) => self.expression(expr)?,
             Value::List(rows) if is_matrix(value) => {
-                let rows = rows.iter().map(|row| all(row.items()?)).collect::<Result<Vec<_>>>()?;
-                let (text, latex): (Vec<_>, Vec<_>) =
-                    rows.iter().map(|(text, latex)| (text.join(", "), latex.join(" & "))).unzip();
+                let rows = rows
+                    .iter()
+                    .map(|row| all(row.items()?))
+                    .collect::<Result<Vec<_>>>()?;
+                let (text, latex): (Vec<_>, Vec<_>) = rows
+                    .iter()
+                    .map(|(text, latex)| (text.join(", "), latex.join(" & ")))
+                    .unzip();
                 (
                     format!("[[{}]]", text.join("], [")),
                     format!(r"\begin{{pmatrix}} {} \end{{pmatrix}}", latex.join(r" \\ ")),
@@ -69,21 +85,32 @@ impl<'a> Renderer<'a> {
             }
             Value::List(items) => {
                 let (text, latex) = all(items)?;
-                (format!("[{}]", text.join(", ")), format!(r"\left[{}\right]", latex.join(", ")))
+                (
+                    format!("[{}]", text.join(", ")),
+                    format!(r"\left[{}\right]", latex.join(", ")),
+                )
             }
             Value::Set(items) => {
                 let (text, latex) = all(items)?;
-                (format!("{{{}}}", text.join(", ")), format!(r"\{{{}\}}", latex.join(", ")))
+                (
+                    format!("{{{}}}", text.join(", ")),
+                    format!(r"\{{{}\}}", latex.join(", ")),
+                )
             }
             Value::Text(text) => (text.to_string(), latex_text(text)),
             Value::Quantity(quantity) => {
                 let (text, latex) = self.expression(&quantity.amount)?;
                 let is_number = quantity.amount.as_number().is_some()
-                    || quantity.amount.has_inexact() && quantity.amount.is_constant() && !text.contains('i');
+                    || quantity.amount.has_inexact()
+                        && quantity.amount.is_constant()
+                        && !text.contains('i');
                 let unit = latex_text(&format!(" {}", quantity.unit));
                 match is_number {
                     true => (format!("{text} {}", quantity.unit), latex + &unit),
-                    false => (format!("({text}) {}", quantity.unit), format!(r"\left({latex}\right){unit}")),
+                    false => (
+                        format!("({text}) {}", quantity.unit),
+                        format!(r"\left({latex}\right){unit}"),
+                    ),
                 }
             }
             Value::Function(function) => {
@@ -93,7 +120,11 @@ impl<'a> Renderer<'a> {
             }
             Value::Report(report) => match &report.written {
                 Some(written) => written.clone(),
-                None => Self { ascending: report.ascending, ..self }.write(&report.value)?,
+                None => Self {
+                    ascending: report.ascending,
+                    ..self
+                }
+                .write(&report.value)?,
             },
         })
     }
@@ -101,14 +132,19 @@ impl<'a> Renderer<'a> {
     fn expression(self, expr: &Expr) -> Result<(String, String)> {
         let failure = RefCell::new(None);
         let decimals = |part: &Expr| {
-            Some(axiom_algebra::decimal(part, self.digits_of(part)).unwrap_or_else(|error| {
-                failure.replace(Some(error));
-                String::new()
-            }))
+            Some(
+                axiom_algebra::decimal(part, self.digits_of(part)).unwrap_or_else(|error| {
+                    failure.replace(Some(error));
+                    String::new()
+                }),
+            )
         };
         let written = print::text_and_latex(
             &expr.clone().defined()?,
-            Style { ascending: self.ascending, decimals: Some(&decimals) },
+            Style {
+                ascending: self.ascending,
+                decimals: Some(&decimals),
+            },
         );
         failure.into_inner().map_or(Ok(written), Err)
     }
@@ -121,17 +157,27 @@ impl<'a> Renderer<'a> {
                 asked = asked.max(digits.as_i64().unwrap_or(0) as u32);
             }
         });
-        if asked == 0 { self.options.precision } else { asked }
+        if asked == 0 {
+            self.options.precision
+        } else {
+            asked
+        }
     }
 }
 
 pub fn is_matrix(value: &Value) -> bool {
-    let Value::List(rows) = value else { return false };
+    let Value::List(rows) = value else {
+        return false;
+    };
     let width = |row: &Value| match row {
-        Value::List(cells) if cells.iter().all(|cell| matches!(cell, Value::Expr(_))) => cells.len(),
+        Value::List(cells) if cells.iter().all(|cell| matches!(cell, Value::Expr(_))) => {
+            cells.len()
+        }
         _ => 0,
     };
-    rows.first().map(width).is_some_and(|first| first > 0 && rows.iter().all(|row| width(row) == first))
+    rows.first()
+        .map(width)
+        .is_some_and(|first| first > 0 && rows.iter().all(|row| width(row) == first))
 }
 
 /// A lower bound that is cheap to find, so that a huge result is refused before it is printed.
@@ -140,7 +186,12 @@ fn least_characters(expr: &Expr) -> usize {
         _ if expr.has_inexact() && expr.is_constant() => 1,
         _ if expr.size() > 4_000_000 => expr.size() / 8,
         Kind::Number(number) => number.bits() as usize * 3 / 10,
-        _ => expr.children().iter().map(least_characters).sum::<usize>().max(1),
+        _ => expr
+            .children()
+            .iter()
+            .map(least_characters)
+            .sum::<usize>()
+            .max(1),
     }
 }
 

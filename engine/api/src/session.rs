@@ -58,7 +58,8 @@ impl Session {
             let mut evaluator = self.evaluator(options);
             let program = read(claim, &evaluator)?;
             let interpreted: Vec<_> = program.statements.iter().map(ToString::to_string).collect();
-            Ok(crate::verify::run(&program, method, &mut evaluator)?.envelope(interpreted.join("; ")))
+            Ok(crate::verify::run(&program, method, &mut evaluator)?
+                .envelope(interpreted.join("; ")))
         });
         outcome.unwrap_or_else(|error| crate::verify::failure(&error, claim))
     }
@@ -78,7 +79,10 @@ impl Session {
 pub(crate) fn read(text: &str, evaluator: &Evaluator) -> Result<Program> {
     let limit = evaluator.options.limits.input_bytes;
     if text.len() > limit {
-        return Err(Error::limit(format!("the input has {} bytes; the limit is {limit}", text.len())));
+        return Err(Error::limit(format!(
+            "the input has {} bytes; the limit is {limit}",
+            text.len()
+        )));
     }
     let program = axiom_grammar::parse(text, evaluator)?;
     program.warnings.iter().for_each(notes::warn);
@@ -100,11 +104,17 @@ pub(crate) fn guarded<T>(options: &Options, work: impl FnOnce() -> Result<T>) ->
     notes::take();
     notes::want_steps(options.steps);
     let limited = || budget::run(options.limits.time, work)?;
-    catch_unwind(AssertUnwindSafe(|| stacker::maybe_grow(STACK_BYTES, 2 * STACK_BYTES, limited))).unwrap_or_else(
-        |panic| {
-            let cause =
-                panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
-            Err(Error::new(Code::Internal, format!("internal error: {}", cause.unwrap_or("unknown cause"))))
-        },
-    )
+    catch_unwind(AssertUnwindSafe(|| {
+        stacker::maybe_grow(STACK_BYTES, 2 * STACK_BYTES, limited)
+    }))
+    .unwrap_or_else(|panic| {
+        let cause = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or_else(|| panic.downcast_ref::<&str>().copied());
+        Err(Error::new(
+            Code::Internal,
+            format!("internal error: {}", cause.unwrap_or("unknown cause")),
+        ))
+    })
 }

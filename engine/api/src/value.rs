@@ -42,8 +42,20 @@ pub enum Pattern {
 
 impl Function {
     pub fn all_cases(&self) -> Vec<(Vec<Pattern>, Node)> {
-        let rule = || (self.parameters.iter().map(|name| Pattern::Name(name.clone(), 0)).collect(), self.body.clone());
-        if self.cases.is_empty() { vec![rule()] } else { self.cases.clone() }
+        let rule = || {
+            (
+                self.parameters
+                    .iter()
+                    .map(|name| Pattern::Name(name.clone(), 0))
+                    .collect(),
+                self.body.clone(),
+            )
+        };
+        if self.cases.is_empty() {
+            vec![rule()]
+        } else {
+            self.cases.clone()
+        }
     }
 }
 
@@ -62,7 +74,13 @@ pub struct Report {
 
 impl Report {
     pub fn new(value: impl Into<Value>) -> Self {
-        Self { value: value.into(), data: Vec::new(), written: None, result_type: None, ascending: false }
+        Self {
+            value: value.into(),
+            data: Vec::new(),
+            written: None,
+            result_type: None,
+            ascending: false,
+        }
     }
 
     pub fn with(mut self, key: &'static str, value: impl Into<Value>) -> Self {
@@ -141,19 +159,28 @@ impl Value {
     }
 
     pub fn scalars(&self) -> Result<Vec<Expr>> {
-        self.items()?.iter().map(|item| item.scalar().cloned()).collect()
+        self.items()?
+            .iter()
+            .map(|item| item.scalar().cloned())
+            .collect()
     }
 
     /// Applies `change` to every expression inside, keeping the shape. A report keeps only its value.
     pub fn try_map(&self, change: &mut impl FnMut(&Expr) -> Result<Expr>) -> Result<Value> {
-        let mut all = |items: &[Value]| items.iter().map(|item| item.try_map(change)).collect::<Result<Arc<[Value]>>>();
+        let mut all = |items: &[Value]| {
+            items
+                .iter()
+                .map(|item| item.try_map(change))
+                .collect::<Result<Arc<[Value]>>>()
+        };
         Ok(match self {
             Value::List(items) => Value::List(all(items)?),
             Value::Set(items) => Value::Set(all(items)?),
             Value::Expr(expr) => Value::Expr(change(expr)?),
-            Value::Quantity(quantity) => {
-                Value::Quantity(Arc::new(Quantity { amount: change(&quantity.amount)?, unit: quantity.unit.clone() }))
-            }
+            Value::Quantity(quantity) => Value::Quantity(Arc::new(Quantity {
+                amount: change(&quantity.amount)?,
+                unit: quantity.unit.clone(),
+            })),
             Value::Report(report) => report.value.try_map(change)?,
             Value::Text(_) | Value::Function(_) => self.clone(),
         })
@@ -163,7 +190,9 @@ impl Value {
         axiom_core::budget::charge(1);
         match self {
             Value::Expr(expr) => visit(expr),
-            Value::List(items) | Value::Set(items) => items.iter().for_each(|item| item.for_each_expr(visit)),
+            Value::List(items) | Value::Set(items) => {
+                items.iter().for_each(|item| item.for_each_expr(visit))
+            }
             Value::Quantity(quantity) => visit(&quantity.amount),
             Value::Report(report) => report.value.for_each_expr(visit),
             Value::Text(_) | Value::Function(_) => {}

@@ -35,16 +35,25 @@ impl Annuity {
     }
 
     pub fn present_value(&self, payment: &Expr, future: &Expr) -> Result<Expr> {
-        quotient(-(future + payment * self.accumulation()?), &self.growth()?, "the rate is -100%")
+        quotient(
+            -(future + payment * self.accumulation()?),
+            &self.growth()?,
+            "the rate is -100%",
+        )
     }
 
     pub fn payment(&self, present: &Expr, future: &Expr) -> Result<Expr> {
-        quotient(-(future + present * self.growth()?), &self.accumulation()?, "there are no periods to pay in")
+        quotient(
+            -(future + present * self.growth()?),
+            &self.accumulation()?,
+            "there are no periods to pay in",
+        )
     }
 
     /// The interest in payment `index`, counted from 1.
     pub fn interest(&self, index: &Expr, present: &Expr, future: &Expr) -> Result<Expr> {
-        let is_outside = |low: &Expr, high: &Expr| order(low, high).is_ok_and(|order| order.is_gt());
+        let is_outside =
+            |low: &Expr, high: &Expr| order(low, high).is_ok_and(|order| order.is_gt());
         require(
             !is_outside(&Expr::one(), index) && !is_outside(index, &self.periods),
             "the payment's number must be from 1 to n",
@@ -52,12 +61,25 @@ impl Annuity {
         if self.due.is_one() && index.is_one() {
             return Ok(Expr::zero());
         }
-        let elapsed = Annuity { rate: self.rate.clone(), periods: index - 1, due: self.due.clone() };
-        Ok(elapsed.future_value(&self.payment(present, future)?, present)? * &self.rate / (&self.rate * &self.due + 1))
+        let elapsed = Annuity {
+            rate: self.rate.clone(),
+            periods: index - 1,
+            due: self.due.clone(),
+        };
+        Ok(
+            elapsed.future_value(&self.payment(present, future)?, present)? * &self.rate
+                / (&self.rate * &self.due + 1),
+        )
     }
 }
 
-pub fn periods(rate: &Expr, payment: &Expr, present: &Expr, future: &Expr, due: &Expr) -> Result<Expr> {
+pub fn periods(
+    rate: &Expr,
+    payment: &Expr,
+    present: &Expr,
+    future: &Expr,
+    due: &Expr,
+) -> Result<Expr> {
     const NEVER: &str = "these payments never reach the future value";
     if rate.is_zero() {
         return quotient(-(present + future), payment, NEVER);
@@ -73,12 +95,19 @@ pub fn periods(rate: &Expr, payment: &Expr, present: &Expr, future: &Expr, due: 
 /// The first flow is at time 0.
 pub fn net_present_value(rate: &Expr, flows: &[Expr]) -> Result<Expr> {
     let discount = quotient(Expr::one(), &(rate + 1), "the rate is -100%")?;
-    Ok(add(flows.iter().zip(0..).map(|(flow, time)| flow * pow(&discount, time))))
+    Ok(add(flows
+        .iter()
+        .zip(0..)
+        .map(|(flow, time)| flow * pow(&discount, time))))
 }
 
 /// The rate of return, if the flows change sign exactly once: then Descartes's rule shows that there is exactly one.
 pub fn only_rate_of_return(flows: &[Number]) -> Result<Option<Expr>> {
-    let mut signs: Vec<bool> = flows.iter().filter(|flow| !flow.is_zero()).map(Number::is_positive).collect();
+    let mut signs: Vec<bool> = flows
+        .iter()
+        .filter(|flow| !flow.is_zero())
+        .map(Number::is_positive)
+        .collect();
     signs.dedup();
     let [starts_positive, _] = signs[..] else {
         return if signs.len() < 2 {
@@ -93,7 +122,9 @@ pub fn only_rate_of_return(flows: &[Number]) -> Result<Option<Expr>> {
         let value = owned
             .iter()
             .rev()
-            .fold(Interval::int(bits, 0), |value, flow| value / &growth + Interval::number(bits, flow));
+            .fold(Interval::int(bits, 0), |value, flow| {
+                value / &growth + Interval::number(bits, flow)
+            });
         Some(if starts_positive { value } else { -value })
     });
     // A rate of up to six decimal places is tried exactly.
@@ -101,8 +132,9 @@ pub fn only_rate_of_return(flows: &[Number]) -> Result<Option<Expr>> {
         .and_then(|scaled| scaled.middle().to_integer())
         .map(|scaled| Expr::from(scaled) / 1_000_000 - 1);
     let flows: Vec<Expr> = flows.iter().map(Expr::from).collect();
-    let is_exact =
-        |rate: &Expr| flows.len() < 2000 && net_present_value(rate, &flows).is_ok_and(|value| value.is_zero());
+    let is_exact = |rate: &Expr| {
+        flows.len() < 2000 && net_present_value(rate, &flows).is_ok_and(|value| value.is_zero())
+    };
     Ok(Some(rounded.filter(is_exact).unwrap_or_else(|| growth - 1)))
 }
 
@@ -110,7 +142,9 @@ pub fn only_rate_of_return(flows: &[Number]) -> Result<Option<Expr>> {
 pub fn long_power(base: &Expr, exponent: &Expr) -> Option<Expr> {
     const MOST_EXACT_BITS: f64 = (1 << 23) as f64;
     let (base, exponent) = (
-        base.as_number().filter(|base| base.is_positive() && !base.is_integer())?.clone(),
+        base.as_number()
+            .filter(|base| base.is_positive() && !base.is_integer())?
+            .clone(),
         exponent.as_number()?.clone(),
     );
     let size = (&base - 1).to_f64().ln_1p().abs();

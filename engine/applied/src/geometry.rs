@@ -8,11 +8,17 @@ use crate::{quotient, require};
 pub type Vector = Vec<Expr>;
 
 fn same_size(a: &[Expr], b: &[Expr]) -> Result<()> {
-    require(a.len() == b.len() && !a.is_empty(), "the points or vectors must have the same number of coordinates")
+    require(
+        a.len() == b.len() && !a.is_empty(),
+        "the points or vectors must have the same number of coordinates",
+    )
 }
 
 fn sized(vector: &[Expr], size: usize, name: &str) -> Result<()> {
-    require(vector.len() == size, &format!("{name} needs {size} entries here"))
+    require(
+        vector.len() == size,
+        &format!("{name} needs {size} entries here"),
+    )
 }
 
 fn size_of(value: Expr) -> Result<Expr> {
@@ -32,11 +38,16 @@ pub fn dot(u: &[Expr], v: &[Expr]) -> Result<Expr> {
 
 pub fn cross(u: &[Expr], v: &[Expr]) -> Result<Vector> {
     sized(u, 3, "a vector").and(sized(v, 3, "a vector"))?;
-    Ok([(1, 2), (2, 0), (0, 1)].map(|(j, k)| expand(&(&u[j] * &v[k] - &u[k] * &v[j]))).into())
+    Ok([(1, 2), (2, 0), (0, 1)]
+        .map(|(j, k)| expand(&(&u[j] * &v[k] - &u[k] * &v[j])))
+        .into())
 }
 
 pub fn length(u: &[Expr]) -> Result<Expr> {
-    let conjugate: Vector = u.iter().map(|entry| axiom_core::call(Func::Conj, [entry])).collect();
+    let conjugate: Vector = u
+        .iter()
+        .map(|entry| axiom_core::call(Func::Conj, [entry]))
+        .collect();
     checked_power(&dot(u, &conjugate)?, &Number::HALF.into())
 }
 
@@ -45,15 +56,25 @@ pub fn distance(p: &[Expr], q: &[Expr]) -> Result<Expr> {
 }
 
 pub fn centroid(points: &[Vector]) -> Result<Vector> {
-    points.iter().try_for_each(|point| same_size(point, &points[0]))?;
-    let first = points.first().ok_or_else(|| Error::bad_argument("there are no points"))?;
-    Ok((0..first.len()).map(|axis| add(points.iter().map(|point| point[axis].clone())) / points.len() as i64).collect())
+    points
+        .iter()
+        .try_for_each(|point| same_size(point, &points[0]))?;
+    let first = points
+        .first()
+        .ok_or_else(|| Error::bad_argument("there are no points"))?;
+    Ok((0..first.len())
+        .map(|axis| add(points.iter().map(|point| point[axis].clone())) / points.len() as i64)
+        .collect())
 }
 
 pub fn slope(p: &[Expr], q: &[Expr]) -> Result<Expr> {
     sized(p, 2, "a point")?;
     let step = difference(q, p)?;
-    quotient(step[1].clone(), &step[0], "the line is vertical, so it has no slope")
+    quotient(
+        step[1].clone(),
+        &step[0],
+        "the line is vertical, so it has no slope",
+    )
 }
 
 fn sides(points: &[Vector]) -> Result<impl Iterator<Item = (&Vector, &Vector)>> {
@@ -62,32 +83,51 @@ fn sides(points: &[Vector]) -> Result<impl Iterator<Item = (&Vector, &Vector)>> 
 }
 
 pub fn perimeter(points: &[Vector]) -> Result<Expr> {
-    Ok(add(sides(points)?.map(|(p, q)| distance(p, q)).collect::<Result<Vec<_>>>()?))
+    Ok(add(sides(points)?
+        .map(|(p, q)| distance(p, q))
+        .collect::<Result<Vec<_>>>()?))
 }
 
 /// The shoelace formula, for vertices in order in one plane.
 pub fn area(points: &[Vector]) -> Result<Expr> {
-    let lifted = |point: &Vector| point.iter().cloned().chain((point.len() == 2).then(Expr::zero)).collect::<Vector>();
+    let lifted = |point: &Vector| {
+        point
+            .iter()
+            .cloned()
+            .chain((point.len() == 2).then(Expr::zero))
+            .collect::<Vector>()
+    };
     let parts = sides(points)?
         .map(|(p, q)| same_size(p, q).and_then(|()| cross(&lifted(p), &lifted(q))))
         .collect::<Result<Vec<_>>>()?;
-    let normal: Vector = (0..3).map(|axis| add(parts.iter().map(|part| part[axis].clone()))).collect();
+    let normal: Vector = (0..3)
+        .map(|axis| add(parts.iter().map(|part| part[axis].clone())))
+        .collect();
     if points[0].len() == 3 {
-        let heights =
-            points.iter().map(|point| dot(&difference(point, &points[0])?, &normal)).collect::<Result<Vec<_>>>()?;
-        require(heights.iter().all(|height| is_zero(height) == Some(true)), "the vertices do not lie in one plane")?;
+        let heights = points
+            .iter()
+            .map(|point| dot(&difference(point, &points[0])?, &normal))
+            .collect::<Result<Vec<_>>>()?;
+        require(
+            heights.iter().all(|height| is_zero(height) == Some(true)),
+            "the vertices do not lie in one plane",
+        )?;
         return Ok(length(&normal)? / 2);
     }
     if crosses_itself(points) {
-        return Err(Error::bad_argument("the sides cross, so the vertices are not in order around a polygon"));
+        return Err(Error::bad_argument(
+            "the sides cross, so the vertices are not in order around a polygon",
+        ));
     }
     Ok(size_of(normal[2].clone())? / 2)
 }
 
 /// Looked at only for rational vertices, and not too many.
 fn crosses_itself(points: &[Vector]) -> bool {
-    let rational =
-        points.iter().map(|point| Some((point[0].as_number()?, point[1].as_number()?))).collect::<Option<Vec<_>>>();
+    let rational = points
+        .iter()
+        .map(|point| Some((point[0].as_number()?, point[1].as_number()?)))
+        .collect::<Option<Vec<_>>>();
     let Some(points) = rational.filter(|points| points.len() <= 300) else {
         notes::condition("the vertices are in order around the polygon");
         return false;
@@ -96,15 +136,20 @@ fn crosses_itself(points: &[Vector]) -> bool {
         let [a, b, c] = [a, b, c].map(|index| points[index % points.len()]);
         ((b.0 - a.0) * (c.1 - a.1) - (b.1 - a.1) * (c.0 - a.0)).sign() as i8
     };
-    let separates = |side: usize, other: usize| turn(side, side + 1, other) * turn(side, side + 1, other + 1) < 0;
-    (0..points.len()).any(|side| (0..side).any(|other| separates(side, other) && separates(other, side)))
+    let separates = |side: usize, other: usize| {
+        turn(side, side + 1, other) * turn(side, side + 1, other + 1) < 0
+    };
+    (0..points.len())
+        .any(|side| (0..side).any(|other| separates(side, other) && separates(other, side)))
 }
 
 /// Heron's formula.
 pub fn area_from_sides(a: &Expr, b: &Expr, c: &Expr) -> Result<Expr> {
     let factors = [a + b + c, b + c - a, a + c - b, a + b - c];
     require(
-        !factors.iter().any(|factor| axiom_algebra::sign(factor).is_some_and(|sign| sign.is_lt())),
+        !factors
+            .iter()
+            .any(|factor| axiom_algebra::sign(factor).is_some_and(|sign| sign.is_lt())),
         "no triangle has these sides",
     )?;
     Ok(checked_power(&expand(&axiom_core::mul(factors)), &Number::HALF.into())? / 4)
@@ -112,13 +157,32 @@ pub fn area_from_sides(a: &Expr, b: &Expr, c: &Expr) -> Result<Expr> {
 
 /// In radians; with `is_acute`, that between lines, which is at most a right angle.
 pub fn angle(u: &[Expr], v: &[Expr], is_acute: bool) -> Result<Expr> {
-    let product = if is_acute { size_of(dot(u, v)?)? } else { dot(u, v)? };
-    checked_call(Func::Acos, &[quotient(product, &(length(u)? * length(v)?), "a zero vector has no direction")?])
+    let product = if is_acute {
+        size_of(dot(u, v)?)?
+    } else {
+        dot(u, v)?
+    };
+    checked_call(
+        Func::Acos,
+        &[quotient(
+            product,
+            &(length(u)? * length(v)?),
+            "a zero vector has no direction",
+        )?],
+    )
 }
 
 /// The normal of a line or a plane, which has `size` entries in all.
 pub fn normal(flat: &[Expr], size: usize) -> Result<&[Expr]> {
-    sized(flat, size, if size == 3 { "a line [a, b, c]" } else { "a plane [a, b, c, d]" })?;
+    sized(
+        flat,
+        size,
+        if size == 3 {
+            "a line [a, b, c]"
+        } else {
+            "a plane [a, b, c, d]"
+        },
+    )?;
     Ok(&flat[..size - 1])
 }
 
@@ -139,21 +203,42 @@ pub fn line_intersection(first: &[Expr], second: &[Expr]) -> Result<Vector> {
     let meeting = cross(first, second)?;
     meeting[..2]
         .iter()
-        .map(|coordinate| quotient(coordinate.clone(), &meeting[2], "the lines are parallel or the same"))
+        .map(|coordinate| {
+            quotient(
+                coordinate.clone(),
+                &meeting[2],
+                "the lines are parallel or the same",
+            )
+        })
         .collect()
 }
 
 pub fn plane_through(p: &[Expr], q: &[Expr], r: &[Expr]) -> Result<Vector> {
     let mut plane = cross(&difference(q, p)?, &difference(r, p)?)?;
-    quotient(Expr::one(), &dot(&plane, &plane)?, "the points lie on one line")?;
+    quotient(
+        Expr::one(),
+        &dot(&plane, &plane)?,
+        "the points lie on one line",
+    )?;
     plane.push(-dot(&plane, p)?);
     Ok(plane)
 }
 
-pub fn line_plane_intersection(point: &[Expr], direction: &[Expr], plane: &[Expr]) -> Result<Vector> {
-    let steps =
-        quotient(height(point, plane)?, &dot(direction, normal(plane, 4)?)?, "the line is parallel to the plane")?;
-    Ok(point.iter().zip(direction).map(|(start, step)| expand(&(start - step * &steps))).collect())
+pub fn line_plane_intersection(
+    point: &[Expr],
+    direction: &[Expr],
+    plane: &[Expr],
+) -> Result<Vector> {
+    let steps = quotient(
+        height(point, plane)?,
+        &dot(direction, normal(plane, 4)?)?,
+        "the line is parallel to the plane",
+    )?;
+    Ok(point
+        .iter()
+        .zip(direction)
+        .map(|(start, step)| expand(&(start - step * &steps)))
+        .collect())
 }
 
 /// Between the line through `p` along `u` and that through `q` along `v`.

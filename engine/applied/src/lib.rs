@@ -16,11 +16,16 @@ use axiom_core::{Error, Expr, Result};
 
 /// The order of two real values, which must be decided.
 pub fn order(a: &Expr, b: &Expr) -> Result<Ordering> {
-    axiom_algebra::compare(a, b).ok_or_else(|| Error::unsolved(format!("could not compare {a} with {b}")))
+    axiom_algebra::compare(a, b)
+        .ok_or_else(|| Error::unsolved(format!("could not compare {a} with {b}")))
 }
 
 fn require(holds: bool, otherwise: &str) -> Result<()> {
-    if holds { Ok(()) } else { Err(Error::bad_argument(otherwise)) }
+    if holds {
+        Ok(())
+    } else {
+        Err(Error::bad_argument(otherwise))
+    }
 }
 
 /// A quotient whose divisor is zero only for degenerate input, which `reason` describes.

@@ -45,24 +45,37 @@ impl Iteration {
     }
 
     /// `step` gives the next value and how far it may still be from the answer.
-    fn run(&self, max_steps: u64, mut step: impl FnMut() -> Result<(Float, Float)>) -> Result<Estimate> {
+    fn run(
+        &self,
+        max_steps: u64,
+        mut step: impl FnMut() -> Result<(Float, Float)>,
+    ) -> Result<Estimate> {
         let tolerance = point(&(&self.tolerance).into())?;
         for count in 1..=max_steps {
             let (value, change) = step()?;
-            let exact = value.to_rational().filter(|_| value.get_exp().is_none_or(|size| size.abs() < 100_000));
-            let exact = exact.ok_or_else(|| Error::undefined("the method met a zero slope, or ran away"))?;
+            let exact = value
+                .to_rational()
+                .filter(|_| value.get_exp().is_none_or(|size| size.abs() < 100_000));
+            let exact = exact
+                .ok_or_else(|| Error::undefined("the method met a zero slope, or ran away"))?;
             if change.abs() < tolerance {
                 return Ok((exact.into(), count));
             }
         }
-        Err(Error::undefined(format!("the method did not converge in {max_steps} steps")))
+        Err(Error::undefined(format!(
+            "the method did not converge in {max_steps} steps"
+        )))
     }
 
     pub fn newton(&self, start: &Expr) -> Result<Estimate> {
         let (slope, mut x) = (derivative(&self.function, &self.variable)?, point(start)?);
         self.run(self.max_steps, || {
             let value = self.at(&self.function, &x)?;
-            let change = if value.is_zero() { value } else { value / self.at(&slope, &x)? };
+            let change = if value.is_zero() {
+                value
+            } else {
+                value / self.at(&slope, &x)?
+            };
             x -= &change;
             Ok((x.clone(), change))
         })
@@ -86,24 +99,41 @@ impl Iteration {
     pub fn bisection(&self, first: &Expr, second: &Expr) -> Result<Estimate> {
         let (mut a, mut b) = (point(first)?, point(second)?);
         let (start, end) = (self.at(&self.function, &a)?, self.at(&self.function, &b)?);
-        require(start.clone() * &end <= 0, "the function has the same sign at both ends")?;
+        require(
+            start.clone() * &end <= 0,
+            "the function has the same sign at both ends",
+        )?;
         let is_rising = start < end;
         self.run(self.max_steps, || {
             let middle: Float = (a.clone() + &b) / 2;
             let value = self.at(&self.function, &middle)?;
-            *if (value < 0) == is_rising { &mut a } else { &mut b } = middle.clone();
-            Ok((middle, if value.is_zero() { value } else { b.clone() - &a }))
+            *if (value < 0) == is_rising {
+                &mut a
+            } else {
+                &mut b
+            } = middle.clone();
+            Ok((
+                middle,
+                if value.is_zero() {
+                    value
+                } else {
+                    b.clone() - &a
+                },
+            ))
         })
     }
 
     pub fn romberg(&self, from: &Expr, to: &Expr) -> Result<Estimate> {
         let (a, b) = (point(from)?, point(to)?);
         let mut width = b.clone() - &a;
-        let mut row: Vec<Float> = vec![(self.at(&self.function, &a)? + self.at(&self.function, &b)?) * &width / 2];
+        let mut row: Vec<Float> =
+            vec![(self.at(&self.function, &a)? + self.at(&self.function, &b)?) * &width / 2];
         self.run(self.max_steps.min(MAX_ROMBERG_LEVELS.into()), || {
             width /= 2;
             let fresh = (0..1u32 << (row.len() - 1)).try_fold(Float::new(BITS), |sum, index| {
-                Ok::<_, Error>(sum + self.at(&self.function, &(width.clone() * (2 * index + 1) + &a))?)
+                Ok::<_, Error>(
+                    sum + self.at(&self.function, &(width.clone() * (2 * index + 1) + &a))?,
+                )
             })?;
             let mut next = vec![fresh * &width + row[0].clone() / 2];
             for (order, coarse) in (1..).zip(&row) {
@@ -123,14 +153,34 @@ impl Iteration {
 }
 
 /// The value of Simpson's rule itself, on an even number of strips.
-pub fn simpson(function: &Expr, variable: &Expr, from: &Expr, to: &Expr, strips: i64) -> Result<Expr> {
+pub fn simpson(
+    function: &Expr,
+    variable: &Expr,
+    from: &Expr,
+    to: &Expr,
+    strips: i64,
+) -> Result<Expr> {
     const MOST_EXACT_STRIPS: i64 = 2000;
     point(from).and(point(to))?;
-    let (function, variable, from, width) = (function.clone(), variable.clone(), from.clone(), (to - from) / strips);
-    let weight = move |index: i64| if index == 0 || index == strips { 1 } else { 2 + 2 * (index % 2) };
+    let (function, variable, from, width) = (
+        function.clone(),
+        variable.clone(),
+        from.clone(),
+        (to - from) / strips,
+    );
+    let weight = move |index: i64| {
+        if index == 0 || index == strips {
+            1
+        } else {
+            2 + 2 * (index % 2)
+        }
+    };
     if strips <= MOST_EXACT_STRIPS {
         let terms = (0..=strips).map(|index| {
-            Ok(axiom_algebra::refine(&function.subs(&variable, &(&from + &width * index)))? * weight(index))
+            Ok(
+                axiom_algebra::refine(&function.subs(&variable, &(&from + &width * index)))?
+                    * weight(index),
+            )
         });
         return Ok(axiom_core::add(terms.collect::<Result<Vec<_>>>()?) * width / 3);
     }
@@ -138,10 +188,18 @@ pub fn simpson(function: &Expr, variable: &Expr, from: &Expr, to: &Expr, strips:
         let (from, width) = (real(&from, bits)?, real(&width, bits)?);
         let term = |index: i64| {
             Some(
-                Evaluator::real(bits).with(&variable, &from + &width * index).enclose_real(&function).ok()?
+                Evaluator::real(bits)
+                    .with(&variable, &from + &width * index)
+                    .enclose_real(&function)
+                    .ok()?
                     * weight(index),
             )
         };
-        Some((0..=strips).try_fold(Interval::int(bits, 0), |sum, index| Some(sum + term(index)?))? * &width / 3)
+        Some(
+            (0..=strips).try_fold(Interval::int(bits, 0), |sum, index| {
+                Some(sum + term(index)?)
+            })? * &width
+                / 3,
+        )
     }))
 }

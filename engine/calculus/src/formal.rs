@@ -12,7 +12,11 @@ pub(crate) fn slope(expr: &Expr, x: &Expr) -> Option<Expr> {
 }
 
 pub(crate) fn integral(expr: &Expr, x: &Expr) -> Option<Expr> {
-    if expr.is_free_of(x) { Some(expr * x) } else { notes::quietly(|| axiom_integrate::antiderivative(expr, x).ok()) }
+    if expr.is_free_of(x) {
+        Some(expr * x)
+    } else {
+        notes::quietly(|| axiom_integrate::antiderivative(expr, x).ok())
+    }
 }
 
 pub(crate) fn without_bars(expr: &Expr) -> Expr {
@@ -21,14 +25,24 @@ pub(crate) fn without_bars(expr: &Expr) -> Expr {
 
 /// `exp(exponent)` up to a sign, with logarithms turned into powers.
 pub(crate) fn exponential(exponent: &Expr) -> Expr {
-    let exponent = without_bars(exponent).rewrite(&mut |node| match node.argument_of(Func::Atanh) {
-        Some(u) => Some((axiom_core::ln(1 + u) - axiom_core::ln(1 - u)) / 2),
-        None => axiom_algebra::as_logarithms(node).map(|form| without_bars(&form)),
-    });
+    let exponent =
+        without_bars(exponent).rewrite(&mut |node| match node.argument_of(Func::Atanh) {
+            Some(u) => Some((axiom_core::ln(1 + u) - axiom_core::ln(1 - u)) / 2),
+            None => axiom_algebra::as_logarithms(node).map(|form| without_bars(&form)),
+        });
     mul(expand(&exponent).terms().iter().map(|term| {
-        let mut logarithms = term.factors().iter().filter(|factor| factor.argument_of(Func::Ln).is_some());
-        let logarithm = logarithms.clone().find(|factor| !factor.is_constant()).or_else(|| logarithms.next());
-        logarithm.map_or_else(|| exp(term), |logarithm| pow(&logarithm.children()[0], term / logarithm))
+        let mut logarithms = term
+            .factors()
+            .iter()
+            .filter(|factor| factor.argument_of(Func::Ln).is_some());
+        let logarithm = logarithms
+            .clone()
+            .find(|factor| !factor.is_constant())
+            .or_else(|| logarithms.next());
+        logarithm.map_or_else(
+            || exp(term),
+            |logarithm| pow(&logarithm.children()[0], term / logarithm),
+        )
     }))
 }
 
@@ -44,26 +58,44 @@ pub(crate) fn independent_of(expr: &Expr, variables: &[&Expr]) -> Option<Expr> {
         return expr.clone().defined().ok();
     }
     let is_flat = |variable: &&Expr| slope(expr, variable).is_some_and(|slope| vanishes(&slope));
-    variables.iter().all(is_flat).then(|| simplify(expr)).filter(is_free)
+    variables
+        .iter()
+        .all(is_flat)
+        .then(|| simplify(expr))
+        .filter(is_free)
 }
 
 /// A square root of either sign, with squares taken out.
 pub(crate) fn square_root(expr: &Expr) -> Expr {
     let (unit, factors) = factor_list(expr);
-    let inside = mul(factors.iter().map(|(factor, times)| pow(factor, times.rem_euclid(2)))) * unit.sign() as i64;
-    let outside = mul(factors.iter().map(|(factor, times)| pow(factor, times.div_euclid(2))));
+    let inside = mul(factors
+        .iter()
+        .map(|(factor, times)| pow(factor, times.rem_euclid(2))))
+        * unit.sign() as i64;
+    let outside = mul(factors
+        .iter()
+        .map(|(factor, times)| pow(factor, times.div_euclid(2))));
     outside * pow(unit.abs(), Number::HALF) * pow(expand(&inside), Number::HALF)
 }
 
 /// Free constants `c1`, `c2`, …, skipping names that `exprs` use.
 pub(crate) fn free_constants(count: usize, exprs: &[Expr]) -> Vec<Expr> {
-    let taken: Vec<String> = exprs.iter().flat_map(Expr::symbols).map(|symbol| symbol.to_string()).collect();
-    let names = (1..).map(|serial| format!("c{serial}")).filter(|name| !taken.contains(name));
+    let taken: Vec<String> = exprs
+        .iter()
+        .flat_map(Expr::symbols)
+        .map(|symbol| symbol.to_string())
+        .collect();
+    let names = (1..)
+        .map(|serial| format!("c{serial}"))
+        .filter(|name| !taken.contains(name));
     names.take(count).map(|name| Expr::symbol(&name)).collect()
 }
 
 /// The real part of an expression that is known to be real.
 pub(crate) fn real_form(expr: &Expr) -> Expr {
-    let parts = expr.any(&|node| *node == Expr::i()).then(|| axiom_core::real_and_imaginary(expr)).flatten();
+    let parts = expr
+        .any(&|node| *node == Expr::i())
+        .then(|| axiom_core::real_and_imaginary(expr))
+        .flatten();
     parts.map_or_else(|| expr.clone(), |(real, _)| expand(&real))
 }

@@ -16,11 +16,19 @@ pub enum CriticalKind {
 }
 
 pub fn gradient(f: &Expr, variables: &[Expr]) -> Result<Vec<Expr>> {
-    variables.iter().map(|variable| derivative(f, variable)).collect()
+    variables
+        .iter()
+        .map(|variable| derivative(f, variable))
+        .collect()
 }
 
 pub fn hessian(f: &Expr, variables: &[Expr]) -> Result<Matrix> {
-    Matrix::new(gradient(f, variables)?.iter().map(|slope| gradient(slope, variables)).collect::<Result<_>>()?)
+    Matrix::new(
+        gradient(f, variables)?
+            .iter()
+            .map(|slope| gradient(slope, variables))
+            .collect::<Result<_>>()?,
+    )
 }
 
 /// A function whose gradient is `field`.
@@ -29,39 +37,76 @@ pub fn potential(field: &[Expr], variables: &[Expr]) -> Result<Expr> {
     for (index, (component, variable)) in field.iter().zip(variables).enumerate() {
         let rest = component - derivative(&total, variable)?;
         let earlier: Vec<&Expr> = variables[..index].iter().collect();
-        let has_curl = earlier
-            .iter()
-            .any(|other| derivative(&rest, other).is_ok_and(|slope| axiom_algebra::is_zero(&slope) == Some(false)));
+        let has_curl = earlier.iter().any(|other| {
+            derivative(&rest, other)
+                .is_ok_and(|slope| axiom_algebra::is_zero(&slope) == Some(false))
+        });
         if has_curl {
-            return Err(Error::undefined("the field has a curl, so it has no potential"));
+            return Err(Error::undefined(
+                "the field has a curl, so it has no potential",
+            ));
         }
-        let rest = independent_of(&rest, &earlier).ok_or_else(|| Error::unsolved("no potential was found"))?;
-        total = total + if vanishes(&rest) { Expr::zero() } else { axiom_integrate::antiderivative(&rest, variable)? };
+        let rest = independent_of(&rest, &earlier)
+            .ok_or_else(|| Error::unsolved("no potential was found"))?;
+        total = total
+            + if vanishes(&rest) {
+                Expr::zero()
+            } else {
+                axiom_integrate::antiderivative(&rest, variable)?
+            };
     }
     Ok(total)
 }
 
 fn all_zero(exprs: impl IntoIterator<Item = Expr>) -> Expr {
-    call(Func::And, exprs.into_iter().map(|expr| call(Func::Equal, [expr, Expr::zero()])))
+    call(
+        Func::And,
+        exprs
+            .into_iter()
+            .map(|expr| call(Func::Equal, [expr, Expr::zero()])),
+    )
 }
 
 /// The points that meet `constraints = 0` and `filter`, where the gradient of `f` depends on those of the constraints.
-pub fn stationary_points(f: &Expr, constraints: &[Expr], filter: &Expr, variables: &[Expr]) -> Result<Vec<Vec<Expr>>> {
-    let multipliers: Vec<Expr> = constraints.iter().map(|_| Expr::dummy("lambda", Facts::REAL)).collect();
-    let lagrangian =
-        f - add(constraints.iter().zip(&multipliers).map(|(constraint, multiplier)| constraint * multiplier));
-    let equations = all_zero(gradient(&lagrangian, variables)?.into_iter().chain(constraints.iter().cloned()));
-    let condition = call(Func::And, Domain::of(f).conditions().chain([&equations, filter]));
+pub fn stationary_points(
+    f: &Expr,
+    constraints: &[Expr],
+    filter: &Expr,
+    variables: &[Expr],
+) -> Result<Vec<Vec<Expr>>> {
+    let multipliers: Vec<Expr> = constraints
+        .iter()
+        .map(|_| Expr::dummy("lambda", Facts::REAL))
+        .collect();
+    let lagrangian = f - add(constraints
+        .iter()
+        .zip(&multipliers)
+        .map(|(constraint, multiplier)| constraint * multiplier));
+    let equations = all_zero(
+        gradient(&lagrangian, variables)?
+            .into_iter()
+            .chain(constraints.iter().cloned()),
+    );
+    let condition = call(
+        Func::And,
+        Domain::of(f).conditions().chain([&equations, filter]),
+    );
     let mut points = match variables {
         [x] if constraints.is_empty() => {
             let set = axiom_solve::solve_real(&condition, x)?;
-            set.index.iter().for_each(|index| notes::condition(format!("{index} in Z")));
-            set.points()
-                .map_or_else(|| vec![vec![x.clone()]], |points| points.into_iter().map(|point| vec![point]).collect())
+            set.index
+                .iter()
+                .for_each(|index| notes::condition(format!("{index} in Z")));
+            set.points().map_or_else(
+                || vec![vec![x.clone()]],
+                |points| points.into_iter().map(|point| vec![point]).collect(),
+            )
         }
         _ => solve_system(&condition, &[variables, &multipliers].concat(), Over::Reals)?,
     };
-    points.iter_mut().for_each(|point| point.truncate(variables.len()));
+    points
+        .iter_mut()
+        .for_each(|point| point.truncate(variables.len()));
     points.dedup();
     Ok(points)
 }
@@ -74,7 +119,10 @@ pub(crate) fn kind_of(matrix: &Matrix) -> Option<CriticalKind> {
         .map(|c| sign(&simplify(c)).map(|sign| sign as i8))
         .collect::<Option<_>>()?;
     let nonzero: Vec<i8> = signs.iter().copied().filter(|&sign| sign != 0).collect();
-    let (positive, side) = (nonzero.windows(2).filter(|pair| pair[0] != pair[1]).count(), signs.len() - 1);
+    let (positive, side) = (
+        nonzero.windows(2).filter(|pair| pair[0] != pair[1]).count(),
+        signs.len() - 1,
+    );
     let negative = side - positive - signs.iter().take_while(|&&sign| sign == 0).count();
     Some(match (positive, negative) {
         (1.., 1..) => CriticalKind::Saddle,
@@ -88,8 +136,19 @@ pub(crate) fn kind_of(matrix: &Matrix) -> Option<CriticalKind> {
 pub fn critical_points(f: &Expr, variables: &[Expr]) -> Result<Vec<(Vec<Expr>, CriticalKind)>> {
     let curvature = hessian(f, variables)?;
     let classified = |point: Vec<Expr>| {
-        let values: Vec<_> = variables.iter().cloned().zip(point.iter().cloned()).collect();
-        (point, kind_of(&curvature.map(|entry| entry.subs_all(&values))).unwrap_or(CriticalKind::Undecided))
+        let values: Vec<_> = variables
+            .iter()
+            .cloned()
+            .zip(point.iter().cloned())
+            .collect();
+        (
+            point,
+            kind_of(&curvature.map(|entry| entry.subs_all(&values)))
+                .unwrap_or(CriticalKind::Undecided),
+        )
     };
-    Ok(stationary_points(f, &[], &true.into(), variables)?.into_iter().map(classified).collect())
+    Ok(stationary_points(f, &[], &true.into(), variables)?
+        .into_iter()
+        .map(classified)
+        .collect())
 }

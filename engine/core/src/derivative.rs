@@ -6,7 +6,11 @@ use crate::{Error, Expr, Func, Kind, Result, abs, add, call, formula, ln, mul, n
 
 /// Fails where no formula is known, as for `zeta`.
 pub fn derivative(expr: &Expr, variable: &Expr) -> Result<Expr> {
-    Differentiator { variable, done: FxHashMap::default() }.run(expr)
+    Differentiator {
+        variable,
+        done: FxHashMap::default(),
+    }
+    .run(expr)
 }
 
 pub fn nth_derivative(expr: &Expr, variable: &Expr, order: u64) -> Result<Expr> {
@@ -16,9 +20,20 @@ pub fn nth_derivative(expr: &Expr, variable: &Expr, order: u64) -> Result<Expr> 
             break;
         }
         // Like terms must meet, or the size doubles with each round.
-        current = derivative(&if round > 0 { crate::distribute(&current) } else { current }, variable)?;
+        current = derivative(
+            &if round > 0 {
+                crate::distribute(&current)
+            } else {
+                current
+            },
+            variable,
+        )?;
     }
-    Ok(if order > 1 { crate::distribute(&current) } else { current })
+    Ok(if order > 1 {
+        crate::distribute(&current)
+    } else {
+        current
+    })
 }
 
 struct Differentiator<'a> {
@@ -29,7 +44,11 @@ struct Differentiator<'a> {
 impl Differentiator<'_> {
     fn run(&mut self, expr: &Expr) -> Result<Expr> {
         if expr.is_free_of(self.variable) {
-            return Ok(if expr.is_undefined() { expr.clone() } else { Expr::zero() });
+            return Ok(if expr.is_undefined() {
+                expr.clone()
+            } else {
+                Expr::zero()
+            });
         }
         if expr == self.variable {
             return Ok(Expr::one());
@@ -38,10 +57,18 @@ impl Differentiator<'_> {
             return Ok(known.clone());
         }
         let (rule, result) = match expr.kind() {
-            Kind::Sum(terms) => ("sum rule", add(terms.iter().map(|term| self.run(term)).collect::<Result<Vec<_>>>()?)),
+            Kind::Sum(terms) => (
+                "sum rule",
+                add(terms
+                    .iter()
+                    .map(|term| self.run(term))
+                    .collect::<Result<Vec<_>>>()?),
+            ),
             Kind::Product(factors) => self.product(factors)?,
             Kind::Power([base, exponent]) => self.power(expr, base, exponent)?,
-            Kind::Call(function, arguments) => ("chain rule", self.call(expr, *function, arguments)?),
+            Kind::Call(function, arguments) => {
+                ("chain rule", self.call(expr, *function, arguments)?)
+            }
             Kind::Unknown(function, arguments) => {
                 let chain = self.chain(arguments, |index| {
                     let mut raised = function.clone();
@@ -58,16 +85,42 @@ impl Differentiator<'_> {
     }
 
     fn product(&mut self, factors: &[Expr]) -> Result<(&'static str, Expr)> {
-        let others = |skipped: usize| Ok(mul(factors[..skipped].iter().chain(&factors[skipped + 1..]).cloned()));
-        let varying = factors.iter().filter(|factor| factor.contains(self.variable)).count();
-        Ok((if varying > 1 { "product rule" } else { "constant multiple rule" }, self.chain(factors, others)?))
+        let others = |skipped: usize| {
+            Ok(mul(factors[..skipped]
+                .iter()
+                .chain(&factors[skipped + 1..])
+                .cloned()))
+        };
+        let varying = factors
+            .iter()
+            .filter(|factor| factor.contains(self.variable))
+            .count();
+        Ok((
+            if varying > 1 {
+                "product rule"
+            } else {
+                "constant multiple rule"
+            },
+            self.chain(factors, others)?,
+        ))
     }
 
-    fn power(&mut self, power: &Expr, base: &Expr, exponent: &Expr) -> Result<(&'static str, Expr)> {
+    fn power(
+        &mut self,
+        power: &Expr,
+        base: &Expr,
+        exponent: &Expr,
+    ) -> Result<(&'static str, Expr)> {
         Ok(if exponent.is_free_of(self.variable) {
-            ("power rule", mul([exponent.clone(), pow(base, exponent - 1), self.run(base)?]))
+            (
+                "power rule",
+                mul([exponent.clone(), pow(base, exponent - 1), self.run(base)?]),
+            )
         } else if base.is_free_of(self.variable) {
-            ("exponential rule", mul([power.clone(), ln(base), self.run(exponent)?]))
+            (
+                "exponential rule",
+                mul([power.clone(), ln(base), self.run(exponent)?]),
+            )
         } else {
             let logarithmic = self.run(exponent)? * ln(base) + exponent * self.run(base)? / base;
             ("logarithmic differentiation", power * logarithmic)
@@ -75,7 +128,11 @@ impl Differentiator<'_> {
     }
 
     /// The sum over the arguments of `partial(index)` times the argument's derivative.
-    fn chain(&mut self, arguments: &[Expr], partial: impl Fn(usize) -> Result<Expr>) -> Result<Expr> {
+    fn chain(
+        &mut self,
+        arguments: &[Expr],
+        partial: impl Fn(usize) -> Result<Expr>,
+    ) -> Result<Expr> {
         let mut terms = Vec::new();
         for (index, argument) in arguments.iter().enumerate() {
             if argument.contains(self.variable) {
@@ -87,37 +144,77 @@ impl Differentiator<'_> {
 
     fn call(&mut self, whole: &Expr, function: Func, arguments: &[Expr]) -> Result<Expr> {
         let first = &arguments[0];
-        let with_first = |first: Expr| call(function, std::iter::once(first).chain(arguments[1..].iter().cloned()));
-        let holds_i = || first.contains(&Expr::i()) || first.symbols().iter().any(|symbol| !symbol.is_real());
+        let with_first = |first: Expr| {
+            call(
+                function,
+                std::iter::once(first).chain(arguments[1..].iter().cloned()),
+            )
+        };
+        let holds_i =
+            || first.contains(&Expr::i()) || first.symbols().iter().any(|symbol| !symbol.is_real());
         Ok(match function {
             // ln|u| is the usual antiderivative of u'/u, and should differentiate back to exactly that.
             Func::Ln if let Some(inner) = first.argument_of(Func::Abs).filter(|_| !holds_i()) => {
                 self.run(inner)? / inner
             }
-            Func::Abs if holds_i() => call(Func::Re, [call(Func::Conj, [first]) * self.run(first)?]) / whole,
+            Func::Abs if holds_i() => {
+                call(Func::Re, [call(Func::Conj, [first]) * self.run(first)?]) / whole
+            }
             Func::Sign if holds_i() => self.run(&(first / abs(first)))?,
             Func::Arg => call(Func::Im, [self.run(first)? / first]),
-            Func::Re | Func::Im | Func::Conj if self.variable.is_real() => with_first(self.run(first)?),
+            Func::Re | Func::Im | Func::Conj if self.variable.is_real() => {
+                with_first(self.run(first)?)
+            }
             Func::Approx => with_first(self.run(first)?),
             Func::LambertW => self.run(first)? / (crate::exp(whole) * (whole + 1)),
             Func::Min | Func::Max => {
                 let rest = call(function, &arguments[1..]);
-                let wins = if function == Func::Min { [first, &rest] } else { [&rest, first] };
-                call(Func::Piecewise, [call(Func::Less, wins), self.run(first)?, self.run(&rest)?])
+                let wins = if function == Func::Min {
+                    [first, &rest]
+                } else {
+                    [&rest, first]
+                };
+                call(
+                    Func::Piecewise,
+                    [call(Func::Less, wins), self.run(first)?, self.run(&rest)?],
+                )
             }
             Func::Piecewise => {
-                let branch = |part: &Expr| if part.is_condition() { Ok(part.clone()) } else { self.run(part) };
-                call(function, arguments.iter().map(branch).collect::<Result<Vec<_>>>()?)
+                let branch = |part: &Expr| {
+                    if part.is_condition() {
+                        Ok(part.clone())
+                    } else {
+                        self.run(part)
+                    }
+                };
+                call(
+                    function,
+                    arguments.iter().map(branch).collect::<Result<Vec<_>>>()?,
+                )
             }
-            Func::RootSum if first.is_free_of(self.variable) => {
-                call(function, [first.clone(), arguments[1].clone(), self.run(&arguments[2])?])
+            Func::RootSum if first.is_free_of(self.variable) => call(
+                function,
+                [
+                    first.clone(),
+                    arguments[1].clone(),
+                    self.run(&arguments[2])?,
+                ],
+            ),
+            _ if function.is_relation() => {
+                call(function, [self.run(first)?, self.run(&arguments[1])?])
             }
-            _ if function.is_relation() => call(function, [self.run(first)?, self.run(&arguments[1])?]),
             _ => self.chain(arguments, |index| {
-                let unknown =
-                    || Error::unsolved(format!("no formula is known for this derivative of {}", function.name()));
+                let unknown = || {
+                    Error::unsolved(format!(
+                        "no formula is known for this derivative of {}",
+                        function.name()
+                    ))
+                };
                 let bindings: Vec<_> = ["u", "v"].into_iter().zip(arguments).collect();
-                Ok(formula(function.partial(index).ok_or_else(unknown)?, &bindings))
+                Ok(formula(
+                    function.partial(index).ok_or_else(unknown)?,
+                    &bindings,
+                ))
             })?,
         })
     }

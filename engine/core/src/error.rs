@@ -49,7 +49,12 @@ pub struct Error {
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), hint: None, span: None }
+        Self {
+            code,
+            message: message.into(),
+            hint: None,
+            span: None,
+        }
     }
 
     pub fn bad_argument(message: impl Into<String>) -> Self {
@@ -69,12 +74,18 @@ impl Error {
     }
 
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
+        Self {
+            hint: Some(hint.into()),
+            ..self
+        }
     }
 
     /// Keeps a span that is already there: the innermost is the most useful.
     pub fn at(self, span: Span) -> Self {
-        Self { span: self.span.or(Some(span)), ..self }
+        Self {
+            span: self.span.or(Some(span)),
+            ..self
+        }
     }
 }
 
@@ -85,7 +96,12 @@ impl From<SyntaxError> for Error {
             Problem::Ambiguous => Code::Ambiguous,
             Problem::TooLarge => Code::Limit,
         };
-        Self { code, message: error.message, hint: error.hint, span: Some(error.span) }
+        Self {
+            code,
+            message: error.message,
+            hint: error.hint,
+            span: Some(error.span),
+        }
     }
 }
 

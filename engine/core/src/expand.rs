@@ -21,36 +21,54 @@ pub fn distribute(expr: &Expr) -> Expr {
 fn multiply_out(expr: &Expr, powers: bool) -> Expr {
     match expr.kind() {
         Kind::Product(factors)
-            if factors.iter().any(|factor| factor.is_sum() || powers && sum_power(factor).is_some()) =>
+            if factors
+                .iter()
+                .any(|factor| factor.is_sum() || powers && sum_power(factor).is_some()) =>
         {
             let factors = factors.iter().map(|factor| multiply_out(factor, powers));
             let (sums, others): (Vec<_>, Vec<_>) = factors.partition(Expr::is_sum);
-            sums.iter().fold(mul(others), |product, sum| product_of_sums(&product, sum, powers))
+            sums.iter().fold(mul(others), |product, sum| {
+                product_of_sums(&product, sum, powers)
+            })
         }
-        Kind::Power(_) if powers && let Some((terms, exponent)) = sum_power(expr) => multinomial(terms, exponent),
+        Kind::Power(_) if powers && let Some((terms, exponent)) = sum_power(expr) => {
+            multinomial(terms, exponent)
+        }
         _ => expr.clone(),
     }
 }
 
 fn sum_power(expr: &Expr) -> Option<(&[Expr], &Number)> {
     let (base, exponent) = expr.as_power()?;
-    exponent.as_number().filter(|n| base.is_sum() && n.is_integer() && n.is_positive()).map(|n| (base.terms(), n))
+    exponent
+        .as_number()
+        .filter(|n| base.is_sum() && n.is_integer() && n.is_positive())
+        .map(|n| (base.terms(), n))
 }
 
 fn product_of_sums(left: &Expr, right: &Expr, powers: bool) -> Expr {
     reserve_terms(left.terms().len() as f64 * right.terms().len() as f64);
     // sqrt(a + b)*sqrt(a + b) makes a new sum, so each product is multiplied out again.
-    add(left.terms().iter().flat_map(|a| right.terms().iter().map(move |b| multiply_out(&(a * b), powers))))
+    add(left.terms().iter().flat_map(|a| {
+        right
+            .terms()
+            .iter()
+            .map(move |b| multiply_out(&(a * b), powers))
+    }))
 }
 
 fn reserve_terms(count: f64) {
     if count > MAX_TERMS {
-        budget::stop(Error::limit(format!("the expansion has about {count:.1e} terms; the limit is {MAX_TERMS:.0e}")));
+        budget::stop(Error::limit(format!(
+            "the expansion has about {count:.1e} terms; the limit is {MAX_TERMS:.0e}"
+        )));
     }
 }
 
 fn multinomial(terms: &[Expr], exponent: &Number) -> Expr {
-    let count: f64 = (1..terms.len()).map(|k| (exponent.to_f64() + k as f64) / k as f64).product();
+    let count: f64 = (1..terms.len())
+        .map(|k| (exponent.to_f64() + k as f64) / k as f64)
+        .product();
     reserve_terms(count);
     // Each coefficient has about `exponent` bits.
     budget::reserve_bits(count * exponent.to_f64() / 8.0);
@@ -80,7 +98,9 @@ fn multinomial(terms: &[Expr], exponent: &Number) -> Expr {
 pub fn coefficients(expr: &Expr, variable: &Expr) -> Option<Vec<Expr>> {
     const MAX_DEGREE: usize = 10_000;
     let times = |left: Vec<Expr>, right: &[Expr]| {
-        let length = (left.len() + right.len()).checked_sub(1).filter(|&length| length <= MAX_DEGREE + 1)?;
+        let length = (left.len() + right.len())
+            .checked_sub(1)
+            .filter(|&length| length <= MAX_DEGREE + 1)?;
         let mut columns = vec![Vec::new(); length];
         for (i, a) in left.iter().enumerate().filter(|(_, a)| !a.is_zero()) {
             for (j, b) in right.iter().enumerate().filter(|(_, b)| !b.is_zero()) {
@@ -97,17 +117,29 @@ pub fn coefficients(expr: &Expr, variable: &Expr) -> Option<Vec<Expr>> {
             for term in terms {
                 let row = coefficients(term, variable)?;
                 columns.resize(columns.len().max(row.len()), Vec::new());
-                columns.iter_mut().zip(row).filter(|(_, c)| !c.is_zero()).for_each(|(column, c)| column.push(c));
+                columns
+                    .iter_mut()
+                    .zip(row)
+                    .filter(|(_, c)| !c.is_zero())
+                    .for_each(|(column, c)| column.push(c));
             }
             columns.into_iter().map(add).collect()
         }
         Kind::Product(_) => {
             let (free, bound) = expr.split_factors(variable);
             let multiply = |product, factor| times(product, &coefficients(factor, variable)?);
-            bound.factors().iter().try_fold(vec![Expr::one()], multiply)?.iter().map(|c| c * &free).collect()
+            bound
+                .factors()
+                .iter()
+                .try_fold(vec![Expr::one()], multiply)?
+                .iter()
+                .map(|c| c * &free)
+                .collect()
         }
         Kind::Power([base, exponent]) => {
-            let degree = usize::try_from(exponent.as_i64()?).ok().filter(|&degree| degree <= MAX_DEGREE)?;
+            let degree = usize::try_from(exponent.as_i64()?)
+                .ok()
+                .filter(|&degree| degree <= MAX_DEGREE)?;
             if base == variable {
                 let mut monomial = vec![Expr::zero(); degree];
                 monomial.push(Expr::one());

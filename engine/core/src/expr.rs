@@ -139,12 +139,21 @@ impl Expr {
             depth = depth.max(child.0.depth + 1);
         }
         if size > MAX_SIZE || depth > MAX_DEPTH {
-            let message = format!("an expression grew past the limit of {MAX_SIZE} nodes or {MAX_DEPTH} levels");
+            let message = format!(
+                "an expression grew past the limit of {MAX_SIZE} nodes or {MAX_DEPTH} levels"
+            );
             budget::stop(Error::limit(message));
         }
         budget::charge(1 + kind.children().len() as u64 / 2);
         let facts = facts::of(&kind);
-        Self(Arc::new(Node { kind, hash: hasher.finish(), mask, size, depth, facts }))
+        Self(Arc::new(Node {
+            kind,
+            hash: hasher.finish(),
+            mask,
+            size,
+            depth,
+            facts,
+        }))
     }
 
     pub fn int(value: i64) -> Self {
@@ -196,13 +205,21 @@ impl Expr {
     }
 
     pub fn symbol_with(name: &str, facts: Facts) -> Self {
-        Self::raw(Kind::Symbol(Symbol { name: name.into(), serial: 0, facts }))
+        Self::raw(Kind::Symbol(Symbol {
+            name: name.into(),
+            serial: 0,
+            facts,
+        }))
     }
 
     /// A fresh variable that differs from every other, whatever its name.
     pub fn dummy(name: &str, facts: Facts) -> Self {
         LAST_SERIAL.set(LAST_SERIAL.get() + 1);
-        Self::raw(Kind::Symbol(Symbol { name: name.into(), serial: LAST_SERIAL.get(), facts }))
+        Self::raw(Kind::Symbol(Symbol {
+            name: name.into(),
+            serial: LAST_SERIAL.get(),
+            facts,
+        }))
     }
 
     pub fn computed(number: impl Computable) -> Self {
@@ -261,7 +278,11 @@ impl Expr {
     }
 
     pub fn as_number(&self) -> Option<&Number> {
-        if let Kind::Number(number) = self.kind() { Some(number) } else { None }
+        if let Kind::Number(number) = self.kind() {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     pub fn as_i64(&self) -> Option<i64> {
@@ -269,20 +290,34 @@ impl Expr {
     }
 
     pub fn as_symbol(&self) -> Option<&Symbol> {
-        if let Kind::Symbol(symbol) = self.kind() { Some(symbol) } else { None }
+        if let Kind::Symbol(symbol) = self.kind() {
+            Some(symbol)
+        } else {
+            None
+        }
     }
 
     pub fn as_power(&self) -> Option<(&Expr, &Expr)> {
-        if let Kind::Power([base, exponent]) = self.kind() { Some((base, exponent)) } else { None }
+        if let Kind::Power([base, exponent]) = self.kind() {
+            Some((base, exponent))
+        } else {
+            None
+        }
     }
 
     /// `u`, if this is `e^u`.
     pub fn as_exp(&self) -> Option<&Expr> {
-        self.as_power().filter(|(base, _)| base.is(Constant::E)).map(|(_, exponent)| exponent)
+        self.as_power()
+            .filter(|(base, _)| base.is(Constant::E))
+            .map(|(_, exponent)| exponent)
     }
 
     pub fn as_call(&self) -> Option<(Func, &[Expr])> {
-        if let Kind::Call(function, arguments) = self.kind() { Some((*function, arguments)) } else { None }
+        if let Kind::Call(function, arguments) = self.kind() {
+            Some((*function, arguments))
+        } else {
+            None
+        }
     }
 
     /// `u`, if this is `function(u)`.
@@ -299,7 +334,10 @@ impl Expr {
 
     /// A relation, a truth value, or a combination of them.
     pub fn is_condition(&self) -> bool {
-        self.as_bool().is_some() || self.as_call().is_some_and(|(function, _)| function.is_condition())
+        self.as_bool().is_some()
+            || self
+                .as_call()
+                .is_some_and(|(function, _)| function.is_condition())
     }
 
     pub fn is(&self, constant: Constant) -> bool {
@@ -325,7 +363,11 @@ impl Expr {
 
     /// An infinity, or a multiple of one.
     pub fn is_infinite(&self) -> bool {
-        self.has_infinity() && self.factors().iter().any(|factor| factor.is(Constant::Infinity))
+        self.has_infinity()
+            && self
+                .factors()
+                .iter()
+                .any(|factor| factor.is(Constant::Infinity))
     }
 
     pub fn is_undefined(&self) -> bool {
@@ -342,24 +384,37 @@ impl Expr {
 
     /// The terms of a sum; anything else is its own one term.
     pub fn terms(&self) -> &[Expr] {
-        if let Kind::Sum(terms) = self.kind() { terms } else { std::slice::from_ref(self) }
+        if let Kind::Sum(terms) = self.kind() {
+            terms
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     /// The factors of a product; anything else is its own one factor.
     pub fn factors(&self) -> &[Expr] {
-        if let Kind::Product(factors) = self.kind() { factors } else { std::slice::from_ref(self) }
+        if let Kind::Product(factors) = self.kind() {
+            factors
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     /// Anything that is not a power has exponent 1.
     pub fn base_and_exponent(&self) -> (&Expr, Expr) {
-        self.as_power().map_or_else(|| (self, Expr::one()), |(base, exponent)| (base, exponent.clone()))
+        self.as_power().map_or_else(
+            || (self, Expr::one()),
+            |(base, exponent)| (base, exponent.clone()),
+        )
     }
 
     /// The rational coefficient and the other factors.
     pub fn coefficient_and_factors(&self) -> (&Number, &[Expr]) {
         static ONE: Number = Number::ONE;
         let factors = self.factors();
-        factors[0].as_number().map_or((&ONE, factors), |number| (number, &factors[1..]))
+        factors[0]
+            .as_number()
+            .map_or((&ONE, factors), |number| (number, &factors[1..]))
     }
 
     /// The rational coefficient and the product of the other factors.
@@ -376,7 +431,11 @@ impl Expr {
 
     /// True for exactly one of `u` and `-u`, unless `u` is zero. It says how `u` is written, not what sign it has.
     pub fn looks_negative(&self) -> bool {
-        let leading = self.terms().iter().find(|term| !term.is_constant()).unwrap_or(&self.terms()[0]);
+        let leading = self
+            .terms()
+            .iter()
+            .find(|term| !term.is_constant())
+            .unwrap_or(&self.terms()[0]);
         leading.coefficient_and_factors().0.is_negative()
     }
 }
@@ -385,7 +444,10 @@ impl Kind {
     #[inline]
     pub fn children(&self) -> &[Expr] {
         match self {
-            Kind::Sum(items) | Kind::Product(items) | Kind::Call(_, items) | Kind::Unknown(_, items) => items,
+            Kind::Sum(items)
+            | Kind::Product(items)
+            | Kind::Call(_, items)
+            | Kind::Unknown(_, items) => items,
             Kind::Power(parts) => parts,
             _ => &[],
         }

@@ -64,7 +64,11 @@ impl Facts {
         }
         let same = self.and(other).has(BELOW | ABOVE);
         let opposite = self.has(BELOW) && other.has(ABOVE) || self.has(ABOVE) && other.has(BELOW);
-        Facts(either.0 & (AT_ZERO | FRACTIONAL) | if same { ABOVE } else { 0 } | if opposite { BELOW } else { 0 })
+        Facts(
+            either.0 & (AT_ZERO | FRACTIONAL)
+                | if same { ABOVE } else { 0 }
+                | if opposite { BELOW } else { 0 },
+        )
     }
 }
 
@@ -92,8 +96,14 @@ pub(crate) fn of(kind: &Kind) -> Facts {
         Kind::Constant(Constant::True | Constant::False) | Kind::Undefined(_) => Facts::COMPLEX,
         Kind::Constant(_) => Facts::POSITIVE,
         Kind::Symbol(symbol) => symbol.facts,
-        Kind::Sum(terms) => terms.iter().map(Expr::facts).fold(Facts(AT_ZERO), Facts::plus),
-        Kind::Product(factors) => factors.iter().map(Expr::facts).fold(Facts(ABOVE), Facts::times),
+        Kind::Sum(terms) => terms
+            .iter()
+            .map(Expr::facts)
+            .fold(Facts(AT_ZERO), Facts::plus),
+        Kind::Product(factors) => factors
+            .iter()
+            .map(Expr::facts)
+            .fold(Facts(ABOVE), Facts::times),
         Kind::Power([base, exponent]) => of_power(base, exponent),
         Kind::Call(function, arguments) => of_call(*function, arguments),
         Kind::Unknown(_, arguments) if arguments.iter().all(Expr::is_real) => Facts::REAL,
@@ -107,7 +117,9 @@ fn of_power(base: &Expr, exponent: &Expr) -> Facts {
     let places = if base.is_nonnegative() && exponent.is_real() {
         Facts::NONNEGATIVE
     } else if base.is_real() && exponent.is_integer() {
-        if exponent.coefficient_and_factors().0.is_even() && exponent.factors().iter().all(Expr::is_integer) {
+        if exponent.coefficient_and_factors().0.is_even()
+            && exponent.factors().iter().all(Expr::is_integer)
+        {
             Facts::NONNEGATIVE
         } else if exponent.as_number().is_some() {
             base.facts().or(Facts(FRACTIONAL))
@@ -117,21 +129,32 @@ fn of_power(base: &Expr, exponent: &Expr) -> Facts {
     } else {
         Facts::COMPLEX
     };
-    let whole = base.is_integer() && exponent.is_integer() && (exponent.is_nonnegative() || *base == -1);
-    places.and(if nonzero { Facts::NONZERO } else { Facts::COMPLEX }).and(if whole {
-        Facts::INTEGER
-    } else {
-        Facts::COMPLEX
-    })
+    let whole =
+        base.is_integer() && exponent.is_integer() && (exponent.is_nonnegative() || *base == -1);
+    places
+        .and(if nonzero {
+            Facts::NONZERO
+        } else {
+            Facts::COMPLEX
+        })
+        .and(if whole {
+            Facts::INTEGER
+        } else {
+            Facts::COMPLEX
+        })
 }
 
 fn of_call(function: Func, arguments: &[Expr]) -> Facts {
     use Func::*;
-    let Some(first) = arguments.first() else { return Facts::COMPLEX };
+    let Some(first) = arguments.first() else {
+        return Facts::COMPLEX;
+    };
     let all = |test: fn(&Expr) -> bool| arguments.iter().all(test);
     let same_sign = first.facts().or(Facts(FRACTIONAL));
     let within_unit = || {
-        first.as_number().is_some_and(|number| number.abs() <= Number::ONE)
+        first
+            .as_number()
+            .is_some_and(|number| number.abs() <= Number::ONE)
             || matches!(first.as_call(), Some((Sin | Cos | Tanh, [inner])) if inner.is_real())
     };
     match function {
@@ -140,7 +163,9 @@ fn of_call(function: Func, arguments: &[Expr]) -> Facts {
         Abs => Facts::NONNEGATIVE,
         Re | Im | Arg => Facts::REAL,
         Piecewise => {
-            let branches = arguments.chunks(2).map(|branch| branch[branch.len() - 1].facts());
+            let branches = arguments
+                .chunks(2)
+                .map(|branch| branch[branch.len() - 1].facts());
             branches.fold(Facts(0), Facts::or)
         }
         _ if !all(Expr::is_real) => Facts::COMPLEX,
@@ -148,9 +173,8 @@ fn of_call(function: Func, arguments: &[Expr]) -> Facts {
         Floor | Ceil if first.is_nonnegative() => Facts::INTEGER.and(Facts::NONNEGATIVE),
         Floor | Ceil => Facts::INTEGER,
         Mod if all(Expr::is_integer) => Facts::INTEGER,
-        Sinh | Tanh | Coth | Csch | Atan | Asinh | Acsch | Erf | Erfi | Si | Shi | FresnelS | FresnelC | Surd => {
-            same_sign
-        }
+        Sinh | Tanh | Coth | Csch | Atan | Asinh | Acsch | Erf | Erfi | Si | Shi | FresnelS
+        | FresnelC | Surd => same_sign,
         Cosh | Sech | Erfc => Facts::POSITIVE,
         Heaviside | Dirac => Facts::NONNEGATIVE,
         Max if arguments.iter().any(Expr::is_positive) => Facts::POSITIVE,
@@ -163,7 +187,9 @@ fn of_call(function: Func, arguments: &[Expr]) -> Facts {
         Asin | Atanh if within_unit() => same_sign,
         Acos if within_unit() => Facts::NONNEGATIVE,
         Gamma if arguments.len() == 1 && first.is_positive() => Facts::POSITIVE,
-        Factorial if first.is_nonnegative() && first.is_integer() => Facts::POSITIVE.and(Facts::INTEGER),
+        Factorial if first.is_nonnegative() && first.is_integer() => {
+            Facts::POSITIVE.and(Facts::INTEGER)
+        }
         Factorial if first.is_nonnegative() => Facts::POSITIVE,
         Binomial if all(Expr::is_integer) => Facts::INTEGER,
         LambertW if arguments.len() == 1 && first.is_nonnegative() => same_sign,
@@ -171,8 +197,10 @@ fn of_call(function: Func, arguments: &[Expr]) -> Facts {
         UpperGamma if arguments[1].is_positive() => Facts::POSITIVE,
         BesselJ | BesselI if first.is_integer() => Facts::REAL,
         BesselJ | BesselI | BesselY | BesselK if arguments[1].is_nonnegative() => Facts::REAL,
-        Sin | Cos | Tan | Cot | Sec | Csc | Acot | Atan2 | Mod | Gamma | Factorial | Binomial | Digamma | Polygamma
-        | Zeta | Ei | AiryAi | AiryBi | AiryAiPrime | AiryBiPrime => Facts::REAL,
+        Sin | Cos | Tan | Cot | Sec | Csc | Acot | Atan2 | Mod | Gamma | Factorial | Binomial
+        | Digamma | Polygamma | Zeta | Ei | AiryAi | AiryBi | AiryAiPrime | AiryBiPrime => {
+            Facts::REAL
+        }
         _ => Facts::COMPLEX,
     }
 }

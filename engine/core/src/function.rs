@@ -145,7 +145,10 @@ impl Func {
         let rows = BY_LENGTH.get_or_init(|| {
             let mut rows: [Vec<_>; 24] = Default::default();
             for function in Func::ALL.iter() {
-                function.names().iter().for_each(|known| rows[known.len()].push((*known, *function)));
+                function
+                    .names()
+                    .iter()
+                    .for_each(|known| rows[known.len()].push((*known, *function)));
             }
             rows
         });
@@ -157,7 +160,10 @@ impl Func {
     }
 
     pub fn is_relation(self) -> bool {
-        matches!(self, Func::Equal | Func::NotEqual | Func::Less | Func::LessOrEqual)
+        matches!(
+            self,
+            Func::Equal | Func::NotEqual | Func::Less | Func::LessOrEqual
+        )
     }
 
     pub fn is_condition(self) -> bool {
@@ -186,11 +192,16 @@ impl Func {
         if self.is_trigonometric() || self.is_hyperbolic() {
             Some(Func::ALL[index + 6])
         } else {
-            (self.is_inverse_trigonometric() || self.is_inverse_hyperbolic()).then(|| Func::ALL[index - 6])
+            (self.is_inverse_trigonometric() || self.is_inverse_hyperbolic())
+                .then(|| Func::ALL[index - 6])
         }
     }
 
     pub(crate) fn partial(self, index: usize) -> Option<&'static str> {
-        self.row().partials.get(index).copied().filter(|text| !text.is_empty())
+        self.row()
+            .partials
+            .get(index)
+            .copied()
+            .filter(|text| !text.is_empty())
     }
 }

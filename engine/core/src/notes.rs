@@ -75,7 +75,11 @@ pub fn wants_steps() -> bool {
 
 pub fn step(rule: &str, before: &Expr, after: &Expr) {
     if wants_steps() {
-        let step = Step { rule: rule.to_owned(), before: before.clone(), after: after.clone() };
+        let step = Step {
+            rule: rule.to_owned(),
+            before: before.clone(),
+            after: after.clone(),
+        };
         NOTES.with_borrow_mut(|notes| notes.steps.push(step));
     }
 }
@@ -91,8 +95,20 @@ struct Rollback([usize; 5]);
 impl Rollback {
     fn here() -> Self {
         NOTES.with_borrow(|notes| {
-            let Notes { assumptions, conditions, warnings, checks, steps } = notes;
-            Self([assumptions.len(), conditions.len(), warnings.len(), checks.len(), steps.len()])
+            let Notes {
+                assumptions,
+                conditions,
+                warnings,
+                checks,
+                steps,
+            } = notes;
+            Self([
+                assumptions.len(),
+                conditions.len(),
+                warnings.len(),
+                checks.len(),
+                steps.len(),
+            ])
         })
     }
 }
@@ -129,6 +145,10 @@ pub fn isolated<T>(work: impl FnOnce() -> T) -> (T, Vec<String>, Vec<String>) {
     let result = work();
     NOTES.with_borrow(|notes| {
         (rollback.0[2], rollback.0[4]) = (notes.warnings.len(), notes.steps.len());
-        (result, notes.conditions[rollback.0[1]..].to_vec(), notes.checks[rollback.0[3]..].to_vec())
+        (
+            result,
+            notes.conditions[rollback.0[1]..].to_vec(),
+            notes.checks[rollback.0[3]..].to_vec(),
+        )
     })
 }

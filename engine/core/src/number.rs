@@ -61,14 +61,18 @@ impl Number {
             });
         }
         if denominator != 1 {
-            let common = gcd(numerator.unsigned_abs(), denominator.unsigned_abs()) as i128 * denominator.signum();
+            let common = gcd(numerator.unsigned_abs(), denominator.unsigned_abs()) as i128
+                * denominator.signum();
             if common != 1 {
                 (numerator, denominator) = (numerator / common, denominator / common);
             }
         }
         match (i64::try_from(numerator), i64::try_from(denominator)) {
             (Ok(top), Ok(bottom)) if top != i64::MIN => Self(Repr::Small(top, bottom)),
-            _ => Self(Repr::Big(Arc::new(Rational::from((numerator, denominator))))),
+            _ => Self(Repr::Big(Arc::new(Rational::from((
+                numerator,
+                denominator,
+            ))))),
         }
     }
 
@@ -103,7 +107,9 @@ impl Number {
     }
 
     pub fn to_i64(&self) -> Option<i64> {
-        self.small().filter(|&(_, bottom)| bottom == 1).map(|(top, _)| top)
+        self.small()
+            .filter(|&(_, bottom)| bottom == 1)
+            .map(|(top, _)| top)
     }
 
     pub fn to_integer(&self) -> Option<Integer> {
@@ -156,7 +162,11 @@ impl Number {
     }
 
     pub fn abs(&self) -> Self {
-        if self.is_negative() { -self } else { self.clone() }
+        if self.is_negative() {
+            -self
+        } else {
+            self.clone()
+        }
     }
 
     pub fn recip(&self) -> Self {
@@ -183,32 +193,57 @@ impl Number {
     pub fn gcd(&self, other: &Self) -> Self {
         if let (Some((a, b)), Some((c, d))) = (self.small(), other.small()) {
             let multiple = i128::from(b) / gcd(b as u128, d as u128) as i128 * i128::from(d);
-            return Self::reduced(gcd(a.unsigned_abs().into(), c.unsigned_abs().into()) as i128, multiple);
+            return Self::reduced(
+                gcd(a.unsigned_abs().into(), c.unsigned_abs().into()) as i128,
+                multiple,
+            );
         }
-        Rational::from((self.numerator().gcd(&other.numerator()), self.denominator().lcm(&other.denominator()))).into()
+        Rational::from((
+            self.numerator().gcd(&other.numerator()),
+            self.denominator().lcm(&other.denominator()),
+        ))
+        .into()
     }
 
     /// The bits in the larger of the numerator and the denominator.
     pub fn bits(&self) -> u64 {
         match &self.0 {
-            Repr::Small(top, bottom) => u64::from(64 - (top.unsigned_abs() | *bottom as u64).leading_zeros()),
-            Repr::Big(big) => big.numer().significant_bits().max(big.denom().significant_bits()).into(),
+            Repr::Small(top, bottom) => {
+                u64::from(64 - (top.unsigned_abs() | *bottom as u64).leading_zeros())
+            }
+            Repr::Big(big) => big
+                .numer()
+                .significant_bits()
+                .max(big.denom().significant_bits())
+                .into(),
         }
     }
 
     /// Stops the work if the result would be too large.
     pub fn pow(&self, exponent: i64) -> Self {
-        let base = if exponent < 0 { self.recip() } else { self.clone() };
+        let base = if exponent < 0 {
+            self.recip()
+        } else {
+            self.clone()
+        };
         if base.bits() <= 1 {
-            return if exponent == 0 || exponent % 2 == 0 && !base.is_zero() { Self::ONE } else { base };
+            return if exponent == 0 || exponent % 2 == 0 && !base.is_zero() {
+                Self::ONE
+            } else {
+                base
+            };
         }
-        if let (Some((top, bottom)), Ok(power)) = (base.small(), u32::try_from(exponent.unsigned_abs()))
+        if let (Some((top, bottom)), Ok(power)) =
+            (base.small(), u32::try_from(exponent.unsigned_abs()))
             && let (Some(top), Some(bottom)) = (top.checked_pow(power), bottom.checked_pow(power))
         {
             return Self::ratio(top, bottom);
         }
         budget::reserve_bits((base.bits() as f64 - 0.5) * exponent.unsigned_abs() as f64);
-        base.rational().into_owned().pow(exponent.unsigned_abs() as u32).into()
+        base.rational()
+            .into_owned()
+            .pow(exponent.unsigned_abs() as u32)
+            .into()
     }
 
     /// Stops the work if the result would be too large.
@@ -218,7 +253,9 @@ impl Number {
     }
 
     /// The sum of the products of the rows. Only the total is put in lowest terms.
-    pub fn sum_of_products<'a, Row: IntoIterator<Item = &'a Number>>(rows: impl IntoIterator<Item = Row>) -> Self {
+    pub fn sum_of_products<'a, Row: IntoIterator<Item = &'a Number>>(
+        rows: impl IntoIterator<Item = Row>,
+    ) -> Self {
         let (mut total, mut common) = (Integer::new(), Integer::from(1));
         for row in rows {
             let (mut top, mut bottom) = (Integer::from(1), Integer::from(1));
@@ -230,7 +267,8 @@ impl Number {
             }
             budget::charge(4);
             budget::reserve_bits(
-                f64::from(top.significant_bits()) + f64::from(common.significant_bits() + bottom.significant_bits()),
+                f64::from(top.significant_bits())
+                    + f64::from(common.significant_bits() + bottom.significant_bits()),
             );
             if !common.is_divisible(&bottom) {
                 let missing = bottom.clone().div_exact(&bottom.clone().gcd(&common));
@@ -241,7 +279,11 @@ impl Number {
         Rational::from((total, common)).into()
     }
 
-    fn combine(&self, other: &Self, operation: impl FnOnce(&Rational, &Rational) -> Rational) -> Self {
+    fn combine(
+        &self,
+        other: &Self,
+        operation: impl FnOnce(&Rational, &Rational) -> Rational,
+    ) -> Self {
         budget::charge(3);
         budget::reserve_bits((self.bits() + other.bits()) as f64);
         operation(&self.rational(), &other.rational()).into()
@@ -256,13 +298,19 @@ impl Number {
 impl From<i64> for Number {
     #[inline]
     fn from(value: i64) -> Self {
-        if value == i64::MIN { Self::reduced(value.into(), 1) } else { Self(Repr::Small(value, 1)) }
+        if value == i64::MIN {
+            Self::reduced(value.into(), 1)
+        } else {
+            Self(Repr::Small(value, 1))
+        }
     }
 }
 
 impl From<Integer> for Number {
     fn from(value: Integer) -> Self {
-        value.to_i64().map_or_else(|| Self(Repr::Big(Arc::new(value.into()))), Self::from)
+        value
+            .to_i64()
+            .map_or_else(|| Self(Repr::Big(Arc::new(value.into()))), Self::from)
     }
 }
 
@@ -277,7 +325,8 @@ impl From<Rational> for Number {
 
 impl From<&BigRational> for Number {
     fn from(value: &BigRational) -> Self {
-        if let (Ok(top), Ok(bottom)) = (i64::try_from(value.numer()), i64::try_from(value.denom())) {
+        if let (Ok(top), Ok(bottom)) = (i64::try_from(value.numer()), i64::try_from(value.denom()))
+        {
             return Self::ratio(top, bottom);
         }
         let convert = |whole: &BigInt| {
@@ -337,10 +386,22 @@ macro_rules! forward_operator {
     };
 }
 
-arithmetic!(Add, add, i64::checked_add, |a, b, c, d| Number::reduced(a * d + c * b, b * d));
-arithmetic!(Sub, sub, i64::checked_sub, |a, b, c, d| Number::reduced(a * d - c * b, b * d));
-arithmetic!(Mul, mul, i64::checked_mul, |a, b, c, d| Number::reduced(a * c, b * d));
-arithmetic!(Div, div, exact_quotient, |a, b, c, d| Number::reduced(a * d, b * c));
+arithmetic!(Add, add, i64::checked_add, |a, b, c, d| Number::reduced(
+    a * d + c * b,
+    b * d
+));
+arithmetic!(Sub, sub, i64::checked_sub, |a, b, c, d| Number::reduced(
+    a * d - c * b,
+    b * d
+));
+arithmetic!(Mul, mul, i64::checked_mul, |a, b, c, d| Number::reduced(
+    a * c,
+    b * d
+));
+arithmetic!(Div, div, exact_quotient, |a, b, c, d| Number::reduced(
+    a * d,
+    b * c
+));
 
 impl Neg for &Number {
     type Output = Number;
@@ -377,7 +438,10 @@ impl PartialOrd for Number {
 impl PartialEq<i64> for Number {
     #[inline]
     fn eq(&self, other: &i64) -> bool {
-        self.to_i64().map_or_else(|| *other == i64::MIN && self.cmp(&Number::from(*other)).is_eq(), |own| own == *other)
+        self.to_i64().map_or_else(
+            || *other == i64::MIN && self.cmp(&Number::from(*other)).is_eq(),
+            |own| own == *other,
+        )
     }
 }
 

@@ -67,10 +67,16 @@ fn lower(node: &Node, bindings: &[(&str, &Expr)]) -> Result<Expr> {
         Syntax::Call(name, arguments) => match (name.as_str(), all(arguments)?.as_slice()) {
             ("sqrt", [argument]) => sqrt(argument),
             ("exp", [argument]) => exp(argument),
-            (_, arguments) => match Func::named(name).find(|function| function.accepts(arguments.len())) {
-                Some(function) => call(function, arguments),
-                None => return Err(Error::bad_argument(format!("`{name}` is not a function of these arguments"))),
-            },
+            (_, arguments) => {
+                match Func::named(name).find(|function| function.accepts(arguments.len())) {
+                    Some(function) => call(function, arguments),
+                    None => {
+                        return Err(Error::bad_argument(format!(
+                            "`{name}` is not a function of these arguments"
+                        )));
+                    }
+                }
+            }
         },
         Syntax::Compare(first, rest) => {
             let mut left = one(first)?;

@@ -5,7 +5,8 @@ use crate::{Expr, Func, Kind, add, budget, call, mul, pow};
 impl Expr {
     /// Whether `part`, usually a symbol, appears as a node.
     pub fn contains(&self, part: &Expr) -> bool {
-        self.may_contain(part) && (self == part || self.children().iter().any(|child| child.contains(part)))
+        self.may_contain(part)
+            && (self == part || self.children().iter().any(|child| child.contains(part)))
     }
 
     pub fn is_free_of(&self, part: &Expr) -> bool {
@@ -48,13 +49,19 @@ impl Expr {
         }
         let (mut symbols, mut bound) = (Vec::<&Expr>::new(), Vec::new());
         self.walk(&mut |node| match node.kind() {
-            Kind::Symbol(_) if !symbols.iter().rev().take(4).any(|known| *known == node) => symbols.push(node),
+            Kind::Symbol(_) if !symbols.iter().rev().take(4).any(|known| *known == node) => {
+                symbols.push(node)
+            }
             Kind::Call(Func::RootSum, parts) => bound.push(&parts[1]),
             _ => {}
         });
         symbols.sort();
         symbols.dedup();
-        symbols.into_iter().filter(|symbol| !bound.contains(symbol)).cloned().collect()
+        symbols
+            .into_iter()
+            .filter(|symbol| !bound.contains(symbol))
+            .cloned()
+            .collect()
     }
 
     /// The same head over other children, made canonical.
@@ -73,15 +80,31 @@ impl Expr {
         let old = self.children();
         budget::charge(old.len() as u64 / 2);
         let mut new = old.iter().map(change);
-        let Some((at, first)) = new.by_ref().enumerate().find(|(at, child)| !child.is_same_node(&old[*at])) else {
+        let Some((at, first)) = new
+            .by_ref()
+            .enumerate()
+            .find(|(at, child)| !child.is_same_node(&old[*at]))
+        else {
             return self.clone();
         };
-        self.with_children(old[..at].iter().cloned().chain([first]).chain(new).collect())
+        self.with_children(
+            old[..at]
+                .iter()
+                .cloned()
+                .chain([first])
+                .chain(new)
+                .collect(),
+        )
     }
 
     /// As [`Expr::map_children`], stopping at the first `None`.
     pub fn try_map_children(&self, change: impl FnMut(&Expr) -> Option<Expr>) -> Option<Expr> {
-        let mut children = self.children().iter().map(change).collect::<Option<Vec<_>>>()?.into_iter();
+        let mut children = self
+            .children()
+            .iter()
+            .map(change)
+            .collect::<Option<Vec<_>>>()?
+            .into_iter();
         Some(self.map_children(|_| children.next().expect("one for each child")))
     }
 
@@ -123,14 +146,21 @@ impl Expr {
         if self.factors().iter().all(|part| part.contains(variable)) {
             return (Expr::one(), self.clone());
         }
-        let (free, bound): (Vec<_>, Vec<_>) =
-            self.factors().iter().cloned().partition(|part| part.is_free_of(variable));
+        let (free, bound): (Vec<_>, Vec<_>) = self
+            .factors()
+            .iter()
+            .cloned()
+            .partition(|part| part.is_free_of(variable));
         (mul(free), mul(bound))
     }
 
     /// The sum of the terms that are free of `variable`, and that of the others.
     pub fn split_terms(&self, variable: &Expr) -> (Expr, Expr) {
-        let (free, bound): (Vec<_>, Vec<_>) = self.terms().iter().cloned().partition(|part| part.is_free_of(variable));
+        let (free, bound): (Vec<_>, Vec<_>) = self
+            .terms()
+            .iter()
+            .cloned()
+            .partition(|part| part.is_free_of(variable));
         (add(free), add(bound))
     }
 
@@ -139,17 +169,24 @@ impl Expr {
         match self.kind() {
             Kind::Number(number) => 2 - usize::from(number.is_integer()),
             Kind::Power([base, exponent]) if base.is(crate::Constant::E) => exponent.leaves(),
-            Kind::Power([base, exponent]) => match exponent.as_number().and_then(|number| number.abs().small()) {
-                Some((1, 1 | 2)) => base.leaves(),
-                _ => base.leaves() + exponent.leaves(),
-            },
+            Kind::Power([base, exponent]) => {
+                match exponent.as_number().and_then(|number| number.abs().small()) {
+                    Some((1, 1 | 2)) => base.leaves(),
+                    _ => base.leaves() + exponent.leaves(),
+                }
+            }
             Kind::Product(_) => {
                 let (coefficient, factors) = self.coefficient_and_factors();
                 let shown = usize::from(!matches!(coefficient.small(), Some((1 | -1, _))))
                     + usize::from(!coefficient.is_integer());
                 shown + factors.iter().map(Expr::leaves).sum::<usize>()
             }
-            _ => self.children().iter().map(Expr::leaves).sum::<usize>().max(1),
+            _ => self
+                .children()
+                .iter()
+                .map(Expr::leaves)
+                .sum::<usize>()
+                .max(1),
         }
     }
 }

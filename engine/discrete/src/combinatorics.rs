@@ -25,7 +25,8 @@ pub fn double_factorial(n: u32) -> Integer {
 
 pub fn fibonacci(index: i64) -> Integer {
     budget::reserve_bits(index.unsigned_abs() as f64 * 0.7);
-    Integer::from(Integer::fibonacci(index.unsigned_abs() as u32)) * if index < 0 && index % 2 == 0 { -1 } else { 1 }
+    Integer::from(Integer::fibonacci(index.unsigned_abs() as u32))
+        * if index < 0 && index % 2 == 0 { -1 } else { 1 }
 }
 
 /// The ways to split `n` things into `k` groups, by inclusion and exclusion.
@@ -38,7 +39,11 @@ pub fn stirling_second(n: u32, k: u32) -> Integer {
         budget::reserve_bits(f64::from(n) * f64::from(k + 1).log2());
         let term = Integer::from(k - left_out).pow(n) * &choices;
         choices = choices.clone() * (k - left_out) / (left_out + 1);
-        if left_out.is_multiple_of(2) { term } else { -term }
+        if left_out.is_multiple_of(2) {
+            term
+        } else {
+            -term
+        }
     };
     (0..=k).map(term).sum::<Integer>() / factorial(k)
 }
@@ -50,8 +55,12 @@ pub fn stirling_first(n: u32, k: u32) -> Integer {
     for size in 0..n {
         for cycles in (0..row.len()).rev() {
             charge_for(&row[cycles]);
-            row[cycles] =
-                Integer::from(&row[cycles] * size) + if cycles > 0 { row[cycles - 1].clone() } else { Integer::new() };
+            row[cycles] = Integer::from(&row[cycles] * size)
+                + if cycles > 0 {
+                    row[cycles - 1].clone()
+                } else {
+                    Integer::new()
+                };
         }
     }
     row.pop().unwrap_or_default()
@@ -85,7 +94,11 @@ pub fn partitions(n: usize) -> Integer {
         let mut count = Integer::new();
         let pentagonal = (1..).flat_map(|k| [(k, k * (3 * k - 1) / 2), (k, k * (3 * k + 1) / 2)]);
         for (k, step) in pentagonal.take_while(|(_, step)| *step <= total) {
-            if k % 2 == 1 { count += &counts[total - step] } else { count -= &counts[total - step] }
+            if k % 2 == 1 {
+                count += &counts[total - step]
+            } else {
+                count -= &counts[total - step]
+            }
         }
         counts.push(count);
     }
@@ -94,11 +107,17 @@ pub fn partitions(n: usize) -> Integer {
 
 /// The partitions of `n` into exactly `k` parts.
 pub fn partitions_into(n: usize, k: usize) -> Integer {
-    let Some(rest) = n.checked_sub(k) else { return Integer::new() };
-    let mut counts: Vec<Integer> = (0..=rest).map(|total| u32::from(total == 0).into()).collect();
+    let Some(rest) = n.checked_sub(k) else {
+        return Integer::new();
+    };
+    let mut counts: Vec<Integer> = (0..=rest)
+        .map(|total| u32::from(total == 0).into())
+        .collect();
     for part in 1..=k.min(rest) {
         budget::charge(rest as u64 / 2);
-        (part..=rest).for_each(|total| counts[total] = Integer::from(&counts[total] + &counts[total - part]));
+        (part..=rest).for_each(|total| {
+            counts[total] = Integer::from(&counts[total] + &counts[total - part])
+        });
     }
     counts.swap_remove(rest)
 }
@@ -135,15 +154,23 @@ pub fn select(
         }
         if kind == Selection::Permutation {
             chosen[size..].reverse();
-            let Some(place) = (1..count).rev().find(|place| chosen[place - 1] < chosen[*place]) else {
+            let Some(place) = (1..count)
+                .rev()
+                .find(|place| chosen[place - 1] < chosen[*place])
+            else {
                 return Ok(true);
             };
-            let larger = (place..count).rev().find(|other| chosen[*other] > chosen[place - 1]).unwrap_or(place);
+            let larger = (place..count)
+                .rev()
+                .find(|other| chosen[*other] > chosen[place - 1])
+                .unwrap_or(place);
             chosen.swap(place - 1, larger);
             chosen[place..].reverse();
         } else {
             let gap = usize::from(kind == Selection::Combination);
-            let Some(place) = (0..size).rev().find(|place| chosen[*place] + gap * (size - 1 - place) + 1 < count)
+            let Some(place) = (0..size)
+                .rev()
+                .find(|place| chosen[*place] + gap * (size - 1 - place) + 1 < count)
             else {
                 return Ok(true);
             };

@@ -34,8 +34,17 @@ pub fn digits(n: &Integer, base: &Integer) -> Result<Vec<Integer>> {
 /// The lengths of the part of a decimal that does not repeat and of its period, which is 0 if it ends.
 pub fn decimal_period(number: &Number) -> Result<(u32, Integer)> {
     let mut rest = number.denominator();
-    let preperiod = rest.remove_factor_mut(&2.into()).max(rest.remove_factor_mut(&5.into()));
-    Ok((preperiod, if rest == 1 { Integer::new() } else { crate::modular::order(&10.into(), &rest)? }))
+    let preperiod = rest
+        .remove_factor_mut(&2.into())
+        .max(rest.remove_factor_mut(&5.into()));
+    Ok((
+        preperiod,
+        if rest == 1 {
+            Integer::new()
+        } else {
+            crate::modular::order(&10.into(), &rest)?
+        },
+    ))
 }
 
 /// Up to `count` terms of the continued fraction of a real constant.
@@ -45,11 +54,18 @@ pub fn continued_fraction(number: &Expr, count: usize) -> Result<Vec<Integer>> {
     }
     // The terms that both ends of an enclosure share are those of the number.
     for bits in [8, 32, 128].map(|scale| scale * count as u32 + 64) {
-        let Some(range) = axiom_numeric::enclose(number, bits).ok().and_then(|value| value.real().cloned()) else {
+        let Some(range) = axiom_numeric::enclose(number, bits)
+            .ok()
+            .and_then(|value| value.real().cloned())
+        else {
             break;
         };
-        let Some((low, high)) = range.lo.to_rational().zip(range.hi.to_rational()) else { break };
-        let shared = rational_terms(&low.into()).zip(rational_terms(&high.into())).take_while(|(a, b)| a == b);
+        let Some((low, high)) = range.lo.to_rational().zip(range.hi.to_rational()) else {
+            break;
+        };
+        let shared = rational_terms(&low.into())
+            .zip(rational_terms(&high.into()))
+            .take_while(|(a, b)| a == b);
         let mut terms: Vec<Integer> = shared.map(|(term, _)| term).take(count + 1).collect();
         if terms.pop().is_some() && terms.len() == count {
             return Ok(terms);
@@ -58,7 +74,9 @@ pub fn continued_fraction(number: &Expr, count: usize) -> Result<Vec<Integer>> {
     let floor = axiom_algebra::checked_call(Func::Floor, std::slice::from_ref(number))?;
     match floor.as_number().and_then(Number::to_integer) {
         Some(whole) if axiom_algebra::is_zero(&(number - &floor)) == Some(true) => Ok(vec![whole]),
-        _ => Err(Error::unsolved("the terms could not be fixed: the number may be rational in disguise")),
+        _ => Err(Error::unsolved(
+            "the terms could not be fixed: the number may be rational in disguise",
+        )),
     }
 }
 
@@ -73,11 +91,19 @@ fn rational_terms(number: &Number) -> impl Iterator<Item = Integer> + use<> {
 }
 
 /// The numerator and denominator of each convergent.
-pub fn convergents(terms: impl IntoIterator<Item = Integer>) -> impl Iterator<Item = (Integer, Integer)> {
-    let start = ((Integer::from(0), Integer::from(1)), (Integer::from(1), Integer::from(0)));
+pub fn convergents(
+    terms: impl IntoIterator<Item = Integer>,
+) -> impl Iterator<Item = (Integer, Integer)> {
+    let start = (
+        (Integer::from(0), Integer::from(1)),
+        (Integer::from(1), Integer::from(0)),
+    );
     terms.into_iter().scan(start, |(before, last), term| {
         budget::charge(1 + u64::from(last.0.significant_bits()) / 512);
-        let next = (Integer::from(&term * &last.0) + &before.0, term * &last.1 + &before.1);
+        let next = (
+            Integer::from(&term * &last.0) + &before.0,
+            term * &last.1 + &before.1,
+        );
         *before = std::mem::replace(last, next.clone());
         Some(next)
     })
@@ -89,7 +115,8 @@ pub fn square_root_period(d: &Integer) -> Result<(Integer, Vec<Integer>)> {
         return Err(Error::bad_argument("d must be positive, and not a square"));
     }
     let first = d.clone().sqrt();
-    let (mut shift, mut scale, mut period) = (first.clone(), d - first.clone().square(), Vec::new());
+    let (mut shift, mut scale, mut period) =
+        (first.clone(), d - first.clone().square(), Vec::new());
     while period.len() < MAX_TERMS {
         budget::charge(4);
         let term = Integer::from(&first + &shift) / &scale;
@@ -100,7 +127,9 @@ pub fn square_root_period(d: &Integer) -> Result<(Integer, Vec<Integer>)> {
         }
         scale = (d - shift.clone().square()) / scale;
     }
-    Err(Error::limit(format!("the period has more than {MAX_TERMS} terms")))
+    Err(Error::limit(format!(
+        "the period has more than {MAX_TERMS} terms"
+    )))
 }
 
 /// The least positive solution of `x^2 - d*y^2 = 1`, or of `= -1`.
@@ -108,9 +137,13 @@ pub fn pell(d: &Integer, is_negative: bool) -> Result<(Integer, Integer)> {
     let (first, period) = square_root_period(d)?;
     let is_odd = period.len() % 2 == 1;
     if is_negative && !is_odd {
-        return Err(Error::undefined("x^2 - d*y^2 = -1 has no solution, since the period of sqrt(d) is even"));
+        return Err(Error::undefined(
+            "x^2 - d*y^2 = -1 has no solution, since the period of sqrt(d) is even",
+        ));
     }
     let length = period.len() * if is_odd && !is_negative { 2 } else { 1 };
-    let terms = std::iter::once(first).chain(period.into_iter().cycle()).take(length);
+    let terms = std::iter::once(first)
+        .chain(period.into_iter().cycle())
+        .take(length);
     Ok(convergents(terms).last().expect("a period is not empty"))
 }

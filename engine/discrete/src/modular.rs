@@ -10,14 +10,22 @@ use crate::primes::{multiply_mod, power_mod};
 const MAX_BABY_STEPS: u64 = 4_000_000;
 
 pub fn require_modulus(modulus: &Integer) -> Result<()> {
-    if *modulus > 0 { Ok(()) } else { Err(Error::bad_argument("the modulus must be a positive integer")) }
+    if *modulus > 0 {
+        Ok(())
+    } else {
+        Err(Error::bad_argument(
+            "the modulus must be a positive integer",
+        ))
+    }
 }
 
 /// In `0..modulus`. A negative exponent inverts.
 pub fn power(base: &Integer, exponent: &Integer, modulus: &Integer) -> Result<Integer> {
     require_modulus(modulus)?;
     let words = u64::from(modulus.significant_bits()).div_ceil(64);
-    budget::charge(u64::from(exponent.significant_bits()).saturating_mul(words * words.min(200)) / 16);
+    budget::charge(
+        u64::from(exponent.significant_bits()).saturating_mul(words * words.min(200)) / 16,
+    );
     base.clone().pow_mod(exponent, modulus).map_err(|_| {
         Error::undefined(format!(
             "there is no inverse: the number shares the factor {} with the modulus",
@@ -27,7 +35,10 @@ pub fn power(base: &Integer, exponent: &Integer, modulus: &Integer) -> Result<In
 }
 
 /// The residue and the modulus that meet both congruences, if they agree.
-pub fn combine((a, m): (&Integer, &Integer), (b, n): (&Integer, &Integer)) -> Option<(Integer, Integer)> {
+pub fn combine(
+    (a, m): (&Integer, &Integer),
+    (b, n): (&Integer, &Integer),
+) -> Option<(Integer, Integer)> {
     let (common, inverse, _) = m.clone().extended_gcd(n.clone(), Integer::new());
     let (steps, rest) = Integer::from(b - a).div_rem(common.clone());
     let modulus = m.clone() / common * n;
@@ -61,10 +72,26 @@ pub fn square_root(square: &Integer, prime: &Integer) -> Option<Integer> {
         .find(|(_, unit)| unit.jacobi(prime) == -1)?;
     let exponent = Integer::from(prime + 1) / 2u32;
     let step = |(a, b): (Integer, Integer), bit: u32| {
-        let (a, b): (Integer, Integer) = ((a.clone().square() + b.clone().square() * &unit) % prime, a * b * 2 % prime);
-        if exponent.get_bit(bit) { ((a.clone() * shift + &b * &unit) % prime, (b * shift + a) % prime) } else { (a, b) }
+        let (a, b): (Integer, Integer) = (
+            (a.clone().square() + b.clone().square() * &unit) % prime,
+            a * b * 2 % prime,
+        );
+        if exponent.get_bit(bit) {
+            (
+                (a.clone() * shift + &b * &unit) % prime,
+                (b * shift + a) % prime,
+            )
+        } else {
+            (a, b)
+        }
     };
-    Some((0..exponent.significant_bits()).rev().fold((Integer::from(1), Integer::new()), step).0.modulo(prime))
+    Some(
+        (0..exponent.significant_bits())
+            .rev()
+            .fold((Integer::from(1), Integer::new()), step)
+            .0
+            .modulo(prime),
+    )
 }
 
 /// The least positive exponent that takes `unit` to 1.
@@ -72,7 +99,9 @@ pub fn order(unit: &Integer, modulus: &Integer) -> Result<Integer> {
     power(unit, &Integer::from(-1), modulus)?;
     let mut order = carmichael(&factor(modulus)?);
     for (prime, _) in factor(&order)? {
-        while order.is_divisible(&prime) && power(unit, &Integer::from(&order / &prime), modulus)? == 1 {
+        while order.is_divisible(&prime)
+            && power(unit, &Integer::from(&order / &prime), modulus)? == 1
+        {
             order /= &prime;
         }
     }
@@ -87,12 +116,20 @@ pub fn primitive_root(modulus: &Integer) -> Result<Integer> {
     if size != carmichael(&factors) {
         return Err(Error::undefined("this modulus has no primitive root"));
     }
-    let cofactors: Vec<Integer> = factor(&size)?.into_iter().map(|(prime, _)| &size / prime).collect();
+    let cofactors: Vec<Integer> = factor(&size)?
+        .into_iter()
+        .map(|(prime, _)| &size / prime)
+        .collect();
     let generates = |candidate: &Integer| {
         candidate.clone().gcd(modulus) == 1
-            && cofactors.iter().all(|cofactor| power(candidate, cofactor, modulus).is_ok_and(|value| value != 1))
+            && cofactors
+                .iter()
+                .all(|cofactor| power(candidate, cofactor, modulus).is_ok_and(|value| value != 1))
     };
-    Ok((1u64..).map(Integer::from).find(generates).expect("a cyclic group has a generator"))
+    Ok((1u64..)
+        .map(Integer::from)
+        .find(generates)
+        .expect("a cyclic group has a generator"))
 }
 
 /// The least `x >= 0` with `base^x = value`, for a unit `base`. Pohlig and Hellman's reduction to prime orders.
@@ -104,28 +141,44 @@ pub fn logarithm(value: &Integer, base: &Integer, modulus: &Integer) -> Result<O
         for _ in 0..exponent {
             let rest = power(base, &-known.clone(), modulus)? * value;
             let target = power(&rest, &(Integer::from(&order / &stride) / &prime), modulus)?;
-            let Some(digit) = baby_giant(&target, &generator, &prime, modulus)? else { return Ok(None) };
+            let Some(digit) = baby_giant(&target, &generator, &prime, modulus)? else {
+                return Ok(None);
+            };
             known += &stride * Integer::from(digit);
             stride *= &prime;
         }
     }
-    Ok(power(base, &known, modulus)?.is_congruent(value, modulus).then_some(known))
+    Ok(power(base, &known, modulus)?
+        .is_congruent(value, modulus)
+        .then_some(known))
 }
 
-fn baby_giant(target: &Integer, generator: &Integer, order: &Integer, modulus: &Integer) -> Result<Option<u64>> {
-    let steps = (order.clone().sqrt() + 1u32).to_u64().filter(|steps| *steps <= MAX_BABY_STEPS);
-    let steps = steps.ok_or_else(|| Error::limit("the order has too large a prime factor for a discrete logarithm"))?;
+fn baby_giant(
+    target: &Integer,
+    generator: &Integer,
+    order: &Integer,
+    modulus: &Integer,
+) -> Result<Option<u64>> {
+    let steps = (order.clone().sqrt() + 1u32)
+        .to_u64()
+        .filter(|steps| *steps <= MAX_BABY_STEPS);
+    let steps = steps.ok_or_else(|| {
+        Error::limit("the order has too large a prime factor for a discrete logarithm")
+    })?;
     let walk = |start: Integer, ratio: Integer| {
-        std::iter::successors(Some(start), move |value| Some(Integer::from(value * &ratio) % modulus))
-            .zip(0..steps)
-            .inspect(|_| budget::charge(2))
+        std::iter::successors(Some(start), move |value| {
+            Some(Integer::from(value * &ratio) % modulus)
+        })
+        .zip(0..steps)
+        .inspect(|_| budget::charge(2))
     };
     let mut babies = FxHashMap::default();
     for (value, index) in walk(1.into(), generator.clone()) {
         babies.entry(value).or_insert(index);
     }
     let back = power(generator, &-Integer::from(steps), modulus)?;
-    Ok(walk(target.clone(), back).find_map(|(value, giant)| Some(giant * steps + babies.get(&value)?)))
+    Ok(walk(target.clone(), back)
+        .find_map(|(value, giant)| Some(giant * steps + babies.get(&value)?)))
 }
 
 /// The Fibonacci numbers at `index` and after it, by doubling.
@@ -134,9 +187,15 @@ pub fn fibonacci(index: &Integer, modulus: &Integer) -> (Integer, Integer) {
         budget::charge(4);
         let even: Integer = ((b.clone() * 2u32 - &a) * &a).modulo(modulus);
         let odd = (a.square() + b.square()) % modulus;
-        if index.get_bit(bit) { (odd.clone(), (even + odd) % modulus) } else { (even, odd) }
+        if index.get_bit(bit) {
+            (odd.clone(), (even + odd) % modulus)
+        } else {
+            (even, odd)
+        }
     };
-    (0..index.significant_bits()).rev().fold((Integer::new(), Integer::from(1)), step)
+    (0..index.significant_bits())
+        .rev()
+        .fold((Integer::new(), Integer::from(1)), step)
 }
 
 pub fn factorial(n: &Integer, modulus: &Integer) -> Result<Integer> {
@@ -149,9 +208,13 @@ pub fn factorial(n: &Integer, modulus: &Integer) -> Result<Integer> {
         .ok_or_else(|| Error::limit("the factorial has too many factors"))?;
     budget::charge(count / 16);
     Ok(match modulus.to_u64() {
-        Some(modulus) => (1..=count).fold(1, |product, factor| multiply_mod(product, factor, modulus)).into(),
+        Some(modulus) => (1..=count)
+            .fold(1, |product, factor| multiply_mod(product, factor, modulus))
+            .into(),
         None => (1..=count)
             .inspect(|_| budget::charge(1))
-            .fold(Integer::from(1), |product, factor| product * factor % modulus),
+            .fold(Integer::from(1), |product, factor| {
+                product * factor % modulus
+            }),
     })
 }

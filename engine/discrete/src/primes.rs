@@ -42,11 +42,16 @@ pub fn is_small_prime(n: u64) -> bool {
     let twos = (n - 1).trailing_zeros();
     let passes = |base: &u64| {
         let first = power_mod(*base, (n - 1) >> twos, n);
-        let mut squares = std::iter::successors(Some(first), |x| Some(multiply_mod(*x, *x, n))).take(twos as usize);
+        let mut squares = std::iter::successors(Some(first), |x| Some(multiply_mod(*x, *x, n)))
+            .take(twos as usize);
         first == 1 || squares.any(|square| square == n - 1)
     };
     // Jaeschke, 1993.
-    let bases: &[u64] = if n < 4_759_123_141 { &[2, 7, 61] } else { &BASES[..12] };
+    let bases: &[u64] = if n < 4_759_123_141 {
+        &[2, 7, 61]
+    } else {
+        &BASES[..12]
+    };
     bases.iter().all(passes)
 }
 
@@ -56,22 +61,31 @@ pub fn is_prime(n: &Integer) -> Result<bool> {
     }
     let bits = n.significant_bits();
     let trial = if bits > MAX_TESTED_BITS { 10_000 } else { 100 };
-    if up_to(trial).into_iter().any(|prime| n.is_divisible_u(prime as u32)) {
+    if up_to(trial)
+        .into_iter()
+        .any(|prime| n.is_divisible_u(prime as u32))
+    {
         return Ok(false);
     }
     if n.count_ones() == Some(bits) {
         return Ok(is_small_prime(bits.into()) && lucas_lehmer(n, bits));
     }
     if bits > MAX_TESTED_BITS {
-        return Err(Error::limit(format!("a primality test is limited to numbers of {MAX_TESTED_BITS} bits")));
+        return Err(Error::limit(format!(
+            "a primality test is limited to numbers of {MAX_TESTED_BITS} bits"
+        )));
     }
     budget::charge(20 + u64::from(bits / 64).pow(3) / 4);
     if *n < PROVED_BELOW {
-        return Ok(BASES.into_iter().all(|base| is_strong_probable_prime(n, base)));
+        return Ok(BASES
+            .into_iter()
+            .all(|base| is_strong_probable_prime(n, base)));
     }
     let is_probable = n.is_probably_prime(25) != IsPrime::No;
     if is_probable {
-        notes::warn("primality above 3.3e24 is probable, not proved: it rests on the Baillie-PSW test");
+        notes::warn(
+            "primality above 3.3e24 is probable, not proved: it rests on the Baillie-PSW test",
+        );
     }
     Ok(is_probable)
 }
@@ -79,9 +93,13 @@ pub fn is_prime(n: &Integer) -> Result<bool> {
 fn is_strong_probable_prime(n: &Integer, base: u64) -> bool {
     let last = Integer::from(n - 1);
     let twos = last.find_one(0).unwrap_or(0);
-    let first = Integer::from(base).pow_mod(&Integer::from(&last >> twos), n).expect("the exponent is positive");
+    let first = Integer::from(base)
+        .pow_mod(&Integer::from(&last >> twos), n)
+        .expect("the exponent is positive");
     first == 1
-        || std::iter::successors(Some(first), |x| Some(x.clone().square() % n)).take(twos as usize).any(|x| x == last)
+        || std::iter::successors(Some(first), |x| Some(x.clone().square() % n))
+            .take(twos as usize)
+            .any(|x| x == last)
 }
 
 fn lucas_lehmer(mersenne: &Integer, exponent: u32) -> bool {
@@ -99,10 +117,14 @@ pub fn up_to(limit: u64) -> Vec<u64> {
     let mut is_composite = vec![false; (limit as usize).div_ceil(2)];
     for prime in (3..=limit.isqrt() as usize).step_by(2) {
         if !is_composite[prime / 2] {
-            (prime * prime / 2..is_composite.len()).step_by(prime).for_each(|index| is_composite[index] = true);
+            (prime * prime / 2..is_composite.len())
+                .step_by(prime)
+                .for_each(|index| is_composite[index] = true);
         }
     }
-    let odd = (1..is_composite.len()).filter(|index| !is_composite[*index]).map(|index| 2 * index as u64 + 1);
+    let odd = (1..is_composite.len())
+        .filter(|index| !is_composite[*index])
+        .map(|index| 2 * index as u64 + 1);
     (limit >= 2).then_some(2).into_iter().chain(odd).collect()
 }
 
@@ -112,7 +134,10 @@ pub fn neighbour(n: &Integer, step: i32) -> Result<Integer> {
         return Err(Error::undefined("there is no prime below 2"));
     }
     if n.significant_bits() > MAX_TESTED_BITS / 2 && *n > 0 {
-        return Err(Error::limit(format!("a search for primes is limited to {} bits", MAX_TESTED_BITS / 2)));
+        return Err(Error::limit(format!(
+            "a search for primes is limited to {} bits",
+            MAX_TESTED_BITS / 2
+        )));
     }
     let mut candidate = n.clone().max(Integer::from(1)) + step;
     while !is_prime(&candidate)? {
@@ -124,7 +149,9 @@ pub fn neighbour(n: &Integer, step: i32) -> Result<Integer> {
 /// The number of primes up to `limit`, by Legendre's recurrence over the values of `limit/k`.
 pub fn count(limit: u64) -> Result<u64> {
     if limit > MAX_COUNTED {
-        return Err(Error::limit(format!("primes are counted up to {MAX_COUNTED} at most")));
+        return Err(Error::limit(format!(
+            "primes are counted up to {MAX_COUNTED} at most"
+        )));
     }
     if limit < 2 {
         return Ok(0);
@@ -136,8 +163,11 @@ pub fn count(limit: u64) -> Result<u64> {
         let reach = root.min(limit / (prime * prime));
         budget::charge(1 + reach / 16);
         for k in 1..=reach {
-            let below =
-                if k * prime <= root { large[(k * prime) as usize] } else { small[(limit / (k * prime)) as usize] };
+            let below = if k * prime <= root {
+                large[(k * prime) as usize]
+            } else {
+                small[(limit / (k * prime)) as usize]
+            };
             large[k as usize] -= below - smaller;
         }
         for value in (prime * prime..=root).rev() {

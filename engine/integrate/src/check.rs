@@ -12,7 +12,9 @@ const MATCHING_BITS: u32 = 50;
 /// `Some(false)` is a proof: the derivative differs at a point where the integrand is real. `Some(true)` means that
 /// the difference cancels, or is enclosed near zero on every piece of the domain. `None`: no point could be evaluated.
 pub(crate) fn differentiates_to(antiderivative: &Expr, f: &Expr, x: &Expr) -> Option<bool> {
-    let slope = derivative(antiderivative, x).ok().filter(|slope| !slope.is_undefined())?;
+    let slope = derivative(antiderivative, x)
+        .ok()
+        .filter(|slope| !slope.is_undefined())?;
     if slope == *f && inside_bars(antiderivative, x).is_empty() {
         return Some(true);
     }
@@ -36,17 +38,26 @@ pub(crate) fn differentiates_to(antiderivative: &Expr, f: &Expr, x: &Expr) -> Op
             continue;
         }
         let extra = points_on_pieces(&slope, x, &parameters);
-        points.extend(extra.into_iter().filter(|point| is_real_somewhere && is_real_at(f, point)));
+        points.extend(
+            extra
+                .into_iter()
+                .filter(|point| is_real_somewhere && is_real_at(f, point)),
+        );
         points.sort();
         points.dedup();
         for point in points {
-            if bars.iter().any(|inner| enclose_quickly(inner, &point, 64).is_ok_and(|value| !value.im.contains_zero()))
-            {
+            if bars.iter().any(|inner| {
+                enclose_quickly(inner, &point, 64).is_ok_and(|value| !value.im.contains_zero())
+            }) {
                 return Some(false);
             }
             // One point at high precision would show a tiny term. Doubles are enough to show a wrong branch at the rest.
             let is_settled = matched > 0 && agree_in_doubles(&slope, f, &point);
-            match if is_settled { Some(true) } else { agree_at(&slope, f, &point) } {
+            match if is_settled {
+                Some(true)
+            } else {
+                agree_at(&slope, f, &point)
+            } {
                 Some(false) => return Some(false),
                 Some(true) => matched += 1,
                 None => {}
@@ -59,7 +70,10 @@ pub(crate) fn differentiates_to(antiderivative: &Expr, f: &Expr, x: &Expr) -> Op
 /// The arguments of `abs` and `sign` whose structure does not show them to be real.
 pub(crate) fn inside_bars(expr: &Expr, x: &Expr) -> Vec<Expr> {
     let is_open = |node: &Expr| matches!(node.as_call(), Some((Func::Abs | Func::Sign, [inner])) if !inner.is_real() && inner.contains(x));
-    expr.find_all(is_open).iter().map(|node| node.children()[0].clone()).collect()
+    expr.find_all(is_open)
+        .iter()
+        .map(|node| node.children()[0].clone())
+        .collect()
 }
 
 fn is_real_at(f: &Expr, point: &Point) -> bool {
@@ -89,7 +103,9 @@ fn agree_at(slope: &Expr, f: &Expr, point: &Point) -> Option<bool> {
 
 /// Whether an expression may be free of `x`: false if it has different values at two points.
 pub(crate) fn may_be_free_of(expr: &Expr, x: &Expr) -> bool {
-    let Some(mut point) = Sampler::new(expr.symbols()).next() else { return true };
+    let Some(mut point) = Sampler::new(expr.symbols()).next() else {
+        return true;
+    };
     let first = enclose_quickly(expr, &point, 53);
     point
         .iter_mut()

@@ -29,11 +29,20 @@ pub(crate) fn root(constant: &Expr, degree: i64) -> Expr {
     let exponent = Expr::ratio(1, degree);
     if constant.is_constant() {
         let plain = pow(multiplied_out(constant), &exponent);
-        let is_nested = plain.factors().iter().any(|factor| factor.as_power().is_some_and(|(base, _)| base.is_sum()));
-        return if is_nested { shorter(plain.clone(), axiom_algebra::simplify(&plain)) } else { plain };
+        let is_nested = plain
+            .factors()
+            .iter()
+            .any(|factor| factor.as_power().is_some_and(|(base, _)| base.is_sum()));
+        return if is_nested {
+            shorter(plain.clone(), axiom_algebra::simplify(&plain))
+        } else {
+            plain
+        };
     }
     let mut fractions = Fractions::new(&Expr::pi());
-    let Some(fraction) = fractions.any(&multiplied_out(constant)) else { return pow(constant, exponent) };
+    let Some(fraction) = fractions.any(&multiplied_out(constant)) else {
+        return pow(constant, exponent);
+    };
     let (mut outside, mut inside) = (Vec::new(), Vec::new());
     for factor in fractions.factored(&fraction).factors() {
         let (base, power) = factor.base_and_exponent();
@@ -41,8 +50,10 @@ pub(crate) fn root(constant: &Expr, degree: i64) -> Expr {
         outside.push(pow(base, whole));
         inside.push(pow(base, power - whole * degree));
     }
-    let (positive, others): (Vec<_>, Vec<_>) =
-        inside.into_iter().flat_map(|part| part.factors().to_vec()).partition(Expr::is_positive);
+    let (positive, others): (Vec<_>, Vec<_>) = inside
+        .into_iter()
+        .flat_map(|part| part.factors().to_vec())
+        .partition(Expr::is_positive);
     let rest = mul(others);
     let (scale, rest) = rest.split_coefficient();
     let rest = rest * scale.sign() as i64;
@@ -62,5 +73,9 @@ pub(crate) fn inverse_square(k: &Expr, z: &Expr, x: &Expr) -> Expr {
     let is_circular = seems_positive(k);
     let size = root(&if is_circular { k.clone() } else { -k }, 2);
     let argument = shortened(&(z / &size), x);
-    (if is_circular { atan(argument) } else { -call(Func::Atanh, [argument]) }) / size
+    (if is_circular {
+        atan(argument)
+    } else {
+        -call(Func::Atanh, [argument])
+    }) / size
 }

@@ -23,10 +23,17 @@ pub(crate) fn by_reduction(integrator: &mut Integrator, f: &Expr, x: &Expr) -> O
         // A smaller power of x makes the remainder simpler too, and is then reduced in its turn.
         let by_power = crate::substitution::power_of_variable;
         let direct = |integrator: &mut Integrator, _: &Expr, _: &Expr| {
-            Some(&integrated + crate::algebraic::remainder(integrator, &mut form.clone(), &reduced, f)?)
+            Some(
+                &integrated
+                    + crate::algebraic::remainder(integrator, &mut form.clone(), &reduced, f)?,
+            )
         };
         return integrator.best_of([true, false], |integrator, is_direct| {
-            if is_direct { direct(integrator, f, x) } else { by_power(integrator, f, x) }
+            if is_direct {
+                direct(integrator, f, x)
+            } else {
+                by_power(integrator, f, x)
+            }
         });
     }
     let parts = form.remainders(&reduced);
@@ -41,8 +48,9 @@ pub(crate) fn by_reduction(integrator: &mut Integrator, f: &Expr, x: &Expr) -> O
 pub(crate) fn over_complex_poles(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let (rational, kernel) = crate::fractions::split_rational(f, x);
     linear_coefficients(kernel.children().last()?, x)?;
-    let poles =
-        crate::polylogarithm::simple_poles(&rational, x).filter(|(whole, poles)| whole.is_zero() && poles.len() > 1)?.1;
+    let poles = crate::polylogarithm::simple_poles(&rational, x)
+        .filter(|(whole, poles)| whole.is_zero() && poles.len() > 1)?
+        .1;
     Some(add(poles
         .iter()
         .map(|(residue, root)| integrator.integrate(&(residue * &kernel / (x - root)), x))
@@ -52,30 +60,52 @@ pub(crate) fn over_complex_poles(integrator: &mut Integrator, f: &Expr, x: &Expr
 /// Hyperbolic functions, or with `unit = i` trigonometric ones, as exponentials.
 pub(crate) fn as_exponentials(f: &Expr, x: &Expr, trigonometric: bool) -> Expr {
     f.rewrite(&mut |node| {
-        let (function, [u]) = node.as_call().filter(|_| node.contains(x))? else { return None };
+        let (function, [u]) = node.as_call().filter(|_| node.contains(x))? else {
+            return None;
+        };
         let (first, unit) = match () {
             _ if function.is_hyperbolic() => (Func::Sinh, Expr::one()),
             _ if function.is_trigonometric() && trigonometric => (Func::Sin, Expr::i()),
             _ => return None,
         };
-        let (up, down) = (exp(axiom_core::distribute(&(&unit * u))), exp(axiom_core::distribute(&(-&unit * u))));
+        let (up, down) = (
+            exp(axiom_core::distribute(&(&unit * u))),
+            exp(axiom_core::distribute(&(-&unit * u))),
+        );
         let text = ["s", "c", "s/c", "c/s", "1/c", "1/s"][function as usize - first as usize];
-        Some(formula(text, &[("s", &((&up - &down) / (2 * &unit))), ("c", &((up + down) / 2))]))
+        Some(formula(
+            text,
+            &[
+                ("s", &((&up - &down) / (2 * &unit))),
+                ("c", &((up + down) / 2)),
+            ],
+        ))
     })
 }
 
 /// A linear `theta`, and the expression with each exponential of a linear function written as a power of `t = e^theta`.
 pub(crate) fn in_exponential(f: &Expr, x: &Expr, t: &Expr) -> Option<(Expr, Expr)> {
-    let is_linear = |node: &Expr| node.as_exp().is_some_and(|exponent| linear_coefficients(exponent, x).is_some());
-    let exponents: Vec<Expr> = f.find_all(is_linear).iter().map(|node| node.children()[1].clone()).collect();
+    let is_linear = |node: &Expr| {
+        node.as_exp()
+            .is_some_and(|exponent| linear_coefficients(exponent, x).is_some())
+    };
+    let exponents: Vec<Expr> = f
+        .find_all(is_linear)
+        .iter()
+        .map(|node| node.children()[1].clone())
+        .collect();
     let slope_of = |exponent: &Expr| linear_coefficients(exponent, x).map(|(_, slope)| slope);
-    let mut slope =
-        exponents.iter().try_fold(Expr::zero(), |unit, exponent| common_unit(&unit, &slope_of(exponent)?))?;
+    let mut slope = exponents.iter().try_fold(Expr::zero(), |unit, exponent| {
+        common_unit(&unit, &slope_of(exponent)?)
+    })?;
     if exponents.iter().all(|exponent| exponent.looks_negative()) != slope.looks_negative() {
         slope = -slope;
     }
     let first = exponents.first()?;
-    let theta = shortened(&axiom_core::distribute(&(first / Expr::from(ratio(&slope_of(first)?, &slope)?))), x);
+    let theta = shortened(
+        &axiom_core::distribute(&(first / Expr::from(ratio(&slope_of(first)?, &slope)?))),
+        x,
+    );
     let g = f.rewrite(&mut |node| {
         let count = Expr::from(ratio(&slope_of(node.as_exp()?)?, &slope)?);
         Some(pow(t, &count) * exp(axiom_core::expand(&(node.as_exp()? - &count * &theta))))
@@ -89,7 +119,14 @@ pub(crate) fn by_substitution(integrator: &mut Integrator, f: &Expr, x: &Expr) -
         .filter(|(theta, g)| g.is_free_of(x) && theta.is_free_of(&Expr::i()))?;
     let slope = linear_coefficients(&theta, x)?.1;
     let g = g / (&t * &slope);
-    let found = integrator.integrate(&if is_rational(&g, &t) { shortened(&g, &t) } else { g }, &t)?;
+    let found = integrator.integrate(
+        &if is_rational(&g, &t) {
+            shortened(&g, &t)
+        } else {
+            g
+        },
+        &t,
+    )?;
     axiom_core::notes::step("substitute", &t, &exp(&theta));
     Some(found.subs(&ln(&t), &theta).subs(&t, &exp(theta)))
 }
@@ -98,15 +135,22 @@ pub(crate) fn by_substitution(integrator: &mut Integrator, f: &Expr, x: &Expr) -
 pub(crate) fn from_waves(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let is_wave = |factor: &Expr| {
         let (base, exponent) = factor.base_and_exponent();
-        base.as_call()
-            .is_some_and(|(function, _)| function.is_hyperbolic() || matches!(function, Func::Sin | Func::Cos))
-            && exponent.as_i64().is_some_and(|count| count > 0)
+        base.as_call().is_some_and(|(function, _)| {
+            function.is_hyperbolic() || matches!(function, Func::Sin | Func::Cos)
+        }) && exponent.as_i64().is_some_and(|count| count > 0)
     };
     let (waves, rest): (Vec<_>, Vec<_>) = f.factors().iter().cloned().partition(is_wave);
-    if waves.is_empty() || rest.iter().any(|factor| factor.calls(Func::is_trigonometric)) {
+    if waves.is_empty()
+        || rest
+            .iter()
+            .any(|factor| factor.calls(Func::is_trigonometric))
+    {
         return None;
     }
     let rest = axiom_core::mul(rest);
-    let sum = crate::polish::multiplied_over_kernels(&as_exponentials(&axiom_core::mul(waves), x, true), x);
+    let sum = crate::polish::multiplied_over_kernels(
+        &as_exponentials(&axiom_core::mul(waves), x, true),
+        x,
+    );
     integrator.integrate(&add(sum.terms().iter().map(|term| term * &rest)), x)
 }

@@ -28,27 +28,42 @@ pub(crate) fn is_rational(expr: &Expr, x: &Expr) -> bool {
 
 pub(crate) fn is_polynomial(expr: &Expr, x: &Expr) -> bool {
     is_rational(expr, x)
-        && !expr.any(&|node| node.as_power().is_some_and(|(base, exponent)| exponent.is_negative() && base.contains(x)))
+        && !expr.any(&|node| {
+            node.as_power()
+                .is_some_and(|(base, exponent)| exponent.is_negative() && base.contains(x))
+        })
 }
 
 /// The product of the factors that are rational in `x`, and that of the others.
 pub(crate) fn split_rational(expr: &Expr, x: &Expr) -> (Expr, Expr) {
-    let (rational, others): (Vec<_>, Vec<_>) =
-        expr.factors().iter().cloned().partition(|factor| is_rational(factor, x));
+    let (rational, others): (Vec<_>, Vec<_>) = expr
+        .factors()
+        .iter()
+        .cloned()
+        .partition(|factor| is_rational(factor, x));
     (mul(rational), mul(others))
 }
 
 pub(crate) fn shortest(forms: impl IntoIterator<Item = Expr>) -> Option<Expr> {
-    forms.into_iter().filter(|form| !form.is_undefined()).min_by_key(Expr::leaves)
+    forms
+        .into_iter()
+        .filter(|form| !form.is_undefined())
+        .min_by_key(Expr::leaves)
 }
 
 pub(crate) fn shorter(first: Expr, second: Expr) -> Expr {
-    if second.leaves() < first.leaves() && !second.is_undefined() { second } else { first }
+    if second.leaves() < first.leaves() && !second.is_undefined() {
+        second
+    } else {
+        first
+    }
 }
 
 impl Fractions {
     pub fn new(x: &Expr) -> Self {
-        Self { generators: vec![x.clone()] }
+        Self {
+            generators: vec![x.clone()],
+        }
     }
 
     pub fn x(&self) -> &Expr {
@@ -57,7 +72,11 @@ impl Fractions {
 
     /// `None` unless the expression is rational in the variable.
     pub fn rational(&mut self, expr: &Expr) -> Option<RatFun> {
-        if is_rational(expr, self.x()) { self.any(expr) } else { None }
+        if is_rational(expr, self.x()) {
+            self.any(expr)
+        } else {
+            None
+        }
     }
 
     pub fn polynomial(&mut self, expr: &Expr) -> Option<Polynomial> {
@@ -69,14 +88,24 @@ impl Fractions {
         budget::charge(1);
         Some(match expr.kind() {
             Kind::Number(number) => number.clone().into(),
-            Kind::Sum(terms) => terms.iter().try_fold(RatFun::zero(), |sum, term| Some(sum + self.any(term)?))?,
+            Kind::Sum(terms) => terms
+                .iter()
+                .try_fold(RatFun::zero(), |sum, term| Some(sum + self.any(term)?))?,
             Kind::Product(factors) => {
-                factors.iter().try_fold(RatFun::one(), |product, factor| Some(product * self.any(factor)?))?
+                factors.iter().try_fold(RatFun::one(), |product, factor| {
+                    Some(product * self.any(factor)?)
+                })?
             }
-            Kind::Power([base, exponent]) if let Some((top, bottom)) = exponent.as_number().and_then(Number::small) => {
-                let root =
-                    if bottom == 1 { self.any(base)? } else { self.generator(&pow(base, Expr::ratio(1, bottom))) };
-                (top.abs() <= MAX_EXPONENT && !(top < 0 && root.is_zero())).then(|| root.pow(top))?
+            Kind::Power([base, exponent])
+                if let Some((top, bottom)) = exponent.as_number().and_then(Number::small) =>
+            {
+                let root = if bottom == 1 {
+                    self.any(base)?
+                } else {
+                    self.generator(&pow(base, Expr::ratio(1, bottom)))
+                };
+                (top.abs() <= MAX_EXPONENT && !(top < 0 && root.is_zero()))
+                    .then(|| root.pow(top))?
             }
             Kind::Undefined(_) => return None,
             _ => self.generator(expr),
@@ -84,10 +113,13 @@ impl Fractions {
     }
 
     pub fn index_of(&mut self, generator: &Expr) -> usize {
-        self.generators.iter().position(|known| known == generator).unwrap_or_else(|| {
-            self.generators.push(generator.clone());
-            self.generators.len() - 1
-        })
+        self.generators
+            .iter()
+            .position(|known| known == generator)
+            .unwrap_or_else(|| {
+                self.generators.push(generator.clone());
+                self.generators.len() - 1
+            })
     }
 
     fn generator(&mut self, generator: &Expr) -> RatFun {
@@ -112,7 +144,9 @@ impl Fractions {
         }
         shorter(
             flat,
-            add(groups.iter().map(|(degree, part)| self.product_of_factors(part) * pow(self.x(), i64::from(*degree)))),
+            add(groups.iter().map(|(degree, part)| {
+                self.product_of_factors(part) * pow(self.x(), i64::from(*degree))
+            })),
         )
     }
 
@@ -124,12 +158,17 @@ impl Fractions {
         if polynomial.total_degree() == 1 {
             return Expr::from(polynomial.content()) * self.sum_of_terms(&polynomial.primitive());
         }
-        let Ok((content, factors)) = budget::attempt(budget::FACTOR_FOR_DISPLAY, || polynomial.factor()) else {
+        let Ok((content, factors)) =
+            budget::attempt(budget::FACTOR_FOR_DISPLAY, || polynomial.factor())
+        else {
             return self.sum_of_terms(polynomial);
         };
         // Factors of one multiplicity may be shorter multiplied together: x^2 - 1, not (x - 1)*(x + 1).
         let mut parts = vec![Expr::from(content)];
-        let mut multiplicities: Vec<u32> = factors.iter().map(|(_, multiplicity)| *multiplicity).collect();
+        let mut multiplicities: Vec<u32> = factors
+            .iter()
+            .map(|(_, multiplicity)| *multiplicity)
+            .collect();
         multiplicities.sort();
         multiplicities.dedup();
         for multiplicity in multiplicities {
@@ -147,7 +186,11 @@ impl Fractions {
                 shorter(
                     apart,
                     pow(
-                        self.sum_of_terms(&sums.iter().fold(MPoly::one(), |product, factor| &product * *factor)),
+                        self.sum_of_terms(
+                            &sums
+                                .iter()
+                                .fold(MPoly::one(), |product, factor| &product * *factor),
+                        ),
                         i64::from(multiplicity),
                     ),
                 )
@@ -162,22 +205,32 @@ impl Fractions {
 
     /// One fraction, with factored parts.
     pub fn factored(&self, fraction: &RatFun) -> Expr {
-        self.product_of_factors(fraction.numerator()) / self.product_of_factors(fraction.denominator())
+        self.product_of_factors(fraction.numerator())
+            / self.product_of_factors(fraction.denominator())
     }
 
     /// The shorter of one factored fraction and, for a polynomial in the variable and its reciprocal, a sum of terms.
     pub fn short(&self, fraction: &RatFun) -> Expr {
         let denominator = fraction.denominator().sparse_coefficients(0);
-        let (Some((&shift, divisor)), 1) = (denominator.first_key_value(), denominator.len()) else {
+        let (Some((&shift, divisor)), 1) = (denominator.first_key_value(), denominator.len())
+        else {
             return self.factored(fraction);
         };
         if !fraction.contains(0) {
             return self.factored(fraction);
         }
         let term = |(degree, part): (u32, MPoly)| {
-            self.factored(&RatFun::new(part, divisor.clone())) * pow(self.x(), i64::from(degree) - i64::from(shift))
+            self.factored(&RatFun::new(part, divisor.clone()))
+                * pow(self.x(), i64::from(degree) - i64::from(shift))
         };
-        shorter(add(fraction.numerator().sparse_coefficients(0).into_iter().map(term)), self.factored(fraction))
+        shorter(
+            add(fraction
+                .numerator()
+                .sparse_coefficients(0)
+                .into_iter()
+                .map(term)),
+            self.factored(fraction),
+        )
     }
 
     pub fn expr(&self, polynomial: &Polynomial) -> Expr {
@@ -194,8 +247,12 @@ impl Fractions {
     pub fn attached(&mut self, fraction: &RatFun, factor: &Expr) -> Expr {
         let (mut fraction, mut factor_with_bases) = (fraction.clone(), factor.clone());
         for (base, _) in factor.factors().iter().filter_map(Expr::as_power) {
-            let Some(value) = self.rational(base).filter(|value| value.contains(0)) else { continue };
-            let size = |fraction: &RatFun| fraction.numerator().degree(0) + fraction.denominator().degree(0);
+            let Some(value) = self.rational(base).filter(|value| value.contains(0)) else {
+                continue;
+            };
+            let size = |fraction: &RatFun| {
+                fraction.numerator().degree(0) + fraction.denominator().degree(0)
+            };
             for direction in [1, -1] {
                 while let Some(smaller) = Some(&fraction / value.pow(direction))
                     .filter(|smaller| size(smaller) + size(&value) == size(&fraction))
@@ -205,7 +262,10 @@ impl Fractions {
                 }
             }
         }
-        shorter(self.factored(&fraction) * &factor_with_bases, self.short(&fraction) * factor_with_bases)
+        shorter(
+            self.factored(&fraction) * &factor_with_bases,
+            self.short(&fraction) * factor_with_bases,
+        )
     }
 }
 
@@ -213,7 +273,9 @@ impl Fractions {
 pub(crate) fn shortened(expr: &Expr, x: &Expr) -> Expr {
     let once = |expr: &Expr| {
         let mut fractions = Fractions::new(x);
-        fractions.any(expr).map_or_else(|| expr.clone(), |fraction| fractions.short(&fraction))
+        fractions
+            .any(expr)
+            .map_or_else(|| expr.clone(), |fraction| fractions.short(&fraction))
     };
     if expr.leaves() <= 2 {
         return expr.clone();
@@ -221,17 +283,25 @@ pub(crate) fn shortened(expr: &Expr, x: &Expr) -> Expr {
     let combined = once(expr);
     let has_radicals = expr.any(&|node| {
         node.is(axiom_core::Constant::I)
-            || node.as_power().is_some_and(|(_, exponent)| !exponent.is_integer() && exponent.as_number().is_some())
+            || node.as_power().is_some_and(|(_, exponent)| {
+                !exponent.is_integer() && exponent.as_number().is_some()
+            })
     });
     // Powers of a radical reduce on the way back to an expression, which may let more cancel.
     let best = shorter(expr.clone(), combined.clone());
-    if has_radicals { shorter(best, once(&multiplied_out(&combined))) } else { best }
+    if has_radicals {
+        shorter(best, once(&multiplied_out(&combined)))
+    } else {
+        best
+    }
 }
 
 /// One fraction with its numerator and denominator multiplied out, so that radicals and `i` reduce.
 pub(crate) fn multiplied_out(expr: &Expr) -> Expr {
     let mut fractions = Fractions::new(&Expr::pi());
-    fractions.any(expr).map_or_else(|| expr.clone(), |fraction| fractions.plain(&fraction))
+    fractions
+        .any(expr)
+        .map_or_else(|| expr.clone(), |fraction| fractions.plain(&fraction))
 }
 
 /// Whether the expression cancels by rational arithmetic and the powers of its radicals.

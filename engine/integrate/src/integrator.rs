@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use crate::fractions::is_rational;
 use crate::{
-    algebraic, exponential, inverse, norman, parts, piecewise, polish, polylogarithm, product_rule, rational, rules,
-    substitution, trigonometric,
+    algebraic, exponential, inverse, norman, parts, piecewise, polish, polylogarithm, product_rule,
+    rational, rules, substitution, trigonometric,
 };
 
 pub(crate) type Method = fn(&mut Integrator, &Expr, &Expr) -> Option<Expr>;
@@ -47,7 +47,12 @@ pub(crate) struct Integrator {
 
 impl Integrator {
     pub fn new() -> Self {
-        Self { known: FxHashMap::default(), placeholders: Vec::new(), depth: 0, rule_name: None }
+        Self {
+            known: FxHashMap::default(),
+            placeholders: Vec::new(),
+            depth: 0,
+            rule_name: None,
+        }
     }
 
     /// A fresh variable for a substitution.
@@ -66,7 +71,9 @@ impl Integrator {
         let placeholder = self.placeholder(x);
         let key = varying.subs(x, &placeholder);
         if let Some(known) = self.known.get(&key) {
-            return known.as_ref().map(|known| polish::times(&constant, &known.subs(&placeholder, x), x));
+            return known
+                .as_ref()
+                .map(|known| polish::times(&constant, &known.subs(&placeholder, x), x));
         }
         if self.depth >= MAX_DEPTH {
             return None;
@@ -92,45 +99,79 @@ impl Integrator {
     ) -> Option<Expr> {
         let mut best: Option<Expr> = None;
         for way in ways {
-            if best.as_ref().is_some_and(|best| best.leaves() <= SHORT_ENOUGH) {
+            if best
+                .as_ref()
+                .is_some_and(|best| best.leaves() <= SHORT_ENOUGH)
+            {
                 break;
             }
-            let share = if best.is_some() { budget::INTEGRATION_METHOD / 10 } else { budget::INTEGRATION_METHOD };
+            let share = if best.is_some() {
+                budget::INTEGRATION_METHOD / 10
+            } else {
+                budget::INTEGRATION_METHOD
+            };
             let to_beat = best.as_ref().map_or(usize::MAX, Expr::leaves);
             best = self
-                .limited(share, |integrator| attempt(integrator, way).filter(|found| found.leaves() < to_beat))
+                .limited(share, |integrator| {
+                    attempt(integrator, way).filter(|found| found.leaves() < to_beat)
+                })
                 .or(best);
         }
         best
     }
 
-    fn limited(&mut self, units: u64, work: impl FnOnce(&mut Self) -> Option<Expr>) -> Option<Expr> {
+    fn limited(
+        &mut self,
+        units: u64,
+        work: impl FnOnce(&mut Self) -> Option<Expr>,
+    ) -> Option<Expr> {
         let depth = self.depth;
-        let found =
-            notes::tentatively(|| budget::attempt(units, || work(self)).ok()?.filter(|found| !found.is_undefined()));
+        let found = notes::tentatively(|| {
+            budget::attempt(units, || work(self))
+                .ok()?
+                .filter(|found| !found.is_undefined())
+        });
         self.depth = depth;
         found
     }
 
     fn placeholder(&mut self, x: &Expr) -> Expr {
-        self.placeholders.iter().find(|known| known.facts() == x.facts()).cloned().unwrap_or_else(|| {
-            self.placeholders.push(Expr::dummy("x", x.facts()));
-            self.placeholders[self.placeholders.len() - 1].clone()
-        })
+        self.placeholders
+            .iter()
+            .find(|known| known.facts() == x.facts())
+            .cloned()
+            .unwrap_or_else(|| {
+                self.placeholders.push(Expr::dummy("x", x.facts()));
+                self.placeholders[self.placeholders.len() - 1].clone()
+            })
     }
 
     fn search(&mut self, f: &Expr, x: &Expr) -> Option<Expr> {
         let first: &[(&str, Method)] = match () {
-            _ if f.is_sum() => &[("product rule in reverse", product_rule::integrate), ("sum rule", by_terms)],
-            _ if is_rational(f, x) => &[("table", rules::apply), ("partial fractions", rational::integrate)],
+            _ if f.is_sum() => &[
+                ("product rule in reverse", product_rule::integrate),
+                ("sum rule", by_terms),
+            ],
+            _ if is_rational(f, x) => &[
+                ("table", rules::apply),
+                ("partial fractions", rational::integrate),
+            ],
             _ => &[("table", rules::apply)],
         };
-        let rest = if f.is_sum() || is_rational(f, x) { &[] } else { METHODS };
+        let rest = if f.is_sum() || is_rational(f, x) {
+            &[]
+        } else {
+            METHODS
+        };
         first.iter().chain(rest).find_map(|(name, method)| {
             let found = self.limited(budget::INTEGRATION_METHOD, |integrator| {
                 integrator.depth += 1;
                 let found = method(integrator, f, x)?;
-                Some(if *name == "table" { found } else { polish::collected(&found, x) })
+                Some(if *name == "table" {
+                    found
+                } else {
+                    polish::collected(&found, x)
+                })
             })?;
             notes::step(self.rule_name.take().unwrap_or(name), f, &found);
             Some(found)
@@ -153,10 +194,16 @@ fn by_terms(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     }
     let together = |integrator: &mut Integrator, sum: &Expr| {
         let combined = crate::fractions::shortened(sum, x);
-        let whole = if combined.split_factors(x).1.is_sum() { None } else { integrator.integrate(&combined, x) };
+        let whole = if combined.split_factors(x).1.is_sum() {
+            None
+        } else {
+            integrator.integrate(&combined, x)
+        };
         whole.or_else(|| norman::integrate(integrator, sum, x))
     };
-    let rest = (left.len() > 1).then(|| together(integrator, &add(left))).flatten();
+    let rest = (left.len() > 1)
+        .then(|| together(integrator, &add(left)))
+        .flatten();
     match rest {
         Some(rest) => Some(add(found) + rest),
         None if found.is_empty() => None,
@@ -171,7 +218,11 @@ fn expanded(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
         return integrator.integrate(&sum, x);
     }
     let (rational, rest) = crate::fractions::split_rational(f, x);
-    let parts = if rational.is_free_of(x) { rational } else { axiom_algebra::partial_fractions(&rational, x)? };
+    let parts = if rational.is_free_of(x) {
+        rational
+    } else {
+        axiom_algebra::partial_fractions(&rational, x)?
+    };
     let sum = add(parts.terms().iter().map(|term| term * &rest));
     sum.is_sum().then(|| integrator.integrate(&sum, x))?
 }

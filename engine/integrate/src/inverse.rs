@@ -14,19 +14,25 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
             || function.is_inverse_hyperbolic()
     };
     let calls = f.find_all(|node| {
-        node.as_call()
-            .is_some_and(|(function, arguments)| is_inverse(function) && arguments.len() == 1 && node.contains(x))
+        node.as_call().is_some_and(|(function, arguments)| {
+            is_inverse(function) && arguments.len() == 1 && node.contains(x)
+        })
     });
-    calls.iter().take(2).find_map(|inverse| match inverse.as_call()? {
-        (Func::Ln | Func::Atanh | Func::Acoth, _) => logarithm(integrator, f, x, inverse),
-        (function, arguments) => circular(integrator, f, x, function, &arguments[0]),
-    })
+    calls
+        .iter()
+        .take(2)
+        .find_map(|inverse| match inverse.as_call()? {
+            (Func::Ln | Func::Atanh | Func::Acoth, _) => logarithm(integrator, f, x, inverse),
+            (function, arguments) => circular(integrator, f, x, function, &arguments[0]),
+        })
 }
 
 /// `x` in terms of `value`, where `u` is a quotient of two linear functions.
 pub(crate) fn solved(u: &Expr, x: &Expr, value: &Expr) -> Option<Expr> {
     let mut fractions = Fractions::new(x);
-    let fraction = fractions.rational(u).filter(|fraction| fraction.contains(0))?;
+    let fraction = fractions
+        .rational(u)
+        .filter(|fraction| fraction.contains(0))?;
     let [above, below] = [fraction.numerator(), fraction.denominator()].map(|part| part.to_poly(0));
     let [b, a, d, c] = [(&above, 0), (&above, 1), (&below, 0), (&below, 1)]
         .map(|(part, degree)| fractions.plain(&part.coefficient(degree)));
@@ -35,7 +41,9 @@ pub(crate) fn solved(u: &Expr, x: &Expr, value: &Expr) -> Option<Expr> {
 
 /// Cancels the rational parts that a substitution leaves.
 pub(crate) fn cancelled(expr: &Expr, t: &Expr) -> Expr {
-    let is_worth_it = |node: &Expr| (node.is_sum() || node.is_product()) && node.contains(t) && is_rational(node, t);
+    let is_worth_it = |node: &Expr| {
+        (node.is_sum() || node.is_product()) && node.contains(t) && is_rational(node, t)
+    };
     expr.replace(&mut |node| is_worth_it(node).then(|| shortened(node, t)))
 }
 
@@ -66,11 +74,27 @@ fn logarithm(integrator: &mut Integrator, f: &Expr, x: &Expr, inverse: &Expr) ->
         }
     };
     let is_exact = inverse.argument_of(Func::Ln).is_none_or(|u| *u == z);
-    let (t, s) =
-        (integrator.variable(Facts::REAL), Expr::dummy("z", if is_exact { Facts::POSITIVE } else { Facts::REAL }));
-    let k = if is_exact { Expr::one() } else { Expr::dummy("k", Facts::POSITIVE) };
+    let (t, s) = (
+        integrator.variable(Facts::REAL),
+        Expr::dummy(
+            "z",
+            if is_exact {
+                Facts::POSITIVE
+            } else {
+                Facts::REAL
+            },
+        ),
+    );
+    let k = if is_exact {
+        Expr::one()
+    } else {
+        Expr::dummy("k", Facts::POSITIVE)
+    };
     let position = solved(&z, x, &s)?;
-    let g = cancelled(&(f.subs(inverse, &t).subs(x, &position) * derivative(&position, &s).ok()? * &s / &m), &s);
+    let g = cancelled(
+        &(f.subs(inverse, &t).subs(x, &position) * derivative(&position, &s).ok()? * &s / &m),
+        &s,
+    );
     let found = integrator.integrate(&g.subs(&s, &(&k * exp(&t / &m))), &t)?;
     // Each exp(a*t + b) takes back as much of k as makes a power of z.
     let restored = found.replace(&mut |node| {
@@ -78,20 +102,41 @@ fn logarithm(integrator: &mut Integrator, f: &Expr, x: &Expr, inverse: &Expr) ->
         Some(pow(&s / &k, shortened(&(slope * &m), &t)) * exp(constant))
     });
     let restored = axiom_core::distribute(&restored);
-    let scale = if is_exact { Expr::one() } else { &z * exp(-inverse / &m) };
-    Some(cancelled(&restored.subs_all(&[(s, z), (t, inverse.clone()), (k, scale)][..3 - usize::from(is_exact)]), x))
+    let scale = if is_exact {
+        Expr::one()
+    } else {
+        &z * exp(-inverse / &m)
+    };
+    Some(cancelled(
+        &restored
+            .subs_all(&[(s, z), (t, inverse.clone()), (k, scale)][..3 - usize::from(is_exact)]),
+        x,
+    ))
 }
 
 /// `u = sin(t)` and its kin. The radical in the derivative of the inverse becomes a plain function of `t`.
-fn circular(integrator: &mut Integrator, f: &Expr, x: &Expr, function: Func, u: &Expr) -> Option<Expr> {
+fn circular(
+    integrator: &mut Integrator,
+    f: &Expr,
+    x: &Expr,
+    function: Func,
+    u: &Expr,
+) -> Option<Expr> {
     let inverse = call(function, [u]);
     let t = integrator.variable(Facts::REAL);
-    let direct = if function == Func::LambertW { &t * exp(&t) } else { call(function.inverse()?, [&t]) };
+    let direct = if function == Func::LambertW {
+        &t * exp(&t)
+    } else {
+        call(function.inverse()?, [&t])
+    };
     let s = Expr::dummy("s", Facts::REAL);
     let position = solved(u, x, &s)?;
     let slope = derivative(&inverse, x).ok()?;
-    let (algebraic, others): (Vec<_>, Vec<_>) =
-        f.factors().iter().cloned().partition(|factor| factor.is_free_of(&inverse) && !is_rational(factor, x));
+    let (algebraic, others): (Vec<_>, Vec<_>) = f
+        .factors()
+        .iter()
+        .cloned()
+        .partition(|factor| factor.is_free_of(&inverse) && !is_rational(factor, x));
     // The algebraic factors are a rational function, times a local constant, times a power of the radical.
     let radical = match function {
         Func::Atan | Func::Acot => Some(axiom_core::sqrt(1 + pow(u, 2))),
@@ -113,13 +158,23 @@ fn circular(integrator: &mut Integrator, f: &Expr, x: &Expr, function: Func, u: 
     })?;
     let rational = form.fractions.factored(&form.rational);
     let in_s = cancelled(
-        &((mul(others) * rational).subs(&inverse, &t).subs(x, &position) * derivative(&position, &s).ok()?),
+        &((mul(others) * rational)
+            .subs(&inverse, &t)
+            .subs(x, &position)
+            * derivative(&position, &s).ok()?),
         &s,
     );
     let g = in_s.subs(&s, &direct) * derivative(&direct, &t).ok()? * pow(radical_in_t, count);
     let found = integrator.integrate(&g, &t)?;
     let found = crate::trigonometric::in_single_angle(&found, &t).subs(&t, &inverse);
-    let local_constant =
-        if function == Func::Acot && count == 1 { &form.factor * call(Func::Sign, [u]) } else { form.factor };
-    Some(axiom_core::add(crate::polish::terms(&found, x).iter().map(|term| term * &local_constant)))
+    let local_constant = if function == Func::Acot && count == 1 {
+        &form.factor * call(Func::Sign, [u])
+    } else {
+        form.factor
+    };
+    Some(axiom_core::add(
+        crate::polish::terms(&found, x)
+            .iter()
+            .map(|term| term * &local_constant),
+    ))
 }

@@ -14,10 +14,18 @@ const MAX_UNKNOWNS: usize = 320;
 
 pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     // Deep in a search the integrand is rarely one that only this method can do, and a failure is costly.
-    let share = if integrator.depth <= 2 { budget::RISCH_NORMAN } else { budget::RISCH_NORMAN_NESTED };
+    let share = if integrator.depth <= 2 {
+        budget::RISCH_NORMAN
+    } else {
+        budget::RISCH_NORMAN_NESTED
+    };
     let tower = Tower::of(f, x)?;
-    crate::risch::integrate(integrator, &tower)
-        .or_else(|| budget::attempt(share, || [0, 1].into_iter().find_map(|slack| guess(&tower, slack))).ok()?)
+    crate::risch::integrate(integrator, &tower).or_else(|| {
+        budget::attempt(share, || {
+            [0, 1].into_iter().find_map(|slack| guess(&tower, slack))
+        })
+        .ok()?
+    })
 }
 
 fn guess(tower: &Tower, slack: u32) -> Option<Expr> {
@@ -26,8 +34,18 @@ fn guess(tower: &Tower, slack: u32) -> Option<Expr> {
     let f = &tower.integrand;
     let mut denominator = MPoly::one();
     let mut logarithms: Vec<MPoly> = Vec::new();
-    for (factor, multiplicity) in f.denominator().factor().1.into_iter().filter(|(factor, _)| varies(factor)) {
-        let is_special = tower.derivative(&factor.clone().into()).numerator().divide(&factor).is_some();
+    for (factor, multiplicity) in f
+        .denominator()
+        .factor()
+        .1
+        .into_iter()
+        .filter(|(factor, _)| varies(factor))
+    {
+        let is_special = tower
+            .derivative(&factor.clone().into())
+            .numerator()
+            .divide(&factor)
+            .is_some();
         denominator = denominator
             * factor.pow(if is_special || slack > 0 && !tower.relations.is_empty() {
                 multiplicity
@@ -36,7 +54,11 @@ fn guess(tower: &Tower, slack: u32) -> Option<Expr> {
             });
         logarithms.extend((!is_special).then_some(factor));
     }
-    let more = tower.derivatives.iter().flat_map(|slope| slope.denominator().factor().1).map(|(factor, _)| factor);
+    let more = tower
+        .derivatives
+        .iter()
+        .flat_map(|slope| slope.denominator().factor().1)
+        .map(|(factor, _)| factor);
     logarithms.extend(
         more.filter(|factor| varies(factor) && f.denominator().divide(factor).is_none())
             .collect::<std::collections::BTreeSet<_>>(),
@@ -46,17 +68,29 @@ fn guess(tower: &Tower, slack: u32) -> Option<Expr> {
         None => {
             let is_raised = tower.values[index].as_power().is_none()
                 && (slack > 0 || tower.values[index].argument_of(Func::Sin).is_none());
-            let partner = tower.relations.iter().filter(|relation| relation.2.contains(index));
+            let partner = tower
+                .relations
+                .iter()
+                .filter(|relation| relation.2.contains(index));
             let hidden: u32 = partner
                 .map(|(other, degree, power)| {
-                    f.numerator().degree(*other).max(denominator.degree(*other)).div_ceil(*degree)
+                    f.numerator()
+                        .degree(*other)
+                        .max(denominator.degree(*other))
+                        .div_ceil(*degree)
                         * power.numerator().degree(index)
                 })
                 .sum();
             denominator.degree(index)
-                + f.numerator().degree(index).saturating_sub(f.denominator().degree(index))
+                + f.numerator()
+                    .degree(index)
+                    .saturating_sub(f.denominator().degree(index))
                 + u32::from(is_raised)
-                + if slack > 0 { hidden + u32::from(index == 0) } else { hidden.saturating_sub(1) }
+                + if slack > 0 {
+                    hidden + u32::from(index == 0)
+                } else {
+                    hidden.saturating_sub(1)
+                }
         }
     };
     let mut monomials = vec![Monomial::default()];
@@ -70,9 +104,13 @@ fn guess(tower: &Tower, slack: u32) -> Option<Expr> {
         }
     }
     let weights = solve(tower, &monomials, &denominator, &logarithms)?;
-    let numerator = monomials.iter().zip(&weights).fold(RatFun::zero(), |sum, (monomial, weight)| {
-        sum + weight * RatFun::from(MPoly::term(monomial.clone(), 1.into()))
-    });
+    let numerator =
+        monomials
+            .iter()
+            .zip(&weights)
+            .fold(RatFun::zero(), |sum, (monomial, weight)| {
+                sum + weight * RatFun::from(MPoly::term(monomial.clone(), 1.into()))
+            });
     let logarithms = logarithms
         .into_iter()
         .zip(&weights[monomials.len()..])
@@ -81,23 +119,45 @@ fn guess(tower: &Tower, slack: u32) -> Option<Expr> {
 }
 
 /// The weights of the monomials over `denominator`, then those of the logarithms.
-fn solve(tower: &Tower, monomials: &[Monomial], denominator: &MPoly, logarithms: &[MPoly]) -> Option<Vec<RatFun>> {
+fn solve(
+    tower: &Tower,
+    monomials: &[Monomial],
+    denominator: &MPoly,
+    logarithms: &[MPoly],
+) -> Option<Vec<RatFun>> {
     let count = tower.values.len();
     let base = RatFun::from(denominator.clone()).recip();
     // The derivative of m/d is m*(1/d)' plus, for each generator, dm/dt times t'/d.
-    let mut pieces: Vec<RatFun> = tower.derivatives.iter().map(|slope| slope * &base).collect();
+    let mut pieces: Vec<RatFun> = tower
+        .derivatives
+        .iter()
+        .map(|slope| slope * &base)
+        .collect();
     pieces.push(tower.derivative(&base));
-    pieces.extend(
-        logarithms.iter().map(|argument| tower.derivative(&argument.clone().into()) / RatFun::from(argument.clone())),
-    );
+    pieces.extend(logarithms.iter().map(|argument| {
+        tower.derivative(&argument.clone().into()) / RatFun::from(argument.clone())
+    }));
     pieces.push(tower.integrand.clone());
-    let common = pieces.iter().fold(MPoly::one(), |common, piece| common.lcm(piece.denominator()));
-    let pieces: Vec<MPoly> = pieces.iter().map(|piece| piece.numerator() * common.quo(piece.denominator())).collect();
+    let common = pieces.iter().fold(MPoly::one(), |common, piece| {
+        common.lcm(piece.denominator())
+    });
+    let pieces: Vec<MPoly> = pieces
+        .iter()
+        .map(|piece| piece.numerator() * common.quo(piece.denominator()))
+        .collect();
     let column = |monomial: &Monomial| {
         let term = MPoly::term(monomial.clone(), 1.into());
-        (0..count).fold(&term * &pieces[count], |sum, index| sum + term.derivative(index) * &pieces[index])
+        (0..count).fold(&term * &pieces[count], |sum, index| {
+            sum + term.derivative(index) * &pieces[index]
+        })
     };
-    let columns = tower.reduced(monomials.iter().map(column).chain(pieces[count + 1..].iter().cloned()).collect());
+    let columns = tower.reduced(
+        monomials
+            .iter()
+            .map(column)
+            .chain(pieces[count + 1..].iter().cloned())
+            .collect(),
+    );
     let mut rows: BTreeMap<Monomial, Vec<RatFun>> = BTreeMap::new();
     for (index, column) in columns.iter().enumerate() {
         for (monomial, coefficient) in column.terms() {

@@ -22,12 +22,21 @@ pub(crate) fn is_primitive(function: Func) -> bool {
 pub(crate) fn primitive_in(factor: &Expr, x: &Expr) -> Option<Expr> {
     let (base, exponent) = factor.base_and_exponent();
     let call = base.split_terms(x).1.split_factors(x).1;
-    (exponent.is_free_of(x) && call.as_call().is_some_and(|(function, _)| is_primitive(function))).then_some(call)
+    (exponent.is_free_of(x)
+        && call
+            .as_call()
+            .is_some_and(|(function, _)| is_primitive(function)))
+    .then_some(call)
 }
 
 pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let is_lowered = |factor: &&Expr| {
-        primitive_in(factor, x).is_some() && factor.base_and_exponent().1.as_i64().is_some_and(|power| power > 0)
+        primitive_in(factor, x).is_some()
+            && factor
+                .base_and_exponent()
+                .1
+                .as_i64()
+                .is_some_and(|power| power > 0)
     };
     let mut primitives: Vec<&Expr> = f.factors().iter().filter(is_lowered).collect();
     primitives.sort_by_key(|factor| {
@@ -37,14 +46,23 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
         )
     });
     if !primitives.is_empty() {
-        return primitives.into_iter().find_map(|u| differentiating(integrator, u, &(f / u), x));
+        return primitives
+            .into_iter()
+            .find_map(|u| differentiating(integrator, u, &(f / u), x));
     }
-    let (polynomial, rest): (Vec<_>, Vec<_>) = f.factors().iter().cloned().partition(|factor| is_polynomial(factor, x));
+    let (polynomial, rest): (Vec<_>, Vec<_>) = f
+        .factors()
+        .iter()
+        .cloned()
+        .partition(|factor| is_polynomial(factor, x));
     let (polynomial, rest) = (mul(polynomial), mul(rest));
     let is_transcendental = |factor: &Expr| {
         factor.any(&|node| {
             node.contains(x)
-                && (node.as_exp().is_some() || node.as_call().is_some_and(|(function, _)| !is_primitive(function)))
+                && (node.as_exp().is_some()
+                    || node
+                        .as_call()
+                        .is_some_and(|(function, _)| !is_primitive(function)))
         })
     };
     (polynomial.contains(x) && rest.factors().iter().all(is_transcendental))
@@ -54,13 +72,23 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
 fn differentiating(integrator: &mut Integrator, u: &Expr, rest: &Expr, x: &Expr) -> Option<Expr> {
     let whole = integrator.integrate(rest, x)?;
     let is_new = |node: &Expr| {
-        node.contains(x) && node.as_call().is_some_and(|(function, _)| is_primitive(function)) && !rest.contains(node)
+        node.contains(x)
+            && node
+                .as_call()
+                .is_some_and(|(function, _)| is_primitive(function))
+            && !rest.contains(node)
     };
-    let (logarithmic, plain): (Vec<_>, Vec<_>) = terms(&whole, x).into_iter().partition(|term| term.any(&is_new));
+    let (logarithmic, plain): (Vec<_>, Vec<_>) = terms(&whole, x)
+        .into_iter()
+        .partition(|term| term.any(&is_new));
     let slope = derivative(u, x).ok()?;
     let step = |integrator: &mut Integrator, v: &Expr| {
         let inner = add(terms(v, x).iter().map(|term| tidied(&(term * &slope), x)));
-        let inner = if is_rational(&inner, x) { shortened(&inner, x) } else { inner };
+        let inner = if is_rational(&inner, x) {
+            shortened(&inner, x)
+        } else {
+            inner
+        };
         Some(u * v - integrator.integrate(&inner, x)?)
     };
     if logarithmic.is_empty() {
@@ -91,8 +119,12 @@ fn tidied(product: &Expr, x: &Expr) -> Expr {
     if !has_algebraic_sum {
         return shortened(&rational, x) * kernel;
     }
-    let (primitives, others): (Vec<_>, Vec<_>) =
-        product.factors().iter().cloned().partition(|factor| primitive_in(factor, x).is_some());
+    let (primitives, others): (Vec<_>, Vec<_>) = product
+        .factors()
+        .iter()
+        .cloned()
+        .partition(|factor| primitive_in(factor, x).is_some());
     let others = mul(others);
-    mul(primitives) * crate::fractions::shorter(shortened(&others, x), multiplied_over_kernels(&others, x))
+    mul(primitives)
+        * crate::fractions::shorter(shortened(&others, x), multiplied_over_kernels(&others, x))
 }

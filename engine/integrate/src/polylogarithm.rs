@@ -21,13 +21,20 @@ pub(crate) fn roots(fractions: &Fractions, v: &Polynomial) -> Option<Vec<Expr>> 
             } else {
                 Expr::i() * root(&-discriminant, 2)
             };
-            (!spread.is_zero())
-                .then(|| [1, -1].map(|direction| short(&(direction * &spread - coefficient(1) / 2))).to_vec())
+            (!spread.is_zero()).then(|| {
+                [1, -1]
+                    .map(|direction| short(&(direction * &spread - coefficient(1) / 2)))
+                    .to_vec()
+            })
         }
         degree if (1..v.degree()).all(|index| v.coefficient(index).is_zero()) => {
             let offset = i64::from(crate::constants::seems_positive(&coefficient(0)));
             let size = root(&(coefficient(0) * (2 * offset - 1)), degree);
-            Some((0..degree).map(|turn| &size * exp(Expr::i() * Expr::pi() * (2 * turn + offset) / degree)).collect())
+            Some(
+                (0..degree)
+                    .map(|turn| &size * exp(Expr::i() * Expr::pi() * (2 * turn + offset) / degree))
+                    .collect(),
+            )
         }
         _ => None,
     }
@@ -36,15 +43,23 @@ pub(crate) fn roots(fractions: &Fractions, v: &Polynomial) -> Option<Vec<Expr>> 
 /// A rational function with simple poles, as a polynomial and the pairs `(residue, pole)`.
 pub(crate) fn simple_poles(rational: &Expr, x: &Expr) -> Option<(Expr, Vec<(Expr, Expr)>)> {
     let mut fractions = Fractions::new(x);
-    let (numerator, denominator) = fractions.rational(&multiplied_out(rational))?.to_fraction(0);
+    let (numerator, denominator) = fractions
+        .rational(&multiplied_out(rational))?
+        .to_fraction(0);
     let mut poles = Vec::new();
     for (v, multiplicity) in denominator.factor() {
-        let residue = (&numerator * denominator.derivative().inverse_modulo(&v).filter(|_| multiplicity == 1)?).rem(&v);
-        poles.extend(
-            roots(&fractions, &v)?
-                .into_iter()
-                .map(|root| (short(&multiplied_out(&fractions.expr(&residue).subs(x, &root))), root)),
-        );
+        let residue = (&numerator
+            * denominator
+                .derivative()
+                .inverse_modulo(&v)
+                .filter(|_| multiplicity == 1)?)
+        .rem(&v);
+        poles.extend(roots(&fractions, &v)?.into_iter().map(|root| {
+            (
+                short(&multiplied_out(&fractions.expr(&residue).subs(x, &root))),
+                root,
+            )
+        }));
     }
     poles.retain(|(residue, _)| !residue.is_zero());
     Some((fractions.expr(&numerator.quo(&denominator)), poles))
@@ -54,22 +69,28 @@ pub(crate) fn simple_poles(rational: &Expr, x: &Expr) -> Option<(Expr, Vec<(Expr
 /// gives `polylog(0, z/r)`, and each integration raises that order by one.
 pub(crate) fn polynomial_times(polynomial: &Expr, g: &Expr, x: &Expr) -> Option<Expr> {
     let z = Expr::dummy("z", Facts::COMPLEX);
-    let (mut theta, mut in_z) =
-        in_exponential(&as_exponentials(g, x, true), x, &z).filter(|(_, in_z)| in_z.is_free_of(x))?;
+    let (mut theta, mut in_z) = in_exponential(&as_exponentials(g, x, true), x, &z)
+        .filter(|(_, in_z)| in_z.is_free_of(x))?;
     in_z = multiplied_out(&multiplied_out(&in_z));
     if cancels(&(&in_z - in_z.subs(&z, &-&z))) {
         let square = Expr::dummy("z", Facts::POSITIVE);
-        (theta, in_z) = (2 * theta, in_z.subs(&z, &axiom_core::sqrt(&square)).subs(&square, &z));
+        (theta, in_z) = (
+            2 * theta,
+            in_z.subs(&z, &axiom_core::sqrt(&square)).subs(&square, &z),
+        );
     }
     let theta = axiom_core::distribute(&theta);
     let slope = linear_coefficients(&theta, x)?.1;
-    let (whole, poles) = simple_poles(&in_z, &z)
-        .filter(|(whole, poles)| whole.is_free_of(&z) && poles.iter().all(|(_, root)| !root.is_zero()))?;
+    let (whole, poles) = simple_poles(&in_z, &z).filter(|(whole, poles)| {
+        whole.is_free_of(&z) && poles.iter().all(|(_, root)| !root.is_zero())
+    })?;
     let constant = short(&(whole - add(poles.iter().map(|(residue, root)| residue / root))));
     let mut found = vec![constant * crate::rational::directly(polynomial, x)?];
     for (residue, root) in poles {
-        let (mut weight, argument) =
-            (short(&(-residue / &root)) * polynomial / &slope, short(&(1 / root)) * exp(&theta));
+        let (mut weight, argument) = (
+            short(&(-residue / &root)) * polynomial / &slope,
+            short(&(1 / root)) * exp(&theta),
+        );
         for order in 1.. {
             if weight.is_zero() {
                 break;
@@ -85,9 +106,15 @@ pub(crate) fn polynomial_times(polynomial: &Expr, g: &Expr, x: &Expr) -> Option<
 pub(crate) fn dilogarithms(_: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let (rational, logarithm) = split_rational(f, x);
     primitive_in(&logarithm, x).filter(|_| logarithm.as_power().is_none())?;
-    let only_poles =
-        |rational: &Expr| simple_poles(rational, x).filter(|(whole, _)| whole.is_zero()).map(|(_, poles)| poles);
-    let (outer, inner) = (only_poles(&rational)?, only_poles(&derivative(&logarithm, x).ok()?)?);
+    let only_poles = |rational: &Expr| {
+        simple_poles(rational, x)
+            .filter(|(whole, _)| whole.is_zero())
+            .map(|(_, poles)| poles)
+    };
+    let (outer, inner) = (
+        only_poles(&rational)?,
+        only_poles(&derivative(&logarithm, x).ok()?)?,
+    );
     let mut found = Vec::new();
     for (c, r) in &outer {
         let distance = ln(x - r);
@@ -98,7 +125,10 @@ pub(crate) fn dilogarithms(_: &mut Integrator, f: &Expr, x: &Expr) -> Option<Exp
                 true => pow(&distance, 2) / 2,
                 false => {
                     &distance * ln(shortened(&((x - s) / &gap), x))
-                        + call(Func::Polylog, [Expr::int(2), shortened(&((r - x) / &gap), x)])
+                        + call(
+                            Func::Polylog,
+                            [Expr::int(2), shortened(&((r - x) / &gap), x)],
+                        )
                 }
             };
             found.extend(integral.terms().iter().map(|term| short(&(-c * m)) * term));

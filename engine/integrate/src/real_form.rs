@@ -17,21 +17,27 @@ pub(crate) fn real_form(found: &Expr, f: &Expr, x: &Expr) -> Expr {
     add(terms(found, x).iter().map(|term| {
         let rewrite = |factor: &Expr| {
             let is_constant = |rest: Expr| {
-                rest.is_free_of(x) || !crate::fractions::is_rational(&rest, x) && crate::check::may_be_free_of(&rest, x)
+                rest.is_free_of(x)
+                    || !crate::fractions::is_rational(&rest, x)
+                        && crate::check::may_be_free_of(&rest, x)
             };
-            real_factor(factor, f, x).filter(|_| is_constant(term / factor)).unwrap_or_else(|| factor.clone())
+            real_factor(factor, f, x)
+                .filter(|_| is_constant(term / factor))
+                .unwrap_or_else(|| factor.clone())
         };
         axiom_core::mul(term.factors().iter().map(rewrite).collect::<Vec<_>>())
     }))
 }
 
 fn real_factor(factor: &Expr, f: &Expr, x: &Expr) -> Option<Expr> {
-    let (function @ (Func::Ln | Func::Atanh | Func::Ci | Func::Chi), [u]) =
-        factor.as_call().filter(|_| factor.contains(x) && !factor.is_real())?
+    let (function @ (Func::Ln | Func::Atanh | Func::Ci | Func::Chi), [u]) = factor
+        .as_call()
+        .filter(|_| factor.contains(x) && !factor.is_real())?
     else {
         return None;
     };
-    if function == Func::Atanh && matches!(u.as_call(), Some((Func::Sin | Func::Cos | Func::Tanh, _)))
+    if function == Func::Atanh
+        && matches!(u.as_call(), Some((Func::Sin | Func::Cos | Func::Tanh, _)))
         || f.contains(factor)
     {
         return None;
@@ -39,15 +45,18 @@ fn real_factor(factor: &Expr, f: &Expr, x: &Expr) -> Option<Expr> {
     // The root of a constant of unknown sign may be imaginary, and abs would then change the derivative.
     let may_be_imaginary = |node: &Expr| {
         node.is_free_of(x)
-            && node.as_power().is_some_and(|(base, exponent)| !exponent.is_integer() && !is_nonnegative(base))
+            && node
+                .as_power()
+                .is_some_and(|(base, exponent)| !exponent.is_integer() && !is_nonnegative(base))
     };
     let values = values_on_domain(u, f, x).filter(|_| !u.any(&may_be_imaginary))?;
     let all = |test: &dyn Fn(&Interval) -> bool| values.iter().all(test);
     Some(match function {
         Func::Atanh if all(&|value| value.magnitude() < 1) => return None,
-        Func::Atanh if all(&|value| value.abs().lo > 1) => {
-            shorter(call(Func::Atanh, [reciprocal(u, x)]), call(Func::Acoth, [u]))
-        }
+        Func::Atanh if all(&|value| value.abs().lo > 1) => shorter(
+            call(Func::Atanh, [reciprocal(u, x)]),
+            call(Func::Acoth, [u]),
+        ),
         Func::Atanh => {
             let ratio = multiplied_out(&((1 + u) / (1 - u)));
             ln(magnitude(&shorter(ratio.clone(), shortened(&ratio, x)), x)) / 2
@@ -60,13 +69,18 @@ fn real_factor(factor: &Expr, f: &Expr, x: &Expr) -> Option<Expr> {
 
 fn reciprocal(u: &Expr, x: &Expr) -> Expr {
     let partner = |function: Func| {
-        [(Func::Csc, Func::Sin), (Func::Sec, Func::Cos), (Func::Coth, Func::Tanh)]
-            .into_iter()
-            .find(|pair| pair.0 == function)
+        [
+            (Func::Csc, Func::Sin),
+            (Func::Sec, Func::Cos),
+            (Func::Coth, Func::Tanh),
+        ]
+        .into_iter()
+        .find(|pair| pair.0 == function)
     };
     shortened(
         &(1 / u.rewrite(&mut |node| {
-            node.as_call().and_then(|(function, angle)| Some(1 / call(partner(function)?.1, angle)))
+            node.as_call()
+                .and_then(|(function, angle)| Some(1 / call(partner(function)?.1, angle)))
         })),
         x,
     )
@@ -75,8 +89,18 @@ fn reciprocal(u: &Expr, x: &Expr) -> Expr {
 /// The absolute value up to a constant factor, with no factor written with a leading minus.
 fn magnitude(product: &Expr, x: &Expr) -> Expr {
     let upright = |factor: &Expr| match factor.base_and_exponent() {
-        (base, exponent) if base.looks_negative() && exponent.is_integer() => axiom_core::pow(-base, exponent),
+        (base, exponent) if base.looks_negative() && exponent.is_integer() => {
+            axiom_core::pow(-base, exponent)
+        }
         _ => factor.clone(),
     };
-    abs(axiom_core::mul(product.split_factors(x).1.factors().iter().map(upright).collect::<Vec<_>>()))
+    abs(axiom_core::mul(
+        product
+            .split_factors(x)
+            .1
+            .factors()
+            .iter()
+            .map(upright)
+            .collect::<Vec<_>>(),
+    ))
 }

@@ -36,16 +36,19 @@ fn logarithmic_derivative(fractions: &mut Fractions, expr: &Expr) -> Option<RatF
     let x = fractions.x().clone();
     match expr.kind() {
         _ if expr.is_free_of(&x) => Some(RatFun::zero()),
-        Kind::Product(factors) => factors
-            .iter()
-            .try_fold(RatFun::zero(), |sum, factor| Some(sum + logarithmic_derivative(fractions, factor)?)),
+        Kind::Product(factors) => factors.iter().try_fold(RatFun::zero(), |sum, factor| {
+            Some(sum + logarithmic_derivative(fractions, factor)?)
+        }),
         Kind::Power([base, exponent]) if exponent.is_free_of(&x) => {
             Some(logarithmic_derivative(fractions, base)? * fractions.any(exponent)?)
         }
         Kind::Power([base, exponent]) if base.is_free_of(&x) => {
             fractions.rational(&(derivative(exponent, &x).ok()? * axiom_core::ln(base)))
         }
-        _ => fractions.rational(expr).filter(|value| !value.is_zero()).map(|value| value.derivative(0) / value),
+        _ => fractions
+            .rational(expr)
+            .filter(|value| !value.is_zero())
+            .map(|value| value.derivative(0) / value),
     }
 }
 
@@ -70,9 +73,12 @@ impl Hyperexponential {
         let (p, q) = slope.to_fraction(0);
         let mut branches = Vec::new();
         for (v, multiplicity) in q.factor() {
-            let residue =
-                (multiplicity == 1).then(|| Some((&p * q.derivative().inverse_modulo(&v)?).rem(&v))).flatten();
-            let mut exponent = residue.filter(Polynomial::is_constant).map(|residue| residue.coefficient(0));
+            let residue = (multiplicity == 1)
+                .then(|| Some((&p * q.derivative().inverse_modulo(&v)?).rem(&v)))
+                .flatten();
+            let mut exponent = residue
+                .filter(Polynomial::is_constant)
+                .map(|residue| residue.coefficient(0));
             // A whole power of v belongs to the rational part.
             if let Some(whole) = exponent
                 .as_ref()
@@ -91,7 +97,14 @@ impl Hyperexponential {
             }
         }
         let (p, q) = slope.to_fraction(0);
-        Some(Self { fractions, rational, factor, p, q, branches })
+        Some(Self {
+            fractions,
+            rational,
+            factor,
+            p,
+            q,
+            branches,
+        })
     }
 
     pub fn is_locally_rational(&self) -> bool {
@@ -102,15 +115,21 @@ impl Hyperexponential {
     pub fn is_algebraic(&self) -> bool {
         self.p.degree() < self.q.degree().max(1)
             && (self.p.is_zero() || !self.branches.is_empty())
-            && self
-                .branches
-                .iter()
-                .all(|(_, exponent)| exponent.as_ref().is_some_and(|exponent| exponent.as_number().is_some()))
+            && self.branches.iter().all(|(_, exponent)| {
+                exponent
+                    .as_ref()
+                    .is_some_and(|exponent| exponent.as_number().is_some())
+            })
     }
 
     pub fn reduce(&self) -> Option<Reduced> {
-        let (mut numerator, mut denominator) = (&self.rational * self.q.to_ratfun(0)).to_fraction(0);
-        let mut reduced = Reduced { integrated: Vec::new(), polynomial: Polynomial::zero(), poles: Vec::new() };
+        let (mut numerator, mut denominator) =
+            (&self.rational * self.q.to_ratfun(0)).to_fraction(0);
+        let mut reduced = Reduced {
+            integrated: Vec::new(),
+            polynomial: Polynomial::zero(),
+            poles: Vec::new(),
+        };
         for (v, multiplicity) in denominator.factor() {
             denominator = denominator.quo(&v.pow(multiplicity));
             let inverse = denominator.rem(&v).inverse_modulo(&v)?;
@@ -128,7 +147,12 @@ impl Hyperexponential {
         Some(reduced)
     }
 
-    fn lower_pole(&self, v: &Polynomial, mut digits: Vec<Polynomial>, reduced: &mut Reduced) -> Option<()> {
+    fn lower_pole(
+        &self,
+        v: &Polynomial,
+        mut digits: Vec<Polynomial>,
+        reduced: &mut Reduced,
+    ) -> Option<()> {
         let (cofactor, remainder) = self.q.div_rem(v);
         let is_branch = remainder.is_zero();
         let mut carried = Polynomial::zero();
@@ -137,18 +161,28 @@ impl Hyperexponential {
             let k = digits.len() as i64 + i64::from(is_branch);
             if k == 0 {
                 let (whole, part) = numerator.div_rem(v);
-                reduced.poles.extend((!part.is_zero()).then(|| (part, v.clone())));
+                reduced
+                    .poles
+                    .extend((!part.is_zero()).then(|| (part, v.clone())));
                 carried = whole;
                 break;
             }
             let slope = v.derivative().scale(&k.into());
-            let weight = if is_branch { &self.p - &cofactor * slope } else { -(&self.q * slope) };
+            let weight = if is_branch {
+                &self.p - &cofactor * slope
+            } else {
+                -(&self.q * slope)
+            };
             let b = (numerator.rem(v) * weight.rem(v).inverse_modulo(v)?).rem(v);
-            let image =
-                if is_branch { &self.q * b.derivative() } else { (&self.q * b.derivative() + &self.p * &b) * v }
-                    + weight * &b;
+            let image = if is_branch {
+                &self.q * b.derivative()
+            } else {
+                (&self.q * b.derivative() + &self.p * &b) * v
+            } + weight * &b;
             carried = (numerator - image).quo(v);
-            reduced.integrated.extend((!b.is_zero()).then(|| b.to_ratfun(0) / v.to_ratfun(0).pow(k)));
+            reduced
+                .integrated
+                .extend((!b.is_zero()).then(|| b.to_ratfun(0) / v.to_ratfun(0).pow(k)));
         }
         reduced.polynomial = &reduced.polynomial + carried;
         Some(())
@@ -156,7 +190,11 @@ impl Hyperexponential {
 
     fn lower_degree(&self, reduced: &mut Reduced) {
         let image = |s: &Polynomial| &self.q * s.derivative() + &self.p * s;
-        let rise = if self.p.is_zero() { -1 } else { (self.p.degree() as i64).max(self.q.degree() as i64 - 1) };
+        let rise = if self.p.is_zero() {
+            -1
+        } else {
+            (self.p.degree() as i64).max(self.q.degree() as i64 - 1)
+        };
         // Takes from `w` the images that match its terms, and returns what was integrated and what is left.
         let eliminate = |mut w: Polynomial| {
             let mut s = Polynomial::zero();
@@ -170,27 +208,42 @@ impl Hyperexponential {
             }
             (s, w)
         };
-        let (mut s, mut left) = eliminate(std::mem::replace(&mut reduced.polynomial, Polynomial::zero()));
+        let (mut s, mut left) = eliminate(std::mem::replace(
+            &mut reduced.polynomial,
+            Polynomial::zero(),
+        ));
         // For one power of x the leading terms may cancel, and its image then reaches a lower degree.
         let exceptional = (!self.p.is_zero() && self.p.degree() < self.q.degree())
-            .then(|| (-self.p.coefficient(self.q.degree() - 1)).as_number()?.to_i64())
+            .then(|| {
+                (-self.p.coefficient(self.q.degree() - 1))
+                    .as_number()?
+                    .to_i64()
+            })
             .flatten();
         if let Some(degree @ 0..=200) = exceptional.filter(|_| !left.is_zero()) {
             let monomial = Polynomial::monomial(RatFun::one(), degree as usize);
             let (lower, rest) = eliminate(image(&monomial));
             if !rest.is_zero() {
                 let scale = left.coefficient(rest.degree()) / rest.leading();
-                (left, s) = (left - rest.scale(&scale), s + (monomial - lower).scale(&scale));
+                (left, s) = (
+                    left - rest.scale(&scale),
+                    s + (monomial - lower).scale(&scale),
+                );
             }
         }
-        reduced.integrated.extend((!s.is_zero()).then(|| s.to_ratfun(0)));
+        reduced
+            .integrated
+            .extend((!s.is_zero()).then(|| s.to_ratfun(0)));
         reduced.polynomial = left;
     }
 
     /// `S*H`, as one fraction or as separate ones.
     pub fn integrated_part(&mut self, reduced: &Reduced) -> Expr {
-        let apart =
-            add(reduced.integrated.iter().map(|term| self.fractions.attached(term, &self.factor)).collect::<Vec<_>>());
+        let apart = add(reduced
+            .integrated
+            .iter()
+            .map(|term| self.fractions.attached(term, &self.factor))
+            .collect::<Vec<_>>());
         if reduced.integrated.len() < 2 {
             return apart;
         }
@@ -202,15 +255,21 @@ impl Hyperexponential {
 
     /// What is left to integrate, without the factor `H`: one fraction for the polynomial and one for each pole.
     pub fn remainders(&self, reduced: &Reduced) -> Vec<RatFun> {
-        let poles = reduced.poles.iter().map(|(a, v)| a.to_ratfun(0) / v.to_ratfun(0));
-        let parts = poles.chain((!reduced.polynomial.is_zero()).then(|| reduced.polynomial.to_ratfun(0)));
+        let poles = reduced
+            .poles
+            .iter()
+            .map(|(a, v)| a.to_ratfun(0) / v.to_ratfun(0));
+        let parts =
+            poles.chain((!reduced.polynomial.is_zero()).then(|| reduced.polynomial.to_ratfun(0)));
         parts.map(|part| part / self.q.to_ratfun(0)).collect()
     }
 }
 
 impl Reduced {
     pub fn sum(&self) -> RatFun {
-        self.integrated.iter().fold(RatFun::zero(), |sum, term| sum + term)
+        self.integrated
+            .iter()
+            .fold(RatFun::zero(), |sum, term| sum + term)
     }
 
     pub fn is_complete(&self) -> bool {

@@ -33,7 +33,8 @@ enum Obstacle {
 
 impl<'a> Top<'a> {
     fn of(tower: &'a Tower) -> Option<Self> {
-        let is_monomial = |value: &Expr| value.as_exp().is_some() || value.argument_of(Func::Ln).is_some();
+        let is_monomial =
+            |value: &Expr| value.as_exp().is_some() || value.argument_of(Func::Ln).is_some();
         let index = tower.values.len() - 1;
         (index > 0 && tower.values[1..].iter().all(is_monomial)).then(|| Self {
             tower,
@@ -43,21 +44,33 @@ impl<'a> Top<'a> {
     }
 
     fn derivative(&self, polynomial: &Polynomial) -> Option<Polynomial> {
-        self.tower.derivative(&polynomial.to_ratfun(self.index)).to_poly(self.index)
+        self.tower
+            .derivative(&polynomial.to_ratfun(self.index))
+            .to_poly(self.index)
     }
 
     fn reduce(&self) -> Result<Reduction, Obstacle> {
-        let mut reduction =
-            Reduction { integrated: RatFun::zero(), logarithms: Vec::new(), rest: self.tower.integrand.clone() };
+        let mut reduction = Reduction {
+            integrated: RatFun::zero(),
+            logarithms: Vec::new(),
+            rest: self.tower.integrand.clone(),
+        };
         for (v, multiplicity) in reduction.rest.to_fraction(self.index).1.factor() {
             if self.is_exponential && v == Polynomial::x() {
                 continue;
             }
-            let (whole, slope) = (v.to_ratfun(self.index), self.derivative(&v).ok_or(Obstacle::Unsupported)?);
+            let (whole, slope) = (
+                v.to_ratfun(self.index),
+                self.derivative(&v).ok_or(Obstacle::Unsupported)?,
+            );
             for order in (1..=i64::from(multiplicity)).rev() {
-                let (numerator, denominator) = (&reduction.rest * whole.pow(order)).to_fraction(self.index);
-                let residue =
-                    (numerator * (denominator * &slope).inverse_modulo(&v).ok_or(Obstacle::Unsupported)?).rem(&v);
+                let (numerator, denominator) =
+                    (&reduction.rest * whole.pow(order)).to_fraction(self.index);
+                let residue = (numerator
+                    * (denominator * &slope)
+                        .inverse_modulo(&v)
+                        .ok_or(Obstacle::Unsupported)?)
+                .rem(&v);
                 if order > 1 {
                     let part = residue.to_ratfun(self.index) / whole.pow(order - 1) / (1 - order);
                     reduction.rest = &reduction.rest - self.tower.derivative(&part);
@@ -67,8 +80,11 @@ impl<'a> Top<'a> {
                 } else if !self.tower.derivative(&residue.coefficient(0)).is_zero() {
                     return Err(Obstacle::VaryingResidue);
                 } else {
-                    reduction.rest = &reduction.rest - residue.coefficient(0) * slope.to_ratfun(self.index) / &whole;
-                    reduction.logarithms.push((residue.coefficient(0), whole.clone()));
+                    reduction.rest = &reduction.rest
+                        - residue.coefficient(0) * slope.to_ratfun(self.index) / &whole;
+                    reduction
+                        .logarithms
+                        .push((residue.coefficient(0), whole.clone()));
                 }
             }
         }
@@ -78,7 +94,11 @@ impl<'a> Top<'a> {
 
 pub(crate) fn integrate(integrator: &mut Integrator, tower: &Tower) -> Option<Expr> {
     let top = Top::of(tower)?;
-    let Reduction { integrated, logarithms, rest } = top.reduce().ok()?;
+    let Reduction {
+        integrated,
+        logarithms,
+        rest,
+    } = top.reduce().ok()?;
     let (x, generator) = (&tower.values[0], &tower.values[top.index]);
     let (numerator, denominator) = rest.to_fraction(top.index);
     let primitive = (!top.is_exponential && numerator.degree() > 0)
@@ -89,9 +109,13 @@ pub(crate) fn integrate(integrator: &mut Integrator, tower: &Tower) -> Option<Ex
         .iter()
         .zip(-(denominator.degree() as i64)..)
         .filter(|(coefficient, _)| !coefficient.is_zero());
-    let left = add(monomials.map(|(coefficient, degree)| tower.expr(coefficient) * pow(generator, degree)));
+    let left = add(
+        monomials.map(|(coefficient, degree)| tower.expr(coefficient) * pow(generator, degree))
+    );
     let found = tower.expr(&integrated)
-        + add(logarithms.iter().map(|(weight, argument)| tower.expr(weight) * ln(tower.expr(argument))));
+        + add(logarithms
+            .iter()
+            .map(|(weight, argument)| tower.expr(weight) * ln(tower.expr(argument))));
     match primitive {
         Some(primitive) => Some(found + primitive),
         None => (!found.is_zero()).then(|| Some(found + integrator.integrate(&left, x)?))?,
@@ -100,15 +124,22 @@ pub(crate) fn integrate(integrator: &mut Integrator, tower: &Tower) -> Option<Ex
 
 /// A polynomial in a logarithm `t`, from its highest term down. Each coefficient must integrate to `b + c*t`, with `c`
 /// constant and `b` free of `t`.
-fn primitive_polynomial(integrator: &mut Integrator, tower: &Tower, polynomial: &Polynomial, t: &Expr) -> Option<Expr> {
+fn primitive_polynomial(
+    integrator: &mut Integrator,
+    tower: &Tower,
+    polynomial: &Polynomial,
+    t: &Expr,
+) -> Option<Expr> {
     let x = &tower.values[0];
     let slope = tower.expr(tower.derivatives.last()?);
     let (mut found, mut carried) = (Vec::new(), Expr::zero());
     for (degree, coefficient) in polynomial.coefficients().iter().enumerate().rev() {
         let degree = degree as i64;
-        let integral = integrator.integrate(&shortened(&(tower.expr(coefficient) - carried), x), x)?;
-        let (with_t, b): (Vec<_>, Vec<_>) =
-            terms(&integral, x).into_iter().partition(|term| degree > 0 && term.contains(t));
+        let integral =
+            integrator.integrate(&shortened(&(tower.expr(coefficient) - carried), x), x)?;
+        let (with_t, b): (Vec<_>, Vec<_>) = terms(&integral, x)
+            .into_iter()
+            .partition(|term| degree > 0 && term.contains(t));
         let (c, b) = (add(with_t.iter().map(|term| term / t)), add(b));
         if c.contains(x) {
             return None;
@@ -123,7 +154,12 @@ fn primitive_polynomial(integrator: &mut Integrator, tower: &Tower, polynomial: 
 /// transcendental, which the criterion needs.
 pub(crate) fn obstruction(f: &Expr, x: &Expr) -> Option<&'static str> {
     let tower = Tower::of(f, x).filter(|tower| {
-        tower.values.len() == 2 && tower.fractions.generators.iter().all(|generator| generator.as_symbol().is_some())
+        tower.values.len() == 2
+            && tower
+                .fractions
+                .generators
+                .iter()
+                .all(|generator| generator.as_symbol().is_some())
     })?;
     matches!(Top::of(&tower)?.reduce(), Err(Obstacle::VaryingResidue))
         .then_some("by the Risch algorithm: a residue is not constant")

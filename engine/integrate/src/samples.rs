@@ -12,24 +12,43 @@ use crate::fractions::{Fractions, is_rational};
 pub(crate) type Point = Vec<(Expr, Number)>;
 
 /// In units of 1/256.
-const SPREAD: [i64; 16] = [107, -173, 331, -571, 929, -1103, 1319, -37, 29, -353, 613, -911, 1501, -1483, 2111, -2909];
+const SPREAD: [i64; 16] = [
+    107, -173, 331, -571, 929, -1103, 1319, -37, 29, -353, 613, -911, 1501, -1483, 2111, -2909,
+];
 
 /// Allowed values of `x`, with the parameters fixed, whether or not `f` is real there.
 pub(crate) fn points_on_pieces(f: &Expr, x: &Expr, parameters: &Point) -> Vec<Point> {
     let mut values = between_breaks(f, x, parameters);
-    let is_plain = !f.any(&|node| is_branching(node) && node.children().iter().any(|child| !is_rational(child, x)));
-    values.extend(SPREAD[..if is_plain { 2 } else { 16 }].iter().map(|&value| Number::ratio(value, 256)));
-    let assumptions: Vec<Expr> = notes::assumptions().into_iter().filter(|assumption| assumption.contains(x)).collect();
-    let allowed = |value: &Number| {
-        Expr::from(value).facts().implies(x.facts().or(axiom_core::Facts::POSITIVE.and(axiom_core::Facts::NEGATIVE)))
-    };
-    let points = values
+    let is_plain = !f.any(&|node| {
+        is_branching(node) && node.children().iter().any(|child| !is_rational(child, x))
+    });
+    values.extend(
+        SPREAD[..if is_plain { 2 } else { 16 }]
+            .iter()
+            .map(|&value| Number::ratio(value, 256)),
+    );
+    let assumptions: Vec<Expr> = notes::assumptions()
         .into_iter()
-        .filter(allowed)
-        .map(|value| parameters.iter().cloned().chain([(x.clone(), value)]).collect::<Point>());
+        .filter(|assumption| assumption.contains(x))
+        .collect();
+    let allowed = |value: &Number| {
+        Expr::from(value).facts().implies(
+            x.facts()
+                .or(axiom_core::Facts::POSITIVE.and(axiom_core::Facts::NEGATIVE)),
+        )
+    };
+    let points = values.into_iter().filter(allowed).map(|value| {
+        parameters
+            .iter()
+            .cloned()
+            .chain([(x.clone(), value)])
+            .collect::<Point>()
+    });
     points
         .filter(|point| {
-            assumptions.iter().all(|assumption| Evaluator::real(64).at(point).holds(assumption) != Some(false))
+            assumptions
+                .iter()
+                .all(|assumption| Evaluator::real(64).at(point).holds(assumption) != Some(false))
         })
         .collect()
 }
@@ -41,28 +60,51 @@ pub(crate) fn real_points(f: &Expr, x: &Expr, parameters: &Point) -> Vec<Point> 
         return points;
     }
     let is_real = |point: &&Point| require_real(f, point) != Err(Failure::NotReal);
-    Some(points.iter().filter(is_real).cloned().collect::<Vec<_>>()).filter(|real| !real.is_empty()).unwrap_or(points)
+    Some(points.iter().filter(is_real).cloned().collect::<Vec<_>>())
+        .filter(|real| !real.is_empty())
+        .unwrap_or(points)
 }
 
 /// Values for every symbol but `x`.
-pub(crate) fn parameter_points(expressions: &[&Expr], x: &Expr) -> impl Iterator<Item = Point> + use<> {
-    let symbols = expressions.iter().flat_map(|expr| expr.symbols()).filter(|symbol| symbol != x).collect();
+pub(crate) fn parameter_points(
+    expressions: &[&Expr],
+    x: &Expr,
+) -> impl Iterator<Item = Point> + use<> {
+    let symbols = expressions
+        .iter()
+        .flat_map(|expr| expr.symbols())
+        .filter(|symbol| symbol != x)
+        .collect();
     let x = x.clone();
-    Sampler::new(symbols).map(move |point| point.into_iter().filter(|(symbol, _)| *symbol != x).collect())
+    Sampler::new(symbols).map(move |point| {
+        point
+            .into_iter()
+            .filter(|(symbol, _)| *symbol != x)
+            .collect()
+    })
 }
 
 /// The values of `expr` at the real points of `f`, for typical parameters. `None` if one of them is not real.
 pub(crate) fn values_on_domain(expr: &Expr, f: &Expr, x: &Expr) -> Option<Vec<Interval>> {
-    let rounds = if expr.symbols().len().max(f.symbols().len()) > 1 { 4 } else { 1 };
-    let points = parameter_points(&[f, expr], x).take(rounds).flat_map(|parameters| {
-        let mut points = points_on_pieces(f, x, &parameters);
-        // An arcsine has breaks where its argument is -1, 0 or 1.
-        points.extend(points_on_pieces(&axiom_core::asin(expr), x, &parameters));
-        points.retain(|point| f.is_real() || require_real(f, point).is_ok());
-        points
-    });
+    let rounds = if expr.symbols().len().max(f.symbols().len()) > 1 {
+        4
+    } else {
+        1
+    };
+    let points = parameter_points(&[f, expr], x)
+        .take(rounds)
+        .flat_map(|parameters| {
+            let mut points = points_on_pieces(f, x, &parameters);
+            // An arcsine has breaks where its argument is -1, 0 or 1.
+            points.extend(points_on_pieces(&axiom_core::asin(expr), x, &parameters));
+            points.retain(|point| f.is_real() || require_real(f, point).is_ok());
+            points
+        });
     let values = points.filter_map(|point| enclose_quickly(expr, &point, 64).ok());
-    values.filter(|value| value.im.is_zero() || !value.im.contains_zero()).map(|value| value.real().cloned()).collect()
+    values
+        .filter(|value| value.im.is_zero() || !value.im.contains_zero())
+        .map(|value| value.real().cloned())
+        .collect()
 }
 
 /// `expr` or its negative, whichever is positive on more of the real domain of `f`.
@@ -70,8 +112,11 @@ pub(crate) fn positive_form(expr: &Expr, f: &Expr, x: &Expr) -> Expr {
     if expr.is_nonnegative() {
         return expr.clone();
     }
-    let balance: i32 =
-        values_on_domain(expr, f, x).iter().flatten().map(|value| value.sign().map_or(0, |sign| sign as i32)).sum();
+    let balance: i32 = values_on_domain(expr, f, x)
+        .iter()
+        .flatten()
+        .map(|value| value.sign().map_or(0, |sign| sign as i32))
+        .sum();
     if balance < 0 { -expr } else { expr.clone() }
 }
 
@@ -87,24 +132,39 @@ fn is_branching(node: &Expr) -> bool {
 }
 
 fn between_breaks(f: &Expr, x: &Expr, parameters: &Point) -> Vec<Number> {
-    let fixed: Vec<(Expr, Expr)> = parameters.iter().map(|(symbol, value)| (symbol.clone(), value.into())).collect();
+    let fixed: Vec<(Expr, Expr)> = parameters
+        .iter()
+        .map(|(symbol, value)| (symbol.clone(), value.into()))
+        .collect();
     let mut breaks = Vec::new();
     for node in f.find_all(|node| is_branching(node) && node.contains(x)) {
-        let has_unit_edges = node
-            .as_call()
-            .is_some_and(|(function, _)| function.is_inverse_trigonometric() || function.is_inverse_hyperbolic());
-        for argument in node.children().iter().filter(|child| child.contains(x) && is_rational(child, x)) {
+        let has_unit_edges = node.as_call().is_some_and(|(function, _)| {
+            function.is_inverse_trigonometric() || function.is_inverse_hyperbolic()
+        });
+        for argument in node
+            .children()
+            .iter()
+            .filter(|child| child.contains(x) && is_rational(child, x))
+        {
             let argument = argument.subs_all(&fixed).replace(&mut |part| {
-                (part.is_constant() && part.as_number().is_none()).then(|| nearby_number(part)).flatten()
+                (part.is_constant() && part.as_number().is_none())
+                    .then(|| nearby_number(part))
+                    .flatten()
             });
-            for level in if has_unit_edges { &[0, 1, -1][..] } else { &[0] } {
-                let Some(fraction) =
-                    Fractions::new(x).rational(&(&argument - *level)).filter(|fraction| !fraction.is_zero())
+            for level in if has_unit_edges {
+                &[0, 1, -1][..]
+            } else {
+                &[0]
+            } {
+                let Some(fraction) = Fractions::new(x)
+                    .rational(&(&argument - *level))
+                    .filter(|fraction| !fraction.is_zero())
                 else {
                     continue;
                 };
-                for polynomial in
-                    [fraction.numerator(), fraction.denominator()].into_iter().filter_map(|part| part.to_univariate(0))
+                for polynomial in [fraction.numerator(), fraction.denominator()]
+                    .into_iter()
+                    .filter_map(|part| part.to_univariate(0))
                 {
                     breaks.extend(rough_roots(&polynomial));
                 }
@@ -113,13 +173,26 @@ fn between_breaks(f: &Expr, x: &Expr, parameters: &Point) -> Vec<Number> {
     }
     breaks.sort();
     breaks.dedup_by(|a, b| (&*a - &*b).abs() < Number::ratio(1, 1 << 20));
-    let (Some(first), Some(last)) = (breaks.first(), breaks.last()) else { return Vec::new() };
-    let inner = breaks.windows(2).map(|pair| &pair[0] + (&pair[1] - &pair[0]) * Number::ratio(27, 64));
-    inner.chain([first - Number::ratio(45, 64), last + Number::ratio(53, 64)]).collect()
+    let (Some(first), Some(last)) = (breaks.first(), breaks.last()) else {
+        return Vec::new();
+    };
+    let inner = breaks
+        .windows(2)
+        .map(|pair| &pair[0] + (&pair[1] - &pair[0]) * Number::ratio(27, 64));
+    inner
+        .chain([first - Number::ratio(45, 64), last + Number::ratio(53, 64)])
+        .collect()
 }
 
 fn nearby_number(constant: &Expr) -> Option<Expr> {
-    Some(Evaluator::new(40).enclose_real(constant).ok()?.lo.to_rational()?.into())
+    Some(
+        Evaluator::new(40)
+            .enclose_real(constant)
+            .ok()?
+            .lo
+            .to_rational()?
+            .into(),
+    )
 }
 
 fn rough_roots(polynomial: &ZPoly) -> Vec<Number> {
@@ -132,7 +205,9 @@ fn rough_roots(polynomial: &ZPoly) -> Vec<Number> {
                 return Vec::new();
             }
             let root = Number::from((discriminant << (2 * BITS)).sqrt()) / (1i64 << BITS);
-            [-&root, root].map(|root| (root - Number::from(b.clone())) / Number::from(a.clone()) / 2).into()
+            [-&root, root]
+                .map(|root| (root - Number::from(b.clone())) / Number::from(a.clone()) / 2)
+                .into()
         }
         _ => {
             let refined = |mut root: RootInterval| {

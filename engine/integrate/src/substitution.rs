@@ -8,15 +8,22 @@ use crate::integrator::Integrator;
 
 /// What is known of a variable that stands for `value` wherever that is real.
 pub(crate) fn facts_of(value: &Expr) -> Facts {
-    let is_root = value.as_power().is_some_and(|(_, exponent)| !exponent.is_integer());
-    if value.is_nonnegative() || is_root { Facts::POSITIVE } else { Facts::REAL }
+    let is_root = value
+        .as_power()
+        .is_some_and(|(_, exponent)| !exponent.is_integer());
+    if value.is_nonnegative() || is_root {
+        Facts::POSITIVE
+    } else {
+        Facts::REAL
+    }
 }
 
 /// `a/b`, if it is a rational number.
 pub(crate) fn ratio(a: &Expr, b: &Expr) -> Option<Number> {
     let quotient = a / b;
     quotient.as_number().cloned().or_else(|| {
-        (a.is_sum() || b.is_sum() || quotient.size() > 4).then(|| multiplied_out(&quotient).as_number().cloned())?
+        (a.is_sum() || b.is_sum() || quotient.size() > 4)
+            .then(|| multiplied_out(&quotient).as_number().cloned())?
     })
 }
 
@@ -31,15 +38,22 @@ pub(crate) fn common_unit(a: &Expr, b: &Expr) -> Option<Expr> {
 
 /// Puts `t` for `u`, also in the other powers of the base of `u`.
 fn rewritten(expr: &Expr, u: &Expr, t: &Expr) -> Expr {
-    let Some((base, exponent)) = u.as_power() else { return expr.subs(u, t) };
+    let Some((base, exponent)) = u.as_power() else {
+        return expr.subs(u, t);
+    };
     expr.replace(&mut |node| {
         let (found, power) = node.base_and_exponent();
-        (found == base).then(|| ratio(&power, exponent).filter(Number::is_integer).map(|count| pow(t, count)))?
+        (found == base).then(|| {
+            ratio(&power, exponent)
+                .filter(Number::is_integer)
+                .map(|count| pow(t, count))
+        })?
     })
 }
 
 pub(crate) fn derivative_divides(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
-    let mut candidates = f.find_all(|node| node.contains(x) && node.as_symbol().is_none() && !node.is_condition());
+    let mut candidates =
+        f.find_all(|node| node.contains(x) && node.as_symbol().is_none() && !node.is_condition());
     candidates.extend(candidates.clone().iter().filter_map(|node| {
         let (base, exponent) = node.as_power()?;
         exponent
@@ -61,35 +75,52 @@ pub(crate) fn derivative_divides(integrator: &mut Integrator, f: &Expr, x: &Expr
         .take(24)
     {
         let t = integrator.variable(facts_of(u));
-        let Some(slope) = derivative(u, x).ok().filter(|slope| !slope.is_zero()) else { continue };
+        let Some(slope) = derivative(u, x).ok().filter(|slope| !slope.is_zero()) else {
+            continue;
+        };
         let f = &squares
             .iter()
             .find(|(root, _)| root == u)
             .map_or_else(|| f.clone(), |(_, square)| with_square(f, square, &t, x));
-        let in_t = [rewritten(&(f / &slope), u, &t), rewritten(f, u, &t) / &slope]
-            .into_iter()
-            .find_map(|g| free_of(&g, x).or_else(|| decomposed(&g, u, &t, x)));
+        let in_t = [
+            rewritten(&(f / &slope), u, &t),
+            rewritten(f, u, &t) / &slope,
+        ]
+        .into_iter()
+        .find_map(|g| free_of(&g, x).or_else(|| decomposed(&g, u, &t, x)));
         changes.extend(in_t.filter(|g| !g.is_undefined()).map(|g| (g, t, u)));
     }
     changes.sort_by_key(|(g, ..)| g.size());
-    changes.iter().take(3).find_map(|(g, t, u)| integrator.substituted(g, t, u))
+    changes
+        .iter()
+        .take(3)
+        .find_map(|(g, t, u)| integrator.substituted(g, t, u))
 }
 
 /// Writes the factors of `g` that still hold `x` as a rational function of a rational `u`.
 fn decomposed(g: &Expr, u: &Expr, t: &Expr, x: &Expr) -> Option<Expr> {
     let (done, left) = g.split_factors(x);
     let mut fractions = Fractions::new(x);
-    let inner = fractions.rational(u).filter(|_| !is_rational(&done, t) && left.is_free_of(t))?;
+    let inner = fractions
+        .rational(u)
+        .filter(|_| !is_rational(&done, t) && left.is_free_of(t))?;
     let outer = fractions.rational(&left)?;
     Some(done * crate::algebraic::as_function_of(&fractions, &outer, &inner, t)?)
 }
 
 /// `y'` for `y''`, where `y` is an unknown function.
 fn one_order_lower(node: &Expr) -> Option<Expr> {
-    let Kind::Unknown(function, arguments) = node.kind() else { return None };
-    let [order @ (1..)] = function.orders[..] else { return None };
+    let Kind::Unknown(function, arguments) = node.kind() else {
+        return None;
+    };
+    let [order @ (1..)] = function.orders[..] else {
+        return None;
+    };
     Some(Expr::unknown(
-        axiom_core::UnknownFunction { name: function.name.clone(), orders: vec![order - 1] },
+        axiom_core::UnknownFunction {
+            name: function.name.clone(),
+            orders: vec![order - 1],
+        },
         arguments.clone(),
     ))
 }
@@ -98,17 +129,25 @@ fn one_order_lower(node: &Expr) -> Option<Expr> {
 fn as_square(product: &Expr) -> Option<(Expr, Expr)> {
     let half = |factor: &Expr| {
         let (base, exponent) = factor.as_power()?;
-        (factor.as_exp().is_some() || exponent.as_number()?.is_even()).then(|| pow(base, exponent / 2))
+        (factor.as_exp().is_some() || exponent.as_number()?.is_even())
+            .then(|| pow(base, exponent / 2))
     };
     Some((
-        mul(product.factors().iter().map(half).collect::<Option<Vec<_>>>().filter(|halves| halves.len() > 1)?),
+        mul(product
+            .factors()
+            .iter()
+            .map(half)
+            .collect::<Option<Vec<_>>>()
+            .filter(|halves| halves.len() > 1)?),
         product.clone(),
     ))
 }
 
 fn with_square(f: &Expr, square: &Expr, t: &Expr, x: &Expr) -> Expr {
     f.replace(&mut |node| {
-        Some(node.split_factors(x)).filter(|(_, varying)| varying == square).map(|(constant, _)| constant * pow(t, 2))
+        Some(node.split_factors(x))
+            .filter(|(_, varying)| varying == square)
+            .map(|(constant, _)| constant * pow(t, 2))
     })
 }
 
@@ -121,7 +160,12 @@ fn free_of(expr: &Expr, x: &Expr) -> Option<Expr> {
     }
     let (constant, varying) = expr.split_factors(x);
     let cancelled = Some(shortened(&multiplied_out(&varying), x)).filter(|form| form.is_free_of(x));
-    Some(constant * cancelled.or_else(|| Some(axiom_algebra::simplify(&varying)).filter(|form| form.is_free_of(x)))?)
+    Some(
+        constant
+            * cancelled.or_else(|| {
+                Some(axiom_algebra::simplify(&varying)).filter(|form| form.is_free_of(x))
+            })?,
+    )
 }
 
 /// An expression as `x^offset` times a function of `x^step`.
@@ -132,12 +176,23 @@ struct Graded {
 
 fn grade(expr: &Expr, x: &Expr) -> Option<Graded> {
     let graded = |offset: Expr, step: Expr| Some(Graded { offset, step });
-    let parts = || expr.children().iter().map(|child| grade(child, x)).collect::<Option<Vec<_>>>();
-    let common = |steps: Vec<Expr>| steps.iter().try_fold(Expr::zero(), |step, other| common_unit(&step, other));
+    let parts = || {
+        expr.children()
+            .iter()
+            .map(|child| grade(child, x))
+            .collect::<Option<Vec<_>>>()
+    };
+    let common = |steps: Vec<Expr>| {
+        steps
+            .iter()
+            .try_fold(Expr::zero(), |step, other| common_unit(&step, other))
+    };
     match expr.kind() {
         _ if expr.is_free_of(x) => graded(Expr::zero(), Expr::zero()),
         Kind::Symbol(_) => graded(Expr::one(), Expr::zero()),
-        Kind::Power([base, exponent]) if exponent.is_free_of(x) && (base == x || exponent.as_i64().is_some()) => {
+        Kind::Power([base, exponent])
+            if exponent.is_free_of(x) && (base == x || exponent.as_i64().is_some()) =>
+        {
             grade(base, x).and_then(|inner| graded(inner.offset * exponent, inner.step))
         }
         Kind::Product(_) => {
@@ -152,10 +207,23 @@ fn grade(expr: &Expr, x: &Expr) -> Option<Graded> {
             let first = parts[0].offset.clone();
             graded(
                 first.clone(),
-                common(parts.into_iter().flat_map(|part| [part.step, part.offset - &first]).collect())?,
+                common(
+                    parts
+                        .into_iter()
+                        .flat_map(|part| [part.step, part.offset - &first])
+                        .collect(),
+                )?,
             )
         }
-        _ => graded(Expr::zero(), common(parts()?.into_iter().flat_map(|part| [part.step, part.offset]).collect())?),
+        _ => graded(
+            Expr::zero(),
+            common(
+                parts()?
+                    .into_iter()
+                    .flat_map(|part| [part.step, part.offset])
+                    .collect(),
+            )?,
+        ),
     }
 }
 
@@ -167,12 +235,15 @@ fn in_power(expr: &Expr, x: &Expr, step: &Expr, t: &Expr) -> Option<Expr> {
     match expr.kind() {
         _ if expr.is_free_of(x) => Some(expr.clone()),
         Kind::Symbol(_) => Some(Expr::one()),
-        Kind::Power([base, exponent]) if exponent.is_free_of(x) && (base == x || exponent.as_i64().is_some()) => {
+        Kind::Power([base, exponent])
+            if exponent.is_free_of(x) && (base == x || exponent.as_i64().is_some()) =>
+        {
             Some(pow(in_power(base, x, step, t)?, exponent))
         }
-        Kind::Product(factors) => {
-            Some(mul(factors.iter().map(|factor| in_power(factor, x, step, t)).collect::<Option<Vec<_>>>()?))
-        }
+        Kind::Product(factors) => Some(mul(factors
+            .iter()
+            .map(|factor| in_power(factor, x, step, t))
+            .collect::<Option<Vec<_>>>()?)),
         _ => {
             let offset = grade(expr, x)?.offset;
             expr.try_map_children(|child| shifted(child, &offset))
@@ -194,9 +265,10 @@ pub(crate) fn power_of_variable(integrator: &mut Integrator, f: &Expr, x: &Expr)
     });
     let is_reciprocal = !inner_powers.is_empty()
         && inner_powers.iter().all(|node| {
-            !node
-                .subs(x, &(1 / x))
-                .any(&|part| part.as_power().is_some_and(|(base, exponent)| base == x && exponent.looks_negative()))
+            !node.subs(x, &(1 / x)).any(&|part| {
+                part.as_power()
+                    .is_some_and(|(base, exponent)| base == x && exponent.looks_negative())
+            })
         });
     if step.looks_negative() != is_reciprocal {
         step = -step;
@@ -211,9 +283,20 @@ pub(crate) fn power_of_variable(integrator: &mut Integrator, f: &Expr, x: &Expr)
     axiom_core::notes::step("substitute", &t, &value);
     // ln(x^n) stands for n*ln(x) only as a term of its own, where the difference is a constant.
     let term = |term: &Expr| match term.split_factors(&t) {
-        (constant, varying) if varying == axiom_core::ln(&t) => constant * &step * axiom_core::ln(x),
+        (constant, varying) if varying == axiom_core::ln(&t) => {
+            constant * &step * axiom_core::ln(x)
+        }
         _ => term.replace(&mut |node| {
-            Some(pow(x, shortened(&(Some(node.base_and_exponent()).filter(|(base, _)| **base == t)?.1 * &step), x)))
+            Some(pow(
+                x,
+                shortened(
+                    &(Some(node.base_and_exponent())
+                        .filter(|(base, _)| **base == t)?
+                        .1
+                        * &step),
+                    x,
+                ),
+            ))
         }),
     };
     Some(add(crate::polish::terms(&found, &t).iter().map(term)))
@@ -223,14 +306,21 @@ pub(crate) fn power_of_variable(integrator: &mut Integrator, f: &Expr, x: &Expr)
 pub(crate) fn linear(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let kernels = f.find_all(|node| !node.is_sum() && !node.is_product() && !is_rational(node, x));
     let inner = kernels.iter().flat_map(|kernel| {
-        kernel.find_all(|node| node != x && node.contains(x) && linear_coefficients(node, x).is_some())
+        kernel.find_all(|node| {
+            node != x && node.contains(x) && linear_coefficients(node, x).is_some()
+        })
     });
     let u = inner.max_by_key(Expr::size)?;
     let (constant, slope) = linear_coefficients(&u, x)?;
     let t = integrator.variable(Facts::REAL);
-    let g = f.subs(&u, &t).subs(x, &((&t - constant) / &slope)).rewrite(&mut |node| {
-        (node.is_sum() && is_rational(node, &t) && node.contains(&t)).then(|| shortened(node, &t))
-    }) / slope;
+    let g = f
+        .subs(&u, &t)
+        .subs(x, &((&t - constant) / &slope))
+        .rewrite(&mut |node| {
+            (node.is_sum() && is_rational(node, &t) && node.contains(&t))
+                .then(|| shortened(node, &t))
+        })
+        / slope;
     let inside = |expr: &Expr, variable: &Expr| {
         expr.find_all(|node| !node.is_sum() && !node.is_product() && !is_rational(node, variable))
             .iter()

@@ -26,8 +26,14 @@ fn standard(f: &Expr, x: &Expr) -> Expr {
     let f = crate::trigonometric::in_common_angle(&f, x);
     f.rewrite(&mut |node| match node.as_call()? {
         (function, [u]) if function.is_trigonometric() && u.contains(x) => Some(formula(
-            ["sin(u)", "cos(u)", "sin(u)/cos(u)", "cos(u)/sin(u)", "1/cos(u)", "1/sin(u)"]
-                [function as usize - Func::Sin as usize],
+            [
+                "sin(u)",
+                "cos(u)",
+                "sin(u)/cos(u)",
+                "cos(u)/sin(u)",
+                "1/cos(u)",
+                "1/sin(u)",
+            ][function as usize - Func::Sin as usize],
             &[("u", u)],
         )),
         _ => None,
@@ -59,80 +65,136 @@ impl Tower {
             .into_iter()
             .chain(values[1..].iter().map(|_| Expr::dummy("t", Facts::COMPLEX)))
             .collect();
-        let mut fractions = Fractions { generators: stand_ins.clone() };
+        let mut fractions = Fractions {
+            generators: stand_ins.clone(),
+        };
         let mut convert = |expr: &Expr| {
-            fractions.any(&in_stand_ins(expr, &values, &stand_ins)).filter(|_| {
-                fractions.generators[values.len()..]
-                    .iter()
-                    .all(|constant| stand_ins.iter().all(|part| constant.is_free_of(part)))
-            })
+            fractions
+                .any(&in_stand_ins(expr, &values, &stand_ins))
+                .filter(|_| {
+                    fractions.generators[values.len()..]
+                        .iter()
+                        .all(|constant| stand_ins.iter().all(|part| constant.is_free_of(part)))
+                })
         };
         let integrand = convert(f)?;
-        let derivatives = slopes.iter().map(&mut convert).collect::<Option<Vec<_>>>()?;
+        let derivatives = slopes
+            .iter()
+            .map(&mut convert)
+            .collect::<Option<Vec<_>>>()?;
         let mut relations = Vec::new();
         for (index, value) in values.iter().enumerate() {
             if let Some(angle) = value.argument_of(Func::Cos) {
                 relations.push((index, 2, convert(&(1 - pow(axiom_core::sin(angle), 2)))?));
-            } else if let Some((base, degree)) =
-                value.as_power().and_then(|(base, exponent)| Some((base, exponent.as_number()?.recip().to_i64()?)))
+            } else if let Some((base, degree)) = value
+                .as_power()
+                .and_then(|(base, exponent)| Some((base, exponent.as_number()?.recip().to_i64()?)))
             {
                 relations.push((index, degree as u32, convert(base)?));
             }
         }
-        Some(Self { fractions, values, derivatives, relations, integrand })
+        Some(Self {
+            fractions,
+            values,
+            derivatives,
+            relations,
+            integrand,
+        })
     }
 
     pub fn derivative(&self, fraction: &RatFun) -> RatFun {
-        let present = self.derivatives.iter().enumerate().filter(|(index, _)| fraction.contains(*index));
-        present.fold(RatFun::zero(), |sum, (index, slope)| sum + fraction.derivative(index) * slope)
+        let present = self
+            .derivatives
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| fraction.contains(*index));
+        present.fold(RatFun::zero(), |sum, (index, slope)| {
+            sum + fraction.derivative(index) * slope
+        })
     }
 
     /// Lowers the powers of the algebraic generators in several polynomials, which are all scaled alike.
     pub fn reduced(&self, mut polynomials: Vec<MPoly>) -> Vec<MPoly> {
         for (index, degree, power) in self.relations.iter().rev() {
-            let highest = polynomials.iter().map(|polynomial| polynomial.degree(*index) / degree).max().unwrap_or(0);
+            let highest = polynomials
+                .iter()
+                .map(|polynomial| polynomial.degree(*index) / degree)
+                .max()
+                .unwrap_or(0);
             let weights: Vec<MPoly> = (0..=highest)
-                .map(|count| power.numerator().pow(count) * power.denominator().pow(highest - count))
+                .map(|count| {
+                    power.numerator().pow(count) * power.denominator().pow(highest - count)
+                })
                 .collect();
             for polynomial in &mut polynomials {
                 let lowered = |sum: MPoly, (exponent, part): (u32, MPoly)| {
-                    sum + part * &weights[(exponent / degree) as usize] * MPoly::variable(*index).pow(exponent % degree)
+                    sum + part
+                        * &weights[(exponent / degree) as usize]
+                        * MPoly::variable(*index).pow(exponent % degree)
                 };
-                *polynomial = polynomial.sparse_coefficients(*index).into_iter().fold(MPoly::zero(), lowered);
+                *polynomial = polynomial
+                    .sparse_coefficients(*index)
+                    .into_iter()
+                    .fold(MPoly::zero(), lowered);
             }
         }
         polynomials
     }
 
     pub fn expr(&self, fraction: &RatFun) -> Expr {
-        let pairs: Vec<_> =
-            self.fractions.generators.iter().cloned().zip(self.values.iter().cloned()).skip(1).collect();
+        let pairs: Vec<_> = self
+            .fractions
+            .generators
+            .iter()
+            .cloned()
+            .zip(self.values.iter().cloned())
+            .skip(1)
+            .collect();
         self.fractions.factored(fraction).subs_all(&pairs)
     }
 }
 
 /// The terms of an exponent, each of which has a generator of its own.
 fn exponent_terms(exponent: &Expr, x: &Expr) -> Vec<Expr> {
-    axiom_core::distribute(exponent).terms().iter().filter(|term| term.contains(x)).cloned().collect()
+    axiom_core::distribute(exponent)
+        .terms()
+        .iter()
+        .filter(|term| term.contains(x))
+        .cloned()
+        .collect()
 }
 
 fn generators(expressions: &[Expr], x: &Expr) -> Option<Vec<Expr>> {
-    let expr = &axiom_core::add(expressions.iter().map(|part| part * Expr::dummy("weight", Facts::REAL)));
+    let expr = &axiom_core::add(
+        expressions
+            .iter()
+            .map(|part| part * Expr::dummy("weight", Facts::REAL)),
+    );
     let mut found = Vec::new();
     let mut units: Vec<Expr> = Vec::new();
     for node in expr.find_all(|node| node.contains(x)) {
         match node.kind() {
             Kind::Power([base, _]) if base.is_free_of(x) => {
                 for term in &exponent_terms(node.as_exp()?, x) {
-                    match units.iter_mut().find_map(|unit| Some((common_unit(unit, term)?, unit))) {
+                    match units
+                        .iter_mut()
+                        .find_map(|unit| Some((common_unit(unit, term)?, unit)))
+                    {
                         Some((common, unit)) => *unit = common,
-                        None => units.push(if term.looks_negative() { -term } else { term.clone() }),
+                        None => units.push(if term.looks_negative() {
+                            -term
+                        } else {
+                            term.clone()
+                        }),
                     }
                 }
             }
             Kind::Power([base, exponent]) if exponent.as_number().is_none() => found.push(pow(
                 base,
-                exponent - exponent.terms()[0].as_number().map_or_else(Expr::zero, |number| number.floor().into()),
+                exponent
+                    - exponent.terms()[0]
+                        .as_number()
+                        .map_or_else(Expr::zero, |number| number.floor().into()),
             )),
             Kind::Call(Func::Sin | Func::Cos, angle) => {
                 found.extend([axiom_core::sin(&angle[0]), axiom_core::cos(&angle[0])])
@@ -143,7 +205,11 @@ fn generators(expressions: &[Expr], x: &Expr) -> Option<Vec<Expr>> {
         }
     }
     found.extend(units.iter().map(exp));
-    found.extend(radicals(expr, x).into_iter().map(|(base, degree)| pow(base, Expr::ratio(1, degree))));
+    found.extend(
+        radicals(expr, x)
+            .into_iter()
+            .map(|(base, degree)| pow(base, Expr::ratio(1, degree))),
+    );
     found.sort_by(|a, b| a.size().cmp(&b.size()).then_with(|| a.cmp(b)));
     found.dedup();
     found.insert(0, x.clone());
@@ -157,24 +223,43 @@ fn in_stand_ins(expr: &Expr, values: &[Expr], stand_ins: &[Expr]) -> Expr {
         if let Some((_, stand_in)) = known().find(|(value, _)| *value == node) {
             return Some(stand_in.clone());
         }
-        let (base, exponent) =
-            node.as_power().filter(|(_, exponent)| node.contains(x) && exponent.as_i64().is_none())?;
+        let (base, exponent) = node
+            .as_power()
+            .filter(|(_, exponent)| node.contains(x) && exponent.as_i64().is_none())?;
         let powers = || {
             known().filter_map(|(value, stand_in)| {
-                Some((value.as_power().filter(|(known, _)| *known == base)?.1, stand_in))
+                Some((
+                    value.as_power().filter(|(known, _)| *known == base)?.1,
+                    stand_in,
+                ))
             })
         };
         let whole_power = |part: &Expr| {
-            powers()
-                .find_map(|(unit, stand_in)| Some(pow(stand_in, ratio(part, unit).filter(|count| count.is_integer())?)))
+            powers().find_map(|(unit, stand_in)| {
+                Some(pow(
+                    stand_in,
+                    ratio(part, unit).filter(|count| count.is_integer())?,
+                ))
+            })
         };
         if base.is_free_of(x) {
-            let factors = exponent_terms(exponent, x).iter().map(whole_power).collect::<Option<Vec<_>>>()?;
-            return Some(axiom_core::mul(factors) * exp(axiom_core::distribute(exponent).split_terms(x).0));
+            let factors = exponent_terms(exponent, x)
+                .iter()
+                .map(whole_power)
+                .collect::<Option<Vec<_>>>()?;
+            return Some(
+                axiom_core::mul(factors) * exp(axiom_core::distribute(exponent).split_terms(x).0),
+            );
         }
         whole_power(exponent).or_else(|| {
             powers().find_map(|(unit, stand_in)| {
-                Some(stand_in * pow(in_stand_ins(base, values, stand_ins), (exponent - unit).as_i64()?))
+                Some(
+                    stand_in
+                        * pow(
+                            in_stand_ins(base, values, stand_ins),
+                            (exponent - unit).as_i64()?,
+                        ),
+                )
             })
         })
     })

@@ -13,7 +13,8 @@ pub(crate) fn touches_negative_axis(z: &Complex) -> bool {
 pub(crate) fn continuation(function: Func, arguments: &[Complex]) -> Option<Enclosure> {
     use Func::*;
     let z = &arguments[arguments.len() - 1];
-    let outside_unit = |z: &Complex| touches_negative_axis(&(z + 1)) || touches_negative_axis(&(-z + 1));
+    let outside_unit =
+        |z: &Complex| touches_negative_axis(&(z + 1)) || touches_negative_axis(&(-z + 1));
     let touches_cut = match function {
         Abs | Sign if z.re.contains_zero() => true,
         Abs | Sign => {
@@ -28,8 +29,8 @@ pub(crate) fn continuation(function: Func, arguments: &[Complex]) -> Option<Encl
         Acot | Acsch => z.contains_zero() || outside_unit(&z.recip().times_i()),
         Acosh | Li => touches_negative_axis(&(z - 1)),
         Polylog => touches_negative_axis(&(-z + 1)),
-        Gamma | Factorial | Binomial | Digamma | Polygamma | Zeta | Erf | Erfc | Erfi | Si | Shi | FresnelS
-        | FresnelC | AiryAi | AiryBi | AiryAiPrime | AiryBiPrime => false,
+        Gamma | Factorial | Binomial | Digamma | Polygamma | Zeta | Erf | Erfc | Erfi | Si
+        | Shi | FresnelS | FresnelC | AiryAi | AiryBi | AiryAiPrime | AiryBiPrime => false,
         _ if function.is_trigonometric() || function.is_hyperbolic() => false,
         _ => return Some(Err(Failure::Unsupported)),
     };

@@ -16,7 +16,10 @@ pub struct Complex {
 
 impl From<Interval> for Complex {
     fn from(re: Interval) -> Self {
-        Self { im: Interval::int(re.bits(), 0), re }
+        Self {
+            im: Interval::int(re.bits(), 0),
+            re,
+        }
     }
 }
 
@@ -29,7 +32,10 @@ impl From<Bounds> for Complex {
 
 impl From<Complex> for Bounds {
     fn from(Complex { re, im }: Complex) -> Self {
-        Self { re: [re.lo, re.hi], im: [im.lo, im.hi] }
+        Self {
+            re: [re.lo, re.hi],
+            im: [im.lo, im.hi],
+        }
     }
 }
 
@@ -55,7 +61,10 @@ impl Complex {
     }
 
     fn map(&self, change: impl Fn(&Interval) -> Interval) -> Self {
-        Self { re: change(&self.re), im: change(&self.im) }
+        Self {
+            re: change(&self.re),
+            im: change(&self.im),
+        }
     }
 
     /// The real part, if the imaginary part is exactly zero.
@@ -80,7 +89,10 @@ impl Complex {
     }
 
     pub fn hull(&self, other: &Self) -> Self {
-        Self { re: self.re.hull(&other.re), im: self.im.hull(&other.im) }
+        Self {
+            re: self.re.hull(&other.re),
+            im: self.im.hull(&other.im),
+        }
     }
 
     pub fn widen(&self, radius: &Float) -> Self {
@@ -106,15 +118,24 @@ impl Complex {
     }
 
     pub fn times_i(&self) -> Self {
-        Self { re: -&self.im, im: self.re.clone() }
+        Self {
+            re: -&self.im,
+            im: self.re.clone(),
+        }
     }
 
     pub fn conj(&self) -> Self {
-        Self { re: self.re.clone(), im: -&self.im }
+        Self {
+            re: self.re.clone(),
+            im: -&self.im,
+        }
     }
 
     pub fn abs(&self) -> Interval {
-        self.real().map_or_else(|| (self.re.square() + self.im.square()).sqrt(), Interval::abs)
+        self.real().map_or_else(
+            || (self.re.square() + self.im.square()).sqrt(),
+            Interval::abs,
+        )
     }
 
     /// In `(-pi, pi]`. A rectangle across the cut gets that whole range.
@@ -133,12 +154,17 @@ impl Complex {
     pub fn recip(&self) -> Self {
         match self.real() {
             Some(real) => real.recip().into(),
-            None => self.conj().scale(&(self.re.square() + self.im.square()).recip()),
+            None => self
+                .conj()
+                .scale(&(self.re.square() + self.im.square()).recip()),
         }
     }
 
     pub fn square(&self) -> Self {
-        Self { re: self.re.square() - self.im.square(), im: &self.re * &self.im * 2 }
+        Self {
+            re: self.re.square() - self.im.square(),
+            im: &self.re * &self.im * 2,
+        }
     }
 
     pub fn powi(&self, exponent: i32) -> Self {
@@ -154,30 +180,52 @@ impl Complex {
 
     pub fn exp(&self) -> Self {
         let size = self.re.exp();
-        if self.im.is_zero() { size.into() } else { Self { re: &size * self.im.cos(), im: size * self.im.sin() } }
+        if self.im.is_zero() {
+            size.into()
+        } else {
+            Self {
+                re: &size * self.im.cos(),
+                im: size * self.im.sin(),
+            }
+        }
     }
 
     pub fn ln(&self) -> Self {
         match self.real().filter(|real| real.lo >= 0) {
             Some(real) => real.ln().into(),
-            None => Self { re: self.abs().ln(), im: self.arg() },
+            None => Self {
+                re: self.abs().ln(),
+                im: self.arg(),
+            },
         }
     }
 
     pub fn sqrt(&self) -> Self {
         if let Some(real) = self.real() {
-            return Self { re: real.sqrt(), im: (-real).sqrt() };
+            return Self {
+                re: real.sqrt(),
+                im: (-real).sqrt(),
+            };
         }
         let (size, half_angle) = (self.abs().sqrt(), self.arg() / 2);
-        Self { re: &size * half_angle.cos(), im: size * half_angle.sin() }
+        Self {
+            re: &size * half_angle.cos(),
+            im: size * half_angle.sin(),
+        }
     }
 
     /// The principal value.
     pub fn pow(&self, exponent: &Self) -> Self {
         if self.contains_zero() && exponent.real().is_some_and(Interval::is_positive) {
-            let largest = (Interval::point(&self.abs().hi).ln() * &exponent.re).exp().hi;
+            let largest = (Interval::point(&self.abs().hi).ln() * &exponent.re)
+                .exp()
+                .hi;
             let disc = Self::int(self.bits(), 0).widen(&largest);
-            return if self.real().is_some_and(|real| real.lo >= 0) { disc.re.clamp_below(0).into() } else { disc };
+            return if self.real().is_some_and(|real| real.lo >= 0) {
+                disc.re.clamp_below(0).into()
+            } else {
+                disc
+            };
         }
         (self.ln() * exponent).exp()
     }
@@ -185,23 +233,33 @@ impl Complex {
     pub fn sin(&self) -> Self {
         match self.real() {
             Some(real) => real.sin().into(),
-            None => Self { re: self.re.sin() * self.im.cosh(), im: self.re.cos() * self.im.sinh() },
+            None => Self {
+                re: self.re.sin() * self.im.cosh(),
+                im: self.re.cos() * self.im.sinh(),
+            },
         }
     }
 
     pub fn cos(&self) -> Self {
         match self.real() {
             Some(real) => real.cos().into(),
-            None => Self { re: self.re.cos() * self.im.cosh(), im: -(self.re.sin() * self.im.sinh()) },
+            None => Self {
+                re: self.re.cos() * self.im.cosh(),
+                im: -(self.re.sin() * self.im.sinh()),
+            },
         }
     }
 
     pub fn sinh(&self) -> Self {
-        self.real().map_or_else(|| -self.times_i().sin().times_i(), |real| real.sinh().into())
+        self.real().map_or_else(
+            || -self.times_i().sin().times_i(),
+            |real| real.sinh().into(),
+        )
     }
 
     pub fn cosh(&self) -> Self {
-        self.real().map_or_else(|| self.times_i().cos(), |real| real.cosh().into())
+        self.real()
+            .map_or_else(|| self.times_i().cos(), |real| real.cosh().into())
     }
 }
 
@@ -215,21 +273,30 @@ impl Neg for &Complex {
 impl Neg for Complex {
     type Output = Complex;
     fn neg(self) -> Complex {
-        Complex { re: -self.re, im: -self.im }
+        Complex {
+            re: -self.re,
+            im: -self.im,
+        }
     }
 }
 
 impl Add for &Complex {
     type Output = Complex;
     fn add(self, other: &Complex) -> Complex {
-        Complex { re: &self.re + &other.re, im: &self.im + &other.im }
+        Complex {
+            re: &self.re + &other.re,
+            im: &self.im + &other.im,
+        }
     }
 }
 
 impl Sub for &Complex {
     type Output = Complex;
     fn sub(self, other: &Complex) -> Complex {
-        Complex { re: &self.re - &other.re, im: &self.im - &other.im }
+        Complex {
+            re: &self.re - &other.re,
+            im: &self.im - &other.im,
+        }
     }
 }
 
@@ -239,7 +306,10 @@ impl Mul for &Complex {
         if let Some(real) = other.real() {
             return self.scale(real);
         }
-        Complex { re: &self.re * &other.re - &self.im * &other.im, im: &self.re * &other.im + &self.im * &other.re }
+        Complex {
+            re: &self.re * &other.re - &self.im * &other.im,
+            im: &self.re * &other.im + &self.im * &other.re,
+        }
     }
 }
 

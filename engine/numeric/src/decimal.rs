@@ -34,7 +34,9 @@ pub fn decimal(expr: &Expr, digits: u32, spare_bits: u32) -> Result<String, Fail
 
 fn settled(value: &Complex, digits: u32) -> Option<String> {
     let negligible = |part: &Interval, other: &Interval| {
-        part.is_zero() || part.contains_zero() && part.magnitude() < other.abs().lo >> (bits_for(digits) + TIE_BITS)
+        part.is_zero()
+            || part.contains_zero()
+                && part.magnitude() < other.abs().lo >> (bits_for(digits) + TIE_BITS)
     };
     if negligible(&value.im, &value.re) {
         return real_decimal(&value.re, digits);
@@ -68,15 +70,20 @@ pub fn rational_decimal(number: &Number, digits: u32) -> String {
     let ten = Number::from(10);
     let size = number.abs();
     let bit_length = |whole: Integer| f64::from(whole.significant_bits());
-    let mut exponent =
-        ((bit_length(size.numerator()) - bit_length(size.denominator()) - 1.0) * 2f64.log10()).floor() as i64;
+    let mut exponent = ((bit_length(size.numerator()) - bit_length(size.denominator()) - 1.0)
+        * 2f64.log10())
+    .floor() as i64;
     while size >= ten.pow(exponent) {
         exponent += 1;
     }
     let scaled = size * ten.pow(i64::from(digits) - exponent);
     let figures = (&scaled + Number::HALF).floor().to_string();
     exponent += figures.len() as i64 - i64::from(digits);
-    let figures = if scaled.is_integer() { figures.trim_end_matches('0') } else { &figures[..digits as usize] };
+    let figures = if scaled.is_integer() {
+        figures.trim_end_matches('0')
+    } else {
+        &figures[..digits as usize]
+    };
     place_point(number.is_negative(), figures, exponent, digits)
 }
 
@@ -90,7 +97,9 @@ fn place_point(negative: bool, figures: &str, exponent: i64, digits: u32) -> Str
     match exponent {
         -4..=0 => format!("{sign}0.{}{figures}", "0".repeat(-exponent as usize)),
         // A rounded value must not look like an exact integer.
-        1.. if exponent < i64::from(digits) || exponent == i64::from(digits) && figures.len() < digits as usize => {
+        1.. if exponent < i64::from(digits)
+            || exponent == i64::from(digits) && figures.len() < digits as usize =>
+        {
             with_point(exponent as usize)
         }
         1 => with_point(1),

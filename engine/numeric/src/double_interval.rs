@@ -29,11 +29,17 @@ const HALF: DoubleInterval = DoubleInterval::point(0.5);
 
 impl DoubleInterval {
     pub const fn point(value: f64) -> Self {
-        Self { lo: value, hi: value }
+        Self {
+            lo: value,
+            hi: value,
+        }
     }
 
     fn outward(lo: f64, hi: f64) -> Self {
-        Self { lo: lo.next_down().max(f64::NEG_INFINITY), hi: hi.next_up().min(f64::INFINITY) }
+        Self {
+            lo: lo.next_down().max(f64::NEG_INFINITY),
+            hi: hi.next_up().min(f64::INFINITY),
+        }
     }
 
     /// For ends that a few roundings, or one library function, have made.
@@ -47,7 +53,9 @@ impl DoubleInterval {
     fn number(number: &Number) -> Self {
         let value = number.to_f64();
         match number.small() {
-            Some((top, bottom)) if top.unsigned_abs() < 1 << 53 && bottom.count_ones() == 1 => Self::point(value),
+            Some((top, bottom)) if top.unsigned_abs() < 1 << 53 && bottom.count_ones() == 1 => {
+                Self::point(value)
+            }
             _ => Self::loose(value, value),
         }
     }
@@ -74,11 +82,18 @@ impl DoubleInterval {
     }
 
     fn abs(self) -> Self {
-        Self { lo: self.lo.max(-self.hi).max(0.0), hi: self.magnitude() }
+        Self {
+            lo: self.lo.max(-self.hi).max(0.0),
+            hi: self.magnitude(),
+        }
     }
 
     fn recip(self) -> Outcome {
-        if self.contains_zero() { Err(Failure::Unclear) } else { Ok(Self::outward(1.0 / self.hi, 1.0 / self.lo)) }
+        if self.contains_zero() {
+            Err(Failure::Unclear)
+        } else {
+            Ok(Self::outward(1.0 / self.hi, 1.0 / self.lo))
+        }
     }
 
     fn rising(self, function: fn(f64) -> f64) -> Self {
@@ -88,7 +103,11 @@ impl DoubleInterval {
     /// A function whose slope is at most 1.
     fn wave(self, function: fn(f64) -> f64) -> Self {
         let (value, width) = (function(self.lo), self.width().next_up());
-        Self::loose(value, value) + Self { lo: -width, hi: width }
+        Self::loose(value, value)
+            + Self {
+                lo: -width,
+                hi: width,
+            }
     }
 
     /// The argument of a root or a logarithm.
@@ -105,16 +124,29 @@ impl DoubleInterval {
     }
 
     fn sqrt(self) -> Outcome {
-        self.positive().map(|value| Self::outward(value.lo.sqrt(), value.hi.sqrt()))
+        self.positive()
+            .map(|value| Self::outward(value.lo.sqrt(), value.hi.sqrt()))
     }
 
     fn powi(self, exponent: i64) -> Outcome {
         let base = if exponent % 2 == 0 { self.abs() } else { self };
-        let power =
-            (0..exponent.unsigned_abs().checked_ilog2().ok_or(Failure::Unclear)?).rev().fold(base, |power, bit| {
-                if exponent.unsigned_abs() >> bit & 1 == 1 { power * power * base } else { power * power }
+        let power = (0..exponent
+            .unsigned_abs()
+            .checked_ilog2()
+            .ok_or(Failure::Unclear)?)
+            .rev()
+            .fold(base, |power, bit| {
+                if exponent.unsigned_abs() >> bit & 1 == 1 {
+                    power * power * base
+                } else {
+                    power * power
+                }
             });
-        if exponent < 0 { power.recip() } else { Ok(power) }
+        if exponent < 0 {
+            power.recip()
+        } else {
+            Ok(power)
+        }
     }
 
     fn call(self, function: Func) -> Outcome {
@@ -136,8 +168,12 @@ impl DoubleInterval {
             Csch => self.call(Sinh)?.recip()?,
             Coth => self.call(Tanh)?.recip()?,
             Atan => self.rising(f64::atan),
-            Asin => (ONE - self.abs()).positive().map(|_| self.rising(f64::asin))?,
-            Acos => (ONE - self.abs()).positive().map(|_| Self::loose(self.hi.acos(), self.lo.acos()))?,
+            Asin => (ONE - self.abs())
+                .positive()
+                .map(|_| self.rising(f64::asin))?,
+            Acos => (ONE - self.abs())
+                .positive()
+                .map(|_| Self::loose(self.hi.acos(), self.lo.acos()))?,
             Asinh if self.hi < 0.0 => -(-self).call(Asinh)?,
             Asinh => (self + (self.powi(2)? + ONE).sqrt()?).ln()?,
             Acosh => (self + (self - ONE).sqrt()? * (self + ONE).sqrt()?).ln()?,
@@ -155,21 +191,32 @@ impl DoubleInterval {
             Kind::Constant(Constant::Pi) => Ok(Self::outward(consts::PI, consts::PI)),
             Kind::Constant(Constant::E) => Ok(Self::outward(consts::E, consts::E)),
             Kind::Symbol(_) => value_of(expr).ok_or(Failure::Unsupported),
-            Kind::Sum(terms) => terms[1..].iter().try_fold(part(&terms[0])?, |sum, term| Ok(sum + part(term)?)),
-            Kind::Product(factors) => {
-                factors[1..].iter().try_fold(part(&factors[0])?, |product, factor| Ok(product * part(factor)?))
+            Kind::Sum(terms) => terms[1..]
+                .iter()
+                .try_fold(part(&terms[0])?, |sum, term| Ok(sum + part(term)?)),
+            Kind::Product(factors) => factors[1..]
+                .iter()
+                .try_fold(part(&factors[0])?, |product, factor| {
+                    Ok(product * part(factor)?)
+                }),
+            Kind::Power([base, exponent]) if base.is(Constant::E) => {
+                Ok(part(exponent)?.rising(f64::exp))
             }
-            Kind::Power([base, exponent]) if base.is(Constant::E) => Ok(part(exponent)?.rising(f64::exp)),
-            Kind::Power([base, exponent]) => match (part(base)?, exponent.as_number().map(Number::small)) {
-                (base, Some(Some((count, 1)))) => base.powi(count),
-                (base, Some(Some((count, 2)))) => base.sqrt().and_then(|root| root.powi(count)),
-                (base, Some(Some(_))) => {
-                    base.ln().and_then(|logarithm| Ok((logarithm * part(exponent)?).rising(f64::exp)))
+            Kind::Power([base, exponent]) => {
+                match (part(base)?, exponent.as_number().map(Number::small)) {
+                    (base, Some(Some((count, 1)))) => base.powi(count),
+                    (base, Some(Some((count, 2)))) => base.sqrt().and_then(|root| root.powi(count)),
+                    (base, Some(Some(_))) => base
+                        .ln()
+                        .and_then(|logarithm| Ok((logarithm * part(exponent)?).rising(f64::exp))),
+                    // This exponent may be whole, and the power then real.
+                    (base, _) => Ok((base.ln().map_err(|_| Failure::Unclear)? * part(exponent)?)
+                        .rising(f64::exp)),
                 }
-                // This exponent may be whole, and the power then real.
-                (base, _) => Ok((base.ln().map_err(|_| Failure::Unclear)? * part(exponent)?).rising(f64::exp)),
-            },
-            Kind::Call(function, arguments) if let [argument] = &arguments[..] => part(argument)?.call(*function),
+            }
+            Kind::Call(function, arguments) if let [argument] = &arguments[..] => {
+                part(argument)?.call(*function)
+            }
             _ => Err(Failure::Unsupported),
         };
         match value {
@@ -185,7 +232,12 @@ impl DoubleInterval {
             return Err(Failure::Unsupported);
         }
         budget::charge(1 + expr.size() as u64 / 3);
-        Self::of(expr, &|symbol| point.iter().find(|(known, _)| known == symbol).map(|(_, value)| Self::number(value)))
+        Self::of(expr, &|symbol| {
+            point
+                .iter()
+                .find(|(known, _)| known == symbol)
+                .map(|(_, value)| Self::number(value))
+        })
     }
 }
 
@@ -198,7 +250,10 @@ impl From<DoubleInterval> for Interval {
 impl Neg for DoubleInterval {
     type Output = Self;
     fn neg(self) -> Self {
-        Self { lo: -self.hi, hi: -self.lo }
+        Self {
+            lo: -self.hi,
+            hi: -self.lo,
+        }
     }
 }
 
@@ -219,7 +274,12 @@ impl Sub for DoubleInterval {
 impl Mul for DoubleInterval {
     type Output = Self;
     fn mul(self, other: Self) -> Self {
-        let [a, b, c, d] = [self.lo * other.lo, self.lo * other.hi, self.hi * other.lo, self.hi * other.hi];
+        let [a, b, c, d] = [
+            self.lo * other.lo,
+            self.lo * other.hi,
+            self.hi * other.lo,
+            self.hi * other.hi,
+        ];
         Self::outward(a.min(b).min(c.min(d)), a.max(b).max(c.max(d)))
     }
 }
@@ -235,13 +295,19 @@ pub fn enclose_quickly(expr: &Expr, point: &[(Expr, Number)], bits: u32) -> Encl
 /// Whether every part that has a variable is defined and real at the point.
 pub fn require_real(expr: &Expr, point: &[(Expr, Number)]) -> Result<(), Failure> {
     match DoubleInterval::at(expr, point) {
-        Err(Failure::Unclear | Failure::Unsupported) => Evaluator::real(64).at(point).enclose(expr).map(drop),
+        Err(Failure::Unclear | Failure::Unsupported) => {
+            Evaluator::real(64).at(point).enclose(expr).map(drop)
+        }
         settled => settled.map(drop),
     }
 }
 
 /// Whether doubles show the two to be real and to agree to nine digits. `false` shows nothing.
 pub fn agree_in_doubles(a: &Expr, b: &Expr, point: &[(Expr, Number)]) -> bool {
-    let [a, b] = [a, b].map(|side| DoubleInterval::at(side, point).ok().filter(|value| value.is_narrow()));
+    let [a, b] = [a, b].map(|side| {
+        DoubleInterval::at(side, point)
+            .ok()
+            .filter(|value| value.is_narrow())
+    });
     a.zip(b).is_some_and(|(a, b)| (a - b).contains_zero())
 }

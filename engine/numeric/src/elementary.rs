@@ -34,8 +34,18 @@ pub(crate) fn enclose(function: Func, z: &Complex) -> Option<Complex> {
         Acosh => ln(z + (z + 1).sqrt() * (z - 1).sqrt())?,
         Atanh => (ln(z + 1)? - ln(-z + 1)?) / 2,
         Acot | Asec | Acsc | Acoth | Asech | Acsch => {
-            let pairs = [(Acot, Atan), (Asec, Acos), (Acsc, Asin), (Acoth, Atanh), (Asech, Acosh), (Acsch, Asinh)];
-            enclose(pairs.iter().find(|pair| pair.0 == function)?.1, &recip(z.clone())?)?
+            let pairs = [
+                (Acot, Atan),
+                (Asec, Acos),
+                (Acsc, Asin),
+                (Acoth, Atanh),
+                (Asech, Acosh),
+                (Acsch, Asinh),
+            ];
+            enclose(
+                pairs.iter().find(|pair| pair.0 == function)?.1,
+                &recip(z.clone())?,
+            )?
         }
         Abs => z.abs().into(),
         Sign => z * recip(z.abs().into())?,
@@ -48,7 +58,8 @@ pub(crate) fn enclose(function: Func, z: &Complex) -> Option<Complex> {
 }
 
 fn on_real_domain(function: Func, x: &Interval) -> Option<Interval> {
-    let stepwise = |step: &dyn Fn(&Float) -> i64| Interval::between(x.bits(), step(&x.lo), step(&x.hi));
+    let stepwise =
+        |step: &dyn Fn(&Float) -> i64| Interval::between(x.bits(), step(&x.lo), step(&x.hi));
     Some(match function {
         Func::Asin if x.lo >= -1 && x.hi <= 1 => x.rising(Float::asin_round),
         Func::Acos if x.lo >= -1 && x.hi <= 1 => x.falling(Float::acos_round),

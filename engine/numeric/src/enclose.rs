@@ -35,18 +35,29 @@ pub struct Evaluator {
 
 impl Evaluator {
     pub fn new(bits: u32) -> Self {
-        Self { bits, real_only: false, analytic: false, known: FxHashMap::default() }
+        Self {
+            bits,
+            real_only: false,
+            analytic: false,
+            known: FxHashMap::default(),
+        }
     }
 
     /// Fails wherever a part that depends on a variable is not real.
     pub fn real(bits: u32) -> Self {
-        Self { real_only: true, ..Self::new(bits) }
+        Self {
+            real_only: true,
+            ..Self::new(bits)
+        }
     }
 
     /// Encloses the analytic continuation of a function that is real on the real line, and fails wherever the box may
     /// touch a branch cut or a corner.
     pub(crate) fn analytic(bits: u32) -> Self {
-        Self { analytic: true, ..Self::new(bits) }
+        Self {
+            analytic: true,
+            ..Self::new(bits)
+        }
     }
 
     /// Gives a value to a symbol or to any other node. Call it before `enclose`.
@@ -57,7 +68,9 @@ impl Evaluator {
 
     pub fn at(self, point: &[(Expr, Number)]) -> Self {
         let bits = self.bits;
-        point.iter().fold(self, |evaluator, (symbol, value)| evaluator.with(symbol, Interval::number(bits, value)))
+        point.iter().fold(self, |evaluator, (symbol, value)| {
+            evaluator.with(symbol, Interval::number(bits, value))
+        })
     }
 
     pub fn enclose_real(&mut self, expr: &Expr) -> Result<Interval, Failure> {
@@ -89,21 +102,31 @@ impl Evaluator {
             Kind::Constant(Constant::Pi) => Complex::pi(bits),
             Kind::Constant(Constant::E) => Complex::int(bits, 1).exp(),
             Kind::Constant(Constant::I) => Complex::int(bits, 1).times_i(),
-            Kind::Constant(Constant::EulerGamma) => Interval::constant(bits, float::Constant::Euler).into(),
-            Kind::Constant(Constant::Catalan) => Interval::constant(bits, float::Constant::Catalan).into(),
-            Kind::Constant(Constant::Infinity) => Interval::between(bits, Special::Infinity, Special::Infinity).into(),
+            Kind::Constant(Constant::EulerGamma) => {
+                Interval::constant(bits, float::Constant::Euler).into()
+            }
+            Kind::Constant(Constant::Catalan) => {
+                Interval::constant(bits, float::Constant::Catalan).into()
+            }
+            Kind::Constant(Constant::Infinity) => {
+                Interval::between(bits, Special::Infinity, Special::Infinity).into()
+            }
             Kind::Sum(terms) => self.fold(terms, |a, b| a + b)?,
             Kind::Product(factors) => self.fold(factors, |a, b| a * b)?,
             Kind::Power([base, exponent]) => self.power(base, exponent)?,
             Kind::Call(function, arguments) => self.call(*function, arguments)?,
-            Kind::Computed(number) => Complex::from(number.enclose(bits).ok_or(Failure::Unsupported)?).with_bits(bits),
+            Kind::Computed(number) => {
+                Complex::from(number.enclose(bits).ok_or(Failure::Unsupported)?).with_bits(bits)
+            }
             _ => return Err(Failure::Unsupported),
         })
     }
 
     fn fold(&mut self, parts: &[Expr], combine: fn(Complex, Complex) -> Complex) -> Enclosure {
         let first = self.enclose(&parts[0])?;
-        parts[1..].iter().try_fold(first, |total, part| Ok(combine(total, self.enclose(part)?)))
+        parts[1..]
+            .iter()
+            .try_fold(first, |total, part| Ok(combine(total, self.enclose(part)?)))
     }
 
     fn power(&mut self, base: &Expr, exponent: &Expr) -> Enclosure {
@@ -111,7 +134,11 @@ impl Evaluator {
             return Ok(self.enclose(exponent)?.exp());
         }
         let mut value = self.enclose(base)?;
-        if self.analytic && !base.is_constant() && !exponent.is_integer() && analytic::touches_negative_axis(&value) {
+        if self.analytic
+            && !base.is_constant()
+            && !exponent.is_integer()
+            && analytic::touches_negative_axis(&value)
+        {
             return Err(Failure::Unclear);
         }
         if base.is_nonnegative() && !self.analytic {
@@ -124,7 +151,9 @@ impl Evaluator {
         let small = |whole: i64| i32::try_from(whole).ok();
         Ok(match exponent.as_number().and_then(Number::small) {
             Some((top, 2)) if let Some(top) = small(top) => value.sqrt().powi(top),
-            _ if let Some(whole) = power.real().and_then(Interval::as_integer).and_then(small) => value.powi(whole),
+            _ if let Some(whole) = power.real().and_then(Interval::as_integer).and_then(small) => {
+                value.powi(whole)
+            }
             _ => value.pow(&power),
         })
     }
@@ -137,7 +166,10 @@ impl Evaluator {
             Func::RootSum => return self.root_sum(&arguments[0], &arguments[1], &arguments[2]),
             _ => {}
         }
-        let values = arguments.iter().map(|argument| self.enclose(argument)).collect::<Result<Vec<_>, _>>()?;
+        let values = arguments
+            .iter()
+            .map(|argument| self.enclose(argument))
+            .collect::<Result<Vec<_>, _>>()?;
         if self.analytic
             && !arguments.iter().all(Expr::is_constant)
             && let Some(continued) = analytic::continuation(function, &values)
@@ -147,21 +179,33 @@ impl Evaluator {
         let real = |index: usize| values[index].real().ok_or(Failure::Unsupported);
         let value: Interval = match function {
             Func::Min | Func::Max => {
-                let pick = if function == Func::Min { rug::Float::min } else { rug::Float::max };
+                let pick = if function == Func::Min {
+                    rug::Float::min
+                } else {
+                    rug::Float::max
+                };
                 (1..values.len()).try_fold(real(0)?.clone(), |best, index| {
-                    Ok(Interval { lo: pick(best.lo, &real(index)?.lo), hi: pick(best.hi, &real(index)?.hi) })
+                    Ok(Interval {
+                        lo: pick(best.lo, &real(index)?.lo),
+                        hi: pick(best.hi, &real(index)?.hi),
+                    })
                 })?
             }
             Func::Atan2 => {
-                let point = Complex { re: real(1)?.clone(), im: real(0)?.clone() };
+                let point = Complex {
+                    re: real(1)?.clone(),
+                    im: real(0)?.clone(),
+                };
                 return elementary::enclose(Func::Arg, &point).ok_or(Failure::Unclear);
             }
             Func::Mod if !real(1)?.contains_zero() => {
-                let quotient = elementary::enclose(Func::Floor, &(&values[0] / &values[1])).ok_or(Failure::Unclear)?;
+                let quotient = elementary::enclose(Func::Floor, &(&values[0] / &values[1]))
+                    .ok_or(Failure::Unclear)?;
                 real(0)? - real(1)? * quotient.re
             }
             Func::Surd if arguments[1].as_i64().is_some() => {
-                let root = |x: &Interval| Complex::from(x.clamp_below(0)).pow(&values[1].recip()).re;
+                let root =
+                    |x: &Interval| Complex::from(x.clamp_below(0)).pow(&values[1].recip()).re;
                 match real(0)? {
                     x if x.lo >= 0 => root(x),
                     x if x.hi <= 0 => -root(&-x),
@@ -178,14 +222,23 @@ impl Evaluator {
     }
 
     fn root_sum(&mut self, polynomial: &Expr, root: &Expr, term: &Expr) -> Enclosure {
-        let coefficients = axiom_core::coefficients(polynomial, root).ok_or(Failure::Unsupported)?;
         let coefficients =
-            coefficients.iter().map(|coefficient| self.enclose(coefficient)).collect::<Result<Vec<_>, _>>()?;
+            axiom_core::coefficients(polynomial, root).ok_or(Failure::Unsupported)?;
+        let coefficients = coefficients
+            .iter()
+            .map(|coefficient| self.enclose(coefficient))
+            .collect::<Result<Vec<_>, _>>()?;
         let roots = crate::complex_roots(&coefficients).ok_or(Failure::Unclear)?;
-        roots.into_iter().try_fold(Complex::int(self.bits, 0), |sum, value| {
-            let mut inner = Self { known: self.known.clone(), ..Self::new(self.bits) }.with(root, value);
-            Ok(sum + inner.enclose(term)?)
-        })
+        roots
+            .into_iter()
+            .try_fold(Complex::int(self.bits, 0), |sum, value| {
+                let mut inner = Self {
+                    known: self.known.clone(),
+                    ..Self::new(self.bits)
+                }
+                .with(root, value);
+                Ok(sum + inner.enclose(term)?)
+            })
     }
 
     /// The hull of every branch that may apply.
@@ -203,7 +256,9 @@ impl Evaluator {
 
     /// Whether a condition holds on the whole box, or fails on the whole box.
     pub fn holds(&mut self, condition: &Expr) -> Option<bool> {
-        let Some((function, parts)) = condition.as_call() else { return condition.as_bool() };
+        let Some((function, parts)) = condition.as_call() else {
+            return condition.as_bool();
+        };
         if matches!(function, Func::And | Func::Or) {
             let decisive = function == Func::Or;
             let verdicts: Vec<_> = parts.iter().map(|part| self.holds(part)).collect();
@@ -226,5 +281,9 @@ impl Evaluator {
 }
 
 fn real_part(value: &Complex) -> Result<&Interval, Failure> {
-    value.real().ok_or(if value.im.contains_zero() { Failure::Unclear } else { Failure::NotReal })
+    value.real().ok_or(if value.im.contains_zero() {
+        Failure::Unclear
+    } else {
+        Failure::NotReal
+    })
 }

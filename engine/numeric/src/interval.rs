@@ -28,11 +28,17 @@ impl Interval {
     /// Rounds `lo` down and `hi` up. An end that has no value, as `inf - inf`, becomes infinite.
     pub fn between<A, B>(bits: u32, lo: A, hi: B) -> Self
     where
-        Float: AssignRound<A, Round = Round, Ordering = Ordering> + AssignRound<B, Round = Round, Ordering = Ordering>,
+        Float: AssignRound<A, Round = Round, Ordering = Ordering>
+            + AssignRound<B, Round = Round, Ordering = Ordering>,
     {
         budget::charge(1 + u64::from(bits) / 256);
-        let or_infinite =
-            |end: Float, infinity: Special| if end.is_nan() { Float::with_val(bits, infinity) } else { end };
+        let or_infinite = |end: Float, infinity: Special| {
+            if end.is_nan() {
+                Float::with_val(bits, infinity)
+            } else {
+                end
+            }
+        };
         Self {
             lo: or_infinite(rounded(bits, lo, Round::Down), Special::NegInfinity),
             hi: or_infinite(rounded(bits, hi, Round::Up), Special::Infinity),
@@ -40,7 +46,10 @@ impl Interval {
     }
 
     pub fn point(value: &Float) -> Self {
-        Self { lo: value.clone(), hi: value.clone() }
+        Self {
+            lo: value.clone(),
+            hi: value.clone(),
+        }
     }
 
     pub fn int(bits: u32, value: i64) -> Self {
@@ -108,7 +117,8 @@ impl Interval {
 
     /// The value, if this is exactly one small integer.
     pub fn as_integer(&self) -> Option<i64> {
-        (self.lo == self.hi && self.lo.is_integer() && *self.lo.as_abs() < 1e15).then(|| self.lo.to_f64() as i64)
+        (self.lo == self.hi && self.lo.is_integer() && *self.lo.as_abs() < 1e15)
+            .then(|| self.lo.to_f64() as i64)
     }
 
     /// Rounded up.
@@ -126,12 +136,18 @@ impl Interval {
     }
 
     pub fn hull(&self, other: &Self) -> Self {
-        Self { lo: self.lo.clone().min(&other.lo), hi: self.hi.clone().max(&other.hi) }
+        Self {
+            lo: self.lo.clone().min(&other.lo),
+            hi: self.hi.clone().max(&other.hi),
+        }
     }
 
     /// Both must enclose the same value.
     pub fn intersect(&self, other: &Self) -> Self {
-        Self { lo: self.lo.clone().max(&other.lo), hi: self.hi.clone().min(&other.hi) }
+        Self {
+            lo: self.lo.clone().max(&other.lo),
+            hi: self.hi.clone().min(&other.hi),
+        }
     }
 
     pub fn widen(&self, radius: &Float) -> Self {
@@ -162,7 +178,11 @@ impl Interval {
     pub fn powi(&self, exponent: i32) -> Self {
         use rug::ops::Pow;
         let count = exponent.unsigned_abs();
-        let base = if count.is_multiple_of(2) { self.abs() } else { self.clone() };
+        let base = if count.is_multiple_of(2) {
+            self.abs()
+        } else {
+            self.clone()
+        };
         let power = Self::between(self.bits(), (&base.lo).pow(count), (&base.hi).pow(count));
         if exponent < 0 { power.recip() } else { power }
     }
@@ -188,7 +208,11 @@ impl Interval {
         } else if !exact {
             hi.next_up();
         }
-        if lo.is_nan() || hi.is_nan() { Self::whole_line(lo.prec()) } else { Self { lo, hi } }
+        if lo.is_nan() || hi.is_nan() {
+            Self::whole_line(lo.prec())
+        } else {
+            Self { lo, hi }
+        }
     }
 
     pub fn exp(&self) -> Self {
@@ -208,7 +232,10 @@ impl Interval {
 
     pub(crate) fn clamp_below(&self, floor: i32) -> Self {
         let floor = Float::with_val(self.bits(), floor);
-        Self { lo: self.lo.clone().max(&floor), hi: self.hi.clone().max(&floor) }
+        Self {
+            lo: self.lo.clone().max(&floor),
+            hi: self.hi.clone().max(&floor),
+        }
     }
 
     pub fn atan(&self) -> Self {
@@ -236,7 +263,10 @@ impl Interval {
         let (bits, width) = (self.bits(), self.width());
         let unit = Self::between(bits, -1, 1);
         // Reducing a huge argument needs as many digits of pi as it has.
-        if width > 7 || !self.is_finite() || self.lo.get_exp().is_some_and(|exponent| exponent > 1 << 20) {
+        if width > 7
+            || !self.is_finite()
+            || self.lo.get_exp().is_some_and(|exponent| exponent > 1 << 20)
+        {
             return unit;
         }
         let mut range = Self::point(&self.lo).rising(function);
@@ -259,14 +289,20 @@ impl Interval {
 impl Neg for &Interval {
     type Output = Interval;
     fn neg(self) -> Interval {
-        Interval { lo: -self.hi.clone(), hi: -self.lo.clone() }
+        Interval {
+            lo: -self.hi.clone(),
+            hi: -self.lo.clone(),
+        }
     }
 }
 
 impl Neg for Interval {
     type Output = Interval;
     fn neg(self) -> Interval {
-        Interval { lo: -self.hi, hi: -self.lo }
+        Interval {
+            lo: -self.hi,
+            hi: -self.lo,
+        }
     }
 }
 
@@ -307,7 +343,11 @@ impl Mul for &Interval {
 impl std::ops::Div for &Interval {
     type Output = Interval;
     fn div(self, other: &Interval) -> Interval {
-        if other.contains_zero() { Interval::whole_line(self.bits()) } else { Mul::mul(self, &other.recip()) }
+        if other.contains_zero() {
+            Interval::whole_line(self.bits())
+        } else {
+            Mul::mul(self, &other.recip())
+        }
     }
 }
 

@@ -14,13 +14,22 @@ pub(crate) fn compile(expr: &Expr, variables: &[Expr]) -> Compiled {
         return Box::new(move |point| point[index]);
     }
     if expr.is_constant() && !expr.is_condition() || expr.as_bool().is_some() {
-        let value = expr.as_bool().map_or_else(|| precise(expr, &[], [0.0; 2]), f64::from);
+        let value = expr
+            .as_bool()
+            .map_or_else(|| precise(expr, &[], [0.0; 2]), f64::from);
         return Box::new(move |_| value);
     }
-    let all = |parts: &[Expr]| parts.iter().map(|part| compile(part, variables)).collect::<Vec<_>>();
+    let all = |parts: &[Expr]| {
+        parts
+            .iter()
+            .map(|part| compile(part, variables))
+            .collect::<Vec<_>>()
+    };
     match expr.kind() {
         // `abs(exp(i*x))` is real although its parts are not.
-        Kind::Call(Func::Abs | Func::Re | Func::Im | Func::Arg, parts) if !is_plainly_real(&parts[0]) => {
+        Kind::Call(Func::Abs | Func::Re | Func::Im | Func::Arg, parts)
+            if !is_plainly_real(&parts[0]) =>
+        {
             by_intervals(expr, variables)
         }
         Kind::Sum(terms) => fold(all(terms), |a, b| a + b),
@@ -35,7 +44,9 @@ pub(crate) fn compile(expr: &Expr, variables: &[Expr]) -> Compiled {
             let argument = compile(&parts[0], variables);
             Box::new(move |point| apply(argument(point)))
         }
-        Kind::Call(function, parts) if let Some(apply) = binary(*function) => fold(all(parts), apply),
+        Kind::Call(function, parts) if let Some(apply) = binary(*function) => {
+            fold(all(parts), apply)
+        }
         _ => by_intervals(expr, variables),
     }
 }
@@ -45,13 +56,27 @@ fn is_plainly_real(expr: &Expr) -> bool {
 }
 
 fn fold(parts: Vec<Compiled>, combine: fn(f64, f64) -> f64) -> Compiled {
-    let strict = move |a: f64, b: f64| if a.is_nan() || b.is_nan() { f64::NAN } else { combine(a, b) };
-    Box::new(move |point| parts.iter().map(|part| part(point)).reduce(strict).unwrap_or(f64::NAN))
+    let strict = move |a: f64, b: f64| {
+        if a.is_nan() || b.is_nan() {
+            f64::NAN
+        } else {
+            combine(a, b)
+        }
+    };
+    Box::new(move |point| {
+        parts
+            .iter()
+            .map(|part| part(point))
+            .reduce(strict)
+            .unwrap_or(f64::NAN)
+    })
 }
 
 fn piecewise(parts: Vec<Compiled>) -> Compiled {
     Box::new(move |point| {
-        let branch = parts.chunks(2).find(|branch| branch.len() == 1 || branch[0](point) == 1.0);
+        let branch = parts
+            .chunks(2)
+            .find(|branch| branch.len() == 1 || branch[0](point) == 1.0);
         branch.map_or(f64::NAN, |branch| branch[branch.len() - 1](point))
     })
 }
@@ -112,10 +137,21 @@ pub(crate) fn precise(expr: &Expr, variables: &[Expr], point: Point) -> f64 {
         let bind = |evaluator: Evaluator, (variable, value): (&Expr, f64)| {
             evaluator.with(variable, Interval::between(bits, value, value))
         };
-        let Ok(value) = variables.iter().zip(point).fold(Evaluator::new(bits), bind).enclose_real(expr) else { break };
+        let Ok(value) = variables
+            .iter()
+            .zip(point)
+            .fold(Evaluator::new(bits), bind)
+            .enclose_real(expr)
+        else {
+            break;
+        };
         let (low, high) = (value.lo.to_f64(), value.hi.to_f64());
         if low == high || high - low <= 1e-14 * low.abs().max(1e-200) {
-            return if value.contains_zero() { 0.0 } else { value.middle().to_f64() };
+            return if value.contains_zero() {
+                0.0
+            } else {
+                value.middle().to_f64()
+            };
         }
     }
     f64::NAN

@@ -33,7 +33,10 @@ const CHARACTER_WIDTH: f64 = 7.0;
 
 /// The size of the framed area, before the labels on its left are known.
 pub(crate) fn rough_frame([width, height]: [u32; 2], has_title: bool) -> Point {
-    [f64::from(width) - 66.0, f64::from(height) - top_margin(has_title) - 40.0]
+    [
+        f64::from(width) - 66.0,
+        f64::from(height) - top_margin(has_title) - 40.0,
+    ]
 }
 
 fn top_margin(has_title: bool) -> f64 {
@@ -49,10 +52,16 @@ impl Figure {
         const SCALE: u32 = 5;
         let [width, height] = self.size;
         let mut svg = String::new();
-        self.draw(SVGBackend::with_string(&mut svg, (SCALE * width, SCALE * height)), SCALE, false)?;
+        self.draw(
+            SVGBackend::with_string(&mut svg, (SCALE * width, SCALE * height)),
+            SCALE,
+            false,
+        )?;
         let large = format!(r#"width="{}" height="{}""#, SCALE * width, SCALE * height);
         let shown = format!(r#"width="{width}" height="{height}" stroke-linejoin="round""#);
-        Ok(svg.replacen(&large, &shown, 1).replace(r#" opacity="1""#, ""))
+        Ok(svg
+            .replacen(&large, &shown, 1)
+            .replace(r#" opacity="1""#, ""))
     }
 
     pub fn png(&self) -> Result<Vec<u8>> {
@@ -60,35 +69,68 @@ impl Figure {
         let scale = (3600 / width.max(height)).clamp(1, 3);
         budget::charge(u64::from(width * height * scale * scale) / 20);
         let mut large = vec![255; (3 * width * height * scale * scale) as usize];
-        self.draw(BitMapBackend::with_buffer(&mut large, (scale * width, scale * height)), scale, true)?;
+        self.draw(
+            BitMapBackend::with_buffer(&mut large, (scale * width, scale * height)),
+            scale,
+            true,
+        )?;
         let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, width, height);
         encoder.set_color(png::ColorType::Rgb);
         let pixels = averaged(&large, width as usize, scale as usize);
-        encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels)).map_err(failed)?;
+        encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(&pixels))
+            .map_err(failed)?;
         Ok(png)
     }
 
     fn draw<B: DrawingBackend>(&self, backend: B, scale: u32, is_bitmap: bool) -> Result<()> {
         static FONT: Once = Once::new();
         FONT.call_once(|| {
-            drop(plotters::style::register_font("sans-serif", FontStyle::Normal, dejavu::sans::regular()))
+            drop(plotters::style::register_font(
+                "sans-serif",
+                FontStyle::Normal,
+                dejavu::sans::regular(),
+            ))
         });
         let y_ticks = ticks(self.window.y, self.window.pixels[1] / 50.0);
-        let widest = y_ticks.iter().map(|tick| tick.1.chars().count()).max().unwrap_or(0).max(3);
+        let widest = y_ticks
+            .iter()
+            .map(|tick| tick.1.chars().count())
+            .max()
+            .unwrap_or(0)
+            .max(3);
         let left = (25.0 + CHARACTER_WIDTH * widest as f64).min(f64::from(self.size[0]) / 2.0);
-        let window = Window { pixels: [f64::from(self.size[0]) - left - 20.0, self.window.pixels[1]], ..self.window };
+        let window = Window {
+            pixels: [f64::from(self.size[0]) - left - 20.0, self.window.pixels[1]],
+            ..self.window
+        };
         let origin = [left, top_margin(self.title.is_some())];
-        let canvas = Canvas { area: backend.into_drawing_area(), scale: scale.into(), origin, window, is_bitmap };
+        let canvas = Canvas {
+            area: backend.into_drawing_area(),
+            scale: scale.into(),
+            origin,
+            window,
+            is_bitmap,
+        };
         canvas.area.fill(&WHITE).map_err(failed)?;
         canvas.axes(&y_ticks, &self.axis_names)?;
-        self.layers.iter().zip(PALETTE.iter().cycle()).try_for_each(|(layer, colour)| canvas.layer(layer, *colour))?;
+        self.layers
+            .iter()
+            .zip(PALETTE.iter().cycle())
+            .try_for_each(|(layer, colour)| canvas.layer(layer, *colour))?;
         if self.layers.len() > 1 {
             canvas.legend(&self.layers)?;
         }
         if let Some(title) = &self.title {
             let room = (window.pixels[0] / (1.15 * CHARACTER_WIDTH)) as usize;
-            canvas.text(&one_line(title, room), [window.pixels[0] / 2.0, -18.0], 18.0, HPos::Center)?;
+            canvas.text(
+                &one_line(title, room),
+                [window.pixels[0] / 2.0, -18.0],
+                18.0,
+                HPos::Center,
+            )?;
         }
         canvas.area.present().map_err(failed)
     }
@@ -101,11 +143,16 @@ fn averaged(large: &[u8], width: usize, scale: usize) -> Vec<u8> {
     for band in large.chunks_exact(sums.len() * scale) {
         sums.fill(0);
         for row in band.chunks_exact(sums.len()) {
-            sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += u16::from(*value));
+            sums.iter_mut()
+                .zip(row)
+                .for_each(|(sum, value)| *sum += u16::from(*value));
         }
         for square in sums.chunks_exact(3 * scale) {
             let mean = |channel: usize| {
-                (0..scale).map(|index| square[3 * index + channel]).sum::<u16>() / (scale * scale) as u16
+                (0..scale)
+                    .map(|index| square[3 * index + channel])
+                    .sum::<u16>()
+                    / (scale * scale) as u16
             };
             small.extend([mean(0) as u8, mean(1) as u8, mean(2) as u8]);
         }
@@ -115,9 +162,19 @@ fn averaged(large: &[u8], width: usize, scale: usize) -> Vec<u8> {
 
 /// plotters escapes markup, but not the characters that XML forbids.
 fn one_line(text: &str, room: usize) -> String {
-    let allowed = |c: char| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c };
+    let allowed = |c: char| {
+        if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') {
+            ' '
+        } else {
+            c
+        }
+    };
     let cut = text.chars().nth(room).map(|_| '…');
-    text.chars().take(room.saturating_sub(usize::from(cut.is_some()))).map(allowed).chain(cut).collect()
+    text.chars()
+        .take(room.saturating_sub(usize::from(cut.is_some())))
+        .map(allowed)
+        .chain(cut)
+        .collect()
 }
 
 /// Its methods take pixels from the top left corner of the frame.
@@ -131,7 +188,10 @@ struct Canvas<B: DrawingBackend> {
 
 impl<B: DrawingBackend> Canvas<B> {
     fn place(&self, [x, y]: Point) -> (i32, i32) {
-        (((self.origin[0] + x) * self.scale).round() as i32, ((self.origin[1] + y) * self.scale).round() as i32)
+        (
+            ((self.origin[0] + x) * self.scale).round() as i32,
+            ((self.origin[1] + y) * self.scale).round() as i32,
+        )
     }
 
     fn line(&self, path: &[Point], colour: RGBColor, width: f64) -> Result<()> {
@@ -139,67 +199,134 @@ impl<B: DrawingBackend> Canvas<B> {
         let style = colour.stroke_width((width * self.scale).round() as u32);
         let points: Vec<_> = path.iter().map(|point| self.place(*point)).collect();
         if !self.is_bitmap {
-            return self.area.draw(&PathElement::new(points, style)).map_err(failed);
+            return self
+                .area
+                .draw(&PathElement::new(points, style))
+                .map_err(failed);
         }
         // The bitmap backend mitres its joins, which throws long spikes at sharp turns.
         for pair in points.windows(2).filter(|pair| pair[0] != pair[1]) {
-            self.area.draw(&PathElement::new(pair, style)).map_err(failed)?;
+            self.area
+                .draw(&PathElement::new(pair, style))
+                .map_err(failed)?;
         }
-        path[1..path.len() - 1].iter().try_for_each(|joint| self.dot(*joint, colour, 0.4 * width))
+        path[1..path.len() - 1]
+            .iter()
+            .try_for_each(|joint| self.dot(*joint, colour, 0.4 * width))
     }
 
     fn dot(&self, centre: Point, colour: RGBColor, radius: f64) -> Result<()> {
         budget::charge(50);
-        self.area.draw(&Circle::new(self.place(centre), (radius * self.scale) as u32, colour.filled())).map_err(failed)
+        self.area
+            .draw(&Circle::new(
+                self.place(centre),
+                (radius * self.scale) as u32,
+                colour.filled(),
+            ))
+            .map_err(failed)
     }
 
     fn rectangle(&self, corners: [Point; 2], style: ShapeStyle) -> Result<()> {
-        self.area.draw(&Rectangle::new(corners.map(|corner| self.place(corner)), style)).map_err(failed)
+        self.area
+            .draw(&Rectangle::new(
+                corners.map(|corner| self.place(corner)),
+                style,
+            ))
+            .map_err(failed)
     }
 
     fn text(&self, text: &str, at: Point, size: f64, anchor: HPos) -> Result<()> {
         // The SVG backend shrinks a font by a fifth, and the bitmap backend by less.
         let size = size * self.scale * if self.is_bitmap { 0.93 } else { 1.0 };
-        let style = ("sans-serif", size).into_font().color(&INK).pos(Pos::new(anchor, VPos::Center));
-        self.area.draw_text(text, &style, self.place(at)).map_err(failed)
+        let style = ("sans-serif", size)
+            .into_font()
+            .color(&INK)
+            .pos(Pos::new(anchor, VPos::Center));
+        self.area
+            .draw_text(text, &style, self.place(at))
+            .map_err(failed)
     }
 
     fn axes(&self, y_ticks: &[(f64, String)], names: &[String; 2]) -> Result<()> {
-        let Window { x, y, pixels: [width, height] } = self.window;
-        let longest = ticks(x, width / 70.0).iter().map(|tick| tick.1.chars().count()).max().unwrap_or(0);
-        let x_ticks = ticks(x, width / (70f64).max(1.6 * CHARACTER_WIDTH * (longest + 1) as f64));
+        let Window {
+            x,
+            y,
+            pixels: [width, height],
+        } = self.window;
+        let longest = ticks(x, width / 70.0)
+            .iter()
+            .map(|tick| tick.1.chars().count())
+            .max()
+            .unwrap_or(0);
+        let x_ticks = ticks(
+            x,
+            width / (70f64).max(1.6 * CHARACTER_WIDTH * (longest + 1) as f64),
+        );
         let vertical = |value: f64| [0.0, height].map(|end| [x.fraction(value) * width, end]);
-        let horizontal = |value: f64| [0.0, width].map(|end| [end, (1.0 - y.fraction(value)) * height]);
+        let horizontal =
+            |value: f64| [0.0, width].map(|end| [end, (1.0 - y.fraction(value)) * height]);
         for (value, label) in &x_ticks {
             self.line(&vertical(*value), GRID, 1.0)?;
-            self.text(label, [vertical(*value)[0][0], height + 12.0], 14.0, HPos::Center)?;
+            self.text(
+                label,
+                [vertical(*value)[0][0], height + 12.0],
+                14.0,
+                HPos::Center,
+            )?;
         }
         for (value, label) in y_ticks {
             self.line(&horizontal(*value), GRID, 1.0)?;
             self.text(label, [-6.0, horizontal(*value)[0][1]], 14.0, HPos::Right)?;
         }
         let through_origin = [(x, vertical(0.0)), (y, horizontal(0.0))];
-        through_origin.iter().filter(|axis| axis.0.contains(0.0)).try_for_each(|axis| self.line(&axis.1, AXIS, 1.0))?;
+        through_origin
+            .iter()
+            .filter(|axis| axis.0.contains(0.0))
+            .try_for_each(|axis| self.line(&axis.1, AXIS, 1.0))?;
         self.line(
-            &[[0.0, 0.0], [width, 0.0], [width, height], [0.0, height], [0.0, 0.0]],
+            &[
+                [0.0, 0.0],
+                [width, 0.0],
+                [width, height],
+                [0.0, height],
+                [0.0, 0.0],
+            ],
             RGBColor(200, 204, 212),
             1.0,
         )?;
-        self.text(&one_line(&names[0], 30), [width / 2.0, height + 29.0], 15.0, HPos::Center)?;
-        self.text(&one_line(&names[1], 2), [5.0 - self.origin[0], height / 2.0], 15.0, HPos::Left)
+        self.text(
+            &one_line(&names[0], 30),
+            [width / 2.0, height + 29.0],
+            15.0,
+            HPos::Center,
+        )?;
+        self.text(
+            &one_line(&names[1], 2),
+            [5.0 - self.origin[0], height / 2.0],
+            15.0,
+            HPos::Left,
+        )
     }
 
     fn layer(&self, layer: &Layer, colour: RGBColor) -> Result<()> {
         let window = self.window;
         for (bin, count) in layer.bars.iter().filter(|bar| bar.1 > 0) {
-            let inside = |[x, y]: Point| [x.clamp(0.0, window.pixels[0]), y.clamp(0.0, window.pixels[1])];
-            let [mut top, bottom] =
-                [[bin.min, *count as f64], [bin.max, 0.0]].map(|corner| inside(window.to_pixels(corner)));
+            let inside = |[x, y]: Point| {
+                [
+                    x.clamp(0.0, window.pixels[0]),
+                    y.clamp(0.0, window.pixels[1]),
+                ]
+            };
+            let [mut top, bottom] = [[bin.min, *count as f64], [bin.max, 0.0]]
+                .map(|corner| inside(window.to_pixels(corner)));
             top[0] += ((bottom[0] - top[0]) / 4.0).min(1.0);
             self.rectangle([top, bottom], colour.mix(0.8).filled())?;
         }
         let poles = layer.features.iter().flat_map(|features| &features.poles);
-        for x in poles.take(40).map(|pole| window.x.fraction(*pole) * window.pixels[0]) {
+        for x in poles
+            .take(40)
+            .map(|pole| window.x.fraction(*pole) * window.pixels[0])
+        {
             let ends = [[x, 0.0], [x, window.pixels[1]]].map(|end| self.place(end));
             let (dash, style) = (self.scale as u32, AXIS.stroke_width(self.scale as u32));
             self.dashes(ends, 7 * dash, style)?;
@@ -208,16 +335,31 @@ impl<B: DrawingBackend> Canvas<B> {
             self.line(&thinned(&part, 0.12), colour, 2.0)?;
         }
         let radius = if layer.dots.len() > 500 { 1.5 } else { 3.5 };
-        let mut dots: Vec<_> =
-            layer.dots.iter().filter(|dot| window.contains(**dot)).map(|dot| window.to_pixels(*dot)).collect();
+        let mut dots: Vec<_> = layer
+            .dots
+            .iter()
+            .filter(|dot| window.contains(**dot))
+            .map(|dot| window.to_pixels(*dot))
+            .collect();
         let mut seen = std::collections::HashSet::new();
         dots.retain(|dot| seen.insert(dot.map(|along| along as i32)));
-        dots.into_iter().try_for_each(|dot| self.dot(dot, colour, radius))
+        dots.into_iter()
+            .try_for_each(|dot| self.dot(dot, colour, radius))
     }
 
-    fn dashes(&self, [(x, top), (_, bottom)]: [(i32, i32); 2], length: u32, style: ShapeStyle) -> Result<()> {
-        let dash = |start: i32| PathElement::new([(x, start), (x, bottom.min(start + length as i32))], style);
-        (top..bottom).step_by(2 * length as usize).try_for_each(|start| self.area.draw(&dash(start))).map_err(failed)
+    fn dashes(
+        &self,
+        [(x, top), (_, bottom)]: [(i32, i32); 2],
+        length: u32,
+        style: ShapeStyle,
+    ) -> Result<()> {
+        let dash = |start: i32| {
+            PathElement::new([(x, start), (x, bottom.min(start + length as i32))], style)
+        };
+        (top..bottom)
+            .step_by(2 * length as usize)
+            .try_for_each(|start| self.area.draw(&dash(start)))
+            .map_err(failed)
     }
 
     /// In the place where it hides least.
@@ -225,19 +367,42 @@ impl<B: DrawingBackend> Canvas<B> {
         const ROW: f64 = 17.0;
         let [width, height] = self.window.pixels;
         let room = (0.6 * width / CHARACTER_WIDTH) as usize;
-        let labels: Vec<_> = layers.iter().map(|layer| one_line(&layer.label, room)).collect();
-        let longest = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
-        let size = [38.0 + 0.93 * CHARACTER_WIDTH * longest as f64, 6.0 + ROW * layers.len() as f64];
+        let labels: Vec<_> = layers
+            .iter()
+            .map(|layer| one_line(&layer.label, room))
+            .collect();
+        let longest = labels
+            .iter()
+            .map(|label| label.chars().count())
+            .max()
+            .unwrap_or(0);
+        let size = [
+            38.0 + 0.93 * CHARACTER_WIDTH * longest as f64,
+            6.0 + ROW * layers.len() as f64,
+        ];
         let hidden = |corner: &Point| {
-            let points = layers.iter().flat_map(|layer| layer.trace.paths.iter().flatten().chain(&layer.dots));
-            let is_under = |point: &Point| (0..2).all(|axis| (0.0..size[axis]).contains(&(point[axis] - corner[axis])));
-            points.map(|point| self.window.to_pixels(*point)).filter(is_under).count()
+            let points = layers
+                .iter()
+                .flat_map(|layer| layer.trace.paths.iter().flatten().chain(&layer.dots));
+            let is_under = |point: &Point| {
+                (0..2).all(|axis| (0.0..size[axis]).contains(&(point[axis] - corner[axis])))
+            };
+            points
+                .map(|point| self.window.to_pixels(*point))
+                .filter(is_under)
+                .count()
         };
         let (right, bottom) = (width - size[0] - 6.0, height - size[1] - 6.0);
-        let [x, y] = [[right, 6.0], [6.0, 6.0], [right, bottom], [6.0, bottom], [right / 2.0, 6.0]]
-            .into_iter()
-            .min_by_key(hidden)
-            .unwrap_or_default();
+        let [x, y] = [
+            [right, 6.0],
+            [6.0, 6.0],
+            [right, bottom],
+            [6.0, bottom],
+            [right / 2.0, 6.0],
+        ]
+        .into_iter()
+        .min_by_key(hidden)
+        .unwrap_or_default();
         let corners = [[x, y], [x + size[0], y + size[1]]];
         self.rectangle(corners, WHITE.mix(0.9).filled())?;
         self.rectangle(corners, AXIS.mix(0.5).stroke_width(1))?;

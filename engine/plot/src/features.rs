@@ -28,14 +28,27 @@ pub struct Features {
 
 impl Features {
     pub(crate) fn find(function: &Formula, range: Range) -> Self {
-        let mut features = Self { poles: poles(function, range), ..Self::default() };
-        let crosses = |x: &f64| changes_sign(function, *x, range).is_some() && is_continuous(function, *x, range);
-        features.zeros = sign_changes(function, range).into_iter().filter(crosses).collect();
+        let mut features = Self {
+            poles: poles(function, range),
+            ..Self::default()
+        };
+        let crosses = |x: &f64| {
+            changes_sign(function, *x, range).is_some() && is_continuous(function, *x, range)
+        };
+        features.zeros = sign_changes(function, range)
+            .into_iter()
+            .filter(crosses)
+            .collect();
         let vanishes = |x: f64| function.enclose(x, x).is_some_and(|y| y.contains_zero());
-        let is_flat_zero = |x: f64| function.at(x).abs() < 1e-9 && vanishes(x) && vanishes(x + 1e-4 * range.span());
+        let is_flat_zero = |x: f64| {
+            function.at(x).abs() < 1e-9 && vanishes(x) && vanishes(x + 1e-4 * range.span())
+        };
         features.has_flat_zero = range.grid(200).any(is_flat_zero);
         if let Some(slope) = slope(function) {
-            for x in sign_changes(&slope, range).into_iter().filter(|x| is_continuous(function, *x, range)) {
+            for x in sign_changes(&slope, range)
+                .into_iter()
+                .filter(|x| is_continuous(function, *x, range))
+            {
                 match changes_sign(&slope, x, range) {
                     Some(true) => features.minima.push([x, height(function, x, range)]),
                     Some(false) => features.maxima.push([x, height(function, x, range)]),
@@ -47,22 +60,62 @@ impl Features {
     }
 
     /// Adds what tracing found, and the zeros at which the sign does not change.
-    pub(crate) fn complete(&mut self, function: &Formula, range: Range, jumps: &[f64], edges: &[f64]) {
-        let is_pole = |x: f64| self.poles.iter().any(|pole| (pole - x).abs() < 1e-5 * range.span());
-        let ordinary =
-            |points: &[f64]| distinct(points.iter().map(|x| tidy(*x, range)).filter(|x| !is_pole(*x)).collect(), range);
+    pub(crate) fn complete(
+        &mut self,
+        function: &Formula,
+        range: Range,
+        jumps: &[f64],
+        edges: &[f64],
+    ) {
+        let is_pole = |x: f64| {
+            self.poles
+                .iter()
+                .any(|pole| (pole - x).abs() < 1e-5 * range.span())
+        };
+        let ordinary = |points: &[f64]| {
+            distinct(
+                points
+                    .iter()
+                    .map(|x| tidy(*x, range))
+                    .filter(|x| !is_pole(*x))
+                    .collect(),
+                range,
+            )
+        };
         // Rounding or a fast oscillation can look like a jump in a function that has none.
-        let is_jump =
-            |x: &f64| can_jump(&function.expr) && range.min < *x && *x < range.max && has_gap(function, *x, range);
+        let is_jump = |x: &f64| {
+            can_jump(&function.expr)
+                && range.min < *x
+                && *x < range.max
+                && has_gap(function, *x, range)
+        };
         let is_edge = |x: &f64| {
-            let [before, after] = [-1e-6, 1e-6].map(|side| function.precisely_at(x + side * range.span()).is_nan());
+            let [before, after] =
+                [-1e-6, 1e-6].map(|side| function.precisely_at(x + side * range.span()).is_nan());
             before != after
         };
-        self.jumps = ordinary(jumps).into_iter().take(MOST).filter(is_jump).collect();
-        self.edges = ordinary(edges).into_iter().take(MOST).filter(is_edge).collect();
-        let turns = self.minima.iter().chain(&self.maxima).filter(|point| point[1] == 0.0).map(|point| point[0]);
-        let touching = turns.chain(self.edges.iter().chain(&self.jumps).copied()).chain([range.min, range.max]);
-        let touching: Vec<_> = touching.filter(|x| !self.has_flat_zero && is_exact_zero(function, *x)).collect();
+        self.jumps = ordinary(jumps)
+            .into_iter()
+            .take(MOST)
+            .filter(is_jump)
+            .collect();
+        self.edges = ordinary(edges)
+            .into_iter()
+            .take(MOST)
+            .filter(is_edge)
+            .collect();
+        let turns = self
+            .minima
+            .iter()
+            .chain(&self.maxima)
+            .filter(|point| point[1] == 0.0)
+            .map(|point| point[0]);
+        let touching = turns
+            .chain(self.edges.iter().chain(&self.jumps).copied())
+            .chain([range.min, range.max]);
+        let touching: Vec<_> = touching
+            .filter(|x| !self.has_flat_zero && is_exact_zero(function, *x))
+            .collect();
         self.zeros = distinct([std::mem::take(&mut self.zeros), touching].concat(), range);
     }
 }
@@ -77,7 +130,11 @@ fn tidy(x: f64, range: Range) -> f64 {
         return 0.0;
     }
     let rounded = format!("{x:.10e}").parse().unwrap_or(x);
-    if (rounded - x).abs() < 1e-13 * range.span() { rounded } else { x }
+    if (rounded - x).abs() < 1e-13 * range.span() {
+        rounded
+    } else {
+        x
+    }
 }
 
 fn distinct(mut points: Vec<f64>, range: Range) -> Vec<f64> {
@@ -88,24 +145,54 @@ fn distinct(mut points: Vec<f64>, range: Range) -> Vec<f64> {
 
 /// Half the width of the bracket in which a feature is confirmed.
 fn reach(x: f64, range: Range) -> f64 {
-    (1e-9 * range.span()).min(1e-7 * x.abs()).max(1e-11 * range.span()).max(1e-15 * x.abs())
+    (1e-9 * range.span())
+        .min(1e-7 * x.abs())
+        .max(1e-11 * range.span())
+        .max(1e-15 * x.abs())
 }
 
 fn sign_changes(function: &Formula, range: Range) -> Vec<f64> {
     let quick: Vec<_> = range.grid(STEPS).map(|x| (x, function.at(x))).collect();
-    let noise = 1e-13 * quick.iter().map(|(_, y)| y.abs()).filter(|size| size.is_finite()).fold(0.0, f64::max);
+    let noise = 1e-13
+        * quick
+            .iter()
+            .map(|(_, y)| y.abs())
+            .filter(|size| size.is_finite())
+            .fold(0.0, f64::max);
     let is_noisy = (1..STEPS / 10).contains(&quick.iter().filter(|(_, y)| y.abs() < noise).count());
-    let refined = |(x, y): (f64, f64)| (x, if is_noisy && y.abs() < noise { function.precisely_at(x) } else { y });
-    let samples: Vec<_> = quick.into_iter().map(refined).filter(|(_, y)| *y != 0.0).collect();
-    let changes = samples.windows(2).filter(|pair| pair[0].1.signum() * pair[1].1.signum() < 0.0).take(MOST);
+    let refined = |(x, y): (f64, f64)| {
+        (
+            x,
+            if is_noisy && y.abs() < noise {
+                function.precisely_at(x)
+            } else {
+                y
+            },
+        )
+    };
+    let samples: Vec<_> = quick
+        .into_iter()
+        .map(refined)
+        .filter(|(_, y)| *y != 0.0)
+        .collect();
+    let changes = samples
+        .windows(2)
+        .filter(|pair| pair[0].1.signum() * pair[1].1.signum() < 0.0)
+        .take(MOST);
     let locate = |pair: &[(f64, f64)]| {
         let narrow = |value: &dyn Fn(f64) -> f64| {
-            let found = bisect(pair[0].0, pair[1].0, 48, |x| value(x) * pair[0].1.signum() > 0.0);
+            let found = bisect(pair[0].0, pair[1].0, 48, |x| {
+                value(x) * pair[0].1.signum() > 0.0
+            });
             tidy(found.0.midpoint(found.1), range)
         };
         // Beside a multiple root, doubles give only noise.
         let quick = narrow(&|x| function.at(x));
-        if changes_sign(function, quick, range).is_some() { quick } else { narrow(&|x| function.precisely_at(x)) }
+        if changes_sign(function, quick, range).is_some() {
+            quick
+        } else {
+            narrow(&|x| function.precisely_at(x))
+        }
     };
     changes.map(locate).collect()
 }
@@ -119,9 +206,15 @@ fn changes_sign(function: &Formula, x: f64, range: Range) -> Option<bool> {
 
 fn can_jump(expr: &Expr) -> bool {
     use Func::*;
-    expr.calls(|function| matches!(function, Sign | Floor | Ceil | Mod | Heaviside | Piecewise | Arg | Atan2 | Acot))
-        || expr.any(&|part| part.as_power().is_some_and(|(_, exponent)| exponent.is_negative()))
-        || expr.calls(|function| matches!(function, Tan | Cot))
+    expr.calls(|function| {
+        matches!(
+            function,
+            Sign | Floor | Ceil | Mod | Heaviside | Piecewise | Arg | Atan2 | Acot
+        )
+    }) || expr.any(&|part| {
+        part.as_power()
+            .is_some_and(|(_, exponent)| exponent.is_negative())
+    }) || expr.calls(|function| matches!(function, Tan | Cot))
 }
 
 /// Whether the gap between the two sides of `x` stays as they close in.
@@ -132,13 +225,20 @@ fn has_gap(function: &Formula, x: f64, range: Range) -> bool {
 }
 
 fn is_continuous(function: &Formula, x: f64, range: Range) -> bool {
-    function.enclose(x - reach(x, range), x + reach(x, range)).is_some() && !has_gap(function, x, range)
+    function
+        .enclose(x - reach(x, range), x + reach(x, range))
+        .is_some()
+        && !has_gap(function, x, range)
 }
 
 /// The value at a point that is known only roughly: 0 if it cannot be told from 0.
 fn height(function: &Formula, x: f64, range: Range) -> f64 {
     let around = function.enclose(x - reach(x, range), x + reach(x, range));
-    if around.is_some_and(|around| around.contains_zero()) { 0.0 } else { function.precisely_at(x) }
+    if around.is_some_and(|around| around.contains_zero()) {
+        0.0
+    } else {
+        function.precisely_at(x)
+    }
 }
 
 /// Tries the simple numbers that `x` may stand for.
@@ -149,8 +249,17 @@ fn is_exact_zero(function: &Formula, x: f64) -> bool {
         let is_simple = (scaled - scaled.round()).abs() < 1e-4 && scaled.abs() < 1e15;
         is_simple.then(|| Expr::from(Number::ratio(scaled.round() as i64, DENOMINATOR)))
     };
-    let root = fraction(x * x).map(|square| formula(if x < 0.0 { "-sqrt(u)" } else { "sqrt(u)" }, &[("u", &square)]));
-    let candidates = [fraction(x), fraction(x / std::f64::consts::PI).map(|share| share * Expr::pi()), root];
+    let root = fraction(x * x).map(|square| {
+        formula(
+            if x < 0.0 { "-sqrt(u)" } else { "sqrt(u)" },
+            &[("u", &square)],
+        )
+    });
+    let candidates = [
+        fraction(x),
+        fraction(x / std::f64::consts::PI).map(|share| share * Expr::pi()),
+        root,
+    ];
     let variable = &function.variables[0];
     candidates.iter().flatten().any(|point| {
         let fails = |condition: &Expr| condition.subs(variable, point).as_bool() == Some(false);
@@ -179,26 +288,53 @@ fn vanishes_at_poles(part: &Expr) -> Option<Expr> {
 
 fn poles(function: &Formula, range: Range) -> Vec<f64> {
     let mut divisors = Vec::new();
-    function.expr.walk(&mut |part| divisors.extend(vanishes_at_poles(part).filter(|divisor| !divisor.is_constant())));
+    function.expr.walk(&mut |part| {
+        divisors.extend(vanishes_at_poles(part).filter(|divisor| !divisor.is_constant()))
+    });
     divisors.sort();
     divisors.dedup();
     let mut candidates = Vec::new();
-    for divisor in divisors.iter().map(|divisor| Formula::new(divisor, &function.variables, &[])) {
-        candidates.extend(sign_changes(&divisor, range).into_iter().chain([range.min, range.max, 0.0]));
+    for divisor in divisors
+        .iter()
+        .map(|divisor| Formula::new(divisor, &function.variables, &[]))
+    {
+        candidates.extend(
+            sign_changes(&divisor, range)
+                .into_iter()
+                .chain([range.min, range.max, 0.0]),
+        );
         // A divisor can touch zero without crossing it.
-        candidates.extend(slope(&divisor).iter().flat_map(|slope| sign_changes(slope, range)));
+        candidates.extend(
+            slope(&divisor)
+                .iter()
+                .flat_map(|slope| sign_changes(slope, range)),
+        );
     }
-    let is_pole =
-        |x: &f64| range.contains(*x) && [-1.0, 1.0].iter().any(|side| grows(function, *x, side * range.span()));
-    distinct(candidates, range).into_iter().filter(is_pole).take(MOST).collect()
+    let is_pole = |x: &f64| {
+        range.contains(*x)
+            && [-1.0, 1.0]
+                .iter()
+                .any(|side| grows(function, *x, side * range.span()))
+    };
+    distinct(candidates, range)
+        .into_iter()
+        .filter(is_pole)
+        .take(MOST)
+        .collect()
 }
 
 /// A logarithm gains as much at each step towards its pole, and a bounded function ever less.
 fn grows(function: &Formula, x: f64, side: f64) -> bool {
-    let sizes = [1e-6, 1e-7, 1e-8, 1e-9, 1e-10].map(|share| function.precisely_at(x + share * side).abs());
+    let sizes =
+        [1e-6, 1e-7, 1e-8, 1e-9, 1e-10].map(|share| function.precisely_at(x + share * side).abs());
     let keeps_growing = |run: &[f64]| run[1] > run[0] && run[2] - run[1] > 0.9 * (run[1] - run[0]);
-    let overflows = sizes[4] >= f64::MAX && function.enclose(x - 1e-9 * side.abs(), x + 1e-9 * side.abs()).is_none();
+    let overflows = sizes[4] >= f64::MAX
+        && function
+            .enclose(x - 1e-9 * side.abs(), x + 1e-9 * side.abs())
+            .is_none();
     overflows
         || sizes.windows(3).all(keeps_growing)
-            && function.enclose(x - 1e-10 * side.abs(), x + 1e-10 * side.abs()).is_none()
+            && function
+                .enclose(x - 1e-10 * side.abs(), x + 1e-10 * side.abs())
+                .is_none()
 }

@@ -8,7 +8,10 @@ use crate::ticks::round_step;
 use crate::trace::Trace;
 use crate::{Features, Formula, draw};
 
-const DEFAULT_RANGE: Range = Range { min: -10.0, max: 10.0 };
+const DEFAULT_RANGE: Range = Range {
+    min: -10.0,
+    max: 10.0,
+};
 
 pub enum Shape {
     /// `y = f(x)`.
@@ -64,7 +67,9 @@ impl Range {
         } else if range.size() > 1e300 {
             format!("the {name} range must lie between -1e300 and 1e300")
         } else if range.span() < 1e-12 * range.size() || range.span() < 1e-290 {
-            format!("the {name} range is too narrow to draw; shift the variable so that it is near 0")
+            format!(
+                "the {name} range is too narrow to draw; shift the variable so that it is near 0"
+            )
         } else {
             return Ok(range);
         };
@@ -73,43 +78,104 @@ impl Range {
 
     /// The given ends replace these. One that passes the other end takes it along.
     fn overridden(self, name: &str, [min, max]: [Option<f64>; 2]) -> Result<Self> {
-        let other_min = max.filter(|max| *max <= self.min).map_or(self.min, |max| max - self.span());
-        let other_max = min.filter(|min| *min >= self.max).map_or(self.max, |min| min + self.span());
+        let other_min = max
+            .filter(|max| *max <= self.min)
+            .map_or(self.min, |max| max - self.span());
+        let other_max = min
+            .filter(|min| *min >= self.max)
+            .map_or(self.max, |min| min + self.span());
         Self::checked(name, min.unwrap_or(other_min), max.unwrap_or(other_max))
     }
 }
 
 impl Figure {
     pub fn new(request: Request) -> Result<Self> {
-        let Request { mut series, ends, axis_names, size, title } = request;
+        let Request {
+            mut series,
+            ends,
+            axis_names,
+            size,
+            title,
+        } = request;
         let pixels = draw::rough_frame(size, title.is_some());
-        let search =
-            Window { x: DEFAULT_RANGE.overridden("x", ends[0])?, y: DEFAULT_RANGE.overridden("y", ends[1])?, pixels };
-        let mut layers: Vec<_> =
-            series.iter().map(|one| Layer { label: one.label.clone(), ..Layer::default() }).collect();
-        let extents: Vec<_> =
-            series.iter().zip(&mut layers).map(|(one, layer)| extent(&one.shape, layer, search)).collect();
-        let has_data = series.iter().any(|one| matches!(one.shape, Shape::Points(_) | Shape::Histogram(..)));
-        let has_graph = series.iter().any(|one| matches!(one.shape, Shape::Graph(_)));
-        let joined = |axis: usize| Range::of(extents.iter().flatten().flat_map(|one| [one[axis].min, one[axis].max]));
-        let x = joined(0).filter(|_| has_data || !has_graph).unwrap_or(DEFAULT_RANGE).overridden("x", ends[0])?;
-        let mut heights: Vec<f64> = joined(1).iter().flat_map(|range| [range.min, range.max]).collect();
+        let search = Window {
+            x: DEFAULT_RANGE.overridden("x", ends[0])?,
+            y: DEFAULT_RANGE.overridden("y", ends[1])?,
+            pixels,
+        };
+        let mut layers: Vec<_> = series
+            .iter()
+            .map(|one| Layer {
+                label: one.label.clone(),
+                ..Layer::default()
+            })
+            .collect();
+        let extents: Vec<_> = series
+            .iter()
+            .zip(&mut layers)
+            .map(|(one, layer)| extent(&one.shape, layer, search))
+            .collect();
+        let has_data = series
+            .iter()
+            .any(|one| matches!(one.shape, Shape::Points(_) | Shape::Histogram(..)));
+        let has_graph = series
+            .iter()
+            .any(|one| matches!(one.shape, Shape::Graph(_)));
+        let joined = |axis: usize| {
+            Range::of(
+                extents
+                    .iter()
+                    .flatten()
+                    .flat_map(|one| [one[axis].min, one[axis].max]),
+            )
+        };
+        let x = joined(0)
+            .filter(|_| has_data || !has_graph)
+            .unwrap_or(DEFAULT_RANGE)
+            .overridden("x", ends[0])?;
+        let mut heights: Vec<f64> = joined(1)
+            .iter()
+            .flat_map(|range| [range.min, range.max])
+            .collect();
         for (one, layer) in series.iter_mut().zip(&mut layers) {
             if let Shape::Graph(function) = &mut one.shape {
                 function.calibrate(x);
                 let features = layer.features.insert(Features::find(function, x));
-                heights.extend(graph_heights(function, x, features).iter().flat_map(|range| [range.min, range.max]));
+                heights.extend(
+                    graph_heights(function, x, features)
+                        .iter()
+                        .flat_map(|range| [range.min, range.max]),
+                );
             }
         }
-        let mut window = Window { x, y: Range::of(heights).unwrap_or(search.y).overridden("y", ends[1])?, pixels };
+        let mut window = Window {
+            x,
+            y: Range::of(heights)
+                .unwrap_or(search.y)
+                .overridden("y", ends[1])?,
+            pixels,
+        };
         if !has_data && !has_graph {
             window = undistorted(window, ends.map(|ends| ends == [None, None]));
         }
-        series.iter().zip(&mut layers).for_each(|(one, layer)| layer.fill(&one.shape, window));
-        let figure = Self { layers, window, axis_names, size, title };
+        series
+            .iter()
+            .zip(&mut layers)
+            .for_each(|(one, layer)| layer.fill(&one.shape, window));
+        let figure = Self {
+            layers,
+            window,
+            axis_names,
+            size,
+            title,
+        };
         if figure.layers.iter().all(|layer| layer.is_empty()) {
-            return Err(Error::bad_argument("there is nothing to draw: no real point was found in this range")
-                .with_hint("choose another range with x_min and x_max, or plot abs(…), re(…) or im(…)"));
+            return Err(Error::bad_argument(
+                "there is nothing to draw: no real point was found in this range",
+            )
+            .with_hint(
+                "choose another range with x_min and x_max, or plot abs(…), re(…) or im(…)",
+            ));
         }
         Ok(figure)
     }
@@ -121,8 +187,14 @@ impl Figure {
     /// The number of unbroken pieces, of evaluations, and of points on the pieces.
     pub fn counts(&self) -> [usize; 3] {
         let sum = |count: fn(&Layer) -> usize| self.layers.iter().map(count).sum();
-        let points = |layer: &Layer| layer.dots.len() + layer.trace.paths.iter().map(Vec::len).sum::<usize>();
-        [sum(|layer| layer.trace.paths.len()), sum(|layer| layer.trace.samples), sum(points)]
+        let points = |layer: &Layer| {
+            layer.dots.len() + layer.trace.paths.iter().map(Vec::len).sum::<usize>()
+        };
+        [
+            sum(|layer| layer.trace.paths.len()),
+            sum(|layer| layer.trace.samples),
+            sum(points),
+        ]
     }
 }
 
@@ -141,16 +213,27 @@ impl Layer {
                 let margin = 1e-9 * window.x.span();
                 let mut cuts = vec![window.x.min];
                 cuts.extend(
-                    features.poles.iter().flat_map(|pole| [pole - margin, pole + margin]).chain([window.x.max]),
+                    features
+                        .poles
+                        .iter()
+                        .flat_map(|pole| [pole - margin, pole + margin])
+                        .chain([window.x.max]),
                 );
-                for piece in cuts.chunks(2).map(|ends| Range::new(ends[0], ends[1])).filter(|piece| piece.span() > 0.0)
+                for piece in cuts
+                    .chunks(2)
+                    .map(|ends| Range::new(ends[0], ends[1]))
+                    .filter(|piece| piece.span() > 0.0)
                 {
                     let steps = (window.pixels[0] * piece.span() / window.x.span()) as usize + 8;
-                    self.trace.follow(&|x| [x, function.at(x)], piece, steps, window);
+                    self.trace
+                        .follow(&|x| [x, function.at(x)], piece, steps, window);
                 }
                 features.complete(function, window.x, &self.trace.jumps, &self.trace.edges);
             }
-            (Shape::Curve(x, y, range), _) => self.trace.follow(&|t| [x.at(t), y.at(t)], *range, 1500, window),
+            (Shape::Curve(x, y, range), _) => {
+                self.trace
+                    .follow(&|t| [x.at(t), y.at(t)], *range, 1500, window)
+            }
             (Shape::Contour(function), _) => self.trace = contour(function, window),
             (Shape::Points(points), _) => self.dots.clone_from(points),
             _ => {}
@@ -161,28 +244,46 @@ impl Layer {
 /// The box that shows a series, unless it is a graph. A histogram gets its bars on the way.
 fn extent(shape: &Shape, layer: &mut Layer, search: Window) -> Option<[Range; 2]> {
     let around = |points: &[Point], fit: fn(Vec<f64>) -> Option<Range>| {
-        let along = |axis: usize| Some(fit(points.iter().map(|point| point[axis]).collect())?.padded(0.07));
+        let along =
+            |axis: usize| Some(fit(points.iter().map(|point| point[axis]).collect())?.padded(0.07));
         Some([along(0)?, along(1)?])
     };
     match shape {
         Shape::Graph(_) => None,
         Shape::Points(points) => around(points, Range::of),
-        Shape::Curve(x, y, range) => {
-            around(&range.grid(1000).map(|t| [x.at(t), y.at(t)]).collect::<Vec<_>>(), |values| {
+        Shape::Curve(x, y, range) => around(
+            &range
+                .grid(1000)
+                .map(|t| [x.at(t), y.at(t)])
+                .collect::<Vec<_>>(),
+            |values| {
                 let (whole, bulk) = (Range::of(values.iter().copied())?, bulk(values)?);
-                Some(if whole.span() < 5.0 * bulk.span() { whole } else { bulk })
-            })
-        }
+                Some(if whole.span() < 5.0 * bulk.span() {
+                    whole
+                } else {
+                    bulk
+                })
+            },
+        ),
         Shape::Contour(function) => {
             // A curve that the default window misses may be much smaller or larger.
             let scaled = |range: Range, by: f64| {
-                if range == DEFAULT_RANGE { Range::new(range.min * by, range.max * by) } else { range }
+                if range == DEFAULT_RANGE {
+                    Range::new(range.min * by, range.max * by)
+                } else {
+                    range
+                }
             };
             [1.0, 0.02, 20.0, 1000.0].into_iter().find_map(|by| {
-                let search = Window { x: scaled(search.x, by), y: scaled(search.y, by), ..search };
+                let search = Window {
+                    x: scaled(search.x, by),
+                    y: scaled(search.y, by),
+                    ..search
+                };
                 let [x, y] = around(&contour(function, search).paths.concat(), Range::of)?;
-                let within =
-                    |found: Range, whole: Range| Range::new(found.min.max(whole.min), found.max.min(whole.max));
+                let within = |found: Range, whole: Range| {
+                    Range::new(found.min.max(whole.min), found.max.min(whole.max))
+                };
                 Some([within(x, search.x), within(y, search.y)])
             })
         }
@@ -199,16 +300,39 @@ fn extent(shape: &Shape, layer: &mut Layer, search: Window) -> Option<[Range; 2]
 fn bulk(mut values: Vec<f64>) -> Option<Range> {
     values.retain(|value| value.is_finite());
     values.sort_by(f64::total_cmp);
-    let (whole, tail) = (Range::new(*values.first()?, *values.last()?), values.len() / 15);
+    let (whole, tail) = (
+        Range::new(*values.first()?, *values.last()?),
+        values.len() / 15,
+    );
     let middle = Range::new(values[tail], values[values.len() - 1 - tail]).padded(0.6);
-    Some(Range::new(middle.min.max(whole.min), middle.max.min(whole.max)))
+    Some(Range::new(
+        middle.min.max(whole.min),
+        middle.max.min(whole.max),
+    ))
 }
 
 fn graph_heights(function: &Formula, range: Range, features: &Features) -> Option<Range> {
-    let values: Vec<_> = range.grid(1000).map(|x| function.at(x)).filter(|y| y.abs() < 1e299).collect();
-    let seen = if features.poles.is_empty() { Range::of(values)? } else { bulk(values)? };
-    let room = if features.poles.is_empty() { Range::new(-1e299, 1e299) } else { seen.padded(10.0) };
-    let turns = features.minima.iter().chain(&features.maxima).map(|point| point[1]).filter(|y| room.contains(*y));
+    let values: Vec<_> = range
+        .grid(1000)
+        .map(|x| function.at(x))
+        .filter(|y| y.abs() < 1e299)
+        .collect();
+    let seen = if features.poles.is_empty() {
+        Range::of(values)?
+    } else {
+        bulk(values)?
+    };
+    let room = if features.poles.is_empty() {
+        Range::new(-1e299, 1e299)
+    } else {
+        seen.padded(10.0)
+    };
+    let turns = features
+        .minima
+        .iter()
+        .chain(&features.maxima)
+        .map(|point| point[1])
+        .filter(|y| room.contains(*y));
     let axis = Some(0.0).filter(|zero| seen.padded(0.25).contains(*zero));
     Some(Range::of(turns.chain(axis).chain([seen.min, seen.max]))?.padded(0.06))
 }
@@ -231,14 +355,26 @@ fn bars(values: &[f64], bins: Option<u32>) -> Option<Vec<(Range, usize)>> {
     let (start, width, count) = match bins {
         Some(count) => (data.min, data.span() / f64::from(count), count as usize),
         None => {
-            let least = if values.iter().all(|value| value.fract() == 0.0) { 1.0 } else { 0.0 };
+            let least = if values.iter().all(|value| value.fract() == 0.0) {
+                1.0
+            } else {
+                0.0
+            };
             let width = round_step(data.span() / (2.0 * (values.len() as f64).cbrt())).max(least);
             let start = (data.min / width + 1e-9).floor() * width;
-            (start, width, ((data.max - start) / width + 1e-9) as usize + 1)
+            (
+                start,
+                width,
+                ((data.max - start) / width + 1e-9) as usize + 1,
+            )
         }
     };
     let edge = |index: usize| start + index as f64 * width;
-    let mut bars: Vec<_> = (0..count).map(|index| (Range::new(edge(index), edge(index + 1)), 0)).collect();
-    values.iter().for_each(|value| bars[(((value - start) / width + 1e-9) as usize).min(count - 1)].1 += 1);
+    let mut bars: Vec<_> = (0..count)
+        .map(|index| (Range::new(edge(index), edge(index + 1)), 0))
+        .collect();
+    values
+        .iter()
+        .for_each(|value| bars[(((value - start) / width + 1e-9) as usize).min(count - 1)].1 += 1);
     Some(bars)
 }

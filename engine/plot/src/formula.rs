@@ -22,64 +22,101 @@ pub struct Formula {
 impl Formula {
     pub fn new(expr: &Expr, variables: &[Expr], conditions: &[Expr]) -> Self {
         // A hole takes no ink, and doubles would widen it: to them, `1 - cos(x)` is 0 for every tiny `x`.
-        let is_about_a_range = |condition: &&Expr| !condition.calls(|function| function == Func::NotEqual);
+        let is_about_a_range =
+            |condition: &&Expr| !condition.calls(|function| function == Func::NotEqual);
         Self {
             expr: expr.clone(),
             variables: variables.to_vec(),
             conditions: conditions.to_vec(),
             value: compile(expr, variables),
-            guards: conditions.iter().filter(is_about_a_range).map(|condition| compile(condition, variables)).collect(),
+            guards: conditions
+                .iter()
+                .filter(is_about_a_range)
+                .map(|condition| compile(condition, variables))
+                .collect(),
             is_fragile: false,
         }
     }
 
     /// The value of a constant, or NaN.
     pub fn constant(expr: &Expr) -> f64 {
-        expr.as_number().map_or_else(|| precise(expr, &[], [0.0; 2]), nearest)
+        expr.as_number()
+            .map_or_else(|| precise(expr, &[], [0.0; 2]), nearest)
     }
 
     /// Another formula in the same variables and on the same domain.
     pub(crate) fn sibling(&self, expr: &Expr) -> Self {
-        Self { is_fragile: self.is_fragile, ..Self::new(expr, &self.variables, &self.conditions) }
+        Self {
+            is_fragile: self.is_fragile,
+            ..Self::new(expr, &self.variables, &self.conditions)
+        }
     }
 
     /// Compares doubles with intervals at a few points, and gives up doubles if they differ visibly.
     pub(crate) fn calibrate(&mut self, range: Range) {
-        let pairs: Vec<_> = range.grid(23).map(|x| (self.at(x), self.precisely_at(x))).collect();
+        let pairs: Vec<_> = range
+            .grid(23)
+            .map(|x| (self.at(x), self.precisely_at(x)))
+            .collect();
         let spread = Range::of(pairs.iter().map(|pair| pair.1)).map_or(0.0, Range::span);
-        let is_off = |(quick, right): &(f64, f64)| (quick - right).abs() > (1e-5 * spread).max(1e-13 * right.abs());
+        let is_off = |(quick, right): &(f64, f64)| {
+            (quick - right).abs() > (1e-5 * spread).max(1e-13 * right.abs())
+        };
         self.is_fragile = pairs.iter().filter(|pair| is_off(pair)).count() > 2;
     }
 
     pub(crate) fn at_point(&self, point: Point) -> f64 {
         budget::charge(1 + self.expr.size() as u64 / 4);
-        if self.guards.iter().all(|guard| guard(point) == 1.0) { (self.value)(point) } else { f64::NAN }
+        if self.guards.iter().all(|guard| guard(point) == 1.0) {
+            (self.value)(point)
+        } else {
+            f64::NAN
+        }
     }
 
     pub(crate) fn at(&self, x: f64) -> f64 {
         let quick = self.at_point([x, 0.0]);
         // A part may overflow where the whole does not, as in `exp(x)/(1 + exp(x))`.
-        let is_doubtful =
-            self.is_fragile || !quick.is_finite() && self.guards.iter().all(|guard| guard([x, 0.0]) == 1.0);
-        if is_doubtful { self.precisely_at(x) } else { quick }
+        let is_doubtful = self.is_fragile
+            || !quick.is_finite() && self.guards.iter().all(|guard| guard([x, 0.0]) == 1.0);
+        if is_doubtful {
+            self.precisely_at(x)
+        } else {
+            quick
+        }
     }
 
     pub(crate) fn precisely_at(&self, x: f64) -> f64 {
         let is_inside = self.guards.iter().all(|guard| guard([x, 0.0]) != 0.0);
-        if is_inside { precise(&self.expr, &self.variables, [x, 0.0]) } else { f64::NAN }
+        if is_inside {
+            precise(&self.expr, &self.variables, [x, 0.0])
+        } else {
+            f64::NAN
+        }
     }
 
     /// Success proves that the formula is defined and real on the whole range.
     pub(crate) fn enclose(&self, low: f64, high: f64) -> Option<Interval> {
         // Beside a multiple root, a value is a tiny difference of large terms.
         let quick = self.enclose_with(BITS, low, high)?;
-        if low == high && quick.contains_zero() { self.enclose_with(8 * BITS, low, high) } else { Some(quick) }
+        if low == high && quick.contains_zero() {
+            self.enclose_with(8 * BITS, low, high)
+        } else {
+            Some(quick)
+        }
     }
 
     fn enclose_with(&self, bits: u32, low: f64, high: f64) -> Option<Interval> {
-        let mut evaluator = Evaluator::real(bits).with(&self.variables[0], Interval::between(bits, low, high));
-        let is_inside = self.conditions.iter().all(|condition| evaluator.holds(condition) == Some(true));
-        evaluator.enclose_real(&self.expr).ok().filter(|value| is_inside && value.is_finite())
+        let mut evaluator =
+            Evaluator::real(bits).with(&self.variables[0], Interval::between(bits, low, high));
+        let is_inside = self
+            .conditions
+            .iter()
+            .all(|condition| evaluator.holds(condition) == Some(true));
+        evaluator
+            .enclose_real(&self.expr)
+            .ok()
+            .filter(|value| is_inside && value.is_finite())
     }
 }
 

@@ -16,7 +16,10 @@ impl Range {
 
     /// The smallest range that holds the finite values.
     pub(crate) fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
-        let finite = values.into_iter().filter(|value| value.is_finite()).map(|value| Self::new(value, value));
+        let finite = values
+            .into_iter()
+            .filter(|value| value.is_finite())
+            .map(|value| Self::new(value, value));
         finite.reduce(|a, b| Self::new(a.min.min(b.min), a.max.max(b.max)))
     }
 
@@ -29,7 +32,11 @@ impl Range {
     }
 
     pub(crate) fn at(self, fraction: f64) -> f64 {
-        if fraction == 1.0 { self.max } else { self.min + fraction * self.span() }
+        if fraction == 1.0 {
+            self.max
+        } else {
+            self.min + fraction * self.span()
+        }
     }
 
     pub(crate) fn fraction(self, value: f64) -> f64 {
@@ -43,14 +50,25 @@ impl Range {
     /// With a margin on each side. A range too narrow for doubles to draw is widened.
     pub(crate) fn padded(self, share: f64) -> Self {
         let is_flat = self.span() <= 1e-11 * self.size() || self.span() < 1e-290;
-        let margin = if is_flat { (0.1 * self.size()).max(1.0) } else { share * self.span() };
-        Self::new((self.min - margin).max(-1e300), (self.max + margin).min(1e300))
+        let margin = if is_flat {
+            (0.1 * self.size()).max(1.0)
+        } else {
+            share * self.span()
+        };
+        Self::new(
+            (self.min - margin).max(-1e300),
+            (self.max + margin).min(1e300),
+        )
     }
 
     /// `count + 1` points from end to end. They are slightly uneven, so that no period can hide between them.
     pub(crate) fn grid(self, count: usize) -> impl Iterator<Item = f64> {
         let shift = move |index: usize| {
-            if index.is_multiple_of(count) { 0.0 } else { (index as f64 * 0.618_034).fract() - 0.49 }
+            if index.is_multiple_of(count) {
+                0.0
+            } else {
+                (index as f64 * 0.618_034).fract() - 0.49
+            }
         };
         (0..=count).map(move |index| self.at((index as f64 + 0.3 * shift(index)) / count as f64))
     }
@@ -68,7 +86,10 @@ impl Window {
     /// From the top left corner. Far points are pulled in, so that their differences stay finite.
     pub fn to_pixels(self, [x, y]: Point) -> Point {
         let near = |fraction: f64| fraction.clamp(-1e6, 1e6);
-        [near(self.x.fraction(x)) * self.pixels[0], (1.0 - near(self.y.fraction(y))) * self.pixels[1]]
+        [
+            near(self.x.fraction(x)) * self.pixels[0],
+            (1.0 - near(self.y.fraction(y))) * self.pixels[1],
+        ]
     }
 
     pub fn contains(self, [x, y]: Point) -> bool {
@@ -78,7 +99,8 @@ impl Window {
     /// Whether all the points lie beyond one side.
     pub fn misses(self, points: &[Point]) -> bool {
         [self.x, self.y].iter().enumerate().any(|(axis, range)| {
-            points.iter().all(|point| point[axis] < range.min) || points.iter().all(|point| point[axis] > range.max)
+            points.iter().all(|point| point[axis] < range.min)
+                || points.iter().all(|point| point[axis] > range.max)
         })
     }
 
@@ -92,7 +114,10 @@ impl Window {
             for axis in 0..2 {
                 let change = to[axis] - from[axis];
                 if change != 0.0 {
-                    let (a, b) = (-from[axis] / change, (self.pixels[axis] - from[axis]) / change);
+                    let (a, b) = (
+                        -from[axis] / change,
+                        (self.pixels[axis] - from[axis]) / change,
+                    );
                     (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
                 } else if !(0.0..=self.pixels[axis]).contains(&from[axis]) {
                     leave = -1.0;
@@ -111,7 +136,10 @@ impl Window {
 }
 
 pub(crate) fn between(from: Point, to: Point, share: f64) -> Point {
-    [from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])]
+    [
+        from[0] + share * (to[0] - from[0]),
+        from[1] + share * (to[1] - from[1]),
+    ]
 }
 
 pub(crate) fn distance(a: Point, b: Point) -> f64 {
@@ -130,8 +158,16 @@ pub(crate) fn thinned(path: &[Point], tolerance: f64) -> Path {
     let mut pending = vec![(0, path.len() - 1)];
     while let Some((first, last)) = pending.pop() {
         axiom_core::budget::charge((last - first) as u64 / 4);
-        let offsets = (first + 1..last).map(|index| (distance_to_segment(path[index], path[first], path[last]), index));
-        match offsets.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(offset, _)| *offset > tolerance) {
+        let offsets = (first + 1..last).map(|index| {
+            (
+                distance_to_segment(path[index], path[first], path[last]),
+                index,
+            )
+        });
+        match offsets
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .filter(|(offset, _)| *offset > tolerance)
+        {
             Some((_, furthest)) => pending.extend([(furthest, last), (first, furthest)]),
             None => kept.push(path[last]),
         }
@@ -140,7 +176,12 @@ pub(crate) fn thinned(path: &[Point], tolerance: f64) -> Path {
 }
 
 /// Narrows `[low, high]` to where `is_low` turns false.
-pub(crate) fn bisect(mut low: f64, mut high: f64, steps: u32, is_low: impl Fn(f64) -> bool) -> (f64, f64) {
+pub(crate) fn bisect(
+    mut low: f64,
+    mut high: f64,
+    steps: u32,
+    is_low: impl Fn(f64) -> bool,
+) -> (f64, f64) {
     for _ in 0..steps {
         let middle = low.midpoint(high);
         *(if is_low(middle) { &mut low } else { &mut high }) = middle;

@@ -6,7 +6,11 @@ use crate::Range;
 pub(crate) fn round_step(rough: f64) -> f64 {
     let power = 10f64.powf(rough.log10().floor());
     let limits = [(1.45, 1.0), (3.2, 2.0), (7.1, 5.0)];
-    power * limits.iter().find(|(limit, _)| rough / power < *limit).map_or(10.0, |(_, step)| *step)
+    power
+        * limits
+            .iter()
+            .find(|(limit, _)| rough / power < *limit)
+            .map_or(10.0, |(_, step)| *step)
 }
 
 /// About `count` round values in the range, with their labels.
@@ -16,15 +20,21 @@ pub(crate) fn ticks(range: Range, count: f64) -> Vec<(f64, String)> {
     let first = (range.min / step - 1e-9).ceil();
     let values = (0..100).map(|index| (first + f64::from(index)) * step);
     let shown = values.take_while(|value| *value <= range.max + 1e-9 * step);
-    shown.map(|value| (value, significant(value, digits).replace('-', "−"))).collect()
+    shown
+        .map(|value| (value, significant(value, digits).replace('-', "−")))
+        .collect()
 }
 
 /// A number rounded to `digits` significant digits, without trailing zeros.
 pub fn significant(value: f64, digits: usize) -> String {
-    let rounded: f64 = format!("{value:.*e}", digits.max(1) - 1).parse().unwrap_or(value);
+    let rounded: f64 = format!("{value:.*e}", digits.max(1) - 1)
+        .parse()
+        .unwrap_or(value);
     match rounded.abs() {
         0.0 => "0".into(),
-        size if (1e-4..1e6).contains(&size) || size >= 1.0 && size < 10f64.powi(digits as i32 - 1) => {
+        size if (1e-4..1e6).contains(&size)
+            || size >= 1.0 && size < 10f64.powi(digits as i32 - 1) =>
+        {
             rounded.to_string()
         }
         _ => format!("{rounded:e}"),
@@ -37,9 +47,17 @@ mod tests {
 
     #[test]
     fn labels_are_round_and_distinct() {
-        let labels = |min, max| ticks(Range::new(min, max), 4.0).into_iter().map(|tick| tick.1).collect::<Vec<_>>();
+        let labels = |min, max| {
+            ticks(Range::new(min, max), 4.0)
+                .into_iter()
+                .map(|tick| tick.1)
+                .collect::<Vec<_>>()
+        };
         assert_eq!(labels(-0.1, 0.3), ["−0.1", "0", "0.1", "0.2", "0.3"]);
-        assert_eq!(labels(1e6, 1e6 + 2.0), ["1000000", "1000000.5", "1000001", "1000001.5", "1000002"]);
+        assert_eq!(
+            labels(1e6, 1e6 + 2.0),
+            ["1000000", "1000000.5", "1000001", "1000001.5", "1000002"]
+        );
         assert_eq!(labels(0.0, 4e20), ["0", "1e20", "2e20", "3e20", "4e20"]);
     }
 }

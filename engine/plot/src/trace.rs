@@ -36,12 +36,24 @@ fn is_defined(point: Point) -> bool {
 
 impl Trace {
     /// Adds the curve over `range`, starting from `steps` even steps.
-    pub fn follow(&mut self, curve: &dyn Fn(f64) -> Point, range: Range, steps: usize, window: Window) {
+    pub fn follow(
+        &mut self,
+        curve: &dyn Fn(f64) -> Point,
+        range: Range,
+        steps: usize,
+        window: Window,
+    ) {
         self.paths.push(Path::new());
-        let mut tracer = Tracer { curve, window, trace: self };
+        let mut tracer = Tracer {
+            curve,
+            window,
+            trace: self,
+        };
         let samples: Vec<_> = range.grid(steps).map(|t| tracer.sample(t)).collect();
         tracer.reach(samples[0].1);
-        samples.windows(2).for_each(|pair| tracer.step(pair[0], pair[1], HALVINGS));
+        samples
+            .windows(2)
+            .for_each(|pair| tracer.step(pair[0], pair[1], HALVINGS));
         self.paths.retain(|path| path.len() > 1);
     }
 }
@@ -77,9 +89,11 @@ impl Tracer<'_> {
         let points = [from.1, middle.1, to.1];
         let [start, centre, end] = points.map(|point| self.window.to_pixels(point));
         let (first, second) = (distance(start, centre), distance(centre, end));
-        let is_even = first.max(second) < LONGEST_STEP && (first - second).abs() < SMALLEST_JUMP / 2.0;
+        let is_even =
+            first.max(second) < LONGEST_STEP && (first - second).abs() < SMALLEST_JUMP / 2.0;
         if is_defined(middle.1)
-            && (is_even && distance_to_segment(centre, start, end) < FLAT || self.window.misses(&points))
+            && (is_even && distance_to_segment(centre, start, end) < FLAT
+                || self.window.misses(&points))
         {
             return self.reach(to.1);
         }
@@ -89,7 +103,9 @@ impl Tracer<'_> {
 
     fn cross_edge(&mut self, from: Sample, to: Sample, halvings: u32) {
         let is_leaving = is_defined(from.1);
-        let (before, after) = bisect(from.0, to.0, 44, |t| is_defined((self.curve)(t)) == is_leaving);
+        let (before, after) = bisect(from.0, to.0, 44, |t| {
+            is_defined((self.curve)(t)) == is_leaving
+        });
         let edge = self.sample(if is_leaving { before } else { after });
         self.trace.edges.push(edge.0);
         let (start, end) = if is_leaving { (from, edge) } else { (edge, to) };
@@ -116,7 +132,11 @@ impl Tracer<'_> {
             if !is_defined(middle.1) {
                 break;
             }
-            if self.length(left, middle) > self.length(middle, right) { right = middle } else { left = middle }
+            if self.length(left, middle) > self.length(middle, right) {
+                right = middle
+            } else {
+                left = middle
+            }
         }
         self.trace.jumps.push(left.0.midpoint(right.0));
         self.reach(left.1);

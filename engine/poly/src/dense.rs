@@ -77,14 +77,24 @@ impl<F: Field> Poly<F> {
 
     /// Zero stays zero.
     pub fn monic(&self) -> Self {
-        if self.is_zero() { Self::zero() } else { self.scale(&self.leading().inverse()) }
+        if self.is_zero() {
+            Self::zero()
+        } else {
+            self.scale(&self.leading().inverse())
+        }
     }
 
     pub fn pow(&self, exponent: u32) -> Self {
-        let Some(top_bit) = exponent.checked_ilog2() else { return Self::one() };
+        let Some(top_bit) = exponent.checked_ilog2() else {
+            return Self::one();
+        };
         (0..top_bit).rev().fold(self.clone(), |power, bit| {
             let square = &power * &power;
-            if exponent >> bit & 1 == 1 { square * self } else { square }
+            if exponent >> bit & 1 == 1 {
+                square * self
+            } else {
+                square
+            }
         })
     }
 
@@ -100,7 +110,11 @@ impl<F: Field> Poly<F> {
             let factor = rest.pop().expect("longer than the degree").times(&inverse);
             let offset = rest.len() - degree;
             if !factor.is_zero() {
-                for (target, coefficient) in rest[offset..].iter_mut().zip(&divisor.0).filter(|(_, c)| !c.is_zero()) {
+                for (target, coefficient) in rest[offset..]
+                    .iter_mut()
+                    .zip(&divisor.0)
+                    .filter(|(_, c)| !c.is_zero())
+                {
                     *target = target.minus(&factor.times(coefficient));
                 }
             }
@@ -132,12 +146,22 @@ impl<F: Field> Poly<F> {
     fn half_extended_gcd(&self, other: &Self) -> (Self, Self) {
         let normalised = |(remainder, cofactor): (Self, Self)| match remainder.is_zero() {
             true => (remainder, cofactor),
-            false => (remainder.monic(), cofactor.scale(&remainder.leading().inverse())),
+            false => (
+                remainder.monic(),
+                cofactor.scale(&remainder.leading().inverse()),
+            ),
         };
-        let (mut current, mut next) = (normalised((self.clone(), Self::one())), (other.clone(), Self::zero()));
+        let (mut current, mut next) = (
+            normalised((self.clone(), Self::one())),
+            (other.clone(), Self::zero()),
+        );
         while !next.0.is_zero() {
             let (quotient, remainder) = current.0.div_rem(&next.0);
-            let following = if remainder.is_zero() { Self::zero() } else { &current.1 - quotient * &next.1 };
+            let following = if remainder.is_zero() {
+                Self::zero()
+            } else {
+                &current.1 - quotient * &next.1
+            };
             current = std::mem::replace(&mut next, normalised((remainder, following)));
         }
         normalised(current)
@@ -146,7 +170,11 @@ impl<F: Field> Poly<F> {
     /// `(g, s, t)` with `g` the monic gcd and `s*self + t*other = g`.
     pub fn extended_gcd(&self, other: &Self) -> (Self, Self, Self) {
         let (gcd, s) = self.half_extended_gcd(other);
-        let t = if other.is_zero() { Self::zero() } else { (&gcd - &s * self).quo(other) };
+        let t = if other.is_zero() {
+            Self::zero()
+        } else {
+            (&gcd - &s * self).quo(other)
+        };
         (gcd, s, t)
     }
 
@@ -164,23 +192,39 @@ impl<F: Field> Poly<F> {
     pub fn diophantine(&self, other: &Self, target: &Self) -> Option<(Self, Self)> {
         let (gcd, s) = self.half_extended_gcd(other);
         let (multiple, remainder) = target.div_rem(&gcd);
-        let s = remainder.is_zero().then(|| (s * multiple.rem(other)).rem(other))?;
+        let s = remainder
+            .is_zero()
+            .then(|| (s * multiple.rem(other)).rem(other))?;
         let t = (target - &s * self).quo(other);
         Some((s, t))
     }
 
     pub fn derivative(&self) -> Self {
-        Self::new(self.0.iter().zip(0..).skip(1).map(|(c, k)| c.times(&F::from_number(Number::from(k)))).collect())
+        Self::new(
+            self.0
+                .iter()
+                .zip(0..)
+                .skip(1)
+                .map(|(c, k)| c.times(&F::from_number(Number::from(k))))
+                .collect(),
+        )
     }
 
     pub fn evaluate(&self, point: &F) -> F {
         budget::charge(self.0.len() as u64 / 2);
-        self.0.iter().rev().fold(F::zero(), |value, coefficient| value.times(point).plus(coefficient))
+        self.0.iter().rev().fold(F::zero(), |value, coefficient| {
+            value.times(point).plus(coefficient)
+        })
     }
 
     /// `self(inner(x))`.
     pub fn compose(&self, inner: &Self) -> Self {
-        self.0.iter().rev().fold(Self::zero(), |value, coefficient| value * inner + Self::constant(coefficient.clone()))
+        self.0
+            .iter()
+            .rev()
+            .fold(Self::zero(), |value, coefficient| {
+                value * inner + Self::constant(coefficient.clone())
+            })
     }
 
     /// `self(x + offset)`.
@@ -211,7 +255,8 @@ impl<F: Field> Poly<F> {
         let (mut a, mut b, mut product) = (self.clone(), other.clone(), F::one());
         while !a.is_zero() && !b.is_zero() {
             let remainder = a.rem(&b);
-            product = (remainder.degree()..a.degree()).fold(product, |product, _| product.times(&b.leading()));
+            product = (remainder.degree()..a.degree())
+                .fold(product, |product, _| product.times(&b.leading()));
             if b.is_constant() {
                 return product;
             }
@@ -227,7 +272,11 @@ impl<F: Field> Poly<F> {
         let mut product = vec![F::zero(); (self.0.len() + other.0.len()).saturating_sub(1)];
         for (offset, a) in self.0.iter().enumerate().filter(|(_, a)| !a.is_zero()) {
             budget::charge(other.0.len() as u64 / 2);
-            for (target, b) in product[offset..].iter_mut().zip(&other.0).filter(|(_, b)| !b.is_zero()) {
+            for (target, b) in product[offset..]
+                .iter_mut()
+                .zip(&other.0)
+                .filter(|(_, b)| !b.is_zero())
+            {
                 *target = target.plus(&a.times(b));
             }
         }
@@ -236,7 +285,12 @@ impl<F: Field> Poly<F> {
 
     fn zip(&self, other: &Self, join: fn(&F, &F) -> F) -> Self {
         let zero = F::zero();
-        let at = |degree| join(self.0.get(degree).unwrap_or(&zero), other.0.get(degree).unwrap_or(&zero));
+        let at = |degree| {
+            join(
+                self.0.get(degree).unwrap_or(&zero),
+                other.0.get(degree).unwrap_or(&zero),
+            )
+        };
         Self::new((0..self.0.len().max(other.0.len())).map(at).collect())
     }
 }
@@ -245,7 +299,10 @@ impl Poly<Number> {
     /// The monic irreducible factors over the rationals, with their multiplicities.
     pub fn factor(&self) -> Vec<(Self, u32)> {
         let factors = ZPoly::from_rational(self).factor().1;
-        factors.into_iter().map(|(factor, times)| (factor.to_rational().monic(), times)).collect()
+        factors
+            .into_iter()
+            .map(|(factor, times)| (factor.to_rational().monic(), times))
+            .collect()
     }
 }
 
@@ -257,8 +314,15 @@ impl Poly<RatFun> {
 
     /// The polynomial, written in `variable`, as a numerator and a common denominator.
     pub fn cleared(&self, variable: usize) -> (MPoly, MPoly) {
-        let common = self.0.iter().fold(MPoly::one(), |common, c| common.lcm(c.denominator()));
-        let scaled: Vec<_> = self.0.iter().map(|c| c.numerator() * common.quo(c.denominator())).collect();
+        let common = self
+            .0
+            .iter()
+            .fold(MPoly::one(), |common, c| common.lcm(c.denominator()));
+        let scaled: Vec<_> = self
+            .0
+            .iter()
+            .map(|c| c.numerator() * common.quo(c.denominator()))
+            .collect();
         (MPoly::from_coefficients(&scaled, variable), common)
     }
 
@@ -270,11 +334,23 @@ impl Poly<RatFun> {
     /// The monic irreducible factors over the field of the coefficients' variables, with their multiplicities.
     pub fn factor(&self) -> Vec<(Self, u32)> {
         if self.degree() <= 1 {
-            return if self.is_constant() { Vec::new() } else { vec![(self.monic(), 1)] };
+            return if self.is_constant() {
+                Vec::new()
+            } else {
+                vec![(self.monic(), 1)]
+            };
         }
         let fresh = self.fresh_variable();
-        let factors = self.cleared(fresh).0.factor().1.into_iter().filter(|(factor, _)| factor.degree(fresh) > 0);
-        factors.map(|(factor, times)| (factor.to_poly(fresh).monic(), times)).collect()
+        let factors = self
+            .cleared(fresh)
+            .0
+            .factor()
+            .1
+            .into_iter()
+            .filter(|(factor, _)| factor.degree(fresh) > 0);
+        factors
+            .map(|(factor, times)| (factor.to_poly(fresh).monic(), times))
+            .collect()
     }
 }
 
@@ -298,7 +374,11 @@ macro_rules! operator {
 
 operator!(Add, add, |a, b| a.zip(b, F::plus));
 operator!(Sub, sub, |a, b| a.zip(b, F::minus));
-operator!(Mul, mul, |a, b| if b.is_zero() { Poly::zero() } else { a.product(b) });
+operator!(Mul, mul, |a, b| if b.is_zero() {
+    Poly::zero()
+} else {
+    a.product(b)
+});
 
 impl<F: Field> Neg for &Poly<F> {
     type Output = Poly<F>;

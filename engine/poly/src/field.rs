@@ -74,7 +74,9 @@ impl Field for Number {
     }
 
     fn polynomial_gcd(a: &Poly<Self>, b: &Poly<Self>) -> Poly<Self> {
-        ZPoly::from_rational(a).gcd(&ZPoly::from_rational(b)).to_rational()
+        ZPoly::from_rational(a)
+            .gcd(&ZPoly::from_rational(b))
+            .to_rational()
     }
 }
 
@@ -108,7 +110,8 @@ impl Field for RatFun {
     }
 
     fn weight(&self) -> usize {
-        4 * (self.numerator().terms().len() + self.denominator().terms().len()) + self.variables().len()
+        4 * (self.numerator().terms().len() + self.denominator().terms().len())
+            + self.variables().len()
     }
 
     fn polynomial_gcd(a: &Poly<Self>, b: &Poly<Self>) -> Poly<Self> {

@@ -26,17 +26,36 @@ impl ZPoly {
     }
 
     pub fn from_words(coefficients: &[i64]) -> Self {
-        Self::new(coefficients.iter().map(|&coefficient| coefficient.into()).collect())
+        Self::new(
+            coefficients
+                .iter()
+                .map(|&coefficient| coefficient.into())
+                .collect(),
+        )
     }
 
     /// The primitive polynomial with the same roots.
     pub fn from_rational(poly: &Poly<Number>) -> Self {
-        let unit = poly.coefficients().iter().fold(Number::ZERO, |unit, coefficient| unit.gcd(coefficient));
-        Self::new(poly.coefficients().iter().map(|coefficient| (coefficient / &unit).numerator()).collect()).primitive()
+        let unit = poly
+            .coefficients()
+            .iter()
+            .fold(Number::ZERO, |unit, coefficient| unit.gcd(coefficient));
+        Self::new(
+            poly.coefficients()
+                .iter()
+                .map(|coefficient| (coefficient / &unit).numerator())
+                .collect(),
+        )
+        .primitive()
     }
 
     pub fn to_rational(&self) -> Poly<Number> {
-        Poly::new(self.0.iter().map(|coefficient| coefficient.clone().into()).collect())
+        Poly::new(
+            self.0
+                .iter()
+                .map(|coefficient| coefficient.clone().into())
+                .collect(),
+        )
     }
 
     pub fn coefficients(&self) -> &[Integer] {
@@ -59,12 +78,21 @@ impl ZPoly {
 
     /// The bits in the largest coefficient.
     pub fn bits(&self) -> u32 {
-        self.0.iter().map(Integer::significant_bits).max().unwrap_or(0)
+        self.0
+            .iter()
+            .map(Integer::significant_bits)
+            .max()
+            .unwrap_or(0)
     }
 
     /// An upper bound on the base-2 logarithm of the Euclidean norm.
     pub fn norm_bits(&self) -> u32 {
-        self.0.iter().map(|c| c.clone().square()).sum::<Integer>().significant_bits().div_ceil(2)
+        self.0
+            .iter()
+            .map(|c| c.clone().square())
+            .sum::<Integer>()
+            .significant_bits()
+            .div_ceil(2)
     }
 
     pub fn map(&self, change: impl FnMut(&Integer) -> Integer) -> Self {
@@ -85,24 +113,39 @@ impl ZPoly {
     }
 
     pub fn derivative(&self) -> Self {
-        Self::new(self.0.iter().zip(0u32..).skip(1).map(|(coefficient, k)| (coefficient * k).into()).collect())
+        Self::new(
+            self.0
+                .iter()
+                .zip(0u32..)
+                .skip(1)
+                .map(|(coefficient, k)| (coefficient * k).into())
+                .collect(),
+        )
     }
 
     /// `self(x^step)`.
     pub fn inflate(&self, step: usize) -> Self {
         let mut coefficients = vec![Integer::new(); self.degree() * step + 1];
-        coefficients.iter_mut().step_by(step).zip(&self.0).for_each(|(target, source)| target.assign(source));
+        coefficients
+            .iter_mut()
+            .step_by(step)
+            .zip(&self.0)
+            .for_each(|(target, source)| target.assign(source));
         Self::new(coefficients)
     }
 
     /// The sign of the value at a rational point.
     pub fn sign_at(&self, point: &Number) -> std::cmp::Ordering {
-        self.cleared_value(&point.numerator(), &point.denominator()).cmp0()
+        self.cleared_value(&point.numerator(), &point.denominator())
+            .cmp0()
     }
 
     /// The value at `top/bottom`, times `bottom` to the degree.
     pub(crate) fn cleared_value(&self, top: &Integer, bottom: &Integer) -> Integer {
-        let (length, words) = (self.0.len() as u64, 1 + top.as_limbs().len().max(bottom.as_limbs().len()) as u64);
+        let (length, words) = (
+            self.0.len() as u64,
+            1 + top.as_limbs().len().max(bottom.as_limbs().len()) as u64,
+        );
         budget::charge(length * (1 + length * words * words.min(64) / 100));
         let (mut value, mut scale) = (Integer::new(), Integer::from(1));
         for coefficient in self.0.iter().rev() {
@@ -114,25 +157,41 @@ impl ZPoly {
     }
 
     pub fn reduce(&self, field: Zp) -> Vec<u64> {
-        trimmed(self.0.iter().map(|coefficient| field.reduce(coefficient)).collect())
+        trimmed(
+            self.0
+                .iter()
+                .map(|coefficient| field.reduce(coefficient))
+                .collect(),
+        )
     }
 
     /// The quotient, if the division leaves no remainder.
     pub fn divide(&self, divisor: &Self) -> Option<Self> {
-        let (leading, lower) = divisor.0.split_last().expect("callers test for a zero divisor");
+        let (leading, lower) = divisor
+            .0
+            .split_last()
+            .expect("callers test for a zero divisor");
         let mut rest = self.0.clone();
         let mut quotient = vec![Integer::new(); rest.len().saturating_sub(lower.len())];
         // Mignotte's bound on a factor stops a failing division before its numbers swell.
         let limit = self.bits() + 2 * self.0.len() as u32;
         for offset in (0..quotient.len()).rev() {
             let top = rest.pop().filter(|top| top.is_divisible(leading))?;
-            quotient[offset] = Some(top.div_exact(leading)).filter(|factor| factor.significant_bits() <= limit)?;
+            quotient[offset] =
+                Some(top.div_exact(leading)).filter(|factor| factor.significant_bits() <= limit)?;
             if !quotient[offset].is_zero() {
-                budget::charge(1 + lower.len() as u64 * (1 + quotient[offset].as_limbs().len() as u64) / 8);
-                rest[offset..].iter_mut().zip(lower).for_each(|(target, c)| *target -= &quotient[offset] * c);
+                budget::charge(
+                    1 + lower.len() as u64 * (1 + quotient[offset].as_limbs().len() as u64) / 8,
+                );
+                rest[offset..]
+                    .iter_mut()
+                    .zip(lower)
+                    .for_each(|(target, c)| *target -= &quotient[offset] * c);
             }
         }
-        rest.iter().all(Integer::is_zero).then(|| Self::new(quotient))
+        rest.iter()
+            .all(Integer::is_zero)
+            .then(|| Self::new(quotient))
     }
 
     /// With a positive leading coefficient. Images modulo primes are combined until the result divides both.
@@ -175,12 +234,17 @@ impl ZPoly {
         let mut rest = self.primitive();
         match &rest.0[..] {
             [_, _] => return vec![(rest, 1)],
-            [c, b, a] if b.clone().square() != Integer::from(a * c) * 4u32 => return vec![(rest, 1)],
+            [c, b, a] if b.clone().square() != Integer::from(a * c) * 4u32 => {
+                return vec![(rest, 1)];
+            }
             _ => {}
         }
         let field = Zp::large().next().expect("primes do not end");
         let image = rest.reduce(field);
-        if rest.degree() > 0 && image.len() > rest.degree() && field.gcd(&image, &field.derivative(&image)).len() == 1 {
+        if rest.degree() > 0
+            && image.len() > rest.degree()
+            && field.gcd(&image, &field.derivative(&image)).len() == 1
+        {
             return vec![(rest, 1)];
         }
         let mut slope = rest.derivative();
@@ -203,17 +267,21 @@ impl ZPoly {
         if self.is_zero() || other.is_zero() {
             return Integer::new();
         }
-        let bound =
-            f64::from(self.norm_bits()) * other.degree() as f64 + f64::from(other.norm_bits()) * self.degree() as f64;
+        let bound = f64::from(self.norm_bits()) * other.degree() as f64
+            + f64::from(other.norm_bits()) * self.degree() as f64;
         budget::reserve_bits(bound);
         if self.degree() == 0 || other.degree() == 0 {
             return self.leading().clone().pow(other.degree() as u32)
                 * other.leading().clone().pow(self.degree() as u32);
         }
         let mut lifted = Remainders::new(1);
-        for field in Zp::large().filter(|field| field.reduce(self.leading()) != 0 && field.reduce(other.leading()) != 0)
+        for field in Zp::large()
+            .filter(|field| field.reduce(self.leading()) != 0 && field.reduce(other.leading()) != 0)
         {
-            lifted.include(field, &[field.resultant(&self.reduce(field), &other.reduce(field))]);
+            lifted.include(
+                field,
+                &[field.resultant(&self.reduce(field), &other.reduce(field))],
+            );
             if lifted.modulus.significant_bits() > bound as u32 + 2 {
                 break;
             }
@@ -223,7 +291,10 @@ impl ZPoly {
 
     /// The value at `2^(64*words)`, where every coefficient is smaller than that.
     fn packed(&self, words: usize) -> Integer {
-        let mut parts = [vec![0u64; self.0.len() * words], vec![0u64; self.0.len() * words]];
+        let mut parts = [
+            vec![0u64; self.0.len() * words],
+            vec![0u64; self.0.len() * words],
+        ];
         for (index, coefficient) in self.0.iter().enumerate() {
             let part = &mut parts[usize::from(coefficient.is_negative())];
             coefficient.write_digits(&mut part[index * words..][..words], Order::Lsf);
@@ -255,7 +326,9 @@ impl ZPoly {
     fn combined(&self, other: &Self, sign: i32) -> Self {
         let mut sum = self.0.clone();
         sum.resize(sum.len().max(other.0.len()), Integer::new());
-        sum.iter_mut().zip(&other.0).for_each(|(target, source)| *target += source * sign);
+        sum.iter_mut()
+            .zip(&other.0)
+            .for_each(|(target, source)| *target += source * sign);
         Self::new(sum)
     }
 }
@@ -284,7 +357,10 @@ impl Mul for &ZPoly {
         let mut product = vec![Integer::new(); self.0.len() + other.0.len()];
         for (offset, a) in self.0.iter().enumerate() {
             budget::charge(other.0.len() as u64 * (1 + a.as_limbs().len() as u64) / 8);
-            product[offset..].iter_mut().zip(&other.0).for_each(|(target, b)| *target += a * b);
+            product[offset..]
+                .iter_mut()
+                .zip(&other.0)
+                .for_each(|(target, b)| *target += a * b);
         }
         ZPoly::new(product)
     }

@@ -16,7 +16,11 @@ pub fn reduce_lattice(rows: &mut [Vec<Integer>]) -> Vec<Integer> {
             for i in 0..j {
                 value = (value * &gram[i + 1] - &lambda[k][i] * &lambda[j][i]).div_exact(&gram[i]);
             }
-            *(if j < k { &mut lambda[k][j] } else { &mut gram[k + 1] }) = value;
+            *(if j < k {
+                &mut lambda[k][j]
+            } else {
+                &mut gram[k + 1]
+            }) = value;
         }
     }
     let mut k = 1;
@@ -26,7 +30,9 @@ pub fn reduce_lattice(rows: &mut [Vec<Integer>]) -> Vec<Integer> {
         let cross = lambda[k][k - 1].clone();
         let swapped = cross.clone().square() + &gram[k - 1] * &gram[k + 1];
         if swapped.clone() * 4u32 >= gram[k].clone().square() * 3u32 {
-            (0..k - 1).rev().for_each(|lower| shorten(rows, &mut lambda, &gram, k, lower));
+            (0..k - 1)
+                .rev()
+                .for_each(|lower| shorten(rows, &mut lambda, &gram, k, lower));
             k += 1;
             continue;
         }
@@ -45,8 +51,16 @@ pub fn reduce_lattice(rows: &mut [Vec<Integer>]) -> Vec<Integer> {
     gram
 }
 
-fn shorten(rows: &mut [Vec<Integer>], lambda: &mut [Vec<Integer>], gram: &[Integer], k: usize, lower: usize) {
-    let (quotient, remainder) = lambda[k][lower].clone().div_rem_round(gram[lower + 1].clone());
+fn shorten(
+    rows: &mut [Vec<Integer>],
+    lambda: &mut [Vec<Integer>],
+    gram: &[Integer],
+    k: usize,
+    lower: usize,
+) {
+    let (quotient, remainder) = lambda[k][lower]
+        .clone()
+        .div_rem_round(gram[lower + 1].clone());
     if quotient.is_zero() {
         return;
     }
@@ -54,6 +68,9 @@ fn shorten(rows: &mut [Vec<Integer>], lambda: &mut [Vec<Integer>], gram: &[Integ
     let width = rows[k].len();
     for (table, length) in [(rows, width), (lambda, lower)] {
         let (before, after) = table.split_at_mut(k);
-        after[0].iter_mut().zip(&before[lower][..length]).for_each(|(target, source)| *target -= &quotient * source);
+        after[0]
+            .iter_mut()
+            .zip(&before[lower][..length])
+            .for_each(|(target, source)| *target -= &quotient * source);
     }
 }

@@ -19,14 +19,26 @@ pub fn row_reduce<F: Field>(rows: &mut [Vec<F>], columns: usize) -> Vec<usize> {
     for column in 0..columns {
         let rank = pivots.len();
         let candidates = (rank..rows.len()).filter(|&row| !rows[row][column].is_zero());
-        let Some(best) = candidates.min_by_key(|&row| rows[row][column].weight()) else { continue };
+        let Some(best) = candidates.min_by_key(|&row| rows[row][column].weight()) else {
+            continue;
+        };
         rows.swap(rank, best);
         let inverse = rows[rank][column].inverse();
-        let pivot: Vec<F> = std::mem::take(&mut rows[rank]).iter().map(|entry| entry.times(&inverse)).collect();
-        for row in rows.iter_mut().filter(|row| row.get(column).is_some_and(|entry| !entry.is_zero())) {
+        let pivot: Vec<F> = std::mem::take(&mut rows[rank])
+            .iter()
+            .map(|entry| entry.times(&inverse))
+            .collect();
+        for row in rows
+            .iter_mut()
+            .filter(|row| row.get(column).is_some_and(|entry| !entry.is_zero()))
+        {
             budget::charge(row.len() as u64 / 2);
             let factor = row[column].negated();
-            for (entry, above) in row.iter_mut().zip(&pivot).filter(|(_, above)| !above.is_zero()) {
+            for (entry, above) in row
+                .iter_mut()
+                .zip(&pivot)
+                .filter(|(_, above)| !above.is_zero())
+            {
                 *entry = entry.plus(&factor.times(above));
             }
         }
@@ -39,18 +51,29 @@ pub fn row_reduce<F: Field>(rows: &mut [Vec<F>], columns: usize) -> Vec<usize> {
 /// Each row holds the coefficients of the `unknowns` and then the right side. `None` if there is no solution.
 pub fn solve_linear<F: Field>(mut rows: Vec<Vec<F>>, unknowns: usize) -> Option<LinearSolution<F>> {
     let pivots = row_reduce(&mut rows, unknowns);
-    if rows[pivots.len()..].iter().any(|row| !row[unknowns].is_zero()) {
+    if rows[pivots.len()..]
+        .iter()
+        .any(|row| !row[unknowns].is_zero())
+    {
         return None;
     }
     let read = |column: usize| {
         let mut vector = vec![F::zero(); unknowns];
-        pivots.iter().zip(&rows).for_each(|(&pivot, row)| vector[pivot] = row[column].clone());
+        pivots
+            .iter()
+            .zip(&rows)
+            .for_each(|(&pivot, row)| vector[pivot] = row[column].clone());
         vector
     };
-    let kernel = (0..unknowns).filter(|column| !pivots.contains(column)).map(|free| {
-        let mut vector: Vec<F> = read(free).iter().map(F::negated).collect();
-        vector[free] = F::one();
-        vector
-    });
-    Some(LinearSolution { kernel: kernel.collect(), particular: read(unknowns) })
+    let kernel = (0..unknowns)
+        .filter(|column| !pivots.contains(column))
+        .map(|free| {
+            let mut vector: Vec<F> = read(free).iter().map(F::negated).collect();
+            vector[free] = F::one();
+            vector
+        });
+    Some(LinearSolution {
+        kernel: kernel.collect(),
+        particular: read(unknowns),
+    })
 }

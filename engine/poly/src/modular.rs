@@ -38,8 +38,15 @@ impl Scatter {
 impl Zp {
     pub fn new(p: u64) -> Self {
         let bits = u64::BITS - p.leading_zeros();
-        assert!((2..=62).contains(&bits), "callers keep the prime below 2^62");
-        Self { p, bits, reciprocal: ((1u128 << (2 * bits)) / u128::from(p)) as u64 }
+        assert!(
+            (2..=62).contains(&bits),
+            "callers keep the prime below 2^62"
+        );
+        Self {
+            p,
+            bits,
+            reciprocal: ((1u128 << (2 * bits)) / u128::from(p)) as u64,
+        }
     }
 
     /// The primes above 2^61, in order. The probable-prime test has no false positive below 2^64.
@@ -48,7 +55,8 @@ impl Zp {
             budget::charge(2);
             Self::new(LARGE_PRIMES.with_borrow_mut(|primes| {
                 if primes.len() == index {
-                    let next = Integer::from(primes.last().copied().unwrap_or(1 << 61)).next_prime();
+                    let next =
+                        Integer::from(primes.last().copied().unwrap_or(1 << 61)).next_prime();
                     primes.push(next.to_u64_wrapping());
                 }
                 primes[index]
@@ -70,17 +78,24 @@ impl Zp {
     pub fn mul(self, a: u64, b: u64) -> u64 {
         let product = u128::from(a) * u128::from(b);
         let high = (product >> ((self.bits - 1) & 63)) as u64;
-        let quotient = ((u128::from(high) * u128::from(self.reciprocal)) >> ((self.bits + 1) & 63)) as u64;
+        let quotient =
+            ((u128::from(high) * u128::from(self.reciprocal)) >> ((self.bits + 1) & 63)) as u64;
         let rest = (product as u64).wrapping_sub(quotient.wrapping_mul(self.p));
         let rest = rest.min(rest.wrapping_sub(self.p));
         rest.min(rest.wrapping_sub(self.p))
     }
 
     pub fn pow(self, base: u64, exponent: u64) -> u64 {
-        (0..u64::BITS - exponent.leading_zeros()).rev().fold(1, |power, bit| {
-            let square = self.mul(power, power);
-            if exponent >> bit & 1 == 1 { self.mul(square, base) } else { square }
-        })
+        (0..u64::BITS - exponent.leading_zeros())
+            .rev()
+            .fold(1, |power, bit| {
+                let square = self.mul(power, power);
+                if exponent >> bit & 1 == 1 {
+                    self.mul(square, base)
+                } else {
+                    square
+                }
+            })
     }
 
     pub fn inverse(self, value: u64) -> u64 {
@@ -96,14 +111,22 @@ impl Zp {
             return word.rem_euclid(self.p as i64) as u64;
         }
         let p = u128::from(self.p);
-        let fold = |rest: u128, limb: &_| ((rest << (8 * size_of_val(limb))) | u128::from(*limb)) % p;
+        let fold =
+            |rest: u128, limb: &_| ((rest << (8 * size_of_val(limb))) | u128::from(*limb)) % p;
         let size = whole.as_limbs().iter().rev().fold(0, fold) as u64;
-        if whole.is_negative() { self.sub(0, size) } else { size }
+        if whole.is_negative() {
+            self.sub(0, size)
+        } else {
+            size
+        }
     }
 
     /// For a whole number.
     pub fn reduce_number(self, whole: &Number) -> u64 {
-        whole.to_i64().map_or_else(|| self.reduce(whole.rational().numer()), |n| n.rem_euclid(self.p as i64) as u64)
+        whole.to_i64().map_or_else(
+            || self.reduce(whole.rational().numer()),
+            |n| n.rem_euclid(self.p as i64) as u64,
+        )
     }
 
     /// `target -= factor*source`, entry by entry. The quotient of `factor` by `p` is found once (Shoup).
@@ -112,35 +135,56 @@ impl Zp {
         let scaled = ((u128::from(factor) << 64) / u128::from(self.p)) as u64;
         for (entry, &value) in target.iter_mut().zip(source) {
             let quotient = ((u128::from(scaled) * u128::from(value)) >> 64) as u64;
-            let product = factor.wrapping_mul(value).wrapping_sub(quotient.wrapping_mul(self.p));
+            let product = factor
+                .wrapping_mul(value)
+                .wrapping_sub(quotient.wrapping_mul(self.p));
             *entry = self.sub(*entry, product.min(product.wrapping_sub(self.p)));
         }
     }
 
     pub fn scale(self, a: &[u64], factor: u64) -> Vec<u64> {
-        trimmed(a.iter().map(|&coefficient| self.mul(coefficient, factor)).collect())
+        trimmed(
+            a.iter()
+                .map(|&coefficient| self.mul(coefficient, factor))
+                .collect(),
+        )
     }
 
     pub fn monic(self, a: &[u64]) -> Vec<u64> {
-        a.last().map_or_else(Vec::new, |&leading| self.scale(a, self.inverse(leading)))
+        a.last()
+            .map_or_else(Vec::new, |&leading| self.scale(a, self.inverse(leading)))
     }
 
     pub fn difference(self, a: &[u64], b: &[u64]) -> Vec<u64> {
         let at = |list: &[u64], degree: usize| list.get(degree).copied().unwrap_or(0);
-        trimmed((0..a.len().max(b.len())).map(|degree| self.sub(at(a, degree), at(b, degree))).collect())
+        trimmed(
+            (0..a.len().max(b.len()))
+                .map(|degree| self.sub(at(a, degree), at(b, degree)))
+                .collect(),
+        )
     }
 
     pub fn product(self, a: &[u64], b: &[u64]) -> Vec<u64> {
         let mut product = vec![0; a.len() + b.len()];
-        for (offset, &coefficient) in a.iter().enumerate().filter(|(_, coefficient)| **coefficient != 0) {
+        for (offset, &coefficient) in a
+            .iter()
+            .enumerate()
+            .filter(|(_, coefficient)| **coefficient != 0)
+        {
             self.subtract_multiple(&mut product[offset..], self.p - coefficient, b);
         }
         trimmed(product)
     }
 
     pub fn div_rem(self, a: &[u64], divisor: &[u64]) -> (Vec<u64>, Vec<u64>) {
-        let (&leading, lower) = divisor.split_last().expect("callers test for a zero divisor");
-        let inverse = if leading == 1 { 1 } else { self.inverse(leading) };
+        let (&leading, lower) = divisor
+            .split_last()
+            .expect("callers test for a zero divisor");
+        let inverse = if leading == 1 {
+            1
+        } else {
+            self.inverse(leading)
+        };
         let mut rest = a.to_vec();
         let mut quotient = vec![0; a.len().saturating_sub(lower.len())];
         for offset in (0..quotient.len()).rev() {
@@ -166,13 +210,21 @@ impl Zp {
                 && let Some(top) = a.pop()
             {
                 let offset = a.len() - lower.len();
-                a.iter_mut().for_each(|entry| *entry = self.mul(*entry, *leading));
-                a[offset..].iter_mut().zip(lower).for_each(|(entry, &c)| *entry = self.sub(*entry, self.mul(top, c)));
+                a.iter_mut()
+                    .for_each(|entry| *entry = self.mul(*entry, *leading));
+                a[offset..]
+                    .iter_mut()
+                    .zip(lower)
+                    .for_each(|(entry, &c)| *entry = self.sub(*entry, self.mul(top, c)));
             }
             budget::charge(1 + b.len() as u64 / 8);
             (a, b) = (b, trimmed(a));
         }
-        if b.is_empty() { self.monic(&a) } else { vec![1] }
+        if b.is_empty() {
+            self.monic(&a)
+        } else {
+            vec![1]
+        }
     }
 
     /// The inverse of `a` modulo a polynomial that is coprime to it.
@@ -187,26 +239,43 @@ impl Zp {
     }
 
     pub fn evaluate(self, a: &[u64], point: u64) -> u64 {
-        a.iter().rev().fold(0, |value, &coefficient| self.add(self.mul(value, point), coefficient))
+        a.iter().rev().fold(0, |value, &coefficient| {
+            self.add(self.mul(value, point), coefficient)
+        })
     }
 
     pub fn derivative(self, a: &[u64]) -> Vec<u64> {
-        trimmed(a.iter().zip(0..).skip(1).map(|(&coefficient, k)| self.mul(coefficient, k % self.p)).collect())
+        trimmed(
+            a.iter()
+                .zip(0..)
+                .skip(1)
+                .map(|(&coefficient, k)| self.mul(coefficient, k % self.p))
+                .collect(),
+        )
     }
 
     pub fn power_modulo(self, base: &[u64], exponent: u64, modulus: &[u64]) -> Vec<u64> {
         let times = |a: &[u64], b: &[u64]| self.div_rem(&self.product(a, b), modulus).1;
-        (0..u64::BITS - exponent.leading_zeros()).rev().fold(vec![1], |power, bit| {
-            let square = times(&power, &power);
-            if exponent >> bit & 1 == 1 { times(base, &square) } else { square }
-        })
+        (0..u64::BITS - exponent.leading_zeros())
+            .rev()
+            .fold(vec![1], |power, bit| {
+                let square = times(&power, &power);
+                if exponent >> bit & 1 == 1 {
+                    times(base, &square)
+                } else {
+                    square
+                }
+            })
     }
 
     pub fn resultant(self, a: &[u64], b: &[u64]) -> u64 {
         let (mut a, mut b, mut product) = (a.to_vec(), b.to_vec(), 1);
         while let Some(&leading) = b.last() {
             let remainder = self.div_rem(&a, &b).1;
-            product = self.mul(product, self.pow(leading, (a.len() - remainder.len().max(1)) as u64));
+            product = self.mul(
+                product,
+                self.pow(leading, (a.len() - remainder.len().max(1)) as u64),
+            );
             if b.len() == 1 {
                 return product;
             }
@@ -227,7 +296,10 @@ pub struct Remainders {
 
 impl Remainders {
     pub fn new(count: usize) -> Self {
-        Self { values: vec![Integer::new(); count], modulus: 1.into() }
+        Self {
+            values: vec![Integer::new(); count],
+            modulus: 1.into(),
+        }
     }
 
     /// Returns whether any value changed.
@@ -237,7 +309,13 @@ impl Remainders {
         let mut changed = false;
         for (value, &residue) in self.values.iter_mut().zip(residues) {
             let step = field.mul(field.sub(residue, field.reduce(value)), inverse);
-            *value += &self.modulus * (step as i64 - if step > field.p / 2 { field.p as i64 } else { 0 });
+            *value += &self.modulus
+                * (step as i64
+                    - if step > field.p / 2 {
+                        field.p as i64
+                    } else {
+                        0
+                    });
             changed |= step != 0;
         }
         self.modulus *= field.p;
@@ -246,6 +324,8 @@ impl Remainders {
 
     /// Whether the values are so much smaller than the modulus that they are probably final.
     pub fn look_final(&self) -> bool {
-        self.values.iter().all(|value| value.significant_bits() + 12 < self.modulus.significant_bits())
+        self.values
+            .iter()
+            .all(|value| value.significant_bits() + 12 < self.modulus.significant_bits())
     }
 }

@@ -16,7 +16,11 @@ pub struct RatFun {
 /// The two with their gcd divided out.
 fn cancelled(a: &MPoly, b: &MPoly) -> (MPoly, MPoly) {
     let common = a.gcd(b);
-    if common.is_one() { (a.clone(), b.clone()) } else { (a.quo(&common), b.quo(&common)) }
+    if common.is_one() {
+        (a.clone(), b.clone())
+    } else {
+        (a.quo(&common), b.quo(&common))
+    }
 }
 
 impl RatFun {
@@ -32,8 +36,14 @@ impl RatFun {
     fn coprime(numerator: MPoly, denominator: MPoly) -> Self {
         assert!(!denominator.is_zero(), "callers test for a zero divisor");
         match denominator.leading_number().is_negative() {
-            true => Self { numerator: -numerator, denominator: -denominator },
-            false => Self { numerator, denominator },
+            true => Self {
+                numerator: -numerator,
+                denominator: -denominator,
+            },
+            false => Self {
+                numerator,
+                denominator,
+            },
         }
     }
 
@@ -81,12 +91,19 @@ impl RatFun {
 
     /// The variables that appear, in order.
     pub fn variables(&self) -> Vec<usize> {
-        self.numerator.degrees().lcm(&self.denominator.degrees()).powers().map(|(variable, _)| variable).collect()
+        self.numerator
+            .degrees()
+            .lcm(&self.denominator.degrees())
+            .powers()
+            .map(|(variable, _)| variable)
+            .collect()
     }
 
     /// One more than the last variable that appears.
     pub fn variable_count(&self) -> usize {
-        self.numerator.variable_count().max(self.denominator.variable_count())
+        self.numerator
+            .variable_count()
+            .max(self.denominator.variable_count())
     }
 
     /// Panics at zero.
@@ -98,23 +115,38 @@ impl RatFun {
         // An exponent that is cut here is refused as too large, unless the base is 0, 1 or -1, where parity is kept.
         let size = exponent.unsigned_abs();
         let size = u32::try_from(size).unwrap_or(u32::MAX - 1 + (size % 2) as u32);
-        let power = Self { numerator: self.numerator.pow(size), denominator: self.denominator.pow(size) };
+        let power = Self {
+            numerator: self.numerator.pow(size),
+            denominator: self.denominator.pow(size),
+        };
         if exponent < 0 { power.recip() } else { power }
     }
 
     pub fn derivative(&self, variable: usize) -> Self {
         let slope = self.denominator.derivative(variable);
         let (reduced, slope) = cancelled(&self.denominator, &slope);
-        Self::new(self.numerator.derivative(variable) * &reduced - &self.numerator * slope, &self.denominator * reduced)
+        Self::new(
+            self.numerator.derivative(variable) * &reduced - &self.numerator * slope,
+            &self.denominator * reduced,
+        )
     }
 
     /// `None` if the denominator becomes zero.
     pub fn substitute(&self, variable: usize, value: &RatFun) -> Option<Self> {
-        let degree = self.numerator.degree(variable).max(self.denominator.degree(variable));
+        let degree = self
+            .numerator
+            .degree(variable)
+            .max(self.denominator.degree(variable));
         let cleared = |poly: &MPoly| {
-            poly.sparse_coefficients(variable).into_iter().fold(MPoly::zero(), |total, (power, coefficient)| {
-                total + coefficient * value.numerator.pow(power) * value.denominator.pow(degree - power)
-            })
+            poly.sparse_coefficients(variable).into_iter().fold(
+                MPoly::zero(),
+                |total, (power, coefficient)| {
+                    total
+                        + coefficient
+                            * value.numerator.pow(power)
+                            * value.denominator.pow(degree - power)
+                },
+            )
         };
         let denominator = cleared(&self.denominator);
         (!denominator.is_zero()).then(|| Self::new(cleared(&self.numerator), denominator))
@@ -124,7 +156,12 @@ impl RatFun {
     pub fn to_fraction(&self, variable: usize) -> (Poly<RatFun>, Poly<RatFun>) {
         let leading = self.denominator.leading_coefficient(variable);
         let scaled = |poly: &MPoly| {
-            Poly::new(poly.coefficients(variable).into_iter().map(|part| Self::new(part, leading.clone())).collect())
+            Poly::new(
+                poly.coefficients(variable)
+                    .into_iter()
+                    .map(|part| Self::new(part, leading.clone()))
+                    .collect(),
+            )
         };
         (scaled(&self.numerator), scaled(&self.denominator))
     }
@@ -135,7 +172,11 @@ impl RatFun {
     }
 
     /// Most coefficients are plain numbers, which need no polynomial gcd.
-    fn between_numbers(&self, other: &Self, join: impl Fn(Number, Number) -> Number) -> Option<Self> {
+    fn between_numbers(
+        &self,
+        other: &Self,
+        join: impl Fn(Number, Number) -> Number,
+    ) -> Option<Self> {
         let joined = join(self.as_number()?, other.as_number()?);
         budget::charge(2);
         Some(joined.into())
@@ -143,7 +184,11 @@ impl RatFun {
 
     fn sum(&self, other: &Self) -> Self {
         if self.is_zero() || other.is_zero() {
-            return if self.is_zero() { other.clone() } else { self.clone() };
+            return if self.is_zero() {
+                other.clone()
+            } else {
+                self.clone()
+            };
         }
         if let Some(sum) = self.between_numbers(other, |a, b| a + b) {
             return sum;
@@ -157,30 +202,52 @@ impl RatFun {
             };
         }
         let common = self.denominator.gcd(&other.denominator);
-        let (left, right) = (self.denominator.quo(&common), other.denominator.quo(&common));
-        let (numerator, common) = cancelled(&(&self.numerator * &right + &other.numerator * &left), &common);
-        Self { numerator, denominator: left * right * common }
+        let (left, right) = (
+            self.denominator.quo(&common),
+            other.denominator.quo(&common),
+        );
+        let (numerator, common) = cancelled(
+            &(&self.numerator * &right + &other.numerator * &left),
+            &common,
+        );
+        Self {
+            numerator,
+            denominator: left * right * common,
+        }
     }
 
     fn product(&self, other: &Self) -> Self {
-        if self.is_zero() || other.is_zero() || self.denominator.is_one() && other.denominator.is_one() {
+        if self.is_zero()
+            || other.is_zero()
+            || self.denominator.is_one() && other.denominator.is_one()
+        {
             return (&self.numerator * &other.numerator).into();
         }
         if self.is_one() || other.is_one() {
-            return if self.is_one() { other.clone() } else { self.clone() };
+            return if self.is_one() {
+                other.clone()
+            } else {
+                self.clone()
+            };
         }
         if let Some(product) = self.between_numbers(other, |a, b| a * b) {
             return product;
         }
         let (a, d) = cancelled(&self.numerator, &other.denominator);
         let (c, b) = cancelled(&other.numerator, &self.denominator);
-        Self { numerator: a * c, denominator: b * d }
+        Self {
+            numerator: a * c,
+            denominator: b * d,
+        }
     }
 }
 
 impl From<MPoly> for RatFun {
     fn from(numerator: MPoly) -> Self {
-        Self { numerator, denominator: MPoly::one() }
+        Self {
+            numerator,
+            denominator: MPoly::one(),
+        }
     }
 }
 
@@ -190,7 +257,10 @@ impl From<Number> for RatFun {
             Some((top, bottom)) => (top.into(), bottom.into()),
             None => (number.numerator().into(), number.denominator().into()),
         };
-        Self { numerator: MPoly::constant(top), denominator: MPoly::constant(bottom) }
+        Self {
+            numerator: MPoly::constant(top),
+            denominator: MPoly::constant(bottom),
+        }
     }
 }
 
@@ -214,7 +284,9 @@ macro_rules! operator {
 }
 
 operator!(Add, add, |a, b| a.sum(b));
-operator!(Sub, sub, |a, b| a.between_numbers(b, |a, b| a - b).unwrap_or_else(|| a.sum(&b.neg())));
+operator!(Sub, sub, |a, b| a
+    .between_numbers(b, |a, b| a - b)
+    .unwrap_or_else(|| a.sum(&b.neg())));
 operator!(Mul, mul, |a, b| a.product(b));
 operator!(Div, div, |a, b| a.product(&b.recip()));
 
@@ -228,6 +300,9 @@ impl Neg for &RatFun {
 impl Neg for RatFun {
     type Output = RatFun;
     fn neg(self) -> RatFun {
-        RatFun { numerator: -self.numerator, denominator: self.denominator }
+        RatFun {
+            numerator: -self.numerator,
+            denominator: self.denominator,
+        }
     }
 }

@@ -18,7 +18,9 @@ pub struct RootInterval {
 /// `p(x + 1)`.
 fn shifted(mut coefficients: Vec<Integer>) -> Vec<Integer> {
     for start in 0..coefficients.len() {
-        budget::charge(1 + coefficients.len() as u64 * (4 + coefficients[start].as_limbs().len() as u64) / 64);
+        budget::charge(
+            1 + coefficients.len() as u64 * (4 + coefficients[start].as_limbs().len() as u64) / 64,
+        );
         for index in (start + 1..coefficients.len()).rev() {
             let (lower, upper) = coefficients.split_at_mut(index);
             lower[index - 1] += &upper[0];
@@ -28,7 +30,11 @@ fn shifted(mut coefficients: Vec<Integer>) -> Vec<Integer> {
 }
 
 fn sign_changes(coefficients: &[Integer]) -> usize {
-    let signs: Vec<bool> = coefficients.iter().filter(|c| !c.is_zero()).map(Integer::is_negative).collect();
+    let signs: Vec<bool> = coefficients
+        .iter()
+        .filter(|c| !c.is_zero())
+        .map(Integer::is_negative)
+        .collect();
     signs.windows(2).filter(|pair| pair[0] != pair[1]).count()
 }
 
@@ -37,17 +43,37 @@ impl ZPoly {
     pub fn root_bound_bits(&self) -> u32 {
         let leading = self.leading().significant_bits();
         let lower = self.coefficients().iter().rev().zip(0u32..).skip(1);
-        lower.map(|(c, gap)| (c.significant_bits() + 1).saturating_sub(leading).div_ceil(gap)).max().unwrap_or(0) + 1
+        lower
+            .map(|(c, gap)| {
+                (c.significant_bits() + 1)
+                    .saturating_sub(leading)
+                    .div_ceil(gap)
+            })
+            .max()
+            .unwrap_or(0)
+            + 1
     }
 
     /// In rising order. The polynomial must be square-free and not zero.
     pub fn real_roots(&self) -> Vec<RootInterval> {
-        let mirrored = self.coefficients().iter().zip([1, -1].iter().cycle()).map(|(c, &sign)| Integer::from(c * sign));
+        let mirrored = self
+            .coefficients()
+            .iter()
+            .zip([1, -1].iter().cycle())
+            .map(|(c, &sign)| Integer::from(c * sign));
         let negative = ZPoly::new(mirrored.collect()).positive_roots();
-        let mut roots: Vec<_> =
-            negative.iter().map(|root| RootInterval { low: -&root.high, high: -&root.low }).collect();
+        let mut roots: Vec<_> = negative
+            .iter()
+            .map(|root| RootInterval {
+                low: -&root.high,
+                high: -&root.low,
+            })
+            .collect();
         if self.coefficients()[0].is_zero() {
-            roots.push(RootInterval { low: Number::ZERO, high: Number::ZERO });
+            roots.push(RootInterval {
+                low: Number::ZERO,
+                high: Number::ZERO,
+            });
         }
         roots.extend(self.positive_roots());
         roots.sort();
@@ -60,8 +86,12 @@ impl ZPoly {
         }
         let bound = self.root_bound_bits();
         budget::reserve_bits(f64::from(bound) * self.degree() as f64);
-        let scaled: Vec<Integer> =
-            self.coefficients().iter().zip(0..).map(|(c, k)| (c << (bound * k)).into()).collect();
+        let scaled: Vec<Integer> = self
+            .coefficients()
+            .iter()
+            .zip(0..)
+            .map(|(c, k)| (c << (bound * k)).into())
+            .collect();
         // Each entry has the roots of `self` between `low` and `low + width` in (0, 1).
         let mut pending = vec![(scaled, Number::ZERO, Number::from(2).pow(bound.into()))];
         let mut roots = Vec::new();
@@ -69,14 +99,23 @@ impl ZPoly {
             let image = shifted(poly.iter().rev().cloned().collect());
             match sign_changes(&image) {
                 0 => {}
-                1 if !poly[0].is_zero() && !image[0].is_zero() => roots.push(RootInterval { high: &low + width, low }),
+                1 if !poly[0].is_zero() && !image[0].is_zero() => roots.push(RootInterval {
+                    high: &low + width,
+                    low,
+                }),
                 _ => {
-                    let left: Vec<Integer> =
-                        poly.iter().zip((0..poly.len() as u32).rev()).map(|(c, k)| (c << k).into()).collect();
+                    let left: Vec<Integer> = poly
+                        .iter()
+                        .zip((0..poly.len() as u32).rev())
+                        .map(|(c, k)| (c << k).into())
+                        .collect();
                     let (right, half) = (shifted(left.clone()), width / 2);
                     let middle = &low + &half;
                     if right[0].is_zero() {
-                        roots.push(RootInterval { low: middle.clone(), high: middle.clone() });
+                        roots.push(RootInterval {
+                            low: middle.clone(),
+                            high: middle.clone(),
+                        });
                     }
                     pending.extend([(left, low, half.clone()), (right, middle, half)]);
                 }
@@ -88,7 +127,8 @@ impl ZPoly {
     /// Narrows an interval from [`ZPoly::real_roots`] until its ends agree to `bits` bits.
     pub fn refine_root(&self, root: &mut RootInterval, bits: u32) {
         let is_narrow = |root: &RootInterval| {
-            (&root.high - &root.low) * Number::from(2).pow(bits.into()) <= root.low.abs().min(root.high.abs())
+            (&root.high - &root.low) * Number::from(2).pow(bits.into())
+                <= root.low.abs().min(root.high.abs())
         };
         let mut gain = 2u32;
         while !is_narrow(root) {
@@ -96,8 +136,13 @@ impl ZPoly {
             let width = &root.high - &root.low;
             let scale = root.low.denominator().lcm(&width.denominator()) << gain;
             let whole = |number: &Number| (number * Number::from(scale.clone())).numerator();
-            let (start, step, cells) = (whole(&root.low), whole(&width) >> gain, Integer::from(1) << gain);
-            let value = |cell: &Integer| self.cleared_value(&(start.clone() + cell * &step), &scale);
+            let (start, step, cells) = (
+                whole(&root.low),
+                whole(&width) >> gain,
+                Integer::from(1) << gain,
+            );
+            let value =
+                |cell: &Integer| self.cleared_value(&(start.clone() + cell * &step), &scale);
             let (first, last) = (value(&Integer::ZERO), value(&cells));
             let guess = (cells * &first).div_rem_round(&first - last).0;
             let here = value(&guess);
@@ -110,15 +155,29 @@ impl ZPoly {
                     -1
                 };
             let there = value(&neighbour);
-            let point =
-                |cell: &Integer| Number::from(rug::Rational::from((start.clone() + cell * &step, scale.clone())));
+            let point = |cell: &Integer| {
+                Number::from(rug::Rational::from((
+                    start.clone() + cell * &step,
+                    scale.clone(),
+                )))
+            };
             if there.is_zero() {
-                *root = RootInterval { low: point(&neighbour), high: point(&neighbour) };
+                *root = RootInterval {
+                    low: point(&neighbour),
+                    high: point(&neighbour),
+                };
             } else if there.cmp0() != here.cmp0() {
-                *root = RootInterval { low: point((&guess).min(&neighbour)), high: point((&guess).max(&neighbour)) };
+                *root = RootInterval {
+                    low: point((&guess).min(&neighbour)),
+                    high: point((&guess).max(&neighbour)),
+                };
                 gain = (2 * gain).min(bits / 2 + 2);
             } else {
-                *(if here.cmp0() == first.cmp0() { &mut root.low } else { &mut root.high }) = point(&neighbour);
+                *(if here.cmp0() == first.cmp0() {
+                    &mut root.low
+                } else {
+                    &mut root.high
+                }) = point(&neighbour);
                 gain = (gain / 2).max(1);
             }
         }

@@ -8,7 +8,11 @@ use axiom_core::{Expr, Func, atan, floor, pow};
 type SignBeside<'a, E> = &'a mut dyn FnMut(&Expr) -> Result<Ordering, E>;
 
 /// The branch, perhaps in terms of `floor`. `None` for `floor` itself, and for a function that is smooth already.
-pub(crate) fn smooth_branch<E>(function: Func, arguments: &[Expr], sign: SignBeside<E>) -> Result<Option<Expr>, E> {
+pub(crate) fn smooth_branch<E>(
+    function: Func,
+    arguments: &[Expr],
+    sign: SignBeside<E>,
+) -> Result<Option<Expr>, E> {
     let first = &arguments[0];
     Ok(Some(match function {
         Func::Abs => first * sign(first)? as i64,
@@ -22,9 +26,18 @@ pub(crate) fn smooth_branch<E>(function: Func, arguments: &[Expr], sign: SignBes
         Func::Ceil => -floor(-first),
         Func::Mod => first - &arguments[1] * floor(first / &arguments[1]),
         Func::Min | Func::Max => {
-            let better = if function == Func::Min { Ordering::Less } else { Ordering::Greater };
-            let pick =
-                |best: Expr, other: &Expr| Ok(if sign(&(other - &best))? == better { other.clone() } else { best });
+            let better = if function == Func::Min {
+                Ordering::Less
+            } else {
+                Ordering::Greater
+            };
+            let pick = |best: Expr, other: &Expr| {
+                Ok(if sign(&(other - &best))? == better {
+                    other.clone()
+                } else {
+                    best
+                })
+            };
             arguments[1..].iter().try_fold(first.clone(), pick)?
         }
         Func::Atan2 => {
@@ -48,11 +61,20 @@ pub(crate) fn smooth_branch<E>(function: Func, arguments: &[Expr], sign: SignBes
 }
 
 fn holds<E>(condition: &Expr, sign: SignBeside<E>) -> Result<bool, E> {
-    let Some((function, parts)) = condition.as_call() else { return Ok(condition.as_bool() == Some(true)) };
+    let Some((function, parts)) = condition.as_call() else {
+        return Ok(condition.as_bool() == Some(true));
+    };
     Ok(match function {
         Func::And | Func::Or => {
-            let verdicts = parts.iter().map(|part| holds(part, sign)).collect::<Result<Vec<_>, E>>()?;
-            if function == Func::And { !verdicts.contains(&false) } else { verdicts.contains(&true) }
+            let verdicts = parts
+                .iter()
+                .map(|part| holds(part, sign))
+                .collect::<Result<Vec<_>, E>>()?;
+            if function == Func::And {
+                !verdicts.contains(&false)
+            } else {
+                verdicts.contains(&true)
+            }
         }
         _ => match (function, sign(&(&parts[0] - &parts[1]))?) {
             (Func::Equal, order) => order.is_eq(),

@@ -3,7 +3,9 @@
 use std::cmp::Ordering;
 
 use axiom_algebra::{checked_call, checked_power, is_zero, sign};
-use axiom_core::{Constant, Error, Expr, Func, Kind, Result, budget, exp, ln, notes, real_and_imaginary};
+use axiom_core::{
+    Constant, Error, Expr, Func, Kind, Result, budget, exp, ln, notes, real_and_imaginary,
+};
 use rustc_hash::FxHashMap;
 
 use crate::series::{Outcome, Series, Stop, rank};
@@ -13,7 +15,9 @@ const MAX_TERMS: usize = 4096;
 /// What is known about coefficients. In a limit they may still depend on its variable.
 pub(crate) trait Coefficients {
     fn is_zero(&mut self, coefficient: &Expr) -> Result<bool> {
-        is_zero(coefficient).ok_or_else(|| Error::unsolved(format!("could not decide whether {coefficient} is zero")))
+        is_zero(coefficient).ok_or_else(|| {
+            Error::unsolved(format!("could not decide whether {coefficient} is zero"))
+        })
     }
 
     fn sign(&mut self, coefficient: &Expr) -> Result<Ordering> {
@@ -35,7 +39,10 @@ pub(crate) fn unknown_sign(expr: &Expr) -> Error {
 pub(crate) fn note_nonzero(coefficient: &Expr) {
     for factor in coefficient.factors() {
         let (base, exponent) = factor.base_and_exponent();
-        let is_users = base.symbols().iter().all(|symbol| symbol.as_symbol().is_some_and(|symbol| symbol.serial == 0));
+        let is_users = base
+            .symbols()
+            .iter()
+            .all(|symbol| symbol.as_symbol().is_some_and(|symbol| symbol.serial == 0));
         if !base.is_constant() && !exponent.is_negative() && is_users && sign(base).is_none() {
             notes::condition(format!("{base} != 0"));
         }
@@ -60,8 +67,19 @@ pub(crate) struct Factored {
 }
 
 impl<'a> Expansion<'a> {
-    pub fn new(w: &'a Expr, logarithm: &'a Expr, coefficients: &'a mut dyn Coefficients, limit: usize) -> Self {
-        Self { w, logarithm, coefficients, limit, known: FxHashMap::default() }
+    pub fn new(
+        w: &'a Expr,
+        logarithm: &'a Expr,
+        coefficients: &'a mut dyn Coefficients,
+        limit: usize,
+    ) -> Self {
+        Self {
+            w,
+            logarithm,
+            coefficients,
+            limit,
+            known: FxHashMap::default(),
+        }
     }
 
     /// Runs `work` with more and more terms until they are enough.
@@ -74,7 +92,9 @@ impl<'a> Expansion<'a> {
                 Err(Stop::NeedsMoreTerms) => self.limit += 2 + self.limit / 2,
             }
         }
-        Err(Error::limit(format!("the series needs more than {MAX_TERMS} terms")))
+        Err(Error::limit(format!(
+            "the series needs more than {MAX_TERMS} terms"
+        )))
     }
 
     pub fn of(&mut self, expr: &Expr) -> Outcome<Series> {
@@ -83,14 +103,18 @@ impl<'a> Expansion<'a> {
         }
         let series = match expr.kind() {
             _ if expr.is_free_of(self.w) => Series::constant(expr.clone().defined()?),
-            Kind::Sum(terms) => {
-                Series::sum(&terms.iter().map(|term| self.of(term)).collect::<Outcome<Vec<_>>>()?, self.limit)
-            }
+            Kind::Sum(terms) => Series::sum(
+                &terms
+                    .iter()
+                    .map(|term| self.of(term))
+                    .collect::<Outcome<Vec<_>>>()?,
+                self.limit,
+            ),
             Kind::Product(factors) => {
                 let first = self.of(&factors[0])?;
-                factors[1..]
-                    .iter()
-                    .try_fold(first, |product, factor| Ok::<_, Stop>(product.times(&self.of(factor)?, self.limit)))?
+                factors[1..].iter().try_fold(first, |product, factor| {
+                    Ok::<_, Stop>(product.times(&self.of(factor)?, self.limit))
+                })?
             }
             Kind::Power([base, exponent]) if exponent.is_free_of(self.w) => {
                 let base = self.of(base)?;
@@ -120,8 +144,14 @@ impl<'a> Expansion<'a> {
 
     /// An opaque expression whose expansion is `series`.
     pub fn stand_in(&mut self, series: &Series) -> Expr {
-        let name = axiom_core::UnknownFunction { name: "series".into(), orders: vec![0, 0] };
-        let stand_in = Expr::unknown(name, vec![self.w.clone(), Expr::dummy("u", axiom_core::Facts::COMPLEX)]);
+        let name = axiom_core::UnknownFunction {
+            name: "series".into(),
+            orders: vec![0, 0],
+        };
+        let stand_in = Expr::unknown(
+            name,
+            vec![self.w.clone(), Expr::dummy("u", axiom_core::Facts::COMPLEX)],
+        );
         self.known.insert(stand_in.clone(), series.clone());
         stand_in
     }
@@ -148,20 +178,32 @@ impl<'a> Expansion<'a> {
     }
 
     pub fn factored(&mut self, mut series: Series) -> Outcome<Factored> {
-        let (exponent, coefficient) = self.leading(&mut series)?.ok_or_else(|| Error::undefined("division by zero"))?;
+        let (exponent, coefficient) = self
+            .leading(&mut series)?
+            .ok_or_else(|| Error::undefined("division by zero"))?;
         self.coefficients.require_nonzero(&coefficient)?;
         series.terms.remove(0);
-        Ok(Factored { rest: series.scaled(&(1 / &coefficient), &-&exponent), coefficient, exponent })
+        Ok(Factored {
+            rest: series.scaled(&(1 / &coefficient), &-&exponent),
+            coefficient,
+            exponent,
+        })
     }
 
     /// The constant term and the vanishing rest, or `None` if the series grows without bound.
     pub fn centre(&mut self, series: &Series) -> Outcome<Option<(Expr, Series)>> {
         let (mut rest, zero) = (series.clone(), Expr::zero());
         self.strip(&mut rest, Some(&zero))?;
-        match rest.terms.first().map(|(exponent, _)| rank(exponent, &zero)) {
+        match rest
+            .terms
+            .first()
+            .map(|(exponent, _)| rank(exponent, &zero))
+        {
             Some(Ordering::Less) => Ok(None),
             Some(Ordering::Equal) => Ok(Some((rest.terms.remove(0).1, rest))),
-            _ if rest.start().is_some_and(|start| rank(start, &zero).is_le()) => Err(Stop::NeedsMoreTerms),
+            _ if rest.start().is_some_and(|start| rank(start, &zero).is_le()) => {
+                Err(Stop::NeedsMoreTerms)
+            }
             _ => Ok(Some((zero, rest))),
         }
     }
@@ -174,20 +216,30 @@ impl<'a> Expansion<'a> {
             return Ok(base);
         }
         let parts = self.factored(base)?;
-        let branch = if power.is_integer() { Expr::one() } else { exp(power * self.branch_correction(&parts)?) };
+        let branch = if power.is_integer() {
+            Expr::one()
+        } else {
+            exp(power * self.branch_correction(&parts)?)
+        };
         let scale = checked_power(&parts.coefficient, power)? * branch;
-        Ok(parts.rest.binomial(power, self.limit).scaled(&scale, &(parts.exponent * power)))
+        Ok(parts
+            .rest
+            .binomial(power, self.limit)
+            .scaled(&scale, &(parts.exponent * power)))
     }
 
     fn exponential(&mut self, series: Series) -> Outcome<Series> {
         let (mut constant, rest) = self.centre(&series)?.ok_or_else(essential_singularity)?;
         let mut shift = Expr::zero();
         // In x^x and the like the constant term holds ln(w), which is a power of w once exponentiated.
-        if self.logarithm.as_symbol().is_some_and(|symbol| &*symbol.name == "logarithm")
+        if self
+            .logarithm
+            .as_symbol()
+            .is_some_and(|symbol| &*symbol.name == "logarithm")
             && constant.contains(self.logarithm)
         {
-            (constant, shift) =
-                axiom_core::linear_coefficients(&constant, self.logarithm).ok_or_else(essential_singularity)?;
+            (constant, shift) = axiom_core::linear_coefficients(&constant, self.logarithm)
+                .ok_or_else(essential_singularity)?;
         }
         Ok(rest.exp(self.limit).scaled(&exp(constant), &shift))
     }
@@ -202,13 +254,17 @@ impl<'a> Expansion<'a> {
 
     /// `-2*pi*i` if the series reaches the negative axis from below, where `ln(c*(1 + h))` is not `ln(c) + ln(1 + h)`.
     fn branch_correction(&mut self, parts: &Factored) -> Outcome<Expr> {
-        let Some((_, first_complex)) =
-            parts.rest.terms.iter().find(|(_, coefficient)| coefficient.contains(&Expr::i()))
+        let Some((_, first_complex)) = parts
+            .rest
+            .terms
+            .iter()
+            .find(|(_, coefficient)| coefficient.contains(&Expr::i()))
         else {
             return Ok(Expr::zero());
         };
         let split = |value: &Expr| {
-            real_and_imaginary(value).ok_or_else(|| Error::unsolved("could not place the point beside a branch cut"))
+            real_and_imaginary(value)
+                .ok_or_else(|| Error::unsolved("could not place the point beside a branch cut"))
         };
         let (re, im) = split(&parts.coefficient)?;
         if !self.coefficients.is_zero(&im)? || self.coefficients.sign(&re)?.is_gt() {
@@ -217,12 +273,16 @@ impl<'a> Expansion<'a> {
         match self.coefficients.sign(&split(first_complex)?.1)? {
             Ordering::Less => Ok(Expr::zero()),
             Ordering::Greater => Ok(-2 * Expr::pi() * Expr::i()),
-            Ordering::Equal => Err(Error::unsolved("could not place the point beside a branch cut").into()),
+            Ordering::Equal => {
+                Err(Error::unsolved("could not place the point beside a branch cut").into())
+            }
         }
     }
 }
 
 pub(crate) fn essential_singularity() -> Error {
-    Error::unsolved("the function has no series here: it oscillates, or changes faster than any power")
-        .with_hint("use limit")
+    Error::unsolved(
+        "the function has no series here: it oscillates, or changes faster than any power",
+    )
+    .with_hint("use limit")
 }

@@ -56,8 +56,12 @@ impl Gruntz {
         match self.leading_term(expr)? {
             (_, Ordering::Greater) => Ok(Expr::zero()),
             (coefficient, Ordering::Equal) => self.limit(&coefficient),
-            (coefficient, Ordering::Less) if coefficient.contains(&Expr::i()) => self.complex_infinity(&coefficient),
-            (coefficient, Ordering::Less) => Ok(Expr::infinity() * Gruntz::sign(self, &coefficient)? as i64),
+            (coefficient, Ordering::Less) if coefficient.contains(&Expr::i()) => {
+                self.complex_infinity(&coefficient)
+            }
+            (coefficient, Ordering::Less) => {
+                Ok(Expr::infinity() * Gruntz::sign(self, &coefficient)? as i64)
+            }
         }
     }
 
@@ -67,8 +71,12 @@ impl Gruntz {
             return self.complex_infinity(&inner);
         }
         match real_and_imaginary(coefficient) {
-            Some((re, im)) if is_zero(&im) == Some(true) => Ok(Expr::infinity() * Gruntz::sign(self, &re)? as i64),
-            _ if self.oscillates(coefficient) || is_zero(coefficient) != Some(false) => Err(unknown_sign(coefficient)),
+            Some((re, im)) if is_zero(&im) == Some(true) => {
+                Ok(Expr::infinity() * Gruntz::sign(self, &re)? as i64)
+            }
+            _ if self.oscillates(coefficient) || is_zero(coefficient) != Some(false) => {
+                Err(unknown_sign(coefficient))
+            }
             _ => Ok(coefficient * Expr::infinity()),
         }
     }
@@ -79,11 +87,18 @@ impl Gruntz {
             _ if expr.is_positive() => Ok(Ordering::Greater),
             _ if expr.is_free_of(&self.x) => sign(expr).ok_or_else(|| unknown_sign(expr)),
             Kind::Product(factors) if expr.is_free_of(&Expr::i()) => {
-                let signs =
-                    factors.iter().map(|factor| Ok(Gruntz::sign(self, factor)? as i8)).collect::<Result<Vec<_>>>()?;
+                let signs = factors
+                    .iter()
+                    .map(|factor| Ok(Gruntz::sign(self, factor)? as i8))
+                    .collect::<Result<Vec<_>>>()?;
                 Ok(signs.iter().product::<i8>().cmp(&0))
             }
-            _ if expr.as_exp().is_some_and(|exponent| exponent.is_free_of(&Expr::i())) => Ok(Ordering::Greater),
+            _ if expr
+                .as_exp()
+                .is_some_and(|exponent| exponent.is_free_of(&Expr::i())) =>
+            {
+                Ok(Ordering::Greater)
+            }
             _ => {
                 let (coefficient, _) = self.leading_term(expr)?;
                 Gruntz::sign(self, &coefficient)
@@ -125,7 +140,9 @@ impl Gruntz {
             self.rewrite(expr, &fastest, &w)?
         };
         Expansion::new(&w, &logarithm, self, 2).until_enough(|expansion| {
-            let outcome = expansion.of(&rewritten).and_then(|mut series| expansion.leading(&mut series));
+            let outcome = expansion
+                .of(&rewritten)
+                .and_then(|mut series| expansion.leading(&mut series));
             let leading = match outcome {
                 Err(Stop::NeedsMoreTerms)
                     if expansion.limit >= TERMS_BEFORE_ZERO_TEST && is_zero(expr) == Some(true) =>
@@ -137,24 +154,41 @@ impl Gruntz {
                 }
                 other => other?,
             };
-            Ok(leading.map_or((Expr::zero(), Ordering::Equal), |(exponent, coefficient)| {
-                (coefficient, rank(&exponent, &Expr::zero()))
-            }))
+            Ok(leading.map_or(
+                (Expr::zero(), Ordering::Equal),
+                |(exponent, coefficient)| (coefficient, rank(&exponent, &Expr::zero())),
+            ))
         })
     }
 
     /// The expression in terms of `w`, and `ln(w)`.
     fn rewrite(&mut self, expr: &Expr, fastest: &[Expr], w: &Expr) -> Result<(Expr, Expr)> {
-        let exponent_of =
-            |member: &Expr| member.as_exp().cloned().ok_or_else(|| Error::unsolved("the limit did not refine"));
+        let exponent_of = |member: &Expr| {
+            member
+                .as_exp()
+                .cloned()
+                .ok_or_else(|| Error::unsolved("the limit did not refine"))
+        };
         // The smallest member holds no other.
-        let chosen = exponent_of(fastest.iter().min_by_key(|member| member.size()).expect("the set is not empty"))?;
-        let logarithm = if Gruntz::sign(self, &chosen)?.is_gt() { -chosen } else { chosen };
+        let chosen = exponent_of(
+            fastest
+                .iter()
+                .min_by_key(|member| member.size())
+                .expect("the set is not empty"),
+        )?;
+        let logarithm = if Gruntz::sign(self, &chosen)?.is_gt() {
+            -chosen
+        } else {
+            chosen
+        };
         let powers = fastest
             .iter()
             .map(|member| self.limit(&(exponent_of(member)? / &logarithm)))
             .collect::<Result<Vec<_>>>()?;
-        if powers.iter().any(|power| self.oscillates(power) || power.has_infinity()) {
+        if powers
+            .iter()
+            .any(|power| self.oscillates(power) || power.has_infinity())
+        {
             return Err(Error::unsolved("an exponent oscillates"));
         }
         fn replace(expr: &Expr, fastest: &[Expr], make: &dyn Fn(usize, Expr) -> Expr) -> Expr {
@@ -164,7 +198,9 @@ impl Gruntz {
             }
         }
         let make = |index: usize, exponent: Expr| {
-            exp(axiom_core::distribute(&(exponent - &powers[index] * &logarithm))) * pow(w, &powers[index])
+            exp(axiom_core::distribute(
+                &(exponent - &powers[index] * &logarithm),
+            )) * pow(w, &powers[index])
         };
         Ok((replace(expr, fastest, &make), logarithm))
     }
@@ -174,9 +210,17 @@ impl Gruntz {
         if expr.is_free_of(&self.x) {
             return Ok(Vec::new());
         }
-        let is_candidate =
-            *expr == self.x || expr.as_exp().map(|exponent| self.is_unbounded(exponent)).transpose()? == Some(true);
-        let mut best = if is_candidate { vec![expr.clone()] } else { Vec::new() };
+        let is_candidate = *expr == self.x
+            || expr
+                .as_exp()
+                .map(|exponent| self.is_unbounded(exponent))
+                .transpose()?
+                == Some(true);
+        let mut best = if is_candidate {
+            vec![expr.clone()]
+        } else {
+            Vec::new()
+        };
         for child in expr.children() {
             let mut other = self.fastest(child)?;
             let order = match (best.first(), other.first()) {
@@ -220,11 +264,12 @@ impl Coefficients for Gruntz {
         let has_tail = coefficient.any(&|node| matches!(node.kind(), Kind::Unknown(..)));
         match (!has_tail).then(|| is_zero(coefficient)).flatten() {
             Some(verdict) => Ok(verdict),
-            None if coefficient.contains(&self.x) => {
-                Ok(axiom_algebra::normal(coefficient).is_zero() || Gruntz::sign(self, coefficient)?.is_eq())
-            }
-            None => is_zero(coefficient)
-                .ok_or_else(|| Error::unsolved(format!("could not decide whether {coefficient} is zero"))),
+            None if coefficient.contains(&self.x) => Ok(axiom_algebra::normal(coefficient)
+                .is_zero()
+                || Gruntz::sign(self, coefficient)?.is_eq()),
+            None => is_zero(coefficient).ok_or_else(|| {
+                Error::unsolved(format!("could not decide whether {coefficient} is zero"))
+            }),
         }
     }
 

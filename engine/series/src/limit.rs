@@ -16,8 +16,12 @@ pub enum Side {
 
 /// The limit, which may be `inf` or `-inf`. It fails as `undefined` where it is proved that there is none.
 pub fn limit(expr: &Expr, variable: &Expr, point: &Expr, side: Side) -> Result<Expr> {
-    if point.contains(variable) || point.is_infinite() && !point.is_positive() && !point.is_negative() {
-        return Err(Error::bad_argument(format!("{variable} cannot tend to {point}")));
+    if point.contains(variable)
+        || point.is_infinite() && !point.is_positive() && !point.is_negative()
+    {
+        return Err(Error::bad_argument(format!(
+            "{variable} cannot tend to {point}"
+        )));
     }
     if expr.is_free_of(variable) {
         return Ok(expr.clone());
@@ -38,11 +42,13 @@ pub fn limit(expr: &Expr, variable: &Expr, point: &Expr, side: Side) -> Result<E
         }
         Side::Left => -1,
         Side::Right => 1,
-        Side::Both => match [-1, 1].map(|direction| is_excluded(expr, variable, point, direction)) {
-            [true, false] => 1,
-            [false, true] => -1,
-            _ => return two_sided(from(-1), from(1)),
-        },
+        Side::Both => {
+            match [-1, 1].map(|direction| is_excluded(expr, variable, point, direction)) {
+                [true, false] => 1,
+                [false, true] => -1,
+                _ => return two_sided(from(-1), from(1)),
+            }
+        }
     };
     if side == Side::Both && !point.is_infinite() {
         notes::warn(format!(
@@ -56,11 +62,14 @@ pub fn limit(expr: &Expr, variable: &Expr, point: &Expr, side: Side) -> Result<E
 /// Terms that cannot be ranked, as `exp(-a*x)` and `exp(-b*x)`, may still have limits of their own.
 fn by_parts(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Option<Expr> {
     let part = |part: &Expr| {
-        one_sided(part, variable, point, direction).ok().or_else(|| by_parts(part, variable, point, direction))
+        one_sided(part, variable, point, direction)
+            .ok()
+            .or_else(|| by_parts(part, variable, point, direction))
     };
     let limits = || {
         expr.try_map_children(part).filter(|value| {
-            !value.is_undefined() && (!value.has_infinity() || value.is_positive() || value.is_negative())
+            !value.is_undefined()
+                && (!value.has_infinity() || value.is_positive() || value.is_negative())
         })
     };
     (expr.is_sum() || expr.is_product()).then(|| notes::tentatively(limits))?
@@ -68,8 +77,17 @@ fn by_parts(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Optio
 
 /// The way to a limit may depend on the sign of a parameter while its value does not.
 fn by_signs(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Option<Expr> {
-    let is_open = |symbol: &Expr| symbol != variable && symbol.facts() == Facts::REAL && point.is_free_of(symbol);
-    let [parameter] = &expr.symbols().into_iter().filter(is_open).collect::<Vec<_>>()[..] else { return None };
+    let is_open = |symbol: &Expr| {
+        symbol != variable && symbol.facts() == Facts::REAL && point.is_free_of(symbol)
+    };
+    let [parameter] = &expr
+        .symbols()
+        .into_iter()
+        .filter(is_open)
+        .collect::<Vec<_>>()[..]
+    else {
+        return None;
+    };
     let size = Expr::dummy(&parameter.to_string(), Facts::POSITIVE);
     let case = |value: &Expr| {
         let fixed = expr.subs(parameter, value).defined().ok()?;
@@ -80,7 +98,8 @@ fn by_signs(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Optio
         }
     };
     let general = case(&size)?.subs(&size, parameter);
-    let agrees = |value: Expr| case(&value).is_some_and(|own| own == general.subs(parameter, &value));
+    let agrees =
+        |value: Expr| case(&value).is_some_and(|own| own == general.subs(parameter, &value));
     (agrees(-&size) && agrees(Expr::zero())).then_some(general)
 }
 
@@ -89,8 +108,11 @@ fn two_sided(left: Result<Expr>, right: Result<Expr>) -> Result<Expr> {
         (_, Err(error)) if error.code == Code::Undefined => return Err(error),
         (left, right) => (left?, right?),
     };
-    let same =
-        if left.has_infinity() || right.has_infinity() { Some(left == right) } else { is_zero(&(&left - &right)) };
+    let same = if left.has_infinity() || right.has_infinity() {
+        Some(left == right)
+    } else {
+        is_zero(&(&left - &right))
+    };
     match same {
         Some(true) => Ok(right),
         Some(false) => Err(Error::undefined(format!(
@@ -115,25 +137,40 @@ pub(crate) fn is_excluded(expr: &Expr, variable: &Expr, point: &Expr, direction:
     let nearby = point + Expr::from(Number::from(2).pow(-100) * direction);
     let mut parameters = [expr.symbols(), point.symbols()].concat();
     parameters.retain(|symbol| symbol != variable);
-    let Some(sample) = Sampler::new(parameters).next() else { return false };
-    Evaluator::new(320).at(&sample).enclose_real(&nearby).is_ok_and(|position| {
-        Evaluator::real(320)
-            .at(&sample)
-            .with(variable, position)
-            .enclose(expr)
-            .is_err_and(|failure| failure == Failure::NotReal)
-    })
+    let Some(sample) = Sampler::new(parameters).next() else {
+        return false;
+    };
+    Evaluator::new(320)
+        .at(&sample)
+        .enclose_real(&nearby)
+        .is_ok_and(|position| {
+            Evaluator::real(320)
+                .at(&sample)
+                .with(variable, position)
+                .enclose(expr)
+                .is_err_and(|failure| failure == Failure::NotReal)
+        })
 }
 
 /// `direction` is 1 from the right, and -1 from the left.
 fn one_sided(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Result<Expr> {
     let (found, conditions, _) = notes::isolated(|| {
         let mut gruntz = Gruntz::new();
-        let path = if point.is_infinite() { &gruntz.x * -direction } else { point + direction / &gruntz.x };
+        let path = if point.is_infinite() {
+            &gruntz.x * -direction
+        } else {
+            point + direction / &gruntz.x
+        };
         budget::attempt(budget::LIMIT, || {
             let prepared = gruntz
                 .prepare(&expr.subs(variable, &path))
-                .map_err(|error| if gruntz.bounded.is_empty() { error } else { oscillates() })?;
+                .map_err(|error| {
+                    if gruntz.bounded.is_empty() {
+                        error
+                    } else {
+                        oscillates()
+                    }
+                })?;
             match gruntz.limit(&prepared) {
                 Ok(value) if !gruntz.oscillates(&value) => Ok(value),
                 Ok(value) => Some(on_unit_circle(&gruntz, &value))
@@ -149,19 +186,24 @@ fn one_sided(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Resu
     if found.has_infinity() || found.as_number().is_some() {
         return Ok(found);
     }
-    Ok(Some(simplify(&found)).filter(|short| short.leaves() <= found.leaves()).unwrap_or(found))
+    Ok(Some(simplify(&found))
+        .filter(|short| short.leaves() <= found.leaves())
+        .unwrap_or(found))
 }
 
 /// Uses `sin^2 + cos^2 = 1` on the stand-ins.
 fn on_unit_circle(gruntz: &Gruntz, value: &Expr) -> Expr {
     let restore = |value: Expr, pair: &crate::prepare::Oscillation| {
         let angle = Expr::dummy("angle", axiom_core::Facts::REAL);
-        let restored =
-            simplify(&value.subs_all(&[
-                (pair.sine.clone(), axiom_core::sin(&angle)),
-                (pair.cosine.clone(), axiom_core::cos(&angle)),
-            ]));
-        if restored.contains(&angle) { value } else { restored }
+        let restored = simplify(&value.subs_all(&[
+            (pair.sine.clone(), axiom_core::sin(&angle)),
+            (pair.cosine.clone(), axiom_core::cos(&angle)),
+        ]));
+        if restored.contains(&angle) {
+            value
+        } else {
+            restored
+        }
     };
     gruntz.oscillations.iter().fold(value.clone(), restore)
 }
@@ -173,9 +215,14 @@ fn why_none(gruntz: &mut Gruntz, prepared: &Expr) -> Error {
         let (sine, cosine) = (pair.sine.clone(), pair.cosine.clone());
         let directions = [(3, 4), (-3, 4), (4, -3), (0, 5), (5, 0)];
         let along = |(up, across)| {
-            let fixed =
-                prepared.subs_all(&[(sine.clone(), Expr::ratio(up, 5)), (cosine.clone(), Expr::ratio(across, 5))]);
-            gruntz.limit(&fixed.defined().ok()?).ok().filter(|value| !gruntz.oscillates(value))
+            let fixed = prepared.subs_all(&[
+                (sine.clone(), Expr::ratio(up, 5)),
+                (cosine.clone(), Expr::ratio(across, 5)),
+            ]);
+            gruntz
+                .limit(&fixed.defined().ok()?)
+                .ok()
+                .filter(|value| !gruntz.oscillates(value))
         };
         let values: Vec<Expr> = directions.into_iter().filter_map(along).collect();
         let differs = |other: &Expr| {

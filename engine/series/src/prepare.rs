@@ -5,7 +5,8 @@
 
 use axiom_algebra::checked_call;
 use axiom_core::{
-    Constant, Error, Expr, Facts, Func, Kind, Result, call, cos, exp, formula, ln, notes, real_and_imaginary, sin,
+    Constant, Error, Expr, Facts, Func, Kind, Result, call, cos, exp, formula, ln, notes,
+    real_and_imaginary, sin,
 };
 
 use crate::asymptotic;
@@ -29,11 +30,18 @@ impl Gruntz {
         }
         let prepared = match expr.kind() {
             Kind::Call(function, arguments) => self.prepare_call(*function, arguments)?,
-            Kind::Power([base, exponent]) if base.is(Constant::E) => self.prepare_exponential(exponent)?,
+            Kind::Power([base, exponent]) if base.is(Constant::E) => {
+                self.prepare_exponential(exponent)?
+            }
             Kind::Power([base, exponent]) if exponent.contains(&self.x) => {
                 self.prepare_exponential(&(exponent * ln(base)))?
             }
-            _ => expr.with_children(expr.children().iter().map(|child| self.prepare(child)).collect::<Result<_>>()?),
+            _ => expr.with_children(
+                expr.children()
+                    .iter()
+                    .map(|child| self.prepare(child))
+                    .collect::<Result<_>>()?,
+            ),
         };
         let prepared = prepared.defined()?;
         self.require_bounded(&prepared)?;
@@ -49,15 +57,23 @@ impl Gruntz {
         for factor in prepared.factors() {
             let mut domain = axiom_algebra::Domain::default();
             match factor.kind() {
-                Kind::Power([base, exponent]) if !exponent.is_positive() && self.oscillates(base) => {
+                Kind::Power([base, exponent])
+                    if !exponent.is_positive() && self.oscillates(base) =>
+                {
                     self.sign(base).map(drop)?
                 }
-                Kind::Call(Func::Ln, inner) if self.oscillates(factor) => self.sign(&inner[0]).map(drop)?,
-                Kind::Call(function, arguments) if self.oscillates(factor) => domain.add_call(*function, arguments),
+                Kind::Call(Func::Ln, inner) if self.oscillates(factor) => {
+                    self.sign(&inner[0]).map(drop)?
+                }
+                Kind::Call(function, arguments) if self.oscillates(factor) => {
+                    domain.add_call(*function, arguments)
+                }
                 _ => {}
             }
             if !domain.defined.is_empty() {
-                return Err(Error::unsolved("the expression oscillates, and may pass through poles"));
+                return Err(Error::unsolved(
+                    "the expression oscillates, and may pass through poles",
+                ));
             }
         }
         Ok(())
@@ -94,24 +110,41 @@ impl Gruntz {
         if !text.is_empty() {
             return self.prepare(&formula(text, &[("u", &arguments[0]), ("v", last)]));
         }
-        let branch =
-            smooth_branch(function, arguments, &mut |part| self.prepare(part).and_then(|part| self.sign(&part)));
+        let branch = smooth_branch(function, arguments, &mut |part| {
+            self.prepare(part).and_then(|part| self.sign(&part))
+        });
         match branch {
             Ok(Some(branch)) => return self.prepare(&branch),
             // |u| has no one branch where u oscillates, but it is u times a bounded quantity.
             Err(_) if matches!(function, Abs | Sign) && !self.bounded.is_empty() => {
-                return Ok(self.new_bounded() * if function == Abs { self.prepare(last)? } else { Expr::one() });
+                return Ok(self.new_bounded()
+                    * if function == Abs {
+                        self.prepare(last)?
+                    } else {
+                        Expr::one()
+                    });
             }
             Err(error) => return Err(error),
             Ok(None) => {}
         }
-        if parameters.iter().any(|parameter| parameter.contains(&self.x)) {
-            return Err(Error::unsolved(format!("no limit is known for {} in its first argument", function.name())));
+        if parameters
+            .iter()
+            .any(|parameter| parameter.contains(&self.x))
+        {
+            return Err(Error::unsolved(format!(
+                "no limit is known for {} in its first argument",
+                function.name()
+            )));
         }
         let u = self.prepare(last)?;
         if function == Ln {
-            let is_negative = !is_complex && !u.is_positive() && self.sign(&u).is_ok_and(|sign| sign.is_lt());
-            return Ok(if is_negative { ln(-u) + Expr::i() * Expr::pi() } else { ln(u) });
+            let is_negative =
+                !is_complex && !u.is_positive() && self.sign(&u).is_ok_and(|sign| sign.is_lt());
+            return Ok(if is_negative {
+                ln(-u) + Expr::i() * Expr::pi()
+            } else {
+                ln(u)
+            });
         }
         let target = self.limit(&u)?;
         if !target.is_infinite() {
@@ -119,7 +152,9 @@ impl Gruntz {
                 Floor => {
                     let below = checked_call(Floor, &[target])?;
                     if !below.is_constant() {
-                        return Err(Error::unsolved("the limit of this floor depends on its parameters"));
+                        return Err(Error::unsolved(
+                            "the limit of this floor depends on its parameters",
+                        ));
                     }
                     Ok(&below - i64::from(self.sign(&(u - &below))?.is_lt()))
                 }
@@ -129,7 +164,13 @@ impl Gruntz {
         self.prepare_at_infinity(function, parameters, &u, &target)
     }
 
-    fn prepare_at_infinity(&mut self, function: Func, parameters: &[Expr], u: &Expr, target: &Expr) -> Result<Expr> {
+    fn prepare_at_infinity(
+        &mut self,
+        function: Func,
+        parameters: &[Expr],
+        u: &Expr,
+        target: &Expr,
+    ) -> Result<Expr> {
         let quotients = ["s", "c", "s/c", "c/s", "1/c", "1/s"];
         if function.is_hyperbolic() {
             let (sine, cosine) = ((exp(u) - exp(-u)) / 2, (exp(u) + exp(-u)) / 2);
@@ -138,7 +179,9 @@ impl Gruntz {
                 &[("s", &sine), ("c", &cosine)],
             ));
         }
-        if let (Func::Polylog, Some(order @ 2..=64)) = (function, parameters.first().and_then(Expr::as_i64)) {
+        if let (Func::Polylog, Some(order @ 2..=64)) =
+            (function, parameters.first().and_then(Expr::as_i64))
+        {
             return self.prepare(&asymptotic::inverted_polylog(order, u));
         }
         let direction = target.subs(&Expr::infinity(), &Expr::one());
@@ -153,12 +196,17 @@ impl Gruntz {
         }
         if function.is_trigonometric() {
             let (sine, cosine) = self.oscillation(u)?;
-            return Ok(formula(quotients[function as usize - Func::Sin as usize], &[("s", &sine), ("c", &cosine)]));
+            return Ok(formula(
+                quotients[function as usize - Func::Sin as usize],
+                &[("s", &sine), ("c", &cosine)],
+            ));
         }
         if function == Func::Floor {
             return Ok(u - (self.new_bounded() + 1) / 2);
         }
-        match asymptotic::at_infinity(function, parameters, u, is_rightward, &mut || self.new_bounded()) {
+        match asymptotic::at_infinity(function, parameters, u, is_rightward, &mut || {
+            self.new_bounded()
+        }) {
             Some(rewritten) => self.prepare(&rewritten),
             None => Ok(call(function, parameters.iter().chain([u]))),
         }
@@ -178,11 +226,18 @@ impl Gruntz {
             let gap = angle - &self.oscillations[index].angle;
             if self.limit(&gap).is_ok_and(|limit| !limit.is_infinite()) {
                 let Oscillation { sine, cosine, .. } = &self.oscillations[index];
-                return Ok((sine * cos(&gap) + cosine * sin(&gap), cosine * cos(&gap) - sine * sin(&gap)));
+                return Ok((
+                    sine * cos(&gap) + cosine * sin(&gap),
+                    cosine * cos(&gap) - sine * sin(&gap),
+                ));
             }
         }
         let (sine, cosine) = (self.new_bounded(), self.new_bounded());
-        self.oscillations.push(Oscillation { angle: angle.clone(), sine: sine.clone(), cosine: cosine.clone() });
+        self.oscillations.push(Oscillation {
+            angle: angle.clone(),
+            sine: sine.clone(),
+            cosine: cosine.clone(),
+        });
         Ok((sine, cosine))
     }
 }

@@ -54,14 +54,30 @@ fn lesser(a: Option<Expr>, b: Option<Expr>) -> Option<Expr> {
 
 /// The sum of the products of the rows, in a form where like terms have met.
 fn total<const N: usize>(rows: &[[&Expr; N]]) -> Expr {
-    if rows.iter().flatten().all(|factor| factor.as_number().is_some()) {
-        return Number::sum_of_products(rows.iter().map(|row| row.iter().filter_map(|factor| factor.as_number())))
-            .into();
+    if rows
+        .iter()
+        .flatten()
+        .all(|factor| factor.as_number().is_some())
+    {
+        return Number::sum_of_products(
+            rows.iter()
+                .map(|row| row.iter().filter_map(|factor| factor.as_number())),
+        )
+        .into();
     }
-    let sum = distribute(&add(rows.iter().map(|row| mul(row.iter().copied().cloned()))));
-    let has_fraction =
-        |node: &Expr| node.as_power().is_some_and(|(base, exponent)| base.is_sum() && exponent.as_i64().is_some());
-    if sum.is_sum() && sum.terms().iter().any(|term| term.factors().iter().any(has_fraction)) {
+    let sum = distribute(&add(rows
+        .iter()
+        .map(|row| mul(row.iter().copied().cloned()))));
+    let has_fraction = |node: &Expr| {
+        node.as_power()
+            .is_some_and(|(base, exponent)| base.is_sum() && exponent.as_i64().is_some())
+    };
+    if sum.is_sum()
+        && sum
+            .terms()
+            .iter()
+            .any(|term| term.factors().iter().any(has_fraction))
+    {
         axiom_algebra::normal(&sum)
     } else {
         sum
@@ -70,7 +86,14 @@ fn total<const N: usize>(rows: &[[&Expr; N]]) -> Expr {
 
 impl Series {
     pub fn monomial(coefficient: Expr, exponent: Expr) -> Self {
-        Self { terms: if coefficient.is_zero() { Vec::new() } else { vec![(exponent, coefficient)] }, order: None }
+        Self {
+            terms: if coefficient.is_zero() {
+                Vec::new()
+            } else {
+                vec![(exponent, coefficient)]
+            },
+            order: None,
+        }
     }
 
     pub fn constant(value: Expr) -> Self {
@@ -79,12 +102,23 @@ impl Series {
 
     /// A lower bound of the first exponent; `None` for an exact zero.
     pub fn start(&self) -> Option<&Expr> {
-        self.terms.first().map(|(exponent, _)| exponent).or(self.order.as_ref())
+        self.terms
+            .first()
+            .map(|(exponent, _)| exponent)
+            .or(self.order.as_ref())
     }
 
     /// Collects like terms, each given as the two factors of its coefficient, and keeps the first `limit`.
-    fn collect<'a>(mut parts: Vec<(Expr, &'a Expr, Option<&'a Expr>)>, mut order: Option<Expr>, limit: usize) -> Self {
-        parts.retain(|(exponent, ..)| order.as_ref().is_none_or(|order| rank(exponent, order).is_lt()));
+    fn collect<'a>(
+        mut parts: Vec<(Expr, &'a Expr, Option<&'a Expr>)>,
+        mut order: Option<Expr>,
+        limit: usize,
+    ) -> Self {
+        parts.retain(|(exponent, ..)| {
+            order
+                .as_ref()
+                .is_none_or(|order| rank(exponent, order).is_lt())
+        });
         parts.sort_by(|a, b| rank(&a.0, &b.0));
         let (mut terms, one) = (Vec::new(), Expr::one());
         for like in parts.chunk_by(|a, b| rank(&a.0, &b.0).is_eq()) {
@@ -94,7 +128,12 @@ impl Series {
             }
             let coefficient = match like {
                 [(_, only, None)] => (*only).clone(),
-                _ => total(&like.iter().map(|(_, a, b)| [*a, b.unwrap_or(&one)]).collect::<Vec<_>>()),
+                _ => total(
+                    &like
+                        .iter()
+                        .map(|(_, a, b)| [*a, b.unwrap_or(&one)])
+                        .collect::<Vec<_>>(),
+                ),
             };
             if !coefficient.is_zero() {
                 terms.push((like[0].0.clone(), coefficient));
@@ -104,7 +143,9 @@ impl Series {
     }
 
     pub fn sum(parts: &[Series], limit: usize) -> Self {
-        let order = parts.iter().fold(None, |order, part| lesser(order, part.order.clone()));
+        let order = parts
+            .iter()
+            .fold(None, |order, part| lesser(order, part.order.clone()));
         Self::collect(
             parts
                 .iter()
@@ -122,18 +163,33 @@ impl Series {
 
     pub fn times(&self, other: &Self, limit: usize) -> Self {
         let remainder = |a: &Self, b: &Self| Some(plus(a.order.as_ref()?, b.start()?));
-        let pairs = self.terms.iter().flat_map(|(i, a)| other.terms.iter().map(move |(j, b)| (plus(i, j), a, Some(b))));
-        Self::collect(pairs.collect(), lesser(remainder(self, other), remainder(other, self)), limit)
+        let pairs = self.terms.iter().flat_map(|(i, a)| {
+            other
+                .terms
+                .iter()
+                .map(move |(j, b)| (plus(i, j), a, Some(b)))
+        });
+        Self::collect(
+            pairs.collect(),
+            lesser(remainder(self, other), remainder(other, self)),
+            limit,
+        )
     }
 
     /// Times `coefficient*w^exponent`.
     pub fn scaled(&self, coefficient: &Expr, exponent: &Expr) -> Self {
-        self.times(&Self::monomial(coefficient.clone(), exponent.clone()), usize::MAX)
+        self.times(
+            &Self::monomial(coefficient.clone(), exponent.clone()),
+            usize::MAX,
+        )
     }
 
     /// With a remainder of exponent `order`, unless it has an earlier one.
     pub fn truncated(&self, order: Expr) -> Self {
-        self.plus(&Self { terms: Vec::new(), order: Some(order) })
+        self.plus(&Self {
+            terms: Vec::new(),
+            order: Some(order),
+        })
     }
 
     /// `w*d/dw`, term by term.
@@ -166,16 +222,29 @@ impl Series {
         // For each step, the first exponent found to which adding it gives something new.
         let mut cursors = vec![0; self.terms.len()];
         loop {
-            let candidates: Vec<Expr> =
-                self.terms.iter().zip(&cursors).map(|((step, _), &cursor)| plus(&found[cursor], step)).collect();
+            let candidates: Vec<Expr> = self
+                .terms
+                .iter()
+                .zip(&cursors)
+                .map(|((step, _), &cursor)| plus(&found[cursor], step))
+                .collect();
             let next = candidates.iter().min_by(|a, b| rank(a, b)).cloned();
-            let is_known =
-                |next: &Expr| found.len() < limit && self.order.as_ref().is_none_or(|order| rank(next, order).is_lt());
-            let Some(next) = next.clone().filter(is_known) else { return (found, lesser(next, self.order.clone())) };
+            let is_known = |next: &Expr| {
+                found.len() < limit
+                    && self
+                        .order
+                        .as_ref()
+                        .is_none_or(|order| rank(next, order).is_lt())
+            };
+            let Some(next) = next.clone().filter(is_known) else {
+                return (found, lesser(next, self.order.clone()));
+            };
             cursors
                 .iter_mut()
                 .zip(&candidates)
-                .for_each(|(cursor, candidate)| *cursor += usize::from(rank(candidate, &next).is_eq()));
+                .for_each(|(cursor, candidate)| {
+                    *cursor += usize::from(rank(candidate, &next).is_eq())
+                });
             found.push(next);
         }
     }
@@ -194,7 +263,9 @@ impl Series {
         for exponent in &exponents[1..] {
             let earlier = |step: &Expr| {
                 let wanted = plus(exponent, &-step);
-                exponents.binary_search_by(|known| rank(known, &wanted)).ok()
+                exponents
+                    .binary_search_by(|known| rank(known, &wanted))
+                    .ok()
             };
             let sources: Vec<_> = self
                 .terms
@@ -203,20 +274,36 @@ impl Series {
                 .collect();
             let scale = 1 / exponent;
             let next = |k: usize| {
-                let live: Vec<_> = sources.iter().filter(|(.., row)| !row[N - 1 - k].is_zero()).collect();
-                let weights: Vec<Expr> = live.iter().map(|(step, ..)| weight(k, step, exponent)).collect();
+                let live: Vec<_> = sources
+                    .iter()
+                    .filter(|(.., row)| !row[N - 1 - k].is_zero())
+                    .collect();
+                let weights: Vec<Expr> = live
+                    .iter()
+                    .map(|(step, ..)| weight(k, step, exponent))
+                    .collect();
                 let products = live
                     .iter()
                     .zip(&weights)
-                    .map(|((_, coefficient, row), weight)| [*coefficient, weight, &row[N - 1 - k], &scale]);
+                    .map(|((_, coefficient, row), weight)| {
+                        [*coefficient, weight, &row[N - 1 - k], &scale]
+                    });
                 total(&products.collect::<Vec<_>>())
             };
             let row = std::array::from_fn(next);
             rows.push(row);
         }
         std::array::from_fn(|k| {
-            let terms = exponents.iter().cloned().zip(rows.iter().map(|row| row[k].clone()));
-            Self { terms: terms.filter(|(_, coefficient)| !coefficient.is_zero()).collect(), order: order.clone() }
+            let terms = exponents
+                .iter()
+                .cloned()
+                .zip(rows.iter().map(|row| row[k].clone()));
+            Self {
+                terms: terms
+                    .filter(|(_, coefficient)| !coefficient.is_zero())
+                    .collect(),
+                order: order.clone(),
+            }
         })
     }
 
@@ -235,22 +322,34 @@ impl Series {
 
     /// `ln(1 + self)`.
     pub fn ln_1p(&self, limit: usize) -> Self {
-        self.euler_derivative().times(&self.binomial(&Expr::int(-1), limit), limit).euler_integral()
+        self.euler_derivative()
+            .times(&self.binomial(&Expr::int(-1), limit), limit)
+            .euler_integral()
     }
 
     /// The sine and cosine for `sign = -1`, and their hyperbolic kin for `sign = 1`.
     pub fn waves(&self, sign: i64, limit: usize) -> [Self; 2] {
-        self.recurrence([0, 1], limit + 1, |k, step, _| if k == 0 { step.clone() } else { step * sign })
+        self.recurrence([0, 1], limit + 1, |k, step, _| {
+            if k == 0 { step.clone() } else { step * sign }
+        })
     }
 
     /// The sum of `coefficients[k]*self^k`, with a remainder like the next power. The exponents must be positive.
     pub fn compose(&self, coefficients: &[Expr], limit: usize) -> Self {
-        let Some(start) = self.start() else { return Self::constant(coefficients[0].clone()) };
-        let remainder = Self { terms: Vec::new(), order: Some(Expr::zero()) };
+        let Some(start) = self.start() else {
+            return Self::constant(coefficients[0].clone());
+        };
+        let remainder = Self {
+            terms: Vec::new(),
+            order: Some(Expr::zero()),
+        };
         debug_assert!(rank(start, &Expr::zero()).is_gt());
         coefficients
             .iter()
             .rev()
-            .fold(remainder, |sum, coefficient| sum.times(self, limit).plus(&Self::constant(coefficient.clone())))
+            .fold(remainder, |sum, coefficient| {
+                sum.times(self, limit)
+                    .plus(&Self::constant(coefficient.clone()))
+            })
     }
 }

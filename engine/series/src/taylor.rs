@@ -20,7 +20,10 @@ pub struct Taylor {
 
 impl Taylor {
     pub fn polynomial(&self) -> Expr {
-        add(self.terms.iter().map(|(exponent, coefficient)| coefficient * pow(&self.base, exponent)))
+        add(self
+            .terms
+            .iter()
+            .map(|(exponent, coefficient)| coefficient * pow(&self.base, exponent)))
     }
 }
 
@@ -38,10 +41,16 @@ struct Approach {
 impl Approach {
     fn new(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Result<Self> {
         if point.contains(variable) {
-            return Err(Error::bad_argument(format!("the point may not depend on {variable}")));
+            return Err(Error::bad_argument(format!(
+                "the point may not depend on {variable}"
+            )));
         }
         let w = Expr::dummy("w", Facts::POSITIVE);
-        let path = if point.is_infinite() { direction / &w } else { point + direction * &w };
+        let path = if point.is_infinite() {
+            direction / &w
+        } else {
+            point + direction * &w
+        };
         Ok(Self {
             expr: expr.subs(variable, &path).defined()?,
             w,
@@ -52,16 +61,28 @@ impl Approach {
     /// The terms up to and including `degree`.
     fn series(&self, degree: i64) -> Result<Series> {
         let degree = Expr::int(degree);
-        let terms = degree.as_i64().map_or(2, |degree| degree.max(0) as usize + 2);
+        let terms = degree
+            .as_i64()
+            .map_or(2, |degree| degree.max(0) as usize + 2);
         Expansion::new(&self.w, &self.logarithm, &mut Constants, terms).until_enough(|expansion| {
             let mut series = expansion.of(&self.expr)?;
-            if series.order.as_ref().is_some_and(|order| rank(order, &degree).is_le()) {
+            if series
+                .order
+                .as_ref()
+                .is_some_and(|order| rank(order, &degree).is_le())
+            {
                 return Err(Stop::NeedsMoreTerms);
             }
-            if let Some(cut) = series.terms.iter().position(|(exponent, _)| rank(exponent, &degree).is_gt()) {
+            if let Some(cut) = series
+                .terms
+                .iter()
+                .position(|(exponent, _)| rank(exponent, &degree).is_gt())
+            {
                 series = series.truncated(series.terms[cut].0.clone());
             }
-            series.terms.retain(|(_, coefficient)| is_zero(coefficient) != Some(true));
+            series
+                .terms
+                .retain(|(_, coefficient)| is_zero(coefficient) != Some(true));
             Ok(series)
         })
     }
@@ -70,18 +91,38 @@ impl Approach {
 /// The series up to and including the power `degree`. It fails where the two sides of the point have different ones.
 pub fn taylor(expr: &Expr, variable: &Expr, point: &Expr, degree: i64) -> Result<Taylor> {
     if degree.abs() > MAX_DEGREE {
-        return Err(Error::limit(format!("the order of a series is at most {MAX_DEGREE}")));
+        return Err(Error::limit(format!(
+            "the order of a series is at most {MAX_DEGREE}"
+        )));
     }
     let expand = |direction: i64| {
         let approach = Approach::new(expr, variable, point, direction)?;
         let Series { terms, order } = approach.series(degree)?;
-        let base = if point.is_infinite() { direction / variable } else { (variable - point) * direction };
-        let logarithm = if point.is_infinite() { -ln(direction * variable) } else { ln(&base) };
-        let tidy = |(exponent, coefficient): (Expr, Expr)| {
-            let shortest = [normal(&coefficient), coefficient].into_iter().min_by_key(Expr::leaves).expect("two forms");
-            Ok((exponent, refine(&shortest.subs(&approach.logarithm, &logarithm))?))
+        let base = if point.is_infinite() {
+            direction / variable
+        } else {
+            (variable - point) * direction
         };
-        Ok::<_, Error>(Taylor { terms: terms.into_iter().map(tidy).collect::<Result<_>>()?, base, order })
+        let logarithm = if point.is_infinite() {
+            -ln(direction * variable)
+        } else {
+            ln(&base)
+        };
+        let tidy = |(exponent, coefficient): (Expr, Expr)| {
+            let shortest = [normal(&coefficient), coefficient]
+                .into_iter()
+                .min_by_key(Expr::leaves)
+                .expect("two forms");
+            Ok((
+                exponent,
+                refine(&shortest.subs(&approach.logarithm, &logarithm))?,
+            ))
+        };
+        Ok::<_, Error>(Taylor {
+            terms: terms.into_iter().map(tidy).collect::<Result<_>>()?,
+            base,
+            order,
+        })
     };
     if point.is_infinite() {
         return expand(if point.is_negative() { -1 } else { 1 });
@@ -97,7 +138,9 @@ pub fn taylor(expr: &Expr, variable: &Expr, point: &Expr, degree: i64) -> Result
         [false, false] if may_branch => {
             let (left, right) = (expand(-1)?, expand(1)?);
             let below = point - Expr::dummy("w", Facts::POSITIVE);
-            if is_zero(&(left.polynomial() - right.polynomial()).subs(variable, &below)) == Some(true) {
+            if is_zero(&(left.polynomial() - right.polynomial()).subs(variable, &below))
+                == Some(true)
+            {
                 return Ok(right);
             }
             Err(Error::undefined(format!(
@@ -113,36 +156,69 @@ pub fn taylor(expr: &Expr, variable: &Expr, point: &Expr, degree: i64) -> Result
 
 /// `(c, p)` such that the expression behaves like `c*t^p`, where `t` is the distance to the point, or `1/|x|` at
 /// infinity. `c` may hold a fresh negative variable, which stands for `ln(t)`.
-pub fn leading_term(expr: &Expr, variable: &Expr, point: &Expr, side: Side) -> Result<(Expr, Expr)> {
-    let is_negative = if point.is_infinite() { point.is_negative() } else { side == Side::Left };
+pub fn leading_term(
+    expr: &Expr,
+    variable: &Expr,
+    point: &Expr,
+    side: Side,
+) -> Result<(Expr, Expr)> {
+    let is_negative = if point.is_infinite() {
+        point.is_negative()
+    } else {
+        side == Side::Left
+    };
     let approach = Approach::new(expr, variable, point, if is_negative { -1 } else { 1 })?;
-    let leading = Expansion::new(&approach.w, &approach.logarithm, &mut Constants, 2).until_enough(|expansion| {
-        if expansion.limit > 60 {
-            return Err(Error::unsolved("no leading term was found").into());
-        }
-        expansion.of(&approach.expr).and_then(|mut series| expansion.leading(&mut series))
-    })?;
-    Ok(leading.map_or((Expr::zero(), Expr::zero()), |(exponent, coefficient)| (coefficient, exponent)))
+    let leading = Expansion::new(&approach.w, &approach.logarithm, &mut Constants, 2)
+        .until_enough(|expansion| {
+            if expansion.limit > 60 {
+                return Err(Error::unsolved("no leading term was found").into());
+            }
+            expansion
+                .of(&approach.expr)
+                .and_then(|mut series| expansion.leading(&mut series))
+        })?;
+    Ok(
+        leading.map_or((Expr::zero(), Expr::zero()), |(exponent, coefficient)| {
+            (coefficient, exponent)
+        }),
+    )
 }
 
 /// The coefficient of `1/(z - point)` at a pole.
 pub fn residue(expr: &Expr, variable: &Expr, point: &Expr) -> Result<Expr> {
     if point.is_infinite() {
         return notes::quietly(|| {
-            residue(&(-expr.subs(variable, &(1 / variable)) / pow(variable, 2)), variable, &Expr::zero())
+            residue(
+                &(-expr.subs(variable, &(1 / variable)) / pow(variable, 2)),
+                variable,
+                &Expr::zero(),
+            )
         });
     }
     let approach = Approach::new(expr, variable, point, 1)?;
     let series = approach.series(0)?;
-    let exponents = || series.terms.iter().map(|(exponent, _)| exponent).chain(&series.order);
+    let exponents = || {
+        series
+            .terms
+            .iter()
+            .map(|(exponent, _)| exponent)
+            .chain(&series.order)
+    };
     if exponents().any(|exponent| !exponent.is_integer())
-        || series.terms.iter().any(|(_, coefficient)| coefficient.contains(&approach.logarithm))
+        || series
+            .terms
+            .iter()
+            .any(|(_, coefficient)| coefficient.contains(&approach.logarithm))
     {
-        return Err(Error::undefined("the point is a branch point, which has no residue"));
+        return Err(Error::undefined(
+            "the point is a branch point, which has no residue",
+        ));
     }
     series
         .terms
         .iter()
         .find(|(exponent, _)| *exponent == -1)
-        .map_or(Ok(Expr::zero()), |(_, coefficient)| refine(&normal(coefficient)))
+        .map_or(Ok(Expr::zero()), |(_, coefficient)| {
+            refine(&normal(coefficient))
+        })
 }

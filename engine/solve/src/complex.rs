@@ -11,28 +11,53 @@ use crate::{Span, family_index, solve_system};
 /// holds the [`family_index`] of the condition; `z` itself in the result means that every value is a solution.
 pub fn solve_complex(condition: &Expr, z: &Expr) -> Result<Vec<Expr>> {
     let condition = &exact(condition);
-    let equation = conjuncts(condition).iter().find(|part| is_equation(part) && part.contains(z));
-    let equation = equation.ok_or_else(|| Error::unsolved("a complex unknown needs an equation"))?;
+    let equation = conjuncts(condition)
+        .iter()
+        .find(|part| is_equation(part) && part.contains(z));
+    let equation =
+        equation.ok_or_else(|| Error::unsolved("a complex unknown needs an equation"))?;
     let is_part = |node: &Expr| {
-        matches!(node.as_call(), Some((Func::Re | Func::Im | Func::Abs | Func::Conj | Func::Arg, _)))
-            && node.contains(z)
+        matches!(
+            node.as_call(),
+            Some((Func::Re | Func::Im | Func::Abs | Func::Conj | Func::Arg, _))
+        ) && node.contains(z)
     };
     let candidates = if equation.any(&is_part) {
         by_parts(condition, z)?
     } else {
-        let (window, index) = (Span::whole_line(), family_index(std::slice::from_ref(condition)));
+        let (window, index) = (
+            Span::whole_line(),
+            family_index(std::slice::from_ref(condition)),
+        );
         let mut search = Search::new(z, Over::Complexes, &window, &index);
         match search.zeros(&gap(equation))? {
             _ if axiom_algebra::is_zero(&gap(equation)) == Some(true) => vec![z.clone()],
             _ if search.has_plateau => {
-                return Err(Error::unsolved("the equation holds on a whole region of the plane"));
+                return Err(Error::unsolved(
+                    "the equation holds on a whole region of the plane",
+                ));
             }
             candidates => candidates,
         }
     };
-    let guarded = call(Func::And, Domain::of(condition).defined.iter().chain([condition]));
-    let tidy = |root: &Expr| vec![if root.is_constant() { root.clone() } else { simplify(root) }];
-    let mut roots = sift(candidates.iter().map(tidy).collect(), std::slice::from_ref(z), &guarded, false)?.concat();
+    let guarded = call(
+        Func::And,
+        Domain::of(condition).defined.iter().chain([condition]),
+    );
+    let tidy = |root: &Expr| {
+        vec![if root.is_constant() {
+            root.clone()
+        } else {
+            simplify(root)
+        }]
+    };
+    let mut roots = sift(
+        candidates.iter().map(tidy).collect(),
+        std::slice::from_ref(z),
+        &guarded,
+        false,
+    )?
+    .concat();
     sort_roots(&mut roots);
     Ok(roots)
 }
@@ -46,15 +71,29 @@ fn by_parts(condition: &Expr, z: &Expr) -> Result<Vec<Expr>> {
             let (re, im) = real_and_imaginary(node.argument_of(Func::Abs)?)?;
             Some(sqrt(pow(re, 2) + pow(im, 2)))
         };
-        let value = gap(equation).subs(z, &(&unknowns[0] + Expr::i() * &unknowns[1])).rewrite(modulus);
-        let parts = real_and_imaginary(&value).or_else(|| real_and_imaginary(&numerator_denominator(&value).0));
-        let (re, im) = parts.ok_or_else(|| Error::unsolved("the real and imaginary parts could not be separated"))?;
+        let value = gap(equation)
+            .subs(z, &(&unknowns[0] + Expr::i() * &unknowns[1]))
+            .rewrite(modulus);
+        let parts = real_and_imaginary(&value)
+            .or_else(|| real_and_imaginary(&numerator_denominator(&value).0));
+        let (re, im) = parts.ok_or_else(|| {
+            Error::unsolved("the real and imaginary parts could not be separated")
+        })?;
         equations.extend([re, im].map(|part| call(Func::Equal, [part, Expr::zero()])));
     }
     let solutions = solve_system(&call(Func::And, equations), &unknowns, Over::Reals)?;
-    if solutions.concat().iter().any(|value| unknowns.iter().any(|unknown| value.contains(unknown))) {
-        return Err(Error::unsolved("the solutions form a curve in the complex plane")
-            .with_hint("write the unknown as x + i*y, and solve for y"));
+    if solutions
+        .concat()
+        .iter()
+        .any(|value| unknowns.iter().any(|unknown| value.contains(unknown)))
+    {
+        return Err(
+            Error::unsolved("the solutions form a curve in the complex plane")
+                .with_hint("write the unknown as x + i*y, and solve for y"),
+        );
     }
-    Ok(solutions.iter().map(|parts| expand(&(&parts[0] + Expr::i() * &parts[1]))).collect())
+    Ok(solutions
+        .iter()
+        .map(|parts| expand(&(&parts[0] + Expr::i() * &parts[1])))
+        .collect())
 }

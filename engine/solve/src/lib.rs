@@ -28,11 +28,13 @@ use axiom_core::{Expr, Facts};
 /// the members with the given indices are listed.
 pub fn untested_zeros(expr: &Expr, x: &Expr, indices: &[i64]) -> axiom_core::Result<Vec<Expr>> {
     let index = family_index(std::slice::from_ref(expr));
-    let mut search = candidates::Search::new(x, axiom_algebra::Over::Reals, &Span::whole_line(), &index);
+    let mut search =
+        candidates::Search::new(x, axiom_algebra::Over::Reals, &Span::whole_line(), &index);
     let mut members = Vec::new();
     for zero in axiom_core::notes::quietly(|| search.zeros(expr))? {
         for member in indices.iter().map(|&n| zero.subs(&index, &n.into())) {
-            members.extend((!members.contains(&member) && !member.is_undefined()).then_some(member));
+            members
+                .extend((!members.contains(&member) && !member.is_undefined()).then_some(member));
         }
     }
     Ok(members)
@@ -41,7 +43,18 @@ pub fn untested_zeros(expr: &Expr, x: &Expr, indices: &[i64]) -> axiom_core::Res
 /// The whole number that runs through a family of solutions. Its name is not one that `exprs` use.
 pub fn family_index(exprs: &[Expr]) -> Expr {
     let symbols: Vec<Expr> = exprs.iter().flat_map(Expr::symbols).collect();
-    let is_free = |name: &String| !symbols.iter().filter_map(Expr::as_symbol).any(|symbol| *symbol.name == **name);
-    let mut names = ["n", "k", "m"].map(String::from).into_iter().chain((1..).map(|serial| format!("n{serial}")));
-    Expr::symbol_with(&names.find(is_free).expect("names do not end"), Facts::INTEGER)
+    let is_free = |name: &String| {
+        !symbols
+            .iter()
+            .filter_map(Expr::as_symbol)
+            .any(|symbol| *symbol.name == **name)
+    };
+    let mut names = ["n", "k", "m"]
+        .map(String::from)
+        .into_iter()
+        .chain((1..).map(|serial| format!("n{serial}")));
+    Expr::symbol_with(
+        &names.find(is_free).expect("names do not end"),
+        Facts::INTEGER,
+    )
 }

@@ -10,7 +10,9 @@ use crate::{RealSet, Span};
 pub(crate) fn common_measure(values: &[Expr]) -> Option<Expr> {
     let first = values.first()?;
     let ratio = |value: &Expr| normal(&(value / first)).as_number().cloned();
-    let measure = values.iter().try_fold(Number::ZERO, |measure, value| Some(measure.gcd(&ratio(value)?)))?;
+    let measure = values.iter().try_fold(Number::ZERO, |measure, value| {
+        Some(measure.gcd(&ratio(value)?))
+    })?;
     Some(first * Expr::from(measure))
 }
 
@@ -20,18 +22,26 @@ fn slopes(expr: &Expr, x: &Expr, found: &mut Vec<Expr>) -> Option<()> {
         && function.is_trigonometric()
         && let Some((_, slope)) = linear_coefficients(angle, x)
     {
-        found.push(if matches!(function, Func::Tan | Func::Cot) { slope * 2 } else { slope });
+        found.push(if matches!(function, Func::Tan | Func::Cot) {
+            slope * 2
+        } else {
+            slope
+        });
         return Some(());
     }
     (expr != x).then_some(())?;
-    expr.children().iter().filter(|child| child.contains(x)).try_for_each(|child| slopes(child, x, found))
+    expr.children()
+        .iter()
+        .filter(|child| child.contains(x))
+        .try_for_each(|child| slopes(child, x, found))
 }
 
 /// A positive period of an expression or condition in `x`, not always the least.
 pub fn period(expr: &Expr, x: &Expr) -> Option<Expr> {
     let mut found = Vec::new();
     slopes(expr, x, &mut found)?;
-    let measure = common_measure(&found).filter(|measure| sign(measure).is_some_and(|sign| sign.is_ne()))?;
+    let measure =
+        common_measure(&found).filter(|measure| sign(measure).is_some_and(|sign| sign.is_ne()))?;
     axiom_algebra::refine(&(2 * Expr::pi() / abs(measure))).ok()
 }
 
@@ -44,7 +54,12 @@ pub(crate) fn fold(mut spans: Vec<Span>, period: &Expr, index: &Expr) -> Result<
                 (first.low, first.has_low) = (simplify(&(&last.low - period)), last.has_low)
             }
             Some(_) => {}
-            None => return Ok(RealSet { spans: vec![Span::whole_line()], index: None }),
+            None => {
+                return Ok(RealSet {
+                    spans: vec![Span::whole_line()],
+                    index: None,
+                });
+            }
         }
     }
     let mut families = Vec::new();
@@ -65,10 +80,25 @@ pub(crate) fn fold(mut spans: Vec<Span>, period: &Expr, index: &Expr) -> Result<
                 continue;
             };
             let (own, earlier) = (spans[start].clone(), spans[start].map(|end| end - &step));
-            let length = |span: &Span| [&span.low, &span.high].map(|end| axiom_core::distribute(end).terms().len());
-            families.push(if length(&earlier) < length(&own) { earlier } else { own }.map(|end| end + &step * index));
-            places.iter().rev().for_each(|&place| drop(spans.remove(place)));
+            let length = |span: &Span| {
+                [&span.low, &span.high].map(|end| axiom_core::distribute(end).terms().len())
+            };
+            families.push(
+                if length(&earlier) < length(&own) {
+                    earlier
+                } else {
+                    own
+                }
+                .map(|end| end + &step * index),
+            );
+            places
+                .iter()
+                .rev()
+                .for_each(|&place| drop(spans.remove(place)));
         }
     }
-    Ok(RealSet { index: (!families.is_empty()).then(|| index.clone()), spans: families })
+    Ok(RealSet {
+        index: (!families.is_empty()).then(|| index.clone()),
+        spans: families,
+    })
 }

@@ -8,7 +8,10 @@ use axiom_core::{Error, Expr, Facts, Func, Result, call, linear_coefficients, no
 
 use crate::candidates::Search;
 use crate::periodic::{fold, period};
-use crate::truth::{assumed_of, conjuncts, gap, is_complex, is_equation, order, point_between, residual, sift, sorted};
+use crate::truth::{
+    assumed_of, conjuncts, gap, is_complex, is_equation, order, point_between, residual, sift,
+    sorted,
+};
 use crate::{RealSet, Span, family_index};
 
 /// Where a condition holds, with every part of it defined and real. Assumptions on `x` count as part of it.
@@ -28,17 +31,28 @@ pub fn real_zeros(expr: &Expr, x: &Expr, low: &Expr, high: &Expr) -> Result<Vec<
 /// As [`solve_real`], inside `window`.
 pub fn solve_real_within(condition: &Expr, x: &Expr, window: &Span) -> Result<RealSet> {
     let index = family_index(&[condition.clone(), x.clone()]);
-    let parts = [window.condition(x)].into_iter().chain(assumed_of(x)).chain([exact(condition)]);
+    let parts = [window.condition(x)]
+        .into_iter()
+        .chain(assumed_of(x))
+        .chain([exact(condition)]);
     // A fresh unknown has no facts that would decide the very conditions that express them.
     let is_plain = x.facts() == Facts::REAL && assumed_of(x).is_empty();
-    let unknown = if is_plain { x.clone() } else { Expr::dummy(x.as_symbol().map_or("x", |x| &x.name), Facts::REAL) };
+    let unknown = if is_plain {
+        x.clone()
+    } else {
+        Expr::dummy(x.as_symbol().map_or("x", |x| &x.name), Facts::REAL)
+    };
     let condition = call(Func::And, parts).subs(x, &unknown).defined()?;
     let window = window_of(&condition, &unknown);
     match period(&condition, &unknown).filter(|_| condition.symbols().len() == 1) {
         Some(period) => {
             let window = Span::closed(Expr::zero(), period.clone());
-            let set =
-                decide_line(&call(Func::And, [window.condition(&unknown), condition]), &unknown, &window, &index)?;
+            let set = decide_line(
+                &call(Func::And, [window.condition(&unknown), condition]),
+                &unknown,
+                &window,
+                &index,
+            )?;
             fold(set.spans, &period, &index)
         }
         None => decide_line(&condition, &unknown, &window, &index),
@@ -48,13 +62,19 @@ pub fn solve_real_within(condition: &Expr, x: &Expr, window: &Span) -> Result<Re
 /// The closed interval that the linear bounds among the conjuncts leave.
 fn window_of(condition: &Expr, x: &Expr) -> Span {
     let mut window = Span::whole_line();
-    let bounds =
-        conjuncts(condition).iter().filter(|part| matches!(part.as_call(), Some((Func::Less | Func::LessOrEqual, _))));
+    let bounds = conjuncts(condition)
+        .iter()
+        .filter(|part| matches!(part.as_call(), Some((Func::Less | Func::LessOrEqual, _))));
     for (constant, slope) in bounds.filter_map(|bound| linear_coefficients(&gap(bound), x)) {
         let end = -constant / &slope;
-        if end.is_constant() && slope.is_positive() && order(&end, &window.high).is_ok_and(|order| order.is_lt()) {
+        if end.is_constant()
+            && slope.is_positive()
+            && order(&end, &window.high).is_ok_and(|order| order.is_lt())
+        {
             window.high = end;
-        } else if end.is_constant() && slope.is_negative() && order(&end, &window.low).is_ok_and(|order| order.is_gt())
+        } else if end.is_constant()
+            && slope.is_negative()
+            && order(&end, &window.low).is_ok_and(|order| order.is_gt())
         {
             window.low = end;
         }
@@ -66,7 +86,10 @@ fn window_of(condition: &Expr, x: &Expr) -> Span {
 fn guarded(condition: &Expr) -> Expr {
     match condition.as_call() {
         Some((Func::And | Func::Or, _)) => condition.map_children(guarded),
-        _ => call(Func::And, Domain::of(condition).conditions().chain([condition])),
+        _ => call(
+            Func::And,
+            Domain::of(condition).conditions().chain([condition]),
+        ),
     }
 }
 
@@ -75,54 +98,98 @@ fn decide_line(condition: &Expr, x: &Expr, window: &Span, index: &Expr) -> Resul
     let mut search = Search::new(x, Over::Reals, window, index);
     let is_possible = |point: &Expr| !is_complex(point) && !point.is_undefined();
     // An equation that vanishes on no interval leaves only its own candidates to test.
-    let mut equations: Vec<_> =
-        conjuncts(&condition).iter().filter(|part| is_equation(part) && part.contains(x)).collect();
+    let mut equations: Vec<_> = conjuncts(&condition)
+        .iter()
+        .filter(|part| is_equation(part) && part.contains(x))
+        .collect();
     equations.sort_by_key(|equation| equation.size());
     if let Some(equation) = equations.first() {
         let candidates = search.zeros(&gap(equation))?;
         if !search.has_plateau {
-            let candidates = candidates.iter().filter(|point| is_possible(point)).map(|point| vec![simplify(point)]);
-            let points = sift(candidates.collect(), std::slice::from_ref(x), &condition, true)?.concat();
-            let points = if points.iter().all(Expr::is_constant) { sorted(points)? } else { points };
-            let index = points.iter().any(|point| point.contains(index)).then(|| index.clone());
-            return Ok(RealSet { spans: points.into_iter().map(Span::point).collect(), index });
+            let candidates = candidates
+                .iter()
+                .filter(|point| is_possible(point))
+                .map(|point| vec![simplify(point)]);
+            let points = sift(
+                candidates.collect(),
+                std::slice::from_ref(x),
+                &condition,
+                true,
+            )?
+            .concat();
+            let points = if points.iter().all(Expr::is_constant) {
+                sorted(points)?
+            } else {
+                points
+            };
+            let index = points
+                .iter()
+                .any(|point| point.contains(index))
+                .then(|| index.clone());
+            return Ok(RealSet {
+                spans: points.into_iter().map(Span::point).collect(),
+                index,
+            });
         }
     }
     let mut points = Vec::new();
-    for relation in condition.find_all(|node| node.as_call().is_some_and(|(function, _)| function.is_relation())) {
+    for relation in condition.find_all(|node| {
+        node.as_call()
+            .is_some_and(|(function, _)| function.is_relation())
+    }) {
         if relation.contains(x) {
             points.extend(search.zeros(&gap(&relation))?);
             points.extend(search.jumps(&gap(&relation))?);
         }
     }
     if points.iter().any(|point| point.contains(index)) {
-        return Err(Error::unsolved("the solution has infinitely many pieces, and does not repeat")
-            .with_hint(format!("bound the unknown, as in solve([…, 0 <= {x} <= 10], {x})")));
+        return Err(Error::unsolved(
+            "the solution has infinitely many pieces, and does not repeat",
+        )
+        .with_hint(format!(
+            "bound the unknown, as in solve([…, 0 <= {x} <= 10], {x})"
+        )));
     }
     let is_inside = |point: &Expr| {
         !order(point, &window.low).is_ok_and(|order| order.is_lt())
             && !order(point, &window.high).is_ok_and(|order| order.is_gt())
     };
-    let points: Vec<Expr> =
-        points.iter().filter(|point| is_possible(point) && is_inside(point)).map(simplify).collect();
-    if let Some(doubtful) =
-        points.iter().flat_map(|point| Domain::of(point).real).find(|need| axiom_algebra::decide(need) != Some(true))
+    let points: Vec<Expr> = points
+        .iter()
+        .filter(|point| is_possible(point) && is_inside(point))
+        .map(simplify)
+        .collect();
+    if let Some(doubtful) = points
+        .iter()
+        .flat_map(|point| Domain::of(point).real)
+        .find(|need| axiom_algebra::decide(need) != Some(true))
     {
         return Err(
-            Error::unsolved(format!("the answer depends on whether {doubtful}")).with_hint("say so with assume")
+            Error::unsolved(format!("the answer depends on whether {doubtful}"))
+                .with_hint("say so with assume"),
         );
     }
-    Ok(RealSet { spans: true_spans(&condition, x, sorted(points)?)?, index: None })
+    Ok(RealSet {
+        spans: true_spans(&condition, x, sorted(points)?)?,
+        index: None,
+    })
 }
 
 fn true_spans(condition: &Expr, x: &Expr, points: Vec<Expr>) -> Result<Vec<Span>> {
-    let holds = |point: &Expr| match notes::quietly(|| residual(condition, &[(x.clone(), point.clone())]))? {
-        verdict if let Some(truth) = verdict.as_bool() => Ok(truth),
-        _ => {
-            Err(Error::unsolved("the answer depends on the signs of the parameters").with_hint("give them with assume"))
-        }
-    };
-    let ends: Vec<Expr> = [-Expr::infinity()].into_iter().chain(points).chain([Expr::infinity()]).collect();
+    let holds =
+        |point: &Expr| match notes::quietly(|| residual(condition, &[(x.clone(), point.clone())]))?
+        {
+            verdict if let Some(truth) = verdict.as_bool() => Ok(truth),
+            _ => Err(
+                Error::unsolved("the answer depends on the signs of the parameters")
+                    .with_hint("give them with assume"),
+            ),
+        };
+    let ends: Vec<Expr> = [-Expr::infinity()]
+        .into_iter()
+        .chain(points)
+        .chain([Expr::infinity()])
+        .collect();
     let mut spans: Vec<Span> = Vec::new();
     let mut include = |piece: Span| match spans.last_mut() {
         Some(last) if last.high == piece.low && (last.has_high || piece.has_low) => {
@@ -135,7 +202,12 @@ fn true_spans(condition: &Expr, x: &Expr, points: Vec<Expr>) -> Result<Vec<Span>
             include(Span::point(pair[0].clone()));
         }
         if holds(&point_between(&pair[0], &pair[1]))? {
-            include(Span { low: pair[0].clone(), high: pair[1].clone(), has_low: false, has_high: false });
+            include(Span {
+                low: pair[0].clone(),
+                high: pair[1].clone(),
+                has_low: false,
+                has_high: false,
+            });
         }
     }
     Ok(spans)

@@ -26,7 +26,12 @@ impl Span {
 
     /// Holds those of its ends that are finite.
     pub fn closed(low: Expr, high: Expr) -> Self {
-        Self { has_low: !low.is_infinite(), has_high: !high.is_infinite(), low, high }
+        Self {
+            has_low: !low.is_infinite(),
+            has_high: !high.is_infinite(),
+            low,
+            high,
+        }
     }
 
     pub fn whole_line() -> Self {
@@ -42,7 +47,11 @@ impl Span {
     }
 
     pub(crate) fn map(&self, change: impl Fn(&Expr) -> Expr) -> Self {
-        Self { low: change(&self.low), high: change(&self.high), ..*self }
+        Self {
+            low: change(&self.low),
+            high: change(&self.high),
+            ..*self
+        }
     }
 
     pub fn condition(&self, x: &Expr) -> Expr {
@@ -54,7 +63,14 @@ impl Span {
         call(
             Func::And,
             finite.map(|(lower, upper, closed)| {
-                call(if closed { Func::LessOrEqual } else { Func::Less }, [lower, upper])
+                call(
+                    if closed {
+                        Func::LessOrEqual
+                    } else {
+                        Func::Less
+                    },
+                    [lower, upper],
+                )
             }),
         )
     }
@@ -67,7 +83,10 @@ impl RealSet {
 
     /// The members, if the set holds no interval.
     pub fn points(&self) -> Option<Vec<Expr>> {
-        self.spans.iter().map(|span| span.is_point().then(|| span.low.clone())).collect()
+        self.spans
+            .iter()
+            .map(|span| span.is_point().then(|| span.low.clone()))
+            .collect()
     }
 
     /// True exactly where `x` is a member.

@@ -2,7 +2,9 @@
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{decide, is_algebraic, is_zero, sign, simplest_between, vanishes_in_normal_form};
+use axiom_algebra::{
+    decide, is_algebraic, is_zero, sign, simplest_between, vanishes_in_normal_form,
+};
 use axiom_core::{Error, Expr, Func, Kind, Number, Result, budget, call, notes};
 use axiom_numeric::{Failure, enclose, enclose_quickly};
 
@@ -19,16 +21,27 @@ pub(crate) fn is_root(value: &Expr) -> Result<bool> {
     if enclose_quickly(value, &[], 128).is_ok_and(|value| !value.contains_zero()) {
         return Ok(false);
     }
-    let is_implicit = value.any(&|node| matches!(node.kind(), Kind::Computed(_) | Kind::Call(Func::LambertW, _)));
+    let is_implicit = value.any(&|node| {
+        matches!(
+            node.kind(),
+            Kind::Computed(_) | Kind::Call(Func::LambertW, _)
+        )
+    });
     if !is_implicit {
         return is_zero(value).ok_or_else(undecided);
     }
     let is_exact = is_algebraic(value) || value.calls(|function| function == Func::LambertW);
-    if is_exact && budget::attempt(budget::QUICK_NORMAL_FORM, || vanishes_in_normal_form(value)) == Ok(true) {
+    if is_exact
+        && budget::attempt(budget::QUICK_NORMAL_FORM, || vanishes_in_normal_form(value)) == Ok(true)
+    {
         return Ok(true);
     }
     let mut bits = 700;
-    value.walk(&mut |node| bits += node.as_number().map_or(0, |number| 4 * number.bits() as u32));
+    value.walk(&mut |node| {
+        bits += node
+            .as_number()
+            .map_or(0, |number| 4 * number.bits() as u32)
+    });
     match enclose(value, 2 * bits) {
         Ok(value) if !value.contains_zero() => Ok(false),
         Ok(value) if value.magnitude() << (bits / 2) < 1 => {
@@ -60,29 +73,44 @@ fn sign_of(value: &Expr) -> Result<Option<Ordering>> {
         _ if is_root(value)? => return Ok(Some(Ordering::Equal)),
         // A radical of a disguised zero leaves a trace of an imaginary part.
         _ => {
-            let real = enclose(value, 2048).ok().filter(|range| range.im.contains_zero() && !range.re.contains_zero());
+            let real = enclose(value, 2048)
+                .ok()
+                .filter(|range| range.im.contains_zero() && !range.re.contains_zero());
             if let Some(range) = real {
                 return Ok(range.re.sign());
             }
         }
     }
-    sign(value).map(Some).ok_or_else(|| Error::unsolved(format!("could not find the sign of {value}")))
+    sign(value)
+        .map(Some)
+        .ok_or_else(|| Error::unsolved(format!("could not find the sign of {value}")))
 }
 
 /// The sign of `expr` where `x` is `point`, or `None` if it is not defined and real there.
 pub fn sign_at(expr: &Expr, x: &Expr, point: &Expr) -> Result<Option<Ordering>> {
     let value = expr.subs(x, point);
-    if value.is_undefined() { Ok(None) } else { sign_of(&value) }
+    if value.is_undefined() {
+        Ok(None)
+    } else {
+        sign_of(&value)
+    }
 }
 
 /// The order of two real points, which may be infinite.
 pub fn order(a: &Expr, b: &Expr) -> Result<Ordering> {
-    let infinity = |point: &Expr| if point.is_infinite() { 1 - 2 * i8::from(point.is_negative()) } else { 0 };
+    let infinity = |point: &Expr| {
+        if point.is_infinite() {
+            1 - 2 * i8::from(point.is_negative())
+        } else {
+            0
+        }
+    };
     if a == b || a.is_infinite() || b.is_infinite() {
         return Ok(infinity(a).cmp(&infinity(b)));
     }
     let unordered = || {
-        Error::unsolved(format!("could not order {a} and {b}")).with_hint("say how the parameters compare, with assume")
+        Error::unsolved(format!("could not order {a} and {b}"))
+            .with_hint("say how the parameters compare, with assume")
     };
     sign_of(&(a - b)).ok().flatten().ok_or_else(unordered)
 }
@@ -131,7 +159,9 @@ pub fn point_between(low: &Expr, high: &Expr) -> Expr {
 /// What is left of a condition once values are put in: a truth value, or a condition on the parameters. A relation
 /// with a part that has no value is false. The parts of a conjunction are tested in order, so the domain goes first.
 pub(crate) fn residual(condition: &Expr, values: &[(Expr, Expr)]) -> Result<Expr> {
-    let Some((function, parts)) = condition.as_call() else { return Ok(condition.clone()) };
+    let Some((function, parts)) = condition.as_call() else {
+        return Ok(condition.clone());
+    };
     if matches!(function, Func::And | Func::Or) {
         let mut left = Vec::new();
         for part in parts {
@@ -153,11 +183,18 @@ pub(crate) fn residual(condition: &Expr, values: &[(Expr, Expr)]) -> Result<Expr
     let gap = &sides[1] - &sides[0];
     if !gap.is_constant() {
         let relation = call(function, sides.iter().map(axiom_algebra::simplify));
-        return Ok(if relation.is_undefined() { false.into() } else { decide(&relation).map_or(relation, Expr::from) });
+        return Ok(if relation.is_undefined() {
+            false.into()
+        } else {
+            decide(&relation).map_or(relation, Expr::from)
+        });
     }
     // Steps and corners inside must be resolved exactly, since an enclosure straddles them.
     let has_steps = gap.calls(|function| {
-        matches!(function, Func::Floor | Func::Ceil | Func::Sign | Func::Heaviside | Func::Piecewise | Func::Mod)
+        matches!(
+            function,
+            Func::Floor | Func::Ceil | Func::Sign | Func::Heaviside | Func::Piecewise | Func::Mod
+        )
     });
     let gap = match has_steps.then(|| axiom_algebra::refine(&gap)) {
         Some(Err(error)) if error.code == axiom_core::Code::Undefined => return Ok(false.into()),
@@ -197,33 +234,63 @@ pub(crate) fn sift(
     real: bool,
 ) -> Result<Vec<Vec<Expr>>> {
     let mut kept: Vec<(Vec<Expr>, Expr)> = Vec::new();
-    for candidate in candidates.iter().filter(|candidate| !candidate.iter().any(Expr::is_undefined)) {
+    for candidate in candidates
+        .iter()
+        .filter(|candidate| !candidate.iter().any(Expr::is_undefined))
+    {
         let mut domain = axiom_algebra::Domain::default();
         candidate.iter().for_each(|value| domain.add_all_of(value));
-        let own = domain.defined.iter().chain(domain.real.iter().filter(|_| real));
-        let values: Vec<_> = unknowns.iter().cloned().zip(candidate.iter().cloned()).collect();
+        let own = domain
+            .defined
+            .iter()
+            .chain(domain.real.iter().filter(|_| real));
+        let values: Vec<_> = unknowns
+            .iter()
+            .cloned()
+            .zip(candidate.iter().cloned())
+            .collect();
 
         let needs = residual(&call(Func::And, own), &[])?;
         if real && candidate.iter().any(is_complex) || needs.as_bool() == Some(false) {
             continue;
         }
-        let needs = solved(plain_conditions(&call(Func::And, [needs, residual(condition, &values)?])));
+        let needs = solved(plain_conditions(&call(
+            Func::And,
+            [needs, residual(condition, &values)?],
+        )));
         let is_same = |a: &Expr, b: &Expr| match a - b {
             gap if gap.is_constant() => is_root(&gap) == Ok(true),
             gap => is_zero(&gap) == Some(true),
         };
         if needs.as_bool() == Some(false) {
-            notes::step("reject a candidate that fails the original problem", condition, &equalities(&values));
-        } else if !kept.iter().any(|(known, _)| known.iter().zip(candidate).all(|(a, b)| is_same(a, b))) {
+            notes::step(
+                "reject a candidate that fails the original problem",
+                condition,
+                &equalities(&values),
+            );
+        } else if !kept
+            .iter()
+            .any(|(known, _)| known.iter().zip(candidate).all(|(a, b)| is_same(a, b)))
+        {
             kept.push((candidate.clone(), needs));
         }
     }
     for (solution, needs) in &kept {
-        for need in conjuncts(needs).iter().filter(|need| need.as_bool().is_none()) {
-            if kept.iter().all(|(_, other)| conjuncts(other).contains(need)) {
+        for need in conjuncts(needs)
+            .iter()
+            .filter(|need| need.as_bool().is_none())
+        {
+            if kept
+                .iter()
+                .all(|(_, other)| conjuncts(other).contains(need))
+            {
                 notes::condition(need);
             } else {
-                let values: Vec<_> = unknowns.iter().cloned().zip(solution.iter().cloned()).collect();
+                let values: Vec<_> = unknowns
+                    .iter()
+                    .cloned()
+                    .zip(solution.iter().cloned())
+                    .collect();
                 notes::condition(format!("{need} for {}", equalities(&values)));
             }
         }
@@ -234,12 +301,24 @@ pub(crate) fn sift(
 /// Conditions on one real parameter are solved in their turn, since they may never hold.
 fn solved(needs: Expr) -> Expr {
     let is_generic = |part: &Expr| matches!(part.as_call(), Some((Func::NotEqual, _)));
-    let [parameter] = &needs.symbols()[..] else { return needs };
-    if !parameter.is_real() || parameter.is_integer() || needs.size() < 4 || conjuncts(&needs).iter().all(is_generic) {
+    let [parameter] = &needs.symbols()[..] else {
+        return needs;
+    };
+    if !parameter.is_real()
+        || parameter.is_integer()
+        || needs.size() < 4
+        || conjuncts(&needs).iter().all(is_generic)
+    {
         return needs;
     }
-    let solve = || notes::quietly(|| crate::solve_real(&needs, parameter)).ok().filter(|set| set.index.is_none());
-    let Ok(Some(set)) = budget::attempt(budget::SOLVE_CONDITION, solve) else { return needs };
+    let solve = || {
+        notes::quietly(|| crate::solve_real(&needs, parameter))
+            .ok()
+            .filter(|set| set.index.is_none())
+    };
+    let Ok(Some(set)) = budget::attempt(budget::SOLVE_CONDITION, solve) else {
+        return needs;
+    };
     let plain = set.condition(parameter);
     match decide(&plain) {
         Some(verdict) => verdict.into(),
@@ -261,18 +340,39 @@ fn plain_conditions(condition: &Expr) -> Expr {
 }
 
 fn equalities(values: &[(Expr, Expr)]) -> Expr {
-    call(Func::And, values.iter().map(|(unknown, value)| call(Func::Equal, [unknown, value])))
+    call(
+        Func::And,
+        values
+            .iter()
+            .map(|(unknown, value)| call(Func::Equal, [unknown, value])),
+    )
 }
 
 /// The assumptions on an unknown, as conditions. They are tested on the candidates, and hidden while searching.
 pub(crate) fn assumed_of(unknown: &Expr) -> Vec<Expr> {
     let zero = Expr::zero();
-    let mut conditions: Vec<Expr> = notes::assumptions().into_iter().filter(|known| known.contains(unknown)).collect();
+    let mut conditions: Vec<Expr> = notes::assumptions()
+        .into_iter()
+        .filter(|known| known.contains(unknown))
+        .collect();
     let facts = [
-        (unknown.is_nonnegative(), Func::LessOrEqual, [&zero, unknown]),
-        (unknown.is_nonpositive(), Func::LessOrEqual, [unknown, &zero]),
+        (
+            unknown.is_nonnegative(),
+            Func::LessOrEqual,
+            [&zero, unknown],
+        ),
+        (
+            unknown.is_nonpositive(),
+            Func::LessOrEqual,
+            [unknown, &zero],
+        ),
         (unknown.is_nonzero(), Func::NotEqual, [unknown, &zero]),
     ];
-    conditions.extend(facts.iter().filter(|fact| fact.0).map(|(_, relation, sides)| call(*relation, *sides)));
+    conditions.extend(
+        facts
+            .iter()
+            .filter(|fact| fact.0)
+            .map(|(_, relation, sides)| call(*relation, *sides)),
+    );
     conditions
 }

@@ -23,17 +23,29 @@ async fn answer_lines(pool: &Pool) -> io::Result<()> {
     // JSON may spend six bytes on a character.
     let longest = 6 * pool.config().settings.limits.input_bytes + 4096;
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
-    let refusal = |fault: Fault, message: &str| format!("{}\n", dispatch::failure(fault, message, None));
+    let refusal =
+        |fault: Fault, message: &str| format!("{}\n", dispatch::failure(fault, message, None));
     let mut line = Vec::new();
-    while (&mut input).take(longest as u64).read_until(b'\n', &mut line)? > 0 {
+    while (&mut input)
+        .take(longest as u64)
+        .read_until(b'\n', &mut line)?
+        > 0
+    {
         let reply = if line.len() == longest && !line.ends_with(b"\n") {
             input.skip_until(b'\n')?;
-            refusal(Fault::Limit, &format!("the line is past the limit of {longest} bytes"))
+            refusal(
+                Fault::Limit,
+                &format!("the line is past the limit of {longest} bytes"),
+            )
         } else {
             match str::from_utf8(&line).map(|text| text.trim_start_matches('\u{feff}').trim()) {
                 Ok("") => String::new(),
                 Ok(text) => {
-                    let outcome = pool.lease().await.run_to_line(&Job::Line(text.into())).await;
+                    let outcome = pool
+                        .lease()
+                        .await
+                        .run_to_line(&Job::Line(text.into()))
+                        .await;
                     outcome.unwrap_or_else(|loss| format!("{}\n", loss.envelope()))
                 }
                 Err(_) => refusal(Fault::BadArgument, "the line is not UTF-8 text"),

@@ -22,7 +22,11 @@ pub fn flags(command: Command) -> Command {
     let option = |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help);
     let count = |name, help| option(name, help).value_parser(value_parser!(u32).range(1..));
     let review = |name, about| {
-        Command::new(name).about(about).arg(Arg::new("file").required(true).value_parser(value_parser!(PathBuf)))
+        Command::new(name).about(about).arg(
+            Arg::new("file")
+                .required(true)
+                .value_parser(value_parser!(PathBuf)),
+        )
     };
     let features = ["grader-v3", "output-hygiene", "self-consistency"];
     command
@@ -30,16 +34,27 @@ pub fn flags(command: Command) -> Command {
         .args([
             switch("math", "MATH, levels 3 to 5"),
             switch("full", "The whole sets, not their first 50 to 100 problems"),
-            switch("quick", "The default size").conflicts_with("full").hide(true),
+            switch("quick", "The default size")
+                .conflicts_with("full")
+                .hide(true),
             count("limit", "The most problems of each set"),
-            option("data", "Read problems from this JSON Lines file; nothing is downloaded")
-                .action(ArgAction::Append)
-                .value_parser(value_parser!(PathBuf)),
-            option("provider", "Its key is in NAME_API_KEY, and NAME_BASE_URL moves it")
-                .value_parser(PROVIDERS.map(|row| row[0]))
-                .default_value("anthropic"),
+            option(
+                "data",
+                "Read problems from this JSON Lines file; nothing is downloaded",
+            )
+            .action(ArgAction::Append)
+            .value_parser(value_parser!(PathBuf)),
+            option(
+                "provider",
+                "Its key is in NAME_API_KEY, and NAME_BASE_URL moves it",
+            )
+            .value_parser(PROVIDERS.map(|row| row[0]))
+            .default_value("anthropic"),
             option("model", "The model, if not the provider's usual one"),
-            option("server", "The command of an MCP server to measure in place of ours [env: MCP_SERVER_CMD]"),
+            option(
+                "server",
+                "The command of an MCP server to measure in place of ours [env: MCP_SERVER_CMD]",
+            ),
             option("features", "Ablations")
                 .value_delimiter(',')
                 .value_parser(features)
@@ -47,34 +62,61 @@ pub fn flags(command: Command) -> Command {
                 .global(true),
             count("max-tokens", "Tokens of one reply").default_value("4096"),
             count("concurrency", "Problems at a time").default_value("4"),
-            option("out", "The folder of the run; the same folder resumes it").value_parser(value_parser!(PathBuf)),
+            option("out", "The folder of the run; the same folder resumes it")
+                .value_parser(value_parser!(PathBuf)),
         ])
-        .args(settings::flags(&[Group::Limits, Group::Serving]).map(|flag| flag.hide_short_help(true)))
+        .args(
+            settings::flags(&[Group::Limits, Group::Serving])
+                .map(|flag| flag.hide_short_help(true)),
+        )
         .subcommands([
             review("grade", "Score the grader on a file of labelled pairs"),
             review("regrade", "Grade a run's stored replies again"),
-            review("analyze", "Sort a run's regressions, and list its failed tool calls"),
+            review(
+                "analyze",
+                "Sort a run's regressions, and list its failed tool calls",
+            ),
         ])
 }
 
 fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+    std::env::var(name)
+        .ok()
+        .filter(|value| !value.trim().is_empty())
 }
 
 fn features(matches: &ArgMatches) -> Result<Features, String> {
-    let has = |name: &str| matches.get_many::<String>("features").into_iter().flatten().any(|feature| feature == name);
+    let has = |name: &str| {
+        matches
+            .get_many::<String>("features")
+            .into_iter()
+            .flatten()
+            .any(|feature| feature == name)
+    };
     let voting = || {
-        let samples = variable("AXIOM_SC_N")
-            .map_or(Some(3), |text| text.trim().parse().ok().filter(|count| (1..=100).contains(count)));
-        let temperature = variable("AXIOM_SC_TEMP")
-            .map_or(Some(0.7), |text| text.trim().parse().ok().filter(|heat| (0.0..=2.0).contains(heat)));
+        let samples = variable("AXIOM_SC_N").map_or(Some(3), |text| {
+            text.trim()
+                .parse()
+                .ok()
+                .filter(|count| (1..=100).contains(count))
+        });
+        let temperature = variable("AXIOM_SC_TEMP").map_or(Some(0.7), |text| {
+            text.trim()
+                .parse()
+                .ok()
+                .filter(|heat| (0.0..=2.0).contains(heat))
+        });
         Ok::<_, &str>((
             samples.ok_or("AXIOM_SC_N must be from 1 to 100")?,
             temperature.ok_or("AXIOM_SC_TEMP must be from 0 to 2")?,
         ))
     };
     let voting = has("self-consistency").then(voting).transpose()?;
-    Ok(Features { lenient_grader: has("grader-v3"), brief_tool_output: has("output-hygiene"), voting })
+    Ok(Features {
+        lenient_grader: has("grader-v3"),
+        brief_tool_output: has("output-hygiene"),
+        voting,
+    })
 }
 
 fn plan(settings: &Settings) -> Result<Plan, String> {
@@ -83,23 +125,37 @@ fn plan(settings: &Settings) -> Result<Plan, String> {
         |name: &str| matches.get_one::<String>(name).map(String::as_str),
         |name: &str| matches.get_one::<u32>(name).copied(),
     );
-    let is_chosen = |set: &&str| matches.get_flag(set) || matches.get_flag("math") && set.starts_with("math");
+    let is_chosen =
+        |set: &&str| matches.get_flag(set) || matches.get_flag("math") && set.starts_with("math");
     let cache = variable("XDG_CACHE_HOME")
         .map(PathBuf::from)
         .unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(".cache"));
     Ok(Plan {
         selection: Selection {
-            sets: SETS.iter().map(|set| set.0).filter(is_chosen).map(Into::into).collect(),
-            files: matches.get_many::<PathBuf>("data").into_iter().flatten().cloned().collect(),
+            sets: SETS
+                .iter()
+                .map(|set| set.0)
+                .filter(is_chosen)
+                .map(Into::into)
+                .collect(),
+            files: matches
+                .get_many::<PathBuf>("data")
+                .into_iter()
+                .flatten()
+                .cloned()
+                .collect(),
             full: matches.get_flag("full"),
             limit: count("limit").map(|limit| limit as usize),
             cache: cache.join("axiom/datasets"),
-            source: variable("AXIOM_DATASETS_URL").unwrap_or_else(|| "https://datasets-server.huggingface.co".into()),
+            source: variable("AXIOM_DATASETS_URL")
+                .unwrap_or_else(|| "https://datasets-server.huggingface.co".into()),
         },
         provider: Provider::from_environment(text("provider").unwrap_or_default(), text("model"))?,
         features: features(matches)?,
         tool_sets: settings.tool_sets()?,
-        server_command: text("server").map(Into::into).or_else(|| variable("MCP_SERVER_CMD")),
+        server_command: text("server")
+            .map(Into::into)
+            .or_else(|| variable("MCP_SERVER_CMD")),
         max_tokens: count("max-tokens").unwrap_or_default(),
         concurrency: count("concurrency").unwrap_or(1).min(256) as usize,
         folder: matches.get_one::<PathBuf>("out").cloned(),
@@ -112,9 +168,9 @@ pub fn run(settings: &Settings) -> Outcome {
         let Some((verb, matches)) = settings.0.subcommand() else {
             let (report, is_complete) = axiom_benchmark::run(plan(settings)?, pool).await?;
             print(report)?;
-            return is_complete
-                .then_some(0)
-                .ok_or_else(|| "the provider failed on some problems; the same command tries those again".into());
+            return is_complete.then_some(0).ok_or_else(|| {
+                "the provider failed on some problems; the same command tries those again".into()
+            });
         };
         let file = matches.get_one::<PathBuf>("file").expect("it is required");
         print(match verb {

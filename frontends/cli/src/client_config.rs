@@ -17,19 +17,40 @@ const CLIENTS: &[(&str, &str)] = &[
 
 pub fn flags(command: Command) -> Command {
     command.args([
-        Arg::new("client").required(true).value_parser(CLIENTS.iter().map(|client| client.0).collect::<Vec<_>>()),
-        Arg::new("url").long("url").help("Use the team server at this address, with a bearer token"),
-        Arg::new("tools").long("tools").conflicts_with("url").help("The tool sets of the local server"),
+        Arg::new("client")
+            .required(true)
+            .value_parser(CLIENTS.iter().map(|client| client.0).collect::<Vec<_>>()),
+        Arg::new("url")
+            .long("url")
+            .help("Use the team server at this address, with a bearer token"),
+        Arg::new("tools")
+            .long("tools")
+            .conflicts_with("url")
+            .help("The tool sets of the local server"),
     ])
 }
 
 pub fn run(matches: &ArgMatches) -> Outcome {
     let text = |name: &str| matches.get_one::<String>(name).map(String::as_str);
-    let (client, place) = CLIENTS.iter().find(|client| Some(client.0) == text("client")).expect("clap checked it");
+    let (client, place) = CLIENTS
+        .iter()
+        .find(|client| Some(client.0) == text("client"))
+        .expect("clap checked it");
     let entry = match text("url") {
-        Some(url) if url.starts_with("http://") || url.starts_with("https://") => remote(client, url),
-        Some(url) => return Err(format!("--url must start with http:// or https://, but is {url:?}")),
-        None => local(client, ["mcp"].into_iter().chain(text("tools").into_iter().flat_map(|sets| ["--tools", sets]))),
+        Some(url) if url.starts_with("http://") || url.starts_with("https://") => {
+            remote(client, url)
+        }
+        Some(url) => {
+            return Err(format!(
+                "--url must start with http:// or https://, but is {url:?}"
+            ));
+        }
+        None => local(
+            client,
+            ["mcp"]
+                .into_iter()
+                .chain(text("tools").into_iter().flat_map(|sets| ["--tools", sets])),
+        ),
     };
     let token = match (text("url"), *client) {
         (None, _) => "",
@@ -43,9 +64,14 @@ pub fn run(matches: &ArgMatches) -> Outcome {
             .as_object()
             .into_iter()
             .flatten()
-            .fold("[mcp_servers.axiom]\n".into(), |table, (key, value)| format!("{table}{key} = {value}\n")),
+            .fold("[mcp_servers.axiom]\n".into(), |table, (key, value)| {
+                format!("{table}{key} = {value}\n")
+            }),
         "opencode" => {
-            format!("{:#}\n", json!({ "$schema": "https://opencode.ai/config.json", "mcp": { "axiom": entry } }))
+            format!(
+                "{:#}\n",
+                json!({ "$schema": "https://opencode.ai/config.json", "mcp": { "axiom": entry } })
+            )
         }
         _ => format!("{:#}\n", json!({ "mcpServers": { "axiom": entry } })),
     })
@@ -70,10 +96,16 @@ fn remote(client: &str, url: &str) -> Json {
             "args": ["mcp-remote", url, "--header", "Authorization:${AXIOM_AUTHORIZATION}"],
             "env": { "AXIOM_AUTHORIZATION": "Bearer YOUR_TOKEN" },
         }),
-        "claude-code" => json!({ "type": "http", "url": url, "headers": headers("${AXIOM_TOKEN}") }),
+        "claude-code" => {
+            json!({ "type": "http", "url": url, "headers": headers("${AXIOM_TOKEN}") })
+        }
         "cursor" => json!({ "url": url, "headers": headers("${env:AXIOM_TOKEN}") }),
-        "cline" => json!({ "type": "streamableHttp", "url": url, "headers": headers("YOUR_TOKEN") }),
+        "cline" => {
+            json!({ "type": "streamableHttp", "url": url, "headers": headers("YOUR_TOKEN") })
+        }
         "codex" => json!({ "url": url, "bearer_token_env_var": "AXIOM_TOKEN" }),
-        _ => json!({ "type": "remote", "url": url, "enabled": true, "headers": headers("{env:AXIOM_TOKEN}") }),
+        _ => {
+            json!({ "type": "remote", "url": url, "enabled": true, "headers": headers("{env:AXIOM_TOKEN}") })
+        }
     }
 }

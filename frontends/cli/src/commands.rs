@@ -7,14 +7,21 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 
 use crate::settings::{self, Group, Settings};
-use crate::{Outcome, admin, batch, bench, client_config, notebooks, one_shot, print, repl, servers};
+use crate::{
+    Outcome, admin, batch, bench, client_config, notebooks, one_shot, print, repl, servers,
+};
 
 pub fn switch(name: &'static str, help: &'static str) -> Arg {
-    Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
+    Arg::new(name)
+        .long(name)
+        .help(help)
+        .action(ArgAction::SetTrue)
 }
 
 fn file(help: &'static str) -> Arg {
-    Arg::new("file").value_parser(value_parser!(PathBuf)).help(help)
+    Arg::new("file")
+        .value_parser(value_parser!(PathBuf))
+        .help(help)
 }
 
 /// Each subcommand builds its flags only if it is the one that runs.
@@ -68,7 +75,12 @@ pub fn run() -> Outcome {
     let matches = match command().try_get_matches() {
         Ok(matches) => matches,
         // clap would exit with 2, which here means "refuted".
-        Err(error) => return error.print().map(|()| u8::from(error.use_stderr())).or(Ok(1)),
+        Err(error) => {
+            return error
+                .print()
+                .map(|()| u8::from(error.use_stderr()))
+                .or(Ok(1));
+        }
     };
     let Some((name, matches)) = matches.subcommand() else {
         if matches.get_flag("version") {
@@ -86,7 +98,10 @@ pub fn run() -> Outcome {
         "notebook" => notebooks::page(&settings),
         "status" => notebooks::status(&settings),
         "doctor" => notebooks::doctor(&settings),
-        "install" | "uninstall" => print(kernelspec::register(name == "install", matches.get_flag("dry-run"))?),
+        "install" | "uninstall" => print(kernelspec::register(
+            name == "install",
+            matches.get_flag("dry-run"),
+        )?),
         kernelspec::SUBCOMMAND => notebooks::kernel(&settings),
         "bench" => bench::run(&settings),
         "config" => client_config::run(matches),
@@ -97,7 +112,10 @@ pub fn run() -> Outcome {
 
 fn completions(matches: &ArgMatches) -> Outcome {
     let (mut command, mut script) = (command(), Vec::new());
-    let (shell, name) = (*matches.get_one::<Shell>("shell").expect("it is required"), command.get_name().to_owned());
+    let (shell, name) = (
+        *matches.get_one::<Shell>("shell").expect("it is required"),
+        command.get_name().to_owned(),
+    );
     clap_complete::generate(shell, &mut command, name, &mut script);
     print(script)
 }

@@ -21,8 +21,13 @@ static ALLOCATOR: axiom_workers::Allocator = axiom_workers::Allocator;
 type Outcome = Result<u8, String>;
 
 fn main() -> ExitCode {
-    let outcome = if std::env::args_os().nth(1).is_some_and(|first| first == axiom_workers::SUBCOMMAND) {
-        axiom_workers::serve().map(|()| 0).map_err(|error| error.to_string())
+    let outcome = if std::env::args_os()
+        .nth(1)
+        .is_some_and(|first| first == axiom_workers::SUBCOMMAND)
+    {
+        axiom_workers::serve()
+            .map(|()| 0)
+            .map_err(|error| error.to_string())
     } else {
         commands::run()
     };
@@ -34,21 +39,30 @@ fn main() -> ExitCode {
 
 fn is_axiom_math() -> bool {
     let program = std::env::args_os().next().unwrap_or_default();
-    std::path::Path::new(&program).file_stem().is_some_and(|name| name == "axiom-math")
+    std::path::Path::new(&program)
+        .file_stem()
+        .is_some_and(|name| name == "axiom-math")
 }
 
 /// Writes to standard output. A reader that has gone, as `head` does, is no error.
 fn print(bytes: impl AsRef<[u8]>) -> Outcome {
     let mut output = std::io::stdout().lock();
-    match output.write_all(bytes.as_ref()).and_then(|()| output.flush()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(format!("could not write: {error}")),
+    match output
+        .write_all(bytes.as_ref())
+        .and_then(|()| output.flush())
+    {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(format!("could not write: {error}"))
+        }
         _ => Ok(0),
     }
 }
 
 /// Runs a command that waits on pipes or sockets. The workers compute, so one thread is enough.
 fn block_on(command: impl Future<Output = Outcome>) -> Outcome {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build();
     let runtime = runtime.map_err(|error| format!("could not start: {error}"))?;
     let outcome = runtime.block_on(command);
     // A read of standard input cannot be cancelled, and must not hold up the exit.

@@ -26,11 +26,29 @@ fn session_file(settings: &Settings) -> Result<PathBuf, String> {
 
 pub async fn link(settings: &Settings<'_>, pool: Arc<Pool>) -> Result<Link, String> {
     let token = settings.text("token");
-    if !token.iter().all(|token| token.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte))) {
-        return Err("--token may hold only letters, digits and `-_.~`, because it goes into a link".into());
+    if !token.iter().all(|token| {
+        token
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte))
+    }) {
+        return Err(
+            "--token may hold only letters, digits and `-_.~`, because it goes into a link".into(),
+        );
     }
-    let (port, strict_targeting) = (settings.port_or(19791)?, settings.switch("strict-targeting")?);
-    Link::new(Options { port, token, session_file: session_file(settings)?, strict_targeting }, pool).await
+    let (port, strict_targeting) = (
+        settings.port_or(19791)?,
+        settings.switch("strict-targeting")?,
+    );
+    Link::new(
+        Options {
+            port,
+            token,
+            session_file: session_file(settings)?,
+            strict_targeting,
+        },
+        pool,
+    )
+    .await
 }
 
 pub fn page(settings: &Settings) -> Outcome {
@@ -39,10 +57,16 @@ pub fn page(settings: &Settings) -> Outcome {
         let mut stop = Stop::on_signal()?;
         let link = link(settings, servers::pool(settings)?).await?;
         let opened = match settings.0.get_one::<PathBuf>("file") {
-            Some(file) => link.open(&std::path::absolute(file).map_err(|error| error.to_string())?).await,
+            Some(file) => {
+                link.open(&std::path::absolute(file).map_err(|error| error.to_string())?)
+                    .await
+            }
             None => Ok(Vec::new()),
         };
-        opened.iter().flatten().for_each(|warning| eprintln!("Warning: {warning}"));
+        opened
+            .iter()
+            .flatten()
+            .for_each(|warning| eprintln!("Warning: {warning}"));
         if opened.is_ok() && link.is_server().await {
             stop.requested().await;
         }
@@ -52,9 +76,18 @@ pub fn page(settings: &Settings) -> Outcome {
 }
 
 pub fn kernel(settings: &Settings) -> Outcome {
-    let (file, config) = (settings.0.get_one::<PathBuf>("file").expect("it is required"), settings.worker_config()?);
+    let (file, config) = (
+        settings
+            .0
+            .get_one::<PathBuf>("file")
+            .expect("it is required"),
+        settings.worker_config()?,
+    );
     block_on(async {
-        jupyter::serve(file, config).await.and(Ok(0)).map_err(|error| format!("{}: {error}", file.display()))
+        jupyter::serve(file, config)
+            .await
+            .and(Ok(0))
+            .map_err(|error| format!("{}: {error}", file.display()))
     })
 }
 
@@ -64,14 +97,19 @@ fn count(status: &Json, key: &str) -> usize {
 
 pub fn status(settings: &Settings) -> Outcome {
     let path = session_file(settings)?;
-    let session = Session::read(&path).map_err(|cause| format!("no notebook server is running ({cause})"))?;
+    let session =
+        Session::read(&path).map_err(|cause| format!("no notebook server is running ({cause})"))?;
     block_on(async {
         let status = session
             .server_status()
             .await
             .map_err(|cause| format!("the server at {} is down: {cause}", session.base_url))?;
-        let kernels =
-            status["kernels"].as_array().into_iter().flatten().filter(|kernel| kernel["state"] != "stopped").count();
+        let kernels = status["kernels"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter(|kernel| kernel["state"] != "stopped")
+            .count();
         print(format!(
             "Session file: {}\nURL: {}\nVersion: {}\nProcess: {}\nNotebooks: {}\nKernels: {kernels}\nPage: {}\n",
             path.display(),
@@ -86,41 +124,71 @@ pub fn status(settings: &Settings) -> Outcome {
 
 fn check_token(path: &Path, session: &Session) -> Result<String, String> {
     match std::fs::metadata(path).map(|file| file.permissions().mode() & 0o077) {
-        _ if session.auth_token.is_empty() => Err("there is none, because the server has stopped".into()),
+        _ if session.auth_token.is_empty() => {
+            Err("there is none, because the server has stopped".into())
+        }
         Ok(0) => Ok("only you can read it".into()),
         _ => Err("others can read the session file".into()),
     }
 }
 
 pub fn doctor(settings: &Settings) -> Outcome {
-    let (path, pool) = (session_file(settings)?, Pool::new(settings.worker_config()?, 1, 0));
+    let (path, pool) = (
+        session_file(settings)?,
+        Pool::new(settings.worker_config()?, 1, 0),
+    );
     block_on(async {
         let session = Session::read(&path);
         let status = match &session {
-            Ok(session) => session.server_status().await.map_err(|cause| format!("{}: {cause}", session.base_url)),
+            Ok(session) => session
+                .server_status()
+                .await
+                .map_err(|cause| format!("{}: {cause}", session.base_url)),
             Err(_) => Err("there is no session file".into()),
         };
-        let kernels = pool.warm().await.map_err(|loss| loss.envelope()["display"].to_string());
+        let kernels = pool
+            .warm()
+            .await
+            .map_err(|loss| loss.envelope()["display"].to_string());
         let checks = [
-            ("session file", session.clone().map(|_| path.display().to_string()), START),
+            (
+                "session file",
+                session.clone().map(|_| path.display().to_string()),
+                START,
+            ),
             (
                 "token",
                 session.and_then(|session| check_token(&path, &session)),
                 "start the server again, which makes a new one",
             ),
-            ("server", status.clone().map(|status| format!("process {}", status["server"]["pid"])), START),
+            (
+                "server",
+                status
+                    .clone()
+                    .map(|status| format!("process {}", status["server"]["pid"])),
+                START,
+            ),
             (
                 "kernels",
                 kernels.map(|()| "a new one starts and answers".into()),
                 "raise --memory-limit-mb, or reinstall axiom",
             ),
-            ("notebooks", status.map(|status| format!("{} open", count(&status, "notebooks"))), START),
-            ("kernelspec", kernelspec::check(), "run `axiom install`, if you use Jupyter"),
+            (
+                "notebooks",
+                status.map(|status| format!("{} open", count(&status, "notebooks"))),
+                START,
+            ),
+            (
+                "kernelspec",
+                kernelspec::check(),
+                "run `axiom install`, if you use Jupyter",
+            ),
         ];
         let line = |(name, outcome, fix): &(&str, Result<String, String>, &str)| match outcome {
             Ok(detail) => format!("OK   {name}: {detail}\n"),
             Err(cause) => format!("FAIL {name}: {cause}\nFIX  {fix}\n"),
         };
-        print(checks.iter().map(line).collect::<String>()).and(Ok(checks.iter().any(|check| check.1.is_err()).into()))
+        print(checks.iter().map(line).collect::<String>())
+            .and(Ok(checks.iter().any(|check| check.1.is_err()).into()))
     })
 }

@@ -16,33 +16,48 @@ use crate::{Outcome, print};
 
 /// The parameters that are flags. The view and the name of the output file stand in for the two formats.
 fn options(tool: &Tool) -> impl Iterator<Item = &'static Parameter> {
-    tool.parameters[1..].iter().filter(|parameter| !parameter.name.ends_with("format"))
+    tool.parameters[1..]
+        .iter()
+        .filter(|parameter| !parameter.name.ends_with("format"))
 }
 
 pub fn flags(command: Command) -> Command {
     let tool = dispatch::find(command.get_name()).expect("the command is a tool");
     let flag = |parameter: &Parameter| {
-        let flag = Arg::new(parameter.name).long(parameter.name.replace('_', "-")).help(parameter.description);
+        let flag = Arg::new(parameter.name)
+            .long(parameter.name.replace('_', "-"))
+            .help(parameter.description);
         match parameter.kind {
             Kind::Flag => switch(parameter.name, parameter.description),
             Kind::Choice(choices) => flag.value_parser(choices.to_vec()),
             _ => flag.allow_hyphen_values(true),
         }
     };
-    let input = Arg::new(tool.parameters[0].name).help("Read from standard input if it is not given");
+    let input =
+        Arg::new(tool.parameters[0].name).help("Read from standard input if it is not given");
     let command = command
         .long_about(tool.description)
         .arg(input.allow_hyphen_values(true))
         .args(options(tool).map(flag))
         .group(ArgGroup::new("view"))
         .arg(switch("json", "Print the envelope").group("view"))
-        .arg(switch("quiet", "Print the result alone").short('q').group("view"))
+        .arg(
+            switch("quiet", "Print the result alone")
+                .short('q')
+                .group("view"),
+        )
         .args(settings::flags(&[Group::Limits]));
     match tool.name {
         "compute" => command.arg(switch("latex", "Print the result and its LaTeX").group("view")),
         "plot" => {
             let help = "Write to this file: PNG if it ends in .png, else SVG";
-            command.arg(Arg::new("out").short('o').long("out").value_parser(value_parser!(PathBuf)).help(help))
+            command.arg(
+                Arg::new("out")
+                    .short('o')
+                    .long("out")
+                    .value_parser(value_parser!(PathBuf))
+                    .help(help),
+            )
         }
         _ => command,
     }
@@ -66,15 +81,29 @@ pub fn show(tool: &Tool, envelope: &Json, style: Style) -> Outcome {
 }
 
 pub fn run(name: &str, settings: &Settings) -> Outcome {
-    let (tool, matches) = (dispatch::find(name).expect("the command is a tool"), settings.0);
+    let (tool, matches) = (
+        dispatch::find(name).expect("the command is a tool"),
+        settings.0,
+    );
     let is_set = |flag: &str| matches!(matches.try_get_one::<bool>(flag), Ok(Some(true)));
-    let views = [("json", View::Json), ("quiet", View::Quiet), ("latex", View::Latex)];
-    let style = style(views.iter().find(|(flag, _)| is_set(flag)).map_or(View::Text, |(_, view)| *view));
+    let views = [
+        ("json", View::Json),
+        ("quiet", View::Quiet),
+        ("latex", View::Latex),
+    ];
+    let style = style(
+        views
+            .iter()
+            .find(|(flag, _)| is_set(flag))
+            .map_or(View::Text, |(_, view)| *view),
+    );
     let config = settings.worker_config()?;
     let mut arguments = Map::new();
     match input(tool, matches, config.settings.limits.input_bytes) {
         Ok(text) => arguments.insert(tool.parameters[0].name.into(), text.into()),
-        Err((fault, message)) => return show(tool, &dispatch::failure(fault, &message, None), style),
+        Err((fault, message)) => {
+            return show(tool, &dispatch::failure(fault, &message, None), style);
+        }
     };
     arguments.extend(options(tool).filter_map(|parameter| {
         let value: Json = match parameter.kind {
@@ -87,7 +116,12 @@ pub fn run(name: &str, settings: &Settings) -> Outcome {
     if name == "plot" {
         arguments.insert("image_format".into(), image_format(out, style.view)?.into());
     }
-    let out_of_memory = tool.printed(&Loss::OutOfMemory(config.memory_megabytes).envelope(), style).errors;
+    let out_of_memory = tool
+        .printed(
+            &Loss::OutOfMemory(config.memory_megabytes).envelope(),
+            style,
+        )
+        .errors;
     let engine_settings = config.settings.clone();
     let work = move || tool.call(&arguments.into(), &engine_settings, &mut Session::new());
     let envelope = run_guarded(&config, out_of_memory, work).unwrap_or_else(|loss| loss.envelope());
@@ -102,7 +136,9 @@ fn input(tool: &Tool, matches: &ArgMatches, limit: usize) -> Result<String, (Fau
     let refuse = |message: String| (Fault::BadArgument, message);
     if let Some(text) = matches.get_one::<String>(name).filter(|text| *text != "-") {
         // A problem may start with a minus sign, so clap lets a mistyped flag through.
-        let is_flag = text.strip_prefix("--").is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+        let is_flag = text
+            .strip_prefix("--")
+            .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
         if is_flag && !std::env::args_os().any(|argument| argument == "--") {
             return Err(refuse(format!("unknown flag {text:?}; try --help")));
         }
@@ -110,22 +146,36 @@ fn input(tool: &Tool, matches: &ArgMatches, limit: usize) -> Result<String, (Fau
     }
     let mut bytes = Vec::new();
     if !std::io::stdin().is_terminal() {
-        let read = std::io::stdin().take(limit as u64 + 3).read_to_end(&mut bytes);
+        let read = std::io::stdin()
+            .take(limit as u64 + 3)
+            .read_to_end(&mut bytes);
         read.map_err(|error| refuse(format!("could not read standard input: {error}")))?;
     }
     if bytes.len() > limit + 2 {
-        return Err((Fault::Limit, format!("the input is past the limit of {limit} bytes")));
+        return Err((
+            Fault::Limit,
+            format!("the input is past the limit of {limit} bytes"),
+        ));
     }
-    let text = decoded(&bytes).ok_or_else(|| refuse("standard input is not UTF-8 or UTF-16 text".into()))?;
+    let text = decoded(&bytes)
+        .ok_or_else(|| refuse("standard input is not UTF-8 or UTF-16 text".into()))?;
     match text.trim() {
-        "" => Err(refuse(format!("no {name}: give it as an argument or on standard input"))),
+        "" => Err(refuse(format!(
+            "no {name}: give it as an argument or on standard input"
+        ))),
         text => Ok(text.to_owned()),
     }
 }
 
 fn image_format(out: Option<&PathBuf>, view: View) -> Result<&'static str, String> {
     match (out, view) {
-        (Some(path), _) if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) => Ok("png"),
+        (Some(path), _)
+            if path
+                .extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("png")) =>
+        {
+            Ok("png")
+        }
         (None, View::Quiet) => Err("-q prints the path of the picture, so it needs -o FILE".into()),
         (None, View::Text) if std::io::stdout().is_terminal() => {
             Err("a picture cannot go to a terminal: give -o FILE, or redirect the output".into())
@@ -139,8 +189,11 @@ fn deliver_plot(tool: &Tool, mut envelope: Json, out: Option<&Path>, style: Styl
         return show(tool, &envelope, style);
     }
     let picture = dispatch::take_picture(&mut envelope).unwrap_or_default();
-    let Some(path) = out else { return print(picture) };
-    std::fs::write(path, &picture).map_err(|error| format!("could not write {}: {error}", path.display()))?;
+    let Some(path) = out else {
+        return print(picture);
+    };
+    std::fs::write(path, &picture)
+        .map_err(|error| format!("could not write {}: {error}", path.display()))?;
     envelope["path"] = path.to_string_lossy().into();
     show(tool, &envelope, style)
 }

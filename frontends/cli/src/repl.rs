@@ -23,7 +23,12 @@ struct Names;
 impl Completer for Names {
     type Candidate = String;
 
-    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         Ok(dispatch::complete(&line[..cursor]))
     }
 }
@@ -37,11 +42,17 @@ impl Helper for Names {}
 
 pub fn run(settings: &Settings) -> Outcome {
     let mut kernel = Kernel::new(settings.worker_config()?);
-    let config = rustyline::Config::builder().completion_type(CompletionType::List).auto_add_history(true).build();
-    let mut editor: Editor<Names, FileHistory> = Editor::with_config(config).map_err(|error| error.to_string())?;
+    let config = rustyline::Config::builder()
+        .completion_type(CompletionType::List)
+        .auto_add_history(true)
+        .build();
+    let mut editor: Editor<Names, FileHistory> =
+        Editor::with_config(config).map_err(|error| error.to_string())?;
     editor.set_helper(Some(Names));
     let is_interactive = std::io::IsTerminal::is_terminal(&std::io::stdin());
-    let history = std::env::home_dir().filter(|_| is_interactive).map(|home| home.join(".axiom/history"));
+    let history = std::env::home_dir()
+        .filter(|_| is_interactive)
+        .map(|home| home.join(".axiom/history"));
     if let Some(history) = &history {
         let _ = editor.load_history(history);
         eprintln!("Axiom {}. {GREETING}", env!("CARGO_PKG_VERSION"));
@@ -77,5 +88,9 @@ async fn answer(kernel: &mut Kernel, line: &str) -> Outcome {
     if tool.name == "plot" {
         eprintln!("The prompt shows no pictures; use `axiom plot` or `axiom notebook` for that.");
     }
-    one_shot::show(tool, &kernel.run(line, None).await, one_shot::style(View::Brief))
+    one_shot::show(
+        tool,
+        &kernel.run(line, None).await,
+        one_shot::style(View::Brief),
+    )
 }

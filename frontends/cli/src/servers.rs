@@ -16,25 +16,40 @@ use crate::{Outcome, block_on};
 
 /// Logs go to standard error. Other crates stay silent, because they would quote requests.
 pub fn start_logging(settings: &Settings) -> Result<(), String> {
-    let level = match settings.choice("log-level", &["DEBUG", "INFO", "WARNING", "WARN", "ERROR"])? {
-        "DEBUG" => Level::DEBUG,
-        "INFO" => Level::INFO,
-        "ERROR" => Level::ERROR,
-        _ => Level::WARN,
-    };
-    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
+    let level =
+        match settings.choice("log-level", &["DEBUG", "INFO", "WARNING", "WARN", "ERROR"])? {
+            "DEBUG" => Level::DEBUG,
+            "INFO" => Level::INFO,
+            "ERROR" => Level::ERROR,
+            _ => Level::WARN,
+        };
+    let lines = tracing_subscriber::fmt::layer()
+        .with_writer(std::io::stderr)
+        .with_target(false);
     let lines = match settings.choice("log-format", &["text", "json"])? {
         "json" => lines.json().flatten_event(true).boxed(),
         _ => lines.boxed(),
     };
-    tracing_subscriber::registry().with(lines).with(Targets::new().with_target("axiom", level)).init();
+    tracing_subscriber::registry()
+        .with(lines)
+        .with(Targets::new().with_target("axiom", level))
+        .init();
     Ok(())
 }
 
 pub fn pool(settings: &Settings) -> Result<Arc<Pool>, String> {
-    let (size, jobs) = (settings.number("workers", 1..=1024)?, settings.number("max-tasks-per-worker", 0..=u64::MAX)?);
+    let (size, jobs) = (
+        settings.number("workers", 1..=1024)?,
+        settings.number("max-tasks-per-worker", 0..=u64::MAX)?,
+    );
     let pool = Pool::new(settings.worker_config()?, size, jobs);
-    Ok(Arc::new(if settings.choice("executor", &["process", "inline"])? == "inline" { pool.inline() } else { pool }))
+    Ok(Arc::new(
+        if settings.choice("executor", &["process", "inline"])? == "inline" {
+            pool.inline()
+        } else {
+            pool
+        },
+    ))
 }
 
 pub fn by_transport(settings: &Settings) -> Outcome {
@@ -45,14 +60,20 @@ pub fn by_transport(settings: &Settings) -> Outcome {
 }
 
 pub fn client_file(settings: &Settings) -> Option<ClientFile> {
-    Some(ClientFile::new(settings.text("clients-file")?.into(), settings.text("audit-file").map(Into::into)))
+    Some(ClientFile::new(
+        settings.text("clients-file")?.into(),
+        settings.text("audit-file").map(Into::into),
+    ))
 }
 
 pub fn http(settings: &Settings) -> Outcome {
     start_logging(settings)?;
     let tools = settings.tool_sets()?;
     if tools.contains(&ToolSet::Notebook) {
-        return Err("notebooks have state, and the team server has none: use `axiom mcp --tools notebook`".into());
+        return Err(
+            "notebooks have state, and the team server has none: use `axiom mcp --tools notebook`"
+                .into(),
+        );
     }
     let names = |name: &str| settings.list(name, "names", |item| Some(item.to_owned()));
     let pairs = |name: &str| settings.list(name, "name:token pairs", Client::from_pair);
@@ -62,12 +83,23 @@ pub fn http(settings: &Settings) -> Outcome {
     }
     let config = axiom_http::Config {
         host: settings.text("host").unwrap_or_default(),
-        port: settings.port_or(if tools.contains(&ToolSet::Calculator) { 8080 } else { 3000 })?,
-        path: settings.text("path").filter(|path| path.starts_with('/')).ok_or("--path must start with /")?,
+        port: settings.port_or(if tools.contains(&ToolSet::Calculator) {
+            8080
+        } else {
+            3000
+        })?,
+        path: settings
+            .text("path")
+            .filter(|path| path.starts_with('/'))
+            .ok_or("--path must start with /")?,
         tools,
         allowed_hosts,
         allowed_origins: names("allowed-origins")?,
-        trusted_proxies: settings.list("trusted-proxies", "addresses or CIDR blocks", axiom_http::network)?,
+        trusted_proxies: settings.list(
+            "trusted-proxies",
+            "addresses or CIDR blocks",
+            axiom_http::network,
+        )?,
         bounds: Bounds {
             connections: settings.number("max-connections", 1..=1_000_000)?,
             body_bytes: settings.number("max-request-body-bytes", 1..=1 << 28)?,
@@ -102,10 +134,15 @@ pub fn stdio(settings: &Settings) -> Outcome {
         let warming = pool.clone();
         tokio::spawn(async move { warming.warm().await });
         if !sets.contains(&ToolSet::Notebook) {
-            return axiom_mcp::Server::new(&sets, pool).serve_stdio().await.and(Ok(0));
+            return axiom_mcp::Server::new(&sets, pool)
+                .serve_stdio()
+                .await
+                .and(Ok(0));
         }
         let link = Arc::new(crate::notebooks::link(settings, pool).await?);
-        let outcome = axiom_mcp::Server::new(&sets, link.clone()).serve_stdio().await;
+        let outcome = axiom_mcp::Server::new(&sets, link.clone())
+            .serve_stdio()
+            .await;
         link.leave().await;
         outcome.and(Ok(0))
     })

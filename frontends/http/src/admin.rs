@@ -44,7 +44,9 @@ fn issue_token(client: &mut Client) -> String {
 
 /// A date means the start of that day in UTC.
 fn moment(text: &str) -> Option<Timestamp> {
-    text.parse().or_else(|_| format!("{text}T00:00:00Z").parse()).ok()
+    text.parse()
+        .or_else(|_| format!("{text}T00:00:00Z").parse())
+        .ok()
 }
 
 fn set(client: &mut Client, settings: &Map<String, Json>) -> Result<(), String> {
@@ -60,10 +62,13 @@ fn set(client: &mut Client, settings: &Map<String, Json>) -> Result<(), String> 
             "expires_at" if value.is_null() => client.expires_at = None,
             "expires_at" => {
                 let end = value.as_str().and_then(moment);
-                client.expires_at = Some(end.ok_or_else(|| wrong("a date, or a time such as 2030-01-31T12:00:00Z"))?);
+                client.expires_at = Some(
+                    end.ok_or_else(|| wrong("a date, or a time such as 2030-01-31T12:00:00Z"))?,
+                );
             }
             "max_concurrent" => {
-                client.max_concurrent = serde_json::from_value(value.clone()).map_err(|_| wrong("a whole number"))?;
+                client.max_concurrent =
+                    serde_json::from_value(value.clone()).map_err(|_| wrong("a whole number"))?;
             }
             _ => return Err(format!("unknown setting {key:?}")),
         }
@@ -73,24 +78,37 @@ fn set(client: &mut Client, settings: &Map<String, Json>) -> Result<(), String> 
 
 /// The client or clients afterwards. A new token is in the reply, and nowhere else.
 pub fn apply(file: &ClientFile, actor: &str, action: Action) -> Result<Json, Refusal> {
-    let (broken, invalid) = (refusal(StatusCode::INTERNAL_SERVER_ERROR), refusal(StatusCode::BAD_REQUEST));
+    let (broken, invalid) = (
+        refusal(StatusCode::INTERNAL_SERVER_ERROR),
+        refusal(StatusCode::BAD_REQUEST),
+    );
     let is_change = !matches!(action, Action::List | Action::Show(_));
-    let _lock = is_change.then(|| file.lock()).transpose().map_err(&broken)?;
+    let _lock = is_change
+        .then(|| file.lock())
+        .transpose()
+        .map_err(&broken)?;
     let mut contents = file.read().map_err(&broken)?;
     let clients = &mut contents.clients;
     let position = |clients: &[Client], name: &str| {
         let found = clients.iter().position(|client| client.name == name);
-        found.ok_or_else(|| refusal(StatusCode::NOT_FOUND)(format!("there is no client named {name:?}")))
+        found.ok_or_else(|| {
+            refusal(StatusCode::NOT_FOUND)(format!("there is no client named {name:?}"))
+        })
     };
     let (verb, client, changes, token) = match action {
-        Action::List => return Ok(json!({ "clients": clients.iter().map(view).collect::<Json>() })),
+        Action::List => {
+            return Ok(json!({ "clients": clients.iter().map(view).collect::<Json>() }));
+        }
         Action::Show(name) => return Ok(view(&clients[position(clients, &name)?])),
         Action::Create(name, _) if position(clients, &name).is_ok() => {
-            return Err(refusal(StatusCode::CONFLICT)(format!("there is already a client named {name:?}")));
+            return Err(refusal(StatusCode::CONFLICT)(format!(
+                "there is already a client named {name:?}"
+            )));
         }
         Action::Create(name, mut settings) => {
             let mut client = Client::named(&name);
-            let token = (settings.remove("token") != Some(false.into())).then(|| issue_token(&mut client));
+            let token =
+                (settings.remove("token") != Some(false.into())).then(|| issue_token(&mut client));
             set(&mut client, &settings).map_err(invalid)?;
             clients.push(client.clone());
             ("create", client, settings, token)
@@ -110,10 +128,14 @@ pub fn apply(file: &ClientFile, actor: &str, action: Action) -> Result<Json, Ref
             let token = issue_token(&mut clients[index]);
             ("rotate", clients[index].clone(), Map::new(), Some(token))
         }
-        Action::Delete(name) => ("delete", clients.remove(position(clients, &name)?), Map::new(), None),
+        Action::Delete(name) => (
+            "delete",
+            clients.remove(position(clients, &name)?),
+            Map::new(),
+            None,
+        ),
     };
-    let record =
-        json!({ "time": Timestamp::now(), "actor": actor, "action": verb, "client": client.name, "changes": changes });
+    let record = json!({ "time": Timestamp::now(), "actor": actor, "action": verb, "client": client.name, "changes": changes });
     file.write(&contents, &record).map_err(broken)?;
     let mut reply = view(&client);
     if verb == "delete" {

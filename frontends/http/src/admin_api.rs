@@ -22,7 +22,12 @@ struct Api {
     bounds: Bounds,
 }
 
-pub(crate) fn router(file: ClientFile, config: &Config, directory: Arc<Directory>, is_loopback: bool) -> Router {
+pub(crate) fn router(
+    file: ClientFile,
+    config: &Config,
+    directory: Arc<Directory>,
+    is_loopback: bool,
+) -> Router {
     let gate = Gate::new(&[], &[], is_loopback);
     Router::new().fallback(handle).with_state(Arc::new(Api {
         file,
@@ -34,46 +39,91 @@ pub(crate) fn router(file: ClientFile, config: &Config, directory: Arc<Directory
 }
 
 async fn handle(State(api): State<Arc<Api>>, request: Request) -> Response {
-    let (status, body) =
-        answer(api, request).await.unwrap_or_else(|(status, message)| (status, json!({ "error": message })));
-    (status, [(header::CACHE_CONTROL, "no-store")], JsonBody(body)).into_response()
+    let (status, body) = answer(api, request)
+        .await
+        .unwrap_or_else(|(status, message)| (status, json!({ "error": message })));
+    (
+        status,
+        [(header::CACHE_CONTROL, "no-store")],
+        JsonBody(body),
+    )
+        .into_response()
 }
 
-async fn answer(api: Arc<Api>, request: Request) -> Result<(StatusCode, Json), (StatusCode, String)> {
+async fn answer(
+    api: Arc<Api>,
+    request: Request,
+) -> Result<(StatusCode, Json), (StatusCode, String)> {
     let (head, body) = request.into_parts();
     if let Some(reason) = api.gate.refusal(&head.headers) {
         return Err((StatusCode::FORBIDDEN, reason.into()));
     }
-    let hash = gate::presented_token(&head.headers).map(gate::digest).unwrap_or_default();
-    let Some(actor) = api.admins.iter().find(|admin| admin.has_token(&hash)).map(|admin| admin.name.clone()) else {
+    let hash = gate::presented_token(&head.headers)
+        .map(gate::digest)
+        .unwrap_or_default();
+    let Some(actor) = api
+        .admins
+        .iter()
+        .find(|admin| admin.has_token(&hash))
+        .map(|admin| admin.name.clone())
+    else {
         tracing::warn!("admin request rejected: no valid token");
-        return Err((StatusCode::UNAUTHORIZED, "an admin token is required".into()));
+        return Err((
+            StatusCode::UNAUTHORIZED,
+            "an admin token is required".into(),
+        ));
     };
     let body = api.bounds.read(&head.headers, body).await?;
     let settings = || {
-        serde_json::from_slice::<Map<String, Json>>(&body)
-            .map_err(|error| (StatusCode::BAD_REQUEST, format!("the body must be a JSON object: {error}")))
+        serde_json::from_slice::<Map<String, Json>>(&body).map_err(|error| {
+            (
+                StatusCode::BAD_REQUEST,
+                format!("the body must be a JSON object: {error}"),
+            )
+        })
     };
     let segments: Vec<_> = head.uri.path().trim_matches('/').split('/').collect();
     let action = match (&head.method, segments.as_slice()) {
         (&Method::GET, ["clients"]) => Action::List,
         (&Method::POST, ["clients"]) => {
             let mut settings = settings()?;
-            Action::Create(settings.remove("name").as_ref().and_then(Json::as_str).unwrap_or_default().into(), settings)
+            Action::Create(
+                settings
+                    .remove("name")
+                    .as_ref()
+                    .and_then(Json::as_str)
+                    .unwrap_or_default()
+                    .into(),
+                settings,
+            )
         }
         (&Method::GET, ["clients", name]) => Action::Show((*name).into()),
         (&Method::PATCH, ["clients", name]) => Action::Update((*name).into(), settings()?),
         (&Method::DELETE, ["clients", name]) => Action::Delete((*name).into()),
         (&Method::POST, ["clients", name, "rotate"]) => Action::Rotate((*name).into()),
         (_, ["clients"] | ["clients", _] | ["clients", _, "rotate"]) => {
-            return Err((StatusCode::METHOD_NOT_ALLOWED, "this method is not allowed here".into()));
+            return Err((
+                StatusCode::METHOD_NOT_ALLOWED,
+                "this method is not allowed here".into(),
+            ));
         }
-        _ => return Err((StatusCode::NOT_FOUND, "the routes are under /clients".into())),
+        _ => {
+            return Err((
+                StatusCode::NOT_FOUND,
+                "the routes are under /clients".into(),
+            ));
+        }
     };
-    let status = if matches!(action, Action::Create(..)) { StatusCode::CREATED } else { StatusCode::OK };
+    let status = if matches!(action, Action::Create(..)) {
+        StatusCode::CREATED
+    } else {
+        StatusCode::OK
+    };
     let change = move || apply(&api.file, &actor, action).inspect(|_| api.directory.reload());
     match tokio::task::spawn_blocking(change).await {
-        Ok(outcome) => outcome.map(|reply| (status, reply)).map_err(|refusal| (refusal.status, refusal.message)),
+        Ok(outcome) => outcome
+            .map(|reply| (status, reply))
+            .map_err(|refusal| (refusal.status, refusal.message)),
         Err(error) => Err((StatusCode::INTERNAL_SERVER_ERROR, error.to_string())),
     }
 }

@@ -55,7 +55,12 @@ struct Ticket<'a> {
 
 impl Admission {
     pub fn new(pool: Arc<Pool>, capacity: Capacity, metrics: Arc<Metrics>) -> Self {
-        Self { pool, capacity, metrics, load: Mutex::default() }
+        Self {
+            pool,
+            capacity,
+            metrics,
+            load: Mutex::default(),
+        }
     }
 
     fn load(&self) -> MutexGuard<'_, Load> {
@@ -65,8 +70,15 @@ impl Admission {
     /// The caller's own queue, or why there is no room.
     fn admit(&self, ticket: &mut Ticket, limit: usize) -> Result<Arc<Semaphore>, String> {
         let mut load = self.load();
-        if limit > 0 && load.callers.get(&ticket.key).is_some_and(|(count, _)| *count >= limit) {
-            return Err(format!("this client already has {limit} computations under way"));
+        if limit > 0
+            && load
+                .callers
+                .get(&ticket.key)
+                .is_some_and(|(count, _)| *count >= limit)
+        {
+            return Err(format!(
+                "this client already has {limit} computations under way"
+            ));
         }
         if load.total >= self.pool.size() + self.capacity.queue {
             return Err("the server is at its capacity".into());
@@ -74,13 +86,20 @@ impl Admission {
         load.total += 1;
         ticket.is_admitted = true;
         self.metrics.change_inflight(&ticket.key.0, 1);
-        let entry =
-            load.callers.entry(ticket.key.clone()).or_insert_with(|| (0, Semaphore::new(self.pool.size()).into()));
+        let entry = load
+            .callers
+            .entry(ticket.key.clone())
+            .or_insert_with(|| (0, Semaphore::new(self.pool.size()).into()));
         entry.0 += 1;
         Ok(entry.1.clone())
     }
 
-    async fn run(&self, ticket: &mut Ticket<'_>, limit: usize, job: &Job) -> Result<Result<Json, Loss>, String> {
+    async fn run(
+        &self,
+        ticket: &mut Ticket<'_>,
+        limit: usize,
+        job: &Job,
+    ) -> Result<Result<Json, Loss>, String> {
         let own_queue = self.admit(ticket, limit)?;
         let turn = async { (own_queue.acquire().await, self.pool.lease().await) };
         let (_turn, lease) = tokio::time::timeout(self.capacity.longest_wait, turn)
@@ -91,26 +110,57 @@ impl Admission {
 }
 
 impl Backend for Admission {
-    fn call<'a>(&'a self, tool: &'static Tool, arguments: Json, request: &'a Extensions) -> Pending<'a> {
+    fn call<'a>(
+        &'a self,
+        tool: &'static Tool,
+        arguments: Json,
+        request: &'a Extensions,
+    ) -> Pending<'a> {
         Box::pin(async move {
-            let caller = request.get::<Parts>().and_then(|head| head.extensions.get::<Caller>());
-            let Some(caller) = caller else { return dispatch::failure(Fault::Internal, "the caller is unknown", None) };
+            let caller = request
+                .get::<Parts>()
+                .and_then(|head| head.extensions.get::<Caller>());
+            let Some(caller) = caller else {
+                return dispatch::failure(Fault::Internal, "the caller is unknown", None);
+            };
             if let Err(message) = tool.check(&arguments) {
                 return dispatch::failure(Fault::BadArgument, &message, None);
             }
             let (key, start) = ((caller.name.clone(), caller.address), Instant::now());
-            let mut ticket =
-                Ticket { admission: self, tool: tool.name, key, start, is_admitted: false, status: "cancelled" };
+            let mut ticket = Ticket {
+                admission: self,
+                tool: tool.name,
+                key,
+                start,
+                is_admitted: false,
+                status: "cancelled",
+            };
             let limit = caller.max_concurrent.unwrap_or(self.capacity.per_client);
-            let envelope = match self.run(&mut ticket, limit, &Job::Call { tool: tool.name.into(), arguments }).await {
+            let envelope = match self
+                .run(
+                    &mut ticket,
+                    limit,
+                    &Job::Call {
+                        tool: tool.name.into(),
+                        arguments,
+                    },
+                )
+                .await
+            {
                 Ok(Ok(envelope)) => envelope,
                 Ok(Err(loss)) => {
-                    ticket.status = if matches!(loss, Loss::Overran(_)) { "timeout" } else { "crashed" };
+                    ticket.status = if matches!(loss, Loss::Overran(_)) {
+                        "timeout"
+                    } else {
+                        "crashed"
+                    };
                     return loss.envelope();
                 }
-                Err(reason) => {
-                    dispatch::failure(Fault::Busy, &format!("busy: {reason}"), Some("retry in a second or two"))
-                }
+                Err(reason) => dispatch::failure(
+                    Fault::Busy,
+                    &format!("busy: {reason}"),
+                    Some("retry in a second or two"),
+                ),
             };
             ticket.status = match envelope["error"]["code"].as_str() {
                 None => "ok",
@@ -135,7 +185,9 @@ impl Drop for Ticket<'_> {
             load.callers.retain(|_, (count, _)| *count > 0);
             self.admission.metrics.change_inflight(client, -1);
         }
-        self.admission.metrics.count_call(self.tool, client, self.status, elapsed);
+        self.admission
+            .metrics
+            .count_call(self.tool, client, self.status, elapsed);
         let duration_ms = elapsed.as_micros() as f64 / 1000.0;
         tracing::info!(tool = %self.tool, client = %client, status = %self.status, duration_ms);
     }

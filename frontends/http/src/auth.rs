@@ -35,11 +35,19 @@ pub(crate) struct Directory {
 
 impl Directory {
     pub fn new(config: &Config) -> Result<Self, String> {
-        let from_file = config.client_file.as_ref().map(ClientFile::read).transpose()?;
+        let from_file = config
+            .client_file
+            .as_ref()
+            .map(ClientFile::read)
+            .transpose()?;
         Ok(Self {
             fixed: config.fixed_clients.clone(),
             file: config.client_file.clone(),
-            from_file: RwLock::new(from_file.map(|contents| contents.clients).unwrap_or_default()),
+            from_file: RwLock::new(
+                from_file
+                    .map(|contents| contents.clients)
+                    .unwrap_or_default(),
+            ),
             last_complaint: Mutex::default(),
             trusted_proxies: config.trusted_proxies.clone(),
         })
@@ -52,14 +60,22 @@ impl Directory {
 
     /// A broken file leaves the last good one in force.
     pub fn reload(&self) {
-        let mut last_complaint = self.last_complaint.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last_complaint = self
+            .last_complaint
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         match self.file.as_ref().map(ClientFile::read) {
             Some(Ok(contents)) => {
-                *self.from_file.write().unwrap_or_else(PoisonError::into_inner) = contents.clients;
+                *self
+                    .from_file
+                    .write()
+                    .unwrap_or_else(PoisonError::into_inner) = contents.clients;
                 *last_complaint = None;
             }
             Some(Err(complaint)) if last_complaint.as_ref() != Some(&complaint) => {
-                tracing::error!("the client file is broken, and the last good one stays in force: {complaint}");
+                tracing::error!(
+                    "the client file is broken, and the last good one stays in force: {complaint}"
+                );
                 *last_complaint = Some(complaint);
             }
             _ => {}
@@ -75,8 +91,15 @@ impl Directory {
     }
 
     pub fn count(&self, status: &str) -> usize {
-        let from_file = self.from_file.read().unwrap_or_else(PoisonError::into_inner);
-        self.fixed.iter().chain(from_file.iter()).filter(|client| client.status() == status).count()
+        let from_file = self
+            .from_file
+            .read()
+            .unwrap_or_else(PoisonError::into_inner);
+        self.fixed
+            .iter()
+            .chain(from_file.iter())
+            .filter(|client| client.status() == status)
+            .count()
     }
 
     /// The nearest hop that is not a trusted proxy. Anything further left was written by the sender.
@@ -84,37 +107,73 @@ impl Directory {
         let lines = headers.get_all("x-forwarded-for").iter().rev();
         let mut hops = lines.flat_map(|line| line.to_str().unwrap_or("unreadable").rsplit(','));
         let mut sender = peer.to_canonical();
-        while self.trusted_proxies.iter().any(|proxy| proxy.contains(&sender))
+        while self
+            .trusted_proxies
+            .iter()
+            .any(|proxy| proxy.contains(&sender))
             && let Some(hop) = hops.next().map(str::trim)
         {
-            let with_port = || hop.parse::<std::net::SocketAddr>().map(|socket| socket.ip());
-            sender = hop.parse::<IpAddr>().or_else(|_| with_port()).ok()?.to_canonical();
+            let with_port = || {
+                hop.parse::<std::net::SocketAddr>()
+                    .map(|socket| socket.ip())
+            };
+            sender = hop
+                .parse::<IpAddr>()
+                .or_else(|_| with_port())
+                .ok()?
+                .to_canonical();
         }
         Some(sender)
     }
 
-    pub fn authenticate(&self, headers: &HeaderMap, sender: Option<IpAddr>) -> Result<Caller, Rejection> {
+    pub fn authenticate(
+        &self,
+        headers: &HeaderMap,
+        sender: Option<IpAddr>,
+    ) -> Result<Caller, Rejection> {
         if !self.is_enforced() {
-            return Ok(Caller { name: "anonymous".into(), address: sender, max_concurrent: None });
+            return Ok(Caller {
+                name: "anonymous".into(),
+                address: sender,
+                max_concurrent: None,
+            });
         }
-        let from_file = self.from_file.read().unwrap_or_else(PoisonError::into_inner);
+        let from_file = self
+            .from_file
+            .read()
+            .unwrap_or_else(PoisonError::into_inner);
         let mut clients = self.fixed.iter().chain(from_file.iter());
         let closeness = |client: &Client| client.closeness_to(sender?);
         let client = match gate::presented_token(headers).map(gate::digest) {
-            Some(hash) => clients.find(|client| client.has_token(&hash)).ok_or("invalid_token"),
+            Some(hash) => clients
+                .find(|client| client.has_token(&hash))
+                .ok_or("invalid_token"),
             None => {
-                let by_network = clients.filter(|client| client.token_hash.is_none() && closeness(client).is_some());
-                by_network.max_by_key(|client| closeness(client)).ok_or("missing_credentials")
+                let by_network = clients
+                    .filter(|client| client.token_hash.is_none() && closeness(client).is_some());
+                by_network
+                    .max_by_key(|client| closeness(client))
+                    .ok_or("missing_credentials")
             }
         };
-        let client = client.map_err(|reason| Rejection { reason, client: None })?;
+        let client = client.map_err(|reason| Rejection {
+            reason,
+            client: None,
+        })?;
         let reason = match client.status() {
             "active" if client.networks.is_empty() || closeness(client).is_some() => {
-                return Ok(Caller { name: client.name.clone(), address: None, max_concurrent: client.max_concurrent });
+                return Ok(Caller {
+                    name: client.name.clone(),
+                    address: None,
+                    max_concurrent: client.max_concurrent,
+                });
             }
             "active" => "network_denied",
             status => status,
         };
-        Err(Rejection { reason, client: Some(client.name.clone()) })
+        Err(Rejection {
+            reason,
+            client: Some(client.name.clone()),
+        })
     }
 }

@@ -35,41 +35,71 @@ pub struct Client {
 impl Default for Client {
     fn default() -> Self {
         let (name, networks, other) = Default::default();
-        Self { name, token_hash: None, networks, enabled: true, expires_at: None, max_concurrent: None, other }
+        Self {
+            name,
+            token_hash: None,
+            networks,
+            enabled: true,
+            expires_at: None,
+            max_concurrent: None,
+            other,
+        }
     }
 }
 
 /// An address or a CIDR block.
 pub fn network(text: &str) -> Option<IpNet> {
-    text.parse().ok().or_else(|| text.parse::<IpAddr>().ok().map(IpNet::from))
+    text.parse()
+        .ok()
+        .or_else(|| text.parse::<IpAddr>().ok().map(IpNet::from))
 }
 
 impl Client {
     /// Reads `name:token`.
     pub fn from_pair(pair: &str) -> Option<Self> {
-        let (name, token) = pair.split_once(':').filter(|(_, token)| !token.trim().is_empty())?;
-        let client = Self { name: name.trim().into(), token_hash: Some(gate::digest(token.trim())), ..Self::default() };
+        let (name, token) = pair
+            .split_once(':')
+            .filter(|(_, token)| !token.trim().is_empty())?;
+        let client = Self {
+            name: name.trim().into(),
+            token_hash: Some(gate::digest(token.trim())),
+            ..Self::default()
+        };
         client.check().is_ok().then_some(client)
     }
 
     pub(crate) fn named(name: &str) -> Self {
-        Self { name: name.into(), ..Self::default() }
+        Self {
+            name: name.into(),
+            ..Self::default()
+        }
     }
 
     /// A name goes into logs and metrics, so it is kept plain.
     pub(crate) fn check(&self) -> Result<(), String> {
-        let is_plain = |character: char| character.is_ascii_alphanumeric() || "_.@-".contains(character);
-        let is_hash =
-            |hash: &String| hash.len() == 64 && hash.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'));
+        let is_plain =
+            |character: char| character.is_ascii_alphanumeric() || "_.@-".contains(character);
+        let is_hash = |hash: &String| {
+            hash.len() == 64
+                && hash
+                    .bytes()
+                    .all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+        };
         let name = &self.name;
         if !(1..=64).contains(&name.len()) || !name.chars().all(is_plain) {
-            Err(format!("a name has 1 to 64 letters, digits or `_.@-`, but this is {name:?}"))
+            Err(format!(
+                "a name has 1 to 64 letters, digits or `_.@-`, but this is {name:?}"
+            ))
         } else if let Some(bad) = self.networks.iter().find(|text| network(text).is_none()) {
-            Err(format!("{name}: {bad:?} is not an IP address or a CIDR block"))
+            Err(format!(
+                "{name}: {bad:?} is not an IP address or a CIDR block"
+            ))
         } else if self.token_hash.is_none() && self.networks.is_empty() {
             Err(format!("{name} needs a token or a network"))
         } else if !self.token_hash.iter().all(is_hash) {
-            Err(format!("{name}: token_hash must be 64 lower-case hexadecimal digits"))
+            Err(format!(
+                "{name}: token_hash must be 64 lower-case hexadecimal digits"
+            ))
         } else {
             Ok(())
         }
@@ -84,13 +114,18 @@ impl Client {
     }
 
     pub(crate) fn has_token(&self, hash: &str) -> bool {
-        self.token_hash.as_ref().is_some_and(|own| gate::same_secret(own, hash))
+        self.token_hash
+            .as_ref()
+            .is_some_and(|own| gate::same_secret(own, hash))
     }
 
     /// The length of the longest prefix, among its networks that hold the address.
     pub(crate) fn closeness_to(&self, address: IpAddr) -> Option<u8> {
         let networks = self.networks.iter().filter_map(|text| network(text));
-        networks.filter(|network| network.contains(&address)).map(|network| network.prefix_len()).max()
+        networks
+            .filter(|network| network.contains(&address))
+            .map(|network| network.prefix_len())
+            .max()
     }
 }
 
@@ -110,7 +145,10 @@ pub struct ClientFile {
 
 impl ClientFile {
     pub fn new(path: PathBuf, audit: Option<PathBuf>) -> Self {
-        Self { audit: audit.unwrap_or_else(|| path.with_file_name("audit.log")), path }
+        Self {
+            audit: audit.unwrap_or_else(|| path.with_file_name("audit.log")),
+            path,
+        }
     }
 
     fn complaint(&self, cause: impl std::fmt::Display) -> String {
@@ -121,17 +159,21 @@ impl ClientFile {
     pub(crate) fn read(&self) -> Result<Contents, String> {
         let text = match fs::read_to_string(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                return Ok(Contents { version: FORMAT_VERSION, clients: Vec::new(), other: Map::new() });
+                return Ok(Contents {
+                    version: FORMAT_VERSION,
+                    clients: Vec::new(),
+                    other: Map::new(),
+                });
             }
             read => read.map_err(|error| self.complaint(error))?,
         };
-        let contents: Contents =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| self.complaint(error))?;
+        let contents: Contents = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|error| self.complaint(error))?;
         if contents.version != FORMAT_VERSION {
             let found = contents.version;
-            return Err(
-                self.complaint(format!("format version {found} is unknown; this release reads {FORMAT_VERSION}"))
-            );
+            return Err(self.complaint(format!(
+                "format version {found} is unknown; this release reads {FORMAT_VERSION}"
+            )));
         }
         let mut names = std::collections::HashSet::new();
         for client in &contents.clients {
@@ -145,17 +187,30 @@ impl ClientFile {
 
     /// Waits for other writers. The lock ends with the returned file, or with the process.
     pub(crate) fn lock(&self) -> Result<File, String> {
-        let path = fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone()).with_added_extension("lock");
-        let lock = File::options().create(true).append(true).mode(0o660).open(path);
+        let path = fs::canonicalize(&self.path)
+            .unwrap_or_else(|_| self.path.clone())
+            .with_added_extension("lock");
+        let lock = File::options()
+            .create(true)
+            .append(true)
+            .mode(0o660)
+            .open(path);
         lock.and_then(|lock| lock.lock().map(|()| lock))
             .map_err(|error| self.complaint(format!("cannot lock: {error}")))
     }
 
     /// Call it under the lock. The audit line is written first, so no change can go unrecorded.
     pub(crate) fn write(&self, contents: &Contents, record: &Json) -> Result<(), String> {
-        let log = File::options().create(true).append(true).mode(0o640).open(&self.audit);
-        log.and_then(|mut log| log.write_all(format!("{record}\n").as_bytes()).and_then(|()| log.sync_data()))
-            .map_err(|error| format!("{}: {error}", self.audit.display()))?;
+        let log = File::options()
+            .create(true)
+            .append(true)
+            .mode(0o640)
+            .open(&self.audit);
+        log.and_then(|mut log| {
+            log.write_all(format!("{record}\n").as_bytes())
+                .and_then(|()| log.sync_data())
+        })
+        .map_err(|error| format!("{}: {error}", self.audit.display()))?;
         let text = serde_json::to_string_pretty(contents).expect("clients are plain data") + "\n";
         files::replace(&self.path, text.as_bytes()).map_err(|error| self.complaint(error))
     }

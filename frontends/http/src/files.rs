@@ -10,7 +10,9 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     // A link must stay a link.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(Path::new("/"));
-    let mut draft = tempfile::Builder::new().prefix(".axiom-").tempfile_in(folder)?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(".axiom-")
+        .tempfile_in(folder)?;
     draft.write_all(contents)?;
     if let Ok(old) = fs::metadata(&path) {
         draft.as_file().set_permissions(old.permissions())?;
@@ -24,7 +26,16 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
 /// The text of a file. Windows tools write a byte order mark, and PowerShell writes UTF-16.
 pub fn decoded(bytes: &[u8]) -> Option<String> {
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
+        String::from_utf16(
+            &rest
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(unit)
+                .collect::<Vec<_>>(),
+        )
+        .ok()
     };
     match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),

@@ -20,14 +20,21 @@ pub struct Gate {
 fn host_name(authority: &str) -> String {
     let name = match authority.strip_prefix('[') {
         Some(rest) => rest.split(']').next().unwrap_or_default(),
-        None if authority.matches(':').count() == 1 => authority.split(':').next().unwrap_or_default(),
+        None if authority.matches(':').count() == 1 => {
+            authority.split(':').next().unwrap_or_default()
+        }
         None => authority,
     };
     name.trim_end_matches('.').to_ascii_lowercase()
 }
 
 fn host_of(headers: &HeaderMap) -> String {
-    host_name(headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default())
+    host_name(
+        headers
+            .get(header::HOST)
+            .and_then(|host| host.to_str().ok())
+            .unwrap_or_default(),
+    )
 }
 
 impl Gate {
@@ -35,21 +42,34 @@ impl Gate {
     pub fn new(hosts: &[String], origins: &[String], is_loopback: bool) -> Self {
         let listed = hosts.iter().map(|host| host_name(host));
         Self {
-            hosts: if hosts.is_empty() { LOOPBACK_NAMES.map(String::from).into() } else { listed.collect() },
+            hosts: if hosts.is_empty() {
+                LOOPBACK_NAMES.map(String::from).into()
+            } else {
+                listed.collect()
+            },
             admits_any_host: hosts.is_empty() && !is_loopback,
-            origins: origins.iter().map(|origin| origin.trim_end_matches('/').to_ascii_lowercase()).collect(),
+            origins: origins
+                .iter()
+                .map(|origin| origin.trim_end_matches('/').to_ascii_lowercase())
+                .collect(),
         }
     }
 
     /// The reason for a refusal. With no list of origins, an origin must be on an allowed host.
     pub fn refusal(&self, headers: &HeaderMap) -> Option<&'static str> {
         let admits_origin = |origin: &str| match origin.split_once("://") {
-            Some((_, authority)) if self.origins.is_empty() => self.hosts.contains(&host_name(authority)),
+            Some((_, authority)) if self.origins.is_empty() => {
+                self.hosts.contains(&host_name(authority))
+            }
             _ => self.origins.contains(&origin.to_ascii_lowercase()),
         };
         if !self.admits_any_host && !self.hosts.contains(&host_of(headers)) {
             Some("this Host is not allowed")
-        } else if !headers.get_all(header::ORIGIN).iter().all(|origin| origin.to_str().is_ok_and(admits_origin)) {
+        } else if !headers
+            .get_all(header::ORIGIN)
+            .iter()
+            .all(|origin| origin.to_str().is_ok_and(admits_origin))
+        {
             Some("this Origin is not allowed")
         } else {
             None
@@ -82,6 +102,8 @@ pub fn same_secret(a: &str, b: &str) -> bool {
 pub fn presented_token(headers: &HeaderMap) -> Option<&str> {
     let text = |name: &str| headers.get(name)?.to_str().ok();
     let bearer = text("authorization").and_then(|value| value.split_once(' '));
-    let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token);
+    let bearer = bearer
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+        .map(|(_, token)| token);
     bearer.or_else(|| text("x-api-key")).map(str::trim)
 }

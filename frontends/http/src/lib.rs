@@ -59,10 +59,15 @@ pub async fn serve(config: Config, pool: Arc<Pool>) -> Result<(), String> {
     let address = listener.local_addr().map_err(|error| error.to_string())?;
     let is_local = address.ip().is_loopback();
     if !is_local && !directory.is_enforced() {
-        tracing::warn!("anyone who can reach {address} can use this server: no clients are configured");
+        tracing::warn!(
+            "anyone who can reach {address} can use this server: no clients are configured"
+        );
     }
     if !config.admins.is_empty() {
-        let file = config.client_file.clone().ok_or("--admin-tokens needs --clients-file, which the API edits")?;
+        let file = config
+            .client_file
+            .clone()
+            .ok_or("--admin-tokens needs --clients-file, which the API edits")?;
         let listener = listener::bind(&config.admin_host, config.admin_port).await?;
         let address = listener.local_addr().map_err(|error| error.to_string())?;
         let api = admin_api::router(file, &config, directory.clone(), address.ip().is_loopback());
@@ -71,14 +76,27 @@ pub async fn serve(config: Config, pool: Arc<Pool>) -> Result<(), String> {
     }
     tokio::spawn(directory.clone().keep_fresh(config.reload_every));
     let metrics = Arc::new(Metrics::new(pool.size(), config.capacity.queue));
-    let admission = Arc::new(Admission::new(pool.clone(), config.capacity, metrics.clone()));
+    let admission = Arc::new(Admission::new(
+        pool.clone(),
+        config.capacity,
+        metrics.clone(),
+    ));
     let mcp = axiom_mcp::Server::new(&config.tools, admission);
     let gate = Gate::new(&config.allowed_hosts, &config.allowed_origins, is_local);
-    let state = Arc::new(routes::Shared::new(&config, mcp, gate, directory, metrics, pool.clone()));
+    let state = Arc::new(routes::Shared::new(
+        &config,
+        mcp,
+        gate,
+        directory,
+        metrics,
+        pool.clone(),
+    ));
     tracing::info!("listening on http://{address}{}", config.path);
     let serving = listener::serve(listener, routes::router(state.clone()), config.bounds, stop);
     let warming = async {
-        pool.warm().await.map_err(|loss| format!("the workers did not start: {}", loss.envelope()["display"]))?;
+        pool.warm()
+            .await
+            .map_err(|loss| format!("the workers did not start: {}", loss.envelope()["display"]))?;
         state.is_ready.store(true, Ordering::Relaxed);
         Ok::<(), String>(())
     };

@@ -20,7 +20,8 @@ use tokio::time::timeout;
 /// The longest that the end of the server waits for a connection.
 const LONGEST_DRAIN: Duration = Duration::from_secs(60);
 
-const TOO_MANY: &str = r#"{"jsonrpc":"2.0","id":null,"error":{"code":-32000,"message":"too many connections"}}"#;
+const TOO_MANY: &str =
+    r#"{"jsonrpc":"2.0","id":null,"error":{"code":-32000,"message":"too many connections"}}"#;
 
 #[derive(Clone, Copy)]
 pub struct Bounds {
@@ -42,8 +43,12 @@ impl Stop {
     }
 
     pub fn on_signal() -> Result<Self, String> {
-        let listen = |kind| signal(kind).map_err(|error| format!("could not listen for signals: {error}"));
-        let (mut terminate, mut interrupt) = (listen(SignalKind::terminate())?, listen(SignalKind::interrupt())?);
+        let listen =
+            |kind| signal(kind).map_err(|error| format!("could not listen for signals: {error}"));
+        let (mut terminate, mut interrupt) = (
+            listen(SignalKind::terminate())?,
+            listen(SignalKind::interrupt())?,
+        );
         let (sender, stop) = Self::manual();
         tokio::spawn(async move {
             tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
@@ -71,7 +76,11 @@ pub async fn serve(listener: TcpListener, router: Router, bounds: Bounds, mut st
             tokio::time::sleep(Duration::from_millis(20)).await;
             continue;
         };
-        let (place, router, stop) = (places.clone().try_acquire_owned(), router.clone(), stop.clone());
+        let (place, router, stop) = (
+            places.clone().try_acquire_owned(),
+            router.clone(),
+            stop.clone(),
+        );
         tokio::spawn(async move {
             match place {
                 Ok(_place) => converse(stream, peer, router, bounds, stop).await,
@@ -83,7 +92,13 @@ pub async fn serve(listener: TcpListener, router: Router, bounds: Bounds, mut st
     let _ = timeout(LONGEST_DRAIN, places.acquire_many(bounds.connections)).await;
 }
 
-async fn converse(stream: TcpStream, peer: SocketAddr, router: Router, bounds: Bounds, mut stop: Stop) {
+async fn converse(
+    stream: TcpStream,
+    peer: SocketAddr,
+    router: Router,
+    bounds: Bounds,
+    mut stop: Stop,
+) {
     let _ = stream.set_nodelay(true);
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: Request<hyper::body::Incoming>| {
@@ -91,7 +106,10 @@ async fn converse(stream: TcpStream, peer: SocketAddr, router: Router, bounds: B
         router.call(request)
     });
     let mut builder = hyper::server::conn::http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(bounds.patience).max_buf_size(64 << 10);
+    builder
+        .timer(TokioTimer::new())
+        .header_read_timeout(bounds.patience)
+        .max_buf_size(64 << 10);
     let mut connection = std::pin::pin!(builder.serve_connection(TokioIo::new(stream), service));
     tokio::select! { _ = connection.as_mut() => return, () = stop.requested() => {} }
     connection.as_mut().graceful_shutdown();
@@ -100,20 +118,36 @@ async fn converse(stream: TcpStream, peer: SocketAddr, router: Router, bounds: B
 
 /// Closing with the request unread would reset the connection, and the client would never see the status.
 async fn turn_away(mut stream: TcpStream) -> std::io::Result<u64> {
-    let head =
-        "HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconnection: close\r\ncontent-type: application/json";
-    stream.write_all(format!("{head}\r\ncontent-length: {}\r\n\r\n{TOO_MANY}", TOO_MANY.len()).as_bytes()).await?;
+    let head = "HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconnection: close\r\ncontent-type: application/json";
+    stream
+        .write_all(
+            format!(
+                "{head}\r\ncontent-length: {}\r\n\r\n{TOO_MANY}",
+                TOO_MANY.len()
+            )
+            .as_bytes(),
+        )
+        .await?;
     stream.shutdown().await?;
     tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
 }
 
 impl Bounds {
     /// A whole body, or the status and the message that refuse it.
-    pub async fn read(self, headers: &HeaderMap, body: Body) -> Result<Bytes, (StatusCode, String)> {
-        let too_large =
-            || (StatusCode::PAYLOAD_TOO_LARGE, format!("the body is past the limit of {} bytes", self.body_bytes));
-        let declared =
-            headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
+    pub async fn read(
+        self,
+        headers: &HeaderMap,
+        body: Body,
+    ) -> Result<Bytes, (StatusCode, String)> {
+        let too_large = || {
+            (
+                StatusCode::PAYLOAD_TOO_LARGE,
+                format!("the body is past the limit of {} bytes", self.body_bytes),
+            )
+        };
+        let declared = headers
+            .get(header::CONTENT_LENGTH)
+            .and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
         // One that is only somewhat too large is read, so that its sender gets to see the refusal.
         let readable = 4 * self.body_bytes + 4096;
         if declared.is_some_and(|length| length > readable) {
@@ -122,7 +156,10 @@ impl Bounds {
         match timeout(self.patience, axum::body::to_bytes(body, readable)).await {
             Ok(Ok(bytes)) if bytes.len() <= self.body_bytes => Ok(bytes),
             Ok(_) => Err(too_large()),
-            Err(_) => Err((StatusCode::REQUEST_TIMEOUT, "the body came too slowly".into())),
+            Err(_) => Err((
+                StatusCode::REQUEST_TIMEOUT,
+                "the body came too slowly".into(),
+            )),
         }
     }
 }

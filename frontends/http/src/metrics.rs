@@ -40,52 +40,122 @@ impl Metrics {
             Default::default();
         let durations: Labelled<Histogram> =
             Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_25, 3.0, 12)));
-        let mut metrics =
-            Self { registry, calls, durations, inflight, client_inflight, clients, auth_failures, restarts, process };
+        let mut metrics = Self {
+            registry,
+            calls,
+            durations,
+            inflight,
+            client_inflight,
+            clients,
+            auth_failures,
+            restarts,
+            process,
+        };
         let fixed = |value: i64| prometheus_client::metrics::gauge::ConstGauge::new(value);
         let own = metrics.registry.sub_registry_with_prefix("mcp_calc");
         own.register("tool_calls", "Tool calls by outcome", metrics.calls.clone());
-        own.register("tool_duration_seconds", "Time of a call, with its wait", metrics.durations.clone());
-        own.register("inflight_computations", "Calls running or waiting", metrics.inflight.clone());
-        own.register("client_inflight_computations", "The same by client", metrics.client_inflight.clone());
-        own.register("capacity", "Calls that may run or wait", fixed((workers + queue) as i64));
+        own.register(
+            "tool_duration_seconds",
+            "Time of a call, with its wait",
+            metrics.durations.clone(),
+        );
+        own.register(
+            "inflight_computations",
+            "Calls running or waiting",
+            metrics.inflight.clone(),
+        );
+        own.register(
+            "client_inflight_computations",
+            "The same by client",
+            metrics.client_inflight.clone(),
+        );
+        own.register(
+            "capacity",
+            "Calls that may run or wait",
+            fixed((workers + queue) as i64),
+        );
         own.register("workers", "Worker processes", fixed(workers as i64));
         own.register("clients", "Configured clients", metrics.clients.clone());
-        own.register("auth_failures", "Rejected requests", metrics.auth_failures.clone());
-        own.register("pool_restarts", "Workers replaced after a crash or an overrun", metrics.restarts.clone());
-        own.register("build", "The release", Info::new(vec![("version", env!("CARGO_PKG_VERSION"))]));
+        own.register(
+            "auth_failures",
+            "Rejected requests",
+            metrics.auth_failures.clone(),
+        );
+        own.register(
+            "pool_restarts",
+            "Workers replaced after a crash or an overrun",
+            metrics.restarts.clone(),
+        );
+        own.register(
+            "build",
+            "The release",
+            Info::new(vec![("version", env!("CARGO_PKG_VERSION"))]),
+        );
         let process = metrics.registry.sub_registry_with_prefix("process");
-        process.register("cpu_seconds", "User and system time of the server", metrics.process.cpu.clone());
-        process.register("resident_memory_bytes", "Resident memory of the server", metrics.process.resident.clone());
-        process.register("virtual_memory_bytes", "Virtual memory of the server", metrics.process.mapped.clone());
-        process.register("open_fds", "Open file descriptors", metrics.process.open_files.clone());
-        process.register("start_time_seconds", "When the server started", fixed(jiff::Timestamp::now().as_second()));
+        process.register(
+            "cpu_seconds",
+            "User and system time of the server",
+            metrics.process.cpu.clone(),
+        );
+        process.register(
+            "resident_memory_bytes",
+            "Resident memory of the server",
+            metrics.process.resident.clone(),
+        );
+        process.register(
+            "virtual_memory_bytes",
+            "Virtual memory of the server",
+            metrics.process.mapped.clone(),
+        );
+        process.register(
+            "open_fds",
+            "Open file descriptors",
+            metrics.process.open_files.clone(),
+        );
+        process.register(
+            "start_time_seconds",
+            "When the server started",
+            fixed(jiff::Timestamp::now().as_second()),
+        );
         metrics
     }
 
     pub fn count_call(&self, tool: &str, client: &str, status: &str, time: Duration) {
-        let labels = vec![("tool", tool.into()), ("client", client.into()), ("status", status.into())];
+        let labels = vec![
+            ("tool", tool.into()),
+            ("client", client.into()),
+            ("status", status.into()),
+        ];
         self.calls.get_or_create(&labels).inc();
-        self.durations.get_or_create(&vec![("tool", tool.into())]).observe(time.as_secs_f64());
+        self.durations
+            .get_or_create(&vec![("tool", tool.into())])
+            .observe(time.as_secs_f64());
     }
 
     pub fn change_inflight(&self, client: &str, change: i64) {
         self.inflight.inc_by(change);
-        self.client_inflight.get_or_create(&vec![("client", client.into())]).inc_by(change);
+        self.client_inflight
+            .get_or_create(&vec![("client", client.into())])
+            .inc_by(change);
     }
 
     pub fn count_rejection(&self, reason: &str) {
-        self.auth_failures.get_or_create(&vec![("reason", reason.into())]).inc();
+        self.auth_failures
+            .get_or_create(&vec![("reason", reason.into())])
+            .inc();
     }
 
     pub fn render(&self, directory: &Directory, restarts: u64) -> String {
         for status in ["active", "disabled", "expired"] {
-            self.clients.get_or_create(&vec![("status", status.into())]).set(directory.count(status) as i64);
+            self.clients
+                .get_or_create(&vec![("status", status.into())])
+                .set(directory.count(status) as i64);
         }
         self.restarts.inner().store(restarts, Ordering::Relaxed);
         self.process.refresh();
         let mut text = String::new();
-        prometheus_client::encoding::text::encode(&mut text, &self.registry).expect("a string takes any text");
+        prometheus_client::encoding::text::encode(&mut text, &self.registry)
+            .expect("a string takes any text");
         text
     }
 }
@@ -95,14 +165,31 @@ impl Process {
     fn refresh(&self) -> Option<()> {
         const TICKS_PER_SECOND: f64 = 100.0;
         let status = std::fs::read_to_string("/proc/self/status").ok()?;
-        let bytes = |key: &str| Some(1024 * status.split_once(key)?.1.split_whitespace().next()?.parse::<i64>().ok()?);
+        let bytes = |key: &str| {
+            Some(
+                1024 * status
+                    .split_once(key)?
+                    .1
+                    .split_whitespace()
+                    .next()?
+                    .parse::<i64>()
+                    .ok()?,
+            )
+        };
         self.resident.set(bytes("VmRSS:")?);
         self.mapped.set(bytes("VmSize:")?);
-        self.open_files.set(std::fs::read_dir("/proc/self/fd").ok()?.count() as i64);
+        self.open_files
+            .set(std::fs::read_dir("/proc/self/fd").ok()?.count() as i64);
         let stat = std::fs::read_to_string("/proc/self/stat").ok()?;
-        let ticks =
-            stat.rsplit_once(')')?.1.split_whitespace().skip(11).take(2).filter_map(|field| field.parse::<f64>().ok());
-        self.cpu.inc_by(ticks.sum::<f64>() / TICKS_PER_SECOND - self.cpu.get());
+        let ticks = stat
+            .rsplit_once(')')?
+            .1
+            .split_whitespace()
+            .skip(11)
+            .take(2)
+            .filter_map(|field| field.parse::<f64>().ok());
+        self.cpu
+            .inc_by(ticks.sum::<f64>() / TICKS_PER_SECOND - self.cpu.get());
         Some(())
     }
 }

@@ -52,7 +52,17 @@ impl Shared {
             .disable_allowed_hosts();
         let mcp = StreamableHttpService::new(move || Ok(server.clone()), Arc::default(), stateless);
         let (path, bounds, shows_metrics) = (config.path.clone(), config.bounds, config.metrics);
-        Self { mcp, path, bounds, shows_metrics, gate, directory, metrics, pool, is_ready: false.into() }
+        Self {
+            mcp,
+            path,
+            bounds,
+            shows_metrics,
+            gate,
+            directory,
+            metrics,
+            pool,
+            is_ready: false.into(),
+        }
     }
 }
 
@@ -61,16 +71,20 @@ pub(crate) fn router(shared: Arc<Shared>) -> Router {
 }
 
 fn refusal(status: StatusCode, code: i32, message: &str) -> Response {
-    let mut response =
-        (status, Json(json!({ "jsonrpc": "2.0", "id": null, "error": { "code": code, "message": message } })))
-            .into_response();
+    let mut response = (
+        status,
+        Json(
+            json!({ "jsonrpc": "2.0", "id": null, "error": { "code": code, "message": message } }),
+        ),
+    )
+        .into_response();
     match status {
-        StatusCode::METHOD_NOT_ALLOWED => {
-            response.headers_mut().insert(header::ALLOW, HeaderValue::from_static("POST"))
-        }
-        StatusCode::UNAUTHORIZED => {
-            response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))
-        }
+        StatusCode::METHOD_NOT_ALLOWED => response
+            .headers_mut()
+            .insert(header::ALLOW, HeaderValue::from_static("POST")),
+        StatusCode::UNAUTHORIZED => response
+            .headers_mut()
+            .insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")),
         _ => None,
     };
     response
@@ -82,35 +96,59 @@ async fn route(
     request: Request,
 ) -> Response {
     let is_ready = shared.is_ready.load(Ordering::Relaxed) && shared.pool.can_start_workers();
-    let readiness = if is_ready { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
+    let readiness = if is_ready {
+        StatusCode::OK
+    } else {
+        StatusCode::SERVICE_UNAVAILABLE
+    };
     let is_read = matches!(*request.method(), Method::GET | Method::HEAD);
     let barred = shared.gate.refusal(request.headers());
     match (request.uri().path(), barred) {
         ("/healthz", _) if is_read => {
             Json(json!({ "status": "ok", "version": env!("CARGO_PKG_VERSION") })).into_response()
         }
-        ("/readyz", _) if is_read => {
-            (readiness, Json(json!({ "status": if is_ready { "ready" } else { "not ready" } }))).into_response()
-        }
+        ("/readyz", _) if is_read => (
+            readiness,
+            Json(json!({ "status": if is_ready { "ready" } else { "not ready" } })),
+        )
+            .into_response(),
         // axiom-math's health checks look for the name of its engine.
         ("/health", _) if is_read => {
             let status = if is_ready { "ok" } else { "degraded" };
-            (readiness, Json(json!({ "status": status, "giac": is_ready, "transport": "stateless" }))).into_response()
+            (
+                readiness,
+                Json(json!({ "status": status, "giac": is_ready, "transport": "stateless" })),
+            )
+                .into_response()
         }
         ("/metrics", _)
-            if is_read && shared.shows_metrics && (barred.is_none() || gate::is_for_an_address(request.headers())) =>
+            if is_read
+                && shared.shows_metrics
+                && (barred.is_none() || gate::is_for_an_address(request.headers())) =>
         {
-            let text = shared.metrics.render(&shared.directory, shared.pool.losses());
-            ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
+            let text = shared
+                .metrics
+                .render(&shared.directory, shared.pool.losses());
+            (
+                [(
+                    header::CONTENT_TYPE,
+                    "application/openmetrics-text; version=1.0.0; charset=utf-8",
+                )],
+                text,
+            )
                 .into_response()
         }
         (_, Some(reason)) => refusal(StatusCode::FORBIDDEN, SERVER_ERROR, reason),
-        (path, _) if path.trim_end_matches('/') != shared.path.trim_end_matches('/') => {
-            refusal(StatusCode::NOT_FOUND, SERVER_ERROR, &format!("not found; MCP is at {}", shared.path))
-        }
-        _ if request.method() != Method::POST => {
-            refusal(StatusCode::METHOD_NOT_ALLOWED, SERVER_ERROR, "only POST is allowed")
-        }
+        (path, _) if path.trim_end_matches('/') != shared.path.trim_end_matches('/') => refusal(
+            StatusCode::NOT_FOUND,
+            SERVER_ERROR,
+            &format!("not found; MCP is at {}", shared.path),
+        ),
+        _ if request.method() != Method::POST => refusal(
+            StatusCode::METHOD_NOT_ALLOWED,
+            SERVER_ERROR,
+            "only POST is allowed",
+        ),
         _ => mcp(&shared, peer, request).await,
     }
 }
@@ -124,7 +162,11 @@ async fn mcp(shared: &Shared, peer: SocketAddr, request: Request) -> Response {
             let ip = sender.map_or_else(|| "unknown".into(), |address| address.to_string());
             tracing::warn!(reason = %reason, client = %client.as_deref().unwrap_or("-"), ip = %ip, "auth rejected:");
             shared.metrics.count_rejection(reason);
-            let status = if client.is_some() { StatusCode::FORBIDDEN } else { StatusCode::UNAUTHORIZED };
+            let status = if client.is_some() {
+                StatusCode::FORBIDDEN
+            } else {
+                StatusCode::UNAUTHORIZED
+            };
             return refusal(status, SERVER_ERROR, &format!("rejected: {reason}"));
         }
     };
@@ -133,16 +175,35 @@ async fn mcp(shared: &Shared, peer: SocketAddr, request: Request) -> Response {
         Err((status, message)) => return refusal(status, SERVER_ERROR, &message),
     };
     if let Err(error) = serde_json::from_slice::<serde::de::IgnoredAny>(&body) {
-        return refusal(StatusCode::BAD_REQUEST, PARSE_ERROR, &format!("the body is not JSON: {error}"));
+        return refusal(
+            StatusCode::BAD_REQUEST,
+            PARSE_ERROR,
+            &format!("the body is not JSON: {error}"),
+        );
     }
     // Every reply is JSON, so a client such as curl need not offer to read a stream.
-    head.headers.insert(header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
-    let (head, body) = shared.mcp.handle(Request::from_parts(head, Body::from(body))).await.into_parts();
-    let is_json =
-        head.headers.get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"));
+    head.headers.insert(
+        header::ACCEPT,
+        HeaderValue::from_static("application/json, text/event-stream"),
+    );
+    let (head, body) = shared
+        .mcp
+        .handle(Request::from_parts(head, Body::from(body)))
+        .await
+        .into_parts();
+    let is_json = head
+        .headers
+        .get(header::CONTENT_TYPE)
+        .is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"));
     if head.status.is_success() || is_json {
         return Response::from_parts(head, Body::new(body));
     }
-    let message = axum::body::to_bytes(Body::new(body), 4096).await.unwrap_or_default();
-    refusal(head.status, SERVER_ERROR, &String::from_utf8_lossy(&message))
+    let message = axum::body::to_bytes(Body::new(body), 4096)
+        .await
+        .unwrap_or_default();
+    refusal(
+        head.status,
+        SERVER_ERROR,
+        &String::from_utf8_lossy(&message),
+    )
 }

@@ -17,12 +17,23 @@ pub type Pending<'a> = Pin<Box<dyn Future<Output = Json> + Send + 'a>>;
 /// What runs the tools.
 pub trait Backend: Send + Sync + 'static {
     /// `request` holds what the transport knows, such as the HTTP headers.
-    fn call<'a>(&'a self, tool: &'static Tool, arguments: Json, request: &'a Extensions) -> Pending<'a>;
+    fn call<'a>(
+        &'a self,
+        tool: &'static Tool,
+        arguments: Json,
+        request: &'a Extensions,
+    ) -> Pending<'a>;
 }
 
 impl Backend for Pool {
     fn call<'a>(&'a self, tool: &'static Tool, arguments: Json, _: &'a Extensions) -> Pending<'a> {
-        Box::pin(async move { self.run(&Job::Call { tool: tool.name.into(), arguments }).await })
+        Box::pin(async move {
+            self.run(&Job::Call {
+                tool: tool.name.into(),
+                arguments,
+            })
+            .await
+        })
     }
 }
 
@@ -35,14 +46,25 @@ pub struct Server {
 
 impl Server {
     pub fn new(sets: &[ToolSet], backend: Arc<dyn Backend>) -> Self {
-        let definitions = dispatch::tools().filter(|tool| sets.contains(&tool.set)).map(definition).collect();
-        Self { sets: sets.into(), definitions, backend }
+        let definitions = dispatch::tools()
+            .filter(|tool| sets.contains(&tool.set))
+            .map(definition)
+            .collect();
+        Self {
+            sets: sets.into(),
+            definitions,
+            backend,
+        }
     }
 
     /// Serves one client on standard input and output, until the input ends.
     pub async fn serve_stdio(self) -> Result<(), String> {
         match self.serve(rmcp::transport::io::stdio_pipes()).await {
-            Ok(service) => service.waiting().await.map(drop).map_err(|error| error.to_string()),
+            Ok(service) => service
+                .waiting()
+                .await
+                .map(drop)
+                .map_err(|error| error.to_string()),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.to_string()),
         }
@@ -55,13 +77,24 @@ impl Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> model::ServerConfig {
-        model::ServerConfig::new(model::ServerCapabilities::builder().enable_tools().enable_prompts().build())
-            .with_server_info(model::Implementation::new("axiom-math", env!("CARGO_PKG_VERSION")))
-            .with_instructions(dispatch::instructions(&self.sets))
+        model::ServerConfig::new(
+            model::ServerCapabilities::builder()
+                .enable_tools()
+                .enable_prompts()
+                .build(),
+        )
+        .with_server_info(model::Implementation::new(
+            "axiom-math",
+            env!("CARGO_PKG_VERSION"),
+        ))
+        .with_instructions(dispatch::instructions(&self.sets))
     }
 
     fn get_tool(&self, name: &str) -> Option<model::Tool> {
-        self.definitions.iter().find(|tool| tool.name == name).cloned()
+        self.definitions
+            .iter()
+            .find(|tool| tool.name == name)
+            .cloned()
     }
 
     async fn list_tools(
@@ -69,7 +102,9 @@ impl ServerHandler for Server {
         _: Option<model::PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<model::ListToolsResult, ErrorData> {
-        Ok(model::ListToolsResult::with_all_items(self.definitions.to_vec()))
+        Ok(model::ListToolsResult::with_all_items(
+            self.definitions.to_vec(),
+        ))
     }
 
     async fn call_tool(
@@ -77,10 +112,19 @@ impl ServerHandler for Server {
         request: model::CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<model::CallToolResponse, ErrorData> {
-        let tool = dispatch::find(&request.name).filter(|tool| self.sets.contains(&tool.set)).ok_or_else(|| {
-            let known: Vec<_> = self.definitions.iter().map(|tool| tool.name.as_ref()).collect();
-            ErrorData::invalid_params(format!("unknown tool; the tools are: {}", known.join(", ")), None)
-        })?;
+        let tool = dispatch::find(&request.name)
+            .filter(|tool| self.sets.contains(&tool.set))
+            .ok_or_else(|| {
+                let known: Vec<_> = self
+                    .definitions
+                    .iter()
+                    .map(|tool| tool.name.as_ref())
+                    .collect();
+                ErrorData::invalid_params(
+                    format!("unknown tool; the tools are: {}", known.join(", ")),
+                    None,
+                )
+            })?;
         let arguments = Json::from(request.arguments.unwrap_or_default());
         tokio::select! {
             envelope = self.backend.call(tool, arguments.clone(), &context.extensions) => {
@@ -97,11 +141,19 @@ impl ServerHandler for Server {
     ) -> Result<model::ListPromptsResult, ErrorData> {
         let describe = |prompt: &Prompt| {
             let arguments = prompt.arguments.iter().map(|(name, description, default)| {
-                model::PromptArgument::new(*name).with_description(*description).with_required(default.is_none())
+                model::PromptArgument::new(*name)
+                    .with_description(*description)
+                    .with_required(default.is_none())
             });
-            model::Prompt::new(prompt.name, Some(prompt.description), Some(arguments.collect()))
+            model::Prompt::new(
+                prompt.name,
+                Some(prompt.description),
+                Some(arguments.collect()),
+            )
         };
-        Ok(model::ListPromptsResult::with_all_items(self.prompts().map(describe).collect()))
+        Ok(model::ListPromptsResult::with_all_items(
+            self.prompts().map(describe).collect(),
+        ))
     }
 
     async fn get_prompt(
@@ -114,15 +166,23 @@ impl ServerHandler for Server {
         let message = prompt.message(&request.arguments.unwrap_or_default().into());
         let message = message.map_err(|complaint| ErrorData::invalid_params(complaint, None))?;
         let messages = vec![model::PromptMessage::new_text(Role::User, message)];
-        Ok(model::GetPromptResult::new(messages).with_description(prompt.description).into())
+        Ok(model::GetPromptResult::new(messages)
+            .with_description(prompt.description)
+            .into())
     }
 }
 
 fn definition(tool: &Tool) -> model::Tool {
-    let object = |schema: Json| -> Arc<JsonObject> { Arc::new(schema.as_object().cloned().unwrap_or_default()) };
+    let object = |schema: Json| -> Arc<JsonObject> {
+        Arc::new(schema.as_object().cloned().unwrap_or_default())
+    };
     model::Tool::new(tool.name, tool.description, object(tool.input_schema()))
         .with_raw_output_schema(object(tool.output_schema()))
-        .with_annotations(model::ToolAnnotations::new().read_only(tool.read_only).open_world(false))
+        .with_annotations(
+            model::ToolAnnotations::new()
+                .read_only(tool.read_only)
+                .open_world(false),
+        )
 }
 
 fn result(reply: Reply) -> model::CallToolResult {
@@ -131,7 +191,8 @@ fn result(reply: Reply) -> model::CallToolResult {
         Content::Image { mime_type, data } => ContentBlock::image(data, mime_type),
         Content::Drawing(svg) => ContentBlock::Resource(
             model::EmbeddedResource::new(
-                model::ResourceContents::text(svg, "axiom://plot.svg").with_mime_type("image/svg+xml"),
+                model::ResourceContents::text(svg, "axiom://plot.svg")
+                    .with_mime_type("image/svg+xml"),
             )
             .with_annotations(model::Annotations::default().with_audience(vec![Role::User])),
         ),

@@ -28,7 +28,11 @@ impl Cell {
     fn check_seen(&self, actor: Actor, arguments: &Json) -> Result<()> {
         let is_seen = match actor {
             Actor::Person => arguments["base"] == self.source.as_str(),
-            Actor::Agent(client) => self.live.readers.as_ref().is_none_or(|readers| readers.contains(client)),
+            Actor::Agent(client) => self
+                .live
+                .readers
+                .as_ref()
+                .is_none_or(|readers| readers.contains(client)),
         };
         let refusal = || {
             Code::CellChanged
@@ -41,13 +45,19 @@ impl Cell {
 fn content(arguments: &Json) -> Result<String> {
     match arguments["content"].as_str() {
         Some(content) if content.len() <= LONGEST_SOURCE => Ok(content.replace("\r\n", "\n")),
-        _ => Err(Code::BadRequest.because(format!("content must be text of at most {LONGEST_SOURCE} bytes"))),
+        _ => Err(Code::BadRequest.because(format!(
+            "content must be text of at most {LONGEST_SOURCE} bytes"
+        ))),
     }
 }
 
 fn style(arguments: &Json) -> Result<Option<(Kind, &'static str)>> {
-    let unknown = || Code::BadRequest.because("style must be Input, Text, Title, Section, Subsection or Raw");
-    arguments["style"].as_str().map(|style| Kind::of_style(style.trim()).ok_or_else(unknown)).transpose()
+    let unknown =
+        || Code::BadRequest.because("style must be Input, Text, Title, Section, Subsection or Raw");
+    arguments["style"]
+        .as_str()
+        .map(|style| Kind::of_style(style.trim()).ok_or_else(unknown))
+        .transpose()
 }
 
 pub fn list(notebook: &mut Notebook, actor: Actor) -> Json {
@@ -67,7 +77,14 @@ pub fn list(notebook: &mut Notebook, actor: Actor) -> Json {
 pub fn insert(notebook: &mut Notebook, actor: Actor, arguments: &Json) -> Result {
     let (kind, prefix) = style(arguments)?.unwrap_or((Kind::Code, ""));
     let content = content(arguments)?;
-    let mut cell = Cell::new(kind, if content.starts_with(prefix) { content } else { format!("{prefix}{content}") });
+    let mut cell = Cell::new(
+        kind,
+        if content.starts_with(prefix) {
+            content
+        } else {
+            format!("{prefix}{content}")
+        },
+    );
     cell.mark_written(actor);
     if actor != Actor::Person {
         cell.metadata.insert("tags".into(), json!(["AI-Generated"]));
@@ -88,7 +105,11 @@ pub fn modify(notebook: &mut Notebook, actor: Actor, arguments: &Json) -> Result
         cell.check_seen(actor, arguments)?;
         cell.source = content;
         cell.mark_written(actor);
-        (cell.live.is_stale, cell.live.has_artifacts, cell.live.status) = (!cell.outputs.is_empty(), false, None);
+        (
+            cell.live.is_stale,
+            cell.live.has_artifacts,
+            cell.live.status,
+        ) = (!cell.outputs.is_empty(), false, None);
     }
     if let Some((kind, _)) = style(arguments)?.filter(|(kind, _)| *kind != cell.kind) {
         (cell.kind, cell.outputs, cell.execution_count) = (kind, Vec::new(), None);

@@ -75,20 +75,38 @@ pub fn joined(text: &Json) -> Option<String> {
 impl Cell {
     pub fn new(kind: Kind, source: String) -> Self {
         let (metadata, outputs, live) = Default::default();
-        Self { id: random_hex(4), kind, source, metadata, outputs, execution_count: None, attachments: None, live }
+        Self {
+            id: random_hex(4),
+            kind,
+            source,
+            metadata,
+            outputs,
+            execution_count: None,
+            attachments: None,
+            live,
+        }
     }
 
     pub fn tags(&self) -> Json {
-        self.metadata.get("tags").cloned().unwrap_or_else(|| json!([]))
+        self.metadata
+            .get("tags")
+            .cloned()
+            .unwrap_or_else(|| json!([]))
     }
 
     fn read(cell: &Json) -> Result<Self, String> {
-        let kind =
-            Kind::deserialize(&cell["cell_type"]).map_err(|_| format!("its cell_type is {}", cell["cell_type"]))?;
+        let kind = Kind::deserialize(&cell["cell_type"])
+            .map_err(|_| format!("its cell_type is {}", cell["cell_type"]))?;
         let source = joined(&cell["source"]).ok_or("its source is not text")?;
         let outputs = match &cell["outputs"] {
             Json::Null => Vec::new(),
-            Json::Array(outputs) if outputs.iter().all(|output| output["output_type"].is_string()) => outputs.clone(),
+            Json::Array(outputs)
+                if outputs
+                    .iter()
+                    .all(|output| output["output_type"].is_string()) =>
+            {
+                outputs.clone()
+            }
             _ => return Err("its outputs are not a list of outputs".into()),
         };
         Ok(Self {
@@ -123,7 +141,13 @@ pub struct Document {
 impl Document {
     pub fn new(title: &str, cells: Vec<Cell>) -> Self {
         let kernelspec = json!({ "name": "axiom", "display_name": "Axiom", "language": "axiom" });
-        Self { cells, metadata: Map::from_iter([("title".into(), title.into()), ("kernelspec".into(), kernelspec)]) }
+        Self {
+            cells,
+            metadata: Map::from_iter([
+                ("title".into(), title.into()),
+                ("kernelspec".into(), kernelspec),
+            ]),
+        }
     }
 
     /// Reads any minor version of format 4. A cell without a usable id gets one.
@@ -131,21 +155,38 @@ impl Document {
         match notebook["nbformat"].as_u64() {
             Some(4) => {}
             Some(other) => {
-                return Err(format!("it has nbformat {other}, and only 4 is read; convert it with nbconvert"));
+                return Err(format!(
+                    "it has nbformat {other}, and only 4 is read; convert it with nbconvert"
+                ));
             }
             None => return Err("it has no nbformat number, so it is not a notebook".into()),
         }
-        let cells = notebook["cells"].as_array().ok_or("it has no list of cells")?.iter().enumerate();
-        let cells = cells.map(|(index, cell)| Cell::read(cell).map_err(|cause| format!("cell {}: {cause}", index + 1)));
+        let cells = notebook["cells"]
+            .as_array()
+            .ok_or("it has no list of cells")?
+            .iter()
+            .enumerate();
+        let cells = cells.map(|(index, cell)| {
+            Cell::read(cell).map_err(|cause| format!("cell {}: {cause}", index + 1))
+        });
         let mut cells = cells.collect::<Result<Vec<_>, _>>()?;
         let mut ids = HashSet::new();
         for cell in &mut cells {
-            let is_plain = cell.id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+            let is_plain = cell
+                .id
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
             if !is_plain || !(1..=64).contains(&cell.id.len()) || !ids.insert(cell.id.clone()) {
                 cell.id = random_hex(4);
             }
         }
-        Ok(Self { cells, metadata: notebook["metadata"].as_object().cloned().unwrap_or_default() })
+        Ok(Self {
+            cells,
+            metadata: notebook["metadata"]
+                .as_object()
+                .cloned()
+                .unwrap_or_default(),
+        })
     }
 
     pub fn written(&self) -> Json {

@@ -33,7 +33,10 @@ pub struct Failure {
 
 impl Code {
     pub fn because(self, message: impl Into<String>) -> Failure {
-        Failure { code: self, message: message.into() }
+        Failure {
+            code: self,
+            message: message.into(),
+        }
     }
 }
 
@@ -42,7 +45,12 @@ impl Failure {
         use Code::*;
         let retryable = matches!(
             self.code,
-            NotebookNotFound | NotebookNotSelected | NotebookClosed | OpenFailed | CellChanged | McpProxyHttpError
+            NotebookNotFound
+                | NotebookNotSelected
+                | NotebookClosed
+                | OpenFailed
+                | CellChanged
+                | McpProxyHttpError
         );
         let mut error = json!({ "code": self.code, "message": self.message, "retryable": retryable, "tool": tool });
         if let Some(id) = notebook_id {

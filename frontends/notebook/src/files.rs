@@ -19,32 +19,46 @@ use crate::workspace::{Actor, Workspace};
 const LARGEST_FILE: u64 = 64 << 20;
 
 fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+    path.extension()
+        .is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 fn absolute(path: &str) -> Result<PathBuf> {
-    let in_home = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    let in_home = path
+        .strip_prefix("~/")
+        .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     let path = in_home.unwrap_or_else(|| path.into());
-    path.is_absolute().then_some(path).ok_or_else(|| Code::BadRequest.because("the path must be absolute"))
+    path.is_absolute()
+        .then_some(path)
+        .ok_or_else(|| Code::BadRequest.because("the path must be absolute"))
 }
 
 /// The document, the digest of its file, and the warnings.
 fn read(path: &Path, name: &str) -> std::result::Result<(Document, String, Vec<String>), String> {
     if !std::fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE) {
-        return Err(format!("it is not a file of at most {} MiB", LARGEST_FILE >> 20));
+        return Err(format!(
+            "it is not a file of at most {} MiB",
+            LARGEST_FILE >> 20
+        ));
     }
     let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
     let text = axiom_http::files::decoded(&bytes).ok_or("it is not UTF-8 or UTF-16 text")?;
     let (document, warnings) = if has_extension(path, "nb") {
-        mathematica::import(&text).map(|(cells, warnings)| (Document::new(name, cells), warnings))?
+        mathematica::import(&text)
+            .map(|(cells, warnings)| (Document::new(name, cells), warnings))?
     } else {
-        let json = serde_json::from_str(&text).map_err(|error| format!("it is not valid JSON: {error}"))?;
+        let json = serde_json::from_str(&text)
+            .map_err(|error| format!("it is not valid JSON: {error}"))?;
         let document = Document::read(&json)?;
-        let kernel = json["metadata"]["kernelspec"]["name"].as_str().filter(|kernel| *kernel != "axiom");
+        let kernel = json["metadata"]["kernelspec"]["name"]
+            .as_str()
+            .filter(|kernel| *kernel != "axiom");
         (
             document,
             kernel
-                .map(|kernel| format!("it was written for the kernel {kernel:?}, but runs on Axiom here"))
+                .map(|kernel| {
+                    format!("it was written for the kernel {kernel:?}, but runs on Axiom here")
+                })
                 .into_iter()
                 .collect(),
         )
@@ -55,9 +69,13 @@ fn read(path: &Path, name: &str) -> std::result::Result<(Document, String, Vec<S
 /// As Jupyter writes it, so that a notebook under version control shows only its real changes.
 fn formatted(notebook: &Json) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let mut writer =
-        serde_json::Serializer::with_formatter(&mut bytes, serde_json::ser::PrettyFormatter::with_indent(b" "));
-    notebook.serialize(&mut writer).expect("a notebook is plain data");
+    let mut writer = serde_json::Serializer::with_formatter(
+        &mut bytes,
+        serde_json::ser::PrettyFormatter::with_indent(b" "),
+    );
+    notebook
+        .serialize(&mut writer)
+        .expect("a notebook is plain data");
     bytes.push(b'\n');
     bytes
 }
@@ -65,10 +83,15 @@ fn formatted(notebook: &Json) -> Vec<u8> {
 impl Workspace {
     fn add(&self, actor: Actor, header: Header, document: Document, status: &str) -> Result {
         let mut state = self.state();
-        let runner = state
-            .notebook(&header.id)
-            .map_or_else(|_| Arc::new(Runner::new(self.config.clone())), |old| old.runner.clone());
-        let notebook = Notebook { header, document, runner };
+        let runner = state.notebook(&header.id).map_or_else(
+            |_| Arc::new(Runner::new(self.config.clone())),
+            |old| old.runner.clone(),
+        );
+        let notebook = Notebook {
+            header,
+            document,
+            runner,
+        };
         notebook.keep_copy(&self.recovery)?;
         let (id, reply) = (notebook.header.id.clone(), notebook.summary());
         state.activate(actor, &id);
@@ -88,14 +111,23 @@ impl Workspace {
         if title.is_empty() || title.chars().count() > 200 || title.contains(char::is_control) {
             return Err(Code::BadRequest.because("a title is one line of 1 to 200 characters"));
         }
-        self.add(actor, Header::new(title), Document::new(title, Vec::new()), "created")
+        self.add(
+            actor,
+            Header::new(title),
+            Document::new(title, Vec::new()),
+            "created",
+        )
     }
 
     /// A file that is already open keeps its id and its permissions. It is read again only if that loses nothing.
     pub fn open(&self, actor: Actor, path: &str, visible: bool) -> Result {
         let given = absolute(path)?;
         let path = given.canonicalize().map_err(|error| {
-            let code = if error.kind() == ErrorKind::NotFound { Code::FileNotFound } else { Code::OpenFailed };
+            let code = if error.kind() == ErrorKind::NotFound {
+                Code::FileNotFound
+            } else {
+                Code::OpenFailed
+            };
             code.because(format!("{}: {error}", given.display()))
         })?;
         if !has_extension(&path, "ipynb") && !has_extension(&path, "nb") {
@@ -107,10 +139,12 @@ impl Workspace {
         };
         let open = self.state().notebooks.iter().find(is_this).cloned();
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let fresh =
-            read(&path, &name).map_err(|cause| Code::OpenFailed.because(format!("{}: {cause}", path.display())));
+        let fresh = read(&path, &name)
+            .map_err(|cause| Code::OpenFailed.because(format!("{}: {cause}", path.display())));
         let (header, document, warnings) = match (open, fresh) {
-            (Some(open), fresh) if open.header.is_unsaved || open.header.path.as_ref() != Some(&path) => {
+            (Some(open), fresh)
+                if open.header.is_unsaved || open.header.path.as_ref() != Some(&path) =>
+            {
                 let differs = open.header.path.as_ref() == Some(&path)
                     && fresh.ok().map(|fresh| fresh.1) != open.header.file_digest;
                 let warning = differs.then(|| {
@@ -120,14 +154,22 @@ impl Workspace {
             }
             (open, fresh) => {
                 let (document, file_digest, warnings) = fresh?;
-                let mut header = open.as_ref().map_or_else(|| Header::new(&name), |open| open.header.clone());
-                let unchanged = open.filter(|open| open.header.file_digest.as_ref() == Some(&file_digest));
+                let mut header = open
+                    .as_ref()
+                    .map_or_else(|| Header::new(&name), |open| open.header.clone());
+                let unchanged =
+                    open.filter(|open| open.header.file_digest.as_ref() == Some(&file_digest));
                 if has_extension(&path, "nb") {
                     header.imported_from = Some(path);
                 } else {
-                    (header.path, header.file_digest, header.is_unsaved) = (Some(path), Some(file_digest), false);
+                    (header.path, header.file_digest, header.is_unsaved) =
+                        (Some(path), Some(file_digest), false);
                 }
-                (header, unchanged.map_or(document, |open| open.document), warnings)
+                (
+                    header,
+                    unchanged.map_or(document, |open| open.document),
+                    warnings,
+                )
             }
         };
         let mut reply = self.add(actor, Header { visible, ..header }, document, status)?;
@@ -138,14 +180,29 @@ impl Workspace {
     /// A name that no file has: beside an imported file, or else in our own folder.
     fn unused_path(&self, header: &Header) -> PathBuf {
         let own = || self.recovery.with_file_name("notebooks");
-        let folder = header.imported_from.as_ref().and_then(|file| file.parent()).map_or_else(own, Into::into);
-        let safe =
-            |character: char| if character.is_alphanumeric() || " _-".contains(character) { character } else { '_' };
+        let folder = header
+            .imported_from
+            .as_ref()
+            .and_then(|file| file.parent())
+            .map_or_else(own, Into::into);
+        let safe = |character: char| {
+            if character.is_alphanumeric() || " _-".contains(character) {
+                character
+            } else {
+                '_'
+            }
+        };
         let stem: String = header.name.chars().take(60).map(safe).collect();
         let mut paths = (1..).map(|count| {
-            folder.join(if count == 1 { format!("{stem}.ipynb") } else { format!("{stem}-{count}.ipynb") })
+            folder.join(if count == 1 {
+                format!("{stem}.ipynb")
+            } else {
+                format!("{stem}-{count}.ipynb")
+            })
         });
-        paths.find(|path| path.symlink_metadata().is_err()).expect("the names never end")
+        paths
+            .find(|path| path.symlink_metadata().is_err())
+            .expect("the names never end")
     }
 
     /// Only the person can give another path, or agree to overwrite.

@@ -39,16 +39,28 @@ struct Server {
 pub async fn serve(connection_file: &Path, mut config: Config) -> Outcome {
     let connection: Json = serde_json::from_slice(&std::fs::read(connection_file)?)?;
     if connection["transport"] != "tcp"
-        || connection.get("signature_scheme").is_some_and(|scheme| scheme != "hmac-sha256")
+        || connection
+            .get("signature_scheme")
+            .is_some_and(|scheme| scheme != "hmac-sha256")
     {
         return Err("only the tcp transport with hmac-sha256 is supported".into());
     }
-    let endpoint = |port: &str| format!("tcp://{}:{}", connection["ip"].as_str().unwrap_or_default(), connection[port]);
+    let endpoint = |port: &str| {
+        format!(
+            "tcp://{}:{}",
+            connection["ip"].as_str().unwrap_or_default(),
+            connection[port]
+        )
+    };
     let [mut shell, mut control, mut input] = std::array::from_fn(|_| RouterSocket::new());
     let (mut broadcasts, mut heartbeat) = (PubSocket::new(), RepSocket::new());
     broadcasts.bind(&endpoint("iopub_port")).await?;
     heartbeat.bind(&endpoint("hb_port")).await?;
-    for (socket, port) in [(&mut shell, "shell_port"), (&mut control, "control_port"), (&mut input, "stdin_port")] {
+    for (socket, port) in [
+        (&mut shell, "shell_port"),
+        (&mut control, "control_port"),
+        (&mut input, "stdin_port"),
+    ] {
         socket.bind(&endpoint(port)).await?;
     }
     config.settings.image_format = Some("svg".into());
@@ -79,7 +91,8 @@ pub async fn serve(connection_file: &Path, mut config: Config) -> Outcome {
 
 impl Server {
     fn signer(&self, parts: &[Bytes]) -> Hmac<Sha256> {
-        let mut signer = Hmac::<Sha256>::new_from_slice(&self.key).expect("HMAC takes a key of any length");
+        let mut signer =
+            Hmac::<Sha256>::new_from_slice(&self.key).expect("HMAC takes a key of any length");
         parts.iter().for_each(|part| signer.update(part));
         signer
     }
@@ -90,10 +103,16 @@ impl Server {
         let split = frames.iter().position(|frame| frame == DELIMITER)?;
         let (signature, parts) = (frames.get(split + 1)?, frames.get(split + 2..split + 6)?);
         if !self.key.is_empty() {
-            self.signer(parts).verify_slice(&hex::decode(signature).ok()?).ok()?;
+            self.signer(parts)
+                .verify_slice(&hex::decode(signature).ok()?)
+                .ok()?;
         }
         let [header, content] = [0, 3].map(|index| serde_json::from_slice(&parts[index]).ok());
-        Some(Request { route: frames[..split].to_vec(), header: header?, content: content? })
+        Some(Request {
+            route: frames[..split].to_vec(),
+            header: header?,
+            content: content?,
+        })
     }
 
     fn message(&self, route: &[Bytes], kind: &str, parent: &Request, content: Json) -> ZmqMessage {
@@ -101,10 +120,17 @@ impl Server {
             "msg_id": random_hex(16), "session": self.session, "username": "axiom", "msg_type": kind,
             "date": format!("{:.6}", jiff::Timestamp::now()), "version": PROTOCOL_VERSION,
         });
-        let parts = [&header, &parent.header, &json!({}), &content].map(|part| Bytes::from(part.to_string()));
-        let signature =
-            if self.key.is_empty() { String::new() } else { hex::encode(self.signer(&parts).finalize().into_bytes()) };
-        [route, &[DELIMITER.into(), signature.into()], &parts].concat().try_into().expect("it has frames")
+        let parts = [&header, &parent.header, &json!({}), &content]
+            .map(|part| Bytes::from(part.to_string()));
+        let signature = if self.key.is_empty() {
+            String::new()
+        } else {
+            hex::encode(self.signer(&parts).finalize().into_bytes())
+        };
+        [route, &[DELIMITER.into(), signature.into()], &parts]
+            .concat()
+            .try_into()
+            .expect("it has frames")
     }
 
     /// A client that has gone is no reason to stop.
@@ -115,15 +141,29 @@ impl Server {
 
     async fn converse(&self, mut socket: RouterSocket) {
         loop {
-            let Some(request) = socket.recv().await.ok().and_then(|message| self.read(message)) else { continue };
+            let Some(request) = socket
+                .recv()
+                .await
+                .ok()
+                .and_then(|message| self.read(message))
+            else {
+                continue;
+            };
             let kind = request.header["msg_type"].as_str().unwrap_or_default();
-            self.broadcast("status", &request, json!({ "execution_state": "busy" })).await;
+            self.broadcast("status", &request, json!({ "execution_state": "busy" }))
+                .await;
             if let Some(reply) = self.answer(kind, &request).await {
                 let _ = socket
-                    .send(self.message(&request.route, &kind.replace("_request", "_reply"), &request, reply))
+                    .send(self.message(
+                        &request.route,
+                        &kind.replace("_request", "_reply"),
+                        &request,
+                        reply,
+                    ))
                     .await;
             }
-            self.broadcast("status", &request, json!({ "execution_state": "idle" })).await;
+            self.broadcast("status", &request, json!({ "execution_state": "idle" }))
+                .await;
             if kind == "shutdown_request" {
                 return;
             }
@@ -133,7 +173,9 @@ impl Server {
     async fn answer(&self, kind: &str, request: &Request) -> Option<Json> {
         let code = request.content["code"].as_str().unwrap_or_default();
         // The protocol counts characters.
-        let cursor = request.content["cursor_pos"].as_u64().and_then(|count| code.char_indices().nth(count as usize));
+        let cursor = request.content["cursor_pos"]
+            .as_u64()
+            .and_then(|count| code.char_indices().nth(count as usize));
         let (before, after) = code.split_at(cursor.map_or(code.len(), |(offset, _)| offset));
         Some(match kind {
             "execute_request" => self.execute(code, request).await,
@@ -149,12 +191,20 @@ impl Server {
             }
             "inspect_request" => {
                 let before = before.trim_end_matches(['(', '[']);
-                let rest = after.split(|next: char| !next.is_alphanumeric() && next != '_').next().unwrap_or_default();
-                match dispatch::look_up(&format!("{}{rest}", &before[dispatch::complete(before).0..])) {
+                let rest = after
+                    .split(|next: char| !next.is_alphanumeric() && next != '_')
+                    .next()
+                    .unwrap_or_default();
+                match dispatch::look_up(&format!(
+                    "{}{rest}",
+                    &before[dispatch::complete(before).0..]
+                )) {
                     Lookup::Found { usage, .. } => {
                         json!({ "status": "ok", "found": true, "data": { "text/plain": usage }, "metadata": {} })
                     }
-                    Lookup::Similar(_) => json!({ "status": "ok", "found": false, "data": {}, "metadata": {} }),
+                    Lookup::Similar(_) => {
+                        json!({ "status": "ok", "found": false, "data": {}, "metadata": {} })
+                    }
                 }
             }
             "interrupt_request" => {
@@ -164,7 +214,9 @@ impl Server {
             "is_complete_request" => json!({ "status": "complete" }),
             "history_request" => json!({ "status": "ok", "history": [] }),
             "comm_info_request" => json!({ "status": "ok", "comms": {} }),
-            "shutdown_request" => json!({ "status": "ok", "restart": request.content["restart"] == true }),
+            "shutdown_request" => {
+                json!({ "status": "ok", "restart": request.content["restart"] == true })
+            }
             _ => return None,
         })
     }
@@ -179,20 +231,29 @@ impl Server {
             return reply;
         }
         if !is_silent {
-            self.broadcast("execute_input", request, json!({ "code": code, "execution_count": count })).await;
+            self.broadcast(
+                "execute_input",
+                request,
+                json!({ "code": code, "execution_count": count }),
+            )
+            .await;
         }
         let outputs = tokio::select! {
             envelope = kernel.run(code, None) => dispatch::cell_outputs(code, &envelope, *count),
             () = interrupted => vec![json!({ "output_type": "error", "ename": "interrupted", "evalue": "stopped", "traceback": ["Stopped."] })],
         };
         for mut output in outputs {
-            let kind = output.as_object_mut().and_then(|fields| fields.shift_remove("output_type")).unwrap_or_default();
+            let kind = output
+                .as_object_mut()
+                .and_then(|fields| fields.shift_remove("output_type"))
+                .unwrap_or_default();
             if kind == "error" {
                 reply = output.clone();
                 (reply["status"], reply["execution_count"]) = ("error".into(), (*count).into());
             }
             if !is_silent {
-                self.broadcast(kind.as_str().unwrap_or_default(), request, output).await;
+                self.broadcast(kind.as_str().unwrap_or_default(), request, output)
+                    .await;
             }
         }
         reply

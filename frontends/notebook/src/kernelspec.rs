@@ -9,16 +9,28 @@ use serde_json::{Value as Json, json};
 pub const SUBCOMMAND: &str = "kernel";
 
 pub fn path() -> Result<PathBuf, String> {
-    let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let variable = |name: &str| {
+        std::env::var_os(name)
+            .filter(|value| !value.is_empty())
+            .map(PathBuf::from)
+    };
     let usual = || match std::env::home_dir()? {
         home if cfg!(target_os = "macos") => Some(home.join("Library/Jupyter")),
-        home => Some(variable("XDG_DATA_HOME").unwrap_or_else(|| home.join(".local/share")).join("jupyter")),
+        home => Some(
+            variable("XDG_DATA_HOME")
+                .unwrap_or_else(|| home.join(".local/share"))
+                .join("jupyter"),
+        ),
     };
-    Ok(variable("JUPYTER_DATA_DIR").or_else(usual).ok_or("there is no home folder")?.join("kernels/axiom/kernel.json"))
+    Ok(variable("JUPYTER_DATA_DIR")
+        .or_else(usual)
+        .ok_or("there is no home folder")?
+        .join("kernels/axiom/kernel.json"))
 }
 
 fn wanted() -> Result<String, String> {
-    let program = std::env::current_exe().map_err(|error| format!("could not find this program: {error}"))?;
+    let program =
+        std::env::current_exe().map_err(|error| format!("could not find this program: {error}"))?;
     let argv = json!([program.to_string_lossy(), SUBCOMMAND, "{connection_file}"]);
     Ok(format!(
         "{:#}\n",
@@ -29,10 +41,14 @@ fn wanted() -> Result<String, String> {
 /// Whether the registered kernel names a program that exists.
 pub fn check() -> Result<String, String> {
     let path = path()?;
-    let text = std::fs::read_to_string(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+    let text =
+        std::fs::read_to_string(&path).map_err(|error| format!("{}: {error}", path.display()))?;
     match serde_json::from_str::<Json>(&text).unwrap_or_default()["argv"][0].as_str() {
         Some(program) if Path::new(program).is_file() => Ok(path.display().to_string()),
-        _ => Err(format!("{} does not name a program that exists", path.display())),
+        _ => Err(format!(
+            "{} does not name a program that exists",
+            path.display()
+        )),
     }
 }
 
@@ -47,11 +63,18 @@ pub fn register(is_wanted: bool, dry_run: bool) -> Result<String, String> {
     }
     let mut report = String::new();
     if present.is_some() && !is_ours {
-        let backup = path.with_added_extension(format!("{}.bak", jiff::Timestamp::now().strftime("%Y%m%dT%H%M%S%3fZ")));
+        let backup = path.with_added_extension(format!(
+            "{}.bak",
+            jiff::Timestamp::now().strftime("%Y%m%dT%H%M%S%3fZ")
+        ));
         if !dry_run {
             std::fs::copy(&path, &backup).map_err(failed)?;
         }
-        report += &format!("{} the old file as {}\n", if dry_run { "Would keep" } else { "Kept" }, backup.display());
+        report += &format!(
+            "{} the old file as {}\n",
+            if dry_run { "Would keep" } else { "Kept" },
+            backup.display()
+        );
     }
     let folder = path.parent().expect("the path has a folder");
     let verb = match (is_wanted, dry_run) {

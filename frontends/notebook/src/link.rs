@@ -46,7 +46,12 @@ impl Link {
     /// Joins the running server, or becomes it.
     pub async fn new(options: Options, pool: Arc<Pool>) -> Result<Self, String> {
         let server = Mutex::new(connect(&options, &pool).await?);
-        Ok(Self { options, pool, client_id: random_hex(8), server })
+        Ok(Self {
+            options,
+            pool,
+            client_id: random_hex(8),
+            server,
+        })
     }
 
     pub async fn is_server(&self) -> bool {
@@ -56,7 +61,13 @@ impl Link {
     /// Opens a file as the person would on the page, and returns the warnings.
     pub async fn open(&self, path: &std::path::Path) -> Result<Vec<String>, String> {
         let call = json!({ "tool": "open", "arguments": { "path": path.to_string_lossy() } });
-        let reply = self.server.lock().await.session.request("/api/call", Some(&call)).await?;
+        let reply = self
+            .server
+            .lock()
+            .await
+            .session
+            .request("/api/call", Some(&call))
+            .await?;
         match reply["error"]["message"].as_str() {
             Some(message) => Err(message.into()),
             None => Ok(serde_json::from_value(reply["warnings"].clone()).unwrap_or_default()),
@@ -67,7 +78,8 @@ impl Link {
     pub async fn leave(&self) {
         let server = self.server.lock().await;
         if server.own.is_some() {
-            let _ = Session::new(server.session.port, String::new(), "stopped").write(&self.options.session_file);
+            let _ = Session::new(server.session.port, String::new(), "stopped")
+                .write(&self.options.session_file);
         }
     }
 
@@ -81,7 +93,9 @@ impl Link {
             server.clone()
         };
         match server.own {
-            Some((workspace, _)) => Ok(workspace.call(Actor::Agent(&self.client_id), tool, &arguments).await),
+            Some((workspace, _)) => Ok(workspace
+                .call(Actor::Agent(&self.client_id), tool, &arguments)
+                .await),
             None => {
                 let call = json!({ "tool": tool, "arguments": arguments, "client_session_id": self.client_id });
                 server.session.request("/mcp/call", Some(&call)).await
@@ -91,14 +105,23 @@ impl Link {
 }
 
 impl Backend for Link {
-    fn call<'a>(&'a self, tool: &'static Tool, arguments: Json, request: &'a Extensions) -> Pending<'a> {
+    fn call<'a>(
+        &'a self,
+        tool: &'static Tool,
+        arguments: Json,
+        request: &'a Extensions,
+    ) -> Pending<'a> {
         if tool.set != ToolSet::Notebook {
             return self.pool.call(tool, arguments, request);
         }
         Box::pin(async move {
-            self.notebook_call(tool.name, arguments).await.unwrap_or_else(|cause| {
-                Code::McpProxyHttpError.because(format!("the notebook server failed: {cause}")).reply(tool.name, None)
-            })
+            self.notebook_call(tool.name, arguments)
+                .await
+                .unwrap_or_else(|cause| {
+                    Code::McpProxyHttpError
+                        .because(format!("the notebook server failed: {cause}"))
+                        .reply(tool.name, None)
+                })
         })
     }
 }
@@ -125,14 +148,37 @@ async fn connect(options: &Options, pool: &Pool) -> Result<Server, String> {
 async fn become_server(options: &Options, pool: &Pool) -> Result<Server, String> {
     let recovery = options.session_file.with_extension("recovery");
     let complain = |cause: &dyn std::fmt::Display| format!("{}: {cause}", recovery.display());
-    DirBuilder::new().recursive(true).mode(0o700).create(&recovery).map_err(|error| complain(&error))?;
+    DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(&recovery)
+        .map_err(|error| complain(&error))?;
     let lock = File::create(recovery.join("lock")).map_err(|error| complain(&error))?;
-    lock.try_lock().map_err(|_| complain(&"another server uses it, but does not answer"))?;
+    lock.try_lock()
+        .map_err(|_| complain(&"another server uses it, but does not answer"))?;
     let listener = listener::bind("127.0.0.1", options.port).await?;
-    let port = listener.local_addr().map_err(|error| error.to_string())?.port();
-    let session = Session::new(port, options.token.clone().unwrap_or_else(|| random_hex(32)), "running");
-    let workspace = Arc::new(Workspace::new(pool.config().clone(), recovery, options.strict_targeting));
+    let port = listener
+        .local_addr()
+        .map_err(|error| error.to_string())?
+        .port();
+    let session = Session::new(
+        port,
+        options.token.clone().unwrap_or_else(|| random_hex(32)),
+        "running",
+    );
+    let workspace = Arc::new(Workspace::new(
+        pool.config().clone(),
+        recovery,
+        options.strict_targeting,
+    ));
     session.write(&options.session_file)?;
-    tokio::spawn(page::serve(listener, workspace.clone(), session.auth_token.clone()));
-    Ok(Server { session, own: Some((workspace, lock.into())) })
+    tokio::spawn(page::serve(
+        listener,
+        workspace.clone(),
+        session.auth_token.clone(),
+    ));
+    Ok(Server {
+        session,
+        own: Some((workspace, lock.into())),
+    })
 }

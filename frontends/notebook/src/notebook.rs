@@ -29,8 +29,16 @@ pub enum Permission {
 }
 
 impl Permission {
-    pub const ALL: [Self; 8] =
-        [Self::Read, Self::Insert, Self::Modify, Self::Delete, Self::Run, Self::Save, Self::Create, Self::Open];
+    pub const ALL: [Self; 8] = [
+        Self::Read,
+        Self::Insert,
+        Self::Modify,
+        Self::Delete,
+        Self::Run,
+        Self::Save,
+        Self::Create,
+        Self::Open,
+    ];
 }
 
 /// Everything about a notebook except its contents.
@@ -76,7 +84,10 @@ impl Notebook {
     pub fn summary(&self) -> Json {
         let header = &self.header;
         let granted = |permission: Permission| {
-            (format!("{permission:?}").to_lowercase(), (!header.denied.contains(&permission)).into())
+            (
+                format!("{permission:?}").to_lowercase(),
+                (!header.denied.contains(&permission)).into(),
+            )
         };
         json!({
             "notebook_id": header.id, "display_name": header.name, "path": header.path, "visible": header.visible,
@@ -86,9 +97,15 @@ impl Notebook {
     }
 
     pub fn position(&self, cell_id: &str) -> Result<usize> {
-        let found = self.document.cells.iter().position(|cell| cell.id == cell_id);
+        let found = self
+            .document
+            .cells
+            .iter()
+            .position(|cell| cell.id == cell_id);
         found.ok_or_else(|| {
-            Code::BadRequest.because(format!("there is no cell {cell_id:?}; list the cells for fresh ids"))
+            Code::BadRequest.because(format!(
+                "there is no cell {cell_id:?}; list the cells for fresh ids"
+            ))
         })
     }
 
@@ -105,8 +122,10 @@ impl Notebook {
     pub fn keep_copy(&self, folder: &Path) -> Result<()> {
         let copy = json!({ "version": RECOVERY_VERSION, "header": self.header, "notebook": self.document.written() });
         replace(&self.recovery_path(folder), copy.to_string().as_bytes()).map_err(|error| {
-            Code::InternalError
-                .because(format!("nothing was changed, because {} cannot be written: {error}", folder.display()))
+            Code::InternalError.because(format!(
+                "nothing was changed, because {} cannot be written: {error}",
+                folder.display()
+            ))
         })
     }
 
@@ -117,6 +136,10 @@ impl Notebook {
             return Err(format!("format version {} is unknown", copy["version"]));
         }
         let header = Header::deserialize(&copy["header"]).map_err(|error| error.to_string())?;
-        Ok(Self { header, document: Document::read(&copy["notebook"])?, runner })
+        Ok(Self {
+            header,
+            document: Document::read(&copy["notebook"])?,
+            runner,
+        })
     }
 }

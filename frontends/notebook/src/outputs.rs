@@ -23,19 +23,48 @@ pub fn is_message(output: &Json) -> bool {
 }
 
 pub fn text_of(output: &Json) -> String {
-    let traceback = output["traceback"].as_array().filter(|lines| !lines.is_empty());
-    let traceback = traceback.map(|lines| lines.iter().filter_map(Json::as_str).collect::<Vec<_>>().join("\n"));
-    let found = traceback
-        .or_else(|| [&output["data"]["text/plain"], &output["text"], &output["evalue"]].into_iter().find_map(joined));
-    found.map_or_else(|| "(an output with no text)".into(), |text| text.trim_end().into())
+    let traceback = output["traceback"]
+        .as_array()
+        .filter(|lines| !lines.is_empty());
+    let traceback = traceback.map(|lines| {
+        lines
+            .iter()
+            .filter_map(Json::as_str)
+            .collect::<Vec<_>>()
+            .join("\n")
+    });
+    let found = traceback.or_else(|| {
+        [
+            &output["data"]["text/plain"],
+            &output["text"],
+            &output["evalue"],
+        ]
+        .into_iter()
+        .find_map(joined)
+    });
+    found.map_or_else(
+        || "(an output with no text)".into(),
+        |text| text.trim_end().into(),
+    )
 }
 
 /// The outputs and the messages.
 fn texts(cell: &Cell) -> [Vec<String>; 2] {
-    [false, true].map(|wanted| cell.outputs.iter().filter(|output| is_message(output) == wanted).map(text_of).collect())
+    [false, true].map(|wanted| {
+        cell.outputs
+            .iter()
+            .filter(|output| is_message(output) == wanted)
+            .map(text_of)
+            .collect()
+    })
 }
 
-fn describe(cell: &Cell, status: &str, [outputs, messages]: [Vec<Json>; 2], sizes: [usize; 2]) -> Json {
+fn describe(
+    cell: &Cell,
+    status: &str,
+    [outputs, messages]: [Vec<Json>; 2],
+    sizes: [usize; 2],
+) -> Json {
     let mut reply = json!({
         "status": status, "cell_id": cell.id, "outputs": outputs, "messages": messages,
         "truncated": sizes[1] < sizes[0], "original_byte_length": sizes[0], "returned_byte_length": sizes[1],
@@ -43,7 +72,11 @@ fn describe(cell: &Cell, status: &str, [outputs, messages]: [Vec<Json>; 2], size
     if cell.live.is_stale {
         reply["outputs_predate_edit"] = true.into();
     }
-    if let Some(check) = cell.outputs.iter().find_map(|output| output["metadata"]["axiom"].get("check")) {
+    if let Some(check) = cell
+        .outputs
+        .iter()
+        .find_map(|output| output["metadata"]["axiom"].get("check"))
+    {
         reply["check"] = check.clone();
     }
     reply
@@ -73,7 +106,11 @@ pub fn cell_output(notebook: &mut Notebook, arguments: &Json) -> Result {
     let (most, mut sizes) = (bound(arguments, "max_bytes", 256 << 10), [0, 0]);
     let mut item = |kind: &str, index: usize, text: &str| {
         let room = most - sizes[1];
-        let part = if text.len() <= room { text } else { start(text, room.min(PREVIEW_BYTES)) };
+        let part = if text.len() <= room {
+            text
+        } else {
+            start(text, room.min(PREVIEW_BYTES))
+        };
         sizes = [sizes[0] + text.len(), sizes[1] + part.len()];
         if part == text {
             return Json::from(text);
@@ -81,8 +118,12 @@ pub fn cell_output(notebook: &mut Notebook, arguments: &Json) -> Result {
         json!({ "artifact_id": format!("{}:{kind}:{index}", cell.id), "byte_length": text.len(), "preview": part })
     };
     let [outputs, messages] = texts(cell);
-    let lists = [("output", outputs), ("message", messages)]
-        .map(|(kind, list)| list.iter().enumerate().map(|(index, text)| item(kind, index, text)).collect());
+    let lists = [("output", outputs), ("message", messages)].map(|(kind, list)| {
+        list.iter()
+            .enumerate()
+            .map(|(index, text)| item(kind, index, text))
+            .collect()
+    });
     Ok(describe(cell, runner.status_of(cell), lists, sizes))
 }
 
@@ -90,20 +131,30 @@ pub fn read_artifact(notebook: &mut Notebook, arguments: &Json) -> Result {
     let id = arguments["artifact_id"].as_str().unwrap_or_default();
     let find = || {
         let [cell_id, kind, index] = id.split(':').collect::<Vec<_>>().try_into().ok()?;
-        let cell = notebook.document.cells.iter().find(|cell| cell.id == cell_id && cell.live.has_artifacts)?;
-        texts(cell)[["output", "message"].iter().position(|known| *known == kind)?]
-            .get(index.parse::<usize>().ok()?)
-            .cloned()
+        let cell = notebook
+            .document
+            .cells
+            .iter()
+            .find(|cell| cell.id == cell_id && cell.live.has_artifacts)?;
+        texts(cell)[["output", "message"]
+            .iter()
+            .position(|known| *known == kind)?]
+        .get(index.parse::<usize>().ok()?)
+        .cloned()
     };
     let text = find().ok_or_else(|| {
-        Code::BadRequest.because("this artifact_id is unknown or stale; call notebook_get_cell_output again")
+        Code::BadRequest
+            .because("this artifact_id is unknown or stale; call notebook_get_cell_output again")
     })?;
     let offset = arguments["offset"].as_u64().unwrap_or(0) as usize;
-    let rest = text
-        .get(offset..)
-        .ok_or_else(|| Code::BadRequest.because("offset is past the end or inside a character; use next_offset"))?;
+    let rest = text.get(offset..).ok_or_else(|| {
+        Code::BadRequest.because("offset is past the end or inside a character; use next_offset")
+    })?;
     // A page holds at least one character, so that paging always ends.
-    let data = start(rest, bound(arguments, "limit", 64 << 10).max(rest.ceil_char_boundary(1)));
+    let data = start(
+        rest,
+        bound(arguments, "limit", 64 << 10).max(rest.ceil_char_boundary(1)),
+    );
     let next = offset + data.len();
     Ok(
         json!({ "status": "read", "data": data, "offset": offset, "next_offset": next, "done": next == text.len(), "byte_length": text.len() }),

@@ -19,15 +19,28 @@ fn mathml(latex: &str, display_mode: DisplayMode) -> Option<String> {
         *depth += i32::from(character == '{') - i32::from(character == '}');
         Some(*depth)
     });
-    let has_macro = ["\\def", "\\let", "command", "\\futurelet"].iter().any(|word| latex.contains(word));
+    let has_macro = ["\\def", "\\let", "command", "\\futurelet"]
+        .iter()
+        .any(|word| latex.contains(word));
     if latex.len() > LONGEST_FORMULA || depths.max() > Some(DEEPEST_FORMULA) || has_macro {
         return None;
     }
     let typeset = || {
         let (storage, mut markup) = (Storage::new(), String::new());
-        let events = pulldown_latex::Parser::new(latex, &storage).collect::<Result<Vec<_>, _>>().ok()?;
+        let events = pulldown_latex::Parser::new(latex, &storage)
+            .collect::<Result<Vec<_>, _>>()
+            .ok()?;
         let events = events.into_iter().map(Ok::<_, std::fmt::Error>);
-        push_mathml(&mut markup, events, RenderConfig { display_mode, ..RenderConfig::default() }).ok().map(|()| markup)
+        push_mathml(
+            &mut markup,
+            events,
+            RenderConfig {
+                display_mode,
+                ..RenderConfig::default()
+            },
+        )
+        .ok()
+        .map(|()| markup)
     };
     // One odd formula must not make its notebook impossible to show.
     std::panic::catch_unwind(typeset).ok().flatten()
@@ -36,7 +49,9 @@ fn mathml(latex: &str, display_mode: DisplayMode) -> Option<String> {
 fn markdown(source: &str) -> String {
     let options = Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
     let formula = |latex: pulldown_cmark::CowStr<'_>, mode| {
-        mathml(&latex, mode).map_or(Event::Code(latex.to_string().into()), |markup| Event::InlineHtml(markup.into()))
+        mathml(&latex, mode).map_or(Event::Code(latex.to_string().into()), |markup| {
+            Event::InlineHtml(markup.into())
+        })
     };
     let events = Parser::new_ext(source, options).map(|event| match event {
         Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
@@ -50,7 +65,10 @@ fn markdown(source: &str) -> String {
 }
 
 fn output(output: &Json) -> Json {
-    let (data, about) = (|kind: &str| joined(&output["data"][kind]), &output["metadata"]["axiom"]);
+    let (data, about) = (
+        |kind: &str| joined(&output["data"][kind]),
+        &output["metadata"]["axiom"],
+    );
     json!({
         "kind": if output["output_type"] == "error" { "error" } else if is_message(output) { "warning" } else { "result" },
         "text": text_of(output),

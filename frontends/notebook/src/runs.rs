@@ -35,7 +35,11 @@ impl Runner {
     pub fn new(config: Config) -> Self {
         let mut kernel_config = config;
         kernel_config.settings.image_format = Some("svg".into());
-        Self { kernel: Kernel::new(kernel_config).into(), abort: Notify::new(), tally: Mutex::default() }
+        Self {
+            kernel: Kernel::new(kernel_config).into(),
+            abort: Notify::new(),
+            tally: Mutex::default(),
+        }
     }
 
     fn tally(&self) -> MutexGuard<'_, Tally> {
@@ -43,7 +47,11 @@ impl Runner {
     }
 
     pub fn status_of(&self, cell: &Cell) -> &'static str {
-        if self.tally().queue.contains(&cell.id) { "running" } else { cell.live.status.unwrap_or("unknown") }
+        if self.tally().queue.contains(&cell.id) {
+            "running"
+        } else {
+            cell.live.status.unwrap_or("unknown")
+        }
     }
 
     /// Whether there was anything to stop.
@@ -89,8 +97,17 @@ impl Drop for Place<'_> {
 }
 
 fn time_limit(arguments: &Json) -> Result<Option<Duration>> {
-    let read = |text: &str| text.trim().parse().ok().filter(|seconds| (0.001..=LONGEST_RUN_SECONDS).contains(seconds));
-    let refusal = || Code::BadRequest.because(format!("timeout_sec must be from 0.001 to {LONGEST_RUN_SECONDS}"));
+    let read = |text: &str| {
+        text.trim()
+            .parse()
+            .ok()
+            .filter(|seconds| (0.001..=LONGEST_RUN_SECONDS).contains(seconds))
+    };
+    let refusal = || {
+        Code::BadRequest.because(format!(
+            "timeout_sec must be from 0.001 to {LONGEST_RUN_SECONDS}"
+        ))
+    };
     arguments["timeout_sec"]
         .as_str()
         .map(|text| read(text).map(Duration::from_secs_f64).ok_or_else(refusal))
@@ -100,17 +117,22 @@ fn time_limit(arguments: &Json) -> Result<Option<Duration>> {
 impl Workspace {
     pub async fn run_cell(&self, id: &str, arguments: &Json) -> Result {
         let time = time_limit(arguments)?;
-        let (runner, cell) = self
-            .state()
-            .notebook(id)
-            .and_then(|notebook| Ok((notebook.runner.clone(), notebook.cell(arguments)?.clone())))?;
+        let (runner, cell) = self.state().notebook(id).and_then(|notebook| {
+            Ok((notebook.runner.clone(), notebook.cell(arguments)?.clone()))
+        })?;
         if cell.kind != Kind::Code {
-            return Err(Code::BadRequest
-                .because(format!("only an Input cell can run, and this is a {} cell", cell.kind.style())));
+            return Err(Code::BadRequest.because(format!(
+                "only an Input cell can run, and this is a {} cell",
+                cell.kind.style()
+            )));
         }
         let aborted = runner.abort.notified();
         runner.tally().queue.push(cell.id.clone());
-        let place = Place { workspace: self, runner: &runner, cell_id: &cell.id };
+        let place = Place {
+            workspace: self,
+            runner: &runner,
+            cell_id: &cell.id,
+        };
         self.announce();
         let envelope = tokio::select! {
             biased;
@@ -131,9 +153,11 @@ impl Workspace {
         };
         self.edit(id, |notebook| {
             let now = notebook.cell(arguments)?;
-            let envelope = envelope.filter(|_| !cell.source.trim().is_empty() && now.kind == Kind::Code);
-            now.outputs =
-                envelope.map_or_else(Vec::new, |envelope| dispatch::cell_outputs(&cell.source, &envelope, count));
+            let envelope =
+                envelope.filter(|_| !cell.source.trim().is_empty() && now.kind == Kind::Code);
+            now.outputs = envelope.map_or_else(Vec::new, |envelope| {
+                dispatch::cell_outputs(&cell.source, &envelope, count)
+            });
             (now.execution_count, now.live.status, now.live.is_stale) =
                 (Some(count), Some(status), now.source != cell.source);
             now.live.has_artifacts = false;
@@ -146,7 +170,9 @@ impl Workspace {
     }
 
     pub fn abort(&self, id: &str) -> Result {
-        Ok(json!({ "status": if self.state().notebook(id)?.runner.abort() { "abort_requested" } else { "idle" } }))
+        Ok(
+            json!({ "status": if self.state().notebook(id)?.runner.abort() { "abort_requested" } else { "idle" } }),
+        )
     }
 
     pub async fn reset_kernel(&self, id: &str, restarts: bool) -> Result {
@@ -155,10 +181,9 @@ impl Workspace {
         let mut kernel = runner.kernel.lock().await;
         kernel.clear();
         if restarts {
-            kernel
-                .start()
-                .await
-                .map_err(|loss| Code::InternalError.because(loss.envelope()["display"].as_str().unwrap_or_default()))?;
+            kernel.start().await.map_err(|loss| {
+                Code::InternalError.because(loss.envelope()["display"].as_str().unwrap_or_default())
+            })?;
         }
         let mut tally = runner.tally();
         (tally.process_id, tally.execution_count) = (kernel.process_id(), 0);

@@ -43,7 +43,8 @@ impl Session {
 
     pub fn read(path: &Path) -> Result<Self, String> {
         let bytes = std::fs::read(path).map_err(|error| error.to_string());
-        let session = bytes.and_then(|bytes| serde_json::from_slice(&bytes).map_err(|error| error.to_string()));
+        let session = bytes
+            .and_then(|bytes| serde_json::from_slice(&bytes).map_err(|error| error.to_string()));
         session.map_err(|cause| format!("{}: {cause}", path.display()))
     }
 
@@ -51,7 +52,8 @@ impl Session {
     pub(crate) fn write(&self, path: &Path) -> Result<(), String> {
         let _ = std::fs::remove_file(path);
         let text = serde_json::to_vec_pretty(self).expect("a session is plain data");
-        axiom_http::files::replace(path, &text).map_err(|error| format!("{}: {error}", path.display()))
+        axiom_http::files::replace(path, &text)
+            .map_err(|error| format!("{}: {error}", path.display()))
     }
 
     /// The token follows `#`, so a browser never sends it in a URL.
@@ -61,12 +63,16 @@ impl Session {
 
     pub async fn server_status(&self) -> Result<Json, String> {
         let answer = tokio::time::timeout(Duration::from_secs(2), self.request("/status", None));
-        answer.await.unwrap_or_else(|_| Err("it does not answer".into()))
+        answer
+            .await
+            .unwrap_or_else(|_| Err("it does not answer".into()))
     }
 
     /// Goes to the loopback address whatever the file says. A JSON reply is returned even with an error status.
     pub(crate) async fn request(&self, path: &str, body: Option<&Json>) -> Result<Json, String> {
-        self.exchange(path, body).await.map_err(|error| error.to_string())
+        self.exchange(path, body)
+            .await
+            .map_err(|error| error.to_string())
     }
 
     async fn exchange(
@@ -75,15 +81,26 @@ impl Session {
         body: Option<&Json>,
     ) -> Result<Json, Box<dyn std::error::Error + Send + Sync>> {
         let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).await?;
-        let (mut sender, connection) = hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;
+        let (mut sender, connection) =
+            hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;
         tokio::spawn(connection);
-        let request = if body.is_some() { Request::post(path) } else { Request::get(path) }
-            .header(header::HOST, format!("{}:{}", Ipv4Addr::LOCALHOST, self.port))
-            .header(header::AUTHORIZATION, format!("Bearer {}", self.auth_token))
-            .body(body.map_or_else(Body::empty, |body| body.to_string().into()))?;
+        let request = if body.is_some() {
+            Request::post(path)
+        } else {
+            Request::get(path)
+        }
+        .header(
+            header::HOST,
+            format!("{}:{}", Ipv4Addr::LOCALHOST, self.port),
+        )
+        .header(header::AUTHORIZATION, format!("Bearer {}", self.auth_token))
+        .body(body.map_or_else(Body::empty, |body| body.to_string().into()))?;
         let (head, reply) = sender.send_request(request).await?.into_parts();
-        let reply: Option<Json> = serde_json::from_slice(&axum::body::to_bytes(Body::new(reply), 64 << 20).await?).ok();
+        let reply: Option<Json> =
+            serde_json::from_slice(&axum::body::to_bytes(Body::new(reply), 64 << 20).await?).ok();
         let is_ours = |reply: &Json| reply["ok"] == true || reply["ok"] == false && body.is_some();
-        Ok(reply.filter(is_ours).ok_or_else(|| format!("it answered with HTTP status {}", head.status))?)
+        Ok(reply
+            .filter(is_ours)
+            .ok_or_else(|| format!("it answered with HTTP status {}", head.status))?)
     }
 }

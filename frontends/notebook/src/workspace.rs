@@ -57,7 +57,9 @@ fn needs(verb: &str) -> (Option<Permission>, bool) {
         "insert_cell" => (Some(Permission::Insert), true),
         "modify_cell" => (Some(Permission::Modify), true),
         "delete_cell" => (Some(Permission::Delete), true),
-        "run_cell" | "abort_evaluation" | "kill_kernel" | "restart_kernel" => (Some(Permission::Run), true),
+        "run_cell" | "abort_evaluation" | "kill_kernel" | "restart_kernel" => {
+            (Some(Permission::Run), true)
+        }
         "save" => (Some(Permission::Save), true),
         _ => (None, false),
     }
@@ -65,17 +67,34 @@ fn needs(verb: &str) -> (Option<Permission>, bool) {
 
 impl State {
     pub fn notebook(&mut self, id: &str) -> Result<&mut Notebook> {
-        match self.notebooks.iter_mut().find(|notebook| notebook.header.id == id) {
+        match self
+            .notebooks
+            .iter_mut()
+            .find(|notebook| notebook.header.id == id)
+        {
             Some(notebook) => Ok(notebook),
-            None if self.closed.contains(id) => Err(Code::NotebookClosed.because("the person closed this notebook")),
-            None => Err(Code::NotebookNotFound.because(format!("there is no notebook {id:?}; use notebook_list"))),
+            None if self.closed.contains(id) => {
+                Err(Code::NotebookClosed.because("the person closed this notebook"))
+            }
+            None => Err(Code::NotebookNotFound
+                .because(format!("there is no notebook {id:?}; use notebook_list"))),
         }
     }
 
     /// An agent that has chosen none works in the only one there is.
     fn active(&self, actor: Actor) -> Option<String> {
-        let chosen = if let Actor::Agent(client) = actor { self.active.get(client) } else { None };
-        chosen.or(self.notebooks.first().filter(|_| self.notebooks.len() == 1).map(|only| &only.header.id)).cloned()
+        let chosen = if let Actor::Agent(client) = actor {
+            self.active.get(client)
+        } else {
+            None
+        };
+        chosen
+            .or(self
+                .notebooks
+                .first()
+                .filter(|_| self.notebooks.len() == 1)
+                .map(|only| &only.header.id))
+            .cloned()
     }
 
     pub fn activate(&mut self, actor: Actor, id: &str) {
@@ -85,7 +104,9 @@ impl State {
     }
 
     fn named(&self, name: &str) -> Result<String> {
-        let is_named = |notebook: &&Notebook| notebook.header.name.to_lowercase() == name.trim().to_lowercase();
+        let is_named = |notebook: &&Notebook| {
+            notebook.header.name.to_lowercase() == name.trim().to_lowercase()
+        };
         match self
             .notebooks
             .iter()
@@ -94,9 +115,11 @@ impl State {
             .collect::<Vec<_>>()
             .as_slice()
         {
-            [] => Err(Code::NotebookNotFound.because(format!("no notebook is named {name:?}; use notebook_list"))),
+            [] => Err(Code::NotebookNotFound
+                .because(format!("no notebook is named {name:?}; use notebook_list"))),
             [id] => Ok((*id).into()),
-            ids => Err(Code::AmbiguousNotebookName.because(format!("use a notebook_id: {}", ids.join(", ")))),
+            ids => Err(Code::AmbiguousNotebookName
+                .because(format!("use a notebook_id: {}", ids.join(", ")))),
         }
     }
 }
@@ -104,16 +127,36 @@ impl State {
 impl Workspace {
     /// Reopens the notebooks that have a recovery copy. A copy that cannot be read is left where it is.
     pub fn new(config: Config, recovery: PathBuf, is_strict: bool) -> Self {
-        let copies = std::fs::read_dir(&recovery).into_iter().flatten().flatten().map(|entry| entry.path());
+        let copies = std::fs::read_dir(&recovery)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
         let recover = |path: PathBuf| {
             let outcome = Notebook::recover(&path, Arc::new(Runner::new(config.clone())));
-            outcome.inspect_err(|cause| tracing::warn!("could not recover {}: {cause}", path.display())).ok()
+            outcome
+                .inspect_err(|cause| {
+                    tracing::warn!("could not recover {}: {cause}", path.display())
+                })
+                .ok()
         };
-        let mut notebooks: Vec<_> =
-            copies.filter(|path| path.extension().is_some_and(|end| end == "json")).filter_map(recover).collect();
+        let mut notebooks: Vec<_> = copies
+            .filter(|path| path.extension().is_some_and(|end| end == "json"))
+            .filter_map(recover)
+            .collect();
         notebooks.sort_by_key(|notebook| notebook.header.opened_at);
-        let state = Mutex::new(State { notebooks, ..State::default() });
-        Self { state, config, recovery, is_strict, started: Instant::now(), version: watch::Sender::new(1) }
+        let state = Mutex::new(State {
+            notebooks,
+            ..State::default()
+        });
+        Self {
+            state,
+            config,
+            recovery,
+            is_strict,
+            started: Instant::now(),
+            version: watch::Sender::new(1),
+        }
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -138,7 +181,9 @@ impl Workspace {
 
     /// A change to the cells.
     pub fn edit<T>(&self, id: &str, edit: impl FnOnce(&mut Notebook) -> Result<T>) -> Result<T> {
-        self.change(id, |notebook| edit(notebook).inspect(|_| notebook.header.is_unsaved = true))
+        self.change(id, |notebook| {
+            edit(notebook).inspect(|_| notebook.header.is_unsaved = true)
+        })
     }
 
     pub fn status(&self, actor: Actor) -> Json {
@@ -160,30 +205,44 @@ impl Workspace {
     pub async fn call(&self, actor: Actor<'_>, tool: &str, arguments: &Json) -> Json {
         let mut target = None;
         match self.try_call(actor, tool, arguments, &mut target).await {
-            Ok(Json::Object(fields)) => {
-                [("ok".into(), true.into())].into_iter().chain(fields).collect::<serde_json::Map<_, _>>().into()
-            }
+            Ok(Json::Object(fields)) => [("ok".into(), true.into())]
+                .into_iter()
+                .chain(fields)
+                .collect::<serde_json::Map<_, _>>()
+                .into(),
             Ok(other) => other,
             Err(failure) => failure.reply(tool, target.as_deref()),
         }
     }
 
-    async fn try_call(&self, actor: Actor<'_>, tool: &str, arguments: &Json, target: &mut Option<String>) -> Result {
+    async fn try_call(
+        &self,
+        actor: Actor<'_>,
+        tool: &str,
+        arguments: &Json,
+        target: &mut Option<String>,
+    ) -> Result {
         let arguments = &match dispatch::find(tool).filter(|tool| tool.set == ToolSet::Notebook) {
             _ if actor == Actor::Person => arguments.clone(),
-            Some(tool) => tool.check(arguments).map_err(|message| Code::BadRequest.because(message))?,
+            Some(tool) => tool
+                .check(arguments)
+                .map_err(|message| Code::BadRequest.because(message))?,
             None => return Err(Code::BadRequest.because("there is no such notebook tool")),
         };
         let verb = tool.strip_prefix("notebook_").unwrap_or(tool);
         let (permission, writes) = needs(verb);
-        if !matches!(verb, "status" | "list" | "create" | "open" | "symbol_lookup") {
+        if !matches!(
+            verb,
+            "status" | "list" | "create" | "open" | "symbol_lookup"
+        ) {
             *target = Some(self.target(actor, arguments, writes)?);
         }
         if let (Actor::Agent(_), Some(permission)) = (actor, permission) {
             self.check(actor, permission, target.as_deref())?;
         }
-        let (id, text) =
-            (target.as_deref().unwrap_or_default(), |key: &str| arguments[key].as_str().unwrap_or_default());
+        let (id, text) = (target.as_deref().unwrap_or_default(), |key: &str| {
+            arguments[key].as_str().unwrap_or_default()
+        });
         let mut reply = match verb {
             "status" => return Ok(self.status(actor)),
             "list" => {
@@ -210,8 +269,14 @@ impl Workspace {
             "delete_cell" => self.edit(id, |notebook| cells::delete(notebook, actor, arguments))?,
             "run_cell" => self.run_cell(id, arguments).await?,
             "abort_evaluation" => self.abort(id)?,
-            "kill_kernel" | "restart_kernel" => self.reset_kernel(id, verb == "restart_kernel").await?,
-            "save" => self.save(id, arguments["path"].as_str(), arguments["overwrite"] == true)?,
+            "kill_kernel" | "restart_kernel" => {
+                self.reset_kernel(id, verb == "restart_kernel").await?
+            }
+            "save" => self.save(
+                id,
+                arguments["path"].as_str(),
+                arguments["overwrite"] == true,
+            )?,
             "move_cell" => self.edit(id, |notebook| cells::shift(notebook, arguments))?,
             "close" => self.close(id, arguments["discard"] == true)?,
             "set_permission" => self.set_permission(id, arguments)?,
@@ -223,17 +288,19 @@ impl Workspace {
 
     fn target(&self, actor: Actor, arguments: &Json, writes: bool) -> Result<String> {
         let mut state = self.state();
-        let id = match (arguments["notebook_id"].as_str(), arguments["display_name"].as_str()) {
+        let id = match (
+            arguments["notebook_id"].as_str(),
+            arguments["display_name"].as_str(),
+        ) {
             (Some(id), _) => id.into(),
             (None, Some(name)) => state.named(name)?,
             _ if writes && self.is_strict => {
-                return Err(
-                    Code::ExplicitNotebookRequired.because("name the notebook with notebook_id or display_name")
-                );
+                return Err(Code::ExplicitNotebookRequired
+                    .because("name the notebook with notebook_id or display_name"));
             }
-            _ => state
-                .active(actor)
-                .ok_or_else(|| Code::NotebookNotSelected.because("name a notebook, or select, create or open one"))?,
+            _ => state.active(actor).ok_or_else(|| {
+                Code::NotebookNotSelected.because("name a notebook, or select, create or open one")
+            })?,
         };
         state.notebook(&id)?;
         Ok(id)
@@ -242,9 +309,14 @@ impl Workspace {
     /// A tool with no notebook of its own answers to the active one, or without that, to every open one.
     fn check(&self, actor: Actor, permission: Permission, target: Option<&str>) -> Result<()> {
         let state = self.state();
-        let id = target.map(str::to_owned).or_else(|| state.active(actor)).filter(|id| !state.closed.contains(id));
-        let governing =
-            state.notebooks.iter().filter(|notebook| id.as_ref().is_none_or(|id| *id == notebook.header.id));
+        let id = target
+            .map(str::to_owned)
+            .or_else(|| state.active(actor))
+            .filter(|id| !state.closed.contains(id));
+        let governing = state
+            .notebooks
+            .iter()
+            .filter(|notebook| id.as_ref().is_none_or(|id| *id == notebook.header.id));
         match governing.map(|notebook| &notebook.header).find(|header| header.denied.contains(&permission)) {
             Some(header) => Err(Code::PermissionDenied.because(format!(
                 "{permission:?} is off for {:?}. Only the person can turn it on, on the notebook page; do not retry",
@@ -258,8 +330,14 @@ impl Workspace {
         let permission = Permission::deserialize(&arguments["permission"])
             .map_err(|error| Code::BadRequest.because(error.to_string()))?;
         self.change(id, |notebook| {
-            notebook.header.denied.retain(|denied| *denied != permission);
-            notebook.header.denied.extend((arguments["allowed"] != true).then_some(permission));
+            notebook
+                .header
+                .denied
+                .retain(|denied| *denied != permission);
+            notebook
+                .header
+                .denied
+                .extend((arguments["allowed"] != true).then_some(permission));
             Ok(json!({ "status": "set" }))
         })
     }
@@ -268,17 +346,27 @@ impl Workspace {
         if visible {
             self.state().in_front = Some(id.into());
         }
-        let was_visible = self.change(id, |notebook| Ok(std::mem::replace(&mut notebook.header.visible, visible)))?;
-        Ok(json!({ "status": if was_visible == visible { "unchanged" } else if visible { "shown" } else { "hidden" } }))
+        let was_visible = self.change(id, |notebook| {
+            Ok(std::mem::replace(&mut notebook.header.visible, visible))
+        })?;
+        Ok(
+            json!({ "status": if was_visible == visible { "unchanged" } else if visible { "shown" } else { "hidden" } }),
+        )
     }
 }
 
 fn look_up(query: &str) -> Json {
     match dispatch::look_up(query) {
-        Lookup::Found { name, usage, options } => {
+        Lookup::Found {
+            name,
+            usage,
+            options,
+        } => {
             json!({ "status": "found", "name": name, "usage": usage, "options": options })
         }
         Lookup::Similar(names) if names.is_empty() => json!({ "status": "not_found" }),
-        Lookup::Similar(names) => json!({ "status": "ambiguous", "candidates": names[..names.len().min(20)] }),
+        Lookup::Similar(names) => {
+            json!({ "status": "ambiguous", "candidates": names[..names.len().min(20)] })
+        }
     }
 }

@@ -39,7 +39,9 @@ fn class_of(layout: Layout) -> Option<usize> {
 #[inline]
 fn held(layout: Layout) -> Layout {
     // SAFETY: `STEP` is a power of two, and the size is small.
-    class_of(layout).map_or(layout, |class| unsafe { Layout::from_size_align_unchecked((class + 1) * STEP, STEP) })
+    class_of(layout).map_or(layout, |class| unsafe {
+        Layout::from_size_align_unchecked((class + 1) * STEP, STEP)
+    })
 }
 
 // SAFETY: every block comes from `System` with the layout `held` gives, and goes back with it. A block in a list is
@@ -62,12 +64,17 @@ unsafe impl GlobalAlloc for Allocator {
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        LISTS.with(|lists| match class_of(layout).map(|class| &lists[class]).filter(|list| list.room.get() > 0) {
-            Some(list) => {
-                unsafe { block.cast::<*mut u8>().write(list.first.replace(block)) };
-                list.room.set(list.room.get() - 1);
+        LISTS.with(|lists| {
+            match class_of(layout)
+                .map(|class| &lists[class])
+                .filter(|list| list.room.get() > 0)
+            {
+                Some(list) => {
+                    unsafe { block.cast::<*mut u8>().write(list.first.replace(block)) };
+                    list.room.set(list.room.get() - 1);
+                }
+                None => unsafe { System.dealloc(block, held(layout)) },
             }
-            None => unsafe { System.dealloc(block, held(layout)) },
         })
     }
 
@@ -93,12 +100,17 @@ unsafe impl GlobalAlloc for Allocator {
 }
 
 fn limbs(size: usize) -> Layout {
-    Layout::from_size_align(size.max(1), STEP).unwrap_or_else(|_| handle_alloc_error(Layout::new::<u8>()))
+    Layout::from_size_align(size.max(1), STEP)
+        .unwrap_or_else(|_| handle_alloc_error(Layout::new::<u8>()))
 }
 
 /// GMP has no way to report a failed allocation.
 fn or_abort(block: *mut u8, size: usize) -> *mut c_void {
-    if block.is_null() { handle_alloc_error(limbs(size)) } else { block.cast() }
+    if block.is_null() {
+        handle_alloc_error(limbs(size))
+    } else {
+        block.cast()
+    }
 }
 
 /// By default glibc grows a thread's heap a page at a time, with a system call for each. Call it before the thread starts.
@@ -118,12 +130,21 @@ pub(crate) fn adopt_thread() {
         or_abort(unsafe { Allocator.alloc(limbs(size)) }, size)
     }
     unsafe extern "C" fn reallocate(block: *mut c_void, old: usize, new: usize) -> *mut c_void {
-        or_abort(unsafe { Allocator.realloc(block.cast(), limbs(old), new.max(1)) }, new)
+        or_abort(
+            unsafe { Allocator.realloc(block.cast(), limbs(old), new.max(1)) },
+            new,
+        )
     }
     unsafe extern "C" fn free(block: *mut c_void, size: usize) {
         unsafe { Allocator.dealloc(block.cast(), limbs(size)) }
     }
-    LISTS.with(|lists| lists.iter().for_each(|list| list.room.set(BLOCKS_IN_A_LIST)));
+    LISTS.with(|lists| {
+        lists
+            .iter()
+            .for_each(|list| list.room.set(BLOCKS_IN_A_LIST))
+    });
     // SAFETY: no block of the earlier functions exists, and no other thread computes.
-    unsafe { gmp_mpfr_sys::gmp::set_memory_functions(Some(allocate), Some(reallocate), Some(free)) };
+    unsafe {
+        gmp_mpfr_sys::gmp::set_memory_functions(Some(allocate), Some(reallocate), Some(free))
+    };
 }

@@ -46,7 +46,11 @@ pub(crate) fn answer(job: Job, settings: &Settings, session: &mut Session) -> Js
     match job {
         Job::Call { tool, arguments } => match dispatch::find(&tool) {
             Some(tool) => tool.call(&arguments, settings, &mut Session::new()),
-            None => dispatch::failure(Fault::BadArgument, &format!("unknown tool `{}`", tool.escape_debug()), None),
+            None => dispatch::failure(
+                Fault::BadArgument,
+                &format!("unknown tool `{}`", tool.escape_debug()),
+                None,
+            ),
         },
         Job::Line(line) => dispatch::answer_line(&line, settings),
         Job::Cell { source, time } => {

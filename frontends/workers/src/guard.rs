@@ -15,7 +15,10 @@ const IDLE_MEGABYTES: u64 = 16;
 pub(crate) const GRACE: Duration = Duration::from_millis(400);
 
 /// Caps the memory of this process, and starts the thread that computes. Call it once, before any mathematics.
-pub(crate) fn spawn_engine_thread(config: &Config, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+pub(crate) fn spawn_engine_thread(
+    config: &Config,
+    work: impl FnOnce() + Send + 'static,
+) -> std::io::Result<()> {
     if config.memory_megabytes > 0 {
         let wanted = (config.memory_megabytes + STACK_MEGABYTES + IDLE_MEGABYTES) << 20;
         let (soft, hard) = rlimit::Resource::DATA.get()?;
@@ -30,7 +33,10 @@ pub(crate) fn spawn_engine_thread(config: &Config, work: impl FnOnce() + Send + 
         crate::allocator::adopt_thread();
         work()
     };
-    std::thread::Builder::new().stack_size((STACK_MEGABYTES as usize) << 20).spawn(work).map(drop)
+    std::thread::Builder::new()
+        .stack_size((STACK_MEGABYTES as usize) << 20)
+        .spawn(work)
+        .map(drop)
 }
 
 /// Runs `work` in this process, for a command that exits afterwards: past the time limit the work is abandoned, not
@@ -44,10 +50,12 @@ pub fn run_guarded<T: Send + 'static>(
     let (sender, receiver) = mpsc::channel();
     spawn_engine_thread(config, move || drop(sender.send(work()))).map_err(Loss::NotStarted)?;
     let time = config.settings.limits.time;
-    receiver.recv_timeout(time + GRACE).map_err(|error| match error {
-        mpsc::RecvTimeoutError::Timeout => Loss::Overran(time),
-        mpsc::RecvTimeoutError::Disconnected => Loss::Died,
-    })
+    receiver
+        .recv_timeout(time + GRACE)
+        .map_err(|error| match error {
+            mpsc::RecvTimeoutError::Timeout => Loss::Overran(time),
+            mpsc::RecvTimeoutError::Disconnected => Loss::Died,
+        })
 }
 
 /// Both GMP and Rust answer a failed allocation with `abort`.
@@ -64,5 +72,10 @@ fn exit_on_abort(last_words: String) {
     }
     LAST_WORDS.get_or_init(|| last_words);
     // SAFETY: the handler has the signature that `signal` expects, and it neither allocates nor locks.
-    unsafe { libc::signal(libc::SIGABRT, handle as extern "C" fn(libc::c_int) as libc::sighandler_t) };
+    unsafe {
+        libc::signal(
+            libc::SIGABRT,
+            handle as extern "C" fn(libc::c_int) as libc::sighandler_t,
+        )
+    };
 }

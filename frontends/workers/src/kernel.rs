@@ -20,7 +20,11 @@ pub struct Kernel {
 impl Kernel {
     /// The process starts with the first cell.
     pub fn new(config: Config) -> Self {
-        Self { config, worker: None, history: Vec::new() }
+        Self {
+            config,
+            worker: None,
+            history: Vec::new(),
+        }
     }
 
     pub fn process_id(&self) -> Option<u32> {
@@ -40,7 +44,11 @@ impl Kernel {
     }
 
     async fn take_worker(&mut self) -> Result<Worker, Loss> {
-        match self.worker.take().and_then(|mut worker| worker.is_alive().then_some(worker)) {
+        match self
+            .worker
+            .take()
+            .and_then(|mut worker| worker.is_alive().then_some(worker))
+        {
             Some(worker) => Ok(worker),
             None => self.restored().await,
         }
@@ -49,16 +57,33 @@ impl Kernel {
     /// Runs a cell. Dropping the future stops it, and keeps what earlier cells defined.
     pub async fn run(&mut self, source: &str, time: Option<Duration>) -> Json {
         let time = time.unwrap_or(self.config.settings.limits.time);
-        self.try_run(source, time).await.unwrap_or_else(|loss| loss.envelope())
+        self.try_run(source, time)
+            .await
+            .unwrap_or_else(|loss| loss.envelope())
     }
 
     async fn try_run(&mut self, source: &str, time: Duration) -> Result<Json, Loss> {
         let mut worker = self.take_worker().await?;
-        let envelope = parsed(&worker.ask(&Job::Cell { source: source.into(), time }, time).await?)?;
+        let envelope = parsed(
+            &worker
+                .ask(
+                    &Job::Cell {
+                        source: source.into(),
+                        time,
+                    },
+                    time,
+                )
+                .await?,
+        )?;
         self.worker = Some(worker);
         if dispatch::is_answer(&envelope) && dispatch::tool_of_cell(source).name == "compute" {
             // A cell that set only `ans` is of no further use once another has replaced that without reading it.
-            while !source.contains("ans") && self.history.pop_if(|(last, _)| !dispatch::may_define(last)).is_some() {}
+            while !source.contains("ans")
+                && self
+                    .history
+                    .pop_if(|(last, _)| !dispatch::may_define(last))
+                    .is_some()
+            {}
             self.history.push((source.into(), time));
         }
         Ok(envelope)
@@ -69,7 +94,17 @@ impl Kernel {
         for (source, time) in &self.history {
             // A cell that only just finished the first time must finish now.
             let time = 4 * *time;
-            if !dispatch::is_answer(&parsed(&worker.ask(&Job::Cell { source: source.clone(), time }, time).await?)?) {
+            if !dispatch::is_answer(&parsed(
+                &worker
+                    .ask(
+                        &Job::Cell {
+                            source: source.clone(),
+                            time,
+                        },
+                        time,
+                    )
+                    .await?,
+            )?) {
                 return Err(Loss::Overran(time));
             }
         }

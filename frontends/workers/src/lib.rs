@@ -39,5 +39,8 @@ pub enum Job {
     /// A line of a batch, not yet parsed.
     Line(String),
     /// A cell, which sees and keeps the definitions of this worker.
-    Cell { source: String, time: std::time::Duration },
+    Cell {
+        source: String,
+        time: std::time::Duration,
+    },
 }

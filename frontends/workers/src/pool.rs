@@ -47,23 +47,35 @@ impl Pool {
 
     /// Computes on threads of this process instead, where nothing can be killed or capped.
     pub fn inline(self) -> Self {
-        Self { is_inline: true, ..self }
+        Self {
+            is_inline: true,
+            ..self
+        }
     }
 
     /// Gets quick replies sooner, by polling for them. It suits a caller that has nothing else to do meanwhile.
     pub fn eager(self) -> Self {
-        Self { is_eager: true, ..self }
+        Self {
+            is_eager: true,
+            ..self
+        }
     }
 
     pub fn can_start_workers(&self) -> bool {
         // A server that is reported as not ready gets no requests, so the check itself must try again.
-        !self.last_start_failed.load(Ordering::Relaxed) || self.spawn().map(|worker| self.keep(worker)).is_ok()
+        !self.last_start_failed.load(Ordering::Relaxed)
+            || self.spawn().map(|worker| self.keep(worker)).is_ok()
     }
 
     fn spawn(&self) -> Result<Worker, Loss> {
         let outcome = Worker::spawn(&self.config);
-        self.last_start_failed.store(outcome.is_err(), Ordering::Relaxed);
-        if self.is_eager { outcome.map(Worker::eager) } else { outcome }
+        self.last_start_failed
+            .store(outcome.is_err(), Ordering::Relaxed);
+        if self.is_eager {
+            outcome.map(Worker::eager)
+        } else {
+            outcome
+        }
     }
 
     pub fn config(&self) -> &Config {
@@ -83,7 +95,12 @@ impl Pool {
     pub async fn warm(&self) -> Result<(), Loss> {
         for _ in 0..if self.is_inline { 0 } else { self.size } {
             let mut worker = self.spawn()?;
-            worker.ask(&Job::Line(r#"{"problem":"diff(x^2,x)"}"#.into()), std::time::Duration::from_secs(30)).await?;
+            worker
+                .ask(
+                    &Job::Line(r#"{"problem":"diff(x^2,x)"}"#.into()),
+                    std::time::Duration::from_secs(30),
+                )
+                .await?;
             self.keep(worker);
         }
         Ok(())
@@ -91,11 +108,22 @@ impl Pool {
 
     /// Waits for a free worker.
     pub async fn lease(&self) -> Lease<'_> {
-        Lease { pool: self, _permit: self.free.acquire().await.expect("the semaphore is never closed") }
+        Lease {
+            pool: self,
+            _permit: self
+                .free
+                .acquire()
+                .await
+                .expect("the semaphore is never closed"),
+        }
     }
 
     pub async fn run(&self, job: &Job) -> Json {
-        self.lease().await.run(job).await.unwrap_or_else(|loss| loss.envelope())
+        self.lease()
+            .await
+            .run(job)
+            .await
+            .unwrap_or_else(|loss| loss.envelope())
     }
 
     /// Kills the idle workers.
@@ -136,15 +164,23 @@ impl Lease<'_> {
         let pool = self.pool;
         if pool.is_inline {
             let (job, settings) = (job.clone(), pool.config.settings.clone());
-            let work = move || format!("{}\n", crate::child::answer(job, &settings, &mut Default::default()));
-            return tokio::task::spawn_blocking(work).await.map_err(|_| Loss::Died);
+            let work = move || {
+                format!(
+                    "{}\n",
+                    crate::child::answer(job, &settings, &mut Default::default())
+                )
+            };
+            return tokio::task::spawn_blocking(work)
+                .await
+                .map_err(|_| Loss::Died);
         }
         let mut worker = pool.take()?;
         let outcome = worker.ask(job, pool.config.settings.limits.time).await;
         if outcome.is_err() {
             pool.losses.fetch_add(1, Ordering::Relaxed);
         }
-        if outcome.is_ok() && (pool.jobs_per_worker == 0 || worker.jobs_done < pool.jobs_per_worker) {
+        if outcome.is_ok() && (pool.jobs_per_worker == 0 || worker.jobs_done < pool.jobs_per_worker)
+        {
             pool.keep(worker);
         } else if let Ok(fresh) = pool.spawn() {
             pool.keep(fresh);

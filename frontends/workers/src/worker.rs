@@ -31,14 +31,22 @@ pub enum Loss {
 impl Loss {
     pub fn envelope(&self) -> Json {
         let (fault, message) = match self {
-            Loss::NotStarted(error) => (Fault::Internal, format!("could not start a worker: {error}")),
-            Loss::Overran(time) => {
-                (Fault::Timeout, format!("no answer within the time limit of {} ms", time.as_millis()))
-            }
-            Loss::OutOfMemory(megabytes) => {
-                (Fault::Limit, format!("the problem needs more than the memory limit of {megabytes} MB"))
-            }
-            Loss::Died => (Fault::Internal, "the worker died while it was computing".into()),
+            Loss::NotStarted(error) => (
+                Fault::Internal,
+                format!("could not start a worker: {error}"),
+            ),
+            Loss::Overran(time) => (
+                Fault::Timeout,
+                format!("no answer within the time limit of {} ms", time.as_millis()),
+            ),
+            Loss::OutOfMemory(megabytes) => (
+                Fault::Limit,
+                format!("the problem needs more than the memory limit of {megabytes} MB"),
+            ),
+            Loss::Died => (
+                Fault::Internal,
+                "the worker died while it was computing".into(),
+            ),
         };
         dispatch::failure(fault, &message, None)
     }
@@ -86,7 +94,13 @@ impl Worker {
 
     /// Polls for each reply for a moment, during which the runtime's thread does nothing else.
     pub(crate) fn eager(mut self) -> Self {
-        self.polled_output = self.output.get_ref().as_fd().try_clone_to_owned().ok().map(File::from);
+        self.polled_output = self
+            .output
+            .get_ref()
+            .as_fd()
+            .try_clone_to_owned()
+            .ok()
+            .map(File::from);
         self
     }
 
@@ -112,7 +126,12 @@ impl Worker {
         serde_json::to_writer(&mut request, job)?;
         request.push(b'\n');
         self.input.write_all(&request).await?;
-        let mut line = self.polled_output.as_mut().map(first_bytes).transpose()?.unwrap_or_default();
+        let mut line = self
+            .polled_output
+            .as_mut()
+            .map(first_bytes)
+            .transpose()?
+            .unwrap_or_default();
         if !line.ends_with(b"\n") {
             self.output.read_until(b'\n', &mut line).await?;
         }
@@ -142,7 +161,11 @@ fn first_bytes(pipe: &mut File) -> io::Result<Vec<u8>> {
         // The worker may be waiting for this very core.
         std::thread::yield_now();
         match pipe.read(&mut bytes) {
-            Err(error) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted) => {}
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted
+                ) => {}
             outcome => return Ok(bytes[..outcome?].to_vec()),
         }
     }
@@ -151,7 +174,10 @@ fn first_bytes(pipe: &mut File) -> io::Result<Vec<u8>> {
 
 /// The link in `/proc` still leads to this program after an upgrade has replaced its file.
 fn own_binary() -> PathBuf {
-    std::env::current_exe().ok().filter(|path| path.exists()).unwrap_or_else(|| "/proc/self/exe".into())
+    std::env::current_exe()
+        .ok()
+        .filter(|path| path.exists())
+        .unwrap_or_else(|| "/proc/self/exe".into())
 }
 
 /// A worker writes only JSON, so a line that is not means that it is broken.

@@ -7,33 +7,42 @@ use crate::{Bracket, Token};
 pub fn protect(items: Tokens, reading: &mut Reading) -> Outcome {
     tree::outside_in(items, &mut |items, place| {
         let holds_statements = matches!(place.bracket, None | Some(Bracket::Block));
-        tree::each_part(items, if holds_statements { Token::Semicolon } else { Token::Comma }, |mut part| {
-            let is_target = |at: &usize| {
-                part[..*at]
+        tree::each_part(
+            items,
+            if holds_statements {
+                Token::Semicolon
+            } else {
+                Token::Comma
+            },
+            |mut part| {
+                let is_target = |at: &usize| {
+                    part[..*at].iter().enumerate().all(|(index, item)| {
+                        item.group().is_some() || index == 0 && item.name().is_some()
+                    })
+                };
+                let sign = part
                     .iter()
-                    .enumerate()
-                    .all(|(index, item)| item.group().is_some() || index == 0 && item.name().is_some())
-            };
-            let sign = part
-                .iter()
-                .take(5)
-                .position(|item| item.token == EQUALS)
-                .filter(|at| *at > 0 && reading.written(&part[*at]) == "=");
-            let Some(at) = sign.filter(is_target) else { return Ok(part) };
-            let is_code = holds_statements && (place.bracket.is_some() || reading.is_python);
-            let binds_loosely = |item: &crate::Spanned| match item.token {
-                Token::Arrow => true,
-                Token::Else | Token::To => holds_statements,
-                Token::Compare(_) | Token::And | Token::Or | Token::Not | Token::In => {
-                    is_code || holds_statements && reading.written(item) == "=="
+                    .take(5)
+                    .position(|item| item.token == EQUALS)
+                    .filter(|at| *at > 0 && reading.written(&part[*at]) == "=");
+                let Some(at) = sign.filter(is_target) else {
+                    return Ok(part);
+                };
+                let is_code = holds_statements && (place.bracket.is_some() || reading.is_python);
+                let binds_loosely = |item: &crate::Spanned| match item.token {
+                    Token::Arrow => true,
+                    Token::Else | Token::To => holds_statements,
+                    Token::Compare(_) | Token::And | Token::Or | Token::Not | Token::In => {
+                        is_code || holds_statements && reading.written(item) == "=="
+                    }
+                    _ => false,
+                };
+                if part[at + 1..].iter().any(binds_loosely) {
+                    let value = tree::operand(part.split_off(at + 1));
+                    part.push(value);
                 }
-                _ => false,
-            };
-            if part[at + 1..].iter().any(binds_loosely) {
-                let value = tree::operand(part.split_off(at + 1));
-                part.push(value);
-            }
-            Ok(part)
-        })
+                Ok(part)
+            },
+        )
     })
 }

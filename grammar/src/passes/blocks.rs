@@ -11,7 +11,9 @@ const MAX_DEPTH: usize = 64;
 /// Makes brackets of `do … end` and `then … end`.
 pub fn mark_ends(tokens: Tokens) -> Tokens {
     const ENDS: &str = "end od done end_for end_while end_if fi";
-    if !tokens.iter().any(|item| item.is_word("do then")) || !tokens.iter().any(|item| item.is_word(ENDS)) {
+    if !tokens.iter().any(|item| item.is_word("do then"))
+        || !tokens.iter().any(|item| item.is_word(ENDS))
+    {
         return tokens;
     }
     let mut output = Tokens::new();
@@ -39,17 +41,25 @@ struct Line {
 }
 
 fn is_header(item: &Spanned) -> bool {
-    matches!(item.token, Token::For | Token::If | Token::Else) || matches!(item.name(), Some("while" | "def" | "elif"))
+    matches!(item.token, Token::For | Token::If | Token::Else)
+        || matches!(item.name(), Some("while" | "def" | "elif"))
 }
 
 pub fn nest(items: Tokens, reading: &mut Reading) -> Outcome {
-    let starts = |pair: &[Spanned]| matches!(pair[0].token, Token::Newline | Token::Semicolon) && is_header(&pair[1]);
-    let updates = |pair: &[Spanned]| is_update(&pair[0], &pair[1]) || is_changing_method(&pair[0], &pair[1]);
-    if !items.first().is_some_and(is_header) && !items.windows(2).any(|pair| starts(pair) || updates(pair)) {
+    let starts = |pair: &[Spanned]| {
+        matches!(pair[0].token, Token::Newline | Token::Semicolon) && is_header(&pair[1])
+    };
+    let updates =
+        |pair: &[Spanned]| is_update(&pair[0], &pair[1]) || is_changing_method(&pair[0], &pair[1]);
+    if !items.first().is_some_and(is_header)
+        && !items.windows(2).any(|pair| starts(pair) || updates(pair))
+    {
         return Ok(items);
     }
     let extends_list = |run: &[Spanned]| {
-        run[0].token == Token::Plus && is_update(&run[0], &run[1]) && run[2].inside(Bracket::Square).is_some()
+        run[0].token == Token::Plus
+            && is_update(&run[0], &run[1])
+            && run[2].inside(Bracket::Square).is_some()
     };
     reading.is_python |= items.windows(3).any(extends_list);
     let mut lines = lines(items, reading.text);
@@ -58,8 +68,10 @@ pub fn nest(items: Tokens, reading: &mut Reading) -> Outcome {
 
 fn is_update(operator: &Spanned, equals: &Spanned) -> bool {
     use Token::*;
-    matches!(operator.token, Plus | Minus | Times | Divide | Caret | Infix(_) | Other('%'))
-        && equals.token == EQUALS
+    matches!(
+        operator.token,
+        Plus | Minus | Times | Divide | Caret | Infix(_) | Other('%')
+    ) && equals.token == EQUALS
         && operator.touches(equals)
 }
 
@@ -76,9 +88,17 @@ fn lines(items: Tokens, text: &str) -> VecDeque<Line> {
             continue;
         }
         if !is_open {
-            let indent =
-                || text[..item.span.start].bytes().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-            lines.push_back(Line { items: Tokens::new(), column: starts_line.then(indent) });
+            let indent = || {
+                text[..item.span.start]
+                    .bytes()
+                    .rev()
+                    .take_while(|byte| matches!(byte, b' ' | b'\t'))
+                    .count()
+            };
+            lines.push_back(Line {
+                items: Tokens::new(),
+                column: starts_line.then(indent),
+            });
         }
         is_open = item.inside(Bracket::Block).is_none();
         starts_line = false;
@@ -102,30 +122,47 @@ fn statements(
     Ok(tree::join(parts, Token::Semicolon))
 }
 
-fn statement(line: Line, lines: &mut VecDeque<Line>, depth: usize, reading: &mut Reading) -> Outcome {
+fn statement(
+    line: Line,
+    lines: &mut VecDeque<Line>,
+    depth: usize,
+    reading: &mut Reading,
+) -> Outcome {
     let Line { mut items, column } = line;
     let span = items[0].span;
     if depth > MAX_DEPTH {
         return Err(tree::too_deep(span));
     }
-    let Some(split) = body_start(&items) else { return Ok(simple(items)) };
+    let Some(split) = body_start(&items) else {
+        return Ok(simple(items));
+    };
     let mut rest = items.split_off(split);
     let body = if rest[0].token != Token::Colon {
         let mut inner = self::lines(rest.remove(0).unwrapped(), reading.text);
         if !rest.is_empty() {
-            lines.push_front(Line { items: rest, column: None });
+            lines.push_front(Line {
+                items: rest,
+                column: None,
+            });
         }
         statements(&mut inner, &mut |_, _| true, depth + 1, reading)?
     } else if rest.len() == 1 {
         reading.is_python = true;
-        let mut is_deeper = |line: &Line, _| line.column.is_none_or(|own| own > column.unwrap_or(0));
+        let mut is_deeper =
+            |line: &Line, _| line.column.is_none_or(|own| own > column.unwrap_or(0));
         statements(lines, &mut is_deeper, depth + 1, reading)?
     } else {
         // The body is the rest of the line, short of the statement that gives the program's answer.
-        lines.push_front(Line { items: rest.split_off(1), column: None });
+        lines.push_front(Line {
+            items: rest.split_off(1),
+            column: None,
+        });
         let (is_definition, mut count) = (items[0].is_word("def"), 0);
         let mut is_on_line = |line: &Line, left| {
-            let goes_on = line.column.is_none() && left > 1 && line.items[0].token != Token::Else && !is_definition;
+            let goes_on = line.column.is_none()
+                && left > 1
+                && line.items[0].token != Token::Else
+                && !is_definition;
             count += 1;
             count == 1 || goes_on
         };
@@ -136,7 +173,8 @@ fn statement(line: Line, lines: &mut VecDeque<Line>, depth: usize, reading: &mut
         body
     };
     if body.is_empty() {
-        return Err(SyntaxError::malformed("this needs a body", span).with_hint("indent the lines under it"));
+        return Err(SyntaxError::malformed("this needs a body", span)
+            .with_hint("indent the lines under it"));
     }
     let body = vec![tree::group(Bracket::Block, body, span)];
     let keyword = items.remove(0);
@@ -161,7 +199,11 @@ fn statement(line: Line, lines: &mut VecDeque<Line>, depth: usize, reading: &mut
     if name == "if"
         && let Some(mut next) = lines.pop_front_if(is_alternative)
     {
-        if next.items.get(1).is_some_and(|second| second.token == Token::If) {
+        if next
+            .items
+            .get(1)
+            .is_some_and(|second| second.token == Token::If)
+        {
             next.items.remove(0);
         }
         arguments.push(statement(next, lines, depth + 1, reading)?);
@@ -174,11 +216,21 @@ fn body_start(items: &[Spanned]) -> Option<usize> {
     items.first().filter(|first| is_header(first))?;
     let is_colon = |index: &usize| items[*index].token == Token::Colon;
     let is_braced = |index: &usize| {
-        let follows_header = items[index - 1].token.ends_value() || items[index - 1].token == Token::Else;
-        follows_header && items[*index].inside(Bracket::Curly).or(items[*index].inside(Bracket::Block)).is_some()
+        let follows_header =
+            items[index - 1].token.ends_value() || items[index - 1].token == Token::Else;
+        follows_header
+            && items[*index]
+                .inside(Bracket::Curly)
+                .or(items[*index].inside(Bracket::Block))
+                .is_some()
     };
-    let is_spaced = |index: &usize| items.get(index + 1).is_none_or(|next| !items[*index].touches(next));
-    let spaced = (1..items.len()).find(|index| is_braced(index) || is_colon(index) && is_spaced(index));
+    let is_spaced = |index: &usize| {
+        items
+            .get(index + 1)
+            .is_none_or(|next| !items[*index].touches(next))
+    };
+    let spaced =
+        (1..items.len()).find(|index| is_braced(index) || is_colon(index) && is_spaced(index));
     spaced.or_else(|| (1..items.len()).find(is_colon))
 }
 
@@ -187,12 +239,18 @@ fn loop_header(mut items: Tokens, keyword: &Spanned) -> Outcome<Vec<Tokens>> {
     if items.len() == 1 {
         items = items.remove(0).unwrapped();
     }
-    let at = items.iter().position(|item| item.token == Token::In || item.token == EQUALS || item.is_word("from"));
+    let at = items
+        .iter()
+        .position(|item| item.token == Token::In || item.token == EQUALS || item.is_word("from"));
     let at = at.filter(|at| *at > 0).ok_or_else(|| {
-        SyntaxError::malformed("this loop has no range", keyword.span).with_hint("write for k in 1..10: …")
+        SyntaxError::malformed("this loop has no range", keyword.span)
+            .with_hint("write for k in 1..10: …")
     })?;
     let mut source = items.split_off(at).split_off(1);
-    source.iter_mut().filter(|item| item.token == Token::To).for_each(|item| item.token = Token::Range);
+    source
+        .iter_mut()
+        .filter(|item| item.token == Token::To)
+        .for_each(|item| item.token = Token::Range);
     if let Some(at) = source.iter().position(|item| item.is_word("step by")) {
         let step = source.split_off(at).split_off(1);
         let arguments = tree::split(source, &Token::Range).into_iter().chain([step]);
@@ -207,11 +265,17 @@ fn simple(mut items: Tokens) -> Tokens {
     if let Some(word @ ("return" | "break" | "continue")) = items[0].name() {
         return vec![tree::call(
             word,
-            [Vec::from_iter((items.len() > 1).then(|| tree::operand(items[1..].to_vec())))],
+            [Vec::from_iter(
+                (items.len() > 1).then(|| tree::operand(items[1..].to_vec())),
+            )],
             span,
         )];
     }
-    if let Some(at) = items.windows(2).position(|pair| is_update(&pair[0], &pair[1])).filter(|at| *at > 0) {
+    if let Some(at) = items
+        .windows(2)
+        .position(|pair| is_update(&pair[0], &pair[1]))
+        .filter(|at| *at > 0)
+    {
         let value = tree::operand(items.split_off(at + 2));
         items.pop();
         let mut updated = items.clone();
@@ -226,7 +290,9 @@ fn simple(mut items: Tokens) -> Tokens {
         [name, indices @ .., dot, method, _]
             if is_changing_method(dot, method)
                 && name.name().is_some()
-                && indices.iter().all(|index| index.inside(Bracket::Square).is_some()) =>
+                && indices
+                    .iter()
+                    .all(|index| index.inside(Bracket::Square).is_some()) =>
         {
             tree::join([items[..=indices.len()].to_vec(), items], Token::Define)
         }

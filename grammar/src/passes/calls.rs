@@ -13,26 +13,48 @@ pub fn settle(items: Tokens, reading: &mut Reading) -> Outcome {
     tree::inside_out(items, &mut |items, _| {
         let mut output = Tokens::with_capacity(items.len());
         for mut found in items {
-            let before = output.len().checked_sub(2).map(|index| &output[index].token);
+            let before = output
+                .len()
+                .checked_sub(2)
+                .map(|index| &output[index].token);
             let name =
-                found.inside(Bracket::Round).zip(output.last()).and_then(|(arguments, last)| match &last.token {
-                    Token::Name(name) if before == Some(&Token::Dot) || is_called(name, arguments, &uses, reading) => {
-                        Some(name.clone())
-                    }
-                    Token::Infix("mod") if !before.is_some_and(Token::ends_value) => Some("mod".into()),
-                    Token::And if !before.is_some_and(Token::ends_value) => Some("and".into()),
-                    Token::Or if !before.is_some_and(Token::ends_value) => Some("or".into()),
-                    Token::If if !before.is_some_and(Token::ends_value) => Some("piecewise".into()),
-                    _ => None,
-                });
+                found
+                    .inside(Bracket::Round)
+                    .zip(output.last())
+                    .and_then(|(arguments, last)| match &last.token {
+                        Token::Name(name)
+                            if before == Some(&Token::Dot)
+                                || is_called(name, arguments, &uses, reading) =>
+                        {
+                            Some(name.clone())
+                        }
+                        Token::Infix("mod") if !before.is_some_and(Token::ends_value) => {
+                            Some("mod".into())
+                        }
+                        Token::And if !before.is_some_and(Token::ends_value) => Some("and".into()),
+                        Token::Or if !before.is_some_and(Token::ends_value) => Some("or".into()),
+                        Token::If if !before.is_some_and(Token::ends_value) => {
+                            Some("piecewise".into())
+                        }
+                        _ => None,
+                    });
             if let (Some(name), Token::Group(group)) = (name, &mut found.token) {
-                found.span = output.pop().map_or(found.span, |head| head.span.to(found.span));
+                found.span = output
+                    .pop()
+                    .map_or(found.span, |head| head.span.to(found.span));
                 group.head = Some(name);
             }
             output.push(found);
         }
         // The side of a limit: `limit(f, x, 0, +)`.
-        if let [.., before, last @ Spanned { token: Token::Plus | Token::Minus, .. }] = &mut output[..]
+        if let [
+            ..,
+            before,
+            last @ Spanned {
+                token: Token::Plus | Token::Minus,
+                ..
+            },
+        ] = &mut output[..]
             && matches!(before.token, Token::Comma | tree::EQUALS)
         {
             last.token = Token::Text(if last.token == Token::Plus { "+" } else { "-" }.into());
@@ -53,7 +75,8 @@ fn is_called(name: &str, arguments: &[Spanned], uses: &Uses, reading: &Reading) 
     }
     if reading.vocabulary.is_function(name) {
         let is_factor = matches!(name, "C" | "P" | "beta")
-            || is_bare && (matches!(name, "N" | "D" | "S") || symbols::is_greek(name) && reading.is_latex);
+            || is_bare
+                && (matches!(name, "N" | "D" | "S") || symbols::is_greek(name) && reading.is_latex);
         return !(is_one_argument && is_factor);
     }
     if matches!(name, "pi" | "e" | "i") {

@@ -23,7 +23,8 @@ pub fn apply(items: Tokens, reading: &mut Reading) -> Outcome {
         let mut rest = Tokens::with_capacity(items.len());
         for found in items.into_iter().rev() {
             let takes = |next: &Spanned| {
-                next.token.starts_value() || matches!(next.token, Token::Caret | Token::Other('_') | Token::Minus)
+                next.token.starts_value()
+                    || matches!(next.token, Token::Caret | Token::Other('_') | Token::Minus)
             };
             let is_applied = is_prefix_function(&found)
                 && found.name().is_some_and(|name| {
@@ -31,7 +32,11 @@ pub fn apply(items: Tokens, reading: &mut Reading) -> Outcome {
                         || rest.last().is_some_and(|next| next.token.starts_value())
                 })
                 && rest.last().is_some_and(takes);
-            let item = if is_applied { application(found, &mut rest, reading)? } else { found };
+            let item = if is_applied {
+                application(found, &mut rest, reading)?
+            } else {
+                found
+            };
             rest.push(item);
         }
         rest.reverse();
@@ -43,35 +48,50 @@ pub fn apply(items: Tokens, reading: &mut Reading) -> Outcome {
 fn script(mark: Token, rest: &mut Tokens) -> Option<Tokens> {
     rest.pop_if(|next| next.token == mark)?;
     let sign = rest.pop_if(|next| next.token == Token::Minus);
-    Some(sign.into_iter().chain(rest.pop().map(Spanned::unwrapped).unwrap_or_default()).collect())
+    Some(
+        sign.into_iter()
+            .chain(rest.pop().map(Spanned::unwrapped).unwrap_or_default())
+            .collect(),
+    )
 }
 
 fn application(function: Spanned, rest: &mut Tokens, reading: &mut Reading) -> Outcome<Spanned> {
     let mut name = function.name().unwrap_or_default().to_lowercase();
     let (base, mut power) = (script(Token::Other('_'), rest), script(Token::Caret, rest));
     let base = base.or_else(|| script(Token::Other('_'), rest));
-    if matches!(power.as_deref(), Some([sign, one]) if sign.token == Token::Minus && one.small_integer() == Some(1)) {
+    if matches!(power.as_deref(), Some([sign, one]) if sign.token == Token::Minus && one.small_integer() == Some(1))
+    {
         if !function.is_word(INVERTIBLE) {
-            return Err(SyntaxError::ambiguous(format!("{name}^-1 may be an inverse or a reciprocal"), function.span));
+            return Err(SyntaxError::ambiguous(
+                format!("{name}^-1 may be an inverse or a reciprocal"),
+                function.span,
+            ));
         }
         reading.warn(format!("{name}^-1 is read as a{name}, not as 1/{name}"));
         (name, power) = (format!("a{name}"), None);
     }
     let argument = match rest.pop_if(|next| {
         next.inside(Bracket::Round)
-            .or(next.inside(Bracket::Square).filter(|items| tree::commas(items) == 0 && name != "det"))
+            .or(next
+                .inside(Bracket::Square)
+                .filter(|items| tree::commas(items) == 0 && name != "det"))
             .is_some()
     }) {
         Some(bracketed) => bracketed.unwrapped(),
         None => bare_argument(&name, rest, reading),
     };
     if argument.is_empty() || base.is_some() && name != "log" {
-        return Err(SyntaxError::malformed(format!("`{name}` needs an argument"), function.span)
-            .with_hint(format!("write {name}(x)")));
+        return Err(
+            SyntaxError::malformed(format!("`{name}` needs an argument"), function.span)
+                .with_hint(format!("write {name}(x)")),
+        );
     }
     let call = tree::call(&name, [argument].into_iter().chain(base), function.span);
     Ok(match power {
-        Some(power) => tree::operand(tree::join([vec![call], vec![tree::operand(power)]], Token::Caret)),
+        Some(power) => tree::operand(tree::join(
+            [vec![call], vec![tree::operand(power)]],
+            Token::Caret,
+        )),
         None => call,
     })
 }
@@ -79,12 +99,14 @@ fn application(function: Spanned, rest: &mut Tokens, reading: &mut Reading) -> O
 fn is_application(item: &Spanned) -> bool {
     let is_call = |item: &Spanned| {
         let head = item.group().and_then(|group| group.head.as_deref());
-        head.is_some_and(|head| !matches!(head, "sqrt" | "abs") && is_prefix_function(&Spanned::named(head, item.span)))
+        head.is_some_and(|head| {
+            !matches!(head, "sqrt" | "abs") && is_prefix_function(&Spanned::named(head, item.span))
+        })
     };
     is_call(item)
-        || item
-            .inside(Bracket::Operand)
-            .is_some_and(|items| items.len() == 3 && is_call(&items[0]) && items[1].token == Token::Caret)
+        || item.inside(Bracket::Operand).is_some_and(|items| {
+            items.len() == 3 && is_call(&items[0]) && items[1].token == Token::Caret
+        })
 }
 
 /// A run of factors up to the next operator or function: `2x^2` in `sin 2x^2 cos x`.
@@ -93,8 +115,9 @@ fn bare_argument(name: &str, rest: &mut Tokens, reading: &mut Reading) -> Tokens
     while let Some(next) = rest.last() {
         let last = argument.last();
         let after_value = last.is_some_and(|last| last.token.ends_value());
-        let is_divisor =
-            rest.len() > 1 && rest[rest.len() - 2].is_number() && last.is_some_and(|last| last.is_word("pi"));
+        let is_divisor = rest.len() > 1
+            && rest[rest.len() - 2].is_number()
+            && last.is_some_and(|last| last.is_word("pi"));
         let belongs = match next.token {
             Token::Caret | Token::Postfix(_) => true,
             Token::Minus => last.is_some_and(|last| last.token == Token::Caret),

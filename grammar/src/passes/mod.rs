@@ -72,13 +72,20 @@ impl<'a> Reading<'a> {
     }
 
     fn written(&self, item: &crate::Spanned) -> &'a str {
-        self.text.get(item.span.start..item.span.end).unwrap_or_default()
+        self.text
+            .get(item.span.start..item.span.end)
+            .unwrap_or_default()
     }
 }
 
 type Pass = fn(Tokens, &mut Reading) -> Outcome;
 
-const PLAIN: &[Pass] = &[statements::separate, bars::pair, calls::settle, products::insert];
+const PLAIN: &[Pass] = &[
+    statements::separate,
+    bars::pair,
+    calls::settle,
+    products::insert,
+];
 
 /// In order. Each pass takes time linear in the number of tokens.
 const DIALECTS: &[Pass] = &[
@@ -111,16 +118,31 @@ pub fn run(mut tokens: Tokens, reading: &mut Reading) -> Outcome {
     let thorough = cfg!(debug_assertions).then(|| through_passes(tokens.clone(), reading));
     plain::mark_calls(&mut tokens);
     if let Some(Ok(thorough)) = thorough {
-        let is_same = thorough.iter().map(|found| &found.token).eq(tokens.iter().map(|found| &found.token));
-        assert!(is_same && reading.warnings.is_empty(), "a pass would change plain text");
+        let is_same = thorough
+            .iter()
+            .map(|found| &found.token)
+            .eq(tokens.iter().map(|found| &found.token));
+        assert!(
+            is_same && reading.warnings.is_empty(),
+            "a pass would change plain text"
+        );
     }
     Ok(tokens)
 }
 
 fn through_passes(tokens: Tokens, reading: &mut Reading) -> Outcome {
-    let passes = if reading.vocabulary.has_dialects() { DIALECTS } else { PLAIN };
+    let passes = if reading.vocabulary.has_dialects() {
+        DIALECTS
+    } else {
+        PLAIN
+    };
     let mut flat = Tokens::with_capacity(tokens.len());
     let grouped = tree::build(blocks::mark_ends(tokens), reading.vocabulary.max_nesting())?;
-    tree::flatten(passes.iter().try_fold(grouped, |items, pass| pass(items, reading))?, &mut flat)?;
+    tree::flatten(
+        passes
+            .iter()
+            .try_fold(grouped, |items, pass| pass(items, reading))?,
+        &mut flat,
+    )?;
     Ok(flat)
 }

@@ -13,7 +13,9 @@ type Found = Outcome<Option<(usize, Spanned)>>;
 
 pub fn join(items: Tokens, reading: &mut Reading) -> Outcome {
     tree::outside_in(items, &mut |items, place| {
-        tree::each_part(items, Token::Semicolon, |items| join_run(items, place, reading))
+        tree::each_part(items, Token::Semicolon, |items| {
+            join_run(items, place, reading)
+        })
     })
 }
 
@@ -30,7 +32,9 @@ fn join_run(items: Tokens, place: Place, reading: &mut Reading) -> Outcome {
         if rest[0].is_number() {
             found = match &rest[1].token {
                 Token::Comma => with_commas(before, rest, &commas, reading)?,
-                Token::Number(_) => with_spaces(rest, place, reading)?.or_else(|| mixed(before, rest, reading)),
+                Token::Number(_) => {
+                    with_spaces(rest, place, reading)?.or_else(|| mixed(before, rest, reading))
+                }
                 Token::Other('_') => based(rest, reading)?,
                 Token::Other('°') => sexagesimal(rest),
                 Token::Command(name) if name.ends_with("frac") => mixed(before, rest, reading),
@@ -45,11 +49,21 @@ fn join_run(items: Tokens, place: Place, reading: &mut Reading) -> Outcome {
 }
 
 fn exact(value: BigRational, span: Span) -> Spanned {
-    Spanned::new(Token::Number(Literal { value, places: None }), span)
+    Spanned::new(
+        Token::Number(Literal {
+            value,
+            places: None,
+        }),
+        span,
+    )
 }
 
 fn value_of(item: &Spanned) -> Option<&BigRational> {
-    if let Token::Number(literal) = &item.token { Some(&literal.value) } else { None }
+    if let Token::Number(literal) = &item.token {
+        Some(&literal.value)
+    } else {
+        None
+    }
 }
 
 fn is_digits(text: &str) -> bool {
@@ -68,7 +82,9 @@ fn is_leading_group(text: &str) -> bool {
 
 /// The Indian grouping, as in `12,34,567`.
 fn is_in_lakhs(parts: &[&str]) -> bool {
-    let [first, middle @ .., last] = parts else { return false };
+    let [first, middle @ .., last] = parts else {
+        return false;
+    };
     let is_pair = |part: &&str| part.len() == 2 && is_digits(part);
     is_leading_group(first) && first.len() < 3 && middle.iter().all(is_pair) && is_thousands(last)
 }
@@ -91,34 +107,64 @@ impl Commas {
                 && digits.starts_with('0')
                 && is_thousands(digits)
         };
-        let lists_names = items.windows(2).any(|pair| pair[0].token == Token::Comma && pair[1].name().is_some())
+        let lists_names = items
+            .windows(2)
+            .any(|pair| pair[0].token == Token::Comma && pair[1].name().is_some())
             && items.first().is_some_and(|first| first.name().is_some())
-            && items.get(1).is_some_and(|second| second.token == Token::Comma);
+            && items
+                .get(1)
+                .is_some_and(|second| second.token == Token::Comma);
         let is_tuple = place.bracket == Some(Bracket::Round)
-            && items.iter().all(|item| matches!(item.token, Token::Number(_) | Token::Comma | Token::Minus));
+            && items
+                .iter()
+                .all(|item| matches!(item.token, Token::Number(_) | Token::Comma | Token::Minus));
         let is_set = place.bracket == Some(Bracket::Curly) && !reading.is_latex;
-        let is_interval = matches!(place.bracket, Some(Bracket::OpenClosed | Bracket::ClosedOpen));
+        let is_interval = matches!(
+            place.bracket,
+            Some(Bracket::OpenClosed | Bracket::ClosedOpen)
+        );
         Self {
             may_group: !(place.is_listed || lists_names || is_tuple || is_set || is_interval),
             must_group: items.windows(2).any(is_padded),
-            is_system: items.iter().filter(|item| matches!(item.token, Token::Compare(_))).count() > 1,
+            is_system: items
+                .iter()
+                .filter(|item| matches!(item.token, Token::Compare(_)))
+                .count()
+                > 1,
         }
     }
 }
 
-fn with_commas(before: &[Spanned], rest: &[Spanned], commas: &Commas, reading: &mut Reading) -> Found {
+fn with_commas(
+    before: &[Spanned],
+    rest: &[Spanned],
+    commas: &Commas,
+    reading: &mut Reading,
+) -> Found {
     if !(commas.may_group || commas.must_group)
-        || before.last().is_some_and(|last| last.token == Token::Comma && last.touches(&rest[0]))
+        || before
+            .last()
+            .is_some_and(|last| last.token == Token::Comma && last.touches(&rest[0]))
     {
         return Ok(None);
     }
     let is_link = |link: &&[Spanned]| {
-        link[1].token == Token::Comma && link[2].is_number() && link[0].touches(&link[1]) && link[1].touches(&link[2])
+        link[1].token == Token::Comma
+            && link[2].is_number()
+            && link[0].touches(&link[1])
+            && link[1].touches(&link[2])
     };
     let links = rest.windows(3).step_by(2).take_while(is_link).count();
-    let parts: Vec<&str> = rest.iter().step_by(2).take(links + 1).map(|part| reading.written(part)).collect();
+    let parts: Vec<&str> = rest
+        .iter()
+        .step_by(2)
+        .take(links + 1)
+        .map(|part| reading.written(part))
+        .collect();
     let (length, span) = (2 * links + 1, rest[0].span.to(rest[2 * links].span));
-    let ends_equation = rest.get(length).is_none_or(|next| matches!(next.token, Token::Comma | Token::And));
+    let ends_equation = rest
+        .get(length)
+        .is_none_or(|next| matches!(next.token, Token::Comma | Token::And));
     if links == 0 || commas.is_system && !ends_equation && !commas.must_group {
         return Ok(None);
     }
@@ -146,8 +192,14 @@ fn with_commas(before: &[Spanned], rest: &[Spanned], commas: &Commas, reading: &
     } else {
         return Ok(None);
     };
-    reading.warn(format!("{} is read as the one number {digits}", parts.join(",")));
-    Ok(Some((length, Spanned::new(Token::Number(literal(&digits, span)?), span))))
+    reading.warn(format!(
+        "{} is read as the one number {digits}",
+        parts.join(",")
+    ));
+    Ok(Some((
+        length,
+        Spanned::new(Token::Number(literal(&digits, span)?), span),
+    )))
 }
 
 fn with_spaces(rest: &[Spanned], place: Place, reading: &mut Reading) -> Found {
@@ -165,9 +217,18 @@ fn with_spaces(rest: &[Spanned], place: Place, reading: &mut Reading) -> Found {
     if length == 1 {
         return Ok(None);
     }
-    let digits: String = rest[..length].iter().map(|part| reading.written(part)).collect();
-    reading.warn(format!("{} is read as the one number {digits}", &reading.text[span.start..span.end]));
-    Ok(Some((length, Spanned::new(Token::Number(literal(&digits, span)?), span))))
+    let digits: String = rest[..length]
+        .iter()
+        .map(|part| reading.written(part))
+        .collect();
+    reading.warn(format!(
+        "{} is read as the one number {digits}",
+        &reading.text[span.start..span.end]
+    ));
+    Ok(Some((
+        length,
+        Spanned::new(Token::Number(literal(&digits, span)?), span),
+    )))
 }
 
 /// `1 1/2` and `3\frac{1}{2}`, where the fraction is proper.
@@ -178,18 +239,40 @@ fn mixed(before: &[Spanned], rest: &[Spanned], reading: &mut Reading) -> Option<
     };
     let whole = rest[0].small_integer()?;
     let (length, top, bottom) = match &rest[1..] {
-        [top, slash, bottom, ..] if slash.token == Token::Divide => (4, top.small_integer()?, bottom.small_integer()?),
-        [Spanned { token: Token::Command(_), .. }, digits, ..] if let Some(both @ 10..100) = digits.small_integer() => {
-            (3, both / 10, both % 10)
+        [top, slash, bottom, ..] if slash.token == Token::Divide => {
+            (4, top.small_integer()?, bottom.small_integer()?)
         }
-        [Spanned { token: Token::Command(_), .. }, top, bottom, ..] => (4, braced(top)?, braced(bottom)?),
+        [
+            Spanned {
+                token: Token::Command(_),
+                ..
+            },
+            digits,
+            ..,
+        ] if let Some(both @ 10..100) = digits.small_integer() => (3, both / 10, both % 10),
+        [
+            Spanned {
+                token: Token::Command(_),
+                ..
+            },
+            top,
+            bottom,
+            ..,
+        ] => (4, braced(top)?, braced(bottom)?),
         _ => return None,
     };
-    let is_script = |item: &Spanned| matches!(item.token, Token::Caret | Token::Other('_') | Token::Command(_));
+    let is_script = |item: &Spanned| {
+        matches!(
+            item.token,
+            Token::Caret | Token::Other('_') | Token::Command(_)
+        )
+    };
     if top >= bottom || before.last().is_some_and(is_script) {
         return None;
     }
-    reading.warn(format!("{whole} {top}/{bottom} is read as the mixed number {whole} + {top}/{bottom}"));
+    reading.warn(format!(
+        "{whole} {top}/{bottom} is read as the mixed number {whole} + {top}/{bottom}"
+    ));
     let value = BigRational::new(top.into(), bottom.into()) + BigInt::from(whole);
     Some((length, exact(value, tree::span_of(&rest[..length]))))
 }
@@ -207,8 +290,12 @@ fn based(rest: &[Spanned], reading: &Reading) -> Found {
 
 /// Degrees, minutes and seconds.
 fn sexagesimal(rest: &[Spanned]) -> Option<(usize, Spanned)> {
-    let mark = |index: usize, mark: char| rest.get(index).is_some_and(|item| item.token == Token::Other(mark));
-    let mut total = value_of(&rest[0])? + value_of(rest.get(2).filter(|_| mark(3, '\''))?)? / BigInt::from(60);
+    let mark = |index: usize, mark: char| {
+        rest.get(index)
+            .is_some_and(|item| item.token == Token::Other(mark))
+    };
+    let mut total =
+        value_of(&rest[0])? + value_of(rest.get(2).filter(|_| mark(3, '\''))?)? / BigInt::from(60);
     let length = if mark(5, '"') {
         6
     } else if mark(5, '\'') && mark(6, '\'') {
@@ -220,7 +307,10 @@ fn sexagesimal(rest: &[Spanned]) -> Option<(usize, Spanned)> {
         total += value_of(&rest[4])? / BigInt::from(3600);
     }
     let span = tree::span_of(&rest[..length]);
-    Some((length, tree::call("radians", [vec![exact(total, span)]], span)))
+    Some((
+        length,
+        tree::call("radians", [vec![exact(total, span)]], span),
+    ))
 }
 
 fn repeating(before: &[Spanned], rest: &[Spanned], reading: &mut Reading) -> Found {
@@ -238,12 +328,24 @@ fn repeating(before: &[Spanned], rest: &[Spanned], reading: &mut Reading) -> Fou
     };
     let is_factor = |item: &Spanned| item.token.starts_value() || item.token == Token::Caret;
     let (length, fraction, period) = match &rest[start..] {
-        [Spanned { token: Token::Command(name), .. }, digits, ..]
-            if matches!(name.as_str(), "overline" | "bar" | "dot") =>
-        {
-            let period =
-                digits_in(digits, Bracket::Curly).or(Some(reading.written(digits)).filter(|text| is_digits(text)));
-            (start + 2, fraction, period.ok_or(SyntaxError::malformed("expected the digits that repeat", digits.span))?)
+        [
+            Spanned {
+                token: Token::Command(name),
+                ..
+            },
+            digits,
+            ..,
+        ] if matches!(name.as_str(), "overline" | "bar" | "dot") => {
+            let period = digits_in(digits, Bracket::Curly)
+                .or(Some(reading.written(digits)).filter(|text| is_digits(text)));
+            (
+                start + 2,
+                fraction,
+                period.ok_or(SyntaxError::malformed(
+                    "expected the digits that repeat",
+                    digits.span,
+                ))?,
+            )
         }
         [digits, after @ ..]
             if let Some(period) = digits_in(digits, Bracket::Round)
@@ -253,30 +355,54 @@ fn repeating(before: &[Spanned], rest: &[Spanned], reading: &mut Reading) -> Fou
         {
             (start + 1, fraction, period)
         }
-        [Spanned { token: Token::Other('…'), span }, ..] if !has_dot => {
+        [
+            Spanned {
+                token: Token::Other('…'),
+                span,
+            },
+            ..,
+        ] if !has_dot => {
             let (fraction, period) = visible_period(fraction).ok_or_else(|| {
-                SyntaxError::ambiguous("it is not clear which digits repeat", rest[0].span.to(*span))
-                    .with_hint("write 0.1(6)")
+                SyntaxError::ambiguous(
+                    "it is not clear which digits repeat",
+                    rest[0].span.to(*span),
+                )
+                .with_hint("write 0.1(6)")
             })?;
             (2, fraction, period)
         }
         [next, ..] if next.name().is_some() && rest[1].touches(next) => return Ok(None),
-        _ if has_dot => return Ok(Some((2, Spanned::new(rest[0].token.clone(), rest[0].span.to(rest[1].span))))),
+        _ if has_dot => {
+            return Ok(Some((
+                2,
+                Spanned::new(rest[0].token.clone(), rest[0].span.to(rest[1].span)),
+            )));
+        }
         _ => return Ok(None),
     };
     let span = tree::span_of(&rest[..length]);
     let scale = |digits: &str| BigInt::from(10).pow(digits.len() as u32);
     let unit: BigInt = (scale(period) - 1) * scale(fraction);
-    let value = literal(&format!("0{whole}.{fraction}0"), span)?.value + literal(period, span)?.value / &unit;
+    let value = literal(&format!("0{whole}.{fraction}0"), span)?.value
+        + literal(period, span)?.value / &unit;
     if rest[length - 1].inside(Bracket::Round).is_some() && !fraction.is_empty() {
         // A decimal that someone expanded from a fraction reduces again; 0.5(4) more likely means a product.
         if period.len() < 3 && !period.starts_with('0') && value.denom() * 3 > unit {
-            return Err(SyntaxError::ambiguous("this may be a product or a repeating decimal", span)
-                .with_hint(format!("write {written}*{period}, or {written}\\overline{{{period}}}")));
+            return Err(SyntaxError::ambiguous(
+                "this may be a product or a repeating decimal",
+                span,
+            )
+            .with_hint(format!(
+                "write {written}*{period}, or {written}\\overline{{{period}}}"
+            )));
         }
-        reading.warn(format!("{written}({period}) is read as a repeating decimal, not as a product"));
+        reading.warn(format!(
+            "{written}({period}) is read as a repeating decimal, not as a product"
+        ));
     } else if rest[length - 1].token == Token::Other('…') {
-        reading.warn(format!("{written}... is read as the repeating decimal {whole}.{fraction}({period})"));
+        reading.warn(format!(
+            "{written}... is read as the repeating decimal {whole}.{fraction}({period})"
+        ));
     }
     Ok(Some((length, exact(value, span))))
 }
@@ -284,10 +410,19 @@ fn repeating(before: &[Spanned], rest: &[Spanned], reading: &mut Reading) -> Fou
 /// The shortest start and period that explain all the digits. A period must show twice, and one digit thrice or alone.
 fn visible_period(digits: &str) -> Option<(&str, &str)> {
     let bytes = digits.as_bytes();
-    let shapes = (1..=bytes.len().min(200)).flat_map(|total| (0..total).map(move |start| (start, total - start)));
+    let shapes = (1..=bytes.len().min(200))
+        .flat_map(|total| (0..total).map(move |start| (start, total - start)));
     let fits = |&(start, period): &(usize, usize)| {
-        let least = if period == 1 && start > 0 { 3 } else { 2 * period };
-        bytes.len() >= start + least && (start + period..bytes.len()).all(|at| bytes[at] == bytes[at - period])
+        let least = if period == 1 && start > 0 {
+            3
+        } else {
+            2 * period
+        };
+        bytes.len() >= start + least
+            && (start + period..bytes.len()).all(|at| bytes[at] == bytes[at - period])
     };
-    shapes.into_iter().find(fits).map(|(start, period)| (&digits[..start], &digits[start..start + period]))
+    shapes
+        .into_iter()
+        .find(fits)
+        .map(|(start, period)| (&digits[..start], &digits[start..start + period]))
 }

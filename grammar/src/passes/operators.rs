@@ -9,12 +9,16 @@ use crate::{Bracket, Span, Spanned, SyntaxError, Token, symbols};
 const LOOKAHEAD: usize = 256;
 
 fn is_differential_name(item: &Spanned) -> bool {
-    item.name().is_some_and(|name| name.starts_with('d') && (name.len() <= 3 || symbols::is_greek(&name[1..])))
+    item.name().is_some_and(|name| {
+        name.starts_with('d') && (name.len() <= 3 || symbols::is_greek(&name[1..]))
+    })
 }
 
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let is_concerned = |item: &Spanned| {
-        matches!(item.token, Token::Command(_)) || is_differential_name(item) || item.is_word("lim sum prod int")
+        matches!(item.token, Token::Command(_))
+            || is_differential_name(item)
+            || item.is_word("lim sum prod int")
     };
     if !tree::any(&items, &mut |item| is_concerned(item)) {
         return Ok(items);
@@ -24,17 +28,26 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
         // What is to the right, the nearest on top.
         let mut rest = Tokens::with_capacity(items.len());
         while let Some(found) = items.pop() {
-            let is_scripted = rest.last().is_some_and(|next| next.token == Token::Other('_'));
+            let is_scripted = rest
+                .last()
+                .is_some_and(|next| next.token == Token::Other('_'));
             let is_approach = |next: &Spanned| {
                 next.name().is_some()
                     || next.inside(Bracket::Round).is_some_and(|inside| {
-                        tree::commas(inside) == 0 && inside.get(1).is_some_and(|arrow| arrow.token == Token::Arrow)
+                        tree::commas(inside) == 0
+                            && inside
+                                .get(1)
+                                .is_some_and(|arrow| arrow.token == Token::Arrow)
                     })
             };
             let operator = match &found.token {
                 Token::Command(name) => Some(name.as_str()),
-                Token::Name(name) if name == "lim" && rest.last().is_some_and(is_approach) => Some("lim"),
-                Token::Name(name) if is_scripted && found.is_word("lim sum prod int") => Some(name.as_str()),
+                Token::Name(name) if name == "lim" && rest.last().is_some_and(is_approach) => {
+                    Some("lim")
+                }
+                Token::Name(name) if is_scripted && found.is_word("lim sum prod int") => {
+                    Some(name.as_str())
+                }
                 _ => None,
             };
             let made = match operator {
@@ -51,18 +64,33 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
 }
 
 fn script(mark: Token, at: Span, rest: &mut Tokens) -> Outcome<Option<Tokens>> {
-    let Some(mark) = rest.pop_if(|next| next.token == mark) else { return Ok(None) };
+    let Some(mark) = rest.pop_if(|next| next.token == mark) else {
+        return Ok(None);
+    };
     let sign = rest.pop_if(|next| matches!(next.token, Token::Minus | Token::Plus));
     let value = rest
         .pop_if(|next| next.token.starts_value())
-        .ok_or(SyntaxError::malformed("a bound is missing", at.to(mark.span)))?;
+        .ok_or(SyntaxError::malformed(
+            "a bound is missing",
+            at.to(mark.span),
+        ))?;
     Ok(Some(sign.into_iter().chain(value.unwrapped()).collect()))
 }
 
 /// The lower and the upper script, in either order.
 fn scripts(at: Span, rest: &mut Tokens) -> Outcome<(Option<Tokens>, Option<Tokens>)> {
-    let (lower, upper) = (script(Token::Other('_'), at, rest)?, script(Token::Caret, at, rest)?);
-    Ok((if lower.is_some() { lower } else { script(Token::Other('_'), at, rest)? }, upper))
+    let (lower, upper) = (
+        script(Token::Other('_'), at, rest)?,
+        script(Token::Caret, at, rest)?,
+    );
+    Ok((
+        if lower.is_some() {
+            lower
+        } else {
+            script(Token::Other('_'), at, rest)?
+        },
+        upper,
+    ))
 }
 
 fn take(rest: &mut Tokens, count: usize) -> Tokens {
@@ -73,7 +101,8 @@ fn mentions(item: &Spanned, variable: &str) -> bool {
     let binds = |head: &str| matches!(head, "sum" | "product" | "limit" | "integrate" | "diff");
     match item.group() {
         Some(group) => {
-            !group.head.as_deref().is_some_and(binds) && group.items.iter().any(|inner| mentions(inner, variable))
+            !group.head.as_deref().is_some_and(binds)
+                && group.items.iter().any(|inner| mentions(inner, variable))
         }
         None => item.name() == Some(variable),
     }
@@ -95,7 +124,14 @@ fn body(rest: &mut Tokens, variable: Option<&str>, at: Span) -> Outcome {
             end = count + 1;
         }
     }
-    if end == 0 { Err(SyntaxError::malformed("this operator has nothing to act on", at)) } else { Ok(take(rest, end)) }
+    if end == 0 {
+        Err(SyntaxError::malformed(
+            "this operator has nothing to act on",
+            at,
+        ))
+    } else {
+        Ok(take(rest, end))
+    }
 }
 
 fn series(name: &str, at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
@@ -104,10 +140,14 @@ fn series(name: &str, at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
             .with_hint(r"write \sum_{k=1}^{n} or sum(f, k, 1, n)")
     };
     let (lower, upper) = scripts(at, rest)?;
-    let lower = lower.filter(|lower| lower.len() > 2 && lower[0].name().is_some()).ok_or_else(shape)?;
+    let lower = lower
+        .filter(|lower| lower.len() > 2 && lower[0].name().is_some())
+        .ok_or_else(shape)?;
     let upper = match (&lower[1].token, upper) {
         (&EQUALS, Some(upper)) => upper,
-        (Token::Compare(crate::Comparison::GreaterOrEqual), None) => vec![Spanned::named("inf", at)],
+        (Token::Compare(crate::Comparison::GreaterOrEqual), None) => {
+            vec![Spanned::named("inf", at)]
+        }
         _ => return Err(shape()),
     };
     let term = body(rest, lower[0].name(), at)?;
@@ -121,21 +161,41 @@ fn series(name: &str, at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
 fn limit(at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
     let mut approach = match script(Token::Other('_'), at, rest)? {
         Some(approach) => approach,
-        None if rest.last().is_some_and(|next| next.group().is_some()) => take(rest, 1).remove(0).unwrapped(),
+        None if rest.last().is_some_and(|next| next.group().is_some()) => {
+            take(rest, 1).remove(0).unwrapped()
+        }
         // `lim x→π/2 f`: the point runs to the next space.
         None => {
-            let touching = rest.windows(2).rev().skip(2).take_while(|pair| pair[1].touches(&pair[0])).count();
+            let touching = rest
+                .windows(2)
+                .rev()
+                .skip(2)
+                .take_while(|pair| pair[1].touches(&pair[0]))
+                .count();
             take(rest, (3 + touching).min(rest.len()))
         }
     };
     if approach.len() < 3 || approach[1].token != Token::Arrow {
         return Err(
-            SyntaxError::malformed("a limit needs a variable and a point", at).with_hint("write limit(f, x, 0)")
+            SyntaxError::malformed("a limit needs a variable and a point", at)
+                .with_hint("write limit(f, x, 0)"),
         );
     }
-    let sign_of = |item: &Spanned| match item.group().map_or(std::slice::from_ref(item), |group| &group.items) {
-        [Spanned { token: Token::Plus, .. }] => Some("+"),
-        [Spanned { token: Token::Minus, .. }] => Some("-"),
+    let sign_of = |item: &Spanned| match item
+        .group()
+        .map_or(std::slice::from_ref(item), |group| &group.items)
+    {
+        [
+            Spanned {
+                token: Token::Plus, ..
+            },
+        ] => Some("+"),
+        [
+            Spanned {
+                token: Token::Minus,
+                ..
+            },
+        ] => Some("-"),
         _ => None,
     };
     let side = approach.last().and_then(sign_of).map(|side| {
@@ -145,7 +205,13 @@ fn limit(at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
     });
     rest.pop_if(|next| next.is_word("of"));
     let subject = body(rest, approach[0].name(), at)?;
-    Ok(tree::call("limit", [subject, approach[..1].to_vec(), approach[2..].to_vec()].into_iter().chain(side), at))
+    Ok(tree::call(
+        "limit",
+        [subject, approach[..1].to_vec(), approach[2..].to_vec()]
+            .into_iter()
+            .chain(side),
+        at,
+    ))
 }
 
 /// The variable of `dx` or `d x` at the start of a run, and the number of tokens that it takes.
@@ -156,7 +222,8 @@ fn differential<'a>(mut run: impl Iterator<Item = &'a Spanned>) -> Option<(usize
             .next()
             .filter(|next| {
                 next.name().is_some_and(|name| {
-                    !name.starts_with('d') && (name.len() == 1 || name.contains('_') || symbols::is_greek(name))
+                    !name.starts_with('d')
+                        && (name.len() == 1 || name.contains('_') || symbols::is_greek(name))
                 })
             })
             .map(|next| (2, next.clone())),
@@ -167,13 +234,23 @@ fn differential<'a>(mut run: impl Iterator<Item = &'a Spanned>) -> Option<(usize
 
 /// Takes the differential out of a numerator, as in `\frac{x\,dx}{1 + x}`.
 fn inner_differential(item: &mut Spanned) -> Option<Spanned> {
-    let Token::Group(fraction) = &mut item.token else { return None };
-    let is_fraction =
-        fraction.bracket == Bracket::Operand && fraction.items.get(1).is_some_and(|slash| slash.token == Token::Divide);
-    let Token::Group(top) = &mut fraction.items.first_mut().filter(|_| is_fraction)?.token else { return None };
-    let is_last =
-        |start: usize| differential(top.items[start..].iter()).filter(|(length, _)| start + length == top.items.len());
-    let (length, variable) = (top.items.len().saturating_sub(2)..top.items.len()).find_map(is_last)?;
+    let Token::Group(fraction) = &mut item.token else {
+        return None;
+    };
+    let is_fraction = fraction.bracket == Bracket::Operand
+        && fraction
+            .items
+            .get(1)
+            .is_some_and(|slash| slash.token == Token::Divide);
+    let Token::Group(top) = &mut fraction.items.first_mut().filter(|_| is_fraction)?.token else {
+        return None;
+    };
+    let is_last = |start: usize| {
+        differential(top.items[start..].iter())
+            .filter(|(length, _)| start + length == top.items.len())
+    };
+    let (length, variable) =
+        (top.items.len().saturating_sub(2)..top.items.len()).find_map(is_last)?;
     top.items.truncate(top.items.len() - length);
     if !top.items.last().is_some_and(|last| last.token.ends_value()) {
         top.items.extend(tree::fill("1", &[], variable.span));
@@ -193,7 +270,11 @@ fn integral(folds: usize, at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
         }
     };
     let (mut integrand, mut variable) = (Tokens::new(), None);
-    while variable.is_none() && rest.last().is_some_and(|next| !next.token.ends_expression()) {
+    while variable.is_none()
+        && rest
+            .last()
+            .is_some_and(|next| !next.token.ends_expression())
+    {
         if let Some((length, found)) = differential(rest.iter().rev()) {
             take(rest, length);
             variable = Some(found);
@@ -214,14 +295,21 @@ fn integral(folds: usize, at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
             .and_then(Spanned::name)
             .is_none_or(|name| bounds.iter().flatten().any(|item| mentions(item, name)))
         {
-            return Err(SyntaxError::malformed("this integral lacks a bound or its integrand", at));
+            return Err(SyntaxError::malformed(
+                "this integral lacks a bound or its integrand",
+                at,
+            ));
         }
         integrand = tree::fill("1", &[], at);
     }
-    let variable = variable.or_else(|| (!bounds.is_empty()).then(|| likely_variable(&integrand, at)));
+    let variable =
+        variable.or_else(|| (!bounds.is_empty()).then(|| likely_variable(&integrand, at)));
     Ok(tree::call(
         "integrate",
-        [integrand].into_iter().chain(variable.map(|variable| vec![variable])).chain(bounds),
+        [integrand]
+            .into_iter()
+            .chain(variable.map(|variable| vec![variable]))
+            .chain(bounds),
         at,
     ))
 }
@@ -230,11 +318,18 @@ fn integral(folds: usize, at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
 fn likely_variable(integrand: &[Spanned], at: Span) -> Spanned {
     let mut first = None;
     let has_x = tree::any(integrand, &mut |item| {
-        let is_letter = |name: &&str| (name.len() == 1 || symbols::is_greek(name)) && !super::survey::is_constant(name);
-        first = first.take().or(item.name().filter(is_letter).map(|name| Spanned::named(name, at)));
+        let is_letter = |name: &&str| {
+            (name.len() == 1 || symbols::is_greek(name)) && !super::survey::is_constant(name)
+        };
+        first = first.take().or(item
+            .name()
+            .filter(is_letter)
+            .map(|name| Spanned::named(name, at)));
         item.name() == Some("x")
     });
-    first.filter(|_| !has_x).unwrap_or_else(|| Spanned::named("x", at))
+    first
+        .filter(|_| !has_x)
+        .unwrap_or_else(|| Spanned::named("x", at))
 }
 
 /// The parts of Leibniz's notation.
@@ -247,9 +342,13 @@ struct Leibniz {
 fn power(run: &[Spanned]) -> Option<(u64, &[Spanned])> {
     match run {
         [caret, order, rest @ ..] if caret.token == Token::Caret => {
-            let order = order
-                .group()
-                .map_or(order, |group| group.items.first().filter(|_| group.items.len() == 1).unwrap_or(order));
+            let order = order.group().map_or(order, |group| {
+                group
+                    .items
+                    .first()
+                    .filter(|_| group.items.len() == 1)
+                    .unwrap_or(order)
+            });
             Some((order.small_integer().filter(|order| *order < 1000)?, rest))
         }
         _ => Some((1, run)),
@@ -265,7 +364,11 @@ fn leibniz<'a>(top: &[Spanned], mut bottom: &'a [Spanned]) -> Option<(Leibniz, &
         ("d2y", (1, [])) => {
             return leibniz(
                 &tree::fill("d^2 y", &[], first.span),
-                &[bottom.first().filter(|dx| dx.is_word("dx2")).map(|dx| tree::fill("dx^2", &[], dx.span))?].concat(),
+                &[bottom
+                    .first()
+                    .filter(|dx| dx.is_word("dx2"))
+                    .map(|dx| tree::fill("dx^2", &[], dx.span))?]
+                .concat(),
             )
             .map(|(found, _)| (found, &bottom[1..]));
         }
@@ -279,29 +382,54 @@ fn leibniz<'a>(top: &[Spanned], mut bottom: &'a [Spanned]) -> Option<(Leibniz, &
         (count, bottom) = power(&bottom[length..])?;
         variables.push((variable, count.max(1)));
     }
-    (variables.iter().map(|(_, count)| count).sum::<u64>() == order).then_some((Leibniz { subject, variables }, bottom))
+    (variables.iter().map(|(_, count)| count).sum::<u64>() == order)
+        .then_some((Leibniz { subject, variables }, bottom))
 }
 
 /// Any token that does not start a derivative is returned as it is.
-fn derivative(found: Spanned, rest: &mut Tokens, uses: &Uses, reading: &mut Reading) -> Outcome<Spanned> {
+fn derivative(
+    found: Spanned,
+    rest: &mut Tokens,
+    uses: &Uses,
+    reading: &mut Reading,
+) -> Outcome<Spanned> {
     let at = found.span;
-    let notation = match found.inside(Bracket::Operand).or(found.inside(Bracket::Round)) {
+    let notation = match found
+        .inside(Bracket::Operand)
+        .or(found.inside(Bracket::Round))
+    {
         Some([top, slash, bottom]) if slash.token == Token::Divide => {
             let side = |side: &Spanned| side.clone().unwrapped();
             let starts = |side: &Spanned| {
-                side.group().map_or(Some(side), |group| group.items.first()).is_some_and(is_differential_name)
+                side.group()
+                    .map_or(Some(side), |group| group.items.first())
+                    .is_some_and(is_differential_name)
             };
-            let is_free = |side: &Spanned| !side.name().is_some_and(|name| uses.defines(name, reading));
+            let is_free =
+                |side: &Spanned| !side.name().is_some_and(|name| uses.defines(name, reading));
             (starts(top) && starts(bottom) && is_free(bottom))
-                .then(|| leibniz(&side(top), &side(bottom)).filter(|(_, left)| left.is_empty()).map(|(found, _)| found))
+                .then(|| {
+                    leibniz(&side(top), &side(bottom))
+                        .filter(|(_, left)| left.is_empty())
+                        .map(|(found, _)| found)
+                })
                 .flatten()
         }
         _ if is_differential_name(&found)
-            && !found.name().is_some_and(|name| uses.defines(name, reading) || uses.declared.contains(name)) =>
+            && !found.name().is_some_and(|name| {
+                uses.defines(name, reading) || uses.declared.contains(name)
+            }) =>
         {
-            let slash = rest.iter().rev().take(4).position(|next| next.token == Token::Divide);
+            let slash = rest
+                .iter()
+                .rev()
+                .take(4)
+                .position(|next| next.token == Token::Divide);
             slash.and_then(|slash| {
-                let ahead: Tokens = std::iter::once(&found).chain(rest.iter().rev().take(12)).map(shallow).collect();
+                let ahead: Tokens = std::iter::once(&found)
+                    .chain(rest.iter().rev().take(12))
+                    .map(shallow)
+                    .collect();
                 let (notation, left) = leibniz(&ahead[..=slash], &ahead[slash + 2..])?;
                 take(rest, ahead.len() - 1 - left.len());
                 Some(notation)
@@ -309,33 +437,52 @@ fn derivative(found: Spanned, rest: &mut Tokens, uses: &Uses, reading: &mut Read
         }
         _ => None,
     };
-    let Some(Leibniz { subject, variables }) = notation else { return Ok(found) };
+    let Some(Leibniz { subject, variables }) = notation else {
+        return Ok(found);
+    };
     let is_bracketed = matches!(&rest[..], [.., after, first] if first.group().is_some() && matches!(after.token, Token::Plus | Token::Minus));
     let subject = match subject {
         Some(subject) => vec![subject],
         None => body(rest, variables[0].0.name().filter(|_| !is_bracketed), at)?,
     };
     let subject = match &subject[..] {
-        [only] if only.inside(Bracket::Square).is_some_and(|inside| tree::commas(inside) == 0) => {
+        [only]
+            if only
+                .inside(Bracket::Square)
+                .is_some_and(|inside| tree::commas(inside) == 0) =>
+        {
             only.clone().unwrapped()
         }
         _ => subject,
     };
-    if subject.iter().skip(1).any(|item| matches!(item.token, Token::Plus | Token::Minus))
+    if subject
+        .iter()
+        .skip(1)
+        .any(|item| matches!(item.token, Token::Plus | Token::Minus))
         && !is_bracketed
         && !reading.text[..subject[0].span.start].ends_with('[')
     {
         reading.warn("d/dx is read as acting on the whole sum after it");
     }
     let orders = variables.into_iter().flat_map(|(variable, count)| {
-        [Some(vec![variable]), (count > 1).then(|| tree::fill(&count.to_string(), &[], at))]
+        [
+            Some(vec![variable]),
+            (count > 1).then(|| tree::fill(&count.to_string(), &[], at)),
+        ]
     });
-    Ok(tree::call("diff", [subject].into_iter().chain(orders.flatten()), at))
+    Ok(tree::call(
+        "diff",
+        [subject].into_iter().chain(orders.flatten()),
+        at,
+    ))
 }
 
 /// A copy for looking ahead, which leaves out what large brackets hold.
 fn shallow(item: &Spanned) -> Spanned {
-    if item.group().is_some_and(|group| group.depth > 1 || group.items.len() > 1) {
+    if item
+        .group()
+        .is_some_and(|group| group.depth > 1 || group.items.len() > 1)
+    {
         Spanned::new(Token::TooDeep, item.span)
     } else {
         item.clone()

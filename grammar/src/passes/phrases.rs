@@ -47,7 +47,10 @@ const SYNONYMS: &[&str] = &[
 /// A pattern and its template, tried in order. `_1` takes as few tokens as it can, but at least one.
 const PHRASES: &[(&str, &str)] = &[
     ("if _1 then _2", "assuming(_1, (_2))"),
-    ("_1 for all integers _2", "assuming(member([_2], Integers), (_1))"),
+    (
+        "_1 for all integers _2",
+        "assuming(member([_2], Integers), (_1))",
+    ),
     ("_1 for all real _2", "_1"),
     ("_1 for all _2 > _3", "assuming(_2 > _3, (_1))"),
     ("_1 for all _2 >= _3", "assuming(_2 >= _3, (_1))"),
@@ -70,7 +73,10 @@ const PHRASES: &[(&str, &str)] = &[
     ("solve _1 for _2", "solve((_1), (_2))"),
     ("solve _1 over the integers", "isolve((_1))"),
     ("solve _1", "solve((_1))"),
-    ("taylor series of _1 at _2 to order _3", "taylor((_1), _2, _3)"),
+    (
+        "taylor series of _1 at _2 to order _3",
+        "taylor((_1), _2, _3)",
+    ),
     ("taylor series of _1 at _2", "taylor((_1), _2)"),
     ("limit of _1 at _2", "limit((_1), _2)"),
     ("limit _1 at _2", "limit((_1), _2)"),
@@ -78,10 +84,16 @@ const PHRASES: &[(&str, &str)] = &[
     ("_1 at _2 = _3 ~= _4", "subst((_1), _2 = _3) ~= _4"),
     ("_1 at _2", "subst((_1), _2)"),
     ("_1 where _2", "given((_1), _2)"),
-    ("second derivative of _1 with respect to _2", "diff((_1), _2, 2)"),
+    (
+        "second derivative of _1 with respect to _2",
+        "diff((_1), _2, 2)",
+    ),
     ("second derivative of _1", "diff((_1), 2)"),
     ("third derivative of _1", "diff((_1), 3)"),
-    ("partial derivative of _1 with respect to _2", "diff((_1), _2)"),
+    (
+        "partial derivative of _1 with respect to _2",
+        "diff((_1), _2)",
+    ),
     ("derivative of _1", "derivative _1"),
     ("derivative _1 with respect to _2", "diff((_1), _2)"),
     ("derivative _1 wrt _2", "diff((_1), _2)"),
@@ -90,8 +102,14 @@ const PHRASES: &[(&str, &str)] = &[
     ("indefinite integral _1", "integral _1"),
     ("integral of _1", "integral _1"),
     ("integral from _1 to _2 of _3", "integral _3 from _1 to _2"),
-    ("integral _1 with respect to _2 from _3 to _4", "integrate((_1), _2, _3, _4)"),
-    ("integral _1 from _2 = _3 to _4", r"integrate((_1), _2, _3, _4)"),
+    (
+        "integral _1 with respect to _2 from _3 to _4",
+        "integrate((_1), _2, _3, _4)",
+    ),
+    (
+        "integral _1 from _2 = _3 to _4",
+        r"integrate((_1), _2, _3, _4)",
+    ),
     ("integral _1 from _2 to _3", r"\int_{_2}^{_3} _1"),
     ("integral _1 with respect to _2", "integrate((_1), _2)"),
     ("integral _1", r"\int _1"),
@@ -107,7 +125,10 @@ const PHRASES: &[(&str, &str)] = &[
     ("sum of _1 for _2 from _3 to _4", "sum((_1), _2, _3, _4)"),
     ("sum of _1 for _2 = _3 to _4", "sum((_1), _2, _3, _4)"),
     ("sum _1 from _2 = _3 to _4", "sum((_1), _2, _3, _4)"),
-    ("product of _1 from _2 = _3 to _4", "product((_1), _2, _3, _4)"),
+    (
+        "product of _1 from _2 = _3 to _4",
+        "product((_1), _2, _3, _4)",
+    ),
     ("taylor series of _1 to order _2", "taylor((_1), x = 0, _2)"),
     ("taylor series of _1", "taylor((_1))"),
     ("maximize _1 subject to _2", "maximize((_1), [_2])"),
@@ -201,11 +222,18 @@ type Patterns = Vec<(Tokens, &'static str)>;
 
 fn patterns() -> &'static [Patterns; 4] {
     static PATTERNS: OnceLock<[Patterns; 4]> = OnceLock::new();
-    let read =
-        |table: &[(&str, &'static str)]| table.iter().map(|(pattern, text)| (tree::template(pattern), *text)).collect();
+    let read = |table: &[(&str, &'static str)]| {
+        table
+            .iter()
+            .map(|(pattern, text)| (tree::template(pattern), *text))
+            .collect()
+    };
     PATTERNS.get_or_init(|| {
         [
-            OPENINGS.iter().map(|words| (tree::template(words), "")).collect(),
+            OPENINGS
+                .iter()
+                .map(|words| (tree::template(words), ""))
+                .collect(),
             read(PHRASES),
             read(OPERATORS),
             read(FUNCTIONS),
@@ -216,20 +244,27 @@ fn patterns() -> &'static [Patterns; 4] {
 /// Whether a word stands beside another token with a space between, as it does in every phrase.
 fn has_loose_word(items: &[Spanned]) -> bool {
     let is_word = |item: &Spanned| item.name().is_some_and(|name| name.len() > 1);
-    let is_wordlike =
-        |item: &Spanned| item.token.ends_value() || matches!(item.token, Token::To | Token::In | Token::For);
+    let is_wordlike = |item: &Spanned| {
+        item.token.ends_value() || matches!(item.token, Token::To | Token::In | Token::For)
+    };
     items.first().is_some_and(is_word)
         && items.get(1).is_some_and(|second| {
-            !items[0].touches(second) || second.token == Token::Colon || second.span == items[0].span
+            !items[0].touches(second)
+                || second.token == Token::Colon
+                || second.span == items[0].span
         })
         || items.windows(2).any(|pair| {
-            is_wordlike(&pair[0]) && is_word(&pair[1]) || pair[0].token == Token::For && pair[1].name() == Some("x")
+            is_wordlike(&pair[0]) && is_word(&pair[1])
+                || pair[0].token == Token::For && pair[1].name() == Some("x")
         })
 }
 
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     if !has_loose_word(&items)
-        && !tree::any(&items, &mut |item| item.group().is_some_and(|group| has_loose_word(&group.items)))
+        && !tree::any(&items, &mut |item| {
+            item.group()
+                .is_some_and(|group| has_loose_word(&group.items))
+        })
         && !items.iter().any(|item| item.token == Token::Semicolon)
     {
         return Ok(items);
@@ -243,7 +278,10 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
                 if items.len() > LONG_RUN && long_rewrites >= MAX_REWRITES {
                     break;
                 }
-                match has_loose_word(&items).then(|| phrase(&items, &uses, reading)).flatten() {
+                match has_loose_word(&items)
+                    .then(|| phrase(&items, &uses, reading))
+                    .flatten()
+                {
                     Some(made) => {
                         long_rewrites += usize::from(items.len() > LONG_RUN);
                         items = made
@@ -251,7 +289,11 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
                     None => break,
                 }
             }
-            Ok(if has_loose_word(&items) { words(items, &uses, reading) } else { items })
+            Ok(if has_loose_word(&items) {
+                words(items, &uses, reading)
+            } else {
+                items
+            })
         })
     })
 }
@@ -259,18 +301,26 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
 fn is_same(wanted: &Spanned, found: &Spanned) -> bool {
     match wanted.name() {
         Some(word) => {
-            let is_row = |row: &&&str| row.strip_prefix(word).is_some_and(|rest| rest.starts_with(' '));
+            let is_row = |row: &&&str| {
+                row.strip_prefix(word)
+                    .is_some_and(|rest| rest.starts_with(' '))
+            };
             found.name().is_some() && found.is_word(SYNONYMS.iter().find(is_row).unwrap_or(&word))
                 || word == "limit" && matches!(&found.token, Token::Command(name) if name == "lim")
         }
         None => {
-            wanted.token == found.token || wanted.token == Token::Other('%') && found.token == Token::Postfix("percent")
+            wanted.token == found.token
+                || wanted.token == Token::Other('%') && found.token == Token::Postfix("percent")
         }
     }
 }
 
 fn starts_with(items: &[Spanned], words: &[Spanned]) -> bool {
-    items.len() >= words.len() && words.iter().zip(items).all(|(wanted, found)| is_same(wanted, found))
+    items.len() >= words.len()
+        && words
+            .iter()
+            .zip(items)
+            .all(|(wanted, found)| is_same(wanted, found))
 }
 
 /// What the holes of a pattern take.
@@ -284,7 +334,10 @@ fn holes(pattern: &[Spanned], items: &[Spanned]) -> Option<Vec<Tokens>> {
         let words = &piece[1..];
         let length = match pieces.peek() {
             Some(_) => (1..rest.len()).find(|&at| starts_with(&rest[at..], words))?,
-            None => rest.len().checked_sub(words.len()).filter(|&at| at > 0 && starts_with(&rest[at..], words))?,
+            None => rest
+                .len()
+                .checked_sub(words.len())
+                .filter(|&at| at > 0 && starts_with(&rest[at..], words))?,
         };
         taken.push(&rest[..length]);
         rest = &rest[length + words.len()..];
@@ -301,8 +354,13 @@ fn phrase(items: &[Spanned], uses: &Uses, reading: &Reading) -> Option<Tokens> {
     // A call, a variable or a definition is no command, though it may be the subject of a phrase.
     let is_arguments = |inside: &[Spanned]| {
         first.touches(second)
-            || items.len() == 2 && reading.vocabulary.is_function(first.name().unwrap_or_default())
-            || tree::commas(inside) > 0 && items.len() > 2 && !first.is_word("find compute evaluate calculate")
+            || items.len() == 2
+                && reading
+                    .vocabulary
+                    .is_function(first.name().unwrap_or_default())
+            || tree::commas(inside) > 0
+                && items.len() > 2
+                && !first.is_word("find compute evaluate calculate")
     };
     let is_operand = second.token.starts_value()
         || matches!(second.token, Token::For | Token::Colon)
@@ -310,38 +368,56 @@ fn phrase(items: &[Spanned], uses: &Uses, reading: &Reading) -> Option<Tokens> {
     let is_command = is_operand
         && !second.inside(Bracket::Round).is_some_and(is_arguments)
         && !first.name().is_some_and(|name| uses.defines(name, reading));
-    if is_command && second.token == Token::Colon && first.name().is_some_and(|name| name.len() > 3) {
+    if is_command && second.token == Token::Colon && first.name().is_some_and(|name| name.len() > 3)
+    {
         return Some([&items[..1], &items[2..]].concat());
     }
-    if let Some((words, _)) =
-        openings.iter().find(|(words, _)| is_command && items.len() > words.len() && starts_with(items, words))
+    if let Some((words, _)) = openings
+        .iter()
+        .find(|(words, _)| is_command && items.len() > words.len() && starts_with(items, words))
     {
         return Some(items[words.len()..].to_vec());
     }
     let span = first.span;
     let applies = |(pattern, _): &&(Tokens, &str)| is_command || pattern[0].name().is_none();
     let listed = phrases.iter().filter(applies).find_map(|(pattern, text)| {
-        Some(tree::fill(text, &holes(pattern, items)?, crate::Span::new(span.start, span.start)))
+        Some(tree::fill(
+            text,
+            &holes(pattern, items)?,
+            crate::Span::new(span.start, span.start),
+        ))
     });
     listed.or_else(|| {
         // `gcd of 12 and 18`, `mean of 1, 2, 3`.
         let name = first.name().filter(|name| {
-            second.is_word("of") && reading.vocabulary.is_function(name) && !super::functions::is_prefix_function(first)
+            second.is_word("of")
+                && reading.vocabulary.is_function(name)
+                && !super::functions::is_prefix_function(first)
         })?;
-        Some(vec![tree::call(name, tree::split(items[2..].to_vec(), &Token::And), span)])
+        Some(vec![tree::call(
+            name,
+            tree::split(items[2..].to_vec(), &Token::And),
+            span,
+        )])
     })
 }
 
 /// `binomial cdf n=10 k=3 p=0.5`.
 fn keyword_form(items: &[Spanned], reading: &Reading) -> Option<Spanned> {
-    let name = items[0].name().filter(|name| reading.vocabulary.takes_keywords(name))?;
+    let name = items[0]
+        .name()
+        .filter(|name| reading.vocabulary.takes_keywords(name))?;
     if items[1].name().is_none() || !items.iter().any(|item| item.token == EQUALS) {
         return None;
     }
     let mut arguments: Vec<Tokens> = Vec::new();
-    for pair in items.windows(2).filter(|pair| pair[1].token != Token::Comma) {
+    for pair in items
+        .windows(2)
+        .filter(|pair| pair[1].token != Token::Comma)
+    {
         let starts = pair[1].name().is_some()
-            && (pair[0].token == Token::Comma || pair[0].token.ends_value() && !pair[0].touches(&pair[1]));
+            && (pair[0].token == Token::Comma
+                || pair[0].token.ends_value() && !pair[0].touches(&pair[1]));
         match arguments.last_mut() {
             Some(argument) if !starts => argument.push(pair[1].clone()),
             _ => arguments.push(vec![pair[1].clone()]),
@@ -356,11 +432,17 @@ fn words(items: Tokens, uses: &Uses, reading: &Reading) -> Tokens {
     let mut index = 0;
     while index < items.len() {
         let rest = &items[index..];
-        let is_free = rest[0].name().is_some_and(|name| name.len() > 3 && !uses.defines(name, reading))
+        let is_free = rest[0]
+            .name()
+            .is_some_and(|name| name.len() > 3 && !uses.defines(name, reading))
             || rest[0].token == Token::To;
-        let is_call = rest.get(1).is_some_and(|next| rest[0].touches(next) && next.inside(Bracket::Round).is_some());
+        let is_call = rest
+            .get(1)
+            .is_some_and(|next| rest[0].touches(next) && next.inside(Bracket::Round).is_some());
         let after_value = output.last().is_some_and(|last| last.token.ends_value());
-        let mut table = functions.iter().chain(operators.iter().filter(|_| after_value && !is_call));
+        let mut table = functions
+            .iter()
+            .chain(operators.iter().filter(|_| after_value && !is_call));
         match table.find(|(pattern, _)| is_free && starts_with(rest, pattern)) {
             Some((pattern, text)) => {
                 let span = tree::span_of(&rest[..pattern.len()]);
@@ -374,8 +456,13 @@ fn words(items: Tokens, uses: &Uses, reading: &Reading) -> Tokens {
             }
             None => {
                 let is_filler = rest[0].is_word("the")
-                    && functions.iter().any(|(pattern, _)| starts_with(&rest[1..], pattern))
-                    || rest[0].is_word("of") && output.last().is_some_and(super::functions::is_prefix_function);
+                    && functions
+                        .iter()
+                        .any(|(pattern, _)| starts_with(&rest[1..], pattern))
+                    || rest[0].is_word("of")
+                        && output
+                            .last()
+                            .is_some_and(super::functions::is_prefix_function);
                 output.extend((!is_filler).then(|| rest[0].clone()));
                 index += 1;
             }

@@ -69,7 +69,10 @@ enum Inside {
 pub fn is_plain(tokens: &[Spanned], vocabulary: &dyn Vocabulary) -> bool {
     let (mut open, mut after_value, mut has_compared) = (Vec::new(), false, false);
     for (at, found) in tokens.iter().enumerate() {
-        let (before, after) = (at.checked_sub(1).map(|at| &tokens[at].token), tokens.get(at + 1));
+        let (before, after) = (
+            at.checked_sub(1).map(|at| &tokens[at].token),
+            tokens.get(at + 1),
+        );
         let next = after.map(|after| &after.token);
         match (&found.token, after_value) {
             (Token::Number(literal), false) => {
@@ -77,7 +80,8 @@ pub fn is_plain(tokens: &[Spanned], vocabulary: &dyn Vocabulary) -> bool {
                 let width = found.span.end - found.span.start;
                 if matches!(before, Some(Token::Comma))
                     && width > 2
-                    && (literal.places.is_some() || found.small_integer().is_some_and(|value| value < 100))
+                    && (literal.places.is_some()
+                        || found.small_integer().is_some_and(|value| value < 100))
                 {
                     return false;
                 }
@@ -92,29 +96,37 @@ pub fn is_plain(tokens: &[Spanned], vocabulary: &dyn Vocabulary) -> bool {
                 }
             }
             (Token::Name(name), false) if is_variable(name) => after_value = true,
-            (Token::Open, false) => {
-                open.push(if matches!(before, Some(Token::Name(_))) { Inside::Call } else { Inside::Operand })
-            }
+            (Token::Open, false) => open.push(if matches!(before, Some(Token::Name(_))) {
+                Inside::Call
+            } else {
+                Inside::Operand
+            }),
             (Token::OpenSquare, false)
-                if matches!(before, Some(Token::Open | Token::Comma)) && open.last() == Some(&Inside::Call) =>
+                if matches!(before, Some(Token::Open | Token::Comma))
+                    && open.last() == Some(&Inside::Call) =>
             {
                 open.push(Inside::List)
             }
             (Token::Close, true) if open.pop().is_some_and(|inside| inside != Inside::List) => {}
             (Token::CloseSquare, true)
-                if open.pop() == Some(Inside::List) && matches!(next, Some(Token::Comma | Token::Close)) => {}
-            (Token::Comma, true) if open.last().is_some_and(|inside| *inside != Inside::Operand) => {
+                if open.pop() == Some(Inside::List)
+                    && matches!(next, Some(Token::Comma | Token::Close)) => {}
+            (Token::Comma, true)
+                if open.last().is_some_and(|inside| *inside != Inside::Operand) =>
+            {
                 (after_value, has_compared) = (false, false)
             }
-            (Token::Semicolon, true) if open.is_empty() => (after_value, has_compared) = (false, false),
+            (Token::Semicolon, true) if open.is_empty() => {
+                (after_value, has_compared) = (false, false)
+            }
             (Token::Compare(comparison), true)
-                if !has_compared && !matches!(comparison, Comparison::NotEqual | Comparison::About) =>
+                if !has_compared
+                    && !matches!(comparison, Comparison::NotEqual | Comparison::About) =>
             {
                 (after_value, has_compared) = (false, true)
             }
-            (Token::Plus | Token::Minus, _) | (Token::Times | Token::Divide | Token::Caret, true) => {
-                after_value = false
-            }
+            (Token::Plus | Token::Minus, _)
+            | (Token::Times | Token::Divide | Token::Caret, true) => after_value = false,
             _ => return false,
         }
         if open.len() >= vocabulary.max_nesting() {

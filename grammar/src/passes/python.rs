@@ -20,7 +20,11 @@ const QUALIFIED: Calls = &[
     ("np.median", Some(1), "median(flatten(_1))"),
     ("np.max", Some(1), "max(flatten(_1))"),
     ("np.min", Some(1), "min(flatten(_1))"),
-    ("np.diff", Some(1), "slice(_1, 1, \"\") - slice(_1, \"\", -1)"),
+    (
+        "np.diff",
+        Some(1),
+        "slice(_1, 1, \"\") - slice(_1, \"\", -1)",
+    ),
     ("np.zeros", Some(1), "repeat_list([0], _1)"),
     ("np.ones", Some(1), "repeat_list([1], _1)"),
     ("np.outer", Some(2), "map(_1, entry -> entry*(_2))"),
@@ -61,8 +65,12 @@ const CALLS: Calls = &[
 /// Arrays and matrices are both lists here, so a text cannot mix the two kinds of product.
 fn uses_numpy(items: &[Spanned], uses: &Uses, reading: &Reading) -> Result<bool, SyntaxError> {
     let is_numpy = |item: &Spanned| {
-        item.name().is_some_and(|name| matches!(name, "np" | "numpy") && !uses.defines(name, reading))
-            && reading.text.get(item.span.end..).is_some_and(|rest| rest.starts_with('.'))
+        item.name()
+            .is_some_and(|name| matches!(name, "np" | "numpy") && !uses.defines(name, reading))
+            && reading
+                .text
+                .get(item.span.end..)
+                .is_some_and(|rest| rest.starts_with('.'))
     };
     if !tree::any(items, &mut |item| is_numpy(item)) && !reading.text.contains("from numpy") {
         return Ok(false);
@@ -73,9 +81,10 @@ fn uses_numpy(items: &[Spanned], uses: &Uses, reading: &Reading) -> Result<bool,
         matrix.is_some()
     });
     match matrix {
-        Some(span) => {
-            Err(SyntaxError::malformed("NumPy's arrays and this matrix multiply differently; use one kind", span))
-        }
+        Some(span) => Err(SyntaxError::malformed(
+            "NumPy's arrays and this matrix multiply differently; use one kind",
+            span,
+        )),
         None => Ok(true),
     }
 }
@@ -85,7 +94,10 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     reading.uses_numpy = uses_numpy(&items, &uses, reading)?;
     let mut statements = tree::split(items, &Token::Semicolon);
     let last = statements.pop();
-    let mut kept: Vec<Tokens> = statements.into_iter().flat_map(|statement| declaration(statement, reading)).collect();
+    let mut kept: Vec<Tokens> = statements
+        .into_iter()
+        .flat_map(|statement| declaration(statement, reading))
+        .collect();
     kept.extend(last);
     tree::inside_out(tree::join(kept, Token::Semicolon), &mut |items, _| {
         Ok(lambdas(with_joins_last(expressions(items, &uses, reading))))
@@ -94,32 +106,64 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
 
 /// Imports say nothing. Symbols say only what is assumed of them.
 fn declaration(statement: Tokens, reading: &mut Reading) -> Vec<Tokens> {
-    if statement.first().is_some_and(|first| first.is_word("import from"))
+    if statement
+        .first()
+        .is_some_and(|first| first.is_word("import from"))
         && let Some(at) = statement.iter().position(|item| item.is_word("import"))
     {
         reading.is_python = true;
         // The line end after `import *` looked like the middle of a product.
-        let is_star = statement.get(at + 1).is_some_and(|next| next.token == Token::Times) && statement.len() > at + 2;
-        return if is_star { declaration(statement[at + 2..].to_vec(), reading) } else { Vec::new() };
+        let is_star = statement
+            .get(at + 1)
+            .is_some_and(|next| next.token == Token::Times)
+            && statement.len() > at + 2;
+        return if is_star {
+            declaration(statement[at + 2..].to_vec(), reading)
+        } else {
+            Vec::new()
+        };
     }
-    let [.., maker, arguments] = &statement[..] else { return vec![statement] };
+    let [.., maker, arguments] = &statement[..] else {
+        return vec![statement];
+    };
     let Some(arguments) = arguments.inside(Bracket::Round).filter(|inside| {
         maker.is_word("symbols Symbol Function var")
-            && inside.first().is_some_and(|first| matches!(first.token, Token::Text(_)))
+            && inside
+                .first()
+                .is_some_and(|first| matches!(first.token, Token::Text(_)))
     }) else {
         return vec![statement];
     };
     reading.is_python = true;
-    let names: Tokens =
-        statement.iter().take_while(|item| item.token != EQUALS && item.token != Token::Define).cloned().collect();
-    let is_property =
-        |run: &&[Spanned]| run[1].token == EQUALS && run[2].is_word("True") && !run[0].is_word("commutative");
-    let assumption = |run: &[Spanned]| tree::fill("assume([_1], _2)", &[names.clone(), run[..1].to_vec()], maker.span);
-    let mut assumed: Vec<Tokens> = arguments.windows(3).filter(is_property).map(assumption).collect();
-    let shadows = |name: &&Spanned| matches!(name.name(), Some("i" | "e" | "E" | "I")) && !maker.is_word("Function");
+    let names: Tokens = statement
+        .iter()
+        .take_while(|item| item.token != EQUALS && item.token != Token::Define)
+        .cloned()
+        .collect();
+    let is_property = |run: &&[Spanned]| {
+        run[1].token == EQUALS && run[2].is_word("True") && !run[0].is_word("commutative")
+    };
+    let assumption = |run: &[Spanned]| {
+        tree::fill(
+            "assume([_1], _2)",
+            &[names.clone(), run[..1].to_vec()],
+            maker.span,
+        )
+    };
+    let mut assumed: Vec<Tokens> = arguments
+        .windows(3)
+        .filter(is_property)
+        .map(assumption)
+        .collect();
+    let shadows = |name: &&Spanned| {
+        matches!(name.name(), Some("i" | "e" | "E" | "I")) && !maker.is_word("Function")
+    };
     assumed.splice(
         0..0,
-        names.iter().filter(shadows).map(|name| tree::fill("assume(_1, real)", &[vec![name.clone()]], maker.span)),
+        names
+            .iter()
+            .filter(shadows)
+            .map(|name| tree::fill("assume(_1, real)", &[vec![name.clone()]], maker.span)),
     );
     assumed
 }
@@ -127,11 +171,17 @@ fn declaration(statement: Tokens, reading: &mut Reading) -> Vec<Tokens> {
 /// The inside of the last item, if that is a list and not an index.
 fn ends_in_literal(items: &[Spanned]) -> Option<&[Spanned]> {
     let (last, earlier) = items.split_last()?;
-    last.inside(Bracket::Square).filter(|_| !earlier.last().is_some_and(|before| before.token.ends_value()))
+    last.inside(Bracket::Square).filter(|_| {
+        !earlier
+            .last()
+            .is_some_and(|before| before.token.ends_value())
+    })
 }
 
 fn is_flat(items: &[Spanned]) -> bool {
-    items.iter().all(|item| item.inside(Bracket::Square).is_none() && !matches!(item.token, Token::Data(_)))
+    items
+        .iter()
+        .all(|item| item.inside(Bracket::Square).is_none() && !matches!(item.token, Token::Data(_)))
 }
 
 /// Whether the operand after a `+` is a list in a Python script, or the list of `L += [k]` anywhere.
@@ -139,14 +189,21 @@ fn is_joined(operand: &Spanned, reading: &Reading) -> bool {
     let is_list = |item: &Spanned| item.inside(Bracket::Square).is_some();
     reading.is_python && is_list(operand)
         || matches!(operand.inside(Bracket::Operand), Some([first, rest @ ..]) if is_list(first) && !rest.first().is_some_and(is_list))
-            && reading.text.get(..operand.span.start).is_some_and(|before| before.trim_end().ends_with("+="))
+            && reading
+                .text
+                .get(..operand.span.start)
+                .is_some_and(|before| before.trim_end().ends_with("+="))
 }
 
 /// An infix binds as a product does, so in `[1] + [0]*n` the product after the join needs brackets.
 fn with_joins_last(items: Tokens) -> Tokens {
-    let is_product = |item: &Spanned| matches!(item.token, Token::Times | Token::Infix("repeat_list"));
-    let is_in_term =
-        |item: &Spanned| item.token.ends_value() || is_product(item) || matches!(item.token, Token::Caret | Token::Dot);
+    let is_product =
+        |item: &Spanned| matches!(item.token, Token::Times | Token::Infix("repeat_list"));
+    let is_in_term = |item: &Spanned| {
+        item.token.ends_value()
+            || is_product(item)
+            || matches!(item.token, Token::Caret | Token::Dot)
+    };
     let mut output = Tokens::with_capacity(items.len());
     let mut items = items.into_iter().peekable();
     while let Some(found) = items.next() {
@@ -154,23 +211,35 @@ fn with_joins_last(items: Tokens) -> Tokens {
         output.push(found);
         if is_join {
             let term: Tokens = std::iter::from_fn(|| items.next_if(is_in_term)).collect();
-            output.extend(if term.iter().any(is_product) { vec![tree::operand(term)] } else { term });
+            output.extend(if term.iter().any(is_product) {
+                vec![tree::operand(term)]
+            } else {
+                term
+            });
         }
     }
     output
 }
 
 fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
-    let items = if reading.is_latex { items } else { with_conjunctions(items) };
+    let items = if reading.is_latex {
+        items
+    } else {
+        with_conjunctions(items)
+    };
     let mut output = Tokens::with_capacity(items.len());
     let mut items = items.into_iter().peekable();
     let mut module: Option<String> = None;
     while let Some(mut found) = items.next() {
         let span = found.span;
-        let is_free = found.name().is_some_and(|name| !uses.defines(name, reading));
+        let is_free = found
+            .name()
+            .is_some_and(|name| !uses.defines(name, reading));
         if is_free
             && found.is_word(MODULES)
-            && items.next_if(|next| next.token == Token::Dot && found.touches(next)).is_some()
+            && items
+                .next_if(|next| next.token == Token::Dot && found.touches(next))
+                .is_some()
         {
             reading.is_python = true;
             let short = match found.name().unwrap_or_default() {
@@ -188,13 +257,16 @@ fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
         let operand = |text: &str| tree::operand(tree::fill(text, &[], span));
         match (found.name(), arguments) {
             (Some(name), Some(arguments)) if !is_member && (is_free || module.is_some()) => {
-                let qualified =
-                    module.and_then(|module| tree::translate(QUALIFIED, &format!("{module}.{name}"), arguments, whole));
+                let qualified = module.and_then(|module| {
+                    tree::translate(QUALIFIED, &format!("{module}.{name}"), arguments, whole)
+                });
                 let is_singleton = name == "S"
                     && arguments.len() == 1
                     && (arguments[0].is_number() || matches!(arguments[0].token, Token::Text(_)));
                 let name = if is_singleton { "sympify" } else { name };
-                if let Some(made) = qualified.or_else(|| tree::translate(CALLS, name, arguments, whole)) {
+                if let Some(made) =
+                    qualified.or_else(|| tree::translate(CALLS, name, arguments, whole))
+                {
                     items.next();
                     found = made;
                 }
@@ -208,7 +280,10 @@ fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
             (Some(name @ ("sum" | "prod" | "mean" | "max" | "min" | "std" | "var")), Some([]))
                 if is_member && reading.uses_numpy =>
             {
-                output.insert(output.len() - 1, Spanned::new(Token::Postfix("flatten"), span));
+                output.insert(
+                    output.len() - 1,
+                    Spanned::new(Token::Postfix("flatten"), span),
+                );
                 match name {
                     "std" => found = Spanned::named("pstdev", span),
                     "var" => found = Spanned::named("pvariance", span),
@@ -228,8 +303,16 @@ fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
                 output.pop();
                 found.token = Token::Postfix(function);
             }
-            (Some(name @ ("Reals" | "Complexes" | "Integers" | "Naturals" | "Rationals" | "Half")), None)
-                if is_member && output.iter().nth_back(1).is_some_and(|owner| owner.name() == Some("S")) =>
+            (
+                Some(
+                    name @ ("Reals" | "Complexes" | "Integers" | "Naturals" | "Rationals" | "Half"),
+                ),
+                None,
+            ) if is_member
+                && output
+                    .iter()
+                    .nth_back(1)
+                    .is_some_and(|owner| owner.name() == Some("S")) =>
             {
                 output.truncate(output.len() - 2);
                 if name == "Half" {
@@ -261,23 +344,31 @@ fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
                     && group.items.iter().any(|item| item.token == Token::Colon) =>
             {
                 let bound = |part: Tokens| {
-                    if part.is_empty() { vec![Spanned::new(Token::Text(String::new()), span)] } else { part }
+                    if part.is_empty() {
+                        vec![Spanned::new(Token::Text(String::new()), span)]
+                    } else {
+                        part
+                    }
                 };
-                let bounds = tree::split(found.unwrapped(), &Token::Colon).into_iter().map(bound);
+                let bounds = tree::split(found.unwrapped(), &Token::Colon)
+                    .into_iter()
+                    .map(bound);
                 found = tree::call("slice", bounds, span);
                 output.push(Spanned::new(Token::Dot, span));
             }
             // `[0] * n` repeats and `L + [k]` joins, where our lists would be vectors.
             Token::Times
                 if has_python_lists
-                    && ends_in_literal(&output)
-                        .is_some_and(|inside| is_flat(inside) || inside.len() == 1 && inside[0].group().is_some()) =>
+                    && ends_in_literal(&output).is_some_and(|inside| {
+                        is_flat(inside) || inside.len() == 1 && inside[0].group().is_some()
+                    }) =>
             {
                 found.token = Token::Infix("repeat_list")
             }
             Token::Plus
                 if has_python_lists && ends_in_literal(&output).is_some()
-                    || !reading.uses_numpy && items.peek().is_some_and(|next| is_joined(next, reading)) =>
+                    || !reading.uses_numpy
+                        && items.peek().is_some_and(|next| is_joined(next, reading)) =>
             {
                 found.token = Token::Infix("concat")
             }
@@ -292,17 +383,24 @@ fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
 fn with_conjunctions(mut items: Tokens) -> Tokens {
     let ends_clause = |item: &Spanned| {
         use Token::*;
-        matches!(item.token, Other('&') | And | Or | If | Else | For | Comma | Semicolon | Define)
+        matches!(
+            item.token,
+            Other('&') | And | Or | If | Else | For | Comma | Semicolon | Define
+        )
     };
     let is_condition = |side: &[Spanned]| {
         tree::any(side, &mut |item| {
-            matches!(item.token, Token::Compare(_)) || item.name().is_some_and(|name| name.starts_with("is"))
+            matches!(item.token, Token::Compare(_))
+                || item.name().is_some_and(|name| name.starts_with("is"))
         })
     };
     for at in 0..items.len() {
         if items[at].token == Token::Other('&') {
             let before = items[..at].rsplit(ends_clause).next().unwrap_or_default();
-            let after = items[at + 1..].split(ends_clause).next().unwrap_or_default();
+            let after = items[at + 1..]
+                .split(ends_clause)
+                .next()
+                .unwrap_or_default();
             if is_condition(before) && is_condition(after) {
                 items[at].token = Token::And;
             }
@@ -328,13 +426,21 @@ fn attribute(name: &str) -> Option<&'static str> {
 fn lambdas(items: Tokens) -> Tokens {
     let mut output = Tokens::with_capacity(items.len());
     for found in items {
-        let is_parameter =
-            |item: &&Spanned| item.token == Token::Comma || item.name().is_some_and(|name| name != "lambda");
-        let count = if found.token == Token::Colon { output.iter().rev().take_while(is_parameter).count() } else { 0 };
+        let is_parameter = |item: &&Spanned| {
+            item.token == Token::Comma || item.name().is_some_and(|name| name != "lambda")
+        };
+        let count = if found.token == Token::Colon {
+            output.iter().rev().take_while(is_parameter).count()
+        } else {
+            0
+        };
         if count > 0 && output.len() > count && output[output.len() - count - 1].is_word("lambda") {
             let parameters = output.split_off(output.len() - count);
             output.pop();
-            output.extend([tree::operand(parameters), Spanned::new(Token::Arrow, found.span)]);
+            output.extend([
+                tree::operand(parameters),
+                Spanned::new(Token::Arrow, found.span),
+            ]);
         } else {
             output.push(found);
         }

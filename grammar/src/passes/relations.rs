@@ -6,8 +6,10 @@ use crate::{Bracket, Spanned, SyntaxError, Token};
 
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let is_concerned = |item: &Spanned| {
-        matches!(item.token, Token::Other('≡' | '±' | '∓') | Token::Infix("mod" | "union" | "intersect") | Token::In)
-            || is_half_open(item)
+        matches!(
+            item.token,
+            Token::Other('≡' | '±' | '∓') | Token::Infix("mod" | "union" | "intersect") | Token::In
+        ) || is_half_open(item)
     };
     if !tree::any(&items, &mut |item| is_concerned(item)) {
         return Ok(items);
@@ -15,7 +17,9 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let items = tree::outside_in(items, &mut |items, _| {
         let items = intervals(items, reading);
         tree::each_part(items, Token::Semicolon, |statement| {
-            tree::each_part(statement, Token::Comma, |part| tree::each_part(part, Token::And, congruence))
+            tree::each_part(statement, Token::Comma, |part| {
+                tree::each_part(part, Token::And, congruence)
+            })
         })
     })?;
     tree::each_part(items, Token::Semicolon, both_signs)
@@ -26,21 +30,37 @@ fn congruence(mut items: Tokens) -> Outcome {
         item.inside(Bracket::Round).is_some_and(|inside| {
             inside.len() > 1
                 && inside[0].token == Token::Infix("mod")
-                && inside[1].inside(Bracket::Round).is_none_or(|arguments| tree::commas(arguments) == 0)
+                && inside[1]
+                    .inside(Bracket::Round)
+                    .is_none_or(|arguments| tree::commas(arguments) == 0)
         })
     };
-    let sign = items.iter().position(|item| item.token == Token::Other('≡'));
+    let sign = items
+        .iter()
+        .position(|item| item.token == Token::Other('≡'));
     let modulus = if items.len() > 1 && items.last().is_some_and(is_modulus) {
         items.pop().map(|last| last.unwrapped().split_off(1))
     } else {
-        let at = sign
-            .and_then(|sign| items.iter().rposition(|item| item.token == Token::Infix("mod")).filter(|at| *at > sign));
+        let at = sign.and_then(|sign| {
+            items
+                .iter()
+                .rposition(|item| item.token == Token::Infix("mod"))
+                .filter(|at| *at > sign)
+        });
         at.map(|at| items.split_off(at).split_off(1))
     };
     sign.into_iter().for_each(|at| items[at].token = EQUALS);
-    let Some(modulus) = modulus else { return Ok(items) };
-    let start = items.iter().rposition(|item| matches!(item.token, Token::Define | Token::If)).map_or(0, |at| at + 1);
-    let (span, mut sides) = (tree::span_of(&items), tree::split(items.split_off(start), &EQUALS));
+    let Some(modulus) = modulus else {
+        return Ok(items);
+    };
+    let start = items
+        .iter()
+        .rposition(|item| matches!(item.token, Token::Define | Token::If))
+        .map_or(0, |at| at + 1);
+    let (span, mut sides) = (
+        tree::span_of(&items),
+        tree::split(items.split_off(start), &EQUALS),
+    );
     let name = if sides.len() > 1 { "congruent" } else { "mod" };
     sides.push(modulus);
     items.push(tree::call(name, sides, span));
@@ -48,11 +68,14 @@ fn congruence(mut items: Tokens) -> Outcome {
 }
 
 fn is_half_open(item: &Spanned) -> bool {
-    item.group().is_some_and(|group| matches!(group.bracket, Bracket::OpenClosed | Bracket::ClosedOpen))
+    item.group()
+        .is_some_and(|group| matches!(group.bracket, Bracket::OpenClosed | Bracket::ClosedOpen))
 }
 
 fn interval(item: &Spanned, variable: &Spanned) -> Option<Spanned> {
-    let group = item.group().filter(|group| group.head.is_none() && tree::commas(&group.items) == 1)?;
+    let group = item
+        .group()
+        .filter(|group| group.head.is_none() && tree::commas(&group.items) == 1)?;
     let text = match group.bracket {
         Bracket::Round => "_1 < _3 < _2",
         Bracket::Square => "_1 <= _3 <= _2",
@@ -61,14 +84,21 @@ fn interval(item: &Spanned, variable: &Spanned) -> Option<Spanned> {
         _ => return None,
     };
     let mut parts = tree::split(group.items.clone(), &Token::Comma);
-    let is_infinite = |end: &Tokens| end.last().is_some_and(|last| last.is_word("inf oo infinity"));
+    let is_infinite = |end: &Tokens| {
+        end.last()
+            .is_some_and(|last| last.is_word("inf oo infinity"))
+    };
     let text = match (is_infinite(&parts[0]), is_infinite(&parts[1])) {
         (true, false) => &text[text.find("_3")?..],
         (false, true) => &text[..text.find("_3")? + 2],
         _ => text,
     };
     parts.push(vec![variable.clone()]);
-    Some(tree::group(Bracket::Operand, tree::fill(text, &parts, item.span), item.span))
+    Some(tree::group(
+        Bracket::Operand,
+        tree::fill(text, &parts, item.span),
+        item.span,
+    ))
 }
 
 /// An interval is the condition that a variable, by default `x`, lies in it.
@@ -80,7 +110,9 @@ fn intervals(items: Tokens, reading: &Reading) -> Tokens {
         let is_member = index > 1
             && items[index - 1].token == Token::In
             && items[index - 2].name().is_some()
-            && (index == 2 || items[index - 3].token.ends_expression() && items[index - 3].token != Token::For);
+            && (index == 2
+                || items[index - 3].token.ends_expression()
+                    && items[index - 3].token != Token::For);
         let is_marked = is_member
             && (reading.written(&items[index - 1]) != "in"
                 || items[index]
@@ -90,13 +122,31 @@ fn intervals(items: Tokens, reading: &Reading) -> Tokens {
             index += 1;
             continue;
         }
-        let variable = if is_member { items[index - 2].clone() } else { Spanned::named("x", items[index].span) };
-        let length = 1 + 2 * items[index + 1..].chunks_exact(2).take_while(|pair| joins(&pair[0])).count();
+        let variable = if is_member {
+            items[index - 2].clone()
+        } else {
+            Spanned::named("x", items[index].span)
+        };
+        let length = 1 + 2 * items[index + 1..]
+            .chunks_exact(2)
+            .take_while(|pair| joins(&pair[0]))
+            .count();
         let condition = |item: &Spanned| match item.token {
-            Token::Infix(name) => Some(Spanned::new(if name == "union" { Token::Or } else { Token::And }, item.span)),
+            Token::Infix(name) => Some(Spanned::new(
+                if name == "union" {
+                    Token::Or
+                } else {
+                    Token::And
+                },
+                item.span,
+            )),
             _ => interval(item, &variable),
         };
-        if let Some(made) = items[index..index + length].iter().map(condition).collect::<Option<Tokens>>() {
+        if let Some(made) = items[index..index + length]
+            .iter()
+            .map(condition)
+            .collect::<Option<Tokens>>()
+        {
             let back = if is_member { 2 } else { 0 };
             changes.push((index - back, length + back, tree::operand(made)));
         }
@@ -124,10 +174,13 @@ fn both_signs(mut items: Tokens) -> Outcome {
         && items[1].inside(Bracket::Round).is_some()
         && items[0].is_word("solve csolve")
         && items[2].token == EQUALS;
-    let start =
-        items.iter().position(|item| item.token == Token::Define).map_or(if is_result { 3 } else { 0 }, |at| at + 1);
+    let start = items
+        .iter()
+        .position(|item| item.token == Token::Define)
+        .map_or(if is_result { 3 } else { 0 }, |at| at + 1);
     let mut value = items.split_off(start);
-    if matches!(&value[..], [only] if only.inside(Bracket::Curly).or(only.inside(Bracket::Set)).is_some()) {
+    if matches!(&value[..], [only] if only.inside(Bracket::Curly).or(only.inside(Bracket::Set)).is_some())
+    {
         value = value.remove(0).unwrapped();
     }
     let is_equation = tree::has_comparison(&value);
@@ -137,7 +190,10 @@ fn both_signs(mut items: Tokens) -> Outcome {
             [] => &[(Token::Plus, Token::Minus)],
             [_] => &[(Token::Plus, Token::Minus), (Token::Minus, Token::Plus)],
             [_, second, ..] => {
-                return Err(SyntaxError::ambiguous("two `±` signs may be linked or independent", second));
+                return Err(SyntaxError::ambiguous(
+                    "two `±` signs may be linked or independent",
+                    second,
+                ));
             }
         };
         for (upper, lower) in choices {
@@ -155,7 +211,11 @@ fn both_signs(mut items: Tokens) -> Outcome {
     }
     match is_equation {
         true => items.extend(tree::join(members, Token::Or)),
-        false => items.push(tree::group(Bracket::Set, tree::join(members, Token::Comma), span)),
+        false => items.push(tree::group(
+            Bracket::Set,
+            tree::join(members, Token::Comma),
+            span,
+        )),
     }
     Ok(items)
 }

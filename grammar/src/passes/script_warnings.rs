@@ -11,13 +11,20 @@ pub fn note(items: Tokens, reading: &mut Reading) -> Outcome {
     let (mut shared, mut changed) = (HashSet::new(), Vec::new());
     for line in items.split(|item| matches!(item.token, Token::Newline | Token::Semicolon)) {
         shared.extend(second_names(line).iter().filter_map(Spanned::name));
-        changed.extend(line.split(|item| item.token == Token::Colon).filter_map(changed_list));
+        changed.extend(
+            line.split(|item| item.token == Token::Colon)
+                .filter_map(changed_list),
+        );
     }
     if let Some(name) = changed.iter().find(|name| shared.contains(*name)) {
-        reading.warn(format!("lists are copied, so changing `{name}` leaves the list that it came from as it was"));
+        reading.warn(format!(
+            "lists are copied, so changing `{name}` leaves the list that it came from as it was"
+        ));
     }
     let is_script = reading.text.contains("import ") || reading.text.contains(":\n");
-    if reading.text.contains("^=") || is_script && reading.text.contains("**") && reading.text.contains('^') {
+    if reading.text.contains("^=")
+        || is_script && reading.text.contains("**") && reading.text.contains('^')
+    {
         reading.warn("`^` is read as a power; exclusive or is bitxor(a, b)");
     }
     Ok(items)
@@ -26,10 +33,13 @@ pub fn note(items: Tokens, reading: &mut Reading) -> Outcome {
 /// The names that a statement gives to values that exist already: loop variables, parameters, and `M` in `M = L`.
 fn second_names(line: &[Spanned]) -> &[Spanned] {
     match line {
-        [first, rest @ ..] if first.token == Token::For => {
-            rest.split(|item| item.token == Token::In).next().unwrap_or_default()
+        [first, rest @ ..] if first.token == Token::For => rest
+            .split(|item| item.token == Token::In)
+            .next()
+            .unwrap_or_default(),
+        [first, _, parameters, ..] if first.is_word("def") => {
+            parameters.inside(Bracket::Round).unwrap_or_default()
         }
-        [first, _, parameters, ..] if first.is_word("def") => parameters.inside(Bracket::Round).unwrap_or_default(),
         [_, equals, source] if equals.token == EQUALS && source.name().is_some() => &line[..1],
         _ => &[],
     }
@@ -38,10 +48,15 @@ fn second_names(line: &[Spanned]) -> &[Spanned] {
 /// `L` in `L.append(k)` and `L[k] = v`.
 fn changed_list(statement: &[Spanned]) -> Option<&str> {
     let (list, rest) = statement.split_first()?;
-    let indices = rest.iter().take_while(|item| item.inside(Bracket::Square).is_some()).count();
+    let indices = rest
+        .iter()
+        .take_while(|item| item.inside(Bracket::Square).is_some())
+        .count();
     match &rest[indices..] {
         [dot, method, ..] if is_changing_method(dot, method) => list.name(),
-        [first, second, ..] if indices > 0 && (first.token == EQUALS || second.token == EQUALS) => list.name(),
+        [first, second, ..] if indices > 0 && (first.token == EQUALS || second.token == EQUALS) => {
+            list.name()
+        }
         _ => None,
     }
 }

@@ -33,7 +33,11 @@ const CALLS: Calls = &[
     ("VAR.S", None, "var(_0)"),
     ("VAR.P", None, "pvariance(_0)"),
     ("VARP", None, "pvariance(_0)"),
-    ("SKEW", None, "invoke(v -> skewness(v)*sqrt(len(v)*(len(v) - 1))/(len(v) - 2), flatten([_0]))"),
+    (
+        "SKEW",
+        None,
+        "invoke(v -> skewness(v)*sqrt(len(v)*(len(v) - 1))/(len(v) - 2), flatten([_0]))",
+    ),
     ("CORREL", Some(2), "correlation(_0)"),
     ("PERCENTILE", Some(2), "quantile(_0)"),
     ("SLOPE", Some(2), "diff(linear_regression(_2, _1))"),
@@ -47,10 +51,22 @@ const CALLS: Calls = &[
     ("NORM.S.DIST", Some(2), "probability(normal(0, 1), _1, _2)"),
     ("NORM.DIST", Some(4), "probability(normal(_2, _3), _1, _4)"),
     ("NORMDIST", Some(4), "probability(normal(_2, _3), _1, _4)"),
-    ("BINOM.DIST", Some(4), "probability(binomial(_2, _3), _1, _4)"),
-    ("BINOMDIST", Some(4), "probability(binomial(_2, _3), _1, _4)"),
+    (
+        "BINOM.DIST",
+        Some(4),
+        "probability(binomial(_2, _3), _1, _4)",
+    ),
+    (
+        "BINOMDIST",
+        Some(4),
+        "probability(binomial(_2, _3), _1, _4)",
+    ),
     ("POISSON.DIST", Some(3), "probability(poisson(_2), _1, _3)"),
-    ("EXPON.DIST", Some(3), "probability(exponential(_2), _1, _3)"),
+    (
+        "EXPON.DIST",
+        Some(3),
+        "probability(exponential(_2), _1, _3)",
+    ),
     ("T.DIST", Some(3), "probability(student_t(_2), _1, _3)"),
     ("CHISQ.DIST", Some(3), "probability(chi_square(_2), _1, _3)"),
     ("T.INV", Some(2), "invt(_0)"),
@@ -63,7 +79,11 @@ const CALLS: Calls = &[
 
 /// Refuses the two forms of a power that a spreadsheet groups otherwise.
 fn check_powers(items: &[Spanned]) -> Outcome<()> {
-    for (at, run) in items.windows(3).enumerate().filter(|(_, run)| run[2].token == Token::Caret) {
+    for (at, run) in items
+        .windows(3)
+        .enumerate()
+        .filter(|(_, run)| run[2].token == Token::Caret)
+    {
         let complaint = match run[0].token {
             Token::Minus if at == 0 || !items[at - 1].token.ends_value() => {
                 "a spreadsheet reads -a^b as (-a)^b, and mathematics as -(a^b)"
@@ -79,7 +99,9 @@ fn check_powers(items: &[Spanned]) -> Outcome<()> {
 pub fn rewrite(mut items: Tokens, reading: &mut Reading) -> Outcome {
     let is_formula = items.len() > 1 && items[0].token == EQUALS;
     let is_shouted = |item: &Spanned| {
-        item.name().is_some_and(|name| name.len() > 1 && name.bytes().all(|byte| !byte.is_ascii_lowercase()))
+        item.name().is_some_and(|name| {
+            name.len() > 1 && name.bytes().all(|byte| !byte.is_ascii_lowercase())
+        })
     };
     if !is_formula && !tree::any(&items, &mut |item| is_shouted(item)) {
         return Ok(items);
@@ -107,15 +129,20 @@ pub fn rewrite(mut items: Tokens, reading: &mut Reading) -> Outcome {
                         .for_each(|item| item.token = Token::Comma);
                 }
             }
-            let is_part =
-                |item: &&Spanned| item.name().is_some() || matches!(item.token, Token::Dot | Token::Number(_));
-            let length =
-                found.inside(Bracket::Round).map_or(0, |_| output.iter().rev().take(6).take_while(is_part).count());
+            let is_part = |item: &&Spanned| {
+                item.name().is_some() || matches!(item.token, Token::Dot | Token::Number(_))
+            };
+            let length = found.inside(Bracket::Round).map_or(0, |_| {
+                output.iter().rev().take(6).take_while(is_part).count()
+            });
             let head = &output[output.len() - length..];
-            let (name, span): (String, _) =
-                (head.iter().map(|part| reading.written(part)).collect(), tree::span_of(head).to(found.span));
+            let (name, span): (String, _) = (
+                head.iter().map(|part| reading.written(part)).collect(),
+                tree::span_of(head).to(found.span),
+            );
             // Without the `=`, a name that is ours too keeps our meaning.
-            let applies = is_formula || head.first().is_some_and(is_shouted) && !reading.vocabulary.is_function(&name);
+            let applies = is_formula
+                || head.first().is_some_and(is_shouted) && !reading.vocabulary.is_function(&name);
             match found
                 .inside(Bracket::Round)
                 .filter(|_| applies)

@@ -8,7 +8,9 @@ pub fn separate(items: Tokens, _: &mut Reading) -> Outcome {
     let items = tree::outside_in(items, &mut |mut items, place| {
         Ok(match place.bracket {
             None | Some(Bracket::Block) => {
-                tree::each_part(end_statements(items), Token::Semicolon, |part| Ok(unpacking(part)))?
+                tree::each_part(end_statements(items), Token::Semicolon, |part| {
+                    Ok(unpacking(part))
+                })?
             }
             Some(Bracket::Matrix | Bracket::Determinant | Bracket::Cases) => items,
             _ => {
@@ -18,7 +20,10 @@ pub fn separate(items: Tokens, _: &mut Reading) -> Outcome {
         })
     })?;
     if items.is_empty() {
-        return Err(SyntaxError::malformed("the input is empty", Span::default()));
+        return Err(SyntaxError::malformed(
+            "the input is empty",
+            Span::default(),
+        ));
     }
     Ok(items)
 }
@@ -30,9 +35,12 @@ fn end_statements(items: Tokens) -> Tokens {
         let last = output.last().map(|last| &last.token);
         // A line that starts with a comparison goes on with the chain above it.
         let goes_on = |next: &Spanned| matches!(next.token, Token::Compare(_) | Token::Newline);
-        let is_complete = |last: &Token| last.ends_value() || matches!(last, Token::Bar | Token::Dot);
+        let is_complete =
+            |last: &Token| last.ends_value() || matches!(last, Token::Bar | Token::Dot);
         match found.token {
-            Token::Newline if last.is_some_and(is_complete) && !items.peek().is_some_and(goes_on) => {
+            Token::Newline
+                if last.is_some_and(is_complete) && !items.peek().is_some_and(goes_on) =>
+            {
                 output.push(Spanned::new(Token::Semicolon, found.span));
             }
             Token::Newline => {}
@@ -51,8 +59,10 @@ fn end_statements(items: Tokens) -> Tokens {
 
 /// `a, b = 1, 2` can only be a binding.
 fn unpacking(mut statement: Tokens) -> Tokens {
-    let names =
-        statement.chunks_exact(2).take_while(|pair| pair[0].name().is_some() && pair[1].token == Token::Comma).count();
+    let names = statement
+        .chunks_exact(2)
+        .take_while(|pair| pair[0].name().is_some() && pair[1].token == Token::Comma)
+        .count();
     if names > 0
         && let Some([last, equals]) = statement.get_mut(2 * names..2 * names + 2)
         && last.name().is_some()

@@ -26,9 +26,10 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
                 found.token = Token::Other('°');
             }
             let (last, next) = (output.last(), items.peek());
-            let Some(last) = last
-                .filter(|last| last.token.ends_value() || last.token == Token::Times && found.name() == Some("Degree"))
-            else {
+            let Some(last) = last.filter(|last| {
+                last.token.ends_value()
+                    || last.token == Token::Times && found.name() == Some("Degree")
+            }) else {
                 output.push(found);
                 continue;
             };
@@ -38,18 +39,30 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
                     let is_spaced = !last.touches(&found);
                     let has_divisor = next.is_some_and(|next| match next.token {
                         Token::Minus => {
-                            is_spaced && reading.text[next.span.end..].starts_with(|after: char| after != ' ')
+                            is_spaced
+                                && reading.text[next.span.end..]
+                                    .starts_with(|after: char| after != ' ')
                         }
-                        _ => next.token.starts_value() && !next.is_word("of") && (is_spaced || found.touches(next)),
+                        _ => {
+                            next.token.starts_value()
+                                && !next.is_word("of")
+                                && (is_spaced || found.touches(next))
+                        }
                     });
-                    found.token = if has_divisor { Token::Infix("mod") } else { Token::Postfix(percent) };
+                    found.token = if has_divisor {
+                        Token::Infix("mod")
+                    } else {
+                        Token::Postfix(percent)
+                    };
                 }
                 Token::Other('°') => found.token = Token::Postfix("radians"),
                 Token::Name(_) if found.is_word("deg degree degrees") && !is_called => {
                     output.pop_if(|last| last.token == Token::Times);
                     found.token = Token::Postfix("radians");
                 }
-                Token::Name(_) if found.is_word("of") && last.name().is_none() => found.token = Token::Times,
+                Token::Name(_) if found.is_word("of") && last.name().is_none() => {
+                    found.token = Token::Times
+                }
                 Token::Name(_) if found.is_word("choose nCr") && next.is_some() => {
                     found.token = Token::Infix("binomial")
                 }
@@ -59,11 +72,16 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
                         && place.bracket.is_none()
                         && let Some(made) = counting(name, last, found.span) =>
                 {
-                    reading.warn(format!("{}{name} is read as a count of selections", reading.written(last)));
+                    reading.warn(format!(
+                        "{}{name} is read as a count of selections",
+                        reading.written(last)
+                    ));
                     output.pop();
                     found = made;
                 }
-                Token::Other('\'') if last.group().is_some() || last.token == Token::Postfix("diff") => {
+                Token::Other('\'')
+                    if last.group().is_some() || last.token == Token::Postfix("diff") =>
+                {
                     found.token = Token::Postfix("diff")
                 }
                 Token::Compare(Comparison::NotEqual)
@@ -88,11 +106,18 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
 
 /// `10C4` and `10P4`.
 fn counting(name: &str, total: &Spanned, span: crate::Span) -> Option<Spanned> {
-    let (verb, chosen) =
-        name.strip_prefix('C').map(|rest| ("comb", rest)).or(name.strip_prefix('P').map(|rest| ("perm", rest)))?;
-    chosen
-        .parse::<u64>()
-        .ok()
-        .filter(|chosen| total.small_integer().is_some_and(|total| *chosen <= total && total > 3 && *chosen > 1))?;
-    Some(tree::call(verb, [vec![total.clone()], tree::fill(chosen, &[], span)], span))
+    let (verb, chosen) = name
+        .strip_prefix('C')
+        .map(|rest| ("comb", rest))
+        .or(name.strip_prefix('P').map(|rest| ("perm", rest)))?;
+    chosen.parse::<u64>().ok().filter(|chosen| {
+        total
+            .small_integer()
+            .is_some_and(|total| *chosen <= total && total > 3 && *chosen > 1)
+    })?;
+    Some(tree::call(
+        verb,
+        [vec![total.clone()], tree::fill(chosen, &[], span)],
+        span,
+    ))
 }

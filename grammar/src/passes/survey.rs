@@ -23,8 +23,19 @@ pub struct Uses {
 }
 
 pub fn is_constant(name: &str) -> bool {
-    const NAMES: &[&str] = &["pi", "e", "i", "inf", "oo", "infinity", "true", "false", "euler_gamma"];
-    name.len() > 1 && NAMES.iter().any(|known| known.eq_ignore_ascii_case(name)) || NAMES.contains(&name)
+    const NAMES: &[&str] = &[
+        "pi",
+        "e",
+        "i",
+        "inf",
+        "oo",
+        "infinity",
+        "true",
+        "false",
+        "euler_gamma",
+    ];
+    name.len() > 1 && NAMES.iter().any(|known| known.eq_ignore_ascii_case(name))
+        || NAMES.contains(&name)
 }
 
 impl Uses {
@@ -36,7 +47,9 @@ impl Uses {
 
     /// Whether the program, or an earlier one, gives the name a meaning.
     pub fn defines(&self, name: &str, reading: &Reading) -> bool {
-        [&self.bound, &self.local, &self.functions].iter().any(|names| names.contains(name))
+        [&self.bound, &self.local, &self.functions]
+            .iter()
+            .any(|names| names.contains(name))
             || reading.vocabulary.is_value(name)
     }
 
@@ -44,17 +57,27 @@ impl Uses {
     pub fn free<'a>(&'a self, reading: &'a Reading) -> impl Iterator<Item = &'a str> {
         let is_known = |name: &str| {
             is_constant(name)
-                || name.len() > 1 && reading.vocabulary.is_function(name) && !crate::symbols::is_greek(name)
+                || name.len() > 1
+                    && reading.vocabulary.is_function(name)
+                    && !crate::symbols::is_greek(name)
         };
-        self.bare.keys().map(String::as_str).filter(move |name| !is_known(name) && !self.defines(name, reading))
+        self.bare
+            .keys()
+            .map(String::as_str)
+            .filter(move |name| !is_known(name) && !self.defines(name, reading))
     }
 
     fn add(&mut self, items: &[Spanned], holds_statements: bool, is_declaring: bool) {
         let mut in_loop_header = false;
         let mut is_later = is_declaring;
         for (index, item) in items.iter().enumerate() {
-            let (before, after) = (index.checked_sub(1).map(|at| &items[at]), items.get(index + 1));
-            let is = |neighbour: Option<&Spanned>, token: &Token| neighbour.is_some_and(|found| found.token == *token);
+            let (before, after) = (
+                index.checked_sub(1).map(|at| &items[at]),
+                items.get(index + 1),
+            );
+            let is = |neighbour: Option<&Spanned>, token: &Token| {
+                neighbour.is_some_and(|found| found.token == *token)
+            };
             let starts_item = before.is_none() || is(before, &Token::Comma);
             in_loop_header = item.token == Token::For || in_loop_header && item.token != Token::In;
             is_later |= item.token == Token::Comma && !holds_statements;
@@ -67,7 +90,12 @@ impl Uses {
                     self.local.extend(names(&group.items));
                 } else if group.head.as_deref() == Some("for") {
                     self.local.extend(
-                        group.items.iter().take(1).filter_map(Spanned::group).flat_map(|first| names(&first.items)),
+                        group
+                            .items
+                            .iter()
+                            .take(1)
+                            .filter_map(Spanned::group)
+                            .flat_map(|first| names(&first.items)),
                     );
                 }
                 self.add(
@@ -90,7 +118,9 @@ impl Uses {
                 }
                 if is_parameter {
                     self.local.insert(name.into());
-                } else if is_later && starts_item && (after.is_none() || is(after, &Token::Comma) || is(after, &EQUALS))
+                } else if is_later
+                    && starts_item
+                    && (after.is_none() || is(after, &Token::Comma) || is(after, &EQUALS))
                 {
                     self.declared.insert(name.into());
                 }
@@ -100,29 +130,46 @@ impl Uses {
 
     /// `items` runs to the end of the program.
     fn add_statement(&mut self, items: &[Spanned]) {
-        let statement = items.split(|item| item.token == Token::Semicolon).next().unwrap_or_default();
-        let Some(at) = statement.iter().position(|item| item.token == Token::Define || item.token == EQUALS) else {
+        let statement = items
+            .split(|item| item.token == Token::Semicolon)
+            .next()
+            .unwrap_or_default();
+        let Some(at) = statement
+            .iter()
+            .position(|item| item.token == Token::Define || item.token == EQUALS)
+        else {
             return;
         };
-        let is_simple = |item: &Spanned| item.name().is_some() || matches!(item.token, Token::Number(_) | Token::Comma);
+        let is_simple = |item: &Spanned| {
+            item.name().is_some() || matches!(item.token, Token::Number(_) | Token::Comma)
+        };
         let is_names = |items: &[Spanned]| {
-            items.split(|item| item.token == Token::Comma).all(|part| matches!(part, [one] if one.name().is_some()))
+            items
+                .split(|item| item.token == Token::Comma)
+                .all(|part| matches!(part, [one] if one.name().is_some()))
         };
         let holds_function = statement.iter().any(|item| item.token == Token::Arrow)
-            || statement.get(at + 1).is_some_and(|first| first.is_word("lambda"))
+            || statement
+                .get(at + 1)
+                .is_some_and(|first| first.is_word("lambda"))
                 && statement.iter().any(|item| item.token == Token::Colon);
         let binds = statement[at].token == Token::Define || statement.len() < items.len();
         match &statement[..at] {
             [head, parameters]
-                if let (Some(name), Some(parameters)) = (head.name(), parameters.inside(Bracket::Round))
+                if let (Some(name), Some(parameters)) =
+                    (head.name(), parameters.inside(Bracket::Round))
                     && parameters.iter().all(is_simple)
                     && (binds || name.len() == 1)
-                    && parameters.split(|item| item.token == Token::Comma).all(|part| part.len() < 2) =>
+                    && parameters
+                        .split(|item| item.token == Token::Comma)
+                        .all(|part| part.len() < 2) =>
             {
                 self.functions.insert(name.into());
                 self.local.extend(names(parameters));
             }
-            targets if holds_function && targets.len() == 1 => self.functions.extend(names(targets)),
+            targets if holds_function && targets.len() == 1 => {
+                self.functions.extend(names(targets))
+            }
             targets if binds && is_names(targets) => self.bound.extend(names(targets)),
             _ => {}
         }

@@ -24,19 +24,31 @@ pub fn attach(items: Tokens, reading: &mut Reading) -> Outcome {
     let is_unit = |item: &Spanned| {
         matches!(item.token, Token::To | Token::In)
             || item.is_word("Omega")
-            || item.name().is_some_and(|name| reading.vocabulary.is_unit(name))
+            || item
+                .name()
+                .is_some_and(|name| reading.vocabulary.is_unit(name))
     };
     if reading.is_wolfram || !tree::any(&items, &mut |item| is_unit(item)) {
         return Ok(items);
     }
     let items = tree::inside_out(items, &mut |items, _| Ok(symbols(items, reading)))?;
     let uses = Uses::of(&items);
-    let mut units = Units { reading, uses: &uses, takes_letters: false, is_evident: false };
+    let mut units = Units {
+        reading,
+        uses: &uses,
+        takes_letters: false,
+        is_evident: false,
+    };
     units.is_evident = units.shows_units(&items);
     units.takes_letters = true;
     let mut count = 0;
-    let attached = tree::outside_in(items.clone(), &mut |items, _| units.attach(items, &mut count))?;
-    if count == 0 || units.is_evident || Uses::of(&attached).free(reading).next().is_none() && uses.local.is_empty() {
+    let attached = tree::outside_in(items.clone(), &mut |items, _| {
+        units.attach(items, &mut count)
+    })?;
+    if count == 0
+        || units.is_evident
+        || Uses::of(&attached).free(reading).next().is_none() && uses.local.is_empty()
+    {
         return Ok(attached);
     }
     units.takes_letters = false;
@@ -48,8 +60,9 @@ fn symbols(items: Tokens, reading: &Reading) -> Tokens {
     let mut output = Tokens::with_capacity(items.len());
     let mut items = items.into_iter().peekable();
     while let Some(mut found) = items.next() {
-        let expects_unit =
-            output.last().is_some_and(|last| matches!(last.token, Token::Number(_) | Token::To | Token::In));
+        let expects_unit = output
+            .last()
+            .is_some_and(|last| matches!(last.token, Token::Number(_) | Token::To | Token::In));
         let prefix = match found.name() {
             _ if found.token == Token::Other('°') => Some("deg"),
             Some("mu") if expects_unit => Some("u"),
@@ -65,7 +78,12 @@ fn symbols(items: Tokens, reading: &Reading) -> Tokens {
             .map(|(prefix, name)| prefix.to_owned() + if name == "Omega" { "ohm" } else { name });
         if let Some(name) = joined.filter(|name| reading.vocabulary.is_unit(name)) {
             output.pop_if(|last| last.token == Token::Caret && found.token == Token::Other('°'));
-            found = Spanned::named(&name, items.next().map_or(found.span, |next| found.span.to(next.span)));
+            found = Spanned::named(
+                &name,
+                items
+                    .next()
+                    .map_or(found.span, |next| found.span.to(next.span)),
+            );
         } else if expects_unit && found.name() == Some("Omega") && reading.written(&found) == "Ω" {
             found = Spanned::named("ohm", found.span);
         }
@@ -77,7 +95,9 @@ fn symbols(items: Tokens, reading: &Reading) -> Tokens {
 impl Units<'_> {
     fn shows_units(&self, items: &[Spanned]) -> bool {
         let is_unit = |item: &Spanned| {
-            item.name().is_some_and(|name| self.reading.vocabulary.is_unit(name) && !self.uses.declared.contains(name))
+            item.name().is_some_and(|name| {
+                self.reading.vocabulary.is_unit(name) && !self.uses.declared.contains(name)
+            })
         };
         let shows = |(index, item): (usize, &Spanned)| match (&item.token, &items[index + 1..]) {
             (Token::To, _) => true,
@@ -86,7 +106,9 @@ impl Units<'_> {
             {
                 !item.touches(top)
             }
-            (Token::Number(_), rest) => self.name(rest, true).is_some_and(|(_, name)| !is_angle(&name)),
+            (Token::Number(_), rest) => self
+                .name(rest, true)
+                .is_some_and(|(_, name)| !is_angle(&name)),
             (Token::Group(group), _) => self.shows_units(&group.items),
             _ => item.is_word("convert"),
         };
@@ -97,19 +119,31 @@ impl Units<'_> {
     fn name(&self, run: &[Spanned], is_first: bool) -> Option<(usize, String)> {
         let is_unit = |name: &str| self.reading.vocabulary.is_unit(name);
         let word = |index: usize| {
-            run.get(index).and_then(|item| if item.token == Token::In { Some("in") } else { item.name() })
+            run.get(index).and_then(|item| {
+                if item.token == Token::In {
+                    Some("in")
+                } else {
+                    item.name()
+                }
+            })
         };
         let (first, next) = (word(0)?, run.get(1));
-        if let Some(both) = word(1).map(|second| format!("{first}_{second}")).filter(|both| is_unit(both)) {
+        if let Some(both) = word(1)
+            .map(|second| format!("{first}_{second}"))
+            .filter(|both| is_unit(both))
+        {
             return Some((2, both));
         }
         let is_letter = first.len() == 1;
-        let is_variable = (self.uses.declared.contains(first) || self.uses.local.contains(first)) && !self.is_evident
+        let is_variable = (self.uses.declared.contains(first) || self.uses.local.contains(first))
+            && !self.is_evident
             || !is_letter && self.uses.bound.contains(first) && !is_first;
-        let is_allowed = !is_letter || self.takes_letters && (self.is_evident || USUAL_LETTERS.contains(first));
+        let is_allowed =
+            !is_letter || self.takes_letters && (self.is_evident || USUAL_LETTERS.contains(first));
         let is_called = next.is_some_and(|next| run[0].touches(next) && next.group().is_some());
         let is_membership = first == "in" && next.is_some_and(|next| next.token.starts_value());
-        (is_unit(first) && is_allowed && !is_variable && !is_called && !is_membership).then(|| (1, first.to_owned()))
+        (is_unit(first) && is_allowed && !is_variable && !is_called && !is_membership)
+            .then(|| (1, first.to_owned()))
     }
 
     /// A name with its power, or units in brackets.
@@ -118,7 +152,9 @@ impl Units<'_> {
             .iter()
             .find(|(words, _)| run.first().is_some_and(|first| first.is_word(words)))
         {
-            return self.name(&run[1..], is_first).map(|(length, name)| (length + 1, format!("{name}^{}", power.1)));
+            return self
+                .name(&run[1..], is_first)
+                .map(|(length, name)| (length + 1, format!("{name}^{}", power.1)));
         }
         let (length, base) = match run.first()?.inside(Bracket::Round).filter(|_| !is_first) {
             Some(inside) => self
@@ -128,13 +164,20 @@ impl Units<'_> {
             None => self.name(run, is_first)?,
         };
         let signed = |run: &[Spanned]| match run {
-            [sign, digits, ..] if sign.token == Token::Minus => Some((2, format!("-{}", digits.small_integer()?))),
+            [sign, digits, ..] if sign.token == Token::Minus => {
+                Some((2, format!("-{}", digits.small_integer()?)))
+            }
             _ => Some((1, run.first()?.small_integer()?.to_string())),
         };
         match &run[length..] {
             [caret, power @ ..] if caret.token == Token::Caret => {
                 let (taken, power) = match power.first()?.group() {
-                    Some(group) => (1, signed(&group.items).filter(|(taken, _)| *taken == group.items.len())?.1),
+                    Some(group) => (
+                        1,
+                        signed(&group.items)
+                            .filter(|(taken, _)| *taken == group.items.len())?
+                            .1,
+                    ),
                     None => signed(power)?,
                 };
                 Some((length + 1 + taken, format!("{base}^{power}")))
@@ -150,9 +193,13 @@ impl Units<'_> {
             let is_division = link.token == Token::Divide || link.is_word("per");
             let skip = usize::from(is_division || link.token == Token::Times);
             let rest = &run[length + skip..];
-            let is_tight = rest.first().is_some_and(|next| run[length - 1].touches(link) && link.touches(next));
-            let is_bound =
-                rest.first().and_then(Spanned::name).is_some_and(|name| self.uses.defines(name, self.reading));
+            let is_tight = rest
+                .first()
+                .is_some_and(|next| run[length - 1].touches(link) && link.touches(next));
+            let is_bound = rest
+                .first()
+                .and_then(Spanned::name)
+                .is_some_and(|name| self.uses.defines(name, self.reading));
             if is_division
                 && is_tight
                 && rest[0].small_integer() == Some(100)
@@ -162,8 +209,9 @@ impl Units<'_> {
                 continue;
             }
             let is_conversion = link.token == Token::In && rest.len() > 1;
-            let Some((taken, factor)) =
-                self.factor(rest, false).filter(|_| !is_conversion && (!is_bound || is_division && is_tight))
+            let Some((taken, factor)) = self
+                .factor(rest, false)
+                .filter(|_| !is_conversion && (!is_bound || is_division && is_tight))
             else {
                 break;
             };
@@ -180,56 +228,98 @@ impl Units<'_> {
     /// A unit that fills a run up to the end of its expression.
     fn target(&self, run: &[Spanned]) -> Option<(usize, String)> {
         let uses = &Uses::default();
-        let everything = Units { uses, takes_letters: true, is_evident: true, ..*self };
+        let everything = Units {
+            uses,
+            takes_letters: true,
+            is_evident: true,
+            ..*self
+        };
         let (length, unit) = match run.first()?.token {
             Token::Other('°') => (1, "deg".to_owned()),
             _ => everything.unit(run)?,
         };
-        run.get(length).is_none_or(|next| next.token.ends_expression()).then_some((length, unit))
+        run.get(length)
+            .is_none_or(|next| next.token.ends_expression())
+            .then_some((length, unit))
     }
 
     fn attach(&self, items: Tokens, count: &mut usize) -> Outcome {
         let mut output = Tokens::with_capacity(items.len());
-        let text = |unit: String, run: &[Spanned]| Spanned::new(Token::Text(unit), tree::span_of(run));
+        let text =
+            |unit: String, run: &[Spanned]| Spanned::new(Token::Text(unit), tree::span_of(run));
         let mut index = 0;
         let mut is_loop = false;
         while let Some(found) = items.get(index) {
             let (run, rest) = (&items[index..], &items[index + 1..]);
             let last = output.last();
-            is_loop = found.token == Token::For || is_loop && last.is_none_or(|last| last.token != Token::In);
+            is_loop = found.token == Token::For
+                || is_loop && last.is_none_or(|last| last.token != Token::In);
             let is_target = |name: &str| {
                 !self.uses.defines(name, self.reading)
-                    && (name.len() > 1 || last.is_some_and(is_quantity) || rest.len() > 1 && self.is_evident)
+                    && (name.len() > 1
+                        || last.is_some_and(is_quantity)
+                        || rest.len() > 1 && self.is_evident)
             };
             let converts = found.token == Token::To
                 || found.token == Token::In
                     && !is_loop
                     && last.is_some_and(|last| !last.is_number())
-                    && rest.first().is_some_and(|next| next.token == Token::In || next.name().is_some_and(is_target));
+                    && rest.first().is_some_and(|next| {
+                        next.token == Token::In || next.name().is_some_and(is_target)
+                    });
             if converts && let Some((length, unit)) = self.target(rest) {
-                output.extend([Spanned::new(Token::To, found.span), text(unit, &rest[..length])]);
+                output.extend([
+                    Spanned::new(Token::To, found.span),
+                    text(unit, &rest[..length]),
+                ]);
                 index += 1 + length;
-            } else if found.token == Token::To && !rest.first().is_some_and(|next| matches!(next.token, Token::Text(_)))
+            } else if found.token == Token::To
+                && !rest
+                    .first()
+                    .is_some_and(|next| matches!(next.token, Token::Text(_)))
             {
-                return Err(SyntaxError::malformed("expected a known unit after `to`", tree::span_of(run))
-                    .with_hint("write 5 km to mi, or a..b for a range"));
-            } else if let Some((length, unit)) =
-                last.is_none().then(|| self.target(run)).flatten().filter(|(length, _)| {
+                return Err(SyntaxError::malformed(
+                    "expected a known unit after `to`",
+                    tree::span_of(run),
+                )
+                .with_hint("write 5 km to mi, or a..b for a range"));
+            } else if let Some((length, unit)) = last
+                .is_none()
+                .then(|| self.target(run))
+                .flatten()
+                .filter(|(length, _)| {
                     run.get(*length).is_some_and(|next| next.token == Token::To)
-                        && !found.name().is_some_and(|name| self.uses.defines(name, self.reading))
+                        && !found
+                            .name()
+                            .is_some_and(|name| self.uses.defines(name, self.reading))
                 })
             {
-                output.extend(tree::fill("quantity(1, _1)", &[vec![text(unit, &run[..length])]], found.span));
+                output.extend(tree::fill(
+                    "quantity(1, _1)",
+                    &[vec![text(unit, &run[..length])]],
+                    found.span,
+                ));
                 index += length;
             } else if let Some(size) = self.amount(&output, found)
                 && let Some((length, unit)) = self.unit(run).filter(|(_, unit)| !is_angle(unit))
             {
-                let amount =
-                    if size == 0 { tree::fill("1", &[], found.span) } else { output.split_off(output.len() - size) };
-                let quantity = tree::call("quantity", [amount, vec![text(unit, &run[..length])]], found.span);
+                let amount = if size == 0 {
+                    tree::fill("1", &[], found.span)
+                } else {
+                    output.split_off(output.len() - size)
+                };
+                let quantity = tree::call(
+                    "quantity",
+                    [amount, vec![text(unit, &run[..length])]],
+                    found.span,
+                );
                 // `5 ft 11 in` is a sum.
                 match output.pop_if(|last| size > 0 && is_quantity(last)) {
-                    Some(larger) => output.push(tree::call("compound", [vec![larger], vec![quantity]], found.span)),
+                    Some(larger) => output.push(tree::call(
+                        "compound",
+                        [vec![larger], vec![quantity]],
+                        found.span,
+                    )),
                     None => output.push(quantity),
                 }
                 *count += 1;
@@ -255,12 +345,19 @@ impl Units<'_> {
         {
             return None;
         }
-        if self.reading.is_latex && is_letter && !self.reading.text[unit.span.end..].starts_with(['}', '/']) {
+        if self.reading.is_latex
+            && is_letter
+            && !self.reading.text[unit.span.end..].starts_with(['}', '/'])
+        {
             return None;
         }
-        let is = |back: usize, token: Token| before.len() > back && before[before.len() - 1 - back].token == token;
-        let is_number = |back: usize| before.len() > back && before[before.len() - 1 - back].is_number();
-        let is_name = |back: usize| before.len() > back && before[before.len() - 1 - back].name().is_some();
+        let is = |back: usize, token: Token| {
+            before.len() > back && before[before.len() - 1 - back].token == token
+        };
+        let is_number =
+            |back: usize| before.len() > back && before[before.len() - 1 - back].is_number();
+        let is_name =
+            |back: usize| before.len() > back && before[before.len() - 1 - back].name().is_some();
         let base = if is(1, Token::Caret) {
             2
         } else if is(1, Token::Minus) && is(2, Token::Caret) {
@@ -281,7 +378,12 @@ impl Units<'_> {
             }
             Token::Number(_) if is(1, Token::Other('_')) => None,
             Token::Number(_) => Some(1),
-            _ if unit.token == Token::In || self.uses.defines(name, self.reading) || is_quantity(last) => None,
+            _ if unit.token == Token::In
+                || self.uses.defines(name, self.reading)
+                || is_quantity(last) =>
+            {
+                None
+            }
             Token::Group(_) => Some(usize::from(!is_name(1))),
             _ => last.is_word("pi").then_some(0),
         }
@@ -289,10 +391,13 @@ impl Units<'_> {
 }
 
 fn is_quantity(item: &Spanned) -> bool {
-    item.group().is_some_and(|group| matches!(group.head.as_deref(), Some("quantity" | "compound")))
+    item.group()
+        .is_some_and(|group| matches!(group.head.as_deref(), Some("quantity" | "compound")))
 }
 
 /// An angle alone is a plain number, and belongs to the pass for suffixes.
 fn is_angle(unit: &str) -> bool {
-    ["deg", "degree", "degrees"].iter().any(|name| name.eq_ignore_ascii_case(unit))
+    ["deg", "degree", "degrees"]
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case(unit))
 }

@@ -53,7 +53,11 @@ const CALLS: Calls = &[
     ("LinearSolve", Some(2), "linsolve(_0)"),
     ("IdentityMatrix", Some(1), "idn(_1)"),
     ("Eigenvectors", Some(1), "transpose(eigenvects(_1))"),
-    ("CharacteristicPolynomial", Some(2), "invoke(m -> (-1)^len(m)*charpoly(m, _2), _1)"),
+    (
+        "CharacteristicPolynomial",
+        Some(2),
+        "invoke(m -> (-1)^len(m)*charpoly(m, _2), _1)",
+    ),
     ("Prime", Some(1), "ithprime(_1)"),
     ("PrimeQ", Some(1), "isprime(_1)"),
     ("EvenQ", Some(1), "mod(_1, 2) = 0"),
@@ -111,15 +115,21 @@ const CALLS: Calls = &[
 
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let is_candidate = |item: &Spanned| {
-        item.inside(Bracket::Square).or(item.inside(Bracket::Curly)).is_some()
+        item.inside(Bracket::Square)
+            .or(item.inside(Bracket::Curly))
+            .is_some()
             || matches!(item.token, Token::Dot | Token::Infix("floor_divide"))
     };
-    if !tree::any(&items, &mut |item| is_candidate(item)) || !is_wolfram(&items, &Uses::of(&items), reading) {
+    if !tree::any(&items, &mut |item| is_candidate(item))
+        || !is_wolfram(&items, &Uses::of(&items), reading)
+    {
         return Ok(items);
     }
     reading.is_wolfram = true;
     if reading.text.contains("Quantile[{") {
-        reading.warn("the quantile of a list interpolates between its items, where Wolfram's would pick one");
+        reading.warn(
+            "the quantile of a list interpolates between its items, where Wolfram's would pick one",
+        );
     }
     tree::inside_out(items, &mut |items, _| {
         let items = brackets(items)?;
@@ -131,7 +141,8 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
 
 fn is_builtin(item: &Spanned, uses: &Uses, reading: &Reading) -> bool {
     item.name().is_some_and(|name| {
-        let is_known = reading.vocabulary.is_function(name) || CALLS.iter().any(|(known, ..)| *known == name);
+        let is_known =
+            reading.vocabulary.is_function(name) || CALLS.iter().any(|(known, ..)| *known == name);
         name.starts_with(char::is_uppercase)
             && !uses.defines(name, reading)
             && (is_known && !matches!(name, "P" | "C" | "S") || name.len() > 3)
@@ -139,22 +150,35 @@ fn is_builtin(item: &Spanned, uses: &Uses, reading: &Reading) -> bool {
 }
 
 fn is_wolfram(items: &[Spanned], uses: &Uses, reading: &Reading) -> bool {
-    let is_pattern = |inside: &[Spanned]| inside.last().is_some_and(|last| last.token == Token::Other('_'));
+    let is_pattern = |inside: &[Spanned]| {
+        inside
+            .last()
+            .is_some_and(|last| last.token == Token::Other('_'))
+    };
     let shows = |pair: &[Spanned]| match (&pair[0].token, pair[1].inside(Bracket::Square)) {
         (Token::Divide, _) => pair[1].token == Token::Dot && pair[0].touches(&pair[1]),
         (Token::Infix("floor_divide"), _) => is_builtin(&pair[1], uses, reading),
-        (_, Some([inner])) if pair[0].inside(Bracket::Curly).is_some() => inner.inside(Bracket::Square).is_some(),
+        (_, Some([inner])) if pair[0].inside(Bracket::Curly).is_some() => {
+            inner.inside(Bracket::Square).is_some()
+        }
         (Token::Dot, _) => pair[1].inside(Bracket::Curly).is_some(),
         (_, Some(inside)) => is_builtin(&pair[0], uses, reading) || is_pattern(inside),
         _ => false,
     };
-    let is_row = |item: &Spanned| item.inside(Bracket::Curly).is_some_and(|row| tree::commas(row) > 0);
+    let is_row = |item: &Spanned| {
+        item.inside(Bracket::Curly)
+            .is_some_and(|row| tree::commas(row) > 0)
+    };
     let is_matrix = |item: &Spanned| {
-        item.inside(Bracket::Curly).is_some_and(|rows| rows.len() > 2 && rows.iter().step_by(2).all(is_row))
+        item.inside(Bracket::Curly)
+            .is_some_and(|rows| rows.len() > 2 && rows.iter().step_by(2).all(is_row))
     };
     items.iter().any(is_matrix) && !reading.is_latex
         || items.windows(2).any(shows)
-        || items.iter().filter_map(Spanned::group).any(|group| is_wolfram(&group.items, uses, reading))
+        || items
+            .iter()
+            .filter_map(Spanned::group)
+            .any(|group| is_wolfram(&group.items, uses, reading))
 }
 
 fn brackets(items: Tokens) -> Outcome {
@@ -163,23 +187,35 @@ fn brackets(items: Tokens) -> Outcome {
         let span = found.span;
         match (&mut found.token, output.last()) {
             (Token::Other('_'), Some(last)) if last.name().is_some() => continue,
-            (Token::Name(name), _) if name == "E" => found = tree::operand(tree::fill("exp(1)", &[], span)),
-            (Token::Name(name), _) if name == "I" => found = tree::operand(tree::fill("complex(0, 1)", &[], span)),
+            (Token::Name(name), _) if name == "E" => {
+                found = tree::operand(tree::fill("exp(1)", &[], span))
+            }
+            (Token::Name(name), _) if name == "I" => {
+                found = tree::operand(tree::fill("complex(0, 1)", &[], span))
+            }
             (Token::Name(name), _) if name == "GoldenRatio" => {
                 found = tree::operand(tree::fill("(1 + sqrt(5))/2", &[], span))
             }
             (Token::Dot, Some(last)) if last.token.ends_value() && !last.is_number() => {
                 found.token = Token::Infix("matmul")
             }
-            (Token::Group(group), _) if group.bracket == Bracket::Curly => group.bracket = Bracket::Square,
-            (Token::Group(group), Some(last)) if group.bracket == Bracket::Square && last.token.ends_value() => {
-                let is_part = matches!(&group.items[..], [only] if only.inside(Bracket::Index).is_some());
+            (Token::Group(group), _) if group.bracket == Bracket::Curly => {
+                group.bracket = Bracket::Square
+            }
+            (Token::Group(group), Some(last))
+                if group.bracket == Bracket::Square && last.token.ends_value() =>
+            {
+                let is_part =
+                    matches!(&group.items[..], [only] if only.inside(Bracket::Index).is_some());
                 let arguments = std::mem::take(&mut group.items);
                 let head = output.pop().expect("there is a last item");
                 found = match head.name() {
                     _ if is_part => tree::call(
                         "part",
-                        [vec![head], arguments.into_iter().flat_map(Spanned::unwrapped).collect()],
+                        [
+                            vec![head],
+                            arguments.into_iter().flat_map(Spanned::unwrapped).collect(),
+                        ],
                         span,
                     ),
                     Some(name) => match builtin(name, &arguments, head.span.to(span))? {
@@ -189,9 +225,9 @@ fn brackets(items: Tokens) -> Outcome {
                             tree::group(Bracket::Round, arguments, span)
                         }
                     },
-                    None if head
-                        .inside(Bracket::Round)
-                        .is_some_and(|inside| tree::any(inside, &mut |item| item.token == Token::Arrow)) =>
+                    None if head.inside(Bracket::Round).is_some_and(|inside| {
+                        tree::any(inside, &mut |item| item.token == Token::Arrow)
+                    }) =>
                     {
                         tree::call("invoke", [vec![head], arguments], span)
                     }
@@ -204,19 +240,26 @@ fn brackets(items: Tokens) -> Outcome {
                 };
             }
             // With braces as lists, brackets that follow no value can only be the inner pair of `[[ ]]`.
-            (Token::Group(group), None) if group.bracket == Bracket::Square => group.bracket = Bracket::Index,
+            (Token::Group(group), None) if group.bracket == Bracket::Square => {
+                group.bracket = Bracket::Index
+            }
             _ => {}
         }
         output.push(found);
     }
     // A function that is passed by name, as in `Select[list, PrimeQ]`.
     for index in 0..output.len() {
-        let stands_alone = output.get(index + 1).is_none_or(|next| matches!(next.token, Token::Comma | Token::Divide));
+        let stands_alone = output
+            .get(index + 1)
+            .is_none_or(|next| matches!(next.token, Token::Comma | Token::Divide));
         let is_suffix = index > 0 && output[index - 1].token == Token::Infix("floor_divide");
-        let (slot, span) = (vec![Spanned::named("slot", output[index].span)], output[index].span);
-        let name = output[index]
-            .name()
-            .filter(|name| stands_alone && !is_suffix && CALLS.iter().any(|(known, ..)| known == name));
+        let (slot, span) = (
+            vec![Spanned::named("slot", output[index].span)],
+            output[index].span,
+        );
+        let name = output[index].name().filter(|name| {
+            stands_alone && !is_suffix && CALLS.iter().any(|(known, ..)| known == name)
+        });
         if let Some(body) = name.and_then(|name| tree::translate(CALLS, name, &slot, span)) {
             output[index] = tree::operand(tree::fill("slot -> _1", &[vec![body]], span));
         }
@@ -230,22 +273,40 @@ fn builtin(name: &str, arguments: &[Spanned], span: crate::Span) -> Outcome<Opti
         return Ok(None);
     }
     let mut parts = tree::split(arguments.to_vec(), &Token::Comma);
-    let is_option =
-        |part: &Tokens, option: &str| part.len() > 2 && part[0].is_word(option) && part[1].token == Token::Arrow;
-    let assumed = parts.pop_if(|part| is_option(part, "Assumptions")).map(|part| part[2..].to_vec());
+    let is_option = |part: &Tokens, option: &str| {
+        part.len() > 2 && part[0].is_word(option) && part[1].token == Token::Arrow
+    };
+    let assumed = parts
+        .pop_if(|part| is_option(part, "Assumptions"))
+        .map(|part| part[2..].to_vec());
     let mut name = name;
     let mut is_changed = assumed.is_some();
     if let Some(direction) = parts.last_mut().filter(|part| is_option(part, "Direction")) {
         let is_from_above = match &direction[2].token {
             Token::Text(side) if side == "FromAbove" || side == "FromBelow" => side == "FromAbove",
             Token::Minus | Token::Number(_) => direction[2].token == Token::Minus,
-            _ => return Err(SyntaxError::malformed("expected \"FromAbove\" or \"FromBelow\"", direction[2].span)),
+            _ => {
+                return Err(SyntaxError::malformed(
+                    "expected \"FromAbove\" or \"FromBelow\"",
+                    direction[2].span,
+                ));
+            }
         };
-        *direction = tree::fill(if is_from_above { "dir = \"+\"" } else { "dir = \"-\"" }, &[], span);
+        *direction = tree::fill(
+            if is_from_above {
+                "dir = \"+\""
+            } else {
+                "dir = \"-\""
+            },
+            &[],
+            span,
+        );
         is_changed = true;
     }
     if let Some(domain) = parts.pop_if(|part| {
-        matches!(name, "Solve" | "Reduce") && part.len() == 1 && part[0].is_word("Reals Integers Complexes")
+        matches!(name, "Solve" | "Reduce")
+            && part.len() == 1
+            && part[0].is_word("Reals Integers Complexes")
     }) {
         name = if domain[0].is_word("Integers") {
             "isolve"
@@ -261,15 +322,23 @@ fn builtin(name: &str, arguments: &[Spanned], span: crate::Span) -> Outcome<Opti
         && let Some([variables]) = by.inside(Bracket::Square)
         && variables.group().is_some()
     {
-        let verb = if subject[0].inside(Bracket::Square).is_some() { "jacobian" } else { "gradient" };
-        return Ok(Some(tree::call(verb, [subject.clone(), vec![variables.clone()]], span)));
+        let verb = if subject[0].inside(Bracket::Square).is_some() {
+            "jacobian"
+        } else {
+            "gradient"
+        };
+        return Ok(Some(tree::call(
+            verb,
+            [subject.clone(), vec![variables.clone()]],
+            span,
+        )));
     }
     if name == "Integrate" && parts.len() > 2 {
         // The first range is the outermost.
         let integrand = parts.remove(0);
-        parts = vec![
-            parts.into_iter().rev().fold(integrand, |inner, range| vec![tree::call("integrate", [inner, range], span)]),
-        ];
+        parts = vec![parts.into_iter().rev().fold(integrand, |inner, range| {
+            vec![tree::call("integrate", [inner, range], span)]
+        })];
         (name, is_changed) = ("Normal", true);
     }
     let arguments = tree::join(parts, Token::Comma);
@@ -283,8 +352,9 @@ fn builtin(name: &str, arguments: &[Spanned], span: crate::Span) -> Outcome<Opti
 
 /// `e /. rules`, `e // F`, `f /@ list` and `body &`, from left to right.
 fn suffixes(mut items: Tokens, reading: &Reading) -> Outcome {
-    let is_definition =
-        |item: &Spanned| item.token == Token::Define || item.token == EQUALS && reading.written(item) == "=";
+    let is_definition = |item: &Spanned| {
+        item.token == Token::Define || item.token == EQUALS && reading.written(item) == "="
+    };
     let start = items.iter().position(is_definition).map_or(0, |at| at + 1);
     let mut rest = items.split_off(start).into_iter().peekable();
     let mut value = Tokens::new();
@@ -295,17 +365,32 @@ fn suffixes(mut items: Tokens, reading: &Reading) -> Outcome {
             .flatten();
         if let Some(operator) = operator {
             let is_operand = |next: &Spanned| {
-                next.token != Token::Infix("floor_divide") && !reading.text[next.span.start..].starts_with("/.")
+                next.token != Token::Infix("floor_divide")
+                    && !reading.text[next.span.start..].starts_with("/.")
             };
             let right: Tokens = std::iter::from_fn(|| rest.next_if(is_operand)).collect();
-            value = vec![tree::call(if operator.token == Token::Dot { "subst" } else { "map" }, [value, right], span)];
+            value = vec![tree::call(
+                if operator.token == Token::Dot {
+                    "subst"
+                } else {
+                    "map"
+                },
+                [value, right],
+                span,
+            )];
         } else if found.token == Token::Infix("floor_divide") {
-            let function = rest
-                .next()
-                .filter(|next| next.name().is_some())
-                .ok_or(SyntaxError::malformed("expected a function after `//`", span))?;
+            let function =
+                rest.next()
+                    .filter(|next| next.name().is_some())
+                    .ok_or(SyntaxError::malformed(
+                        "expected a function after `//`",
+                        span,
+                    ))?;
             let name = function.name().unwrap_or_default();
-            value = vec![builtin(name, &value, span)?.unwrap_or_else(|| tree::call(name, [value], function.span))];
+            value = vec![
+                builtin(name, &value, span)?
+                    .unwrap_or_else(|| tree::call(name, [value], function.span)),
+            ];
         } else if found.token == Token::Other('&') {
             let body = tree::outside_in(value, &mut |mut items, _| {
                 items

@@ -14,7 +14,11 @@ pub fn orthogonalize(vectors: impl IntoIterator<Item = Vec<Expr>>) -> Result<Vec
     for mut vector in vectors {
         for known in &basis {
             let share = inner(known, &vector) / inner(known, known);
-            vector = vector.iter().zip(known).map(|(own, other)| normal(&(own - &share * other))).collect();
+            vector = vector
+                .iter()
+                .zip(known)
+                .map(|(own, other)| normal(&(own - &share * other)))
+                .collect();
         }
         if !vanishes(&inner(&vector, &vector))? {
             basis.push(vector);
@@ -29,7 +33,10 @@ pub fn unit_vector(vector: &[Expr]) -> Result<Vec<Expr>> {
     if is_zero(&size) == Some(true) {
         return Err(Error::undefined("the zero vector has no direction"));
     }
-    Ok(vector.iter().map(|entry| simplify(&(entry / &size))).collect())
+    Ok(vector
+        .iter()
+        .map(|entry| simplify(&(entry / &size)))
+        .collect())
 }
 
 impl Matrix {
@@ -39,15 +46,22 @@ impl Matrix {
         let (mut order, mut upper): (Vec<usize>, _) = ((0..height).collect(), self.0.clone());
         let (mut lower, mut rank) = (vec![vec![Expr::zero(); height]; height], 0);
         for column in 0..self.width() {
-            let zeros = (rank..height).map(|row| vanishes(&upper[row][column])).collect::<Result<Vec<_>>>()?;
-            let Some(offset) = zeros.iter().position(|is_zero| !is_zero) else { continue };
+            let zeros = (rank..height)
+                .map(|row| vanishes(&upper[row][column]))
+                .collect::<Result<Vec<_>>>()?;
+            let Some(offset) = zeros.iter().position(|is_zero| !is_zero) else {
+                continue;
+            };
             order.swap(rank, rank + offset);
             upper.swap(rank, rank + offset);
             lower.swap(rank, rank + offset);
             for row in rank + 1..height {
                 let factor = normal(&(&upper[row][column] / &upper[rank][column]));
-                upper[row] =
-                    upper[row].iter().zip(&upper[rank]).map(|(own, above)| normal(&(own - &factor * above))).collect();
+                upper[row] = upper[row]
+                    .iter()
+                    .zip(&upper[rank])
+                    .map(|(own, above)| normal(&(own - &factor * above)))
+                    .collect();
                 lower[row][rank] = factor;
             }
             rank += 1;
@@ -57,20 +71,28 @@ impl Matrix {
 
     /// `(Q, R)`, where `Q` has as many orthonormal columns as the rank, and `R` is in echelon form.
     pub fn qr(&self) -> Result<(Matrix, Matrix)> {
-        let columns =
-            orthogonalize(self.transpose().0)?.iter().map(|column| unit_vector(column)).collect::<Result<_>>()?;
-        let q =
-            Self::new(columns).map_err(|_| Error::undefined("the zero matrix has no orthonormal columns"))?.transpose();
+        let columns = orthogonalize(self.transpose().0)?
+            .iter()
+            .map(|column| unit_vector(column))
+            .collect::<Result<_>>()?;
+        let q = Self::new(columns)
+            .map_err(|_| Error::undefined("the zero matrix has no orthonormal columns"))?
+            .transpose();
         Ok((q.clone(), q.adjoint().times(self)?.map(simplify)))
     }
 
     /// The lower triangular `L` with `A = L*L'`.
     pub fn cholesky(&self) -> Result<Matrix> {
         let side = self.side()?;
-        let refusal =
-            |reason: &str| Error::undefined(format!("the matrix is not {reason}, so it has no Cholesky factor"));
+        let refusal = |reason: &str| {
+            Error::undefined(format!(
+                "the matrix is not {reason}, so it has no Cholesky factor"
+            ))
+        };
         if (0..side).any(|row| {
-            (0..=row).any(|column| is_zero(&(&self[row][column] - conjugate(&self[column][row]))) != Some(true))
+            (0..=row).any(|column| {
+                is_zero(&(&self[row][column] - conjugate(&self[column][row]))) != Some(true)
+            })
         }) {
             return Err(refusal("symmetric"));
         }
@@ -78,19 +100,28 @@ impl Matrix {
         for index in 0..side {
             match sign(&upper[index][index]) {
                 Some(Ordering::Greater) if order[index] == index => {}
-                None if order[index] == index => axiom_core::notes::condition(format!("{} > 0", upper[index][index])),
+                None if order[index] == index => {
+                    axiom_core::notes::condition(format!("{} > 0", upper[index][index]))
+                }
                 _ => return Err(refusal("positive definite")),
             }
         }
-        Ok(Self::from_fn(side, side, |row, column| simplify(&(&lower[row][column] * sqrt(&upper[column][column])))))
+        Ok(Self::from_fn(side, side, |row, column| {
+            simplify(&(&lower[row][column] * sqrt(&upper[column][column])))
+        }))
     }
 
     /// Falling, as many as the shorter side.
     pub fn singular_values(&self) -> Result<Vec<Expr>> {
-        let gram =
-            if self.height() < self.width() { self.times(&self.adjoint())? } else { self.adjoint().times(self)? };
+        let gram = if self.height() < self.width() {
+            self.times(&self.adjoint())?
+        } else {
+            self.adjoint().times(self)?
+        };
         let roots = gram.eigenvalues()?.into_iter().rev();
-        Ok(roots.flat_map(|(value, times)| vec![simplify(&sqrt(value)); times as usize]).collect())
+        Ok(roots
+            .flat_map(|(value, times)| vec![simplify(&sqrt(value)); times as usize])
+            .collect())
     }
 
     /// `(U, s, V)` with `A = U*diag(s)*V'`. `U` and `V` have as many orthonormal columns as the shorter side.
@@ -101,7 +132,11 @@ impl Matrix {
         let (mut left, mut values, mut right) = (Vec::new(), Vec::new(), Vec::new());
         for (value, _, vectors) in self.adjoint().times(self)?.eigenspaces()?.into_iter().rev() {
             let size = simplify(&sqrt(&value));
-            for vector in if vectors.len() == 1 { vectors } else { orthogonalize(vectors)? } {
+            for vector in if vectors.len() == 1 {
+                vectors
+            } else {
+                orthogonalize(vectors)?
+            } {
                 if !value.is_zero() {
                     left.push(unit_vector(&self.apply(&vector))?);
                 }
@@ -115,6 +150,12 @@ impl Matrix {
                 left.push(unit_vector(vector)?);
             }
         }
-        Ok((Self::new(left)?.transpose().map(|entry| tidy(entry.clone())), values, Self::new(right)?.transpose()))
+        Ok((
+            Self::new(left)?
+                .transpose()
+                .map(|entry| tidy(entry.clone())),
+            values,
+            Self::new(right)?.transpose(),
+        ))
     }
 }

@@ -3,7 +3,9 @@
 //! For a matrix of rationals, vectors are found once for each irreducible factor of the characteristic polynomial, as
 //! polynomials in its root. So eigenvalues with no closed form cost no more than others, and all digits are exact.
 
-use axiom_core::{Error, Expr, Facts, Number, Result, add, derivative, expand, pow, real_and_imaginary};
+use axiom_core::{
+    Error, Expr, Facts, Number, Result, add, derivative, expand, pow, real_and_imaginary,
+};
 use axiom_poly::{Field, Poly, ZPoly};
 
 use super::{Matrix, integer, tidy};
@@ -18,7 +20,10 @@ struct Residue<'a> {
 
 impl Field for Residue<'_> {
     fn from_number(number: Number) -> Self {
-        Self { value: Poly::constant(number), modulus: None }
+        Self {
+            value: Poly::constant(number),
+            modulus: None,
+        }
     }
 
     fn is_zero(&self) -> bool {
@@ -26,21 +31,35 @@ impl Field for Residue<'_> {
     }
 
     fn plus(&self, other: &Self) -> Self {
-        Self { value: &self.value + &other.value, modulus: self.modulus.or(other.modulus) }
+        Self {
+            value: &self.value + &other.value,
+            modulus: self.modulus.or(other.modulus),
+        }
     }
 
     fn times(&self, other: &Self) -> Self {
         let (product, modulus) = (&self.value * &other.value, self.modulus.or(other.modulus));
-        Self { value: modulus.map_or_else(|| product.clone(), |modulus| product.rem(modulus)), modulus }
+        Self {
+            value: modulus.map_or_else(|| product.clone(), |modulus| product.rem(modulus)),
+            modulus,
+        }
     }
 
     fn negated(&self) -> Self {
-        Self { value: -&self.value, ..*self }
+        Self {
+            value: -&self.value,
+            ..*self
+        }
     }
 
     fn inverse(&self) -> Self {
-        let inverse = self.modulus.and_then(|modulus| self.value.inverse_modulo(modulus));
-        Self { value: inverse.unwrap_or_else(|| Poly::constant(self.value.leading().recip())), ..*self }
+        let inverse = self
+            .modulus
+            .and_then(|modulus| self.value.inverse_modulo(modulus));
+        Self {
+            value: inverse.unwrap_or_else(|| Poly::constant(self.value.leading().recip())),
+            ..*self
+        }
     }
 
     fn weight(&self) -> usize {
@@ -60,33 +79,64 @@ fn in_order<T>(mut items: Vec<T>, key: impl Fn(&T) -> &Expr) -> Vec<T> {
 
 /// Scales a vector of rationals to coprime integers.
 fn whole(vector: Vec<Expr>) -> Vec<Expr> {
-    let unit = vector.iter().try_fold(Number::ZERO, |unit, entry| Some(unit.gcd(entry.as_number()?)));
-    unit.map_or_else(|| vector.clone(), |unit| vector.iter().map(|entry| entry / Expr::from(&unit)).collect())
+    let unit = vector.iter().try_fold(Number::ZERO, |unit, entry| {
+        Some(unit.gcd(entry.as_number()?))
+    });
+    unit.map_or_else(
+        || vector.clone(),
+        |unit| {
+            vector
+                .iter()
+                .map(|entry| entry / Expr::from(&unit))
+                .collect()
+        },
+    )
 }
 
 impl Matrix {
     /// The distinct eigenvalues with their multiplicities, the real ones first and rising.
     pub fn eigenvalues(&self) -> Result<Vec<(Expr, u32)>> {
         let roots = polynomial_roots(&self.characteristic()?, Over::Complexes)?;
-        let tidied = |(root, times): (Expr, u32)| (if root.is_constant() { root } else { simplify(&root) }, times);
-        Ok(in_order(roots.into_iter().map(tidied).collect(), |root| &root.0))
+        let tidied = |(root, times): (Expr, u32)| {
+            (
+                if root.is_constant() {
+                    root
+                } else {
+                    simplify(&root)
+                },
+                times,
+            )
+        };
+        Ok(in_order(roots.into_iter().map(tidied).collect(), |root| {
+            &root.0
+        }))
     }
 
     pub fn eigenspaces(&self) -> Result<Vec<Eigenspace>> {
         let side = self.side()?;
         let Some(numbers) = self.numbers() else {
-            let space = |(value, times): (Expr, u32)| Ok((value.clone(), times, self.shifted(&-value).kernel()?));
+            let space = |(value, times): (Expr, u32)| {
+                Ok((value.clone(), times, self.shifted(&-value).kernel()?))
+            };
             return self.eigenvalues()?.into_iter().map(space).collect();
         };
         let mut spaces = Vec::new();
         for (factor, times) in Poly::new(integer::characteristic(&numbers)).factor() {
-            let root = Residue { value: Poly::x().rem(&factor), modulus: Some(&factor) };
+            let root = Residue {
+                value: Poly::x().rem(&factor),
+                modulus: Some(&factor),
+            };
             let entry = |row: usize, column: usize| {
-                let own = Residue::from_number(numbers[row].get(column).cloned().unwrap_or(Number::ZERO));
+                let own =
+                    Residue::from_number(numbers[row].get(column).cloned().unwrap_or(Number::ZERO));
                 if row == column { own.minus(&root) } else { own }
             };
-            let rows = (0..side).map(|row| (0..=side).map(|column| entry(row, column)).collect()).collect();
-            let kernel = axiom_poly::solve_linear(rows, side).expect("a homogeneous system has a solution").kernel;
+            let rows = (0..side)
+                .map(|row| (0..=side).map(|column| entry(row, column)).collect())
+                .collect();
+            let kernel = axiom_poly::solve_linear(rows, side)
+                .expect("a homogeneous system has a solution")
+                .kernel;
             for value in roots_of_irreducible(&ZPoly::from_rational(&factor), Over::Complexes)? {
                 let at = |entry: &Residue| {
                     expand(&add(entry
@@ -99,7 +149,10 @@ impl Matrix {
                 spaces.push((
                     value.clone(),
                     times,
-                    kernel.iter().map(|vector| whole(vector.iter().map(at).collect())).collect(),
+                    kernel
+                        .iter()
+                        .map(|vector| whole(vector.iter().map(at).collect()))
+                        .collect(),
                 ));
             }
         }
@@ -126,7 +179,10 @@ impl Matrix {
             (value, _) if row == column => value.clone(),
             (_, continues) => Expr::int((*continues && row + 1 == column).into()),
         };
-        Ok((Self(columns).transpose(), Self::from_fn(self.height(), self.height(), entry)))
+        Ok((
+            Self(columns).transpose(),
+            Self::from_fn(self.height(), self.height(), entry),
+        ))
     }
 
     /// The Jordan chains of the eigenvalue 0, each starting with its eigenvector.
@@ -138,11 +194,21 @@ impl Matrix {
         }
         let mut chains: Vec<Vec<Vec<Expr>>> = Vec::new();
         for level in (1..kernels.len()).rev() {
-            chains.iter_mut().for_each(|chain| chain.insert(0, self.apply(&chain[0])));
-            let known: Vec<_> =
-                kernels[level - 1].iter().chain(chains.iter().map(|chain| &chain[0])).cloned().collect();
-            let pivots = Self::new([&known[..], &kernels[level]].concat())?.transpose().echelon()?.1;
-            let fresh = pivots.iter().filter_map(|pivot| pivot.checked_sub(known.len()));
+            chains
+                .iter_mut()
+                .for_each(|chain| chain.insert(0, self.apply(&chain[0])));
+            let known: Vec<_> = kernels[level - 1]
+                .iter()
+                .chain(chains.iter().map(|chain| &chain[0]))
+                .cloned()
+                .collect();
+            let pivots = Self::new([&known[..], &kernels[level]].concat())?
+                .transpose()
+                .echelon()?
+                .1;
+            let fresh = pivots
+                .iter()
+                .filter_map(|pivot| pivot.checked_sub(known.len()));
             chains.extend(fresh.map(|place| vec![whole(kernels[level][place].clone())]));
         }
         Ok(chains)
@@ -151,8 +217,13 @@ impl Matrix {
     /// The monic polynomial of least degree that the matrix satisfies, constant term first.
     pub fn minimal_polynomial(&self) -> Result<Vec<Expr>> {
         let side = self.side()?;
-        let powers = std::iter::successors(Some(Self::identity(side)), |power| power.times(self).ok()).take(side + 1);
-        let mut relation = Self(powers.map(|power| power.0.concat()).collect()).transpose().kernel()?.swap_remove(0);
+        let powers =
+            std::iter::successors(Some(Self::identity(side)), |power| power.times(self).ok())
+                .take(side + 1);
+        let mut relation = Self(powers.map(|power| power.0.concat()).collect())
+            .transpose()
+            .kernel()?
+            .swap_remove(0);
         while relation.pop_if(|last| last.is_zero()).is_some() {}
         Ok(relation)
     }
@@ -173,7 +244,9 @@ impl Matrix {
             for order in 0..i64::from(*times) {
                 let weight = quotient.subs(t, root).defined()?;
                 let weight = weight.rewrite(&mut |node| {
-                    node.as_power().filter(|(_, n)| n.as_i64().is_some_and(|n| n < 0)).map(|_| crate::normal(node))
+                    node.as_power()
+                        .filter(|(_, n)| n.as_i64().is_some_and(|n| n < 0))
+                        .map(|_| crate::normal(node))
                 });
                 if root.is_zero()
                     && !weight.is_constant()
@@ -197,9 +270,11 @@ impl Matrix {
         let t = Expr::dummy("t", Facts::COMPLEX);
         let value = self.function(&axiom_core::exp(&t * time), &t)?;
         let is_real = self.0.iter().flatten().all(Expr::is_real);
-        Ok(value.map(|entry| match real_and_imaginary(entry).filter(|_| is_real) {
-            Some((real, _)) => expand(&real),
-            None => entry.clone(),
-        }))
+        Ok(value.map(
+            |entry| match real_and_imaginary(entry).filter(|_| is_real) {
+                Some((real, _)) => expand(&real),
+                None => entry.clone(),
+            },
+        ))
     }
 }

@@ -13,7 +13,11 @@ const MAX_MINORS_SIDE: usize = 9;
 
 /// Fails if the zero test cannot decide.
 pub(super) fn vanishes(entry: &Expr) -> Result<bool> {
-    is_zero(entry).ok_or_else(|| Error::unsolved(format!("could not decide whether the pivot {entry} is zero")))
+    is_zero(entry).ok_or_else(|| {
+        Error::unsolved(format!(
+            "could not decide whether the pivot {entry} is zero"
+        ))
+    })
 }
 
 /// Entries as rational functions.
@@ -26,14 +30,24 @@ impl Fractions {
     fn new(matrix: &Matrix) -> Result<Self> {
         let matrix = matrix.map(exact);
         let mut ring = Ring::fitted(&matrix.0.concat());
-        let rows =
-            matrix.0.iter().map(|row| row.iter().map(|entry| ring.convert(entry)).collect()).collect::<Option<_>>();
-        Ok(Self { rows: rows.ok_or_else(|| Error::undefined("an entry of the matrix has no finite value"))?, ring })
+        let rows = matrix
+            .0
+            .iter()
+            .map(|row| row.iter().map(|entry| ring.convert(entry)).collect())
+            .collect::<Option<_>>();
+        Ok(Self {
+            rows: rows
+                .ok_or_else(|| Error::undefined("an entry of the matrix has no finite value"))?,
+            ring,
+        })
     }
 
     /// Whether the generators are independent, so that the form of a fraction decides whether it is zero.
     fn is_plain(&self) -> bool {
-        self.ring.generators().iter().all(|generator| generator.as_symbol().is_some())
+        self.ring
+            .generators()
+            .iter()
+            .all(|generator| generator.as_symbol().is_some())
     }
 
     /// Lowers radicals, and makes a disguised zero plain.
@@ -41,13 +55,24 @@ impl Fractions {
         if self.is_plain() || value.as_number().is_some() {
             return Ok(value);
         }
-        let value = self.ring.rationalize(&value, Expr::is_constant).unwrap_or(value);
-        Ok(if vanishes(&self.ring.polynomial(value.numerator()))? { RatFun::zero() } else { value })
+        let value = self
+            .ring
+            .rationalize(&value, Expr::is_constant)
+            .unwrap_or(value);
+        Ok(if vanishes(&self.ring.polynomial(value.numerator()))? {
+            RatFun::zero()
+        } else {
+            value
+        })
     }
 
     fn expr(&self, value: &RatFun) -> Expr {
         let expr = self.ring.expr(value);
-        if self.is_plain() { expr } else { simplify(&expr) }
+        if self.is_plain() {
+            expr
+        } else {
+            simplify(&expr)
+        }
     }
 
     /// Gauss-Jordan elimination. Returns the pivot columns and the signed product of the pivots.
@@ -58,18 +83,36 @@ impl Fractions {
             for row in 0..self.rows.len() {
                 self.rows[row][column] = self.settled(self.rows[row][column].clone())?;
             }
-            let candidates = (rank..self.rows.len()).filter(|&row| !self.rows[row][column].is_zero());
-            let Some(best) = candidates.min_by_key(|&row| self.rows[row][column].weight()) else { continue };
+            let candidates =
+                (rank..self.rows.len()).filter(|&row| !self.rows[row][column].is_zero());
+            let Some(best) = candidates.min_by_key(|&row| self.rows[row][column].weight()) else {
+                continue;
+            };
             self.rows.swap(rank, best);
             product = product * &self.rows[rank][column] * if rank == best { 1 } else { -1 };
             let inverse = self.settled(self.rows[rank][column].recip())?;
-            let pivot: Vec<RatFun> = self.rows[rank].iter().map(|entry| entry * &inverse).collect();
-            for (index, row) in
-                self.rows.iter_mut().enumerate().filter(|(_, row)| !row[column].is_zero()).collect::<Vec<_>>()
+            let pivot: Vec<RatFun> = self.rows[rank]
+                .iter()
+                .map(|entry| entry * &inverse)
+                .collect();
+            for (index, row) in self
+                .rows
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, row)| !row[column].is_zero())
+                .collect::<Vec<_>>()
             {
                 let factor = row[column].clone();
-                for (entry, above) in row.iter_mut().zip(&pivot).filter(|(_, above)| !above.is_zero()) {
-                    let value = if index == rank { above.clone() } else { &*entry - &factor * above };
+                for (entry, above) in row
+                    .iter_mut()
+                    .zip(&pivot)
+                    .filter(|(_, above)| !above.is_zero())
+                {
+                    let value = if index == rank {
+                        above.clone()
+                    } else {
+                        &*entry - &factor * above
+                    };
                     *entry = self.ring.reduce(&value).unwrap_or(value);
                 }
                 row[column] = i64::from(index == rank).into();
@@ -83,12 +126,18 @@ impl Fractions {
         let side = self.rows.len();
         if side > MAX_MINORS_SIDE {
             let (pivots, product) = self.reduce(side)?;
-            return Ok(if pivots.len() == side { product } else { RatFun::zero() });
+            return Ok(if pivots.len() == side {
+                product
+            } else {
+                RatFun::zero()
+            });
         }
         // The minors of the rows so far, by their set of columns.
         let (mut minors, mut denominator) = (BTreeMap::from([(0u32, MPoly::one())]), MPoly::one());
         for row in &self.rows {
-            let common = row.iter().fold(MPoly::one(), |common, entry| common.lcm(entry.denominator()));
+            let common = row.iter().fold(MPoly::one(), |common, entry| {
+                common.lcm(entry.denominator())
+            });
             let mut larger = BTreeMap::<u32, MPoly>::new();
             for (column, entry) in row.iter().enumerate().filter(|(_, entry)| !entry.is_zero()) {
                 let entry = entry.numerator() * common.quo(entry.denominator());
@@ -103,7 +152,10 @@ impl Fractions {
             }
             (minors, denominator) = (larger, denominator * common);
         }
-        Ok(RatFun::new(minors.into_values().next().unwrap_or_default(), denominator))
+        Ok(RatFun::new(
+            minors.into_values().next().unwrap_or_default(),
+            denominator,
+        ))
     }
 }
 
@@ -123,14 +175,23 @@ impl Matrix {
     pub fn characteristic(&self) -> Result<Vec<Expr>> {
         self.side()?;
         if let Some(numbers) = self.numbers() {
-            return Ok(integer::characteristic(&numbers).into_iter().map(Expr::from).collect());
+            return Ok(integer::characteristic(&numbers)
+                .into_iter()
+                .map(Expr::from)
+                .collect());
         }
         let t = Expr::dummy("t", Facts::COMPLEX);
         let mut fractions = Fractions::new(&self.map(|entry| -entry).shifted(&t))?;
         let value = fractions.determinant()?;
         let value = fractions.ring.reduce(&value).unwrap_or(value);
-        let poly = value.to_poly(fractions.ring.register(&t)).expect("a determinant is a polynomial in the entries");
-        Ok(poly.coefficients().iter().map(|coefficient| fractions.expr(coefficient)).collect())
+        let poly = value
+            .to_poly(fractions.ring.register(&t))
+            .expect("a determinant is a polynomial in the entries");
+        Ok(poly
+            .coefficients()
+            .iter()
+            .map(|coefficient| fractions.expr(coefficient))
+            .collect())
     }
 
     /// The reduced echelon form with pivots among the first `columns` columns, and those. With parameters it is the
@@ -138,16 +199,28 @@ impl Matrix {
     pub(super) fn echelon_within(&self, columns: usize) -> Result<(Matrix, Vec<usize>)> {
         if let Some(numbers) = self.numbers() {
             let (rows, pivots) = integer::echelon(&numbers, columns);
-            return Ok((Self(rows.into_iter().map(|row| row.into_iter().map(Expr::from).collect()).collect()), pivots));
+            return Ok((
+                Self(
+                    rows.into_iter()
+                        .map(|row| row.into_iter().map(Expr::from).collect())
+                        .collect(),
+                ),
+                pivots,
+            ));
         }
         let mut fractions = Fractions::new(self)?;
         let (pivots, minor) = fractions.reduce(columns)?;
-        if !fractions.ring.generators().iter().all(Expr::is_constant) && minor.numerator().terms().len() <= 200 {
+        if !fractions.ring.generators().iter().all(Expr::is_constant)
+            && minor.numerator().terms().len() <= 200
+        {
             note_nonzero(&fractions.expr(&minor));
         }
         let mut rows = Vec::new();
         for row in std::mem::take(&mut fractions.rows) {
-            let row = row.into_iter().map(|entry| fractions.settled(entry)).collect::<Result<Vec<_>>>()?;
+            let row = row
+                .into_iter()
+                .map(|entry| fractions.settled(entry))
+                .collect::<Result<Vec<_>>>()?;
             rows.push(row.iter().map(|entry| fractions.expr(entry)).collect());
         }
         Ok((Self(rows), pivots))
@@ -162,10 +235,14 @@ impl Matrix {
         let side = self.side()?;
         let (reduced, pivots) = self.beside(&Self::identity(side)).echelon_within(side)?;
         if pivots.len() < side {
-            return Err(Error::undefined("the matrix is singular, so it has no inverse")
-                .with_hint("pinv gives the pseudo-inverse"));
+            return Err(
+                Error::undefined("the matrix is singular, so it has no inverse")
+                    .with_hint("pinv gives the pseudo-inverse"),
+            );
         }
-        Ok(Self(reduced.0.iter().map(|row| row[side..].to_vec()).collect()))
+        Ok(Self(
+            reduced.0.iter().map(|row| row[side..].to_vec()).collect(),
+        ))
     }
 
     /// A basis of the null space. Each vector has a 1 for its own free unknown.
@@ -176,11 +253,17 @@ impl Matrix {
                 pivots
                     .iter()
                     .position(|&pivot| pivot == column)
-                    .map_or_else(|| Expr::int((column == free).into()), |row| -&reduced[row][free])
+                    .map_or_else(
+                        || Expr::int((column == free).into()),
+                        |row| -&reduced[row][free],
+                    )
             };
             (0..self.width()).map(entry).collect()
         };
-        Ok((0..self.width()).filter(|column| !pivots.contains(column)).map(vector).collect())
+        Ok((0..self.width())
+            .filter(|column| !pivots.contains(column))
+            .map(vector)
+            .collect())
     }
 
     /// The general solution of `A*x = sides`, in which a free unknown is its entry of `names`. `None` if there is none.
@@ -193,14 +276,20 @@ impl Matrix {
                 sides.len()
             )));
         }
-        let (reduced, pivots) = self.beside(&Self(vec![sides.to_vec()]).transpose()).echelon_within(width)?;
-        if let Some(row) = reduced.0[pivots.len()..].iter().find(|row| !row[width].is_zero()) {
+        let (reduced, pivots) = self
+            .beside(&Self(vec![sides.to_vec()]).transpose())
+            .echelon_within(width)?;
+        if let Some(row) = reduced.0[pivots.len()..]
+            .iter()
+            .find(|row| !row[width].is_zero())
+        {
             note_nonzero(&row[width]);
             return Ok(None);
         }
         let mut values = names.to_vec();
         for (row, &pivot) in reduced.0.iter().zip(&pivots) {
-            values[pivot] = &row[width] - add((pivot + 1..width).map(|column| &row[column] * &names[column]));
+            values[pivot] =
+                &row[width] - add((pivot + 1..width).map(|column| &row[column] * &names[column]));
         }
         Ok(Some(values))
     }
@@ -211,9 +300,13 @@ impl Matrix {
         if pivots.is_empty() {
             return Ok(self.transpose());
         }
-        let left =
-            Self::from_fn(self.height(), pivots.len(), |row, column| self[row][pivots[column]].clone()).adjoint();
+        let left = Self::from_fn(self.height(), pivots.len(), |row, column| {
+            self[row][pivots[column]].clone()
+        })
+        .adjoint();
         let right = Self(reduced.0[..pivots.len()].to_vec()).adjoint();
-        right.times(&left.times(self)?.times(&right)?.inverse()?)?.times(&left)
+        right
+            .times(&left.times(self)?.times(&right)?.inverse()?)?
+            .times(&left)
     }
 }

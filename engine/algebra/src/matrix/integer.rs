@@ -9,7 +9,9 @@ fn common_denominator<'a>(entries: impl IntoIterator<Item = &'a Number>) -> Inte
     entries
         .into_iter()
         .filter(|entry| !entry.is_integer())
-        .fold(Integer::from(1), |common, entry| common.lcm(&entry.denominator()))
+        .fold(Integer::from(1), |common, entry| {
+            common.lcm(&entry.denominator())
+        })
 }
 
 fn scaled(row: &[Number], scale: &Integer) -> Vec<Number> {
@@ -18,14 +20,25 @@ fn scaled(row: &[Number], scale: &Integer) -> Vec<Number> {
 }
 
 /// The values that `image` gives modulo each prime, which are minors or sums of principal minors of the whole `rows`.
-fn lifted(rows: &[Vec<Number>], count: usize, image: impl Fn(Zp, Vec<Vec<u64>>) -> Vec<u64>) -> Vec<Integer> {
-    let length_bits =
-        |row: &Vec<Number>| row.iter().fold(Number::ZERO, |sum, entry| sum + entry * entry).bits().div_ceil(2);
-    let bound = rows.iter().map(length_bits).sum::<u64>() + if count > 1 { rows.len() as u64 } else { 0 };
+fn lifted(
+    rows: &[Vec<Number>],
+    count: usize,
+    image: impl Fn(Zp, Vec<Vec<u64>>) -> Vec<u64>,
+) -> Vec<Integer> {
+    let length_bits = |row: &Vec<Number>| {
+        row.iter()
+            .fold(Number::ZERO, |sum, entry| sum + entry * entry)
+            .bits()
+            .div_ceil(2)
+    };
+    let bound =
+        rows.iter().map(length_bits).sum::<u64>() + if count > 1 { rows.len() as u64 } else { 0 };
     budget::reserve_bits(bound as f64);
     let mut lifted = Remainders::new(count);
     for field in Zp::large() {
-        let reduced = rows.iter().map(|row| row.iter().map(|entry| field.reduce_number(entry)).collect());
+        let reduced = rows
+            .iter()
+            .map(|row| row.iter().map(|entry| field.reduce_number(entry)).collect());
         lifted.include(field, &image(field, reduced.collect()));
         if u64::from(lifted.modulus.significant_bits()) > bound + 2 {
             break;
@@ -36,14 +49,29 @@ fn lifted(rows: &[Vec<Number>], count: usize, image: impl Fn(Zp, Vec<Vec<u64>>) 
 
 pub(super) fn determinant(rows: &[Vec<Number>]) -> Number {
     let scales: Vec<Integer> = rows.iter().map(common_denominator).collect();
-    let whole: Vec<_> = rows.iter().zip(&scales).map(|(row, scale)| scaled(row, scale)).collect();
+    let whole: Vec<_> = rows
+        .iter()
+        .zip(&scales)
+        .map(|(row, scale)| scaled(row, scale))
+        .collect();
     let value = lifted(&whole, 1, |field, mut rows| {
         let mut product = 1;
         for column in 0..rows.len() {
-            let Some(place) = (column..rows.len()).find(|&row| rows[row][column] != 0) else { return vec![0] };
+            let Some(place) = (column..rows.len()).find(|&row| rows[row][column] != 0) else {
+                return vec![0];
+            };
             rows.swap(column, place);
-            let (pivot, lower) = rows[column..].split_first_mut().expect("the column is in range");
-            product = field.mul(product, if place == column { pivot[column] } else { field.p - pivot[column] });
+            let (pivot, lower) = rows[column..]
+                .split_first_mut()
+                .expect("the column is in range");
+            product = field.mul(
+                product,
+                if place == column {
+                    pivot[column]
+                } else {
+                    field.p - pivot[column]
+                },
+            );
             let inverse = field.inverse(pivot[column]);
             for row in lower {
                 let factor = field.mul(row[column], inverse);
@@ -59,26 +87,37 @@ pub(super) fn determinant(rows: &[Vec<Number>]) -> Number {
 pub(super) fn characteristic(rows: &[Vec<Number>]) -> Vec<Number> {
     let scale = common_denominator(rows.iter().flatten());
     let whole: Vec<_> = rows.iter().map(|row| scaled(row, &scale)).collect();
-    let values = lifted(&whole, rows.len() + 1, characteristic_modulo).into_iter().zip(-(rows.len() as i64)..);
-    values.map(|(value, power)| Number::from(value) * Number::from(scale.clone()).pow(power)).collect()
+    let values = lifted(&whole, rows.len() + 1, characteristic_modulo)
+        .into_iter()
+        .zip(-(rows.len() as i64)..);
+    values
+        .map(|(value, power)| Number::from(value) * Number::from(scale.clone()).pow(power))
+        .collect()
 }
 
 /// Through the Hessenberg form. Source: Cohen, A Course in Computational Algebraic Number Theory, 2.2.9.
 fn characteristic_modulo(field: Zp, mut rows: Vec<Vec<u64>>) -> Vec<u64> {
     let side = rows.len();
     for next in 1..side {
-        let Some(place) = (next..side).find(|&row| rows[row][next - 1] != 0) else { continue };
+        let Some(place) = (next..side).find(|&row| rows[row][next - 1] != 0) else {
+            continue;
+        };
         rows.swap(next, place);
         rows.iter_mut().for_each(|row| row.swap(next, place));
         let (pivot, inverse) = (rows[next].clone(), field.inverse(rows[next][next - 1]));
-        let factors: Vec<u64> = rows[next + 1..].iter().map(|row| field.mul(row[next - 1], inverse)).collect();
+        let factors: Vec<u64> = rows[next + 1..]
+            .iter()
+            .map(|row| field.mul(row[next - 1], inverse))
+            .collect();
         rows[next + 1..]
             .iter_mut()
             .zip(&factors)
             .for_each(|(row, &factor)| field.subtract_multiple(row, factor, &pivot));
         for row in &mut rows {
-            row[next] =
-                row[next + 1..].iter().zip(&factors).fold(row[next], |sum, (&a, &b)| field.add(sum, field.mul(a, b)));
+            row[next] = row[next + 1..]
+                .iter()
+                .zip(&factors)
+                .fold(row[next], |sum, (&a, &b)| field.add(sum, field.mul(a, b)));
         }
     }
     let mut polys = vec![vec![1]];
@@ -95,19 +134,28 @@ fn characteristic_modulo(field: Zp, mut rows: Vec<Vec<u64>>) -> Vec<u64> {
 
 /// The reduced echelon form with pivots among the first `columns` columns, and those.
 pub(super) fn echelon(rows: &[Vec<Number>], columns: usize) -> (Vec<Vec<Number>>, Vec<usize>) {
-    let whole = |row: &Vec<Number>| scaled(row, &common_denominator(row)).iter().map(Number::numerator).collect();
+    let whole = |row: &Vec<Number>| {
+        scaled(row, &common_denominator(row))
+            .iter()
+            .map(Number::numerator)
+            .collect()
+    };
     let mut rows: Vec<Vec<Integer>> = rows.iter().map(whole).collect();
     let (mut pivots, mut divisor) = (Vec::new(), Integer::from(1));
     for column in 0..columns {
         let rank = pivots.len();
-        let Some(place) = (rank..rows.len()).find(|&row| !rows[row][column].is_zero()) else { continue };
+        let Some(place) = (rank..rows.len()).find(|&row| !rows[row][column].is_zero()) else {
+            continue;
+        };
         rows.swap(rank, place);
         let pivot = std::mem::take(&mut rows[rank]);
         for row in rows.iter_mut().filter(|row| !row.is_empty()) {
             budget::charge(row.len() as u64 * (2 + divisor.as_limbs().len() as u64) / 4);
             let factor = row[column].clone();
-            for (entry, above) in
-                row.iter_mut().zip(&pivot).filter(|(entry, above)| !entry.is_zero() || !above.is_zero())
+            for (entry, above) in row
+                .iter_mut()
+                .zip(&pivot)
+                .filter(|(entry, above)| !entry.is_zero() || !above.is_zero())
             {
                 *entry *= &pivot[column];
                 *entry -= &factor * above;
@@ -119,5 +167,10 @@ pub(super) fn echelon(rows: &[Vec<Number>], columns: usize) -> (Vec<Vec<Number>>
         pivots.push(column);
     }
     let fraction = |entry: Integer| Number::from(Rational::from((entry, divisor.clone())));
-    (rows.into_iter().map(|row| row.into_iter().map(fraction).collect()).collect(), pivots)
+    (
+        rows.into_iter()
+            .map(|row| row.into_iter().map(fraction).collect())
+            .collect(),
+        pivots,
+    )
 }

@@ -31,21 +31,34 @@ impl Index<usize> for Matrix {
 fn tidy(entry: Expr) -> Expr {
     match entry.as_number() {
         Some(_) => entry,
-        None => [expand(&entry), normal(&entry), entry].into_iter().min_by_key(Expr::leaves).expect("three forms"),
+        None => [expand(&entry), normal(&entry), entry]
+            .into_iter()
+            .min_by_key(Expr::leaves)
+            .expect("three forms"),
     }
 }
 
 pub fn dot(a: &[Expr], b: &[Expr]) -> Expr {
     budget::charge(a.len() as u64);
-    let numbers = a.iter().zip(b).try_fold(Number::ZERO, |sum, (a, b)| Some(sum + a.as_number()? * b.as_number()?));
-    numbers.map_or_else(|| tidy(add(a.iter().zip(b).map(|(a, b)| a * b))), Expr::from)
+    let numbers = a.iter().zip(b).try_fold(Number::ZERO, |sum, (a, b)| {
+        Some(sum + a.as_number()? * b.as_number()?)
+    });
+    numbers.map_or_else(
+        || tidy(add(a.iter().zip(b).map(|(a, b)| a * b))),
+        Expr::from,
+    )
 }
 
 /// Takes an entry that has no `i` and no complex variable to be real, as the radicals of a decomposition are.
 fn conjugate(entry: &Expr) -> Expr {
     let is_real = entry.is_real()
-        || entry.is_constant() && axiom_numeric::enclose(entry, 128).is_ok_and(|value| value.im.is_zero());
-    if is_real { entry.clone() } else { call(Func::Conj, [entry]) }
+        || entry.is_constant()
+            && axiom_numeric::enclose(entry, 128).is_ok_and(|value| value.im.is_zero());
+    if is_real {
+        entry.clone()
+    } else {
+        call(Func::Conj, [entry])
+    }
 }
 
 /// The Hermitian inner product, conjugating the first vector.
@@ -70,16 +83,26 @@ impl Matrix {
     }
 
     /// Both sizes must be positive.
-    pub fn from_fn(height: usize, width: usize, mut entry: impl FnMut(usize, usize) -> Expr) -> Self {
-        Self((0..height).map(|row| (0..width).map(|column| entry(row, column)).collect()).collect())
+    pub fn from_fn(
+        height: usize,
+        width: usize,
+        mut entry: impl FnMut(usize, usize) -> Expr,
+    ) -> Self {
+        Self(
+            (0..height)
+                .map(|row| (0..width).map(|column| entry(row, column)).collect())
+                .collect(),
+        )
     }
 
     pub fn diagonal(entries: &[Expr]) -> Self {
-        Self::from_fn(
-            entries.len(),
-            entries.len(),
-            |row, column| if row == column { entries[row].clone() } else { Expr::zero() },
-        )
+        Self::from_fn(entries.len(), entries.len(), |row, column| {
+            if row == column {
+                entries[row].clone()
+            } else {
+                Expr::zero()
+            }
+        })
     }
 
     pub fn identity(side: usize) -> Self {
@@ -101,17 +124,23 @@ impl Matrix {
     /// Fails unless the matrix is square.
     pub fn side(&self) -> Result<usize> {
         let (height, width) = (self.height(), self.width());
-        (height == width)
-            .then_some(height)
-            .ok_or_else(|| Error::bad_argument(format!("the matrix must be square, but is {height} by {width}")))
+        (height == width).then_some(height).ok_or_else(|| {
+            Error::bad_argument(format!(
+                "the matrix must be square, but is {height} by {width}"
+            ))
+        })
     }
 
     pub fn map(&self, mut change: impl FnMut(&Expr) -> Expr) -> Self {
-        Self::from_fn(self.height(), self.width(), |row, column| change(&self[row][column]))
+        Self::from_fn(self.height(), self.width(), |row, column| {
+            change(&self[row][column])
+        })
     }
 
     pub fn transpose(&self) -> Self {
-        Self::from_fn(self.width(), self.height(), |row, column| self[column][row].clone())
+        Self::from_fn(self.width(), self.height(), |row, column| {
+            self[column][row].clone()
+        })
     }
 
     pub fn adjoint(&self) -> Self {
@@ -119,16 +148,25 @@ impl Matrix {
     }
 
     pub fn trace(&self) -> Result<Expr> {
-        Ok(add((0..self.side()?).map(|index| self[index][index].clone())))
+        Ok(add(
+            (0..self.side()?).map(|index| self[index][index].clone())
+        ))
     }
 
     pub fn times(&self, other: &Self) -> Result<Self> {
         if self.width() != other.height() {
-            let [a, b] = [self, other].map(|matrix| format!("{} by {}", matrix.height(), matrix.width()));
-            return Err(Error::bad_argument(format!("a {a} matrix cannot multiply a {b} one")));
+            let [a, b] =
+                [self, other].map(|matrix| format!("{} by {}", matrix.height(), matrix.width()));
+            return Err(Error::bad_argument(format!(
+                "a {a} matrix cannot multiply a {b} one"
+            )));
         }
         let columns = other.transpose();
-        Ok(Self::from_fn(self.height(), other.width(), |row, column| dot(&self[row], &columns[column])))
+        Ok(Self::from_fn(
+            self.height(),
+            other.width(),
+            |row, column| dot(&self[row], &columns[column]),
+        ))
     }
 
     pub fn apply(&self, vector: &[Expr]) -> Vec<Expr> {
@@ -138,7 +176,11 @@ impl Matrix {
     /// `self + value*I`.
     fn shifted(&self, value: &Expr) -> Self {
         Self::from_fn(self.height(), self.width(), |row, column| {
-            if row == column { &self[row][column] + value } else { self[row][column].clone() }
+            if row == column {
+                &self[row][column] + value
+            } else {
+                self[row][column].clone()
+            }
         })
     }
 
@@ -149,18 +191,40 @@ impl Matrix {
             let t = Expr::dummy("t", axiom_core::Facts::COMPLEX);
             return self.function(&pow(&t, exponent), &t);
         };
-        let (base, count) = (if count < 0 { self.inverse()? } else { self.clone() }, count.abs());
-        (0..count.significant_bits()).rev().try_fold(Self::identity(side), |power, bit| {
-            let square = power.times(&power)?;
-            if count.get_bit(bit) { square.times(&base) } else { Ok(square) }
-        })
+        let (base, count) = (
+            if count < 0 {
+                self.inverse()?
+            } else {
+                self.clone()
+            },
+            count.abs(),
+        );
+        (0..count.significant_bits())
+            .rev()
+            .try_fold(Self::identity(side), |power, bit| {
+                let square = power.times(&power)?;
+                if count.get_bit(bit) {
+                    square.times(&base)
+                } else {
+                    Ok(square)
+                }
+            })
     }
 
     fn numbers(&self) -> Option<Vec<Vec<Number>>> {
-        self.0.iter().map(|row| row.iter().map(|entry| entry.as_number().cloned()).collect()).collect()
+        self.0
+            .iter()
+            .map(|row| row.iter().map(|entry| entry.as_number().cloned()).collect())
+            .collect()
     }
 
     fn beside(&self, other: &Self) -> Self {
-        Self(self.0.iter().zip(&other.0).map(|(left, right)| [&left[..], right].concat()).collect())
+        Self(
+            self.0
+                .iter()
+                .zip(&other.0)
+                .map(|(left, right)| [&left[..], right].concat())
+                .collect(),
+        )
     }
 }

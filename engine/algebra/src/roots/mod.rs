@@ -3,7 +3,9 @@
 mod computed;
 mod radicals;
 
-use axiom_core::{Error, Expr, Facts, Kind, Result, add, budget, coefficients, mul, pow, real_and_imaginary};
+use axiom_core::{
+    Error, Expr, Facts, Kind, Result, add, budget, coefficients, mul, pow, real_and_imaginary,
+};
 use axiom_numeric::enclose;
 use axiom_poly::{MPoly, RatFun, ZPoly};
 use radicals::{possible_radicands, radical_roots, split_over};
@@ -49,7 +51,11 @@ pub fn sort_roots(roots: &mut [Expr]) {
                 rug::Float::with_val(96, part.middle())
             })
         };
-        Some((!value.im.contains_zero(), rounded(&value.re), rounded(&value.im)))
+        Some((
+            !value.im.contains_zero(),
+            rounded(&value.re),
+            rounded(&value.im),
+        ))
     });
 }
 
@@ -64,9 +70,11 @@ fn tidied(roots: Vec<Expr>, over: Over) -> Option<Vec<Expr>> {
                 kept.push(root);
             }
         } else if over == Over::Complexes || is_real(&root)? {
-            let parts = real_and_imaginary(&root).map(|(re, im)| axiom_core::expand(&(re + Expr::i() * im)));
-            let root =
-                parts.filter(|parts| parts.leaves() <= 2 * root.leaves()).unwrap_or_else(|| axiom_core::expand(&root));
+            let parts = real_and_imaginary(&root)
+                .map(|(re, im)| axiom_core::expand(&(re + Expr::i() * im)));
+            let root = parts
+                .filter(|parts| parts.leaves() <= 2 * root.leaves())
+                .unwrap_or_else(|| axiom_core::expand(&root));
             kept.push(Some(root).filter(|root| root.leaves() <= MAX_RADICAL_LEAVES)?);
         }
     }
@@ -74,7 +82,11 @@ fn tidied(roots: Vec<Expr>, over: Over) -> Option<Vec<Expr>> {
 }
 
 fn as_exprs(poly: &ZPoly) -> Vec<Expr> {
-    poly.coefficients().iter().cloned().map(Expr::from).collect()
+    poly.coefficients()
+        .iter()
+        .cloned()
+        .map(Expr::from)
+        .collect()
 }
 
 /// The roots of an irreducible polynomial.
@@ -83,30 +95,53 @@ pub fn roots_of_irreducible(poly: &ZPoly, over: Over) -> Result<Vec<Expr>> {
         && middle.iter().all(rug::Integer::is_zero)
     {
         let value = -Expr::from(constant.clone()) / Expr::from(leading.clone());
-        let root = axiom_core::call(axiom_core::Func::Surd, [&value, &Expr::int(poly.degree() as i64)]);
+        let root = axiom_core::call(
+            axiom_core::Func::Surd,
+            [&value, &Expr::int(poly.degree() as i64)],
+        );
         return Ok(match (poly.degree() % 2, value.is_negative()) {
             (1, _) => vec![root],
             (_, true) => Vec::new(),
             _ => vec![-&root, root],
         });
     }
-    let real = if poly.degree() > 2 { computed::real_roots(poly) } else { Vec::new() };
+    let real = if poly.degree() > 2 {
+        computed::real_roots(poly)
+    } else {
+        Vec::new()
+    };
     if over == Over::Reals && poly.degree() > 2 && real.is_empty() {
         return Ok(real);
     }
     let by_splitting = || {
-        let radicands = if matches!(poly.degree(), 4 | 6 | 8) { possible_radicands(poly) } else { Vec::new() };
+        let radicands = if matches!(poly.degree(), 4 | 6 | 8) {
+            possible_radicands(poly)
+        } else {
+            Vec::new()
+        };
         radicands.into_iter().find_map(|radicand| {
             let [first, second] = split_over(poly, radicand)?;
-            tidied([radical_roots(&first)?, radical_roots(&second)?].concat(), over)
+            tidied(
+                [radical_roots(&first)?, radical_roots(&second)?].concat(),
+                over,
+            )
         })
     };
     let exact = || {
         let direct = || tidied(radical_roots(&as_exprs(poly))?, over);
-        (poly.degree() > 2).then(|| roots_of_unity(poly, over)).flatten().or_else(direct).or_else(by_splitting)
+        (poly.degree() > 2)
+            .then(|| roots_of_unity(poly, over))
+            .flatten()
+            .or_else(direct)
+            .or_else(by_splitting)
     };
-    let exact =
-        if poly.degree() <= 2 { exact() } else { budget::attempt(budget::ROOTS_IN_RADICALS, exact).ok().flatten() };
+    let exact = if poly.degree() <= 2 {
+        exact()
+    } else {
+        budget::attempt(budget::ROOTS_IN_RADICALS, exact)
+            .ok()
+            .flatten()
+    };
     let mut roots = match (exact, over) {
         (Some(roots), _) => roots,
         (None, Over::Reals) => return Ok(computed::real_roots(poly)),
@@ -124,14 +159,24 @@ pub fn roots_of_irreducible(poly: &ZPoly, over: Over) -> Result<Vec<Expr>> {
 }
 
 fn roots_of_unity(poly: &ZPoly, over: Over) -> Option<Vec<Expr>> {
-    let coprime = |order: usize| (1..order as i64).filter(move |&k| rug::Integer::from(k).gcd(&order.into()) == 1);
+    let coprime = |order: usize| {
+        (1..order as i64).filter(move |&k| rug::Integer::from(k).gcd(&order.into()) == 1)
+    };
     let is_unit = |whole: &rug::Integer| *whole == 1;
-    (over == Over::Complexes && is_unit(poly.leading()) && is_unit(&poly.coefficients()[0]) && poly.degree() <= 200)
+    (over == Over::Complexes
+        && is_unit(poly.leading())
+        && is_unit(&poly.coefficients()[0])
+        && poly.degree() <= 200)
         .then_some(())?;
-    let order = (poly.degree()..6 * poly.degree())
-        .find(|&order| coprime(order).count() == poly.degree() && ZPoly::cyclotomic(order) == *poly)?;
+    let order = (poly.degree()..6 * poly.degree()).find(|&order| {
+        coprime(order).count() == poly.degree() && ZPoly::cyclotomic(order) == *poly
+    })?;
     let angles = coprime(order).map(|k| Expr::pi() * (2 * k) / order as i64);
-    Some(angles.map(|angle| axiom_core::cos(&angle) + Expr::i() * axiom_core::sin(&angle)).collect())
+    Some(
+        angles
+            .map(|angle| axiom_core::cos(&angle) + Expr::i() * axiom_core::sin(&angle))
+            .collect(),
+    )
 }
 
 /// The roots of a polynomial, constant term first, with their multiplicities. With parameters they are generic: the
@@ -142,51 +187,84 @@ pub fn polynomial_roots(dense: &[Expr], over: Over) -> Result<Vec<(Expr, u32)>> 
         match is_zero(leading) {
             Some(true) => drop(dense.pop()),
             None if leading.is_constant() => {
-                return Err(Error::unsolved(format!("could not decide whether {leading} is zero")));
+                return Err(Error::unsolved(format!(
+                    "could not decide whether {leading} is zero"
+                )));
             }
             _ => break,
         }
     }
     let t = Expr::dummy("t", Facts::COMPLEX);
-    let poly = add(dense.iter().zip(0i64..).map(|(coefficient, k)| crate::exact(coefficient) * pow(&t, k)));
+    let poly = add(dense
+        .iter()
+        .zip(0i64..)
+        .map(|(coefficient, k)| crate::exact(coefficient) * pow(&t, k)));
     let mut ring = Ring::with_generators([t]);
     let value = ring.convert(&poly).and_then(|value| ring.reduce(&value));
     let value = value.ok_or_else(|| Error::undefined("a coefficient has no value"))?;
     let mut found: Vec<(Expr, u32)> = Vec::new();
-    for (factor, times) in value.numerator().factor().1.iter().filter(|(factor, _)| factor.degree(0) > 0) {
+    for (factor, times) in value
+        .numerator()
+        .factor()
+        .1
+        .iter()
+        .filter(|(factor, _)| factor.degree(0) > 0)
+    {
         let Some(whole) = factor.to_univariate(0) else {
             // Factors over related generators may share roots.
             for (root, own) in roots_of_factor(&mut ring, factor, over)? {
-                match found.iter_mut().find(|(known, _)| is_zero(&(known - &root)) == Some(true)) {
+                match found
+                    .iter_mut()
+                    .find(|(known, _)| is_zero(&(known - &root)) == Some(true))
+                {
                     Some((_, total)) => *total += own * times,
                     None => found.push((root, own * times)),
                 }
             }
             continue;
         };
-        found.extend(roots_of_irreducible(&whole, over)?.into_iter().map(|root| (root, *times)));
+        found.extend(
+            roots_of_irreducible(&whole, over)?
+                .into_iter()
+                .map(|root| (root, *times)),
+        );
     }
     Ok(found)
 }
 
 fn roots_of_factor(ring: &mut Ring, factor: &MPoly, over: Over) -> Result<Vec<(Expr, u32)>> {
-    let dense: Vec<Expr> = factor.coefficients(0).iter().map(|coefficient| ring.polynomial(coefficient)).collect();
+    let dense: Vec<Expr> = factor
+        .coefficients(0)
+        .iter()
+        .map(|coefficient| ring.polynomial(coefficient))
+        .collect();
     let is_constant = dense.iter().all(Expr::is_constant);
     let by_radicals = |ring: &mut Ring| {
-        let is_simple =
-            dense.len() == 2 || dense.len() < 10 && is_zero(&ring.polynomial(&factor.discriminant(0)))?.eq(&false);
+        let is_simple = dense.len() == 2
+            || dense.len() < 10 && is_zero(&ring.polynomial(&factor.discriminant(0)))?.eq(&false);
         match &dense[..] {
             [_, b, a] if !is_simple => Some(vec![(simplify(&(-b / (2 * a))), 2)]),
-            _ if is_simple || !is_constant => {
-                Some(tidied(radical_roots(&dense)?, over)?.into_iter().map(|root| (root, 1)).collect())
-            }
+            _ if is_simple || !is_constant => Some(
+                tidied(radical_roots(&dense)?, over)?
+                    .into_iter()
+                    .map(|root| (root, 1))
+                    .collect(),
+            ),
             _ => None,
         }
     };
-    if let Some(roots) = (dense.len() <= 3 || !is_constant).then(|| by_radicals(ring)).flatten() {
+    if let Some(roots) = (dense.len() <= 3 || !is_constant)
+        .then(|| by_radicals(ring))
+        .flatten()
+    {
         return Ok(roots);
     }
-    let unsolved = || Error::unsolved(format!("a factor of degree {} has no roots in tidy radicals", dense.len() - 1));
+    let unsolved = || {
+        Error::unsolved(format!(
+            "a factor of degree {} has no roots in tidy radicals",
+            dense.len() - 1
+        ))
+    };
     if !is_constant {
         return Err(unsolved().with_hint("give the parameters values"));
     }
@@ -195,8 +273,10 @@ fn roots_of_factor(ring: &mut Ring, factor: &MPoly, over: Over) -> Result<Vec<(E
     }
     if let Some(norm) = norm(ring, factor) {
         let multiplicity = |root: &Expr| {
-            let slopes = std::iter::successors(Some(factor.clone()), |poly| Some(poly.derivative(0)));
-            let mut vanishing = slopes.map(|poly| is_zero(&ring.polynomial(&poly).subs(&ring.generators()[0], root)));
+            let slopes =
+                std::iter::successors(Some(factor.clone()), |poly| Some(poly.derivative(0)));
+            let mut vanishing = slopes
+                .map(|poly| is_zero(&ring.polynomial(&poly).subs(&ring.generators()[0], root)));
             vanishing
                 .by_ref()
                 .enumerate()
@@ -204,13 +284,16 @@ fn roots_of_factor(ring: &mut Ring, factor: &MPoly, over: Over) -> Result<Vec<(E
                 .and_then(|(order, zero)| zero.map(|_| order as u32))
         };
         let candidates = polynomial_roots(&as_exprs(&norm), over)?.into_iter();
-        if let Some(roots) =
-            candidates.map(|(root, _)| Some((root.clone(), multiplicity(&root)?))).collect::<Option<Vec<_>>>()
+        if let Some(roots) = candidates
+            .map(|(root, _)| Some((root.clone(), multiplicity(&root)?)))
+            .collect::<Option<Vec<_>>>()
         {
             return Ok(roots.into_iter().filter(|(_, times)| *times > 0).collect());
         }
     }
-    let roots = computed::all_roots(&dense).ok_or_else(unsolved)?.into_iter();
+    let roots = computed::all_roots(&dense)
+        .ok_or_else(unsolved)?
+        .into_iter();
     let real_part = |root: Expr| axiom_core::call(axiom_core::Func::Re, [root]);
     Ok(roots
         .filter(|root| root.1 || over == Over::Complexes)
@@ -224,7 +307,8 @@ fn norm(ring: &mut Ring, poly: &MPoly) -> Option<ZPoly> {
     while let Some(&index) = ring.algebraic_generators(&norm.clone().into()).first() {
         let (degree, power) = ring.relation(index)?;
         let relation = RatFun::variable(index).pow(degree.into()) - power;
-        norm = Some(norm.resultant(relation.numerator(), index)).filter(|norm| norm.degree(0) <= 48)?;
+        norm = Some(norm.resultant(relation.numerator(), index))
+            .filter(|norm| norm.degree(0) <= 48)?;
     }
     norm.to_univariate(0).filter(|norm| !norm.is_zero())
 }
@@ -239,10 +323,19 @@ pub fn complex_factor(expr: &Expr) -> Result<Expr> {
         let split = variables.iter().find_map(|variable| {
             let dense = coefficients(&factor, variable).filter(|dense| dense.len() > 2)?;
             let roots = polynomial_roots(&dense, Over::Complexes);
-            let is_polynomial =
-                |(root, _): &(Expr, u32)| variables.iter().all(|other| coefficients(root, other).is_some());
-            (variables.len() == 1 || roots.as_ref().is_ok_and(|roots| roots.iter().all(is_polynomial))).then(|| {
-                let linear = roots?.into_iter().map(|(root, own)| pow(variable - normal(&root), i64::from(own)));
+            let is_polynomial = |(root, _): &(Expr, u32)| {
+                variables
+                    .iter()
+                    .all(|other| coefficients(root, other).is_some())
+            };
+            (variables.len() == 1
+                || roots
+                    .as_ref()
+                    .is_ok_and(|roots| roots.iter().all(is_polynomial)))
+            .then(|| {
+                let linear = roots?
+                    .into_iter()
+                    .map(|(root, own)| pow(variable - normal(&root), i64::from(own)));
                 Ok::<_, Error>(mul(linear) * &dense[dense.len() - 1])
             })
         });

@@ -12,20 +12,31 @@ fn any_root(value: &Expr, degree: i64) -> Expr {
     let root = |radicand: Expr| match sign(&radicand) {
         Some(sign) if sign.is_lt() && degree % 2 == 1 => -pow(-radicand, &exponent),
         Some(sign) if sign.is_lt() => pow(-1, &exponent) * pow(-radicand, &exponent),
-        None if degree % 2 == 1 && radicand.is_real() => call(Func::Surd, [radicand, degree.into()]),
+        None if degree % 2 == 1 && radicand.is_real() => {
+            call(Func::Surd, [radicand, degree.into()])
+        }
         _ => pow(radicand, &exponent),
     };
     if value.is_constant() {
         return simplify(&root(normal(value)));
     }
     let (unit, factors) = factor_list(value);
-    let outside = mul(factors.iter().map(|(factor, times)| pow(factor, times / degree)));
+    let outside = mul(factors
+        .iter()
+        .map(|(factor, times)| pow(factor, times / degree)));
     let unit_root = pow(unit.abs(), &exponent).split_coefficient().0;
-    let inside = mul(factors.iter().map(|(factor, times)| pow(factor, times % degree)))
+    let inside = mul(factors
+        .iter()
+        .map(|(factor, times)| pow(factor, times % degree)))
         * Expr::from(unit / unit_root.pow(degree));
     outside
         * Expr::from(unit_root)
-        * root([normal(&inside), inside].into_iter().min_by_key(Expr::leaves).expect("two forms"))
+        * root(
+            [normal(&inside), inside]
+                .into_iter()
+                .min_by_key(Expr::leaves)
+                .expect("two forms"),
+        )
 }
 
 /// All complex solutions of `t^degree = value`.
@@ -54,16 +65,42 @@ pub(super) fn radical_roots(dense: &[Expr]) -> Option<Vec<Expr>> {
     let moved = match centre.is_zero() {
         true => dense.to_vec(),
         false if degree > 16 => return None,
-        false => coefficients(&add(dense.iter().zip(0i64..).map(|(c, k)| c * pow(&t + &centre, k))), &t)?,
+        false => coefficients(
+            &add(dense
+                .iter()
+                .zip(0i64..)
+                .map(|(c, k)| c * pow(&t + &centre, k))),
+            &t,
+        )?,
     };
-    let moved: Vec<Expr> =
-        moved.iter().map(normal).map(|c| if is_zero(&c) == Some(true) { Expr::zero() } else { c }).collect();
+    let moved: Vec<Expr> = moved
+        .iter()
+        .map(normal)
+        .map(|c| {
+            if is_zero(&c) == Some(true) {
+                Expr::zero()
+            } else {
+                c
+            }
+        })
+        .collect();
     let degrees = moved.iter().zip(0i64..).filter(|(c, _)| !c.is_zero());
-    let step = degrees.fold(Number::ZERO, |step, (_, k)| step.gcd(&k.into())).to_i64()?;
+    let step = degrees
+        .fold(Number::ZERO, |step, (_, k)| step.gcd(&k.into()))
+        .to_i64()?;
     let roots = match &moved[..] {
         _ if step > 1 => {
-            let inner = radical_roots(&moved.iter().step_by(step as usize).cloned().collect::<Vec<_>>())?;
-            inner.iter().flat_map(|value| all_roots_of(value, step)).collect()
+            let inner = radical_roots(
+                &moved
+                    .iter()
+                    .step_by(step as usize)
+                    .cloned()
+                    .collect::<Vec<_>>(),
+            )?;
+            inner
+                .iter()
+                .flat_map(|value| all_roots_of(value, step))
+                .collect()
         }
         [q, p, _, a] => cardano(&(p / a), &(q / a))?,
         _ => return None,
@@ -75,13 +112,21 @@ pub(super) fn radical_roots(dense: &[Expr]) -> Option<Vec<Expr>> {
 fn cardano(p: &Expr, q: &Expr) -> Option<Vec<Expr>> {
     let root = sqrt(pow(q, 2) / 4 + pow(p, 3) / 27);
     root.as_number()?;
-    Some(all_roots_of(&(root - q / 2), 3).iter().map(|u| normal(&(u - p / (3 * u)))).collect())
+    Some(
+        all_roots_of(&(root - q / 2), 3)
+            .iter()
+            .map(|u| normal(&(u - p / (3 * u))))
+            .collect(),
+    )
 }
 
 /// The gcd over a field of radicals, whose elements `rationalize` makes canonical.
 fn gcd_over(ring: &mut Ring, mut a: Poly<RatFun>, mut b: Poly<RatFun>) -> Option<Poly<RatFun>> {
     let mut tidy = |poly: Poly<RatFun>| {
-        let coefficients = poly.coefficients().iter().map(|c| ring.rationalize(c, |_| true));
+        let coefficients = poly
+            .coefficients()
+            .iter()
+            .map(|c| ring.rationalize(c, |_| true));
         coefficients.collect::<Option<Vec<_>>>().map(Poly::new)
     };
     while !b.is_zero() {
@@ -103,16 +148,32 @@ pub(super) fn split_over(poly: &ZPoly, radicand: i64) -> Option<[Vec<Expr>; 2]> 
     let (shift, factors) = (1..5).find_map(|shift| {
         let moved = own.substitute(0, &(&x + &root * shift));
         let norm = &moved * moved.substitute(1, &-&root);
-        let factors = crate::ring::lowered(&norm.into(), 1, 2, &radicand.into())?.numerator().factor().1;
-        factors.iter().all(|(_, times)| *times == 1).then_some((shift, factors))
+        let factors = crate::ring::lowered(&norm.into(), 1, 2, &radicand.into())?
+            .numerator()
+            .factor()
+            .1;
+        factors
+            .iter()
+            .all(|(_, times)| *times == 1)
+            .then_some((shift, factors))
     })?;
-    let [(first, _), (second, _)] = &factors[..] else { return None };
+    let [(first, _), (second, _)] = &factors[..] else {
+        return None;
+    };
     let mut ring = Ring::with_generators([Expr::dummy("x", axiom_core::Facts::REAL)]);
     let moved_back = RatFun::variable(0) - ring.convert(&sqrt(radicand))? * shift;
     let mut part = |factor: &MPoly| {
-        let factor = RatFun::from(factor.clone()).substitute(0, &moved_back)?.to_poly(0)?;
+        let factor = RatFun::from(factor.clone())
+            .substitute(0, &moved_back)?
+            .to_poly(0)?;
         let common = gcd_over(&mut ring, own.to_poly(0), factor)?;
-        Some(common.coefficients().iter().map(|coefficient| ring.expr(coefficient)).collect())
+        Some(
+            common
+                .coefficients()
+                .iter()
+                .map(|coefficient| ring.expr(coefficient))
+                .collect(),
+        )
     };
     Some([part(first)?, part(second)?])
 }
@@ -122,7 +183,8 @@ pub(super) fn split_over(poly: &ZPoly, radicand: i64) -> Option<[Vec<Expr>; 2]> 
 pub(super) fn possible_radicands(poly: &ZPoly) -> Vec<i64> {
     let discriminant = poly.resultant(&poly.derivative());
     let primes = (2..200i64).filter(|&p| (2..p).take_while(|d| d * d <= p).all(|d| p % d != 0));
-    let (bad, good): (Vec<i64>, Vec<i64>) = primes.partition(|&p| discriminant.is_divisible_u(p as u32));
+    let (bad, good): (Vec<i64>, Vec<i64>) =
+        primes.partition(|&p| discriminant.is_divisible_u(p as u32));
     let mut radicands = vec![1, -1];
     for prime in bad.into_iter().take(7) {
         radicands.extend(radicands.clone().iter().map(|radicand| radicand * prime));
@@ -132,7 +194,8 @@ pub(super) fn possible_radicands(poly: &ZPoly) -> Vec<i64> {
         let field = axiom_poly::Zp::new(prime as u64);
         let image = poly.reduce(field);
         if !radicands.is_empty() && (0..field.p).any(|point| field.evaluate(&image, point) == 0) {
-            radicands.retain(|radicand| field.pow(radicand.rem_euclid(prime) as u64, field.p / 2) == 1);
+            radicands
+                .retain(|radicand| field.pow(radicand.rem_euclid(prime) as u64, field.p / 2) == 1);
         }
     }
     radicands.sort_by_key(|radicand| (*radicand < 0, radicand.abs()));

@@ -7,7 +7,10 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use axiom_core::{Expr, Facts, Func, Kind, Number, budget, call, formula, pow};
-use egg::{Analysis, ConditionalApplier, CostFunction, DidMerge, EGraph, ENodeOrVar, Extractor, Id, Language};
+use egg::{
+    Analysis, ConditionalApplier, CostFunction, DidMerge, EGraph, ENodeOrVar, Extractor, Id,
+    Language,
+};
 use egg::{Pattern, PatternAst, RecExpr, Rewrite, Runner, Subst, Var};
 
 use super::rules::RULES;
@@ -71,7 +74,11 @@ fn flatten(expr: &Expr, add: &mut impl FnMut(Node) -> Id) -> Id {
         Kind::Call(function, _) if *function < Func::Piecewise => Head::Call(*function),
         _ => return add(Node(Head::Leaf(expr.clone()), Vec::new())),
     };
-    let children: Vec<Id> = expr.children().iter().map(|child| flatten(child, add)).collect();
+    let children: Vec<Id> = expr
+        .children()
+        .iter()
+        .map(|child| flatten(child, add))
+        .collect();
     match head {
         Head::Add | Head::Multiply => children
             .into_iter()
@@ -98,7 +105,9 @@ impl Analysis<Node> for Canonical {
 }
 
 fn variable(name: char) -> Var {
-    format!("?{name}").parse().expect("a question mark and a letter")
+    format!("?{name}")
+        .parse()
+        .expect("a question mark and a letter")
 }
 
 fn pattern(text: &'static str) -> Pattern<Node> {
@@ -106,8 +115,13 @@ fn pattern(text: &'static str) -> Pattern<Node> {
     let bindings: Vec<_> = ["u", "v", "w"].into_iter().zip(&symbols).collect();
     let mut tree = PatternAst::default();
     flatten(&formula(text, &bindings), &mut |node| {
-        let name = "uvw".chars().zip(&symbols).find(|(_, symbol)| node.0 == Head::Leaf((*symbol).clone()));
-        tree.add(name.map_or(ENodeOrVar::ENode(node), |(name, _)| ENodeOrVar::Var(variable(name))))
+        let name = "uvw"
+            .chars()
+            .zip(&symbols)
+            .find(|(_, symbol)| node.0 == Head::Leaf((*symbol).clone()));
+        tree.add(name.map_or(ENodeOrVar::ENode(node), |(name, _)| {
+            ENodeOrVar::Var(variable(name))
+        }))
     });
     Pattern::new(tree)
 }
@@ -117,15 +131,21 @@ fn reordering(head: Head, regroups: bool) -> Rewrite<Node, Canonical> {
     let side = |order: [char; 3]| {
         let mut tree = PatternAst::default();
         let names = &order[..2 + usize::from(regroups)];
-        let operands: Vec<Id> = names.iter().map(|&name| tree.add(ENodeOrVar::Var(variable(name)))).collect();
-        operands
-            .into_iter()
-            .rev()
-            .reduce(|rest, first| tree.add(ENodeOrVar::ENode(Node(head.clone(), vec![first, rest]))));
+        let operands: Vec<Id> = names
+            .iter()
+            .map(|&name| tree.add(ENodeOrVar::Var(variable(name))))
+            .collect();
+        operands.into_iter().rev().reduce(|rest, first| {
+            tree.add(ENodeOrVar::ENode(Node(head.clone(), vec![first, rest])))
+        });
         Pattern::new(tree)
     };
-    Rewrite::new(format!("{head:?}-{regroups}"), side(['u', 'v', 'w']), side(['v', 'u', 'w']))
-        .expect("the same variables")
+    Rewrite::new(
+        format!("{head:?}-{regroups}"),
+        side(['u', 'v', 'w']),
+        side(['v', 'u', 'w']),
+    )
+    .expect("the same variables")
 }
 
 fn rewrites() -> &'static [Rewrite<Node, Canonical>] {
@@ -134,10 +154,19 @@ fn rewrites() -> &'static [Rewrite<Node, Canonical>] {
         let identities = RULES.iter().map(|&(name, left, right, guard)| {
             let condition = move |egraph: &mut EGraph<Node, Canonical>, _: Id, found: &Subst| {
                 let (names, test) = guard.parts();
-                names.chars().all(|name| test(&egraph[found[variable(name)]].data))
+                names
+                    .chars()
+                    .all(|name| test(&egraph[found[variable(name)]].data))
             };
-            Rewrite::new(name, pattern(left), ConditionalApplier { condition, applier: pattern(right) })
-                .expect("the right side uses only variables of the left")
+            Rewrite::new(
+                name,
+                pattern(left),
+                ConditionalApplier {
+                    condition,
+                    applier: pattern(right),
+                },
+            )
+            .expect("the right side uses only variables of the left")
         });
         let reorderings = [Head::Add, Head::Multiply]
             .into_iter()
@@ -153,7 +182,13 @@ impl CostFunction<Node> for Length {
 
     fn cost<C: FnMut(Id) -> usize>(&mut self, node: &Node, mut costs: C) -> usize {
         let own = match &node.0 {
-            Head::Leaf(leaf) if leaf.as_number().is_some_and(|number| number.abs() == Number::ONE) => 2,
+            Head::Leaf(leaf)
+                if leaf
+                    .as_number()
+                    .is_some_and(|number| number.abs() == Number::ONE) =>
+            {
+                2
+            }
             Head::Leaf(_) | Head::Call(_) => 8,
             _ => 1,
         };
@@ -163,13 +198,26 @@ impl CostFunction<Node> for Length {
 
 /// The shortest form found. `None` for an expression that is too large, or that has nothing for a rule to join.
 pub(super) fn search(expr: &Expr) -> Option<Expr> {
-    let is_kernel = |node: &Expr| node.as_call().is_some() || node.as_power().is_some_and(|(_, n)| !n.is_integer());
-    (!expr.is_constant() && expr.leaves() > 1 && expr.size() <= MAX_INPUT_SIZE && expr.any(&is_kernel)).then_some(())?;
+    let is_kernel = |node: &Expr| {
+        node.as_call().is_some() || node.as_power().is_some_and(|(_, n)| !n.is_integer())
+    };
+    (!expr.is_constant()
+        && expr.leaves() > 1
+        && expr.size() <= MAX_INPUT_SIZE
+        && expr.any(&is_kernel))
+    .then_some(())?;
     let mut tree = RecExpr::default();
     flatten(expr, &mut |node| tree.add(node));
-    let runner = Runner::<Node, Canonical>::new(Canonical).with_expr(&tree).with_node_limit(MAX_NODES);
-    let runner = runner.with_iter_limit(MAX_ITERATIONS).with_time_limit(Duration::MAX).run(rewrites());
-    let best = Extractor::new(&runner.egraph, Length).find_best(runner.roots[0]).1;
+    let runner = Runner::<Node, Canonical>::new(Canonical)
+        .with_expr(&tree)
+        .with_node_limit(MAX_NODES);
+    let runner = runner
+        .with_iter_limit(MAX_ITERATIONS)
+        .with_time_limit(Duration::MAX)
+        .run(rewrites());
+    let best = Extractor::new(&runner.egraph, Length)
+        .find_best(runner.roots[0])
+        .1;
     let mut built: Vec<Expr> = Vec::new();
     for node in best.as_ref() {
         built.push(node.build(|id| built[usize::from(id)].clone()));

@@ -1,6 +1,8 @@
 //! Forms of expressions in powers, logarithms and the gamma function.
 
-use axiom_core::{Constant, Expr, Func, Number, add, distribute, exp, expand, factorial, ln, mul, pow};
+use axiom_core::{
+    Constant, Expr, Func, Number, add, distribute, exp, expand, factorial, ln, mul, pow,
+};
 
 use super::fraction::tidy;
 use super::{cheapest, simplify};
@@ -13,9 +15,18 @@ pub(super) fn gamma_forms(expr: &Expr) -> Vec<Expr> {
     }
     let mut forms = Vec::new();
     for multiply in [false, true] {
-        let standard = &mut |node: &Expr| Some(standard_gamma(&expand(node.argument_of(Func::Gamma)?), multiply));
-        let form = tidy(&in_prime_powers(&expr.rewrite(&mut as_gammas).rewrite(standard)));
-        if expr.calls(|function| function == Func::Gamma) || !form.calls(|function| function == Func::Gamma) {
+        let standard = &mut |node: &Expr| {
+            Some(standard_gamma(
+                &expand(node.argument_of(Func::Gamma)?),
+                multiply,
+            ))
+        };
+        let form = tidy(&in_prime_powers(
+            &expr.rewrite(&mut as_gammas).rewrite(standard),
+        ));
+        if expr.calls(|function| function == Func::Gamma)
+            || !form.calls(|function| function == Func::Gamma)
+        {
             forms.push(form);
             continue;
         }
@@ -33,14 +44,24 @@ pub(super) fn gamma_forms(expr: &Expr) -> Vec<Expr> {
 /// Powers of positive numbers over prime bases, with their exponents multiplied out.
 fn in_prime_powers(expr: &Expr) -> Expr {
     expr.rewrite(&mut |node| {
-        let (base, exponent) = node.as_power().filter(|(base, n)| base.is_positive() && n.as_number().is_none())?;
-        let logarithm = if base.is(Constant::E) { Expr::one() } else { split_logarithm(base) };
-        Some(mul(expand(&(logarithm * exponent)).terms().iter().map(|term| {
-            match term.factors().iter().find(|factor| factor.argument_of(Func::Ln).is_some()) {
+        let (base, exponent) = node
+            .as_power()
+            .filter(|(base, n)| base.is_positive() && n.as_number().is_none())?;
+        let logarithm = if base.is(Constant::E) {
+            Expr::one()
+        } else {
+            split_logarithm(base)
+        };
+        Some(mul(expand(&(logarithm * exponent)).terms().iter().map(
+            |term| match term
+                .factors()
+                .iter()
+                .find(|factor| factor.argument_of(Func::Ln).is_some())
+            {
                 Some(logarithm) => pow(&logarithm.children()[0], term / logarithm),
                 None => exp(term),
-            }
-        })))
+            },
+        )))
     })
 }
 
@@ -56,21 +77,33 @@ fn with_merged_bases(expr: &Expr) -> Expr {
                 && !shape.is_one()
                 && multiple.is_integer()
                 && multiple.abs() < 8;
-            let (base, shape) = if can_merge { (pow(base, multiple), shape) } else { (factor.clone(), Expr::one()) };
+            let (base, shape) = if can_merge {
+                (pow(base, multiple), shape)
+            } else {
+                (factor.clone(), Expr::one())
+            };
             match groups.iter_mut().find(|(_, known)| *known == shape) {
                 Some((product, _)) => *product = &*product * base,
                 None => groups.push((base, shape)),
             }
         }
-        Some(mul(groups.into_iter().map(|(base, exponent)| pow(base, exponent))))
+        Some(mul(groups
+            .into_iter()
+            .map(|(base, exponent)| pow(base, exponent))))
     })
 }
 
 pub(super) fn power_forms(expr: &Expr) -> Vec<Expr> {
-    let powers = expr.find_all(|node| node.as_power().is_some_and(|(_, exponent)| exponent.as_number().is_none()));
+    let powers = expr.find_all(|node| {
+        node.as_power()
+            .is_some_and(|(_, exponent)| exponent.as_number().is_none())
+    });
     let mut forms = Vec::new();
-    if powers.iter().any(|power| power.as_exp().is_none_or(|exponent| exponent.calls(|function| function == Func::Ln)))
-    {
+    if powers.iter().any(|power| {
+        power
+            .as_exp()
+            .is_none_or(|exponent| exponent.calls(|function| function == Func::Ln))
+    }) {
         let standard = tidy(&in_prime_powers(expr));
         forms.extend([with_merged_bases(&standard), standard]);
     }
@@ -93,31 +126,61 @@ pub fn combine_logarithms(expr: &Expr, assume_positive: bool) -> Expr {
                 Some(argument) if assume_positive || is_at_least_zero(argument) => {
                     joined.push((argument.clone(), multiple))
                 }
-                Some(argument) if multiple.is_one() && !std::mem::replace(&mut has_unknown_sign, true) => {
+                Some(argument)
+                    if multiple.is_one() && !std::mem::replace(&mut has_unknown_sign, true) =>
+                {
                     joined.push((argument.clone(), multiple))
                 }
                 _ => others.push(term.clone()),
             }
         }
-        let unit = joined.iter().fold(Number::ZERO, |unit, (_, multiple)| unit.gcd(multiple));
+        let unit = joined
+            .iter()
+            .fold(Number::ZERO, |unit, (_, multiple)| unit.gcd(multiple));
         let unit = if has_unknown_sign { Number::ONE } else { unit };
-        (joined.len() > 1 && joined.iter().all(|(_, multiple)| (multiple / &unit).abs() <= 64)).then_some(())?;
-        let product = mul(joined.iter().map(|(argument, multiple)| pow(argument, multiple / &unit)));
-        let is_small = product.as_number().is_some_and(|number| number.is_positive() && *number < 1);
-        let (unit, product) = if is_small { (-unit, pow(product, -1)) } else { (unit, product) };
-        Some(add(others) + Expr::from(unit) * ln(if assume_positive { tidy(&product) } else { simplify(&product) }))
+        (joined.len() > 1
+            && joined
+                .iter()
+                .all(|(_, multiple)| (multiple / &unit).abs() <= 64))
+        .then_some(())?;
+        let product = mul(joined
+            .iter()
+            .map(|(argument, multiple)| pow(argument, multiple / &unit)));
+        let is_small = product
+            .as_number()
+            .is_some_and(|number| number.is_positive() && *number < 1);
+        let (unit, product) = if is_small {
+            (-unit, pow(product, -1))
+        } else {
+            (unit, product)
+        };
+        Some(
+            add(others)
+                + Expr::from(unit)
+                    * ln(if assume_positive {
+                        tidy(&product)
+                    } else {
+                        simplify(&product)
+                    }),
+        )
     })
 }
 
 /// Writes each logarithm of an irrational constant through an earlier one of which it is a rational multiple.
 fn with_related_logarithms(expr: &Expr) -> Expr {
-    let mut logarithms =
-        expr.find_all(|node| node.argument_of(Func::Ln).is_some_and(|u| u.is_constant() && u.is_sum()));
+    let mut logarithms = expr.find_all(|node| {
+        node.argument_of(Func::Ln)
+            .is_some_and(|u| u.is_constant() && u.is_sum())
+    });
     logarithms.sort_by_key(|logarithm| logarithm.to_string().len());
     let related = logarithms.iter().enumerate().filter_map(|(place, own)| {
-        let mut guesses =
-            logarithms[..place].iter().filter_map(|other| Some(Expr::from(guess_rational(&(own / other))?) * other));
-        Some((own.clone(), guesses.find(|guess| vanishes_in_normal_form(&(guess - own)))?))
+        let mut guesses = logarithms[..place]
+            .iter()
+            .filter_map(|other| Some(Expr::from(guess_rational(&(own / other))?) * other));
+        Some((
+            own.clone(),
+            guesses.find(|guess| vanishes_in_normal_form(&(guess - own)))?,
+        ))
     });
     expr.subs_all(&related.collect::<Vec<_>>())
 }
@@ -126,7 +189,9 @@ pub(super) fn logarithm_forms(expr: &Expr) -> Vec<Expr> {
     if !expr.calls(|function| function == Func::Ln) {
         return Vec::new();
     }
-    let split = with_related_logarithms(&expr.rewrite(&mut |node| node.argument_of(Func::Ln).map(split_logarithm)));
+    let split = with_related_logarithms(
+        &expr.rewrite(&mut |node| node.argument_of(Func::Ln).map(split_logarithm)),
+    );
     let split = if split == *expr { split } else { tidy(&split) };
     let joined = [expr, &split].map(|form| combine_logarithms(&distribute(form), false));
     vec![cheapest(joined), split]

@@ -38,20 +38,25 @@ pub(crate) fn cost(expr: &Expr) -> (usize, usize) {
     expr.walk(&mut |node| {
         extra += match node.kind() {
             Kind::Number(number) => number.bits() as usize / 24,
-            Kind::Call(function, arguments) if function.is_trigonometric() || function.is_hyperbolic() => {
-                1 + 4 * usize::from(
-                    arguments[0].calls(|inner| inner.is_inverse_trigonometric() || inner.is_inverse_hyperbolic()),
-                )
+            Kind::Call(function, arguments)
+                if function.is_trigonometric() || function.is_hyperbolic() =>
+            {
+                1 + 4 * usize::from(arguments[0].calls(|inner| {
+                    inner.is_inverse_trigonometric() || inner.is_inverse_hyperbolic()
+                }))
             }
             Kind::Call(..) => 1,
             // A bare reciprocal shows a 1 that is no leaf.
-            Kind::Sum(terms) => {
-                terms.iter().filter(|term| term.as_power().is_some_and(|(_, n)| n.is_negative())).count()
-            }
+            Kind::Sum(terms) => terms
+                .iter()
+                .filter(|term| term.as_power().is_some_and(|(_, n)| n.is_negative()))
+                .count(),
             Kind::Power([base, exponent]) if base.is_constant() && base.is_sum() => {
                 1 + usize::from(exponent.is_negative())
             }
-            Kind::Power([base, exponent]) => usize::from(!exponent.is_integer() && base.as_number().is_none()),
+            Kind::Power([base, exponent]) => {
+                usize::from(!exponent.is_integer() && base.as_number().is_none())
+            }
             _ => 0,
         }
     });
@@ -60,8 +65,17 @@ pub(crate) fn cost(expr: &Expr) -> (usize, usize) {
 
 /// The first of the cheapest.
 pub(crate) fn cheapest(forms: impl IntoIterator<Item = Expr>) -> Expr {
-    let key = |form: &Expr| if form.is_undefined() { (usize::MAX, 0) } else { cost(form) };
-    forms.into_iter().min_by_key(key).expect("callers offer at least one form")
+    let key = |form: &Expr| {
+        if form.is_undefined() {
+            (usize::MAX, 0)
+        } else {
+            cost(form)
+        }
+    };
+    forms
+        .into_iter()
+        .min_by_key(key)
+        .expect("callers offer at least one form")
 }
 
 /// A short form that equals `expr` wherever that is defined. It does not search with the e-graph, so it is quick.
@@ -78,26 +92,40 @@ pub fn simplify(expr: &Expr) -> Expr {
     let inner = map_kernel_arguments(expr, &mut simplify);
     let resolved = with_simple_kernels(&inner);
     // Resolved kernels may merge, which makes new exponents.
-    let has_long_exponent = |node: &Expr| node.as_power().is_some_and(|(_, exponent)| exponent.is_sum());
-    shortened(&if resolved == inner && (inner == *expr || !inner.any(&has_long_exponent)) {
-        inner
-    } else {
-        map_kernel_arguments(&resolved, &mut fraction::tidy)
-    })
+    let has_long_exponent = |node: &Expr| {
+        node.as_power()
+            .is_some_and(|(_, exponent)| exponent.is_sum())
+    };
+    shortened(
+        &if resolved == inner && (inner == *expr || !inner.any(&has_long_exponent)) {
+            inner
+        } else {
+            map_kernel_arguments(&resolved, &mut fraction::tidy)
+        },
+    )
 }
 
 /// Resolves signs and denests radicals, in the kernels at the surface.
 fn with_simple_kernels(expr: &Expr) -> Expr {
     let checked = match expr.kind() {
         Kind::Sum(_) | Kind::Product(_) => return expr.map_children(with_simple_kernels),
-        Kind::Power([_, exponent]) if exponent.as_i64().is_some() => return expr.map_children(with_simple_kernels),
+        Kind::Power([_, exponent]) if exponent.as_i64().is_some() => {
+            return expr.map_children(with_simple_kernels);
+        }
         Kind::Power([base, _]) if base.children().is_empty() => return expr.clone(),
         Kind::Power([base, exponent]) => checked_power(base, exponent),
-        Kind::Call(function, arguments) if !function.is_trigonometric() => checked_call(*function, arguments),
+        Kind::Call(function, arguments) if !function.is_trigonometric() => {
+            checked_call(*function, arguments)
+        }
         _ => return expr.clone(),
     };
-    let offered = budget::attempt(budget::SIMPLIFY_STRATEGY, || radical::forms(expr)).unwrap_or_default();
-    cheapest([checked.unwrap_or_else(|_| expr.clone())].into_iter().chain(offered))
+    let offered =
+        budget::attempt(budget::SIMPLIFY_STRATEGY, || radical::forms(expr)).unwrap_or_default();
+    cheapest(
+        [checked.unwrap_or_else(|_| expr.clone())]
+            .into_iter()
+            .chain(offered),
+    )
 }
 
 fn is_monomial(expr: &Expr) -> bool {
@@ -116,7 +144,10 @@ fn shortened(expr: &Expr) -> Expr {
     for _ in 0..3 {
         let start = best.clone();
         for strategy in STRATEGIES {
-            let offered = budget::attempt(budget::SIMPLIFY_STRATEGY + 200 * best.size() as u64, || strategy(&best))
+            let offered =
+                budget::attempt(budget::SIMPLIFY_STRATEGY + 200 * best.size() as u64, || {
+                    strategy(&best)
+                })
                 .unwrap_or_default();
             best = cheapest([best].into_iter().chain(offered));
         }
@@ -124,8 +155,11 @@ fn shortened(expr: &Expr) -> Expr {
             break;
         }
     }
-    let has_parts =
-        |form: &Expr| form.is_sum() || form.is_product() || form.as_power().is_some_and(|(_, n)| n.as_i64().is_some());
+    let has_parts = |form: &Expr| {
+        form.is_sum()
+            || form.is_product()
+            || form.as_power().is_some_and(|(_, n)| n.as_i64().is_some())
+    };
     if has_parts(&best) && best == *expr && best.size() <= MAX_SIZE_BY_PARTS {
         best = cheapest([best.clone(), best.map_children(shortened)]);
     }
@@ -141,16 +175,25 @@ pub fn agree_at_samples(a: &Expr, b: &Expr) -> bool {
             return true;
         }
         let mut evaluator = Evaluator::new(96).at(&point);
-        evaluator.enclose(a).ok().zip(evaluator.enclose(b).ok()).is_none_or(|(a, b)| a.overlaps(&b))
+        evaluator
+            .enclose(a)
+            .ok()
+            .zip(evaluator.enclose(b).ok())
+            .is_none_or(|(a, b)| a.overlaps(&b))
     })
 }
 
 /// [`simplify`], then a search among the identities of the e-graph, then a check at sample points.
 pub fn simplify_fully(expr: &Expr) -> Expr {
     let quick = simplify(expr);
-    let searched = budget::attempt(budget::SIMPLIFY_STRATEGY, || egraph::search(&quick)).ok().flatten();
+    let searched = budget::attempt(budget::SIMPLIFY_STRATEGY, || egraph::search(&quick))
+        .ok()
+        .flatten();
     let best = cheapest([quick.clone()].into_iter().chain(searched));
-    match [best, quick].into_iter().find(|form| form == expr || agree_at_samples(expr, form)) {
+    match [best, quick]
+        .into_iter()
+        .find(|form| form == expr || agree_at_samples(expr, form))
+    {
         Some(form) if form != *expr => {
             notes::step("simplify", expr, &form);
             notes::checked("the two forms agree at sample points, by interval arithmetic");

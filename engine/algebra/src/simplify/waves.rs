@@ -18,18 +18,24 @@ pub(super) fn forms(expr: &Expr) -> Vec<Expr> {
     for family in [CIRCULAR, HYPERBOLIC] {
         forms.extend(in_family(expr, family).unwrap_or_default());
     }
-    let holds_inverse = |angle: &Expr| angle.calls(|f| f.is_inverse_trigonometric() || f.is_inverse_hyperbolic());
+    let holds_inverse =
+        |angle: &Expr| angle.calls(|f| f.is_inverse_trigonometric() || f.is_inverse_hyperbolic());
     if expr.any(&|node| Family::of(node).is_some_and(|found| holds_inverse(found.2))) {
         forms.push(fraction::tidy(&crate::expand_angles(expr)));
     }
     // A quotient of exponentials may be a hyperbolic function.
     let is_quotient = expr.any(&|node| {
-        node.as_power().is_some_and(|(base, n)| n.is_negative() && base.is_sum() && base.contains(&Expr::e()))
+        node.as_power()
+            .is_some_and(|(base, n)| n.is_negative() && base.is_sum() && base.contains(&Expr::e()))
     });
     if is_quotient && expr.size() < 60 && !expr.any(&|node| node.as_call().is_some()) {
-        let hyperbolic = expr.rewrite(&mut |node| node.as_exp().map(|u| axiom_core::add(HYPERBOLIC.pair(u))));
+        let hyperbolic =
+            expr.rewrite(&mut |node| node.as_exp().map(|u| axiom_core::add(HYPERBOLIC.pair(u))));
         forms.extend(
-            in_family(&hyperbolic, HYPERBOLIC).unwrap_or_default().into_iter().filter(|form| !form.any(&Expr::is_sum)),
+            in_family(&hyperbolic, HYPERBOLIC)
+                .unwrap_or_default()
+                .into_iter()
+                .filter(|form| !form.any(&Expr::is_sum)),
         );
     }
     forms
@@ -46,10 +52,14 @@ fn with_quotients(expr: &Expr) -> Expr {
                 .and_then(|(_, n)| n.as_i64())
         };
         node.factors().iter().find_map(|factor| {
-            let (family, _, angle) = Family::of(factor.base_and_exponent().0).filter(|found| found.1 == 0)?;
+            let (family, _, angle) =
+                Family::of(factor.base_and_exponent().0).filter(|found| found.1 == 0)?;
             let [sine, cosine] = family.pair(angle);
             let count = exponent_of(&sine).filter(|count| exponent_of(&cosine) == Some(-count))?;
-            let quotient = call(Func::ALL[family.tangent as usize + usize::from(count < 0)], [angle]);
+            let quotient = call(
+                Func::ALL[family.tangent as usize + usize::from(count < 0)],
+                [angle],
+            );
             Some(node * pow(cosine / sine, count) * pow(quotient, count.abs()))
         })
     })
@@ -67,8 +77,11 @@ fn units(expr: &Expr, family: Family) -> Option<BTreeMap<Expr, Number>> {
         .filter(|found| found.0 == family);
     let mut units = BTreeMap::<Expr, Number>::new();
     for (.., angle) in waves {
-        for (multiple, shape) in
-            expand(angle).terms().iter().map(Expr::split_coefficient).filter(|term| term.1 != Expr::pi())
+        for (multiple, shape) in expand(angle)
+            .terms()
+            .iter()
+            .map(Expr::split_coefficient)
+            .filter(|term| term.1 != Expr::pi())
         {
             let unit = units.entry(shape).or_insert(Number::ZERO);
             *unit = unit.gcd(&multiple);
@@ -85,17 +98,26 @@ fn in_family(expr: &Expr, family: Family) -> Option<Vec<Expr>> {
     let units = units(expr, family)?;
     let unit = |multiple: &Number, shape: &Expr| units.get(shape).unwrap_or(multiple).clone();
     let expanded = expand_angles_to(&as_sines_and_cosines(expr), &unit);
-    let angles: Vec<Expr> = units.iter().map(|(shape, unit)| shape * Expr::from(unit)).collect();
+    let angles: Vec<Expr> = units
+        .iter()
+        .map(|(shape, unit)| shape * Expr::from(unit))
+        .collect();
     let mut ring = Ring::with_generators(angles.iter().flat_map(|angle| family.pair(angle)));
     // Angles such as `n*pi` have no waves of their own, and would put the generators out of step.
-    (ring.generators().len() == 2 * angles.len() && !ring.generators().iter().any(|wave| wave.as_number().is_some()))
-        .then_some(())?;
+    (ring.generators().len() == 2 * angles.len()
+        && !ring
+            .generators()
+            .iter()
+            .any(|wave| wave.as_number().is_some()))
+    .then_some(())?;
     let mut value = ring.convert(&expanded)?;
     for sine in (0..2 * angles.len()).step_by(2) {
         // The tangent takes the place of the sine.
         let t = RatFun::variable(sine);
         let norm = 1 + t.pow(2) * family.sign;
-        value = value.substitute(sine, &(2 * &t / &norm))?.substitute(sine + 1, &(2 / norm - 1))?;
+        value = value
+            .substitute(sine, &(2 * &t / &norm))?
+            .substitute(sine + 1, &(2 / norm - 1))?;
     }
     let value = ring.reduce(&value)?;
     if value.is_zero() {
@@ -109,27 +131,42 @@ fn in_family(expr: &Expr, family: Family) -> Option<Vec<Expr>> {
     }
     let halves = angles.iter().flat_map(|angle| family.pair(&(angle / 2)));
     let halves = Halves {
-        generators: halves.chain(ring.generators()[2 * angles.len()..].iter().cloned()).collect(),
+        generators: halves
+            .chain(ring.generators()[2 * angles.len()..].iter().cloned())
+            .collect(),
         count: 2 * angles.len(),
     };
     let [above, below] = parts.map(|part| halves.forms(&part, &unit));
-    let quotients = above.iter().flat_map(|above| below.iter().map(move |below| with_quotients(&(above / below))));
-    let direct =
-        [true, false].map(|of_cosines| with_quotients(&fraction::tidy(&expand(&lower_squares(&expanded, of_cosines)))));
+    let quotients = above.iter().flat_map(|above| {
+        below
+            .iter()
+            .map(move |below| with_quotients(&(above / below)))
+    });
+    let direct = [true, false].map(|of_cosines| {
+        with_quotients(&fraction::tidy(&expand(&lower_squares(
+            &expanded, of_cosines,
+        ))))
+    });
     Some(quotients.chain(direct).collect())
 }
 
 /// Turns a polynomial in a tangent into one in the sine and cosine, and returns the power of the cosine that it must
 /// be divided by. Each factor `1 + t^2` is one over the square of the cosine.
 fn homogenise(poly: &mut MPoly, sine: usize, family: Family) -> u32 {
-    let (weight, norm) = (poly.degree(sine), MPoly::variable(sine).pow(2) * family.sign + 1);
+    let (weight, norm) = (
+        poly.degree(sine),
+        MPoly::variable(sine).pow(2) * family.sign + 1,
+    );
     while let Some(quotient) = poly.divide(&norm) {
         *poly = quotient;
     }
     let degree = poly.degree(sine);
-    *poly = MPoly::from_terms(
-        poly.terms().iter().map(|(monomial, c)| (monomial.with(sine + 1, degree - monomial.exponent(sine)), c.clone())),
-    );
+    *poly = MPoly::from_terms(poly.terms().iter().map(|(monomial, c)| {
+        (
+            monomial.with(sine + 1, degree - monomial.exponent(sine)),
+            c.clone(),
+        )
+    }));
     weight
 }
 
@@ -142,7 +179,9 @@ struct Halves {
 impl Halves {
     fn as_waves(&self, poly: &MPoly) -> Expr {
         let terms = poly.terms().iter().map(|(monomial, coefficient)| {
-            mul(monomial.powers().map(|(index, times)| pow(&self.generators[index], i64::from(times))))
+            mul(monomial
+                .powers()
+                .map(|(index, times)| pow(&self.generators[index], i64::from(times))))
                 * Expr::from(coefficient)
         });
         fraction::tidy(&linearize(&axiom_core::add(terms)))
@@ -154,20 +193,28 @@ impl Halves {
         let grouped = |by_multiplicity: bool| {
             let mut groups = BTreeMap::<(Vec<usize>, u32), MPoly>::new();
             for (factor, times) in &factors {
-                let mut angles: Vec<usize> =
-                    factor.variables().iter().filter(|&&at| at < self.count).map(|at| at / 2).collect();
+                let mut angles: Vec<usize> = factor
+                    .variables()
+                    .iter()
+                    .filter(|&&at| at < self.count)
+                    .map(|at| at / 2)
+                    .collect();
                 angles.dedup();
                 let outer = if by_multiplicity { *times } else { 1 };
                 let group = groups.entry((angles, outer)).or_insert_with(MPoly::one);
                 *group = &*group * factor.pow(times / outer);
             }
-            mul(groups.iter().map(|((_, times), group)| pow(self.as_waves(group), i64::from(*times))))
+            mul(groups
+                .iter()
+                .map(|((_, times), group)| pow(self.as_waves(group), i64::from(*times))))
                 * Expr::from(poly.content())
         };
         let whole = self.as_waves(poly);
         let powers = expand(&expand_angles_to(&whole, unit));
-        let in_powers =
-            cheapest([true, false].map(|of_cosines| fraction::tidy(&expand(&lower_squares(&powers, of_cosines)))));
+        let in_powers = cheapest(
+            [true, false]
+                .map(|of_cosines| fraction::tidy(&expand(&lower_squares(&powers, of_cosines)))),
+        );
         let mut forms = vec![whole, in_powers];
         if factors.iter().any(|(_, times)| *times > 1) {
             forms.push(grouped(true));

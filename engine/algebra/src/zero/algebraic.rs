@@ -24,7 +24,10 @@ struct Extension {
 }
 
 fn lcm(a: u64, b: u64) -> Option<u64> {
-    rug::Integer::from(a).lcm(&b.into()).to_u64().filter(|multiple| *multiple <= MAX_BITS)
+    rug::Integer::from(a)
+        .lcm(&b.into())
+        .to_u64()
+        .filter(|multiple| *multiple <= MAX_BITS)
 }
 
 /// `r`, if the expression is `r*pi`.
@@ -45,36 +48,58 @@ impl Extension {
                 number.numerator().significant_bits().into(),
                 (number.denominator() - 1u32).significant_bits().into(),
             ),
-            Kind::Constant(Constant::I) => self.add_root_of_unity(&Number::HALF).map(|()| Height(0, 0))?,
+            Kind::Constant(Constant::I) => self
+                .add_root_of_unity(&Number::HALF)
+                .map(|()| Height(0, 0))?,
             Kind::Sum(terms) => {
-                let parts = terms.iter().map(|term| self.height(term)).collect::<Option<Vec<_>>>()?;
+                let parts = terms
+                    .iter()
+                    .map(|term| self.height(term))
+                    .collect::<Option<Vec<_>>>()?;
                 let below: u64 = parts.iter().map(|part| part.1).sum();
                 let above = parts.iter().map(|part| part.0 + below - part.1).max()?;
-                Height(above + u64::from(terms.len().next_power_of_two().ilog2()), below)
+                Height(
+                    above + u64::from(terms.len().next_power_of_two().ilog2()),
+                    below,
+                )
             }
             Kind::Product(factors) => factors.iter().try_fold(Height(0, 0), |total, factor| {
-                self.height(factor).map(|own| Height(total.0 + own.0, total.1 + own.1))
+                self.height(factor)
+                    .map(|own| Height(total.0 + own.0, total.1 + own.1))
             })?,
-            Kind::Power([base, exponent]) if base.is(Constant::E) => {
-                self.add_root_of_unity(&turns(&(exponent / Expr::i()))?).map(|()| Height(0, 0))?
-            }
-            Kind::Power([base, exponent]) if *base == -1 => {
-                self.add_root_of_unity(exponent.as_number()?).map(|()| Height(0, 0))?
-            }
+            Kind::Power([base, exponent]) if base.is(Constant::E) => self
+                .add_root_of_unity(&turns(&(exponent / Expr::i()))?)
+                .map(|()| Height(0, 0))?,
+            Kind::Power([base, exponent]) if *base == -1 => self
+                .add_root_of_unity(exponent.as_number()?)
+                .map(|()| Height(0, 0))?,
             Kind::Power([base, exponent]) => {
                 let (count, index) = exponent.as_number()?.small()?;
                 let Height(above, below) = self.root(base, base, index as u64)?;
-                let [above, below] = if count < 0 { [below, above] } else { [above, below] };
-                Height(above.checked_mul(count.unsigned_abs())?, below.checked_mul(count.unsigned_abs())?)
+                let [above, below] = if count < 0 {
+                    [below, above]
+                } else {
+                    [above, below]
+                };
+                Height(
+                    above.checked_mul(count.unsigned_abs())?,
+                    below.checked_mul(count.unsigned_abs())?,
+                )
             }
-            Kind::Call(Func::Surd, parts) => self.root(&parts[0], expr, u64::try_from(parts[1].as_i64()?).ok()?)?,
+            Kind::Call(Func::Surd, parts) => {
+                self.root(&parts[0], expr, u64::try_from(parts[1].as_i64()?).ok()?)?
+            }
             Kind::Call(function, arguments) if function.is_trigonometric() => {
                 self.add_root_of_unity(&turns(&arguments[0])?)?;
-                self.add_root_of_unity(&Number::HALF).map(|()| Height(1, 1))?
+                self.add_root_of_unity(&Number::HALF)
+                    .map(|()| Height(1, 1))?
             }
             Kind::Computed(number) => {
                 let poly = ZPoly::new(number.defining_polynomial()?.to_vec());
-                self.degrees.insert(axiom_core::call(Func::Approx, [expr, &Expr::zero()]), poly.degree() as u64);
+                self.degrees.insert(
+                    axiom_core::call(Func::Approx, [expr, &Expr::zero()]),
+                    poly.degree() as u64,
+                );
                 let leading = u64::from(poly.leading().significant_bits());
                 Height(leading + u64::from(poly.root_bound_bits()), leading)
             }
@@ -91,10 +116,17 @@ impl Extension {
     }
 
     fn degree(&self) -> Option<u64> {
-        let order = self.orders.iter().try_fold(1, |order, &own| lcm(order, own))?;
+        let order = self
+            .orders
+            .iter()
+            .try_fold(1, |order, &own| lcm(order, own))?;
         budget::charge(order);
-        let totient = (1..=order).filter(|&k| Number::from(k as i64).gcd(&(order as i64).into()).is_one()).count();
-        self.degrees.values().try_fold(totient as u64, |degree, &own| degree.checked_mul(own))
+        let totient = (1..=order)
+            .filter(|&k| Number::from(k as i64).gcd(&(order as i64).into()).is_one())
+            .count();
+        self.degrees
+            .values()
+            .try_fold(totient as u64, |degree, &own| degree.checked_mul(own))
     }
 }
 
@@ -112,7 +144,10 @@ pub(super) fn vanishes(expr: &Expr) -> Option<bool> {
     {
         return Some(verdict);
     }
-    let gap = above.checked_mul(extension.degree()? - 1)?.checked_add(below).filter(|gap| *gap <= MAX_BITS)? as u32;
+    let gap = above
+        .checked_mul(extension.degree()? - 1)?
+        .checked_add(below)
+        .filter(|gap| *gap <= MAX_BITS)? as u32;
     [1, 4].into_iter().find_map(|margin| {
         let bits = margin * (gap + above as u32 + 64);
         // Roots of polynomials are refined by evaluations that cost about the degree in long products.

@@ -28,20 +28,33 @@ fn half_turns(angle: &Expr) -> Option<&Number> {
 /// The integer under a square root, and the power of that root.
 fn square_root(expr: &Expr) -> Option<(i64, i64)> {
     let (base, exponent) = expr.as_power()?;
-    let (count, 2) = exponent.as_number()?.small()? else { return None };
-    Some((base.as_i64().filter(|radicand| (2..=MAX_ORDER).contains(radicand))?, count))
+    let (count, 2) = exponent.as_number()?.small()? else {
+        return None;
+    };
+    Some((
+        base.as_i64()
+            .filter(|radicand| (2..=MAX_ORDER).contains(radicand))?,
+        count,
+    ))
 }
 
 /// An order whose roots of unity generate every part of the expression.
 fn order_of(expr: &Expr) -> Option<i64> {
     let order = match expr.kind() {
         Kind::Number(_) | Kind::Constant(Constant::I) => 4,
-        Kind::Sum(parts) | Kind::Product(parts) => {
-            parts.iter().try_fold(4, |order, part| lcm(order, order_of(part)?))?
+        Kind::Sum(parts) | Kind::Product(parts) => parts
+            .iter()
+            .try_fold(4, |order, part| lcm(order, order_of(part)?))?,
+        Kind::Power([base, exponent])
+            if exponent.as_i64().is_some_and(|count| count.abs() <= 64) =>
+        {
+            order_of(base)?
         }
-        Kind::Power([base, exponent]) if exponent.as_i64().is_some_and(|count| count.abs() <= 64) => order_of(base)?,
         Kind::Power(_) if let Some(exponent) = expr.as_exp() => {
-            2 * half_turns(&(exponent / Expr::i()))?.small()?.1.min(MAX_ORDER)
+            2 * half_turns(&(exponent / Expr::i()))?
+                .small()?
+                .1
+                .min(MAX_ORDER)
         }
         Kind::Power(_) => 4 * square_root(expr)?.0,
         Kind::Call(function, angle) if function.is_trigonometric() => {
@@ -53,16 +66,19 @@ fn order_of(expr: &Expr) -> Option<i64> {
 }
 
 fn lcm(a: i64, b: i64) -> Option<i64> {
-    Integer::from(a).lcm(&b.into()).to_i64().filter(|order| *order <= MAX_ORDER)
+    Integer::from(a)
+        .lcm(&b.into())
+        .to_i64()
+        .filter(|order| *order <= MAX_ORDER)
 }
 
 impl Field {
     /// The sum of `coefficient*z^exponent`.
     fn element(&self, terms: impl IntoIterator<Item = (i64, i64)>) -> ZPoly {
         let mut dense = vec![0; self.order as usize];
-        terms
-            .into_iter()
-            .for_each(|(coefficient, exponent)| dense[exponent.rem_euclid(self.order) as usize] += coefficient);
+        terms.into_iter().for_each(|(coefficient, exponent)| {
+            dense[exponent.rem_euclid(self.order) as usize] += coefficient
+        });
         while dense.pop_if(|last| *last == 0).is_some() {}
         ZPoly::from_words(&dense)
     }
@@ -88,32 +104,46 @@ impl Field {
 
     /// The `k` with `z^k = exp(i*angle)`.
     fn exponent_of(&self, angle: &Expr) -> Option<i64> {
-        (half_turns(angle)? * (self.order / 2)).modulo(&self.order.into()).to_i64()
+        (half_turns(angle)? * (self.order / 2))
+            .modulo(&self.order.into())
+            .to_i64()
     }
 
     fn value(&self, expr: &Expr) -> Option<Quotient> {
         budget::charge(self.order as u64 / 8);
         let (one, quarter) = (ZPoly::from_words(&[1]), self.order / 4);
         Some(match expr.kind() {
-            Kind::Number(number) => [number.numerator(), number.denominator()].map(|part| ZPoly::new(vec![part])),
+            Kind::Number(number) => {
+                [number.numerator(), number.denominator()].map(|part| ZPoly::new(vec![part]))
+            }
             Kind::Constant(_) => [self.element([(1, quarter)]), one],
-            Kind::Sum(terms) => terms[1..].iter().try_fold(self.value(&terms[0])?, |[a, b], term| {
-                let [c, d] = self.value(term)?;
-                Some(if b == d {
-                    [&a + &c, b]
-                } else {
-                    [&self.times(&a, &d) + &self.times(&c, &b), self.times(&b, &d)]
-                })
-            })?,
-            Kind::Product(factors) => factors[1..].iter().try_fold(self.value(&factors[0])?, |product, factor| {
-                Some(self.product(&product, &self.value(factor)?))
-            })?,
+            Kind::Sum(terms) => {
+                terms[1..]
+                    .iter()
+                    .try_fold(self.value(&terms[0])?, |[a, b], term| {
+                        let [c, d] = self.value(term)?;
+                        Some(if b == d {
+                            [&a + &c, b]
+                        } else {
+                            [
+                                &self.times(&a, &d) + &self.times(&c, &b),
+                                self.times(&b, &d),
+                            ]
+                        })
+                    })?
+            }
+            Kind::Product(factors) => factors[1..]
+                .iter()
+                .try_fold(self.value(&factors[0])?, |product, factor| {
+                    Some(self.product(&product, &self.value(factor)?))
+                })?,
             Kind::Power([base, exponent]) if let Some(count) = exponent.as_i64() => {
                 self.power(self.value(base)?, count)
             }
-            Kind::Power(_) if let Some(exponent) = expr.as_exp() => {
-                [self.element([(1, self.exponent_of(&(exponent / Expr::i()))?)]), one]
-            }
+            Kind::Power(_) if let Some(exponent) = expr.as_exp() => [
+                self.element([(1, self.exponent_of(&(exponent / Expr::i()))?)]),
+                one,
+            ],
             Kind::Power(_) => {
                 // The sum of exp(2*pi*i*k^2/m) over k below m is (1 + i)*sqrt(m), where 4 divides m.
                 let (radicand, count) = square_root(expr).filter(|(_, count)| count.abs() <= 64)?;
@@ -123,8 +153,10 @@ impl Field {
             }
             Kind::Call(function, angle) => {
                 let k = self.exponent_of(&angle[0])?;
-                let (sine, cosine) =
-                    (self.element([(1, k - quarter), (-1, -k - quarter)]), self.element([(1, k), (1, -k)]));
+                let (sine, cosine) = (
+                    self.element([(1, k - quarter), (-1, -k - quarter)]),
+                    self.element([(1, k), (1, -k)]),
+                );
                 let two = ZPoly::from_words(&[2]);
                 match function {
                     Func::Sin => [sine, two],
@@ -142,8 +174,12 @@ impl Field {
 
 /// `None` if the expression is not visibly in a small cyclotomic field, or divides by zero.
 pub(super) fn vanishes(expr: &Expr) -> Option<bool> {
-    let field = Field { order: order_of(expr)? };
+    let field = Field {
+        order: order_of(expr)?,
+    };
     let minimal = ZPoly::cyclotomic(field.order as usize);
-    let [above, below] = field.value(expr)?.map(|part| part.divide(&minimal).is_some());
+    let [above, below] = field
+        .value(expr)?
+        .map(|part| part.divide(&minimal).is_some());
     (!below).then_some(above)
 }

@@ -24,18 +24,29 @@ pub fn is_zero(expr: &Expr) -> Option<bool> {
     if is_nonzero_somewhere(expr, 64, 3) {
         return Some(false);
     }
-    if budget::attempt(budget::ZERO_BY_NORMAL_FORM, || vanishes_in_normal_form(expr)) == Ok(true) {
+    if budget::attempt(budget::ZERO_BY_NORMAL_FORM, || {
+        vanishes_in_normal_form(expr)
+    }) == Ok(true)
+    {
         return Some(true);
     }
-    let refuted =
-        |bits| budget::attempt(budget::NONZERO_BY_SAMPLES, || is_nonzero_somewhere(expr, bits, 12)) == Ok(true);
-    let precisions: &[u32] = if expr.is_constant() { &[256, 2048, 20_000, 200_000] } else { &[256, 2048] };
+    let refuted = |bits| {
+        budget::attempt(budget::NONZERO_BY_SAMPLES, || {
+            is_nonzero_somewhere(expr, bits, 12)
+        }) == Ok(true)
+    };
+    let precisions: &[u32] = if expr.is_constant() {
+        &[256, 2048, 20_000, 200_000]
+    } else {
+        &[256, 2048]
+    };
     precisions.iter().copied().any(refuted).then_some(false)
 }
 
 fn is_nonzero_somewhere(expr: &Expr, bits: u32, points: usize) -> bool {
-    let excludes_zero =
-        |value: Result<axiom_numeric::Complex, Failure>| value.is_ok_and(|value| !value.contains_zero());
+    let excludes_zero = |value: Result<axiom_numeric::Complex, Failure>| {
+        value.is_ok_and(|value| !value.contains_zero())
+    };
     if expr.is_constant() {
         return excludes_zero(enclose_quickly(expr, &[], bits));
     }
@@ -44,7 +55,9 @@ fn is_nonzero_somewhere(expr: &Expr, bits: u32, points: usize) -> bool {
         |node| matches!(node.kind(), Kind::Unknown(_, at) if at.iter().all(|part| part.as_symbol().is_some())),
     );
     unknowns.extend(expr.symbols());
-    Sampler::new(unknowns).take(points).any(|point| excludes_zero(enclose_quickly(expr, &point, bits)))
+    Sampler::new(unknowns)
+        .take(points)
+        .any(|point| excludes_zero(enclose_quickly(expr, &point, bits)))
 }
 
 /// A quick look, with no normal form: true only if the value is not zero at a sample point.

@@ -20,14 +20,24 @@ pub fn vanishes_in_normal_form(expr: &Expr) -> bool {
     if expr.as_number().is_some() || expr.has_infinity() {
         return expr.is_zero();
     }
-    if let Some(verdict) = expr.is_constant().then(|| algebraic::vanishes(expr)).flatten() {
+    if let Some(verdict) = expr
+        .is_constant()
+        .then(|| algebraic::vanishes(expr))
+        .flatten()
+    {
         return verdict;
     }
-    let Some((mut ring, numerator)) = reduced_numerator(expr) else { return false };
+    let Some((mut ring, numerator)) = reduced_numerator(expr) else {
+        return false;
+    };
     if numerator.is_zero() {
         return true;
     }
-    if numerator.variables().iter().all(|&index| ring.generators()[index].as_symbol().is_some()) {
+    if numerator
+        .variables()
+        .iter()
+        .all(|&index| ring.generators()[index].as_symbol().is_some())
+    {
         return false;
     }
     if let Some(proved) = by_cases(&mut ring, &numerator) {
@@ -36,7 +46,9 @@ pub fn vanishes_in_normal_form(expr: &Expr) -> bool {
     // Lowering a radical can bring its radicand's functions to the surface, so a second round may be needed.
     let mut rest = ring.polynomial(&numerator);
     (0..2).any(|_| {
-        let Some((ring, numerator)) = reduced_numerator(&standard_form(&rest)) else { return false };
+        let Some((ring, numerator)) = reduced_numerator(&standard_form(&rest)) else {
+            return false;
+        };
         rest = ring.polynomial(&numerator);
         coefficients_vanish(&ring, &numerator)
     })
@@ -45,34 +57,50 @@ pub fn vanishes_in_normal_form(expr: &Expr) -> bool {
 fn reduced_numerator(expr: &Expr) -> Option<(Ring, MPoly)> {
     let mut ring = Ring::fitted(std::slice::from_ref(expr));
     let value = ring.convert(expr)?;
-    let numerator = ring.reduce(&value.numerator().clone().into())?.numerator().clone();
+    let numerator = ring
+        .reduce(&value.numerator().clone().into())?
+        .numerator()
+        .clone();
     Some((ring, numerator))
 }
 
 /// Splits on the first `sign`, `Heaviside` or `piecewise`, if there is one.
 fn by_cases(ring: &mut Ring, numerator: &MPoly) -> Option<bool> {
     let expr = ring.polynomial(numerator);
-    let mut generators = numerator.variables().into_iter().map(|index| ring.generators()[index].clone());
+    let mut generators = numerator
+        .variables()
+        .into_iter()
+        .map(|index| ring.generators()[index].clone());
     let switch = generators.find(|generator| match generator.as_call() {
         Some((Func::Sign | Func::Heaviside, [argument])) => argument.is_real(),
         other => matches!(other, Some((Func::Piecewise, _))),
     })?;
     let (function, arguments) = switch.as_call()?;
     if function == Func::Piecewise {
-        let branches = arguments.chunks(2).filter_map(<[Expr]>::last).filter(|value| !value.is_undefined());
+        let branches = arguments
+            .chunks(2)
+            .filter_map(<[Expr]>::last)
+            .filter(|value| !value.is_undefined());
         return Some({ branches }.all(|value| vanishes_in_normal_form(&expr.subs(&switch, value))));
     }
     let argument = &arguments[0];
     let case = |sign: i64| {
-        let values = [(Func::Sign, sign.into()), (Func::Heaviside, sign.max(0).into()), (Func::Abs, argument * sign)];
+        let values = [
+            (Func::Sign, sign.into()),
+            (Func::Heaviside, sign.max(0).into()),
+            (Func::Abs, argument * sign),
+        ];
         expr.subs_all(&values.map(|(function, value)| (call(function, [argument]), value)))
     };
     let mut at_zero = || {
         let (rest, root): (RatFun, RatFun) = (ring.convert(&case(0))?, ring.convert(argument)?);
-        rest.numerator().divide(&Some(root.numerator().primitive()).filter(|root| !root.is_zero())?)
+        rest.numerator()
+            .divide(&Some(root.numerator().primitive()).filter(|root| !root.is_zero())?)
     };
     Some(
-        [1, -1].iter().all(|&sign| vanishes_in_normal_form(&case(sign)))
+        [1, -1]
+            .iter()
+            .all(|&sign| vanishes_in_normal_form(&case(sign)))
             && (argument.is_nonzero() || at_zero().is_some()),
     )
 }
@@ -90,7 +118,10 @@ fn grouped(poly: &MPoly, is_inner: impl Fn(usize) -> bool) -> impl Iterator<Item
                     .map(|(at, &n)| if n > 0 && is_inner(at) == inner { n } else { 0 }),
             )
         };
-        groups.entry(part(false)).or_default().push((part(true), coefficient.clone()));
+        groups
+            .entry(part(false))
+            .or_default()
+            .push((part(true), coefficient.clone()));
     }
     groups.into_values().map(MPoly::from_terms)
 }
@@ -124,17 +155,30 @@ fn logarithms_cancel(ring: &Ring, poly: &MPoly) -> bool {
                     [] => Expr::e(),
                     [logarithm] => logarithm.argument_of(Func::Ln)?.clone(),
                     [pi, unit] if pi.is(Constant::Pi) && unit.is(Constant::I) => Expr::int(-1),
-                    [unit, angle] if unit.is(Constant::I) && angle.argument_of(Func::Ln).is_none() => {
+                    [unit, angle]
+                        if unit.is(Constant::I) && angle.argument_of(Func::Ln).is_none() =>
+                    {
                         cos(angle) + unit * sin(angle)
                     }
                     _ => return None,
                 };
                 (multiple.abs() <= 10_000).then(|| pow(base, multiple))
             };
-            let Some(factors) = sum.terms().iter().map(exponential).collect::<Option<Vec<_>>>() else { return false };
+            let Some(factors) = sum
+                .terms()
+                .iter()
+                .map(exponential)
+                .collect::<Option<Vec<_>>>()
+            else {
+                return false;
+            };
             let is_real = sum.terms().iter().all(|term| {
                 term.as_number().is_some()
-                    || term.split_coefficient().1.argument_of(Func::Ln).is_some_and(is_at_least_zero)
+                    || term
+                        .split_coefficient()
+                        .1
+                        .argument_of(Func::Ln)
+                        .is_some_and(is_at_least_zero)
             });
             (is_real || enclose(&sum, 128).is_ok_and(|value| value.magnitude() < 1))
                 && vanishes_in_normal_form(&(mul(factors) - 1))

@@ -32,12 +32,30 @@ pub struct Parameter {
     pub description: &'static str,
 }
 
-pub(super) const fn required(name: &'static str, kind: Kind, description: &'static str) -> Parameter {
-    Parameter { name, kind, required: true, description }
+pub(super) const fn required(
+    name: &'static str,
+    kind: Kind,
+    description: &'static str,
+) -> Parameter {
+    Parameter {
+        name,
+        kind,
+        required: true,
+        description,
+    }
 }
 
-pub(super) const fn optional(name: &'static str, kind: Kind, description: &'static str) -> Parameter {
-    Parameter { name, kind, required: false, description }
+pub(super) const fn optional(
+    name: &'static str,
+    kind: Kind,
+    description: &'static str,
+) -> Parameter {
+    Parameter {
+        name,
+        kind,
+        required: false,
+        description,
+    }
 }
 
 impl Parameter {
@@ -48,7 +66,9 @@ impl Parameter {
             Kind::Number => json!({ "type": ["number", "string"] }),
             Kind::Flag => json!({ "type": "boolean" }),
             Kind::Choice(choices) => json!({ "type": "string", "enum": choices }),
-            Kind::Data => json!({ "anyOf": [{ "type": "array", "items": {} }, { "type": ["string", "number"] }] }),
+            Kind::Data => {
+                json!({ "anyOf": [{ "type": "array", "items": {} }, { "type": ["string", "number"] }] })
+            }
             Kind::Bindings => json!({ "type": "object" }),
         };
         if !self.description.is_empty() {
@@ -59,22 +79,43 @@ impl Parameter {
 
     fn read(&self, value: &Json) -> Result<Json> {
         check_exactness(value)?;
-        let word = || value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_lowercase());
+        let word = || {
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), |text| text.trim().to_lowercase())
+        };
         let (found, wanted) = match self.kind {
-            Kind::Text | Kind::Number if value.is_number() => (Some(value.to_string().into()), String::new()),
+            Kind::Text | Kind::Number if value.is_number() => {
+                (Some(value.to_string().into()), String::new())
+            }
             Kind::Text => (value.is_string().then(|| value.clone()), "text".into()),
             Kind::Number => (value.is_string().then(|| value.clone()), "a number".into()),
             Kind::Count => {
-                let count = word().parse::<f64>().ok().filter(|count| *count >= 0.0 && count.fract() == 0.0);
-                (count.map(|count| (count as u64).into()), "a whole number that is not negative".into())
+                let count = word()
+                    .parse::<f64>()
+                    .ok()
+                    .filter(|count| *count >= 0.0 && count.fract() == 0.0);
+                (
+                    count.map(|count| (count as u64).into()),
+                    "a whole number that is not negative".into(),
+                )
             }
-            Kind::Flag => (word().parse::<bool>().ok().map(Json::from), "true or false".into()),
+            Kind::Flag => (
+                word().parse::<bool>().ok().map(Json::from),
+                "true or false".into(),
+            ),
             Kind::Choice(choices) => {
                 let word = word();
-                (choices.contains(&word.as_str()).then(|| word.into()), format!("one of {}", choices.join(", ")))
+                (
+                    choices.contains(&word.as_str()).then(|| word.into()),
+                    format!("one of {}", choices.join(", ")),
+                )
             }
             Kind::Data => (Some(value.clone()), String::new()),
-            Kind::Bindings => (value.is_object().then(|| value.clone()), r#"an object such as {"x": 2}"#.into()),
+            Kind::Bindings => (
+                value.is_object().then(|| value.clone()),
+                r#"an object such as {"x": 2}"#.into(),
+            ),
         };
         found.ok_or_else(|| {
             let given: String = value.to_string().chars().take(40).collect();
@@ -86,9 +127,16 @@ impl Parameter {
 /// A JSON reader rounds an integer that does not fit 64 bits, and the digits that it lost cannot be known.
 fn check_exactness(value: &Json) -> Result<()> {
     match value {
-        Json::Number(number) if number.is_f64() && number.as_f64().is_some_and(|size| size.abs() >= 2f64.powi(63)) => {
-            Err(Error::bad_argument(format!("a JSON number as large as {number} may have lost digits"))
-                .with_hint("send it as a string"))
+        Json::Number(number)
+            if number.is_f64()
+                && number
+                    .as_f64()
+                    .is_some_and(|size| size.abs() >= 2f64.powi(63)) =>
+        {
+            Err(Error::bad_argument(format!(
+                "a JSON number as large as {number} may have lost digits"
+            ))
+            .with_hint("send it as a string"))
         }
         Json::Array(items) => items.iter().try_for_each(check_exactness),
         Json::Object(entries) => entries.values().try_for_each(check_exactness),
@@ -102,22 +150,51 @@ pub(super) struct Arguments(Map<String, Json>);
 impl Arguments {
     pub fn check(tool: &Tool, arguments: &Json) -> Result<Self> {
         let usage = || {
-            let names: Vec<_> = tool.parameters.iter().map(|parameter| parameter.name).collect();
-            format!("{} takes: {}", tool.name, if names.is_empty() { "nothing".into() } else { names.join(", ") })
+            let names: Vec<_> = tool
+                .parameters
+                .iter()
+                .map(|parameter| parameter.name)
+                .collect();
+            format!(
+                "{} takes: {}",
+                tool.name,
+                if names.is_empty() {
+                    "nothing".into()
+                } else {
+                    names.join(", ")
+                }
+            )
         };
         if !arguments.is_object() && !arguments.is_null() {
-            return Err(Error::bad_argument("the arguments must be a JSON object").with_hint(usage()));
+            return Err(
+                Error::bad_argument("the arguments must be a JSON object").with_hint(usage())
+            );
         }
         let mut checked = Map::new();
-        for (name, value) in arguments.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
-            let parameter = tool.parameters.iter().find(|parameter| parameter.name == name).ok_or_else(|| {
-                let name: String = name.escape_debug().take(40).collect();
-                Error::bad_argument(format!("unknown argument `{name}`")).with_hint(usage())
-            })?;
+        for (name, value) in arguments
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(_, value)| !value.is_null())
+        {
+            let parameter = tool
+                .parameters
+                .iter()
+                .find(|parameter| parameter.name == name)
+                .ok_or_else(|| {
+                    let name: String = name.escape_debug().take(40).collect();
+                    Error::bad_argument(format!("unknown argument `{name}`")).with_hint(usage())
+                })?;
             checked.insert(name.clone(), parameter.read(value)?);
         }
-        match tool.parameters.iter().find(|parameter| parameter.required && !checked.contains_key(parameter.name)) {
-            Some(missing) => Err(Error::bad_argument(format!("`{}` is required", missing.name)).with_hint(usage())),
+        match tool
+            .parameters
+            .iter()
+            .find(|parameter| parameter.required && !checked.contains_key(parameter.name))
+        {
+            Some(missing) => Err(
+                Error::bad_argument(format!("`{}` is required", missing.name)).with_hint(usage()),
+            ),
             None => Ok(Self(checked)),
         }
     }

@@ -12,7 +12,9 @@ use crate::{Options, Session, envelope, verbs};
 fn as_command(source: &str) -> Option<(&'static str, &str)> {
     let source = source.trim().trim_end_matches(';');
     let (head, rest) = source.split_at(source.find(['(', '['])?);
-    let name = ["verify", "plot", "steps"].into_iter().find(|name| name.eq_ignore_ascii_case(head.trim()))?;
+    let name = ["verify", "plot", "steps"]
+        .into_iter()
+        .find(|name| name.eq_ignore_ascii_case(head.trim()))?;
     let mut depth = 0;
     let end = rest.find(|character| {
         depth += i32::from("([{".contains(character)) - i32::from(")]}".contains(character));
@@ -23,14 +25,19 @@ fn as_command(source: &str) -> Option<(&'static str, &str)> {
 
 /// The tool whose envelope [`run_cell`] gives for this source.
 pub fn tool_of_cell(source: &str) -> &'static Tool {
-    as_command(source).and_then(|(name, _)| find(name)).or_else(|| find("compute")).expect("compute is a tool")
+    as_command(source)
+        .and_then(|(name, _)| find(name))
+        .or_else(|| find("compute"))
+        .expect("compute is a tool")
 }
 
 /// False only if the cell can change nothing but `ans`.
 pub fn may_define(source: &str) -> bool {
     let source = source.to_lowercase();
     source.contains(['=', '≔', ';', '\n'])
-        || ["assum", "symbol", "purge", "clear"].iter().any(|word| source.contains(word))
+        || ["assum", "symbol", "purge", "clear"]
+            .iter()
+            .any(|word| source.contains(word))
 }
 
 /// Runs a cell in a session.
@@ -49,72 +56,128 @@ pub fn run_cell(source: &str, settings: &Settings, session: &mut Session) -> Jso
 
 /// Reads `plot(f, x, a, b)`, `plot(f, x = a..b)` and `Plot[f, {x, a, b}]`, with keywords such as `title="…"`.
 fn plot_arguments(source: &str, settings: &Settings, session: &Session) -> Result<Json> {
-    let options = Options { limits: settings.limits.clone(), ..Options::default() };
-    let usage = || Error::bad_argument("write plot(f), or plot(f, x, a, b), then keywords such as y_max=5");
+    let options = Options {
+        limits: settings.limits.clone(),
+        ..Options::default()
+    };
+    let usage =
+        || Error::bad_argument("write plot(f), or plot(f, x, a, b), then keywords such as y_max=5");
     guarded(&options, || {
         let inside = as_command(source).map_or("", |command| command.1);
-        let inside = if source.trim_end().ends_with(']') { format!("List[{inside}]") } else { format!("[{inside}]") };
-        let program = read(&inside, &session.evaluator(&options)).map_err(|error| Error { span: None, ..error })?;
-        let (Syntax::List(parts) | Syntax::Call(_, parts)) = &program.statements[0].syntax else { return Err(usage()) };
+        let inside = if source.trim_end().ends_with(']') {
+            format!("List[{inside}]")
+        } else {
+            format!("[{inside}]")
+        };
+        let program = read(&inside, &session.evaluator(&options)).map_err(|error| Error {
+            span: None,
+            ..error
+        })?;
+        let (Syntax::List(parts) | Syntax::Call(_, parts)) = &program.statements[0].syntax else {
+            return Err(usage());
+        };
         let (expression, rest) = parts.split_first().ok_or_else(usage)?;
         let mut arguments = Map::from_iter([("expression".into(), expression.to_string().into())]);
         let mut range: Vec<&Node> = Vec::new();
         for part in rest {
-            match (&part.syntax, part.as_equation().map(|(name, value)| (name, value, &value.syntax))) {
-                (_, Some((variable, _, Syntax::Range(from, to)))) => range.extend([variable, from, to]),
+            match (
+                &part.syntax,
+                part.as_equation()
+                    .map(|(name, value)| (name, value, &value.syntax)),
+            ) {
+                (_, Some((variable, _, Syntax::Range(from, to)))) => {
+                    range.extend([variable, from, to])
+                }
                 (_, Some((name, _, Syntax::Text(text)))) => {
                     drop(arguments.insert(name.to_string(), text.as_str().into()))
                 }
-                (_, Some((name, value, _))) => drop(arguments.insert(name.to_string(), value.to_string().into())),
+                (_, Some((name, value, _))) => {
+                    drop(arguments.insert(name.to_string(), value.to_string().into()))
+                }
                 (Syntax::List(items) | Syntax::Set(items), _) => range.extend(items),
                 _ => range.push(part),
             }
         }
-        let is_curve = arguments.get("kind").is_some_and(|kind| kind == "parametric" || kind == "polar");
-        let [min, max] = if is_curve { ["t_min", "t_max"] } else { ["x_min", "x_max"] };
+        let is_curve = arguments
+            .get("kind")
+            .is_some_and(|kind| kind == "parametric" || kind == "polar");
+        let [min, max] = if is_curve {
+            ["t_min", "t_max"]
+        } else {
+            ["x_min", "x_max"]
+        };
         let names: &[&str] = match range.len() {
             0 | 1 | 3 => &["variable", min, max],
             2 => &[min, max],
             _ => return Err(usage()),
         };
-        arguments.extend(names.iter().zip(range).map(|(name, node)| ((*name).to_owned(), node.to_string().into())));
+        arguments.extend(
+            names
+                .iter()
+                .zip(range)
+                .map(|(name, node)| ((*name).to_owned(), node.to_string().into())),
+        );
         Ok(arguments.into())
     })
 }
 
 /// Where the name at the end of `text` starts, and the known names that continue it.
 pub fn complete(text: &str) -> (usize, Vec<String>) {
-    let start = text.trim_end_matches(|character: char| character.is_ascii_alphanumeric() || character == '_').len();
+    let start = text
+        .trim_end_matches(|character: char| character.is_ascii_alphanumeric() || character == '_')
+        .len();
     let prefix = text[start..].trim_start_matches(|character: char| character.is_ascii_digit());
-    let names = crate::names().into_iter().chain(["plot", "steps", "verify"]);
+    let names = crate::names()
+        .into_iter()
+        .chain(["plot", "steps", "verify"]);
     (
         text.len() - prefix.len(),
-        names.filter(|name| !prefix.is_empty() && name.starts_with(prefix)).map(Into::into).collect(),
+        names
+            .filter(|name| !prefix.is_empty() && name.starts_with(prefix))
+            .map(Into::into)
+            .collect(),
     )
 }
 
 /// An envelope as the outputs of a Jupyter cell. `metadata.axiom` holds the check, and the lines that the LaTeX lacks.
 pub fn cell_outputs(source: &str, envelope: &Json, execution_count: u64) -> Vec<Json> {
     let tool = tool_of_cell(source);
-    let printed = tool.printed(envelope, Style { view: View::Brief, ..Style::default() });
+    let printed = tool.printed(
+        envelope,
+        Style {
+            view: View::Brief,
+            ..Style::default()
+        },
+    );
     if !is_answer(envelope) {
-        let (error, traceback) = (&envelope["error"], printed.errors.lines().collect::<Vec<_>>());
+        let (error, traceback) = (
+            &envelope["error"],
+            printed.errors.lines().collect::<Vec<_>>(),
+        );
         return vec![
             json!({ "output_type": "error", "ename": error["code"], "evalue": error["message"], "traceback": traceback }),
         ];
     }
-    let (warnings, lines): (Vec<_>, Vec<_>) = printed.output.lines().partition(|line| line.starts_with("[Warning: "));
+    let (warnings, lines): (Vec<_>, Vec<_>) = printed
+        .output
+        .lines()
+        .partition(|line| line.starts_with("[Warning: "));
     let (mut data, mut about) = (json!({ "text/plain": lines.join("\n") }), json!({}));
     if let Some(svg) = envelope["svg"].as_str() {
         data["image/svg+xml"] = svg.into();
         about["notes"] = lines[1..].into();
-    } else if let Some(latex) =
-        envelope["latex"].as_str().filter(|_| !matches!(text(envelope, "result_type"), "text" | "function"))
+    } else if let Some(latex) = envelope["latex"]
+        .as_str()
+        .filter(|_| !matches!(text(envelope, "result_type"), "text" | "function"))
     {
-        let decimal = envelope["decimal"].as_str().filter(|decimal| envelope["display"] != *decimal);
+        let decimal = envelope["decimal"]
+            .as_str()
+            .filter(|decimal| envelope["display"] != *decimal);
         data["text/latex"] = format!(
             "$${latex}{}$$",
-            decimal.map(|decimal| format!(r" \approx \text{{{decimal}}}")).unwrap_or_default()
+            decimal
+                .map(|decimal| format!(r" \approx \text{{{decimal}}}"))
+                .unwrap_or_default()
         )
         .into();
         about["notes"] = lines[1..].into();
@@ -122,8 +185,9 @@ pub fn cell_outputs(source: &str, envelope: &Json, execution_count: u64) -> Vec<
     if envelope["verification"]["status"] == "verified" {
         about["check"] = envelope["verification"]["check"].clone();
     }
-    let warnings = (!warnings.is_empty())
-        .then(|| json!({ "output_type": "stream", "name": "stderr", "text": warnings.join("\n") + "\n" }));
+    let warnings = (!warnings.is_empty()).then(
+        || json!({ "output_type": "stream", "name": "stderr", "text": warnings.join("\n") + "\n" }),
+    );
     let result = json!({ "output_type": "execute_result", "execution_count": execution_count, "data": data, "metadata": { "axiom": about } });
     warnings.into_iter().chain([result]).collect()
 }
@@ -143,19 +207,34 @@ pub enum Lookup {
 /// The help on a verb or a function.
 pub fn look_up(query: &str) -> Lookup {
     let (query, names) = (query.trim().trim_matches('*'), crate::names());
-    let same = names.iter().filter(|name| name.eq_ignore_ascii_case(query)).min_by_key(|name| **name != query);
+    let same = names
+        .iter()
+        .filter(|name| name.eq_ignore_ascii_case(query))
+        .min_by_key(|name| **name != query);
     let Some(name) = same else {
         let lower = query.to_lowercase();
-        let mut similar: Vec<_> = names.into_iter().filter(|name| name.to_lowercase().contains(&lower)).collect();
+        let mut similar: Vec<_> = names
+            .into_iter()
+            .filter(|name| name.to_lowercase().contains(&lower))
+            .collect();
         if similar.is_empty() {
             similar = verbs::nearest(query);
         }
         return Lookup::Similar(similar.into_iter().map(Into::into).collect());
     };
-    let parameters = verbs::find(name).map_or("", |verb| verb.parameters).split([',', '|']);
+    let parameters = verbs::find(name)
+        .map_or("", |verb| verb.parameters)
+        .split([',', '|']);
     Lookup::Found {
         name: (*name).into(),
-        usage: text(&crate::compute(&format!("help(\"{name}\")"), &Options::default()), "display").into(),
-        options: parameters.filter_map(|parameter| parameter.trim().strip_suffix('=')).map(Into::into).collect(),
+        usage: text(
+            &crate::compute(&format!("help(\"{name}\")"), &Options::default()),
+            "display",
+        )
+        .into(),
+        options: parameters
+            .filter_map(|parameter| parameter.trim().strip_suffix('='))
+            .map(Into::into)
+            .collect(),
     }
 }

@@ -10,8 +10,16 @@ use super::{Tool, ToolSet, is_answer, text, texts};
 const LONGEST_DETAIL: usize = 2000;
 
 /// The entries of `data` that only repeat the result.
-pub(super) const REPEATS: &[&str] =
-    &["value", "decimal", "expression", "solutions", "count", "matrix", "items", "definition"];
+pub(super) const REPEATS: &[&str] = &[
+    "value",
+    "decimal",
+    "expression",
+    "solutions",
+    "count",
+    "matrix",
+    "items",
+    "definition",
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
@@ -48,7 +56,11 @@ impl Reply {
 impl Tool {
     /// Presents the envelope that a call with these arguments gave.
     pub fn reply(&self, arguments: &Json, mut envelope: Json) -> Reply {
-        let is_error = if self.set == ToolSet::Notebook { envelope["ok"] != true } else { !is_answer(&envelope) };
+        let is_error = if self.set == ToolSet::Notebook {
+            envelope["ok"] != true
+        } else {
+            !is_answer(&envelope)
+        };
         let mut content = take_pictures(&mut envelope);
         let format = text(arguments, "format").trim().to_lowercase();
         let lines = if self.set != ToolSet::Engine || format == "json" {
@@ -57,17 +69,28 @@ impl Tool {
             self.lines(&envelope, format == "latex")
         };
         content.extend(lines.into_iter().map(Content::Text));
-        Reply { content, structured: envelope, is_error }
+        Reply {
+            content,
+            structured: envelope,
+            is_error,
+        }
     }
 
     pub(super) fn lines(&self, envelope: &Json, latex_only: bool) -> Vec<String> {
-        let mut lines: Vec<_> = texts(envelope, "warnings").map(|warning| format!("[Warning: {warning}]")).collect();
-        if self.name == "verify" && (is_answer(envelope) || envelope["error"]["code"] == "unsolved") {
+        let mut lines: Vec<_> = texts(envelope, "warnings")
+            .map(|warning| format!("[Warning: {warning}]"))
+            .collect();
+        if self.name == "verify" && (is_answer(envelope) || envelope["error"]["code"] == "unsolved")
+        {
             lines.extend(verdict_lines(envelope));
         } else if !is_answer(envelope) {
             lines.extend(error_lines(&envelope["error"]));
         } else if self.name == "plot" {
-            lines.extend(envelope["path"].as_str().map(|path| format!("Wrote {path}")));
+            lines.extend(
+                envelope["path"]
+                    .as_str()
+                    .map(|path| format!("Wrote {path}")),
+            );
             lines.extend(text(envelope, "display").lines().map(str::to_owned));
         } else {
             lines.extend(answer_lines(envelope, latex_only));
@@ -90,11 +113,18 @@ fn take_pictures(envelope: &mut Json) -> Vec<Content> {
         _ => None,
     };
     match (take("png"), take("svg")) {
-        (Some(data), svg) => {
-            [Content::Image { mime_type: "image/png", data }].into_iter().chain(svg.map(Content::Drawing)).collect()
-        }
+        (Some(data), svg) => [Content::Image {
+            mime_type: "image/png",
+            data,
+        }]
+        .into_iter()
+        .chain(svg.map(Content::Drawing))
+        .collect(),
         (None, Some(svg)) => {
-            vec![Content::Image { mime_type: "image/svg+xml", data: axiom_plot::encode(svg.as_bytes()) }]
+            vec![Content::Image {
+                mime_type: "image/svg+xml",
+                data: axiom_plot::encode(svg.as_bytes()),
+            }]
         }
         (None, None) => Vec::new(),
     }
@@ -105,21 +135,49 @@ fn answer_lines(envelope: &Json, latex_only: bool) -> Vec<String> {
     if envelope["result_type"] == "text" && envelope["method"] == "help" {
         return vec![display.to_owned()];
     }
-    let labelled = |label: &str, key: &str| envelope[key].as_str().map(|value| format!("{label}: {value}"));
-    let decimal = envelope["decimal"].as_str().filter(|decimal| *decimal != display);
+    let labelled = |label: &str, key: &str| {
+        envelope[key]
+            .as_str()
+            .map(|value| format!("{label}: {value}"))
+    };
+    let decimal = envelope["decimal"]
+        .as_str()
+        .filter(|decimal| *decimal != display);
     let mut lines = vec![format!("Result: {display}")];
-    lines.extend(decimal.filter(|_| !latex_only).map(|decimal| format!("Decimal: {decimal}")));
-    lines.extend(labelled("LaTeX", "latex").into_iter().chain(labelled("Command", "interpreted")));
+    lines.extend(
+        decimal
+            .filter(|_| !latex_only)
+            .map(|decimal| format!("Decimal: {decimal}")),
+    );
+    lines.extend(
+        labelled("LaTeX", "latex")
+            .into_iter()
+            .chain(labelled("Command", "interpreted")),
+    );
     if latex_only {
-        lines.extend(condition_line(envelope).into_iter().chain(step_lines(envelope)));
+        lines.extend(
+            condition_line(envelope)
+                .into_iter()
+                .chain(step_lines(envelope)),
+        );
         return lines;
     }
     lines.extend(labelled("Method", "method"));
     if envelope["verification"]["status"] == "verified" {
-        lines.push(format!("Verified: ✓ ({})", text(&envelope["verification"], "check")));
+        lines.push(format!(
+            "Verified: ✓ ({})",
+            text(&envelope["verification"], "check")
+        ));
     }
-    lines.extend(condition_line(envelope).into_iter().chain(detail_lines(envelope)).chain(step_lines(envelope)));
-    let rounded = decimal.map(|decimal| format!(" (≈ {decimal})")).unwrap_or_default();
+    lines.extend(
+        condition_line(envelope)
+            .into_iter()
+            .chain(detail_lines(envelope))
+            .chain(step_lines(envelope)),
+    );
+    let rounded = decimal
+        .map(|decimal| format!(" (≈ {decimal})"))
+        .unwrap_or_default();
     lines.extend([String::new(), format!("The answer is {display}{rounded}")]);
     lines
 }
@@ -133,30 +191,48 @@ pub(super) fn condition_line(envelope: &Json) -> Option<String> {
 pub(super) fn detail_lines(envelope: &Json) -> impl Iterator<Item = String> {
     let entries = envelope["data"].as_object().into_iter().flatten();
     let lines = entries.filter(|(key, _)| !REPEATS.contains(&key.as_str()));
-    lines.map(|(key, value)| format!("{key}: {}", plain(value))).filter(|line| line.len() <= LONGEST_DETAIL)
+    lines
+        .map(|(key, value)| format!("{key}: {}", plain(value)))
+        .filter(|line| line.len() <= LONGEST_DETAIL)
 }
 
 /// JSON without its quotation marks.
 pub(super) fn plain(value: &Json) -> String {
     match value {
         Json::String(text) => text.clone(),
-        Json::Array(items) => format!("[{}]", items.iter().map(plain).collect::<Vec<_>>().join(", ")),
-        Json::Object(entries) => {
-            entries.iter().map(|(key, value)| format!("{key} = {}", plain(value))).collect::<Vec<_>>().join(", ")
-        }
+        Json::Array(items) => format!(
+            "[{}]",
+            items.iter().map(plain).collect::<Vec<_>>().join(", ")
+        ),
+        Json::Object(entries) => entries
+            .iter()
+            .map(|(key, value)| format!("{key} = {}", plain(value)))
+            .collect::<Vec<_>>()
+            .join(", "),
         other => other.to_string(),
     }
 }
 
 pub(super) fn step_lines(envelope: &Json) -> Vec<String> {
-    let Some(steps) = envelope["steps"].as_array() else { return Vec::new() };
+    let Some(steps) = envelope["steps"].as_array() else {
+        return Vec::new();
+    };
     if steps.is_empty() {
         return vec!["Steps: none; this is a direct computation".into()];
     }
     let line = |(index, step): (usize, &Json)| {
-        format!("  {}. {}: {} → {}", index + 1, text(step, "rule"), text(step, "before"), text(step, "after"))
+        format!(
+            "  {}. {}: {} → {}",
+            index + 1,
+            text(step, "rule"),
+            text(step, "before"),
+            text(step, "after")
+        )
     };
-    ["Steps:".to_owned()].into_iter().chain(steps.iter().enumerate().map(line)).collect()
+    ["Steps:".to_owned()]
+        .into_iter()
+        .chain(steps.iter().enumerate().map(line))
+        .collect()
 }
 
 fn verdict_lines(envelope: &Json) -> Vec<String> {
@@ -174,10 +250,20 @@ fn verdict_lines(envelope: &Json) -> Vec<String> {
         ("Correct value", "correct_value"),
         ("First failing step", "failed_step"),
     ] {
-        let value = Some(&envelope[key]).filter(|value| !value.is_null()).map(plain);
-        lines.extend(value.filter(|value| !value.is_empty()).map(|value| format!("{label}: {value}")));
+        let value = Some(&envelope[key])
+            .filter(|value| !value.is_null())
+            .map(plain);
+        lines.extend(
+            value
+                .filter(|value| !value.is_empty())
+                .map(|value| format!("{label}: {value}")),
+        );
     }
-    lines.extend(envelope["error"]["hint"].as_str().map(|hint| format!("Hint: {hint}")));
+    lines.extend(
+        envelope["error"]["hint"]
+            .as_str()
+            .map(|hint| format!("Hint: {hint}")),
+    );
     lines.extend(condition_line(envelope));
     lines.push("Checks performed:".into());
     lines.extend(texts(envelope, "checks_performed").map(|check| format!("  - {check}")));

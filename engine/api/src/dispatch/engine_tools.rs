@@ -8,7 +8,8 @@ use super::arguments::{Arguments, optional, required};
 use super::{Kind, Parameter, Settings, Tool, ToolSet};
 use crate::{Options, Session};
 
-pub(super) const PRECISION: Parameter = optional("precision", Kind::Count, "Significant digits (default 10)");
+pub(super) const PRECISION: Parameter =
+    optional("precision", Kind::Count, "Significant digits (default 10)");
 
 pub(super) const TOOLS: &[Tool] = &[
     Tool {
@@ -21,7 +22,11 @@ pub(super) const TOOLS: &[Tool] = &[
             count([n for n in 1..1000 if isprime(n)]). help() lists the verbs and help(name) explains one.",
         set: ToolSet::Engine,
         parameters: &[
-            required("problem", Kind::Text, "Mathematics, not prose. Separate statements with ;"),
+            required(
+                "problem",
+                Kind::Text,
+                "Mathematics, not prose. Separate statements with ;",
+            ),
             optional(
                 "domain",
                 Kind::Choice(&["real", "complex", "numeric", "exact"]),
@@ -43,7 +48,11 @@ pub(super) const TOOLS: &[Tool] = &[
         set: ToolSet::Engine,
         parameters: &[
             required("claim", Kind::Text, "The statement to check"),
-            optional("method", Kind::Choice(&["numeric", "symbolic", "both"]), "symbolic accepts only a proof"),
+            optional(
+                "method",
+                Kind::Choice(&["numeric", "symbolic", "both"]),
+                "symbolic accepts only a proof",
+            ),
             optional("format", Kind::Choice(&["text", "json"]), ""),
         ],
         read_only: true,
@@ -56,7 +65,11 @@ pub(super) const TOOLS: &[Tool] = &[
             [[1,2],[2,4],[3,5]] with fit linear | [3,1,4,1,5] with kind histogram",
         set: ToolSet::Engine,
         parameters: &[
-            required("expression", Kind::Text, "A function, an equation, data, or a list of them"),
+            required(
+                "expression",
+                Kind::Text,
+                "A function, an equation, data, or a list of them",
+            ),
             optional("kind", Kind::Choice(super::plot::KINDS), "Usually inferred"),
             optional("variable", Kind::Text, "Usually inferred"),
             optional("x_min", Kind::Number, "Default -10"),
@@ -79,23 +92,35 @@ pub(super) const TOOLS: &[Tool] = &[
 
 /// A checked choice as the enum that has the same names.
 fn choice<T: DeserializeOwned + Default>(arguments: &Arguments, name: &str) -> T {
-    arguments.get(name).and_then(|value| T::deserialize(value).ok()).unwrap_or_default()
+    arguments
+        .get(name)
+        .and_then(|value| T::deserialize(value).ok())
+        .unwrap_or_default()
 }
 
 pub(super) fn options(arguments: &Arguments, settings: &Settings) -> Options {
     Options {
         domain: choice(arguments, "domain"),
-        precision: arguments.count("precision").unwrap_or(Options::default().precision.min(settings.limits.precision)),
+        precision: arguments
+            .count("precision")
+            .unwrap_or(Options::default().precision.min(settings.limits.precision)),
         steps: arguments.flag("steps"),
         limits: settings.limits.clone(),
     }
 }
 
 fn compute(arguments: &Arguments, settings: &Settings, session: &mut Session) -> Result<Json> {
-    Ok(session.compute(arguments.text("problem").unwrap_or_default(), &options(arguments, settings)))
+    Ok(session.compute(
+        arguments.text("problem").unwrap_or_default(),
+        &options(arguments, settings),
+    ))
 }
 
 fn verify(arguments: &Arguments, settings: &Settings, session: &mut Session) -> Result<Json> {
     let claim = arguments.text("claim").unwrap_or_default();
-    Ok(session.verify(claim, choice(arguments, "method"), &options(arguments, settings)))
+    Ok(session.verify(
+        claim,
+        choice(arguments, "method"),
+        &options(arguments, settings),
+    ))
 }

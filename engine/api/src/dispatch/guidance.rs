@@ -52,13 +52,20 @@ impl Prompt {
     pub fn message(&self, arguments: &Json) -> Result<String, String> {
         let mut message = String::new();
         for (index, piece) in self.template.split(['{', '}']).enumerate() {
-            let Some((name, _, default)) = self.arguments.iter().find(|(name, ..)| index % 2 == 1 && *name == piece)
+            let Some((name, _, default)) = self
+                .arguments
+                .iter()
+                .find(|(name, ..)| index % 2 == 1 && *name == piece)
             else {
                 message.push_str(piece);
                 continue;
             };
-            let given = Some(&arguments[name]).filter(|value| !value.is_null() && *value != "").map(plain);
-            message += &given.or(default.map(str::to_owned)).ok_or_else(|| format!("`{name}` is required"))?;
+            let given = Some(&arguments[name])
+                .filter(|value| !value.is_null() && *value != "")
+                .map(plain);
+            message += &given
+                .or(default.map(str::to_owned))
+                .ok_or_else(|| format!("`{name}` is required"))?;
         }
         Ok(message)
     }
@@ -77,7 +84,10 @@ const PROMPTS: &[Prompt] = &[
         name: "analyze-function",
         description: "Find a function's domain, zeros, extrema and asymptotes, and draw it",
         set: ToolSet::Engine,
-        arguments: &[("expression", "The function", None), ("variable", "Its variable (default x)", Some("x"))],
+        arguments: &[
+            ("expression", "The function", None),
+            ("variable", "Its variable (default x)", Some("x")),
+        ],
         template: "Analyse f({variable}) = {expression}.\n\nUse compute to find where f is defined, its zeros, its first \
             and second derivatives and their zeros, and its limits at infinity and at each pole. Classify the critical \
             points. Then plot f over a range that shows them all, and summarise.",
@@ -86,7 +96,10 @@ const PROMPTS: &[Prompt] = &[
         name: "verify-identity",
         description: "Prove or refute an identity",
         set: ToolSet::Engine,
-        arguments: &[("lhs", "The left side", None), ("rhs", "The right side", None)],
+        arguments: &[
+            ("lhs", "The left side", None),
+            ("rhs", "The right side", None),
+        ],
         template: "Call verify on this claim: {lhs} = {rhs}\n\nIf it holds, say whether it was proved or only sampled, \
             and show a derivation that verify accepts. If it is refuted, give the counterexample. If it is not decided, \
             say so.",
@@ -111,7 +124,11 @@ const PROMPTS: &[Prompt] = &[
             ("description", "The data and the question", None),
             ("groups", "How many groups there are", None),
             ("data_type", "continuous, ordinal or categorical", None),
-            ("design", "independent (default) or paired", Some("independent")),
+            (
+                "design",
+                "independent (default) or paired",
+                Some("independent"),
+            ),
         ],
         template: "Analyse this data: {description}\nGroups: {groups}. Type: {data_type}. Design: {design}.\n\nWith \
             compute, describe each group, and check the assumptions with shapiro and levene. Choose the test that fits: \
@@ -124,8 +141,16 @@ const PROMPTS: &[Prompt] = &[
         set: ToolSet::Engine,
         arguments: &[
             ("system", "The equations, such as y' = z, z' = -y", None),
-            ("initial_conditions", "Such as y(0) = 1, z(0) = 0", Some("none")),
-            ("variable", "The independent variable (default x)", Some("x")),
+            (
+                "initial_conditions",
+                "Such as y(0) = 1, z(0) = 0",
+                Some("none"),
+            ),
+            (
+                "variable",
+                "The independent variable (default x)",
+                Some("x"),
+            ),
         ],
         template: "Solve this system in {variable}: {system}\nInitial conditions: {initial_conditions}\n\nCall compute \
             with desolve([equations, conditions], {variable}). The components entry of the reply says which function \

@@ -75,7 +75,13 @@ pub struct Tool {
 
 /// Every tool of every set.
 pub fn tools() -> impl Iterator<Item = &'static Tool> {
-    [engine_tools::TOOLS, calculator::TOOLS, notebook_tools::TOOLS].into_iter().flatten()
+    [
+        engine_tools::TOOLS,
+        calculator::TOOLS,
+        notebook_tools::TOOLS,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 pub fn find(name: &str) -> Option<&'static Tool> {
@@ -91,23 +97,38 @@ pub fn failure(fault: Fault, message: &str, hint: Option<&str>) -> Json {
         Fault::Busy => Code::Busy,
         Fault::Internal => Code::Internal,
     };
-    envelope::failure(&Error { hint: hint.map(str::to_owned), ..Error::new(code, message) })
+    envelope::failure(&Error {
+        hint: hint.map(str::to_owned),
+        ..Error::new(code, message)
+    })
 }
 
 /// Whether an envelope holds an answer or a verdict.
 pub fn is_answer(envelope: &Json) -> bool {
-    envelope.get("evaluated").or_else(|| envelope.get("success")).is_some_and(|flag| flag == true)
+    envelope
+        .get("evaluated")
+        .or_else(|| envelope.get("success"))
+        .is_some_and(|flag| flag == true)
 }
 
 /// Answers one line of a batch: a JSON object with a `problem` or a `claim`. An `id` is echoed.
 pub fn answer_line(line: &str, settings: &Settings) -> Json {
-    let refuse = |message: &str| failure(Fault::BadArgument, message, Some(r#"write a line as {"problem": "1 + 1"}"#));
+    let refuse = |message: &str| {
+        failure(
+            Fault::BadArgument,
+            message,
+            Some(r#"write a line as {"problem": "1 + 1"}"#),
+        )
+    };
     let mut request: Map<String, Json> = match serde_json::from_str(line) {
         Ok(request) => request,
         Err(error) => return refuse(&format!("the line is not a JSON object: {error}")),
     };
     let id = request.remove("id");
-    let tool = match (request.contains_key("problem"), request.contains_key("claim")) {
+    let tool = match (
+        request.contains_key("problem"),
+        request.contains_key("claim"),
+    ) {
         (true, false) => find("compute"),
         (false, true) => find("verify"),
         _ => None,
@@ -115,7 +136,11 @@ pub fn answer_line(line: &str, settings: &Settings) -> Json {
     let mut envelope = tool.map_or_else(
         || refuse("a line needs either `problem` or `claim`"),
         |tool| {
-            request.retain(|key, _| tool.parameters.iter().any(|parameter| parameter.name == key));
+            request.retain(|key, _| {
+                tool.parameters
+                    .iter()
+                    .any(|parameter| parameter.name == key)
+            });
             tool.call(&request.into(), settings, &mut Session::new())
         },
     );
@@ -135,15 +160,26 @@ impl Tool {
 
     /// The arguments with each value in its declared type, or what is wrong with them.
     pub fn check(&self, arguments: &Json) -> std::result::Result<Json, String> {
-        Arguments::check(self, arguments).map(Arguments::into_json).map_err(|error| match error.hint {
-            Some(hint) => format!("{}; {hint}", error.message),
-            None => error.message,
-        })
+        Arguments::check(self, arguments)
+            .map(Arguments::into_json)
+            .map_err(|error| match error.hint {
+                Some(hint) => format!("{}; {hint}", error.message),
+                None => error.message,
+            })
     }
 
     pub fn input_schema(&self) -> Json {
-        let properties: Map<_, _> = self.parameters.iter().map(|one| (one.name.to_owned(), one.schema())).collect();
-        let required: Vec<_> = self.parameters.iter().filter(|one| one.required).map(|one| one.name).collect();
+        let properties: Map<_, _> = self
+            .parameters
+            .iter()
+            .map(|one| (one.name.to_owned(), one.schema()))
+            .collect();
+        let required: Vec<_> = self
+            .parameters
+            .iter()
+            .filter(|one| one.required)
+            .map(|one| one.name)
+            .collect();
         json!({ "type": "object", "properties": properties, "required": required })
     }
 
@@ -152,10 +188,21 @@ impl Tool {
         let keys: &[(&str, &str)] = match (self.set, self.name) {
             (ToolSet::Notebook, _) => &[("ok", "boolean")],
             (ToolSet::Calculator, _) => &[("success", "boolean"), ("result", "string")],
-            (_, "verify") => &[("verified", "boolean"), ("evaluated", "boolean"), ("explanation", "string")],
-            _ => &[("success", "boolean"), ("display", "string"), ("data", "object")],
+            (_, "verify") => &[
+                ("verified", "boolean"),
+                ("evaluated", "boolean"),
+                ("explanation", "string"),
+            ],
+            _ => &[
+                ("success", "boolean"),
+                ("display", "string"),
+                ("data", "object"),
+            ],
         };
-        let properties: Map<_, _> = keys.iter().map(|(key, kind)| ((*key).into(), json!({ "type": kind }))).collect();
+        let properties: Map<_, _> = keys
+            .iter()
+            .map(|(key, kind)| ((*key).into(), json!({ "type": kind })))
+            .collect();
         json!({ "type": "object", "properties": properties })
     }
 }
@@ -167,7 +214,11 @@ fn text<'a>(json: &'a Json, key: &str) -> &'a str {
 
 /// The texts in the list at `key`.
 fn texts<'a>(json: &'a Json, key: &str) -> impl Iterator<Item = &'a str> {
-    json[key].as_array().into_iter().flatten().filter_map(Json::as_str)
+    json[key]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Json::as_str)
 }
 
 #[cfg(test)]

@@ -48,25 +48,44 @@ impl Tool {
         let lines = match style.view {
             View::Json => vec![envelope.to_string()],
             View::Quiet if answered => {
-                remarks.extend(texts(envelope, "warnings").map(|warning| format!("[Warning: {warning}]")));
-                remarks.extend(condition_line(envelope).into_iter().chain(step_lines(envelope)));
+                remarks.extend(
+                    texts(envelope, "warnings").map(|warning| format!("[Warning: {warning}]")),
+                );
+                remarks.extend(
+                    condition_line(envelope)
+                        .into_iter()
+                        .chain(step_lines(envelope)),
+                );
                 vec![quiet(envelope, style.axiom_math_shapes)]
             }
             View::Brief if answered && self.name == "compute" => brief(envelope),
             View::Brief if answered && self.name == "verify" => {
                 let wanted = |line: &String| {
-                    !["Confidence", "Checks", "  - ", "Counterexample"].iter().any(|label| line.starts_with(label))
+                    !["Confidence", "Checks", "  - ", "Counterexample"]
+                        .iter()
+                        .any(|label| line.starts_with(label))
                 };
-                self.lines(envelope, false).into_iter().filter(wanted).collect()
+                self.lines(envelope, false)
+                    .into_iter()
+                    .filter(wanted)
+                    .collect()
             }
             view => self.lines(envelope, view == View::Latex),
         };
-        let (output, errors) = if answered { (lines, remarks) } else { (Vec::new(), lines) };
+        let (output, errors) = if answered {
+            (lines, remarks)
+        } else {
+            (Vec::new(), lines)
+        };
         let is_text = style.view != View::Json;
         Printed {
             output: joined(&output, style.colour_output && is_text),
             errors: joined(&errors, style.colour_errors && is_text),
-            exit_code: if answered { 2 * u8::from(envelope["verified"] == false) } else { 1 },
+            exit_code: if answered {
+                2 * u8::from(envelope["verified"] == false)
+            } else {
+                1
+            },
         }
     }
 }
@@ -75,11 +94,16 @@ fn quiet(envelope: &Json, axiom_math_shapes: bool) -> String {
     if let Some(verified) = envelope["verified"].as_bool() {
         return verified.to_string();
     }
-    let display = envelope["path"].as_str().unwrap_or(text(envelope, "display"));
+    let display = envelope["path"]
+        .as_str()
+        .unwrap_or(text(envelope, "display"));
     if !axiom_math_shapes {
         return display.to_owned();
     }
-    let tuple = |solution: &str| match solution.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+    let tuple = |solution: &str| match solution
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'))
+    {
         Some(inner) => format!("({inner})"),
         None => solution.to_owned(),
     };
@@ -95,12 +119,24 @@ fn quiet(envelope: &Json, axiom_math_shapes: bool) -> String {
 
 fn brief(envelope: &Json) -> Vec<String> {
     let display = text(envelope, "display");
-    let mut lines: Vec<_> = texts(envelope, "warnings").map(|warning| format!("[Warning: {warning}]")).collect();
-    lines.push(match envelope["decimal"].as_str().filter(|decimal| *decimal != display) {
-        Some(decimal) => format!("{display} ≈ {decimal}"),
-        None => display.to_owned(),
-    });
-    lines.extend(condition_line(envelope).into_iter().chain(detail_lines(envelope)).chain(step_lines(envelope)));
+    let mut lines: Vec<_> = texts(envelope, "warnings")
+        .map(|warning| format!("[Warning: {warning}]"))
+        .collect();
+    lines.push(
+        match envelope["decimal"]
+            .as_str()
+            .filter(|decimal| *decimal != display)
+        {
+            Some(decimal) => format!("{display} ≈ {decimal}"),
+            None => display.to_owned(),
+        },
+    );
+    lines.extend(
+        condition_line(envelope)
+            .into_iter()
+            .chain(detail_lines(envelope))
+            .chain(step_lines(envelope)),
+    );
     lines
 }
 
@@ -116,8 +152,14 @@ fn joined(lines: &[String], colour: bool) -> String {
         ("Hint:", "36"),
     ];
     let show = |line: &String| {
-        let line: String = line.chars().filter(|character| !character.is_control() || *character == '\n').collect();
-        match COLOURS.iter().find(|(start, _)| colour && line.starts_with(start)) {
+        let line: String = line
+            .chars()
+            .filter(|character| !character.is_control() || *character == '\n')
+            .collect();
+        match COLOURS
+            .iter()
+            .find(|(start, _)| colour && line.starts_with(start))
+        {
             Some((_, code)) => format!("\x1b[{code}m{line}\x1b[0m\n"),
             None => line + "\n",
         }

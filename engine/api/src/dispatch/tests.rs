@@ -3,17 +3,25 @@ use serde_json::{Value as Json, json};
 use super::*;
 
 fn call(name: &str, arguments: &Json) -> Json {
-    find(name).unwrap().call(arguments, &Settings::default(), &mut Session::new())
+    find(name)
+        .unwrap()
+        .call(arguments, &Settings::default(), &mut Session::new())
 }
 
 fn text_of(name: &str, arguments: Json) -> String {
-    find(name).unwrap().reply(&arguments, call(name, &arguments)).text()
+    find(name)
+        .unwrap()
+        .reply(&arguments, call(name, &arguments))
+        .text()
 }
 
 #[test]
 fn an_answer_is_a_line_for_each_fact() {
     assert_eq!(
-        text_of("compute", json!({ "problem": "1/3", "precision": "4", "domain": null })),
+        text_of(
+            "compute",
+            json!({ "problem": "1/3", "precision": "4", "domain": null })
+        ),
         "Result: 1/3\nDecimal: 0.3333\nLaTeX: \\frac{1}{3}\nCommand: 1/3\nMethod: evaluate\n\nThe answer is 1/3 (≈ 0.3333)"
     );
 }
@@ -28,22 +36,49 @@ fn carets_count_characters_on_the_line_of_the_error() {
 fn bad_arguments_are_named() {
     for (arguments, message) in [
         (json!({}), "`problem` is required"),
-        (json!({ "problem": "1", "digits": 3 }), "unknown argument `digits`"),
-        (json!({ "problem": "1", "precision": -1 }), "`precision` must be a whole number"),
-        (json!({ "problem": "1", "domain": "p-adic" }), "`domain` must be one of real, complex"),
+        (
+            json!({ "problem": "1", "digits": 3 }),
+            "unknown argument `digits`",
+        ),
+        (
+            json!({ "problem": "1", "precision": -1 }),
+            "`precision` must be a whole number",
+        ),
+        (
+            json!({ "problem": "1", "domain": "p-adic" }),
+            "`domain` must be one of real, complex",
+        ),
         (json!({ "problem": 1e30 }), "may have lost digits"),
     ] {
         let envelope = call("compute", &arguments);
-        assert!(text(&envelope["error"], "message").contains(message), "{envelope}");
+        assert!(
+            text(&envelope["error"], "message").contains(message),
+            "{envelope}"
+        );
     }
 }
 
 #[test]
 fn quiet_results_take_the_shapes_of_axiom_math_only_when_asked() {
     let quiet = |problem: &str, axiom_math_shapes: bool| {
-        let (arguments, style) = (json!({ "problem": problem }), Style { view: View::Quiet, ..Style::default() });
+        let (arguments, style) = (
+            json!({ "problem": problem }),
+            Style {
+                view: View::Quiet,
+                ..Style::default()
+            },
+        );
         let envelope = call("compute", &arguments);
-        find("compute").unwrap().printed(&envelope, Style { axiom_math_shapes, ..style }).output
+        find("compute")
+            .unwrap()
+            .printed(
+                &envelope,
+                Style {
+                    axiom_math_shapes,
+                    ..style
+                },
+            )
+            .output
     };
     assert_eq!(quiet("{[6, 4]}", false), "{[6, 4]}\n");
     assert_eq!(quiet("{[6, 4]}", true), "(6, 4)\n");
@@ -54,9 +89,19 @@ fn quiet_results_take_the_shapes_of_axiom_math_only_when_asked() {
 
 #[test]
 fn a_prompt_takes_its_arguments_as_text() {
-    let prompt = prompts().find(|prompt| prompt.name == "verify-identity").unwrap();
-    assert!(prompt.message(&json!({ "lhs": "{rhs}", "rhs": "1" })).unwrap().contains("{rhs} = 1"));
-    assert_eq!(prompt.message(&json!({ "lhs": "1" })), Err("`rhs` is required".into()));
+    let prompt = prompts()
+        .find(|prompt| prompt.name == "verify-identity")
+        .unwrap();
+    assert!(
+        prompt
+            .message(&json!({ "lhs": "{rhs}", "rhs": "1" }))
+            .unwrap()
+            .contains("{rhs} = 1")
+    );
+    assert_eq!(
+        prompt.message(&json!({ "lhs": "1" })),
+        Err("`rhs` is required".into())
+    );
 }
 
 #[test]
@@ -83,36 +128,71 @@ fn captions_state_only_what_is_there() {
         ("sqrt(1 - x^2)", "domain_ends", "[-1, 1]"),
         ("sqrt(x)^2", "domain_ends", "[0]"),
     ] {
-        let envelope =
-            call("plot", &json!({ "expression": expression, "x_min": -4, "x_max": 4, "image_format": "svg" }));
-        assert_eq!(content::plain(&envelope["data"]["curves"][0][key]), expected, "{key} of {expression}");
+        let envelope = call(
+            "plot",
+            &json!({ "expression": expression, "x_min": -4, "x_max": 4, "image_format": "svg" }),
+        );
+        assert_eq!(
+            content::plain(&envelope["data"]["curves"][0][key]),
+            expected,
+            "{key} of {expression}"
+        );
     }
 }
 
 #[test]
 fn curves_break_where_they_should() {
-    for (expression, pieces) in [("tan(x)", 7), ("1/x", 2), ("x^2 + y^2 = 4", 1), ("x*y = 1", 2), ("atan(1000x)", 1)] {
-        assert_eq!(call("plot", &json!({ "expression": expression }))["segments"], pieces, "{expression}");
+    for (expression, pieces) in [
+        ("tan(x)", 7),
+        ("1/x", 2),
+        ("x^2 + y^2 = 4", 1),
+        ("x*y = 1", 2),
+        ("atan(1000x)", 1),
+    ] {
+        assert_eq!(
+            call("plot", &json!({ "expression": expression }))["segments"],
+            pieces,
+            "{expression}"
+        );
     }
 }
 
 #[test]
 fn a_title_stays_text() {
-    let envelope = call("plot", &json!({ "expression": "x", "title": "</text><script>\u{0}&" }));
+    let envelope = call(
+        "plot",
+        &json!({ "expression": "x", "title": "</text><script>\u{0}&" }),
+    );
     assert!(text(&envelope, "svg").contains("&lt;/text&gt;&lt;script&gt; &amp;"));
 }
 
 #[test]
 fn what_cannot_be_drawn_is_refused() {
     for (arguments, message) in [
-        (json!({ "expression": "x", "x_min": "-1e308", "x_max": "1e308" }), "between -1e300 and 1e300"),
-        (json!({ "expression": "x", "y_min": "inf" }), "`y_min` must be a finite real number"),
-        (json!({ "expression": "x", "x_min": 1, "x_max": 1 }), "must be less than"),
-        (json!({ "expression": "x", "width": 100_000 }), "`width` must be from 150 to 4000"),
+        (
+            json!({ "expression": "x", "x_min": "-1e308", "x_max": "1e308" }),
+            "between -1e300 and 1e300",
+        ),
+        (
+            json!({ "expression": "x", "y_min": "inf" }),
+            "`y_min` must be a finite real number",
+        ),
+        (
+            json!({ "expression": "x", "x_min": 1, "x_max": 1 }),
+            "must be less than",
+        ),
+        (
+            json!({ "expression": "x", "width": 100_000 }),
+            "`width` must be from 150 to 4000",
+        ),
         (json!({ "expression": "a*x" }), "`a` has no value"),
         (json!({ "expression": "sqrt(-1 - x^2)" }), "nothing to draw"),
     ] {
         let envelope = call("plot", &arguments);
-        assert!(text(&envelope["error"], "message").contains(message), "{}", envelope["display"]);
+        assert!(
+            text(&envelope["error"], "message").contains(message),
+            "{}",
+            envelope["display"]
+        );
     }
 }

@@ -13,12 +13,23 @@ use crate::verbs::algebra::{matrix_exp, matrix_power, matrix_product};
 
 fn all_scalars(values: &[Value]) -> Option<impl Iterator<Item = Expr>> {
     let is_scalar = |value: &Value| matches!(value, Value::Expr(expr) if !expr.is_condition());
-    values.iter().all(is_scalar).then(|| values.iter().filter_map(|value| value.scalar().ok().cloned()))
+    values.iter().all(is_scalar).then(|| {
+        values
+            .iter()
+            .filter_map(|value| value.scalar().ok().cloned())
+    })
 }
 
-fn pairs<'a>(left: &'a [Value], right: &'a [Value]) -> Result<impl Iterator<Item = (&'a Value, &'a Value)>> {
+fn pairs<'a>(
+    left: &'a [Value],
+    right: &'a [Value],
+) -> Result<impl Iterator<Item = (&'a Value, &'a Value)>> {
     if left.len() != right.len() {
-        return Err(Error::bad_argument(format!("the lists differ in length: {} and {}", left.len(), right.len())));
+        return Err(Error::bad_argument(format!(
+            "the lists differ in length: {} and {}",
+            left.len(),
+            right.len()
+        )));
     }
     Ok(left.iter().zip(right))
 }
@@ -27,18 +38,29 @@ pub fn sum(terms: Vec<Value>) -> Result<Value> {
     if let Some(scalars) = all_scalars(&terms) {
         return Ok(add(scalars).defined()?.into());
     }
-    terms[1..].iter().try_fold(terms[0].clone(), |left, right| match (&left, right) {
-        (Value::List(left), Value::List(right)) => {
-            Ok(pairs(left, right)?.map(|(a, b)| sum(vec![a.clone(), b.clone()])).collect::<Result<Vec<_>>>()?.into())
-        }
-        (Value::Text(a), Value::Text(b)) => {
-            axiom_core::budget::reserve_bits(8.0 * (a.len() + b.len()) as f64);
-            Ok(format!("{a}{b}").into())
-        }
-        _ if let (Ok(a), Ok(b)) = (left.scalar(), right.scalar()) => Ok((a + b).defined()?.into()),
-        _ if let (Ok(a), Ok(b)) = (left.quantity(), right.quantity()) => Ok(a.add(&b, 1)?.into()),
-        _ => Err(Error::bad_argument(format!("cannot add {} and {}", left.describe(), right.describe()))),
-    })
+    terms[1..]
+        .iter()
+        .try_fold(terms[0].clone(), |left, right| match (&left, right) {
+            (Value::List(left), Value::List(right)) => Ok(pairs(left, right)?
+                .map(|(a, b)| sum(vec![a.clone(), b.clone()]))
+                .collect::<Result<Vec<_>>>()?
+                .into()),
+            (Value::Text(a), Value::Text(b)) => {
+                axiom_core::budget::reserve_bits(8.0 * (a.len() + b.len()) as f64);
+                Ok(format!("{a}{b}").into())
+            }
+            _ if let (Ok(a), Ok(b)) = (left.scalar(), right.scalar()) => {
+                Ok((a + b).defined()?.into())
+            }
+            _ if let (Ok(a), Ok(b)) = (left.quantity(), right.quantity()) => {
+                Ok(a.add(&b, 1)?.into())
+            }
+            _ => Err(Error::bad_argument(format!(
+                "cannot add {} and {}",
+                left.describe(),
+                right.describe()
+            ))),
+        })
 }
 
 pub fn product(factors: Vec<Value>) -> Result<Value> {
@@ -50,16 +72,28 @@ pub fn product(factors: Vec<Value>) -> Result<Value> {
     if let Some(scalars) = all_scalars(&factors) {
         return Ok(super::factorials::cancel(mul(scalars)).defined()?.into());
     }
-    factors[1..].iter().try_fold(factors[0].clone(), |left, right| match (&left, right) {
-        (Value::List(items), scale @ (Value::Expr(_) | Value::Quantity(_)))
-        | (scale @ (Value::Expr(_) | Value::Quantity(_)), Value::List(items)) => {
-            Ok(items.iter().map(|item| product(vec![scale.clone(), item.clone()])).collect::<Result<Vec<_>>>()?.into())
-        }
-        (Value::List(_), Value::List(_)) => matrix_product(&left, right),
-        _ if let (Ok(a), Ok(b)) = (left.scalar(), right.scalar()) => Ok((a * b).defined()?.into()),
-        _ if let (Ok(a), Ok(b)) = (left.quantity(), right.quantity()) => Ok(a.multiply(&b)?.into()),
-        _ => Err(Error::bad_argument(format!("cannot multiply {} by {}", left.describe(), right.describe()))),
-    })
+    factors[1..]
+        .iter()
+        .try_fold(factors[0].clone(), |left, right| match (&left, right) {
+            (Value::List(items), scale @ (Value::Expr(_) | Value::Quantity(_)))
+            | (scale @ (Value::Expr(_) | Value::Quantity(_)), Value::List(items)) => Ok(items
+                .iter()
+                .map(|item| product(vec![scale.clone(), item.clone()]))
+                .collect::<Result<Vec<_>>>()?
+                .into()),
+            (Value::List(_), Value::List(_)) => matrix_product(&left, right),
+            _ if let (Ok(a), Ok(b)) = (left.scalar(), right.scalar()) => {
+                Ok((a * b).defined()?.into())
+            }
+            _ if let (Ok(a), Ok(b)) = (left.quantity(), right.quantity()) => {
+                Ok(a.multiply(&b)?.into())
+            }
+            _ => Err(Error::bad_argument(format!(
+                "cannot multiply {} by {}",
+                left.describe(),
+                right.describe()
+            ))),
+        })
 }
 
 /// `-5 degC` is a reading below zero, so a quantity only changes its amount.
@@ -86,11 +120,14 @@ pub fn order(left: &Value, right: &Value) -> Result<Ordering> {
         (Value::Text(a), Value::Text(b)) => Ok(a.cmp(b)),
         (Value::List(a), Value::List(b)) => {
             let mut links = a.iter().zip(b.iter()).map(|(a, b)| order(a, b));
-            links.find(|link| *link != Ok(Ordering::Equal)).unwrap_or(Ok(a.len().cmp(&b.len())))
+            links
+                .find(|link| *link != Ok(Ordering::Equal))
+                .unwrap_or(Ok(a.len().cmp(&b.len())))
         }
         _ => {
             let (a, b) = comparable(left, right)?;
-            axiom_algebra::compare(&a, &b).ok_or_else(|| Error::unsolved(format!("could not put {a} and {b} in order")))
+            axiom_algebra::compare(&a, &b)
+                .ok_or_else(|| Error::unsolved(format!("could not put {a} and {b} in order")))
         }
     }
 }
@@ -98,15 +135,24 @@ pub fn order(left: &Value, right: &Value) -> Result<Ordering> {
 /// The condition `left comparison right`. Lists are equal when their items are.
 pub fn relation(left: &Value, comparison: Comparison, right: &Value) -> Result<Expr> {
     match (left, comparison, right) {
-        (_, Comparison::About, _) => Err(Error::bad_argument("`≈` makes a claim").with_hint("give it to verify")),
+        (_, Comparison::About, _) => {
+            Err(Error::bad_argument("`≈` makes a claim").with_hint("give it to verify"))
+        }
         (Value::List(_) | Value::Set(_) | Value::Text(_), Comparison::NotEqual, _) => {
             Ok(axiom_core::not(&relation(left, Comparison::Equal, right)?))
         }
-        (Value::List(a), Comparison::Equal, Value::List(b)) if a.len() != b.len() => Ok(false.into()),
-        (Value::List(a), Comparison::Equal, Value::List(b)) => {
-            checked_call(Func::And, &pairs(a, b)?.map(|(a, b)| relation(a, comparison, b)).collect::<Result<Vec<_>>>()?)
+        (Value::List(a), Comparison::Equal, Value::List(b)) if a.len() != b.len() => {
+            Ok(false.into())
         }
-        (Value::Expr(a), Comparison::Equal, Value::Expr(b)) if a.as_bool().and(b.as_bool()).is_some() => {
+        (Value::List(a), Comparison::Equal, Value::List(b)) => checked_call(
+            Func::And,
+            &pairs(a, b)?
+                .map(|(a, b)| relation(a, comparison, b))
+                .collect::<Result<Vec<_>>>()?,
+        ),
+        (Value::Expr(a), Comparison::Equal, Value::Expr(b))
+            if a.as_bool().and(b.as_bool()).is_some() =>
+        {
             Ok((a == b).into())
         }
         (Value::Text(a), Comparison::Equal, Value::Text(b)) => Ok((a == b).into()),
@@ -115,10 +161,17 @@ pub fn relation(left: &Value, comparison: Comparison, right: &Value) -> Result<E
         }
         _ => {
             let (left, right) = comparable(left, right)?;
-            let has_no_direction =
-                |side: &&Expr| side.is_infinite() && !side.is_constant() && axiom_algebra::sign(side).is_none();
-            if let Some(side) = [&left, &right].into_iter().find(has_no_direction).filter(|_| left != right) {
-                return Err(Error::unsolved(format!("{side} cannot be compared, because its sign is not known")));
+            let has_no_direction = |side: &&Expr| {
+                side.is_infinite() && !side.is_constant() && axiom_algebra::sign(side).is_none()
+            };
+            if let Some(side) = [&left, &right]
+                .into_iter()
+                .find(has_no_direction)
+                .filter(|_| left != right)
+            {
+                return Err(Error::unsolved(format!(
+                    "{side} cannot be compared, because its sign is not known"
+                )));
             }
             let relation = Expr::compare(&left, comparison, &right).defined()?;
             let (function, sides) = relation.as_call().expect("defined values give a relation");
@@ -165,16 +218,18 @@ fn spell(value: &Value, key: &mut Vec<Expr>) -> bool {
 
 pub fn are_equal(left: &Value, right: &Value) -> Result<bool> {
     match (left, right) {
-        (Value::Expr(a), Value::Expr(b)) if a == b || a.is_condition() || b.is_condition() => Ok(a == b),
-        (Value::Expr(a), Value::Expr(b)) => {
-            is_zero(&(a - b)).ok_or_else(|| Error::unsolved(format!("could not decide whether {a} equals {b}")))
+        (Value::Expr(a), Value::Expr(b)) if a == b || a.is_condition() || b.is_condition() => {
+            Ok(a == b)
         }
+        (Value::Expr(a), Value::Expr(b)) => is_zero(&(a - b))
+            .ok_or_else(|| Error::unsolved(format!("could not decide whether {a} equals {b}"))),
         (Value::List(a), Value::List(b)) if a.len() == b.len() => {
             pairs(a, b)?.try_fold(true, |same, (a, b)| Ok(same && are_equal(a, b)?))
         }
         (Value::Text(a), Value::Text(b)) => Ok(a == b),
         (Value::Set(_), Value::Set(_)) | (Value::Quantity(_), Value::Quantity(_)) => {
-            Ok(relation(left, Comparison::Equal, right).is_ok_and(|equal| equal.as_bool() == Some(true)))
+            Ok(relation(left, Comparison::Equal, right)
+                .is_ok_and(|equal| equal.as_bool() == Some(true)))
         }
         _ => Ok(false),
     }
@@ -187,7 +242,9 @@ impl Evaluator<'_> {
         }
         let exponent = exponent.scalar()?;
         match base {
-            Value::List(_) if base.scalars().is_ok() => base.try_map(&mut |entry| self.scalar_power(entry, exponent)),
+            Value::List(_) if base.scalars().is_ok() => {
+                base.try_map(&mut |entry| self.scalar_power(entry, exponent))
+            }
             Value::List(_) => matrix_power(base, exponent),
             Value::Quantity(quantity) => Ok(quantity.power(exponent)?.into()),
             _ => Ok(self.scalar_power(base.scalar()?, exponent)?.into()),

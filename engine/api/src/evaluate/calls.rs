@@ -23,11 +23,14 @@ impl Evaluator<'_> {
                 self.invoke_derivative(&function, order, &values)
             };
         }
-        if let ([point], Some((_, variable, solution))) =
-            (arguments, self.trials.iter().find(|trial| trial.0 == stem).cloned())
-        {
+        if let ([point], Some((_, variable, solution))) = (
+            arguments,
+            self.trials.iter().find(|trial| trial.0 == stem).cloned(),
+        ) {
             let derivative = axiom_core::nth_derivative(&solution, &variable, order.into())?;
-            return Ok(axiom_algebra::refine(&derivative.subs(&variable, &self.scalar(point)?))?.into());
+            return Ok(
+                axiom_algebra::refine(&derivative.subs(&variable, &self.scalar(point)?))?.into(),
+            );
         }
         if let Some(factor) = self.as_product(name, arguments) {
             return arithmetic::product(vec![self.look_up(name)?.plain(), self.value(factor)?]);
@@ -42,16 +45,32 @@ impl Evaluator<'_> {
             return verbs::run(verb, self, name, arguments, node.span);
         }
         if let Some(named) = Func::named(name).next() {
-            let function = Func::named(name).find(|function| function.accepts(arguments.len())).ok_or_else(|| {
-                Error::bad_argument(format!("{} does not take {} arguments", named.name(), arguments.len()))
-            })?;
+            let function = Func::named(name)
+                .find(|function| function.accepts(arguments.len()))
+                .ok_or_else(|| {
+                    Error::bad_argument(format!(
+                        "{} does not take {} arguments",
+                        named.name(),
+                        arguments.len()
+                    ))
+                })?;
             return self.apply_to_nodes(function, arguments);
         }
         if self.may_be_unknown_function(stem) && !arguments.is_empty() {
-            let values = arguments.iter().map(|argument| self.scalar(argument)).collect::<Result<Vec<_>>>()?;
+            let values = arguments
+                .iter()
+                .map(|argument| self.scalar(argument))
+                .collect::<Result<Vec<_>>>()?;
             let mut orders = vec![0; values.len()];
             orders[0] = order;
-            return Ok(Expr::unknown(UnknownFunction { name: stem.into(), orders }, values).into());
+            return Ok(Expr::unknown(
+                UnknownFunction {
+                    name: stem.into(),
+                    orders,
+                },
+                values,
+            )
+            .into());
         }
         let error = Error::new(Code::UnknownName, format!("unknown function `{name}`"));
         Err(error.with_hint(match verbs::nearest(name).as_slice() {
@@ -61,22 +80,40 @@ impl Evaluator<'_> {
     }
 
     fn may_be_unknown_function(&self, name: &str) -> bool {
-        let stem = name.split('_').next().unwrap_or(name).trim_end_matches(|part: char| part.is_ascii_digit());
-        self.allows_unknown_functions && (stem.len() <= 1 || matches!(stem, "theta" | "phi" | "psi" | "omega" | "rho"))
+        let stem = name
+            .split('_')
+            .next()
+            .unwrap_or(name)
+            .trim_end_matches(|part: char| part.is_ascii_digit());
+        self.allows_unknown_functions
+            && (stem.len() <= 1 || matches!(stem, "theta" | "phi" | "psi" | "omega" | "rho"))
     }
 
     /// The other factor, if `name(…)` is a product.
-    pub(super) fn as_product<'node>(&self, name: &str, arguments: &'node [Node]) -> Option<&'node Node> {
+    pub(super) fn as_product<'node>(
+        &self,
+        name: &str,
+        arguments: &'node [Node],
+    ) -> Option<&'node Node> {
         let [factor] = arguments else { return None };
         let is_known = || verbs::find(name).is_some() || Func::named(name).next().is_some();
         match self.bound(name) {
             Some(Value::Function(_)) => None,
-            _ if self.may_be_unknown_function(name) || self.trials.iter().any(|trial| trial.0 == name) => None,
-            Some(value) if value.scalar().is_ok_and(Expr::is_constant) && (name.len() == 1 || !is_known()) => {
+            _ if self.may_be_unknown_function(name)
+                || self.trials.iter().any(|trial| trial.0 == name) =>
+            {
+                None
+            }
+            Some(value)
+                if value.scalar().is_ok_and(Expr::is_constant)
+                    && (name.len() == 1 || !is_known()) =>
+            {
                 Some(factor)
             }
             _ if name.len() == 1 && !matches!(name, "f" | "g" | "h") && !is_known() => {
-                notes::warn(format!("{name}(…) is read as a product, since {name} is not a function"));
+                notes::warn(format!(
+                    "{name}(…) is read as a product, since {name} is not a function"
+                ));
                 Some(factor)
             }
             _ => None,
@@ -86,13 +123,22 @@ impl Evaluator<'_> {
     /// Calls a verb or a function on values. A variable among them can be the verb's variable.
     pub fn call_verb(&mut self, name: &str, values: Vec<Value>) -> Result<Value> {
         self.scoped(|evaluator| {
-            let nodes: Vec<Node> = values.into_iter().map(|value| evaluator.quote(value)).collect();
+            let nodes: Vec<Node> = values
+                .into_iter()
+                .map(|value| evaluator.quote(value))
+                .collect();
             match verbs::find(name) {
                 Some(verb) => verbs::run(verb, evaluator, name, &nodes, Span::default()),
-                None => evaluator.report(&Node::new(Syntax::Call(name.into(), nodes), Span::default())),
+                None => evaluator.report(&Node::new(
+                    Syntax::Call(name.into(), nodes),
+                    Span::default(),
+                )),
             }
         })
-        .map_err(|error| Error { span: None, ..error })
+        .map_err(|error| Error {
+            span: None,
+            ..error
+        })
     }
 
     /// A node that evaluates to `value` until the enclosing [`Evaluator::scoped`] ends.
@@ -109,13 +155,22 @@ impl Evaluator<'_> {
         }
         let values = self.values(arguments)?;
         match values.as_slice() {
-            [Value::Quantity(quantity)] if matches!(function, Func::Abs | Func::Floor | Func::Ceil) => {
-                values[0].try_map(&mut |_| self.apply(function, std::slice::from_ref(&quantity.amount)))
+            [Value::Quantity(quantity)]
+                if matches!(function, Func::Abs | Func::Floor | Func::Ceil) =>
+            {
+                values[0]
+                    .try_map(&mut |_| self.apply(function, std::slice::from_ref(&quantity.amount)))
             }
-            [list @ Value::List(items)] if items.iter().all(|item| !matches!(item, Value::Quantity(_))) => {
-                list.try_map(&mut |item| self.apply(function, &[Value::from(item).scalar()?.clone()]))
+            [list @ Value::List(items)]
+                if items.iter().all(|item| !matches!(item, Value::Quantity(_))) =>
+            {
+                list.try_map(&mut |item| {
+                    self.apply(function, &[Value::from(item).scalar()?.clone()])
+                })
             }
-            _ => Ok(self.apply(function, &Value::from(values).scalars()?)?.into()),
+            _ => Ok(self
+                .apply(function, &Value::from(values).scalars()?)?
+                .into()),
         }
     }
 
@@ -124,7 +179,9 @@ impl Evaluator<'_> {
         let mut open = Vec::new();
         for part in parts {
             match self.condition(part)? {
-                settled if settled.as_bool() == Some(function == Func::Or) => return Ok(settled.into()),
+                settled if settled.as_bool() == Some(function == Func::Or) => {
+                    return Ok(settled.into());
+                }
                 condition => open.push(condition),
             }
         }
@@ -134,16 +191,27 @@ impl Evaluator<'_> {
     pub fn invoke(&mut self, function: &Function, arguments: Vec<Value>) -> Result<Value> {
         if arguments.len() != function.parameters.len() {
             let (wanted, given) = (function.parameters.len(), arguments.len());
-            return Err(Error::bad_argument(format!("the function takes {wanted} arguments, but got {given}")));
+            return Err(Error::bad_argument(format!(
+                "the function takes {wanted} arguments, but got {given}"
+            )));
         }
         if self.call_depth >= MAX_CALL_DEPTH {
             return Err(Error::limit(format!("calls nest deeper than the limit of {MAX_CALL_DEPTH}"))
                 .with_hint("a recursion needs a start and a number to count down from; rsolve finds a closed form"));
         }
-        let constant = |value: &Value| value.scalar().ok().filter(|expr| expr.is_constant()).cloned();
-        let key = function
-            .memo
-            .and_then(|serial| Some((serial, arguments.iter().map(constant).collect::<Option<Vec<_>>>()?)));
+        let constant = |value: &Value| {
+            value
+                .scalar()
+                .ok()
+                .filter(|expr| expr.is_constant())
+                .cloned()
+        };
+        let key = function.memo.and_then(|serial| {
+            Some((
+                serial,
+                arguments.iter().map(constant).collect::<Option<Vec<_>>>()?,
+            ))
+        });
         if let Some(known) = key.as_ref().and_then(|key| self.memo.get(key)) {
             return Ok(known.clone());
         }
@@ -153,7 +221,13 @@ impl Evaluator<'_> {
             evaluator.locals.extend(function.captured.iter().cloned());
             let body = evaluator.choose_case(function, arguments)?;
             let value = stacker::maybe_grow(8 << 20, 32 << 20, || evaluator.value(body))?;
-            Ok(if let Some(Signal::Return(returned)) = evaluator.signal.take() { returned } else { value })
+            Ok(
+                if let Some(Signal::Return(returned)) = evaluator.signal.take() {
+                    returned
+                } else {
+                    value
+                },
+            )
         });
         self.call_depth -= 1;
         if let (Some(key), Ok(value)) = (key, &result)
@@ -171,35 +245,62 @@ impl Evaluator<'_> {
         arguments: Vec<Value>,
     ) -> Result<&'function Node> {
         if function.cases.is_empty() {
-            self.locals.extend(function.parameters.iter().cloned().zip(arguments));
+            self.locals
+                .extend(function.parameters.iter().cloned().zip(arguments));
             return Ok(&function.body);
         }
         let fits = |(pattern, value): (&Pattern, &Value)| match pattern {
             Pattern::Fixed(fixed) => value.scalar().is_ok_and(|value| value == fixed),
             Pattern::Name(..) => true,
         };
-        let case = function.cases.iter().find(|(patterns, _)| patterns.iter().zip(&arguments).all(fits));
-        let (patterns, body) =
-            case.ok_or_else(|| Error::undefined("the function is not defined for these arguments"))?;
+        let case = function
+            .cases
+            .iter()
+            .find(|(patterns, _)| patterns.iter().zip(&arguments).all(fits));
+        let (patterns, body) = case
+            .ok_or_else(|| Error::undefined("the function is not defined for these arguments"))?;
         for (pattern, value) in patterns.iter().zip(arguments) {
             if let Pattern::Name(name, shift) = pattern {
-                self.bind_local(name, if *shift == 0 { value } else { (value.scalar()? - *shift).into() });
+                self.bind_local(
+                    name,
+                    if *shift == 0 {
+                        value
+                    } else {
+                        (value.scalar()? - *shift).into()
+                    },
+                );
             }
         }
         Ok(body)
     }
 
     /// `f'(a)` for a function that the user defined.
-    fn invoke_derivative(&mut self, function: &Function, order: u32, arguments: &[Value]) -> Result<Value> {
-        let [point] = arguments else { return Err(Error::bad_argument("a prime needs a function of one variable")) };
+    fn invoke_derivative(
+        &mut self,
+        function: &Function,
+        order: u32,
+        arguments: &[Value],
+    ) -> Result<Value> {
+        let [point] = arguments else {
+            return Err(Error::bad_argument(
+                "a prime needs a function of one variable",
+            ));
+        };
         let variable = Expr::dummy("x", axiom_core::Facts::REAL);
-        let (body, _) = self.with_domain(|evaluator| evaluator.invoke(function, vec![variable.clone().into()]))?;
+        let (body, _) = self
+            .with_domain(|evaluator| evaluator.invoke(function, vec![variable.clone().into()]))?;
         body.try_map(&mut |expr| {
-            let (found, conditions, _) =
-                notes::isolated(|| super::corners::derivative_with_holes(expr, &variable, order.into()));
+            let (found, conditions, _) = notes::isolated(|| {
+                super::corners::derivative_with_holes(expr, &variable, order.into())
+            });
             let ((slope, holes), pairs) = (found?, [(variable.clone(), point.scalar()?.clone())]);
-            if holes.iter().any(|hole| axiom_algebra::decide(&hole.subs_all(&pairs)) == Some(false)) {
-                return Err(Error::undefined("the function has no derivative at this point"));
+            if holes
+                .iter()
+                .any(|hole| axiom_algebra::decide(&hole.subs_all(&pairs)) == Some(false))
+            {
+                return Err(Error::undefined(
+                    "the function has no derivative at this point",
+                ));
             }
             super::conditions::require(&conditions, &pairs)?;
             axiom_algebra::refine(&slope.subs_all(&pairs))

@@ -9,15 +9,24 @@ const MAX_ORDER: u64 = 8;
 /// The expressions at whose zeros `f` may bend or jump.
 fn edges(f: &Expr, x: &Expr) -> Vec<Expr> {
     let mut found = Vec::new();
-    f.walk(&mut |node| match node.as_call().filter(|_| node.contains(x)) {
-        Some((Func::Abs | Func::Sign, [u])) => found.push(u.clone()),
-        Some((Func::Floor | Func::Ceil, [u])) => found.push(sin(Expr::pi() * u)),
-        Some((Func::Mod, [u, v])) => found.push(sin(Expr::pi() * u / v)),
-        Some((function, parts)) if function.is_relation() || matches!(function, Func::Min | Func::Max) => {
-            found.extend(parts.iter().enumerate().flat_map(|(at, a)| parts[..at].iter().map(move |b| b - a)))
-        }
-        _ => {}
-    });
+    f.walk(
+        &mut |node| match node.as_call().filter(|_| node.contains(x)) {
+            Some((Func::Abs | Func::Sign, [u])) => found.push(u.clone()),
+            Some((Func::Floor | Func::Ceil, [u])) => found.push(sin(Expr::pi() * u)),
+            Some((Func::Mod, [u, v])) => found.push(sin(Expr::pi() * u / v)),
+            Some((function, parts))
+                if function.is_relation() || matches!(function, Func::Min | Func::Max) =>
+            {
+                found.extend(
+                    parts
+                        .iter()
+                        .enumerate()
+                        .flat_map(|(at, a)| parts[..at].iter().map(move |b| b - a)),
+                )
+            }
+            _ => {}
+        },
+    );
     found.sort();
     found.dedup();
     found
@@ -27,7 +36,9 @@ fn edges(f: &Expr, x: &Expr) -> Vec<Expr> {
 fn corners(f: &Expr, slope: &Expr, x: &Expr, edge: &Expr) -> Option<Vec<Expr>> {
     let mut found = Vec::new();
     for point in axiom_solve::real_zeros(edge, x, &-Expr::infinity(), &Expr::infinity()).ok()? {
-        let [Ok(height), Ok(claimed)] = [f, slope].map(|part| refine(&part.subs(x, &point))) else { continue };
+        let [Ok(height), Ok(claimed)] = [f, slope].map(|part| refine(&part.subs(x, &point))) else {
+            continue;
+        };
         for side in [Side::Left, Side::Right] {
             let rate = limit(&((f - &height) / (x - &point)), x, &point, side).ok()?;
             if rate.has_infinity() || !is_zero(&(rate - &claimed))? {
@@ -49,8 +60,12 @@ pub fn derivative_with_holes(f: &Expr, x: &Expr, order: u64) -> Result<(Expr, Ve
         }
         let slope = derivative(&current, x)?;
         for edge in edges {
-            match budget::attempt(budget::FIND_CORNERS, || notes::quietly(|| corners(&current, &slope, x, &edge))) {
-                Ok(Some(points)) => holes.extend(points.iter().map(|point| call(Func::NotEqual, [x, point]))),
+            match budget::attempt(budget::FIND_CORNERS, || {
+                notes::quietly(|| corners(&current, &slope, x, &edge))
+            }) {
+                Ok(Some(points)) => {
+                    holes.extend(points.iter().map(|point| call(Func::NotEqual, [x, point])))
+                }
                 _ => notes::condition(format!("{edge} != 0")),
             }
         }

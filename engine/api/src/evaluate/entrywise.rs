@@ -28,9 +28,20 @@ fn broadcast(left: &Value, right: &Value, lists: Lists, operator: Operator) -> R
     let length = match (left.len(), right.len()) {
         (1, length) | (length, 1) => length,
         (a, b) if a == b => a,
-        (a, b) => return Err(Error::bad_argument(format!("the arrays differ in length: {a} and {b}"))),
+        (a, b) => {
+            return Err(Error::bad_argument(format!(
+                "the arrays differ in length: {a} and {b}"
+            )));
+        }
     };
-    let entry = |at: usize| broadcast(&left[at % left.len()], &right[at % right.len()], lists, operator);
+    let entry = |at: usize| {
+        broadcast(
+            &left[at % left.len()],
+            &right[at % right.len()],
+            lists,
+            operator,
+        )
+    };
     Ok((0..length).map(entry).collect::<Result<Vec<_>>>()?.into())
 }
 
@@ -40,20 +51,33 @@ impl Evaluator<'_> {
     }
 
     /// `join` is the ordinary sum or product.
-    pub(super) fn joined(&self, values: Vec<Value>, join: fn(Vec<Value>) -> Result<Value>) -> Result<Value> {
-        if self.lists == Lists::VectorsInPython && values.iter().any(|value| dimensions(value) > 0) {
-            notes::warn("arithmetic treats lists as vectors; to join or repeat them, use concat or repeat_list");
+    pub(super) fn joined(
+        &self,
+        values: Vec<Value>,
+        join: fn(Vec<Value>) -> Result<Value>,
+    ) -> Result<Value> {
+        if self.lists == Lists::VectorsInPython && values.iter().any(|value| dimensions(value) > 0)
+        {
+            notes::warn(
+                "arithmetic treats lists as vectors; to join or repeat them, use concat or repeat_list",
+            );
         }
         if !self.has_arrays() || values.iter().all(|value| dimensions(value) == 0) {
             return join(values);
         }
         let mut operator = |a: &Value, b: &Value| join(vec![a.clone(), b.clone()]);
-        values[1..].iter().try_fold(values[0].clone(), |left, right| broadcast(&left, right, self.lists, &mut operator))
+        values[1..]
+            .iter()
+            .try_fold(values[0].clone(), |left, right| {
+                broadcast(&left, right, self.lists, &mut operator)
+            })
     }
 
     pub(super) fn raised(&mut self, base: &Value, exponent: &Value) -> Result<Value> {
         match self.has_arrays() {
-            true => broadcast(base, exponent, self.lists, &mut |base, exponent| self.power(base, exponent)),
+            true => broadcast(base, exponent, self.lists, &mut |base, exponent| {
+                self.power(base, exponent)
+            }),
             false => self.power(base, exponent),
         }
     }

@@ -7,13 +7,18 @@ use crate::value::Value;
 const MAX_CANCELLED_GAP: i64 = 100_000;
 
 fn huge_argument(expr: &Expr) -> Option<&Number> {
-    expr.argument_of(Func::Gamma)?.as_number().filter(|number| number.is_integer())
+    expr.argument_of(Func::Gamma)?
+        .as_number()
+        .filter(|number| number.is_integer())
 }
 
 /// Writes each such factor of a product in terms of the smallest one near it.
 pub fn cancel(product: Expr) -> Expr {
-    let mut arguments: Vec<&Number> =
-        product.factors().iter().filter_map(|factor| huge_argument(factor.base_and_exponent().0)).collect();
+    let mut arguments: Vec<&Number> = product
+        .factors()
+        .iter()
+        .filter_map(|factor| huge_argument(factor.base_and_exponent().0))
+        .collect();
     if arguments.len() < 2 {
         return product;
     }
@@ -21,13 +26,22 @@ pub fn cancel(product: Expr) -> Expr {
     let reduced = |factor: &Expr| {
         let (base, exponent) = factor.base_and_exponent();
         let argument = huge_argument(base)?;
-        let (least, gap) = arguments
-            .iter()
-            .find_map(|least| Some((*least, (argument - *least).to_i64().filter(|gap| *gap <= MAX_CANCELLED_GAP)?)))?;
-        let steps = axiom_discrete::combinatorics::falling(&(argument - 1).to_integer()?, gap as u32);
+        let (least, gap) = arguments.iter().find_map(|least| {
+            Some((
+                *least,
+                (argument - *least)
+                    .to_i64()
+                    .filter(|gap| *gap <= MAX_CANCELLED_GAP)?,
+            ))
+        })?;
+        let steps =
+            axiom_discrete::combinatorics::falling(&(argument - 1).to_integer()?, gap as u32);
         Some(pow(gamma(least) * Expr::from(steps), exponent))
     };
-    mul(product.factors().iter().map(|factor| reduced(factor).unwrap_or_else(|| factor.clone())))
+    mul(product
+        .factors()
+        .iter()
+        .map(|factor| reduced(factor).unwrap_or_else(|| factor.clone())))
 }
 
 pub fn require_held(value: &Value) -> Result<()> {
@@ -41,8 +55,14 @@ pub fn require_held(value: &Value) -> Result<()> {
     let mut found = None;
     value.for_each_expr(&mut |expr| found = found.or_else(|| find(expr)));
     found.map_or(Ok(()), |argument| {
-        let size = if argument.bits() < 100 { (argument - 1).to_string() } else { "a number of over 30 digits".into() };
-        Err(Error::limit(format!("the factorial of {size} is past the limit on the size of a number"))
-            .with_hint("ask for evalf(log10(n!)), n! mod m, or a quotient of factorials"))
+        let size = if argument.bits() < 100 {
+            (argument - 1).to_string()
+        } else {
+            "a number of over 30 digits".into()
+        };
+        Err(Error::limit(format!(
+            "the factorial of {size} is past the limit on the size of a number"
+        ))
+        .with_hint("ask for evalf(log10(n!)), n! mod m, or a quotient of factorials"))
     })
 }

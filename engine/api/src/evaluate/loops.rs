@@ -21,30 +21,54 @@ pub enum Signal {
 pub fn assignment(statement: &Node) -> Option<(&Node, &Node)> {
     match &statement.syntax {
         Syntax::Define(target, value) => Some((target, value)),
-        _ => statement.as_equation().filter(|(target, _)| matches!(target.syntax, Syntax::Name(_) | Syntax::Index(..))),
+        _ => statement
+            .as_equation()
+            .filter(|(target, _)| matches!(target.syntax, Syntax::Name(_) | Syntax::Index(..))),
     }
 }
 
 pub fn is_control(name: &str) -> bool {
-    matches!(name, "for" | "while" | "if" | "return" | "break" | "continue")
+    matches!(
+        name,
+        "for" | "while" | "if" | "return" | "break" | "continue"
+    )
 }
 
 /// One name takes the whole value, and several take its items.
 pub fn unpack(names: &[String], value: Value) -> Result<Vec<(&str, Value)>> {
     match names {
         [name] => Ok(vec![(name, value)]),
-        _ if value.items()?.len() == names.len() => {
-            Ok(names.iter().map(String::as_str).zip(value.items()?.iter().cloned()).collect())
-        }
-        _ => Err(Error::bad_argument(format!("expected {} values, but got {}", names.len(), value.items()?.len()))),
+        _ if value.items()?.len() == names.len() => Ok(names
+            .iter()
+            .map(String::as_str)
+            .zip(value.items()?.iter().cloned())
+            .collect()),
+        _ => Err(Error::bad_argument(format!(
+            "expected {} values, but got {}",
+            names.len(),
+            value.items()?.len()
+        ))),
     }
 }
 
 /// The position of an index, which counts from 0, or from the end if it is negative.
 pub fn position(index: &Value, length: usize) -> Result<usize> {
-    let place = index.scalar()?.as_i64().map(|place| if place < 0 { place + length as i64 } else { place });
-    let place = place.and_then(|place| usize::try_from(place).ok()).filter(|place| *place < length);
-    place.ok_or_else(|| Error::bad_argument(format!("the index must be an integer from 0 to {}", length as i64 - 1)))
+    let place = index.scalar()?.as_i64().map(|place| {
+        if place < 0 {
+            place + length as i64
+        } else {
+            place
+        }
+    });
+    let place = place
+        .and_then(|place| usize::try_from(place).ok())
+        .filter(|place| *place < length);
+    place.ok_or_else(|| {
+        Error::bad_argument(format!(
+            "the index must be an integer from 0 to {}",
+            length as i64 - 1
+        ))
+    })
 }
 
 fn put(list: &mut Value, indices: &[Value], item: Value) -> Result<()> {
@@ -52,7 +76,11 @@ fn put(list: &mut Value, indices: &[Value], item: Value) -> Result<()> {
         (None, place) => *place = item,
         (Some((index, rest)), Value::List(items)) => {
             let place = position(index, items.len())?;
-            axiom_core::budget::charge(if Arc::get_mut(items).is_some() { 1 } else { items.len() as u64 / 8 });
+            axiom_core::budget::charge(if Arc::get_mut(items).is_some() {
+                1
+            } else {
+                items.len() as u64 / 8
+            });
             put(&mut Arc::make_mut(items)[place], rest, item)?;
         }
         (_, other) => return Err(other.expected("a list")),
@@ -63,7 +91,9 @@ fn put(list: &mut Value, indices: &[Value], item: Value) -> Result<()> {
 impl Evaluator<'_> {
     /// A condition that must be decided. As in Python, a number is true unless it is zero.
     pub fn truth(&mut self, node: &Node) -> Result<bool> {
-        self.value(node).and_then(|value| truth_of(&value)).map_err(|error| error.at(node.span))
+        self.value(node)
+            .and_then(|value| truth_of(&value))
+            .map_err(|error| error.at(node.span))
     }
 
     /// The value of the last statement.
@@ -87,7 +117,11 @@ impl Evaluator<'_> {
             return self.bind(name, value, domain);
         }
         self.domain.extend(&domain);
-        match self.locals[self.frame..].iter_mut().rev().find(|(known, _)| known == name) {
+        match self.locals[self.frame..]
+            .iter_mut()
+            .rev()
+            .find(|(known, _)| known == name)
+        {
             Some((_, held)) => *held = value.plain(),
             None => self.bind_local(name, value.plain()),
         }
@@ -102,7 +136,9 @@ impl Evaluator<'_> {
         }
         let list = target.name().and_then(|name| self.holder(name, &item));
         put(
-            list.ok_or_else(|| Error::bad_argument("only a list that has a name can be changed").at(target.span))?,
+            list.ok_or_else(|| {
+                Error::bad_argument("only a list that has a name can be changed").at(target.span)
+            })?,
             &indices,
             item,
         )
@@ -112,7 +148,9 @@ impl Evaluator<'_> {
         if matches!(name, "for" | "while")
             && let Some(assigned) = machine::run_loop(self, node)
         {
-            assigned.into_iter().for_each(|(name, value)| self.assign(&name, value, Domain::default()));
+            assigned
+                .into_iter()
+                .for_each(|(name, value)| self.assign(&name, value, Domain::default()));
             return Ok(true.into());
         }
         match (name, parts) {
@@ -128,17 +166,25 @@ impl Evaluator<'_> {
                     Syntax::Comprehension(..) => drop(
                         self.collect(source)?
                             .into_iter()
-                            .try_fold(true, |goes_on, item| Ok::<_, Error>(goes_on && step(self, item)?))?,
+                            .try_fold(true, |goes_on, item| {
+                                Ok::<_, Error>(goes_on && step(self, item)?)
+                            })?,
                     ),
                     _ => drop(self.for_each(source, &mut step)?),
                 }
             }
             ("while", [condition, body]) => while self.truth(condition)? && self.round(body)? {},
             ("if", [condition, then, otherwise @ ..]) => {
-                let taken = if self.truth(condition)? { Some(then) } else { otherwise.first() };
+                let taken = if self.truth(condition)? {
+                    Some(then)
+                } else {
+                    otherwise.first()
+                };
                 return taken.map_or(Ok(true.into()), |body| self.value(body));
             }
-            ("return", [value]) if self.call_depth > 0 => self.signal = Some(Signal::Return(self.value(value)?)),
+            ("return", [value]) if self.call_depth > 0 => {
+                self.signal = Some(Signal::Return(self.value(value)?))
+            }
             ("break", []) => self.signal = Some(Signal::Break),
             ("continue", []) => self.signal = Some(Signal::Continue),
             _ => return Err(Error::bad_argument(format!("`{name}` cannot stand here"))),
@@ -149,10 +195,15 @@ impl Evaluator<'_> {
     /// Runs a loop's body once, and returns whether the loop goes on.
     fn round(&mut self, body: &Node) -> Result<bool> {
         self.value(body)?;
-        Ok(match self.signal.take_if(|signal| !matches!(signal, Signal::Return(_))) {
-            Some(signal) => matches!(signal, Signal::Continue),
-            None => self.signal.is_none(),
-        })
+        Ok(
+            match self
+                .signal
+                .take_if(|signal| !matches!(signal, Signal::Return(_)))
+            {
+                Some(signal) => matches!(signal, Signal::Continue),
+                None => self.signal.is_none(),
+            },
+        )
     }
 }
 
@@ -161,7 +212,8 @@ pub fn truth_of(value: &Value) -> Result<bool> {
         Value::Expr(expr) if let Some(number) = expr.as_number() => Ok(!number.is_zero()),
         _ => {
             let condition = value.condition()?;
-            decide(condition).ok_or_else(|| Error::unsolved(format!("could not decide whether {condition}")))
+            decide(condition)
+                .ok_or_else(|| Error::unsolved(format!("could not decide whether {condition}")))
         }
     }
 }

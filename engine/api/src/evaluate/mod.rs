@@ -86,18 +86,29 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn scalar(&mut self, node: &Node) -> Result<Expr> {
-        self.value(node)?.scalar().cloned().map_err(|error| error.at(node.span))
+        self.value(node)?
+            .scalar()
+            .cloned()
+            .map_err(|error| error.at(node.span))
     }
 
     pub fn condition(&mut self, node: &Node) -> Result<Expr> {
         match &self.value(node)? {
-            Value::Expr(expr) if let Some(number) = expr.as_number() => Ok((!number.is_zero()).into()),
-            value => value.condition().cloned().map_err(|error| error.at(node.span)),
+            Value::Expr(expr) if let Some(number) = expr.as_number() => {
+                Ok((!number.is_zero()).into())
+            }
+            value => value
+                .condition()
+                .cloned()
+                .map_err(|error| error.at(node.span)),
         }
     }
 
     /// Runs `work`, and returns with its result the domain of just what it evaluated.
-    pub fn with_domain<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Domain)> {
+    pub fn with_domain<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(T, Domain)> {
         let outer = std::mem::take(&mut self.domain);
         let result = work(self);
         let domain = std::mem::replace(&mut self.domain, outer);
@@ -122,7 +133,10 @@ impl<'a> Evaluator<'a> {
             Syntax::Reciprocal(inner) => {
                 let divisor = self.value(inner)?;
                 match &divisor {
-                    Value::Expr(expr) if let Some(number) = expr.as_number().filter(|number| !number.is_zero()) => {
+                    Value::Expr(expr)
+                        if let Some(number) =
+                            expr.as_number().filter(|number| !number.is_zero()) =>
+                    {
                         number.recip().into()
                     }
                     _ => self.raised(&divisor, &Value::from(-1))?,
@@ -134,13 +148,17 @@ impl<'a> Evaluator<'a> {
             Syntax::Set(items) => Value::Set(arithmetic::distinct(self.values(items)?)?.into()),
             Syntax::Compare(first, rest) => self.chain(first, rest)?.into(),
             Syntax::Range(..) | Syntax::Comprehension(..) => self.collect(node)?.into(),
-            Syntax::Arrow(parameters, body) => self.function(scope::parameter_names(parameters)?, body),
-            Syntax::Conditional(parts) => self.branch(&parts[..])?,
-            Syntax::Index(list, indices) => {
-                indices.iter().try_fold(self.value(list)?, |list, index| self.item(&list, index))?
+            Syntax::Arrow(parameters, body) => {
+                self.function(scope::parameter_names(parameters)?, body)
             }
+            Syntax::Conditional(parts) => self.branch(&parts[..])?,
+            Syntax::Index(list, indices) => indices
+                .iter()
+                .try_fold(self.value(list)?, |list, index| self.item(&list, index))?,
             Syntax::Block(statements) => self.block(statements)?,
-            Syntax::Define(..) => return Err(Error::bad_argument("`:=` must be a statement of its own")),
+            Syntax::Define(..) => {
+                return Err(Error::bad_argument("`:=` must be a statement of its own"));
+            }
         })
     }
 
@@ -157,7 +175,11 @@ impl<'a> Evaluator<'a> {
     /// A percentage after a plain amount is a share of it, as on a calculator: `200 + 10%` is 220.
     fn sum(&mut self, terms: &[Node]) -> Result<Value> {
         fn unsigned(term: &Node) -> &Node {
-            if let Syntax::Negate(inner) = &term.syntax { inner } else { term }
+            if let Syntax::Negate(inner) = &term.syntax {
+                inner
+            } else {
+                term
+            }
         }
         let is_percentage = |term| unsigned(term).arguments_of("percent").is_some();
         let mut values = Vec::with_capacity(terms.len());
@@ -166,7 +188,12 @@ impl<'a> Evaluator<'a> {
             let value = self.value(if is_subtracted { unsigned(term) } else { term })?;
             values = match value {
                 Value::Quantity(quantity) if is_subtracted && quantity.is_point() => {
-                    vec![arithmetic::sum(values)?.quantity()?.add(&quantity, -1)?.into()]
+                    vec![
+                        arithmetic::sum(values)?
+                            .quantity()?
+                            .add(&quantity, -1)?
+                            .into(),
+                    ]
                 }
                 _ if index > 0
                     && is_percentage(term)
@@ -180,7 +207,11 @@ impl<'a> Evaluator<'a> {
                     ])?]
                 }
                 _ => {
-                    values.push(if is_subtracted { arithmetic::negate(value)? } else { value });
+                    values.push(if is_subtracted {
+                        arithmetic::negate(value)?
+                    } else {
+                        value
+                    });
                     continue;
                 }
             };
@@ -193,10 +224,16 @@ impl<'a> Evaluator<'a> {
         if let Syntax::Call(name, arguments) = &base.syntax
             && let Some(factor) = self.as_product(name, arguments)
         {
-            return arithmetic::product(vec![self.look_up(name)?.plain(), self.raise(factor, exponent)?]);
+            return arithmetic::product(vec![
+                self.look_up(name)?.plain(),
+                self.raise(factor, exponent)?,
+            ]);
         }
         let value = self.value(base)?;
-        if matches!(value, Value::List(_)) && exponent.name() == Some("T") && self.bound("T").is_none() {
+        if matches!(value, Value::List(_))
+            && exponent.name() == Some("T")
+            && self.bound("T").is_none()
+        {
             return self.call_verb("transpose", vec![value]);
         }
         let exponent = self.value(exponent)?;
@@ -206,10 +243,14 @@ impl<'a> Evaluator<'a> {
     fn product(&mut self, factors: &[Node]) -> Result<Value> {
         let mut values = self.values(factors)?;
         let is_transposed = |at: usize| factors[at].arguments_of("transpose").is_some();
-        for at in (1..factors.len()).filter(|&at| is_transposed(at) && !is_transposed(at - 1) && !self.has_arrays()) {
-            if let (Value::List(_), Ok(column), Ok(row)) =
-                (&values[at - 1], values[at - 1].scalars(), values[at].scalars())
-            {
+        for at in (1..factors.len())
+            .filter(|&at| is_transposed(at) && !is_transposed(at - 1) && !self.has_arrays())
+        {
+            if let (Value::List(_), Ok(column), Ok(row)) = (
+                &values[at - 1],
+                values[at - 1].scalars(),
+                values[at].scalars(),
+            ) {
                 notes::warn(
                     "a flat list is a column, so u*transpose(v) is the outer product; the other one is dot(u, v)",
                 );
@@ -237,7 +278,11 @@ impl<'a> Evaluator<'a> {
         let mut open = Vec::new();
         for branch in parts.chunks(2) {
             let value = &branch[branch.len() - 1];
-            let condition = if branch.len() == 2 { self.condition(&branch[0])? } else { true.into() };
+            let condition = if branch.len() == 2 {
+                self.condition(&branch[0])?
+            } else {
+                true.into()
+            };
             match decide(&condition) {
                 Some(false) => {}
                 Some(true) if open.is_empty() => return self.value(value),
@@ -264,9 +309,13 @@ impl<'a> Evaluator<'a> {
         Ok(match list {
             Value::Text(text) => {
                 let characters: Vec<char> = text.chars().collect();
-                characters[loops::position(&place, characters.len()).map_err(locate)?].to_string().into()
+                characters[loops::position(&place, characters.len()).map_err(locate)?]
+                    .to_string()
+                    .into()
             }
-            _ => list.items()?[loops::position(&place, list.items()?.len()).map_err(locate)?].clone(),
+            _ => {
+                list.items()?[loops::position(&place, list.items()?.len()).map_err(locate)?].clone()
+            }
         })
     }
 }

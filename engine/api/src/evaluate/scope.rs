@@ -49,7 +49,8 @@ impl Vocabulary for Evaluator<'_> {
     }
 
     fn is_value(&self, name: &str) -> bool {
-        self.bound(name).is_some_and(|value| !matches!(value, Value::Function(_)))
+        self.bound(name)
+            .is_some_and(|value| !matches!(value, Value::Function(_)))
     }
 
     fn has_dialects(&self) -> bool {
@@ -57,7 +58,8 @@ impl Vocabulary for Evaluator<'_> {
     }
 
     fn is_unit(&self, name: &str) -> bool {
-        units::is_unit(name) || name.len() > 3 && !self.is_function(name) && units::is_rare_unit(name)
+        units::is_unit(name)
+            || name.len() > 3 && !self.is_function(name) && units::is_rare_unit(name)
     }
 
     fn takes_keywords(&self, name: &str) -> bool {
@@ -75,14 +77,20 @@ pub(super) fn parameter_names(node: &Node) -> Result<Vec<String>> {
         _ => std::slice::from_ref(node),
     };
     let name = |node: &Node| {
-        node.name().map(str::to_owned).ok_or_else(|| Error::bad_argument("expected a name").at(node.span))
+        node.name()
+            .map(str::to_owned)
+            .ok_or_else(|| Error::bad_argument("expected a name").at(node.span))
     };
     nodes.iter().map(name).collect()
 }
 
 impl Evaluator<'_> {
     fn local(&self, name: &str) -> Option<&Value> {
-        self.locals[self.frame..].iter().rev().find(|(known, _)| known == name).map(|(_, value)| value)
+        self.locals[self.frame..]
+            .iter()
+            .rev()
+            .find(|(known, _)| known == name)
+            .map(|(_, value)| value)
     }
 
     /// What a name holds, if anything.
@@ -97,7 +105,11 @@ impl Evaluator<'_> {
     /// The value of a name, so that `item` can be put into it.
     pub(super) fn holder(&mut self, name: &str, item: &Value) -> Option<&mut Value> {
         self.memo.clear();
-        if let Some((_, value)) = self.locals[self.frame..].iter_mut().rev().find(|(known, _)| known == name) {
+        if let Some((_, value)) = self.locals[self.frame..]
+            .iter_mut()
+            .rev()
+            .find(|(known, _)| known == name)
+        {
             return Some(value);
         }
         let binding = self.scope.bindings.get_mut(name)?;
@@ -108,8 +120,16 @@ impl Evaluator<'_> {
 
     /// The variable called `name`, with its assumptions, whatever the name is bound to.
     pub fn symbol(&self, name: &str) -> Expr {
-        let facts = if self.options.domain == crate::Domain::Complex { Facts::COMPLEX } else { Facts::REAL };
-        self.scope.symbols.get(name).cloned().unwrap_or_else(|| Expr::symbol_with(name, facts))
+        let facts = if self.options.domain == crate::Domain::Complex {
+            Facts::COMPLEX
+        } else {
+            Facts::REAL
+        };
+        self.scope
+            .symbols
+            .get(name)
+            .cloned()
+            .unwrap_or_else(|| Expr::symbol_with(name, facts))
     }
 
     pub(super) fn look_up(&mut self, name: &str) -> Result<Value> {
@@ -118,17 +138,28 @@ impl Evaluator<'_> {
         }
         let stem = name.trim_end_matches('\'');
         if let Some((_, variable, solution)) = self.trials.iter().find(|trial| trial.0 == stem) {
-            return Ok(axiom_core::nth_derivative(solution, variable, (name.len() - stem.len()) as u64)?.into());
+            return Ok(axiom_core::nth_derivative(
+                solution,
+                variable,
+                (name.len() - stem.len()) as u64,
+            )?
+            .into());
         }
         match self.scope.bindings.get(name).cloned() {
             Some(binding) => self.refreshed(binding),
             None if stem != name
-                && self.bound(stem).is_some_and(|value| value.scalar().is_ok_and(|expr| expr.symbols().len() == 1)) =>
+                && self.bound(stem).is_some_and(|value| {
+                    value.scalar().is_ok_and(|expr| expr.symbols().len() == 1)
+                }) =>
             {
                 let subject = self.look_up(stem)?;
                 let order = (name.len() - stem.len()) as u64;
                 subject.try_map(&mut |expr| {
-                    axiom_core::nth_derivative(expr, expr.symbols().first().unwrap_or(&self.symbol("x")), order)
+                    axiom_core::nth_derivative(
+                        expr,
+                        expr.symbols().first().unwrap_or(&self.symbol("x")),
+                        order,
+                    )
                 })
             }
             None if let Some(constant) = units::constant(name) => {
@@ -141,7 +172,9 @@ impl Evaluator<'_> {
                 notes::warn("there is no earlier answer, so `ans` is read as a variable");
                 Ok(self.symbol(name).into())
             }
-            None => Ok(constant_named(name).map_or_else(|| self.symbol(name), Expr::from).into()),
+            None => Ok(constant_named(name)
+                .map_or_else(|| self.symbol(name), Expr::from)
+                .into()),
         }
     }
 
@@ -150,22 +183,36 @@ impl Evaluator<'_> {
     fn refreshed(&mut self, binding: Binding) -> Result<Value> {
         let mut changes = Vec::new();
         for symbol in &binding.symbols {
-            let name = &*symbol.as_symbol().expect("a free variable is a symbol").name;
+            let name = &*symbol
+                .as_symbol()
+                .expect("a free variable is a symbol")
+                .name;
             let is_rebound = self.local(name).is_some()
-                || self.scope.bindings.get(name).is_some_and(|later| later.serial > binding.serial);
-            let current = if is_rebound { self.look_up(name)?.scalar()?.clone() } else { self.symbol(name) };
+                || self
+                    .scope
+                    .bindings
+                    .get(name)
+                    .is_some_and(|later| later.serial > binding.serial);
+            let current = if is_rebound {
+                self.look_up(name)?.scalar()?.clone()
+            } else {
+                self.symbol(name)
+            };
             if current != *symbol {
                 changes.push((symbol.clone(), current));
             }
         }
-        self.domain.extend(&binding.domain.map(|condition| condition.subs_all(&changes)));
+        self.domain
+            .extend(&binding.domain.map(|condition| condition.subs_all(&changes)));
         if changes.is_empty() {
             // In a notebook, they were noted by an earlier request.
             binding.conditions.iter().for_each(notes::condition);
             Ok(binding.value)
         } else {
             super::conditions::require(&binding.conditions, &changes)?;
-            binding.value.try_map(&mut |expr| refine(&expr.subs_all(&changes)))
+            binding
+                .value
+                .try_map(&mut |expr| refine(&expr.subs_all(&changes)))
         }
     }
 
@@ -174,8 +221,18 @@ impl Evaluator<'_> {
             self.memo = FxHashMap::default();
         }
         let symbols = value.symbols();
-        let conditions = if symbols.is_empty() { Vec::new() } else { notes::conditions() };
-        let binding = Binding { symbols, value, domain, conditions, serial: self.scope.next_serial() };
+        let conditions = if symbols.is_empty() {
+            Vec::new()
+        } else {
+            notes::conditions()
+        };
+        let binding = Binding {
+            symbols,
+            value,
+            domain,
+            conditions,
+            serial: self.scope.next_serial(),
+        };
         self.scope.bindings.insert(name.to_owned(), binding);
     }
 
@@ -195,11 +252,18 @@ impl Evaluator<'_> {
     /// Gives a variable exactly these facts, and returns it.
     pub fn redeclare(&mut self, name: &str, facts: Facts) -> Result<Expr> {
         if facts.is_contradictory() {
-            return Err(Error::bad_argument(format!("the assumptions about {name} contradict each other")));
+            return Err(Error::bad_argument(format!(
+                "the assumptions about {name} contradict each other"
+            )));
         }
         let (old, new) = (self.symbol(name), Expr::symbol_with(name, facts));
         self.scope.symbols.insert(name.to_owned(), new.clone());
-        for assumption in self.scope.assumptions.iter_mut().filter(|assumption| assumption.contains(&old)) {
+        for assumption in self
+            .scope
+            .assumptions
+            .iter_mut()
+            .filter(|assumption| assumption.contains(&old))
+        {
             *assumption = assumption.subs(&old, &new);
             notes::assume(assumption.clone());
         }
@@ -208,21 +272,32 @@ impl Evaluator<'_> {
 
     /// Assumes an inequality. What it says about the sign of a variable goes into that variable.
     pub fn assume(&mut self, relation: &Expr) -> Result<()> {
-        let Some((function @ (Func::Less | Func::LessOrEqual | Func::NotEqual), [lower, upper])) = relation.as_call()
+        let Some((function @ (Func::Less | Func::LessOrEqual | Func::NotEqual), [lower, upper])) =
+            relation.as_call()
         else {
-            return Err(Error::bad_argument("an assumption is an inequality, or a variable and a property")
-                .with_hint("write assume(a > 0) or assume(n, integer); bind a value with a := 1"));
+            return Err(Error::bad_argument(
+                "an assumption is an inequality, or a variable and a property",
+            )
+            .with_hint("write assume(a > 0) or assume(n, integer); bind a value with a := 1"));
         };
         if decide(relation) == Some(false) {
-            return Err(Error::bad_argument(format!("{relation} contradicts what is already known")));
+            return Err(Error::bad_argument(format!(
+                "{relation} contradicts what is already known"
+            )));
         }
-        let (variable, bound, is_above) =
-            if upper.as_symbol().is_some() { (upper, lower, true) } else { (lower, upper, false) };
+        let (variable, bound, is_above) = if upper.as_symbol().is_some() {
+            (upper, lower, true)
+        } else {
+            (lower, upper, false)
+        };
         let mut relation = relation.clone();
         if let Some(symbol) = variable.as_symbol() {
             let outward = sign(&if is_above { bound.clone() } else { -bound });
-            let (strict, loose) =
-                if is_above { (Facts::POSITIVE, Facts::NONNEGATIVE) } else { (Facts::NEGATIVE, Facts::NONPOSITIVE) };
+            let (strict, loose) = if is_above {
+                (Facts::POSITIVE, Facts::NONNEGATIVE)
+            } else {
+                (Facts::NEGATIVE, Facts::NONPOSITIVE)
+            };
             let facts = match (function, outward.map(|sign| sign as i8)) {
                 (Func::NotEqual, Some(0)) => Facts::NONZERO,
                 (Func::NotEqual, _) => Facts::COMPLEX,
@@ -230,7 +305,10 @@ impl Evaluator<'_> {
                 (_, Some(0)) => loose,
                 _ => Facts::REAL,
             };
-            relation = relation.subs(variable, &self.redeclare(&symbol.name, symbol.facts.and(facts))?);
+            relation = relation.subs(
+                variable,
+                &self.redeclare(&symbol.name, symbol.facts.and(facts))?,
+            );
             if bound.is_zero() {
                 return Ok(());
             }

@@ -48,7 +48,9 @@ fn is_relation(statement: &Node) -> bool {
 fn pattern(node: &Node) -> Option<Pattern> {
     let number = |node: &Node| match &node.syntax {
         Syntax::Number(literal) => Some(Number::from(&literal.value)),
-        Syntax::Negate(inner) if let Syntax::Number(literal) = &inner.syntax => Some(-Number::from(&literal.value)),
+        Syntax::Negate(inner) if let Syntax::Number(literal) = &inner.syntax => {
+            Some(-Number::from(&literal.value))
+        }
         _ => None,
     };
     match &node.syntax {
@@ -90,24 +92,31 @@ impl Evaluator<'_> {
 
     /// The target and the value of a statement before the last, if it binds. There `=` binds as `:=` does, unless
     /// the statement can only be an equation. `later` are the statements after it.
-    fn as_binding<'node>(&self, statement: &'node Node, later: &[Node]) -> Option<(&'node Node, &'node Node)> {
+    fn as_binding<'node>(
+        &self,
+        statement: &'node Node,
+        later: &[Node],
+    ) -> Option<(&'node Node, &'node Node)> {
         if let Syntax::Define(target, value) = &statement.syntax {
             return Some((target, value));
         }
         let (target, value) = statement.as_equation()?;
         let binds = match &target.syntax {
-            Syntax::Name(name) => !name.ends_with('\'') && (self.bound(name).is_some() || !value.mentions(name)),
+            Syntax::Name(name) => {
+                !name.ends_with('\'') && (self.bound(name).is_some() || !value.mentions(name))
+            }
             Syntax::Index(..) => true,
             Syntax::Call(name, parameters) => {
-                let is_known = verbs::find(name).is_some() || axiom_core::Func::named(name).next().is_some();
+                let is_known =
+                    verbs::find(name).is_some() || axiom_core::Func::named(name).next().is_some();
                 let patterns = parameters.iter().map(pattern).collect::<Option<Vec<_>>>()?;
                 let is_rule = parameters.iter().all(|node| node.name().is_some());
                 let is_start = || {
                     let recurs = |node: &Node| {
-                        node.as_equation().is_some_and(|(head, body)| calls(head, name) && calls(body, name))
+                        node.as_equation()
+                            .is_some_and(|(head, body)| calls(head, name) && calls(body, name))
                     };
-                    let has_rule =
-                        matches!(self.bound(name), Some(Value::Function(function)) if function.memo.is_some());
+                    let has_rule = matches!(self.bound(name), Some(Value::Function(function)) if function.memo.is_some());
                     !patterns.is_empty()
                         && (has_rule
                             || calls(value, name)
@@ -118,10 +127,12 @@ impl Evaluator<'_> {
                 is_free
                     && !name.ends_with('\'')
                     && (is_rule || is_start())
-                    && !later
-                        .iter()
-                        .take(64)
-                        .any(|node| is_relation(node) && calls(node, name) && self.is_differential(node) && !is_rule)
+                    && !later.iter().take(64).any(|node| {
+                        is_relation(node)
+                            && calls(node, name)
+                            && self.is_differential(node)
+                            && !is_rule
+                    })
             }
             _ => false,
         };
@@ -130,46 +141,74 @@ impl Evaluator<'_> {
 
     pub fn run(&mut self, program: &Program) -> Result<Answer> {
         self.lists = program.lists;
-        let (last, earlier) = program.statements.split_last().expect("a program is not empty");
+        let (last, earlier) = program
+            .statements
+            .split_last()
+            .expect("a program is not empty");
         let mut system = self.prepare_before(earlier, Some(last), false)?;
-        let mut interpreted: Vec<String> =
-            earlier.iter().filter(|node| !system.contains(node)).map(Node::to_string).collect();
+        let mut interpreted: Vec<String> = earlier
+            .iter()
+            .filter(|node| !system.contains(node))
+            .map(Node::to_string)
+            .collect();
         let mut question = None;
         let is_equation = is_relation(last);
         let mut value = None;
         // The last line of a script, `area = pi*r^2`, names its answer.
         let names_answer = |(name, value): &(&Node, &Node)| {
-            name.name().is_some_and(|name| self.bound(name).is_none() && !value.mentions(name) && !name.ends_with('\''))
-                && !earlier.is_empty()
+            name.name().is_some_and(|name| {
+                self.bound(name).is_none() && !value.mentions(name) && !name.ends_with('\'')
+            }) && !earlier.is_empty()
                 && system.is_empty()
         };
         if let Syntax::Define(target, source) = &last.syntax {
             value = Some(self.define(target, source)?);
         } else if let Some((target, source)) = last.as_equation().filter(names_answer) {
             value = Some(self.define(target, source)?);
-        } else if last.arguments_of("for").or(last.arguments_of("while")).is_some() {
+        } else if last
+            .arguments_of("for")
+            .or(last.arguments_of("while"))
+            .is_some()
+        {
             return Err(Error::bad_argument("a loop has no value")
                 .with_hint("end the program with the name that holds the answer")
                 .at(last.span));
         } else if system.is_empty() && !(is_equation && self.is_differential(last)) {
             let (found, domain) = self.with_domain(|evaluator| evaluator.report(last))?;
             let hides_variables = found.condition().is_ok() && !domain.is_empty();
-            value = (!is_equation || !is_open_condition(&found) && !hides_variables).then_some(found);
+            value =
+                (!is_equation || !is_open_condition(&found) && !hides_variables).then_some(found);
         }
         if value.is_none() && is_equation {
             system.extend_from_slice(as_system(last));
-            let verb = if system.iter().any(|equation| self.is_differential(equation)) { "desolve" } else { "solve" };
-            let equations =
-                if system.len() == 1 { system.remove(0) } else { Node::new(Syntax::List(system), last.span) };
-            question = Some(Node::new(Syntax::Call(verb.into(), vec![equations]), last.span));
+            let verb = if system.iter().any(|equation| self.is_differential(equation)) {
+                "desolve"
+            } else {
+                "solve"
+            };
+            let equations = if system.len() == 1 {
+                system.remove(0)
+            } else {
+                Node::new(Syntax::List(system), last.span)
+            };
+            question = Some(Node::new(
+                Syntax::Call(verb.into(), vec![equations]),
+                last.span,
+            ));
         } else if let Some(unused) = system.first() {
-            return Err(Error::bad_argument("this equation is neither a definition nor part of a system")
-                .with_hint("put the equations in one call: solve([…], [x, y])")
-                .at(unused.span));
+            return Err(Error::bad_argument(
+                "this equation is neither a definition nor part of a system",
+            )
+            .with_hint("put the equations in one call: solve([…], [x, y])")
+            .at(unused.span));
         }
         let question = question.as_ref().unwrap_or(last);
         let value = value.map_or_else(|| self.report(question), Ok)?;
-        if let Some(open) = value.condition().ok().filter(|found| found.is_constant() && found.as_bool().is_none()) {
+        if let Some(open) = value
+            .condition()
+            .ok()
+            .filter(|found| found.is_constant() && found.as_bool().is_none())
+        {
             return Err(Error::unsolved(format!("could not decide whether {open}")));
         }
         let value = match value.scalar() {
@@ -189,8 +228,14 @@ impl Evaluator<'_> {
                     && !sum.has_infinity() =>
             {
                 let vanishes =
-                    axiom_core::budget::attempt(axiom_core::budget::CANCELLING_TERMS, || axiom_algebra::is_zero(sum));
-                if vanishes == Ok(Some(true)) { 0.into() } else { value.clone() }
+                    axiom_core::budget::attempt(axiom_core::budget::CANCELLING_TERMS, || {
+                        axiom_algebra::is_zero(sum)
+                    });
+                if vanishes == Ok(Some(true)) {
+                    0.into()
+                } else {
+                    value.clone()
+                }
             }
             _ => value,
         };
@@ -200,16 +245,27 @@ impl Evaluator<'_> {
             Syntax::Call(name, _) => verbs::find(name).map_or("evaluate", |verb| verb.name()),
             _ => "evaluate",
         };
-        Ok(Answer { value, method, interpreted: interpreted.join("; ") })
+        Ok(Answer {
+            value,
+            method,
+            interpreted: interpreted.join("; "),
+        })
     }
 
     /// The value of a text and its domain. An equation is returned, not solved.
     pub fn evaluate_text(&mut self, text: &str) -> Result<(Value, Domain)> {
         let program = crate::session::read(text, self)?;
-        let (last, earlier) = program.statements.split_last().expect("a program is not empty");
+        let (last, earlier) = program
+            .statements
+            .split_last()
+            .expect("a program is not empty");
         let mut parts = self.prepare(earlier)?;
         parts.push(last.clone());
-        let whole = if parts.len() == 1 { parts.remove(0) } else { Node::new(Syntax::List(parts), last.span) };
+        let whole = if parts.len() == 1 {
+            parts.remove(0)
+        } else {
+            Node::new(Syntax::List(parts), last.span)
+        };
         self.with_domain(|evaluator| evaluator.value(&whole))
     }
 
@@ -227,14 +283,24 @@ impl Evaluator<'_> {
     ) -> Result<Vec<Node>> {
         let mut system = Vec::new();
         for (index, statement) in statements.iter().enumerate() {
-            let is_call = statement.as_equation().is_some_and(|(target, _)| matches!(target.syntax, Syntax::Call(..)));
-            let later: Vec<Node> =
-                statements[index + 1..].iter().take(64).chain(question).filter(|_| is_call).cloned().collect();
+            let is_call = statement
+                .as_equation()
+                .is_some_and(|(target, _)| matches!(target.syntax, Syntax::Call(..)));
+            let later: Vec<Node> = statements[index + 1..]
+                .iter()
+                .take(64)
+                .chain(question)
+                .filter(|_| is_call)
+                .cloned()
+                .collect();
             let is_step = is_derivation && !system.is_empty() && is_relation(statement);
-            if let Some((target, source)) = self.as_binding(statement, &later).filter(|_| !is_step) {
+            if let Some((target, source)) = self.as_binding(statement, &later).filter(|_| !is_step)
+            {
                 self.define(target, source)?;
             } else if let Some(pairs) = self.as_bindings(statement).filter(|_| !is_step) {
-                pairs.into_iter().try_for_each(|(target, source)| self.define(target, source).map(drop))?;
+                pairs
+                    .into_iter()
+                    .try_for_each(|(target, source)| self.define(target, source).map(drop))?;
             } else if is_relation(statement) {
                 system.extend_from_slice(if is_derivation {
                     std::slice::from_ref(statement)
@@ -245,10 +311,15 @@ impl Evaluator<'_> {
                 self.value(statement)?;
                 if !matches!(&statement.syntax, Syntax::Call(name, _) if name.eq_ignore_ascii_case("assume") || loops::is_control(name))
                 {
-                    notes::warn("only the last statement's value is shown; put several in a list: [a, b]");
+                    notes::warn(
+                        "only the last statement's value is shown; put several in a list: [a, b]",
+                    );
                 }
                 if self.signal.take().is_some() {
-                    return Err(Error::bad_argument("`break` and `continue` belong in a loop").at(statement.span));
+                    return Err(
+                        Error::bad_argument("`break` and `continue` belong in a loop")
+                            .at(statement.span),
+                    );
                 }
             }
         }
@@ -256,9 +327,20 @@ impl Evaluator<'_> {
     }
 
     /// `a = 1, b = 2`.
-    fn as_bindings<'node>(&self, statement: &'node Node) -> Option<Vec<(&'node Node, &'node Node)>> {
-        let Syntax::Sequence(parts) = &statement.syntax else { return None };
-        parts.iter().map(|part| self.as_binding(part, &[]).filter(|(target, _)| target.name().is_some())).collect()
+    fn as_bindings<'node>(
+        &self,
+        statement: &'node Node,
+    ) -> Option<Vec<(&'node Node, &'node Node)>> {
+        let Syntax::Sequence(parts) = &statement.syntax else {
+            return None;
+        };
+        parts
+            .iter()
+            .map(|part| {
+                self.as_binding(part, &[])
+                    .filter(|(target, _)| target.name().is_some())
+            })
+            .collect()
     }
 
     pub(super) fn define(&mut self, target: &Node, source: &Node) -> Result<Value> {
@@ -271,7 +353,9 @@ impl Evaluator<'_> {
             return Ok(value);
         }
         let names = parameter_names(target)?;
-        for (name, item) in loops::unpack(&names, value.clone()).map_err(|error| error.at(source.span))? {
+        for (name, item) in
+            loops::unpack(&names, value.clone()).map_err(|error| error.at(source.span))?
+        {
             self.assign(name, item, domain.clone());
         }
         Ok(value)
@@ -279,8 +363,10 @@ impl Evaluator<'_> {
 
     /// Cases with fixed arguments are kept beside the rule, and win over it.
     fn define_function(&mut self, name: &str, parameters: &[Node], body: &Node) -> Result<Value> {
-        let read =
-            |node: &Node| pattern(node).ok_or_else(|| Error::bad_argument("expected a name or a number").at(node.span));
+        let read = |node: &Node| {
+            pattern(node)
+                .ok_or_else(|| Error::bad_argument("expected a name or a number").at(node.span))
+        };
         let patterns = parameters.iter().map(read).collect::<Result<Vec<_>>>()?;
         let mut cases = match self.bound(name) {
             Some(Value::Function(old)) if old.parameters.len() == patterns.len() => old.all_cases(),
@@ -289,25 +375,43 @@ impl Evaluator<'_> {
         let fixed = |patterns: &[Pattern]| {
             patterns
                 .iter()
-                .map(|pattern| if let Pattern::Fixed(value) = pattern { Some(value.clone()) } else { None })
+                .map(|pattern| {
+                    if let Pattern::Fixed(value) = pattern {
+                        Some(value.clone())
+                    } else {
+                        None
+                    }
+                })
                 .collect::<Vec<_>>()
         };
         cases.retain(|(known, _)| fixed(known) != fixed(&patterns));
         cases.push((patterns, body.clone()));
-        cases.sort_by_key(|(patterns, _)| fixed(patterns).iter().filter(|value| value.is_none()).count());
+        cases.sort_by_key(|(patterns, _)| {
+            fixed(patterns)
+                .iter()
+                .filter(|value| value.is_none())
+                .count()
+        });
         let (patterns, body) = cases[cases.len() - 1].clone();
         let mut is_recursive = false;
         for (_, body) in &cases {
             body.walk(&mut |node| is_recursive |= matches!(&node.syntax, Syntax::Call(called, _) if called == name || verbs::find(called).is_none() && axiom_core::Func::named(called).next().is_none() && !loops::is_control(called)));
         }
-        if cases.len() == 1 && patterns.iter().all(|pattern| matches!(pattern, Pattern::Name(_, 0))) {
+        if cases.len() == 1
+            && patterns
+                .iter()
+                .all(|pattern| matches!(pattern, Pattern::Name(_, 0)))
+        {
             cases.clear();
         }
         let parameter = |pattern: Pattern| match pattern {
             Pattern::Name(name, _) => name,
             Pattern::Fixed(value) => value.to_string(),
         };
-        let (captured, memo) = (self.locals[self.frame..].to_vec(), is_recursive.then(|| self.scope.next_serial()));
+        let (captured, memo) = (
+            self.locals[self.frame..].to_vec(),
+            is_recursive.then(|| self.scope.next_serial()),
+        );
         let function = Value::Function(Arc::new(Function {
             parameters: patterns.into_iter().map(parameter).collect(),
             body,

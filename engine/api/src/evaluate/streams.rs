@@ -10,7 +10,8 @@ use crate::value::Value;
 use crate::verbs;
 
 /// Takes an item, and returns whether to go on.
-pub type Sink<'sink, 'request> = &'sink mut dyn FnMut(&mut Evaluator<'request>, Value) -> Result<bool>;
+pub type Sink<'sink, 'request> =
+    &'sink mut dyn FnMut(&mut Evaluator<'request>, Value) -> Result<bool>;
 
 /// A shorter loop is over before compiling it pays.
 const LEAST_COMPILED: i64 = 12;
@@ -31,17 +32,28 @@ impl<'request> Evaluator<'request> {
     /// The items of a list, a set, a text or a lazy list.
     pub fn collect(&mut self, node: &Node) -> Result<Vec<Value>> {
         let source = match &node.syntax {
-            Syntax::Comprehension(_, clauses) if let [Clause::For { source, .. }] = &clauses[..] => source,
+            Syntax::Comprehension(_, clauses)
+                if let [Clause::For { source, .. }] = &clauses[..] =>
+            {
+                source
+            }
             _ => node,
         };
-        if self.steps(source)?.is_some_and(|steps| steps.count > MAX_LIST_ITEMS) {
+        if self
+            .steps(source)?
+            .is_some_and(|steps| steps.count > MAX_LIST_ITEMS)
+        {
             return Err(too_long().at(node.span));
         }
         let (mut items, mut weight) = (Vec::new(), 0);
         self.for_each(node, &mut |_, item| {
             weight += 1 + item.items().map_or(0, |inner| inner.len() as i64 / 4);
             items.push(item);
-            if weight > MAX_LIST_ITEMS { Err(too_long()) } else { Ok(true) }
+            if weight > MAX_LIST_ITEMS {
+                Err(too_long())
+            } else {
+                Ok(true)
+            }
         })?;
         Ok(items)
     }
@@ -50,7 +62,10 @@ impl<'request> Evaluator<'request> {
     pub fn is_lazy(&self, node: &Node) -> bool {
         match &node.syntax {
             Syntax::Range(..) | Syntax::Comprehension(..) => true,
-            Syntax::Call(name, _) => matches!(self.builtin(name), "range" | "steps" | "subsets" | "multisets"),
+            Syntax::Call(name, _) => matches!(
+                self.builtin(name),
+                "range" | "steps" | "subsets" | "multisets"
+            ),
             _ => false,
         }
     }
@@ -68,7 +83,10 @@ impl<'request> Evaluator<'request> {
 
     fn walk(&mut self, node: &Node, sink: Sink<'_, 'request>) -> Result<bool> {
         if let Some(Steps { first, step, count }) = self.steps(node)? {
-            return self.feed((0..count).map(|index| (&first + &step * index).into()), sink);
+            return self.feed(
+                (0..count).map(|index| (&first + &step * index).into()),
+                sink,
+            );
         }
         match &node.syntax {
             Syntax::Comprehension(item, clauses) => return self.clauses(item, clauses, sink),
@@ -80,12 +98,19 @@ impl<'request> Evaluator<'request> {
             _ => {}
         }
         match self.value(node)? {
-            Value::Text(text) => self.feed(text.chars().map(|character| character.to_string().into()), sink),
+            Value::Text(text) => self.feed(
+                text.chars().map(|character| character.to_string().into()),
+                sink,
+            ),
             value => self.feed(value.items()?.iter().cloned(), sink),
         }
     }
 
-    fn feed(&mut self, items: impl Iterator<Item = Value>, sink: Sink<'_, 'request>) -> Result<bool> {
+    fn feed(
+        &mut self,
+        items: impl Iterator<Item = Value>,
+        sink: Sink<'_, 'request>,
+    ) -> Result<bool> {
         for item in items {
             budget::charge(1);
             if !sink(self, item)? {
@@ -103,14 +128,25 @@ impl<'request> Evaluator<'request> {
             }
             _ => return Ok(None),
         };
-        let (first, last, step) = match &nodes.into_iter().map(|part| self.scalar(part)).collect::<Result<Vec<_>>>()?[..]
+        let (first, last, step) = match &nodes
+            .into_iter()
+            .map(|part| self.scalar(part))
+            .collect::<Result<Vec<_>>>()?[..]
         {
             [last] => (Expr::zero(), last.clone(), Expr::one()),
             [first, last] => (first.clone(), last.clone(), Expr::one()),
             [first, last, step] => (first.clone(), last.clone(), step.clone()),
-            _ => return Err(Error::bad_argument("a range takes a start, an end and perhaps a step")),
+            _ => {
+                return Err(Error::bad_argument(
+                    "a range takes a start, an end and perhaps a step",
+                ));
+            }
         };
-        let refuse = || Error::bad_argument("a range needs a rational start, a real end, and a step that is not zero");
+        let refuse = || {
+            Error::bad_argument(
+                "a range needs a rational start, a real end, and a step that is not zero",
+            )
+        };
         let distance = (last - &first) / &step;
         let (first, step) = first
             .as_number()
@@ -118,41 +154,67 @@ impl<'request> Evaluator<'request> {
             .zip(step.as_number().filter(|step| !step.is_zero()).cloned())
             .ok_or_else(refuse)?;
         let count = match is_inclusive {
-            _ if distance.is_infinite() => Expr::int(if distance.is_positive() { i64::MAX } else { 0 }),
+            _ if distance.is_infinite() => {
+                Expr::int(if distance.is_positive() { i64::MAX } else { 0 })
+            }
             true => axiom_algebra::checked_call(axiom_core::Func::Floor, &[distance])? + 1,
             false => axiom_algebra::checked_call(axiom_core::Func::Ceil, &[distance])?,
         };
-        let count = count.as_number().ok_or_else(refuse)?.clone().max(Number::ZERO).to_i64().unwrap_or(i64::MAX);
+        let count = count
+            .as_number()
+            .ok_or_else(refuse)?
+            .clone()
+            .max(Number::ZERO)
+            .to_i64()
+            .unwrap_or(i64::MAX);
         Ok(Some(Steps { first, step, count }))
     }
 
     /// `None` if this is no selection from a list.
-    pub fn selections(&mut self, verb: &str, arguments: &[Node], sink: Sink<'_, 'request>) -> Result<Option<bool>> {
+    pub fn selections(
+        &mut self,
+        verb: &str,
+        arguments: &[Node],
+        sink: Sink<'_, 'request>,
+    ) -> Result<Option<bool>> {
         let kind = match verb {
             "perm" => Selection::Permutation,
             "comb" | "subsets" => Selection::Combination,
             "multisets" => Selection::Multiset,
             _ => return Ok(None),
         };
-        let ([list] | [list, _]) = arguments else { return Ok(None) };
+        let ([list] | [list, _]) = arguments else {
+            return Ok(None);
+        };
         let items = match self.value(list)? {
             Value::Text(_) => self.collect(list)?,
             Value::List(items) | Value::Set(items) => items.to_vec(),
             _ if matches!(verb, "perm" | "comb") => return Ok(None),
             other => return Err(other.expected("a list")),
         };
-        let sizes = match arguments.get(1).map(|size| size.as_equation().map_or(size, |(_, size)| size)) {
+        let sizes = match arguments
+            .get(1)
+            .map(|size| size.as_equation().map_or(size, |(_, size)| size))
+        {
             Some(size) => {
-                let size = self.scalar(size)?.as_i64().filter(|size| (0..=MAX_LIST_ITEMS).contains(size));
+                let size = self
+                    .scalar(size)?
+                    .as_i64()
+                    .filter(|size| (0..=MAX_LIST_ITEMS).contains(size));
                 size.map(|size| size as usize..=size as usize)
-                    .ok_or_else(|| Error::bad_argument("the size must be an integer that is not negative"))?
+                    .ok_or_else(|| {
+                        Error::bad_argument("the size must be an integer that is not negative")
+                    })?
             }
             None if verb == "subsets" => 0..=items.len(),
             None => items.len()..=items.len(),
         };
         for size in sizes {
             if !select(kind, items.len(), size, &mut |chosen| {
-                sink(self, Value::list(chosen.iter().map(|place| items[*place].clone())))
+                sink(
+                    self,
+                    Value::list(chosen.iter().map(|place| items[*place].clone())),
+                )
             })? {
                 return Ok(Some(false));
             }
@@ -160,7 +222,12 @@ impl<'request> Evaluator<'request> {
         Ok(Some(true))
     }
 
-    fn clauses(&mut self, item: &Node, clauses: &[Clause], sink: Sink<'_, 'request>) -> Result<bool> {
+    fn clauses(
+        &mut self,
+        item: &Node,
+        clauses: &[Clause],
+        sink: Sink<'_, 'request>,
+    ) -> Result<bool> {
         match clauses.split_first() {
             None => self.value(item).and_then(|value| sink(self, value)),
             Some((Clause::If(condition), rest)) => {
@@ -170,7 +237,9 @@ impl<'request> Evaluator<'request> {
                     Ok(true)
                 }
             }
-            Some((Clause::For { names, source }, rest)) => self.search(names, source, item, rest, sink),
+            Some((Clause::For { names, source }, rest)) => {
+                self.search(names, source, item, rest, sink)
+            }
         }
     }
 
@@ -182,7 +251,8 @@ impl<'request> Evaluator<'request> {
         rest: &[Clause],
         sink: Sink<'_, 'request>,
     ) -> Result<bool> {
-        let mut finish = |evaluator: &mut Self, found: Found, value: &dyn Fn() -> Value| match found {
+        let mut finish = |evaluator: &mut Self, found: Found, value: &dyn Fn() -> Value| match found
+        {
             Found::Nothing => Ok(true),
             Found::Items(items) => evaluator.feed(items.into_iter(), sink),
             Found::Passed(count) => evaluator.scoped(|evaluator| {
@@ -192,11 +262,14 @@ impl<'request> Evaluator<'request> {
                 evaluator.clauses(item, &rest[count..], sink)
             }),
         };
-        let steps = self.steps(source)?.filter(|steps| steps.count >= LEAST_COMPILED && names.len() == 1);
-        let machine = steps.and_then(|steps| Some((steps.first.to_i64()?, steps.step.to_i64()?, steps.count)));
-        if let Some((first, step, count)) =
-            machine.filter(|(first, step, _)| first.unsigned_abs() < 1 << 62 && step.unsigned_abs() < 1 << 20)
-            && let Some(mut search) = Search::compile(self, &names[0], false, item, rest)
+        let steps = self
+            .steps(source)?
+            .filter(|steps| steps.count >= LEAST_COMPILED && names.len() == 1);
+        let machine = steps
+            .and_then(|steps| Some((steps.first.to_i64()?, steps.step.to_i64()?, steps.count)));
+        if let Some((first, step, count)) = machine.filter(|(first, step, _)| {
+            first.unsigned_abs() < 1 << 62 && step.unsigned_abs() < 1 << 20
+        }) && let Some(mut search) = Search::compile(self, &names[0], false, item, rest)
         {
             // No budget allows the 2^42 steps that it would take to overflow.
             for index in 0..count {
@@ -215,9 +288,12 @@ impl<'request> Evaluator<'request> {
         let mut visit = |evaluator: &mut Self, value: Value| {
             seen += 1;
             if let (LEAST_COMPILED, [name]) = (seen, names) {
-                search = Search::compile(evaluator, name, matches!(value, Value::List(_)), item, rest);
+                search =
+                    Search::compile(evaluator, name, matches!(value, Value::List(_)), item, rest);
             }
-            let found = search.as_mut().map_or(Found::Passed(0), |search| search.at_value(&value));
+            let found = search
+                .as_mut()
+                .map_or(Found::Passed(0), |search| search.at_value(&value));
             finish(evaluator, found, &|| value.clone())
         };
         // The variables of an inner comprehension must be gone before this one's body runs.

@@ -15,7 +15,9 @@ pub const VERBS: &[Verb] = &[
         example: ("sqrt(-8)", "2*sqrt(2)*i"),
         run: |call| match call.value(0)? {
             quantity @ Value::Quantity(_) => call.evaluator.power(&quantity, &Number::HALF.into()),
-            value => each_of(call, value, |call, x| call.evaluator.scalar_power(x, &Number::HALF.into())),
+            value => each_of(call, value, |call, x| {
+                call.evaluator.scalar_power(x, &Number::HALF.into())
+            }),
         },
     },
     Verb {
@@ -32,7 +34,9 @@ pub const VERBS: &[Verb] = &[
         example: ("exp(i*pi)", "-1"),
         run: |call| match call.value(0)? {
             matrix if crate::render::is_matrix(&matrix) => super::algebra::matrix_exp(&matrix),
-            value => each_of(call, value, |call, x| call.evaluator.scalar_power(&Expr::e(), x)),
+            value => each_of(call, value, |call, x| {
+                call.evaluator.scalar_power(&Expr::e(), x)
+            }),
         },
     },
     Verb {
@@ -41,7 +45,11 @@ pub const VERBS: &[Verb] = &[
         summary: "The logarithm, natural unless a base is given",
         example: ("log(243, 3)", "5"),
         run: |call| {
-            let base = if call.count() > 1 { call.scalar(1)? } else { Expr::e() };
+            let base = if call.count() > 1 {
+                call.scalar(1)?
+            } else {
+                Expr::e()
+            };
             each(call, |call, x| logarithm(call, x, &base))
         },
     },
@@ -66,12 +74,20 @@ pub const VERBS: &[Verb] = &[
         example: ("round(2.675, 2)", "67/25"),
         run: |call| round_places(call, Rounding::Nearest),
     },
-    verb(&["trunc", "truncate"], "x, places?", "Rounds towards zero", ("trunc(-2.78, 1)", "-27/10"), |call| {
-        round_places(call, Rounding::Inward)
-    }),
-    verb(&["round_away"], "x, places?", "Rounds away from zero", ("round_away(-2.71, 1)", "-14/5"), |call| {
-        round_places(call, Rounding::Outward)
-    }),
+    verb(
+        &["trunc", "truncate"],
+        "x, places?",
+        "Rounds towards zero",
+        ("trunc(-2.78, 1)", "-27/10"),
+        |call| round_places(call, Rounding::Inward),
+    ),
+    verb(
+        &["round_away"],
+        "x, places?",
+        "Rounds away from zero",
+        ("round_away(-2.71, 1)", "-14/5"),
+        |call| round_places(call, Rounding::Outward),
+    ),
     verb(
         &["round_to"],
         "x, step, direction?",
@@ -79,9 +95,13 @@ pub const VERBS: &[Verb] = &[
         ("round_to(17, 5)", "15"),
         round_to,
     ),
-    verb(&["root", "nthroot", "real_root"], "x, n", "The real nth root", ("root(-32, 5)", "-2"), |call| {
-        call.scalar(1).and_then(|degree| root(call, degree))
-    }),
+    verb(
+        &["root", "nthroot", "real_root"],
+        "x, n",
+        "The real nth root",
+        ("root(-32, 5)", "-2"),
+        |call| call.scalar(1).and_then(|degree| root(call, degree)),
+    ),
     verb(
         &["pow", "power"],
         "x, y, modulus?",
@@ -95,22 +115,50 @@ pub const VERBS: &[Verb] = &[
                 .and_then(|(base, exponent)| call.evaluator.power(&base, &exponent)),
         },
     ),
-    verb(&["percent", "hundredths"], "x", "A hundredth, also written x%", ("15% of 80", "12"), |call| {
-        each(call, |_, x| Ok(x / 100))
-    }),
-    verb(&["radians"], "degrees", "An angle in radians, also written 30° or 30 deg", ("radians(30)", "pi/6"), |call| {
-        each(call, |_, x| Ok(x * Expr::pi() / 180))
-    }),
-    verb(&["degrees"], "radians", "An angle as a number of degrees", ("degrees(pi/6)", "30"), |call| {
-        each(call, |_, x| Ok(x * 180 / Expr::pi()))
-    }),
-    verb(&["hypot"], "x, more...", "The root of the sum of squares", ("hypot(3, 4)", "5"), |call| {
-        let squares = Value::from(call.spread()?).scalars()?.into_iter().map(|side| pow(axiom_core::abs(side), 2));
-        Ok(call.evaluator.scalar_power(&axiom_core::add(squares), &Number::HALF.into())?.into())
-    }),
-    verb(&["complex"], "re, im", "A complex number from its parts", ("complex(3, 4)", "3 + 4*i"), |call| {
-        Ok((call.scalar(0)? + call.scalar(1)? * Expr::i()).into())
-    }),
+    verb(
+        &["percent", "hundredths"],
+        "x",
+        "A hundredth, also written x%",
+        ("15% of 80", "12"),
+        |call| each(call, |_, x| Ok(x / 100)),
+    ),
+    verb(
+        &["radians"],
+        "degrees",
+        "An angle in radians, also written 30° or 30 deg",
+        ("radians(30)", "pi/6"),
+        |call| each(call, |_, x| Ok(x * Expr::pi() / 180)),
+    ),
+    verb(
+        &["degrees"],
+        "radians",
+        "An angle as a number of degrees",
+        ("degrees(pi/6)", "30"),
+        |call| each(call, |_, x| Ok(x * 180 / Expr::pi())),
+    ),
+    verb(
+        &["hypot"],
+        "x, more...",
+        "The root of the sum of squares",
+        ("hypot(3, 4)", "5"),
+        |call| {
+            let squares = Value::from(call.spread()?)
+                .scalars()?
+                .into_iter()
+                .map(|side| pow(axiom_core::abs(side), 2));
+            Ok(call
+                .evaluator
+                .scalar_power(&axiom_core::add(squares), &Number::HALF.into())?
+                .into())
+        },
+    ),
+    verb(
+        &["complex"],
+        "re, im",
+        "A complex number from its parts",
+        ("complex(3, 4)", "3 + 4*i"),
+        |call| Ok((call.scalar(0)? + call.scalar(1)? * Expr::i()).into()),
+    ),
     verb(
         &["evalc", "rect"],
         "z",
@@ -118,7 +166,8 @@ pub const VERBS: &[Verb] = &[
         ("evalc(exp(i*x))", "cos(x) + i*sin(x)"),
         |call| {
             let split = |z: &Expr| {
-                axiom_core::real_and_imaginary(z).ok_or_else(|| Error::unsolved("the parts could not be separated"))
+                axiom_core::real_and_imaginary(z)
+                    .ok_or_else(|| Error::unsolved("the parts could not be separated"))
             };
             each(call, |_, z| split(z).map(|(re, im)| re + Expr::i() * im))
         },
@@ -131,11 +180,21 @@ pub const VERBS: &[Verb] = &[
         |call| {
             let top = match call.value(0)? {
                 Value::Text(text) => {
-                    call.evaluator.evaluate_text(&text).map_err(|error| Error { span: None, ..error })?.0
+                    call.evaluator
+                        .evaluate_text(&text)
+                        .map_err(|error| Error {
+                            span: None,
+                            ..error
+                        })?
+                        .0
                 }
                 top => top,
             };
-            let bottom = if call.count() > 1 { call.value(1)? } else { 1.into() };
+            let bottom = if call.count() > 1 {
+                call.value(1)?
+            } else {
+                1.into()
+            };
             arithmetic::product(vec![top, call.evaluator.power(&bottom, &(-1).into())?])
         },
     ),
@@ -146,8 +205,14 @@ pub const VERBS: &[Verb] = &[
         ("[1, 0, 0] × [0, 1, 0]", "[0, 0, 1]"),
         |call| {
             let factors = vec![call.value(0)?, call.value(1)?];
-            let are_vectors = factors.iter().all(|factor| factor.scalars().is_ok_and(|entries| entries.len() == 3));
-            if are_vectors { call.evaluator.call_verb("cross", factors) } else { arithmetic::product(factors) }
+            let are_vectors = factors
+                .iter()
+                .all(|factor| factor.scalars().is_ok_and(|entries| entries.len() == 3));
+            if are_vectors {
+                call.evaluator.call_verb("cross", factors)
+            } else {
+                arithmetic::product(factors)
+            }
         },
     ),
     verb(
@@ -162,7 +227,11 @@ pub const VERBS: &[Verb] = &[
         parameters: "x",
         summary: "The fractional part, x - floor(x)",
         example: ("frac(23/5)", "3/5"),
-        run: |call| each(call, |call, x| Ok(x - call.evaluator.apply(Func::Floor, std::slice::from_ref(x))?)),
+        run: |call| {
+            each(call, |call, x| {
+                Ok(x - call.evaluator.apply(Func::Floor, std::slice::from_ref(x))?)
+            })
+        },
     },
     Verb {
         names: &["floor_divide"],
@@ -192,12 +261,19 @@ pub const VERBS: &[Verb] = &[
 ];
 
 /// Applies `function` to the first argument, or to each item if that is a list.
-pub(super) fn each(call: &mut Call, function: impl FnMut(&mut Call, &Expr) -> Result<Expr>) -> Result<Value> {
+pub(super) fn each(
+    call: &mut Call,
+    function: impl FnMut(&mut Call, &Expr) -> Result<Expr>,
+) -> Result<Value> {
     let value = call.value(0)?;
     each_of(call, value, function)
 }
 
-fn each_of(call: &mut Call, value: Value, mut function: impl FnMut(&mut Call, &Expr) -> Result<Expr>) -> Result<Value> {
+fn each_of(
+    call: &mut Call,
+    value: Value,
+    mut function: impl FnMut(&mut Call, &Expr) -> Result<Expr>,
+) -> Result<Value> {
     match value {
         list @ Value::List(_) if list.scalars().is_ok() => {
             list.try_map(&mut |item| function(call, Value::from(item).scalar()?))
@@ -207,7 +283,8 @@ fn each_of(call: &mut Call, value: Value, mut function: impl FnMut(&mut Call, &E
 }
 
 fn logarithm(call: &mut Call, x: &Expr, base: &Expr) -> Result<Expr> {
-    let [top, bottom] = [x, base].map(|value| call.evaluator.apply(Func::Ln, std::slice::from_ref(value)));
+    let [top, bottom] =
+        [x, base].map(|value| call.evaluator.apply(Func::Ln, std::slice::from_ref(value)));
     Ok(top? * call.evaluator.scalar_power(&bottom?, &(-1).into())?)
 }
 
@@ -215,10 +292,15 @@ fn root(call: &mut Call, degree: Expr) -> Result<Value> {
     let exponent = call.evaluator.scalar_power(&degree, &(-1).into())?;
     match call.value(0)? {
         value
-            if degree.as_i64().is_some_and(|degree| degree > 0 && degree % 2 == 1)
+            if degree
+                .as_i64()
+                .is_some_and(|degree| degree > 0 && degree % 2 == 1)
                 && !matches!(value, Value::Quantity(_)) =>
         {
-            each_of(call, value, |call, x| call.evaluator.apply(Func::Surd, &[x.clone(), degree.clone()]))
+            each_of(call, value, |call, x| {
+                call.evaluator
+                    .apply(Func::Surd, &[x.clone(), degree.clone()])
+            })
         }
         value => call.evaluator.power(&value, &exponent.into()),
     }
@@ -234,7 +316,11 @@ enum Rounding {
 }
 
 fn round_places(call: &mut Call, rounding: Rounding) -> Result<Value> {
-    let step = if call.count() > 1 { pow(10, -call.integer(1)?) } else { Expr::one() };
+    let step = if call.count() > 1 {
+        pow(10, -call.integer(1)?)
+    } else {
+        Expr::one()
+    };
     round(call, &step, rounding)
 }
 
@@ -253,12 +339,17 @@ fn round(call: &mut Call, step: &Expr, rounding: Rounding) -> Result<Value> {
     let scale = call.evaluator.scalar_power(step, &(-1).into())?;
     call.value(0)?.try_map(&mut |x| {
         let steps = axiom_algebra::exact(Value::from(x).scalar()?) * &scale;
-        let mut apply = |function, argument: &Expr| call.evaluator.apply(function, std::slice::from_ref(argument));
+        let mut apply = |function, argument: &Expr| {
+            call.evaluator
+                .apply(function, std::slice::from_ref(argument))
+        };
         let size = apply(Func::Abs, &steps)?;
         let whole = match rounding {
             Rounding::Down => apply(Func::Floor, &steps)?,
             Rounding::Up => apply(Func::Ceil, &steps)?,
-            Rounding::Nearest => apply(Func::Floor, &(size + Expr::ratio(1, 2)))? * apply(Func::Sign, &steps)?,
+            Rounding::Nearest => {
+                apply(Func::Floor, &(size + Expr::ratio(1, 2)))? * apply(Func::Sign, &steps)?
+            }
             Rounding::Inward => apply(Func::Floor, &size)? * apply(Func::Sign, &steps)?,
             Rounding::Outward => apply(Func::Ceil, &size)? * apply(Func::Sign, &steps)?,
         };
@@ -293,11 +384,16 @@ fn extreme(call: &mut Call, function: Func) -> Result<Value> {
         Ok(true)
     };
     if call.count() == 1 && key.is_none() && call.evaluator.is_lazy(first) {
-        call.evaluator.for_each(first, &mut |_, item| consider(item.clone(), item))?;
+        call.evaluator
+            .for_each(first, &mut |_, item| consider(item.clone(), item))?;
     } else {
         for item in call.spread()? {
-            consider(key.map_or(Ok(item.clone()), |key| call.apply(key, vec![item.clone()]))?, item)?;
+            consider(
+                key.map_or(Ok(item.clone()), |key| call.apply(key, vec![item.clone()]))?,
+                item,
+            )?;
         }
     }
-    best.map(|(_, item)| item).ok_or_else(|| call.wrong(0, "a list that is not empty"))
+    best.map(|(_, item)| item)
+        .ok_or_else(|| call.wrong(0, "a list that is not empty"))
 }

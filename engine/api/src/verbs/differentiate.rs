@@ -31,19 +31,31 @@ fn implicit(call: &mut Call) -> Result<Value> {
     let level = match call.node(0)?.as_equation() {
         Some((left, right)) => call.evaluator.scalar(left)? - call.evaluator.scalar(right)?,
         None => match &call.value(0)? {
-            Value::Expr(equation) if let Some((Func::Equal, [left, right])) = equation.as_call() => left - right,
+            Value::Expr(equation)
+                if let Some((Func::Equal, [left, right])) = equation.as_call() =>
+            {
+                left - right
+            }
             other => other.scalar()?.clone(),
         },
     };
     let across = derivative(&level, &y)?;
     if axiom_algebra::is_zero(&across) != Some(false) {
-        return Err(Error::bad_argument(format!("the equation does not depend on {y}")));
+        return Err(Error::bad_argument(format!(
+            "the equation does not depend on {y}"
+        )));
     }
     let slope = -derivative(&level, &x)? / across;
     let along = |current: Expr, _| {
-        Ok::<_, Error>(axiom_algebra::normal(&(derivative(&current, &x)? + derivative(&current, &y)? * &slope)))
+        Ok::<_, Error>(axiom_algebra::normal(
+            &(derivative(&current, &x)? + derivative(&current, &y)? * &slope),
+        ))
     };
-    let order = if call.count() > 3 { call.natural(3, 100)? } else { 1 };
+    let order = if call.count() > 3 {
+        call.natural(3, 100)?
+    } else {
+        1
+    };
     Ok((0..order).try_fold(y.clone(), along)?.into())
 }
 
@@ -52,12 +64,19 @@ fn differentiate(call: &mut Call) -> Result<Value> {
     let mut requests: Vec<(Option<&Node>, Option<&Node>)> = Vec::new();
     for &node in &call.arguments[1..] {
         let is_count = |node: &Node| match node.name() {
-            Some(name) => call.evaluator.bound(name).is_some_and(|value| value.scalar().is_ok_and(Expr::is_constant)),
+            Some(name) => call
+                .evaluator
+                .bound(name)
+                .is_some_and(|value| value.scalar().is_ok_and(Expr::is_constant)),
             None => true,
         };
         match (&node.syntax, requests.last_mut()) {
-            (Syntax::Call(name, parts), _) if name == "repeat" => requests.push((parts.first(), parts.get(1))),
-            (Syntax::List(parts) | Syntax::Set(parts), _) if parts.len() == 2 && is_count(&parts[1]) => {
+            (Syntax::Call(name, parts), _) if name == "repeat" => {
+                requests.push((parts.first(), parts.get(1)))
+            }
+            (Syntax::List(parts) | Syntax::Set(parts), _)
+                if parts.len() == 2 && is_count(&parts[1]) =>
+            {
                 requests.push((parts.first(), parts.get(1)))
             }
             (Syntax::Number(_), None) => requests.push((None, Some(node))),
@@ -70,28 +89,47 @@ fn differentiate(call: &mut Call) -> Result<Value> {
     }
     let mut rounds = Vec::new();
     for &(variable, count) in &requests {
-        let order = count.map(|node| call.evaluator.scalar(node)).transpose()?.map_or(Some(1), |order| order.as_i64());
+        let order = count
+            .map(|node| call.evaluator.scalar(node))
+            .transpose()?
+            .map_or(Some(1), |order| order.as_i64());
         match order {
-            Some(order @ 0..=MAX_ORDER) => {
-                rounds.push((variable.map(|node| call.declare(node)).transpose()?, order as u64))
+            Some(order @ 0..=MAX_ORDER) => rounds.push((
+                variable.map(|node| call.declare(node)).transpose()?,
+                order as u64,
+            )),
+            Some(1..) => {
+                return Err(Error::limit(format!(
+                    "the order of a derivative is at most {MAX_ORDER}"
+                )));
             }
-            Some(1..) => return Err(Error::limit(format!("the order of a derivative is at most {MAX_ORDER}"))),
-            _ => return Err(Error::bad_argument("the order of a derivative must be an integer that is not negative")),
+            _ => {
+                return Err(Error::bad_argument(
+                    "the order of a derivative must be an integer that is not negative",
+                ));
+            }
         }
     }
     let (subject, first) = call.subject(requests[0].0)?;
-    if let Some((Some(absent), _)) = rounds[1..]
-        .iter()
-        .find(|(variable, _)| variable.as_ref().is_some_and(|found| !subject.symbols().contains(found)))
-    {
-        axiom_core::notes::warn(format!("{absent} is read as a variable to differentiate by, not as an order"));
+    if let Some((Some(absent), _)) = rounds[1..].iter().find(|(variable, _)| {
+        variable
+            .as_ref()
+            .is_some_and(|found| !subject.symbols().contains(found))
+    }) {
+        axiom_core::notes::warn(format!(
+            "{absent} is read as a variable to differentiate by, not as an order"
+        ));
     }
     subject.try_map(&mut |expr| {
         let differentiate = |expr: Expr, (variable, order): &(Option<Expr>, u64)| {
-            let (slope, holes) = derivative_with_holes(&expr, variable.as_ref().unwrap_or(&first), *order)?;
+            let (slope, holes) =
+                derivative_with_holes(&expr, variable.as_ref().unwrap_or(&first), *order)?;
             call.holes.extend(holes);
             Ok::<_, Error>(slope)
         };
-        rounds.iter().try_fold(expr.clone(), differentiate)?.defined()
+        rounds
+            .iter()
+            .try_fold(expr.clone(), differentiate)?
+            .defined()
     })
 }

@@ -82,11 +82,16 @@ pub const VERBS: &[Verb] = &[
 ];
 
 fn evalf(call: &mut Call) -> Result<Value> {
-    let digits = if call.count() > 1 { call.natural(1, call.evaluator.options.limits.precision.into())? } else { 0 };
+    let digits = if call.count() > 1 {
+        call.natural(1, call.evaluator.options.limits.precision.into())?
+    } else {
+        0
+    };
     if call.count() > 1 && digits == 0 {
         return Err(call.wrong(1, "at least 1"));
     }
-    call.value(0)?.try_map(&mut |expr| Ok(approximate(expr, digits as u32)))
+    call.value(0)?
+        .try_map(&mut |expr| Ok(approximate(expr, digits as u32)))
 }
 
 /// SymPy and Wolfram list pairs of a value and its condition.
@@ -94,27 +99,41 @@ fn piecewise(call: &mut Call) -> Result<Value> {
     let is_pair = |node: &Node| matches!(&node.syntax, Syntax::List(pair) if pair.len() == 2);
     let first = call.node(0)?;
     let cases: Vec<&Node> = match &first.syntax {
-        Syntax::List(pairs) if pairs.iter().all(is_pair) => {
-            pairs.iter().chain(call.arguments[1..].iter().copied()).collect()
-        }
+        Syntax::List(pairs) if pairs.iter().all(is_pair) => pairs
+            .iter()
+            .chain(call.arguments[1..].iter().copied())
+            .collect(),
         _ => call.arguments.clone(),
     };
     let has_pairs = matches!(first.syntax, Syntax::List(_));
     let parts = cases.into_iter().flat_map(|case| {
-        if has_pairs && is_pair(case) { items(case) } else { std::slice::from_ref(case) }.iter().rev()
+        if has_pairs && is_pair(case) {
+            items(case)
+        } else {
+            std::slice::from_ref(case)
+        }
+        .iter()
+        .rev()
     });
     call.evaluator.branch(&parts.cloned().collect::<Vec<_>>())
 }
 
 fn assuming(call: &mut Call, condition: usize, subject: usize) -> Result<Value> {
     let condition = call.node(condition)?;
-    call.evaluator.value(&Node::new(Syntax::Call("assume".into(), vec![condition.clone()]), condition.span))?;
+    call.evaluator.value(&Node::new(
+        Syntax::Call("assume".into(), vec![condition.clone()]),
+        condition.span,
+    ))?;
     call.evaluator.report(call.node(subject)?)
 }
 
 fn side(call: &mut Call, index: usize) -> Result<Value> {
     if let Syntax::Compare(left, rest) = &call.node(0)?.syntax {
-        return call.evaluator.value(if index == 0 { left } else { &rest[rest.len() - 1].1 });
+        return call.evaluator.value(if index == 0 {
+            left
+        } else {
+            &rest[rest.len() - 1].1
+        });
     }
     match call.value(0)?.condition()?.as_call() {
         Some((Func::Equal, sides)) => Ok(sides[index].clone().into()),
@@ -142,10 +161,17 @@ fn substitute(call: &mut Call) -> Result<Value> {
     // SymPy lists pairs: `subs([(x, 1), (y, 2)])`.
     let has_pairs = call.count() == 2;
     let replacement = |node| match node {
-        &Node { syntax: Syntax::List(ref pair), .. } if has_pairs && pair.len() == 2 => Some((&pair[0], &pair[1])),
+        &Node {
+            syntax: Syntax::List(ref pair),
+            ..
+        } if has_pairs && pair.len() == 2 => Some((&pair[0], &pair[1])),
         _ => as_replacement(node),
     };
-    let written: Option<Vec<_>> = call.arguments[1..].iter().flat_map(|node| items(node)).map(replacement).collect();
+    let written: Option<Vec<_>> = call.arguments[1..]
+        .iter()
+        .flat_map(|node| items(node))
+        .map(replacement)
+        .collect();
     let (targets, values): (Vec<&Node>, Vec<Expr>) = match written {
         Some(pairs) if !pairs.is_empty() => pairs
             .into_iter()
@@ -155,13 +181,19 @@ fn substitute(call: &mut Call) -> Result<Value> {
             let values = call.value(2)?;
             (
                 items(call.node(1)?).iter().collect(),
-                values.scalars().or_else(|_| values.scalar().map(|value| vec![value.clone()]))?,
+                values
+                    .scalars()
+                    .or_else(|_| values.scalar().map(|value| vec![value.clone()]))?,
             )
         }
         _ => return Err(call.wrong(1, "x = a, or a list of these")),
     };
     if targets.len() != values.len() {
-        return Err(Error::bad_argument(format!("there are {} variables but {} values", targets.len(), values.len())));
+        return Err(Error::bad_argument(format!(
+            "there are {} variables but {} values",
+            targets.len(),
+            values.len()
+        )));
     }
     let mut pairs = Vec::new();
     for (target, value) in targets.into_iter().zip(values) {
@@ -178,9 +210,18 @@ fn substitute(call: &mut Call) -> Result<Value> {
         pairs.push((variable, value));
     }
     let subject = call.node(0)?;
-    let (value, domain) = call.evaluator.with_domain(|evaluator| evaluator.value(subject))?;
-    if let Some(broken) = domain.defined.iter().find(|condition| decide(&condition.subs_all(&pairs)) == Some(false)) {
-        return Err(Error::undefined(format!("the expression is defined only where {broken}")).with_hint("use limit"));
+    let (value, domain) = call
+        .evaluator
+        .with_domain(|evaluator| evaluator.value(subject))?;
+    if let Some(broken) = domain
+        .defined
+        .iter()
+        .find(|condition| decide(&condition.subs_all(&pairs)) == Some(false))
+    {
+        return Err(
+            Error::undefined(format!("the expression is defined only where {broken}"))
+                .with_hint("use limit"),
+        );
     }
     let result = value.try_map(&mut |expr| refine(&expr.subs_all(&pairs)))?;
     crate::evaluate::conditions::require(&axiom_core::notes::conditions(), &pairs)?;
@@ -203,10 +244,16 @@ fn property(name: &str) -> Option<Facts> {
 
 /// Gives variables a property, if `kind` names one.
 fn declare_property(call: &mut Call, variables: &Node, kind: &Node) -> Result<bool> {
-    let Some(facts) = kind.name().and_then(property) else { return Ok(false) };
+    let Some(facts) = kind.name().and_then(property) else {
+        return Ok(false);
+    };
     for variable in items(variables) {
         let name = variable.name().ok_or_else(|| call.wrong(0, "a variable"))?;
-        let known = if facts == Facts::COMPLEX { facts } else { call.evaluator.symbol(name).facts() };
+        let known = if facts == Facts::COMPLEX {
+            facts
+        } else {
+            call.evaluator.symbol(name).facts()
+        };
         call.evaluator.redeclare(name, known.and(facts))?;
     }
     Ok(true)
@@ -231,8 +278,11 @@ fn assume(call: &mut Call) -> Result<Value> {
         };
         for link in links {
             // An earlier link may have given a variable new facts.
-            let current = link.replace(&mut |part| Some(call.evaluator.symbol(&part.as_symbol()?.name)));
-            call.evaluator.assume(&current).map_err(|error| error.at(node.span))?;
+            let current =
+                link.replace(&mut |part| Some(call.evaluator.symbol(&part.as_symbol()?.name)));
+            call.evaluator
+                .assume(&current)
+                .map_err(|error| error.at(node.span))?;
         }
     }
     Ok(true.into())

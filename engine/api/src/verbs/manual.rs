@@ -19,18 +19,36 @@ fn code(text: &str) -> String {
 fn page() -> String {
     let mut page = INTRODUCTION.to_owned();
     for (title, verbs) in super::topics() {
-        write!(page, "\n## {title}\n\n| forms | result | example | also |\n| --- | --- | --- | --- |\n").unwrap();
+        write!(
+            page,
+            "\n## {title}\n\n| forms | result | example | also |\n| --- | --- | --- | --- |\n"
+        )
+        .unwrap();
         for verb in *verbs {
-            let forms: Vec<_> =
-                verb.parameters.split(" | ").map(|form| code(&format!("{}({form})", verb.name()))).collect();
+            let forms: Vec<_> = verb
+                .parameters
+                .split(" | ")
+                .map(|form| code(&format!("{}({form})", verb.name())))
+                .collect();
             let aliases: Vec<_> = verb.names[1..].iter().map(|name| code(name)).collect();
-            let summary = verb.summary.replace('|', r"\|").replace('*', r"\*").replace('<', r"\<");
+            let summary = verb
+                .summary
+                .replace('|', r"\|")
+                .replace('*', r"\*")
+                .replace('<', r"\<");
             let (problem, answer) = (code(verb.example.0), code(verb.example.1));
-            writeln!(page, "| {} | {summary} | {problem} gives {answer} | {} |", forms.join(", "), aliases.join(" "))
-                .unwrap();
+            writeln!(
+                page,
+                "| {} | {summary} | {problem} gives {answer} | {} |",
+                forms.join(", "),
+                aliases.join(" ")
+            )
+            .unwrap();
         }
     }
-    let functions = Func::ALL.iter().filter(|function| **function < Func::Piecewise);
+    let functions = Func::ALL
+        .iter()
+        .filter(|function| **function < Func::Piecewise);
     let mut names: Vec<_> = functions.map(|function| code(function.name())).collect();
     names.dedup();
     page + "\n## Functions\n\nEach takes its principal branch.\n\n" + &names.join(" ") + "\n"
@@ -43,5 +61,8 @@ fn the_manual_is_current() {
         std::fs::write(path, page()).unwrap();
     }
     let saved = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(saved == page(), "docs/verbs.md is out of date: run UPDATE_DOCS=1 cargo test -p axiom-api --lib manual");
+    assert!(
+        saved == page(),
+        "docs/verbs.md is out of date: run UPDATE_DOCS=1 cargo test -p axiom-api --lib manual"
+    );
 }

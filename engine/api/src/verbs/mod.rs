@@ -44,7 +44,13 @@ pub const fn verb(
     example: (&'static str, &'static str),
     run: fn(&mut Call) -> Result<Value>,
 ) -> Verb {
-    Verb { names, parameters, summary, example, run }
+    Verb {
+        names,
+        parameters,
+        summary,
+        example,
+        run,
+    }
 }
 
 /// A heading of the manual, with its verbs.
@@ -58,9 +64,17 @@ const BASICS: &[Topic] = &[
 ];
 
 pub fn topics() -> impl Iterator<Item = &'static Topic> {
-    [BASICS, programs::TOPICS, algebra::TOPICS, analysis::TOPICS, calculus::TOPICS, discrete::TOPICS, applied::TOPICS]
-        .into_iter()
-        .flatten()
+    [
+        BASICS,
+        programs::TOPICS,
+        algebra::TOPICS,
+        analysis::TOPICS,
+        calculus::TOPICS,
+        discrete::TOPICS,
+        applied::TOPICS,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 pub fn all() -> impl Iterator<Item = &'static Verb> {
@@ -76,7 +90,8 @@ pub fn find(name: &str) -> Option<&'static Verb> {
     // The exact spelling of a function, such as `Si`, wins over a verb in another case.
     let is_function = || Func::named(name).any(|function| function.names().contains(&name));
     index.get(name).copied().or_else(|| {
-        let folded = || FOLDED.get_or_init(|| rows().map(|(name, verb)| (fold(name), verb)).collect());
+        let folded =
+            || FOLDED.get_or_init(|| rows().map(|(name, verb)| (fold(name), verb)).collect());
         (name.len() > 1 && !is_function()).then(|| folded().get(&fold(name)).copied())?
     })
 }
@@ -84,13 +99,20 @@ pub fn find(name: &str) -> Option<&'static Verb> {
 /// `NextPrime`, `next_prime` and `nextprime` are one name.
 fn fold(name: &str) -> String {
     let keeps = |character: &char| *character != '_' || name.len() < 5;
-    name.chars().filter(keeps).map(|character| character.to_ascii_lowercase()).collect()
+    name.chars()
+        .filter(keeps)
+        .map(|character| character.to_ascii_lowercase())
+        .collect()
 }
 
 /// Every name that can be called, sorted: for completion. `help(name)` describes each.
 pub fn names() -> Vec<&'static str> {
     let functions = Func::ALL.iter().flat_map(|function| function.names());
-    let mut names: Vec<_> = all().flat_map(|verb| verb.names).chain(functions).copied().collect();
+    let mut names: Vec<_> = all()
+        .flat_map(|verb| verb.names)
+        .chain(functions)
+        .copied()
+        .collect();
     names.sort_unstable();
     names.dedup();
     names
@@ -99,8 +121,15 @@ pub fn names() -> Vec<&'static str> {
 /// Up to three known names that are spelled like `name`, the closest first.
 pub fn nearest(name: &str) -> Vec<&'static str> {
     let name = name.chars().take(64).collect::<String>().to_lowercase();
-    let mut ranked: Vec<_> =
-        names().into_iter().map(|known| (strsim::damerau_levenshtein(&name, &known.to_lowercase()), known)).collect();
+    let mut ranked: Vec<_> = names()
+        .into_iter()
+        .map(|known| {
+            (
+                strsim::damerau_levenshtein(&name, &known.to_lowercase()),
+                known,
+            )
+        })
+        .collect();
     ranked.retain(|(distance, _)| *distance <= name.len().div_ceil(4));
     ranked.sort();
     ranked.dedup();
@@ -113,19 +142,43 @@ impl Verb {
     }
 
     pub fn usage(&self) -> String {
-        self.parameters.split(" | ").map(|form| format!("{}({form})", self.name())).collect::<Vec<_>>().join(" or ")
+        self.parameters
+            .split(" | ")
+            .map(|form| format!("{}({form})", self.name()))
+            .collect::<Vec<_>>()
+            .join(" or ")
     }
 }
 
 /// Calls whose name alone does not say which verb is meant: Python's `int`, `solve` over a set of numbers,
 /// `simplify` under a condition, and a distribution with keywords.
-pub fn intercept(evaluator: &mut Evaluator, name: &str, arguments: &[Node]) -> Result<Option<Value>> {
+pub fn intercept(
+    evaluator: &mut Evaluator,
+    name: &str,
+    arguments: &[Node],
+) -> Result<Option<Value>> {
     match name {
         "int" => programs::whole_number(evaluator, arguments),
         "csolve" => algebra::solve_restricted(evaluator, name, arguments),
-        "simplify" if let [subject, condition @ Node { syntax: Syntax::Compare(..), span, .. }] = arguments => {
-            let call = |name: &str, arguments: Vec<Node>| Node::new(Syntax::Call(name.into(), arguments), *span);
-            evaluator.report(&call("assuming", vec![condition.clone(), call(name, vec![subject.clone()])])).map(Some)
+        "simplify"
+            if let [
+                subject,
+                condition @ Node {
+                    syntax: Syntax::Compare(..),
+                    span,
+                    ..
+                },
+            ] = arguments =>
+        {
+            let call = |name: &str, arguments: Vec<Node>| {
+                Node::new(Syntax::Call(name.into(), arguments), *span)
+            };
+            evaluator
+                .report(&call(
+                    "assuming",
+                    vec![condition.clone(), call(name, vec![subject.clone()])],
+                ))
+                .map(Some)
         }
         _ if name.eq_ignore_ascii_case("solve") || name == "solveset" => {
             match algebra::solve_restricted(evaluator, "solve", arguments)? {
@@ -145,13 +198,19 @@ pub fn run(
     arguments: &[Node],
     span: Span,
 ) -> Result<Value> {
-    let outcome = evaluator.scoped(|evaluator| Call::new(verb, evaluator, name, arguments, span)?.run());
+    let outcome =
+        evaluator.scoped(|evaluator| Call::new(verb, evaluator, name, arguments, span)?.run());
     // An unknown keyword is read as an equation, and the complaint about that would not help.
-    let is_keyword =
-        |node: &&Node| node.as_equation().is_some_and(|(key, _)| key.name().is_some_and(|key| key.len() > 2));
+    let is_keyword = |node: &&Node| {
+        node.as_equation()
+            .is_some_and(|(key, _)| key.name().is_some_and(|key| key.len() > 2))
+    };
     let outcome = outcome.map_err(|error| match arguments.iter().skip(1).find(is_keyword) {
-        Some(keyword) if error.code == Code::BadArgument && error.message.contains("a condition") => {
-            Error::bad_argument(format!("{} has no place for {keyword}", verb.name())).at(keyword.span)
+        Some(keyword)
+            if error.code == Code::BadArgument && error.message.contains("a condition") =>
+        {
+            Error::bad_argument(format!("{} has no place for {keyword}", verb.name()))
+                .at(keyword.span)
         }
         _ => error,
     });

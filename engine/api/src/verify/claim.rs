@@ -11,7 +11,9 @@ use crate::verbs::{self, discrete::as_congruence};
 
 /// The verb that a node calls, and its arguments.
 pub fn verb_of(node: &Node) -> Option<(&'static str, &[Node])> {
-    let Syntax::Call(name, arguments) = &node.syntax else { return None };
+    let Syntax::Call(name, arguments) = &node.syntax else {
+        return None;
+    };
     Some((verbs::find(name)?.name(), arguments))
 }
 
@@ -19,7 +21,10 @@ impl Judge<'_, '_> {
     /// As [`Judge::claim`], trying small integers where the claim cannot be judged with its variables in it.
     pub(super) fn whole_claim(&mut self, node: &Node) -> Result<Verdict> {
         if let Some([condition, inner]) = node.arguments_of("assuming") {
-            self.evaluator.value(&Node::new(Syntax::Call("assume".into(), vec![condition.clone()]), condition.span))?;
+            self.evaluator.value(&Node::new(
+                Syntax::Call("assume".into(), vec![condition.clone()]),
+                condition.span,
+            ))?;
             return self.whole_claim(inner);
         }
         self.evaluator.allows_unknown_functions =
@@ -27,7 +32,9 @@ impl Judge<'_, '_> {
         self.declare_bounds(node)?;
         if self.needs_integers(node) {
             return self.search_integers(node).ok_or_else(|| {
-                Error::unsolved("no counterexample was found among small integers, but no proof either")
+                Error::unsolved(
+                    "no counterexample was found among small integers, but no proof either",
+                )
             });
         }
         match self.claim(node) {
@@ -40,10 +47,16 @@ impl Judge<'_, '_> {
 
     pub(super) fn claim(&mut self, node: &Node) -> Result<Verdict> {
         match &node.syntax {
-            _ if let Some([values, equations]) = node.arguments_of("satisfies") => self.satisfies(values, equations),
-            _ if let Some([left, right]) = node.arguments_of("Eq") => self.link(left, Comparison::Equal, right),
-            _ if let Some(congruence) =
-                as_congruence(node).filter(|_| node.as_equation().is_some_and(|(left, _)| has_no_remainder(left))) =>
+            _ if let Some([values, equations]) = node.arguments_of("satisfies") => {
+                self.satisfies(values, equations)
+            }
+            _ if let Some([left, right]) = node.arguments_of("Eq") => {
+                self.link(left, Comparison::Equal, right)
+            }
+            _ if let Some(congruence) = as_congruence(node).filter(|_| {
+                node.as_equation()
+                    .is_some_and(|(left, _)| has_no_remainder(left))
+            }) =>
             {
                 notes::warn("a = b mod m is read as a congruence");
                 self.claim(&congruence)
@@ -57,7 +70,10 @@ impl Judge<'_, '_> {
                 self.link(
                     first,
                     Comparison::Equal,
-                    &Node::new(Syntax::Compare(second.clone().into(), later.to_vec()), node.span),
+                    &Node::new(
+                        Syntax::Compare(second.clone().into(), later.to_vec()),
+                        node.span,
+                    ),
                 )
             }
             Syntax::Call(name, parts)
@@ -73,10 +89,14 @@ impl Judge<'_, '_> {
                 Verdict::all(parts.iter().map(|part| self.claim(part)))
             }
             _ => {
-                let (value, domain) = self.evaluator.with_domain(|evaluator| evaluator.value(node))?;
+                let (value, domain) = self
+                    .evaluator
+                    .with_domain(|evaluator| evaluator.value(node))?;
                 let condition = value.condition().map_err(|_| {
                     Error::bad_argument(format!("this is {}, not a claim", value.describe()))
-                        .with_hint("write an equation or an inequality, such as sin(x)^2 + cos(x)^2 = 1")
+                        .with_hint(
+                            "write an equation or an inequality, such as sin(x)^2 + cos(x)^2 = 1",
+                        )
                         .at(node.span)
                 })?;
                 self.always(condition, &domain)
@@ -86,14 +106,19 @@ impl Judge<'_, '_> {
 
     fn chain(&mut self, first: &Node, rest: &[(Comparison, Node)]) -> Result<Verdict> {
         let lefts = std::iter::once(first).chain(rest.iter().map(|(_, side)| side));
-        Verdict::all(lefts.zip(rest).enumerate().map(|(index, (left, (comparison, right)))| {
-            let verdict = self.link(left, *comparison, right)?;
-            Ok(if rest.len() > 1 {
-                verdict.in_step(index + 1, format_args!("{left} {comparison} {right}"))
-            } else {
-                verdict
-            })
-        }))
+        Verdict::all(
+            lefts
+                .zip(rest)
+                .enumerate()
+                .map(|(index, (left, (comparison, right)))| {
+                    let verdict = self.link(left, *comparison, right)?;
+                    Ok(if rest.len() > 1 {
+                        verdict.in_step(index + 1, format_args!("{left} {comparison} {right}"))
+                    } else {
+                        verdict
+                    })
+                }),
+        )
     }
 
     fn link(&mut self, left: &Node, comparison: Comparison, right: &Node) -> Result<Verdict> {
@@ -103,12 +128,16 @@ impl Judge<'_, '_> {
             return Ok(verdict);
         }
         let right = &without_remainder(right);
-        let sides = self.evaluator.with_domain(|evaluator| Ok((evaluator.value(left)?, evaluator.value(right)?)));
+        let sides = self
+            .evaluator
+            .with_domain(|evaluator| Ok((evaluator.value(left)?, evaluator.value(right)?)));
         let ((a, b), mut domain) = match sides {
             Err(error)
                 if error.code == Code::Undefined
                     && comparison != Comparison::NotEqual
-                    && [left, right].iter().any(|side| is_process(side) && error.span == Some(side.span)) =>
+                    && [left, right]
+                        .iter()
+                        .any(|side| is_process(side) && error.span == Some(side.span)) =>
             {
                 return Ok(Verdict::refuted(format!("there is no such value: {error}")));
             }
@@ -117,15 +146,22 @@ impl Judge<'_, '_> {
         let is_conditional = self.add_conditions(&mut domain);
         let verdict = match comparison {
             Comparison::Equal => self.equal_values(&a, &b, &domain),
-            Comparison::About => match (rounded::written_number(right), rounded::written_number(left)) {
+            Comparison::About => match (
+                rounded::written_number(right),
+                rounded::written_number(left),
+            ) {
                 (Some(literal), _) => rounded::judge_values(&a, &b, literal),
                 (_, Some(literal)) => rounded::judge_values(&b, &a, literal),
-                _ => Err(Error::bad_argument("one side of `≈` must be a decimal, whose digits set the tolerance")),
+                _ => Err(Error::bad_argument(
+                    "one side of `≈` must be a decimal, whose digits set the tolerance",
+                )),
             },
-            Comparison::NotEqual if a.items().is_ok() => {
-                self.always(&crate::evaluate::arithmetic::relation(&a, comparison, &b)?, &domain)
-            }
-            _ => comparable(&a, &b).and_then(|(a, b)| self.always(&Expr::compare(&a, comparison, &b), &domain)),
+            Comparison::NotEqual if a.items().is_ok() => self.always(
+                &crate::evaluate::arithmetic::relation(&a, comparison, &b)?,
+                &domain,
+            ),
+            _ => comparable(&a, &b)
+                .and_then(|(a, b)| self.always(&Expr::compare(&a, comparison, &b), &domain)),
         }?;
         if !verdict.holds && is_conditional && !verdict.counterexample.is_empty() {
             return Err(Error::unsolved(
@@ -133,7 +169,11 @@ impl Judge<'_, '_> {
             ));
         }
         let is_result = verb_of(left).is_some() || a.symbols().is_empty();
-        Ok(if comparison == Comparison::Equal && is_result { self.with_correct(verdict, &a) } else { verdict })
+        Ok(if comparison == Comparison::Equal && is_result {
+            self.with_correct(verdict, &a)
+        } else {
+            verdict
+        })
     }
 
     /// A computed side may hold only under conditions, and a counterexample must meet them. True if one is unreadable.
@@ -144,36 +184,56 @@ impl Judge<'_, '_> {
             match read.and_then(|(value, _)| value.condition().ok().cloned()) {
                 Some(condition) => domain.defined.push(condition),
                 // The bounds of sums are declared before they are evaluated.
-                None => is_unreadable |= !text.ends_with("in Z") && !text.contains(" is an integer"),
+                None => {
+                    is_unreadable |= !text.ends_with("in Z") && !text.contains(" is an integer")
+                }
             }
         }
         is_unreadable
     }
 
-    pub(super) fn equal_values(&mut self, left: &Value, right: &Value, domain: &Domain) -> Result<Verdict> {
+    pub(super) fn equal_values(
+        &mut self,
+        left: &Value,
+        right: &Value,
+        domain: &Domain,
+    ) -> Result<Verdict> {
         match (left, right) {
-            (Value::Set(_), _) | (_, Value::Set(_)) => self.equal_sets(left.items()?, right.items()?),
+            (Value::Set(_), _) | (_, Value::Set(_)) => {
+                self.equal_sets(left.items()?, right.items()?)
+            }
             // A column stands for a vector.
             (Value::List(a), Value::List(b))
-                if a.first().map(|item| item.items().is_ok()) != b.first().map(|item| item.items().is_ok())
+                if a.first().map(|item| item.items().is_ok())
+                    != b.first().map(|item| item.items().is_ok())
                     && !a.is_empty()
                     && !b.is_empty() =>
             {
-                let [a, b] = [left, right].map(|side| self.evaluator.call_verb("flatten", vec![side.clone()]));
+                let [a, b] = [left, right]
+                    .map(|side| self.evaluator.call_verb("flatten", vec![side.clone()]));
                 self.equal_values(&a?, &b?, domain)
             }
-            (Value::List(a), Value::List(b)) if a.len() != b.len() => {
-                Ok(Verdict::refuted(format!("the sides have {} and {} entries", a.len(), b.len())))
-            }
+            (Value::List(a), Value::List(b)) if a.len() != b.len() => Ok(Verdict::refuted(
+                format!("the sides have {} and {} entries", a.len(), b.len()),
+            )),
             (Value::List(a), Value::List(b)) => {
                 Verdict::all(a.iter().zip(b.iter()).enumerate().map(|(index, (a, b))| {
                     let verdict = self.equal_values(a, b, domain)?;
-                    Ok(if verdict.holds { verdict } else { verdict.within(format_args!("entry {index}")) })
+                    Ok(if verdict.holds {
+                        verdict
+                    } else {
+                        verdict.within(format_args!("entry {index}"))
+                    })
                 }))
             }
             (Value::Expr(a), Value::Expr(b)) if a.is_condition() && b.is_condition() => {
-                let both = |a: &Expr, b: &Expr| axiom_core::call(Func::Or, [axiom_core::not(a), b.clone()]);
-                self.always(&formula("p and q", &[("p", &both(a, b)), ("q", &both(b, a))]), &Domain::default())
+                let both = |a: &Expr, b: &Expr| {
+                    axiom_core::call(Func::Or, [axiom_core::not(a), b.clone()])
+                };
+                self.always(
+                    &formula("p and q", &[("p", &both(a, b)), ("q", &both(b, a))]),
+                    &Domain::default(),
+                )
             }
             _ => match comparable(left, right) {
                 Err(error) if matches!((left, right), (Value::Quantity(_), Value::Quantity(_))) => {
@@ -193,15 +253,32 @@ fn has_no_remainder(node: &Node) -> bool {
 
 /// A limit, a sum or an integral may fail to exist, and then any value claimed for it is wrong.
 fn is_process(node: &Node) -> bool {
-    verb_of(node).is_some_and(|(verb, _)| matches!(verb, "limit" | "sum" | "product" | "integrate" | "iint" | "inv"))
+    verb_of(node).is_some_and(|(verb, _)| {
+        matches!(
+            verb,
+            "limit" | "sum" | "product" | "integrate" | "iint" | "inv"
+        )
+    })
 }
 
 /// The call of `solve` and the condition after it, in the first part of `solve(…) = x < -2 or x > 2`.
 fn solved_part(node: &Node) -> Option<(&Node, Node)> {
-    let Syntax::Compare(first, rest) = &node.syntax else { return None };
-    let [(Comparison::Equal, second), later @ ..] = &rest[..] else { return None };
+    let Syntax::Compare(first, rest) = &node.syntax else {
+        return None;
+    };
+    let [(Comparison::Equal, second), later @ ..] = &rest[..] else {
+        return None;
+    };
     let is_solved = !later.is_empty() && verb_of(first).is_some_and(|(verb, _)| verb == "solve");
-    is_solved.then(|| (&**first, Node::new(Syntax::Compare(second.clone().into(), later.to_vec()), node.span)))
+    is_solved.then(|| {
+        (
+            &**first,
+            Node::new(
+                Syntax::Compare(second.clone().into(), later.to_vec()),
+                node.span,
+            ),
+        )
+    })
 }
 
 /// A series without its `+ O(x^n)`.

@@ -32,24 +32,38 @@ impl Judge<'_, '_> {
         if has_unknown_function(&gap) {
             return match is_zero(&gap) {
                 Some(true) => Ok(Verdict::proved("the difference reduces to 0")),
-                Some(false) => Ok(Verdict::refuted(format!("the sides differ by {}", brief(&gap)))),
-                None => Err(Error::unsolved("the identity was neither proved nor refuted")),
+                Some(false) => Ok(Verdict::refuted(format!(
+                    "the sides differ by {}",
+                    brief(&gap)
+                ))),
+                None => Err(Error::unsolved(
+                    "the identity was neither proved nor refuted",
+                )),
             };
         }
         let mut points = region.points(&gap).peekable();
         if points.peek().is_none() {
-            return Err(Error::unsolved("no point was found at which both sides are defined and real"));
+            return Err(Error::unsolved(
+                "no point was found at which both sides are defined and real",
+            ));
         }
         if self.method != Method::Numeric && is_zero(&gap) == Some(true) {
-            return Ok(Verdict::proved("the difference reduces to 0 wherever both sides are defined"));
+            return Ok(Verdict::proved(
+                "the difference reduces to 0 wherever both sides are defined",
+            ));
         }
         let differs = |point: &Point| matches!(sample(&gap, point), Sample::Differs);
-        if let Some(point) = region.points_at_whole_exponents(&[left, right], domain).into_iter().find(differs) {
+        if let Some(point) = region
+            .points_at_whole_exponents(&[left, right], domain)
+            .into_iter()
+            .find(differs)
+        {
             return Ok(counterexample(left, right, &point));
         }
         let base = points.peek().cloned().unwrap_or_default();
-        let is_real =
-            region.variables.iter().all(Expr::is_real) && !left.contains(&Expr::i()) && !right.contains(&Expr::i());
+        let is_real = region.variables.iter().all(Expr::is_real)
+            && !left.contains(&Expr::i())
+            && !right.contains(&Expr::i());
         let (mut agreed, mut unclear) = (0, 0);
         let mut test = |point: Point| {
             let is_complex = |side: &Expr| {
@@ -70,19 +84,23 @@ impl Judge<'_, '_> {
             return Ok(refutation);
         }
         if let [n] = &region.variables[..]
-            && let Some(proof) = super::inequality::by_residues(&axiom_core::call(Func::Equal, [left, right]), n)
+            && let Some(proof) =
+                super::inequality::by_residues(&axiom_core::call(Func::Equal, [left, right]), n)
         {
             return Ok(proof);
         }
         if self.method != Method::Numeric && is_zero(&narrowed(&gap, &region)) == Some(true) {
-            return Ok(Verdict::proved("the difference reduces to 0 where both sides are defined and real"));
+            return Ok(Verdict::proved(
+                "the difference reduces to 0 where both sides are defined and real",
+            ));
         }
         let pieces = region.pieces(&gap, &base);
         if let Some(refutation) = pieces.iter().flatten().cloned().find_map(test) {
             return Ok(refutation);
         }
         // Agreement at some whole numbers says little about the others.
-        let is_arithmetic = gap.calls(|function| matches!(function, Func::Mod | Func::Floor | Func::Ceil))
+        let is_arithmetic = gap
+            .calls(|function| matches!(function, Func::Mod | Func::Floor | Func::Ceil))
             && region.variables.iter().any(Expr::is_integer);
         if self.method == Method::Symbolic
             || pieces.is_none()
@@ -90,18 +108,23 @@ impl Judge<'_, '_> {
             || agreed < LEAST_SAMPLES
             || unclear > agreed / 4
         {
-            return Err(Error::unsolved("the identity was neither proved nor refuted"));
+            return Err(Error::unsolved(
+                "the identity was neither proved nor refuted",
+            ));
         }
         Ok(Verdict::new(
             true,
             Proof::Sampled,
-            format!("the sides agree to 150 digits at {agreed} points, on every piece of the domain that was found"),
+            format!(
+                "the sides agree to 150 digits at {agreed} points, on every piece of the domain that was found"
+            ),
         ))
     }
 
     fn equal_numbers(&mut self, left: &Expr, right: &Expr) -> Result<Verdict> {
         let gap = left - right;
-        let is_estimate = gap.any(&|part| matches!(part.kind(), Kind::Computed(number) if !number.is_rigorous()));
+        let is_estimate =
+            gap.any(&|part| matches!(part.kind(), Kind::Computed(number) if !number.is_rigorous()));
         match is_zero(&gap) {
             Some(true) => Ok(Verdict::proved("the difference is exactly 0")),
             Some(false) if is_estimate => Err(Error::unsolved(format!(
@@ -109,16 +132,37 @@ impl Judge<'_, '_> {
                 brief(&gap)
             ))),
             Some(false) => {
-                let proof = if gap.as_number().is_some() { Proof::Exact } else { Proof::Interval };
-                let sides = format!("the left side is {} and the right side is {}", shown(left), shown(right));
-                let mut verdict = Verdict::new(false, proof, sides + &agreement(left, &gap).unwrap_or_default());
-                verdict.counterexample = vec![("left".into(), brief(left)), ("right".into(), brief(right))];
+                let proof = if gap.as_number().is_some() {
+                    Proof::Exact
+                } else {
+                    Proof::Interval
+                };
+                let sides = format!(
+                    "the left side is {} and the right side is {}",
+                    shown(left),
+                    shown(right)
+                );
+                let mut verdict = Verdict::new(
+                    false,
+                    proof,
+                    sides + &agreement(left, &gap).unwrap_or_default(),
+                );
+                verdict.counterexample =
+                    vec![("left".into(), brief(left)), ("right".into(), brief(right))];
                 Ok(verdict)
             }
-            None if self.method != Method::Symbolic && matches!(sample(&gap, &Vec::new()), Sample::Agrees) => {
-                Ok(Verdict::new(true, Proof::Sampled, "the sides agree to 150 digits; no proof was found"))
+            None if self.method != Method::Symbolic
+                && matches!(sample(&gap, &Vec::new()), Sample::Agrees) =>
+            {
+                Ok(Verdict::new(
+                    true,
+                    Proof::Sampled,
+                    "the sides agree to 150 digits; no proof was found",
+                ))
             }
-            None => Err(Error::unsolved("the equality was neither proved nor refuted")),
+            None => Err(Error::unsolved(
+                "the equality was neither proved nor refuted",
+            )),
         }
     }
 }
@@ -126,9 +170,15 @@ impl Judge<'_, '_> {
 fn infinite(left: &Expr, right: &Expr) -> Result<Verdict> {
     let is_plain = |side: &Expr| !side.has_infinity() || side.is_constant() && side.is_infinite();
     if left != right && !(is_plain(left) && is_plain(right)) {
-        return Err(Error::unsolved("the equality was neither proved nor refuted"));
+        return Err(Error::unsolved(
+            "the equality was neither proved nor refuted",
+        ));
     }
-    let sides = format!("the left side is {} and the right side is {}", brief(left), brief(right));
+    let sides = format!(
+        "the left side is {} and the right side is {}",
+        brief(left),
+        brief(right)
+    );
     Ok(Verdict::new(left == right, Proof::Exact, sides))
 }
 
@@ -143,28 +193,60 @@ fn shown(number: &Expr) -> String {
 /// How many leading digits the sides share, if they share some.
 fn agreement(left: &Expr, gap: &Expr) -> Option<String> {
     let relative: f64 = {
-        let text =
-            axiom_algebra::decimal(&(axiom_core::ln(axiom_core::abs(gap / left)) / axiom_core::ln(10)), 8).ok()?;
+        let text = axiom_algebra::decimal(
+            &(axiom_core::ln(axiom_core::abs(gap / left)) / axiom_core::ln(10)),
+            8,
+        )
+        .ok()?;
         text.parse().ok()?
     };
-    (relative < -2.0)
-        .then(|| format!("; they agree to about {} digits (use ≈ for a rounded value)", (-relative) as u64))
+    (relative < -2.0).then(|| {
+        format!(
+            "; they agree to about {} digits (use ≈ for a rounded value)",
+            (-relative) as u64
+        )
+    })
 }
 
 fn counterexample(left: &Expr, right: &Expr, point: &Point) -> Verdict {
-    let side = |side: &Expr| value_at(side, point).map_or_else(|| "another value".into(), |value| brief(&value));
-    let explanation =
-        format!("at {} the left side is {} and the right side is {}", describe_point(point), side(left), side(right));
+    let side = |side: &Expr| {
+        value_at(side, point).map_or_else(|| "another value".into(), |value| brief(&value))
+    };
+    let explanation = format!(
+        "at {} the left side is {} and the right side is {}",
+        describe_point(point),
+        side(left),
+        side(right)
+    );
     let is_rational = value_at(&(left - right), point).is_some_and(|gap| gap.as_number().is_some());
-    Verdict::new(false, if is_rational { Proof::Exact } else { Proof::Interval }, explanation).at(point)
+    Verdict::new(
+        false,
+        if is_rational {
+            Proof::Exact
+        } else {
+            Proof::Interval
+        },
+        explanation,
+    )
+    .at(point)
 }
 
 fn sample(gap: &Expr, point: &Point) -> Sample {
     let mut scale = 0;
-    gap.walk(&mut |part| scale = scale.max(part.as_number().map_or(0, |number| number.bits().min(20_000) as u32)));
+    gap.walk(&mut |part| {
+        scale = scale.max(
+            part.as_number()
+                .map_or(0, |number| number.bits().min(20_000) as u32),
+        )
+    });
     let by_intervals = || {
-        let value = evaluator_at(point, SAMPLE_BITS + 4 * scale)?.enclose(gap).ok()?;
-        let is_narrow = value.width().get_exp().is_none_or(|exponent| exponent < -(SAMPLE_BITS as i32) / 2);
+        let value = evaluator_at(point, SAMPLE_BITS + 4 * scale)?
+            .enclose(gap)
+            .ok()?;
+        let is_narrow = value
+            .width()
+            .get_exp()
+            .is_none_or(|exponent| exponent < -(SAMPLE_BITS as i32) / 2);
         match value.contains_zero() {
             true => (value.is_finite() && is_narrow).then_some(Sample::Agrees),
             false => Some(Sample::Differs),
@@ -172,12 +254,26 @@ fn sample(gap: &Expr, point: &Point) -> Sample {
     };
     let exactly = || {
         let value = value_at(gap, point)?;
-        let differs = value.is_nonzero() || enclose(&value, SAMPLE_BITS).is_ok_and(|value| !value.contains_zero());
-        (value.is_zero() || differs).then_some(if differs { Sample::Differs } else { Sample::Agrees })
+        let differs = value.is_nonzero()
+            || enclose(&value, SAMPLE_BITS).is_ok_and(|value| !value.contains_zero());
+        (value.is_zero() || differs).then_some(if differs {
+            Sample::Differs
+        } else {
+            Sample::Agrees
+        })
     };
     // A term such as exp(-10^12) is below every enclosure, but its structure shows that it is not zero.
-    let outcome = || if gap.is_nonzero() { Some(Sample::Differs) } else { by_intervals().or_else(exactly) };
-    budget::attempt(budget::SAMPLE_IDENTITY, outcome).ok().flatten().unwrap_or(Sample::Unclear)
+    let outcome = || {
+        if gap.is_nonzero() {
+            Some(Sample::Differs)
+        } else {
+            by_intervals().or_else(exactly)
+        }
+    };
+    budget::attempt(budget::SAMPLE_IDENTITY, outcome)
+        .ok()
+        .flatten()
+        .unwrap_or(Sample::Unclear)
 }
 
 /// The same expression in variables that carry the signs which the domain forces on them.
@@ -187,16 +283,25 @@ pub(super) fn narrowed(gap: &Expr, region: &Region) -> Expr {
         let mut facts = variable.facts();
         for (function, sides) in region.conditions.iter().filter_map(Expr::as_call) {
             facts = facts.and(match (function, sides) {
-                (Func::Less, [low, high]) if high == variable && low.is_nonnegative() => Facts::POSITIVE,
-                (Func::LessOrEqual, [low, high]) if high == variable && low.is_nonnegative() => Facts::NONNEGATIVE,
-                (Func::Less, [low, high]) if low == variable && high.is_nonpositive() => Facts::NEGATIVE,
+                (Func::Less, [low, high]) if high == variable && low.is_nonnegative() => {
+                    Facts::POSITIVE
+                }
+                (Func::LessOrEqual, [low, high]) if high == variable && low.is_nonnegative() => {
+                    Facts::NONNEGATIVE
+                }
+                (Func::Less, [low, high]) if low == variable && high.is_nonpositive() => {
+                    Facts::NEGATIVE
+                }
                 _ => Facts::COMPLEX,
             });
         }
         pairs.push((variable.clone(), Expr::dummy("narrowed", facts)));
     }
     notes::quietly(|| {
-        region.conditions.iter().for_each(|condition| notes::assume(condition.subs_all(&pairs)));
+        region
+            .conditions
+            .iter()
+            .for_each(|condition| notes::assume(condition.subs_all(&pairs)));
         refine(&gap.subs_all(&pairs)).unwrap_or_else(|_| gap.clone())
     })
 }

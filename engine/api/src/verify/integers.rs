@@ -12,9 +12,15 @@ const MOST_POINTS: i64 = 400;
 
 /// Whether a verb's second argument is a value, and not a variable that the verb binds.
 fn takes_values(verb: &str) -> bool {
-    let is_discrete = crate::verbs::discrete::TOPICS.iter().flat_map(|(_, verbs)| *verbs).any(|row| row.name() == verb);
+    let is_discrete = crate::verbs::discrete::TOPICS
+        .iter()
+        .flat_map(|(_, verbs)| *verbs)
+        .any(|row| row.name() == verb);
     is_discrete && verb != "isolve"
-        || matches!(verb, "gcd" | "lcm" | "binomial" | "min" | "max" | "floor_divide" | "pow")
+        || matches!(
+            verb,
+            "gcd" | "lcm" | "binomial" | "min" | "max" | "floor_divide" | "pow"
+        )
 }
 
 impl Judge<'_, '_> {
@@ -24,8 +30,19 @@ impl Judge<'_, '_> {
         claim.walk(&mut |node| match verb_of(node) {
             Some(("sum" | "product", [_, index, from, to])) => ranges.push((index, from, to)),
             Some(("sum" | "product", [_, range])) => match (&range.syntax, range.as_equation()) {
-                (Syntax::List(parts), _) if let [index, from, to] = &parts[..] => ranges.push((index, from, to)),
-                (_, Some((index, Node { syntax: Syntax::Range(from, to), .. }))) => ranges.push((index, from, to)),
+                (Syntax::List(parts), _) if let [index, from, to] = &parts[..] => {
+                    ranges.push((index, from, to))
+                }
+                (
+                    _,
+                    Some((
+                        index,
+                        Node {
+                            syntax: Syntax::Range(from, to),
+                            ..
+                        },
+                    )),
+                ) => ranges.push((index, from, to)),
                 _ => {}
             },
             _ => {}
@@ -35,15 +52,27 @@ impl Judge<'_, '_> {
                 .iter()
                 .filter_map(|(index, ..)| index.name())
                 .any(|index| from.mentions(index) || to.mentions(index));
-            let Some(ends) =
-                (!is_inner).then(|| self.evaluator.values(&[(*from).clone(), (*to).clone()]).ok()).flatten()
+            let Some(ends) = (!is_inner)
+                .then(|| {
+                    self.evaluator
+                        .values(&[(*from).clone(), (*to).clone()])
+                        .ok()
+                })
+                .flatten()
             else {
                 continue;
             };
             for symbol in crate::value::Value::from(ends).symbols() {
-                self.evaluator.redeclare(&symbol.to_string(), symbol.facts().and(Facts::INTEGER))?;
+                self.evaluator
+                    .redeclare(&symbol.to_string(), symbol.facts().and(Facts::INTEGER))?;
             }
-            let order = formula("a <= b", &[("a", &self.evaluator.scalar(from)?), ("b", &self.evaluator.scalar(to)?)]);
+            let order = formula(
+                "a <= b",
+                &[
+                    ("a", &self.evaluator.scalar(from)?),
+                    ("b", &self.evaluator.scalar(to)?),
+                ],
+            );
             if !order.is_constant() && !order.has_infinity() {
                 self.evaluator.assume(&order)?;
             }
@@ -58,7 +87,8 @@ impl Judge<'_, '_> {
             if let Some(("gcd" | "lcm", _)) = verb_of(node) {
                 node.walk(&mut |part| {
                     found |= part.name().is_some_and(|name| {
-                        self.evaluator.bound(name).is_none() && self.evaluator.symbol(name).is_integer()
+                        self.evaluator.bound(name).is_none()
+                            && self.evaluator.symbol(name).is_integer()
                     })
                 });
             }
@@ -80,11 +110,14 @@ impl Judge<'_, '_> {
             (_, Some((verb, [_, _, ..]))) if takes_values(verb) => {}
             (_, Some((verb, arguments))) => {
                 is_closed &= arguments.len() == 1
-                    && (takes_values(verb) || matches!(verb, "exp" | "not" | "len" | "sum" | "product"))
+                    && (takes_values(verb)
+                        || matches!(verb, "exp" | "not" | "len" | "sum" | "product"))
             }
             (Syntax::Call(name, _), _) => {
-                is_closed &=
-                    matches!(name.as_str(), "and" | "or" | "factorial" | "abs" | "floor" | "ceil" | "sin" | "cos")
+                is_closed &= matches!(
+                    name.as_str(),
+                    "and" | "or" | "factorial" | "abs" | "floor" | "ceil" | "sin" | "cos"
+                )
             }
             _ => {}
         });
@@ -95,31 +128,52 @@ impl Judge<'_, '_> {
         });
         names.sort_unstable();
         names.dedup();
-        let variables: Vec<Expr> = names.iter().map(|name| self.evaluator.symbol(name)).collect();
-        let side = *[MOST_POINTS, 20, 7].get(variables.len().checked_sub(1).filter(|_| is_closed)?)?;
+        let variables: Vec<Expr> = names
+            .iter()
+            .map(|name| self.evaluator.symbol(name))
+            .collect();
+        let side =
+            *[MOST_POINTS, 20, 7].get(variables.len().checked_sub(1).filter(|_| is_closed)?)?;
         let region = Region::new(&variables.iter().collect::<Vec<_>>(), &Default::default());
         let method = self.method;
         let refutes = |code: i64| {
             let point: Point = variables
                 .iter()
                 .zip(0..)
-                .map(|(variable, place)| (variable.clone(), Expr::int(1 + code / side.pow(place) % side)))
+                .map(|(variable, place)| {
+                    (
+                        variable.clone(),
+                        Expr::int(1 + code / side.pow(place) % side),
+                    )
+                })
                 .collect();
             let verdict = region.admits(&point).then(|| {
                 self.evaluator.scoped(|evaluator| {
-                    names.iter().zip(&point).for_each(|(name, (_, value))| evaluator.bind_local(name, value.into()));
+                    names
+                        .iter()
+                        .zip(&point)
+                        .for_each(|(name, (_, value))| evaluator.bind_local(name, value.into()));
                     let mut is_real = true;
                     claim.for_each_child(|side| {
-                        is_real &= !evaluator
-                            .value(side)
-                            .is_ok_and(|value| value.scalar().is_ok_and(|side| side.contains(&Expr::i())))
+                        is_real &= !evaluator.value(side).is_ok_and(|value| {
+                            value.scalar().is_ok_and(|side| side.contains(&Expr::i()))
+                        })
                     });
-                    notes::quietly(|| Judge { evaluator, method }.claim(claim)).ok().filter(|_| is_real)
+                    notes::quietly(|| Judge { evaluator, method }.claim(claim))
+                        .ok()
+                        .filter(|_| is_real)
                 })
             });
-            Some(verdict??.within(format_args!("at {}", describe_point(&point))).at(&point))
-                .filter(|verdict| !verdict.holds)
+            Some(
+                verdict??
+                    .within(format_args!("at {}", describe_point(&point)))
+                    .at(&point),
+            )
+            .filter(|verdict| !verdict.holds)
         };
-        budget::attempt(budget::SEARCH_INTEGERS, || (0..side.pow(variables.len() as u32)).find_map(refutes)).ok()?
+        budget::attempt(budget::SEARCH_INTEGERS, || {
+            (0..side.pow(variables.len() as u32)).find_map(refutes)
+        })
+        .ok()?
     }
 }

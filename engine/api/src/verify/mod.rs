@@ -43,11 +43,18 @@ struct Judge<'call, 'request> {
 
 pub(crate) fn run(program: &Program, method: Method, evaluator: &mut Evaluator) -> Result<Verdict> {
     evaluator.lists = program.lists;
-    let (last, earlier) = program.statements.split_last().expect("a program is not empty");
+    let (last, earlier) = program
+        .statements
+        .split_last()
+        .expect("a program is not empty");
     let mut lines: Vec<Node> = evaluator.prepare_before(earlier, Some(last), true)?;
     lines.push(last.clone());
     let mut judge = Judge { evaluator, method };
-    if lines.len() > 1 { judge.derivation(&lines) } else { judge.whole_claim(last) }
+    if lines.len() > 1 {
+        judge.derivation(&lines)
+    } else {
+        judge.whole_claim(last)
+    }
 }
 
 /// A copy of what has been noted so far.

@@ -18,14 +18,20 @@ pub fn parts(node: &Node) -> &[Node] {
 }
 
 /// The one name without a value, so that `2 is a root of x^2 - 4` needs no `x =`.
-fn sole_name<'node>(equations: &'node Node, evaluator: &crate::evaluate::Evaluator) -> Option<&'node str> {
+fn sole_name<'node>(
+    equations: &'node Node,
+    evaluator: &crate::evaluate::Evaluator,
+) -> Option<&'node str> {
     let mut names = Vec::new();
     equations.walk(&mut |node| {
-        names.extend(
-            node.name().filter(|name| evaluator.bound(name).is_none() && axiom_core::constant_named(name).is_none()),
-        )
+        names.extend(node.name().filter(|name| {
+            evaluator.bound(name).is_none() && axiom_core::constant_named(name).is_none()
+        }))
     });
-    names.first().copied().filter(|first| names.iter().all(|name| name == first))
+    names
+        .first()
+        .copied()
+        .filter(|first| names.iter().all(|name| name == first))
 }
 
 impl Judge<'_, '_> {
@@ -33,14 +39,32 @@ impl Judge<'_, '_> {
         let mut assigned = Vec::new();
         let mut variable = None;
         let unknown = sole_name(equations, self.evaluator);
-        let alternatives = values.arguments_of("or").unwrap_or(std::slice::from_ref(values));
+        let alternatives = values
+            .arguments_of("or")
+            .unwrap_or(std::slice::from_ref(values));
         if alternatives.len() > 1 {
-            return Verdict::all(alternatives.iter().map(|values| self.satisfies(values, equations)));
+            return Verdict::all(
+                alternatives
+                    .iter()
+                    .map(|values| self.satisfies(values, equations)),
+            );
         }
         for assignment in parts(values) {
             let (name, value) = match assignment.as_equation() {
-                Some((Node { syntax: Syntax::Name(name), .. }, value)) => (name.as_str(), value),
-                Some((Node { syntax: Syntax::Call(name, arguments), .. }, value)) => {
+                Some((
+                    Node {
+                        syntax: Syntax::Name(name),
+                        ..
+                    },
+                    value,
+                )) => (name.as_str(), value),
+                Some((
+                    Node {
+                        syntax: Syntax::Call(name, arguments),
+                        ..
+                    },
+                    value,
+                )) => {
                     variable = arguments.first().and_then(Node::name);
                     (name.as_str(), value)
                 }
@@ -56,10 +80,17 @@ impl Judge<'_, '_> {
         if self.evaluator.is_differential(equations) {
             return Ok(self.solves(&assigned, variable, equations)?.0);
         }
-        let point: Point = assigned.iter().map(|(name, value)| (Expr::symbol(name), value.clone())).collect();
+        let point: Point = assigned
+            .iter()
+            .map(|(name, value)| (Expr::symbol(name), value.clone()))
+            .collect();
         // `x = 1, x = 2` names two solutions.
         match point.iter().all(|(name, _)| *name == point[0].0) {
-            true => Verdict::all(point.iter().map(|pair| self.satisfied_by(&vec![pair.clone()], equations))),
+            true => Verdict::all(
+                point
+                    .iter()
+                    .map(|pair| self.satisfied_by(&vec![pair.clone()], equations)),
+            ),
             false => self.satisfied_by(&point, equations),
         }
     }
@@ -72,58 +103,93 @@ impl Judge<'_, '_> {
         equations: &Node,
     ) -> Result<(Verdict, Expr)> {
         let mut named = variable;
-        equations.walk(&mut |node| match (&node.syntax, super::claim::verb_of(node)) {
-            (_, Some(("diff", [_, by, ..]))) => named = named.or(by.name()),
-            (Syntax::Call(name, arguments), _)
-                if solution.iter().any(|(known, _)| known == name.trim_end_matches('\'')) =>
-            {
-                named = named.or(arguments.first().and_then(Node::name))
-            }
-            _ => {}
-        });
+        equations.walk(
+            &mut |node| match (&node.syntax, super::claim::verb_of(node)) {
+                (_, Some(("diff", [_, by, ..]))) => named = named.or(by.name()),
+                (Syntax::Call(name, arguments), _)
+                    if solution
+                        .iter()
+                        .any(|(known, _)| known == name.trim_end_matches('\'')) =>
+                {
+                    named = named.or(arguments.first().and_then(Node::name))
+                }
+                _ => {}
+            },
+        );
         let is_used = |name: &&str| {
             solution.iter().all(|(known, _)| known != name)
                 && (equations.mentions(name)
-                    || solution.iter().any(|(_, formula)| formula.contains(&self.evaluator.symbol(name))))
+                    || solution
+                        .iter()
+                        .any(|(_, formula)| formula.contains(&self.evaluator.symbol(name))))
         };
-        let x = self.evaluator.symbol(named.or(["x", "t"].into_iter().find(is_used)).unwrap_or("x"));
-        self.evaluator.trials =
-            solution.iter().map(|(name, formula)| (name.clone(), x.clone(), formula.clone())).collect();
+        let x = self.evaluator.symbol(
+            named
+                .or(["x", "t"].into_iter().find(is_used))
+                .unwrap_or("x"),
+        );
+        self.evaluator.trials = solution
+            .iter()
+            .map(|(name, formula)| (name.clone(), x.clone(), formula.clone()))
+            .collect();
         let verdict = self.claim(equations);
         self.evaluator.trials.clear();
-        Ok((Verdict { correct_value: None, ..verdict?.within("with the function put into the equation") }, x))
+        Ok((
+            Verdict {
+                correct_value: None,
+                ..verdict?.within("with the function put into the equation")
+            },
+            x,
+        ))
     }
 
     /// A real point must keep every part of the equations defined and real.
     pub(super) fn satisfied_by(&mut self, point: &Point, equations: &Node) -> Result<Verdict> {
         let method = self.method;
-        let is_real = point.iter().all(|(_, value)| value.is_real()) && self.evaluator.symbol("").is_real();
-        let outside = |reason: String| Ok(Verdict::refuted(format!("at {} {reason}", describe_point(point))).at(point));
+        let is_real =
+            point.iter().all(|(_, value)| value.is_real()) && self.evaluator.symbol("").is_real();
+        let outside = |reason: String| {
+            Ok(Verdict::refuted(format!("at {} {reason}", describe_point(point))).at(point))
+        };
         let symbolic = self.evaluator.scoped(|evaluator| {
-            point.iter().for_each(|(variable, _)| evaluator.bind_local(&variable.to_string(), variable.into()));
+            point.iter().for_each(|(variable, _)| {
+                evaluator.bind_local(&variable.to_string(), variable.into())
+            });
             evaluator.with_domain(|evaluator| evaluator.value(equations))
         });
         match symbolic {
             Ok((_, domain)) if is_real => {
-                let is_broken =
-                    |condition: &&Expr| value_at(condition, point).and_then(|at| decide(&at)) == Some(false);
+                let is_broken = |condition: &&Expr| {
+                    value_at(condition, point).and_then(|at| decide(&at)) == Some(false)
+                };
                 if let Some(broken) = domain.conditions().find(is_broken) {
-                    return outside(format!("the equation is undefined or not real: it needs {}", brief(broken)));
+                    return outside(format!(
+                        "the equation is undefined or not real: it needs {}",
+                        brief(broken)
+                    ));
                 }
             }
             Err(error) if error.code == Code::Undefined => return Err(error),
             _ => {}
         }
         let outcome = self.evaluator.scoped(|evaluator| {
-            point.iter().for_each(|(variable, value)| evaluator.bind_local(&variable.to_string(), value.into()));
+            point.iter().for_each(|(variable, value)| {
+                evaluator.bind_local(&variable.to_string(), value.into())
+            });
             Judge { evaluator, method }.claim(equations)
         });
         match outcome {
-            Err(error) if error.code == Code::Undefined => outside(format!("the equation is undefined: {error}")),
-            Ok(verdict) if !verdict.holds && point.iter().all(|(_, value)| value.is_constant()) => Ok(Verdict {
-                correct_value: None,
-                ..verdict.within(format_args!("at {}", describe_point(point))).at(point)
-            }),
+            Err(error) if error.code == Code::Undefined => {
+                outside(format!("the equation is undefined: {error}"))
+            }
+            Ok(verdict) if !verdict.holds && point.iter().all(|(_, value)| value.is_constant()) => {
+                Ok(Verdict {
+                    correct_value: None,
+                    ..verdict
+                        .within(format_args!("at {}", describe_point(point)))
+                        .at(point)
+                })
+            }
             other => other,
         }
     }

@@ -30,7 +30,15 @@ impl Verdict {
     pub fn new(holds: bool, proof: Proof, explanation: impl Into<String>) -> Self {
         let explanation = explanation.into();
         let checks = vec![explanation.clone()];
-        Self { holds, proof, explanation, checks, counterexample: Vec::new(), correct_value: None, failed_step: None }
+        Self {
+            holds,
+            proof,
+            explanation,
+            checks,
+            counterexample: Vec::new(),
+            correct_value: None,
+            failed_step: None,
+        }
     }
 
     pub fn proved(explanation: impl Into<String>) -> Self {
@@ -42,12 +50,21 @@ impl Verdict {
     }
 
     pub fn at(self, point: &[(Expr, Expr)]) -> Self {
-        let counterexample = point.iter().map(|(name, value)| (name.to_string(), brief(value))).collect();
-        Self { counterexample, ..self }
+        let counterexample = point
+            .iter()
+            .map(|(name, value)| (name.to_string(), brief(value)))
+            .collect();
+        Self {
+            counterexample,
+            ..self
+        }
     }
 
     pub fn within(self, context: impl std::fmt::Display) -> Self {
-        Self { explanation: format!("{context}: {}", self.explanation), ..self }
+        Self {
+            explanation: format!("{context}: {}", self.explanation),
+            ..self
+        }
     }
 
     /// Names the step that a refutation belongs to.
@@ -55,7 +72,11 @@ impl Verdict {
         if self.holds {
             self
         } else {
-            Self { failed_step: Some(step), ..self }.within(format_args!("step {step} ({text}) fails"))
+            Self {
+                failed_step: Some(step),
+                ..self
+            }
+            .within(format_args!("step {step} ({text}) fails"))
         }
     }
 
@@ -65,11 +86,15 @@ impl Verdict {
         for part in parts {
             match part {
                 Ok(mut verdict) if !verdict.holds => {
-                    verdict.explanation.extend(open.map(|_| "; an earlier part was not decided"));
+                    verdict
+                        .explanation
+                        .extend(open.map(|_| "; an earlier part was not decided"));
                     return Ok(verdict);
                 }
                 Ok(verdict) => held.push(verdict),
-                Err(error) if error.code == axiom_core::Code::Unsolved => open = open.or(Some(error)),
+                Err(error) if error.code == axiom_core::Code::Unsolved => {
+                    open = open.or(Some(error))
+                }
                 Err(error) => return Err(error),
             }
         }
@@ -77,17 +102,30 @@ impl Verdict {
         if held.len() == 1 {
             return Ok(held.remove(0));
         }
-        let proof = held.iter().map(|verdict| verdict.proof).max().unwrap_or(Proof::Exact);
+        let proof = held
+            .iter()
+            .map(|verdict| verdict.proof)
+            .max()
+            .unwrap_or(Proof::Exact);
         let explanation = format!("all {} parts hold", held.len());
-        let mut checks: Vec<String> = held.into_iter().flat_map(|verdict| verdict.checks).collect();
+        let mut checks: Vec<String> = held
+            .into_iter()
+            .flat_map(|verdict| verdict.checks)
+            .collect();
         checks.dedup();
         checks.truncate(32);
-        Ok(Self { checks, ..Self::new(true, proof, explanation) })
+        Ok(Self {
+            checks,
+            ..Self::new(true, proof, explanation)
+        })
     }
 
     pub fn envelope(self, interpreted: String) -> Json {
-        let counterexample: Map<_, _> =
-            self.counterexample.into_iter().map(|(name, value)| (name, value.into())).collect();
+        let counterexample: Map<_, _> = self
+            .counterexample
+            .into_iter()
+            .map(|(name, value)| (name, value.into()))
+            .collect();
         let mut reply = json!({
             "verified": self.holds,
             "evaluated": true,
@@ -103,10 +141,19 @@ impl Verdict {
         let optional = [
             ("correct_value", self.correct_value.map(Json::from)),
             ("failed_step", self.failed_step.map(Json::from)),
-            ("conditions", (!notes.conditions.is_empty()).then(|| notes.conditions.into())),
-            ("warnings", (!notes.warnings.is_empty()).then(|| notes.warnings.into())),
+            (
+                "conditions",
+                (!notes.conditions.is_empty()).then(|| notes.conditions.into()),
+            ),
+            (
+                "warnings",
+                (!notes.warnings.is_empty()).then(|| notes.warnings.into()),
+            ),
         ];
-        optional.into_iter().filter_map(|(key, entry)| Some((key, entry?))).for_each(|(key, entry)| reply[key] = entry);
+        optional
+            .into_iter()
+            .filter_map(|(key, entry)| Some((key, entry?)))
+            .for_each(|(key, entry)| reply[key] = entry);
         reply
     }
 }
@@ -128,13 +175,24 @@ pub fn failure(error: &Error, claim: &str) -> Json {
 
 /// An expression for a message: exact where that is short, else its decimal or its start.
 pub fn brief(expr: &Expr) -> String {
-    let is_small = expr.size() < 400 && !expr.any(&|part| part.as_number().is_some_and(|number| number.bits() > 400));
+    let is_small = expr.size() < 400
+        && !expr.any(&|part| part.as_number().is_some_and(|number| number.bits() > 400));
     let exact = (is_small && !expr.has_inexact()).then(|| expr.to_string());
-    let decimal = || expr.is_constant().then(|| axiom_algebra::decimal(expr, 12).ok()).flatten();
-    exact.or_else(|| Some(format!("about {}", decimal()?))).unwrap_or_else(|| "a long expression".into())
+    let decimal = || {
+        expr.is_constant()
+            .then(|| axiom_algebra::decimal(expr, 12).ok())
+            .flatten()
+    };
+    exact
+        .or_else(|| Some(format!("about {}", decimal()?)))
+        .unwrap_or_else(|| "a long expression".into())
 }
 
 /// `x = 1, y = 2`.
 pub fn describe_point(point: &[(Expr, Expr)]) -> String {
-    point.iter().map(|(name, value)| format!("{name} = {}", brief(value))).collect::<Vec<_>>().join(", ")
+    point
+        .iter()
+        .map(|(name, value)| format!("{name} = {}", brief(value)))
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -59,7 +59,10 @@ fn branches_are_respected() {
 #[test]
 fn every_printed_digit_is_right() {
     check(&[
-        ("evalf(exp(pi*sqrt(163)) - 640320^3 - 744)", "-7.499274028e-13"),
+        (
+            "evalf(exp(pi*sqrt(163)) - 640320^3 - 744)",
+            "-7.499274028e-13",
+        ),
         ("evalf(sin(10^50))", "-0.7896724934"),
         ("evalf((1 - cos(10^-20))*10^41)", "5.000000000"),
         ("evalf(1/4)", "0.25"),

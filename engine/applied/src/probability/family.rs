@@ -42,7 +42,13 @@ impl Family {
     }
 
     pub fn named(name: &str) -> Option<Family> {
-        ROWS.iter().find(|row| row.names.split(' ').any(|known| known.eq_ignore_ascii_case(name))).map(|row| row.family)
+        ROWS.iter()
+            .find(|row| {
+                row.names
+                    .split(' ')
+                    .any(|known| known.eq_ignore_ascii_case(name))
+            })
+            .map(|row| row.family)
     }
 
     pub fn is_discrete(self) -> bool {
@@ -168,7 +174,10 @@ const ROWS: &[Row] = &[
         family: Family::Binomial,
         names: "binomial",
         parameters: &[("n", None), ("p", None)],
-        valid: ("a = floor(a) and a >= 0 and 0 <= b <= 1", "a whole n >= 0 and 0 <= p <= 1"),
+        valid: (
+            "a = floor(a) and a >= 0 and 0 <= b <= 1",
+            "a whole n >= 0 and 0 <= p <= 1",
+        ),
         support: ("piecewise(b = 1, a, 0)", "piecewise(b = 0, 0, a)"),
         density: "binomial(a, x)*b^x*(1 - b)^(a - x)",
         mean: "a*b",
@@ -211,7 +220,10 @@ const ROWS: &[Row] = &[
         family: Family::DiscreteUniform,
         names: "discrete_uniform",
         parameters: &[("a", None), ("b", None)],
-        valid: ("a = floor(a) and b = floor(b) and a <= b", "whole numbers with a <= b"),
+        valid: (
+            "a = floor(a) and b = floor(b) and a <= b",
+            "whole numbers with a <= b",
+        ),
         support: ("a", "b"),
         density: "1/(b - a + 1)",
         mean: "(a + b)/2",

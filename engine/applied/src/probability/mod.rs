@@ -22,7 +22,11 @@ pub struct Distribution {
 /// A constant that holds a special function is shown as its decimal.
 fn readable(value: Expr) -> Expr {
     let is_special = value.has_inexact() || value.calls(|function| function >= Func::Factorial);
-    if value.is_constant() && is_special { approximate(&value, 0) } else { value }
+    if value.is_constant() && is_special {
+        approximate(&value, 0)
+    } else {
+        value
+    }
 }
 
 impl Distribution {
@@ -35,16 +39,40 @@ impl Distribution {
             &format!("{name} has {} parameters", row.parameters.len()),
         )?;
         let value = |(index, (keywords, default)): (usize, &(&str, Option<i64>))| {
-            let missing =
-                || Error::bad_argument(format!("{name} needs `{}`", keywords.split(' ').next().unwrap_or_default()));
-            given.get(index).and_then(Option::as_ref).map(exact).or(default.map(Expr::int)).ok_or_else(missing)
+            let missing = || {
+                Error::bad_argument(format!(
+                    "{name} needs `{}`",
+                    keywords.split(' ').next().unwrap_or_default()
+                ))
+            };
+            given
+                .get(index)
+                .and_then(Option::as_ref)
+                .map(exact)
+                .or(default.map(Expr::int))
+                .ok_or_else(missing)
         };
-        let found = Self { family, parameters: row.parameters.iter().enumerate().map(value).collect::<Result<_>>()? };
-        let is_finite =
-            |value: &Expr| !value.has_infinity() && (!value.is_constant() || axiom_algebra::sign(value).is_some());
+        let found = Self {
+            family,
+            parameters: row
+                .parameters
+                .iter()
+                .enumerate()
+                .map(value)
+                .collect::<Result<_>>()?,
+        };
+        let is_finite = |value: &Expr| {
+            !value.has_infinity() && (!value.is_constant() || axiom_algebra::sign(value).is_some())
+        };
         let verdict = || decide(&found.formula(row.valid.0, &Expr::zero()));
-        match if found.parameters.iter().all(is_finite) { verdict() } else { Some(false) } {
-            Some(false) => return Err(Error::bad_argument(format!("{name} needs {}", row.valid.1))),
+        match if found.parameters.iter().all(is_finite) {
+            verdict()
+        } else {
+            Some(false)
+        } {
+            Some(false) => {
+                return Err(Error::bad_argument(format!("{name} needs {}", row.valid.1)));
+            }
             None => notes::condition(format!("{name} has {}", row.valid.1)),
             Some(true) => {}
         }
@@ -60,7 +88,14 @@ impl Distribution {
     }
 
     fn formula(&self, text: &'static str, x: &Expr) -> Expr {
-        formula(text, &["a", "b", "c"].into_iter().zip(&self.parameters).chain([("x", x)]).collect::<Vec<_>>())
+        formula(
+            text,
+            &["a", "b", "c"]
+                .into_iter()
+                .zip(&self.parameters)
+                .chain([("x", x)])
+                .collect::<Vec<_>>(),
+        )
     }
 
     fn support(&self) -> (Expr, Expr) {
@@ -107,10 +142,18 @@ impl Distribution {
             Expr::dummy("x", x.facts().or(axiom_core::Facts::POSITIVE))
         };
         let value = match (self.family, x.as_i64()) {
-            (Family::Binomial, Some(_)) if self.parameters[0].as_i64().is_some_and(|trials| trials > 100_000) => {
+            (Family::Binomial, Some(_))
+                if self.parameters[0]
+                    .as_i64()
+                    .is_some_and(|trials| trials > 100_000) =>
+            {
                 self.tail(x, false)? - self.tail(&(x - 1), false)?
             }
-            _ => refine(&self.formula(self.family.row().density, &stand_in).subs(&stand_in, x))?,
+            _ => refine(
+                &self
+                    .formula(self.family.row().density, &stand_in)
+                    .subs(&stand_in, x),
+            )?,
         };
         if !x.is_constant() && !low.is_infinite() {
             notes::condition(if high.is_infinite() {
@@ -125,8 +168,15 @@ impl Distribution {
     /// `P(X > x)` if `is_upper`, else `P(X <= x)`.
     pub fn tail(&self, x: &Expr, is_upper: bool) -> Result<Expr> {
         let (x, (low, high)) = (exact(x), self.support());
-        let x = if self.family.is_discrete() && !x.is_infinite() { checked_call(Func::Floor, &[x])? } else { x };
-        crate::require(!x.is_constant() || axiom_algebra::sign(&x).is_some(), "the point must be a real number")?;
+        let x = if self.family.is_discrete() && !x.is_infinite() {
+            checked_call(Func::Floor, &[x])?
+        } else {
+            x
+        };
+        crate::require(
+            !x.is_constant() || axiom_algebra::sign(&x).is_some(),
+            "the point must be a real number",
+        )?;
         let start = compare(&x, &low);
         if start.is_some_and(|start| start.is_lt() || start.is_eq() && !self.family.is_discrete()) {
             return Ok(Expr::int(is_upper.into()));
@@ -150,13 +200,23 @@ impl Distribution {
         let at = |text| self.formula(text, x);
         let side = |lower, upper| refine(&at(if is_upper { upper } else { lower }));
         let beta = |x: Expr, a: Expr, b: Expr, is_upper: bool| {
-            if is_upper { tails::beta(&(Expr::one() - x), &b, &a) } else { tails::beta(&x, &a, &b) }
+            if is_upper {
+                tails::beta(&(Expr::one() - x), &b, &a)
+            } else {
+                tails::beta(&x, &a, &b)
+            }
         };
         let is_numeric = x.is_constant() && self.parameters.iter().all(Expr::is_constant);
         Ok(match self.family {
-            Normal if !is_numeric => side("(1 + erf((x - a)/(b*sqrt(2))))/2", "(1 - erf((x - a)/(b*sqrt(2))))/2")?,
+            Normal if !is_numeric => side(
+                "(1 + erf((x - a)/(b*sqrt(2))))/2",
+                "(1 - erf((x - a)/(b*sqrt(2))))/2",
+            )?,
             Normal => side("erfc((a - x)/(b*sqrt(2)))/2", "erfc((x - a)/(b*sqrt(2)))/2")?,
-            Lognormal => side("erfc((a - ln(x))/(b*sqrt(2)))/2", "erfc((ln(x) - a)/(b*sqrt(2)))/2")?,
+            Lognormal => side(
+                "erfc((a - ln(x))/(b*sqrt(2)))/2",
+                "erfc((ln(x) - a)/(b*sqrt(2)))/2",
+            )?,
             Exponential => side("1 - exp(-a*x)", "exp(-a*x)")?,
             Uniform => side("(x - a)/(b - a)", "(b - x)/(b - a)")?,
             Weibull => side("1 - exp(-(x/b)^a)", "exp(-(x/b)^a)")?,
@@ -166,7 +226,9 @@ impl Distribution {
             Binomial | Poisson | NegativeBinomial | Hypergeometric
                 if !is_numeric && let Some(last @ ..=200) = x.as_i64() =>
             {
-                let lower = axiom_core::add((0..=last).map(|k| self.formula(self.family.row().density, &k.into())));
+                let lower = axiom_core::add(
+                    (0..=last).map(|k| self.formula(self.family.row().density, &k.into())),
+                );
                 if is_upper { Expr::one() - lower } else { lower }
             }
             _ if !is_numeric => {
@@ -176,7 +238,11 @@ impl Distribution {
             }
             StudentT => {
                 let outer = tails::beta(&at("a/(a + x^2)"), &at("a/2"), &Number::HALF.into()) / 2;
-                if order(x, &Expr::zero())?.is_gt() == is_upper { outer } else { Expr::one() - outer }
+                if order(x, &Expr::zero())?.is_gt() == is_upper {
+                    outer
+                } else {
+                    Expr::one() - outer
+                }
             }
             ChiSquare => tails::gamma(&at("a/2"), &at("x/2"), is_upper),
             Gamma => tails::gamma(&at("a"), &at("x/b"), is_upper),
@@ -186,8 +252,12 @@ impl Distribution {
             Binomial => beta(at("b"), at("x + 1"), at("a - x"), !is_upper),
             NegativeBinomial => beta(at("b"), at("a"), at("x + 1"), is_upper),
             Hypergeometric => {
-                let taken = self.masses()?.into_iter().filter(|(k, _)| (x.as_i64() < Some(*k)) == is_upper);
-                Expr::from(taken.map(|(_, weight)| weight).sum::<rug::Integer>()) / at("binomial(a, c)")
+                let taken = self
+                    .masses()?
+                    .into_iter()
+                    .filter(|(k, _)| (x.as_i64() < Some(*k)) == is_upper);
+                Expr::from(taken.map(|(_, weight)| weight).sum::<rug::Integer>())
+                    / at("binomial(a, c)")
             }
         })
     }
@@ -195,12 +265,17 @@ impl Distribution {
     /// Each outcome of a binomial or hypergeometric distribution, with a whole number proportional to its probability.
     pub(crate) fn masses(&self) -> Result<Vec<(i64, rug::Integer)>> {
         let (low, high) = self.support();
-        let range = low.as_i64().zip(high.as_i64()).filter(|(low, high)| high - low <= 30_000);
-        let (low, high) = range.ok_or_else(|| Error::limit("an exact sum is limited to 30000 outcomes"))?;
+        let range = low
+            .as_i64()
+            .zip(high.as_i64())
+            .filter(|(low, high)| high - low <= 30_000);
+        let (low, high) =
+            range.ok_or_else(|| Error::limit("an exact sum is limited to 30000 outcomes"))?;
         let (first, ratio) = match (self.family, self.parameters[1].as_number()) {
-            (Family::Binomial, Some(p)) if low < high => {
-                (axiom_core::pow(p.denominator() - p.numerator(), high), "(a - x)*b/((x + 1)*(1 - b))")
-            }
+            (Family::Binomial, Some(p)) if low < high => (
+                axiom_core::pow(p.denominator() - p.numerator(), high),
+                "(a - x)*b/((x + 1)*(1 - b))",
+            ),
             (Family::Binomial, Some(_)) => (Expr::one(), "0"),
             _ => (
                 self.formula("binomial(b, x)*binomial(a - b, c - x)", &low.into()),
@@ -211,10 +286,16 @@ impl Distribution {
             .as_number()
             .map(Number::numerator)
             .ok_or_else(|| Error::bad_argument("the parameters must be rational"))?;
-        axiom_core::budget::reserve_bits((high - low) as f64 * f64::from(weight.significant_bits()) / 32.0);
+        axiom_core::budget::reserve_bits(
+            (high - low) as f64 * f64::from(weight.significant_bits()) / 32.0,
+        );
         let mut masses = Vec::new();
         for k in low..=high {
-            let step = self.formula(ratio, &k.into()).as_number().cloned().unwrap_or(Number::ZERO);
+            let step = self
+                .formula(ratio, &k.into())
+                .as_number()
+                .cloned()
+                .unwrap_or(Number::ZERO);
             axiom_core::budget::charge(u64::from(weight.significant_bits()) / 512);
             let next = (step.numerator() * &weight).div_exact(&step.denominator());
             masses.push((k, std::mem::replace(&mut weight, next)));
@@ -224,8 +305,13 @@ impl Distribution {
 
     /// `P(low < X <= high)`, from the tail in which less cancels.
     pub fn between(&self, low: &Expr, high: &Expr) -> Result<Expr> {
-        crate::require(compare(low, high) != Some(Ordering::Greater), "the lower end is above the upper end")?;
-        let is_upper = self.mean().is_ok_and(|mean| compare(low, &mean) == Some(Ordering::Greater));
+        crate::require(
+            compare(low, high) != Some(Ordering::Greater),
+            "the lower end is above the upper end",
+        )?;
+        let is_upper = self
+            .mean()
+            .is_ok_and(|mean| compare(low, &mean) == Some(Ordering::Greater));
         let gap = exact(&self.tail(high, is_upper)?) - exact(&self.tail(low, is_upper)?);
         Ok(readable(if is_upper { -gap } else { gap }))
     }

@@ -51,24 +51,37 @@ impl Distribution {
     /// The positive `x` at which the distribution function of `point` reaches the level.
     fn crossing(&self, level: &Expr, point: &'static str) -> Result<Expr> {
         let is_upper = order(level, &Number::HALF.into())?.is_gt();
-        let target = if is_upper { Expr::one() - level } else { level.clone() };
+        let target = if is_upper {
+            Expr::one() - level
+        } else {
+            level.clone()
+        };
         let float = |value: &Expr| real(value, 64).map_or(1.0, |value| value.middle().to_f64());
         let moderate = float(level).clamp(1e-12, 1.0 - 1e-12);
         let guess = match self.family {
             Family::Normal | Family::StudentT => Normal::standard().inverse_cdf(moderate),
             Family::ChiSquare => ChiSquared::new(float(&self.parameters[0]).clamp(0.5, 1e4))
                 .map_or(1.0, |known| known.inverse_cdf(moderate)),
-            _ => self.mean().ok().filter(|mean| !mean.is_infinite()).map_or(1.0, |mean| float(&mean)),
+            _ => self
+                .mean()
+                .ok()
+                .filter(|mean| !mean.is_infinite())
+                .map_or(1.0, |mean| float(&mean)),
         };
         let distribution = self.clone();
         Ok(positive_zero(guess, move |x, bits| {
-            let tail = distribution.inner_tail(&distribution.formula(point, &x.into()), is_upper).ok()?;
+            let tail = distribution
+                .inner_tail(&distribution.formula(point, &x.into()), is_upper)
+                .ok()?;
             // An elementary tail such as 1 - exp(-x) cancels as much as it is small.
-            let wanted =
-                real(&target, bits).filter(|wanted| wanted.is_positive()).or_else(|| real(&target, bits + 20_000))?;
-            let found = [bits + 64, 2 * bits + 1200, 4 * bits + 20_000].into_iter().find_map(|bits_used| {
-                real(&tail, bits_used).filter(|found| found.width() < found.lo.clone() >> bits)
-            })?;
+            let wanted = real(&target, bits)
+                .filter(|wanted| wanted.is_positive())
+                .or_else(|| real(&target, bits + 20_000))?;
+            let found = [bits + 64, 2 * bits + 1200, 4 * bits + 20_000]
+                .into_iter()
+                .find_map(|bits_used| {
+                    real(&tail, bits_used).filter(|found| found.width() < found.lo.clone() >> bits)
+                })?;
             let gap = found.ln() - wanted.ln();
             Some(if is_upper { -gap } else { gap })
         }))
@@ -77,16 +90,27 @@ impl Distribution {
     fn least_outcome(&self, level: &Expr, low: Expr, high: &Expr) -> Result<Expr> {
         let reaches = |k: i64| Ok::<_, Error>(order(&self.tail(&k.into(), false)?, level)?.is_ge());
         let too_large = || Error::limit("the quantile is past the limit of 2^62");
-        let (mut below, mut step) =
-            (low.as_i64().filter(|low| low.unsigned_abs() < 1 << 61).ok_or_else(too_large)? - 1, 1i64);
+        let (mut below, mut step) = (
+            low.as_i64()
+                .filter(|low| low.unsigned_abs() < 1 << 61)
+                .ok_or_else(too_large)?
+                - 1,
+            1i64,
+        );
         let mut above = below + 1;
         while high.as_i64().is_none_or(|high| above < high) && !reaches(above)? {
             (below, step) = (above, step * 2);
-            above = Some(below + step).filter(|above| *above < 1 << 61).ok_or_else(too_large)?;
+            above = Some(below + step)
+                .filter(|above| *above < 1 << 61)
+                .ok_or_else(too_large)?;
         }
         while above - below > 1 {
             let middle = below + (above - below) / 2;
-            if reaches(middle)? { above = middle } else { below = middle }
+            if reaches(middle)? {
+                above = middle
+            } else {
+                below = middle
+            }
         }
         Ok(above.into())
     }

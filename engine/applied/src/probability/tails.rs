@@ -23,13 +23,22 @@ pub fn beta(x: &Expr, a: &Expr, b: &Expr) -> Expr {
         (a.as_i64(), b.as_i64(), x.as_number())
         && x.bits() * (a + b) as u64 <= MAX_EXACT_BITS
     {
-        return if b <= a { binomial_tail(x, a, b) } else { Number::ONE - binomial_tail(&(Number::ONE - x), b, a) }
-            .into();
+        return if b <= a {
+            binomial_tail(x, a, b)
+        } else {
+            Number::ONE - binomial_tail(&(Number::ONE - x), b, a)
+        }
+        .into();
     }
     let parts = [x.clone(), Expr::one() - x, a.clone(), b.clone()];
     enclosed(identity("beta", &parts), move |bits| {
         let read = |bits| {
-            Some([real(&parts[0], bits)?, real(&parts[1], bits)?, real(&parts[2], bits)?, real(&parts[3], bits)?])
+            Some([
+                real(&parts[0], bits)?,
+                real(&parts[1], bits)?,
+                real(&parts[2], bits)?,
+                real(&parts[3], bits)?,
+            ])
         };
         let [x, y, a, b] = read(64)?.map(|value| value.middle().to_f64());
         // Near 1 the series is slow, and it is quicker to sum the other tail with the bits that will cancel.
@@ -39,13 +48,20 @@ pub fn beta(x: &Expr, a: &Expr, b: &Expr) -> Expr {
             false => (lost(y, b).is_some(), 0.0),
         };
         let [x, y, a, b] = read(bits + 32 + (spare + 2.0 * (a + b + 2.0).log2()).min(1e6) as u32)?;
-        if is_direct { beta_series(&x, &y, &a, &b) } else { Some(-beta_series(&y, &x, &b, &a)? + 1) }
+        if is_direct {
+            beta_series(&x, &y, &a, &b)
+        } else {
+            Some(-beta_series(&y, &x, &b, &a)? + 1)
+        }
     })
 }
 
 /// Equal texts must mean equal numbers, which decimals cannot promise.
 fn identity(name: &str, parts: &[Expr]) -> Option<String> {
-    parts.iter().all(|part| !part.has_inexact()).then(|| format!("{name}{parts:?}"))
+    parts
+        .iter()
+        .all(|part| !part.has_inexact())
+        .then(|| format!("{name}{parts:?}"))
 }
 
 /// The chance of at least `a` successes in `a + b - 1` trials.
@@ -100,21 +116,35 @@ pub fn gamma(a: &Expr, x: &Expr, is_upper: bool) -> Expr {
         return if is_upper { upper } else { Expr::one() - upper };
     }
     let parts = [a.clone(), x.clone()];
-    enclosed(identity(if is_upper { "upper gamma" } else { "lower gamma" }, &parts), move |bits| {
-        let read = |bits| Some([real(&parts[0], bits)?, real(&parts[1], bits)?]);
-        let [a, x] = read(64)?.map(|value| value.middle().to_f64());
-        let bits = bits + 32 + (2.0 * (a + x + 2.0).log2()).min(1e4) as u32;
-        if x > a + 1.0
-            && let Some(upper) = read(bits).and_then(|[a, x]| asymptotic_gamma(&a, &x))
-        {
-            return Some(if is_upper { upper } else { -upper + 1 });
-        }
-        let lost = if is_upper && x > a { 1.5 * (x - a - a * (x / a).ln()) } else { 0.0 };
-        let [a, x] = read(bits + lost.min(1e6) as u32)?;
-        let series = positive_series(&Interval::int(a.bits(), 0), |n| &x / (&a + (n + 1)))?;
-        let lower = (&a * x.ln() - &x - ln_gamma(&(&a + 1))).exp() * series;
-        Some(if is_upper { -lower + 1 } else { lower })
-    })
+    enclosed(
+        identity(
+            if is_upper {
+                "upper gamma"
+            } else {
+                "lower gamma"
+            },
+            &parts,
+        ),
+        move |bits| {
+            let read = |bits| Some([real(&parts[0], bits)?, real(&parts[1], bits)?]);
+            let [a, x] = read(64)?.map(|value| value.middle().to_f64());
+            let bits = bits + 32 + (2.0 * (a + x + 2.0).log2()).min(1e4) as u32;
+            if x > a + 1.0
+                && let Some(upper) = read(bits).and_then(|[a, x]| asymptotic_gamma(&a, &x))
+            {
+                return Some(if is_upper { upper } else { -upper + 1 });
+            }
+            let lost = if is_upper && x > a {
+                1.5 * (x - a - a * (x / a).ln())
+            } else {
+                0.0
+            };
+            let [a, x] = read(bits + lost.min(1e6) as u32)?;
+            let series = positive_series(&Interval::int(a.bits(), 0), |n| &x / (&a + (n + 1)))?;
+            let lower = (&a * x.ln() - &x - ln_gamma(&(&a + 1))).exp() * series;
+            Some(if is_upper { -lower + 1 } else { lower })
+        },
+    )
 }
 
 /// `None` if the terms stop falling before they are small enough.
@@ -126,8 +156,9 @@ fn asymptotic_gamma(a: &Interval, x: &Interval) -> Option<Interval> {
         let ratio = (a - index) / x;
         (ratio.magnitude() < 1).then_some(())?;
         if term.magnitude() < sum.lo.clone() >> bits {
-            let rest =
-                term.abs() / (-ratio.hull(&Interval::int(bits, 0)) + 1).intersect(&Interval::between(bits, 0, 1));
+            let rest = term.abs()
+                / (-ratio.hull(&Interval::int(bits, 0)) + 1)
+                    .intersect(&Interval::between(bits, 0, 1));
             return Some(((a - 1) * x.ln() - x - ln_gamma(a)).exp() * sum.widen(&rest.magnitude()));
         }
         sum = sum + &term;

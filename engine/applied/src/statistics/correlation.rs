@@ -14,7 +14,10 @@ const NULL: &str = "the two variables are not correlated";
 fn check(xs: &[Number], ys: &[Number]) -> Result<()> {
     require(xs.len() == ys.len(), "the lists differ in length")?;
     require(xs.len() > 1, "a correlation needs at least two pairs")?;
-    match [xs, ys].iter().any(|values| values.iter().all(|value| *value == values[0])) {
+    match [xs, ys]
+        .iter()
+        .any(|values| values.iter().all(|value| *value == values[0]))
+    {
         true => Err(Error::undefined("a list with no spread has no correlation")),
         false => Ok(()),
     }
@@ -25,7 +28,11 @@ pub fn pearson(xs: &[Number], ys: &[Number], alternative: Alternative) -> Result
     let (shared, freedom) = (co_moment(xs, ys), count(xs) - 2);
     let square = shared.pow(2) / (co_moment(xs, xs) * co_moment(ys, ys));
     let sign = shared.sign() as i64;
-    let t = if square.is_one() { Expr::infinity() } else { sqrt(&square * freedom / (Number::ONE - &square)) } * sign;
+    let t = if square.is_one() {
+        Expr::infinity()
+    } else {
+        sqrt(&square * freedom / (Number::ONE - &square))
+    } * sign;
     let p_value = if freedom == 0 {
         Expr::one()
     } else {
@@ -42,24 +49,38 @@ pub fn spearman(xs: &[Number], ys: &[Number], alternative: Alternative) -> Resul
 pub fn kendall(xs: &[Number], ys: &[Number], alternative: Alternative) -> Result<Test> {
     check(xs, ys)?;
     let n = count(xs);
-    let doubled = |values| ranks(values).iter().filter_map(|rank| (rank * 2).to_i64()).collect::<Vec<_>>();
+    let doubled = |values| {
+        ranks(values)
+            .iter()
+            .filter_map(|rank| (rank * 2).to_i64())
+            .collect::<Vec<_>>()
+    };
     let points: Vec<(i64, i64)> = doubled(xs).into_iter().zip(doubled(ys)).collect();
     let against_earlier = |(index, (x, y)): (usize, &(i64, i64))| {
         budget::charge(index as u64 / 64);
-        points[..index].iter().map(|(u, v)| ((x - u) * (y - v)).signum()).sum::<i64>()
+        points[..index]
+            .iter()
+            .map(|(u, v)| ((x - u) * (y - v)).signum())
+            .sum::<i64>()
     };
     let score: i64 = points.iter().enumerate().map(against_earlier).sum();
     let tie_sums = |values| {
         let sizes = tie_sizes(values);
-        [|_| 1, |t| t - 2, |t| 2 * t + 5]
-            .map(|factor: fn(i64) -> i64| total(sizes.iter().map(|&t| Number::from(t * (t - 1)) * factor(t))))
+        [|_| 1, |t| t - 2, |t| 2 * t + 5].map(|factor: fn(i64) -> i64| {
+            total(sizes.iter().map(|&t| Number::from(t * (t - 1)) * factor(t)))
+        })
     };
-    let (pairs, [x0, x1, x2], [y0, y1, y2]) = (Number::from(n * (n - 1)), tie_sums(xs), tie_sums(ys));
+    let (pairs, [x0, x1, x2], [y0, y1, y2]) =
+        (Number::from(n * (n - 1)), tie_sums(xs), tie_sums(ys));
     let tau = Expr::int(2 * score) / sqrt((&pairs - &x0) * (&pairs - &y0));
     let p_value = if x0.is_zero() && y0.is_zero() && n <= MOST_EXACT_KENDALL {
         let spread = |counts: Vec<Integer>, size: usize| {
             (0..counts.len() + size)
-                .map(|sum| counts[sum.saturating_sub(size)..counts.len().min(sum + 1)].iter().sum())
+                .map(|sum| {
+                    counts[sum.saturating_sub(size)..counts.len().min(sum + 1)]
+                        .iter()
+                        .sum()
+                })
                 .collect()
         };
         discrete_p_value(
@@ -68,9 +89,13 @@ pub fn kendall(xs: &[Number], ys: &[Number], alternative: Alternative) -> Result
             alternative,
         )?
     } else {
-        let variance =
-            (&pairs * (2 * n + 5) - x2 - y2) / 18 + x0 * y0 / (&pairs * 2) + x1 * y1 / (pairs * (9 * (n - 2)));
-        alternative.p_value(&Distribution::of(Family::Normal, &[])?, &(Expr::int(score) / sqrt(variance)))?
+        let variance = (&pairs * (2 * n + 5) - x2 - y2) / 18
+            + x0 * y0 / (&pairs * 2)
+            + x1 * y1 / (pairs * (9 * (n - 2)));
+        alternative.p_value(
+            &Distribution::of(Family::Normal, &[])?,
+            &(Expr::int(score) / sqrt(variance)),
+        )?
     };
     Ok(Test::new("tau", tau, p_value, NULL))
 }

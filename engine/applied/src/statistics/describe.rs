@@ -18,14 +18,18 @@ pub fn covariance(xs: &[Expr], ys: &[Expr], is_sample: bool) -> Result<Expr> {
         return Err(Error::undefined("a sample of one value has no spread"));
     }
     let products = add(xs.iter().zip(ys).map(|(x, y)| x * y));
-    Ok(expand(&((products - mean(xs)? * mean(ys)? * count(xs)) / (count(xs) - i64::from(is_sample)))))
+    Ok(expand(
+        &((products - mean(xs)? * mean(ys)? * count(xs)) / (count(xs) - i64::from(is_sample))),
+    ))
 }
 
 /// Linear interpolation between the values of a sorted list that is not empty (R's type 7).
 pub(super) fn interpolate(values: &[Number], level: &Number) -> Number {
     let position = level * (count(values) - 1);
     let below = position.floor().to_i64().unwrap_or(0) as usize;
-    &values[below] + (&position - position.floor()) * (values.get(below + 1).unwrap_or(&values[below]) - &values[below])
+    &values[below]
+        + (&position - position.floor())
+            * (values.get(below + 1).unwrap_or(&values[below]) - &values[below])
 }
 
 pub fn quantile(values: &[Number], level: &Number) -> Result<Number> {
@@ -42,14 +46,22 @@ pub fn modes(values: &[Number]) -> Vec<Number> {
     let values = sorted(values);
     let runs = || values.chunk_by(|a, b| a == b);
     let longest = runs().map(<[_]>::len).max();
-    runs().filter(|run| Some(run.len()) == longest).map(|run| run[0].clone()).collect()
+    runs()
+        .filter(|run| Some(run.len()) == longest)
+        .map(|run| run[0].clone())
+        .collect()
 }
 
 /// Figures that the data leave undefined are left out.
 pub fn describe(values: &[Number]) -> Result<Figures> {
     const MOST_MODES: usize = 20;
     require(!values.is_empty(), "the list is empty")?;
-    let (n, mean, ordered, squares) = (count(values), super::mean(values), sorted(values), co_moment(values, values));
+    let (n, mean, ordered, squares) = (
+        count(values),
+        super::mean(values),
+        sorted(values),
+        co_moment(values, values),
+    );
     let [least, q1, median, q3, most] =
         [0, 1, 2, 3, 4].map(|quarters| interpolate(&ordered, &Number::ratio(quarters, 4)));
     let mut figures: Figures = vec![
@@ -67,7 +79,9 @@ pub fn describe(values: &[Number]) -> Result<Figures> {
         ("pstdev", sqrt(&squares / n).into()),
     ];
     figures.extend(
-        Some(modes(&ordered)).filter(|modes| modes.len() <= MOST_MODES).map(|modes| ("mode", Figure::from_iter(modes))),
+        Some(modes(&ordered))
+            .filter(|modes| modes.len() <= MOST_MODES)
+            .map(|modes| ("mode", Figure::from_iter(modes))),
     );
     if n > 1 {
         let variance = &squares / (n - 1);
@@ -81,14 +95,18 @@ pub fn describe(values: &[Number]) -> Result<Figures> {
         // Moments about a value of the data keep the numbers small; the binomial theorem moves them to the mean.
         let shifted: Vec<Number> = values.iter().map(|value| value - &values[0]).collect();
         let centre = &mean - &values[0];
-        let [second, third, fourth] = [2, 3, 4].map(|power| total(shifted.iter().map(|value| value.pow(power))) / n);
+        let [second, third, fourth] =
+            [2, 3, 4].map(|power| total(shifted.iter().map(|value| value.pow(power))) / n);
         let skew = &third - &second * &centre * 3 + centre.pow(3) * 2;
         let peak = fourth - third * &centre * 4 + second * centre.pow(2) * 6 - centre.pow(4) * 3;
         let inner = &centre * (2 * n) - &shifted[shifted.len() - 1];
-        let lagged =
-            total(shifted.windows(2).map(|pair| &pair[0] * &pair[1])) - &centre * inner + centre.pow(2) * (n - 1);
+        let lagged = total(shifted.windows(2).map(|pair| &pair[0] * &pair[1])) - &centre * inner
+            + centre.pow(2) * (n - 1);
         figures.extend([
-            ("skewness", (Expr::from(skew) * pow(&squares / n, Number::ratio(-3, 2))).into()),
+            (
+                "skewness",
+                (Expr::from(skew) * pow(&squares / n, Number::ratio(-3, 2))).into(),
+            ),
             ("kurtosis", (peak / (&squares / n).pow(2) - 3).into()),
             ("autocorrelation", (lagged / squares).into()),
         ]);

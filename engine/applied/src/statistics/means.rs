@@ -22,59 +22,125 @@ fn variance(sample: &[Number]) -> Result<Number> {
 
 impl Question {
     /// The test of an estimate with this squared standard error: a t-test, or without `freedom` a z-test.
-    fn test(&self, estimate: Number, square_error: Number, freedom: Option<Number>, subject: &str) -> Result<Test> {
+    fn test(
+        &self,
+        estimate: Number,
+        square_error: Number,
+        freedom: Option<Number>,
+        subject: &str,
+    ) -> Result<Test> {
         let distribution = Distribution::of(
-            if freedom.is_some() { Family::StudentT } else { Family::Normal },
+            if freedom.is_some() {
+                Family::StudentT
+            } else {
+                Family::Normal
+            },
             &Vec::from_iter(freedom.iter().map(Expr::from)),
         )?;
         let statistic = Expr::from(&estimate - &self.centre) / sqrt(&square_error);
-        let outside = &self.significance / if self.alternative == Alternative::TwoSided { 2 } else { 1 };
+        let outside = &self.significance
+            / if self.alternative == Alternative::TwoSided {
+                2
+            } else {
+                1
+            };
         let margin = distribution.quantile(&(Number::ONE - outside).into())? * sqrt(square_error);
         let end = |sign: i64, open: Alternative| {
-            if self.alternative == open { Expr::infinity() * sign } else { &margin * sign + Expr::from(&estimate) }
+            if self.alternative == open {
+                Expr::infinity() * sign
+            } else {
+                &margin * sign + Expr::from(&estimate)
+            }
         };
-        let (p_value, null) =
-            (self.alternative.p_value(&distribution, &statistic)?, format!("{subject} is {}", self.centre));
-        let mut test = Test::new(if freedom.is_some() { "t" } else { "z" }, statistic, p_value, null)
-            .with("ci", Figure::from_iter([end(-1, Alternative::Less), end(1, Alternative::Greater)]))
-            .with("mean", estimate);
-        test.figures.extend(freedom.map(|freedom| ("df", freedom.into())));
+        let (p_value, null) = (
+            self.alternative.p_value(&distribution, &statistic)?,
+            format!("{subject} is {}", self.centre),
+        );
+        let mut test = Test::new(
+            if freedom.is_some() { "t" } else { "z" },
+            statistic,
+            p_value,
+            null,
+        )
+        .with(
+            "ci",
+            Figure::from_iter([end(-1, Alternative::Less), end(1, Alternative::Greater)]),
+        )
+        .with("mean", estimate);
+        test.figures
+            .extend(freedom.map(|freedom| ("df", freedom.into())));
         Ok(test)
     }
 
     fn one_mean(&self, sample: &[Number], subject: &str, flat: &'static str) -> Result<Test> {
-        let variance =
-            Some(variance(sample)?).filter(|variance| !variance.is_zero()).ok_or_else(|| Error::undefined(flat))?;
-        self.test(mean(sample), variance / count(sample), Some((count(sample) - 1).into()), subject)
+        let variance = Some(variance(sample)?)
+            .filter(|variance| !variance.is_zero())
+            .ok_or_else(|| Error::undefined(flat))?;
+        self.test(
+            mean(sample),
+            variance / count(sample),
+            Some((count(sample) - 1).into()),
+            subject,
+        )
     }
 
     pub fn one_sample(&self, sample: &[Number]) -> Result<Test> {
-        self.one_mean(sample, "the mean", "the sample has no spread, so t is undefined")
+        self.one_mean(
+            sample,
+            "the mean",
+            "the sample has no spread, so t is undefined",
+        )
     }
 
     pub fn paired(&self, first: &[Number], second: &[Number]) -> Result<Test> {
-        require(first.len() == second.len(), "paired samples must be equally long")?;
+        require(
+            first.len() == second.len(),
+            "paired samples must be equally long",
+        )?;
         let differences: Vec<Number> = first.iter().zip(second).map(|(a, b)| a - b).collect();
-        self.one_mean(&differences, "the mean difference", "the differences have no spread, so t is undefined")
+        self.one_mean(
+            &differences,
+            "the mean difference",
+            "the differences have no spread, so t is undefined",
+        )
     }
 
     /// Welch's test, unless the variances are pooled.
     pub fn two_sample(&self, first: &[Number], second: &[Number], is_pooled: bool) -> Result<Test> {
-        let (m, n, u, v) = (count(first), count(second), variance(first)?, variance(second)?);
+        let (m, n, u, v) = (
+            count(first),
+            count(second),
+            variance(first)?,
+            variance(second)?,
+        );
         if u.is_zero() && v.is_zero() {
-            return Err(Error::undefined("neither sample has any spread, so t is undefined"));
+            return Err(Error::undefined(
+                "neither sample has any spread, so t is undefined",
+            ));
         }
         let (square_error, freedom) = match is_pooled {
-            true => ((u * (m - 1) + v * (n - 1)) / (m + n - 2) * Number::ratio(m + n, m * n), (m + n - 2).into()),
-            false => {
-                (&u / m + &v / n, (&u / m + &v / n).pow(2) / ((u / m).pow(2) / (m - 1) + (v / n).pow(2) / (n - 1)))
-            }
+            true => (
+                (u * (m - 1) + v * (n - 1)) / (m + n - 2) * Number::ratio(m + n, m * n),
+                (m + n - 2).into(),
+            ),
+            false => (
+                &u / m + &v / n,
+                (&u / m + &v / n).pow(2) / ((u / m).pow(2) / (m - 1) + (v / n).pow(2) / (n - 1)),
+            ),
         };
-        self.test(mean(first) - mean(second), square_error, Some(freedom), "the difference of the means")
+        self.test(
+            mean(first) - mean(second),
+            square_error,
+            Some(freedom),
+            "the difference of the means",
+        )
     }
 
     pub fn known_spread(&self, sample: &[Number], sigma: &Number) -> Result<Test> {
-        require(!sample.is_empty() && sigma.is_positive(), "a z-test needs a sample and a positive sigma")?;
+        require(
+            !sample.is_empty() && sigma.is_positive(),
+            "a z-test needs a sample and a positive sigma",
+        )?;
         self.test(mean(sample), sigma.pow(2) / count(sample), None, "the mean")
     }
 }
@@ -93,21 +159,29 @@ pub fn anova(groups: &[Vec<Number>]) -> Result<Test> {
     require(df_within > 0, "there must be more values than groups")?;
     let within = total(groups.iter().map(|group| co_moment(group, group)));
     if within.is_zero() {
-        return Err(Error::undefined("there is no spread within the groups, so F is undefined"));
+        return Err(Error::undefined(
+            "there is no spread within the groups, so F is undefined",
+        ));
     }
     let between = co_moment(&all, &all) - &within;
     let statistic = Expr::from(&between / df_between / (&within / df_within));
-    let p_value = upper_tail(Family::Fisher, &[df_between.into(), df_within.into()], &statistic)?;
-    Ok(Test::new("F", statistic, p_value, "the groups have the same mean")
-        .with("df", Figure::from_iter([df_between, df_within]))
-        .with("df_between", df_between)
-        .with("df_within", df_within)
-        .with("ms_between", &between / df_between)
-        .with("ms_within", &within / df_within)
-        .with("r_squared", &between / (&between + &within))
-        .with("residual_std", sqrt(&within / df_within))
-        .with("ss_between", between)
-        .with("ss_within", within))
+    let p_value = upper_tail(
+        Family::Fisher,
+        &[df_between.into(), df_within.into()],
+        &statistic,
+    )?;
+    Ok(
+        Test::new("F", statistic, p_value, "the groups have the same mean")
+            .with("df", Figure::from_iter([df_between, df_within]))
+            .with("df_between", df_between)
+            .with("df_within", df_within)
+            .with("ms_between", &between / df_between)
+            .with("ms_within", &within / df_within)
+            .with("r_squared", &between / (&between + &within))
+            .with("residual_std", sqrt(&within / df_within))
+            .with("ss_between", between)
+            .with("ss_within", within),
+    )
 }
 
 /// Centred on medians, as Brown and Forsythe's variant is.
@@ -119,5 +193,9 @@ pub fn levene(groups: &[Vec<Number>]) -> Result<Test> {
     };
     let mut test = anova(&groups.iter().map(deviations).collect::<Vec<_>>())?;
     test.figures.truncate(3);
-    Ok(Test { symbol: "W", null: "the groups have the same variance".into(), ..test })
+    Ok(Test {
+        symbol: "W",
+        null: "the groups have the same variance".into(),
+        ..test
+    })
 }

@@ -61,7 +61,13 @@ impl Test {
         p_value: impl Into<Expr>,
         null: impl Into<String>,
     ) -> Self {
-        Self { symbol, statistic: statistic.into(), p_value: p_value.into(), null: null.into(), figures: Vec::new() }
+        Self {
+            symbol,
+            statistic: statistic.into(),
+            p_value: p_value.into(),
+            null: null.into(),
+            figures: Vec::new(),
+        }
     }
 
     fn with(mut self, name: &'static str, figure: impl Into<Figure>) -> Self {
@@ -77,8 +83,16 @@ impl Alternative {
             Alternative::Less => lower,
             Alternative::Greater => upper,
             Alternative::TwoSided => {
-                let twice = if order(&lower, &upper)?.is_lt() { lower } else { upper } * 2;
-                if order(&twice, &Expr::one())?.is_gt() { Expr::one() } else { twice }
+                let twice = if order(&lower, &upper)?.is_lt() {
+                    lower
+                } else {
+                    upper
+                } * 2;
+                if order(&twice, &Expr::one())?.is_gt() {
+                    Expr::one()
+                } else {
+                    twice
+                }
             }
         })
     }
@@ -86,7 +100,9 @@ impl Alternative {
     /// For a distribution that is symmetric about zero.
     fn p_value(self, distribution: &Distribution, statistic: &Expr) -> Result<Expr> {
         Ok(exact(&match self {
-            Alternative::TwoSided => distribution.tail(statistic, order(statistic, &Expr::zero())?.is_gt())? * 2,
+            Alternative::TwoSided => {
+                distribution.tail(statistic, order(statistic, &Expr::zero())?.is_gt())? * 2
+            }
             _ => distribution.tail(statistic, self == Alternative::Greater)?,
         }))
     }
@@ -97,7 +113,10 @@ fn upper_tail(family: Family, parameters: &[Expr], statistic: &Expr) -> Result<E
 }
 
 fn total(values: impl IntoIterator<Item = Number>) -> Number {
-    values.into_iter().inspect(|_| budget::charge(1)).fold(Number::ZERO, |sum, value| sum + value)
+    values
+        .into_iter()
+        .inspect(|_| budget::charge(1))
+        .fold(Number::ZERO, |sum, value| sum + value)
 }
 
 fn count<T>(values: &[T]) -> i64 {

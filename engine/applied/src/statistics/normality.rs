@@ -19,20 +19,47 @@ const LARGE_SAMPLE_SCORE: &str = "(ln(1 - w) - (-1.5861 - 0.31082*ln(n) - 0.0837
     /exp(-0.4803 - 0.082676*ln(n) + 0.0030302*ln(n)^2)";
 
 pub fn shapiro(sample: &[Number]) -> Result<Test> {
-    require((3..=5000).contains(&sample.len()), "the Shapiro-Wilk test needs from 3 to 5000 values")?;
+    require(
+        (3..=5000).contains(&sample.len()),
+        "the Shapiro-Wilk test needs from 3 to 5000 values",
+    )?;
     let (n, values) = (count(sample), sorted(sample));
     let spread = Some(co_moment(sample, sample))
         .filter(|spread| !spread.is_zero())
         .ok_or_else(|| Error::undefined("the sample has no spread"))?;
-    let gaps = values.iter().rev().zip(&values).map(|(high, low)| Expr::from(high - low));
-    let w =
-        folded(pow(add(weights(n)?.into_iter().zip(gaps).map(|(weight, gap)| weight * gap)), 2) / Expr::from(spread));
+    let gaps = values
+        .iter()
+        .rev()
+        .zip(&values)
+        .map(|(high, low)| Expr::from(high - low));
+    let w = folded(
+        pow(
+            add(weights(n)?
+                .into_iter()
+                .zip(gaps)
+                .map(|(weight, gap)| weight * gap)),
+            2,
+        ) / Expr::from(spread),
+    );
     let at = |text| formula(text, &[("w", &w), ("n", &n.into())]);
     let p_value = match n {
         3 => at("6*asin(sqrt(w))/pi - 2"),
-        _ => upper_tail(Family::Normal, &[], &at(if n <= 11 { SMALL_SAMPLE_SCORE } else { LARGE_SAMPLE_SCORE }))?,
+        _ => upper_tail(
+            Family::Normal,
+            &[],
+            &at(if n <= 11 {
+                SMALL_SAMPLE_SCORE
+            } else {
+                LARGE_SAMPLE_SCORE
+            }),
+        )?,
     };
-    Ok(Test::new("W", w, p_value, "the sample comes from a normal distribution"))
+    Ok(Test::new(
+        "W",
+        w,
+        p_value,
+        "the sample comes from a normal distribution",
+    ))
 }
 
 /// For the upper half of the sorted sample, the outermost first.
@@ -42,7 +69,11 @@ fn weights(n: i64) -> Result<Vec<Expr>> {
     }
     let normal = Distribution::of(Family::Normal, &[])?;
     let scores = (1..=n / 2)
-        .map(|rank| Ok(-exact(&normal.quantile(&Expr::ratio(8 * rank - 3, 8 * n + 2))?)))
+        .map(|rank| {
+            Ok(-exact(
+                &normal.quantile(&Expr::ratio(8 * rank - 3, 8 * n + 2))?,
+            ))
+        })
         .collect::<Result<Vec<_>>>()?;
     let squares = |values: &[Expr]| folded(add(values.iter().map(|value| pow(value, 2))) * 2);
     let (outer, inner) = scores.split_at(if n > 5 { 2 } else { 1 });
@@ -51,5 +82,8 @@ fn weights(n: i64) -> Result<Vec<Expr>> {
     };
     let corrected: Vec<Expr> = outer.iter().zip(CORRECTIONS).map(correct).collect();
     let scale = folded(sqrt((Expr::one() - squares(&corrected)) / squares(inner)));
-    Ok(corrected.into_iter().chain(inner.iter().map(|score| score * &scale)).collect())
+    Ok(corrected
+        .into_iter()
+        .chain(inner.iter().map(|score| score * &scale))
+        .collect())
 }

@@ -14,40 +14,69 @@ const SAME: &str = "the samples come from the same distribution";
 pub(super) fn ranks(values: &[Number]) -> Vec<Number> {
     let ordered = sorted(values);
     let rank = |value: &Number| {
-        ordered.partition_point(|other| other < value) + ordered.partition_point(|other| other <= value) + 1
+        ordered.partition_point(|other| other < value)
+            + ordered.partition_point(|other| other <= value)
+            + 1
     };
-    values.iter().map(|value| Number::ratio(rank(value) as i64, 2)).collect()
+    values
+        .iter()
+        .map(|value| Number::ratio(rank(value) as i64, 2))
+        .collect()
 }
 
 /// The sizes of the groups of equal values, where there is more than one.
 pub(super) fn tie_sizes(values: &[Number]) -> Vec<i64> {
-    sorted(values).chunk_by(|a, b| a == b).map(count).filter(|size| *size > 1).collect()
+    sorted(values)
+        .chunk_by(|a, b| a == b)
+        .map(count)
+        .filter(|size| *size > 1)
+        .collect()
 }
 
 /// `counts[k]` arrangements give the statistic `k`.
-pub(super) fn discrete_p_value(counts: &[Integer], observed: usize, alternative: Alternative) -> Result<Expr> {
-    let share =
-        |part: &[Integer]| Expr::from(part.iter().sum::<Integer>()) / Expr::from(counts.iter().sum::<Integer>());
+pub(super) fn discrete_p_value(
+    counts: &[Integer],
+    observed: usize,
+    alternative: Alternative,
+) -> Result<Expr> {
+    let share = |part: &[Integer]| {
+        Expr::from(part.iter().sum::<Integer>()) / Expr::from(counts.iter().sum::<Integer>())
+    };
     alternative.choose(share(&counts[..=observed]), share(&counts[observed..]))
 }
 
-fn normal_p_value(excess: Number, variance: Number, correction: Number, alternative: Alternative) -> Result<Expr> {
+fn normal_p_value(
+    excess: Number,
+    variance: Number,
+    correction: Number,
+    alternative: Alternative,
+) -> Result<Expr> {
     if variance.is_zero() {
-        return Err(Error::undefined("all the values are equal, so their ranks say nothing"));
+        return Err(Error::undefined(
+            "all the values are equal, so their ranks say nothing",
+        ));
     }
     let corrected = match alternative {
         Alternative::Less => excess + correction,
         Alternative::Greater => excess - correction,
         Alternative::TwoSided => (excess.abs() - correction).max(Number::ZERO),
     };
-    alternative.p_value(&Distribution::of(Family::Normal, &[])?, &(Expr::from(corrected) / sqrt(variance)))
+    alternative.p_value(
+        &Distribution::of(Family::Normal, &[])?,
+        &(Expr::from(corrected) / sqrt(variance)),
+    )
 }
 
 fn index(value: &Number) -> usize {
     value.to_i64().unwrap_or(0) as usize
 }
 
-pub fn mann_whitney(xs: &[Number], ys: &[Number], alternative: Alternative, is_corrected: bool) -> Result<Test> {
+pub fn mann_whitney(
+    xs: &[Number],
+    ys: &[Number],
+    alternative: Alternative,
+    is_corrected: bool,
+) -> Result<Test> {
     require(!xs.is_empty() && !ys.is_empty(), "a sample is empty")?;
     let (m, n, ranks) = (count(xs), count(ys), ranks(&[xs, ys].concat()));
     let statistic = total(ranks[..xs.len()].iter().cloned()) - m * (m + 1) / 2;
@@ -57,8 +86,11 @@ pub fn mann_whitney(xs: &[Number], ys: &[Number], alternative: Alternative, is_c
         for size in 1..=m.min(n) as usize {
             budget::charge(2 * counts.len() as u64);
             let far = m.max(n) as usize + size;
-            (far..counts.len()).rev().for_each(|sum| counts[sum] = Integer::from(&counts[sum] - &counts[sum - far]));
-            (size..counts.len()).for_each(|sum| counts[sum] = Integer::from(&counts[sum] + &counts[sum - size]));
+            (far..counts.len())
+                .rev()
+                .for_each(|sum| counts[sum] = Integer::from(&counts[sum] - &counts[sum - far]));
+            (size..counts.len())
+                .for_each(|sum| counts[sum] = Integer::from(&counts[sum] + &counts[sum - size]));
         }
         discrete_p_value(&counts, index(&statistic), alternative)?
     } else {
@@ -74,20 +106,38 @@ pub fn mann_whitney(xs: &[Number], ys: &[Number], alternative: Alternative, is_c
 }
 
 pub fn wilcoxon(differences: &[Number], alternative: Alternative) -> Result<Test> {
-    let kept: Vec<&Number> = differences.iter().filter(|difference| !difference.is_zero()).collect();
+    let kept: Vec<&Number> = differences
+        .iter()
+        .filter(|difference| !difference.is_zero())
+        .collect();
     if kept.is_empty() {
         return Err(Error::undefined("every difference is zero"));
     }
-    let ranks = ranks(&kept.iter().map(|difference| difference.abs()).collect::<Vec<_>>());
+    let ranks = ranks(
+        &kept
+            .iter()
+            .map(|difference| difference.abs())
+            .collect::<Vec<_>>(),
+    );
     let (all, positive) = (
         total(ranks.iter().cloned()),
-        total(ranks.iter().zip(&kept).filter(|(_, difference)| difference.is_positive()).map(|(rank, _)| rank.clone())),
+        total(
+            ranks
+                .iter()
+                .zip(&kept)
+                .filter(|(_, difference)| difference.is_positive())
+                .map(|(rank, _)| rank.clone()),
+        ),
     );
     let is_clean = kept.len() == differences.len() && tie_sizes(&ranks).is_empty();
     let p_value = if differences.len() <= if is_clean { 50 } else { 13 } {
-        let mut counts: Vec<Integer> = (0..=index(&(&all * 2))).map(|sum| u32::from(sum == 0).into()).collect();
+        let mut counts: Vec<Integer> = (0..=index(&(&all * 2)))
+            .map(|sum| u32::from(sum == 0).into())
+            .collect();
         for step in ranks.iter().map(|rank| index(&(rank * 2))) {
-            (step..counts.len()).rev().for_each(|sum| counts[sum] = Integer::from(&counts[sum] + &counts[sum - step]));
+            (step..counts.len())
+                .rev()
+                .for_each(|sum| counts[sum] = Integer::from(&counts[sum] + &counts[sum - step]));
         }
         discrete_p_value(&counts, index(&(&positive * 2)), alternative)?
     } else {
@@ -98,8 +148,17 @@ pub fn wilcoxon(differences: &[Number], alternative: Alternative) -> Result<Test
             alternative,
         )?
     };
-    let statistic = if alternative == Alternative::TwoSided { (all - &positive).min(positive) } else { positive };
-    Ok(Test::new("W", statistic, p_value, "the differences are symmetric about zero"))
+    let statistic = if alternative == Alternative::TwoSided {
+        (all - &positive).min(positive)
+    } else {
+        positive
+    };
+    Ok(Test::new(
+        "W",
+        statistic,
+        p_value,
+        "the differences are symmetric about zero",
+    ))
 }
 
 pub fn kruskal(groups: &[Vec<Number>]) -> Result<Test> {
@@ -109,8 +168,16 @@ pub fn kruskal(groups: &[Vec<Number>]) -> Result<Test> {
         .filter(|spread| !spread.is_zero())
         .ok_or_else(|| Error::undefined("all the values are equal"))?;
     let mut rest = &ranks[..];
-    let within = total(groups.iter().filter_map(|group| rest.split_off(..group.len())).map(|own| co_moment(own, own)));
-    let (statistic, freedom) = (Expr::from((Number::ONE - within / spread) * (count(&ranks) - 1)), count(groups) - 1);
+    let within = total(
+        groups
+            .iter()
+            .filter_map(|group| rest.split_off(..group.len()))
+            .map(|own| co_moment(own, own)),
+    );
+    let (statistic, freedom) = (
+        Expr::from((Number::ONE - within / spread) * (count(&ranks) - 1)),
+        count(groups) - 1,
+    );
     let p_value = upper_tail(Family::ChiSquare, &[freedom.into()], &statistic)?;
     Ok(Test::new("H", statistic, p_value, SAME).with("df", freedom))
 }
@@ -127,7 +194,12 @@ pub fn kolmogorov_smirnov(xs: &[Number], ys: &[Number], alternative: Alternative
     let widest = xs
         .iter()
         .chain(&ys)
-        .map(|value| gap(xs.partition_point(|x| x <= value), ys.partition_point(|y| y <= value)))
+        .map(|value| {
+            gap(
+                xs.partition_point(|x| x <= value),
+                ys.partition_point(|y| y <= value),
+            )
+        })
         .max()
         .unwrap_or(0);
     let mut paths: Vec<Integer> = (0..=n).map(|j| u32::from(j == 0).into()).collect();
@@ -142,6 +214,12 @@ pub fn kolmogorov_smirnov(xs: &[Number], ys: &[Number], alternative: Alternative
             }
         }
     }
-    let inside = Expr::from(paths.swap_remove(ys.len())) / Expr::from(Integer::from(m + n).binomial(m as u32));
-    Ok(Test::new("D", Number::ratio(widest, m * n), Expr::one() - inside, SAME))
+    let inside = Expr::from(paths.swap_remove(ys.len()))
+        / Expr::from(Integer::from(m + n).binomial(m as u32));
+    Ok(Test::new(
+        "D",
+        Number::ratio(widest, m * n),
+        Expr::one() - inside,
+        SAME,
+    ))
 }

@@ -22,16 +22,24 @@ pub struct Quantity {
 
 impl From<Expr> for Quantity {
     fn from(amount: Expr) -> Self {
-        Self { amount, unit: Unit::default() }
+        Self {
+            amount,
+            unit: Unit::default(),
+        }
     }
 }
 
 /// A physical constant, by its spelled-out name.
 pub fn constant(name: &str) -> Option<Quantity> {
-    let (_, value, unit) = name
-        .contains('_')
-        .then(|| table::CONSTANTS.iter().find(|row| row.0.split(' ').any(|known| known == name)))??;
-    Some(Quantity { amount: formula(value, &[]), unit: Unit::parse(unit).ok()? })
+    let (_, value, unit) = name.contains('_').then(|| {
+        table::CONSTANTS
+            .iter()
+            .find(|row| row.0.split(' ').any(|known| known == name))
+    })??;
+    Some(Quantity {
+        amount: formula(value, &[]),
+        unit: Unit::parse(unit).ok()?,
+    })
 }
 
 /// The kelvins at the zero of a temperature scale.
@@ -44,7 +52,11 @@ fn zero_point(unit: &Unit) -> Option<Expr> {
 }
 
 fn step_of(unit: &Unit) -> Result<Unit> {
-    if zero_point(unit).is_some() { Unit::parse(&format!("delta_{unit}")) } else { Ok(unit.clone()) }
+    if zero_point(unit).is_some() {
+        Unit::parse(&format!("delta_{unit}"))
+    } else {
+        Ok(unit.clone())
+    }
 }
 
 fn mismatch(action: &str, left: &Unit, link: &str, right: &Unit) -> Error {
@@ -72,41 +84,65 @@ impl Quantity {
         let is_zero = |side: &Quantity, other: &Quantity| {
             side.unit.factors.is_empty() && side.amount.is_zero() && !other.is_point()
         };
-        if self.unit.dimension() != other.unit.dimension() && !is_zero(self, other) && !is_zero(other, self) {
+        if self.unit.dimension() != other.unit.dimension()
+            && !is_zero(self, other)
+            && !is_zero(other, self)
+        {
             return Err(mismatch("compare", &self.unit, "with", &other.unit));
         }
         Ok((self.in_base_units(), other.in_base_units()))
     }
 
     pub fn convert(&self, target: &Unit) -> Result<Quantity> {
-        let is_temperature = |name: &str| matches!(name, "C" | "F" | "K" | "degC" | "degF" | "degR");
+        let is_temperature =
+            |name: &str| matches!(name, "C" | "F" | "K" | "degC" | "degF" | "degR");
         if let (Some(from), Some(to)) = (self.unit.lone_name(), target.lone_name())
             && is_temperature(from)
             && is_temperature(to)
             && from != to
             && [from, to].iter().any(|name| matches!(*name, "C" | "F"))
         {
-            let degrees =
-                |name: &str| Unit::parse(&if matches!(name, "C" | "F") { format!("deg{name}") } else { name.into() });
-            return Quantity { amount: self.amount.clone(), unit: degrees(from)? }.convert(&degrees(to)?);
+            let degrees = |name: &str| {
+                Unit::parse(&if matches!(name, "C" | "F") {
+                    format!("deg{name}")
+                } else {
+                    name.into()
+                })
+            };
+            return Quantity {
+                amount: self.amount.clone(),
+                unit: degrees(from)?,
+            }
+            .convert(&degrees(to)?);
         }
-        let is_step = |unit: &Unit| unit.lone_name().is_some_and(|name| name.starts_with("delta_"));
+        let is_step = |unit: &Unit| {
+            unit.lone_name()
+                .is_some_and(|name| name.starts_with("delta_"))
+        };
         if self.is_point() && is_step(target) {
             return Err(Error::bad_argument(format!(
                 "a temperature in {} is no difference of temperatures",
                 self.unit
             )));
         }
-        let unit = if is_step(&self.unit) { step_of(target)? } else { target.clone() };
+        let unit = if is_step(&self.unit) {
+            step_of(target)?
+        } else {
+            target.clone()
+        };
         let (from, to) = (self.unit.dimension(), unit.dimension());
         // Fuel economy is quoted both ways up.
         let is_economy = from.map(|power| -power) == to
             && from[1].abs() == 2
             && from.iter().filter(|power| **power != 0).count() == 1
-            && [&self.unit, &unit].iter().all(|unit| unit.factors.len() > 1 || unit.lone_name() == Some("mpg"));
+            && [&self.unit, &unit]
+                .iter()
+                .all(|unit| unit.factors.len() > 1 || unit.lone_name() == Some("mpg"));
         let value = match from == to {
             true => self.in_base_units() * cycles(&self.unit, &unit),
-            false if is_economy => axiom_algebra::checked_power(&self.in_base_units(), &Expr::int(-1))?,
+            false if is_economy => {
+                axiom_algebra::checked_power(&self.in_base_units(), &Expr::int(-1))?
+            }
             false => return Err(mismatch("convert", &self.unit, "to", target)),
         };
         let amount = (value - zero_point(&unit).unwrap_or_else(Expr::zero)) / unit.size();
@@ -120,23 +156,32 @@ impl Quantity {
         }
         let step = &other.amount * other.unit.size() / self.unit.size();
         match (self.is_point(), other.is_point(), sign) {
-            (true, true, 1) => {
-                Err(Error::bad_argument("two temperatures do not add").with_hint("write a step as 5 delta_degC"))
-            }
+            (true, true, 1) => Err(Error::bad_argument("two temperatures do not add")
+                .with_hint("write a step as 5 delta_degC")),
             (false, true, 1) => other.add(self, 1),
             (_, true, _) => Ok(Quantity {
                 amount: (self.in_base_units() - other.in_base_units()) / self.unit.size(),
                 unit: step_of(&self.unit)?,
             }),
-            _ => Ok(Quantity { amount: &self.amount + step * sign, unit: self.unit.clone() }),
+            _ => Ok(Quantity {
+                amount: &self.amount + step * sign,
+                unit: self.unit.clone(),
+            }),
         }
     }
 
     fn require_ratio_scale(&self) -> Result<()> {
-        let error =
-            || Error::new(Code::Ambiguous, format!("in a product, {} may be a temperature or a step", self.unit));
+        let error = || {
+            Error::new(
+                Code::Ambiguous,
+                format!("in a product, {} may be a temperature or a step", self.unit),
+            )
+        };
         if self.is_point() {
-            Err(error().with_hint(format!("write (… to K) for a temperature, or delta_{} for a step", self.unit)))
+            Err(error().with_hint(format!(
+                "write (… to K) for a temperature, or delta_{} for a step",
+                self.unit
+            )))
         } else {
             Ok(())
         }
@@ -147,11 +192,19 @@ impl Quantity {
         other.require_ratio_scale()?;
         let mut amount = &self.amount * &other.amount;
         if self.unit.factors.is_empty() || other.unit.factors.is_empty() {
-            return Ok(Quantity { amount, unit: self.unit.clone().times(&other.unit)? });
+            return Ok(Quantity {
+                amount,
+                unit: self.unit.clone().times(&other.unit)?,
+            });
         }
         let mut aligned = other.unit.clone();
         for factor in &mut aligned.factors {
-            if let Some(like) = self.unit.factors.iter().find(|known| known.dimension == factor.dimension) {
+            if let Some(like) = self
+                .unit
+                .factors
+                .iter()
+                .find(|known| known.dimension == factor.dimension)
+            {
                 amount = amount * pow(&factor.size / &like.size, i64::from(factor.power));
                 (factor.name, factor.size) = (like.name.clone(), like.size.clone());
             }
@@ -159,33 +212,51 @@ impl Quantity {
         let unit = step_of(&self.unit.clone().times(&aligned)?)?;
         let dimension = unit.dimension();
         let is_base = dimension.iter().map(|power| power.abs()).sum::<i32>() == 1;
-        let is_tangled = unit.factors.len() > 2 || unit.factors.len() == 2 && (is_base || unit.size().is_one());
+        let is_tangled =
+            unit.factors.len() > 2 || unit.factors.len() == 2 && (is_base || unit.size().is_one());
         let product = Quantity { amount, unit };
         let simpler = is_tangled.then(|| {
-            DERIVED.split(' ').filter_map(|name| Unit::parse(name).ok()).find(|unit| unit.dimension() == dimension)
+            DERIVED
+                .split(' ')
+                .filter_map(|name| Unit::parse(name).ok())
+                .find(|unit| unit.dimension() == dimension)
         });
         Ok(match simpler.flatten() {
-            Some(unit) => Quantity { amount: product.in_base_units(), unit },
+            Some(unit) => Quantity {
+                amount: product.in_base_units(),
+                unit,
+            },
             None => product,
         })
     }
 
     pub fn power(&self, exponent: &Expr) -> Result<Quantity> {
         self.require_ratio_scale()?;
-        let refuse = || Error::bad_argument(format!("{} has no power {exponent}", self.unit.describe()));
+        let refuse =
+            || Error::bad_argument(format!("{} has no power {exponent}", self.unit.describe()));
         let (top, bottom) = exponent
             .as_number()
             .and_then(|number| number.small())
             .filter(|(top, bottom)| top.abs() < 1000 && *bottom < 1000)
             .ok_or_else(refuse)?;
-        let divides = |unit: &Unit| unit.factors.iter().all(|factor| factor.power % bottom as i32 == 0);
+        let divides = |unit: &Unit| {
+            unit.factors
+                .iter()
+                .all(|factor| factor.power % bottom as i32 == 0)
+        };
         let mut base = if divides(&self.unit) {
             self.clone()
         } else {
-            Quantity { amount: self.in_base_units(), unit: Unit::of_dimension(self.unit.dimension()) }
+            Quantity {
+                amount: self.in_base_units(),
+                unit: Unit::of_dimension(self.unit.dimension()),
+            }
         };
         divides(&base.unit).then_some(()).ok_or_else(refuse)?;
-        base.unit.factors.iter_mut().for_each(|factor| factor.power /= bottom as i32);
+        base.unit
+            .factors
+            .iter_mut()
+            .for_each(|factor| factor.power /= bottom as i32);
         Ok(Quantity {
             amount: axiom_algebra::checked_power(&base.amount, exponent)?,
             unit: base.unit.raised(top as i32)?,
@@ -196,8 +267,11 @@ impl Quantity {
 /// Between hertz and a rate of turning, one cycle is one turn.
 fn cycles(from: &Unit, to: &Unit) -> Expr {
     let is_hertz = |unit: &Unit| unit.lone_name().is_some_and(|name| name.ends_with("Hz"));
-    let turns =
-        |unit: &Unit| unit.factors.iter().any(|factor| matches!(factor.name.as_str(), "rpm" | "rad" | "rev" | "deg"));
+    let turns = |unit: &Unit| {
+        unit.factors
+            .iter()
+            .any(|factor| matches!(factor.name.as_str(), "rpm" | "rad" | "rev" | "deg"))
+    };
     let power = i64::from(is_hertz(from) && turns(to)) - i64::from(turns(from) && is_hertz(to));
     if power != 0 {
         notes::warn("1 Hz is taken as one turn a second, which is 2*pi rad/s");
@@ -215,21 +289,31 @@ mod tests {
         for name in rows.flat_map(|row| row.0.split_whitespace().chain(row.1.split_whitespace())) {
             assert!(Unit::parse(name).unwrap().size().is_positive(), "{name}");
         }
-        assert!(table::CONSTANTS.iter().flat_map(|row| row.0.split(' ')).all(|name| constant(name).is_some()));
+        assert!(
+            table::CONSTANTS
+                .iter()
+                .flat_map(|row| row.0.split(' '))
+                .all(|name| constant(name).is_some())
+        );
     }
 
     #[test]
     fn our_factors_agree_with_uom() {
         // uom's ton is the metric one, and its therm the US one; ours is 100,000 BTU.
-        let shared = long_tail::all()
-            .iter()
-            .filter(|(name, _)| is_unit(name) && !matches!(name.as_str(), "ton" | "tons" | "therm" | "therms"));
+        let shared = long_tail::all().iter().filter(|(name, _)| {
+            is_unit(name) && !matches!(name.as_str(), "ton" | "tons" | "therm" | "therms")
+        });
         let mut compared = 0;
         for (name, (factor, unit)) in shared {
             let ours = Unit::parse(name).unwrap();
             if ours.dimension() == Unit::parse(unit).unwrap().dimension() {
-                let ratio = axiom_algebra::decimal(&(ours.size() / axiom_core::read(factor).unwrap()), 9).unwrap();
-                assert!((ratio.parse::<f64>().unwrap() - 1.0).abs() < 1e-5, "{name}: {ratio}");
+                let ratio =
+                    axiom_algebra::decimal(&(ours.size() / axiom_core::read(factor).unwrap()), 9)
+                        .unwrap();
+                assert!(
+                    (ratio.parse::<f64>().unwrap() - 1.0).abs() < 1e-5,
+                    "{name}: {ratio}"
+                );
                 compared += 1;
             }
         }

@@ -23,8 +23,13 @@ pub const PREFIXES: &[(&str, &str, i64)] = &[
 ];
 
 /// Symbol, name and power of two.
-pub const BINARY_PREFIXES: &[(&str, &str, i64)] =
-    &[("Ki", "kibi", 10), ("Mi", "mebi", 20), ("Gi", "gibi", 30), ("Ti", "tebi", 40), ("Pi", "pebi", 50)];
+pub const BINARY_PREFIXES: &[(&str, &str, i64)] = &[
+    ("Ki", "kibi", 10),
+    ("Mi", "mebi", 20),
+    ("Gi", "gibi", 30),
+    ("Ti", "tebi", 40),
+    ("Pi", "pebi", 50),
+];
 
 /// Symbols, spelled-out names, factor and unit. These take prefixes; a base unit is defined by itself.
 pub const METRIC: &[(&str, &str, &str, &str)] = &[
@@ -162,8 +167,18 @@ pub const OTHERS: &[(&str, &str, &str, &str)] = &[
     ("delta_degC", "", "1", "K"),
     ("delta_degF", "", "5/9", "K"),
     ("degR", "rankine", "5/9", "K"),
-    ("degC", "celsius centigrade degree_celsius degrees_celsius degrees_c deg_c", "1", "K"),
-    ("degF", "fahrenheit degree_fahrenheit degrees_fahrenheit degrees_f deg_f", "5/9", "K"),
+    (
+        "degC",
+        "celsius centigrade degree_celsius degrees_celsius degrees_c deg_c",
+        "1",
+        "K",
+    ),
+    (
+        "degF",
+        "fahrenheit degree_fahrenheit degrees_fahrenheit degrees_f deg_f",
+        "5/9",
+        "K",
+    ),
 ];
 
 /// Names, value and unit.
@@ -173,18 +188,38 @@ pub const CONSTANTS: &[(&str, &str, &str)] = &[
     ("reduced_planck_constant", "6.62607015e-34/(2*pi)", "J*s"),
     ("elementary_charge", "1.602176634e-19", "C"),
     ("boltzmann_constant", "1.380649e-23", "J/K"),
-    ("avogadro_constant avogadro_number", "6.02214076e23", "mol^-1"),
-    ("gas_constant molar_gas_constant", "1.380649*6.02214076", "J/(mol*K)"),
+    (
+        "avogadro_constant avogadro_number",
+        "6.02214076e23",
+        "mol^-1",
+    ),
+    (
+        "gas_constant molar_gas_constant",
+        "1.380649*6.02214076",
+        "J/(mol*K)",
+    ),
     ("faraday_constant", "1.602176634e-19*6.02214076e23", "C/mol"),
-    ("stefan_boltzmann_constant", "2*pi^5*1.380649e-23^4/(15*6.62607015e-34^3*299792458^2)", "W/(m^2*K^4)"),
+    (
+        "stefan_boltzmann_constant",
+        "2*pi^5*1.380649e-23^4/(15*6.62607015e-34^3*299792458^2)",
+        "W/(m^2*K^4)",
+    ),
     ("standard_gravity", "9.80665", "m/s^2"),
     ("gravitational_constant", "6.67430e-11", "m^3/(kg*s^2)"),
     ("electron_mass", "9.1093837139e-31", "kg"),
     ("proton_mass", "1.67262192595e-27", "kg"),
     ("neutron_mass", "1.67492750056e-27", "kg"),
     ("atomic_mass_constant", "1.66053906892e-27", "kg"),
-    ("vacuum_permittivity electric_constant", "8.8541878188e-12", "F/m"),
-    ("vacuum_permeability magnetic_constant", "1.25663706127e-6", "N/A^2"),
+    (
+        "vacuum_permittivity electric_constant",
+        "8.8541878188e-12",
+        "F/m",
+    ),
+    (
+        "vacuum_permeability magnetic_constant",
+        "1.25663706127e-6",
+        "N/A^2",
+    ),
     ("coulomb_constant", "1/(4*pi*8.8541878188e-12)", "N*m^2/C^2"),
     ("bohr_radius", "5.29177210544e-11", "m"),
     ("rydberg_constant", "10973731.568157", "m^-1"),

@@ -42,32 +42,78 @@ fn entry(name: &str) -> Option<Entry> {
     type Index = FxHashMap<&'static str, (&'static Row, bool)>;
     static INDEX: OnceLock<(Index, Index)> = OnceLock::new();
     let (symbols, words) = INDEX.get_or_init(|| {
-        let rows = || METRIC.iter().map(|row| (row, true)).chain(OTHERS.iter().map(|row| (row, false)));
+        let rows = || {
+            METRIC
+                .iter()
+                .map(|row| (row, true))
+                .chain(OTHERS.iter().map(|row| (row, false)))
+        };
         let by = |names: fn(&Row) -> &'static str| {
-            rows().flat_map(|found| names(found.0).split_whitespace().map(move |name| (name, found))).collect()
+            rows()
+                .flat_map(|found| {
+                    names(found.0)
+                        .split_whitespace()
+                        .map(move |name| (name, found))
+                })
+                .collect()
         };
         (by(|row| row.0), by(|row| row.1))
     });
-    let lower = if name.len() > 2 { name.to_ascii_lowercase() } else { String::new() };
-    let word = |word: &str| words.get(word).or_else(|| words.get(word.strip_suffix('s')?));
+    let lower = if name.len() > 2 {
+        name.to_ascii_lowercase()
+    } else {
+        String::new()
+    };
+    let word = |word: &str| {
+        words
+            .get(word)
+            .or_else(|| words.get(word.strip_suffix('s')?))
+    };
     if let Some((row, _)) = symbols.get(name).or_else(|| word(&lower)) {
-        return Some(Entry { row, prefix: ("", 10, 0) });
+        return Some(Entry {
+            row,
+            prefix: ("", 10, 0),
+        });
     }
     // These are words or differentials far more often than units.
-    if matches!(name, "as" | "am" | "ab" | "ds" | "dA" | "dV" | "dT" | "dB" | "dF" | "dS" | "db" | "abar" | "hbar") {
+    if matches!(
+        name,
+        "as" | "am"
+            | "ab"
+            | "ds"
+            | "dA"
+            | "dV"
+            | "dT"
+            | "dB"
+            | "dF"
+            | "dS"
+            | "db"
+            | "abar"
+            | "hbar"
+    ) {
         return None;
     }
-    let prefixes = PREFIXES.iter().map(|prefix| (prefix, 10)).chain(BINARY_PREFIXES.iter().map(|prefix| (prefix, 2)));
-    prefixes.into_iter().find_map(|((symbol, spelled, exponent), base)| {
-        let by_symbol = name.strip_prefix(symbol).and_then(|rest| symbols.get(rest));
-        let (row, is_metric) = by_symbol.or_else(|| word(lower.strip_prefix(spelled)?))?;
-        let is_data = row.3.starts_with("bit");
-        // Rare prefixes on a letter would claim names such as `aL` and `yH`.
-        let is_rare =
-            name.len() == 2 && !matches!(exponent, -12..=9) && !matches!(row.0, "m" | "s" | "J" | "W" | "B" | "F");
-        (*is_metric && !is_rare && if is_data { *exponent > 2 } else { base == 10 })
-            .then_some(Entry { row, prefix: (symbol, base, *exponent) })
-    })
+    let prefixes = PREFIXES
+        .iter()
+        .map(|prefix| (prefix, 10))
+        .chain(BINARY_PREFIXES.iter().map(|prefix| (prefix, 2)));
+    prefixes
+        .into_iter()
+        .find_map(|((symbol, spelled, exponent), base)| {
+            let by_symbol = name.strip_prefix(symbol).and_then(|rest| symbols.get(rest));
+            let (row, is_metric) = by_symbol.or_else(|| word(lower.strip_prefix(spelled)?))?;
+            let is_data = row.3.starts_with("bit");
+            // Rare prefixes on a letter would claim names such as `aL` and `yH`.
+            let is_rare = name.len() == 2
+                && !matches!(exponent, -12..=9)
+                && !matches!(row.0, "m" | "s" | "J" | "W" | "B" | "F");
+            (*is_metric && !is_rare && if is_data { *exponent > 2 } else { base == 10 }).then_some(
+                Entry {
+                    row,
+                    prefix: (symbol, base, *exponent),
+                },
+            )
+        })
 }
 
 pub fn is_unit(name: &str) -> bool {
@@ -82,10 +128,21 @@ pub fn is_rare_unit(name: &str) -> bool {
 fn named(name: &str) -> Result<Factor> {
     if let Some(index) = BASE.iter().position(|(symbol, _)| *symbol == name) {
         let dimension = std::array::from_fn(|place| i32::from(place == index));
-        return Ok(Factor { name: name.into(), size: Expr::one(), dimension, power: 1 });
+        return Ok(Factor {
+            name: name.into(),
+            size: Expr::one(),
+            dimension,
+            power: 1,
+        });
     }
     let (name, factor, unit) = match (entry(name), name) {
-        (Some(Entry { row, prefix: (prefix, base, exponent) }), _) => {
+        (
+            Some(Entry {
+                row,
+                prefix: (prefix, base, exponent),
+            }),
+            _,
+        ) => {
             if matches!(name, "ton" | "tons" | "month" | "months") {
                 notes::warn(if name.starts_with('t') {
                     "a ton is taken as 2000 lb; write tonne or long_ton for the others"
@@ -93,22 +150,40 @@ fn named(name: &str) -> Result<Factor> {
                     "a month is taken as 1/12 of 365.25 days"
                 });
             }
-            let symbol =
-                row.0.split(' ').next().filter(|symbol| symbol.len() > 1 || !matches!(*symbol, "" | "d" | "t"));
+            let symbol = row
+                .0
+                .split(' ')
+                .next()
+                .filter(|symbol| symbol.len() > 1 || !matches!(*symbol, "" | "d" | "t"));
             (
-                format!("{prefix}{}", symbol.or(row.1.split(' ').next()).unwrap_or(name)),
+                format!(
+                    "{prefix}{}",
+                    symbol.or(row.1.split(' ').next()).unwrap_or(name)
+                ),
                 formula(row.2, &[]) * pow(base, exponent),
                 row.3,
             )
         }
         (None, _) if let Some((factor, unit)) = long_tail::all().get(name) => {
-            notes::warn(format!("the factor of {name} is approximate: it has 7 digits"));
+            notes::warn(format!(
+                "the factor of {name} is approximate: it has 7 digits"
+            ));
             (name.to_owned(), axiom_core::read(factor)?, *unit)
         }
-        _ => return Err(Error::new(Code::UnknownName, format!("unknown unit `{}`", name.escape_debug()))),
+        _ => {
+            return Err(Error::new(
+                Code::UnknownName,
+                format!("unknown unit `{}`", name.escape_debug()),
+            ));
+        }
     };
     let unit = Unit::parse(unit)?;
-    Ok(Factor { name, size: factor * unit.size(), dimension: unit.dimension(), power: 1 })
+    Ok(Factor {
+        name,
+        size: factor * unit.size(),
+        dimension: unit.dimension(),
+        power: 1,
+    })
 }
 
 impl Unit {
@@ -123,15 +198,23 @@ impl Unit {
                     .ok_or_else(malformed)
                     .and_then(|(inner, after)| Ok((Unit::parse(inner)?, after)))?,
                 None => {
-                    let (name, after) = rest.split_at(rest.find(['*', '/', '^']).unwrap_or(rest.len()));
-                    (Unit { factors: vec![named(&name.trim().replace(' ', "_"))?] }, after)
+                    let (name, after) =
+                        rest.split_at(rest.find(['*', '/', '^']).unwrap_or(rest.len()));
+                    (
+                        Unit {
+                            factors: vec![named(&name.trim().replace(' ', "_"))?],
+                        },
+                        after,
+                    )
                 }
             };
             let (power, after) = after.split_at(after.find(['*', '/']).unwrap_or(after.len()));
             let power = if power.is_empty() {
                 Some(1)
             } else {
-                power.strip_prefix('^').and_then(|digits| digits.parse::<i16>().ok())
+                power
+                    .strip_prefix('^')
+                    .and_then(|digits| digits.parse::<i16>().ok())
             };
             part = part.raised(i32::from(power.ok_or_else(malformed)?) * sign)?;
             unit = unit.times(&part)?;
@@ -143,17 +226,31 @@ impl Unit {
 
     pub fn of_dimension(dimension: Dimension) -> Unit {
         let factor = |((symbol, _), power): (&(&str, &str), i32)| {
-            named(symbol).ok().filter(|_| power != 0).map(|factor| Factor { power, ..factor })
+            named(symbol)
+                .ok()
+                .filter(|_| power != 0)
+                .map(|factor| Factor { power, ..factor })
         };
-        Unit { factors: BASE.iter().zip(dimension).filter_map(factor).collect() }
+        Unit {
+            factors: BASE.iter().zip(dimension).filter_map(factor).collect(),
+        }
     }
 
     pub fn size(&self) -> Expr {
-        axiom_core::mul(self.factors.iter().map(|factor| pow(&factor.size, i64::from(factor.power))))
+        axiom_core::mul(
+            self.factors
+                .iter()
+                .map(|factor| pow(&factor.size, i64::from(factor.power))),
+        )
     }
 
     pub fn dimension(&self) -> Dimension {
-        std::array::from_fn(|place| self.factors.iter().map(|factor| factor.dimension[place] * factor.power).sum())
+        std::array::from_fn(|place| {
+            self.factors
+                .iter()
+                .map(|factor| factor.dimension[place] * factor.power)
+                .sum()
+        })
     }
 
     /// The name, if this is one unit to the first power.
@@ -165,21 +262,33 @@ impl Unit {
     }
 
     pub fn raised(mut self, power: i32) -> Result<Unit> {
-        self.factors.iter_mut().for_each(|factor| factor.power = factor.power.saturating_mul(power));
+        self.factors
+            .iter_mut()
+            .for_each(|factor| factor.power = factor.power.saturating_mul(power));
         Unit::default().times(&self)
     }
 
     pub fn times(mut self, other: &Unit) -> Result<Unit> {
         for factor in &other.factors {
-            match self.factors.iter_mut().find(|known| known.name == factor.name) {
+            match self
+                .factors
+                .iter_mut()
+                .find(|known| known.name == factor.name)
+            {
                 Some(known) => known.power = known.power.saturating_add(factor.power),
                 None => self.factors.push(factor.clone()),
             }
         }
         self.factors.retain(|factor| factor.power != 0);
-        match self.factors.iter().all(|factor| (-MAX_EXPONENT..=MAX_EXPONENT).contains(&factor.power)) {
+        match self
+            .factors
+            .iter()
+            .all(|factor| (-MAX_EXPONENT..=MAX_EXPONENT).contains(&factor.power))
+        {
             true => Ok(self),
-            false => Err(Error::limit(format!("the power of a unit is at most {MAX_EXPONENT}"))),
+            false => Err(Error::limit(format!(
+                "the power of a unit is at most {MAX_EXPONENT}"
+            ))),
         }
     }
 
@@ -187,9 +296,17 @@ impl Unit {
     pub fn describe(&self) -> String {
         let mut kinds = Unit::of_dimension(self.dimension());
         for factor in &mut kinds.factors {
-            factor.name = BASE.iter().find(|(symbol, _)| *symbol == factor.name).map_or("", |(_, kind)| kind).into();
+            factor.name = BASE
+                .iter()
+                .find(|(symbol, _)| *symbol == factor.name)
+                .map_or("", |(_, kind)| kind)
+                .into();
         }
-        if kinds.factors.is_empty() { "a plain number".into() } else { format!("{self} ({kinds})") }
+        if kinds.factors.is_empty() {
+            "a plain number".into()
+        } else {
+            format!("{self} ({kinds})")
+        }
     }
 }
 
@@ -203,7 +320,11 @@ impl fmt::Display for Unit {
                     format!("{}^{}", factor.name, factor.power * flip)
                 }
             };
-            self.factors.iter().filter(|factor| factor.power.signum() == sign).map(written).collect::<Vec<_>>()
+            self.factors
+                .iter()
+                .filter(|factor| factor.power.signum() == sign)
+                .map(written)
+                .collect::<Vec<_>>()
         };
         match (&side(1, 1)[..], &side(-1, -1)[..]) {
             (top, []) => out.write_str(&top.join("*")),

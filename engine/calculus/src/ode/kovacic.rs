@@ -19,8 +19,13 @@ struct Place {
 fn quotient(above: &[Expr], below: &[Expr], count: usize) -> Vec<Expr> {
     let mut series: Vec<Expr> = Vec::new();
     for degree in 0..count {
-        let known = add(below[1..].iter().zip(series.iter().rev()).map(|(a, b)| a * b));
-        series.push(normal(&((above.get(degree).cloned().unwrap_or_else(Expr::zero) - known) / &below[0])));
+        let known = add(below[1..]
+            .iter()
+            .zip(series.iter().rev())
+            .map(|(a, b)| a * b));
+        series.push(normal(
+            &((above.get(degree).cloned().unwrap_or_else(Expr::zero) - known) / &below[0]),
+        ));
     }
     series
 }
@@ -33,26 +38,46 @@ fn places(r: &Expr, x: &Expr) -> Option<Vec<Place>> {
     for (pole, times) in notes::quietly(|| polynomial_roots(&dense[1], Over::Complexes)).ok()? {
         (!pole.has_inexact()).then_some(())?;
         let moved = |poly: &Expr| coefficients(&poly.subs(x, &(x + &pole)), x);
-        let series = quotient(&moved(&above)?, &moved(&below)?[times as usize..], times as usize);
-        places.push(Place { local: x - pole, order: times.into(), series });
+        let series = quotient(
+            &moved(&above)?,
+            &moved(&below)?[times as usize..],
+            times as usize,
+        );
+        places.push(Place {
+            local: x - pole,
+            order: times.into(),
+            series,
+        });
     }
     let [above, below] = dense.map(|dense| dense.into_iter().rev().collect::<Vec<_>>());
     let order = above.len() as i64 - below.len() as i64;
-    places.push(Place { local: pow(x, -1), order, series: quotient(&above, &below, order.max(0) as usize + 2) });
+    places.push(Place {
+        local: pow(x, -1),
+        order,
+        series: quotient(&above, &below, order.max(0) as usize + 2),
+    });
     Some(places)
 }
 
 impl Place {
     /// The pairs of an exponent and a polar part that a rational logarithmic derivative may have here.
     fn first_case(&self, is_infinity: bool) -> Option<Vec<(Expr, Expr)>> {
-        let plain =
-            |exponents: Vec<Expr>| Some(exponents.into_iter().map(|exponent| (exponent, Expr::zero())).collect());
+        let plain = |exponents: Vec<Expr>| {
+            Some(
+                exponents
+                    .into_iter()
+                    .map(|exponent| (exponent, Expr::zero()))
+                    .collect(),
+            )
+        };
         match (is_infinity, self.order) {
             (false, 1) => plain(vec![Expr::one()]),
             (true, ..-2) => plain(vec![Expr::zero(), Expr::one()]),
-            (false, 2) | (true, -2) => {
-                plain([1, -1].map(|sign| (1 + square_root(&(1 + 4 * &self.series[0])) * sign) / 2).into())
-            }
+            (false, 2) | (true, -2) => plain(
+                [1, -1]
+                    .map(|sign| (1 + square_root(&(1 + 4 * &self.series[0])) * sign) / 2)
+                    .into(),
+            ),
             (_, order) if order % 2 != 0 => None,
             (_, order) => {
                 let count = (order / 2 + if is_infinity { 1 } else { -1 }) as usize;
@@ -61,9 +86,14 @@ impl Place {
                     let known = add((1..degree).map(|k| &root[k] * &root[degree - k]));
                     root.push(normal(&((&self.series[degree] - known) / (2 * &root[0]))));
                 }
-                let polar = add((0..count).map(|k| &root[k] * pow(&self.local, k as i64 - order / 2)));
+                let polar =
+                    add((0..count).map(|k| &root[k] * pow(&self.local, k as i64 - order / 2)));
                 let shift = Expr::ratio(if is_infinity { -order } else { order }, 4);
-                Some([1, -1].map(|sign| (&root[count] * sign + &shift, &polar * sign)).into())
+                Some(
+                    [1, -1]
+                        .map(|sign| (&root[count] * sign + &shift, &polar * sign))
+                        .into(),
+                )
             }
         }
     }
@@ -72,13 +102,17 @@ impl Place {
         let exponents = match (is_infinity, self.order) {
             (false, 1) => vec![4],
             (true, ..-2) => vec![0, 2, 4],
-            (false, 2) | (true, -2) => match (2 * square_root(&(1 + 4 * &self.series[0]))).as_i64() {
+            (false, 2) | (true, -2) => match (2 * square_root(&(1 + 4 * &self.series[0]))).as_i64()
+            {
                 Some(gap) if gap != 0 => vec![2, 2 + gap, 2 - gap],
                 _ => vec![2],
             },
             (_, order) => vec![if is_infinity { -order } else { order }],
         };
-        exponents.into_iter().map(|exponent| (Expr::ratio(exponent, 2), Expr::zero())).collect()
+        exponents
+            .into_iter()
+            .map(|exponent| (Expr::ratio(exponent, 2), Expr::zero()))
+            .collect()
     }
 }
 
@@ -86,16 +120,26 @@ impl Place {
 fn trials(places: &[Place], choices: &[Vec<(Expr, Expr)>]) -> Vec<(i64, Expr)> {
     let mut partial = vec![(Expr::zero(), Expr::zero())];
     for (index, (place, options)) in places.iter().zip(choices).enumerate() {
-        let extended = |(degree, rate): &(Expr, Expr), (exponent, polar): &(Expr, Expr)| match index + 1 == places.len()
+        let extended = |(degree, rate): &(Expr, Expr), (exponent, polar): &(Expr, Expr)| match index
+            + 1
+            == places.len()
         {
             true => (degree + exponent, rate + polar),
             false => (degree - exponent, rate + polar + exponent / &place.local),
         };
         budget::charge(partial.len() as u64 * 10);
-        partial = partial.iter().flat_map(|so_far| options.iter().map(|option| extended(so_far, option))).collect();
+        partial = partial
+            .iter()
+            .flat_map(|so_far| options.iter().map(|option| extended(so_far, option)))
+            .collect();
     }
     let natural = |(degree, rate): (Expr, Expr)| {
-        Some((normal(&degree).as_i64().filter(|degree| (0..=MAX_DEGREE).contains(degree))?, normal(&rate)))
+        Some((
+            normal(&degree)
+                .as_i64()
+                .filter(|degree| (0..=MAX_DEGREE).contains(degree))?,
+            normal(&rate),
+        ))
     };
     let mut trials: Vec<_> = partial.into_iter().filter_map(natural).collect();
     trials.sort();
@@ -105,11 +149,22 @@ fn trials(places: &[Place], choices: &[Vec<(Expr, Expr)>]) -> Vec<(i64, Expr)> {
 
 /// A polynomial up to `degree` that the operator with these coefficients sends to zero.
 fn polynomial_solution(operator: &[Expr], degree: i64, x: &Expr) -> Option<Expr> {
-    let common = operator.iter().fold(Expr::one(), |common, c| &common * numerator_denominator(&(c * &common)).1);
-    let cleared: Vec<Expr> = operator.iter().map(|coefficient| normal(&(coefficient * &common))).collect();
+    let common = operator.iter().fold(Expr::one(), |common, c| {
+        &common * numerator_denominator(&(c * &common)).1
+    });
+    let cleared: Vec<Expr> = operator
+        .iter()
+        .map(|coefficient| normal(&(coefficient * &common)))
+        .collect();
     let image = |power: i64| {
         let derivatives = std::iter::successors(Some(pow(x, power)), |last| slope(last, x));
-        coefficients(&add(cleared.iter().zip(derivatives).map(|(coefficient, derivative)| coefficient * derivative)), x)
+        coefficients(
+            &add(cleared
+                .iter()
+                .zip(derivatives)
+                .map(|(coefficient, derivative)| coefficient * derivative)),
+            x,
+        )
     };
     let columns: Vec<Vec<Expr>> = (0..=degree).map(image).collect::<Option<_>>()?;
     let height = columns.iter().map(Vec::len).max()?.max(1);
@@ -124,10 +179,20 @@ fn polynomial_solution(operator: &[Expr], degree: i64, x: &Expr) -> Option<Expr>
 pub(super) fn solutions(r: &Expr, x: &Expr) -> Option<Vec<(Expr, Expr)>> {
     let places = places(r, x)?;
     let is_last = |index: usize| index + 1 == places.len();
-    let choices: Option<Vec<_>> =
-        places.iter().enumerate().map(|(index, place)| place.first_case(is_last(index))).collect();
+    let choices: Option<Vec<_>> = places
+        .iter()
+        .enumerate()
+        .map(|(index, place)| place.first_case(is_last(index)))
+        .collect();
     let rational = |(degree, w): (i64, Expr)| {
-        Some((polynomial_solution(&[slope(&w, x)? + &w * &w - r, 2 * &w, Expr::one()], degree, x)?, w))
+        Some((
+            polynomial_solution(
+                &[slope(&w, x)? + &w * &w - r, 2 * &w, Expr::one()],
+                degree,
+                x,
+            )?,
+            w,
+        ))
     };
     let found: Vec<_> = choices
         .map(|choices| trials(&places, &choices))
@@ -139,13 +204,33 @@ pub(super) fn solutions(r: &Expr, x: &Expr) -> Option<Vec<(Expr, Expr)>> {
     if !found.is_empty() {
         return Some(found);
     }
-    let choices: Vec<_> = places.iter().enumerate().map(|(index, place)| place.second_case(is_last(index))).collect();
-    trials(&places, &choices).into_iter().find_map(|(degree, t)| {
-        let rate = slope(&t, x)?;
-        let lowest = slope(&rate, x)? + 3 * &t * &rate + pow(&t, 3) - 4 * r * &t - 2 * slope(r, x)?;
-        let poly = polynomial_solution(&[lowest, 3 * &t * &t + 3 * rate - 4 * r, 3 * &t, Expr::one()], degree, x)?;
-        let phi = normal(&(&t + slope(&poly, x)? / poly));
-        let root = square_root(&normal(&(4 * r - 2 * slope(&phi, x)? - &phi * &phi)));
-        Some([1, -1].map(|sign| (Expr::one(), (&phi + &root * sign) * Expr::from(Number::HALF))).into())
-    })
+    let choices: Vec<_> = places
+        .iter()
+        .enumerate()
+        .map(|(index, place)| place.second_case(is_last(index)))
+        .collect();
+    trials(&places, &choices)
+        .into_iter()
+        .find_map(|(degree, t)| {
+            let rate = slope(&t, x)?;
+            let lowest =
+                slope(&rate, x)? + 3 * &t * &rate + pow(&t, 3) - 4 * r * &t - 2 * slope(r, x)?;
+            let poly = polynomial_solution(
+                &[lowest, 3 * &t * &t + 3 * rate - 4 * r, 3 * &t, Expr::one()],
+                degree,
+                x,
+            )?;
+            let phi = normal(&(&t + slope(&poly, x)? / poly));
+            let root = square_root(&normal(&(4 * r - 2 * slope(&phi, x)? - &phi * &phi)));
+            Some(
+                [1, -1]
+                    .map(|sign| {
+                        (
+                            Expr::one(),
+                            (&phi + &root * sign) * Expr::from(Number::HALF),
+                        )
+                    })
+                    .into(),
+            )
+        })
 }

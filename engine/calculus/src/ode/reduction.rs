@@ -8,7 +8,11 @@ use super::{Equation, Found, first_order};
 use crate::formal::{growth, independent_of, integral};
 
 pub(super) fn solve(equation: &Equation) -> Option<Vec<Found>> {
-    let general = || Some(vec![Found::Explicit(Linear::of(equation)?.general(&equation.constants)?)]);
+    let general = || {
+        Some(vec![Found::Explicit(
+            Linear::of(equation)?.general(&equation.constants)?,
+        )])
+    };
     match equation.jets.len() {
         1 => Some(
             axiom_solve::untested_zeros(&equation.expr, &equation.jets[0], &[0])
@@ -29,18 +33,35 @@ pub(super) fn solve(equation: &Equation) -> Option<Vec<Found>> {
 /// The explicit solutions, with a lone constant fitted to the start.
 fn explicit(equation: &Equation) -> Option<Vec<Expr>> {
     let fitted = |found: Found| {
-        let Found::Explicit(family) = found else { return None };
+        let Found::Explicit(family) = found else {
+            return None;
+        };
         let (Some((point, values)), [constant]) = (&equation.start, &equation.constants[..]) else {
             return Some(vec![family]);
         };
         if family.is_free_of(constant) {
             return Some(vec![family]);
         }
-        let choices =
-            axiom_solve::untested_zeros(&(family.subs(&equation.x, point) - &values[0]), constant, &[0]).ok()?;
-        Some(choices.iter().map(|choice| simplify(&family.subs(constant, choice))).collect())
+        let choices = axiom_solve::untested_zeros(
+            &(family.subs(&equation.x, point) - &values[0]),
+            constant,
+            &[0],
+        )
+        .ok()?;
+        Some(
+            choices
+                .iter()
+                .map(|choice| simplify(&family.subs(constant, choice)))
+                .collect(),
+        )
     };
-    Some(solve(equation)?.into_iter().map(fitted).collect::<Option<Vec<_>>>()?.concat())
+    Some(
+        solve(equation)?
+            .into_iter()
+            .map(fitted)
+            .collect::<Option<Vec<_>>>()?
+            .concat(),
+    )
 }
 
 fn nonempty(found: Vec<Found>) -> Option<Vec<Found>> {
@@ -49,25 +70,53 @@ fn nonempty(found: Vec<Found>) -> Option<Vec<Found>> {
 
 fn without_function(equation: &Equation) -> Option<Vec<Found>> {
     equation.expr.is_free_of(&equation.jets[0]).then_some(())?;
-    let start = equation.start.clone().map(|(point, values)| (point, values[1..].to_vec()));
+    let start = equation
+        .start
+        .clone()
+        .map(|(point, values)| (point, values[1..].to_vec()));
     let (last, constants) = equation.constants.split_last()?;
-    let lower =
-        Equation { jets: equation.jets[1..].to_vec(), constants: constants.to_vec(), start, ..equation.clone() };
+    let lower = Equation {
+        jets: equation.jets[1..].to_vec(),
+        constants: constants.to_vec(),
+        start,
+        ..equation.clone()
+    };
     let integrated = |rate: &Expr| Some(Found::Explicit(integral(rate, &equation.x)? + last));
     nonempty(explicit(&lower)?.iter().filter_map(integrated).collect())
 }
 
 /// With `p = y'` as a function of `y`, `y''` is `p*p'`.
 fn without_variable(equation: &Equation) -> Option<Vec<Found>> {
-    let ([y, p, second], [first, last]) = (&equation.jets[..], &equation.constants[..]) else { return None };
+    let ([y, p, second], [first, last]) = (&equation.jets[..], &equation.constants[..]) else {
+        return None;
+    };
     equation.expr.is_free_of(&equation.x).then_some(())?;
     let rate = Expr::dummy("p", Facts::REAL);
-    let (expr, jets) = (equation.expr.subs(second, &(p * &rate)), vec![p.clone(), rate]);
-    let start = equation.start.clone().map(|(_, values)| (values[0].clone(), vec![values[1].clone()]));
-    let speeds = explicit(&Equation { expr, x: y.clone(), jets, constants: vec![first.clone()], start })?;
+    let (expr, jets) = (
+        equation.expr.subs(second, &(p * &rate)),
+        vec![p.clone(), rate],
+    );
+    let start = equation
+        .start
+        .clone()
+        .map(|(_, values)| (values[0].clone(), vec![values[1].clone()]));
+    let speeds = explicit(&Equation {
+        expr,
+        x: y.clone(),
+        jets,
+        constants: vec![first.clone()],
+        start,
+    })?;
     let motion = |speed: &Expr| {
-        notes::step("take the first derivative as a function of the value", &equation.expr, &(p - speed));
-        let start = equation.start.clone().map(|(point, values)| (point, vec![values[0].clone()]));
+        notes::step(
+            "take the first derivative as a function of the value",
+            &equation.expr,
+            &(p - speed),
+        );
+        let start = equation
+            .start
+            .clone()
+            .map(|(point, values)| (point, vec![values[0].clone()]));
         solve(&Equation {
             expr: p - speed,
             x: equation.x.clone(),
@@ -76,12 +125,21 @@ fn without_variable(equation: &Equation) -> Option<Vec<Found>> {
             start,
         })
     };
-    nonempty(speeds.iter().filter_map(motion).flatten().filter(|found| matches!(found, Found::Explicit(_))).collect())
+    nonempty(
+        speeds
+            .iter()
+            .filter_map(motion)
+            .flatten()
+            .filter(|found| matches!(found, Found::Explicit(_)))
+            .collect(),
+    )
 }
 
 /// Where a multiple of a solution is one too, `u = y'/y` satisfies an equation of the first order.
 fn scale_free(equation: &Equation) -> Option<Vec<Found>> {
-    let ([y, first, second], [inner, outer]) = (&equation.jets[..], &equation.constants[..]) else { return None };
+    let ([y, first, second], [inner, outer]) = (&equation.jets[..], &equation.constants[..]) else {
+        return None;
+    };
     let [u, rate] = [(); 2].map(|_| Expr::dummy("u", Facts::REAL));
     let (rest, leading) = axiom_core::linear_coefficients(&equation.expr, second)?;
     let forced = independent_of(&(-rest / leading / y).subs(first, &(&u * y)), &[y])?;
@@ -93,5 +151,10 @@ fn scale_free(equation: &Equation) -> Option<Vec<Found>> {
         start: None,
     };
     Linear::of(equation).is_none().then_some(())?;
-    nonempty(explicit(&lower)?.iter().filter_map(|u| Some(Found::Explicit(outer * growth(u, &equation.x)?))).collect())
+    nonempty(
+        explicit(&lower)?
+            .iter()
+            .filter_map(|u| Some(Found::Explicit(outer * growth(u, &equation.x)?)))
+            .collect(),
+    )
 }

@@ -14,32 +14,62 @@ fn by_exponential(problem: &Problem, constants: &[Expr]) -> Option<Vec<Expr>> {
     let x = &problem.x;
     let jets_of = |name: &String| -> Vec<(Expr, Expr)> {
         (0..=problem.order_of(name) as u32)
-            .map(|order| (derivative_of(name, order, x), Expr::dummy(name, Facts::REAL)))
+            .map(|order| {
+                (
+                    derivative_of(name, order, x),
+                    Expr::dummy(name, Facts::REAL),
+                )
+            })
             .collect()
     };
     let jets: Vec<_> = problem.names.iter().map(jets_of).collect();
-    let highest: Vec<Expr> =
-        jets.iter().map(|own| own.get(1..)?.last().map(|jet| jet.1.clone())).collect::<Option<_>>()?;
-    let equations =
-        problem.equations.iter().map(|equation| call(Func::Equal, [equation.subs_all(&jets.concat()), Expr::zero()]));
-    let [rates] =
-        &notes::quietly(|| axiom_solve::solve_system(&call(Func::And, equations), &highest, Over::Reals)).ok()?[..]
-    else {
+    let highest: Vec<Expr> = jets
+        .iter()
+        .map(|own| own.get(1..)?.last().map(|jet| jet.1.clone()))
+        .collect::<Option<_>>()?;
+    let equations = problem.equations.iter().map(|equation| {
+        call(
+            Func::Equal,
+            [equation.subs_all(&jets.concat()), Expr::zero()],
+        )
+    });
+    let [rates] = &notes::quietly(|| {
+        axiom_solve::solve_system(&call(Func::And, equations), &highest, Over::Reals)
+    })
+    .ok()?[..] else {
         return None;
     };
     let solved: Vec<_> = highest.iter().cloned().zip(rates.iter().cloned()).collect();
-    let (state, rates): (Vec<Expr>, Vec<Expr>) =
-        jets.iter().flat_map(|own| own.windows(2)).map(|pair| (pair[0].1.clone(), pair[1].1.subs_all(&solved))).unzip();
-    let is_constant = |entry: &Expr| state.iter().chain(&highest).chain([x]).all(|variable| entry.is_free_of(variable));
+    let (state, rates): (Vec<Expr>, Vec<Expr>) = jets
+        .iter()
+        .flat_map(|own| own.windows(2))
+        .map(|pair| (pair[0].1.clone(), pair[1].1.subs_all(&solved)))
+        .unzip();
+    let is_constant = |entry: &Expr| {
+        state
+            .iter()
+            .chain(&highest)
+            .chain([x])
+            .all(|variable| entry.is_free_of(variable))
+    };
     let row = |rate: &Expr| {
-        state.iter().map(|variable| slope(rate, variable).filter(is_constant)).collect::<Option<Vec<_>>>()
+        state
+            .iter()
+            .map(|variable| slope(rate, variable).filter(is_constant))
+            .collect::<Option<Vec<_>>>()
     };
     let matrix = Matrix::new(rates.iter().map(row).collect::<Option<_>>()?).ok()?;
-    let at_rest: Vec<_> = state.iter().map(|variable| (variable.clone(), Expr::zero())).collect();
+    let at_rest: Vec<_> = state
+        .iter()
+        .map(|variable| (variable.clone(), Expr::zero()))
+        .collect();
     let forcing: Vec<Expr> = rates.iter().map(|rate| rate.subs_all(&at_rest)).collect();
     (!forcing.iter().any(|part| {
         part.calls(|function| {
-            matches!(function, Func::Heaviside | Func::Dirac | Func::Sign | Func::Piecewise | Func::Floor)
+            matches!(
+                function,
+                Func::Heaviside | Func::Dirac | Func::Sign | Func::Piecewise | Func::Floor
+            )
         })
     }))
     .then_some(())?;
@@ -51,22 +81,42 @@ fn by_exponential(problem: &Problem, constants: &[Expr]) -> Option<Vec<Expr>> {
         .map(|(push, constant)| Some(integral(push, x)? + constant))
         .collect::<Option<_>>()?;
     let values = flow.apply(&weights);
-    let tidy =
-        |value: &Expr| if forcing.iter().all(Expr::is_zero) { expand(value) } else { axiom_algebra::linearize(value) };
-    jets.iter().map(|own| Some(tidy(&values[state.iter().position(|variable| *variable == own[0].1)?]))).collect()
+    let tidy = |value: &Expr| {
+        if forcing.iter().all(Expr::is_zero) {
+            expand(value)
+        } else {
+            axiom_algebra::linearize(value)
+        }
+    };
+    jets.iter()
+        .map(|own| {
+            Some(tidy(
+                &values[state.iter().position(|variable| *variable == own[0].1)?],
+            ))
+        })
+        .collect()
 }
 
 fn in_turn(problem: &Problem, mut constants: &[Expr]) -> Option<Vec<Expr>> {
-    let mut solution: Vec<Expr> = problem.names.iter().map(|name| derivative_of(name, 0, &problem.x)).collect();
+    let mut solution: Vec<Expr> = problem
+        .names
+        .iter()
+        .map(|name| derivative_of(name, 0, &problem.x))
+        .collect();
     let mut pending = problem.equations.clone();
     while !pending.is_empty() {
         let lone_name = |equation: &Expr| {
             let nodes = equation.find_all(|node| as_derivative(node).is_some());
             let mut names = nodes.iter().filter_map(as_derivative).map(|found| found.0);
-            names.next().filter(|first| names.all(|name| name == *first)).map(str::to_owned)
+            names
+                .next()
+                .filter(|first| names.all(|name| name == *first))
+                .map(str::to_owned)
         };
-        let (place, name) =
-            pending.iter().enumerate().find_map(|(place, equation)| Some((place, lone_name(equation)?)))?;
+        let (place, name) = pending
+            .iter()
+            .enumerate()
+            .find_map(|(place, equation)| Some((place, lone_name(equation)?)))?;
         let lone = Problem {
             x: problem.x.clone(),
             names: vec![name.clone()],
@@ -74,9 +124,14 @@ fn in_turn(problem: &Problem, mut constants: &[Expr]) -> Option<Vec<Expr>> {
             conditions: Vec::new(),
         };
         let (own, rest) = constants.split_at_checked(lone.order_of(&name))?;
-        let [Found::Explicit(found)] = &reduction::solve(&lone.lone_equation(own))?[..] else { return None };
+        let [Found::Explicit(found)] = &reduction::solve(&lone.lone_equation(own))?[..] else {
+            return None;
+        };
         solution[problem.names.iter().position(|known| *known == name)?] = found.clone();
-        pending = pending.iter().map(|equation| problem.with_solution(equation, &solution)).collect();
+        pending = pending
+            .iter()
+            .map(|equation| problem.with_solution(equation, &solution))
+            .collect();
         constants = rest;
     }
     Some(solution)

@@ -16,11 +16,21 @@ struct Tableau {
 
 impl Tableau {
     fn pivot(&mut self, row: usize, column: usize) {
-        let pivot: Vec<Number> = self.rows[row].iter().map(|entry| entry / &self.rows[row][column]).collect();
-        for other in self.rows.iter_mut().filter(|other| !other[column].is_zero()) {
+        let pivot: Vec<Number> = self.rows[row]
+            .iter()
+            .map(|entry| entry / &self.rows[row][column])
+            .collect();
+        for other in self
+            .rows
+            .iter_mut()
+            .filter(|other| !other[column].is_zero())
+        {
             budget::charge(pivot.len() as u64);
             let factor = other[column].clone();
-            other.iter_mut().zip(&pivot).for_each(|(entry, above)| *entry = &*entry - &factor * above);
+            other
+                .iter_mut()
+                .zip(&pivot)
+                .for_each(|(entry, above)| *entry = &*entry - &factor * above);
         }
         (self.rows[row], self.basis[row]) = (pivot, column);
     }
@@ -30,11 +40,16 @@ impl Tableau {
         let (height, last) = (self.basis.len(), self.rows[0].len() - 1);
         self.rows[height] = (0..=last).map(costs).collect();
         (0..height).for_each(|row| self.pivot(row, self.basis[row]));
-        while let Some(column) = (0..columns).find(|&column| self.rows[height][column].is_negative()) {
+        while let Some(column) =
+            (0..columns).find(|&column| self.rows[height][column].is_negative())
+        {
             let limits = (0..height).filter(|&row| self.rows[row][column].is_positive());
-            let Some(row) =
-                limits.min_by_key(|&row| (&self.rows[row][last] / &self.rows[row][column], self.basis[row]))
-            else {
+            let Some(row) = limits.min_by_key(|&row| {
+                (
+                    &self.rows[row][last] / &self.rows[row][column],
+                    self.basis[row],
+                )
+            }) else {
                 return false;
             };
             self.pivot(row, column);
@@ -49,7 +64,10 @@ pub(super) fn minimise(costs: &[Number], constraints: &[Vec<Number>]) -> Outcome
     let (count, height) = (costs.len(), constraints.len());
     let artificial = 2 * count + height;
     let row = |(index, constraint): (usize, &Vec<Number>)| {
-        let (own, slacks) = (&constraint[..count], (0..height).map(|slack| i64::from(slack == index).into()));
+        let (own, slacks) = (
+            &constraint[..count],
+            (0..height).map(|slack| i64::from(slack == index).into()),
+        );
         own.iter()
             .cloned()
             .chain(own.iter().map(|c| -c))
@@ -57,14 +75,30 @@ pub(super) fn minimise(costs: &[Number], constraints: &[Vec<Number>]) -> Outcome
             .chain([Number::MINUS_ONE, -&constraint[count]])
             .collect()
     };
-    let rows = constraints.iter().enumerate().map(row).chain([vec![Number::ZERO; artificial + 2]]).collect();
-    let mut tableau = Tableau { rows, basis: (2 * count..artificial).collect() };
-    if let Some(worst) =
-        (0..height).max_by_key(|&row| &constraints[row][count]).filter(|&row| constraints[row][count].is_positive())
+    let rows = constraints
+        .iter()
+        .enumerate()
+        .map(row)
+        .chain([vec![Number::ZERO; artificial + 2]])
+        .collect();
+    let mut tableau = Tableau {
+        rows,
+        basis: (2 * count..artificial).collect(),
+    };
+    if let Some(worst) = (0..height)
+        .max_by_key(|&row| &constraints[row][count])
+        .filter(|&row| constraints[row][count].is_positive())
     {
         tableau.pivot(worst, artificial);
-        tableau.minimise(|column| i64::from(column == artificial).into(), artificial + 1);
-        if let Some(row) = tableau.basis.iter().position(|&column| column == artificial) {
+        tableau.minimise(
+            |column| i64::from(column == artificial).into(),
+            artificial + 1,
+        );
+        if let Some(row) = tableau
+            .basis
+            .iter()
+            .position(|&column| column == artificial)
+        {
             if !tableau.rows[row][artificial + 1].is_zero() {
                 return Outcome::Infeasible;
             }
@@ -89,7 +123,13 @@ pub(super) fn minimise(costs: &[Number], constraints: &[Vec<Number>]) -> Outcome
             .basis
             .iter()
             .position(|&basic| basic == column)
-            .map_or(Number::ZERO, |row| tableau.rows[row][artificial + 1].clone())
+            .map_or(Number::ZERO, |row| {
+                tableau.rows[row][artificial + 1].clone()
+            })
     };
-    Outcome::Optimal((0..count).map(|column| value(column) - value(column + count)).collect())
+    Outcome::Optimal(
+        (0..count)
+            .map(|column| value(column) - value(column + count))
+            .collect(),
+    )
 }

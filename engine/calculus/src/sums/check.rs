@@ -14,7 +14,10 @@ fn agree(a: &Expr, b: &Expr, bits: u32) -> Option<bool> {
 }
 
 fn as_pairs(point: Vec<(Expr, Number)>) -> Vec<(Expr, Expr)> {
-    point.into_iter().map(|(symbol, value)| (symbol, value.into())).collect()
+    point
+        .into_iter()
+        .map(|(symbol, value)| (symbol, value.into()))
+        .collect()
 }
 
 /// For small values of the variables in the ends. A form that fails only for the first of them gets a condition.
@@ -26,23 +29,52 @@ pub(super) fn matches_partial(value: &Expr, range: &Range, join: fn(Vec<Expr>) -
     }
     let mut parameters = range.f.symbols();
     parameters.retain(|symbol| *symbol != range.k && !ends.contains(symbol));
-    let Some(mut pairs) = Sampler::new(parameters).next().map(as_pairs) else { return false };
+    let Some(mut pairs) = Sampler::new(parameters).next().map(as_pairs) else {
+        return false;
+    };
     pairs.retain(|(symbol, _)| !ends.contains(symbol));
     let verdict = |size: i64| {
-        let small =
-            |symbol: &Expr| (symbol.clone(), Expr::int(if range.to.contains(symbol) { size } else { 1 + size / 3 }));
-        let pairs: Vec<_> = pairs.iter().cloned().chain(ends.iter().map(small)).collect();
-        let (f, from, to) =
-            (range.f.subs_all(&pairs), range.from.subs_all(&pairs).as_i64()?, range.to.subs_all(&pairs).as_i64()?);
-        let direct = (0..200)
-            .contains(&(to - from))
-            .then(|| join((from..=to).map(|index| f.subs(&range.k, &index.into())).collect()))?;
+        let small = |symbol: &Expr| {
+            (
+                symbol.clone(),
+                Expr::int(if range.to.contains(symbol) {
+                    size
+                } else {
+                    1 + size / 3
+                }),
+            )
+        };
+        let pairs: Vec<_> = pairs
+            .iter()
+            .cloned()
+            .chain(ends.iter().map(small))
+            .collect();
+        let (f, from, to) = (
+            range.f.subs_all(&pairs),
+            range.from.subs_all(&pairs).as_i64()?,
+            range.to.subs_all(&pairs).as_i64()?,
+        );
+        let direct = (0..200).contains(&(to - from)).then(|| {
+            join(
+                (from..=to)
+                    .map(|index| f.subs(&range.k, &index.into()))
+                    .collect(),
+            )
+        })?;
         let claimed = value.subs_all(&pairs);
-        if claimed.is_undefined() && !direct.is_undefined() { Some(false) } else { agree(&claimed, &direct, 128) }
+        if claimed.is_undefined() && !direct.is_undefined() {
+            Some(false)
+        } else {
+            agree(&claimed, &direct, 128)
+        }
     };
-    let first = range.from.as_i64().map_or(0, |from| (from - 1).clamp(0, 1000));
-    let verdicts: Vec<(i64, bool)> =
-        (first..=first + LARGEST_END).filter_map(|size| Some((size, verdict(size)?))).collect();
+    let first = range
+        .from
+        .as_i64()
+        .map_or(0, |from| (from - 1).clamp(0, 1000));
+    let verdicts: Vec<(i64, bool)> = (first..=first + LARGEST_END)
+        .filter_map(|size| Some((size, verdict(size)?)))
+        .collect();
     match verdicts.iter().rfind(|(_, holds)| !holds) {
         Some((size, _)) if *size > first + 2 || ends.len() > 1 => return false,
         Some((size, _)) => notes::condition(format!("{} > {size}", ends[0])),
@@ -53,18 +85,34 @@ pub(super) fn matches_partial(value: &Expr, range: &Range, join: fn(Vec<Expr>) -
 }
 
 /// Against the numerical sum, at a sample of the parameters where the series converges.
-pub(super) fn matches_series(value: &Expr, range: &Range, estimate: impl Fn() -> Option<Expr>) -> bool {
+pub(super) fn matches_series(
+    value: &Expr,
+    range: &Range,
+    estimate: impl Fn() -> Option<Expr>,
+) -> bool {
     let mut parameters = (&range.f + &range.from).symbols();
     parameters.retain(|symbol| *symbol != range.k);
     let at_sample = |pairs: Vec<(Expr, Expr)>| {
-        let fixed = Range { f: range.f.subs_all(&pairs), from: range.from.subs_all(&pairs), ..range.clone() };
-        let verdict =
-            convergence::test(&fixed).filter(|verdict| !matches!(verdict, convergence::Verdict::Diverges(_)))?;
-        agree(&value.subs_all(&pairs), &numerical::value(&fixed, verdict)?, 32)
+        let fixed = Range {
+            f: range.f.subs_all(&pairs),
+            from: range.from.subs_all(&pairs),
+            ..range.clone()
+        };
+        let verdict = convergence::test(&fixed)
+            .filter(|verdict| !matches!(verdict, convergence::Verdict::Diverges(_)))?;
+        agree(
+            &value.subs_all(&pairs),
+            &numerical::value(&fixed, verdict)?,
+            32,
+        )
     };
     let compare = || match parameters.is_empty() {
         true => agree(value, &estimate()?, 32),
-        false => Sampler::new(parameters.clone()).take(3).map(as_pairs).filter_map(at_sample).reduce(|a, b| a && b),
+        false => Sampler::new(parameters.clone())
+            .take(3)
+            .map(as_pairs)
+            .filter_map(at_sample)
+            .reduce(|a, b| a && b),
     };
     let verdict = budget::attempt(budget::CHECK_SUM, compare).ok().flatten();
     notes::checked(if verdict.is_some() {

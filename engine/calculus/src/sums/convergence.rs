@@ -22,12 +22,23 @@ pub(super) fn test(range: &Range) -> Option<Verdict> {
     let Range { f, k, .. } = range;
     let limit = |expr: Expr| attempt(|| Some(range.at_infinity(&expr)));
     let value = |expr: Expr| limit(expr)?.ok();
-    let is_sign =
-        |factor: &Expr| factor.as_power().is_some_and(|(base, exponent)| base.is_negative() && exponent.contains(k));
+    let is_sign = |factor: &Expr| {
+        factor
+            .as_power()
+            .is_some_and(|(base, exponent)| base.is_negative() && exponent.contains(k))
+    };
     let size = mul(f.factors().iter().map(|factor| {
-        if is_sign(factor) { pow(-&factor.children()[0], &factor.children()[1]) } else { factor.clone() }
+        if is_sign(factor) {
+            pow(-&factor.children()[0], &factor.children()[1])
+        } else {
+            factor.clone()
+        }
     }));
-    let signs = mul(f.factors().iter().filter(|factor| is_sign(factor)).map(|factor| pow(-1, &factor.children()[1])));
+    let signs = mul(f
+        .factors()
+        .iter()
+        .filter(|factor| is_sign(factor))
+        .map(|factor| pow(-1, &factor.children()[1])));
     let flips = super::hypergeometric::quotient(&signs, k).and_then(|quotient| quotient.as_i64());
     let oscillates = size.any(&|node| {
         node.contains(k)
@@ -35,19 +46,30 @@ pub(super) fn test(range: &Range) -> Option<Verdict> {
                 || node.contains(&Expr::i())
                 || node.as_call().is_some_and(|(function, parts)| {
                     (function.is_trigonometric()
-                        || matches!(function, Func::Floor | Func::Ceil | Func::Mod | Func::BesselJ))
-                        && value(parts[parts.len() - 1].clone()).is_none_or(|end| end.has_infinity())
+                        || matches!(
+                            function,
+                            Func::Floor | Func::Ceil | Func::Mod | Func::BesselJ
+                        ))
+                        && value(parts[parts.len() - 1].clone())
+                            .is_none_or(|end| end.has_infinity())
                 }))
     });
-    let no_sum =
-        || Verdict::Diverges(Err(Error::undefined("the series does not converge: its terms do not tend to zero")));
+    let no_sum = || {
+        Verdict::Diverges(Err(Error::undefined(
+            "the series does not converge: its terms do not tend to zero",
+        )))
+    };
     let unbounded = |direction: Expr| {
-        Some(Verdict::Diverges(Ok(Expr::infinity() * sign(&(direction * signs.subs(k, &Expr::zero())))? as i64)))
+        Some(Verdict::Diverges(Ok(
+            Expr::infinity() * sign(&(direction * signs.subs(k, &Expr::zero())))? as i64
+        )))
     };
     match limit(size.clone())? {
         Ok(end) if is_zero(&end) == Some(true) => {}
         Ok(end) if flips == Some(1) && sign(&end).is_some() => return unbounded(end),
-        Ok(end) if end.is_constant() && (end.has_infinity() || is_zero(&end) == Some(false)) => return Some(no_sum()),
+        Ok(end) if end.is_constant() && (end.has_infinity() || is_zero(&end) == Some(false)) => {
+            return Some(no_sum());
+        }
         _ => return None,
     }
     let bound = if oscillates {
@@ -72,7 +94,9 @@ pub(super) fn test(range: &Range) -> Option<Verdict> {
     if value(&size * k * pow(ln(k), Expr::ratio(65, 64))).is_some_and(|end| end.is_zero()) {
         return Some(Verdict::Smooth);
     }
-    value(&size * k * ln(k)).filter(|end| sign(end).is_some_and(|sign| sign.is_ne())).and_then(unbounded)
+    value(&size * k * ln(k))
+        .filter(|end| sign(end).is_some_and(|sign| sign.is_ne()))
+        .and_then(unbounded)
 }
 
 /// Whether a power series converges at `z`. On its circle that needs `at_one` for `z = radius`, and `elsewhere` for
@@ -89,7 +113,14 @@ pub(super) fn is_within_radius(z: &Expr, radius: &Expr, at_one: bool, elsewhere:
         }
         Some(order) => order.is_lt(),
         None => {
-            let condition = call(if at_one { Func::LessOrEqual } else { Func::Less }, [&size, radius]);
+            let condition = call(
+                if at_one {
+                    Func::LessOrEqual
+                } else {
+                    Func::Less
+                },
+                [&size, radius],
+            );
             let verdict = decide(&condition);
             if verdict.is_none() {
                 notes::condition(condition);

@@ -16,7 +16,10 @@ pub(super) struct Fractions {
 
 impl Fractions {
     pub fn new(k: &Expr) -> Self {
-        Self { ring: Ring::with_generators([k.clone()]), k: k.clone() }
+        Self {
+            ring: Ring::with_generators([k.clone()]),
+            k: k.clone(),
+        }
     }
 
     pub fn rational(&mut self, expr: &Expr) -> Option<RatFun> {
@@ -30,7 +33,8 @@ impl Fractions {
 
     /// `f(variable + 1)/f(variable)`.
     pub fn quotient(&mut self, f: &Expr, variable: &Expr) -> Option<RatFun> {
-        self.rational(&quotient(f, variable)?).filter(|quotient| !quotient.is_zero())
+        self.rational(&quotient(f, variable)?)
+            .filter(|quotient| !quotient.is_zero())
     }
 }
 
@@ -40,22 +44,29 @@ pub(super) fn quotient(f: &Expr, k: &Expr) -> Option<Expr> {
         !expr.any(&|node| {
             node.contains(k)
                 && (node.as_call().is_some()
-                    || node.as_power().is_some_and(|(_, exponent)| exponent.as_i64().is_none()))
+                    || node
+                        .as_power()
+                        .is_some_and(|(_, exponent)| exponent.as_i64().is_none()))
         })
     };
     match f.kind() {
         _ if f.is_free_of(k) => Some(Expr::one()),
         _ if is_rational(f) => Some(f.subs(k, &(k + 1)) / f),
-        Kind::Product(factors) => {
-            Some(mul(factors.iter().map(|factor| quotient(factor, k)).collect::<Option<Vec<_>>>()?))
+        Kind::Product(factors) => Some(mul(factors
+            .iter()
+            .map(|factor| quotient(factor, k))
+            .collect::<Option<Vec<_>>>()?)),
+        Kind::Power([base, exponent]) if base.is_free_of(k) => {
+            Some(pow(base, linear_coefficients(exponent, k)?.1))
         }
-        Kind::Power([base, exponent]) if base.is_free_of(k) => Some(pow(base, linear_coefficients(exponent, k)?.1)),
         Kind::Power([base, exponent]) => Some(pow(quotient(base, k)?, exponent.as_i64()?)),
         Kind::Call(Func::Gamma, parts) => rising(&parts[0], k),
         Kind::Call(Func::Factorial, parts) => rising(&(&parts[0] + 1), k),
-        Kind::Call(Func::Binomial, parts) => {
-            Some(rising(&(&parts[0] + 1), k)? / rising(&(&parts[1] + 1), k)? / rising(&(&parts[0] - &parts[1] + 1), k)?)
-        }
+        Kind::Call(Func::Binomial, parts) => Some(
+            rising(&(&parts[0] + 1), k)?
+                / rising(&(&parts[1] + 1), k)?
+                / rising(&(&parts[0] - &parts[1] + 1), k)?,
+        ),
         _ => None,
     }
 }
@@ -65,17 +76,27 @@ fn rising(argument: &Expr, k: &Expr) -> Option<Expr> {
     if argument.is_free_of(k) {
         return Some(Expr::one());
     }
-    let step = linear_coefficients(argument, k)?.1.as_i64().filter(|step| step.abs() <= 24)?;
-    Some(pow(mul((step.min(0)..step.max(0)).map(|offset| argument + offset)), step.signum()))
+    let step = linear_coefficients(argument, k)?
+        .1
+        .as_i64()
+        .filter(|step| step.abs() <= 24)?;
+    Some(pow(
+        mul((step.min(0)..step.max(0)).map(|offset| argument + offset)),
+        step.signum(),
+    ))
 }
 
 /// Fixes the powers of negative constants at `k = index`, so that `k` can tend to it through real values.
 pub(super) fn with_fixed_signs(expr: &Expr, k: &Expr, index: &Expr) -> Expr {
     expr.replace(&mut |node| match node.as_call() {
-        Some((Func::Binomial, [u, v])) => {
-            Some(formula("gamma(u + 1)/(gamma(v + 1)*gamma(u - v + 1))", &[("u", u), ("v", v)]))
-        }
-        _ => node.as_power().filter(|(base, _)| base.is_free_of(k)).map(|_| node.subs(k, index)),
+        Some((Func::Binomial, [u, v])) => Some(formula(
+            "gamma(u + 1)/(gamma(v + 1)*gamma(u - v + 1))",
+            &[("u", u), ("v", v)],
+        )),
+        _ => node
+            .as_power()
+            .filter(|(base, _)| base.is_free_of(k))
+            .map(|_| node.subs(k, index)),
     })
 }
 
@@ -91,22 +112,39 @@ pub(super) struct NormalForm {
 pub(super) fn normal_form(quotient: &RatFun, both_ways: bool) -> NormalForm {
     let (mut a, mut b) = quotient.to_fraction(0);
     let repeated = |polynomial: &Polynomial| {
-        polynomial.factor().into_iter().flat_map(|(factor, count)| vec![factor; count as usize]).collect::<Vec<_>>()
+        polynomial
+            .factor()
+            .into_iter()
+            .flat_map(|(factor, count)| vec![factor; count as usize])
+            .collect::<Vec<_>>()
     };
     let (mut below, mut c) = (repeated(&b), RatFun::one());
     for above in repeated(&a) {
         let distance = |other: &Polynomial| {
             let degree = above.degree();
-            let gap = (above.coefficient(degree - 1) - other.coefficient(degree - 1)) / degree as i64;
-            let steps =
-                gap.as_number()?.to_i64().filter(|steps| steps.abs() <= MAX_SHIFT && (both_ways || *steps >= 0))?;
+            let gap =
+                (above.coefficient(degree - 1) - other.coefficient(degree - 1)) / degree as i64;
+            let steps = gap
+                .as_number()?
+                .to_i64()
+                .filter(|steps| steps.abs() <= MAX_SHIFT && (both_ways || *steps >= 0))?;
             (other.shift(&gap) == above).then_some(steps)
         };
-        let candidates = below.iter().enumerate().filter_map(|(index, other)| Some((index, distance(other)?)));
-        let Some((index, steps)) = candidates.min_by_key(|(_, steps)| (*steps < 0, steps.abs())) else { continue };
+        let candidates = below
+            .iter()
+            .enumerate()
+            .filter_map(|(index, other)| Some((index, distance(other)?)));
+        let Some((index, steps)) = candidates.min_by_key(|(_, steps)| (*steps < 0, steps.abs()))
+        else {
+            continue;
+        };
         let partner = below.swap_remove(index);
-        c = (steps.min(0)..steps.max(0))
-            .fold(c, |c, offset| c * partner.shift(&offset.into()).to_ratfun(0).pow(steps.signum()));
+        c = (steps.min(0)..steps.max(0)).fold(c, |c, offset| {
+            c * partner
+                .shift(&offset.into())
+                .to_ratfun(0)
+                .pow(steps.signum())
+        });
         (a, b) = (a.quo(&above), b.quo(&partner));
     }
     NormalForm { a, b, c }

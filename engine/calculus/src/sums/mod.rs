@@ -37,7 +37,13 @@ pub fn sum(term: &Expr, domain: &Domain, k: &Expr, from: &Expr, to: &Expr) -> Re
         k,
         from,
         to,
-        |range| if range.to.is_infinite() { infinite(range) } else { finite(range) },
+        |range| {
+            if range.to.is_infinite() {
+                infinite(range)
+            } else {
+                finite(range)
+            }
+        },
         add,
     )
 }
@@ -65,7 +71,11 @@ fn with_whole_ends(
             )
         };
         return if to.is_infinite() {
-            join([with_whole_ends(term, domain, k, &Expr::zero(), to, solve, join)?, mirrored(&Expr::one())?]).defined()
+            join([
+                with_whole_ends(term, domain, k, &Expr::zero(), to, solve, join)?,
+                mirrored(&Expr::one())?,
+            ])
+            .defined()
         } else {
             mirrored(&-to)
         };
@@ -77,22 +87,36 @@ fn with_whole_ends(
         || is_fraction(to)
         || to.contains(k)
     {
-        return Err(Error::bad_argument("the ends of the range must be whole numbers, the lower one first"));
+        return Err(Error::bad_argument(
+            "the ends of the range must be whole numbers, the lower one first",
+        ));
     }
     let mut ends = [from.symbols(), to.symbols()].concat();
     ends.sort();
     ends.dedup();
     let whole = |symbol: Expr| {
-        let sign = if to.contains(&symbol) && from.is_constant() && from.is_nonnegative() && !symbol.is_nonpositive() {
+        let sign = if to.contains(&symbol)
+            && from.is_constant()
+            && from.is_nonnegative()
+            && !symbol.is_nonpositive()
+        {
             Facts::NONNEGATIVE
         } else {
             Facts::REAL
         };
-        (Expr::dummy(&symbol.to_string(), symbol.facts().and(Facts::INTEGER).and(sign)), symbol)
+        (
+            Expr::dummy(
+                &symbol.to_string(),
+                symbol.facts().and(Facts::INTEGER).and(sign),
+            ),
+            symbol,
+        )
     };
     let restore: Vec<(Expr, Expr)> = ends.into_iter().map(whole).collect();
-    let mut forward: Vec<(Expr, Expr)> =
-        restore.iter().map(|(dummy, symbol)| (symbol.clone(), dummy.clone())).collect();
+    let mut forward: Vec<(Expr, Expr)> = restore
+        .iter()
+        .map(|(dummy, symbol)| (symbol.clone(), dummy.clone()))
+        .collect();
     let start = from.subs_all(&forward);
     let facts = if start.is_positive() {
         Facts::POSITIVE
@@ -114,13 +138,21 @@ fn with_whole_ends(
     if value.contains(&range.k) {
         return Err(Error::unsolved("no closed form was found"));
     }
-    let value = if value.has_inexact() || value.has_infinity() { value } else { tidied(&on_unit_circle(&value)) };
+    let value = if value.has_inexact() || value.has_infinity() {
+        value
+    } else {
+        tidied(&on_unit_circle(&value))
+    };
     note_divisors(&value, &range);
     if !to.is_infinite() && !(to - from).is_constant() {
         notes::condition(format!("{to} is an integer, at least {from}"));
     }
     let value = value.subs_all(&restore);
-    Ok(if term.has_inexact() && !value.has_inexact() { axiom_algebra::approximate(&value, 0) } else { value })
+    Ok(if term.has_inexact() && !value.has_inexact() {
+        axiom_algebra::approximate(&value, 0)
+    } else {
+        value
+    })
 }
 
 impl Range {
@@ -147,15 +179,27 @@ impl Range {
     fn require_terms(&self, domain: &Domain) -> Result<()> {
         let mut domain = domain.clone();
         domain.add_all_of(&self.f);
-        for condition in domain.defined.iter().filter(|condition| condition.contains(&self.k)) {
-            let mut suspects: Vec<Expr> =
-                (0..3).map(|step| &self.from + step).chain((!self.to.is_infinite()).then(|| self.to.clone())).collect();
+        for condition in domain
+            .defined
+            .iter()
+            .filter(|condition| condition.contains(&self.k))
+        {
+            let mut suspects: Vec<Expr> = (0..3)
+                .map(|step| &self.from + step)
+                .chain((!self.to.is_infinite()).then(|| self.to.clone()))
+                .collect();
             if let Some((Func::NotEqual, [divisor, _])) = condition.as_call() {
                 let linear = |(factor, _): &(Expr, i64)| {
-                    axiom_core::linear_coefficients(factor, &self.k).map(|(constant, slope)| -constant / slope)
+                    axiom_core::linear_coefficients(factor, &self.k)
+                        .map(|(constant, slope)| -constant / slope)
                 };
-                suspects
-                    .extend(axiom_algebra::factor_list(divisor).1.iter().filter_map(linear).filter(Expr::is_integer));
+                suspects.extend(
+                    axiom_algebra::factor_list(divisor)
+                        .1
+                        .iter()
+                        .filter_map(linear)
+                        .filter(Expr::is_integer),
+                );
             }
             let is_in_range = |index: &&Expr| {
                 is_nonnegative(&(*index - &self.from))
@@ -163,10 +207,15 @@ impl Range {
                         || !self.to.is_constant() && index.is_constant()
                         || is_nonnegative(&(&self.to - *index)))
             };
-            if let Some(index) =
-                suspects.iter().filter(is_in_range).find(|index| decide(&condition.subs(&self.k, index)) == Some(false))
+            if let Some(index) = suspects
+                .iter()
+                .filter(is_in_range)
+                .find(|index| decide(&condition.subs(&self.k, index)) == Some(false))
             {
-                return Err(Error::undefined(format!("the term for {} = {index} has no value", self.k)));
+                return Err(Error::undefined(format!(
+                    "the term for {} = {index} has no value",
+                    self.k
+                )));
             }
         }
         Ok(())
@@ -180,21 +229,31 @@ fn attempt<T>(work: impl FnOnce() -> Option<T>) -> Option<T> {
 /// Polylogarithms at conjugate points of the unit circle add up to a Bernoulli polynomial.
 fn on_unit_circle(value: &Expr) -> Expr {
     let inverted = |node: &Expr| {
-        let (Func::Polylog, [order, point]) = node.as_call()? else { return None };
-        let (n, angle) = (order.as_i64().filter(|n| (2..=20).contains(n))?, point.as_exp()? * Expr::i());
+        let (Func::Polylog, [order, point]) = node.as_call()? else {
+            return None;
+        };
+        let (n, angle) = (
+            order.as_i64().filter(|n| (2..=20).contains(n))?,
+            point.as_exp()? * Expr::i(),
+        );
         let mirror = axiom_core::call(Func::Polylog, [order, &(1 / point)]);
         (angle.is_constant() && angle.is_positive() && value.contains(&mirror)).then_some(())?;
         let turns = angle / (2 * Expr::pi());
-        let share = &turns - axiom_algebra::checked_call(Func::Floor, std::slice::from_ref(&turns)).ok()?;
+        let share =
+            &turns - axiom_algebra::checked_call(Func::Floor, std::slice::from_ref(&turns)).ok()?;
         let term = |k: i64| {
-            axiom_core::call(Func::Binomial, [n, k]) * Expr::from(axiom_core::bernoulli(k as u64)) * pow(&share, n - k)
+            axiom_core::call(Func::Binomial, [n, k])
+                * Expr::from(axiom_core::bernoulli(k as u64))
+                * pow(&share, n - k)
         };
         let scale = pow(2 * Expr::pi() * Expr::i(), n) / Expr::from(Number::factorial(n as u64));
         Some(pow(-1, n + 1) * (mirror + scale * add((0..=n).map(term))))
     };
     let changed = value.replace(&mut |node| inverted(node));
     let expanded = (changed != *value).then(|| axiom_core::expand(&changed));
-    expanded.filter(|form| !form.calls(|function| function == Func::Polylog)).unwrap_or_else(|| value.clone())
+    expanded
+        .filter(|form| !form.calls(|function| function == Func::Polylog))
+        .unwrap_or_else(|| value.clone())
 }
 
 fn tidied(value: &Expr) -> Expr {
@@ -220,7 +279,10 @@ fn tidied(value: &Expr) -> Expr {
 fn note_divisors(value: &Expr, range: &Range) {
     let is_parameter = |base: &Expr| {
         !base.is_constant()
-            && base.symbols().iter().all(|symbol| range.to.is_free_of(symbol))
+            && base
+                .symbols()
+                .iter()
+                .all(|symbol| range.to.is_free_of(symbol))
             && range.f.is_free_of(&(1 / base))
     };
     for power in value.find_all(|node| {
@@ -248,7 +310,12 @@ fn antidifference(f: &Expr, k: &Expr) -> Option<Expr> {
         by_parts,
         of_similar_terms,
     ];
-    Some(constant * methods.iter().find_map(|method| attempt(|| method(&varying, k)))?)
+    Some(
+        constant
+            * methods
+                .iter()
+                .find_map(|method| attempt(|| method(&varying, k)))?,
+    )
 }
 
 /// Terms whose quotients are rational are one hypergeometric term.
@@ -260,25 +327,47 @@ fn of_similar_terms(f: &Expr, k: &Expr) -> Option<Expr> {
 
 /// Abel's summation, for a factor `digamma(k + a)`, whose difference is rational.
 fn by_parts(f: &Expr, k: &Expr) -> Option<Expr> {
-    let (slow, argument) = f.factors().iter().find_map(|factor| Some((factor, factor.argument_of(Func::Digamma)?)))?;
+    let (slow, argument) = f
+        .factors()
+        .iter()
+        .find_map(|factor| Some((factor, factor.argument_of(Func::Digamma)?)))?;
     (argument - k).is_free_of(k).then_some(())?;
-    let partial =
-        antidifference(&(f / slow), k).filter(|partial| !partial.calls(|function| function == Func::Digamma))?;
-    Some(&partial * slow - antidifference(&axiom_algebra::normal(&(partial.subs(k, &(k + 1)) / argument)), k)?)
+    let partial = antidifference(&(f / slow), k)
+        .filter(|partial| !partial.calls(|function| function == Func::Digamma))?;
+    Some(
+        &partial * slow
+            - antidifference(
+                &axiom_algebra::normal(&(partial.subs(k, &(k + 1)) / argument)),
+                k,
+            )?,
+    )
 }
 
 fn by_terms(f: &Expr, k: &Expr) -> Option<Expr> {
-    let sum = Some(distribute(f)).filter(Expr::is_sum).or_else(|| Some(axiom_core::expand(f)).filter(Expr::is_sum))?;
-    Some(add(sum.terms().iter().map(|term| antidifference(term, k)).collect::<Option<Vec<_>>>()?))
+    let sum = Some(distribute(f))
+        .filter(Expr::is_sum)
+        .or_else(|| Some(axiom_core::expand(f)).filter(Expr::is_sum))?;
+    Some(add(sum
+        .terms()
+        .iter()
+        .map(|term| antidifference(term, k))
+        .collect::<Option<Vec<_>>>()?))
 }
 
 /// The value at a whole number, or the limit there where a pole meets a zero.
 fn value_at(expr: &Expr, k: &Expr, index: &Expr) -> Option<Expr> {
     refine(&expr.subs(k, index)).ok().or_else(|| {
         let x = Expr::dummy("x", Facts::REAL);
-        notes::quietly(|| limit(&hypergeometric::with_fixed_signs(expr, k, index).subs(k, &x), &x, index, Side::Right))
-            .ok()
-            .filter(|value| !value.has_infinity())
+        notes::quietly(|| {
+            limit(
+                &hypergeometric::with_fixed_signs(expr, k, index).subs(k, &x),
+                &x,
+                index,
+                Side::Right,
+            )
+        })
+        .ok()
+        .filter(|value| !value.has_infinity())
     })
 }
 
@@ -298,17 +387,25 @@ fn finite(range: &Range) -> Result<Expr> {
     };
     let by_terms = || {
         let sum = Some(distribute(f)).filter(Expr::is_sum)?;
-        Some(add(sum.terms().iter().map(|term| finite(&range.with(term.clone())).ok()).collect::<Option<Vec<_>>>()?))
+        Some(add(sum
+            .terms()
+            .iter()
+            .map(|term| finite(&range.with(term.clone())).ok())
+            .collect::<Option<Vec<_>>>()?))
     };
-    let methods: [&dyn Fn() -> Option<Expr>; 4] =
-        [&telescoped, &|| zeilberger::closed_form(range), &by_terms, &|| products::sum_of_logarithms(range)];
+    let methods: [&dyn Fn() -> Option<Expr>; 4] = [
+        &telescoped,
+        &|| zeilberger::closed_form(range),
+        &by_terms,
+        &|| products::sum_of_logarithms(range),
+    ];
     let checked = |method: &&dyn Fn() -> Option<Expr>| {
         attempt(|| method().filter(|value| check::matches_partial(value, range, add)))
     };
-    methods
-        .iter()
-        .find_map(checked)
-        .ok_or_else(|| Error::unsolved("no closed form was found for this sum").with_hint("give the upper end a value"))
+    methods.iter().find_map(checked).ok_or_else(|| {
+        Error::unsolved("no closed form was found for this sum")
+            .with_hint("give the upper end a value")
+    })
 }
 
 fn infinite(range: &Range) -> Result<Expr> {
@@ -318,11 +415,13 @@ fn infinite(range: &Range) -> Result<Expr> {
         return outcome;
     }
     let estimate = || numerical::value(range, verdict.clone()?);
-    let closed =
-        closed_series(range).filter(|value| value.has_infinity() || check::matches_series(value, range, estimate));
+    let closed = closed_series(range)
+        .filter(|value| value.has_infinity() || check::matches_series(value, range, estimate));
     closed.or_else(estimate).ok_or_else(|| {
-        Error::unsolved("no closed form was found for this series, and its convergence is not established")
-            .with_hint("give every parameter a value")
+        Error::unsolved(
+            "no closed form was found for this series, and its convergence is not established",
+        )
+        .with_hint("give every parameter a value")
     })
 }
 
@@ -340,17 +439,29 @@ fn closed_series(range: &Range) -> Option<Expr> {
             Some(add(sum
                 .terms()
                 .iter()
-                .map(|term| closed_series(&range.with(term.clone())).filter(|value| !value.has_infinity()))
+                .map(|term| {
+                    closed_series(&range.with(term.clone())).filter(|value| !value.has_infinity())
+                })
                 .collect::<Option<Vec<_>>>()?))
         })?
     };
     let has_waves = f.any(&|node| {
-        node.contains(k) && matches!(node.as_call(), Some((Func::Sin | Func::Cos | Func::Sinh | Func::Cosh, _)))
+        node.contains(k)
+            && matches!(
+                node.as_call(),
+                Some((Func::Sin | Func::Cos | Func::Sinh | Func::Cosh, _))
+            )
     });
     let methods: [&dyn Fn() -> Option<Expr>; 6] = [
         &|| rational::series(range),
         &|| power_series::sum(range),
-        &|| by_terms(axiom_core::expand(&if has_waves { axiom_algebra::to_exponentials(f) } else { f.clone() })),
+        &|| {
+            by_terms(axiom_core::expand(&if has_waves {
+                axiom_algebra::to_exponentials(f)
+            } else {
+                f.clone()
+            }))
+        },
         &telescoped,
         &|| rational::dirichlet(range),
         &|| products::sum_of_logarithms(range),

@@ -17,10 +17,15 @@ struct Series {
 }
 
 pub(super) fn value(range: &Range, verdict: Verdict) -> Option<Expr> {
-    let start = range.from.as_i64().filter(|_| range.f.symbols() == [range.k.clone()])?;
+    let start = range
+        .from
+        .as_i64()
+        .filter(|_| range.f.symbols() == [range.k.clone()])?;
     let mut largest = Number::ONE;
     range.f.walk(&mut |node| {
-        largest = node.as_number().map_or(largest.clone(), |number| largest.clone().max(number.abs().ceil()))
+        largest = node.as_number().map_or(largest.clone(), |number| {
+            largest.clone().max(number.abs().ceil())
+        })
     });
     let settled = start.max(0) + 3 * largest.to_i64().filter(|&largest| largest <= 20_000)?;
     let series = Series {
@@ -46,20 +51,31 @@ impl Series {
 
     fn total(&self, bits: u32) -> Option<Complex> {
         let precision = 3 * bits + 32;
-        let cut = self.settled + if matches!(self.verdict, Verdict::Smooth) { 2 * i64::from(bits) } else { 4 };
-        let head = (self.start..cut)
-            .try_fold(Complex::int(precision, 0), |sum, index| Some(sum + self.term(index, precision)?))?;
+        let cut = self.settled
+            + if matches!(self.verdict, Verdict::Smooth) {
+                2 * i64::from(bits)
+            } else {
+                4
+            };
+        let head = (self.start..cut).try_fold(Complex::int(precision, 0), |sum, index| {
+            Some(sum + self.term(index, precision)?)
+        })?;
         let (tail, error) = match self.verdict {
             Verdict::Alternating => {
-                let [rough, fine] =
-                    [0, 8].map(|more| self.alternating_tail(cut, i64::from(bits) * 2 / 5 + 4 + more, precision));
+                let [rough, fine] = [0, 8].map(|more| {
+                    self.alternating_tail(cut, i64::from(bits) * 2 / 5 + 4 + more, precision)
+                });
                 (fine.clone()?, (fine? - rough?).magnitude())
             }
             Verdict::Smooth => self.smooth_tail(cut, bits, precision)?,
             _ => self.geometric_tail(cut, &head, bits)?,
         };
         let sum = head + tail;
-        Some(if sum.real().is_some() { sum.re.widen(&error).into() } else { sum.widen(&error) })
+        Some(if sum.real().is_some() {
+            sum.re.widen(&error).into()
+        } else {
+            sum.widen(&error)
+        })
     }
 
     /// Adds terms until eight in a row are negligible.
@@ -68,7 +84,11 @@ impl Series {
         for index in cut.. {
             let term = self.term(index, head.bits())?;
             let floor: Float = head.magnitude().max(&sum.magnitude()) >> (bits + 8);
-            run = if term.magnitude() <= floor { run + 1 } else { 0 };
+            run = if term.magnitude() <= floor {
+                run + 1
+            } else {
+                0
+            };
             sum = sum + term;
             if run == 8 {
                 return Some((sum, floor << 6));
@@ -93,27 +113,48 @@ impl Series {
     /// Gregory's formula: the integral, corrected by forward differences.
     fn smooth_tail(&self, cut: i64, bits: u32, precision: u32) -> Option<(Complex, Float)> {
         let (smooth, x) = self.range.smooth(&self.range.f);
-        let quick = axiom_numeric::estimated_integral(&smooth, &x, &cut.into(), &Expr::infinity(), bits + 8);
+        let quick = axiom_numeric::estimated_integral(
+            &smooth,
+            &x,
+            &cut.into(),
+            &Expr::infinity(),
+            bits + 8,
+        );
         let exact = || {
             enclose(
-                &notes::quietly(|| axiom_integrate::definite(&smooth, &x, &cut.into(), &Expr::infinity())).ok()?,
+                &notes::quietly(|| {
+                    axiom_integrate::definite(&smooth, &x, &cut.into(), &Expr::infinity())
+                })
+                .ok()?,
                 bits + 8,
             )
             .ok()
         };
         let mut sum = quick.or_else(exact)?.with_bits(precision);
-        let mut differences =
-            (0..i64::from(bits) / 2 + 4).map(|step| self.term(cut + step, precision)).collect::<Option<Vec<_>>>()?;
+        let mut differences = (0..i64::from(bits) / 2 + 4)
+            .map(|step| self.term(cut + step, precision))
+            .collect::<Option<Vec<_>>>()?;
         let (mut weights, mut last) = (vec![Number::ONE], Float::new(32));
         while let Some(first) = differences.first() {
             // The coefficients of z/ln(1 + z).
-            let term =
-                |(back, weight): (usize, &Number)| weight * Number::MINUS_ONE.pow(back as i64) / (back as i64 + 2);
-            weights.push(weights.iter().rev().enumerate().map(term).fold(Number::ZERO, |total, term| total + term));
+            let term = |(back, weight): (usize, &Number)| {
+                weight * Number::MINUS_ONE.pow(back as i64) / (back as i64 + 2)
+            };
+            weights.push(
+                weights
+                    .iter()
+                    .rev()
+                    .enumerate()
+                    .map(term)
+                    .fold(Number::ZERO, |total, term| total + term),
+            );
             let correction = first.scale(&Interval::number(precision, &weights[weights.len() - 1]));
             last = correction.magnitude();
             sum = sum + correction;
-            differences = differences.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
+            differences = differences
+                .windows(2)
+                .map(|pair| &pair[1] - &pair[0])
+                .collect();
         }
         Some((sum, last * 4u32))
     }

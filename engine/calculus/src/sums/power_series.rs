@@ -3,7 +3,9 @@
 //! A factor `k` is the operator `z*d/dz`, and a factor `1/(k + c)` is an integral against `t^(c - 1)`.
 
 use axiom_algebra::{refine, sign};
-use axiom_core::{Expr, Facts, add, coefficients, derivative, factorial, formula, ln, mul, notes, pow};
+use axiom_core::{
+    Expr, Facts, add, coefficients, derivative, factorial, formula, ln, mul, notes, pow,
+};
 use axiom_poly::RatFun;
 use axiom_series::{Side, limit};
 
@@ -43,10 +45,13 @@ const KNOWN: &[Known] = &[
 /// Some `w` with `w^degree = z`.
 pub(super) fn formal_root(z: &Expr, degree: i64) -> Expr {
     let exponent = Expr::ratio(1, degree);
-    mul(z.factors().iter().map(|factor| match factor.base_and_exponent() {
-        _ if factor.is_negative() && degree % 2 == 1 => -pow(-factor, &exponent),
-        (base, power) => pow(base, power * &exponent),
-    }))
+    mul(z
+        .factors()
+        .iter()
+        .map(|factor| match factor.base_and_exponent() {
+            _ if factor.is_negative() && degree % 2 == 1 => -pow(-factor, &exponent),
+            (base, power) => pow(base, power * &exponent),
+        }))
 }
 
 /// The term is `constant*weight(k)*known.term*z^k`, after the index is moved by `shift`.
@@ -67,7 +72,9 @@ pub(super) fn sum(range: &Range) -> Option<Expr> {
     if above.degree() == below.degree() {
         // The terms are like k^growth*ratio^k.
         let next = above.degree().checked_sub(1)?;
-        let growth = fractions.ring.expr(&(above.coefficient(next) / above.leading() - below.coefficient(next)));
+        let growth = fractions
+            .ring
+            .expr(&(above.coefficient(next) / above.leading() - below.coefficient(next)));
         let is_below = |bound: i64| sign(&(&growth - bound)).is_some_and(|sign| sign.is_lt());
         super::convergence::is_within_radius(
             &fractions.ring.factored(&above.leading()),
@@ -78,7 +85,10 @@ pub(super) fn sum(range: &Range) -> Option<Expr> {
         .then_some(())?;
     }
     let mut matches = Vec::new();
-    for shift in [start, 0, -1, 1, -2, 2, -3].into_iter().filter(|shift| *shift <= start) {
+    for shift in [start, 0, -1, 1, -2, 2, -3]
+        .into_iter()
+        .filter(|shift| *shift <= start)
+    {
         let shifted = quotient.substitute(0, &(RatFun::variable(0) + shift))?;
         let left = normal_form(&shifted, true);
         let mut parameters: Vec<Expr> = [left.a, left.b]
@@ -103,14 +113,30 @@ pub(super) fn sum(range: &Range) -> Option<Expr> {
             } else {
                 vec![Expr::one()]
             } {
-                let Some(own) = fractions.quotient(&formula(known.term, &[("k", k), ("a", &a)]), k) else { continue };
-                let NormalForm { a: top, b: bottom, c: weight } = normal_form(&(&shifted / own), true);
+                let Some(own) = fractions.quotient(&formula(known.term, &[("k", k), ("a", &a)]), k)
+                else {
+                    continue;
+                };
+                let NormalForm {
+                    a: top,
+                    b: bottom,
+                    c: weight,
+                } = normal_form(&(&shifted / own), true);
                 if top.is_constant() && bottom.is_constant() {
-                    matches.push(Match { known, a, shift, z: fractions.ring.factored(&top.leading()), weight });
+                    matches.push(Match {
+                        known,
+                        a,
+                        shift,
+                        z: fractions.ring.factored(&top.leading()),
+                        weight,
+                    });
                 }
             }
         }
-        if matches.iter().any(|found| found.weight.denominator().degree(0) == 0 && !found.z.looks_negative()) {
+        if matches
+            .iter()
+            .any(|found| found.weight.denominator().degree(0) == 0 && !found.z.looks_negative())
+        {
             break;
         }
     }
@@ -121,7 +147,9 @@ pub(super) fn sum(range: &Range) -> Option<Expr> {
             found.weight.numerator().degree(0),
         )
     });
-    matches.iter().find_map(|found| found.evaluate(range, start, &fractions))
+    matches
+        .iter()
+        .find_map(|found| found.evaluate(range, start, &fractions))
 }
 
 impl Match {
@@ -133,10 +161,16 @@ impl Match {
             * pow(&self.z, k);
         let model_at = |index: i64| refine(&model.subs(k, &index.into())).ok();
         let constant = (first..first + 12).find_map(|index| {
-            Some(range.term(index + self.shift).ok()? / model_at(index).filter(|value| !value.is_zero())?)
+            Some(
+                range.term(index + self.shift).ok()?
+                    / model_at(index).filter(|value| !value.is_zero())?,
+            )
         })?;
         let w = Expr::dummy("w", Facts::COMPLEX);
-        let (whole, root) = (formula(self.known.sum, &[("w", &w), ("a", &self.a)]), formal_root(&self.z, step));
+        let (whole, root) = (
+            formula(self.known.sum, &[("w", &w), ("a", &self.a)]),
+            formal_root(&self.z, step),
+        );
         let (polynomial, poles) = super::rational::poles(fractions, &self.weight)?;
         let mut applied = Expr::zero();
         for coefficient in coefficients(&polynomial, k)?.iter().rev() {
@@ -145,16 +179,32 @@ impl Match {
         let t = Expr::dummy("t", Facts::POSITIVE);
         // On the circle of convergence the sum is the limit along the radius (Abel).
         let mut total = refine(&applied.subs(&w, &root))
-            .or_else(|_| notes::quietly(|| limit(&applied.subs(&w, &(&root * &t)), &t, &Expr::one(), Side::Left)))
+            .or_else(|_| {
+                notes::quietly(|| {
+                    limit(
+                        &applied.subs(&w, &(&root * &t)),
+                        &t,
+                        &Expr::one(),
+                        Side::Left,
+                    )
+                })
+            })
             .ok()?;
         for pole in poles {
             sign(&pole.root).filter(|sign| sign.is_lt())?;
-            let kernel = step * pow(&t, -&pole.root * step - 1) * pow(-step * ln(&t), pole.order - 1)
-                / factorial(pole.order - 1);
+            let kernel =
+                step * pow(&t, -&pole.root * step - 1) * pow(-step * ln(&t), pole.order - 1)
+                    / factorial(pole.order - 1);
             let integral = notes::quietly(|| {
-                axiom_integrate::definite(&(kernel * whole.subs(&w, &(&root * &t))), &t, &Expr::zero(), &Expr::one())
+                axiom_integrate::definite(
+                    &(kernel * whole.subs(&w, &(&root * &t))),
+                    &t,
+                    &Expr::zero(),
+                    &Expr::one(),
+                )
             });
-            total = total + pole.weight * integral.ok().filter(|integral| !integral.has_inexact())?;
+            total =
+                total + pole.weight * integral.ok().filter(|integral| !integral.has_inexact())?;
         }
         Some(constant * (total - add((0..first).map(model_at).collect::<Option<Vec<_>>>()?)))
             .filter(|value| !value.has_infinity())

@@ -21,27 +21,49 @@ pub(super) fn poles(fractions: &Fractions, value: &RatFun) -> Option<(Expr, Vec<
     let whole = fractions.ring.factored(value).subs(&fractions.k, &z);
     let mut found = Vec::new();
     for (factor, multiplicity) in denominator.factor() {
-        let dense: Vec<Expr> =
-            factor.coefficients().iter().map(|coefficient| fractions.ring.expr(coefficient)).collect();
+        let dense: Vec<Expr> = factor
+            .coefficients()
+            .iter()
+            .map(|coefficient| fractions.ring.expr(coefficient))
+            .collect();
         for (root, _) in notes::quietly(|| polynomial_roots(&dense, Over::Complexes)).ok()? {
             if multiplicity == 1 {
-                let weight = fractions
-                    .ring
-                    .poly_expr(&(&numerator * denominator.derivative().inverse_modulo(&factor)?).rem(&factor), &root);
-                found.push(Pole { weight: axiom_core::expand(&weight), root, order: 1 });
+                let weight = fractions.ring.poly_expr(
+                    &(&numerator * denominator.derivative().inverse_modulo(&factor)?).rem(&factor),
+                    &root,
+                );
+                found.push(Pole {
+                    weight: axiom_core::expand(&weight),
+                    root,
+                    order: 1,
+                });
                 continue;
             }
-            for (exponent, weight) in notes::quietly(|| axiom_series::taylor(&whole, &z, &root, -1)).ok()?.terms {
-                found.push(Pole { weight, root: root.clone(), order: -exponent.as_i64()? });
+            for (exponent, weight) in notes::quietly(|| axiom_series::taylor(&whole, &z, &root, -1))
+                .ok()?
+                .terms
+            {
+                found.push(Pole {
+                    weight,
+                    root: root.clone(),
+                    order: -exponent.as_i64()?,
+                });
             }
         }
     }
-    Some((fractions.ring.poly_expr(&numerator.quo(&denominator), &fractions.k), found))
+    Some((
+        fractions
+            .ring
+            .poly_expr(&numerator.quo(&denominator), &fractions.k),
+        found,
+    ))
 }
 
 impl Pole {
     fn antidifference(&self, k: &Expr) -> Expr {
-        &self.weight * pow(-1, self.order - 1) * call(Func::Polygamma, [Expr::int(self.order - 1), k - &self.root])
+        &self.weight
+            * pow(-1, self.order - 1)
+            * call(Func::Polygamma, [Expr::int(self.order - 1), k - &self.root])
             / factorial(self.order - 1)
     }
 }
@@ -50,19 +72,25 @@ pub(super) fn antidifference(f: &Expr, k: &Expr) -> Option<Expr> {
     let mut fractions = Fractions::new(k);
     let value = fractions.rational(f)?;
     let (polynomial, poles) = poles(&fractions, &value).filter(|(_, poles)| !poles.is_empty())?;
-    Some(super::antidifference(&polynomial, k)? + add(poles.iter().map(|pole| pole.antidifference(k))))
+    Some(
+        super::antidifference(&polynomial, k)?
+            + add(poles.iter().map(|pole| pole.antidifference(k))),
+    )
 }
 
 /// The sum to infinity of `z^k*R(k)`.
 pub(super) fn series(range: &Range) -> Option<Expr> {
     let Range { f, k, from, .. } = range;
-    let (powers, rest): (Vec<_>, Vec<_>) = f
-        .factors()
-        .iter()
-        .cloned()
-        .partition(|factor| factor.as_power().is_some_and(|(_, exponent)| exponent.contains(k)));
+    let (powers, rest): (Vec<_>, Vec<_>) = f.factors().iter().cloned().partition(|factor| {
+        factor
+            .as_power()
+            .is_some_and(|(_, exponent)| exponent.contains(k))
+    });
     let (geometric, mut fractions) = (axiom_core::mul(powers), Fractions::new(k));
-    let (z, value) = (quotient(&geometric, k)?, fractions.rational(&axiom_core::mul(rest))?);
+    let (z, value) = (
+        quotient(&geometric, k)?,
+        fractions.rational(&axiom_core::mul(rest))?,
+    );
     let decay = i64::from(value.denominator().degree(0)) - i64::from(value.numerator().degree(0));
     let scale = geometric.subs(k, &Expr::zero());
     if !super::convergence::is_within_radius(&z, &Expr::one(), decay >= 2, decay >= 1) {
@@ -70,7 +98,9 @@ pub(super) fn series(range: &Range) -> Option<Expr> {
     }
     let rational = fractions.ring.factored(&value);
     if z == 1 || z == -1 {
-        if let Some(total) = by_residues(&range.with(pow(&z, k) * &rational), &fractions, &value, &z) {
+        if let Some(total) =
+            by_residues(&range.with(pow(&z, k) * &rational), &fractions, &value, &z)
+        {
             return Some(scale * total);
         }
         let paired = if z == 1 {
@@ -82,7 +112,10 @@ pub(super) fn series(range: &Range) -> Option<Expr> {
         return refine(
             &(-scale
                 * pow(z, from)
-                * add(poles(&fractions, &value)?.1.iter().map(|pole| pole.antidifference(&Expr::zero())))),
+                * add(poles(&fractions, &value)?
+                    .1
+                    .iter()
+                    .map(|pole| pole.antidifference(&Expr::zero())))),
         )
         .ok();
     }
@@ -91,33 +124,56 @@ pub(super) fn series(range: &Range) -> Option<Expr> {
     let head = if polynomial.is_zero() {
         polynomial
     } else {
-        -value_at(&super::gosper::antidifference(&(polynomial * pow(&w, k)), k)?, k, from)?.subs(&w, &z)
+        -value_at(
+            &super::gosper::antidifference(&(polynomial * pow(&w, k)), k)?,
+            k,
+            from,
+        )?
+        .subs(&w, &z)
     };
     let tails = poles
         .iter()
-        .map(|pole| Some(&pole.weight * pow(&z, from) * lerch(&z, pole.order, &(from - &pole.root))?))
+        .map(|pole| {
+            Some(&pole.weight * pow(&z, from) * lerch(&z, pole.order, &(from - &pole.root))?)
+        })
         .collect::<Option<Vec<_>>>()?;
     Some(scale * (head + add(tails)))
 }
 
 /// The sum of `z^k/(k + a)^order` from `k = 0`, for rational `a`.
 fn lerch(z: &Expr, order: i64, a: &Expr) -> Option<Expr> {
-    let (top, bottom) = a.as_number()?.small().filter(|(top, bottom)| *top > 0 && *top <= 1000 && *bottom <= 6)?;
+    let (top, bottom) = a
+        .as_number()?
+        .small()
+        .filter(|(top, bottom)| *top > 0 && *top <= 1000 && *bottom <= 6)?;
     let first = (top - 1) % bottom + 1;
-    let head =
-        add((0..(top - first) / bottom).map(|index| pow(z, index) / pow(Expr::ratio(first, bottom) + index, order)));
+    let head = add((0..(top - first) / bottom)
+        .map(|index| pow(z, index) / pow(Expr::ratio(first, bottom) + index, order)));
     let has_minus = z.looks_negative() && z.is_free_of(&Expr::i());
-    let root = super::power_series::formal_root(&if has_minus && bottom == 2 { -z } else { z.clone() }, bottom);
+    let root = super::power_series::formal_root(
+        &if has_minus && bottom == 2 {
+            -z
+        } else {
+            z.clone()
+        },
+        bottom,
+    );
     let whole = match (bottom, order) {
         (1, _) => call(Func::Polylog, [&Expr::int(order), z]) / z,
         (2, 1) => 2 * call(if has_minus { Func::Atan } else { Func::Atanh }, [&root]) / &root,
         _ => {
             // The roots of unity pick out one class of exponents.
-            let root = if has_minus && bottom == 2 { Expr::i() * root } else { root };
+            let root = if has_minus && bottom == 2 {
+                Expr::i() * root
+            } else {
+                root
+            };
             let unit = |count: i64| axiom_core::exp(2 * Expr::pi() * Expr::i() * count / bottom);
             pow(bottom, order - 1)
-                * add((0..bottom)
-                    .map(|turn| unit(-turn * first) * call(Func::Polylog, [Expr::int(order), unit(turn) * &root])))
+                * add((0..bottom).map(|turn| {
+                    unit(-turn * first)
+                        * call(Func::Polylog, [Expr::int(order), unit(turn) * &root])
+                }))
                 / pow(&root, first)
         }
     };
@@ -129,21 +185,40 @@ fn lerch(z: &Expr, order: i64, a: &Expr) -> Option<Expr> {
 fn by_residues(range: &Range, fractions: &Fractions, value: &RatFun, z: &Expr) -> Option<Expr> {
     let Range { f, k, from, .. } = range;
     let denominator = value.to_fraction(0).1;
-    let twice_centre =
-        (denominator.coefficient(denominator.degree() - 1) * -2 / denominator.degree() as i64).as_number()?.to_i64()?;
-    let start = from.as_i64().filter(|start| (1..=200).contains(&(2 * start - twice_centre + 1)))?;
+    let twice_centre = (denominator.coefficient(denominator.degree() - 1) * -2
+        / denominator.degree() as i64)
+        .as_number()?
+        .to_i64()?;
+    let start = from
+        .as_i64()
+        .filter(|start| (1..=200).contains(&(2 * start - twice_centre + 1)))?;
     let rational = fractions.ring.factored(value);
-    (is_zero(&(rational.subs(k, &(twice_centre - k)) * pow(z, twice_centre) - &rational)) == Some(true))
-        .then_some(())?;
+    (is_zero(&(rational.subs(k, &(twice_centre - k)) * pow(z, twice_centre) - &rational))
+        == Some(true))
+    .then_some(())?;
     let x = Expr::dummy("x", Facts::COMPLEX);
-    let kernel = formula(if *z == 1 { "pi*cos(pi*x)/sin(pi*x)" } else { "pi/sin(pi*x)" }, &[("x", &x)]);
+    let kernel = formula(
+        if *z == 1 {
+            "pi*cos(pi*x)/sin(pi*x)"
+        } else {
+            "pi/sin(pi*x)"
+        },
+        &[("x", &x)],
+    );
     let mut poles = poles(fractions, value)?.1;
     poles.dedup_by(|a, b| a.root == b.root);
-    let residue =
-        |pole: &Pole| notes::quietly(|| axiom_series::residue(&(&kernel * rational.subs(k, &x)), &x, &pole.root)).ok();
+    let residue = |pole: &Pole| {
+        notes::quietly(|| axiom_series::residue(&(&kernel * rational.subs(k, &x)), &x, &pole.root))
+            .ok()
+    };
     let total = -add(poles.iter().map(residue).collect::<Option<Vec<_>>>()?);
-    let middle = add((twice_centre - start + 1..start).filter_map(|index| refine(&f.subs(k, &index.into())).ok()));
-    let repeated = if 2 * start == twice_centre { range.term(start).ok()? } else { Expr::zero() };
+    let middle = add((twice_centre - start + 1..start)
+        .filter_map(|index| refine(&f.subs(k, &index.into())).ok()));
+    let repeated = if 2 * start == twice_centre {
+        range.term(start).ok()?
+    } else {
+        Expr::zero()
+    };
     Some((total - middle + repeated) / 2)
 }
 
@@ -151,13 +226,19 @@ fn by_residues(range: &Range, fractions: &Fractions, value: &RatFun, z: &Expr) -
 /// series at `s = 1`.
 pub(super) fn dirichlet(range: &Range) -> Option<Expr> {
     let Range { f, k, from, .. } = range;
-    let signs: Expr =
-        axiom_core::mul(f.factors().iter().filter(|factor| factor.base_and_exponent().0 == &Expr::int(-1)).cloned());
+    let signs: Expr = axiom_core::mul(
+        f.factors()
+            .iter()
+            .filter(|factor| factor.base_and_exponent().0 == &Expr::int(-1))
+            .cloned(),
+    );
     let (z, rest) = (quotient(&signs, k)?, f / &signs);
     let from_one = |total: Expr, term: &Expr, first: i64| {
         Some(
             total
-                - add((1..first).map(|index| refine(&term.subs(k, &index.into())).ok()).collect::<Option<Vec<_>>>()?),
+                - add((1..first)
+                    .map(|index| refine(&term.subs(k, &index.into())).ok())
+                    .collect::<Option<Vec<_>>>()?),
         )
     };
     if z == -1 && rest == axiom_core::ln(k) / k {
@@ -167,7 +248,9 @@ pub(super) fn dirichlet(range: &Range) -> Option<Expr> {
             from.as_i64().filter(|&start| start <= 1000)?,
         );
     }
-    let (base, exponent) = rest.as_power().filter(|(_, exponent)| exponent.is_free_of(k))?;
+    let (base, exponent) = rest
+        .as_power()
+        .filter(|(_, exponent)| exponent.is_free_of(k))?;
     let (offset, slope) = axiom_core::linear_coefficients(base, k)?;
     let (s, slope) = (-exponent, slope.as_i64()?);
     let (text, shift) = match (z.as_i64()?, slope) {
@@ -183,6 +266,13 @@ pub(super) fn dirichlet(range: &Range) -> Option<Expr> {
         None => notes::condition(condition),
     }
     let term = f.subs(k, &(k - shift));
-    let first = from.as_i64().map(|start| start + shift).filter(|first| (1..=1000).contains(first))?;
-    from_one(signs.subs(k, &(-shift).into()) * formula(text, &[("s", &s)]), &term, first)
+    let first = from
+        .as_i64()
+        .map(|start| start + shift)
+        .filter(|first| (1..=1000).contains(first))?;
+    from_one(
+        signs.subs(k, &(-shift).into()) * formula(text, &[("s", &s)]),
+        &term,
+        first,
+    )
 }

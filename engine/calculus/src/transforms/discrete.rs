@@ -2,8 +2,8 @@
 
 use axiom_algebra::{Domain, Over, Ring, approximate, factor, polynomial_roots, simplify};
 use axiom_core::{
-    Error, Expr, Facts, Func, Result, add, budget, call, cos, expand, factorial, formula, mul, notes, pow,
-    real_and_imaginary, sin,
+    Error, Expr, Facts, Func, Result, add, budget, call, cos, expand, factorial, formula, mul,
+    notes, pow, real_and_imaginary, sin,
 };
 
 /// The sum of `f*z^-n` from `n = 0`, for large `z`. `z` may be `n` itself.
@@ -18,7 +18,8 @@ pub fn z_transform(f: &Expr, n: &Expr, z: &Expr) -> Result<Expr> {
         // Here a step is 1 from its own index on, and an impulse is 1 at that index alone.
         let (start, rest) = match switch {
             Some(switch) => (
-                Some(n - &switch.children()[0]).filter(|start| start.as_i64().is_some_and(|start| start >= 0))?,
+                Some(n - &switch.children()[0])
+                    .filter(|start| start.as_i64().is_some_and(|start| start >= 0))?,
                 &varying / switch,
             ),
             None => (Expr::zero(), varying.clone()),
@@ -27,7 +28,13 @@ pub fn z_transform(f: &Expr, n: &Expr, z: &Expr) -> Result<Expr> {
             return Some(constant * rest.subs(n, &start) / pow(&large, start));
         }
         let sum = notes::isolated(|| {
-            crate::sums::sum(&(rest / pow(&large, n)), &Domain::default(), n, &start, &Expr::infinity())
+            crate::sums::sum(
+                &(rest / pow(&large, n)),
+                &Domain::default(),
+                n,
+                &start,
+                &Expr::infinity(),
+            )
         });
         sum.2.into_iter().for_each(notes::checked);
         Some(constant * sum.0.ok().filter(|sum| !sum.has_infinity())?)
@@ -43,34 +50,60 @@ pub fn z_transform(f: &Expr, n: &Expr, z: &Expr) -> Result<Expr> {
 
 /// For a rational transform: the residues of `transformed*z^(n - 1)`. `n` may be `z` itself.
 pub fn inverse_z_transform(transformed: &Expr, z: &Expr, n: &Expr) -> Result<Expr> {
-    let (w, index) =
-        (Expr::dummy("z", Facts::COMPLEX), Expr::dummy(&n.to_string(), Facts::INTEGER.and(Facts::NONNEGATIVE)));
+    let (w, index) = (
+        Expr::dummy("z", Facts::COMPLEX),
+        Expr::dummy(&n.to_string(), Facts::INTEGER.and(Facts::NONNEGATIVE)),
+    );
     let reduced = transformed.subs(z, &w) / &w;
     let mut ring = Ring::with_generators([w.clone()]);
-    let value =
-        ring.convert(&reduced).filter(|_| ring.generators()[1..].iter().all(|generator| generator.is_free_of(&w)));
-    let (numerator, denominator) =
-        value.ok_or_else(|| Error::unsolved("only a rational function's inverse z-transform is found"))?.to_fraction(0);
+    let value = ring.convert(&reduced).filter(|_| {
+        ring.generators()[1..]
+            .iter()
+            .all(|generator| generator.is_free_of(&w))
+    });
+    let (numerator, denominator) = value
+        .ok_or_else(|| Error::unsolved("only a rational function's inverse z-transform is found"))?
+        .to_fraction(0);
     if !numerator.is_zero() && numerator.degree() >= denominator.degree() {
-        return Err(Error::bad_argument("a z-transform stays bounded as z grows, and this does not"));
+        return Err(Error::bad_argument(
+            "a z-transform stays bounded as z grows, and this does not",
+        ));
     }
-    let dense: Vec<Expr> = denominator.coefficients().iter().map(|coefficient| ring.expr(coefficient)).collect();
+    let dense: Vec<Expr> = denominator
+        .coefficients()
+        .iter()
+        .map(|coefficient| ring.expr(coefficient))
+        .collect();
     let mut terms = Vec::new();
     for (root, _) in notes::quietly(|| polynomial_roots(&dense, Over::Complexes))? {
-        for (exponent, weight) in notes::quietly(|| axiom_series::taylor(&reduced, &w, &root, -1))?.terms {
-            let order = -exponent.as_i64().ok_or_else(|| Error::unsolved("a pole's order was not found"))? - 1;
+        for (exponent, weight) in
+            notes::quietly(|| axiom_series::taylor(&reduced, &w, &root, -1))?.terms
+        {
+            let order = -exponent
+                .as_i64()
+                .ok_or_else(|| Error::unsolved("a pole's order was not found"))?
+                - 1;
             terms.push(match root.is_zero() {
-                true => weight * formula("piecewise(n = m, 1, 0)", &[("n", &index), ("m", &order.into())]),
+                true => {
+                    weight
+                        * formula(
+                            "piecewise(n = m, 1, 0)",
+                            &[("n", &index), ("m", &order.into())],
+                        )
+                }
                 false => {
-                    weight * mul((0..order).map(|step| &index - step)) / factorial(order) / pow(&root, order)
+                    weight * mul((0..order).map(|step| &index - step))
+                        / factorial(order)
+                        / pow(&root, order)
                         * pow(&root, &index)
                 }
             });
         }
     }
     let sum = add(terms);
-    let real =
-        (sum.contains(&Expr::i()) && transformed.is_free_of(&Expr::i())).then(|| real_and_imaginary(&sum)).flatten();
+    let real = (sum.contains(&Expr::i()) && transformed.is_free_of(&Expr::i()))
+        .then(|| real_and_imaginary(&sum))
+        .flatten();
     Ok(super::laplace::shortest(&real.map_or(sum, |(re, _)| re)).subs(&index, n))
 }
 
@@ -79,16 +112,23 @@ pub fn discrete_fourier(values: &[Expr], is_inverse: bool) -> Result<Vec<Expr>> 
     const MAX_LENGTH: usize = 512;
     if values.is_empty() || values.len() > MAX_LENGTH {
         let message = format!("a discrete Fourier transform takes 1 to {MAX_LENGTH} values");
-        return Err(if values.is_empty() { Error::bad_argument(message) } else { Error::limit(message) });
+        return Err(if values.is_empty() {
+            Error::bad_argument(message)
+        } else {
+            Error::limit(message)
+        });
     }
     let length = values.len() as i64;
     let angle = |step: i64| Expr::pi() * if is_inverse { 2 } else { -2 } * step / length;
-    let roots: Vec<Expr> = (0..length).map(|step| cos(angle(step)) + Expr::i() * sin(angle(step))).collect();
+    let roots: Vec<Expr> = (0..length)
+        .map(|step| cos(angle(step)) + Expr::i() * sin(angle(step)))
+        .collect();
     let entry = |row: usize| {
         budget::charge(values.len() as u64);
         let sum =
-            expand(&add(values.iter().enumerate().map(|(column, value)| value * &roots[row * column % values.len()])))
-                / if is_inverse { length } else { 1 };
+            expand(&add(values.iter().enumerate().map(|(column, value)| {
+                value * &roots[row * column % values.len()]
+            }))) / if is_inverse { length } else { 1 };
         let sum = add([sum]);
         if !sum.is_constant() || !sum.calls(Func::is_trigonometric) {
             sum
@@ -102,7 +142,8 @@ pub fn discrete_fourier(values: &[Expr], is_inverse: bool) -> Result<Vec<Expr>> 
 }
 
 fn short_or_decimal(value: &Expr) -> Expr {
-    let simplified = budget::attempt(budget::TIDY_QUICKLY, || notes::quietly(|| simplify(value))).ok();
+    let simplified =
+        budget::attempt(budget::TIDY_QUICKLY, || notes::quietly(|| simplify(value))).ok();
     simplified
         .filter(|simplified| !simplified.calls(Func::is_trigonometric))
         .unwrap_or_else(|| call(Func::Approx, [value, &Expr::zero()]))

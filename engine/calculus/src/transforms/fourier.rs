@@ -9,42 +9,77 @@ pub fn fourier_transform(f: &Expr, x: &Expr, s: &Expr) -> Result<Expr> {
     let frequency = Expr::dummy(&s.to_string(), Facts::POSITIVE);
     let whole_line = |wave: Expr| definite(&(f * wave), x, &-Expr::infinity(), &Expr::infinity());
     let part = |parity: i64, wave: Expr| {
-        if is_zero(&(f + parity * f.subs(x, &-x))) == Some(true) { Ok(Expr::zero()) } else { whole_line(wave) }
+        if is_zero(&(f + parity * f.subs(x, &-x))) == Some(true) {
+            Ok(Expr::zero())
+        } else {
+            whole_line(wave)
+        }
     };
-    let no_transform =
-        |_| Error::unsolved("no Fourier transform was found; the function may have one only as a distribution");
-    let (even, odd) =
-        (part(1, cos(&frequency * x)).map_err(no_transform)?, part(-1, sin(&frequency * x)).map_err(no_transform)?);
+    let no_transform = |_| {
+        Error::unsolved(
+            "no Fourier transform was found; the function may have one only as a distribution",
+        )
+    };
+    let (even, odd) = (
+        part(1, cos(&frequency * x)).map_err(no_transform)?,
+        part(-1, sin(&frequency * x)).map_err(no_transform)?,
+    );
     if even.has_infinity() || odd.has_infinity() {
         return Err(Error::undefined("the Fourier integral does not converge"));
     }
     // Each part was found for positive frequencies, and extends by its symmetry.
-    let extended = |part: &Expr, parity: i64| match is_zero(&(part - parity * part.subs(&frequency, &-&frequency))) {
+    let extended = |part: &Expr, parity: i64| match is_zero(
+        &(part - parity * part.subs(&frequency, &-&frequency)),
+    ) {
         Some(true) => part.subs(&frequency, s),
-        _ => part.subs(&frequency, &abs(s)) * if parity < 0 { call(Func::Sign, [s]) } else { Expr::one() },
+        _ => {
+            part.subs(&frequency, &abs(s))
+                * if parity < 0 {
+                    call(Func::Sign, [s])
+                } else {
+                    Expr::one()
+                }
+        }
     };
-    Ok(notes::quietly(|| simplify(&(extended(&even, 1) - Expr::i() * extended(&odd, -1)))))
+    Ok(notes::quietly(|| {
+        simplify(&(extended(&even, 1) - Expr::i() * extended(&odd, -1)))
+    }))
 }
 
 /// The coefficient of the `n`-th cosine or sine over one period from `start`. The zeroth cosine's is the mean.
-pub fn fourier_coefficient(f: &Expr, x: &Expr, period: &Expr, n: &Expr, start: &Expr, is_sine: bool) -> Result<Expr> {
+pub fn fourier_coefficient(
+    f: &Expr,
+    x: &Expr,
+    period: &Expr,
+    n: &Expr,
+    start: &Expr,
+    is_sine: bool,
+) -> Result<Expr> {
     let index = if n.as_symbol().is_some() {
         Expr::dummy(&n.to_string(), Facts::INTEGER.and(Facts::POSITIVE))
     } else {
         n.clone()
     };
     if !index.is_integer() {
-        return Err(Error::bad_argument("the index of a Fourier coefficient must be a whole number"));
+        return Err(Error::bad_argument(
+            "the index of a Fourier coefficient must be a whole number",
+        ));
     }
     if index != *n {
         notes::condition(format!("{n} is a positive integer"));
     }
     let angle = (2 * Expr::pi() * &index * x / period).defined()?;
-    let integral = definite(&(f * if is_sine { sin(angle) } else { cos(angle) }), x, start, &(start + period))?;
+    let integral = definite(
+        &(f * if is_sine { sin(angle) } else { cos(angle) }),
+        x,
+        start,
+        &(start + period),
+    )?;
     let value = simplify(&(integral * if n.is_zero() { 1 } else { 2 } / period));
     let divisors = value.find_all(|node| {
-        node.as_power()
-            .is_some_and(|(base, exponent)| exponent.is_negative() && base.contains(&index) && !base.is_positive())
+        node.as_power().is_some_and(|(base, exponent)| {
+            exponent.is_negative() && base.contains(&index) && !base.is_positive()
+        })
     });
     divisors
         .iter()

@@ -11,7 +11,11 @@ pub(super) struct Pair {
 }
 
 const fn pair(matches: &'static str, when: &'static str, gives: &'static str) -> Pair {
-    Pair { matches, when, gives }
+    Pair {
+        matches,
+        when,
+        gives,
+    }
 }
 
 #[rustfmt::skip]
@@ -69,14 +73,24 @@ pub(super) const INVERSE: &[Pair] = &[
 pub(super) fn look_up(table: &[Pair], expr: &Expr, from: &Expr, to: &Expr) -> Option<Expr> {
     let apply = |pair: &Pair| {
         let found = axiom_integrate::bindings(&formula(pair.matches, &[]), expr, from)?;
-        let bindings: Vec<(&str, &Expr)> =
-            found.iter().map(|(name, value)| (&**name, value)).chain([("x", to)]).collect();
+        let bindings: Vec<(&str, &Expr)> = found
+            .iter()
+            .map(|(name, value)| (&**name, value))
+            .chain([("x", to)])
+            .collect();
         let condition = formula(pair.when, &bindings);
         let verdict = decide(&condition);
-        (verdict != Some(false))
-            .then(|| Some((verdict.is_none().then_some(condition), formula(pair.gives, &bindings).defined().ok()?)))?
+        (verdict != Some(false)).then(|| {
+            Some((
+                verdict.is_none().then_some(condition),
+                formula(pair.gives, &bindings).defined().ok()?,
+            ))
+        })?
     };
-    let (condition, value) = table.iter().filter_map(apply).min_by_key(|(condition, _)| condition.is_some())?;
+    let (condition, value) = table
+        .iter()
+        .filter_map(apply)
+        .min_by_key(|(condition, _)| condition.is_some())?;
     condition.into_iter().for_each(notes::condition);
     Some(value)
 }

@@ -44,14 +44,26 @@ pub fn charge(units: u64) {
 #[cold]
 fn check(spent: u64) {
     if spent >= CEILING.get() {
-        stop(Error::limit("the problem needs more work than the limit allows"));
+        stop(Error::limit(
+            "the problem needs more work than the limit allows",
+        ));
     }
     if let Some((deadline, allowed)) = DEADLINE.get()
         && Instant::now() >= deadline
     {
-        stop(Error::new(Code::Timeout, format!("no answer within the time limit of {} ms", allowed.as_millis())));
+        stop(Error::new(
+            Code::Timeout,
+            format!(
+                "no answer within the time limit of {} ms",
+                allowed.as_millis()
+            ),
+        ));
     }
-    NEXT_CHECK.set(spent.saturating_add(UNITS_BETWEEN_CLOCK_READS).min(CEILING.get()));
+    NEXT_CHECK.set(
+        spent
+            .saturating_add(UNITS_BETWEEN_CLOCK_READS)
+            .min(CEILING.get()),
+    );
 }
 
 /// Abandons the innermost [`attempt`], or the request, with `error`.
@@ -64,8 +76,14 @@ pub fn stop(error: Error) -> ! {
 pub fn reserve_bits(bits: f64) {
     if bits > MAX_INTEGER_BITS as f64 || bits.is_nan() {
         let digits = bits * std::f64::consts::LOG10_2;
-        let size = if digits.is_finite() { format!("about {digits:.2e}") } else { "more than 1e308".to_owned() };
-        stop(Error::limit(format!("a number of {size} digits is past the limit of 20 million digits")));
+        let size = if digits.is_finite() {
+            format!("about {digits:.2e}")
+        } else {
+            "more than 1e308".to_owned()
+        };
+        stop(Error::limit(format!(
+            "a number of {size} digits is past the limit of 20 million digits"
+        )));
     }
     charge(bits as u64 / 64);
 }
@@ -83,8 +101,13 @@ pub fn attempt<T>(units: u64, work: impl FnOnce() -> T) -> Result<T> {
 
 /// Runs a whole request. Work is bounded at several times what `time` allows, so the clock usually ends it first.
 pub fn run<T>(time: Duration, work: impl FnOnce() -> T) -> Result<T> {
-    let outer = (SPENT.replace(0), DEADLINE.replace(Instant::now().checked_add(time).map(|end| (end, time))));
-    let units = u64::try_from(time.as_millis()).unwrap_or(u64::MAX).saturating_mul(8 * MILLISECOND);
+    let outer = (
+        SPENT.replace(0),
+        DEADLINE.replace(Instant::now().checked_add(time).map(|end| (end, time))),
+    );
+    let units = u64::try_from(time.as_millis())
+        .unwrap_or(u64::MAX)
+        .saturating_mul(8 * MILLISECOND);
     let outcome = catch_stop(units, work);
     SPENT.set(outer.0);
     DEADLINE.set(outer.1);
@@ -122,7 +145,13 @@ mod tests {
 
     #[test]
     fn a_spent_share_leaves_the_rest() {
-        let outcome = attempt(1000, || (attempt(10, forever).is_err(), attempt(10, || charge(u64::MAX)).is_err(), 7));
+        let outcome = attempt(1000, || {
+            (
+                attempt(10, forever).is_err(),
+                attempt(10, || charge(u64::MAX)).is_err(),
+                7,
+            )
+        });
         assert_eq!(outcome, Ok((true, true, 7)));
     }
 

@@ -1,10 +1,15 @@
 //! Real and imaginary parts.
 
-use crate::{Constant, Expr, Func, Kind, add, call, cos, cosh, distribute, exp, ln, pow, sin, sinh, sqrt};
+use crate::{
+    Constant, Expr, Func, Kind, add, call, cos, cosh, distribute, exp, ln, pow, sin, sinh, sqrt,
+};
 
 pub(super) fn evaluate(function: Func, argument: &Expr) -> Option<Expr> {
     let Some((re, im)) = real_and_imaginary(argument) else {
-        return argument.argument_of(Func::Conj).filter(|_| function == Func::Conj).cloned();
+        return argument
+            .argument_of(Func::Conj)
+            .filter(|_| function == Func::Conj)
+            .cloned();
     };
     Some(match function {
         Func::Re => re,
@@ -19,18 +24,25 @@ pub fn real_and_imaginary(expr: &Expr) -> Option<(Expr, Expr)> {
     if expr.is_real() {
         return Some((expr.clone(), Expr::zero()));
     }
-    let times =
-        |(a, b): (Expr, Expr), (c, d): &(Expr, Expr)| (distribute(&(&a * c - &b * d)), distribute(&(&a * d + &b * c)));
+    let times = |(a, b): (Expr, Expr), (c, d): &(Expr, Expr)| {
+        (
+            distribute(&(&a * c - &b * d)),
+            distribute(&(&a * d + &b * c)),
+        )
+    };
     let one = || (Expr::one(), Expr::zero());
     Some(match expr.kind() {
         Kind::Constant(Constant::I) => (Expr::zero(), Expr::one()),
         Kind::Sum(terms) => {
-            let (re, im): (Vec<_>, Vec<_>) = terms.iter().map(real_and_imaginary).collect::<Option<_>>()?;
+            let (re, im): (Vec<_>, Vec<_>) = terms
+                .iter()
+                .map(real_and_imaginary)
+                .collect::<Option<_>>()?;
             (add(re), add(im))
         }
-        Kind::Product(factors) => {
-            factors.iter().try_fold(one(), |product, factor| Some(times(product, &real_and_imaginary(factor)?)))?
-        }
+        Kind::Product(factors) => factors.iter().try_fold(one(), |product, factor| {
+            Some(times(product, &real_and_imaginary(factor)?))
+        })?,
         Kind::Power([base, exponent]) => match exponent.as_i64() {
             Some(count) if count.abs() <= 64 => {
                 let (a, b) = real_and_imaginary(base)?;
@@ -41,9 +53,14 @@ pub fn real_and_imaginary(expr: &Expr) -> Option<(Expr, Expr)> {
             }
             _ => {
                 let (a, b) = real_and_imaginary(base)?;
-                if exponent.as_number() == Some(&crate::Number::HALF) && (b.is_positive() || b.is_negative()) {
+                if exponent.as_number() == Some(&crate::Number::HALF)
+                    && (b.is_positive() || b.is_negative())
+                {
                     let modulus = sqrt(crate::expand(&(pow(&a, 2) + pow(&b, 2))));
-                    let parts = (sqrt((&modulus + &a) / 2), call(Func::Sign, [&b]) * sqrt((&modulus - &a) / 2));
+                    let parts = (
+                        sqrt((&modulus + &a) / 2),
+                        call(Func::Sign, [&b]) * sqrt((&modulus - &a) / 2),
+                    );
                     if parts.0.is_real() && parts.1.is_real() {
                         return Some(parts);
                     }
@@ -77,7 +94,8 @@ pub fn real_and_imaginary(expr: &Expr) -> Option<(Expr, Expr)> {
 
 fn logarithm(re: &Expr, im: &Expr) -> Option<(Expr, Expr)> {
     if im.is_zero() {
-        return (re.is_positive() || re.is_negative()).then(|| (ln(crate::abs(re)), call(Func::Atan2, [im, re])));
+        return (re.is_positive() || re.is_negative())
+            .then(|| (ln(crate::abs(re)), call(Func::Atan2, [im, re])));
     }
     Some((ln(pow(re, 2) + pow(im, 2)) / 2, call(Func::Atan2, [im, re])))
 }

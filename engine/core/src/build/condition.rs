@@ -34,18 +34,26 @@ pub fn not(condition: &Expr) -> Expr {
         Some((Func::NotEqual, sides)) => call(Func::Equal, sides),
         Some((Func::Less, sides)) => call(Func::LessOrEqual, sides.iter().rev()),
         Some((Func::LessOrEqual, sides)) => call(Func::Less, sides.iter().rev()),
-        _ => condition
-            .as_bool()
-            .map_or_else(|| Expr::undefined("only a condition can be negated"), |truth| (!truth).into()),
+        _ => condition.as_bool().map_or_else(
+            || Expr::undefined("only a condition can be negated"),
+            |truth| (!truth).into(),
+        ),
     }
 }
 
 /// Decides a condition where the structure shows the sign of each difference.
 fn evident(condition: &Expr) -> Option<bool> {
-    let Some((function, parts)) = condition.as_call() else { return condition.as_bool() };
+    let Some((function, parts)) = condition.as_call() else {
+        return condition.as_bool();
+    };
     if matches!(function, Func::And | Func::Or) {
-        return call(function, parts.iter().map(|part| evident(part).map_or_else(|| part.clone(), Expr::from)))
-            .as_bool();
+        return call(
+            function,
+            parts
+                .iter()
+                .map(|part| evident(part).map_or_else(|| part.clone(), Expr::from)),
+        )
+        .as_bool();
     }
     let gap = function.is_relation().then(|| &parts[1] - &parts[0])?;
     let (holds, fails) = match function {
@@ -66,7 +74,12 @@ pub(super) fn piecewise(arguments: Vec<Expr>) -> Expr {
             [condition, _] if evident(condition) == Some(false) => {}
             [condition, _] if evident(condition).is_none() => kept.extend_from_slice(branch),
             _ => {
-                kept.extend(branch.last().filter(|value| kept.is_empty() || !value.is_undefined()).cloned());
+                kept.extend(
+                    branch
+                        .last()
+                        .filter(|value| kept.is_empty() || !value.is_undefined())
+                        .cloned(),
+                );
                 break;
             }
         }

@@ -21,12 +21,17 @@ fn absolute(argument: &Expr) -> Option<Expr> {
         _ if argument.is_nonnegative() => Some(argument.clone()),
         _ if argument.is_nonpositive() => Some(-argument),
         Kind::Product(factors) => {
-            let is_known = |factor: &Expr| factor.is_constant() || factor.is_nonnegative() || factor.is_nonpositive();
+            let is_known = |factor: &Expr| {
+                factor.is_constant() || factor.is_nonnegative() || factor.is_nonpositive()
+            };
             let (known, open): (Vec<_>, Vec<_>) = factors.iter().cloned().partition(is_known);
-            (!known.is_empty()).then(|| mul(known.iter().map(abs).collect::<Vec<_>>()) * abs(mul(open)))
+            (!known.is_empty())
+                .then(|| mul(known.iter().map(abs).collect::<Vec<_>>()) * abs(mul(open)))
         }
         Kind::Power([base, exponent]) if exponent.is_real() => Some(pow(abs(base), exponent)),
-        Kind::Power([base, exponent]) if base.is_positive() => Some(pow(base, real_and_imaginary(exponent)?.0)),
+        Kind::Power([base, exponent]) if base.is_positive() => {
+            Some(pow(base, real_and_imaginary(exponent)?.0))
+        }
         _ if argument.looks_negative() => Some(abs(-argument)),
         _ if argument.contains(&Expr::i()) => {
             let (re, im) = real_and_imaginary(argument)?;
@@ -44,7 +49,14 @@ fn sign(argument: &Expr) -> Option<Expr> {
         _ if argument.looks_negative() => Some(-call(Func::Sign, [-argument])),
         _ if argument.argument_of(Func::Sign).is_some() => Some(argument.clone()),
         _ if argument.is_product() && argument.factors().iter().any(Expr::is_positive) => {
-            Some(call(Func::Sign, [mul(argument.factors().iter().filter(|factor| !factor.is_positive()).cloned())]))
+            Some(call(
+                Func::Sign,
+                [mul(argument
+                    .factors()
+                    .iter()
+                    .filter(|factor| !factor.is_positive())
+                    .cloned())],
+            ))
         }
         _ => None,
     }
@@ -52,9 +64,17 @@ fn sign(argument: &Expr) -> Option<Expr> {
 
 fn rounded(function: Func, argument: &Expr) -> Option<Expr> {
     if let Some(number) = argument.as_number() {
-        return Some(if function == Func::Floor { number.floor() } else { number.ceil() }.into());
+        return Some(
+            if function == Func::Floor {
+                number.floor()
+            } else {
+                number.ceil()
+            }
+            .into(),
+        );
     }
-    let (whole, rest): (Vec<_>, Vec<_>) = argument.terms().iter().cloned().partition(Expr::is_integer);
+    let (whole, rest): (Vec<_>, Vec<_>) =
+        argument.terms().iter().cloned().partition(Expr::is_integer);
     (!whole.is_empty()).then(|| add(whole) + call(function, [add(rest)]))
 }
 
@@ -65,8 +85,15 @@ pub(super) fn extreme(function: Func, arguments: Vec<Expr>) -> Expr {
         _ => vec![argument.clone()],
     };
     let beats = |a: &Expr, b: &Expr| {
-        let (high, low) = if function == Func::Max { (a, b) } else { (b, a) };
-        let by_value = high.as_number().zip(low.as_number()).map(|(high, low)| Number::ge(high, low));
+        let (high, low) = if function == Func::Max {
+            (a, b)
+        } else {
+            (b, a)
+        };
+        let by_value = high
+            .as_number()
+            .zip(low.as_number())
+            .map(|(high, low)| Number::ge(high, low));
         a == b || by_value.unwrap_or_else(|| (high - low).is_nonnegative())
     };
     let mut kept: Vec<Expr> = Vec::new();
@@ -77,5 +104,9 @@ pub(super) fn extreme(function: Func, arguments: Vec<Expr>) -> Expr {
         }
     }
     kept.sort();
-    if kept.len() == 1 { kept.remove(0) } else { Expr::raw(Kind::Call(function, kept)) }
+    if kept.len() == 1 {
+        kept.remove(0)
+    } else {
+        Expr::raw(Kind::Call(function, kept))
+    }
 }

@@ -24,12 +24,22 @@ use crate::{Expr, Facts, Func, Kind, forward_operator};
 
 /// `function(arguments)`. The caller has checked the arity with [`Func::accepts`].
 pub fn call<A: Into<Expr>>(function: Func, arguments: impl IntoIterator<Item = A>) -> Expr {
-    build_call(function, arguments.into_iter().map(|argument| sum::spread(argument.into())).collect())
+    build_call(
+        function,
+        arguments
+            .into_iter()
+            .map(|argument| sum::spread(argument.into()))
+            .collect(),
+    )
 }
 
 fn build_call(function: Func, arguments: Vec<Expr>) -> Expr {
     use Func::*;
-    assert!(function.accepts(arguments.len()), "callers check the arity of {}", function.name());
+    assert!(
+        function.accepts(arguments.len()),
+        "callers check the arity of {}",
+        function.name()
+    );
     if function == Piecewise {
         return condition::piecewise(arguments);
     }
@@ -41,24 +51,38 @@ fn build_call(function: Func, arguments: Vec<Expr>) -> Expr {
         Min | Max => return discontinuous::extreme(function, arguments),
         Equal | NotEqual | Less | LessOrEqual => None,
         RootSum => match arguments[1].as_symbol() {
-            None => Some(Expr::undefined("the second argument of rootsum must be a variable")),
+            None => Some(Expr::undefined(
+                "the second argument of rootsum must be a variable",
+            )),
             // The roots are complex, whatever a variable of that name is elsewhere.
             Some(symbol) => (symbol.facts != Facts::COMPLEX).then(|| {
                 let root = Expr::symbol_with(&symbol.name, Facts::COMPLEX);
-                call(function, arguments.iter().map(|argument| argument.subs(&arguments[1], &root)))
+                call(
+                    function,
+                    arguments
+                        .iter()
+                        .map(|argument| argument.subs(&arguments[1], &root)),
+                )
             }),
         },
-        Approx => (arguments[0].is_infinite() || arguments[0].is_condition()).then(|| arguments[0].clone()),
-        _ if arguments.iter().any(Expr::is_infinite) => Some(elementary::at_infinity(function, &arguments)),
+        Approx => (arguments[0].is_infinite() || arguments[0].is_condition())
+            .then(|| arguments[0].clone()),
+        _ if arguments.iter().any(Expr::is_infinite) => {
+            Some(elementary::at_infinity(function, &arguments))
+        }
         Ln => elementary::logarithm(&arguments[0]),
         Surd => elementary::real_root(&arguments[0], &arguments[1]),
-        Abs | Sign | Floor | Ceil | Mod | Heaviside | Dirac => discontinuous::evaluate(function, &arguments),
+        Abs | Sign | Floor | Ceil | Mod | Heaviside | Dirac => {
+            discontinuous::evaluate(function, &arguments)
+        }
         Re | Im | Arg | Conj => complex_parts::evaluate(function, &arguments[0]),
         Atan2 => trigonometric::angle(&arguments[0], &arguments[1]),
         _ if function.is_trigonometric() => trigonometric::direct(function, &arguments[0]),
         _ if function.is_inverse_trigonometric() => trigonometric::inverse(function, &arguments[0]),
         _ if function.is_hyperbolic() => elementary::hyperbolic(function, &arguments[0]),
-        _ if function.is_inverse_hyperbolic() => elementary::inverse_hyperbolic(function, &arguments[0]),
+        _ if function.is_inverse_hyperbolic() => {
+            elementary::inverse_hyperbolic(function, &arguments[0])
+        }
         _ => special::evaluate(function, &arguments),
     };
     known.unwrap_or_else(|| Expr::raw(Kind::Call(function, arguments)))
@@ -112,7 +136,10 @@ operator!(Div, div, |a, b| product::mul([a.clone(), pow(b, -1)]));
 impl Neg for &Expr {
     type Output = Expr;
     fn neg(self) -> Expr {
-        self.as_number().map_or_else(|| product::mul([Expr::int(-1), self.clone()]), |number| (-number).into())
+        self.as_number().map_or_else(
+            || product::mul([Expr::int(-1), self.clone()]),
+            |number| (-number).into(),
+        )
     }
 }
 

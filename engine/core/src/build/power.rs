@@ -27,9 +27,14 @@ fn rewritten(base: &Expr, exponent: &Expr) -> Option<Expr> {
         Kind::Constant(Constant::I) => exponent.as_number().map(|power| pow(-1, power / 2)),
         Kind::Power([inner, first]) => of_power(inner, first, exponent),
         Kind::Product(factors) => of_product(factors, exponent),
-        Kind::Call(Func::Abs, inner) if inner[0].is_real() && is_even(exponent) => Some(pow(&inner[0], exponent)),
+        Kind::Call(Func::Abs, inner) if inner[0].is_real() && is_even(exponent) => {
+            Some(pow(&inner[0], exponent))
+        }
         Kind::Call(Func::Surd, parts)
-            if exponent.as_number().zip(parts[1].as_number()).is_some_and(|(k, n)| (k / n).is_integer()) =>
+            if exponent
+                .as_number()
+                .zip(parts[1].as_number())
+                .is_some_and(|(k, n)| (k / n).is_integer()) =>
         {
             Some(pow(&parts[0], exponent / &parts[1]))
         }
@@ -55,12 +60,15 @@ fn of_number(base: &Number, exponent: &Expr) -> Option<Expr> {
     }
     if *base == -1 && exponent.is_integer() {
         // Only the parity of each term matters.
-        let reduced = add(exponent.terms().iter().map(|term| match term.split_coefficient() {
-            (multiple, rest) if multiple.is_integer() && rest.is_integer() => {
-                rest * Expr::from(multiple.modulo(&2.into()))
-            }
-            _ => term.clone(),
-        }));
+        let reduced = add(exponent
+            .terms()
+            .iter()
+            .map(|term| match term.split_coefficient() {
+                (multiple, rest) if multiple.is_integer() && rest.is_integer() => {
+                    rest * Expr::from(multiple.modulo(&2.into()))
+                }
+                _ => term.clone(),
+            }));
         return match reduced.terms() {
             [one, ..] if one.is_one() => Some(-pow(-1, &reduced - 1)),
             _ => (reduced != *exponent).then(|| pow(-1, reduced)),
@@ -73,21 +81,29 @@ fn of_number(base: &Number, exponent: &Expr) -> Option<Expr> {
 fn exponential(exponent: &Expr) -> Option<Expr> {
     let exact = |term: &Expr| match term.coefficient_and_factors() {
         (multiple, [only]) => only.argument_of(Func::Ln).map(|inner| pow(inner, multiple)),
-        (multiple, [pi, i]) if pi.is(Constant::Pi) && i.is(Constant::I) => match multiple.small()?.1 {
-            1..=4 | 6 => {
-                let angle = Expr::pi() * Expr::from(multiple);
-                Some(cos(&angle) + i * sin(&angle))
+        (multiple, [pi, i]) if pi.is(Constant::Pi) && i.is(Constant::I) => {
+            match multiple.small()?.1 {
+                1..=4 | 6 => {
+                    let angle = Expr::pi() * Expr::from(multiple);
+                    Some(cos(&angle) + i * sin(&angle))
+                }
+                _ if multiple.abs() > 1 => Some(crate::exp(
+                    pi * i * Expr::from((multiple + 1).modulo(&2.into()) - 1),
+                )),
+                _ => None,
             }
-            _ if multiple.abs() > 1 => Some(crate::exp(pi * i * Expr::from((multiple + 1).modulo(&2.into()) - 1))),
-            _ => None,
-        },
+        }
         (multiple, [pi, i, whole @ ..]) if pi.is(Constant::Pi) && i.is(Constant::I) => {
             let turns = sum::scaled(multiple.clone(), whole);
             turns.is_integer().then(|| pow(-1, turns))
         }
         _ => None,
     };
-    let (index, factor) = exponent.terms().iter().enumerate().find_map(|(index, term)| Some((index, exact(term)?)))?;
+    let (index, factor) = exponent
+        .terms()
+        .iter()
+        .enumerate()
+        .find_map(|(index, term)| Some((index, exact(term)?)))?;
     let mut rest = exponent.terms().to_vec();
     rest.remove(index);
     Some(factor * crate::exp(add(rest)))
@@ -105,7 +121,10 @@ fn of_power(inner: &Expr, first: &Expr, second: &Expr) -> Option<Expr> {
 /// Whole exponents spread over all factors, and others over the factors that are not negative.
 fn of_product(factors: &[Expr], exponent: &Expr) -> Option<Expr> {
     if exponent.as_number().is_some_and(Number::is_integer) {
-        return Some(mul(factors.iter().map(|factor| pow(factor, exponent)).collect::<Vec<_>>()));
+        return Some(mul(factors
+            .iter()
+            .map(|factor| pow(factor, exponent))
+            .collect::<Vec<_>>()));
     }
     let (mut outside, mut inside) = (Vec::new(), Vec::new());
     for factor in factors {
@@ -113,7 +132,9 @@ fn of_product(factors: &[Expr], exponent: &Expr) -> Option<Expr> {
         let simplifies = exponent.as_number().is_some()
             && (factor.is_constant() || factor.is_positive() || reduces(factor, exponent));
         match factor {
-            _ if factor.is_nonnegative() && (simplifies || factors.iter().all(Expr::is_positive)) => {
+            _ if factor.is_nonnegative()
+                && (simplifies || factors.iter().all(Expr::is_positive)) =>
+            {
                 outside.push(pow(factor, exponent))
             }
             _ if factor.is_negative() && simplifies && *factor != -1 => {
@@ -127,18 +148,30 @@ fn of_product(factors: &[Expr], exponent: &Expr) -> Option<Expr> {
 }
 
 fn reduces(factor: &Expr, exponent: &Expr) -> bool {
-    factor.as_power().is_some_and(|(_, inner)| (inner * exponent).is_integer())
+    factor
+        .as_power()
+        .is_some_and(|(_, inner)| (inner * exponent).is_integer())
 }
 
 /// A whole power of `a + b*i` with rational `a` and `b`.
 fn gaussian(terms: &[Expr], exponent: i64) -> Option<Expr> {
-    let [real, imaginary] = terms else { return None };
-    let (b, [unit]) = imaginary.coefficient_and_factors() else { return None };
+    let [real, imaginary] = terms else {
+        return None;
+    };
+    let (b, [unit]) = imaginary.coefficient_and_factors() else {
+        return None;
+    };
     let a = real.as_number().filter(|_| unit.is(Constant::I))?;
     budget::reserve_bits((a.bits() + b.bits()) as f64 * exponent.unsigned_abs() as f64);
-    let times = |p: &[Number; 2], q: &[Number; 2]| [&p[0] * &q[0] - &p[1] * &q[1], &p[0] * &q[1] + &p[1] * &q[0]];
+    let times = |p: &[Number; 2], q: &[Number; 2]| {
+        [&p[0] * &q[0] - &p[1] * &q[1], &p[0] * &q[1] + &p[1] * &q[0]]
+    };
     let norm = a * a + b * b;
-    let base = if exponent < 0 { [a / &norm, -b / &norm] } else { [a.clone(), b.clone()] };
+    let base = if exponent < 0 {
+        [a / &norm, -b / &norm]
+    } else {
+        [a.clone(), b.clone()]
+    };
     let mut result = [Number::ONE, Number::ZERO];
     for bit in (0..=exponent.unsigned_abs().ilog2()).rev() {
         result = times(&result, &result);
@@ -164,7 +197,12 @@ fn with_infinity(base: &Expr, exponent: &Expr) -> Expr {
     }
     let grows = match base.as_number() {
         Some(number) if number.abs() != 1 => number.abs() > 1,
-        None if [Constant::E, Constant::Pi, Constant::Infinity].iter().any(|&constant| base.is(constant)) => true,
+        None if [Constant::E, Constant::Pi, Constant::Infinity]
+            .iter()
+            .any(|&constant| base.is(constant)) =>
+        {
+            true
+        }
         _ => return indeterminate(),
     };
     match (exponent.is_positive(), exponent.is_negative()) {

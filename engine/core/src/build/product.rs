@@ -31,21 +31,35 @@ fn collect(mut coefficient: Number, mut found: Factors) -> Expr {
     budget::charge(1 + found.len() as u64);
     let infinite = found.iter().any(|factor| factor.is(Constant::Infinity));
     if coefficient.is_zero() {
-        return if infinite { Expr::undefined("zero times infinity has no value") } else { Expr::zero() };
+        return if infinite {
+            Expr::undefined("zero times infinity has no value")
+        } else {
+            Expr::zero()
+        };
     }
     found.sort_by(|a, b| base(a).cmp(base(b)));
-    if found.windows(2).any(|pair| base(&pair[0]) == base(&pair[1])) {
+    if found
+        .windows(2)
+        .any(|pair| base(&pair[0]) == base(&pair[1]))
+    {
         // A merged power may be a number, a product or a power of another base, so the whole is collected again.
-        let merged = found.chunk_by(|a, b| base(a) == base(b)).map(|like| match like {
-            [only] => only.clone(),
-            _ => pow(base(&like[0]), add(like.iter().map(|factor| factor.base_and_exponent().1))),
-        });
+        let merged = found
+            .chunk_by(|a, b| base(a) == base(b))
+            .map(|like| match like {
+                [only] => only.clone(),
+                _ => pow(
+                    base(&like[0]),
+                    add(like.iter().map(|factor| factor.base_and_exponent().1)),
+                ),
+            });
         return mul(merged.chain([coefficient.into()]).collect::<Vec<_>>());
     }
     if infinite {
         let flips = found.iter().filter(|factor| factor.is_negative()).count() as i64;
         coefficient = Number::from(coefficient.sign() as i64) * Number::MINUS_ONE.pow(flips);
-        found.retain(|factor| factor.is(Constant::Infinity) || !(factor.is_positive() || factor.is_negative()));
+        found.retain(|factor| {
+            factor.is(Constant::Infinity) || !(factor.is_positive() || factor.is_negative())
+        });
     }
     match found.as_slice() {
         [sum] if sum.is_sum() && coefficient == -1 => add([scaled(coefficient, &found)]),

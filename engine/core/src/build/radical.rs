@@ -43,9 +43,16 @@ fn whole_power(base: &Number, exponent: &Number) -> Number {
 
 fn root_of_minus_one(exponent: &Number) -> Expr {
     let fraction = exponent - exponent.floor();
-    let root =
-        if fraction == Number::HALF { Expr::i() } else { Expr::raw(Kind::Power([Expr::int(-1), fraction.into()])) };
-    if exponent.floor().is_even() { root } else { -root }
+    let root = if fraction == Number::HALF {
+        Expr::i()
+    } else {
+        Expr::raw(Kind::Power([Expr::int(-1), fraction.into()]))
+    };
+    if exponent.floor().is_even() {
+        root
+    } else {
+        -root
+    }
 }
 
 /// Coprime factors of a positive integer with their multiplicities. All but the last are prime.

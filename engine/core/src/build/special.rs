@@ -19,7 +19,9 @@ pub(super) fn evaluate(function: Func, arguments: &[Expr]) -> Option<Expr> {
     use Func::*;
     let (first, last) = (&arguments[0], &arguments[arguments.len() - 1]);
     match function {
-        Factorial if is_pole_of_gamma(&(first + 1)) => Some(Expr::undefined("a negative integer has no factorial")),
+        Factorial if is_pole_of_gamma(&(first + 1)) => {
+            Some(Expr::undefined("a negative integer has no factorial"))
+        }
         Factorial => gamma(&(first.as_number()? + 1)).or_else(|| Some(crate::gamma(first + 1))),
         Gamma | Digamma | Polygamma if is_pole_of_gamma(last) => pole(),
         Gamma => gamma(first.as_number()?),
@@ -27,13 +29,23 @@ pub(super) fn evaluate(function: Func, arguments: &[Expr]) -> Option<Expr> {
         UpperGamma => upper_gamma(first, last),
         Digamma => polygamma(0, first.as_number()?),
         Polygamma if first.is_zero() => Some(call(Digamma, [last])),
-        Polygamma => polygamma(first.as_i64().filter(|order| (1..MAX_UNFOLDED).contains(order))?, last.as_number()?),
+        Polygamma => polygamma(
+            first
+                .as_i64()
+                .filter(|order| (1..MAX_UNFOLDED).contains(order))?,
+            last.as_number()?,
+        ),
         Zeta => zeta(first.as_i64()?),
         Polylog => polylog(first, last),
         Erf | Erfi | Si | Shi | FresnelS | FresnelC | Li if first.is_zero() => Some(Expr::zero()),
-        Erf | Erfi | Si | Shi | FresnelS | FresnelC if first.looks_negative() => Some(-call(function, [-first])),
+        Erf | Erfi | Si | Shi | FresnelS | FresnelC if first.looks_negative() => {
+            Some(-call(function, [-first]))
+        }
         Erf | Erfi | Si | Shi => {
-            let partner = [(Erf, Erfi), (Erfi, Erf), (Si, Shi), (Shi, Si)].iter().find(|pair| pair.0 == function)?.1;
+            let partner = [(Erf, Erfi), (Erfi, Erf), (Si, Shi), (Shi, Si)]
+                .iter()
+                .find(|pair| pair.0 == function)?
+                .1;
             Some(Expr::i() * call(partner, [super::elementary::without_i(first)?]))
         }
         Erfc => first.is_zero().then(Expr::one),
@@ -48,15 +60,24 @@ pub(super) fn evaluate(function: Func, arguments: &[Expr]) -> Option<Expr> {
 
 fn gamma(argument: &Number) -> Option<Expr> {
     if argument.is_integer() {
-        let count = (argument - 1).to_i64().map_or(u64::MAX, |count| count as u64);
+        let count = (argument - 1)
+            .to_i64()
+            .map_or(u64::MAX, |count| count as u64);
         // A factorial too large to hold stays a call, so that quotients of them and their logarithms can be found.
         return (count <= 2_000_000).then(|| Number::factorial(count).into());
     }
-    let shift = argument.floor().to_i64().filter(|shift| shift.abs() <= MAX_UNFOLDED)?;
+    let shift = argument
+        .floor()
+        .to_i64()
+        .filter(|shift| shift.abs() <= MAX_UNFOLDED)?;
     let fraction = argument - shift;
-    let seed =
-        if fraction == Number::HALF { sqrt(Expr::pi()) } else { (shift != 0).then(|| crate::gamma(&fraction))? };
-    let steps = (shift.min(0)..shift.max(0)).fold(Number::ONE, |product, step| product * (&fraction + step));
+    let seed = if fraction == Number::HALF {
+        sqrt(Expr::pi())
+    } else {
+        (shift != 0).then(|| crate::gamma(&fraction))?
+    };
+    let steps = (shift.min(0)..shift.max(0))
+        .fold(Number::ONE, |product, step| product * (&fraction + step));
     Some(seed * Expr::from(steps.pow(shift.signum())))
 }
 
@@ -68,12 +89,22 @@ fn binomial(top: &Expr, bottom: &Expr) -> Option<Expr> {
         if k.is_negative() || is_natural && k > n {
             return Some(Expr::zero());
         }
-        let k = if is_natural { k.clone().min(n - k) } else { k.clone() };
-        budget::reserve_bits(k.to_f64() * ((n.abs() / (&k + 1)).bits() as f64).min(n.bits() as f64));
+        let k = if is_natural {
+            k.clone().min(n - k)
+        } else {
+            k.clone()
+        };
+        budget::reserve_bits(
+            k.to_f64() * ((n.abs() / (&k + 1)).bits() as f64).min(n.bits() as f64),
+        );
         let count = k.to_i64()?;
         return Some(match n.to_integer() {
             Some(n) => n.binomial(count as u32).into(),
-            None => (0..count).fold(Number::ONE, |product, step| product * (n - step) / (step + 1)).into(),
+            None => (0..count)
+                .fold(Number::ONE, |product, step| {
+                    product * (n - step) / (step + 1)
+                })
+                .into(),
         });
     }
     match (bottom.as_i64(), (top - bottom).as_i64()) {
@@ -87,19 +118,27 @@ fn binomial(top: &Expr, bottom: &Expr) -> Option<Expr> {
 
 fn upper_gamma(order: &Expr, point: &Expr) -> Option<Expr> {
     if point.is_zero() {
-        return if order.is_nonpositive() { pole() } else { order.is_positive().then(|| crate::gamma(order)) };
+        return if order.is_nonpositive() {
+            pole()
+        } else {
+            order.is_positive().then(|| crate::gamma(order))
+        };
     }
     if order.as_number() == Some(&Number::HALF) {
         return Some(formula("sqrt(pi)*erfc(sqrt(z))", &[("z", point)]));
     }
     let order = order.as_i64().filter(|order| (1..=32).contains(order))? as u64;
-    let term = |k: u64| Expr::from(Number::factorial(order - 1) / Number::factorial(k)) * pow(point, k as i64);
+    let term = |k: u64| {
+        Expr::from(Number::factorial(order - 1) / Number::factorial(k)) * pow(point, k as i64)
+    };
     Some(exp(-point) * add((0..order).map(term)))
 }
 
 /// At multiples of 1/2, and for the digamma function also of 1/3, 1/4 and 1/6, by the recurrence from (0, 1].
 fn polygamma(order: i64, argument: &Number) -> Option<Expr> {
-    let shift = (argument.ceil() - 1).to_i64().filter(|shift| shift.abs() <= MAX_UNFOLDED)?;
+    let shift = (argument.ceil() - 1)
+        .to_i64()
+        .filter(|shift| shift.abs() <= MAX_UNFOLDED)?;
     let start = argument - shift;
     let scale = Number::MINUS_ONE.pow(order) * Number::factorial(order as u64);
     let seed = match (order, start.small()?) {
@@ -118,12 +157,17 @@ fn polygamma(order: i64, argument: &Number) -> Option<Expr> {
             -formula(offset, &[]) - Expr::from(Constant::EulerGamma)
         }
         (_, (1, 1)) => Expr::from(-&scale) * call(Func::Zeta, [order + 1]),
-        (_, (1, 2)) => Expr::from(-&scale * (Number::from(2).pow(order + 1) - 1)) * call(Func::Zeta, [order + 1]),
+        (_, (1, 2)) => {
+            Expr::from(-&scale * (Number::from(2).pow(order + 1) - 1))
+                * call(Func::Zeta, [order + 1])
+        }
         (1, (1, 4)) => formula("pi^2 + 8*catalan", &[]),
         (1, (3, 4)) => formula("pi^2 - 8*catalan", &[]),
         _ => return None,
     };
-    let steps = (shift.min(0)..shift.max(0)).fold(Number::ZERO, |sum, step| sum + (&start + step).pow(-order - 1));
+    let steps = (shift.min(0)..shift.max(0)).fold(Number::ZERO, |sum, step| {
+        sum + (&start + step).pow(-order - 1)
+    });
     Some(seed + Expr::from(scale * steps * shift.signum()))
 }
 
@@ -189,7 +233,11 @@ fn polylog(order: &Expr, point: &Expr) -> Option<Expr> {
 /// `W(w*e^w) = w` for rational `w` on the right branch.
 fn lambert(argument: &Expr, is_lower_branch: bool) -> Option<Expr> {
     if argument.is_zero() {
-        return if is_lower_branch { pole() } else { Some(Expr::zero()) };
+        return if is_lower_branch {
+            pole()
+        } else {
+            Some(Expr::zero())
+        };
     }
     let (w, rest) = argument.split_coefficient();
     let on_branch = if is_lower_branch { w <= -1 } else { w >= -1 };
@@ -207,5 +255,9 @@ fn bessel(function: Func, order: &Expr, point: &Expr) -> Option<Expr> {
     }
     let whole = order.as_i64().filter(|&whole| whole < 0)?;
     let mirrored = call(function, [&-order, point]);
-    Some(if matches!(function, BesselJ | BesselY) && whole % 2 != 0 { -mirrored } else { mirrored })
+    Some(if matches!(function, BesselJ | BesselY) && whole % 2 != 0 {
+        -mirrored
+    } else {
+        mirrored
+    })
 }

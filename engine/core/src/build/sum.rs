@@ -21,10 +21,17 @@ pub fn add(terms: impl IntoIterator<Item = Expr>) -> Expr {
 
 fn gather(term: &Expr, scale: &Number, constant: &mut Number, found: &mut Terms) {
     let (coefficient, factors) = term.coefficient_and_factors();
-    let coefficient = if scale.is_one() { coefficient.clone() } else { coefficient * scale };
+    let coefficient = if scale.is_one() {
+        coefficient.clone()
+    } else {
+        coefficient * scale
+    };
     match factors {
         [] => *constant = &*constant + coefficient,
-        [only] if only.is_sum() => only.terms().iter().for_each(|inner| gather(inner, &coefficient, constant, found)),
+        [only] if only.is_sum() => only
+            .terms()
+            .iter()
+            .for_each(|inner| gather(inner, &coefficient, constant, found)),
         _ => found.push((coefficient, term.clone())),
     }
 }
@@ -44,7 +51,11 @@ fn collect(constant: Number, mut found: Terms) -> Expr {
         terms.push(constant.into());
     }
     for like in found.chunk_by(|(_, a), (_, b)| shape(a) == shape(b)) {
-        let total = like[1..].iter().fold(like[0].0.clone(), |total, (coefficient, _)| total + coefficient);
+        let total = like[1..]
+            .iter()
+            .fold(like[0].0.clone(), |total, (coefficient, _)| {
+                total + coefficient
+            });
         let term = &like[0].1;
         if total == *term.coefficient_and_factors().0 {
             terms.push(term.clone());
@@ -65,13 +76,18 @@ pub(super) fn scaled(coefficient: Number, factors: &[Expr]) -> Expr {
         [] => coefficient.into(),
         [only] if coefficient.is_one() => only.clone(),
         _ if coefficient.is_one() => Expr::raw(Kind::Product(factors.to_vec())),
-        _ => Expr::raw(Kind::Product(std::iter::once(coefficient.into()).chain(factors.iter().cloned()).collect())),
+        _ => Expr::raw(Kind::Product(
+            std::iter::once(coefficient.into())
+                .chain(factors.iter().cloned())
+                .collect(),
+        )),
     }
 }
 
 fn with_infinity(found: &Terms) -> Expr {
     let mut infinite = found.iter().filter(|(_, term)| term.is_infinite());
-    let direction = |(coefficient, term): &(Number, Expr)| (coefficient.sign() as i64, shape(term).to_vec());
+    let direction =
+        |(coefficient, term): &(Number, Expr)| (coefficient.sign() as i64, shape(term).to_vec());
     let first = direction(infinite.next().expect("one term is infinite"));
     if infinite.any(|other| direction(other) != first) {
         return Expr::undefined("infinity minus infinity has no value");
@@ -83,7 +99,9 @@ fn with_infinity(found: &Terms) -> Expr {
 /// Turns `2*(x + 1)` into `2*x + 2`, so that arguments and exponents have one form.
 pub(super) fn spread(expr: Expr) -> Expr {
     match expr.kind() {
-        Kind::Product(factors) if factors.len() == 2 && factors[1].is_sum() && factors[0].as_number().is_some() => {
+        Kind::Product(factors)
+            if factors.len() == 2 && factors[1].is_sum() && factors[0].as_number().is_some() =>
+        {
             add([expr])
         }
         _ => expr,

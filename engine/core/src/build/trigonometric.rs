@@ -32,11 +32,21 @@ fn known_value(function: Func, turns: &Number) -> Option<Expr> {
     if matches!(function, Func::Cos | Func::Cot | Func::Sec) {
         return known_value(cofunction(function), &(Number::HALF - turns));
     }
-    let (_, sine, tangent) = KNOWN_ANGLES.iter().find(|(angle, ..)| turns.small() == Some(*angle))?;
+    let (_, sine, tangent) = KNOWN_ANGLES
+        .iter()
+        .find(|(angle, ..)| turns.small() == Some(*angle))?;
     let text = *if function == Func::Tan { tangent } else { sine };
     let value = (!text.is_empty()).then(|| formula(text, &[]))?;
-    let value = if function == Func::Csc { pow(value, -1) } else { value };
-    Some(if value.is_undefined() { Expr::undefined("the function has a pole here") } else { value })
+    let value = if function == Func::Csc {
+        pow(value, -1)
+    } else {
+        value
+    };
+    Some(if value.is_undefined() {
+        Expr::undefined("the function has a pole here")
+    } else {
+        value
+    })
 }
 
 pub(super) fn direct(function: Func, argument: &Expr) -> Option<Expr> {
@@ -47,27 +57,49 @@ pub(super) fn direct(function: Func, argument: &Expr) -> Option<Expr> {
     for term in argument.terms().iter().filter(|term| !term.is_zero()) {
         match term.coefficient_and_factors() {
             (multiple, [pi]) if pi.is(Constant::Pi) => turns = multiple.clone(),
-            (_, [pi, ..]) if pi.is(Constant::Pi) && (term / pi).is_integer() => whole_turns.push(term / pi),
+            (_, [pi, ..]) if pi.is(Constant::Pi) && (term / pi).is_integer() => {
+                whole_turns.push(term / pi)
+            }
             _ => rest.push(term.clone()),
         }
     }
     if !whole_turns.is_empty() {
         let reduced = call(function, [add(rest) + times_pi(&turns)]);
-        return Some(if matches!(function, Tan | Cot) { reduced } else { pow(-1, add(whole_turns)) * reduced });
+        return Some(if matches!(function, Tan | Cot) {
+            reduced
+        } else {
+            pow(-1, add(whole_turns)) * reduced
+        });
     }
     let is_pure_angle = rest.is_empty();
-    let rest = if turns.is_zero() { argument.clone() } else { add(rest) };
+    let rest = if turns.is_zero() {
+        argument.clone()
+    } else {
+        add(rest)
+    };
     if rest.looks_negative() {
         let mirrored = call(function, [-argument]);
         return Some(if is_even { mirrored } else { -mirrored });
     }
     let half_turns = (&turns + Number::HALF).floor();
     let offset = &turns - &half_turns;
-    let signed = |value: Expr| if half_turns.is_even() || matches!(function, Tan | Cot) { value } else { -value };
+    let signed = |value: Expr| {
+        if half_turns.is_even() || matches!(function, Tan | Cot) {
+            value
+        } else {
+            -value
+        }
+    };
     if is_pure_angle {
-        let value = known_value(function, &offset.abs())
-            .or_else(|| (offset != turns || offset.is_negative()).then(|| call(function, [times_pi(&offset.abs())])))?;
-        return Some(signed(if offset.is_negative() && !is_even { -value } else { value }));
+        let value = known_value(function, &offset.abs()).or_else(|| {
+            (offset != turns || offset.is_negative())
+                .then(|| call(function, [times_pi(&offset.abs())]))
+        })?;
+        return Some(signed(if offset.is_negative() && !is_even {
+            -value
+        } else {
+            value
+        }));
     }
     if offset == -Number::HALF {
         let shifted = call(cofunction(function), [rest]);
@@ -81,19 +113,60 @@ pub(super) fn direct(function: Func, argument: &Expr) -> Option<Expr> {
 
 fn of_composition(function: Func, argument: &Expr) -> Option<Expr> {
     use Func::*;
-    let by_function =
-        |texts: [&'static str; 6], u: &Expr| formula(texts[function as usize - Sin as usize], &[("u", u)]);
+    let by_function = |texts: [&'static str; 6], u: &Expr| {
+        formula(texts[function as usize - Sin as usize], &[("u", u)])
+    };
     if let Some(u) = without_i(argument) {
-        return Some(by_function(["i*sinh(u)", "cosh(u)", "i*tanh(u)", "-i*coth(u)", "sech(u)", "-i*csch(u)"], &u));
+        return Some(by_function(
+            [
+                "i*sinh(u)",
+                "cosh(u)",
+                "i*tanh(u)",
+                "-i*coth(u)",
+                "sech(u)",
+                "-i*csch(u)",
+            ],
+            &u,
+        ));
     }
-    let (inner, [u]) = argument.as_call()? else { return None };
+    let (inner, [u]) = argument.as_call()? else {
+        return None;
+    };
     let texts = match inner {
-        Asin | Acsc => ["u", "sqrt(1-u^2)", "u/sqrt(1-u^2)", "sqrt(1-u^2)/u", "1/sqrt(1-u^2)", "1/u"],
-        Acos | Asec => ["sqrt(1-u^2)", "u", "sqrt(1-u^2)/u", "u/sqrt(1-u^2)", "1/u", "1/sqrt(1-u^2)"],
-        Atan | Acot => ["u/sqrt(1+u^2)", "1/sqrt(1+u^2)", "u", "1/u", "sqrt(1+u^2)", "sqrt(1+u^2)/u"],
+        Asin | Acsc => [
+            "u",
+            "sqrt(1-u^2)",
+            "u/sqrt(1-u^2)",
+            "sqrt(1-u^2)/u",
+            "1/sqrt(1-u^2)",
+            "1/u",
+        ],
+        Acos | Asec => [
+            "sqrt(1-u^2)",
+            "u",
+            "sqrt(1-u^2)/u",
+            "u/sqrt(1-u^2)",
+            "1/u",
+            "1/sqrt(1-u^2)",
+        ],
+        Atan | Acot => [
+            "u/sqrt(1+u^2)",
+            "1/sqrt(1+u^2)",
+            "u",
+            "1/u",
+            "sqrt(1+u^2)",
+            "sqrt(1+u^2)/u",
+        ],
         _ => return None,
     };
-    Some(by_function(texts, &if matches!(inner, Asin | Acos | Atan) { u.clone() } else { pow(u, -1) }))
+    Some(by_function(
+        texts,
+        &if matches!(inner, Asin | Acos | Atan) {
+            u.clone()
+        } else {
+            pow(u, -1)
+        },
+    ))
 }
 
 pub(super) fn inverse(function: Func, argument: &Expr) -> Option<Expr> {
@@ -102,8 +175,11 @@ pub(super) fn inverse(function: Func, argument: &Expr) -> Option<Expr> {
         return Some(Expr::pi() / 2);
     }
     if argument.is_constant() && argument.size() <= 16 {
-        let value =
-            crate::add([if matches!(function, Asin | Acos | Atan) { argument.clone() } else { pow(argument, -1) }]);
+        let value = crate::add([if matches!(function, Asin | Acos | Atan) {
+            argument.clone()
+        } else {
+            pow(argument, -1)
+        }]);
         let is_tangent = matches!(function, Atan | Acot);
         if value.is_undefined() || is_tangent && pow(&value, 2) == -1 {
             return Some(Expr::undefined("the function has a pole here"));
@@ -117,17 +193,29 @@ pub(super) fn inverse(function: Func, argument: &Expr) -> Option<Expr> {
             }
             let known = formula(text, &[]);
             if known == value || known == negated {
-                let angle = times_pi(&Number::ratio(if known == value { top } else { -top }, bottom));
-                return Some(if matches!(function, Acos | Asec) { Expr::pi() / 2 - angle } else { angle });
+                let angle = times_pi(&Number::ratio(
+                    if known == value { top } else { -top },
+                    bottom,
+                ));
+                return Some(if matches!(function, Acos | Asec) {
+                    Expr::pi() / 2 - angle
+                } else {
+                    angle
+                });
             }
         }
     }
-    (!matches!(function, Acos | Asec) && argument.looks_negative()).then(|| -call(function, [-argument]))
+    (!matches!(function, Acos | Asec) && argument.looks_negative())
+        .then(|| -call(function, [-argument]))
 }
 
 /// `atan2(y, x)`, where the signs are known.
 pub(super) fn angle(y: &Expr, x: &Expr) -> Option<Expr> {
-    let side = if y.is_nonnegative() { Some(Expr::pi()) } else { y.is_negative().then(|| -Expr::pi()) };
+    let side = if y.is_nonnegative() {
+        Some(Expr::pi())
+    } else {
+        y.is_negative().then(|| -Expr::pi())
+    };
     match () {
         _ if x.is_zero() && y.is_zero() => Some(Expr::undefined("the angle of zero has no value")),
         _ if x.is_positive() && y.is_real() => Some(atan(y / x)),

@@ -38,15 +38,33 @@ impl Layout {
 
 pub(super) fn of(expr: &Expr, style: Style) -> Layout {
     let mut terms = signed_terms(expr, style);
-    if matches!(terms.as_slice(), [(false, _)]) { terms.remove(0).1 } else { Layout::Sum(terms) }
+    if matches!(terms.as_slice(), [(false, _)]) {
+        terms.remove(0).1
+    } else {
+        Layout::Sum(terms)
+    }
 }
 
 pub(super) fn of_terms(terms: &[(Expr, Expr)]) -> Layout {
     let one = |(coefficient, factor): &(Expr, Expr)| {
         let negative = !coefficient.is_sum() && coefficient.looks_negative();
-        (negative, of(&(if negative { -coefficient } else { coefficient.clone() } * factor), Style::default()))
+        (
+            negative,
+            of(
+                &(if negative {
+                    -coefficient
+                } else {
+                    coefficient.clone()
+                } * factor),
+                Style::default(),
+            ),
+        )
     };
-    if terms.is_empty() { Layout::Number("0".into()) } else { Layout::Sum(terms.iter().map(one).collect()) }
+    if terms.is_empty() {
+        Layout::Number("0".into())
+    } else {
+        Layout::Sum(terms.iter().map(one).collect())
+    }
 }
 
 fn signed_terms(expr: &Expr, style: Style) -> Vec<(bool, Layout)> {
@@ -54,14 +72,24 @@ fn signed_terms(expr: &Expr, style: Style) -> Vec<(bool, Layout)> {
     if let Some(terms) = decimal(expr, style) {
         return terms;
     }
-    let Kind::Sum(terms) = expr.kind() else { return vec![term(expr, style)] };
+    let Kind::Sum(terms) = expr.kind() else {
+        return vec![term(expr, style)];
+    };
     let (constants, others): (Vec<_>, Vec<_>) = terms.iter().cloned().partition(Expr::is_constant);
-    let inexact_constant =
-        (expr.has_inexact() && constants.len() > 1).then(|| decimal(&crate::add(constants.clone()), style)).flatten();
-    let shown = if inexact_constant.is_some() { &others } else { terms };
+    let inexact_constant = (expr.has_inexact() && constants.len() > 1)
+        .then(|| decimal(&crate::add(constants.clone()), style))
+        .flatten();
+    let shown = if inexact_constant.is_some() {
+        &others
+    } else {
+        terms
+    };
     let mut keyed: Vec<_> = shown.iter().map(|term| (Degree::of(term), term)).collect();
     keyed.sort_by(|(a, _), (b, _)| a.compare(b, style.ascending));
-    let mut signed: Vec<_> = keyed.iter().flat_map(|(_, term)| signed_terms(term, style)).collect();
+    let mut signed: Vec<_> = keyed
+        .iter()
+        .flat_map(|(_, term)| signed_terms(term, style))
+        .collect();
     signed.extend(inexact_constant.into_iter().flatten());
     let is_complex = keyed.last().is_some_and(|(degree, _)| degree.imaginary);
     if matches!(signed.as_slice(), [(true, _), (false, _)]) && !style.ascending && !is_complex {
@@ -72,14 +100,19 @@ fn signed_terms(expr: &Expr, style: Style) -> Vec<(bool, Layout)> {
 
 /// Reads `a`, `a + b*i` or `b*i` as the decimal printer wrote it.
 fn decimal(expr: &Expr, style: Style) -> Option<Vec<(bool, Layout)>> {
-    let digits = style.decimals.filter(|_| expr.has_inexact() && expr.is_constant() && !expr.is_condition())?(expr)?;
+    let digits = style
+        .decimals
+        .filter(|_| expr.has_inexact() && expr.is_constant() && !expr.is_condition())?(
+        expr
+    )?;
     let parts = digits.replace(" - ", " + -");
     let part = |text: &str| {
         let unsigned = text.trim_start_matches('-');
         let layout = match unsigned.strip_suffix("*i") {
-            Some(size) => {
-                Layout::Fraction(vec![Layout::Number(size.into()), Layout::Constant(Constant::I)], Vec::new())
-            }
+            Some(size) => Layout::Fraction(
+                vec![Layout::Number(size.into()), Layout::Constant(Constant::I)],
+                Vec::new(),
+            ),
             None => Layout::Number(unsigned.into()),
         };
         (text.starts_with('-'), layout)
@@ -106,17 +139,28 @@ impl<'a> Degree<'a> {
         Self {
             imaginary: term.factors().iter().any(|factor| factor.is(Constant::I)),
             constant: term.is_constant(),
-            total: powers.iter().fold(Number::ZERO, |total, (_, exponent)| total + exponent),
+            total: powers
+                .iter()
+                .fold(Number::ZERO, |total, (_, exponent)| total + exponent),
             powers,
         }
     }
 
     fn compare(&self, other: &Self, ascending: bool) -> Ordering {
-        let by_degree = if ascending { self.total.cmp(&other.total) } else { other.total.cmp(&self.total) };
+        let by_degree = if ascending {
+            self.total.cmp(&other.total)
+        } else {
+            other.total.cmp(&self.total)
+        };
         let lexicographic = || {
-            let mut pairs =
-                self.powers.iter().zip(&other.powers).map(|(a, b)| a.0.cmp(b.0).then_with(|| b.1.cmp(&a.1)));
-            pairs.find(|order| order.is_ne()).unwrap_or_else(|| other.powers.len().cmp(&self.powers.len()))
+            let mut pairs = self
+                .powers
+                .iter()
+                .zip(&other.powers)
+                .map(|(a, b)| a.0.cmp(b.0).then_with(|| b.1.cmp(&a.1)));
+            pairs
+                .find(|order| order.is_ne())
+                .unwrap_or_else(|| other.powers.len().cmp(&self.powers.len()))
         };
         self.imaginary
             .cmp(&other.imaginary)
@@ -131,10 +175,24 @@ fn term(expr: &Expr, style: Style) -> (bool, Layout) {
     let (coefficient, factors) = expr.coefficient_and_factors();
     let mut negative = coefficient.is_negative();
     let mut factors = factors.to_vec();
-    let scale = || crate::mul(expr.factors().iter().filter(|factor| factor.is_constant()).cloned());
-    if let Some(mut digits) = (expr.has_inexact() && expr.is_product()).then(|| decimal(&scale(), style)).flatten() {
+    let scale = || {
+        crate::mul(
+            expr.factors()
+                .iter()
+                .filter(|factor| factor.is_constant())
+                .cloned(),
+        )
+    };
+    if let Some(mut digits) = (expr.has_inexact() && expr.is_product())
+        .then(|| decimal(&scale(), style))
+        .flatten()
+    {
         factors.retain(|factor| !factor.is_constant());
-        let (sign, layout) = if digits.len() == 1 { digits.remove(0) } else { (false, Layout::Sum(digits)) };
+        let (sign, layout) = if digits.len() == 1 {
+            digits.remove(0)
+        } else {
+            (false, Layout::Sum(digits))
+        };
         negative = sign;
         above.push(layout);
     } else {
@@ -147,7 +205,9 @@ fn term(expr: &Expr, style: Style) -> (bool, Layout) {
     factors.sort_by_key(factor_rank);
     for factor in &factors {
         match factor.as_power() {
-            Some((base, exponent)) if !base.is(Constant::E) && !exponent.is_sum() && exponent.looks_negative() => {
+            Some((base, exponent))
+                if !base.is(Constant::E) && !exponent.is_sum() && exponent.looks_negative() =>
+            {
                 below.push(power(base, &-exponent, style));
             }
             Some((base, exponent)) => above.push(power(base, exponent, style)),
@@ -157,7 +217,14 @@ fn term(expr: &Expr, style: Style) -> (bool, Layout) {
     if above.is_empty() {
         above.push(Layout::Number("1".into()));
     }
-    (negative, if above.len() == 1 && below.is_empty() { above.remove(0) } else { Layout::Fraction(above, below) })
+    (
+        negative,
+        if above.len() == 1 && below.is_empty() {
+            above.remove(0)
+        } else {
+            Layout::Fraction(above, below)
+        },
+    )
 }
 
 fn factor_rank(factor: &Expr) -> (u8, usize) {
@@ -176,19 +243,29 @@ fn factor_rank(factor: &Expr) -> (u8, usize) {
 fn merged_radicals(factors: &mut Vec<Expr>, style: Style) -> Vec<Layout> {
     let mut radicals: Vec<(Number, Number)> = Vec::new();
     factors.retain(|factor| {
-        let parts = factor.as_power().and_then(|(base, exponent)| base.as_number().zip(exponent.as_number()));
-        let Some((base, exponent)) = parts.filter(|(base, _)| base.is_positive()) else { return true };
+        let parts = factor
+            .as_power()
+            .and_then(|(base, exponent)| base.as_number().zip(exponent.as_number()));
+        let Some((base, exponent)) = parts.filter(|(base, _)| base.is_positive()) else {
+            return true;
+        };
         match radicals.iter_mut().find(|(_, known)| known == exponent) {
             Some((product, _)) => *product = &*product * base,
             None => radicals.push((base.clone(), exponent.clone())),
         }
         false
     });
-    radicals.into_iter().map(|(base, exponent)| power(&base.into(), &exponent.into(), style)).collect()
+    radicals
+        .into_iter()
+        .map(|(base, exponent)| power(&base.into(), &exponent.into(), style))
+        .collect()
 }
 
 fn power(base: &Expr, exponent: &Expr, style: Style) -> Layout {
-    let inner = Style { ascending: false, ..style };
+    let inner = Style {
+        ascending: false,
+        ..style
+    };
     match exponent.as_number().and_then(Number::small) {
         _ if base.is(Constant::E) => Layout::Call("exp".into(), vec![of(exponent, inner)]),
         Some((1, 1)) => of(base, inner),
@@ -198,34 +275,57 @@ fn power(base: &Expr, exponent: &Expr, style: Style) -> Layout {
 }
 
 fn atom(expr: &Expr, style: Style) -> Layout {
-    let inner = Style { ascending: false, ..style };
+    let inner = Style {
+        ascending: false,
+        ..style
+    };
     let all = |parts: &[Expr]| parts.iter().map(|part| of(part, inner)).collect::<Vec<_>>();
     match expr.kind() {
         Kind::Constant(constant) => Layout::Constant(*constant),
         Kind::Symbol(symbol) => Layout::Name(symbol.name.to_string()),
         Kind::Call(Func::Approx, parts) => of(&parts[0], inner),
-        Kind::Call(Func::Surd, parts) if parts[1] == 3 => Layout::Call("cbrt".into(), all(&parts[..1])),
+        Kind::Call(Func::Surd, parts) if parts[1] == 3 => {
+            Layout::Call("cbrt".into(), all(&parts[..1]))
+        }
         Kind::Call(Func::And, parts) => Layout::Infix("and", conjunction(parts, inner)),
         Kind::Call(Func::Or, parts) => Layout::Infix("or", all(parts)),
-        Kind::Call(function, sides) if function.is_relation() => {
-            relation(*function, sides, sides[0].is_constant() && !sides[1].is_constant(), inner)
-        }
+        Kind::Call(function, sides) if function.is_relation() => relation(
+            *function,
+            sides,
+            sides[0].is_constant() && !sides[1].is_constant(),
+            inner,
+        ),
         Kind::Call(function, arguments) => Layout::Call(function.name().into(), all(arguments)),
         Kind::Unknown(function, arguments) => match function.orders.as_slice() {
-            [order] => Layout::Call(format!("{}{}", function.name, "'".repeat(*order as usize)), all(arguments)),
+            [order] => Layout::Call(
+                format!("{}{}", function.name, "'".repeat(*order as usize)),
+                all(arguments),
+            ),
             orders => {
                 let applied = Layout::Call(function.name.to_string(), all(arguments));
-                let variables =
-                    arguments.iter().zip(orders).flat_map(|(argument, &order)| vec![argument.clone(); order as usize]);
+                let variables = arguments
+                    .iter()
+                    .zip(orders)
+                    .flat_map(|(argument, &order)| vec![argument.clone(); order as usize]);
                 match all(&variables.collect::<Vec<_>>()) {
                     variables if variables.is_empty() => applied,
-                    variables => Layout::Call("diff".into(), std::iter::once(applied).chain(variables).collect()),
+                    variables => Layout::Call(
+                        "diff".into(),
+                        std::iter::once(applied).chain(variables).collect(),
+                    ),
                 }
             }
         },
         Kind::Computed(number) => {
-            let middle = number.enclose(64).map(|bounds| format!("{:.10e}", bounds.re[0].to_f64()));
-            Layout::Call("evalf".into(), vec![Layout::Number(middle.unwrap_or_else(|| number.identity().into()))])
+            let middle = number
+                .enclose(64)
+                .map(|bounds| format!("{:.10e}", bounds.re[0].to_f64()));
+            Layout::Call(
+                "evalf".into(),
+                vec![Layout::Number(
+                    middle.unwrap_or_else(|| number.identity().into()),
+                )],
+            )
         }
         Kind::Undefined(_) => Layout::Name("undefined".into()),
         _ => of(expr, inner),
@@ -234,8 +334,13 @@ fn atom(expr: &Expr, style: Style) -> Layout {
 
 /// A lower bound that an upper bound follows stays on the left: `1 < x and x <= 3`.
 fn conjunction(parts: &[Expr], style: Style) -> Vec<Layout> {
-    let link = |(index, part): (usize, &Expr)| match (part.as_call(), parts.get(index + 1).and_then(Expr::as_call)) {
-        (Some((function, sides)), Some((_, next))) if function.is_relation() && sides[1] == next[0] => {
+    let link = |(index, part): (usize, &Expr)| match (
+        part.as_call(),
+        parts.get(index + 1).and_then(Expr::as_call),
+    ) {
+        (Some((function, sides)), Some((_, next)))
+            if function.is_relation() && sides[1] == next[0] =>
+        {
             relation(function, sides, false, style)
         }
         _ => of(part, style),
@@ -250,5 +355,11 @@ fn relation(function: Func, sides: &[Expr], flip: bool, style: Style) -> Layout 
         (Func::Less, flip) => (if flip { ">" } else { "<" }, flip),
         (_, flip) => (if flip { ">=" } else { "<=" }, flip),
     };
-    Layout::Infix(operator, vec![of(&sides[usize::from(flip)], style), of(&sides[usize::from(!flip)], style)])
+    Layout::Infix(
+        operator,
+        vec![
+            of(&sides[usize::from(flip)], style),
+            of(&sides[usize::from(!flip)], style),
+        ],
+    )
 }

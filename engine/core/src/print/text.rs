@@ -18,7 +18,9 @@ pub(super) fn write(layout: &Layout, output: &mut String) {
         }),
         Layout::Sum(terms) => {
             for (index, (negative, term)) in terms.iter().enumerate() {
-                output.push_str([["", "-"], [" + ", " - "]][usize::from(index > 0)][usize::from(*negative)]);
+                output.push_str(
+                    [["", "-"], [" + ", " - "]][usize::from(index > 0)][usize::from(*negative)],
+                );
                 operand(term, 4, output);
             }
         }
@@ -44,7 +46,12 @@ pub(super) fn write(layout: &Layout, output: &mut String) {
             joined(arguments, ", ", 0, output);
             output.push(')');
         }
-        Layout::Infix(operator, parts) => joined(parts, &format!(" {operator} "), layout.binding() + 1, output),
+        Layout::Infix(operator, parts) => joined(
+            parts,
+            &format!(" {operator} "),
+            layout.binding() + 1,
+            output,
+        ),
     }
 }
 

@@ -28,9 +28,15 @@ impl Curve<'_> {
     fn double(&self, (x, z): &Point) -> Point {
         self.charge();
         let n = self.modulus;
-        let (sum, difference) = (Integer::from(x + z).square() % n, Integer::from(x - z).square() % n);
+        let (sum, difference) = (
+            Integer::from(x + z).square() % n,
+            Integer::from(x - z).square() % n,
+        );
         let gap = Integer::from(&sum - &difference);
-        (sum * &difference % n, (difference + &gap * &self.shape) % n * gap % n)
+        (
+            sum * &difference % n,
+            (difference + &gap * &self.shape) % n * gap % n,
+        )
     }
 
     /// `p + q`, given `p - q`.
@@ -39,7 +45,10 @@ impl Curve<'_> {
         let n = self.modulus;
         let u = Integer::from(&p.0 - &p.1) * Integer::from(&q.0 + &q.1) % n;
         let v = Integer::from(&p.0 + &p.1) * Integer::from(&q.0 - &q.1) % n;
-        (Integer::from(&u + &v).square() * &gap.1 % n, (u - v).square() * &gap.0 % n)
+        (
+            Integer::from(&u + &v).square() * &gap.1 % n,
+            (u - v).square() * &gap.0 % n,
+        )
     }
 
     fn multiply(&self, point: &Point, factor: u64) -> Point {
@@ -47,7 +56,10 @@ impl Curve<'_> {
             0 => (self.double(&low), self.add(&high, &low, point)),
             _ => (self.add(&high, &low, point), self.double(&high)),
         };
-        (0..factor.ilog2()).rev().fold((point.clone(), self.double(point)), rung).0
+        (0..factor.ilog2())
+            .rev()
+            .fold((point.clone(), self.double(point)), rung)
+            .0
     }
 }
 
@@ -63,18 +75,30 @@ fn try_curve(n: &Integer, seed: u64, bound: u64, primes: &[u64]) -> Integer {
     let cube = |value: &Integer| value.clone().square() * value % n;
     let (u, v) = (Integer::from(seed * seed - 5), Integer::from(4 * seed));
     let divisor: Integer = cube(&u) * &v * 16;
-    let Ok(inverse) = divisor.clone().invert(n) else { return divisor };
-    let curve = Curve { modulus: n, shape: cube(&Integer::from(&v - &u)) * (u.clone() * 3 + &v) * inverse % n };
+    let Ok(inverse) = divisor.clone().invert(n) else {
+        return divisor;
+    };
+    let curve = Curve {
+        modulus: n,
+        shape: cube(&Integer::from(&v - &u)) * (u.clone() * 3 + &v) * inverse % n,
+    };
     let (first, second) = primes.split_at(primes.partition_point(|prime| *prime <= bound));
-    let point =
-        first.iter().fold((cube(&u), cube(&v)), |point, prime| curve.multiply(&point, prime.pow(bound.ilog(*prime))));
+    let point = first.iter().fold((cube(&u), cube(&v)), |point, prime| {
+        curve.multiply(&point, prime.pow(bound.ilog(*prime)))
+    });
     if point.1.clone().gcd(n) != 1 {
         return point.1;
     }
-    let odd_multiples: Vec<Point> = (1..=STRIDE / 2).step_by(2).map(|factor| curve.multiply(&point, factor)).collect();
+    let odd_multiples: Vec<Point> = (1..=STRIDE / 2)
+        .step_by(2)
+        .map(|factor| curve.multiply(&point, factor))
+        .collect();
     let stride = curve.multiply(&point, STRIDE);
     let mut centre = (bound / STRIDE).max(1) * STRIDE;
-    let (mut giant, mut next) = (curve.multiply(&point, centre), curve.multiply(&point, centre + STRIDE));
+    let (mut giant, mut next) = (
+        curve.multiply(&point, centre),
+        curve.multiply(&point, centre + STRIDE),
+    );
     second.iter().fold(Integer::from(1), |product, prime| {
         while *prime > centre + STRIDE / 2 {
             let after = curve.add(&next, &stride, &giant);

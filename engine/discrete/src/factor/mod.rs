@@ -30,7 +30,10 @@ pub fn factor(n: &Integer) -> Result<Factors> {
     }
     let mut rest = n.clone().abs();
     if let Some(small) = rest.to_u64() {
-        return Ok(factor_small(small).into_iter().map(|(prime, exponent)| (prime.into(), exponent)).collect());
+        return Ok(factor_small(small)
+            .into_iter()
+            .map(|(prime, exponent)| (prime.into(), exponent))
+            .collect());
     }
     let mut found = BTreeMap::new();
     for prime in primes::up_to(u64::from(rest.significant_bits()).max(1 << 12)) {
@@ -44,7 +47,9 @@ pub fn factor(n: &Integer) -> Result<Factors> {
         if let Some(small) = part.to_u64() {
             factor_small(small)
                 .into_iter()
-                .for_each(|(prime, exponent)| *found.entry(prime.into()).or_default() += exponent * multiplicity);
+                .for_each(|(prime, exponent)| {
+                    *found.entry(prime.into()).or_default() += exponent * multiplicity
+                });
         } else if let Some((root, degree)) = perfect_power(&part) {
             pending.push((root, multiplicity * degree));
         } else if is_prime(&part)? {
@@ -77,47 +82,78 @@ pub fn factor_small(mut n: u64) -> Vec<(u64, u32)> {
         }
     }
     primes.sort_unstable();
-    primes.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect()
+    primes
+        .chunk_by(|a, b| a == b)
+        .map(|run| (run[0], run.len() as u32))
+        .collect()
 }
 
 fn perfect_power(n: &Integer) -> Option<(Integer, u32)> {
     let root = |degree: u32| {
-        Some(n.clone().root_rem(Integer::new(), degree)).filter(|(_, rest)| *rest == 0).map(|(root, _)| (root, degree))
+        Some(n.clone().root_rem(Integer::new(), degree))
+            .filter(|(_, rest)| *rest == 0)
+            .map(|(root, _)| (root, degree))
     };
-    n.is_perfect_power().then(|| (2..n.significant_bits()).find_map(root)).flatten()
+    n.is_perfect_power()
+        .then(|| (2..n.significant_bits()).find_map(root))
+        .flatten()
 }
 
 /// A proper divisor of a composite number that is no perfect power.
 fn split(n: &Integer) -> Result<Integer> {
     let bits = n.significant_bits();
     // The first bound and the number of curves that suit factors of about 12, 15, 20 and 25 digits.
-    let rounds = [(400, 10, 120), (2_000, 25, 170), (11_000, 90, 210), (50_000, 300, MAX_SIEVED_BITS)];
+    let rounds = [
+        (400, 10, 120),
+        (2_000, 25, 170),
+        (11_000, 90, 210),
+        (50_000, 300, MAX_SIEVED_BITS),
+    ];
     let by_curves = || {
-        let mut worthwhile = rounds.iter().filter(|(bound, _, least)| bits > *least && (bits < 1000 || *bound < 3000));
+        let mut worthwhile = rounds
+            .iter()
+            .filter(|(bound, _, least)| bits > *least && (bits < 1000 || *bound < 3000));
         worthwhile.find_map(|(bound, count, _)| curves::split(n, *bound, *count))
     };
-    let bounded = || budget::attempt(budget::ELLIPTIC_CURVE_FACTORING, by_curves).ok().flatten();
+    let bounded = || {
+        budget::attempt(budget::ELLIPTIC_CURVE_FACTORING, by_curves)
+            .ok()
+            .flatten()
+    };
     let by_sieve = || {
         (bits <= MAX_SIEVED_BITS)
             .then(|| sieve::split(n))
             .flatten()
-            .or_else(|| (bits < 128).then(|| curves::split(n, 11_000, 1000)).flatten())
+            .or_else(|| {
+                (bits < 128)
+                    .then(|| curves::split(n, 11_000, 1000))
+                    .flatten()
+            })
     };
-    rho::split(n, if bits < 80 { 20_000 } else { 4_000 }).or_else(bounded).or_else(by_sieve).ok_or_else(|| {
-        let digits = n.to_string().len();
-        Error::limit(format!("a composite factor of {digits} digits is past what can be split within the limit"))
-    })
+    rho::split(n, if bits < 80 { 20_000 } else { 4_000 })
+        .or_else(bounded)
+        .or_else(by_sieve)
+        .ok_or_else(|| {
+            let digits = n.to_string().len();
+            Error::limit(format!(
+                "a composite factor of {digits} digits is past what can be split within the limit"
+            ))
+        })
 }
 
 pub fn divisor_count(factors: &Factors) -> Integer {
-    factors.iter().map(|(_, exponent)| Integer::from(exponent + 1)).product()
+    factors
+        .iter()
+        .map(|(_, exponent)| Integer::from(exponent + 1))
+        .product()
 }
 
 /// In ascending order.
 pub fn divisors(factors: &Factors) -> Result<Vec<Integer>> {
     if divisor_count(factors) > MAX_DIVISORS {
         return Err(
-            Error::limit(format!("the number has more than {MAX_DIVISORS} divisors")).with_hint("use divisor_count")
+            Error::limit(format!("the number has more than {MAX_DIVISORS} divisors"))
+                .with_hint("use divisor_count"),
         );
     }
     let mut all = vec![Integer::from(1)];
@@ -134,23 +170,40 @@ pub fn divisors(factors: &Factors) -> Result<Vec<Integer>> {
 /// The sum of the divisors, each to a power.
 pub fn divisor_sigma(factors: &Factors, power: u32) -> Integer {
     let geometric = |(prime, exponent): &(Integer, u32)| {
-        budget::reserve_bits(f64::from(prime.significant_bits()) * f64::from(power) * f64::from(exponent + 1));
+        budget::reserve_bits(
+            f64::from(prime.significant_bits()) * f64::from(power) * f64::from(exponent + 1),
+        );
         let ratio = prime.clone().pow(power);
         (ratio.clone().pow(exponent + 1) - 1) / (ratio - 1)
     };
-    if power == 0 { divisor_count(factors) } else { factors.iter().map(geometric).product() }
+    if power == 0 {
+        divisor_count(factors)
+    } else {
+        factors.iter().map(geometric).product()
+    }
 }
 
 pub fn totient(factors: &Factors) -> Integer {
-    factors.iter().map(|(prime, exponent)| prime.clone().pow(exponent - 1) * Integer::from(prime - 1)).product()
+    factors
+        .iter()
+        .map(|(prime, exponent)| prime.clone().pow(exponent - 1) * Integer::from(prime - 1))
+        .product()
 }
 
 /// The least exponent that takes every unit to 1.
 pub fn carmichael(factors: &Factors) -> Integer {
-    let local = |part: &(Integer, u32)| totient(&vec![part.clone()]) / if part.0 == 2 && part.1 > 2 { 2 } else { 1 };
-    factors.iter().map(local).fold(Integer::from(1), |all, part: Integer| all.lcm(&part))
+    let local = |part: &(Integer, u32)| {
+        totient(&vec![part.clone()]) / if part.0 == 2 && part.1 > 2 { 2 } else { 1 }
+    };
+    factors
+        .iter()
+        .map(local)
+        .fold(Integer::from(1), |all, part: Integer| all.lcm(&part))
 }
 
 pub fn mobius(factors: &Factors) -> i64 {
-    factors.iter().map(|(_, exponent)| if *exponent > 1 { 0 } else { -1 }).product()
+    factors
+        .iter()
+        .map(|(_, exponent)| if *exponent > 1 { 0 } else { -1 })
+        .product()
 }

@@ -45,11 +45,14 @@ pub fn split_small(n: u64) -> u64 {
         }
         None
     };
-    (1..).find_map(search).expect("some shift separates the factors")
+    (1..)
+        .find_map(search)
+        .expect("some shift separates the factors")
 }
 
 pub fn split(n: &Integer, steps: u64) -> Option<Integer> {
-    let (mut anchor, mut point, mut product) = (Integer::from(2), Integer::from(2), Integer::from(1));
+    let (mut anchor, mut point, mut product) =
+        (Integer::from(2), Integer::from(2), Integer::from(1));
     for step in 1..=steps {
         point = (point.square() + 1) % n;
         product = product * Integer::from(&point - &anchor) % n;

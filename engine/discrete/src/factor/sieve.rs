@@ -47,7 +47,8 @@ pub fn split(n: &Integer) -> Option<Integer> {
         if n.is_divisible_u(prime as u32) {
             return Some(prime.into());
         }
-        let root = square_root_small(target.mod_u(prime as u32).into(), prime).filter(|_| base.len() < size);
+        let root = square_root_small(target.mod_u(prime as u32).into(), prime)
+            .filter(|_| base.len() < size);
         base.extend(root.map(|root| Prime {
             value: prime as u32,
             root: root as u32,
@@ -61,43 +62,68 @@ pub fn split(n: &Integer) -> Option<Integer> {
     } else {
         1 << 16
     };
-    let mut sieve = Sieve { target, base, half_width, relations: Vec::new(), partial: FxHashMap::default() };
+    let mut sieve = Sieve {
+        target,
+        base,
+        half_width,
+        relations: Vec::new(),
+        partial: FxHashMap::default(),
+    };
     let (mut seed, mut used) = (1, FxHashSet::default());
     while sieve.relations.len() < sieve.base.len() + SPARE_RELATIONS {
-        let chosen = (0..1000).map(|_| sieve.choose_leading(&mut seed)).find(|chosen| used.insert(chosen.clone()))?;
+        let chosen = (0..1000)
+            .map(|_| sieve.choose_leading(&mut seed))
+            .find(|chosen| used.insert(chosen.clone()))?;
         sieve.run_family(&chosen);
     }
-    sieve.dependencies().find_map(|members| sieve.divisor(n, &members))
+    sieve
+        .dependencies()
+        .find_map(|members| sieve.divisor(n, &members))
 }
 
 /// Knuth and Schroeppel's choice of `k`, which makes many small primes divide the values.
 fn multiplier(n: &Integer) -> u32 {
     let small = primes::up_to(300);
     let score = |k: &u32| {
-        let gain = |prime: &u64| match (u64::from(n.mod_u(*prime as u32)) * u64::from(*k) % prime, *prime as f64) {
+        let gain = |prime: &u64| match (
+            u64::from(n.mod_u(*prime as u32)) * u64::from(*k) % prime,
+            *prime as f64,
+        ) {
             (0, size) => size.ln() / size,
-            (residue, size) if power_mod(residue, prime / 2, *prime) == 1 => 2.0 * size.ln() / (size - 1.0),
+            (residue, size) if power_mod(residue, prime / 2, *prime) == 1 => {
+                2.0 * size.ln() / (size - 1.0)
+            }
             _ => 0.0,
         };
         let twos = [2.0, 0.5, 1.0, 0.5][(n.mod_u(8) * k % 8 / 2) as usize] * 2f64.ln();
         ((twos + small[1..].iter().map(gain).sum::<f64>() - f64::from(*k).ln() / 2.0) * 1e6) as i64
     };
-    [1, 3, 5, 7, 11, 13, 15, 17, 19, 21, 23, 29].into_iter().max_by_key(score).unwrap_or(1)
+    [1, 3, 5, 7, 11, 13, 15, 17, 19, 21, 23, 29]
+        .into_iter()
+        .max_by_key(score)
+        .unwrap_or(1)
 }
 
 impl Sieve {
     /// Primes of the base whose product is near `sqrt(2*k*n)/half_width`.
     fn choose_leading(&self, seed: &mut u64) -> Vec<usize> {
         let log_of = |index: usize| f64::from(self.base[index].value).log2();
-        let mut wanted = (self.target.to_f64().log2() + 1.0) / 2.0 - f64::from(self.half_width).log2();
-        let count = (wanted / log_of(self.base.len() / 2).min(11.0)).ceil().max(2.0);
+        let mut wanted =
+            (self.target.to_f64().log2() + 1.0) / 2.0 - f64::from(self.half_width).log2();
+        let count = (wanted / log_of(self.base.len() / 2).min(11.0))
+            .ceil()
+            .max(2.0);
         let nearest = |log: f64| {
-            self.base.partition_point(|prime| f64::from(prime.value).log2() < log).clamp(12, self.base.len() - 1)
+            self.base
+                .partition_point(|prime| f64::from(prime.value).log2() < log)
+                .clamp(12, self.base.len() - 1)
         };
         let centre = nearest(wanted / count);
         let mut chosen = Vec::new();
         while chosen.len() < count as usize {
-            *seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            *seed = seed
+                .wrapping_mul(6_364_136_223_846_793_005)
+                .wrapping_add(1_442_695_040_888_963_407);
             let random = (*seed >> 33) as usize;
             let index = if chosen.len() + 1 < count as usize {
                 centre * 2 / 3 + random % (centre * 2 / 3 + 8)
@@ -105,8 +131,8 @@ impl Sieve {
                 nearest(wanted) - random % 4
             };
             let index = index.clamp(8, self.base.len() - 1);
-            let Some(index) =
-                (index..self.base.len()).find(|index| !chosen.contains(index) && self.base[*index].root != 0)
+            let Some(index) = (index..self.base.len())
+                .find(|index| !chosen.contains(index) && self.base[*index].root != 0)
             else {
                 continue;
             };
@@ -119,12 +145,16 @@ impl Sieve {
 
     /// Sieves every polynomial with this leading coefficient. A Gray code changes one sign of `b` at a time.
     fn run_family(&mut self, chosen: &[usize]) {
-        let leading: Integer = chosen.iter().map(|index| Integer::from(self.base[*index].value)).product();
+        let leading: Integer = chosen
+            .iter()
+            .map(|index| Integer::from(self.base[*index].value))
+            .product();
         let inverse = |value: u32, prime: u64| power_mod(value.into(), prime - 2, prime);
         let part = |index: &usize| {
             let Prime { value, root, .. } = self.base[*index];
             let others = Integer::from(&leading / value);
-            let scale = u64::from(root) * inverse(others.mod_u(value), value.into()) % u64::from(value);
+            let scale =
+                u64::from(root) * inverse(others.mod_u(value), value.into()) % u64::from(value);
             others * scale
         };
         let parts: Vec<Integer> = chosen.iter().map(part).collect();
@@ -134,13 +164,15 @@ impl Sieve {
         for prime in &self.base {
             let (p, root) = (u64::from(prime.value), u64::from(prime.root));
             let scale = inverse(leading.mod_u(prime.value), p);
-            parts
-                .iter()
-                .zip(&mut shifts)
-                .for_each(|(part, row)| row.push((2 * u64::from(part.mod_u(prime.value)) * scale % p) as u32));
+            parts.iter().zip(&mut shifts).for_each(|(part, row)| {
+                row.push((2 * u64::from(part.mod_u(prime.value)) * scale % p) as u32)
+            });
             let offset = p - u64::from(middle.mod_u(prime.value));
-            starts
-                .push([root, p - root].map(|root| (((root + offset) * scale + u64::from(self.half_width)) % p) as u32));
+            starts.push(
+                [root, p - root].map(|root| {
+                    (((root + offset) * scale + u64::from(self.half_width)) % p) as u32
+                }),
+            );
         }
         let mut logs = vec![0u8; 2 * self.half_width as usize];
         for code in 1..=1usize << (parts.len() - 1) {
@@ -152,8 +184,13 @@ impl Sieve {
             let turns_negative = code >> (flipped + 1) & 1 == 0;
             middle += Integer::from(&parts[flipped] * if turns_negative { -2 } else { 2 });
             for ((prime, pair), shift) in self.base.iter().zip(&mut starts).zip(&shifts[flipped]) {
-                let step = if turns_negative { *shift } else { prime.value - shift };
-                *pair = pair.map(|start| (start + step).min((start + step).wrapping_sub(prime.value)));
+                let step = if turns_negative {
+                    *shift
+                } else {
+                    prime.value - shift
+                };
+                *pair =
+                    pair.map(|start| (start + step).min((start + step).wrapping_sub(prime.value)));
             }
         }
     }
@@ -170,7 +207,9 @@ impl Sieve {
         let largest = u64::from(self.base[self.base.len() - 1].value);
         let large_bound = largest * largest.min(80);
         let value_bits = self.target.significant_bits() / 2 + self.half_width.ilog2();
-        let threshold = value_bits.saturating_sub(large_bound.ilog2() + 13).clamp(20, 127) as u8;
+        let threshold = value_bits
+            .saturating_sub(large_bound.ilog2() + 13)
+            .clamp(20, 127) as u8;
         // With this start, a byte reaches the threshold when its top bit is set.
         logs.fill(128 - threshold);
         for (index, (prime, pair)) in self.base.iter().zip(starts).enumerate() {
@@ -186,13 +225,20 @@ impl Sieve {
             }
         }
         let words = logs.as_chunks::<8>().0.iter().enumerate();
-        let marked = words.filter(|(_, word)| u64::from_ne_bytes(**word) & 0x8080_8080_8080_8080 != 0);
-        for position in marked.flat_map(|(index, _)| 8 * index..8 * index + 8).filter(|position| logs[*position] >= 128)
+        let marked =
+            words.filter(|(_, word)| u64::from_ne_bytes(**word) & 0x8080_8080_8080_8080 != 0);
+        for position in marked
+            .flat_map(|(index, _)| 8 * index..8 * index + 8)
+            .filter(|position| logs[*position] >= 128)
         {
-            let root = Integer::from(leading * (position as i64 - i64::from(self.half_width))) + middle;
+            let root =
+                Integer::from(leading * (position as i64 - i64::from(self.half_width))) + middle;
             let mut value = (root.clone().square() - &self.target) / leading;
-            let mut columns: Vec<u32> =
-                chosen.iter().map(|index| *index as u32 + 1).chain((value < 0).then_some(0)).collect();
+            let mut columns: Vec<u32> = chosen
+                .iter()
+                .map(|index| *index as u32 + 1)
+                .chain((value < 0).then_some(0))
+                .collect();
             value.abs_mut();
             for (index, (prime, pair)) in self.base.iter().zip(starts).enumerate() {
                 let may_divide = pair.contains(&(position as u32 % prime.value))
@@ -203,13 +249,31 @@ impl Sieve {
                     columns.push(index as u32 + 1);
                 }
             }
-            match value.to_u64().filter(|rest| (1..large_bound).contains(rest)) {
-                Some(1) => self.relations.push(Relation { root, columns, large: 1 }),
+            match value
+                .to_u64()
+                .filter(|rest| (1..large_bound).contains(rest))
+            {
+                Some(1) => self.relations.push(Relation {
+                    root,
+                    columns,
+                    large: 1,
+                }),
                 Some(large) if let Some(other) = self.partial.get(&large) => {
                     columns.extend(&other.columns);
-                    self.relations.push(Relation { root: root * &other.root, columns, large });
+                    self.relations.push(Relation {
+                        root: root * &other.root,
+                        columns,
+                        large,
+                    });
                 }
-                Some(large) => drop(self.partial.insert(large, Relation { root, columns, large })),
+                Some(large) => drop(self.partial.insert(
+                    large,
+                    Relation {
+                        root,
+                        columns,
+                        large,
+                    },
+                )),
                 None => {}
             }
         }
@@ -219,25 +283,38 @@ impl Sieve {
     fn dependencies(&self) -> impl Iterator<Item = Vec<usize>> {
         let (history, count) = (self.relations.len().div_ceil(64), self.relations.len());
         let mut pivots: Vec<Option<Vec<u64>>> = vec![None; self.base.len() + 1];
-        self.relations.iter().enumerate().filter_map(move |(index, relation)| {
-            let mut row = vec![0u64; history + pivots.len().div_ceil(64)];
-            row[index / 64] = 1 << (index % 64);
-            relation.columns.iter().for_each(|column| row[history + *column as usize / 64] ^= 1 << (column % 64));
-            budget::charge(pivots.len() as u64 / 8);
-            // The large primes are rare, so starting with them keeps the rows sparse for longer.
-            for column in (0..pivots.len()).rev() {
-                match &pivots[column] {
-                    _ if row[history + column / 64] >> (column % 64) & 1 == 0 => {}
-                    Some(pivot) => row.iter_mut().zip(pivot).for_each(|(word, other)| *word ^= other),
-                    None => {
-                        row.truncate(history + column / 64 + 1);
-                        pivots[column] = Some(row);
-                        return None;
+        self.relations
+            .iter()
+            .enumerate()
+            .filter_map(move |(index, relation)| {
+                let mut row = vec![0u64; history + pivots.len().div_ceil(64)];
+                row[index / 64] = 1 << (index % 64);
+                relation
+                    .columns
+                    .iter()
+                    .for_each(|column| row[history + *column as usize / 64] ^= 1 << (column % 64));
+                budget::charge(pivots.len() as u64 / 8);
+                // The large primes are rare, so starting with them keeps the rows sparse for longer.
+                for column in (0..pivots.len()).rev() {
+                    match &pivots[column] {
+                        _ if row[history + column / 64] >> (column % 64) & 1 == 0 => {}
+                        Some(pivot) => row
+                            .iter_mut()
+                            .zip(pivot)
+                            .for_each(|(word, other)| *word ^= other),
+                        None => {
+                            row.truncate(history + column / 64 + 1);
+                            pivots[column] = Some(row);
+                            return None;
+                        }
                     }
                 }
-            }
-            Some((0..count).filter(|member| row[member / 64] >> (member % 64) & 1 == 1).collect())
-        })
+                Some(
+                    (0..count)
+                        .filter(|member| row[member / 64] >> (member % 64) & 1 == 1)
+                        .collect(),
+                )
+            })
     }
 
     fn divisor(&self, n: &Integer, members: &[usize]) -> Option<Integer> {
@@ -246,9 +323,18 @@ impl Sieve {
         for relation in members.iter().map(|member| &self.relations[*member]) {
             left = left * &relation.root % n;
             right *= relation.large;
-            for column in relation.columns.iter().map(|column| *column as usize).filter(|column| *column > 0) {
+            for column in relation
+                .columns
+                .iter()
+                .map(|column| *column as usize)
+                .filter(|column| *column > 0)
+            {
                 is_odd[column] ^= true;
-                right *= if is_odd[column] { self.base[column - 1].value } else { 1 };
+                right *= if is_odd[column] {
+                    self.base[column - 1].value
+                } else {
+                    1
+                };
             }
             right %= n;
         }

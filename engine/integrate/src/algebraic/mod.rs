@@ -19,8 +19,15 @@ use crate::samples::{positive_form, values_on_domain};
 pub(crate) fn radicals(f: &Expr, x: &Expr) -> Vec<(Expr, i64)> {
     let mut found: Vec<(Expr, Number)> = Vec::new();
     f.walk(&mut |node| {
-        let Some((base, exponent)) = node.as_power().filter(|(base, _)| base.contains(x)) else { return };
-        let Some(exponent) = exponent.as_number().filter(|exponent| !exponent.is_integer()) else { return };
+        let Some((base, exponent)) = node.as_power().filter(|(base, _)| base.contains(x)) else {
+            return;
+        };
+        let Some(exponent) = exponent
+            .as_number()
+            .filter(|exponent| !exponent.is_integer())
+        else {
+            return;
+        };
         match found.iter_mut().find(|(known, _)| known == base) {
             Some((_, unit)) => *unit = unit.gcd(exponent),
             None => found.push((base.clone(), exponent.gcd(&Number::ONE))),
@@ -28,7 +35,9 @@ pub(crate) fn radicals(f: &Expr, x: &Expr) -> Vec<(Expr, i64)> {
     });
     found
         .into_iter()
-        .filter_map(|(base, unit)| Some((base, unit.recip().to_i64().filter(|&degree| degree <= 120)?)))
+        .filter_map(|(base, unit)| {
+            Some((base, unit.recip().to_i64().filter(|&degree| degree <= 120)?))
+        })
         .collect()
 }
 
@@ -36,7 +45,9 @@ pub(crate) fn radicals(f: &Expr, x: &Expr) -> Vec<(Expr, i64)> {
 pub(crate) fn with_root(f: &Expr, base: &Expr, degree: i64, t: &Expr) -> Expr {
     f.replace(&mut |node| {
         let (found, exponent) = node.base_and_exponent();
-        let is_whole = exponent.as_number().is_some_and(|exponent| (exponent * degree).is_integer());
+        let is_whole = exponent
+            .as_number()
+            .is_some_and(|exponent| (exponent * degree).is_integer());
         (found == base && is_whole).then(|| pow(t, exponent * degree))
     })
 }
@@ -50,25 +61,42 @@ pub(crate) fn remainder(
 ) -> Option<Expr> {
     let x = form.fractions.x().clone();
     let parts = form.remainders(reduced);
-    let total = parts.iter().fold(axiom_poly::RatFun::zero(), |sum, part| sum + part);
-    let ways: &[bool] = if form.branches.len() > 1 { &[true, false] } else { &[true] };
+    let total = parts
+        .iter()
+        .fold(axiom_poly::RatFun::zero(), |sum, part| sum + part);
+    let ways: &[bool] = if form.branches.len() > 1 {
+        &[true, false]
+    } else {
+        &[true]
+    };
     integrator.best_of(ways, |integrator, &is_merged| {
         let (radical, constant) = standard_radical(form, f, is_merged);
         let (base, exponent) = radical.base_and_exponent();
-        let square =
-            form.fractions.polynomial(base).filter(|square| square.degree() == 2 && exponent == Expr::ratio(1, 2));
+        let square = form
+            .fractions
+            .polynomial(base)
+            .filter(|square| square.degree() == 2 && exponent == Expr::ratio(1, 2));
         let found = match square {
-            Some(square) => quadratic::integrate(integrator, &mut form.fractions, &square, &radical, reduced),
+            Some(square) => {
+                quadratic::integrate(integrator, &mut form.fractions, &square, &radical, reduced)
+            }
             None => {
                 let mut one = |rational: &axiom_poly::RatFun| {
-                    radical_substitution::integrate(integrator, &(form.fractions.factored(rational) * &radical), &x)
+                    radical_substitution::integrate(
+                        integrator,
+                        &(form.fractions.factored(rational) * &radical),
+                        &x,
+                    )
                 };
                 one(&total).or_else(|| {
-                    (parts.len() > 1).then(|| Some(add(parts.iter().map(one).collect::<Option<Vec<_>>>()?)))?
+                    (parts.len() > 1)
+                        .then(|| Some(add(parts.iter().map(one).collect::<Option<Vec<_>>>()?)))?
                 })
             }
         }?;
-        Some(add(crate::polish::terms(&found, &x).iter().map(|term| term * &constant)))
+        Some(add(crate::polish::terms(&found, &x)
+            .iter()
+            .map(|term| term * &constant)))
     })
 }
 
@@ -80,32 +108,55 @@ fn standard_radical(form: &mut Hyperexponential, f: &Expr, is_merged: bool) -> (
         .factors()
         .iter()
         .filter_map(|factor| {
-            let base = factor.as_power().filter(|(_, exponent)| !exponent.is_integer())?.0;
+            let base = factor
+                .as_power()
+                .filter(|(_, exponent)| !exponent.is_integer())?
+                .0;
             Some((base.clone(), form.fractions.polynomial(base)?.monic()))
         })
         .collect();
-    let mut branches: Vec<(Number, &Polynomial)> =
-        form.branches.iter().filter_map(|(v, exponent)| Some((exponent.as_ref()?.as_number()?, v))).collect();
+    let mut branches: Vec<(Number, &Polynomial)> = form
+        .branches
+        .iter()
+        .filter_map(|(v, exponent)| Some((exponent.as_ref()?.as_number()?, v)))
+        .collect();
     branches.sort_by(|a, b| a.0.cmp(&b.0));
     let root_of = |like: &[(Number, &Polynomial)]| {
-        let product = like.iter().fold(Polynomial::one(), |product, (_, v)| product * *v);
-        let parts: Vec<_> = given.iter().filter(|(_, monic)| product.rem(monic).is_zero()).collect();
+        let product = like
+            .iter()
+            .fold(Polynomial::one(), |product, (_, v)| product * *v);
+        let parts: Vec<_> = given
+            .iter()
+            .filter(|(_, monic)| product.rem(monic).is_zero())
+            .collect();
         if parts.iter().map(|(_, monic)| monic.degree()).sum::<usize>() == product.degree()
-            && parts.iter().all(|(base, _)| form.factor.factors().contains(&pow(base, &like[0].0)))
+            && parts
+                .iter()
+                .all(|(base, _)| form.factor.factors().contains(&pow(base, &like[0].0)))
         {
             // Where the integrand is real no base is negative, so the roots multiply.
             let bases = mul(parts.iter().map(|(base, _)| base.clone()));
-            let merged =
-                if parts.len() == 1 { bases } else { crate::fractions::shorter(multiplied_out(&bases), bases) };
-            let is_exact = parts.len() == 1 || parts.iter().all(|(base, _)| is_never_negative(base, f, &x));
+            let merged = if parts.len() == 1 {
+                bases
+            } else {
+                crate::fractions::shorter(multiplied_out(&bases), bases)
+            };
+            let is_exact =
+                parts.len() == 1 || parts.iter().all(|(base, _)| is_never_negative(base, f, &x));
             let roots = mul(parts.iter().map(|(base, _)| pow(base, &like[0].0)));
             let radical = pow(merged, &like[0].0);
             return (radical.clone(), if is_exact { roots } else { radical });
         }
-        let radical = pow(positive_form(&form.fractions.primitive(&product).1, f, &x), &like[0].0);
+        let radical = pow(
+            positive_form(&form.fractions.primitive(&product).1, f, &x),
+            &like[0].0,
+        );
         (radical.clone(), radical)
     };
-    let (radicals, divisors): (Vec<_>, Vec<_>) = branches.chunk_by(|a, b| is_merged && a.0 == b.0).map(root_of).unzip();
+    let (radicals, divisors): (Vec<_>, Vec<_>) = branches
+        .chunk_by(|a, b| is_merged && a.0 == b.0)
+        .map(root_of)
+        .unzip();
     let (outside, radical) = mul(radicals).split_factors(&x);
     (radical, &form.factor * outside / mul(divisors))
 }
@@ -118,15 +169,20 @@ fn is_never_negative(base: &Expr, f: &Expr, x: &Expr) -> bool {
 /// Removes one radical, and leaves the rest to the search.
 pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let radicals = radicals(f, x);
-    let is_algebraic = !f.any(&|node| node.contains(x) && (node.as_call().is_some() || node.as_exp().is_some()));
+    let is_algebraic =
+        !f.any(&|node| node.contains(x) && (node.as_call().is_some() || node.as_exp().is_some()));
     // Beside a logarithm or its like as a factor, parts gives the shorter answer, so it goes first.
     if radicals.is_empty()
-        || f.factors().iter().any(|factor| crate::parts::primitive_in(factor, x).is_some())
+        || f.factors()
+            .iter()
+            .any(|factor| crate::parts::primitive_in(factor, x).is_some())
         || Hyperexponential::of(f, x).is_some_and(|form| form.is_algebraic())
     {
         return None;
     }
-    let has_linear_root = radicals.iter().any(|(base, _)| solved(base, x, x).is_some());
+    let has_linear_root = radicals
+        .iter()
+        .any(|(base, _)| solved(base, x, x).is_some());
     let order = if has_linear_root && (radicals.len() == 1 || !is_algebraic) {
         [linear_root, conjugates]
     } else {
@@ -149,32 +205,62 @@ fn linear_root(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> 
     let (base, degree) = candidates.iter().max_by_key(|(_, degree)| *degree)?;
     let t = integrator.variable(Facts::POSITIVE);
     let position = shortened(&solved(base, x, &pow(&t, *degree))?, &t);
-    let g = cancelled(&(with_root(f, base, *degree, &t).subs(x, &position) * derivative(&position, &t).ok()?), &t);
-    Some(cancelled(&integrator.substituted(&g, &t, &pow(base, Expr::ratio(1, *degree)))?, x))
+    let g = cancelled(
+        &(with_root(f, base, *degree, &t).subs(x, &position) * derivative(&position, &t).ok()?),
+        &t,
+    );
+    Some(cancelled(
+        &integrator.substituted(&g, &t, &pow(base, Expr::ratio(1, *degree)))?,
+        x,
+    ))
 }
 
 /// Clears a square root from the denominators, and splits the integrand into the part without it and the part with it.
 fn conjugates(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
-    radicals(f, x).iter().rev().filter(|(_, degree)| *degree == 2).find_map(|(base, _)| {
-        let y = Expr::dummy("y", Facts::REAL);
-        let [even, odd] = SquareRoot { y: &y, square: base, x }.split(&with_root(f, base, 2, &y))?;
-        let sum = crate::polish::multiplied_over_kernels(&(shortened(&even, x) + shortened(&odd, x) * sqrt(base)), x);
-        (sum != *f).then(|| integrator.integrate(&sum, x))?
-    })
+    radicals(f, x)
+        .iter()
+        .rev()
+        .filter(|(_, degree)| *degree == 2)
+        .find_map(|(base, _)| {
+            let y = Expr::dummy("y", Facts::REAL);
+            let [even, odd] = SquareRoot {
+                y: &y,
+                square: base,
+                x,
+            }
+            .split(&with_root(f, base, 2, &y))?;
+            let sum = crate::polish::multiplied_over_kernels(
+                &(shortened(&even, x) + shortened(&odd, x) * sqrt(base)),
+                x,
+            );
+            (sum != *f).then(|| integrator.integrate(&sum, x))?
+        })
 }
 
 /// Euler's substitutions, which make the square root of a quadratic rational.
 pub(crate) fn euler(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let mut fractions = Fractions::new(x);
     let is_quadratic = |(base, degree): &(Expr, i64)| {
-        Some((base.clone(), fractions.polynomial(base).filter(|square| square.degree() == 2 && *degree == 2)?))
+        Some((
+            base.clone(),
+            fractions
+                .polynomial(base)
+                .filter(|square| square.degree() == 2 && *degree == 2)?,
+        ))
     };
-    let (base, square) = radicals(f, x).iter().filter(|(base, _)| is_rational(base, x)).find_map(is_quadratic)?;
+    let (base, square) = radicals(f, x)
+        .iter()
+        .filter(|(base, _)| is_rational(base, x))
+        .find_map(is_quadratic)?;
     let [c, b, a] = [0, 1, 2].map(|degree| fractions.factored(&square.coefficient(degree)));
     let (t, y) = (integrator.variable(Facts::REAL), sqrt(&base));
     let (position, value, in_t) = if seems_positive(&a) {
         let slope = root(&a, 2);
-        let slope = if f.contains(&(&y - &slope * x)) || f.contains(&(&slope * x - &y)) { -slope } else { slope };
+        let slope = if f.contains(&(&y - &slope * x)) || f.contains(&(&slope * x - &y)) {
+            -slope
+        } else {
+            slope
+        };
         let position = (pow(&t, 2) - c) / (2 * &slope * &t + b);
         (position.clone(), &y + &slope * x, &t - slope * position)
     } else if !c.is_zero() && seems_positive(&c) {
@@ -188,7 +274,8 @@ pub(crate) fn euler(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<E
         (position.clone(), &y / (x - &first), &t * (position - first))
     };
     let stand_in = Expr::dummy("y", Facts::REAL);
-    let g = with_root(f, &base, 2, &stand_in).subs_all(&[(stand_in, in_t), (x.clone(), position.clone())])
+    let g = with_root(f, &base, 2, &stand_in)
+        .subs_all(&[(stand_in, in_t), (x.clone(), position.clone())])
         * derivative(&position, &t).ok()?;
     integrator.substituted(&cancelled(&g, &t), &t, &value)
 }

@@ -17,8 +17,10 @@ pub(super) fn integrate(
     reduced: &Reduced,
 ) -> Option<Expr> {
     let scale = square.leading();
-    let mut found =
-        vec![fractions.factored(&(reduced.polynomial.coefficient(0) * &scale)) * reciprocal(fractions, square, y)];
+    let mut found = vec![
+        fractions.factored(&(reduced.polynomial.coefficient(0) * &scale))
+            * reciprocal(fractions, square, y),
+    ];
     for (a, v) in &reduced.poles {
         let a = a.scale(&scale);
         let general = |integrator: &mut Integrator| {
@@ -39,15 +41,21 @@ fn reciprocal(fractions: &Fractions, square: &Polynomial, y: &Expr) -> Expr {
     let x = fractions.x();
     let leading = fractions.factored(&square.leading());
     let slope = fractions.expr(&square.derivative());
-    let discriminant =
-        fractions.factored(&(square.coefficient(1).pow(2) - square.leading() * square.coefficient(0) * 4));
+    let discriminant = fractions
+        .factored(&(square.coefficient(1).pow(2) - square.leading() * square.coefficient(0) * 4));
     let scaled_slope = |size: &Expr| {
         let size = root(size, 2);
-        shortened(&(&slope / &size * sign(&size).map_or(1, |sign| sign as i64)), x)
+        shortened(
+            &(&slope / &size * sign(&size).map_or(1, |sign| sign as i64)),
+            x,
+        )
     };
-    let has_known_root = |size: &Expr| sign(size).is_some_and(|sign| sign.is_gt()) && sign(&root(size, 2)).is_some();
+    let has_known_root =
+        |size: &Expr| sign(size).is_some_and(|sign| sign.is_gt()) && sign(&root(size, 2)).is_some();
     match sign(&leading).map(|sign| sign.is_gt()) {
-        Some(false) if has_known_root(&discriminant) => -asin(scaled_slope(&discriminant)) / axiom_core::sqrt(-leading),
+        Some(false) if has_known_root(&discriminant) => {
+            -asin(scaled_slope(&discriminant)) / axiom_core::sqrt(-leading)
+        }
         Some(true) if has_known_root(&-&discriminant) => {
             call(Func::Asinh, [scaled_slope(&-discriminant)]) / axiom_core::sqrt(leading)
         }
@@ -63,8 +71,13 @@ fn reciprocal(fractions: &Fractions, square: &Polynomial, y: &Expr) -> Expr {
 fn over_linear(fractions: &Fractions, square: &Polynomial, y: &Expr, v: &Polynomial) -> Expr {
     let root = -v.coefficient(0);
     let height = square.evaluate(&root);
-    let tangent = Polynomial::constant(height.clone()) + v.scale(&(square.derivative().evaluate(&root) / 2));
-    inverse_square(&fractions.factored(&-height), &(fractions.factored(&tangent.to_ratfun(0)) / y), fractions.x())
+    let tangent =
+        Polynomial::constant(height.clone()) + v.scale(&(square.derivative().evaluate(&root) / 2));
+    inverse_square(
+        &fractions.factored(&-height),
+        &(fractions.factored(&tangent.to_ratfun(0)) / y),
+        fractions.x(),
+    )
 }
 
 /// Two members `v - lambda*Q` of the pencil are squares `mu*L^2`. For each, `z = L/y` turns `(2*L'*Q - L*Q')/(v*y)` into
@@ -77,26 +90,45 @@ fn over_quadratic(
     v: &Polynomial,
 ) -> Option<Expr> {
     let x = fractions.x();
-    let ([q0, q1, q2], [v0, v1, v2]) =
-        ([0, 1, 2].map(|degree| square.coefficient(degree)), [0, 1, 2].map(|degree| v.coefficient(degree)));
+    let ([q0, q1, q2], [v0, v1, v2]) = (
+        [0, 1, 2].map(|degree| square.coefficient(degree)),
+        [0, 1, 2].map(|degree| v.coefficient(degree)),
+    );
     let leading = &q1 * &q1 - &q2 * &q0 * 4;
     let middle = (&v1 * &q1 - (&v2 * &q0 + &v0 * &q2) * 2) / &leading;
-    let spread = root(&fractions.factored(&(&middle * &middle - (&v1 * &v1 - &v2 * &v0 * 4) / &leading)), 2);
-    let [q0, q1, q2, v0, v1, v2] = [q0, q1, q2, v0, v1, v2].map(|coefficient| fractions.plain(&coefficient));
+    let spread = root(
+        &fractions.factored(&(&middle * &middle - (&v1 * &v1 - &v2 * &v0 * 4) / &leading)),
+        2,
+    );
+    let [q0, q1, q2, v0, v1, v2] =
+        [q0, q1, q2, v0, v1, v2].map(|coefficient| fractions.plain(&coefficient));
     let [first, second] = [1, -1].map(|direction| {
         let lambda = short(&(fractions.plain(&middle) + direction * &spread));
-        let [p0, p1, p2] = [(&v0, &q0), (&v1, &q1), (&v2, &q2)].map(|(v, q)| short(&(v - &lambda * q)));
-        let (slope, offset, mu) =
-            if cancels(&p2) { (Expr::zero(), Expr::one(), p0) } else { (Expr::one(), short(&(p1 / (2 * &p2))), p2) };
-        let numerator = [2 * &slope * &q0 - &offset * &q1, &slope * &q1 - 2 * &offset * &q2];
-        (numerator, 2 * inverse_square(&short(&(lambda / &mu)), &((slope * x + offset) / y), x) / mu)
+        let [p0, p1, p2] =
+            [(&v0, &q0), (&v1, &q1), (&v2, &q2)].map(|(v, q)| short(&(v - &lambda * q)));
+        let (slope, offset, mu) = if cancels(&p2) {
+            (Expr::zero(), Expr::one(), p0)
+        } else {
+            (Expr::one(), short(&(p1 / (2 * &p2))), p2)
+        };
+        let numerator = [
+            2 * &slope * &q0 - &offset * &q1,
+            &slope * &q1 - 2 * &offset * &q2,
+        ];
+        (
+            numerator,
+            2 * inverse_square(&short(&(lambda / &mu)), &((slope * x + offset) / y), x) / mu,
+        )
     });
     let wanted = [0, 1].map(|degree| fractions.plain(&a.coefficient(degree)));
     let cross = |p: &[Expr; 2], q: &[Expr; 2]| multiplied_out(&(&p[0] * &q[1] - &p[1] * &q[0]));
-    let determinant = Some(cross(&first.0, &second.0)).filter(|determinant| !cancels(determinant))?;
+    let determinant =
+        Some(cross(&first.0, &second.0)).filter(|determinant| !cancels(determinant))?;
     let term = |weight: Expr, integral: &Expr| {
         let (constant, varying) = integral.split_factors(x);
         short(&(weight * constant * pow(&determinant, -1))) * varying
     };
-    (term(cross(&wanted, &second.0), &first.1) + term(cross(&first.0, &wanted), &second.1)).defined().ok()
+    (term(cross(&wanted, &second.0), &first.1) + term(cross(&first.0, &wanted), &second.1))
+        .defined()
+        .ok()
 }

@@ -10,8 +10,18 @@ use crate::fractions::{Fractions, Polynomial, split_rational};
 use crate::integrator::Integrator;
 
 /// `G` such that `g = G(inner)`, as an expression in `t`.
-pub(crate) fn as_function_of(fractions: &Fractions, g: &RatFun, inner: &RatFun, t: &Expr) -> Option<Expr> {
-    let degree = |fraction: &RatFun| fraction.numerator().degree(0).max(fraction.denominator().degree(0));
+pub(crate) fn as_function_of(
+    fractions: &Fractions,
+    g: &RatFun,
+    inner: &RatFun,
+    t: &Expr,
+) -> Option<Expr> {
+    let degree = |fraction: &RatFun| {
+        fraction
+            .numerator()
+            .degree(0)
+            .max(fraction.denominator().degree(0))
+    };
     if degree(inner) == 0 || degree(g) % degree(inner) != 0 {
         return None;
     }
@@ -20,9 +30,19 @@ pub(crate) fn as_function_of(fractions: &Fractions, g: &RatFun, inner: &RatFun, 
     let basis: Vec<Polynomial> = (0..=count).map(|k| p.pow(k) * q.pow(count - k)).collect();
     let part = |target: &axiom_poly::MPoly| {
         let target = target.to_poly(0);
-        let row = |index: usize| basis.iter().chain([&target]).map(|member| member.coefficient(index)).collect();
-        let weights = solve_linear((0..=degree(g) as usize).map(row).collect(), basis.len())?.particular;
-        Some(add(weights.iter().zip(0..).map(|(weight, k)| fractions.plain(weight) * pow(t, k))))
+        let row = |index: usize| {
+            basis
+                .iter()
+                .chain([&target])
+                .map(|member| member.coefficient(index))
+                .collect()
+        };
+        let weights =
+            solve_linear((0..=degree(g) as usize).map(row).collect(), basis.len())?.particular;
+        Some(add(weights
+            .iter()
+            .zip(0..)
+            .map(|(weight, k)| fractions.plain(weight) * pow(t, k))))
     };
     Some(part(g.numerator())? / part(g.denominator())?)
 }
@@ -38,7 +58,9 @@ fn whole(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
         .factors()
         .iter()
         .map(|factor| {
-            factor.as_power().and_then(|(base, exponent)| Some((base.clone(), exponent.as_number()?.clone())))
+            factor
+                .as_power()
+                .and_then(|(base, exponent)| Some((base.clone(), exponent.as_number()?.clone())))
         })
         .collect::<Option<Vec<_>>>()?;
     let degree = powers
@@ -50,15 +72,22 @@ fn whole(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     // The root r has exponents as small as can be, and the radical is r^count times a rational function.
     let centred = |exponent: Number| &exponent - (&exponent - Number::HALF).ceil();
     let size = |multiple: &i64| {
-        powers.iter().fold(Number::ZERO, |size, (_, exponent)| size + centred(exponent * *multiple).abs())
+        powers.iter().fold(Number::ZERO, |size, (_, exponent)| {
+            size + centred(exponent * *multiple).abs()
+        })
     };
-    let multiple =
-        (1..degree).filter(|multiple| Number::from(*multiple).gcd(&degree.into()).is_one()).min_by_key(size)?;
+    let multiple = (1..degree)
+        .filter(|multiple| Number::from(*multiple).gcd(&degree.into()).is_one())
+        .min_by_key(size)?;
     let count = (1..degree).find(|count| count * multiple % degree == 1)?;
-    let root = mul(powers.iter().map(|(base, exponent)| pow(base, centred(exponent * multiple))));
-    let power = fractions
-        .rational(&mul(powers.iter().map(|(base, exponent)| pow(base, centred(exponent * multiple) * degree))))?;
-    let rational = fractions.rational(&rational)? * fractions.rational(&(&radical / pow(&root, count)))?;
+    let root = mul(powers
+        .iter()
+        .map(|(base, exponent)| pow(base, centred(exponent * multiple))));
+    let power = fractions.rational(&mul(powers
+        .iter()
+        .map(|(base, exponent)| pow(base, centred(exponent * multiple) * degree))))?;
+    let rational =
+        fractions.rational(&rational)? * fractions.rational(&(&radical / pow(&root, count)))?;
     let t = integrator.variable(Facts::REAL);
     let changes = divisors(&power, &rational, degree).filter_map(|divisor| {
         // With t = r/L and T = t^degree, dx = degree*T/(t*T') dt.
@@ -70,7 +99,11 @@ fn whole(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     });
     let (g, value, is_plain) = changes.into_iter().next()?;
     // The reciprocal of t is often the simpler variable, and keeps arctangents continuous where L vanishes.
-    let ways: &[bool] = if is_plain && powers.len() == 1 { &[false] } else { &[true, false] };
+    let ways: &[bool] = if is_plain && powers.len() == 1 {
+        &[false]
+    } else {
+        &[true, false]
+    };
     integrator.best_of(ways, |integrator, &inverted| match inverted {
         true => integrator.substituted(
             &crate::fractions::shortened(&(-g.subs(&t, &(1 / &t)) / pow(&t, 2)), &t),
@@ -84,39 +117,79 @@ fn whole(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
 /// Candidates for `L`. The first few nearly always do, so the rest are found only when they are reached.
 fn divisors(power: &RatFun, rational: &RatFun, degree: i64) -> impl Iterator<Item = RatFun> {
     let x = RatFun::variable(0);
-    let usual = [RatFun::one(), x.clone(), x.pow(2), &x + 1, &x - 1, x.pow(2) + 1, x.pow(2) - 1, x.pow(3), x.recip()];
-    usual.into_iter().chain(std::iter::once_with(move || special_divisors(power, rational, degree)).flatten())
+    let usual = [
+        RatFun::one(),
+        x.clone(),
+        x.pow(2),
+        &x + 1,
+        &x - 1,
+        x.pow(2) + 1,
+        x.pow(2) - 1,
+        x.pow(3),
+        x.recip(),
+    ];
+    usual
+        .into_iter()
+        .chain(std::iter::once_with(move || special_divisors(power, rational, degree)).flatten())
 }
 
 /// From the factors of the radicand and the poles of the integrand.
 fn special_divisors(power: &RatFun, rational: &RatFun, degree: i64) -> Vec<RatFun> {
     let x = RatFun::variable(0);
-    let factors =
-        |part: &axiom_poly::MPoly| part.to_poly(0).factor().into_iter().map(|(factor, _)| factor).collect::<Vec<_>>();
-    let mut special = [power.numerator(), power.denominator(), rational.denominator(), rational.numerator()]
-        .into_iter()
-        .flat_map(factors)
-        .collect::<Vec<_>>();
+    let factors = |part: &axiom_poly::MPoly| {
+        part.to_poly(0)
+            .factor()
+            .into_iter()
+            .map(|(factor, _)| factor)
+            .collect::<Vec<_>>()
+    };
+    let mut special = [
+        power.numerator(),
+        power.denominator(),
+        rational.denominator(),
+        rational.numerator(),
+    ]
+    .into_iter()
+    .flat_map(factors)
+    .collect::<Vec<_>>();
     special.dedup();
     special.truncate(8);
     let mut found = Vec::new();
     let radicand = power.numerator().to_poly(0);
     if !radicand.is_constant() {
-        found.push(&x + radicand.coefficient(radicand.degree() - 1) / radicand.leading() / radicand.degree() as i64);
+        found.push(
+            &x + radicand.coefficient(radicand.degree() - 1)
+                / radicand.leading()
+                / radicand.degree() as i64,
+        );
     }
     for v in &special {
         let whole = v.to_ratfun(0);
-        found.extend([whole.clone(), &whole * &x, &whole / &x, &x / &whole, whole.pow(2)]);
+        found.extend([
+            whole.clone(),
+            &whole * &x,
+            &whole / &x,
+            &x / &whole,
+            whole.pow(2),
+        ]);
         // The tangent, and the osculating parabola, of the root at a rational point.
-        let (true, Some(height)) =
-            (v.degree() == 1, power.substitute(0, &-v.coefficient(0)).filter(|height| !height.is_zero()))
-        else {
+        let (true, Some(height)) = (
+            v.degree() == 1,
+            power
+                .substitute(0, &-v.coefficient(0))
+                .filter(|height| !height.is_zero()),
+        ) else {
             continue;
         };
-        let at_point =
-            |fraction: RatFun| fraction.substitute(0, &-v.coefficient(0)).map(|value| value / &height / degree);
-        let (Some(slope), Some(bend)) = (at_point(power.derivative(0)), at_point(power.derivative(0).derivative(0)))
-        else {
+        let at_point = |fraction: RatFun| {
+            fraction
+                .substitute(0, &-v.coefficient(0))
+                .map(|value| value / &height / degree)
+        };
+        let (Some(slope), Some(bend)) = (
+            at_point(power.derivative(0)),
+            at_point(power.derivative(0).derivative(0)),
+        ) else {
             continue;
         };
         let tangent = &slope * &whole + 1;
@@ -143,13 +216,16 @@ fn by_residue_classes(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option
     let radicand = fractions.polynomial(radical.as_power()?.0)?;
     let degrees = (1..=radicand.degree()).filter(|&degree| !radicand.coefficient(degree).is_zero());
     let step = degrees
-        .fold(Number::ZERO, |step, degree| step.gcd(&(degree as i64).into()))
+        .fold(Number::ZERO, |step, degree| {
+            step.gcd(&(degree as i64).into())
+        })
         .to_i64()
         .filter(|&step| step > 1)? as usize;
     let (numerator, denominator) = fractions.rational(&rational)?.to_fraction(0);
     // The resultant with y - x^n is a multiple of the denominator that is a polynomial in x^n.
     let other = fractions.generators.len();
-    let binomial = axiom_poly::MPoly::variable(other) - axiom_poly::MPoly::variable(0).pow(step as u32);
+    let binomial =
+        axiom_poly::MPoly::variable(other) - axiom_poly::MPoly::variable(0).pow(step as u32);
     let norm = denominator
         .cleared(0)
         .0
@@ -158,13 +234,24 @@ fn by_residue_classes(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option
         .to_poly(0);
     let numerator = numerator * norm.quo(&denominator);
     let class = |offset: usize| {
-        let kept =
-            numerator.coefficients().iter().enumerate().map(|(degree, coefficient)| {
-                if degree % step == offset { coefficient.clone() } else { RatFun::zero() }
+        let kept = numerator
+            .coefficients()
+            .iter()
+            .enumerate()
+            .map(|(degree, coefficient)| {
+                if degree % step == offset {
+                    coefficient.clone()
+                } else {
+                    RatFun::zero()
+                }
             });
         Polynomial::new(kept.collect()).to_ratfun(0) / norm.to_ratfun(0)
     };
-    let classes: Vec<RatFun> = (0..step).map(class).filter(|class| !class.is_zero()).collect();
+    let classes: Vec<RatFun> = (0..step)
+        .map(class)
+        .filter(|class| !class.is_zero())
+        .collect();
     let part = |class: &RatFun| integrator.integrate(&(fractions.factored(class) * &radical), x);
-    (classes.len() > 1).then(|| Some(add(classes.iter().map(part).collect::<Option<Vec<_>>>()?)))?
+    (classes.len() > 1)
+        .then(|| Some(add(classes.iter().map(part).collect::<Option<Vec<_>>>()?)))?
 }

@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use axiom_algebra::{checked_call, refine};
 use axiom_core::{
-    Error, Expr, Func, Result, abs, add, cos, floor, formula, linear_coefficients, notes, pow, sin, sqrt,
+    Error, Expr, Func, Result, abs, add, cos, floor, formula, linear_coefficients, notes, pow, sin,
+    sqrt,
 };
 use axiom_numeric::{Evaluator, Interval};
 
@@ -20,11 +21,24 @@ pub(crate) fn zeros(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Vec
     if expr.is_nonzero() || expr.is_free_of(x) {
         return Ok(Vec::new());
     }
-    if expr.is_product() || expr.as_power().is_some() || matches!(expr.as_call(), Some((Func::Abs, _))) {
-        let parts = if expr.is_product() { expr.children() } else { &expr.children()[..1] };
-        return Ok(parts.iter().map(|part| zeros(part, x, from, to)).collect::<Result<Vec<_>>>()?.concat());
+    if expr.is_product()
+        || expr.as_power().is_some()
+        || matches!(expr.as_call(), Some((Func::Abs, _)))
+    {
+        let parts = if expr.is_product() {
+            expr.children()
+        } else {
+            &expr.children()[..1]
+        };
+        return Ok(parts
+            .iter()
+            .map(|part| zeros(part, x, from, to))
+            .collect::<Result<Vec<_>>>()?
+            .concat());
     }
-    if let Some((constant, slope)) = linear_coefficients(expr, x).filter(|_| expr.is_free_of(&Expr::i())) {
+    if let Some((constant, slope)) =
+        linear_coefficients(expr, x).filter(|_| expr.is_free_of(&Expr::i()))
+    {
         return Ok(vec![-constant / slope]);
     }
     if is_constant_in_sign(expr, x, from, to) {
@@ -32,7 +46,10 @@ pub(crate) fn zeros(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Vec
     }
     if expr.contains(&Expr::i()) {
         let (re, im) = axiom_core::real_and_imaginary(expr).ok_or_else(|| not_located(expr))?;
-        return if [&re, &im].iter().any(|part| part.is_free_of(x) && axiom_algebra::is_zero(part) == Some(false)) {
+        return if [&re, &im]
+            .iter()
+            .any(|part| part.is_free_of(x) && axiom_algebra::is_zero(part) == Some(false))
+        {
             Ok(Vec::new())
         } else {
             zeros(if im.contains(x) { &im } else { &re }, x, from, to)
@@ -44,35 +61,53 @@ pub(crate) fn zeros(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Vec
         } else {
             [-Expr::infinity(), Expr::infinity()]
         };
-        return notes::quietly(|| axiom_solve::real_zeros(expr, x, &from, &to)).map_err(|_| not_located(expr));
+        return notes::quietly(|| axiom_solve::real_zeros(expr, x, &from, &to))
+            .map_err(|_| not_located(expr));
     }
     let mut fractions = Fractions::new(x);
-    let numerator = fractions.rational(expr).ok_or_else(|| not_located(expr))?.to_fraction(0).0;
+    let numerator = fractions
+        .rational(expr)
+        .ok_or_else(|| not_located(expr))?
+        .to_fraction(0)
+        .0;
     let roots = |(factor, _): &(crate::fractions::Polynomial, u32)| {
         let [c, b] = [0, 1].map(|degree| fractions.factored(&factor.coefficient(degree)));
         let discriminant = crate::constants::short(&(pow(&b, 2) / 4 - &c));
         match (factor.degree(), sign(&discriminant)) {
             (1, _) => Ok(vec![-c]),
             (2, Some(Ordering::Less)) => Ok(Vec::new()),
-            (2, Some(_)) => Ok([1, -1].map(|direction| direction * sqrt(&discriminant) - &b / 2).to_vec()),
+            (2, Some(_)) => Ok([1, -1]
+                .map(|direction| direction * sqrt(&discriminant) - &b / 2)
+                .to_vec()),
             _ if is_constant_in_sign(&fractions.primitive(factor).1, x, from, to) => Ok(Vec::new()),
             _ => Err(not_located(expr)),
         }
     };
-    Ok(numerator.factor().iter().map(roots).collect::<Result<Vec<_>>>()?.concat())
+    Ok(numerator
+        .factor()
+        .iter()
+        .map(roots)
+        .collect::<Result<Vec<_>>>()?
+        .concat())
 }
 
 fn not_located(expr: &Expr) -> Error {
-    Error::unsolved(format!("could not locate the zeros of {expr}, where the integral may break down"))
+    Error::unsolved(format!(
+        "could not locate the zeros of {expr}, where the integral may break down"
+    ))
 }
 
 fn is_constant_in_sign(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> bool {
     notes::quietly(|| {
-        let inside =
-            if compare(from, to) == Some(Ordering::Less) { expr.subs(x, &between(x, from, to)) } else { expr.clone() };
+        let inside = if compare(from, to) == Some(Ordering::Less) {
+            expr.subs(x, &between(x, from, to))
+        } else {
+            expr.clone()
+        };
         // A sine or cosine has a known sign on the first quarter turn.
         let is_in_quadrant = |angle: &Expr| {
-            sign(angle) == Some(Ordering::Greater) && compare(angle, &(Expr::pi() / 2)) == Some(Ordering::Less)
+            sign(angle) == Some(Ordering::Greater)
+                && compare(angle, &(Expr::pi() / 2)) == Some(Ordering::Less)
         };
         let inside = inside.replace(&mut |node| match node.as_call()? {
             (function, [angle]) if function.is_trigonometric() && is_in_quadrant(angle) => {
@@ -82,14 +117,18 @@ fn is_constant_in_sign(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> bool {
         });
         let strict_sign = |expr: &Expr| sign(expr).filter(|sign| sign.is_ne());
         // Linear in one sine or cosine, it lies between its values at -1 and 1.
-        let waves =
-            inside.find_all(|node| matches!(node.as_call(), Some((Func::Sin | Func::Cos, _))) && node.is_real());
+        let waves = inside.find_all(|node| {
+            matches!(node.as_call(), Some((Func::Sin | Func::Cos, _))) && node.is_real()
+        });
         let at_extremes = |wave: &Expr| {
             linear_coefficients(&inside, wave)
                 .map(|(mean, swing)| [&mean + &swing, mean - swing].map(|end| strict_sign(&end)))
         };
         strict_sign(&inside).is_some()
-            || waves.iter().filter_map(at_extremes).any(|[high, low]| high.is_some() && high == low)
+            || waves
+                .iter()
+                .filter_map(at_extremes)
+                .any(|[high, low]| high.is_some() && high == low)
     })
 }
 
@@ -97,9 +136,15 @@ fn is_constant_in_sign(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> bool {
 fn critical(node: &Expr, x: &Expr) -> Vec<Expr> {
     use Func::*;
     if let Some((base, exponent)) = node.as_power() {
-        return if exponent.is_integer() && exponent.is_positive() { Vec::new() } else { vec![base.clone()] };
+        return if exponent.is_integer() && exponent.is_positive() {
+            Vec::new()
+        } else {
+            vec![base.clone()]
+        };
     }
-    let Some((function, arguments)) = node.as_call().filter(|_| node.contains(x)) else { return Vec::new() };
+    let Some((function, arguments)) = node.as_call().filter(|_| node.contains(x)) else {
+        return Vec::new();
+    };
     let u = &arguments[arguments.len() - 1];
     match function {
         Tan | Sec => vec![cos(u)],
@@ -107,14 +152,15 @@ fn critical(node: &Expr, x: &Expr) -> Vec<Expr> {
         Asin | Acos | Acosh | Atanh => vec![u - 1, u + 1],
         Asec | Acsc | Acoth | Asech | Li => vec![u - 1, u + 1, u.clone()],
         Polylog | Zeta => vec![u - 1],
-        Ln | Acot | Acsch | Coth | Csch | Ei | Ci | Chi | UpperGamma | BesselY | BesselK | BesselJ | BesselI
-        | Dirac => vec![u.clone()],
+        Ln | Acot | Acsch | Coth | Csch | Ei | Ci | Chi | UpperGamma | BesselY | BesselK
+        | BesselJ | BesselI | Dirac => vec![u.clone()],
         Surd | Atan2 | Arg => vec![arguments[0].clone()],
         Gamma | Digamma | Polygamma if !u.is_positive() => vec![u.clone(), sin(Expr::pi() * u)],
         Factorial if !u.is_nonnegative() => vec![sin(Expr::pi() * u)],
-        Min | Max => {
-            arguments.iter().flat_map(|a| arguments.iter().filter(move |b| a < *b).map(move |b| a - b)).collect()
-        }
+        Min | Max => arguments
+            .iter()
+            .flat_map(|a| arguments.iter().filter(move |b| a < *b).map(move |b| a - b))
+            .collect(),
         Floor | Ceil => vec![sin(Expr::pi() * u)],
         Mod => vec![sin(Expr::pi() * &arguments[0] / u)],
         _ => switch_of(node).into_iter().collect(),
@@ -125,23 +171,29 @@ fn critical(node: &Expr, x: &Expr) -> Vec<Expr> {
 pub(super) fn cuts(expr: &Expr, problem: &Problem) -> Result<Vec<Expr>> {
     let Problem { x, from, to, .. } = problem;
     let mut points = vec![from.clone(), to.clone()];
-    let mut expressions: Vec<Expr> =
-        expr.find_all(|node| node.contains(x)).iter().flat_map(|node| critical(node, x)).collect();
+    let mut expressions: Vec<Expr> = expr
+        .find_all(|node| node.contains(x))
+        .iter()
+        .flat_map(|node| critical(node, x))
+        .collect();
     expressions.sort();
     expressions.dedup();
     for root_sum in expr.find_all(|node| matches!(node.as_call(), Some((Func::RootSum, _)))) {
-        let [polynomial, root, _] = root_sum.children() else { continue };
+        let [polynomial, root, _] = root_sum.children() else {
+            continue;
+        };
         expressions.retain(|critical| critical.is_free_of(root));
         expressions.push(polynomial.subs(root, x));
     }
     for expression in &expressions {
-        for root in
-            zeros(expression, x, from, to).or_else(|error| integer_crossings(expression, problem).ok_or(error))?
+        for root in zeros(expression, x, from, to)
+            .or_else(|error| integer_crossings(expression, problem).ok_or(error))?
         {
             if is_inside(&root, from, to)? {
                 let order = |point: &Expr| {
-                    compare(point, &root)
-                        .ok_or_else(|| Error::unsolved(format!("could not compare {point} with {root}")))
+                    compare(point, &root).ok_or_else(|| {
+                        Error::unsolved(format!("could not compare {point} with {root}"))
+                    })
                 };
                 let orders = points.iter().map(order).collect::<Result<Vec<_>>>()?;
                 if !orders.contains(&Ordering::Equal) {
@@ -168,31 +220,67 @@ fn integer_crossings(wave: &Expr, Problem { x, from, to, .. }: &Problem) -> Opti
         .ok()
         .filter(|range| range.width() < MAX_PIECES as f64)?;
     let levels = range.lo.to_integer()?.to_i64()? - 1..=range.hi.to_integer()?.to_i64()? + 1;
-    Some(levels.map(|level| zeros(&(&u - level), x, from, to).ok()).collect::<Option<Vec<_>>>()?.concat())
+    Some(
+        levels
+            .map(|level| zeros(&(&u - level), x, from, to).ok())
+            .collect::<Option<Vec<_>>>()?
+            .concat(),
+    )
 }
 
 /// A point that cannot be placed against a symbolic bound is assumed to be outside, and that becomes a condition.
 fn is_inside(point: &Expr, from: &Expr, to: &Expr) -> Result<bool> {
-    let (above, below) =
-        (|bound: &Expr| is_nonnegative(&(point - bound)), |bound: &Expr| is_nonnegative(&(bound - point)));
+    let (above, below) = (
+        |bound: &Expr| is_nonnegative(&(point - bound)),
+        |bound: &Expr| is_nonnegative(&(bound - point)),
+    );
     let is_ordered = compare(from, to) == Some(Ordering::Less);
     if below(from) && (is_ordered || below(to)) || above(to) && (is_ordered || above(from)) {
         return Ok(false);
     }
-    if is_ordered && compare(point, from) == Some(Ordering::Greater) && compare(point, to) == Some(Ordering::Less) {
+    if is_ordered
+        && compare(point, from) == Some(Ordering::Greater)
+        && compare(point, to) == Some(Ordering::Less)
+    {
         return Ok(true);
     }
-    let is_users =
-        |bound: &Expr| bound.symbols().iter().all(|symbol| symbol.as_symbol().is_some_and(|symbol| symbol.serial == 0));
-    let (text, open): (_, Vec<&Expr>) = match above(from) && !below(from) || above(to) && !below(to) {
-        true => ("b < p", [from, to].into_iter().filter(|bound| !above(bound)).collect()),
-        false => ("p < b", [from, to].into_iter().filter(|bound| !below(bound)).collect()),
+    let is_users = |bound: &Expr| {
+        bound
+            .symbols()
+            .iter()
+            .all(|symbol| symbol.as_symbol().is_some_and(|symbol| symbol.serial == 0))
     };
-    if open.iter().any(|bound| bound.is_constant() || !is_users(bound)) || !is_users(point) {
-        return Err(Error::unsolved(format!("could not tell whether {point} lies between {from} and {to}"))
-            .with_hint("state it first with assume"));
+    let (text, open): (_, Vec<&Expr>) = match above(from) && !below(from) || above(to) && !below(to)
+    {
+        true => (
+            "b < p",
+            [from, to]
+                .into_iter()
+                .filter(|bound| !above(bound))
+                .collect(),
+        ),
+        false => (
+            "p < b",
+            [from, to]
+                .into_iter()
+                .filter(|bound| !below(bound))
+                .collect(),
+        ),
+    };
+    if open
+        .iter()
+        .any(|bound| bound.is_constant() || !is_users(bound))
+        || !is_users(point)
+    {
+        return Err(Error::unsolved(format!(
+            "could not tell whether {point} lies between {from} and {to}"
+        ))
+        .with_hint("state it first with assume"));
     }
-    for relation in open.into_iter().map(|bound| formula(text, &[("b", bound), ("p", point)])) {
+    for relation in open
+        .into_iter()
+        .map(|bound| formula(text, &[("b", bound), ("p", point)]))
+    {
         notes::condition(&relation);
         notes::assume(relation);
     }
@@ -213,13 +301,18 @@ impl Problem {
     /// The expression with each corner or step replaced by the branch that it follows on this range, which has no cut.
     pub(super) fn smoothed(&self, expr: &Expr) -> Result<Expr> {
         let (x, point) = (&self.x, self.inner_point());
-        let mut expr = expr.rewrite(&mut |node| match node.as_call().filter(|_| node.contains(x))? {
-            (Func::Mod, [a, b]) => Some(a - b * floor(a / b)),
-            (Func::Surd, [u, degree]) => Some(pow(abs(u), 1 / degree) * axiom_core::call(Func::Sign, [u])),
-            _ => None,
-        });
+        let mut expr = expr.rewrite(
+            &mut |node| match node.as_call().filter(|_| node.contains(x))? {
+                (Func::Mod, [a, b]) => Some(a - b * floor(a / b)),
+                (Func::Surd, [u, degree]) => {
+                    Some(pow(abs(u), 1 / degree) * axiom_core::call(Func::Sign, [u]))
+                }
+                _ => None,
+            },
+        );
         loop {
-            let is_step = |node: &Expr| matches!(node.as_call(), Some((Func::Floor | Func::Ceil, _)));
+            let is_step =
+                |node: &Expr| matches!(node.as_call(), Some((Func::Floor | Func::Ceil, _)));
             let Some(node) = expr
                 .find_all(|node| node.contains(x) && (is_step(node) || switch_of(node).is_some()))
                 .into_iter()
@@ -232,11 +325,16 @@ impl Problem {
                 Some(switch) => on_branch(
                     &expr,
                     &switch,
-                    sign(&refine(&switch.subs(x, &point))?).filter(|sign| sign.is_ne()).ok_or_else(unknown)? as i64,
+                    sign(&refine(&switch.subs(x, &point))?)
+                        .filter(|sign| sign.is_ne())
+                        .ok_or_else(unknown)? as i64,
                 ),
                 None => expr.subs(
                     &node,
-                    &checked_call(node.as_call().ok_or_else(unknown)?.0, &[node.children()[0].subs(x, &point)])?,
+                    &checked_call(
+                        node.as_call().ok_or_else(unknown)?.0,
+                        &[node.children()[0].subs(x, &point)],
+                    )?,
                 ),
             };
             if next == expr {
@@ -250,8 +348,15 @@ impl Problem {
 /// The problem on each range between two cuts, where its integrand is smooth.
 pub(super) fn pieces(problem: &Problem) -> Result<Vec<Problem>> {
     let piece = |ends: &[Expr]| {
-        let piece = Problem { from: ends[0].clone(), to: ends[1].clone(), ..problem.clone() };
-        Ok(Problem { f: piece.smoothed(&problem.f)?, ..piece })
+        let piece = Problem {
+            from: ends[0].clone(),
+            to: ends[1].clone(),
+            ..problem.clone()
+        };
+        Ok(Problem {
+            f: piece.smoothed(&problem.f)?,
+            ..piece
+        })
     };
     cuts(&problem.f, problem)?.windows(2).map(piece).collect()
 }
@@ -267,16 +372,26 @@ pub(super) fn impulses(Problem { f, x, from, to, .. }: &Problem) -> Result<(Expr
         .cloned()
         .partition(|term| term.calls(|function| function == Func::Dirac));
     let share = |term: &Expr| {
-        let impulse = term
-            .factors()
-            .iter()
-            .find(|factor| factor.argument_of(Func::Dirac).is_some_and(|inner| is_rational(inner, x)))?;
+        let impulse = term.factors().iter().find(|factor| {
+            factor
+                .argument_of(Func::Dirac)
+                .is_some_and(|inner| is_rational(inner, x))
+        })?;
         let (constant, slope) = linear_coefficients(&impulse.children()[0], x)?;
         let root = -constant / &slope;
         let weight = || refine(&((term / impulse).subs(x, &root) / abs(&slope))).ok();
-        let place =
-            |end: &Expr| if end.is_infinite() { sign(end) } else { compare(end, &root).filter(|order| order.is_ne()) };
-        if place(from)? == place(to)? { Some(Expr::zero()) } else { weight() }
+        let place = |end: &Expr| {
+            if end.is_infinite() {
+                sign(end)
+            } else {
+                compare(end, &root).filter(|order| order.is_ne())
+            }
+        };
+        if place(from)? == place(to)? {
+            Some(Expr::zero())
+        } else {
+            weight()
+        }
     };
     let shares = with.iter().map(share).collect::<Option<Vec<_>>>();
     Ok((

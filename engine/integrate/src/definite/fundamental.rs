@@ -24,14 +24,20 @@ impl Antiderivatives {
             (found, conditions)
         });
         conditions.into_iter().for_each(notes::condition);
-        found.iter().for_each(|found| notes::step("antiderivative", f, found));
+        found
+            .iter()
+            .for_each(|found| notes::step("antiderivative", f, found));
         self.0.push((f.clone(), found.clone()));
         found
     }
 
     /// A complex one may cross a branch cut unseen, so only quadrature can vouch for its values.
     pub fn are_real(&self) -> bool {
-        self.0.iter().all(|(_, found)| found.as_ref().is_some_and(|found| found.is_free_of(&Expr::i())))
+        self.0.iter().all(|(_, found)| {
+            found
+                .as_ref()
+                .is_some_and(|found| found.is_free_of(&Expr::i()))
+        })
     }
 }
 
@@ -46,7 +52,10 @@ impl Problem {
 }
 
 /// `None` if the method does not apply; an error if it proves that the integral has no value.
-pub(super) fn by_antiderivative(problem: &Problem, known: &mut Antiderivatives) -> Option<Result<Expr>> {
+pub(super) fn by_antiderivative(
+    problem: &Problem,
+    known: &mut Antiderivatives,
+) -> Option<Result<Expr>> {
     let x = &problem.x;
     // On one side of zero the antiderivative can be simpler, with no abs or sign.
     let variable = match () {
@@ -55,19 +64,31 @@ pub(super) fn by_antiderivative(problem: &Problem, known: &mut Antiderivatives) 
         }
         _ => x.clone(),
     };
-    let variable = if problem.f.contains(&variable) { x.clone() } else { variable };
+    let variable = if problem.f.contains(&variable) {
+        x.clone()
+    } else {
+        variable
+    };
     notes::tentatively(|| {
-        let integral = known.of(&problem.f.subs(x, &variable), &variable)?.subs(&variable, x);
+        let integral = known
+            .of(&problem.f.subs(x, &variable), &variable)?
+            .subs(&variable, x);
         let mut changes = Vec::new();
         for ends in breaks::cuts(&integral, problem).ok()?.windows(2) {
-            let piece = Problem { from: ends[0].clone(), to: ends[1].clone(), ..problem.clone() };
+            let piece = Problem {
+                from: ends[0].clone(),
+                to: ends[1].clone(),
+                ..problem.clone()
+            };
             let smooth = piece.smoothed(&integral).ok()?;
             for ((end, side), direction) in ends.iter().zip(piece.sides()).zip([-1, 1]) {
                 match value_at(&smooth, x, end, side) {
                     Ok(value) if value.has_infinity() && !value.is_real() => return None,
                     Ok(value) => changes.push(value * direction),
                     Err(error) if error.code == Code::Undefined => {
-                        return Some(Err(Error::undefined("the integral does not converge: it keeps oscillating")));
+                        return Some(Err(Error::undefined(
+                            "the integral does not converge: it keeps oscillating",
+                        )));
                     }
                     Err(_) => return None,
                 }
@@ -84,24 +105,34 @@ pub(super) fn by_antiderivative(problem: &Problem, known: &mut Antiderivatives) 
 /// A symbolic bound cannot be placed among the corners, but a continuous antiderivative holds on both sides of them.
 pub(super) fn across_corners(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, .. } = problem;
-    let switches: Vec<Expr> =
-        f.find_all(|node| node.contains(x)).iter().filter_map(crate::piecewise::switch_of).collect();
+    let switches: Vec<Expr> = f
+        .find_all(|node| node.contains(x))
+        .iter()
+        .filter_map(crate::piecewise::switch_of)
+        .collect();
     let is_total = |expr: &Expr| {
         axiom_algebra::Domain::of(expr)
             .conditions()
-            .all(|condition| condition.is_free_of(x) || axiom_algebra::decide(condition) == Some(true))
+            .all(|condition| {
+                condition.is_free_of(x) || axiom_algebra::decide(condition) == Some(true)
+            })
     };
-    let is_symbolic =
-        !(from.is_infinite() || to.is_infinite() || f.symbols().len() == 1 && from.is_constant() && to.is_constant());
+    let is_symbolic = !(from.is_infinite()
+        || to.is_infinite()
+        || f.symbols().len() == 1 && from.is_constant() && to.is_constant());
     if !is_symbolic
         || switches.is_empty()
-        || !switches.iter().all(|switch| axiom_core::linear_coefficients(switch, x).is_some())
+        || !switches
+            .iter()
+            .all(|switch| axiom_core::linear_coefficients(switch, x).is_some())
         || !is_total(f)
     {
         return None;
     }
     notes::tentatively(|| {
-        let integral = crate::antiderivative(f, x).ok().filter(|integral| is_total(integral) && integral.is_real())?;
+        let integral = crate::antiderivative(f, x)
+            .ok()
+            .filter(|integral| is_total(integral) && integral.is_real())?;
         refine(&(integral.subs(x, to) - integral.subs(x, from)))
             .ok()
             .filter(|_| !f.calls(|function| function == axiom_core::Func::Piecewise))
@@ -113,9 +144,12 @@ fn value_at(integral: &Expr, x: &Expr, point: &Expr, side: Side) -> Result<Expr>
     let is_continuous = |node: &Expr| match (node.as_power(), node.as_call()) {
         _ if node.is_free_of(x) => true,
         // A symbolic power of zero needs its sign, which the limit asks for.
-        (Some((base, exponent)), _) => exponent.as_number().is_some() && base.is_real() || base.is_free_of(x),
+        (Some((base, exponent)), _) => {
+            exponent.as_number().is_some() && base.is_real() || base.is_free_of(x)
+        }
         (_, Some((function, arguments))) => {
-            arguments.iter().all(Expr::is_real) && !matches!(function, axiom_core::Func::Acot | axiom_core::Func::Atan2)
+            arguments.iter().all(Expr::is_real)
+                && !matches!(function, axiom_core::Func::Acot | axiom_core::Func::Atan2)
         }
         _ => true,
     };
@@ -123,7 +157,8 @@ fn value_at(integral: &Expr, x: &Expr, point: &Expr, side: Side) -> Result<Expr>
         let domain = axiom_algebra::Domain::of(integral);
         let holds = |condition: &Expr| {
             axiom_algebra::decide(&condition.subs(x, point)) == Some(true)
-                || !point.is_constant() && axiom_algebra::decide(&condition.subs(x, point)).is_none()
+                || !point.is_constant()
+                    && axiom_algebra::decide(&condition.subs(x, point)).is_none()
         };
         if domain.defined.iter().all(holds)
             && let Ok(value) = refine(&integral.subs(x, point))
@@ -146,24 +181,42 @@ pub(super) fn divergence(problem: &Problem) -> Option<Result<Expr>> {
         if end.has_inexact() {
             return at_computed_pole(problem, end);
         }
-        let distance = if end.is_infinite() { abs(x) } else { abs(x - end) };
+        let distance = if end.is_infinite() {
+            abs(x)
+        } else {
+            abs(x - end)
+        };
         let scaled = f * &distance * abs(ln(&distance));
-        let value = budget::attempt(budget::BEHAVIOUR_AT_AN_END, || notes::quietly(|| limit(&scaled, x, end, side)))
-            .ok()?
-            .ok()?;
-        sign(&value).filter(|sign| sign.is_ne()).map(|sign| Expr::infinity() * sign as i64)
+        let value = budget::attempt(budget::BEHAVIOUR_AT_AN_END, || {
+            notes::quietly(|| limit(&scaled, x, end, side))
+        })
+        .ok()?
+        .ok()?;
+        sign(&value)
+            .filter(|sign| sign.is_ne())
+            .map(|sign| Expr::infinity() * sign as i64)
     };
-    let infinities: Vec<Expr> =
-        [&problem.from, &problem.to].into_iter().zip(problem.sides()).filter_map(at_end).collect();
+    let infinities: Vec<Expr> = [&problem.from, &problem.to]
+        .into_iter()
+        .zip(problem.sides())
+        .filter_map(at_end)
+        .collect();
     if infinities.is_empty() || compare(&problem.from, &problem.to) != Some(Ordering::Less) {
         return None;
     }
-    let Ok(total) = axiom_core::add(infinities.clone()).defined() else { return Some(Err(no_value())) };
+    let Ok(total) = axiom_core::add(infinities.clone()).defined() else {
+        return Some(Err(no_value()));
+    };
     // The other end must not cancel it.
-    let is_tame = |(end, side): (&Expr, Side)| at_end((end, side)).is_some() || is_integrable(f, x, end, side);
+    let is_tame = |(end, side): (&Expr, Side)| {
+        at_end((end, side)).is_some() || is_integrable(f, x, end, side)
+    };
     (f.is_nonnegative()
         || f.is_nonpositive()
-        || [&problem.from, &problem.to].into_iter().zip(problem.sides()).all(is_tame))
+        || [&problem.from, &problem.to]
+            .into_iter()
+            .zip(problem.sides())
+            .all(is_tame))
     .then_some(Ok(total))
 }
 
@@ -172,19 +225,30 @@ pub(super) fn divergence(problem: &Problem) -> Option<Result<Expr>> {
 fn at_computed_pole(problem: &Problem, end: &Expr) -> Option<Expr> {
     let Problem { f, x, .. } = problem;
     f.factors().iter().find_map(|factor| {
-        let (base, _) =
-            factor.as_power().filter(|(_, exponent)| exponent.as_number().is_some_and(|exponent| *exponent <= -1))?;
-        let beside =
-            |expr: &Expr| axiom_numeric::enclose(&expr.subs(x, end), 64).ok().filter(|value| value.is_finite());
+        let (base, _) = factor
+            .as_power()
+            .filter(|(_, exponent)| exponent.as_number().is_some_and(|exponent| *exponent <= -1))?;
+        let beside = |expr: &Expr| {
+            axiom_numeric::enclose(&expr.subs(x, end), 64)
+                .ok()
+                .filter(|value| value.is_finite())
+        };
         beside(&axiom_core::derivative(base, x).ok()?)?;
-        let is_here = |root: &&Expr| axiom_numeric::enclose(&(*root - end), 200).is_ok_and(|gap| gap.contains_zero());
+        let is_here = |root: &&Expr| {
+            axiom_numeric::enclose(&(*root - end), 200).is_ok_and(|gap| gap.contains_zero())
+        };
         let nearest = Expr::from(beside(x)?.re.middle().to_rational()?);
-        breaks::zeros(base, x, &(&nearest - Expr::ratio(1, 8)), &(nearest + Expr::ratio(1, 8)))
-            .ok()?
-            .iter()
-            .find(is_here)?;
-        let direction =
-            beside(&(f / factor))?.real()?.sign()? as i64 * sign(&factor.subs(x, &problem.inner_point()))? as i64;
+        breaks::zeros(
+            base,
+            x,
+            &(&nearest - Expr::ratio(1, 8)),
+            &(nearest + Expr::ratio(1, 8)),
+        )
+        .ok()?
+        .iter()
+        .find(is_here)?;
+        let direction = beside(&(f / factor))?.real()?.sign()? as i64
+            * sign(&factor.subs(x, &problem.inner_point()))? as i64;
         (direction != 0).then(|| Expr::infinity() * direction)
     })
 }
@@ -194,7 +258,10 @@ pub(super) fn is_integrable(f: &Expr, x: &Expr, end: &Expr, side: Side) -> bool 
     let test = || match leading_term(f, x, end, side) {
         Ok((coefficient, exponent)) => {
             coefficient.is_zero()
-                || compare(&exponent, &Expr::int(if end.is_infinite() { 1 } else { -1 })) == Some(Ordering::Greater)
+                || compare(
+                    &exponent,
+                    &Expr::int(if end.is_infinite() { 1 } else { -1 }),
+                ) == Some(Ordering::Greater)
         }
         Err(_) => {
             let weight = if end.is_infinite() {
@@ -210,9 +277,15 @@ pub(super) fn is_integrable(f: &Expr, x: &Expr, end: &Expr, side: Side) -> bool 
 
 /// The total when some piece is infinite. A piece with no value found must be known not to cancel it.
 pub(super) fn divergent_total(pieces: &[Problem], values: Vec<Option<Expr>>) -> Result<Expr> {
-    let total = axiom_core::add(values.iter().flatten().filter(|value| value.has_infinity()).cloned())
-        .defined()
-        .map_err(|_| no_value())?;
+    let total = axiom_core::add(
+        values
+            .iter()
+            .flatten()
+            .filter(|value| value.has_infinity())
+            .cloned(),
+    )
+    .defined()
+    .map_err(|_| no_value())?;
     let is_tame = |piece: &Problem| {
         (&piece.f * &total).is_nonnegative()
             || [&piece.from, &piece.to]
@@ -220,7 +293,11 @@ pub(super) fn divergent_total(pieces: &[Problem], values: Vec<Option<Expr>>) -> 
                 .zip(piece.sides())
                 .all(|(end, side)| is_integrable(&piece.f, &piece.x, end, side))
     };
-    if !pieces.iter().zip(&values).all(|(piece, value)| value.is_some() || is_tame(piece)) {
+    if !pieces
+        .iter()
+        .zip(&values)
+        .all(|(piece, value)| value.is_some() || is_tame(piece))
+    {
         return Err(Error::undefined("the integral does not converge"));
     }
     notes::checked("the integrand was expanded at its poles");

@@ -42,15 +42,18 @@ pub fn definite(f: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Expr> {
     let is_inexact = [f, from, to].iter().any(|part| part.has_inexact());
     let [f, from, to] = [f, from, to].map(axiom_algebra::exact);
     if [&from, &to].iter().any(|bound| bound.contains(&Expr::i())) && !is_polynomial(&f, x) {
-        return Err(
-            Error::unsolved("the bounds of an integral must be real").with_hint("write the path with a real parameter")
-        );
+        return Err(Error::unsolved("the bounds of an integral must be real")
+            .with_hint("write the path with a real parameter"));
     }
     let attempt = |f: &Expr, from: &Expr, to: &Expr| {
-        let (value, conditions, checks) =
-            notes::isolated(|| budget::attempt(budget::DEFINITE_INTEGRAL, || oriented(f, x, from, to, 0)));
-        let value = value
-            .unwrap_or_else(|_| Err(Error::unsolved("no value was found within the work allowed for an integral")))?;
+        let (value, conditions, checks) = notes::isolated(|| {
+            budget::attempt(budget::DEFINITE_INTEGRAL, || oriented(f, x, from, to, 0))
+        });
+        let value = value.unwrap_or_else(|_| {
+            Err(Error::unsolved(
+                "no value was found within the work allowed for an integral",
+            ))
+        })?;
         conditions.into_iter().for_each(notes::condition);
         checks.into_iter().for_each(notes::checked);
         Ok::<_, Error>(value)
@@ -61,7 +64,11 @@ pub fn definite(f: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Expr> {
         }
         other => other,
     }?;
-    Ok(if is_inexact && !value.has_inexact() { axiom_algebra::approximate(&value, 0) } else { value })
+    Ok(if is_inexact && !value.has_inexact() {
+        axiom_algebra::approximate(&value, 0)
+    } else {
+        value
+    })
 }
 
 fn with_positive_parameters(
@@ -80,23 +87,41 @@ fn with_positive_parameters(
     });
     let pairs: Vec<_> = open
         .iter()
-        .map(|symbol| (symbol.clone(), Expr::dummy(&symbol.to_string(), Facts::POSITIVE.and(symbol.facts()))))
+        .map(|symbol| {
+            (
+                symbol.clone(),
+                Expr::dummy(&symbol.to_string(), Facts::POSITIVE.and(symbol.facts())),
+            )
+        })
         .collect();
     let [f, from, to] = parts.map(|part| part.subs_all(&pairs));
     let value = (!pairs.is_empty()).then(|| attempt(&f, &from, &to).ok())??;
     let restore = |(symbol, dummy): &(Expr, Expr)| {
-        let is_even = parts.iter().all(|part| part.subs(symbol, &-symbol) == **part);
+        let is_even = parts
+            .iter()
+            .all(|part| part.subs(symbol, &-symbol) == **part);
         notes::condition(format!("{symbol} {} 0", if is_even { "!=" } else { ">" }));
-        (dummy.clone(), if is_even { abs(symbol) } else { symbol.clone() })
+        (
+            dummy.clone(),
+            if is_even { abs(symbol) } else { symbol.clone() },
+        )
     };
     // An infinite value would hide the more useful case that the conditions leave out.
-    (!value.has_infinity()).then(|| value.subs_all(&pairs.iter().map(restore).collect::<Vec<_>>()).defined())
+    (!value.has_infinity()).then(|| {
+        value
+            .subs_all(&pairs.iter().map(restore).collect::<Vec<_>>())
+            .defined()
+    })
 }
 
 /// Integrals one inside another, the first innermost. A variable without bounds gives an antiderivative.
 pub fn iterated(f: &Expr, ranges: &[(Expr, Option<[Expr; 2]>)]) -> Result<Expr> {
-    let Some(((x, bounds), inner)) = ranges.split_last() else { return Ok(f.clone()) };
-    let Some([from, to]) = bounds else { return crate::antiderivative(&iterated(f, inner)?, x) };
+    let Some(((x, bounds), inner)) = ranges.split_last() else {
+        return Ok(f.clone());
+    };
+    let Some([from, to]) = bounds else {
+        return crate::antiderivative(&iterated(f, inner)?, x);
+    };
     if inner.is_empty() {
         return definite(f, x, from, to);
     }
@@ -107,20 +132,40 @@ pub fn iterated(f: &Expr, ranges: &[(Expr, Option<[Expr; 2]>)]) -> Result<Expr> 
             None => x.clone(),
         };
         let moved = |(variable, bounds): &(Expr, Option<[Expr; 2]>)| {
-            (variable.clone(), bounds.clone().map(|bounds| bounds.map(|bound| bound.subs(x, &bounded))))
+            (
+                variable.clone(),
+                bounds
+                    .clone()
+                    .map(|bounds| bounds.map(|bound| bound.subs(x, &bounded))),
+            )
         };
-        Ok::<_, Error>(iterated(&f.subs(x, &bounded), &inner.iter().map(moved).collect::<Vec<_>>())?.subs(&bounded, x))
+        Ok::<_, Error>(
+            iterated(
+                &f.subs(x, &bounded),
+                &inner.iter().map(moved).collect::<Vec<_>>(),
+            )?
+            .subs(&bounded, x),
+        )
     });
     let mentions_variable = |condition: &String| {
-        axiom_core::read(condition)
-            .map_or(true, |read| read.symbols().iter().any(|symbol| symbol.to_string() == x.to_string()))
+        axiom_core::read(condition).map_or(true, |read| {
+            read.symbols()
+                .iter()
+                .any(|symbol| symbol.to_string() == x.to_string())
+        })
     };
-    if let Some(condition) =
-        conditions.iter().find(|condition| mentions_variable(condition) && !condition.contains("!="))
+    if let Some(condition) = conditions
+        .iter()
+        .find(|condition| mentions_variable(condition) && !condition.contains("!="))
     {
-        return Err(Error::unsolved(format!("the inner integral was found only where {condition}")));
+        return Err(Error::unsolved(format!(
+            "the inner integral was found only where {condition}"
+        )));
     }
-    conditions.into_iter().filter(|condition| !mentions_variable(condition)).for_each(notes::condition);
+    conditions
+        .into_iter()
+        .filter(|condition| !mentions_variable(condition))
+        .for_each(notes::condition);
     definite(&value?, x, from, to)
 }
 
@@ -149,7 +194,9 @@ fn oriented(f: &Expr, x: &Expr, from: &Expr, to: &Expr, depth: usize) -> Result<
         && !to.is_infinite()
         && let Some(integral) = crate::integrator::Integrator::new().integrate(f, x)
     {
-        return Ok(tidied(&refine(&(integral.subs(x, to) - integral.subs(x, from)))?));
+        return Ok(tidied(&refine(
+            &(integral.subs(x, to) - integral.subs(x, from)),
+        )?));
     }
     let variable = Expr::dummy(&x.to_string(), Facts::REAL);
     let problem = |from: &Expr, to: &Expr| Problem {
@@ -172,17 +219,25 @@ impl Problem {
         if smooth != self.f {
             return Ok(impulses + oriented(&smooth, &self.x, &self.from, &self.to, self.depth)?);
         }
-        if let Some(value) = fundamental::across_corners(self).or_else(|| transformations::by_period(self)) {
+        if let Some(value) =
+            fundamental::across_corners(self).or_else(|| transformations::by_period(self))
+        {
             return Ok(tidied(&value));
         }
         let pieces = breaks::pieces(self)?;
         // These have polylogarithms for antiderivatives, whose limits are slow to find and long to read.
-        let has_logarithm = self.f.calls(|function| matches!(function, Func::Ln | Func::Atan)) && self.f.is_product()
-            || self.f.calls(|function| function == Func::Ln) && self.f.calls(Func::is_trigonometric);
+        let has_logarithm = self
+            .f
+            .calls(|function| matches!(function, Func::Ln | Func::Atan))
+            && self.f.is_product()
+            || self.f.calls(|function| function == Func::Ln)
+                && self.f.calls(Func::is_trigonometric);
         if let Some(value) = has_logarithm
             .then(|| families::tabulated(self))
             .flatten()
-            .filter(|value| !value.calls(|function| matches!(function, Func::Digamma | Func::Polygamma)))
+            .filter(|value| {
+                !value.calls(|function| matches!(function, Func::Digamma | Func::Polygamma))
+            })
             .filter(|value| numerical::agrees(value, &pieces, self.depth) == Some(true))
         {
             notes::checked("a known family of integrals; the value agrees with quadrature");
@@ -200,7 +255,11 @@ impl Problem {
         if values.iter().flatten().any(Expr::has_infinity) {
             return fundamental::divergent_total(&pieces, values);
         }
-        let direct = values.iter().cloned().collect::<Option<Vec<_>>>().map(axiom_core::add);
+        let direct = values
+            .iter()
+            .cloned()
+            .collect::<Option<Vec<_>>>()
+            .map(axiom_core::add);
         let is_sure = direct.as_ref().is_some_and(|_| known.are_real());
         let candidates = direct
             .into_iter()
@@ -208,28 +267,38 @@ impl Problem {
             .chain(std::iter::once_with(|| Some((families::closed_form(self)?, true))).flatten());
         for (value, is_sure) in candidates {
             match numerical::agrees(&value, &pieces, self.depth) {
-                Some(true) => {
-                    notes::checked("poles and jumps were located first, and the value agrees with quadrature")
-                }
-                None if is_sure => {
-                    notes::checked("poles and jumps were located first; quadrature could not confirm the value")
-                }
+                Some(true) => notes::checked(
+                    "poles and jumps were located first, and the value agrees with quadrature",
+                ),
+                None if is_sure => notes::checked(
+                    "poles and jumps were located first; quadrature could not confirm the value",
+                ),
                 _ => continue,
             }
             return Ok(tidied(&value));
         }
         let unsolved = || {
-            Error::unsolved("no closed form was found for this integral, and quadrature does not apply")
-                .with_hint("give every parameter a value, or assume its sign")
+            Error::unsolved(
+                "no closed form was found for this integral, and quadrature does not apply",
+            )
+            .with_hint("give every parameter a value, or assume its sign")
         };
-        (self.depth == 0).then(|| numerical::value(&pieces)).flatten().ok_or_else(unsolved)
+        (self.depth == 0)
+            .then(|| numerical::value(&pieces))
+            .flatten()
+            .ok_or_else(unsolved)
     }
 
     /// Another integral over the same variable, reached by a transformation. Only an exact, finite value is returned.
     fn related(&self, f: &Expr, from: &Expr, to: &Expr) -> Option<Expr> {
-        let work = || oriented(f, &self.x, from, to, self.depth + 1).ok().filter(|value| !value.has_infinity());
-        (self.depth < 4 && !f.is_undefined())
-            .then(|| notes::tentatively(|| budget::attempt(budget::DEFINITE_INTEGRAL / 6, work).ok()?))?
+        let work = || {
+            oriented(f, &self.x, from, to, self.depth + 1)
+                .ok()
+                .filter(|value| !value.has_infinity())
+        };
+        (self.depth < 4 && !f.is_undefined()).then(|| {
+            notes::tentatively(|| budget::attempt(budget::DEFINITE_INTEGRAL / 6, work).ok()?)
+        })?
     }
 }
 
@@ -237,11 +306,13 @@ fn tidied(value: &Expr) -> Expr {
     if value.leaves() <= 2 || value.has_infinity() {
         return value.clone();
     }
-    let expanded =
-        budget::attempt(budget::TIDY_QUICKLY, || axiom_core::expand(value)).unwrap_or_else(|_| value.clone());
+    let expanded = budget::attempt(budget::TIDY_QUICKLY, || axiom_core::expand(value))
+        .unwrap_or_else(|_| value.clone());
     let best = shorter(expanded.clone(), shortened(value, &Expr::pi()));
     match budget::attempt(budget::TIDY_RESULT, || notes::quietly(|| simplify(&best))) {
-        Ok(simplified) if best.contains(&Expr::i()) && simplified.is_free_of(&Expr::i()) => simplified,
+        Ok(simplified) if best.contains(&Expr::i()) && simplified.is_free_of(&Expr::i()) => {
+            simplified
+        }
         Ok(simplified) if best.contains(&Expr::i()) => {
             real_part(&expanded).unwrap_or_else(|| shorter(best, simplified))
         }
@@ -253,5 +324,6 @@ fn tidied(value: &Expr) -> Expr {
 /// The value without `i`, if its imaginary part is proved to vanish.
 fn real_part(value: &Expr) -> Option<Expr> {
     let (re, im) = axiom_core::real_and_imaginary(value)?;
-    (axiom_algebra::is_zero(&im) == Some(true)).then(|| shorter(axiom_core::expand(&re), simplify(&re)))
+    (axiom_algebra::is_zero(&im) == Some(true))
+        .then(|| shorter(axiom_core::expand(&re), simplify(&re)))
 }

@@ -1,7 +1,9 @@
 //! Quadrature, as the check of a closed form and as the answer when there is none.
 
 use axiom_core::{Bounds, Computable, Expr, Func, Number, budget};
-use axiom_numeric::{Complex, Evaluator, Interval, Sampler, certified_integral, enclose, estimated_integral};
+use axiom_numeric::{
+    Complex, Evaluator, Interval, Sampler, certified_integral, enclose, estimated_integral,
+};
 
 use super::Problem;
 use crate::fractions::is_polynomial;
@@ -13,9 +15,11 @@ pub(super) fn agrees(value: &Expr, pieces: &[Problem], depth: usize) -> Option<b
     let keeps_waving = |Problem { f, from, to, .. }: &Problem| {
         let is_wave = |node: &Expr| matches!(node.as_call(), Some((Func::Sin | Func::Cos, [angle])) if angle.contains(x) && is_polynomial(angle, x));
         let may_damp = |node: &Expr| {
-            node.as_power()
-                .is_some_and(|(_, exponent)| exponent.contains(x) || exponent.as_i64().is_some_and(|count| count < -5))
-                || node.as_call().is_some_and(|(function, _)| function.is_hyperbolic())
+            node.as_power().is_some_and(|(_, exponent)| {
+                exponent.contains(x) || exponent.as_i64().is_some_and(|count| count < -5)
+            }) || node
+                .as_call()
+                .is_some_and(|(function, _)| function.is_hyperbolic())
         };
         (from.is_infinite() || to.is_infinite()) && f.any(&is_wave) && !f.any(&may_damp)
     };
@@ -29,9 +33,16 @@ pub(super) fn agrees(value: &Expr, pieces: &[Problem], depth: usize) -> Option<b
         .flat_map(Expr::symbols)
         .collect();
     symbols.retain(|symbol| symbol != x);
-    let rounds = if symbols.is_empty() || depth > 0 { 1 } else { 3 };
+    let rounds = if symbols.is_empty() || depth > 0 {
+        1
+    } else {
+        3
+    };
     let at_sample = |point: Vec<(Expr, Number)>| {
-        let pairs: Vec<_> = point.into_iter().map(|(symbol, value)| (symbol, value.into())).collect();
+        let pairs: Vec<_> = point
+            .into_iter()
+            .map(|(symbol, value)| (symbol, value.into()))
+            .collect();
         let wanted = [96, 400].into_iter().find_map(|bits| {
             enclose(&value.subs_all(&pairs), bits)
                 .ok()
@@ -47,7 +58,9 @@ pub(super) fn agrees(value: &Expr, pieces: &[Problem], depth: usize) -> Option<b
             })
             .collect();
         let total = |method: &dyn Fn(&Problem) -> Option<Complex>| {
-            fixed.iter().try_fold(Complex::int(96, 0), |sum, piece| Some(sum + method(piece)?))
+            fixed
+                .iter()
+                .try_fold(Complex::int(96, 0), |sum, piece| Some(sum + method(piece)?))
         };
         let matches = |found: Complex| found.widen(&(found.width() * 16u32)).overlaps(&wanted);
         // The quick rule can miss a narrow peak, so it may confirm a value but not reject one.
@@ -62,7 +75,10 @@ pub(super) fn agrees(value: &Expr, pieces: &[Problem], depth: usize) -> Option<b
             .map(matches),
         }
     };
-    let verdicts: Vec<bool> = Sampler::new(symbols).take(rounds).filter_map(at_sample).collect();
+    let verdicts: Vec<bool> = Sampler::new(symbols)
+        .take(rounds)
+        .filter_map(at_sample)
+        .collect();
     (!verdicts.is_empty()).then(|| !verdicts.contains(&false))
 }
 
@@ -79,7 +95,12 @@ fn careful(Problem { f, x, from, to, .. }: &Problem, bits: u32) -> Option<(Compl
                 .magnitude()
                 .get_exp()
         };
-        let size = (1..17).step_by(3).filter_map(sample).max().unwrap_or(0).clamp(-100_000, 100_000)
+        let size = (1..17)
+            .step_by(3)
+            .filter_map(sample)
+            .max()
+            .unwrap_or(0)
+            .clamp(-100_000, 100_000)
             + (&to - &from).magnitude().get_exp().unwrap_or(0).min(0);
         let scale = Number::from(2).pow(size.into());
         Some(
@@ -88,7 +109,8 @@ fn careful(Problem { f, x, from, to, .. }: &Problem, bits: u32) -> Option<(Compl
         )
     };
     let is_regular = |point: &Expr| {
-        !point.is_infinite() && end(point).is_some_and(|point| Evaluator::new(64).with(x, point).enclose(f).is_ok())
+        !point.is_infinite()
+            && end(point).is_some_and(|point| Evaluator::new(64).with(x, point).enclose(f).is_ok())
     };
     if is_regular(from)
         && is_regular(to)
@@ -100,7 +122,9 @@ fn careful(Problem { f, x, from, to, .. }: &Problem, bits: u32) -> Option<(Compl
     let mut reach = Number::from(8);
     [f, from, to].iter().for_each(|part| {
         part.walk(&mut |node| {
-            reach = node.as_number().map_or(reach.clone(), |number| reach.clone().max(number.abs().ceil() * 4))
+            reach = node.as_number().map_or(reach.clone(), |number| {
+                reach.clone().max(number.abs().ceil() * 4)
+            })
         })
     });
     let (near_from, near_to) = match (from.is_infinite(), to.is_infinite()) {
@@ -116,7 +140,10 @@ fn careful(Problem { f, x, from, to, .. }: &Problem, bits: u32) -> Option<(Compl
             .flatten()
             .or_else(|| estimated_integral(f, x, from, to, bits))
     };
-    Some((middle + edge(from, &near_from)? + edge(&near_to, to)?, false))
+    Some((
+        middle + edge(from, &near_from)? + edge(&near_to, to)?,
+        false,
+    ))
 }
 
 struct Quadrature {
@@ -128,9 +155,13 @@ struct Quadrature {
 
 impl Quadrature {
     fn total(pieces: &[Problem], bits: u32) -> Option<(Complex, bool)> {
-        pieces.iter().try_fold((Complex::int(bits + 24, 0), true), |(sum, is_rigorous), piece| {
-            careful(piece, bits).map(|(found, is_proved)| (sum + found, is_rigorous && is_proved))
-        })
+        pieces.iter().try_fold(
+            (Complex::int(bits + 24, 0), true),
+            |(sum, is_rigorous), piece| {
+                careful(piece, bits)
+                    .map(|(found, is_proved)| (sum + found, is_rigorous && is_proved))
+            },
+        )
     }
 }
 
@@ -155,12 +186,22 @@ impl Computable for Quadrature {
 
 pub(super) fn value(pieces: &[Problem]) -> Option<Expr> {
     let (rough, is_rigorous) = Quadrature::total(pieces, 24)?;
-    let describe = |piece: &Problem| format!("integrate({}, {}, {}, {})", piece.f, piece.x, piece.from, piece.to);
+    let describe = |piece: &Problem| {
+        format!(
+            "integrate({}, {}, {}, {})",
+            piece.f, piece.x, piece.from, piece.to
+        )
+    };
     let identity = pieces.iter().map(describe).collect::<Vec<_>>().join(" + ");
     axiom_core::notes::checked(if is_rigorous {
         "Gauss-Legendre quadrature with a proved error bound"
     } else {
         "quadrature at two step sizes"
     });
-    Some(Expr::computed(Quadrature { pieces: pieces.to_vec(), identity, is_real: rough.real().is_some(), is_rigorous }))
+    Some(Expr::computed(Quadrature {
+        pieces: pieces.to_vec(),
+        identity,
+        is_real: rough.real().is_some(),
+        is_rigorous,
+    }))
 }

@@ -8,16 +8,23 @@ use axiom_core::{Expr, Facts, Func, expand, notes};
 /// The expression factored, and with each variable that has a lower bound written as that plus a positive gap.
 fn forms(expr: &Expr) -> impl Iterator<Item = Expr> {
     let shifted = |expr: Expr, assumption: &Expr| match assumption.as_call() {
-        Some((Func::Less, [lower, variable])) if variable.as_symbol().is_some() && lower.is_free_of(variable) => {
+        Some((Func::Less, [lower, variable]))
+            if variable.as_symbol().is_some() && lower.is_free_of(variable) =>
+        {
             expr.subs(variable, &(lower + Expr::dummy("gap", Facts::POSITIVE)))
         }
         _ => expr,
     };
-    (0..if expr.is_constant() || expr.has_infinity() { 1 } else { 3 }).map(move |form| match form {
-        0 => expr.clone(),
-        1 => factor(expr),
-        _ => expand(&notes::assumptions().iter().fold(expr.clone(), shifted)),
+    (0..if expr.is_constant() || expr.has_infinity() {
+        1
+    } else {
+        3
     })
+        .map(move |form| match form {
+            0 => expr.clone(),
+            1 => factor(expr),
+            _ => expand(&notes::assumptions().iter().fold(expr.clone(), shifted)),
+        })
 }
 
 pub(super) fn sign(expr: &Expr) -> Option<Ordering> {
@@ -29,5 +36,9 @@ pub(super) fn is_nonnegative(expr: &Expr) -> bool {
 }
 
 pub(super) fn compare(a: &Expr, b: &Expr) -> Option<Ordering> {
-    if a == b { Some(Ordering::Equal) } else { sign(&(a - b)) }
+    if a == b {
+        Some(Ordering::Equal)
+    } else {
+        sign(&(a - b))
+    }
 }

@@ -9,14 +9,18 @@ use crate::polylogarithm::roots;
 
 pub(super) fn on_real_line(Problem { f, x, from, to, .. }: &Problem) -> Option<Expr> {
     let (rational, wave) = split_rational(f, x);
-    let (function @ (Func::Sin | Func::Cos), [angle]) =
-        wave.as_call().filter(|_| from.is_infinite() && to.is_infinite())?
+    let (function @ (Func::Sin | Func::Cos), [angle]) = wave
+        .as_call()
+        .filter(|_| from.is_infinite() && to.is_infinite())?
     else {
         return None;
     };
     let direction = sign(&linear_coefficients(angle, x)?.1)? as i64;
     let mut fractions = Fractions::new(x);
-    let (numerator, denominator) = fractions.rational(&rational).filter(|_| f.is_free_of(&Expr::i()))?.to_fraction(0);
+    let (numerator, denominator) = fractions
+        .rational(&rational)
+        .filter(|_| f.is_free_of(&Expr::i()))?
+        .to_fraction(0);
     if numerator.degree() >= denominator.degree() {
         return None;
     }
@@ -29,14 +33,21 @@ pub(super) fn on_real_line(Problem { f, x, from, to, .. }: &Problem) -> Option<E
             // A simple pole on the line, which the wave cancels, counts half.
             let share = match sign(&im)? {
                 std::cmp::Ordering::Less => continue,
-                std::cmp::Ordering::Equal => {
-                    (multiplicity == 1 && axiom_algebra::is_zero(&wave.subs(x, &re))?).then_some(1)?
-                }
+                std::cmp::Ordering::Equal => (multiplicity == 1
+                    && axiom_algebra::is_zero(&wave.subs(x, &re))?)
+                .then_some(1)?,
                 std::cmp::Ordering::Greater => 2,
             };
-            residues.push(share * axiom_series::residue(&analytic, &z, &(re + Expr::i() * im)).ok()?);
+            residues
+                .push(share * axiom_series::residue(&analytic, &z, &(re + Expr::i() * im)).ok()?);
         }
     }
-    let (re, im) = real_and_imaginary(&axiom_core::expand(&(Expr::pi() * Expr::i() * add(residues))))?;
-    Some(if function == Func::Cos { re } else { im * direction })
+    let (re, im) = real_and_imaginary(&axiom_core::expand(
+        &(Expr::pi() * Expr::i() * add(residues)),
+    ))?;
+    Some(if function == Func::Cos {
+        re
+    } else {
+        im * direction
+    })
 }

@@ -14,8 +14,20 @@ pub(super) struct Family {
     pub gives: &'static str,
 }
 
-const fn mellin(name: &'static str, matches: &'static str, when: &'static str, gives: &'static str) -> Family {
-    Family { name, range: ["0", "inf"], weights: &["x"], matches, when, gives }
+const fn mellin(
+    name: &'static str,
+    matches: &'static str,
+    when: &'static str,
+    gives: &'static str,
+) -> Family {
+    Family {
+        name,
+        range: ["0", "inf"],
+        weights: &["x"],
+        matches,
+        when,
+        gives,
+    }
 }
 
 #[rustfmt::skip]

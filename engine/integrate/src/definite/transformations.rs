@@ -32,7 +32,8 @@ pub(super) fn transformed(problem: &Problem) -> Option<Expr> {
 }
 
 fn simplified(expr: &Expr) -> Expr {
-    budget::attempt(budget::TIDY_INTEGRAND, || notes::quietly(|| simplify(expr))).unwrap_or_else(|_| expr.clone())
+    budget::attempt(budget::TIDY_INTEGRAND, || notes::quietly(|| simplify(expr)))
+        .unwrap_or_else(|_| expr.clone())
 }
 
 impl Problem {
@@ -50,25 +51,44 @@ impl Problem {
         notes::quietly(|| {
             let bounded = super::between(&self.x, &self.from, &self.to);
             let waves = expr.find_all(|node| {
-                node.contains(&self.x) && node.as_call().is_some_and(|(function, _)| function.is_trigonometric())
+                node.contains(&self.x)
+                    && node
+                        .as_call()
+                        .is_some_and(|(function, _)| function.is_trigonometric())
             });
             let is_in_quadrant = self.from.is_zero()
-                && axiom_algebra::compare(&self.to, &(Expr::pi() / 2)).is_some_and(|order| order.is_le());
-            if !is_in_quadrant || waves.is_empty() || waves.iter().any(|wave| wave.children()[0] != self.x) {
+                && axiom_algebra::compare(&self.to, &(Expr::pi() / 2))
+                    .is_some_and(|order| order.is_le());
+            if !is_in_quadrant
+                || waves.is_empty()
+                || waves.iter().any(|wave| wave.children()[0] != self.x)
+            {
                 return simplified(&expr.subs(&self.x, &bounded)).subs(&bounded, &self.x);
             }
-            let (s, c) = (Expr::dummy("s", Facts::POSITIVE), Expr::dummy("c", Facts::POSITIVE));
+            let (s, c) = (
+                Expr::dummy("s", Facts::POSITIVE),
+                Expr::dummy("c", Facts::POSITIVE),
+            );
             let quotient = |wave: &Expr| {
                 axiom_core::formula(
-                    ["s", "c", "s/c", "c/s", "1/c", "1/s"]
-                        [wave.as_call().map_or(0, |(function, _)| function as usize - Func::Sin as usize)],
+                    ["s", "c", "s/c", "c/s", "1/c", "1/s"][wave
+                        .as_call()
+                        .map_or(0, |(function, _)| function as usize - Func::Sin as usize)],
                     &[("s", &s), ("c", &c)],
                 )
             };
             let plain = simplified(
-                &expr.subs_all(&waves.iter().map(|wave| (wave.clone(), quotient(wave))).collect::<Vec<_>>()),
+                &expr.subs_all(
+                    &waves
+                        .iter()
+                        .map(|wave| (wave.clone(), quotient(wave)))
+                        .collect::<Vec<_>>(),
+                ),
             );
-            simplified(&plain.subs_all(&[(s.clone(), axiom_core::sin(&self.x)), (c.clone(), axiom_core::cos(&self.x))]))
+            simplified(&plain.subs_all(&[
+                (s.clone(), axiom_core::sin(&self.x)),
+                (c.clone(), axiom_core::cos(&self.x)),
+            ]))
         })
     }
 }
@@ -87,7 +107,9 @@ pub(super) fn by_period(problem: &Problem) -> Option<Expr> {
         (Func::Abs | Func::Sign, [u]) => Some(
             2 * Expr::pi()
                 / axiom_core::linear_coefficients(
-                    u.children().first().filter(|_| u.calls(Func::is_trigonometric))?,
+                    u.children()
+                        .first()
+                        .filter(|_| u.calls(Func::is_trigonometric))?,
                     x,
                 )?
                 .1,
@@ -95,33 +117,51 @@ pub(super) fn by_period(problem: &Problem) -> Option<Expr> {
         _ => None,
     };
     let period = axiom_core::abs(
-        f.find_all(|node| to.is_infinite() && !from.is_infinite() && node.contains(x)).iter().find_map(period)?,
+        f.find_all(|node| to.is_infinite() && !from.is_infinite() && node.contains(x))
+            .iter()
+            .find_map(period)?,
     );
     let ratio = simplified(&(axiom_core::expand(&f.subs(x, &(x + &period))) / f));
-    let shrinks = ratio.is_free_of(x) && axiom_algebra::sign(&(1 - axiom_core::abs(&ratio)))?.is_gt();
+    let shrinks =
+        ratio.is_free_of(x) && axiom_algebra::sign(&(1 - axiom_core::abs(&ratio)))?.is_gt();
     shrinks.then(|| Some(problem.related(f, from, &(from + period))? / (1 - ratio)))?
 }
 
 fn by_arctangent(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, .. } = problem;
     let t = Expr::dummy("t", Facts::POSITIVE);
-    let g = f.subs(&tan(x), &t).subs(&axiom_core::call(Func::Cot, [x]), &(1 / &t));
+    let g = f
+        .subs(&tan(x), &t)
+        .subs(&axiom_core::call(Func::Cot, [x]), &(1 / &t));
     let is_within = from.is_zero() && axiom_algebra::compare(to, &(Expr::pi() / 2))?.is_le();
     let end = tan(to).defined().unwrap_or_else(|_| Expr::infinity());
-    (is_within && g.is_free_of(x)).then(|| problem.related(&(g.subs(&t, x) / (1 + pow(x, 2))), from, &end))?
+    (is_within && g.is_free_of(x))
+        .then(|| problem.related(&(g.subs(&t, x) / (1 + pow(x, 2))), from, &end))?
 }
 
 fn by_symmetry(problem: &Problem) -> Option<Expr> {
-    let Problem { f, x, from, to, depth } = problem;
+    let Problem {
+        f,
+        x,
+        from,
+        to,
+        depth,
+    } = problem;
     if from.is_zero() && to.is_infinite() {
         let is_even = f.subs(x, &-x) == *f && *depth == 0;
-        let whole_line = || super::residues::on_real_line(&Problem { from: -to, ..problem.clone() });
+        let whole_line = || {
+            super::residues::on_real_line(&Problem {
+                from: -to,
+                ..problem.clone()
+            })
+        };
         let inverted = problem.inside(&(f + f.subs(x, &(1 / x)) / pow(x, 2)));
         return is_even
             .then(whole_line)
             .flatten()
             .or_else(|| {
-                (inverted.size() < f.size() && problem.converges()).then(|| problem.related(&inverted, from, to))?
+                (inverted.size() < f.size() && problem.converges())
+                    .then(|| problem.related(&inverted, from, to))?
             })
             .map(|value| value / 2);
     }
@@ -132,7 +172,10 @@ fn by_symmetry(problem: &Problem) -> Option<Expr> {
     };
     let mirrored = f
         .subs(x, &axiom_core::distribute(&(2 * &centre - x)))
-        .rewrite(&mut |node| node.as_call().map(|_| node.map_children(axiom_core::distribute)));
+        .rewrite(&mut |node| {
+            node.as_call()
+                .map(|_| node.map_children(axiom_core::distribute))
+        });
     if is_zero(&(f - &mirrored)) == Some(true) {
         return Some(
             2 * if from.is_infinite() {
@@ -162,7 +205,11 @@ fn by_terms(problem: &Problem) -> Option<Expr> {
         _ => crate::trigonometric::as_sum_of_waves(f, x),
     };
     sum.is_sum().then(|| {
-        Some(add(sum.terms().iter().map(|term| problem.related(term, from, to)).collect::<Option<Vec<_>>>()?))
+        Some(add(sum
+            .terms()
+            .iter()
+            .map(|term| problem.related(term, from, to))
+            .collect::<Option<Vec<_>>>()?))
     })?
 }
 
@@ -173,13 +220,17 @@ fn by_frullani(problem: &Problem) -> Option<Expr> {
     let mut parts = Vec::new();
     for term in above.terms() {
         let (weight, shape) = term.split_factors(x);
-        let line =
-            shape.find_all(|node| node.is_product() && node.factors().contains(x)).pop().unwrap_or_else(|| x.clone());
-        let scale = Some(axiom_core::abs(&line / x)).filter(|scale| scale.is_free_of(x) && scale.is_positive())?;
+        let line = shape
+            .find_all(|node| node.is_product() && node.factors().contains(x))
+            .pop()
+            .unwrap_or_else(|| x.clone());
+        let scale = Some(axiom_core::abs(&line / x))
+            .filter(|scale| scale.is_free_of(x) && scale.is_positive())?;
         parts.push((weight, shape.subs(x, &(x / &scale)), scale));
     }
     let g = &parts[0].1;
-    let is_balanced = parts.iter().all(|part| part.1 == *g) && add(parts.iter().map(|part| part.0.clone())).is_zero();
+    let is_balanced = parts.iter().all(|part| part.1 == *g)
+        && add(parts.iter().map(|part| part.0.clone())).is_zero();
     (is_balanced && problem.converges()).then_some(())?;
     let rise = limit(g, x, to, Side::Left).ok()? - limit(g, x, from, Side::Right).ok()?;
     Some(rise * add(parts.iter().map(|(weight, _, scale)| weight * ln(scale))))
@@ -197,7 +248,10 @@ fn rescaled(problem: &Problem) -> Option<Expr> {
         }
         (false, false) if from.is_zero() => {
             let waves = f.find_all(|node| {
-                node.contains(x) && node.as_call().is_some_and(|(function, _)| function.is_trigonometric())
+                node.contains(x)
+                    && node
+                        .as_call()
+                        .is_some_and(|(function, _)| function.is_trigonometric())
             });
             let slope = axiom_core::linear_coefficients(&waves.first()?.children()[0], x)
                 .filter(|(_, slope)| slope.is_positive() && !slope.is_one())?
@@ -207,23 +261,43 @@ fn rescaled(problem: &Problem) -> Option<Expr> {
         _ => return None,
     };
     let factored = |node: &Expr| {
-        (node.is_sum() && node.contains(x) && is_polynomial(node, x)).then(|| axiom_algebra::factor(node))
+        (node.is_sum() && node.contains(x) && is_polynomial(node, x))
+            .then(|| axiom_algebra::factor(node))
     };
     let scale = axiom_core::abs(derivative(&position, x).ok()?);
-    problem.related(&(f.subs(x, &position).replace(&mut |node| factored(node)) * scale), &Expr::zero(), &end)
+    problem.related(
+        &(f.subs(x, &position).replace(&mut |node| factored(node)) * scale),
+        &Expr::zero(),
+        &end,
+    )
 }
 
 /// For a polynomial times a factor whose own integral is a logarithm, as in `x*cot(x)`.
 fn by_parts(problem: &Problem) -> Option<Expr> {
-    let Problem { f, x, from, to, depth } = problem;
+    let Problem {
+        f,
+        x,
+        from,
+        to,
+        depth,
+    } = problem;
     let (polynomial, rest) = crate::fractions::split_rational(f, x);
-    if *depth > 1 || polynomial.is_free_of(x) || !is_polynomial(&polynomial, x) || !problem.converges() {
+    if *depth > 1
+        || polynomial.is_free_of(x)
+        || !is_polynomial(&polynomial, x)
+        || !problem.converges()
+    {
         return None;
     }
-    let integral = crate::antiderivative(&rest, x)
-        .ok()
-        .filter(|integral| super::breaks::cuts(integral, problem).is_ok_and(|cuts| cuts.len() == 2))?;
-    let half_angle = |node: &Expr| Some(-ln(tan(node.argument_of(Func::Atanh)?.argument_of(Func::Cos)? / 2)));
+    let integral = crate::antiderivative(&rest, x).ok().filter(|integral| {
+        super::breaks::cuts(integral, problem).is_ok_and(|cuts| cuts.len() == 2)
+    })?;
+    let half_angle = |node: &Expr| {
+        Some(-ln(tan(node
+            .argument_of(Func::Atanh)?
+            .argument_of(Func::Cos)?
+            / 2)))
+    };
     let integral = problem
         .smoothed(&integral)
         .ok()?
@@ -237,8 +311,9 @@ fn by_parts(problem: &Problem) -> Option<Expr> {
 fn by_tangent(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, .. } = problem;
     let norm = 1 + pow(x, 2);
-    let rest = Some(f * &norm)
-        .filter(|rest| rest.size() < f.size() && from.is_zero() && !rest.calls(Func::is_trigonometric))?;
+    let rest = Some(f * &norm).filter(|rest| {
+        rest.size() < f.size() && from.is_zero() && !rest.calls(Func::is_trigonometric)
+    })?;
     let g = rest.replace(&mut |node| match node {
         _ if *node == ln(&norm) => Some(-2 * ln(axiom_core::cos(x))),
         _ if *node == axiom_core::atan(x) => Some(x.clone()),
@@ -249,11 +324,19 @@ fn by_tangent(problem: &Problem) -> Option<Expr> {
 
 /// Feynman's trick: a parameter goes into a logarithm or an arctangent, so that at zero the integral vanishes.
 fn by_parameter(problem: &Problem) -> Option<Expr> {
-    let Problem { f, x, from, to, depth } = problem;
+    let Problem {
+        f,
+        x,
+        from,
+        to,
+        depth,
+    } = problem;
     let kernel = f
         .factors()
         .iter()
-        .find(|factor| factor.contains(x) && matches!(factor.as_call(), Some((Func::Ln | Func::Atan, _))))
+        .find(|factor| {
+            factor.contains(x) && matches!(factor.as_call(), Some((Func::Ln | Func::Atan, _)))
+        })
         .filter(|_| *depth == 0)?;
     let (p, u) = (Expr::dummy("p", Facts::POSITIVE), &kernel.children()[0]);
     let slope = match kernel.argument_of(Func::Ln) {
@@ -262,7 +345,9 @@ fn by_parameter(problem: &Problem) -> Option<Expr> {
     };
     let inner = notes::quietly(|| {
         notes::assume(axiom_core::formula("p < 1", &[("p", &p)]));
-        problem.converges().then(|| problem.related(&shortened(&(f / kernel * slope), x), from, to))?
+        problem
+            .converges()
+            .then(|| problem.related(&shortened(&(f / kernel * slope), x), from, to))?
     })?;
     problem.related(&inner.subs(&p, x), &Expr::zero(), &Expr::one())
 }

@@ -25,20 +25,52 @@ pub(super) fn of_pole(fractions: &Fractions, a: &Polynomial, v: &Polynomial) -> 
         let half = v.coefficient(1) / 2;
         let weight = fractions.factored(&(a.coefficient(0) - a.coefficient(1) * &half));
         let gap = fractions.factored(&(v.coefficient(0) - &half * &half));
-        return Some(logarithm + scaled(&weight, &inverse_square(&gap, &(x + fractions.plain(&half)), x), x));
+        return Some(
+            logarithm
+                + scaled(
+                    &weight,
+                    &inverse_square(&gap, &(x + fractions.plain(&half)), x),
+                    x,
+                ),
+        );
     }
     let square = (&deviation * &deviation).rem(v);
     if square.is_constant() {
-        return Some(logarithm + conjugate_residues(fractions, &deviation, &square.coefficient(0), v));
+        return Some(
+            logarithm + conjugate_residues(fractions, &deviation, &square.coefficient(0), v),
+        );
     }
     if let Some(factors) = real_factors(fractions, v) {
-        let weights: Vec<Expr> =
-            deviation.coefficients().iter().map(|coefficient| fractions.plain(coefficient)).collect();
-        return Some(logarithm + add(factors.iter().map(|factor| factor.contribution(&weights, x))));
+        let weights: Vec<Expr> = deviation
+            .coefficients()
+            .iter()
+            .map(|coefficient| fractions.plain(coefficient))
+            .collect();
+        return Some(
+            logarithm
+                + add(factors
+                    .iter()
+                    .map(|factor| factor.contribution(&weights, x))),
+        );
     }
-    let t = Expr::symbol_with(if x.as_symbol()?.name.as_ref() == "t" { "r" } else { "t" }, Facts::COMPLEX);
-    let term = fractions.factored(&a.to_ratfun(0)) / fractions.factored(&v.derivative().to_ratfun(0));
-    Some(call(Func::RootSum, [fractions.primitive(v).1.subs(x, &t), t.clone(), term.subs(x, &t) * ln(x - &t)]))
+    let t = Expr::symbol_with(
+        if x.as_symbol()?.name.as_ref() == "t" {
+            "r"
+        } else {
+            "t"
+        },
+        Facts::COMPLEX,
+    );
+    let term =
+        fractions.factored(&a.to_ratfun(0)) / fractions.factored(&v.derivative().to_ratfun(0));
+    Some(call(
+        Func::RootSum,
+        [
+            fractions.primitive(v).1.subs(x, &t),
+            t.clone(),
+            term.subs(x, &t) * ln(x - &t),
+        ],
+    ))
 }
 
 pub(super) fn scaled(weight: &Expr, term: &Expr, x: &Expr) -> Expr {
@@ -48,7 +80,12 @@ pub(super) fn scaled(weight: &Expr, term: &Expr, x: &Expr) -> Expr {
 
 /// For residues `sqrt(square)` and `-sqrt(square)`. The roots of each are those of `u + w*residue`, where `u/w` is the
 /// rational reconstruction of `-deviation` modulo `v`.
-fn conjugate_residues(fractions: &Fractions, deviation: &Polynomial, square: &RatFun, v: &Polynomial) -> Expr {
+fn conjugate_residues(
+    fractions: &Fractions,
+    deviation: &Polynomial,
+    square: &RatFun,
+    v: &Polynomial,
+) -> Expr {
     let (mut above, mut u) = (v.clone(), -deviation);
     let (mut earlier, mut w) = (Polynomial::zero(), Polynomial::one());
     while 2 * u.degree() > v.degree() {
@@ -57,8 +94,9 @@ fn conjugate_residues(fractions: &Fractions, deviation: &Polynomial, square: &Ra
         (earlier, w) = (w.clone(), earlier - quotient * w);
     }
     let (x, constant) = (fractions.x(), fractions.factored(square));
-    let quotient =
-        |top: &Polynomial, bottom: &Polynomial| fractions.factored(&(top.to_ratfun(0) / bottom.to_ratfun(0)));
+    let quotient = |top: &Polynomial, bottom: &Polynomial| {
+        fractions.factored(&(top.to_ratfun(0) / bottom.to_ratfun(0)))
+    };
     if seems_positive(&constant) {
         let size = root(&constant, 2);
         return 2 * &size * call(Func::Atanh, [shortened(&(&size * quotient(&w, &u)), x)]);
@@ -79,5 +117,7 @@ fn conjugate_residues(fractions: &Fractions, deviation: &Polynomial, square: &Ra
             break;
         }
     }
-    add(angles.iter().map(|angle| 2 * &size * atan(shortened(&multiplied_out(angle), x))))
+    add(angles
+        .iter()
+        .map(|angle| 2 * &size * atan(shortened(&multiplied_out(angle), x))))
 }

@@ -11,9 +11,12 @@ use crate::reduction::Hyperexponential;
 
 /// Always succeeds for a rational function, unless a constant is zero in disguise.
 pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
-    let substituted =
-        crate::substitution::power_of_variable(integrator, f, x).or_else(|| around_power(integrator, f, x));
-    if substituted.as_ref().is_some_and(|found| found.leaves() <= f.leaves() + 3 || degree(f, x) > 24) {
+    let substituted = crate::substitution::power_of_variable(integrator, f, x)
+        .or_else(|| around_power(integrator, f, x));
+    if substituted
+        .as_ref()
+        .is_some_and(|found| found.leaves() <= f.leaves() + 3 || degree(f, x) > 24)
+    {
         return substituted;
     }
     shortest(directly(f, x).into_iter().chain(substituted))
@@ -23,7 +26,9 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
 fn degree(f: &Expr, x: &Expr) -> u64 {
     let degrees = f.children().iter().map(|child| degree(child, x));
     match f.as_power() {
-        Some((base, exponent)) => degree(base, x).saturating_mul(exponent.as_i64().map_or(1, i64::unsigned_abs)),
+        Some((base, exponent)) => {
+            degree(base, x).saturating_mul(exponent.as_i64().map_or(1, i64::unsigned_abs))
+        }
         None if f.is_sum() => degrees.max().unwrap_or(0),
         None => degrees.fold(u64::from(f == x), u64::saturating_add),
     }
@@ -32,30 +37,42 @@ fn degree(f: &Expr, x: &Expr) -> u64 {
 pub(crate) fn directly(f: &Expr, x: &Expr) -> Option<Expr> {
     let mut form = Hyperexponential::of(f, x)?;
     let reduced = form.reduce()?;
-    let logarithms =
-        reduced.poles.iter().map(|(a, v)| logarithms::of_pole(&form.fractions, a, v)).collect::<Option<Vec<_>>>()?;
+    let logarithms = reduced
+        .poles
+        .iter()
+        .map(|(a, v)| logarithms::of_pole(&form.fractions, a, v))
+        .collect::<Option<Vec<_>>>()?;
     Some(form.integrated_part(&reduced) + add(logarithms))
 }
 
 /// A high power of a linear factor is kept whole: the rest is expanded around it instead.
 fn around_power(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let size = |factor: &Expr| {
-        factor
-            .as_power()
-            .and_then(|(base, exponent)| Some((exponent.as_i64()?, linear_coefficients(base, x)?, base.clone())))
+        factor.as_power().and_then(|(base, exponent)| {
+            Some((
+                exponent.as_i64()?,
+                linear_coefficients(base, x)?,
+                base.clone(),
+            ))
+        })
     };
-    let (exponent, (constant, slope), base) =
-        f.factors().iter().filter_map(size).max_by_key(|(exponent, ..)| exponent.abs())?;
+    let (exponent, (constant, slope), base) = f
+        .factors()
+        .iter()
+        .filter_map(size)
+        .max_by_key(|(exponent, ..)| exponent.abs())?;
     let rest = f / pow(&base, exponent);
-    if base == *x || exponent.abs() < 2 || coefficients(&rest, x)?.len() as i64 > exponent.abs() + 1 {
+    if base == *x || exponent.abs() < 2 || coefficients(&rest, x)?.len() as i64 > exponent.abs() + 1
+    {
         return None;
     }
     let t = integrator.variable(axiom_core::Facts::REAL);
     let mut fractions = Fractions::new(&t);
     let shifted = fractions.polynomial(&(rest.subs(x, &((&t - constant) / &slope)) / slope))?;
-    let term = |(degree, coefficient): (usize, &axiom_poly::RatFun)| match degree as i64 + exponent + 1 {
-        0 => fractions.factored(coefficient) * axiom_core::ln(&base),
-        power => fractions.factored(coefficient) * pow(&base, power) / power,
-    };
+    let term =
+        |(degree, coefficient): (usize, &axiom_poly::RatFun)| match degree as i64 + exponent + 1 {
+            0 => fractions.factored(coefficient) * axiom_core::ln(&base),
+            power => fractions.factored(coefficient) * pow(&base, power) / power,
+        };
     Some(add(shifted.coefficients().iter().enumerate().map(term)))
 }

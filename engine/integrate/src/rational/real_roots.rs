@@ -26,10 +26,16 @@ impl Factor {
     /// The sum over this factor's roots `r` of `W(r)*ln(x - r)`, where `W` has the given coefficients.
     pub fn contribution(&self, weights: &[Expr], x: &Expr) -> Expr {
         let y = x + &self.shift;
-        let in_y = add(weights.iter().enumerate().map(|(degree, weight)| weight * pow(x - &self.shift, degree as i64)));
+        let in_y = add(weights
+            .iter()
+            .enumerate()
+            .map(|(degree, weight)| weight * pow(x - &self.shift, degree as i64)));
         let weights = axiom_core::coefficients(&in_y, x).unwrap_or_default();
         let total = |value: &dyn Fn(i64) -> Expr| {
-            let sum = expand(&add(weights.iter().zip(0..).map(|(weight, degree)| weight * value(degree))));
+            let sum = expand(&add(weights
+                .iter()
+                .zip(0..)
+                .map(|(weight, degree)| weight * value(degree))));
             shorter(short(&sum), sum)
         };
         let logarithm = |argument: Expr| ln(cleared(&argument, x));
@@ -39,16 +45,27 @@ impl Factor {
                 let slope = shortened(&((&y / modulus - cos(angle)) / sin(angle)), x);
                 total(&|degree| pow(modulus, degree) * cos(angle * degree))
                     * logarithm(pow(&y, 2) - 2 * modulus * cos(angle) * &y + pow(modulus, 2))
-                    - 2 * total(&|degree| pow(modulus, degree) * sin(angle * degree)) * call(Func::Atan, [slope])
+                    - 2 * total(&|degree| pow(modulus, degree) * sin(angle * degree))
+                        * call(Func::Atan, [slope])
             }
             Shape::Quadratic(p, q) => {
                 // Horner's rule modulo the factor leaves W = alpha*y + beta.
-                let (alpha, beta) = weights.iter().rev().fold((Expr::zero(), Expr::zero()), |(alpha, beta), weight| {
-                    (multiplied_out(&(beta - &alpha * p)), multiplied_out(&(weight - alpha * q)))
-                });
+                let (alpha, beta) = weights.iter().rev().fold(
+                    (Expr::zero(), Expr::zero()),
+                    |(alpha, beta), weight| {
+                        (
+                            multiplied_out(&(beta - &alpha * p)),
+                            multiplied_out(&(weight - alpha * q)),
+                        )
+                    },
+                );
                 let gap = multiplied_out(&(q - pow(p, 2) / 4));
                 short(&(beta - &alpha * p / 2)) * logarithm(pow(&y, 2) + p * &y + q)
-                    + scaled(&(-2 * alpha * &gap), &inverse_square(&gap, &(y + p / 2), x), x)
+                    + scaled(
+                        &(-2 * alpha * &gap),
+                        &inverse_square(&gap, &(y + p / 2), x),
+                        x,
+                    )
             }
         }
     }
@@ -57,21 +74,38 @@ impl Factor {
 /// A constant multiple of a polynomial, without its denominators if that is shorter.
 fn cleared(polynomial: &Expr, x: &Expr) -> Expr {
     let expanded = expand(polynomial);
-    shorter(expanded.clone(), multiplied_out(&expanded).split_factors(x).1)
+    shorter(
+        expanded.clone(),
+        multiplied_out(&expanded).split_factors(x).1,
+    )
 }
 
 pub(super) fn real_factors(fractions: &Fractions, v: &Polynomial) -> Option<Vec<Factor>> {
     let shift = v.coefficient(v.degree() - 1) / v.degree() as i64;
     let centred = v.shift(&-&shift);
-    let (degree, constant) = (v.degree() as i64, |index: usize| fractions.factored(&centred.coefficient(index)));
-    let inner: Vec<usize> = (1..v.degree()).filter(|&index| !centred.coefficient(index).is_zero()).collect();
+    let (degree, constant) = (v.degree() as i64, |index: usize| {
+        fractions.factored(&centred.coefficient(index))
+    });
+    let inner: Vec<usize> = (1..v.degree())
+        .filter(|&index| !centred.coefficient(index).is_zero())
+        .collect();
     let shapes = match inner[..] {
         [] => binomial(&-constant(0), degree),
-        [middle] if 2 * middle == v.degree() => quadratic_in_power(&constant(middle), &constant(0), degree / 2),
+        [middle] if 2 * middle == v.degree() => {
+            quadratic_in_power(&constant(middle), &constant(0), degree / 2)
+        }
         _ if degree == 4 => quartic(fractions, &centred)?,
         _ => return None,
     };
-    Some(shapes.into_iter().map(|shape| Factor { shift: fractions.factored(&shift), shape }).collect())
+    Some(
+        shapes
+            .into_iter()
+            .map(|shape| Factor {
+                shift: fractions.factored(&shift),
+                shape,
+            })
+            .collect(),
+    )
 }
 
 /// The roots of `y^degree = value`.
@@ -83,26 +117,41 @@ fn binomial(value: &Expr, degree: i64) -> Vec<Shape> {
         _ if turns == degree => Shape::Root(-&modulus),
         _ => Shape::Polar(modulus.clone(), Expr::pi() * turns / degree),
     };
-    (i64::from(!is_positive)..=degree).step_by(2).map(shape).collect()
+    (i64::from(!is_positive)..=degree)
+        .step_by(2)
+        .map(shape)
+        .collect()
 }
 
 /// The roots of `y^(2n) + b*y^n + c`.
 fn quadratic_in_power(b: &Expr, c: &Expr, n: i64) -> Vec<Shape> {
     let discriminant = short(&(pow(b, 2) - 4 * c));
     if axiom_algebra::sign(&discriminant).is_none_or(|sign| sign.is_gt()) {
-        let values = [1, -1].map(|direction| short(&((direction * root(&discriminant, 2) - b) / 2)));
+        let values =
+            [1, -1].map(|direction| short(&((direction * root(&discriminant, 2) - b) / 2)));
         return values
             .iter()
-            .flat_map(|value| if n == 2 { vec![Shape::Quadratic(Expr::zero(), -value)] } else { binomial(value, n) })
+            .flat_map(|value| {
+                if n == 2 {
+                    vec![Shape::Quadratic(Expr::zero(), -value)]
+                } else {
+                    binomial(value, n)
+                }
+            })
             .collect();
     }
     let size = root(c, 2);
     if n == 2 {
         let slope = root(&(2 * &size - b), 2);
-        return vec![Shape::Quadratic(slope.clone(), size.clone()), Shape::Quadratic(-slope, size)];
+        return vec![
+            Shape::Quadratic(slope.clone(), size.clone()),
+            Shape::Quadratic(-slope, size),
+        ];
     }
     let angle = acos(-b / (2 * &size));
-    (0..n).map(|turn| Shape::Polar(root(&size, n), (&angle + 2 * turn * Expr::pi()) / n)).collect()
+    (0..n)
+        .map(|turn| Shape::Polar(root(&size, n), (&angle + 2 * turn * Expr::pi()) / n))
+        .collect()
 }
 
 /// Descartes' factors `y^2 + s*y + …` and `y^2 - s*y + …`, where `s^2` is a rational root of the resolvent.
@@ -116,6 +165,12 @@ fn quartic(fractions: &Fractions, centred: &Polynomial) -> Option<Vec<Shape>> {
         .map(|(factor, _)| -factor.coefficient(0));
     let square = roots.max_by_key(|square| seems_positive(&fractions.plain(square)))?;
     let s = root(&fractions.factored(&square), 2);
-    let (mean, spread) = (fractions.plain(&((p + square) / 2)), fractions.plain(&q) / (2 * &s));
-    Some(vec![Shape::Quadratic(s.clone(), &mean - &spread), Shape::Quadratic(-s, mean + spread)])
+    let (mean, spread) = (
+        fractions.plain(&((p + square) / 2)),
+        fractions.plain(&q) / (2 * &s),
+    );
+    Some(vec![
+        Shape::Quadratic(s.clone(), &mean - &spread),
+        Shape::Quadratic(-s, mean + spread),
+    ])
 }

@@ -8,7 +8,11 @@ type Bindings = Vec<(Arc<str>, Expr)>;
 
 /// The value of each name in `pattern`, which is written in `x`, that makes it `expr`.
 pub fn bindings(pattern: &Expr, expr: &Expr, x: &Expr) -> Option<Bindings> {
-    let mut matcher = Matcher { pattern_x: Expr::symbol("x"), x, found: Vec::new() };
+    let mut matcher = Matcher {
+        pattern_x: Expr::symbol("x"),
+        x,
+        found: Vec::new(),
+    };
     matcher.matches(pattern, expr).then_some(matcher.found)
 }
 
@@ -31,9 +35,12 @@ impl Matcher<'_> {
                 self.bind(&wanted, &constant) && self.in_any_order(patterns.terms(), terms)
             }
             Kind::Product(_) => {
-                let ((wanted, patterns), (constant, factors)) =
-                    (pattern.split_factors(&self.pattern_x), expr.split_factors(self.x));
-                self.bind(&wanted, &constant) && self.in_any_order(patterns.factors(), factors.factors().to_vec())
+                let ((wanted, patterns), (constant, factors)) = (
+                    pattern.split_factors(&self.pattern_x),
+                    expr.split_factors(self.x),
+                );
+                self.bind(&wanted, &constant)
+                    && self.in_any_order(patterns.factors(), factors.factors().to_vec())
             }
             Kind::Power([base, exponent]) => {
                 let (found_base, found_exponent) = expr.base_and_exponent();
@@ -42,7 +49,10 @@ impl Matcher<'_> {
             Kind::Call(function, patterns) => expr.as_call().is_some_and(|(found, arguments)| {
                 found == *function
                     && patterns.len() == arguments.len()
-                    && patterns.iter().zip(arguments).all(|(pattern, argument)| self.matches(pattern, argument))
+                    && patterns
+                        .iter()
+                        .zip(arguments)
+                        .all(|(pattern, argument)| self.matches(pattern, argument))
             }),
             _ => false,
         }
@@ -51,7 +61,11 @@ impl Matcher<'_> {
     /// The constant term, and the others with like ones joined: `a*x + b*x` is one term.
     fn gathered(&self, expr: &Expr) -> (Expr, Vec<Expr>) {
         let (constant, varying) = distribute(expr).split_terms(self.x);
-        let mut parts: Vec<_> = varying.terms().iter().map(|term| term.split_factors(self.x)).collect();
+        let mut parts: Vec<_> = varying
+            .terms()
+            .iter()
+            .map(|term| term.split_factors(self.x))
+            .collect();
         parts.sort_by(|a, b| a.1.cmp(&b.1));
         (
             constant,
@@ -63,7 +77,9 @@ impl Matcher<'_> {
     }
 
     fn bind(&mut self, pattern: &Expr, value: &Expr) -> bool {
-        let Some(symbol) = pattern.as_symbol() else { return pattern == value };
+        let Some(symbol) = pattern.as_symbol() else {
+            return pattern == value;
+        };
         match self.found.iter().find(|(name, _)| *name == symbol.name) {
             Some((_, known)) => known == value,
             None => {
@@ -74,7 +90,10 @@ impl Matcher<'_> {
     }
 
     fn in_any_order(&mut self, patterns: &[Expr], parts: Vec<Expr>) -> bool {
-        let Some((first, rest)) = patterns.split_first().filter(|_| patterns.len() == parts.len()) else {
+        let Some((first, rest)) = patterns
+            .split_first()
+            .filter(|_| patterns.len() == parts.len())
+        else {
             return patterns.len() == parts.len();
         };
         let bound = self.found.len();

@@ -41,16 +41,35 @@ fn sorted(mut functions: Vec<Func>) -> Vec<Func> {
 
 fn signature(expr: &Expr, x: &Expr) -> Signature {
     let calls = expr.find_all(|node| node.as_call().is_some() && node.contains(x));
-    let functions = sorted(calls.iter().filter_map(|node| Some(node.as_call()?.0)).collect());
-    (functions, expr.any(&|node| node.as_power().is_some_and(|(_, exponent)| exponent.contains(x))))
+    let functions = sorted(
+        calls
+            .iter()
+            .filter_map(|node| Some(node.as_call()?.0))
+            .collect(),
+    );
+    (
+        functions,
+        expr.any(&|node| {
+            node.as_power()
+                .is_some_and(|(_, exponent)| exponent.contains(x))
+        }),
+    )
 }
 
 impl Rule {
     /// Read from the text, so that a pattern is parsed only when an integrand may match it.
     fn signature(&self) -> Signature {
-        let words = || self.matches.split(|character: char| !character.is_ascii_alphabetic());
-        let functions = words().filter(|word| word.len() > 1).filter_map(|word| Func::named(word).next());
-        (sorted(functions.collect()), words().any(|word| word == "exp"))
+        let words = || {
+            self.matches
+                .split(|character: char| !character.is_ascii_alphabetic())
+        };
+        let functions = words()
+            .filter(|word| word.len() > 1)
+            .filter_map(|word| Func::named(word).next());
+        (
+            sorted(functions.collect()),
+            words().any(|word| word == "exp"),
+        )
     }
 }
 
@@ -63,15 +82,24 @@ pub(crate) fn apply(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<E
         };
     }
     INDEX.with(|index| {
-        index.get(&signature(f, x))?.iter().find_map(|(rule, pattern)| {
-            let pattern = pattern.get_or_init(|| formula(rule.matches, &[]));
-            let found = matcher::bindings(pattern, f, x)?;
-            let bindings: Vec<(&str, &Expr)> =
-                found.iter().map(|(name, value)| (&**name, value)).chain([("x", x)]).collect();
-            rule.when.iter().all(|guard| guard.holds(&bindings)).then_some(())?;
-            integrator.rule_name = Some(rule.name);
-            formula(rule.gives, &bindings).defined().ok()
-        })
+        index
+            .get(&signature(f, x))?
+            .iter()
+            .find_map(|(rule, pattern)| {
+                let pattern = pattern.get_or_init(|| formula(rule.matches, &[]));
+                let found = matcher::bindings(pattern, f, x)?;
+                let bindings: Vec<(&str, &Expr)> = found
+                    .iter()
+                    .map(|(name, value)| (&**name, value))
+                    .chain([("x", x)])
+                    .collect();
+                rule.when
+                    .iter()
+                    .all(|guard| guard.holds(&bindings))
+                    .then_some(())?;
+                integrator.rule_name = Some(rule.name);
+                formula(rule.gives, &bindings).defined().ok()
+            })
     })
 }
 
@@ -93,7 +121,12 @@ mod tests {
     #[test]
     fn every_rule_is_indexed_as_its_pattern_is() {
         for rule in table::RULES {
-            assert_eq!(rule.signature(), signature(&formula(rule.matches, &[]), &Expr::symbol("x")), "{}", rule.name);
+            assert_eq!(
+                rule.signature(),
+                signature(&formula(rule.matches, &[]), &Expr::symbol("x")),
+                "{}",
+                rule.name
+            );
         }
     }
 
@@ -101,8 +134,8 @@ mod tests {
     #[test]
     fn every_rule_differentiates_back() {
         let x = Expr::symbol("x");
-        let values =
-            [(2, 1), (3, 1), (-1, 2), (1, 1), (5, 3), (-2, 1), (0, 1)].map(|(top, bottom)| Expr::ratio(top, bottom));
+        let values = [(2, 1), (3, 1), (-1, 2), (1, 1), (5, 3), (-2, 1), (0, 1)]
+            .map(|(top, bottom)| Expr::ratio(top, bottom));
         for rule in table::RULES {
             let names: Vec<_> = formula(rule.matches, &[])
                 .symbols()
@@ -113,17 +146,29 @@ mod tests {
             let mut checked = 0;
             for choice in (0..400).map(|round: usize| round * 7919 + 1) {
                 let value = |index: usize| &values[choice / 7usize.pow(index as u32) % 7];
-                let bindings: Vec<_> =
-                    names.iter().enumerate().map(|(index, name)| (name.as_str(), value(index))).collect();
-                let (integrand, result) = (formula(rule.matches, &bindings), formula(rule.gives, &bindings));
-                let is_matched = matcher::bindings(&formula(rule.matches, &[]), &integrand, &x).is_some();
+                let bindings: Vec<_> = names
+                    .iter()
+                    .enumerate()
+                    .map(|(index, name)| (name.as_str(), value(index)))
+                    .collect();
+                let (integrand, result) = (
+                    formula(rule.matches, &bindings),
+                    formula(rule.gives, &bindings),
+                );
+                let is_matched =
+                    matcher::bindings(&formula(rule.matches, &[]), &integrand, &x).is_some();
                 if checked < 4
                     && is_matched
                     && !result.is_undefined()
                     && rule.when.iter().all(|guard| guard.holds(&bindings))
                 {
                     let verdict = crate::check::differentiates_to(&result, &integrand, &x);
-                    assert_ne!(verdict, Some(false), "{}: {result} for {integrand}", rule.name);
+                    assert_ne!(
+                        verdict,
+                        Some(false),
+                        "{}: {result} for {integrand}",
+                        rule.name
+                    );
                     checked += usize::from(verdict.is_some());
                 }
             }

@@ -3,8 +3,18 @@
 use super::Guard::{Nonzero, NotInteger, Positive, Zero};
 use super::{Guard, Rule};
 
-const fn rule(name: &'static str, matches: &'static str, when: &'static [Guard], gives: &'static str) -> Rule {
-    Rule { name, matches, when, gives }
+const fn rule(
+    name: &'static str,
+    matches: &'static str,
+    when: &'static [Guard],
+    gives: &'static str,
+) -> Rule {
+    Rule {
+        name,
+        matches,
+        when,
+        gives,
+    }
 }
 
 #[rustfmt::skip]

@@ -31,20 +31,37 @@ impl Angle {
         let is_hyperbolic = calls.first()?.as_call()?.0.is_hyperbolic();
         let arguments: Vec<&Expr> = calls
             .iter()
-            .filter(|node| node.as_call().is_some_and(|(function, _)| function.is_hyperbolic() == is_hyperbolic))
+            .filter(|node| {
+                node.as_call()
+                    .is_some_and(|(function, _)| function.is_hyperbolic() == is_hyperbolic)
+            })
             .map(|node| &node.children()[0])
             .collect();
         let slope_of = |argument: &Expr| linear_coefficients(argument, x).map(|(_, slope)| slope);
-        let slope =
-            arguments.iter().try_fold(Expr::zero(), |unit, argument| common_unit(&unit, &slope_of(argument)?))?;
+        let slope = arguments.iter().try_fold(Expr::zero(), |unit, argument| {
+            common_unit(&unit, &slope_of(argument)?)
+        })?;
         let multiples = arguments
             .iter()
-            .map(|argument| ratio(&slope_of(argument)?, &slope)?.to_i64().filter(|count| count.abs() <= MAX_MULTIPLE))
+            .map(|argument| {
+                ratio(&slope_of(argument)?, &slope)?
+                    .to_i64()
+                    .filter(|count| count.abs() <= MAX_MULTIPLE)
+            })
             .collect::<Option<Vec<_>>>()?;
-        let (argument, count) =
-            arguments.iter().zip(&multiples).min_by_key(|(argument, count)| (count.abs(), argument.size()))?;
+        let (argument, count) = arguments
+            .iter()
+            .zip(&multiples)
+            .min_by_key(|(argument, count)| (count.abs(), argument.size()))?;
         let e = if is_hyperbolic { -1 } else { 1 };
-        let c = Expr::dummy("c", if is_hyperbolic { Facts::POSITIVE } else { Facts::REAL });
+        let c = Expr::dummy(
+            "c",
+            if is_hyperbolic {
+                Facts::POSITIVE
+            } else {
+                Facts::REAL
+            },
+        );
         let theta = add([*argument / *count]);
         Some(Self {
             is_single: arguments.iter().all(|argument| **argument == theta),
@@ -59,7 +76,10 @@ impl Angle {
 
     /// The function `offset` places after the sine in the table, of `argument`.
     pub fn wave(&self, offset: usize, argument: &Expr) -> Expr {
-        call(Func::ALL[if self.e > 0 { Func::Sin } else { Func::Sinh } as usize + offset], [argument])
+        call(
+            Func::ALL[if self.e > 0 { Func::Sin } else { Func::Sinh } as usize + offset],
+            [argument],
+        )
     }
 
     pub fn variable(&self) -> &Expr {
@@ -74,17 +94,24 @@ impl Angle {
     pub fn expanded(&self, expr: &Expr) -> Expr {
         let first = if self.e > 0 { Func::Sin } else { Func::Sinh } as usize;
         expr.rewrite(&mut |node| {
-            let (function, [argument]) = node.as_call()? else { return None };
-            let text = ["s", "c", "s/c", "c/s", "1/c", "1/s"].get((function as usize).checked_sub(first)?)?;
+            let (function, [argument]) = node.as_call()? else {
+                return None;
+            };
+            let text = ["s", "c", "s/c", "c/s", "1/c", "1/s"]
+                .get((function as usize).checked_sub(first)?)?;
             let count = ratio(&linear_coefficients(argument, &self.x)?.1, &self.slope)?
                 .to_i64()
                 .filter(|count| count.abs() <= MAX_MULTIPLE)?;
             let phase = multiplied_out(&(argument - count * &self.theta));
             let turn = |(s, c): (Expr, Expr), (ds, dc): (&Expr, &Expr)| {
-                (axiom_core::expand(&(&s * dc + &c * ds)), axiom_core::expand(&(c * dc - self.e * s * ds)))
+                (
+                    axiom_core::expand(&(&s * dc + &c * ds)),
+                    axiom_core::expand(&(c * dc - self.e * s * ds)),
+                )
             };
-            let multiple = (0..count.abs())
-                .fold((Expr::zero(), Expr::one()), |pair, _| turn(pair, (&(&self.s * count.signum()), &self.c)));
+            let multiple = (0..count.abs()).fold((Expr::zero(), Expr::one()), |pair, _| {
+                turn(pair, (&(&self.s * count.signum()), &self.c))
+            });
             let (s, c) = turn(multiple, (&self.wave(0, &phase), &self.wave(1, &phase)));
             Some(formula(text, &[("s", &s), ("c", &c)]))
         })
@@ -109,11 +136,15 @@ impl Angle {
                 (up, across) => (up.unwrap_or(0), across.unwrap_or(0)),
             };
             let power = |offset: usize, count: i64| pow(self.wave(offset, &self.theta), count);
-            let plain =
-                power(if up < 0 { 5 } else { 0 }, up.abs()) * power(if across < 0 { 4 } else { 1 }, across.abs());
+            let plain = power(if up < 0 { 5 } else { 0 }, up.abs())
+                * power(if across < 0 { 4 } else { 1 }, across.abs());
             let monomial = match () {
-                _ if up > 0 && across < 0 && up <= -across => shorter(power(2, up) * power(4, -across - up), plain),
-                _ if up < 0 && across > 0 && across <= -up => shorter(power(3, across) * power(5, -across - up), plain),
+                _ if up > 0 && across < 0 && up <= -across => {
+                    shorter(power(2, up) * power(4, -across - up), plain)
+                }
+                _ if up < 0 && across > 0 && across <= -up => {
+                    shorter(power(3, across) * power(5, -across - up), plain)
+                }
                 _ => plain,
             };
             Some(
@@ -132,20 +163,31 @@ impl Angle {
 /// Writes sines and cosines of multiples of `t` through those of `t`, which an inverse function then makes algebraic.
 pub(crate) fn in_single_angle(expr: &Expr, t: &Expr) -> Expr {
     let hyperbolic = expr.calls(Func::is_hyperbolic);
-    let Some(angle) = Angle::of(&if hyperbolic { axiom_core::sinh(t) } else { axiom_core::sin(t) }, t) else {
+    let Some(angle) = Angle::of(
+        &if hyperbolic {
+            axiom_core::sinh(t)
+        } else {
+            axiom_core::sin(t)
+        },
+        t,
+    ) else {
         return expr.clone();
     };
-    let halved = expr.subs(&angle.half_tangent(), &(angle.wave(0, t) / (1 + angle.wave(1, t))));
-    angle.restored(
-        &angle
-            .expanded(&halved)
-            .rewrite(&mut |node| (node.is_sum() && node.is_free_of(t)).then(|| shortened(node, &angle.s))),
-    )
+    let halved = expr.subs(
+        &angle.half_tangent(),
+        &(angle.wave(0, t) / (1 + angle.wave(1, t))),
+    );
+    angle.restored(&angle.expanded(&halved).rewrite(&mut |node| {
+        (node.is_sum() && node.is_free_of(t)).then(|| shortened(node, &angle.s))
+    }))
 }
 
 /// Writes the sines and cosines of commensurable angles through those of one.
 pub(crate) fn in_common_angle(expr: &Expr, x: &Expr) -> Expr {
     Angle::of(expr, x)
         .filter(|angle| !angle.is_single)
-        .map_or_else(|| expr.clone(), |angle| angle.restored(&angle.expanded(expr)))
+        .map_or_else(
+            || expr.clone(),
+            |angle| angle.restored(&angle.expanded(expr)),
+        )
 }

@@ -41,22 +41,41 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
     let angle = Angle::of(f, x)?;
     let in_waves = angle.expanded(f);
     if in_waves.contains(x)
-        || f.factors().iter().any(|factor| crate::parts::primitive_in(factor, x).is_some()) && integrator.depth < 2
+        || f.factors()
+            .iter()
+            .any(|factor| crate::parts::primitive_in(factor, x).is_some())
+            && integrator.depth < 2
     {
         return None;
     }
-    let changes = [Chart::Sine, Chart::Cosine, Chart::Tangent].map(|chart| Change::new(integrator, &angle, chart));
+    let changes = [Chart::Sine, Chart::Cosine, Chart::Tangent]
+        .map(|chart| Change::new(integrator, &angle, chart));
     let is_rational_function = is_rational(&in_waves, &angle.s) && is_rational(&in_waves, &angle.c);
-    let parts: Vec<_> = changes.iter().filter_map(|change| Some((change, change.transformed(f, x)?))).collect();
+    let parts: Vec<_> = changes
+        .iter()
+        .filter_map(|change| Some((change, change.transformed(f, x)?)))
+        .collect();
     let (exact, mixed): (Vec<_>, Vec<_>) = parts.iter().partition(|(_, parts)| parts.odd.is_zero());
     let finish = |found: Expr| crate::polish::collected(&angle.restored(&found), x);
-    let has_cheap_chart = exact.iter().any(|(change, _)| change.chart != Chart::Tangent);
-    let first =
-        integrator.best_of(exact, |integrator, (change, parts)| change.integrate(integrator, parts, x).map(finish));
-    let polynomial =
-        || crate::fractions::is_polynomial(&in_waves, &angle.s) && crate::fractions::is_polynomial(&in_waves, &angle.c);
-    let by_sums = if polynomial() && !(has_cheap_chart && angle.is_single) { waves(integrator, f, x) } else { None };
-    if has_cheap_chart || first.as_ref().is_some_and(|first| !is_rational_function || first.leaves() <= f.leaves() + 3)
+    let has_cheap_chart = exact
+        .iter()
+        .any(|(change, _)| change.chart != Chart::Tangent);
+    let first = integrator.best_of(exact, |integrator, (change, parts)| {
+        change.integrate(integrator, parts, x).map(finish)
+    });
+    let polynomial = || {
+        crate::fractions::is_polynomial(&in_waves, &angle.s)
+            && crate::fractions::is_polynomial(&in_waves, &angle.c)
+    };
+    let by_sums = if polynomial() && !(has_cheap_chart && angle.is_single) {
+        waves(integrator, f, x)
+    } else {
+        None
+    };
+    if has_cheap_chart
+        || first
+            .as_ref()
+            .is_some_and(|first| !is_rational_function || first.leaves() <= f.leaves() + 3)
     {
         return crate::fractions::shortest(first.into_iter().chain(by_sums));
     }
@@ -82,13 +101,23 @@ struct Parts {
 
 impl<'a> Change<'a> {
     fn new(integrator: &Integrator, angle: &'a Angle, chart: Chart) -> Self {
-        let t = integrator.variable(if chart == Chart::Cosine && angle.e < 0 { Facts::POSITIVE } else { Facts::REAL });
+        let t = integrator.variable(if chart == Chart::Cosine && angle.e < 0 {
+            Facts::POSITIVE
+        } else {
+            Facts::REAL
+        });
         let square = match chart {
             Chart::Sine => 1 - angle.e * pow(&t, 2),
             Chart::Cosine => angle.e * (1 - pow(&t, 2)),
             Chart::Tangent => 1 / (1 + angle.e * pow(&t, 2)),
         };
-        Self { angle, chart, t, y: Expr::dummy("y", Facts::REAL), square }
+        Self {
+            angle,
+            chart,
+            t,
+            y: Expr::dummy("y", Facts::REAL),
+            square,
+        }
     }
 
     /// The values of `t` and `y`, in the angle's stand-ins.
@@ -108,9 +137,16 @@ impl<'a> Change<'a> {
             Chart::Cosine => (y.clone(), t.clone(), -self.angle.e / y),
             Chart::Tangent => (t * y, y.clone(), self.square.clone()),
         };
-        let root = SquareRoot { y, square: &self.square, x: t };
+        let root = SquareRoot {
+            y,
+            square: &self.square,
+            x: t,
+        };
         let in_chart = |expr: &Expr| {
-            self.angle.expanded(expr).subs_all(&[(self.angle.s.clone(), s.clone()), (self.angle.c.clone(), c.clone())])
+            self.angle.expanded(expr).subs_all(&[
+                (self.angle.s.clone(), s.clone()),
+                (self.angle.c.clone(), c.clone()),
+            ])
         };
         let (mut constant, mut product) = (Expr::one(), step / &self.angle.slope);
         for factor in f.factors() {
@@ -119,24 +155,41 @@ impl<'a> Change<'a> {
                 .as_power()
                 .filter(|(_, exponent)| !exponent.is_integer() && exponent.is_free_of(x))
                 .and_then(|(base, exponent)| {
-                    Some((root.split(&in_chart(base)).filter(|[even, _]| cancels(even))?[1].clone(), exponent))
+                    Some((
+                        root.split(&in_chart(base))
+                            .filter(|[even, _]| cancels(even))?[1]
+                            .clone(),
+                        exponent,
+                    ))
                 });
             let Some((odd, exponent)) = odd_base else {
                 product = product * in_chart(factor);
                 continue;
             };
             let odd = shortened(&odd, t).split_factors(t).1;
-            let stand_in = pow(positive_form(&odd, &sqrt(&self.square), t), exponent) * pow(&self.square, exponent / 2);
+            let stand_in = pow(positive_form(&odd, &sqrt(&self.square), t), exponent)
+                * pow(&self.square, exponent / 2);
             constant = constant * factor / self.angle.restored(&self.back(&stand_in));
             product = product * stand_in;
         }
-        let [even, odd] =
-            root.split(&product)?.map(|part| if cancels(&part) { Expr::zero() } else { cancelled(&part, t) });
-        Some(Parts { constant, even, odd })
+        let [even, odd] = root.split(&product)?.map(|part| {
+            if cancels(&part) {
+                Expr::zero()
+            } else {
+                cancelled(&part, t)
+            }
+        });
+        Some(Parts {
+            constant,
+            even,
+            odd,
+        })
     }
 
     fn integrate(&self, integrator: &mut Integrator, parts: &Parts, x: &Expr) -> Option<Expr> {
-        let mut found = integrator.integrate(&parts.even, &self.t).map(|found| self.antiderivative_back(&found))?;
+        let mut found = integrator
+            .integrate(&parts.even, &self.t)
+            .map(|found| self.antiderivative_back(&found))?;
         if !parts.odd.is_zero() {
             found = found
                 + if is_rational(&parts.odd, &self.t) && self.chart != Chart::Tangent {
@@ -145,11 +198,20 @@ impl<'a> Change<'a> {
                     self.odd_part(integrator, &parts.odd, x)?
                 };
         }
-        axiom_core::notes::step("substitute", &self.t, &self.angle.restored(&self.values()[0]));
+        axiom_core::notes::step(
+            "substitute",
+            &self.t,
+            &self.angle.restored(&self.values()[0]),
+        );
         Some(if parts.constant.is_one() {
             found
         } else {
-            add(self.angle.restored(&found).terms().iter().map(|term| term * &parts.constant))
+            add(self
+                .angle
+                .restored(&found)
+                .terms()
+                .iter()
+                .map(|term| term * &parts.constant))
         })
     }
 
@@ -159,31 +221,43 @@ impl<'a> Change<'a> {
         let radical = sqrt(&self.square);
         let found = integrator.integrate(&(odd * &radical), &self.t)?;
         let [value, y] = self.values();
-        let signed = add(crate::polish::terms(&found, &self.t).iter().map(|term| self.back(&(term / &radical)) * &y));
+        let signed = add(crate::polish::terms(&found, &self.t)
+            .iter()
+            .map(|term| self.back(&(term / &radical)) * &y));
         let base = radical.as_power()?.0;
         let formal = self.back(&crate::algebraic::with_root(
             &found,
             base,
             2,
-            &if self.chart == Chart::Tangent { 1 / &self.y } else { self.y.clone() },
+            &if self.chart == Chart::Tangent {
+                1 / &self.y
+            } else {
+                self.y.clone()
+            },
         ));
         let wanted = self.angle.restored(&(odd.subs(&self.t, &value) * y))
             * axiom_core::derivative(&self.angle.restored(&value), x).ok()?;
         let is_better = formal.leaves() < signed.leaves()
-            && crate::check::differentiates_to(&self.angle.restored(&formal), &wanted, x) == Some(true);
+            && crate::check::differentiates_to(&self.angle.restored(&formal), &wanted, x)
+                == Some(true);
         Some(if is_better { formal } else { signed })
     }
 
     /// Hermite reduction on the curve leaves a multiple of the angle, and simple poles in `t`.
     fn rational_odd_part(&self, integrator: &mut Integrator, odd: &Expr, x: &Expr) -> Option<Expr> {
-        let Angle { e, theta, slope, .. } = self.angle;
+        let Angle {
+            e, theta, slope, ..
+        } = self.angle;
         let form = Hyperexponential::of(&(odd * sqrt(&self.square)), &self.t)?;
         let reduced = form.reduce()?;
         // The reduction's y/q, with q monic, is this multiple of the angle's differential over dt.
         let scale = if self.chart == Chart::Sine { -e } else { 1 };
         let y = &self.values()[1];
         let pieces = [reduced.integrated.clone(), vec![reduced.sum()]].map(|terms| {
-            add(terms.iter().map(|term| self.back(&(form.fractions.short(term) * &self.y))).collect::<Vec<_>>())
+            add(terms
+                .iter()
+                .map(|term| self.back(&(form.fractions.short(term) * &self.y)))
+                .collect::<Vec<_>>())
         });
         let mut found = vec![
             crate::fractions::shortest(pieces)?,
@@ -193,12 +267,21 @@ impl<'a> Change<'a> {
             let weight = form.fractions.factored(&(a.to_ratfun(0) / v.to_ratfun(0))) * scale;
             found.push(if v.degree() == 1 {
                 let (primitive, line) = form.fractions.primitive(v);
-                short(&(form.fractions.factored(&(a.coefficient(0) * primitive.leading())) * scale))
-                    * self.over_line(&line, y)?
+                short(
+                    &(form
+                        .fractions
+                        .factored(&(a.coefficient(0) * primitive.leading()))
+                        * scale),
+                ) * self.over_line(&line, y)?
             } else {
-                let g = self.angle.restored(&weight.subs(&self.t, &self.values()[0]));
+                let g = self
+                    .angle
+                    .restored(&weight.subs(&self.t, &self.values()[0]));
                 let tangent = Change::new(integrator, self.angle, Chart::Tangent);
-                match tangent.transformed(&(&g * slope), x).filter(|parts| parts.odd.is_zero()) {
+                match tangent
+                    .transformed(&(&g * slope), x)
+                    .filter(|parts| parts.odd.is_zero())
+                {
                     Some(parts) => tangent.integrate(integrator, &parts, x)?,
                     None => half_angle(integrator, self.angle, &(self.angle.expanded(&g) * slope))?,
                 }
@@ -214,17 +297,26 @@ impl<'a> Change<'a> {
         let turn = if self.chart == Chart::Sine { 1 } else { -1 };
         let gap = short(&(pow(&a, 2) - pow(&b, 2) * if self.chart == Chart::Sine { e } else { 1 }));
         if a.is_zero() {
-            let angle =
-                if e < 0 && self.chart == Chart::Cosine { atan(y) } else { call(axiom_core::Func::Atanh, [y]) * -turn };
+            let angle = if e < 0 && self.chart == Chart::Cosine {
+                atan(y)
+            } else {
+                call(axiom_core::Func::Atanh, [y]) * -turn
+            };
             return Some(angle / b);
         }
         if e > 0 && seems_positive(&gap) {
             let size = root(&gap, 2) * if seems_positive(&a) { 1 } else { -1 };
-            return Some((&self.angle.theta + 2 * turn * atan(y / (short(&((&a + &size) / &b)) + t))) / size);
+            return Some(
+                (&self.angle.theta + 2 * turn * atan(y / (short(&((&a + &size) / &b)) + t))) / size,
+            );
         }
         // With z = (b + k*a*t)/y the integral is that of a multiple of 1/(z^2 + constant).
         let z = (&b + if self.chart == Chart::Sine { e } else { 1 } * &a * t) / y;
-        Some(inverse_square(&(e * gap), &z, t) * turn * if self.chart == Chart::Sine { e } else { 1 })
+        Some(
+            inverse_square(&(e * gap), &z, t)
+                * turn
+                * if self.chart == Chart::Sine { e } else { 1 },
+        )
     }
 }
 
@@ -232,7 +324,10 @@ impl<'a> Change<'a> {
 fn half_angle(integrator: &mut Integrator, angle: &Angle, in_waves: &Expr) -> Option<Expr> {
     let t = integrator.variable(Facts::REAL);
     let norm = 1 + angle.e * pow(&t, 2);
-    let g = in_waves.subs_all(&[(angle.s.clone(), 2 * &t / &norm), (angle.c.clone(), (2 - &norm) / &norm)]) * 2
+    let g = in_waves.subs_all(&[
+        (angle.s.clone(), 2 * &t / &norm),
+        (angle.c.clone(), (2 - &norm) / &norm),
+    ]) * 2
         / mul([norm, angle.slope.clone()]);
     let found = integrator.integrate(&cancelled(&g, &t), &t)?;
     axiom_core::notes::step("substitute", &t, &angle.half_tangent());

@@ -15,8 +15,9 @@ impl Change<'_> {
         let [value, y] = self.values();
         let rewritten = expr.replace(&mut |node| {
             let (rational, rest) = split_rational(node, &self.t);
-            (rational.contains(&self.t))
-                .then(|| self.rational_back(&rational) * rest.map_children(|child| self.back(child)))
+            (rational.contains(&self.t)).then(|| {
+                self.rational_back(&rational) * rest.map_children(|child| self.back(child))
+            })
         });
         rewritten.subs_all(&[(self.t.clone(), value), (self.y.clone(), y)])
     }
@@ -24,45 +25,59 @@ impl Change<'_> {
     fn rational_back(&self, rational: &Expr) -> Expr {
         let [value, y] = self.values();
         let mut fractions = Fractions::new(&self.t);
-        let (Some(fraction), Some(square)) = (fractions.any(rational), fractions.any(&self.square)) else {
+        let (Some(fraction), Some(square)) = (fractions.any(rational), fractions.any(&self.square))
+        else {
             return rational.clone();
         };
-        let size = |fraction: &RatFun| fraction.numerator().degree(0) + fraction.denominator().degree(0);
+        let size =
+            |fraction: &RatFun| fraction.numerator().degree(0) + fraction.denominator().degree(0);
         let (mut rest, mut count) = (fraction.clone(), 0);
         for direction in [1, -1] {
-            while let Some(smaller) =
-                Some(&rest / square.pow(direction)).filter(|smaller| size(smaller) + 2 == size(&rest))
+            while let Some(smaller) = Some(&rest / square.pow(direction))
+                .filter(|smaller| size(smaller) + 2 == size(&rest))
             {
                 (rest, count) = (smaller, count + direction);
             }
         }
-        let finish = |form: Expr| form.subs_all(&[(self.t.clone(), value.clone()), (self.y.clone(), y.clone())]);
-        let mut forms = vec![finish(rational.clone()), finish(fractions.short(&rest) * pow(&y, 2 * count))];
+        let finish = |form: Expr| {
+            form.subs_all(&[(self.t.clone(), value.clone()), (self.y.clone(), y.clone())])
+        };
+        let mut forms = vec![
+            finish(rational.clone()),
+            finish(fractions.short(&rest) * pow(&y, 2 * count)),
+        ];
         if self.chart == Chart::Tangent {
             forms.push(reduced_on_curve(self.angle, &forms[1]));
         }
-        forms.into_iter().min_by_key(|form| self.angle.restored(form).leaves()).expect("there are forms")
+        forms
+            .into_iter()
+            .min_by_key(|form| self.angle.restored(form).leaves())
+            .expect("there are forms")
     }
 
     /// As [`Change::back`], but free to change constants of integration.
     pub(super) fn antiderivative_back(&self, found: &Expr) -> Expr {
         let plain = |term: &Expr| match self.chart {
-            Chart::Tangent => {
-                continuous(self.angle, term, &self.t, &self.angle.theta).unwrap_or_else(|| self.back(term))
-            }
+            Chart::Tangent => continuous(self.angle, term, &self.t, &self.angle.theta)
+                .unwrap_or_else(|| self.back(term)),
             _ => self.back(term),
         };
         let homogeneous = |term: &Expr| {
-            let (constant, argument) = as_logarithm(term, &self.t).filter(|_| self.chart == Chart::Tangent)?;
+            let (constant, argument) =
+                as_logarithm(term, &self.t).filter(|_| self.chart == Chart::Tangent)?;
             let degree = Fractions::new(&self.t).polynomial(&argument)?.degree() as i64;
-            let form =
-                reduced_on_curve(self.angle, &(argument.subs(&self.t, &self.values()[0]) * pow(&self.angle.c, degree)));
+            let form = reduced_on_curve(
+                self.angle,
+                &(argument.subs(&self.t, &self.values()[0]) * pow(&self.angle.c, degree)),
+            );
             Some(&constant * ln(form) - constant * degree * ln(&self.angle.c))
         };
         let parts = terms(found, &self.t);
         let forms = [
             add(parts.iter().map(plain)),
-            add(parts.iter().map(|term| homogeneous(term).unwrap_or_else(|| plain(term)))),
+            add(parts
+                .iter()
+                .map(|term| homogeneous(term).unwrap_or_else(|| plain(term)))),
         ];
         best_form(self.angle, forms)
     }
@@ -87,15 +102,34 @@ fn reduced_on_curve(angle: &Angle, expr: &Expr) -> Expr {
     let eliminating = |y: &Expr, square: Expr, other: &Expr| {
         let mut fractions = Fractions::new(other);
         let fraction = fractions.any(expr)?;
-        let root = SquareRoot { y, square: &square, x: other };
-        let reduced = |part| root.split(&fractions.sum_of_terms(part)).map(|[even, odd]| even + odd * y);
-        let quotient = shortened(&(reduced(fraction.numerator())? / reduced(fraction.denominator())?), other);
+        let root = SquareRoot {
+            y,
+            square: &square,
+            x: other,
+        };
+        let reduced = |part| {
+            root.split(&fractions.sum_of_terms(part))
+                .map(|[even, odd]| even + odd * y)
+        };
+        let quotient = shortened(
+            &(reduced(fraction.numerator())? / reduced(fraction.denominator())?),
+            other,
+        );
         Some(root.split(expr).map_or(quotient.clone(), |[even, odd]| {
-            shorter(quotient, shortened(&(shortened(&even, other) + shortened(&odd, other) * y), other))
+            shorter(
+                quotient,
+                shortened(
+                    &(shortened(&even, other) + shortened(&odd, other) * y),
+                    other,
+                ),
+            )
         }))
     };
     let Angle { s, c, e, .. } = angle;
-    let forms = [eliminating(c, 1 - *e * pow(s, 2), s), eliminating(s, *e * (1 - pow(c, 2)), c)];
+    let forms = [
+        eliminating(c, 1 - *e * pow(s, 2), s),
+        eliminating(s, *e * (1 - pow(c, 2)), c),
+    ];
     forms.into_iter().flatten().fold(expr.clone(), shorter)
 }
 
@@ -103,7 +137,10 @@ fn reduced_on_curve(angle: &Angle, expr: &Expr) -> Expr {
 /// (Jeffrey and Rich, "The evaluation of trigonometric integrals avoiding spurious discontinuities", 1994).
 fn continuous(angle: &Angle, term: &Expr, t: &Expr, u: &Expr) -> Option<Expr> {
     let (constant, varying) = term.split_factors(t);
-    let (m, k) = linear_coefficients(varying.argument_of(if angle.e > 0 { Func::Atan } else { Func::Atanh })?, t)?;
+    let (m, k) = linear_coefficients(
+        varying.argument_of(if angle.e > 0 { Func::Atan } else { Func::Atanh })?,
+        t,
+    )?;
     if m.is_zero() && k.is_one() {
         return Some(constant * u);
     }
@@ -130,20 +167,34 @@ pub(super) fn from_half_angle(angle: &Angle, found: &Expr, t: &Expr) -> Expr {
     let parts = terms(found, t);
     let plain = |term: &Expr| {
         continuous(angle, term, t, &(theta / 2)).unwrap_or_else(|| match is_rational(term, t) {
-            true => shorter(term.subs(t, &half), angle.restored(&reduced_on_curve(angle, &term.subs(t, &whole)))),
+            true => shorter(
+                term.subs(t, &half),
+                angle.restored(&reduced_on_curve(angle, &term.subs(t, &whole))),
+            ),
             false => term.subs(t, &half),
         })
     };
     let homogeneous = |term: &Expr| {
         let (constant, argument) = as_logarithm(term, t)?;
         let degree = Fractions::new(t).polynomial(&argument)?.degree() as i64;
-        let (argument, constant, degree) =
-            if degree % 2 == 0 { (argument, constant, degree) } else { (pow(argument, 2), constant / 2, 2 * degree) };
-        let form = reduced_on_curve(angle, &(argument / pow(1 + *e * pow(t, 2), degree / 2)).subs(t, &whole));
+        let (argument, constant, degree) = if degree % 2 == 0 {
+            (argument, constant, degree)
+        } else {
+            (pow(argument, 2), constant / 2, 2 * degree)
+        };
+        let form = reduced_on_curve(
+            angle,
+            &(argument / pow(1 + *e * pow(t, 2), degree / 2)).subs(t, &whole),
+        );
         Some(&constant * ln(form) - constant * (degree / 2) * ln(1 + c))
     };
     best_form(
         angle,
-        [add(parts.iter().map(plain)), add(parts.iter().map(|term| homogeneous(term).unwrap_or_else(|| plain(term))))],
+        [
+            add(parts.iter().map(plain)),
+            add(parts
+                .iter()
+                .map(|term| homogeneous(term).unwrap_or_else(|| plain(term)))),
+        ],
     )
 }

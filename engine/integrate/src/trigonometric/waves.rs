@@ -15,17 +15,29 @@ fn as_wave<'a>(factor: &'a Expr, x: &Expr) -> Option<(Func, &'a Expr, i64)> {
     else {
         return None;
     };
-    Some((function, argument, exponent.as_i64().filter(|power| (1..=60).contains(power))?))
+    Some((
+        function,
+        argument,
+        exponent.as_i64().filter(|power| (1..=60).contains(power))?,
+    ))
 }
 
 /// Multiplies a sum of single waves by one more.
 fn times_wave(sum: &Expr, function: Func, v: &Expr, x: &Expr) -> Expr {
-    let (sine, cosine, e) =
-        if function.is_hyperbolic() { (Func::Sinh, Func::Cosh, -1) } else { (Func::Sin, Func::Cos, 1) };
+    let (sine, cosine, e) = if function.is_hyperbolic() {
+        (Func::Sinh, Func::Cosh, -1)
+    } else {
+        (Func::Sin, Func::Cos, 1)
+    };
     let product = |term: &Expr| {
-        let is_kin = |factor: &&Expr| as_wave(factor, x).is_some_and(|(other, ..)| other == sine || other == cosine);
-        let Some((factor, (other, u, _))) =
-            term.factors().iter().find(is_kin).and_then(|factor| Some((factor, as_wave(factor, x)?)))
+        let is_kin = |factor: &&Expr| {
+            as_wave(factor, x).is_some_and(|(other, ..)| other == sine || other == cosine)
+        };
+        let Some((factor, (other, u, _))) = term
+            .factors()
+            .iter()
+            .find(is_kin)
+            .and_then(|factor| Some((factor, as_wave(factor, x)?)))
         else {
             return term * call(function, [v]);
         };
@@ -36,21 +48,27 @@ fn times_wave(sum: &Expr, function: Func, v: &Expr, x: &Expr) -> Expr {
             (false, false) => (cosine, 1, 1),
         };
         let rest = term / factor / 2;
-        &rest * of_sum * call(kind, [distribute(&(u + v))]) + rest * of_difference * call(kind, [distribute(&(u - v))])
+        &rest * of_sum * call(kind, [distribute(&(u + v))])
+            + rest * of_difference * call(kind, [distribute(&(u - v))])
     };
     add(sum.terms().iter().map(product))
 }
 
 pub(crate) fn as_sum_of_waves(term: &Expr, x: &Expr) -> Expr {
-    let (waves, rest): (Vec<_>, Vec<_>) =
-        term.factors().iter().cloned().partition(|factor| as_wave(factor, x).is_some());
+    let (waves, rest): (Vec<_>, Vec<_>) = term
+        .factors()
+        .iter()
+        .cloned()
+        .partition(|factor| as_wave(factor, x).is_some());
     let singles = waves
         .iter()
         .filter_map(|factor| as_wave(factor, x))
         .flat_map(|(function, argument, power)| (0..power).map(move |_| (function, argument)));
     let rest = mul(rest);
     add(singles
-        .fold(Expr::one(), |sum, (function, argument)| times_wave(&sum, function, argument, x))
+        .fold(Expr::one(), |sum, (function, argument)| {
+            times_wave(&sum, function, argument, x)
+        })
         .terms()
         .iter()
         .map(|wave| wave * &rest))
@@ -59,15 +77,25 @@ pub(crate) fn as_sum_of_waves(term: &Expr, x: &Expr) -> Expr {
 pub(crate) fn waves(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let is_wave = |function: Func| function.is_trigonometric() || function.is_hyperbolic();
     let opened = multiplied_over_kernels(f, x);
-    let is_plain = |factor: &Expr| as_wave(factor, x).is_some() || factor.is_free_of(x) || !factor.calls(is_wave);
-    if !f.calls(is_wave) || !opened.terms().iter().all(|term| term.factors().iter().all(is_plain)) {
+    let is_plain = |factor: &Expr| {
+        as_wave(factor, x).is_some() || factor.is_free_of(x) || !factor.calls(is_wave)
+    };
+    if !f.calls(is_wave)
+        || !opened
+            .terms()
+            .iter()
+            .all(|term| term.factors().iter().all(is_plain))
+    {
         return None;
     }
     let sum = add(opened.terms().iter().map(|term| as_sum_of_waves(term, x)));
     if sum != *f {
         return integrator.integrate(&sum, x);
     }
-    let wave = f.factors().iter().find(|factor| as_wave(factor, x).is_some())?;
+    let wave = f
+        .factors()
+        .iter()
+        .find(|factor| as_wave(factor, x).is_some())?;
     single_wave(integrator, as_wave(wave, x)?, &(f / wave), x)
 }
 
@@ -83,10 +111,18 @@ fn single_wave(
     let reduced = form.reduce()?;
     let remainders = form.remainders(&reduced);
     if reduced.integrated.is_empty() && remainders.len() == 1 {
-        return crate::exponential::over_complex_poles(integrator, &(rest * call(function, [u])), x);
+        return crate::exponential::over_complex_poles(
+            integrator,
+            &(rest * call(function, [u])),
+            x,
+        );
     }
     let envelope = form.factor.subs(&j, &Expr::zero());
-    let (sine, cosine) = if function.is_hyperbolic() { (Func::Sinh, Func::Cosh) } else { (Func::Sin, Func::Cos) };
+    let (sine, cosine) = if function.is_hyperbolic() {
+        (Func::Sinh, Func::Cosh)
+    } else {
+        (Func::Sin, Func::Cos)
+    };
     let mut with_waves = |weight: &axiom_poly::RatFun| {
         let weight = form.fractions.factored(weight);
         let (even, odd, e) = if function.is_hyperbolic() {
@@ -96,7 +132,11 @@ fn single_wave(
             let (re, im) = real_and_imaginary(&weight.subs(&j, &Expr::i()).defined().ok()?)?;
             (re, im, -1)
         };
-        let parts = if function == sine { [(even, sine), (odd, cosine)] } else { [(even, cosine), (odd * e, sine)] };
+        let parts = if function == sine {
+            [(even, sine), (odd, cosine)]
+        } else {
+            [(even, cosine), (odd * e, sine)]
+        };
         let part = |(weight, kind): (Expr, Func)| {
             Some(
                 form.fractions
@@ -105,9 +145,15 @@ fn single_wave(
                     * call(kind, [u]),
             )
         };
-        Some(add(parts.into_iter().map(part).collect::<Option<Vec<_>>>()?))
+        Some(add(parts
+            .into_iter()
+            .map(part)
+            .collect::<Option<Vec<_>>>()?))
     };
     let integrated = with_waves(&reduced.sum())?;
-    let left = add(remainders.iter().map(with_waves).collect::<Option<Vec<_>>>()?);
+    let left = add(remainders
+        .iter()
+        .map(with_waves)
+        .collect::<Option<Vec<_>>>()?);
     Some(integrated + integrator.integrate(&left, x)?)
 }

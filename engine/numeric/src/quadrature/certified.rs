@@ -25,25 +25,37 @@ pub fn certified_integral(
     bits: u32,
 ) -> Option<Complex> {
     let precision = bits + 24;
-    let at =
-        |x: Interval| Evaluator::new(x.bits()).with(variable, x).enclose(integrand).ok().filter(Complex::is_finite);
-    let (start, end) =
-        (Interval::point(&from.middle()).with_bits(precision), Interval::point(&to.middle()).with_bits(precision));
-    let mut total =
-        at(to.with_bits(precision))?.scale(&(to - &end)) - at(from.with_bits(precision))?.scale(&(from - &start));
+    let at = |x: Interval| {
+        Evaluator::new(x.bits())
+            .with(variable, x)
+            .enclose(integrand)
+            .ok()
+            .filter(Complex::is_finite)
+    };
+    let (start, end) = (
+        Interval::point(&from.middle()).with_bits(precision),
+        Interval::point(&to.middle()).with_bits(precision),
+    );
+    let mut total = at(to.with_bits(precision))?.scale(&(to - &end))
+        - at(from.with_bits(precision))?.scale(&(from - &start));
     total = total.with_bits(precision);
     let tolerance = Float::with_val(32, 1) >> (bits + 6);
     let mut pending = vec![(start, end, 0)];
     for _ in 0..MAX_PIECES {
-        let Some((left, right, depth)) = pending.pop() else { return Some(total) };
+        let Some((left, right, depth)) = pending.pop() else {
+            return Some(total);
+        };
         let (centre, radius) = ((&left + &right) / 2, (&right - &left) / 2);
         let rough = at(left.hull(&right)).map(|range| range.scale(&(&radius * 2)));
         if let Some(rough) = rough.as_ref().filter(|rough| rough.width() <= tolerance) {
             total = total + rough;
-        } else if let Some((points, error)) = plan(integrand, variable, &centre, &radius, &tolerance, bits) {
+        } else if let Some((points, error)) =
+            plan(integrand, variable, &centre, &radius, &tolerance, bits)
+        {
             let mut sum = Complex::int(precision, 0);
             for (node, weight) in rule(points, precision).iter() {
-                sum = sum + (at(&centre + &radius * node)? + at(&centre - &radius * node)?).scale(weight);
+                sum = sum
+                    + (at(&centre + &radius * node)? + at(&centre - &radius * node)?).scale(weight);
             }
             let piece = sum.scale(&radius).widen(&error);
             total = total
@@ -56,7 +68,10 @@ pub fn certified_integral(
             return None;
         } else {
             let middle = Interval::point(&centre.middle());
-            pending.extend([(middle.clone(), right, depth + 1), (left, middle, depth + 1)]);
+            pending.extend([
+                (middle.clone(), right, depth + 1),
+                (left, middle, depth + 1),
+            ]);
         }
     }
     None
@@ -73,13 +88,21 @@ fn plan(
 ) -> Option<(usize, Float)> {
     // For rho = 4 the ellipse has half-axes 17/8 and 15/8.
     let reach = |eighths: i64| (radius * eighths / 8).magnitude();
-    let region = Complex { re: centre.widen(&reach(17)), im: Interval::int(centre.bits(), 0).widen(&reach(15)) };
-    let largest = Evaluator::analytic(centre.bits()).with(variable, region).enclose(integrand).ok()?.magnitude();
+    let region = Complex {
+        re: centre.widen(&reach(17)),
+        im: Interval::int(centre.bits(), 0).widen(&reach(15)),
+    };
+    let largest = Evaluator::analytic(centre.bits())
+        .with(variable, region)
+        .enclose(integrand)
+        .ok()?
+        .magnitude();
     let scale = Interval::point(&largest) * Interval::point(&radius.magnitude()) * 5;
     let mut sizes = std::iter::successors(Some(4usize), |points| Some(points * 2))
         .take_while(|&points| points <= 16.max(bits as usize));
     sizes.find_map(|points| {
-        Some((points, scale.hi.clone() >> (4 * points as u32))).filter(|(_, error)| error <= tolerance)
+        Some((points, scale.hi.clone() >> (4 * points as u32)))
+            .filter(|(_, error)| error <= tolerance)
     })
 }
 
@@ -91,11 +114,15 @@ fn rule(points: usize, bits: u32) -> Rule {
         static RULES: RefCell<FxHashMap<(usize, u32), Rule>> = RefCell::default();
     }
     let key = (points, bits.next_power_of_two());
-    RULES.with_borrow(|rules| rules.get(&key).cloned()).unwrap_or_else(|| {
-        let made: Rule = (0..points / 2).map(|index| node(points, index, key.1)).collect();
-        RULES.with_borrow_mut(|rules| rules.insert(key, Rc::clone(&made)));
-        made
-    })
+    RULES
+        .with_borrow(|rules| rules.get(&key).cloned())
+        .unwrap_or_else(|| {
+            let made: Rule = (0..points / 2)
+                .map(|index| node(points, index, key.1))
+                .collect();
+            RULES.with_borrow_mut(|rules| rules.insert(key, Rc::clone(&made)));
+            made
+        })
 }
 
 /// Newton's method from Tricomi's estimate; a last interval step proves the root. The recurrence loses up to two bits
@@ -105,7 +132,10 @@ fn node(points: usize, index: usize, bits: u32) -> (Interval, Interval) {
     let legendre = |x: &Interval| {
         let (mut below, mut value) = (Interval::int(precision, 1), x.clone());
         for k in 1..points as i64 {
-            (below, value) = (value.clone(), (x * &value * (2 * k + 1) - below * k) / (k + 1));
+            (below, value) = (
+                value.clone(),
+                (x * &value * (2 * k + 1) - below * k) / (k + 1),
+            );
         }
         let slope = (x * &value - below) * points as i64 / (x.square() - 1);
         (value, slope)
@@ -119,7 +149,10 @@ fn node(points: usize, index: usize, bits: u32) -> (Interval, Interval) {
     let around = x.widen(&(Float::with_val(32, 1) >> (bits + 2 * points as u32 + 16)));
     let slope = legendre(&around).1;
     let root = &x - legendre(&x).0 / &slope;
-    assert!(around.lo < root.lo && root.hi < around.hi, "Newton's method converges from Tricomi's estimate");
+    assert!(
+        around.lo < root.lo && root.hi < around.hi,
+        "Newton's method converges from Tricomi's estimate"
+    );
     let weight = ((-root.square() + 1) * slope.square()).recip() * 2;
     (root.with_bits(bits), weight.with_bits(bits))
 }

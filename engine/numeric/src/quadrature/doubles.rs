@@ -15,7 +15,10 @@ fn node(t: f64, [from, to]: [f64; 2]) -> (f64, f64) {
     let (x, weight) = match (from.is_finite(), to.is_finite()) {
         (true, true) => {
             let gap = (to - from) / ((2.0 * u.abs()).exp() + 1.0);
-            (if u < 0.0 { from + gap } else { to - gap }, (to - from) / 2.0 / u.cosh().powi(2))
+            (
+                if u < 0.0 { from + gap } else { to - gap },
+                (to - from) / 2.0 / u.cosh().powi(2),
+            )
         }
         (true, false) => (from + u.exp(), u.exp()),
         (false, true) => (to - u.exp(), u.exp()),
@@ -25,9 +28,18 @@ fn node(t: f64, [from, to]: [f64; 2]) -> (f64, f64) {
 }
 
 /// `None` unless the sums settle to `bits` bits, with rounding and the ends that doubles cannot reach counted in.
-pub(super) fn integral(integrand: &Expr, variable: &Expr, ends: [&Expr; 2], bits: u32) -> Option<Interval> {
+pub(super) fn integral(
+    integrand: &Expr,
+    variable: &Expr,
+    ends: [&Expr; 2],
+    bits: u32,
+) -> Option<Interval> {
     let place = |end: &Expr| match end.is_infinite() {
-        true => Some(if end.is_negative() { f64::NEG_INFINITY } else { f64::INFINITY }),
+        true => Some(if end.is_negative() {
+            f64::NEG_INFINITY
+        } else {
+            f64::INFINITY
+        }),
         false => DoubleInterval::at(end, &[])
             .ok()
             .filter(|end| end.width() <= 1e-14 * end.middle().abs())
@@ -38,9 +50,12 @@ pub(super) fn integral(integrand: &Expr, variable: &Expr, ends: [&Expr; 2], bits
     let term = |t: f64| {
         budget::charge(2 + integrand.size() as u64 / 3);
         let (x, weight) = node(t, ends);
-        let value =
-            DoubleInterval::of(integrand, &|symbol| (symbol == variable).then_some(DoubleInterval::point(x))).ok()?;
-        Some((value.middle() * weight, value.width() * weight)).filter(|(size, noise)| (size + noise).is_finite())
+        let value = DoubleInterval::of(integrand, &|symbol| {
+            (symbol == variable).then_some(DoubleInterval::point(x))
+        })
+        .ok()?;
+        Some((value.middle() * weight, value.width() * weight))
+            .filter(|(size, noise)| (size + noise).is_finite())
     };
     let (mut sum, mut noise) = term(0.0)?;
     let (mut mass, mut reach, mut tails) = (sum.abs(), [0.0; 2], [0.0; 2]);
@@ -48,9 +63,16 @@ pub(super) fn integral(integrand: &Expr, variable: &Expr, ends: [&Expr; 2], bits
     for level in 2..=LEVELS {
         let step = 0.5f64.powi(level);
         for (side, direction) in [-1.0, 1.0].into_iter().enumerate() {
-            let (stride, end) = if level == 2 { (step, FARTHEST_NODE) } else { (2.0 * step, reach[side]) };
-            for t in std::iter::successors(Some(step), |t| Some(t + stride)).take_while(|t| *t <= end) {
-                let found = term(direction * t).filter(|(_, own)| level > 2 || *own <= mass * tolerance / 64.0);
+            let (stride, end) = if level == 2 {
+                (step, FARTHEST_NODE)
+            } else {
+                (2.0 * step, reach[side])
+            };
+            for t in
+                std::iter::successors(Some(step), |t| Some(t + stride)).take_while(|t| *t <= end)
+            {
+                let found = term(direction * t)
+                    .filter(|(_, own)| level > 2 || *own <= mass * tolerance / 64.0);
                 let Some((size, own_noise)) = found else {
                     (level == 2 && t > 1.0).then_some(())?;
                     break;
@@ -64,7 +86,11 @@ pub(super) fn integral(integrand: &Expr, variable: &Expr, ends: [&Expr; 2], bits
         let error = (sum * step - previous).abs() + noise * step + tails[0] + tails[1];
         if level > 3 && mass > 1e-200 && error <= mass * step * tolerance {
             let radius = error + mass * step * tolerance / 16.0;
-            return Some(Interval::between(64, sum * step - radius, sum * step + radius));
+            return Some(Interval::between(
+                64,
+                sum * step - radius,
+                sum * step + radius,
+            ));
         }
         previous = sum * step;
     }

@@ -9,13 +9,24 @@ use crate::{Complex, Evaluator, Interval};
 
 /// The integral from `from` to `to`, either of which may be infinite, to a relative error of about `2^-bits`. The
 /// integrand must be smooth inside. `None` if the sums do not settle, as for a divergent or oscillating integral.
-pub fn estimated_integral(integrand: &Expr, variable: &Expr, from: &Expr, to: &Expr, bits: u32) -> Option<Complex> {
+pub fn estimated_integral(
+    integrand: &Expr,
+    variable: &Expr,
+    from: &Expr,
+    to: &Expr,
+    bits: u32,
+) -> Option<Complex> {
     if bits <= 24
         && let Some(found) = super::doubles::integral(integrand, variable, [from, to], bits)
     {
         return Some(found.into());
     }
-    let range = Range { integrand, variable, ends: [from, to], bits: bits + 32 };
+    let range = Range {
+        integrand,
+        variable,
+        ends: [from, to],
+        bits: bits + 32,
+    };
     let mut sum = range.term(0.0)?;
     let mut mass = sum.magnitude();
     let mut reach = [0.0; 2];
@@ -28,7 +39,9 @@ pub fn estimated_integral(integrand: &Expr, variable: &Expr, from: &Expr, to: &E
                 if level > 1 && t > reach[side] {
                     break;
                 }
-                let term = range.term(direction * t).filter(|_| t < f64::from(bits).ln() + 4.5)?;
+                let term = range
+                    .term(direction * t)
+                    .filter(|_| t < f64::from(bits).ln() + 4.5)?;
                 mass += term.magnitude();
                 let is_negligible = term.magnitude() <= mass.clone() >> (bits + 8) && t > 2.0;
                 sum = sum + term;
@@ -45,7 +58,11 @@ pub fn estimated_integral(integrand: &Expr, variable: &Expr, from: &Expr, to: &E
             && change <= floor.clone() << 4u32
         {
             let widened = estimate.widen(&(change + floor));
-            return Some(if estimate.real().is_some() { widened.re.into() } else { widened });
+            return Some(if estimate.real().is_some() {
+                widened.re.into()
+            } else {
+                widened
+            });
         }
         previous = Some(estimate);
     }
@@ -63,30 +80,49 @@ impl Range<'_> {
     /// The integrand times the weight at `t`. Near an end, cancellation may need more bits.
     fn term(&self, t: f64) -> Option<Complex> {
         let closeness = (4.6 * t.abs().sinh()) as u32;
-        [0, closeness + 32, 3 * closeness + 200].into_iter().find_map(|extra| {
-            let term = self.term_with(t, self.bits + extra).filter(Complex::is_finite)?;
-            let allowed =
-                (term.magnitude() >> (self.bits - 24)).max(&(Float::with_val(32, 1) >> (2 * self.bits + 200)));
-            (term.width() <= allowed).then(|| term.middle().with_bits(self.bits))
-        })
+        [0, closeness + 32, 3 * closeness + 200]
+            .into_iter()
+            .find_map(|extra| {
+                let term = self
+                    .term_with(t, self.bits + extra)
+                    .filter(Complex::is_finite)?;
+                let allowed = (term.magnitude() >> (self.bits - 24))
+                    .max(&(Float::with_val(32, 1) >> (2 * self.bits + 200)));
+                (term.width() <= allowed).then(|| term.middle().with_bits(self.bits))
+            })
     }
 
     fn term_with(&self, t: f64, bits: u32) -> Option<Complex> {
         let t = Interval::between(bits, t, t);
         let half_pi = Interval::pi(bits) / 2;
         let (u, speed) = (&half_pi * t.sinh(), half_pi * t.cosh());
-        let [from, to] = self.ends.map(|end| Evaluator::new(bits).enclose_real(end).ok());
+        let [from, to] = self
+            .ends
+            .map(|end| Evaluator::new(bits).enclose_real(end).ok());
         let (from, to) = (from?, to?);
         let (x, weight) = match (from.is_finite(), to.is_finite()) {
             (true, true) => {
                 let length = &to - &from;
                 let gap = &length / ((u.abs() * 2).exp() + 1);
-                (if u.is_negative() { from + gap } else { to - gap }, length / 2 / u.cosh().square())
+                (
+                    if u.is_negative() {
+                        from + gap
+                    } else {
+                        to - gap
+                    },
+                    length / 2 / u.cosh().square(),
+                )
             }
             (true, false) => (from + u.exp(), u.exp()),
             (false, true) => (to - u.exp(), u.exp()),
             (false, false) => (u.sinh(), u.cosh()),
         };
-        Some(Evaluator::new(bits).with(self.variable, x).enclose(self.integrand).ok()?.scale(&(weight * speed)))
+        Some(
+            Evaluator::new(bits)
+                .with(self.variable, x)
+                .enclose(self.integrand)
+                .ok()?
+                .scale(&(weight * speed)),
+        )
     }
 }

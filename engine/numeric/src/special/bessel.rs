@@ -11,13 +11,21 @@ use crate::{Complex, Enclosure, Failure, Interval};
 pub(super) fn bessel(function: Func, order: &Complex, z: &Complex) -> Enclosure {
     use Func::*;
     // On the real line J of a whole order has slope at most 1, which is far tighter than a series over a wide box.
-    if let (BesselJ, Some(_), Some(x)) = (function, whole(order), z.real().filter(|x| x.lo != x.hi)) {
+    if let (BesselJ, Some(_), Some(x)) = (function, whole(order), z.real().filter(|x| x.lo != x.hi))
+    {
         let unit = Interval::between(x.bits(), -1, 1);
-        let near =
-            if x.width() < 2 { bessel(function, order, &z.middle())?.re.widen(&x.width()) } else { unit.clone() };
+        let near = if x.width() < 2 {
+            bessel(function, order, &z.middle())?.re.widen(&x.width())
+        } else {
+            unit.clone()
+        };
         return Ok(near.intersect(&unit).into());
     }
-    if let Some(value) = order.real().zip(z.real()).and_then(|(order, x)| far_out(function, order, x)) {
+    if let Some(value) = order
+        .real()
+        .zip(z.real())
+        .and_then(|(order, x)| far_out(function, order, x))
+    {
         return Ok(value.into());
     }
     let bits = working_bits(z, size(z))?;
@@ -27,7 +35,9 @@ pub(super) fn bessel(function: Func, order: &Complex, z: &Complex) -> Enclosure 
     let (half, quarter_square) = (z / 2, z.square() / if is_modified { 4 } else { -4 });
     match (function, whole(order)) {
         (_, Some(n)) if n.abs() > 10_000 => Err(Failure::Unsupported),
-        (_, Some(n @ ..0)) => Ok(bessel(function, &-order, z)? * if is_modified || n % 2 == 0 { 1 } else { -1 }),
+        (_, Some(n @ ..0)) => {
+            Ok(bessel(function, &-order, z)? * if is_modified || n % 2 == 0 { 1 } else { -1 })
+        }
         (BesselJ | BesselI, n) => {
             let power = match n {
                 Some(n) => half.powi(n as i32),
@@ -39,11 +49,15 @@ pub(super) fn bessel(function: Func, order: &Complex, z: &Complex) -> Enclosure 
         (_, Some(n)) => {
             let bracket = logarithmic_series(n, &quarter_square)? * half.powi(n as i32)
                 - nonzero(&half)?.ln() * bessel(first_kind, order, z)? * 2;
-            let weight =
-                |k: i64| Complex::number(bits, &(Number::factorial((n - k - 1) as u64) / Number::factorial(k as u64)));
-            let polar = (0..n)
-                .fold(Complex::int(bits, 0), |sum, k| sum + weight(k) * (-&quarter_square).powi(k as i32))
-                * half.powi(-n as i32);
+            let weight = |k: i64| {
+                Complex::number(
+                    bits,
+                    &(Number::factorial((n - k - 1) as u64) / Number::factorial(k as u64)),
+                )
+            };
+            let polar = (0..n).fold(Complex::int(bits, 0), |sum, k| {
+                sum + weight(k) * (-&quarter_square).powi(k as i32)
+            }) * half.powi(-n as i32);
             Ok(if is_modified {
                 (polar + bracket * if n % 2 == 0 { 1 } else { -1 }) / 2
             } else {
@@ -51,8 +65,16 @@ pub(super) fn bessel(function: Func, order: &Complex, z: &Complex) -> Enclosure 
             })
         }
         _ => {
-            let (up, down, angle) = (bessel(first_kind, order, z)?, bessel(first_kind, &-order, z)?, &pi * order);
-            Ok(if is_modified { (down - up) * pi / 2 } else { up * angle.cos() - down } / nonzero(&angle.sin())?)
+            let (up, down, angle) = (
+                bessel(first_kind, order, z)?,
+                bessel(first_kind, &-order, z)?,
+                &pi * order,
+            );
+            Ok(if is_modified {
+                (down - up) * pi / 2
+            } else {
+                up * angle.cos() - down
+            } / nonzero(&angle.sin())?)
         }
     }
 }
@@ -67,11 +89,20 @@ fn far_out(function: Func, order: &Interval, x: &Interval) -> Option<Interval> {
     let mut sums = [0; 2].map(|_| Interval::int(bits, 0));
     let mut term = Interval::int(bits, 1);
     for k in 0i64.. {
-        if k as f64 > reach + 2.0 && term.magnitude().get_exp().is_none_or(|exponent| exponent < -(bits as i32)) {
+        if k as f64 > reach + 2.0
+            && term
+                .magnitude()
+                .get_exp()
+                .is_none_or(|exponent| exponent < -(bits as i32))
+        {
             break;
         }
-        sums[k as usize % 2] =
-            &sums[k as usize % 2] + if function != Func::BesselK && k % 4 > 1 { -&term } else { term.clone() };
+        sums[k as usize % 2] = &sums[k as usize % 2]
+            + if function != Func::BesselK && k % 4 > 1 {
+                -&term
+            } else {
+                term.clone()
+            };
         term = term * (order.square() * 4 - (2 * k + 1).pow(2)) / x / (8 * (k + 1));
     }
     let [even, odd] = sums.map(|sum| sum.widen(&term.magnitude()));
@@ -87,17 +118,28 @@ fn far_out(function: Func, order: &Interval, x: &Interval) -> Option<Interval> {
 /// The sum of `(digamma(k + 1) + digamma(n + k + 1))*w^k/(k!*(n + k)!)` (DLMF 10.8.1, 10.31.1).
 fn logarithmic_series(n: i64, w: &Complex) -> Enclosure {
     let bits = w.bits();
-    let harmonic = (1..=n).fold(Interval::int(bits, 0), |sum, j| sum + Interval::int(bits, j).recip());
+    let harmonic = (1..=n).fold(Interval::int(bits, 0), |sum, j| {
+        sum + Interval::int(bits, j).recip()
+    });
     let mut weight = harmonic - Interval::constant(bits, Constant::Euler) * 2;
-    let (mut sum, mut term) = (Complex::int(bits, 0), Complex::number(bits, &Number::factorial(n as u64).recip()));
+    let (mut sum, mut term) = (
+        Complex::int(bits, 0),
+        Complex::number(bits, &Number::factorial(n as u64).recip()),
+    );
     for k in 1.. {
         if !term.is_finite() {
             break;
         }
         // From here terms shrink fourfold while the weight, which is below 2*(n + k), less than doubles.
-        if size(w) * 5.0 < (k * k) as f64 && term.magnitude() <= (sum.magnitude() >> bits).max(&(sum.width() >> 8u32)) {
+        if size(w) * 5.0 < (k * k) as f64
+            && term.magnitude() <= (sum.magnitude() >> bits).max(&(sum.width() >> 8u32))
+        {
             let bounded = sum.widen(&(Interval::point(&term.magnitude()) * (4 * (n + k))).hi);
-            return Ok(if w.real().is_some() { bounded.re.into() } else { bounded });
+            return Ok(if w.real().is_some() {
+                bounded.re.into()
+            } else {
+                bounded
+            });
         }
         sum = sum + term.scale(&weight);
         term = term * w / (k * (n + k));
@@ -108,12 +150,16 @@ fn logarithmic_series(n: i64, w: &Complex) -> Enclosure {
 
 /// DLMF 9.4.
 pub(super) fn airy(function: Func, z: &Complex) -> Enclosure {
-    let decaying = z.real().filter(|x| function == Func::AiryAi && x.is_positive()).and_then(|x| {
-        let third = Interval::int(x.bits(), 3).recip();
-        Some(
-            far_out(Func::BesselK, &third, &(x * x.sqrt() * &third * 2))? * (x * third).sqrt() / Interval::pi(x.bits()),
-        )
-    });
+    let decaying = z
+        .real()
+        .filter(|x| function == Func::AiryAi && x.is_positive())
+        .and_then(|x| {
+            let third = Interval::int(x.bits(), 3).recip();
+            Some(
+                far_out(Func::BesselK, &third, &(x * x.sqrt() * &third * 2))? * (x * third).sqrt()
+                    / Interval::pi(x.bits()),
+            )
+        });
     if let Some(value) = decaying {
         return Ok(value.into());
     }
@@ -126,5 +172,9 @@ pub(super) fn airy(function: Func, z: &Complex) -> Enclosure {
         _ => (z.square() / 2 * part(5)?, part(1)?),
     };
     let (even, odd) = (even * at_zero(2)?, odd * at_zero(1)?);
-    Ok(if matches!(function, Func::AiryAi | Func::AiryAiPrime) { even - odd } else { (even + odd) * thirds(9).sqrt() })
+    Ok(if matches!(function, Func::AiryAi | Func::AiryAiPrime) {
+        even - odd
+    } else {
+        (even + odd) * thirds(9).sqrt()
+    })
 }

@@ -14,7 +14,9 @@ pub(super) fn gamma(z: &Complex) -> Enclosure {
     }
     let pi = Complex::pi(z.bits());
     match () {
-        _ if z.re.hi < 1 && z.re.lo < 0.25 => Ok(&pi / nonzero(&(&pi * z).sin())? / gamma(&(-z + 1))?),
+        _ if z.re.hi < 1 && z.re.lo < 0.25 => {
+            Ok(&pi / nonzero(&(&pi * z).sin())? / gamma(&(-z + 1))?)
+        }
         _ if z.real().is_some() || z.re.lo <= 0 || !z.is_finite() => Err(Failure::Unclear),
         _ => Ok(stirling(&z.with_bits(z.bits() + 32))),
     }
@@ -32,7 +34,8 @@ fn of_positive(x: &Interval) -> Interval {
         return (x + 1).rising(Float::gamma_round) / x;
     }
     let [left, right] = [&x.lo, &x.hi].map(|end| Interval::point(end).rising(Float::gamma_round));
-    left.hull(&right).hull(&Interval::between(x.bits(), 0.8856, 0.8856))
+    left.hull(&right)
+        .hull(&Interval::between(x.bits(), 0.8856, 0.8856))
 }
 
 /// For `Re z > 0` the error is at most `2^k` times the first term left out (DLMF 5.11(ii)).
@@ -53,7 +56,9 @@ fn stirling(z: &Complex) -> Complex {
         power = power * &step * ((2 * k - 1) * 2 * k);
     }
     // A sum of logarithms, unlike a product of rectangles, does not widen with each turn.
-    (0..shift).fold(logarithm, |logarithm, step| logarithm - (z + step).ln()).exp()
+    (0..shift)
+        .fold(logarithm, |logarithm, step| logarithm - (z + step).ln())
+        .exp()
 }
 
 /// `1/gamma(z)`, which has no poles.
@@ -68,30 +73,44 @@ pub(super) fn reciprocal(z: &Complex) -> Enclosure {
 
 pub(super) fn binomial(top: &Complex, bottom: &Complex) -> Enclosure {
     match whole(bottom) {
-        Some(count @ 0..=1000) => {
-            Ok((0..count).fold(Complex::int(top.bits(), 1), |product, step| product * (top - step) / (step + 1)))
-        }
+        Some(count @ 0..=1000) => Ok((0..count)
+            .fold(Complex::int(top.bits(), 1), |product, step| {
+                product * (top - step) / (step + 1)
+            })),
         _ => Ok(gamma(&(top + 1))? * reciprocal(&(bottom + 1))? * reciprocal(&(top - bottom + 1))?),
     }
 }
 
 pub(super) fn upper(order: &Complex, z: &Complex) -> Enclosure {
-    if let Some(value) = order.real().zip(z.real()).and_then(|(order, x)| far_tail(order, x)) {
+    if let Some(value) = order
+        .real()
+        .zip(z.real())
+        .and_then(|(order, x)| far_tail(order, x))
+    {
         return Ok(value.into());
     }
     let bits = working_bits(z, size(z))?;
     let (order, z) = (order.with_bits(bits), z.with_bits(bits));
     let Some(steps @ -1000..=0) = whole(&order) else {
-        let lower =
-            z.pow(&order) * (-&z).exp() / nonzero(&order)? * series(&[Complex::int(bits, 1)], &[&order + 1], &z)?;
+        let lower = z.pow(&order) * (-&z).exp() / nonzero(&order)?
+            * series(&[Complex::int(bits, 1)], &[&order + 1], &z)?;
         return Ok(gamma(&order)? - lower);
     };
     // gamma(0, z) = -Ei(-z), apart from the branch of the logarithm; the recurrence then lowers the order.
     let mirrored = -nonzero(&z)?;
-    let branch = if z.real().is_some() { Complex::from(z.re.abs().ln()) } else { mirrored.ln() } - z.ln();
-    let start = if z.real().is_some_and(Interval::is_positive) { Complex::int(bits, 0) } else { branch }
-        - integrals::enclose(Func::Ei, &mirrored)?;
-    Ok((steps..0).rev().fold(start, |above, a| (above - z.powi(a as i32) * mirrored.exp()) / a))
+    let branch = if z.real().is_some() {
+        Complex::from(z.re.abs().ln())
+    } else {
+        mirrored.ln()
+    } - z.ln();
+    let start = if z.real().is_some_and(Interval::is_positive) {
+        Complex::int(bits, 0)
+    } else {
+        branch
+    } - integrals::enclose(Func::Ei, &mirrored)?;
+    Ok((steps..0).rev().fold(start, |above, a| {
+        (above - z.powi(a as i32) * mirrored.exp()) / a
+    }))
 }
 
 /// The asymptotic series, if it reaches full precision. While terms shrink by half the error is below twice the first

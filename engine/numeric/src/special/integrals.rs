@@ -49,12 +49,18 @@ fn on_real_line(function: Func, x: &Interval) -> Option<Interval> {
                     (2 * k + first + 1) * (2 * k + first + 2)
                 })
             });
-            if function == Func::Si { odd(pi() / 2 - f * t.cos() - g * t.sin()) } else { f * t.sin() - g * t.cos() }
+            if function == Func::Si {
+                odd(pi() / 2 - f * t.cos() - g * t.sin())
+            } else {
+                f * t.sin() - g * t.cos()
+            }
         }
         Func::FresnelS | Func::FresnelC if far((f64::from(x.bits()) + 10.0).sqrt()) => {
             let (angle, step) = (pi() * t.square() / 2, (pi() * t.square()).square().recip());
             let f = alternating((pi() * &t).recip(), &step, |k| (4 * k + 1) * (4 * k + 3));
-            let g = alternating((pi().square() * t.powi(3)).recip(), &step, |k| (4 * k + 3) * (4 * k + 5));
+            let g = alternating((pi().square() * t.powi(3)).recip(), &step, |k| {
+                (4 * k + 3) * (4 * k + 5)
+            });
             let wave = if function == Func::FresnelC {
                 f * angle.sin() - g * angle.cos()
             } else {
@@ -71,7 +77,8 @@ fn alternating(mut term: Interval, step: &Interval, growth: impl Fn(i64) -> i64)
     let mut sum = Interval::int(term.bits(), 0);
     for k in 0.. {
         let next = -(&term * step * growth(k));
-        if next.magnitude() >= term.magnitude() || term.magnitude() < sum.magnitude() >> term.bits() {
+        if next.magnitude() >= term.magnitude() || term.magnitude() < sum.magnitude() >> term.bits()
+        {
             break;
         }
         sum = sum + std::mem::replace(&mut term, next);
@@ -83,7 +90,11 @@ fn at_point(function: Func, z: &Complex) -> Enclosure {
     use Func::*;
     let (bits, pi) = (z.bits(), Complex::pi(z.bits()));
     let euler = || Complex::from(Interval::constant(bits, Constant::Euler));
-    let signed_square = if matches!(function, Erf | Si | Ci) { -z.square() } else { z.square() };
+    let signed_square = if matches!(function, Erf | Si | Ci) {
+        -z.square()
+    } else {
+        z.square()
+    };
     let fresnel = || -(&pi * z.square() / 4).square();
     Ok(match function {
         Erf | Erfi => z * 2 / pi.sqrt() * twelfths(&[6], &[18], &signed_square)?,
@@ -91,7 +102,9 @@ fn at_point(function: Func, z: &Complex) -> Enclosure {
         Ei => z * twelfths(&[12, 12], &[24, 24], z)? + euler() + nonzero(z)?.ln(),
         Si | Shi => z * twelfths(&[6], &[18, 18], &(signed_square / 4))?,
         Ci | Chi => {
-            &signed_square / 4 * twelfths(&[12, 12], &[24, 24, 18], &(&signed_square / 4))? + euler() + nonzero(z)?.ln()
+            &signed_square / 4 * twelfths(&[12, 12], &[24, 24, 18], &(&signed_square / 4))?
+                + euler()
+                + nonzero(z)?.ln()
         }
         FresnelS => &pi * z.powi(3) / 6 * twelfths(&[9], &[18, 21], &fresnel())?,
         _ => z * twelfths(&[3], &[6, 15], &fresnel())?,
@@ -109,7 +122,11 @@ fn slope(function: Func, z: &Complex) -> Complex {
         Si | Shi if z.contains_zero() => {
             // |sin(z)/z| and |sinh(z)/z| are at most cosh|z|.
             let disc = Complex::int(z.bits(), 0).widen(&z.abs().cosh().hi);
-            if z.real().is_some() { disc.re.into() } else { disc }
+            if z.real().is_some() {
+                disc.re.into()
+            } else {
+                disc
+            }
         }
         Si => z.sin() / z,
         Shi => z.sinh() / z,

@@ -6,7 +6,9 @@ use rug::Float;
 use crate::{Complex, Enclosure, Failure, Interval};
 
 pub(super) fn enclose(z: &Complex, branch: Option<i64>) -> Enclosure {
-    let (Some(x), Some(branch @ (0 | -1))) = (z.real(), branch) else { return Err(Failure::Unsupported) };
+    let (Some(x), Some(branch @ (0 | -1))) = (z.real(), branch) else {
+        return Err(Failure::Unsupported);
+    };
     let is_lower = branch == -1;
     let above_branch_point = x + Interval::int(x.bits() + 16, -1).exp();
     if above_branch_point.is_negative() || is_lower && x.is_positive() {
@@ -35,17 +37,21 @@ fn at_point(x: &Float, is_lower: bool) -> Option<Interval> {
         }
     }
     let range = Interval::point(&w).widen(&(w.clone().abs() >> (bits / 2 - 8)));
-    let [low, high] = [&range.lo, &range.hi].map(|end| Interval::point(end) * Interval::point(end).exp());
-    let is_proved =
-        if is_lower { range.hi < -1 && high.hi < x && x < low.lo } else { range.lo > -1 && low.hi < x && x < high.lo };
+    let [low, high] =
+        [&range.lo, &range.hi].map(|end| Interval::point(end) * Interval::point(end).exp());
+    let is_proved = if is_lower {
+        range.hi < -1 && high.hi < x && x < low.lo
+    } else {
+        range.lo > -1 && low.hi < x && x < high.lo
+    };
     is_proved.then_some(range)
 }
 
 /// The expansions at the branch point and at infinity (Corless and others, 1996).
 fn start(x: &Float, is_lower: bool) -> Float {
     if *x < -0.25 {
-        let p: Float =
-            ((x.clone() * Float::with_val(x.prec(), 1).exp() + 1u32) * 2u32).sqrt() * if is_lower { -1 } else { 1 };
+        let p: Float = ((x.clone() * Float::with_val(x.prec(), 1).exp() + 1u32) * 2u32).sqrt()
+            * if is_lower { -1 } else { 1 };
         let square = p.clone().square();
         return p - square / 3u32 - 1u32;
     }

@@ -14,8 +14,8 @@ pub(super) fn bernoulli_over_factorial(index: i64, bits: u32) -> Interval {
         static KNOWN: RefCell<Vec<Number>> = RefCell::default();
     }
     if index > 128 {
-        let size =
-            Interval::int(bits, index).falling(Float::zeta_round) * 2 / (Interval::pi(bits) * 2).powi(index as i32);
+        let size = Interval::int(bits, index).falling(Float::zeta_round) * 2
+            / (Interval::pi(bits) * 2).powi(index as i32);
         return size * [-1, 0, 1, 0][index as usize % 4];
     }
     KNOWN.with_borrow_mut(|known| {
@@ -37,12 +37,20 @@ fn hurwitz(s: &Complex, a: &Complex) -> Enclosure {
     let bits = a.bits() + 24 + (8.0 * (-s.re.lo.to_f64()).max(0.0)) as u32;
     let (s, a) = (s.with_bits(bits), a.with_bits(bits));
     let count = i64::from(bits / 4) + reach as i64 + 2;
-    let power = |base: &Complex| whole(&s).map_or_else(|| base.pow(&-&s), |exponent| base.powi(-exponent as i32));
-    let mut sum = (0..count).try_fold(Complex::int(bits, 0), |sum, k| Ok(sum + power(nonzero(&(&a + k))?)))?;
+    let power = |base: &Complex| {
+        whole(&s).map_or_else(|| base.pow(&-&s), |exponent| base.powi(-exponent as i32))
+    };
+    let mut sum = (0..count).try_fold(Complex::int(bits, 0), |sum, k| {
+        Ok(sum + power(nonzero(&(&a + k))?))
+    })?;
     let edge = &a + count;
     sum = sum
         + power(&edge) / 2
-        + if whole(&s) == Some(1) { -edge.ln() } else { power(&edge) * &edge / nonzero(&(&s - 1))? };
+        + if whole(&s) == Some(1) {
+            -edge.ln()
+        } else {
+            power(&edge) * &edge / nonzero(&(&s - 1))?
+        };
     let (mut factor, mut rising) = (&s * power(&edge) / &edge, Interval::int(bits, 1));
     for k in 1..=count {
         sum = sum + factor.scale(&bernoulli_over_factorial(2 * k, bits));
@@ -50,9 +58,16 @@ fn hurwitz(s: &Complex, a: &Complex) -> Enclosure {
         rising = rising * (&s + (2 * k - 2)).abs() * (&s + (2 * k - 1)).abs();
     }
     let decay = &s.re + (2 * count - 1);
-    let error = rising * 4 / (Interval::pi(bits) * 2).powi(2 * count as i32) / (edge.re.ln() * &decay).exp() / decay;
+    let error = rising * 4
+        / (Interval::pi(bits) * 2).powi(2 * count as i32)
+        / (edge.re.ln() * &decay).exp()
+        / decay;
     let bounded = sum.widen(&error.magnitude());
-    Ok(if sum.real().is_some() { bounded.re.into() } else { bounded })
+    Ok(if sum.real().is_some() {
+        bounded.re.into()
+    } else {
+        bounded
+    })
 }
 
 pub(super) fn riemann(s: &Complex) -> Enclosure {
@@ -69,7 +84,11 @@ pub(super) fn polygamma(order: i64, z: &Complex) -> Enclosure {
         && let Some(x) = z.real()
     {
         let has_pole = !x.is_positive() && x.lo.clone().ceil() <= x.hi;
-        return if has_pole { Err(Failure::Unclear) } else { Ok(x.rising(Float::digamma_round).into()) };
+        return if has_pole {
+            Err(Failure::Unclear)
+        } else {
+            Ok(x.rising(Float::digamma_round).into())
+        };
     }
     let scale = Number::factorial(order as u64) * if order % 2 == 0 { -1 } else { 1 };
     Ok(hurwitz(&Complex::int(z.bits(), order + 1), z)? * Complex::number(z.bits(), &scale))
@@ -86,7 +105,11 @@ pub(super) fn polylog(order: &Complex, z: &Complex) -> Enclosure {
         (Some(n @ 2..=200), _) => near_circle(n, z)?,
         _ => return Err(Failure::Unsupported),
     };
-    Ok(if on_real_domain.is_some() && order.real().is_some() { value.re.into() } else { value })
+    Ok(if on_real_domain.is_some() && order.real().is_some() {
+        value.re.into()
+    } else {
+        value
+    })
 }
 
 /// With `|z| < 0.65`, and `k` past five times the growth of `k^-s`, each term is under 0.8 of the one before.
@@ -96,8 +119,11 @@ fn near_zero(order: &Complex, z: &Complex) -> Enclosure {
     let mut sum = Complex::int(bits, 0);
     for k in 1..1_000_000 {
         let index = Complex::int(bits, k.into());
-        let term = z.powi(k) * whole(order).map_or_else(|| index.pow(&-order), |n| index.powi(-n as i32));
-        if f64::from(k) > least_terms && term.magnitude() <= (sum.magnitude() >> bits).max(&(sum.width() >> 4u32)) {
+        let term =
+            z.powi(k) * whole(order).map_or_else(|| index.pow(&-order), |n| index.powi(-n as i32));
+        if f64::from(k) > least_terms
+            && term.magnitude() <= (sum.magnitude() >> bits).max(&(sum.width() >> 4u32))
+        {
             return Ok(sum.widen(&(term.magnitude() << 3)));
         }
         sum = sum + term;
@@ -111,10 +137,12 @@ fn inverted(order: i64, z: &Complex) -> Enclosure {
     let turn = (Complex::pi(bits) * 2).times_i();
     let point = (-z).ln() + &turn / 2;
     let term = |k: i64| {
-        let weight = bernoulli_over_factorial(order - k, bits) / Interval::number(bits, &Number::factorial(k as u64));
+        let weight = bernoulli_over_factorial(order - k, bits)
+            / Interval::number(bits, &Number::factorial(k as u64));
         (point.powi(k as i32) * turn.powi((order - k) as i32)).scale(&weight)
     };
-    let mirrored = near_zero(&Complex::int(bits, order), &z.recip())? * if order % 2 == 0 { -1 } else { 1 };
+    let mirrored =
+        near_zero(&Complex::int(bits, order), &z.recip())? * if order % 2 == 0 { -1 } else { 1 };
     Ok((0..=order).fold(mirrored, |sum, k| sum - term(k)))
 }
 
@@ -122,7 +150,11 @@ fn inverted(order: i64, z: &Complex) -> Enclosure {
 fn near_circle(order: i64, z: &Complex) -> Enclosure {
     // Any logarithm below 2*pi in size will do, and this one does not jump across the negative axis.
     let across = z.re.is_negative() && z.im.contains_zero();
-    let mu = &if across { (-z).ln() + Complex::pi(z.bits()).times_i() } else { nonzero(z)?.ln() };
+    let mu = &if across {
+        (-z).ln() + Complex::pi(z.bits()).times_i()
+    } else {
+        nonzero(z)?.ln()
+    };
     let bits = mu.bits();
     let ratio = Interval::point(&mu.magnitude()) / (Interval::pi(32) * 2);
     if ratio.hi > 0.6 {
@@ -133,15 +165,20 @@ fn near_circle(order: i64, z: &Complex) -> Enclosure {
     let mut weight = Interval::int(bits, 1);
     for k in 0.. {
         let coefficient = match order - k {
-            2.. => Interval::int(bits, order - k).falling(Float::zeta_round).into(),
-            1 => (1..order).fold(-nonzero(&-mu)?.ln(), |sum, j| sum + Complex::int(bits, j).recip()),
+            2.. => Interval::int(bits, order - k)
+                .falling(Float::zeta_round)
+                .into(),
+            1 => (1..order).fold(-nonzero(&-mu)?.ln(), |sum, j| {
+                sum + Complex::int(bits, j).recip()
+            }),
             0 => Complex::int(bits, -1) / 2,
             _ if tail.hi < Float::with_val(32, 1) >> bits => break,
             negative => {
                 tail = tail * &ratio;
                 let index = 1 - negative;
-                (-bernoulli_over_factorial(index, bits) * Interval::number(bits, &Number::factorial(index as u64 - 1)))
-                    .into()
+                (-bernoulli_over_factorial(index, bits)
+                    * Interval::number(bits, &Number::factorial(index as u64 - 1)))
+                .into()
             }
         };
         sum = sum + (coefficient * mu.powi(k as i32)).scale(&weight);

@@ -17,14 +17,25 @@ impl Frobenius {
         budget::reserve_bits(8.0 * (modulus.len() as f64).powi(2));
         let step = field.power_modulo(&[0, 1], field.p, &modulus);
         let next = |image: &Vec<u64>| Some(field.div_rem(&field.product(&step, image), &modulus).1);
-        let images = std::iter::successors(Some(vec![1]), next).take(modulus.len() - 1).collect();
-        Self { field, modulus, images }
+        let images = std::iter::successors(Some(vec![1]), next)
+            .take(modulus.len() - 1)
+            .collect();
+        Self {
+            field,
+            modulus,
+            images,
+        }
     }
 
     fn apply(&self, poly: &[u64]) -> Vec<u64> {
         let mut total = vec![0; self.images.len()];
-        for (&coefficient, image) in poly.iter().zip(&self.images).filter(|(coefficient, _)| **coefficient != 0) {
-            self.field.subtract_multiple(&mut total, self.field.p - coefficient, image);
+        for (&coefficient, image) in poly
+            .iter()
+            .zip(&self.images)
+            .filter(|(coefficient, _)| **coefficient != 0)
+        {
+            self.field
+                .subtract_multiple(&mut total, self.field.p - coefficient, image);
         }
         trimmed(total)
     }
@@ -67,10 +78,18 @@ impl Frobenius {
                 power = field.div_rem(&self.apply(&power), &product).1;
                 trace = field.difference(&trace, &power);
             }
-            let test = field.difference(&field.power_modulo(&trace, (field.p / 2).max(1), &product), &[1]);
+            let test = field.difference(
+                &field.power_modulo(&trace, (field.p / 2).max(1), &product),
+                &[1],
+            );
             let common = field.gcd(&product, &test);
             let parts = [field.div_rem(&product, &common).0, common];
-            pending.extend(parts.into_iter().filter(|part| part.len() > 1).map(|part| (degree, part)));
+            pending.extend(
+                parts
+                    .into_iter()
+                    .filter(|part| part.len() > 1)
+                    .map(|part| (degree, part)),
+            );
         }
         factors
     }

@@ -19,7 +19,10 @@ fn div_rem(dividend: &ZPoly, divisor: &ZPoly, modulus: &Integer) -> (ZPoly, ZPol
     for offset in (0..quotient.len()).rev() {
         budget::charge(1 + lower.len() as u64 * (1 + modulus.as_limbs().len() as u64) / 8);
         quotient[offset] = rest.pop().expect("longer than the divisor").modulo(modulus);
-        rest[offset..].iter_mut().zip(lower).for_each(|(target, c)| *target -= &quotient[offset] * c);
+        rest[offset..]
+            .iter_mut()
+            .zip(lower)
+            .for_each(|(target, c)| *target -= &quotient[offset] * c);
     }
     (ZPoly::new(quotient), reduced(&ZPoly::new(rest), modulus))
 }
@@ -30,13 +33,19 @@ pub(super) fn lift(target: &ZPoly, factors: &[Vec<u64>], field: Zp, exponent: u3
         return vec![target.clone()];
     }
     let (left, right) = factors.split_at(factors.len() / 2);
-    let [g, h] = [left, right].map(|half| half.iter().fold(vec![1], |product, factor| field.product(&product, factor)));
+    let [g, h] = [left, right].map(|half| {
+        half.iter()
+            .fold(vec![1], |product, factor| field.product(&product, factor))
+    });
     let s = field.inverse_modulo(&g, &h);
-    let t = field.div_rem(&field.difference(&[1], &field.product(&s, &g)), &h).0;
+    let t = field
+        .div_rem(&field.difference(&[1], &field.product(&s, &g)), &h)
+        .0;
     let [mut g, mut h, mut s, mut t] =
         [g, h, s, t].map(|poly| ZPoly::new(poly.into_iter().map(Integer::from).collect()));
     let ladder: Vec<u32> =
-        std::iter::successors(Some(exponent), |&step| (step > 2).then(|| step.div_ceil(2))).collect();
+        std::iter::successors(Some(exponent), |&step| (step > 2).then(|| step.div_ceil(2)))
+            .collect();
     for &step in ladder.iter().rev() {
         let modulus = Integer::from(field.p).pow(step);
         let error = reduced(&(target - &(&g * &h)), &modulus);
@@ -44,11 +53,18 @@ pub(super) fn lift(target: &ZPoly, factors: &[Vec<u64>], field: Zp, exponent: u3
         g = reduced(&(&(&g + &(&t * &error)) + &(&quotient * &g)), &modulus);
         h = reduced(&(&h + &remainder), &modulus);
         if step < exponent {
-            let excess = reduced(&(&(&(&s * &g) + &(&t * &h)) - &ZPoly::from_words(&[1])), &modulus);
+            let excess = reduced(
+                &(&(&(&s * &g) + &(&t * &h)) - &ZPoly::from_words(&[1])),
+                &modulus,
+            );
             let (quotient, remainder) = div_rem(&(&s * &excess), &h, &modulus);
             s = reduced(&(&s - &remainder), &modulus);
             t = reduced(&(&(&t - &(&t * &excess)) - &(&quotient * &g)), &modulus);
         }
     }
-    [lift(&g, left, field, exponent), lift(&h, right, field, exponent)].concat()
+    [
+        lift(&g, left, field, exponent),
+        lift(&h, right, field, exponent),
+    ]
+    .concat()
 }

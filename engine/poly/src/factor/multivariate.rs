@@ -20,15 +20,25 @@ impl MPoly {
         if self.is_constant() {
             return (content, Vec::new());
         }
-        let mut factors: Vec<_> =
-            monomial.powers().map(|(variable, times)| (Self::variable(variable), times)).collect();
+        let mut factors: Vec<_> = monomial
+            .powers()
+            .map(|(variable, times)| (Self::variable(variable), times))
+            .collect();
         let rest = self.quo(&Self::term(monomial, content.clone()));
         match rest.variables()[..] {
             [] => {}
             _ if is_plainly_irreducible(&rest) => factors.push((rest, 1)),
             [only] if rest.total_degree() < 64 => {
-                let dense = rest.to_univariate(only).expect("there is one variable").factor().1;
-                factors.extend(dense.iter().map(|(factor, times)| (MPoly::from_univariate(factor, only), *times)));
+                let dense = rest
+                    .to_univariate(only)
+                    .expect("there is one variable")
+                    .factor()
+                    .1;
+                factors.extend(
+                    dense
+                        .iter()
+                        .map(|(factor, times)| (MPoly::from_univariate(factor, only), *times)),
+                );
             }
             _ => {
                 for (part, times) in rest.square_free() {
@@ -44,10 +54,17 @@ impl MPoly {
 /// For a primitive polynomial that no variable divides. If it is `a*v + b`, a proper factor divides both `a` and `b`,
 /// so there is none when either is a single term.
 fn is_plainly_irreducible(poly: &MPoly) -> bool {
-    poly.degrees().powers().filter(|&(_, degree)| degree == 1).any(|(variable, _)| {
-        let with_variable = poly.terms().iter().filter(|(monomial, _)| monomial.exponent(variable) == 1).count();
-        with_variable == 1 || with_variable + 1 == poly.terms().len()
-    })
+    poly.degrees()
+        .powers()
+        .filter(|&(_, degree)| degree == 1)
+        .any(|(variable, _)| {
+            let with_variable = poly
+                .terms()
+                .iter()
+                .filter(|(monomial, _)| monomial.exponent(variable) == 1)
+                .count();
+            with_variable == 1 || with_variable + 1 == poly.terms().len()
+        })
 }
 
 type Point = Vec<(usize, i64)>;
@@ -56,13 +73,21 @@ type Point = Vec<(usize, i64)>;
 fn split(poly: &MPoly) -> Vec<MPoly> {
     let variables = poly.variables();
     if let [only] = variables[..] {
-        let factors = irreducible_factors(&poly.to_univariate(only).expect("there is one variable"));
-        return factors.iter().map(|factor| MPoly::from_univariate(factor, only)).collect();
+        let factors =
+            irreducible_factors(&poly.to_univariate(only).expect("there is one variable"));
+        return factors
+            .iter()
+            .map(|factor| MPoly::from_univariate(factor, only))
+            .collect();
     }
     if is_plainly_irreducible(poly) && poly.monomial_content().is_one() {
         return vec![poly.clone()];
     }
-    if let Some(content) = variables.iter().map(|&variable| poly.content_in(variable)).find(|c| !c.is_constant()) {
+    if let Some(content) = variables
+        .iter()
+        .map(|&variable| poly.content_in(variable))
+        .find(|c| !c.is_constant())
+    {
         return [split(&content), split(&poly.quo(&content))].concat();
     }
     if variables.iter().any(|&variable| poly.degree(variable) == 1) {
@@ -70,9 +95,17 @@ fn split(poly: &MPoly) -> Vec<MPoly> {
     }
     let cost = |&variable: &usize| {
         let leading = poly.leading_coefficient(variable);
-        (leading.terms().len(), leading.total_degree(), poly.degree(variable))
+        (
+            leading.terms().len(),
+            leading.total_degree(),
+            poly.degree(variable),
+        )
     };
-    let main = variables.iter().copied().min_by_key(cost).expect("the polynomial is not constant");
+    let main = variables
+        .iter()
+        .copied()
+        .min_by_key(cost)
+        .expect("the polynomial is not constant");
     let (point, mut images) = best_image(poly, main);
     if images.len() == 1 {
         return vec![poly.clone()];
@@ -85,7 +118,11 @@ fn split(poly: &MPoly) -> Vec<MPoly> {
     };
     let (mut rest, mut found, mut subset) = (moved(poly, 1), Vec::new(), vec![0]);
     while 2 * subset.len() <= images.len() {
-        let product = subset.iter().fold(ZPoly::from_words(&[1]), |product, &index| &product * &images[index]);
+        let product = subset
+            .iter()
+            .fold(ZPoly::from_words(&[1]), |product, &index| {
+                &product * &images[index]
+            });
         if let Some(factor) = lift(&rest, main, &product)
             && let Some(cofactor) = rest.divide(&factor)
         {
@@ -97,30 +134,48 @@ fn split(poly: &MPoly) -> Vec<MPoly> {
             subset = (0..=subset.len()).collect();
         }
     }
-    found.iter().chain([&rest]).map(|factor| moved(factor, -1).primitive()).collect()
+    found
+        .iter()
+        .chain([&rest])
+        .map(|factor| moved(factor, -1).primitive())
+        .collect()
 }
 
 /// Among a few points that keep the degree and leave the image square-free, the one with the fewest factors. Early
 /// points have many zeros, which keep the moved polynomial sparse.
 fn best_image(poly: &MPoly, main: usize) -> (Point, Vec<ZPoly>) {
-    let others: Vec<usize> = poly.variables().into_iter().filter(|&variable| variable != main).collect();
+    let others: Vec<usize> = poly
+        .variables()
+        .into_iter()
+        .filter(|&variable| variable != main)
+        .collect();
     let mut scatter = Scatter(4);
     let images = (0u64..).filter_map(|round| {
         let reach = round.div_ceil(2);
-        let mut draw =
-            || if scatter.below(round + 2) < 2 { 0 } else { scatter.below(2 * reach + 1) as i64 - reach as i64 };
+        let mut draw = || {
+            if scatter.below(round + 2) < 2 {
+                0
+            } else {
+                scatter.below(2 * reach + 1) as i64 - reach as i64
+            }
+        };
         let point: Point = others.iter().map(|&variable| (variable, draw())).collect();
         let image = point
             .iter()
             .rev()
-            .fold(poly.clone(), |image, &(variable, value)| image.substitute(variable, &value.into()));
+            .fold(poly.clone(), |image, &(variable, value)| {
+                image.substitute(variable, &value.into())
+            });
         let image = image.to_univariate(main)?.primitive();
-        let is_good = image.degree() == poly.degree(main) as usize && image.gcd(&image.derivative()).degree() == 0;
+        let is_good = image.degree() == poly.degree(main) as usize
+            && image.gcd(&image.derivative()).degree() == 0;
         is_good.then(|| (point, irreducible_factors(&image)))
     });
     let mut best: Option<(Point, Vec<ZPoly>)> = None;
     for candidate in images.take(4) {
-        best = best.filter(|best| best.1.len() <= candidate.1.len()).or(Some(candidate));
+        best = best
+            .filter(|best| best.1.len() <= candidate.1.len())
+            .or(Some(candidate));
         if best.as_ref().is_some_and(|best| best.1.len() <= 2) {
             break;
         }
@@ -141,14 +196,30 @@ fn graded(poly: &MPoly, main: usize, length: usize) -> Vec<MPoly> {
 fn lift(poly: &MPoly, main: usize, image: &ZPoly) -> Option<MPoly> {
     let leading = poly.leading_coefficient(main);
     let target = poly * &leading;
-    let length = target.terms().iter().map(|(m, _)| m.degree() - u64::from(m.exponent(main))).max()? as usize + 1;
-    let (target, leading) = (graded(&target, main, length), graded(&leading, main, length));
-    let first = image.to_rational().monic().scale(leading[0].leading_number());
+    let length = target
+        .terms()
+        .iter()
+        .map(|(m, _)| m.degree() - u64::from(m.exponent(main)))
+        .max()? as usize
+        + 1;
+    let (target, leading) = (
+        graded(&target, main, length),
+        graded(&leading, main, length),
+    );
+    let first = image
+        .to_rational()
+        .monic()
+        .scale(leading[0].leading_number());
     let second = target[0].to_univariate(main)?.to_rational().quo(&first);
     let inverse = second.inverse_modulo(&first)?;
     let whole = |dense: &Poly<Number>, monomial: &Monomial| -> Option<Vec<(Monomial, Number)>> {
         let terms = dense.coefficients().iter().zip(0..);
-        terms.map(|(c, degree)| c.is_integer().then(|| (monomial.with(main, degree), c.clone()))).collect()
+        terms
+            .map(|(c, degree)| {
+                c.is_integer()
+                    .then(|| (monomial.with(main, degree), c.clone()))
+            })
+            .collect()
     };
     let tops = [&first, &second].map(|dense| Monomial::power(main, dense.degree() as u32));
     let mut left = vec![MPoly::from_terms(whole(&first, &Monomial::default())?)];
@@ -156,7 +227,9 @@ fn lift(poly: &MPoly, main: usize, image: &ZPoly) -> Option<MPoly> {
     for grade in 1..length {
         left.push(leading[grade].times_term(&tops[0], &Number::ONE));
         right.push(leading[grade].times_term(&tops[1], &Number::ONE));
-        let error = (0..=grade).fold(target[grade].clone(), |error, own| error - &left[own] * &right[grade - own]);
+        let error = (0..=grade).fold(target[grade].clone(), |error, own| {
+            error - &left[own] * &right[grade - own]
+        });
         let mut columns = BTreeMap::<Monomial, Vec<Number>>::new();
         for (monomial, coefficient) in error.terms() {
             let column = columns

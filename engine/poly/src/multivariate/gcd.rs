@@ -22,7 +22,11 @@ impl MPoly {
     pub fn gcd(&self, other: &Self) -> Self {
         if self.is_zero() || other.is_zero() || self == other {
             let known = if self.is_zero() { other } else { self };
-            return if known.leading_number().is_negative() { -known } else { known.clone() };
+            return if known.leading_number().is_negative() {
+                -known
+            } else {
+                known.clone()
+            };
         }
         if self.is_one() || other.is_one() {
             return Self::one();
@@ -35,11 +39,18 @@ impl MPoly {
         if self.0.len() == 1 || other.0.len() == 1 {
             return common;
         }
-        primitive_gcd(&self.quo(&Self::term(a.0, a.1)), &other.quo(&Self::term(b.0, b.1))) * common
+        primitive_gcd(
+            &self.quo(&Self::term(a.0, a.1)),
+            &other.quo(&Self::term(b.0, b.1)),
+        ) * common
     }
 
     pub fn lcm(&self, other: &Self) -> Self {
-        if self.is_zero() { Self::zero() } else { self * other.quo(&self.gcd(other)) }
+        if self.is_zero() {
+            Self::zero()
+        } else {
+            self * other.quo(&self.gcd(other))
+        }
     }
 
     /// The gcd of the coefficients of the powers of `variable`.
@@ -50,9 +61,13 @@ impl MPoly {
     /// Coprime primitive parts, each square-free and not constant, with their multiplicities. Several may share one.
     pub fn square_free(&self) -> Vec<(Self, u32)> {
         let monomial = self.monomial_content();
-        let mut parts: Vec<_> = monomial.powers().map(|(variable, times)| (Self::variable(variable), times)).collect();
+        let mut parts: Vec<_> = monomial
+            .powers()
+            .map(|(variable, times)| (Self::variable(variable), times))
+            .collect();
         let mut content = self.primitive().quo(&Self::term(monomial, Number::ONE));
-        while let Some((variable, _)) = content.degrees().powers().min_by_key(|&(_, degree)| degree) {
+        while let Some((variable, _)) = content.degrees().powers().min_by_key(|&(_, degree)| degree)
+        {
             let whole = content;
             content = whole.content_in(variable);
             // Yun, SYMSAC 1976.
@@ -73,14 +88,19 @@ impl MPoly {
 
     fn image(&self, field: Zp) -> Image {
         budget::charge(self.0.len() as u64 / 2);
-        let terms = self.0.iter().map(|(monomial, coefficient)| (monomial.clone(), field.reduce_number(coefficient)));
+        let terms = self
+            .0
+            .iter()
+            .map(|(monomial, coefficient)| (monomial.clone(), field.reduce_number(coefficient)));
         terms.filter(|(_, residue)| *residue != 0).collect()
     }
 }
 
 fn gcd_of_all(mut polys: Vec<MPoly>) -> MPoly {
     polys.sort_by_key(|poly| poly.0.len());
-    polys.iter().fold(MPoly::zero(), |common, poly| common.gcd(poly))
+    polys
+        .iter()
+        .fold(MPoly::zero(), |common, poly| common.gcd(poly))
 }
 
 /// For primitive polynomials with positive leading coefficients, which no variable divides.
@@ -90,7 +110,11 @@ fn primitive_gcd(a: &MPoly, b: &MPoly) -> MPoly {
     if a == b || shared.is_one() {
         return if a == b { a.clone() } else { MPoly::one() };
     }
-    let variables: Vec<usize> = degrees[0].lcm(&degrees[1]).powers().map(|(variable, _)| variable).collect();
+    let variables: Vec<usize> = degrees[0]
+        .lcm(&degrees[1])
+        .powers()
+        .map(|(variable, _)| variable)
+        .collect();
     let bounds = degree_bounds(a, b, &shared);
     if bounds.is_one() {
         return MPoly::one();
@@ -104,8 +128,16 @@ fn primitive_gcd(a: &MPoly, b: &MPoly) -> MPoly {
         let [a, b] = [a, b].map(|poly| poly.to_univariate(only).expect("there is one variable"));
         return MPoly::from_univariate(&a.gcd(&b), only);
     }
-    if let Some(&absent) = variables.iter().find(|&&variable| bounds.exponent(variable) == 0) {
-        return gcd_of_all([a, b].iter().flat_map(|poly| poly.sparse_coefficients(absent).into_values()).collect());
+    if let Some(&absent) = variables
+        .iter()
+        .find(|&&variable| bounds.exponent(variable) == 0)
+    {
+        return gcd_of_all(
+            [a, b]
+                .iter()
+                .flat_map(|poly| poly.sparse_coefficients(absent).into_values())
+                .collect(),
+        );
     }
     modular_gcd(a, b, &variables)
 }
@@ -114,50 +146,84 @@ fn primitive_gcd(a: &MPoly, b: &MPoly) -> MPoly {
 fn degree_bounds(a: &MPoly, b: &MPoly, shared: &Monomial) -> Monomial {
     let field = Zp::large().next().expect("primes do not end");
     let mut scatter = Scatter(1);
-    let point: Vec<u64> = (0..a.variable_count().max(b.variable_count())).map(|_| scatter.below(field.p)).collect();
+    let point: Vec<u64> = (0..a.variable_count().max(b.variable_count()))
+        .map(|_| scatter.below(field.p))
+        .collect();
     let values = [a, b].map(|poly| {
         budget::charge(poly.0.len() as u64);
         let value = |(monomial, coefficient): &(Monomial, Number)| {
-            let powers = monomial.powers().map(|(variable, exponent)| field.pow(point[variable], exponent.into()));
-            powers.fold(field.reduce_number(coefficient), |product, power| field.mul(product, power))
+            let powers = monomial
+                .powers()
+                .map(|(variable, exponent)| field.pow(point[variable], exponent.into()));
+            powers.fold(field.reduce_number(coefficient), |product, power| {
+                field.mul(product, power)
+            })
         };
         (poly, poly.0.iter().map(value).collect::<Vec<_>>())
     });
     // Keeping the variable's own value in each term only rescales that variable, which leaves the degree of the gcd.
-    Monomial::new(shared.exponents().iter().enumerate().map(|(variable, &most)| {
-        if most == 0 {
-            return 0;
-        }
-        let [first, second] = values.each_ref().map(|(poly, values)| {
-            let mut dense = vec![0; poly.dense_length(variable)];
-            for ((monomial, _), &value) in poly.0.iter().zip(values) {
-                let entry = &mut dense[monomial.exponent(variable) as usize];
-                *entry = field.add(*entry, value);
-            }
-            dense
-        });
-        if [&first, &second].iter().any(|dense| dense.last() == Some(&0)) {
-            return most;
-        }
-        field.gcd(&first, &second).len() as u32 - 1
-    }))
+    Monomial::new(
+        shared
+            .exponents()
+            .iter()
+            .enumerate()
+            .map(|(variable, &most)| {
+                if most == 0 {
+                    return 0;
+                }
+                let [first, second] = values.each_ref().map(|(poly, values)| {
+                    let mut dense = vec![0; poly.dense_length(variable)];
+                    for ((monomial, _), &value) in poly.0.iter().zip(values) {
+                        let entry = &mut dense[monomial.exponent(variable) as usize];
+                        *entry = field.add(*entry, value);
+                    }
+                    dense
+                });
+                if [&first, &second]
+                    .iter()
+                    .any(|dense| dense.last() == Some(&0))
+                {
+                    return most;
+                }
+                field.gcd(&first, &second).len() as u32 - 1
+            }),
+    )
 }
 
 fn modular_gcd(a: &MPoly, b: &MPoly, variables: &[usize]) -> MPoly {
     let leading = a.leading_number().gcd(b.leading_number());
     let mut scatter = Scatter(2);
     let (mut support, mut lifted) = (Vec::<Monomial>::new(), Remainders::new(0));
-    for field in Zp::large().filter(|field| [a, b].iter().all(|poly| field.reduce_number(poly.leading_number()) != 0)) {
-        let image = gcd_of_images(field, &a.image(field), &b.image(field), variables, &mut scatter);
+    for field in Zp::large().filter(|field| {
+        [a, b]
+            .iter()
+            .all(|poly| field.reduce_number(poly.leading_number()) != 0)
+    }) {
+        let image = gcd_of_images(
+            field,
+            &a.image(field),
+            &b.image(field),
+            variables,
+            &mut scatter,
+        );
         // Unlucky primes are so rare that any change of shape simply starts the lifting again.
         if !image.iter().map(|(monomial, _)| monomial).eq(&support) {
             support = image.iter().map(|(monomial, _)| monomial.clone()).collect();
             lifted = Remainders::new(support.len());
         }
         let scale = field.mul(field.reduce_number(&leading), field.inverse(image[0].1));
-        lifted.include(field, &image.iter().map(|&(_, residue)| field.mul(residue, scale)).collect::<Vec<_>>());
+        lifted.include(
+            field,
+            &image
+                .iter()
+                .map(|&(_, residue)| field.mul(residue, scale))
+                .collect::<Vec<_>>(),
+        );
         if lifted.look_final() {
-            let terms = support.iter().cloned().zip(lifted.values.iter().cloned().map(Number::from));
+            let terms = support
+                .iter()
+                .cloned()
+                .zip(lifted.values.iter().cloned().map(Number::from));
             let candidate = MPoly::from_terms(terms).primitive();
             if a.divide(&candidate).is_some() && b.divide(&candidate).is_some() {
                 return candidate;
@@ -173,51 +239,84 @@ fn grouped(image: &Image, variable: usize) -> Grouped {
     for (monomial, residue) in image {
         let degree = monomial.exponent(variable) as usize;
         // The first term of a group has its highest degree.
-        groups.entry(monomial.with(variable, 0)).or_insert_with(|| vec![0; degree + 1])[degree] = *residue;
+        groups
+            .entry(monomial.with(variable, 0))
+            .or_insert_with(|| vec![0; degree + 1])[degree] = *residue;
     }
     groups
 }
 
 /// Divides by the content in the last variable, and returns it.
 fn remove_content(field: Zp, groups: &mut Grouped) -> Vec<u64> {
-    let content = groups.values().fold(Vec::new(), |content, dense| match content.len() {
-        1 => content,
-        _ => field.gcd(dense, &content),
-    });
+    let content = groups
+        .values()
+        .fold(Vec::new(), |content, dense| match content.len() {
+            1 => content,
+            _ => field.gcd(dense, &content),
+        });
     if content.len() > 1 {
-        groups.values_mut().for_each(|dense| *dense = field.div_rem(dense, &content).0);
+        groups
+            .values_mut()
+            .for_each(|dense| *dense = field.div_rem(dense, &content).0);
     }
     content
 }
 
 /// A gcd up to a unit, of images that are not zero.
-fn gcd_of_images(field: Zp, a: &Image, b: &Image, variables: &[usize], scatter: &mut Scatter) -> Image {
-    let (&last, others) = variables.split_last().expect("the recursion ends at one variable");
+fn gcd_of_images(
+    field: Zp,
+    a: &Image,
+    b: &Image,
+    variables: &[usize],
+    scatter: &mut Scatter,
+) -> Image {
+    let (&last, others) = variables
+        .split_last()
+        .expect("the recursion ends at one variable");
     let (mut a, mut b) = (grouped(a, last), grouped(b, last));
-    let content = field.gcd(&remove_content(field, &mut a), &remove_content(field, &mut b));
+    let content = field.gcd(
+        &remove_content(field, &mut a),
+        &remove_content(field, &mut b),
+    );
     let mut found = match others {
         [] => Grouped::from([(Monomial::default(), vec![1])]),
         _ => interpolated_gcd(field, [&a, &b], others, scatter),
     };
     remove_content(field, &mut found);
     let terms = found.iter().rev().flat_map(|(monomial, dense)| {
-        let terms = field.product(dense, &content).into_iter().enumerate().rev().filter(|&(_, residue)| residue != 0);
+        let terms = field
+            .product(dense, &content)
+            .into_iter()
+            .enumerate()
+            .rev()
+            .filter(|&(_, residue)| residue != 0);
         terms.map(move |(degree, residue)| (monomial.with(last, degree as u32), residue))
     });
     terms.collect()
 }
 
-fn interpolated_gcd(field: Zp, polys: [&Grouped; 2], others: &[usize], scatter: &mut Scatter) -> Grouped {
+fn interpolated_gcd(
+    field: Zp,
+    polys: [&Grouped; 2],
+    others: &[usize],
+    scatter: &mut Scatter,
+) -> Grouped {
     let heads = polys.map(|groups| groups.values().next_back().expect("the image is not zero"));
     let leading = field.gcd(heads[0], heads[1]);
     let (mut found, mut vanishing) = (Grouped::new(), vec![1]);
     loop {
         let point = scatter.below(field.p);
-        if [heads[0], heads[1], &vanishing].iter().any(|dense| field.evaluate(dense, point) == 0) {
+        if [heads[0], heads[1], &vanishing]
+            .iter()
+            .any(|dense| field.evaluate(dense, point) == 0)
+        {
             continue;
         }
         let [a, b] = polys.map(|groups| -> Image {
-            let values = groups.iter().rev().map(|(monomial, dense)| (monomial.clone(), field.evaluate(dense, point)));
+            let values = groups
+                .iter()
+                .rev()
+                .map(|(monomial, dense)| (monomial.clone(), field.evaluate(dense, point)));
             values.filter(|&(_, value)| value != 0).collect()
         });
         let image = gcd_of_images(field, &a, &b, others, scatter);
@@ -234,7 +333,9 @@ fn interpolated_gcd(field: Zp, polys: [&Grouped; 2], others: &[usize], scatter: 
         }
         let mut changed = false;
         for (monomial, dense) in &mut found {
-            let wanted = image.binary_search_by(|term| monomial.cmp(&term.0)).map_or(0, |index| image[index].1);
+            let wanted = image
+                .binary_search_by(|term| monomial.cmp(&term.0))
+                .map_or(0, |index| image[index].1);
             let excess = field.sub(field.evaluate(dense, point), field.mul(wanted, scale));
             if excess != 0 {
                 dense.resize(vanishing.len(), 0);

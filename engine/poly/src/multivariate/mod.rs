@@ -40,7 +40,11 @@ impl MPoly {
     }
 
     pub fn term(monomial: Monomial, coefficient: Number) -> Self {
-        Self(if coefficient.is_zero() { Vec::new() } else { vec![(monomial, coefficient)] })
+        Self(if coefficient.is_zero() {
+            Vec::new()
+        } else {
+            vec![(monomial, coefficient)]
+        })
     }
 
     /// From terms in any order, which may repeat a monomial.
@@ -86,32 +90,53 @@ impl MPoly {
     }
 
     pub fn degree(&self, variable: usize) -> u32 {
-        self.0.iter().map(|(monomial, _)| monomial.exponent(variable)).max().unwrap_or(0)
+        self.0
+            .iter()
+            .map(|(monomial, _)| monomial.exponent(variable))
+            .max()
+            .unwrap_or(0)
     }
 
     pub fn total_degree(&self) -> u64 {
-        self.0.iter().map(|(monomial, _)| monomial.degree()).max().unwrap_or(0)
+        self.0
+            .iter()
+            .map(|(monomial, _)| monomial.degree())
+            .max()
+            .unwrap_or(0)
     }
 
     /// The degree in every variable.
     pub fn degrees(&self) -> Monomial {
         let mut degrees = Monomial::default();
-        self.0.iter().for_each(|(monomial, _)| degrees.raise_to(monomial));
+        self.0
+            .iter()
+            .for_each(|(monomial, _)| degrees.raise_to(monomial));
         degrees
     }
 
     /// The variables that appear, in order.
     pub fn variables(&self) -> Vec<usize> {
-        self.degrees().powers().map(|(variable, _)| variable).collect()
+        self.degrees()
+            .powers()
+            .map(|(variable, _)| variable)
+            .collect()
     }
 
     /// One more than the last variable that appears.
     pub fn variable_count(&self) -> usize {
-        self.0.iter().map(|(monomial, _)| monomial.exponents().len()).max().unwrap_or(0)
+        self.0
+            .iter()
+            .map(|(monomial, _)| monomial.exponents().len())
+            .max()
+            .unwrap_or(0)
     }
 
     fn bits(&self) -> u64 {
-        self.0.iter().map(|(_, coefficient)| coefficient.bits()).max().unwrap_or(0)
+        self.0
+            .iter()
+            .map(|(_, coefficient)| coefficient.bits())
+            .max()
+            .unwrap_or(0)
     }
 
     /// The gcd of the coefficients, with the sign of the leading one.
@@ -123,16 +148,28 @@ impl MPoly {
                 break;
             }
         }
-        if self.leading_number().is_negative() { -content } else { content }
+        if self.leading_number().is_negative() {
+            -content
+        } else {
+            content
+        }
     }
 
     pub fn primitive(&self) -> Self {
-        if self.is_zero() { Self::zero() } else { self.scale(&self.content().recip()) }
+        if self.is_zero() {
+            Self::zero()
+        } else {
+            self.scale(&self.content().recip())
+        }
     }
 
     /// The largest monomial that divides every term.
     pub fn monomial_content(&self) -> Monomial {
-        self.0.iter().map(|(monomial, _)| monomial.clone()).reduce(|a, b| a.gcd(&b)).unwrap_or_default()
+        self.0
+            .iter()
+            .map(|(monomial, _)| monomial.clone())
+            .reduce(|a, b| a.gcd(&b))
+            .unwrap_or_default()
     }
 
     /// The products must be whole.
@@ -144,16 +181,22 @@ impl MPoly {
         budget::charge(1 + self.0.len() as u64 / 2);
         match factor.is_zero() {
             true => Self::zero(),
-            false => {
-                Self(self.0.iter().map(|(own, coefficient)| (own.times(monomial), coefficient * factor)).collect())
-            }
+            false => Self(
+                self.0
+                    .iter()
+                    .map(|(own, coefficient)| (own.times(monomial), coefficient * factor))
+                    .collect(),
+            ),
         }
     }
 
     pub fn derivative(&self, variable: usize) -> Self {
         Self::from_terms(self.0.iter().filter_map(|(monomial, coefficient)| {
             let exponent = monomial.exponent(variable);
-            Some((monomial.with(variable, exponent.checked_sub(1)?), coefficient * i64::from(exponent)))
+            Some((
+                monomial.with(variable, exponent.checked_sub(1)?),
+                coefficient * i64::from(exponent),
+            ))
         }))
     }
 
@@ -187,7 +230,9 @@ impl MPoly {
         let mut dense = vec![Self::zero(); self.dense_length(variable)];
         budget::charge(1 + self.0.len() as u64);
         for (monomial, coefficient) in &self.0 {
-            dense[monomial.exponent(variable) as usize].0.push((monomial.with(variable, 0), coefficient.clone()));
+            dense[monomial.exponent(variable) as usize]
+                .0
+                .push((monomial.with(variable, 0), coefficient.clone()));
         }
         dense
     }
@@ -195,40 +240,65 @@ impl MPoly {
     pub fn leading_coefficient(&self, variable: usize) -> Self {
         budget::charge(1 + self.0.len() as u64 / 2);
         let degree = self.degree(variable);
-        let top = self.0.iter().filter(|(monomial, _)| monomial.exponent(variable) == degree);
-        Self(top.map(|(monomial, coefficient)| (monomial.with(variable, 0), coefficient.clone())).collect())
+        let top = self
+            .0
+            .iter()
+            .filter(|(monomial, _)| monomial.exponent(variable) == degree);
+        Self(
+            top.map(|(monomial, coefficient)| (monomial.with(variable, 0), coefficient.clone()))
+                .collect(),
+        )
     }
 
     pub fn from_coefficients(coefficients: &[MPoly], variable: usize) -> Self {
         Self::from_terms(coefficients.iter().zip(0..).flat_map(|(part, degree)| {
             let power = Monomial::power(variable, degree);
-            part.0.iter().map(move |(monomial, coefficient)| (monomial.times(&power), coefficient.clone()))
+            part.0
+                .iter()
+                .map(move |(monomial, coefficient)| (monomial.times(&power), coefficient.clone()))
         }))
     }
 
     pub fn to_poly(&self, variable: usize) -> Poly<RatFun> {
-        Poly::new(self.coefficients(variable).into_iter().map(RatFun::from).collect())
+        Poly::new(
+            self.coefficients(variable)
+                .into_iter()
+                .map(RatFun::from)
+                .collect(),
+        )
     }
 
     /// `None` if another variable appears.
     pub fn to_univariate(&self, variable: usize) -> Option<ZPoly> {
         let mut dense = vec![rug::Integer::new(); self.dense_length(variable)];
         for (monomial, coefficient) in &self.0 {
-            let degree = Some(monomial.exponent(variable)).filter(|&degree| u64::from(degree) == monomial.degree())?;
+            let degree = Some(monomial.exponent(variable))
+                .filter(|&degree| u64::from(degree) == monomial.degree())?;
             dense[degree as usize] = coefficient.numerator();
         }
         Some(ZPoly::new(dense))
     }
 
     pub fn from_univariate(poly: &ZPoly, variable: usize) -> Self {
-        let terms = poly.coefficients().iter().enumerate().rev().filter(|(_, coefficient)| !coefficient.is_zero());
-        Self(terms.map(|(degree, c)| (Monomial::power(variable, degree as u32), c.clone().into())).collect())
+        let terms = poly
+            .coefficients()
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, coefficient)| !coefficient.is_zero());
+        Self(
+            terms
+                .map(|(degree, c)| (Monomial::power(variable, degree as u32), c.clone().into()))
+                .collect(),
+        )
     }
 
     /// Puts a polynomial in the place of a variable.
     pub fn substitute(&self, variable: usize, value: &MPoly) -> Self {
         let mut parts = self.sparse_coefficients(variable);
-        let Some((mut degree, mut total)) = parts.pop_last() else { return Self::zero() };
+        let Some((mut degree, mut total)) = parts.pop_last() else {
+            return Self::zero();
+        };
         for (lower, part) in parts.into_iter().rev() {
             total = total * value.pow(degree - lower) + part;
             degree = lower;
@@ -238,12 +308,19 @@ impl MPoly {
 
     /// The value at a point, given as a function of the variable's number.
     pub fn evaluate<F: Field>(&self, point: impl Fn(usize) -> F) -> F {
-        self.0.iter().fold(F::zero(), |total, (monomial, coefficient)| {
-            budget::charge(monomial.degree());
-            let factors =
-                monomial.powers().flat_map(|(variable, times)| std::iter::repeat_n(point(variable), times as usize));
-            total.plus(&factors.fold(F::from_number(coefficient.clone()), |product, factor| product.times(&factor)))
-        })
+        self.0
+            .iter()
+            .fold(F::zero(), |total, (monomial, coefficient)| {
+                budget::charge(monomial.degree());
+                let factors = monomial.powers().flat_map(|(variable, times)| {
+                    std::iter::repeat_n(point(variable), times as usize)
+                });
+                total.plus(
+                    &factors.fold(F::from_number(coefficient.clone()), |product, factor| {
+                        product.times(&factor)
+                    }),
+                )
+            })
     }
 
     fn merged(&self, other: &Self, negate: bool) -> Self {
@@ -261,11 +338,17 @@ impl MPoly {
                     terms.extend((!sum.is_zero()).then(|| (a.0.clone(), sum)));
                 }
             }
-            (left, right) =
-                (if order.is_ge() { left_rest } else { left }, if order.is_le() { right_rest } else { right });
+            (left, right) = (
+                if order.is_ge() { left_rest } else { left },
+                if order.is_le() { right_rest } else { right },
+            );
         }
         terms.extend_from_slice(left);
-        terms.extend(right.iter().map(|(monomial, coefficient)| (monomial.clone(), signed(coefficient))));
+        terms.extend(
+            right
+                .iter()
+                .map(|(monomial, coefficient)| (monomial.clone(), signed(coefficient))),
+        );
         Self(terms)
     }
 }
@@ -303,7 +386,9 @@ impl Neg for &MPoly {
 impl Neg for MPoly {
     type Output = MPoly;
     fn neg(mut self) -> MPoly {
-        self.0.iter_mut().for_each(|(_, coefficient)| *coefficient = -&*coefficient);
+        self.0
+            .iter_mut()
+            .for_each(|(_, coefficient)| *coefficient = -&*coefficient);
         self
     }
 }

@@ -27,7 +27,9 @@ impl Clone for Monomial {
 pub(super) fn checked_exponent(exponent: u64) -> u32 {
     match i32::try_from(exponent) {
         Ok(_) => exponent as u32,
-        Err(_) => budget::stop(Error::limit("a polynomial's degree is past the limit of 2^31")),
+        Err(_) => budget::stop(Error::limit(
+            "a polynomial's degree is past the limit of 2^31",
+        )),
     }
 }
 
@@ -57,7 +59,11 @@ impl Monomial {
 
     /// The variables that appear, with their exponents.
     pub fn powers(&self) -> impl Iterator<Item = (usize, u32)> + '_ {
-        self.0.iter().copied().enumerate().filter(|&(_, exponent)| exponent > 0)
+        self.0
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|&(_, exponent)| exponent > 0)
     }
 
     pub fn degree(&self) -> u64 {
@@ -78,9 +84,17 @@ impl Monomial {
     }
 
     fn joined(&self, other: &Self, join: impl Fn(u32, u32) -> u32) -> Self {
-        let (longer, shorter) = if self.0.len() >= other.0.len() { (self, other) } else { (other, self) };
+        let (longer, shorter) = if self.0.len() >= other.0.len() {
+            (self, other)
+        } else {
+            (other, self)
+        };
         let mut joined = longer.clone();
-        joined.0.iter_mut().zip(&shorter.0).for_each(|(a, &b)| *a = join(*a, b));
+        joined
+            .0
+            .iter_mut()
+            .zip(&shorter.0)
+            .for_each(|(a, &b)| *a = join(*a, b));
         joined
     }
 
@@ -97,7 +111,10 @@ impl Monomial {
         if self.0.len() < other.0.len() {
             self.0.resize(other.0.len(), 0);
         }
-        self.0.iter_mut().zip(&other.0).for_each(|(own, &exponent)| *own = exponent.max(*own));
+        self.0
+            .iter_mut()
+            .zip(&other.0)
+            .for_each(|(own, &exponent)| *own = exponent.max(*own));
     }
 
     pub fn gcd(&self, other: &Self) -> Self {
@@ -109,6 +126,8 @@ impl Monomial {
     }
 
     pub fn divide(&self, divisor: &Self) -> Option<Self> {
-        divisor.divides(self).then(|| self.joined(divisor, |a, b| a - b).trimmed())
+        divisor
+            .divides(self)
+            .then(|| self.joined(divisor, |a, b| a - b).trimmed())
     }
 }

@@ -24,8 +24,17 @@ struct Packing {
 
 impl Packing {
     fn new(degrees: &Monomial) -> Option<Self> {
-        let radices: Vec<u64> = degrees.exponents().iter().map(|&degree| u64::from(degree) + 1).collect();
-        Some(Self { size: radices.iter().try_fold(1u64, |size, &radix| size.checked_mul(radix))?, radices })
+        let radices: Vec<u64> = degrees
+            .exponents()
+            .iter()
+            .map(|&degree| u64::from(degree) + 1)
+            .collect();
+        Some(Self {
+            size: radices
+                .iter()
+                .try_fold(1u64, |size, &radix| size.checked_mul(radix))?,
+            radices,
+        })
     }
 
     fn pack<C>(&self, poly: &MPoly, convert: impl Fn(&Number) -> C) -> Vec<(u64, C)> {
@@ -33,9 +42,14 @@ impl Packing {
             self.radices
                 .iter()
                 .enumerate()
-                .fold(0, |key, (index, radix)| key * radix + u64::from(monomial.exponent(index)))
+                .fold(0, |key, (index, radix)| {
+                    key * radix + u64::from(monomial.exponent(index))
+                })
         };
-        poly.0.iter().map(|(monomial, coefficient)| (key(monomial), convert(coefficient))).collect()
+        poly.0
+            .iter()
+            .map(|(monomial, coefficient)| (key(monomial), convert(coefficient)))
+            .collect()
     }
 
     fn unpack(&self, mut key: u64) -> Monomial {
@@ -68,16 +82,24 @@ impl Packing {
             for (offset, a) in &left {
                 budget::charge(1 + right.len() as u64 * cost / 32);
                 let window = &mut sums[*offset as usize..];
-                right.iter().for_each(|(key, b)| add_product(&mut window[*key as usize], a, b));
+                right
+                    .iter()
+                    .for_each(|(key, b)| add_product(&mut window[*key as usize], a, b));
             }
             return MPoly(
-                sums.into_iter().enumerate().rev().filter_map(|(key, sum)| term((key as u64, sum))).collect(),
+                sums.into_iter()
+                    .enumerate()
+                    .rev()
+                    .filter_map(|(key, sum)| term((key as u64, sum)))
+                    .collect(),
             );
         }
         let mut sums = FxHashMap::<u64, S>::default();
         for (offset, a) in &left {
             budget::charge(1 + right.len() as u64 * (cost + 4) / 32);
-            right.iter().for_each(|(key, b)| add_product(sums.entry(offset + key).or_default(), a, b));
+            right
+                .iter()
+                .for_each(|(key, b)| add_product(sums.entry(offset + key).or_default(), a, b));
             check_length(sums.len());
         }
         let mut sums: Vec<_> = sums.into_iter().collect();
@@ -88,22 +110,41 @@ impl Packing {
 
 fn check_length(terms: usize) {
     if terms > MAX_TERMS {
-        budget::stop(Error::limit(format!("a polynomial grew past the limit of {MAX_TERMS} terms")));
+        budget::stop(Error::limit(format!(
+            "a polynomial grew past the limit of {MAX_TERMS} terms"
+        )));
     }
 }
 
 pub(super) fn multiply(a: &MPoly, b: &MPoly) -> MPoly {
-    let (a, b) = if a.0.len() <= b.0.len() { (a, b) } else { (b, a) };
+    let (a, b) = if a.0.len() <= b.0.len() {
+        (a, b)
+    } else {
+        (b, a)
+    };
     if a.is_one() || b.is_one() {
         return if a.is_one() { b.clone() } else { a.clone() };
     }
-    let packing = (a.0.len() > 1 && a.0.len() * b.0.len() > 24).then(|| Packing::new(&a.degrees().times(&b.degrees())));
-    let Some(packing) = packing.flatten() else { return by_halves(&a.0, b) };
+    let packing = (a.0.len() > 1 && a.0.len() * b.0.len() > 24)
+        .then(|| Packing::new(&a.degrees().times(&b.degrees())));
+    let Some(packing) = packing.flatten() else {
+        return by_halves(&a.0, b);
+    };
     let bits = [a.bits(), b.bits()];
     if bits[0].max(bits[1]) < 64 && bits[0] + bits[1] + u64::from(a.0.len().ilog2()) < 126 {
-        let words = [a, b].map(|poly| packing.pack(poly, |number| number.to_i64().expect("whole, and below 64 bits")));
-        let finish = |sum: i128| i64::try_from(sum).map_or_else(|_| Integer::from(sum).into(), Number::from);
-        return packing.convolve(words, 1, |sum: &mut i128, a, b| *sum += i128::from(*a) * i128::from(*b), finish);
+        let words = [a, b].map(|poly| {
+            packing.pack(poly, |number| {
+                number.to_i64().expect("whole, and below 64 bits")
+            })
+        });
+        let finish =
+            |sum: i128| i64::try_from(sum).map_or_else(|_| Integer::from(sum).into(), Number::from);
+        return packing.convolve(
+            words,
+            1,
+            |sum: &mut i128, a, b| *sum += i128::from(*a) * i128::from(*b),
+            finish,
+        );
     }
     if let [variable] = a.variables()[..]
         && packing.size <= 4 * (a.0.len() + b.0.len()) as u64
@@ -114,7 +155,12 @@ pub(super) fn multiply(a: &MPoly, b: &MPoly) -> MPoly {
     budget::reserve_bits((bits[0] + bits[1]) as f64 * (b.0.len() as f64 / 64.0).max(1.0));
     let cost = 8 + (1 + bits[0] / 64) * (1 + bits[1] / 64) / 4;
     let integers = [a, b].map(|poly| packing.pack(poly, Number::numerator));
-    packing.convolve(integers, cost, |sum: &mut Integer, a, b| *sum += a * b, Number::from)
+    packing.convolve(
+        integers,
+        cost,
+        |sum: &mut Integer, a, b| *sum += a * b,
+        Number::from,
+    )
 }
 
 fn by_halves(terms: &[(Monomial, Number)], other: &MPoly) -> MPoly {
@@ -136,8 +182,10 @@ impl MPoly {
             _ if exponent == 0 => Self::one(),
             _ if exponent == 1 || self.is_zero() => self.clone(),
             [(monomial, coefficient)] => {
-                let exponents =
-                    monomial.exponents().iter().map(|&own| checked_exponent(u64::from(own) * u64::from(exponent)));
+                let exponents = monomial
+                    .exponents()
+                    .iter()
+                    .map(|&own| checked_exponent(u64::from(own) * u64::from(exponent)));
                 Self::term(Monomial::new(exponents), coefficient.pow(exponent.into()))
             }
             terms => {
@@ -158,15 +206,26 @@ impl MPoly {
         if divisor.is_one() {
             return self.clone();
         }
-        self.divide(divisor).expect("the caller knows that the division is exact")
+        self.divide(divisor)
+            .expect("the caller knows that the division is exact")
     }
 
     /// The quotient, if the division leaves no remainder.
     pub fn divide(&self, divisor: &Self) -> Option<Self> {
-        let ((head, leading), tail) = divisor.0.split_first().expect("callers test for a zero divisor");
+        let ((head, leading), tail) = divisor
+            .0
+            .split_first()
+            .expect("callers test for a zero divisor");
         let divided = |(monomial, coefficient): &(Monomial, Number)| {
-            let quotient = if leading.is_one() { coefficient.clone() } else { coefficient / leading };
-            Some((monomial.divide(head)?, Some(quotient).filter(Number::is_integer)?))
+            let quotient = if leading.is_one() {
+                coefficient.clone()
+            } else {
+                coefficient / leading
+            };
+            Some((
+                monomial.divide(head)?,
+                Some(quotient).filter(Number::is_integer)?,
+            ))
         };
         if tail.is_empty() || self.is_zero() {
             budget::charge(1 + self.0.len() as u64 / 2);
@@ -177,13 +236,20 @@ impl MPoly {
         let fits = |term: &(Monomial, Number)| term.0.divides(&room);
         match Packing::new(&self.degrees()) {
             Some(packing) => {
-                let [dividend, divisor] = [self, divisor].map(|poly| packing.pack(poly, Number::clone));
-                let step = |&key: &u64, number| divided(&(packing.unpack(key), number)).filter(fits);
-                long_division(dividend, &divisor[1..], step, |key, _, lower| key - divisor[0].0 + lower)
+                let [dividend, divisor] =
+                    [self, divisor].map(|poly| packing.pack(poly, Number::clone));
+                let step =
+                    |&key: &u64, number| divided(&(packing.unpack(key), number)).filter(fits);
+                long_division(dividend, &divisor[1..], step, |key, _, lower| {
+                    key - divisor[0].0 + lower
+                })
             }
             None => {
-                let step = |monomial: &Monomial, number| divided(&(monomial.clone(), number)).filter(fits);
-                long_division(self.0.clone(), tail, step, |_, quotient, lower| quotient.times(lower))
+                let step =
+                    |monomial: &Monomial, number| divided(&(monomial.clone(), number)).filter(fits);
+                long_division(self.0.clone(), tail, step, |_, quotient, lower| {
+                    quotient.times(lower)
+                })
             }
         }
     }

@@ -13,9 +13,17 @@ impl Search {
     /// The switching functions of the unknown, inner ones first.
     fn switches(&self, expr: &Expr) -> Vec<Expr> {
         use Func::*;
-        let is_switch =
-            |function| matches!(function, Abs | Sign | Heaviside | Min | Max | Piecewise | Floor | Ceil | Mod);
-        expr.find_all(|node| node.as_call().is_some_and(|(function, _)| is_switch(function)) && node.contains(&self.x))
+        let is_switch = |function| {
+            matches!(
+                function,
+                Abs | Sign | Heaviside | Min | Max | Piecewise | Floor | Ceil | Mod
+            )
+        };
+        expr.find_all(|node| {
+            node.as_call()
+                .is_some_and(|(function, _)| is_switch(function))
+                && node.contains(&self.x)
+        })
     }
 
     /// The expressions whose zeros are the switching points, and the formulas that hold between them.
@@ -27,19 +35,41 @@ impl Search {
             Func::Sign => (vec![first.clone()], vec![1.into(), (-1).into(), 0.into()]),
             Func::Heaviside => (vec![first.clone()], vec![1.into(), 0.into()]),
             Func::Min | Func::Max => {
-                let pairs = arguments.iter().enumerate().flat_map(|(at, a)| arguments[..at].iter().map(move |b| a - b));
+                let pairs = arguments
+                    .iter()
+                    .enumerate()
+                    .flat_map(|(at, a)| arguments[..at].iter().map(move |b| a - b));
                 (pairs.collect(), arguments.to_vec())
             }
             Func::Piecewise => {
-                let (conditions, values): (Vec<_>, Vec<_>) = arguments.iter().cloned().partition(Expr::is_condition);
-                let edges = values
-                    .iter()
-                    .flat_map(|value| axiom_algebra::Domain::of(value).conditions().cloned().collect::<Vec<_>>());
-                (conditions.into_iter().chain(edges).flat_map(|condition| relation_gaps(&condition)).collect(), values)
+                let (conditions, values): (Vec<_>, Vec<_>) =
+                    arguments.iter().cloned().partition(Expr::is_condition);
+                let edges = values.iter().flat_map(|value| {
+                    axiom_algebra::Domain::of(value)
+                        .conditions()
+                        .cloned()
+                        .collect::<Vec<_>>()
+                });
+                (
+                    conditions
+                        .into_iter()
+                        .chain(edges)
+                        .flat_map(|condition| relation_gaps(&condition))
+                        .collect(),
+                    values,
+                )
             }
-            Func::Mod => (Vec::new(), vec![formula("u - v*floor(u/v)", &[("u", first), ("v", &arguments[1])])]),
+            Func::Mod => (
+                Vec::new(),
+                vec![formula(
+                    "u - v*floor(u/v)",
+                    &[("u", first), ("v", &arguments[1])],
+                )],
+            ),
             _ => {
-                let steps = self.steps_of(switch, whole).ok_or_else(|| self.unsolved(whole))?;
+                let steps = self
+                    .steps_of(switch, whole)
+                    .ok_or_else(|| self.unsolved(whole))?;
                 (steps.iter().map(|step| first - step).collect(), steps)
             }
         })
@@ -59,11 +89,13 @@ impl Search {
             // A polynomial in the step keeps its sign beyond its roots.
             let roots = axiom_algebra::polynomial_roots(&dense, Over::Reals).ok()?;
             let floor = |(root, _): &(Expr, u32)| {
-                axiom_algebra::checked_call(Func::Floor, std::slice::from_ref(root)).ok()?.as_i64()
+                axiom_algebra::checked_call(Func::Floor, std::slice::from_ref(root))
+                    .ok()?
+                    .as_i64()
             };
             let floors = roots.iter().map(floor).collect::<Option<Vec<_>>>()?;
-            let [low, high] =
-                [floors.iter().min(), floors.iter().max()].map(|end| Expr::int(end.copied().unwrap_or(0)));
+            let [low, high] = [floors.iter().min(), floors.iter().max()]
+                .map(|end| Expr::int(end.copied().unwrap_or(0)));
             range = crate::Span::closed(low, high);
         } else if !range.is_bounded() {
             // The step is its argument plus less than 1, so far out it cannot matter if the rest is linear in it.
@@ -71,17 +103,25 @@ impl Search {
             let (smooth, slack) = (rest + &slope * argument, call(Func::Abs, [&slope]));
             let near = call(
                 Func::And,
-                [call(Func::LessOrEqual, [&smooth, &slack]), call(Func::LessOrEqual, [&-&slack, &smooth])],
+                [
+                    call(Func::LessOrEqual, [&smooth, &slack]),
+                    call(Func::LessOrEqual, [&-&slack, &smooth]),
+                ],
             );
-            let spans = (self.switches(&near).is_empty()).then(|| crate::solve_real(&near, &self.x).ok())??;
-            let window = crate::Span::closed(spans.spans.first()?.low.clone(), spans.spans.last()?.high.clone());
+            let spans = (self.switches(&near).is_empty())
+                .then(|| crate::solve_real(&near, &self.x).ok())??;
+            let window = crate::Span::closed(
+                spans.spans.first()?.low.clone(),
+                spans.spans.last()?.high.clone(),
+            );
             range = spans
                 .index
                 .is_none()
                 .then(|| Self::new(&self.x, self.over, &window, &self.index).range_of(argument))?;
         }
         let [low, high] = [&range.low, &range.high].map(|end| end.as_number()?.floor().to_i64());
-        (high?.checked_sub(low?)? <= MAX_STEPS).then(|| Some((low? - 1..=high? + 2).map(Expr::int).collect()))?
+        (high?.checked_sub(low?)? <= MAX_STEPS)
+            .then(|| Some((low? - 1..=high? + 2).map(Expr::int).collect()))?
     }
 
     /// The points where a function of the unknown may switch between formulas.
@@ -90,7 +130,9 @@ impl Search {
         for switch in self.switches(expr) {
             match switch.as_call() {
                 Some((Func::Abs | Func::Min | Func::Max, _)) => {}
-                Some((Func::Mod, _)) => return self.jumps(&expr.subs(&switch, &self.cases(&switch, expr)?.1[0])),
+                Some((Func::Mod, _)) => {
+                    return self.jumps(&expr.subs(&switch, &self.cases(&switch, expr)?.1[0]));
+                }
                 _ => edges.extend(self.cases(&switch, expr)?.0),
             }
         }
@@ -99,8 +141,13 @@ impl Search {
 
     /// The expressions at whose zeros `acot` and `atan2` may jump.
     pub(super) fn angle_cuts(&self, expr: &Expr) -> Vec<Expr> {
-        let angles = expr.find_all(|node| matches!(node.as_call(), Some((Func::Acot | Func::Atan2, _))));
-        angles.iter().flat_map(|angle| angle.children().to_vec()).filter(|part| part.contains(&self.x)).collect()
+        let angles =
+            expr.find_all(|node| matches!(node.as_call(), Some((Func::Acot | Func::Atan2, _))));
+        angles
+            .iter()
+            .flat_map(|angle| angle.children().to_vec())
+            .filter(|part| part.contains(&self.x))
+            .collect()
     }
 
     pub(super) fn edges(&mut self, exprs: &[Expr]) -> Result<Vec<Expr>> {
@@ -112,7 +159,9 @@ impl Search {
 
     pub(super) fn by_branches(&mut self, expr: &Expr) -> Outcome {
         let switches = self.switches(expr);
-        let Some(switch) = switches.first() else { return Ok(None) };
+        let Some(switch) = switches.first() else {
+            return Ok(None);
+        };
         if self.over == Over::Complexes {
             return Err(self.unsolved(expr));
         }
@@ -124,9 +173,15 @@ impl Search {
         let (edges, formulas) = self.cases(switch, expr)?;
         let mut found = Vec::new();
         for formula in formulas {
-            found.extend(self.rewritten("take one case", expr, &expr.subs(switch, &formula))?.unwrap_or_default());
+            found.extend(
+                self.rewritten("take one case", expr, &expr.subs(switch, &formula))?
+                    .unwrap_or_default(),
+            );
         }
-        let is_continuous = matches!(switch.as_call(), Some((Func::Abs | Func::Min | Func::Max, _)));
+        let is_continuous = matches!(
+            switch.as_call(),
+            Some((Func::Abs | Func::Min | Func::Max, _))
+        );
         if self.has_plateau || !is_continuous {
             found.extend(self.edges(&edges)?);
         }
@@ -135,18 +190,31 @@ impl Search {
 
     /// Many absolute values of lines take far fewer patterns of signs than there are.
     fn between_corners(&mut self, expr: &Expr, switches: &[Expr]) -> Outcome {
-        let is_line = |u: &&Expr| axiom_core::linear_coefficients(u, &self.x).is_some() && u.symbols().len() == 1;
-        let lines: Vec<Expr> =
-            switches.iter().filter_map(|switch| switch.argument_of(Func::Abs)).filter(is_line).cloned().collect();
+        let is_line = |u: &&Expr| {
+            axiom_core::linear_coefficients(u, &self.x).is_some() && u.symbols().len() == 1
+        };
+        let lines: Vec<Expr> = switches
+            .iter()
+            .filter_map(|switch| switch.argument_of(Func::Abs))
+            .filter(is_line)
+            .cloned()
+            .collect();
         if lines.len() < 2 {
             return Ok(None);
         }
         let mut found = sorted(self.edges(&lines)?)?;
-        let ends: Vec<Expr> = [-Expr::infinity()].into_iter().chain(found.clone()).chain([Expr::infinity()]).collect();
+        let ends: Vec<Expr> = [-Expr::infinity()]
+            .into_iter()
+            .chain(found.clone())
+            .chain([Expr::infinity()])
+            .collect();
         for pair in ends.windows(2) {
             let point = point_between(&pair[0], &pair[1]);
             let signed = |line: &Expr| {
-                Ok((axiom_core::abs(line), line * sign_at(line, &self.x, &point)?.map_or(0, |sign| sign as i64)))
+                Ok((
+                    axiom_core::abs(line),
+                    line * sign_at(line, &self.x, &point)?.map_or(0, |sign| sign as i64),
+                ))
             };
             let formula = expr.subs_all(&lines.iter().map(signed).collect::<Result<Vec<_>>>()?);
             found.extend(self.zeros(&refine(&formula).unwrap_or(formula))?);

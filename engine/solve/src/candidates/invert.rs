@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use axiom_algebra::{Over, guess_rational, is_zero, sign, split_logarithm};
 use axiom_core::{
-    Expr, Func, Kind, Number, Result, add, budget, call, exp, formula, linear_coefficients, ln, notes, pow,
+    Expr, Func, Kind, Number, Result, add, budget, call, exp, formula, linear_coefficients, ln,
+    notes, pow,
 };
 use axiom_numeric::{Evaluator, Interval, enclose};
 
@@ -18,11 +19,22 @@ impl Search {
     /// Rational bounds on the values of `part` in the window, or the whole line.
     pub(super) fn range_of(&self, part: &Expr) -> Span {
         let bounds = || {
-            let window = enclose(&self.window.low, 64).ok()?.re.hull(&enclose(&self.window.high, 64).ok()?.re);
-            let value =
-                Evaluator::new(64).with(&self.x, window).enclose(part).ok().filter(|_| self.over == Over::Reals)?;
-            let end = |end: &rug::Float, direction: i64| match end.to_rational().filter(|_| end.clone().abs() < 1e18) {
-                Some(end) => Expr::from((Number::from(end) * 16).floor() / 16 + Number::ratio(direction, 16)),
+            let window = enclose(&self.window.low, 64)
+                .ok()?
+                .re
+                .hull(&enclose(&self.window.high, 64).ok()?.re);
+            let value = Evaluator::new(64)
+                .with(&self.x, window)
+                .enclose(part)
+                .ok()
+                .filter(|_| self.over == Over::Reals)?;
+            let end = |end: &rug::Float, direction: i64| match end
+                .to_rational()
+                .filter(|_| end.clone().abs() < 1e18)
+            {
+                Some(end) => {
+                    Expr::from((Number::from(end) * 16).floor() / 16 + Number::ratio(direction, 16))
+                }
                 None => Expr::infinity() * direction,
             };
             Some(Span::closed(end(&value.re.lo, -1), end(&value.re.hi, 1)))
@@ -35,9 +47,14 @@ impl Search {
         let members = || {
             let (start, step) = linear_coefficients(value, &self.index)?;
             let range = Some(self.range_of(part)).filter(Span::is_bounded)?;
-            let place = |end: &Expr| enclose(&((end - &start) / &step), 64).ok().map(|place| place.re);
+            let place = |end: &Expr| {
+                enclose(&((end - &start) / &step), 64)
+                    .ok()
+                    .map(|place| place.re)
+            };
             let places: Interval = place(&range.low)?.hull(&place(&range.high)?);
-            let [first, last] = [places.lo.ceil(), places.hi.floor()].map(|end| end.to_integer()?.to_i64());
+            let [first, last] =
+                [places.lo.ceil(), places.hi.floor()].map(|end| end.to_integer()?.to_i64());
             let (first, last) = (first?, last?);
             (last.checked_sub(first)? <= MAX_MEMBERS)
                 .then(|| (first..=last).map(|n| part - &start - &step * n).collect())
@@ -45,7 +62,8 @@ impl Search {
         let differences: Vec<Expr> = members().unwrap_or_else(|| vec![part - value]);
         let mut found = Vec::new();
         for difference in differences {
-            match linear_coefficients(&difference, &self.x).filter(|(_, slope)| slope.is_nonzero()) {
+            match linear_coefficients(&difference, &self.x).filter(|(_, slope)| slope.is_nonzero())
+            {
                 Some((constant, slope)) => found.push(axiom_core::distribute(&(-constant / slope))),
                 None => found.extend(self.zeros(&difference)?),
             }
@@ -58,10 +76,16 @@ impl Search {
             return Ok(vec![value.clone()]);
         }
         let equation = call(Func::Equal, [kernel, value]);
-        let (inner, values) = self.undo(kernel, value).ok_or_else(|| self.unsolved(&(kernel - value)))?;
+        let (inner, values) = self
+            .undo(kernel, value)
+            .ok_or_else(|| self.unsolved(&(kernel - value)))?;
         let mut found = Vec::new();
         for value in values.iter().filter(|value| !value.is_undefined()) {
-            notes::step("apply the inverse function", &equation, &call(Func::Equal, [&inner, value]));
+            notes::step(
+                "apply the inverse function",
+                &equation,
+                &call(Func::Equal, [&inner, value]),
+            );
             found.extend(self.reaching(&inner, value)?);
         }
         Ok(found)
@@ -69,7 +93,11 @@ impl Search {
 
     /// Whether it is proved that a real unknown cannot give `value`, because `condition` of `u = value` fails.
     fn is_out_of_range(&self, condition: &'static str, value: &Expr) -> bool {
-        let verdict = || crate::truth::residual(&formula(condition, &[("u", value)]), &[]).ok()?.as_bool();
+        let verdict = || {
+            crate::truth::residual(&formula(condition, &[("u", value)]), &[])
+                .ok()?
+                .as_bool()
+        };
         self.over == Over::Reals && verdict() == Some(false)
     }
 
@@ -78,22 +106,28 @@ impl Search {
         let is_real = self.over == Over::Reals;
         match kernel.kind() {
             Kind::Power([base, exponent]) if exponent.is_free_of(&self.x) => {
-                let is_radical = exponent.as_number().is_some_and(|number| number.numerator() == 1);
+                let is_radical = exponent
+                    .as_number()
+                    .is_some_and(|number| number.numerator() == 1);
                 let values = match () {
                     _ if value.is_zero() => vec![Expr::zero()],
-                    _ if !exponent.is_integer() && self.is_out_of_range("0 <= u", value) => Vec::new(),
+                    _ if !exponent.is_integer() && self.is_out_of_range("0 <= u", value) => {
+                        Vec::new()
+                    }
                     // A principal root is minus another only where both vanish.
                     _ if is_real
                         && is_radical
                         && !value.is_constant()
-                        && (-value)
-                            .as_power()
-                            .is_some_and(|(_, power)| power.as_number() == Some(&axiom_core::Number::HALF)) =>
+                        && (-value).as_power().is_some_and(|(_, power)| {
+                            power.as_number() == Some(&axiom_core::Number::HALF)
+                        }) =>
                     {
                         axiom_algebra::note_nonzero(&pow(value, 2));
                         Vec::new()
                     }
-                    _ if is_radical || is_real && !exponent.is_integer() => vec![pow(value, pow(exponent, -1))],
+                    _ if is_radical || is_real && !exponent.is_integer() => {
+                        vec![pow(value, pow(exponent, -1))]
+                    }
                     _ if is_real && base.is_nonnegative() => vec![pow(value, pow(exponent, -1))],
                     _ => return None,
                 };
@@ -105,19 +139,43 @@ impl Search {
                     let (base, exponent) = factor.as_power()?;
                     (!is_real || sign(base) != Some(Ordering::Less)).then(|| exponent * ln(base))
                 };
-                let inner = add(kernel.factors().iter().map(logarithm).collect::<Option<Vec<_>>>()?);
-                let turns = if is_real { Expr::zero() } else { self.fresh_index(value)? * formula("2*pi*i", &[]) };
+                let inner = add(kernel
+                    .factors()
+                    .iter()
+                    .map(logarithm)
+                    .collect::<Option<Vec<_>>>()?);
+                let turns = if is_real {
+                    Expr::zero()
+                } else {
+                    self.fresh_index(value)? * formula("2*pi*i", &[])
+                };
                 let is_impossible = value.is_zero() || self.is_out_of_range("0 < u", value);
-                let logarithm =
-                    || if value.as_number().is_some() && is_real { split_logarithm(value) } else { ln(value) };
+                let logarithm = || {
+                    if value.as_number().is_some() && is_real {
+                        split_logarithm(value)
+                    } else {
+                        ln(value)
+                    }
+                };
                 let inner = inner.rewrite(&mut |node| {
-                    node.argument_of(Func::Ln).filter(|u| u.as_number().is_some()).map(split_logarithm)
+                    node.argument_of(Func::Ln)
+                        .filter(|u| u.as_number().is_some())
+                        .map(split_logarithm)
                 });
-                Some((inner, if is_impossible { Vec::new() } else { vec![logarithm() + turns] }))
+                Some((
+                    inner,
+                    if is_impossible {
+                        Vec::new()
+                    } else {
+                        vec![logarithm() + turns]
+                    },
+                ))
             }
             Kind::Call(function, arguments) => {
                 let values = match arguments.as_slice() {
-                    [_, degree] if *function == Func::Surd && degree.is_free_of(&self.x) => vec![pow(value, degree)],
+                    [_, degree] if *function == Func::Surd && degree.is_free_of(&self.x) => {
+                        vec![pow(value, degree)]
+                    }
                     [_, ..] if *function == Func::LambertW => vec![value * exp(value)],
                     [_] => self.preimages(*function, value)?,
                     _ => return None,
@@ -140,8 +198,18 @@ impl Search {
             Acot if value.is_zero() => return Some(Vec::new()),
             Cot if value.is_zero() => return self.preimages(Cos, value),
             Sec | Csc | Cot | Sech | Csch | Coth => {
-                let reciprocal = [(Sec, Cos), (Csc, Sin), (Cot, Tan), (Sech, Cosh), (Csch, Sinh), (Coth, Tanh)];
-                return self.preimages(reciprocal.iter().find(|pair| pair.0 == function)?.1, &pow(value, -1));
+                let reciprocal = [
+                    (Sec, Cos),
+                    (Csc, Sin),
+                    (Cot, Tan),
+                    (Sech, Cosh),
+                    (Csch, Sinh),
+                    (Coth, Tanh),
+                ];
+                return self.preimages(
+                    reciprocal.iter().find(|pair| pair.0 == function)?.1,
+                    &pow(value, -1),
+                );
             }
             Sin if value.is_zero() => ("true", &["pi*n"]),
             Cos if value.is_zero() => ("true", &["pi/2 + pi*n"]),
@@ -158,28 +226,44 @@ impl Search {
             Tanh => ("-1 < u and u < 1", &["a"]),
             Sinh => ("true", &["a"]),
             Ln => return Some(vec![exp(value)]),
-            Erf | Erfi | Si | Shi if value.is_zero() && self.over == Over::Reals => return Some(vec![Expr::zero()]),
+            Erf | Erfi | Si | Shi if value.is_zero() && self.over == Over::Reals => {
+                return Some(vec![Expr::zero()]);
+            }
             Gamma | Factorial if value.is_zero() => return Some(Vec::new()),
             _ => return Some(vec![call(function.inverse()?, [value])]),
         };
         if self.is_out_of_range(range, value) {
             return Some(Vec::new());
         }
-        let index = if texts[0].contains("*n") { self.fresh_index(value)? } else { &self.index };
+        let index = if texts[0].contains("*n") {
+            self.fresh_index(value)?
+        } else {
+            &self.index
+        };
         let angle = principal_angle(function, value)?;
-        Some(texts.iter().map(|text| formula(text, &[("a", &angle), ("n", index)])).collect())
+        Some(
+            texts
+                .iter()
+                .map(|text| formula(text, &[("a", &angle), ("n", index)]))
+                .collect(),
+        )
     }
 }
 
 /// The inverse of `function` at `value`, as a rational multiple of pi if it is one.
 fn principal_angle(function: Func, value: &Expr) -> Option<Expr> {
     let angle = call(function.inverse()?, [value]);
-    if !function.is_trigonometric() || !angle.calls(Func::is_inverse_trigonometric) || value.as_number().is_some() {
+    if !function.is_trigonometric()
+        || !angle.calls(Func::is_inverse_trigonometric)
+        || value.as_number().is_some()
+    {
         return Some(angle);
     }
     let guess = guess_rational(&(&angle / Expr::pi())).map(|turns| Expr::pi() * Expr::from(turns));
     let is_right = |guess: &Expr| {
-        budget::attempt(budget::CONFIRM_INVERSE, || is_zero(&(call(function, [guess]) - value))) == Ok(Some(true))
+        budget::attempt(budget::CONFIRM_INVERSE, || {
+            is_zero(&(call(function, [guess]) - value))
+        }) == Ok(Some(true))
     };
     Some(guess.filter(is_right).unwrap_or(angle))
 }

@@ -83,8 +83,12 @@ impl Search {
     }
 
     fn unsolved(&self, expr: &Expr) -> Error {
-        Error::unsolved(format!("no method finds all the solutions of {expr} = 0"))
-            .with_hint(format!("for a numerical root, try fsolve(equation, {} = a..b)", self.x))
+        Error::unsolved(format!("no method finds all the solutions of {expr} = 0")).with_hint(
+            format!(
+                "for a numerical root, try fsolve(equation, {} = a..b)",
+                self.x
+            ),
+        )
     }
 
     pub fn zeros(&mut self, expr: &Expr) -> Result<Vec<Expr>> {
@@ -99,7 +103,11 @@ impl Search {
     }
 
     fn zeros_of_all<'a>(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) -> Result<Vec<Expr>> {
-        Ok(exprs.into_iter().map(|expr| self.zeros(expr)).collect::<Result<Vec<_>>>()?.concat())
+        Ok(exprs
+            .into_iter()
+            .map(|expr| self.zeros(expr))
+            .collect::<Result<Vec<_>>>()?
+            .concat())
     }
 
     /// Goes on with a consequence of `before = 0`.
@@ -124,7 +132,11 @@ impl Search {
     }
 
     fn without_unknown(&mut self, expr: &Expr) -> Result<Vec<Expr>> {
-        let vanishes = if expr.is_constant() { Some(crate::truth::is_root(expr)?) } else { is_zero(expr) };
+        let vanishes = if expr.is_constant() {
+            Some(crate::truth::is_root(expr)?)
+        } else {
+            is_zero(expr)
+        };
         match vanishes.ok_or_else(|| self.unsolved(expr))? {
             true => self.has_plateau = true,
             false if expr.contains(&self.index) => {}
@@ -134,20 +146,32 @@ impl Search {
     }
 
     fn by_factors(&mut self, expr: &Expr) -> Result<Vec<Expr>> {
-        let has_factorials = expr.calls(|function| matches!(function, Func::Factorial | Func::Binomial | Func::Gamma));
-        let shifted = Some(expr).filter(|_| has_factorials).map(axiom_algebra::in_shifted_gammas);
+        let has_factorials = expr
+            .calls(|function| matches!(function, Func::Factorial | Func::Binomial | Func::Gamma));
+        let shifted = Some(expr)
+            .filter(|_| has_factorials)
+            .map(axiom_algebra::in_shifted_gammas);
         // The gamma function stays as it was written unless the unknown leaves it altogether.
-        let is_stuck = |node: &Expr| node.argument_of(Func::Gamma).is_some() && node.contains(&self.x);
-        let shifted = shifted.map(|form| axiom_algebra::normal(&form)).filter(|form| !form.any(&is_stuck));
+        let is_stuck =
+            |node: &Expr| node.argument_of(Func::Gamma).is_some() && node.contains(&self.x);
+        let shifted = shifted
+            .map(|form| axiom_algebra::normal(&form))
+            .filter(|form| !form.any(&is_stuck));
         let prepared = self.with_prime_bases(shifted.as_ref().unwrap_or(expr));
         let mut ring = Ring::fitted(std::slice::from_ref(&prepared));
-        let Some(value) = ring.convert(&prepared) else { return Ok(Vec::new()) };
+        let Some(value) = ring.convert(&prepared) else {
+            return Ok(Vec::new());
+        };
         if value.is_zero() {
             return self.without_unknown(&Expr::zero());
         }
         let factors = value.numerator().factor().1;
         if factors.len() > 1 || factors.iter().any(|(_, times)| *times > 1) {
-            notes::step("factor", &equation(expr), &equation(&ring.factored(&value.numerator().clone().into())));
+            notes::step(
+                "factor",
+                &equation(expr),
+                &equation(&ring.factored(&value.numerator().clone().into())),
+            );
         }
         let mut found = Vec::new();
         for (poly, _) in &factors {
@@ -156,7 +180,12 @@ impl Search {
             let expr = ring.polynomial(poly);
             found.extend(match kernels.is_empty() {
                 true => self.without_unknown(&expr)?,
-                false => self.of_factor(&mut Factor { ring: &mut ring, poly, expr, kernels })?,
+                false => self.of_factor(&mut Factor {
+                    ring: &mut ring,
+                    poly,
+                    expr,
+                    kernels,
+                })?,
             });
         }
         Ok(found)
@@ -165,10 +194,14 @@ impl Search {
     fn of_factor(&mut self, factor: &mut Factor) -> Result<Vec<Expr>> {
         let mut failure = None;
         let is_real = self.over == Over::Reals;
-        for (rule, _) in RULES.iter().filter(|(_, for_complex)| is_real || *for_complex) {
+        for (rule, _) in RULES
+            .iter()
+            .filter(|(_, for_complex)| is_real || *for_complex)
+        {
             let had_plateau = self.has_plateau;
-            let applied =
-                notes::tentatively(|| rule(self, factor).unwrap_or_else(|error| failure.replace(error).and(None)));
+            let applied = notes::tentatively(|| {
+                rule(self, factor).unwrap_or_else(|error| failure.replace(error).and(None))
+            });
             match applied {
                 Some(found) => return Ok(found),
                 // One route is tried; the others would mostly arrive at the same hard equation.
@@ -185,19 +218,33 @@ impl Search {
         if is_real && factor.expr.symbols().len() == 1 {
             let plain = axiom_algebra::numerator_denominator(&as_sines_and_cosines(&factor.expr)).0;
             let mut edges = self.angle_cuts(&plain);
-            edges.extend(axiom_algebra::Domain::of(&plain).conditions().flat_map(relation_gaps));
+            edges.extend(
+                axiom_algebra::Domain::of(&plain)
+                    .conditions()
+                    .flat_map(relation_gaps),
+            );
             let edges = self.edges(&edges)?;
             if let Some(found) = numeric::all_zeros(&plain, &self.x, &self.window, edges) {
-                notes::step("isolate the roots by interval arithmetic", &equation(&factor.expr), &equation(&plain));
+                notes::step(
+                    "isolate the roots by interval arithmetic",
+                    &equation(&factor.expr),
+                    &equation(&plain),
+                );
                 return Ok(found);
             }
         }
-        Err(failure.filter(|_| factor.kernels.len() == 1).unwrap_or_else(|| self.unsolved(&factor.expr)))
+        Err(failure
+            .filter(|_| factor.kernels.len() == 1)
+            .unwrap_or_else(|| self.unsolved(&factor.expr)))
     }
 
     /// The values of `kernel` that make the polynomial with these coefficients vanish, and then those of the unknown.
     fn through_polynomial(&mut self, dense: &[Expr], kernel: &Expr) -> Outcome {
-        let Some(leading) = dense.iter().rev().find(|coefficient| is_zero(coefficient) != Some(true)) else {
+        let Some(leading) = dense
+            .iter()
+            .rev()
+            .find(|coefficient| is_zero(coefficient) != Some(true))
+        else {
             return self.without_unknown(&Expr::zero()).map(Some);
         };
         note_nonzero(leading);
@@ -213,8 +260,13 @@ impl Search {
         }
         for (value, _) in roots {
             if dense.len() > 2 || *kernel == self.x {
-                let before = axiom_core::add(dense.iter().zip(0i64..).map(|(c, k)| c * pow(kernel, k)));
-                notes::step("solve the polynomial", &equation(&before), &call(Func::Equal, [kernel, &value]));
+                let before =
+                    axiom_core::add(dense.iter().zip(0i64..).map(|(c, k)| c * pow(kernel, k)));
+                notes::step(
+                    "solve the polynomial",
+                    &equation(&before),
+                    &call(Func::Equal, [kernel, &value]),
+                );
             }
             found.extend(self.invert(kernel, &value)?);
         }
@@ -222,15 +274,26 @@ impl Search {
     }
 
     fn in_one_kernel(&mut self, factor: &mut Factor) -> Outcome {
-        let [only] = factor.kernels[..] else { return Ok(None) };
-        let dense: Vec<Expr> = factor.poly.coefficients(only).iter().map(|c| factor.ring.polynomial(c)).collect();
+        let [only] = factor.kernels[..] else {
+            return Ok(None);
+        };
+        let dense: Vec<Expr> = factor
+            .poly
+            .coefficients(only)
+            .iter()
+            .map(|c| factor.ring.polynomial(c))
+            .collect();
         self.through_polynomial(&dense, factor.kernel(only))
     }
 
     /// A polynomial in one product of exponentials, such as `(2/3)^x`: the exponents of its terms lie on a line.
     fn in_one_monomial(&mut self, factor: &mut Factor) -> Outcome {
-        let is_exponential =
-            |&index: &usize| factor.kernel(index).as_power().is_some_and(|(base, _)| base.is_free_of(&self.x));
+        let is_exponential = |&index: &usize| {
+            factor
+                .kernel(index)
+                .as_power()
+                .is_some_and(|(base, _)| base.is_free_of(&self.x))
+        };
         if !factor.kernels.iter().all(is_exponential) {
             return Ok(None);
         }
@@ -242,54 +305,116 @@ impl Search {
                 .map(|&at| i64::from(monomial.exponent(at)) - i64::from(terms[0].0.exponent(at)))
                 .collect()
         };
-        let Some(direction) = terms.iter().map(|term| offset(&term.0)).find(|offset| offset.iter().any(|&n| n != 0))
+        let Some(direction) = terms
+            .iter()
+            .map(|term| offset(&term.0))
+            .find(|offset| offset.iter().any(|&n| n != 0))
         else {
             return Ok(None);
         };
-        let divisor = direction.iter().fold(Number::ZERO, |divisor, &n| divisor.gcd(&n.into())).to_i64().unwrap_or(1);
+        let divisor = direction
+            .iter()
+            .fold(Number::ZERO, |divisor, &n| divisor.gcd(&n.into()))
+            .to_i64()
+            .unwrap_or(1);
         let direction: Vec<i64> = direction.iter().map(|n| n / divisor).collect();
-        let pivot = direction.iter().position(|&n| n != 0).expect("the direction is not zero");
+        let pivot = direction
+            .iter()
+            .position(|&n| n != 0)
+            .expect("the direction is not zero");
         let mut placed = Vec::new();
         for (monomial, coefficient) in terms {
             let own = offset(monomial);
             let step = own[pivot] / direction[pivot];
-            if own.iter().zip(&direction).any(|(n, unit)| *n != step * unit) {
+            if own
+                .iter()
+                .zip(&direction)
+                .any(|(n, unit)| *n != step * unit)
+            {
                 return Ok(None);
             }
-            let rest = factor.kernels.iter().fold(monomial.clone(), |rest, &at| rest.with(at, 0));
-            placed.push((step, factor.ring.polynomial(&MPoly::term(rest, coefficient.clone()))));
+            let rest = factor
+                .kernels
+                .iter()
+                .fold(monomial.clone(), |rest, &at| rest.with(at, 0));
+            placed.push((
+                step,
+                factor
+                    .ring
+                    .polynomial(&MPoly::term(rest, coefficient.clone())),
+            ));
         }
         let steps = || placed.iter().map(|(step, _)| *step);
-        let at =
-            |degree: i64| axiom_core::add(placed.iter().filter(|term| term.0 == degree).map(|term| term.1.clone()));
-        let dense: Vec<Expr> = (steps().min().unwrap_or(0)..=steps().max().unwrap_or(0)).map(at).collect();
-        let monomial = mul(factor.kernels.iter().zip(direction).map(|(&at, count)| pow(factor.kernel(at), count)));
+        let at = |degree: i64| {
+            axiom_core::add(
+                placed
+                    .iter()
+                    .filter(|term| term.0 == degree)
+                    .map(|term| term.1.clone()),
+            )
+        };
+        let dense: Vec<Expr> = (steps().min().unwrap_or(0)..=steps().max().unwrap_or(0))
+            .map(at)
+            .collect();
+        let monomial = mul(factor
+            .kernels
+            .iter()
+            .zip(direction)
+            .map(|(&at, count)| pow(factor.kernel(at), count)));
         self.through_polynomial(&dense, &monomial)
     }
 
     /// Solves for a part that holds every appearance of the unknown.
     fn in_common_part(&mut self, factor: &mut Factor) -> Outcome {
         let t = self.fresh_unknown();
-        let parts = factor.expr.find_all(|node| node.contains(&self.x) && *node != self.x && *node != factor.expr);
-        let is_progress =
-            |outer: &Expr| outer.is_free_of(&self.x) && axiom_core::linear_coefficients(outer, &t).is_none();
-        let mut outers = parts.iter().rev().map(|part| (part, factor.expr.subs(part, &t)));
-        let Some((part, outer)) = outers.find(|(_, outer)| is_progress(outer)) else { return Ok(None) };
+        let parts = factor
+            .expr
+            .find_all(|node| node.contains(&self.x) && *node != self.x && *node != factor.expr);
+        let is_progress = |outer: &Expr| {
+            outer.is_free_of(&self.x) && axiom_core::linear_coefficients(outer, &t).is_none()
+        };
+        let mut outers = parts
+            .iter()
+            .rev()
+            .map(|part| (part, factor.expr.subs(part, &t)));
+        let Some((part, outer)) = outers.find(|(_, outer)| is_progress(outer)) else {
+            return Ok(None);
+        };
         self.by_substitution(&outer, &t, part)
     }
 
     fn fresh_unknown(&self) -> Expr {
-        Expr::dummy("t", if self.over == Over::Reals { Facts::REAL } else { Facts::COMPLEX })
+        Expr::dummy(
+            "t",
+            if self.over == Over::Reals {
+                Facts::REAL
+            } else {
+                Facts::COMPLEX
+            },
+        )
     }
 
     /// The zeros of `outer`, in which `t` stands for `part`.
     fn by_substitution(&mut self, outer: &Expr, t: &Expr, part: &Expr) -> Outcome {
-        notes::step("substitute", &call(Func::Equal, [t, part]), &equation(outer));
-        let mut inner = Self { depth: self.depth, ..Self::new(t, self.over, &self.range_of(part), &self.index) };
+        notes::step(
+            "substitute",
+            &call(Func::Equal, [t, part]),
+            &equation(outer),
+        );
+        let mut inner = Self {
+            depth: self.depth,
+            ..Self::new(t, self.over, &self.range_of(part), &self.index)
+        };
         let values = inner.zeros(outer)?;
         self.has_plateau |= inner.has_plateau;
         self.has_hidden_roots |= inner.has_hidden_roots;
-        Ok(Some(values.iter().map(|value| self.reaching(part, value)).collect::<Result<Vec<_>>>()?.concat()))
+        Ok(Some(
+            values
+                .iter()
+                .map(|value| self.reaching(part, value))
+                .collect::<Result<Vec<_>>>()?
+                .concat(),
+        ))
     }
 
     /// Multiplies by the conjugates of the outermost radical.
@@ -303,21 +428,40 @@ impl Search {
                 factor.ring.register(base);
             }
         }
-        let radicals = factor.ring.algebraic_generators(&factor.poly.clone().into());
-        let is_compound =
-            |&index: &usize| factor.kernels.contains(&index) && factor.kernel(index).children()[0] != self.x;
-        let is_plain = |&index: &usize| factor.kernels.contains(&index) && factor.kernel(index).as_call().is_some();
-        let Some(index) = radicals.into_iter().find(|index| is_compound(index) || is_plain(index)) else {
+        let radicals = factor
+            .ring
+            .algebraic_generators(&factor.poly.clone().into());
+        let is_compound = |&index: &usize| {
+            factor.kernels.contains(&index) && factor.kernel(index).children()[0] != self.x
+        };
+        let is_plain = |&index: &usize| {
+            factor.kernels.contains(&index) && factor.kernel(index).as_call().is_some()
+        };
+        let Some(index) = radicals
+            .into_iter()
+            .find(|index| is_compound(index) || is_plain(index))
+        else {
             return Ok(None);
         };
-        let Some((degree, power)) = factor.ring.relation(index).filter(|(degree, _)| *degree <= 12) else {
+        let Some((degree, power)) = factor
+            .ring
+            .relation(index)
+            .filter(|(degree, _)| *degree <= 12)
+        else {
             return Ok(None);
         };
         let relation = RatFun::variable(index).pow(degree.into()) - power;
-        let norm = factor.ring.polynomial(&factor.poly.resultant(relation.numerator(), index));
+        let norm = factor
+            .ring
+            .polynomial(&factor.poly.resultant(relation.numerator(), index));
         let had_plateau = std::mem::take(&mut self.has_plateau);
-        let mut found =
-            self.rewritten("isolate a radical and raise to its power", &factor.expr, &norm)?.unwrap_or_default();
+        let mut found = self
+            .rewritten(
+                "isolate a radical and raise to its power",
+                &factor.expr,
+                &norm,
+            )?
+            .unwrap_or_default();
         if self.has_plateau {
             // On a plateau of a^2 - b^2*r, the sum a + b*sqrt(r) is 0 or 2*a, and switches only where a or r vanishes.
             let radical = factor.kernel(index).clone();
@@ -334,6 +478,9 @@ impl Search {
 
 /// `left - right` of each relation in a condition.
 fn relation_gaps(condition: &Expr) -> Vec<Expr> {
-    let relations = condition.find_all(|node| node.as_call().is_some_and(|(function, _)| function.is_relation()));
+    let relations = condition.find_all(|node| {
+        node.as_call()
+            .is_some_and(|(function, _)| function.is_relation())
+    });
     relations.iter().map(crate::truth::gap).collect()
 }

@@ -30,34 +30,62 @@ struct Curve {
 }
 
 fn range(expr: &Expr, x: &Expr, over: &Interval) -> Result<Interval, Failure> {
-    Evaluator::real(over.bits()).with(x, over.clone()).enclose_real(expr)
+    Evaluator::real(over.bits())
+        .with(x, over.clone())
+        .enclose_real(expr)
 }
 
 /// `edges` holds every point where the domain of `expr` may end. `None` if no proof of completeness was found.
-pub(crate) fn all_zeros(expr: &Expr, x: &Expr, window: &Span, edges: Vec<Expr>) -> Option<Vec<Expr>> {
-    let curve = Curve { x: x.clone(), value: expr.clone(), slope: derivative(expr, x).ok()? };
+pub(crate) fn all_zeros(
+    expr: &Expr,
+    x: &Expr,
+    window: &Span,
+    edges: Vec<Expr>,
+) -> Option<Vec<Expr>> {
+    let curve = Curve {
+        x: x.clone(),
+        value: expr.clone(),
+        slope: derivative(expr, x).ok()?,
+    };
     // A little room keeps a zero at an end of the window inside a box.
-    let (low, high) = (&window.low - Expr::ratio(1, 977), &window.high + Expr::ratio(1, 977));
+    let (low, high) = (
+        &window.low - Expr::ratio(1, 977),
+        &window.high + Expr::ratio(1, 977),
+    );
     edges.iter().all(Expr::is_constant).then_some(())?;
     let is_inside = |edge: &Expr| {
-        order(&low, edge).is_ok_and(|order| order.is_lt()) && order(edge, &high).is_ok_and(|order| order.is_lt())
+        order(&low, edge).is_ok_and(|order| order.is_lt())
+            && order(edge, &high).is_ok_and(|order| order.is_lt())
     };
     let mut found = sorted(edges.into_iter().filter(is_inside)).ok()?;
-    let ends: Vec<Expr> = [low.clone()].into_iter().chain(found.clone()).chain([high.clone()]).collect();
+    let ends: Vec<Expr> = [low.clone()]
+        .into_iter()
+        .chain(found.clone())
+        .chain([high.clone()])
+        .collect();
     for pair in ends.windows(2) {
         let middle = point_between(&pair[0], &pair[1]);
-        if Evaluator::real(BITS).with(x, enclose(&middle, BITS).ok()?).enclose_real(expr).err()
+        if Evaluator::real(BITS)
+            .with(x, enclose(&middle, BITS).ok()?)
+            .enclose_real(expr)
+            .err()
             == Some(Failure::NotReal)
         {
             continue;
         }
-        let cut = |end: &Expr, direction: i64| match (end.is_infinite(), *end == low || *end == high) {
-            (false, true) => Some(enclose(end, BITS).ok()?.re.middle()),
-            _ => curve.cut_before(end, direction, &middle),
-        };
+        let cut =
+            |end: &Expr, direction: i64| match (end.is_infinite(), *end == low || *end == high) {
+                (false, true) => Some(enclose(end, BITS).ok()?.re.middle()),
+                _ => curve.cut_before(end, direction, &middle),
+            };
         let (lo, hi) = (cut(&pair[0], -1)?, cut(&pair[1], 1)?);
         if lo < hi {
-            found.extend(budget::attempt(budget::ISOLATE_ZEROS, || curve.zeros_in(Interval { lo, hi })).ok()??);
+            found.extend(
+                budget::attempt(budget::ISOLATE_ZEROS, || {
+                    curve.zeros_in(Interval { lo, hi })
+                })
+                .ok()??,
+            );
         }
     }
     Some(found)
@@ -74,23 +102,37 @@ impl Curve {
         paths.iter().find_map(|path| {
             let start = tail::start_of_constant_sign(&self.value.subs(&self.x, path), &t)?;
             // Twice as far out, so that rounding cannot move the cut back past the proved start.
-            Some(enclose(&path.subs(&t, &(start * 2).into()), BITS).ok()?.re.middle())
+            Some(
+                enclose(&path.subs(&t, &(start * 2).into()), BITS)
+                    .ok()?
+                    .re
+                    .middle(),
+            )
         })
     }
 
     fn sign_at(&self, point: &Float) -> Option<bool> {
         let at = |bits| {
-            range(&self.value, &self.x, &Interval::point(point).with_bits(bits))
-                .ok()
-                .filter(|value| !value.contains_zero())
+            range(
+                &self.value,
+                &self.x,
+                &Interval::point(point).with_bits(bits),
+            )
+            .ok()
+            .filter(|value| !value.contains_zero())
         };
-        [BITS, 8 * BITS].into_iter().find_map(at).map(|value| value.is_positive())
+        [BITS, 8 * BITS]
+            .into_iter()
+            .find_map(at)
+            .map(|value| value.is_positive())
     }
 
     fn zeros_in(&self, whole: Interval) -> Option<Vec<Expr>> {
         let (mut pending, mut found) = (vec![whole], Vec::new());
         for _ in 0..MAX_BOXES {
-            let Some(cell) = pending.pop() else { return Some(found) };
+            let Some(cell) = pending.pop() else {
+                return Some(found);
+            };
             let value = range(&self.value, &self.x, &cell);
             if value.as_ref().is_ok_and(|value| !value.contains_zero()) {
                 continue;
@@ -103,7 +145,9 @@ impl Curve {
                     }
                     continue;
                 }
-                if !(range(&self.value, &self.x, &middle).ok()? + slope * (&cell - &middle)).contains_zero() {
+                if !(range(&self.value, &self.x, &middle).ok()? + slope * (&cell - &middle))
+                    .contains_zero()
+                {
                     continue;
                 }
                 if let Some(zero) = self.lone_multiple_zero(&cell) {
@@ -114,32 +158,51 @@ impl Curve {
             // Slightly off centre, so that a simple number is not an end.
             let split = Float::with_val(BITS, &middle.lo + cell.width() * 0.013_719_f64);
             (cell.lo < split && split < cell.hi).then_some(())?;
-            pending.extend([Interval { lo: split.clone(), hi: cell.hi }, Interval { lo: cell.lo, hi: split }]);
+            pending.extend([
+                Interval {
+                    lo: split.clone(),
+                    hi: cell.hi,
+                },
+                Interval {
+                    lo: cell.lo,
+                    hi: split,
+                },
+            ]);
         }
         None
     }
 
     /// The simplest rational in the cell, and the simplest rational multiples of pi and e.
     fn simple_points(cell: &Interval) -> impl Iterator<Item = Expr> {
-        [Expr::one(), Expr::pi(), Expr::e()].into_iter().filter_map(move |unit| {
-            let multiple: Number = simplest_in(&(cell / enclose(&unit, cell.bits()).ok()?.re))?;
-            (multiple.bits() < 24).then(|| unit * Expr::from(multiple))
-        })
+        [Expr::one(), Expr::pi(), Expr::e()]
+            .into_iter()
+            .filter_map(move |unit| {
+                let multiple: Number = simplest_in(&(cell / enclose(&unit, cell.bits()).ok()?.re))?;
+                (multiple.bits() < 24).then(|| unit * Expr::from(multiple))
+            })
     }
 
     /// A zero of order m is the only one in a cell where the m-th derivative does not vanish (Rolle).
     fn lone_multiple_zero(&self, cell: &Interval) -> Option<Expr> {
         (cell.width() < 1).then_some(())?;
         Self::simple_points(cell).find(|point| {
-            let Some(at) = enclose(point, BITS).ok().map(|at| at.re).filter(|at| cell.lo < at.lo && at.hi < cell.hi)
+            let Some(at) = enclose(point, BITS)
+                .ok()
+                .map(|at| at.re)
+                .filter(|at| cell.lo < at.lo && at.hi < cell.hi)
             else {
                 return false;
             };
             let mut current = self.value.clone();
             for _ in 0..MAX_MULTIPLICITY {
-                let may_vanish = range(&current, &self.x, &at).is_ok_and(|value| value.contains_zero());
+                let may_vanish =
+                    range(&current, &self.x, &at).is_ok_and(|value| value.contains_zero());
                 match derivative(&current, &self.x) {
-                    Ok(next) if may_vanish && is_zero(&current.subs(&self.x, point)) == Some(true) => current = next,
+                    Ok(next)
+                        if may_vanish && is_zero(&current.subs(&self.x, point)) == Some(true) =>
+                    {
+                        current = next
+                    }
                     _ => return false,
                 }
                 if range(&current, &self.x, cell).is_ok_and(|value| !value.contains_zero()) {

@@ -20,12 +20,18 @@ fn narrowed(curve: &Curve, cell: &Interval, bits: u32) -> Option<Interval> {
     let (mut cell, mut spare) = (cell.clone(), 32);
     for _ in 0..5000 {
         // A zero at the origin is found exactly, so the floor only ends the loop for it.
-        if cell.width() <= cell.magnitude().max(&(rug::Float::with_val(8, 1) >> 2000u32)) >> bits {
+        if cell.width()
+            <= cell
+                .magnitude()
+                .max(&(rug::Float::with_val(8, 1) >> 2000u32))
+                >> bits
+        {
             return Some(cell);
         }
         cell = cell.with_bits((bits + spare).max(cell.bits()));
         let middle = Interval::point(&cell.middle()).with_bits(cell.bits());
-        let step = range(&curve.value, &curve.x, &middle).ok()? / range(&curve.slope, &curve.x, &cell).ok()?;
+        let step = range(&curve.value, &curve.x, &middle).ok()?
+            / range(&curve.slope, &curve.x, &cell).ok()?;
         let next = cell.intersect(&(middle - step));
         if next.width() * 1.5 > cell.width() {
             spare = Some(2 * spare).filter(|&spare| spare < 20_000)?;
@@ -56,13 +62,27 @@ pub(super) fn between(curve: &Curve, cell: Interval) -> Expr {
     let is_root = |point: &Expr| {
         let value = curve.value.subs(&curve.x, point);
         let is_small = axiom_numeric::enclose(&value, 192).is_ok_and(|value| value.contains_zero());
-        is_small && budget::attempt(budget::QUICK_NORMAL_FORM, || vanishes_in_normal_form(&value)) == Ok(true)
+        is_small
+            && budget::attempt(budget::QUICK_NORMAL_FORM, || {
+                vanishes_in_normal_form(&value)
+            }) == Ok(true)
     };
     if cell.contains_zero() && is_root(&Expr::zero()) {
         return Expr::zero();
     }
     let cell = narrowed(curve, &cell, 72).unwrap_or(cell);
-    let identity = format!("zero of {} from {} to {}", identity_of(&curve.value), cell.lo, cell.hi);
+    let identity = format!(
+        "zero of {} from {} to {}",
+        identity_of(&curve.value),
+        cell.lo,
+        cell.hi
+    );
     let exact = Curve::simple_points(&cell).find(is_root);
-    exact.unwrap_or_else(|| Expr::computed(Zero { curve: curve.clone(), cell: Mutex::new(cell), identity }))
+    exact.unwrap_or_else(|| {
+        Expr::computed(Zero {
+            curve: curve.clone(),
+            cell: Mutex::new(cell),
+            identity,
+        })
+    })
 }

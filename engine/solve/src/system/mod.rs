@@ -5,8 +5,12 @@
 
 mod finite;
 
-use axiom_algebra::{Domain, Matrix, Over, Ring, exact, factor_list, is_zero, note_nonzero, simplify};
-use axiom_core::{Error, Expr, Facts, Func, Result, budget, call, coefficients, linear_coefficients, notes};
+use axiom_algebra::{
+    Domain, Matrix, Over, Ring, exact, factor_list, is_zero, note_nonzero, simplify,
+};
+use axiom_core::{
+    Error, Expr, Facts, Func, Result, budget, call, coefficients, linear_coefficients, notes,
+};
 use axiom_numeric::enclose;
 use axiom_poly::{MPoly, RatFun};
 
@@ -22,23 +26,55 @@ type Assignment = Vec<(Expr, Expr)>;
 /// The solutions of a conjunction, each in the order of the `unknowns`. Conditions other than equations filter them.
 /// An unknown that is left free stands for itself.
 pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<Vec<Vec<Expr>>> {
-    let facts = if over == Over::Reals { Facts::REAL } else { Facts::COMPLEX };
-    let fresh = |unknown: &Expr| Expr::dummy(unknown.as_symbol().map_or("x", |symbol| &symbol.name), facts);
+    let facts = if over == Over::Reals {
+        Facts::REAL
+    } else {
+        Facts::COMPLEX
+    };
+    let fresh = |unknown: &Expr| {
+        Expr::dummy(
+            unknown.as_symbol().map_or("x", |symbol| &symbol.name),
+            facts,
+        )
+    };
     let plain: Vec<Expr> = unknowns.iter().map(fresh).collect();
-    let (there, back): (Assignment, Assignment) =
-        unknowns.iter().zip(&plain).map(|(a, b)| ((a.clone(), b.clone()), (b.clone(), a.clone()))).unzip();
+    let (there, back): (Assignment, Assignment) = unknowns
+        .iter()
+        .zip(&plain)
+        .map(|(a, b)| ((a.clone(), b.clone()), (b.clone(), a.clone())))
+        .unzip();
     let index = family_index(&[std::slice::from_ref(condition), unknowns].concat());
-    let condition =
-        call(Func::And, unknowns.iter().flat_map(assumed_of).chain([exact(condition)])).subs_all(&there).defined()?;
+    let condition = call(
+        Func::And,
+        unknowns
+            .iter()
+            .flat_map(assumed_of)
+            .chain([exact(condition)]),
+    )
+    .subs_all(&there)
+    .defined()?;
     let domain = Domain::of(&condition);
-    let guards = domain.defined.iter().chain(domain.real.iter().filter(|_| over == Over::Reals));
-    let solver = Solver { unknowns: &plain, over, index };
+    let guards = domain
+        .defined
+        .iter()
+        .chain(domain.real.iter().filter(|_| over == Over::Reals));
+    let solver = Solver {
+        unknowns: &plain,
+        over,
+        index,
+    };
     let mut candidates = Vec::new();
     for alternative in alternatives(&condition) {
-        let equations: Vec<Expr> = alternative.iter().filter(|part| is_equation(part)).map(gap).collect();
+        let equations: Vec<Expr> = alternative
+            .iter()
+            .filter(|part| is_equation(part))
+            .map(gap)
+            .collect();
         if equations.is_empty() && !alternative.iter().all(|part| part.as_bool().is_some()) {
-            return Err(Error::unsolved("inequalities in several unknowns describe a region, which cannot be listed")
-                .with_hint("solve for one unknown, or use minimize or maximize"));
+            return Err(Error::unsolved(
+                "inequalities in several unknowns describe a region, which cannot be listed",
+            )
+            .with_hint("solve for one unknown, or use minimize or maximize"));
         }
         for assignment in solver.solve(equations, 0)? {
             let tidy = |value: Expr| {
@@ -48,22 +84,37 @@ pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<V
                     simplify(&value)
                 }
             };
-            candidates.push(plain.iter().map(|unknown| tidy(unknown.subs_all(&assignment))).collect());
+            candidates.push(
+                plain
+                    .iter()
+                    .map(|unknown| tidy(unknown.subs_all(&assignment)))
+                    .collect(),
+            );
         }
     }
     let guarded = call(Func::And, guards.chain([&condition]));
     if over == Over::Reals {
-        let pinned = |family: Vec<Expr>| isolated_members(&family, &plain, &guarded).unwrap_or_else(|| vec![family]);
+        let pinned = |family: Vec<Expr>| {
+            isolated_members(&family, &plain, &guarded).unwrap_or_else(|| vec![family])
+        };
         candidates = candidates.into_iter().flat_map(pinned).collect();
     }
     let mut solutions = sift(candidates, &plain, &guarded, over == Over::Reals)?;
-    for (place, unknown) in unknowns.iter().enumerate().filter(|(_, unknown)| unknown.is_integer()) {
+    for (place, unknown) in unknowns
+        .iter()
+        .enumerate()
+        .filter(|(_, unknown)| unknown.is_integer())
+    {
         let is_whole = |value: &Expr| {
-            let floor = || axiom_algebra::checked_call(Func::Floor, std::slice::from_ref(value)).ok();
+            let floor =
+                || axiom_algebra::checked_call(Func::Floor, std::slice::from_ref(value)).ok();
             value.is_constant().then(|| is_zero(&(value - floor()?)))?
         };
         solutions.retain(|solution| is_whole(&solution[place]) != Some(false));
-        if solutions.iter().any(|solution| is_whole(&solution[place]).is_none()) {
+        if solutions
+            .iter()
+            .any(|solution| is_whole(&solution[place]).is_none())
+        {
             axiom_core::notes::condition(format!("only where {unknown} is an integer"));
         }
     }
@@ -72,48 +123,81 @@ pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<V
         let values: Assignment = plain.iter().cloned().zip(special.iter().cloned()).collect();
         general != special
             && !general.iter().all(Expr::is_constant)
-            && general.iter().zip(special).all(|(a, b)| is_zero(&(a.subs_all(&values) - b)) == Some(true))
+            && general
+                .iter()
+                .zip(special)
+                .all(|(a, b)| is_zero(&(a.subs_all(&values) - b)) == Some(true))
     };
-    while let Some(place) =
-        solutions.iter().position(|special| solutions.iter().any(|general| covers(general, special)))
+    while let Some(place) = solutions
+        .iter()
+        .position(|special| solutions.iter().any(|general| covers(general, special)))
     {
         solutions.remove(place);
     }
     let place = |value: &Expr| {
-        enclose(value, 128).ok().map(|value| rug::float::OrdFloat::from(rug::Float::with_val(80, value.re.middle())))
+        enclose(value, 128)
+            .ok()
+            .map(|value| rug::float::OrdFloat::from(rug::Float::with_val(80, value.re.middle())))
     };
     solutions.sort_by_cached_key(|solution| solution.iter().map(place).collect::<Vec<_>>());
-    Ok(solutions.iter().map(|solution| solution.iter().map(|value| value.subs_all(&back)).collect()).collect())
+    Ok(solutions
+        .iter()
+        .map(|solution| solution.iter().map(|value| value.subs_all(&back)).collect())
+        .collect())
 }
 
 /// The members of a family with one free unknown, if only finitely many are real and meet the condition.
-fn isolated_members(family: &[Expr], unknowns: &[Expr], condition: &Expr) -> Option<Vec<Vec<Expr>>> {
+fn isolated_members(
+    family: &[Expr],
+    unknowns: &[Expr],
+    condition: &Expr,
+) -> Option<Vec<Vec<Expr>>> {
     let symbols = axiom_algebra::ranked_symbols(family);
     let [free] = &symbols[..] else { return None };
-    let values: Assignment = unknowns.iter().cloned().zip(family.iter().cloned()).collect();
+    let values: Assignment = unknowns
+        .iter()
+        .cloned()
+        .zip(family.iter().cloned())
+        .collect();
     let mut domain = Domain::default();
     family.iter().for_each(|value| domain.add_all_of(value));
-    let open = crate::truth::residual(condition, &values).ok().filter(|_| unknowns.contains(free))?;
+    let open = crate::truth::residual(condition, &values)
+        .ok()
+        .filter(|_| unknowns.contains(free))?;
     let needs = call(Func::And, domain.conditions().chain([&open]));
-    let set = notes::quietly(|| crate::solve_real(&needs, free)).ok().filter(|set| set.index.is_none())?;
+    let set = notes::quietly(|| crate::solve_real(&needs, free))
+        .ok()
+        .filter(|set| set.index.is_none())?;
     Some(
         set.points()?
             .iter()
-            .map(|point| family.iter().map(|value| simplify(&value.subs(free, point))).collect())
+            .map(|point| {
+                family
+                    .iter()
+                    .map(|value| simplify(&value.subs(free, point)))
+                    .collect()
+            })
             .collect(),
     )
 }
 
 /// The conjunctions whose union is the condition, splitting only on alternatives that hold an equation.
 fn alternatives(condition: &Expr) -> Vec<Vec<Expr>> {
-    conjuncts(condition).iter().fold(vec![Vec::new()], |prefixes, part| {
-        budget::charge(prefixes.len() as u64 * 10);
-        let options = match part.as_call() {
-            Some((Func::Or, options)) if part.any(&is_equation) => options.iter().flat_map(alternatives).collect(),
-            _ => vec![vec![part.clone()]],
-        };
-        prefixes.iter().flat_map(|prefix| options.iter().map(|option| [&prefix[..], option].concat())).collect()
-    })
+    conjuncts(condition)
+        .iter()
+        .fold(vec![Vec::new()], |prefixes, part| {
+            budget::charge(prefixes.len() as u64 * 10);
+            let options = match part.as_call() {
+                Some((Func::Or, options)) if part.any(&is_equation) => {
+                    options.iter().flat_map(alternatives).collect()
+                }
+                _ => vec![vec![part.clone()]],
+            };
+            prefixes
+                .iter()
+                .flat_map(|prefix| options.iter().map(|option| [&prefix[..], option].concat()))
+                .collect()
+        })
 }
 
 struct Solver<'a> {
@@ -124,7 +208,10 @@ struct Solver<'a> {
 
 impl Solver<'_> {
     fn involved(&self, expr: &Expr) -> Vec<&Expr> {
-        self.unknowns.iter().filter(|unknown| expr.contains(unknown)).collect()
+        self.unknowns
+            .iter()
+            .filter(|unknown| expr.contains(unknown))
+            .collect()
     }
 
     fn unsolved() -> Error {
@@ -140,17 +227,27 @@ impl Solver<'_> {
         if equations.iter().any(Expr::is_undefined) {
             return Ok(Vec::new());
         }
-        let equations: Vec<Expr> = equations.iter().map(|equation| self.in_logarithms(equation)).collect();
+        let equations: Vec<Expr> = equations
+            .iter()
+            .map(|equation| self.in_logarithms(equation))
+            .collect();
         if let Some(solved) = self.linear(&equations) {
             return solved;
         }
         let mut factored: Vec<Vec<Expr>> = Vec::new();
         for equation in &equations {
-            let vanishes = if equation.is_constant() { is_root(equation)? } else { is_zero(equation) == Some(true) };
-            let factors =
-                factor_list(equation).1.into_iter().filter(|(factor, times)| *times > 0 && !factor.is_nonzero());
-            let (factors, parameters): (Vec<_>, Vec<_>) =
-                factors.map(|(factor, _)| factor).partition(|f| !self.involved(f).is_empty());
+            let vanishes = if equation.is_constant() {
+                is_root(equation)?
+            } else {
+                is_zero(equation) == Some(true)
+            };
+            let factors = factor_list(equation)
+                .1
+                .into_iter()
+                .filter(|(factor, times)| *times > 0 && !factor.is_nonzero());
+            let (factors, parameters): (Vec<_>, Vec<_>) = factors
+                .map(|(factor, _)| factor)
+                .partition(|f| !self.involved(f).is_empty());
             if !vanishes && !factored.contains(&factors) {
                 parameters.iter().for_each(note_nonzero);
                 factored.push(factors);
@@ -159,7 +256,10 @@ impl Solver<'_> {
         if factored.iter().any(Vec::is_empty) {
             return Ok(Vec::new());
         }
-        let mut equations: Vec<Expr> = factored.iter().map(|factors| axiom_core::mul(factors.clone())).collect();
+        let mut equations: Vec<Expr> = factored
+            .iter()
+            .map(|factors| axiom_core::mul(factors.clone()))
+            .collect();
         if let Some(solved) = self.finite(&equations)? {
             return Ok(solved);
         }
@@ -168,10 +268,18 @@ impl Solver<'_> {
                 equations[place] = factor.clone();
                 self.solve(equations.clone(), depth + 1)
             };
-            return Ok(factored[place].iter().map(branch).collect::<Result<Vec<_>>>()?.concat());
+            return Ok(factored[place]
+                .iter()
+                .map(branch)
+                .collect::<Result<Vec<_>>>()?
+                .concat());
         }
         equations.sort_by_key(|equation| (self.involved(equation).len(), equation.size()));
-        if equations.is_empty() { Ok(vec![Vec::new()]) } else { self.eliminate(&equations, depth) }
+        if equations.is_empty() {
+            Ok(vec![Vec::new()])
+        } else {
+            self.eliminate(&equations, depth)
+        }
     }
 
     /// An equation between two products of positive powers, as `2^x*3^y = 12`, becomes one between their logarithms.
@@ -179,53 +287,89 @@ impl Solver<'_> {
         let logarithm = |side: &Expr| {
             let of_factor = |factor: &Expr| {
                 let (base, exponent) = factor.base_and_exponent();
-                (base.is_positive() && base.is_constant()).then(|| exponent * axiom_algebra::split_logarithm(base))
+                (base.is_positive() && base.is_constant())
+                    .then(|| exponent * axiom_algebra::split_logarithm(base))
             };
-            side.factors().iter().map(of_factor).collect::<Option<Vec<_>>>().map(axiom_core::add)
+            side.factors()
+                .iter()
+                .map(of_factor)
+                .collect::<Option<Vec<_>>>()
+                .map(axiom_core::add)
         };
-        let [first, second] = equation.terms() else { return equation.clone() };
-        let sides = logarithm(first).zip(logarithm(&-second)).or_else(|| logarithm(&-first).zip(logarithm(second)));
+        let [first, second] = equation.terms() else {
+            return equation.clone();
+        };
+        let sides = logarithm(first)
+            .zip(logarithm(&-second))
+            .or_else(|| logarithm(&-first).zip(logarithm(second)));
         let applies = self.over == Over::Reals && self.involved(equation).len() > 1;
-        sides.filter(|_| applies).map_or_else(|| equation.clone(), |(left, right)| left - right)
+        sides
+            .filter(|_| applies)
+            .map_or_else(|| equation.clone(), |(left, right)| left - right)
     }
 
     fn linear(&self, equations: &[Expr]) -> Option<Result<Vec<Assignment>>> {
         let row = |equation: &Expr| {
             let (mut rest, mut row) = (equation.clone(), Vec::new());
             for unknown in self.unknowns {
-                let mut dense = coefficients(&rest, unknown).filter(|dense| dense.len() <= 2)?.into_iter();
+                let mut dense = coefficients(&rest, unknown)
+                    .filter(|dense| dense.len() <= 2)?
+                    .into_iter();
                 rest = dense.next().unwrap_or_else(Expr::zero);
                 row.push(
-                    Some(dense.next().unwrap_or_else(Expr::zero)).filter(|slope| self.involved(slope).is_empty())?,
+                    Some(dense.next().unwrap_or_else(Expr::zero))
+                        .filter(|slope| self.involved(slope).is_empty())?,
                 );
             }
             Some((row, -rest))
         };
-        let (rows, sides): (Vec<_>, Vec<_>) =
-            equations.iter().map(row).collect::<Option<_>>().filter(|_| !equations.is_empty())?;
+        let (rows, sides): (Vec<_>, Vec<_>) = equations
+            .iter()
+            .map(row)
+            .collect::<Option<_>>()
+            .filter(|_| !equations.is_empty())?;
         let solved = Matrix::new(rows).and_then(|matrix| matrix.solve(&sides, self.unknowns));
         Some(solved.map(|values| {
-            values.into_iter().map(|values| self.unknowns.iter().cloned().zip(values).collect()).collect()
+            values
+                .into_iter()
+                .map(|values| self.unknowns.iter().cloned().zip(values).collect())
+                .collect()
         }))
     }
 
     fn finite(&self, equations: &[Expr]) -> Result<Option<Vec<Assignment>>> {
-        let present: Vec<Expr> =
-            self.unknowns.iter().filter(|u| equations.iter().any(|e| e.contains(u))).cloned().collect();
+        let present: Vec<Expr> = self
+            .unknowns
+            .iter()
+            .filter(|u| equations.iter().any(|e| e.contains(u)))
+            .cloned()
+            .collect();
         let mut ring = Ring::with_generators(present.clone());
-        let polys: Option<Vec<MPoly>> =
-            equations.iter().map(|equation| Some(ring.convert(equation)?.numerator().clone())).collect();
-        let Some(polys) =
-            polys.filter(|polys| ring.generators().len() == present.len() && polys.len() >= present.len().max(1))
-        else {
+        let polys: Option<Vec<MPoly>> = equations
+            .iter()
+            .map(|equation| Some(ring.convert(equation)?.numerator().clone()))
+            .collect();
+        let Some(polys) = polys.filter(|polys| {
+            ring.generators().len() == present.len() && polys.len() >= present.len().max(1)
+        }) else {
             return Ok(None);
         };
         let solutions = finite::solutions(&polys, present.len(), self.over)?;
-        Ok(solutions.map(|all| all.into_iter().map(|values| present.iter().cloned().zip(values).collect()).collect()))
+        Ok(solutions.map(|all| {
+            all.into_iter()
+                .map(|values| present.iter().cloned().zip(values).collect())
+                .collect()
+        }))
     }
 
     /// Solves the other equations with `value` for `unknown`.
-    fn given(&self, unknown: &Expr, value: &Expr, others: &[Expr], depth: usize) -> Result<Vec<Assignment>> {
+    fn given(
+        &self,
+        unknown: &Expr,
+        value: &Expr,
+        others: &[Expr],
+        depth: usize,
+    ) -> Result<Vec<Assignment>> {
         if let Some(equation) = others.first() {
             notes::step(
                 "substitute",
@@ -233,8 +377,16 @@ impl Solver<'_> {
                 &call(Func::Equal, [equation.subs(unknown, value), Expr::zero()]),
             );
         }
-        let mut solutions = self.solve(others.iter().map(|other| other.subs(unknown, value)).collect(), depth + 1)?;
-        solutions.iter_mut().for_each(|solution| solution.push((unknown.clone(), value.subs_all(solution))));
+        let mut solutions = self.solve(
+            others
+                .iter()
+                .map(|other| other.subs(unknown, value))
+                .collect(),
+            depth + 1,
+        )?;
+        solutions
+            .iter_mut()
+            .for_each(|solution| solution.push((unknown.clone(), value.subs_all(solution))));
         Ok(solutions)
     }
 
@@ -243,8 +395,13 @@ impl Solver<'_> {
     fn values_of(&self, equation: &Expr, unknown: &Expr) -> Result<(Vec<Expr>, bool)> {
         let mut search = Search::new(unknown, self.over, &Span::whole_line(), &self.index);
         let is_alone = self.involved(equation).len() == 1;
-        let values = if is_alone { search.zeros(equation)? } else { notes::quietly(|| search.zeros(equation))? };
-        let is_second_family = equation.contains(&self.index) && equation.calls(Func::is_trigonometric);
+        let values = if is_alone {
+            search.zeros(equation)?
+        } else {
+            notes::quietly(|| search.zeros(equation))?
+        };
+        let is_second_family =
+            equation.contains(&self.index) && equation.calls(Func::is_trigonometric);
         if search.has_plateau || is_second_family {
             Err(Self::unsolved())
         } else {
@@ -256,11 +413,14 @@ impl Solver<'_> {
         let without = |place: usize| [&equations[..place], &equations[place + 1..]].concat();
         let through = |place: usize, unknown: &Expr| {
             let (values, has_hidden_roots) = self.values_of(&equations[place], unknown)?;
-            let branches = values.iter().map(|value| self.given(unknown, value, &without(place), depth));
+            let branches = values
+                .iter()
+                .map(|value| self.given(unknown, value, &without(place), depth));
             let mut solutions = branches.collect::<Result<Vec<_>>>()?.concat();
             if has_hidden_roots {
                 let slope = axiom_core::derivative(&equations[place], unknown)?;
-                solutions.extend(self.solve([equations, &[slope]].concat(), depth + MAX_DEPTH / 4)?);
+                solutions
+                    .extend(self.solve([equations, &[slope]].concat(), depth + MAX_DEPTH / 4)?);
             }
             // Two families would need two indices.
             let has_family = values.iter().any(|value| value.contains(&self.index));
@@ -271,24 +431,40 @@ impl Solver<'_> {
                         && node.as_call().is_some()
                 })
             };
-            if has_family && without(place).iter().any(is_wave) { Err(Self::unsolved()) } else { Ok(solutions) }
+            if has_family && without(place).iter().any(is_wave) {
+                Err(Self::unsolved())
+            } else {
+                Ok(solutions)
+            }
         };
         if let [only] = self.involved(&equations[0])[..] {
             return through(0, only);
         }
         let pairs = || {
-            (0..equations.len()).flat_map(|place| self.involved(&equations[place]).into_iter().map(move |u| (place, u)))
+            (0..equations.len()).flat_map(|place| {
+                self.involved(&equations[place])
+                    .into_iter()
+                    .map(move |u| (place, u))
+            })
         };
-        let pivots = pairs()
-            .filter_map(|(place, unknown)| Some((place, unknown, linear_coefficients(&equations[place], unknown)?)));
+        let pivots = pairs().filter_map(|(place, unknown)| {
+            Some((
+                place,
+                unknown,
+                linear_coefficients(&equations[place], unknown)?,
+            ))
+        });
         if let Some((place, unknown, (constant, slope))) =
             pivots.min_by_key(|(.., (_, slope))| (self.involved(slope).len(), slope.size()))
         {
-            let mut solutions = self.given(unknown, &(-&constant / &slope), &without(place), depth)?;
+            let mut solutions =
+                self.given(unknown, &(-&constant / &slope), &without(place), depth)?;
             if self.involved(&slope).is_empty() {
                 note_nonzero(&slope);
             } else {
-                solutions.extend(self.solve([without(place), vec![slope, constant]].concat(), depth + 1)?);
+                solutions.extend(
+                    self.solve([without(place), vec![slope, constant]].concat(), depth + 1)?,
+                );
             }
             return Ok(solutions);
         }
@@ -296,8 +472,11 @@ impl Solver<'_> {
             return self.solve(reduced, depth + 1);
         }
         // Solving with parameters is generic, so it is safe only where the unknown stands apart from the others.
-        let is_apart =
-            |&(place, unknown): &(usize, &Expr)| self.involved(&equations[place].split_terms(unknown).1).len() == 1;
+        let is_apart = |&(place, unknown): &(usize, &Expr)| {
+            self.involved(&equations[place].split_terms(unknown).1)
+                .len()
+                == 1
+        };
         let leads_plainly = |&(place, unknown): &(usize, &Expr)| {
             coefficients(&equations[place], unknown)
                 .is_some_and(|dense| dense.len() == 3 && self.involved(&dense[2]).is_empty())
@@ -311,13 +490,20 @@ impl Solver<'_> {
     /// Adds the resultant of two equations in an unknown, or in a radical, if that leaves one with fewer unknowns.
     fn by_resultant(&self, equations: &[Expr]) -> Option<Vec<Expr>> {
         let mut ring = Ring::fitted(equations);
-        let values: Vec<RatFun> = equations.iter().map(|equation| ring.convert(equation)).collect::<Option<_>>()?;
+        let values: Vec<RatFun> = equations
+            .iter()
+            .map(|equation| ring.convert(equation))
+            .collect::<Option<_>>()?;
         let fewest = self.involved(&equations[0]).len();
-        let pairs = (0..values.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
-        let mut options = pairs.flat_map(|(a, b)| values[a].variables().into_iter().map(move |at| (a, b, at)));
+        let pairs =
+            (0..values.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
+        let mut options =
+            pairs.flat_map(|(a, b)| values[a].variables().into_iter().map(move |at| (a, b, at)));
         options.find_map(|(a, b, at)| {
-            (values[b].contains(at) && !self.involved(&ring.generators()[at]).is_empty()).then_some(())?;
-            let resultant = ring.polynomial(&values[a].numerator().resultant(values[b].numerator(), at));
+            (values[b].contains(at) && !self.involved(&ring.generators()[at]).is_empty())
+                .then_some(())?;
+            let resultant =
+                ring.polynomial(&values[a].numerator().resultant(values[b].numerator(), at));
             (!resultant.is_zero() && self.involved(&resultant).len() < fewest)
                 .then(|| [equations, &[resultant]].concat())
         })

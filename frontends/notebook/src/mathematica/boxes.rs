@@ -9,22 +9,32 @@ pub fn input(content: &Term) -> Outcome {
     let source = match content.arguments_of("BoxData") {
         Some([Term::List(lines)]) => {
             let lines = lines.iter().map(linear).collect::<Result<Vec<_>, _>>()?;
-            lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+            lines
+                .iter()
+                .map(|line| line.trim())
+                .filter(|line| !line.is_empty())
+                .collect::<Vec<_>>()
+                .join("\n")
         }
         Some([boxes]) => linear(boxes)?,
         _ if let Term::Text(text) = content => text.clone(),
         _ => return Err("it holds no input".into()),
     };
     let mut words = source.split(|character: char| !character.is_alphanumeric());
-    if let Some(word) =
-        words.find(|word| ["Hold", "Inactiv", "Defer", "Unevaluated"].iter().any(|head| word.starts_with(head)))
-    {
-        return Err(format!("{word} is not supported, because every expression is evaluated here"));
+    if let Some(word) = words.find(|word| {
+        ["Hold", "Inactiv", "Defer", "Unevaluated"]
+            .iter()
+            .any(|head| word.starts_with(head))
+    }) {
+        return Err(format!(
+            "{word} is not supported, because every expression is evaluated here"
+        ));
     }
     match source.split_once("\\[") {
-        Some((_, rest)) => {
-            Err(format!("the character \\[{}] has no meaning here", rest.split(']').next().unwrap_or_default()))
-        }
+        Some((_, rest)) => Err(format!(
+            "the character \\[{}] has no meaning here",
+            rest.split(']').next().unwrap_or_default()
+        )),
         None => Ok(source),
     }
 }
@@ -34,9 +44,9 @@ pub fn prose(content: &Term) -> String {
     match content {
         Term::Text(text) => text.clone(),
         Term::List(parts) => parts.iter().map(prose).collect(),
-        Term::Apply { head: "BoxData", .. } => {
-            input(content).map_or_else(|_| "…".into(), |source| format!("`{source}`"))
-        }
+        Term::Apply {
+            head: "BoxData", ..
+        } => input(content).map_or_else(|_| "…".into(), |source| format!("`{source}`")),
         Term::Apply { arguments, .. } => arguments.first().map(prose).unwrap_or_default(),
         Term::Other => String::new(),
     }
@@ -45,7 +55,11 @@ pub fn prose(content: &Term) -> String {
 fn token(text: &str) -> String {
     let is_number = text.starts_with(|first: char| first.is_ascii_digit() || first == '.');
     let (digits, exponent) = text.split_once("*^").unwrap_or((text, ""));
-    let digits = digits.split('`').next().unwrap_or_default().trim_end_matches('.');
+    let digits = digits
+        .split('`')
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches('.');
     match text {
         // There `=` always binds.
         "=" => ":=".into(),
@@ -62,11 +76,18 @@ fn token(text: &str) -> String {
 
 fn grouped(term: &Term) -> Outcome {
     let text = linear(term)?;
-    Ok(if matches!(term, Term::Text(_)) { text } else { format!("({text})") })
+    Ok(if matches!(term, Term::Text(_)) {
+        text
+    } else {
+        format!("({text})")
+    })
 }
 
 fn linear(term: &Term) -> Outcome {
-    let Term::Apply { head, arguments, .. } = term else {
+    let Term::Apply {
+        head, arguments, ..
+    } = term
+    else {
         return if let Term::Text(text) = term {
             Ok(token(text))
         } else {
@@ -76,13 +97,21 @@ fn linear(term: &Term) -> Outcome {
     Ok(match (*head, arguments.as_slice()) {
         ("RowBox", [Term::List(parts)]) => row(&parts.iter().collect::<Vec<_>>())?,
         ("FractionBox", [top, bottom, ..]) => format!("({}/{})", grouped(top)?, grouped(bottom)?),
-        ("SuperscriptBox", [base, Term::Text(primes), ..]) if primes.starts_with('\'') => linear(base)? + primes,
-        ("SuperscriptBox", [base, exponent, ..]) => format!("{}^{}", grouped(base)?, grouped(exponent)?),
-        ("SubscriptBox", [Term::Text(name), Term::Text(index), ..]) if index.chars().all(char::is_alphanumeric) => {
+        ("SuperscriptBox", [base, Term::Text(primes), ..]) if primes.starts_with('\'') => {
+            linear(base)? + primes
+        }
+        ("SuperscriptBox", [base, exponent, ..]) => {
+            format!("{}^{}", grouped(base)?, grouped(exponent)?)
+        }
+        ("SubscriptBox", [Term::Text(name), Term::Text(index), ..])
+            if index.chars().all(char::is_alphanumeric) =>
+        {
             format!("{name}{index}")
         }
         ("SqrtBox", [inside, ..]) => format!("Sqrt[{}]", linear(inside)?),
-        ("RadicalBox", [inside, degree, ..]) => format!("{}^(1/{})", grouped(inside)?, grouped(degree)?),
+        ("RadicalBox", [inside, degree, ..]) => {
+            format!("{}^(1/{})", grouped(inside)?, grouped(degree)?)
+        }
         ("GridBox", [rows, ..]) => grid(rows)?,
         ("StyleBox" | "TagBox" | "FormBox", [inside, ..]) => linear(inside)?,
         _ => return Err(format!("{head} is not supported")),
@@ -90,8 +119,17 @@ fn linear(term: &Term) -> Outcome {
 }
 
 fn grid(term: &Term) -> Outcome {
-    let Term::List(items) = term else { return linear(term) };
-    Ok(format!("{{{}}}", items.iter().map(grid).collect::<Result<Vec<_>, _>>()?.join(", ")))
+    let Term::List(items) = term else {
+        return linear(term);
+    };
+    Ok(format!(
+        "{{{}}}",
+        items
+            .iter()
+            .map(grid)
+            .collect::<Result<Vec<_>, _>>()?
+            .join(", ")
+    ))
 }
 
 fn parts_of<'a, 'b>(term: &'a Term<'b>) -> Vec<&'a Term<'b>> {
@@ -106,7 +144,11 @@ fn is(term: &Term, wanted: &str) -> bool {
 }
 
 fn row(parts: &[&Term]) -> Outcome {
-    let parts: Vec<_> = parts.iter().copied().filter(|part| !is(part, " ")).collect();
+    let parts: Vec<_> = parts
+        .iter()
+        .copied()
+        .filter(|part| !is(part, " "))
+        .collect();
     if parts.first().is_some_and(|first| is(first, "(*")) {
         return Ok(String::new());
     }
@@ -119,8 +161,11 @@ fn row(parts: &[&Term]) -> Outcome {
     for part in parts {
         let text = linear(part)?;
         // Two operands side by side are multiplied.
-        let ends_operand = line.ends_with(|last: char| last.is_alphanumeric() || ")]}!".contains(last));
-        if ends_operand && text.starts_with(|first: char| first.is_alphanumeric() || "({".contains(first)) {
+        let ends_operand =
+            line.ends_with(|last: char| last.is_alphanumeric() || ")]}!".contains(last));
+        if ends_operand
+            && text.starts_with(|first: char| first.is_alphanumeric() || "({".contains(first))
+        {
             line.push('*');
         }
         line += if text == "," { ", " } else { &text };
@@ -131,10 +176,16 @@ fn row(parts: &[&Term]) -> Outcome {
 /// An integral, a sum, a product or a partial derivative, if `operator` is the sign of one.
 fn big_operator(operator: &Term, body: &Term) -> Option<Outcome> {
     let (sign, limits) = match operator {
-        Term::Apply { head: "SubsuperscriptBox" | "UnderoverscriptBox", arguments, .. } => {
-            (arguments.first()?, arguments.get(1..3)?)
-        }
-        Term::Apply { head: "SubscriptBox", arguments, .. } => (arguments.first()?, arguments.get(1..2)?),
+        Term::Apply {
+            head: "SubsuperscriptBox" | "UnderoverscriptBox",
+            arguments,
+            ..
+        } => (arguments.first()?, arguments.get(1..3)?),
+        Term::Apply {
+            head: "SubscriptBox",
+            arguments,
+            ..
+        } => (arguments.first()?, arguments.get(1..2)?),
         sign => (sign, &[][..]),
     };
     let Term::Text(sign) = sign else { return None };
@@ -155,7 +206,12 @@ fn big_operator(operator: &Term, body: &Term) -> Option<Outcome> {
         }
         ("∑" | "∏", [from, to]) => {
             let name = if sign == "∑" { "Sum" } else { "Product" };
-            Ok(format!("{name}[{}, {{{}, {}}}]", linear(body)?, linear(from)?.replacen(":=", ", ", 1), linear(to)?))
+            Ok(format!(
+                "{name}[{}, {{{}, {}}}]",
+                linear(body)?,
+                linear(from)?.replacen(":=", ", ", 1),
+                linear(to)?
+            ))
         }
         ("∂", [variables]) => Ok(format!("D[{}, {}]", linear(body)?, linear(variables)?)),
         _ => Err(format!("this use of {sign} is not supported")),

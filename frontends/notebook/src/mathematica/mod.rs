@@ -11,19 +11,29 @@ use crate::document::{Cell, Kind};
 pub fn import(text: &str) -> Result<(Vec<Cell>, Vec<String>), String> {
     let notebook = reader::read(text)?;
     let Some([Term::List(terms), ..]) = notebook.arguments_of("Notebook") else {
-        return Err("it does not start with Notebook[{…}], so it is not a Mathematica notebook".into());
+        return Err(
+            "it does not start with Notebook[{…}], so it is not a Mathematica notebook".into(),
+        );
     };
     let mut imported = (Vec::new(), Vec::new());
-    terms.iter().for_each(|term| import_cell(term, &mut imported));
+    terms
+        .iter()
+        .for_each(|term| import_cell(term, &mut imported));
     Ok(imported)
 }
 
 fn import_cell(term: &Term, imported: &mut (Vec<Cell>, Vec<String>)) {
-    let (Term::Apply { written, .. }, Some([content, rest @ ..])) = (term, term.arguments_of("Cell")) else { return };
+    let (Term::Apply { written, .. }, Some([content, rest @ ..])) =
+        (term, term.arguments_of("Cell"))
+    else {
+        return;
+    };
     if let Some([Term::List(group), ..]) = content.arguments_of("CellGroupData") {
         return group.iter().for_each(|term| import_cell(term, imported));
     }
-    let Some(Term::Text(style)) = rest.first() else { return };
+    let Some(Term::Text(style)) = rest.first() else {
+        return;
+    };
     let (cells, warnings) = imported;
     match Kind::of_style(style) {
         Some((Kind::Code, _)) => cells.push(match boxes::input(content) {
@@ -31,13 +41,18 @@ fn import_cell(term: &Term, imported: &mut (Vec<Cell>, Vec<String>)) {
             Err(cause) => {
                 let warning = format!("cell {} is kept as raw text: {cause}", cells.len() + 1);
                 let mut cell = Cell::new(Kind::Raw, written.replace("\r\n", "\n"));
-                cell.metadata
-                    .insert("axiom".into(), serde_json::json!({ "warning": format!("Not imported: {cause}") }));
+                cell.metadata.insert(
+                    "axiom".into(),
+                    serde_json::json!({ "warning": format!("Not imported: {cause}") }),
+                );
                 warnings.push(warning);
                 cell
             }
         }),
-        Some((_, prefix)) => cells.push(Cell::new(Kind::Markdown, format!("{prefix}{}", boxes::prose(content)))),
+        Some((_, prefix)) => cells.push(Cell::new(
+            Kind::Markdown,
+            format!("{prefix}{}", boxes::prose(content)),
+        )),
         None => {}
     }
 }
@@ -58,15 +73,30 @@ mod tests {
     #[test]
     fn boxes_become_input() {
         for (boxes, source) in [
-            (r#"RowBox[{"2", " ", SuperscriptBox["x", RowBox[{"n", "+", "1"}]]}]"#, "2*x^(n+1)"),
-            (r#"RowBox[{"1", "/", FractionBox["\[Pi]", "2*^3"]}]"#, "1/(Pi/(2*10^3))"),
-            (r#"RowBox[{"a", "=", RowBox[{"Sin", "[", "\:03b1", "]"}]}]"#, "a:=Sin[α]"),
-            (r#"{RowBox[{"%", "\[Equal]", "1"}], "\[IndentingNewLine]", SqrtBox["2"]}"#, "ans==1\nSqrt[2]"),
+            (
+                r#"RowBox[{"2", " ", SuperscriptBox["x", RowBox[{"n", "+", "1"}]]}]"#,
+                "2*x^(n+1)",
+            ),
+            (
+                r#"RowBox[{"1", "/", FractionBox["\[Pi]", "2*^3"]}]"#,
+                "1/(Pi/(2*10^3))",
+            ),
+            (
+                r#"RowBox[{"a", "=", RowBox[{"Sin", "[", "\:03b1", "]"}]}]"#,
+                "a:=Sin[α]",
+            ),
+            (
+                r#"{RowBox[{"%", "\[Equal]", "1"}], "\[IndentingNewLine]", SqrtBox["2"]}"#,
+                "ans==1\nSqrt[2]",
+            ),
             (
                 r#"RowBox[{SubsuperscriptBox["\[Integral]", "0", "1"], RowBox[{"x", RowBox[{"\[DifferentialD]", "x"}]}]}]"#,
                 "Integrate[x, {x, 0, 1}]",
             ),
-            (r#"RowBox[{UnderoverscriptBox["\[Sum]", RowBox[{"k", "=", "1"}], "9"], "k"}]"#, "Sum[k, {k, 1, 9}]"),
+            (
+                r#"RowBox[{UnderoverscriptBox["\[Sum]", RowBox[{"k", "=", "1"}], "9"], "k"}]"#,
+                "Sum[k, {k, 1, 9}]",
+            ),
         ] {
             assert_eq!(imported(boxes), (Kind::Code, source.into()));
         }
@@ -80,7 +110,11 @@ mod tests {
 
     #[test]
     fn damage_is_named() {
-        assert!(import("Notebook[{Cell[\"open").unwrap_err().contains("line 1"));
+        assert!(
+            import("Notebook[{Cell[\"open")
+                .unwrap_err()
+                .contains("line 1")
+        );
         assert!(import(&"{".repeat(100_000)).unwrap_err().contains("nested"));
     }
 }

@@ -18,7 +18,9 @@ pub enum Term<'a> {
 impl<'a> Term<'a> {
     pub fn arguments_of(&self, name: &str) -> Option<&[Term<'a>]> {
         match self {
-            Term::Apply { head, arguments, .. } if *head == name => Some(arguments),
+            Term::Apply {
+                head, arguments, ..
+            } if *head == name => Some(arguments),
             _ => None,
         }
     }
@@ -27,7 +29,12 @@ impl<'a> Term<'a> {
 pub fn read(text: &str) -> Result<Term<'_>, String> {
     let mut reader = Reader { text, position: 0 };
     reader.skip_blanks();
-    reader.atom(0).map_err(|cause| format!("{cause} at line {}", text[..reader.position].matches('\n').count() + 1))
+    reader.atom(0).map_err(|cause| {
+        format!(
+            "{cause} at line {}",
+            text[..reader.position].matches('\n').count() + 1
+        )
+    })
 }
 
 struct Reader<'a> {
@@ -47,7 +54,10 @@ impl<'a> Reader<'a> {
     }
 
     fn next(&mut self) -> Option<char> {
-        self.rest().chars().next().inspect(|character| self.position += character.len_utf8())
+        self.rest()
+            .chars()
+            .next()
+            .inspect(|character| self.position += character.len_utf8())
     }
 
     fn skip_blanks(&mut self) {
@@ -92,13 +102,20 @@ impl<'a> Reader<'a> {
             '[' => self.items("]", depth + 1).map(|_| Term::Other),
             ']' | '}' => Err("a bracket closes that was not open"),
             first if first.is_alphabetic() => {
-                self.position += self.rest().find(|next: char| !next.is_alphanumeric()).unwrap_or(self.rest().len());
+                self.position += self
+                    .rest()
+                    .find(|next: char| !next.is_alphanumeric())
+                    .unwrap_or(self.rest().len());
                 let head = &self.text[start..self.position];
                 if !self.take("[") {
                     return Ok(Term::Other);
                 }
                 let arguments = self.items("]", depth + 1)?;
-                Ok(Term::Apply { head, arguments, written: &self.text[start..self.position] })
+                Ok(Term::Apply {
+                    head,
+                    arguments,
+                    written: &self.text[start..self.position],
+                })
             }
             _ => Ok(Term::Other),
         }
@@ -117,7 +134,9 @@ impl<'a> Reader<'a> {
                     Some('n') => text.push('\n'),
                     Some('t') => text.push('\t'),
                     Some(mark @ (':' | '.')) => {
-                        let digits: String = (0..if mark == ':' { 4 } else { 2 }).filter_map(|_| self.next()).collect();
+                        let digits: String = (0..if mark == ':' { 4 } else { 2 })
+                            .filter_map(|_| self.next())
+                            .collect();
                         text.push(
                             u32::from_str_radix(&digits, 16)
                                 .ok()
@@ -143,12 +162,19 @@ const NAMED: &str = "Equal == LongEqual == NotEqual != LessEqual <= GreaterEqual
 fn named_characters(text: &str) -> String {
     let mut pieces = text.split("\\[");
     let mut decoded = pieces.next().unwrap_or_default().to_owned();
-    let table: Vec<_> = if decoded.len() < text.len() { NAMED.split(' ').collect() } else { Vec::new() };
+    let table: Vec<_> = if decoded.len() < text.len() {
+        NAMED.split(' ').collect()
+    } else {
+        Vec::new()
+    };
     for piece in pieces {
         let known = piece.split_once(']').and_then(|(name, rest)| match name {
             "IndentingNewLine" | "NewLine" | "LineSeparator" => Some(("\n", rest)),
             "InvisibleSpace" | "NoBreak" => Some(("", rest)),
-            _ => table.chunks(2).find(|pair| pair[0] == name).map(|pair| (pair[1], rest)),
+            _ => table
+                .chunks(2)
+                .find(|pair| pair[0] == name)
+                .map(|pair| (pair[1], rest)),
         });
         decoded.extend(<[&str; 2]>::from(known.unwrap_or(("\\[", piece))));
     }

@@ -12,7 +12,9 @@ use crate::session::read;
 /// `x...` is a list whose items are passed one by one.
 pub type Forms = [(&'static str, &'static str)];
 
-pub const fn operations<const N: usize>(forms: &[(&'static str, &'static str); N]) -> [&'static str; N] {
+pub const fn operations<const N: usize>(
+    forms: &[(&'static str, &'static str); N],
+) -> [&'static str; N] {
     let (mut names, mut index) = ([""; N], 0);
     while index < N {
         names[index] = forms[index].0;
@@ -34,7 +36,10 @@ pub fn name(name: &str) -> Node {
 }
 
 pub fn equation(left: Node, right: Node) -> Node {
-    node(Syntax::Compare(left.into(), vec![(Comparison::Equal, right)]))
+    node(Syntax::Compare(
+        left.into(),
+        vec![(Comparison::Equal, right)],
+    ))
 }
 
 /// The items of a list, or else the node alone.
@@ -55,14 +60,18 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     /// Here `E` and `I` are constants, as in SymPy, unless they are named as variables.
     pub fn new(evaluator: Evaluator<'a>, arguments: &'a Arguments) -> Result<Self> {
-        let mut builder = Self { evaluator, arguments, used: vec!["precision", "domain", "numeric", "numeric_only"] };
+        let mut builder = Self {
+            evaluator,
+            arguments,
+            used: vec!["precision", "domain", "numeric", "numeric_only"],
+        };
         let declared = ["variable", "variables", "function", "substitutions"]
             .map(|key| arguments.get(key).map(Json::to_string).unwrap_or_default());
         for (letter, constant) in [("E", "e"), ("I", "i")] {
-            if !declared
-                .iter()
-                .any(|text| text.split(|character: char| !character.is_alphanumeric()).any(|word| word == letter))
-            {
+            if !declared.iter().any(|text| {
+                text.split(|character: char| !character.is_alphanumeric())
+                    .any(|word| word == letter)
+            }) {
                 builder.define(name(letter), name(constant))?;
             }
         }
@@ -70,14 +79,22 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish(self) -> Result<Evaluator<'a>> {
-        match self.arguments.entries().find(|(name, _)| !self.used.contains(&name.as_str())) {
-            Some((name, _)) => Err(Error::bad_argument(format!("`{name}` has no use in this operation"))),
+        match self
+            .arguments
+            .entries()
+            .find(|(name, _)| !self.used.contains(&name.as_str()))
+        {
+            Some((name, _)) => Err(Error::bad_argument(format!(
+                "`{name}` has no use in this operation"
+            ))),
             None => Ok(self.evaluator),
         }
     }
 
     pub fn define(&mut self, target: Node, value: Node) -> Result<()> {
-        self.evaluator.prepare(&[node(Syntax::Define(target.into(), value.into()))]).map(drop)
+        self.evaluator
+            .prepare(&[node(Syntax::Define(target.into(), value.into()))])
+            .map(drop)
     }
 
     pub fn flag(&self, key: &str) -> bool {
@@ -99,36 +116,54 @@ impl<'a> Builder<'a> {
 
     pub fn parse(&self, text: &str) -> Result<Node> {
         let mut statements = read(text, &self.evaluator)?.statements;
-        match statements.pop().map(|only| (only.syntax, statements.is_empty())) {
+        match statements
+            .pop()
+            .map(|only| (only.syntax, statements.is_empty()))
+        {
             Some((Syntax::Sequence(items), true)) => Ok(node(Syntax::List(items))),
             Some((syntax, true)) if !matches!(syntax, Syntax::Define(..)) => Ok(node(syntax)),
-            _ => Err(Error::bad_argument("it must be one expression; put several in a list")),
+            _ => Err(Error::bad_argument(
+                "it must be one expression; put several in a list",
+            )),
         }
     }
 
     /// An object becomes a list of equations.
     fn tree(&self, value: &Json) -> Result<Node> {
-        let pair = |(key, value): (&String, &Json)| Ok(equation(self.parse(key)?, self.tree(value)?));
+        let pair =
+            |(key, value): (&String, &Json)| Ok(equation(self.parse(key)?, self.tree(value)?));
         match value {
             Json::String(text) => self.parse(text),
-            Json::Array(items) => {
-                Ok(node(Syntax::List(items.iter().map(|item| self.tree(item)).collect::<Result<_>>()?)))
-            }
-            Json::Object(entries) => Ok(node(Syntax::List(entries.iter().map(pair).collect::<Result<_>>()?))),
+            Json::Array(items) => Ok(node(Syntax::List(
+                items
+                    .iter()
+                    .map(|item| self.tree(item))
+                    .collect::<Result<_>>()?,
+            ))),
+            Json::Object(entries) => Ok(node(Syntax::List(
+                entries.iter().map(pair).collect::<Result<_>>()?,
+            ))),
             Json::Null => Err(Error::bad_argument("it holds a null")),
             other => self.parse(&other.to_string()),
         }
     }
 
     pub fn optional(&mut self, key: &'a str) -> Result<Option<Node>> {
-        let named = |error: Error| Error { message: format!("`{key}`: {}", error.message), ..error };
-        self.raw(key).map(|value| self.tree(value).map_err(named)).transpose()
+        let named = |error: Error| Error {
+            message: format!("`{key}`: {}", error.message),
+            ..error
+        };
+        self.raw(key)
+            .map(|value| self.tree(value).map_err(named))
+            .transpose()
     }
 
     pub fn required(&mut self, key: &'a str) -> Result<Node> {
         match self.optional(key)? {
             None if key == "variable" => self.usual_variable(),
-            found => found.ok_or_else(|| Error::bad_argument(format!("this operation needs `{key}`"))),
+            found => {
+                found.ok_or_else(|| Error::bad_argument(format!("this operation needs `{key}`")))
+            }
         }
     }
 
@@ -145,19 +180,29 @@ impl<'a> Builder<'a> {
     fn usual_variable(&mut self) -> Result<Node> {
         let mut names = self.free_names()?;
         if names.len() > 1 && !names.iter().any(|found| found.name() == Some("x")) {
-            return Err(Error::bad_argument("the expression has several variables, so `variable` must name one"));
+            return Err(Error::bad_argument(
+                "the expression has several variables, so `variable` must name one",
+            ));
         }
-        Ok(if names.len() == 1 { names.remove(0) } else { name("x") })
+        Ok(if names.len() == 1 {
+            names.remove(0)
+        } else {
+            name("x")
+        })
     }
 
     pub fn form(&mut self, form: &'a str) -> Result<Node> {
         let mut words = form.split(' ');
-        let (verb, mut arguments, mut skipped) = (words.next().unwrap_or_default(), Vec::new(), None);
+        let (verb, mut arguments, mut skipped) =
+            (words.next().unwrap_or_default(), Vec::new(), None);
         for word in words {
             if let Some(key) = word.strip_suffix('=') {
                 // A choice such as `two_sided` is a name, whatever the reader would make of its letters.
                 let is_word = |text: &&str| {
-                    text.len() > 3 && text.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_')
+                    text.len() > 3
+                        && text
+                            .chars()
+                            .all(|letter| letter.is_ascii_lowercase() || letter == '_')
                 };
                 let value = match self.word(key).filter(is_word) {
                     Some(choice) => Some(name(choice)),
@@ -178,6 +223,12 @@ impl<'a> Builder<'a> {
     /// The call for the operation that the argument `key` names, or else for the first.
     pub fn chosen(&mut self, key: &'a str, forms: &'static Forms) -> Result<Node> {
         let operation = self.word(key);
-        self.form(forms.iter().find(|(name, _)| Some(*name) == operation).unwrap_or(&forms[0]).1)
+        self.form(
+            forms
+                .iter()
+                .find(|(name, _)| Some(*name) == operation)
+                .unwrap_or(&forms[0])
+                .1,
+        )
     }
 }

@@ -68,7 +68,10 @@ const MATRIX: [(&str, &str); 15] = [
     ("svd", "svd matrix"),
 ];
 
-const STATISTICS: [(&str, &str); 2] = [("describe", "describe data"), ("correlation", "correlation data y method=")];
+const STATISTICS: [(&str, &str); 2] = [
+    ("describe", "describe data"),
+    ("correlation", "correlation data y method="),
+];
 
 const PROBABILITY: [(&str, &str); 6] = [
     ("pdf", "pdf x"),
@@ -100,16 +103,28 @@ const DISTRIBUTIONS: &[&str] = &[
 ];
 
 const TESTS: [(&str, &str); 15] = [
-    ("one_sample_t", "one_sample_t sample1 mu0 alternative= alpha="),
-    ("two_sample_t", "two_sample_t sample1 sample2 equal_var= alternative= alpha="),
+    (
+        "one_sample_t",
+        "one_sample_t sample1 mu0 alternative= alpha=",
+    ),
+    (
+        "two_sample_t",
+        "two_sample_t sample1 sample2 equal_var= alternative= alpha=",
+    ),
     ("paired_t", "paired_t sample1 sample2 alternative= alpha="),
     ("z_test", "z_test sample1 mu0 sigma= alternative= alpha="),
     ("anova", "anova groups... alpha="),
-    ("chi_square_test", "chi_square_test table correction= alpha="),
+    (
+        "chi_square_test",
+        "chi_square_test table correction= alpha=",
+    ),
     ("chi_square_gof", "chi_square_gof observed expected? alpha="),
     ("fisher_exact", "fisher_exact table alternative= alpha="),
     ("binomial_test", "binomial_test k n p? alternative= alpha="),
-    ("mann_whitney", "mann_whitney sample1 sample2 correction= alternative= alpha="),
+    (
+        "mann_whitney",
+        "mann_whitney sample1 sample2 correction= alternative= alpha=",
+    ),
     ("wilcoxon", "wilcoxon sample1 sample2? alternative= alpha="),
     ("kruskal", "kruskal groups... alpha="),
     ("levene", "levene groups... alpha="),
@@ -202,23 +217,32 @@ fn text(text: &str) -> Node {
 
 /// The same call, with more arguments at a position.
 fn with(found: Node, position: usize, more: impl IntoIterator<Item = Node>) -> Node {
-    let Syntax::Call(verb, mut arguments) = found.syntax else { return found };
+    let Syntax::Call(verb, mut arguments) = found.syntax else {
+        return found;
+    };
     let position = position.min(arguments.len());
     arguments.splice(position..position, more);
     call(&verb, arguments)
 }
 
 fn evaluate(builder: &mut Builder) -> Result<Node> {
-    for binding in builder.optional("variables")?.map(items).unwrap_or_default() {
-        let (target, value) = binding.as_equation().expect("an object is read as equations");
+    for binding in builder
+        .optional("variables")?
+        .map(items)
+        .unwrap_or_default()
+    {
+        let (target, value) = binding
+            .as_equation()
+            .expect("an object is read as equations");
         builder.define(target.clone(), value.clone())?;
     }
     builder.required("expression")
 }
 
 fn solve(builder: &mut Builder) -> Result<Node> {
-    let unwrapped =
-        |list: Node| <[Node; 1]>::try_from(items(list)).map_or_else(|all| node(Syntax::List(all)), |[only]| only);
+    let unwrapped = |list: Node| {
+        <[Node; 1]>::try_from(items(list)).map_or_else(|all| node(Syntax::List(all)), |[only]| only)
+    };
     let mut arguments = vec![unwrapped(builder.required("equations")?)];
     arguments.extend(builder.optional("variables")?.map(unwrapped));
     let guess = builder.optional("initial_guess")?.map(unwrapped);
@@ -238,12 +262,17 @@ fn calculus(builder: &mut Builder) -> Result<Node> {
             _ => None,
         },
         "series" if builder.has("order") && !builder.has("point") => {
-            return Ok(with(found, usize::MAX, [builder.parse("0")?, builder.required("order")?]));
+            return Ok(with(
+                found,
+                usize::MAX,
+                [builder.parse("0")?, builder.required("order")?],
+            ));
         }
         "series" => builder.optional("order")?,
         "gradient" | "hessian" | "jacobian" => {
-            let variables =
-                builder.optional("variable")?.map_or_else(|| builder.free_names(), |given| Ok(items(given)))?;
+            let variables = builder
+                .optional("variable")?
+                .map_or_else(|| builder.free_names(), |given| Ok(items(given)))?;
             Some(node(Syntax::List(variables)))
         }
         _ => None,
@@ -253,21 +282,46 @@ fn calculus(builder: &mut Builder) -> Result<Node> {
 
 fn solve_ode(builder: &mut Builder) -> Result<Node> {
     let mut system = items(builder.required("equation")?);
-    system.extend(builder.optional("initial_conditions")?.map(items).unwrap_or_default());
-    let system = if system.len() == 1 { system.remove(0) } else { node(Syntax::List(system)) };
+    system.extend(
+        builder
+            .optional("initial_conditions")?
+            .map(items)
+            .unwrap_or_default(),
+    );
+    let system = if system.len() == 1 {
+        system.remove(0)
+    } else {
+        node(Syntax::List(system))
+    };
     let names = [builder.optional("variable")?, builder.optional("function")?];
-    Ok(call("desolve", [system].into_iter().chain(names.into_iter().flatten()).collect()))
+    Ok(call(
+        "desolve",
+        [system]
+            .into_iter()
+            .chain(names.into_iter().flatten())
+            .collect(),
+    ))
 }
 
 fn matrix(builder: &mut Builder) -> Result<Node> {
     let found = builder.chosen("operation", &MATRIX)?;
-    Ok(found.arguments_of("*").map_or_else(|| found.clone(), |factors| node(Syntax::Product(factors.into()))))
+    Ok(found.arguments_of("*").map_or_else(
+        || found.clone(),
+        |factors| node(Syntax::Product(factors.into())),
+    ))
 }
 
 fn probability(builder: &mut Builder) -> Result<Node> {
-    let parameters = builder.optional("parameters")?.map(items).unwrap_or_default();
+    let parameters = builder
+        .optional("parameters")?
+        .map(items)
+        .unwrap_or_default();
     let distribution = call(builder.word("distribution").unwrap_or_default(), parameters);
-    Ok(with(builder.chosen("operation", &PROBABILITY)?, 0, [distribution]))
+    Ok(with(
+        builder.chosen("operation", &PROBABILITY)?,
+        0,
+        [distribution],
+    ))
 }
 
 fn number_theory(builder: &mut Builder) -> Result<Node> {
@@ -275,15 +329,30 @@ fn number_theory(builder: &mut Builder) -> Result<Node> {
         return builder.chosen("operation", &NUMBER_THEORY);
     }
     // Digits such as `ff` or `1e3` are not an expression.
-    let given = builder
-        .raw("numbers")
-        .map(|given| given.as_array().filter(|list| list.len() == 1).map_or(given, |list| &list[0]));
-    match given.filter(|given| !given.is_array()).map(crate::dispatch::content::plain) {
-        Some(digits) => Ok(call("from_base", vec![text(&digits), builder.required("base")?])),
+    let given = builder.raw("numbers").map(|given| {
+        given
+            .as_array()
+            .filter(|list| list.len() == 1)
+            .map_or(given, |list| &list[0])
+    });
+    match given
+        .filter(|given| !given.is_array())
+        .map(crate::dispatch::content::plain)
+    {
+        Some(digits) => Ok(call(
+            "from_base",
+            vec![text(&digits), builder.required("base")?],
+        )),
         None => builder.chosen("operation", &NUMBER_THEORY),
     }
 }
 
 fn convert_units(builder: &mut Builder) -> Result<Node> {
-    Ok(call("convert", vec![builder.required("quantity")?, text(builder.word("to_unit").unwrap_or_default())]))
+    Ok(call(
+        "convert",
+        vec![
+            builder.required("quantity")?,
+            text(builder.word("to_unit").unwrap_or_default()),
+        ],
+    ))
 }

@@ -11,33 +11,58 @@ pub fn caption(figure: &Figure, heading: &str, variable: &str) -> (String, Json)
     let [x, y] = figure.ranges();
     // A narrow range far from 0 needs more digits to tell its points apart.
     let digits_for = |range: Range| {
-        6 + (range.min.abs().max(range.max.abs()) / (range.max - range.min)).log10().clamp(0.0, 9.0) as usize
+        6 + (range.min.abs().max(range.max.abs()) / (range.max - range.min))
+            .log10()
+            .clamp(0.0, 9.0) as usize
     };
     let digits = digits_for(x);
-    let interval =
-        |range: Range, digits| format!("[{}, {}]", significant(range.min, digits), significant(range.max, digits));
+    let interval = |range: Range, digits| {
+        format!(
+            "[{}, {}]",
+            significant(range.min, digits),
+            significant(range.max, digits)
+        )
+    };
     let mut lines = vec![
         format!("Plot of {heading} over {}", interval(x, digits)),
         format!("Vertical range: {}", interval(y, digits_for(y))),
     ];
     let (mut curves, mut bins) = (Vec::new(), Vec::new());
     for layer in &figure.layers {
-        let prefix = if figure.layers.len() > 1 { format!("{}: ", layer.label) } else { String::new() };
+        let prefix = if figure.layers.len() > 1 {
+            format!("{}: ", layer.label)
+        } else {
+            String::new()
+        };
         if layer.is_empty() {
             lines.push(format!("{prefix}no real point was found in this range"));
-        } else if let Some(features) = layer.features.as_ref().filter(|_| !figure.layers[0].has_dots()) {
+        } else if let Some(features) = layer
+            .features
+            .as_ref()
+            .filter(|_| !figure.layers[0].has_dots())
+        {
             let lists = lists(features, digits);
-            lines.extend(sentences(features, &lists, variable).map(|sentence| format!("{prefix}{sentence}")));
+            lines.extend(
+                sentences(features, &lists, variable).map(|sentence| format!("{prefix}{sentence}")),
+            );
             let mut curve = json!({ "label": layer.label });
-            lists.into_iter().for_each(|(key, list)| curve[key] = list.into_iter().take(MOST_LISTED).collect());
+            lists
+                .into_iter()
+                .for_each(|(key, list)| curve[key] = list.into_iter().take(MOST_LISTED).collect());
             curves.push(curve);
         }
         let edges = |bin: &Range| (significant(bin.min, digits), significant(bin.max, digits));
-        let counts = layer.bars.iter().map(|(bin, count)| format!("{} to {}: {count}", edges(bin).0, edges(bin).1));
+        let counts = layer
+            .bars
+            .iter()
+            .map(|(bin, count)| format!("{} to {}: {count}", edges(bin).0, edges(bin).1));
         bins.extend(counts);
     }
     if !bins.is_empty() {
-        lines.push(format!("Counts (a bin includes its lower end): {}", cut(&bins, 40, "; ")));
+        lines.push(format!(
+            "Counts (a bin includes its lower end): {}",
+            cut(&bins, 40, "; ")
+        ));
     }
     if !curves.is_empty() {
         lines.push(
@@ -45,7 +70,14 @@ pub fn caption(figure: &Figure, heading: &str, variable: &str) -> (String, Json)
                 .into(),
         );
     }
-    (lines.join("\n"), if bins.is_empty() { json!({ "curves": curves }) } else { json!({ "bins": bins }) })
+    (
+        lines.join("\n"),
+        if bins.is_empty() {
+            json!({ "curves": curves })
+        } else {
+            json!({ "bins": bins })
+        },
+    )
 }
 
 type Lists = [(&'static str, Vec<String>); 6];
@@ -63,22 +95,37 @@ fn lists(features: &Features, digits: usize) -> Lists {
     ]
 }
 
-fn sentences<'a>(features: &'a Features, lists: &'a Lists, variable: &'a str) -> impl Iterator<Item = String> {
-    let titles = ["Zeros", "Local minima", "Local maxima", "Poles", "Jumps", "The real domain begins or ends"];
-    titles.into_iter().zip(lists).filter_map(move |(title, (key, list))| {
-        let listed = cut(list, MOST_LISTED, ", ");
-        match *key {
-            "zeros" if features.has_flat_zero => {
-                Some("Zeros: the function is 0, or too close to tell, on a whole interval".into())
+fn sentences<'a>(
+    features: &'a Features,
+    lists: &'a Lists,
+    variable: &'a str,
+) -> impl Iterator<Item = String> {
+    let titles = [
+        "Zeros",
+        "Local minima",
+        "Local maxima",
+        "Poles",
+        "Jumps",
+        "The real domain begins or ends",
+    ];
+    titles
+        .into_iter()
+        .zip(lists)
+        .filter_map(move |(title, (key, list))| {
+            let listed = cut(list, MOST_LISTED, ", ");
+            match *key {
+                "zeros" if features.has_flat_zero => Some(
+                    "Zeros: the function is 0, or too close to tell, on a whole interval".into(),
+                ),
+                "zeros" if list.is_empty() => Some("Zeros: none found".into()),
+                _ if list.is_empty() => None,
+                "minima" | "maxima" => Some(format!("{title}: {listed}")),
+                _ => Some(format!("{title}: {variable} = {listed}")),
             }
-            "zeros" if list.is_empty() => Some("Zeros: none found".into()),
-            _ if list.is_empty() => None,
-            "minima" | "maxima" => Some(format!("{title}: {listed}")),
-            _ => Some(format!("{title}: {variable} = {listed}")),
-        }
-    })
+        })
 }
 
 fn cut(items: &[String], most: usize, separator: &str) -> String {
-    items[..items.len().min(most)].join(separator) + if items.len() > most { ", and more" } else { "" }
+    items[..items.len().min(most)].join(separator)
+        + if items.len() > most { ", and more" } else { "" }
 }

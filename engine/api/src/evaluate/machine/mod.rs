@@ -65,27 +65,48 @@ struct Compiler<'call, 'request> {
 }
 
 fn integer_of(value: &Value) -> Option<i64> {
-    if let Value::Expr(expr) = value { expr.as_i64() } else { None }
+    if let Value::Expr(expr) = value {
+        expr.as_i64()
+    } else {
+        None
+    }
 }
 
 impl<'call, 'request> Compiler<'call, 'request> {
     fn new(evaluator: &'call Evaluator<'request>) -> Self {
-        Self { evaluator, names: Vec::new(), first_visible: 0, frame: Frame::default(), nodes: 0 }
+        Self {
+            evaluator,
+            names: Vec::new(),
+            first_visible: 0,
+            frame: Frame::default(),
+            nodes: 0,
+        }
     }
 
     fn declare(&mut self, name: &str, kind: Kind) -> usize {
         self.frame.numbers.push(UNSET);
-        self.names.push((name.to_owned(), Slot::Number(self.frame.numbers.len() - 1, kind)));
+        self.names.push((
+            name.to_owned(),
+            Slot::Number(self.frame.numbers.len() - 1, kind),
+        ));
         self.frame.numbers.len() - 1
     }
 
     fn slot(&self, name: &str) -> Option<Slot> {
-        self.names[self.first_visible..].iter().rev().find(|(known, _)| known == name).map(|(_, slot)| *slot)
+        self.names[self.first_visible..]
+            .iter()
+            .rev()
+            .find(|(known, _)| known == name)
+            .map(|(_, slot)| *slot)
     }
 
     /// The value of a name that the compiled code does not bind.
     fn outer(&self, name: &str) -> Option<&'call Value> {
-        if self.first_visible > 0 { self.evaluator.global(name) } else { self.evaluator.bound(name) }
+        if self.first_visible > 0 {
+            self.evaluator.global(name)
+        } else {
+            self.evaluator.bound(name)
+        }
     }
 }
 
@@ -123,8 +144,13 @@ impl Search {
         } else {
             compiler.declare(name, Kind::Integer);
         }
-        let filter =
-            |clause: &Clause| if let Clause::If(condition) = clause { compiler.truth(condition) } else { None };
+        let filter = |clause: &Clause| {
+            if let Clause::If(condition) = clause {
+                compiler.truth(condition)
+            } else {
+                None
+            }
+        };
         let filters: Vec<Code> = clauses.iter().map_while(filter).collect();
         compiler.names.truncate(1);
         compiler.first_visible = 0;
@@ -144,9 +170,15 @@ impl Search {
                 let list = &mut self.frame.lists[0];
                 list.clear();
                 list.extend(items.iter().map_while(integer_of));
-                if list.len() == items.len() { self.run() } else { Found::Passed(0) }
+                if list.len() == items.len() {
+                    self.run()
+                } else {
+                    Found::Passed(0)
+                }
             }
-            _ => integer_of(value).filter(|_| !self.takes_list).map_or(Found::Passed(0), |number| self.at(number)),
+            _ => integer_of(value)
+                .filter(|_| !self.takes_list)
+                .map_or(Found::Passed(0), |number| self.at(number)),
         }
     }
 
@@ -167,7 +199,11 @@ impl Search {
         }
         let results = &mut self.results;
         results.clear();
-        let mut keep = |_: &mut Frame, item| (results.len() < MAX_BUFFERED).then(|| results.push(item)).map(|()| true);
+        let mut keep = |_: &mut Frame, item| {
+            (results.len() < MAX_BUFFERED)
+                .then(|| results.push(item))
+                .map(|()| true)
+        };
         match &self.rest {
             Some((source, kind)) if source(&mut self.frame, &mut keep).is_some() => {
                 Found::Items(results.iter().map(|number| kind.value(*number)).collect())

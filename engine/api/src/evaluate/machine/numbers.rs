@@ -31,9 +31,11 @@ impl Operand {
                 let value = change(number);
                 Box::new(move |_| value)
             }
-            Operand::Slot(slot) => {
-                Box::new(move |frame| Some(frame.numbers[slot]).filter(|number| *number != UNSET).and_then(&change))
-            }
+            Operand::Slot(slot) => Box::new(move |frame| {
+                Some(frame.numbers[slot])
+                    .filter(|number| *number != UNSET)
+                    .and_then(&change)
+            }),
             Operand::Code(code) => Box::new(move |frame| change(code(frame)?)),
             Operand::Adjusted(code, offset, modulus) => Box::new(move |frame| {
                 let sum = code(frame)?.checked_add(offset)?;
@@ -44,14 +46,18 @@ impl Operand {
 
     fn plus(self, other: Operand) -> Operand {
         match (self, other) {
-            (Operand::Code(code), Operand::Constant(offset)) => Operand::Adjusted(code, offset, None),
+            (Operand::Code(code), Operand::Constant(offset)) => {
+                Operand::Adjusted(code, offset, None)
+            }
             (left, right) => left.zip(right, i64::checked_add),
         }
     }
 
     fn modulo(self, other: Operand) -> Operand {
         match (self, other) {
-            (Operand::Code(code), Operand::Constant(modulus)) => Operand::Adjusted(code, 0, Some(modulus)),
+            (Operand::Code(code), Operand::Constant(modulus)) => {
+                Operand::Adjusted(code, 0, Some(modulus))
+            }
             (Operand::Adjusted(code, offset, None), Operand::Constant(modulus)) => {
                 Operand::Adjusted(code, offset, Some(modulus))
             }
@@ -61,7 +67,9 @@ impl Operand {
 
     fn zip(self, other: Operand, join: impl Fn(i64, i64) -> Option<i64> + 'static) -> Operand {
         match (self, other) {
-            (Operand::Constant(a), Operand::Constant(b)) if let Some(value) = join(a, b) => Operand::Constant(value),
+            (Operand::Constant(a), Operand::Constant(b)) if let Some(value) = join(a, b) => {
+                Operand::Constant(value)
+            }
             (left, Operand::Constant(b)) => left.map(move |a| join(a, b)),
             (Operand::Constant(a), right) => right.map(move |b| join(a, b)),
             (left, right) => {
@@ -79,7 +87,11 @@ fn modulo(a: i64, m: i64) -> Option<i64> {
         return Some((a % m).into());
     }
     let rest = a.checked_rem(m)?;
-    Some(if rest != 0 && (rest < 0) != (m < 0) { rest + m } else { rest })
+    Some(if rest != 0 && (rest < 0) != (m < 0) {
+        rest + m
+    } else {
+        rest
+    })
 }
 
 fn floor_divide(a: i64, b: i64) -> Option<i64> {
@@ -94,7 +106,11 @@ fn greatest_divisor(a: i64, b: i64) -> Option<i64> {
 
 fn prime_powers(n: i64) -> Option<impl Iterator<Item = (i64, u32)>> {
     axiom_core::budget::charge(4);
-    (n > 0).then(|| factor_small(n as u64).into_iter().map(|(prime, exponent)| (prime as i64, exponent)))
+    (n > 0).then(|| {
+        factor_small(n as u64)
+            .into_iter()
+            .map(|(prime, exponent)| (prime as i64, exponent))
+    })
 }
 
 /// The verb's own name, whichever alias was typed.
@@ -104,17 +120,23 @@ pub fn verb_name(name: &str) -> &str {
 
 impl Compiler<'_, '_> {
     pub fn integer(&mut self, node: &Node) -> Option<Operand> {
-        self.operand(node).filter(|(_, kind)| *kind == Kind::Integer).map(|(operand, _)| operand)
+        self.operand(node)
+            .filter(|(_, kind)| *kind == Kind::Integer)
+            .map(|(operand, _)| operand)
     }
 
     /// As in Python, an integer is true unless it is zero.
     pub fn truth(&mut self, node: &Node) -> Option<Code> {
-        self.operand(node).filter(|(_, kind)| *kind != Kind::Digit).map(|(operand, _)| operand.code())
+        self.operand(node)
+            .filter(|(_, kind)| *kind != Kind::Digit)
+            .map(|(operand, _)| operand.code())
     }
 
     fn fold(&mut self, nodes: &[Node], join: fn(i64, i64) -> Option<i64>) -> Option<Operand> {
         let (first, rest) = nodes.split_first()?;
-        rest.iter().try_fold(self.integer(first)?, |total, node| Some(total.zip(self.integer(node)?, join)))
+        rest.iter().try_fold(self.integer(first)?, |total, node| {
+            Some(total.zip(self.integer(node)?, join))
+        })
     }
 
     pub fn operand(&mut self, node: &Node) -> Option<(Operand, Kind)> {
@@ -131,44 +153,75 @@ impl Compiler<'_, '_> {
                 (None, Some(value)) => Operand::Constant(integer_of(value)?),
                 (None, None) => {
                     return Some((
-                        Operand::Constant(axiom_core::Expr::from(axiom_core::constant_named(name)?).as_bool()?.into()),
+                        Operand::Constant(
+                            axiom_core::Expr::from(axiom_core::constant_named(name)?)
+                                .as_bool()?
+                                .into(),
+                        ),
                         Kind::Truth,
                     ));
                 }
                 _ => return None,
             },
-            Syntax::Negate(inner) => self.integer(inner)?.zip(Operand::Constant(-1), i64::checked_mul),
+            Syntax::Negate(inner) => self
+                .integer(inner)?
+                .zip(Operand::Constant(-1), i64::checked_mul),
             Syntax::Sum(terms) => {
-                terms[1..].iter().try_fold(self.integer(&terms[0])?, |total, term| match &term.syntax {
-                    Syntax::Negate(inner) => Some(total.zip(self.integer(inner)?, i64::checked_sub)),
-                    _ => Some(total.plus(self.integer(term)?)),
-                })?
+                terms[1..]
+                    .iter()
+                    .try_fold(self.integer(&terms[0])?, |total, term| match &term.syntax {
+                        Syntax::Negate(inner) => {
+                            Some(total.zip(self.integer(inner)?, i64::checked_sub))
+                        }
+                        _ => Some(total.plus(self.integer(term)?)),
+                    })?
             }
             Syntax::Product(factors) => {
-                factors[1..].iter().try_fold(self.integer(&factors[0])?, |total, factor| match &factor.syntax {
-                    Syntax::Reciprocal(inner) => {
-                        Some(total.zip(self.integer(inner)?, |a, b| (a.checked_rem(b)? == 0).then(|| a / b)))
-                    }
-                    _ => Some(total.zip(self.integer(factor)?, i64::checked_mul)),
-                })?
+                factors[1..]
+                    .iter()
+                    .try_fold(self.integer(&factors[0])?, |total, factor| {
+                        match &factor.syntax {
+                            Syntax::Reciprocal(inner) => {
+                                Some(total.zip(self.integer(inner)?, |a, b| {
+                                    (a.checked_rem(b)? == 0).then(|| a / b)
+                                }))
+                            }
+                            _ => Some(total.zip(self.integer(factor)?, i64::checked_mul)),
+                        }
+                    })?
             }
             Syntax::Power(base, exponent) => match (self.integer(base)?, self.integer(exponent)?) {
-                (base, Operand::Constant(2)) if !matches!(base, Operand::Constant(_)) => base.map(|a| a.checked_mul(a)),
-                (base, exponent) => {
-                    base.zip(exponent, |a, b| a.checked_pow(b.try_into().ok()?).filter(|_| a != 0 || b != 0))
+                (base, Operand::Constant(2)) if !matches!(base, Operand::Constant(_)) => {
+                    base.map(|a| a.checked_mul(a))
                 }
+                (base, exponent) => base.zip(exponent, |a, b| {
+                    a.checked_pow(b.try_into().ok()?)
+                        .filter(|_| a != 0 || b != 0)
+                }),
             },
             Syntax::Compare(first, rest) => return Some((self.chain(first, rest)?, Kind::Truth)),
             Syntax::Conditional(parts) => {
-                let (condition, (then, kind), (otherwise, other_kind)) =
-                    (self.truth(&parts[0])?, self.operand(&parts[1])?, self.operand(&parts[2])?);
+                let (condition, (then, kind), (otherwise, other_kind)) = (
+                    self.truth(&parts[0])?,
+                    self.operand(&parts[1])?,
+                    self.operand(&parts[2])?,
+                );
                 let (then, otherwise) = (then.code(), otherwise.code());
-                let code: Code =
-                    Box::new(move |frame| if condition(frame)? != 0 { then(frame) } else { otherwise(frame) });
+                let code: Code = Box::new(move |frame| {
+                    if condition(frame)? != 0 {
+                        then(frame)
+                    } else {
+                        otherwise(frame)
+                    }
+                });
                 return (kind == other_kind).then_some((Operand::Code(code), kind));
             }
-            Syntax::Index(list, indices) if indices.len() == 1 => return self.item(list, &indices[0]),
-            Syntax::Call(name, arguments) if self.slot(name).is_none() => return self.call(name, arguments),
+            Syntax::Index(list, indices) if indices.len() == 1 => {
+                return self.item(list, &indices[0]);
+            }
+            Syntax::Call(name, arguments) if self.slot(name).is_none() => {
+                return self.call(name, arguments);
+            }
             _ => return None,
         };
         Some((number, Kind::Integer))
@@ -189,12 +242,19 @@ impl Compiler<'_, '_> {
                     Comparison::About => return None,
                 }
             }
-            None => Operand::Code(self.equal_lists(first, second).filter(|_| *comparison == Comparison::Equal)?),
+            None => Operand::Code(
+                self.equal_lists(first, second)
+                    .filter(|_| *comparison == Comparison::Equal)?,
+            ),
         };
         if later.is_empty() {
             Some(link)
         } else {
-            Some(Operand::Code(connect(link.code(), self.chain(second, later)?.code(), true)))
+            Some(Operand::Code(connect(
+                link.code(),
+                self.chain(second, later)?.code(),
+                true,
+            )))
         }
     }
 
@@ -207,26 +267,47 @@ impl Compiler<'_, '_> {
             ("and" | "or", [first, rest @ ..]) => {
                 let first = self.truth(first)?;
                 return truth(Operand::Code(
-                    rest.iter().try_fold(first, |all, part| Some(connect(all, self.truth(part)?, name == "and")))?,
+                    rest.iter().try_fold(first, |all, part| {
+                        Some(connect(all, self.truth(part)?, name == "and"))
+                    })?,
                 ));
             }
-            ("not", [inner]) => return truth(Operand::Code(self.truth(inner)?).map(|a| Some((a == 0).into()))),
+            ("not", [inner]) => {
+                return truth(Operand::Code(self.truth(inner)?).map(|a| Some((a == 0).into())));
+            }
             ("isprime", [n]) => {
-                return truth(self.integer(n)?.map(|n| Some((n > 1 && is_small_prime(n as u64)).into())));
+                return truth(
+                    self.integer(n)?
+                        .map(|n| Some((n > 1 && is_small_prime(n as u64)).into())),
+                );
             }
             ("issquare", [n]) => {
-                return truth(self.integer(n)?.map(|n| Some((n >= 0 && n.isqrt().pow(2) == n).into())));
+                return truth(
+                    self.integer(n)?
+                        .map(|n| Some((n >= 0 && n.isqrt().pow(2) == n).into())),
+                );
             }
-            ("mod", [Node { syntax: Syntax::Power(base, exponent), .. }, modulus]) => {
+            (
+                "mod",
+                [
+                    Node {
+                        syntax: Syntax::Power(base, exponent),
+                        ..
+                    },
+                    modulus,
+                ],
+            ) => self.modular_power(base, exponent, modulus)?,
+            ("pow" | "powmod", [base, exponent, modulus]) => {
                 self.modular_power(base, exponent, modulus)?
             }
-            ("pow" | "powmod", [base, exponent, modulus]) => self.modular_power(base, exponent, modulus)?,
             ("mod", [a, m]) => self.integer(a)?.modulo(self.integer(m)?),
             ("floor_divide", [_, _]) => self.fold(arguments, floor_divide)?,
             ("gcd", [_, _, ..]) => self.fold(arguments, greatest_divisor)?,
-            ("lcm", [_, _, ..]) => {
-                self.fold(arguments, |a, b| a.checked_div(greatest_divisor(a, b)?)?.checked_mul(b)?.checked_abs())?
-            }
+            ("lcm", [_, _, ..]) => self.fold(arguments, |a, b| {
+                a.checked_div(greatest_divisor(a, b)?)?
+                    .checked_mul(b)?
+                    .checked_abs()
+            })?,
             ("min", [_, _, ..]) => self.fold(arguments, |a, b| Some(a.min(b)))?,
             ("max", [_, _, ..]) => self.fold(arguments, |a, b| Some(a.max(b)))?,
             ("abs", [a]) => self.integer(a)?.map(i64::checked_abs),
@@ -234,19 +315,34 @@ impl Compiler<'_, '_> {
             ("floor", [inner]) => match (&inner.syntax, inner.arguments_of("sqrt")) {
                 (_, Some([square])) => self.integer(square)?.map(i64::checked_isqrt),
                 (Syntax::Product(factors), _)
-                    if let [top @ .., Node { syntax: Syntax::Reciprocal(bottom), .. }] = &factors[..] =>
+                    if let [
+                        top @ ..,
+                        Node {
+                            syntax: Syntax::Reciprocal(bottom),
+                            ..
+                        },
+                    ] = &factors[..] =>
                 {
-                    self.fold(top, i64::checked_mul)?.zip(self.integer(bottom)?, floor_divide)
+                    self.fold(top, i64::checked_mul)?
+                        .zip(self.integer(bottom)?, floor_divide)
                 }
                 _ => self.integer(inner)?,
             },
-            (_, [digit]) if name == "int" => self.operand(digit).filter(|(_, kind)| *kind != Kind::Truth)?.0,
-            ("euler", [n]) => self
-                .integer(n)?
-                .map(|n| Some(prime_powers(n)?.fold(n, |count, (prime, _)| count / prime * (prime - 1)))),
-            ("divisor_count", [n]) => {
-                self.integer(n)?.map(|n| Some(prime_powers(n)?.map(|(_, exponent)| i64::from(exponent) + 1).product()))
+            (_, [digit]) if name == "int" => {
+                self.operand(digit)
+                    .filter(|(_, kind)| *kind != Kind::Truth)?
+                    .0
             }
+            ("euler", [n]) => self.integer(n)?.map(|n| {
+                Some(prime_powers(n)?.fold(n, |count, (prime, _)| count / prime * (prime - 1)))
+            }),
+            ("divisor_count", [n]) => self.integer(n)?.map(|n| {
+                Some(
+                    prime_powers(n)?
+                        .map(|(_, exponent)| i64::from(exponent) + 1)
+                        .product(),
+                )
+            }),
             (reducer, [list]) => return self.reduce(reducer, list),
             _ => return None,
         };
@@ -254,27 +350,46 @@ impl Compiler<'_, '_> {
     }
 
     fn modular_power(&mut self, base: &Node, exponent: &Node, modulus: &Node) -> Option<Operand> {
-        let [base, exponent, modulus] =
-            [self.integer(base)?.code(), self.integer(exponent)?.code(), self.integer(modulus)?.code()];
+        let [base, exponent, modulus] = [
+            self.integer(base)?.code(),
+            self.integer(exponent)?.code(),
+            self.integer(modulus)?.code(),
+        ];
         Some(Operand::Code(Box::new(move |frame| {
             let (base, exponent, modulus) = (base(frame)?, exponent(frame)?, modulus(frame)?);
-            (exponent > 0 && modulus > 0)
-                .then(|| power_mod(base.rem_euclid(modulus) as u64, exponent as u64, modulus as u64) as i64)
+            (exponent > 0 && modulus > 0).then(|| {
+                power_mod(
+                    base.rem_euclid(modulus) as u64,
+                    exponent as u64,
+                    modulus as u64,
+                ) as i64
+            })
         })))
     }
 
     /// A user's function. A recursive one runs into the limit on nodes, and is left to the evaluator's memo.
     fn inline(&mut self, value: &Value, arguments: &[Node]) -> Option<(Operand, Kind)> {
-        let Value::Function(function) = value else { return None };
-        if function.parameters.len() != arguments.len() || !function.cases.is_empty() || !function.captured.is_empty() {
+        let Value::Function(function) = value else {
+            return None;
+        };
+        if function.parameters.len() != arguments.len()
+            || !function.cases.is_empty()
+            || !function.captured.is_empty()
+        {
             return None;
         }
-        let values =
-            arguments.iter().map(|argument| Some(self.integer(argument)?.code())).collect::<Option<Vec<Code>>>()?;
+        let values = arguments
+            .iter()
+            .map(|argument| Some(self.integer(argument)?.code()))
+            .collect::<Option<Vec<Code>>>()?;
         let outer = (self.names.len(), self.first_visible);
         self.declare("", Kind::Integer);
         self.first_visible = self.names.len();
-        let slots: Vec<usize> = function.parameters.iter().map(|name| self.declare(name, Kind::Integer)).collect();
+        let slots: Vec<usize> = function
+            .parameters
+            .iter()
+            .map(|name| self.declare(name, Kind::Integer))
+            .collect();
         let body = match &function.body.syntax {
             Syntax::Block(statements)
                 if let [only] = &statements[..]
@@ -298,5 +413,14 @@ impl Compiler<'_, '_> {
 }
 
 fn connect(first: Code, second: Code, is_and: bool) -> Code {
-    Box::new(move |frame| Some(if (first(frame)? != 0) == is_and { second(frame)? != 0 } else { !is_and }.into()))
+    Box::new(move |frame| {
+        Some(
+            if (first(frame)? != 0) == is_and {
+                second(frame)? != 0
+            } else {
+                !is_and
+            }
+            .into(),
+        )
+    })
 }

@@ -22,19 +22,32 @@ fn feed(items: impl IntoIterator<Item = i64>, frame: &mut Frame, sink: Sink) -> 
 
 fn collect(source: &Source, frame: &mut Frame) -> Option<Vec<i64>> {
     let mut items = Vec::new();
-    source(frame, &mut |_, item| (items.len() < 1 << 20).then(|| items.push(item)).map(|()| true))?;
+    source(frame, &mut |_, item| {
+        (items.len() < 1 << 20)
+            .then(|| items.push(item))
+            .map(|()| true)
+    })?;
     Some(items)
 }
 
 fn digits(number: Code, base: Code, allows_sign: bool) -> Source {
     Box::new(move |frame, sink| {
-        let (number, base) = (number(frame)?, u64::try_from(base(frame)?).ok().filter(|base| *base > 1)?);
-        let (mut rest, mut found, mut start) =
-            ((allows_sign || number >= 0).then_some(number.unsigned_abs())?, [0; 64], 64);
+        let (number, base) = (
+            number(frame)?,
+            u64::try_from(base(frame)?).ok().filter(|base| *base > 1)?,
+        );
+        let (mut rest, mut found, mut start) = (
+            (allows_sign || number >= 0).then_some(number.unsigned_abs())?,
+            [0; 64],
+            64,
+        );
         while rest > 0 || start == 64 {
             start -= 1;
-            (found[start], rest) =
-                if base == 10 { ((rest % 10) as i64, rest / 10) } else { ((rest % base) as i64, rest / base) };
+            (found[start], rest) = if base == 10 {
+                ((rest % 10) as i64, rest / 10)
+            } else {
+                ((rest % base) as i64, rest / base)
+            };
         }
         feed(found[start..].iter().copied(), frame, sink)
     })
@@ -50,9 +63,19 @@ impl Compiler<'_, '_> {
             }
             Syntax::Comprehension(item, clauses) => return self.comprehension(item, clauses),
             Syntax::List(items) => {
-                let items = items.iter().map(|item| Some(self.integer(item)?.code())).collect::<Option<Vec<_>>>()?;
+                let items = items
+                    .iter()
+                    .map(|item| Some(self.integer(item)?.code()))
+                    .collect::<Option<Vec<_>>>()?;
                 Box::new(move |frame, sink| {
-                    feed(items.iter().map(|item| item(frame)).collect::<Option<Vec<_>>>()?, frame, sink)
+                    feed(
+                        items
+                            .iter()
+                            .map(|item| item(frame))
+                            .collect::<Option<Vec<_>>>()?,
+                        frame,
+                        sink,
+                    )
                 })
             }
             Syntax::Name(name) => {
@@ -68,7 +91,9 @@ impl Compiler<'_, '_> {
                     })
                 })
             }
-            Syntax::Call(name, arguments) if self.slot(name).is_none() && self.outer(name).is_none() => {
+            Syntax::Call(name, arguments)
+                if self.slot(name).is_none() && self.outer(name).is_none() =>
+            {
                 match (verb_name(name), &arguments[..]) {
                     ("range", [_, ..]) if arguments.len() <= 3 => {
                         let mut parts = arguments
@@ -78,20 +103,39 @@ impl Compiler<'_, '_> {
                         parts.splice(0..0, (parts.len() == 1).then(|| constant(0)));
                         parts.push(constant(1));
                         Box::new(move |frame, sink| {
-                            let (from, to, step) =
-                                (parts[0](frame)?, parts[1](frame)?, Some(parts[2](frame)?).filter(|step| *step != 0)?);
-                            let items = std::iter::successors(Some(from), |item| item.checked_add(step));
-                            feed(items.take_while(|item| if step > 0 { *item < to } else { *item > to }), frame, sink)
+                            let (from, to, step) = (
+                                parts[0](frame)?,
+                                parts[1](frame)?,
+                                Some(parts[2](frame)?).filter(|step| *step != 0)?,
+                            );
+                            let items =
+                                std::iter::successors(Some(from), |item| item.checked_add(step));
+                            feed(
+                                items.take_while(
+                                    |item| if step > 0 { *item < to } else { *item > to },
+                                ),
+                                frame,
+                                sink,
+                            )
                         })
                     }
                     ("digits", [n]) => digits(self.integer(n)?.code(), constant(10), true),
-                    ("digits", [n, base]) => digits(self.integer(n)?.code(), self.integer(base)?.code(), true),
-                    ("str", [n]) => return Some((digits(self.integer(n)?.code(), constant(10), false), Kind::Digit)),
+                    ("digits", [n, base]) => {
+                        digits(self.integer(n)?.code(), self.integer(base)?.code(), true)
+                    }
+                    ("str", [n]) => {
+                        return Some((
+                            digits(self.integer(n)?.code(), constant(10), false),
+                            Kind::Digit,
+                        ));
+                    }
                     ("divisors", [n]) => {
                         let n = self.integer(n)?.code();
                         Box::new(move |frame, sink| {
                             let mut all = vec![1];
-                            for (prime, exponent) in factor_small(u64::try_from(n(frame)?).ok().filter(|n| *n > 0)?) {
+                            for (prime, exponent) in
+                                factor_small(u64::try_from(n(frame)?).ok().filter(|n| *n > 0)?)
+                            {
                                 (0..all.len() * exponent as usize)
                                     .for_each(|index| all.push(all[index] * prime as i64));
                             }
@@ -101,7 +145,9 @@ impl Compiler<'_, '_> {
                     }
                     ("reverse", [list]) => return self.reversed(list),
                     ("slice", [list, from, to, step])
-                        if [from, to].iter().all(|end| matches!(end.syntax, Syntax::Text(_)))
+                        if [from, to]
+                            .iter()
+                            .all(|end| matches!(end.syntax, Syntax::Text(_)))
                             && matches!(self.integer(step)?, Operand::Constant(-1)) =>
                     {
                         return self.reversed(list);
@@ -118,7 +164,9 @@ impl Compiler<'_, '_> {
         match (self.slot(name), self.outer(name)) {
             (Some(Slot::List(slot)), _) => Some(slot),
             (None, Some(Value::List(items))) if items.len() <= MAX_CONSTANT_ITEMS => {
-                self.frame.lists.push(items.iter().map(integer_of).collect::<Option<_>>()?);
+                self.frame
+                    .lists
+                    .push(items.iter().map(integer_of).collect::<Option<_>>()?);
                 Some(self.frame.lists.len() - 1)
             }
             _ => None,
@@ -127,24 +175,41 @@ impl Compiler<'_, '_> {
 
     fn reversed(&mut self, list: &Node) -> Option<(Source, Kind)> {
         let (source, kind) = self.source(list)?;
-        Some((Box::new(move |frame, sink| feed(collect(&source, frame)?.into_iter().rev(), frame, sink)), kind))
+        Some((
+            Box::new(move |frame, sink| {
+                feed(collect(&source, frame)?.into_iter().rev(), frame, sink)
+            }),
+            kind,
+        ))
     }
 
     pub fn comprehension(&mut self, item: &Node, clauses: &[Clause]) -> Option<(Source, Kind)> {
         match clauses.split_first() {
             None => {
                 let (item, kind) = self.operand(item).map(|(item, kind)| (item.code(), kind))?;
-                Some((Box::new(move |frame, sink| item(frame).and_then(|value| sink(frame, value))), kind))
+                Some((
+                    Box::new(move |frame, sink| item(frame).and_then(|value| sink(frame, value))),
+                    kind,
+                ))
             }
             Some((Clause::If(condition), rest)) => {
-                let (condition, (inner, kind)) = (self.truth(condition)?, self.comprehension(item, rest)?);
+                let (condition, (inner, kind)) =
+                    (self.truth(condition)?, self.comprehension(item, rest)?);
                 Some((
-                    Box::new(move |frame, sink| if condition(frame)? != 0 { inner(frame, sink) } else { Some(true) }),
+                    Box::new(move |frame, sink| {
+                        if condition(frame)? != 0 {
+                            inner(frame, sink)
+                        } else {
+                            Some(true)
+                        }
+                    }),
                     kind,
                 ))
             }
             Some((Clause::For { names, source }, rest)) => {
-                let ([name], (outer, kind)) = (&names[..], self.source(source)?) else { return None };
+                let ([name], (outer, kind)) = (&names[..], self.source(source)?) else {
+                    return None;
+                };
                 let (visible, slot) = (self.names.len(), self.declare(name, kind));
                 let inner = self.comprehension(item, rest);
                 self.names.truncate(visible);
@@ -172,7 +237,10 @@ impl Compiler<'_, '_> {
             ("all" | "any", Kind::Integer | Kind::Truth) => {
                 let is_all = reducer == "all";
                 let code: Code = Box::new(move |frame| {
-                    Some((source(frame, &mut |_, item| Some((item != 0) == is_all))? == is_all).into())
+                    Some(
+                        (source(frame, &mut |_, item| Some((item != 0) == is_all))? == is_all)
+                            .into(),
+                    )
                 });
                 return Some((Operand::Code(code), Kind::Truth));
             }
@@ -193,14 +261,24 @@ impl Compiler<'_, '_> {
         let (slot, index) = (self.list_slot(list.name()?)?, self.integer(index)?.code());
         let code: Code = Box::new(move |frame| {
             let (index, items) = (index(frame)?, &frame.lists[slot]);
-            items.get(usize::try_from(if index < 0 { index + items.len() as i64 } else { index }).ok()?).copied()
+            items
+                .get(
+                    usize::try_from(if index < 0 {
+                        index + items.len() as i64
+                    } else {
+                        index
+                    })
+                    .ok()?,
+                )
+                .copied()
         });
         Some((Operand::Code(code), Kind::Integer))
     }
 
     pub fn equal_lists(&mut self, left: &Node, right: &Node) -> Option<Code> {
         let ((left, kind), (right, other_kind)) = (self.source(left)?, self.source(right)?);
-        (kind == other_kind)
-            .then_some(Box::new(move |frame| Some((collect(&left, frame)? == collect(&right, frame)?).into())))
+        (kind == other_kind).then_some(Box::new(move |frame| {
+            Some((collect(&left, frame)? == collect(&right, frame)?).into())
+        }))
     }
 }

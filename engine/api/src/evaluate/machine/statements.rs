@@ -29,7 +29,11 @@ pub fn run_loop(evaluator: &Evaluator, node: &Node) -> Option<Vec<(String, Value
 }
 
 fn listed(node: &Node) -> &[Node] {
-    if let Syntax::Sequence(items) | Syntax::List(items) = &node.syntax { items } else { std::slice::from_ref(node) }
+    if let Syntax::Sequence(items) | Syntax::List(items) = &node.syntax {
+        items
+    } else {
+        std::slice::from_ref(node)
+    }
 }
 
 impl Compiler<'_, '_> {
@@ -37,14 +41,19 @@ impl Compiler<'_, '_> {
     fn declare_assigned(&mut self, node: &Node) -> Option<()> {
         let mut targets = Vec::new();
         node.walk(&mut |part| match (&part.syntax, part.arguments_of("for")) {
-            (Syntax::Block(statements), _) => {
-                targets.extend(statements.iter().filter_map(assignment).map(|(target, value)| {
-                    (
-                        target.clone(),
-                        value.name().is_some_and(|name| matches!(name, "True" | "False" | "true" | "false")),
-                    )
-                }))
-            }
+            (Syntax::Block(statements), _) => targets.extend(
+                statements
+                    .iter()
+                    .filter_map(assignment)
+                    .map(|(target, value)| {
+                        (
+                            target.clone(),
+                            value.name().is_some_and(|name| {
+                                matches!(name, "True" | "False" | "true" | "false")
+                            }),
+                        )
+                    }),
+            ),
             (_, Some([names, ..])) => targets.push((names.clone(), false)),
             _ => {}
         });
@@ -57,8 +66,17 @@ impl Compiler<'_, '_> {
                     None => UNSET,
                 };
                 if self.slot(name).is_none() {
-                    let was_truth = self.outer(name).is_some_and(|value| value.condition().is_ok());
-                    let slot = self.declare(name, if is_truth || was_truth { Kind::Truth } else { Kind::Integer });
+                    let was_truth = self
+                        .outer(name)
+                        .is_some_and(|value| value.condition().is_ok());
+                    let slot = self.declare(
+                        name,
+                        if is_truth || was_truth {
+                            Kind::Truth
+                        } else {
+                            Kind::Integer
+                        },
+                    );
                     self.frame.numbers[slot] = present;
                 }
             }
@@ -78,13 +96,20 @@ impl Compiler<'_, '_> {
             let (value, kind) = self.operand(value)?;
             Some((self.target(target, kind)?, value.code()))
         };
-        let pairs = targets.iter().zip(values).map(pair).collect::<Option<Vec<_>>>()?;
+        let pairs = targets
+            .iter()
+            .zip(values)
+            .map(pair)
+            .collect::<Option<Vec<_>>>()?;
         (targets.len() == values.len() && targets.len() <= 4).then_some(Box::new(move |frame| {
             let mut computed = [0; 4];
             for ((_, value), place) in pairs.iter().zip(&mut computed) {
                 *place = value(frame).filter(|value| *value != UNSET)?;
             }
-            pairs.iter().zip(computed).for_each(|((slot, _), value)| frame.numbers[*slot] = value);
+            pairs
+                .iter()
+                .zip(computed)
+                .for_each(|((slot, _), value)| frame.numbers[*slot] = value);
             Some(NEXT)
         }))
     }
@@ -95,9 +120,16 @@ impl Compiler<'_, '_> {
         }
         Some(match &node.syntax {
             Syntax::Block(statements) => {
-                let steps = statements.iter().map(|statement| self.statement(statement)).collect::<Option<Vec<_>>>()?;
+                let steps = statements
+                    .iter()
+                    .map(|statement| self.statement(statement))
+                    .collect::<Option<Vec<_>>>()?;
                 Box::new(move |frame| {
-                    steps.iter().map(|step| step(frame)).find(|signal| *signal != Some(NEXT)).unwrap_or(Some(NEXT))
+                    steps
+                        .iter()
+                        .map(|step| step(frame))
+                        .find(|signal| *signal != Some(NEXT))
+                        .unwrap_or(Some(NEXT))
                 })
             }
             Syntax::Call(name, parts) => match (name.as_str(), &parts[..]) {
@@ -109,7 +141,13 @@ impl Compiler<'_, '_> {
                         Some(node) => self.statement(node)?,
                         None => Box::new(|_| Some(NEXT)),
                     };
-                    Box::new(move |frame| if condition(frame)? != 0 { then(frame) } else { otherwise(frame) })
+                    Box::new(move |frame| {
+                        if condition(frame)? != 0 {
+                            then(frame)
+                        } else {
+                            otherwise(frame)
+                        }
+                    })
                 }
                 ("while", [condition, body]) => {
                     let (condition, body) = (self.truth(condition)?, self.statement(body)?);

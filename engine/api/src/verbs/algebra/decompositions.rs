@@ -81,34 +81,62 @@ pub const VERBS: &[Verb] = &[
 ];
 
 fn polynomial(call: &mut Call, coefficients: fn(&Matrix) -> Result<Vec<Expr>>) -> Result<Value> {
-    let x = if call.count() > 1 { call.scalar(1)? } else { call.evaluator.symbol("x") };
+    let x = if call.count() > 1 {
+        call.scalar(1)?
+    } else {
+        call.evaluator.symbol("x")
+    };
     let matrix = matrix(call, 0)?;
-    if call.count() == 1 && matrix.rows().iter().flatten().any(|entry| entry.contains(&x)) {
-        return Err(Error::bad_argument("the matrix holds x, so name another variable"));
+    if call.count() == 1
+        && matrix
+            .rows()
+            .iter()
+            .flatten()
+            .any(|entry| entry.contains(&x))
+    {
+        return Err(Error::bad_argument(
+            "the matrix holds x, so name another variable",
+        ));
     }
-    Ok(add(coefficients(&matrix)?.iter().zip(0i64..).map(|(coefficient, k)| coefficient * pow(&x, k))).into())
+    Ok(add(coefficients(&matrix)?
+        .iter()
+        .zip(0i64..)
+        .map(|(coefficient, k)| coefficient * pow(&x, k)))
+    .into())
 }
 
 fn eigenvalues(call: &mut Call) -> Result<Value> {
-    Ok(Value::list(matrix(call, 0)?.eigenvalues()?.into_iter().flat_map(|(value, times)| vec![value; times as usize])))
+    Ok(Value::list(
+        matrix(call, 0)?
+            .eigenvalues()?
+            .into_iter()
+            .flat_map(|(value, times)| vec![value; times as usize]),
+    ))
 }
 
 fn eigenvectors(call: &mut Call) -> Result<Value> {
     let matrix = matrix(call, 0)?;
     let spaces = matrix.eigenspaces()?.into_iter();
-    let (values, vectors): (Vec<_>, Vec<_>) =
-        spaces.flat_map(|(value, _, basis)| basis.into_iter().map(move |v| (value.clone(), v))).unzip();
+    let (values, vectors): (Vec<_>, Vec<_>) = spaces
+        .flat_map(|(value, _, basis)| basis.into_iter().map(move |v| (value.clone(), v)))
+        .unzip();
     if vectors.len() < matrix.height() {
         notes::warn(
             "the matrix cannot be diagonalised, so there are fewer eigenvectors than rows; jordan gives a full basis",
         );
     }
-    Ok(Report::new(Matrix::new(vectors)?.transpose()).with("eigenvalues", values).into())
+    Ok(Report::new(Matrix::new(vectors)?.transpose())
+        .with("eigenvalues", values)
+        .into())
 }
 
 /// Fails unless the two products agree, entry by entry.
 fn multiply_back(left: &Matrix, right: &Matrix) -> Result<()> {
-    let mut entries = left.rows().iter().flatten().zip(right.rows().iter().flatten());
+    let mut entries = left
+        .rows()
+        .iter()
+        .flatten()
+        .zip(right.rows().iter().flatten());
     if !entries.all(|(a, b)| a == b || axiom_algebra::agree_at_samples(a, b)) {
         return Err(Error::unsolved("the decomposition failed its check"));
     }
@@ -137,7 +165,12 @@ fn lu(call: &mut Call) -> Result<Value> {
         &Matrix::new(order.iter().map(|&row| matrix[row].to_vec()).collect())?,
         &raw_product(&lower, &upper),
     )?;
-    Ok(vec![Value::list(order.into_iter().map(|row| row as i64)), lower.into(), upper.into()].into())
+    Ok(vec![
+        Value::list(order.into_iter().map(|row| row as i64)),
+        lower.into(),
+        upper.into(),
+    ]
+    .into())
 }
 
 fn qr(call: &mut Call) -> Result<Value> {
@@ -159,6 +192,13 @@ fn cholesky(call: &mut Call) -> Result<Value> {
 fn svd(call: &mut Call) -> Result<Value> {
     let matrix = matrix(call, 0)?;
     let (u, values, v) = matrix.svd()?;
-    multiply_back(&raw_product(&matrix, &v), &raw_product(&u, &Matrix::diagonal(&values)))?;
-    Ok(Report::new(vec![u.into(), Value::from(values.clone()), v.into()]).with("singular_values", values).into())
+    multiply_back(
+        &raw_product(&matrix, &v),
+        &raw_product(&u, &Matrix::diagonal(&values)),
+    )?;
+    Ok(
+        Report::new(vec![u.into(), Value::from(values.clone()), v.into()])
+            .with("singular_values", values)
+            .into(),
+    )
 }

@@ -177,22 +177,37 @@ impl From<Matrix> for Value {
 }
 
 pub(super) fn as_matrix(value: &Value) -> Result<Matrix> {
-    let rows = value.items().and_then(|rows| rows.iter().map(Value::scalars).collect::<Result<Vec<_>>>());
+    let rows = value
+        .items()
+        .and_then(|rows| rows.iter().map(Value::scalars).collect::<Result<Vec<_>>>());
     Matrix::new(rows.map_err(|_| value.expected("a matrix, as a list of rows"))?)
 }
 
 pub(super) fn matrix(call: &mut Call, index: usize) -> Result<Matrix> {
-    let (matrix, limit) = (as_matrix(&call.value(index)?)?, call.evaluator.options.limits.matrix_side);
+    let (matrix, limit) = (
+        as_matrix(&call.value(index)?)?,
+        call.evaluator.options.limits.matrix_side,
+    );
     match matrix.height().max(matrix.width()) {
-        side if side > limit => Err(Error::limit(format!("the matrix has a side of {side}; the limit is {limit}"))),
+        side if side > limit => Err(Error::limit(format!(
+            "the matrix has a side of {side}; the limit is {limit}"
+        ))),
         _ => Ok(matrix.map(axiom_algebra::exact)),
     }
 }
 
 /// A flat list, or a matrix of one row or one column.
 pub(super) fn vector(value: &Value) -> Result<Vec<Expr>> {
-    let thin = || as_matrix(value).ok().filter(|matrix| matrix.width() == 1 || matrix.height() == 1);
-    value.scalars().or_else(|_| thin().map(|matrix| matrix.rows().concat()).ok_or_else(|| value.expected("a vector")))
+    let thin = || {
+        as_matrix(value)
+            .ok()
+            .filter(|matrix| matrix.width() == 1 || matrix.height() == 1)
+    };
+    value.scalars().or_else(|_| {
+        thin()
+            .map(|matrix| matrix.rows().concat())
+            .ok_or_else(|| value.expected("a vector"))
+    })
 }
 
 fn side(call: &mut Call, index: usize) -> Result<usize> {
@@ -208,10 +223,18 @@ pub fn matrix_product(left: &Value, right: &Value) -> Result<Value> {
     Ok(match (left.scalars(), right.scalars()) {
         (Ok(a), Ok(b)) if a.len() == b.len() => dot(&a, &b).into(),
         (Ok(a), Ok(b)) => {
-            return Err(Error::bad_argument(format!("the vectors differ in length: {} and {}", a.len(), b.len())));
+            return Err(Error::bad_argument(format!(
+                "the vectors differ in length: {} and {}",
+                a.len(),
+                b.len()
+            )));
         }
         (Ok(a), _) => row(a)?.times(&as_matrix(right)?)?.rows().concat().into(),
-        (_, Ok(b)) => as_matrix(left)?.times(&row(b)?.transpose())?.rows().concat().into(),
+        (_, Ok(b)) => as_matrix(left)?
+            .times(&row(b)?.transpose())?
+            .rows()
+            .concat()
+            .into(),
         _ => as_matrix(left)?.times(&as_matrix(right)?)?.into(),
     })
 }
@@ -223,8 +246,14 @@ pub fn matrix_power(base: &Value, exponent: &Expr) -> Result<Value> {
 /// A variable that multiplies every entry is taken out first, so that the eigenvalues are numbers.
 pub fn matrix_exp(value: &Value) -> Result<Value> {
     let matrix = as_matrix(value)?;
-    let divides =
-        |time: &Expr| time.is_real() && matrix.rows().iter().flatten().all(|entry| (entry / time).is_free_of(time));
+    let divides = |time: &Expr| {
+        time.is_real()
+            && matrix
+                .rows()
+                .iter()
+                .flatten()
+                .all(|entry| (entry / time).is_free_of(time))
+    };
     let time = axiom_core::mul(value.symbols().into_iter().filter(divides));
     Ok(matrix.map(|entry| entry / &time).exp(&time)?.into())
 }
@@ -235,7 +264,9 @@ fn inverse(call: &mut Call) -> Result<Value> {
     }
     let matrix = matrix(call, 0)?;
     let inverse = matrix.inverse()?;
-    let probe: Vec<Expr> = (0..matrix.width() as i64).map(|index| Expr::int(index * index + 1)).collect();
+    let probe: Vec<Expr> = (0..matrix.width() as i64)
+        .map(|index| Expr::int(index * index + 1))
+        .collect();
     if !inverse
         .apply(&matrix.apply(&probe))
         .iter()
@@ -254,21 +285,34 @@ fn adjugate(call: &mut Call) -> Result<Value> {
     let (side, mut total) = (matrix.side()?, matrix.map(|_| Expr::zero()));
     for coefficient in matrix.characteristic()?[1..].iter().rev() {
         let product = total.times(&matrix)?;
-        total =
-            Matrix::from_fn(side, side, |row, column| &product[row][column] + coefficient * i64::from(row == column));
+        total = Matrix::from_fn(side, side, |row, column| {
+            &product[row][column] + coefficient * i64::from(row == column)
+        });
     }
-    Ok(total.map(|entry| simplify(&(entry * pow(-1, side as i64 + 1)))).into())
+    Ok(total
+        .map(|entry| simplify(&(entry * pow(-1, side as i64 + 1))))
+        .into())
 }
 
 fn image(call: &mut Call) -> Result<Value> {
     let matrix = matrix(call, 0)?;
     let columns = matrix.transpose();
-    Ok(Value::list(matrix.echelon()?.1.into_iter().map(|column| columns[column].to_vec())))
+    Ok(Value::list(
+        matrix
+            .echelon()?
+            .1
+            .into_iter()
+            .map(|column| columns[column].to_vec()),
+    ))
 }
 
 fn transpose(call: &mut Call) -> Result<Value> {
     let value = call.value(0)?;
-    if value.scalars().is_ok() { Ok(value) } else { Ok(as_matrix(&value)?.transpose().into()) }
+    if value.scalars().is_ok() {
+        Ok(value)
+    } else {
+        Ok(as_matrix(&value)?.transpose().into())
+    }
 }
 
 fn shape(call: &mut Call) -> Result<Value> {
@@ -281,25 +325,46 @@ fn shape(call: &mut Call) -> Result<Value> {
 
 fn diagonal(call: &mut Call) -> Result<Value> {
     let entries = Value::list(call.spread()?);
-    match (as_matrix(&entries), call.evaluator.options.limits.matrix_side) {
-        (Ok(matrix), _) => Ok(Value::list((0..matrix.height().min(matrix.width())).map(|index| &matrix[index][index]))),
-        (_, limit) if (1..=limit).contains(&entries.items()?.len()) => Ok(Matrix::diagonal(&entries.scalars()?).into()),
-        (_, limit) => Err(Error::bad_argument(format!("a diagonal needs from 1 to {limit} entries"))),
+    match (
+        as_matrix(&entries),
+        call.evaluator.options.limits.matrix_side,
+    ) {
+        (Ok(matrix), _) => Ok(Value::list(
+            (0..matrix.height().min(matrix.width())).map(|index| &matrix[index][index]),
+        )),
+        (_, limit) if (1..=limit).contains(&entries.items()?.len()) => {
+            Ok(Matrix::diagonal(&entries.scalars()?).into())
+        }
+        (_, limit) => Err(Error::bad_argument(format!(
+            "a diagonal needs from 1 to {limit} entries"
+        ))),
     }
 }
 
 fn build(call: &mut Call) -> Result<Value> {
     if call.count() == 1 {
         let value = call.value(0)?;
-        return if value.scalars().is_ok() { Ok(value) } else { Ok(matrix(call, 0)?.into()) };
+        return if value.scalars().is_ok() {
+            Ok(value)
+        } else {
+            Ok(matrix(call, 0)?.into())
+        };
     }
     let (height, width, source) = (side(call, 0)?, side(call, 1)?, call.value(2)?);
     let mut entry = |row: usize, column: usize| match &source {
-        Value::Function(function) => call.evaluator.invoke(function, vec![(row as i64).into(), (column as i64).into()]),
-        Value::List(items) if items.len() == height * width => Ok(items[row * width + column].clone()),
+        Value::Function(function) => call
+            .evaluator
+            .invoke(function, vec![(row as i64).into(), (column as i64).into()]),
+        Value::List(items) if items.len() == height * width => {
+            Ok(items[row * width + column].clone())
+        }
         _ => source.scalar().map(Value::from),
     };
-    let rows = (0..height).map(|row| (0..width).map(|column| entry(row, column)).collect::<Result<Vec<_>>>());
+    let rows = (0..height).map(|row| {
+        (0..width)
+            .map(|column| entry(row, column))
+            .collect::<Result<Vec<_>>>()
+    });
     Ok(rows.collect::<Result<Vec<_>>>()?.into())
 }
 
@@ -315,22 +380,38 @@ fn norm(call: &mut Call) -> Result<Value> {
 
 fn p_norm(value: &Value, p: &Expr) -> Result<Expr> {
     let largest = |sizes: Vec<Expr>| axiom_algebra::refine(&axiom_core::call(Func::Max, sizes));
-    let sums = |matrix: Matrix| largest(matrix.rows().iter().map(|row| add(row.iter().map(abs))).collect());
+    let sums = |matrix: Matrix| {
+        largest(
+            matrix
+                .rows()
+                .iter()
+                .map(|row| add(row.iter().map(abs)))
+                .collect(),
+        )
+    };
     match value.scalars() {
         Ok(entries) if entries.is_empty() => Ok(Expr::zero()),
-        Ok(entries) if p.is_infinite() && p.is_positive() => largest(entries.iter().map(abs).collect()),
-        Ok(entries) if p.is_positive() => {
-            Ok(simplify(&pow(add(entries.iter().map(|entry| pow(abs(entry), p))), pow(p, -1))))
+        Ok(entries) if p.is_infinite() && p.is_positive() => {
+            largest(entries.iter().map(abs).collect())
         }
+        Ok(entries) if p.is_positive() => Ok(simplify(&pow(
+            add(entries.iter().map(|entry| pow(abs(entry), p))),
+            pow(p, -1),
+        ))),
         Err(_) if *p == 1 => sums(as_matrix(value)?.transpose()),
         Err(_) if *p == 2 => largest(as_matrix(value)?.singular_values()?),
         Err(_) if p.is_infinite() && p.is_positive() => sums(as_matrix(value)?),
-        _ => Err(Error::bad_argument("p must be positive, and for a matrix 1, 2 or inf")),
+        _ => Err(Error::bad_argument(
+            "p must be positive, and for a matrix 1, 2 or inf",
+        )),
     }
 }
 
 fn condition_number(call: &mut Call) -> Result<Value> {
-    let given = call.arguments.get(1).map(|node| node.as_equation().map_or(*node, |(_, value)| value));
+    let given = call
+        .arguments
+        .get(1)
+        .map(|node| node.as_equation().map_or(*node, |(_, value)| value));
     let p = given.map_or_else(|| Ok(Expr::one()), |node| call.evaluator.scalar(node))?;
     let matrix = matrix(call, 0)?;
     if matrix.echelon()?.1.len() < matrix.side()? {

@@ -1,7 +1,9 @@
 //! Verbs that give an expression another form. Each acts on every entry of a list and on both sides of a relation.
 
 use axiom_algebra::{self as algebra, Ring, expand_angles, linearize, lower_squares, normal};
-use axiom_core::{Error, Expr, Func, Kind, Result, add, coefficients, cos, expand, mul, notes, pow, sin, sqrt};
+use axiom_core::{
+    Error, Expr, Func, Kind, Result, add, coefficients, cos, expand, mul, notes, pow, sin, sqrt,
+};
 
 use super::factoring::factor;
 use crate::value::Value;
@@ -9,7 +11,15 @@ use crate::verbs::{Call, Verb};
 
 pub const VERBS: &[Verb] = &[
     Verb {
-        names: &["simplify", "FullSimplify", "trigsimp", "radsimp", "powsimp", "sqrtdenest", "combsimp"],
+        names: &[
+            "simplify",
+            "FullSimplify",
+            "trigsimp",
+            "radsimp",
+            "powsimp",
+            "sqrtdenest",
+            "combsimp",
+        ],
         parameters: "e",
         summary: "A short form with the same value",
         example: ("simplify(sin(x)^4 - cos(x)^4)", "-cos(2*x)"),
@@ -111,14 +121,22 @@ pub const VERBS: &[Verb] = &[
         parameters: "e",
         summary: "Prefers sines to even powers of cosines",
         example: ("trigsin(cos(x)^2 - 1)", "-sin(x)^2"),
-        run: |call| each(call, |e| normal(&lower_squares(&algebra::as_sines_and_cosines(e), true))),
+        run: |call| {
+            each(call, |e| {
+                normal(&lower_squares(&algebra::as_sines_and_cosines(e), true))
+            })
+        },
     },
     Verb {
         names: &["trigcos"],
         parameters: "e",
         summary: "Prefers cosines to even powers of sines",
         example: ("trigcos(sin(x)^2 - 1)", "-cos(x)^2"),
-        run: |call| each(call, |e| normal(&lower_squares(&algebra::as_sines_and_cosines(e), false))),
+        run: |call| {
+            each(call, |e| {
+                normal(&lower_squares(&algebra::as_sines_and_cosines(e), false))
+            })
+        },
     },
     Verb {
         names: &["halftan"],
@@ -161,11 +179,17 @@ pub(super) fn on_sides(expr: &Expr, change: &impl Fn(&Expr) -> Result<Expr>) -> 
     if !expr.is_condition() {
         return change(expr)?.defined();
     }
-    Ok(expr.with_children(expr.children().iter().map(|side| on_sides(side, change)).collect::<Result<_>>()?))
+    Ok(expr.with_children(
+        expr.children()
+            .iter()
+            .map(|side| on_sides(side, change))
+            .collect::<Result<_>>()?,
+    ))
 }
 
 fn each(call: &mut Call, change: impl Fn(&Expr) -> Expr) -> Result<Value> {
-    call.value(0)?.try_map(&mut |expr| on_sides(expr, &|side| Ok(change(side))))
+    call.value(0)?
+        .try_map(&mut |expr| on_sides(expr, &|side| Ok(change(side))))
 }
 
 fn in_variable(call: &mut Call, change: impl Fn(&Expr, &Expr) -> Result<Expr>) -> Result<Value> {
@@ -181,8 +205,13 @@ pub(super) fn multiplied_out(expr: &Expr) -> Expr {
 /// `None` unless the expression is a polynomial in its symbols, and of a size that can be held.
 pub(super) fn sparse_polynomial(expr: &Expr) -> Option<(Ring, axiom_poly::RatFun)> {
     let is_foreign = |node: &Expr| match node.kind() {
-        Kind::Power([_, exponent]) => !exponent.as_i64().is_some_and(|count| (1..=1000).contains(&count)),
-        kind => !matches!(kind, Kind::Number(_) | Kind::Symbol(_) | Kind::Sum(_) | Kind::Product(_)),
+        Kind::Power([_, exponent]) => !exponent
+            .as_i64()
+            .is_some_and(|count| (1..=1000).contains(&count)),
+        kind => !matches!(
+            kind,
+            Kind::Number(_) | Kind::Symbol(_) | Kind::Sum(_) | Kind::Product(_)
+        ),
     };
     if expr.any(&is_foreign) || term_bound(expr) > 2e6 {
         return None;
@@ -195,9 +224,16 @@ pub(super) fn sparse_polynomial(expr: &Expr) -> Option<(Ring, axiom_poly::RatFun
 fn term_bound(expr: &Expr) -> f64 {
     let own = expr.as_power().and_then(|(base, exponent)| {
         let count = exponent.as_number()?.to_f64();
-        Some((1..base.terms().len()).map(|k| (count + k as f64) / k as f64).product())
+        Some(
+            (1..base.terms().len())
+                .map(|k| (count + k as f64) / k as f64)
+                .product(),
+        )
     });
-    expr.children().iter().map(term_bound).fold(own.unwrap_or(1.0), f64::max)
+    expr.children()
+        .iter()
+        .map(term_bound)
+        .fold(own.unwrap_or(1.0), f64::max)
 }
 
 pub(super) fn is_complex(call: &Call) -> bool {
@@ -213,7 +249,11 @@ fn partial_fractions(call: &mut Call) -> Result<Value> {
     in_variable(call, |expr, x| {
         let split = algebra::partial_fractions(expr, x).ok_or_else(|| not_rational(expr, x))?;
         if is_complex {
-            Ok(add(split.terms().iter().map(|term| over_poles(term, x)).collect::<Result<Vec<_>>>()?))
+            Ok(add(split
+                .terms()
+                .iter()
+                .map(|term| over_poles(term, x))
+                .collect::<Result<Vec<_>>>()?))
         } else {
             Ok(split)
         }
@@ -225,10 +265,16 @@ fn over_poles(fraction: &Expr, x: &Expr) -> Result<Expr> {
     let (above, below) = algebra::numerator_denominator(fraction);
     let dense = coefficients(&below, x).ok_or_else(|| not_rational(fraction, x))?;
     let poles = algebra::polynomial_roots(&dense, algebra::Over::Complexes)?;
-    let mut terms = if poles.is_empty() { vec![fraction.clone()] } else { Vec::new() };
+    let mut terms = if poles.is_empty() {
+        vec![fraction.clone()]
+    } else {
+        Vec::new()
+    };
     for (pole, times) in &poles {
-        let others =
-            poles.iter().filter(|other| other.0 != *pole).map(|(other, count)| pow(x - other, i64::from(*count)));
+        let others = poles
+            .iter()
+            .filter(|other| other.0 != *pole)
+            .map(|(other, count)| pow(x - other, i64::from(*count)));
         let mut rest = &above / &dense[dense.len() - 1] / mul(others);
         for order in 0..i64::from(*times) {
             terms.push(normal(&rest.subs(x, pole)) * pow(x - pole, order - i64::from(*times)));
@@ -241,39 +287,56 @@ fn over_poles(fraction: &Expr, x: &Expr) -> Result<Expr> {
 fn proper_fraction(expr: &Expr, x: &Expr) -> Result<Expr> {
     let mut ring = Ring::with_generators([x.clone()]);
     let value = ring.convert(expr).ok_or_else(|| not_rational(expr, x))?;
-    let whole = value.numerator().to_poly(0).quo(&value.denominator().to_poly(0)).to_ratfun(0);
+    let whole = value
+        .numerator()
+        .to_poly(0)
+        .quo(&value.denominator().to_poly(0))
+        .to_ratfun(0);
     Ok(ring.expr(&whole) + ring.expr(&(value - whole)))
 }
 
 fn collect(expr: &Expr, x: &Expr) -> Result<Expr> {
     let mut groups = std::collections::BTreeMap::<Expr, Vec<Expr>>::new();
-    for (free, bound) in expand(expr).terms().iter().map(|term| term.split_factors(x)) {
+    for (free, bound) in expand(expr)
+        .terms()
+        .iter()
+        .map(|term| term.split_factors(x))
+    {
         groups.entry(bound).or_default().push(free);
     }
-    Ok(add(groups.into_iter().map(|(bound, free)| bound * add(free))))
+    Ok(add(groups
+        .into_iter()
+        .map(|(bound, free)| bound * add(free))))
 }
 
 fn complete_square(expr: &Expr, x: &Expr) -> Result<Expr> {
     match coefficients(expr, x).as_deref() {
-        Some([c, b, a]) => Ok(a * pow(x + normal(&(b / (2 * a))), 2) + normal(&(c - b * b / (4 * a)))),
-        _ => Err(Error::bad_argument(format!("{expr} is not a quadratic in {x}"))),
+        Some([c, b, a]) => {
+            Ok(a * pow(x + normal(&(b / (2 * a))), 2) + normal(&(c - b * b / (4 * a))))
+        }
+        _ => Err(Error::bad_argument(format!(
+            "{expr} is not a quadratic in {x}"
+        ))),
     }
 }
 
 fn collect_waves(expr: &Expr) -> Expr {
     let linear = linearize(expr);
-    linear.find_all(|node| node.argument_of(Func::Sin).is_some()).iter().fold(linear.clone(), |total, sine| {
-        let angle = &sine.children()[0];
-        let joined = || {
-            let (rest, b) = axiom_core::linear_coefficients(&total, &sin(angle))?;
-            let (rest, a) = axiom_core::linear_coefficients(&rest, &cos(angle))?;
-            let phase = algebra::checked_call(Func::Atan2, &[b.clone(), a.clone()])
-                .ok()
-                .filter(|_| a.is_real() && b.is_real())?;
-            Some(rest + algebra::simplify(&sqrt(&a * &a + &b * &b)) * cos(angle - phase))
-        };
-        joined().unwrap_or(total)
-    })
+    linear
+        .find_all(|node| node.argument_of(Func::Sin).is_some())
+        .iter()
+        .fold(linear.clone(), |total, sine| {
+            let angle = &sine.children()[0];
+            let joined = || {
+                let (rest, b) = axiom_core::linear_coefficients(&total, &sin(angle))?;
+                let (rest, a) = axiom_core::linear_coefficients(&rest, &cos(angle))?;
+                let phase = algebra::checked_call(Func::Atan2, &[b.clone(), a.clone()])
+                    .ok()
+                    .filter(|_| a.is_real() && b.is_real())?;
+                Some(rest + algebra::simplify(&sqrt(&a * &a + &b * &b)) * cos(angle - phase))
+            };
+            joined().unwrap_or(total)
+        })
 }
 
 fn note_positive(argument: &Expr) {
@@ -299,6 +362,7 @@ fn split_logarithms(expr: &Expr) -> Expr {
             note_positive(base);
             exponent * *times * axiom_core::ln(base)
         };
-        unit.is_positive().then(|| add(factors.iter().map(of_factor)) + algebra::split_logarithm(&unit.into()))
+        unit.is_positive()
+            .then(|| add(factors.iter().map(of_factor)) + algebra::split_logarithm(&unit.into()))
     })
 }

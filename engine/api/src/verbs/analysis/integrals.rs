@@ -43,13 +43,22 @@ type Range<'a> = (Option<&'a Node>, Option<[&'a Node; 2]>);
 
 fn ranges<'a>(arguments: &[&'a Node]) -> Result<Vec<Range<'a>>> {
     let is_grouped = |node: &&Node| {
-        matches!(node.syntax, Syntax::List(_) | Syntax::Set(_) | Syntax::Compare(..) | Syntax::Arrow(..))
+        matches!(
+            node.syntax,
+            Syntax::List(_) | Syntax::Set(_) | Syntax::Compare(..) | Syntax::Arrow(..)
+        )
     };
     let groups: Vec<Vec<&Node>> = match arguments {
-        _ if arguments.iter().any(is_grouped) && arguments.iter().all(|node| is_grouped(node) || is_variable(node)) => {
+        _ if arguments.iter().any(is_grouped)
+            && arguments
+                .iter()
+                .all(|node| is_grouped(node) || is_variable(node)) =>
+        {
             arguments.iter().map(|node| flattened(&[node])).collect()
         }
-        [first, second] if is_variable(first) && is_variable(second) => vec![vec![first], vec![second]],
+        [first, second] if is_variable(first) && is_variable(second) => {
+            vec![vec![first], vec![second]]
+        }
         [] => vec![Vec::new()],
         _ => flattened(arguments).chunks(3).map(<[_]>::to_vec).collect(),
     };
@@ -59,7 +68,9 @@ fn ranges<'a>(arguments: &[&'a Node]) -> Result<Vec<Range<'a>>> {
         [variable] => Ok((Some(variable), None)),
         [from, to] if is_alone && !is_variable(from) => Ok((None, Some([from, to]))),
         [variable, from, to] => Ok((Some(variable), Some([from, to]))),
-        _ => Err(Error::bad_argument("a range is a variable with both of its bounds")),
+        _ => Err(Error::bad_argument(
+            "a range is a variable with both of its bounds",
+        )),
     };
     groups.into_iter().map(range).collect()
 }
@@ -72,8 +83,9 @@ fn arc_length(call: &mut Call) -> Result<Value> {
     over_ranges(
         call,
         Some(|curve, variable| {
-            let coordinates =
-                curve.scalars().or_else(|_| Ok::<_, Error>(vec![variable.clone(), curve.scalar()?.clone()]))?;
+            let coordinates = curve
+                .scalars()
+                .or_else(|_| Ok::<_, Error>(vec![variable.clone(), curve.scalar()?.clone()]))?;
             let squares = coordinates
                 .iter()
                 .map(|coordinate| Ok(pow(derivative(coordinate, variable)?, 2)))
@@ -94,7 +106,10 @@ fn over_ranges(call: &mut Call, integrand: Option<Integrand>) -> Result<Value> {
         && inner.len() > 1
         && ranges[0].0.is_some()
         && integrand.is_none()
-        && VERBS[0].names.iter().any(|known| known.eq_ignore_ascii_case(name))
+        && VERBS[0]
+            .names
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(name))
     {
         ranges.splice(0..0, self::ranges(&inner[1..].iter().collect::<Vec<_>>())?);
         call.arguments[0] = &inner[0];
@@ -103,7 +118,9 @@ fn over_ranges(call: &mut Call, integrand: Option<Integrand>) -> Result<Value> {
     let mut outermost_first = Vec::new();
     for (variable, bounds) in ranges.iter().rev() {
         let bounds = bounds
-            .map(|[from, to]| Ok::<_, Error>([call.evaluator.scalar(from)?, call.evaluator.scalar(to)?]))
+            .map(|[from, to]| {
+                Ok::<_, Error>([call.evaluator.scalar(from)?, call.evaluator.scalar(to)?])
+            })
             .transpose()?;
         outermost_first.push((variable.map(|node| call.declare(node)).transpose()?, bounds));
     }
@@ -115,9 +132,15 @@ fn over_ranges(call: &mut Call, integrand: Option<Integrand>) -> Result<Value> {
                 .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
                 .any(|name| name == first.to_string())
     };
-    if let Some(condition) = conditions.iter().find(restricts).filter(|_| ranges[0].1.is_some()) {
-        return Err(Error::unsolved(format!("the integrand was found only where {condition}"))
-            .with_hint("state that first with assume"));
+    if let Some(condition) = conditions
+        .iter()
+        .find(restricts)
+        .filter(|_| ranges[0].1.is_some())
+    {
+        return Err(
+            Error::unsolved(format!("the integrand was found only where {condition}"))
+                .with_hint("state that first with assume"),
+        );
     }
     conditions.into_iter().for_each(notes::condition);
     checks.into_iter().for_each(notes::checked);
@@ -127,8 +150,13 @@ fn over_ranges(call: &mut Call, integrand: Option<Integrand>) -> Result<Value> {
         .map(|(variable, bounds)| (variable.unwrap_or_else(|| first.clone()), bounds))
         .collect();
     let is_stray = |x: &Expr| x.to_string().len() > 1 && !subject.symbols().contains(x);
-    if let Some((stray, _)) = ranges[1..].iter().find(|(x, bounds)| bounds.is_none() && is_stray(x)) {
-        notes::warn(format!("{stray} is read as a variable of integration, not as an option"));
+    if let Some((stray, _)) = ranges[1..]
+        .iter()
+        .find(|(x, bounds)| bounds.is_none() && is_stray(x))
+    {
+        notes::warn(format!(
+            "{stray} is read as a variable of integration, not as an option"
+        ));
     }
     let subject = match integrand {
         Some(integrand) => integrand(subject, &first)?,
@@ -138,7 +166,10 @@ fn over_ranges(call: &mut Call, integrand: Option<Integrand>) -> Result<Value> {
         let value = axiom_integrate::iterated(Value::from(expr).scalar()?, &ranges)?;
         Ok(match &ranges[..] {
             [(x, Some([from, to]))]
-                if value.has_inexact() && !expr.has_inexact() && from.is_zero() && *to == Expr::infinity() =>
+                if value.has_inexact()
+                    && !expr.has_inexact()
+                    && from.is_zero()
+                    && *to == Expr::infinity() =>
             {
                 by_transform(expr, x, &value).unwrap_or(value)
             }
@@ -152,11 +183,15 @@ fn by_transform(f: &Expr, x: &Expr, quadrature: &Expr) -> Option<Expr> {
     let s = Expr::dummy("s", axiom_core::Facts::POSITIVE);
     let at_zero = || {
         let transformed = axiom_calculus::transforms::laplace(f, x, &s).ok()?;
-        let value = axiom_series::limit(&transformed, &s, &Expr::zero(), axiom_series::Side::Right).ok()?;
+        let value =
+            axiom_series::limit(&transformed, &s, &Expr::zero(), axiom_series::Side::Right).ok()?;
         let [exact, found] = [&value, quadrature].map(|side| axiom_numeric::enclose(side, 32).ok());
         let found = found?;
         (!value.has_infinity() && found.widen(&(found.width() * 16u32)).overlaps(&exact?))
             .then(|| axiom_algebra::simplify(&value))
     };
-    axiom_core::budget::attempt(axiom_core::budget::INTEGRAL_BY_TRANSFORM, || notes::quietly(at_zero)).ok()?
+    axiom_core::budget::attempt(axiom_core::budget::INTEGRAL_BY_TRANSFORM, || {
+        notes::quietly(at_zero)
+    })
+    .ok()?
 }

@@ -35,7 +35,10 @@ pub const VERBS: &[Verb] = &[
 /// The subject, its variable, and the arguments after them.
 fn subject<'call>(call: &mut Call<'call, '_>) -> Result<(Value, Expr, Vec<&'call Node>)> {
     let mut rest = flattened(&call.arguments[1..]);
-    let variable = rest.first().is_some_and(|node| is_variable(node)).then(|| rest.remove(0));
+    let variable = rest
+        .first()
+        .is_some_and(|node| is_variable(node))
+        .then(|| rest.remove(0));
     let (subject, variable) = call.subject(variable)?;
     Ok((subject, variable, rest))
 }
@@ -47,7 +50,9 @@ fn side_of(call: &mut Call, node: &Node, right_is_positive: bool) -> Result<Side
             .evaluator
             .scalar(node)?
             .as_i64()
-            .map_or_else(String::new, |sign| (if right_is_positive { sign } else { -sign }).to_string()),
+            .map_or_else(String::new, |sign| {
+                (if right_is_positive { sign } else { -sign }).to_string()
+            }),
     };
     match word.as_str() {
         "+" | "1" | "right" | "plus" | "fromabove" => Ok(Side::Right),
@@ -66,22 +71,30 @@ fn limit(call: &mut Call) -> Result<Value> {
         rest.pop();
     }
     if rest.len() > 2 {
-        return Err(Error::bad_argument("limit takes one variable, one point and one side"));
+        return Err(Error::bad_argument(
+            "limit takes one variable, one point and one side",
+        ));
     }
-    let point = rest.first().map_or_else(|| Ok(Expr::zero()), |node| call.evaluator.scalar(node))?;
+    let point = rest
+        .first()
+        .map_or_else(|| Ok(Expr::zero()), |node| call.evaluator.scalar(node))?;
     let side = match (rest.get(1).copied().or(call.keyword("dir")), direction) {
         (Some(node), _) => side_of(call, node, true)?,
         (_, Some(node)) => side_of(call, node, false)?,
         _ => Side::Both,
     };
-    subject.try_map(&mut |expr| axiom_series::limit(Value::from(expr).scalar()?, &variable, &point, side))
+    subject.try_map(&mut |expr| {
+        axiom_series::limit(Value::from(expr).scalar()?, &variable, &point, side)
+    })
 }
 
 fn taylor(call: &mut Call) -> Result<Value> {
     call.evaluator.allows_unknown_functions = true;
     let (subject, variable, rest) = subject(call)?;
     if rest.len() > 2 {
-        return Err(Error::bad_argument("a series takes one variable, one point and one order"));
+        return Err(Error::bad_argument(
+            "a series takes one variable, one point and one order",
+        ));
     }
     let point = rest
         .first()
@@ -93,10 +106,14 @@ fn taylor(call: &mut Call) -> Result<Value> {
         .copied()
         .or(call.keyword("n"))
         .map_or_else(|| Ok(Expr::int(5)), |node| call.evaluator.scalar(node))?;
-    let order = order.as_i64().ok_or_else(|| Error::bad_argument("the order of a series must be an integer"))?;
+    let order = order
+        .as_i64()
+        .ok_or_else(|| Error::bad_argument("the order of a series must be an integer"))?;
     let series = axiom_series::taylor(subject.scalar()?, &variable, &point, order)?;
-    let remainder =
-        series.order.as_ref().map_or_else(|| "0".to_owned(), |order| format!("O({})", pow(&series.base, order)));
+    let remainder = series.order.as_ref().map_or_else(
+        || "0".to_owned(),
+        |order| format!("O({})", pow(&series.base, order)),
+    );
     let mut report = Report::new(series.polynomial()).with("order", remainder);
     report.ascending = !point.is_infinite();
     // In a canonical sum 2*(x - 1) would merge with the constant term, and hide the coefficients.
@@ -114,6 +131,10 @@ fn taylor(call: &mut Call) -> Result<Value> {
 
 fn residue(call: &mut Call) -> Result<Value> {
     let (subject, variable, rest) = subject(call)?;
-    let [point] = rest[..] else { return Err(Error::bad_argument("residue takes one variable and one point")) };
+    let [point] = rest[..] else {
+        return Err(Error::bad_argument(
+            "residue takes one variable and one point",
+        ));
+    };
     Ok(axiom_series::residue(subject.scalar()?, &variable, &call.evaluator.scalar(point)?)?.into())
 }

@@ -15,7 +15,13 @@ pub const VERBS: &[Verb] = &[
         |call| transform(call, transforms::laplace),
     ),
     verb(
-        &["ilaplace", "invlaplace", "inverse_laplace", "inverse_laplace_transform", "InverseLaplaceTransform"],
+        &[
+            "ilaplace",
+            "invlaplace",
+            "inverse_laplace",
+            "inverse_laplace_transform",
+            "InverseLaplaceTransform",
+        ],
         "F, s?, t?",
         "The inverse Laplace transform, for t > 0",
         ("ilaplace(exp(-2*s)/s, s, t)", "Heaviside(t - 2)"),
@@ -80,7 +86,11 @@ pub const VERBS: &[Verb] = &[
 fn transform(call: &mut Call, method: fn(&Expr, &Expr, &Expr) -> Result<Expr>) -> Result<Value> {
     call.evaluator.allows_unknown_functions = true;
     let (subject, from) = call.subject(call.arguments.get(1).copied())?;
-    let to = if call.count() > 2 { call.scalar(2)? } else { from.clone() };
+    let to = if call.count() > 2 {
+        call.scalar(2)?
+    } else {
+        from.clone()
+    };
     subject.try_map(&mut |expr| {
         if to.as_symbol().is_some() && (to == from || expr.is_free_of(&to)) {
             return method(Value::from(expr).scalar()?, &from, &to);
@@ -91,9 +101,20 @@ fn transform(call: &mut Call, method: fn(&Expr, &Expr, &Expr) -> Result<Expr>) -
 
 fn coefficient(call: &mut Call, is_sine: bool) -> Result<Value> {
     let (subject, x) = call.subject(Some(call.node(1)?))?;
-    let start = if call.count() > 4 { call.scalar(4)? } else { Expr::zero() };
-    Ok(transforms::fourier_coefficient(subject.scalar()?, &x, &call.scalar(2)?, &call.scalar(3)?, &start, is_sine)?
-        .into())
+    let start = if call.count() > 4 {
+        call.scalar(4)?
+    } else {
+        Expr::zero()
+    };
+    Ok(transforms::fourier_coefficient(
+        subject.scalar()?,
+        &x,
+        &call.scalar(2)?,
+        &call.scalar(3)?,
+        &start,
+        is_sine,
+    )?
+    .into())
 }
 
 fn discrete(call: &mut Call, is_inverse: bool) -> Result<Value> {

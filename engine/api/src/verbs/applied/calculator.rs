@@ -39,12 +39,20 @@ pub const VERBS: &[Verb] = &[
         ("invnorm(0.975)", "1.959963985"),
         |call| points_first(call, Family::Normal, Quantile, 1),
     ),
-    verb(&["invt", "qt"], "q, df", "Student's quantile", ("invt(0.975, 10)", "2.228138852"), |call| {
-        points_first(call, Family::StudentT, Quantile, 1)
-    }),
-    verb(&["tcdf"], "low, high, df", "Student's chance of a range", ("tcdf(-inf, 0, 5)", "1/2"), |call| {
-        points_first(call, Family::StudentT, Between, 2)
-    }),
+    verb(
+        &["invt", "qt"],
+        "q, df",
+        "Student's quantile",
+        ("invt(0.975, 10)", "2.228138852"),
+        |call| points_first(call, Family::StudentT, Quantile, 1),
+    ),
+    verb(
+        &["tcdf"],
+        "low, high, df",
+        "Student's chance of a range",
+        ("tcdf(-inf, 0, 5)", "1/2"),
+        |call| points_first(call, Family::StudentT, Between, 2),
+    ),
     verb(
         &["chi2cdf"],
         "low, high, df",
@@ -52,12 +60,20 @@ pub const VERBS: &[Verb] = &[
         ("chi2cdf(2, inf, 2)", "exp(-1)"),
         |call| points_first(call, Family::ChiSquare, Between, 2),
     ),
-    verb(&["fcdf"], "low, high, df1, df2", "The F chance of a range", ("fcdf(0, 1, 4, 4)", "1/2"), |call| {
-        points_first(call, Family::Fisher, Between, 2)
-    }),
-    verb(&["binompdf", "binompmf"], "n, p, k", "The chance of k successes", ("binompdf(4, 0.5, 1)", "1/4"), |call| {
-        points_last(call, Family::Binomial, Density)
-    }),
+    verb(
+        &["fcdf"],
+        "low, high, df1, df2",
+        "The F chance of a range",
+        ("fcdf(0, 1, 4, 4)", "1/2"),
+        |call| points_first(call, Family::Fisher, Between, 2),
+    ),
+    verb(
+        &["binompdf", "binompmf"],
+        "n, p, k",
+        "The chance of k successes",
+        ("binompdf(4, 0.5, 1)", "1/4"),
+        |call| points_last(call, Family::Binomial, Density),
+    ),
     verb(
         &["binomcdf", "binomial_cdf"],
         "n, p, k, last?",
@@ -65,12 +81,20 @@ pub const VERBS: &[Verb] = &[
         ("binomial_cdf(4, 0.5, 1, 2)", "5/8"),
         |call| points_last(call, Family::Binomial, Lower),
     ),
-    verb(&["binomial_icdf"], "n, p, q", "The binomial quantile", ("binomial_icdf(10, 0.5, 0.5)", "5"), |call| {
-        points_last(call, Family::Binomial, Quantile)
-    }),
-    verb(&["poissonpdf"], "lambda, k", "The chance of k events", ("poissonpdf(2, 1)", "2*exp(-2)"), |call| {
-        points_last(call, Family::Poisson, Density)
-    }),
+    verb(
+        &["binomial_icdf"],
+        "n, p, q",
+        "The binomial quantile",
+        ("binomial_icdf(10, 0.5, 0.5)", "5"),
+        |call| points_last(call, Family::Binomial, Quantile),
+    ),
+    verb(
+        &["poissonpdf"],
+        "lambda, k",
+        "The chance of k events",
+        ("poissonpdf(2, 1)", "2*exp(-2)"),
+        |call| points_last(call, Family::Poisson, Density),
+    ),
     verb(
         &["poissoncdf", "poisson_cdf"],
         "lambda, k, last?",
@@ -78,9 +102,13 @@ pub const VERBS: &[Verb] = &[
         ("poissoncdf(2, 1)", "3*exp(-2)"),
         |call| points_last(call, Family::Poisson, Lower),
     ),
-    verb(&["poisson_icdf"], "lambda, q", "The Poisson quantile", ("poisson_icdf(3, 0.9)", "5"), |call| {
-        points_last(call, Family::Poisson, Quantile)
-    }),
+    verb(
+        &["poisson_icdf"],
+        "lambda, q",
+        "The Poisson quantile",
+        ("poisson_icdf(3, 0.9)", "5"),
+        |call| points_last(call, Family::Poisson, Quantile),
+    ),
     verb(
         &["geometpdf"],
         "p, k",
@@ -88,9 +116,13 @@ pub const VERBS: &[Verb] = &[
         ("geometpdf(1/6, 2)", "5/36"),
         |call| points_last(call, Family::Geometric, Density),
     ),
-    verb(&["geometcdf"], "p, k", "The chance of a success within k trials", ("geometcdf(1/6, 2)", "11/36"), |call| {
-        points_last(call, Family::Geometric, Lower)
-    }),
+    verb(
+        &["geometcdf"],
+        "p, k",
+        "The chance of a success within k trials",
+        ("geometcdf(1/6, 2)", "11/36"),
+        |call| points_last(call, Family::Geometric, Lower),
+    ),
     verb(
         &["normald"],
         "x | mu, sigma, x",
@@ -119,9 +151,13 @@ pub const VERBS: &[Verb] = &[
         ("student_cdf(8, 1.7)", "0.9362235651"),
         |call| points_last(call, Family::StudentT, Lower),
     ),
-    verb(&["student_icdf"], "df, q", "Student's quantile", ("student_icdf(8, 0.95)", "1.859548038"), |call| {
-        points_last(call, Family::StudentT, Quantile)
-    }),
+    verb(
+        &["student_icdf"],
+        "df, q",
+        "Student's quantile",
+        ("student_icdf(8, 0.95)", "1.859548038"),
+        |call| points_last(call, Family::StudentT, Quantile),
+    ),
     verb(
         &["chisquare_cdf"],
         "df, x, last?",
@@ -129,9 +165,13 @@ pub const VERBS: &[Verb] = &[
         ("chisquare_cdf(2, 2)", "1 - exp(-1)"),
         |call| points_last(call, Family::ChiSquare, Lower),
     ),
-    verb(&["chisquare_icdf"], "df, q", "The chi-square quantile", ("chisquare_icdf(4, 0.9)", "7.779440340"), |call| {
-        points_last(call, Family::ChiSquare, Quantile)
-    }),
+    verb(
+        &["chisquare_icdf"],
+        "df, q",
+        "The chi-square quantile",
+        ("chisquare_icdf(4, 0.9)", "7.779440340"),
+        |call| points_last(call, Family::ChiSquare, Quantile),
+    ),
     verb(
         &["fisher_cdf"],
         "df1, df2, x, last?",
@@ -139,25 +179,41 @@ pub const VERBS: &[Verb] = &[
         ("fisher_cdf(3, 11, 2.4)", "0.8766988351"),
         |call| points_last(call, Family::Fisher, Lower),
     ),
-    verb(&["fisher_icdf"], "df1, df2, q", "The F quantile", ("fisher_icdf(3, 10, 0.95)", "3.708264819"), |call| {
-        points_last(call, Family::Fisher, Quantile)
-    }),
+    verb(
+        &["fisher_icdf"],
+        "df1, df2, q",
+        "The F quantile",
+        ("fisher_icdf(3, 10, 0.95)", "3.708264819"),
+        |call| points_last(call, Family::Fisher, Quantile),
+    ),
 ];
 
 fn values(call: &mut Call) -> Result<Vec<Expr>> {
     (0..call.count()).map(|index| call.scalar(index)).collect()
 }
 
-fn points_first(call: &mut Call, family: Family, operation: Operation, count: usize) -> Result<Value> {
+fn points_first(
+    call: &mut Call,
+    family: Family,
+    operation: Operation,
+    count: usize,
+) -> Result<Value> {
     let values = values(call)?;
-    operation.report(call, &Distribution::of(family, &values[count..])?, &values[..count])
+    operation.report(
+        call,
+        &Distribution::of(family, &values[count..])?,
+        &values[..count],
+    )
 }
 
 /// A second point makes a range that includes both ends.
 fn points_last(call: &mut Call, family: Family, operation: Operation) -> Result<Value> {
     let values = values(call)?;
-    let (parameters, points) =
-        values.split_at(if family == Family::Normal && values.len() < 3 { 0 } else { family.row().parameters.len() });
+    let (parameters, points) = values.split_at(if family == Family::Normal && values.len() < 3 {
+        0
+    } else {
+        family.row().parameters.len()
+    });
     let distribution = Distribution::of(family, parameters)?;
     match points {
         [first, last] => {

@@ -14,21 +14,33 @@ pub const VERBS: &[Verb] = &[
         "rate?, n?, pv?, fv?, due?, rate=, n=, nper=, pv=, fv=, due=",
         "The payment of each period; due=1 pays at its start",
         ("pmt(0.065/12, 360, 320000)", "-2022.617675"),
-        |call| Ok(annuity(call, 1, 4)?.payment(&call.required("pv", 2)?, &or_zero(call, "fv", 3)?)?.into()),
+        |call| {
+            Ok(annuity(call, 1, 4)?
+                .payment(&call.required("pv", 2)?, &or_zero(call, "fv", 3)?)?
+                .into())
+        },
     ),
     verb(
         &["pv"],
         "rate?, n?, pmt?, fv?, due?, rate=, n=, nper=, pmt=, fv=, due=",
         "The present value",
         ("pv(10%, 2, 0, -121)", "100"),
-        |call| Ok(annuity(call, 1, 4)?.present_value(&or_zero(call, "pmt", 2)?, &or_zero(call, "fv", 3)?)?.into()),
+        |call| {
+            Ok(annuity(call, 1, 4)?
+                .present_value(&or_zero(call, "pmt", 2)?, &or_zero(call, "fv", 3)?)?
+                .into())
+        },
     ),
     verb(
         &["fv"],
         "rate?, n?, pmt?, pv?, due?, rate=, n=, nper=, pmt=, pv=, due=",
         "The future value",
         ("fv(10%, 2, -100)", "210"),
-        |call| Ok(annuity(call, 1, 4)?.future_value(&or_zero(call, "pmt", 2)?, &or_zero(call, "pv", 3)?)?.into()),
+        |call| {
+            Ok(annuity(call, 1, 4)?
+                .future_value(&or_zero(call, "pmt", 2)?, &or_zero(call, "pv", 3)?)?
+                .into())
+        },
     ),
     verb(
         &["ipmt"],
@@ -42,7 +54,13 @@ pub const VERBS: &[Verb] = &[
         "rate, k, n, pv, fv?, due?, fv=, due=",
         "The principal in payment k",
         ("ppmt(10%, 1, 2, 210)", "-100"),
-        |call| Ok((annuity(call, 2, 5)?.payment(&call.scalar(3)?, &or_zero(call, "fv", 4)?)? - interest(call)?).into()),
+        |call| {
+            Ok(
+                (annuity(call, 2, 5)?.payment(&call.scalar(3)?, &or_zero(call, "fv", 4)?)?
+                    - interest(call)?)
+                .into(),
+            )
+        },
     ),
     verb(
         &["nper"],
@@ -57,8 +75,12 @@ pub const VERBS: &[Verb] = &[
                 &or_zero(call, "fv", 3)?,
                 &due(call, 4)?,
             )?;
-            Ok(if periods.is_constant() && periods.as_number().is_none() { approximate(&periods, 0) } else { periods }
-                .into())
+            Ok(if periods.is_constant() && periods.as_number().is_none() {
+                approximate(&periods, 0)
+            } else {
+                periods
+            }
+            .into())
         },
     ),
     verb(
@@ -72,13 +94,19 @@ pub const VERBS: &[Verb] = &[
                 .as_i64()
                 .filter(|periods| (1..=100_000).contains(periods))
                 .ok_or_else(|| call.wrong(0, "an integer from 1 to 100000"))?;
-            let (payment, present, future, due) =
-                (call.required("pmt", 1)?, call.required("pv", 2)?, or_zero(call, "fv", 3)?, due(call, 4)?);
+            let (payment, present, future, due) = (
+                call.required("pmt", 1)?,
+                call.required("pv", 2)?,
+                or_zero(call, "fv", 3)?,
+                due(call, 4)?,
+            );
             let flows = [present + &payment * &due]
                 .into_iter()
                 .chain(std::iter::repeat_n(payment.clone(), periods as usize - 1))
                 .chain([future + &payment - &payment * due]);
-            let flows = flows.map(|flow| rational(&flow.into())).collect::<Result<Vec<_>>>()?;
+            let flows = flows
+                .map(|flow| rational(&flow.into()))
+                .collect::<Result<Vec<_>>>()?;
             rates_of_return(call, &flows)
         },
     ),
@@ -110,7 +138,12 @@ pub const VERBS: &[Verb] = &[
         ("effective_rate(20%, 2)", "21/100"),
         |call| {
             call.evaluator.read_decimals = true;
-            Ok(formula("(1 + r/n)^n - 1", &[("r", &call.scalar(0)?), ("n", &call.scalar(1)?)]).defined()?.into())
+            Ok(formula(
+                "(1 + r/n)^n - 1",
+                &[("r", &call.scalar(0)?), ("n", &call.scalar(1)?)],
+            )
+            .defined()?
+            .into())
         },
     ),
 ];
@@ -144,29 +177,50 @@ fn net_present_value(call: &mut Call) -> Result<Expr> {
     let mut flows = Vec::new();
     for index in 1..call.count() {
         let value = call.value(index)?;
-        flows.extend(value.scalars().or_else(|_| value.scalar().map(|flow| vec![flow.clone()]))?);
+        flows.extend(
+            value
+                .scalars()
+                .or_else(|_| value.scalar().map(|flow| vec![flow.clone()]))?,
+        );
     }
     finance::net_present_value(&call.scalar(0)?, &flows)
 }
 
 fn rates_of_return(call: &mut Call, flows: &[Number]) -> Result<Value> {
-    let decimal = |rate: Expr| if rate.as_number().is_some() { rate } else { approximate(&rate, 0) };
+    let decimal = |rate: Expr| {
+        if rate.as_number().is_some() {
+            rate
+        } else {
+            approximate(&rate, 0)
+        }
+    };
     if let Some(rate) = finance::only_rate_of_return(flows)? {
         return Ok(decimal(rate).into());
     }
     let growth = Expr::dummy("g", Facts::POSITIVE);
     let value = axiom_core::add(
-        flows.iter().rev().zip(0..).map(|(flow, power)| Expr::from(flow) * axiom_core::pow(&growth, power)),
+        flows
+            .iter()
+            .rev()
+            .zip(0..)
+            .map(|(flow, power)| Expr::from(flow) * axiom_core::pow(&growth, power)),
     );
-    let roots =
-        call.evaluator.call_verb("solve", vec![formula("u = 0", &[("u", &value)]).into(), growth.into()])?.scalars()?;
+    let roots = call
+        .evaluator
+        .call_verb(
+            "solve",
+            vec![formula("u = 0", &[("u", &value)]).into(), growth.into()],
+        )?
+        .scalars()?;
     let mut rates: Vec<Expr> = roots
         .iter()
         .filter(|root| axiom_algebra::sign(root).is_some_and(|sign| sign.is_gt()))
         .map(|root| decimal(root - 1))
         .collect();
     match rates.len() {
-        0 => Err(Error::undefined("no rate above -1 makes the net present value zero")),
+        0 => Err(Error::undefined(
+            "no rate above -1 makes the net present value zero",
+        )),
         1 => Ok(rates.remove(0).into()),
         _ => Ok(Value::set(rates)),
     }

@@ -24,11 +24,21 @@ pub const VERBS: &[Verb] = &[
         ("midpoint([-3, 8], [6, 2])", "[3/2, 5]"),
         |call| Ok(shapes::centroid(&points(call)?)?.into()),
     ),
-    verb(&["slope"], "P, Q", "The slope of the line through two points", ("slope([2, -1], [8, 3])", "2/3"), |call| {
-        vectors(call).and_then(|[p, q]| Ok(shapes::slope(&p, &q)?.into()))
-    }),
     verb(
-        &["area", "area_triangle", "triangle_area", "area_polygon", "polygon_area"],
+        &["slope"],
+        "P, Q",
+        "The slope of the line through two points",
+        ("slope([2, -1], [8, 3])", "2/3"),
+        |call| vectors(call).and_then(|[p, q]| Ok(shapes::slope(&p, &q)?.into())),
+    ),
+    verb(
+        &[
+            "area",
+            "area_triangle",
+            "triangle_area",
+            "area_polygon",
+            "polygon_area",
+        ],
         "vertices..., base=, height= | a, b, c",
         "The area of a polygon from its vertices in order, or of a triangle from its sides or its base and height",
         ("area([1, 1], [6, 2], [3, 8])", "33/2"),
@@ -128,35 +138,56 @@ pub const VERBS: &[Verb] = &[
         &["plane_from_points"],
         "P, Q, R",
         "The plane [a, b, c, d] through three points",
-        ("plane_from_points([1, 0, 2], [3, 1, 1], [0, 4, 5])", "[7, -5, 9, -25]"),
+        (
+            "plane_from_points([1, 0, 2], [3, 1, 1], [0, 4, 5])",
+            "[7, -5, 9, -25]",
+        ),
         |call| vectors(call).and_then(|[p, q, r]| Ok(shapes::plane_through(&p, &q, &r)?.into())),
     ),
     verb(
         &["line_plane_intersection"],
         "P, direction, plane",
         "Where a line meets a plane",
-        ("line_plane_intersection([0, 0, 0], [1, 1, 2], [0, 0, 1, -4])", "[2, 2, 4]"),
-        |call| vectors(call).and_then(|[p, u, plane]| Ok(shapes::line_plane_intersection(&p, &u, &plane)?.into())),
+        (
+            "line_plane_intersection([0, 0, 0], [1, 1, 2], [0, 0, 1, -4])",
+            "[2, 2, 4]",
+        ),
+        |call| {
+            vectors(call).and_then(|[p, u, plane]| {
+                Ok(shapes::line_plane_intersection(&p, &u, &plane)?.into())
+            })
+        },
     ),
     verb(
         &["line_line_distance"],
         "P, u, Q, v",
         "The distance between two lines in space",
-        ("line_line_distance([0, 0, 0], [1, 0, 0], [0, 0, 3], [0, 1, 0])", "3"),
-        |call| vectors(call).and_then(|[p, u, q, v]| Ok(shapes::line_distance(&p, &u, &q, &v)?.into())),
+        (
+            "line_line_distance([0, 0, 0], [1, 0, 0], [0, 0, 3], [0, 1, 0])",
+            "3",
+        ),
+        |call| {
+            vectors(call).and_then(|[p, u, q, v]| Ok(shapes::line_distance(&p, &u, &q, &v)?.into()))
+        },
     ),
     verb(
         &["volume_parallelepiped"],
         "u, v, w",
         "The volume that three vectors span",
-        ("volume_parallelepiped([2, 0, 1], [1, -3, 2], [4, 1, 5])", "21"),
+        (
+            "volume_parallelepiped([2, 0, 1], [1, -3, 2], [4, 1, 5])",
+            "21",
+        ),
         |call| vectors(call).and_then(|[u, v, w]| Ok(shapes::box_volume(&u, &v, &w)?.into())),
     ),
     verb(
         &["volume_tetrahedron"],
         "P, Q, R, S",
         "The volume of a tetrahedron",
-        ("volume_tetrahedron([0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1])", "1/6"),
+        (
+            "volume_tetrahedron([0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1])",
+            "1/6",
+        ),
         |call| {
             let [p, q, r, s] = vectors(call)?;
             Ok((shapes::box_volume(
@@ -173,15 +204,26 @@ pub const VERBS: &[Verb] = &[
 fn vector(value: &Value) -> Result<Vector> {
     match value.items()? {
         [row @ Value::List(_)] => row.scalars(),
-        items => {
-            items.iter().map(|item| if let Ok([only]) = item.items() { only } else { item }.scalar().cloned()).collect()
-        }
+        items => items
+            .iter()
+            .map(|item| {
+                if let Ok([only]) = item.items() {
+                    only
+                } else {
+                    item
+                }
+                .scalar()
+                .cloned()
+            })
+            .collect(),
     }
 }
 
 fn vectors<const COUNT: usize>(call: &mut Call) -> Result<[Vector; COUNT]> {
     let found = (0..COUNT)
-        .map(|index| vector(&call.value(index)?).map_err(|_| call.wrong(index, "a list of coordinates")))
+        .map(|index| {
+            vector(&call.value(index)?).map_err(|_| call.wrong(index, "a list of coordinates"))
+        })
         .collect::<Result<Vec<_>>>()?;
     Ok(found.try_into().expect("there is one for each index"))
 }
@@ -191,42 +233,85 @@ fn points(call: &mut Call) -> Result<Vec<Vector>> {
 }
 
 fn length(call: &mut Call, keywords: &str, index: usize) -> Result<Option<Value>> {
-    let value = call.given(keywords, index).map(|node| call.evaluator.value(node)).transpose()?;
-    match value.as_ref().map(Value::quantity).transpose()?.and_then(|length| axiom_algebra::sign(&length.amount)) {
+    let value = call
+        .given(keywords, index)
+        .map(|node| call.evaluator.value(node))
+        .transpose()?;
+    match value
+        .as_ref()
+        .map(Value::quantity)
+        .transpose()?
+        .and_then(|length| axiom_algebra::sign(&length.amount))
+    {
         Some(sign) if sign.is_lt() => Err(Error::bad_argument("a length cannot be negative")),
         _ => Ok(value),
     }
 }
 
 fn area(call: &mut Call) -> Result<Value> {
-    match (length(call, "base", usize::MAX)?, length(call, "height", usize::MAX)?, &call.spread()?[..]) {
-        (Some(base), Some(height), []) => arithmetic::product(vec![base, height, Number::HALF.into()]),
-        (None, None, [Value::Expr(a), Value::Expr(b), Value::Expr(c)]) => Ok(shapes::area_from_sides(a, b, c)?.into()),
+    match (
+        length(call, "base", usize::MAX)?,
+        length(call, "height", usize::MAX)?,
+        &call.spread()?[..],
+    ) {
+        (Some(base), Some(height), []) => {
+            arithmetic::product(vec![base, height, Number::HALF.into()])
+        }
+        (None, None, [Value::Expr(a), Value::Expr(b), Value::Expr(c)]) => {
+            Ok(shapes::area_from_sides(a, b, c)?.into())
+        }
         (None, None, _) => Ok(shapes::area(&points(call)?)?.into()),
-        _ => Err(Error::bad_argument("give both base and height, and nothing else")),
+        _ => Err(Error::bad_argument(
+            "give both base and height, and nothing else",
+        )),
     }
 }
 
 /// `factor*pi*r^power`.
 fn round_body(call: &mut Call, factor: Number, power: i64) -> Result<Value> {
-    let radius = match (length(call, "radius r", 0)?, length(call, "diameter", usize::MAX)?) {
+    let radius = match (
+        length(call, "radius r", 0)?,
+        length(call, "diameter", usize::MAX)?,
+    ) {
         (Some(radius), None) => radius,
         (None, Some(diameter)) => arithmetic::product(vec![diameter, Number::HALF.into()])?,
         _ => return Err(Error::bad_argument("give the radius or the diameter")),
     };
-    arithmetic::product(vec![call.evaluator.power(&radius, &power.into())?, (Expr::pi() * Expr::from(factor)).into()])
+    arithmetic::product(vec![
+        call.evaluator.power(&radius, &power.into())?,
+        (Expr::pi() * Expr::from(factor)).into(),
+    ])
 }
 
 fn between_flats(call: &mut Call, size: usize) -> Result<Value> {
     let [first, second] = vectors(call)?;
-    angle(call, shapes::angle(shapes::normal(&first, size)?, shapes::normal(&second, size)?, true)?)
+    angle(
+        call,
+        shapes::angle(
+            shapes::normal(&first, size)?,
+            shapes::normal(&second, size)?,
+            true,
+        )?,
+    )
 }
 
 /// The value is in radians, and is written in degrees.
 fn angle(call: &Call, radians: Expr) -> Result<Value> {
     let degrees = &radians * 180 / Expr::pi();
-    let degrees = if degrees.as_i64().is_some() || !degrees.is_constant() { degrees } else { approximate(&degrees, 0) };
+    let degrees = if degrees.as_i64().is_some() || !degrees.is_constant() {
+        degrees
+    } else {
+        approximate(&degrees, 0)
+    };
     let (text, latex) = Renderer::new(call.evaluator.options).both(&(&degrees).into())?;
-    let written = degrees.is_constant().then(|| (text + "°", latex + r"^\circ"));
-    Ok(Report { written, ..Report::new(&radians).with("degrees", degrees).with("radians", radians) }.into())
+    let written = degrees
+        .is_constant()
+        .then(|| (text + "°", latex + r"^\circ"));
+    Ok(Report {
+        written,
+        ..Report::new(&radians)
+            .with("degrees", degrees)
+            .with("radians", radians)
+    }
+    .into())
 }

@@ -30,7 +30,10 @@ pub const TOPICS: &[Topic] = &[
     ("Descriptive statistics", statistics::VERBS),
     ("Regression", regression::VERBS),
     ("Distributions", distributions::VERBS),
-    ("Distributions, as calculators write them", calculator::VERBS),
+    (
+        "Distributions, as calculators write them",
+        calculator::VERBS,
+    ),
     ("Hypothesis tests", hypotheses::VERBS),
     ("Units", units::VERBS),
     ("Geometry", geometry::VERBS),
@@ -41,14 +44,17 @@ pub const TOPICS: &[Topic] = &[
 
 pub fn takes_keywords(name: &str) -> bool {
     axiom_applied::probability::Family::named(name).is_some()
-        || hypotheses::VERBS.iter().any(|verb| verb.names.contains(&name))
+        || hypotheses::VERBS
+            .iter()
+            .any(|verb| verb.names.contains(&name))
 }
 
 fn rational(value: &Value) -> Result<Number> {
-    exact(value.scalar()?)
-        .as_number()
-        .cloned()
-        .ok_or_else(|| value.expected("a rational number").with_hint("round it first, as in round(x, 12)"))
+    exact(value.scalar()?).as_number().cloned().ok_or_else(|| {
+        value
+            .expected("a rational number")
+            .with_hint("round it first, as in round(x, 12)")
+    })
 }
 
 fn numbers(list: &Value) -> Result<Vec<Number>> {
@@ -66,8 +72,12 @@ fn word(node: &Node) -> String {
 impl Call<'_, '_> {
     /// A list of data, by keyword or by position.
     fn data(&mut self, keywords: &str, index: usize) -> Result<Value> {
-        let missing =
-            || Error::bad_argument(format!("the list `{}` is missing", keywords.split(' ').next().unwrap_or_default()));
+        let missing = || {
+            Error::bad_argument(format!(
+                "the list `{}` is missing",
+                keywords.split(' ').next().unwrap_or_default()
+            ))
+        };
         let node = self.given(keywords, index).ok_or_else(missing)?;
         let value = self.evaluator.value(node)?;
         value.items().map_err(|error| error.at(node.span))?;
@@ -79,13 +89,21 @@ impl Call<'_, '_> {
     }
 
     fn flag(&mut self, keyword: &str, default: bool) -> Result<bool> {
-        self.keyword(keyword).map_or(Ok(default), |node| self.evaluator.truth(node))
+        self.keyword(keyword)
+            .map_or(Ok(default), |node| self.evaluator.truth(node))
     }
 
     /// A long fraction is shown as a decimal, unless the request forbids that.
     fn short(&self, value: Expr) -> Expr {
-        let is_long = value.any(&|part| part.as_number().is_some_and(|number| number.bits() > LONGEST_EXACT_BITS));
-        if is_long && self.evaluator.options.domain != Domain::Exact { approximate(&value, 0) } else { value }
+        let is_long = value.any(&|part| {
+            part.as_number()
+                .is_some_and(|number| number.bits() > LONGEST_EXACT_BITS)
+        });
+        if is_long && self.evaluator.options.domain != Domain::Exact {
+            approximate(&value, 0)
+        } else {
+            value
+        }
     }
 
     /// In a report, only a short fraction stays exact.
@@ -95,7 +113,8 @@ impl Call<'_, '_> {
             Figure::One(value) => match exact(&value) {
                 value
                     if value.as_number().is_some()
-                        || self.evaluator.options.domain == Domain::Exact && !value.has_inexact() =>
+                        || self.evaluator.options.domain == Domain::Exact
+                            && !value.has_inexact() =>
                 {
                     self.short(value).into()
                 }
@@ -111,12 +130,20 @@ impl Call<'_, '_> {
         for (label, key) in entries {
             for (_, value) in report.data.iter().filter(|(name, _)| name == key) {
                 let decimal = value.try_map(&mut |expr| {
-                    Ok(if expr.as_i64().is_some() { expr.clone() } else { approximate(expr, 0) })
+                    Ok(if expr.as_i64().is_some() {
+                        expr.clone()
+                    } else {
+                        approximate(expr, 0)
+                    })
                 })?;
                 parts.push(format!("{label} = {}", renderer.text(&decimal)?));
             }
         }
         let text = parts.join(", ") + ending;
-        Ok(Report { written: Some((text.clone(), latex_text(&text))), ..report }.into())
+        Ok(Report {
+            written: Some((text.clone(), latex_text(&text))),
+            ..report
+        }
+        .into())
     }
 }

@@ -24,10 +24,13 @@ pub const VERBS: &[Verb] = &[
         ("quantity(2, \"km\") + 300 m", "23/10 km"),
         |call| {
             let unit = unit(call.node(1)?)?;
-            each(
-                &call.value(0)?,
-                &|amount| Ok(Quantity { amount: amount.scalar()?.clone(), unit: unit.clone() }.into()),
-            )
+            each(&call.value(0)?, &|amount| {
+                Ok(Quantity {
+                    amount: amount.scalar()?.clone(),
+                    unit: unit.clone(),
+                }
+                .into())
+            })
         },
     ),
     verb(
@@ -57,24 +60,44 @@ fn unit(node: &Node) -> Result<Unit> {
 
 fn each(value: &Value, change: &dyn Fn(&Value) -> Result<Value>) -> Result<Value> {
     match value {
-        Value::List(items) => Ok(Value::List(items.iter().map(|item| each(item, change)).collect::<Result<_>>()?)),
-        Value::Set(items) => Ok(Value::Set(items.iter().map(|item| each(item, change)).collect::<Result<_>>()?)),
+        Value::List(items) => Ok(Value::List(
+            items
+                .iter()
+                .map(|item| each(item, change))
+                .collect::<Result<_>>()?,
+        )),
+        Value::Set(items) => Ok(Value::Set(
+            items
+                .iter()
+                .map(|item| each(item, change))
+                .collect::<Result<_>>()?,
+        )),
         _ => change(value),
     }
 }
 
 fn convert(call: &mut Call) -> Result<Value> {
     let target = unit(call.node(call.count() - 1)?)?;
-    let source = (call.count() == 3).then(|| unit(call.node(1)?)).transpose()?;
+    let source = (call.count() == 3)
+        .then(|| unit(call.node(1)?))
+        .transpose()?;
     each(&call.value(0)?, &|value| {
         let quantity = match &source {
-            Some(unit) => Quantity { amount: value.scalar()?.clone(), unit: unit.clone() },
+            Some(unit) => Quantity {
+                amount: value.scalar()?.clone(),
+                unit: unit.clone(),
+            },
             None => value.quantity()?,
         };
-        if let Some(unknown) =
-            quantity.amount.symbols().first().filter(|_| quantity.unit.dimension() != target.dimension())
+        if let Some(unknown) = quantity
+            .amount
+            .symbols()
+            .first()
+            .filter(|_| quantity.unit.dimension() != target.dimension())
         {
-            return Err(Error::bad_argument(format!("`{unknown}` is neither a known unit nor a name with a value")));
+            return Err(Error::bad_argument(format!(
+                "`{unknown}` is neither a known unit nor a name with a value"
+            )));
         }
         // An angle has no dimension, but keeps the unit that was asked for.
         Ok(Value::Quantity(Arc::new(quantity.convert(&target)?)))

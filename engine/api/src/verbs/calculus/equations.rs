@@ -15,7 +15,10 @@ pub const VERBS: &[Verb] = &[
         names: &["desolve", "dsolve", "odesolve", "solve_ode"],
         parameters: "equations, variables..., order=, ics=",
         summary: "Solves differential equations, with any conditions in the list; order=n gives a power series",
-        example: ("desolve([y'' + y = 0, y(0) = 0, y'(0) = 1], x, y)", "sin(x)"),
+        example: (
+            "desolve([y'' + y = 0, y(0) = 0, y'(0) = 1], x, y)",
+            "sin(x)",
+        ),
         run: differential,
     },
     Verb {
@@ -30,13 +33,21 @@ pub const VERBS: &[Verb] = &[
 /// `left - right` of each equation, read with unknown functions allowed.
 fn differences(call: &mut Call, nodes: &[&Node]) -> Result<Vec<Expr>> {
     call.evaluator.allows_unknown_functions = true;
-    let values = nodes.iter().map(|node| call.evaluator.value(node)).collect::<Result<Vec<_>>>()?;
+    let values = nodes
+        .iter()
+        .map(|node| call.evaluator.value(node))
+        .collect::<Result<Vec<_>>>()?;
     let whole = conjunction(&values.into())?;
-    let parts =
-        if matches!(whole.as_call(), Some((Func::And, _))) { whole.children() } else { std::slice::from_ref(&whole) };
+    let parts = if matches!(whole.as_call(), Some((Func::And, _))) {
+        whole.children()
+    } else {
+        std::slice::from_ref(&whole)
+    };
     let difference = |part: &Expr| match part.as_call() {
         Some((Func::Equal, [left, right])) => Ok(left - right),
-        _ => Err(Error::bad_argument(format!("expected equations, but got {part}"))),
+        _ => Err(Error::bad_argument(format!(
+            "expected equations, but got {part}"
+        ))),
     };
     parts.iter().map(difference).collect()
 }
@@ -67,8 +78,11 @@ impl Survey {
                     push_once(&mut survey.primed, name);
                 }
             }
-            Syntax::Call(name, parts) if verbs::find(name).is_some_and(|verb| verb.name() == "diff") => {
-                if let Some(Syntax::Name(function) | Syntax::Call(function, _)) = parts.first().map(|part| &part.syntax)
+            Syntax::Call(name, parts)
+                if verbs::find(name).is_some_and(|verb| verb.name() == "diff") =>
+            {
+                if let Some(Syntax::Name(function) | Syntax::Call(function, _)) =
+                    parts.first().map(|part| &part.syntax)
                     && Func::named(function).next().is_none()
                     && call.evaluator.bound(function).is_none()
                     && (function.len() == 1 || verbs::find(function).is_none())
@@ -87,7 +101,10 @@ impl Survey {
         nodes.iter().for_each(|node| node.walk(&mut visit));
         let mut arguments = |node: &Node| {
             if let Syntax::Call(name, parts) = &node.syntax
-                && survey.functions.iter().any(|function| function == name.trim_end_matches('\''))
+                && survey
+                    .functions
+                    .iter()
+                    .any(|function| function == name.trim_end_matches('\''))
                 && name.ends_with('\'')
             {
                 parts
@@ -108,8 +125,10 @@ fn differential(call: &mut Call) -> Result<Value> {
         node.walk(&mut |part| found |= matches!(part.syntax, Syntax::Compare(..)));
         found
     };
-    let (mut equations, others): (Vec<&Node>, Vec<&Node>) =
-        call.arguments[1..].iter().copied().partition(|node| is_equation(node));
+    let (mut equations, others): (Vec<&Node>, Vec<&Node>) = call.arguments[1..]
+        .iter()
+        .copied()
+        .partition(|node| is_equation(node));
     equations.insert(0, call.node(0)?);
     equations.extend(call.keyword("ics"));
     let survey = Survey::of(call, &equations);
@@ -123,9 +142,14 @@ fn differential(call: &mut Call) -> Result<Value> {
             _ => {}
         });
     }
-    survey.functions.iter().for_each(|name| push_once(&mut functions, name));
+    survey
+        .functions
+        .iter()
+        .for_each(|name| push_once(&mut functions, name));
     if functions.is_empty() {
-        return Err(Error::bad_argument("the equation has no derivative, such as y' or diff(y, x)"));
+        return Err(Error::bad_argument(
+            "the equation has no derivative, such as y' or diff(y, x)",
+        ));
     }
     let mentions = |name: &str| survey.mentioned.iter().any(|known| known == name);
     let prefers_time = functions.iter().any(|name| name == "x") || mentions("t") && !mentions("x");
@@ -136,8 +160,12 @@ fn differential(call: &mut Call) -> Result<Value> {
     call.evaluator.bind_local(&variable, x.clone().into());
     for written in functions.iter().chain(&survey.primed) {
         let name = written.trim_end_matches('\'');
-        let function = UnknownFunction { name: name.into(), orders: vec![(written.len() - name.len()) as u32] };
-        call.evaluator.bind_local(written, Expr::unknown(function, vec![x.clone()]).into());
+        let function = UnknownFunction {
+            name: name.into(),
+            orders: vec![(written.len() - name.len()) as u32],
+        };
+        call.evaluator
+            .bind_local(written, Expr::unknown(function, vec![x.clone()]).into());
     }
     let differences = differences(call, &equations)?;
     if let Some(node) = call.keyword("order") {
@@ -147,19 +175,30 @@ fn differential(call: &mut Call) -> Result<Value> {
             .as_i64()
             .filter(|degree| (0..=MAX_SERIES_ORDER).contains(degree) && functions.len() == 1);
         let degree = degree.ok_or_else(|| {
-            Error::bad_argument(format!("a series needs one function, and an order from 0 to {MAX_SERIES_ORDER}"))
+            Error::bad_argument(format!(
+                "a series needs one function, and an order from 0 to {MAX_SERIES_ORDER}"
+            ))
         })?;
-        notes::warn(format!("this is the Taylor polynomial of the solution, up to the power {degree}"));
+        notes::warn(format!(
+            "this is the Taylor polynomial of the solution, up to the power {degree}"
+        ));
         return Ok(Report {
             ascending: true,
-            ..Report::new(solve_ode_series(&differences, &x, &functions[0], degree as u32)?)
+            ..Report::new(solve_ode_series(
+                &differences,
+                &x,
+                &functions[0],
+                degree as u32,
+            )?)
         }
         .into());
     }
     Ok(match solve_ode(&differences, &x, &functions)? {
         OdeSolution::Implicit(relation) => relation.into(),
         OdeSolution::Explicit(mut solutions) if functions.len() > 1 => {
-            Report::new(solutions.swap_remove(0)).with("components", functions).into()
+            Report::new(solutions.swap_remove(0))
+                .with("components", functions)
+                .into()
         }
         OdeSolution::Explicit(solutions) if solutions.len() == 1 => solutions[0][0].clone().into(),
         OdeSolution::Explicit(solutions) => Value::set(solutions.concat()),
@@ -168,9 +207,11 @@ fn differential(call: &mut Call) -> Result<Value> {
 
 fn recurrence(call: &mut Call) -> Result<Value> {
     let is_sequence = |node: &&Node| {
-        matches!(&node.syntax, Syntax::Call(name, _) if name.len() < 3 && name != "Eq") || node.name().is_some()
+        matches!(&node.syntax, Syntax::Call(name, _) if name.len() < 3 && name != "Eq")
+            || node.name().is_some()
     };
-    let (named, mut equations): (Vec<&Node>, Vec<&Node>) = call.arguments[1..].iter().copied().partition(is_sequence);
+    let (named, mut equations): (Vec<&Node>, Vec<&Node>) =
+        call.arguments[1..].iter().copied().partition(is_sequence);
     equations.insert(0, call.node(0)?);
     let mut found = None;
     for node in named.iter().chain(&equations) {
@@ -179,13 +220,17 @@ fn recurrence(call: &mut Call) -> Result<Value> {
                 && let ([argument], 1) = (&arguments[..], name.len())
             {
                 argument.walk(&mut |inner| {
-                    drop(inner.name().map(|index| found.get_or_insert((name.clone(), index.to_owned())).clone()))
+                    drop(inner.name().map(|index| {
+                        found
+                            .get_or_insert((name.clone(), index.to_owned()))
+                            .clone()
+                    }))
                 });
             }
         });
     }
-    let (name, index) =
-        found.ok_or_else(|| Error::bad_argument("the recurrence must be in a sequence such as a(n)"))?;
+    let (name, index) = found
+        .ok_or_else(|| Error::bad_argument("the recurrence must be in a sequence such as a(n)"))?;
     let n = call.evaluator.symbol(&index);
     call.evaluator.bind_local(&index, n.clone().into());
     Ok(solve_recurrence(&differences(call, &equations)?, &name, &n)?.into())

@@ -8,4 +8,8 @@ pub use texts::whole_number;
 
 use super::Topic;
 
-pub const TOPICS: &[Topic] = &[("Lists", lists::VERBS), ("Texts", texts::VERBS), ("Sums and products", sums::VERBS)];
+pub const TOPICS: &[Topic] = &[
+    ("Lists", lists::VERBS),
+    ("Texts", texts::VERBS),
+    ("Sums and products", sums::VERBS),
+];

@@ -33,22 +33,43 @@ fn planted_roots_are_found_and_no_others() {
     for _ in 0..count() {
         let (mut factors, mut roots, mut edges) = (Vec::new(), Vec::new(), Vec::new());
         for _ in 0..rng.random_range(1..=3) {
-            let (root, (shape, reach)) = (rng.random_range(-12..=12), *PLANTED.choose(&mut rng).unwrap());
+            let (root, (shape, reach)) = (
+                rng.random_range(-12..=12),
+                *PLANTED.choose(&mut rng).unwrap(),
+            );
             let root = Number::ratio(root, rng.random_range(1..=3));
             factors.push(format!("({})", shape.replace('R', &format!("({root})"))));
             edges.extend(reach.map(|reach| (&root - reach, shape.starts_with("ln"))));
             roots.push(root);
         }
-        let hole = if rng.random_bool(0.3) { roots[0].clone() } else { Number::ratio(1, 7) };
+        let hole = if rng.random_bool(0.3) {
+            roots[0].clone()
+        } else {
+            Number::ratio(1, 7)
+        };
         let product = factors.join("*");
-        let disguised = if rng.random_bool(0.5) { format!("expand({product})") } else { product };
+        let disguised = if rng.random_bool(0.5) {
+            format!("expand({product})")
+        } else {
+            product
+        };
         let problem = format!("solve({disguised}/(x - ({hole})) = 0, x)");
         roots.retain(|root| {
-            *root != hole && edges.iter().all(|(edge, is_open)| root > edge || root == edge && !is_open)
+            *root != hole
+                && edges
+                    .iter()
+                    .all(|(edge, is_open)| root > edge || root == edge && !is_open)
         });
         roots.sort();
         roots.dedup();
-        let wanted = format!("{{{}}}", roots.iter().map(Number::to_string).collect::<Vec<_>>().join(", "));
+        let wanted = format!(
+            "{{{}}}",
+            roots
+                .iter()
+                .map(Number::to_string)
+                .collect::<Vec<_>>()
+                .join(", ")
+        );
         match answer(&problem).as_str() {
             "!unsolved" | "!limit" => declined += 1,
             found => assert_eq!(found, wanted, "{problem}"),
@@ -60,7 +81,12 @@ fn planted_roots_are_found_and_no_others() {
 
 fn expression(rng: &mut SmallRng, depth: u32) -> String {
     if depth == 0 {
-        return ["x", "y", "(x + 1)", "(2*x)", "(x - y)", "2", "(-3)", "(1/2)"].choose(rng).unwrap().to_string();
+        return [
+            "x", "y", "(x + 1)", "(2*x)", "(x - y)", "2", "(-3)", "(1/2)",
+        ]
+        .choose(rng)
+        .unwrap()
+        .to_string();
     }
     let shapes = [
         "(U + V)",
@@ -87,7 +113,9 @@ fn expression(rng: &mut SmallRng, depth: u32) -> String {
     ];
     let shape = shapes.choose(rng).unwrap();
     let second = rng.random_range(0..depth);
-    shape.replace('U', &expression(rng, depth - 1)).replace('V', &expression(rng, second))
+    shape
+        .replace('U', &expression(rng, depth - 1))
+        .replace('V', &expression(rng, second))
 }
 
 #[test]
@@ -99,13 +127,21 @@ fn simplifying_keeps_the_value() {
         if before.starts_with('!') || after == "!undefined" {
             continue;
         }
-        let [before, after] =
-            [before, after].map(|shown| read(&shown).unwrap_or_else(|_| panic!("{text} gave {shown}")));
+        let [before, after] = [before, after]
+            .map(|shown| read(&shown).unwrap_or_else(|_| panic!("{text} gave {shown}")));
         for _ in 0..6 {
-            let point = ["x", "y"].map(|name| (Expr::symbol(name), Number::ratio(rng.random_range(-4000..4000), 1009)));
+            let point = ["x", "y"].map(|name| {
+                (
+                    Expr::symbol(name),
+                    Number::ratio(rng.random_range(-4000..4000), 1009),
+                )
+            });
             let mut evaluator = Evaluator::new(128).at(&point);
             if let (Ok(old), Ok(new)) = (evaluator.enclose(&before), evaluator.enclose(&after)) {
-                assert!(old.overlaps(&new), "{text} became {after}, which differs at {point:?}");
+                assert!(
+                    old.overlaps(&new),
+                    "{text} became {after}, which differs at {point:?}"
+                );
                 compared += 1;
             }
         }

@@ -23,10 +23,22 @@ fn answers_are_those_of_a_textbook() {
 #[test]
 fn the_derivative_of_a_product_is_recognised_as_a_whole() {
     check(&[
-        ("integrate(diff(sqrt(x)*tanh(sin(x)), x), x)", "sqrt(x)*tanh(sin(x))"),
-        ("integrate(diff(sqrt(x)*tanh(sin(x)), x), x, 0, pi/2)", "sqrt(2)*sqrt(pi)*tanh(1)/2"),
-        ("integrate(diff(asin(x^2)*sinh(x)/(x + 1), x) + 2*x, x)", "x^2 + asin(x^2)*sinh(x)/(x + 1)"),
-        ("integrate(sign(x)*cos(x)*exp(x) - sign(x)*sin(x)*exp(x), x, -pi/2, pi/2)", "-2"),
+        (
+            "integrate(diff(sqrt(x)*tanh(sin(x)), x), x)",
+            "sqrt(x)*tanh(sin(x))",
+        ),
+        (
+            "integrate(diff(sqrt(x)*tanh(sin(x)), x), x, 0, pi/2)",
+            "sqrt(2)*sqrt(pi)*tanh(1)/2",
+        ),
+        (
+            "integrate(diff(asin(x^2)*sinh(x)/(x + 1), x) + 2*x, x)",
+            "x^2 + asin(x^2)*sinh(x)/(x + 1)",
+        ),
+        (
+            "integrate(sign(x)*cos(x)*exp(x) - sign(x)*sin(x)*exp(x), x, -pi/2, pi/2)",
+            "-2",
+        ),
     ]);
 }
 
@@ -38,8 +50,14 @@ fn arctangents_do_not_jump_where_the_integrand_is_continuous() {
         ("1/(3 + sin(x) + cos(x))", -4, 4),
         ("(x^4 - 3*x^2 + 6)/(x^6 - 5*x^4 + 5*x^2 + 4)", 1, 2),
     ] {
-        let ends = format!("F := integrate({integrand}, x); evalf(subst(F, x = {to}) - subst(F, x = {from}))");
-        assert_eq!(answer(&ends), answer(&format!("evalf(integrate({integrand}, x, {from}, {to}))")), "{integrand}");
+        let ends = format!(
+            "F := integrate({integrand}, x); evalf(subst(F, x = {to}) - subst(F, x = {from}))"
+        );
+        assert_eq!(
+            answer(&ends),
+            answer(&format!("evalf(integrate({integrand}, x, {from}, {to}))")),
+            "{integrand}"
+        );
     }
 }
 
@@ -55,7 +73,9 @@ fn generic_parameters_become_conditions() {
 
 #[test]
 fn a_proof_of_impossibility_is_reported() {
-    let message = |problem| axiom_api::compute(problem, &axiom_api::Options::default())["display"].to_string();
+    let message = |problem| {
+        axiom_api::compute(problem, &axiom_api::Options::default())["display"].to_string()
+    };
     assert!(message("integrate(sqrt(1 + x^3), x)").contains("Chebyshev"));
     assert!(message("integrate(1/(x + exp(x)), x)").contains("no elementary antiderivative"));
     assert!(!message("integrate(x^x, x)").contains("no elementary"));
@@ -63,14 +83,25 @@ fn a_proof_of_impossibility_is_reported() {
 
 fn random_expression(random: &mut SmallRng, depth: u32) -> String {
     if depth == 0 {
-        return ["x", "(2*x + 1)", "(3 - x)", "x^2", "(x^2 + 2)"].choose(random).unwrap().to_string();
+        return ["x", "(2*x + 1)", "(3 - x)", "x^2", "(x^2 + 2)"]
+            .choose(random)
+            .unwrap()
+            .to_string();
     }
-    let (first, second) = (random_expression(random, depth - 1), random_expression(random, 0));
+    let (first, second) = (
+        random_expression(random, depth - 1),
+        random_expression(random, 0),
+    );
     match random.random_range(0..6) {
         0 => format!("({first} + {second})"),
         1 => format!("({first}*{second})"),
         2 => format!("({first}/{second})"),
-        _ => format!("{}({first})", ["sin", "cos", "exp", "ln", "sqrt", "atan"].choose(random).unwrap()),
+        _ => format!(
+            "{}({first})",
+            ["sin", "cos", "exp", "ln", "sqrt", "atan"]
+                .choose(random)
+                .unwrap()
+        ),
     }
 }
 
@@ -84,7 +115,11 @@ fn random_derivatives_integrate_back() {
         if !found.starts_with('!') {
             let change = |f: &str| format!("subst({f}, x = 7/10) - subst({f}, x = 3/5)");
             assert_eq!(
-                answer(&format!("abs({} - ({})) < 10^-30", change(&found), change(&original))),
+                answer(&format!(
+                    "abs({} - ({})) < 10^-30",
+                    change(&found),
+                    change(&original)
+                )),
                 "true",
                 "{original}: {found}"
             );

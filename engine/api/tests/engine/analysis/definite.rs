@@ -37,7 +37,10 @@ fn families_need_no_antiderivative() {
         ("int(x*ln(sin(x)), x, 0, pi)", "-pi^2*ln(2)/2"),
         ("int(atan(x)/x, x, 0, 1)", "catalan"),
         ("int(1/(1 + tan(x)^sqrt(2)), x, 0, pi/2)", "pi/4"),
-        ("iiint(1, z, 0, sqrt(1 - x^2 - y^2), y, 0, sqrt(1 - x^2), x, 0, 1)", "pi/6"),
+        (
+            "iiint(1, z, 0, sqrt(1 - x^2 - y^2), y, 0, sqrt(1 - x^2), x, 0, 1)",
+            "pi/6",
+        ),
     ]);
 }
 
@@ -45,7 +48,10 @@ fn families_need_no_antiderivative() {
 fn quadrature_answers_where_nothing_else_does() {
     check(&[
         ("int(x^x, x, 0, 1)", "0.7834305107"),
-        ("evalf(int(sin(sin(x)), x, 0, 1), 25)", "0.4306061031206906049123774"),
+        (
+            "evalf(int(sin(sin(x)), x, 0, 1), 25)",
+            "0.4306061031206906049123774",
+        ),
     ]);
 }
 

@@ -28,9 +28,15 @@ fn a_limit_that_does_not_exist_is_not_given() {
 #[test]
 fn series_reach_the_order_asked() {
     check(&[
-        ("taylor(1/sin(x)^2 - 1/x^2, x = 0, 4)", "1/3 + x^2/15 + 2*x^4/189"),
+        (
+            "taylor(1/sin(x)^2 - 1/x^2, x = 0, 4)",
+            "1/3 + x^2/15 + 2*x^4/189",
+        ),
         ("taylor(ln(x), x = 1, 2)", "(x - 1) - (x - 1)^2/2"),
-        ("taylor(sqrt(x^2 + 1), x = inf, 3)", "x + 1/(2*x) - 1/(8*x^3)"),
+        (
+            "taylor(sqrt(x^2 + 1), x = inf, 3)",
+            "x + 1/(2*x) - 1/(8*x^3)",
+        ),
         ("taylor(abs(x), x = 0, 3)", "!undefined"),
         ("residue(1/(z^2 + 1)^2, z, i)", "-i/4"),
     ]);

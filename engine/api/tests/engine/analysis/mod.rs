@@ -11,8 +11,8 @@ use crate::answer;
 fn check_values(rows: &[(&str, &str)]) {
     let failure = |(problem, wanted): &(&str, &str)| {
         let got = answer(problem);
-        let is_equal =
-            got == *wanted || !got.starts_with('!') && answer(&format!("simplify(({got}) - ({wanted}))")) == "0";
+        let is_equal = got == *wanted
+            || !got.starts_with('!') && answer(&format!("simplify(({got}) - ({wanted}))")) == "0";
         (!is_equal).then(|| format!("{problem}\n    wanted {wanted}\n    got    {got}"))
     };
     let failures: Vec<_> = rows.iter().filter_map(failure).collect();

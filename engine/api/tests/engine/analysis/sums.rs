@@ -6,7 +6,10 @@ fn finite_sums_and_products_have_closed_forms() {
     check_values(&[
         ("sum(k*k!, k, 1, n)", "(n + 1)! - 1"),
         ("sum(binomial(n, k)^2, k, 0, n)", "binomial(2*n, n)"),
-        ("sum(binomial(n, k)/(k + 1), k, 0, n)", "(2^(n + 1) - 1)/(n + 1)"),
+        (
+            "sum(binomial(n, k)/(k + 1), k, 0, n)",
+            "(2^(n + 1) - 1)/(n + 1)",
+        ),
         ("sum(k, k, a, b)", "(b - a + 1)*(a + b)/2"),
         ("product(1 - 1/k^2, k, 2, n)", "(n + 1)/(2*n)"),
     ]);
@@ -39,7 +42,10 @@ fn a_divergent_series_gets_no_finite_value() {
 #[test]
 fn transforms_go_both_ways() {
     check_values(&[
-        ("laplace(Heaviside(t - pi)*sin(t), t, s)", "-exp(-pi*s)/(s^2 + 1)"),
+        (
+            "laplace(Heaviside(t - pi)*sin(t), t, s)",
+            "-exp(-pi*s)/(s^2 + 1)",
+        ),
         ("laplace(exp(t^2), t, s)", "!unsolved"),
         ("ilaplace(1/(s^2 + 1)^2, s, t)", "(sin(t) - t*cos(t))/2"),
         ("ilaplace(atan(2/s), s, t)", "sin(2*t)/t"),

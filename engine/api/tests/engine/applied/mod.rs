@@ -5,14 +5,19 @@ use axiom_api::{Options, compute};
 use crate::{answer, check};
 
 fn field(problem: &str, name: &str) -> String {
-    compute(problem, &Options::default())["data"][name].to_string().replace('"', "")
+    compute(problem, &Options::default())["data"][name]
+        .to_string()
+        .replace('"', "")
 }
 
 #[test]
 fn a_large_offset_costs_no_digits() {
     let values = "[1000000000000.1, 1000000000000.3, 1000000000000.2]";
     assert_eq!(field(&format!("describe({values})"), "std"), "1/10");
-    assert_eq!(field(&format!("linear_regression({values}, [1, 5, 3])"), "slope"), "20");
+    assert_eq!(
+        field(&format!("linear_regression({values}, [1, 5, 3])"), "slope"),
+        "20"
+    );
 }
 
 #[test]
@@ -42,8 +47,9 @@ fn quantiles_invert_distribution_functions() {
     ];
     for family in families {
         for level in ["1e-12", "0.3", "0.999"] {
-            let error =
-                answer(&format!("abs(cdf({family}, round(quantile({family}, {level}), 60))/{level} - 1) < 1e-20"));
+            let error = answer(&format!(
+                "abs(cdf({family}, round(quantile({family}, {level}), 60))/{level} - 1) < 1e-20"
+            ));
             assert_eq!(error, "true", "{family} at {level}");
         }
     }
@@ -71,7 +77,10 @@ fn degenerate_data_is_refused() {
     check(&[
         ("one_sample_t([7, 7, 7], 5)", "!undefined"),
         ("kruskal([1, 1], [1, 1])", "!undefined"),
-        ("linear_regression([[1, 2], [2, 4], [3, 6], [4, 8]], [1, 2, 3, 5])", "!undefined"),
+        (
+            "linear_regression([[1, 2], [2, 4], [3, 6], [4, 8]], [1, 2, 3, 5])",
+            "!undefined",
+        ),
         ("normal cdf sigma=0 x=1", "!bad_argument"),
         ("normal cdf sigm=2 x=1", "!bad_argument"),
         ("area([0, 0], [1, 1], [1, 0], [0, 1])", "!bad_argument"),
@@ -95,7 +104,10 @@ fn quantities_pass_through_the_evaluator() {
         ("2*(20 degC)", "!ambiguous"),
         ("sin(2 kg)", "!bad_argument"),
     ]);
-    assert_eq!(field("5 kg to m", "error"), "cannot convert kg (mass) to m (length)");
+    assert_eq!(
+        field("5 kg to m", "error"),
+        "cannot convert kg (mass) to m (length)"
+    );
 }
 
 #[test]

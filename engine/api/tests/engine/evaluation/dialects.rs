@@ -5,8 +5,14 @@ use crate::check;
 #[test]
 fn python_and_sympy() {
     check(&[
-        ("import sympy as sp\nx, y = sp.symbols('x y', positive=True)\nsp.sqrt(x**2)*y", "x*y"),
-        ("from sympy import *\nx = Symbol('x')\nresult = diff(x**3, x)\nprint(result)", "3*x^2"),
+        (
+            "import sympy as sp\nx, y = sp.symbols('x y', positive=True)\nsp.sqrt(x**2)*y",
+            "x*y",
+        ),
+        (
+            "from sympy import *\nx = Symbol('x')\nresult = diff(x**3, x)\nprint(result)",
+            "3*x^2",
+        ),
         ("Piecewise((x, x > 0), (-1, True)).subs([(x, -4)])", "-1"),
         ("(1 + 2j)**2 + 1_000", "997 + 4*i"),
         ("-7 % 3 + 7 % -3 + -7 // 2  # signs", "-4"),
@@ -42,7 +48,10 @@ fn latex_and_unicode() {
         (r"\log_28 + \binom{5}{2} + {4 \choose 2}", "19"),
         (r"\frac{d}{dx}\left[x^2\right] + x", "3*x"),
         (r"\begin{vmatrix} 1 & 2 \\ 3 & 4 \end{vmatrix}", "-2"),
-        (r"x \in (-\infty, 2) \cup [3, 4]", "x < 2 or 3 <= x and x <= 4"),
+        (
+            r"x \in (-\infty, 2) \cup [3, 4]",
+            "x < 2 or 3 <= x and x <= 4",
+        ),
         (r"\oint x\,dx", "!syntax"),
         ("∫₀¹ x² dx + log₂8", "10/3"),
         ("[1, 0, 0] × [0, 1, 0]", "[0, 0, 1]"),
@@ -100,9 +109,15 @@ fn an_error_points_into_the_text_as_it_was_given() {
 
 #[test]
 fn long_chains_of_prefixes_and_suffixes_are_refused() {
-    for piece in ["sin ", r"\sqrt", "√", "d/dx ", r"\int ", "- ", "not ", "factor ", "if 1: ", r"\frac1"] {
+    for piece in [
+        "sin ", r"\sqrt", "√", "d/dx ", r"\int ", "- ", "not ", "factor ", "if 1: ", r"\frac1",
+    ] {
         let reply = compute(&(piece.repeat(20_000) + " x"), &Options::default());
-        assert!(matches!(reply["error"]["code"].as_str(), Some("limit" | "syntax")), "{piece}: {}", reply["display"]);
+        assert!(
+            matches!(reply["error"]["code"].as_str(), Some("limit" | "syntax")),
+            "{piece}: {}",
+            reply["display"]
+        );
     }
 }
 
@@ -113,7 +128,10 @@ fn a_borrowed_name_keeps_the_convention_of_its_system() {
         ("Total[{{1, 2}, {3, 4}}*{10, 100}]", "[310, 420]"),
         ("Norm[{{3, 0}, {0, 4}}]", "4"),
         ("Norm[{3, 4}]", "5"),
-        ("v = Matrix([1, 2]); [v*v.T, v.T*v]", "[[[1, 2], [2, 4]], 5]"),
+        (
+            "v = Matrix([1, 2]); [v*v.T, v.T*v]",
+            "[[[1, 2], [2, 4]], 5]",
+        ),
         ("(x**2 + 2*x + 3).coeff(x)", "2"),
         ("np.zeros(2) + np.outer([1, 2], [3, 4])", "[[3, 4], [6, 8]]"),
         ("zeros(2)", "!bad_argument"),

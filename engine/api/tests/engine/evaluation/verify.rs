@@ -9,8 +9,13 @@ fn reply(claim: &str) -> Json {
 
 /// `true`, `false` or `unknown`.
 fn expect(verdict: &str, claims: &[&str]) {
-    let wrong = claims.iter().map(|claim| (claim, reply(claim))).filter(|(_, reply)| reply["display"] != verdict);
-    let failures: Vec<_> = wrong.map(|(claim, reply)| format!("{claim}: {}", reply["explanation"])).collect();
+    let wrong = claims
+        .iter()
+        .map(|claim| (claim, reply(claim)))
+        .filter(|(_, reply)| reply["display"] != verdict);
+    let failures: Vec<_> = wrong
+        .map(|(claim, reply)| format!("{claim}: {}", reply["explanation"]))
+        .collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }
 
@@ -73,21 +78,42 @@ fn false_claims_are_refuted() {
 fn what_is_not_proved_is_not_decided() {
     expect(
         "unknown",
-        &["0/0 = 1", "pi ≈ 3.1415", "assume(n, integer); gcd(n, n + 1009) = 1", "ln(x) = ln(-x)", "x^2 + 1"],
+        &[
+            "0/0 = 1",
+            "pi ≈ 3.1415",
+            "assume(n, integer); gcd(n, n + 1009) = 1",
+            "ln(x) = ln(-x)",
+            "x^2 + 1",
+        ],
     );
 }
 
 #[test]
 fn a_refutation_carries_its_witness() {
     assert_eq!(reply("sqrt(x^2) = x")["counterexample"]["x"], "-1");
-    assert_eq!(reply("diff(sin(x^2), x) = cos(x^2)")["correct_value"], "2*x*cos(x^2)");
-    assert_eq!(reply("solve(x^2 = 49, x) = {7}")["counterexample"]["member"], "-7");
+    assert_eq!(
+        reply("diff(sin(x^2), x) = cos(x^2)")["correct_value"],
+        "2*x*cos(x^2)"
+    );
+    assert_eq!(
+        reply("solve(x^2 = 49, x) = {7}")["counterexample"]["member"],
+        "-7"
+    );
 }
 
 #[test]
 fn sampling_is_no_proof() {
-    let by = |method| verify("floor(x) + floor(x + 1/2) = floor(2*x)", method, &Options::default());
-    assert_eq!((&by(Method::Both)["proof"], &by(Method::Both)["confidence"]), (&"sampled".into(), &"medium".into()));
+    let by = |method| {
+        verify(
+            "floor(x) + floor(x + 1/2) = floor(2*x)",
+            method,
+            &Options::default(),
+        )
+    };
+    assert_eq!(
+        (&by(Method::Both)["proof"], &by(Method::Both)["confidence"]),
+        (&"sampled".into(), &"medium".into())
+    );
     assert_eq!(by(Method::Symbolic)["evaluated"], false);
 }
 
@@ -99,8 +125,14 @@ fn a_derivation_names_the_first_step_that_fails() {
         ("2x + 3 = 7\n2x = 4\nx = 2", None),
         ("2x + 3 = 7\n2x = 10\nx = 5", Some(1)),
         ("x^2 = 3x\nx*x = 3x\nx = 3", Some(2)),
-        ("sqrt(x + 7) = x - 5\nx + 7 = (x - 5)^2\nx = 2 or x = 9", Some(1)),
-        ("sqrt(x + 7) = x - 5\nx + 7 = (x - 5)^2\nx^2 - 11x + 18 = 0", None),
+        (
+            "sqrt(x + 7) = x - 5\nx + 7 = (x - 5)^2\nx = 2 or x = 9",
+            Some(1),
+        ),
+        (
+            "sqrt(x + 7) = x - 5\nx + 7 = (x - 5)^2\nx^2 - 11x + 18 = 0",
+            None,
+        ),
         ("1 - 2x < 5\n-2x < 4\nx < -2", Some(2)),
         ("2*v = u + a*t\n2*v - u = a*t\nt = (2*v + u)/a", Some(2)),
         ("x + y = 5, x - y = 1\n2x = 6\nx = 3", None),
@@ -128,7 +160,10 @@ const IDENTITIES: &[(&str, &[&str])] = &[
     ("ln(U^2 + 1) + ln(V^2 + 2)", &["ln((U^2 + 1)*(V^2 + 2))"]),
     ("sqrt(U^2)*V", &["abs(U)*V"]),
     ("max(U, V)", &["(U + V)/2", "abs(U - V)/2"]),
-    ("diff(U*sin(U), x)", &["diff(U, x)*sin(U)", "U*cos(U)*diff(U, x)"]),
+    (
+        "diff(U*sin(U), x)",
+        &["diff(U, x)*sin(U)", "U*cos(U)*diff(U, x)"],
+    ),
 ];
 
 #[test]
@@ -138,25 +173,44 @@ fn no_mutant_of_a_true_identity_is_accepted() {
     for _ in 0..2000 {
         let (left, terms) = IDENTITIES[random.random_range(0..IDENTITIES.len())];
         let [a, b, c, d] = [(); 4].map(|()| random.random_range(1..6));
-        let u = [format!("({a}*x + {b})"), format!("(x/{a} - {b})"), format!("(x^2/{a} + {b})")]
-            [random.random_range(0..3)]
+        let u = [
+            format!("({a}*x + {b})"),
+            format!("(x/{a} - {b})"),
+            format!("(x^2/{a} + {b})"),
+        ][random.random_range(0..3)]
         .clone();
-        let v = [format!("({c}*y - {d})"), format!("(y/{c})"), format!("({c}*x + 1/{})", d + 1)]
-            [random.random_range(0..3)]
+        let v = [
+            format!("({c}*y - {d})"),
+            format!("(y/{c})"),
+            format!("({c}*x + 1/{})", d + 1),
+        ][random.random_range(0..3)]
         .clone();
-        let claim = |terms: &[String]| format!("{left} = {}", terms.join(" + ")).replace('U', &u).replace('V', &v);
+        let claim = |terms: &[String]| {
+            format!("{left} = {}", terms.join(" + "))
+                .replace('U', &u)
+                .replace('V', &v)
+        };
         let mut terms: Vec<String> = terms.iter().map(|term| term.to_string()).collect();
         let original = reply(&claim(&terms));
         assert_ne!(original["display"], "false", "{}", claim(&terms));
         proved += i32::from(original["verified"] == true);
         let (place, change) = (
             random.random_range(0..terms.len()),
-            ["-(@)", "2*(@)", "(1 + 1e-40)*(@)", "@ + 1e-40", "@ + 1e-40*x"][random.random_range(0..5)],
+            [
+                "-(@)",
+                "2*(@)",
+                "(1 + 1e-40)*(@)",
+                "@ + 1e-40",
+                "@ + 1e-40*x",
+            ][random.random_range(0..5)],
         );
         terms[place] = change.replace('@', &terms[place]);
         let mutant = reply(&claim(&terms));
         assert_eq!(mutant["verified"], false, "{}", claim(&terms));
         refuted += i32::from(mutant["evaluated"] == true);
     }
-    assert!(proved >= 1980 && refuted >= 1980, "{proved} originals held, and {refuted} mutants were refuted");
+    assert!(
+        proved >= 1980 && refuted >= 1980,
+        "{proved} originals held, and {refuted} mutants were refuted"
+    );
 }
