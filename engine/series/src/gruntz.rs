@@ -112,7 +112,7 @@ impl Gruntz {
             return Ok(known.clone());
         }
         if self.depth >= MAX_DEPTH {
-            return Err(Error::unsolved("the limit did not refine"));
+            return Err(Error::unsolved("the limit did not settle"));
         }
         self.depth += 1;
         let found = self.find_leading_term(expr);
@@ -167,7 +167,7 @@ impl Gruntz {
             member
                 .as_exp()
                 .cloned()
-                .ok_or_else(|| Error::unsolved("the limit did not refine"))
+                .ok_or_else(|| Error::unsolved("the limit did not settle"))
         };
         // The smallest member holds no other.
         let chosen = exponent_of(
