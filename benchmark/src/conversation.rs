@@ -36,7 +36,7 @@ impl Examiner {
         let key = format!(
             "{}/{}/{}",
             problem.id,
-            &axiom_http::gate::digest(&problem.question)[..12],
+            &axiom_common::crypto::digest(&problem.question)[..12],
             if has_tools { "tools" } else { "bare" }
         );
         let (mut total, mut groups) = (

@@ -211,7 +211,7 @@ impl Selection {
             .as_array()
             .ok_or_else(|| format!("the reply for {dataset} has no rows"))?;
         let stored = std::fs::create_dir_all(&self.cache).and_then(|()| {
-            axiom_http::files::replace(&cached, page["rows"].to_string().as_bytes())
+            axiom_common::files::replace(&cached, page["rows"].to_string().as_bytes())
         });
         stored.map_err(|error| format!("{}: {error}", cached.display()))?;
         Ok(rows.clone())

@@ -37,7 +37,7 @@ pub struct Features {
 fn read_rows(path: &std::path::Path) -> Result<Vec<serde_json::Value>, String> {
     let complain = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
     let bytes = std::fs::read(path).map_err(|error| complain(&error))?;
-    let text = axiom_http::files::decoded(&bytes)
+    let text = axiom_common::files::decoded(&bytes)
         .ok_or_else(|| complain(&"it is not UTF-8 or UTF-16 text"))?;
     if text.trim_start().starts_with('[') {
         return serde_json::from_str(&text).map_err(|error| complain(&error));

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use axiom_api::dispatch::ToolSet;
-use axiom_http::files::replace;
-use axiom_http::gate::digest;
+use axiom_common::crypto::digest;
+use axiom_common::files::replace;
 use axiom_workers::Pool;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value as Json, json};

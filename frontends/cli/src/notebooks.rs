@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use axiom_http::listener::Stop;
+use axiom_common::listener::Stop;
 use axiom_notebook::{Link, Options, Session, jupyter, kernelspec};
 use axiom_workers::Pool;
 use serde_json::Value as Json;

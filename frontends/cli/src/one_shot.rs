@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use axiom_api::Session;
 use axiom_api::dispatch::{self, Fault, Kind, Parameter, Style, Tool, View};
-use axiom_http::files::decoded;
+use axiom_common::files::decoded;
 use axiom_workers::{Loss, run_guarded};
 use clap::{Arg, ArgGroup, ArgMatches, Command, value_parser};
 use serde_json::{Map, Value as Json};

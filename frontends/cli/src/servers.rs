@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::sync::Arc;
 
 use axiom_api::dispatch::ToolSet;
-use axiom_http::listener::Bounds;
+use axiom_common::listener::Bounds;
 use axiom_http::{Capacity, Client, ClientFile};
 use axiom_workers::Pool;
 use tracing::Level;

@@ -1,10 +1,11 @@
 //! The changes that an operator can make, for both `axiom admin` and the admin API.
 
+use axiom_common::crypto;
 use axum::http::StatusCode;
 use jiff::Timestamp;
 use serde_json::{Map, Value as Json, json};
 
-use crate::{Client, ClientFile, gate};
+use crate::{Client, ClientFile};
 
 /// Settings are a JSON object with any of `networks`, `enabled`, `expires_at` and `max_concurrent`; `null` clears one.
 pub enum Action {
@@ -37,8 +38,8 @@ fn view(client: &Client) -> Json {
 }
 
 fn issue_token(client: &mut Client) -> String {
-    let token = format!("mcpc_{}", gate::random_hex(32));
-    client.token_hash = Some(gate::digest(&token));
+    let token = format!("mcpc_{}", crypto::random_hex(32));
+    client.token_hash = Some(crypto::digest(&token));
     token
 }
 

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use axiom_common::crypto;
+use axiom_common::gate::{self, Gate};
+use axiom_common::listener::Bounds;
 use axum::extract::{Request, State};
 use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -10,8 +13,6 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::admin::{Action, apply};
 use crate::auth::Directory;
-use crate::gate::{self, Gate};
-use crate::listener::Bounds;
 use crate::{Client, ClientFile, Config};
 
 struct Api {
@@ -59,7 +60,7 @@ async fn answer(
         return Err((StatusCode::FORBIDDEN, reason.into()));
     }
     let hash = gate::presented_token(&head.headers)
-        .map(gate::digest)
+        .map(crypto::digest)
         .unwrap_or_default();
     let Some(actor) = api
         .admins

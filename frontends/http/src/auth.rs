@@ -4,10 +4,11 @@ use std::net::IpAddr;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
+use axiom_common::{crypto, gate};
 use axum::http::HeaderMap;
 use ipnet::IpNet;
 
-use crate::{Client, ClientFile, Config, gate};
+use crate::{Client, ClientFile, Config};
 
 /// The sender of a request that was admitted.
 #[derive(Clone)]
@@ -144,7 +145,7 @@ impl Directory {
             .unwrap_or_else(PoisonError::into_inner);
         let mut clients = self.fixed.iter().chain(from_file.iter());
         let closeness = |client: &Client| client.closeness_to(sender?);
-        let client = match gate::presented_token(headers).map(gate::digest) {
+        let client = match gate::presented_token(headers).map(crypto::digest) {
             Some(hash) => clients
                 .find(|client| client.has_token(&hash))
                 .ok_or("invalid_token"),

@@ -8,12 +8,11 @@ use std::net::IpAddr;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
 
+use axiom_common::{crypto, files};
 use ipnet::IpNet;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
-
-use crate::{files, gate};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -62,7 +61,7 @@ impl Client {
             .filter(|(_, token)| !token.trim().is_empty())?;
         let client = Self {
             name: name.trim().into(),
-            token_hash: Some(gate::digest(token.trim())),
+            token_hash: Some(crypto::digest(token.trim())),
             ..Self::default()
         };
         client.check().is_ok().then_some(client)
@@ -116,7 +115,7 @@ impl Client {
     pub(crate) fn has_token(&self, hash: &str) -> bool {
         self.token_hash
             .as_ref()
-            .is_some_and(|own| gate::same_secret(own, hash))
+            .is_some_and(|own| crypto::same_secret(own, hash))
     }
 
     /// The length of the longest prefix, among its networks that hold the address.

@@ -8,9 +8,6 @@ mod admin_api;
 mod admission;
 mod auth;
 mod clients;
-pub mod files;
-pub mod gate;
-pub mod listener;
 mod metrics;
 mod routes;
 
@@ -19,6 +16,8 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use axiom_api::dispatch::ToolSet;
+use axiom_common::gate::Gate;
+use axiom_common::listener::{self, Bounds, Stop};
 use axiom_workers::Pool;
 use ipnet::IpNet;
 
@@ -27,8 +26,6 @@ pub use clients::{Client, ClientFile, network};
 
 use admission::Admission;
 use auth::Directory;
-use gate::Gate;
-use listener::{Bounds, Stop};
 use metrics::Metrics;
 
 pub struct Config {

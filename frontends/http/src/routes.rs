@@ -4,6 +4,8 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use axiom_common::gate::{self, Gate};
+use axiom_common::listener::Bounds;
 use axiom_workers::Pool;
 use axum::body::Body;
 use axum::extract::{ConnectInfo, Request, State};
@@ -16,8 +18,6 @@ use serde_json::json;
 
 use crate::Config;
 use crate::auth::{Directory, Rejection};
-use crate::gate::{self, Gate};
-use crate::listener::Bounds;
 use crate::metrics::Metrics;
 
 const SERVER_ERROR: i32 = -32000;

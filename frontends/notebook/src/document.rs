@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use axiom_http::gate::random_hex;
+use axiom_common::crypto::random_hex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 

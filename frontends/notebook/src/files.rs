@@ -4,8 +4,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use axiom_http::files::replace;
-use axiom_http::gate::digest;
+use axiom_common::crypto::digest;
+use axiom_common::files::replace;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
@@ -42,7 +42,7 @@ fn read(path: &Path, name: &str) -> std::result::Result<(Document, String, Vec<S
         ));
     }
     let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
-    let text = axiom_http::files::decoded(&bytes).ok_or("it is not UTF-8 or UTF-16 text")?;
+    let text = axiom_common::files::decoded(&bytes).ok_or("it is not UTF-8 or UTF-16 text")?;
     let (document, warnings) = if has_extension(path, "nb") {
         mathematica::import(&text)
             .map(|(cells, warnings)| (Document::new(name, cells), warnings))?

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::path::Path;
 
 use axiom_api::dispatch::{self, Lookup};
-use axiom_http::gate::random_hex;
+use axiom_common::crypto::random_hex;
 use axiom_workers::{Config, Kernel};
 use axum::body::Bytes;
 use hmac::{Hmac, KeyInit, Mac};

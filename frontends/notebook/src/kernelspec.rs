@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use axiom_http::files::replace;
+use axiom_common::files::replace;
 use serde_json::{Value as Json, json};
 
 /// The argument with which the binary must call [`crate::jupyter::serve`].

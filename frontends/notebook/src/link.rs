@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axiom_api::dispatch::{Tool, ToolSet};
-use axiom_http::gate::random_hex;
-use axiom_http::listener;
+use axiom_common::crypto::random_hex;
+use axiom_common::listener;
 use axiom_mcp::{Backend, Extensions, Pending};
 use axiom_workers::Pool;
 use serde_json::{Value as Json, json};

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use axiom_http::files::replace;
-use axiom_http::gate::random_hex;
+use axiom_common::crypto::random_hex;
+use axiom_common::files::replace;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axiom_api::dispatch;
-use axiom_http::gate::{self, Gate, digest};
-use axiom_http::listener::{self, Bounds, Stop};
+use axiom_common::crypto::{self, digest};
+use axiom_common::gate::{self, Gate};
+use axiom_common::listener::{self, Bounds, Stop};
 use axum::extract::{Request, State};
 use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
@@ -60,7 +61,7 @@ pub async fn serve(listener: TcpListener, workspace: Arc<Workspace>, token: Stri
 
 /// One document, in which only our own script and style can take effect.
 fn document() -> Response {
-    let nonce = gate::random_hex(16);
+    let nonce = crypto::random_hex(16);
     let html = include_str!("../page/index.html")
         .replace(
             "<style></style>",
@@ -111,7 +112,7 @@ async fn answer(page: &Page, request: Request) -> Result<Response, (StatusCode, 
         return Ok(document());
     }
     if !gate::presented_token(&head.headers)
-        .is_some_and(|token| gate::same_secret(&digest(token), &digest(&page.token)))
+        .is_some_and(|token| crypto::same_secret(&digest(token), &digest(&page.token)))
     {
         return Err((
             StatusCode::UNAUTHORIZED,

@@ -52,7 +52,7 @@ impl Session {
     pub(crate) fn write(&self, path: &Path) -> Result<(), String> {
         let _ = std::fs::remove_file(path);
         let text = serde_json::to_vec_pretty(self).expect("a session is plain data");
-        axiom_http::files::replace(path, &text)
+        axiom_common::files::replace(path, &text)
             .map_err(|error| format!("{}: {error}", path.display()))
     }
 

@@ -10,6 +10,7 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     // A link must stay a link.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(Path::new("/"));
+
     let mut draft = tempfile::Builder::new()
         .prefix(".axiom-")
         .tempfile_in(folder)?;
@@ -18,24 +19,17 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
         draft.as_file().set_permissions(old.permissions())?;
         let _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
     }
+
     draft.as_file().sync_all()?;
     draft.persist(&path)?;
     File::open(folder)?.sync_all()
 }
 
-/// The text of a file. Windows tools write a byte order mark, and PowerShell writes UTF-16.
+/// The text of a file, if it is UTF-8 or UTF-16. Windows tools write a byte order mark, and PowerShell writes UTF-16.
 pub fn decoded(bytes: &[u8]) -> Option<String> {
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(
-            &rest
-                .as_chunks()
-                .0
-                .iter()
-                .copied()
-                .map(unit)
-                .collect::<Vec<_>>(),
-        )
-        .ok()
+        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16(&units).ok()
     };
     match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),

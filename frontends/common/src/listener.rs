@@ -1,4 +1,4 @@
-//! Accepts connections, bounds their number and their patience, and drains them at the end.
+//! Accepts connections, limits their number and how slow they may be, and drains them at the end.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -23,9 +23,12 @@ const LONGEST_DRAIN: Duration = Duration::from_secs(60);
 const TOO_MANY: &str =
     r#"{"jsonrpc":"2.0","id":null,"error":{"code":-32000,"message":"too many connections"}}"#;
 
+/// The limits that protect a server from its clients.
 #[derive(Clone, Copy)]
 pub struct Bounds {
+    /// The most connections that are open at once.
     pub connections: u32,
+    /// The largest body of a request.
     pub body_bytes: usize,
     /// The time to send the headers, and then the body. An idle connection is closed after it too.
     pub patience: Duration,
@@ -42,57 +45,65 @@ impl Stop {
         (sender, Self(receiver))
     }
 
+    /// The stop comes with SIGTERM or SIGINT.
     pub fn on_signal() -> Result<Self, String> {
         let listen =
             |kind| signal(kind).map_err(|error| format!("could not listen for signals: {error}"));
-        let (mut terminate, mut interrupt) = (
-            listen(SignalKind::terminate())?,
-            listen(SignalKind::interrupt())?,
-        );
+        let mut terminate = listen(SignalKind::terminate())?;
+        let mut interrupt = listen(SignalKind::interrupt())?;
+
         let (sender, stop) = Self::manual();
         tokio::spawn(async move {
-            tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
+            tokio::select! {
+                _ = terminate.recv() => {}
+                _ = interrupt.recv() => {}
+            }
             drop(sender);
         });
         Ok(stop)
     }
 
+    /// Waits for the stop.
     pub async fn requested(&mut self) {
         let _ = self.0.changed().await;
     }
 }
 
+/// Opens a listening socket. An IPv6 `host` may be in brackets.
 pub async fn bind(host: &str, port: u16) -> Result<TcpListener, String> {
     let listener = TcpListener::bind((host.trim_matches(['[', ']']), port)).await;
     listener.map_err(|error| format!("could not listen on {host}:{port}: {error}"))
 }
 
+/// Serves `router` until the stop, and then waits for the open connections to end.
 pub async fn serve(listener: TcpListener, router: Router, bounds: Bounds, mut stop: Stop) {
-    let places = Arc::new(Semaphore::new(bounds.connections as usize));
+    let permits = Arc::new(Semaphore::new(bounds.connections as usize));
     loop {
-        let accepted = tokio::select! { accepted = listener.accept() => accepted, () = stop.requested() => break };
+        let accepted = tokio::select! {
+            accepted = listener.accept() => accepted,
+            () = stop.requested() => break,
+        };
         let Ok((stream, peer)) = accepted else {
             // Probably out of file descriptors, which the connections that end will give back.
             tokio::time::sleep(Duration::from_millis(20)).await;
             continue;
         };
-        let (place, router, stop) = (
-            places.clone().try_acquire_owned(),
-            router.clone(),
-            stop.clone(),
-        );
+
+        let permit = permits.clone().try_acquire_owned();
+        let (router, stop) = (router.clone(), stop.clone());
         tokio::spawn(async move {
-            match place {
-                Ok(_place) => converse(stream, peer, router, bounds, stop).await,
+            match permit {
+                Ok(_permit) => serve_connection(stream, peer, router, bounds, stop).await,
                 Err(_) => drop(timeout(Duration::from_millis(200), turn_away(stream)).await),
             }
         });
     }
+
     drop(listener);
-    let _ = timeout(LONGEST_DRAIN, places.acquire_many(bounds.connections)).await;
+    let _ = timeout(LONGEST_DRAIN, permits.acquire_many(bounds.connections)).await;
 }
 
-async fn converse(
+async fn serve_connection(
     stream: TcpStream,
     peer: SocketAddr,
     router: Router,
@@ -105,29 +116,33 @@ async fn converse(
         request.extensions_mut().insert(ConnectInfo(peer));
         router.call(request)
     });
+
     let mut builder = hyper::server::conn::http1::Builder::new();
     builder
         .timer(TokioTimer::new())
         .header_read_timeout(bounds.patience)
         .max_buf_size(64 << 10);
     let mut connection = std::pin::pin!(builder.serve_connection(TokioIo::new(stream), service));
-    tokio::select! { _ = connection.as_mut() => return, () = stop.requested() => {} }
+
+    tokio::select! {
+        _ = connection.as_mut() => return,
+        () = stop.requested() => {}
+    }
     connection.as_mut().graceful_shutdown();
     let _ = connection.await;
 }
 
-/// Closing with the request unread would reset the connection, and the client would never see the status.
+/// Answers 503, and reads the request to its end. Closing with the request unread would reset the connection, and the client would never see the status.
 async fn turn_away(mut stream: TcpStream) -> std::io::Result<u64> {
-    let head = "HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\nconnection: close\r\ncontent-type: application/json";
-    stream
-        .write_all(
-            format!(
-                "{head}\r\ncontent-length: {}\r\n\r\n{TOO_MANY}",
-                TOO_MANY.len()
-            )
-            .as_bytes(),
-        )
-        .await?;
+    let length = TOO_MANY.len();
+    let response = format!(
+        "HTTP/1.1 503 Service Unavailable\r\n\
+         retry-after: 1\r\n\
+         connection: close\r\n\
+         content-type: application/json\r\n\
+         content-length: {length}\r\n\r\n{TOO_MANY}"
+    );
+    stream.write_all(response.as_bytes()).await?;
     stream.shutdown().await?;
     tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
 }
@@ -148,6 +163,7 @@ impl Bounds {
         let declared = headers
             .get(header::CONTENT_LENGTH)
             .and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
+
         // One that is only somewhat too large is read, so that its sender gets to see the refusal.
         let readable = 4 * self.body_bytes + 4096;
         if declared.is_some_and(|length| length > readable) {
