@@ -21,10 +21,14 @@ static ALLOCATOR: axiom_workers::Allocator = axiom_workers::Allocator;
 type Outcome = Result<u8, String>;
 
 fn main() -> ExitCode {
-    let outcome = if std::env::args_os()
-        .nth(1)
-        .is_some_and(|first| first == axiom_workers::SUBCOMMAND)
-    {
+    // SAFETY: nothing has run yet, so there is no number and no other thread.
+    #[allow(unsafe_code)]
+    unsafe {
+        axiom_workers::install_in_gmp();
+    }
+
+    let first_argument = std::env::args_os().nth(1).unwrap_or_default();
+    let outcome = if first_argument == axiom_workers::SUBCOMMAND {
         axiom_workers::serve()
             .map(|()| 0)
             .map_err(|error| error.to_string())

@@ -15,7 +15,7 @@ use axiom_api::dispatch::Settings;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-pub use allocator::Allocator;
+pub use allocator::{Allocator, install_in_gmp};
 pub use child::serve;
 pub use guard::run_guarded;
 pub use kernel::Kernel;
