@@ -11,25 +11,37 @@ use crate::journal::Journal;
 use crate::provider::{Ask, Provider};
 use crate::record::{Arm, Call};
 use crate::toolbox::{ToolResult, Toolbox};
+use crate::web::Trouble;
 
+/// After this many rounds of tool calls, the model must answer in words.
 const TOOL_TURNS: usize = 8;
 
 const BARE: &str = r"Solve the problem. End with the final answer alone in \boxed{}.";
-const WITH_TOOLS: &str = r"Solve the problem. Use the tools for calculations. End with the final answer alone in \boxed{}.";
+const WITH_TOOLS: &str = "Solve the problem. Use the tools for calculations. \
+    End with the final answer alone in \\boxed{}.";
 
+/// One sampled reply, and how many samples agree with its answer.
+struct Candidate {
+    reply: String,
+    answer: Option<String>,
+    votes: usize,
+}
+
+/// Puts problems to the model, runs its tool calls, and grades its answers.
 pub struct Examiner {
     pub provider: Provider,
     pub toolbox: Toolbox,
     pub grader: Grader,
     pub journal: Journal,
     pub max_tokens: u32,
+    /// The number of samples that vote, and their temperature.
     pub voting: Option<(usize, f64)>,
     /// Why no more requests are to be sent.
     pub stop: OnceLock<String>,
 }
 
 impl Examiner {
-    /// With voting, the answer that most samples agree on counts, and the first wins a tie.
+    /// Runs and grades one arm of a problem. With voting, the answer that most samples agree on counts, and the first wins a tie.
     pub async fn arm(self: &Arc<Self>, problem: &Problem, has_tools: bool) -> Arm {
         let (count, temperature) = self.voting.unwrap_or((1, 0.0));
         // The question's digest is in the key, so changed data never meets an old reply.
@@ -39,50 +51,52 @@ impl Examiner {
             &axiom_common::crypto::digest(&problem.question)[..12],
             if has_tools { "tools" } else { "bare" }
         );
-        let (mut total, mut groups) = (
-            Arm::default(),
-            Vec::<(String, Option<String>, usize)>::new(),
-        );
+
+        let mut total = Arm::default();
+        let mut candidates = Vec::new();
         for sample in 0..count {
-            let reply = match self
-                .converse(
-                    &format!("{key}/{sample}"),
-                    problem,
-                    has_tools,
-                    temperature,
-                    &mut total,
-                )
+            let key = format!("{key}/{sample}");
+            match self
+                .converse(&key, problem, has_tools, temperature, &mut total)
                 .await
             {
-                Ok(reply) => reply,
+                Ok(reply) => self.vote(reply, &mut candidates).await,
                 Err(error) => {
-                    return Arm {
-                        error: Some(error),
-                        ..total
-                    };
-                }
-            };
-            let (answer, mut votes) = (extract(&reply), 1);
-            for (_, earlier, tally) in &mut groups {
-                if let Some((earlier, answer)) = earlier.as_ref().zip(answer.as_ref())
-                    && self.grader.stage(earlier, answer).await.is_some()
-                {
-                    (*tally, votes) = (*tally + 1, 0);
-                    break;
+                    total.error = Some(error);
+                    return total;
                 }
             }
-            groups.push((reply, answer.clone(), votes * usize::from(answer.is_some())));
         }
-        total.reply = groups
+
+        let winner = candidates
             .into_iter()
             .rev()
-            .max_by_key(|group| group.2)
-            .map(|group| group.0)
-            .unwrap_or_default();
+            .max_by_key(|candidate| candidate.votes);
+        total.reply = winner.map(|winner| winner.reply).unwrap_or_default();
         self.grader.mark(&problem.gold, &mut total).await;
         total
     }
 
+    /// Counts a reply for the first candidate with an equal answer, or adds it as a new one.
+    async fn vote(&self, reply: String, candidates: &mut Vec<Candidate>) {
+        let answer = extract(&reply);
+        for candidate in candidates.iter_mut() {
+            if let (Some(earlier), Some(answer)) = (&candidate.answer, &answer)
+                && self.grader.stage(earlier, answer).await.is_some()
+            {
+                candidate.votes += 1;
+                return;
+            }
+        }
+        let votes = usize::from(answer.is_some());
+        candidates.push(Candidate {
+            reply,
+            answer,
+            votes,
+        });
+    }
+
+    /// Holds one conversation, and returns its last message. Costs and calls are added to `arm`.
     async fn converse(
         self: &Arc<Self>,
         key: &str,
@@ -97,11 +111,10 @@ impl Examiner {
             (BARE, &[][..])
         };
         let mut messages = vec![json!({ "role": "user", "content": problem.question })];
+
         for number in 0.. {
-            let (key, is_last) = (
-                format!("{key}/{number}"),
-                number == TOOL_TURNS || !has_tools,
-            );
+            let key = format!("{key}/{number}");
+            let is_last = number == TOOL_TURNS || !has_tools;
             let ask = Ask {
                 system,
                 messages: &messages,
@@ -112,14 +125,13 @@ impl Examiner {
             };
             let entry = self.reply(key.clone(), self.provider.request(&ask)).await?;
             let turn = self.provider.turn(&entry["response"]);
-            arm.tokens = [
-                arm.tokens[0] + turn.tokens[0],
-                arm.tokens[1] + turn.tokens[1],
-            ];
+            arm.tokens[0] += turn.tokens[0];
+            arm.tokens[1] += turn.tokens[1];
             arm.seconds += entry["seconds"].as_f64().unwrap_or(0.0);
             if is_last || turn.calls.is_empty() {
                 return Ok(turn.text);
             }
+
             let mut results = Vec::new();
             for (index, (id, tool, arguments)) in turn.calls.into_iter().enumerate() {
                 let result = self
@@ -132,11 +144,8 @@ impl Examiner {
                 });
                 results.push((id, result));
             }
-            messages.extend(
-                [turn.echo]
-                    .into_iter()
-                    .chain(self.provider.results(&results)),
-            );
+            messages.push(turn.echo);
+            messages.extend(self.provider.results(&results));
         }
         unreachable!("the last turn returns")
     }
@@ -150,30 +159,36 @@ impl Examiner {
             return Err(reason.clone());
         }
         let this = self.clone();
-        let fetch = move || {
-            let start = Instant::now();
-            let response = this
-                .provider
-                .send(request, || this.stop.get().is_some())
-                .map_err(|trouble| {
-                    // No connection, a bad key, no credit or an unknown model would fail every other request too.
-                    if matches!(trouble.status, 0 | 401 | 402 | 404) {
-                        this.stop.get_or_init(|| trouble.message.clone());
-                    }
-                    let _ = this
-                        .journal
-                        .record(&format!("failed/{key}"), &trouble.message.as_str().into());
-                    trouble.message
-                })?;
-            let entry = json!({ "response": response, "seconds": start.elapsed().as_secs_f64() });
-            this.journal
-                .record(&key, &entry)
-                .map_err(|error| this.stop.get_or_init(|| error).clone())?;
-            Ok(entry)
-        };
-        tokio::task::spawn_blocking(fetch)
+        tokio::task::spawn_blocking(move || this.fetch(&key, request))
             .await
             .map_err(|error| error.to_string())?
+    }
+
+    /// Sends a request and records its outcome. It blocks.
+    fn fetch(&self, key: &str, request: Json) -> Result<Json, String> {
+        let start = Instant::now();
+        let response = match self.provider.send(request, || self.stop.get().is_some()) {
+            Ok(response) => response,
+            Err(Trouble {
+                status, message, ..
+            }) => {
+                // No connection, a bad key, no credit or an unknown model would fail every other
+                // request too.
+                if matches!(status, 0 | 401 | 402 | 404) {
+                    self.stop.get_or_init(|| message.clone());
+                }
+                let _ = self
+                    .journal
+                    .record(&format!("failed/{key}"), &message.as_str().into());
+                return Err(message);
+            }
+        };
+
+        let entry = json!({ "response": response, "seconds": start.elapsed().as_secs_f64() });
+        self.journal
+            .record(key, &entry)
+            .map_err(|error| self.stop.get_or_init(|| error).clone())?;
+        Ok(entry)
     }
 
     /// Results are replayed too, because the stored replies were written after reading them.

@@ -33,6 +33,7 @@ const MATH_SUBJECTS: [&str; 7] = [
     "precalculus",
 ];
 
+/// A question, with its reference answer in `gold`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Problem {
     pub id: String,
@@ -42,13 +43,17 @@ pub struct Problem {
     pub gold: String,
 }
 
+/// Which problems to run, and where they come from.
 pub struct Selection {
     /// The names of the sets. None means all, or with files, all that they hold.
     pub sets: Vec<String>,
+    /// Files of problems, in place of the downloads.
     pub files: Vec<PathBuf>,
+    /// Whether the sets have their full size.
     pub full: bool,
     /// The most problems of each set, in place of the usual number.
     pub limit: Option<usize>,
+    /// The folder that keeps downloaded pages.
     pub cache: PathBuf,
     /// The address of the row server.
     pub source: String,
@@ -72,28 +77,24 @@ fn problem(row: &Json) -> Result<Option<Problem>, &'static str> {
             Err("it has no `answer`")
         };
     };
-    let (set, gold) = match (gold.rsplit_once("####"), level, row["difficulty"].as_f64()) {
-        (Some((_, number)), ..) => ("gsm8k".into(), number),
-        (_, Some(level), _) => (level, gold.as_str()),
-        (_, _, Some(difficulty)) => (
-            if difficulty >= 7.0 {
-                "olympiad"
-            } else {
-                "easy"
-            }
-            .into(),
-            gold.as_str(),
-        ),
-        _ => (
-            if row["set"] == "cas" { "cas" } else { "custom" }.into(),
-            gold.as_str(),
-        ),
+
+    let (set, gold) = match (gold.rsplit_once("####"), &level, row["difficulty"].as_f64()) {
+        (Some((_, number)), ..) => ("gsm8k", number),
+        (_, Some(level), _) => (level.as_str(), gold.as_str()),
+        (_, _, Some(7.0..)) => ("olympiad", gold.as_str()),
+        (_, _, Some(_)) => return Ok(None),
+        _ if row["set"] == "cas" => ("cas", gold.as_str()),
+        _ => ("custom", gold.as_str()),
     };
+    if !SIZES.iter().any(|size| size.0 == set) {
+        return Ok(None);
+    }
+
     let subject = field(&["subject", "type", "domain"]).unwrap_or_default();
     let subject = subject.split(" -> ").nth(1).unwrap_or(&subject).to_owned();
-    Ok(SIZES.iter().any(|size| size.0 == set).then(|| Problem {
+    Ok(Some(Problem {
         id: String::new(),
-        set,
+        set: set.into(),
         subject,
         question,
         gold: gold.trim().into(),
@@ -120,13 +121,11 @@ impl Selection {
         let mut problems = Vec::new();
         for file in &self.files {
             for (index, row) in read_rows(file)?.iter().enumerate() {
-                problems.extend(
-                    problem(row).map_err(|cause| {
-                        format!("{}: row {}: {cause}", file.display(), index + 1)
-                    })?,
-                );
+                let locate = |cause| format!("{}: row {}: {cause}", file.display(), index + 1);
+                problems.extend(problem(row).map_err(locate)?);
             }
         }
+
         if self.files.is_empty() {
             problems.extend(self.download("openai/gsm8k", &["main"], &["gsm8k"])?);
             problems.extend(self.download(
@@ -143,6 +142,7 @@ impl Selection {
             problems
                 .extend(rows.filter_map(|row| problem(&row).expect("our own data is complete")));
         }
+
         let mut counts = HashMap::<String, usize>::new();
         problems.retain_mut(|problem| {
             let count = counts.entry(problem.set.clone()).or_default();
@@ -188,6 +188,7 @@ impl Selection {
         Ok(problems)
     }
 
+    /// One page of rows, from the cache if it is there.
     fn page(&self, dataset: &str, subject: &str, offset: usize) -> Result<Vec<Json>, String> {
         let cached = self.cache.join(format!(
             "{}-{subject}-{offset}.json",
@@ -196,8 +197,10 @@ impl Selection {
         if let Ok(rows) = read_rows(&cached) {
             return Ok(rows);
         }
+
         let url = format!(
-            "{}/rows?dataset={dataset}&config={subject}&split=test&offset={offset}&length={PAGE_ROWS}",
+            "{}/rows?dataset={dataset}&config={subject}&split=test\
+             &offset={offset}&length={PAGE_ROWS}",
             self.source
         );
         let page =
@@ -210,6 +213,7 @@ impl Selection {
         let rows = page["rows"]
             .as_array()
             .ok_or_else(|| format!("the reply for {dataset} has no rows"))?;
+
         let stored = std::fs::create_dir_all(&self.cache).and_then(|()| {
             axiom_common::files::replace(&cached, page["rows"].to_string().as_bytes())
         });

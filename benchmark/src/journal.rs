@@ -10,6 +10,7 @@ use serde_json::{Value as Json, json};
 
 const FORMAT_VERSION: u32 = 1;
 
+/// An append-only file with a JSON pair `[key, value]` on each line.
 pub struct Journal {
     file: Mutex<File>,
     earlier: HashMap<String, Json>,
@@ -27,6 +28,7 @@ impl Journal {
             .map_err(|error| complain(&error))?;
         file.try_lock()
             .map_err(|_| complain(&"another run is using it"))?;
+
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)
             .map_err(|error| complain(&error))?;
@@ -41,6 +43,7 @@ impl Journal {
             file: file.into(),
             earlier: entries.collect(),
         };
+
         let header = json!({ "format_version": FORMAT_VERSION, "setup": setup });
         match journal.recall("run") {
             None => journal.record("run", &header)?,
@@ -54,10 +57,12 @@ impl Journal {
         Ok(journal)
     }
 
+    /// What an earlier run recorded under `key`.
     pub fn recall(&self, key: &str) -> Option<&Json> {
         self.earlier.get(key)
     }
 
+    /// Appends an entry, and waits until it is on disk.
     pub fn record(&self, key: &str, value: &Json) -> Result<(), String> {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         let written = file

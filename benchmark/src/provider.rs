@@ -23,7 +23,7 @@ pub const PROVIDERS: [[&str; 3]; 4] = [
     ["local", "", ""],
 ];
 
-/// It has no `Debug`, so that the key cannot be printed by accident.
+/// A model and the service that hosts it. It has no `Debug`, so that the key cannot be printed by accident.
 pub struct Provider {
     pub(crate) name: &'static str,
     pub(crate) model: String,
@@ -33,6 +33,7 @@ pub struct Provider {
     pub(crate) refuses_temperature: AtomicBool,
 }
 
+/// One request to the model, before it is put in a wire format.
 pub(crate) struct Ask<'a> {
     pub system: &'a str,
     pub messages: &'a [Json],
@@ -62,33 +63,29 @@ impl Provider {
             .ok_or("unknown provider")?;
         let prefix = name.to_uppercase();
         let variable = |suffix: &str| {
-            Some(
-                std::env::var(format!("{prefix}_{suffix}"))
-                    .ok()?
-                    .trim()
-                    .to_owned(),
-            )
-            .filter(|value| !value.is_empty())
+            let value = std::env::var(format!("{prefix}_{suffix}")).ok()?;
+            (!value.trim().is_empty()).then(|| value.trim().to_owned())
         };
-        let (key, base_url) = (
-            variable("API_KEY"),
-            variable("BASE_URL").unwrap_or(url.into()),
-        );
+        let key = variable("API_KEY");
+        let base_url = variable("BASE_URL").unwrap_or(url.into());
+
         if !base_url.starts_with("http://") && !base_url.starts_with("https://") {
             return Err(format!(
                 "set {prefix}_BASE_URL to the server's address, such as http://localhost:11434/v1"
             ));
         }
-        if key.is_none() && name != "local"
-            || key
-                .iter()
-                .any(|key| !key.bytes().all(|byte| byte.is_ascii_graphic()))
-        {
+        let is_usable = match &key {
+            Some(key) => key.bytes().all(|byte| byte.is_ascii_graphic()),
+            None => name == "local",
+        };
+        if !is_usable {
             return Err(format!("set {prefix}_API_KEY to a key, without spaces"));
         }
-        let model = Some(model.unwrap_or(usual_model))
-            .filter(|model| !model.is_empty())
-            .ok_or("name the model with --model")?;
+        let model = model.unwrap_or(usual_model);
+        if model.is_empty() {
+            return Err("name the model with --model".into());
+        }
+
         Ok(Self {
             name,
             model: model.into(),
@@ -102,27 +99,26 @@ impl Provider {
         self.name == "anthropic"
     }
 
+    /// The body of a request, in this provider's format.
     pub(crate) fn request(&self, ask: &Ask) -> Json {
-        let mut body = json!({ "model": self.model, "max_tokens": ask.max_tokens, "temperature": ask.temperature });
-        let tools = |shape: fn(&Definition) -> Json| ask.tools.iter().map(shape).collect::<Json>();
-        let (tools, no_call) = if self.is_anthropic() {
-            (body["system"], body["messages"]) = (ask.system.into(), ask.messages.into());
+        let mut body = json!({
+            "model": self.model,
+            "max_tokens": ask.max_tokens,
+            "temperature": ask.temperature,
+        });
+        let (tools, no_call): (Json, Json) = if self.is_anthropic() {
+            body["system"] = ask.system.into();
+            body["messages"] = ask.messages.into();
             (
-                tools(
-                    |tool| json!({ "name": tool.name, "description": tool.description, "input_schema": tool.schema }),
-                ),
+                ask.tools.iter().map(anthropic_tool).collect(),
                 json!({ "type": "none" }),
             )
         } else {
-            body["messages"] = [
-                &[json!({ "role": "system", "content": ask.system })],
-                ask.messages,
-            ]
-            .concat()
-            .into();
-            let shape = |tool: &Definition| json!({ "type": "function", "function": { "name": tool.name, "description": tool.description, "parameters": tool.schema } });
-            (tools(shape), "none".into())
+            let system = json!({ "role": "system", "content": ask.system });
+            body["messages"] = [&[system], ask.messages].concat().into();
+            (ask.tools.iter().map(openai_tool).collect(), "none".into())
         };
+
         // z.ai knows only the choice `auto`, so its last turn gets no tools.
         if !(ask.tools.is_empty() || ask.is_last && self.name == "zai") {
             body["tools"] = tools;
@@ -161,15 +157,14 @@ impl Provider {
                 trouble
             })
         });
-        // A server may quote the key that it rejects.
-        let hidden = |text: String| {
-            self.key
-                .as_ref()
-                .map_or_else(|| text.clone(), |key| text.replace(key, "[key]"))
-        };
-        outcome.map_err(|trouble| Trouble {
-            message: hidden(trouble.message).chars().take(500).collect(),
-            ..trouble
+
+        outcome.map_err(|mut trouble| {
+            // A server may quote the key that it rejects.
+            if let Some(key) = &self.key {
+                trouble.message = trouble.message.replace(key, "[key]");
+            }
+            trouble.message = trouble.message.chars().take(500).collect();
+            trouble
         })
     }
 
@@ -190,6 +185,7 @@ impl Provider {
                 .content_type("application/json")
                 .send(body.to_string()),
         )?;
+
         let choice = &reply["choices"][0];
         match choice["finish_reason"].as_str() {
             Some("sensitive") => Err(Trouble::new(
@@ -209,21 +205,19 @@ impl Provider {
         }
     }
 
+    /// Reads a response, in either format.
     pub(crate) fn turn(&self, reply: &Json) -> Turn {
         let count = |key: &str| reply["usage"][key].as_u64().unwrap_or(0);
         let items = |list: &Json| list.as_array().cloned().unwrap_or_default();
-        let words = |content: &Json| {
-            content.as_str().map_or_else(
-                || {
-                    items(content)
-                        .iter()
-                        .filter_map(|block| block["text"].as_str())
-                        .collect()
-                },
-                str::to_owned,
-            )
+        let words = |content: &Json| match content.as_str() {
+            Some(text) => text.to_owned(),
+            None => items(content)
+                .iter()
+                .filter_map(|block| block["text"].as_str())
+                .collect(),
         };
         let name = |call: &Json| call["name"].as_str().unwrap_or_default().to_owned();
+
         if self.is_anthropic() {
             let uses = items(&reply["content"])
                 .into_iter()
@@ -237,6 +231,7 @@ impl Provider {
                 tokens: [count("input_tokens"), count("output_tokens")],
             };
         }
+
         let message = &reply["choices"][0]["message"];
         let call = |call: &Json| {
             (
@@ -256,17 +251,44 @@ impl Provider {
     /// The messages that answer all the calls of a turn.
     pub(crate) fn results(&self, results: &[(Json, ToolResult)]) -> Vec<Json> {
         if !self.is_anthropic() {
-            return results
-                .iter()
-                .map(|(id, result)| json!({ "role": "tool", "tool_call_id": id, "content": result.text }))
-                .collect();
+            let message = |(id, result): &(Json, ToolResult)| {
+                json!({
+                    "role": "tool",
+                    "tool_call_id": id,
+                    "content": result.text,
+                })
+            };
+            return results.iter().map(message).collect();
         }
-        let block = |(id, result): &(Json, ToolResult)| json!({ "type": "tool_result", "tool_use_id": id, "content": result.text, "is_error": result.error.is_some() });
+
+        let block = |(id, result): &(Json, ToolResult)| {
+            json!({
+                "type": "tool_result",
+                "tool_use_id": id,
+                "content": result.text,
+                "is_error": result.error.is_some(),
+            })
+        };
         vec![json!({ "role": "user", "content": results.iter().map(block).collect::<Json>() })]
     }
 }
 
-/// An object, or JSON for one in a string.
+fn anthropic_tool(tool: &Definition) -> Json {
+    json!({ "name": tool.name, "description": tool.description, "input_schema": tool.schema })
+}
+
+fn openai_tool(tool: &Definition) -> Json {
+    json!({
+        "type": "function",
+        "function": {
+            "name": tool.name,
+            "description": tool.description,
+            "parameters": tool.schema,
+        },
+    })
+}
+
+/// The arguments of a tool call: an object, or JSON for one in a string.
 fn arguments(given: &Json) -> Result<Json, String> {
     let value = match given.as_str().map(str::trim) {
         Some("") => json!({}),

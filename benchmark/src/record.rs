@@ -6,8 +6,10 @@ use serde_json::Value as Json;
 use crate::datasets::Problem;
 use crate::toolbox::ToolResult;
 
+/// The version of `details.jsonl` and `report.json`.
 pub const FORMAT_VERSION: u32 = 1;
 
+/// One problem, with the outcome of both arms.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     pub format_version: u32,
@@ -17,6 +19,7 @@ pub struct Record {
     pub tools: Arm,
 }
 
+/// The outcome of one problem under one condition: bare, or with tools.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Arm {
     pub reply: String,
@@ -32,6 +35,7 @@ pub struct Arm {
     pub seconds: f64,
 }
 
+/// A tool call that the model made, and what it got back.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Call {
     pub tool: String,
@@ -41,6 +45,7 @@ pub struct Call {
 }
 
 impl Record {
+    /// Whether both arms got a reply, so that they can be compared.
     pub fn is_paired(&self) -> bool {
         self.bare.error.is_none() && self.tools.error.is_none()
     }

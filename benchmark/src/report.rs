@@ -19,6 +19,7 @@ pub struct Score {
     gain_interval: [f64; 2],
 }
 
+/// What one arm spent over the whole run.
 #[derive(Serialize)]
 struct Usage {
     input_tokens: u64,
@@ -28,6 +29,7 @@ struct Usage {
     failed_tool_calls: usize,
 }
 
+/// The contents of `report.json`.
 #[derive(Serialize)]
 pub struct Report {
     format_version: u32,
@@ -48,6 +50,7 @@ fn paired_interval(gained: usize, lost: usize, pairs: usize) -> [f64; 2] {
 }
 
 impl Score {
+    /// Scores a group of problems.
     pub fn new(name: &str, records: &[&Record]) -> Self {
         let count = |test: fn(bool, bool) -> bool| {
             records
@@ -85,10 +88,58 @@ impl Score {
             gain_interval: [low, high],
         } = self;
         format!(
-            "| {} | {problems} | {bare:.1} | {tools:.1} | {gain:+.1} | {low:+.1} to {high:+.1} | {provider_failures} |\n",
+            "| {} | {problems} | {bare:.1} | {tools:.1} | {gain:+.1} \
+             | {low:+.1} to {high:+.1} | {provider_failures} |\n",
             plain(name)
         )
     }
+}
+
+impl Usage {
+    fn of(records: &[Record], arm: fn(&Record) -> &Arm) -> Self {
+        let arms = || records.iter().map(arm);
+        let calls = || arms().flat_map(|arm| &arm.calls);
+        Self {
+            input_tokens: arms().map(|arm| arm.tokens[0]).sum(),
+            output_tokens: arms().map(|arm| arm.tokens[1]).sum(),
+            seconds: arms().map(|arm| arm.seconds).sum(),
+            tool_calls: calls().count(),
+            failed_tool_calls: calls().filter(|call| call.result.error.is_some()).count(),
+        }
+    }
+
+    fn row(&self, name: &str) -> String {
+        format!(
+            "| {name} | {} | {} | {:.0} | {} | {} |\n",
+            self.input_tokens,
+            self.output_tokens,
+            self.seconds,
+            self.tool_calls,
+            self.failed_tool_calls
+        )
+    }
+}
+
+/// A score for each name that `group_of` gives.
+fn scores_by(records: &[Record], group_of: fn(&Record) -> Option<String>) -> Vec<Score> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for record in records {
+        if let Some(name) = group_of(record) {
+            groups.entry(name).or_default().push(record);
+        }
+    }
+    groups
+        .iter()
+        .map(|(name, group)| Score::new(name, group))
+        .collect()
+}
+
+fn score_table(title: &str, scores: &[Score]) -> String {
+    let rows: String = scores.iter().map(Score::row).collect();
+    format!(
+        "| {title} | problems | bare % | tools % | gain | 95% interval | provider failures |\n\
+         | --- | --: | --: | --: | --: | --: | --: |\n{rows}"
+    )
 }
 
 /// A name from a data file, without what could be markup.
@@ -100,87 +151,70 @@ fn plain(text: &str) -> String {
 }
 
 impl Report {
+    /// Sums up a run. `provenance` says how it was made, and is stored as it is.
     pub fn new(records: &[Record], provenance: Json) -> Self {
-        let scores = |name: fn(&Record) -> Option<String>| {
-            let mut groups = BTreeMap::<_, Vec<_>>::new();
-            records
-                .iter()
-                .filter_map(|record| Some((name(record)?, record)))
-                .for_each(|(name, record)| groups.entry(name).or_default().push(record));
-            groups
-                .iter()
-                .map(|(name, group)| Score::new(name, group))
-                .collect()
-        };
-        let usage = |arm: fn(&Record) -> &Arm| {
-            let (arms, calls) = (
-                || records.iter().map(arm),
-                || records.iter().flat_map(|record| &arm(record).calls),
-            );
-            Usage {
-                input_tokens: arms().map(|arm| arm.tokens[0]).sum(),
-                output_tokens: arms().map(|arm| arm.tokens[1]).sum(),
-                seconds: arms().map(|arm| arm.seconds).sum(),
-                tool_calls: calls().count(),
-                failed_tool_calls: calls().filter(|call| call.result.error.is_some()).count(),
-            }
-        };
         Self {
             format_version: FORMAT_VERSION,
             provenance,
             total: Score::new("all", &records.iter().collect::<Vec<_>>()),
-            sets: scores(|record| Some(record.problem.set.clone())),
-            subjects: scores(|Record { problem, .. }| {
+            sets: scores_by(records, |record| Some(record.problem.set.clone())),
+            subjects: scores_by(records, |Record { problem, .. }| {
                 (!problem.subject.is_empty())
                     .then(|| format!("{}: {}", problem.set, problem.subject))
             }),
-            bare: usage(|record| &record.bare),
-            tools: usage(|record| &record.tools),
+            bare: Usage::of(records, |record| &record.bare),
+            tools: Usage::of(records, |record| &record.tools),
         }
     }
 
+    /// The contents of `report.md`.
     pub fn markdown(&self) -> String {
-        let head = "| problems | bare % | tools % | gain | 95% interval | provider failures |\n| --- | --: | --: | --: | --: | --: | --: |\n";
-        let rows = |scores: &[Score]| scores.iter().map(Score::row).collect::<String>();
-        let usage = |name: &str, usage: &Usage| {
-            let Usage {
-                input_tokens,
-                output_tokens,
-                seconds,
-                tool_calls,
-                failed_tool_calls,
-            } = usage;
-            format!(
-                "| {name} | {input_tokens} | {output_tokens} | {seconds:.0} | {tool_calls} | {failed_tool_calls} |\n"
-            )
-        };
         let model = plain(
             self.provenance["setup"]["model"]
                 .as_str()
                 .unwrap_or_default(),
         );
-        [
-            format!("# {model}, bare and with tools\n"),
-            format!("| set {head}{}{}", rows(&self.sets), self.total.row()),
-            "An interval that holds 0 shows no gain. A problem on which the provider failed is left out of both arms.\n".into(),
-            "![Accuracy by set](chart.svg)\n".into(),
-            if self.subjects.is_empty() { String::new() } else { format!("| subject {head}{}", rows(&self.subjects)) },
-            format!(
-                "| arm | input tokens | output tokens | model seconds | tool calls | failed calls |\n| --- | --: | --: | --: | --: | --: |\n{}{}",
-                usage("bare", &self.bare), usage("tools", &self.tools)
-            ),
-            if self.provenance["dirty"] == true { "**The checkout had uncommitted changes: do not quote this run.**\n".into() } else { String::new() },
-            format!("```json\n{}\n```\n", self.provenance),
-        ]
-        .join("\n")
+        let subjects = if self.subjects.is_empty() {
+            String::new()
+        } else {
+            score_table("subject", &self.subjects)
+        };
+        let usage = format!(
+            "| arm | input tokens | output tokens | model seconds | tool calls | failed calls |\n\
+             | --- | --: | --: | --: | --: | --: |\n{}{}",
+            self.bare.row("bare"),
+            self.tools.row("tools")
+        );
+        let warning = if self.provenance["dirty"] == true {
+            "**The checkout had uncommitted changes: do not quote this run.**\n"
+        } else {
+            ""
+        };
+
+        let paragraphs: [&str; _] = [
+            &format!("# {model}, bare and with tools\n"),
+            &(score_table("set", &self.sets) + &self.total.row()),
+            "An interval that holds 0 shows no gain. \
+             A problem on which the provider failed is left out of both arms.\n",
+            "![Accuracy by set](chart.svg)\n",
+            &subjects,
+            &usage,
+            warning,
+            &format!("```json\n{}\n```\n", self.provenance),
+        ];
+        paragraphs.join("\n")
     }
 
-    /// Two bars for each set.
+    /// An SVG bar chart, with two bars for each set.
     pub fn chart(&self) -> String {
         let height = 44 + 52 * self.sets.len();
         let mut svg = format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" width="640" height="{height}" font-family="sans-serif" font-size="13" fill="#303640"><rect width="640" height="{height}" fill="#fff"/><text x="100" y="22">Right answers, bare (grey) and with tools (blue)</text>"##
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"640\" height=\"{height}\" \
+             font-family=\"sans-serif\" font-size=\"13\" fill=\"#303640\">\
+             <rect width=\"640\" height=\"{height}\" fill=\"#fff\"/>\
+             <text x=\"100\" y=\"22\">Right answers, bare (grey) and with tools (blue)</text>"
         );
+
         for (index, score) in self.sets.iter().enumerate() {
             let top = 38 + 52 * index;
             svg += &format!(
@@ -194,7 +228,10 @@ impl Report {
             ] {
                 let width = 4.6 * percent + 1.0;
                 svg += &format!(
-                    r#"<rect x="100" y="{y}" width="{width:.1}" height="18" fill="{colour}"/><text x="{:.1}" y="{}">{percent:.1}%</text>"#,
+                    r#"<rect x="100" y="{y}" width="{width:.1}" height="18" fill="{colour}"/>"#
+                );
+                svg += &format!(
+                    r#"<text x="{:.1}" y="{}">{percent:.1}%</text>"#,
                     width + 106.0,
                     y + 14
                 );

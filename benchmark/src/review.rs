@@ -11,7 +11,7 @@ use crate::record::{FORMAT_VERSION, Record};
 use crate::report::Score;
 use crate::{Features, read_rows, text_of};
 
-/// From a model or a data file, so it is kept to one line without control characters.
+/// Text from a model or a data file, cut to one short line without control characters.
 fn shown(text: &str) -> String {
     text.chars()
         .take(120)
@@ -25,7 +25,15 @@ fn shown(text: &str) -> String {
         .collect()
 }
 
-/// Takes a run's folder or its `details.jsonl`.
+fn against(answer: Option<&str>, gold: &str) -> String {
+    format!(
+        "{}  against  {}",
+        shown(answer.unwrap_or("no answer")),
+        shown(gold)
+    )
+}
+
+/// The records of a run, given its folder or its `details.jsonl`.
 fn records(path: &Path) -> Result<Vec<Record>, String> {
     let path = if path.is_dir() {
         path.join("details.jsonl")
@@ -55,14 +63,17 @@ pub async fn grade_pairs(
     pool: Arc<Pool>,
     features: &Features,
 ) -> Result<String, String> {
-    let (grader, rows) = (
-        Grader {
-            pool,
-            is_lenient: features.lenient_grader,
-        },
-        read_rows(path)?,
-    );
-    let (mut lines, mut misses) = (String::new(), [0, 0]);
+    let grader = Grader {
+        pool,
+        is_lenient: features.lenient_grader,
+    };
+    let rows = read_rows(path)?;
+    if rows.is_empty() {
+        return Err(format!("{} holds no pairs", path.display()));
+    }
+
+    let mut lines = String::new();
+    let (mut accepted, mut rejected) = (0, 0);
     for (index, row) in rows.iter().enumerate() {
         let (Some(gold), Some(answer), Some(label)) = (
             text_of(&row["gold"]),
@@ -75,41 +86,41 @@ pub async fn grade_pairs(
                 index + 1
             ));
         };
-        if grader.stage(&gold, &answer).await.is_some() != label {
-            misses[usize::from(label)] += 1;
-            let (id, verdict) = (
-                text_of(&row["id"]).unwrap_or_else(|| (index + 1).to_string()),
-                if label { "rejected" } else { "accepted" },
-            );
-            lines += &format!(
-                "{} {verdict}: {}  against  {}\n",
-                shown(&id),
-                shown(&answer),
-                shown(&gold)
-            );
+        if grader.stage(&gold, &answer).await.is_some() == label {
+            continue;
         }
+
+        let (verdict, count) = if label {
+            ("rejected", &mut rejected)
+        } else {
+            ("accepted", &mut accepted)
+        };
+        *count += 1;
+        let id = text_of(&row["id"]).unwrap_or_else(|| (index + 1).to_string());
+        lines += &format!(
+            "{} {verdict}: {}\n",
+            shown(&id),
+            against(Some(&answer), &gold)
+        );
     }
-    if rows.is_empty() {
-        return Err(format!("{} holds no pairs", path.display()));
-    }
-    let (total, agreed) = (rows.len(), rows.len() - misses[0] - misses[1]);
+
+    let (total, agreed) = (rows.len(), rows.len() - accepted - rejected);
     let percent = 100.0 * agreed as f64 / total as f64;
     Ok(format!(
-        "{lines}{} wrongly accepted, {} wrongly rejected\nAgreement on {agreed} of {total} pairs: {percent:.2}%\n",
-        misses[0], misses[1]
+        "{lines}{accepted} wrongly accepted, {rejected} wrongly rejected\n\
+         Agreement on {agreed} of {total} pairs: {percent:.2}%\n"
     ))
 }
 
 /// Grades the stored replies again, and lists the verdicts that change. The files stay as they are.
 pub async fn regrade(path: &Path, pool: Arc<Pool>, features: &Features) -> Result<String, String> {
-    let (grader, before) = (
-        Grader {
-            pool,
-            is_lenient: features.lenient_grader,
-        },
-        records(path)?,
-    );
+    let grader = Grader {
+        pool,
+        is_lenient: features.lenient_grader,
+    };
+    let before = records(path)?;
     let (mut lines, mut after) = (String::new(), before.clone());
+
     for Record {
         problem,
         bare,
@@ -121,18 +132,13 @@ pub async fn regrade(path: &Path, pool: Arc<Pool>, features: &Features) -> Resul
             let was_correct = arm.correct;
             grader.mark(&problem.gold, arm).await;
             if arm.correct != was_correct {
-                let (verdict, answer) = (
-                    if arm.correct { "right" } else { "wrong" },
-                    shown(arm.answer.as_deref().unwrap_or("no answer")),
-                );
-                lines += &format!(
-                    "{} {name} is now {verdict}: {answer}  against  {}\n",
-                    shown(&problem.id),
-                    shown(&problem.gold)
-                );
+                let verdict = if arm.correct { "right" } else { "wrong" };
+                let pair = against(arm.answer.as_deref(), &problem.gold);
+                lines += &format!("{} {name} is now {verdict}: {pair}\n", shown(&problem.id));
             }
         }
     }
+
     let [old, new] =
         [before, after].map(|records| Score::new("", &records.iter().collect::<Vec<_>>()));
     let changes = lines.lines().count();
@@ -158,6 +164,7 @@ async fn cause(record: &Record, lenient: &Grader) -> &'static str {
     {
         return "grader mismatch";
     }
+
     for result in &results {
         let first_line = result
             .text
@@ -173,73 +180,64 @@ async fn cause(record: &Record, lenient: &Grader) -> &'static str {
             }
         }
     }
-    match () {
-        () if arm.calls.is_empty() => "no call",
-        () if results.is_empty() => "empty result",
-        () => "wrong",
+
+    if arm.calls.is_empty() {
+        "no call"
+    } else if results.is_empty() {
+        "empty result"
+    } else {
+        "wrong"
     }
 }
 
 /// The regressions by cause, and the failed tool calls by error code.
 pub async fn analyze(path: &Path, pool: Arc<Pool>) -> Result<String, String> {
-    let (lenient, records) = (
-        Grader {
-            pool,
-            is_lenient: true,
-        },
-        records(path)?,
-    );
+    let lenient = Grader {
+        pool,
+        is_lenient: true,
+    };
+    let records = records(path)?;
     let (mut regressions, mut failures) =
         (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+
     for record in &records {
-        let (id, answer) = (
-            &record.problem.id,
-            record.tools.answer.as_deref().unwrap_or("no answer"),
-        );
+        let id = shown(&record.problem.id);
         if record.is_paired() && record.bare.correct && !record.tools.correct {
-            let line = format!(
-                "{}: {}  against  {}",
-                shown(id),
-                shown(answer),
-                shown(&record.problem.gold)
-            );
+            let pair = against(record.tools.answer.as_deref(), &record.problem.gold);
+            let cause = cause(record, &lenient).await;
             regressions
-                .entry(cause(record, &lenient).await)
+                .entry(cause)
                 .or_default()
-                .push(line);
+                .push(format!("{id}: {pair}"));
         }
-        for (call, code) in record
-            .tools
-            .calls
-            .iter()
-            .filter_map(|call| Some((call, call.result.error.as_deref()?)))
-        {
-            let line = format!(
-                "{}: {} {} → {}",
-                shown(id),
-                shown(&call.tool),
-                shown(&call.arguments.to_string()),
-                shown(&call.result.text)
-            );
+        for call in &record.tools.calls {
+            let Some(code) = call.result.error.as_deref() else {
+                continue;
+            };
+            let [tool, arguments, result] =
+                [&call.tool, &call.arguments.to_string(), &call.result.text]
+                    .map(|text| shown(text));
+            let line = format!("{id}: {tool} {arguments} → {result}");
             failures.entry(code).or_default().push(line);
         }
     }
-    let section = |title: &str, groups: BTreeMap<&str, Vec<String>>| {
-        let mut groups: Vec<_> = groups.into_iter().collect();
-        groups.sort_by_key(|(_, lines)| std::cmp::Reverse(lines.len()));
-        let total: usize = groups.iter().map(|(_, lines)| lines.len()).sum();
-        let group = |(name, lines): &(&str, Vec<String>)| {
-            format!(
-                "  {}: {}\n    {}\n",
-                shown(name),
-                lines.len(),
-                lines.join("\n    ")
-            )
-        };
-        format!(
-            "{title}: {total}\n{}",
-            groups.iter().map(group).collect::<String>()
-        )
-    };
     Ok(section("Right only without tools", regressions) + &section("Failed tool calls", failures))
+}
+
+/// Groups of lines under a title, the largest group first.
+fn section(title: &str, groups: BTreeMap<&str, Vec<String>>) -> String {
+    let mut groups: Vec<_> = groups.into_iter().collect();
+    groups.sort_by_key(|(_, lines)| std::cmp::Reverse(lines.len()));
+    let total: usize = groups.iter().map(|(_, lines)| lines.len()).sum();
+
+    let mut text = format!("{title}: {total}\n");
+    for (name, lines) in groups {
+        text += &format!(
+            "  {}: {}\n    {}\n",
+            shown(name),
+            lines.len(),
+            lines.join("\n    ")
+        );
+    }
+    text
 }

@@ -13,12 +13,14 @@ use serde_json::{Value as Json, json};
 use tokio::sync::Semaphore;
 
 use crate::conversation::Examiner;
+use crate::datasets::Problem;
 use crate::grader::Grader;
 use crate::journal::Journal;
 use crate::record::{FORMAT_VERSION, Record};
 use crate::toolbox::Toolbox;
 use crate::{Features, Provider, Selection, report};
 
+/// Everything that describes a run.
 pub struct Plan {
     pub selection: Selection,
     pub provider: Provider,
@@ -54,7 +56,7 @@ fn checkout() -> Option<(String, bool)> {
     ))
 }
 
-/// The Markdown report, and whether every problem got both its replies.
+/// Carries out a plan. Returns the Markdown report, and whether every problem got both its replies.
 pub async fn run(plan: Plan, pool: Arc<Pool>) -> Result<(String, bool), String> {
     let Plan {
         selection,
@@ -68,27 +70,28 @@ pub async fn run(plan: Plan, pool: Arc<Pool>) -> Result<(String, bool), String> 
         Some(command) => Toolbox::server(command).await?,
         None => Toolbox::own(pool.clone(), &plan.tool_sets, features.brief_tool_output),
     };
-    // A command may hold a secret, so only its digest is stored.
+
+    let tool_names: Json = toolbox
+        .definitions
+        .iter()
+        .map(|tool| tool.name.as_str())
+        .collect();
     let setup = json!({
-        "provider": provider.name, "model": provider.model, "max_tokens": max_tokens,
-        "tools": toolbox.definitions.iter().map(|tool| tool.name.as_str()).collect::<Json>(),
+        "provider": provider.name,
+        "model": provider.model,
+        "max_tokens": max_tokens,
+        "tools": tool_names,
+        // A command may hold a secret, so only its digest is stored.
         "server": plan.server_command.as_ref().map(|command| digest(command)[..12].to_owned()),
-        "brief_tool_output": features.brief_tool_output, "voting": features.voting,
+        "brief_tool_output": features.brief_tool_output,
+        "voting": features.voting,
     });
-    let model = provider.model.replace(
-        |character: char| !character.is_ascii_alphanumeric() && character != '.',
-        "-",
-    );
-    let folder = plan.folder.unwrap_or_else(|| {
-        format!(
-            "bench-results/{}-{model}-{}",
-            provider.name,
-            &digest(setup.to_string())[..6]
-        )
-        .into()
-    });
+    let folder = plan
+        .folder
+        .unwrap_or_else(|| default_folder(&provider, &setup));
     std::fs::create_dir_all(&folder).map_err(|error| format!("{}: {error}", folder.display()))?;
     let journal = Journal::open(&folder.join("journal.jsonl"), &setup)?;
+
     let grader = Grader {
         pool,
         is_lenient: features.lenient_grader,
@@ -104,56 +107,69 @@ pub async fn run(plan: Plan, pool: Arc<Pool>) -> Result<(String, bool), String> 
     });
     eprintln!("{} problems, into {}", problems.len(), folder.display());
     tokio::spawn(stop_on_interrupt(examiner.clone()));
-
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} problems, {eta} left")
-        .expect("the template is valid");
-    let (progress, places) = (
-        ProgressBar::new(problems.len() as u64).with_style(style),
-        Arc::new(Semaphore::new(plan.concurrency)),
-    );
-    let mut tasks = tokio::task::JoinSet::new();
-    for (index, problem) in problems.into_iter().enumerate() {
-        let (examiner, progress, place) = (
-            examiner.clone(),
-            progress.clone(),
-            places.clone().acquire_owned().await,
-        );
-        tasks.spawn(async move {
-            let (bare, tools) = (
-                examiner.arm(&problem, false).await,
-                examiner.arm(&problem, true).await,
-            );
-            progress.inc(1);
-            drop(place);
-            (
-                index,
-                Record {
-                    format_version: FORMAT_VERSION,
-                    problem,
-                    bare,
-                    tools,
-                },
-            )
-        });
-    }
-    let mut records = tasks.join_all().await;
-    records.sort_by_key(|(index, _)| *index);
-    progress.finish_and_clear();
+    let records = examine_all(&examiner, problems, plan.concurrency).await;
     if let Some(reason) = examiner.stop.get() {
         return Err(format!(
-            "the run stopped: {reason}. Every reply so far is kept; the same command goes on from here"
+            "the run stopped: {reason}. \
+             Every reply so far is kept; the same command goes on from here"
         ));
     }
+
     let (commit, dirty) = checkout().unzip();
     let provenance = json!({
-        "setup": setup, "features": features, "version": env!("CARGO_PKG_VERSION"), "commit": commit, "dirty": dirty,
-        "temperature_refused": examiner.provider.refuses_temperature.load(Ordering::Relaxed), "finished_at": jiff::Timestamp::now(),
+        "setup": setup,
+        "features": features,
+        "version": env!("CARGO_PKG_VERSION"),
+        "commit": commit,
+        "dirty": dirty,
+        "temperature_refused": examiner.provider.refuses_temperature.load(Ordering::Relaxed),
+        "finished_at": jiff::Timestamp::now(),
     });
-    let records: Vec<_> = records.into_iter().map(|(_, record)| record).collect();
-    Ok((
-        write_reports(&folder, &records, provenance)?,
-        records.iter().all(Record::is_paired),
-    ))
+    let markdown = write_reports(&folder, &records, provenance)?;
+    Ok((markdown, records.iter().all(Record::is_paired)))
+}
+
+fn default_folder(provider: &Provider, setup: &Json) -> PathBuf {
+    let is_unsafe = |character: char| !character.is_ascii_alphanumeric() && character != '.';
+    let model = provider.model.replace(is_unsafe, "-");
+    let hash = &digest(setup.to_string())[..6];
+    format!("bench-results/{}-{model}-{hash}", provider.name).into()
+}
+
+/// Runs both arms of every problem, `concurrency` problems at a time. The records keep their order.
+async fn examine_all(
+    examiner: &Arc<Examiner>,
+    problems: Vec<Problem>,
+    concurrency: usize,
+) -> Vec<Record> {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} problems, {eta} left")
+        .expect("the template is valid");
+    let progress = ProgressBar::new(problems.len() as u64).with_style(style);
+    let permits = Arc::new(Semaphore::new(concurrency));
+
+    let mut tasks = tokio::task::JoinSet::new();
+    for (index, problem) in problems.into_iter().enumerate() {
+        let permit = permits.clone().acquire_owned().await;
+        let (examiner, progress) = (examiner.clone(), progress.clone());
+        tasks.spawn(async move {
+            let bare = examiner.arm(&problem, false).await;
+            let tools = examiner.arm(&problem, true).await;
+            progress.inc(1);
+            drop(permit);
+            let record = Record {
+                format_version: FORMAT_VERSION,
+                problem,
+                bare,
+                tools,
+            };
+            (index, record)
+        });
+    }
+
+    let mut records = tasks.join_all().await;
+    progress.finish_and_clear();
+    records.sort_by_key(|(index, _)| *index);
+    records.into_iter().map(|(_, record)| record).collect()
 }
 
 async fn stop_on_interrupt(examiner: Arc<Examiner>) {

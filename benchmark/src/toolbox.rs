@@ -14,17 +14,20 @@ use serde_json::Value as Json;
 use tokio::process::{Child, Command};
 use tokio::time::timeout;
 
+/// How long another server may take to start, or to answer a call.
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A longer result would crowd the problem out of the model's context.
 const LONGEST_RESULT: usize = 20_000;
 
+/// A tool, as it is described to the model.
 pub struct Definition {
     pub name: String,
     pub description: String,
     pub schema: Json,
 }
 
+/// What the model is told after a tool call.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ToolResult {
     pub text: String,
@@ -33,6 +36,7 @@ pub struct ToolResult {
 }
 
 impl ToolResult {
+    /// A call that failed before any tool answered it.
     pub fn failure(code: &str, message: &str) -> Self {
         Self {
             text: format!("Error: {message}"),
@@ -52,12 +56,14 @@ enum Source {
     },
 }
 
+/// The tools of a run, and what executes them.
 pub struct Toolbox {
     pub definitions: Vec<Definition>,
     source: Source,
 }
 
 impl Toolbox {
+    /// Our own tools of the given sets. `is_brief` leaves the labelled lines out of their replies.
     pub fn own(pool: Arc<Pool>, sets: &[ToolSet], is_brief: bool) -> Self {
         let tools = dispatch::tools()
             .filter(|tool| sets.contains(&tool.set) && tool.set != ToolSet::Notebook);
@@ -87,6 +93,7 @@ impl Toolbox {
             .process_group(0)
             .kill_on_drop(true);
         let mut process = shell.spawn().map_err(|error| failed(&error))?;
+
         let pipes = process
             .stdout
             .take()
@@ -100,6 +107,7 @@ impl Toolbox {
             .list_all_tools()
             .await
             .map_err(|error| failed(&error))?;
+
         let define = |tool: rmcp::model::Tool| Definition {
             schema: tool.schema_as_json_value(),
             name: tool.name.into(),
@@ -114,7 +122,7 @@ impl Toolbox {
         })
     }
 
-    /// `Err` means that the server has gone, which is no fault of the model's.
+    /// Calls a tool. `Err` means that the server has gone, which is no fault of the model's.
     pub async fn call(&self, name: &str, arguments: &Json) -> Result<ToolResult, String> {
         if !self.definitions.iter().any(|tool| tool.name == name) {
             return Ok(ToolResult::failure(
@@ -122,64 +130,10 @@ impl Toolbox {
                 &format!("there is no tool named {name:?}"),
             ));
         }
-        let code = |envelope: &Json| {
-            envelope["error"]["code"]
-                .as_str()
-                .unwrap_or("error")
-                .to_owned()
-        };
+
         let mut result = match &self.source {
-            Source::Own { pool, is_brief } => {
-                let tool = dispatch::find(name).expect("it is defined");
-                let reply = tool.reply(
-                    arguments,
-                    pool.run(&Job::Call {
-                        tool: name.into(),
-                        arguments: arguments.clone(),
-                    })
-                    .await,
-                );
-                let mut style = Style::default();
-                style.view = View::Brief;
-                let is_brief = *is_brief && tool.set == ToolSet::Engine && !reply.is_error;
-                let text = if is_brief {
-                    tool.printed(&reply.structured, style).output
-                } else {
-                    reply.text()
-                };
-                ToolResult {
-                    text,
-                    error: reply.is_error.then(|| code(&reply.structured)),
-                }
-            }
-            Source::Server { client, .. } => {
-                let request = CallToolRequestParams::new(name.to_owned())
-                    .with_arguments(arguments.as_object().cloned().unwrap_or_default());
-                match timeout(PATIENCE, client.call_tool(request)).await {
-                    Ok(Ok(reply)) => {
-                        let lines: Vec<_> = reply
-                            .content
-                            .iter()
-                            .filter_map(|block| Some(block.as_text()?.text.as_str()))
-                            .collect();
-                        let structured = reply.structured_content.clone().unwrap_or_default();
-                        let text = if lines.is_empty() && !structured.is_null() {
-                            structured.to_string()
-                        } else {
-                            lines.join("\n")
-                        };
-                        ToolResult {
-                            text,
-                            error: (reply.is_error == Some(true)).then(|| code(&structured)),
-                        }
-                    }
-                    Ok(Err(rmcp::ServiceError::McpError(error))) => {
-                        ToolResult::failure("protocol", &error.message)
-                    }
-                    Ok(Err(error)) => return Err(format!("the MCP server failed: {error}")),
-                    Err(_) => ToolResult::failure("timeout", "the tool did not answer"),
-                }
-            }
+            Source::Own { pool, is_brief } => call_own(pool, name, arguments, *is_brief).await,
+            Source::Server { client, .. } => call_server(client, name, arguments).await?,
         };
         if result.text.len() > LONGEST_RESULT {
             result
@@ -188,4 +142,61 @@ impl Toolbox {
         }
         Ok(result)
     }
+}
+
+fn error_code(envelope: &Json) -> String {
+    envelope["error"]["code"]
+        .as_str()
+        .unwrap_or("error")
+        .to_owned()
+}
+
+async fn call_own(pool: &Arc<Pool>, name: &str, arguments: &Json, is_brief: bool) -> ToolResult {
+    let tool = dispatch::find(name).expect("it is defined");
+    let job = Job::Call {
+        tool: name.into(),
+        arguments: arguments.clone(),
+    };
+    let reply = tool.reply(arguments, pool.run(&job).await);
+
+    let text = if is_brief && tool.set == ToolSet::Engine && !reply.is_error {
+        let mut style = Style::default();
+        style.view = View::Brief;
+        tool.printed(&reply.structured, style).output
+    } else {
+        reply.text()
+    };
+    let error = reply.is_error.then(|| error_code(&reply.structured));
+    ToolResult { text, error }
+}
+
+async fn call_server(
+    client: &RunningService<RoleClient, ()>,
+    name: &str,
+    arguments: &Json,
+) -> Result<ToolResult, String> {
+    let request = CallToolRequestParams::new(name.to_owned())
+        .with_arguments(arguments.as_object().cloned().unwrap_or_default());
+    let reply = match timeout(PATIENCE, client.call_tool(request)).await {
+        Ok(Ok(reply)) => reply,
+        Ok(Err(rmcp::ServiceError::McpError(error))) => {
+            return Ok(ToolResult::failure("protocol", &error.message));
+        }
+        Ok(Err(error)) => return Err(format!("the MCP server failed: {error}")),
+        Err(_) => return Ok(ToolResult::failure("timeout", "the tool did not answer")),
+    };
+
+    let lines: Vec<_> = reply
+        .content
+        .iter()
+        .filter_map(|block| Some(block.as_text()?.text.as_str()))
+        .collect();
+    let structured = reply.structured_content.clone().unwrap_or_default();
+    let text = if lines.is_empty() && !structured.is_null() {
+        structured.to_string()
+    } else {
+        lines.join("\n")
+    };
+    let error = (reply.is_error == Some(true)).then(|| error_code(&structured));
+    Ok(ToolResult { text, error })
 }

@@ -11,7 +11,7 @@ use ureq::tls::TlsConfig;
 const RETRIES: u32 = 5;
 const LONGEST_RETRY_AFTER: f64 = 60.0;
 
-/// It follows no redirect, so a key goes only to the address that was given.
+/// The HTTP client. It follows no redirect, so a key goes only to the address that was given.
 #[allow(
     deprecated,
     reason = "ring has no post-quantum key exchange, but builds much faster than aws-lc"
@@ -43,6 +43,7 @@ pub struct Trouble {
 }
 
 impl Trouble {
+    /// A failure that is worth another try if its status says that it may pass.
     pub fn new(status: u16, message: String) -> Self {
         let may_retry = matches!(status, 0 | 408 | 409 | 429 | 500..);
         Self {
@@ -72,6 +73,7 @@ pub fn body_of(response: Result<Response<ureq::Body>, ureq::Error>) -> Result<Js
     if head.status.is_success() && json.is_object() && error.is_none() {
         return Ok(json);
     }
+
     let error = error.unwrap_or(&Json::Null);
     let code = crate::text_of(&error["code"]).unwrap_or_default();
     let inner = code
@@ -83,16 +85,10 @@ pub fn body_of(response: Result<Response<ureq::Body>, ureq::Error>) -> Result<Js
     } else {
         head.status.as_u16()
     };
-    let mut trouble = Trouble {
-        code,
-        ..Trouble::new(
-            status,
-            format!(
-                "HTTP {status}: {}",
-                error["message"].as_str().unwrap_or(&text)
-            ),
-        )
-    };
+    let message = error["message"].as_str().unwrap_or(&text);
+    let mut trouble = Trouble::new(status, format!("HTTP {status}: {message}"));
+    trouble.code = code;
+
     let header = |name: &str| head.headers.get(name)?.to_str().ok();
     trouble.may_retry = header("x-should-retry")
         .and_then(|flag| flag.parse().ok())

@@ -41,16 +41,8 @@ pub fn extract(reply: &str) -> Option<String> {
         pattern!(r"(-?\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?)"),
     ];
     let last_match = |pattern: &regex_lite::Regex| {
-        Some(
-            pattern
-                .captures_iter(reply)
-                .last()?
-                .iter()
-                .skip(1)
-                .flatten()
-                .next()?
-                .as_str(),
-        )
+        let groups = pattern.captures_iter(reply).last()?;
+        Some(groups.iter().skip(1).flatten().next()?.as_str())
     };
     last_box(reply)
         .or_else(|| fallbacks.into_iter().find_map(last_match))

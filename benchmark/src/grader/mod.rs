@@ -29,6 +29,7 @@ use pattern;
 /// No final answer is longer, and the comparison of collections is quadratic.
 const LONGEST_ANSWER: usize = 2000;
 
+/// Grades answers, with the engine for what the text alone does not decide.
 pub struct Grader {
     pub pool: Arc<Pool>,
     /// Whether a closing `+ C` or `O(…)` is dropped.
@@ -58,6 +59,7 @@ impl Grader {
         if tidy::letters(&gold) == tidy::letters(&answer) && !gold.is_empty() {
             return Some("normalised text");
         }
+
         let wanted = shape::read(&gold);
         // A sentence counts by its value only where a value is wanted.
         let answer = if matches!(&wanted, Shape::Value(gold) if !tidy::is_words(gold)) {
@@ -76,6 +78,7 @@ impl Grader {
             .then_some(stage)
     }
 
+    /// Compares two shapes, part by part. The future is boxed because it is recursive.
     fn same<'a>(
         &'a self,
         gold: &'a Shape,
@@ -85,13 +88,7 @@ impl Grader {
             match (gold, answer) {
                 (Shape::Value(gold), Shape::Value(answer)) => self.same_value(gold, answer).await,
                 (Shape::Equation(a, b), Shape::Equation(c, d)) => {
-                    let gold = format!("({a}) - ({b})");
-                    self.same_value(&gold, &format!("({c}) - ({d})")).await
-                        || self.same_value(&gold, &format!("({d}) - ({c})")).await
-                        || tidy::is_name(a)
-                            && tidy::is_name(c)
-                            && tidy::letters(a)[..1] == tidy::letters(c)[..1]
-                            && self.same_value(b, d).await
+                    self.same_equation([a, b], [c, d]).await
                 }
                 (Shape::Equation(name, value), Shape::Value(other)) => {
                     tidy::is_name(name) && self.same_value(value, other).await
@@ -101,35 +98,57 @@ impl Grader {
                     self.same_value(gold, value).await
                 }
                 (Shape::Ordered(ends, items), Shape::Ordered(other_ends, others)) => {
-                    let mut is_same = (ends == other_ends
-                        || items.len() != 2
-                        || ends.is_empty()
-                        || other_ends.is_empty())
-                        && items.len() == others.len();
-                    for (item, other) in items.iter().zip(others) {
-                        is_same = is_same && self.same(item, other).await;
-                    }
-                    is_same
+                    // Only the brackets of an interval carry meaning.
+                    let is_interval =
+                        items.len() == 2 && !ends.is_empty() && !other_ends.is_empty();
+                    (ends == other_ends || !is_interval) && self.same_in_order(items, others).await
                 }
-                (Shape::Unordered(items), Shape::Unordered(others))
-                    if items.len() == others.len() =>
-                {
-                    let mut unmatched: Vec<_> = others.iter().collect();
-                    for item in items {
-                        let mut index = 0;
-                        while index < unmatched.len() && !self.same(item, unmatched[index]).await {
-                            index += 1;
-                        }
-                        if index == unmatched.len() {
-                            return false;
-                        }
-                        unmatched.remove(index);
-                    }
-                    true
+                (Shape::Unordered(items), Shape::Unordered(others)) => {
+                    self.same_in_any_order(items, others).await
                 }
                 _ => false,
             }
         })
+    }
+
+    /// Whether `a = b` is `c = d` rearranged, or gives the same value to a name like `c`.
+    async fn same_equation(&self, [a, b]: [&str; 2], [c, d]: [&str; 2]) -> bool {
+        let gold = format!("({a}) - ({b})");
+        self.same_value(&gold, &format!("({c}) - ({d})")).await
+            || self.same_value(&gold, &format!("({d}) - ({c})")).await
+            || tidy::is_name(a)
+                && tidy::is_name(c)
+                && tidy::letters(a)[..1] == tidy::letters(c)[..1]
+                && self.same_value(b, d).await
+    }
+
+    async fn same_in_order(&self, items: &[Shape], others: &[Shape]) -> bool {
+        if items.len() != others.len() {
+            return false;
+        }
+        for (item, other) in items.iter().zip(others) {
+            if !self.same(item, other).await {
+                return false;
+            }
+        }
+        true
+    }
+
+    async fn same_in_any_order(&self, items: &[Shape], others: &[Shape]) -> bool {
+        if items.len() != others.len() {
+            return false;
+        }
+        let mut unmatched: Vec<_> = others.iter().collect();
+        'items: for item in items {
+            for index in 0..unmatched.len() {
+                if self.same(item, unmatched[index]).await {
+                    unmatched.remove(index);
+                    continue 'items;
+                }
+            }
+            return false;
+        }
+        true
     }
 
     async fn ask(&self, tool: &str, arguments: Json) -> Json {
@@ -149,9 +168,10 @@ impl Grader {
                 json!({ "problem": text, "domain": "exact", "precision": 30 }),
             )
             .await;
-        (envelope["success"] == true && !text.contains(';'))
-            .then(|| envelope["display"].as_str().map(Into::into))
-            .flatten()
+        if envelope["success"] != true || text.contains(';') {
+            return None;
+        }
+        envelope["display"].as_str().map(Into::into)
     }
 
     async fn same_value(&self, gold: &str, answer: &str) -> bool {
@@ -165,6 +185,7 @@ impl Grader {
         if tidy::is_words(&gold) || tidy::is_words(&answer) {
             return false;
         }
+
         let (Some(left), Some(right)) =
             (self.evaluated(&gold).await, self.evaluated(&answer).await)
         else {

@@ -2,6 +2,7 @@
 
 use super::pattern;
 
+/// How an answer is put together. Its leaves are still text.
 #[derive(Debug, PartialEq)]
 pub enum Shape {
     Value(String),
@@ -49,14 +50,16 @@ fn enclosed(text: &str) -> Option<(String, &str)> {
     stays_open.then(|| (format!("{open}{close}"), inside))
 }
 
+/// The members of a set. One with `\pm` counts as two.
 fn members(parts: &[&str]) -> Shape {
-    let both_signs = |part: &&str| match part.contains(r"\pm") {
-        true => ["+", "-"]
-            .map(|sign| read(&part.replace(r"\pm", sign)))
-            .into(),
-        false => vec![read(part)],
-    };
-    let mut members: Vec<_> = parts.iter().flat_map(both_signs).collect();
+    let mut members = Vec::new();
+    for part in parts {
+        if part.contains(r"\pm") {
+            members.extend(["+", "-"].map(|sign| read(&part.replace(r"\pm", sign))));
+        } else {
+            members.push(read(part));
+        }
+    }
     if members.len() == 1 {
         members.remove(0)
     } else {
@@ -77,6 +80,7 @@ fn interval(text: &str) -> Option<Shape> {
     } else if signs.iter().any(|sign| sign.starts_with('>')) {
         return None;
     }
+
     let is_variable =
         |side: &str| super::tidy::is_name(side) && !matches!(side, "e" | r"\pi" | r"\infty");
     let (low, high) = match (sides.as_slice(), signs.as_slice()) {
@@ -115,6 +119,7 @@ fn matrix(body: &str) -> Shape {
     }
 }
 
+/// The shape of an answer that has been tidied.
 pub fn read(text: &str) -> Shape {
     let text = text.trim();
     let text = pattern!(r"^\\?[a-zA-Z]+\s*(\\in\b|∈)")
@@ -125,6 +130,7 @@ pub fn read(text: &str) -> Shape {
     {
         return matrix(&parts[1]);
     }
+
     let items = split(text, pattern!(r",\s*(and |or )?|;| and | or |\\cup\b"));
     if items.len() > 1 || text.contains(r"\pm") && enclosed(text).is_none() {
         return members(&items);
@@ -140,6 +146,7 @@ pub fn read(text: &str) -> Shape {
             collection => collection,
         };
     }
+
     match enclosed(text).map(|(ends, inside)| (ends, split(inside, pattern!(",")))) {
         Some((ends, parts)) if ends == "{}" || parts.len() == 1 && text.contains(r"\pm") => {
             members(&parts)

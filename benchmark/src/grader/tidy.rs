@@ -5,10 +5,15 @@ use super::pattern;
 
 /// Words that are mathematics, and so are neither a unit nor prose.
 fn is_mathematics(word: &str) -> bool {
-    pattern!(r"^(pi|inf|infty|infinity|oo|mod|sqrt|cbrt|exp|ln|log|abs|(arc|a)?(sin|cos|tan|cot|sec|csc)h?|hundred|thousand|[mb]illion|factorial|squared|cubed)$")
-        .is_match(word)
+    pattern!(concat!(
+        r"^(pi|inf|infty|infinity|oo|mod|sqrt|cbrt|exp|ln|log|abs",
+        r"|(arc|a)?(sin|cos|tan|cot|sec|csc)h?",
+        r"|hundred|thousand|[mb]illion|factorial|squared|cubed)$"
+    ))
+    .is_match(word)
 }
 
+/// An answer in one spelling. `is_lenient` also drops a closing `+ C` or `O(…)`.
 pub fn tidy(text: &str, is_lenient: bool) -> String {
     let mut text = last_box(text)
         .unwrap_or(text)
@@ -27,6 +32,24 @@ pub fn tidy(text: &str, is_lenient: bool) -> String {
             format!("_{{{}}}", lowered(&found[0]))
         })
         .into();
+    text = without_markup(text);
+
+    // Commas that group digits.
+    if pattern!(r"^-?\d{1,3}(,\s?\d{3})+(\.\d+)?( [a-zA-Z ]+)?$").is_match(&text)
+        && !text.contains(", ")
+    {
+        text = text.replace(',', "");
+    }
+    if is_lenient {
+        text = pattern!(r"\s*\+\s*(C|(\\mathcal\s*\{O\}|O)\s*\(.*\))$")
+            .replace(&text, "")
+            .into();
+    }
+    text
+}
+
+/// Drops or respells the LaTeX and Markdown that only affect how an answer looks.
+fn without_markup(mut text: String) -> String {
     let rules = [
         (pattern!(r"\\\\(\[\w+\])?"), "⏎"),
         (
@@ -47,6 +70,7 @@ pub fn tidy(text: &str, is_lenient: bool) -> String {
             pattern!(r"(\d)(\^\{\s*(st|nd|rd|th)\s*\}|(st|nd|rd|th)\b)"),
             "$1",
         ),
+        // Marks that become words or plain signs.
         (pattern!(r"\^\s*\{?\s*\\circ\s*\}?|\\degree|°"), " degrees"),
         (pattern!(r"\\?%"), " percent"),
         (pattern!(r"\\leq?(slant)?\b|≤"), "<="),
@@ -54,18 +78,9 @@ pub fn tidy(text: &str, is_lenient: bool) -> String {
         (pattern!(r"\s+"), " "),
         (pattern!(r"^[\s*_`]+|[\s*_`.]+$"), ""),
     ];
+
     for (pattern, replacement) in rules {
         text = pattern.replace_all(&text, replacement).into();
-    }
-    if pattern!(r"^-?\d{1,3}(,\s?\d{3})+(\.\d+)?( [a-zA-Z ]+)?$").is_match(&text)
-        && !text.contains(", ")
-    {
-        text = text.replace(',', "");
-    }
-    if is_lenient {
-        text = pattern!(r"\s*\+\s*(C|(\\mathcal\s*\{O\}|O)\s*\(.*\))$")
-            .replace(&text, "")
-            .into();
     }
     text
 }
