@@ -8,6 +8,7 @@ use crate::commands::switch;
 use crate::settings::Settings;
 use crate::{Outcome, print, servers};
 
+/// Adds the flags of this command.
 pub fn flags(command: Command) -> Command {
     let named = |name: &'static str, about: &'static str| {
         Command::new(name)
@@ -27,6 +28,7 @@ pub fn flags(command: Command) -> Command {
             .long("max-concurrent")
             .help("Its own limit of calls under way, or none"),
     ];
+
     command
         .subcommand_required(true)
         .arg(
@@ -56,6 +58,7 @@ pub fn flags(command: Command) -> Command {
         ])
 }
 
+/// The settings that the flags change. `none` clears one.
 fn changes(matches: &ArgMatches) -> Map<String, Json> {
     let change = |key: &str| {
         let values: Vec<&str> = matches
@@ -77,6 +80,7 @@ fn changes(matches: &ArgMatches) -> Map<String, Json> {
         .collect()
 }
 
+/// Carries out one subcommand, and prints its outcome as JSON.
 pub fn run(matches: &ArgMatches) -> Outcome {
     let (verb, matches) = matches.subcommand().expect("it is required");
     let file = servers::client_file(&Settings(matches))
@@ -87,6 +91,7 @@ pub fn run(matches: &ArgMatches) -> Outcome {
         .flatten()
         .cloned()
         .unwrap_or_default();
+
     let action = match verb {
         "create" => {
             let mut settings = changes(matches);
@@ -103,6 +108,7 @@ pub fn run(matches: &ArgMatches) -> Outcome {
         "delete" => Action::Delete(name),
         _ => Action::List,
     };
+
     let actor = format!(
         "cli:{}",
         std::env::var("USER").unwrap_or_else(|_| "unknown".into())

@@ -8,6 +8,7 @@ use axiom_workers::{Job, Pool};
 use crate::settings::Settings;
 use crate::{Outcome, block_on};
 
+/// Answers standard input until it ends.
 pub fn run(settings: &Settings) -> Outcome {
     let pool = Pool::new(settings.worker_config()?, 1, 0).eager();
     block_on(async move {
@@ -23,9 +24,8 @@ async fn answer_lines(pool: &Pool) -> io::Result<()> {
     // JSON may spend six bytes on a character.
     let longest = 6 * pool.config().settings.limits.input_bytes + 4096;
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
-    let refusal =
-        |fault: Fault, message: &str| format!("{}\n", dispatch::failure(fault, message, None));
     let mut line = Vec::new();
+
     while (&mut input)
         .take(longest as u64)
         .read_until(b'\n', &mut line)?
@@ -38,22 +38,32 @@ async fn answer_lines(pool: &Pool) -> io::Result<()> {
                 &format!("the line is past the limit of {longest} bytes"),
             )
         } else {
-            match str::from_utf8(&line).map(|text| text.trim_start_matches('\u{feff}').trim()) {
-                Ok("") => String::new(),
-                Ok(text) => {
-                    let outcome = pool
-                        .lease()
-                        .await
-                        .run_to_line(&Job::Line(text.into()))
-                        .await;
-                    outcome.unwrap_or_else(|loss| format!("{}\n", loss.envelope()))
-                }
-                Err(_) => refusal(Fault::BadArgument, "the line is not UTF-8 text"),
-            }
+            answer(pool, &line).await
         };
         output.write_all(reply.as_bytes())?;
         output.flush()?;
         line.clear();
     }
     Ok(())
+}
+
+/// The reply to a line, with its newline. A blank line gets none.
+async fn answer(pool: &Pool, line: &[u8]) -> String {
+    let Ok(text) = str::from_utf8(line) else {
+        return refusal(Fault::BadArgument, "the line is not UTF-8 text");
+    };
+    let text = text.trim_start_matches('\u{feff}').trim();
+    if text.is_empty() {
+        return String::new();
+    }
+    let outcome = pool
+        .lease()
+        .await
+        .run_to_line(&Job::Line(text.into()))
+        .await;
+    outcome.unwrap_or_else(|loss| format!("{}\n", loss.envelope()))
+}
+
+fn refusal(fault: Fault, message: &str) -> String {
+    format!("{}\n", dispatch::failure(fault, message, None))
 }

@@ -18,9 +18,54 @@ const SETS: [(&str, &str); 6] = [
     ("cas", "Our own calculus, ODE and matrix problems"),
 ];
 
+fn option(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).help(help)
+}
+
+fn count(name: &'static str, help: &'static str) -> Arg {
+    option(name, help).value_parser(value_parser!(u32).range(1..))
+}
+
+/// The flags that choose the problems.
+fn selection_flags() -> [Arg; 5] {
+    let data = "Read problems from this JSON Lines file; nothing is downloaded";
+    [
+        switch("math", "MATH, levels 3 to 5"),
+        switch("full", "The whole sets, not their first 50 to 100 problems"),
+        switch("quick", "The default size")
+            .conflicts_with("full")
+            .hide(true),
+        count("limit", "The most problems of each set"),
+        option("data", data)
+            .action(ArgAction::Append)
+            .value_parser(value_parser!(PathBuf)),
+    ]
+}
+
+/// The flags that choose the model, its tools and how it is run.
+fn run_flags() -> [Arg; 7] {
+    let provider = "Its key is in NAME_API_KEY, and NAME_BASE_URL moves it";
+    let server = "The command of an MCP server to measure in place of ours [env: MCP_SERVER_CMD]";
+    [
+        option("provider", provider)
+            .value_parser(PROVIDERS.map(|row| row[0]))
+            .default_value("anthropic"),
+        option("model", "The model, if not the provider's usual one"),
+        option("server", server),
+        option("features", "Ablations")
+            .value_delimiter(',')
+            .value_parser(["grader-v3", "output-hygiene", "self-consistency"])
+            .action(ArgAction::Append)
+            .global(true),
+        count("max-tokens", "Tokens of one reply").default_value("4096"),
+        count("concurrency", "Problems at a time").default_value("4"),
+        option("out", "The folder of the run; the same folder resumes it")
+            .value_parser(value_parser!(PathBuf)),
+    ]
+}
+
+/// Adds the flags of this command.
 pub fn flags(command: Command) -> Command {
-    let option = |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help);
-    let count = |name, help| option(name, help).value_parser(value_parser!(u32).range(1..));
     let review = |name, about| {
         Command::new(name).about(about).arg(
             Arg::new("file")
@@ -28,43 +73,11 @@ pub fn flags(command: Command) -> Command {
                 .value_parser(value_parser!(PathBuf)),
         )
     };
-    let features = ["grader-v3", "output-hygiene", "self-consistency"];
+
     command
         .args(SETS.map(|(name, help)| switch(name, help)))
-        .args([
-            switch("math", "MATH, levels 3 to 5"),
-            switch("full", "The whole sets, not their first 50 to 100 problems"),
-            switch("quick", "The default size")
-                .conflicts_with("full")
-                .hide(true),
-            count("limit", "The most problems of each set"),
-            option(
-                "data",
-                "Read problems from this JSON Lines file; nothing is downloaded",
-            )
-            .action(ArgAction::Append)
-            .value_parser(value_parser!(PathBuf)),
-            option(
-                "provider",
-                "Its key is in NAME_API_KEY, and NAME_BASE_URL moves it",
-            )
-            .value_parser(PROVIDERS.map(|row| row[0]))
-            .default_value("anthropic"),
-            option("model", "The model, if not the provider's usual one"),
-            option(
-                "server",
-                "The command of an MCP server to measure in place of ours [env: MCP_SERVER_CMD]",
-            ),
-            option("features", "Ablations")
-                .value_delimiter(',')
-                .value_parser(features)
-                .action(ArgAction::Append)
-                .global(true),
-            count("max-tokens", "Tokens of one reply").default_value("4096"),
-            count("concurrency", "Problems at a time").default_value("4"),
-            option("out", "The folder of the run; the same folder resumes it")
-                .value_parser(value_parser!(PathBuf)),
-        ])
+        .args(selection_flags())
+        .args(run_flags())
         .args(
             settings::flags(&[Group::Limits, Group::Serving])
                 .map(|flag| flag.hide_short_help(true)),
@@ -85,6 +98,19 @@ fn variable(name: &str) -> Option<String> {
         .filter(|value| !value.trim().is_empty())
 }
 
+/// The number of samples that vote, and their temperature.
+fn voting() -> Result<(usize, f64), &'static str> {
+    let samples = variable("AXIOM_SC_N").map_or(Ok(3), |text| text.trim().parse());
+    let Ok(samples @ 1..=100) = samples else {
+        return Err("AXIOM_SC_N must be from 1 to 100");
+    };
+    let temperature = variable("AXIOM_SC_TEMP").map_or(Ok(0.7), |text| text.trim().parse());
+    let Ok(temperature @ 0.0..=2.0) = temperature else {
+        return Err("AXIOM_SC_TEMP must be from 0 to 2");
+    };
+    Ok((samples, temperature))
+}
+
 fn features(matches: &ArgMatches) -> Result<Features, String> {
     let has = |name: &str| {
         matches
@@ -92,24 +118,6 @@ fn features(matches: &ArgMatches) -> Result<Features, String> {
             .into_iter()
             .flatten()
             .any(|feature| feature == name)
-    };
-    let voting = || {
-        let samples = variable("AXIOM_SC_N").map_or(Some(3), |text| {
-            text.trim()
-                .parse()
-                .ok()
-                .filter(|count| (1..=100).contains(count))
-        });
-        let temperature = variable("AXIOM_SC_TEMP").map_or(Some(0.7), |text| {
-            text.trim()
-                .parse()
-                .ok()
-                .filter(|heat| (0.0..=2.0).contains(heat))
-        });
-        Ok::<_, &str>((
-            samples.ok_or("AXIOM_SC_N must be from 1 to 100")?,
-            temperature.ok_or("AXIOM_SC_TEMP must be from 0 to 2")?,
-        ))
     };
     let voting = has("self-consistency").then(voting).transpose()?;
     Ok(Features {
@@ -119,37 +127,32 @@ fn features(matches: &ArgMatches) -> Result<Features, String> {
     })
 }
 
-fn plan(settings: &Settings) -> Result<Plan, String> {
-    let matches = settings.0;
-    let (text, count) = (
-        |name: &str| matches.get_one::<String>(name).map(String::as_str),
-        |name: &str| matches.get_one::<u32>(name).copied(),
-    );
+fn selection(matches: &ArgMatches) -> Selection {
     let is_chosen =
         |set: &&str| matches.get_flag(set) || matches.get_flag("math") && set.starts_with("math");
+    let sets = SETS.iter().map(|set| set.0).filter(is_chosen);
+    let files = matches.get_many::<PathBuf>("data").into_iter().flatten();
     let cache = variable("XDG_CACHE_HOME")
         .map(PathBuf::from)
         .unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(".cache"));
+
+    Selection {
+        sets: sets.map(Into::into).collect(),
+        files: files.cloned().collect(),
+        full: matches.get_flag("full"),
+        limit: matches.get_one::<u32>("limit").map(|limit| *limit as usize),
+        cache: cache.join("axiom/datasets"),
+        source: variable("AXIOM_DATASETS_URL")
+            .unwrap_or_else(|| "https://datasets-server.huggingface.co".into()),
+    }
+}
+
+fn plan(settings: &Settings) -> Result<Plan, String> {
+    let matches = settings.0;
+    let text = |name: &str| matches.get_one::<String>(name).map(String::as_str);
+    let count = |name: &str| matches.get_one::<u32>(name).copied();
     Ok(Plan {
-        selection: Selection {
-            sets: SETS
-                .iter()
-                .map(|set| set.0)
-                .filter(is_chosen)
-                .map(Into::into)
-                .collect(),
-            files: matches
-                .get_many::<PathBuf>("data")
-                .into_iter()
-                .flatten()
-                .cloned()
-                .collect(),
-            full: matches.get_flag("full"),
-            limit: count("limit").map(|limit| limit as usize),
-            cache: cache.join("axiom/datasets"),
-            source: variable("AXIOM_DATASETS_URL")
-                .unwrap_or_else(|| "https://datasets-server.huggingface.co".into()),
-        },
+        selection: selection(matches),
         provider: Provider::from_environment(text("provider").unwrap_or_default(), text("model"))?,
         features: features(matches)?,
         tool_sets: settings.tool_sets()?,
@@ -162,15 +165,18 @@ fn plan(settings: &Settings) -> Result<Plan, String> {
     })
 }
 
+/// Runs the benchmark, or one of the subcommands that review a run.
 pub fn run(settings: &Settings) -> Outcome {
     let pool = servers::pool(settings)?;
     block_on(async {
         let Some((verb, matches)) = settings.0.subcommand() else {
             let (report, is_complete) = axiom_benchmark::run(plan(settings)?, pool).await?;
             print(report)?;
-            return is_complete.then_some(0).ok_or_else(|| {
-                "the provider failed on some problems; the same command tries those again".into()
-            });
+            if is_complete {
+                return Ok(0);
+            }
+            let advice = "the provider failed on some problems; the same command tries those again";
+            return Err(advice.into());
         };
         let file = matches.get_one::<PathBuf>("file").expect("it is required");
         print(match verb {

@@ -15,6 +15,7 @@ const CLIENTS: &[(&str, &str)] = &[
     ("opencode", "opencode.json"),
 ];
 
+/// Adds the flags of this command.
 pub fn flags(command: Command) -> Command {
     command.args([
         Arg::new("client")
@@ -30,6 +31,7 @@ pub fn flags(command: Command) -> Command {
     ])
 }
 
+/// Prints the entry for a client, and says on standard error where it goes.
 pub fn run(matches: &ArgMatches) -> Outcome {
     let text = |name: &str| matches.get_one::<String>(name).map(String::as_str);
     let (client, place) = CLIENTS
@@ -52,31 +54,39 @@ pub fn run(matches: &ArgMatches) -> Outcome {
                 .chain(text("tools").into_iter().flat_map(|sets| ["--tools", sets])),
         ),
     };
+
     let token = match (text("url"), *client) {
         (None, _) => "",
         (_, "claude-desktop" | "cline") => ", and replace YOUR_TOKEN",
         _ => ", and set AXIOM_TOKEN in the client's environment",
     };
     eprintln!("Add this to {place}{token}:");
-    print(match *client {
-        // These JSON strings and lists are TOML too.
-        "codex" => entry
-            .as_object()
-            .into_iter()
-            .flatten()
-            .fold("[mcp_servers.axiom]\n".into(), |table, (key, value)| {
-                format!("{table}{key} = {value}\n")
-            }),
+    print(settings_file(client, entry))
+}
+
+/// An entry, wrapped as the client's settings file wants it.
+fn settings_file(client: &str, entry: Json) -> String {
+    match client {
+        "codex" => {
+            let mut table = String::from("[mcp_servers.axiom]\n");
+            // These JSON strings and lists are TOML too.
+            for (key, value) in entry.as_object().into_iter().flatten() {
+                table += &format!("{key} = {value}\n");
+            }
+            table
+        }
         "opencode" => {
+            let schema = "https://opencode.ai/config.json";
             format!(
                 "{:#}\n",
-                json!({ "$schema": "https://opencode.ai/config.json", "mcp": { "axiom": entry } })
+                json!({ "$schema": schema, "mcp": { "axiom": entry } })
             )
         }
         _ => format!("{:#}\n", json!({ "mcpServers": { "axiom": entry } })),
-    })
+    }
 }
 
+/// The entry with which a client starts its own server.
 fn local<'a>(client: &str, arguments: impl Iterator<Item = &'a str>) -> Json {
     match client {
         "opencode" => {
@@ -87,6 +97,7 @@ fn local<'a>(client: &str, arguments: impl Iterator<Item = &'a str>) -> Json {
     }
 }
 
+/// The entry with which a client reaches a team server.
 fn remote(client: &str, url: &str) -> Json {
     let headers = |token: &str| json!({ "Authorization": format!("Bearer {token}") });
     match client {
@@ -105,7 +116,8 @@ fn remote(client: &str, url: &str) -> Json {
         }
         "codex" => json!({ "url": url, "bearer_token_env_var": "AXIOM_TOKEN" }),
         _ => {
-            json!({ "type": "remote", "url": url, "enabled": true, "headers": headers("{env:AXIOM_TOKEN}") })
+            let headers = headers("{env:AXIOM_TOKEN}");
+            json!({ "type": "remote", "url": url, "enabled": true, "headers": headers })
         }
     }
 }

@@ -24,6 +24,7 @@ fn session_file(settings: &Settings) -> Result<PathBuf, String> {
     std::path::absolute(path).map_err(|error| error.to_string())
 }
 
+/// Joins the running notebook server, or becomes it.
 pub async fn link(settings: &Settings<'_>, pool: Arc<Pool>) -> Result<Link, String> {
     let token = settings.text("token");
     if !token.iter().all(|token| {
@@ -35,10 +36,8 @@ pub async fn link(settings: &Settings<'_>, pool: Arc<Pool>) -> Result<Link, Stri
             "--token may hold only letters, digits and `-_.~`, because it goes into a link".into(),
         );
     }
-    let (port, strict_targeting) = (
-        settings.port_or(19791)?,
-        settings.switch("strict-targeting")?,
-    );
+    let port = settings.port_or(19791)?;
+    let strict_targeting = settings.switch("strict-targeting")?;
     Link::new(
         Options {
             port,
@@ -51,6 +50,7 @@ pub async fn link(settings: &Settings<'_>, pool: Arc<Pool>) -> Result<Link, Stri
     .await
 }
 
+/// `axiom notebook`: serves the page until a signal, unless another process already does.
 pub fn page(settings: &Settings) -> Outcome {
     servers::start_logging(settings)?;
     block_on(async {
@@ -63,10 +63,9 @@ pub fn page(settings: &Settings) -> Outcome {
             }
             None => Ok(Vec::new()),
         };
-        opened
-            .iter()
-            .flatten()
-            .for_each(|warning| eprintln!("Warning: {warning}"));
+        for warning in opened.iter().flatten() {
+            eprintln!("Warning: {warning}");
+        }
         if opened.is_ok() && link.is_server().await {
             stop.requested().await;
         }
@@ -75,14 +74,13 @@ pub fn page(settings: &Settings) -> Outcome {
     })
 }
 
+/// Runs as the kernel that Jupyter starts.
 pub fn kernel(settings: &Settings) -> Outcome {
-    let (file, config) = (
-        settings
-            .0
-            .get_one::<PathBuf>("file")
-            .expect("it is required"),
-        settings.worker_config()?,
-    );
+    let file = settings
+        .0
+        .get_one::<PathBuf>("file")
+        .expect("it is required");
+    let config = settings.worker_config()?;
     block_on(async {
         jupyter::serve(file, config)
             .await
@@ -95,6 +93,7 @@ fn count(status: &Json, key: &str) -> usize {
     status[key].as_array().map_or(0, Vec::len)
 }
 
+/// `axiom status`: describes the running notebook server.
 pub fn status(settings: &Settings) -> Outcome {
     let path = session_file(settings)?;
     let session =
@@ -111,7 +110,8 @@ pub fn status(settings: &Settings) -> Outcome {
             .filter(|kernel| kernel["state"] != "stopped")
             .count();
         print(format!(
-            "Session file: {}\nURL: {}\nVersion: {}\nProcess: {}\nNotebooks: {}\nKernels: {kernels}\nPage: {}\n",
+            "Session file: {}\nURL: {}\nVersion: {}\nProcess: {}\n\
+             Notebooks: {}\nKernels: {kernels}\nPage: {}\n",
             path.display(),
             session.base_url,
             session.version,
@@ -132,11 +132,10 @@ fn check_token(path: &Path, session: &Session) -> Result<String, String> {
     }
 }
 
+/// `axiom doctor`: checks each part of the set-up, and says how to mend what fails.
 pub fn doctor(settings: &Settings) -> Outcome {
-    let (path, pool) = (
-        session_file(settings)?,
-        Pool::new(settings.worker_config()?, 1, 0),
-    );
+    let path = session_file(settings)?;
+    let pool = Pool::new(settings.worker_config()?, 1, 0);
     block_on(async {
         let session = Session::read(&path);
         let status = match &session {
@@ -150,45 +149,46 @@ pub fn doctor(settings: &Settings) -> Outcome {
             .warm()
             .await
             .map_err(|loss| loss.envelope()["display"].to_string());
-        let checks = [
-            (
-                "session file",
-                session.clone().map(|_| path.display().to_string()),
-                START,
-            ),
+
+        let file = session.clone().map(|_| path.display().to_string());
+        let token = session.and_then(|session| check_token(&path, &session));
+        let server = status
+            .clone()
+            .map(|status| format!("process {}", status["server"]["pid"]));
+        let kernels = kernels.map(|()| "a new one starts and answers".into());
+        let notebooks = status.map(|status| format!("{} open", count(&status, "notebooks")));
+        print_checks(&[
+            ("session file", file, START),
             (
                 "token",
-                session.and_then(|session| check_token(&path, &session)),
+                token,
                 "start the server again, which makes a new one",
             ),
-            (
-                "server",
-                status
-                    .clone()
-                    .map(|status| format!("process {}", status["server"]["pid"])),
-                START,
-            ),
+            ("server", server, START),
             (
                 "kernels",
-                kernels.map(|()| "a new one starts and answers".into()),
+                kernels,
                 "raise --memory-limit-mb, or reinstall axiom",
             ),
-            (
-                "notebooks",
-                status.map(|status| format!("{} open", count(&status, "notebooks"))),
-                START,
-            ),
+            ("notebooks", notebooks, START),
             (
                 "kernelspec",
                 kernelspec::check(),
                 "run `axiom install`, if you use Jupyter",
             ),
-        ];
-        let line = |(name, outcome, fix): &(&str, Result<String, String>, &str)| match outcome {
+        ])
+    })
+}
+
+/// Each check is a name, its outcome, and what to do if it failed. Any failure gives exit code 1.
+fn print_checks(checks: &[(&str, Result<String, String>, &str)]) -> Outcome {
+    let mut text = String::new();
+    for (name, outcome, fix) in checks {
+        text += &match outcome {
             Ok(detail) => format!("OK   {name}: {detail}\n"),
             Err(cause) => format!("FAIL {name}: {cause}\nFIX  {fix}\n"),
         };
-        print(checks.iter().map(line).collect::<String>())
-            .and(Ok(checks.iter().any(|check| check.1.is_err()).into()))
-    })
+    }
+    print(text)?;
+    Ok(checks.iter().any(|check| check.1.is_err()).into())
 }

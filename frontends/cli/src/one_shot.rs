@@ -21,6 +21,7 @@ fn options(tool: &Tool) -> impl Iterator<Item = &'static Parameter> {
         .filter(|parameter| !parameter.name.ends_with("format"))
 }
 
+/// Adds a flag for each parameter of the tool that has the name of this command.
 pub fn flags(command: Command) -> Command {
     let tool = dispatch::find(command.get_name()).expect("the command is a tool");
     let flag = |parameter: &Parameter| {
@@ -33,6 +34,7 @@ pub fn flags(command: Command) -> Command {
             _ => flag.allow_hyphen_values(true),
         }
     };
+
     let input =
         Arg::new(tool.parameters[0].name).help("Read from standard input if it is not given");
     let command = command
@@ -47,6 +49,7 @@ pub fn flags(command: Command) -> Command {
                 .group("view"),
         )
         .args(settings::flags(&[Group::Limits]));
+
     match tool.name {
         "compute" => command.arg(switch("latex", "Print the result and its LaTeX").group("view")),
         "plot" => {
@@ -63,6 +66,7 @@ pub fn flags(command: Command) -> Command {
     }
 }
 
+/// How to print a reply here, given the terminal and the name of the program.
 pub fn style(view: View) -> Style {
     let wants_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
@@ -74,17 +78,17 @@ pub fn style(view: View) -> Style {
     style
 }
 
+/// Prints an envelope, and returns the exit code that goes with it.
 pub fn show(tool: &Tool, envelope: &Json, style: Style) -> Outcome {
     let printed = tool.printed(envelope, style);
     let _ = std::io::stderr().write_all(printed.errors.as_bytes());
     print(printed.output).and(Ok(printed.exit_code))
 }
 
+/// Calls the tool `name` once, and prints its reply.
 pub fn run(name: &str, settings: &Settings) -> Outcome {
-    let (tool, matches) = (
-        dispatch::find(name).expect("the command is a tool"),
-        settings.0,
-    );
+    let tool = dispatch::find(name).expect("the command is a tool");
+    let matches = settings.0;
     let is_set = |flag: &str| matches!(matches.try_get_one::<bool>(flag), Ok(Some(true)));
     let views = [
         ("json", View::Json),
@@ -97,6 +101,7 @@ pub fn run(name: &str, settings: &Settings) -> Outcome {
             .find(|(flag, _)| is_set(flag))
             .map_or(View::Text, |(_, view)| *view),
     );
+
     let config = settings.worker_config()?;
     let mut arguments = Map::new();
     match input(tool, matches, config.settings.limits.input_bytes) {
@@ -116,6 +121,7 @@ pub fn run(name: &str, settings: &Settings) -> Outcome {
     if name == "plot" {
         arguments.insert("image_format".into(), image_format(out, style.view)?.into());
     }
+
     let out_of_memory = tool
         .printed(
             &Loss::OutOfMemory(config.memory_megabytes).envelope(),
@@ -131,6 +137,7 @@ pub fn run(name: &str, settings: &Settings) -> Outcome {
     show(tool, &envelope, style)
 }
 
+/// The problem, from its argument or else from standard input.
 fn input(tool: &Tool, matches: &ArgMatches, limit: usize) -> Result<String, (Fault, String)> {
     let name = tool.parameters[0].name;
     let refuse = |message: String| (Fault::BadArgument, message);
@@ -144,6 +151,7 @@ fn input(tool: &Tool, matches: &ArgMatches, limit: usize) -> Result<String, (Fau
         }
         return Ok(text.clone());
     }
+
     let mut bytes = Vec::new();
     if !std::io::stdin().is_terminal() {
         let read = std::io::stdin()

@@ -15,8 +15,8 @@ use rustyline::{CompletionType, Context, Editor, Helper};
 use crate::settings::Settings;
 use crate::{Outcome, block_on, one_shot};
 
-const GREETING: &str = "help() lists the verbs, verify(claim) checks a claim, and ans is the last answer. \
-    Tab completes, Ctrl-C stops a computation, and Ctrl-D leaves.";
+const GREETING: &str = "help() lists the verbs, verify(claim) checks a claim, \
+    and ans is the last answer. Tab completes, Ctrl-C stops a computation, and Ctrl-D leaves.";
 
 struct Names;
 
@@ -40,6 +40,7 @@ impl Highlighter for Names {}
 impl Validator for Names {}
 impl Helper for Names {}
 
+/// Reads and answers lines until the input ends.
 pub fn run(settings: &Settings) -> Outcome {
     let mut kernel = Kernel::new(settings.worker_config()?);
     let config = rustyline::Config::builder()
@@ -49,6 +50,7 @@ pub fn run(settings: &Settings) -> Outcome {
     let mut editor: Editor<Names, FileHistory> =
         Editor::with_config(config).map_err(|error| error.to_string())?;
     editor.set_helper(Some(Names));
+
     let is_interactive = std::io::IsTerminal::is_terminal(&std::io::stdin());
     let history = std::env::home_dir()
         .filter(|_| is_interactive)
@@ -57,6 +59,7 @@ pub fn run(settings: &Settings) -> Outcome {
         let _ = editor.load_history(history);
         eprintln!("Axiom {}. {GREETING}", env!("CARGO_PKG_VERSION"));
     }
+
     block_on(async move {
         loop {
             match editor.readline("axiom> ").as_deref().map(str::trim) {

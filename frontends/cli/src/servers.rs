@@ -37,11 +37,10 @@ pub fn start_logging(settings: &Settings) -> Result<(), String> {
     Ok(())
 }
 
+/// The worker pool that the settings describe. No worker is started yet.
 pub fn pool(settings: &Settings) -> Result<Arc<Pool>, String> {
-    let (size, jobs) = (
-        settings.number("workers", 1..=1024)?,
-        settings.number("max-tasks-per-worker", 0..=u64::MAX)?,
-    );
+    let size = settings.number("workers", 1..=1024)?;
+    let jobs = settings.number("max-tasks-per-worker", 0..=u64::MAX)?;
     let pool = Pool::new(settings.worker_config()?, size, jobs);
     Ok(Arc::new(
         if settings.choice("executor", &["process", "inline"])? == "inline" {
@@ -52,6 +51,7 @@ pub fn pool(settings: &Settings) -> Result<Arc<Pool>, String> {
     ))
 }
 
+/// What `axiom` with no command does: it serves MCP on the chosen transport.
 pub fn by_transport(settings: &Settings) -> Outcome {
     match settings.choice("transport", &["stdio", "http", "streamable-http"])? {
         "stdio" => stdio(settings),
@@ -59,6 +59,7 @@ pub fn by_transport(settings: &Settings) -> Outcome {
     }
 }
 
+/// The shared client file, if the settings name one.
 pub fn client_file(settings: &Settings) -> Option<ClientFile> {
     Some(ClientFile::new(
         settings.text("clients-file")?.into(),
@@ -66,8 +67,15 @@ pub fn client_file(settings: &Settings) -> Option<ClientFile> {
     ))
 }
 
+/// `axiom serve`: runs the team server.
 pub fn http(settings: &Settings) -> Outcome {
     start_logging(settings)?;
+    let config = http_config(settings)?;
+    let pool = pool(settings)?;
+    block_on(async move { axiom_http::serve(config, pool).await.and(Ok(0)) })
+}
+
+fn http_config(settings: &Settings) -> Result<axiom_http::Config, String> {
     let tools = settings.tool_sets()?;
     if tools.contains(&ToolSet::Notebook) {
         return Err(
@@ -75,23 +83,24 @@ pub fn http(settings: &Settings) -> Outcome {
                 .into(),
         );
     }
+
     let names = |name: &str| settings.list(name, "names", |item| Some(item.to_owned()));
     let pairs = |name: &str| settings.list(name, "name:token pairs", Client::from_pair);
     let mut allowed_hosts = names("allowed-hosts")?;
     if allowed_hosts.is_empty() && crate::is_axiom_math() {
         allowed_hosts = ["localhost", "127.0.0.1", "[::1]"].map(String::from).into();
     }
-    let config = axiom_http::Config {
+    let is_calculator = tools.contains(&ToolSet::Calculator);
+    let port = settings.port_or(if is_calculator { 8080 } else { 3000 })?;
+    let path = settings.text("path").unwrap_or_default();
+    if !path.starts_with('/') {
+        return Err("--path must start with /".into());
+    }
+
+    Ok(axiom_http::Config {
         host: settings.text("host").unwrap_or_default(),
-        port: settings.port_or(if tools.contains(&ToolSet::Calculator) {
-            8080
-        } else {
-            3000
-        })?,
-        path: settings
-            .text("path")
-            .filter(|path| path.starts_with('/'))
-            .ok_or("--path must start with /")?,
+        port,
+        path,
         tools,
         allowed_hosts,
         allowed_origins: names("allowed-origins")?,
@@ -110,6 +119,7 @@ pub fn http(settings: &Settings) -> Outcome {
             longest_wait: settings.seconds("max-queue-wait-seconds")?,
             per_client: settings.number("client-max-concurrent", 0..=1_000_000)?,
         },
+
         metrics: settings.switch("metrics")?,
         client_file: client_file(settings),
         reload_every: settings.seconds("clients-reload-seconds")?,
@@ -117,17 +127,17 @@ pub fn http(settings: &Settings) -> Outcome {
         admins: pairs("admin-tokens")?,
         admin_host: settings.text("admin-host").unwrap_or_default(),
         admin_port: settings.number("admin-port", 0..=u16::MAX)?,
-    };
-    let pool = pool(settings)?;
-    block_on(async move { axiom_http::serve(config, pool).await.and(Ok(0)) })
+    })
 }
 
+/// `axiom mcp`: serves one client on standard input and output.
 pub fn stdio(settings: &Settings) -> Outcome {
     start_logging(settings)?;
     let (sets, pool) = (settings.tool_sets()?, pool(settings)?);
     if std::io::stdin().is_terminal() {
         eprintln!(
-            "Axiom is waiting for an MCP client on standard input. To work by hand, run `axiom repl` or `axiom --help`."
+            "Axiom is waiting for an MCP client on standard input. \
+             To work by hand, run `axiom repl` or `axiom --help`."
         );
     }
     block_on(async move {

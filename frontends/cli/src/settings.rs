@@ -11,6 +11,7 @@ use axiom_api::dispatch::{self, ToolSet};
 use axiom_workers::Config;
 use clap::{Arg, ArgMatches};
 
+/// Settings that commands take together, and that share a heading in the help.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
     Limits,
@@ -20,8 +21,11 @@ pub enum Group {
 }
 
 impl Group {
+    /// Every group.
     pub const ALL: &[Group] = &[Group::Limits, Group::Serving, Group::Team, Group::Notebooks];
+    /// The groups of the team server.
     pub const HTTP: &[Group] = &[Group::Limits, Group::Serving, Group::Team];
+    /// The groups of a local server.
     pub const STDIO: &[Group] = &[Group::Limits, Group::Serving, Group::Notebooks];
 
     fn heading(self) -> &'static str {
@@ -33,144 +37,155 @@ impl Group {
         }
     }
 
-    /// Each row is a name, a default and a description.
-    fn rows(self) -> &'static [[&'static str; 3]] {
+    fn rows(self) -> &'static [Row] {
         match self {
-            Group::Limits => &[
-                ["timeout-seconds", "10", "Time for one request"],
-                [
-                    "memory-limit-mb",
-                    "512",
-                    "Memory beyond an idle worker's, on Linux; 0 is no cap",
-                ],
-                ["max-input-length", "1048576", "Bytes of input"],
-                ["max-nesting", "256", "Depth of brackets"],
-                ["max-precision", "10000", "Significant digits"],
-                ["max-matrix-size", "500", "Rows or columns of a matrix"],
-                ["max-output-length", "100000", "Characters of a result"],
-            ],
-            Group::Serving => &[
-                [
-                    "tools",
-                    "engine",
-                    "The sets to offer: engine, calculator, notebook",
-                ],
-                [
-                    "plot-format",
-                    "",
-                    "png or svg alone, in place of a PNG with its SVG",
-                ],
-                [
-                    "max-data-points",
-                    "1000000",
-                    "Values in a calculator tool's argument",
-                ],
-                [
-                    "max-list-items",
-                    "10000",
-                    "Items of a list in a calculator tool's result",
-                ],
-                [
-                    "executor",
-                    "process",
-                    "process, or inline: no isolation, no memory cap and no cancelling",
-                ],
-                ["workers", "2", "Worker processes"],
-                [
-                    "max-tasks-per-worker",
-                    "200",
-                    "Requests before a worker is replaced; 0 is never",
-                ],
-                [
-                    "port",
-                    "",
-                    "If unset, 3000 for HTTP, 8080 with the calculator tools, 19791 for notebooks; 0 is any",
-                ],
-                ["log-level", "INFO", "DEBUG, INFO, WARNING or ERROR"],
-                ["log-format", "text", "text or json"],
-            ],
-            Group::Team => &[
-                [
-                    "transport",
-                    "stdio",
-                    "What axiom with no command serves: stdio or http",
-                ],
-                ["host", "127.0.0.1", "The address to listen on"],
-                ["path", "/mcp", "The route of MCP"],
-                [
-                    "allowed-hosts",
-                    "",
-                    "Host names to accept; if unset, loopback names on loopback, else any",
-                ],
-                [
-                    "allowed-origins",
-                    "",
-                    "Origins to accept; if unset, those on an allowed host",
-                ],
-                [
-                    "trusted-proxies",
-                    "",
-                    "Addresses or CIDR blocks whose X-Forwarded-For counts",
-                ],
-                ["max-request-body-bytes", "1048576", "Bytes of a request"],
-                [
-                    "read-timeout-seconds",
-                    "15",
-                    "Time to send the headers or the body, and to stay idle",
-                ],
-                ["max-connections", "200", "Open connections"],
-                [
-                    "client-max-concurrent",
-                    "10",
-                    "Calls of one client, running or waiting; 0 is no limit",
-                ],
-                ["max-queue", "20", "Calls that wait for a worker"],
-                [
-                    "max-queue-wait-seconds",
-                    "30",
-                    "Time that a call waits for a worker",
-                ],
-                ["metrics", "true", "Whether to serve /metrics"],
-                [
-                    "clients-file",
-                    "",
-                    "The shared client file; setting it turns authentication on",
-                ],
-                [
-                    "clients-reload-seconds",
-                    "5",
-                    "Time between readings of the client file",
-                ],
-                [
-                    "audit-file",
-                    "",
-                    "The audit log; if unset, audit.log beside the client file",
-                ],
-                ["auth-tokens", "", "Fixed clients, as name:token pairs"],
-                [
-                    "admin-tokens",
-                    "",
-                    "Admins, as name:token pairs; setting it starts the admin API",
-                ],
-                ["admin-host", "127.0.0.1", "The address of the admin API"],
-                ["admin-port", "9090", "The port of the admin API"],
-            ],
-            Group::Notebooks => &[
-                [
-                    "session-file",
-                    "",
-                    "Where the server's address is kept; if unset, ~/.axiom/session.json",
-                ],
-                ["token", "", "The page's token; if unset, a random one"],
-                [
-                    "strict-targeting",
-                    "false",
-                    "Whether a tool that writes must name its notebook",
-                ],
-            ],
+            Group::Limits => LIMITS,
+            Group::Serving => SERVING,
+            Group::Team => TEAM,
+            Group::Notebooks => NOTEBOOKS,
         }
     }
 }
+
+/// The name of a setting, its default and its description.
+type Row = [&'static str; 3];
+
+const LIMITS: &[Row] = &[
+    ["timeout-seconds", "10", "Time for one request"],
+    [
+        "memory-limit-mb",
+        "512",
+        "Memory beyond an idle worker's, on Linux; 0 is no cap",
+    ],
+    ["max-input-length", "1048576", "Bytes of input"],
+    ["max-nesting", "256", "Depth of brackets"],
+    ["max-precision", "10000", "Significant digits"],
+    ["max-matrix-size", "500", "Rows or columns of a matrix"],
+    ["max-output-length", "100000", "Characters of a result"],
+];
+
+const SERVING: &[Row] = &[
+    [
+        "tools",
+        "engine",
+        "The sets to offer: engine, calculator, notebook",
+    ],
+    [
+        "plot-format",
+        "",
+        "png or svg alone, in place of a PNG with its SVG",
+    ],
+    [
+        "max-data-points",
+        "1000000",
+        "Values in a calculator tool's argument",
+    ],
+    [
+        "max-list-items",
+        "10000",
+        "Items of a list in a calculator tool's result",
+    ],
+    [
+        "executor",
+        "process",
+        "process, or inline: no isolation, no memory cap and no cancelling",
+    ],
+    ["workers", "2", "Worker processes"],
+    [
+        "max-tasks-per-worker",
+        "200",
+        "Requests before a worker is replaced; 0 is never",
+    ],
+    [
+        "port",
+        "",
+        "If unset, 3000 for HTTP, 8080 with the calculator tools, \
+         19791 for notebooks; 0 is any",
+    ],
+    ["log-level", "INFO", "DEBUG, INFO, WARNING or ERROR"],
+    ["log-format", "text", "text or json"],
+];
+
+const TEAM: &[Row] = &[
+    [
+        "transport",
+        "stdio",
+        "What axiom with no command serves: stdio or http",
+    ],
+    ["host", "127.0.0.1", "The address to listen on"],
+    ["path", "/mcp", "The route of MCP"],
+    [
+        "allowed-hosts",
+        "",
+        "Host names to accept; if unset, loopback names on loopback, else any",
+    ],
+    [
+        "allowed-origins",
+        "",
+        "Origins to accept; if unset, those on an allowed host",
+    ],
+    [
+        "trusted-proxies",
+        "",
+        "Addresses or CIDR blocks whose X-Forwarded-For counts",
+    ],
+    ["max-request-body-bytes", "1048576", "Bytes of a request"],
+    [
+        "read-timeout-seconds",
+        "15",
+        "Time to send the headers or the body, and to stay idle",
+    ],
+    ["max-connections", "200", "Open connections"],
+    [
+        "client-max-concurrent",
+        "10",
+        "Calls of one client, running or waiting; 0 is no limit",
+    ],
+    ["max-queue", "20", "Calls that wait for a worker"],
+    [
+        "max-queue-wait-seconds",
+        "30",
+        "Time that a call waits for a worker",
+    ],
+    ["metrics", "true", "Whether to serve /metrics"],
+    [
+        "clients-file",
+        "",
+        "The shared client file; setting it turns authentication on",
+    ],
+    [
+        "clients-reload-seconds",
+        "5",
+        "Time between readings of the client file",
+    ],
+    [
+        "audit-file",
+        "",
+        "The audit log; if unset, audit.log beside the client file",
+    ],
+    ["auth-tokens", "", "Fixed clients, as name:token pairs"],
+    [
+        "admin-tokens",
+        "",
+        "Admins, as name:token pairs; setting it starts the admin API",
+    ],
+    ["admin-host", "127.0.0.1", "The address of the admin API"],
+    ["admin-port", "9090", "The port of the admin API"],
+];
+
+const NOTEBOOKS: &[Row] = &[
+    [
+        "session-file",
+        "",
+        "Where the server's address is kept; if unset, ~/.axiom/session.json",
+    ],
+    ["token", "", "The page's token; if unset, a random one"],
+    [
+        "strict-targeting",
+        "false",
+        "Whether a tool that writes must name its notebook",
+    ],
+];
 
 /// A variable of axiom-math, the setting that it stands for, and its translation.
 type Alias = (&'static str, &'static str, fn(&str) -> Option<String>);
@@ -210,7 +225,8 @@ fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
 fn clamped(value: f64, least: f64, most: f64) -> f64 {
     if !(least..=most).contains(&value) {
         eprintln!(
-            "Warning: {value} in the environment is outside {least} to {most}; the nearer end is used"
+            "Warning: {value} in the environment is outside {least} to {most}; \
+             the nearer end is used"
         );
     }
     value.clamp(least, most)
@@ -220,6 +236,7 @@ fn variable(prefix: &str, name: &str) -> String {
     format!("{prefix}_{}", name.to_uppercase().replace('-', "_"))
 }
 
+/// A flag for each setting of these groups.
 pub fn flags(groups: &'static [Group]) -> impl Iterator<Item = Arg> {
     groups.iter().flat_map(|group| {
         group.rows().iter().map(|[name, default, help]| {
@@ -238,38 +255,38 @@ pub fn flags(groups: &'static [Group]) -> impl Iterator<Item = Arg> {
     })
 }
 
+/// The value of a variable and its name, unless it is blank.
+fn from_environment(variable: &str) -> Option<(String, String)> {
+    let value = std::env::var_os(variable)?
+        .to_string_lossy()
+        .trim()
+        .to_owned();
+    (!value.is_empty()).then(|| (value, variable.to_owned()))
+}
+
+/// The value that a variable of axiom-math gives to a setting, and the name of that variable.
+fn from_alias(name: &str) -> Option<(String, String)> {
+    let (alias, _, translate) = ALIASES.iter().find(|alias| alias.1 == name)?;
+    let (text, source) = from_environment(alias)?;
+    let Some(value) = translate(&text) else {
+        eprintln!("Warning: {source}={text:?} is not a usable amount; the default is used");
+        return None;
+    };
+    Some((value, source))
+}
+
+fn default_of(name: &str) -> &'static str {
+    let mut rows = Group::ALL.iter().flat_map(|group| group.rows());
+    rows.find(|row| row[0] == name)
+        .expect("a setting is in the table")[1]
+}
+
 /// The settings of one run.
 pub struct Settings<'a>(pub &'a ArgMatches);
 
 impl Settings<'_> {
     /// The value and where it came from. A blank one counts as not set.
     fn find(&self, name: &str) -> Option<(String, String)> {
-        let from_environment = |variable: &str| {
-            let value = std::env::var_os(variable)?
-                .to_string_lossy()
-                .trim()
-                .to_owned();
-            (!value.is_empty()).then(|| (value, variable.to_owned()))
-        };
-        let from_alias = || {
-            let (alias, _, translate) = ALIASES.iter().find(|alias| alias.1 == name)?;
-            let (text, source) = from_environment(alias)?;
-            let value = translate(&text);
-            if value.is_none() {
-                eprintln!("Warning: {source}={text:?} is not a usable amount; the default is used");
-            }
-            Some((value?, source))
-        };
-        let from_table = || {
-            let row = Group::ALL
-                .iter()
-                .flat_map(|group| group.rows())
-                .find(|row| row[0] == name);
-            Some((
-                row.expect("a setting is in the table")[1].to_owned(),
-                "the default".to_owned(),
-            ))
-        };
         let flag = self.0.try_get_one::<String>(name).ok().flatten();
         flag.map(|value| (value.trim().to_owned(), format!("--{name}")))
             .or_else(|| {
@@ -277,11 +294,12 @@ impl Settings<'_> {
                     .iter()
                     .find_map(|prefix| from_environment(&variable(prefix, name)))
             })
-            .or_else(from_alias)
-            .or_else(from_table)
+            .or_else(|| from_alias(name))
+            .or_else(|| Some((default_of(name).to_owned(), "the default".to_owned())))
             .filter(|(value, _)| !value.is_empty())
     }
 
+    /// The value as it was given, if the setting has one.
     pub fn text(&self, name: &str) -> Option<String> {
         Some(self.find(name)?.0)
     }
@@ -326,6 +344,7 @@ impl Settings<'_> {
         read(&value).ok_or_else(|| format!("{source} must be {wanted}, but is {value:?}"))
     }
 
+    /// The value as a number, which must lie in `range`.
     pub fn number<T: FromStr + PartialOrd + Display>(
         &self,
         name: &str,
@@ -337,11 +356,13 @@ impl Settings<'_> {
         })
     }
 
+    /// The value as a time in seconds.
     pub fn seconds(&self, name: &str) -> Result<Duration, String> {
         self.number(name, 0.001..=2_147_484.0)
             .map(Duration::from_secs_f64)
     }
 
+    /// The one of `choices` that the value is, in any letter case.
     pub fn choice(&self, name: &str, choices: &[&'static str]) -> Result<&'static str, String> {
         let wanted = format!("one of {}", choices.join(", "));
         self.single(name, &wanted, |text| {
@@ -352,6 +373,7 @@ impl Settings<'_> {
         })
     }
 
+    /// The value as yes or no.
     pub fn switch(&self, name: &str) -> Result<bool, String> {
         Ok(matches!(
             self.choice(name, &["true", "false", "1", "0", "yes", "no"])?,
@@ -359,11 +381,13 @@ impl Settings<'_> {
         ))
     }
 
+    /// The port. Its default depends on the command.
     pub fn port_or(&self, default: u16) -> Result<u16, String> {
         self.text("port")
             .map_or(Ok(default), |_| self.number("port", 0..=u16::MAX))
     }
 
+    /// The tool sets to offer.
     pub fn tool_sets(&self) -> Result<Vec<ToolSet>, String> {
         let mut sets = self.list(
             "tools",
@@ -382,6 +406,7 @@ impl Settings<'_> {
         Ok(sets)
     }
 
+    /// The limits under which a worker computes.
     pub fn worker_config(&self) -> Result<Config, String> {
         let mut settings = dispatch::Settings::default();
         let limits = &mut settings.limits;

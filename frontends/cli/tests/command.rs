@@ -114,7 +114,8 @@ fn the_name_axiom_math_keeps_its_shapes() {
 
 #[test]
 fn a_batch_answers_each_line_whatever_the_others_do() {
-    let input = b"{\"problem\":\"1+1\",\"id\":7}\r\nnonsense\n\xff\n{\"problem\":\"9^9^9^9\"}\n{\"claim\":\"1=2\"}";
+    let input = b"{\"problem\":\"1+1\",\"id\":7}\r\nnonsense\n\xff\n\
+        {\"problem\":\"9^9^9^9\"}\n{\"claim\":\"1=2\"}";
     let (code, output, _) = run_as("axiom", &["batch"], input);
     let replies: Vec<Json> = output
         .lines()

@@ -7,7 +7,8 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::{Client, ClientFile};
 
-/// Settings are a JSON object with any of `networks`, `enabled`, `expires_at` and `max_concurrent`; `null` clears one.
+/// What an operator asks for. Settings are a JSON object with any of `networks`, `enabled`,
+/// `expires_at` and `max_concurrent`; `null` clears one.
 pub enum Action {
     List,
     Show(String),
@@ -18,6 +19,7 @@ pub enum Action {
     Delete(String),
 }
 
+/// Why an action was not carried out.
 #[derive(Debug)]
 pub struct Refusal {
     pub(crate) status: StatusCode,
@@ -28,7 +30,7 @@ fn refusal(status: StatusCode) -> impl Fn(String) -> Refusal {
     move |message| Refusal { status, message }
 }
 
-/// Never holds the hash.
+/// A client as an operator sees it, without the hash of its token.
 fn view(client: &Client) -> Json {
     json!({
         "name": client.name, "status": client.status(), "has_token": client.token_hash.is_some(),
@@ -77,12 +79,26 @@ fn set(client: &mut Client, settings: &Map<String, Json>) -> Result<(), String> 
     client.check()
 }
 
-/// The client or clients afterwards. A new token is in the reply, and nowhere else.
+fn position(clients: &[Client], name: &str) -> Result<usize, Refusal> {
+    let found = clients.iter().position(|client| client.name == name);
+    found
+        .ok_or_else(|| refusal(StatusCode::NOT_FOUND)(format!("there is no client named {name:?}")))
+}
+
+/// What the audit log calls a change of settings.
+fn verb_of(settings: &Map<String, Json>) -> &'static str {
+    match settings.get("enabled") {
+        Some(Json::Bool(true)) if settings.len() == 1 => "enable",
+        Some(_) if settings.len() == 1 => "disable",
+        _ => "update",
+    }
+}
+
+/// Carries out an action and logs it. Returns the client or clients as they are afterwards. A new
+/// token is in the reply, and nowhere else.
 pub fn apply(file: &ClientFile, actor: &str, action: Action) -> Result<Json, Refusal> {
-    let (broken, invalid) = (
-        refusal(StatusCode::INTERNAL_SERVER_ERROR),
-        refusal(StatusCode::BAD_REQUEST),
-    );
+    let broken = refusal(StatusCode::INTERNAL_SERVER_ERROR);
+    let invalid = refusal(StatusCode::BAD_REQUEST);
     let is_change = !matches!(action, Action::List | Action::Show(_));
     let _lock = is_change
         .then(|| file.lock())
@@ -90,17 +106,13 @@ pub fn apply(file: &ClientFile, actor: &str, action: Action) -> Result<Json, Ref
         .map_err(&broken)?;
     let mut contents = file.read().map_err(&broken)?;
     let clients = &mut contents.clients;
-    let position = |clients: &[Client], name: &str| {
-        let found = clients.iter().position(|client| client.name == name);
-        found.ok_or_else(|| {
-            refusal(StatusCode::NOT_FOUND)(format!("there is no client named {name:?}"))
-        })
-    };
+
     let (verb, client, changes, token) = match action {
         Action::List => {
             return Ok(json!({ "clients": clients.iter().map(view).collect::<Json>() }));
         }
         Action::Show(name) => return Ok(view(&clients[position(clients, &name)?])),
+
         Action::Create(name, _) if position(clients, &name).is_ok() => {
             return Err(refusal(StatusCode::CONFLICT)(format!(
                 "there is already a client named {name:?}"
@@ -114,15 +126,11 @@ pub fn apply(file: &ClientFile, actor: &str, action: Action) -> Result<Json, Ref
             clients.push(client.clone());
             ("create", client, settings, token)
         }
+
         Action::Update(name, settings) => {
             let index = position(clients, &name)?;
             set(&mut clients[index], &settings).map_err(invalid)?;
-            let verb = match settings.get("enabled").filter(|_| settings.len() == 1) {
-                Some(Json::Bool(true)) => "enable",
-                Some(_) => "disable",
-                None => "update",
-            };
-            (verb, clients[index].clone(), settings, None)
+            (verb_of(&settings), clients[index].clone(), settings, None)
         }
         Action::Rotate(name) => {
             let index = position(clients, &name)?;
@@ -136,8 +144,16 @@ pub fn apply(file: &ClientFile, actor: &str, action: Action) -> Result<Json, Ref
             None,
         ),
     };
-    let record = json!({ "time": Timestamp::now(), "actor": actor, "action": verb, "client": client.name, "changes": changes });
+
+    let record = json!({
+        "time": Timestamp::now(),
+        "actor": actor,
+        "action": verb,
+        "client": client.name,
+        "changes": changes,
+    });
     file.write(&contents, &record).map_err(broken)?;
+
     let mut reply = view(&client);
     if verb == "delete" {
         reply["status"] = "deleted".into();

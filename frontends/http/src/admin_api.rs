@@ -15,6 +15,9 @@ use crate::admin::{Action, apply};
 use crate::auth::Directory;
 use crate::{Client, ClientFile, Config};
 
+/// The status and the message that refuse a request.
+type Failure = (StatusCode, String);
+
 struct Api {
     file: ClientFile,
     admins: Vec<Client>,
@@ -51,14 +54,12 @@ async fn handle(State(api): State<Arc<Api>>, request: Request) -> Response {
         .into_response()
 }
 
-async fn answer(
-    api: Arc<Api>,
-    request: Request,
-) -> Result<(StatusCode, Json), (StatusCode, String)> {
+async fn answer(api: Arc<Api>, request: Request) -> Result<(StatusCode, Json), Failure> {
     let (head, body) = request.into_parts();
     if let Some(reason) = api.gate.refusal(&head.headers) {
         return Err((StatusCode::FORBIDDEN, reason.into()));
     }
+
     let hash = gate::presented_token(&head.headers)
         .map(crypto::digest)
         .unwrap_or_default();
@@ -74,34 +75,47 @@ async fn answer(
             "an admin token is required".into(),
         ));
     };
+
     let body = api.bounds.read(&head.headers, body).await?;
+    let action = route(&head.method, head.uri.path(), &body)?;
+    let status = if matches!(action, Action::Create(..)) {
+        StatusCode::CREATED
+    } else {
+        StatusCode::OK
+    };
+    let change = move || apply(&api.file, &actor, action).inspect(|_| api.directory.reload());
+    match tokio::task::spawn_blocking(change).await {
+        Ok(outcome) => outcome
+            .map(|reply| (status, reply))
+            .map_err(|refusal| (refusal.status, refusal.message)),
+        Err(error) => Err((StatusCode::INTERNAL_SERVER_ERROR, error.to_string())),
+    }
+}
+
+/// The action that a request asks for.
+fn route(method: &Method, path: &str, body: &[u8]) -> Result<Action, Failure> {
     let settings = || {
-        serde_json::from_slice::<Map<String, Json>>(&body).map_err(|error| {
+        serde_json::from_slice::<Map<String, Json>>(body).map_err(|error| {
             (
                 StatusCode::BAD_REQUEST,
                 format!("the body must be a JSON object: {error}"),
             )
         })
     };
-    let segments: Vec<_> = head.uri.path().trim_matches('/').split('/').collect();
-    let action = match (&head.method, segments.as_slice()) {
+
+    let segments: Vec<_> = path.trim_matches('/').split('/').collect();
+    let action = match (method, segments.as_slice()) {
         (&Method::GET, ["clients"]) => Action::List,
         (&Method::POST, ["clients"]) => {
             let mut settings = settings()?;
-            Action::Create(
-                settings
-                    .remove("name")
-                    .as_ref()
-                    .and_then(Json::as_str)
-                    .unwrap_or_default()
-                    .into(),
-                settings,
-            )
+            let name = settings.remove("name").unwrap_or_default();
+            Action::Create(name.as_str().unwrap_or_default().into(), settings)
         }
         (&Method::GET, ["clients", name]) => Action::Show((*name).into()),
         (&Method::PATCH, ["clients", name]) => Action::Update((*name).into(), settings()?),
         (&Method::DELETE, ["clients", name]) => Action::Delete((*name).into()),
         (&Method::POST, ["clients", name, "rotate"]) => Action::Rotate((*name).into()),
+
         (_, ["clients"] | ["clients", _] | ["clients", _, "rotate"]) => {
             return Err((
                 StatusCode::METHOD_NOT_ALLOWED,
@@ -115,16 +129,5 @@ async fn answer(
             ));
         }
     };
-    let status = if matches!(action, Action::Create(..)) {
-        StatusCode::CREATED
-    } else {
-        StatusCode::OK
-    };
-    let change = move || apply(&api.file, &actor, action).inspect(|_| api.directory.reload());
-    match tokio::task::spawn_blocking(change).await {
-        Ok(outcome) => outcome
-            .map(|reply| (status, reply))
-            .map_err(|refusal| (refusal.status, refusal.message)),
-        Err(error) => Err((StatusCode::INTERNAL_SERVER_ERROR, error.to_string())),
-    }
+    Ok(action)
 }

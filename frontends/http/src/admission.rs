@@ -18,15 +18,18 @@ use tokio::sync::Semaphore;
 use crate::auth::Caller;
 use crate::metrics::Metrics;
 
+/// How much work the server accepts before it answers `busy`.
 #[derive(Clone, Copy)]
 pub struct Capacity {
     /// Calls that may wait for a worker.
     pub queue: usize,
+    /// How long a call may wait for a worker.
     pub longest_wait: Duration,
     /// Calls of one client, running or waiting. Zero means no limit.
     pub per_client: usize,
 }
 
+/// A caller: its name, and its address if it is anonymous.
 type Key = (String, Option<IpAddr>);
 
 #[derive(Default)]
@@ -54,6 +57,7 @@ struct Ticket<'a> {
 }
 
 impl Admission {
+    /// Guards `pool`, which must get no calls by another way.
     pub fn new(pool: Arc<Pool>, capacity: Capacity, metrics: Arc<Metrics>) -> Self {
         Self {
             pool,
@@ -83,6 +87,7 @@ impl Admission {
         if load.total >= self.pool.size() + self.capacity.queue {
             return Err("the server is at its capacity".into());
         }
+
         load.total += 1;
         ticket.is_admitted = true;
         self.metrics.change_inflight(&ticket.key.0, 1);
@@ -94,6 +99,7 @@ impl Admission {
         Ok(entry.1.clone())
     }
 
+    /// Runs a job when its turn comes. The outer error is the reason for a `busy` reply.
     async fn run(
         &self,
         ticket: &mut Ticket<'_>,
@@ -126,6 +132,7 @@ impl Backend for Admission {
             if let Err(message) = tool.check(&arguments) {
                 return dispatch::failure(Fault::BadArgument, &message, None);
             }
+
             let (key, start) = ((caller.name.clone(), caller.address), Instant::now());
             let mut ticket = Ticket {
                 admission: self,
@@ -136,17 +143,12 @@ impl Backend for Admission {
                 status: "cancelled",
             };
             let limit = caller.max_concurrent.unwrap_or(self.capacity.per_client);
-            let envelope = match self
-                .run(
-                    &mut ticket,
-                    limit,
-                    &Job::Call {
-                        tool: tool.name.into(),
-                        arguments,
-                    },
-                )
-                .await
-            {
+
+            let job = Job::Call {
+                tool: tool.name.into(),
+                arguments,
+            };
+            let envelope = match self.run(&mut ticket, limit, &job).await {
                 Ok(Ok(envelope)) => envelope,
                 Ok(Err(loss)) => {
                     ticket.status = if matches!(loss, Loss::Overran(_)) {
@@ -162,6 +164,7 @@ impl Backend for Admission {
                     Some("retry in a second or two"),
                 ),
             };
+
             ticket.status = match envelope["error"]["code"].as_str() {
                 None => "ok",
                 Some("busy") => "busy",

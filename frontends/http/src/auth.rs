@@ -35,6 +35,7 @@ pub(crate) struct Directory {
 }
 
 impl Directory {
+    /// Reads the clients. A client file that cannot be read is an error.
     pub fn new(config: &Config) -> Result<Self, String> {
         let from_file = config
             .client_file
@@ -83,6 +84,7 @@ impl Directory {
         }
     }
 
+    /// Reloads the client file at this interval, for ever.
     pub async fn keep_fresh(self: Arc<Self>, period: Duration) {
         while self.file.is_some() {
             tokio::time::sleep(period).await;
@@ -91,6 +93,7 @@ impl Directory {
         }
     }
 
+    /// The number of clients with this status.
     pub fn count(&self, status: &str) -> usize {
         let from_file = self
             .from_file
@@ -127,6 +130,7 @@ impl Directory {
         Some(sender)
     }
 
+    /// Identifies a caller by its token, or else by the narrowest network that holds its address.
     pub fn authenticate(
         &self,
         headers: &HeaderMap,
@@ -145,6 +149,7 @@ impl Directory {
             .unwrap_or_else(PoisonError::into_inner);
         let mut clients = self.fixed.iter().chain(from_file.iter());
         let closeness = |client: &Client| client.closeness_to(sender?);
+
         let client = match gate::presented_token(headers).map(crypto::digest) {
             Some(hash) => clients
                 .find(|client| client.has_token(&hash))
@@ -161,6 +166,7 @@ impl Directory {
             reason,
             client: None,
         })?;
+
         let reason = match client.status() {
             "active" if client.networks.is_empty() || closeness(client).is_some() => {
                 return Ok(Caller {

@@ -16,6 +16,7 @@ use serde_json::{Map, Value as Json};
 
 const FORMAT_VERSION: u32 = 1;
 
+/// Someone who may use the server, as the client file stores them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Client {
@@ -136,6 +137,7 @@ pub(crate) struct Contents {
     other: Map<String, Json>,
 }
 
+/// The file of clients that replicas share, and its audit log.
 #[derive(Clone)]
 pub struct ClientFile {
     path: PathBuf,
@@ -143,6 +145,8 @@ pub struct ClientFile {
 }
 
 impl ClientFile {
+    /// Names the files, and opens neither. The audit log is beside the client file unless it is
+    /// given.
     pub fn new(path: PathBuf, audit: Option<PathBuf>) -> Self {
         Self {
             audit: audit.unwrap_or_else(|| path.with_file_name("audit.log")),

@@ -28,6 +28,7 @@ use admission::Admission;
 use auth::Directory;
 use metrics::Metrics;
 
+/// The settings of the team server, which `docs/settings.md` describes.
 pub struct Config {
     pub host: String,
     pub port: u16,
@@ -60,6 +61,7 @@ pub async fn serve(config: Config, pool: Arc<Pool>) -> Result<(), String> {
             "anyone who can reach {address} can use this server: no clients are configured"
         );
     }
+
     if !config.admins.is_empty() {
         let file = config
             .client_file
@@ -71,6 +73,7 @@ pub async fn serve(config: Config, pool: Arc<Pool>) -> Result<(), String> {
         tokio::spawn(listener::serve(listener, api, config.bounds, stop.clone()));
         tracing::info!("admin API on http://{address}/clients");
     }
+
     tokio::spawn(directory.clone().keep_fresh(config.reload_every));
     let metrics = Arc::new(Metrics::new(pool.size(), config.capacity.queue));
     let admission = Arc::new(Admission::new(
@@ -88,6 +91,7 @@ pub async fn serve(config: Config, pool: Arc<Pool>) -> Result<(), String> {
         metrics,
         pool.clone(),
     ));
+
     tracing::info!("listening on http://{address}{}", config.path);
     let serving = listener::serve(listener, routes::router(state.clone()), config.bounds, stop);
     let warming = async {

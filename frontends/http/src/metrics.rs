@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::metrics::info::Info;
 use prometheus_client::registry::Registry;
@@ -35,23 +35,21 @@ struct Process {
 }
 
 impl Metrics {
+    /// Registers every metric, for a server with this many workers and this long a queue.
     pub fn new(workers: usize, queue: usize) -> Self {
-        let (registry, calls, inflight, client_inflight, clients, auth_failures, restarts, process) =
-            Default::default();
-        let durations: Labelled<Histogram> =
-            Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_25, 3.0, 12)));
+        let histogram = || Histogram::new(exponential_buckets(0.000_25, 3.0, 12));
         let mut metrics = Self {
-            registry,
-            calls,
-            durations,
-            inflight,
-            client_inflight,
-            clients,
-            auth_failures,
-            restarts,
-            process,
+            registry: Registry::default(),
+            calls: Family::default(),
+            durations: Family::new_with_constructor(histogram),
+            inflight: Gauge::default(),
+            client_inflight: Family::default(),
+            clients: Family::default(),
+            auth_failures: Family::default(),
+            restarts: Counter::default(),
+            process: Process::default(),
         };
-        let fixed = |value: i64| prometheus_client::metrics::gauge::ConstGauge::new(value);
+
         let own = metrics.registry.sub_registry_with_prefix("mcp_calc");
         own.register("tool_calls", "Tool calls by outcome", metrics.calls.clone());
         own.register(
@@ -69,12 +67,17 @@ impl Metrics {
             "The same by client",
             metrics.client_inflight.clone(),
         );
+
         own.register(
             "capacity",
             "Calls that may run or wait",
-            fixed((workers + queue) as i64),
+            ConstGauge::new((workers + queue) as i64),
         );
-        own.register("workers", "Worker processes", fixed(workers as i64));
+        own.register(
+            "workers",
+            "Worker processes",
+            ConstGauge::new(workers as i64),
+        );
         own.register("clients", "Configured clients", metrics.clients.clone());
         own.register(
             "auth_failures",
@@ -91,35 +94,12 @@ impl Metrics {
             "The release",
             Info::new(vec![("version", env!("CARGO_PKG_VERSION"))]),
         );
-        let process = metrics.registry.sub_registry_with_prefix("process");
-        process.register(
-            "cpu_seconds",
-            "User and system time of the server",
-            metrics.process.cpu.clone(),
-        );
-        process.register(
-            "resident_memory_bytes",
-            "Resident memory of the server",
-            metrics.process.resident.clone(),
-        );
-        process.register(
-            "virtual_memory_bytes",
-            "Virtual memory of the server",
-            metrics.process.mapped.clone(),
-        );
-        process.register(
-            "open_fds",
-            "Open file descriptors",
-            metrics.process.open_files.clone(),
-        );
-        process.register(
-            "start_time_seconds",
-            "When the server started",
-            fixed(jiff::Timestamp::now().as_second()),
-        );
+
+        metrics.process.register(&mut metrics.registry);
         metrics
     }
 
+    /// Records a tool call that has ended.
     pub fn count_call(&self, tool: &str, client: &str, status: &str, time: Duration) {
         let labels = vec![
             ("tool", tool.into()),
@@ -132,6 +112,7 @@ impl Metrics {
             .observe(time.as_secs_f64());
     }
 
+    /// Adds `change` to the number of calls under way.
     pub fn change_inflight(&self, client: &str, change: i64) {
         self.inflight.inc_by(change);
         self.client_inflight
@@ -139,12 +120,14 @@ impl Metrics {
             .inc_by(change);
     }
 
+    /// Records a request that failed authentication.
     pub fn count_rejection(&self, reason: &str) {
         self.auth_failures
             .get_or_create(&vec![("reason", reason.into())])
             .inc();
     }
 
+    /// The present figures, in the OpenMetrics text format.
     pub fn render(&self, directory: &Directory, restarts: u64) -> String {
         for status in ["active", "disabled", "expired"] {
             self.clients
@@ -161,25 +144,45 @@ impl Metrics {
 }
 
 impl Process {
+    fn register(&self, registry: &mut Registry) {
+        let process = registry.sub_registry_with_prefix("process");
+        process.register(
+            "cpu_seconds",
+            "User and system time of the server",
+            self.cpu.clone(),
+        );
+        process.register(
+            "resident_memory_bytes",
+            "Resident memory of the server",
+            self.resident.clone(),
+        );
+        process.register(
+            "virtual_memory_bytes",
+            "Virtual memory of the server",
+            self.mapped.clone(),
+        );
+        process.register("open_fds", "Open file descriptors", self.open_files.clone());
+        process.register(
+            "start_time_seconds",
+            "When the server started",
+            ConstGauge::new(jiff::Timestamp::now().as_second()),
+        );
+    }
+
     /// Only Linux has these files; elsewhere the figures stay 0.
     fn refresh(&self) -> Option<()> {
         const TICKS_PER_SECOND: f64 = 100.0;
         let status = std::fs::read_to_string("/proc/self/status").ok()?;
         let bytes = |key: &str| {
-            Some(
-                1024 * status
-                    .split_once(key)?
-                    .1
-                    .split_whitespace()
-                    .next()?
-                    .parse::<i64>()
-                    .ok()?,
-            )
+            let kilobytes = status.split_once(key)?.1.split_whitespace().next()?;
+            Some(1024 * kilobytes.parse::<i64>().ok()?)
         };
         self.resident.set(bytes("VmRSS:")?);
         self.mapped.set(bytes("VmSize:")?);
         self.open_files
             .set(std::fs::read_dir("/proc/self/fd").ok()?.count() as i64);
+
+        // User and system time are the 12th and 13th fields after the name of the program.
         let stat = std::fs::read_to_string("/proc/self/stat").ok()?;
         let ticks = stat
             .rsplit_once(')')?

@@ -23,6 +23,7 @@ use crate::metrics::Metrics;
 const SERVER_ERROR: i32 = -32000;
 const PARSE_ERROR: i32 = -32700;
 
+/// What every request needs.
 pub(crate) struct Shared {
     mcp: StreamableHttpService<axiom_mcp::Server, NeverSessionManager>,
     path: String,
@@ -36,6 +37,7 @@ pub(crate) struct Shared {
 }
 
 impl Shared {
+    /// The server starts as not ready.
     pub fn new(
         config: &Config,
         server: axiom_mcp::Server,
@@ -70,6 +72,7 @@ pub(crate) fn router(shared: Arc<Shared>) -> Router {
     Router::new().fallback(route).with_state(shared)
 }
 
+/// A JSON-RPC error with an HTTP status.
 fn refusal(status: StatusCode, code: i32, message: &str) -> Response {
     let mut response = (
         status,
@@ -90,37 +93,51 @@ fn refusal(status: StatusCode, code: i32, message: &str) -> Response {
     response
 }
 
-async fn route(
-    State(shared): State<Arc<Shared>>,
-    ConnectInfo(peer): ConnectInfo<SocketAddr>,
-    request: Request,
-) -> Response {
+/// The reply to a health check, if `path` is one. These need no token and pass no gate.
+fn health(shared: &Shared, path: &str) -> Option<Response> {
     let is_ready = shared.is_ready.load(Ordering::Relaxed) && shared.pool.can_start_workers();
     let readiness = if is_ready {
         StatusCode::OK
     } else {
         StatusCode::SERVICE_UNAVAILABLE
     };
-    let is_read = matches!(*request.method(), Method::GET | Method::HEAD);
-    let barred = shared.gate.refusal(request.headers());
-    match (request.uri().path(), barred) {
-        ("/healthz", _) if is_read => {
-            Json(json!({ "status": "ok", "version": env!("CARGO_PKG_VERSION") })).into_response()
-        }
-        ("/readyz", _) if is_read => (
+
+    let (code, body) = match path {
+        "/healthz" => (
+            StatusCode::OK,
+            json!({ "status": "ok", "version": env!("CARGO_PKG_VERSION") }),
+        ),
+        "/readyz" => (
             readiness,
-            Json(json!({ "status": if is_ready { "ready" } else { "not ready" } })),
-        )
-            .into_response(),
+            json!({ "status": if is_ready { "ready" } else { "not ready" } }),
+        ),
         // axiom-math's health checks look for the name of its engine.
-        ("/health", _) if is_read => {
+        "/health" => {
             let status = if is_ready { "ok" } else { "degraded" };
             (
                 readiness,
-                Json(json!({ "status": status, "giac": is_ready, "transport": "stateless" })),
+                json!({ "status": status, "giac": is_ready, "transport": "stateless" }),
             )
-                .into_response()
         }
+        _ => return None,
+    };
+    Some((code, Json(body)).into_response())
+}
+
+async fn route(
+    State(shared): State<Arc<Shared>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    request: Request,
+) -> Response {
+    let is_read = matches!(*request.method(), Method::GET | Method::HEAD);
+    if let Some(response) = health(&shared, request.uri().path())
+        && is_read
+    {
+        return response;
+    }
+
+    let barred = shared.gate.refusal(request.headers());
+    match (request.uri().path(), barred) {
         ("/metrics", _)
             if is_read
                 && shared.shows_metrics
@@ -129,15 +146,10 @@ async fn route(
             let text = shared
                 .metrics
                 .render(&shared.directory, shared.pool.losses());
-            (
-                [(
-                    header::CONTENT_TYPE,
-                    "application/openmetrics-text; version=1.0.0; charset=utf-8",
-                )],
-                text,
-            )
-                .into_response()
+            let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+            ([(header::CONTENT_TYPE, kind)], text).into_response()
         }
+
         (_, Some(reason)) => refusal(StatusCode::FORBIDDEN, SERVER_ERROR, reason),
         (path, _) if path.trim_end_matches('/') != shared.path.trim_end_matches('/') => refusal(
             StatusCode::NOT_FOUND,
@@ -153,6 +165,7 @@ async fn route(
     }
 }
 
+/// Authenticates a request, reads its body, and hands it to the MCP server.
 async fn mcp(shared: &Shared, peer: SocketAddr, request: Request) -> Response {
     let (mut head, body) = request.into_parts();
     let sender = shared.directory.sender(peer.ip(), &head.headers);
@@ -160,7 +173,8 @@ async fn mcp(shared: &Shared, peer: SocketAddr, request: Request) -> Response {
         Ok(caller) => head.extensions.insert(caller),
         Err(Rejection { reason, client }) => {
             let ip = sender.map_or_else(|| "unknown".into(), |address| address.to_string());
-            tracing::warn!(reason = %reason, client = %client.as_deref().unwrap_or("-"), ip = %ip, "auth rejected:");
+            let name = client.as_deref().unwrap_or("-");
+            tracing::warn!(reason = %reason, client = %name, ip = %ip, "auth rejected:");
             shared.metrics.count_rejection(reason);
             let status = if client.is_some() {
                 StatusCode::FORBIDDEN
@@ -170,6 +184,7 @@ async fn mcp(shared: &Shared, peer: SocketAddr, request: Request) -> Response {
             return refusal(status, SERVER_ERROR, &format!("rejected: {reason}"));
         }
     };
+
     let body = match shared.bounds.read(&head.headers, body).await {
         Ok(body) => body,
         Err((status, message)) => return refusal(status, SERVER_ERROR, &message),
@@ -181,6 +196,7 @@ async fn mcp(shared: &Shared, peer: SocketAddr, request: Request) -> Response {
             &format!("the body is not JSON: {error}"),
         );
     }
+
     // Every reply is JSON, so a client such as curl need not offer to read a stream.
     head.headers.insert(
         header::ACCEPT,
@@ -191,6 +207,8 @@ async fn mcp(shared: &Shared, peer: SocketAddr, request: Request) -> Response {
         .handle(Request::from_parts(head, Body::from(body)))
         .await
         .into_parts();
+
+    // The transport refuses some requests in plain text, where our clients expect JSON.
     let is_json = head
         .headers
         .get(header::CONTENT_TYPE)

@@ -37,6 +37,7 @@ impl Backend for Pool {
     }
 }
 
+/// An MCP server. Its clones share one backend.
 #[derive(Clone)]
 pub struct Server {
     sets: Arc<[ToolSet]>,
@@ -45,6 +46,7 @@ pub struct Server {
 }
 
 impl Server {
+    /// Offers the tools and prompts of `sets`.
     pub fn new(sets: &[ToolSet], backend: Arc<dyn Backend>) -> Self {
         let definitions = dispatch::tools()
             .filter(|tool| sets.contains(&tool.set))
@@ -112,25 +114,25 @@ impl ServerHandler for Server {
         request: model::CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<model::CallToolResponse, ErrorData> {
-        let tool = dispatch::find(&request.name)
-            .filter(|tool| self.sets.contains(&tool.set))
-            .ok_or_else(|| {
-                let known: Vec<_> = self
-                    .definitions
-                    .iter()
-                    .map(|tool| tool.name.as_ref())
-                    .collect();
-                ErrorData::invalid_params(
-                    format!("unknown tool; the tools are: {}", known.join(", ")),
-                    None,
-                )
-            })?;
+        let offered = dispatch::find(&request.name).filter(|tool| self.sets.contains(&tool.set));
+        let Some(tool) = offered else {
+            let known: Vec<_> = self
+                .definitions
+                .iter()
+                .map(|tool| tool.name.as_ref())
+                .collect();
+            let message = format!("unknown tool; the tools are: {}", known.join(", "));
+            return Err(ErrorData::invalid_params(message, None));
+        };
+
         let arguments = Json::from(request.arguments.unwrap_or_default());
         tokio::select! {
             envelope = self.backend.call(tool, arguments.clone(), &context.extensions) => {
                 Ok(result(tool.reply(&arguments, envelope)).into())
             }
-            () = context.ct.cancelled() => Err(ErrorData::internal_error("the request was cancelled", None)),
+            () = context.ct.cancelled() => {
+                Err(ErrorData::internal_error("the request was cancelled", None))
+            }
         }
     }
 

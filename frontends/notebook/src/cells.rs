@@ -13,6 +13,7 @@ const PREVIEW_CHARACTERS: usize = 240;
 const LONGEST_SOURCE: usize = 1 << 20;
 
 impl Cell {
+    /// Notes that an agent has read the present source.
     pub fn mark_seen(&mut self, actor: Actor) {
         if let (Some(readers), Actor::Agent(client)) = (&mut self.live.readers, actor) {
             readers.insert(client.into());
@@ -34,11 +35,12 @@ impl Cell {
                 .as_ref()
                 .is_none_or(|readers| readers.contains(client)),
         };
-        let refusal = || {
-            Code::CellChanged
-                .because("someone else has edited this cell; read it with notebook_read_cell, then try again")
-        };
-        is_seen.then_some(()).ok_or_else(refusal)
+        if is_seen {
+            return Ok(());
+        }
+        Err(Code::CellChanged.because(
+            "someone else has edited this cell; read it with notebook_read_cell, then try again",
+        ))
     }
 }
 
@@ -60,6 +62,7 @@ fn style(arguments: &Json) -> Result<Option<(Kind, &'static str)>> {
         .transpose()
 }
 
+/// `notebook_list_cells`. A preview that is the whole source counts as reading the cell.
 pub fn list(notebook: &mut Notebook, actor: Actor) -> Json {
     let row = |(index, cell): (usize, &mut Cell)| {
         let preview: String = cell.source.chars().take(PREVIEW_CHARACTERS).collect();
@@ -67,13 +70,25 @@ pub fn list(notebook: &mut Notebook, actor: Actor) -> Json {
             cell.mark_seen(actor);
         }
         json!({
-            "cell_id": cell.id, "index": index, "style": cell.kind.style(), "content_preview": preview,
-            "has_output": !cell.outputs.is_empty(), "tags": cell.tags(),
+            "cell_id": cell.id,
+            "index": index,
+            "style": cell.kind.style(),
+            "content_preview": preview,
+            "has_output": !cell.outputs.is_empty(),
+            "tags": cell.tags(),
         })
     };
-    json!({ "status": "listed", "cells": notebook.document.cells.iter_mut().enumerate().map(row).collect::<Json>() })
+    let rows: Json = notebook
+        .document
+        .cells
+        .iter_mut()
+        .enumerate()
+        .map(row)
+        .collect();
+    json!({ "status": "listed", "cells": rows })
 }
 
+/// `notebook_insert_cell`. An agent's cell is tagged as such.
 pub fn insert(notebook: &mut Notebook, actor: Actor, arguments: &Json) -> Result {
     let (kind, prefix) = style(arguments)?.unwrap_or((Kind::Code, ""));
     let content = content(arguments)?;
@@ -89,6 +104,7 @@ pub fn insert(notebook: &mut Notebook, actor: Actor, arguments: &Json) -> Result
     if actor != Actor::Person {
         cell.metadata.insert("tags".into(), json!(["AI-Generated"]));
     }
+
     let index = match arguments["after_cell_id"].as_str().unwrap_or("__end__") {
         "__end__" => notebook.document.cells.len(),
         "__start__" => 0,
@@ -99,17 +115,16 @@ pub fn insert(notebook: &mut Notebook, actor: Actor, arguments: &Json) -> Result
     Ok(reply)
 }
 
+/// `notebook_modify_cell`. The outputs stay, marked as stale, unless the kind of cell changes.
 pub fn modify(notebook: &mut Notebook, actor: Actor, arguments: &Json) -> Result {
     let (content, cell) = (content(arguments)?, notebook.cell(arguments)?);
     if content != cell.source {
         cell.check_seen(actor, arguments)?;
         cell.source = content;
         cell.mark_written(actor);
-        (
-            cell.live.is_stale,
-            cell.live.has_artifacts,
-            cell.live.status,
-        ) = (!cell.outputs.is_empty(), false, None);
+        cell.live.is_stale = !cell.outputs.is_empty();
+        cell.live.has_artifacts = false;
+        cell.live.status = None;
     }
     if let Some((kind, _)) = style(arguments)?.filter(|(kind, _)| *kind != cell.kind) {
         (cell.kind, cell.outputs, cell.execution_count) = (kind, Vec::new(), None);
@@ -117,6 +132,7 @@ pub fn modify(notebook: &mut Notebook, actor: Actor, arguments: &Json) -> Result
     Ok(json!({ "status": "modified", "cell_id": cell.id }))
 }
 
+/// `notebook_delete_cell`.
 pub fn delete(notebook: &mut Notebook, actor: Actor, arguments: &Json) -> Result {
     let cell = notebook.cell(arguments)?;
     cell.check_seen(actor, arguments)?;

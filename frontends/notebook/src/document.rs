@@ -6,6 +6,7 @@ use axiom_common::crypto::random_hex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 
+/// The three types of cell that Jupyter knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -30,6 +31,7 @@ impl Kind {
         })
     }
 
+    /// The Mathematica style by which the tools name this kind.
     pub fn style(self) -> &'static str {
         match self {
             Kind::Code => "Input",
@@ -39,6 +41,7 @@ impl Kind {
     }
 }
 
+/// A cell, with its outputs in Jupyter's format.
 #[derive(Clone, Debug)]
 pub struct Cell {
     pub id: String,
@@ -73,6 +76,7 @@ pub fn joined(text: &Json) -> Option<String> {
 }
 
 impl Cell {
+    /// A cell with a new id and no outputs.
     pub fn new(kind: Kind, source: String) -> Self {
         let (metadata, outputs, live) = Default::default();
         Self {
@@ -87,6 +91,7 @@ impl Cell {
         }
     }
 
+    /// The list of tags in its metadata.
     pub fn tags(&self) -> Json {
         self.metadata
             .get("tags")
@@ -121,7 +126,12 @@ impl Cell {
 
     fn written(&self) -> Json {
         let lines: Vec<_> = self.source.split_inclusive('\n').collect();
-        let mut cell = json!({ "cell_type": self.kind, "id": self.id, "metadata": self.metadata, "source": lines });
+        let mut cell = json!({
+            "cell_type": self.kind,
+            "id": self.id,
+            "metadata": self.metadata,
+            "source": lines,
+        });
         if self.kind == Kind::Code {
             cell["execution_count"] = self.execution_count.into();
             cell["outputs"] = self.outputs.clone().into();
@@ -132,6 +142,7 @@ impl Cell {
     }
 }
 
+/// What an `.ipynb` file holds.
 #[derive(Clone, Debug)]
 pub struct Document {
     pub cells: Vec<Cell>,
@@ -139,6 +150,7 @@ pub struct Document {
 }
 
 impl Document {
+    /// A notebook for our own kernel.
     pub fn new(title: &str, cells: Vec<Cell>) -> Self {
         let kernelspec = json!({ "name": "axiom", "display_name": "Axiom", "language": "axiom" });
         Self {
@@ -161,6 +173,7 @@ impl Document {
             }
             None => return Err("it has no nbformat number, so it is not a notebook".into()),
         }
+
         let cells = notebook["cells"]
             .as_array()
             .ok_or("it has no list of cells")?
@@ -170,6 +183,7 @@ impl Document {
             Cell::read(cell).map_err(|cause| format!("cell {}: {cause}", index + 1))
         });
         let mut cells = cells.collect::<Result<Vec<_>, _>>()?;
+
         let mut ids = HashSet::new();
         for cell in &mut cells {
             let is_plain = cell
@@ -189,6 +203,7 @@ impl Document {
         })
     }
 
+    /// The notebook in format 4.5.
     pub fn written(&self) -> Json {
         let cells: Json = self.cells.iter().map(Cell::written).collect();
         json!({ "cells": cells, "metadata": self.metadata, "nbformat": 4, "nbformat_minor": 5 })

@@ -3,8 +3,10 @@
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+/// The reply of a notebook tool, or why it failed.
 pub type Result<T = Json> = std::result::Result<T, Failure>;
 
+/// The kind of a failure, as `error.code` names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Code {
@@ -25,6 +27,7 @@ pub enum Code {
     InternalError,
 }
 
+/// A code, and a message for the caller.
 #[derive(Debug)]
 pub struct Failure {
     code: Code,
@@ -32,6 +35,7 @@ pub struct Failure {
 }
 
 impl Code {
+    /// A failure of this kind.
     pub fn because(self, message: impl Into<String>) -> Failure {
         Failure {
             code: self,
@@ -41,6 +45,7 @@ impl Code {
 }
 
 impl Failure {
+    /// The JSON that reports this failure of `tool`.
     pub fn reply(self, tool: &str, notebook_id: Option<&str>) -> Json {
         use Code::*;
         let retryable = matches!(
@@ -52,7 +57,12 @@ impl Failure {
                 | CellChanged
                 | McpProxyHttpError
         );
-        let mut error = json!({ "code": self.code, "message": self.message, "retryable": retryable, "tool": tool });
+        let mut error = json!({
+            "code": self.code,
+            "message": self.message,
+            "retryable": retryable,
+            "tool": tool,
+        });
         if let Some(id) = notebook_id {
             error["notebook_id"] = id.into();
         }

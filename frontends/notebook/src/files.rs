@@ -28,9 +28,10 @@ fn absolute(path: &str) -> Result<PathBuf> {
         .strip_prefix("~/")
         .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     let path = in_home.unwrap_or_else(|| path.into());
-    path.is_absolute()
-        .then_some(path)
-        .ok_or_else(|| Code::BadRequest.because("the path must be absolute"))
+    if !path.is_absolute() {
+        return Err(Code::BadRequest.because("the path must be absolute"));
+    }
+    Ok(path)
 }
 
 /// The document, the digest of its file, and the warnings.
@@ -43,26 +44,22 @@ fn read(path: &Path, name: &str) -> std::result::Result<(Document, String, Vec<S
     }
     let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
     let text = axiom_common::files::decoded(&bytes).ok_or("it is not UTF-8 or UTF-16 text")?;
-    let (document, warnings) = if has_extension(path, "nb") {
-        mathematica::import(&text)
-            .map(|(cells, warnings)| (Document::new(name, cells), warnings))?
-    } else {
-        let json = serde_json::from_str(&text)
-            .map_err(|error| format!("it is not valid JSON: {error}"))?;
-        let document = Document::read(&json)?;
-        let kernel = json["metadata"]["kernelspec"]["name"]
-            .as_str()
-            .filter(|kernel| *kernel != "axiom");
-        (
-            document,
-            kernel
-                .map(|kernel| {
-                    format!("it was written for the kernel {kernel:?}, but runs on Axiom here")
-                })
-                .into_iter()
-                .collect(),
-        )
-    };
+    if has_extension(path, "nb") {
+        let (cells, warnings) = mathematica::import(&text)?;
+        return Ok((Document::new(name, cells), digest(bytes), warnings));
+    }
+
+    let json =
+        serde_json::from_str(&text).map_err(|error| format!("it is not valid JSON: {error}"))?;
+    let document = Document::read(&json)?;
+    let mut warnings = Vec::new();
+    if let Some(kernel) = json["metadata"]["kernelspec"]["name"].as_str()
+        && kernel != "axiom"
+    {
+        warnings.push(format!(
+            "it was written for the kernel {kernel:?}, but runs on Axiom here"
+        ));
+    }
     Ok((document, digest(bytes), warnings))
 }
 
@@ -81,6 +78,7 @@ fn formatted(notebook: &Json) -> Vec<u8> {
 }
 
 impl Workspace {
+    /// Puts a notebook in the workspace, in place of any with the same id.
     fn add(&self, actor: Actor, header: Header, document: Document, status: &str) -> Result {
         let mut state = self.state();
         let runner = state.notebook(&header.id).map_or_else(
@@ -106,6 +104,7 @@ impl Workspace {
         Ok(json!({ "status": status, "notebook_id": id, "notebook": reply }))
     }
 
+    /// Opens a new, empty notebook.
     pub fn create(&self, actor: Actor, title: &str) -> Result {
         let title = title.trim();
         if title.is_empty() || title.chars().count() > 200 || title.contains(char::is_control) {
@@ -119,7 +118,8 @@ impl Workspace {
         )
     }
 
-    /// A file that is already open keeps its id and its permissions. It is read again only if that loses nothing.
+    /// Opens a file. One that is already open keeps its id and its permissions, and is read again
+    /// only if that loses nothing.
     pub fn open(&self, actor: Actor, path: &str, visible: bool) -> Result {
         let given = absolute(path)?;
         let path = given.canonicalize().map_err(|error| {
@@ -133,6 +133,7 @@ impl Workspace {
         if !has_extension(&path, "ipynb") && !has_extension(&path, "nb") {
             return Err(Code::BadRequest.because("only .ipynb and .nb files can be opened"));
         }
+
         let status = if visible { "opened" } else { "opened_hidden" };
         let is_this = |notebook: &&Notebook| {
             [&notebook.header.path, &notebook.header.imported_from].contains(&&Some(path.clone()))
@@ -141,6 +142,7 @@ impl Workspace {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let fresh = read(&path, &name)
             .map_err(|cause| Code::OpenFailed.because(format!("{}: {cause}", path.display())));
+
         let (header, document, warnings) = match (open, fresh) {
             (Some(open), fresh)
                 if open.header.is_unsaved || open.header.path.as_ref() != Some(&path) =>
@@ -148,10 +150,13 @@ impl Workspace {
                 let differs = open.header.path.as_ref() == Some(&path)
                     && fresh.ok().map(|fresh| fresh.1) != open.header.file_digest;
                 let warning = differs.then(|| {
-                    "the file has changed on disk, but the open notebook has unsaved changes and is kept".into()
+                    "the file has changed on disk, \
+                     but the open notebook has unsaved changes and is kept"
+                        .into()
                 });
                 (open.header, open.document, warning.into_iter().collect())
             }
+
             (open, fresh) => {
                 let (document, file_digest, warnings) = fresh?;
                 let mut header = open
@@ -162,8 +167,9 @@ impl Workspace {
                 if has_extension(&path, "nb") {
                     header.imported_from = Some(path);
                 } else {
-                    (header.path, header.file_digest, header.is_unsaved) =
-                        (Some(path), Some(file_digest), false);
+                    header.path = Some(path);
+                    header.file_digest = Some(file_digest);
+                    header.is_unsaved = false;
                 }
                 (
                     header,
@@ -172,6 +178,7 @@ impl Workspace {
                 )
             }
         };
+
         let mut reply = self.add(actor, Header { visible, ..header }, document, status)?;
         reply["warnings"] = warnings.into();
         Ok(reply)
@@ -205,7 +212,7 @@ impl Workspace {
             .expect("the names never end")
     }
 
-    /// Only the person can give another path, or agree to overwrite.
+    /// Writes a notebook to its file. Only the person can give another path, or agree to overwrite.
     pub fn save(&self, id: &str, other_path: Option<&str>, overwrite: bool) -> Result {
         self.change(id, |notebook| {
             let header = &mut notebook.header;
@@ -218,6 +225,7 @@ impl Workspace {
             if !has_extension(&path, "ipynb") {
                 return Err(Code::BadRequest.because("a notebook is saved as an .ipynb file"));
             }
+
             let failed = |error: std::io::Error| {
                 Code::InternalError.because(format!("could not save {}: {error}", path.display()))
             };
@@ -225,21 +233,26 @@ impl Workspace {
                 let is_ours = header.path.as_ref() == Some(&path)
                     && Some(digest(std::fs::read(&path).map_err(failed)?)) == header.file_digest;
                 if !is_ours {
-                    let message = "is not the file that was opened or last saved; only the person can overwrite it";
+                    let message = "is not the file that was opened or last saved; \
+                        only the person can overwrite it";
                     return Err(Code::FileChanged.because(format!("{} {message}", path.display())));
                 }
             }
+
             let bytes = formatted(&notebook.document.written());
             path.parent()
                 .map_or(Ok(()), std::fs::create_dir_all)
                 .and_then(|()| replace(&path, &bytes))
                 .map_err(failed)?;
             let path = path.canonicalize().map_err(failed)?;
-            (header.path, header.file_digest, header.is_unsaved) = (Some(path), Some(digest(bytes)), false);
+            header.path = Some(path);
+            header.file_digest = Some(digest(bytes));
+            header.is_unsaved = false;
             Ok(json!({ "status": "saved", "path": header.path }))
         })
     }
 
+    /// Closes a notebook and removes its recovery copy. Unsaved changes need `discard`.
     pub fn close(&self, id: &str, discard: bool) -> Result {
         let mut state = self.state();
         let notebook = state.notebook(id)?;

@@ -45,6 +45,7 @@ pub async fn serve(connection_file: &Path, mut config: Config) -> Outcome {
     {
         return Err("only the tcp transport with hmac-sha256 is supported".into());
     }
+
     let endpoint = |port: &str| {
         format!(
             "tcp://{}:{}",
@@ -63,6 +64,7 @@ pub async fn serve(connection_file: &Path, mut config: Config) -> Outcome {
     ] {
         socket.bind(&endpoint(port)).await?;
     }
+
     config.settings.image_format = Some("svg".into());
     let server = Server {
         key: connection["key"].as_str().unwrap_or_default().into(),
@@ -71,6 +73,7 @@ pub async fn serve(connection_file: &Path, mut config: Config) -> Outcome {
         kernel: (Kernel::new(config), 0).into(),
         interrupt: Notify::new(),
     };
+
     let echo = async {
         loop {
             if let Ok(ping) = heartbeat.recv().await {
@@ -83,7 +86,13 @@ pub async fn serve(connection_file: &Path, mut config: Config) -> Outcome {
             server.interrupt.notify_waiters();
         }
     };
-    tokio::select! { () = server.converse(shell) => {}, () = server.converse(control) => {}, () = echo => {}, () = signals => {} }
+    tokio::select! {
+        () = server.converse(shell) => {}
+        () = server.converse(control) => {}
+        () = echo => {}
+        () = signals => {}
+    }
+
     // The last reply is still on its way out.
     tokio::time::sleep(std::time::Duration::from_millis(100)).await;
     Ok(())
@@ -93,7 +102,9 @@ impl Server {
     fn signer(&self, parts: &[Bytes]) -> Hmac<Sha256> {
         let mut signer =
             Hmac::<Sha256>::new_from_slice(&self.key).expect("HMAC takes a key of any length");
-        parts.iter().for_each(|part| signer.update(part));
+        for part in parts {
+            signer.update(part);
+        }
         signer
     }
 
@@ -117,8 +128,12 @@ impl Server {
 
     fn message(&self, route: &[Bytes], kind: &str, parent: &Request, content: Json) -> ZmqMessage {
         let header = json!({
-            "msg_id": random_hex(16), "session": self.session, "username": "axiom", "msg_type": kind,
-            "date": format!("{:.6}", jiff::Timestamp::now()), "version": PROTOCOL_VERSION,
+            "msg_id": random_hex(16),
+            "session": self.session,
+            "username": "axiom",
+            "msg_type": kind,
+            "date": format!("{:.6}", jiff::Timestamp::now()),
+            "version": PROTOCOL_VERSION,
         });
         let parts = [&header, &parent.header, &json!({}), &content]
             .map(|part| Bytes::from(part.to_string()));
@@ -139,6 +154,7 @@ impl Server {
         let _ = self.broadcasts.lock().await.send(message).await;
     }
 
+    /// Answers the requests on one socket, up to the one that asks for a shutdown.
     async fn converse(&self, mut socket: RouterSocket) {
         loop {
             let Some(request) = socket
@@ -149,17 +165,14 @@ impl Server {
             else {
                 continue;
             };
+
             let kind = request.header["msg_type"].as_str().unwrap_or_default();
             self.broadcast("status", &request, json!({ "execution_state": "busy" }))
                 .await;
             if let Some(reply) = self.answer(kind, &request).await {
+                let kind = kind.replace("_request", "_reply");
                 let _ = socket
-                    .send(self.message(
-                        &request.route,
-                        &kind.replace("_request", "_reply"),
-                        &request,
-                        reply,
-                    ))
+                    .send(self.message(&request.route, &kind, &request, reply))
                     .await;
             }
             self.broadcast("status", &request, json!({ "execution_state": "idle" }))
@@ -170,6 +183,7 @@ impl Server {
         }
     }
 
+    /// The content of the reply. A kind of request that we do not know gets none.
     async fn answer(&self, kind: &str, request: &Request) -> Option<Json> {
         let code = request.content["code"].as_str().unwrap_or_default();
         // The protocol counts characters.
@@ -177,36 +191,12 @@ impl Server {
             .as_u64()
             .and_then(|count| code.char_indices().nth(count as usize));
         let (before, after) = code.split_at(cursor.map_or(code.len(), |(offset, _)| offset));
+
         Some(match kind {
             "execute_request" => self.execute(code, request).await,
-            "kernel_info_request" => json!({
-                "status": "ok", "protocol_version": PROTOCOL_VERSION, "banner": "Axiom. help() lists the verbs.",
-                "implementation": "axiom", "implementation_version": env!("CARGO_PKG_VERSION"),
-                "language_info": { "name": "axiom", "version": env!("CARGO_PKG_VERSION"), "mimetype": "text/plain", "file_extension": ".txt" },
-            }),
-            "complete_request" => {
-                let (start, matches) = dispatch::complete(before);
-                let [start, end] = [&before[..start], before].map(|text| text.chars().count());
-                json!({ "status": "ok", "matches": matches, "cursor_start": start, "cursor_end": end, "metadata": {} })
-            }
-            "inspect_request" => {
-                let before = before.trim_end_matches(['(', '[']);
-                let rest = after
-                    .split(|next: char| !next.is_alphanumeric() && next != '_')
-                    .next()
-                    .unwrap_or_default();
-                match dispatch::look_up(&format!(
-                    "{}{rest}",
-                    &before[dispatch::complete(before).0..]
-                )) {
-                    Lookup::Found { usage, .. } => {
-                        json!({ "status": "ok", "found": true, "data": { "text/plain": usage }, "metadata": {} })
-                    }
-                    Lookup::Similar(_) => {
-                        json!({ "status": "ok", "found": false, "data": {}, "metadata": {} })
-                    }
-                }
-            }
+            "kernel_info_request" => kernel_info(),
+            "complete_request" => completions(before),
+            "inspect_request" => inspection(before, after),
             "interrupt_request" => {
                 self.interrupt.notify_waiters();
                 json!({ "status": "ok" })
@@ -221,12 +211,18 @@ impl Server {
         })
     }
 
+    /// Runs a cell, broadcasts its outputs, and returns the content of the reply.
     async fn execute(&self, code: &str, request: &Request) -> Json {
         let interrupted = self.interrupt.notified();
         let (kernel, count) = &mut *self.kernel.lock().await;
         let is_silent = request.content["silent"] == true;
         *count += u64::from(!is_silent);
-        let mut reply = json!({ "status": "ok", "execution_count": count, "payload": [], "user_expressions": {} });
+        let mut reply = json!({
+            "status": "ok",
+            "execution_count": count,
+            "payload": [],
+            "user_expressions": {},
+        });
         if code.trim().is_empty() {
             return reply;
         }
@@ -238,9 +234,15 @@ impl Server {
             )
             .await;
         }
+
         let outputs = tokio::select! {
             envelope = kernel.run(code, None) => dispatch::cell_outputs(code, &envelope, *count),
-            () = interrupted => vec![json!({ "output_type": "error", "ename": "interrupted", "evalue": "stopped", "traceback": ["Stopped."] })],
+            () = interrupted => vec![json!({
+                "output_type": "error",
+                "ename": "interrupted",
+                "evalue": "stopped",
+                "traceback": ["Stopped."],
+            })],
         };
         for mut output in outputs {
             let kind = output
@@ -258,4 +260,46 @@ impl Server {
         }
         reply
     }
+}
+
+fn kernel_info() -> Json {
+    json!({
+        "status": "ok",
+        "protocol_version": PROTOCOL_VERSION,
+        "banner": "Axiom. help() lists the verbs.",
+        "implementation": "axiom",
+        "implementation_version": env!("CARGO_PKG_VERSION"),
+        "language_info": {
+            "name": "axiom",
+            "version": env!("CARGO_PKG_VERSION"),
+            "mimetype": "text/plain",
+            "file_extension": ".txt",
+        },
+    })
+}
+
+/// The names that could end the text before the cursor.
+fn completions(before: &str) -> Json {
+    let (start, matches) = dispatch::complete(before);
+    json!({
+        "status": "ok",
+        "matches": matches,
+        "cursor_start": before[..start].chars().count(),
+        "cursor_end": before.chars().count(),
+        "metadata": {},
+    })
+}
+
+/// The help for the name at the cursor.
+fn inspection(before: &str, after: &str) -> Json {
+    let before = before.trim_end_matches(['(', '[']);
+    let start = &before[dispatch::complete(before).0..];
+    let ends_name = |next: char| !next.is_alphanumeric() && next != '_';
+    let rest = after.split(ends_name).next().unwrap_or_default();
+
+    let (found, data) = match dispatch::look_up(&format!("{start}{rest}")) {
+        Lookup::Found { usage, .. } => (true, json!({ "text/plain": usage })),
+        Lookup::Similar(_) => (false, json!({})),
+    };
+    json!({ "status": "ok", "found": found, "data": data, "metadata": {} })
 }

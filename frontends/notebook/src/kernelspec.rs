@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 /// The argument with which the binary must call [`crate::jupyter::serve`].
 pub const SUBCOMMAND: &str = "kernel";
 
+/// Where Jupyter looks for our `kernel.json`.
 pub fn path() -> Result<PathBuf, String> {
     let variable = |name: &str| {
         std::env::var_os(name)
@@ -34,7 +35,12 @@ fn wanted() -> Result<String, String> {
     let argv = json!([program.to_string_lossy(), SUBCOMMAND, "{connection_file}"]);
     Ok(format!(
         "{:#}\n",
-        json!({ "argv": argv, "display_name": "Axiom", "language": "axiom", "interrupt_mode": "message" })
+        json!({
+            "argv": argv,
+            "display_name": "Axiom",
+            "language": "axiom",
+            "interrupt_mode": "message",
+        })
     ))
 }
 
@@ -61,6 +67,7 @@ pub fn register(is_wanted: bool, dry_run: bool) -> Result<String, String> {
     if is_wanted && is_ours || !is_wanted && present.is_none() {
         return Ok(format!("Nothing to do for {shown}\n"));
     }
+
     let mut report = String::new();
     if present.is_some() && !is_ours {
         let backup = path.with_added_extension(format!(
@@ -76,6 +83,7 @@ pub fn register(is_wanted: bool, dry_run: bool) -> Result<String, String> {
             backup.display()
         );
     }
+
     let folder = path.parent().expect("the path has a folder");
     let verb = match (is_wanted, dry_run) {
         (true, true) => "Would write",

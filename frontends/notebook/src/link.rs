@@ -21,6 +21,7 @@ use crate::{Session, page};
 /// How long a process that lost the race to be the server waits for the winner's session file.
 const RACE: Duration = Duration::from_secs(2);
 
+/// How to find the notebook server, or to start it.
 pub struct Options {
     pub port: u16,
     pub token: Option<String>,
@@ -35,6 +36,7 @@ struct Server {
     own: Option<(Arc<Workspace>, Arc<File>)>,
 }
 
+/// A backend that sends notebook tools to the notebook server, and all others to the pool.
 pub struct Link {
     options: Options,
     pool: Arc<Pool>,
@@ -54,6 +56,7 @@ impl Link {
         })
     }
 
+    /// Whether this process owns the notebooks.
     pub async fn is_server(&self) -> bool {
         self.server.lock().await.own.is_some()
     }
@@ -97,7 +100,11 @@ impl Link {
                 .call(Actor::Agent(&self.client_id), tool, &arguments)
                 .await),
             None => {
-                let call = json!({ "tool": tool, "arguments": arguments, "client_session_id": self.client_id });
+                let call = json!({
+                    "tool": tool,
+                    "arguments": arguments,
+                    "client_session_id": self.client_id,
+                });
                 server.session.request("/mcp/call", Some(&call)).await
             }
         }
@@ -156,6 +163,7 @@ async fn become_server(options: &Options, pool: &Pool) -> Result<Server, String>
     let lock = File::create(recovery.join("lock")).map_err(|error| complain(&error))?;
     lock.try_lock()
         .map_err(|_| complain(&"another server uses it, but does not answer"))?;
+
     let listener = listener::bind("127.0.0.1", options.port).await?;
     let port = listener
         .local_addr()

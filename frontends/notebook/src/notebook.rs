@@ -29,6 +29,7 @@ pub enum Permission {
 }
 
 impl Permission {
+    /// Every permission, in the order in which the page shows them.
     pub const ALL: [Self; 8] = [
         Self::Read,
         Self::Insert,
@@ -57,6 +58,7 @@ pub struct Header {
     pub opened_at: jiff::Timestamp,
 }
 
+/// An open notebook. Its clones share one kernel.
 #[derive(Clone)]
 pub struct Notebook {
     pub header: Header,
@@ -65,6 +67,7 @@ pub struct Notebook {
 }
 
 impl Header {
+    /// The header of a notebook without a file. Agents may do all but save it.
     pub fn new(name: &str) -> Self {
         Self {
             id: format!("nb-{}", random_hex(4)),
@@ -81,6 +84,7 @@ impl Header {
 }
 
 impl Notebook {
+    /// The notebook as `notebook_list` describes it.
     pub fn summary(&self) -> Json {
         let header = &self.header;
         let granted = |permission: Permission| {
@@ -90,12 +94,17 @@ impl Notebook {
             )
         };
         json!({
-            "notebook_id": header.id, "display_name": header.name, "path": header.path, "visible": header.visible,
-            "unsaved": header.is_unsaved, "cell_count": self.document.cells.len(),
+            "notebook_id": header.id,
+            "display_name": header.name,
+            "path": header.path,
+            "visible": header.visible,
+            "unsaved": header.is_unsaved,
+            "cell_count": self.document.cells.len(),
             "permissions": serde_json::Map::from_iter(Permission::ALL.map(granted)),
         })
     }
 
+    /// The index of the cell with this id.
     pub fn position(&self, cell_id: &str) -> Result<usize> {
         let found = self
             .document
@@ -115,12 +124,18 @@ impl Notebook {
         Ok(&mut self.document.cells[index])
     }
 
+    /// The file of its recovery copy in `folder`.
     pub fn recovery_path(&self, folder: &Path) -> PathBuf {
         folder.join(&self.header.id).with_extension("json")
     }
 
+    /// Writes its recovery copy.
     pub fn keep_copy(&self, folder: &Path) -> Result<()> {
-        let copy = json!({ "version": RECOVERY_VERSION, "header": self.header, "notebook": self.document.written() });
+        let copy = json!({
+            "version": RECOVERY_VERSION,
+            "header": self.header,
+            "notebook": self.document.written(),
+        });
         replace(&self.recovery_path(folder), copy.to_string().as_bytes()).map_err(|error| {
             Code::InternalError.because(format!(
                 "nothing was changed, because {} cannot be written: {error}",
@@ -129,6 +144,7 @@ impl Notebook {
         })
     }
 
+    /// Reads a recovery copy.
     pub fn recover(path: &Path, runner: Arc<Runner>) -> std::result::Result<Self, String> {
         let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
         let copy: Json = serde_json::from_slice(&bytes).map_err(|error| error.to_string())?;

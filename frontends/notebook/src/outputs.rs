@@ -18,10 +18,12 @@ fn start(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
 }
 
+/// Whether an output is an error or a warning, and not a result.
 pub fn is_message(output: &Json) -> bool {
     output["output_type"] == "error" || output["name"] == "stderr"
 }
 
+/// An output as plain text.
 pub fn text_of(output: &Json) -> String {
     let traceback = output["traceback"]
         .as_array()
@@ -59,6 +61,7 @@ fn texts(cell: &Cell) -> [Vec<String>; 2] {
     })
 }
 
+/// `sizes` holds the length of the whole text, and of the part that is returned.
 fn describe(
     cell: &Cell,
     status: &str,
@@ -66,8 +69,13 @@ fn describe(
     sizes: [usize; 2],
 ) -> Json {
     let mut reply = json!({
-        "status": status, "cell_id": cell.id, "outputs": outputs, "messages": messages,
-        "truncated": sizes[1] < sizes[0], "original_byte_length": sizes[0], "returned_byte_length": sizes[1],
+        "status": status,
+        "cell_id": cell.id,
+        "outputs": outputs,
+        "messages": messages,
+        "truncated": sizes[1] < sizes[0],
+        "original_byte_length": sizes[0],
+        "returned_byte_length": sizes[1],
     });
     if cell.live.is_stale {
         reply["outputs_predate_edit"] = true.into();
@@ -82,6 +90,7 @@ fn describe(
     reply
 }
 
+/// `notebook_read_cell`: the source and the outputs, cut off at `max_bytes` in all.
 pub fn read_cell(notebook: &mut Notebook, actor: Actor, arguments: &Json) -> Result {
     let runner = notebook.runner.clone();
     let cell = notebook.cell(arguments)?;
@@ -99,6 +108,8 @@ pub fn read_cell(notebook: &mut Notebook, actor: Actor, arguments: &Json) -> Res
     Ok(reply)
 }
 
+/// `notebook_get_cell_output`. An output that does not fit is replaced by a preview and an artifact
+/// id.
 pub fn cell_output(notebook: &mut Notebook, arguments: &Json) -> Result {
     let runner = notebook.runner.clone();
     let cell = notebook.cell(arguments)?;
@@ -115,7 +126,11 @@ pub fn cell_output(notebook: &mut Notebook, arguments: &Json) -> Result {
         if part == text {
             return Json::from(text);
         }
-        json!({ "artifact_id": format!("{}:{kind}:{index}", cell.id), "byte_length": text.len(), "preview": part })
+        json!({
+            "artifact_id": format!("{}:{kind}:{index}", cell.id),
+            "byte_length": text.len(),
+            "preview": part,
+        })
     };
     let [outputs, messages] = texts(cell);
     let lists = [("output", outputs), ("message", messages)].map(|(kind, list)| {
@@ -127,6 +142,7 @@ pub fn cell_output(notebook: &mut Notebook, arguments: &Json) -> Result {
     Ok(describe(cell, runner.status_of(cell), lists, sizes))
 }
 
+/// `notebook_read_artifact`: one page of a large output.
 pub fn read_artifact(notebook: &mut Notebook, arguments: &Json) -> Result {
     let id = arguments["artifact_id"].as_str().unwrap_or_default();
     let find = || {
@@ -136,16 +152,16 @@ pub fn read_artifact(notebook: &mut Notebook, arguments: &Json) -> Result {
             .cells
             .iter()
             .find(|cell| cell.id == cell_id && cell.live.has_artifacts)?;
-        texts(cell)[["output", "message"]
+        let list = ["output", "message"]
             .iter()
-            .position(|known| *known == kind)?]
-        .get(index.parse::<usize>().ok()?)
-        .cloned()
+            .position(|known| *known == kind)?;
+        texts(cell)[list].get(index.parse::<usize>().ok()?).cloned()
     };
     let text = find().ok_or_else(|| {
         Code::BadRequest
             .because("this artifact_id is unknown or stale; call notebook_get_cell_output again")
     })?;
+
     let offset = arguments["offset"].as_u64().unwrap_or(0) as usize;
     let rest = text.get(offset..).ok_or_else(|| {
         Code::BadRequest.because("offset is past the end or inside a character; use next_offset")
@@ -156,7 +172,12 @@ pub fn read_artifact(notebook: &mut Notebook, arguments: &Json) -> Result {
         bound(arguments, "limit", 64 << 10).max(rest.ceil_char_boundary(1)),
     );
     let next = offset + data.len();
-    Ok(
-        json!({ "status": "read", "data": data, "offset": offset, "next_offset": next, "done": next == text.len(), "byte_length": text.len() }),
-    )
+    Ok(json!({
+        "status": "read",
+        "data": data,
+        "offset": offset,
+        "next_offset": next,
+        "done": next == text.len(),
+        "byte_length": text.len(),
+    }))
 }

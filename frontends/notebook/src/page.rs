@@ -41,6 +41,7 @@ struct Page {
     gate: Gate,
 }
 
+/// Serves the page and its API for as long as the process runs.
 pub async fn serve(listener: TcpListener, workspace: Arc<Workspace>, token: String) {
     let port = listener.local_addr().map_or(0, |address| address.port());
     let origins = ["127.0.0.1", "localhost"].map(|host| format!("http://{host}:{port}"));
@@ -75,8 +76,9 @@ fn document() -> Response {
             &format!("<script nonce=\"{nonce}\">{}</script>", SCRIPT.concat()),
         );
     let policy = format!(
-        "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src data:; connect-src 'self'; \
-        base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; \
+         img-src data:; connect-src 'self'; base-uri 'none'; \
+         form-action 'none'; frame-ancestors 'none'"
     );
     ([(header::CONTENT_SECURITY_POLICY, policy)], Html(html)).into_response()
 }
@@ -119,6 +121,7 @@ async fn answer(page: &Page, request: Request) -> Result<Response, (StatusCode, 
             "the token is missing or wrong".into(),
         ));
     }
+
     let body = BOUNDS.read(&head.headers, body).await?;
     let call: Json = if body.is_empty() {
         Json::Null
@@ -130,6 +133,7 @@ async fn answer(page: &Page, request: Request) -> Result<Response, (StatusCode, 
             )
         })?
     };
+
     let (workspace, text) = (&page.workspace, |key: &str| {
         call[key].as_str().unwrap_or_default()
     });

@@ -25,6 +25,7 @@ fn mathml(latex: &str, display_mode: DisplayMode) -> Option<String> {
     if latex.len() > LONGEST_FORMULA || depths.max() > Some(DEEPEST_FORMULA) || has_macro {
         return None;
     }
+
     let typeset = || {
         let (storage, mut markup) = (Storage::new(), String::new());
         let events = pulldown_latex::Parser::new(latex, &storage)
@@ -65,14 +66,21 @@ fn markdown(source: &str) -> String {
 }
 
 fn output(output: &Json) -> Json {
-    let (data, about) = (
-        |kind: &str| joined(&output["data"][kind]),
-        &output["metadata"]["axiom"],
-    );
+    let data = |kind: &str| joined(&output["data"][kind]);
+    let about = &output["metadata"]["axiom"];
+    let kind = if output["output_type"] == "error" {
+        "error"
+    } else if is_message(output) {
+        "warning"
+    } else {
+        "result"
+    };
+    let typeset = |latex: String| mathml(latex.trim().trim_matches('$'), DisplayMode::Block);
+
     json!({
-        "kind": if output["output_type"] == "error" { "error" } else if is_message(output) { "warning" } else { "result" },
+        "kind": kind,
         "text": text_of(output),
-        "html": data("text/latex").and_then(|latex| mathml(latex.trim().trim_matches('$'), DisplayMode::Block)),
+        "html": data("text/latex").and_then(typeset),
         "svg": data("image/svg+xml"),
         "png": data("image/png"),
         "notes": about["notes"].as_array().cloned().unwrap_or_default(),
@@ -80,11 +88,17 @@ fn output(output: &Json) -> Json {
     })
 }
 
+/// A cell as the page's script expects it.
 pub fn cell(cell: &Cell, status: &str) -> Json {
+    let is_ai_tag = |tag: &Json| tag == "AI-Generated";
     json!({
-        "id": cell.id, "style": cell.kind.style(), "source": cell.source, "status": status, "stale": cell.live.is_stale,
+        "id": cell.id,
+        "style": cell.kind.style(),
+        "source": cell.source,
+        "status": status,
+        "stale": cell.live.is_stale,
         "count": cell.execution_count,
-        "by_agent": cell.tags().as_array().is_some_and(|tags| tags.iter().any(|tag| tag == "AI-Generated")),
+        "by_agent": cell.tags().as_array().is_some_and(|tags| tags.iter().any(is_ai_tag)),
         "warning": cell.metadata.get("axiom").and_then(|about| about["warning"].as_str()),
         "html": (cell.kind == Kind::Markdown).then(|| markdown(&cell.source)),
         "outputs": cell.outputs.iter().map(output).collect::<Json>(),

@@ -16,6 +16,7 @@ use crate::workspace::Workspace;
 
 const LONGEST_RUN_SECONDS: f64 = 3600.0;
 
+/// The kernel of a notebook, and the queue of cells that wait for it.
 pub struct Runner {
     kernel: tokio::sync::Mutex<Kernel>,
     abort: Notify,
@@ -32,6 +33,7 @@ struct Tally {
 }
 
 impl Runner {
+    /// The kernel starts with the first cell.
     pub fn new(config: Config) -> Self {
         let mut kernel_config = config;
         kernel_config.settings.image_format = Some("svg".into());
@@ -46,6 +48,7 @@ impl Runner {
         self.tally.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// `running` if the cell is in the queue, and else how its last run ended.
     pub fn status_of(&self, cell: &Cell) -> &'static str {
         if self.tally().queue.contains(&cell.id) {
             "running"
@@ -54,12 +57,13 @@ impl Runner {
         }
     }
 
-    /// Whether there was anything to stop.
+    /// Stops every cell in the queue, and says whether there was one.
     pub fn abort(&self) -> bool {
         self.abort.notify_waiters();
         !self.tally().queue.is_empty()
     }
 
+    /// The kernel as `notebook_status` describes it.
     pub fn summary(&self, header: &Header) -> Json {
         let tally = self.tally();
         let state = if !tally.queue.is_empty() {
@@ -70,20 +74,25 @@ impl Runner {
             "stopped"
         };
         json!({
-            "notebook_id": header.id, "display_name": header.name, "state": state, "pid": tally.process_id,
-            "running": tally.queue.len().min(1), "queued": tally.queue.len().saturating_sub(1), "timed_out": tally.timed_out,
+            "notebook_id": header.id,
+            "display_name": header.name,
+            "state": state,
+            "pid": tally.process_id,
+            "running": tally.queue.len().min(1),
+            "queued": tally.queue.len().saturating_sub(1),
+            "timed_out": tally.timed_out,
         })
     }
 }
 
 /// A cell's place in the queue, which it gives up however its run ends.
-struct Place<'a> {
+struct QueueEntry<'a> {
     workspace: &'a Workspace,
     runner: &'a Runner,
     cell_id: &'a str,
 }
 
-impl Drop for Place<'_> {
+impl Drop for QueueEntry<'_> {
     fn drop(&mut self) {
         let mut tally = self.runner.tally();
         if let Some(index) = tally.queue.iter().position(|id| id == self.cell_id) {
@@ -115,6 +124,7 @@ fn time_limit(arguments: &Json) -> Result<Option<Duration>> {
 }
 
 impl Workspace {
+    /// Runs a cell when its turn comes, and stores its outputs.
     pub async fn run_cell(&self, id: &str, arguments: &Json) -> Result {
         let time = time_limit(arguments)?;
         let (runner, cell) = self.state().notebook(id).and_then(|notebook| {
@@ -126,20 +136,23 @@ impl Workspace {
                 cell.kind.style()
             )));
         }
+
         let aborted = runner.abort.notified();
         runner.tally().queue.push(cell.id.clone());
-        let place = Place {
+        let entry = QueueEntry {
             workspace: self,
             runner: &runner,
             cell_id: &cell.id,
         };
         self.announce();
+        let run = async { runner.kernel.lock().await.run(&cell.source, time).await };
         let envelope = tokio::select! {
             biased;
             () = aborted => None,
-            envelope = async { runner.kernel.lock().await.run(&cell.source, time).await } => Some(envelope),
+            envelope = run => Some(envelope),
         };
-        drop(place);
+        drop(entry);
+
         let status = match &envelope {
             None => "aborted",
             Some(envelope) if envelope["error"]["code"] == "timeout" => "timeout",
@@ -151,6 +164,7 @@ impl Workspace {
             tally.execution_count += 1;
             tally.execution_count
         };
+
         self.edit(id, |notebook| {
             let now = notebook.cell(arguments)?;
             let envelope =
@@ -158,9 +172,11 @@ impl Workspace {
             now.outputs = envelope.map_or_else(Vec::new, |envelope| {
                 dispatch::cell_outputs(&cell.source, &envelope, count)
             });
-            (now.execution_count, now.live.status, now.live.is_stale) =
-                (Some(count), Some(status), now.source != cell.source);
+            now.execution_count = Some(count);
+            now.live.status = Some(status);
+            now.live.is_stale = now.source != cell.source;
             now.live.has_artifacts = false;
+
             let mut reply = outputs::cell_output(notebook, arguments)?;
             reply["status"] = status.into();
             let is_whole = reply["truncated"] == false;
@@ -169,12 +185,13 @@ impl Workspace {
         })
     }
 
+    /// Stops the running cell of a notebook, and those that wait.
     pub fn abort(&self, id: &str) -> Result {
-        Ok(
-            json!({ "status": if self.state().notebook(id)?.runner.abort() { "abort_requested" } else { "idle" } }),
-        )
+        let was_busy = self.state().notebook(id)?.runner.abort();
+        Ok(json!({ "status": if was_busy { "abort_requested" } else { "idle" } }))
     }
 
+    /// Ends the kernel of a notebook with all its definitions, and starts a new one if `restarts`.
     pub async fn reset_kernel(&self, id: &str, restarts: bool) -> Result {
         let runner = self.state().notebook(id)?.runner.clone();
         runner.abort();

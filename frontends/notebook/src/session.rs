@@ -13,6 +13,7 @@ use tokio::net::TcpStream;
 
 const FORMAT_VERSION: u32 = 1;
 
+/// The contents of the session file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Session {
     format_version: u32,
@@ -41,6 +42,7 @@ impl Session {
         }
     }
 
+    /// Reads the session file. The server that wrote it may have gone.
     pub fn read(path: &Path) -> Result<Self, String> {
         let bytes = std::fs::read(path).map_err(|error| error.to_string());
         let session = bytes
@@ -61,6 +63,7 @@ impl Session {
         format!("{}/#token={}", self.base_url, self.auth_token)
     }
 
+    /// Asks the server for its status, and waits two seconds at most.
     pub async fn server_status(&self) -> Result<Json, String> {
         let answer = tokio::time::timeout(Duration::from_secs(2), self.request("/status", None));
         answer

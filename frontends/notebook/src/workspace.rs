@@ -16,6 +16,7 @@ use crate::notebook::{Notebook, Permission};
 use crate::runs::Runner;
 use crate::{cells, outputs};
 
+/// Who makes a call.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Actor<'a> {
     /// At the page.
@@ -24,6 +25,7 @@ pub enum Actor<'a> {
     Agent(&'a str),
 }
 
+/// What the workspace keeps behind its lock.
 #[derive(Default)]
 pub struct State {
     pub notebooks: Vec<Notebook>,
@@ -34,6 +36,7 @@ pub struct State {
     pub in_front: Option<String>,
 }
 
+/// All the notebooks of one server.
 pub struct Workspace {
     state: Mutex<State>,
     pub config: Config,
@@ -66,6 +69,7 @@ fn needs(verb: &str) -> (Option<Permission>, bool) {
 }
 
 impl State {
+    /// The open notebook with this id.
     pub fn notebook(&mut self, id: &str) -> Result<&mut Notebook> {
         match self
             .notebooks
@@ -97,6 +101,7 @@ impl State {
             .cloned()
     }
 
+    /// Makes a notebook the one that this agent's calls go to by default.
     pub fn activate(&mut self, actor: Actor, id: &str) {
         if let Actor::Agent(client) = actor {
             self.active.insert(client.into(), id.into());
@@ -140,6 +145,7 @@ impl Workspace {
                 })
                 .ok()
         };
+
         let mut notebooks: Vec<_> = copies
             .filter(|path| path.extension().is_some_and(|end| end == "json"))
             .filter_map(recover)
@@ -159,10 +165,12 @@ impl Workspace {
         }
     }
 
+    /// Locks the state.
     pub fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Wakes the pages that wait for a change.
     pub fn announce(&self) {
         self.version.send_modify(|version| *version += 1);
     }
@@ -186,14 +194,17 @@ impl Workspace {
         })
     }
 
+    /// `notebook_status`.
     pub fn status(&self, actor: Actor) -> Json {
         let state = self.state();
         let kernel = |notebook: &Notebook| notebook.runner.summary(&notebook.header);
         json!({
             "status": "running",
             "server": {
-                "pid": std::process::id(), "version": env!("CARGO_PKG_VERSION"),
-                "uptime_seconds": self.started.elapsed().as_secs(), "strict_targeting": self.is_strict,
+                "pid": std::process::id(),
+                "version": env!("CARGO_PKG_VERSION"),
+                "uptime_seconds": self.started.elapsed().as_secs(),
+                "strict_targeting": self.is_strict,
             },
             "notebooks": state.notebooks.iter().map(Notebook::summary).collect::<Json>(),
             "kernels": state.notebooks.iter().map(kernel).collect::<Json>(),
@@ -229,6 +240,7 @@ impl Workspace {
                 .map_err(|message| Code::BadRequest.because(message))?,
             None => return Err(Code::BadRequest.because("there is no such notebook tool")),
         };
+
         let verb = tool.strip_prefix("notebook_").unwrap_or(tool);
         let (permission, writes) = needs(verb);
         if !matches!(
@@ -240,20 +252,36 @@ impl Workspace {
         if let (Actor::Agent(_), Some(permission)) = (actor, permission) {
             self.check(actor, permission, target.as_deref())?;
         }
-        let (id, text) = (target.as_deref().unwrap_or_default(), |key: &str| {
-            arguments[key].as_str().unwrap_or_default()
-        });
-        let mut reply = match verb {
-            "status" => return Ok(self.status(actor)),
+
+        let text = |key: &str| arguments[key].as_str().unwrap_or_default();
+        match verb {
+            "status" => Ok(self.status(actor)),
             "list" => {
                 let status = self.status(actor);
-                return Ok(
-                    json!({ "status": "listed", "notebooks": status["notebooks"], "active_notebook_id": status["active_notebook_id"] }),
-                );
+                Ok(json!({
+                    "status": "listed",
+                    "notebooks": status["notebooks"],
+                    "active_notebook_id": status["active_notebook_id"],
+                }))
             }
-            "symbol_lookup" => return Ok(look_up(text("query"))),
-            "create" => return self.create(actor, text("title")),
-            "open" => return self.open(actor, text("path"), arguments["visible"] != false),
+            "symbol_lookup" => Ok(look_up(text("query"))),
+            "create" => self.create(actor, text("title")),
+            "open" => self.open(actor, text("path"), arguments["visible"] != false),
+            _ => {
+                self.call_on(
+                    target.as_deref().unwrap_or_default(),
+                    actor,
+                    verb,
+                    arguments,
+                )
+                .await
+            }
+        }
+    }
+
+    /// Runs a tool that acts on the open notebook `id`.
+    async fn call_on(&self, id: &str, actor: Actor<'_>, verb: &str, arguments: &Json) -> Result {
+        let mut reply = match verb {
             "select" => {
                 let mut state = self.state();
                 state.activate(actor, id);
@@ -267,6 +295,7 @@ impl Workspace {
             "insert_cell" => self.edit(id, |notebook| cells::insert(notebook, actor, arguments))?,
             "modify_cell" => self.edit(id, |notebook| cells::modify(notebook, actor, arguments))?,
             "delete_cell" => self.edit(id, |notebook| cells::delete(notebook, actor, arguments))?,
+
             "run_cell" => self.run_cell(id, arguments).await?,
             "abort_evaluation" => self.abort(id)?,
             "kill_kernel" | "restart_kernel" => {
@@ -277,6 +306,8 @@ impl Workspace {
                 arguments["path"].as_str(),
                 arguments["overwrite"] == true,
             )?,
+
+            // Only the page calls these.
             "move_cell" => self.edit(id, |notebook| cells::shift(notebook, arguments))?,
             "close" => self.close(id, arguments["discard"] == true)?,
             "set_permission" => self.set_permission(id, arguments)?,
@@ -286,6 +317,7 @@ impl Workspace {
         Ok(reply)
     }
 
+    /// The id of the notebook that a call is for.
     fn target(&self, actor: Actor, arguments: &Json, writes: bool) -> Result<String> {
         let mut state = self.state();
         let id = match (
@@ -317,27 +349,27 @@ impl Workspace {
             .notebooks
             .iter()
             .filter(|notebook| id.as_ref().is_none_or(|id| *id == notebook.header.id));
-        match governing.map(|notebook| &notebook.header).find(|header| header.denied.contains(&permission)) {
-            Some(header) => Err(Code::PermissionDenied.because(format!(
-                "{permission:?} is off for {:?}. Only the person can turn it on, on the notebook page; do not retry",
-                header.name
-            ))),
-            None => Ok(()),
+        for header in governing.map(|notebook| &notebook.header) {
+            if header.denied.contains(&permission) {
+                return Err(Code::PermissionDenied.because(format!(
+                    "{permission:?} is off for {:?}. \
+                     Only the person can turn it on, on the notebook page; do not retry",
+                    header.name
+                )));
+            }
         }
+        Ok(())
     }
 
     fn set_permission(&self, id: &str, arguments: &Json) -> Result {
         let permission = Permission::deserialize(&arguments["permission"])
             .map_err(|error| Code::BadRequest.because(error.to_string()))?;
         self.change(id, |notebook| {
-            notebook
-                .header
-                .denied
-                .retain(|denied| *denied != permission);
-            notebook
-                .header
-                .denied
-                .extend((arguments["allowed"] != true).then_some(permission));
+            let denied = &mut notebook.header.denied;
+            denied.retain(|other| *other != permission);
+            if arguments["allowed"] != true {
+                denied.push(permission);
+            }
             Ok(json!({ "status": "set" }))
         })
     }
@@ -349,9 +381,12 @@ impl Workspace {
         let was_visible = self.change(id, |notebook| {
             Ok(std::mem::replace(&mut notebook.header.visible, visible))
         })?;
-        Ok(
-            json!({ "status": if was_visible == visible { "unchanged" } else if visible { "shown" } else { "hidden" } }),
-        )
+        let status = match (was_visible, visible) {
+            (false, true) => "shown",
+            (true, false) => "hidden",
+            _ => "unchanged",
+        };
+        Ok(json!({ "status": status }))
     }
 }
 

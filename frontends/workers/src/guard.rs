@@ -40,13 +40,13 @@ pub(crate) fn spawn_engine_thread(
 }
 
 /// Runs `work` in this process, for a command that exits afterwards: past the time limit the work is abandoned, not
-/// stopped. If memory runs out, the process writes `last_words` to standard error and exits with 1.
+/// stopped. If memory runs out, the process writes `abort_message` to standard error and exits with 1.
 pub fn run_guarded<T: Send + 'static>(
     config: &Config,
-    last_words: String,
+    abort_message: String,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Loss> {
-    exit_on_abort(last_words);
+    exit_on_abort(abort_message);
     let (sender, receiver) = mpsc::channel();
     spawn_engine_thread(config, move || drop(sender.send(work()))).map_err(Loss::NotStarted)?;
     let time = config.settings.limits.time;
@@ -60,17 +60,17 @@ pub fn run_guarded<T: Send + 'static>(
 
 /// Both GMP and Rust answer a failed allocation with `abort`.
 #[allow(unsafe_code)]
-fn exit_on_abort(last_words: String) {
-    static LAST_WORDS: OnceLock<String> = OnceLock::new();
+fn exit_on_abort(abort_message: String) {
+    static MESSAGE: OnceLock<String> = OnceLock::new();
     extern "C" fn handle(_: libc::c_int) {
-        let words = LAST_WORDS.get().map_or("", String::as_str);
-        // SAFETY: `write` and `_exit` are async-signal-safe, and `words` is never freed.
+        let message = MESSAGE.get().map_or("", String::as_str);
+        // SAFETY: `write` and `_exit` are async-signal-safe, and `message` is never freed.
         unsafe {
-            libc::write(libc::STDERR_FILENO, words.as_ptr().cast(), words.len());
+            libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len());
             libc::_exit(1);
         }
     }
-    LAST_WORDS.get_or_init(|| last_words);
+    MESSAGE.get_or_init(|| abort_message);
     // SAFETY: the handler has the signature that `signal` expects, and it neither allocates nor locks.
     unsafe {
         libc::signal(

@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 use crate::worker::parsed;
 use crate::{Config, Job, Loss, Worker};
 
+/// The process behind a notebook or a prompt, with what is needed to rebuild it.
 pub struct Kernel {
     config: Config,
     worker: Option<Worker>,
@@ -27,6 +28,7 @@ impl Kernel {
         }
     }
 
+    /// The id of the process, if one has been started.
     pub fn process_id(&self) -> Option<u32> {
         self.worker.as_ref()?.process_id()
     }
@@ -64,17 +66,7 @@ impl Kernel {
 
     async fn try_run(&mut self, source: &str, time: Duration) -> Result<Json, Loss> {
         let mut worker = self.take_worker().await?;
-        let envelope = parsed(
-            &worker
-                .ask(
-                    &Job::Cell {
-                        source: source.into(),
-                        time,
-                    },
-                    time,
-                )
-                .await?,
-        )?;
+        let envelope = run_cell(&mut worker, source, time).await?;
         self.worker = Some(worker);
         if dispatch::is_answer(&envelope) && dispatch::tool_of_cell(source).name == "compute" {
             // A cell that set only `ans` is of no further use once another has replaced that without reading it.
@@ -89,25 +81,24 @@ impl Kernel {
         Ok(envelope)
     }
 
+    /// A new worker that has run the history again.
     async fn restored(&self) -> Result<Worker, Loss> {
         let mut worker = Worker::spawn(&self.config)?;
         for (source, time) in &self.history {
             // A cell that only just finished the first time must finish now.
             let time = 4 * *time;
-            if !dispatch::is_answer(&parsed(
-                &worker
-                    .ask(
-                        &Job::Cell {
-                            source: source.clone(),
-                            time,
-                        },
-                        time,
-                    )
-                    .await?,
-            )?) {
+            if !dispatch::is_answer(&run_cell(&mut worker, source, time).await?) {
                 return Err(Loss::Overran(time));
             }
         }
         Ok(worker)
     }
+}
+
+async fn run_cell(worker: &mut Worker, source: &str, time: Duration) -> Result<Json, Loss> {
+    let job = Job::Cell {
+        source: source.into(),
+        time,
+    };
+    parsed(&worker.ask(&job, time).await?)
 }

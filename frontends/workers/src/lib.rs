@@ -25,6 +25,7 @@ pub use worker::{Loss, Worker};
 /// The argument with which the binary must call [`serve`].
 pub const SUBCOMMAND: &str = "worker";
 
+/// The limits of a worker, which it reads once as it starts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Config {
     pub settings: Settings,
@@ -32,6 +33,7 @@ pub struct Config {
     pub memory_megabytes: u64,
 }
 
+/// One request to a worker.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Job {
     /// A tool call that leaves nothing behind.

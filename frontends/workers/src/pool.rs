@@ -9,6 +9,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use crate::worker::parsed;
 use crate::{Config, Job, Loss, Worker};
 
+/// Worker processes for requests that leave nothing behind.
 pub struct Pool {
     config: Config,
     size: usize,
@@ -61,6 +62,7 @@ impl Pool {
         }
     }
 
+    /// Whether the last worker started, or else a new one starts now.
     pub fn can_start_workers(&self) -> bool {
         // A server that is reported as not ready gets no requests, so the check itself must try again.
         !self.last_start_failed.load(Ordering::Relaxed)
@@ -78,10 +80,12 @@ impl Pool {
         }
     }
 
+    /// The limits of each worker.
     pub fn config(&self) -> &Config {
         &self.config
     }
 
+    /// How many jobs can run at once.
     pub fn size(&self) -> usize {
         self.size
     }
@@ -93,7 +97,10 @@ impl Pool {
 
     /// Starts every worker, and waits until each has answered a first problem.
     pub async fn warm(&self) -> Result<(), Loss> {
-        for _ in 0..if self.is_inline { 0 } else { self.size } {
+        if self.is_inline {
+            return Ok(());
+        }
+        for _ in 0..self.size {
             let mut worker = self.spawn()?;
             worker
                 .ask(
@@ -118,6 +125,7 @@ impl Pool {
         }
     }
 
+    /// Waits for a worker and runs a job. The loss of the worker gives an error envelope.
     pub async fn run(&self, job: &Job) -> Json {
         self.lease()
             .await
@@ -155,6 +163,7 @@ impl Pool {
 }
 
 impl Lease<'_> {
+    /// Runs a job, and returns its envelope.
     pub async fn run(self, job: &Job) -> Result<Json, Loss> {
         parsed(&self.run_to_line(job).await?)
     }
@@ -174,6 +183,7 @@ impl Lease<'_> {
                 .await
                 .map_err(|_| Loss::Died);
         }
+
         let mut worker = pool.take()?;
         let outcome = worker.ask(job, pool.config.settings.limits.time).await;
         if outcome.is_err() {

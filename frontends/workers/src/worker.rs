@@ -29,6 +29,7 @@ pub enum Loss {
 }
 
 impl Loss {
+    /// The error reply that tells a caller of this loss.
     pub fn envelope(&self) -> Json {
         let (fault, message) = match self {
             Loss::NotStarted(error) => (
@@ -52,7 +53,7 @@ impl Loss {
     }
 }
 
-/// Dropping it kills the process.
+/// A worker process and its pipes. Dropping it kills the process.
 pub struct Worker {
     process: Child,
     input: ChildStdin,
@@ -66,6 +67,7 @@ pub struct Worker {
 }
 
 impl Worker {
+    /// Starts a process. It is sent its configuration with its first job.
     pub fn spawn(config: &Config) -> Result<Self, Loss> {
         let mut process = Command::new(own_binary())
             .arg(SUBCOMMAND)
@@ -104,10 +106,12 @@ impl Worker {
         self
     }
 
+    /// The id of the process, unless it is known to have ended.
     pub fn process_id(&self) -> Option<u32> {
         self.process.id()
     }
 
+    /// Whether the process is still running.
     pub fn is_alive(&mut self) -> bool {
         matches!(self.process.try_wait(), Ok(None))
     }
@@ -140,13 +144,13 @@ impl Worker {
     }
 
     async fn cause_of_death(&mut self) -> Loss {
-        let mut last_words = String::new();
+        let mut stderr = String::new();
         if let Some(errors) = self.process.stderr.take() {
-            let _ = timeout(GRACE, errors.take(4096).read_to_string(&mut last_words)).await;
+            let _ = timeout(GRACE, errors.take(4096).read_to_string(&mut stderr)).await;
         }
-        tracing::warn!(last_words = last_words.trim(), "a worker died");
+        tracing::warn!(stderr = stderr.trim(), "a worker died");
         // Rust says "memory allocation … failed"; GMP and MPFR "cannot allocate memory" or "overflow in mpz type".
-        if last_words.contains("alloc") || last_words.contains("mpz") {
+        if stderr.contains("alloc") || stderr.contains("mpz") {
             Loss::OutOfMemory(self.memory_megabytes)
         } else {
             Loss::Died

@@ -20,6 +20,7 @@ pub fn input(content: &Term) -> Outcome {
         _ if let Term::Text(text) = content => text.clone(),
         _ => return Err("it holds no input".into()),
     };
+
     let mut words = source.split(|character: char| !character.is_alphanumeric());
     if let Some(word) = words.find(|word| {
         ["Hold", "Inactiv", "Defer", "Unevaluated"]
@@ -94,6 +95,7 @@ fn linear(term: &Term) -> Outcome {
             Err("it holds something that is not a box".into())
         };
     };
+
     Ok(match (*head, arguments.as_slice()) {
         ("RowBox", [Term::List(parts)]) => row(&parts.iter().collect::<Vec<_>>())?,
         ("FractionBox", [top, bottom, ..]) => format!("({}/{})", grouped(top)?, grouped(bottom)?),
@@ -189,6 +191,7 @@ fn big_operator(operator: &Term, body: &Term) -> Option<Outcome> {
         sign => (sign, &[][..]),
     };
     let Term::Text(sign) = sign else { return None };
+
     let build = || match (sign.as_str(), limits) {
         ("∫", _) => {
             let factors = parts_of(body);

@@ -16,9 +16,9 @@ pub fn import(text: &str) -> Result<(Vec<Cell>, Vec<String>), String> {
         );
     };
     let mut imported = (Vec::new(), Vec::new());
-    terms
-        .iter()
-        .for_each(|term| import_cell(term, &mut imported));
+    for term in terms {
+        import_cell(term, &mut imported);
+    }
     Ok(imported)
 }
 
@@ -29,11 +29,15 @@ fn import_cell(term: &Term, imported: &mut (Vec<Cell>, Vec<String>)) {
         return;
     };
     if let Some([Term::List(group), ..]) = content.arguments_of("CellGroupData") {
-        return group.iter().for_each(|term| import_cell(term, imported));
+        for term in group {
+            import_cell(term, imported);
+        }
+        return;
     }
     let Some(Term::Text(style)) = rest.first() else {
         return;
     };
+
     let (cells, warnings) = imported;
     match Kind::of_style(style) {
         Some((Kind::Code, _)) => cells.push(match boxes::input(content) {
@@ -63,7 +67,8 @@ mod tests {
 
     fn imported(boxes: &str) -> (Kind, String) {
         let (mut cells, _) = import(&format!(
-            "(* a (* nested *) comment *)\r\nNotebook[{{Cell[BoxData[{boxes}], \"Input\", A->{{1.5`*^9}}]}}]"
+            "(* a (* nested *) comment *)\r\n\
+             Notebook[{{Cell[BoxData[{boxes}], \"Input\", A->{{1.5`*^9}}]}}]"
         ))
         .unwrap();
         let cell = cells.remove(0);
@@ -90,7 +95,8 @@ mod tests {
                 "ans==1\nSqrt[2]",
             ),
             (
-                r#"RowBox[{SubsuperscriptBox["\[Integral]", "0", "1"], RowBox[{"x", RowBox[{"\[DifferentialD]", "x"}]}]}]"#,
+                r#"RowBox[{SubsuperscriptBox["\[Integral]", "0", "1"],
+                    RowBox[{"x", RowBox[{"\[DifferentialD]", "x"}]}]}]"#,
                 "Integrate[x, {x, 0, 1}]",
             ),
             (

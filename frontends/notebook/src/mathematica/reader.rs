@@ -2,6 +2,7 @@
 
 const DEEPEST: usize = 300;
 
+/// A Wolfram expression, in as much detail as the import needs.
 #[derive(Debug)]
 pub enum Term<'a> {
     Text(String),
@@ -16,6 +17,7 @@ pub enum Term<'a> {
 }
 
 impl<'a> Term<'a> {
+    /// The arguments, if this is `name[…]`.
     pub fn arguments_of(&self, name: &str) -> Option<&[Term<'a>]> {
         match self {
             Term::Apply {
@@ -26,6 +28,7 @@ impl<'a> Term<'a> {
     }
 }
 
+/// Reads the first expression of a text. An error names its line.
 pub fn read(text: &str) -> Result<Term<'_>, String> {
     let mut reader = Reader { text, position: 0 };
     reader.skip_blanks();
@@ -153,11 +156,15 @@ impl<'a> Reader<'a> {
     }
 }
 
-const NAMED: &str = "Equal == LongEqual == NotEqual != LessEqual <= GreaterEqual >= Rule -> And && Or || Times * Divide / \
-    Minus - InvisibleTimes * ExponentialE ⅇ ImaginaryI ⅈ ImaginaryJ ⅈ Pi π Infinity ∞ Degree ° Integral ∫ DifferentialD ⅆ \
-    PartialD ∂ Sum ∑ Product ∏ Prime ' Alpha α Beta β Gamma γ Delta δ Epsilon ϵ CurlyEpsilon ε Zeta ζ Eta η Theta θ \
-    Kappa κ Lambda λ Mu μ Nu ν Xi ξ Rho ρ Sigma σ Tau τ Phi ϕ CurlyPhi φ Chi χ Psi ψ Omega ω CapitalDelta Δ \
-    CapitalOmega Ω OpenCurlyQuote ‘ CloseCurlyQuote ’ OpenCurlyDoubleQuote “ CloseCurlyDoubleQuote ” Dash – LongDash —";
+/// Pairs of words: the name in `\[Name]`, and the text that stands for it.
+const NAMED: &str = "\
+    Equal == LongEqual == NotEqual != LessEqual <= GreaterEqual >= Rule -> And && Or || \
+    Times * Divide / Minus - InvisibleTimes * ExponentialE ⅇ ImaginaryI ⅈ ImaginaryJ ⅈ Pi π \
+    Infinity ∞ Degree ° Integral ∫ DifferentialD ⅆ PartialD ∂ Sum ∑ Product ∏ Prime ' Alpha α \
+    Beta β Gamma γ Delta δ Epsilon ϵ CurlyEpsilon ε Zeta ζ Eta η Theta θ Kappa κ Lambda λ Mu μ \
+    Nu ν Xi ξ Rho ρ Sigma σ Tau τ Phi ϕ CurlyPhi φ Chi χ Psi ψ Omega ω CapitalDelta Δ \
+    CapitalOmega Ω OpenCurlyQuote ‘ CloseCurlyQuote ’ OpenCurlyDoubleQuote “ \
+    CloseCurlyDoubleQuote ” Dash – LongDash —";
 
 fn named_characters(text: &str) -> String {
     let mut pieces = text.split("\\[");
