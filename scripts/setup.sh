@@ -36,6 +36,11 @@ need_build_tools() {
     return 1
   fi
   need cc:build-essential make:make m4:m4 diff:diffutils
+  # Their builds start a shell for each file, and dash starts sooner than bash.
+  if [ -z "${CONFIG_SHELL:-}" ] && command -v dash >/dev/null; then
+    CONFIG_SHELL=$(command -v dash)
+    export CONFIG_SHELL
+  fi
 }
 
 # Puts the packages of requirements.txt on the PATH, in a virtual environment under target/.
