@@ -15,22 +15,24 @@ pub struct Domain {
 }
 
 impl Domain {
-    /// Piecewise branches are left out: each restricts only the points where it applies.
+    /// The domain of an expression. Piecewise branches are left out: each restricts only the points
+    /// where it applies.
     pub fn of(expr: &Expr) -> Self {
         let mut domain = Self::default();
         domain.add_all_of(expr);
         domain
     }
 
+    /// Adds the conditions of every power and call in an expression.
     pub fn add_all_of(&mut self, expr: &Expr) {
         if expr.is_constant()
             || matches!(expr.as_call(), Some((Func::Piecewise | Func::RootSum, _)))
         {
             return;
         }
-        expr.children()
-            .iter()
-            .for_each(|child| self.add_all_of(child));
+        for child in expr.children() {
+            self.add_all_of(child);
+        }
         if let Some((base, exponent)) = expr.as_power() {
             self.add_power(base, exponent);
         } else if let Some((function, arguments)) = expr.as_call() {
@@ -38,29 +40,30 @@ impl Domain {
         }
     }
 
+    /// Adds the conditions of another domain.
     pub fn extend(&mut self, other: &Domain) {
-        other
-            .defined
-            .iter()
-            .for_each(|condition| push(&mut self.defined, condition.clone()));
-        other
-            .real
-            .iter()
-            .for_each(|condition| push(&mut self.real, condition.clone()));
-        other
-            .always_real
-            .iter()
-            .for_each(|condition| push(&mut self.always_real, condition.clone()));
+        for (own, added) in [
+            (&mut self.defined, &other.defined),
+            (&mut self.real, &other.real),
+            (&mut self.always_real, &other.always_real),
+        ] {
+            for condition in added {
+                push(own, condition.clone());
+            }
+        }
     }
 
+    /// The conditions for a real value.
     pub fn conditions(&self) -> impl Iterator<Item = &Expr> {
         self.defined.iter().chain(&self.real)
     }
 
+    /// Whether nothing restricts the variables.
     pub fn is_empty(&self) -> bool {
         self.defined.is_empty() && self.real.is_empty()
     }
 
+    /// Applies `change` to each condition.
     pub fn map(&self, mut change: impl FnMut(&Expr) -> Expr) -> Self {
         let [defined, real, always_real] = [&self.defined, &self.real, &self.always_real]
             .map(|conditions| conditions.iter().map(&mut change).collect());
@@ -79,17 +82,12 @@ impl Domain {
         }
         let bindings = [("u", base), ("v", exponent)];
         if !base.is_nonzero() && !exponent.is_nonnegative() {
-            push(
-                &mut self.defined,
-                formula(
-                    if exponent.is_negative() {
-                        "u != 0"
-                    } else {
-                        "u != 0 or v > 0"
-                    },
-                    &bindings,
-                ),
-            );
+            let text = if exponent.is_negative() {
+                "u != 0"
+            } else {
+                "u != 0 or v > 0"
+            };
+            push(&mut self.defined, formula(text, &bindings));
         }
         if !base.is_nonnegative() && !exponent.is_integer() {
             let condition = formula("0 <= u", &bindings);
@@ -100,48 +98,13 @@ impl Domain {
         }
     }
 
+    /// Adds what this one call needs of its arguments, as the function table states it.
     pub fn add_call(&mut self, function: Func, arguments: &[Expr]) {
-        use Func::*;
-        let Some(argument) = arguments
-            .last()
-            .filter(|last| !last.is_constant() || function == LambertW)
-        else {
-            return;
-        };
-        let (argument, defined, real): (_, &[&str], &[&str]) = match function {
-            Ln | Ci | Chi | BesselY | BesselK if !argument.is_positive() => {
-                (argument, &["u != 0"], &["0 < u"])
-            }
-            Tan | Sec => (argument, &["cos(u) != 0"], &[]),
-            Cot | Csc => (argument, &["sin(u) != 0"], &[]),
-            Coth | Csch | Acsch | Ei | Mod => (argument, &["u != 0"], &[]),
-            Asin | Acos => (argument, &[], &["-1 <= u", "u <= 1"]),
-            Asec | Acsc => (argument, &["u != 0"], &["1 <= u^2"]),
-            Acosh => (argument, &[], &["1 <= u"]),
-            Atanh => (argument, &["u^2 != 1"], &["-1 < u", "u < 1"]),
-            Acoth => (argument, &["u^2 != 1"], &["1 < u^2"]),
-            Asech => (argument, &["u != 0"], &["0 < u", "u <= 1"]),
-            Li => (argument, &["u != 1"], &["0 <= u"]),
-            Zeta => (argument, &["u != 1"], &[]),
-            Polylog => (argument, &[], &["u <= 1"]),
-            Gamma | Digamma | Polygamma if !argument.is_positive() => {
-                (argument, &["0 < u or sin(pi*u) != 0"], &[])
-            }
-            Factorial if !argument.is_nonnegative() => {
-                (argument, &["-1 < u or sin(pi*u) != 0"], &[])
-            }
-            LambertW if arguments[0].is_constant() => return,
-            LambertW => (
-                &arguments[0],
-                &[],
-                &["-exp(-1) <= u", "u < 0"][..arguments.len()],
-            ),
-            _ => return,
-        };
-        defined
-            .iter()
-            .for_each(|text| push(&mut self.defined, formula(text, &[("u", argument)])));
-        for condition in real.iter().map(|text| formula(text, &[("u", argument)])) {
+        let conditions = function.conditions(arguments);
+        for condition in conditions.defined {
+            push(&mut self.defined, condition);
+        }
+        for condition in conditions.real {
             push(&mut self.always_real, condition.clone());
             push(&mut self.real, condition);
         }

@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use axiom_core::{Error, Expr, Func, Kind, Result, call, cos, floor, pow, sin};
+use axiom_core::function::Poles;
+use axiom_core::{Error, Expr, Func, Kind, Result, call, floor, pow};
 use axiom_numeric::{Failure, enclose};
 
 use crate::{compare, decide, is_nonnegative, is_zero, sign};
@@ -10,9 +11,12 @@ use crate::{compare, decide, is_nonnegative, is_zero, sign};
 /// Rebuilds an expression through the checked constructors. Use it after a substitution.
 pub fn refine(expr: &Expr) -> Result<Expr> {
     if let Some((Func::Piecewise, arguments)) = expr.as_call() {
-        let part = |part: &Expr| match part.is_condition() {
-            true => decide(part).map_or_else(|| part.clone(), Expr::from),
-            false => refine(part).unwrap_or_else(|_| part.clone()),
+        let part = |part: &Expr| {
+            if part.is_condition() {
+                decide(part).map_or_else(|| part.clone(), Expr::from)
+            } else {
+                refine(part).unwrap_or_else(|_| part.clone())
+            }
         };
         return call(Func::Piecewise, arguments.iter().map(part)).defined();
     }
@@ -47,6 +51,7 @@ fn require_nonzero(divisor: &Expr, reason: &'static str) -> Result<()> {
     }
 }
 
+/// A power, with a zero divisor in disguise refused and the sign of a constant base taken out.
 pub fn checked_power(base: &Expr, exponent: &Expr) -> Result<Expr> {
     if exponent.is_negative()
         || !base.is_nonzero() && exponent.is_constant() && sign(exponent) == Some(Ordering::Less)
@@ -73,72 +78,64 @@ pub fn checked_power(base: &Expr, exponent: &Expr) -> Result<Expr> {
     Ok(power)
 }
 
+/// A call, with a pole in disguise refused and with the cases of `abs`, `floor` and the like
+/// decided where the sign test can.
 pub fn checked_call(function: Func, arguments: &[Expr]) -> Result<Expr> {
     let value = call(function, arguments).defined()?;
     if function.is_condition() {
-        return Ok(value
-            .is_constant()
-            .then(|| decide(&value))
-            .flatten()
-            .map_or(value, Expr::from));
+        let verdict = if value.is_constant() {
+            decide(&value)
+        } else {
+            None
+        };
+        return Ok(verdict.map_or(value, Expr::from));
     }
     if value.as_number().is_some() || value.has_infinity() {
         return Ok(value);
     }
-    let last = &arguments[arguments.len() - 1];
-    if last.is_constant() {
-        let reason = "the function has a pole here";
-        match function {
-            Func::Ln | Func::Coth | Func::Csch | Func::Ei | Func::Ci | Func::Chi | Func::Mod => {
-                require_nonzero(last, reason)?
-            }
-            Func::Tan | Func::Sec => require_nonzero(&cos(last), reason)?,
-            Func::Cot | Func::Csc => require_nonzero(&sin(last), reason)?,
-            Func::Atanh | Func::Acoth => require_nonzero(&(pow(last, 2) - 1), reason)?,
-            Func::Min | Func::Max
-                if arguments.iter().any(|part| {
-                    !part.is_real()
-                        && enclose(part, 64).is_ok_and(|value| !value.im.contains_zero())
-                }) =>
-            {
-                return Err(Error::undefined("numbers that are not real have no order"));
-            }
-            Func::Zeta | Func::Li => require_nonzero(&(last - 1), reason)?,
-            Func::Gamma | Func::Digamma if sign(last) != Some(Ordering::Greater) => {
-                require_nonzero(&sin(Expr::pi() * last), reason)?
-            }
-            _ => {}
-        }
+
+    let is_constant = arguments[arguments.len() - 1].is_constant();
+    if is_constant {
+        require_in_domain(function, arguments)?;
     }
     match resolved(function, arguments) {
         Some(value) => value.defined(),
-        None if matches!(function, Func::Floor | Func::Ceil) && last.is_constant() => Err(
+        None if matches!(function, Func::Floor | Func::Ceil) && is_constant => Err(
             Error::unsolved("could not place this number between two integers"),
         ),
         None => Ok(value),
     }
 }
 
+/// Fails if the last argument, which is constant, is outside the domain of the function.
+fn require_in_domain(function: Func, arguments: &[Expr]) -> Result<()> {
+    use Func::*;
+    let last = &arguments[arguments.len() - 1];
+    let is_complex = |part: &Expr| {
+        !part.is_real() && enclose(part, 64).is_ok_and(|value| !value.im.contains_zero())
+    };
+
+    let divisor = match (function, function.row().poles) {
+        (Min | Max, _) if arguments.iter().any(is_complex) => {
+            return Err(Error::undefined("numbers that are not real have no order"));
+        }
+        (Mod, _) => Some(last.clone()),
+        // The poles of these are found only where the constructors see them.
+        (Asech | Acsch | Factorial | Polygamma | BesselY | BesselK, _) => None,
+        (_, Poles::NonpositiveIntegers) if sign(last) == Some(Ordering::Greater) => None,
+        _ => function.pole_divisor(arguments),
+    };
+    match divisor {
+        Some(divisor) => require_nonzero(&divisor, "the function has a pole here"),
+        None => Ok(()),
+    }
+}
+
+/// The value of a function that is defined by cases, if the sign test decides the case.
 fn resolved(function: Func, arguments: &[Expr]) -> Option<Expr> {
     let first = &arguments[0];
     match function {
-        Func::Abs if first.is_constant() && first.contains(&Expr::i()) => {
-            let part = |term: &Expr| term.split_factors(&Expr::i());
-            let (re, im): (Vec<_>, Vec<_>) = first
-                .terms()
-                .iter()
-                .map(part)
-                .partition(|(_, unit)| unit.is_one());
-            im.iter()
-                .all(|(_, unit)| *unit == Expr::i())
-                .then_some(())?;
-            let [re, im] =
-                [re, im].map(|terms| axiom_core::add(terms.into_iter().map(|(size, _)| size)));
-            sign(&re).and(sign(&im))?;
-            Some(axiom_core::sqrt(axiom_core::expand(
-                &(pow(re, 2) + pow(im, 2)),
-            )))
-        }
+        Func::Abs if first.is_constant() && first.contains(&Expr::i()) => modulus(first),
         Func::Abs if is_nonnegative(first) => Some(first.clone()),
         Func::Abs => is_nonnegative(&-first).then(|| -first),
         Func::Sign => Some(Expr::int(sign(first)? as i64)),
@@ -175,6 +172,25 @@ fn resolved(function: Func, arguments: &[Expr]) -> Option<Expr> {
     }
 }
 
+/// The modulus of a constant `a + b*i` whose parts are proved real.
+fn modulus(value: &Expr) -> Option<Expr> {
+    let split = value
+        .terms()
+        .iter()
+        .map(|term| term.split_factors(&Expr::i()));
+    let (re, im): (Vec<_>, Vec<_>) = split.partition(|(_, unit)| unit.is_one());
+    if im.iter().any(|(_, unit)| *unit != Expr::i()) {
+        return None;
+    }
+
+    let [re, im] = [re, im].map(|terms| axiom_core::add(terms.into_iter().map(|(size, _)| size)));
+    // Only a real number has a sign.
+    sign(&re).and(sign(&im))?;
+    Some(axiom_core::sqrt(axiom_core::expand(
+        &(pow(re, 2) + pow(im, 2)),
+    )))
+}
+
 /// The floor of a real constant.
 fn floor_of_constant(value: &Expr) -> Option<Expr> {
     if !value.is_constant() {
@@ -201,6 +217,7 @@ fn floor_of_constant(value: &Expr) -> Option<Expr> {
     None
 }
 
+/// `atan2(y, x)`, if both signs are decided.
 fn angle(y: &Expr, x: &Expr) -> Option<Expr> {
     let side = Expr::pi() * if sign(y)?.is_lt() { -1 } else { 1 };
     Some(match sign(x)? {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Error, Expr, Func, Kind, Result, abs, add, call, formula, ln, mul, notes, pow};
+use crate::{Error, Expr, Func, Kind, Result, abs, add, call, ln, mul, notes, pow};
 
 /// Fails where no formula is known, as for `zeta`.
 pub fn derivative(expr: &Expr, variable: &Expr) -> Result<Expr> {
@@ -204,17 +204,10 @@ impl Differentiator<'_> {
                 call(function, [self.run(first)?, self.run(&arguments[1])?])
             }
             _ => self.chain(arguments, |index| {
-                let unknown = || {
-                    Error::unsolved(format!(
-                        "no formula is known for this derivative of {}",
-                        function.name()
-                    ))
-                };
-                let bindings: Vec<_> = ["u", "v"].into_iter().zip(arguments).collect();
-                Ok(formula(
-                    function.partial(index).ok_or_else(unknown)?,
-                    &bindings,
-                ))
+                function.partial(index, arguments).ok_or_else(|| {
+                    let name = function.name();
+                    Error::unsolved(format!("no formula is known for this derivative of {name}"))
+                })
             })?,
         })
     }

@@ -3,7 +3,7 @@
 //! A symbol carries its assumptions as facts, and every node derives its own from its children when it is built.
 //! A fact that holds is proved at every point where the expression is defined. One that does not hold says nothing.
 
-use crate::{Constant, Expr, Func, Kind, Number};
+use crate::{Constant, Expr, Kind};
 
 /// The set of places where a value may lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,6 +24,14 @@ impl Facts {
     pub const NONNEGATIVE: Facts = Facts(AT_ZERO | ABOVE | FRACTIONAL);
     pub const NONPOSITIVE: Facts = Facts(AT_ZERO | BELOW | FRACTIONAL);
     pub const NONZERO: Facts = Facts(BELOW | ABOVE | NONREAL | FRACTIONAL);
+
+    /// No value at all, which is neutral for [`Facts::or`].
+    pub(crate) const EMPTY: Facts = Facts(0);
+
+    /// The same possible signs, without the knowledge that the value is whole.
+    pub(crate) fn signs(self) -> Facts {
+        self.or(Facts(FRACTIONAL))
+    }
 
     /// Both hold.
     pub const fn and(self, other: Facts) -> Facts {
@@ -105,7 +113,7 @@ pub(crate) fn of(kind: &Kind) -> Facts {
             .map(Expr::facts)
             .fold(Facts(ABOVE), Facts::times),
         Kind::Power([base, exponent]) => of_power(base, exponent),
-        Kind::Call(function, arguments) => of_call(*function, arguments),
+        Kind::Call(function, arguments) => function.facts(arguments),
         Kind::Unknown(_, arguments) if arguments.iter().all(Expr::is_real) => Facts::REAL,
         Kind::Computed(number) if number.is_real() => Facts::REAL,
         Kind::Unknown(..) | Kind::Computed(_) => Facts::COMPLEX,
@@ -122,7 +130,7 @@ fn of_power(base: &Expr, exponent: &Expr) -> Facts {
         {
             Facts::NONNEGATIVE
         } else if exponent.as_number().is_some() {
-            base.facts().or(Facts(FRACTIONAL))
+            base.facts().signs()
         } else {
             Facts::REAL
         }
@@ -142,65 +150,4 @@ fn of_power(base: &Expr, exponent: &Expr) -> Facts {
         } else {
             Facts::COMPLEX
         })
-}
-
-fn of_call(function: Func, arguments: &[Expr]) -> Facts {
-    use Func::*;
-    let Some(first) = arguments.first() else {
-        return Facts::COMPLEX;
-    };
-    let all = |test: fn(&Expr) -> bool| arguments.iter().all(test);
-    let same_sign = first.facts().or(Facts(FRACTIONAL));
-    let within_unit = || {
-        first
-            .as_number()
-            .is_some_and(|number| number.abs() <= Number::ONE)
-            || matches!(first.as_call(), Some((Sin | Cos | Tanh, [inner])) if inner.is_real())
-    };
-    match function {
-        Approx => first.facts().or(Facts(FRACTIONAL)),
-        Abs if first.is_nonzero() => Facts::POSITIVE,
-        Abs => Facts::NONNEGATIVE,
-        Re | Im | Arg => Facts::REAL,
-        Piecewise => {
-            let branches = arguments
-                .chunks(2)
-                .map(|branch| branch[branch.len() - 1].facts());
-            branches.fold(Facts(0), Facts::or)
-        }
-        _ if !all(Expr::is_real) => Facts::COMPLEX,
-        Sign => first.facts().and(Facts::INTEGER),
-        Floor | Ceil if first.is_nonnegative() => Facts::INTEGER.and(Facts::NONNEGATIVE),
-        Floor | Ceil => Facts::INTEGER,
-        Mod if all(Expr::is_integer) => Facts::INTEGER,
-        Sinh | Tanh | Coth | Csch | Atan | Asinh | Acsch | Erf | Erfi | Si | Shi | FresnelS
-        | FresnelC | Surd => same_sign,
-        Cosh | Sech | Erfc => Facts::POSITIVE,
-        Heaviside | Dirac => Facts::NONNEGATIVE,
-        Max if arguments.iter().any(Expr::is_positive) => Facts::POSITIVE,
-        Min | Max => arguments.iter().map(Expr::facts).fold(Facts(0), Facts::or),
-        Ln => match first.as_number() {
-            Some(number) if *number > 1 => Facts::POSITIVE,
-            _ if first.is_nonnegative() => Facts::REAL,
-            _ => Facts::COMPLEX,
-        },
-        Asin | Atanh if within_unit() => same_sign,
-        Acos if within_unit() => Facts::NONNEGATIVE,
-        Gamma if arguments.len() == 1 && first.is_positive() => Facts::POSITIVE,
-        Factorial if first.is_nonnegative() && first.is_integer() => {
-            Facts::POSITIVE.and(Facts::INTEGER)
-        }
-        Factorial if first.is_nonnegative() => Facts::POSITIVE,
-        Binomial if all(Expr::is_integer) => Facts::INTEGER,
-        LambertW if arguments.len() == 1 && first.is_nonnegative() => same_sign,
-        Ci | Chi | Li if first.is_nonnegative() => Facts::REAL,
-        UpperGamma if arguments[1].is_positive() => Facts::POSITIVE,
-        BesselJ | BesselI if first.is_integer() => Facts::REAL,
-        BesselJ | BesselI | BesselY | BesselK if arguments[1].is_nonnegative() => Facts::REAL,
-        Sin | Cos | Tan | Cot | Sec | Csc | Acot | Atan2 | Mod | Gamma | Factorial | Binomial
-        | Digamma | Polygamma | Zeta | Ei | AiryAi | AiryBi | AiryAiPrime | AiryBiPrime => {
-            Facts::REAL
-        }
-        _ => Facts::COMPLEX,
-    }
 }

@@ -11,7 +11,7 @@ mod error;
 mod expand;
 mod expr;
 mod facts;
-mod function;
+pub mod function;
 pub mod notes;
 mod number;
 mod order;

@@ -4,7 +4,7 @@ use axiom_core::{Constant, Expr, Func, Kind, Number};
 use rug::float::{self, Special};
 use rustc_hash::FxHashMap;
 
-use crate::{Complex, Interval, analytic, elementary, special};
+use crate::{Complex, Interval, analytic, functions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Failure {
@@ -176,49 +176,10 @@ impl Evaluator {
         {
             return continued;
         }
-        let real = |index: usize| values[index].real().ok_or(Failure::Unsupported);
-        let value: Interval = match function {
-            Func::Min | Func::Max => {
-                let pick = if function == Func::Min {
-                    rug::Float::min
-                } else {
-                    rug::Float::max
-                };
-                (1..values.len()).try_fold(real(0)?.clone(), |best, index| {
-                    Ok(Interval {
-                        lo: pick(best.lo, &real(index)?.lo),
-                        hi: pick(best.hi, &real(index)?.hi),
-                    })
-                })?
-            }
-            Func::Atan2 => {
-                let point = Complex {
-                    re: real(1)?.clone(),
-                    im: real(0)?.clone(),
-                };
-                return elementary::enclose(Func::Arg, &point).ok_or(Failure::Unclear);
-            }
-            Func::Mod if !real(1)?.contains_zero() => {
-                let quotient = elementary::enclose(Func::Floor, &(&values[0] / &values[1]))
-                    .ok_or(Failure::Unclear)?;
-                real(0)? - real(1)? * quotient.re
-            }
-            Func::Surd if arguments[1].as_i64().is_some() => {
-                let root =
-                    |x: &Interval| Complex::from(x.clamp_below(0)).pow(&values[1].recip()).re;
-                match real(0)? {
-                    x if x.lo >= 0 => root(x),
-                    x if x.hi <= 0 => -root(&-x),
-                    x => root(x) - root(&-x),
-                }
-            }
-            Func::Mod | Func::Surd => return Err(Failure::Unclear),
-            _ if function < Func::Factorial => {
-                return elementary::enclose(function, &values[0]).ok_or(Failure::Unclear);
-            }
-            _ => return special::enclose(function, &values),
-        };
-        Ok(value.into())
+        if function == Func::Surd && arguments[1].as_i64().is_none() {
+            return Err(Failure::Unclear);
+        }
+        functions::enclose(function, &values)
     }
 
     fn root_sum(&mut self, polynomial: &Expr, root: &Expr, term: &Expr) -> Enclosure {

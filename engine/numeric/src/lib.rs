@@ -6,8 +6,9 @@ mod analytic;
 mod complex;
 mod decimal;
 mod double_interval;
-mod elementary;
+
 mod enclose;
+mod functions;
 mod interval;
 mod quadrature;
 mod roots;

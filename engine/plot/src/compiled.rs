@@ -1,5 +1,6 @@
 //! An expression compiled to closures over doubles. NaN stands for "no real value".
 
+use axiom_core::function::Double;
 use axiom_core::{Expr, Func, Kind, budget};
 use axiom_numeric::{Evaluator, Interval};
 
@@ -40,13 +41,14 @@ pub(crate) fn compile(expr: &Expr, variables: &[Expr]) -> Compiled {
         }
         Kind::Power(parts) => fold(all(parts), f64::powf),
         Kind::Call(Func::Piecewise, parts) => piecewise(all(parts)),
-        Kind::Call(function, parts) if let Some(apply) = unary(*function) => {
-            let argument = compile(&parts[0], variables);
-            Box::new(move |point| apply(argument(point)))
-        }
-        Kind::Call(function, parts) if let Some(apply) = binary(*function) => {
-            fold(all(parts), apply)
-        }
+        Kind::Call(function, parts) => match function.row().double {
+            Double::Unary(apply) => {
+                let argument = compile(&parts[0], variables);
+                Box::new(move |point| apply(argument(point)))
+            }
+            Double::Fold(combine) => fold(all(parts), combine),
+            Double::None => by_intervals(expr, variables),
+        },
         _ => by_intervals(expr, variables),
     }
 }
@@ -78,51 +80,6 @@ fn piecewise(parts: Vec<Compiled>) -> Compiled {
             .chunks(2)
             .find(|branch| branch.len() == 1 || branch[0](point) == 1.0);
         branch.map_or(f64::NAN, |branch| branch[branch.len() - 1](point))
-    })
-}
-
-fn unary(function: Func) -> Option<fn(f64) -> f64> {
-    Some(match function {
-        Func::Ln => f64::ln,
-        Func::Sin => f64::sin,
-        Func::Cos => f64::cos,
-        Func::Tan => f64::tan,
-        Func::Cot => |u| u.tan().recip(),
-        Func::Sec => |u| u.cos().recip(),
-        Func::Csc => |u| u.sin().recip(),
-        Func::Asin => f64::asin,
-        Func::Acos => f64::acos,
-        Func::Atan => f64::atan,
-        Func::Sinh => f64::sinh,
-        Func::Cosh => f64::cosh,
-        Func::Tanh => f64::tanh,
-        Func::Sech => |u| u.cosh().recip(),
-        Func::Asinh => f64::asinh,
-        Func::Acosh => f64::acosh,
-        Func::Atanh => f64::atanh,
-        Func::Abs => f64::abs,
-        Func::Floor => f64::floor,
-        Func::Ceil => f64::ceil,
-        Func::Sign => |u| if u == 0.0 { 0.0 } else { u.signum() },
-        Func::Heaviside => |u| if u.is_nan() { u } else { f64::from(u > 0.0) },
-        Func::Dirac => |u| if u == 0.0 { f64::NAN } else { 0.0 },
-        _ => return None,
-    })
-}
-
-fn binary(function: Func) -> Option<fn(f64, f64) -> f64> {
-    Some(match function {
-        Func::Atan2 => f64::atan2,
-        Func::Surd => |u, n| u.abs().powf(n.recip()).copysign(u),
-        Func::Mod => |u, modulus| u - modulus * (u / modulus).floor(),
-        Func::Min | Func::And => f64::min,
-        Func::Max | Func::Or => f64::max,
-        Func::Approx => |value, _| value,
-        Func::Equal => |a, b| f64::from(a == b),
-        Func::NotEqual => |a, b| f64::from(a != b),
-        Func::Less => |a, b| f64::from(a < b),
-        Func::LessOrEqual => |a, b| f64::from(a <= b),
-        _ => return None,
     })
 }
 

@@ -204,17 +204,14 @@ fn changes_sign(function: &Formula, x: f64, range: Range) -> Option<bool> {
     (before != after).then_some(after.is_gt())
 }
 
+/// Whether some part jumps, or has a pole that a bounded function turns into a jump, as in `atan(1/x)`.
 fn can_jump(expr: &Expr) -> bool {
-    use Func::*;
-    expr.calls(|function| {
-        matches!(
-            function,
-            Sign | Floor | Ceil | Mod | Heaviside | Piecewise | Arg | Atan2 | Acot
-        )
-    }) || expr.any(&|part| {
+    let is_quotient = |part: &Expr| {
         part.as_power()
             .is_some_and(|(_, exponent)| exponent.is_negative())
-    }) || expr.calls(|function| matches!(function, Tan | Cot))
+    };
+    expr.calls(|function| function.may_jump() || matches!(function, Func::Tan | Func::Cot))
+        || expr.any(&is_quotient)
 }
 
 /// Whether the gap between the two sides of `x` stays as they close in.
@@ -273,17 +270,7 @@ fn vanishes_at_poles(part: &Expr) -> Option<Expr> {
         return (!exponent.is_nonnegative()).then(|| base.clone());
     }
     let (function, arguments) = part.as_call()?;
-    let shape = match function {
-        Func::Tan | Func::Sec => "cos(u)",
-        Func::Cot | Func::Csc => "sin(u)",
-        Func::Gamma | Func::Digamma | Func::Polygamma | Func::Factorial => "sin(pi*u)",
-        Func::Zeta | Func::Li => "u - 1",
-        Func::Atanh | Func::Acoth => "u^2 - 1",
-        Func::Ln | Func::Coth | Func::Csch | Func::Asech | Func::Acsch => "u",
-        Func::Ei | Func::Ci | Func::Chi | Func::BesselY | Func::BesselK => "u",
-        _ => return None,
-    };
-    Some(formula(shape, &[("u", arguments.last()?)]))
+    function.pole_divisor(arguments)
 }
 
 fn poles(function: &Formula, range: Range) -> Vec<f64> {

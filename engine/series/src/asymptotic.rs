@@ -3,56 +3,10 @@
 //! A tail has an asymptotic series in `1/u` that may be differentiated term by term (DLMF 5.11, 6.12, 7.12). It is held
 //! as an unknown function, so that two tails at nearby arguments cancel exactly (Gruntz, 1996, chapter 5).
 
-use axiom_core::{
-    Expr, Facts, Func, Number, UnknownFunction, bernoulli, formula, ln, nth_derivative,
-};
+use axiom_core::function::Asymptotic;
+use axiom_core::{Expr, Facts, Func, Number, UnknownFunction, bernoulli, formula, nth_derivative};
 
-type Coefficient = fn(i64) -> Number;
-
-/// Each tail, with the coefficient of `u^-k`. No user's name holds a space.
-const TAILS: &[(&str, Coefficient)] = &[
-    ("gamma tail", |k| {
-        if k % 2 == 1 {
-            bernoulli(k as u64 + 1) / (k * (k + 1))
-        } else {
-            Number::ZERO
-        }
-    }),
-    ("erfc tail", |k| {
-        if k % 2 == 1 {
-            odd_product(k / 2) * Number::ratio(-1, 2).pow(k / 2)
-        } else {
-            Number::ZERO
-        }
-    }),
-    ("erfi tail", |k| {
-        if k % 2 == 1 {
-            odd_product(k / 2) * Number::HALF.pow(k / 2)
-        } else {
-            Number::ZERO
-        }
-    }),
-    ("Ei tail", |k| {
-        if k > 0 {
-            Number::factorial(k as u64 - 1)
-        } else {
-            Number::ZERO
-        }
-    }),
-    ("Si tail", |k| {
-        if k % 2 == 1 {
-            Number::factorial(k as u64 - 1) * Number::MINUS_ONE.pow(k / 2)
-        } else {
-            Number::ZERO
-        }
-    }),
-];
-
-/// `1*3*…*(2*count - 1)`.
-fn odd_product(count: i64) -> Number {
-    (0..count).fold(Number::ONE, |product, k| product * (2 * k + 1))
-}
-
+/// The derivative of this order of a tail, at `u`.
 fn tail(name: &str, order: u32, u: &Expr) -> Expr {
     Expr::unknown(
         UnknownFunction {
@@ -65,7 +19,9 @@ fn tail(name: &str, order: u32, u: &Expr) -> Expr {
 
 /// The first `count` coefficients in `1/u`, if `function` is a tail or a derivative of one.
 pub(crate) fn coefficients(function: &UnknownFunction, count: usize) -> Option<Vec<Expr>> {
-    let (_, coefficient) = TAILS.iter().find(|(name, _)| **name == *function.name)?;
+    let mut tails = Func::ALL.iter().filter_map(|known| known.row().tail);
+    let coefficient = tails.find(|tail| *tail.name == *function.name)?.coefficient;
+
     let order = i64::from(function.orders[0]);
     let differentiated = |k: i64| {
         if k < 0 {
@@ -81,12 +37,14 @@ pub(crate) fn coefficients(function: &UnknownFunction, count: usize) -> Option<V
     )
 }
 
+/// The digamma function of a large positive `u`.
 pub(crate) fn digamma(u: &Expr) -> Expr {
-    ln(u) - 1 / (2 * u) + tail("gamma tail", 1, u)
+    at_infinity(Func::Digamma, &[], u, true, &mut Expr::zero)
+        .expect("the row of digamma has an expansion")
 }
 
-/// `function(parameters, u)` for `u` that tends to infinity, upward or downward. `bounded` makes a quantity that is
-/// known only to end up between -1 and 1.
+/// `function(parameters, u)` for `u` that tends to infinity, upward or downward. `bounded` makes a
+/// quantity that is known only to end up between -1 and 1.
 pub(crate) fn at_infinity(
     function: Func,
     parameters: &[Expr],
@@ -94,63 +52,44 @@ pub(crate) fn at_infinity(
     upward: bool,
     bounded: &mut dyn FnMut() -> Expr,
 ) -> Option<Expr> {
-    use Func::*;
-    let order = parameters.first().cloned().unwrap_or_else(Expr::zero);
-    let mirrored = |bounded| at_infinity(function, parameters, &-u, true, bounded);
-    let (text, name) = match (function, upward) {
-        (Erf | Erfi | Si | Shi | FresnelS | FresnelC, false) => return Some(-mirrored(bounded)?),
-        (Erfc, false) => return Some(2 - mirrored(bounded)?),
-        (Digamma, true) => return Some(digamma(u)),
-        (Polygamma, true) => {
-            let t = Expr::dummy("t", Facts::POSITIVE);
-            return Some(
-                nth_derivative(&digamma(&t), &t, order.as_i64()?.try_into().ok()?)
-                    .ok()?
-                    .subs(&t, u),
-            );
+    match function {
+        Func::Polygamma if upward => return polygamma(&parameters[0], u),
+        Func::LambertW if !parameters.is_empty() => return None,
+        _ => {}
+    }
+
+    let row = function.row();
+    let text = match row.asymptotics[usize::from(!upward)] {
+        Asymptotic::Expansion(text) => text,
+        Asymptotic::Reflection(text) => {
+            let opposite = at_infinity(function, parameters, &-u, !upward, bounded)?;
+            return Some(formula(text, &[("f", &opposite)]));
         }
-        (Gamma, true) => ("sqrt(2*pi)*exp((u - 1/2)*ln(u) - u + T)", "gamma tail"),
-        (Erf, _) => ("1 - exp(-u^2)*T/sqrt(pi)", "erfc tail"),
-        (Erfc, _) => ("exp(-u^2)*T/sqrt(pi)", "erfc tail"),
-        (Erfi, _) => ("exp(u^2)*T/sqrt(pi)", "erfi tail"),
-        (Ei, _) => ("exp(u)*T", "Ei tail"),
-        (Shi, _) => ("(Ei(u) - Ei(-u))/2", ""),
-        (Chi, true) => ("(Ei(u) + Ei(-u))/2", ""),
-        (Si, _) => ("pi/2 - T*cos(u) + D*sin(u)", "Si tail"),
-        (Ci, true) => ("T*sin(u) + D*cos(u)", "Si tail"),
-        (Ci, false) => ("Ci(-u) + i*pi", ""),
-        (FresnelS, _) => ("1/2 - cos(pi*u^2/2)/(pi*u) + B/u^3", ""),
-        (FresnelC, _) => ("1/2 + sin(pi*u^2/2)/(pi*u) + B/u^3", ""),
-        (Zeta, true) => ("1 + 2^-u + 3^-u + 4^-u + 2*B*5^-u", ""),
-        (UpperGamma, true) => ("u^(s - 1)*exp(-u)*(1 + (s - 1)/u + B/u^(3/2))", ""),
-        (LambertW, true) if parameters.is_empty() => (
-            "ln(u) - ln(ln(u)) + ln(ln(u))/ln(u) + B*ln(ln(u))^2/ln(u)^2",
-            "",
-        ),
-        (BesselJ, true) => ("sqrt(2/pi)*cos(u - s*pi/2 - pi/4)/sqrt(u) + B/u", ""),
-        (BesselY, true) => ("sqrt(2/pi)*sin(u - s*pi/2 - pi/4)/sqrt(u) + B/u", ""),
-        (BesselI, true) => ("exp(u)/sqrt(2*pi*u)*(1 + B/sqrt(u))", ""),
-        (BesselK, true) => ("exp(-u)*sqrt(pi/2)/sqrt(u)*(1 + B/sqrt(u))", ""),
-        (AiryAi, true) => ("exp(-2*u^(3/2)/3)/(2*sqrt(pi)*u^(1/4))*(1 + B/u)", ""),
-        (AiryBi, true) => ("exp(2*u^(3/2)/3)/(sqrt(pi)*u^(1/4))*(1 + B/u)", ""),
-        (AiryAi | AiryBi, false) => ("B/(-u)^(1/4)", ""),
-        _ => return None,
+        // An identity is applied later, when the call is expanded as a series.
+        Asymptotic::Identity(_) | Asymptotic::Unknown => return None,
     };
+
     let remainder = if text.contains('B') {
         bounded()
     } else {
         Expr::zero()
     };
-    Some(formula(
-        text,
-        &[
-            ("u", u),
-            ("s", &order),
-            ("T", &tail(name, 0, u)),
-            ("D", &tail(name, 1, u)),
-            ("B", &remainder),
-        ],
-    ))
+    let name = row.tail.map_or("", |tail| tail.name);
+    let bindings = [
+        ("u", parameters.first().unwrap_or(u)),
+        ("v", u),
+        ("T", &tail(name, 0, u)),
+        ("D", &tail(name, 1, u)),
+        ("B", &remainder),
+    ];
+    Some(formula(text, &bindings))
+}
+
+/// Differentiates the expansion of the digamma function.
+fn polygamma(order: &Expr, u: &Expr) -> Option<Expr> {
+    let t = Expr::dummy("t", Facts::POSITIVE);
+    let order = order.as_i64()?.try_into().ok()?;
+    Some(nth_derivative(&digamma(&t), &t, order).ok()?.subs(&t, u))
 }
 
 /// The polylogarithm of a large argument in terms of its reciprocal (DLMF 25.12.13).

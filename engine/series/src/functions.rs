@@ -1,6 +1,7 @@
-//! The series of a function of a series.
+//! The series of a function of a series, by the method that its row in the function table names.
 
 use axiom_algebra::{checked_call, refine};
+use axiom_core::function::{Asymptotic, AtZero, Cut, SeriesMethod, instantiate};
 use axiom_core::{
     Constant, Error, Expr, Facts, Func, Number, UnknownFunction, call, derivative, formula, pow,
 };
@@ -11,60 +12,56 @@ use crate::expansion::{Expansion, essential_singularity};
 use crate::series::{Outcome, Series};
 
 impl Expansion<'_> {
+    /// The series of `function(arguments)`.
     pub fn call(&mut self, function: Func, arguments: &[Expr]) -> Outcome<Series> {
-        use Func::*;
-        let (parameters, last) = arguments.split_at(arguments.len() - 1);
-        let rewritten =
-            |text: &'static str| formula(text, &[("u", &arguments[0]), ("v", &last[0])]);
-        match function {
-            Approx => return self.of(&arguments[0]),
-            Factorial => return self.of(&rewritten("gamma(u + 1)")),
-            Binomial => return self.of(&rewritten("gamma(u + 1)/(gamma(v + 1)*gamma(u - v + 1))")),
-            Abs | Sign | Heaviside | Surd | Floor | Ceil | Mod | Min | Max | Piecewise | Atan2
-            | Dirac => {
+        let row = function.row();
+        match row.series {
+            SeriesMethod::None => return Err(no_series(function)),
+            SeriesMethod::Rewrite => return self.of(&instantiate(row.definition, arguments)),
+            SeriesMethod::SmoothBranch => {
                 return match smooth_branch(function, arguments, &mut |part| self.sign_of(part))? {
                     Some(branch) => self.of(&branch),
                     None => self.step(function, arguments),
                 };
             }
-            Re | Im | Arg | Conj | RootSum => return Err(no_series(function)),
-            LambertW if !parameters.is_empty() => return Err(no_series(function)),
-            _ if parameters
-                .iter()
-                .any(|parameter| parameter.contains(self.w))
-                || function.is_condition() =>
-            {
-                return Err(no_series(function));
-            }
             _ => {}
         }
-        let u = self.of(&last[0])?;
-        match function {
-            Ln => self.logarithm_of(u),
-            _ if function.is_trigonometric() || function.is_hyperbolic() => self.wave(function, &u),
-            Acot | Asec | Acsc | Acoth | Asech | Acsch => {
-                let texts = [
-                    (Acot, "atan(1/u)"),
-                    (Asec, "acos(1/u)"),
-                    (Acsc, "asin(1/u)"),
-                    (Acoth, "atanh(1/u)"),
-                    (Asech, "acosh(1/u)"),
-                ];
-                self.formula(
-                    texts
-                        .iter()
-                        .find(|(known, _)| *known == function)
-                        .map_or("asinh(1/u)", |(_, text)| text),
-                    &u,
-                )
-            }
+
+        // The other methods expand in the last argument alone.
+        let (last, parameters) = arguments.split_last().expect("a function has arguments");
+        let is_lower_lambert = function == Func::LambertW && !parameters.is_empty();
+        if is_lower_lambert
+            || parameters
+                .iter()
+                .any(|parameter| parameter.contains(self.w))
+        {
+            return Err(no_series(function));
+        }
+
+        let u = self.of(last)?;
+        match row.series {
+            SeriesMethod::Logarithm => self.logarithm_of(u),
+            SeriesMethod::SineAndCosine => self.trigonometric(function, &u),
+            SeriesMethod::Compose => self.row_formula(row.definition, parameters, &u),
             _ => match self.centre(&u)? {
                 Some((centre, rest)) => self.at_finite_point(function, parameters, &centre, &rest),
-                None => self.at_infinity(function, &u),
+                None => self.at_infinity(function, parameters, &u),
             },
         }
     }
 
+    /// Expands a formula of the function table, with a series as the last argument.
+    fn row_formula(
+        &mut self,
+        text: &'static str,
+        parameters: &[Expr],
+        last: &Series,
+    ) -> Outcome<Series> {
+        let arguments = [parameters, &[self.stand_in(last)]].concat();
+        self.of(&instantiate(text, &arguments))
+    }
+
+    /// The sign that an expression has for every small enough `w`.
     fn sign_of(&mut self, expr: &Expr) -> Outcome<std::cmp::Ordering> {
         let mut series = self.of(expr)?;
         match self.leading(&mut series)? {
@@ -89,55 +86,54 @@ impl Expansion<'_> {
         ))
     }
 
-    fn wave(&mut self, function: Func, u: &Series) -> Outcome<Series> {
+    /// A trigonometric or hyperbolic function, by the addition theorems at the centre of `u`.
+    fn trigonometric(&mut self, function: Func, u: &Series) -> Outcome<Series> {
+        use Func::*;
         let (centre, rest) = self.centre(u)?.ok_or_else(essential_singularity)?;
-        let (first, sign) = if function.is_hyperbolic() {
-            (Func::Sinh, 1)
+        let (pair, sign) = if function.is_hyperbolic() {
+            ([Sinh, Cosh], 1)
         } else {
-            (Func::Sin, -1)
+            ([Sin, Cos], -1)
         };
-        let [odd, even] = rest.waves(sign, self.limit);
-        let [sine, cosine] =
-            [0, 1].map(|offset| call(Func::ALL[first as usize + offset], [&centre]));
+
+        let [odd, even] = rest.sine_and_cosine(sign, self.limit);
+        let [sine, cosine] = pair.map(|function| call(function, [&centre]));
         let zero = Expr::zero();
         let sine_series = even.scaled(&sine, &zero).plus(&odd.scaled(&cosine, &zero));
         let cosine_series = even
             .scaled(&cosine, &zero)
             .plus(&odd.scaled(&(sine * sign), &zero));
+
         let one = Series::constant(Expr::one());
-        let (above, below) = match function as usize - first as usize {
-            0 => return Ok(sine_series),
-            1 => return Ok(cosine_series),
-            2 => (sine_series, cosine_series),
-            3 => (cosine_series, sine_series),
-            4 => (one, cosine_series),
+        let (above, below) = match function {
+            Sin | Sinh => return Ok(sine_series),
+            Cos | Cosh => return Ok(cosine_series),
+            Tan | Tanh => (sine_series, cosine_series),
+            Cot | Coth => (cosine_series, sine_series),
+            Sec | Sech => (one, cosine_series),
             _ => (one, sine_series),
         };
         Ok(above.times(&self.power(below, &Expr::int(-1))?, self.limit))
     }
 
-    fn at_infinity(&mut self, function: Func, u: &Series) -> Outcome<Series> {
+    fn at_infinity(&mut self, function: Func, parameters: &[Expr], u: &Series) -> Outcome<Series> {
         let (_, leading) = self
             .leading(&mut u.clone())?
             .ok_or_else(essential_singularity)?;
         let is_positive = self.coefficients.sign(&leading)?.is_gt();
-        let text = match (function, is_positive) {
-            (Func::Atan, true) => "pi/2 - atan(1/u)",
-            (Func::Atan, false) => "-pi/2 - atan(1/u)",
-            (Func::Asinh, true) => "ln(u + sqrt(u^2 + 1))",
-            (Func::Asinh, false) => "-ln(-u + sqrt(u^2 + 1))",
-            (Func::Acosh, true) => "ln(u + sqrt(u^2 - 1))",
-            (Func::Atanh, true) => "atanh(1/u) - i*pi/2",
-            (Func::Atanh, false) => "atanh(1/u) + i*pi/2",
-            (Func::Digamma, true) => {
+
+        match function.row().asymptotics[usize::from(!is_positive)] {
+            Asymptotic::Identity(text) => self.row_formula(text, parameters, u),
+            // Of the expansions, only this one has no exponential and no bounded remainder.
+            _ if function == Func::Digamma && is_positive => {
                 let stand_in = self.stand_in(u);
-                return self.of(&asymptotic::digamma(&stand_in));
+                self.of(&asymptotic::digamma(&stand_in))
             }
-            _ => return Err(essential_singularity().into()),
-        };
-        self.formula(text, u)
+            _ => Err(essential_singularity().into()),
+        }
     }
 
+    /// The function of `centre + rest`, where `rest` vanishes.
     fn at_finite_point(
         &mut self,
         function: Func,
@@ -146,6 +142,7 @@ impl Expansion<'_> {
         rest: &Series,
     ) -> Outcome<Series> {
         use Func::*;
+        let row = function.row();
         let u = Series::constant(centre.clone()).plus(rest);
         let t = Expr::dummy("t", Facts::COMPLEX);
         let applied = call(function, parameters.iter().chain([&t]));
@@ -154,65 +151,82 @@ impl Expansion<'_> {
             .iter()
             .any(|(_, coefficient)| coefficient.contains(&Expr::i()));
         let at_zero = self.coefficients.is_zero(centre)?;
-        let is_pole = |centre: &Expr| centre.is_integer() && centre.is_nonpositive();
+
+        // Branch cuts, and the points that single functions treat in a way of their own.
+        let nears_real_axis = is_complex && !at_zero && centre.is_free_of(&Expr::i());
         match function {
             Atanh if is_complex || self.coefficients.is_zero(&(pow(centre, 2) - 1))? => {
-                self.formula("(ln(1 + u) - ln(1 - u))/2", &u)
+                return self.formula("(ln(1 + u) - ln(1 - u))/2", &u);
             }
-            Atan if is_complex => self.formula("i*(ln(1 - i*u) - ln(1 + i*u))/2", &u),
-            Asin | Acos | Asinh | Acosh | Polylog | UpperGamma | Ei | Ci | Chi | Li
-                if is_complex && !at_zero && centre.is_free_of(&Expr::i()) && !centre.is_one() =>
-            {
-                Err(no_series(function))
+            Atan if is_complex => return self.formula("i*(ln(1 - i*u) - ln(1 + i*u))/2", &u),
+            // These are expanded as on their cut, whichever side the argument comes from.
+            LambertW | BesselJ | BesselY | BesselI | BesselK => {}
+            _ if row.cut != Cut::None && nears_real_axis && !centre.is_one() => {
+                return Err(no_series(function));
             }
-            Li => self.formula("Ei(ln(u))", &u),
-            Ei | Ci | Chi if at_zero => {
-                let magnitude = if function == Ei && !is_complex {
+            Li => return self.formula(row.definition, &u),
+            Zeta => return self.zeta(centre, rest),
+            Polylog if centre.is_one() => return self.polylog_at_one(&parameters[0], rest),
+            _ => {}
+        }
+
+        match (row.at_zero, row.series) {
+            (AtZero::Logarithmic, _) if at_zero => {
+                // Ei is real on both sides of zero.
+                let is_real = function == Ei && !is_complex;
+                let size = if is_real {
                     self.formula("abs(u)", &u)?
                 } else {
                     u.clone()
                 };
-                let regular =
-                    self.integrated(&(derivative(&applied, &t)? - 1 / &t), &t, &u, rest)?;
-                Ok(self
-                    .logarithm_of(magnitude)?
-                    .plus(&regular)
-                    .plus(&Series::constant(Constant::EulerGamma.into())))
+                let slope = derivative(&applied, &t)? - 1 / &t;
+                let regular = self.integrated(&slope, &t, &u, rest)?;
+                let constant = Series::constant(Constant::EulerGamma.into());
+                Ok(self.logarithm_of(size)?.plus(&regular).plus(&constant))
             }
-            Gamma if is_pole(centre) => self.formula("gamma(u + 1)/u", &u),
-            Digamma if is_pole(centre) => self.formula("digamma(u + 1) - 1/u", &u),
-            Zeta if centre.is_one() => Ok(self
-                .power(rest.clone(), &Expr::int(-1))?
-                .plus(&rest.compose(&[Constant::EulerGamma.into()], self.limit))),
-            Zeta => Ok(rest.compose(
-                &[checked_call(Zeta, std::slice::from_ref(centre))?],
-                self.limit,
-            )),
-            LambertW | Polylog | BesselJ | BesselI | UpperGamma if at_zero => {
-                self.at_origin(function, parameters, rest)
+            (
+                AtZero::PowerSeries {
+                    constant,
+                    power,
+                    coefficient,
+                },
+                _,
+            ) if at_zero => {
+                self.power_series(function, [constant, power, coefficient], parameters, rest)
             }
-            Polylog if centre.is_one() => {
-                // The rest is like (1 - u)^(s - 1), perhaps times a logarithm.
-                let order = parameters[0]
-                    .as_i64()
-                    .filter(|&order| order >= 2)
-                    .ok_or_else(|| no_series(function))?;
-                let regular: Vec<_> = (0..(order - 1).min(2))
-                    .map(|k| call(Zeta, [order - k]))
-                    .collect();
-                Ok(rest.compose(&regular, self.limit))
-            }
-            _ if function < Factorial
-                || (Erf..=FresnelC).contains(&function)
-                || function == UpperGamma =>
+            (_, SeriesMethod::Recurrence(text))
+                if centre.is_integer() && centre.is_nonpositive() =>
             {
+                self.row_formula(text, parameters, &u)
+            }
+            (_, SeriesMethod::Integral) => {
                 let value = refine(&applied.subs(&t, centre))?;
-                Ok(self
-                    .integrated(&derivative(&applied, &t)?, &t, &u, rest)?
-                    .plus(&Series::constant(value)))
+                let change = self.integrated(&derivative(&applied, &t)?, &t, &u, rest)?;
+                Ok(change.plus(&Series::constant(value)))
             }
             _ => self.by_derivatives(&applied, &t, centre, rest),
         }
+    }
+
+    /// The terms up to the constant one: the derivatives of zeta have no formula.
+    fn zeta(&mut self, centre: &Expr, rest: &Series) -> Outcome<Series> {
+        if centre.is_one() {
+            let pole = self.power(rest.clone(), &Expr::int(-1))?;
+            return Ok(pole.plus(&rest.compose(&[Constant::EulerGamma.into()], self.limit)));
+        }
+        let value = checked_call(Func::Zeta, std::slice::from_ref(centre))?;
+        Ok(rest.compose(&[value], self.limit))
+    }
+
+    /// At most two terms. What follows is like `rest^(order - 1)`, perhaps times a logarithm.
+    fn polylog_at_one(&mut self, order: &Expr, rest: &Series) -> Outcome<Series> {
+        let Some(order @ 2..) = order.as_i64() else {
+            return Err(no_series(Func::Polylog));
+        };
+        let regular: Vec<_> = (0..(order - 1).min(2))
+            .map(|k| call(Func::Zeta, [order - k]))
+            .collect();
+        Ok(rest.compose(&regular, self.limit))
     }
 
     /// The integral of `slope(t)` from the centre of `u` to `u`.
@@ -232,6 +246,7 @@ impl Expansion<'_> {
         }
     }
 
+    /// Taylor's formula for `applied`, a function of `t`, at `t = centre + rest`.
     fn by_derivatives(
         &mut self,
         applied: &Expr,
@@ -249,48 +264,35 @@ impl Expansion<'_> {
         Ok(rest.compose(&coefficients, self.limit))
     }
 
-    /// Functions whose derivative, as the table writes it, is singular at zero.
-    fn at_origin(&mut self, function: Func, parameters: &[Expr], u: &Series) -> Outcome<Series> {
+    /// The function of a vanishing `u`, from the three formulas of [`AtZero::PowerSeries`].
+    fn power_series(
+        &mut self,
+        function: Func,
+        [constant, power, coefficient]: [&'static str; 3],
+        parameters: &[Expr],
+        u: &Series,
+    ) -> Outcome<Series> {
         let order = parameters.first().cloned().unwrap_or_else(Expr::zero);
-        let (text, power) = match function {
-            Func::LambertW => ("(-k - 1)^k/factorial(k + 1)", Expr::one()),
-            Func::Polylog => ("(k + 1)^(-s)", Expr::one()),
-            Func::UpperGamma => ("-(-1)^k/(factorial(k)*(s + k))", order.clone()),
-            Func::BesselJ => (
-                "cos(k*pi/2)/(2^(k + s)*factorial(k/2)*gamma(s + k/2 + 1))",
-                order.clone(),
-            ),
-            _ => (
-                "cos(k*pi/2)^2/(2^(k + s)*factorial(k/2)*gamma(s + k/2 + 1))",
-                order.clone(),
-            ),
-        };
         let coefficient = |k: usize| {
-            formula(
-                text,
-                &[("k", &Number::from(k as i64).into()), ("s", &order)],
-            )
-            .defined()
+            let k = Number::from(k as i64).into();
+            formula(coefficient, &[("k", &k), ("u", &order)]).defined()
         };
-        let coefficients = (0..self.limit)
-            .map(coefficient)
-            .collect::<Result<Vec<_>, _>>()
-            .map_err(|_| no_series(function))?;
+        let coefficients: Result<Vec<_>, _> = (0..self.limit).map(coefficient).collect();
+        let coefficients = coefficients.map_err(|_| no_series(function))?;
+
+        let [constant, power] = [constant, power].map(|text| formula(text, &[("u", &order)]));
         let scale = if power.is_zero() {
             Series::constant(Expr::one())
         } else {
             self.power(u.clone(), &power)?
         };
-        let constant = if function == Func::UpperGamma {
-            axiom_core::gamma(order)
-        } else {
-            Expr::zero()
-        };
-        Ok(u.compose(&coefficients, self.limit)
+        let sum = u.compose(&coefficients, self.limit);
+        Ok(sum
             .times(&scale, self.limit)
             .plus(&Series::constant(constant)))
     }
 
+    /// The series of an unknown function, or of the tail of an asymptotic expansion.
     pub fn unknown(&mut self, function: &UnknownFunction, arguments: &[Expr]) -> Outcome<Series> {
         let [argument] = arguments else {
             return Err(

@@ -4,6 +4,7 @@
 //! knowing more holds uniformly, and so holds for the oscillation.
 
 use axiom_algebra::checked_call;
+use axiom_core::function::{SeriesMethod, instantiate};
 use axiom_core::{
     Constant, Error, Expr, Facts, Func, Kind, Result, call, cos, exp, formula, ln, notes,
     real_and_imaginary, sin,
@@ -98,18 +99,17 @@ impl Gruntz {
         use Func::*;
         let (last, parameters) = arguments.split_last().expect("a function has arguments");
         let is_complex = last.contains(&Expr::i());
-        let text = match function {
-            Approx => "u",
-            Abs if is_complex => "sqrt(re(u)^2 + im(u)^2)",
-            Re | Conj if !is_complex => "u",
-            Factorial => "gamma(u + 1)",
-            Binomial => "gamma(u + 1)/(gamma(v + 1)*gamma(u - v + 1))",
-            Li => "Ei(ln(u))",
-            _ => "",
+        let row = function.row();
+        let rewritten = match function {
+            Abs if is_complex => Some("sqrt(re(u)^2 + im(u)^2)"),
+            Re | Conj if !is_complex => Some("u"),
+            Li => Some(row.definition),
+            _ => (row.series == SeriesMethod::Rewrite).then_some(row.definition),
         };
-        if !text.is_empty() {
-            return self.prepare(&formula(text, &[("u", &arguments[0]), ("v", last)]));
+        if let Some(text) = rewritten {
+            return self.prepare(&instantiate(text, arguments));
         }
+
         let branch = smooth_branch(function, arguments, &mut |part| {
             self.prepare(part).and_then(|part| self.sign(&part))
         });
@@ -175,7 +175,7 @@ impl Gruntz {
         if function.is_hyperbolic() {
             let (sine, cosine) = ((exp(u) - exp(-u)) / 2, (exp(u) + exp(-u)) / 2);
             return self.prepare(&formula(
-                quotients[function as usize - Func::Sinh as usize],
+                function.select(quotients),
                 &[("s", &sine), ("c", &cosine)],
             ));
         }
@@ -197,7 +197,7 @@ impl Gruntz {
         if function.is_trigonometric() {
             let (sine, cosine) = self.oscillation(u)?;
             return Ok(formula(
-                quotients[function as usize - Func::Sin as usize],
+                function.select(quotients),
                 &[("s", &sine), ("c", &cosine)],
             ));
         }

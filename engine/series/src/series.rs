@@ -328,7 +328,7 @@ impl Series {
     }
 
     /// The sine and cosine for `sign = -1`, and their hyperbolic kin for `sign = 1`.
-    pub fn waves(&self, sign: i64, limit: usize) -> [Self; 2] {
+    pub fn sine_and_cosine(&self, sign: i64, limit: usize) -> [Self; 2] {
         self.recurrence([0, 1], limit + 1, |k, step, _| {
             if k == 0 { step.clone() } else { step * sign }
         })

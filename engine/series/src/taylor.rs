@@ -1,7 +1,7 @@
 //! Taylor, Laurent and Puiseux series, at a point or at infinity.
 
 use axiom_algebra::{is_zero, normal, refine};
-use axiom_core::{Error, Expr, Facts, Func, Result, add, ln, notes, pow};
+use axiom_core::{Error, Expr, Facts, Result, add, ln, notes, pow};
 
 use crate::expansion::{Coefficients, Expansion};
 use crate::limit::{Side, is_excluded};
@@ -129,9 +129,9 @@ pub fn taylor(expr: &Expr, variable: &Expr, point: &Expr, degree: i64) -> Result
     }
     let may_branch = expr.any(&|node| match node.as_power() {
         Some((base, exponent)) => !exponent.is_integer() && base.contains(variable),
-        None => node.as_call().is_some_and(|(function, _)| {
-            function == Func::Ln || function.is_inverse_trigonometric() || function >= Func::Asinh
-        }),
+        None => node
+            .as_call()
+            .is_some_and(|(function, _)| !function.is_trigonometric() && !function.is_hyperbolic()),
     });
     match [-1, 1].map(|direction| may_branch && is_excluded(expr, variable, point, direction)) {
         [false, true] => expand(-1),

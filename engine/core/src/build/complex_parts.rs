@@ -4,7 +4,9 @@ use crate::{
     Constant, Expr, Func, Kind, add, call, cos, cosh, distribute, exp, ln, pow, sin, sinh, sqrt,
 };
 
-pub(super) fn evaluate(function: Func, argument: &Expr) -> Option<Expr> {
+/// `re`, `im`, `arg` or `conj` of an argument that can be split.
+pub(crate) fn evaluate(function: Func, arguments: &[Expr]) -> Option<Expr> {
+    let argument = &arguments[0];
     let Some((re, im)) = real_and_imaginary(argument) else {
         return argument
             .argument_of(Func::Conj)

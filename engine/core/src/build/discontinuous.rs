@@ -2,21 +2,25 @@
 
 use crate::{Expr, Func, Kind, Number, abs, add, call, mul, pow, real_and_imaginary, sqrt};
 
-pub(super) fn evaluate(function: Func, arguments: &[Expr]) -> Option<Expr> {
-    let first = &arguments[0];
-    match function {
-        Func::Abs => absolute(first),
-        Func::Sign => sign(first),
-        Func::Floor | Func::Ceil => rounded(function, first),
-        Func::Mod if arguments[1].is_zero() => Some(Expr::undefined("the modulus is zero")),
-        Func::Mod => Some(first.as_number()?.modulo(arguments[1].as_number()?).into()),
-        Func::Heaviside if first.is_positive() => Some(Expr::one()),
-        Func::Heaviside => first.is_nonpositive().then(Expr::zero),
-        _ => (first.is_positive() || first.is_negative()).then(Expr::zero),
+pub(crate) fn remainder(dividend: &Expr, modulus: &Expr) -> Option<Expr> {
+    if modulus.is_zero() {
+        return Some(Expr::undefined("the modulus is zero"));
     }
+    Some(dividend.as_number()?.modulo(modulus.as_number()?).into())
 }
 
-fn absolute(argument: &Expr) -> Option<Expr> {
+pub(crate) fn step(argument: &Expr) -> Option<Expr> {
+    if argument.is_positive() {
+        return Some(Expr::one());
+    }
+    argument.is_nonpositive().then(Expr::zero)
+}
+
+pub(crate) fn impulse(argument: &Expr) -> Option<Expr> {
+    (argument.is_positive() || argument.is_negative()).then(Expr::zero)
+}
+
+pub(crate) fn absolute(argument: &Expr) -> Option<Expr> {
     match argument.kind() {
         _ if argument.is_nonnegative() => Some(argument.clone()),
         _ if argument.is_nonpositive() => Some(-argument),
@@ -41,28 +45,31 @@ fn absolute(argument: &Expr) -> Option<Expr> {
     }
 }
 
-fn sign(argument: &Expr) -> Option<Expr> {
-    match argument {
-        _ if argument.is_zero() => Some(Expr::zero()),
-        _ if argument.is_positive() => Some(Expr::one()),
-        _ if argument.is_negative() => Some(Expr::int(-1)),
-        _ if argument.looks_negative() => Some(-call(Func::Sign, [-argument])),
-        _ if argument.argument_of(Func::Sign).is_some() => Some(argument.clone()),
-        _ if argument.is_product() && argument.factors().iter().any(Expr::is_positive) => {
-            Some(call(
-                Func::Sign,
-                [mul(argument
-                    .factors()
-                    .iter()
-                    .filter(|factor| !factor.is_positive())
-                    .cloned())],
-            ))
-        }
-        _ => None,
+pub(crate) fn sign(argument: &Expr) -> Option<Expr> {
+    if argument.is_zero() {
+        Some(Expr::zero())
+    } else if argument.is_positive() {
+        Some(Expr::one())
+    } else if argument.is_negative() {
+        Some(Expr::int(-1))
+    } else if argument.looks_negative() {
+        Some(-call(Func::Sign, [-argument]))
+    } else if argument.argument_of(Func::Sign).is_some() {
+        Some(argument.clone())
+    } else if argument.is_product() && argument.factors().iter().any(Expr::is_positive) {
+        let others = argument
+            .factors()
+            .iter()
+            .filter(|factor| !factor.is_positive());
+        Some(call(Func::Sign, [mul(others.cloned())]))
+    } else {
+        None
     }
 }
 
-fn rounded(function: Func, argument: &Expr) -> Option<Expr> {
+/// `floor` or `ceil`, with the whole terms taken out.
+pub(crate) fn rounded(function: Func, arguments: &[Expr]) -> Option<Expr> {
+    let argument = &arguments[0];
     if let Some(number) = argument.as_number() {
         return Some(
             if function == Func::Floor {

@@ -1,9 +1,9 @@
-//! Exact values of logarithms, real roots and hyperbolic functions, and of all functions at infinity.
+//! Exact values of logarithms, real roots and hyperbolic functions.
 
-use super::radical;
-use crate::{Constant, Expr, Func, Number, call, formula, ln, pow};
+use super::{by_parity, radical};
+use crate::{Constant, Expr, Func, Number, formula, ln, pow};
 
-pub(super) fn logarithm(argument: &Expr) -> Option<Expr> {
+pub(crate) fn logarithm(argument: &Expr) -> Option<Expr> {
     if argument.is(Constant::E) {
         return Some(Expr::one());
     }
@@ -38,7 +38,7 @@ pub(super) fn logarithm(argument: &Expr) -> Option<Expr> {
     }
 }
 
-pub(super) fn real_root(argument: &Expr, degree: &Expr) -> Option<Expr> {
+pub(crate) fn real_root(argument: &Expr, degree: &Expr) -> Option<Expr> {
     let number = degree.as_number()?;
     match argument {
         _ if number.is_zero() => Some(Expr::undefined("a root of degree zero has no value")),
@@ -68,26 +68,15 @@ pub(super) fn without_i(argument: &Expr) -> Option<Expr> {
         .then(|| crate::add(argument.terms().iter().map(|term| -term * Expr::i())))
 }
 
-pub(super) fn hyperbolic(function: Func, argument: &Expr) -> Option<Expr> {
+pub(crate) fn hyperbolic(function: Func, arguments: &[Expr]) -> Option<Expr> {
     use Func::*;
-    if argument.is_zero() {
-        return Some(match function {
-            Sinh | Tanh => Expr::zero(),
-            Cosh | Sech => Expr::one(),
-            _ => Expr::undefined("division by zero"),
-        });
+    let argument = &arguments[0];
+    if let Some(reflected) = by_parity(function, argument) {
+        return Some(reflected);
     }
-    if argument.looks_negative() {
-        let mirrored = call(function, [-argument]);
-        return Some(if matches!(function, Cosh | Sech) {
-            mirrored
-        } else {
-            -mirrored
-        });
-    }
-    let by_function = |texts: [&'static str; 6], u: &Expr| {
-        formula(texts[function as usize - Sinh as usize], &[("u", u)])
-    };
+
+    let by_function =
+        |texts: [&'static str; 6], u: &Expr| formula(function.select(texts), &[("u", u)]);
     if let Some(u) = without_i(argument) {
         return Some(by_function(
             [
@@ -143,52 +132,15 @@ pub(super) fn hyperbolic(function: Func, argument: &Expr) -> Option<Expr> {
     Some(by_function(texts, u))
 }
 
-pub(super) fn inverse_hyperbolic(function: Func, argument: &Expr) -> Option<Expr> {
-    use Func::*;
-    match (function, argument.as_i64()) {
-        (Asinh | Atanh, Some(0)) | (Acosh | Asech, Some(1)) => Some(Expr::zero()),
-        (Atanh | Acoth, Some(1 | -1)) | (Asech | Acsch, Some(0)) => {
-            Some(Expr::undefined("the function has a pole here"))
-        }
-        (Acosh | Acoth, Some(0)) => Some(Expr::i() * Expr::pi() / 2),
-        (Acosh | Asech, Some(-1)) => Some(Expr::i() * Expr::pi()),
-        (Asinh | Atanh | Acoth | Acsch, _) if argument.looks_negative() => {
-            Some(-call(function, [-argument]))
-        }
-        _ => {
-            let inner = argument
-                .argument_of(function.inverse()?)
-                .filter(|inner| inner.is_real())?;
-            Some(if matches!(function, Acosh | Asech) {
-                crate::abs(inner)
-            } else {
-                inner.clone()
-            })
-        }
+pub(crate) fn inverse_hyperbolic(function: Func, arguments: &[Expr]) -> Option<Expr> {
+    if let Some(reflected) = by_parity(function, &arguments[0]) {
+        return Some(reflected);
     }
-}
 
-pub(super) fn at_infinity(function: Func, arguments: &[Expr]) -> Expr {
-    use Func::*;
-    let [above, below] = match function {
-        Abs | Cosh => ["inf", "inf"],
-        Sinh | Asinh | Floor | Ceil | Erfi | Shi | Re | Conj => ["inf", "-inf"],
-        Ln | Acosh | Gamma | Factorial | Digamma | Li | Chi | LambertW => ["inf", ""],
-        Atan | Si => ["pi/2", "-pi/2"],
-        Asec => ["pi/2", "pi/2"],
-        Tanh | Coth | Erf | Sign => ["1", "-1"],
-        Acot | Acsc | Sech | Csch | Acoth | Acsch | Im | Dirac | AiryAi => ["0", "0"],
-        Erfc => ["0", "2"],
-        Heaviside => ["1", "0"],
-        Ei => ["inf", "0"],
-        Ci => ["0", ""],
-        Zeta => ["1", ""],
-        FresnelS | FresnelC => ["1/2", "-1/2"],
-        _ => ["", ""],
-    };
-    match arguments {
-        [only] if only.is_positive() && !above.is_empty() => formula(above, &[]),
-        [only] if only.is_negative() && !below.is_empty() => formula(below, &[]),
-        _ => Expr::undefined("the function has no value at infinity; use limit"),
+    let inner = arguments[0].argument_of(function.inverse()?)?;
+    match function {
+        _ if !inner.is_real() => None,
+        Func::Acosh | Func::Asech => Some(crate::abs(inner)),
+        _ => Some(inner.clone()),
     }
 }

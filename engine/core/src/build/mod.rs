@@ -1,15 +1,15 @@
 //! The constructors. Each returns the canonical form, and rewrites only where the structure proves the condition.
 
-mod complex_parts;
+pub(crate) mod complex_parts;
 mod condition;
-mod discontinuous;
-mod elementary;
+pub(crate) mod discontinuous;
+pub(crate) mod elementary;
 mod power;
 mod product;
 mod radical;
-mod special;
+pub(crate) mod special;
 mod sum;
-mod trigonometric;
+pub(crate) mod trigonometric;
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -20,7 +20,8 @@ pub use product::mul;
 pub use special::bernoulli;
 pub use sum::add;
 
-use crate::{Expr, Facts, Func, Kind, forward_operator};
+use crate::function::{Exact, POLE, Parity};
+use crate::{Expr, Facts, Func, Kind, formula, forward_operator};
 
 /// `function(arguments)`. The caller has checked the arity with [`Func::accepts`].
 pub fn call<A: Into<Expr>>(function: Func, arguments: impl IntoIterator<Item = A>) -> Expr {
@@ -40,52 +41,88 @@ fn build_call(function: Func, arguments: Vec<Expr>) -> Expr {
         "callers check the arity of {}",
         function.name()
     );
+
+    // A piecewise function may have an undefined branch. Anything else is undefined with its part.
     if function == Piecewise {
         return condition::piecewise(arguments);
     }
     if let Some(undefined) = arguments.iter().find(|argument| argument.is_undefined()) {
         return undefined.clone();
     }
+
     let known = match function {
         And | Or => return condition::connect(function, arguments),
         Min | Max => return discontinuous::extreme(function, arguments),
         Equal | NotEqual | Less | LessOrEqual => None,
-        RootSum => match arguments[1].as_symbol() {
-            None => Some(Expr::undefined(
-                "the second argument of rootsum must be a variable",
-            )),
-            // The roots are complex, whatever a variable of that name is elsewhere.
-            Some(symbol) => (symbol.facts != Facts::COMPLEX).then(|| {
-                let root = Expr::symbol_with(&symbol.name, Facts::COMPLEX);
-                call(
-                    function,
-                    arguments
-                        .iter()
-                        .map(|argument| argument.subs(&arguments[1], &root)),
-                )
-            }),
-        },
-        Approx => (arguments[0].is_infinite() || arguments[0].is_condition())
-            .then(|| arguments[0].clone()),
-        _ if arguments.iter().any(Expr::is_infinite) => {
-            Some(elementary::at_infinity(function, &arguments))
+        RootSum => with_complex_root(&arguments),
+        Approx => {
+            let value = &arguments[0];
+            (value.is_infinite() || value.is_condition()).then(|| value.clone())
         }
-        Ln => elementary::logarithm(&arguments[0]),
-        Surd => elementary::real_root(&arguments[0], &arguments[1]),
-        Abs | Sign | Floor | Ceil | Mod | Heaviside | Dirac => {
-            discontinuous::evaluate(function, &arguments)
-        }
-        Re | Im | Arg | Conj => complex_parts::evaluate(function, &arguments[0]),
-        Atan2 => trigonometric::angle(&arguments[0], &arguments[1]),
-        _ if function.is_trigonometric() => trigonometric::direct(function, &arguments[0]),
-        _ if function.is_inverse_trigonometric() => trigonometric::inverse(function, &arguments[0]),
-        _ if function.is_hyperbolic() => elementary::hyperbolic(function, &arguments[0]),
-        _ if function.is_inverse_hyperbolic() => {
-            elementary::inverse_hyperbolic(function, &arguments[0])
-        }
-        _ => special::evaluate(function, &arguments),
+        _ if arguments.iter().any(Expr::is_infinite) => Some(at_infinity(function, &arguments)),
+        _ => exact_value(function, &arguments),
     };
     known.unwrap_or_else(|| Expr::raw(Kind::Call(function, arguments)))
+}
+
+/// The roots of a `rootsum` are complex, whatever a variable of that name is elsewhere.
+fn with_complex_root(arguments: &[Expr]) -> Option<Expr> {
+    let Some(symbol) = arguments[1].as_symbol() else {
+        return Some(Expr::undefined(
+            "the second argument of rootsum must be a variable",
+        ));
+    };
+    if symbol.facts == Facts::COMPLEX {
+        return None;
+    }
+    let root = Expr::symbol_with(&symbol.name, Facts::COMPLEX);
+    let renamed = arguments
+        .iter()
+        .map(|argument| argument.subs(&arguments[1], &root));
+    Some(call(Func::RootSum, renamed))
+}
+
+fn at_infinity(function: Func, arguments: &[Expr]) -> Expr {
+    let [above, below] = function.row().limits;
+    match arguments {
+        [only] if only.is_positive() && !above.is_empty() => formula(above, &[]),
+        [only] if only.is_negative() && !below.is_empty() => formula(below, &[]),
+        _ => Expr::undefined("the function has no value at infinity; use limit"),
+    }
+}
+
+/// A value that the row lists, or else what its rule finds.
+fn exact_value(function: Func, arguments: &[Expr]) -> Option<Expr> {
+    let row = function.row();
+    if let [argument] = arguments
+        && let Some(&(_, text)) = row.values.iter().find(|(point, _)| argument == point)
+    {
+        return Some(match text.parse() {
+            Ok(integer) => Expr::int(integer),
+            Err(_) if text == POLE => pole(),
+            Err(_) => formula(text, &[]),
+        });
+    }
+
+    match row.exact {
+        Exact::ByParity => by_parity(function, &arguments[0]),
+        Exact::Unary(rule) => rule(&arguments[0]),
+        Exact::Binary(rule) => rule(&arguments[0], &arguments[1]),
+        Exact::General(rule) => rule(function, arguments),
+    }
+}
+
+/// Takes a leading minus sign out of the argument of an odd or even function.
+fn by_parity(function: Func, argument: &Expr) -> Option<Expr> {
+    match function.row().parity {
+        Parity::Even if argument.looks_negative() => Some(call(function, [-argument])),
+        Parity::Odd if argument.looks_negative() => Some(-call(function, [-argument])),
+        _ => None,
+    }
+}
+
+fn pole() -> Expr {
+    Expr::undefined("the function has a pole here")
 }
 
 pub fn exp(exponent: impl Into<Expr>) -> Expr {

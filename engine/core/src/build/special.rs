@@ -2,63 +2,65 @@
 
 use rug::Integer;
 
+use super::elementary::without_i;
+use super::{by_parity, pole};
 use crate::{Constant, Expr, Func, Number, add, budget, call, exp, formula, ln, mul, pow, sqrt};
 
 /// Past this size an exact value is longer than the call that it replaces.
 const MAX_UNFOLDED: i64 = 1000;
 
-fn pole() -> Option<Expr> {
-    Some(Expr::undefined("the function has a pole here"))
-}
-
 fn is_pole_of_gamma(argument: &Expr) -> bool {
     argument.is_integer() && argument.is_nonpositive()
 }
 
-pub(super) fn evaluate(function: Func, arguments: &[Expr]) -> Option<Expr> {
-    use Func::*;
-    let (first, last) = (&arguments[0], &arguments[arguments.len() - 1]);
-    match function {
-        Factorial if is_pole_of_gamma(&(first + 1)) => {
-            Some(Expr::undefined("a negative integer has no factorial"))
-        }
-        Factorial => gamma(&(first.as_number()? + 1)).or_else(|| Some(crate::gamma(first + 1))),
-        Gamma | Digamma | Polygamma if is_pole_of_gamma(last) => pole(),
-        Gamma => gamma(first.as_number()?),
-        Binomial => binomial(first, last),
-        UpperGamma => upper_gamma(first, last),
-        Digamma => polygamma(0, first.as_number()?),
-        Polygamma if first.is_zero() => Some(call(Digamma, [last])),
-        Polygamma => polygamma(
-            first
-                .as_i64()
-                .filter(|order| (1..MAX_UNFOLDED).contains(order))?,
-            last.as_number()?,
-        ),
-        Zeta => zeta(first.as_i64()?),
-        Polylog => polylog(first, last),
-        Erf | Erfi | Si | Shi | FresnelS | FresnelC | Li if first.is_zero() => Some(Expr::zero()),
-        Erf | Erfi | Si | Shi | FresnelS | FresnelC if first.looks_negative() => {
-            Some(-call(function, [-first]))
-        }
-        Erf | Erfi | Si | Shi => {
-            let partner = [(Erf, Erfi), (Erfi, Erf), (Si, Shi), (Shi, Si)]
-                .iter()
-                .find(|pair| pair.0 == function)?
-                .1;
-            Some(Expr::i() * call(partner, [super::elementary::without_i(first)?]))
-        }
-        Erfc => first.is_zero().then(Expr::one),
-        Ei | Ci | Chi if first.is_zero() => pole(),
-        Li if first.is_one() => pole(),
-        LambertW if arguments.len() == 2 && last.is_zero() => Some(call(LambertW, [first])),
-        LambertW => lambert(first, arguments.len() == 2),
-        BesselJ | BesselY | BesselI | BesselK => bessel(function, first, last),
+pub(crate) fn factorial(argument: &Expr) -> Option<Expr> {
+    if is_pole_of_gamma(&(argument + 1)) {
+        return Some(Expr::undefined("a negative integer has no factorial"));
+    }
+    gamma_of_rational(&(argument.as_number()? + 1)).or_else(|| Some(crate::gamma(argument + 1)))
+}
+
+pub(crate) fn gamma(argument: &Expr) -> Option<Expr> {
+    if is_pole_of_gamma(argument) {
+        return Some(pole());
+    }
+    gamma_of_rational(argument.as_number()?)
+}
+
+pub(crate) fn digamma(argument: &Expr) -> Option<Expr> {
+    if is_pole_of_gamma(argument) {
+        return Some(pole());
+    }
+    polygamma_of_rational(0, argument.as_number()?)
+}
+
+pub(crate) fn polygamma(order: &Expr, argument: &Expr) -> Option<Expr> {
+    if is_pole_of_gamma(argument) {
+        return Some(pole());
+    }
+    match order.as_i64()? {
+        0 => Some(call(Func::Digamma, [argument])),
+        order @ 1..MAX_UNFOLDED => polygamma_of_rational(order, argument.as_number()?),
         _ => None,
     }
 }
 
-fn gamma(argument: &Number) -> Option<Expr> {
+/// `erf(i*u) = i*erfi(u)` and `Si(i*u) = i*Shi(u)`, and both the other way round.
+pub(crate) fn of_imaginary_argument(function: Func, arguments: &[Expr]) -> Option<Expr> {
+    if let Some(reflected) = by_parity(function, &arguments[0]) {
+        return Some(reflected);
+    }
+    let partner = match function {
+        Func::Erf => Func::Erfi,
+        Func::Erfi => Func::Erf,
+        Func::Si => Func::Shi,
+        Func::Shi => Func::Si,
+        _ => return None,
+    };
+    Some(Expr::i() * call(partner, [without_i(&arguments[0])?]))
+}
+
+fn gamma_of_rational(argument: &Number) -> Option<Expr> {
     if argument.is_integer() {
         let count = (argument - 1)
             .to_i64()
@@ -81,7 +83,7 @@ fn gamma(argument: &Number) -> Option<Expr> {
     Some(seed * Expr::from(steps.pow(shift.signum())))
 }
 
-fn binomial(top: &Expr, bottom: &Expr) -> Option<Expr> {
+pub(crate) fn binomial(top: &Expr, bottom: &Expr) -> Option<Expr> {
     if let (Some(n), Some(k)) = (top.as_number(), bottom.as_number())
         && k.is_integer()
     {
@@ -116,10 +118,10 @@ fn binomial(top: &Expr, bottom: &Expr) -> Option<Expr> {
     }
 }
 
-fn upper_gamma(order: &Expr, point: &Expr) -> Option<Expr> {
+pub(crate) fn upper_gamma(order: &Expr, point: &Expr) -> Option<Expr> {
     if point.is_zero() {
         return if order.is_nonpositive() {
-            pole()
+            Some(pole())
         } else {
             order.is_positive().then(|| crate::gamma(order))
         };
@@ -135,7 +137,7 @@ fn upper_gamma(order: &Expr, point: &Expr) -> Option<Expr> {
 }
 
 /// At multiples of 1/2, and for the digamma function also of 1/3, 1/4 and 1/6, by the recurrence from (0, 1].
-fn polygamma(order: i64, argument: &Number) -> Option<Expr> {
+fn polygamma_of_rational(order: i64, argument: &Number) -> Option<Expr> {
     let shift = (argument.ceil() - 1)
         .to_i64()
         .filter(|shift| shift.abs() <= MAX_UNFOLDED)?;
@@ -196,10 +198,10 @@ pub fn bernoulli(index: u64) -> Number {
         / (&power * (&power - 1))
 }
 
-fn zeta(argument: i64) -> Option<Expr> {
+/// At the negative integers and the even ones, from Bernoulli numbers.
+pub(crate) fn zeta(argument: &Expr) -> Option<Expr> {
+    let argument = argument.as_i64()?;
     match argument {
-        1 => pole(),
-        0 => Some(Expr::ratio(-1, 2)),
         _ if argument.abs() > MAX_UNFOLDED => None,
         ..0 => Some((-bernoulli((1 - argument) as u64) / (1 - argument)).into()),
         _ if argument % 2 == 0 => {
@@ -210,7 +212,7 @@ fn zeta(argument: i64) -> Option<Expr> {
     }
 }
 
-fn polylog(order: &Expr, point: &Expr) -> Option<Expr> {
+pub(crate) fn polylog(order: &Expr, point: &Expr) -> Option<Expr> {
     if point.is_zero() {
         return Some(Expr::zero());
     }
@@ -218,7 +220,7 @@ fn polylog(order: &Expr, point: &Expr) -> Option<Expr> {
         (1, _) => return Some(-ln(1 - point)),
         (0, _) => "z/(1 - z)",
         (-1, _) => "z/(1 - z)^2",
-        (..0, Some((1, 1))) => return pole(),
+        (..0, Some((1, 1))) => return Some(pole()),
         (_, Some((1, 1))) => "zeta(s)",
         (_, Some((-1, 1))) => "(2^(1 - s) - 1)*zeta(s)",
         (2, Some((1, 2))) => "pi^2/12 - ln(2)^2/2",
@@ -231,24 +233,32 @@ fn polylog(order: &Expr, point: &Expr) -> Option<Expr> {
 }
 
 /// `W(w*e^w) = w` for rational `w` on the right branch.
-fn lambert(argument: &Expr, is_lower_branch: bool) -> Option<Expr> {
+pub(crate) fn lambert(function: Func, arguments: &[Expr]) -> Option<Expr> {
+    let argument = &arguments[0];
+    let is_lower_branch = match arguments.get(1) {
+        Some(branch) if branch.is_zero() => return Some(call(function, [argument])),
+        branch => branch.is_some(),
+    };
     if argument.is_zero() {
-        return if is_lower_branch {
+        return Some(if is_lower_branch {
             pole()
         } else {
-            Some(Expr::zero())
-        };
+            Expr::zero()
+        });
     }
+
     let (w, rest) = argument.split_coefficient();
     let on_branch = if is_lower_branch { w <= -1 } else { w >= -1 };
     (on_branch && w.bits() < 32 && rest == exp(&w)).then(|| w.into())
 }
 
-fn bessel(function: Func, order: &Expr, point: &Expr) -> Option<Expr> {
+/// The values at zero, and the reflection of a negative whole order.
+pub(crate) fn bessel(function: Func, arguments: &[Expr]) -> Option<Expr> {
     use Func::*;
+    let (order, point) = (&arguments[0], &arguments[1]);
     if point.is_zero() {
         return match function {
-            BesselY | BesselK => pole(),
+            BesselY | BesselK => Some(pole()),
             _ if order.is_zero() => Some(Expr::one()),
             _ => (order.is_positive() || order.is_integer() && order.is_nonzero()).then(Expr::zero),
         };

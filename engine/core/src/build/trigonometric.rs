@@ -1,6 +1,8 @@
 //! Exact values and symmetries of the trigonometric functions and their inverses.
 
 use super::elementary::without_i;
+use super::{by_parity, pole};
+use crate::function::Parity;
 use crate::{Constant, Expr, Func, Number, add, atan, call, formula, pow};
 
 /// An angle as a fraction of pi, its sine, and its tangent where that has a short form.
@@ -20,7 +22,7 @@ const KNOWN_ANGLES: &[((i64, i64), &str, &str)] = &[
 
 fn cofunction(function: Func) -> Func {
     use Func::*;
-    [Cos, Sin, Cot, Tan, Csc, Sec][function as usize - Sin as usize]
+    function.select([Cos, Sin, Cot, Tan, Csc, Sec])
 }
 
 fn times_pi(turns: &Number) -> Expr {
@@ -42,16 +44,13 @@ fn known_value(function: Func, turns: &Number) -> Option<Expr> {
     } else {
         value
     };
-    Some(if value.is_undefined() {
-        Expr::undefined("the function has a pole here")
-    } else {
-        value
-    })
+    Some(if value.is_undefined() { pole() } else { value })
 }
 
-pub(super) fn direct(function: Func, argument: &Expr) -> Option<Expr> {
+pub(crate) fn direct(function: Func, arguments: &[Expr]) -> Option<Expr> {
     use Func::*;
-    let is_even = matches!(function, Cos | Sec);
+    let argument = &arguments[0];
+    let is_even = function.row().parity == Parity::Even;
     let mut turns = Number::ZERO;
     let (mut whole_turns, mut rest) = (Vec::new(), Vec::new());
     for term in argument.terms().iter().filter(|term| !term.is_zero()) {
@@ -113,9 +112,8 @@ pub(super) fn direct(function: Func, argument: &Expr) -> Option<Expr> {
 
 fn of_composition(function: Func, argument: &Expr) -> Option<Expr> {
     use Func::*;
-    let by_function = |texts: [&'static str; 6], u: &Expr| {
-        formula(texts[function as usize - Sin as usize], &[("u", u)])
-    };
+    let by_function =
+        |texts: [&'static str; 6], u: &Expr| formula(function.select(texts), &[("u", u)]);
     if let Some(u) = without_i(argument) {
         return Some(by_function(
             [
@@ -169,58 +167,66 @@ fn of_composition(function: Func, argument: &Expr) -> Option<Expr> {
     ))
 }
 
-pub(super) fn inverse(function: Func, argument: &Expr) -> Option<Expr> {
+pub(crate) fn inverse(function: Func, arguments: &[Expr]) -> Option<Expr> {
+    let argument = &arguments[0];
+    if argument.is_constant()
+        && argument.size() <= 16
+        && let Some(angle) = known_angle(function, argument)
+    {
+        return Some(angle);
+    }
+    by_parity(function, argument)
+}
+
+/// Looks the argument of an inverse function up in [`KNOWN_ANGLES`].
+fn known_angle(function: Func, argument: &Expr) -> Option<Expr> {
     use Func::*;
-    if function == Acot && argument.is_zero() {
-        return Some(Expr::pi() / 2);
+    let value = match function {
+        Asin | Acos | Atan => add([argument.clone()]),
+        _ => add([pow(argument, -1)]),
+    };
+    let is_tangent = matches!(function, Atan | Acot);
+    if value.is_undefined() || is_tangent && pow(&value, 2) == -1 {
+        return Some(pole());
     }
-    if argument.is_constant() && argument.size() <= 16 {
-        let value = crate::add([if matches!(function, Asin | Acos | Atan) {
-            argument.clone()
-        } else {
-            pow(argument, -1)
-        }]);
-        let is_tangent = matches!(function, Atan | Acot);
-        if value.is_undefined() || is_tangent && pow(&value, 2) == -1 {
-            return Some(Expr::undefined("the function has a pole here"));
+
+    let negated = -&value;
+    for &((top, bottom), sine, tangent) in KNOWN_ANGLES {
+        let text = if is_tangent { tangent } else { sine };
+        // Only the first five can equal a number or a single radical.
+        if text.is_empty() || (bottom > 6) != value.is_sum() {
+            continue;
         }
-        let negated = -&value;
-        for &((top, bottom), sine, tangent) in KNOWN_ANGLES {
-            let text = if is_tangent { tangent } else { sine };
-            // Only the first five can equal a number or a single radical.
-            if text.is_empty() || (bottom > 6) != value.is_sum() {
-                continue;
-            }
-            let known = formula(text, &[]);
-            if known == value || known == negated {
-                let angle = times_pi(&Number::ratio(
-                    if known == value { top } else { -top },
-                    bottom,
-                ));
-                return Some(if matches!(function, Acos | Asec) {
-                    Expr::pi() / 2 - angle
-                } else {
-                    angle
-                });
-            }
+        let known = formula(text, &[]);
+        if known == value || known == negated {
+            let top = if known == value { top } else { -top };
+            let angle = times_pi(&Number::ratio(top, bottom));
+            return Some(match function {
+                Acos | Asec => Expr::pi() / 2 - angle,
+                _ => angle,
+            });
         }
     }
-    (!matches!(function, Acos | Asec) && argument.looks_negative())
-        .then(|| -call(function, [-argument]))
+    None
 }
 
 /// `atan2(y, x)`, where the signs are known.
-pub(super) fn angle(y: &Expr, x: &Expr) -> Option<Expr> {
+pub(crate) fn angle(y: &Expr, x: &Expr) -> Option<Expr> {
     let side = if y.is_nonnegative() {
         Some(Expr::pi())
     } else {
         y.is_negative().then(|| -Expr::pi())
     };
-    match () {
-        _ if x.is_zero() && y.is_zero() => Some(Expr::undefined("the angle of zero has no value")),
-        _ if x.is_positive() && y.is_real() => Some(atan(y / x)),
-        _ if x.is_negative() => Some(atan(y / x) + side?),
-        _ if x.is_zero() && y.is_nonzero() => Some(side? / 2),
-        _ => None,
+
+    if x.is_zero() && y.is_zero() {
+        Some(Expr::undefined("the angle of zero has no value"))
+    } else if x.is_positive() && y.is_real() {
+        Some(atan(y / x))
+    } else if x.is_negative() {
+        Some(atan(y / x) + side?)
+    } else if x.is_zero() && y.is_nonzero() {
+        Some(side? / 2)
+    } else {
+        None
     }
 }

@@ -1,7 +1,8 @@
 //! The LaTeX notation.
 
 use super::layout::Layout;
-use crate::Constant;
+use crate::function::Latex;
+use crate::{Constant, Func};
 
 const GREEK: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau upsilon phi \
     chi psi omega Gamma Delta Theta Lambda Xi Sigma Phi Psi Omega";
@@ -36,12 +37,8 @@ pub(super) fn render(layout: &Layout) -> String {
         Layout::Fraction(above, below) => {
             format!(r"\frac{{{}}}{{{}}}", product(above), product(below))
         }
-        Layout::Power(parts) => match &parts[0] {
-            Layout::Call(head, _) if matches!(head.as_str(), "exp" | "factorial") => {
-                format!("{}^{{{}}}", operand(&parts[0], 7), render(&parts[1]))
-            }
-            base => format!("{}^{{{}}}", operand(base, 6), render(&parts[1])),
-        },
+        Layout::Power(parts) => power(&parts[0], &parts[1]),
+        Layout::Function(function, arguments) => table_function(*function, arguments),
         Layout::Call(head, arguments) => call(head, arguments),
         Layout::Infix(operator, parts) => {
             let separator = match *operator {
@@ -107,49 +104,69 @@ fn name(text: &str) -> String {
     }
 }
 
-fn call(head: &str, arguments: &[Layout]) -> String {
-    let parts: Vec<String> = arguments.iter().map(render).collect();
-    let applied =
-        |head: &str, parts: &[String]| format!(r"{head}\left({}\right)", parts.join(", "));
-    match (head, parts.as_slice()) {
-        ("exp", [power]) => format!("e^{{{power}}}"),
-        ("sqrt", [inner]) => format!(r"\sqrt{{{inner}}}"),
-        ("cbrt", [inner]) => format!(r"\sqrt[3]{{{inner}}}"),
-        ("surd", [inner, degree]) => format!(r"\sqrt[{degree}]{{{inner}}}"),
-        ("abs", [inner]) => format!(r"\left|{inner}\right|"),
-        ("floor", [inner]) => format!(r"\left\lfloor {inner} \right\rfloor"),
-        ("ceil", [inner]) => format!(r"\left\lceil {inner} \right\rceil"),
-        ("conj", [inner]) => format!(r"\overline{{{inner}}}"),
-        ("factorial", [_]) => operand(&arguments[0], 6) + "!",
-        ("binomial", [top, bottom]) => format!(r"\binom{{{top}}}{{{bottom}}}"),
-        ("polylog", [order, rest @ ..]) => {
-            applied(&format!(r"\operatorname{{Li}}_{{{order}}}"), rest)
-        }
-        ("besselj" | "bessely" | "besseli" | "besselk", [order, rest @ ..]) => {
-            applied(&format!("{}_{{{order}}}", head[6..].to_uppercase()), rest)
-        }
-        ("piecewise", _) => {
-            let row = |branch: &[String]| match branch {
-                [condition, value] => format!("{value} & {condition}"),
-                _ => format!(r"{} & \text{{otherwise}}", branch[0]),
-            };
-            format!(
-                r"\begin{{cases}} {} \end{{cases}}",
-                parts.chunks(2).map(row).collect::<Vec<_>>().join(r" \\ ")
-            )
-        }
-        ("asin" | "acos" | "atan", _) => applied(&format!(r"\arc{}", &head[1..]), &parts),
-        (
-            "ln" | "sin" | "cos" | "tan" | "cot" | "sec" | "csc" | "sinh" | "cosh" | "tanh"
-            | "coth" | "min" | "max" | "arg" | "zeta",
-            _,
-        ) => applied(&format!(r"\{head}"), &parts),
-        ("gamma", _) => applied(r"\Gamma", &parts),
-        ("digamma", _) => applied(r"\psi", &parts),
-        _ if head.trim_end_matches('\'').len() == 1 => applied(head, &parts),
-        _ => applied(
-            &format!(r"\operatorname{{{}}}", head.replace('_', r"\_")),
-            &parts,
+fn power(base: &Layout, exponent: &Layout) -> String {
+    // These end in a superscript or a sign, which an exponent must not follow directly.
+    let needs_parentheses = match base {
+        Layout::Call(head, _) => head == "exp",
+        Layout::Function(function, _) => matches!(function.row().latex, Latex::Postfix(_)),
+        _ => false,
+    };
+    let base = operand(base, if needs_parentheses { 7 } else { 6 });
+    format!("{base}^{{{}}}", render(exponent))
+}
+
+fn table_function(function: Func, arguments: &[Layout]) -> String {
+    let parts = || arguments.iter().map(render).collect::<Vec<_>>();
+    match function.row().latex {
+        Latex::Name => applied(&operator_name(function.name()), arguments),
+        Latex::Command(command) => applied(command, arguments),
+        Latex::Subscripted(command) => applied(
+            &format!("{command}_{{{}}}", render(&arguments[0])),
+            &arguments[1..],
         ),
+        Latex::Template(template) => filled(template, &parts()),
+        Latex::Postfix(sign) => operand(&arguments[0], 6) + sign,
+        Latex::Cases => cases(&parts()),
     }
+}
+
+fn call(head: &str, arguments: &[Layout]) -> String {
+    match (head, arguments) {
+        ("exp", [power]) => format!("e^{{{}}}", render(power)),
+        ("sqrt", [inner]) => format!(r"\sqrt{{{}}}", render(inner)),
+        ("cbrt", [inner]) => format!(r"\sqrt[3]{{{}}}", render(inner)),
+        _ if head.trim_end_matches('\'').len() == 1 => applied(head, arguments),
+        _ => applied(&operator_name(head), arguments),
+    }
+}
+
+fn operator_name(name: &str) -> String {
+    format!(r"\operatorname{{{}}}", name.replace('_', r"\_"))
+}
+
+fn applied(head: &str, arguments: &[Layout]) -> String {
+    let parts: Vec<_> = arguments.iter().map(render).collect();
+    format!(r"{head}\left({}\right)", parts.join(", "))
+}
+
+/// The template with the parts in place of `#1`, `#2` and so on.
+fn filled(template: &str, parts: &[String]) -> String {
+    let mut pieces = template.split('#');
+    let mut output = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (digit, rest) = piece.split_at(1);
+        let position: usize = digit.parse().expect("a digit follows each # of a template");
+        output.push_str(&parts[position - 1]);
+        output.push_str(rest);
+    }
+    output
+}
+
+fn cases(parts: &[String]) -> String {
+    let line = |branch: &[String]| match branch {
+        [condition, value] => format!("{value} & {condition}"),
+        _ => format!(r"{} & \text{{otherwise}}", branch[0]),
+    };
+    let lines: Vec<_> = parts.chunks(2).map(line).collect();
+    format!(r"\begin{{cases}} {} \end{{cases}}", lines.join(r" \\ "))
 }

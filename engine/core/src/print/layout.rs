@@ -15,6 +15,9 @@ pub(super) enum Layout {
     /// Factors above and below the line.
     Fraction(Vec<Layout>, Vec<Layout>),
     Power(Box<[Layout; 2]>),
+    /// A function of the table.
+    Function(Func, Vec<Layout>),
+    /// Any other name with arguments: `exp`, a root, or an unknown function.
     Call(String, Vec<Layout>),
     /// Two or more operands of a relation, `and` or `or`.
     Infix(&'static str, Vec<Layout>),
@@ -295,7 +298,7 @@ fn atom(expr: &Expr, style: Style) -> Layout {
             sides[0].is_constant() && !sides[1].is_constant(),
             inner,
         ),
-        Kind::Call(function, arguments) => Layout::Call(function.name().into(), all(arguments)),
+        Kind::Call(function, arguments) => Layout::Function(*function, all(arguments)),
         Kind::Unknown(function, arguments) => match function.orders.as_slice() {
             [order] => Layout::Call(
                 format!("{}{}", function.name, "'".repeat(*order as usize)),

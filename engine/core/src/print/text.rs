@@ -40,12 +40,8 @@ pub(super) fn write(layout: &Layout, output: &mut String) {
             }
         }
         Layout::Power(parts) => joined(&parts[..], "^", 6, output),
-        Layout::Call(name, arguments) => {
-            output.push_str(name);
-            output.push('(');
-            joined(arguments, ", ", 0, output);
-            output.push(')');
-        }
+        Layout::Function(function, arguments) => call(function.name(), arguments, output),
+        Layout::Call(name, arguments) => call(name, arguments, output),
         Layout::Infix(operator, parts) => joined(
             parts,
             &format!(" {operator} "),
@@ -53,6 +49,13 @@ pub(super) fn write(layout: &Layout, output: &mut String) {
             output,
         ),
     }
+}
+
+fn call(name: &str, arguments: &[Layout], output: &mut String) {
+    output.push_str(name);
+    output.push('(');
+    joined(arguments, ", ", 0, output);
+    output.push(')');
 }
 
 fn operand(layout: &Layout, least_binding: u8, output: &mut String) {

@@ -8,7 +8,7 @@ use super::hypergeometric::{series, twelfths};
 use super::{nonzero, size, whole, working_bits};
 use crate::{Complex, Enclosure, Failure, Interval};
 
-pub(super) fn bessel(function: Func, order: &Complex, z: &Complex) -> Enclosure {
+pub(crate) fn bessel(function: Func, order: &Complex, z: &Complex) -> Enclosure {
     use Func::*;
     // On the real line J of a whole order has slope at most 1, which is far tighter than a series over a wide box.
     if let (BesselJ, Some(_), Some(x)) = (function, whole(order), z.real().filter(|x| x.lo != x.hi))
@@ -149,7 +149,7 @@ fn logarithmic_series(n: i64, w: &Complex) -> Enclosure {
 }
 
 /// DLMF 9.4.
-pub(super) fn airy(function: Func, z: &Complex) -> Enclosure {
+pub(crate) fn airy(function: Func, z: &Complex) -> Enclosure {
     let decaying = z
         .real()
         .filter(|x| function == Func::AiryAi && x.is_positive())

@@ -8,7 +8,7 @@ use super::zeta::bernoulli_over_factorial;
 use super::{integrals, nonzero, size, whole, working_bits};
 use crate::{Complex, Enclosure, Failure, Interval};
 
-pub(super) fn gamma(z: &Complex) -> Enclosure {
+pub(crate) fn gamma(z: &Complex) -> Enclosure {
     if let Some(x) = z.real().filter(|x| x.is_positive()) {
         return Ok(of_positive(x).into());
     }
@@ -71,7 +71,7 @@ pub(super) fn reciprocal(z: &Complex) -> Enclosure {
     }
 }
 
-pub(super) fn binomial(top: &Complex, bottom: &Complex) -> Enclosure {
+pub(crate) fn binomial(top: &Complex, bottom: &Complex) -> Enclosure {
     match whole(bottom) {
         Some(count @ 0..=1000) => Ok((0..count)
             .fold(Complex::int(top.bits(), 1), |product, step| {
@@ -81,7 +81,7 @@ pub(super) fn binomial(top: &Complex, bottom: &Complex) -> Enclosure {
     }
 }
 
-pub(super) fn upper(order: &Complex, z: &Complex) -> Enclosure {
+pub(crate) fn upper(order: &Complex, z: &Complex) -> Enclosure {
     if let Some(value) = order
         .real()
         .zip(z.real())

@@ -10,7 +10,7 @@ use super::hypergeometric::twelfths;
 use super::{nonzero, size, working_bits};
 use crate::{Complex, Enclosure, Failure, Interval};
 
-pub(super) fn enclose(function: Func, z: &Complex) -> Enclosure {
+pub(crate) fn enclose(function: Func, z: &Complex) -> Enclosure {
     use Func::*;
     if matches!(function, Ei | Ci | Chi) {
         let straddles_cut = z.real().is_none() && z.im.contains_zero() && !z.re.is_positive();

@@ -5,7 +5,7 @@ use rug::Float;
 
 use crate::{Complex, Enclosure, Failure, Interval};
 
-pub(super) fn enclose(z: &Complex, branch: Option<i64>) -> Enclosure {
+pub(crate) fn enclose(z: &Complex, branch: Option<i64>) -> Enclosure {
     let (Some(x), Some(branch @ (0 | -1))) = (z.real(), branch) else {
         return Err(Failure::Unsupported);
     };

@@ -70,7 +70,7 @@ fn hurwitz(s: &Complex, a: &Complex) -> Enclosure {
     })
 }
 
-pub(super) fn riemann(s: &Complex) -> Enclosure {
+pub(crate) fn riemann(s: &Complex) -> Enclosure {
     match s.real() {
         Some(x) if x.lo > 1 || x.lo > -2 && x.hi < 1 || x.lo == x.hi && x.lo != 1 => {
             Ok(x.falling(Float::zeta_round).into())
@@ -79,7 +79,7 @@ pub(super) fn riemann(s: &Complex) -> Enclosure {
     }
 }
 
-pub(super) fn polygamma(order: i64, z: &Complex) -> Enclosure {
+pub(crate) fn polygamma(order: i64, z: &Complex) -> Enclosure {
     if order == 0
         && let Some(x) = z.real()
     {
@@ -94,7 +94,7 @@ pub(super) fn polygamma(order: i64, z: &Complex) -> Enclosure {
     Ok(hurwitz(&Complex::int(z.bits(), order + 1), z)? * Complex::number(z.bits(), &scale))
 }
 
-pub(super) fn polylog(order: &Complex, z: &Complex) -> Enclosure {
+pub(crate) fn polylog(order: &Complex, z: &Complex) -> Enclosure {
     let on_real_domain = z.real().filter(|x| x.hi <= 1);
     let z = &z.with_bits(z.bits() + 16);
     let value = match (whole(order), on_real_domain) {
