@@ -4,13 +4,16 @@
 
 mod approximate;
 mod domain;
+pub mod forms;
 mod kernels;
 mod matrix;
+pub mod polynomial;
 mod rational;
 mod recognize;
 mod refine;
 mod ring;
 mod roots;
+mod rounding;
 mod sign;
 mod simplify;
 mod trigonometric;
@@ -19,7 +22,7 @@ mod zero;
 pub use approximate::{approximate, decimal, exact};
 pub use domain::Domain;
 pub use kernels::{as_exponentials, as_gammas, as_logarithms, in_shifted_gammas, split_logarithm};
-pub use matrix::{Matrix, dot, length, orthogonalize, unit_vector};
+pub use matrix::{Matrix, dot, length, orthogonalize, unit_vector, vector_norm};
 pub use rational::{
     Decomposition, decompose, factor, factor_list, nonzero_conditions, normal, note_nonzero,
     numerator_denominator, partial_fractions,
@@ -30,6 +33,7 @@ pub use ring::{Ring, ranked_symbols};
 pub use roots::{
     Over, complex_factor, identity_of, polynomial_roots, roots_of_irreducible, sort_roots,
 };
+pub use rounding::Rounding;
 pub use sign::{compare, decide, is_nonnegative, sign};
 pub use simplify::{
     agree_at_samples, combine_logarithms, rational_value, simplify, simplify_fully,

@@ -255,3 +255,8 @@ pub fn line_distance(p: &[Expr], u: &[Expr], q: &[Expr], v: &[Expr]) -> Result<E
 pub fn box_volume(u: &[Expr], v: &[Expr], w: &[Expr]) -> Result<Expr> {
     size_of(dot(u, &cross(v, w)?)?)
 }
+
+/// The volume of the tetrahedron with these corners.
+pub fn tetrahedron_volume(p: &[Expr], q: &[Expr], r: &[Expr], s: &[Expr]) -> Result<Expr> {
+    Ok(box_volume(&difference(q, p)?, &difference(r, p)?, &difference(s, p)?)? / 6)
+}

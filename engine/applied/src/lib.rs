@@ -5,8 +5,10 @@
 mod enclosed;
 pub mod finance;
 pub mod geometry;
+pub mod information;
 pub mod numerical;
 pub mod probability;
+pub mod returns;
 pub mod statistics;
 pub mod units;
 

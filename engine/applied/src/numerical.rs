@@ -203,3 +203,23 @@ pub fn simpson(
         )
     }))
 }
+
+impl Iteration {
+    /// The root that is proved to lie beside an estimate. An iteration can also stall, or close in
+    /// on a pole.
+    pub fn certified_root(&self, estimate: &Expr) -> Result<Expr> {
+        let reach = Expr::from(&self.tolerance * 100);
+        let is_near = |root: &Expr| {
+            axiom_algebra::compare(&axiom_core::abs(root - estimate), &reach)
+                .is_some_and(|order| order.is_lt())
+        };
+        let root = axiom_solve::root_near(
+            &axiom_algebra::exact(&self.function),
+            &self.variable,
+            estimate,
+        );
+        root.ok().filter(is_near).ok_or_else(|| {
+            Error::unsolved("the method stopped at a point that could not be shown to be a root")
+        })
+    }
+}

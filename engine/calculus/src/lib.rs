@@ -3,13 +3,18 @@
 //! The methods work formally. What they find is checked by other means before it is returned.
 
 mod analyze;
+mod corners;
 mod formal;
+mod integrals;
 mod ode;
 mod optimize;
 mod recurrence;
 mod several;
+pub mod vector;
 
 pub use analyze::{Analysis, analyze};
+pub use corners::derivative_with_holes;
+pub use integrals::integral;
 pub use ode::{OdeSolution, solve_ode, solve_ode_series};
 pub use optimize::{Optimum, minimize};
 pub use recurrence::solve_recurrence;

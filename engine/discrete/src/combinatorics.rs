@@ -1,5 +1,6 @@
 //! Counting numbers, and walks over selections by position.
 
+use axiom_core::{Expr, mul};
 use axiom_core::{Number, Result, budget};
 use rug::Integer;
 use rug::ops::Pow;
@@ -178,4 +179,26 @@ pub fn select(
             (place + 1..size).for_each(|later| chosen[later] = chosen[later - 1] + gap);
         }
     }
+}
+
+/// Binet's formula for the Fibonacci number of an integer `n`.
+pub const BINET_FIBONACCI: &str = "(((1 + sqrt(5))/2)^n - ((1 - sqrt(5))/2)^n)/sqrt(5)";
+
+/// Binet's formula for the Lucas number of an integer `n`.
+pub const BINET_LUCAS: &str = "((1 + sqrt(5))/2)^n + ((1 - sqrt(5))/2)^n";
+
+/// The Lucas number, with `lucas(0) = 2` and `lucas(1) = 1`.
+pub fn lucas(n: i64) -> Integer {
+    fibonacci(n - 1) + fibonacci(n + 1)
+}
+
+/// `n*(n - 1)*…*(n - k + 1)`, where either may be symbolic.
+pub fn falling_factorial(n: &Expr, k: &Expr) -> Result<Expr> {
+    Ok(
+        match (n.as_number().and_then(|n| n.to_integer()), k.as_i64()) {
+            (Some(n), Some(k @ 0..=100_000_000)) => falling(&n, k as u32).into(),
+            (None, Some(k @ 0..=100)) => mul((0..k).map(|step| n - step)),
+            _ => (axiom_core::factorial(n) / axiom_core::factorial(n - k)).defined()?,
+        },
+    )
 }

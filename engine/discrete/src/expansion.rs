@@ -147,3 +147,16 @@ pub fn pell(d: &Integer, is_negative: bool) -> Result<(Integer, Integer)> {
         .take(length);
     Ok(convergents(terms).last().expect("a period is not empty"))
 }
+
+/// A convergent within `1e-9` of a number, with a denominator up to 10,000, that is not 0 or the
+/// number itself.
+pub fn nearby_fraction(number: &Number) -> Result<Option<Number>> {
+    let is_near = |guess: &Number| {
+        !guess.is_zero() && (guess - number).abs() <= Number::ratio(1, 1_000_000_000)
+    };
+    let found = convergents(continued_fraction(&number.into(), 30)?)
+        .take_while(|(_, bottom)| *bottom <= 10_000)
+        .map(|(top, bottom)| Number::from(top) / Number::from(bottom))
+        .find(is_near);
+    Ok(found.filter(|guess| guess != number))
+}

@@ -218,3 +218,15 @@ pub fn factorial(n: &Integer, modulus: &Integer) -> Result<Integer> {
             }),
     })
 }
+
+/// The least solution from 0 of congruences, each a residue and a modulus, and their common modulus.
+pub fn chinese_remainder(congruences: &[(Integer, Integer)]) -> Result<(Integer, Integer)> {
+    let (mut solution, mut common) = (Integer::new(), Integer::from(1));
+    for (residue, modulus) in congruences {
+        require_modulus(modulus)?;
+        budget::charge(4 + u64::from(common.significant_bits()) / 256);
+        (solution, common) = combine((&solution, &common), (residue, modulus))
+            .ok_or_else(|| Error::undefined("the congruences contradict each other"))?;
+    }
+    Ok((solution, common))
+}

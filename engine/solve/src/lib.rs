@@ -5,10 +5,14 @@
 
 mod candidates;
 mod complex;
+pub mod families;
 mod numeric;
 mod periodic;
+pub mod positivity;
 mod powers;
+mod problem;
 mod real;
+pub mod region;
 mod set;
 mod system;
 mod truth;
@@ -17,6 +21,7 @@ pub use complex::solve_complex;
 pub use numeric::{root_near, system_root_near};
 pub use periodic::period;
 pub use powers::solve_equal_powers;
+pub use problem::{Problem, Solutions, equation_differences, in_real_parts, is_equation};
 pub use real::{real_zeros, solve_real, solve_real_within};
 pub use set::{RealSet, Span};
 pub use system::solve_system;

@@ -3,7 +3,9 @@
 //! Matrices of rationals go to modular and fraction-free integer methods. Others are converted to rational functions
 //! once, and every pivot is put to the zero test.
 
+mod checked;
 mod decompose;
+mod derived;
 mod eigen;
 mod eliminate;
 mod integer;
@@ -11,6 +13,7 @@ mod integer;
 use std::ops::Index;
 
 pub use decompose::{orthogonalize, unit_vector};
+pub use derived::vector_norm;
 
 use axiom_core::{Error, Expr, Func, Number, Result, add, budget, call, expand, pow, sqrt};
 

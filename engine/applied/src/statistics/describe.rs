@@ -113,3 +113,31 @@ pub fn describe(values: &[Number]) -> Result<Figures> {
     }
     Ok(figures)
 }
+
+fn require_positive(values: &[Expr]) -> Result<()> {
+    if values
+        .iter()
+        .any(|value| axiom_algebra::sign(value).is_some_and(|sign| sign.is_le()))
+    {
+        return Err(axiom_core::Error::undefined(
+            "this mean needs positive values",
+        ));
+    }
+    Ok(())
+}
+
+/// The nth root of the product of `n` positive values, of which there is at least one.
+pub fn geometric_mean(values: &[Expr]) -> Result<Expr> {
+    require_positive(values)?;
+    Ok(pow(
+        axiom_core::mul(values.to_vec()),
+        Number::ratio(1, values.len() as i64),
+    ))
+}
+
+/// The reciprocal of the mean reciprocal of positive values.
+pub fn harmonic_mean(values: &[Expr]) -> Result<Expr> {
+    require_positive(values)?;
+    let reciprocals: Vec<Expr> = values.iter().map(|value| pow(value, -1)).collect();
+    Ok(pow(mean(&reciprocals)?, -1))
+}

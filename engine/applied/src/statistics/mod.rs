@@ -5,6 +5,7 @@ pub mod counts;
 pub mod describe;
 pub mod means;
 mod normality;
+mod polynomial_fit;
 pub mod ranks;
 pub mod regression;
 
@@ -12,6 +13,7 @@ use axiom_algebra::exact;
 use axiom_core::{Expr, Number, Result, budget};
 
 pub use normality::shapiro;
+pub use polynomial_fit::polynomial_fit;
 
 use crate::order;
 use crate::probability::{Distribution, Family};

@@ -1,0 +1,63 @@
+//! Expressions taken as polynomials: coefficients, division, gcds, resultants and bases.
+//!
+//! Each operation converts to a [`Ring`] once, computes there, and converts back once.
+
+mod coefficient;
+mod families;
+mod several;
+mod univariate;
+
+use axiom_core::{Error, Expr, Kind, expand};
+use axiom_poly::RatFun;
+
+pub use coefficient::coefficient_of;
+pub use families::{OrthogonalFamily, interpolate};
+pub use several::{factor_modulo_prime, gcd, groebner_basis, lcm};
+pub use univariate::{Polynomial, PolynomialPair, product_over_roots, sum_over_roots};
+
+use crate::Ring;
+
+const MOST_SPARSE_TERMS: f64 = 2e6;
+
+fn not_polynomial(expr: &Expr, x: &Expr) -> Error {
+    Error::bad_argument(format!("{expr} is not a polynomial in {x}"))
+}
+
+/// As [`expand`], but polynomials take the fast way, through sparse arithmetic.
+pub fn multiplied_out(expr: &Expr) -> Expr {
+    match sparse_polynomial(expr) {
+        Some((ring, value)) => ring.expr(&value),
+        None => expand(expr),
+    }
+}
+
+/// `None` unless the expression is a polynomial in its symbols, and of a size that can be held.
+fn sparse_polynomial(expr: &Expr) -> Option<(Ring, RatFun)> {
+    let is_foreign = |node: &Expr| match node.kind() {
+        Kind::Power([_, exponent]) => !matches!(exponent.as_i64(), Some(1..=1000)),
+        Kind::Number(_) | Kind::Symbol(_) | Kind::Sum(_) | Kind::Product(_) => false,
+        _ => true,
+    };
+    if expr.any(&is_foreign) || term_bound(expr) > MOST_SPARSE_TERMS {
+        return None;
+    }
+    let mut ring = Ring::new();
+    let value = ring.convert(expr)?;
+    Some((ring, value))
+}
+
+/// A bound on the terms of the largest power inside. [`expand`] refuses one past its limit at once.
+fn term_bound(expr: &Expr) -> f64 {
+    let own = expr.as_power().and_then(|(base, exponent)| {
+        let count = exponent.as_number()?.to_f64();
+        Some(
+            (1..base.terms().len())
+                .map(|k| (count + k as f64) / k as f64)
+                .product(),
+        )
+    });
+    expr.children()
+        .iter()
+        .map(term_bound)
+        .fold(own.unwrap_or(1.0), f64::max)
+}
