@@ -4,12 +4,14 @@
 //! to the [`attempt`] or [`run`] that set it, so algorithms need no error plumbing for it. Units are counted, which
 //! keeps answers the same on every machine; the clock is only a backstop. One unit is roughly 100 ns of work.
 
+mod cancel;
 mod shares;
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::{Duration, Instant};
 
+pub use cancel::cancellable;
 pub use shares::*;
 
 use crate::{Code, Error, Result};
@@ -47,6 +49,9 @@ fn check(spent: u64) {
         stop(Error::limit(
             "the problem needs more work than the limit allows",
         ));
+    }
+    if cancel::is_cancelled() {
+        stop(Error::new(Code::Timeout, "the request was cancelled"));
     }
     if let Some((deadline, allowed)) = DEADLINE.get()
         && Instant::now() >= deadline
