@@ -12,7 +12,7 @@ fn binding(node: &Node) -> u8 {
         Syntax::Define(..) | Syntax::Sequence(_) | Syntax::Arrow(..) | Syntax::Conditional(_) => 0,
         Syntax::Call(name, parts) if name == "or" && parts.len() > 1 => 1,
         Syntax::Call(name, parts) if name == "and" && parts.len() > 1 => 2,
-        Syntax::Compare(..) => 3,
+        Syntax::Compare(..) | Syntax::Keyword(..) => 3,
         Syntax::Range(..) => 4,
         Syntax::Sum(_) => 5,
         Syntax::Product(_) | Syntax::Negate(_) | Syntax::Reciprocal(_) => 6,
@@ -125,7 +125,15 @@ impl Display for Node {
                 write!(out, "({} {unit})", Operand(amount, 8))
             }
             Syntax::Block(statements) => write!(out, "{{ {} }}", Joined(statements, "; ", 0)),
-            Syntax::Call(name, arguments) => write!(out, "{name}({})", Joined(arguments, ", ", 0)),
+            Syntax::Call(name, arguments) | Syntax::Method(name, arguments) => {
+                write!(out, "{name}({})", Joined(arguments, ", ", 0))
+            }
+            Syntax::Keyword(name, value) => write!(out, "{name} = {}", Operand(value, 4)),
+            Syntax::Control(control) => {
+                let (word, parts) = control.parts();
+                let parts: Vec<String> = parts.iter().map(ToString::to_string).collect();
+                write!(out, "{word}({})", parts.join(", "))
+            }
             Syntax::List(items) => write!(out, "[{}]", Joined(items, ", ", 0)),
             Syntax::Set(items) => write!(out, "{{{}}}", Joined(items, ", ", 0)),
             Syntax::Sequence(items) => Joined(items, ", ", 0).fmt(out),

@@ -23,7 +23,7 @@ lalrpop_util::lalrpop_mod!(
 );
 
 pub use error::{Problem, SyntaxError};
-pub use syntax::{Clause, Comparison, Lists, Literal, Node, Program, Span, Syntax};
+pub use syntax::{Clause, Comparison, Control, Lists, Literal, Node, Program, Span, Syntax};
 use token::{Bracket, Group, Spanned, Token};
 
 /// What the reader must know about the world outside the text.
@@ -47,6 +47,11 @@ pub trait Vocabulary {
 
     /// Whether `name` can head the keyword form, as in `binomial cdf n=10 k=3 p=0.5`.
     fn takes_keywords(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether `function` has a parameter that `keyword=…` gives. If not, that is an equation.
+    fn has_keyword(&self, _function: &str, _keyword: &str) -> bool {
         false
     }
 
@@ -75,7 +80,7 @@ pub fn parse(text: &str, vocabulary: &dyn Vocabulary) -> Result<Program, SyntaxE
         let span = cleaned.original(found.span);
         (span.start, found.token, span.end)
     });
-    let builder = tree_builder::TreeBuilder::new(vocabulary.max_nesting());
+    let builder = tree_builder::TreeBuilder::new(vocabulary);
     let statements = parser::StatementsParser::new()
         .parse(&builder, located)
         .map_err(|error| SyntaxError::from_parser(error, text))?;

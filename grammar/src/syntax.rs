@@ -77,6 +77,55 @@ pub enum Clause {
     If(Node),
 }
 
+/// A statement that decides what runs next.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Control {
+    /// `names` is one name, or a list of them among which each item is shared out.
+    For {
+        names: Node,
+        source: Node,
+        body: Node,
+    },
+    While {
+        condition: Node,
+        body: Node,
+    },
+    If {
+        condition: Node,
+        then: Node,
+        otherwise: Option<Node>,
+    },
+    Return(Node),
+    Break,
+    Continue,
+}
+
+impl Control {
+    /// The word that starts the statement, and its parts in the order of writing.
+    pub fn parts(&self) -> (&'static str, Vec<&Node>) {
+        match self {
+            Control::For {
+                names,
+                source,
+                body,
+            } => ("for", vec![names, source, body]),
+            Control::While { condition, body } => ("while", vec![condition, body]),
+            Control::If {
+                condition,
+                then,
+                otherwise,
+            } => (
+                "if",
+                [condition, then].into_iter().chain(otherwise).collect(),
+            ),
+            Control::Return(value) => ("return", vec![value]),
+            Control::Break => ("break", Vec::new()),
+            Control::Continue => ("continue", Vec::new()),
+        }
+    }
+}
+
+/// The kind of a node, with its parts.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Syntax {
     Number(Literal),
@@ -90,14 +139,18 @@ pub enum Syntax {
     Negate(Box<Node>),
     Reciprocal(Box<Node>),
     Power(Box<Node>, Box<Node>),
-    /// `f(x)`. Operators that have a name are calls too: `n!`, `|x|`, `a mod b`, `a and b`, and `a.f(b)` as `f(a, b)`.
+    /// `f(x)`. Operators that have a name are calls too: `n!`, `|x|`, `a mod b` and `a and b`.
     Call(String, Vec<Node>),
+    /// `a.f(b)`, which means `f(a, b)`. The receiver is the first of the nodes.
+    Method(String, Vec<Node>),
+    /// `n=10` among the arguments of a function that has such a parameter.
+    Keyword(String, Box<Node>),
     /// `[a, b]` or `(a, b)`.
     List(Vec<Node>),
     Set(Vec<Node>),
     /// `a, b` as a whole statement.
     Sequence(Vec<Node>),
-    /// A chain such as `a < b <= c`. A keyword argument `n=10` is a chain of one `Equal`.
+    /// A chain such as `a < b <= c`.
     Compare(Box<Node>, Vec<(Comparison, Node)>),
     /// `a..b`, both ends included.
     Range(Box<Node>, Box<Node>),
@@ -107,9 +160,10 @@ pub enum Syntax {
     Conditional(Box<[Node; 3]>),
     Comprehension(Box<Node>, Vec<Clause>),
     Index(Box<Node>, Vec<Node>),
-    /// The body of a loop or of a function. Loops are calls: `for(names, source, body)`, `while(condition, body)`,
-    /// `if(condition, body, otherwise?)`, `return(value)`, `break()` and `continue()`.
+    /// The body of a loop or of a function.
     Block(Vec<Node>),
+    /// A loop, a branch or a jump.
+    Control(Box<Control>),
     /// `target := value`.
     Define(Box<Node>, Box<Node>),
 }
@@ -142,10 +196,39 @@ impl Node {
         }
     }
 
+    /// The name and the arguments of a call or a method.
+    pub fn as_call(&self) -> Option<(&str, &[Node])> {
+        match &self.syntax {
+            Syntax::Call(name, arguments) | Syntax::Method(name, arguments) => {
+                Some((name, arguments))
+            }
+            _ => None,
+        }
+    }
+
     /// The arguments, if this is a call of `name`.
     pub fn arguments_of(&self, name: &str) -> Option<&[Node]> {
+        let (called, arguments) = self.as_call()?;
+        (called == name).then_some(arguments)
+    }
+
+    /// The name that this node is, or that it calls.
+    pub fn head(&self) -> Option<&str> {
+        self.name().or_else(|| Some(self.as_call()?.0))
+    }
+
+    /// The name and the value of a keyword argument.
+    pub fn as_keyword(&self) -> Option<(&str, &Node)> {
         match &self.syntax {
-            Syntax::Call(head, arguments) if head == name => Some(arguments),
+            Syntax::Keyword(name, value) => Some((name, value)),
+            _ => None,
+        }
+    }
+
+    /// The statement, if this is a loop, a branch or a jump.
+    pub fn as_control(&self) -> Option<&Control> {
+        match &self.syntax {
+            Syntax::Control(control) => Some(control),
             _ => None,
         }
     }
@@ -174,11 +257,15 @@ impl Node {
             Syntax::Sum(items)
             | Syntax::Product(items)
             | Syntax::Call(_, items)
+            | Syntax::Method(_, items)
             | Syntax::List(items)
             | Syntax::Set(items)
             | Syntax::Block(items)
             | Syntax::Sequence(items) => items.iter().for_each(visit),
-            Syntax::Negate(inner) | Syntax::Reciprocal(inner) => visit(inner),
+            Syntax::Negate(inner) | Syntax::Reciprocal(inner) | Syntax::Keyword(_, inner) => {
+                visit(inner)
+            }
+            Syntax::Control(control) => control.parts().1.into_iter().for_each(visit),
             Syntax::Power(left, right)
             | Syntax::Range(left, right)
             | Syntax::Arrow(left, right)

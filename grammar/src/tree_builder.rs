@@ -2,20 +2,22 @@
 
 use std::cell::Cell;
 
-use crate::{Node, Problem, Span, Syntax, SyntaxError};
+use crate::{Comparison, Control, Node, Problem, Span, Syntax, SyntaxError, Vocabulary};
 
 /// One level of brackets can hold a call, a sum, a product and a power.
 const NODES_PER_NESTING: usize = 4;
 
-pub(crate) struct TreeBuilder {
+pub(crate) struct TreeBuilder<'a> {
+    vocabulary: &'a dyn Vocabulary,
     max_nesting: usize,
     too_deep: Cell<Option<Span>>,
 }
 
-impl TreeBuilder {
-    pub fn new(max_nesting: usize) -> Self {
+impl<'a> TreeBuilder<'a> {
+    pub fn new(vocabulary: &'a dyn Vocabulary) -> Self {
         Self {
-            max_nesting,
+            vocabulary,
+            max_nesting: vocabulary.max_nesting(),
             too_deep: Cell::new(None),
         }
     }
@@ -31,6 +33,49 @@ impl TreeBuilder {
 
     pub fn call(&self, start: usize, name: &str, arguments: Vec<Node>, end: usize) -> Node {
         self.node(start, Syntax::Call(name.to_owned(), arguments), end)
+    }
+
+    /// `name(…)`. The passes write loops, branches and jumps in this shape too.
+    pub fn application(&self, start: usize, name: String, parts: Vec<Node>, end: usize) -> Node {
+        let syntax = match control(&name, &parts) {
+            Some(control) => Syntax::Control(Box::new(control)),
+            None => {
+                let arguments = self.with_keywords(&name, parts);
+                Syntax::Call(name, arguments)
+            }
+        };
+        self.node(start, syntax, end)
+    }
+
+    pub fn method(&self, receiver: Node, name: String, arguments: Vec<Node>, span: Span) -> Node {
+        let mut parts = self.with_keywords(&name, arguments);
+        parts.insert(0, receiver);
+        self.node(span.start, Syntax::Method(name, parts), span.end)
+    }
+
+    /// Makes a keyword of each `name=value`, and of Wolfram's `Name -> value`, that `function` has.
+    fn with_keywords(&self, function: &str, mut arguments: Vec<Node>) -> Vec<Node> {
+        for argument in &mut arguments {
+            let (name, value) = match &argument.syntax {
+                Syntax::Compare(key, rest)
+                    if let (Some(name), [(Comparison::Equal, value)]) = (key.name(), &rest[..]) =>
+                {
+                    (name, value)
+                }
+                Syntax::Arrow(key, value)
+                    if let Some(name) = key.name()
+                        && name.len() > 1
+                        && name.starts_with(char::is_uppercase) =>
+                {
+                    (name, &**value)
+                }
+                _ => continue,
+            };
+            if self.vocabulary.has_keyword(function, name) {
+                argument.syntax = Syntax::Keyword(name.to_owned(), Box::new(value.clone()));
+            }
+        }
+        arguments
     }
 
     /// A lone item stands for itself.
@@ -51,4 +96,27 @@ impl TreeBuilder {
             Err(SyntaxError::new(Problem::TooLarge, message, span))
         })
     }
+}
+
+fn control(word: &str, parts: &[Node]) -> Option<Control> {
+    Some(match (word, parts) {
+        ("for", [names, source, body]) => Control::For {
+            names: names.clone(),
+            source: source.clone(),
+            body: body.clone(),
+        },
+        ("while", [condition, body]) => Control::While {
+            condition: condition.clone(),
+            body: body.clone(),
+        },
+        ("if", [condition, then] | [condition, then, _]) => Control::If {
+            condition: condition.clone(),
+            then: then.clone(),
+            otherwise: parts.get(2).cloned(),
+        },
+        ("return", [value]) => Control::Return(value.clone()),
+        ("break", []) => Control::Break,
+        ("continue", []) => Control::Continue,
+        _ => return None,
+    })
 }
