@@ -6,6 +6,8 @@ mod applied;
 mod calculus;
 mod discrete;
 mod evaluation;
+mod released;
+mod typed;
 
 use axiom_api::{Options, compute};
 

@@ -1,0 +1,307 @@
+//! What a call means: a user's function, a verb, a function of the table, a product, or an unknown function.
+
+use axiom_core::{Code, Error, Expr, Func, Result, UnknownFunction, notes};
+use axiom_grammar::{Node, Span, Syntax};
+
+use crate::control::Signal;
+use crate::value::{Function, Pattern, Value};
+use crate::{Evaluator, operators};
+
+const MAX_CALL_DEPTH: usize = 20_000;
+const MAX_MEMO_ENTRIES: usize = 1_000_000;
+
+impl Evaluator<'_> {
+    pub(crate) fn call(&mut self, name: &str, arguments: &[Node], span: Span) -> Result<Value> {
+        let stem = name.trim_end_matches('\'');
+        let order = (name.len() - stem.len()) as u32;
+        if let Some(Value::Function(function)) = self.bound(stem).cloned() {
+            let values = self.values(arguments)?;
+            return if order == 0 {
+                self.invoke(&function, values)
+            } else {
+                self.invoke_derivative(&function, order, &values)
+            };
+        }
+        if let ([point], Some((_, variable, solution))) = (
+            arguments,
+            self.trials.iter().find(|trial| trial.0 == stem).cloned(),
+        ) {
+            let derivative = axiom_core::nth_derivative(&solution, &variable, order.into())?;
+            return Ok(
+                axiom_algebra::refine(&derivative.subs(&variable, &self.scalar(point)?))?.into(),
+            );
+        }
+        if let Some(factor) = self.as_product(name, arguments) {
+            return operators::product(vec![self.look_up(name)?.plain(), self.value(factor)?]);
+        }
+
+        if let Some(verb) = self.verbs.select(self, name, arguments) {
+            return verb.call(self, name, arguments, span);
+        }
+        if let Some(named) = Func::named(name).next() {
+            let function = Func::named(name)
+                .find(|function| function.accepts(arguments.len()))
+                .ok_or_else(|| {
+                    Error::bad_argument(format!(
+                        "{} does not take {} arguments",
+                        named.name(),
+                        arguments.len()
+                    ))
+                })?;
+            return self.apply_to_nodes(function, arguments);
+        }
+        if self.may_be_unknown_function(stem) && !arguments.is_empty() {
+            let values = arguments
+                .iter()
+                .map(|argument| self.scalar(argument))
+                .collect::<Result<Vec<_>>>()?;
+            let mut orders = vec![0; values.len()];
+            orders[0] = order;
+            return Ok(Expr::unknown(
+                UnknownFunction {
+                    name: stem.into(),
+                    orders,
+                },
+                values,
+            )
+            .into());
+        }
+        let error = Error::new(Code::UnknownName, format!("unknown function `{name}`"));
+        Err(error.with_hint(match self.verbs.nearest(name).as_slice() {
+            [] => format!("define it first, as in {name}(x) := …, or see help()"),
+            names => format!("did you mean {}?", names.join(" or ")),
+        }))
+    }
+
+    fn may_be_unknown_function(&self, name: &str) -> bool {
+        let stem = name
+            .split('_')
+            .next()
+            .unwrap_or(name)
+            .trim_end_matches(|part: char| part.is_ascii_digit());
+        self.allows_unknown_functions
+            && (stem.len() <= 1 || matches!(stem, "theta" | "phi" | "psi" | "omega" | "rho"))
+    }
+
+    /// The other factor, if `name(…)` is a product.
+    pub(crate) fn as_product<'node>(
+        &self,
+        name: &str,
+        arguments: &'node [Node],
+    ) -> Option<&'node Node> {
+        let [factor] = arguments else { return None };
+        let is_known = || self.verbs.find(name).is_some() || Func::named(name).next().is_some();
+        match self.bound(name) {
+            Some(Value::Function(_)) => None,
+            _ if self.may_be_unknown_function(name)
+                || self.trials.iter().any(|trial| trial.0 == name) =>
+            {
+                None
+            }
+            Some(value)
+                if value.scalar().is_ok_and(Expr::is_constant)
+                    && (name.len() == 1 || !is_known()) =>
+            {
+                Some(factor)
+            }
+            _ if name.len() == 1 && !matches!(name, "f" | "g" | "h") && !is_known() => {
+                notes::warn(format!(
+                    "{name}(…) is read as a product, since {name} is not a function"
+                ));
+                Some(factor)
+            }
+            _ => None,
+        }
+    }
+
+    /// Calls a verb on values, whatever its name is bound to. A variable among them can be the verb's variable.
+    pub fn call_verb(&mut self, name: &str, values: Vec<Value>) -> Result<Value> {
+        let verb = self
+            .verbs
+            .find(name)
+            .expect("the source names a verb of the table");
+        self.with_quoted(values, |evaluator, nodes| {
+            verb.call(evaluator, name, nodes, Span::default())
+        })
+        .map_err(|error| Error {
+            span: None,
+            ..error
+        })
+    }
+
+    /// Runs `work` on nodes that evaluate to `values`. Their names cannot be typed.
+    pub(crate) fn with_quoted<T>(
+        &mut self,
+        values: Vec<Value>,
+        work: impl FnOnce(&mut Self, &[Node]) -> T,
+    ) -> T {
+        self.scoped(|evaluator| {
+            let mut nodes = Vec::new();
+            for value in values {
+                let name = format!("#{}", evaluator.locals.len());
+                evaluator.bind_local(&name, value);
+                nodes.push(Node::new(Syntax::Name(name), Span::default()));
+            }
+            work(evaluator, &nodes)
+        })
+    }
+
+    /// A function of one argument acts on each item of a list.
+    fn apply_to_nodes(&mut self, function: Func, arguments: &[Node]) -> Result<Value> {
+        if matches!(function, Func::And | Func::Or) {
+            return self.connect(function, arguments);
+        }
+        let values = self.values(arguments)?;
+        match values.as_slice() {
+            [Value::Quantity(quantity)]
+                if matches!(function, Func::Abs | Func::Floor | Func::Ceil) =>
+            {
+                values[0]
+                    .try_map(&mut |_| self.apply(function, std::slice::from_ref(&quantity.amount)))
+            }
+            [list @ Value::List(items)]
+                if items.iter().all(|item| !matches!(item, Value::Quantity(_))) =>
+            {
+                list.try_map(&mut |item| {
+                    self.apply(function, &[Value::from(item).scalar()?.clone()])
+                })
+            }
+            _ => Ok(self
+                .apply(function, &Value::from(values).scalars()?)?
+                .into()),
+        }
+    }
+
+    /// `and` and `or` stop at the first part that settles them.
+    fn connect(&mut self, function: Func, parts: &[Node]) -> Result<Value> {
+        let mut open = Vec::new();
+        for part in parts {
+            match self.condition(part)? {
+                settled if settled.as_bool() == Some(function == Func::Or) => {
+                    return Ok(settled.into());
+                }
+                condition => open.push(condition),
+            }
+        }
+        Ok(self.apply(function, &open)?.into())
+    }
+
+    pub fn invoke(&mut self, function: &Function, arguments: Vec<Value>) -> Result<Value> {
+        if arguments.len() != function.parameters.len() {
+            let (wanted, given) = (function.parameters.len(), arguments.len());
+            return Err(Error::bad_argument(format!(
+                "the function takes {wanted} arguments, but got {given}"
+            )));
+        }
+        if self.call_depth >= MAX_CALL_DEPTH {
+            return Err(Error::limit(format!("calls nest deeper than the limit of {MAX_CALL_DEPTH}"))
+                .with_hint("a recursion needs a start and a number to count down from; rsolve finds a closed form"));
+        }
+        let constant = |value: &Value| {
+            value
+                .scalar()
+                .ok()
+                .filter(|expr| expr.is_constant())
+                .cloned()
+        };
+        let key = function.memo.and_then(|serial| {
+            Some((
+                serial,
+                arguments.iter().map(constant).collect::<Option<Vec<_>>>()?,
+            ))
+        });
+        if let Some(known) = key.as_ref().and_then(|key| self.memo.get(key)) {
+            return Ok(known.clone());
+        }
+        self.call_depth += 1;
+        let result = self.scoped(|evaluator| {
+            evaluator.frame = evaluator.locals.len();
+            evaluator.locals.extend(function.captured.iter().cloned());
+            let body = evaluator.choose_case(function, arguments)?;
+            let value = stacker::maybe_grow(8 << 20, 32 << 20, || evaluator.value(body))?;
+            Ok(
+                if let Some(Signal::Return(returned)) = evaluator.signal.take() {
+                    returned
+                } else {
+                    value
+                },
+            )
+        });
+        self.call_depth -= 1;
+        if let (Some(key), Ok(value)) = (key, &result)
+            && self.memo.len() < MAX_MEMO_ENTRIES
+        {
+            self.memo.insert(key, Value::clone(value));
+        }
+        result
+    }
+
+    /// Binds the parameters of the first case that fits, and returns its body.
+    fn choose_case<'function>(
+        &mut self,
+        function: &'function Function,
+        arguments: Vec<Value>,
+    ) -> Result<&'function Node> {
+        if function.cases.is_empty() {
+            self.locals
+                .extend(function.parameters.iter().cloned().zip(arguments));
+            return Ok(&function.body);
+        }
+        let fits = |(pattern, value): (&Pattern, &Value)| match pattern {
+            Pattern::Fixed(fixed) => value.scalar().is_ok_and(|value| value == fixed),
+            Pattern::Name(..) => true,
+        };
+        let case = function
+            .cases
+            .iter()
+            .find(|(patterns, _)| patterns.iter().zip(&arguments).all(fits));
+        let (patterns, body) = case
+            .ok_or_else(|| Error::undefined("the function is not defined for these arguments"))?;
+        for (pattern, value) in patterns.iter().zip(arguments) {
+            if let Pattern::Name(name, shift) = pattern {
+                self.bind_local(
+                    name,
+                    if *shift == 0 {
+                        value
+                    } else {
+                        (value.scalar()? - *shift).into()
+                    },
+                );
+            }
+        }
+        Ok(body)
+    }
+
+    /// `f'(a)` for a function that the user defined.
+    fn invoke_derivative(
+        &mut self,
+        function: &Function,
+        order: u32,
+        arguments: &[Value],
+    ) -> Result<Value> {
+        let [point] = arguments else {
+            return Err(Error::bad_argument(
+                "a prime needs a function of one variable",
+            ));
+        };
+        let variable = Expr::dummy("x", axiom_core::Facts::REAL);
+        let (body, _) = self
+            .with_domain(|evaluator| evaluator.invoke(function, vec![variable.clone().into()]))?;
+        body.try_map(&mut |expr| {
+            let (found, conditions, _) = notes::isolated(|| {
+                axiom_calculus::derivative_with_holes(expr, &variable, order.into())
+            });
+            let ((slope, holes), pairs) = (found?, [(variable.clone(), point.scalar()?.clone())]);
+            if holes
+                .iter()
+                .any(|hole| axiom_algebra::decide(&hole.subs_all(&pairs)) == Some(false))
+            {
+                return Err(Error::undefined(
+                    "the function has no derivative at this point",
+                ));
+            }
+            crate::conditions::require(&conditions, &pairs)?;
+            axiom_algebra::refine(&slope.subs_all(&pairs))
+        })
+    }
+}

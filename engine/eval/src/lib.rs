@@ -1,0 +1,33 @@
+//! Values, scopes and statements: what a syntax tree means. Internal: use `axiom-api` instead.
+//!
+//! The [`Evaluator`] walks a tree and gives a [`Value`]. It notes where each part is defined before
+//! cancellation can hide it, so that `x/x` keeps its hole. This crate says what a [`Verb`] is, but
+//! holds none: the evaluator is handed a [`VerbTable`].
+
+mod broadcast;
+mod calls;
+mod compiled;
+pub mod conditions;
+mod control;
+mod decimals;
+mod evaluator;
+mod lists;
+mod modular;
+pub mod operators;
+mod options;
+mod program;
+mod render;
+mod scope;
+mod streams;
+mod value;
+pub mod verb;
+
+pub use control::{position, truth_of};
+pub use evaluator::{Evaluator, MAX_LIST_ITEMS};
+pub use lists::{BoundedList, Progression, Selections, bounded};
+pub use options::{Domain, Limits, Options};
+pub use program::Outcome;
+pub use render::{Renderer, latex_text};
+pub use scope::Scope;
+pub use value::{Function, Report, Value};
+pub use verb::{Call, Verb, VerbTable};

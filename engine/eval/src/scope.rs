@@ -1,0 +1,323 @@
+//! Names: bindings, local variables and assumptions.
+
+use axiom_algebra::{Domain, decide, refine, sign};
+use axiom_applied::units;
+use axiom_core::{Error, Expr, Facts, Func, Result, constant_named, notes};
+use axiom_grammar::{Node, Syntax, Vocabulary};
+use rustc_hash::FxHashMap;
+
+use crate::Evaluator;
+use crate::value::Value;
+
+#[derive(Clone, Default)]
+pub struct Scope {
+    bindings: FxHashMap<String, Binding>,
+    /// The variables that have assumptions.
+    symbols: FxHashMap<String, Expr>,
+    pub(crate) assumptions: Vec<Expr>,
+    bindings_made: usize,
+}
+
+#[derive(Clone)]
+struct Binding {
+    value: Value,
+    /// The free variables of the value.
+    symbols: Vec<Expr>,
+    domain: Domain,
+    /// What had been taken for granted when the value was found.
+    conditions: Vec<String>,
+    serial: usize,
+}
+
+impl Scope {
+    pub(crate) fn next_serial(&mut self) -> usize {
+        self.bindings_made += 1;
+        self.bindings_made
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.bindings.keys().map(String::as_str)
+    }
+}
+
+impl Vocabulary for Evaluator<'_> {
+    fn is_function(&self, name: &str) -> bool {
+        matches!(self.bound(name), Some(Value::Function(_)))
+            || self.verbs.find(name).is_some()
+            || Func::named(name).next().is_some()
+    }
+
+    fn is_value(&self, name: &str) -> bool {
+        self.bound(name)
+            .is_some_and(|value| !matches!(value, Value::Function(_)))
+    }
+
+    fn has_dialects(&self) -> bool {
+        true
+    }
+
+    fn is_unit(&self, name: &str) -> bool {
+        units::is_unit(name)
+            || name.len() > 3 && !self.is_function(name) && units::is_rare_unit(name)
+    }
+
+    fn takes_keywords(&self, name: &str) -> bool {
+        self.verbs.heads_keyword_form(name)
+    }
+
+    fn has_keyword(&self, function: &str, keyword: &str) -> bool {
+        self.verbs.has_keyword(function, keyword)
+    }
+
+    fn max_nesting(&self) -> usize {
+        self.options.limits.nesting
+    }
+}
+
+pub(crate) fn parameter_names(node: &Node) -> Result<Vec<String>> {
+    let nodes = match &node.syntax {
+        Syntax::List(items) | Syntax::Sequence(items) | Syntax::Call(_, items) => items,
+        _ => std::slice::from_ref(node),
+    };
+    let name = |node: &Node| {
+        node.name()
+            .map(str::to_owned)
+            .ok_or_else(|| Error::bad_argument("expected a name").at(node.span))
+    };
+    nodes.iter().map(name).collect()
+}
+
+impl Evaluator<'_> {
+    fn local(&self, name: &str) -> Option<&Value> {
+        self.locals[self.frame..]
+            .iter()
+            .rev()
+            .find(|(known, _)| known == name)
+            .map(|(_, value)| value)
+    }
+
+    /// What a name holds, if anything.
+    pub fn bound(&self, name: &str) -> Option<&Value> {
+        self.local(name).or_else(|| self.global(name))
+    }
+
+    pub(crate) fn global(&self, name: &str) -> Option<&Value> {
+        self.scope.bindings.get(name).map(|binding| &binding.value)
+    }
+
+    /// The value of a name, so that `item` can be put into it.
+    pub(crate) fn holder(&mut self, name: &str, item: &Value) -> Option<&mut Value> {
+        self.memo.clear();
+        if let Some((_, value)) = self.locals[self.frame..]
+            .iter_mut()
+            .rev()
+            .find(|(known, _)| known == name)
+        {
+            return Some(value);
+        }
+        let binding = self.scope.bindings.get_mut(name)?;
+        binding.symbols.extend(item.symbols());
+        binding.value = std::mem::replace(&mut binding.value, true.into()).plain();
+        Some(&mut binding.value)
+    }
+
+    /// The variable called `name`, with its assumptions, whatever the name is bound to.
+    pub fn symbol(&self, name: &str) -> Expr {
+        let facts = if self.options.domain == crate::Domain::Complex {
+            Facts::COMPLEX
+        } else {
+            Facts::REAL
+        };
+        self.scope
+            .symbols
+            .get(name)
+            .cloned()
+            .unwrap_or_else(|| Expr::symbol_with(name, facts))
+    }
+
+    pub(crate) fn look_up(&mut self, name: &str) -> Result<Value> {
+        if let Some(value) = self.local(name) {
+            return Ok(value.clone());
+        }
+        let stem = name.trim_end_matches('\'');
+        if let Some((_, variable, solution)) = self.trials.iter().find(|trial| trial.0 == stem) {
+            return Ok(axiom_core::nth_derivative(
+                solution,
+                variable,
+                (name.len() - stem.len()) as u64,
+            )?
+            .into());
+        }
+        match self.scope.bindings.get(name).cloned() {
+            Some(binding) => self.refreshed(binding),
+            None if stem != name
+                && self.bound(stem).is_some_and(|value| {
+                    value.scalar().is_ok_and(|expr| expr.symbols().len() == 1)
+                }) =>
+            {
+                let subject = self.look_up(stem)?;
+                let order = (name.len() - stem.len()) as u64;
+                subject.try_map(&mut |expr| {
+                    axiom_core::nth_derivative(
+                        expr,
+                        expr.symbols().first().unwrap_or(&self.symbol("x")),
+                        order,
+                    )
+                })
+            }
+            None if let Some(constant) = units::constant(name) => {
+                self.read_decimals = true;
+                Ok(constant.into())
+            }
+            None if matches!(name, "TRUE" | "FALSE") => Ok((name == "TRUE").into()),
+            None if self.scope.symbols.contains_key(name) => Ok(self.symbol(name).into()),
+            None if name == "ans" => {
+                notes::warn("there is no earlier answer, so `ans` is read as a variable");
+                Ok(self.symbol(name).into())
+            }
+            None => Ok(constant_named(name)
+                .map_or_else(|| self.symbol(name), Expr::from)
+                .into()),
+        }
+    }
+
+    /// A stored value sees the bindings and assumptions made after it: `y := x^2; x := 3; y` is 9. Looking only at
+    /// later bindings rules out cycles.
+    fn refreshed(&mut self, binding: Binding) -> Result<Value> {
+        let mut changes = Vec::new();
+        for symbol in &binding.symbols {
+            let name = &*symbol
+                .as_symbol()
+                .expect("a free variable is a symbol")
+                .name;
+            let is_rebound = self.local(name).is_some()
+                || self
+                    .scope
+                    .bindings
+                    .get(name)
+                    .is_some_and(|later| later.serial > binding.serial);
+            let current = if is_rebound {
+                self.look_up(name)?.scalar()?.clone()
+            } else {
+                self.symbol(name)
+            };
+            if current != *symbol {
+                changes.push((symbol.clone(), current));
+            }
+        }
+        self.domain
+            .extend(&binding.domain.map(|condition| condition.subs_all(&changes)));
+        if changes.is_empty() {
+            // In a notebook, they were noted by an earlier request.
+            binding.conditions.iter().for_each(notes::condition);
+            Ok(binding.value)
+        } else {
+            crate::conditions::require(&binding.conditions, &changes)?;
+            binding
+                .value
+                .try_map(&mut |expr| refine(&expr.subs_all(&changes)))
+        }
+    }
+
+    pub fn bind(&mut self, name: &str, value: Value, domain: Domain) {
+        if !self.memo.is_empty() {
+            self.memo = FxHashMap::default();
+        }
+        let symbols = value.symbols();
+        let conditions = if symbols.is_empty() {
+            Vec::new()
+        } else {
+            notes::conditions()
+        };
+        let binding = Binding {
+            symbols,
+            value,
+            domain,
+            conditions,
+            serial: self.scope.next_serial(),
+        };
+        self.scope.bindings.insert(name.to_owned(), binding);
+    }
+
+    /// Binds a name until the enclosing [`Evaluator::scoped`] ends.
+    pub fn bind_local(&mut self, name: &str, value: Value) {
+        self.locals.push((name.to_owned(), value));
+    }
+
+    pub fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (self.locals.len(), self.frame, self.allows_unknown_functions);
+        let result = work(self);
+        self.locals.truncate(outer.0);
+        (self.frame, self.allows_unknown_functions) = (outer.1, outer.2);
+        result
+    }
+
+    /// Gives a variable exactly these facts, and returns it.
+    pub fn redeclare(&mut self, name: &str, facts: Facts) -> Result<Expr> {
+        if facts.is_contradictory() {
+            return Err(Error::bad_argument(format!(
+                "the assumptions about {name} contradict each other"
+            )));
+        }
+        let (old, new) = (self.symbol(name), Expr::symbol_with(name, facts));
+        self.scope.symbols.insert(name.to_owned(), new.clone());
+        for assumption in self
+            .scope
+            .assumptions
+            .iter_mut()
+            .filter(|assumption| assumption.contains(&old))
+        {
+            *assumption = assumption.subs(&old, &new);
+            notes::assume(assumption.clone());
+        }
+        Ok(new)
+    }
+
+    /// Assumes an inequality. What it says about the sign of a variable goes into that variable.
+    pub fn assume(&mut self, relation: &Expr) -> Result<()> {
+        let Some((function @ (Func::Less | Func::LessOrEqual | Func::NotEqual), [lower, upper])) =
+            relation.as_call()
+        else {
+            return Err(Error::bad_argument(
+                "an assumption is an inequality, or a variable and a property",
+            )
+            .with_hint("write assume(a > 0) or assume(n, integer); bind a value with a := 1"));
+        };
+        if decide(relation) == Some(false) {
+            return Err(Error::bad_argument(format!(
+                "{relation} contradicts what is already known"
+            )));
+        }
+        let (variable, bound, is_above) = if upper.as_symbol().is_some() {
+            (upper, lower, true)
+        } else {
+            (lower, upper, false)
+        };
+        let mut relation = relation.clone();
+        if let Some(symbol) = variable.as_symbol() {
+            let outward = sign(&if is_above { bound.clone() } else { -bound });
+            let (strict, loose) = if is_above {
+                (Facts::POSITIVE, Facts::NONNEGATIVE)
+            } else {
+                (Facts::NEGATIVE, Facts::NONPOSITIVE)
+            };
+            let facts = match (function, outward.map(|sign| sign as i8)) {
+                (Func::NotEqual, Some(0)) => Facts::NONZERO,
+                (Func::NotEqual, _) => Facts::COMPLEX,
+                (Func::Less, Some(0)) | (_, Some(1)) => strict,
+                (_, Some(0)) => loose,
+                _ => Facts::REAL,
+            };
+            relation = relation.subs(
+                variable,
+                &self.redeclare(&symbol.name, symbol.facts.and(facts))?,
+            );
+            if bound.is_zero() {
+                return Ok(());
+            }
+        }
+        notes::assume(relation.clone());
+        self.scope.assumptions.push(relation);
+        Ok(())
+    }
+}

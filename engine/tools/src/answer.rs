@@ -1,0 +1,191 @@
+//! A value as it is shown, with what was noted on the way to it.
+
+use std::fmt;
+
+use axiom_core::{Expr, Kind, Result, budget, notes};
+use axiom_eval::{Evaluator, Outcome, Renderer, Value};
+use serde_json::{Map, Value as Json};
+
+/// The answer to a problem. It converts into the JSON envelope that the frontends send.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// Plain text that parses back as input, such as `{-2, 2}`.
+    pub display: String,
+    /// The same in LaTeX, without `$`.
+    pub latex: String,
+    /// The decimal of an exact number that is not a short integer.
+    pub decimal: Option<String>,
+    /// The kind of value, such as `scalar`, `symbolic`, `set` or `matrix`.
+    pub result_type: &'static str,
+    /// The parts of the value, and the figures of a report.
+    pub data: Map<String, Json>,
+    /// The verb that gave it, or `evaluate`.
+    pub method: &'static str,
+    /// The problem as it was read.
+    pub interpreted: String,
+    /// How it was checked by other means. `None` for a direct computation.
+    pub check: Option<String>,
+    /// What it takes for granted, such as `n != -1`.
+    pub conditions: Vec<String>,
+    /// The readings that were taken, and what was left out.
+    pub warnings: Vec<String>,
+    /// The rules that were applied, if the options asked for them.
+    pub steps: Option<Vec<Step>>,
+}
+
+/// A rule that was applied.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// Its name, such as `substitution`.
+    pub rule: String,
+    /// What it was applied to.
+    pub before: String,
+    /// What it gave.
+    pub after: String,
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.display)
+    }
+}
+
+impl Answer {
+    /// Prints the outcome, and takes the notes of the request.
+    pub(crate) fn new(outcome: &Outcome, evaluator: &Evaluator) -> Result<Self> {
+        let renderer = Renderer::new(evaluator.options);
+        let mut data = Map::new();
+        let marked = evaluator.with_decimals(&outcome.value)?;
+        if marked.is_some()
+            && let Ok(exact) = renderer.text(&outcome.value)
+        {
+            data.insert("exact".into(), exact.into());
+        }
+        let value = marked.unwrap_or_else(|| outcome.value.clone());
+        let (display, latex) = renderer.both(&value)?;
+
+        let plain = value.plain();
+        let decimal = plain
+            .quantity()
+            .ok()
+            .and_then(|quantity| exact_decimal(&quantity.amount, evaluator.options.precision));
+        let mut result_type = describe(&plain, &display, &decimal, renderer, &mut data)?;
+        if let Value::Report(report) = &outcome.value {
+            result_type = report.result_type.unwrap_or(result_type);
+            for (key, field) in &report.data {
+                let marked = evaluator.with_decimals(field)?;
+                data.insert(
+                    (*key).into(),
+                    renderer.data(marked.as_ref().unwrap_or(field))?,
+                );
+            }
+        }
+        note_estimates(&plain);
+
+        let notes = notes::take();
+        let step = |step: &notes::Step| Step {
+            rule: step.rule.clone(),
+            before: step.before.to_string(),
+            after: step.after.to_string(),
+        };
+        Ok(Self {
+            display,
+            latex,
+            decimal,
+            result_type,
+            data,
+            method: outcome.method,
+            interpreted: outcome.interpreted.clone(),
+            check: (!notes.checks.is_empty()).then(|| notes.checks.join("; ")),
+            conditions: notes.conditions,
+            warnings: notes.warnings,
+            steps: evaluator
+                .options
+                .steps
+                .then(|| notes.steps.iter().map(step).collect()),
+        })
+    }
+}
+
+fn note_estimates(value: &Value) {
+    let is_estimate =
+        |node: &Expr| matches!(node.kind(), Kind::Computed(number) if !number.is_rigorous());
+    value.for_each_expr(&mut |expr| {
+        if expr.has_inexact() && expr.any(&is_estimate) {
+            notes::checked("the digits rest on an error estimate, not on a proof");
+        }
+    });
+}
+
+/// The decimal of an exact number that is not a short integer, if it comes quickly.
+fn exact_decimal(expr: &Expr, digits: u32) -> Option<String> {
+    if !expr.is_constant() || expr.has_inexact() || expr.has_infinity() || expr.as_i64().is_some() {
+        return None;
+    }
+    budget::attempt(
+        budget::DECIMAL + u64::from(digits) * budget::MILLISECOND,
+        || axiom_algebra::decimal(expr, digits),
+    )
+    .ok()?
+    .ok()
+}
+
+/// Fills in the entries of `data` that go with the kind of value, and names that kind.
+fn describe(
+    value: &Value,
+    display: &str,
+    decimal: &Option<String>,
+    renderer: Renderer,
+    data: &mut Map<String, Json>,
+) -> Result<&'static str> {
+    let mut put = |key: &str, entry: Json| data.insert(key.into(), entry);
+    Ok(match value {
+        Value::Expr(expr) if let Some(truth) = expr.as_bool() => {
+            put("value", truth.into());
+            "boolean"
+        }
+        Value::Expr(expr) if expr.is_constant() => {
+            put("value", display.into());
+            put("decimal", decimal.as_deref().unwrap_or(display).into());
+            "scalar"
+        }
+        Value::Quantity(quantity) => {
+            let amount = renderer.text(&(&quantity.amount).into())?;
+            put("decimal", decimal.as_deref().unwrap_or(&amount).into());
+            put("value", amount.into());
+            put("unit", quantity.unit.to_string().into());
+            "quantity"
+        }
+        Value::Set(members) => {
+            put(
+                "solutions",
+                members
+                    .iter()
+                    .map(|member| renderer.text(member))
+                    .collect::<Result<Vec<_>>>()?
+                    .into(),
+            );
+            put("count", members.len().into());
+            "set"
+        }
+        Value::List(_) if value.is_matrix() => {
+            put("matrix", renderer.data(value)?);
+            "matrix"
+        }
+        Value::List(_) => {
+            put("items", renderer.data(value)?);
+            "list"
+        }
+        Value::Function(_) => {
+            put("definition", display.into());
+            "function"
+        }
+        Value::Text(_) => "text",
+        _ => {
+            put("expression", display.into());
+            "symbolic"
+        }
+    })
+}

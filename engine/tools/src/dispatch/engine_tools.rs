@@ -1,0 +1,126 @@
+//! The rows for `compute`, `verify` and `plot`.
+
+use axiom_core::Result;
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+
+use super::arguments::{Arguments, optional, required};
+use super::{Kind, Parameter, Settings, Tool, ToolSet};
+use crate::Session;
+use axiom_eval::Options;
+
+pub(super) const PRECISION: Parameter =
+    optional("precision", Kind::Count, "Significant digits (default 10)");
+
+pub(super) const TOOLS: &[Tool] = &[
+    Tool {
+        name: "compute",
+        description: "Exact mathematics: arithmetic, algebra, equations, calculus, ODEs, matrices, number theory, \
+            statistics, units and finite searches. An answer is right, or an error says why there is none. Reads plain, \
+            SymPy, Wolfram and LaTeX notation. Examples: solve(x^2-5x+6=0,x) | integrate(x*exp(-x),x,0,inf) | \
+            limit(sin(x)/x,x,0) | desolve([y''+y=0,y(0)=1,y'(0)=0],x,y) | eigenvals([[2,1],[1,2]]) | \
+            binomial cdf n=10 k=3 p=0.5 | 100 km/h to m/s | f(x):=x^2+1; f(3) | \
+            count([n for n in 1..1000 if isprime(n)]). help() lists the verbs and help(name) explains one.",
+        set: ToolSet::Engine,
+        parameters: &[
+            required(
+                "problem",
+                Kind::Text,
+                "Mathematics, not prose. Separate statements with ;",
+            ),
+            optional(
+                "domain",
+                Kind::Choice(&["real", "complex", "numeric", "exact"]),
+                "Variables are real by default; numeric gives decimals",
+            ),
+            PRECISION,
+            optional("steps", Kind::Flag, "List the rules that were applied"),
+            optional("format", Kind::Choice(&["text", "latex", "json"]), ""),
+        ],
+        read_only: true,
+        run: compute,
+    },
+    Tool {
+        name: "verify",
+        description: "Proves or refutes a claim: an identity, an inequality, a computed result or a solution. A \
+            refutation has a counterexample. Given a derivation (a = b = c, or one equation a line), it names the first \
+            step that fails. = is exact and ≈ holds to the digits written. Examples: sin(x)^2+cos(x)^2 = 1 | \
+            integrate(2x,x) = x^2 | x=2 satisfies x^2-4=0 | pi ≈ 3.1416",
+        set: ToolSet::Engine,
+        parameters: &[
+            required("claim", Kind::Text, "The statement to check"),
+            optional(
+                "method",
+                Kind::Choice(&["numeric", "symbolic", "both"]),
+                "symbolic accepts only a proof",
+            ),
+            optional("format", Kind::Choice(&["text", "json"]), ""),
+        ],
+        read_only: true,
+        run: verify,
+    },
+    Tool {
+        name: "plot",
+        description: "Draws a picture, with a caption that gives zeros, extrema and poles. Examples: tan(x) | \
+            [sin(x), cos(x)] | x^2+y^2=4 | [cos(3t), sin(2t)] with kind parametric | 1+cos(t) with kind polar | \
+            [[1,2],[2,4],[3,5]] with fit linear | [3,1,4,1,5] with kind histogram",
+        set: ToolSet::Engine,
+        parameters: &[
+            required(
+                "expression",
+                Kind::Text,
+                "A function, an equation, data, or a list of them",
+            ),
+            optional("kind", Kind::Choice(super::plot::KINDS), "Usually inferred"),
+            optional("variable", Kind::Text, "Usually inferred"),
+            optional("x_min", Kind::Number, "Default -10"),
+            optional("x_max", Kind::Number, "Default 10"),
+            optional("y_min", Kind::Number, ""),
+            optional("y_max", Kind::Number, ""),
+            optional("t_min", Kind::Number, "Parameter or angle, default 0"),
+            optional("t_max", Kind::Number, "Default 2*pi"),
+            optional("fit", Kind::Choice(super::plot::FITS), "For scatter"),
+            optional("bins", Kind::Count, "For histogram"),
+            optional("width", Kind::Count, "Default 600"),
+            optional("height", Kind::Count, "Default 400"),
+            optional("title", Kind::Text, ""),
+            optional("image_format", Kind::Choice(&["png", "svg"]), ""),
+        ],
+        read_only: true,
+        run: super::plot::run,
+    },
+];
+
+/// A checked choice as the enum that has the same names.
+fn choice<T: DeserializeOwned + Default>(arguments: &Arguments, name: &str) -> T {
+    arguments
+        .get(name)
+        .and_then(|value| T::deserialize(value).ok())
+        .unwrap_or_default()
+}
+
+pub(super) fn options(arguments: &Arguments, settings: &Settings) -> Options {
+    let mut options = Options::default();
+    let usual_precision = options.precision.min(settings.limits.precision);
+    options.domain = choice(arguments, "domain");
+    options.precision = arguments.count("precision").unwrap_or(usual_precision);
+    options.steps = arguments.flag("steps");
+    options.limits = settings.limits.clone();
+    options
+}
+
+fn compute(arguments: &Arguments, settings: &Settings, session: &mut Session) -> Result<Json> {
+    Ok(session.compute(
+        arguments.text("problem").unwrap_or_default(),
+        &options(arguments, settings),
+    ))
+}
+
+fn verify(arguments: &Arguments, settings: &Settings, session: &mut Session) -> Result<Json> {
+    let claim = arguments.text("claim").unwrap_or_default();
+    Ok(session.verify(
+        claim,
+        choice(arguments, "method"),
+        &options(arguments, settings),
+    ))
+}

@@ -1,0 +1,13 @@
+//! The dispatch table, and how a reply is presented. Internal: use `axiom-api` instead.
+//!
+//! Invariant: every request ends in an [`Answer`], a [`Verdict`] or an error, and so in an envelope.
+
+mod answer;
+pub mod dispatch;
+mod envelope;
+mod session;
+mod verdict;
+
+pub use answer::{Answer, Step};
+pub use session::{Session, compute, try_compute, try_verify, verify};
+pub use verdict::Verdict;

@@ -1,0 +1,132 @@
+//! Verbs for eigenvalues and for the factorisations of a matrix.
+
+use axiom_algebra::Matrix;
+use axiom_core::{Error, Expr, Result, add, notes, pow};
+use axiom_eval::{Call, Report, Value, Verb, form};
+
+pub const VERBS: &[Verb] = &[
+    Verb {
+        names: &["charpoly", "pcar", "characteristic_polynomial"],
+        summary: "The characteristic polynomial det(x*I - A)",
+        example: ("charpoly([[1, 4], [2, 3]], x)", "x^2 - 4*x - 5"),
+        forms: &[form!(|call, matrix: Matrix, x: Option<Expr>| polynomial(
+            call,
+            &matrix,
+            x,
+            Matrix::characteristic
+        )?)],
+    },
+    Verb {
+        names: &["pmin", "minpoly", "minimal_polynomial"],
+        summary: "The minimal polynomial of a matrix",
+        example: ("pmin([[3, 0], [0, 3]], x)", "x - 3"),
+        forms: &[form!(|call, matrix: Matrix, x: Option<Expr>| polynomial(
+            call,
+            &matrix,
+            x,
+            Matrix::minimal_polynomial
+        )?)],
+    },
+    Verb {
+        names: &["eigenvals", "eigenvalues", "eigvals", "eig"],
+        summary: "The eigenvalues, repeated by multiplicity",
+        example: ("eigenvals([[1, 4], [2, 3]])", "[-1, 5]"),
+        forms: &[form!(|matrix: Matrix| {
+            let values = matrix.eigenvalues()?.into_iter();
+            Value::list(values.flat_map(|(value, times)| vec![value; times as usize]))
+        })],
+    },
+    Verb {
+        names: &["eigenvects", "eigenvectors", "eigvecs"],
+        summary: "Independent eigenvectors, in columns, in the order of the eigenvalues",
+        example: ("eigenvects([[1, 4], [2, 3]])", "[[-2, 1], [1, 1]]"),
+        forms: &[form!(|matrix: Matrix| eigenvectors(&matrix)?)],
+    },
+    Verb {
+        names: &["jordan", "jordan_form", "diagonalize"],
+        summary: "[P, J] with A = P*J*inv(P) and J in Jordan form",
+        example: ("jordan([[2, 1], [0, 2]])[1]", "[[2, 1], [0, 2]]"),
+        forms: &[form!(|matrix: Matrix| Value::list(<[Matrix; 2]>::from(
+            matrix.checked_jordan()?
+        )))],
+    },
+    Verb {
+        names: &["lu"],
+        summary: "[p, L, U]: row k of L*U is row p[k] of A",
+        example: ("lu([[2, 1], [4, 5]])[2]", "[[2, 1], [0, 3]]"),
+        forms: &[form!(|matrix: Matrix| {
+            let (order, lower, upper) = matrix.checked_lu()?;
+            vec![Value::list(order), lower.into(), upper.into()]
+        })],
+    },
+    Verb {
+        names: &["qr"],
+        summary: "[Q, R] with orthonormal columns in Q",
+        example: ("qr([[3, 1], [4, 2]])[1]", "[[5, 11/5], [0, 2/5]]"),
+        forms: &[form!(|matrix: Matrix| Value::list(<[Matrix; 2]>::from(
+            matrix.checked_qr()?
+        )))],
+    },
+    Verb {
+        names: &["cholesky"],
+        summary: "The lower triangular L with A = L*transpose(L)",
+        example: ("cholesky([[4, 2], [2, 2]])", "[[2, 0], [1, 1]]"),
+        forms: &[form!(|matrix: Matrix| matrix.checked_cholesky()?)],
+    },
+    Verb {
+        names: &["svd"],
+        summary: "[U, s, V] with A = U*diag(s)*transpose(V), and s falling",
+        example: ("svd([[3, 0], [0, -4]])[1]", "[4, 3]"),
+        forms: &[form!(|matrix: Matrix| {
+            let (u, values, v) = matrix.checked_svd()?;
+            let factors = vec![u.into(), Value::from(values.clone()), v.into()];
+            Report::new(factors).with("singular_values", values)
+        })],
+    },
+    Verb {
+        names: &["singular_values", "svdvals"],
+        summary: "The singular values, falling",
+        example: ("singular_values([[3, 0], [0, -4]])", "[4, 3]"),
+        forms: &[form!(|matrix: Matrix| matrix.singular_values()?)],
+    },
+];
+
+fn polynomial(
+    call: &Call,
+    matrix: &Matrix,
+    variable: Option<Expr>,
+    coefficients: fn(&Matrix) -> Result<Vec<Expr>>,
+) -> Result<Expr> {
+    let usual = call.evaluator.symbol("x");
+    if variable.is_none()
+        && matrix
+            .rows()
+            .iter()
+            .flatten()
+            .any(|entry| entry.contains(&usual))
+    {
+        return Err(Error::bad_argument(
+            "the matrix holds x, so name another variable",
+        ));
+    }
+    let x = variable.unwrap_or(usual);
+    Ok(add(coefficients(matrix)?
+        .iter()
+        .zip(0i64..)
+        .map(|(coefficient, k)| coefficient * pow(&x, k))))
+}
+
+fn eigenvectors(matrix: &Matrix) -> Result<Report> {
+    let (mut values, mut vectors) = (Vec::new(), Vec::new());
+    for (value, _, basis) in matrix.eigenspaces()? {
+        values.extend(vec![value; basis.len()]);
+        vectors.extend(basis);
+    }
+    if vectors.len() < matrix.height() {
+        notes::warn(
+            "the matrix cannot be diagonalised, so there are fewer eigenvectors than rows; \
+             jordan gives a full basis",
+        );
+    }
+    Ok(Report::new(Matrix::new(vectors)?.transpose()).with("eigenvalues", values))
+}

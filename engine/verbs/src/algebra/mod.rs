@@ -1,0 +1,24 @@
+//! The verbs of algebra and solving.
+
+mod decompositions;
+mod factoring;
+mod matrices;
+mod polynomials;
+mod restrictions;
+mod rewriting;
+mod solving;
+
+pub(crate) use polynomials::point_or_x;
+pub(crate) use restrictions::Constraint;
+
+use crate::Topic;
+
+pub(crate) const TOPICS: &[Topic] = &[
+    ("Rewriting", rewriting::VERBS),
+    ("Polynomials", polynomials::VERBS),
+    ("Solving", solving::VERBS),
+    ("Matrices", matrices::VERBS),
+    ("Eigenvalues and decompositions", decompositions::VERBS),
+];
+
+pub(crate) use rewriting::each as rewrite_each;

@@ -1,0 +1,272 @@
+//! Verbs that find optima and describe graphs.
+
+use axiom_algebra::exact;
+use axiom_algebra::ranked_symbols;
+use axiom_calculus::{Optimum, analyze, minimize};
+use axiom_core::{Error, Expr, Func, Result, notes};
+use axiom_eval::verb::Rest;
+use axiom_eval::{Call, Evaluator, Report, Value, Verb, form};
+use axiom_grammar::{Node, Syntax};
+use axiom_solve::{RealSet, Span};
+
+use super::as_point;
+
+const SHAPES: &[&str] = &[
+    "f, x?",
+    "f, x, a, b",
+    "f, x = a..b",
+    "f, constraints, variables?",
+];
+
+pub const VERBS: &[Verb] = &[
+    Verb {
+        names: &["minimize", "minimise", "MinValue"],
+        summary: "The global minimum; its points are in data.at",
+        example: ("minimize(x^2 - 6*x + 14, x)", "5"),
+        forms: &[
+            form!(|call, f: &Node, more: Rest<&Node>| best_value(optimum(
+                call,
+                f,
+                &more.0,
+                Goal::Least
+            )?))
+            .shown_as(SHAPES),
+        ],
+    },
+    Verb {
+        names: &["maximize", "maximise", "MaxValue"],
+        summary: "The global maximum; its points are in data.at",
+        example: ("maximize(x*y, [x + y = 10], [x, y])", "25"),
+        forms: &[
+            form!(|call, f: &Node, more: Rest<&Node>| best_value(optimum(
+                call,
+                f,
+                &more.0,
+                Goal::Greatest
+            )?))
+            .shown_as(SHAPES),
+        ],
+    },
+    Verb {
+        names: &["argmin", "fMin"],
+        summary: "The points of the global minimum",
+        example: ("argmin(x^2 - 6*x, x)", "{3}"),
+        forms: &[
+            form!(|call, f: &Node, more: Rest<&Node>| best_points(optimum(
+                call,
+                f,
+                &more.0,
+                Goal::Least
+            )?)?)
+            .shown_as(SHAPES),
+        ],
+    },
+    Verb {
+        names: &["argmax", "fMax"],
+        summary: "The points of the global maximum",
+        example: ("argmax(x*(4 - x), x, 0, 1)", "{1}"),
+        forms: &[
+            form!(|call, f: &Node, more: Rest<&Node>| best_points(optimum(
+                call,
+                f,
+                &more.0,
+                Goal::Greatest
+            )?)?)
+            .shown_as(SHAPES),
+        ],
+    },
+    Verb {
+        names: &["analyze_function", "curve_sketch"],
+        summary: "The domain; the data hold zeros, extrema, inflections, asymptotes, symmetry \
+            and monotonicity",
+        example: ("analyze_function(ln(x)/x)", "x > 0"),
+        forms: &[form!(|call, f: &Node, x: Option<&Node>| describe(
+            call, f, x
+        )?)],
+    },
+];
+
+/// The factor that turns the problem into one of minimising.
+#[derive(Clone, Copy)]
+enum Goal {
+    Least = 1,
+    Greatest = -1,
+}
+
+/// `x, a, b`, `x = a..b` or `(x, a, b)`.
+fn as_interval<'a>(arguments: &[&'a Node]) -> Option<[&'a Node; 3]> {
+    match *arguments {
+        [x, low, high] => Some([x, low, high]),
+        [only] => match (only.as_equation(), &only.syntax) {
+            (
+                Some((
+                    x,
+                    Node {
+                        syntax: Syntax::Range(low, high),
+                        ..
+                    },
+                )),
+                _,
+            ) => Some([x, low, high]),
+            (_, Syntax::List(items))
+                if let [x, low, high] = &items[..]
+                    && x.name().is_some()
+                    && low.name().is_none() =>
+            {
+                Some([x, low, high])
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn names_variables(evaluator: &Evaluator, node: &Node) -> bool {
+    let is_variable = |node: &Node| {
+        node.name().is_some_and(|name| {
+            evaluator
+                .bound(name)
+                .is_none_or(|value| value.condition().is_err() && value.items().is_err())
+        })
+    };
+    match &node.syntax {
+        Syntax::List(items) | Syntax::Set(items) => {
+            !items.is_empty() && items.iter().all(is_variable)
+        }
+        _ => is_variable(node),
+    }
+}
+
+/// The variables that are named, and the constraints.
+fn feasible_set(call: &mut Call, arguments: &[&Node]) -> Result<(Vec<Expr>, Vec<Expr>)> {
+    if let Some([x, low, high]) = as_interval(arguments) {
+        let variables = call.declare_all(x)?;
+        let [x] = &variables[..] else {
+            return Err(call.wrong(1, "one variable"));
+        };
+        let inside =
+            Span::closed(call.evaluator.scalar(low)?, call.evaluator.scalar(high)?).condition(x);
+        return Ok((variables, vec![inside]));
+    }
+
+    let (named, limits): (Vec<&Node>, Vec<&Node>) = arguments
+        .iter()
+        .partition(|node| names_variables(call.evaluator, node));
+    let variables = call.declare_each(&named)?;
+    let constraints = limits
+        .iter()
+        .map(|node| call.evaluator.value(node)?.conjunction());
+    Ok((variables, constraints.collect::<Result<_>>()?))
+}
+
+fn optimum(call: &mut Call, subject: &Node, arguments: &[&Node], goal: Goal) -> Result<Optimum> {
+    let (mut variables, mut constraints) = feasible_set(call, arguments)?;
+    let (value, domain) = call
+        .evaluator
+        .with_domain(|evaluator| evaluator.value(subject))?;
+    // Wolfram's form puts the constraints in one list with the function.
+    let f = match value.items() {
+        Ok([f, others @ ..]) => {
+            constraints.push(Value::from(others.to_vec()).conjunction()?);
+            f.scalar()?
+        }
+        _ => value.scalar()?,
+    };
+
+    if variables.is_empty() {
+        variables = ranked_symbols(&[&constraints[..], std::slice::from_ref(f)].concat());
+    }
+    if variables.is_empty() {
+        return Err(Error::bad_argument("there is no variable to optimise over"));
+    }
+    constraints.extend(
+        domain
+            .conditions()
+            .filter(|hole| variables.iter().any(|variable| hole.contains(variable)))
+            .cloned(),
+    );
+
+    let sign = goal as i64;
+    let least = minimize(
+        &(f * sign),
+        &axiom_core::call(Func::And, constraints),
+        &variables,
+    )?;
+    Ok(Optimum {
+        value: least.value * sign,
+        points: least.points,
+    })
+}
+
+fn best_value(Optimum { value, points }: Optimum) -> Report {
+    if points.is_empty() {
+        notes::warn(if value.is_infinite() {
+            "the function is unbounded"
+        } else {
+            "this bound is approached, but not attained"
+        });
+    }
+    Report::new(value).with(
+        "at",
+        Value::list(points.iter().map(|point| as_point(point))),
+    )
+}
+
+fn best_points(Optimum { value, points }: Optimum) -> Result<Report> {
+    if points.is_empty() {
+        return Err(Error::undefined(format!(
+            "there is no optimum: the function approaches {value} without reaching it"
+        )));
+    }
+    Ok(Report::new(Value::set(points.iter().map(|point| as_point(point)))).with("optimum", value))
+}
+
+fn region(set: RealSet, x: &Expr) -> Value {
+    if let Some(index) = &set.index {
+        notes::condition(format!("{index} in Z"));
+    }
+    match set.points() {
+        Some(points) if !points.is_empty() => points.into(),
+        _ => set.condition(x).into(),
+    }
+}
+
+fn describe(call: &mut Call, subject: &Node, variable: Option<&Node>) -> Result<Report> {
+    let (_, x) = call.written_subject(subject, variable)?;
+    let (f, holes) = call
+        .evaluator
+        .with_domain(|evaluator| evaluator.scalar(subject))?;
+    let analysis = analyze(&exact(&f), &holes, &x)?;
+
+    let zeros = |set: RealSet| {
+        if set.is_empty() {
+            Vec::<Expr>::new().into()
+        } else {
+            region(set, &x)
+        }
+    };
+    let parts = [
+        ("zeros", analysis.zeros.map(zeros)),
+        ("minima", analysis.minima.map(Value::from)),
+        ("maxima", analysis.maxima.map(Value::from)),
+        ("inflections", analysis.inflections.map(Value::from)),
+        ("increasing", analysis.increasing.map(|set| region(set, &x))),
+        ("decreasing", analysis.decreasing.map(|set| region(set, &x))),
+        (
+            "vertical_asymptotes",
+            analysis.vertical_asymptotes.map(Value::from),
+        ),
+        ("asymptotes", Some(analysis.asymptotes.into())),
+        ("symmetry", Some(analysis.symmetry.into())),
+    ];
+
+    let domain = analysis.domain.condition(&x);
+    let mut report = Report::new(&domain).with("domain", &domain);
+    for (key, value) in parts {
+        report = report.with(key, value.unwrap_or_else(|| "not found".into()));
+    }
+    if let Some(period) = analysis.period {
+        report = report.with("period", period);
+    }
+    Ok(report)
+}

@@ -1,0 +1,225 @@
+//! Equalities of numbers, and identities. An identity is judged where both sides are defined and real.
+
+use axiom_algebra::{Domain, exact, is_zero};
+use axiom_core::{Error, Expr, Func, Kind, Result};
+
+use crate::verdict::{Proof, brief, describe_point};
+use crate::{Judge, Method, Verdict};
+use axiom_solve::region::{
+    Point, Region, Sample, evaluator_at, has_unknown_function, narrowed, sample, value_at,
+};
+
+const LEAST_SAMPLES: usize = 8;
+
+impl Judge<'_, '_> {
+    pub(crate) fn equal(&mut self, left: &Expr, right: &Expr, domain: &Domain) -> Result<Verdict> {
+        let (left, right) = (&exact(left), &exact(right));
+        if left.has_infinity() || right.has_infinity() {
+            return infinite(left, right);
+        }
+        let gap = left - right;
+        let region = Region::new(&[left, right], domain);
+        if region.variables.is_empty() && gap.is_constant() {
+            return self.equal_numbers(left, right);
+        }
+        if has_unknown_function(&gap) {
+            return match is_zero(&gap) {
+                Some(true) => Ok(Verdict::proved("the difference reduces to 0")),
+                Some(false) => Ok(Verdict::refuted(format!(
+                    "the sides differ by {}",
+                    brief(&gap)
+                ))),
+                None => Err(Error::unsolved(
+                    "the identity was neither proved nor refuted",
+                )),
+            };
+        }
+        let mut points = region.points(&gap).peekable();
+        if points.peek().is_none() {
+            return Err(Error::unsolved(
+                "no point was found at which both sides are defined and real",
+            ));
+        }
+        if self.method != Method::Numeric && is_zero(&gap) == Some(true) {
+            return Ok(Verdict::proved(
+                "the difference reduces to 0 wherever both sides are defined",
+            ));
+        }
+        let differs = |point: &Point| matches!(sample(&gap, point), Sample::Differs);
+        if let Some(point) = region
+            .points_at_whole_exponents(&[left, right], domain)
+            .into_iter()
+            .find(differs)
+        {
+            return Ok(counterexample(left, right, &point));
+        }
+        let base = points.peek().cloned().unwrap_or_default();
+        let is_real = region.variables.iter().all(Expr::is_real)
+            && !left.contains(&Expr::i())
+            && !right.contains(&Expr::i());
+        let (mut agreed, mut unclear) = (0, 0);
+        let mut test = |point: Point| {
+            let is_complex = |side: &Expr| {
+                evaluator_at(&point, 64)
+                    .and_then(|mut at| at.enclose(side).ok())
+                    .is_some_and(|value| !value.im.contains_zero())
+            };
+            match sample(&gap, &point) {
+                Sample::Agrees => agreed += 1,
+                Sample::Differs if !(is_real && (is_complex(left) || is_complex(right))) => {
+                    return Some(counterexample(left, right, &point));
+                }
+                _ => unclear += 1,
+            }
+            None
+        };
+        if let Some(refutation) = points.find_map(&mut test) {
+            return Ok(refutation);
+        }
+        if let [n] = &region.variables[..]
+            && let Some(proof) =
+                crate::inequality::by_residues(&axiom_core::call(Func::Equal, [left, right]), n)
+        {
+            return Ok(proof);
+        }
+        if self.method != Method::Numeric && is_zero(&narrowed(&gap, &region)) == Some(true) {
+            return Ok(Verdict::proved(
+                "the difference reduces to 0 where both sides are defined and real",
+            ));
+        }
+        let pieces = region.pieces(&gap, &base);
+        if let Some(refutation) = pieces.iter().flatten().cloned().find_map(test) {
+            return Ok(refutation);
+        }
+        // Agreement at some whole numbers says little about the others.
+        let is_arithmetic = gap
+            .calls(|function| matches!(function, Func::Mod | Func::Floor | Func::Ceil))
+            && region.variables.iter().any(Expr::is_integer);
+        if self.method == Method::Symbolic
+            || pieces.is_none()
+            || is_arithmetic
+            || agreed < LEAST_SAMPLES
+            || unclear > agreed / 4
+        {
+            return Err(Error::unsolved(
+                "the identity was neither proved nor refuted",
+            ));
+        }
+        Ok(Verdict::new(
+            true,
+            Proof::Sampled,
+            format!(
+                "the sides agree to 150 digits at {agreed} points, on every piece of the domain that was found"
+            ),
+        ))
+    }
+
+    fn equal_numbers(&mut self, left: &Expr, right: &Expr) -> Result<Verdict> {
+        let gap = left - right;
+        let is_estimate =
+            gap.any(&|part| matches!(part.kind(), Kind::Computed(number) if !number.is_rigorous()));
+        match is_zero(&gap) {
+            Some(true) => Ok(Verdict::proved("the difference is exactly 0")),
+            Some(false) if is_estimate => Err(Error::unsolved(format!(
+                "the sides seem to differ by {}, but that rests on an error estimate",
+                brief(&gap)
+            ))),
+            Some(false) => {
+                let proof = if gap.as_number().is_some() {
+                    Proof::Exact
+                } else {
+                    Proof::Interval
+                };
+                let sides = format!(
+                    "the left side is {} and the right side is {}",
+                    shown(left),
+                    shown(right)
+                );
+                let mut verdict = Verdict::new(
+                    false,
+                    proof,
+                    sides + &agreement(left, &gap).unwrap_or_default(),
+                );
+                verdict.counterexample =
+                    vec![("left".into(), brief(left)), ("right".into(), brief(right))];
+                Ok(verdict)
+            }
+            None if self.method != Method::Symbolic
+                && matches!(sample(&gap, &Vec::new()), Sample::Agrees) =>
+            {
+                Ok(Verdict::new(
+                    true,
+                    Proof::Sampled,
+                    "the sides agree to 150 digits; no proof was found",
+                ))
+            }
+            None => Err(Error::unsolved(
+                "the equality was neither proved nor refuted",
+            )),
+        }
+    }
+}
+
+fn infinite(left: &Expr, right: &Expr) -> Result<Verdict> {
+    let is_plain = |side: &Expr| !side.has_infinity() || side.is_constant() && side.is_infinite();
+    if left != right && !(is_plain(left) && is_plain(right)) {
+        return Err(Error::unsolved(
+            "the equality was neither proved nor refuted",
+        ));
+    }
+    let sides = format!(
+        "the left side is {} and the right side is {}",
+        brief(left),
+        brief(right)
+    );
+    Ok(Verdict::new(left == right, Proof::Exact, sides))
+}
+
+fn shown(number: &Expr) -> String {
+    let text = brief(number);
+    match axiom_algebra::decimal(number, 12) {
+        Ok(decimal) if !text.ends_with(&decimal) => format!("{text} (about {decimal})"),
+        _ => text,
+    }
+}
+
+/// How many leading digits the sides share, if they share some.
+fn agreement(left: &Expr, gap: &Expr) -> Option<String> {
+    let relative: f64 = {
+        let text = axiom_algebra::decimal(
+            &(axiom_core::ln(axiom_core::abs(gap / left)) / axiom_core::ln(10)),
+            8,
+        )
+        .ok()?;
+        text.parse().ok()?
+    };
+    (relative < -2.0).then(|| {
+        format!(
+            "; they agree to about {} digits (use ≈ for a rounded value)",
+            (-relative) as u64
+        )
+    })
+}
+
+fn counterexample(left: &Expr, right: &Expr, point: &Point) -> Verdict {
+    let side = |side: &Expr| {
+        value_at(side, point).map_or_else(|| "another value".into(), |value| brief(&value))
+    };
+    let explanation = format!(
+        "at {} the left side is {} and the right side is {}",
+        describe_point(point),
+        side(left),
+        side(right)
+    );
+    let is_rational = value_at(&(left - right), point).is_some_and(|gap| gap.as_number().is_some());
+    Verdict::new(
+        false,
+        if is_rational {
+            Proof::Exact
+        } else {
+            Proof::Interval
+        },
+        explanation,
+    )
+    .at(point)
+}

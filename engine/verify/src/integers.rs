@@ -1,0 +1,175 @@
+//! Claims about whole numbers, which can be evaluated only once their variables have values.
+
+use axiom_core::{Expr, Facts, Result, budget, formula, notes};
+use axiom_grammar::{Node, Syntax};
+
+use crate::claim::verb_of;
+use crate::verdict::describe_point;
+use crate::{Judge, Verdict};
+use axiom_solve::region::{Point, Region};
+
+const MOST_POINTS: i64 = 400;
+
+/// Whether a verb's second argument is a value, and not a variable that the verb binds.
+fn takes_values(verb: &str) -> bool {
+    axiom_verbs::is_number_theory(verb) && verb != "isolve"
+        || matches!(
+            verb,
+            "gcd" | "lcm" | "binomial" | "min" | "max" | "floor_divide" | "pow"
+        )
+}
+
+impl Judge<'_, '_> {
+    /// A variable in the bounds of a sum is a whole number, for which the sum is not empty.
+    pub(crate) fn declare_bounds(&mut self, claim: &Node) -> Result<()> {
+        let mut ranges = Vec::new();
+        claim.walk(&mut |node| match verb_of(node) {
+            Some(("sum" | "product", [_, index, from, to])) => ranges.push((index, from, to)),
+            Some(("sum" | "product", [_, range])) => match (&range.syntax, range.as_equation()) {
+                (Syntax::List(parts), _) if let [index, from, to] = &parts[..] => {
+                    ranges.push((index, from, to))
+                }
+                (
+                    _,
+                    Some((
+                        index,
+                        Node {
+                            syntax: Syntax::Range(from, to),
+                            ..
+                        },
+                    )),
+                ) => ranges.push((index, from, to)),
+                _ => {}
+            },
+            _ => {}
+        });
+        for (_, from, to) in &ranges {
+            let is_inner = ranges
+                .iter()
+                .filter_map(|(index, ..)| index.name())
+                .any(|index| from.mentions(index) || to.mentions(index));
+            let Some(ends) = (!is_inner)
+                .then(|| {
+                    self.evaluator
+                        .values(&[(*from).clone(), (*to).clone()])
+                        .ok()
+                })
+                .flatten()
+            else {
+                continue;
+            };
+            for symbol in axiom_eval::Value::from(ends).symbols() {
+                self.evaluator
+                    .redeclare(&symbol.to_string(), symbol.facts().and(Facts::INTEGER))?;
+            }
+            let order = formula(
+                "a <= b",
+                &[
+                    ("a", &self.evaluator.scalar(from)?),
+                    ("b", &self.evaluator.scalar(to)?),
+                ],
+            );
+            if !order.is_constant() && !order.has_infinity() {
+                self.evaluator.assume(&order)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The gcd of polynomials says nothing about the gcd of their values.
+    pub(crate) fn needs_integers(&self, claim: &Node) -> bool {
+        let mut found = false;
+        claim.walk(&mut |node| {
+            if let Some(("gcd" | "lcm", _)) = verb_of(node) {
+                node.walk(&mut |part| {
+                    found |= part.name().is_some_and(|name| {
+                        self.evaluator.bound(name).is_none()
+                            && self.evaluator.symbol(name).is_integer()
+                    })
+                });
+            }
+        });
+        found
+    }
+
+    /// A refutation at small positive integers, if there is one.
+    pub(crate) fn search_integers(&mut self, claim: &Node) -> Option<Verdict> {
+        let (mut names, mut declared) = (Vec::new(), Vec::new());
+        let mut is_closed = true;
+        claim.walk(&mut |node| match (&node.syntax, verb_of(node)) {
+            (Syntax::Name(name), _) => names.push(name.as_str()),
+            (_, Some(("sum" | "product", [_, index, ..]))) => {
+                let mut listed = Vec::new();
+                index.walk(&mut |part| listed.extend(part.name()));
+                declared.extend(listed.first().copied());
+            }
+            (_, Some((verb, [_, _, ..]))) if takes_values(verb) => {}
+            (_, Some((verb, arguments))) => {
+                is_closed &= arguments.len() == 1
+                    && (takes_values(verb)
+                        || matches!(verb, "exp" | "not" | "len" | "sum" | "product"))
+            }
+            (Syntax::Call(name, _) | Syntax::Method(name, _), _) => {
+                is_closed &= matches!(
+                    name.as_str(),
+                    "and" | "or" | "factorial" | "abs" | "floor" | "ceil" | "sin" | "cos"
+                )
+            }
+            _ => {}
+        });
+        names.retain(|name| {
+            !declared.contains(name)
+                && self.evaluator.bound(name).is_none()
+                && axiom_core::constant_named(name).is_none()
+        });
+        names.sort_unstable();
+        names.dedup();
+        let variables: Vec<Expr> = names
+            .iter()
+            .map(|name| self.evaluator.symbol(name))
+            .collect();
+        let side =
+            *[MOST_POINTS, 20, 7].get(variables.len().checked_sub(1).filter(|_| is_closed)?)?;
+        let region = Region::new(&variables.iter().collect::<Vec<_>>(), &Default::default());
+        let method = self.method;
+        let refutes = |code: i64| {
+            let point: Point = variables
+                .iter()
+                .zip(0..)
+                .map(|(variable, place)| {
+                    (
+                        variable.clone(),
+                        Expr::int(1 + code / side.pow(place) % side),
+                    )
+                })
+                .collect();
+            let verdict = region.admits(&point).then(|| {
+                self.evaluator.scoped(|evaluator| {
+                    names
+                        .iter()
+                        .zip(&point)
+                        .for_each(|(name, (_, value))| evaluator.bind_local(name, value.into()));
+                    let mut is_real = true;
+                    claim.for_each_child(|side| {
+                        is_real &= !evaluator.value(side).is_ok_and(|value| {
+                            value.scalar().is_ok_and(|side| side.contains(&Expr::i()))
+                        })
+                    });
+                    notes::quietly(|| Judge { evaluator, method }.claim(claim))
+                        .ok()
+                        .filter(|_| is_real)
+                })
+            });
+            Some(
+                verdict??
+                    .within(format_args!("at {}", describe_point(&point)))
+                    .at(&point),
+            )
+            .filter(|verdict| !verdict.holds)
+        };
+        budget::attempt(budget::SEARCH_INTEGERS, || {
+            (0..side.pow(variables.len() as u32)).find_map(refutes)
+        })
+        .ok()?
+    }
+}
