@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Error, Expr, Func, Kind, Result, abs, add, call, ln, mul, notes, pow};
+use crate::{Error, Expr, Func, Kind, Result, abs, add, call, distribute, ln, mul, notes, pow};
 
-/// Fails where no formula is known, as for `zeta`.
+/// The derivative in `variable`. Fails where no formula is known, as for `zeta`.
 pub fn derivative(expr: &Expr, variable: &Expr) -> Result<Expr> {
     Differentiator {
         variable,
@@ -13,24 +13,21 @@ pub fn derivative(expr: &Expr, variable: &Expr) -> Result<Expr> {
     .run(expr)
 }
 
+/// The derivative of this order. From the second on, products are multiplied out.
 pub fn nth_derivative(expr: &Expr, variable: &Expr, order: u64) -> Result<Expr> {
     let mut current = expr.clone();
     for round in 0..order {
         if current.is_zero() {
             break;
         }
-        // Like terms must meet, or the size doubles with each round.
-        current = derivative(
-            &if round > 0 {
-                crate::distribute(&current)
-            } else {
-                current
-            },
-            variable,
-        )?;
+        if round > 0 {
+            // Like terms must meet, or the size doubles with each round.
+            current = distribute(&current);
+        }
+        current = derivative(&current, variable)?;
     }
     Ok(if order > 1 {
-        crate::distribute(&current)
+        distribute(&current)
     } else {
         current
     })
@@ -56,14 +53,12 @@ impl Differentiator<'_> {
         if let Some(known) = self.done.get(expr) {
             return Ok(known.clone());
         }
+
         let (rule, result) = match expr.kind() {
-            Kind::Sum(terms) => (
-                "sum rule",
-                add(terms
-                    .iter()
-                    .map(|term| self.run(term))
-                    .collect::<Result<Vec<_>>>()?),
-            ),
+            Kind::Sum(terms) => {
+                let slopes = terms.iter().map(|term| self.run(term));
+                ("sum rule", add(slopes.collect::<Result<Vec<_>>>()?))
+            }
             Kind::Product(factors) => self.product(factors)?,
             Kind::Power([base, exponent]) => self.power(expr, base, exponent)?,
             Kind::Call(function, arguments) => {
@@ -79,6 +74,7 @@ impl Differentiator<'_> {
             }
             _ => unreachable!("a leaf is the variable or is free of it"),
         };
+
         notes::step(rule, expr, &result);
         self.done.insert(expr.clone(), result.clone());
         Ok(result)
@@ -95,14 +91,12 @@ impl Differentiator<'_> {
             .iter()
             .filter(|factor| factor.contains(self.variable))
             .count();
-        Ok((
-            if varying > 1 {
-                "product rule"
-            } else {
-                "constant multiple rule"
-            },
-            self.chain(factors, others)?,
-        ))
+        let rule = if varying > 1 {
+            "product rule"
+        } else {
+            "constant multiple rule"
+        };
+        Ok((rule, self.chain(factors, others)?))
     }
 
     fn power(
@@ -111,20 +105,16 @@ impl Differentiator<'_> {
         base: &Expr,
         exponent: &Expr,
     ) -> Result<(&'static str, Expr)> {
-        Ok(if exponent.is_free_of(self.variable) {
-            (
-                "power rule",
-                mul([exponent.clone(), pow(base, exponent - 1), self.run(base)?]),
-            )
+        if exponent.is_free_of(self.variable) {
+            let slope = mul([exponent.clone(), pow(base, exponent - 1), self.run(base)?]);
+            Ok(("power rule", slope))
         } else if base.is_free_of(self.variable) {
-            (
-                "exponential rule",
-                mul([power.clone(), ln(base), self.run(exponent)?]),
-            )
+            let slope = mul([power.clone(), ln(base), self.run(exponent)?]);
+            Ok(("exponential rule", slope))
         } else {
             let logarithmic = self.run(exponent)? * ln(base) + exponent * self.run(base)? / base;
-            ("logarithmic differentiation", power * logarithmic)
-        })
+            Ok(("logarithmic differentiation", power * logarithmic))
+        }
     }
 
     /// The sum over the arguments of `partial(index)` times the argument's derivative.
@@ -142,6 +132,34 @@ impl Differentiator<'_> {
         Ok(add(terms))
     }
 
+    /// The derivative of whichever argument of `min` or `max` wins.
+    fn extreme(&mut self, function: Func, arguments: &[Expr]) -> Result<Expr> {
+        let (first, rest) = (&arguments[0], call(function, &arguments[1..]));
+        let sides = if function == Func::Min {
+            [first, &rest]
+        } else {
+            [&rest, first]
+        };
+        let first_wins = call(Func::Less, sides);
+        Ok(call(
+            Func::Piecewise,
+            [first_wins, self.run(first)?, self.run(&rest)?],
+        ))
+    }
+
+    fn piecewise(&mut self, arguments: &[Expr]) -> Result<Expr> {
+        let branch = |part: &Expr| {
+            if part.is_condition() {
+                Ok(part.clone())
+            } else {
+                self.run(part)
+            }
+        };
+        let branches = arguments.iter().map(branch).collect::<Result<Vec<_>>>()?;
+        Ok(call(Func::Piecewise, branches))
+    }
+
+    /// The chain rule, with the table's partial derivatives where they are enough.
     fn call(&mut self, whole: &Expr, function: Func, arguments: &[Expr]) -> Result<Expr> {
         let first = &arguments[0];
         let with_first = |first: Expr| {
@@ -150,59 +168,37 @@ impl Differentiator<'_> {
                 std::iter::once(first).chain(arguments[1..].iter().cloned()),
             )
         };
-        let holds_i =
+        let may_be_complex =
             || first.contains(&Expr::i()) || first.symbols().iter().any(|symbol| !symbol.is_real());
+
         Ok(match function {
             // ln|u| is the usual antiderivative of u'/u, and should differentiate back to exactly that.
-            Func::Ln if let Some(inner) = first.argument_of(Func::Abs).filter(|_| !holds_i()) => {
+            Func::Ln
+                if let Some(inner) = first.argument_of(Func::Abs).filter(|_| !may_be_complex()) =>
+            {
                 self.run(inner)? / inner
             }
-            Func::Abs if holds_i() => {
+            Func::Abs if may_be_complex() => {
                 call(Func::Re, [call(Func::Conj, [first]) * self.run(first)?]) / whole
             }
-            Func::Sign if holds_i() => self.run(&(first / abs(first)))?,
+            Func::Sign if may_be_complex() => self.run(&(first / abs(first)))?,
             Func::Arg => call(Func::Im, [self.run(first)? / first]),
             Func::Re | Func::Im | Func::Conj if self.variable.is_real() => {
                 with_first(self.run(first)?)
             }
             Func::Approx => with_first(self.run(first)?),
+
             Func::LambertW => self.run(first)? / (crate::exp(whole) * (whole + 1)),
-            Func::Min | Func::Max => {
-                let rest = call(function, &arguments[1..]);
-                let wins = if function == Func::Min {
-                    [first, &rest]
-                } else {
-                    [&rest, first]
-                };
-                call(
-                    Func::Piecewise,
-                    [call(Func::Less, wins), self.run(first)?, self.run(&rest)?],
-                )
+            Func::Min | Func::Max => self.extreme(function, arguments)?,
+            Func::Piecewise => self.piecewise(arguments)?,
+            Func::RootSum if first.is_free_of(self.variable) => {
+                let term = self.run(&arguments[2])?;
+                call(function, [first, &arguments[1], &term])
             }
-            Func::Piecewise => {
-                let branch = |part: &Expr| {
-                    if part.is_condition() {
-                        Ok(part.clone())
-                    } else {
-                        self.run(part)
-                    }
-                };
-                call(
-                    function,
-                    arguments.iter().map(branch).collect::<Result<Vec<_>>>()?,
-                )
-            }
-            Func::RootSum if first.is_free_of(self.variable) => call(
-                function,
-                [
-                    first.clone(),
-                    arguments[1].clone(),
-                    self.run(&arguments[2])?,
-                ],
-            ),
             _ if function.is_relation() => {
                 call(function, [self.run(first)?, self.run(&arguments[1])?])
             }
+
             _ => self.chain(arguments, |index| {
                 function.partial(index, arguments).ok_or_else(|| {
                     let name = function.name();

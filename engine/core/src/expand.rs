@@ -3,6 +3,7 @@
 use crate::{Error, Expr, Kind, Number, add, budget, mul, pow};
 
 const MAX_TERMS: f64 = 2e6;
+const MAX_DEGREE: usize = 10_000;
 
 /// Multiplies out everywhere, inside functions and denominators too.
 pub fn expand(expr: &Expr) -> Expr {
@@ -17,7 +18,7 @@ pub fn distribute(expr: &Expr) -> Expr {
     }
 }
 
-/// The children are already multiplied out.
+/// Multiplies out one node, whose children are multiplied out already.
 fn multiply_out(expr: &Expr, powers: bool) -> Expr {
     match expr.kind() {
         Kind::Product(factors)
@@ -38,6 +39,7 @@ fn multiply_out(expr: &Expr, powers: bool) -> Expr {
     }
 }
 
+/// The terms and the exponent, if this is a positive whole power of a sum.
 fn sum_power(expr: &Expr) -> Option<(&[Expr], &Number)> {
     let (base, exponent) = expr.as_power()?;
     exponent
@@ -65,6 +67,7 @@ fn reserve_terms(count: f64) {
     }
 }
 
+/// A power of a sum, by the multinomial theorem.
 fn multinomial(terms: &[Expr], exponent: &Number) -> Expr {
     let count: f64 = (1..terms.len())
         .map(|k| (exponent.to_f64() + k as f64) / k as f64)
@@ -73,6 +76,8 @@ fn multinomial(terms: &[Expr], exponent: &Number) -> Expr {
     // Each coefficient has about `exponent` bits.
     budget::reserve_bits(count * exponent.to_f64() / 8.0);
     let exponent = exponent.to_i64().expect("bounded by the term count");
+
+    // Each entry holds the next term, the exponent left to share out, and the product so far.
     let mut found = Vec::new();
     let mut pending = vec![(0, exponent, Expr::one())];
     while let Some((index, left, prefix)) = pending.pop() {
@@ -96,63 +101,66 @@ fn multinomial(terms: &[Expr], exponent: &Number) -> Expr {
 /// The coefficients of a polynomial in `variable`, constant term first, with no trailing literal zero. They are not
 /// multiplied out, so the last may still be zero in disguise. `None` if it is no polynomial, or of degree over 10,000.
 pub fn coefficients(expr: &Expr, variable: &Expr) -> Option<Vec<Expr>> {
-    const MAX_DEGREE: usize = 10_000;
-    let times = |left: Vec<Expr>, right: &[Expr]| {
-        let length = (left.len() + right.len())
-            .checked_sub(1)
-            .filter(|&length| length <= MAX_DEGREE + 1)?;
-        let mut columns = vec![Vec::new(); length];
-        for (i, a) in left.iter().enumerate().filter(|(_, a)| !a.is_zero()) {
-            for (j, b) in right.iter().enumerate().filter(|(_, b)| !b.is_zero()) {
-                columns[i + j].push(distribute(&(a * b)));
-            }
-        }
-        Some(columns.into_iter().map(add).collect::<Vec<_>>())
-    };
     let mut found = match expr.kind() {
         _ if expr.is_free_of(variable) => vec![expr.clone()],
         _ if expr == variable => vec![Expr::zero(), Expr::one()],
-        Kind::Sum(terms) => {
-            let mut columns: Vec<Vec<Expr>> = Vec::new();
-            for term in terms {
-                let row = coefficients(term, variable)?;
-                columns.resize(columns.len().max(row.len()), Vec::new());
-                columns
-                    .iter_mut()
-                    .zip(row)
-                    .filter(|(_, c)| !c.is_zero())
-                    .for_each(|(column, c)| column.push(c));
-            }
-            columns.into_iter().map(add).collect()
-        }
+        Kind::Sum(terms) => coefficients_of_sum(terms, variable)?,
         Kind::Product(_) => {
             let (free, bound) = expr.split_factors(variable);
-            let multiply = |product, factor| times(product, &coefficients(factor, variable)?);
-            bound
-                .factors()
-                .iter()
-                .try_fold(vec![Expr::one()], multiply)?
-                .iter()
-                .map(|c| c * &free)
-                .collect()
-        }
-        Kind::Power([base, exponent]) => {
-            let degree = usize::try_from(exponent.as_i64()?)
-                .ok()
-                .filter(|&degree| degree <= MAX_DEGREE)?;
-            if base == variable {
-                let mut monomial = vec![Expr::zero(); degree];
-                monomial.push(Expr::one());
-                monomial
-            } else {
-                let base = coefficients(base, variable)?;
-                (0..degree).try_fold(vec![Expr::one()], |product, _| times(product, &base))?
+            let mut product = vec![Expr::one()];
+            for factor in bound.factors() {
+                product = convolution(&product, &coefficients(factor, variable)?)?;
             }
+            product.iter().map(|c| c * &free).collect()
         }
+        Kind::Power([base, exponent]) => coefficients_of_power(base, exponent, variable)?,
         _ => return None,
     };
     while found.pop_if(|last| last.is_zero()).is_some() {}
     Some(found)
+}
+
+fn coefficients_of_sum(terms: &[Expr], variable: &Expr) -> Option<Vec<Expr>> {
+    let mut columns: Vec<Vec<Expr>> = Vec::new();
+    for term in terms {
+        let row = coefficients(term, variable)?;
+        columns.resize(columns.len().max(row.len()), Vec::new());
+        for (column, coefficient) in columns.iter_mut().zip(row) {
+            if !coefficient.is_zero() {
+                column.push(coefficient);
+            }
+        }
+    }
+    Some(columns.into_iter().map(add).collect())
+}
+
+fn coefficients_of_power(base: &Expr, exponent: &Expr, variable: &Expr) -> Option<Vec<Expr>> {
+    let Ok(degree @ ..=MAX_DEGREE) = usize::try_from(exponent.as_i64()?) else {
+        return None;
+    };
+    if base == variable {
+        let mut monomial = vec![Expr::zero(); degree];
+        monomial.push(Expr::one());
+        return Some(monomial);
+    }
+    let base = coefficients(base, variable)?;
+    (0..degree).try_fold(vec![Expr::one()], |product, _| convolution(&product, &base))
+}
+
+/// The coefficients of the product of two polynomials.
+fn convolution(left: &[Expr], right: &[Expr]) -> Option<Vec<Expr>> {
+    let length = (left.len() + right.len()).checked_sub(1)?;
+    if length > MAX_DEGREE + 1 {
+        return None;
+    }
+
+    let mut columns = vec![Vec::new(); length];
+    for (i, a) in left.iter().enumerate().filter(|(_, a)| !a.is_zero()) {
+        for (j, b) in right.iter().enumerate().filter(|(_, b)| !b.is_zero()) {
+            columns[i + j].push(distribute(&(a * b)));
+        }
+    }
+    Some(columns.into_iter().map(add).collect())
 }
 
 /// `(a, b)` such that the expression is `a + b*variable`, with `b` not literally zero.

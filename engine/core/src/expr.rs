@@ -1,4 +1,4 @@
-//! The expression type, and what can be asked of one node.
+//! The expression type: its nodes, their cached summaries, and the leaves.
 
 use std::any::Any;
 use std::cell::Cell;
@@ -9,37 +9,48 @@ use std::sync::Arc;
 use rug::{Float, Integer};
 use rustc_hash::FxHasher;
 
-use crate::{Error, Facts, Func, Number, Result, budget, facts};
+use crate::{Error, Facts, Func, Number, budget, facts};
 
 /// Tree walks recurse, so depth is bounded; they also visit shared nodes repeatedly, so size is too.
 const MAX_DEPTH: u16 = 2048;
 const MAX_SIZE: u32 = 20_000_000;
 
+/// A value that has a name of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Constant {
+    /// The ratio of a circle to its diameter.
     Pi,
+    /// The base of the natural logarithm.
     E,
+    /// The Euler-Mascheroni constant, 0.577….
     EulerGamma,
+    /// Catalan's constant, 0.915….
     Catalan,
+    /// The imaginary unit.
     I,
     /// Positive infinity; negative infinity is its product with -1.
     Infinity,
+    /// The condition that never holds.
     False,
+    /// The condition that always holds.
     True,
 }
 
 /// A variable. Two symbols are the same only if the name, the serial and the facts all agree.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Symbol {
+    /// The name that is printed.
     pub name: Arc<str>,
     /// Zero for the user's names; unique for a [`Expr::dummy`].
     pub serial: u64,
+    /// What is assumed of the value.
     pub facts: Facts,
 }
 
 /// A function that the problem leaves unknown, or a derivative of one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct UnknownFunction {
+    /// The name that is printed.
     pub name: Arc<str>,
     /// How often it is differentiated in each argument.
     pub orders: Vec<u32>,
@@ -47,7 +58,9 @@ pub struct UnknownFunction {
 
 /// Lower and upper bounds of a real and an imaginary part.
 pub struct Bounds {
+    /// The least and the greatest real part.
     pub re: [Float; 2],
+    /// The least and the greatest imaginary part.
     pub im: [Float; 2],
 }
 
@@ -59,6 +72,7 @@ pub trait Computable: Any + Send + Sync {
     /// A text that is equal only for equal numbers.
     fn identity(&self) -> &str;
 
+    /// Whether the number is known to be real.
     fn is_real(&self) -> bool;
 
     /// False where the bounds rest on an error estimate instead of a proof.
@@ -72,9 +86,13 @@ pub trait Computable: Any + Send + Sync {
     }
 }
 
+/// What a node is, with its parts. Match on it freely, but build nodes only with the constructors.
 pub enum Kind {
+    /// An exact rational.
     Number(Number),
+    /// A named constant.
     Constant(Constant),
+    /// A variable.
     Symbol(Symbol),
     /// Two or more unlike terms in canonical order, a number first. No term is a sum or a multiple of one.
     Sum(Vec<Expr>),
@@ -82,8 +100,11 @@ pub enum Kind {
     Product(Vec<Expr>),
     /// Base and exponent, principal value. `exp(u)` is `e^u`, `sqrt(u)` is `u^(1/2)` and `1/u` is `u^-1`.
     Power([Expr; 2]),
+    /// A function of the table, with its arguments.
     Call(Func, Vec<Expr>),
+    /// An unknown function, with its arguments.
     Unknown(UnknownFunction, Vec<Expr>),
+    /// A number that is known only by its enclosures.
     Computed(Arc<dyn Computable>),
     /// The result of `1/0` and the like, with the reason. It is inside no other node, but for a piecewise branch.
     Undefined(&'static str),
@@ -125,6 +146,7 @@ impl Expr {
             Kind::Computed(number) => number.identity().hash(&mut hasher),
             Kind::Sum(_) | Kind::Product(_) | Kind::Power(_) | Kind::Undefined(_) => {}
         }
+
         let mut mask = match &kind {
             Kind::Symbol(_) | Kind::Unknown(..) => 1 << (hasher.finish() % 62),
             Kind::Constant(Constant::Infinity) => INFINITE,
@@ -138,6 +160,7 @@ impl Expr {
             size = size.saturating_add(child.0.size);
             depth = depth.max(child.0.depth + 1);
         }
+
         if size > MAX_SIZE || depth > MAX_DEPTH {
             let message = format!(
                 "an expression grew past the limit of {MAX_SIZE} nodes or {MAX_DEPTH} levels"
@@ -156,6 +179,7 @@ impl Expr {
         }))
     }
 
+    /// An integer.
     pub fn int(value: i64) -> Self {
         thread_local! {
             // These few are made all the time, and sharing them saves an allocation each.
@@ -167,34 +191,42 @@ impl Expr {
         }
     }
 
+    /// A fraction. Panics if the denominator is zero.
     pub fn ratio(numerator: i64, denominator: i64) -> Self {
         Number::ratio(numerator, denominator).into()
     }
 
+    /// The number 0.
     pub fn zero() -> Self {
         Self::int(0)
     }
 
+    /// The number 1.
     pub fn one() -> Self {
         Self::int(1)
     }
 
+    /// The constant pi.
     pub fn pi() -> Self {
         Constant::Pi.into()
     }
 
+    /// The base of the natural logarithm.
     pub fn e() -> Self {
         Constant::E.into()
     }
 
+    /// The imaginary unit.
     pub fn i() -> Self {
         Constant::I.into()
     }
 
+    /// Positive infinity.
     pub fn infinity() -> Self {
         Constant::Infinity.into()
     }
 
+    /// The absence of a value. `reason` becomes the message of the error.
     pub fn undefined(reason: &'static str) -> Self {
         Self::raw(Kind::Undefined(reason))
     }
@@ -204,6 +236,7 @@ impl Expr {
         Self::symbol_with(name, Facts::REAL)
     }
 
+    /// A variable of which `facts` are assumed.
     pub fn symbol_with(name: &str, facts: Facts) -> Self {
         Self::raw(Kind::Symbol(Symbol {
             name: name.into(),
@@ -222,6 +255,7 @@ impl Expr {
         }))
     }
 
+    /// A number that is known only by its enclosures.
     pub fn computed(number: impl Computable) -> Self {
         Self::raw(Kind::Computed(Arc::new(number)))
     }
@@ -234,11 +268,13 @@ impl Expr {
         }
     }
 
+    /// What the top node is.
     #[inline]
     pub fn kind(&self) -> &Kind {
         &self.0.kind
     }
 
+    /// The terms, the factors, the base and exponent, or the arguments.
     #[inline]
     pub fn children(&self) -> &[Expr] {
         self.0.kind.children()
@@ -254,11 +290,12 @@ impl Expr {
         self.0.facts
     }
 
-    /// Free of variables and unknown functions.
+    /// Whether there is no variable and no unknown function.
     pub fn is_constant(&self) -> bool {
         self.0.mask & SYMBOLS == 0
     }
 
+    /// Whether infinity appears anywhere.
     pub fn has_infinity(&self) -> bool {
         self.0.mask & INFINITE != 0
     }
@@ -276,171 +313,10 @@ impl Expr {
     pub(crate) fn is_same_node(&self, other: &Expr) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
-
-    pub fn as_number(&self) -> Option<&Number> {
-        if let Kind::Number(number) = self.kind() {
-            Some(number)
-        } else {
-            None
-        }
-    }
-
-    pub fn as_i64(&self) -> Option<i64> {
-        self.as_number()?.to_i64()
-    }
-
-    pub fn as_symbol(&self) -> Option<&Symbol> {
-        if let Kind::Symbol(symbol) = self.kind() {
-            Some(symbol)
-        } else {
-            None
-        }
-    }
-
-    pub fn as_power(&self) -> Option<(&Expr, &Expr)> {
-        if let Kind::Power([base, exponent]) = self.kind() {
-            Some((base, exponent))
-        } else {
-            None
-        }
-    }
-
-    /// `u`, if this is `e^u`.
-    pub fn as_exp(&self) -> Option<&Expr> {
-        self.as_power()
-            .filter(|(base, _)| base.is(Constant::E))
-            .map(|(_, exponent)| exponent)
-    }
-
-    pub fn as_call(&self) -> Option<(Func, &[Expr])> {
-        if let Kind::Call(function, arguments) = self.kind() {
-            Some((*function, arguments))
-        } else {
-            None
-        }
-    }
-
-    /// `u`, if this is `function(u)`.
-    pub fn argument_of(&self, function: Func) -> Option<&Expr> {
-        match self.as_call()? {
-            (found, [argument]) if found == function => Some(argument),
-            _ => None,
-        }
-    }
-
-    pub fn as_bool(&self) -> Option<bool> {
-        (self.is(Constant::True) || self.is(Constant::False)).then(|| self.is(Constant::True))
-    }
-
-    /// A relation, a truth value, or a combination of them.
-    pub fn is_condition(&self) -> bool {
-        self.as_bool().is_some()
-            || self
-                .as_call()
-                .is_some_and(|(function, _)| function.is_condition())
-    }
-
-    pub fn is(&self, constant: Constant) -> bool {
-        matches!(self.kind(), Kind::Constant(found) if *found == constant)
-    }
-
-    /// Literally `0`. A false answer proves nothing: use the zero test.
-    pub fn is_zero(&self) -> bool {
-        self.as_number().is_some_and(Number::is_zero)
-    }
-
-    pub fn is_one(&self) -> bool {
-        self.as_number().is_some_and(Number::is_one)
-    }
-
-    pub fn is_sum(&self) -> bool {
-        matches!(self.kind(), Kind::Sum(_))
-    }
-
-    pub fn is_product(&self) -> bool {
-        matches!(self.kind(), Kind::Product(_))
-    }
-
-    /// An infinity, or a multiple of one.
-    pub fn is_infinite(&self) -> bool {
-        self.has_infinity()
-            && self
-                .factors()
-                .iter()
-                .any(|factor| factor.is(Constant::Infinity))
-    }
-
-    pub fn is_undefined(&self) -> bool {
-        matches!(self.kind(), Kind::Undefined(_))
-    }
-
-    /// Turns an undefined value into its error.
-    pub fn defined(self) -> Result<Expr> {
-        match self.kind() {
-            Kind::Undefined(reason) => Err(Error::undefined(*reason)),
-            _ => Ok(self),
-        }
-    }
-
-    /// The terms of a sum; anything else is its own one term.
-    pub fn terms(&self) -> &[Expr] {
-        if let Kind::Sum(terms) = self.kind() {
-            terms
-        } else {
-            std::slice::from_ref(self)
-        }
-    }
-
-    /// The factors of a product; anything else is its own one factor.
-    pub fn factors(&self) -> &[Expr] {
-        if let Kind::Product(factors) = self.kind() {
-            factors
-        } else {
-            std::slice::from_ref(self)
-        }
-    }
-
-    /// Anything that is not a power has exponent 1.
-    pub fn base_and_exponent(&self) -> (&Expr, Expr) {
-        self.as_power().map_or_else(
-            || (self, Expr::one()),
-            |(base, exponent)| (base, exponent.clone()),
-        )
-    }
-
-    /// The rational coefficient and the other factors.
-    pub fn coefficient_and_factors(&self) -> (&Number, &[Expr]) {
-        static ONE: Number = Number::ONE;
-        let factors = self.factors();
-        factors[0]
-            .as_number()
-            .map_or((&ONE, factors), |number| (number, &factors[1..]))
-    }
-
-    /// The rational coefficient and the product of the other factors.
-    pub fn split_coefficient(&self) -> (Number, Expr) {
-        let (coefficient, factors) = self.coefficient_and_factors();
-        let rest = match factors {
-            [] => Expr::one(),
-            [only] => only.clone(),
-            _ if coefficient.is_one() => self.clone(),
-            _ => Expr::raw(Kind::Product(factors.to_vec())),
-        };
-        (coefficient.clone(), rest)
-    }
-
-    /// True for exactly one of `u` and `-u`, unless `u` is zero. It says how `u` is written, not what sign it has.
-    pub fn looks_negative(&self) -> bool {
-        let leading = self
-            .terms()
-            .iter()
-            .find(|term| !term.is_constant())
-            .unwrap_or(&self.terms()[0]);
-        leading.coefficient_and_factors().0.is_negative()
-    }
 }
 
 impl Kind {
+    /// The terms, the factors, the base and exponent, or the arguments.
     #[inline]
     pub fn children(&self) -> &[Expr] {
         match self {

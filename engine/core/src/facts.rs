@@ -5,25 +5,34 @@
 
 use crate::{Constant, Expr, Kind};
 
-/// The set of places where a value may lie.
+/// What is known of a value, as the set of what it may be: negative, zero, positive, not real, and
+/// not whole. The smaller the set, the more is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Facts(u8);
 
-const BELOW: u8 = 1;
+const BELOW_ZERO: u8 = 1;
 const AT_ZERO: u8 = 2;
-const ABOVE: u8 = 4;
+const ABOVE_ZERO: u8 = 4;
 const NONREAL: u8 = 8;
 const FRACTIONAL: u8 = 16;
 
 impl Facts {
-    pub const COMPLEX: Facts = Facts(BELOW | AT_ZERO | ABOVE | NONREAL | FRACTIONAL);
-    pub const REAL: Facts = Facts(BELOW | AT_ZERO | ABOVE | FRACTIONAL);
-    pub const INTEGER: Facts = Facts(BELOW | AT_ZERO | ABOVE);
-    pub const POSITIVE: Facts = Facts(ABOVE | FRACTIONAL);
-    pub const NEGATIVE: Facts = Facts(BELOW | FRACTIONAL);
-    pub const NONNEGATIVE: Facts = Facts(AT_ZERO | ABOVE | FRACTIONAL);
-    pub const NONPOSITIVE: Facts = Facts(AT_ZERO | BELOW | FRACTIONAL);
-    pub const NONZERO: Facts = Facts(BELOW | ABOVE | NONREAL | FRACTIONAL);
+    /// Nothing is known.
+    pub const COMPLEX: Facts = Facts(BELOW_ZERO | AT_ZERO | ABOVE_ZERO | NONREAL | FRACTIONAL);
+    /// The value is real.
+    pub const REAL: Facts = Facts(BELOW_ZERO | AT_ZERO | ABOVE_ZERO | FRACTIONAL);
+    /// The value is an integer.
+    pub const INTEGER: Facts = Facts(BELOW_ZERO | AT_ZERO | ABOVE_ZERO);
+    /// The value is real and above zero.
+    pub const POSITIVE: Facts = Facts(ABOVE_ZERO | FRACTIONAL);
+    /// The value is real and below zero.
+    pub const NEGATIVE: Facts = Facts(BELOW_ZERO | FRACTIONAL);
+    /// The value is real and not below zero.
+    pub const NONNEGATIVE: Facts = Facts(AT_ZERO | ABOVE_ZERO | FRACTIONAL);
+    /// The value is real and not above zero.
+    pub const NONPOSITIVE: Facts = Facts(AT_ZERO | BELOW_ZERO | FRACTIONAL);
+    /// The value is not zero, though it may be complex.
+    pub const NONZERO: Facts = Facts(BELOW_ZERO | ABOVE_ZERO | NONREAL | FRACTIONAL);
 
     /// No value at all, which is neutral for [`Facts::or`].
     pub(crate) const EMPTY: Facts = Facts(0);
@@ -43,6 +52,7 @@ impl Facts {
         Facts(self.0 | other.0)
     }
 
+    /// Whether `other` holds wherever these facts do.
     pub fn implies(self, other: Facts) -> bool {
         self.0 & !other.0 == 0
     }
@@ -52,38 +62,43 @@ impl Facts {
         self.0 & !FRACTIONAL == 0
     }
 
-    fn has(self, places: u8) -> bool {
-        self.0 & places != 0
+    fn has(self, cases: u8) -> bool {
+        self.0 & cases != 0
     }
 
+    /// The facts of a sum.
     fn plus(self, other: Facts) -> Facts {
         let either = self.or(other);
         if either.has(NONREAL) {
             return Facts::COMPLEX;
         }
-        let cancels = either.has(BELOW) && either.has(ABOVE) || self.and(other).has(AT_ZERO);
+        let cancels =
+            either.has(BELOW_ZERO) && either.has(ABOVE_ZERO) || self.and(other).has(AT_ZERO);
         Facts(either.0 & !AT_ZERO | if cancels { AT_ZERO } else { 0 })
     }
 
+    /// The facts of a product.
     fn times(self, other: Facts) -> Facts {
         let either = self.or(other);
         if either.has(NONREAL) {
             return either.or(Facts::NONZERO);
         }
-        let same = self.and(other).has(BELOW | ABOVE);
-        let opposite = self.has(BELOW) && other.has(ABOVE) || self.has(ABOVE) && other.has(BELOW);
+        let same = self.and(other).has(BELOW_ZERO | ABOVE_ZERO);
+        let opposite = self.has(BELOW_ZERO) && other.has(ABOVE_ZERO)
+            || self.has(ABOVE_ZERO) && other.has(BELOW_ZERO);
         Facts(
             either.0 & (AT_ZERO | FRACTIONAL)
-                | if same { ABOVE } else { 0 }
-                | if opposite { BELOW } else { 0 },
+                | if same { ABOVE_ZERO } else { 0 }
+                | if opposite { BELOW_ZERO } else { 0 },
         )
     }
 }
 
 macro_rules! questions {
-    ($($name:ident: $facts:ident),*) => {
+    ($($name:ident: $facts:ident,)*) => {
         /// Answers from the structure alone. `false` means "not known": use the sign test for more.
         impl Expr {$(
+            #[doc = concat!("Whether the structure proves [`Facts::", stringify!($facts), "`].")]
             pub fn $name(&self) -> bool {
                 self.facts().implies(Facts::$facts)
             }
@@ -91,13 +106,21 @@ macro_rules! questions {
     };
 }
 
-questions!(is_real: REAL, is_integer: INTEGER, is_positive: POSITIVE, is_negative: NEGATIVE,
-    is_nonnegative: NONNEGATIVE, is_nonpositive: NONPOSITIVE, is_nonzero: NONZERO);
+questions! {
+    is_real: REAL,
+    is_integer: INTEGER,
+    is_positive: POSITIVE,
+    is_negative: NEGATIVE,
+    is_nonnegative: NONNEGATIVE,
+    is_nonpositive: NONPOSITIVE,
+    is_nonzero: NONZERO,
+}
 
+/// The facts of a new node, from those of its children.
 pub(crate) fn of(kind: &Kind) -> Facts {
     match kind {
         Kind::Number(number) => {
-            let sign = [BELOW, AT_ZERO, ABOVE][(number.sign() as i8 + 1) as usize];
+            let sign = [BELOW_ZERO, AT_ZERO, ABOVE_ZERO][(number.sign() as i8 + 1) as usize];
             Facts(sign | if number.is_integer() { 0 } else { FRACTIONAL })
         }
         Kind::Constant(Constant::I) => Facts(NONREAL | FRACTIONAL),
@@ -111,7 +134,7 @@ pub(crate) fn of(kind: &Kind) -> Facts {
         Kind::Product(factors) => factors
             .iter()
             .map(Expr::facts)
-            .fold(Facts(ABOVE), Facts::times),
+            .fold(Facts(ABOVE_ZERO), Facts::times),
         Kind::Power([base, exponent]) => of_power(base, exponent),
         Kind::Call(function, arguments) => function.facts(arguments),
         Kind::Unknown(_, arguments) if arguments.iter().all(Expr::is_real) => Facts::REAL,
@@ -121,8 +144,7 @@ pub(crate) fn of(kind: &Kind) -> Facts {
 }
 
 fn of_power(base: &Expr, exponent: &Expr) -> Facts {
-    let nonzero = base.is_nonzero() || exponent.is_negative();
-    let places = if base.is_nonnegative() && exponent.is_real() {
+    let mut facts = if base.is_nonnegative() && exponent.is_real() {
         Facts::NONNEGATIVE
     } else if base.is_real() && exponent.is_integer() {
         if exponent.coefficient_and_factors().0.is_even()
@@ -137,17 +159,12 @@ fn of_power(base: &Expr, exponent: &Expr) -> Facts {
     } else {
         Facts::COMPLEX
     };
-    let whole =
-        base.is_integer() && exponent.is_integer() && (exponent.is_nonnegative() || *base == -1);
-    places
-        .and(if nonzero {
-            Facts::NONZERO
-        } else {
-            Facts::COMPLEX
-        })
-        .and(if whole {
-            Facts::INTEGER
-        } else {
-            Facts::COMPLEX
-        })
+
+    if base.is_nonzero() || exponent.is_negative() {
+        facts = facts.and(Facts::NONZERO);
+    }
+    if base.is_integer() && exponent.is_integer() && (exponent.is_nonnegative() || *base == -1) {
+        facts = facts.and(Facts::INTEGER);
+    }
+    facts
 }

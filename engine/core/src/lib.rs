@@ -12,6 +12,7 @@ mod expand;
 mod expr;
 mod facts;
 pub mod function;
+mod inspect;
 pub mod notes;
 mod number;
 mod order;

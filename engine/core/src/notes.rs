@@ -10,20 +10,26 @@ use crate::Expr;
 /// A rule that was applied, and what it gave.
 #[derive(Clone, Debug)]
 pub struct Step {
+    /// The name of the rule.
     pub rule: String,
+    /// What it was applied to.
     pub before: Expr,
+    /// What it gave.
     pub after: Expr,
 }
 
+/// All that was noted since the last [`take`].
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
     /// Relations that the user assumed and that a symbol's own facts cannot hold, such as `a > b`.
     pub assumptions: Vec<Expr>,
     /// What the answer takes for granted, such as `n != -1`.
     pub conditions: Vec<String>,
+    /// What the user should know about the answer.
     pub warnings: Vec<String>,
     /// The independent checks that passed.
     pub checks: Vec<String>,
+    /// The rules that were applied, if steps are wanted.
     pub steps: Vec<Step>,
 }
 
@@ -39,23 +45,28 @@ fn push_once(list: &mut Vec<String>, text: String) {
     }
 }
 
+/// Takes a relation to hold from now on.
 pub fn assume(relation: Expr) {
     NOTES.with_borrow_mut(|notes| notes.assumptions.push(relation));
 }
 
+/// The relations that are assumed.
 pub fn assumptions() -> Vec<Expr> {
     NOTES.with_borrow(|notes| notes.assumptions.clone())
 }
 
+/// Records something that the answer takes for granted.
 pub fn condition(condition: impl ToString) {
     let text = condition.to_string();
     NOTES.with_borrow_mut(|notes| push_once(&mut notes.conditions, text));
 }
 
+/// The conditions that were recorded so far.
 pub fn conditions() -> Vec<String> {
     NOTES.with_borrow(|notes| notes.conditions.clone())
 }
 
+/// Records a warning for the user.
 pub fn warn(warning: impl Into<String>) {
     NOTES.with_borrow_mut(|notes| push_once(&mut notes.warnings, warning.into()));
 }
@@ -65,14 +76,17 @@ pub fn checked(check: impl Into<String>) {
     NOTES.with_borrow_mut(|notes| push_once(&mut notes.checks, check.into()));
 }
 
+/// Turns the recording of steps on or off.
 pub fn want_steps(wanted: bool) {
     WANTS_STEPS.set(wanted);
 }
 
+/// Whether steps are being recorded.
 pub fn wants_steps() -> bool {
     WANTS_STEPS.get()
 }
 
+/// Records that a rule was applied, if steps are wanted.
 pub fn step(rule: &str, before: &Expr, after: &Expr) {
     if wants_steps() {
         let step = Step {
@@ -90,25 +104,23 @@ pub fn take() -> Notes {
 }
 
 /// Drops the notes made since it was created, also on an unwind, unless it is forgotten.
-struct Rollback([usize; 5]);
+/// It holds the length that each list had.
+struct Rollback {
+    assumptions: usize,
+    conditions: usize,
+    warnings: usize,
+    checks: usize,
+    steps: usize,
+}
 
 impl Rollback {
     fn here() -> Self {
-        NOTES.with_borrow(|notes| {
-            let Notes {
-                assumptions,
-                conditions,
-                warnings,
-                checks,
-                steps,
-            } = notes;
-            Self([
-                assumptions.len(),
-                conditions.len(),
-                warnings.len(),
-                checks.len(),
-                steps.len(),
-            ])
+        NOTES.with_borrow(|notes| Self {
+            assumptions: notes.assumptions.len(),
+            conditions: notes.conditions.len(),
+            warnings: notes.warnings.len(),
+            checks: notes.checks.len(),
+            steps: notes.steps.len(),
         })
     }
 }
@@ -116,11 +128,11 @@ impl Rollback {
 impl Drop for Rollback {
     fn drop(&mut self) {
         NOTES.with_borrow_mut(|notes| {
-            notes.assumptions.truncate(self.0[0]);
-            notes.conditions.truncate(self.0[1]);
-            notes.warnings.truncate(self.0[2]);
-            notes.checks.truncate(self.0[3]);
-            notes.steps.truncate(self.0[4]);
+            notes.assumptions.truncate(self.assumptions);
+            notes.conditions.truncate(self.conditions);
+            notes.warnings.truncate(self.warnings);
+            notes.checks.truncate(self.checks);
+            notes.steps.truncate(self.steps);
         });
     }
 }
@@ -144,11 +156,10 @@ pub fn isolated<T>(work: impl FnOnce() -> T) -> (T, Vec<String>, Vec<String>) {
     let mut rollback = Rollback::here();
     let result = work();
     NOTES.with_borrow(|notes| {
-        (rollback.0[2], rollback.0[4]) = (notes.warnings.len(), notes.steps.len());
-        (
-            result,
-            notes.conditions[rollback.0[1]..].to_vec(),
-            notes.checks[rollback.0[3]..].to_vec(),
-        )
+        rollback.warnings = notes.warnings.len();
+        rollback.steps = notes.steps.len();
+        let conditions = notes.conditions[rollback.conditions..].to_vec();
+        let checks = notes.checks[rollback.checks..].to_vec();
+        (result, conditions, checks)
     })
 }

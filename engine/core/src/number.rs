@@ -39,11 +39,16 @@ fn gcd(mut a: u128, mut b: u128) -> u128 {
 }
 
 impl Number {
+    /// The number 0.
     pub const ZERO: Number = Number(Repr::Small(0, 1));
+    /// The number 1.
     pub const ONE: Number = Number(Repr::Small(1, 1));
+    /// The number -1.
     pub const MINUS_ONE: Number = Number(Repr::Small(-1, 1));
+    /// The number 1/2.
     pub const HALF: Number = Number(Repr::Small(1, 2));
 
+    /// A fraction. Panics if the denominator is zero.
     pub fn ratio(numerator: i64, denominator: i64) -> Self {
         Self::reduced(numerator.into(), denominator.into())
     }
@@ -60,6 +65,7 @@ impl Number {
                 Repr::Small(top / common, bottom / common)
             });
         }
+
         if denominator != 1 {
             let common = gcd(numerator.unsigned_abs(), denominator.unsigned_abs()) as i128
                 * denominator.signum();
@@ -76,6 +82,7 @@ impl Number {
         }
     }
 
+    /// The same value as one of rug's rationals.
     pub fn rational(&self) -> Cow<'_, Rational> {
         match &self.0 {
             Repr::Small(top, 1) => Cow::Owned(Rational::from(*top)),
@@ -84,6 +91,7 @@ impl Number {
         }
     }
 
+    /// The numerator, which carries the sign.
     pub fn numerator(&self) -> Integer {
         match &self.0 {
             Repr::Small(top, _) => Integer::from(*top),
@@ -91,6 +99,7 @@ impl Number {
         }
     }
 
+    /// The denominator, which is positive.
     pub fn denominator(&self) -> Integer {
         match &self.0 {
             Repr::Small(_, bottom) => Integer::from(*bottom),
@@ -106,17 +115,19 @@ impl Number {
         }
     }
 
+    /// The value, if it is an integer that fits a word.
     pub fn to_i64(&self) -> Option<i64> {
         self.small()
             .filter(|&(_, bottom)| bottom == 1)
             .map(|(top, _)| top)
     }
 
+    /// The value, if it is an integer.
     pub fn to_integer(&self) -> Option<Integer> {
         self.is_integer().then(|| self.numerator())
     }
 
-    /// For estimates only: nothing may be decided by it.
+    /// A nearby double. It is for estimates only: nothing may be decided by it.
     pub fn to_f64(&self) -> f64 {
         match &self.0 {
             Repr::Small(top, bottom) => *top as f64 / *bottom as f64,
@@ -124,6 +135,7 @@ impl Number {
         }
     }
 
+    /// Whether the denominator is 1.
     pub fn is_integer(&self) -> bool {
         match &self.0 {
             Repr::Small(_, bottom) => *bottom == 1,
@@ -131,6 +143,7 @@ impl Number {
         }
     }
 
+    /// Whether this is an even integer.
     pub fn is_even(&self) -> bool {
         match &self.0 {
             Repr::Small(top, bottom) => *bottom == 1 && top % 2 == 0,
@@ -138,14 +151,17 @@ impl Number {
         }
     }
 
+    /// Whether this is 0.
     pub fn is_zero(&self) -> bool {
         matches!(self.0, Repr::Small(0, _))
     }
 
+    /// Whether this is 1.
     pub fn is_one(&self) -> bool {
         matches!(self.0, Repr::Small(1, 1))
     }
 
+    /// How this compares with zero.
     pub fn sign(&self) -> Ordering {
         match &self.0 {
             Repr::Small(top, _) => top.cmp(&0),
@@ -153,14 +169,17 @@ impl Number {
         }
     }
 
+    /// Whether this is below zero.
     pub fn is_negative(&self) -> bool {
         self.sign().is_lt()
     }
 
+    /// Whether this is above zero.
     pub fn is_positive(&self) -> bool {
         self.sign().is_gt()
     }
 
+    /// The absolute value.
     pub fn abs(&self) -> Self {
         if self.is_negative() {
             -self
@@ -169,10 +188,12 @@ impl Number {
         }
     }
 
+    /// The reciprocal. Panics at zero.
     pub fn recip(&self) -> Self {
         &Self::ONE / self
     }
 
+    /// The greatest integer that is not above this.
     pub fn floor(&self) -> Self {
         match &self.0 {
             Repr::Small(top, bottom) => Self(Repr::Small(top.div_euclid(*bottom), 1)),
@@ -180,6 +201,7 @@ impl Number {
         }
     }
 
+    /// The least integer that is not below this.
     pub fn ceil(&self) -> Self {
         -(-self).floor()
     }
@@ -219,7 +241,7 @@ impl Number {
         }
     }
 
-    /// Stops the work if the result would be too large.
+    /// A whole power. Stops the work if the result would be too large.
     pub fn pow(&self, exponent: i64) -> Self {
         let base = if exponent < 0 {
             self.recip()
@@ -233,12 +255,14 @@ impl Number {
                 base
             };
         }
+
         if let (Some((top, bottom)), Ok(power)) =
             (base.small(), u32::try_from(exponent.unsigned_abs()))
             && let (Some(top), Some(bottom)) = (top.checked_pow(power), bottom.checked_pow(power))
         {
             return Self::ratio(top, bottom);
         }
+
         budget::reserve_bits((base.bits() as f64 - 0.5) * exponent.unsigned_abs() as f64);
         base.rational()
             .into_owned()
@@ -246,7 +270,7 @@ impl Number {
             .into()
     }
 
-    /// Stops the work if the result would be too large.
+    /// `n!`. Stops the work if the result would be too large.
     pub fn factorial(n: u64) -> Self {
         budget::reserve_bits(n as f64 * (n as f64 + 1.0).log2());
         Integer::from(Integer::factorial(n as u32)).into()
@@ -270,6 +294,7 @@ impl Number {
                 f64::from(top.significant_bits())
                     + f64::from(common.significant_bits() + bottom.significant_bits()),
             );
+
             if !common.is_divisible(&bottom) {
                 let missing = bottom.clone().div_exact(&bottom.clone().gcd(&common));
                 (total, common) = (total * &missing, common * missing);
@@ -289,6 +314,7 @@ impl Number {
         operation(&self.rational(), &other.rational()).into()
     }
 
+    /// Both numerators and denominators, widened so that their products cannot overflow.
     fn wide_pair(&self, other: &Self) -> Option<[i128; 4]> {
         let ((a, b), (c, d)) = (self.small()?, other.small()?);
         Some([a, b, c, d].map(i128::from))
@@ -342,7 +368,10 @@ fn exact_quotient(dividend: i64, divisor: i64) -> Option<i64> {
 }
 
 macro_rules! arithmetic {
-    ($trait:ident, $method:ident, $checked:expr, |$a:ident, $b:ident, $c:ident, $d:ident| $small:expr) => {
+    (
+        $trait:ident, $method:ident, $checked:expr,
+        |$a:ident, $b:ident, $c:ident, $d:ident| $small:expr
+    ) => {
         impl $trait<&Number> for &Number {
             type Output = Number;
             #[inline]
@@ -367,15 +396,21 @@ macro_rules! arithmetic {
 #[doc(hidden)]
 macro_rules! forward_operator {
     ($type:ty, $trait:ident, $method:ident) => {
-        $crate::forward_operator!(@one $type, $trait, $method, $type, $type, |a, b| (&a).$method(&b));
-        $crate::forward_operator!(@one $type, $trait, $method, $type, &$type, |a, b| (&a).$method(b));
-        $crate::forward_operator!(@one $type, $trait, $method, &$type, $type, |a, b| a.$method(&b));
-        $crate::forward_operator!(@one $type, $trait, $method, $type, i64, |a, b| (&a).$method(&<$type>::from(b)));
-        $crate::forward_operator!(@one $type, $trait, $method, &$type, i64, |a, b| a.$method(&<$type>::from(b)));
-        $crate::forward_operator!(@one $type, $trait, $method, i64, $type, |a, b| (&<$type>::from(a)).$method(&b));
-        $crate::forward_operator!(@one $type, $trait, $method, i64, &$type, |a, b| (&<$type>::from(a)).$method(b));
+        $crate::forward_operator! {
+            @each $type, $trait, $method;
+            $type, $type: |a, b| (&a).$method(&b);
+            $type, &$type: |a, b| (&a).$method(b);
+            &$type, $type: |a, b| a.$method(&b);
+            $type, i64: |a, b| (&a).$method(&<$type>::from(b));
+            &$type, i64: |a, b| a.$method(&<$type>::from(b));
+            i64, $type: |a, b| (&<$type>::from(a)).$method(&b);
+            i64, &$type: |a, b| (&<$type>::from(a)).$method(b);
+        }
     };
-    (@one $type:ty, $trait:ident, $method:ident, $left:ty, $right:ty, |$a:ident, $b:ident| $body:expr) => {
+    (
+        @each $type:ty, $trait:ident, $method:ident;
+        $($left:ty, $right:ty: |$a:ident, $b:ident| $body:expr;)*
+    ) => {$(
         impl $trait<$right> for $left {
             type Output = $type;
             fn $method(self, $b: $right) -> $type {
@@ -383,25 +418,14 @@ macro_rules! forward_operator {
                 $body
             }
         }
-    };
+    )*};
 }
 
-arithmetic!(Add, add, i64::checked_add, |a, b, c, d| Number::reduced(
-    a * d + c * b,
-    b * d
-));
-arithmetic!(Sub, sub, i64::checked_sub, |a, b, c, d| Number::reduced(
-    a * d - c * b,
-    b * d
-));
-arithmetic!(Mul, mul, i64::checked_mul, |a, b, c, d| Number::reduced(
-    a * c,
-    b * d
-));
-arithmetic!(Div, div, exact_quotient, |a, b, c, d| Number::reduced(
-    a * d,
-    b * c
-));
+// The closures give the result for a/b and c/d.
+arithmetic! { Add, add, i64::checked_add, |a, b, c, d| Number::reduced(a * d + c * b, b * d) }
+arithmetic! { Sub, sub, i64::checked_sub, |a, b, c, d| Number::reduced(a * d - c * b, b * d) }
+arithmetic! { Mul, mul, i64::checked_mul, |a, b, c, d| Number::reduced(a * c, b * d) }
+arithmetic! { Div, div, exact_quotient, |a, b, c, d| Number::reduced(a * d, b * c) }
 
 impl Neg for &Number {
     type Output = Number;

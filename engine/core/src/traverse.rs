@@ -9,6 +9,7 @@ impl Expr {
             && (self == part || self.children().iter().any(|child| child.contains(part)))
     }
 
+    /// Whether `part`, usually a symbol, appears nowhere.
     pub fn is_free_of(&self, part: &Expr) -> bool {
         !self.contains(part)
     }
@@ -26,7 +27,9 @@ impl Expr {
     /// Visits every node, children first.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         budget::charge(self.children().len() as u64 / 2);
-        self.children().iter().for_each(|child| child.walk(visit));
+        for child in self.children() {
+            child.walk(visit);
+        }
         visit(self);
     }
 
@@ -55,6 +58,7 @@ impl Expr {
             Kind::Call(Func::RootSum, parts) => bound.push(&parts[1]),
             _ => {}
         });
+
         symbols.sort();
         symbols.dedup();
         symbols
@@ -76,6 +80,7 @@ impl Expr {
         }
     }
 
+    /// Applies `change` to each child. If none changes, the node is shared and not rebuilt.
     pub fn map_children(&self, change: impl FnMut(&Expr) -> Expr) -> Expr {
         let old = self.children();
         budget::charge(old.len() as u64 / 2);

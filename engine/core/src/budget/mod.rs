@@ -34,6 +34,7 @@ thread_local! {
 /// The payload of an unwind that the budget started.
 struct Stopped(Error);
 
+/// Spends units of work, and unwinds if the budget or the time has run out.
 #[inline]
 pub fn charge(units: u64) {
     let spent = SPENT.get().saturating_add(units);

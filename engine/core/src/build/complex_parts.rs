@@ -1,7 +1,8 @@
 //! Real and imaginary parts.
 
 use crate::{
-    Constant, Expr, Func, Kind, add, call, cos, cosh, distribute, exp, ln, pow, sin, sinh, sqrt,
+    Constant, Expr, Func, Kind, Number, add, call, cos, cosh, distribute, exp, expand, ln, pow,
+    sin, sinh, sqrt,
 };
 
 /// `re`, `im`, `arg` or `conj` of an argument that can be split.
@@ -26,69 +27,78 @@ pub fn real_and_imaginary(expr: &Expr) -> Option<(Expr, Expr)> {
     if expr.is_real() {
         return Some((expr.clone(), Expr::zero()));
     }
-    let times = |(a, b): (Expr, Expr), (c, d): &(Expr, Expr)| {
-        (
-            distribute(&(&a * c - &b * d)),
-            distribute(&(&a * d + &b * c)),
-        )
-    };
-    let one = || (Expr::one(), Expr::zero());
-    Some(match expr.kind() {
-        Kind::Constant(Constant::I) => (Expr::zero(), Expr::one()),
+    match expr.kind() {
+        Kind::Constant(Constant::I) => Some((Expr::zero(), Expr::one())),
         Kind::Sum(terms) => {
-            let (re, im): (Vec<_>, Vec<_>) = terms
-                .iter()
-                .map(real_and_imaginary)
-                .collect::<Option<_>>()?;
-            (add(re), add(im))
+            let parts = terms.iter().map(real_and_imaginary);
+            let (re, im): (Vec<_>, Vec<_>) = parts.collect::<Option<_>>()?;
+            Some((add(re), add(im)))
         }
-        Kind::Product(factors) => factors.iter().try_fold(one(), |product, factor| {
-            Some(times(product, &real_and_imaginary(factor)?))
-        })?,
-        Kind::Power([base, exponent]) => match exponent.as_i64() {
-            Some(count) if count.abs() <= 64 => {
-                let (a, b) = real_and_imaginary(base)?;
-                let norm = pow(crate::expand(&(pow(&a, 2) + pow(&b, 2))), count.min(0));
-                let parts = (a, b * count.signum());
-                let (re, im) = (0..count.abs()).fold(one(), |product, _| times(product, &parts));
-                (re * &norm, im * norm)
+        Kind::Product(factors) => {
+            let mut product = (Expr::one(), Expr::zero());
+            for factor in factors {
+                product = times(product, &real_and_imaginary(factor)?);
             }
-            _ => {
-                let (a, b) = real_and_imaginary(base)?;
-                if exponent.as_number() == Some(&crate::Number::HALF)
-                    && (b.is_positive() || b.is_negative())
-                {
-                    let modulus = sqrt(crate::expand(&(pow(&a, 2) + pow(&b, 2))));
-                    let parts = (
-                        sqrt((&modulus + &a) / 2),
-                        call(Func::Sign, [&b]) * sqrt((&modulus - &a) / 2),
-                    );
-                    if parts.0.is_real() && parts.1.is_real() {
-                        return Some(parts);
-                    }
-                }
-                let (size, angle) = times(logarithm(&a, &b)?, &real_and_imaginary(exponent)?);
-                (exp(&size) * cos(&angle), exp(&size) * sin(&angle))
-            }
-        },
+            Some(product)
+        }
+        Kind::Power([base, exponent]) => of_power(real_and_imaginary(base)?, exponent),
         Kind::Call(function, arguments) if arguments.len() == 1 => {
-            let (a, b) = real_and_imaginary(&arguments[0])?;
-            match function {
-                Func::Ln => logarithm(&a, &b)?,
-                Func::Sin => (sin(&a) * cosh(&b), cos(&a) * sinh(&b)),
-                Func::Cos => (cos(&a) * cosh(&b), -sin(&a) * sinh(&b)),
-                Func::Sinh => (sinh(&a) * cos(&b), cosh(&a) * sin(&b)),
-                Func::Cosh => (cosh(&a) * cos(&b), sinh(&a) * sin(&b)),
-                Func::Tan => {
-                    let norm = cos(2 * &a) + cosh(2 * &b);
-                    (sin(2 * a) / &norm, sinh(2 * b) / norm)
-                }
-                Func::Tanh => {
-                    let norm = cosh(2 * &a) + cos(2 * &b);
-                    (sinh(2 * a) / &norm, sin(2 * b) / norm)
-                }
-                _ => return None,
-            }
+            of_call(*function, real_and_imaginary(&arguments[0])?)
+        }
+        _ => None,
+    }
+}
+
+/// A real and an imaginary part.
+type Parts = (Expr, Expr);
+
+fn times((a, b): Parts, (c, d): &Parts) -> Parts {
+    (
+        distribute(&(&a * c - &b * d)),
+        distribute(&(&a * d + &b * c)),
+    )
+}
+
+fn of_power((a, b): Parts, exponent: &Expr) -> Option<Parts> {
+    let squared_modulus = || expand(&(pow(&a, 2) + pow(&b, 2)));
+
+    // A negative power is that of the conjugate, over a power of the modulus.
+    if let Some(count @ -64..=64) = exponent.as_i64() {
+        let scale = pow(squared_modulus(), count.min(0));
+        let base = (a, b * count.signum());
+        let one = (Expr::one(), Expr::zero());
+        let (re, im) = (0..count.abs()).fold(one, |product, _| times(product, &base));
+        return Some((re * &scale, im * scale));
+    }
+
+    // A square root off the real axis needs no angle.
+    if exponent.as_number() == Some(&Number::HALF) && (b.is_positive() || b.is_negative()) {
+        let modulus = sqrt(squared_modulus());
+        let re = sqrt((&modulus + &a) / 2);
+        let im = call(Func::Sign, [&b]) * sqrt((&modulus - &a) / 2);
+        if re.is_real() && im.is_real() {
+            return Some((re, im));
+        }
+    }
+
+    let (size, angle) = times(logarithm(&a, &b)?, &real_and_imaginary(exponent)?);
+    Some((exp(&size) * cos(&angle), exp(&size) * sin(&angle)))
+}
+
+fn of_call(function: Func, (a, b): Parts) -> Option<Parts> {
+    Some(match function {
+        Func::Ln => logarithm(&a, &b)?,
+        Func::Sin => (sin(&a) * cosh(&b), cos(&a) * sinh(&b)),
+        Func::Cos => (cos(&a) * cosh(&b), -sin(&a) * sinh(&b)),
+        Func::Sinh => (sinh(&a) * cos(&b), cosh(&a) * sin(&b)),
+        Func::Cosh => (cosh(&a) * cos(&b), sinh(&a) * sin(&b)),
+        Func::Tan => {
+            let norm = cos(2 * &a) + cosh(2 * &b);
+            (sin(2 * a) / &norm, sinh(2 * b) / norm)
+        }
+        Func::Tanh => {
+            let norm = cosh(2 * &a) + cos(2 * &b);
+            (sinh(2 * a) / &norm, sin(2 * b) / norm)
         }
         _ => return None,
     })

@@ -2,6 +2,7 @@
 
 use crate::{Expr, Func, Kind, call};
 
+/// `and` or `or`, flat and without repeats or truth values.
 pub(super) fn connect(function: Func, arguments: Vec<Expr>) -> Expr {
     let neutral = function == Func::And;
     let mut kept: Vec<Expr> = Vec::new();
@@ -47,20 +48,19 @@ fn evident(condition: &Expr) -> Option<bool> {
         return condition.as_bool();
     };
     if matches!(function, Func::And | Func::Or) {
-        return call(
-            function,
-            parts
-                .iter()
-                .map(|part| evident(part).map_or_else(|| part.clone(), Expr::from)),
-        )
-        .as_bool();
+        let decided = |part: &Expr| evident(part).map_or_else(|| part.clone(), Expr::from);
+        return call(function, parts.iter().map(decided)).as_bool();
     }
-    let gap = function.is_relation().then(|| &parts[1] - &parts[0])?;
+    if !function.is_relation() {
+        return None;
+    }
+
+    let difference = &parts[1] - &parts[0];
     let (holds, fails) = match function {
-        Func::Equal => (gap.is_zero(), gap.is_nonzero()),
-        Func::NotEqual => (gap.is_nonzero(), gap.is_zero()),
-        Func::Less => (gap.is_positive(), gap.is_nonpositive()),
-        _ => (gap.is_nonnegative(), gap.is_negative()),
+        Func::Equal => (difference.is_zero(), difference.is_nonzero()),
+        Func::NotEqual => (difference.is_nonzero(), difference.is_zero()),
+        Func::Less => (difference.is_positive(), difference.is_nonpositive()),
+        _ => (difference.is_nonnegative(), difference.is_negative()),
     };
     (holds || fails).then_some(holds)
 }
@@ -74,22 +74,24 @@ pub(super) fn piecewise(arguments: Vec<Expr>) -> Expr {
             [condition, _] if evident(condition) == Some(false) => {}
             [condition, _] if evident(condition).is_none() => kept.extend_from_slice(branch),
             _ => {
-                kept.extend(
-                    branch
-                        .last()
-                        .filter(|value| kept.is_empty() || !value.is_undefined())
-                        .cloned(),
-                );
+                // This branch takes all that is left, so the later ones never apply.
+                let value = &branch[branch.len() - 1];
+                if kept.is_empty() || !value.is_undefined() {
+                    kept.push(value.clone());
+                }
                 break;
             }
         }
     }
+
+    // A last case whose value is that of `otherwise` says nothing.
     while let [.., value, otherwise] = kept.as_slice()
         && kept.len() % 2 == 1
         && value == otherwise
     {
         kept.drain(kept.len() - 3..kept.len() - 1);
     }
+
     match kept.len() {
         0 => Expr::undefined("no case of the piecewise function applies"),
         1 => kept.remove(0),

@@ -71,14 +71,12 @@ pub(crate) fn sign(argument: &Expr) -> Option<Expr> {
 pub(crate) fn rounded(function: Func, arguments: &[Expr]) -> Option<Expr> {
     let argument = &arguments[0];
     if let Some(number) = argument.as_number() {
-        return Some(
-            if function == Func::Floor {
-                number.floor()
-            } else {
-                number.ceil()
-            }
-            .into(),
-        );
+        let whole = if function == Func::Floor {
+            number.floor()
+        } else {
+            number.ceil()
+        };
+        return Some(whole.into());
     }
     let (whole, rest): (Vec<_>, Vec<_>) =
         argument.terms().iter().cloned().partition(Expr::is_integer);
@@ -103,6 +101,7 @@ pub(super) fn extreme(function: Func, arguments: Vec<Expr>) -> Expr {
             .map(|(high, low)| Number::ge(high, low));
         a == b || by_value.unwrap_or_else(|| (high - low).is_nonnegative())
     };
+
     let mut kept: Vec<Expr> = Vec::new();
     for candidate in arguments.iter().flat_map(nested) {
         if !kept.iter().any(|other| beats(other, &candidate)) {

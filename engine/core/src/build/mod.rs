@@ -125,24 +125,29 @@ fn pole() -> Expr {
     Expr::undefined("the function has a pole here")
 }
 
+/// `e^exponent`.
 pub fn exp(exponent: impl Into<Expr>) -> Expr {
     pow(Expr::e(), exponent)
 }
 
+/// The principal square root.
 pub fn sqrt(base: impl Into<Expr>) -> Expr {
     pow(base, crate::Number::HALF)
 }
 
 macro_rules! shorthands {
     ($($name:ident $function:ident),*) => {$(
+        #[doc = concat!("A call of [`Func::", stringify!($function), "`].")]
         pub fn $name(argument: impl Into<Expr>) -> Expr {
             call(Func::$function, [argument.into()])
         }
     )*};
 }
 
-shorthands!(ln Ln, sin Sin, cos Cos, tan Tan, asin Asin, acos Acos, atan Atan, sinh Sinh, cosh Cosh, tanh Tanh,
-    abs Abs, floor Floor, factorial Factorial, gamma Gamma);
+shorthands! {
+    ln Ln, sin Sin, cos Cos, tan Tan, asin Asin, acos Acos, atan Atan, sinh Sinh, cosh Cosh,
+    tanh Tanh, abs Abs, floor Floor, factorial Factorial, gamma Gamma
+}
 
 macro_rules! operator {
     ($trait:ident, $method:ident, |$a:ident, $b:ident| $body:expr) => {
@@ -162,13 +167,22 @@ operator!(Add, add, |a, b| match (a.as_number(), b.as_number()) {
     _ => sum::add([a.clone(), b.clone()]),
 });
 operator!(Sub, sub, |a, b| sum::add([a.clone(), b.neg()]));
-operator!(Mul, mul, |a, b| match () {
-    _ if a.is_one() => b.clone(),
-    _ if b.is_one() => a.clone(),
-    _ if let (Some(a), Some(b)) = (a.as_number(), b.as_number()) => (a * b).into(),
-    _ => product::mul([a.clone(), b.clone()]),
-});
+operator!(Mul, mul, |a, b| times(a, b));
 operator!(Div, div, |a, b| product::mul([a.clone(), pow(b, -1)]));
+
+/// The product of two, with the common cases taken quickly.
+#[inline]
+fn times(a: &Expr, b: &Expr) -> Expr {
+    if a.is_one() {
+        b.clone()
+    } else if b.is_one() {
+        a.clone()
+    } else if let (Some(a), Some(b)) = (a.as_number(), b.as_number()) {
+        (a * b).into()
+    } else {
+        product::mul([a.clone(), b.clone()])
+    }
+}
 
 impl Neg for &Expr {
     type Output = Expr;

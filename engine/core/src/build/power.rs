@@ -3,11 +3,13 @@
 use super::{radical, sum};
 use crate::{Constant, Expr, Func, Kind, Number, abs, add, budget, call, cos, mul, sin};
 
+/// `base^exponent`, with the principal value.
 pub fn pow(base: impl Into<Expr>, exponent: impl Into<Expr>) -> Expr {
     let (base, exponent) = (base.into(), sum::spread(exponent.into()));
     rewritten(&base, &exponent).unwrap_or_else(|| Expr::raw(Kind::Power([base, exponent])))
 }
 
+/// The canonical form, if it is not the power as it stands.
 fn rewritten(base: &Expr, exponent: &Expr) -> Option<Expr> {
     if base.is_undefined() || exponent.is_one() {
         return Some(base.clone());
@@ -21,6 +23,7 @@ fn rewritten(base: &Expr, exponent: &Expr) -> Option<Expr> {
     if exponent.is_zero() || base.is_one() {
         return Some(Expr::one());
     }
+
     match base.kind() {
         Kind::Number(number) => of_number(number, exponent),
         Kind::Constant(Constant::E) => exponential(exponent),
@@ -49,11 +52,10 @@ fn is_even(exponent: &Expr) -> bool {
 
 fn of_number(base: &Number, exponent: &Expr) -> Option<Expr> {
     if base.is_zero() {
-        return match exponent {
-            _ if exponent.is_positive() => Some(Expr::zero()),
-            _ if exponent.is_negative() => Some(Expr::undefined("division by zero")),
-            _ => None,
-        };
+        if exponent.is_negative() {
+            return Some(Expr::undefined("division by zero"));
+        }
+        return exponent.is_positive().then(Expr::zero);
     }
     if let Some(power) = exponent.as_number() {
         return Some(radical::power(base, power));
@@ -77,9 +79,10 @@ fn of_number(base: &Number, exponent: &Expr) -> Option<Expr> {
     None
 }
 
-/// `e^(c*ln(u))` is `u^c` for rational `c`, and `e^(i*pi*r)` is exact for simple `r`.
-fn exponential(exponent: &Expr) -> Option<Expr> {
-    let exact = |term: &Expr| match term.coefficient_and_factors() {
+/// `e^term`, if it is simpler: `e^(c*ln(u))` is `u^c` for rational `c`, and `e^(i*pi*r)` is exact
+/// for simple `r`.
+fn exponential_of_term(term: &Expr) -> Option<Expr> {
+    match term.coefficient_and_factors() {
         (multiple, [only]) => only.argument_of(Func::Ln).map(|inner| pow(inner, multiple)),
         (multiple, [pi, i]) if pi.is(Constant::Pi) && i.is(Constant::I) => {
             match multiple.small()?.1 {
@@ -98,12 +101,16 @@ fn exponential(exponent: &Expr) -> Option<Expr> {
             turns.is_integer().then(|| pow(-1, turns))
         }
         _ => None,
-    };
+    }
+}
+
+/// Takes out the first term of the exponent whose exponential is simpler.
+fn exponential(exponent: &Expr) -> Option<Expr> {
     let (index, factor) = exponent
         .terms()
         .iter()
         .enumerate()
-        .find_map(|(index, term)| Some((index, exact(term)?)))?;
+        .find_map(|(index, term)| Some((index, exponential_of_term(term)?)))?;
     let mut rest = exponent.terms().to_vec();
     rest.remove(index);
     Some(factor * crate::exp(add(rest)))
@@ -126,22 +133,19 @@ fn of_product(factors: &[Expr], exponent: &Expr) -> Option<Expr> {
             .map(|factor| pow(factor, exponent))
             .collect::<Vec<_>>()));
     }
+
     let (mut outside, mut inside) = (Vec::new(), Vec::new());
     for factor in factors {
         // `(2*x)^n` and `sqrt(x^2*y)` read better whole, and splitting them gains nothing.
         let simplifies = exponent.as_number().is_some()
             && (factor.is_constant() || factor.is_positive() || reduces(factor, exponent));
-        match factor {
-            _ if factor.is_nonnegative()
-                && (simplifies || factors.iter().all(Expr::is_positive)) =>
-            {
-                outside.push(pow(factor, exponent))
-            }
-            _ if factor.is_negative() && simplifies && *factor != -1 => {
-                outside.push(pow(-factor, exponent));
-                inside.push(Expr::int(-1));
-            }
-            _ => inside.push(factor.clone()),
+        if factor.is_nonnegative() && (simplifies || factors.iter().all(Expr::is_positive)) {
+            outside.push(pow(factor, exponent));
+        } else if factor.is_negative() && simplifies && *factor != -1 {
+            outside.push(pow(-factor, exponent));
+            inside.push(Expr::int(-1));
+        } else {
+            inside.push(factor.clone());
         }
     }
     (!outside.is_empty()).then(|| mul(outside) * pow(mul(inside), exponent))
@@ -163,6 +167,7 @@ fn gaussian(terms: &[Expr], exponent: i64) -> Option<Expr> {
     };
     let a = real.as_number().filter(|_| unit.is(Constant::I))?;
     budget::reserve_bits((a.bits() + b.bits()) as f64 * exponent.unsigned_abs() as f64);
+
     let times = |p: &[Number; 2], q: &[Number; 2]| {
         [&p[0] * &q[0] - &p[1] * &q[1], &p[0] * &q[1] + &p[1] * &q[0]]
     };
@@ -172,6 +177,7 @@ fn gaussian(terms: &[Expr], exponent: i64) -> Option<Expr> {
     } else {
         [a.clone(), b.clone()]
     };
+
     let mut result = [Number::ONE, Number::ZERO];
     for bit in (0..=exponent.unsigned_abs().ilog2()).rev() {
         result = times(&result, &result);
@@ -186,21 +192,20 @@ fn gaussian(terms: &[Expr], exponent: i64) -> Option<Expr> {
 fn with_infinity(base: &Expr, exponent: &Expr) -> Expr {
     let indeterminate = || Expr::undefined("this power of infinity has no value; use limit");
     if !exponent.is_infinite() {
-        return match () {
-            _ if exponent.is_negative() => Expr::zero(),
-            _ if exponent.is_positive() && base.is_positive() => base.clone(),
-            _ if exponent.is_positive() && exponent.is_integer() => {
-                pow(call(Func::Sign, [base]), exponent) * Expr::infinity()
-            }
-            _ => indeterminate(),
+        return if exponent.is_negative() {
+            Expr::zero()
+        } else if exponent.is_positive() && base.is_positive() {
+            base.clone()
+        } else if exponent.is_positive() && exponent.is_integer() {
+            pow(call(Func::Sign, [base]), exponent) * Expr::infinity()
+        } else {
+            indeterminate()
         };
     }
+
     let grows = match base.as_number() {
         Some(number) if number.abs() != 1 => number.abs() > 1,
-        None if [Constant::E, Constant::Pi, Constant::Infinity]
-            .iter()
-            .any(|&constant| base.is(constant)) =>
-        {
+        None if base.is(Constant::E) || base.is(Constant::Pi) || base.is(Constant::Infinity) => {
             true
         }
         _ => return indeterminate(),

@@ -7,6 +7,7 @@ use crate::{Constant, Expr, Number, budget, pow};
 
 type Factors = SmallVec<[Expr; 8]>;
 
+/// The canonical product. That of no factors is 1.
 pub fn mul(factors: impl IntoIterator<Item = Expr>) -> Expr {
     let mut coefficient = Number::ONE;
     let mut found = Factors::new();
@@ -37,6 +38,7 @@ fn collect(mut coefficient: Number, mut found: Factors) -> Expr {
             Expr::zero()
         };
     }
+
     found.sort_by(|a, b| base(a).cmp(base(b)));
     if found
         .windows(2)
@@ -54,6 +56,8 @@ fn collect(mut coefficient: Number, mut found: Factors) -> Expr {
             });
         return mul(merged.chain([coefficient.into()]).collect::<Vec<_>>());
     }
+
+    // Beside infinity, a factor of known sign counts only for that sign.
     if infinite {
         let flips = found.iter().filter(|factor| factor.is_negative()).count() as i64;
         coefficient = Number::from(coefficient.sign() as i64) * Number::MINUS_ONE.pow(flips);
@@ -61,6 +65,7 @@ fn collect(mut coefficient: Number, mut found: Factors) -> Expr {
             factor.is(Constant::Infinity) || !(factor.is_positive() || factor.is_negative())
         });
     }
+
     match found.as_slice() {
         [sum] if sum.is_sum() && coefficient == -1 => add([scaled(coefficient, &found)]),
         _ => scaled(coefficient, &found),

@@ -70,6 +70,8 @@ pub(super) fn split(mut whole: Integer) -> Vec<(Integer, i64)> {
             found.push((divisor, multiplicity.into()));
         }
     }
+
+    // What is left has no small factor, but may be a power.
     let mut multiplicity = 1;
     let mut degree = 2;
     while whole > 1 && whole.is_perfect_power() {

@@ -68,6 +68,8 @@ fn gamma_of_rational(argument: &Number) -> Option<Expr> {
         // A factorial too large to hold stays a call, so that quotients of them and their logarithms can be found.
         return (count <= 2_000_000).then(|| Number::factorial(count).into());
     }
+
+    // The recurrence leads back to an argument between 0 and 1.
     let shift = argument
         .floor()
         .to_i64()
@@ -75,8 +77,10 @@ fn gamma_of_rational(argument: &Number) -> Option<Expr> {
     let fraction = argument - shift;
     let seed = if fraction == Number::HALF {
         sqrt(Expr::pi())
+    } else if shift == 0 {
+        return None;
     } else {
-        (shift != 0).then(|| crate::gamma(&fraction))?
+        crate::gamma(&fraction)
     };
     let steps = (shift.min(0)..shift.max(0))
         .fold(Number::ONE, |product, step| product * (&fraction + step));
@@ -87,27 +91,7 @@ pub(crate) fn binomial(top: &Expr, bottom: &Expr) -> Option<Expr> {
     if let (Some(n), Some(k)) = (top.as_number(), bottom.as_number())
         && k.is_integer()
     {
-        let is_natural = n.is_integer() && !n.is_negative();
-        if k.is_negative() || is_natural && k > n {
-            return Some(Expr::zero());
-        }
-        let k = if is_natural {
-            k.clone().min(n - k)
-        } else {
-            k.clone()
-        };
-        budget::reserve_bits(
-            k.to_f64() * ((n.abs() / (&k + 1)).bits() as f64).min(n.bits() as f64),
-        );
-        let count = k.to_i64()?;
-        return Some(match n.to_integer() {
-            Some(n) => n.binomial(count as u32).into(),
-            None => (0..count)
-                .fold(Number::ONE, |product, step| {
-                    product * (n - step) / (step + 1)
-                })
-                .into(),
-        });
+        return binomial_of_rational(n, k).map(Expr::from);
     }
     match (bottom.as_i64(), (top - bottom).as_i64()) {
         (Some(0), _) => Some(Expr::one()),
@@ -118,6 +102,30 @@ pub(crate) fn binomial(top: &Expr, bottom: &Expr) -> Option<Expr> {
     }
 }
 
+/// For a whole `k`.
+fn binomial_of_rational(n: &Number, k: &Number) -> Option<Number> {
+    let is_natural = n.is_integer() && !n.is_negative();
+    if k.is_negative() || is_natural && k > n {
+        return Some(Number::ZERO);
+    }
+
+    let k = if is_natural {
+        k.clone().min(n - k)
+    } else {
+        k.clone()
+    };
+    let bits_per_factor = (n.abs() / (&k + 1)).bits().min(n.bits());
+    budget::reserve_bits(k.to_f64() * bits_per_factor as f64);
+    let count = k.to_i64()?;
+    Some(match n.to_integer() {
+        Some(n) => n.binomial(count as u32).into(),
+        None => (0..count).fold(Number::ONE, |product, step| {
+            product * (n - step) / (step + 1)
+        }),
+    })
+}
+
+/// At zero, and for the order 1/2 and small whole orders.
 pub(crate) fn upper_gamma(order: &Expr, point: &Expr) -> Option<Expr> {
     if point.is_zero() {
         return if order.is_nonpositive() {
@@ -143,6 +151,7 @@ fn polygamma_of_rational(order: i64, argument: &Number) -> Option<Expr> {
         .filter(|shift| shift.abs() <= MAX_UNFOLDED)?;
     let start = argument - shift;
     let scale = Number::MINUS_ONE.pow(order) * Number::factorial(order as u64);
+
     let seed = match (order, start.small()?) {
         (0, fraction) => {
             let offset = match fraction {
@@ -167,6 +176,7 @@ fn polygamma_of_rational(order: i64, argument: &Number) -> Option<Expr> {
         (1, (3, 4)) => formula("pi^2 - 8*catalan", &[]),
         _ => return None,
     };
+
     let steps = (shift.min(0)..shift.max(0)).fold(Number::ZERO, |sum, step| {
         sum + (&start + step).pow(-order - 1)
     });
@@ -181,6 +191,7 @@ pub fn bernoulli(index: u64) -> Number {
         _ if index % 2 == 1 => return Number::ZERO,
         _ => budget::charge(index.saturating_mul(index).saturating_mul(1 + index / 256) / 8),
     }
+
     let half = index as usize / 2;
     let mut tangent = vec![Integer::from(1); half + 1];
     for k in 2..=half {
@@ -193,6 +204,7 @@ pub fn bernoulli(index: u64) -> Number {
             tangent[j] += earlier;
         }
     }
+
     let power = Number::from(2).pow(index as i64);
     Number::MINUS_ONE.pow(half as i64 - 1) * Number::from(tangent.swap_remove(half)) * index as i64
         / (&power * (&power - 1))

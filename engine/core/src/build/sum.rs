@@ -7,6 +7,7 @@ use crate::{Constant, Expr, Kind, Number, budget};
 /// Each term as a multiplier and an expression whose own coefficient is already in that multiplier.
 type Terms = SmallVec<[(Number, Expr); 8]>;
 
+/// The canonical sum. That of no terms is 0.
 pub fn add(terms: impl IntoIterator<Item = Expr>) -> Expr {
     let mut constant = Number::ZERO;
     let mut found = Terms::new();
@@ -28,14 +29,16 @@ fn gather(term: &Expr, scale: &Number, constant: &mut Number, found: &mut Terms)
     };
     match factors {
         [] => *constant = &*constant + coefficient,
-        [only] if only.is_sum() => only
-            .terms()
-            .iter()
-            .for_each(|inner| gather(inner, &coefficient, constant, found)),
+        [only] if only.is_sum() => {
+            for inner in only.terms() {
+                gather(inner, &coefficient, constant, found);
+            }
+        }
         _ => found.push((coefficient, term.clone())),
     }
 }
 
+/// The factors that like terms share.
 fn shape(term: &Expr) -> &[Expr] {
     term.coefficient_and_factors().1
 }
@@ -45,6 +48,7 @@ fn collect(constant: Number, mut found: Terms) -> Expr {
     if found.iter().any(|(_, term)| term.is_infinite()) {
         return with_infinity(&found);
     }
+
     found.sort_by(|(_, a), (_, b)| shape(a).cmp(shape(b)));
     let mut terms = Vec::with_capacity(found.len() + 1);
     if !constant.is_zero() {
@@ -63,6 +67,7 @@ fn collect(constant: Number, mut found: Terms) -> Expr {
             terms.push(scaled(total, shape(term)));
         }
     }
+
     match terms.len() {
         0 => Expr::zero(),
         1 => terms.remove(0),
@@ -70,7 +75,7 @@ fn collect(constant: Number, mut found: Terms) -> Expr {
     }
 }
 
-/// `factors` are canonical and hold no number.
+/// `coefficient` times `factors`, which are canonical and hold no number.
 pub(super) fn scaled(coefficient: Number, factors: &[Expr]) -> Expr {
     match factors {
         [] => coefficient.into(),

@@ -20,25 +20,64 @@ const KNOWN_ANGLES: &[((i64, i64), &str, &str)] = &[
     ((3, 8), "", "sqrt(2) + 1"),
 ];
 
+// sin, cos, tan, cot, sec and csc of i*u, asin(u), acos(u) and atan(u).
+const OF_IMAGINARY: [&str; 6] = [
+    "i*sinh(u)",
+    "cosh(u)",
+    "i*tanh(u)",
+    "-i*coth(u)",
+    "sech(u)",
+    "-i*csch(u)",
+];
+const OF_ASIN: [&str; 6] = [
+    "u",
+    "sqrt(1-u^2)",
+    "u/sqrt(1-u^2)",
+    "sqrt(1-u^2)/u",
+    "1/sqrt(1-u^2)",
+    "1/u",
+];
+const OF_ACOS: [&str; 6] = [
+    "sqrt(1-u^2)",
+    "u",
+    "sqrt(1-u^2)/u",
+    "u/sqrt(1-u^2)",
+    "1/u",
+    "1/sqrt(1-u^2)",
+];
+const OF_ATAN: [&str; 6] = [
+    "u/sqrt(1+u^2)",
+    "1/sqrt(1+u^2)",
+    "u",
+    "1/u",
+    "sqrt(1+u^2)",
+    "sqrt(1+u^2)/u",
+];
+
+/// The function of the complementary angle.
 fn cofunction(function: Func) -> Func {
     use Func::*;
     function.select([Cos, Sin, Cot, Tan, Csc, Sec])
 }
 
-fn times_pi(turns: &Number) -> Expr {
-    Expr::pi() * Expr::from(turns)
+fn times_pi(fraction: &Number) -> Expr {
+    Expr::pi() * Expr::from(fraction)
 }
 
-/// The value at `turns*pi`, for `turns` from 0 to 1/2.
-fn known_value(function: Func, turns: &Number) -> Option<Expr> {
+/// The value at `fraction*pi`, for `fraction` from 0 to 1/2.
+fn known_value(function: Func, fraction: &Number) -> Option<Expr> {
     if matches!(function, Func::Cos | Func::Cot | Func::Sec) {
-        return known_value(cofunction(function), &(Number::HALF - turns));
+        return known_value(cofunction(function), &(Number::HALF - fraction));
     }
     let (_, sine, tangent) = KNOWN_ANGLES
         .iter()
-        .find(|(angle, ..)| turns.small() == Some(*angle))?;
+        .find(|(angle, ..)| fraction.small() == Some(*angle))?;
     let text = *if function == Func::Tan { tangent } else { sine };
-    let value = (!text.is_empty()).then(|| formula(text, &[]))?;
+    if text.is_empty() {
+        return None;
+    }
+
+    let value = formula(text, &[]);
     let value = if function == Func::Csc {
         pow(value, -1)
     } else {
@@ -47,31 +86,42 @@ fn known_value(function: Func, turns: &Number) -> Option<Expr> {
     Some(if value.is_undefined() { pole() } else { value })
 }
 
-pub(crate) fn direct(function: Func, arguments: &[Expr]) -> Option<Expr> {
-    use Func::*;
-    let argument = &arguments[0];
-    let is_even = function.row().parity == Parity::Even;
-    let mut turns = Number::ZERO;
-    let (mut whole_turns, mut rest) = (Vec::new(), Vec::new());
-    for term in argument.terms().iter().filter(|term| !term.is_zero()) {
+/// An angle as `fraction*pi`, the whole multipliers of its other terms in pi (`n` for `n*pi`), and
+/// the remaining terms.
+fn split_angle(angle: &Expr) -> (Number, Vec<Expr>, Vec<Expr>) {
+    let mut fraction = Number::ZERO;
+    let (mut whole_multiples, mut rest) = (Vec::new(), Vec::new());
+    for term in angle.terms().iter().filter(|term| !term.is_zero()) {
         match term.coefficient_and_factors() {
-            (multiple, [pi]) if pi.is(Constant::Pi) => turns = multiple.clone(),
+            (multiple, [pi]) if pi.is(Constant::Pi) => fraction = multiple.clone(),
             (_, [pi, ..]) if pi.is(Constant::Pi) && (term / pi).is_integer() => {
-                whole_turns.push(term / pi)
+                whole_multiples.push(term / pi)
             }
             _ => rest.push(term.clone()),
         }
     }
-    if !whole_turns.is_empty() {
-        let reduced = call(function, [add(rest) + times_pi(&turns)]);
+    (fraction, whole_multiples, rest)
+}
+
+/// A trigonometric function, with multiples of pi and a minus sign taken out of its argument.
+pub(crate) fn direct(function: Func, arguments: &[Expr]) -> Option<Expr> {
+    use Func::*;
+    let argument = &arguments[0];
+    let is_even = function.row().parity == Parity::Even;
+
+    let (fraction, whole_multiples, rest) = split_angle(argument);
+
+    if !whole_multiples.is_empty() {
+        let reduced = call(function, [add(rest) + times_pi(&fraction)]);
         return Some(if matches!(function, Tan | Cot) {
             reduced
         } else {
-            pow(-1, add(whole_turns)) * reduced
+            pow(-1, add(whole_multiples)) * reduced
         });
     }
+
     let is_pure_angle = rest.is_empty();
-    let rest = if turns.is_zero() {
+    let rest = if fraction.is_zero() {
         argument.clone()
     } else {
         add(rest)
@@ -80,18 +130,21 @@ pub(crate) fn direct(function: Func, arguments: &[Expr]) -> Option<Expr> {
         let mirrored = call(function, [-argument]);
         return Some(if is_even { mirrored } else { -mirrored });
     }
-    let half_turns = (&turns + Number::HALF).floor();
-    let offset = &turns - &half_turns;
+
+    // Brings the fraction into [-1/2, 1/2). Each pi that is taken off may change the sign.
+    let nearest = (&fraction + Number::HALF).floor();
+    let offset = &fraction - &nearest;
     let signed = |value: Expr| {
-        if half_turns.is_even() || matches!(function, Tan | Cot) {
+        if nearest.is_even() || matches!(function, Tan | Cot) {
             value
         } else {
             -value
         }
     };
+
     if is_pure_angle {
         let value = known_value(function, &offset.abs()).or_else(|| {
-            (offset != turns || offset.is_negative())
+            (offset != fraction || offset.is_negative())
                 .then(|| call(function, [times_pi(&offset.abs())]))
         })?;
         return Some(signed(if offset.is_negative() && !is_even {
@@ -100,71 +153,37 @@ pub(crate) fn direct(function: Func, arguments: &[Expr]) -> Option<Expr> {
             value
         }));
     }
+
     if offset == -Number::HALF {
         let shifted = call(cofunction(function), [rest]);
         return Some(signed(if is_even { shifted } else { -shifted }));
     }
-    if !half_turns.is_zero() {
+    if !nearest.is_zero() {
         return Some(signed(call(function, [rest + times_pi(&offset)])));
     }
     of_composition(function, argument)
 }
 
+/// The function of an imaginary argument, or of an inverse function.
 fn of_composition(function: Func, argument: &Expr) -> Option<Expr> {
     use Func::*;
-    let by_function =
-        |texts: [&'static str; 6], u: &Expr| formula(function.select(texts), &[("u", u)]);
     if let Some(u) = without_i(argument) {
-        return Some(by_function(
-            [
-                "i*sinh(u)",
-                "cosh(u)",
-                "i*tanh(u)",
-                "-i*coth(u)",
-                "sech(u)",
-                "-i*csch(u)",
-            ],
-            &u,
-        ));
+        return Some(formula(function.select(OF_IMAGINARY), &[("u", &u)]));
     }
+
     let (inner, [u]) = argument.as_call()? else {
         return None;
     };
-    let texts = match inner {
-        Asin | Acsc => [
-            "u",
-            "sqrt(1-u^2)",
-            "u/sqrt(1-u^2)",
-            "sqrt(1-u^2)/u",
-            "1/sqrt(1-u^2)",
-            "1/u",
-        ],
-        Acos | Asec => [
-            "sqrt(1-u^2)",
-            "u",
-            "sqrt(1-u^2)/u",
-            "u/sqrt(1-u^2)",
-            "1/u",
-            "1/sqrt(1-u^2)",
-        ],
-        Atan | Acot => [
-            "u/sqrt(1+u^2)",
-            "1/sqrt(1+u^2)",
-            "u",
-            "1/u",
-            "sqrt(1+u^2)",
-            "sqrt(1+u^2)/u",
-        ],
+    let (texts, u) = match inner {
+        Asin => (OF_ASIN, u.clone()),
+        Acos => (OF_ACOS, u.clone()),
+        Atan => (OF_ATAN, u.clone()),
+        Acsc => (OF_ASIN, pow(u, -1)),
+        Asec => (OF_ACOS, pow(u, -1)),
+        Acot => (OF_ATAN, pow(u, -1)),
         _ => return None,
     };
-    Some(by_function(
-        texts,
-        &if matches!(inner, Asin | Acos | Atan) {
-            u.clone()
-        } else {
-            pow(u, -1)
-        },
-    ))
+    Some(formula(function.select(texts), &[("u", &u)]))
 }
 
 pub(crate) fn inverse(function: Func, arguments: &[Expr]) -> Option<Expr> {

@@ -28,7 +28,10 @@ use crate::build::{complex_parts, discontinuous, elementary, special, trigonomet
 macro_rules! functions {
     (@family) => { Row::DEFAULT };
     (@family $family:ident) => { $family };
-    ($($(#[$doc:meta])* $variant:ident $(: $family:ident)? { $($field:ident: $value:expr,)* })*) => {
+    ($(
+        $(#[$doc:meta])*
+        $variant:ident $(: $family:ident)? { $($field:ident: $value:expr,)* }
+    )*) => {
         /// A function that an expression can call.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Func {

@@ -1,11 +1,12 @@
 //! The LaTeX notation.
 
-use super::layout::Layout;
+use super::layout::precedence::{ATOM, PRODUCT};
+use super::layout::{Layout, sign_before};
 use crate::function::Latex;
 use crate::{Constant, Func};
 
-const GREEK: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau upsilon phi \
-    chi psi omega Gamma Delta Theta Lambda Xi Sigma Phi Psi Omega";
+const GREEK: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho \
+    sigma tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Sigma Phi Psi Omega";
 
 pub(super) fn render(layout: &Layout) -> String {
     match layout {
@@ -14,22 +15,10 @@ pub(super) fn render(layout: &Layout) -> String {
             None => digits.clone(),
         },
         Layout::Name(text) => name(text),
-        Layout::Constant(constant) => match constant {
-            Constant::Pi => r"\pi",
-            Constant::E => "e",
-            Constant::EulerGamma => r"\gamma",
-            Constant::Catalan => "G",
-            Constant::I => "i",
-            Constant::Infinity => r"\infty",
-            Constant::True => r"\text{true}",
-            Constant::False => r"\text{false}",
-        }
-        .to_owned(),
+        Layout::Constant(constant) => symbol(*constant).to_owned(),
         Layout::Sum(terms) => {
             let signed = |(index, (negative, term)): (usize, &(bool, Layout))| {
-                [["", "-"], [" + ", " - "]][usize::from(index > 0)][usize::from(*negative)]
-                    .to_owned()
-                    + &operand(term, 4)
+                sign_before(index, *negative).to_owned() + &operand(term, PRODUCT)
             };
             terms.iter().enumerate().map(signed).collect()
         }
@@ -41,25 +30,39 @@ pub(super) fn render(layout: &Layout) -> String {
         Layout::Function(function, arguments) => table_function(*function, arguments),
         Layout::Call(head, arguments) => call(head, arguments),
         Layout::Infix(operator, parts) => {
-            let separator = match *operator {
-                "and" => r" \land ",
-                "or" => r" \lor ",
-                "<=" => r" \le ",
-                ">=" => r" \ge ",
-                "!=" => r" \ne ",
-                other => &format!(" {other} "),
-            };
-            parts
-                .iter()
-                .map(|part| operand(part, layout.binding() + 1))
-                .collect::<Vec<_>>()
-                .join(separator)
+            let least = layout.precedence() + 1;
+            let parts: Vec<_> = parts.iter().map(|part| operand(part, least)).collect();
+            parts.join(&format!(" {} ", infix(operator)))
         }
     }
 }
 
-fn operand(layout: &Layout, least_binding: u8) -> String {
-    if layout.binding() >= least_binding {
+fn symbol(constant: Constant) -> &'static str {
+    match constant {
+        Constant::Pi => r"\pi",
+        Constant::E => "e",
+        Constant::EulerGamma => r"\gamma",
+        Constant::Catalan => "G",
+        Constant::I => "i",
+        Constant::Infinity => r"\infty",
+        Constant::True => r"\text{true}",
+        Constant::False => r"\text{false}",
+    }
+}
+
+fn infix(operator: &str) -> &str {
+    match operator {
+        "and" => r"\land",
+        "or" => r"\lor",
+        "<=" => r"\le",
+        ">=" => r"\ge",
+        "!=" => r"\ne",
+        other => other,
+    }
+}
+
+fn operand(layout: &Layout, least: u8) -> String {
+    if layout.precedence() >= least {
         render(layout)
     } else {
         format!(r"\left({}\right)", render(layout))
@@ -71,7 +74,7 @@ fn product(factors: &[Layout]) -> String {
         return render(only);
     }
     let mut output = String::new();
-    for factor in factors.iter().map(|factor| operand(factor, 4)) {
+    for factor in factors.iter().map(|factor| operand(factor, PRODUCT)) {
         if !output.is_empty() {
             output.push_str(
                 if factor.starts_with(|first: char| first.is_ascii_digit()) {
@@ -86,6 +89,7 @@ fn product(factors: &[Layout]) -> String {
     output
 }
 
+/// A variable: `alpha` is a Greek letter, and `x1` and `x_a` have subscripts.
 fn name(text: &str) -> String {
     let bare = text.trim_end_matches('\'');
     let primes = &text[bare.len()..];
@@ -111,7 +115,7 @@ fn power(base: &Layout, exponent: &Layout) -> String {
         Layout::Function(function, _) => matches!(function.row().latex, Latex::Postfix(_)),
         _ => false,
     };
-    let base = operand(base, if needs_parentheses { 7 } else { 6 });
+    let base = operand(base, if needs_parentheses { ATOM + 1 } else { ATOM });
     format!("{base}^{{{}}}", render(exponent))
 }
 
@@ -125,7 +129,7 @@ fn table_function(function: Func, arguments: &[Layout]) -> String {
             &arguments[1..],
         ),
         Latex::Template(template) => filled(template, &parts()),
-        Latex::Postfix(sign) => operand(&arguments[0], 6) + sign,
+        Latex::Postfix(sign) => operand(&arguments[0], ATOM) + sign,
         Latex::Cases => cases(&parts()),
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Style;
-use crate::{Constant, Expr, Func, Kind, Number, budget};
+use crate::{Constant, Expr, Func, Kind, Number, UnknownFunction, budget};
 
 pub(super) enum Layout {
     /// Digits, with no sign.
@@ -23,19 +23,40 @@ pub(super) enum Layout {
     Infix(&'static str, Vec<Layout>),
 }
 
+/// How tightly a layout holds together. A part that is looser than its place allows gets
+/// parentheses.
+pub(super) mod precedence {
+    pub const OR: u8 = 0;
+    pub const AND: u8 = 1;
+    pub const RELATION: u8 = 2;
+    pub const SUM: u8 = 3;
+    pub const PRODUCT: u8 = 4;
+    pub const POWER: u8 = 5;
+    pub const ATOM: u8 = 6;
+}
+
 impl Layout {
-    /// Higher binds tighter.
-    pub(super) fn binding(&self) -> u8 {
+    pub(super) fn precedence(&self) -> u8 {
         match self {
-            Layout::Infix("or", _) => 0,
-            Layout::Infix("and", _) => 1,
-            Layout::Infix(..) => 2,
-            Layout::Sum(_) => 3,
-            Layout::Fraction(..) => 4,
-            Layout::Power(_) => 5,
-            Layout::Number(digits) if digits.contains('e') => 5,
-            _ => 6,
+            Layout::Infix("or", _) => precedence::OR,
+            Layout::Infix("and", _) => precedence::AND,
+            Layout::Infix(..) => precedence::RELATION,
+            Layout::Sum(_) => precedence::SUM,
+            Layout::Fraction(..) => precedence::PRODUCT,
+            Layout::Power(_) => precedence::POWER,
+            Layout::Number(digits) if digits.contains('e') => precedence::POWER,
+            _ => precedence::ATOM,
         }
+    }
+}
+
+/// What is written before the term at `index` of a sum.
+pub(super) fn sign_before(index: usize, is_negative: bool) -> &'static str {
+    match (index, is_negative) {
+        (0, false) => "",
+        (0, true) => "-",
+        (_, false) => " + ",
+        (_, true) => " - ",
     }
 }
 
@@ -51,17 +72,12 @@ pub(super) fn of(expr: &Expr, style: Style) -> Layout {
 pub(super) fn of_terms(terms: &[(Expr, Expr)]) -> Layout {
     let one = |(coefficient, factor): &(Expr, Expr)| {
         let negative = !coefficient.is_sum() && coefficient.looks_negative();
-        (
-            negative,
-            of(
-                &(if negative {
-                    -coefficient
-                } else {
-                    coefficient.clone()
-                } * factor),
-                Style::default(),
-            ),
-        )
+        let size = if negative {
+            -coefficient
+        } else {
+            coefficient.clone()
+        };
+        (negative, of(&(size * factor), Style::default()))
     };
     if terms.is_empty() {
         Layout::Number("0".into())
@@ -78,6 +94,8 @@ fn signed_terms(expr: &Expr, style: Style) -> Vec<(bool, Layout)> {
     let Kind::Sum(terms) = expr.kind() else {
         return vec![term(expr, style)];
     };
+
+    // The constant terms become one decimal if any of them is inexact.
     let (constants, others): (Vec<_>, Vec<_>) = terms.iter().cloned().partition(Expr::is_constant);
     let inexact_constant = (expr.has_inexact() && constants.len() > 1)
         .then(|| decimal(&crate::add(constants.clone()), style))
@@ -87,6 +105,7 @@ fn signed_terms(expr: &Expr, style: Style) -> Vec<(bool, Layout)> {
     } else {
         terms
     };
+
     let mut keyed: Vec<_> = shown.iter().map(|term| (Degree::of(term), term)).collect();
     keyed.sort_by(|(a, _), (b, _)| a.compare(b, style.ascending));
     let mut signed: Vec<_> = keyed
@@ -94,6 +113,8 @@ fn signed_terms(expr: &Expr, style: Style) -> Vec<(bool, Layout)> {
         .flat_map(|(_, term)| signed_terms(term, style))
         .collect();
     signed.extend(inexact_constant.into_iter().flatten());
+
+    // `1 - x` reads better than `-x + 1`.
     let is_complex = keyed.last().is_some_and(|(degree, _)| degree.imaginary);
     if matches!(signed.as_slice(), [(true, _), (false, _)]) && !style.ascending && !is_complex {
         signed.reverse();
@@ -103,11 +124,11 @@ fn signed_terms(expr: &Expr, style: Style) -> Vec<(bool, Layout)> {
 
 /// Reads `a`, `a + b*i` or `b*i` as the decimal printer wrote it.
 fn decimal(expr: &Expr, style: Style) -> Option<Vec<(bool, Layout)>> {
-    let digits = style
-        .decimals
-        .filter(|_| expr.has_inexact() && expr.is_constant() && !expr.is_condition())?(
-        expr
-    )?;
+    if !expr.has_inexact() || !expr.is_constant() || expr.is_condition() {
+        return None;
+    }
+    let digits = style.decimals?(expr)?;
+
     let parts = digits.replace(" - ", " + -");
     let part = |text: &str| {
         let unsigned = text.trim_start_matches('-');
@@ -173,6 +194,7 @@ impl<'a> Degree<'a> {
     }
 }
 
+/// One term, with whether it is subtracted.
 fn term(expr: &Expr, style: Style) -> (bool, Layout) {
     let (mut above, mut below) = (Vec::new(), Vec::new());
     let (coefficient, factors) = expr.coefficient_and_factors();
@@ -186,6 +208,8 @@ fn term(expr: &Expr, style: Style) -> (bool, Layout) {
                 .cloned(),
         )
     };
+
+    // The constant factors, as one decimal or as a fraction.
     if let Some(mut digits) = (expr.has_inexact() && expr.is_product())
         .then(|| decimal(&scale(), style))
         .flatten()
@@ -201,9 +225,14 @@ fn term(expr: &Expr, style: Style) -> (bool, Layout) {
     } else {
         let size = coefficient.abs().to_string();
         let (top, bottom) = size.split_once('/').unwrap_or((&size, "1"));
-        above.extend((top != "1").then(|| Layout::Number(top.into())));
-        below.extend((bottom != "1").then(|| Layout::Number(bottom.into())));
+        if top != "1" {
+            above.push(Layout::Number(top.into()));
+        }
+        if bottom != "1" {
+            below.push(Layout::Number(bottom.into()));
+        }
     }
+
     above.extend(merged_radicals(&mut factors, style));
     factors.sort_by_key(factor_rank);
     for factor in &factors {
@@ -217,19 +246,17 @@ fn term(expr: &Expr, style: Style) -> (bool, Layout) {
             None => above.push(atom(factor, style)),
         }
     }
+
     if above.is_empty() {
         above.push(Layout::Number("1".into()));
     }
-    (
-        negative,
-        if above.len() == 1 && below.is_empty() {
-            above.remove(0)
-        } else {
-            Layout::Fraction(above, below)
-        },
-    )
+    if above.len() == 1 && below.is_empty() {
+        return (negative, above.remove(0));
+    }
+    (negative, Layout::Fraction(above, below))
 }
 
+/// The order of factors: constants, `i`, variables, sums, exponentials, calls.
 fn factor_rank(factor: &Expr) -> (u8, usize) {
     let (base, _) = factor.base_and_exponent();
     match base.kind() {
@@ -283,9 +310,11 @@ fn atom(expr: &Expr, style: Style) -> Layout {
         ..style
     };
     let all = |parts: &[Expr]| parts.iter().map(|part| of(part, inner)).collect::<Vec<_>>();
+
     match expr.kind() {
         Kind::Constant(constant) => Layout::Constant(*constant),
         Kind::Symbol(symbol) => Layout::Name(symbol.name.to_string()),
+
         Kind::Call(Func::Approx, parts) => of(&parts[0], inner),
         Kind::Call(Func::Surd, parts) if parts[1] == 3 => {
             Layout::Call("cbrt".into(), all(&parts[..1]))
@@ -299,26 +328,8 @@ fn atom(expr: &Expr, style: Style) -> Layout {
             inner,
         ),
         Kind::Call(function, arguments) => Layout::Function(*function, all(arguments)),
-        Kind::Unknown(function, arguments) => match function.orders.as_slice() {
-            [order] => Layout::Call(
-                format!("{}{}", function.name, "'".repeat(*order as usize)),
-                all(arguments),
-            ),
-            orders => {
-                let applied = Layout::Call(function.name.to_string(), all(arguments));
-                let variables = arguments
-                    .iter()
-                    .zip(orders)
-                    .flat_map(|(argument, &order)| vec![argument.clone(); order as usize]);
-                match all(&variables.collect::<Vec<_>>()) {
-                    variables if variables.is_empty() => applied,
-                    variables => Layout::Call(
-                        "diff".into(),
-                        std::iter::once(applied).chain(variables).collect(),
-                    ),
-                }
-            }
-        },
+
+        Kind::Unknown(function, arguments) => unknown(function, arguments, inner),
         Kind::Computed(number) => {
             let middle = number
                 .enclose(64)
@@ -332,6 +343,25 @@ fn atom(expr: &Expr, style: Style) -> Layout {
         }
         Kind::Undefined(_) => Layout::Name("undefined".into()),
         _ => of(expr, inner),
+    }
+}
+
+/// `y''(x)` for a function of one argument, and `diff(f(x, y), x, x)` for one of several.
+fn unknown(function: &UnknownFunction, arguments: &[Expr], style: Style) -> Layout {
+    let layouts = arguments.iter().map(|part| of(part, style)).collect();
+    if let [order] = function.orders[..] {
+        let primes = "'".repeat(order as usize);
+        return Layout::Call(format!("{}{primes}", function.name), layouts);
+    }
+
+    let mut parts = vec![Layout::Call(function.name.to_string(), layouts)];
+    for (argument, &order) in arguments.iter().zip(&function.orders) {
+        parts.extend((0..order).map(|_| of(argument, style)));
+    }
+    if parts.len() == 1 {
+        parts.remove(0)
+    } else {
+        Layout::Call("diff".into(), parts)
     }
 }
 
@@ -351,6 +381,7 @@ fn conjunction(parts: &[Expr], style: Style) -> Vec<Layout> {
     parts.iter().enumerate().map(link).collect()
 }
 
+/// With `flip`, an inequality is written from right to left.
 fn relation(function: Func, sides: &[Expr], flip: bool, style: Style) -> Layout {
     let (operator, flip) = match (function, flip) {
         (Func::Equal, _) => ("=", false),

@@ -1,65 +1,70 @@
 //! The ASCII notation.
 
-use super::layout::Layout;
+use super::layout::precedence::{ATOM, OR, POWER, PRODUCT};
+use super::layout::{Layout, sign_before};
 use crate::Constant;
 
 pub(super) fn write(layout: &Layout, output: &mut String) {
     match layout {
         Layout::Number(text) | Layout::Name(text) => output.push_str(text),
-        Layout::Constant(constant) => output.push_str(match constant {
-            Constant::Pi => "pi",
-            Constant::E => "e",
-            Constant::EulerGamma => "euler_gamma",
-            Constant::Catalan => "catalan",
-            Constant::I => "i",
-            Constant::Infinity => "inf",
-            Constant::True => "true",
-            Constant::False => "false",
-        }),
+        Layout::Constant(constant) => output.push_str(name_of(*constant)),
         Layout::Sum(terms) => {
             for (index, (negative, term)) in terms.iter().enumerate() {
-                output.push_str(
-                    [["", "-"], [" + ", " - "]][usize::from(index > 0)][usize::from(*negative)],
-                );
-                operand(term, 4, output);
+                output.push_str(sign_before(index, *negative));
+                operand(term, PRODUCT, output);
             }
         }
-        Layout::Fraction(above, below) => {
-            joined(above, "*", 4, output);
-            match below.as_slice() {
-                [] => {}
-                [only] => {
-                    output.push('/');
-                    operand(only, 5, output);
-                }
-                _ => {
-                    output.push_str("/(");
-                    joined(below, "*", 4, output);
-                    output.push(')');
-                }
-            }
-        }
-        Layout::Power(parts) => joined(&parts[..], "^", 6, output),
+        Layout::Fraction(above, below) => fraction(above, below, output),
+        Layout::Power(parts) => joined(&parts[..], "^", ATOM, output),
         Layout::Function(function, arguments) => call(function.name(), arguments, output),
         Layout::Call(name, arguments) => call(name, arguments, output),
         Layout::Infix(operator, parts) => joined(
             parts,
             &format!(" {operator} "),
-            layout.binding() + 1,
+            layout.precedence() + 1,
             output,
         ),
+    }
+}
+
+fn name_of(constant: Constant) -> &'static str {
+    match constant {
+        Constant::Pi => "pi",
+        Constant::E => "e",
+        Constant::EulerGamma => "euler_gamma",
+        Constant::Catalan => "catalan",
+        Constant::I => "i",
+        Constant::Infinity => "inf",
+        Constant::True => "true",
+        Constant::False => "false",
+    }
+}
+
+fn fraction(above: &[Layout], below: &[Layout], output: &mut String) {
+    joined(above, "*", PRODUCT, output);
+    match below {
+        [] => {}
+        [only] => {
+            output.push('/');
+            operand(only, POWER, output);
+        }
+        _ => {
+            output.push_str("/(");
+            joined(below, "*", PRODUCT, output);
+            output.push(')');
+        }
     }
 }
 
 fn call(name: &str, arguments: &[Layout], output: &mut String) {
     output.push_str(name);
     output.push('(');
-    joined(arguments, ", ", 0, output);
+    joined(arguments, ", ", OR, output);
     output.push(')');
 }
 
-fn operand(layout: &Layout, least_binding: u8, output: &mut String) {
-    if layout.binding() >= least_binding {
+fn operand(layout: &Layout, least: u8, output: &mut String) {
+    if layout.precedence() >= least {
         return write(layout, output);
     }
     output.push('(');
@@ -67,11 +72,11 @@ fn operand(layout: &Layout, least_binding: u8, output: &mut String) {
     output.push(')');
 }
 
-fn joined(parts: &[Layout], separator: &str, least_binding: u8, output: &mut String) {
+fn joined(parts: &[Layout], separator: &str, least: u8, output: &mut String) {
     for (index, part) in parts.iter().enumerate() {
         if index > 0 {
             output.push_str(separator);
         }
-        operand(part, least_binding, output);
+        operand(part, least, output);
     }
 }
