@@ -1,96 +1,143 @@
-use axiom_core::{Expr, Func, Number, call, read};
-use axiom_numeric::{
-    DoubleInterval, Failure, Interval, certified_integral, decimal, enclose, estimated_integral,
-};
-use rand::rngs::SmallRng;
-use rand::{Rng, SeedableRng};
+//! Enclosures against each other on seeded random input, and against known values.
 
-fn random_expression(random: &mut SmallRng, depth: u32) -> Expr {
+use std::cell::Cell;
+
+use axiom_core::{Expr, Func, Number, budget, call, pow, read};
+use axiom_numeric::{
+    DoubleInterval, Evaluator, Failure, Interval, certified_integral, decimal, enclose,
+    estimated_integral,
+};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{RngSeed, TestCaseResult, TestRunner};
+
+/// Checks a law on seeded cases. The law says whether it found anything to compare, and at least
+/// `least` cases must, so that it cannot pass by skipping.
+fn check<S: Strategy>(
+    cases: u32,
+    least: u32,
+    inputs: S,
+    law: impl Fn(S::Value) -> Result<bool, TestCaseError>,
+) {
+    let config = ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    };
+    let compared = Cell::new(0);
+    let counting = |input| -> TestCaseResult {
+        compared.set(compared.get() + u32::from(law(input)?));
+        Ok(())
+    };
+    if let Err(failure) = TestRunner::new(config).run(&inputs, counting) {
+        panic!("{failure}");
+    }
+    assert!(
+        compared.get() >= least,
+        "only {} were compared",
+        compared.get()
+    );
+}
+
+fn unary_function(below: Func) -> impl Strategy<Value = Func> {
+    let is_wanted = |function: &Func| function.accepts(1) && *function < below;
+    select(
+        Func::ALL
+            .iter()
+            .copied()
+            .filter(is_wanted)
+            .collect::<Vec<_>>(),
+    )
+}
+
+/// A constant expression of this depth. One that is too large to build is undefined.
+fn constant(depth: u32) -> BoxedStrategy<Expr> {
     if depth == 0 {
-        let real = Expr::from(Number::ratio(
-            random.random_range(-40..40),
-            random.random_range(1..12),
-        ));
-        return if random.random_bool(0.2) {
-            real + Expr::i() * random.random_range(-3..4) / 2
-        } else {
-            real
-        };
+        let imaginary = prop_oneof![4 => Just(0), 1 => -3..4i64];
+        let leaf = |(top, bottom, halves)| Expr::ratio(top, bottom) + Expr::i() * halves / 2;
+        return (-40..40i64, 1..12i64, imaginary).prop_map(leaf).boxed();
     }
-    let unary: Vec<_> = Func::ALL
-        .iter()
-        .filter(|function| function.accepts(1) && **function < Func::Piecewise)
-        .collect();
-    let [a, b] = [(); 2].map(|()| random_expression(random, depth - 1));
-    match random.random_range(0..7) {
-        0 => a + b,
-        1 => a * b,
-        2 => axiom_core::pow(
-            a,
-            Expr::ratio(random.random_range(-5..6), random.random_range(1..4)),
-        ),
-        _ => call(*unary[random.random_range(0..unary.len())], [a]),
+
+    fn bounded(build: impl FnOnce() -> Expr) -> Expr {
+        budget::attempt(1_000_000, build).unwrap_or_else(|_| Expr::undefined("too large"))
     }
+    let part = || constant(depth - 1);
+    prop_oneof![
+        1 => (part(), part()).prop_map(|(a, b)| bounded(|| a + b)),
+        1 => (part(), part()).prop_map(|(a, b)| bounded(|| a * b)),
+        1 => (part(), -5..6i64, 1..4i64)
+            .prop_map(|(a, top, bottom)| bounded(|| pow(a, Expr::ratio(top, bottom)))),
+        4 => (unary_function(Func::Piecewise), part())
+            .prop_map(|(function, a)| bounded(|| call(function, [a]))),
+    ]
+    .boxed()
 }
 
 #[test]
 fn two_precisions_overlap() {
-    let mut random = SmallRng::seed_from_u64(1);
-    let mut compared = 0;
-    for _ in 0..1500 {
-        let Ok(expr) = axiom_core::budget::attempt(1_000_000, || random_expression(&mut random, 2))
-        else {
-            continue;
+    check(1500, 1000, constant(2), |expr| {
+        let both = budget::attempt(1_000_000, || (enclose(&expr, 40), enclose(&expr, 150)));
+        let Ok((Ok(coarse), Ok(fine))) = both else {
+            return Ok(false);
         };
-        let both =
-            axiom_core::budget::attempt(1_000_000, || (enclose(&expr, 40), enclose(&expr, 150)));
-        if let Ok((Ok(coarse), Ok(fine))) = both {
-            assert!(coarse.overlaps(&fine), "{expr}: {coarse:?} and {fine:?}");
-            compared += 1;
-        }
-    }
-    assert!(compared > 1000, "only {compared} were compared");
+        prop_assert!(coarse.overlaps(&fine), "{:?} and {:?}", coarse, fine);
+        Ok(true)
+    });
+}
+
+#[test]
+fn the_enclosure_of_an_interval_holds_that_of_a_point_inside() {
+    let x = Expr::symbol("x");
+    let inputs = (
+        unary_function(Func::Piecewise),
+        -80..80i64,
+        0..40i64,
+        0..=8i64,
+    );
+    check(1500, 900, inputs, |(function, start, length, eighths)| {
+        let expr = call(function, [&x]);
+        let [from, to, inside] = [0, 8, eighths]
+            .map(|share| Interval::number(64, &Number::ratio(8 * start + share * length, 128)));
+        let over = |range: Interval| Evaluator::new(64).with(&x, range).enclose(&expr);
+        let (Ok(whole), Ok(point)) = (over(from.hull(&to)), over(inside)) else {
+            return Ok(false);
+        };
+        prop_assert!(whole.overlaps(&point), "{:?} misses {:?}", whole, point);
+        Ok(true)
+    });
 }
 
 #[test]
 fn doubles_enclose_what_mpfr_finds() {
-    let mut random = SmallRng::seed_from_u64(2);
-    let (x, mut compared) = (Expr::symbol("x"), 0);
-    for function in Func::ALL
-        .iter()
-        .filter(|function| function.accepts(1) && **function < Func::Factorial)
-    {
-        for round in 0..300 {
-            let scale = Number::from(2).pow(random.random_range(-30..12));
-            let point = [(
-                x.clone(),
-                Number::ratio(random.random_range(-999..999), random.random_range(1..9)) * scale,
-            )];
-            let expr = axiom_core::pow(
-                call(*function, [&x + round % 2]),
-                Expr::ratio(round % 5 - 2, 1 + round % 3),
+    let x = Expr::symbol("x");
+    let value = (-999..999i64, 1..9i64, -30..12i64)
+        .prop_map(|(top, bottom, scale)| Number::ratio(top, bottom) * Number::from(2).pow(scale));
+    let exponent = (-2..3i64, 1..4i64).prop_map(|(top, bottom)| Expr::ratio(top, bottom));
+    let inputs = (unary_function(Func::Factorial), 0..2i64, exponent, value);
+
+    check(
+        10_000,
+        4000,
+        inputs,
+        |(function, shift, exponent, value)| {
+            let (expr, point) = (
+                pow(call(function, [&x + shift]), exponent),
+                [(x.clone(), value)],
             );
-            match (
-                DoubleInterval::at(&expr, &point),
-                axiom_numeric::Evaluator::real(200)
-                    .at(&point)
-                    .enclose_real(&expr),
-            ) {
-                (Ok(rough), Ok(fine)) => {
-                    assert!(
-                        Interval::from(rough).overlaps(&fine),
-                        "{expr} at {point:?}: {rough:?}"
-                    );
-                    compared += 1;
+            let fine = Evaluator::real(200).at(&point).enclose_real(&expr);
+            match (DoubleInterval::at(&expr, &point), fine) {
+                (Ok(quick), Ok(fine)) => {
+                    prop_assert!(Interval::from(quick).overlaps(&fine), "{:?}", quick);
+                    Ok(true)
                 }
-                (Ok(_), Err(Failure::NotReal)) | (Err(Failure::NotReal), Ok(_)) => {
-                    panic!("{expr} at {point:?}")
-                }
-                _ => {}
+                (Ok(_), Err(Failure::NotReal)) | (Err(Failure::NotReal), Ok(_)) => Err(
+                    TestCaseError::fail("only one of the two finds a real value"),
+                ),
+                _ => Ok(false),
             }
-        }
-    }
-    assert!(compared > 4000, "only {compared} were compared");
+        },
+    );
 }
 
 /// The digits are mpmath's.
@@ -108,60 +155,51 @@ fn special_functions_have_their_known_digits() {
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }
 
+fn assert_is_close(found: &axiom_numeric::Complex, value: &str) {
+    let wanted = enclose(&read(value).unwrap(), 100).unwrap();
+    assert!(
+        found.overlaps(&wanted) && found.width() < 1e-13,
+        "{found:?} is not {value}"
+    );
+}
+
 #[test]
-fn quadrature_encloses_known_integrals() {
-    let x = Expr::symbol("x");
+fn certified_quadrature_encloses_known_integrals() {
+    let from_zero = |integrand: &str, to: i64| {
+        let [from, to] = [0, to].map(|end| Interval::int(64, end));
+        certified_integral(
+            &read(integrand).unwrap(),
+            &Expr::symbol("x"),
+            &from,
+            &to,
+            50,
+        )
+    };
     for (integrand, to, value) in [
         ("4/(1 + x^2)", 1, "pi"),
         ("sqrt(4 - x^2)", 2, "pi"),
         ("abs(x - 1/3)", 1, "5/18"),
         ("exp(-x^2)", 9, "sqrt(pi)*erf(9)/2"),
     ] {
-        let found = certified_integral(
-            &read(integrand).unwrap(),
-            &x,
-            &Interval::int(64, 0),
-            &Interval::int(64, to),
-            50,
-        )
-        .unwrap();
-        assert!(
-            found.overlaps(&enclose(&read(value).unwrap(), 100).unwrap()) && found.width() < 1e-13,
-            "{integrand}: {found:?}"
-        );
+        assert_is_close(&from_zero(integrand, to).unwrap(), value);
     }
-    assert!(
-        certified_integral(
-            &read("1/(x - 1/3)").unwrap(),
-            &x,
-            &Interval::int(64, 0),
-            &Interval::int(64, 1),
-            50
-        )
-        .is_none()
-    );
+    assert!(from_zero("1/(x - 1/3)", 1).is_none());
+}
+
+#[test]
+fn estimated_quadrature_finds_improper_integrals() {
+    let from_zero = |integrand: &str, to: &str, bits: u32| {
+        let [integrand, to] = [integrand, to].map(|text| read(text).unwrap());
+        estimated_integral(&integrand, &Expr::symbol("x"), &Expr::zero(), &to, bits)
+    };
     for (integrand, to, value) in [
         ("ln(x)/sqrt(1 - x)", "1", "4*ln(2) - 4"),
         ("1/(1 + x^2)", "inf", "pi/2"),
         ("x/(exp(x) - 1)", "inf", "pi^2/6"),
     ] {
-        let [quick, found] = [16, 50].map(|bits| {
-            estimated_integral(
-                &read(integrand).unwrap(),
-                &x,
-                &Expr::zero(),
-                &read(to).unwrap(),
-                bits,
-            )
-            .unwrap()
-        });
+        let [quick, found] = [16, 50].map(|bits| from_zero(integrand, to, bits).unwrap());
         assert!(quick.overlaps(&found), "{integrand}: {quick:?}");
-        assert!(
-            found.overlaps(&enclose(&read(value).unwrap(), 100).unwrap()) && found.width() < 1e-13,
-            "{integrand}: {found:?}"
-        );
+        assert_is_close(&found, value);
     }
-    assert!(
-        estimated_integral(&read("1/x").unwrap(), &x, &Expr::zero(), &Expr::one(), 50).is_none()
-    );
+    assert!(from_zero("1/x", "1", 50).is_none());
 }

@@ -6,6 +6,8 @@ use axiom_core::{Number, budget};
 
 use crate::{Field, MPoly, RatFun, ZPoly};
 
+/// A polynomial in one variable over the field `F`.
+///
 /// Invariant: the last coefficient is not zero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Poly<F>(Vec<F>);
@@ -18,14 +20,17 @@ impl<F: Field> Poly<F> {
         Self(coefficients)
     }
 
+    /// The zero polynomial.
     pub fn zero() -> Self {
         Self(Vec::new())
     }
 
+    /// The constant 1.
     pub fn one() -> Self {
         Self::constant(F::one())
     }
 
+    /// The polynomial of degree zero with this value.
     pub fn constant(value: F) -> Self {
         Self::new(vec![value])
     }
@@ -35,6 +40,7 @@ impl<F: Field> Poly<F> {
         Self::monomial(F::one(), 1)
     }
 
+    /// `coefficient*x^degree`.
     pub fn monomial(coefficient: F, degree: usize) -> Self {
         budget::charge(degree as u64);
         let mut coefficients = vec![F::zero(); degree];
@@ -42,40 +48,47 @@ impl<F: Field> Poly<F> {
         Self::new(coefficients)
     }
 
+    /// The coefficients, the constant term first. The zero polynomial has none.
     pub fn coefficients(&self) -> &[F] {
         &self.0
     }
 
+    /// The coefficient of `x^degree`, which is zero past the last term.
     pub fn coefficient(&self, degree: usize) -> F {
         self.0.get(degree).cloned().unwrap_or_else(F::zero)
     }
 
-    /// Zero for the zero polynomial.
+    /// The degree, which is taken as 0 for the zero polynomial.
     pub fn degree(&self) -> usize {
         self.0.len().saturating_sub(1)
     }
 
+    /// The coefficient of the highest power.
     pub fn leading(&self) -> F {
         self.coefficient(self.degree())
     }
 
+    /// Whether this is the zero polynomial.
     pub fn is_zero(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// Whether the variable does not appear.
     pub fn is_constant(&self) -> bool {
         self.0.len() <= 1
     }
 
+    /// Applies `change` to each coefficient.
     pub fn map<G: Field>(&self, change: impl FnMut(&F) -> G) -> Poly<G> {
         Poly::new(self.0.iter().map(change).collect())
     }
 
+    /// Multiplies each coefficient by `factor`.
     pub fn scale(&self, factor: &F) -> Self {
         self.map(|coefficient| coefficient.times(factor))
     }
 
-    /// Zero stays zero.
+    /// Divides by the leading coefficient. Zero stays zero.
     pub fn monic(&self) -> Self {
         if self.is_zero() {
             Self::zero()
@@ -84,6 +97,7 @@ impl<F: Field> Poly<F> {
         }
     }
 
+    /// A power, by repeated squaring.
     pub fn pow(&self, exponent: u32) -> Self {
         let Some(top_bit) = exponent.checked_ilog2() else {
             return Self::one();
@@ -98,11 +112,13 @@ impl<F: Field> Poly<F> {
         })
     }
 
+    /// The quotient and the remainder of long division.
     pub fn div_rem(&self, divisor: &Self) -> (Self, Self) {
         let (inverse, degree) = (divisor.leading().inverse(), divisor.degree());
         if self.0.len() <= degree {
             return (Self::zero(), self.clone());
         }
+
         let mut rest = self.0.clone();
         let mut quotient = Vec::new();
         while rest.len() > degree {
@@ -110,29 +126,30 @@ impl<F: Field> Poly<F> {
             let factor = rest.pop().expect("longer than the degree").times(&inverse);
             let offset = rest.len() - degree;
             if !factor.is_zero() {
-                for (target, coefficient) in rest[offset..]
-                    .iter_mut()
-                    .zip(&divisor.0)
-                    .filter(|(_, c)| !c.is_zero())
-                {
-                    *target = target.minus(&factor.times(coefficient));
+                for (target, coefficient) in rest[offset..].iter_mut().zip(&divisor.0) {
+                    if !coefficient.is_zero() {
+                        *target = target.minus(&factor.times(coefficient));
+                    }
                 }
             }
             quotient.push(factor);
         }
+
         quotient.reverse();
         (Self::new(quotient), Self::new(rest))
     }
 
+    /// The quotient of long division.
     pub fn quo(&self, divisor: &Self) -> Self {
         self.div_rem(divisor).0
     }
 
+    /// The remainder of long division.
     pub fn rem(&self, divisor: &Self) -> Self {
         self.div_rem(divisor).1
     }
 
-    /// Monic, or zero if both are.
+    /// The monic greatest common divisor, or zero if both are zero.
     pub fn gcd(&self, other: &Self) -> Self {
         match (self.0.len(), other.0.len()) {
             (0, _) => other.monic(),
@@ -144,17 +161,19 @@ impl<F: Field> Poly<F> {
 
     /// `(g, s)` with `g` the monic gcd and `s*self = g` modulo `other`.
     fn half_extended_gcd(&self, other: &Self) -> (Self, Self) {
-        let normalised = |(remainder, cofactor): (Self, Self)| match remainder.is_zero() {
-            true => (remainder, cofactor),
-            false => (
+        // Monic remainders keep the coefficients small.
+        let normalised = |(remainder, cofactor): (Self, Self)| {
+            if remainder.is_zero() {
+                return (remainder, cofactor);
+            }
+            (
                 remainder.monic(),
                 cofactor.scale(&remainder.leading().inverse()),
-            ),
+            )
         };
-        let (mut current, mut next) = (
-            normalised((self.clone(), Self::one())),
-            (other.clone(), Self::zero()),
-        );
+
+        let mut current = normalised((self.clone(), Self::one()));
+        let mut next = (other.clone(), Self::zero());
         while !next.0.is_zero() {
             let (quotient, remainder) = current.0.div_rem(&next.0);
             let following = if remainder.is_zero() {
@@ -178,7 +197,7 @@ impl<F: Field> Poly<F> {
         (gcd, s, t)
     }
 
-    /// `None` if the two have a common factor.
+    /// The inverse modulo a polynomial, or `None` if the two have a common factor.
     pub fn inverse_modulo(&self, modulus: &Self) -> Option<Self> {
         let residue = self.rem(modulus);
         if let [unit] = &residue.0[..] {
@@ -192,13 +211,15 @@ impl<F: Field> Poly<F> {
     pub fn diophantine(&self, other: &Self, target: &Self) -> Option<(Self, Self)> {
         let (gcd, s) = self.half_extended_gcd(other);
         let (multiple, remainder) = target.div_rem(&gcd);
-        let s = remainder
-            .is_zero()
-            .then(|| (s * multiple.rem(other)).rem(other))?;
+        if !remainder.is_zero() {
+            return None;
+        }
+        let s = (s * multiple.rem(other)).rem(other);
         let t = (target - &s * self).quo(other);
         Some((s, t))
     }
 
+    /// The derivative in the variable.
     pub fn derivative(&self) -> Self {
         Self::new(
             self.0
@@ -210,6 +231,7 @@ impl<F: Field> Poly<F> {
         )
     }
 
+    /// The value at a point, by Horner's rule.
     pub fn evaluate(&self, point: &F) -> F {
         budget::charge(self.0.len() as u64 / 2);
         self.0.iter().rev().fold(F::zero(), |value, coefficient| {
@@ -232,7 +254,9 @@ impl<F: Field> Poly<F> {
         self.compose(&Self::new(vec![offset.clone(), F::one()]))
     }
 
-    /// Monic, coprime parts of positive degree with their multiplicities, which rise. Source: Yun, SYMSAC 1976.
+    /// The square-free decomposition: monic, coprime parts of positive degree, by rising
+    /// multiplicity. A factor that is repeated `k` times is repeated `k - 1` times in the
+    /// derivative, so successive gcds peel the parts off. Source: Yun, SYMSAC 1976.
     pub fn square_free(&self) -> Vec<(Self, u32)> {
         let mut parts = Vec::new();
         let (mut rest, mut slope) = (self.clone(), self.derivative());
@@ -250,13 +274,15 @@ impl<F: Field> Poly<F> {
         parts
     }
 
-    /// By Euclid's algorithm. [`ZPoly::resultant`] and [`MPoly::resultant`] are faster on large input.
+    /// The resultant, by Euclid's algorithm. [`ZPoly::resultant`] and [`MPoly::resultant`] are
+    /// faster on large input.
     pub fn resultant(&self, other: &Self) -> F {
         let (mut a, mut b, mut product) = (self.clone(), other.clone(), F::one());
         while !a.is_zero() && !b.is_zero() {
             let remainder = a.rem(&b);
-            product = (remainder.degree()..a.degree())
-                .fold(product, |product, _| product.times(&b.leading()));
+            for _ in remainder.degree()..a.degree() {
+                product = product.times(&b.leading());
+            }
             if b.is_constant() {
                 return product;
             }
@@ -272,12 +298,10 @@ impl<F: Field> Poly<F> {
         let mut product = vec![F::zero(); (self.0.len() + other.0.len()).saturating_sub(1)];
         for (offset, a) in self.0.iter().enumerate().filter(|(_, a)| !a.is_zero()) {
             budget::charge(other.0.len() as u64 / 2);
-            for (target, b) in product[offset..]
-                .iter_mut()
-                .zip(&other.0)
-                .filter(|(_, b)| !b.is_zero())
-            {
-                *target = target.plus(&a.times(b));
+            for (target, b) in product[offset..].iter_mut().zip(&other.0) {
+                if !b.is_zero() {
+                    *target = target.plus(&a.times(b));
+                }
             }
         }
         Self::new(product)
@@ -326,6 +350,7 @@ impl Poly<RatFun> {
         (MPoly::from_coefficients(&scaled, variable), common)
     }
 
+    /// The polynomial, written in `variable`, as a rational function.
     pub fn to_ratfun(&self, variable: usize) -> RatFun {
         let (numerator, denominator) = self.cleared(variable);
         RatFun::new(numerator, denominator)
@@ -333,22 +358,17 @@ impl Poly<RatFun> {
 
     /// The monic irreducible factors over the field of the coefficients' variables, with their multiplicities.
     pub fn factor(&self) -> Vec<(Self, u32)> {
-        if self.degree() <= 1 {
-            return if self.is_constant() {
-                Vec::new()
-            } else {
-                vec![(self.monic(), 1)]
-            };
+        match self.degree() {
+            0 => return Vec::new(),
+            1 => return vec![(self.monic(), 1)],
+            _ => {}
         }
+
         let fresh = self.fresh_variable();
-        let factors = self
-            .cleared(fresh)
-            .0
-            .factor()
-            .1
-            .into_iter()
-            .filter(|(factor, _)| factor.degree(fresh) > 0);
+        let (_, factors) = self.cleared(fresh).0.factor();
         factors
+            .into_iter()
+            .filter(|(factor, _)| factor.degree(fresh) > 0)
             .map(|(factor, times)| (factor.to_poly(fresh).monic(), times))
             .collect()
     }

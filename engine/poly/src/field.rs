@@ -8,28 +8,37 @@ use crate::{MPoly, Poly, RatFun, ZPoly};
 
 /// A field of characteristic zero whose elements have one form each, so that `is_zero` is a decision.
 pub trait Field: Clone + PartialEq + Debug {
+    /// The element that a rational number stands for.
     fn from_number(number: Number) -> Self;
+    /// Whether this is zero.
     fn is_zero(&self) -> bool;
+    /// The sum.
     fn plus(&self, other: &Self) -> Self;
+    /// The product.
     fn times(&self, other: &Self) -> Self;
+    /// The additive inverse.
     fn negated(&self) -> Self;
-    /// Panics at zero.
+    /// The multiplicative inverse. Panics at zero.
     fn inverse(&self) -> Self;
     /// A rough measure of the cost of computing with this element, for choosing pivots.
     fn weight(&self) -> usize;
 
+    /// The element 0.
     fn zero() -> Self {
         Self::from_number(Number::ZERO)
     }
 
+    /// The element 1.
     fn one() -> Self {
         Self::from_number(Number::ONE)
     }
 
+    /// The difference.
     fn minus(&self, other: &Self) -> Self {
         self.plus(&other.negated())
     }
 
+    /// The quotient. Panics if `other` is zero.
     fn over(&self, other: &Self) -> Self {
         self.times(&other.inverse())
     }

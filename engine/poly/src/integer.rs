@@ -13,6 +13,8 @@ use crate::{Poly, Remainders, Zp};
 /// From this length on, one product of long integers beats the schoolbook method.
 const KRONECKER_LENGTH: usize = 16;
 
+/// A polynomial in one variable with integer coefficients.
+///
 /// Invariant: the last coefficient is not zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ZPoly(Vec<Integer>);
@@ -25,6 +27,7 @@ impl ZPoly {
         Self(coefficients)
     }
 
+    /// From small coefficients, the constant term first.
     pub fn from_words(coefficients: &[i64]) -> Self {
         Self::new(
             coefficients
@@ -49,6 +52,7 @@ impl ZPoly {
         .primitive()
     }
 
+    /// The same polynomial over the rationals.
     pub fn to_rational(&self) -> Poly<Number> {
         Poly::new(
             self.0
@@ -58,19 +62,22 @@ impl ZPoly {
         )
     }
 
+    /// The coefficients, the constant term first. The zero polynomial has none.
     pub fn coefficients(&self) -> &[Integer] {
         &self.0
     }
 
-    /// Zero for the zero polynomial.
+    /// The degree, which is taken as 0 for the zero polynomial.
     pub fn degree(&self) -> usize {
         self.0.len().saturating_sub(1)
     }
 
+    /// Whether this is the zero polynomial.
     pub fn is_zero(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// The coefficient of the highest power.
     pub fn leading(&self) -> &Integer {
         static ZERO: Integer = Integer::ZERO;
         self.0.last().unwrap_or(&ZERO)
@@ -95,6 +102,7 @@ impl ZPoly {
             .div_ceil(2)
     }
 
+    /// Applies `change` to each coefficient.
     pub fn map(&self, change: impl FnMut(&Integer) -> Integer) -> Self {
         Self::new(self.0.iter().map(change).collect())
     }
@@ -104,6 +112,7 @@ impl ZPoly {
         self.0.iter().fold(Integer::new(), Integer::gcd) * self.leading().cmp0() as i32
     }
 
+    /// Divides by the content, which leaves the leading coefficient positive.
     pub fn primitive(&self) -> Self {
         let content = self.content();
         if content == 1 {
@@ -112,6 +121,7 @@ impl ZPoly {
         self.map(|coefficient| coefficient.div_exact_ref(&content).into())
     }
 
+    /// The derivative in the variable.
     pub fn derivative(&self) -> Self {
         Self::new(
             self.0
@@ -126,11 +136,9 @@ impl ZPoly {
     /// `self(x^step)`.
     pub fn inflate(&self, step: usize) -> Self {
         let mut coefficients = vec![Integer::new(); self.degree() * step + 1];
-        coefficients
-            .iter_mut()
-            .step_by(step)
-            .zip(&self.0)
-            .for_each(|(target, source)| target.assign(source));
+        for (target, source) in coefficients.iter_mut().step_by(step).zip(&self.0) {
+            target.assign(source);
+        }
         Self::new(coefficients)
     }
 
@@ -142,10 +150,8 @@ impl ZPoly {
 
     /// The value at `top/bottom`, times `bottom` to the degree.
     pub(crate) fn cleared_value(&self, top: &Integer, bottom: &Integer) -> Integer {
-        let (length, words) = (
-            self.0.len() as u64,
-            1 + top.as_limbs().len().max(bottom.as_limbs().len()) as u64,
-        );
+        let length = self.0.len() as u64;
+        let words = 1 + top.as_limbs().len().max(bottom.as_limbs().len()) as u64;
         budget::charge(length * (1 + length * words * words.min(64) / 100));
         let (mut value, mut scale) = (Integer::new(), Integer::from(1));
         for coefficient in self.0.iter().rev() {
@@ -156,6 +162,7 @@ impl ZPoly {
         value
     }
 
+    /// The image modulo a prime.
     pub fn reduce(&self, field: Zp) -> Vec<u64> {
         trimmed(
             self.0
@@ -173,28 +180,31 @@ impl ZPoly {
             .expect("callers test for a zero divisor");
         let mut rest = self.0.clone();
         let mut quotient = vec![Integer::new(); rest.len().saturating_sub(lower.len())];
+
         // Mignotte's bound on a factor stops a failing division before its numbers swell.
         let limit = self.bits() + 2 * self.0.len() as u32;
         for offset in (0..quotient.len()).rev() {
             let top = rest.pop().filter(|top| top.is_divisible(leading))?;
-            quotient[offset] =
-                Some(top.div_exact(leading)).filter(|factor| factor.significant_bits() <= limit)?;
-            if !quotient[offset].is_zero() {
-                budget::charge(
-                    1 + lower.len() as u64 * (1 + quotient[offset].as_limbs().len() as u64) / 8,
-                );
-                rest[offset..]
-                    .iter_mut()
-                    .zip(lower)
-                    .for_each(|(target, c)| *target -= &quotient[offset] * c);
+            let factor = top.div_exact(leading);
+            if factor.significant_bits() > limit {
+                return None;
             }
+            if !factor.is_zero() {
+                budget::charge(1 + lower.len() as u64 * (1 + factor.as_limbs().len() as u64) / 8);
+                for (target, c) in rest[offset..].iter_mut().zip(lower) {
+                    *target -= &factor * c;
+                }
+            }
+            quotient[offset] = factor;
         }
+
         rest.iter()
             .all(Integer::is_zero)
             .then(|| Self::new(quotient))
     }
 
-    /// With a positive leading coefficient. Images modulo primes are combined until the result divides both.
+    /// The greatest common divisor, with a positive leading coefficient. Images modulo primes are
+    /// combined until the result divides both.
     pub fn gcd(&self, other: &Self) -> Self {
         let content = self.content().gcd(&other.content());
         let primitive = match (self.is_zero(), other.is_zero()) {
@@ -210,6 +220,8 @@ impl ZPoly {
         let mut lifted = Remainders::new(self.0.len() + 1);
         for field in Zp::large().filter(|field| field.reduce(&leading) != 0) {
             let image = field.gcd(&self.reduce(field), &other.reduce(field));
+
+            // An unlucky prime gives an image of too high a degree.
             if image.len() == 1 {
                 break;
             } else if image.len() < lifted.values.len() {
@@ -217,6 +229,7 @@ impl ZPoly {
             } else if image.len() > lifted.values.len() {
                 continue;
             }
+
             lifted.include(field, &field.scale(&image, field.reduce(&leading)));
             if lifted.look_final() {
                 let candidate = Self::new(lifted.values.clone()).primitive();
@@ -239,6 +252,8 @@ impl ZPoly {
             }
             _ => {}
         }
+
+        // Most input is square-free, which one image proves.
         let field = Zp::large().next().expect("primes do not end");
         let image = rest.reduce(field);
         if rest.degree() > 0
@@ -247,6 +262,7 @@ impl ZPoly {
         {
             return vec![(rest, 1)];
         }
+
         let mut slope = rest.derivative();
         for multiplicity in 0.. {
             if rest.degree() == 0 {
@@ -262,7 +278,7 @@ impl ZPoly {
         parts
     }
 
-    /// By images modulo primes, up to Hadamard's bound.
+    /// The resultant, from its images modulo enough primes to pass Hadamard's bound.
     pub fn resultant(&self, other: &Self) -> Integer {
         if self.is_zero() || other.is_zero() {
             return Integer::new();
@@ -274,6 +290,7 @@ impl ZPoly {
             return self.leading().clone().pow(other.degree() as u32)
                 * other.leading().clone().pow(self.degree() as u32);
         }
+
         let mut lifted = Remainders::new(1);
         for field in Zp::large()
             .filter(|field| field.reduce(self.leading()) != 0 && field.reduce(other.leading()) != 0)
@@ -310,6 +327,8 @@ impl ZPoly {
         let product = self.packed(words) * other.packed(words);
         let mut digits = vec![0u64; length * words];
         product.write_digits(&mut digits, Order::Lsf);
+
+        // A digit in the upper half stands for a negative coefficient, which borrowed from the next.
         let base = Integer::from(1) << (64 * words as u32);
         let mut carry = false;
         let coefficients = digits.chunks(words).map(|chunk| {
@@ -326,9 +345,9 @@ impl ZPoly {
     fn combined(&self, other: &Self, sign: i32) -> Self {
         let mut sum = self.0.clone();
         sum.resize(sum.len().max(other.0.len()), Integer::new());
-        sum.iter_mut()
-            .zip(&other.0)
-            .for_each(|(target, source)| *target += source * sign);
+        for (target, source) in sum.iter_mut().zip(&other.0) {
+            *target += source * sign;
+        }
         Self::new(sum)
     }
 }
@@ -357,10 +376,9 @@ impl Mul for &ZPoly {
         let mut product = vec![Integer::new(); self.0.len() + other.0.len()];
         for (offset, a) in self.0.iter().enumerate() {
             budget::charge(other.0.len() as u64 * (1 + a.as_limbs().len() as u64) / 8);
-            product[offset..]
-                .iter_mut()
-                .zip(&other.0)
-                .for_each(|(target, b)| *target += a * b);
+            for (target, b) in product[offset..].iter_mut().zip(&other.0) {
+                *target += a * b;
+            }
         }
         ZPoly::new(product)
     }

@@ -7,7 +7,7 @@ use crate::Field;
 /// All solutions are `particular` plus a combination of the `kernel` vectors.
 #[derive(Clone, Debug)]
 pub struct LinearSolution<F> {
-    /// Its free unknowns are zero.
+    /// The solution whose free unknowns are zero.
     pub particular: Vec<F>,
     /// One for each free unknown, which is 1 in its own vector and 0 in the others.
     pub kernel: Vec<Vec<F>>,
@@ -28,18 +28,18 @@ pub fn row_reduce<F: Field>(rows: &mut [Vec<F>], columns: usize) -> Vec<usize> {
             .iter()
             .map(|entry| entry.times(&inverse))
             .collect();
-        for row in rows
-            .iter_mut()
-            .filter(|row| row.get(column).is_some_and(|entry| !entry.is_zero()))
-        {
+
+        for row in rows.iter_mut() {
+            // The pivot's own row was taken out above, and is empty.
+            if row.get(column).is_none_or(F::is_zero) {
+                continue;
+            }
             budget::charge(row.len() as u64 / 2);
             let factor = row[column].negated();
-            for (entry, above) in row
-                .iter_mut()
-                .zip(&pivot)
-                .filter(|(_, above)| !above.is_zero())
-            {
-                *entry = entry.plus(&factor.times(above));
+            for (entry, above) in row.iter_mut().zip(&pivot) {
+                if !above.is_zero() {
+                    *entry = entry.plus(&factor.times(above));
+                }
             }
         }
         rows[rank] = pivot;
@@ -48,7 +48,8 @@ pub fn row_reduce<F: Field>(rows: &mut [Vec<F>], columns: usize) -> Vec<usize> {
     pivots
 }
 
-/// Each row holds the coefficients of the `unknowns` and then the right side. `None` if there is no solution.
+/// Solves a linear system, or gives `None` if it has no solution. Each row holds the coefficients
+/// of the `unknowns` and then the right side.
 pub fn solve_linear<F: Field>(mut rows: Vec<Vec<F>>, unknowns: usize) -> Option<LinearSolution<F>> {
     let pivots = row_reduce(&mut rows, unknowns);
     if rows[pivots.len()..]
@@ -57,12 +58,12 @@ pub fn solve_linear<F: Field>(mut rows: Vec<Vec<F>>, unknowns: usize) -> Option<
     {
         return None;
     }
+
     let read = |column: usize| {
         let mut vector = vec![F::zero(); unknowns];
-        pivots
-            .iter()
-            .zip(&rows)
-            .for_each(|(&pivot, row)| vector[pivot] = row[column].clone());
+        for (&pivot, row) in pivots.iter().zip(&rows) {
+            vector[pivot] = row[column].clone();
+        }
         vector
     };
     let kernel = (0..unknowns)

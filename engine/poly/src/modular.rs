@@ -8,6 +8,7 @@ use rug::Integer;
 /// The field Z/p for `p` below 2^62. Elements are `u64`s below `p`; polynomials are lists with no trailing zero.
 #[derive(Clone, Copy, Debug)]
 pub struct Zp {
+    /// The prime.
     pub p: u64,
     bits: u32,
     /// `2^(2*bits)/p`, for Barrett's reduction.
@@ -18,15 +19,17 @@ thread_local! {
     static LARGE_PRIMES: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) };
 }
 
+/// Drops the trailing zeros.
 pub(crate) fn trimmed(mut coefficients: Vec<u64>) -> Vec<u64> {
     while coefficients.pop_if(|last| *last == 0).is_some() {}
     coefficients
 }
 
 /// A repeatable stream of pseudo-random words (SplitMix64).
-pub(crate) struct Scatter(pub u64);
+pub(crate) struct SplitMix(pub u64);
 
-impl Scatter {
+impl SplitMix {
+    /// The next word, reduced below `bound`.
     pub fn below(&mut self, bound: u64) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -36,6 +39,7 @@ impl Scatter {
 }
 
 impl Zp {
+    /// The field of a prime. Panics unless `p` is at least 2 and below 2^62.
     pub fn new(p: u64) -> Self {
         let bits = u64::BITS - p.leading_zeros();
         assert!(
@@ -64,16 +68,19 @@ impl Zp {
         })
     }
 
+    /// The sum of two elements.
     #[inline]
     pub fn add(self, a: u64, b: u64) -> u64 {
         (a + b).min((a + b).wrapping_sub(self.p))
     }
 
+    /// The difference of two elements.
     #[inline]
     pub fn sub(self, a: u64, b: u64) -> u64 {
         self.add(a, self.p - b)
     }
 
+    /// The product of two elements, by Barrett's reduction.
     #[inline]
     pub fn mul(self, a: u64, b: u64) -> u64 {
         let product = u128::from(a) * u128::from(b);
@@ -85,6 +92,7 @@ impl Zp {
         rest.min(rest.wrapping_sub(self.p))
     }
 
+    /// A power of an element, by repeated squaring.
     pub fn pow(self, base: u64, exponent: u64) -> u64 {
         (0..u64::BITS - exponent.leading_zeros())
             .rev()
@@ -98,6 +106,7 @@ impl Zp {
             })
     }
 
+    /// The inverse of an element that is not zero, by Euclid's algorithm.
     pub fn inverse(self, value: u64) -> u64 {
         let (mut a, mut b, mut s, mut t) = (value as i64, self.p as i64, 1i64, 0i64);
         while b != 0 {
@@ -106,6 +115,7 @@ impl Zp {
         s.rem_euclid(self.p as i64) as u64
     }
 
+    /// The residue of an integer.
     pub fn reduce(self, whole: &Integer) -> u64 {
         if let Some(word) = whole.to_i64() {
             return word.rem_euclid(self.p as i64) as u64;
@@ -121,7 +131,7 @@ impl Zp {
         }
     }
 
-    /// For a whole number.
+    /// The residue of a number, which must be whole.
     pub fn reduce_number(self, whole: &Number) -> u64 {
         whole.to_i64().map_or_else(
             || self.reduce(whole.rational().numer()),
@@ -142,6 +152,7 @@ impl Zp {
         }
     }
 
+    /// A polynomial times an element.
     pub fn scale(self, a: &[u64], factor: u64) -> Vec<u64> {
         trimmed(
             a.iter()
@@ -150,11 +161,13 @@ impl Zp {
         )
     }
 
+    /// A polynomial divided by its leading coefficient. Zero stays zero.
     pub fn monic(self, a: &[u64]) -> Vec<u64> {
         a.last()
             .map_or_else(Vec::new, |&leading| self.scale(a, self.inverse(leading)))
     }
 
+    /// The difference of two polynomials.
     pub fn difference(self, a: &[u64], b: &[u64]) -> Vec<u64> {
         let at = |list: &[u64], degree: usize| list.get(degree).copied().unwrap_or(0);
         trimmed(
@@ -164,18 +177,18 @@ impl Zp {
         )
     }
 
+    /// The product of two polynomials.
     pub fn product(self, a: &[u64], b: &[u64]) -> Vec<u64> {
         let mut product = vec![0; a.len() + b.len()];
-        for (offset, &coefficient) in a
-            .iter()
-            .enumerate()
-            .filter(|(_, coefficient)| **coefficient != 0)
-        {
-            self.subtract_multiple(&mut product[offset..], self.p - coefficient, b);
+        for (offset, &coefficient) in a.iter().enumerate() {
+            if coefficient != 0 {
+                self.subtract_multiple(&mut product[offset..], self.p - coefficient, b);
+            }
         }
         trimmed(product)
     }
 
+    /// The quotient and the remainder of two polynomials.
     pub fn div_rem(self, a: &[u64], divisor: &[u64]) -> (Vec<u64>, Vec<u64>) {
         let (&leading, lower) = divisor
             .split_last()
@@ -185,6 +198,7 @@ impl Zp {
         } else {
             self.inverse(leading)
         };
+
         let mut rest = a.to_vec();
         let mut quotient = vec![0; a.len().saturating_sub(lower.len())];
         for offset in (0..quotient.len()).rev() {
@@ -196,7 +210,7 @@ impl Zp {
         (quotient, trimmed(rest))
     }
 
-    /// Monic.
+    /// The monic greatest common divisor of two polynomials.
     pub fn gcd(self, a: &[u64], b: &[u64]) -> Vec<u64> {
         let (mut a, mut b) = (a.to_vec(), b.to_vec());
         while let [lower @ .., leading] = &b[..]
@@ -205,17 +219,18 @@ impl Zp {
             if b.len() > 24 || a.len() > b.len() + 8 {
                 a = self.div_rem(&a, &b).1;
             }
+
             // For short polynomials, scaling the dividend is cheaper than an inverse.
             while a.len() >= b.len()
                 && let Some(top) = a.pop()
             {
                 let offset = a.len() - lower.len();
-                a.iter_mut()
-                    .for_each(|entry| *entry = self.mul(*entry, *leading));
-                a[offset..]
-                    .iter_mut()
-                    .zip(lower)
-                    .for_each(|(entry, &c)| *entry = self.sub(*entry, self.mul(top, c)));
+                for entry in &mut a {
+                    *entry = self.mul(*entry, *leading);
+                }
+                for (entry, &c) in a[offset..].iter_mut().zip(lower) {
+                    *entry = self.sub(*entry, self.mul(top, c));
+                }
             }
             budget::charge(1 + b.len() as u64 / 8);
             (a, b) = (b, trimmed(a));
@@ -238,12 +253,14 @@ impl Zp {
         self.scale(&s, self.inverse(a[0]))
     }
 
+    /// The value of a polynomial at a point.
     pub fn evaluate(self, a: &[u64], point: u64) -> u64 {
         a.iter().rev().fold(0, |value, &coefficient| {
             self.add(self.mul(value, point), coefficient)
         })
     }
 
+    /// The derivative of a polynomial.
     pub fn derivative(self, a: &[u64]) -> Vec<u64> {
         trimmed(
             a.iter()
@@ -254,6 +271,7 @@ impl Zp {
         )
     }
 
+    /// A power of a polynomial, modulo another.
     pub fn power_modulo(self, base: &[u64], exponent: u64, modulus: &[u64]) -> Vec<u64> {
         let times = |a: &[u64], b: &[u64]| self.div_rem(&self.product(a, b), modulus).1;
         (0..u64::BITS - exponent.leading_zeros())
@@ -268,6 +286,7 @@ impl Zp {
             })
     }
 
+    /// The resultant of two polynomials, by Euclid's algorithm.
     pub fn resultant(self, a: &[u64], b: &[u64]) -> u64 {
         let (mut a, mut b, mut product) = (a.to_vec(), b.to_vec(), 1);
         while let Some(&leading) = b.last() {
@@ -288,13 +307,17 @@ impl Zp {
     }
 }
 
-/// Integers of least size that have the given residues modulo every prime so far.
+/// Chinese remaindering: the integers of least size that have the given residues modulo every prime
+/// so far.
 pub struct Remainders {
+    /// The integers, centred on zero.
     pub values: Vec<Integer>,
+    /// The product of the primes so far.
     pub modulus: Integer,
 }
 
 impl Remainders {
+    /// `count` integers of which nothing is known yet.
     pub fn new(count: usize) -> Self {
         Self {
             values: vec![Integer::new(); count],
@@ -302,20 +325,15 @@ impl Remainders {
         }
     }
 
-    /// Returns whether any value changed.
+    /// Takes in the residues modulo one more prime, and returns whether any value changed.
     pub fn include(&mut self, field: Zp, residues: &[u64]) -> bool {
         budget::charge(residues.len() as u64 * (1 + self.modulus.as_limbs().len() as u64 / 4));
         let inverse = field.inverse(field.reduce(&self.modulus));
         let mut changed = false;
         for (value, &residue) in self.values.iter_mut().zip(residues) {
             let step = field.mul(field.sub(residue, field.reduce(value)), inverse);
-            *value += &self.modulus
-                * (step as i64
-                    - if step > field.p / 2 {
-                        field.p as i64
-                    } else {
-                        0
-                    });
+            let excess = if step > field.p / 2 { field.p } else { 0 };
+            *value += &self.modulus * (step as i64 - excess as i64);
             changed |= step != 0;
         }
         self.modulus *= field.p;

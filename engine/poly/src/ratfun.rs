@@ -6,6 +6,8 @@ use axiom_core::{Number, budget, forward_operator};
 
 use crate::{MPoly, Poly};
 
+/// A quotient of two polynomials, in lowest terms.
+///
 /// Invariant: the two parts are coprime over Z, and the denominator's leading coefficient is positive.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RatFun {
@@ -24,67 +26,78 @@ fn cancelled(a: &MPoly, b: &MPoly) -> (MPoly, MPoly) {
 }
 
 impl RatFun {
-    /// Panics if the denominator is zero.
+    /// The quotient in lowest terms. Panics if the denominator is zero.
     pub fn new(numerator: MPoly, denominator: MPoly) -> Self {
         let common = numerator.gcd(&denominator);
-        match common.is_one() {
-            true => Self::coprime(numerator, denominator),
-            false => Self::coprime(numerator.quo(&common), denominator.quo(&common)),
+        if common.is_one() {
+            Self::coprime(numerator, denominator)
+        } else {
+            Self::coprime(numerator.quo(&common), denominator.quo(&common))
         }
     }
 
     fn coprime(numerator: MPoly, denominator: MPoly) -> Self {
         assert!(!denominator.is_zero(), "callers test for a zero divisor");
-        match denominator.leading_number().is_negative() {
-            true => Self {
+        if denominator.leading_number().is_negative() {
+            Self {
                 numerator: -numerator,
                 denominator: -denominator,
-            },
-            false => Self {
+            }
+        } else {
+            Self {
                 numerator,
                 denominator,
-            },
+            }
         }
     }
 
+    /// The constant 0.
     pub fn zero() -> Self {
         MPoly::zero().into()
     }
 
+    /// The constant 1.
     pub fn one() -> Self {
         MPoly::one().into()
     }
 
+    /// The variable with this number.
     pub fn variable(index: usize) -> Self {
         MPoly::variable(index).into()
     }
 
+    /// The numerator, which carries the sign.
     pub fn numerator(&self) -> &MPoly {
         &self.numerator
     }
 
+    /// The denominator, whose leading coefficient is positive.
     pub fn denominator(&self) -> &MPoly {
         &self.denominator
     }
 
+    /// Whether this is 0.
     pub fn is_zero(&self) -> bool {
         self.numerator.is_zero()
     }
 
+    /// Whether this is 1.
     pub fn is_one(&self) -> bool {
         self.numerator.is_one() && self.denominator.is_one()
     }
 
-    /// A polynomial with rational coefficients.
+    /// Whether this is a polynomial with rational coefficients.
     pub fn is_polynomial(&self) -> bool {
         self.denominator.is_constant()
     }
 
+    /// The value, if no variable appears.
     pub fn as_number(&self) -> Option<Number> {
         let is_number = self.numerator.is_constant() && self.denominator.is_constant();
         is_number.then(|| self.numerator.leading_number() / self.denominator.leading_number())
     }
 
+    /// Whether `variable` appears.
     pub fn contains(&self, variable: usize) -> bool {
         self.numerator.degree(variable) > 0 || self.denominator.degree(variable) > 0
     }
@@ -106,11 +119,12 @@ impl RatFun {
             .max(self.denominator.variable_count())
     }
 
-    /// Panics at zero.
+    /// The reciprocal. Panics at zero.
     pub fn recip(&self) -> Self {
         Self::coprime(self.denominator.clone(), self.numerator.clone())
     }
 
+    /// A whole power. Panics for a negative power of zero.
     pub fn pow(&self, exponent: i64) -> Self {
         // An exponent that is cut here is refused as too large, unless the base is 0, 1 or -1, where parity is kept.
         let size = exponent.unsigned_abs();
@@ -122,6 +136,7 @@ impl RatFun {
         if exponent < 0 { power.recip() } else { power }
     }
 
+    /// The partial derivative in `variable`.
     pub fn derivative(&self, variable: usize) -> Self {
         let slope = self.denominator.derivative(variable);
         let (reduced, slope) = cancelled(&self.denominator, &slope);
@@ -131,22 +146,19 @@ impl RatFun {
         )
     }
 
-    /// `None` if the denominator becomes zero.
+    /// Puts `value` in the place of a variable. `None` if the denominator becomes zero.
     pub fn substitute(&self, variable: usize, value: &RatFun) -> Option<Self> {
         let degree = self
             .numerator
             .degree(variable)
             .max(self.denominator.degree(variable));
         let cleared = |poly: &MPoly| {
-            poly.sparse_coefficients(variable).into_iter().fold(
-                MPoly::zero(),
-                |total, (power, coefficient)| {
-                    total
-                        + coefficient
-                            * value.numerator.pow(power)
-                            * value.denominator.pow(degree - power)
-                },
-            )
+            let mut total = MPoly::zero();
+            for (power, coefficient) in poly.sparse_coefficients(variable) {
+                let above = coefficient * value.numerator.pow(power);
+                total = total + above * value.denominator.pow(degree - power);
+            }
+            total
         };
         let denominator = cleared(&self.denominator);
         (!denominator.is_zero()).then(|| Self::new(cleared(&self.numerator), denominator))
@@ -166,7 +178,7 @@ impl RatFun {
         (scaled(&self.numerator), scaled(&self.denominator))
     }
 
-    /// `None` if `variable` is in the denominator.
+    /// The same function as a polynomial in `variable`, or `None` if that is in the denominator.
     pub fn to_poly(&self, variable: usize) -> Option<Poly<RatFun>> {
         (self.denominator.degree(variable) == 0).then(|| self.to_fraction(variable).0)
     }
@@ -183,12 +195,11 @@ impl RatFun {
     }
 
     fn sum(&self, other: &Self) -> Self {
-        if self.is_zero() || other.is_zero() {
-            return if self.is_zero() {
-                other.clone()
-            } else {
-                self.clone()
-            };
+        if self.is_zero() {
+            return other.clone();
+        }
+        if other.is_zero() {
+            return self.clone();
         }
         if let Some(sum) = self.between_numbers(other, |a, b| a + b) {
             return sum;
@@ -201,6 +212,8 @@ impl RatFun {
                 Self::new(numerator, self.denominator.clone())
             };
         }
+
+        // Only a factor that both denominators have can cancel.
         let common = self.denominator.gcd(&other.denominator);
         let (left, right) = (
             self.denominator.quo(&common),
@@ -223,16 +236,16 @@ impl RatFun {
         {
             return (&self.numerator * &other.numerator).into();
         }
-        if self.is_one() || other.is_one() {
-            return if self.is_one() {
-                other.clone()
-            } else {
-                self.clone()
-            };
+        if self.is_one() {
+            return other.clone();
+        }
+        if other.is_one() {
+            return self.clone();
         }
         if let Some(product) = self.between_numbers(other, |a, b| a * b) {
             return product;
         }
+
         let (a, d) = cancelled(&self.numerator, &other.denominator);
         let (c, b) = cancelled(&other.numerator, &self.denominator);
         Self {

@@ -2,17 +2,33 @@
 //!
 //! Isolation bisects, counting roots by Descartes' rule of signs (Collins and Akritas, 1976). Refinement guesses by
 //! the secant and checks the guess by signs, which converges quadratically (Abbott, 2006). Everything is exact.
+//!
+//! The roots of `p` in `(0, 1)` are the positive roots of `(x + 1)^n*p(1/(x + 1))`. For `2*x^2 - 1`
+//! that is `-x^2 - 2*x + 1`, whose coefficients change sign once, so `(0, 1)` holds exactly one root.
 
 use axiom_core::{Number, budget};
 use rug::Integer;
 
 use crate::ZPoly;
 
+/// An interval that isolates a real root.
+///
 /// Either `low == high` is the root, or exactly one root lies strictly between them and neither end is a root.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RootInterval {
+    /// The lower end.
     pub low: Number,
+    /// The upper end.
     pub high: Number,
+}
+
+impl RootInterval {
+    fn exact(root: Number) -> Self {
+        Self {
+            low: root.clone(),
+            high: root,
+        }
+    }
 }
 
 /// `p(x + 1)`.
@@ -54,7 +70,8 @@ impl ZPoly {
             + 1
     }
 
-    /// In rising order. The polynomial must be square-free and not zero.
+    /// An interval for each real root, in rising order. The polynomial must be square-free and not
+    /// zero.
     pub fn real_roots(&self) -> Vec<RootInterval> {
         let mirrored = self
             .coefficients()
@@ -69,11 +86,9 @@ impl ZPoly {
                 high: -&root.low,
             })
             .collect();
+
         if self.coefficients()[0].is_zero() {
-            roots.push(RootInterval {
-                low: Number::ZERO,
-                high: Number::ZERO,
-            });
+            roots.push(RootInterval::exact(Number::ZERO));
         }
         roots.extend(self.positive_roots());
         roots.sort();
@@ -92,6 +107,7 @@ impl ZPoly {
             .zip(0..)
             .map(|(c, k)| (c << (bound * k)).into())
             .collect();
+
         // Each entry has the roots of `self` between `low` and `low + width` in (0, 1).
         let mut pending = vec![(scaled, Number::ZERO, Number::from(2).pow(bound.into()))];
         let mut roots = Vec::new();
@@ -112,10 +128,7 @@ impl ZPoly {
                     let (right, half) = (shifted(left.clone()), width / 2);
                     let middle = &low + &half;
                     if right[0].is_zero() {
-                        roots.push(RootInterval {
-                            low: middle.clone(),
-                            high: middle.clone(),
-                        });
+                        roots.push(RootInterval::exact(middle.clone()));
                     }
                     pending.extend([(left, low, half.clone()), (right, middle, half)]);
                 }
@@ -143,17 +156,19 @@ impl ZPoly {
             );
             let value =
                 |cell: &Integer| self.cleared_value(&(start.clone() + cell * &step), &scale);
+
+            // The secant guesses a grid point, and its neighbour towards the root tests the guess.
             let (first, last) = (value(&Integer::ZERO), value(&cells));
             let guess = (cells * &first).div_rem_round(&first - last).0;
             let here = value(&guess);
-            let neighbour = guess.clone()
-                + if here.is_zero() {
-                    0
-                } else if here.cmp0() == first.cmp0() {
-                    1
-                } else {
-                    -1
-                };
+            let is_below_root = here.cmp0() == first.cmp0();
+            let neighbour: Integer = if here.is_zero() {
+                guess.clone()
+            } else if is_below_root {
+                guess.clone() + 1
+            } else {
+                guess.clone() - 1
+            };
             let there = value(&neighbour);
             let point = |cell: &Integer| {
                 Number::from(rug::Rational::from((
@@ -161,11 +176,10 @@ impl ZPoly {
                     scale.clone(),
                 )))
             };
+
+            // A right guess earns a finer grid, and a wrong one a coarser.
             if there.is_zero() {
-                *root = RootInterval {
-                    low: point(&neighbour),
-                    high: point(&neighbour),
-                };
+                *root = RootInterval::exact(point(&neighbour));
             } else if there.cmp0() != here.cmp0() {
                 *root = RootInterval {
                     low: point((&guess).min(&neighbour)),
@@ -173,11 +187,12 @@ impl ZPoly {
                 };
                 gain = (2 * gain).min(bits / 2 + 2);
             } else {
-                *(if here.cmp0() == first.cmp0() {
+                let end = if is_below_root {
                     &mut root.low
                 } else {
                     &mut root.high
-                }) = point(&neighbour);
+                };
+                *end = point(&neighbour);
                 gain = (gain / 2).max(1);
             }
         }

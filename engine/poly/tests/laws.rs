@@ -1,152 +1,139 @@
 //! Laws of polynomial arithmetic on seeded random input.
 
 use axiom_core::Number;
-use axiom_poly::{MPoly, Monomial, RatFun, ZPoly, Zp, factor_modulo};
-use rand::rngs::SmallRng;
-use rand::{Rng, SeedableRng};
-use rug::Integer;
+use axiom_poly::{Groebner, MPoly, Monomial, RatFun, TermOrder, ZPoly, Zp, factor_modulo};
+use proptest::collection::{btree_set, vec};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
-fn sparse(rng: &mut SmallRng, variables: usize) -> MPoly {
-    let size: i64 = [3, 20, 1 << 50][rng.random_range(0..3)];
-    loop {
-        let poly = MPoly::from_terms((0..rng.random_range(2..6)).map(|_| {
-            let monomial =
-                Monomial::new((0..variables).map(|_| rng.random_range(0..5u32).saturating_sub(1)));
-            (monomial, rng.random_range(-size..=size).into())
-        }));
-        if !poly.is_constant() {
-            return poly;
-        }
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
     }
 }
 
-fn dense(rng: &mut SmallRng, degree: usize) -> ZPoly {
-    ZPoly::new(
-        (0..=degree)
-            .map(|k| {
-                rng.random_range(if k == degree { 1..9 } else { -99..99 })
-                    .into()
-            })
-            .collect(),
-    )
+/// A few terms, of degree at most `degree` in each variable, that are not just a constant.
+fn sparse(variables: usize, degree: u32) -> impl Strategy<Value = MPoly> {
+    let exponent = (0..=degree + 1).prop_map(|exponent| exponent.saturating_sub(1));
+    let monomial = vec(exponent, variables).prop_map(Monomial::new);
+    let with_size = move |size: i64| {
+        let term = (monomial.clone(), (-size..=size).prop_map(Number::from));
+        vec(term, 2..6).prop_map(MPoly::from_terms)
+    };
+    prop_oneof![with_size(3), with_size(20), with_size(1 << 50)]
+        .prop_filter("a variable appears", |poly| !poly.is_constant())
 }
 
-#[test]
-fn factors_multiply_back_and_are_no_fewer_than_were_planted() {
-    let mut rng = SmallRng::seed_from_u64(1);
-    for round in 0..160 {
-        let planted: Vec<_> = (0..rng.random_range(1..4))
-            .map(|_| sparse(&mut rng, 1 + round % 4))
-            .collect();
-        let product = planted
-            .iter()
-            .fold(planted[0].pow(round as u32 % 2), |product, factor| {
-                product * factor
-            });
+/// `count` polynomials in the same variables, of which there are at most `variables`.
+fn several(count: std::ops::Range<usize>, variables: usize) -> impl Strategy<Value = Vec<MPoly>> {
+    (1..=variables).prop_flat_map(move |variables| vec(sparse(variables, 3), count.clone()))
+}
+
+fn dense(most_degree: usize) -> impl Strategy<Value = ZPoly> {
+    (vec(-99..99i64, 0..=most_degree), 1..9i64)
+        .prop_map(|(lower, leading)| ZPoly::from_words(&[lower, vec![leading]].concat()))
+}
+
+proptest! {
+    #![proptest_config(seeded(160))]
+
+    #[test]
+    fn factors_multiply_back_and_divide_the_planted_ones(
+        planted in several(1..4, 4),
+        repeats in 0..2u32,
+    ) {
+        let product = planted.iter().fold(planted[0].pow(repeats), |all, factor| all * factor);
         let (unit, factors) = product.factor();
-        assert_eq!(
-            factors
-                .iter()
-                .fold(MPoly::constant(unit), |all, (factor, times)| all
-                    * factor.pow(*times)),
-            product
-        );
-        for (factor, _) in &factors {
-            assert!(
-                planted.iter().any(|own| own.divide(factor).is_some()),
-                "{factor:?} is reducible"
-            );
+
+        let mut rebuilt = MPoly::constant(unit);
+        for (factor, times) in &factors {
+            let is_planted = planted.iter().any(|own| own.divide(factor).is_some());
+            prop_assert!(is_planted, "{:?} is reducible", factor);
+            rebuilt = rebuilt * factor.pow(*times);
         }
+        prop_assert_eq!(rebuilt, product);
     }
-}
 
-#[test]
-fn a_gcd_holds_the_planted_factor_and_leaves_coprime_parts() {
-    let mut rng = SmallRng::seed_from_u64(2);
-    for round in 0..200 {
-        let [a, b, common] = [(); 3].map(|_| sparse(&mut rng, 1 + round % 6));
-        let (a, b) = (a * &common, b * &common);
+    #[test]
+    fn a_gcd_holds_the_planted_factor_and_leaves_coprime_parts(parts in several(3..4, 6)) {
+        let (a, b) = (&parts[0] * &parts[2], &parts[1] * &parts[2]);
         let gcd = a.gcd(&b);
-        assert!(gcd.divide(&common).is_some());
-        assert!(a.quo(&gcd).gcd(&b.quo(&gcd)).is_one());
+        prop_assert!(gcd.divide(&parts[2]).is_some());
+        prop_assert!(a.quo(&gcd).gcd(&b.quo(&gcd)).is_one());
     }
 }
 
-#[test]
-fn rational_functions_obey_the_product_rule() {
-    let mut rng = SmallRng::seed_from_u64(3);
-    for _ in 0..30 {
-        let [f, g] = [(); 2].map(|_| RatFun::new(sparse(&mut rng, 3), sparse(&mut rng, 3)));
-        assert_eq!(
-            (&f * &g).derivative(1),
-            f.derivative(1) * &g + &f * g.derivative(1)
-        );
-    }
-}
+proptest! {
+    #![proptest_config(seeded(40))]
 
-#[test]
-fn three_resultant_methods_and_two_products_agree() {
-    let mut rng = SmallRng::seed_from_u64(4);
-    for round in 0..60 {
-        let (a, b) = (
-            dense(&mut rng, round % 20).inflate(1 + round % 2),
-            dense(&mut rng, round / 3),
-        );
+    #[test]
+    fn rational_functions_obey_the_product_rule(parts in vec(sparse(3, 3), 4)) {
+        let [f, g] = [0, 2].map(|at| RatFun::new(parts[at].clone(), parts[at + 1].clone()));
+        prop_assert_eq!((&f * &g).derivative(1), f.derivative(1) * &g + &f * g.derivative(1));
+    }
+
+    #[test]
+    fn three_resultant_methods_and_two_products_agree(
+        a in dense(19),
+        b in dense(19),
+        step in 1..3usize,
+    ) {
+        let a = a.inflate(step);
         let modular = Number::from(a.resultant(&b));
-        assert_eq!(a.to_rational().resultant(&b.to_rational()), modular);
-        let sequence =
-            MPoly::from_univariate(&a, 0).subresultants(&MPoly::from_univariate(&b, 0), 0);
-        assert_eq!(sequence.0.as_number(), Some(modular));
-        assert_eq!((&a * &b).to_rational(), a.to_rational() * b.to_rational());
-    }
-}
+        prop_assert_eq!(&a.to_rational().resultant(&b.to_rational()), &modular);
 
-#[test]
-fn planted_roots_are_isolated_and_refined() {
-    let mut rng = SmallRng::seed_from_u64(5);
-    for _ in 0..60 {
-        let mut roots: Vec<_> = (0..6)
-            .map(|_| Number::ratio(rng.random_range(-40..40), rng.random_range(1..9)))
-            .collect();
-        roots.sort();
-        roots.dedup();
-        let linear = |root: &Number| ZPoly::new(vec![-root.numerator(), root.denominator()]);
-        let poly = roots
-            .iter()
-            .fold(ZPoly::from_words(&[1, 1, 1]), |product, root| {
-                &product * &linear(root)
-            });
+        let [left, right] = [&a, &b].map(|poly| MPoly::from_univariate(poly, 0));
+        prop_assert_eq!(left.subresultants(&right, 0).0.as_number(), Some(modular));
+        prop_assert_eq!((&a * &b).to_rational(), a.to_rational() * b.to_rational());
+    }
+
+    #[test]
+    fn planted_roots_are_isolated_and_refined(
+        roots in btree_set((-40..40i64, 1..9i64).prop_map(|(a, b)| Number::ratio(a, b)), 1..7),
+    ) {
+        let mut poly = ZPoly::from_words(&[1, 1, 1]);
+        for root in &roots {
+            poly = &poly * &ZPoly::new(vec![-root.numerator(), root.denominator()]);
+        }
+
         let intervals = poly.real_roots();
-        assert_eq!(intervals.len(), roots.len());
+        prop_assert_eq!(intervals.len(), roots.len());
         for (mut interval, root) in intervals.into_iter().zip(roots) {
             poly.refine_root(&mut interval, 100);
-            assert!(interval.low <= root && root <= interval.high);
-            assert!(interval.high - interval.low < Number::from(2).pow(-90));
+            prop_assert!(interval.low <= root && root <= interval.high);
+            prop_assert!(interval.high - interval.low < Number::from(2).pow(-90));
         }
     }
-}
 
-#[test]
-fn factors_modulo_a_prime_multiply_back() {
-    let mut rng = SmallRng::seed_from_u64(6);
-    for field in [2, 3, 11, 1_000_003]
-        .map(Zp::new)
-        .into_iter()
-        .chain(Zp::large().take(1))
-    {
-        let base = ZPoly::new(
-            (0..9)
-                .map(|k| Integer::from(if k == 8 { 1 } else { rng.random_range(0..99) }))
-                .collect(),
-        );
+    #[test]
+    fn factors_modulo_a_prime_multiply_back(
+        lower in vec(0..99i64, 1..9),
+        prime in prop::sample::select(vec![2, 3, 11, 1_000_003, (1 << 61) - 1]),
+    ) {
+        let field = Zp::new(prime);
+        let base = ZPoly::from_words(&[lower, vec![1]].concat());
         let poly = (&base.inflate(3) * &(&base * &base)).reduce(field);
-        let factors = factor_modulo(field, &poly);
-        let repeated = factors
-            .iter()
-            .flat_map(|(factor, times)| std::iter::repeat_n(factor, *times as usize));
-        assert_eq!(
-            repeated.fold(vec![1], |product, factor| field.product(&product, factor)),
-            poly
-        );
+
+        let mut rebuilt = vec![1];
+        for (factor, times) in factor_modulo(field, &poly) {
+            for _ in 0..times {
+                rebuilt = field.product(&rebuilt, &factor);
+            }
+        }
+        prop_assert_eq!(rebuilt, poly);
+    }
+
+    #[test]
+    fn the_bases_in_two_orders_generate_the_ideal(generators in vec(sparse(2, 2), 2)) {
+        let orders = [TermOrder::Lexicographic, TermOrder::GradedReverse];
+        let [first, second] = orders.map(|order| Groebner::new(&generators, order));
+        for (basis, other) in [(&first, &second), (&second, &first)] {
+            for member in generators.iter().chain(other.polynomials()) {
+                prop_assert!(basis.reduce(member).0.is_zero());
+            }
+        }
     }
 }

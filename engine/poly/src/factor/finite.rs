@@ -1,9 +1,18 @@
-//! Factoring modulo a prime: by degree first, then at random (Cantor and Zassenhaus, Math. Comp. 36, 1981).
+//! Factoring modulo a prime.
+//!
+//! `x^(p^d) - x` is the product of the monic irreducibles whose degree divides `d`, so gcds with it
+//! for `d = 1, 2, …` sort the factors by degree. Factors of equal degree are then told apart by a
+//! random element that is a square modulo some of them only.
+//!
+//! Modulo 3, `x^4 - 1` has the gcd `x^2 - 1` with `x^3 - x`, which leaves the irreducible `x^2 + 1`.
+//! The element `x` is 1 modulo `x - 1` and -1 modulo `x + 1`, so it splits `x^2 - 1`.
+//!
+//! Source: Cantor and Zassenhaus, Math. Comp. 36, 1981.
 
 use axiom_core::budget;
 
 use crate::Zp;
-use crate::modular::{Scatter, trimmed};
+use crate::modular::{SplitMix, trimmed};
 
 /// The map `a -> a^p` modulo a monic polynomial. It is linear, so it is held as the images of the powers of x.
 pub(super) struct Frobenius {
@@ -29,13 +38,11 @@ impl Frobenius {
 
     fn apply(&self, poly: &[u64]) -> Vec<u64> {
         let mut total = vec![0; self.images.len()];
-        for (&coefficient, image) in poly
-            .iter()
-            .zip(&self.images)
-            .filter(|(coefficient, _)| **coefficient != 0)
-        {
-            self.field
-                .subtract_multiple(&mut total, self.field.p - coefficient, image);
+        for (&coefficient, image) in poly.iter().zip(&self.images) {
+            if coefficient != 0 {
+                self.field
+                    .subtract_multiple(&mut total, self.field.p - coefficient, image);
+            }
         }
         trimmed(total)
     }
@@ -45,7 +52,7 @@ impl Frobenius {
     }
 
     /// For a square-free modulus: each degree that its factors have, with the product of those factors.
-    pub fn by_degree(&self) -> Vec<(usize, Vec<u64>)> {
+    pub fn distinct_degree(&self) -> Vec<(usize, Vec<u64>)> {
         let field = self.field;
         let (mut rest, mut power, mut found) = (self.modulus.clone(), vec![0, 1], Vec::new());
         for degree in 1.. {
@@ -59,37 +66,38 @@ impl Frobenius {
                 found.push((degree, common));
             }
         }
-        found.extend((rest.len() > 1).then(|| (rest.len() - 1, rest)));
+
+        // What is left has no factor of half its degree or less, so it is irreducible.
+        if rest.len() > 1 {
+            found.push((rest.len() - 1, rest));
+        }
         found
     }
 
-    /// Splits the products of [`Frobenius::by_degree`]. The trace of a random element is a constant modulo each
+    /// Splits the products of [`Frobenius::distinct_degree`]. The trace of a random element is a constant modulo each
     /// factor, and is a square for about half of them.
-    pub fn split(&self, mut pending: Vec<(usize, Vec<u64>)>) -> Vec<Vec<u64>> {
-        let (field, mut scatter, mut factors) = (self.field, Scatter(3), Vec::new());
+    pub fn equal_degree(&self, mut pending: Vec<(usize, Vec<u64>)>) -> Vec<Vec<u64>> {
+        let (field, mut random, mut factors) = (self.field, SplitMix(3), Vec::new());
         while let Some((degree, product)) = pending.pop() {
             if product.len() == degree + 1 {
                 factors.push(product);
                 continue;
             }
-            let mut power = trimmed((1..product.len()).map(|_| scatter.below(field.p)).collect());
+
+            let mut power = trimmed((1..product.len()).map(|_| random.below(field.p)).collect());
             let mut trace = field.difference(&[], &power);
             for _ in 1..degree {
                 power = field.div_rem(&self.apply(&power), &product).1;
                 trace = field.difference(&trace, &power);
             }
-            let test = field.difference(
-                &field.power_modulo(&trace, (field.p / 2).max(1), &product),
-                &[1],
-            );
-            let common = field.gcd(&product, &test);
-            let parts = [field.div_rem(&product, &common).0, common];
-            pending.extend(
-                parts
-                    .into_iter()
-                    .filter(|part| part.len() > 1)
-                    .map(|part| (degree, part)),
-            );
+
+            let character = field.power_modulo(&trace, (field.p / 2).max(1), &product);
+            let common = field.gcd(&product, &field.difference(&character, &[1]));
+            for part in [field.div_rem(&product, &common).0, common] {
+                if part.len() > 1 {
+                    pending.push((degree, part));
+                }
+            }
         }
         factors
     }
@@ -106,8 +114,9 @@ pub fn factor_modulo(field: Zp, poly: &[u64]) -> Vec<(Vec<u64>, u32)> {
             weight *= field.p as u32;
             continue;
         }
+
         let frobenius = Frobenius::new(field, field.div_rem(&rest, &field.gcd(&rest, &slope)).0);
-        for factor in frobenius.split(frobenius.by_degree()) {
+        for factor in frobenius.equal_degree(frobenius.distinct_degree()) {
             let mut times = 0;
             while let (quotient, remainder) = field.div_rem(&rest, &factor)
                 && remainder.is_empty()
@@ -117,6 +126,7 @@ pub fn factor_modulo(field: Zp, poly: &[u64]) -> Vec<(Vec<u64>, u32)> {
             found.push((factor, times));
         }
     }
+
     found.sort_by(|a, b| (a.0.len(), &a.0).cmp(&(b.0.len(), &b.0)));
     found
 }

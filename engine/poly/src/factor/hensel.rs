@@ -1,4 +1,8 @@
-//! Quadratic Hensel lifting of a factorisation modulo p, down a balanced tree.
+//! Quadratic Hensel lifting of a factorisation modulo `p`, down a balanced tree.
+//!
+//! If `f = g*h` and `s*g + t*h = 1` modulo `m`, one Newton step makes both hold modulo `m^2`. So
+//! `x^2 + 1 = (x + 2)*(x + 3)` modulo 5 becomes `(x + 7)*(x + 18)` modulo 25.
+//!
 //! Source: von zur Gathen and Gerhard, Modern Computer Algebra, section 15.4.
 
 use axiom_core::budget;
@@ -7,6 +11,7 @@ use rug::ops::Pow;
 
 use crate::{ZPoly, Zp};
 
+/// The coefficients as their least residues that are not negative.
 pub(super) fn reduced(poly: &ZPoly, modulus: &Integer) -> ZPoly {
     poly.map(|coefficient| coefficient.clone().modulo(modulus))
 }
@@ -19,10 +24,9 @@ fn div_rem(dividend: &ZPoly, divisor: &ZPoly, modulus: &Integer) -> (ZPoly, ZPol
     for offset in (0..quotient.len()).rev() {
         budget::charge(1 + lower.len() as u64 * (1 + modulus.as_limbs().len() as u64) / 8);
         quotient[offset] = rest.pop().expect("longer than the divisor").modulo(modulus);
-        rest[offset..]
-            .iter_mut()
-            .zip(lower)
-            .for_each(|(target, c)| *target -= &quotient[offset] * c);
+        for (target, c) in rest[offset..].iter_mut().zip(lower) {
+            *target -= &quotient[offset] * c;
+        }
     }
     (ZPoly::new(quotient), reduced(&ZPoly::new(rest), modulus))
 }
@@ -32,6 +36,7 @@ pub(super) fn lift(target: &ZPoly, factors: &[Vec<u64>], field: Zp, exponent: u3
     if factors.len() == 1 {
         return vec![target.clone()];
     }
+
     let (left, right) = factors.split_at(factors.len() / 2);
     let [g, h] = [left, right].map(|half| {
         half.iter()
@@ -43,6 +48,8 @@ pub(super) fn lift(target: &ZPoly, factors: &[Vec<u64>], field: Zp, exponent: u3
         .0;
     let [mut g, mut h, mut s, mut t] =
         [g, h, s, t].map(|poly| ZPoly::new(poly.into_iter().map(Integer::from).collect()));
+
+    // The exponents to pass through: each is at most twice the one before.
     let ladder: Vec<u32> =
         std::iter::successors(Some(exponent), |&step| (step > 2).then(|| step.div_ceil(2)))
             .collect();
@@ -52,6 +59,8 @@ pub(super) fn lift(target: &ZPoly, factors: &[Vec<u64>], field: Zp, exponent: u3
         let (quotient, remainder) = div_rem(&(&s * &error), &h, &modulus);
         g = reduced(&(&(&g + &(&t * &error)) + &(&quotient * &g)), &modulus);
         h = reduced(&(&h + &remainder), &modulus);
+
+        // The last step needs no cofactors.
         if step < exponent {
             let excess = reduced(
                 &(&(&(&s * &g) + &(&t * &h)) - &ZPoly::from_words(&[1])),
@@ -62,6 +71,7 @@ pub(super) fn lift(target: &ZPoly, factors: &[Vec<u64>], field: Zp, exponent: u3
             t = reduced(&(&(&t - &(&t * &excess)) - &(&quotient * &g)), &modulus);
         }
     }
+
     [
         lift(&g, left, field, exponent),
         lift(&h, right, field, exponent),

@@ -10,24 +10,22 @@ pub use finite::factor_modulo;
 /// Steps to the next subset of `0..count` of the same size, in lexicographic order. False after the last.
 fn next_subset(subset: &mut [usize], count: usize) -> bool {
     let size = subset.len();
-    let Some(place) = (0..size)
+    let Some(position) = (0..size)
         .rev()
-        .find(|&place| subset[place] < count - size + place)
+        .find(|&position| subset[position] < count - size + position)
     else {
         return false;
     };
-    let start = subset[place] + 1;
-    subset[place..]
-        .iter_mut()
-        .zip(start..)
-        .for_each(|(member, value)| *member = value);
+    let start = subset[position] + 1;
+    for (member, value) in subset[position..].iter_mut().zip(start..) {
+        *member = value;
+    }
     true
 }
 
-/// Removes the items at rising `places`.
-fn remove_all<T>(items: &mut Vec<T>, places: &[usize]) {
-    places
-        .iter()
-        .rev()
-        .for_each(|&place| drop(items.remove(place)));
+/// Removes the items at rising `positions`.
+fn remove_all<T>(items: &mut Vec<T>, positions: &[usize]) {
+    for &position in positions.iter().rev() {
+        items.remove(position);
+    }
 }

@@ -2,6 +2,10 @@
 //!
 //! Subsets are sieved by their degree and, in one machine word, by their second coefficient (Abbott, Shoup and
 //! Zimmermann, ISSAC 2000), so that very few are multiplied out. Every factor is confirmed by exact division.
+//!
+//! For `x^4 + x^2 + 1`, the factors modulo 5 are `x^2 + x + 1` and `x^2 + 4*x + 1`. Lifted, and with
+//! their coefficients centred on zero, they are the true factors `x^2 + x + 1` and `x^2 - x + 1`.
+//! `x^4 + 1` splits modulo every prime, but no subset gives a divisor, so it is irreducible.
 
 use axiom_core::budget;
 use rug::Integer;
@@ -46,63 +50,79 @@ impl ZPoly {
     }
 }
 
-/// For a primitive square-free polynomial of positive degree.
+/// The irreducible factors of a primitive square-free polynomial of positive degree.
 pub(super) fn irreducible_factors(poly: &ZPoly) -> Vec<ZPoly> {
-    let degree = poly.degree();
     match poly.coefficients() {
         [_, _] => vec![poly.clone()],
-        [constant, rest @ ..] if constant.is_zero() => [
-            vec![ZPoly::from_words(&[0, 1])],
-            irreducible_factors(&ZPoly::new(rest.to_vec())),
-        ]
-        .concat(),
-        [c, b, a] => {
-            let discriminant = b.clone().square() - Integer::from(a * c) * 4u32;
-            if !discriminant.is_perfect_square() {
-                return vec![poly.clone()];
-            }
-            let root = discriminant.sqrt();
-            [-root.clone(), root]
-                .map(|root| ZPoly::new(vec![root + b, (a * 2u32).into()]).primitive())
-                .into()
+        [constant, rest @ ..] if constant.is_zero() => {
+            let mut factors = vec![ZPoly::from_words(&[0, 1])];
+            factors.extend(irreducible_factors(&ZPoly::new(rest.to_vec())));
+            factors
         }
+        [c, b, a] => linear_factors(a, b, c).unwrap_or_else(|| vec![poly.clone()]),
         [constant, middle @ .., leading]
             if *leading == 1 && *constant.as_abs() == 1 && middle.iter().all(Integer::is_zero) =>
         {
-            let period = if constant.is_negative() {
-                degree
-            } else {
-                2 * degree
-            };
-            let is_order = |&order: &usize| {
-                period.is_multiple_of(order) && (period == degree || !degree.is_multiple_of(order))
-            };
-            (1..=period)
-                .filter(is_order)
-                .map(ZPoly::cyclotomic)
-                .collect()
+            cyclotomic_factors(poly.degree(), constant.is_negative())
         }
         _ => match rational_root(poly) {
-            Some(Some(line)) => [
-                irreducible_factors(&poly.divide(&line).expect("a root gives a factor")),
-                vec![line],
-            ]
-            .concat(),
-            Some(None) if degree == 3 => vec![poly.clone()],
-            _ => by_lifting(poly),
+            RootSearch::Found(line) => {
+                let cofactor = poly.divide(&line).expect("a root gives a factor");
+                let mut factors = irreducible_factors(&cofactor);
+                factors.push(line);
+                factors
+            }
+            RootSearch::NoRoot if poly.degree() == 3 => vec![poly.clone()],
+            RootSearch::NoRoot | RootSearch::Skipped => by_lifting(poly),
         },
     }
 }
 
-/// A linear factor, by trying the divisors of the end coefficients. `None` if those are too large for that to pay.
-fn rational_root(poly: &ZPoly) -> Option<Option<ZPoly>> {
-    let words: Vec<i64> = poly
+/// The factors of `a*x^2 + b*x + c`, if its roots are rational.
+fn linear_factors(a: &Integer, b: &Integer, c: &Integer) -> Option<Vec<ZPoly>> {
+    let discriminant = b.clone().square() - Integer::from(a * c) * 4u32;
+    if !discriminant.is_perfect_square() {
+        return None;
+    }
+    let root = discriminant.sqrt();
+    let line = |root: Integer| ZPoly::new(vec![root + b, (a * 2u32).into()]).primitive();
+    Some(vec![line(-root.clone()), line(root)])
+}
+
+/// The factors of `x^degree - 1` or of `x^degree + 1`, which is `x^(2*degree) - 1` over the former.
+fn cyclotomic_factors(degree: usize, is_minus_one: bool) -> Vec<ZPoly> {
+    let period = if is_minus_one { degree } else { 2 * degree };
+    let is_order = |&order: &usize| {
+        period.is_multiple_of(order) && (is_minus_one || !degree.is_multiple_of(order))
+    };
+    (1..=period)
+        .filter(is_order)
+        .map(ZPoly::cyclotomic)
+        .collect()
+}
+
+enum RootSearch {
+    /// The linear factor of a rational root.
+    Found(ZPoly),
+    NoRoot,
+    /// The polynomial is too large for the search to pay.
+    Skipped,
+}
+
+/// Looks for a rational root among the quotients of divisors of the end coefficients.
+fn rational_root(poly: &ZPoly) -> RootSearch {
+    let words = poly
         .coefficients()
         .iter()
-        .map(|c| c.to_i32().map(i64::from))
-        .collect::<Option<_>>()?;
+        .map(|c| c.to_i32().map(i64::from));
+    let Some(words) = words.collect::<Option<Vec<_>>>() else {
+        return RootSearch::Skipped;
+    };
     let (constant, leading) = (words[0].abs(), words[words.len() - 1].abs());
-    (words.len() <= 13 && constant <= 5000 && leading <= 100).then_some(())?;
+    if words.len() > 13 || constant > 5000 || leading > 100 {
+        return RootSearch::Skipped;
+    }
+
     let divisors = |n: i64| {
         (1..=n.isqrt())
             .filter(move |d| n % d == 0)
@@ -110,57 +130,75 @@ fn rational_root(poly: &ZPoly) -> Option<Option<ZPoly>> {
     };
     // The value modulo 2^64 sieves the candidates, and a division confirms one.
     let may_vanish = |top: i64, bottom: i64| {
-        let step = |(value, scale): (i64, i64), c: &i64| {
-            (
-                value.wrapping_mul(top).wrapping_add(c.wrapping_mul(scale)),
-                scale.wrapping_mul(bottom),
-            )
-        };
-        words.iter().rev().fold((0, 1), step).0 == 0
+        let (mut value, mut scale) = (0i64, 1i64);
+        for c in words.iter().rev() {
+            value = value.wrapping_mul(top).wrapping_add(c.wrapping_mul(scale));
+            scale = scale.wrapping_mul(bottom);
+        }
+        value == 0
     };
+
     budget::charge(10);
     let pairs = divisors(leading)
         .flat_map(|bottom| divisors(constant).flat_map(move |top| [(top, bottom), (-top, bottom)]));
     let mut lines = pairs
         .filter(|&(top, bottom)| may_vanish(top, bottom))
         .map(|(top, bottom)| ZPoly::from_words(&[-top, bottom]).primitive());
-    Some(lines.find(|line| poly.divide(line).is_some()))
+    lines
+        .find(|line| poly.divide(line).is_some())
+        .map_or(RootSearch::NoRoot, RootSearch::Found)
 }
 
-fn by_lifting(poly: &ZPoly) -> Vec<ZPoly> {
+/// The monic images modulo the odd primes that keep the degree and leave no repeated factor.
+fn good_images(poly: &ZPoly) -> impl Iterator<Item = (Zp, Vec<u64>)> {
+    let is_prime = |&p: &u64| (2..).take_while(|d| d * d <= p).all(|d| p % d != 0);
+    let fields = (3u64..).step_by(2).filter(is_prime).map(Zp::new);
+    fields
+        .map(|field| (field, field.monic(&poly.reduce(field))))
+        .filter(|(field, image)| {
+            image.len() > poly.degree() && field.gcd(image, &field.derivative(image)).len() == 1
+        })
+}
+
+/// For each number up to `most`, whether some of the `parts` add up to it.
+fn subset_sums(parts: &[usize], most: usize) -> Vec<bool> {
+    let mut sums = vec![false; most + 1];
+    sums[0] = true;
+    for &part in parts {
+        for total in (part..=most).rev() {
+            sums[total] |= sums[total - part];
+        }
+    }
+    sums
+}
+
+/// The factors modulo one prime.
+struct ModularFactors {
+    field: Zp,
+    factors: Vec<Vec<u64>>,
+    /// For each degree, whether every prime that was tried allows a true factor of that degree.
+    possible: Vec<bool>,
+}
+
+/// Factors modulo the best of a few primes. `None` if the degrees prove the polynomial irreducible.
+fn modular_factors(poly: &ZPoly) -> Option<ModularFactors> {
     let degree = poly.degree();
     let mut possible = vec![true; degree + 1];
-    let primes = (3u64..)
-        .step_by(2)
-        .filter(|&p| (2..).take_while(|d| d * d <= p).all(|d| p % d != 0));
-    let images = primes
-        .map(Zp::new)
-        .map(|field| (field, field.monic(&poly.reduce(field))));
-    let good = images.filter(|(field, image)| {
-        image.len() > degree && field.gcd(image, &field.derivative(image)).len() == 1
-    });
     let mut best = None;
-    for (tried, (field, image)) in good.enumerate() {
+    for (tried, (field, image)) in good_images(poly).enumerate() {
         let frobenius = Frobenius::new(field, image);
-        let products = frobenius.by_degree();
+        let products = frobenius.distinct_degree();
         let degrees: Vec<usize> = products
             .iter()
             .flat_map(|(own, product)| vec![*own; (product.len() - 1) / own])
             .collect();
-        let mut sums = vec![false; degree + 1];
-        sums[0] = true;
-        degrees.iter().for_each(|&own| {
-            (own..=degree)
-                .rev()
-                .for_each(|total| sums[total] |= sums[total - own])
-        });
-        possible
-            .iter_mut()
-            .zip(sums)
-            .for_each(|(possible, sum)| *possible &= sum);
-        if !possible[1..degree].contains(&true) {
-            return vec![poly.clone()];
+        for (possible, is_sum) in possible.iter_mut().zip(subset_sums(&degrees, degree)) {
+            *possible &= is_sum;
         }
+        if !possible[1..degree].contains(&true) {
+            return None;
+        }
+
         let fewest = best.as_ref().map_or(usize::MAX, |(count, _, _)| *count);
         if degrees.len() < fewest {
             best = Some((degrees.len(), frobenius, products));
@@ -170,34 +208,44 @@ fn by_lifting(poly: &ZPoly) -> Vec<ZPoly> {
             break;
         }
     }
+
     let (_, frobenius, products) = best.expect("a square-free polynomial has good primes");
-    let (field, factors) = (frobenius.field(), frobenius.split(products));
-    // Mignotte's bound for a factor times the leading coefficient, and room for the sieve if there are many subsets.
-    let room = if factors.len() > 6 { 40 } else { 2 };
-    let bits = poly.norm_bits() + poly.leading().significant_bits() + degree as u32 + room;
-    let exponent = (f64::from(bits) / (field.p as f64).log2()) as u32 + 2;
-    let modulus = Integer::from(field.p).pow(exponent);
-    let inverse = poly
-        .leading()
-        .clone()
-        .invert(&modulus)
-        .expect("the prime keeps the degree");
-    let monic = reduced(
-        &poly.map(|coefficient| (coefficient * &inverse).into()),
-        &modulus,
-    );
-    recombine(
-        poly.clone(),
-        lift(&monic, &factors, field, exponent),
-        &modulus,
-        &possible,
-    )
+    Some(ModularFactors {
+        field: frobenius.field(),
+        factors: frobenius.equal_degree(products),
+        possible,
+    })
 }
 
+fn by_lifting(poly: &ZPoly) -> Vec<ZPoly> {
+    let Some(ModularFactors {
+        field,
+        factors,
+        possible,
+    }) = modular_factors(poly)
+    else {
+        return vec![poly.clone()];
+    };
+
+    // Mignotte's bound for a factor times the leading coefficient, and room for the sieve if there are many subsets.
+    let room = if factors.len() > 6 { 40 } else { 2 };
+    let bits = poly.norm_bits() + poly.leading().significant_bits() + poly.degree() as u32 + room;
+    let exponent = (f64::from(bits) / (field.p as f64).log2()) as u32 + 2;
+    let modulus = Integer::from(field.p).pow(exponent);
+
+    let inverse = poly.leading().clone().invert(&modulus);
+    let inverse = inverse.expect("the prime keeps the degree");
+    let monic = reduced(&poly.map(|c| (c * &inverse).into()), &modulus);
+    let lifted = lift(&monic, &factors, field, exponent);
+    recombine(poly.clone(), lifted, &modulus, &possible)
+}
+
+/// The residue of least size.
 fn centred(value: Integer, modulus: &Integer) -> Integer {
     value.div_rem_round(modulus.clone()).1
 }
 
+/// Finds the true factors of `rest` as products of its `lifted` factors, small subsets first.
 fn recombine(
     mut rest: ZPoly,
     mut lifted: Vec<ZPoly>,
@@ -219,19 +267,17 @@ fn recombine(
         .iter()
         .map(|factor| fraction(second(factor)).to_u64_wrapping())
         .collect();
+
     let (mut found, mut subset) = (Vec::new(), vec![0]);
     while 2 * subset.len() <= lifted.len() {
         budget::charge(1);
         let trace = subset
             .iter()
             .fold(0u64, |total, &index| total.wrapping_add(traces[index]));
+        let members = subset.iter().map(|&index| &lifted[index]);
         if (trace as i64).unsigned_abs() <= slack
-            && possible[subset
-                .iter()
-                .map(|&index| lifted[index].degree())
-                .sum::<usize>()]
-            && let Some((factor, cofactor)) =
-                try_subset(&rest, subset.iter().map(|&index| &lifted[index]), modulus)
+            && possible[members.clone().map(ZPoly::degree).sum::<usize>()]
+            && let Some((factor, cofactor)) = try_subset(&rest, members, modulus)
         {
             found.push(factor);
             rest = cofactor;
@@ -246,6 +292,8 @@ fn recombine(
     found
 }
 
+/// The factor that the product of a subset stands for, and its cofactor, if it divides `poly`. The
+/// constant term is tried first, which is much cheaper.
 fn try_subset<'a>(
     poly: &ZPoly,
     subset: impl Iterator<Item = &'a ZPoly> + Clone,
@@ -259,6 +307,7 @@ fn try_subset<'a>(
     if !Integer::from(&poly.coefficients()[0] * leading).is_divisible(&centred(constant, modulus)) {
         return None;
     }
+
     let product = subset.fold(ZPoly::new(vec![leading.clone()]), |product, factor| {
         reduced(&(&product * factor), modulus)
     });

@@ -17,28 +17,34 @@ use crate::{Field, Poly, RatFun, ZPoly};
 /// Dense forms hold a coefficient for every degree.
 const MAX_DENSE_DEGREE: u32 = 1_000_000;
 
+/// A polynomial in numbered variables with integer coefficients.
+///
 /// Invariant: the coefficients are whole and not zero, and the terms fall in lexicographic order, variable 0 first.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MPoly(Vec<(Monomial, Number)>);
 
 impl MPoly {
+    /// The zero polynomial.
     pub fn zero() -> Self {
         Self(Vec::new())
     }
 
+    /// The constant 1.
     pub fn one() -> Self {
         Self::constant(Number::ONE)
     }
 
-    /// For a whole number.
+    /// A constant, which must be whole.
     pub fn constant(value: Number) -> Self {
         Self::term(Monomial::default(), value)
     }
 
+    /// The variable with this number.
     pub fn variable(index: usize) -> Self {
         Self::term(Monomial::power(index, 1), Number::ONE)
     }
 
+    /// A single term, whose coefficient must be whole.
     pub fn term(monomial: Monomial, coefficient: Number) -> Self {
         Self(if coefficient.is_zero() {
             Vec::new()
@@ -63,22 +69,27 @@ impl MPoly {
         Self(terms)
     }
 
+    /// The terms, in falling lexicographic order.
     pub fn terms(&self) -> &[(Monomial, Number)] {
         &self.0
     }
 
+    /// Whether this is the zero polynomial.
     pub fn is_zero(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// Whether this is the constant 1.
     pub fn is_one(&self) -> bool {
         self.is_constant() && self.leading_number().is_one()
     }
 
+    /// Whether no variable appears.
     pub fn is_constant(&self) -> bool {
         self.0.first().is_none_or(|(monomial, _)| monomial.is_one())
     }
 
+    /// The value, if this is a constant.
     pub fn as_number(&self) -> Option<Number> {
         self.is_constant().then(|| self.leading_number().clone())
     }
@@ -89,6 +100,7 @@ impl MPoly {
         self.0.first().map_or(&ZERO, |(_, coefficient)| coefficient)
     }
 
+    /// The highest exponent of `variable`.
     pub fn degree(&self, variable: usize) -> u32 {
         self.0
             .iter()
@@ -97,6 +109,7 @@ impl MPoly {
             .unwrap_or(0)
     }
 
+    /// The highest sum of the exponents of a term.
     pub fn total_degree(&self) -> u64 {
         self.0
             .iter()
@@ -108,9 +121,9 @@ impl MPoly {
     /// The degree in every variable.
     pub fn degrees(&self) -> Monomial {
         let mut degrees = Monomial::default();
-        self.0
-            .iter()
-            .for_each(|(monomial, _)| degrees.raise_to(monomial));
+        for (monomial, _) in &self.0 {
+            degrees.raise_to(monomial);
+        }
         degrees
     }
 
@@ -155,6 +168,7 @@ impl MPoly {
         }
     }
 
+    /// Divides by the content, which leaves the leading coefficient positive.
     pub fn primitive(&self) -> Self {
         if self.is_zero() {
             Self::zero()
@@ -172,24 +186,23 @@ impl MPoly {
             .unwrap_or_default()
     }
 
-    /// The products must be whole.
+    /// Multiplies each coefficient by `factor`. The products must be whole.
     pub fn scale(&self, factor: &Number) -> Self {
         self.times_term(&Monomial::default(), factor)
     }
 
+    /// Multiplies by `factor*monomial`. The new coefficients must be whole.
     pub fn times_term(&self, monomial: &Monomial, factor: &Number) -> Self {
         budget::charge(1 + self.0.len() as u64 / 2);
-        match factor.is_zero() {
-            true => Self::zero(),
-            false => Self(
-                self.0
-                    .iter()
-                    .map(|(own, coefficient)| (own.times(monomial), coefficient * factor))
-                    .collect(),
-            ),
+        if factor.is_zero() {
+            return Self::zero();
         }
+        let times =
+            |(own, coefficient): &(Monomial, Number)| (own.times(monomial), coefficient * factor);
+        Self(self.0.iter().map(times).collect())
     }
 
+    /// The partial derivative in `variable`.
     pub fn derivative(&self, variable: usize) -> Self {
         Self::from_terms(self.0.iter().filter_map(|(monomial, coefficient)| {
             let exponent = monomial.exponent(variable);
@@ -214,6 +227,8 @@ impl MPoly {
         found
     }
 
+    /// The length of a dense list of the coefficients in `variable`. Stops the work if it is too
+    /// long.
     fn dense_length(&self, variable: usize) -> usize {
         let degree = self.degree(variable);
         if degree > MAX_DENSE_DEGREE {
@@ -225,7 +240,7 @@ impl MPoly {
         degree as usize + usize::from(!self.is_zero())
     }
 
-    /// As a polynomial in `variable`, the constant term first.
+    /// The coefficients of the powers of `variable`, the constant term first.
     pub fn coefficients(&self, variable: usize) -> Vec<MPoly> {
         let mut dense = vec![Self::zero(); self.dense_length(variable)];
         budget::charge(1 + self.0.len() as u64);
@@ -237,6 +252,7 @@ impl MPoly {
         dense
     }
 
+    /// The coefficient of the highest power of `variable`.
     pub fn leading_coefficient(&self, variable: usize) -> Self {
         budget::charge(1 + self.0.len() as u64 / 2);
         let degree = self.degree(variable);
@@ -250,6 +266,7 @@ impl MPoly {
         )
     }
 
+    /// The inverse of [`MPoly::coefficients`].
     pub fn from_coefficients(coefficients: &[MPoly], variable: usize) -> Self {
         Self::from_terms(coefficients.iter().zip(0..).flat_map(|(part, degree)| {
             let power = Monomial::power(variable, degree);
@@ -259,6 +276,7 @@ impl MPoly {
         }))
     }
 
+    /// The same polynomial in `variable`, over the rational functions of the other variables.
     pub fn to_poly(&self, variable: usize) -> Poly<RatFun> {
         Poly::new(
             self.coefficients(variable)
@@ -268,17 +286,20 @@ impl MPoly {
         )
     }
 
-    /// `None` if another variable appears.
+    /// The same polynomial in dense form, or `None` if a variable other than `variable` appears.
     pub fn to_univariate(&self, variable: usize) -> Option<ZPoly> {
         let mut dense = vec![rug::Integer::new(); self.dense_length(variable)];
         for (monomial, coefficient) in &self.0 {
-            let degree = Some(monomial.exponent(variable))
-                .filter(|&degree| u64::from(degree) == monomial.degree())?;
+            let degree = monomial.exponent(variable);
+            if u64::from(degree) != monomial.degree() {
+                return None;
+            }
             dense[degree as usize] = coefficient.numerator();
         }
         Some(ZPoly::new(dense))
     }
 
+    /// A dense polynomial, written in `variable`.
     pub fn from_univariate(poly: &ZPoly, variable: usize) -> Self {
         let terms = poly
             .coefficients()
@@ -308,41 +329,47 @@ impl MPoly {
 
     /// The value at a point, given as a function of the variable's number.
     pub fn evaluate<F: Field>(&self, point: impl Fn(usize) -> F) -> F {
-        self.0
-            .iter()
-            .fold(F::zero(), |total, (monomial, coefficient)| {
-                budget::charge(monomial.degree());
-                let factors = monomial.powers().flat_map(|(variable, times)| {
-                    std::iter::repeat_n(point(variable), times as usize)
-                });
-                total.plus(
-                    &factors.fold(F::from_number(coefficient.clone()), |product, factor| {
-                        product.times(&factor)
-                    }),
-                )
-            })
+        let mut total = F::zero();
+        for (monomial, coefficient) in &self.0 {
+            budget::charge(monomial.degree());
+            let mut product = F::from_number(coefficient.clone());
+            for (variable, exponent) in monomial.powers() {
+                let value = point(variable);
+                for _ in 0..exponent {
+                    product = product.times(&value);
+                }
+            }
+            total = total.plus(&product);
+        }
+        total
     }
 
+    /// The sum, or the difference if `negate` is set, by merging the two sorted lists.
     fn merged(&self, other: &Self, negate: bool) -> Self {
         budget::charge(1 + (self.0.len() + other.0.len()) as u64 / 3);
         let signed = |number: &Number| if negate { -number } else { number.clone() };
         let mut terms = Vec::with_capacity(self.0.len() + other.0.len());
         let (mut left, mut right) = (&self.0[..], &other.0[..]);
         while let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right) {
-            let order = a.0.cmp(&b.0);
-            match order {
-                Ordering::Greater => terms.push(a.clone()),
-                Ordering::Less => terms.push((b.0.clone(), signed(&b.1))),
+            match a.0.cmp(&b.0) {
+                Ordering::Greater => {
+                    terms.push(a.clone());
+                    left = left_rest;
+                }
+                Ordering::Less => {
+                    terms.push((b.0.clone(), signed(&b.1)));
+                    right = right_rest;
+                }
                 Ordering::Equal => {
                     let sum = &a.1 + signed(&b.1);
-                    terms.extend((!sum.is_zero()).then(|| (a.0.clone(), sum)));
+                    if !sum.is_zero() {
+                        terms.push((a.0.clone(), sum));
+                    }
+                    (left, right) = (left_rest, right_rest);
                 }
             }
-            (left, right) = (
-                if order.is_ge() { left_rest } else { left },
-                if order.is_le() { right_rest } else { right },
-            );
         }
+
         terms.extend_from_slice(left);
         terms.extend(
             right
@@ -386,9 +413,9 @@ impl Neg for &MPoly {
 impl Neg for MPoly {
     type Output = MPoly;
     fn neg(mut self) -> MPoly {
-        self.0
-            .iter_mut()
-            .for_each(|(_, coefficient)| *coefficient = -&*coefficient);
+        for (_, coefficient) in &mut self.0 {
+            *coefficient = -&*coefficient;
+        }
         self
     }
 }

@@ -77,29 +77,30 @@ impl Packing {
                 (self.unpack(key), finish(sum))
             })
         };
+
         if self.size <= MAX_ARRAY.min(8 * (left.len() * right.len()) as u64) {
             let mut sums = vec![S::default(); self.size as usize];
             for (offset, a) in &left {
                 budget::charge(1 + right.len() as u64 * cost / 32);
                 let window = &mut sums[*offset as usize..];
-                right
-                    .iter()
-                    .for_each(|(key, b)| add_product(&mut window[*key as usize], a, b));
+                for (key, b) in &right {
+                    add_product(&mut window[*key as usize], a, b);
+                }
             }
+            let falling = sums.into_iter().enumerate().rev();
             return MPoly(
-                sums.into_iter()
-                    .enumerate()
-                    .rev()
+                falling
                     .filter_map(|(key, sum)| term((key as u64, sum)))
                     .collect(),
             );
         }
+
         let mut sums = FxHashMap::<u64, S>::default();
         for (offset, a) in &left {
             budget::charge(1 + right.len() as u64 * (cost + 4) / 32);
-            right
-                .iter()
-                .for_each(|(key, b)| add_product(sums.entry(offset + key).or_default(), a, b));
+            for (key, b) in &right {
+                add_product(sums.entry(offset + key).or_default(), a, b);
+            }
             check_length(sums.len());
         }
         let mut sums: Vec<_> = sums.into_iter().collect();
@@ -125,11 +126,14 @@ pub(super) fn multiply(a: &MPoly, b: &MPoly) -> MPoly {
     if a.is_one() || b.is_one() {
         return if a.is_one() { b.clone() } else { a.clone() };
     }
+
     let packing = (a.0.len() > 1 && a.0.len() * b.0.len() > 24)
         .then(|| Packing::new(&a.degrees().times(&b.degrees())));
     let Some(packing) = packing.flatten() else {
         return by_halves(&a.0, b);
     };
+
+    // Coefficients that fit a word, with sums that fit two.
     let bits = [a.bits(), b.bits()];
     if bits[0].max(bits[1]) < 64 && bits[0] + bits[1] + u64::from(a.0.len().ilog2()) < 126 {
         let words = [a, b].map(|poly| {
@@ -146,12 +150,15 @@ pub(super) fn multiply(a: &MPoly, b: &MPoly) -> MPoly {
             finish,
         );
     }
+
+    // Large coefficients of a dense polynomial in one variable: Kronecker substitution.
     if let [variable] = a.variables()[..]
         && packing.size <= 4 * (a.0.len() + b.0.len()) as u64
         && let (Some(a), Some(b)) = (a.to_univariate(variable), b.to_univariate(variable))
     {
         return MPoly::from_univariate(&(&a * &b), variable);
     }
+
     budget::reserve_bits((bits[0] + bits[1]) as f64 * (b.0.len() as f64 / 64.0).max(1.0));
     let cost = 8 + (1 + bits[0] / 64) * (1 + bits[1] / 64) / 4;
     let integers = [a, b].map(|poly| packing.pack(poly, Number::numerator));
@@ -163,6 +170,7 @@ pub(super) fn multiply(a: &MPoly, b: &MPoly) -> MPoly {
     )
 }
 
+/// The product of `terms` and `other`, by merging the products of each half.
 fn by_halves(terms: &[(Monomial, Number)], other: &MPoly) -> MPoly {
     match terms {
         [] => MPoly::zero(),
@@ -177,6 +185,7 @@ fn by_halves(terms: &[(Monomial, Number)], other: &MPoly) -> MPoly {
 }
 
 impl MPoly {
+    /// A power. Stops the work if the result would be too large.
     pub fn pow(&self, exponent: u32) -> Self {
         match &self.0[..] {
             _ if exponent == 0 => Self::one(),
@@ -231,8 +240,13 @@ impl MPoly {
             budget::charge(1 + self.0.len() as u64 / 2);
             return self.0.iter().map(divided).collect::<Option<_>>().map(Self);
         }
+
+        // The degrees, and the last terms, must divide too. That ends most failures early.
         let room = self.degrees().divide(&divisor.degrees())?;
-        self.0.last()?.0.divide(&tail.last()?.0)?;
+        if !tail.last()?.0.divides(&self.0.last()?.0) {
+            return None;
+        }
+
         let fits = |term: &(Monomial, Number)| term.0.divides(&room);
         match Packing::new(&self.degrees()) {
             Some(packing) => {

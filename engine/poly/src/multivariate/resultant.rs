@@ -1,4 +1,10 @@
-//! Resultants and discriminants by the subresultant remainder sequence. Source: Collins, JACM 14, 1967.
+//! Resultants and discriminants by the subresultant remainder sequence.
+//!
+//! Euclid's algorithm runs on pseudo-remainders, which need no fractions, and each is divided by a
+//! factor that it is known to have, which keeps the coefficients small. In `x`, the resultant of
+//! `x^2 + y^2 - 1` and `x - y` is the remainder `2*y^2 - 1`, which is zero where the two curves meet.
+//!
+//! Source: Collins, JACM 14, 1967.
 
 use super::MPoly;
 
@@ -9,12 +15,12 @@ fn pseudo_remainder(a: &[MPoly], b: &[MPoly]) -> Vec<MPoly> {
     while rest.len() > lower.len() {
         let top = rest.pop().expect("longer than the divisor");
         let offset = rest.len() - lower.len();
-        rest.iter_mut()
-            .for_each(|coefficient| *coefficient = &*coefficient * leading);
-        rest[offset..]
-            .iter_mut()
-            .zip(lower)
-            .for_each(|(target, coefficient)| *target = &*target - &top * coefficient);
+        for coefficient in &mut rest {
+            *coefficient = &*coefficient * leading;
+        }
+        for (target, coefficient) in rest[offset..].iter_mut().zip(lower) {
+            *target = &*target - &top * coefficient;
+        }
     }
     while rest.pop_if(|last| last.is_zero()).is_some() {}
     rest
@@ -30,6 +36,7 @@ impl MPoly {
         if a.len() < b.len() {
             std::mem::swap(&mut a, &mut b);
         }
+
         let mut sequence = vec![Self::from_coefficients(&a, variable)];
         let (mut leading, mut scale) = (Self::one(), Self::one());
         while let Some(head) = b.last().cloned() {
@@ -43,6 +50,7 @@ impl MPoly {
             if b.len() == 1 {
                 return (if negate { -next_scale } else { next_scale }, sequence);
             }
+
             negate ^= both_odd(&a, &b);
             let divisor = leading * scale.pow(drop);
             let remainder = pseudo_remainder(&a, &b)
@@ -54,6 +62,7 @@ impl MPoly {
         (Self::zero(), sequence)
     }
 
+    /// The resultant in `variable`, which is zero exactly if the two share a factor that holds it.
     pub fn resultant(&self, other: &Self, variable: usize) -> Self {
         match (self.to_univariate(variable), other.to_univariate(variable)) {
             (Some(a), Some(b)) => Self::constant(a.resultant(&b).into()),
@@ -61,7 +70,7 @@ impl MPoly {
         }
     }
 
-    /// For a polynomial of positive degree in `variable`.
+    /// The discriminant in `variable`, in which the degree must be positive.
     pub fn discriminant(&self, variable: usize) -> Self {
         let value = self
             .resultant(&self.derivative(variable), variable)
