@@ -8,9 +8,12 @@ use rug::Float;
 use crate::Interval;
 use crate::interval::forward_operators;
 
+/// A rectangle in the complex plane. Each operation gives one that holds every possible result.
 #[derive(Clone, Debug)]
 pub struct Complex {
+    /// The range of the real part.
     pub re: Interval,
+    /// The range of the imaginary part.
     pub im: Interval,
 }
 
@@ -40,22 +43,27 @@ impl From<Complex> for Bounds {
 }
 
 impl Complex {
+    /// An integer, at a precision of `bits` bits.
     pub fn int(bits: u32, value: i64) -> Self {
         Interval::int(bits, value).into()
     }
 
+    /// A rational, rounded outward.
     pub fn number(bits: u32, value: &Number) -> Self {
         Interval::number(bits, value).into()
     }
 
+    /// The constant pi.
     pub fn pi(bits: u32) -> Self {
         Interval::pi(bits).into()
     }
 
+    /// The precision of the ends.
     pub fn bits(&self) -> u32 {
         self.re.bits()
     }
 
+    /// The same rectangle at another precision, rounded outward.
     pub fn with_bits(&self, bits: u32) -> Self {
         self.map(|part| part.with_bits(bits))
     }
@@ -72,22 +80,27 @@ impl Complex {
         self.im.is_zero().then_some(&self.re)
     }
 
+    /// Whether this is exactly the point 0.
     pub fn is_zero(&self) -> bool {
         self.re.is_zero() && self.im.is_zero()
     }
 
+    /// Whether the value may be 0.
     pub fn contains_zero(&self) -> bool {
         self.re.contains_zero() && self.im.contains_zero()
     }
 
+    /// Whether all four bounds are finite.
     pub fn is_finite(&self) -> bool {
         self.re.is_finite() && self.im.is_finite()
     }
 
+    /// Whether the two have a point in common.
     pub fn overlaps(&self, other: &Self) -> bool {
         self.re.overlaps(&other.re) && self.im.overlaps(&other.im)
     }
 
+    /// The smallest rectangle that holds both.
     pub fn hull(&self, other: &Self) -> Self {
         Self {
             re: self.re.hull(&other.re),
@@ -95,11 +108,12 @@ impl Complex {
         }
     }
 
+    /// Moves each side outward by `radius`.
     pub fn widen(&self, radius: &Float) -> Self {
         self.map(|part| part.widen(radius))
     }
 
-    /// The longer side.
+    /// The length of the longer side, rounded up.
     pub fn width(&self) -> Float {
         self.re.width().max(&self.im.width())
     }
@@ -109,14 +123,17 @@ impl Complex {
         self.with_bits(32).abs().hi
     }
 
+    /// A point near the centre.
     pub fn middle(&self) -> Self {
         self.map(|part| Interval::point(&part.middle()))
     }
 
+    /// The product with a real interval.
     pub fn scale(&self, factor: &Interval) -> Self {
         self.map(|part| part * factor)
     }
 
+    /// The product with `i`, which is exact.
     pub fn times_i(&self) -> Self {
         Self {
             re: -&self.im,
@@ -124,6 +141,7 @@ impl Complex {
         }
     }
 
+    /// The complex conjugate.
     pub fn conj(&self) -> Self {
         Self {
             re: self.re.clone(),
@@ -131,6 +149,7 @@ impl Complex {
         }
     }
 
+    /// The modulus.
     pub fn abs(&self) -> Interval {
         self.real().map_or_else(
             || (self.re.square() + self.im.square()).sqrt(),
@@ -138,19 +157,24 @@ impl Complex {
         )
     }
 
-    /// In `(-pi, pi]`. A rectangle across the cut gets that whole range.
+    /// The angle, in `(-pi, pi]`. A rectangle across the cut gets that whole range.
     pub fn arg(&self) -> Interval {
         let Self { re, im } = self;
         let pi = || Interval::pi(self.bits());
-        match () {
-            _ if re.is_positive() => (im / re).atan(),
-            _ if im.is_positive() => pi() / 2 - (re / im).atan(),
-            _ if im.is_negative() => -pi() / 2 - (re / im).atan(),
-            _ if re.is_negative() && im.lo >= 0 => pi() + (im / re).atan(),
-            _ => pi().hull(&-pi()),
+        if re.is_positive() {
+            (im / re).atan()
+        } else if im.is_positive() {
+            pi() / 2 - (re / im).atan()
+        } else if im.is_negative() {
+            -pi() / 2 - (re / im).atan()
+        } else if re.is_negative() && im.lo >= 0 {
+            pi() + (im / re).atan()
+        } else {
+            pi().hull(&-pi())
         }
     }
 
+    /// The reciprocal, which is unbounded if this contains zero.
     pub fn recip(&self) -> Self {
         match self.real() {
             Some(real) => real.recip().into(),
@@ -160,6 +184,7 @@ impl Complex {
         }
     }
 
+    /// The square, which is tighter than a product with itself.
     pub fn square(&self) -> Self {
         Self {
             re: self.re.square() - self.im.square(),
@@ -167,6 +192,7 @@ impl Complex {
         }
     }
 
+    /// A whole power.
     pub fn powi(&self, exponent: i32) -> Self {
         match (self.real(), exponent) {
             (Some(real), _) => real.powi(exponent).into(),
@@ -178,6 +204,7 @@ impl Complex {
         }
     }
 
+    /// The exponential.
     pub fn exp(&self) -> Self {
         let size = self.re.exp();
         if self.im.is_zero() {
@@ -190,6 +217,7 @@ impl Complex {
         }
     }
 
+    /// The principal logarithm.
     pub fn ln(&self) -> Self {
         match self.real().filter(|real| real.lo >= 0) {
             Some(real) => real.ln().into(),
@@ -200,6 +228,7 @@ impl Complex {
         }
     }
 
+    /// The principal square root.
     pub fn sqrt(&self) -> Self {
         if let Some(real) = self.real() {
             return Self {
@@ -214,7 +243,7 @@ impl Complex {
         }
     }
 
-    /// The principal value.
+    /// The principal value of a power.
     pub fn pow(&self, exponent: &Self) -> Self {
         if self.contains_zero() && exponent.real().is_some_and(Interval::is_positive) {
             let largest = (Interval::point(&self.abs().hi).ln() * &exponent.re)
@@ -230,6 +259,7 @@ impl Complex {
         (self.ln() * exponent).exp()
     }
 
+    /// The sine.
     pub fn sin(&self) -> Self {
         match self.real() {
             Some(real) => real.sin().into(),
@@ -240,6 +270,7 @@ impl Complex {
         }
     }
 
+    /// The cosine.
     pub fn cos(&self) -> Self {
         match self.real() {
             Some(real) => real.cos().into(),
@@ -250,6 +281,7 @@ impl Complex {
         }
     }
 
+    /// The hyperbolic sine.
     pub fn sinh(&self) -> Self {
         self.real().map_or_else(
             || -self.times_i().sin().times_i(),
@@ -257,6 +289,7 @@ impl Complex {
         )
     }
 
+    /// The hyperbolic cosine.
     pub fn cosh(&self) -> Self {
         self.real()
             .map_or_else(|| self.times_i().cos(), |real| real.cosh().into())

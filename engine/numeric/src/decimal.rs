@@ -24,7 +24,7 @@ pub fn decimal(expr: &Expr, digits: u32, spare_bits: u32) -> Result<String, Fail
     let mut spare = 22;
     loop {
         match enclose(expr, bits_for(digits) + spare) {
-            Ok(value) if let Some(text) = settled(&value, digits) => return Ok(text),
+            Ok(value) if let Some(text) = fixed_digits(&value, digits) => return Ok(text),
             Err(Failure::Unsupported) => return Err(Failure::Unsupported),
             _ if spare >= spare_bits => return Err(Failure::Unclear),
             _ => spare = (spare * 3).min(spare_bits),
@@ -32,7 +32,8 @@ pub fn decimal(expr: &Expr, digits: u32, spare_bits: u32) -> Result<String, Fail
     }
 }
 
-fn settled(value: &Complex, digits: u32) -> Option<String> {
+/// The decimal, if the enclosure is narrow enough to fix it.
+fn fixed_digits(value: &Complex, digits: u32) -> Option<String> {
     let negligible = |part: &Interval, other: &Interval| {
         part.is_zero()
             || part.contains_zero()
@@ -67,6 +68,8 @@ pub fn rational_decimal(number: &Number, digits: u32) -> String {
     if number.is_zero() {
         return "0".into();
     }
+
+    // Finds the least power of ten above the size, from an estimate that is never too high.
     let ten = Number::from(10);
     let size = number.abs();
     let bit_length = |whole: Integer| f64::from(whole.significant_bits());
@@ -76,6 +79,7 @@ pub fn rational_decimal(number: &Number, digits: u32) -> String {
     while size >= ten.pow(exponent) {
         exponent += 1;
     }
+
     let scaled = size * ten.pow(i64::from(digits) - exponent);
     let figures = (&scaled + Number::HALF).floor().to_string();
     exponent += figures.len() as i64 - i64::from(digits);

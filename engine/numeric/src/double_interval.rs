@@ -15,10 +15,12 @@ const LIBRARY_ERROR: f64 = 8.0 * f64::EPSILON;
 /// Common parts are evaluated each time that they appear, so larger expressions are left alone.
 const MAX_SIZE: usize = 5000;
 
-/// The ends are never NaN, though they may overflow.
+/// A real interval whose ends are doubles. They are never NaN, though they may overflow.
 #[derive(Clone, Copy, Debug)]
 pub struct DoubleInterval {
+    /// The lower end.
     pub lo: f64,
+    /// The upper end.
     pub hi: f64,
 }
 
@@ -28,6 +30,7 @@ const ONE: DoubleInterval = DoubleInterval::point(1.0);
 const HALF: DoubleInterval = DoubleInterval::point(0.5);
 
 impl DoubleInterval {
+    /// Exactly this value.
     pub const fn point(value: f64) -> Self {
         Self {
             lo: value,
@@ -60,14 +63,17 @@ impl DoubleInterval {
         }
     }
 
+    /// Whether the value may be 0.
     pub fn contains_zero(self) -> bool {
         self.lo <= 0.0 && 0.0 <= self.hi
     }
 
+    /// About the distance between the ends.
     pub fn width(self) -> f64 {
         self.hi - self.lo
     }
 
+    /// A point near the centre.
     pub fn middle(self) -> f64 {
         self.lo.midpoint(self.hi)
     }
@@ -101,7 +107,7 @@ impl DoubleInterval {
     }
 
     /// A function whose slope is at most 1.
-    fn wave(self, function: fn(f64) -> f64) -> Self {
+    fn unit_slope(self, function: fn(f64) -> f64) -> Self {
         let (value, width) = (function(self.lo), self.width().next_up());
         Self::loose(value, value)
             + Self {
@@ -112,10 +118,12 @@ impl DoubleInterval {
 
     /// The argument of a root or a logarithm.
     fn positive(self) -> Outcome {
-        match () {
-            _ if self.lo > 0.0 => Ok(self),
-            _ if self.hi < 0.0 => Err(Failure::NotReal),
-            _ => Err(Failure::Unclear),
+        if self.lo > 0.0 {
+            Ok(self)
+        } else if self.hi < 0.0 {
+            Err(Failure::NotReal)
+        } else {
+            Err(Failure::Unclear)
         }
     }
 
@@ -130,18 +138,15 @@ impl DoubleInterval {
 
     fn powi(self, exponent: i64) -> Outcome {
         let base = if exponent % 2 == 0 { self.abs() } else { self };
-        let power = (0..exponent
-            .unsigned_abs()
-            .checked_ilog2()
-            .ok_or(Failure::Unclear)?)
-            .rev()
-            .fold(base, |power, bit| {
-                if exponent.unsigned_abs() >> bit & 1 == 1 {
-                    power * power * base
-                } else {
-                    power * power
-                }
-            });
+        let count = exponent.unsigned_abs();
+        let top_bit = count.checked_ilog2().ok_or(Failure::Unclear)?;
+        let mut power = base;
+        for bit in (0..top_bit).rev() {
+            power = power * power;
+            if count >> bit & 1 == 1 {
+                power = power * base;
+            }
+        }
         if exponent < 0 {
             power.recip()
         } else {
@@ -149,17 +154,32 @@ impl DoubleInterval {
         }
     }
 
+    /// `enclose_exponent` is called only if the exponent is neither whole nor half of an integer.
+    fn pow(self, exponent: &Expr, enclose_exponent: impl FnOnce() -> Outcome) -> Outcome {
+        let logarithm = match exponent.as_number().and_then(Number::small) {
+            Some((count, 1)) => return self.powi(count),
+            Some((count, 2)) => return self.sqrt()?.powi(count),
+            Some(_) => self.ln()?,
+            // This exponent may be whole, and the power then real.
+            None => self.ln().map_err(|_| Failure::Unclear)?,
+        };
+        Ok((logarithm * enclose_exponent()?).rising(f64::exp))
+    }
+
+    /// The elementary functions. The others are left to the precise evaluator.
     fn call(self, function: Func) -> Outcome {
         use Func::*;
         Ok(match function {
             Ln => self.ln()?,
             Abs => self.abs(),
             Sign if !self.contains_zero() => Self::point(self.lo.signum()),
-            Sin => self.wave(f64::sin),
-            Cos => self.wave(f64::cos),
+
+            Sin => self.unit_slope(f64::sin),
+            Cos => self.unit_slope(f64::cos),
             Sinh => self.rising(f64::sinh),
             Cosh => self.abs().rising(f64::cosh),
             Tanh => self.rising(f64::tanh),
+
             Tan => self.call(Sin)? * self.call(Sec)?,
             Cot => self.call(Cos)? * self.call(Csc)?,
             Sec => self.call(Cos)?.recip()?,
@@ -167,6 +187,7 @@ impl DoubleInterval {
             Sech => self.call(Cosh)?.recip()?,
             Csch => self.call(Sinh)?.recip()?,
             Coth => self.call(Tanh)?.recip()?,
+
             Atan => self.rising(f64::atan),
             Asin => (ONE - self.abs())
                 .positive()
@@ -183,7 +204,7 @@ impl DoubleInterval {
         })
     }
 
-    /// `value_of` gives the values of the symbols.
+    /// Encloses an expression. `value_of` gives the values of the symbols.
     pub(crate) fn of(expr: &Expr, value_of: &impl Fn(&Expr) -> Option<DoubleInterval>) -> Outcome {
         let part = |part: &Expr| Self::of(part, value_of);
         let value = match expr.kind() {
@@ -202,23 +223,13 @@ impl DoubleInterval {
             Kind::Power([base, exponent]) if base.is(Constant::E) => {
                 Ok(part(exponent)?.rising(f64::exp))
             }
-            Kind::Power([base, exponent]) => {
-                match (part(base)?, exponent.as_number().map(Number::small)) {
-                    (base, Some(Some((count, 1)))) => base.powi(count),
-                    (base, Some(Some((count, 2)))) => base.sqrt().and_then(|root| root.powi(count)),
-                    (base, Some(Some(_))) => base
-                        .ln()
-                        .and_then(|logarithm| Ok((logarithm * part(exponent)?).rising(f64::exp))),
-                    // This exponent may be whole, and the power then real.
-                    (base, _) => Ok((base.ln().map_err(|_| Failure::Unclear)? * part(exponent)?)
-                        .rising(f64::exp)),
-                }
-            }
+            Kind::Power([base, exponent]) => part(base)?.pow(exponent, || part(exponent)),
             Kind::Call(function, arguments) if let [argument] = &arguments[..] => {
                 part(argument)?.call(*function)
             }
             _ => Err(Failure::Unsupported),
         };
+
         match value {
             Ok(value) if !value.width().is_finite() => Err(Failure::Unclear),
             Err(Failure::NotReal) if expr.is_constant() => Err(Failure::Unclear),
@@ -226,7 +237,8 @@ impl DoubleInterval {
         }
     }
 
-    /// Success proves that every part is defined and real at the point, and `NotReal` that a part with a variable is not.
+    /// Encloses an expression at a point. Success proves that every part is defined and real there,
+    /// and `NotReal` that a part with a variable is not.
     pub fn at(expr: &Expr, point: &[(Expr, Number)]) -> Outcome {
         if expr.size() > MAX_SIZE {
             return Err(Failure::Unsupported);

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Complex, Interval, analytic, functions};
 
+/// Why there is no enclosure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Failure {
     /// Only real values were allowed, and some part is certainly not real.
@@ -16,6 +17,7 @@ pub enum Failure {
     Unsupported,
 }
 
+/// A rectangle that holds the value, or the reason why there is none.
 pub type Enclosure = Result<Complex, Failure>;
 
 /// Encloses a constant expression, working with `bits` bits. The result may be much less accurate than that.
@@ -34,6 +36,7 @@ pub struct Evaluator {
 }
 
 impl Evaluator {
+    /// An evaluator that works with `bits` bits, and allows complex values.
     pub fn new(bits: u32) -> Self {
         Self {
             bits,
@@ -43,7 +46,7 @@ impl Evaluator {
         }
     }
 
-    /// Fails wherever a part that depends on a variable is not real.
+    /// An evaluator that fails wherever a part that depends on a variable is not real.
     pub fn real(bits: u32) -> Self {
         Self {
             real_only: true,
@@ -66,6 +69,7 @@ impl Evaluator {
         self
     }
 
+    /// Gives each symbol of a point its value.
     pub fn at(self, point: &[(Expr, Number)]) -> Self {
         let bits = self.bits;
         point.iter().fold(self, |evaluator, (symbol, value)| {
@@ -73,10 +77,12 @@ impl Evaluator {
         })
     }
 
+    /// Encloses a value that must be real.
     pub fn enclose_real(&mut self, expr: &Expr) -> Result<Interval, Failure> {
         real_part(&self.enclose(expr)?).cloned()
     }
 
+    /// Encloses the value of an expression.
     pub fn enclose(&mut self, expr: &Expr) -> Enclosure {
         if let Some(number) = expr.as_number() {
             return Ok(Complex::number(self.bits, number));
@@ -84,6 +90,7 @@ impl Evaluator {
         if let Some(value) = self.known.get(expr) {
             return Ok(value.clone());
         }
+
         let mut value = self.compute(expr)?;
         if !value.im.is_zero() {
             if expr.is_real() && !self.analytic {
@@ -144,6 +151,7 @@ impl Evaluator {
         if base.is_nonnegative() && !self.analytic {
             value.re = value.re.clamp_below(0);
         }
+
         let power = self.enclose(exponent)?;
         if value.contains_zero() && !power.real().is_some_and(Interval::is_positive) {
             return Err(Failure::Unclear);
@@ -166,6 +174,7 @@ impl Evaluator {
             Func::RootSum => return self.root_sum(&arguments[0], &arguments[1], &arguments[2]),
             _ => {}
         }
+
         let values = arguments
             .iter()
             .map(|argument| self.enclose(argument))
@@ -182,6 +191,7 @@ impl Evaluator {
         functions::enclose(function, &values)
     }
 
+    /// Adds up `term` over enclosures of the roots.
     fn root_sum(&mut self, polynomial: &Expr, root: &Expr, term: &Expr) -> Enclosure {
         let coefficients =
             axiom_core::coefficients(polynomial, root).ok_or(Failure::Unsupported)?;
@@ -190,16 +200,16 @@ impl Evaluator {
             .map(|coefficient| self.enclose(coefficient))
             .collect::<Result<Vec<_>, _>>()?;
         let roots = crate::complex_roots(&coefficients).ok_or(Failure::Unclear)?;
-        roots
-            .into_iter()
-            .try_fold(Complex::int(self.bits, 0), |sum, value| {
-                let mut inner = Self {
-                    known: self.known.clone(),
-                    ..Self::new(self.bits)
-                }
-                .with(root, value);
-                Ok(sum + inner.enclose(term)?)
-            })
+
+        let mut sum = Complex::int(self.bits, 0);
+        for value in roots {
+            let inner = Self {
+                known: self.known.clone(),
+                ..Self::new(self.bits)
+            };
+            sum = sum + inner.with(root, value).enclose(term)?;
+        }
+        Ok(sum)
     }
 
     /// The hull of every branch that may apply.
@@ -229,12 +239,13 @@ impl Evaluator {
                 verdicts.iter().all(Option::is_some).then_some(!decisive)
             };
         }
-        let gap = self.enclose(parts.get(1)?).ok()? - self.enclose(&parts[0]).ok()?;
+
+        let difference = self.enclose(parts.get(1)?).ok()? - self.enclose(&parts[0]).ok()?;
         let (holds, fails) = match function {
-            Func::Equal => (gap.is_zero(), !gap.contains_zero()),
-            Func::NotEqual => (!gap.contains_zero(), gap.is_zero()),
-            Func::Less => (gap.real()?.is_positive(), gap.re.hi <= 0),
-            Func::LessOrEqual => (gap.real()?.lo >= 0, gap.re.is_negative()),
+            Func::Equal => (difference.is_zero(), !difference.contains_zero()),
+            Func::NotEqual => (!difference.contains_zero(), difference.is_zero()),
+            Func::Less => (difference.real()?.is_positive(), difference.re.hi <= 0),
+            Func::LessOrEqual => (difference.real()?.lo >= 0, difference.re.is_negative()),
             _ => return None,
         };
         (holds || fails).then_some(holds)

@@ -8,9 +8,12 @@ use rug::Float;
 use rug::float::{Constant, Round, Special};
 use rug::ops::AssignRound;
 
+/// A closed interval of real numbers. Each operation gives one that holds every possible result.
 #[derive(Clone, Debug)]
 pub struct Interval {
+    /// The lower end.
     pub lo: Float,
+    /// The upper end.
     pub hi: Float,
 }
 
@@ -45,6 +48,7 @@ impl Interval {
         }
     }
 
+    /// Exactly this value, at its own precision.
     pub fn point(value: &Float) -> Self {
         Self {
             lo: value.clone(),
@@ -52,10 +56,12 @@ impl Interval {
         }
     }
 
+    /// An integer, at a precision of `bits` bits.
     pub fn int(bits: u32, value: i64) -> Self {
         Self::between(bits, value, value)
     }
 
+    /// A rational, rounded outward.
     pub fn number(bits: u32, value: &Number) -> Self {
         match value.to_i64() {
             Some(whole) => Self::int(bits, whole),
@@ -66,38 +72,47 @@ impl Interval {
         }
     }
 
+    /// One of MPFR's constants.
     pub fn constant(bits: u32, constant: Constant) -> Self {
         Self::between(bits, constant, constant)
     }
 
+    /// The constant pi.
     pub fn pi(bits: u32) -> Self {
         Self::constant(bits, Constant::Pi)
     }
 
+    /// All real numbers, which says nothing of a value.
     pub fn whole_line(bits: u32) -> Self {
         Self::between(bits, Special::NegInfinity, Special::Infinity)
     }
 
+    /// The precision of the ends.
     pub fn bits(&self) -> u32 {
         self.lo.prec()
     }
 
+    /// The same interval at another precision, rounded outward.
     pub fn with_bits(&self, bits: u32) -> Self {
         Self::between(bits, &self.lo, &self.hi)
     }
 
+    /// Whether this is exactly the point 0.
     pub fn is_zero(&self) -> bool {
         self.lo.is_zero() && self.hi.is_zero()
     }
 
+    /// Whether every point is above zero.
     pub fn is_positive(&self) -> bool {
         self.lo > 0
     }
 
+    /// Whether every point is below zero.
     pub fn is_negative(&self) -> bool {
         self.hi < 0
     }
 
+    /// Whether the value may be 0.
     pub fn contains_zero(&self) -> bool {
         !self.is_positive() && !self.is_negative()
     }
@@ -107,10 +122,12 @@ impl Interval {
         self.lo.cmp0().filter(|sign| self.hi.cmp0() == Some(*sign))
     }
 
+    /// Whether both ends are finite.
     pub fn is_finite(&self) -> bool {
         self.lo.is_finite() && self.hi.is_finite()
     }
 
+    /// Whether the two have a point in common.
     pub fn overlaps(&self, other: &Self) -> bool {
         self.lo <= other.hi && other.lo <= self.hi
     }
@@ -121,11 +138,12 @@ impl Interval {
             .then(|| self.lo.to_f64() as i64)
     }
 
-    /// Rounded up.
+    /// The distance between the ends, rounded up.
     pub fn width(&self) -> Float {
         rounded(32, &self.hi - &self.lo, Round::Up)
     }
 
+    /// A point near the centre.
     pub fn middle(&self) -> Float {
         Float::with_val(self.bits(), &self.lo + &self.hi) >> 1
     }
@@ -135,6 +153,7 @@ impl Interval {
         self.lo.clone().abs().max(&self.hi.as_abs())
     }
 
+    /// The smallest interval that holds both.
     pub fn hull(&self, other: &Self) -> Self {
         Self {
             lo: self.lo.clone().min(&other.lo),
@@ -142,7 +161,7 @@ impl Interval {
         }
     }
 
-    /// Both must enclose the same value.
+    /// The common part of two enclosures of the same value.
     pub fn intersect(&self, other: &Self) -> Self {
         Self {
             lo: self.lo.clone().max(&other.lo),
@@ -150,24 +169,29 @@ impl Interval {
         }
     }
 
+    /// Moves each end outward by `radius`.
     pub fn widen(&self, radius: &Float) -> Self {
         Self::between(self.bits(), &self.lo - radius, &self.hi + radius)
     }
 
+    /// The absolute value.
     pub fn abs(&self) -> Self {
-        match () {
-            _ if self.lo >= 0 => self.clone(),
-            _ if self.hi <= 0 => -self,
-            _ => Self::between(self.bits(), 0, &self.magnitude()),
+        if self.lo >= 0 {
+            self.clone()
+        } else if self.hi <= 0 {
+            -self
+        } else {
+            Self::between(self.bits(), 0, &self.magnitude())
         }
     }
 
+    /// The square, which unlike a product with itself is never negative.
     pub fn square(&self) -> Self {
         let size = self.abs();
         Self::between(self.bits(), size.lo.square_ref(), size.hi.square_ref())
     }
 
-    /// The whole line, if this contains zero.
+    /// The reciprocal, which is the whole line if this contains zero.
     pub fn recip(&self) -> Self {
         if self.contains_zero() {
             return Self::whole_line(self.bits());
@@ -175,6 +199,7 @@ impl Interval {
         Self::between(self.bits(), self.hi.recip_ref(), self.lo.recip_ref())
     }
 
+    /// A whole power.
     pub fn powi(&self, exponent: i32) -> Self {
         use rug::ops::Pow;
         let count = exponent.unsigned_abs();
@@ -192,10 +217,12 @@ impl Interval {
         Self::image(&self.lo, &self.hi, function)
     }
 
+    /// The image under a decreasing function that is defined on all of this interval.
     pub(crate) fn falling(&self, function: InPlace) -> Self {
         Self::image(&self.hi, &self.lo, function)
     }
 
+    /// From the value at `at_least` to that at `at_most`. A point needs only one evaluation.
     fn image(at_least: &Float, at_most: &Float, function: InPlace) -> Self {
         let words = u64::from(at_least.prec() / 64);
         budget::charge(20 + words * (4 + words / 8));
@@ -215,21 +242,23 @@ impl Interval {
         }
     }
 
+    /// The exponential.
     pub fn exp(&self) -> Self {
         self.rising(Float::exp_round)
     }
 
-    /// Of the part that is not negative.
+    /// The logarithm of the part that is not negative.
     pub fn ln(&self) -> Self {
         self.clamp_below(0).rising(Float::ln_round)
     }
 
-    /// Of the part that is not negative.
+    /// The square root of the part that is not negative.
     pub fn sqrt(&self) -> Self {
         let radicand = self.clamp_below(0);
         Self::between(self.bits(), radicand.lo.sqrt_ref(), radicand.hi.sqrt_ref())
     }
 
+    /// Raises both ends to at least `floor`.
     pub(crate) fn clamp_below(&self, floor: i32) -> Self {
         let floor = Float::with_val(self.bits(), floor);
         Self {
@@ -238,28 +267,33 @@ impl Interval {
         }
     }
 
+    /// The inverse tangent.
     pub fn atan(&self) -> Self {
         self.rising(Float::atan_round)
     }
 
+    /// The hyperbolic sine.
     pub fn sinh(&self) -> Self {
         self.rising(Float::sinh_round)
     }
 
+    /// The hyperbolic cosine.
     pub fn cosh(&self) -> Self {
         self.abs().rising(Float::cosh_round)
     }
 
+    /// The sine.
     pub fn sin(&self) -> Self {
-        self.wave(Float::sin_round, 1)
+        self.sinusoid(Float::sin_round, 1)
     }
 
+    /// The cosine.
     pub fn cos(&self) -> Self {
-        self.wave(Float::cos_round, 0)
+        self.sinusoid(Float::cos_round, 0)
     }
 
-    /// A sine wave that has a crest `crest` quarter turns from zero.
-    fn wave(&self, function: InPlace, crest: i64) -> Self {
+    /// A sinusoid that has a crest `crest` quarter turns from zero.
+    fn sinusoid(&self, function: InPlace, crest: i64) -> Self {
         let (bits, width) = (self.bits(), self.width());
         let unit = Self::between(bits, -1, 1);
         // Reducing a huge argument needs as many digits of pi as it has.
@@ -269,11 +303,14 @@ impl Interval {
         {
             return unit;
         }
+
         let mut range = Self::point(&self.lo).rising(function);
         if width < 1e-15 && width < range.magnitude() >> 20u32 {
             // The slope is at most 1, which saves evaluating the other end.
             return range.widen(&width).intersect(&unit);
         }
+
+        // The range is that of the two ends, and of any crest or trough between them.
         range = range.hull(&Self::point(&self.hi).rising(function));
         let turns = (self / &Self::pi(bits) * 2 - crest) / 4;
         for (offset, extreme) in [(0.0, 1), (0.5, -1)] {
@@ -325,6 +362,7 @@ impl Mul for &Interval {
     fn mul(self, other: &Interval) -> Interval {
         let (bits, [a, b, c, d]) = (self.bits(), [&self.lo, &self.hi, &other.lo, &other.hi]);
         budget::charge(u64::from(bits / 256).pow(2) / 16);
+        // The signs of the ends say which two of the four products are the extremes.
         match (*a >= 0, *b <= 0, *c >= 0, *d <= 0) {
             (true, true, ..) | (.., true, true) => Interval::int(bits, 0),
             (true, _, true, _) => Interval::between(bits, a * c, b * d),
@@ -357,13 +395,19 @@ macro_rules! forward_operators {
         $crate::interval::forward_operators!($type, Add add, Sub sub, Mul mul, Div div);
     };
     ($type:ident, $($trait:ident $method:ident),*) => {$(
-        $crate::interval::forward_operators!(@one $type, $trait $method, $type, $type, |a, b| (&a).$method(&b));
-        $crate::interval::forward_operators!(@one $type, $trait $method, $type, &$type, |a, b| (&a).$method(b));
-        $crate::interval::forward_operators!(@one $type, $trait $method, &$type, $type, |a, b| a.$method(&b));
-        $crate::interval::forward_operators!(@one $type, $trait $method, $type, i64, |a, b| (&a).$method(&$type::int(a.bits(), b)));
-        $crate::interval::forward_operators!(@one $type, $trait $method, &$type, i64, |a, b| a.$method(&$type::int(a.bits(), b)));
+        $crate::interval::forward_operators! {
+            @each $type, $trait $method;
+            $type, $type: |a, b| (&a).$method(&b);
+            $type, &$type: |a, b| (&a).$method(b);
+            &$type, $type: |a, b| a.$method(&b);
+            $type, i64: |a, b| (&a).$method(&$type::int(a.bits(), b));
+            &$type, i64: |a, b| a.$method(&$type::int(a.bits(), b));
+        }
     )*};
-    (@one $type:ident, $trait:ident $method:ident, $left:ty, $right:ty, |$a:ident, $b:ident| $body:expr) => {
+    (
+        @each $type:ident, $trait:ident $method:ident;
+        $($left:ty, $right:ty: |$a:ident, $b:ident| $body:expr;)*
+    ) => {$(
         impl std::ops::$trait<$right> for $left {
             type Output = $type;
             fn $method(self, $b: $right) -> $type {
@@ -371,7 +415,7 @@ macro_rules! forward_operators {
                 $body
             }
         }
-    };
+    )*};
 }
 
 pub(crate) use forward_operators;

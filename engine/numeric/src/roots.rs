@@ -2,6 +2,9 @@
 //!
 //! The Weierstrass (Durand-Kerner) iteration finds them. Each disc of `degree` times its last correction then holds
 //! exactly one root if the discs are disjoint (Braess and Hadeler, 1973).
+//!
+//! The correction of `z_k` is `p(z_k)` over the product of `z_k - z_j` for the other `j`. For
+//! `z^2 - 2`, from 1.5 and -1.5, that of 1.5 is `0.25/3`, which leads to 1.4167.
 
 use axiom_core::Number;
 
@@ -9,79 +12,81 @@ use crate::{Complex, Interval};
 
 /// `coefficients` start at the constant term. `None` if the roots could not be told apart at this precision.
 pub fn complex_roots(coefficients: &[Complex]) -> Option<Vec<Complex>> {
-    let (leading, lower) = coefficients
-        .split_last()
-        .filter(|(leading, _)| !leading.contains_zero())?;
+    let (leading, lower) = coefficients.split_last()?;
+    if leading.contains_zero() {
+        return None;
+    }
     let (bits, degree) = (leading.bits(), lower.len());
-    let monic: Vec<Complex> = lower
-        .iter()
-        .map(|coefficient| coefficient / leading)
-        .collect();
-    let reach = |(index, coefficient): (usize, &Complex)| {
-        coefficient.magnitude().root((degree - index) as u32)
-    };
-    let radius = Interval::point(
-        &monic
-            .iter()
-            .enumerate()
-            .map(reach)
-            .reduce(|a, b| a.max(&b))?,
-    )
-    .with_bits(bits);
-    let direction = |index: usize| {
-        Complex::number(
-            bits,
-            &Number::ratio(44 * index as i64 + 5, 7 * degree as i64),
-        )
-        .times_i()
-        .exp()
-    };
-    let mut roots: Vec<Complex> = (0..degree)
-        .map(|index| direction(index).scale(&radius).middle())
-        .collect();
-    let correction = |roots: &[Complex], index: usize| {
-        let value = monic
-            .iter()
-            .rev()
-            .fold(Complex::int(bits, 1), |value, coefficient| {
-                value * &roots[index] + coefficient
-            });
-        let others = roots
-            .iter()
-            .enumerate()
-            .filter(|(other, _)| *other != index);
-        value
-            / others.fold(Complex::int(bits, 1), |product, (_, other)| {
-                product * (&roots[index] - other)
-            })
-    };
+    let monic: Vec<Complex> = lower.iter().map(|c| c / leading).collect();
+
+    let mut roots = starting_points(&monic, bits)?;
     for _ in 0..60 + 10 * degree {
         let mut has_moved = false;
         for index in 0..degree {
-            let step = Some(correction(&roots, index)).filter(Complex::is_finite)?;
-            has_moved |= step.magnitude()
-                > (step.width() << 2u32).max(&(roots[index].magnitude() >> (bits - 2)));
+            let step = correction(&monic, &roots, index, bits);
+            if !step.is_finite() {
+                return None;
+            }
+            let noise = (step.width() << 2u32).max(&(roots[index].magnitude() >> (bits - 2)));
+            has_moved |= step.magnitude() > noise;
             roots[index] = (&roots[index] - step).middle();
         }
         if !has_moved {
             break;
         }
     }
-    let disc =
-        |index: usize| roots[index].widen(&(correction(&roots, index) * degree as i64).magnitude());
-    let discs: Vec<Complex> = (0..degree).map(disc).collect();
+
+    let radius =
+        |index: usize| (correction(&monic, &roots, index, bits) * degree as i64).magnitude();
+    let discs: Vec<_> = (0..degree)
+        .map(|index| roots[index].widen(&radius(index)))
+        .collect();
     let meetings = |disc: &Complex| discs.iter().filter(|other| disc.overlaps(other)).count();
-    let is_real_polynomial = monic.iter().all(|coefficient| coefficient.real().is_some());
+    if discs.iter().any(|disc| meetings(disc) != 1) {
+        return None;
+    }
+
     // A root whose conjugate can be no other root is real.
-    let tidy = |disc: &Complex| match is_real_polynomial
-        && disc.im.contains_zero()
-        && meetings(&disc.conj()) == 1
-    {
-        true => disc.re.clone().into(),
-        false => disc.clone(),
+    let is_real_polynomial = monic.iter().all(|c| c.real().is_some());
+    let tidy = |disc: &Complex| {
+        if is_real_polynomial && disc.im.contains_zero() && meetings(&disc.conj()) == 1 {
+            disc.re.clone().into()
+        } else {
+            disc.clone()
+        }
     };
-    discs
+    Some(discs.iter().map(tidy).collect())
+}
+
+/// Points around a circle about as large as the largest root, turned off the real axis.
+fn starting_points(monic: &[Complex], bits: u32) -> Option<Vec<Complex>> {
+    let degree = monic.len();
+    let reach = |(index, c): (usize, &Complex)| c.magnitude().root((degree - index) as u32);
+    let largest = monic
         .iter()
-        .all(|disc| meetings(disc) == 1)
-        .then(|| discs.iter().map(tidy).collect())
+        .enumerate()
+        .map(reach)
+        .reduce(|a, b| a.max(&b))?;
+    let radius = Interval::point(&largest).with_bits(bits);
+
+    let point = |index: i64| {
+        // 44/7 is about a full turn.
+        let angle = Complex::number(bits, &Number::ratio(44 * index + 5, 7 * degree as i64));
+        angle.times_i().exp().scale(&radius).middle()
+    };
+    Some((0..degree as i64).map(point).collect())
+}
+
+/// The Weierstrass correction of one root. `monic` leaves out the leading 1.
+fn correction(monic: &[Complex], roots: &[Complex], index: usize, bits: u32) -> Complex {
+    let root = &roots[index];
+    let value = monic
+        .iter()
+        .rev()
+        .fold(Complex::int(bits, 1), |value, c| value * root + c);
+    let mut product = Complex::int(bits, 1);
+    for other in roots[..index].iter().chain(&roots[index + 1..]) {
+        product = product * (root - other);
+    }
+    value / product
 }

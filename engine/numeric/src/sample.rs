@@ -4,6 +4,7 @@ use axiom_core::{Expr, Facts, Number, notes};
 
 use crate::Evaluator;
 
+/// An iterator over points, each of which gives every variable a rational value.
 pub struct Sampler {
     symbols: Vec<Expr>,
     assumptions: Vec<Expr>,
@@ -12,6 +13,7 @@ pub struct Sampler {
 }
 
 impl Sampler {
+    /// Samples these variables, and those of the current assumptions.
     pub fn new(mut symbols: Vec<Expr>) -> Self {
         let assumptions = notes::assumptions();
         symbols.extend(assumptions.iter().flat_map(Expr::symbols));

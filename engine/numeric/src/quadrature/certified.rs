@@ -3,6 +3,9 @@
 //! If `f` is analytic with `|f| <= M` in the ellipse of size `rho` around `[-1, 1]`, the `n`-point rule errs by at most
 //! `64*M/(15*(rho^2 - 1)*rho^(2n - 2))` (Trefethen, "Is Gauss quadrature better than Clenshaw-Curtis?", 2008). The
 //! adaptive scheme is that of Petras (2002).
+//!
+//! So `1/(1 + x^2)` on `[0, 2]` is first bisected, since the box around the ellipse with `rho = 4`
+//! holds the poles at `i` and `-i`. On a piece whose box does not, each point gains four bits.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -25,104 +28,119 @@ pub fn certified_integral(
     bits: u32,
 ) -> Option<Complex> {
     let precision = bits + 24;
-    let at = |x: Interval| {
-        Evaluator::new(x.bits())
-            .with(variable, x)
-            .enclose(integrand)
-            .ok()
-            .filter(Complex::is_finite)
+    let problem = Problem {
+        integrand,
+        variable,
+        bits,
+        tolerance: Float::with_val(32, 1) >> (bits + 6),
     };
-    let (start, end) = (
-        Interval::point(&from.middle()).with_bits(precision),
-        Interval::point(&to.middle()).with_bits(precision),
-    );
-    let mut total = at(to.with_bits(precision))?.scale(&(to - &end))
-        - at(from.with_bits(precision))?.scale(&(from - &start));
-    total = total.with_bits(precision);
-    let tolerance = Float::with_val(32, 1) >> (bits + 6);
+
+    // The pieces run between exact points. The slivers from there to the true ends come first.
+    let [start, end] = [from, to].map(|end| Interval::point(&end.middle()).with_bits(precision));
+    let after = problem.at(to.with_bits(precision))?.scale(&(to - &end));
+    let before = problem
+        .at(from.with_bits(precision))?
+        .scale(&(from - &start));
+    let mut total = (after - before).with_bits(precision);
+
     let mut pending = vec![(start, end, 0)];
     for _ in 0..MAX_PIECES {
         let Some((left, right, depth)) = pending.pop() else {
             return Some(total);
         };
         let (centre, radius) = ((&left + &right) / 2, (&right - &left) / 2);
-        let rough = at(left.hull(&right)).map(|range| range.scale(&(&radius * 2)));
-        if let Some(rough) = rough.as_ref().filter(|rough| rough.width() <= tolerance) {
-            total = total + rough;
-        } else if let Some((points, error)) =
-            plan(integrand, variable, &centre, &radius, &tolerance, bits)
+        let crude = problem
+            .at(left.hull(&right))
+            .map(|range| range.scale(&(&radius * 2)));
+
+        if let Some(crude) = &crude
+            && crude.width() <= problem.tolerance
         {
-            let mut sum = Complex::int(precision, 0);
-            for (node, weight) in rule(points, precision).iter() {
-                sum = sum
-                    + (at(&centre + &radius * node)? + at(&centre - &radius * node)?).scale(weight);
-            }
+            total = total + crude;
+        } else if let Some((points, error)) = problem.plan(&centre, &radius) {
+            let sum = problem.weighted_sum(&centre, &radius, &rule(points, precision))?;
+            let is_real = sum.real().is_some() && crude.is_some_and(|crude| crude.real().is_some());
             let piece = sum.scale(&radius).widen(&error);
-            total = total
-                + if sum.real().is_some() && rough.is_some_and(|rough| rough.real().is_some()) {
-                    piece.re.into()
-                } else {
-                    piece
-                };
-        } else if depth > precision + 64 || rough.is_none() && depth > 60 {
+            total = total + if is_real { piece.re.into() } else { piece };
+        } else if depth > precision + 64 || crude.is_none() && depth > 60 {
             return None;
         } else {
             let middle = Interval::point(&centre.middle());
-            pending.extend([
-                (middle.clone(), right, depth + 1),
-                (left, middle, depth + 1),
-            ]);
+            pending.push((middle.clone(), right, depth + 1));
+            pending.push((left, middle, depth + 1));
         }
     }
     None
 }
 
-/// The number of points that reaches `tolerance` on this piece, with its error bound.
-fn plan(
-    integrand: &Expr,
-    variable: &Expr,
-    centre: &Interval,
-    radius: &Interval,
-    tolerance: &Float,
+struct Problem<'a> {
+    integrand: &'a Expr,
+    variable: &'a Expr,
     bits: u32,
-) -> Option<(usize, Float)> {
-    // For rho = 4 the ellipse has half-axes 17/8 and 15/8.
-    let reach = |eighths: i64| (radius * eighths / 8).magnitude();
-    let region = Complex {
-        re: centre.widen(&reach(17)),
-        im: Interval::int(centre.bits(), 0).widen(&reach(15)),
-    };
-    let largest = Evaluator::analytic(centre.bits())
-        .with(variable, region)
-        .enclose(integrand)
-        .ok()?
-        .magnitude();
-    let scale = Interval::point(&largest) * Interval::point(&radius.magnitude()) * 5;
-    let mut sizes = std::iter::successors(Some(4usize), |points| Some(points * 2))
-        .take_while(|&points| points <= 16.max(bits as usize));
-    sizes.find_map(|points| {
-        Some((points, scale.hi.clone() >> (4 * points as u32)))
-            .filter(|(_, error)| error <= tolerance)
-    })
+    /// The error that is allowed on each piece.
+    tolerance: Float,
+}
+
+impl Problem<'_> {
+    /// A finite enclosure of the integrand.
+    fn at(&self, x: Interval) -> Option<Complex> {
+        let value = Evaluator::new(x.bits())
+            .with(self.variable, x)
+            .enclose(self.integrand);
+        value.ok().filter(Complex::is_finite)
+    }
+
+    fn weighted_sum(&self, centre: &Interval, radius: &Interval, rule: &Rule) -> Option<Complex> {
+        let mut sum = Complex::int(centre.bits(), 0);
+        for (node, weight) in rule.iter() {
+            let pair = self.at(centre + radius * node)? + self.at(centre - radius * node)?;
+            sum = sum + pair.scale(weight);
+        }
+        Some(sum)
+    }
+
+    /// The number of points that reaches the tolerance on this piece, with its error bound.
+    fn plan(&self, centre: &Interval, radius: &Interval) -> Option<(usize, Float)> {
+        // For rho = 4 the ellipse has half-axes 17/8 and 15/8.
+        let reach = |eighths: i64| (radius * eighths / 8).magnitude();
+        let region = Complex {
+            re: centre.widen(&reach(17)),
+            im: Interval::int(centre.bits(), 0).widen(&reach(15)),
+        };
+        let mut evaluator = Evaluator::analytic(centre.bits()).with(self.variable, region);
+        let largest = evaluator.enclose(self.integrand).ok()?.magnitude();
+        let scale = Interval::point(&largest) * Interval::point(&radius.magnitude()) * 5;
+
+        let mut points = 4;
+        while points <= self.bits.max(16) {
+            let error = scale.hi.clone() >> (4 * points);
+            if error <= self.tolerance {
+                return Some((points as usize, error));
+            }
+            points *= 2;
+        }
+        None
+    }
 }
 
 /// The positive nodes of a rule, with their weights.
 type Rule = Rc<[(Interval, Interval)]>;
 
+/// The Gauss-Legendre rule with this many points. Each is computed once for each thread.
 fn rule(points: usize, bits: u32) -> Rule {
     thread_local! {
         static RULES: RefCell<FxHashMap<(usize, u32), Rule>> = RefCell::default();
     }
     let key = (points, bits.next_power_of_two());
-    RULES
-        .with_borrow(|rules| rules.get(&key).cloned())
-        .unwrap_or_else(|| {
-            let made: Rule = (0..points / 2)
-                .map(|index| node(points, index, key.1))
-                .collect();
-            RULES.with_borrow_mut(|rules| rules.insert(key, Rc::clone(&made)));
-            made
-        })
+    if let Some(known) = RULES.with_borrow(|rules| rules.get(&key).cloned()) {
+        return known;
+    }
+
+    let made: Rule = (0..points / 2)
+        .map(|index| node(points, index, key.1))
+        .collect();
+    RULES.with_borrow_mut(|rules| rules.insert(key, Rc::clone(&made)));
+    made
 }
 
 /// Newton's method from Tricomi's estimate; a last interval step proves the root. The recurrence loses up to two bits
@@ -140,12 +158,14 @@ fn node(points: usize, index: usize, bits: u32) -> (Interval, Interval) {
         let slope = (x * &value - below) * points as i64 / (x.square() - 1);
         (value, slope)
     };
+
     let estimate = (std::f64::consts::PI * (index as f64 + 0.75) / (points as f64 + 0.5)).cos();
     let mut x = Interval::between(precision, estimate, estimate);
     for _ in 0..precision.ilog2() + 1 {
         let (value, slope) = legendre(&x);
         x = Interval::point(&(&x - value / slope).middle());
     }
+
     let around = x.widen(&(Float::with_val(32, 1) >> (bits + 2 * points as u32 + 16)));
     let slope = legendre(&around).1;
     let root = &x - legendre(&x).0 / &slope;

@@ -1,6 +1,10 @@
 //! Double-exponential quadrature (Takahasi and Mori, 1974), for singular ends and infinite ranges.
 //!
 //! The width of the result is an estimate, not a proof: the difference between two step sizes, plus the last terms.
+//!
+//! The substitution `x = tanh(pi*sinh(t)/2)` maps the real line onto `(-1, 1)`, and makes even
+//! `1/sqrt(1 - x^2)` decay doubly exponentially in `t`. The trapezoidal rule then about doubles its
+//! digits each time that the step is halved.
 
 use axiom_core::Expr;
 use rug::Float;
@@ -21,16 +25,19 @@ pub fn estimated_integral(
     {
         return Some(found.into());
     }
-    let range = Range {
+
+    let problem = Problem {
         integrand,
         variable,
         ends: [from, to],
         bits: bits + 32,
     };
-    let mut sum = range.term(0.0)?;
+    let mut sum = problem.term(0.0)?;
     let mut mass = sum.magnitude();
     let mut reach = [0.0; 2];
     let mut previous: Option<Complex> = None;
+
+    // The first level finds how far the nodes must go, and each later one fills in between them.
     for level in 1..=bits.ilog2() + 4 {
         let step = 0.5f64.powi(level as i32);
         let stride = if level == 1 { step } else { 2.0 * step };
@@ -39,9 +46,10 @@ pub fn estimated_integral(
                 if level > 1 && t > reach[side] {
                     break;
                 }
-                let term = range
-                    .term(direction * t)
-                    .filter(|_| t < f64::from(bits).ln() + 4.5)?;
+                let term = problem.term(direction * t)?;
+                if t >= f64::from(bits).ln() + 4.5 {
+                    return None;
+                }
                 mass += term.magnitude();
                 let is_negligible = term.magnitude() <= mass.clone() >> (bits + 8) && t > 2.0;
                 sum = sum + term;
@@ -51,7 +59,8 @@ pub fn estimated_integral(
                 }
             }
         }
-        let estimate = sum.scale(&Interval::between(range.bits, step, step));
+
+        let estimate = sum.scale(&Interval::between(problem.bits, step, step));
         let floor: Float = (mass.clone() * step) >> (bits + 4);
         if let Some(change) = previous.map(|previous| (&estimate - previous).magnitude())
             && level > 2
@@ -69,14 +78,14 @@ pub fn estimated_integral(
     None
 }
 
-struct Range<'a> {
+struct Problem<'a> {
     integrand: &'a Expr,
     variable: &'a Expr,
     ends: [&'a Expr; 2],
     bits: u32,
 }
 
-impl Range<'_> {
+impl Problem<'_> {
     /// The integrand times the weight at `t`. Near an end, cancellation may need more bits.
     fn term(&self, t: f64) -> Option<Complex> {
         let closeness = (4.6 * t.abs().sinh()) as u32;
@@ -100,15 +109,16 @@ impl Range<'_> {
             .ends
             .map(|end| Evaluator::new(bits).enclose_real(end).ok());
         let (from, to) = (from?, to?);
+
         let (x, weight) = match (from.is_finite(), to.is_finite()) {
             (true, true) => {
                 let length = &to - &from;
-                let gap = &length / ((u.abs() * 2).exp() + 1);
+                let distance = &length / ((u.abs() * 2).exp() + 1);
                 (
                     if u.is_negative() {
-                        from + gap
+                        from + distance
                     } else {
-                        to - gap
+                        to - distance
                     },
                     length / 2 / u.cosh().square(),
                 )

@@ -12,14 +12,16 @@ pub(crate) fn gamma(z: &Complex) -> Enclosure {
     if let Some(x) = z.real().filter(|x| x.is_positive()) {
         return Ok(of_positive(x).into());
     }
+
     let pi = Complex::pi(z.bits());
-    match () {
-        _ if z.re.hi < 1 && z.re.lo < 0.25 => {
-            Ok(&pi / nonzero(&(&pi * z).sin())? / gamma(&(-z + 1))?)
-        }
-        _ if z.real().is_some() || z.re.lo <= 0 || !z.is_finite() => Err(Failure::Unclear),
-        _ => Ok(stirling(&z.with_bits(z.bits() + 32))),
+    if z.re.hi < 1 && z.re.lo < 0.25 {
+        // Euler's reflection formula.
+        return Ok(&pi / nonzero(&(&pi * z).sin())? / gamma(&(-z + 1))?);
     }
+    if z.real().is_some() || z.re.lo <= 0 || !z.is_finite() {
+        return Err(Failure::Unclear);
+    }
+    Ok(stirling(&z.with_bits(z.bits() + 32)))
 }
 
 /// Gamma falls to its one minimum, which is above 0.8856 and lies between 1.4616 and 1.4617, and then rises.
@@ -38,7 +40,8 @@ fn of_positive(x: &Interval) -> Interval {
         .hull(&Interval::between(x.bits(), 0.8856, 0.8856))
 }
 
-/// For `Re z > 0` the error is at most `2^k` times the first term left out (DLMF 5.11(ii)).
+/// Stirling's series, after a shift to the right. For `Re z > 0` the error is at most `2^k` times
+/// the first term left out (DLMF 5.11(ii)).
 fn stirling(z: &Complex) -> Complex {
     let bits = z.bits();
     let shift = i64::from(bits / 2);
@@ -55,6 +58,7 @@ fn stirling(z: &Complex) -> Complex {
         logarithm = logarithm + term;
         power = power * &step * ((2 * k - 1) * 2 * k);
     }
+
     // A sum of logarithms, unlike a product of rectangles, does not widen with each turn.
     (0..shift)
         .fold(logarithm, |logarithm, step| logarithm - (z + step).ln())
@@ -81,14 +85,16 @@ pub(crate) fn binomial(top: &Complex, bottom: &Complex) -> Enclosure {
     }
 }
 
+/// The upper incomplete gamma function.
 pub(crate) fn upper(order: &Complex, z: &Complex) -> Enclosure {
     if let Some(value) = order
         .real()
         .zip(z.real())
-        .and_then(|(order, x)| far_tail(order, x))
+        .and_then(|(order, x)| asymptotic_series(order, x))
     {
         return Ok(value.into());
     }
+
     let bits = working_bits(z, size(z))?;
     let (order, z) = (order.with_bits(bits), z.with_bits(bits));
     let Some(steps @ -1000..=0) = whole(&order) else {
@@ -96,6 +102,7 @@ pub(crate) fn upper(order: &Complex, z: &Complex) -> Enclosure {
             * series(&[Complex::int(bits, 1)], &[&order + 1], &z)?;
         return Ok(gamma(&order)? - lower);
     };
+
     // gamma(0, z) = -Ei(-z), apart from the branch of the logarithm; the recurrence then lowers the order.
     let mirrored = -nonzero(&z)?;
     let branch = if z.real().is_some() {
@@ -115,7 +122,7 @@ pub(crate) fn upper(order: &Complex, z: &Complex) -> Enclosure {
 
 /// The asymptotic series, if it reaches full precision. While terms shrink by half the error is below twice the first
 /// term left out (DLMF 8.11(i), with the integral form of the remainder).
-fn far_tail(order: &Interval, x: &Interval) -> Option<Interval> {
+fn asymptotic_series(order: &Interval, x: &Interval) -> Option<Interval> {
     let bits = x.bits();
     let (mut sum, mut term) = (Interval::int(bits, 0), Interval::int(bits, 1));
     for k in 1.. {

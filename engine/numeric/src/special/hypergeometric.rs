@@ -2,6 +2,7 @@
 
 use axiom_core::Number;
 
+use super::real_if;
 use crate::{Complex, Enclosure, Failure, Interval};
 
 /// The generalised hypergeometric series, for no more upper parameters than lower ones.
@@ -15,16 +16,17 @@ pub(super) fn series(upper: &[Complex], lower: &[Complex], z: &Complex) -> Enclo
         .chain(lower)
         .chain([z])
         .all(|part| part.real().is_some());
+
     let (mut sum, mut term) = (Complex::int(bits, 0), Complex::int(bits, 1));
     for k in 0.. {
         if !term.is_finite() {
             break;
         }
         if term.magnitude() <= (sum.magnitude() >> bits).max(&(sum.width() >> 4u32))
-            && ratio_bound(upper, lower, z, k)
+            && ratios_are_below_half(upper, lower, z, k)
         {
             let bounded = sum.widen(&(term.magnitude() << 1));
-            return Ok(if is_real { bounded.re.into() } else { bounded });
+            return Ok(real_if(is_real, bounded));
         }
         sum = sum + &term;
         term = upper.iter().fold(term * z, |term, a| term * (a + k))
@@ -35,7 +37,7 @@ pub(super) fn series(upper: &[Complex], lower: &[Complex], z: &Complex) -> Enclo
     Err(Failure::Unclear)
 }
 
-fn ratio_bound(upper: &[Complex], lower: &[Complex], z: &Complex, k: i64) -> bool {
+fn ratios_are_below_half(upper: &[Complex], lower: &[Complex], z: &Complex, k: i64) -> bool {
     let modulus = |part: &Complex| Interval::point(&part.magnitude());
     let mut ratio = modulus(z) / (k + 1);
     for (index, b) in lower.iter().enumerate() {

@@ -7,7 +7,7 @@ use rug::Float;
 use rug::float::Constant;
 
 use super::hypergeometric::twelfths;
-use super::{nonzero, size, working_bits};
+use super::{nonzero, real_if, size, working_bits};
 use crate::{Complex, Enclosure, Failure, Interval};
 
 pub(crate) fn enclose(function: Func, z: &Complex) -> Enclosure {
@@ -24,6 +24,7 @@ pub(crate) fn enclose(function: Func, z: &Complex) -> Enclosure {
     if !z.is_finite() {
         return Err(Failure::Unclear);
     }
+
     let growth = match function {
         Erf | Erfc | Erfi => size(z).powi(2),
         FresnelS | FresnelC => 1.6 * size(z).powi(2),
@@ -34,15 +35,18 @@ pub(crate) fn enclose(function: Func, z: &Complex) -> Enclosure {
     Ok(value.with_bits(z.bits()) + slope(function, z) * (z - centre))
 }
 
+/// Where MPFR has the function, or an asymptotic series reaches full precision.
 fn on_real_line(function: Func, x: &Interval) -> Option<Interval> {
     let far = |least: f64| x.abs().lo > least && (x.is_positive() || function != Func::Ci);
     let odd = |value: Interval| if x.is_positive() { value } else { -value };
     let (t, pi) = (x.abs(), || Interval::pi(x.bits()));
+
     Some(match function {
         Func::Erf => x.rising(Float::erf_round),
         Func::Erfc => x.falling(Float::erfc_round),
         Func::Ei if x.is_positive() => x.rising(Float::eint_round),
         Func::Ei => x.falling(Float::eint_round),
+
         Func::Si | Func::Ci if far(f64::from(x.bits()) + 10.0) => {
             let [f, g] = [0, 1].map(|first| {
                 alternating(t.powi(-1 - first as i32), &t.square().recip(), |k| {
@@ -55,18 +59,19 @@ fn on_real_line(function: Func, x: &Interval) -> Option<Interval> {
                 f * t.sin() - g * t.cos()
             }
         }
+
         Func::FresnelS | Func::FresnelC if far((f64::from(x.bits()) + 10.0).sqrt()) => {
             let (angle, step) = (pi() * t.square() / 2, (pi() * t.square()).square().recip());
             let f = alternating((pi() * &t).recip(), &step, |k| (4 * k + 1) * (4 * k + 3));
             let g = alternating((pi().square() * t.powi(3)).recip(), &step, |k| {
                 (4 * k + 3) * (4 * k + 5)
             });
-            let wave = if function == Func::FresnelC {
+            let oscillation = if function == Func::FresnelC {
                 f * angle.sin() - g * angle.cos()
             } else {
                 -(f * angle.cos() + g * angle.sin())
             };
-            odd(wave + Interval::int(x.bits(), 1) / 2)
+            odd(oscillation + Interval::int(x.bits(), 1) / 2)
         }
         _ => return None,
     })
@@ -86,6 +91,7 @@ fn alternating(mut term: Interval, step: &Interval, growth: impl Fn(i64) -> i64)
     sum.widen(&term.magnitude())
 }
 
+/// The power series, for a box of no width.
 fn at_point(function: Func, z: &Complex) -> Enclosure {
     use Func::*;
     let (bits, pi) = (z.bits(), Complex::pi(z.bits()));
@@ -111,6 +117,7 @@ fn at_point(function: Func, z: &Complex) -> Enclosure {
     })
 }
 
+/// The derivative over a box.
 fn slope(function: Func, z: &Complex) -> Complex {
     use Func::*;
     let pi = Complex::pi(z.bits());
@@ -122,11 +129,7 @@ fn slope(function: Func, z: &Complex) -> Complex {
         Si | Shi if z.contains_zero() => {
             // |sin(z)/z| and |sinh(z)/z| are at most cosh|z|.
             let disc = Complex::int(z.bits(), 0).widen(&z.abs().cosh().hi);
-            if z.real().is_some() {
-                disc.re.into()
-            } else {
-                disc
-            }
+            real_if(z.real().is_some(), disc)
         }
         Si => z.sin() / z,
         Shi => z.sinh() / z,

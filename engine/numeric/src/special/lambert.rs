@@ -17,6 +17,8 @@ pub(crate) fn enclose(z: &Complex, branch: Option<i64>) -> Enclosure {
     if !above_branch_point.is_positive() || is_lower && !x.is_negative() {
         return Err(Failure::Unclear);
     }
+
+    // Each branch is monotone.
     let [left, right] = [&x.lo, &x.hi].map(|end| at_point(end, is_lower).ok_or(Failure::Unclear));
     Ok(left?.hull(&right?).into())
 }
@@ -36,6 +38,7 @@ fn at_point(x: &Float, is_lower: bool) -> Option<Interval> {
             break;
         }
     }
+
     let range = Interval::point(&w).widen(&(w.clone().abs() >> (bits / 2 - 8)));
     let [low, high] =
         [&range.lo, &range.hi].map(|end| Interval::point(end) * Interval::point(end).exp());

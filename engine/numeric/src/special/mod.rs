@@ -9,10 +9,12 @@ pub(crate) mod zeta;
 
 use crate::{Complex, Failure};
 
+/// The value, if this is exactly one small integer.
 pub(crate) fn whole(z: &Complex) -> Option<i64> {
     z.real()?.as_integer()
 }
 
+/// Fails if the box may hold zero.
 pub(crate) fn nonzero(z: &Complex) -> Result<&Complex, Failure> {
     if z.contains_zero() {
         Err(Failure::Unclear)
@@ -23,14 +25,20 @@ pub(crate) fn nonzero(z: &Complex) -> Result<&Complex, Failure> {
 
 /// The precision for a series whose terms grow to about `e^growth` before they cancel.
 fn working_bits(z: &Complex, growth: f64) -> Result<u32, Failure> {
-    (growth < 30_000.0)
-        .then_some(())
-        .ok_or(Failure::Unsupported)?;
+    if growth >= 30_000.0 || growth.is_nan() {
+        return Err(Failure::Unsupported);
+    }
     // Both the number of terms and their length grow with it.
     axiom_core::budget::charge((growth.powi(3) / 2e4) as u64);
     Ok(z.bits() + 16 + (3.0 * growth) as u32)
 }
 
+/// An enclosure whose error bound widened both parts, made real again if the value is known to be.
+fn real_if(is_real: bool, value: Complex) -> Complex {
+    if is_real { value.re.into() } else { value }
+}
+
+/// About the modulus, for choosing a method.
 fn size(z: &Complex) -> f64 {
     z.magnitude().to_f64()
 }

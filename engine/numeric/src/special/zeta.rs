@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use axiom_core::{Number, bernoulli};
 use rug::Float;
 
-use super::{nonzero, size, whole};
+use super::{nonzero, real_if, size, whole};
 use crate::{Complex, Enclosure, Failure, Interval};
 
 /// `B(index)/index!`. Small ones are exact and kept; others come from `zeta(index)`.
@@ -40,6 +40,8 @@ fn hurwitz(s: &Complex, a: &Complex) -> Enclosure {
     let power = |base: &Complex| {
         whole(&s).map_or_else(|| base.pow(&-&s), |exponent| base.powi(-exponent as i32))
     };
+
+    // The first terms, and the integral of the rest.
     let mut sum = (0..count).try_fold(Complex::int(bits, 0), |sum, k| {
         Ok(sum + power(nonzero(&(&a + k))?))
     })?;
@@ -51,23 +53,22 @@ fn hurwitz(s: &Complex, a: &Complex) -> Enclosure {
         } else {
             power(&edge) * &edge / nonzero(&(&s - 1))?
         };
+
+    // The Bernoulli corrections.
     let (mut factor, mut rising) = (&s * power(&edge) / &edge, Interval::int(bits, 1));
     for k in 1..=count {
         sum = sum + factor.scale(&bernoulli_over_factorial(2 * k, bits));
         factor = factor * (&s + (2 * k - 1)) * (&s + 2 * k) / edge.square();
         rising = rising * (&s + (2 * k - 2)).abs() * (&s + (2 * k - 1)).abs();
     }
+
     let decay = &s.re + (2 * count - 1);
     let error = rising * 4
         / (Interval::pi(bits) * 2).powi(2 * count as i32)
         / (edge.re.ln() * &decay).exp()
         / decay;
     let bounded = sum.widen(&error.magnitude());
-    Ok(if sum.real().is_some() {
-        bounded.re.into()
-    } else {
-        bounded
-    })
+    Ok(real_if(sum.real().is_some(), bounded))
 }
 
 pub(crate) fn riemann(s: &Complex) -> Enclosure {
@@ -105,11 +106,10 @@ pub(crate) fn polylog(order: &Complex, z: &Complex) -> Enclosure {
         (Some(n @ 2..=200), _) => near_circle(n, z)?,
         _ => return Err(Failure::Unsupported),
     };
-    Ok(if on_real_domain.is_some() && order.real().is_some() {
-        value.re.into()
-    } else {
-        value
-    })
+    Ok(real_if(
+        on_real_domain.is_some() && order.real().is_some(),
+        value,
+    ))
 }
 
 /// With `|z| < 0.65`, and `k` past five times the growth of `k^-s`, each term is under 0.8 of the one before.
@@ -160,6 +160,7 @@ fn near_circle(order: i64, z: &Complex) -> Enclosure {
     if ratio.hi > 0.6 {
         return Err(Failure::Unclear);
     }
+
     let mut sum = Complex::int(bits, 0);
     let mut tail = Interval::point(&mu.magnitude()).powi(order as i32) * 10;
     let mut weight = Interval::int(bits, 1);
