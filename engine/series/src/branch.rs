@@ -25,39 +25,44 @@ pub(crate) fn smooth_branch<E>(
         }
         Func::Ceil => -floor(-first),
         Func::Mod => first - &arguments[1] * floor(first / &arguments[1]),
-        Func::Min | Func::Max => {
-            let better = if function == Func::Min {
-                Ordering::Less
-            } else {
-                Ordering::Greater
-            };
-            let pick = |best: Expr, other: &Expr| {
-                Ok(if sign(&(other - &best))? == better {
-                    other.clone()
-                } else {
-                    best
-                })
-            };
-            arguments[1..].iter().try_fold(first.clone(), pick)?
-        }
-        Func::Atan2 => {
-            let side = Expr::pi() * if sign(first)?.is_lt() { -1 } else { 1 };
-            match sign(&arguments[1])? {
-                Ordering::Greater => atan(first / &arguments[1]),
-                Ordering::Less => atan(first / &arguments[1]) + side,
-                Ordering::Equal => side / 2,
-            }
-        }
-        Func::Piecewise => {
-            for branch in arguments.chunks(2) {
-                if branch.len() == 1 || holds(&branch[0], sign)? {
-                    return Ok(branch.last().cloned());
-                }
-            }
-            Expr::undefined("no case of the piecewise function applies beside this point")
-        }
+        Func::Min => extreme(arguments, Ordering::Less, sign)?,
+        Func::Max => extreme(arguments, Ordering::Greater, sign)?,
+        Func::Atan2 => angle(first, &arguments[1], sign)?,
+        Func::Piecewise => case(arguments, sign)?,
         _ => return Ok(None),
     }))
+}
+
+/// The argument that compares as `better` with all the others.
+fn extreme<E>(arguments: &[Expr], better: Ordering, sign: SignBeside<E>) -> Result<Expr, E> {
+    let mut best = &arguments[0];
+    for other in &arguments[1..] {
+        if sign(&(other - best))? == better {
+            best = other;
+        }
+    }
+    Ok(best.clone())
+}
+
+fn angle<E>(y: &Expr, x: &Expr, sign: SignBeside<E>) -> Result<Expr, E> {
+    let side = Expr::pi() * if sign(y)?.is_lt() { -1 } else { 1 };
+    Ok(match sign(x)? {
+        Ordering::Greater => atan(y / x),
+        Ordering::Less => atan(y / x) + side,
+        Ordering::Equal => side / 2,
+    })
+}
+
+/// The value of the first case of a piecewise function that applies.
+fn case<E>(arguments: &[Expr], sign: SignBeside<E>) -> Result<Expr, E> {
+    for branch in arguments.chunks(2) {
+        if branch.len() == 1 || holds(&branch[0], sign)? {
+            return Ok(branch[branch.len() - 1].clone());
+        }
+    }
+    Ok(Expr::undefined(
+        "no case of the piecewise function applies beside this point",
+    ))
 }
 
 fn holds<E>(condition: &Expr, sign: SignBeside<E>) -> Result<bool, E> {

@@ -36,6 +36,7 @@ pub(crate) fn unknown_sign(expr: &Expr) -> Error {
         .with_hint("state it first, as in assume(a > 0)")
 }
 
+/// Records as a condition each factor in the user's variables that may be zero.
 pub(crate) fn note_nonzero(coefficient: &Expr) {
     for factor in coefficient.factors() {
         let (base, exponent) = factor.base_and_exponent();
@@ -49,6 +50,8 @@ pub(crate) fn note_nonzero(coefficient: &Expr) {
     }
 }
 
+/// One attempt at an expansion, with a fixed number of terms and the series of the parts seen so
+/// far.
 pub(crate) struct Expansion<'a> {
     pub w: &'a Expr,
     /// What stands for `ln(w)` in coefficients.
@@ -97,24 +100,24 @@ impl<'a> Expansion<'a> {
         )))
     }
 
+    /// The series of an expression.
     pub fn of(&mut self, expr: &Expr) -> Outcome<Series> {
         if let Some(known) = self.known.get(expr) {
             return Ok(known.clone());
         }
+
         let series = match expr.kind() {
             _ if expr.is_free_of(self.w) => Series::constant(expr.clone().defined()?),
-            Kind::Sum(terms) => Series::sum(
-                &terms
-                    .iter()
-                    .map(|term| self.of(term))
-                    .collect::<Outcome<Vec<_>>>()?,
-                self.limit,
-            ),
+            Kind::Sum(terms) => {
+                let parts: Outcome<Vec<_>> = terms.iter().map(|term| self.of(term)).collect();
+                Series::sum(&parts?, self.limit)
+            }
             Kind::Product(factors) => {
-                let first = self.of(&factors[0])?;
-                factors[1..].iter().try_fold(first, |product, factor| {
-                    Ok::<_, Stop>(product.times(&self.of(factor)?, self.limit))
-                })?
+                let mut product = self.of(&factors[0])?;
+                for factor in &factors[1..] {
+                    product = product.times(&self.of(factor)?, self.limit);
+                }
+                product
             }
             Kind::Power([base, exponent]) if exponent.is_free_of(self.w) => {
                 let base = self.of(base)?;
@@ -130,8 +133,10 @@ impl<'a> Expansion<'a> {
             }
             Kind::Call(function, arguments) => self.call(*function, arguments)?,
             Kind::Unknown(function, arguments) => self.unknown(function, arguments)?,
+            // Any other leaf that holds w is w itself.
             _ => Series::monomial(Expr::one(), Expr::one()),
         };
+
         self.known.insert(expr.clone(), series.clone());
         Ok(series)
     }
@@ -177,6 +182,7 @@ impl<'a> Expansion<'a> {
         }
     }
 
+    /// Takes out the leading term, which must be proved not zero.
     pub fn factored(&mut self, mut series: Series) -> Outcome<Factored> {
         let (exponent, coefficient) = self
             .leading(&mut series)?
@@ -208,6 +214,7 @@ impl<'a> Expansion<'a> {
         }
     }
 
+    /// A power whose exponent is free of `w`.
     pub fn power(&mut self, base: Series, power: &Expr) -> Outcome<Series> {
         if let Some(count @ 1..=8) = power.as_i64() {
             return Ok((1..count).fold(base.clone(), |product, _| product.times(&base, self.limit)));
@@ -215,6 +222,7 @@ impl<'a> Expansion<'a> {
         if base.start().is_none() && power.is_positive() {
             return Ok(base);
         }
+
         let parts = self.factored(base)?;
         let branch = if power.is_integer() {
             Expr::one()
@@ -244,6 +252,7 @@ impl<'a> Expansion<'a> {
         Ok(rest.exp(self.limit).scaled(&exp(constant), &shift))
     }
 
+    /// The principal logarithm.
     pub fn logarithm_of(&mut self, series: Series) -> Outcome<Series> {
         let parts = self.factored(series)?;
         let constant = checked_call(Func::Ln, std::slice::from_ref(&parts.coefficient))?
@@ -262,6 +271,7 @@ impl<'a> Expansion<'a> {
         else {
             return Ok(Expr::zero());
         };
+
         let split = |value: &Expr| {
             real_and_imaginary(value)
                 .ok_or_else(|| Error::unsolved("could not place the point beside a branch cut"))

@@ -184,6 +184,7 @@ impl Expansion<'_> {
                 let constant = Series::constant(Constant::EulerGamma.into());
                 Ok(self.logarithm_of(size)?.plus(&regular).plus(&constant))
             }
+
             (
                 AtZero::PowerSeries {
                     constant,
@@ -194,6 +195,7 @@ impl Expansion<'_> {
             ) if at_zero => {
                 self.power_series(function, [constant, power, coefficient], parameters, rest)
             }
+
             (_, SeriesMethod::Recurrence(text))
                 if centre.is_integer() && centre.is_nonpositive() =>
             {

@@ -1,7 +1,15 @@
-//! Limits as a positive variable grows without bound.
+//! Limits as a positive variable grows without bound, by Gruntz's algorithm.
 //!
-//! The most rapidly varying exponentials are rewritten in terms of one of them, `w`, which tends to zero. The leading
-//! term of the series in `w` decides the limit, or leaves a coefficient that varies more slowly.
+//! The most rapidly varying parts (the MRV set) are rewritten in terms of one of them, `w`, which
+//! tends to zero. The leading term of the series in `w` decides the limit, or leaves a coefficient
+//! that varies more slowly, whose limit is found in the same way.
+//!
+//! For `exp(x)*(exp(1/x + exp(-x)) - exp(1/x))`, the MRV set is `exp(x)` and `exp(-x)`. With
+//! `w = exp(-x)` the expression is `(exp(1/x + w) - exp(1/x))/w`, which is `exp(1/x) + O(w)`. The
+//! MRV set of that coefficient is `x`, and with `w = 1/x` it is `1 + O(w)`. So the limit is 1.
+//!
+//! To follow a limit, print the expression and the result of each call of `find_leading_term`.
+//!
 //! Source: Gruntz, "On computing limits in a symbolic manipulation system", ETH Zurich, 1996.
 
 use std::cmp::Ordering;
@@ -19,6 +27,7 @@ const MAX_DEPTH: usize = 60;
 /// Past this many terms, a series that is still all remainder is suspected of being zero.
 const TERMS_BEFORE_ZERO_TEST: usize = 6;
 
+/// The state of one limit, as `x` tends to infinity.
 pub(crate) struct Gruntz {
     pub x: Expr,
     /// Stand-ins that are known only to lie between -1 and 1.
@@ -41,11 +50,12 @@ impl Gruntz {
         }
     }
 
+    /// Whether the expression holds a bounded stand-in.
     pub fn oscillates(&self, expr: &Expr) -> bool {
         self.bounded.iter().any(|quantity| expr.contains(quantity))
     }
 
-    /// Of a prepared expression. The result may hold bounded stand-ins.
+    /// The limit of a prepared expression. It may hold bounded stand-ins.
     pub fn limit(&mut self, expr: &Expr) -> Result<Expr> {
         if expr.is_free_of(&self.x) {
             return refine(expr);
@@ -65,6 +75,7 @@ impl Gruntz {
         }
     }
 
+    /// Infinity in the direction of a coefficient that may not be real.
     fn complex_infinity(&mut self, coefficient: &Expr) -> Result<Expr> {
         if coefficient.contains(&self.x) {
             let (inner, _) = self.leading_term(coefficient)?;
@@ -122,26 +133,38 @@ impl Gruntz {
     }
 
     fn find_leading_term(&mut self, expr: &Expr) -> Result<(Expr, Ordering)> {
-        let fastest = self.fastest(expr)?;
-        if fastest.is_empty() {
+        let mrv = self.mrv(expr)?;
+        if mrv.is_empty() {
             return Ok((expr.clone(), Ordering::Equal));
         }
+
         let w = Expr::dummy("w", Facts::POSITIVE);
         let x = self.x.clone();
-        let (rewritten, logarithm) = if fastest == [x.clone()] {
+        let (rewritten, logarithm) = if mrv == [x.clone()] {
             // With x = 1/w, and x standing afresh for its own logarithm. No exponential is there to be rewritten.
             (expr.subs(&x, &(1 / &w)), -x)
-        } else if fastest.contains(&x) {
-            let raise = |part: &Expr| part.subs(&x, &exp(&x));
-            let raised = raise(expr);
-            let fastest = self.fastest(&raised)?;
-            self.rewrite(&raised, &fastest, &w)?
+        } else if mrv.contains(&x) {
+            // Putting exp(x) for x keeps the limit, and makes every member an exponential.
+            let raised = expr.subs(&x, &exp(&x));
+            let mrv = self.mrv(&raised)?;
+            self.rewrite(&raised, &mrv, &w)?
         } else {
-            self.rewrite(expr, &fastest, &w)?
+            self.rewrite(expr, &mrv, &w)?
         };
-        Expansion::new(&w, &logarithm, self, 2).until_enough(|expansion| {
+        self.expand(expr, &rewritten, &w, &logarithm)
+    }
+
+    /// The leading term of `rewritten`, which is `expr` in terms of `w`.
+    fn expand(
+        &mut self,
+        expr: &Expr,
+        rewritten: &Expr,
+        w: &Expr,
+        logarithm: &Expr,
+    ) -> Result<(Expr, Ordering)> {
+        Expansion::new(w, logarithm, self, 2).until_enough(|expansion| {
             let outcome = expansion
-                .of(&rewritten)
+                .of(rewritten)
                 .and_then(|mut series| expansion.leading(&mut series));
             let leading = match outcome {
                 Err(Stop::NeedsMoreTerms)
@@ -162,7 +185,7 @@ impl Gruntz {
     }
 
     /// The expression in terms of `w`, and `ln(w)`.
-    fn rewrite(&mut self, expr: &Expr, fastest: &[Expr], w: &Expr) -> Result<(Expr, Expr)> {
+    fn rewrite(&mut self, expr: &Expr, mrv: &[Expr], w: &Expr) -> Result<(Expr, Expr)> {
         let exponent_of = |member: &Expr| {
             member
                 .as_exp()
@@ -170,18 +193,16 @@ impl Gruntz {
                 .ok_or_else(|| Error::unsolved("the limit did not settle"))
         };
         // The smallest member holds no other.
-        let chosen = exponent_of(
-            fastest
-                .iter()
-                .min_by_key(|member| member.size())
-                .expect("the set is not empty"),
-        )?;
+        let smallest = mrv.iter().min_by_key(|member| member.size());
+        let chosen = exponent_of(smallest.expect("the set is not empty"))?;
         let logarithm = if Gruntz::sign(self, &chosen)?.is_gt() {
             -chosen
         } else {
             chosen
         };
-        let powers = fastest
+
+        // Each member is a power of w, times something that varies more slowly.
+        let powers = mrv
             .iter()
             .map(|member| self.limit(&(exponent_of(member)? / &logarithm)))
             .collect::<Result<Vec<_>>>()?;
@@ -191,38 +212,32 @@ impl Gruntz {
         {
             return Err(Error::unsolved("an exponent oscillates"));
         }
-        fn replace(expr: &Expr, fastest: &[Expr], make: &dyn Fn(usize, Expr) -> Expr) -> Expr {
-            match fastest.iter().position(|member| member == expr) {
-                Some(index) => make(index, replace(&expr.children()[1], fastest, make)),
-                None => expr.map_children(|child| replace(child, fastest, make)),
-            }
-        }
+
         let make = |index: usize, exponent: Expr| {
             exp(axiom_core::distribute(
                 &(exponent - &powers[index] * &logarithm),
             )) * pow(w, &powers[index])
         };
-        Ok((replace(expr, fastest, &make), logarithm))
+        Ok((replace(expr, mrv, &make), logarithm))
     }
 
     /// The most rapidly varying parts: `x` itself, or exponentials whose exponents are unbounded.
-    fn fastest(&mut self, expr: &Expr) -> Result<Vec<Expr>> {
+    fn mrv(&mut self, expr: &Expr) -> Result<Vec<Expr>> {
         if expr.is_free_of(&self.x) {
             return Ok(Vec::new());
         }
-        let is_candidate = *expr == self.x
-            || expr
-                .as_exp()
-                .map(|exponent| self.is_unbounded(exponent))
-                .transpose()?
-                == Some(true);
+        let is_candidate = match expr.as_exp() {
+            Some(exponent) => self.limit(exponent)?.is_infinite(),
+            None => *expr == self.x,
+        };
         let mut best = if is_candidate {
             vec![expr.clone()]
         } else {
             Vec::new()
         };
+
         for child in expr.children() {
-            let mut other = self.fastest(child)?;
+            let mut other = self.mrv(child)?;
             let order = match (best.first(), other.first()) {
                 (_, None) => Ordering::Greater,
                 (None, _) => Ordering::Less,
@@ -241,10 +256,7 @@ impl Gruntz {
         Ok(best)
     }
 
-    fn is_unbounded(&mut self, exponent: &Expr) -> Result<bool> {
-        Ok(self.limit(exponent)?.is_infinite())
-    }
-
+    /// Which of two members varies more rapidly, by the limit of the ratio of their logarithms.
     fn compare_growth(&mut self, a: &Expr, b: &Expr) -> Result<Ordering> {
         let logarithm = |member: &Expr| member.as_exp().cloned().unwrap_or_else(|| ln(member));
         let ratio = self.limit(&(logarithm(a) / logarithm(b)))?;
@@ -258,11 +270,20 @@ impl Gruntz {
     }
 }
 
+/// Puts `make(index, exponent)` for each exponential of the MRV set, from the inside out.
+fn replace(expr: &Expr, mrv: &[Expr], make: &dyn Fn(usize, Expr) -> Expr) -> Expr {
+    match mrv.iter().position(|member| member == expr) {
+        Some(index) => make(index, replace(&expr.children()[1], mrv, make)),
+        None => expr.map_children(|child| replace(child, mrv, make)),
+    }
+}
+
 impl Coefficients for Gruntz {
     fn is_zero(&mut self, coefficient: &Expr) -> Result<bool> {
         // A stand-in for an oscillation passes the test as not zero, which `require_nonzero` makes safe.
         let has_tail = coefficient.any(&|node| matches!(node.kind(), Kind::Unknown(..)));
-        match (!has_tail).then(|| is_zero(coefficient)).flatten() {
+        let verdict = if has_tail { None } else { is_zero(coefficient) };
+        match verdict {
             Some(verdict) => Ok(verdict),
             None if coefficient.contains(&self.x) => Ok(axiom_algebra::normal(coefficient)
                 .is_zero()

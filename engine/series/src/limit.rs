@@ -6,11 +6,14 @@ use axiom_numeric::{Evaluator, Failure, Sampler};
 
 use crate::gruntz::Gruntz;
 
+/// The side from which the variable approaches the point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     /// From both sides, or from the only one where the expression is real.
     Both,
+    /// From below.
     Left,
+    /// From above.
     Right,
 }
 
@@ -26,45 +29,45 @@ pub fn limit(expr: &Expr, variable: &Expr, point: &Expr, side: Side) -> Result<E
     if expr.is_free_of(variable) {
         return Ok(expr.clone());
     }
+
     let from = |direction: i64| match one_sided(expr, variable, point, direction) {
-        Err(error) if error.code == Code::Unsolved => by_parts(expr, variable, point, direction)
-            .or_else(|| by_signs(expr, variable, point, direction))
-            .ok_or(error),
+        Err(error) if error.code == Code::Unsolved => {
+            part_by_part(expr, variable, point, direction)
+                .or_else(|| by_signs(expr, variable, point, direction))
+                .ok_or(error)
+        }
         other => other,
     };
-    let direction = match side {
-        _ if point.is_infinite() => {
-            if point.is_positive() {
-                -1
-            } else {
-                1
-            }
-        }
-        Side::Left => -1,
-        Side::Right => 1,
+
+    match side {
+        _ if point.is_infinite() => from(if point.is_positive() { -1 } else { 1 }),
+        Side::Left => from(-1),
+        Side::Right => from(1),
         Side::Both => {
-            match [-1, 1].map(|direction| is_excluded(expr, variable, point, direction)) {
-                [true, false] => 1,
-                [false, true] => -1,
-                _ => return two_sided(from(-1), from(1)),
-            }
+            let (direction, name) =
+                match [-1, 1].map(|direction| is_excluded(expr, variable, point, direction)) {
+                    [true, false] => (1, "right"),
+                    [false, true] => (-1, "left"),
+                    _ => return two_sided(from(-1), from(1)),
+                };
+            notes::warn(format!(
+                "the limit is taken from the {name}, the only side where it makes sense"
+            ));
+            from(direction)
         }
-    };
-    if side == Side::Both && !point.is_infinite() {
-        notes::warn(format!(
-            "the limit is taken from the {}, the only side where it makes sense",
-            if direction > 0 { "right" } else { "left" }
-        ));
     }
-    from(direction)
 }
 
 /// Terms that cannot be ranked, as `exp(-a*x)` and `exp(-b*x)`, may still have limits of their own.
-fn by_parts(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Option<Expr> {
+fn part_by_part(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Option<Expr> {
+    if !expr.is_sum() && !expr.is_product() {
+        return None;
+    }
+
     let part = |part: &Expr| {
         one_sided(part, variable, point, direction)
             .ok()
-            .or_else(|| by_parts(part, variable, point, direction))
+            .or_else(|| part_by_part(part, variable, point, direction))
     };
     let limits = || {
         expr.try_map_children(part).filter(|value| {
@@ -72,7 +75,7 @@ fn by_parts(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Optio
                 && (!value.has_infinity() || value.is_positive() || value.is_negative())
         })
     };
-    (expr.is_sum() || expr.is_product()).then(|| notes::tentatively(limits))?
+    notes::tentatively(limits)
 }
 
 /// The way to a limit may depend on the sign of a parameter while its value does not.
@@ -88,6 +91,7 @@ fn by_signs(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Optio
     else {
         return None;
     };
+
     let size = Expr::dummy(&parameter.to_string(), Facts::POSITIVE);
     let case = |value: &Expr| {
         let fixed = expr.subs(parameter, value).defined().ok()?;
@@ -103,6 +107,7 @@ fn by_signs(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Optio
     (agrees(-&size) && agrees(Expr::zero())).then_some(general)
 }
 
+/// The common value of the two limits, if they are proved equal.
 fn two_sided(left: Result<Expr>, right: Result<Expr>) -> Result<Expr> {
     let (left, right) = match (left, right) {
         (_, Err(error)) if error.code == Code::Undefined => return Err(error),
@@ -134,6 +139,7 @@ pub(crate) fn is_excluded(expr: &Expr, variable: &Expr, point: &Expr, direction:
     if expr.is_real() {
         return false;
     }
+
     let nearby = point + Expr::from(Number::from(2).pow(-100) * direction);
     let mut parameters = [expr.symbols(), point.symbols()].concat();
     parameters.retain(|symbol| symbol != variable);
@@ -152,8 +158,9 @@ pub(crate) fn is_excluded(expr: &Expr, variable: &Expr, point: &Expr, direction:
         })
 }
 
-/// `direction` is 1 from the right, and -1 from the left.
+/// The limit from the right if `direction` is 1, and from the left if it is -1.
 fn one_sided(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Result<Expr> {
+    // The assumptions on the stand-ins end here, and only a success keeps its conditions.
     let (found, conditions, _) = notes::isolated(|| {
         let mut gruntz = Gruntz::new();
         let path = if point.is_infinite() {
@@ -162,33 +169,42 @@ fn one_sided(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Resu
             point + direction / &gruntz.x
         };
         budget::attempt(budget::LIMIT, || {
-            let prepared = gruntz
-                .prepare(&expr.subs(variable, &path))
-                .map_err(|error| {
-                    if gruntz.bounded.is_empty() {
-                        error
-                    } else {
-                        oscillates()
-                    }
-                })?;
-            match gruntz.limit(&prepared) {
-                Ok(value) if !gruntz.oscillates(&value) => Ok(value),
-                Ok(value) => Some(on_unit_circle(&gruntz, &value))
-                    .filter(|value| !gruntz.oscillates(value))
-                    .ok_or_else(|| why_none(&mut gruntz, &prepared)),
-                Err(_) if gruntz.oscillates(&prepared) => Err(why_none(&mut gruntz, &prepared)),
-                Err(error) => Err(error),
-            }
+            at_infinity(&mut gruntz, &expr.subs(variable, &path))
         })?
     });
     let found = found?;
-    conditions.into_iter().for_each(notes::condition);
+    for condition in conditions {
+        notes::condition(condition);
+    }
+
     if found.has_infinity() || found.as_number().is_some() {
         return Ok(found);
     }
-    Ok(Some(simplify(&found))
-        .filter(|short| short.leaves() <= found.leaves())
-        .unwrap_or(found))
+    let short = simplify(&found);
+    Ok(if short.leaves() <= found.leaves() {
+        short
+    } else {
+        found
+    })
+}
+
+/// The limit as the variable of `gruntz` grows, which must not depend on any oscillation.
+fn at_infinity(gruntz: &mut Gruntz, expr: &Expr) -> Result<Expr> {
+    let prepared = match gruntz.prepare(expr) {
+        Err(_) if !gruntz.bounded.is_empty() => return Err(oscillates()),
+        prepared => prepared?,
+    };
+    let value = match gruntz.limit(&prepared) {
+        Ok(value) if gruntz.oscillates(&value) => on_unit_circle(gruntz, &value),
+        Err(_) if gruntz.oscillates(&prepared) => {
+            return Err(explain_oscillation(gruntz, &prepared));
+        }
+        outcome => return outcome,
+    };
+    if gruntz.oscillates(&value) {
+        return Err(explain_oscillation(gruntz, &prepared));
+    }
+    Ok(value)
 }
 
 /// Uses `sin^2 + cos^2 = 1` on the stand-ins.
@@ -210,7 +226,7 @@ fn on_unit_circle(gruntz: &Gruntz, value: &Expr) -> Expr {
 
 /// A lone growing angle passes through every direction again and again. Two directions with different limits prove
 /// that there is none.
-fn why_none(gruntz: &mut Gruntz, prepared: &Expr) -> Error {
+fn explain_oscillation(gruntz: &mut Gruntz, prepared: &Expr) -> Error {
     if let [pair] = gruntz.oscillations.as_slice() {
         let (sine, cosine) = (pair.sine.clone(), pair.cosine.clone());
         let directions = [(3, 4), (-3, 4), (4, -3), (0, 5), (5, 0)];

@@ -22,6 +22,7 @@ pub(crate) struct Oscillation {
 }
 
 impl Gruntz {
+    /// An expression that is equal for every large `x`, in the form that the algorithm needs.
     pub fn prepare(&mut self, expr: &Expr) -> Result<Expr> {
         if expr.is_free_of(&self.x) {
             return expr.clone().defined();
@@ -29,6 +30,7 @@ impl Gruntz {
         if let Some(known) = self.prepared.get(expr) {
             return Ok(known.clone());
         }
+
         let prepared = match expr.kind() {
             Kind::Call(function, arguments) => self.prepare_call(*function, arguments)?,
             Kind::Power([base, exponent]) if base.is(Constant::E) => {
@@ -44,6 +46,7 @@ impl Gruntz {
                     .collect::<Result<_>>()?,
             ),
         };
+
         let prepared = prepared.defined()?;
         self.require_bounded(&prepared)?;
         self.prepared.insert(expr.clone(), prepared.clone());
@@ -61,10 +64,10 @@ impl Gruntz {
                 Kind::Power([base, exponent])
                     if !exponent.is_positive() && self.oscillates(base) =>
                 {
-                    self.sign(base).map(drop)?
+                    self.sign(base)?;
                 }
                 Kind::Call(Func::Ln, inner) if self.oscillates(factor) => {
-                    self.sign(&inner[0]).map(drop)?
+                    self.sign(&inner[0])?;
                 }
                 Kind::Call(function, arguments) if self.oscillates(factor) => {
                     domain.add_call(*function, arguments)
@@ -97,7 +100,7 @@ impl Gruntz {
 
     fn prepare_call(&mut self, function: Func, arguments: &[Expr]) -> Result<Expr> {
         use Func::*;
-        let (last, parameters) = arguments.split_last().expect("a function has arguments");
+        let last = &arguments[arguments.len() - 1];
         let is_complex = last.contains(&Expr::i());
         let row = function.row();
         let rewritten = match function {
@@ -114,19 +117,20 @@ impl Gruntz {
             self.prepare(part).and_then(|part| self.sign(&part))
         });
         match branch {
-            Ok(Some(branch)) => return self.prepare(&branch),
+            Ok(Some(branch)) => self.prepare(&branch),
+            Ok(None) => self.prepare_smooth(function, arguments),
             // |u| has no one branch where u oscillates, but it is u times a bounded quantity.
-            Err(_) if matches!(function, Abs | Sign) && !self.bounded.is_empty() => {
-                return Ok(self.new_bounded()
-                    * if function == Abs {
-                        self.prepare(last)?
-                    } else {
-                        Expr::one()
-                    });
+            Err(_) if function == Abs && !self.bounded.is_empty() => {
+                Ok(self.new_bounded() * self.prepare(last)?)
             }
-            Err(error) => return Err(error),
-            Ok(None) => {}
+            Err(_) if function == Sign && !self.bounded.is_empty() => Ok(self.new_bounded()),
+            Err(error) => Err(error),
         }
+    }
+
+    /// A call of `floor`, or of a function with no cases.
+    fn prepare_smooth(&mut self, function: Func, arguments: &[Expr]) -> Result<Expr> {
+        let (last, parameters) = arguments.split_last().expect("a function has arguments");
         if parameters
             .iter()
             .any(|parameter| parameter.contains(&self.x))
@@ -136,34 +140,37 @@ impl Gruntz {
                 function.name()
             )));
         }
+
         let u = self.prepare(last)?;
-        if function == Ln {
-            let is_negative =
-                !is_complex && !u.is_positive() && self.sign(&u).is_ok_and(|sign| sign.is_lt());
+        if function == Func::Ln {
+            let is_negative = last.is_free_of(&Expr::i())
+                && !u.is_positive()
+                && self.sign(&u).is_ok_and(|sign| sign.is_lt());
             return Ok(if is_negative {
                 ln(-u) + Expr::i() * Expr::pi()
             } else {
                 ln(u)
             });
         }
+
         let target = self.limit(&u)?;
-        if !target.is_infinite() {
-            return match function {
-                Floor => {
-                    let below = checked_call(Floor, &[target])?;
-                    if !below.is_constant() {
-                        return Err(Error::unsolved(
-                            "the limit of this floor depends on its parameters",
-                        ));
-                    }
-                    Ok(&below - i64::from(self.sign(&(u - &below))?.is_lt()))
-                }
-                _ => Ok(call(function, parameters.iter().chain([&u]))),
-            };
+        if target.is_infinite() {
+            return self.prepare_at_infinity(function, parameters, &u, &target);
         }
-        self.prepare_at_infinity(function, parameters, &u, &target)
+        if function != Func::Floor {
+            return Ok(call(function, parameters.iter().chain([&u])));
+        }
+
+        let below = checked_call(Func::Floor, &[target])?;
+        if !below.is_constant() {
+            return Err(Error::unsolved(
+                "the limit of this floor depends on its parameters",
+            ));
+        }
+        Ok(&below - i64::from(self.sign(&(u - &below))?.is_lt()))
     }
 
+    /// A call whose last argument `u` tends to `target`, which is infinite.
     fn prepare_at_infinity(
         &mut self,
         function: Func,
@@ -184,6 +191,7 @@ impl Gruntz {
         {
             return self.prepare(&asymptotic::inverted_polylog(order, u));
         }
+
         let direction = target.subs(&Expr::infinity(), &Expr::one());
         let is_rightward = target.is_positive()
             || matches!(function, Func::Gamma | Func::Digamma | Func::Polygamma)
@@ -194,6 +202,7 @@ impl Gruntz {
                 function.name()
             )));
         }
+
         if function.is_trigonometric() {
             let (sine, cosine) = self.oscillation(u)?;
             return Ok(formula(
@@ -212,6 +221,7 @@ impl Gruntz {
         }
     }
 
+    /// A fresh stand-in, assumed to lie between -1 and 1.
     fn new_bounded(&mut self) -> Expr {
         let quantity = Expr::dummy("oscillation", Facts::REAL);
         notes::assume(formula("-1 <= u", &[("u", &quantity)]));
@@ -223,12 +233,12 @@ impl Gruntz {
     /// The sine and cosine of a growing angle. Angles that stay a finite distance apart share their stand-ins.
     fn oscillation(&mut self, angle: &Expr) -> Result<(Expr, Expr)> {
         for index in 0..self.oscillations.len() {
-            let gap = angle - &self.oscillations[index].angle;
-            if self.limit(&gap).is_ok_and(|limit| !limit.is_infinite()) {
+            let offset = angle - &self.oscillations[index].angle;
+            if self.limit(&offset).is_ok_and(|limit| !limit.is_infinite()) {
                 let Oscillation { sine, cosine, .. } = &self.oscillations[index];
                 return Ok((
-                    sine * cos(&gap) + cosine * sin(&gap),
-                    cosine * cos(&gap) - sine * sin(&gap),
+                    sine * cos(&offset) + cosine * sin(&offset),
+                    cosine * cos(&offset) - sine * sin(&offset),
                 ));
             }
         }

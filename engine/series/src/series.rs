@@ -2,6 +2,10 @@
 //!
 //! Coefficients are treated as constants. They may still vary more slowly than any power of `w`, as `ln(w)` does.
 //! A series keeps a bounded number of terms, not of degrees, so that tiny and huge exponents cost the same.
+//!
+//! Functions of a series `h` come from their differential equations. With `D = w*d/dw`, `f = exp(h)`
+//! has `D f = f*D h`, which gives each coefficient of `f` from the earlier ones. For `h = w`, that is
+//! `k*f_k = f_(k - 1)`, so `f_k = 1/k!`.
 
 use std::cmp::Ordering;
 
@@ -48,6 +52,7 @@ fn plus(a: &Expr, b: &Expr) -> Expr {
     }
 }
 
+/// The earlier of two remainders, where `None` is no remainder.
 fn lesser(a: Option<Expr>, b: Option<Expr>) -> Option<Expr> {
     a.into_iter().chain(b).min_by(rank)
 }
@@ -65,6 +70,7 @@ fn total<const N: usize>(rows: &[[&Expr; N]]) -> Expr {
         )
         .into();
     }
+
     let sum = distribute(&add(rows
         .iter()
         .map(|row| mul(row.iter().copied().cloned()))));
@@ -120,6 +126,7 @@ impl Series {
                 .is_none_or(|order| rank(exponent, order).is_lt())
         });
         parts.sort_by(|a, b| rank(&a.0, &b.0));
+
         let (mut terms, one) = (Vec::new(), Expr::one());
         for like in parts.chunk_by(|a, b| rank(&a.0, &b.0).is_eq()) {
             if terms.len() == limit {
@@ -142,6 +149,7 @@ impl Series {
         Self { terms, order }
     }
 
+    /// The sum, cut to `limit` terms.
     pub fn sum(parts: &[Series], limit: usize) -> Self {
         let order = parts
             .iter()
@@ -161,6 +169,7 @@ impl Series {
         Self::sum(&[self.clone(), other.clone()], usize::MAX)
     }
 
+    /// The product, cut to `limit` terms.
     pub fn times(&self, other: &Self, limit: usize) -> Self {
         let remainder = |a: &Self, b: &Self| Some(plus(a.order.as_ref()?, b.start()?));
         let pairs = self.terms.iter().flat_map(|(i, a)| {
@@ -236,15 +245,16 @@ impl Series {
                         .as_ref()
                         .is_none_or(|order| rank(next, order).is_lt())
             };
-            let Some(next) = next.clone().filter(is_known) else {
-                return (found, lesser(next, self.order.clone()));
+            let next = match next {
+                Some(next) if is_known(&next) => next,
+                unknown => return (found, lesser(unknown, self.order.clone())),
             };
-            cursors
-                .iter_mut()
-                .zip(&candidates)
-                .for_each(|(cursor, candidate)| {
-                    *cursor += usize::from(rank(candidate, &next).is_eq())
-                });
+
+            for (cursor, candidate) in cursors.iter_mut().zip(&candidates) {
+                if rank(candidate, &next).is_eq() {
+                    *cursor += 1;
+                }
+            }
             found.push(next);
         }
     }
@@ -272,6 +282,7 @@ impl Series {
                 .iter()
                 .filter_map(|(step, coefficient)| Some((step, coefficient, &rows[earlier(step)?])))
                 .collect();
+
             let scale = 1 / exponent;
             let next = |k: usize| {
                 let live: Vec<_> = sources
@@ -293,6 +304,7 @@ impl Series {
             let row = std::array::from_fn(next);
             rows.push(row);
         }
+
         std::array::from_fn(|k| {
             let terms = exponents
                 .iter()
@@ -307,7 +319,7 @@ impl Series {
         })
     }
 
-    /// This and the next three need positive exponents.
+    /// The exponential. This and the next three need positive exponents.
     pub fn exp(&self, limit: usize) -> Self {
         let [result] = self.recurrence([1], limit, |_, step, _| step.clone());
         result

@@ -9,6 +9,7 @@ use crate::series::{Series, Stop, rank};
 
 const MAX_DEGREE: i64 = 2000;
 
+/// A series in powers of `base`, with its remainder.
 pub struct Taylor {
     /// `x - a`, or `1/x` at infinity.
     pub base: Expr,
@@ -19,6 +20,7 @@ pub struct Taylor {
 }
 
 impl Taylor {
+    /// The sum of the terms, without the remainder.
     pub fn polynomial(&self) -> Expr {
         add(self
             .terms
@@ -60,10 +62,8 @@ impl Approach {
 
     /// The terms up to and including `degree`.
     fn series(&self, degree: i64) -> Result<Series> {
+        let terms = degree.max(0) as usize + 2;
         let degree = Expr::int(degree);
-        let terms = degree
-            .as_i64()
-            .map_or(2, |degree| degree.max(0) as usize + 2);
         Expansion::new(&self.w, &self.logarithm, &mut Constants, terms).until_enough(|expansion| {
             let mut series = expansion.of(&self.expr)?;
             if series
@@ -95,44 +95,19 @@ pub fn taylor(expr: &Expr, variable: &Expr, point: &Expr, degree: i64) -> Result
             "the order of a series is at most {MAX_DEGREE}"
         )));
     }
-    let expand = |direction: i64| {
-        let approach = Approach::new(expr, variable, point, direction)?;
-        let Series { terms, order } = approach.series(degree)?;
-        let base = if point.is_infinite() {
-            direction / variable
-        } else {
-            (variable - point) * direction
-        };
-        let logarithm = if point.is_infinite() {
-            -ln(direction * variable)
-        } else {
-            ln(&base)
-        };
-        let tidy = |(exponent, coefficient): (Expr, Expr)| {
-            let shortest = [normal(&coefficient), coefficient]
-                .into_iter()
-                .min_by_key(Expr::leaves)
-                .expect("two forms");
-            Ok((
-                exponent,
-                refine(&shortest.subs(&approach.logarithm, &logarithm))?,
-            ))
-        };
-        Ok::<_, Error>(Taylor {
-            terms: terms.into_iter().map(tidy).collect::<Result<_>>()?,
-            base,
-            order,
-        })
-    };
+
+    let expand = |direction: i64| one_sided(expr, variable, point, degree, direction);
     if point.is_infinite() {
         return expand(if point.is_negative() { -1 } else { 1 });
     }
+
     let may_branch = expr.any(&|node| match node.as_power() {
         Some((base, exponent)) => !exponent.is_integer() && base.contains(variable),
         None => node
             .as_call()
             .is_some_and(|(function, _)| !function.is_trigonometric() && !function.is_hyperbolic()),
     });
+
     match [-1, 1].map(|direction| may_branch && is_excluded(expr, variable, point, direction)) {
         [false, true] => expand(-1),
         [false, false] if may_branch => {
@@ -152,6 +127,43 @@ pub fn taylor(expr: &Expr, variable: &Expr, point: &Expr, degree: i64) -> Result
         }
         _ => expand(1),
     }
+}
+
+/// The series to the right of the point if `direction` is 1, and to the left if it is -1.
+fn one_sided(
+    expr: &Expr,
+    variable: &Expr,
+    point: &Expr,
+    degree: i64,
+    direction: i64,
+) -> Result<Taylor> {
+    let approach = Approach::new(expr, variable, point, direction)?;
+    let series = approach.series(degree)?;
+    let (base, logarithm) = if point.is_infinite() {
+        (direction / variable, -ln(direction * variable))
+    } else {
+        let base = (variable - point) * direction;
+        (base.clone(), ln(base))
+    };
+
+    let mut terms = Vec::new();
+    for (exponent, coefficient) in series.terms {
+        let reduced = normal(&coefficient);
+        let shortest = if reduced.leaves() <= coefficient.leaves() {
+            reduced
+        } else {
+            coefficient
+        };
+        terms.push((
+            exponent,
+            refine(&shortest.subs(&approach.logarithm, &logarithm))?,
+        ));
+    }
+    Ok(Taylor {
+        base,
+        terms,
+        order: series.order,
+    })
 }
 
 /// `(c, p)` such that the expression behaves like `c*t^p`, where `t` is the distance to the point, or `1/|x|` at
@@ -195,6 +207,7 @@ pub fn residue(expr: &Expr, variable: &Expr, point: &Expr) -> Result<Expr> {
             )
         });
     }
+
     let approach = Approach::new(expr, variable, point, 1)?;
     let series = approach.series(0)?;
     let exponents = || {
@@ -214,6 +227,7 @@ pub fn residue(expr: &Expr, variable: &Expr, point: &Expr) -> Result<Expr> {
             "the point is a branch point, which has no residue",
         ));
     }
+
     series
         .terms
         .iter()

@@ -248,6 +248,7 @@ fn values_are_real_exactly_on_the_real_domain() {
                 Err(Failure::NotReal) => false,
                 Err(_) => continue,
             };
+
             let mut evaluator = Evaluator::new(BITS).with(&x, value(&point));
             let mut all_hold = |conditions: &[Expr]| {
                 conditions
