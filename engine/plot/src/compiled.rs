@@ -20,6 +20,7 @@ pub(crate) fn compile(expr: &Expr, variables: &[Expr]) -> Compiled {
             .map_or_else(|| precise(expr, &[], [0.0; 2]), f64::from);
         return Box::new(move |_| value);
     }
+
     let all = |parts: &[Expr]| {
         parts
             .iter()
@@ -33,6 +34,7 @@ pub(crate) fn compile(expr: &Expr, variables: &[Expr]) -> Compiled {
         {
             by_intervals(expr, variables)
         }
+
         Kind::Sum(terms) => fold(all(terms), |a, b| a + b),
         Kind::Product(factors) => fold(all(factors), |a, b| a * b),
         Kind::Power(_) if let Some(exponent) = expr.as_exp() => {
@@ -40,6 +42,7 @@ pub(crate) fn compile(expr: &Expr, variables: &[Expr]) -> Compiled {
             Box::new(move |point| exponent(point).exp())
         }
         Kind::Power(parts) => fold(all(parts), f64::powf),
+
         Kind::Call(Func::Piecewise, parts) => piecewise(all(parts)),
         Kind::Call(function, parts) => match function.row().double {
             Double::Unary(apply) => {

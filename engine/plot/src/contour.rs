@@ -15,82 +15,106 @@ const MOST_CELLS: usize = 400;
 /// A side of a cell: its first corner, and whether it runs upwards from there.
 type Side = (usize, usize, bool);
 
+/// For each side that the curve crosses, the point of crossing and the sides that it leads to.
+type Links = BTreeMap<Side, (Point, Vec<Side>)>;
+
+/// The paths on which the function is zero inside the window.
 pub(crate) fn contour(function: &Formula, window: Window) -> Trace {
-    let cells = window
-        .pixels
-        .map(|pixels| ((pixels / CELL_PIXELS) as usize).clamp(40, MOST_CELLS));
-    let (xs, ys): (Vec<_>, Vec<_>) = (
-        window.x.grid(cells[0]).collect(),
-        window.y.grid(cells[1]).collect(),
-    );
-    let values: Vec<Vec<f64>> = xs
-        .iter()
-        .map(|x| ys.iter().map(|y| function.at_point([*x, *y])).collect())
-        .collect();
-    let crossing = |(column, row, upwards): Side| {
+    let grid = Grid::new(function, window);
+    let mut links = Links::new();
+    for column in 0..grid.xs.len() - 1 {
+        for row in 0..grid.ys.len() - 1 {
+            grid.link_cell(column, row, &mut links);
+        }
+    }
+    Trace {
+        paths: chains(links),
+        samples: grid.xs.len() * grid.ys.len(),
+        ..Trace::default()
+    }
+}
+
+/// The function's values at the corners of the cells.
+struct Grid<'a> {
+    function: &'a Formula,
+    xs: Vec<f64>,
+    ys: Vec<f64>,
+    /// By column, then by row.
+    values: Vec<Vec<f64>>,
+}
+
+impl<'a> Grid<'a> {
+    fn new(function: &'a Formula, window: Window) -> Self {
+        let cells = |pixels: f64| ((pixels / CELL_PIXELS) as usize).clamp(40, MOST_CELLS);
+        let xs: Vec<_> = window.x.grid(cells(window.pixels[0])).collect();
+        let ys: Vec<_> = window.y.grid(cells(window.pixels[1])).collect();
+        let column = |x: &f64| ys.iter().map(|y| function.at_point([*x, *y])).collect();
+        let values = xs.iter().map(column).collect();
+        Self {
+            function,
+            xs,
+            ys,
+            values,
+        }
+    }
+
+    fn corner(&self, column: usize, row: usize) -> Point {
+        [self.xs[column], self.ys[row]]
+    }
+
+    /// Where the curve crosses a side, if it does.
+    fn crossing(&self, (column, row, upwards): Side) -> Option<Point> {
         let (end_column, end_row) = if upwards {
             (column, row + 1)
         } else {
             (column + 1, row)
         };
-        let (first, last) = (values[column][row], values[end_column][end_row]);
+        let (first, last) = (self.values[column][row], self.values[end_column][end_row]);
         if first.is_nan() || last.is_nan() || (first < 0.0) == (last < 0.0) {
             return None;
         }
-        let along =
-            |share: f64| between([xs[column], ys[row]], [xs[end_column], ys[end_row]], share);
-        let point = along(
-            bisect(0.0, 1.0, 20, |share| {
-                (function.at_point(along(share)) < 0.0) == (first < 0.0)
-            })
-            .0,
-        );
-        (function.at_point(point).abs() <= 0.05 * first.abs().max(last.abs())).then_some(point)
-    };
-    let mut links: BTreeMap<Side, (Point, Vec<Side>)> = BTreeMap::new();
-    for (column, row) in
-        (0..cells[0]).flat_map(|column| (0..cells[1]).map(move |row| (column, row)))
-    {
+
+        let (from, to) = (self.corner(column, row), self.corner(end_column, end_row));
+        let value = |share: f64| self.function.at_point(between(from, to, share));
+        let (share, _) = bisect(0.0, 1.0, 20, |share| (value(share) < 0.0) == (first < 0.0));
+        let is_small = value(share).abs() <= 0.05 * first.abs().max(last.abs());
+        is_small.then(|| between(from, to, share))
+    }
+
+    /// Joins the crossings of one cell in pairs.
+    fn link_cell(&self, column: usize, row: usize, links: &mut Links) {
         let sides = [
             (column, row, false),
             (column + 1, row, true),
             (column, row + 1, false),
             (column, row, true),
         ];
-        let mut crossed: Vec<_> = sides
-            .into_iter()
-            .filter_map(|side| Some((side, crossing(side)?)))
-            .collect();
-        let centre = || {
-            function.at_point(between(
-                [xs[column], ys[row]],
-                [xs[column + 1], ys[row + 1]],
-                0.5,
-            ))
-        };
+        let with_crossing = |side: Side| Some((side, self.crossing(side)?));
+        let mut crossed: Vec<_> = sides.into_iter().filter_map(with_crossing).collect();
+
         // In a saddle, the centre says which corners are joined.
-        if crossed.len() == 4 && (centre() < 0.0) != (values[column][row] < 0.0) {
-            crossed.rotate_left(1);
-        }
-        for pair in crossed.chunks_exact(2) {
-            for ((side, point), (other, _)) in [(pair[0], pair[1]), (pair[1], pair[0])] {
-                links
-                    .entry(side)
-                    .or_insert((point, Vec::new()))
-                    .1
-                    .push(other);
+        if crossed.len() == 4 {
+            let centre = between(
+                self.corner(column, row),
+                self.corner(column + 1, row + 1),
+                0.5,
+            );
+            if (self.function.at_point(centre) < 0.0) != (self.values[column][row] < 0.0) {
+                crossed.rotate_left(1);
             }
         }
-    }
-    Trace {
-        paths: chains(links),
-        samples: xs.len() * ys.len(),
-        ..Trace::default()
+
+        for pair in crossed.chunks_exact(2) {
+            for ((side, point), (other, _)) in [(pair[0], pair[1]), (pair[1], pair[0])] {
+                let (_, others) = links.entry(side).or_insert((point, Vec::new()));
+                others.push(other);
+            }
+        }
     }
 }
 
 /// Joins the links into paths: the open ones from their ends, and then the loops.
-fn chains(mut links: BTreeMap<Side, (Point, Vec<Side>)>) -> Vec<Path> {
+fn chains(mut links: Links) -> Vec<Path> {
     let mut starts: Vec<_> = links
         .iter()
         .map(|(side, (_, others))| (others.len(), *side))

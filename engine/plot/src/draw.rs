@@ -26,6 +26,7 @@ const PALETTE: [RGBColor; 7] = [
 ];
 const GRID: RGBColor = RGBColor(232, 234, 238);
 const AXIS: RGBColor = RGBColor(140, 146, 156);
+const FRAME: RGBColor = RGBColor(200, 204, 212);
 const INK: RGBColor = RGBColor(48, 54, 64);
 
 /// In pixels, at the size of a tick's label.
@@ -39,6 +40,23 @@ pub(crate) fn rough_frame([width, height]: [u32; 2], has_title: bool) -> Point {
     ]
 }
 
+/// The length of the longest label, in characters.
+fn longest<'a>(labels: impl Iterator<Item = &'a String>) -> usize {
+    labels.map(|label| label.chars().count()).max().unwrap_or(0)
+}
+
+fn register_font() {
+    static FONT: Once = Once::new();
+    FONT.call_once(|| {
+        let font = dejavu::sans::regular();
+        drop(plotters::style::register_font(
+            "sans-serif",
+            FontStyle::Normal,
+            font,
+        ));
+    });
+}
+
 fn top_margin(has_title: bool) -> f64 {
     if has_title { 36.0 } else { 14.0 }
 }
@@ -48,6 +66,7 @@ fn failed(error: impl std::fmt::Display) -> Error {
 }
 
 impl Figure {
+    /// The figure as an SVG document.
     pub fn svg(&self) -> Result<String> {
         const SCALE: u32 = 5;
         let [width, height] = self.size;
@@ -64,6 +83,7 @@ impl Figure {
             .replace(r#" opacity="1""#, ""))
     }
 
+    /// The figure as a PNG image.
     pub fn png(&self) -> Result<Vec<u8>> {
         let [width, height] = self.size;
         let scale = (3600 / width.max(height)).clamp(1, 3);
@@ -74,6 +94,7 @@ impl Figure {
             scale,
             true,
         )?;
+
         let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, width, height);
         encoder.set_color(png::ColorType::Rgb);
@@ -86,26 +107,15 @@ impl Figure {
     }
 
     fn draw<B: DrawingBackend>(&self, backend: B, scale: u32, is_bitmap: bool) -> Result<()> {
-        static FONT: Once = Once::new();
-        FONT.call_once(|| {
-            drop(plotters::style::register_font(
-                "sans-serif",
-                FontStyle::Normal,
-                dejavu::sans::regular(),
-            ))
-        });
+        register_font();
         let y_ticks = ticks(self.window.y, self.window.pixels[1] / 50.0);
-        let widest = y_ticks
-            .iter()
-            .map(|tick| tick.1.chars().count())
-            .max()
-            .unwrap_or(0)
-            .max(3);
+        let widest = longest(y_ticks.iter().map(|tick| &tick.1)).max(3);
         let left = (25.0 + CHARACTER_WIDTH * widest as f64).min(f64::from(self.size[0]) / 2.0);
         let window = Window {
             pixels: [f64::from(self.size[0]) - left - 20.0, self.window.pixels[1]],
             ..self.window
         };
+
         let origin = [left, top_margin(self.title.is_some())];
         let canvas = Canvas {
             area: backend.into_drawing_area(),
@@ -114,12 +124,12 @@ impl Figure {
             window,
             is_bitmap,
         };
+
         canvas.area.fill(&WHITE).map_err(failed)?;
         canvas.axes(&y_ticks, &self.axis_names)?;
-        self.layers
-            .iter()
-            .zip(PALETTE.iter().cycle())
-            .try_for_each(|(layer, colour)| canvas.layer(layer, *colour))?;
+        for (layer, colour) in self.layers.iter().zip(PALETTE.iter().cycle()) {
+            canvas.layer(layer, *colour)?;
+        }
         if self.layers.len() > 1 {
             canvas.legend(&self.layers)?;
         }
@@ -143,9 +153,9 @@ fn averaged(large: &[u8], width: usize, scale: usize) -> Vec<u8> {
     for band in large.chunks_exact(sums.len() * scale) {
         sums.fill(0);
         for row in band.chunks_exact(sums.len()) {
-            sums.iter_mut()
-                .zip(row)
-                .for_each(|(sum, value)| *sum += u16::from(*value));
+            for (sum, value) in sums.iter_mut().zip(row) {
+                *sum += u16::from(*value);
+            }
         }
         for square in sums.chunks_exact(3 * scale) {
             let mean = |channel: usize| {
@@ -210,9 +220,10 @@ impl<B: DrawingBackend> Canvas<B> {
                 .draw(&PathElement::new(pair, style))
                 .map_err(failed)?;
         }
-        path[1..path.len() - 1]
-            .iter()
-            .try_for_each(|joint| self.dot(*joint, colour, 0.4 * width))
+        for joint in &path[1..path.len() - 1] {
+            self.dot(*joint, colour, 0.4 * width)?;
+        }
+        Ok(())
     }
 
     fn dot(&self, centre: Point, colour: RGBColor, radius: f64) -> Result<()> {
@@ -253,18 +264,13 @@ impl<B: DrawingBackend> Canvas<B> {
             y,
             pixels: [width, height],
         } = self.window;
-        let longest = ticks(x, width / 70.0)
-            .iter()
-            .map(|tick| tick.1.chars().count())
-            .max()
-            .unwrap_or(0);
-        let x_ticks = ticks(
-            x,
-            width / (70f64).max(1.6 * CHARACTER_WIDTH * (longest + 1) as f64),
-        );
+        let widest = longest(ticks(x, width / 70.0).iter().map(|tick| &tick.1));
+        let spacing = (1.6 * CHARACTER_WIDTH * (widest + 1) as f64).max(70.0);
+        let x_ticks = ticks(x, width / spacing);
         let vertical = |value: f64| [0.0, height].map(|end| [x.fraction(value) * width, end]);
         let horizontal =
             |value: f64| [0.0, width].map(|end| [end, (1.0 - y.fraction(value)) * height]);
+
         for (value, label) in &x_ticks {
             self.line(&vertical(*value), GRID, 1.0)?;
             self.text(
@@ -278,22 +284,20 @@ impl<B: DrawingBackend> Canvas<B> {
             self.line(&horizontal(*value), GRID, 1.0)?;
             self.text(label, [-6.0, horizontal(*value)[0][1]], 14.0, HPos::Right)?;
         }
-        let through_origin = [(x, vertical(0.0)), (y, horizontal(0.0))];
-        through_origin
-            .iter()
-            .filter(|axis| axis.0.contains(0.0))
-            .try_for_each(|axis| self.line(&axis.1, AXIS, 1.0))?;
-        self.line(
-            &[
-                [0.0, 0.0],
-                [width, 0.0],
-                [width, height],
-                [0.0, height],
-                [0.0, 0.0],
-            ],
-            RGBColor(200, 204, 212),
-            1.0,
-        )?;
+        for (range, axis) in [(x, vertical(0.0)), (y, horizontal(0.0))] {
+            if range.contains(0.0) {
+                self.line(&axis, AXIS, 1.0)?;
+            }
+        }
+        let frame = [
+            [0.0, 0.0],
+            [width, 0.0],
+            [width, height],
+            [0.0, height],
+            [0.0, 0.0],
+        ];
+        self.line(&frame, FRAME, 1.0)?;
+
         self.text(
             &one_line(&names[0], 30),
             [width / 2.0, height + 29.0],
@@ -322,6 +326,7 @@ impl<B: DrawingBackend> Canvas<B> {
             top[0] += ((bottom[0] - top[0]) / 4.0).min(1.0);
             self.rectangle([top, bottom], colour.mix(0.8).filled())?;
         }
+
         let poles = layer.features.iter().flat_map(|features| &features.poles);
         for x in poles
             .take(40)
@@ -331,9 +336,11 @@ impl<B: DrawingBackend> Canvas<B> {
             let (dash, style) = (self.scale as u32, AXIS.stroke_width(self.scale as u32));
             self.dashes(ends, 7 * dash, style)?;
         }
+
         for part in layer.trace.paths.iter().flat_map(|path| window.clip(path)) {
             self.line(&thinned(&part, 0.12), colour, 2.0)?;
         }
+
         let radius = if layer.dots.len() > 500 { 1.5 } else { 3.5 };
         let mut dots: Vec<_> = layer
             .dots
@@ -343,10 +350,13 @@ impl<B: DrawingBackend> Canvas<B> {
             .collect();
         let mut seen = std::collections::HashSet::new();
         dots.retain(|dot| seen.insert(dot.map(|along| along as i32)));
-        dots.into_iter()
-            .try_for_each(|dot| self.dot(dot, colour, radius))
+        for dot in dots {
+            self.dot(dot, colour, radius)?;
+        }
+        Ok(())
     }
 
+    /// A dashed vertical line.
     fn dashes(
         &self,
         [(x, top), (_, bottom)]: [(i32, i32); 2],
@@ -356,13 +366,13 @@ impl<B: DrawingBackend> Canvas<B> {
         let dash = |start: i32| {
             PathElement::new([(x, start), (x, bottom.min(start + length as i32))], style)
         };
-        (top..bottom)
-            .step_by(2 * length as usize)
-            .try_for_each(|start| self.area.draw(&dash(start)))
-            .map_err(failed)
+        for start in (top..bottom).step_by(2 * length as usize) {
+            self.area.draw(&dash(start)).map_err(failed)?;
+        }
+        Ok(())
     }
 
-    /// In the place where it hides least.
+    /// Draws the legend, in the place where it hides least.
     fn legend(&self, layers: &[Layer]) -> Result<()> {
         const ROW: f64 = 17.0;
         let [width, height] = self.window.pixels;
@@ -371,15 +381,12 @@ impl<B: DrawingBackend> Canvas<B> {
             .iter()
             .map(|layer| one_line(&layer.label, room))
             .collect();
-        let longest = labels
-            .iter()
-            .map(|label| label.chars().count())
-            .max()
-            .unwrap_or(0);
+
         let size = [
-            38.0 + 0.93 * CHARACTER_WIDTH * longest as f64,
+            38.0 + 0.93 * CHARACTER_WIDTH * longest(labels.iter()) as f64,
             6.0 + ROW * layers.len() as f64,
         ];
+
         let hidden = |corner: &Point| {
             let points = layers
                 .iter()
@@ -393,16 +400,15 @@ impl<B: DrawingBackend> Canvas<B> {
                 .count()
         };
         let (right, bottom) = (width - size[0] - 6.0, height - size[1] - 6.0);
-        let [x, y] = [
+        let choices = [
             [right, 6.0],
             [6.0, 6.0],
             [right, bottom],
             [6.0, bottom],
             [right / 2.0, 6.0],
-        ]
-        .into_iter()
-        .min_by_key(hidden)
-        .unwrap_or_default();
+        ];
+        let [x, y] = choices.into_iter().min_by_key(hidden).unwrap_or_default();
+
         let corners = [[x, y], [x + size[0], y + size[1]]];
         self.rectangle(corners, WHITE.mix(0.9).filled())?;
         self.rectangle(corners, AXIS.mix(0.5).stroke_width(1))?;

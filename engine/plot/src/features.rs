@@ -13,20 +13,27 @@ const STEPS: usize = 1000;
 /// The search for each kind of feature stops after this many.
 const MOST: usize = 200;
 
+/// What a caption may say about a graph.
 #[derive(Clone, Debug, Default)]
 pub struct Features {
+    /// Where the function is 0.
     pub zeros: Vec<f64>,
     /// Whether the function cannot be told from 0 on a whole interval.
     pub has_flat_zero: bool,
+    /// The local minima.
     pub minima: Vec<Point>,
+    /// The local maxima.
     pub maxima: Vec<Point>,
+    /// Where the function grows without bound.
     pub poles: Vec<f64>,
+    /// Where it has a finite jump.
     pub jumps: Vec<f64>,
     /// Where the real domain begins or ends.
     pub edges: Vec<f64>,
 }
 
 impl Features {
+    /// Finds the poles, the zeros at which the sign changes, and the extrema.
     pub(crate) fn find(function: &Formula, range: Range) -> Self {
         let mut features = Self {
             poles: poles(function, range),
@@ -39,11 +46,13 @@ impl Features {
             .into_iter()
             .filter(crosses)
             .collect();
+
         let vanishes = |x: f64| function.enclose(x, x).is_some_and(|y| y.contains_zero());
         let is_flat_zero = |x: f64| {
             function.at(x).abs() < 1e-9 && vanishes(x) && vanishes(x + 1e-4 * range.span())
         };
         features.has_flat_zero = range.grid(200).any(is_flat_zero);
+
         if let Some(slope) = slope(function) {
             for x in sign_changes(&slope, range)
                 .into_iter()
@@ -76,18 +85,19 @@ impl Features {
             distinct(
                 points
                     .iter()
-                    .map(|x| tidy(*x, range))
+                    .map(|x| rounded_position(*x, range))
                     .filter(|x| !is_pole(*x))
                     .collect(),
                 range,
             )
         };
+
         // Rounding or a fast oscillation can look like a jump in a function that has none.
         let is_jump = |x: &f64| {
             can_jump(&function.expr)
                 && range.min < *x
                 && *x < range.max
-                && has_gap(function, *x, range)
+                && has_jump(function, *x, range)
         };
         let is_edge = |x: &f64| {
             let [before, after] =
@@ -104,6 +114,7 @@ impl Features {
             .take(MOST)
             .filter(is_edge)
             .collect();
+
         let turns = self
             .minima
             .iter()
@@ -125,7 +136,7 @@ fn slope(function: &Formula) -> Option<Formula> {
 }
 
 /// Rounds away the noise of a bisection, so that 0 is 0 and not 1e-17.
-fn tidy(x: f64, range: Range) -> f64 {
+fn rounded_position(x: f64, range: Range) -> f64 {
     if x.abs() < 1e-11 * range.span() {
         return 0.0;
     }
@@ -144,13 +155,14 @@ fn distinct(mut points: Vec<f64>, range: Range) -> Vec<f64> {
 }
 
 /// Half the width of the bracket in which a feature is confirmed.
-fn reach(x: f64, range: Range) -> f64 {
+fn half_width(x: f64, range: Range) -> f64 {
     (1e-9 * range.span())
         .min(1e-7 * x.abs())
         .max(1e-11 * range.span())
         .max(1e-15 * x.abs())
 }
 
+/// The points at which sampled values change sign, narrowed by bisection.
 fn sign_changes(function: &Formula, range: Range) -> Vec<f64> {
     let quick: Vec<_> = range.grid(STEPS).map(|x| (x, function.at(x))).collect();
     let noise = 1e-13
@@ -160,6 +172,7 @@ fn sign_changes(function: &Formula, range: Range) -> Vec<f64> {
             .filter(|size| size.is_finite())
             .fold(0.0, f64::max);
     let is_noisy = (1..STEPS / 10).contains(&quick.iter().filter(|(_, y)| y.abs() < noise).count());
+
     let refined = |(x, y): (f64, f64)| {
         (
             x,
@@ -175,6 +188,7 @@ fn sign_changes(function: &Formula, range: Range) -> Vec<f64> {
         .map(refined)
         .filter(|(_, y)| *y != 0.0)
         .collect();
+
     let changes = samples
         .windows(2)
         .filter(|pair| pair[0].1.signum() * pair[1].1.signum() < 0.0)
@@ -184,7 +198,7 @@ fn sign_changes(function: &Formula, range: Range) -> Vec<f64> {
             let found = bisect(pair[0].0, pair[1].0, 48, |x| {
                 value(x) * pair[0].1.signum() > 0.0
             });
-            tidy(found.0.midpoint(found.1), range)
+            rounded_position(found.0.midpoint(found.1), range)
         };
         // Beside a multiple root, doubles give only noise.
         let quick = narrow(&|x| function.at(x));
@@ -200,7 +214,10 @@ fn sign_changes(function: &Formula, range: Range) -> Vec<f64> {
 /// Whether the function rises through zero at `x`, if it certainly changes sign there.
 fn changes_sign(function: &Formula, x: f64, range: Range) -> Option<bool> {
     let sign = |x: f64| function.enclose(x, x)?.sign().filter(|sign| sign.is_ne());
-    let (before, after) = (sign(x - reach(x, range))?, sign(x + reach(x, range))?);
+    let (before, after) = (
+        sign(x - half_width(x, range))?,
+        sign(x + half_width(x, range))?,
+    );
     (before != after).then_some(after.is_gt())
 }
 
@@ -215,22 +232,26 @@ fn can_jump(expr: &Expr) -> bool {
 }
 
 /// Whether the gap between the two sides of `x` stays as they close in.
-fn has_gap(function: &Formula, x: f64, range: Range) -> bool {
-    let gap = |offset: f64| function.precisely_at(x + offset) - function.precisely_at(x - offset);
-    let (near, far) = (gap(reach(x, range)), gap(30.0 * reach(x, range)));
+fn has_jump(function: &Formula, x: f64, range: Range) -> bool {
+    let difference =
+        |offset: f64| function.precisely_at(x + offset) - function.precisely_at(x - offset);
+    let (near, far) = (
+        difference(half_width(x, range)),
+        difference(30.0 * half_width(x, range)),
+    );
     near != 0.0 && (near - far).abs() < 0.01 * near.abs()
 }
 
 fn is_continuous(function: &Formula, x: f64, range: Range) -> bool {
     function
-        .enclose(x - reach(x, range), x + reach(x, range))
+        .enclose(x - half_width(x, range), x + half_width(x, range))
         .is_some()
-        && !has_gap(function, x, range)
+        && !has_jump(function, x, range)
 }
 
 /// The value at a point that is known only roughly: 0 if it cannot be told from 0.
 fn height(function: &Formula, x: f64, range: Range) -> f64 {
-    let around = function.enclose(x - reach(x, range), x + reach(x, range));
+    let around = function.enclose(x - half_width(x, range), x + half_width(x, range));
     if around.is_some_and(|around| around.contains_zero()) {
         0.0
     } else {
@@ -257,6 +278,7 @@ fn is_exact_zero(function: &Formula, x: f64) -> bool {
         fraction(x / std::f64::consts::PI).map(|share| share * Expr::pi()),
         root,
     ];
+
     let variable = &function.variables[0];
     candidates.iter().flatten().any(|point| {
         let fails = |condition: &Expr| condition.subs(variable, point).as_bool() == Some(false);
@@ -273,6 +295,7 @@ fn vanishes_at_poles(part: &Expr) -> Option<Expr> {
     function.pole_divisor(arguments)
 }
 
+/// Tries the zeros of every divisor, and keeps those at which the function grows.
 fn poles(function: &Formula, range: Range) -> Vec<f64> {
     let mut divisors = Vec::new();
     function.expr.walk(&mut |part| {
@@ -280,6 +303,7 @@ fn poles(function: &Formula, range: Range) -> Vec<f64> {
     });
     divisors.sort();
     divisors.dedup();
+
     let mut candidates = Vec::new();
     for divisor in divisors
         .iter()
@@ -297,6 +321,7 @@ fn poles(function: &Formula, range: Range) -> Vec<f64> {
                 .flat_map(|slope| sign_changes(slope, range)),
         );
     }
+
     let is_pole = |x: &f64| {
         range.contains(*x)
             && [-1.0, 1.0]

@@ -13,6 +13,7 @@ const DEFAULT_RANGE: Range = Range {
     max: 10.0,
 };
 
+/// The kinds of things that can be plotted.
 pub enum Shape {
     /// `y = f(x)`.
     Graph(Formula),
@@ -20,29 +21,40 @@ pub enum Shape {
     Curve(Formula, Formula, Range),
     /// `f(x, y) = 0`.
     Contour(Formula),
+    /// Separate dots.
     Points(Vec<Point>),
     /// Values, and the number of bins if it is chosen.
     Histogram(Vec<f64>, Option<u32>),
 }
 
+/// One thing to plot.
 pub struct Series {
+    /// Its name in the legend.
     pub label: String,
+    /// What is drawn.
     pub shape: Shape,
 }
 
+/// Everything that a figure is made from.
 pub struct Request {
+    /// What is drawn, in this order.
     pub series: Vec<Series>,
     /// The lower and upper end of each axis, where it is given.
     pub ends: [[Option<f64>; 2]; 2],
+    /// The labels of the horizontal and the vertical axis.
     pub axis_names: [String; 2],
+    /// The width and the height, in pixels.
     pub size: [u32; 2],
+    /// The text above the frame.
     pub title: Option<String>,
 }
 
+/// What is drawn for one series.
 #[derive(Default)]
 pub struct Layer {
+    /// The name of the series.
     pub label: String,
-    /// Only a graph has them.
+    /// The zeros, extrema and poles, if the series is a graph.
     pub features: Option<Features>,
     /// The range of each bin of a histogram, and its count.
     pub bars: Vec<(Range, usize)>,
@@ -50,7 +62,9 @@ pub struct Layer {
     pub(crate) trace: Trace,
 }
 
+/// A sampled plot, ready to be drawn.
 pub struct Figure {
+    /// One for each series.
     pub layers: Vec<Layer>,
     pub(crate) window: Window,
     pub(crate) axis_names: [String; 2],
@@ -89,6 +103,8 @@ impl Range {
 }
 
 impl Figure {
+    /// Chooses the window and samples each series. Fails if a range cannot be drawn, or if nothing
+    /// lies in it.
     pub fn new(request: Request) -> Result<Self> {
         let Request {
             mut series,
@@ -97,89 +113,33 @@ impl Figure {
             size,
             title,
         } = request;
+        let empty_layer = |one: &Series| Layer {
+            label: one.label.clone(),
+            ..Layer::default()
+        };
+        let mut layers: Vec<_> = series.iter().map(empty_layer).collect();
+
         let pixels = draw::rough_frame(size, title.is_some());
-        let search = Window {
-            x: DEFAULT_RANGE.overridden("x", ends[0])?,
-            y: DEFAULT_RANGE.overridden("y", ends[1])?,
-            pixels,
-        };
-        let mut layers: Vec<_> = series
-            .iter()
-            .map(|one| Layer {
-                label: one.label.clone(),
-                ..Layer::default()
-            })
-            .collect();
-        let extents: Vec<_> = series
-            .iter()
-            .zip(&mut layers)
-            .map(|(one, layer)| extent(&one.shape, layer, search))
-            .collect();
-        let has_data = series
-            .iter()
-            .any(|one| matches!(one.shape, Shape::Points(_) | Shape::Histogram(..)));
-        let has_graph = series
-            .iter()
-            .any(|one| matches!(one.shape, Shape::Graph(_)));
-        let joined = |axis: usize| {
-            Range::of(
-                extents
-                    .iter()
-                    .flatten()
-                    .flat_map(|one| [one[axis].min, one[axis].max]),
-            )
-        };
-        let x = joined(0)
-            .filter(|_| has_data || !has_graph)
-            .unwrap_or(DEFAULT_RANGE)
-            .overridden("x", ends[0])?;
-        let mut heights: Vec<f64> = joined(1)
-            .iter()
-            .flat_map(|range| [range.min, range.max])
-            .collect();
-        for (one, layer) in series.iter_mut().zip(&mut layers) {
-            if let Shape::Graph(function) = &mut one.shape {
-                function.calibrate(x);
-                let features = layer.features.insert(Features::find(function, x));
-                heights.extend(
-                    graph_heights(function, x, features)
-                        .iter()
-                        .flat_map(|range| [range.min, range.max]),
-                );
-            }
+        let window = choose_window(&mut series, &mut layers, ends, pixels)?;
+        for (one, layer) in series.iter().zip(&mut layers) {
+            layer.fill(&one.shape, window);
         }
-        let mut window = Window {
-            x,
-            y: Range::of(heights)
-                .unwrap_or(search.y)
-                .overridden("y", ends[1])?,
-            pixels,
-        };
-        if !has_data && !has_graph {
-            window = undistorted(window, ends.map(|ends| ends == [None, None]));
+
+        if layers.iter().all(Layer::is_empty) {
+            let message = "there is nothing to draw: no real point was found in this range";
+            let hint = "choose another range with x_min and x_max, or plot abs(…), re(…) or im(…)";
+            return Err(Error::bad_argument(message).with_hint(hint));
         }
-        series
-            .iter()
-            .zip(&mut layers)
-            .for_each(|(one, layer)| layer.fill(&one.shape, window));
-        let figure = Self {
+        Ok(Self {
             layers,
             window,
             axis_names,
             size,
             title,
-        };
-        if figure.layers.iter().all(|layer| layer.is_empty()) {
-            return Err(Error::bad_argument(
-                "there is nothing to draw: no real point was found in this range",
-            )
-            .with_hint(
-                "choose another range with x_min and x_max, or plot abs(…), re(…) or im(…)",
-            ));
-        }
-        Ok(figure)
+        })
     }
 
+    /// The horizontal and the vertical range that are shown.
     pub fn ranges(&self) -> [Range; 2] {
         [self.window.x, self.window.y]
     }
@@ -199,26 +159,27 @@ impl Figure {
 }
 
 impl Layer {
+    /// Whether the layer is drawn as separate dots.
     pub fn has_dots(&self) -> bool {
         !self.dots.is_empty()
     }
 
+    /// Whether the layer has nothing to draw.
     pub fn is_empty(&self) -> bool {
         self.trace.paths.is_empty() && self.dots.is_empty() && self.bars.is_empty()
     }
 
+    /// Samples the series inside the window.
     fn fill(&mut self, shape: &Shape, window: Window) {
         match (shape, &mut self.features) {
             (Shape::Graph(function), Some(features)) => {
                 let margin = 1e-9 * window.x.span();
                 let mut cuts = vec![window.x.min];
-                cuts.extend(
-                    features
-                        .poles
-                        .iter()
-                        .flat_map(|pole| [pole - margin, pole + margin])
-                        .chain([window.x.max]),
-                );
+                for pole in &features.poles {
+                    cuts.extend([pole - margin, pole + margin]);
+                }
+                cuts.push(window.x.max);
+
                 for piece in cuts
                     .chunks(2)
                     .map(|ends| Range::new(ends[0], ends[1]))
@@ -241,52 +202,75 @@ impl Layer {
     }
 }
 
+/// The window that shows every series, within the given ends. On the way, the layers get the bars
+/// and the features that the choice depends on.
+fn choose_window(
+    series: &mut [Series],
+    layers: &mut [Layer],
+    ends: [[Option<f64>; 2]; 2],
+    pixels: Point,
+) -> Result<Window> {
+    let search = Window {
+        x: DEFAULT_RANGE.overridden("x", ends[0])?,
+        y: DEFAULT_RANGE.overridden("y", ends[1])?,
+        pixels,
+    };
+    let (mut widths, mut heights) = (Vec::new(), Vec::new());
+    for (one, layer) in series.iter().zip(&mut *layers) {
+        if let Some([x, y]) = extent(&one.shape, layer, search) {
+            widths.extend([x.min, x.max]);
+            heights.extend([y.min, y.max]);
+        }
+    }
+
+    // Data decide the horizontal range. Curves do so only if no graph is drawn.
+    let shapes = || series.iter().map(|one| &one.shape);
+    let has_data = shapes().any(|shape| matches!(shape, Shape::Points(_) | Shape::Histogram(..)));
+    let has_graph = shapes().any(|shape| matches!(shape, Shape::Graph(_)));
+    let fitted = if has_data || !has_graph {
+        Range::of(widths)
+    } else {
+        None
+    };
+    let x = fitted.unwrap_or(DEFAULT_RANGE).overridden("x", ends[0])?;
+
+    for (one, layer) in series.iter_mut().zip(layers) {
+        if let Shape::Graph(function) = &mut one.shape {
+            function.calibrate(x);
+            let features = layer.features.insert(Features::find(function, x));
+            if let Some(range) = graph_heights(function, x, features) {
+                heights.extend([range.min, range.max]);
+            }
+        }
+    }
+    let y = Range::of(heights)
+        .unwrap_or(search.y)
+        .overridden("y", ends[1])?;
+
+    let window = Window { x, y, pixels };
+    if has_data || has_graph {
+        return Ok(window);
+    }
+    Ok(undistorted(window, ends.map(|ends| ends == [None, None])))
+}
+
 /// The box that shows a series, unless it is a graph. A histogram gets its bars on the way.
 fn extent(shape: &Shape, layer: &mut Layer, search: Window) -> Option<[Range; 2]> {
-    let around = |points: &[Point], fit: fn(Vec<f64>) -> Option<Range>| {
-        let along =
-            |axis: usize| Some(fit(points.iter().map(|point| point[axis]).collect())?.padded(0.07));
-        Some([along(0)?, along(1)?])
-    };
     match shape {
         Shape::Graph(_) => None,
         Shape::Points(points) => around(points, Range::of),
-        Shape::Curve(x, y, range) => around(
-            &range
-                .grid(1000)
-                .map(|t| [x.at(t), y.at(t)])
-                .collect::<Vec<_>>(),
-            |values| {
+        Shape::Curve(x, y, range) => {
+            let points: Vec<_> = range.grid(1000).map(|t| [x.at(t), y.at(t)]).collect();
+            around(&points, |values| {
                 let (whole, bulk) = (Range::of(values.iter().copied())?, bulk(values)?);
                 Some(if whole.span() < 5.0 * bulk.span() {
                     whole
                 } else {
                     bulk
                 })
-            },
-        ),
-        Shape::Contour(function) => {
-            // A curve that the default window misses may be much smaller or larger.
-            let scaled = |range: Range, by: f64| {
-                if range == DEFAULT_RANGE {
-                    Range::new(range.min * by, range.max * by)
-                } else {
-                    range
-                }
-            };
-            [1.0, 0.02, 20.0, 1000.0].into_iter().find_map(|by| {
-                let search = Window {
-                    x: scaled(search.x, by),
-                    y: scaled(search.y, by),
-                    ..search
-                };
-                let [x, y] = around(&contour(function, search).paths.concat(), Range::of)?;
-                let within = |found: Range, whole: Range| {
-                    Range::new(found.min.max(whole.min), found.max.min(whole.max))
-                };
-                Some([within(x, search.x), within(y, search.y)])
             })
         }
+        Shape::Contour(function) => contour_extent(function, search),
         Shape::Histogram(values, bins) => {
             layer.bars = bars(values, *bins)?;
             let tallest = layer.bars.iter().map(|bar| bar.1).max()?;
@@ -294,6 +278,35 @@ fn extent(shape: &Shape, layer: &mut Layer, search: Window) -> Option<[Range; 2]
             Some([across.padded(0.04), Range::new(0.0, 1.08 * tallest as f64)])
         }
     }
+}
+
+/// The box around some points, with a margin. `fit` gives the range of each coordinate.
+fn around(points: &[Point], fit: fn(Vec<f64>) -> Option<Range>) -> Option<[Range; 2]> {
+    let along = |axis: usize| fit(points.iter().map(|point| point[axis]).collect());
+    Some([along(0)?.padded(0.07), along(1)?.padded(0.07)])
+}
+
+/// A curve that the default window misses may be much smaller or larger, so other scales are tried.
+fn contour_extent(function: &Formula, search: Window) -> Option<[Range; 2]> {
+    let scaled = |range: Range, by: f64| {
+        if range == DEFAULT_RANGE {
+            Range::new(range.min * by, range.max * by)
+        } else {
+            range
+        }
+    };
+    let within =
+        |found: Range, whole: Range| Range::new(found.min.max(whole.min), found.max.min(whole.max));
+
+    [1.0, 0.02, 20.0, 1000.0].into_iter().find_map(|by| {
+        let search = Window {
+            x: scaled(search.x, by),
+            y: scaled(search.y, by),
+            ..search
+        };
+        let [x, y] = around(&contour(function, search).paths.concat(), Range::of)?;
+        Some([within(x, search.x), within(y, search.y)])
+    })
 }
 
 /// The range of most of the values, which leaves out the spikes at poles.
@@ -311,6 +324,7 @@ fn bulk(mut values: Vec<f64>) -> Option<Range> {
     ))
 }
 
+/// The vertical range for a graph: its values and extrema, and the axis if that is near.
 fn graph_heights(function: &Formula, range: Range, features: &Features) -> Option<Range> {
     let values: Vec<_> = range
         .grid(1000)
@@ -327,6 +341,7 @@ fn graph_heights(function: &Formula, range: Range, features: &Features) -> Optio
     } else {
         seen.padded(10.0)
     };
+
     let turns = features
         .minima
         .iter()
@@ -369,12 +384,14 @@ fn bars(values: &[f64], bins: Option<u32>) -> Option<Vec<(Range, usize)>> {
             )
         }
     };
+
     let edge = |index: usize| start + index as f64 * width;
     let mut bars: Vec<_> = (0..count)
         .map(|index| (Range::new(edge(index), edge(index + 1)), 0))
         .collect();
-    values
-        .iter()
-        .for_each(|value| bars[(((value - start) / width + 1e-9) as usize).min(count - 1)].1 += 1);
+    for value in values {
+        let index = ((value - start) / width + 1e-9) as usize;
+        bars[index.min(count - 1)].1 += 1;
+    }
     Some(bars)
 }

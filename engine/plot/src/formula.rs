@@ -8,6 +8,7 @@ use crate::{Point, Range};
 
 const BITS: u32 = 192;
 
+/// An expression with its domain, ready to be evaluated at many points.
 pub struct Formula {
     pub(crate) expr: Expr,
     pub(crate) variables: Vec<Expr>,
@@ -20,6 +21,7 @@ pub struct Formula {
 }
 
 impl Formula {
+    /// Compiles an expression in one or two variables. It has no value where a condition fails.
     pub fn new(expr: &Expr, variables: &[Expr], conditions: &[Expr]) -> Self {
         // A hole takes no ink, and doubles would widen it: to them, `1 - cos(x)` is 0 for every tiny `x`.
         let is_about_a_range =
@@ -65,6 +67,7 @@ impl Formula {
         self.is_fragile = pairs.iter().filter(|pair| is_off(pair)).count() > 2;
     }
 
+    /// The value in doubles, or NaN.
     pub(crate) fn at_point(&self, point: Point) -> f64 {
         budget::charge(1 + self.expr.size() as u64 / 4);
         if self.guards.iter().all(|guard| guard(point) == 1.0) {
@@ -74,6 +77,7 @@ impl Formula {
         }
     }
 
+    /// The value in doubles, or from intervals where doubles are in doubt.
     pub(crate) fn at(&self, x: f64) -> f64 {
         let quick = self.at_point([x, 0.0]);
         // A part may overflow where the whole does not, as in `exp(x)/(1 + exp(x))`.
@@ -86,6 +90,7 @@ impl Formula {
         }
     }
 
+    /// The value from intervals, or NaN.
     pub(crate) fn precisely_at(&self, x: f64) -> f64 {
         let is_inside = self.guards.iter().all(|guard| guard([x, 0.0]) != 0.0);
         if is_inside {
@@ -95,7 +100,8 @@ impl Formula {
         }
     }
 
-    /// Success proves that the formula is defined and real on the whole range.
+    /// Encloses the values on a range. Success proves that the formula is defined and real on all
+    /// of it.
     pub(crate) fn enclose(&self, low: f64, high: f64) -> Option<Interval> {
         // Beside a multiple root, a value is a tiny difference of large terms.
         let quick = self.enclose_with(BITS, low, high)?;

@@ -1,11 +1,16 @@
 //! Ranges, the window, and the clipping and thinning of paths.
 
+/// The coordinates `[x, y]`.
 pub type Point = [f64; 2];
+/// Points that are joined in order.
 pub type Path = Vec<Point>;
 
+/// A closed range of doubles.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Range {
+    /// The lower end.
     pub min: f64,
+    /// The upper end.
     pub max: f64,
 }
 
@@ -27,10 +32,12 @@ impl Range {
         self.max - self.min
     }
 
+    /// The largest absolute value.
     pub(crate) fn size(self) -> f64 {
         self.min.abs().max(self.max.abs())
     }
 
+    /// The value that is this fraction of the way from `min` to `max`.
     pub(crate) fn at(self, fraction: f64) -> f64 {
         if fraction == 1.0 {
             self.max
@@ -39,6 +46,7 @@ impl Range {
         }
     }
 
+    /// The inverse of [`Range::at`].
     pub(crate) fn fraction(self, value: f64) -> f64 {
         (value - self.min) / self.span()
     }
@@ -123,6 +131,7 @@ impl Window {
                     leave = -1.0;
                 }
             }
+
             if enter <= leave {
                 match parts.last_mut().filter(|_| is_open) {
                     Some(part) => part.push(between(from, to, leave)),
@@ -135,6 +144,7 @@ impl Window {
     }
 }
 
+/// The point that is this share of the way from `from` to `to`.
 pub(crate) fn between(from: Point, to: Point, share: f64) -> Point {
     [
         from[0] + share * (to[0] - from[0]),
@@ -184,7 +194,11 @@ pub(crate) fn bisect(
 ) -> (f64, f64) {
     for _ in 0..steps {
         let middle = low.midpoint(high);
-        *(if is_low(middle) { &mut low } else { &mut high }) = middle;
+        if is_low(middle) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     (low, high)
 }

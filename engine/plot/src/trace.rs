@@ -12,6 +12,7 @@ const FLAT: f64 = 0.1;
 const LONGEST_STEP: f64 = 4.0;
 const SMALLEST_JUMP: f64 = 1.5;
 
+/// The paths of a curve, and what was learned in following it.
 #[derive(Default)]
 pub(crate) struct Trace {
     pub paths: Vec<Path>,
@@ -50,10 +51,10 @@ impl Trace {
             trace: self,
         };
         let samples: Vec<_> = range.grid(steps).map(|t| tracer.sample(t)).collect();
-        tracer.reach(samples[0].1);
-        samples
-            .windows(2)
-            .for_each(|pair| tracer.step(pair[0], pair[1], HALVINGS));
+        tracer.line_to(samples[0].1);
+        for pair in samples.windows(2) {
+            tracer.step(pair[0], pair[1], HALVINGS);
+        }
         self.paths.retain(|path| path.len() > 1);
     }
 }
@@ -64,7 +65,8 @@ impl Tracer<'_> {
         (t, (self.curve)(t))
     }
 
-    fn reach(&mut self, point: Point) {
+    /// Extends the current path, or starts a new one if the point has no value.
+    fn line_to(&mut self, point: Point) {
         match self.trace.paths.last_mut() {
             Some(path) if is_defined(point) => path.push(point),
             _ => self.trace.paths.push(Path::new()),
@@ -85,6 +87,7 @@ impl Tracer<'_> {
         if halvings == 0 {
             return self.finest_step(from, to);
         }
+
         let middle = self.sample(from.0.midpoint(to.0));
         let points = [from.1, middle.1, to.1];
         let [start, centre, end] = points.map(|point| self.window.to_pixels(point));
@@ -95,12 +98,13 @@ impl Tracer<'_> {
             && (is_even && distance_to_segment(centre, start, end) < FLAT
                 || self.window.misses(&points))
         {
-            return self.reach(to.1);
+            return self.line_to(to.1);
         }
         self.step(from, middle, halvings - 1);
         self.step(middle, to, halvings - 1);
     }
 
+    /// Draws the defined part of a step of which only one end has a value.
     fn cross_edge(&mut self, from: Sample, to: Sample, halvings: u32) {
         let is_leaving = is_defined(from.1);
         let (before, after) = bisect(from.0, to.0, 44, |t| {
@@ -110,23 +114,24 @@ impl Tracer<'_> {
         self.trace.edges.push(edge.0);
         let (start, end) = if is_leaving { (from, edge) } else { (edge, to) };
         if !is_leaving {
-            self.reach(edge.1);
+            self.line_to(edge.1);
         }
         if halvings > 1 {
             self.step(start, end, halvings - 1)
         } else {
-            self.reach(end.1)
+            self.line_to(end.1)
         }
         if is_leaving {
             self.trace.paths.push(Path::new());
         }
     }
 
+    /// Follows the longer half of a step until it is short, or else records a jump.
     fn finest_step(&mut self, from: Sample, to: Sample) {
         let (mut left, mut right) = (from, to);
         for _ in 0..40 {
             if self.length(left, right) < SMALLEST_JUMP {
-                return self.reach(to.1);
+                return self.line_to(to.1);
             }
             let middle = self.sample(left.0.midpoint(right.0));
             if !is_defined(middle.1) {
@@ -139,7 +144,7 @@ impl Tracer<'_> {
             }
         }
         self.trace.jumps.push(left.0.midpoint(right.0));
-        self.reach(left.1);
+        self.line_to(left.1);
         self.trace.paths.push(vec![right.1, to.1]);
     }
 }
