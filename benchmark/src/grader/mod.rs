@@ -97,6 +97,7 @@ impl Grader {
                 (Shape::Value(gold), Shape::Equation(_, value)) => {
                     self.same_value(gold, value).await
                 }
+
                 (Shape::Ordered(ends, items), Shape::Ordered(other_ends, others)) => {
                     // Only the brackets of an interval carry meaning.
                     let is_interval =

@@ -132,6 +132,7 @@ pub fn cell_output(notebook: &mut Notebook, arguments: &Json) -> Result {
             "preview": part,
         })
     };
+
     let [outputs, messages] = texts(cell);
     let lists = [("output", outputs), ("message", messages)].map(|(kind, list)| {
         list.iter()

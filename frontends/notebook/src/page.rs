@@ -137,6 +137,7 @@ async fn answer(page: &Page, request: Request) -> Result<Response, (StatusCode, 
     let (workspace, text) = (&page.workspace, |key: &str| {
         call[key].as_str().unwrap_or_default()
     });
+
     let reply = match (&head.method, head.uri.path()) {
         (&Method::GET, "/status") => workspace.call(Actor::Person, "status", &Json::Null).await,
         (&Method::POST, "/mcp/call") => {
