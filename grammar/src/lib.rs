@@ -1,93 +1,67 @@
-//! Axiom's input language: text to a syntax tree with spans. Internal: use `axiom-api` instead.
+//! Axiom's input language, in every notation. Internal: use `axiom-api` instead.
 //!
-//! The stages are `clean` (pasted text), `lexer` (characters to tokens), `passes` (tokens to tokens: everything that needs context, such
-//! as implicit products) and one LR(1) grammar. A dialect is a pass, never a second grammar.
-//!
-//! Invariants: no part of the input is dropped, and no tree is deeper than its stated limit, so walks may recurse.
+//! `axiom-syntax` has the lexer, the grammar and the syntax tree, which is re-exported here. Each
+//! module of this crate is a pass that rewrites the tokens of one notation into those of the plain
+//! one, so that `\frac{1}{2}` reaches the grammar as `((1)/(2))`. A new notation is a row of
+//! `DIALECTS`.
 
-mod clean;
-mod data;
-mod display;
-mod error;
-mod lexer;
-mod passes;
-mod symbols;
-mod syntax;
-mod token;
-mod tree;
-mod tree_builder;
+mod assignments;
+mod blocks;
+mod functions;
+mod latex;
+mod names;
+mod numbers;
+mod operators;
+mod phrases;
+mod python;
+mod relations;
+mod script_warnings;
+mod spreadsheet;
+mod suffixes;
+mod units;
+mod wolfram;
 
-lalrpop_util::lalrpop_mod!(
-    #[allow(clippy::all)]
-    parser
-);
+use axiom_syntax::Pipeline;
+use axiom_syntax::passes::{Pass, bars, calls, products, statements};
+pub use axiom_syntax::{
+    Clause, Comparison, Control, Lists, Literal, Node, Problem, Program, Span, Syntax, SyntaxError,
+    Vocabulary,
+};
 
-pub use error::{Problem, SyntaxError};
-pub use syntax::{Clause, Comparison, Control, Lists, Literal, Node, Program, Span, Syntax};
-use token::{Bracket, Group, Spanned, Token};
-
-/// What the reader must know about the world outside the text.
-pub trait Vocabulary {
-    /// Whether `name` can be called: a function, a verb, or a definition made earlier in a notebook.
-    fn is_function(&self, name: &str) -> bool;
-
-    /// Whether `name` already holds a value that cannot be called.
-    fn is_value(&self, _name: &str) -> bool {
-        false
-    }
-
-    /// Whether every dialect is read. If not, the text is a plain formula whose names stand as they are.
-    fn has_dialects(&self) -> bool {
-        false
-    }
-
-    fn is_unit(&self, _name: &str) -> bool {
-        false
-    }
-
-    /// Whether `name` can head the keyword form, as in `binomial cdf n=10 k=3 p=0.5`.
-    fn takes_keywords(&self, _name: &str) -> bool {
-        false
-    }
-
-    /// Whether `function` has a parameter that `keyword=…` gives. If not, that is an equation.
-    fn has_keyword(&self, _function: &str, _keyword: &str) -> bool {
-        false
-    }
-
-    /// The deepest nesting of brackets that is accepted.
-    fn max_nesting(&self) -> usize {
-        256
-    }
-}
+/// The passes, in order.
+const DIALECTS: &[Pass] = &[
+    latex::unwrap,
+    script_warnings::note,
+    blocks::nest,
+    statements::separate,
+    bars::pair,
+    spreadsheet::rewrite,
+    wolfram::rewrite,
+    python::rewrite,
+    numbers::join,
+    phrases::rewrite,
+    latex::rewrite,
+    units::attach,
+    operators::rewrite,
+    names::settle,
+    suffixes::rewrite,
+    relations::rewrite,
+    calls::settle,
+    functions::apply,
+    assignments::protect,
+    products::insert,
+];
 
 /// Reads a program: one or more statements.
 pub fn parse(text: &str, vocabulary: &dyn Vocabulary) -> Result<Program, SyntaxError> {
-    let cleaned = clean::clean(text);
-    let mut reading = passes::Reading::new(&cleaned.text, vocabulary);
-    let tokens = lexer::tokens(&cleaned.text)
-        .and_then(|tokens| {
-            passes::run(
-                data::gather(tokens, |span| cleaned.original(span)),
-                &mut reading,
-            )
-        })
-        .map_err(|error| SyntaxError {
-            span: cleaned.original(error.span),
-            ..error
-        })?;
-    let located = tokens.into_iter().map(|found| {
-        let span = cleaned.original(found.span);
-        (span.start, found.token, span.end)
-    });
-    let builder = tree_builder::TreeBuilder::new(vocabulary);
-    let statements = parser::StatementsParser::new()
-        .parse(&builder, located)
-        .map_err(|error| SyntaxError::from_parser(error, text))?;
-    builder.finish()?;
-    Ok(Program {
-        statements,
-        lists: reading.lists(),
-        warnings: reading.warnings,
-    })
+    let passes = if vocabulary.has_dialects() {
+        DIALECTS
+    } else {
+        Pipeline::PLAIN.passes
+    };
+    let pipeline = Pipeline {
+        before_grouping: blocks::mark_ends,
+        passes,
+    };
+    axiom_syntax::parse_with(text, vocabulary, &pipeline)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use axiom_grammar::{Problem, Span, SyntaxError};
+use axiom_syntax::{Problem, Span, SyntaxError};
 
 pub type Result<T> = std::result::Result<T, Error>;
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use axiom_grammar::{Comparison, Node, Syntax, Vocabulary};
+use axiom_syntax::{Comparison, Node, Syntax, Vocabulary};
 use rustc_hash::FxHashMap;
 
 use crate::{Constant, Error, Expr, Func, Number, Result, add, call, exp, mul, pow, sqrt};
@@ -47,7 +47,7 @@ pub fn formula(text: &'static str, bindings: &[(&str, &Expr)]) -> Expr {
 }
 
 fn tree(text: &str) -> Result<Node> {
-    Ok(axiom_grammar::parse(text, &Functions)?.statements.remove(0))
+    Ok(axiom_syntax::parse(text, &Functions)?.statements.remove(0))
 }
 
 fn lower(node: &Node, bindings: &[(&str, &Expr)]) -> Result<Expr> {

@@ -6,139 +6,138 @@ use axiom_eval::verb::{Argument, Binding, Given, Spread, Variable, WithUnknowns}
 use axiom_eval::{Call, Evaluator, Report, Value, Verb, form};
 use axiom_grammar::Node;
 
-pub const VERBS: &[Verb] =
-    &[
-        Verb {
-            names: &["laplace", "laplace_transform", "LaplaceTransform"],
-            summary: "The Laplace transform, for large s; without s the variable is reused",
-            example: ("laplace(t*exp(-3*t), t, s)", "1/(s + 3)^2"),
-            forms: &[form!(|call,
-                            f: WithUnknowns,
-                            t: Option<Variable>,
-                            s: Option<Expr>,
-                            #[keyword_only(noconds)] _shape_only: Option<
-                bool,
-            >| transform(
-                call,
-                transforms::laplace,
-                f,
-                t,
-                s
-            )?)],
-        },
-        Verb {
-            names: &[
-                "ilaplace",
-                "invlaplace",
-                "inverse_laplace",
-                "inverse_laplace_transform",
-                "InverseLaplaceTransform",
-            ],
-            summary: "The inverse Laplace transform, for t > 0",
-            example: ("ilaplace(exp(-2*s)/s, s, t)", "Heaviside(t - 2)"),
-            forms: &[form!(|call,
-                            f: WithUnknowns,
-                            s: Option<Variable>,
-                            t: Option<Expr>| {
-                transform(call, transforms::inverse_laplace, f, s, t)?
-            })],
-        },
-        Verb {
-            names: &["fourier"],
-            summary: "The Fourier transform with kernel exp(-i*s*x); of numbers, the same as fft",
-            example: ("fourier(exp(-abs(x)), x, s)", "2/(s^2 + 1)"),
-            forms: &[
-                form!(
-                    |call, f: WithUnknowns, x: NoConstant, s: Option<Expr>| transform(
-                        call,
-                        transforms::fourier_transform,
-                        f,
-                        Some(x.0),
-                        s
-                    )?
-                ),
-                form!(|values: Spread| discrete(&values, false)?),
-            ],
-        },
-        Verb {
-            names: &["fourier_an"],
-            summary: "The Fourier cosine coefficient over one period from start (default 0); for \
+pub const VERBS: &[Verb] = &[
+    Verb {
+        names: &["laplace", "laplace_transform", "LaplaceTransform"],
+        summary: "The Laplace transform, for large s; without s the variable is reused",
+        example: ("laplace(t*exp(-3*t), t, s)", "1/(s + 3)^2"),
+        forms: &[form!(|call,
+                        f: WithUnknowns,
+                        t: Option<Variable>,
+                        s: Option<Expr>,
+                        #[keyword_only(noconds)] _shape_only: Option<
+            bool,
+        >| transform(
+            call,
+            transforms::laplace,
+            f,
+            t,
+            s
+        )?)],
+    },
+    Verb {
+        names: &[
+            "ilaplace",
+            "invlaplace",
+            "inverse_laplace",
+            "inverse_laplace_transform",
+            "InverseLaplaceTransform",
+        ],
+        summary: "The inverse Laplace transform, for t > 0",
+        example: ("ilaplace(exp(-2*s)/s, s, t)", "Heaviside(t - 2)"),
+        forms: &[form!(|call,
+                        f: WithUnknowns,
+                        s: Option<Variable>,
+                        t: Option<Expr>| {
+            transform(call, transforms::inverse_laplace, f, s, t)?
+        })],
+    },
+    Verb {
+        names: &["fourier"],
+        summary: "The Fourier transform with kernel exp(-i*s*x); of numbers, the same as fft",
+        example: ("fourier(exp(-abs(x)), x, s)", "2/(s^2 + 1)"),
+        forms: &[
+            form!(
+                |call, f: WithUnknowns, x: NoConstant, s: Option<Expr>| transform(
+                    call,
+                    transforms::fourier_transform,
+                    f,
+                    Some(x.0),
+                    s
+                )?
+            ),
+            form!(|values: Spread| discrete(&values, false)?),
+        ],
+    },
+    Verb {
+        names: &["fourier_an"],
+        summary: "The Fourier cosine coefficient over one period from start (default 0); for \
             n = 0, the mean",
-            example: ("fourier_an(x^2, x, 2*pi, 3, -pi)", "-4/9"),
-            forms: &[form!(|call,
-                            f: Value,
-                            x: Variable,
-                            period: Expr,
-                            n: Expr,
-                            start: Option<Expr>| {
-                let (f, x) = call.subject(f, Some(x))?;
-                fourier_coefficient(
-                    f.scalar()?,
-                    &x,
-                    &period,
-                    &n,
-                    &start.unwrap_or_else(Expr::zero),
-                    false,
-                )?
-            })],
-        },
-        Verb {
-            names: &["fourier_bn"],
-            summary: "The Fourier sine coefficient over one period from start (default 0)",
-            example: ("fourier_bn(x, x, 2*pi, 4, -pi)", "-1/2"),
-            forms: &[form!(|call,
-                            f: Value,
-                            x: Variable,
-                            period: Expr,
-                            n: Expr,
-                            start: Option<Expr>| {
-                let (f, x) = call.subject(f, Some(x))?;
-                fourier_coefficient(
-                    f.scalar()?,
-                    &x,
-                    &period,
-                    &n,
-                    &start.unwrap_or_else(Expr::zero),
-                    true,
-                )?
-            })],
-        },
-        Verb {
-            names: &["fft", "dft"],
-            summary: "The discrete Fourier transform, with kernel exp(-2*pi*i*j*k/n); \
+        example: ("fourier_an(x^2, x, 2*pi, 3, -pi)", "-4/9"),
+        forms: &[form!(|call,
+                        f: Value,
+                        x: Variable,
+                        period: Expr,
+                        n: Expr,
+                        start: Option<Expr>| {
+            let (f, x) = call.subject(f, Some(x))?;
+            fourier_coefficient(
+                f.scalar()?,
+                &x,
+                &period,
+                &n,
+                &start.unwrap_or_else(Expr::zero),
+                false,
+            )?
+        })],
+    },
+    Verb {
+        names: &["fourier_bn"],
+        summary: "The Fourier sine coefficient over one period from start (default 0)",
+        example: ("fourier_bn(x, x, 2*pi, 4, -pi)", "-1/2"),
+        forms: &[form!(|call,
+                        f: Value,
+                        x: Variable,
+                        period: Expr,
+                        n: Expr,
+                        start: Option<Expr>| {
+            let (f, x) = call.subject(f, Some(x))?;
+            fourier_coefficient(
+                f.scalar()?,
+                &x,
+                &period,
+                &n,
+                &start.unwrap_or_else(Expr::zero),
+                true,
+            )?
+        })],
+    },
+    Verb {
+        names: &["fft", "dft"],
+        summary: "The discrete Fourier transform, with kernel exp(-2*pi*i*j*k/n); \
             data.magnitudes holds the moduli",
-            example: ("fft(1, 0, 2, 0)", "[3, -1, 3, -1]"),
-            forms: &[form!(|values: Spread| discrete(&values, false)?)],
-        },
-        Verb {
-            names: &["ifft", "idft"],
-            summary: "The inverse discrete Fourier transform, with its factor 1/n",
-            example: ("ifft([3, -1, 3, -1])", "[1, 0, 2, 0]"),
-            forms: &[form!(|values: Spread| discrete(&values, true)?)],
-        },
-        Verb {
-            names: &["ztrans", "ZTransform"],
-            summary: "The one-sided z-transform",
-            example: ("ztrans(3^n, n, z)", "z/(z - 3)"),
-            forms: &[form!(|call,
-                            f: WithUnknowns,
-                            n: Option<Variable>,
-                            z: Option<Expr>| {
-                transform(call, transforms::z_transform, f, n, z)?
-            })],
-        },
-        Verb {
-            names: &["invztrans", "InverseZTransform"],
-            summary: "The sequence, from n = 0, whose z-transform is the rational function F",
-            example: ("invztrans(z/(z - 3), z, n)", "3^n"),
-            forms: &[form!(|call,
-                            f: WithUnknowns,
-                            z: Option<Variable>,
-                            n: Option<Expr>| {
-                transform(call, transforms::inverse_z_transform, f, z, n)?
-            })],
-        },
-    ];
+        example: ("fft(1, 0, 2, 0)", "[3, -1, 3, -1]"),
+        forms: &[form!(|values: Spread| discrete(&values, false)?)],
+    },
+    Verb {
+        names: &["ifft", "idft"],
+        summary: "The inverse discrete Fourier transform, with its factor 1/n",
+        example: ("ifft([3, -1, 3, -1])", "[1, 0, 2, 0]"),
+        forms: &[form!(|values: Spread| discrete(&values, true)?)],
+    },
+    Verb {
+        names: &["ztrans", "ZTransform"],
+        summary: "The one-sided z-transform",
+        example: ("ztrans(3^n, n, z)", "z/(z - 3)"),
+        forms: &[form!(|call,
+                        f: WithUnknowns,
+                        n: Option<Variable>,
+                        z: Option<Expr>| {
+            transform(call, transforms::z_transform, f, n, z)?
+        })],
+    },
+    Verb {
+        names: &["invztrans", "InverseZTransform"],
+        summary: "The sequence, from n = 0, whose z-transform is the rational function F",
+        example: ("invztrans(z/(z - 3), z, n)", "3^n"),
+        forms: &[form!(|call,
+                        f: WithUnknowns,
+                        z: Option<Variable>,
+                        n: Option<Expr>| {
+            transform(call, transforms::inverse_z_transform, f, z, n)?
+        })],
+    },
+];
 
 /// A variable that cannot be a constant such as `pi`, which would be one of several values.
 struct NoConstant(Variable);

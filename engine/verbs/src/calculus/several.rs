@@ -16,152 +16,151 @@ use axiom_solve::equation_differences;
 use super::as_point;
 use crate::algebra::point_or_x;
 
-pub const VERBS: &[Verb] =
-    &[
-        Verb {
-            names: &["gradient", "grad"],
-            summary: "The list of partial derivatives",
-            example: ("gradient(x^2*y, [x, y])", "[2*x*y, x^2]"),
-            forms: &[form!(|call, f: Expr, variables: Rest<Variables>| gradient(
-                &f,
-                &variables_of(call, (&f).into(), variables)?
-            )?)],
-        },
-        Verb {
-            names: &["hessian"],
-            summary: "The matrix of second derivatives",
-            example: ("hessian(x^2*y, [x, y])", "[[2*y, 2*x], [2*x, 0]]"),
-            forms: &[form!(|call, f: Expr, variables: Rest<Variables>| hessian(
-                &f,
-                &variables_of(call, (&f).into(), variables)?
-            )?)],
-        },
-        Verb {
-            names: &["laplacian"],
-            summary: "The sum of the second derivatives",
-            example: ("laplacian(x^2 + y^2, [x, y])", "4"),
-            forms: &[form!(|call, f: Expr, variables: Rest<Variables>| simplify(
-                &hessian(&f, &variables_of(call, (&f).into(), variables)?)?.trace()?
-            ))],
-        },
-        Verb {
-            names: &["jacobian"],
-            summary: "The matrix of derivatives, with a row for each function",
-            example: ("jacobian([x*y, x + y], [x, y])", "[[y, x], [1, 1]]"),
-            forms: &[form!(
-                |call, functions: Vec<Expr>, variables: Rest<Variables>| {
-                    let variables = variables_of(call, functions.clone().into(), variables)?;
-                    let rows = functions.iter().map(|f| gradient(f, &variables));
-                    rows.collect::<Result<Vec<_>>>()?
-                }
-            )],
-        },
-        Verb {
-            names: &["divergence", "div"],
-            summary: "The divergence",
-            example: ("divergence([x*y, y^2], [x, y])", "3*y"),
-            forms: &[form!(
-                |call, field: Vec<Expr>, variables: Rest<Variables>| divergence(
-                    &field,
-                    &variables_of_field(call, &field, variables)?
-                )?
-            )],
-        },
-        Verb {
-            names: &["curl", "rot"],
-            summary: "The curl; in the plane a scalar",
-            example: ("curl([-y, x, 0], [x, y, z])", "[0, 0, 2]"),
-            forms: &[form!(
-                |call, field: Vec<Expr>, variables: Rest<Variables>| as_point(&curl(
-                    &field,
-                    &variables_of_field(call, &field, variables)?
-                )?)
-            )],
-        },
-        Verb {
-            names: &["potential"],
-            summary: "A function whose gradient is the field",
-            example: ("potential([y, x], [x, y])", "x*y"),
-            forms: &[form!(
-                |call, field: Vec<Expr>, variables: Rest<Variables>| potential(
-                    &field,
-                    &variables_of_field(call, &field, variables)?
-                )?
-            )],
-        },
-        Verb {
-            names: &["tangent_plane", "tangent_line"],
-            summary: "The linear approximation at a point",
-            example: ("tangent_plane(x*y, [x, y], [2, 3])", "3*x + 2*y - 6"),
-            forms: &[form!(|call,
-                            f: Expr,
-                            variables: Variables,
-                            point: Value| {
-                linearization(call, &f, variables, &point)?.0.tangent()
-            })],
-        },
-        Verb {
-            names: &["directional_derivative"],
-            summary: "The slope along a direction, which is normalised",
-            example: (
-                "directional_derivative(x*y, [x, y], [2, 3], [3, 4])",
-                "17/5",
-            ),
-            forms: &[form!(|call,
-                            f: Expr,
-                            variables: Variables,
-                            point: Value,
-                            direction: Vec<Expr>| {
-                let (linear, variables) = linearization(call, &f, variables, &point)?;
-                require_one_each(&direction, &variables)?;
-                linear.slope_along(&direction)?
-            })],
-        },
-        Verb {
-            names: &["critical_points", "stationary_points"],
-            summary: "Where the gradient vanishes; the data sort them into minima, maxima and \
+pub const VERBS: &[Verb] = &[
+    Verb {
+        names: &["gradient", "grad"],
+        summary: "The list of partial derivatives",
+        example: ("gradient(x^2*y, [x, y])", "[2*x*y, x^2]"),
+        forms: &[form!(|call, f: Expr, variables: Rest<Variables>| gradient(
+            &f,
+            &variables_of(call, (&f).into(), variables)?
+        )?)],
+    },
+    Verb {
+        names: &["hessian"],
+        summary: "The matrix of second derivatives",
+        example: ("hessian(x^2*y, [x, y])", "[[2*y, 2*x], [2*x, 0]]"),
+        forms: &[form!(|call, f: Expr, variables: Rest<Variables>| hessian(
+            &f,
+            &variables_of(call, (&f).into(), variables)?
+        )?)],
+    },
+    Verb {
+        names: &["laplacian"],
+        summary: "The sum of the second derivatives",
+        example: ("laplacian(x^2 + y^2, [x, y])", "4"),
+        forms: &[form!(|call, f: Expr, variables: Rest<Variables>| simplify(
+            &hessian(&f, &variables_of(call, (&f).into(), variables)?)?.trace()?
+        ))],
+    },
+    Verb {
+        names: &["jacobian"],
+        summary: "The matrix of derivatives, with a row for each function",
+        example: ("jacobian([x*y, x + y], [x, y])", "[[y, x], [1, 1]]"),
+        forms: &[form!(|call,
+                        functions: Vec<Expr>,
+                        variables: Rest<Variables>| {
+            let variables = variables_of(call, functions.clone().into(), variables)?;
+            let rows = functions.iter().map(|f| gradient(f, &variables));
+            rows.collect::<Result<Vec<_>>>()?
+        })],
+    },
+    Verb {
+        names: &["divergence", "div"],
+        summary: "The divergence",
+        example: ("divergence([x*y, y^2], [x, y])", "3*y"),
+        forms: &[form!(|call,
+                        field: Vec<Expr>,
+                        variables: Rest<Variables>| {
+            divergence(&field, &variables_of_field(call, &field, variables)?)?
+        })],
+    },
+    Verb {
+        names: &["curl", "rot"],
+        summary: "The curl; in the plane a scalar",
+        example: ("curl([-y, x, 0], [x, y, z])", "[0, 0, 2]"),
+        forms: &[form!(|call,
+                        field: Vec<Expr>,
+                        variables: Rest<Variables>| {
+            as_point(&curl(
+                &field,
+                &variables_of_field(call, &field, variables)?,
+            )?)
+        })],
+    },
+    Verb {
+        names: &["potential"],
+        summary: "A function whose gradient is the field",
+        example: ("potential([y, x], [x, y])", "x*y"),
+        forms: &[form!(|call,
+                        field: Vec<Expr>,
+                        variables: Rest<Variables>| {
+            potential(&field, &variables_of_field(call, &field, variables)?)?
+        })],
+    },
+    Verb {
+        names: &["tangent_plane", "tangent_line"],
+        summary: "The linear approximation at a point",
+        example: ("tangent_plane(x*y, [x, y], [2, 3])", "3*x + 2*y - 6"),
+        forms: &[form!(|call,
+                        f: Expr,
+                        variables: Variables,
+                        point: Value| {
+            linearization(call, &f, variables, &point)?.0.tangent()
+        })],
+    },
+    Verb {
+        names: &["directional_derivative"],
+        summary: "The slope along a direction, which is normalised",
+        example: (
+            "directional_derivative(x*y, [x, y], [2, 3], [3, 4])",
+            "17/5",
+        ),
+        forms: &[form!(|call,
+                        f: Expr,
+                        variables: Variables,
+                        point: Value,
+                        direction: Vec<Expr>| {
+            let (linear, variables) = linearization(call, &f, variables, &point)?;
+            require_one_each(&direction, &variables)?;
+            linear.slope_along(&direction)?
+        })],
+    },
+    Verb {
+        names: &["critical_points", "stationary_points"],
+        summary: "Where the gradient vanishes; the data sort them into minima, maxima and \
             saddles",
-            example: ("critical_points(x^2 + y^2 - 2*x, [x, y])", "{[1, 0]}"),
-            forms: &[form!(|call, f: Expr, variables: Rest<Variables>| classify(
-                &f,
-                &variables_of(call, (&f).into(), variables)?
-            )?)],
-        },
-        Verb {
-            names: &["lagrange"],
-            summary: "The stationary points of f on g = c; of two lists, the interpolating \
+        example: ("critical_points(x^2 + y^2 - 2*x, [x, y])", "{[1, 0]}"),
+        forms: &[form!(|call, f: Expr, variables: Rest<Variables>| classify(
+            &f,
+            &variables_of(call, (&f).into(), variables)?
+        )?)],
+    },
+    Verb {
+        names: &["lagrange"],
+        summary: "The stationary points of f on g = c; of two lists, the interpolating \
             polynomial",
-            example: (
-                "lagrange(x + y, x^2 + y^2, 2, [x, y])",
-                "{[-1, -1], [1, 1]}",
+        example: (
+            "lagrange(x + y, x^2 + y^2, 2, [x, y])",
+            "{[-1, -1], [1, 1]}",
+        ),
+        forms: &[
+            form!(
+                |f: Expr, g: Value, c: Value, variables: Variables| lagrange(
+                    &f,
+                    &g,
+                    Some(c),
+                    &variables.0
+                )?
             ),
-            forms: &[
-                form!(
-                    |f: Expr, g: Value, c: Value, variables: Variables| lagrange(
-                        &f,
-                        &g,
-                        Some(c),
-                        &variables.0
-                    )?
-                ),
-                form!(
-                    |f: Expr, equations: Value, variables: VariableList| lagrange(
-                        &f,
-                        &equations,
-                        None,
-                        &variables.0.0
-                    )?
-                ),
-                form!(
-                    |call, xs: Vec<Expr>, ys: Vec<Expr>, x: Option<Expr>| interpolate(
-                        &xs,
-                        ys,
-                        &point_or_x(call, x)
-                    )?
-                ),
-            ],
-        },
-    ];
+            form!(
+                |f: Expr, equations: Value, variables: VariableList| lagrange(
+                    &f,
+                    &equations,
+                    None,
+                    &variables.0.0
+                )?
+            ),
+            form!(
+                |call, xs: Vec<Expr>, ys: Vec<Expr>, x: Option<Expr>| interpolate(
+                    &xs,
+                    ys,
+                    &point_or_x(call, x)
+                )?
+            ),
+        ],
+    },
+];
 
 /// Variables that are written as a list, even if there is one.
 struct VariableList(Variables);

@@ -15,38 +15,37 @@ use super::ranges::{IndexRange, for_each_term};
 const MOST_TERMS_ADDED_FIRST: i64 = 50_000;
 const MOST_TERMS: i64 = 2_000_000_000;
 
-pub const VERBS: &[Verb] =
-    &[
-        Verb {
-            names: &["sum", "fsum"],
-            summary: "The sum of a list, or over a range, which may be symbolic or infinite",
-            example: ("sum(k^2, k, 1, 10)", "385"),
-            forms: &[form!(|call, first: &Node, more: Rest<&Node>| total(
-                call,
-                Operation::Sum,
-                first,
-                &more.0,
-                None
-            )?)
-            .shown_as(&["list", "f, k, a, b, step?", "f, k = a..b, more..."])],
-        },
-        Verb {
-            names: &["product", "prod"],
-            summary: "As sum; of several lists or with repeat=k, all tuples",
-            example: ("product(k, k, 1, 5)", "120"),
-            forms: &[form!(|call,
-                            first: &Node,
-                            more: Rest<&Node>,
-                            #[keyword_only] repeat: Option<Expr>| {
-                total(call, Operation::Product, first, &more.0, repeat)?
-            })
-            .shown_as(&[
-                "list, more..., repeat=",
-                "f, k, a, b, step?",
-                "f, k = a..b, more...",
-            ])],
-        },
-    ];
+pub const VERBS: &[Verb] = &[
+    Verb {
+        names: &["sum", "fsum"],
+        summary: "The sum of a list, or over a range, which may be symbolic or infinite",
+        example: ("sum(k^2, k, 1, 10)", "385"),
+        forms: &[form!(|call, first: &Node, more: Rest<&Node>| total(
+            call,
+            Operation::Sum,
+            first,
+            &more.0,
+            None
+        )?)
+        .shown_as(&["list", "f, k, a, b, step?", "f, k = a..b, more..."])],
+    },
+    Verb {
+        names: &["product", "prod"],
+        summary: "As sum; of several lists or with repeat=k, all tuples",
+        example: ("product(k, k, 1, 5)", "120"),
+        forms: &[form!(|call,
+                        first: &Node,
+                        more: Rest<&Node>,
+                        #[keyword_only] repeat: Option<Expr>| {
+            total(call, Operation::Product, first, &more.0, repeat)?
+        })
+        .shown_as(&[
+            "list, more..., repeat=",
+            "f, k, a, b, step?",
+            "f, k = a..b, more...",
+        ])],
+    },
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Operation {

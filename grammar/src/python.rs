@@ -1,9 +1,8 @@
 //! Python and SymPy habits: imports, module names, symbols, `print`, `lambda`, slices and attributes.
 
-use super::Reading;
-use super::survey::Uses;
-use crate::tree::{self, Calls, EQUALS, Outcome, Tokens};
-use crate::{Bracket, Span, Spanned, SyntaxError, Token};
+use axiom_syntax::passes::survey::Uses;
+use axiom_syntax::tree::{self, Calls, EQUALS, Outcome, Tokens};
+use axiom_syntax::{Bracket, Reading, Span, Spanned, SyntaxError, Token};
 
 const MODULES: &str = "sp sym sympy smp np numpy math cmath mp mpmath scipy linalg special itertools functools statistics \
     fractions ntheory stats";

@@ -1,9 +1,8 @@
 //! Wolfram Language: `F[x]`, `{lists}`, `[[parts]]`, `/.`, `//`, pure functions, and the calls that differ from ours.
 
-use super::Reading;
-use super::survey::Uses;
-use crate::tree::{self, Calls, EQUALS, Outcome, Tokens};
-use crate::{Bracket, Spanned, SyntaxError, Token};
+use axiom_syntax::passes::survey::Uses;
+use axiom_syntax::tree::{self, Calls, EQUALS, Outcome, Tokens};
+use axiom_syntax::{Bracket, Reading, Spanned, SyntaxError, Token};
 
 const CALLS: Calls = &[
     ("Plus", None, "sum([_0])"),
@@ -268,7 +267,11 @@ fn brackets(items: Tokens) -> Outcome {
 }
 
 /// A call with its options and its domain turned into our forms.
-fn builtin(name: &str, arguments: &[Spanned], span: crate::Span) -> Outcome<Option<Spanned>> {
+fn builtin(
+    name: &str,
+    arguments: &[Spanned],
+    span: axiom_syntax::Span,
+) -> Outcome<Option<Spanned>> {
     if !name.starts_with(char::is_uppercase) {
         return Ok(None);
     }

@@ -1,9 +1,8 @@
 //! Functions written without brackets, or with a power or a base on the name: `sin 2x`, `sin^2(x)`, `log_2 8`.
 
-use super::Reading;
-use super::survey::Uses;
-use crate::tree::{self, Outcome, Tokens};
-use crate::{Bracket, Spanned, SyntaxError, Token};
+use axiom_syntax::passes::survey::Uses;
+use axiom_syntax::tree::{self, Outcome, Tokens};
+use axiom_syntax::{Bracket, Reading, Spanned, SyntaxError, Token};
 
 const INVERTIBLE: &str = "sin cos tan cot sec csc sinh cosh tanh coth sech csch";
 const OTHERS: &str = "cosec asin acos atan acot asec acsc arcsin arccos arctan arccot arcsec arccsc asinh acosh atanh \

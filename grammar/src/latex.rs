@@ -1,10 +1,9 @@
 //! LaTeX: delimiters, braces, letters, scripts, fractions, roots and environments.
 
-use super::Reading;
-use super::survey::{Uses, is_constant};
-use crate::lexer::literal;
-use crate::tree::{self, Outcome, Tokens};
-use crate::{Bracket, Span, Spanned, SyntaxError, Token, symbols};
+use axiom_syntax::lexer::literal;
+use axiom_syntax::passes::survey::{Uses, is_constant};
+use axiom_syntax::tree::{self, Outcome, Tokens};
+use axiom_syntax::{Bracket, Reading, Span, Spanned, SyntaxError, Token, symbols};
 
 /// Decides whether the input is LaTeX, and removes dollars and the environments that only lay out lines.
 pub fn unwrap(items: Tokens, reading: &mut Reading) -> Outcome {

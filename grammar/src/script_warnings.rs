@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::Reading;
-use super::blocks::is_changing_method;
-use crate::tree::{EQUALS, Outcome, Tokens};
-use crate::{Bracket, Spanned, Token};
+use axiom_syntax::tree::{EQUALS, Outcome, Tokens};
+use axiom_syntax::{Bracket, Reading, Spanned, Token};
+
+use crate::blocks::is_changing_method;
 
 pub fn note(items: Tokens, reading: &mut Reading) -> Outcome {
     let (mut shared, mut changed) = (HashSet::new(), Vec::new());

@@ -1,8 +1,7 @@
 //! `=` is a comparison, so in `x = a if c else b` it would take only the `a`. Where it assigns, this brackets the value.
 
-use super::Reading;
-use crate::tree::{self, EQUALS, Outcome, Tokens};
-use crate::{Bracket, Token};
+use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
+use axiom_syntax::{Bracket, Reading, Token};
 
 pub fn protect(items: Tokens, reading: &mut Reading) -> Outcome {
     tree::outside_in(items, &mut |items, place| {
@@ -29,7 +28,7 @@ pub fn protect(items: Tokens, reading: &mut Reading) -> Outcome {
                     return Ok(part);
                 };
                 let is_code = holds_statements && (place.bracket.is_some() || reading.is_python);
-                let binds_loosely = |item: &crate::Spanned| match item.token {
+                let binds_loosely = |item: &axiom_syntax::Spanned| match item.token {
                     Token::Arrow => true,
                     Token::Else | Token::To => holds_statements,
                     Token::Compare(_) | Token::And | Token::Or | Token::Not | Token::In => {

@@ -1,8 +1,7 @@
 //! Spreadsheet formulas. A leading `=` turns on the conventions that differ from ours, such as `LOG` to base 10.
 
-use super::Reading;
-use crate::tree::{self, Calls, EQUALS, Outcome, Tokens};
-use crate::{Bracket, Spanned, SyntaxError, Token};
+use axiom_syntax::tree::{self, Calls, EQUALS, Outcome, Tokens};
+use axiom_syntax::{Bracket, Reading, Spanned, SyntaxError, Token};
 
 const CALLS: Calls = &[
     ("LOG", Some(1), "log10(_1)"),

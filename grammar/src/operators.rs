@@ -1,9 +1,8 @@
 //! Operators that act on what follows them: `∫`, `∑`, `∏`, `lim` and `d/dx`.
 
-use super::Reading;
-use super::survey::Uses;
-use crate::tree::{self, EQUALS, Outcome, Tokens};
-use crate::{Bracket, Span, Spanned, SyntaxError, Token, symbols};
+use axiom_syntax::passes::survey::Uses;
+use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
+use axiom_syntax::{Bracket, Reading, Span, Spanned, SyntaxError, Token, symbols};
 
 /// How far past its first term an operator looks for more terms in its variable.
 const LOOKAHEAD: usize = 256;
@@ -145,7 +144,7 @@ fn series(name: &str, at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
         .ok_or_else(shape)?;
     let upper = match (&lower[1].token, upper) {
         (&EQUALS, Some(upper)) => upper,
-        (Token::Compare(crate::Comparison::GreaterOrEqual), None) => {
+        (Token::Compare(axiom_syntax::Comparison::GreaterOrEqual), None) => {
             vec![Spanned::named("inf", at)]
         }
         _ => return Err(shape()),
@@ -319,7 +318,8 @@ fn likely_variable(integrand: &[Spanned], at: Span) -> Spanned {
     let mut first = None;
     let has_x = tree::any(integrand, &mut |item| {
         let is_letter = |name: &&str| {
-            (name.len() == 1 || symbols::is_greek(name)) && !super::survey::is_constant(name)
+            (name.len() == 1 || symbols::is_greek(name))
+                && !axiom_syntax::passes::survey::is_constant(name)
         };
         first = first.take().or(item
             .name()

@@ -1,12 +1,10 @@
 //! Numbers that span several tokens: `1,000`, `2,5`, `1 1/2`, `0.1(6)`, `0.2727...`, `345_6` and `30°15'`.
 
+use axiom_syntax::lexer::{in_base, literal};
+use axiom_syntax::tree::{self, Outcome, Place, Tokens};
+use axiom_syntax::{Bracket, Literal, Reading, Span, Spanned, SyntaxError, Token};
 use num_bigint::BigInt;
 use num_rational::BigRational;
-
-use super::Reading;
-use crate::lexer::{in_base, literal};
-use crate::tree::{self, Outcome, Place, Tokens};
-use crate::{Bracket, Literal, Span, Spanned, SyntaxError, Token};
 
 /// How many tokens a number takes, and the number.
 type Found = Outcome<Option<(usize, Spanned)>>;

@@ -3,10 +3,9 @@
 //! A unit of one letter may as well be a variable. It is a unit where something else shows that units are meant, or
 //! where the problem has no variables.
 
-use super::Reading;
-use super::survey::Uses;
-use crate::tree::{self, Outcome, Tokens};
-use crate::{Bracket, Spanned, SyntaxError, Token};
+use axiom_syntax::passes::survey::Uses;
+use axiom_syntax::tree::{self, Outcome, Tokens};
+use axiom_syntax::{Bracket, Reading, Spanned, SyntaxError, Token};
 
 /// Letters that are units with no other sign that units are meant.
 const USUAL_LETTERS: &str = "msghLNJWVAK";

@@ -2,9 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::Reading;
-use crate::tree::{self, EQUALS, Outcome, Tokens};
-use crate::{Bracket, Spanned, SyntaxError, Token};
+use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
+use axiom_syntax::{Bracket, Reading, Spanned, SyntaxError, Token};
 
 const MAX_DEPTH: usize = 64;
 

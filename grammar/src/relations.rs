@@ -1,8 +1,7 @@
 //! Notations that stand for conditions or for several values: `a ≡ b (mod m)`, intervals and `±`.
 
-use super::Reading;
-use crate::tree::{self, EQUALS, Outcome, Tokens};
-use crate::{Bracket, Spanned, SyntaxError, Token};
+use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
+use axiom_syntax::{Bracket, Reading, Spanned, SyntaxError, Token};
 
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let is_concerned = |item: &Spanned| {
@@ -155,7 +154,7 @@ fn intervals(items: Tokens, reading: &Reading) -> Tokens {
     tree::splice(items, changes)
 }
 
-fn signs(items: &[Spanned], mark: char) -> Vec<crate::Span> {
+fn signs(items: &[Spanned], mark: char) -> Vec<axiom_syntax::Span> {
     let mut found = Vec::new();
     tree::any(items, &mut |item| {
         found.extend((item.token == Token::Other(mark)).then_some(item.span));

@@ -1,10 +1,10 @@
 //! Names with two readings: `xy`, `sinx`, `12 x 5`, `2j`, `E` and `I`.
 
-use super::Reading;
-use super::functions::is_prefix_function;
-use super::survey::{Uses, is_constant};
-use crate::tree::{self, Outcome, Tokens};
-use crate::{Bracket, Spanned, Token, symbols};
+use axiom_syntax::passes::survey::{Uses, is_constant};
+use axiom_syntax::tree::{self, Outcome, Tokens};
+use axiom_syntax::{Bracket, Reading, Spanned, Token, symbols};
+
+use crate::functions::is_prefix_function;
 
 pub fn settle(items: Tokens, reading: &mut Reading) -> Outcome {
     let uses = Uses::of(&items);
@@ -67,7 +67,7 @@ pub fn settle(items: Tokens, reading: &mut Reading) -> Outcome {
     })
 }
 
-fn relocated(item: Spanned, span: crate::Span) -> Spanned {
+fn relocated(item: Spanned, span: axiom_syntax::Span) -> Spanned {
     match item.token {
         Token::Group(group) => tree::group(
             group.bracket,
@@ -203,7 +203,7 @@ fn parts(
     }
     let is_function = |text: &str| {
         (2..8).contains(&text.len())
-            && is_prefix_function(&Spanned::named(text, crate::Span::default()))
+            && is_prefix_function(&Spanned::named(text, axiom_syntax::Span::default()))
             && !matches!(text, "re" | "im" | "arg")
     };
     let is_bare = |letter: char| {

@@ -1,8 +1,7 @@
 //! Marks and words after a value: `%`, `°`, `degrees`, `choose`, `of`, a prime and `^T`.
 
-use super::Reading;
-use crate::tree::{self, Outcome, Tokens};
-use crate::{Comparison, Spanned, SyntaxError, Token};
+use axiom_syntax::tree::{self, Outcome, Tokens};
+use axiom_syntax::{Comparison, Reading, Spanned, SyntaxError, Token};
 
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     tree::inside_out(items, &mut |items, place| {
@@ -105,7 +104,7 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
 }
 
 /// `10C4` and `10P4`.
-fn counting(name: &str, total: &Spanned, span: crate::Span) -> Option<Spanned> {
+fn counting(name: &str, total: &Spanned, span: axiom_syntax::Span) -> Option<Spanned> {
     let (verb, chosen) = name
         .strip_prefix('C')
         .map(|rest| ("comb", rest))

@@ -2,10 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::Reading;
-use super::survey::Uses;
-use crate::tree::{self, EQUALS, Outcome, Tokens};
-use crate::{Bracket, Spanned, Token};
+use axiom_syntax::passes::survey::Uses;
+use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
+use axiom_syntax::{Bracket, Reading, Spanned, Token};
 
 /// Words that only ask the question.
 const OPENINGS: &[&str] = &[
@@ -384,7 +383,7 @@ fn phrase(items: &[Spanned], uses: &Uses, reading: &Reading) -> Option<Tokens> {
         Some(tree::fill(
             text,
             &holes(pattern, items)?,
-            crate::Span::new(span.start, span.start),
+            axiom_syntax::Span::new(span.start, span.start),
         ))
     });
     listed.or_else(|| {
@@ -392,7 +391,7 @@ fn phrase(items: &[Spanned], uses: &Uses, reading: &Reading) -> Option<Tokens> {
         let name = first.name().filter(|name| {
             second.is_word("of")
                 && reading.vocabulary.is_function(name)
-                && !super::functions::is_prefix_function(first)
+                && !crate::functions::is_prefix_function(first)
         })?;
         Some(vec![tree::call(
             name,
@@ -462,7 +461,7 @@ fn words(items: Tokens, uses: &Uses, reading: &Reading) -> Tokens {
                     || rest[0].is_word("of")
                         && output
                             .last()
-                            .is_some_and(super::functions::is_prefix_function);
+                            .is_some_and(crate::functions::is_prefix_function);
                 output.extend((!is_filler).then(|| rest[0].clone()));
                 index += 1;
             }
