@@ -1,4 +1,7 @@
 //! Loops, conditions and definitions with a body: Python's indented blocks, `do … end` and braces.
+//!
+//! Each is written as a call whose body is a block, and the tree builder makes a statement of that:
+//! `while k < 9: k += 1` becomes `while(k < 9, { k := k + (1) })`.
 
 use std::collections::VecDeque;
 
@@ -15,6 +18,7 @@ pub fn mark_ends(tokens: Tokens) -> Tokens {
     {
         return tokens;
     }
+
     let mut output = Tokens::new();
     let mut open_is_if = Vec::new();
     for item in tokens {
@@ -44,17 +48,17 @@ fn is_header(item: &Spanned) -> bool {
         || matches!(item.name(), Some("while" | "def" | "elif"))
 }
 
+/// Gives each compound statement its body as a block, and spells out updates such as `s += k`.
 pub fn nest(items: Tokens, reading: &mut Reading) -> Outcome {
-    let starts = |pair: &[Spanned]| {
+    let is_concerned = |pair: &[Spanned]| {
         matches!(pair[0].token, Token::Newline | Token::Semicolon) && is_header(&pair[1])
+            || is_update(&pair[0], &pair[1])
+            || is_changing_method(&pair[0], &pair[1])
     };
-    let updates =
-        |pair: &[Spanned]| is_update(&pair[0], &pair[1]) || is_changing_method(&pair[0], &pair[1]);
-    if !items.first().is_some_and(is_header)
-        && !items.windows(2).any(|pair| starts(pair) || updates(pair))
-    {
+    if !items.first().is_some_and(is_header) && !items.windows(2).any(is_concerned) {
         return Ok(items);
     }
+
     let extends_list = |run: &[Spanned]| {
         run[0].token == Token::Plus
             && is_update(&run[0], &run[1])
@@ -65,6 +69,7 @@ pub fn nest(items: Tokens, reading: &mut Reading) -> Outcome {
     statements(&mut lines, &mut |_, _| true, 0, reading)
 }
 
+/// Whether these are the two signs of `+=` or the like.
 fn is_update(operator: &Spanned, equals: &Spanned) -> bool {
     use Token::*;
     matches!(
@@ -74,10 +79,12 @@ fn is_update(operator: &Spanned, equals: &Spanned) -> bool {
         && operator.touches(equals)
 }
 
-pub(super) fn is_changing_method(dot: &Spanned, method: &Spanned) -> bool {
+/// Whether this is a method, such as `.append`, that changes its list.
+pub fn is_changing_method(dot: &Spanned, method: &Spanned) -> bool {
     dot.token == Token::Dot && method.is_word("append add extend sort reverse")
 }
 
+/// Splits a run into statements, and notes how far each is indented.
 fn lines(items: Tokens, text: &str) -> VecDeque<Line> {
     let mut lines = VecDeque::new();
     let (mut is_open, mut starts_line) = (false, true);
@@ -121,6 +128,7 @@ fn statements(
     Ok(tree::join(parts, Token::Semicolon))
 }
 
+/// One statement. A compound one takes its body, and any `else`, from `lines`.
 fn statement(
     line: Line,
     lines: &mut VecDeque<Line>,
@@ -135,84 +143,104 @@ fn statement(
     let Some(split) = body_start(&items) else {
         return Ok(simple(items));
     };
-    let mut rest = items.split_off(split);
-    let body = if rest[0].token != Token::Colon {
-        let mut inner = self::lines(rest.remove(0).unwrapped(), reading.text);
-        if !rest.is_empty() {
-            lines.push_front(Line {
-                items: rest,
-                column: None,
-            });
-        }
-        statements(&mut inner, &mut |_, _| true, depth + 1, reading)?
-    } else if rest.len() == 1 {
-        reading.is_python = true;
-        let mut is_deeper =
-            |line: &Line, _| line.column.is_none_or(|own| own > column.unwrap_or(0));
-        statements(lines, &mut is_deeper, depth + 1, reading)?
-    } else {
-        // The body is the rest of the line, short of the statement that gives the program's answer.
-        lines.push_front(Line {
-            items: rest.split_off(1),
-            column: None,
-        });
-        let (is_definition, mut count) = (items[0].is_word("def"), 0);
-        let mut is_on_line = |line: &Line, left| {
-            let goes_on = line.column.is_none()
-                && left > 1
-                && line.items[0].token != Token::Else
-                && !is_definition;
-            count += 1;
-            count == 1 || goes_on
-        };
-        let body = statements(lines, &mut is_on_line, depth + 1, reading)?;
-        if body.iter().any(|item| item.token == Token::Semicolon) {
-            reading.warn("every statement after the `:` but the program's last is read as the body; use { } to end it");
-        }
-        body
+
+    let rest = Line {
+        items: items.split_off(split),
+        column,
     };
+    let body = body(rest, items[0].is_word("def"), lines, depth + 1, reading)?;
     if body.is_empty() {
         return Err(SyntaxError::malformed("this needs a body", span)
             .with_hint("indent the lines under it"));
     }
     let body = vec![tree::group(Bracket::Block, body, span)];
+
     let keyword = items.remove(0);
-    let mut arguments = match keyword.token {
+    let (name, arguments) = match keyword.token {
         Token::Else => return Ok(body),
-        Token::For => loop_header(items, &keyword)?,
+        Token::For => {
+            let [names, source] = loop_header(items, &keyword)?;
+            ("for", vec![names, source, body])
+        }
         _ if keyword.is_word("def") => return Ok(tree::join([items, body], Token::Define)),
-        _ => vec![items],
+        _ if keyword.is_word("while") => ("while", vec![items, body]),
+        _ => match take_alternative(lines, column) {
+            Some(next) => (
+                "if",
+                vec![items, body, statement(next, lines, depth + 1, reading)?],
+            ),
+            None => ("if", vec![items, body]),
+        },
     };
-    arguments.push(body);
-    let name = if keyword.token == Token::For {
-        "for"
-    } else if keyword.is_word("while") {
-        "while"
-    } else {
-        "if"
+    Ok(vec![tree::call(name, arguments, span)])
+}
+
+/// The statements of a body. `rest` is the header's line, from its colon or its braces on.
+fn body(
+    rest: Line,
+    is_definition: bool,
+    lines: &mut VecDeque<Line>,
+    depth: usize,
+    reading: &mut Reading,
+) -> Outcome {
+    let Line { mut items, column } = rest;
+    let opener = items.remove(0);
+    let ends_line = items.is_empty();
+    if !ends_line {
+        lines.push_front(Line {
+            items,
+            column: None,
+        });
+    }
+
+    if opener.token != Token::Colon {
+        let mut inner = self::lines(opener.unwrapped(), reading.text);
+        return statements(&mut inner, &mut |_, _| true, depth, reading);
+    }
+    if ends_line {
+        reading.is_python = true;
+        let mut is_deeper =
+            |line: &Line, _| line.column.is_none_or(|own| own > column.unwrap_or(0));
+        return statements(lines, &mut is_deeper, depth, reading);
+    }
+
+    // The body is the rest of the line, short of the statement that gives the program's answer.
+    let mut is_first = true;
+    let mut is_on_line = |line: &Line, left| {
+        let goes_on = line.column.is_none() && left > 1 && line.items[0].token != Token::Else;
+        std::mem::take(&mut is_first) || goes_on && !is_definition
     };
-    let is_alternative = |line: &mut Line| {
+    let body = statements(lines, &mut is_on_line, depth, reading)?;
+    if body.iter().any(|item| item.token == Token::Semicolon) {
+        reading.warn(
+            "every statement after the `:` but the program's last is read as the body; \
+             use { } to end it",
+        );
+    }
+    Ok(body)
+}
+
+/// The `else` or `elif` that belongs to an `if` in this column. Of `else if`, only the `if` is kept.
+fn take_alternative(lines: &mut VecDeque<Line>, column: Option<usize>) -> Option<Line> {
+    let mut next = lines.pop_front_if(|line| {
         (line.items[0].token == Token::Else || line.items[0].is_word("elif"))
             && (line.column.is_none() || column.is_none() || line.column == column)
-    };
-    if name == "if"
-        && let Some(mut next) = lines.pop_front_if(is_alternative)
+    })?;
+    if next
+        .items
+        .get(1)
+        .is_some_and(|second| second.token == Token::If)
     {
-        if next
-            .items
-            .get(1)
-            .is_some_and(|second| second.token == Token::If)
-        {
-            next.items.remove(0);
-        }
-        arguments.push(statement(next, lines, depth + 1, reading)?);
+        next.items.remove(0);
     }
-    Ok(vec![tree::call(name, arguments, span)])
+    Some(next)
 }
 
 /// The colon or the braces that end the header of a compound statement.
 fn body_start(items: &[Spanned]) -> Option<usize> {
-    items.first().filter(|first| is_header(first))?;
+    if !is_header(items.first()?) {
+        return None;
+    }
     let is_colon = |index: &usize| items[*index].token == Token::Colon;
     let is_braced = |index: &usize| {
         let follows_header =
@@ -228,13 +256,14 @@ fn body_start(items: &[Spanned]) -> Option<usize> {
             .get(index + 1)
             .is_none_or(|next| !items[*index].touches(next))
     };
+
     let spaced =
         (1..items.len()).find(|index| is_braced(index) || is_colon(index) && is_spaced(index));
     spaced.or_else(|| (1..items.len()).find(is_colon))
 }
 
 /// The names and the source of `k in L` or `k from a to b step c`.
-fn loop_header(mut items: Tokens, keyword: &Spanned) -> Outcome<Vec<Tokens>> {
+fn loop_header(mut items: Tokens, keyword: &Spanned) -> Outcome<[Tokens; 2]> {
     if items.len() == 1 {
         items = items.remove(0).unwrapped();
     }
@@ -245,30 +274,26 @@ fn loop_header(mut items: Tokens, keyword: &Spanned) -> Outcome<Vec<Tokens>> {
         SyntaxError::malformed("this loop has no range", keyword.span)
             .with_hint("write for k in 1..10: …")
     })?;
+
     let mut source = items.split_off(at).split_off(1);
-    source
-        .iter_mut()
-        .filter(|item| item.token == Token::To)
-        .for_each(|item| item.token = Token::Range);
+    tree::replace(&mut source, &Token::To, &Token::Range);
     if let Some(at) = source.iter().position(|item| item.is_word("step by")) {
         let step = source.split_off(at).split_off(1);
         let arguments = tree::split(source, &Token::Range).into_iter().chain([step]);
         source = vec![tree::call("steps", arguments, keyword.span)];
     }
-    Ok(vec![vec![tree::operand(items)], source])
+    Ok([vec![tree::operand(items)], source])
 }
 
 /// `return`, `break`, `continue`, `s += k` and `L.append(k)`.
 fn simple(mut items: Tokens) -> Tokens {
     let span = items[0].span;
     if let Some(word @ ("return" | "break" | "continue")) = items[0].name() {
-        return vec![tree::call(
-            word,
-            [Vec::from_iter(
-                (items.len() > 1).then(|| tree::operand(items[1..].to_vec())),
-            )],
-            span,
-        )];
+        let value = match &items[1..] {
+            [] => Vec::new(),
+            value => vec![tree::operand(value.to_vec())],
+        };
+        return vec![tree::call(word, [value], span)];
     }
     if let Some(at) = items
         .windows(2)
@@ -285,6 +310,7 @@ fn simple(mut items: Tokens) -> Tokens {
         items.pop();
         return tree::join([items, updated], Token::Define);
     }
+
     match &items[..] {
         [name, indices @ .., dot, method, _]
             if is_changing_method(dot, method)

@@ -1,21 +1,25 @@
 //! Functions written without brackets, or with a power or a base on the name: `sin 2x`, `sin^2(x)`, `log_2 8`.
 
-use axiom_syntax::passes::survey::Uses;
+use axiom_syntax::passes::uses::Uses;
 use axiom_syntax::tree::{self, Outcome, Tokens};
 use axiom_syntax::{Bracket, Reading, Spanned, SyntaxError, Token};
 
 const INVERTIBLE: &str = "sin cos tan cot sec csc sinh cosh tanh coth sech csch";
-const OTHERS: &str = "cosec asin acos atan acot asec acsc arcsin arccos arctan arccot arcsec arccsc asinh acosh atanh \
-    arcsinh arccosh arctanh ln log log2 log10 exp sqrt cbrt abs det sgn erf floor ceil re im arg";
+const OTHERS: &str = "cosec asin acos atan acot asec acsc \
+    arcsin arccos arctan arccot arcsec arccsc asinh acosh atanh arcsinh arccosh arctanh \
+    ln log log2 log10 exp sqrt cbrt abs det sgn erf floor ceil re im arg";
 
+/// Whether this names a function that people write without brackets.
 pub fn is_prefix_function(item: &Spanned) -> bool {
     item.is_word(INVERTIBLE) || item.is_word(OTHERS)
 }
 
+/// Makes a call of each such function and its argument.
 pub fn apply(items: Tokens, reading: &mut Reading) -> Outcome {
     if !tree::any(&items, &mut is_prefix_function) {
         return Ok(items);
     }
+
     let uses = Uses::of(&items);
     tree::inside_out(items, &mut |items, _| {
         // What is to the right, the nearest on top.
@@ -54,11 +58,14 @@ fn script(mark: Token, rest: &mut Tokens) -> Option<Tokens> {
     )
 }
 
+/// The call of `function`, whose scripts and argument are taken from `rest`.
 fn application(function: Spanned, rest: &mut Tokens, reading: &mut Reading) -> Outcome<Spanned> {
     let mut name = function.name().unwrap_or_default().to_lowercase();
     let (base, mut power) = (script(Token::Other('_'), rest), script(Token::Caret, rest));
     let base = base.or_else(|| script(Token::Other('_'), rest));
-    if matches!(power.as_deref(), Some([sign, one]) if sign.token == Token::Minus && one.small_integer() == Some(1))
+    if let Some([sign, one]) = power.as_deref()
+        && sign.token == Token::Minus
+        && one.small_integer() == Some(1)
     {
         if !function.is_word(INVERTIBLE) {
             return Err(SyntaxError::ambiguous(
@@ -69,13 +76,14 @@ fn application(function: Spanned, rest: &mut Tokens, reading: &mut Reading) -> O
         reading.warn(format!("{name}^-1 is read as a{name}, not as 1/{name}"));
         (name, power) = (format!("a{name}"), None);
     }
-    let argument = match rest.pop_if(|next| {
-        next.inside(Bracket::Round)
-            .or(next
-                .inside(Bracket::Square)
-                .filter(|items| tree::commas(items) == 0 && name != "det"))
-            .is_some()
-    }) {
+
+    // The square brackets after `det` are a matrix.
+    let is_one_value = |items: &[Spanned]| tree::commas(items) == 0 && name != "det";
+    let is_bracketed = |next: &mut Spanned| {
+        next.inside(Bracket::Round).is_some()
+            || next.inside(Bracket::Square).is_some_and(is_one_value)
+    };
+    let argument = match rest.pop_if(is_bracketed) {
         Some(bracketed) => bracketed.unwrapped(),
         None => bare_argument(&name, rest, reading),
     };
@@ -85,6 +93,7 @@ fn application(function: Spanned, rest: &mut Tokens, reading: &mut Reading) -> O
                 .with_hint(format!("write {name}(x)")),
         );
     }
+
     let call = tree::call(&name, [argument].into_iter().chain(base), function.span);
     Ok(match power {
         Some(power) => tree::operand(tree::join(
@@ -95,6 +104,7 @@ fn application(function: Spanned, rest: &mut Tokens, reading: &mut Reading) -> O
     })
 }
 
+/// Whether this is a call that ends the argument before it, such as `cos x` or `cos^2 x`.
 fn is_application(item: &Spanned) -> bool {
     let is_call = |item: &Spanned| {
         let head = item.group().and_then(|group| group.head.as_deref());
@@ -114,9 +124,11 @@ fn bare_argument(name: &str, rest: &mut Tokens, reading: &mut Reading) -> Tokens
     while let Some(next) = rest.last() {
         let last = argument.last();
         let after_value = last.is_some_and(|last| last.token.ends_value());
+        // `sin pi/6` is the one case in which a divisor belongs to the argument.
         let is_divisor = rest.len() > 1
             && rest[rest.len() - 2].is_number()
             && last.is_some_and(|last| last.is_word("pi"));
+
         let belongs = match next.token {
             Token::Caret | Token::Postfix(_) => true,
             Token::Minus => last.is_some_and(|last| last.token == Token::Caret),

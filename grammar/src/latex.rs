@@ -1,39 +1,37 @@
 //! LaTeX: delimiters, braces, letters, scripts, fractions, roots and environments.
+//!
+//! [`unwrap`] runs first of all passes, and [`rewrite`] after the numbers are joined. The latter works
+//! from the right, so that a command finds its arguments finished: in `\frac1\sqrt2` the root is
+//! already `sqrt(2)` when the fraction takes it.
 
 use axiom_syntax::lexer::literal;
-use axiom_syntax::passes::survey::{Uses, is_constant};
+use axiom_syntax::passes::uses::{Uses, is_constant};
 use axiom_syntax::tree::{self, Outcome, Tokens};
 use axiom_syntax::{Bracket, Reading, Span, Spanned, SyntaxError, Token, symbols};
+
+use crate::template;
 
 /// Decides whether the input is LaTeX, and removes dollars and the environments that only lay out lines.
 pub fn unwrap(items: Tokens, reading: &mut Reading) -> Outcome {
     let text = reading.text;
-    let has_command = text.contains('\\')
-        && text
-            .split('\\')
-            .skip(1)
-            .any(|rest| !rest.starts_with(['\n', '$']));
-    reading.is_latex = has_command
-        || text.contains("^{")
-        || text.contains("_{")
-        || text.trim_end_matches([' ', '\n', '.', '?']).ends_with('$') && !text.ends_with(" $");
+    reading.is_latex = is_latex(text);
     if !reading.is_latex && !text.contains('$') {
         return Ok(items);
     }
-    tree::inside_out(items, &mut |items, place| {
+
+    tree::inside_out(items, &mut |items, context| {
         let mut output = Tokens::with_capacity(items.len());
         for found in items {
-            let repeats =
-                place.bracket.is_some() && output.last().is_some_and(|last| last.name().is_some());
+            // The one dollar that is no delimiter is that of `diff(f, x$2)`.
+            let repeats = context.bracket.is_some()
+                && output.last().is_some_and(|last| last.name().is_some());
             match found.token {
                 Token::Repeat if !repeats => {}
                 Token::Other('~') => {}
-                Token::Group(group) if group.bracket == Bracket::Lines => output.extend(
-                    group
-                        .items
-                        .into_iter()
-                        .filter(|item| item.token != Token::Other('&')),
-                ),
+                Token::Group(mut group) if group.bracket == Bracket::Lines => {
+                    group.items.retain(|item| item.token != Token::Other('&'));
+                    output.extend(group.items);
+                }
                 // `\boxed{…}` around a whole statement.
                 Token::Group(group)
                     if group.bracket == Bracket::Curly
@@ -49,6 +47,18 @@ pub fn unwrap(items: Tokens, reading: &mut Reading) -> Outcome {
     })
 }
 
+/// A command, a script in braces or a closing dollar shows that a text is LaTeX.
+fn is_latex(text: &str) -> bool {
+    let has_command = text
+        .split('\\')
+        .skip(1)
+        .any(|rest| !rest.starts_with(['\n', '$']));
+    let ends_in_dollar =
+        text.trim_end_matches([' ', '\n', '.', '?']).ends_with('$') && !text.ends_with(" $");
+    has_command || text.contains("^{") || text.contains("_{") || ends_in_dollar
+}
+
+/// Replaces commands, braces and environments, except the big operators, which a later pass reads.
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let is_concerned = |item: &Spanned| {
         matches!(
@@ -59,6 +69,7 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     if !reading.is_latex && !tree::any(&items, &mut |item| is_concerned(item)) {
         return Ok(items);
     }
+
     let uses = Uses::of(&items);
     let items = tree::inside_out(items, &mut |items, _| Ok(letters(items, &uses, reading)))?;
     tree::outside_in(items, &mut |items, _| {
@@ -74,9 +85,10 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
                         && reading.vocabulary.is_function(name)
                 }),
             });
+
             let made = match &found.token {
                 Token::Command(name) => command(name, found.span, &mut rest, reading)?,
-                Token::Group(_) => environment(found, is_argument, reading)?,
+                Token::Group(_) => environment(found, is_argument, reading),
                 _ => found,
             };
             rest.push(made);
@@ -90,48 +102,54 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
 fn letters(items: Tokens, uses: &Uses, reading: &Reading) -> Tokens {
     let mut output = Tokens::with_capacity(items.len());
     for found in items {
-        let span = found.span;
-        let is_product = |name: &str| {
-            let is_unit = reading.vocabulary.is_unit(name)
-                && output.last().is_some_and(|last| {
-                    !last.touches(&found) && (last.is_number() || last.token == Token::To)
-                });
-            let is_word = is_constant(name)
-                || symbols::is_greek(name)
-                || reading.vocabulary.is_function(name)
-                || found.is_word("of deg lim");
-            let is_short = name
-                .split(|part: char| !part.is_alphabetic())
-                .all(|run| run.len() <= 4)
-                && !name.starts_with("log_");
-            name.len() > 1
-                && is_short
-                && !is_word
-                && !is_unit
-                && !uses.defines(name, reading)
-                && span.end - span.start == name.len()
-        };
         match &found.token {
-            Token::Name(name) if reading.is_latex && is_product(name) => {
-                let bytes = name.as_bytes();
-                let starts: Vec<usize> = (0..bytes.len())
-                    .filter(|&at| {
-                        bytes[at].is_ascii_alphabetic() && (at == 0 || bytes[at - 1] != b'_')
-                    })
-                    .chain([bytes.len()])
-                    .collect();
-                output.extend(starts.windows(2).map(|ends| {
-                    Spanned::named(
-                        &name[ends[0]..ends[1]],
-                        Span::new(span.start + ends[0], span.start + ends[1]),
-                    )
-                }));
+            Token::Name(name)
+                if reading.is_latex && is_product(&found, output.last(), uses, reading) =>
+            {
+                output.extend(factors(name, found.span));
             }
-            Token::Word(name) => output.push(Spanned::named(name, span)),
+            Token::Word(name) => output.push(Spanned::named(name, found.span)),
             _ => output.push(found),
         }
     }
     output
+}
+
+/// Whether a name is a short run of letters with no meaning as a whole.
+fn is_product(found: &Spanned, before: Option<&Spanned>, uses: &Uses, reading: &Reading) -> bool {
+    let name = found.name().unwrap_or_default();
+    let is_written_out = found.span.end - found.span.start == name.len();
+    let is_short = name
+        .split(|part: char| !part.is_alphabetic())
+        .all(|run| run.len() <= 4);
+    if name.len() < 2 || !is_written_out || !is_short || name.starts_with("log_") {
+        return false;
+    }
+
+    let expects_unit =
+        |last: &Spanned| !last.touches(found) && (last.is_number() || last.token == Token::To);
+    let is_unit = reading.vocabulary.is_unit(name) && before.is_some_and(expects_unit);
+    let is_word = is_constant(name)
+        || symbols::is_greek(name)
+        || reading.vocabulary.is_function(name)
+        || found.is_word("of deg lim");
+    !is_word && !is_unit && !uses.defines(name, reading)
+}
+
+/// Splits a name before each letter that is not a subscript.
+fn factors(name: &str, span: Span) -> Tokens {
+    let bytes = name.as_bytes();
+    let starts_factor =
+        |&at: &usize| bytes[at].is_ascii_alphabetic() && (at == 0 || bytes[at - 1] != b'_');
+    let cuts: Vec<usize> = (0..bytes.len())
+        .filter(starts_factor)
+        .chain([bytes.len()])
+        .collect();
+    let factor = |ends: &[usize]| {
+        let span = Span::new(span.start + ends[0], span.start + ends[1]);
+        Spanned::named(&name[ends[0]..ends[1]], span)
+    };
+    cuts.windows(2).map(factor).collect()
 }
 
 /// Joins a name with its subscript, its primes, or the digits after a Greek letter.
@@ -143,28 +161,14 @@ fn subscripts(items: Tokens, reading: &Reading) -> Outcome {
             .last()
             .filter(|last| !last.is_word("log lim sum prod int"))
             .and_then(|last| Some((last.name()?, last.touches(&found))));
+
         let (suffix, span) = match (base, &found.token) {
             (Some(_), Token::Other('_')) => {
-                let script = items
-                    .next()
-                    .ok_or(SyntaxError::malformed("a subscript is missing", found.span))?;
-                let span = script.span;
-                let part = |item: &Spanned| {
-                    item.name().map(str::to_owned).or(item
-                        .small_integer()
-                        .map(|_| reading.written(item).to_owned()))
+                let Some(script) = items.next() else {
+                    return Err(SyntaxError::malformed("a subscript is missing", found.span));
                 };
-                let parts: Option<String> = script
-                    .unwrapped()
-                    .iter()
-                    .filter(|item| item.token != Token::Comma)
-                    .map(part)
-                    .collect();
-                let parts = parts.filter(|parts| !parts.is_empty()).ok_or_else(|| {
-                    SyntaxError::malformed("a subscript must be a name or a number", span)
-                        .with_hint("write a(n + 1) for a term of a sequence")
-                })?;
-                (format!("_{parts}"), span)
+                let span = script.span;
+                (subscript_text(script, reading)?, span)
             }
             (Some((_, true)), Token::Other('\'')) => ("'".to_owned(), found.span),
             (Some((name, true)), Token::Number(_))
@@ -181,6 +185,7 @@ fn subscripts(items: Tokens, reading: &Reading) -> Outcome {
                 continue;
             }
         };
+
         if let Some(Spanned {
             token: Token::Name(name),
             span: whole,
@@ -191,6 +196,31 @@ fn subscripts(items: Tokens, reading: &Reading) -> Outcome {
         }
     }
     Ok(output)
+}
+
+/// `_ij` for the subscript `{i,j}`.
+fn subscript_text(script: Spanned, reading: &Reading) -> Outcome<String> {
+    let span = script.span;
+    let refusal = || {
+        SyntaxError::malformed("a subscript must be a name or a number", span)
+            .with_hint("write a(n + 1) for a term of a sequence")
+    };
+
+    let mut text = String::from("_");
+    for item in script.unwrapped() {
+        if let Some(name) = item.name() {
+            text += name;
+        } else if item.small_integer().is_some() {
+            text += reading.written(&item);
+        } else if item.token != Token::Comma {
+            return Err(refusal());
+        }
+    }
+    if text == "_" {
+        Err(refusal())
+    } else {
+        Ok(text)
+    }
 }
 
 /// The next argument. With `one_digit`, a number gives only its first digit, as in `\frac12`.
@@ -210,6 +240,7 @@ fn argument(rest: &mut Tokens, one_digit: bool, at: Span, reading: &Reading) -> 
             Span::new(next.span.start, middle),
         )?]);
     }
+
     if next
         .name()
         .is_some_and(|name| name.len() > 1 && reading.vocabulary.is_function(name))
@@ -217,6 +248,7 @@ fn argument(rest: &mut Tokens, one_digit: bool, at: Span, reading: &Reading) -> 
     {
         return Ok(vec![next, arguments]);
     }
+
     let is_braced = next
         .inside(Bracket::Operand)
         .or(next.inside(Bracket::Round))
@@ -236,6 +268,7 @@ fn argument(rest: &mut Tokens, one_digit: bool, at: Span, reading: &Reading) -> 
     }
 }
 
+/// What a command stands for. It takes its arguments from `rest`.
 fn command(name: &str, span: Span, rest: &mut Tokens, reading: &mut Reading) -> Outcome<Spanned> {
     let mut next = |one_digit| argument(rest, one_digit, span, reading);
     Ok(match name {
@@ -245,169 +278,182 @@ fn command(name: &str, span: Span, rest: &mut Tokens, reading: &mut Reading) -> 
             tree::group(Bracket::Operand, tree::join(parts, Token::Divide), span)
         }
         "binom" | "dbinom" | "tbinom" => tree::call("binomial", [next(true)?, next(true)?], span),
-        "overline" | "bar" => match &next(false)?[..] {
-            [only]
-                if name == "bar"
-                    && let Some(letter) =
-                        only.name().filter(|letter| !matches!(*letter, "z" | "w")) =>
-            {
-                Spanned::named(&format!("{letter}_bar"), span.to(only.span))
-            }
-            value => tree::call("conj", [value.to_vec()], span),
-        },
-        "pmod" => tree::group(
-            Bracket::Round,
-            [vec![Spanned::new(Token::Infix("mod"), span)], next(false)?].concat(),
-            span,
-        ),
-        "sqrt" | "surd" | "cbrt" | "qdrt" => {
-            let degree = rest.pop_if(|next| {
-                name == "sqrt"
-                    && next
-                        .group()
-                        .is_some_and(|_| reading.written(next).starts_with('['))
-            });
-            let mut radicand = argument(rest, false, span, reading)?;
-            if name != "sqrt"
-                && radicand.len() == 1
-                && rest.len() > 1
-                && rest[rest.len() - 1].token == Token::Caret
-                && radicand[0].touches(&rest[rest.len() - 1])
-            {
-                reading.warn("√a² is read as √(a²)");
-                radicand.extend([rest.pop(), rest.pop()].into_iter().flatten());
-            }
-            match degree {
-                Some(degree) => tree::call("root", [radicand, degree.unwrapped()], span),
-                None if name == "qdrt" => {
-                    tree::operand(tree::fill("root(_1, 4)", &[radicand], span))
-                }
-                None => tree::call(
-                    if name == "cbrt" { "cbrt" } else { "sqrt" },
-                    [radicand],
-                    span,
-                ),
-            }
+        "overline" | "bar" => overline(name, next(false)?, span),
+        "pmod" => {
+            let sign = vec![Spanned::new(Token::Infix("mod"), span)];
+            tree::group(Bracket::Round, [sign, next(false)?].concat(), span)
         }
+        "sqrt" | "surd" | "cbrt" | "qdrt" => radical(name, span, rest, reading)?,
+
         "circ" => Spanned::new(Token::Other('°'), span),
         "prime" => Spanned::new(Token::Other('\''), span),
         "choose" => Spanned::named(name, span),
         "int" | "iint" | "iiint" | "sum" | "prod" | "lim" => {
             Spanned::new(Token::Command(name.to_owned()), span)
         }
-        "log"
-            if rest.len() > 1
-                && rest[rest.len() - 1].token == Token::Other('_')
-                && !rest[..rest.len() - 2].last().is_some_and(|next| {
-                    next.token.starts_value() || next.token == Token::Caret
-                }) =>
-        {
-            // `\log_28`.
+        "log" if is_base_and_argument(rest) => {
             let mark = rest.pop();
             let base = argument(rest, true, span, reading)?;
-            rest.extend([tree::operand(base)].into_iter().chain(mark));
+            rest.push(tree::operand(base));
+            rest.extend(mark);
             Spanned::named(name, span)
         }
+
         _ if reading.vocabulary.is_function(name) => Spanned::named(name, span),
         _ => {
-            return Err(SyntaxError::malformed(
-                format!("the LaTeX command \\{} is not known", name.escape_debug()),
-                span,
-            ));
+            let message = format!("the LaTeX command \\{} is not known", name.escape_debug());
+            return Err(SyntaxError::malformed(message, span));
         }
     })
 }
 
+/// Whether no operand follows the subscript, so that it must hold the argument too: `\log_28`.
+fn is_base_and_argument(rest: &[Spanned]) -> bool {
+    let [later @ .., _, mark] = rest else {
+        return false;
+    };
+    let goes_on = |next: &Spanned| next.token.starts_value() || next.token == Token::Caret;
+    mark.token == Token::Other('_') && !later.last().is_some_and(goes_on)
+}
+
+/// A conjugate, except that `\bar{x}` is a name, as for a mean.
+fn overline(command: &str, value: Tokens, span: Span) -> Spanned {
+    if command == "bar"
+        && let [only] = &value[..]
+        && let Some(letter) = only.name()
+        && !matches!(letter, "z" | "w")
+    {
+        return Spanned::named(&format!("{letter}_bar"), span.to(only.span));
+    }
+    tree::call("conj", [value], span)
+}
+
+/// `\sqrt[n]{x}`, and the signs `√`, `∛` and `∜`.
+fn radical(name: &str, span: Span, rest: &mut Tokens, reading: &mut Reading) -> Outcome<Spanned> {
+    let degree = rest.pop_if(|next| {
+        name == "sqrt" && next.group().is_some() && reading.written(next).starts_with('[')
+    });
+    let mut radicand = argument(rest, false, span, reading)?;
+    if name != "sqrt"
+        && let ([base], [.., _, caret]) = (&radicand[..], &rest[..])
+        && caret.token == Token::Caret
+        && base.touches(caret)
+    {
+        reading.warn("√a² is read as √(a²)");
+        radicand.extend(rest.drain(rest.len() - 2..).rev());
+    }
+
+    Ok(match (degree, name) {
+        (Some(degree), _) => tree::call("root", [radicand, degree.unwrapped()], span),
+        (None, "qdrt") => tree::operand(template::fill("root(_1, 4)", &[radicand], span)),
+        (None, "cbrt") => tree::call("cbrt", [radicand], span),
+        (None, _) => tree::call("sqrt", [radicand], span),
+    })
+}
+
 /// Braces group, and environments become lists and calls.
-fn environment(mut found: Spanned, is_argument: bool, reading: &Reading) -> Outcome<Spanned> {
+fn environment(mut found: Spanned, is_argument: bool, reading: &Reading) -> Spanned {
     let span = found.span;
     let Token::Group(group) = &mut found.token else {
-        return Ok(found);
+        return found;
     };
-    let is_one = tree::commas(&group.items) == 0 && !group.items.is_empty();
-    let bracket = group.bracket;
-    match bracket {
-        Bracket::Curly | Bracket::Square
-            if reading.is_latex
-                && is_one
-                && !group.items.iter().any(|item| item.token == Token::For) =>
-        {
-            group.bracket =
-                if is_argument && bracket == Bracket::Curly || bracket == Bracket::Square {
-                    Bracket::Round
-                } else {
-                    Bracket::Operand
-                };
-            if let Some(at) = group
-                .items
-                .iter()
-                .position(|item| matches!(&item.token, Token::Command(name) if name == "over" || name == "choose"))
-            {
-                let (top, bottom) = (group.items[..at].to_vec(), group.items[at + 1..].to_vec());
-                let is_over = group.items[at].token == Token::Command("over".into());
-                group.items = tree::fill(if is_over { "(_1)/(_2)" } else { "binomial(_1, _2)" }, &[top, bottom], span);
-            }
-            return Ok(found);
-        }
-        Bracket::Matrix | Bracket::Determinant | Bracket::Cases => {}
-        _ => return Ok(found),
-    }
-    let list = |items: Vec<Tokens>| {
-        vec![tree::group(
-            Bracket::Square,
-            tree::join(items, Token::Comma),
-            span,
-        )]
-    };
-    // A line end in the source is only layout; the rows end at `\\`.
-    group
-        .items
-        .retain(|item| item.token != Token::Newline || reading.written(item) != "\n");
-    let mut rows = tree::split(std::mem::take(&mut group.items), &Token::Newline);
-    rows.retain(|row| !row.is_empty());
-    rows.iter_mut()
-        .for_each(|row| drop(row.pop_if(|last| matches!(last.token, Token::Comma | Token::Dot))));
-    let cells: Vec<Vec<Tokens>> = rows
-        .into_iter()
-        .map(|row| tree::split(row, &Token::Other('&')))
-        .collect();
-    let is_piece = |row: &Vec<Tokens>| {
-        row.len() == 2
-            && !tree::has_comparison(&row[0])
-            && !matches!(
-                row[1].first(),
-                None | Some(Spanned {
-                    token: Token::Compare(_),
-                    ..
-                })
-            )
-    };
-    let made = match bracket {
-        Bracket::Cases if cells.iter().all(is_piece) => {
-            let branch = |mut row: Vec<Tokens>| {
-                row[0].pop_if(|last| last.token == Token::Comma);
-                row[1].retain(|item| {
-                    !matches!(item.token, Token::If | Token::For | Token::Else)
-                        && !item.is_word("otherwise")
-                });
-                row.into_iter().rev().filter(|cell| !cell.is_empty())
+    let is_one_value = !group.items.is_empty()
+        && !group
+            .items
+            .iter()
+            .any(|item| matches!(item.token, Token::Comma | Token::For));
+
+    match group.bracket {
+        Bracket::Curly | Bracket::Square if reading.is_latex && is_one_value => {
+            let is_round = is_argument || group.bracket == Bracket::Square;
+            group.bracket = if is_round {
+                Bracket::Round
+            } else {
+                Bracket::Operand
             };
-            return Ok(tree::call(
-                "piecewise",
-                cells.into_iter().flat_map(branch),
-                span,
-            ));
+            infix_fraction(&mut group.items, span);
+            found
         }
-        Bracket::Cases => list(cells.into_iter().map(|row| row.concat()).collect()),
-        _ => list(cells.into_iter().map(list).collect()),
-    };
-    Ok(tree::call(
-        if bracket == Bracket::Determinant {
-            "det"
-        } else {
-            "list"
-        },
-        [made],
+        Bracket::Cases => cases(cells(std::mem::take(&mut group.items), reading), span),
+        Bracket::Matrix | Bracket::Determinant => {
+            let name = if group.bracket == Bracket::Matrix {
+                "list"
+            } else {
+                "det"
+            };
+            let rows = cells(std::mem::take(&mut group.items), reading).into_iter();
+            tree::call(name, [list(rows.map(|row| list(row, span)), span)], span)
+        }
+        _ => found,
+    }
+}
+
+/// TeX's own `{a \over b}` and `{n \choose k}`.
+fn infix_fraction(items: &mut Tokens, span: Span) {
+    for (at, item) in items.iter().enumerate() {
+        let text = match &item.token {
+            Token::Command(name) if name == "over" => "(_1)/(_2)",
+            Token::Command(name) if name == "choose" => "binomial(_1, _2)",
+            _ => continue,
+        };
+        *items = template::fill(
+            text,
+            &[items[..at].to_vec(), items[at + 1..].to_vec()],
+            span,
+        );
+        return;
+    }
+}
+
+fn list(entries: impl IntoIterator<Item = Tokens>, span: Span) -> Tokens {
+    vec![tree::group(
+        Bracket::Square,
+        tree::join(entries, Token::Comma),
         span,
-    ))
+    )]
+}
+
+/// The rows of an environment, each split at its `&`.
+fn cells(mut items: Tokens, reading: &Reading) -> Vec<Vec<Tokens>> {
+    // A line end in the source is only layout; the rows end at `\\`.
+    items.retain(|item| item.token != Token::Newline || reading.written(item) != "\n");
+    let mut rows = Vec::new();
+    for mut row in tree::split(items, &Token::Newline) {
+        if !row.is_empty() {
+            row.pop_if(|last| matches!(last.token, Token::Comma | Token::Dot));
+            rows.push(tree::split(row, &Token::Other('&')));
+        }
+    }
+    rows
+}
+
+/// A piecewise function if each row is a value and a condition, and else a system of equations.
+fn cases(rows: Vec<Vec<Tokens>>, span: Span) -> Spanned {
+    let is_piece = |row: &Vec<Tokens>| {
+        let [value, condition] = &row[..] else {
+            return false;
+        };
+        !tree::has_comparison(value)
+            && condition
+                .first()
+                .is_some_and(|first| !matches!(first.token, Token::Compare(_)))
+    };
+    if !rows.iter().all(is_piece) {
+        return tree::call(
+            "list",
+            [list(rows.iter().map(|row| row.concat()), span)],
+            span,
+        );
+    }
+
+    let is_filler = |item: &Spanned| {
+        matches!(item.token, Token::If | Token::For | Token::Else) || item.is_word("otherwise")
+    };
+    let mut arguments = Vec::new();
+    for mut row in rows {
+        row[0].pop_if(|last| last.token == Token::Comma);
+        row[1].retain(|item| !is_filler(item));
+        arguments.extend(row.into_iter().rev().filter(|cell| !cell.is_empty()));
+    }
+    tree::call("piecewise", arguments, span)
 }

@@ -1,7 +1,7 @@
 //! Axiom's input language, in every notation. Internal: use `axiom-api` instead.
 //!
 //! `axiom-syntax` has the lexer, the grammar and the syntax tree, which is re-exported here. Each
-//! module of this crate is a pass that rewrites the tokens of one notation into those of the plain
+//! pass of this crate rewrites the tokens of one notation into those of the plain
 //! one, so that `\frac{1}{2}` reaches the grammar as `((1)/(2))`. A new notation is a row of
 //! `DIALECTS`.
 
@@ -18,11 +18,12 @@ mod relations;
 mod script_warnings;
 mod spreadsheet;
 mod suffixes;
+mod template;
 mod units;
 mod wolfram;
 
 use axiom_syntax::Pipeline;
-use axiom_syntax::passes::{Pass, bars, calls, products, statements};
+use axiom_syntax::passes::{Pass, calls, products, statements, vertical_bars};
 pub use axiom_syntax::{
     Clause, Comparison, Control, Lists, Literal, Node, Problem, Program, Span, Syntax, SyntaxError,
     Vocabulary,
@@ -34,7 +35,7 @@ const DIALECTS: &[Pass] = &[
     script_warnings::note,
     blocks::nest,
     statements::separate,
-    bars::pair,
+    vertical_bars::pair,
     spreadsheet::rewrite,
     wolfram::rewrite,
     python::rewrite,
@@ -43,10 +44,10 @@ const DIALECTS: &[Pass] = &[
     latex::rewrite,
     units::attach,
     operators::rewrite,
-    names::settle,
+    names::resolve,
     suffixes::rewrite,
     relations::rewrite,
-    calls::settle,
+    calls::resolve,
     functions::apply,
     assignments::protect,
     products::insert,

@@ -1,7 +1,7 @@
 //! Numbers that span several tokens: `1,000`, `2,5`, `1 1/2`, `0.1(6)`, `0.2727...`, `345_6` and `30°15'`.
 
 use axiom_syntax::lexer::{in_base, literal};
-use axiom_syntax::tree::{self, Outcome, Place, Tokens};
+use axiom_syntax::tree::{self, Context, Outcome, Tokens};
 use axiom_syntax::{Bracket, Literal, Reading, Span, Spanned, SyntaxError, Token};
 use num_bigint::BigInt;
 use num_rational::BigRational;
@@ -9,19 +9,21 @@ use num_rational::BigRational;
 /// How many tokens a number takes, and the number.
 type Found = Outcome<Option<(usize, Spanned)>>;
 
+/// Makes one token of each such number.
 pub fn join(items: Tokens, reading: &mut Reading) -> Outcome {
-    tree::outside_in(items, &mut |items, place| {
+    tree::outside_in(items, &mut |items, context| {
         tree::each_part(items, Token::Semicolon, |items| {
-            join_run(items, place, reading)
+            join_run(items, context, reading)
         })
     })
 }
 
-fn join_run(items: Tokens, place: Place, reading: &mut Reading) -> Outcome {
+fn join_run(items: Tokens, context: Context, reading: &mut Reading) -> Outcome {
     if !items.iter().any(Spanned::is_number) {
         return Ok(items);
     }
-    let commas = Commas::of(&items, place, reading);
+    let commas = Commas::of(&items, context, reading);
+
     let mut changes = Vec::new();
     let mut index = 0;
     while index + 1 < items.len() {
@@ -31,7 +33,7 @@ fn join_run(items: Tokens, place: Place, reading: &mut Reading) -> Outcome {
             found = match &rest[1].token {
                 Token::Comma => with_commas(before, rest, &commas, reading)?,
                 Token::Number(_) => {
-                    with_spaces(rest, place, reading)?.or_else(|| mixed(before, rest, reading))
+                    with_spaces(rest, context, reading)?.or_else(|| mixed(before, rest, reading))
                 }
                 Token::Other('_') => based(rest, reading)?,
                 Token::Other('°') => sexagesimal(rest),
@@ -39,6 +41,7 @@ fn join_run(items: Tokens, place: Place, reading: &mut Reading) -> Outcome {
                 _ => repeating(before, rest, reading)?,
             };
         }
+
         let length = found.as_ref().map_or(1, |(length, _)| *length);
         changes.extend(found.map(|(_, number)| (index, length, number)));
         index += length;
@@ -64,7 +67,8 @@ fn value_of(item: &Spanned) -> Option<&BigRational> {
     }
 }
 
-fn is_digits(text: &str) -> bool {
+/// Whether the text is one or more digits.
+pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
@@ -93,11 +97,12 @@ struct Commas {
     may_group: bool,
     /// A group such as `,000` shows that commas group digits here.
     must_group: bool,
+    /// There are several equations, which commas may separate.
     is_system: bool,
 }
 
 impl Commas {
-    fn of(items: &[Spanned], place: Place, reading: &Reading) -> Self {
+    fn of(items: &[Spanned], context: Context, reading: &Reading) -> Self {
         let is_padded = |pair: &[Spanned]| {
             let digits = reading.written(&pair[1]);
             pair[0].token == Token::Comma
@@ -112,17 +117,18 @@ impl Commas {
             && items
                 .get(1)
                 .is_some_and(|second| second.token == Token::Comma);
-        let is_tuple = place.bracket == Some(Bracket::Round)
+
+        let is_tuple = context.bracket == Some(Bracket::Round)
             && items
                 .iter()
                 .all(|item| matches!(item.token, Token::Number(_) | Token::Comma | Token::Minus));
-        let is_set = place.bracket == Some(Bracket::Curly) && !reading.is_latex;
+        let is_set = context.bracket == Some(Bracket::Curly) && !reading.is_latex;
         let is_interval = matches!(
-            place.bracket,
+            context.bracket,
             Some(Bracket::OpenClosed | Bracket::ClosedOpen)
         );
         Self {
-            may_group: !(place.is_listed || lists_names || is_tuple || is_set || is_interval),
+            may_group: !(context.is_listed || lists_names || is_tuple || is_set || is_interval),
             must_group: items.windows(2).any(is_padded),
             is_system: items
                 .iter()
@@ -133,19 +139,20 @@ impl Commas {
     }
 }
 
+/// A number with commas between its digits, where they cannot be those of a list.
 fn with_commas(
     before: &[Spanned],
     rest: &[Spanned],
     commas: &Commas,
     reading: &mut Reading,
 ) -> Found {
-    if !(commas.may_group || commas.must_group)
-        || before
-            .last()
-            .is_some_and(|last| last.token == Token::Comma && last.touches(&rest[0]))
-    {
+    let follows_comma = before
+        .last()
+        .is_some_and(|last| last.token == Token::Comma && last.touches(&rest[0]));
+    if follows_comma || !(commas.may_group || commas.must_group) {
         return Ok(None);
     }
+
     let is_link = |link: &&[Spanned]| {
         link[1].token == Token::Comma
             && link[2].is_number()
@@ -153,63 +160,70 @@ fn with_commas(
             && link[1].touches(&link[2])
     };
     let links = rest.windows(3).step_by(2).take_while(is_link).count();
-    let parts: Vec<&str> = rest
-        .iter()
-        .step_by(2)
-        .take(links + 1)
-        .map(|part| reading.written(part))
-        .collect();
-    let (length, span) = (2 * links + 1, rest[0].span.to(rest[2 * links].span));
+    let length = 2 * links + 1;
     let ends_equation = rest
         .get(length)
         .is_none_or(|next| matches!(next.token, Token::Comma | Token::And));
     if links == 0 || commas.is_system && !ends_equation && !commas.must_group {
         return Ok(None);
     }
-    let digits = if is_leading_group(parts[0])
-        && parts[1..].iter().all(|part| is_thousands(part))
-        && parts[..links].iter().all(|part| is_digits(part))
-        || commas.may_group && is_in_lakhs(&parts)
-    {
-        parts.concat()
-    } else if commas.may_group
-        && let [whole, fraction] = parts[..]
-        && is_digits(fraction)
-        && let Some((high, low)) = whole.split_once('.')
-        && is_leading_group(high)
-        && is_thousands(low)
-    {
-        format!("{high}{low}.{fraction}")
-    } else if commas.may_group
-        && links == 1
-        && parts.iter().all(|part| is_digits(part))
-        && !commas.is_system
-        && !reading.is_latex
-    {
-        parts.join(".")
-    } else {
+
+    let parts: Vec<&str> = rest[..length]
+        .iter()
+        .step_by(2)
+        .map(|part| reading.written(part))
+        .collect();
+    let Some(digits) = without_commas(&parts, commas, reading) else {
         return Ok(None);
     };
     reading.warn(format!(
         "{} is read as the one number {digits}",
         parts.join(",")
     ));
+    let span = rest[0].span.to(rest[length - 1].span);
     Ok(Some((
         length,
         Spanned::new(Token::Number(literal(&digits, span)?), span),
     )))
 }
 
-fn with_spaces(rest: &[Spanned], place: Place, reading: &mut Reading) -> Found {
+/// The plain spelling of `1,234.5`, `12,34,567`, `1.234,5` or `2,5`, given the parts between commas.
+fn without_commas(parts: &[&str], commas: &Commas, reading: &Reading) -> Option<String> {
+    let is_in_thousands = is_leading_group(parts[0])
+        && parts[1..].iter().all(|part| is_thousands(part))
+        && parts[..parts.len() - 1].iter().all(|part| is_digits(part));
+    if is_in_thousands || commas.may_group && is_in_lakhs(parts) {
+        return Some(parts.concat());
+    }
+
+    // What is left is a decimal comma.
+    let [whole, fraction] = parts else {
+        return None;
+    };
+    if !commas.may_group || !is_digits(fraction) {
+        return None;
+    }
+    match whole.split_once('.') {
+        Some((high, low)) if is_leading_group(high) && is_thousands(low) => {
+            Some(format!("{high}{low}.{fraction}"))
+        }
+        None if is_digits(whole) && !commas.is_system && !reading.is_latex => Some(parts.join(".")),
+        _ => None,
+    }
+}
+
+/// `1 000 000`.
+fn with_spaces(rest: &[Spanned], context: Context, reading: &mut Reading) -> Found {
     let is_link = |pair: &&[Spanned]| {
         pair[0].span.end + 1 == pair[1].span.start
             && is_digits(reading.written(&pair[0]))
             && pair[1].is_number()
             && is_thousands(reading.written(&pair[1]))
     };
-    if !is_leading_group(reading.written(&rest[0])) || place.bracket == Some(Bracket::Square) {
+    if !is_leading_group(reading.written(&rest[0])) || context.bracket == Some(Bracket::Square) {
         return Ok(None);
     }
+
     let length = 1 + rest.windows(2).take_while(is_link).count();
     let span = tree::span_of(&rest[..length]);
     if length == 1 {
@@ -236,29 +250,18 @@ fn mixed(before: &[Spanned], rest: &[Spanned], reading: &mut Reading) -> Option<
         _ => None,
     };
     let whole = rest[0].small_integer()?;
+    let is_command = matches!(rest[1].token, Token::Command(_));
     let (length, top, bottom) = match &rest[1..] {
         [top, slash, bottom, ..] if slash.token == Token::Divide => {
             (4, top.small_integer()?, bottom.small_integer()?)
         }
-        [
-            Spanned {
-                token: Token::Command(_),
-                ..
-            },
-            digits,
-            ..,
-        ] if let Some(both @ 10..100) = digits.small_integer() => (3, both / 10, both % 10),
-        [
-            Spanned {
-                token: Token::Command(_),
-                ..
-            },
-            top,
-            bottom,
-            ..,
-        ] => (4, braced(top)?, braced(bottom)?),
+        [_, digits, ..] if is_command && let Some(both @ 10..100) = digits.small_integer() => {
+            (3, both / 10, both % 10)
+        }
+        [_, top, bottom, ..] if is_command => (4, braced(top)?, braced(bottom)?),
         _ => return None,
     };
+
     let is_script = |item: &Spanned| {
         matches!(
             item.token,
@@ -275,6 +278,7 @@ fn mixed(before: &[Spanned], rest: &[Spanned], reading: &mut Reading) -> Option<
     Some((length, exact(value, tree::span_of(&rest[..length]))))
 }
 
+/// `345_6`, a number in base 6.
 fn based(rest: &[Spanned], reading: &Reading) -> Found {
     let base = rest.get(2).and_then(|base| match base.group() {
         Some(group) if group.items.len() == 1 => group.items[0].small_integer(),
@@ -311,6 +315,7 @@ fn sexagesimal(rest: &[Spanned]) -> Option<(usize, Spanned)> {
     ))
 }
 
+/// A repeating decimal: `0.1(6)`, `0.1\overline{6}` or `0.1666...`. It also takes the point of `5.`.
 fn repeating(before: &[Spanned], rest: &[Spanned], reading: &mut Reading) -> Found {
     let written = reading.written(&rest[0]);
     let has_dot = rest[1].token == Token::Dot && rest[0].touches(&rest[1]) && is_digits(written);
@@ -319,90 +324,101 @@ fn repeating(before: &[Spanned], rest: &[Spanned], reading: &mut Reading) -> Fou
         _ if has_dot => (written, ""),
         _ => return Ok(None),
     };
+
     let start = 1 + usize::from(has_dot);
-    let digits_in = |item: &Spanned, bracket| match item.inside(bracket) {
-        Some([only]) => Some(reading.written(only)).filter(|digits| is_digits(digits)),
-        _ => None,
-    };
     let is_factor = |item: &Spanned| item.token.starts_value() || item.token == Token::Caret;
     let (length, fraction, period) = match &rest[start..] {
-        [
-            Spanned {
-                token: Token::Command(name),
-                ..
-            },
-            digits,
-            ..,
-        ] if matches!(name.as_str(), "overline" | "bar" | "dot") => {
-            let period = digits_in(digits, Bracket::Curly)
-                .or(Some(reading.written(digits)).filter(|text| is_digits(text)));
-            (
-                start + 2,
-                fraction,
-                period.ok_or(SyntaxError::malformed(
-                    "expected the digits that repeat",
-                    digits.span,
-                ))?,
-            )
+        [mark, digits, ..] if is_overline(mark) => {
+            (start + 2, fraction, overlined(digits, reading)?)
         }
         [digits, after @ ..]
-            if let Some(period) = digits_in(digits, Bracket::Round)
+            if let Some(period) = digits_in(digits, Bracket::Round, reading)
                 && rest[start - 1].touches(digits)
                 && !after.first().is_some_and(is_factor)
                 && before.last().is_none_or(|last| last.group().is_none()) =>
         {
             (start + 1, fraction, period)
         }
-        [
-            Spanned {
-                token: Token::Other('…'),
-                span,
-            },
-            ..,
-        ] if !has_dot => {
-            let (fraction, period) = visible_period(fraction).ok_or_else(|| {
-                SyntaxError::ambiguous(
-                    "it is not clear which digits repeat",
-                    rest[0].span.to(*span),
-                )
-                .with_hint("write 0.1(6)")
-            })?;
+        [dots, ..] if dots.token == Token::Other('…') && !has_dot => {
+            let Some((fraction, period)) = visible_period(fraction) else {
+                let span = rest[0].span.to(dots.span);
+                return Err(
+                    SyntaxError::ambiguous("it is not clear which digits repeat", span)
+                        .with_hint("write 0.1(6)"),
+                );
+            };
             (2, fraction, period)
         }
+
         [next, ..] if next.name().is_some() && rest[1].touches(next) => return Ok(None),
         _ if has_dot => {
-            return Ok(Some((
-                2,
-                Spanned::new(rest[0].token.clone(), rest[0].span.to(rest[1].span)),
-            )));
+            let span = rest[0].span.to(rest[1].span);
+            return Ok(Some((2, Spanned::new(rest[0].token.clone(), span))));
         }
         _ => return Ok(None),
     };
-    let span = tree::span_of(&rest[..length]);
+    let number = periodic(&rest[..length], [whole, fraction, period], reading)?;
+    Ok(Some((length, number)))
+}
+
+fn is_overline(item: &Spanned) -> bool {
+    let Token::Command(name) = &item.token else {
+        return false;
+    };
+    matches!(name.as_str(), "overline" | "bar" | "dot")
+}
+
+/// The digits that are all there is inside brackets of this kind.
+fn digits_in<'a>(item: &Spanned, bracket: Bracket, reading: &Reading<'a>) -> Option<&'a str> {
+    let [only] = item.inside(bracket)? else {
+        return None;
+    };
+    let digits = reading.written(only);
+    is_digits(digits).then_some(digits)
+}
+
+/// The digits under a line, with or without braces.
+fn overlined<'a>(argument: &Spanned, reading: &Reading<'a>) -> Outcome<&'a str> {
+    let digits = digits_in(argument, Bracket::Curly, reading).unwrap_or(reading.written(argument));
+    if !is_digits(digits) {
+        return Err(SyntaxError::malformed(
+            "expected the digits that repeat",
+            argument.span,
+        ));
+    }
+    Ok(digits)
+}
+
+/// The value of `whole.fraction(period)`, which `tokens` spell: 0.1(6) is 1/10 + 6/90.
+fn periodic(
+    tokens: &[Spanned],
+    [whole, fraction, period]: [&str; 3],
+    reading: &mut Reading,
+) -> Outcome<Spanned> {
+    let span = tree::span_of(tokens);
     let scale = |digits: &str| BigInt::from(10).pow(digits.len() as u32);
     let unit: BigInt = (scale(period) - 1) * scale(fraction);
     let value = literal(&format!("0{whole}.{fraction}0"), span)?.value
         + literal(period, span)?.value / &unit;
-    if rest[length - 1].inside(Bracket::Round).is_some() && !fraction.is_empty() {
-        // A decimal that someone expanded from a fraction reduces again; 0.5(4) more likely means a product.
+
+    let (written, last) = (reading.written(&tokens[0]), &tokens[tokens.len() - 1]);
+    if last.inside(Bracket::Round).is_some() && !fraction.is_empty() {
+        // A decimal that someone expanded from a fraction reduces again; 0.5(4) more likely means
+        // a product.
         if period.len() < 3 && !period.starts_with('0') && value.denom() * 3 > unit {
-            return Err(SyntaxError::ambiguous(
-                "this may be a product or a repeating decimal",
-                span,
-            )
-            .with_hint(format!(
-                "write {written}*{period}, or {written}\\overline{{{period}}}"
-            )));
+            let message = "this may be a product or a repeating decimal";
+            let hint = format!("write {written}*{period}, or {written}\\overline{{{period}}}");
+            return Err(SyntaxError::ambiguous(message, span).with_hint(hint));
         }
         reading.warn(format!(
             "{written}({period}) is read as a repeating decimal, not as a product"
         ));
-    } else if rest[length - 1].token == Token::Other('…') {
+    } else if last.token == Token::Other('…') {
         reading.warn(format!(
             "{written}... is read as the repeating decimal {whole}.{fraction}({period})"
         ));
     }
-    Ok(Some((length, exact(value, span))))
+    Ok(exact(value, span))
 }
 
 /// The shortest start and period that explain all the digits. A period must show twice, and one digit thrice or alone.

@@ -1,8 +1,13 @@
 //! Operators that act on what follows them: `∫`, `∑`, `∏`, `lim` and `d/dx`.
+//!
+//! Without brackets, a sum, a limit or a derivative takes its first term, and the later terms up to
+//! the last that mentions its variable. So `\sum_{k=1}^{n} k^2 + k + 1` adds 1 once, after the sum.
 
-use axiom_syntax::passes::survey::Uses;
+use axiom_syntax::passes::uses::Uses;
 use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
 use axiom_syntax::{Bracket, Reading, Span, Spanned, SyntaxError, Token, symbols};
+
+use crate::template;
 
 /// How far past its first term an operator looks for more terms in its variable.
 const LOOKAHEAD: usize = 256;
@@ -13,6 +18,7 @@ fn is_differential_name(item: &Spanned) -> bool {
     })
 }
 
+/// Makes a call of each operator. It works from the right, so that an inner one is done first.
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let is_concerned = |item: &Spanned| {
         matches!(item.token, Token::Command(_))
@@ -22,36 +28,16 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     if !tree::any(&items, &mut |item| is_concerned(item)) {
         return Ok(items);
     }
+
     let uses = Uses::of(&items);
     tree::outside_in(items, &mut |mut items, _| {
         // What is to the right, the nearest on top.
         let mut rest = Tokens::with_capacity(items.len());
         while let Some(found) = items.pop() {
-            let is_scripted = rest
-                .last()
-                .is_some_and(|next| next.token == Token::Other('_'));
-            let is_approach = |next: &Spanned| {
-                next.name().is_some()
-                    || next.inside(Bracket::Round).is_some_and(|inside| {
-                        tree::commas(inside) == 0
-                            && inside
-                                .get(1)
-                                .is_some_and(|arrow| arrow.token == Token::Arrow)
-                    })
-            };
-            let operator = match &found.token {
-                Token::Command(name) => Some(name.as_str()),
-                Token::Name(name) if name == "lim" && rest.last().is_some_and(is_approach) => {
-                    Some("lim")
-                }
-                Token::Name(name) if is_scripted && found.is_word("lim sum prod int") => {
-                    Some(name.as_str())
-                }
-                _ => None,
-            };
-            let made = match operator {
+            let made = match operator_name(&found, rest.last()) {
                 Some("lim") => limit(found.span, &mut rest)?,
                 Some(name @ ("sum" | "prod")) => series(name, found.span, &mut rest)?,
+                // `int`, `iint` or `iiint`.
                 Some(name) => integral(name.len().saturating_sub(2), found.span, &mut rest)?,
                 None => derivative(found, &mut rest, &uses, reading)?,
             };
@@ -62,6 +48,28 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     })
 }
 
+/// The operator that a token is. Without a backslash, only what follows tells it from a call.
+fn operator_name<'a>(found: &'a Spanned, next: Option<&Spanned>) -> Option<&'a str> {
+    let is_approach = |inside: &[Spanned]| {
+        tree::commas(inside) == 0
+            && inside
+                .get(1)
+                .is_some_and(|arrow| arrow.token == Token::Arrow)
+    };
+    let is_operator = match (&found.token, next) {
+        (Token::Command(name), _) => return Some(name),
+        (Token::Name(_), Some(next)) if next.token == Token::Other('_') => {
+            found.is_word("lim sum prod int")
+        }
+        (Token::Name(name), Some(next)) if name == "lim" => {
+            next.name().is_some() || next.inside(Bracket::Round).is_some_and(is_approach)
+        }
+        _ => false,
+    };
+    found.name().filter(|_| is_operator)
+}
+
+/// The script after `mark`, with its sign.
 fn script(mark: Token, at: Span, rest: &mut Tokens) -> Outcome<Option<Tokens>> {
     let Some(mark) = rest.pop_if(|next| next.token == mark) else {
         return Ok(None);
@@ -78,24 +86,20 @@ fn script(mark: Token, at: Span, rest: &mut Tokens) -> Outcome<Option<Tokens>> {
 
 /// The lower and the upper script, in either order.
 fn scripts(at: Span, rest: &mut Tokens) -> Outcome<(Option<Tokens>, Option<Tokens>)> {
-    let (lower, upper) = (
-        script(Token::Other('_'), at, rest)?,
-        script(Token::Caret, at, rest)?,
-    );
-    Ok((
-        if lower.is_some() {
-            lower
-        } else {
-            script(Token::Other('_'), at, rest)?
-        },
-        upper,
-    ))
+    let mut lower = script(Token::Other('_'), at, rest)?;
+    let upper = script(Token::Caret, at, rest)?;
+    if lower.is_none() {
+        lower = script(Token::Other('_'), at, rest)?;
+    }
+    Ok((lower, upper))
 }
 
+/// The next `count` tokens, in the order of the text.
 fn take(rest: &mut Tokens, count: usize) -> Tokens {
     rest.drain(rest.len() - count..).rev().collect()
 }
 
+/// Whether a token has the variable in it, outside any operator of its own.
 fn mentions(item: &Spanned, variable: &str) -> bool {
     let binds = |head: &str| matches!(head, "sum" | "product" | "limit" | "integrate" | "diff");
     match item.group() {
@@ -133,6 +137,7 @@ fn body(rest: &mut Tokens, variable: Option<&str>, at: Span) -> Outcome {
     }
 }
 
+/// `\sum_{k=1}^{n} f` and `\prod_{k=1}^{n} f`.
 fn series(name: &str, at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
     let shape = || {
         SyntaxError::malformed("this needs a variable and two bounds", at)
@@ -157,6 +162,7 @@ fn series(name: &str, at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
     ))
 }
 
+/// `\lim_{x \to a} f`.
 fn limit(at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
     let mut approach = match script(Token::Other('_'), at, rest)? {
         Some(approach) => approach,
@@ -174,30 +180,15 @@ fn limit(at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
             take(rest, (3 + touching).min(rest.len()))
         }
     };
+
     if approach.len() < 3 || approach[1].token != Token::Arrow {
         return Err(
             SyntaxError::malformed("a limit needs a variable and a point", at)
                 .with_hint("write limit(f, x, 0)"),
         );
     }
-    let sign_of = |item: &Spanned| match item
-        .group()
-        .map_or(std::slice::from_ref(item), |group| &group.items)
-    {
-        [
-            Spanned {
-                token: Token::Plus, ..
-            },
-        ] => Some("+"),
-        [
-            Spanned {
-                token: Token::Minus,
-                ..
-            },
-        ] => Some("-"),
-        _ => None,
-    };
-    let side = approach.last().and_then(sign_of).map(|side| {
+
+    let side = approach.last().and_then(side_of).map(|side| {
         approach.pop();
         approach.pop_if(|last| last.token == Token::Caret);
         vec![Spanned::new(Token::Text(side.into()), at)]
@@ -211,6 +202,18 @@ fn limit(at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
             .chain(side),
         at,
     ))
+}
+
+/// The side in `0^+` or `0^{-}`, given the last token.
+fn side_of(item: &Spanned) -> Option<&'static str> {
+    match item
+        .group()
+        .map_or(std::slice::from_ref(item), |group| &group.items)
+    {
+        [sign] if sign.token == Token::Plus => Some("+"),
+        [sign] if sign.token == Token::Minus => Some("-"),
+        _ => None,
+    }
 }
 
 /// The variable of `dx` or `d x` at the start of a run, and the number of tokens that it takes.
@@ -252,11 +255,12 @@ fn inner_differential(item: &mut Spanned) -> Option<Spanned> {
         (top.items.len().saturating_sub(2)..top.items.len()).find_map(is_last)?;
     top.items.truncate(top.items.len() - length);
     if !top.items.last().is_some_and(|last| last.token.ends_value()) {
-        top.items.extend(tree::fill("1", &[], variable.span));
+        top.items.extend(template::fill("1", &[], variable.span));
     }
     Some(variable)
 }
 
+/// `\int_a^b f dx`. `folds` is the number of signs in the operator, and only one is accepted.
 fn integral(folds: usize, at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
     let bounds = match scripts(at, rest)? {
         (Some(lower), Some(upper)) if folds == 1 => vec![lower, upper],
@@ -268,6 +272,7 @@ fn integral(folds: usize, at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
             ));
         }
     };
+
     let (mut integrand, mut variable) = (Tokens::new(), None);
     while variable.is_none()
         && rest
@@ -280,13 +285,14 @@ fn integral(folds: usize, at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
             integrand.pop_if(|last| last.token == Token::Times);
             // `∫ dx/(1 + x)`.
             if integrand.is_empty() && rest.last().is_some_and(|next| next.token == Token::Divide) {
-                integrand = [tree::fill("1", &[], at), body(rest, None, at)?].concat();
+                integrand = [template::fill("1", &[], at), body(rest, None, at)?].concat();
             }
         } else if let Some(mut next) = rest.pop() {
             variable = inner_differential(&mut next);
             integrand.push(next);
         }
     }
+
     if integrand.is_empty() {
         // `\int_0^ x\,dx` has lost a bound, where `\int_0^1 dx` has not.
         if variable
@@ -299,18 +305,18 @@ fn integral(folds: usize, at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
                 at,
             ));
         }
-        integrand = tree::fill("1", &[], at);
+        integrand = template::fill("1", &[], at);
     }
-    let variable =
-        variable.or_else(|| (!bounds.is_empty()).then(|| likely_variable(&integrand, at)));
-    Ok(tree::call(
-        "integrate",
-        [integrand]
-            .into_iter()
-            .chain(variable.map(|variable| vec![variable]))
-            .chain(bounds),
-        at,
-    ))
+
+    if variable.is_none() && !bounds.is_empty() {
+        variable = Some(likely_variable(&integrand, at));
+    }
+    let mut arguments = vec![integrand];
+    if let Some(variable) = variable {
+        arguments.push(vec![variable]);
+    }
+    arguments.extend(bounds);
+    Ok(tree::call("integrate", arguments, at))
 }
 
 /// `x` if it appears, else the first letter that is no constant.
@@ -319,7 +325,7 @@ fn likely_variable(integrand: &[Spanned], at: Span) -> Spanned {
     let has_x = tree::any(integrand, &mut |item| {
         let is_letter = |name: &&str| {
             (name.len() == 1 || symbols::is_greek(name))
-                && !axiom_syntax::passes::survey::is_constant(name)
+                && !axiom_syntax::passes::uses::is_constant(name)
         };
         first = first.take().or(item
             .name()
@@ -339,6 +345,7 @@ struct Leibniz {
     variables: Vec<(Spanned, u64)>,
 }
 
+/// The exponent at the start of a run, or 1 if there is none, and what follows it.
 fn power(run: &[Spanned]) -> Option<(u64, &[Spanned])> {
     match run {
         [caret, order, rest @ ..] if caret.token == Token::Caret => {
@@ -361,29 +368,26 @@ fn leibniz<'a>(top: &[Spanned], mut bottom: &'a [Spanned]) -> Option<(Leibniz, &
     let (order, subject) = match (first.name()?, power(&top[1..])?) {
         ("d", (order, [])) => (order, None),
         ("d", (order, [subject])) if subject.name().is_some() => (order, Some(subject.clone())),
+        // `d2y/dx2` has lost its superscripts.
         ("d2y", (1, [])) => {
-            return leibniz(
-                &tree::fill("d^2 y", &[], first.span),
-                &[bottom
-                    .first()
-                    .filter(|dx| dx.is_word("dx2"))
-                    .map(|dx| tree::fill("dx^2", &[], dx.span))?]
-                .concat(),
-            )
-            .map(|(found, _)| (found, &bottom[1..]));
+            let dx = bottom.first().filter(|dx| dx.is_word("dx2"))?;
+            let top = template::fill("d^2 y", &[], first.span);
+            let (found, _) = leibniz(&top, &template::fill("dx^2", &[], dx.span))?;
+            return Some((found, &bottom[1..]));
         }
         (_, (1, [])) => (1, Some(differential(top.iter())?.1)),
         _ => return None,
     };
-    let mut variables = Vec::new();
-    while variables.iter().map(|(_, count)| count).sum::<u64>() < order {
+
+    let (mut variables, mut total) = (Vec::new(), 0);
+    while total < order {
         let (length, variable) = differential(bottom.iter())?;
-        let count;
-        (count, bottom) = power(&bottom[length..])?;
+        let (count, left) = power(&bottom[length..])?;
         variables.push((variable, count.max(1)));
+        total += count.max(1);
+        bottom = left;
     }
-    (variables.iter().map(|(_, count)| count).sum::<u64>() == order)
-        .then_some((Leibniz { subject, variables }, bottom))
+    (total == order).then_some((Leibniz { subject, variables }, bottom))
 }
 
 /// Any token that does not start a derivative is returned as it is.
@@ -394,87 +398,95 @@ fn derivative(
     reading: &mut Reading,
 ) -> Outcome<Spanned> {
     let at = found.span;
-    let notation = match found
-        .inside(Bracket::Operand)
-        .or(found.inside(Bracket::Round))
-    {
-        Some([top, slash, bottom]) if slash.token == Token::Divide => {
-            let side = |side: &Spanned| side.clone().unwrapped();
-            let starts = |side: &Spanned| {
-                side.group()
-                    .map_or(Some(side), |group| group.items.first())
-                    .is_some_and(is_differential_name)
-            };
-            let is_free =
-                |side: &Spanned| !side.name().is_some_and(|name| uses.defines(name, reading));
-            (starts(top) && starts(bottom) && is_free(bottom))
-                .then(|| {
-                    leibniz(&side(top), &side(bottom))
-                        .filter(|(_, left)| left.is_empty())
-                        .map(|(found, _)| found)
-                })
-                .flatten()
-        }
-        _ if is_differential_name(&found)
-            && !found.name().is_some_and(|name| {
-                uses.defines(name, reading) || uses.declared.contains(name)
-            }) =>
-        {
-            let slash = rest
-                .iter()
-                .rev()
-                .take(4)
-                .position(|next| next.token == Token::Divide);
-            slash.and_then(|slash| {
-                let ahead: Tokens = std::iter::once(&found)
-                    .chain(rest.iter().rev().take(12))
-                    .map(shallow)
-                    .collect();
-                let (notation, left) = leibniz(&ahead[..=slash], &ahead[slash + 2..])?;
-                take(rest, ahead.len() - 1 - left.len());
-                Some(notation)
-            })
-        }
-        _ => None,
-    };
+    let notation = bracketed_quotient(&found, uses, reading)
+        .or_else(|| inline_quotient(&found, rest, uses, reading));
     let Some(Leibniz { subject, variables }) = notation else {
         return Ok(found);
     };
-    let is_bracketed = matches!(&rest[..], [.., after, first] if first.group().is_some() && matches!(after.token, Token::Plus | Token::Minus));
-    let subject = match subject {
+
+    // In `d/dx (f) + g`, the brackets end the operand.
+    let is_sign = |item: &Spanned| matches!(item.token, Token::Plus | Token::Minus);
+    let is_bracketed =
+        matches!(&rest[..], [.., after, first] if first.group().is_some() && is_sign(after));
+    let mut subject = match subject {
         Some(subject) => vec![subject],
         None => body(rest, variables[0].0.name().filter(|_| !is_bracketed), at)?,
     };
-    let subject = match &subject[..] {
-        [only]
-            if only
-                .inside(Bracket::Square)
-                .is_some_and(|inside| tree::commas(inside) == 0) =>
-        {
-            only.clone().unwrapped()
-        }
-        _ => subject,
-    };
-    if subject
-        .iter()
-        .skip(1)
-        .any(|item| matches!(item.token, Token::Plus | Token::Minus))
+    if let [only] = &subject[..]
+        && only
+            .inside(Bracket::Square)
+            .is_some_and(|inside| tree::commas(inside) == 0)
+    {
+        subject = subject.remove(0).unwrapped();
+    }
+    if subject.iter().skip(1).any(is_sign)
         && !is_bracketed
         && !reading.text[..subject[0].span.start].ends_with('[')
     {
         reading.warn("d/dx is read as acting on the whole sum after it");
     }
-    let orders = variables.into_iter().flat_map(|(variable, count)| {
-        [
-            Some(vec![variable]),
-            (count > 1).then(|| tree::fill(&count.to_string(), &[], at)),
-        ]
-    });
-    Ok(tree::call(
-        "diff",
-        [subject].into_iter().chain(orders.flatten()),
-        at,
-    ))
+
+    let mut arguments = vec![subject];
+    for (variable, count) in variables {
+        arguments.push(vec![variable]);
+        if count > 1 {
+            arguments.push(template::fill(&count.to_string(), &[], at));
+        }
+    }
+    Ok(tree::call("diff", arguments, at))
+}
+
+/// `\frac{dy}{dx}` or `(d/dx)`, as one group.
+fn bracketed_quotient(found: &Spanned, uses: &Uses, reading: &Reading) -> Option<Leibniz> {
+    let [top, slash, bottom] = found
+        .inside(Bracket::Operand)
+        .or(found.inside(Bracket::Round))?
+    else {
+        return None;
+    };
+    let starts_with_d = |side: &Spanned| {
+        let first = side.group().map_or(Some(side), |group| group.items.first());
+        first.is_some_and(is_differential_name)
+    };
+    if slash.token != Token::Divide
+        || !starts_with_d(top)
+        || !starts_with_d(bottom)
+        || bottom
+            .name()
+            .is_some_and(|name| uses.defines(name, reading))
+    {
+        return None;
+    }
+
+    let bottom = bottom.clone().unwrapped();
+    let (notation, left) = leibniz(&top.clone().unwrapped(), &bottom)?;
+    left.is_empty().then_some(notation)
+}
+
+/// `d^2 y/dx^2`, of which `found` is the first token. The others are taken from `rest`.
+fn inline_quotient(
+    found: &Spanned,
+    rest: &mut Tokens,
+    uses: &Uses,
+    reading: &Reading,
+) -> Option<Leibniz> {
+    let name = found.name()?;
+    if !is_differential_name(found) || uses.defines(name, reading) || uses.declared.contains(name) {
+        return None;
+    }
+
+    let slash = rest
+        .iter()
+        .rev()
+        .take(4)
+        .position(|next| next.token == Token::Divide)?;
+    let ahead: Tokens = std::iter::once(found)
+        .chain(rest.iter().rev().take(12))
+        .map(shallow)
+        .collect();
+    let (notation, left) = leibniz(&ahead[..=slash], &ahead[slash + 2..])?;
+    take(rest, ahead.len() - 1 - left.len());
+    Some(notation)
 }
 
 /// A copy for looking ahead, which leaves out what large brackets hold.

@@ -1,10 +1,16 @@
 //! Short English phrases, and the keyword form of distributions and tests.
+//!
+//! A phrase is a pattern with holes, and a template. A template may itself be a phrase or LaTeX, so
+//! `integral of x^2 from 0 to 1` becomes `integral x^2 from 0 to 1`, and then `\int_{0}^{1} x^2`.
 
-use std::sync::OnceLock;
+use std::sync::LazyLock;
 
-use axiom_syntax::passes::survey::Uses;
+use axiom_syntax::passes::uses::Uses;
 use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
-use axiom_syntax::{Bracket, Reading, Spanned, Token};
+use axiom_syntax::{Bracket, Reading, Span, Spanned, Token};
+
+use crate::functions::is_prefix_function;
+use crate::template;
 
 /// Words that only ask the question.
 const OPENINGS: &[&str] = &[
@@ -45,6 +51,7 @@ const SYNONYMS: &[&str] = &[
 
 /// A pattern and its template, tried in order. `_1` takes as few tokens as it can, but at least one.
 const PHRASES: &[(&str, &str)] = &[
+    // Claims.
     ("if _1 then _2", "assuming(_1, (_2))"),
     (
         "_1 for all integers _2",
@@ -62,10 +69,12 @@ const PHRASES: &[(&str, &str)] = &[
     ("_1 solves _2", "satisfies((_1), (_2))"),
     ("_1 is a root of _2 = _3", "satisfies((_1), _2 = _3)"),
     ("_1 is a root of _2", "satisfies((_1), _2 = 0)"),
+    // Rounding.
     ("_1 to _2 decimal places", "round((_1), _2)"),
     ("_1 to _2 significant digits", "evalf((_1), _2)"),
     ("_1 to _2 digits", "evalf((_1), _2)"),
     ("round _1", "(_1)"),
+    // Equations.
     ("solve for _1 : _2", "solve((_2), (_1))"),
     ("solve for _1 in _2", "solve((_2), (_1))"),
     ("solve _1 for _2 and _3", "solve((_1), [_2, _3])"),
@@ -83,6 +92,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("_1 at _2 = _3 ~= _4", "subst((_1), _2 = _3) ~= _4"),
     ("_1 at _2", "subst((_1), _2)"),
     ("_1 where _2", "given((_1), _2)"),
+    // Derivatives.
     (
         "second derivative of _1 with respect to _2",
         "diff((_1), _2, 2)",
@@ -97,6 +107,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("derivative _1 with respect to _2", "diff((_1), _2)"),
     ("derivative _1 wrt _2", "diff((_1), _2)"),
     ("derivative _1", "diff((_1))"),
+    // Integrals.
     ("definite integral _1", "integral _1"),
     ("indefinite integral _1", "integral _1"),
     ("integral of _1", "integral _1"),
@@ -112,6 +123,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("integral _1 from _2 to _3", r"\int_{_2}^{_3} _1"),
     ("integral _1 with respect to _2", "integrate((_1), _2)"),
     ("integral _1", r"\int _1"),
+    // Limits, sums and series.
     ("limit of _1", "limit _1"),
     ("limit _1 from the right", "limit _1 side \"+\""),
     ("limit _1 from the left", "limit _1 side \"-\""),
@@ -130,6 +142,7 @@ const PHRASES: &[(&str, &str)] = &[
     ),
     ("taylor series of _1 to order _2", "taylor((_1), x = 0, _2)"),
     ("taylor series of _1", "taylor((_1))"),
+    // Optimisation and algebra.
     ("maximize _1 subject to _2", "maximize((_1), [_2])"),
     ("minimize _1 subject to _2", "minimize((_1), [_2])"),
     ("maximize _1", "maximize((_1))"),
@@ -140,6 +153,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("convert _1", "_1"),
     ("roots of _1", "solve(_1)"),
     ("zeros of _1", "solve(_1)"),
+    // Arithmetic.
     ("prime factorization of _1", "ifactor(_1)"),
     ("prime factors of _1", "primefactors(_1)"),
     ("number of divisors of _1", "divisor_count(_1)"),
@@ -165,6 +179,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("_1 is what percent of _2", "100*(_1)/(_2)"),
     ("what percent of _1 is _2", "100*(_2)/(_1)"),
     ("_1 % off _2", "(_2)*(1 - percent(_1))"),
+    // Bases and forms.
     ("_1 to base _2", "to_base(_1, _2)"),
     ("_1 in base _2", "to_base(_1, _2)"),
     ("_1 to binary", "to_base(_1, 2)"),
@@ -217,28 +232,31 @@ const MAX_REWRITES: usize = 8;
 /// Each rewrite reads its whole run, so runs longer than this share one allowance, which keeps the pass linear.
 const LONG_RUN: usize = 64;
 
-type Patterns = Vec<(Tokens, &'static str)>;
+/// The tokens to look for, and the template that replaces them.
+type Pattern = (Tokens, &'static str);
 
-fn patterns() -> &'static [Patterns; 4] {
-    static PATTERNS: OnceLock<[Patterns; 4]> = OnceLock::new();
+/// The tables above, with each pattern read into tokens.
+struct Tables {
+    openings: Vec<Tokens>,
+    phrases: Vec<Pattern>,
+    operators: Vec<Pattern>,
+    functions: Vec<Pattern>,
+}
+
+static TABLES: LazyLock<Tables> = LazyLock::new(|| {
     let read = |table: &[(&str, &'static str)]| {
         table
             .iter()
-            .map(|(pattern, text)| (tree::template(pattern), *text))
+            .map(|(pattern, text)| (template::read(pattern), *text))
             .collect()
     };
-    PATTERNS.get_or_init(|| {
-        [
-            OPENINGS
-                .iter()
-                .map(|words| (tree::template(words), ""))
-                .collect(),
-            read(PHRASES),
-            read(OPERATORS),
-            read(FUNCTIONS),
-        ]
-    })
-}
+    Tables {
+        openings: OPENINGS.iter().map(|words| template::read(words)).collect(),
+        phrases: read(PHRASES),
+        operators: read(OPERATORS),
+        functions: read(FUNCTIONS),
+    }
+});
 
 /// Whether a word stands beside another token with a space between, as it does in every phrase.
 fn has_loose_word(items: &[Spanned]) -> bool {
@@ -258,45 +276,57 @@ fn has_loose_word(items: &[Spanned]) -> bool {
         })
 }
 
+/// Replaces phrases by calls, and the words for operators by their signs.
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
+    let mut has_words_inside = |item: &Spanned| {
+        item.group()
+            .is_some_and(|group| has_loose_word(&group.items))
+    };
     if !has_loose_word(&items)
-        && !tree::any(&items, &mut |item| {
-            item.group()
-                .is_some_and(|group| has_loose_word(&group.items))
-        })
+        && !tree::any(&items, &mut has_words_inside)
         && !items.iter().any(|item| item.token == Token::Semicolon)
     {
         return Ok(items);
     }
+
     let uses = Uses::of(&items);
     let mut long_rewrites = 0;
-    tree::outside_in(items, &mut |items, place| {
-        let is_whole = matches!(place.bracket, None | Some(Bracket::Operand));
+    tree::outside_in(items, &mut |items, context| {
+        let is_whole = matches!(context.bracket, None | Some(Bracket::Operand));
         tree::each_part(items, Token::Semicolon, |mut items| {
-            for _ in 0..if is_whole { MAX_REWRITES } else { 0 } {
-                if items.len() > LONG_RUN && long_rewrites >= MAX_REWRITES {
-                    break;
-                }
-                match has_loose_word(&items)
-                    .then(|| phrase(&items, &uses, reading))
-                    .flatten()
-                {
-                    Some(made) => {
-                        long_rewrites += usize::from(items.len() > LONG_RUN);
-                        items = made
-                    }
-                    None => break,
-                }
+            if is_whole {
+                items = apply_phrases(items, &mut long_rewrites, &uses, reading);
             }
-            Ok(if has_loose_word(&items) {
-                words(items, &uses, reading)
-            } else {
-                items
-            })
+            if has_loose_word(&items) {
+                items = words(items, &uses, reading);
+            }
+            Ok(items)
         })
     })
 }
 
+/// Rewrites a run until no phrase fits it, or its allowance is used up.
+fn apply_phrases(
+    mut items: Tokens,
+    long_rewrites: &mut usize,
+    uses: &Uses,
+    reading: &Reading,
+) -> Tokens {
+    for _ in 0..MAX_REWRITES {
+        let is_long = items.len() > LONG_RUN;
+        if is_long && *long_rewrites >= MAX_REWRITES || !has_loose_word(&items) {
+            break;
+        }
+        let Some(made) = phrase(&items, uses, reading) else {
+            break;
+        };
+        *long_rewrites += usize::from(is_long);
+        items = made;
+    }
+    items
+}
+
+/// Whether a token matches one of a pattern, itself or by a synonym.
 fn is_same(wanted: &Spanned, found: &Spanned) -> bool {
     match wanted.name() {
         Some(word) => {
@@ -344,61 +374,70 @@ fn holes(pattern: &[Spanned], items: &[Spanned]) -> Option<Vec<Tokens>> {
     Some(taken.into_iter().map(<[_]>::to_vec).collect())
 }
 
+/// A run after one rewrite, by the first rule that fits it.
 fn phrase(items: &[Spanned], uses: &Uses, reading: &Reading) -> Option<Tokens> {
-    let [openings, phrases, ..] = patterns();
-    let (first, second) = (&items[0], items.get(1)?);
+    let [first, second, rest @ ..] = items else {
+        return None;
+    };
     if let Some(made) = keyword_form(items, reading) {
         return Some(vec![made]);
     }
-    // A call, a variable or a definition is no command, though it may be the subject of a phrase.
+
+    let is_command = may_be_command(items, uses, reading);
+    if is_command {
+        // `Solve: x + 1 = 2`.
+        if second.token == Token::Colon && first.name().is_some_and(|name| name.len() > 3) {
+            return Some([&items[..1], rest].concat());
+        }
+        for words in &TABLES.openings {
+            if items.len() > words.len() && starts_with(items, words) {
+                return Some(items[words.len()..].to_vec());
+            }
+        }
+    }
+
+    for (pattern, text) in &TABLES.phrases {
+        if (is_command || pattern[0].name().is_none())
+            && let Some(arguments) = holes(pattern, items)
+        {
+            let start = first.span.start;
+            return Some(template::fill(text, &arguments, Span::new(start, start)));
+        }
+    }
+
+    // `gcd of 12 and 18`, `mean of 1, 2, 3`.
+    let name = first.name()?;
+    if !second.is_word("of") || !reading.vocabulary.is_function(name) || is_prefix_function(first) {
+        return None;
+    }
+    let arguments = tree::split(rest.to_vec(), &Token::And);
+    Some(vec![tree::call(name, arguments, first.span)])
+}
+
+/// Whether the first word may be an instruction. A call, a variable or a definition is none,
+/// though it may be the subject of a phrase.
+fn may_be_command(items: &[Spanned], uses: &Uses, reading: &Reading) -> bool {
+    let [first, second, rest @ ..] = items else {
+        return false;
+    };
     let is_arguments = |inside: &[Spanned]| {
-        first.touches(second)
-            || items.len() == 2
-                && reading
-                    .vocabulary
-                    .is_function(first.name().unwrap_or_default())
-            || tree::commas(inside) > 0
-                && items.len() > 2
-                && !first.is_word("find compute evaluate calculate")
+        if first.touches(second) {
+            true
+        } else if rest.is_empty() {
+            reading
+                .vocabulary
+                .is_function(first.name().unwrap_or_default())
+        } else {
+            tree::commas(inside) > 0 && !first.is_word("find compute evaluate calculate")
+        }
     };
     let is_operand = second.token.starts_value()
         || matches!(second.token, Token::For | Token::Colon)
-        || second.token == Token::Minus && items.get(2).is_some_and(|third| second.touches(third));
-    let is_command = is_operand
+        || second.token == Token::Minus && rest.first().is_some_and(|third| second.touches(third));
+
+    is_operand
         && !second.inside(Bracket::Round).is_some_and(is_arguments)
-        && !first.name().is_some_and(|name| uses.defines(name, reading));
-    if is_command && second.token == Token::Colon && first.name().is_some_and(|name| name.len() > 3)
-    {
-        return Some([&items[..1], &items[2..]].concat());
-    }
-    if let Some((words, _)) = openings
-        .iter()
-        .find(|(words, _)| is_command && items.len() > words.len() && starts_with(items, words))
-    {
-        return Some(items[words.len()..].to_vec());
-    }
-    let span = first.span;
-    let applies = |(pattern, _): &&(Tokens, &str)| is_command || pattern[0].name().is_none();
-    let listed = phrases.iter().filter(applies).find_map(|(pattern, text)| {
-        Some(tree::fill(
-            text,
-            &holes(pattern, items)?,
-            axiom_syntax::Span::new(span.start, span.start),
-        ))
-    });
-    listed.or_else(|| {
-        // `gcd of 12 and 18`, `mean of 1, 2, 3`.
-        let name = first.name().filter(|name| {
-            second.is_word("of")
-                && reading.vocabulary.is_function(name)
-                && !crate::functions::is_prefix_function(first)
-        })?;
-        Some(vec![tree::call(
-            name,
-            tree::split(items[2..].to_vec(), &Token::And),
-            span,
-        )])
-    })
+        && !first.name().is_some_and(|name| uses.defines(name, reading))
 }
 
 /// `binomial cdf n=10 k=3 p=0.5`.
@@ -425,47 +464,58 @@ fn keyword_form(items: &[Spanned], reading: &Reading) -> Option<Spanned> {
     Some(tree::call(name, arguments, items[0].span))
 }
 
+/// Replaces the words for operators and functions, as in `the square root of 2 plus 3`.
 fn words(items: Tokens, uses: &Uses, reading: &Reading) -> Tokens {
-    let [.., operators, functions] = patterns();
     let mut output = Tokens::with_capacity(items.len());
-    let mut index = 0;
-    while index < items.len() {
-        let rest = &items[index..];
-        let is_free = rest[0]
-            .name()
-            .is_some_and(|name| name.len() > 3 && !uses.defines(name, reading))
-            || rest[0].token == Token::To;
-        let is_call = rest
-            .get(1)
-            .is_some_and(|next| rest[0].touches(next) && next.inside(Bracket::Round).is_some());
-        let after_value = output.last().is_some_and(|last| last.token.ends_value());
-        let mut table = functions
-            .iter()
-            .chain(operators.iter().filter(|_| after_value && !is_call));
-        match table.find(|(pattern, _)| is_free && starts_with(rest, pattern)) {
-            Some((pattern, text)) => {
-                let span = tree::span_of(&rest[..pattern.len()]);
-                let made = tree::fill(text, &[], span);
-                // `5 million` is one number, also as a divisor.
-                match output.pop_if(|last| last.is_number() && text.starts_with("* 1")) {
-                    Some(number) => output.push(tree::operand([vec![number], made].concat())),
-                    None => output.extend(made),
-                }
-                index += pattern.len();
+    let mut rest = &items[..];
+    while let Some(found) = rest.first() {
+        let Some((pattern, text)) = spelled_operator(rest, output.last(), uses, reading) else {
+            if !is_filler(rest, output.last()) {
+                output.push(found.clone());
             }
-            None => {
-                let is_filler = rest[0].is_word("the")
-                    && functions
-                        .iter()
-                        .any(|(pattern, _)| starts_with(&rest[1..], pattern))
-                    || rest[0].is_word("of")
-                        && output
-                            .last()
-                            .is_some_and(crate::functions::is_prefix_function);
-                output.extend((!is_filler).then(|| rest[0].clone()));
-                index += 1;
-            }
+            rest = &rest[1..];
+            continue;
+        };
+
+        let made = template::fill(text, &[], tree::span_of(&rest[..pattern.len()]));
+        // `5 million` is one number, also as a divisor.
+        match output.pop_if(|last| last.is_number() && text.starts_with("* 1")) {
+            Some(number) => output.push(tree::operand([vec![number], made].concat())),
+            None => output.extend(made),
         }
+        rest = &rest[pattern.len()..];
     }
     output
+}
+
+/// The row of `FUNCTIONS` or `OPERATORS` with which a run starts.
+fn spelled_operator(
+    run: &[Spanned],
+    before: Option<&Spanned>,
+    uses: &Uses,
+    reading: &Reading,
+) -> Option<&'static Pattern> {
+    let is_free_word = |name: &str| name.len() > 3 && !uses.defines(name, reading);
+    if run[0].token != Token::To && !run[0].name().is_some_and(is_free_word) {
+        return None;
+    }
+
+    let is_call = run
+        .get(1)
+        .is_some_and(|next| run[0].touches(next) && next.inside(Bracket::Round).is_some());
+    let may_be_operator = !is_call && before.is_some_and(|last| last.token.ends_value());
+    let operators = if may_be_operator {
+        &TABLES.operators[..]
+    } else {
+        &[]
+    };
+    let mut rows = TABLES.functions.iter().chain(operators);
+    rows.find(|(pattern, _)| starts_with(run, pattern))
+}
+
+/// The `the` of `the square root of 2`, and the `of` of `sqrt of 2`.
+fn is_filler(run: &[Spanned], before: Option<&Spanned>) -> bool {
+    let comes_next = |(pattern, _): &Pattern| starts_with(&run[1..], pattern);
+    run[0].is_word("the") && TABLES.functions.iter().any(comes_next)
+        || run[0].is_word("of") && before.is_some_and(is_prefix_function)
 }

@@ -1,11 +1,16 @@
 //! Python and SymPy habits: imports, module names, symbols, `print`, `lambda`, slices and attributes.
 
-use axiom_syntax::passes::survey::Uses;
-use axiom_syntax::tree::{self, Calls, EQUALS, Outcome, Tokens};
+use std::iter::Peekable;
+use std::vec;
+
+use axiom_syntax::passes::uses::Uses;
+use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
 use axiom_syntax::{Bracket, Reading, Span, Spanned, SyntaxError, Token};
 
-const MODULES: &str = "sp sym sympy smp np numpy math cmath mp mpmath scipy linalg special itertools functools statistics \
-    fractions ntheory stats";
+use crate::template::{self, Calls};
+
+const MODULES: &str = "sp sym sympy smp np numpy math cmath mp mpmath scipy linalg special \
+    itertools functools statistics fractions ntheory stats";
 
 /// Calls whose meaning under a module name differs from that of our verb. The module is part of the name.
 const QUALIFIED: Calls = &[
@@ -46,6 +51,7 @@ const QUALIFIED: Calls = &[
     ("sp.prime", Some(1), "ithprime(_1)"),
 ];
 
+/// Calls that we spell otherwise, with or without a module name.
 const CALLS: Calls = &[
     ("print", Some(1), "(_1)"),
     ("print", None, "[_0]"),
@@ -74,6 +80,7 @@ fn uses_numpy(items: &[Spanned], uses: &Uses, reading: &Reading) -> Result<bool,
     if !tree::any(items, &mut |item| is_numpy(item)) && !reading.text.contains("from numpy") {
         return Ok(false);
     }
+
     let mut matrix = None;
     tree::any(items, &mut |item| {
         matrix = matches!(item.name(), Some("Matrix" | "matrix")).then_some(item.span);
@@ -88,6 +95,7 @@ fn uses_numpy(items: &[Spanned], uses: &Uses, reading: &Reading) -> Result<bool,
     }
 }
 
+/// Drops what only Python needs, and respells the rest.
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let uses = Uses::of(&items);
     reading.uses_numpy = uses_numpy(&items, &uses, reading)?;
@@ -122,6 +130,7 @@ fn declaration(statement: Tokens, reading: &mut Reading) -> Vec<Tokens> {
             Vec::new()
         };
     }
+
     let [.., maker, arguments] = &statement[..] else {
         return vec![statement];
     };
@@ -134,36 +143,29 @@ fn declaration(statement: Tokens, reading: &mut Reading) -> Vec<Tokens> {
         return vec![statement];
     };
     reading.is_python = true;
+
     let names: Tokens = statement
         .iter()
         .take_while(|item| item.token != EQUALS && item.token != Token::Define)
         .cloned()
         .collect();
-    let is_property = |run: &&[Spanned]| {
-        run[1].token == EQUALS && run[2].is_word("True") && !run[0].is_word("commutative")
-    };
-    let assumption = |run: &[Spanned]| {
-        tree::fill(
-            "assume([_1], _2)",
-            &[names.clone(), run[..1].to_vec()],
-            maker.span,
-        )
-    };
-    let mut assumed: Vec<Tokens> = arguments
-        .windows(3)
-        .filter(is_property)
-        .map(assumption)
-        .collect();
-    let shadows = |name: &&Spanned| {
-        matches!(name.name(), Some("i" | "e" | "E" | "I")) && !maker.is_word("Function")
-    };
-    assumed.splice(
-        0..0,
-        names
-            .iter()
-            .filter(shadows)
-            .map(|name| tree::fill("assume(_1, real)", &[vec![name.clone()]], maker.span)),
-    );
+    let mut assumed = Vec::new();
+    // A symbol with the name of a constant must not be taken for it.
+    for name in &names {
+        if matches!(name.name(), Some("i" | "e" | "E" | "I")) && !maker.is_word("Function") {
+            assumed.push(template::fill(
+                "assume(_1, real)",
+                &[vec![name.clone()]],
+                maker.span,
+            ));
+        }
+    }
+    for run in arguments.windows(3) {
+        if run[1].token == EQUALS && run[2].is_word("True") && !run[0].is_word("commutative") {
+            let parts = [names.clone(), run[..1].to_vec()];
+            assumed.push(template::fill("assume([_1], _2)", &parts, maker.span));
+        }
+    }
     assumed
 }
 
@@ -186,12 +188,11 @@ fn is_flat(items: &[Spanned]) -> bool {
 /// Whether the operand after a `+` is a list in a Python script, or the list of `L += [k]` anywhere.
 fn is_joined(operand: &Spanned, reading: &Reading) -> bool {
     let is_list = |item: &Spanned| item.inside(Bracket::Square).is_some();
-    reading.is_python && is_list(operand)
-        || matches!(operand.inside(Bracket::Operand), Some([first, rest @ ..]) if is_list(first) && !rest.first().is_some_and(is_list))
-            && reading
-                .text
-                .get(..operand.span.start)
-                .is_some_and(|before| before.trim_end().ends_with("+="))
+    let Some([first, rest @ ..]) = operand.inside(Bracket::Operand) else {
+        return reading.is_python && is_list(operand);
+    };
+    let before = reading.text.get(..operand.span.start).unwrap_or_default();
+    is_list(first) && !rest.first().is_some_and(is_list) && before.trim_end().ends_with("+=")
 }
 
 /// An infix binds as a product does, so in `[1] + [0]*n` the product after the join needs brackets.
@@ -220,162 +221,224 @@ fn with_joins_last(items: Tokens) -> Tokens {
     output
 }
 
-fn expressions(items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
-    let items = if reading.is_latex {
-        items
-    } else {
-        with_conjunctions(items)
-    };
+/// The tokens of a run that are still to be read.
+type Rest = Peekable<vec::IntoIter<Spanned>>;
+
+/// Respells the calls, members and operators of one run.
+fn expressions(mut items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
+    if !reading.is_latex {
+        items = with_conjunctions(items);
+    }
     let mut output = Tokens::with_capacity(items.len());
-    let mut items = items.into_iter().peekable();
+    let mut rest = items.into_iter().peekable();
     let mut module: Option<String> = None;
-    while let Some(mut found) = items.next() {
-        let span = found.span;
+
+    while let Some(mut found) = rest.next() {
         let is_free = found
             .name()
             .is_some_and(|name| !uses.defines(name, reading));
-        if is_free
-            && found.is_word(MODULES)
-            && items
-                .next_if(|next| next.token == Token::Dot && found.touches(next))
-                .is_some()
-        {
+        let is_dot = |next: &Spanned| next.token == Token::Dot && found.touches(next);
+        if is_free && found.is_word(MODULES) && rest.next_if(is_dot).is_some() {
             reading.is_python = true;
-            let short = match found.name().unwrap_or_default() {
-                "numpy" | "linalg" => "np",
-                "sympy" | "sym" | "smp" => "sp",
-                name => name,
-            };
-            module = Some(short.to_owned());
+            module = found.name().map(|name| usual_alias(name).to_owned());
             continue;
         }
-        let module = module.take();
-        let is_member = output.last().is_some_and(|last| last.token == Token::Dot);
-        let whole = items.peek().map_or(span, |next| span.to(next.span));
-        let arguments = items.peek().and_then(|next| next.inside(Bracket::Round));
-        let operand = |text: &str| tree::operand(tree::fill(text, &[], span));
-        match (found.name(), arguments) {
-            (Some(name), Some(arguments)) if !is_member && (is_free || module.is_some()) => {
-                let qualified = module.and_then(|module| {
-                    tree::translate(QUALIFIED, &format!("{module}.{name}"), arguments, whole)
-                });
-                let is_singleton = name == "S"
-                    && arguments.len() == 1
-                    && (arguments[0].is_number() || matches!(arguments[0].token, Token::Text(_)));
-                let name = if is_singleton { "sympify" } else { name };
-                if let Some(made) =
-                    qualified.or_else(|| tree::translate(CALLS, name, arguments, whole))
-                {
-                    items.next();
-                    found = made;
-                }
-            }
-            (Some("doit" | "removeO" | "as_expr" | "tolist" | "copy"), Some([])) if is_member => {
-                output.pop();
-                items.next();
-                continue;
-            }
-            // NumPy's methods take all the entries, and its spread is that of a population.
-            (Some(name @ ("sum" | "prod" | "mean" | "max" | "min" | "std" | "var")), Some([]))
-                if is_member && reading.uses_numpy =>
-            {
-                output.insert(
-                    output.len() - 1,
-                    Spanned::new(Token::Postfix("flatten"), span),
-                );
-                match name {
-                    "std" => found = Spanned::named("pstdev", span),
-                    "var" => found = Spanned::named("pvariance", span),
-                    _ => {}
-                }
-            }
-            // Without a power, our `coeff` lists them all.
-            (Some("coeff"), Some(arguments)) if is_member && tree::commas(arguments) == 0 => {
-                let with_power = tree::fill("_1, 1", &[arguments.to_vec()], whole);
-                items.next();
-                output.push(found);
-                found = tree::group(Bracket::Round, with_power, Span::new(span.end, whole.end));
-            }
-            (Some("n"), Some(_)) if is_member => found = Spanned::named("evalf", span),
-            (Some("dot"), Some(_)) if is_member => found = Spanned::named("matmul", span),
-            (Some(name), None) if is_member && let Some(function) = attribute(name) => {
-                output.pop();
-                found.token = Token::Postfix(function);
-            }
-            (
-                Some(
-                    name @ ("Reals" | "Complexes" | "Integers" | "Naturals" | "Rationals" | "Half"),
-                ),
-                None,
-            ) if is_member
-                && output
-                    .iter()
-                    .nth_back(1)
-                    .is_some_and(|owner| owner.name() == Some("S")) =>
-            {
-                output.truncate(output.len() - 2);
-                if name == "Half" {
-                    found = operand("1/2");
-                }
-            }
-            (Some("E" | "e"), None) if module.is_some() => found = operand("exp(1)"),
-            (Some("I"), None) if module.is_some() => found = operand("complex(0, 1)"),
-            (Some("tau"), None) if module.is_some() => found = operand("2*pi"),
-            _ => {}
-        }
-        let before = output.last().map(|last| &last.token);
-        let has_python_lists = reading.is_python && !reading.uses_numpy;
-        match &found.token {
-            Token::Other('_') if matches!(before, None | Some(Token::For | Token::Comma)) => {
-                found = Spanned::named("_", span)
-            }
 
-            Token::Postfix("factorial")
-                if !before.is_some_and(Token::ends_value)
-                    && !matches!(before, Some(Token::Command(_)))
-                    && !items.peek().is_some_and(Spanned::is_number) =>
-            {
-                found.token = Token::Not
-            }
-            Token::Group(group)
-                if group.bracket == Bracket::Square
-                    && before.is_some_and(Token::ends_value)
-                    && group.items.iter().any(|item| item.token == Token::Colon) =>
-            {
-                let bound = |part: Tokens| {
-                    if part.is_empty() {
-                        vec![Spanned::new(Token::Text(String::new()), span)]
-                    } else {
-                        part
-                    }
-                };
-                let bounds = tree::split(found.unwrapped(), &Token::Colon)
-                    .into_iter()
-                    .map(bound);
-                found = tree::call("slice", bounds, span);
-                output.push(Spanned::new(Token::Dot, span));
-            }
-            // `[0] * n` repeats and `L + [k]` joins, where our lists would be vectors.
-            Token::Times
-                if has_python_lists
-                    && ends_in_literal(&output).is_some_and(|inside| {
-                        is_flat(inside) || inside.len() == 1 && inside[0].group().is_some()
-                    }) =>
-            {
-                found.token = Token::Infix("repeat_list")
-            }
-            Token::Plus
-                if has_python_lists && ends_in_literal(&output).is_some()
-                    || !reading.uses_numpy
-                        && items.peek().is_some_and(|next| is_joined(next, reading)) =>
-            {
-                found.token = Token::Infix("concat")
-            }
-            _ => {}
+        let module = module.take();
+        if output.last().is_some_and(|last| last.token == Token::Dot) {
+            let Some(made) = member(found, &mut output, &mut rest, reading) else {
+                continue;
+            };
+            found = made;
+        } else if (is_free || module.is_some())
+            && let Some(made) = call(&found, module.as_deref(), rest.peek())
+        {
+            rest.next();
+            found = made;
         }
-        output.push(found);
+        if module.is_some()
+            && let Some(value) = constant(&found, rest.peek())
+        {
+            found = value;
+        }
+        push_respelled(found, &mut output, rest.peek(), reading);
     }
     output
+}
+
+/// The name under which `QUALIFIED` lists a module.
+fn usual_alias(module: &str) -> &str {
+    match module {
+        "numpy" | "linalg" => "np",
+        "sympy" | "sym" | "smp" => "sp",
+        name => name,
+    }
+}
+
+/// Our form of the call of `found` with the arguments in `next`, if it differs.
+fn call(found: &Spanned, module: Option<&str>, next: Option<&Spanned>) -> Option<Spanned> {
+    let (name, next) = (found.name()?, next?);
+    let (arguments, span) = (next.inside(Bracket::Round)?, found.span.to(next.span));
+    if let Some(module) = module
+        && let Some(made) =
+            template::translate(QUALIFIED, &format!("{module}.{name}"), arguments, span)
+    {
+        return Some(made);
+    }
+
+    let name = match (name, arguments) {
+        ("S", [only]) if matches!(only.token, Token::Number(_) | Token::Text(_)) => "sympify",
+        _ => name,
+    };
+    template::translate(CALLS, name, arguments, span)
+}
+
+/// The value of a module's constant, such as `math.e`.
+fn constant(found: &Spanned, next: Option<&Spanned>) -> Option<Spanned> {
+    if next.is_some_and(|next| next.inside(Bracket::Round).is_some()) {
+        return None;
+    }
+    let text = match found.name()? {
+        "E" | "e" => "exp(1)",
+        "I" => "complex(0, 1)",
+        "tau" => "2*pi",
+        _ => return None,
+    };
+    Some(tree::operand(template::fill(text, &[], found.span)))
+}
+
+/// What stands for a method or an attribute, whose dot ends `output`. A method that changes
+/// nothing here is dropped, and gives `None`.
+fn member(
+    found: Spanned,
+    output: &mut Tokens,
+    rest: &mut Rest,
+    reading: &Reading,
+) -> Option<Spanned> {
+    let span = found.span;
+    let Some(name) = found.name() else {
+        return Some(found);
+    };
+    let Some(arguments) = rest.peek().and_then(|next| next.inside(Bracket::Round)) else {
+        return Some(respelled_attribute(found, output));
+    };
+
+    Some(match (name, arguments) {
+        ("doit" | "removeO" | "as_expr" | "tolist" | "copy", []) => {
+            output.pop();
+            rest.next();
+            return None;
+        }
+        // NumPy's methods take all the entries, and its spread is that of a population.
+        ("sum" | "prod" | "mean" | "max" | "min" | "std" | "var", []) if reading.uses_numpy => {
+            output.insert(
+                output.len() - 1,
+                Spanned::new(Token::Postfix("flatten"), span),
+            );
+            match name {
+                "std" => Spanned::named("pstdev", span),
+                "var" => Spanned::named("pvariance", span),
+                _ => found,
+            }
+        }
+
+        // Without a power, our `coeff` lists them all.
+        ("coeff", _) if tree::commas(arguments) == 0 => {
+            let brackets = rest.next()?;
+            let whole = span.to(brackets.span);
+            let with_power = template::fill("_1, 1", &[brackets.unwrapped()], whole);
+            output.push(found);
+            tree::group(Bracket::Round, with_power, Span::new(span.end, whole.end))
+        }
+        ("n", _) => Spanned::named("evalf", span),
+        ("dot", _) => Spanned::named("matmul", span),
+        _ => found,
+    })
+}
+
+/// `M.T` is a postfix operator, and SymPy's `S.Reals` and `S.Half` are values.
+fn respelled_attribute(found: Spanned, output: &mut Tokens) -> Spanned {
+    let name = found.name().unwrap_or_default();
+    if let Some(function) = attribute(name) {
+        output.pop();
+        return Spanned::new(Token::Postfix(function), found.span);
+    }
+
+    let is_singleton = matches!(&output[..], [.., owner, _] if owner.name() == Some("S"))
+        && matches!(
+            name,
+            "Reals" | "Complexes" | "Integers" | "Naturals" | "Rationals" | "Half"
+        );
+    if !is_singleton {
+        return found;
+    }
+    output.truncate(output.len() - 2);
+    if name == "Half" {
+        tree::operand(template::fill("1/2", &[], found.span))
+    } else {
+        found
+    }
+}
+
+/// Appends a token, with the meaning that a `_`, a `!`, a slice or a list operator has in code.
+fn push_respelled(
+    mut found: Spanned,
+    output: &mut Tokens,
+    next: Option<&Spanned>,
+    reading: &Reading,
+) {
+    let before = output.last().map(|last| &last.token);
+    let after_value = before.is_some_and(Token::ends_value);
+    let python_list =
+        || ends_in_literal(output).filter(|_| reading.is_python && !reading.uses_numpy);
+    let is_repeatable =
+        |inside: &[Spanned]| is_flat(inside) || inside.len() == 1 && inside[0].group().is_some();
+
+    match &found.token {
+        Token::Other('_') if matches!(before, None | Some(Token::For | Token::Comma)) => {
+            found = Spanned::named("_", found.span)
+        }
+        Token::Postfix("factorial")
+            if !after_value
+                && !matches!(before, Some(Token::Command(_)))
+                && !next.is_some_and(Spanned::is_number) =>
+        {
+            found.token = Token::Not
+        }
+        Token::Group(group)
+            if group.bracket == Bracket::Square
+                && after_value
+                && group.items.iter().any(|item| item.token == Token::Colon) =>
+        {
+            output.push(Spanned::new(Token::Dot, found.span));
+            found = slice(found);
+        }
+
+        // `[0] * n` repeats and `L + [k]` joins, where our lists would be vectors.
+        Token::Times if python_list().is_some_and(is_repeatable) => {
+            found.token = Token::Infix("repeat_list")
+        }
+        Token::Plus
+            if python_list().is_some()
+                || !reading.uses_numpy && next.is_some_and(|next| is_joined(next, reading)) =>
+        {
+            found.token = Token::Infix("concat")
+        }
+        _ => {}
+    }
+    output.push(found);
+}
+
+/// `[a:b]` as the method `slice(a, b)`. An empty text stands for a bound that is left out.
+fn slice(brackets: Spanned) -> Spanned {
+    let span = brackets.span;
+    let mut bounds = tree::split(brackets.unwrapped(), &Token::Colon);
+    for bound in &mut bounds {
+        if bound.is_empty() {
+            bound.push(Spanned::new(Token::Text(String::new()), span));
+        }
+    }
+    tree::call("slice", bounds, span)
 }
 
 /// `&` is `and` between two conditions. Between numbers it would be Python's bitwise and, so it is left to be refused.
@@ -393,6 +456,7 @@ fn with_conjunctions(mut items: Tokens) -> Tokens {
                 || item.name().is_some_and(|name| name.starts_with("is"))
         })
     };
+
     for at in 0..items.len() {
         if items[at].token == Token::Other('&') {
             let before = items[..at].rsplit(ends_clause).next().unwrap_or_default();

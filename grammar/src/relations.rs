@@ -1,8 +1,11 @@
 //! Notations that stand for conditions or for several values: `a ≡ b (mod m)`, intervals and `±`.
 
 use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
-use axiom_syntax::{Bracket, Reading, Spanned, SyntaxError, Token};
+use axiom_syntax::{Bracket, Reading, Span, Spanned, SyntaxError, Token};
 
+use crate::template;
+
+/// Replaces these notations by comparisons, calls and sets.
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let is_concerned = |item: &Spanned| {
         matches!(
@@ -24,46 +27,46 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     tree::each_part(items, Token::Semicolon, both_signs)
 }
 
+/// `a ≡ b (mod m)` becomes `congruent(a, b, m)`, and `a (mod m)` becomes `mod(a, m)`.
 fn congruence(mut items: Tokens) -> Outcome {
-    let is_modulus = |item: &Spanned| {
-        item.inside(Bracket::Round).is_some_and(|inside| {
-            inside.len() > 1
-                && inside[0].token == Token::Infix("mod")
-                && inside[1]
-                    .inside(Bracket::Round)
-                    .is_none_or(|arguments| tree::commas(arguments) == 0)
-        })
-    };
     let sign = items
         .iter()
         .position(|item| item.token == Token::Other('≡'));
-    let modulus = if items.len() > 1 && items.last().is_some_and(is_modulus) {
-        items.pop().map(|last| last.unwrapped().split_off(1))
-    } else {
-        let at = sign.and_then(|sign| {
-            items
-                .iter()
-                .rposition(|item| item.token == Token::Infix("mod"))
-                .filter(|at| *at > sign)
-        });
-        at.map(|at| items.split_off(at).split_off(1))
-    };
-    sign.into_iter().for_each(|at| items[at].token = EQUALS);
+    let modulus = take_modulus(&mut items, sign);
+    if let Some(at) = sign {
+        items[at].token = EQUALS;
+    }
     let Some(modulus) = modulus else {
         return Ok(items);
     };
-    let start = items
+
+    let span = tree::span_of(&items);
+    let boundary = items
         .iter()
-        .rposition(|item| matches!(item.token, Token::Define | Token::If))
-        .map_or(0, |at| at + 1);
-    let (span, mut sides) = (
-        tree::span_of(&items),
-        tree::split(items.split_off(start), &EQUALS),
-    );
+        .rposition(|item| matches!(item.token, Token::Define | Token::If));
+    let mut sides = tree::split(items.split_off(boundary.map_or(0, |at| at + 1)), &EQUALS);
     let name = if sides.len() > 1 { "congruent" } else { "mod" };
     sides.push(modulus);
     items.push(tree::call(name, sides, span));
     Ok(items)
+}
+
+/// Takes `(mod m)` off the end of a run, or a `mod m` that follows the `≡` at index `sign`.
+fn take_modulus(items: &mut Tokens, sign: Option<usize>) -> Option<Tokens> {
+    if let [_, .., last] = &items[..]
+        && let Some([word, value, ..]) = last.inside(Bracket::Round)
+        && word.token == Token::Infix("mod")
+        && value
+            .inside(Bracket::Round)
+            .is_none_or(|arguments| tree::commas(arguments) == 0)
+    {
+        return Some(items.pop()?.unwrapped().split_off(1));
+    }
+    let sign = sign?;
+    let at = items
+        .iter()
+        .rposition(|item| item.token == Token::Infix("mod"))?;
+    (at > sign).then(|| items.split_off(at).split_off(1))
 }
 
 fn is_half_open(item: &Spanned) -> bool {
@@ -71,6 +74,7 @@ fn is_half_open(item: &Spanned) -> bool {
         .is_some_and(|group| matches!(group.bracket, Bracket::OpenClosed | Bracket::ClosedOpen))
 }
 
+/// The condition that `variable` lies in an interval. An infinite end sets no bound.
 fn interval(item: &Spanned, variable: &Spanned) -> Option<Spanned> {
     let group = item
         .group()
@@ -83,6 +87,7 @@ fn interval(item: &Spanned, variable: &Spanned) -> Option<Spanned> {
         _ => return None,
     };
     let mut parts = tree::split(group.items.clone(), &Token::Comma);
+
     let is_infinite = |end: &Tokens| {
         end.last()
             .is_some_and(|last| last.is_word("inf oo infinity"))
@@ -95,7 +100,7 @@ fn interval(item: &Spanned, variable: &Spanned) -> Option<Spanned> {
     parts.push(vec![variable.clone()]);
     Some(tree::group(
         Bracket::Operand,
-        tree::fill(text, &parts, item.span),
+        template::fill(text, &parts, item.span),
         item.span,
     ))
 }
@@ -112,6 +117,7 @@ fn intervals(items: Tokens, reading: &Reading) -> Tokens {
             && (index == 2
                 || items[index - 3].token.ends_expression()
                     && items[index - 3].token != Token::For);
+        // Plain `x in (1, 2)` asks about two numbers, unless an end such as `inf` says otherwise.
         let is_marked = is_member
             && (reading.written(&items[index - 1]) != "in"
                 || items[index]
@@ -121,6 +127,7 @@ fn intervals(items: Tokens, reading: &Reading) -> Tokens {
             index += 1;
             continue;
         }
+
         let variable = if is_member {
             items[index - 2].clone()
         } else {
@@ -131,14 +138,8 @@ fn intervals(items: Tokens, reading: &Reading) -> Tokens {
             .take_while(|pair| joins(&pair[0]))
             .count();
         let condition = |item: &Spanned| match item.token {
-            Token::Infix(name) => Some(Spanned::new(
-                if name == "union" {
-                    Token::Or
-                } else {
-                    Token::And
-                },
-                item.span,
-            )),
+            Token::Infix("union") => Some(Spanned::new(Token::Or, item.span)),
+            Token::Infix(_) => Some(Spanned::new(Token::And, item.span)),
             _ => interval(item, &variable),
         };
         if let Some(made) = items[index..index + length]
@@ -154,18 +155,31 @@ fn intervals(items: Tokens, reading: &Reading) -> Tokens {
     tree::splice(items, changes)
 }
 
-fn signs(items: &[Spanned], mark: char) -> Vec<axiom_syntax::Span> {
+/// Where each `±` stands, at any depth.
+fn plus_minus_signs(items: &[Spanned]) -> Vec<Span> {
     let mut found = Vec::new();
-    tree::any(items, &mut |item| {
-        found.extend((item.token == Token::Other(mark)).then_some(item.span));
-        false
-    });
+    for item in items {
+        if let Some(group) = item.group() {
+            found.extend(plus_minus_signs(&group.items));
+        } else if item.token == Token::Other('±') {
+            found.push(item.span);
+        }
+    }
     found
+}
+
+/// A run with `upper` for its `±`, and `lower` for each `∓`.
+fn with_signs(items: Tokens, upper: &Token, lower: &Token) -> Outcome {
+    tree::outside_in(items, &mut |mut items, _| {
+        tree::replace(&mut items, &Token::Other('±'), upper);
+        tree::replace(&mut items, &Token::Other('∓'), lower);
+        Ok(items)
+    })
 }
 
 /// A value with `±` is the set of both values, and an equation with it is either equation.
 fn both_signs(mut items: Tokens) -> Outcome {
-    if signs(&items, '±').is_empty() {
+    if plus_minus_signs(&items).is_empty() {
         return Ok(items);
     }
     let span = tree::span_of(&items);
@@ -178,43 +192,39 @@ fn both_signs(mut items: Tokens) -> Outcome {
         .position(|item| item.token == Token::Define)
         .map_or(if is_result { 3 } else { 0 }, |at| at + 1);
     let mut value = items.split_off(start);
-    if matches!(&value[..], [only] if only.inside(Bracket::Curly).or(only.inside(Bracket::Set)).is_some())
+    if let [only] = &value[..]
+        && only
+            .inside(Bracket::Curly)
+            .or(only.inside(Bracket::Set))
+            .is_some()
     {
         value = value.remove(0).unwrapped();
     }
+
     let is_equation = tree::has_comparison(&value);
     let mut members = Vec::new();
     for part in tree::split(value, &Token::Comma) {
-        let choices: &[_] = match signs(&part, '±')[..] {
-            [] => &[(Token::Plus, Token::Minus)],
-            [_] => &[(Token::Plus, Token::Minus), (Token::Minus, Token::Plus)],
-            [_, second, ..] => {
-                return Err(SyntaxError::ambiguous(
-                    "two `±` signs may be linked or independent",
-                    second,
-                ));
-            }
-        };
-        for (upper, lower) in choices {
-            members.push(tree::outside_in(part.clone(), &mut |mut items, _| {
-                for item in &mut items {
-                    match item.token {
-                        Token::Other('±') => item.token = upper.clone(),
-                        Token::Other('∓') => item.token = lower.clone(),
-                        _ => {}
-                    }
-                }
-                Ok(items)
-            })?);
+        let signs = plus_minus_signs(&part);
+        if let Some(second) = signs.get(1) {
+            return Err(SyntaxError::ambiguous(
+                "two `±` signs may be linked or independent",
+                *second,
+            ));
+        }
+        members.push(with_signs(part.clone(), &Token::Plus, &Token::Minus)?);
+        if !signs.is_empty() {
+            members.push(with_signs(part, &Token::Minus, &Token::Plus)?);
         }
     }
-    match is_equation {
-        true => items.extend(tree::join(members, Token::Or)),
-        false => items.push(tree::group(
+
+    if is_equation {
+        items.extend(tree::join(members, Token::Or));
+    } else {
+        items.push(tree::group(
             Bracket::Set,
             tree::join(members, Token::Comma),
             span,
-        )),
+        ));
     }
     Ok(items)
 }

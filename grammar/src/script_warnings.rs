@@ -7,6 +7,7 @@ use axiom_syntax::{Bracket, Reading, Spanned, Token};
 
 use crate::blocks::is_changing_method;
 
+/// Warns of a list that is changed through a second name, and of a `^` that may be exclusive or.
 pub fn note(items: Tokens, reading: &mut Reading) -> Outcome {
     let (mut shared, mut changed) = (HashSet::new(), Vec::new());
     for line in items.split(|item| matches!(item.token, Token::Newline | Token::Semicolon)) {
@@ -21,6 +22,7 @@ pub fn note(items: Tokens, reading: &mut Reading) -> Outcome {
             "lists are copied, so changing `{name}` leaves the list that it came from as it was"
         ));
     }
+
     let is_script = reading.text.contains("import ") || reading.text.contains(":\n");
     if reading.text.contains("^=")
         || is_script && reading.text.contains("**") && reading.text.contains('^')

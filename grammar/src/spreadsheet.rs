@@ -1,8 +1,11 @@
 //! Spreadsheet formulas. A leading `=` turns on the conventions that differ from ours, such as `LOG` to base 10.
 
-use axiom_syntax::tree::{self, Calls, EQUALS, Outcome, Tokens};
+use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
 use axiom_syntax::{Bracket, Reading, Spanned, SyntaxError, Token};
 
+use crate::template::{self, Calls};
+
+/// The functions of spreadsheets, as templates in our verbs.
 const CALLS: Calls = &[
     ("LOG", Some(1), "log10(_1)"),
     ("INT", Some(1), "floor(_1)"),
@@ -95,65 +98,68 @@ fn check_powers(items: &[Spanned]) -> Outcome<()> {
     Ok(())
 }
 
+/// Translates the calls of a formula, and in other text those in capitals that we lack.
 pub fn rewrite(mut items: Tokens, reading: &mut Reading) -> Outcome {
-    let is_formula = items.len() > 1 && items[0].token == EQUALS;
-    let is_shouted = |item: &Spanned| {
-        item.name().is_some_and(|name| {
-            name.len() > 1 && name.bytes().all(|byte| !byte.is_ascii_lowercase())
-        })
-    };
-    if !is_formula && !tree::any(&items, &mut |item| is_shouted(item)) {
-        return Ok(items);
-    }
-    if is_formula {
+    if items.len() > 1 && items[0].token == EQUALS {
         reading.is_spreadsheet = true;
         items.remove(0);
+    } else if !tree::any(&items, &mut is_in_capitals) {
+        return Ok(items);
     }
-    tree::inside_out(items, &mut |items, _| {
-        if is_formula {
+
+    tree::inside_out(items, &mut |mut items, _| {
+        if reading.is_spreadsheet {
             check_powers(&items)?;
+            respell_brackets(&mut items);
         }
         let mut output = Tokens::with_capacity(items.len());
-        for mut found in items {
-            if let Token::Group(group) = &mut found.token
-                && is_formula
-            {
-                if group.bracket == Bracket::Curly {
-                    group.bracket = Bracket::Square;
-                } else if group.bracket == Bracket::Round {
-                    group
-                        .items
-                        .iter_mut()
-                        .filter(|item| item.token == Token::Semicolon)
-                        .for_each(|item| item.token = Token::Comma);
-                }
-            }
-            let is_part = |item: &&Spanned| {
-                item.name().is_some() || matches!(item.token, Token::Dot | Token::Number(_))
-            };
-            let length = found.inside(Bracket::Round).map_or(0, |_| {
-                output.iter().rev().take(6).take_while(is_part).count()
-            });
-            let head = &output[output.len() - length..];
-            let (name, span): (String, _) = (
-                head.iter().map(|part| reading.written(part)).collect(),
-                tree::span_of(head).to(found.span),
-            );
-            // Without the `=`, a name that is ours too keeps our meaning.
-            let applies = is_formula
-                || head.first().is_some_and(is_shouted) && !reading.vocabulary.is_function(&name);
-            match found
-                .inside(Bracket::Round)
-                .filter(|_| applies)
-                .and_then(|arguments| tree::translate(CALLS, &name, arguments, span))
-            {
-                Some(made) => {
-                    output.truncate(output.len() - length);
-                    output.push(made);
-                }
-                None => output.push(found),
+        for found in items {
+            if let Some((length, call)) = translated(&output, &found, reading) {
+                output.truncate(output.len() - length);
+                output.push(call);
+            } else {
+                output.push(found);
             }
         }
         Ok(output)
     })
+}
+
+fn is_in_capitals(item: &Spanned) -> bool {
+    item.name()
+        .is_some_and(|name| name.len() > 1 && name.bytes().all(|byte| !byte.is_ascii_lowercase()))
+}
+
+/// Braces make an array, and in many countries `;` separates arguments.
+fn respell_brackets(items: &mut [Spanned]) {
+    for item in items {
+        let Token::Group(group) = &mut item.token else {
+            continue;
+        };
+        match group.bracket {
+            Bracket::Curly => group.bracket = Bracket::Square,
+            Bracket::Round => tree::replace(&mut group.items, &Token::Semicolon, &Token::Comma),
+            _ => {}
+        }
+    }
+}
+
+/// The call that `found` ends, and how many of the tokens `before` spell a name such as `T.INV.2T`.
+fn translated(before: &[Spanned], found: &Spanned, reading: &Reading) -> Option<(usize, Spanned)> {
+    let arguments = found.inside(Bracket::Round)?;
+    let is_part = |item: &&Spanned| {
+        item.name().is_some() || matches!(item.token, Token::Dot | Token::Number(_))
+    };
+    let length = before.iter().rev().take(6).take_while(is_part).count();
+    let head = &before[before.len() - length..];
+    let name: String = head.iter().map(|part| reading.written(part)).collect();
+
+    // Without the `=`, a name that is ours too keeps our meaning.
+    let applies = reading.is_spreadsheet
+        || head.first().is_some_and(is_in_capitals) && !reading.vocabulary.is_function(&name);
+    if !applies {
+        return None;
+    }
+    let span = tree::span_of(head).to(found.span);
+    Some((length, template::translate(CALLS, &name, arguments, span)?))
 }

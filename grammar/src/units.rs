@@ -3,13 +3,16 @@
 //! A unit of one letter may as well be a variable. It is a unit where something else shows that units are meant, or
 //! where the problem has no variables.
 
-use axiom_syntax::passes::survey::Uses;
+use axiom_syntax::passes::uses::Uses;
 use axiom_syntax::tree::{self, Outcome, Tokens};
 use axiom_syntax::{Bracket, Reading, Spanned, SyntaxError, Token};
+
+use crate::template;
 
 /// Letters that are units with no other sign that units are meant.
 const USUAL_LETTERS: &str = "msghLNJWVAK";
 
+/// Reads units. Each reader returns how many tokens it took, and the unit as text.
 struct Units<'a> {
     reading: &'a Reading<'a>,
     uses: &'a Uses,
@@ -19,6 +22,7 @@ struct Units<'a> {
     is_evident: bool,
 }
 
+/// Makes a quantity of each amount with a unit.
 pub fn attach(items: Tokens, reading: &mut Reading) -> Outcome {
     let is_unit = |item: &Spanned| {
         matches!(item.token, Token::To | Token::In)
@@ -30,6 +34,7 @@ pub fn attach(items: Tokens, reading: &mut Reading) -> Outcome {
     if reading.is_wolfram || !tree::any(&items, &mut |item| is_unit(item)) {
         return Ok(items);
     }
+
     let items = tree::inside_out(items, &mut |items, _| Ok(symbols(items, reading)))?;
     let uses = Uses::of(&items);
     let mut units = Units {
@@ -40,6 +45,8 @@ pub fn attach(items: Tokens, reading: &mut Reading) -> Outcome {
     };
     units.is_evident = units.shows_units(&items);
     units.takes_letters = true;
+
+    // Try with letters as units first, and keep that reading unless it leaves variables behind.
     let mut count = 0;
     let attached = tree::outside_in(items.clone(), &mut |items, _| {
         units.attach(items, &mut count)
@@ -72,6 +79,7 @@ fn symbols(items: Tokens, reading: &Reading) -> Tokens {
             }
             _ => None,
         };
+
         let joined = prefix
             .zip(items.peek().and_then(Spanned::name))
             .map(|(prefix, name)| prefix.to_owned() + if name == "Omega" { "ohm" } else { name });
@@ -92,6 +100,7 @@ fn symbols(items: Tokens, reading: &Reading) -> Tokens {
 }
 
 impl Units<'_> {
+    /// Whether a conversion, or a unit that can be no variable, stands anywhere in the run.
     fn shows_units(&self, items: &[Spanned]) -> bool {
         let is_unit = |item: &Spanned| {
             item.name().is_some_and(|name| {
@@ -133,6 +142,7 @@ impl Units<'_> {
         {
             return Some((2, both));
         }
+
         let is_letter = first.len() == 1;
         let is_variable = (self.uses.declared.contains(first) || self.uses.local.contains(first))
             && !self.is_evident
@@ -162,6 +172,7 @@ impl Units<'_> {
                 .map(|(_, unit)| (1, format!("({unit})")))?,
             None => self.name(run, is_first)?,
         };
+
         let signed = |run: &[Spanned]| match run {
             [sign, digits, ..] if sign.token == Token::Minus => {
                 Some((2, format!("-{}", digits.small_integer()?)))
@@ -207,6 +218,7 @@ impl Units<'_> {
                 (length, unit) = (length + 3, unit + "/100km");
                 continue;
             }
+
             let is_conversion = link.token == Token::In && rest.len() > 1;
             let Some((taken, factor)) = self
                 .factor(rest, false)
@@ -242,93 +254,92 @@ impl Units<'_> {
             .then_some((length, unit))
     }
 
+    /// Rewrites one run, and adds the number of its quantities to `count`.
     fn attach(&self, items: Tokens, count: &mut usize) -> Outcome {
         let mut output = Tokens::with_capacity(items.len());
-        let text =
-            |unit: String, run: &[Spanned]| Spanned::new(Token::Text(unit), tree::span_of(run));
-        let mut index = 0;
-        let mut is_loop = false;
-        while let Some(found) = items.get(index) {
-            let (run, rest) = (&items[index..], &items[index + 1..]);
+        let mut run = &items[..];
+        let mut in_loop_header = false;
+        while let Some(found) = run.first() {
             let last = output.last();
-            is_loop = found.token == Token::For
-                || is_loop && last.is_none_or(|last| last.token != Token::In);
-            let is_target = |name: &str| {
-                !self.uses.defines(name, self.reading)
-                    && (name.len() > 1
-                        || last.is_some_and(is_quantity)
-                        || rest.len() > 1 && self.is_evident)
-            };
+            in_loop_header = found.token == Token::For
+                || in_loop_header && last.is_none_or(|last| last.token != Token::In);
             let converts = found.token == Token::To
-                || found.token == Token::In
-                    && !is_loop
-                    && last.is_some_and(|last| !last.is_number())
-                    && rest.first().is_some_and(|next| {
-                        next.token == Token::In || next.name().is_some_and(is_target)
-                    });
-            if converts && let Some((length, unit)) = self.target(rest) {
-                output.extend([
-                    Spanned::new(Token::To, found.span),
-                    text(unit, &rest[..length]),
-                ]);
-                index += 1 + length;
+                || found.token == Token::In && !in_loop_header && self.in_converts(last, &run[1..]);
+
+            let taken = if converts && let Some((length, unit)) = self.target(&run[1..]) {
+                output.push(Spanned::new(Token::To, found.span));
+                output.push(unit_token(unit, &run[1..=length]));
+                1 + length
             } else if found.token == Token::To
-                && !rest
-                    .first()
+                && !run
+                    .get(1)
                     .is_some_and(|next| matches!(next.token, Token::Text(_)))
             {
-                return Err(SyntaxError::malformed(
-                    "expected a known unit after `to`",
-                    tree::span_of(run),
-                )
-                .with_hint("write 5 km to mi, or a..b for a range"));
-            } else if let Some((length, unit)) = last
-                .is_none()
-                .then(|| self.target(run))
-                .flatten()
-                .filter(|(length, _)| {
-                    run.get(*length).is_some_and(|next| next.token == Token::To)
-                        && !found
-                            .name()
-                            .is_some_and(|name| self.uses.defines(name, self.reading))
-                })
+                let message = "expected a known unit after `to`";
+                return Err(SyntaxError::malformed(message, tree::span_of(run))
+                    .with_hint("write 5 km to mi, or a..b for a range"));
+            } else if last.is_none()
+                && let Some((length, unit)) = self.source(run)
             {
-                output.extend(tree::fill(
-                    "quantity(1, _1)",
-                    &[vec![text(unit, &run[..length])]],
-                    found.span,
-                ));
-                index += length;
-            } else if let Some(size) = self.amount(&output, found)
-                && let Some((length, unit)) = self.unit(run).filter(|(_, unit)| !is_angle(unit))
-            {
-                let amount = if size == 0 {
-                    tree::fill("1", &[], found.span)
-                } else {
-                    output.split_off(output.len() - size)
-                };
-                let quantity = tree::call(
-                    "quantity",
-                    [amount, vec![text(unit, &run[..length])]],
-                    found.span,
-                );
-                // `5 ft 11 in` is a sum.
-                match output.pop_if(|last| size > 0 && is_quantity(last)) {
-                    Some(larger) => output.push(tree::call(
-                        "compound",
-                        [vec![larger], vec![quantity]],
-                        found.span,
-                    )),
-                    None => output.push(quantity),
-                }
+                let unit = vec![unit_token(unit, &run[..length])];
+                output.extend(template::fill("quantity(1, _1)", &[unit], found.span));
+                length
+            } else if let Some(length) = self.push_quantity(&mut output, run) {
                 *count += 1;
-                index += length;
+                length
             } else {
                 output.push(found.clone());
-                index += 1;
-            }
+                1
+            };
+
+            run = &run[taken..];
         }
         Ok(output)
+    }
+
+    /// Whether an `in` between these tokens may convert, where it could be inches or membership.
+    fn in_converts(&self, before: Option<&Spanned>, after: &[Spanned]) -> bool {
+        let (Some(last), Some(next)) = (before, after.first()) else {
+            return false;
+        };
+        let is_target = |name: &str| {
+            !self.uses.defines(name, self.reading)
+                && (name.len() > 1 || is_quantity(last) || after.len() > 1 && self.is_evident)
+        };
+        !last.is_number() && (next.token == Token::In || next.name().is_some_and(is_target))
+    }
+
+    /// The unit without an amount that starts `mile to km`.
+    fn source(&self, run: &[Spanned]) -> Option<(usize, String)> {
+        let (length, unit) = self.target(run)?;
+        let is_defined = run[0]
+            .name()
+            .is_some_and(|name| self.uses.defines(name, self.reading));
+        (run.get(length)?.token == Token::To && !is_defined).then_some((length, unit))
+    }
+
+    /// Joins the unit that starts `run` to the amount that ends `output`, and returns its length.
+    fn push_quantity(&self, output: &mut Tokens, run: &[Spanned]) -> Option<usize> {
+        let size = self.amount(output, &run[0])?;
+        let (length, unit) = self.unit(run).filter(|(_, unit)| !is_angle(unit))?;
+        let span = run[0].span;
+        let amount = if size == 0 {
+            template::fill("1", &[], span)
+        } else {
+            output.split_off(output.len() - size)
+        };
+        let mut quantity = tree::call(
+            "quantity",
+            [amount, vec![unit_token(unit, &run[..length])]],
+            span,
+        );
+
+        // `5 ft 11 in` is a sum.
+        if let Some(larger) = output.pop_if(|last| size > 0 && is_quantity(last)) {
+            quantity = tree::call("compound", [vec![larger], vec![quantity]], span);
+        }
+        output.push(quantity);
+        Some(length)
     }
 
     /// How many of the tokens before a unit are its amount. Zero means that the unit only multiplies them.
@@ -350,6 +361,7 @@ impl Units<'_> {
         {
             return None;
         }
+
         let is = |back: usize, token: Token| {
             before.len() > back && before[before.len() - 1 - back].token == token
         };
@@ -357,6 +369,7 @@ impl Units<'_> {
             |back: usize| before.len() > back && before[before.len() - 1 - back].is_number();
         let is_name =
             |back: usize| before.len() > back && before[before.len() - 1 - back].name().is_some();
+        // How far back the base stands in `10^3 m` and `10^-3 m`.
         let base = if is(1, Token::Caret) {
             2
         } else if is(1, Token::Minus) && is(2, Token::Caret) {
@@ -364,6 +377,7 @@ impl Units<'_> {
         } else {
             0
         };
+
         match last.token {
             Token::Number(_) | Token::Group(_) if base > 0 => is_number(base).then_some(base + 1),
             Token::Number(_)
@@ -387,6 +401,11 @@ impl Units<'_> {
             _ => last.is_word("pi").then_some(0),
         }
     }
+}
+
+/// A unit as the text that `quantity` takes, in the place of the tokens that spelled it.
+fn unit_token(unit: String, spelled: &[Spanned]) -> Spanned {
+    Spanned::new(Token::Text(unit), tree::span_of(spelled))
 }
 
 fn is_quantity(item: &Spanned) -> bool {

@@ -1,9 +1,12 @@
 //! Wolfram Language: `F[x]`, `{lists}`, `[[parts]]`, `/.`, `//`, pure functions, and the calls that differ from ours.
 
-use axiom_syntax::passes::survey::Uses;
-use axiom_syntax::tree::{self, Calls, EQUALS, Outcome, Tokens};
-use axiom_syntax::{Bracket, Reading, Spanned, SyntaxError, Token};
+use axiom_syntax::passes::uses::Uses;
+use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
+use axiom_syntax::{Bracket, Reading, Span, Spanned, SyntaxError, Token};
 
+use crate::template::{self, Calls};
+
+/// The functions whose name, arguments or result differ from ours.
 const CALLS: Calls = &[
     ("Plus", None, "sum([_0])"),
     ("Times", None, "product([_0])"),
@@ -112,6 +115,7 @@ const CALLS: Calls = &[
     ("InverseCDF", Some(2), "quantile(_0)"),
 ];
 
+/// Rewrites the program if anything in it shows that it is in the Wolfram Language.
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let is_candidate = |item: &Spanned| {
         item.inside(Bracket::Square)
@@ -124,6 +128,7 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     {
         return Ok(items);
     }
+
     reading.is_wolfram = true;
     if reading.text.contains("Quantile[{") {
         reading.warn(
@@ -164,6 +169,7 @@ fn is_wolfram(items: &[Spanned], uses: &Uses, reading: &Reading) -> bool {
         (_, Some(inside)) => is_builtin(&pair[0], uses, reading) || is_pattern(inside),
         _ => false,
     };
+
     let is_row = |item: &Spanned| {
         item.inside(Bracket::Curly)
             .is_some_and(|row| tree::commas(row) > 0)
@@ -180,177 +186,200 @@ fn is_wolfram(items: &[Spanned], uses: &Uses, reading: &Reading) -> bool {
             .any(|group| is_wolfram(&group.items, uses, reading))
 }
 
+/// Gives one run our brackets, and our spelling of constants and patterns.
 fn brackets(items: Tokens) -> Outcome {
     let mut output = Tokens::with_capacity(items.len());
     for mut found in items {
-        let span = found.span;
-        match (&mut found.token, output.last()) {
+        let bracket = found.group().map(|group| group.bracket);
+        match (&found.token, output.last()) {
+            // The pattern `x_` is the parameter `x`.
             (Token::Other('_'), Some(last)) if last.name().is_some() => continue,
-            (Token::Name(name), _) if name == "E" => {
-                found = tree::operand(tree::fill("exp(1)", &[], span))
-            }
-            (Token::Name(name), _) if name == "I" => {
-                found = tree::operand(tree::fill("complex(0, 1)", &[], span))
-            }
-            (Token::Name(name), _) if name == "GoldenRatio" => {
-                found = tree::operand(tree::fill("(1 + sqrt(5))/2", &[], span))
+            (Token::Name(name), _) if let Some(value) = constant(name) => {
+                found = tree::operand(template::fill(value, &[], found.span))
             }
             (Token::Dot, Some(last)) if last.token.ends_value() && !last.is_number() => {
                 found.token = Token::Infix("matmul")
             }
-            (Token::Group(group), _) if group.bracket == Bracket::Curly => {
-                group.bracket = Bracket::Square
-            }
-            (Token::Group(group), Some(last))
-                if group.bracket == Bracket::Square && last.token.ends_value() =>
-            {
-                let is_part =
-                    matches!(&group.items[..], [only] if only.inside(Bracket::Index).is_some());
-                let arguments = std::mem::take(&mut group.items);
-                let head = output.pop().expect("there is a last item");
-                found = match head.name() {
-                    _ if is_part => tree::call(
-                        "part",
-                        [
-                            vec![head],
-                            arguments.into_iter().flat_map(Spanned::unwrapped).collect(),
-                        ],
-                        span,
-                    ),
-                    Some(name) => match builtin(name, &arguments, head.span.to(span))? {
-                        Some(made) => made,
-                        None => {
-                            output.push(head);
-                            tree::group(Bracket::Round, arguments, span)
-                        }
-                    },
-                    None if head.inside(Bracket::Round).is_some_and(|inside| {
-                        tree::any(inside, &mut |item| item.token == Token::Arrow)
-                    }) =>
-                    {
-                        tree::call("invoke", [vec![head], arguments], span)
-                    }
-                    None => {
-                        return Err(SyntaxError::malformed(
-                            "only a name or a pure function can be applied",
-                            head.span.to(span),
-                        ));
-                    }
-                };
+
+            _ if bracket == Some(Bracket::Curly) => found.set_bracket(Bracket::Square),
+            (_, Some(last)) if bracket == Some(Bracket::Square) && last.token.ends_value() => {
+                found = application(&mut output, found)?
             }
             // With braces as lists, brackets that follow no value can only be the inner pair of `[[ ]]`.
-            (Token::Group(group), None) if group.bracket == Bracket::Square => {
-                group.bracket = Bracket::Index
-            }
+            (_, None) if bracket == Some(Bracket::Square) => found.set_bracket(Bracket::Index),
             _ => {}
         }
         output.push(found);
     }
-    // A function that is passed by name, as in `Select[list, PrimeQ]`.
-    for index in 0..output.len() {
-        let stands_alone = output
-            .get(index + 1)
-            .is_none_or(|next| matches!(next.token, Token::Comma | Token::Divide));
-        let is_suffix = index > 0 && output[index - 1].token == Token::Infix("floor_divide");
-        let (slot, span) = (
-            vec![Spanned::named("slot", output[index].span)],
-            output[index].span,
-        );
-        let name = output[index].name().filter(|name| {
-            stands_alone && !is_suffix && CALLS.iter().any(|(known, ..)| known == name)
-        });
-        if let Some(body) = name.and_then(|name| tree::translate(CALLS, name, &slot, span)) {
-            output[index] = tree::operand(tree::fill("slot -> _1", &[vec![body]], span));
-        }
-    }
+    wrap_passed_functions(&mut output);
     Ok(output)
 }
 
-/// A call with its options and its domain turned into our forms.
-fn builtin(
-    name: &str,
-    arguments: &[Spanned],
-    span: axiom_syntax::Span,
-) -> Outcome<Option<Spanned>> {
+fn constant(name: &str) -> Option<&'static str> {
+    match name {
+        "E" => Some("exp(1)"),
+        "I" => Some("complex(0, 1)"),
+        "GoldenRatio" => Some("(1 + sqrt(5))/2"),
+        _ => None,
+    }
+}
+
+/// `F[x]` or `list[[k]]`, whose head ends `output`. A name that needs no translation stays there,
+/// and gets round brackets.
+fn application(output: &mut Tokens, brackets: Spanned) -> Outcome<Spanned> {
+    let head = output.pop().expect("a value stands before the brackets");
+    let (span, whole) = (brackets.span, head.span.to(brackets.span));
+    let mut arguments = brackets.unwrapped();
+    if matches!(&arguments[..], [only] if only.inside(Bracket::Index).is_some()) {
+        let indices = arguments.remove(0).unwrapped();
+        return Ok(tree::call("part", [vec![head], indices], span));
+    }
+
+    if let Some(name) = head.name() {
+        if let Some(made) = builtin(name, &arguments, whole)? {
+            return Ok(made);
+        }
+        output.push(head);
+        return Ok(tree::group(Bracket::Round, arguments, span));
+    }
+
+    let has_arrow = |inside: &[Spanned]| tree::any(inside, &mut |item| item.token == Token::Arrow);
+    if !head.inside(Bracket::Round).is_some_and(has_arrow) {
+        let message = "only a name or a pure function can be applied";
+        return Err(SyntaxError::malformed(message, whole));
+    }
+    Ok(tree::call("invoke", [vec![head], arguments], span))
+}
+
+/// Makes a pure function of one that is passed by name, as in `Select[list, PrimeQ]`.
+fn wrap_passed_functions(items: &mut [Spanned]) {
+    for index in 0..items.len() {
+        let span = items[index].span;
+        let stands_alone = items
+            .get(index + 1)
+            .is_none_or(|next| matches!(next.token, Token::Comma | Token::Divide));
+        let is_suffix = index > 0 && items[index - 1].token == Token::Infix("floor_divide");
+        if stands_alone
+            && !is_suffix
+            && let Some(name) = items[index].name()
+            && CALLS.iter().any(|(known, ..)| *known == name)
+            && let Some(body) =
+                template::translate(CALLS, name, &[Spanned::named("slot", span)], span)
+        {
+            items[index] = pure_function(vec![body], span);
+        }
+    }
+}
+
+/// The function of one argument whose body calls that argument `slot`.
+fn pure_function(body: Tokens, span: Span) -> Spanned {
+    tree::operand(template::fill("slot -> _1", &[body], span))
+}
+
+/// A call with its options and its domain turned into our forms, or `None` if it is ours as it is.
+fn builtin(mut name: &str, arguments: &[Spanned], span: Span) -> Outcome<Option<Spanned>> {
     if !name.starts_with(char::is_uppercase) {
         return Ok(None);
     }
     let mut parts = tree::split(arguments.to_vec(), &Token::Comma);
-    let is_option = |part: &Tokens, option: &str| {
-        part.len() > 2 && part[0].is_word(option) && part[1].token == Token::Arrow
-    };
-    let assumed = parts
-        .pop_if(|part| is_option(part, "Assumptions"))
-        .map(|part| part[2..].to_vec());
-    let mut name = name;
-    let mut is_changed = assumed.is_some();
-    if let Some(direction) = parts.last_mut().filter(|part| is_option(part, "Direction")) {
-        let is_from_above = match &direction[2].token {
-            Token::Text(side) if side == "FromAbove" || side == "FromBelow" => side == "FromAbove",
-            Token::Minus | Token::Number(_) => direction[2].token == Token::Minus,
-            _ => {
-                return Err(SyntaxError::malformed(
-                    "expected \"FromAbove\" or \"FromBelow\"",
-                    direction[2].span,
-                ));
-            }
-        };
-        *direction = tree::fill(
-            if is_from_above {
-                "dir = \"+\""
-            } else {
-                "dir = \"-\""
-            },
-            &[],
-            span,
-        );
-        is_changed = true;
-    }
-    if let Some(domain) = parts.pop_if(|part| {
-        matches!(name, "Solve" | "Reduce")
-            && part.len() == 1
-            && part[0].is_word("Reals Integers Complexes")
-    }) {
-        name = if domain[0].is_word("Integers") {
-            "isolve"
-        } else if domain[0].is_word("Reals") {
-            "solve"
-        } else {
-            "csolve"
-        };
-        is_changed = true;
-    }
-    if let ("D", [subject, by]) = (name, &parts[..])
-        && let [by] = &by[..]
-        && let Some([variables]) = by.inside(Bracket::Square)
-        && variables.group().is_some()
+    let assumptions = parts.pop_if(|part| is_option(part, "Assumptions"));
+    let mut is_changed = assumptions.is_some();
+
+    if let Some(option) = parts.last_mut()
+        && is_option(option, "Direction")
     {
-        let verb = if subject[0].inside(Bracket::Square).is_some() {
-            "jacobian"
-        } else {
-            "gradient"
-        };
-        return Ok(Some(tree::call(
-            verb,
-            [subject.clone(), vec![variables.clone()]],
-            span,
-        )));
+        *option = template::fill(direction(&option[2])?, &[], span);
+        is_changed = true;
+    }
+    if matches!(name, "Solve" | "Reduce")
+        && let Some(solver) = parts.last().and_then(|domain| solver_over(domain))
+    {
+        parts.pop();
+        (name, is_changed) = (solver, true);
+    }
+    if name == "D"
+        && let Some(made) = vector_derivative(&parts, span)
+    {
+        return Ok(Some(made));
     }
     if name == "Integrate" && parts.len() > 2 {
-        // The first range is the outermost.
-        let integrand = parts.remove(0);
-        parts = vec![parts.into_iter().rev().fold(integrand, |inner, range| {
-            vec![tree::call("integrate", [inner, range], span)]
-        })];
+        parts = vec![iterated_integral(parts, span)];
+        // `Normal` is translated to its argument.
         (name, is_changed) = ("Normal", true);
     }
+
     let arguments = tree::join(parts, Token::Comma);
-    let made = tree::translate(CALLS, name, &arguments, span)
-        .or_else(|| is_changed.then(|| tree::call(name, [arguments], span)));
-    Ok(made.map(|made| match assumed {
-        Some(condition) => tree::call("assuming", [condition, vec![made]], span),
+    let made = match template::translate(CALLS, name, &arguments, span) {
+        Some(made) => made,
+        None if is_changed => tree::call(name, [arguments], span),
+        None => return Ok(None),
+    };
+    Ok(Some(match assumptions {
+        Some(option) => tree::call("assuming", [option[2..].to_vec(), vec![made]], span),
         None => made,
     }))
+}
+
+/// Whether an argument is `option -> value`.
+fn is_option(part: &[Spanned], option: &str) -> bool {
+    part.len() > 2 && part[0].is_word(option) && part[1].token == Token::Arrow
+}
+
+/// Our keyword for the side of a limit. `Direction -> -1` means from above.
+fn direction(value: &Spanned) -> Outcome<&'static str> {
+    let is_from_above = match &value.token {
+        Token::Text(side) if side == "FromAbove" || side == "FromBelow" => side == "FromAbove",
+        Token::Minus => true,
+        Token::Number(_) => false,
+        _ => {
+            let message = r#"expected "FromAbove" or "FromBelow""#;
+            return Err(SyntaxError::malformed(message, value.span));
+        }
+    };
+    Ok(if is_from_above {
+        r#"dir = "+""#
+    } else {
+        r#"dir = "-""#
+    })
+}
+
+/// Our verb that solves over a domain.
+fn solver_over(domain: &[Spanned]) -> Option<&'static str> {
+    match domain {
+        [set] if set.is_word("Integers") => Some("isolve"),
+        [set] if set.is_word("Reals") => Some("solve"),
+        [set] if set.is_word("Complexes") => Some("csolve"),
+        _ => None,
+    }
+}
+
+/// `D[f, {{x, y}}]`: the gradient of a function, or the Jacobian of a list.
+fn vector_derivative(arguments: &[Tokens], span: Span) -> Option<Spanned> {
+    let [subject, by] = arguments else {
+        return None;
+    };
+    let [by] = &by[..] else { return None };
+    let [variables] = by.inside(Bracket::Square)? else {
+        return None;
+    };
+    variables.group()?;
+
+    let is_list = subject.first()?.inside(Bracket::Square).is_some();
+    let verb = if is_list { "jacobian" } else { "gradient" };
+    Some(tree::call(
+        verb,
+        [subject.clone(), vec![variables.clone()]],
+        span,
+    ))
+}
+
+/// `Integrate[f, range, range, …]`, in which the first range is the outermost.
+fn iterated_integral(mut arguments: Vec<Tokens>, span: Span) -> Tokens {
+    let mut integral = arguments.remove(0);
+    for range in arguments.into_iter().rev() {
+        integral = vec![tree::call("integrate", [integral, range], span)];
+    }
+    integral
 }
 
 /// `e /. rules`, `e // F`, `f /@ list` and `body &`, from left to right.
@@ -358,55 +387,58 @@ fn suffixes(mut items: Tokens, reading: &Reading) -> Outcome {
     let is_definition = |item: &Spanned| {
         item.token == Token::Define || item.token == EQUALS && reading.written(item) == "="
     };
+    // The lexer knows `//` as Python's division, and `@` as its product of matrices.
+    let is_operand = |next: &Spanned| {
+        next.token != Token::Infix("floor_divide")
+            && !reading.text[next.span.start..].starts_with("/.")
+    };
+    let is_dot_or_at = |next: &Spanned| matches!(next.token, Token::Dot | Token::Infix("matmul"));
+
     let start = items.iter().position(is_definition).map_or(0, |at| at + 1);
     let mut rest = items.split_off(start).into_iter().peekable();
     let mut value = Tokens::new();
     while let Some(found) = rest.next() {
         let span = found.span;
-        let operator = (found.token == Token::Divide)
-            .then(|| rest.next_if(|next| matches!(next.token, Token::Dot | Token::Infix("matmul"))))
-            .flatten();
-        if let Some(operator) = operator {
-            let is_operand = |next: &Spanned| {
-                next.token != Token::Infix("floor_divide")
-                    && !reading.text[next.span.start..].starts_with("/.")
+        if found.token == Token::Divide
+            && let Some(sign) = rest.next_if(is_dot_or_at)
+        {
+            let verb = if sign.token == Token::Dot {
+                "subst"
+            } else {
+                "map"
             };
-            let right: Tokens = std::iter::from_fn(|| rest.next_if(is_operand)).collect();
-            value = vec![tree::call(
-                if operator.token == Token::Dot {
-                    "subst"
-                } else {
-                    "map"
-                },
-                [value, right],
-                span,
-            )];
+            let right = std::iter::from_fn(|| rest.next_if(is_operand)).collect();
+            value = vec![tree::call(verb, [value, right], span)];
         } else if found.token == Token::Infix("floor_divide") {
-            let function =
-                rest.next()
-                    .filter(|next| next.name().is_some())
-                    .ok_or(SyntaxError::malformed(
-                        "expected a function after `//`",
-                        span,
-                    ))?;
-            let name = function.name().unwrap_or_default();
-            value = vec![
-                builtin(name, &value, span)?
-                    .unwrap_or_else(|| tree::call(name, [value], function.span)),
-            ];
+            value = vec![postfix_call(value, rest.next(), span)?];
         } else if found.token == Token::Other('&') {
-            let body = tree::outside_in(value, &mut |mut items, _| {
-                items
-                    .iter_mut()
-                    .filter(|item| item.token == Token::Other('#'))
-                    .for_each(|item| item.token = Token::Word("slot".into()));
-                Ok(items)
-            })?;
-            value = vec![tree::operand(tree::fill("slot -> _1", &[body], span))];
+            value = vec![pure_function(with_named_slots(value)?, span)];
         } else {
             value.push(found);
         }
     }
+
     items.extend(value);
     Ok(items)
+}
+
+/// `value // function`, whose sign is at `span`.
+fn postfix_call(value: Tokens, function: Option<Spanned>, span: Span) -> Outcome<Spanned> {
+    if let Some(function) = function
+        && let Some(name) = function.name()
+    {
+        let translated = builtin(name, &value, span)?;
+        return Ok(translated.unwrap_or_else(|| tree::call(name, [value], function.span)));
+    }
+    Err(SyntaxError::malformed(
+        "expected a function after `//`",
+        span,
+    ))
+}
+
+fn with_named_slots(body: Tokens) -> Outcome {
+    tree::outside_in(body, &mut |mut items, _| {
+        tree::replace(&mut items, &Token::Other('#'), &Token::Word("slot".into()));
+        Ok(items)
+    })
 }

@@ -6,6 +6,7 @@ use unicode_normalization::char::decompose_compatible;
 
 use crate::Span;
 
+/// A cleaned text, with the way back to the original.
 pub struct Cleaned<'a> {
     pub text: Cow<'a, str>,
     /// The source of each byte. Empty if the text is unchanged.
@@ -13,6 +14,7 @@ pub struct Cleaned<'a> {
 }
 
 impl<'a> Cleaned<'a> {
+    /// A text that needed no cleaning.
     pub fn unchanged(text: &'a str) -> Self {
         Self {
             text: text.into(),
@@ -48,16 +50,16 @@ impl<'a> Cleaned<'a> {
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱˣʸᵃᵇᶜᵏᵐᵗᵀ";
 const SUBSCRIPTS: &str = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₓₖₘₙₜᵢⱼ";
 
+/// Removes code fences and invisible characters, and spells look-alikes and scripts in ASCII.
 pub fn clean(text: &str) -> Cleaned<'_> {
     if text.is_ascii() && !text.contains(['`', '\r']) && !text.contains(r"\\") {
         return Cleaned::unchanged(text);
     }
+
     // LaTeX that was escaped for JSON once too often has only pairs of backslashes.
     let is_doubled = text.contains(r"\\") && !text.replace(r"\\", "").contains('\\');
-    let (mut output, mut origins) = (
-        String::with_capacity(text.len()),
-        Vec::with_capacity(text.len()),
-    );
+    let mut output = String::with_capacity(text.len());
+    let mut origins = Vec::with_capacity(text.len());
     let mut start = 0;
     while let Some(first) = text[start..].chars().next() {
         let rest = &text[start..];
@@ -66,10 +68,14 @@ pub fn clean(text: &str) -> Cleaned<'_> {
                 .find(|character| !set.contains(character))
                 .unwrap_or(rest.len())]
         };
+
         let mut length = first.len_utf8();
         match first {
             '`' if rest.starts_with("```") => length = fence_length(rest),
-            '\\' if is_doubled => (length, _) = (2, output.push('\\')),
+            '\\' if is_doubled => {
+                output.push('\\');
+                length = 2;
+            }
             '\r' if rest.starts_with("\r\n") => {}
             _ if first.is_ascii() => push_plain(&mut output, first),
             _ if let Some((set, mark)) = [(SUPERSCRIPTS, '^'), (SUBSCRIPTS, '_')]
@@ -78,21 +84,15 @@ pub fn clean(text: &str) -> Cleaned<'_> {
             {
                 length = run(set).len();
                 output.extend([mark, '(']);
-                run(set)
-                    .chars()
-                    .for_each(|character| push_plain(&mut output, character));
+                for character in run(set).chars() {
+                    push_plain(&mut output, character);
+                }
                 output.push(')');
             }
-            '¼'..='¾' | '⅐'..='⅞' => {
-                let is_mixed = output
-                    .trim_end_matches(' ')
-                    .ends_with(|last: char| last.is_ascii_digit());
-                output.push(if is_mixed { ' ' } else { '(' });
-                push_plain(&mut output, first);
-                output.extend((!is_mixed).then_some(')'));
-            }
+            '¼'..='¾' | '⅐'..='⅞' => push_fraction(&mut output, first),
             _ => push_plain(&mut output, first),
         }
+
         origins.resize(output.len(), Span::new(start, start + length));
         start += length;
     }
@@ -102,20 +102,28 @@ pub fn clean(text: &str) -> Cleaned<'_> {
     }
 }
 
+/// `½` alone is `(1/2)`. After digits it is the end of a mixed number, as in `1 1/2`.
+fn push_fraction(output: &mut String, fraction: char) {
+    let is_mixed = output
+        .trim_end_matches(' ')
+        .ends_with(|last: char| last.is_ascii_digit());
+    let (open, close) = if is_mixed { (" ", "") } else { ("(", ")") };
+    output.push_str(open);
+    push_plain(output, fraction);
+    output.push_str(close);
+}
+
 /// The backticks of a code fence, and the name of a language if that ends the line.
 fn fence_length(rest: &str) -> usize {
     let after = rest.trim_start_matches('`');
     let past_name = after.trim_start_matches(|character: char| character.is_ascii_alphanumeric());
     let is_name = after.starts_with(|first: char| first.is_ascii_alphabetic())
         && past_name.trim_start_matches(' ').starts_with(['\r', '\n']);
-    rest.len()
-        - if is_name {
-            past_name.len()
-        } else {
-            after.len()
-        }
+    let left = if is_name { past_name } else { after };
+    rest.len() - left.len()
 }
 
+/// Appends the plainest spelling of a character, which may be none.
 fn push_plain(output: &mut String, character: char) {
     match character {
         '`'
@@ -127,6 +135,7 @@ fn push_plain(output: &mut String, character: char) {
         | '\u{fe0f}' => {}
         '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => output.push('\n'),
         _ if character.is_ascii() => output.push(character),
+
         '−' | '‐'..='―' | '➖' => output.push('-'),
         '·' | '⋅' | '∙' | '•' | '∗' | '\u{2062}' => output.push('*'),
         '÷' | '⁄' | '∕' | '➗' => output.push('/'),
@@ -143,9 +152,12 @@ fn push_plain(output: &mut String, character: char) {
         _ => {
             let mut parts = Vec::new();
             decompose_compatible(character, |part| parts.push(part));
-            match parts.as_slice() {
-                [same] if *same == character => output.push(character),
-                _ => parts.into_iter().for_each(|part| push_plain(output, part)),
+            if parts == [character] {
+                output.push(character);
+                return;
+            }
+            for part in parts {
+                push_plain(output, part);
             }
         }
     }

@@ -9,6 +9,7 @@ use crate::{Span, Token};
 /// The kind of a [`SyntaxError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Problem {
+    /// The text has no reading.
     Malformed,
     /// The text has two readings and neither is the usual one.
     Ambiguous,
@@ -16,15 +17,18 @@ pub enum Problem {
     TooLarge,
 }
 
+/// Why a text could not be read, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
     pub problem: Problem,
     pub message: String,
+    /// What to write instead.
     pub hint: Option<String>,
     pub span: Span,
 }
 
 impl SyntaxError {
+    /// An error without a hint.
     pub fn new(problem: Problem, message: impl Into<String>, span: Span) -> Self {
         Self {
             problem,
@@ -34,14 +38,17 @@ impl SyntaxError {
         }
     }
 
+    /// An error of the kind [`Problem::Malformed`].
     pub fn malformed(message: impl Into<String>, span: Span) -> Self {
         Self::new(Problem::Malformed, message, span)
     }
 
+    /// An error of the kind [`Problem::Ambiguous`].
     pub fn ambiguous(message: impl Into<String>, span: Span) -> Self {
         Self::new(Problem::Ambiguous, message, span)
     }
 
+    /// The same error, with advice on what to write instead.
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Self {
             hint: Some(hint.into()),

@@ -28,95 +28,109 @@ enum Lexeme {
     Command,
 }
 
+/// The tokens of a cleaned text, without its comments.
 pub fn tokens(text: &str) -> Result<Vec<Spanned>, SyntaxError> {
     let mut found = Vec::new();
     read(text, 0, &mut found)?;
     Ok(found)
 }
 
+/// Adds the tokens of `text` from the offset `start` on.
 fn read(text: &str, mut start: usize, found: &mut Vec<Spanned>) -> Result<(), SyntaxError> {
     let has_comments = text.contains("*)");
-    // A character that starts no lexeme is a token alone, and lexing starts again after it.
-    while start < text.len() {
-        let mut lexer = Lexeme::lexer(&text[start..]);
-        let Some(mut lexeme) = lexer.next() else {
-            break;
-        };
-        let from = start + lexer.span().start;
-        let rest = &text[from..];
-        let first = rest.chars().next().expect("a lexeme is not empty");
-        let touches_value = |last: &Spanned| {
-            last.span.end == from
-                && matches!(
-                    last.token,
-                    Token::Number(_)
-                        | Token::Word(_)
-                        | Token::Close
-                        | Token::CloseCurly
-                        | Token::Other('\'')
-                )
-        };
-        if matches!(lexeme, Ok(Lexeme::Quoted)) && found.last().is_some_and(touches_value) {
-            lexeme = Err(());
-        }
-        start = if lexeme.is_ok() {
-            start + lexer.span().end
-        } else {
-            from + first.len_utf8()
-        };
-        let (span, written) = (Span::new(from, start), &text[from..start]);
+    while let Some((lexeme, span)) = next_lexeme(text, start, found.last()) {
+        let (written, rest) = (&text[span.start..span.end], &text[span.start..]);
+        start = span.end;
         let token = match lexeme {
-            Ok(Lexeme::Number) => Token::Number(literal(written, span)?),
-            Ok(Lexeme::GroupedNumber) => Token::Number(literal(
-                &written.replace(|part: char| !part.is_ascii_digit() && part != '.', ""),
-                span,
-            )?),
-            Ok(Lexeme::BasedNumber) => {
-                let base = [("x", 16), ("b", 2)]
-                    .iter()
-                    .find(|(mark, _)| written[1..2].eq_ignore_ascii_case(mark));
-                Token::Number(in_base(
-                    &written[2..],
-                    base.map_or(8, |(_, base)| *base),
-                    span,
-                )?)
-            }
-            Ok(Lexeme::Word) => word(written),
-            Ok(Lexeme::Quoted) => Token::Text(written[1..written.len() - 1].to_owned()),
-            Ok(Lexeme::Command) => {
+            Some(Lexeme::Number) => Token::Number(literal(written, span)?),
+            Some(Lexeme::GroupedNumber) => Token::Number(grouped_literal(written, span)?),
+            Some(Lexeme::BasedNumber) => Token::Number(prefixed_literal(written, span)?),
+            Some(Lexeme::Word) => word(written),
+            Some(Lexeme::Quoted) => Token::Text(written[1..written.len() - 1].to_owned()),
+            Some(Lexeme::Command) => {
                 start = command(text, span, found)?;
                 continue;
             }
-            _ if is_line_comment(text, from) => {
-                start = from + rest.find('\n').unwrap_or(rest.len());
+
+            _ if is_line_comment(text, span.start) => {
+                start = span.start + rest.find('\n').unwrap_or(rest.len());
                 continue;
             }
             _ if has_comments && rest.starts_with("(* ") => {
-                start = from
-                    + 2
-                    + rest
-                        .find("*)")
-                        .ok_or(SyntaxError::malformed("this comment is never closed", span))?;
+                let Some(length) = rest.find("*)") else {
+                    return Err(SyntaxError::malformed("this comment is never closed", span));
+                };
+                start = span.start + length + 2;
                 continue;
             }
+
             _ if let Some(token) = punctuation(written) => token,
-            _ if let Some(name) = (!first.is_ascii())
-                .then(|| symbols::command_of(first))
-                .flatten() =>
-            {
-                found.extend(
-                    symbols::tokens_of(name)
-                        .into_iter()
-                        .map(|token| Spanned::new(token, span)),
-                );
+            _ => {
+                symbol(written, span, found);
                 continue;
             }
-            _ if first == 'Å' => Token::Word("angstrom".into()),
-            _ => Token::Other(first),
         };
         found.push(Spanned::new(token, span));
     }
     Ok(())
+}
+
+/// The next lexeme, with its span. A character that starts none comes alone, as `None`.
+fn next_lexeme(text: &str, start: usize, last: Option<&Spanned>) -> Option<(Option<Lexeme>, Span)> {
+    let mut lexer = Lexeme::lexer(&text[start..]);
+    let lexeme = lexer.next()?;
+    let from = start + lexer.span().start;
+
+    // Straight after a value, a quote is a prime or a mark of minutes, and opens no text.
+    let touches_value = |last: &Spanned| {
+        use Token::*;
+        last.span.end == from
+            && matches!(
+                last.token,
+                Number(_) | Word(_) | Close | CloseCurly | Other('\'')
+            )
+    };
+    match lexeme {
+        Ok(Lexeme::Quoted) if last.is_some_and(touches_value) => {}
+        Ok(lexeme) => return Some((Some(lexeme), Span::new(from, start + lexer.span().end))),
+        Err(()) => {}
+    }
+    Some((None, Span::new(from, text.ceil_char_boundary(from + 1))))
+}
+
+/// Adds the tokens of a character that is not plain punctuation, such as `≤` or `π`.
+fn symbol(written: &str, span: Span, found: &mut Vec<Spanned>) {
+    let character = written.chars().next().expect("a lexeme is not empty");
+    if !character.is_ascii()
+        && let Some(name) = symbols::command_of(character)
+    {
+        push_command(name, span, found);
+    } else if character == 'Å' {
+        found.push(Spanned::new(Token::Word("angstrom".into()), span));
+    } else {
+        found.push(Spanned::new(Token::Other(character), span));
+    }
+}
+
+fn push_command(name: &str, span: Span, found: &mut Vec<Spanned>) {
+    let tokens = symbols::tokens_of(name).into_iter();
+    found.extend(tokens.map(|token| Spanned::new(token, span)));
+}
+
+/// `1_000`, `1{,}000` and `1\,000`.
+fn grouped_literal(written: &str, span: Span) -> Result<Literal, SyntaxError> {
+    let is_separator = |part: char| !part.is_ascii_digit() && part != '.';
+    literal(&written.replace(is_separator, ""), span)
+}
+
+/// `0xff`, `0b101` and `0o17`.
+fn prefixed_literal(written: &str, span: Span) -> Result<Literal, SyntaxError> {
+    let base = match &written[1..2] {
+        "x" | "X" => 16,
+        "b" | "B" => 2,
+        _ => 8,
+    };
+    in_base(&written[2..], base, span)
 }
 
 /// In Wolfram's `#^2 &`, the `#` is an argument.
@@ -137,94 +151,108 @@ fn is_line_comment(text: &str, at: usize) -> bool {
 /// Adds the tokens of a LaTeX command, and returns where it ends.
 fn command(text: &str, span: Span, found: &mut Vec<Spanned>) -> Result<usize, SyntaxError> {
     let name = &text[span.start + 1..span.end];
-    let braced = |from: usize| {
-        let inner = text[from..].trim_start_matches(' ').strip_prefix('{')?;
-        let length = inner
-            .find(['{', '}'])
-            .filter(|&end| inner[end..].starts_with('}'))?;
-        Some(Span::new(
-            text.len() - inner.len(),
-            text.len() - inner.len() + length,
-        ))
-    };
     let is_font = name.starts_with("math") || name.starts_with("text") && name != "textstyle";
     let is_upright = is_font || matches!(name, "mbox" | "operatorname" | "boldsymbol");
-    match (
-        name,
-        (is_upright || matches!(name, "begin" | "end"))
-            .then(|| braced(span.end))
-            .flatten(),
-    ) {
-        ("end", Some(inner)) => {
-            found.push(Spanned::new(Token::End, span.to(inner)));
-            Ok(inner.end + 1)
+    if (is_upright || matches!(name, "begin" | "end"))
+        && let Some(argument) = braced(text, span.end)
+    {
+        return command_with_argument(text, span, argument, found);
+    }
+
+    // `\left.` is an invisible bracket.
+    if matches!(name, "left" | "right") && text[span.end..].starts_with('.') {
+        return Ok(span.end + 1);
+    }
+    if !is_upright {
+        push_command(name, span, found);
+    }
+    Ok(span.end)
+}
+
+/// The inside of the braces at `from`, unless they hold more braces.
+fn braced(text: &str, from: usize) -> Option<Span> {
+    let inner = text[from..].trim_start_matches(' ').strip_prefix('{')?;
+    let length = inner.find(['{', '}'])?;
+    let start = text.len() - inner.len();
+    inner[length..]
+        .starts_with('}')
+        .then(|| Span::new(start, start + length))
+}
+
+/// Adds the tokens of `\begin{…}`, `\end{…}` or a font command, and returns where it ends.
+fn command_with_argument(
+    text: &str,
+    span: Span,
+    argument: Span,
+    found: &mut Vec<Spanned>,
+) -> Result<usize, SyntaxError> {
+    let written = &text[argument.start..argument.end];
+    let whole = span.to(argument);
+    let unknown =
+        |what: &str| SyntaxError::malformed(format!("this {what} is not known"), argument);
+
+    match &text[span.start + 1..span.end] {
+        "end" => found.push(Spanned::new(Token::End, whole)),
+        "begin" => {
+            let bracket = environment(written).ok_or_else(|| unknown("LaTeX environment"))?;
+            found.push(Spanned::new(Token::Begin(bracket), whole));
+            if written.starts_with("array")
+                && let Some(columns) = braced(text, argument.end + 1)
+            {
+                return Ok(columns.end + 1);
+            }
         }
-        ("begin", Some(inner)) => {
-            let bracket = match text[inner.start..inner.end].trim_end_matches('*') {
-                "matrix" | "pmatrix" | "bmatrix" | "Bmatrix" | "smallmatrix" | "array" => {
-                    Bracket::Matrix
-                }
-                "vmatrix" => Bracket::Determinant,
-                "cases" | "dcases" => Bracket::Cases,
-                "align" | "aligned" | "equation" | "gather" | "gathered" | "split" | "eqnarray" => {
-                    Bracket::Lines
-                }
-                _ => {
-                    return Err(SyntaxError::malformed(
-                        "this LaTeX environment is not known",
-                        inner,
-                    ));
-                }
+        "mathbb" => {
+            let set = match written {
+                "R" => "Reals",
+                "Z" => "Integers",
+                "C" => "Complexes",
+                _ => return Err(unknown("set")),
             };
-            found.push(Spanned::new(Token::Begin(bracket), span.to(inner)));
-            let columns =
-                braced(inner.end + 1).filter(|_| text[inner.start..].starts_with("array"));
-            Ok(columns.unwrap_or(inner).end + 1)
+            found.push(Spanned::new(Token::Word(set.into()), whole));
         }
-        ("mathbb", Some(inner)) => {
-            let sets = [("R", "Reals"), ("Z", "Integers"), ("C", "Complexes")];
-            let set = sets
-                .iter()
-                .find(|(letter, _)| *letter == &text[inner.start..inner.end]);
-            let (_, set) = set.ok_or(SyntaxError::malformed("this set is not known", inner))?;
-            found.push(Spanned::new(Token::Word((*set).into()), span.to(inner)));
-            Ok(inner.end + 1)
-        }
-        (_, Some(inner)) => {
+
+        // A font only says that its names are whole words.
+        _ => {
             let first = found.len();
-            read(&text[..inner.end], inner.start, found)?;
+            read(&text[..argument.end], argument.start, found)?;
             for item in &mut found[first..] {
                 if let Token::Name(name) = &mut item.token {
                     item.token = Token::Word(std::mem::take(name));
                 }
             }
-            Ok(inner.end + 1)
-        }
-        _ if is_upright => Ok(span.end),
-        ("left" | "right", _) if text[span.end..].starts_with('.') => Ok(span.end + 1),
-        _ => {
-            found.extend(
-                symbols::tokens_of(name)
-                    .into_iter()
-                    .map(|token| Spanned::new(token, span)),
-            );
-            Ok(span.end)
         }
     }
+    Ok(argument.end + 1)
 }
 
-pub fn in_base(digits: &str, base: u32, span: Span) -> Result<Literal, SyntaxError> {
-    let is_readable = (2..=36).contains(&base) && digits.len() <= MAX_LITERAL_DIGITS;
-    let value = is_readable
-        .then(|| BigInt::parse_bytes(digits.as_bytes(), base))
-        .flatten();
-    let value = value.ok_or_else(|| {
-        SyntaxError::malformed(format!("this is not a number in base {base}"), span)
-    })?;
-    Ok(Literal {
-        value: value.into(),
-        places: None,
+fn environment(name: &str) -> Option<Bracket> {
+    Some(match name.trim_end_matches('*') {
+        "matrix" | "pmatrix" | "bmatrix" | "Bmatrix" | "smallmatrix" | "array" => Bracket::Matrix,
+        "vmatrix" => Bracket::Determinant,
+        "cases" | "dcases" => Bracket::Cases,
+        "align" | "aligned" | "equation" | "gather" | "gathered" | "split" | "eqnarray" => {
+            Bracket::Lines
+        }
+        _ => return None,
     })
+}
+
+/// The integer that these digits spell in a base from 2 to 36.
+pub fn in_base(digits: &str, base: u32, span: Span) -> Result<Literal, SyntaxError> {
+    if (2..=36).contains(&base)
+        && digits.len() <= MAX_LITERAL_DIGITS
+        && let Some(value) = BigInt::parse_bytes(digits.as_bytes(), base)
+    {
+        return Ok(Literal {
+            value: value.into(),
+            places: None,
+        });
+    }
+    Err(SyntaxError::malformed(
+        format!("this is not a number in base {base}"),
+        span,
+    ))
 }
 
 fn word(written: &str) -> Token {
@@ -252,6 +280,7 @@ fn punctuation(written: &str) -> Option<Token> {
         "//" => Token::Infix("floor_divide"),
         "!" => Token::Postfix("factorial"),
         "!!" => Token::Postfix("double_factorial"),
+
         "(" => Token::Open,
         ")" => Token::Close,
         "[" => Token::OpenSquare,
@@ -271,6 +300,7 @@ fn punctuation(written: &str) -> Option<Token> {
         ":=" => Token::Define,
         "|" => Token::Bar,
         "&&" => Token::And,
+
         "=" | "==" => Token::Compare(Comparison::Equal),
         "!=" | "<>" => Token::Compare(Comparison::NotEqual),
         "<" => Token::Compare(Comparison::Less),
@@ -290,6 +320,7 @@ pub fn literal(written: &str, span: Span) -> Result<Literal, SyntaxError> {
             places: None,
         });
     }
+
     let too_large = || {
         SyntaxError::new(
             Problem::TooLarge,
@@ -304,6 +335,8 @@ pub fn literal(written: &str, span: Span) -> Result<Literal, SyntaxError> {
     {
         return Err(too_large());
     }
+
+    // Most decimals fit in a machine word, where reducing the fraction is much quicker.
     let places = fraction.len() as i32 - exponent;
     if let (Some(digits), Some(scale)) = (
         small_digits(whole, fraction),
@@ -315,6 +348,7 @@ pub fn literal(written: &str, span: Span) -> Result<Literal, SyntaxError> {
             places: Some(places),
         });
     }
+
     let digits: BigInt = format!("{whole}{fraction}")
         .parse()
         .map_err(|_| SyntaxError::malformed("malformed number", span))?;

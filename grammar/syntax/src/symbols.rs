@@ -2,10 +2,12 @@
 
 use crate::{Bracket, Comparison, Token};
 
-const GREEK: &str = "α alpha β beta γ gamma δ delta ε epsilon ζ zeta η eta θ theta ι iota κ kappa λ lambda μ mu ν nu \
-    ξ xi π pi ρ rho σ sigma τ tau υ upsilon φ phi χ chi ψ psi ω omega Γ Gamma Δ Delta Θ Theta Λ Lambda Ξ Xi Φ Phi \
-    Ψ Psi Ω Omega";
+/// Pairs of words: a letter and its name.
+const GREEK: &str = "α alpha β beta γ gamma δ delta ε epsilon ζ zeta η eta θ theta ι iota \
+    κ kappa λ lambda μ mu ν nu ξ xi π pi ρ rho σ sigma τ tau υ upsilon φ phi χ chi ψ psi ω omega \
+    Γ Gamma Δ Delta Θ Theta Λ Lambda Ξ Xi Φ Phi Ψ Psi Ω Omega";
 
+/// Whether this is the spelled-out name of a Greek letter.
 pub fn is_greek(name: &str) -> bool {
     name.len() > 1 && GREEK.split(' ').any(|known| known == name)
 }
@@ -25,6 +27,7 @@ pub fn command_of(character: char) -> Option<&'static str> {
         '√' => "surd",
         '∛' => "cbrt",
         '∜' => "qdrt",
+
         '∫' => "int",
         '∬' => "iint",
         '∭' => "iiint",
@@ -40,6 +43,7 @@ pub fn command_of(character: char) -> Option<&'static str> {
         '∧' => "land",
         '∨' => "lor",
         '¬' => "lnot",
+
         '∅' => "emptyset",
         '⌊' => "lfloor",
         '⌋' => "rfloor",
@@ -66,11 +70,14 @@ pub fn command_of(character: char) -> Option<&'static str> {
 pub fn tokens_of(command: &str) -> Vec<Token> {
     let word = |name: &str| Token::Word(name.to_owned());
     vec![match command {
+        // Spacing, sizes and fonts.
         "," | ";" | ":" | "!" | " " | "\n" | "(" | ")" | "[" | "]" | "$" | "quad" | "qquad"
         | "left" | "right" | "big" | "Big" | "bigg" | "Bigg" | "bigl" | "bigr" | "Bigl"
         | "Bigr" | "biggl" | "biggr" | "Biggl" | "Biggr" | "displaystyle" | "textstyle"
         | "limits" | "nolimits" | "rm" | "bf" | "boxed" | "fbox" | "vec" | "nonumber" | "notag"
         | "thinspace" => return Vec::new(),
+
+        // Brackets.
         "lfloor" => return vec![Token::Function("floor".into()), Token::Open],
         "lceil" => return vec![Token::Function("ceil".into()), Token::Open],
         "lvert" => return vec![Token::Function("abs".into()), Token::Open],
@@ -86,6 +93,8 @@ pub fn tokens_of(command: &str) -> Vec<Token> {
         "|" | "Vert" => Token::Other('‖'),
         "\\" | "cr" | "newline" | "implies" | "iff" | "Rightarrow" | "Leftrightarrow"
         | "Longrightarrow" => Token::Newline,
+
+        // Operators and relations.
         "cdot" | "ast" => Token::Times,
         "times" => Token::Other('×'),
         "div" => Token::Divide,
@@ -103,6 +112,7 @@ pub fn tokens_of(command: &str) -> Vec<Token> {
         "cap" => Token::Infix("intersect"),
         "setminus" => Token::Infix("difference"),
         "bmod" | "mod" => Token::Infix("mod"),
+
         "in" => Token::In,
         "land" | "wedge" => Token::And,
         "lor" | "vee" => Token::Or,
@@ -110,6 +120,8 @@ pub fn tokens_of(command: &str) -> Vec<Token> {
         "%" => Token::Postfix("percent"),
         "degree" => Token::Other('°'),
         "dots" | "ldots" | "cdots" => Token::Other('…'),
+
+        // Names.
         "infty" => word("inf"),
         "partial" => word("d"),
         "top" | "intercal" => word("T"),

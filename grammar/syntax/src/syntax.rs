@@ -10,21 +10,25 @@ pub struct Span {
 }
 
 impl Span {
+    /// The bytes from `start` up to `end`.
     pub fn new(start: usize, end: usize) -> Self {
         Self { start, end }
     }
 
+    /// The smallest span that covers both.
     pub fn to(self, other: Span) -> Self {
         Self::new(self.start.min(other.start), self.end.max(other.end))
     }
 }
 
+/// A text that has been read.
 #[derive(Clone, Debug)]
 pub struct Program {
     /// Never empty.
     pub statements: Vec<Node>,
     /// The readings taken where the text had two.
     pub warnings: Vec<String>,
+    /// How the notation of the text does arithmetic on lists.
     pub lists: Lists,
 }
 
@@ -50,6 +54,7 @@ pub struct Literal {
 }
 
 impl Literal {
+    /// An integer.
     pub fn whole(value: i64) -> Self {
         Self {
             value: BigRational::from_integer(value.into()),
@@ -58,6 +63,7 @@ impl Literal {
     }
 }
 
+/// The sign between two sides of a relation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
     Equal,
@@ -168,6 +174,7 @@ pub enum Syntax {
     Define(Box<Node>, Box<Node>),
 }
 
+/// A part of the syntax tree, and where it stands in the input.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
     pub syntax: Syntax,
@@ -177,6 +184,7 @@ pub struct Node {
 }
 
 impl Node {
+    /// A node, with its depth worked out from its children.
     pub fn new(syntax: Syntax, span: Span) -> Self {
         let mut node = Self {
             syntax,
@@ -189,6 +197,7 @@ impl Node {
         node
     }
 
+    /// The name, if this node is one.
     pub fn name(&self) -> Option<&str> {
         match &self.syntax {
             Syntax::Name(name) => Some(name),
@@ -251,6 +260,7 @@ impl Node {
         }
     }
 
+    /// Visits the nodes directly below this one.
     pub fn for_each_child<'a>(&'a self, mut visit: impl FnMut(&'a Node)) {
         match &self.syntax {
             Syntax::Number(_) | Syntax::Name(_) | Syntax::Text(_) => {}
@@ -266,6 +276,7 @@ impl Node {
                 visit(inner)
             }
             Syntax::Control(control) => control.parts().1.into_iter().for_each(visit),
+
             Syntax::Power(left, right)
             | Syntax::Range(left, right)
             | Syntax::Arrow(left, right)

@@ -4,6 +4,7 @@ use num_traits::ToPrimitive;
 
 use crate::{Comparison, Literal, Node, Span};
 
+/// A token. The lexer makes only some kinds; the passes make the rest.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
     Number(Literal),
@@ -67,6 +68,7 @@ pub enum Token {
     Other(char),
 }
 
+/// What delimits a [`Group`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bracket {
     Round,
@@ -89,16 +91,19 @@ pub enum Bracket {
     Lines,
 }
 
+/// The tokens between a pair of brackets.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
-    /// The function that is called, once that is settled.
+    /// The function that is called, once that is known.
     pub head: Option<String>,
     pub bracket: Bracket,
     pub items: Vec<Spanned>,
+    /// How many levels of groups it has, itself included.
     pub depth: usize,
 }
 
 impl Token {
+    /// Whether an operand can end with it.
     pub fn ends_value(&self) -> bool {
         use Token::*;
         matches!(
@@ -113,6 +118,7 @@ impl Token {
         )
     }
 
+    /// Whether an operand without a sign can start with it.
     pub fn starts_value(&self) -> bool {
         use Token::*;
         matches!(
@@ -143,6 +149,7 @@ impl Token {
     }
 }
 
+/// A token, and where it stands in the cleaned text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spanned {
     pub token: Token,
@@ -150,14 +157,17 @@ pub struct Spanned {
 }
 
 impl Spanned {
+    /// A token at `span`.
     pub fn new(token: Token, span: Span) -> Self {
         Self { token, span }
     }
 
+    /// A name at `span`.
     pub fn named(name: &str, span: Span) -> Self {
         Self::new(Token::Name(name.to_owned()), span)
     }
 
+    /// Its text, if it is a name.
     pub fn name(&self) -> Option<&str> {
         if let Token::Name(name) | Token::Word(name) = &self.token {
             Some(name)
@@ -176,6 +186,7 @@ impl Spanned {
         })
     }
 
+    /// Whether it is a number.
     pub fn is_number(&self) -> bool {
         matches!(self.token, Token::Number(_))
     }
@@ -191,6 +202,7 @@ impl Spanned {
         }
     }
 
+    /// The group, if it is one: brackets or a call.
     pub fn group(&self) -> Option<&Group> {
         if let Token::Group(group) = &self.token {
             Some(group)
@@ -204,6 +216,13 @@ impl Spanned {
         self.group()
             .filter(|group| group.bracket == bracket && group.head.is_none())
             .map(|group| &group.items[..])
+    }
+
+    /// Changes the kind of a group. Any other token stays as it is.
+    pub fn set_bracket(&mut self, bracket: Bracket) {
+        if let Token::Group(group) = &mut self.token {
+            group.bracket = bracket;
+        }
     }
 
     /// What is inside brackets. Anything else stands for itself.

@@ -2,12 +2,15 @@
 
 use crate::{Bracket, Comparison, Group, Problem, Span, Spanned, SyntaxError, Token};
 
+/// A run of tokens, in which a bracketed group is one item.
 pub type Tokens = Vec<Spanned>;
+/// The result of a pass, or of one of its steps.
 pub type Outcome<T = Tokens> = Result<T, SyntaxError>;
 
 /// Passes add brackets of their own. Past this depth a tree is refused, so that walking or dropping one may recurse.
-const MAX_DEPTH: usize = 1100;
+pub const MAX_DEPTH: usize = 1100;
 
+/// The error for input that nests past the limit.
 pub fn too_deep(span: Span) -> SyntaxError {
     SyntaxError::new(
         Problem::TooLarge,
@@ -16,60 +19,69 @@ pub fn too_deep(span: Span) -> SyntaxError {
     )
 }
 
-/// Checks the brackets, which gives better messages here than in the grammar.
+/// Groups tokens by their brackets. It gives better messages for unmatched ones than the grammar
+/// could.
 pub fn build(tokens: Tokens, limit: usize) -> Outcome {
+    let limit = limit.min(MAX_DEPTH);
+    // For each open bracket: the items before it, its kind and its span.
     let mut outer: Vec<(Tokens, Bracket, Span)> = Vec::new();
     let mut items = Tokens::new();
+
     for found in tokens {
-        let bracket = match found.token {
-            Token::Open => Bracket::Round,
-            Token::OpenSquare => Bracket::Square,
-            Token::OpenCurly => Bracket::Curly,
-            Token::Begin(bracket) => bracket,
-            Token::Close | Token::CloseSquare | Token::CloseCurly | Token::End => {
-                let stray = || {
-                    SyntaxError::malformed(
-                        "this closing bracket matches no opening one",
-                        found.span,
-                    )
-                };
-                let (mut before, bracket, start) = outer.pop().ok_or_else(stray)?;
-                let bracket = match (bracket, &found.token) {
-                    (Bracket::Round, Token::CloseSquare) if commas(&items) == 1 => {
-                        Bracket::OpenClosed
-                    }
-                    (Bracket::Square, Token::Close) if commas(&items) == 1 => Bracket::ClosedOpen,
-                    _ if closer(bracket) == found.token => bracket,
-                    _ => return Err(stray()),
-                };
-                let head = before.pop_if(|last| matches!(last.token, Token::Function(_)));
-                let inside = std::mem::replace(&mut items, before);
-                items.push(match head.map(|head| head.token) {
-                    Some(Token::Function(name)) => call(&name, [inside], start.to(found.span)),
-                    _ => group(bracket, inside, start.to(found.span)),
-                });
-                continue;
+        if let Some(bracket) = opened_by(&found.token) {
+            outer.push((std::mem::take(&mut items), bracket, found.span));
+            if outer.len() > limit {
+                let message = format!("brackets nest deeper than the limit of {limit}");
+                return Err(SyntaxError::new(Problem::TooLarge, message, found.span));
             }
-            _ => {
-                items.push(found);
-                continue;
-            }
-        };
-        outer.push((std::mem::take(&mut items), bracket, found.span));
-        if outer.len() > limit.min(MAX_DEPTH) {
-            let message = format!(
-                "brackets nest deeper than the limit of {}",
-                limit.min(MAX_DEPTH)
-            );
-            return Err(SyntaxError::new(Problem::TooLarge, message, found.span));
+        } else if matches!(
+            found.token,
+            Token::Close | Token::CloseSquare | Token::CloseCurly | Token::End
+        ) {
+            let stray = || {
+                SyntaxError::malformed("this closing bracket matches no opening one", found.span)
+            };
+            let (before, opened, start) = outer.pop().ok_or_else(stray)?;
+            let inside = std::mem::replace(&mut items, before);
+            let bracket = closed_by(opened, &inside, &found.token).ok_or_else(stray)?;
+
+            let span = start.to(found.span);
+            let head = items.pop_if(|last| matches!(last.token, Token::Function(_)));
+            items.push(match head.map(|head| head.token) {
+                Some(Token::Function(name)) => call(&name, [inside], span),
+                _ => group(bracket, inside, span),
+            });
+        } else {
+            items.push(found);
         }
     }
+
     match outer.last() {
         Some((_, _, span)) => Err(SyntaxError::malformed(
             "this bracket is never closed",
             *span,
         )),
         None => Ok(items),
+    }
+}
+
+fn opened_by(token: &Token) -> Option<Bracket> {
+    match token {
+        Token::Open => Some(Bracket::Round),
+        Token::OpenSquare => Some(Bracket::Square),
+        Token::OpenCurly => Some(Bracket::Curly),
+        Token::Begin(bracket) => Some(*bracket),
+        _ => None,
+    }
+}
+
+/// The kind of group that `token` closes, if it fits. The ends of an interval need not match.
+fn closed_by(opened: Bracket, inside: &[Spanned], token: &Token) -> Option<Bracket> {
+    match (opened, token) {
+        (Bracket::Round, Token::CloseSquare) if commas(inside) == 1 => Some(Bracket::OpenClosed),
+        (Bracket::Square, Token::Close) if commas(inside) == 1 => Some(Bracket::ClosedOpen),
+        _ if closer(opened) == *token => Some(opened),
+        _ => None,
     }
 }
 
@@ -82,7 +94,7 @@ fn closer(bracket: Bracket) -> Token {
     }
 }
 
-/// Back to the tokens that the grammar reads.
+/// Turns groups back into the flat tokens that the grammar reads.
 pub fn flatten(items: Tokens, output: &mut Tokens) -> Outcome<()> {
     for Spanned { token, span } in items {
         let group = match token {
@@ -101,6 +113,7 @@ pub fn flatten(items: Tokens, output: &mut Tokens) -> Outcome<()> {
                 continue;
             }
         };
+
         let (open, close) = match group.bracket {
             Bracket::Round | Bracket::Operand => (Token::Open, Token::Close),
             Bracket::Square => (Token::OpenSquare, Token::CloseSquare),
@@ -114,12 +127,11 @@ pub fn flatten(items: Tokens, output: &mut Tokens) -> Outcome<()> {
                 ));
             }
         };
+
         let first = Span::new(span.start, (span.start + 1).min(span.end));
-        output.extend(
-            group
-                .head
-                .map(|name| Spanned::new(Token::Function(name), first)),
-        );
+        if let Some(name) = group.head {
+            output.push(Spanned::new(Token::Function(name), first));
+        }
         output.push(Spanned::new(open, first));
         flatten(group.items, output)?;
         output.push(Spanned::new(
@@ -130,7 +142,8 @@ pub fn flatten(items: Tokens, output: &mut Tokens) -> Outcome<()> {
     Ok(())
 }
 
-fn make(head: Option<String>, bracket: Bracket, items: Tokens, span: Span) -> Spanned {
+/// A group, which is a call if it has a head. One that is too deep becomes [`Token::TooDeep`].
+pub fn make(head: Option<String>, bracket: Bracket, items: Tokens, span: Span) -> Spanned {
     let depth = 1 + items
         .iter()
         .filter_map(Spanned::group)
@@ -150,6 +163,7 @@ fn make(head: Option<String>, bracket: Bracket, items: Tokens, span: Span) -> Sp
     Spanned::new(token, span)
 }
 
+/// `items` in brackets.
 pub fn group(bracket: Bracket, items: Tokens, span: Span) -> Spanned {
     make(None, bracket, items, span)
 }
@@ -160,6 +174,7 @@ pub fn operand(items: Tokens) -> Spanned {
     group(Bracket::Operand, items, span)
 }
 
+/// A call of `name`. Its span covers `span` and the arguments.
 pub fn call(name: &str, arguments: impl IntoIterator<Item = Tokens>, span: Span) -> Spanned {
     let items = join(arguments, Token::Comma);
     let span = if items.is_empty() {
@@ -170,6 +185,7 @@ pub fn call(name: &str, arguments: impl IntoIterator<Item = Tokens>, span: Span)
     make(Some(name.to_owned()), Bracket::Round, items, span)
 }
 
+/// The span that covers all the items.
 pub fn span_of(items: &[Spanned]) -> Span {
     items
         .iter()
@@ -178,6 +194,7 @@ pub fn span_of(items: &[Spanned]) -> Span {
         .unwrap_or_default()
 }
 
+/// The number of commas outside any inner brackets.
 pub fn commas(items: &[Spanned]) -> usize {
     items
         .iter()
@@ -185,17 +202,22 @@ pub fn commas(items: &[Spanned]) -> usize {
         .count()
 }
 
+/// Whether a comparison stands outside any inner brackets.
 pub fn has_comparison(items: &[Spanned]) -> bool {
     items
         .iter()
         .any(|item| matches!(item.token, Token::Compare(_)))
 }
 
+/// The token of `=` and of `==`.
 pub const EQUALS: Token = Token::Compare(Comparison::Equal);
 
-/// Nothing splits into no parts.
+/// The parts between the separators. An empty run has no parts.
 pub fn split(items: Tokens, separator: &Token) -> Vec<Tokens> {
-    let mut parts = Vec::from_iter((!items.is_empty()).then(Tokens::new));
+    if items.is_empty() {
+        return Vec::new();
+    }
+    let mut parts = vec![Tokens::new()];
     for item in items {
         match parts.last_mut() {
             Some(part) if item.token != *separator => part.push(item),
@@ -205,6 +227,7 @@ pub fn split(items: Tokens, separator: &Token) -> Vec<Tokens> {
     parts
 }
 
+/// The parts in a row, with a separator of no width between each two.
 pub fn join(parts: impl IntoIterator<Item = Tokens>, separator: Token) -> Tokens {
     let mut items = Tokens::new();
     for (index, part) in parts.into_iter().enumerate() {
@@ -223,6 +246,15 @@ pub fn join(parts: impl IntoIterator<Item = Tokens>, separator: Token) -> Tokens
     items
 }
 
+/// Replaces each `old` outside any inner brackets by `new`.
+pub fn replace(items: &mut [Spanned], old: &Token, new: &Token) {
+    for item in items {
+        if item.token == *old {
+            item.token = new.clone();
+        }
+    }
+}
+
 /// Whether `test` holds for an item at any depth.
 pub fn any(items: &[Spanned], test: &mut impl FnMut(&Spanned) -> bool) -> bool {
     items
@@ -232,7 +264,7 @@ pub fn any(items: &[Spanned], test: &mut impl FnMut(&Spanned) -> bool) -> bool {
 
 /// What encloses a run of tokens.
 #[derive(Clone, Copy, Default)]
-pub struct Place {
+pub struct Context {
     /// `None` for the program itself.
     pub bracket: Option<Bracket>,
     /// Whether it is inside a list, or inside brackets that follow a name.
@@ -241,49 +273,56 @@ pub struct Place {
 }
 
 /// Rewrites every run of tokens, each before those inside it.
-pub fn outside_in(items: Tokens, change: &mut impl FnMut(Tokens, Place) -> Outcome) -> Outcome {
-    descend(items, Place::default(), true, change)
+pub fn outside_in(items: Tokens, change: &mut impl FnMut(Tokens, Context) -> Outcome) -> Outcome {
+    descend(items, Context::default(), true, change)
 }
 
 /// Rewrites every run of tokens, each after those inside it.
-pub fn inside_out(items: Tokens, change: &mut impl FnMut(Tokens, Place) -> Outcome) -> Outcome {
-    descend(items, Place::default(), false, change)
+pub fn inside_out(items: Tokens, change: &mut impl FnMut(Tokens, Context) -> Outcome) -> Outcome {
+    descend(items, Context::default(), false, change)
 }
 
 fn descend(
     mut items: Tokens,
-    place: Place,
-    first: bool,
-    change: &mut impl FnMut(Tokens, Place) -> Outcome,
+    context: Context,
+    is_outside_in: bool,
+    change: &mut impl FnMut(Tokens, Context) -> Outcome,
 ) -> Outcome {
-    if first {
-        items = change(items, place)?;
+    if is_outside_in {
+        items = change(items, context)?;
     }
+
     let mut follows_name = false;
     for item in &mut items {
         if let Token::Group(group) = &mut item.token
             && !is_data(&group.items)
         {
-            if place.depth > MAX_DEPTH {
+            if context.depth > MAX_DEPTH {
                 return Err(too_deep(item.span));
             }
+
             let lists = follows_name
                 || group.head.is_some()
                 || matches!(group.bracket, Bracket::Square | Bracket::Set);
-            let is_listed = group.bracket != Bracket::Block && (place.is_listed || lists);
-            let inner = Place {
+            let is_listed = group.bracket != Bracket::Block && (context.is_listed || lists);
+            let inner = Context {
                 bracket: Some(group.bracket),
                 is_listed,
-                depth: place.depth + 1,
+                depth: context.depth + 1,
             };
-            group.items = descend(std::mem::take(&mut group.items), inner, first, change)?;
+            group.items = descend(
+                std::mem::take(&mut group.items),
+                inner,
+                is_outside_in,
+                change,
+            )?;
         }
         follows_name = item.name().is_some();
     }
-    if first {
+    if is_outside_in {
         Ok(items)
     } else {
-        change(items, place)
+        change(items, context)
     }
 }
 
@@ -319,52 +358,6 @@ pub fn each_part(
     Ok(output)
 }
 
-/// Reads a template of the source code.
-pub fn template(text: &str) -> Tokens {
-    crate::lexer::tokens(text)
-        .and_then(|tokens| build(tokens, MAX_DEPTH))
-        .expect("a template is well formed")
-}
-
-/// A template with `arguments[0]` put for `_1`, and so on, and with all of them for `_0`. Its own tokens get `span`.
-pub fn fill(text: &str, arguments: &[Tokens], span: Span) -> Tokens {
-    fn put(items: Tokens, arguments: &[Tokens], span: Span) -> Tokens {
-        let mut output = Tokens::new();
-        for item in items {
-            let number = item.small_integer();
-            match (item.token, number) {
-                (_, Some(number))
-                    if output
-                        .pop_if(|last| last.token == Token::Other('_'))
-                        .is_some() =>
-                {
-                    match number {
-                        0 => output.extend(join(arguments.iter().cloned(), Token::Comma)),
-                        _ => output.extend(arguments[number as usize - 1].iter().cloned()),
-                    }
-                }
-                (Token::Group(inner), _) => {
-                    let head = output.pop_if(|last| {
-                        last.span == span
-                            && last.name().is_some()
-                            && inner.bracket == Bracket::Round
-                    });
-                    let head = head.and_then(|head| head.name().map(str::to_owned));
-                    let bracket = if head.is_none() && inner.bracket == Bracket::Round {
-                        Bracket::Operand
-                    } else {
-                        inner.bracket
-                    };
-                    output.push(make(head, bracket, put(inner.items, arguments, span), span));
-                }
-                (token, _) => output.push(Spanned::new(token, span)),
-            }
-        }
-        output
-    }
-    put(template(text), arguments, span)
-}
-
 /// Replaces runs of tokens, each given by its start and length, in ascending order.
 pub fn splice(items: Tokens, changes: Vec<(usize, usize, Spanned)>) -> Tokens {
     if changes.is_empty() {
@@ -381,25 +374,4 @@ pub fn splice(items: Tokens, changes: Vec<(usize, usize, Spanned)>) -> Tokens {
         }
     }
     output
-}
-
-/// Translations of calls: a name, a number of arguments (`None` for any), and a template for [`fill`].
-pub type Calls = &'static [(&'static str, Option<usize>, &'static str)];
-
-/// The translation of a call, if the table has one. Letter case is ignored.
-pub fn translate(table: Calls, name: &str, arguments: &[Spanned], span: Span) -> Option<Spanned> {
-    let count = if arguments.is_empty() {
-        0
-    } else {
-        commas(arguments) + 1
-    };
-    let (.., text) = table.iter().find(|(known, wanted, _)| {
-        known.eq_ignore_ascii_case(name) && wanted.is_none_or(|wanted| wanted == count)
-    })?;
-    let mut made = fill(text, &split(arguments.to_vec(), &Token::Comma), span);
-    Some(if made.len() == 1 && made[0].group().is_some() {
-        made.remove(0)
-    } else {
-        group(Bracket::Operand, made, span)
-    })
 }

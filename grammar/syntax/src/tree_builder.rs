@@ -14,6 +14,7 @@ pub(crate) struct TreeBuilder<'a> {
 }
 
 impl<'a> TreeBuilder<'a> {
+    /// A builder for input whose brackets nest at most this deep.
     pub fn new(vocabulary: &'a dyn Vocabulary) -> Self {
         Self {
             vocabulary,
@@ -22,6 +23,7 @@ impl<'a> TreeBuilder<'a> {
         }
     }
 
+    /// A node. One that is too deep is noted for `finish`, and an empty list stands in for it.
     pub fn node(&self, start: usize, syntax: Syntax, end: usize) -> Node {
         let node = Node::new(syntax, Span::new(start, end));
         if node.depth <= self.max_nesting.saturating_mul(NODES_PER_NESTING) {
@@ -31,6 +33,7 @@ impl<'a> TreeBuilder<'a> {
         Node::new(Syntax::List(Vec::new()), node.span)
     }
 
+    /// A node that calls `name`.
     pub fn call(&self, start: usize, name: &str, arguments: Vec<Node>, end: usize) -> Node {
         self.node(start, Syntax::Call(name.to_owned(), arguments), end)
     }
@@ -47,6 +50,7 @@ impl<'a> TreeBuilder<'a> {
         self.node(start, syntax, end)
     }
 
+    /// `receiver.name(…)`.
     pub fn method(&self, receiver: Node, name: String, arguments: Vec<Node>, span: Span) -> Node {
         let mut parts = self.with_keywords(&name, arguments);
         parts.insert(0, receiver);
@@ -78,7 +82,7 @@ impl<'a> TreeBuilder<'a> {
         arguments
     }
 
-    /// A lone item stands for itself.
+    /// The node that `make` gives for several items. A lone item stands for itself.
     pub fn group(&self, mut items: Vec<Node>, make: impl FnOnce(Vec<Node>) -> Syntax) -> Node {
         if items.len() == 1 {
             return items.remove(0);
@@ -87,6 +91,7 @@ impl<'a> TreeBuilder<'a> {
         self.node(start, make(items), end)
     }
 
+    /// Fails if a node was too deep.
     pub fn finish(self) -> Result<(), SyntaxError> {
         self.too_deep.get().map_or(Ok(()), |span| {
             let message = format!(

@@ -1,11 +1,11 @@
 //! Token passes: the readings that depend on context. These four serve every notation.
 
-pub mod bars;
 pub mod calls;
 mod plain;
 pub mod products;
 pub mod statements;
-pub mod survey;
+pub mod uses;
+pub mod vertical_bars;
 
 use crate::tree::{self, Outcome, Tokens};
 use crate::{Lists, Spanned, Vocabulary};
@@ -91,8 +91,8 @@ impl Pipeline {
         before_grouping: |tokens| tokens,
         passes: &[
             statements::separate,
-            bars::pair,
-            calls::settle,
+            vertical_bars::pair,
+            calls::resolve,
             products::insert,
         ],
     };

@@ -59,6 +59,7 @@ fn is_variable(name: &str) -> bool {
     matches!(name.trim_end_matches('\'').as_bytes(), [b'a'..=b'z']) || matches!(name, "pi" | "inf")
 }
 
+/// What an open bracket encloses.
 #[derive(PartialEq)]
 enum Inside {
     Call,
@@ -66,14 +67,18 @@ enum Inside {
     Operand,
 }
 
+/// Whether no pass would change these tokens, except to mark their calls.
 pub fn is_plain(tokens: &[Spanned], vocabulary: &dyn Vocabulary) -> bool {
-    let (mut open, mut after_value, mut has_compared) = (Vec::new(), false, false);
+    let mut open = Vec::new();
+    let mut after_value = false;
+    // A chain of comparisons is left to the passes.
+    let mut has_compared = false;
+
     for (at, found) in tokens.iter().enumerate() {
-        let (before, after) = (
-            at.checked_sub(1).map(|at| &tokens[at].token),
-            tokens.get(at + 1),
-        );
+        let before = at.checked_sub(1).map(|at| &tokens[at].token);
+        let after = tokens.get(at + 1);
         let next = after.map(|after| &after.token);
+
         match (&found.token, after_value) {
             (Token::Number(literal), false) => {
                 // `,000` may group digits.
@@ -96,6 +101,7 @@ pub fn is_plain(tokens: &[Spanned], vocabulary: &dyn Vocabulary) -> bool {
                 }
             }
             (Token::Name(name), false) if is_variable(name) => after_value = true,
+
             (Token::Open, false) => open.push(if matches!(before, Some(Token::Name(_))) {
                 Inside::Call
             } else {
@@ -111,6 +117,7 @@ pub fn is_plain(tokens: &[Spanned], vocabulary: &dyn Vocabulary) -> bool {
             (Token::CloseSquare, true)
                 if open.pop() == Some(Inside::List)
                     && matches!(next, Some(Token::Comma | Token::Close)) => {}
+
             (Token::Comma, true)
                 if open.last().is_some_and(|inside| *inside != Inside::Operand) =>
             {
@@ -136,6 +143,7 @@ pub fn is_plain(tokens: &[Spanned], vocabulary: &dyn Vocabulary) -> bool {
     open.is_empty() && after_value
 }
 
+/// Makes a function of each name before an opening bracket.
 pub fn mark_calls(tokens: &mut [Spanned]) {
     for at in 1..tokens.len() {
         if matches!(tokens[at].token, Token::Open)

@@ -4,9 +4,10 @@ use super::Reading;
 use crate::tree::{self, EQUALS, Outcome, Tokens};
 use crate::{Bracket, Span, Spanned, SyntaxError, Token};
 
+/// Ends each statement but the last with a `;`, and drops the other line breaks.
 pub fn separate(items: Tokens, _: &mut Reading) -> Outcome {
-    let items = tree::outside_in(items, &mut |mut items, place| {
-        Ok(match place.bracket {
+    let items = tree::outside_in(items, &mut |mut items, context| {
+        Ok(match context.bracket {
             None | Some(Bracket::Block) => {
                 tree::each_part(end_statements(items), Token::Semicolon, |part| {
                     Ok(unpacking(part))
@@ -48,6 +49,7 @@ fn end_statements(items: Tokens) -> Tokens {
             _ => output.push(found),
         }
     }
+
     output.pop_if(|last| last.token == Token::Semicolon);
     // The marks that end a question: `17 * 23 =`, `144/12 = ?`, `2x + 3 = 11.`
     for mark in [Token::Other('?'), Token::Dot, EQUALS] {

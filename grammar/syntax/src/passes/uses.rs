@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Reading;
 use crate::tree::EQUALS;
-use crate::{Bracket, Spanned, Token};
+use crate::{Bracket, Group, Spanned, Token};
 
+/// The names of a program, sorted by where they stand. One name may be in several sets.
 #[derive(Default)]
 pub struct Uses {
     /// How often each name stands without arguments.
@@ -22,6 +23,7 @@ pub struct Uses {
     pub applied: BTreeSet<String>,
 }
 
+/// Whether the name is a mathematical constant, such as `pi` or `inf`.
 pub fn is_constant(name: &str) -> bool {
     const NAMES: &[&str] = &[
         "pi",
@@ -39,6 +41,7 @@ pub fn is_constant(name: &str) -> bool {
 }
 
 impl Uses {
+    /// Surveys a whole program.
     pub fn of(items: &[Spanned]) -> Self {
         let mut uses = Self::default();
         uses.add(items, true, false);
@@ -67,68 +70,70 @@ impl Uses {
             .filter(move |name| !is_known(name) && !self.defines(name, reading))
     }
 
+    /// `is_declaring` says that the run is a list in a later argument, as `[x, y]` is in `solve`.
     fn add(&mut self, items: &[Spanned], holds_statements: bool, is_declaring: bool) {
         let mut in_loop_header = false;
-        let mut is_later = is_declaring;
+        let mut is_later_argument = is_declaring;
         for (index, item) in items.iter().enumerate() {
-            let (before, after) = (
-                index.checked_sub(1).map(|at| &items[at]),
-                items.get(index + 1),
-            );
-            let is = |neighbour: Option<&Spanned>, token: &Token| {
-                neighbour.is_some_and(|found| found.token == *token)
-            };
-            let starts_item = before.is_none() || is(before, &Token::Comma);
+            let before = items[..index].last().map(|before| &before.token);
+            let next = items.get(index + 1);
+            let after = next.map(|next| &next.token);
             in_loop_header = item.token == Token::For || in_loop_header && item.token != Token::In;
-            is_later |= item.token == Token::Comma && !holds_statements;
-            if holds_statements && (before.is_none() || is(before, &Token::Semicolon)) {
+            is_later_argument |= item.token == Token::Comma && !holds_statements;
+            if holds_statements && matches!(before, None | Some(Token::Semicolon)) {
                 self.add_statement(&items[index..]);
             }
-            let is_parameter = in_loop_header || is(after, &Token::Arrow);
+
+            let is_parameter = in_loop_header || after == Some(&Token::Arrow);
+            let may_declare = is_later_argument && matches!(before, None | Some(Token::Comma));
             if let Some(group) = item.group() {
-                if is_parameter {
-                    self.local.extend(names(&group.items));
-                } else if group.head.as_deref() == Some("for") {
-                    self.local.extend(
-                        group
-                            .items
-                            .iter()
-                            .take(1)
-                            .filter_map(Spanned::group)
-                            .flat_map(|first| names(&first.items)),
-                    );
-                }
-                self.add(
-                    &group.items,
-                    group.bracket == Bracket::Block,
-                    is_later && starts_item && group.head.is_none(),
-                );
+                self.add_group(group, is_parameter, may_declare);
             }
+
             let Some(name) = item.name() else { continue };
             if name.ends_with('\'') {
                 self.functions.insert(name.trim_end_matches('\'').into());
-            } else if let Some(arguments) = after.and_then(|after| after.inside(Bracket::Round)) {
+            } else if let Some(arguments) = next.and_then(|next| next.inside(Bracket::Round)) {
                 if arguments.len() == 1 {
                     self.applied.insert(name.into());
                 }
             } else {
-                match self.bare.get_mut(name) {
-                    Some(count) => *count += 1,
-                    None => drop(self.bare.insert(name.into(), 1)),
-                }
+                self.count_bare(name);
                 if is_parameter {
                     self.local.insert(name.into());
-                } else if is_later
-                    && starts_item
-                    && (after.is_none() || is(after, &Token::Comma) || is(after, &EQUALS))
-                {
+                } else if may_declare && matches!(after, None | Some(&Token::Comma | &EQUALS)) {
                     self.declared.insert(name.into());
                 }
             }
         }
     }
 
-    /// `items` runs to the end of the program.
+    fn add_group(&mut self, group: &Group, holds_parameters: bool, may_declare: bool) {
+        if holds_parameters {
+            self.local.extend(names(&group.items));
+        } else if group.head.as_deref() == Some("for")
+            && let Some(variables) = group.items.first().and_then(Spanned::group)
+        {
+            self.local.extend(names(&variables.items));
+        }
+        let holds_statements = group.bracket == Bracket::Block;
+        self.add(
+            &group.items,
+            holds_statements,
+            may_declare && group.head.is_none(),
+        );
+    }
+
+    /// Allocates only for a name that is new.
+    fn count_bare(&mut self, name: &str) {
+        if let Some(count) = self.bare.get_mut(name) {
+            *count += 1;
+        } else {
+            self.bare.insert(name.into(), 1);
+        }
+    }
+
+    /// Notes what the first statement of `items` defines. `items` runs to the end of the program.
     fn add_statement(&mut self, items: &[Spanned]) {
         let statement = items
             .split(|item| item.token == Token::Semicolon)
@@ -140,6 +145,7 @@ impl Uses {
         else {
             return;
         };
+
         let is_simple = |item: &Spanned| {
             item.name().is_some() || matches!(item.token, Token::Number(_) | Token::Comma)
         };
@@ -154,6 +160,7 @@ impl Uses {
                 .is_some_and(|first| first.is_word("lambda"))
                 && statement.iter().any(|item| item.token == Token::Colon);
         let binds = statement[at].token == Token::Define || statement.len() < items.len();
+
         match &statement[..at] {
             [head, parameters]
                 if let (Some(name), Some(parameters)) =
