@@ -16,6 +16,7 @@ mod roots;
 mod rounding;
 mod sign;
 mod simplify;
+mod tidy;
 mod trigonometric;
 mod zero;
 
@@ -29,7 +30,7 @@ pub use rational::{
 };
 pub use recognize::{guess_rational, simplest_between, simplest_in};
 pub use refine::{checked_call, checked_power, refine};
-pub use ring::{Ring, ranked_symbols};
+pub use ring::{Ring, is_rational, ranked_symbols};
 pub use roots::{
     Over, complex_factor, identity_of, polynomial_roots, roots_of_irreducible, sort_roots,
 };
@@ -38,6 +39,7 @@ pub use sign::{compare, decide, is_nonnegative, sign};
 pub use simplify::{
     agree_at_samples, combine_logarithms, rational_value, simplify, simplify_fully,
 };
+pub use tidy::{Tidy, multiplied_out, shorter, shortest, tidy};
 pub use trigonometric::{
     as_sines_and_cosines, expand_angles, from_exponentials, half_tangents, linearize,
     lower_squares, to_exponentials,

@@ -155,14 +155,8 @@ pub fn decompose(value: &RatFun, variable: usize) -> Decomposition {
 
 /// Partial fractions over the rationals and the other variables. `None` if `expr` is not rational in `variable`.
 pub fn partial_fractions(expr: &Expr, variable: &Expr) -> Option<Expr> {
-    let mut ring = Ring::with_generators([variable.clone()]);
-    let value = ring.convert(expr)?;
-    if ring.generators()[1..]
-        .iter()
-        .any(|generator| generator.contains(variable))
-    {
-        return None;
-    }
+    let mut ring = Ring::in_variable(variable);
+    let value = ring.rational(expr)?;
     // Reducing could spoil the factors that the input shows, as in (x - sqrt(2))^2, so only the results are reduced.
     let (whole, parts) = decompose(&value, 0);
     let mut terms = vec![ring.expr(&whole.to_ratfun(0))];

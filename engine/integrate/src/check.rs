@@ -1,6 +1,6 @@
 //! Differentiates an antiderivative back.
 
-use axiom_core::{Expr, Func, Kind, derivative};
+use axiom_core::{Expr, Func, Kind, Number, derivative};
 use axiom_numeric::{Evaluator, Failure, Sampler, agree_in_doubles, enclose_quickly, require_real};
 
 use crate::fractions::cancels;
@@ -110,6 +110,6 @@ pub(crate) fn may_be_free_of(expr: &Expr, x: &Expr) -> bool {
     point
         .iter_mut()
         .filter(|(symbol, _)| symbol == x)
-        .for_each(|(_, value)| *value = &*value * axiom_core::Number::ratio(15, 16));
+        .for_each(|(_, value)| *value = &*value * Number::ratio(15, 16));
     !matches!((first, enclose_quickly(expr, &point, 53)), (Ok(a), Ok(b)) if !a.overlaps(&b))
 }

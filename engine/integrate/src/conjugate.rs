@@ -1,8 +1,9 @@
 //! Arithmetic with one square root `y`: any expression as `even + odd*y`, where neither part holds `y`.
 
+use axiom_algebra::{Tidy, tidy};
 use axiom_core::{Expr, Kind, add, pow};
 
-use crate::fractions::{cancels, shortened};
+use crate::fractions::cancels;
 
 pub(crate) struct SquareRoot<'a> {
     /// A symbol that stands for the root.
@@ -45,7 +46,7 @@ impl SquareRoot<'_> {
         let [even, odd] = self.split(expr)?;
         cancels(&odd).then(|| {
             if expr.contains(self.y) {
-                shortened(&even, self.x)
+                tidy(&even, Tidy::In(self.x))
             } else {
                 even
             }
@@ -69,7 +70,10 @@ impl SquareRoot<'_> {
             });
         }
         let norm = if count < 0 {
-            shortened(&(pow(&even, 2) - pow(&odd, 2) * self.square), self.x)
+            tidy(
+                &(pow(&even, 2) - pow(&odd, 2) * self.square),
+                Tidy::In(self.x),
+            )
         } else {
             Expr::one()
         };
@@ -79,7 +83,7 @@ impl SquareRoot<'_> {
         let base = [even, odd * count.signum()];
         let power = (1..count.abs()).fold(base.clone(), |product, _| {
             self.times(&product, &base)
-                .map(|part| shortened(&part, self.x))
+                .map(|part| tidy(&part, Tidy::In(self.x)))
         });
         Some(power.map(|part| part / pow(&norm, count.abs())))
     }

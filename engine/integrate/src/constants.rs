@@ -1,17 +1,13 @@
 //! Signs and roots of constants. Either choice gives a correct antiderivative; the right one keeps it real and short.
 
-use axiom_algebra::sign;
+use axiom_algebra::{Tidy, multiplied_out, shorter, sign, simplify, tidy};
 use axiom_core::{Expr, Func, Number, atan, call, mul, pow};
 
-use crate::fractions::{Fractions, multiplied_out, shortened, shorter};
-
-pub(crate) fn short(constant: &Expr) -> Expr {
-    shortened(constant, &Expr::pi())
-}
+use crate::fractions::ring_in;
 
 /// The sign, where it is known; otherwise whichever of `c` and `-c` is written without a leading minus.
 pub(crate) fn seems_positive(constant: &Expr) -> bool {
-    let signs = short(constant)
+    let signs = tidy(constant, Tidy::Constant)
         .factors()
         .iter()
         .map(|factor| {
@@ -34,17 +30,17 @@ pub(crate) fn root(constant: &Expr, degree: i64) -> Expr {
             .iter()
             .any(|factor| factor.as_power().is_some_and(|(base, _)| base.is_sum()));
         return if is_nested {
-            shorter(plain.clone(), axiom_algebra::simplify(&plain))
+            shorter(plain.clone(), simplify(&plain))
         } else {
             plain
         };
     }
-    let mut fractions = Fractions::new(&Expr::pi());
-    let Some(fraction) = fractions.any(&multiplied_out(constant)) else {
+    let mut ring = ring_in(&Expr::pi());
+    let Some(fraction) = ring.convert(&multiplied_out(constant)) else {
         return pow(constant, exponent);
     };
     let (mut outside, mut inside) = (Vec::new(), Vec::new());
-    for factor in fractions.factored(&fraction).factors() {
+    for factor in ring.short_factors(&fraction).factors() {
         let (base, power) = factor.base_and_exponent();
         let whole = power.as_i64().map_or(0, |power| power / degree);
         outside.push(pow(base, whole));
@@ -72,7 +68,7 @@ pub(crate) fn inverse_square(k: &Expr, z: &Expr, x: &Expr) -> Expr {
     }
     let is_circular = seems_positive(k);
     let size = root(&if is_circular { k.clone() } else { -k }, 2);
-    let argument = shortened(&(z / &size), x);
+    let argument = tidy(&(z / &size), Tidy::In(x));
     (if is_circular {
         atan(argument)
     } else {

@@ -1,8 +1,13 @@
 //! Integrands built from exponentials, and those that Hermite reduction finishes or makes smaller.
 
-use axiom_core::{Expr, Facts, Func, add, exp, formula, linear_coefficients, ln, pow};
+use axiom_algebra::{Tidy, is_rational, tidy};
+use axiom_core::{
+    Expr, Facts, Func, add, distribute, exp, expand, formula, linear_coefficients, ln, mul, notes,
+    pow,
+};
 
-use crate::fractions::{is_rational, shortened};
+use crate::collect::multiplied_over_kernels;
+use crate::fractions::split_rational;
 use crate::integrator::Integrator;
 use crate::reduction::Hyperexponential;
 use crate::substitution::{common_unit, ratio};
@@ -10,7 +15,7 @@ use crate::substitution::{common_unit, ratio};
 pub(crate) fn by_reduction(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let mut form = Hyperexponential::of(f, x)?;
     if form.is_locally_rational() {
-        let rational = form.fractions.factored(&form.rational);
+        let rational = form.ring.short_factors(&form.rational);
         let found = integrator.integrate(&rational, x)?;
         return Some(add(found.terms().iter().map(|term| term * &form.factor)));
     }
@@ -40,13 +45,13 @@ pub(crate) fn by_reduction(integrator: &mut Integrator, f: &Expr, x: &Expr) -> O
     if reduced.integrated.is_empty() && parts.len() == 1 {
         return over_complex_poles(integrator, f, x);
     }
-    let remainder = |part| integrator.integrate(&form.fractions.attached(part, &form.factor), x);
+    let remainder = |part| integrator.integrate(&form.ring.merged_product(part, &form.factor), x);
     Some(integrated + add(parts.iter().map(remainder).collect::<Option<Vec<_>>>()?))
 }
 
 /// Splits a quadratic denominator at its roots, so that each part is an exponential, sine or cosine integral.
 pub(crate) fn over_complex_poles(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
-    let (rational, kernel) = crate::fractions::split_rational(f, x);
+    let (rational, kernel) = split_rational(f, x);
     linear_coefficients(kernel.children().last()?, x)?;
     let poles = crate::polylogarithm::simple_poles(&rational, x)
         .filter(|(whole, poles)| whole.is_zero() && poles.len() > 1)?
@@ -69,8 +74,8 @@ pub(crate) fn as_exponentials(f: &Expr, x: &Expr, trigonometric: bool) -> Expr {
             _ => return None,
         };
         let (up, down) = (
-            exp(axiom_core::distribute(&(&unit * u))),
-            exp(axiom_core::distribute(&(-&unit * u))),
+            exp(distribute(&(&unit * u))),
+            exp(distribute(&(-&unit * u))),
         );
         let text = ["s", "c", "s/c", "c/s", "1/c", "1/s"][function as usize - first as usize];
         Some(formula(
@@ -102,13 +107,13 @@ pub(crate) fn in_exponential(f: &Expr, x: &Expr, t: &Expr) -> Option<(Expr, Expr
         slope = -slope;
     }
     let first = exponents.first()?;
-    let theta = shortened(
-        &axiom_core::distribute(&(first / Expr::from(ratio(&slope_of(first)?, &slope)?))),
-        x,
+    let theta = tidy(
+        &distribute(&(first / Expr::from(ratio(&slope_of(first)?, &slope)?))),
+        Tidy::In(x),
     );
     let g = f.rewrite(&mut |node| {
         let count = Expr::from(ratio(&slope_of(node.as_exp()?)?, &slope)?);
-        Some(pow(t, &count) * exp(axiom_core::expand(&(node.as_exp()? - &count * &theta))))
+        Some(pow(t, &count) * exp(expand(&(node.as_exp()? - &count * &theta))))
     });
     Some((theta, g))
 }
@@ -121,13 +126,13 @@ pub(crate) fn by_substitution(integrator: &mut Integrator, f: &Expr, x: &Expr) -
     let g = g / (&t * &slope);
     let found = integrator.integrate(
         &if is_rational(&g, &t) {
-            shortened(&g, &t)
+            tidy(&g, Tidy::In(&t))
         } else {
             g
         },
         &t,
     )?;
-    axiom_core::notes::step("substitute", &t, &exp(&theta));
+    notes::step("substitute", &t, &exp(&theta));
     Some(found.subs(&ln(&t), &theta).subs(&t, &exp(theta)))
 }
 
@@ -147,10 +152,7 @@ pub(crate) fn from_waves(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opt
     {
         return None;
     }
-    let rest = axiom_core::mul(rest);
-    let sum = crate::polish::multiplied_over_kernels(
-        &as_exponentials(&axiom_core::mul(waves), x, true),
-        x,
-    );
+    let rest = mul(rest);
+    let sum = multiplied_over_kernels(&as_exponentials(&mul(waves), x, true), x);
     integrator.integrate(&add(sum.terms().iter().map(|term| term * &rest)), x)
 }

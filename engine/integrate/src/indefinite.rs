@@ -1,13 +1,15 @@
 //! Antiderivatives: prepares the integrand, searches, checks, and states what was assumed of the parameters.
 
-use axiom_algebra::sign;
+use axiom_algebra::{approximate, exact, shorter, sign};
 use axiom_core::{
-    Constant, Error, Expr, Facts, Func, Result, budget, exp, formula, ln, notes, pow,
+    Constant, Error, Expr, Facts, Func, Result, abs, budget, call, distribute, exp, formula, ln,
+    mul, notes, pow,
 };
 
 use crate::check::{differentiates_to, inside_bars};
 use crate::integrator::Integrator;
-use crate::{nonelementary, polish, real_form::real_form};
+use crate::real_form::real_form;
+use crate::{collect, nonelementary};
 
 /// An antiderivative on each interval where the integrand is real and continuous, with no constant added.
 pub fn antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
@@ -19,7 +21,7 @@ pub fn antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
     } else {
         Expr::dummy(&x.to_string(), Facts::REAL)
     };
-    let original = axiom_algebra::exact(f).subs(x, &variable).defined()?;
+    let original = exact(f).subs(x, &variable).defined()?;
     let open = original.symbols().into_iter().filter(|symbol| {
         *symbol != variable && !symbol.is_nonnegative() && !symbol.is_nonpositive()
     });
@@ -66,7 +68,7 @@ pub fn antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
     );
     let found = found.subs(&variable, x);
     Ok(if f.has_inexact() && !found.has_inexact() {
-        axiom_algebra::approximate(&found, 0)
+        approximate(&found, 0)
     } else {
         found
     })
@@ -75,7 +77,7 @@ pub fn antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
 fn checked_search(f: &Expr, x: &Expr) -> Option<Expr> {
     let found = budget::attempt(budget::ANTIDERIVATIVE, || {
         let found = Integrator::new().integrate(&prepared(f, x), x)?;
-        Some(polish::compressed(&real_form(
+        Some(collect::compressed(&real_form(
             &with_powers_restored(&found),
             f,
             x,
@@ -102,8 +104,8 @@ fn prepared(f: &Expr, x: &Expr) -> Expr {
             return Some(exponent + ln(product * exp(-exponent)));
         }
         if let Some((Func::Surd, [u, degree])) = node.as_call() {
-            let direction = axiom_core::call(Func::Sign, [u]);
-            return Some(pow(axiom_core::abs(u), 1 / degree) * direction);
+            let direction = call(Func::Sign, [u]);
+            return Some(pow(abs(u), 1 / degree) * direction);
         }
         let (base, exponent) = node
             .as_power()
@@ -128,13 +130,11 @@ fn prepared(f: &Expr, x: &Expr) -> Expr {
             };
             Some(formula(text, &[("u", u), ("n", &scale)]))
         };
-        Some(axiom_core::mul(
-            exponent
-                .terms()
-                .iter()
-                .map(|term| algebraic(term).unwrap_or_else(|| exp(term)))
-                .collect::<Vec<_>>(),
-        ))
+        Some(mul(exponent
+            .terms()
+            .iter()
+            .map(|term| algebraic(term).unwrap_or_else(|| exp(term)))
+            .collect::<Vec<_>>()))
     })
 }
 
@@ -145,7 +145,7 @@ fn with_powers_restored(found: &Expr) -> Expr {
             .argument_of(Func::Ei)
             .and_then(|logarithm| logarithm.argument_of(Func::Ln))
         {
-            return Some(axiom_core::call(Func::Li, [u]));
+            return Some(call(Func::Li, [u]));
         }
         let exponent = node
             .as_exp()
@@ -161,13 +161,9 @@ fn with_powers_restored(found: &Expr) -> Expr {
                 |logarithm| pow(&logarithm.children()[0], term / logarithm),
             )
         };
-        let powers = |exponent: &Expr| {
-            axiom_core::mul(exponent.terms().iter().map(as_power).collect::<Vec<_>>())
-        };
-        Some(crate::fractions::shorter(
-            powers(exponent),
-            powers(&axiom_core::distribute(exponent)),
-        ))
+        let powers =
+            |exponent: &Expr| mul(exponent.terms().iter().map(as_power).collect::<Vec<_>>());
+        Some(shorter(powers(exponent), powers(&distribute(exponent))))
     })
 }
 

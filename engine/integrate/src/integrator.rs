@@ -1,12 +1,13 @@
 //! The search: which method is tried when, and what keeps it finite.
 
+use axiom_algebra::{Tidy, is_rational, tidy};
 use axiom_core::{Expr, Facts, add, budget, notes};
 use rustc_hash::FxHashMap;
 
-use crate::fractions::is_rational;
+use crate::fractions::split_rational;
 use crate::{
-    algebraic, exponential, inverse, norman, parts, piecewise, polish, polylogarithm, product_rule,
-    rational, rules, substitution, trigonometric,
+    algebraic, collect, exponential, inverse, norman, parts, piecewise, polylogarithm,
+    product_rule, rational, rules, substitution, trigonometric,
 };
 
 pub(crate) type Method = fn(&mut Integrator, &Expr, &Expr) -> Option<Expr>;
@@ -73,7 +74,7 @@ impl Integrator {
         if let Some(known) = self.known.get(&key) {
             return known
                 .as_ref()
-                .map(|known| polish::times(&constant, &known.subs(&placeholder, x), x));
+                .map(|known| collect::times(&constant, &known.subs(&placeholder, x), x));
         }
         if self.depth >= MAX_DEPTH {
             return None;
@@ -81,7 +82,7 @@ impl Integrator {
         self.known.insert(key.clone(), None);
         let found = self.search(&varying, x)?;
         self.known.insert(key, Some(found.subs(x, &placeholder)));
-        Some(polish::times(&constant, &found, x))
+        Some(collect::times(&constant, &found, x))
     }
 
     /// Integrates `g` in `t`, and puts `value` for `t`.
@@ -170,7 +171,7 @@ impl Integrator {
                 Some(if *name == "table" {
                     found
                 } else {
-                    polish::collected(&found, x)
+                    collect::collected(&found, x)
                 })
             })?;
             notes::step(self.rule_name.take().unwrap_or(name), f, &found);
@@ -193,7 +194,7 @@ fn by_terms(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
         return Some(add(found));
     }
     let together = |integrator: &mut Integrator, sum: &Expr| {
-        let combined = crate::fractions::shortened(sum, x);
+        let combined = tidy(sum, Tidy::In(x));
         let whole = if combined.split_factors(x).1.is_sum() {
             None
         } else {
@@ -213,11 +214,11 @@ fn by_terms(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
 
 /// Multiplies out, keeping rational factors whole at first.
 fn expanded(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
-    let sum = polish::multiplied_over_kernels(f, x);
+    let sum = collect::multiplied_over_kernels(f, x);
     if sum.is_sum() {
         return integrator.integrate(&sum, x);
     }
-    let (rational, rest) = crate::fractions::split_rational(f, x);
+    let (rational, rest) = split_rational(f, x);
     let parts = if rational.is_free_of(x) {
         rational
     } else {

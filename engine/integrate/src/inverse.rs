@@ -1,8 +1,13 @@
 //! The substitution `t = L`, for a logarithm or an inverse function `L` whose argument can be solved for `x`.
 
-use axiom_core::{Expr, Facts, Func, call, derivative, exp, formula, mul, pow};
+use axiom_algebra::{Tidy, is_rational, tidy};
+use axiom_core::{
+    Expr, Facts, Func, add, call, derivative, distribute, exp, formula, linear_coefficients, mul,
+    pow, sqrt,
+};
 
-use crate::fractions::{Fractions, is_rational, shortened};
+use crate::collect::terms;
+use crate::fractions::ring_in;
 use crate::integrator::Integrator;
 use crate::reduction::Hyperexponential;
 
@@ -29,13 +34,11 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
 
 /// `x` in terms of `value`, where `u` is a quotient of two linear functions.
 pub(crate) fn solved(u: &Expr, x: &Expr, value: &Expr) -> Option<Expr> {
-    let mut fractions = Fractions::new(x);
-    let fraction = fractions
-        .rational(u)
-        .filter(|fraction| fraction.contains(0))?;
+    let mut ring = ring_in(x);
+    let fraction = ring.rational(u).filter(|fraction| fraction.contains(0))?;
     let [above, below] = [fraction.numerator(), fraction.denominator()].map(|part| part.to_poly(0));
     let [b, a, d, c] = [(&above, 0), (&above, 1), (&below, 0), (&below, 1)]
-        .map(|(part, degree)| fractions.plain(&part.coefficient(degree)));
+        .map(|(part, degree)| ring.quotient(&part.coefficient(degree)));
     (above.degree().max(below.degree()) == 1).then(|| (d * value - b) / (a - c * value))
 }
 
@@ -44,7 +47,7 @@ pub(crate) fn cancelled(expr: &Expr, t: &Expr) -> Expr {
     let is_worth_it = |node: &Expr| {
         (node.is_sum() || node.is_product()) && node.contains(t) && is_rational(node, t)
     };
-    expr.replace(&mut |node| is_worth_it(node).then(|| shortened(node, t)))
+    expr.replace(&mut |node| is_worth_it(node).then(|| tidy(node, Tidy::In(t))))
 }
 
 /// For `L' = m*z'/z` with `z` linear or a quotient of two linear functions: `z = k*exp(L/m)`, with `k` constant on
@@ -55,21 +58,24 @@ fn logarithm(integrator: &mut Integrator, f: &Expr, x: &Expr, inverse: &Expr) ->
         (Func::Acoth, [u]) => ((u + 1) / (u - 1), Expr::ratio(1, 2)),
         (_, [u]) if solved(u, x, x).is_some() => (u.clone(), Expr::one()),
         _ => {
-            let mut fractions = Fractions::new(x);
-            let slope = fractions.rational(&derivative(inverse, x).ok()?)?;
+            let mut ring = ring_in(x);
+            let slope = ring.rational(&derivative(inverse, x).ok()?)?;
             let (numerator, denominator) = slope.to_fraction(0);
             let poles: Vec<Expr> = denominator
                 .factor()
                 .iter()
                 .filter(|(pole, _)| pole.degree() == 1)
-                .map(|(pole, _)| fractions.primitive(pole).1)
+                .map(|(pole, _)| ring.primitive(pole).1)
                 .collect();
             let z = match poles.as_slice() {
                 [only] if denominator.degree() == 1 => only.clone(),
                 [first, second] if denominator.degree() == 2 => first / second,
                 _ => return None,
             };
-            let m = shortened(&(fractions.plain(&slope) * &z / derivative(&z, x).ok()?), x);
+            let m = tidy(
+                &(ring.quotient(&slope) * &z / derivative(&z, x).ok()?),
+                Tidy::In(x),
+            );
             (numerator.is_constant() && m.is_free_of(x)).then_some((z, m))?
         }
     };
@@ -98,10 +104,10 @@ fn logarithm(integrator: &mut Integrator, f: &Expr, x: &Expr, inverse: &Expr) ->
     let found = integrator.integrate(&g.subs(&s, &(&k * exp(&t / &m))), &t)?;
     // Each exp(a*t + b) takes back as much of k as makes a power of z.
     let restored = found.replace(&mut |node| {
-        let (constant, slope) = axiom_core::linear_coefficients(node.as_exp()?, &t)?;
-        Some(pow(&s / &k, shortened(&(slope * &m), &t)) * exp(constant))
+        let (constant, slope) = linear_coefficients(node.as_exp()?, &t)?;
+        Some(pow(&s / &k, tidy(&(slope * &m), Tidy::In(&t))) * exp(constant))
     });
-    let restored = axiom_core::distribute(&restored);
+    let restored = distribute(&restored);
     let scale = if is_exact {
         Expr::one()
     } else {
@@ -139,7 +145,7 @@ fn circular(
         .partition(|factor| factor.is_free_of(&inverse) && !is_rational(factor, x));
     // The algebraic factors are a rational function, times a local constant, times a power of the radical.
     let radical = match function {
-        Func::Atan | Func::Acot => Some(axiom_core::sqrt(1 + pow(u, 2))),
+        Func::Atan | Func::Acot => Some(sqrt(1 + pow(u, 2))),
         _ => None,
     };
     let radical_in_t = match function {
@@ -156,7 +162,7 @@ fn circular(
             count,
         ))
     })?;
-    let rational = form.fractions.factored(&form.rational);
+    let rational = form.ring.short_factors(&form.rational);
     let in_s = cancelled(
         &((mul(others) * rational)
             .subs(&inverse, &t)
@@ -172,9 +178,7 @@ fn circular(
     } else {
         form.factor
     };
-    Some(axiom_core::add(
-        crate::polish::terms(&found, x)
-            .iter()
-            .map(|term| term * &local_constant),
-    ))
+    Some(add(terms(&found, x)
+        .iter()
+        .map(|term| term * &local_constant)))
 }

@@ -5,6 +5,7 @@
 
 mod algebraic;
 mod check;
+mod collect;
 mod conjugate;
 mod constants;
 mod definite;
@@ -17,7 +18,6 @@ mod nonelementary;
 mod norman;
 mod parts;
 mod piecewise;
-mod polish;
 mod polylogarithm;
 mod product_rule;
 mod rational;

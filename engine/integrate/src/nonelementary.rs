@@ -1,8 +1,8 @@
 //! Why no antiderivative was found. Where a theorem shows that there is no elementary one, the error says so.
 
+use axiom_algebra::is_rational;
 use axiom_core::{Error, Expr, Number, budget};
 
-use crate::fractions::is_rational;
 use crate::reduction::Hyperexponential;
 
 pub(crate) fn explain(f: &Expr, x: &Expr) -> Error {
@@ -32,8 +32,8 @@ fn by_liouville(f: &Expr, x: &Expr) -> Option<&'static str> {
         .is_some_and(|exponent| is_rational(exponent, x))
         && !form.is_locally_rational();
     let has_free_constants = form
-        .fractions
-        .generators
+        .ring
+        .generators()
         .iter()
         .all(|generator| generator.as_symbol().is_some());
     (is_exponential && has_free_constants && !form.reduce()?.is_complete())

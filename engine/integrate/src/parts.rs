@@ -3,11 +3,12 @@
 //! Where the integrated factor gives logarithms of its own, that share of the problem has no elementary integral by
 //! this route, and goes to the polylogarithms instead.
 
+use axiom_algebra::{Tidy, is_rational, shorter, tidy};
 use axiom_core::{Expr, Func, add, derivative, mul};
 
-use crate::fractions::{is_polynomial, is_rational, shortened};
+use crate::collect::{multiplied_over_kernels, terms};
+use crate::fractions::{is_polynomial, split_rational};
 use crate::integrator::Integrator;
-use crate::polish::{multiplied_over_kernels, terms};
 
 /// Whether differentiating the function makes it simpler.
 pub(crate) fn is_primitive(function: Func) -> bool {
@@ -83,9 +84,11 @@ fn differentiating(integrator: &mut Integrator, u: &Expr, rest: &Expr, x: &Expr)
         .partition(|term| term.any(&is_new));
     let slope = derivative(u, x).ok()?;
     let step = |integrator: &mut Integrator, v: &Expr| {
-        let inner = add(terms(v, x).iter().map(|term| tidied(&(term * &slope), x)));
+        let inner = add(terms(v, x)
+            .iter()
+            .map(|term| with_cancelled_fractions(&(term * &slope), x)));
         let inner = if is_rational(&inner, x) {
-            shortened(&inner, x)
+            tidy(&inner, Tidy::In(x))
         } else {
             inner
         };
@@ -94,7 +97,7 @@ fn differentiating(integrator: &mut Integrator, u: &Expr, rest: &Expr, x: &Expr)
     if logarithmic.is_empty() {
         return step(integrator, &whole);
     }
-    let hard = shortened(&derivative(&add(logarithmic), x).ok()?, x);
+    let hard = tidy(&derivative(&add(logarithmic), x).ok()?, Tidy::In(x));
     let apart = |integrator: &mut Integrator| {
         let special = match plain.is_empty() {
             _ if is_polynomial(u, x) => crate::polylogarithm::polynomial_times(u, &hard, x)?,
@@ -109,15 +112,15 @@ fn differentiating(integrator: &mut Integrator, u: &Expr, rest: &Expr, x: &Expr)
 }
 
 /// Cancels the rational factors, and leaves the others as they are.
-fn tidied(product: &Expr, x: &Expr) -> Expr {
-    let (rational, kernel) = crate::fractions::split_rational(product, x);
+fn with_cancelled_fractions(product: &Expr, x: &Expr) -> Expr {
+    let (rational, kernel) = split_rational(product, x);
     let has_algebraic_sum = kernel.factors().iter().any(|factor| {
         factor.base_and_exponent().0.is_sum()
             && !is_rational(factor.base_and_exponent().0, x)
             && primitive_in(factor, x).is_none()
     });
     if !has_algebraic_sum {
-        return shortened(&rational, x) * kernel;
+        return tidy(&rational, Tidy::In(x)) * kernel;
     }
     let (primitives, others): (Vec<_>, Vec<_>) = product
         .factors()
@@ -126,5 +129,8 @@ fn tidied(product: &Expr, x: &Expr) -> Expr {
         .partition(|factor| primitive_in(factor, x).is_some());
     let others = mul(others);
     mul(primitives)
-        * crate::fractions::shorter(shortened(&others, x), multiplied_over_kernels(&others, x))
+        * shorter(
+            tidy(&others, Tidy::In(x)),
+            multiplied_over_kernels(&others, x),
+        )
 }

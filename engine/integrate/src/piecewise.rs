@@ -4,10 +4,10 @@
 //! switch is a polynomial, constants make the result continuous at its roots (Jeffrey, Labahn, von Mohrenschildt and
 //! Rich, "Integration of the signum, piecewise and related functions", 1997).
 
-use axiom_algebra::{refine, sign};
-use axiom_core::{Expr, Func, abs, add, call, derivative, notes};
+use axiom_algebra::{Tidy, refine, sign, tidy};
+use axiom_core::{Expr, Func, abs, add, call, derivative, linear_coefficients, ln, notes};
 
-use crate::fractions::shortened;
+use crate::collect::collected;
 use crate::integrator::Integrator;
 
 /// The expression whose sign decides this node's branch.
@@ -54,7 +54,7 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
         .iter()
         .find(|factor| factor.argument_of(Func::Dirac).is_some())
     {
-        let (constant, slope) = axiom_core::linear_coefficients(&impulse.children()[0], x)?;
+        let (constant, slope) = linear_coefficients(&impulse.children()[0], x)?;
         let root = -constant / &slope;
         return Some(
             refine(&(f / impulse).subs(x, &root)).ok()? * call(Func::Heaviside, [x - root])
@@ -67,7 +67,7 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
         .find_map(switch_of)
         .filter(|switch| switch.contains(x))?;
     // ln|u| differentiates as ln(u) does, so parts and substitution need no cases for it.
-    if f.subs(&axiom_core::ln(abs(&switch)), &Expr::pi())
+    if f.subs(&ln(abs(&switch)), &Expr::pi())
         .find_all(|node| node.contains(x))
         .iter()
         .all(|node| switch_of(node).is_none())
@@ -79,7 +79,7 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
         integrator.integrate(&above, x)?,
         integrator.integrate(&below, x)?,
     );
-    let half_gap = crate::polish::collected(&((&above - &below) / 2), x);
+    let half_gap = collected(&((&above - &below) / 2), x);
     let direction = call(Func::Sign, [&switch]);
     let mean = (above + below) / 2;
     let Some(jumps) = jumps(&switch, &half_gap, x) else {
@@ -88,10 +88,7 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
         ));
         return Some(mean + with_abs(&half_gap, &switch, &direction, x));
     };
-    if let ([(root, _)], Some(_)) = (
-        jumps.as_slice(),
-        axiom_core::linear_coefficients(&switch, x),
-    ) {
+    if let ([(root, _)], Some(_)) = (jumps.as_slice(), linear_coefficients(&switch, x)) {
         return Some(
             mean + with_abs(
                 &(&half_gap - half_gap.subs(x, root)),
@@ -111,7 +108,7 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
 
 /// The roots where the switch changes sign, with half the jump that `sign(switch)*half_gap` makes there.
 fn jumps(switch: &Expr, half_gap: &Expr, x: &Expr) -> Option<Vec<(Expr, Expr)>> {
-    let roots = match axiom_core::linear_coefficients(switch, x) {
+    let roots = match linear_coefficients(switch, x) {
         Some((constant, slope)) => vec![-constant / slope],
         None => notes::quietly(|| {
             crate::definite::zeros(switch, x, &-Expr::infinity(), &Expr::infinity())
@@ -140,8 +137,8 @@ fn jumps(switch: &Expr, half_gap: &Expr, x: &Expr) -> Option<Vec<(Expr, Expr)>> 
 
 /// `value*sign(switch)`, with `abs` where the switch is a factor of the value.
 fn with_abs(value: &Expr, switch: &Expr, direction: &Expr, x: &Expr) -> Expr {
-    let plain = shortened(value, x) * direction;
-    let divided = shortened(&(value / switch), x);
+    let plain = tidy(value, Tidy::In(x)) * direction;
+    let divided = tidy(&(value / switch), Tidy::In(x));
     let divides_by = |expr: &Expr| {
         expr.factors()
             .iter()

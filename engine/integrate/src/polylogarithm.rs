@@ -1,34 +1,39 @@
 //! Integrals that end in polylogarithms: a polynomial times a rational function of an exponential, and a logarithm
 //! times a rational function.
 
-use axiom_core::{Expr, Facts, Func, add, call, derivative, exp, linear_coefficients, ln, pow};
+use axiom_algebra::{Ring, Tidy, multiplied_out, tidy};
+use axiom_core::{
+    Expr, Facts, Func, add, call, derivative, distribute, exp, linear_coefficients, ln, pow, sqrt,
+};
 
-use crate::constants::{root, short};
+use crate::constants::{root, seems_positive};
 use crate::exponential::{as_exponentials, in_exponential};
-use crate::fractions::{Fractions, Polynomial, cancels, multiplied_out, shortened, split_rational};
+use crate::fractions::{Polynomial, cancels, ring_in, split_rational};
 use crate::integrator::Integrator;
 use crate::parts::primitive_in;
 
 /// The roots of an irreducible polynomial of degree one or two, or of a binomial.
-pub(crate) fn roots(fractions: &Fractions, v: &Polynomial) -> Option<Vec<Expr>> {
-    let coefficient = |degree: usize| fractions.factored(&v.coefficient(degree));
+pub(crate) fn roots(ring: &Ring, v: &Polynomial) -> Option<Vec<Expr>> {
+    let coefficient = |degree: usize| ring.short_factors(&v.coefficient(degree));
     match v.degree() as i64 {
         1 => Some(vec![-coefficient(0)]),
         2 => {
             let discriminant = multiplied_out(&(pow(coefficient(1), 2) / 4 - coefficient(0)));
-            let spread = if crate::constants::seems_positive(&discriminant) {
+            let spread = if seems_positive(&discriminant) {
                 root(&discriminant, 2)
             } else {
                 Expr::i() * root(&-discriminant, 2)
             };
             (!spread.is_zero()).then(|| {
                 [1, -1]
-                    .map(|direction| short(&(direction * &spread - coefficient(1) / 2)))
+                    .map(|direction| {
+                        tidy(&(direction * &spread - coefficient(1) / 2), Tidy::Constant)
+                    })
                     .to_vec()
             })
         }
         degree if (1..v.degree()).all(|index| v.coefficient(index).is_zero()) => {
-            let offset = i64::from(crate::constants::seems_positive(&coefficient(0)));
+            let offset = i64::from(seems_positive(&coefficient(0)));
             let size = root(&(coefficient(0) * (2 * offset - 1)), degree);
             Some(
                 (0..degree)
@@ -42,10 +47,8 @@ pub(crate) fn roots(fractions: &Fractions, v: &Polynomial) -> Option<Vec<Expr>> 
 
 /// A rational function with simple poles, as a polynomial and the pairs `(residue, pole)`.
 pub(crate) fn simple_poles(rational: &Expr, x: &Expr) -> Option<(Expr, Vec<(Expr, Expr)>)> {
-    let mut fractions = Fractions::new(x);
-    let (numerator, denominator) = fractions
-        .rational(&multiplied_out(rational))?
-        .to_fraction(0);
+    let mut ring = ring_in(x);
+    let (numerator, denominator) = ring.rational(&multiplied_out(rational))?.to_fraction(0);
     let mut poles = Vec::new();
     for (v, multiplicity) in denominator.factor() {
         let residue = (&numerator
@@ -54,15 +57,18 @@ pub(crate) fn simple_poles(rational: &Expr, x: &Expr) -> Option<(Expr, Vec<(Expr
                 .inverse_modulo(&v)
                 .filter(|_| multiplicity == 1)?)
         .rem(&v);
-        poles.extend(roots(&fractions, &v)?.into_iter().map(|root| {
+        poles.extend(roots(&ring, &v)?.into_iter().map(|root| {
             (
-                short(&multiplied_out(&fractions.expr(&residue).subs(x, &root))),
+                tidy(
+                    &multiplied_out(&ring.poly_quotient(&residue).subs(x, &root)),
+                    Tidy::Constant,
+                ),
                 root,
             )
         }));
     }
     poles.retain(|(residue, _)| !residue.is_zero());
-    Some((fractions.expr(&numerator.quo(&denominator)), poles))
+    Some((ring.poly_quotient(&numerator.quo(&denominator)), poles))
 }
 
 /// The integral of `polynomial*g`, where `g` is a rational function of `z = e^theta` with simple poles. A pole `r`
@@ -74,22 +80,22 @@ pub(crate) fn polynomial_times(polynomial: &Expr, g: &Expr, x: &Expr) -> Option<
     in_z = multiplied_out(&multiplied_out(&in_z));
     if cancels(&(&in_z - in_z.subs(&z, &-&z))) {
         let square = Expr::dummy("z", Facts::POSITIVE);
-        (theta, in_z) = (
-            2 * theta,
-            in_z.subs(&z, &axiom_core::sqrt(&square)).subs(&square, &z),
-        );
+        (theta, in_z) = (2 * theta, in_z.subs(&z, &sqrt(&square)).subs(&square, &z));
     }
-    let theta = axiom_core::distribute(&theta);
+    let theta = distribute(&theta);
     let slope = linear_coefficients(&theta, x)?.1;
     let (whole, poles) = simple_poles(&in_z, &z).filter(|(whole, poles)| {
         whole.is_free_of(&z) && poles.iter().all(|(_, root)| !root.is_zero())
     })?;
-    let constant = short(&(whole - add(poles.iter().map(|(residue, root)| residue / root))));
+    let constant = tidy(
+        &(whole - add(poles.iter().map(|(residue, root)| residue / root))),
+        Tidy::Constant,
+    );
     let mut found = vec![constant * crate::rational::directly(polynomial, x)?];
     for (residue, root) in poles {
         let (mut weight, argument) = (
-            short(&(-residue / &root)) * polynomial / &slope,
-            short(&(1 / root)) * exp(&theta),
+            tidy(&(-residue / &root), Tidy::Constant) * polynomial / &slope,
+            tidy(&(1 / root), Tidy::Constant) * exp(&theta),
         );
         for order in 1.. {
             if weight.is_zero() {
@@ -120,18 +126,23 @@ pub(crate) fn dilogarithms(_: &mut Integrator, f: &Expr, x: &Expr) -> Option<Exp
         let distance = ln(x - r);
         found.push(c * &logarithm * &distance);
         for (m, s) in &inner {
-            let gap = short(&(r - s));
+            let gap = tidy(&(r - s), Tidy::Constant);
             let integral = match cancels(&gap) {
                 true => pow(&distance, 2) / 2,
                 false => {
-                    &distance * ln(shortened(&((x - s) / &gap), x))
+                    &distance * ln(tidy(&((x - s) / &gap), Tidy::In(x)))
                         + call(
                             Func::Polylog,
-                            [Expr::int(2), shortened(&((r - x) / &gap), x)],
+                            [Expr::int(2), tidy(&((r - x) / &gap), Tidy::In(x))],
                         )
                 }
             };
-            found.extend(integral.terms().iter().map(|term| short(&(-c * m)) * term));
+            found.extend(
+                integral
+                    .terms()
+                    .iter()
+                    .map(|term| tidy(&(-c * m), Tidy::Constant) * term),
+            );
         }
     }
     Some(add(found))

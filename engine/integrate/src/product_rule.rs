@@ -3,10 +3,10 @@
 //! Each term of `P'` is `P*F'/F` for a factor `F` of `P`, and `F` stands unchanged in the other terms. So every term,
 //! with every factor of another, gives a candidate for `P`.
 
+use axiom_algebra::{Tidy, is_rational, shortest, tidy};
 use axiom_core::{Expr, Func, add, derivative};
 
 use crate::check::{differentiates_to, may_be_free_of};
-use crate::fractions::{is_rational, shortened, shortest};
 use crate::integrator::Integrator;
 use crate::piecewise::switch_of;
 
@@ -54,7 +54,7 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
     // A factor that is left uncancelled would put false poles in the answer, and make it long.
     let forms = candidates
         .iter()
-        .map(|candidate| shortened(candidate, x))
+        .map(|candidate| tidy(candidate, Tidy::In(x)))
         .filter(|form| form.leaves() < sum.leaves());
     let product = shortest(forms.filter(|form| differentiates_to(form, &sum, x) == Some(true)))?;
     Some(product + integrator.integrate(&add(rational), x)?)

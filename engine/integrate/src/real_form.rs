@@ -1,12 +1,12 @@
 //! Makes logarithms real: `ln(u)` becomes `ln(abs(u))` where `u` changes sign on the integrand's domain, and
 //! `atanh(u)` becomes `acoth(u)` or a logarithm where `u` leaves `(-1, 1)`. Only a constant changes on each piece.
 
-use axiom_algebra::is_nonnegative;
-use axiom_core::{Expr, Func, abs, add, call, ln};
+use axiom_algebra::{Tidy, is_nonnegative, is_rational, multiplied_out, shorter, tidy};
+use axiom_core::{Expr, Func, abs, add, call, ln, mul, pow};
 use axiom_numeric::Interval;
 
-use crate::fractions::{multiplied_out, shortened, shorter};
-use crate::polish::terms;
+use crate::check::may_be_free_of;
+use crate::collect::terms;
 use crate::samples::values_on_domain;
 
 pub(crate) fn real_form(found: &Expr, f: &Expr, x: &Expr) -> Expr {
@@ -17,15 +17,13 @@ pub(crate) fn real_form(found: &Expr, f: &Expr, x: &Expr) -> Expr {
     add(terms(found, x).iter().map(|term| {
         let rewrite = |factor: &Expr| {
             let is_constant = |rest: Expr| {
-                rest.is_free_of(x)
-                    || !crate::fractions::is_rational(&rest, x)
-                        && crate::check::may_be_free_of(&rest, x)
+                rest.is_free_of(x) || !is_rational(&rest, x) && may_be_free_of(&rest, x)
             };
             real_factor(factor, f, x)
                 .filter(|_| is_constant(term / factor))
                 .unwrap_or_else(|| factor.clone())
         };
-        axiom_core::mul(term.factors().iter().map(rewrite).collect::<Vec<_>>())
+        mul(term.factors().iter().map(rewrite).collect::<Vec<_>>())
     }))
 }
 
@@ -59,7 +57,10 @@ fn real_factor(factor: &Expr, f: &Expr, x: &Expr) -> Option<Expr> {
         ),
         Func::Atanh => {
             let ratio = multiplied_out(&((1 + u) / (1 - u)));
-            ln(magnitude(&shorter(ratio.clone(), shortened(&ratio, x)), x)) / 2
+            ln(magnitude(
+                &shorter(ratio.clone(), tidy(&ratio, Tidy::In(x))),
+                x,
+            )) / 2
         }
         _ if all(&Interval::is_positive) => return None,
         _ if all(&Interval::is_negative) => call(function, [-u]),
@@ -77,30 +78,26 @@ fn reciprocal(u: &Expr, x: &Expr) -> Expr {
         .into_iter()
         .find(|pair| pair.0 == function)
     };
-    shortened(
+    tidy(
         &(1 / u.rewrite(&mut |node| {
             node.as_call()
                 .and_then(|(function, angle)| Some(1 / call(partner(function)?.1, angle)))
         })),
-        x,
+        Tidy::In(x),
     )
 }
 
 /// The absolute value up to a constant factor, with no factor written with a leading minus.
 fn magnitude(product: &Expr, x: &Expr) -> Expr {
     let upright = |factor: &Expr| match factor.base_and_exponent() {
-        (base, exponent) if base.looks_negative() && exponent.is_integer() => {
-            axiom_core::pow(-base, exponent)
-        }
+        (base, exponent) if base.looks_negative() && exponent.is_integer() => pow(-base, exponent),
         _ => factor.clone(),
     };
-    abs(axiom_core::mul(
-        product
-            .split_factors(x)
-            .1
-            .factors()
-            .iter()
-            .map(upright)
-            .collect::<Vec<_>>(),
-    ))
+    abs(mul(product
+        .split_factors(x)
+        .1
+        .factors()
+        .iter()
+        .map(upright)
+        .collect::<Vec<_>>()))
 }

@@ -6,14 +6,15 @@
 //! Source: Bostan, Chen, Chyzak, Li and Xin, "Hermite reduction and creative telescoping for hyperexponential
 //! functions", ISSAC 2013.
 
-use axiom_core::{Expr, Kind, add, derivative, mul, pow};
+use axiom_algebra::{Ring, is_rational, shorter};
+use axiom_core::{Expr, Kind, add, budget, derivative, ln, mul, pow};
 use axiom_poly::RatFun;
 
-use crate::fractions::{Fractions, Polynomial, is_rational, shorter};
+use crate::fractions::{Polynomial, ring_in};
 
 #[derive(Clone)]
 pub(crate) struct Hyperexponential {
-    pub fractions: Fractions,
+    pub ring: Ring,
     pub rational: RatFun,
     /// `H`, which may be constant on each interval without being constant.
     pub factor: Expr,
@@ -32,20 +33,20 @@ pub(crate) struct Reduced {
     pub poles: Vec<(Polynomial, Polynomial)>,
 }
 
-fn logarithmic_derivative(fractions: &mut Fractions, expr: &Expr) -> Option<RatFun> {
-    let x = fractions.x().clone();
+fn logarithmic_derivative(ring: &mut Ring, expr: &Expr) -> Option<RatFun> {
+    let x = ring.variable().clone();
     match expr.kind() {
         _ if expr.is_free_of(&x) => Some(RatFun::zero()),
         Kind::Product(factors) => factors.iter().try_fold(RatFun::zero(), |sum, factor| {
-            Some(sum + logarithmic_derivative(fractions, factor)?)
+            Some(sum + logarithmic_derivative(ring, factor)?)
         }),
         Kind::Power([base, exponent]) if exponent.is_free_of(&x) => {
-            Some(logarithmic_derivative(fractions, base)? * fractions.any(exponent)?)
+            Some(logarithmic_derivative(ring, base)? * ring.convert(exponent)?)
         }
         Kind::Power([base, exponent]) if base.is_free_of(&x) => {
-            fractions.rational(&(derivative(exponent, &x).ok()? * axiom_core::ln(base)))
+            ring.rational(&(derivative(exponent, &x).ok()? * ln(base)))
         }
-        _ => fractions
+        _ => ring
             .rational(expr)
             .filter(|value| !value.is_zero())
             .map(|value| value.derivative(0) / value),
@@ -66,10 +67,10 @@ impl Hyperexponential {
                 _ => others.push(factor.clone()),
             }
         }
-        let mut fractions = Fractions::new(x);
+        let mut ring = ring_in(x);
         let mut factor = mul(others);
-        let mut slope = logarithmic_derivative(&mut fractions, &factor)?;
-        let mut rational = fractions.any(&mul(rational))?;
+        let mut slope = logarithmic_derivative(&mut ring, &factor)?;
+        let mut rational = ring.convert(&mul(rational))?;
         let (p, q) = slope.to_fraction(0);
         let mut branches = Vec::new();
         for (v, multiplicity) in q.factor() {
@@ -85,7 +86,7 @@ impl Hyperexponential {
                 .and_then(|exponent| exponent.as_number()?.floor().to_i64())
                 .filter(|&whole| whole != 0)
             {
-                let (primitive, written) = fractions.primitive(&v);
+                let (primitive, written) = ring.primitive(&v);
                 let primitive = primitive.to_ratfun(0);
                 factor = factor * pow(written, -whole);
                 slope = slope - primitive.derivative(0) / &primitive * whole;
@@ -98,7 +99,7 @@ impl Hyperexponential {
         }
         let (p, q) = slope.to_fraction(0);
         Some(Self {
-            fractions,
+            ring,
             rational,
             factor,
             p,
@@ -242,13 +243,13 @@ impl Hyperexponential {
         let apart = add(reduced
             .integrated
             .iter()
-            .map(|term| self.fractions.attached(term, &self.factor))
+            .map(|term| self.ring.merged_product(term, &self.factor))
             .collect::<Vec<_>>());
         if reduced.integrated.len() < 2 {
             return apart;
         }
-        let whole = axiom_core::budget::attempt(axiom_core::budget::REDUCTION_FORMULA, || {
-            self.fractions.attached(&reduced.sum(), &self.factor)
+        let whole = budget::attempt(budget::REDUCTION_FORMULA, || {
+            self.ring.merged_product(&reduced.sum(), &self.factor)
         });
         whole.map_or_else(|_| apart.clone(), |whole| shorter(apart.clone(), whole))
     }

@@ -4,12 +4,13 @@
 //! polynomial in the generator, whose coefficients are integrated in the field below by the whole search.
 //! Source: Bronstein, "Symbolic Integration I", sections 5.3 to 5.9.
 
+use axiom_algebra::{Tidy, tidy};
 use axiom_core::{Expr, Func, add, ln, pow};
 use axiom_poly::RatFun;
 
-use crate::fractions::{Polynomial, shortened};
+use crate::collect::terms;
+use crate::fractions::Polynomial;
 use crate::integrator::Integrator;
-use crate::polish::terms;
 use crate::tower::Tower;
 
 struct Top<'a> {
@@ -136,7 +137,7 @@ fn primitive_polynomial(
     for (degree, coefficient) in polynomial.coefficients().iter().enumerate().rev() {
         let degree = degree as i64;
         let integral =
-            integrator.integrate(&shortened(&(tower.expr(coefficient) - carried), x), x)?;
+            integrator.integrate(&tidy(&(tower.expr(coefficient) - carried), Tidy::In(x)), x)?;
         let (with_t, b): (Vec<_>, Vec<_>) = terms(&integral, x)
             .into_iter()
             .partition(|term| degree > 0 && term.contains(t));
@@ -156,8 +157,8 @@ pub(crate) fn obstruction(f: &Expr, x: &Expr) -> Option<&'static str> {
     let tower = Tower::of(f, x).filter(|tower| {
         tower.values.len() == 2
             && tower
-                .fractions
-                .generators
+                .ring
+                .generators()
                 .iter()
                 .all(|generator| generator.as_symbol().is_some())
     })?;

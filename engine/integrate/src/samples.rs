@@ -3,11 +3,12 @@
 //! The pieces end at the real roots of the polynomials under radicals, logarithms and the like. Where those are not
 //! polynomials, a spread of points of many sizes stands in.
 
-use axiom_core::{Expr, Func, Number, notes};
+use axiom_algebra::is_rational;
+use axiom_core::{Expr, Facts, Func, Number, asin, notes};
 use axiom_numeric::{Evaluator, Failure, Interval, Sampler, enclose_quickly, require_real};
 use axiom_poly::{RootInterval, ZPoly};
 
-use crate::fractions::{Fractions, is_rational};
+use crate::fractions::ring_in;
 
 pub(crate) type Point = Vec<(Expr, Number)>;
 
@@ -32,10 +33,9 @@ pub(crate) fn points_on_pieces(f: &Expr, x: &Expr, parameters: &Point) -> Vec<Po
         .filter(|assumption| assumption.contains(x))
         .collect();
     let allowed = |value: &Number| {
-        Expr::from(value).facts().implies(
-            x.facts()
-                .or(axiom_core::Facts::POSITIVE.and(axiom_core::Facts::NEGATIVE)),
-        )
+        Expr::from(value)
+            .facts()
+            .implies(x.facts().or(Facts::POSITIVE.and(Facts::NEGATIVE)))
     };
     let points = values.into_iter().filter(allowed).map(|value| {
         parameters
@@ -96,7 +96,7 @@ pub(crate) fn values_on_domain(expr: &Expr, f: &Expr, x: &Expr) -> Option<Vec<In
         .flat_map(|parameters| {
             let mut points = points_on_pieces(f, x, &parameters);
             // An arcsine has breaks where its argument is -1, 0 or 1.
-            points.extend(points_on_pieces(&axiom_core::asin(expr), x, &parameters));
+            points.extend(points_on_pieces(&asin(expr), x, &parameters));
             points.retain(|point| f.is_real() || require_real(f, point).is_ok());
             points
         });
@@ -156,7 +156,7 @@ fn between_breaks(f: &Expr, x: &Expr, parameters: &Point) -> Vec<Number> {
             } else {
                 &[0]
             } {
-                let Some(fraction) = Fractions::new(x)
+                let Some(fraction) = ring_in(x)
                     .rational(&(&argument - *level))
                     .filter(|fraction| !fraction.is_zero())
                 else {

@@ -1,9 +1,14 @@
 //! Substitutions that apply to any integrand: a part whose derivative divides it, a power of `x`, a linear part.
 
-use axiom_core::{Expr, Facts, Kind, Number, add, derivative, linear_coefficients, mul, pow};
+use axiom_algebra::{Tidy, is_rational, multiplied_out, simplify, tidy};
+use axiom_core::{
+    Expr, Facts, Kind, Number, UnknownFunction, add, derivative, linear_coefficients, ln, mul,
+    notes, pow,
+};
 
 use crate::check::may_be_free_of;
-use crate::fractions::{Fractions, is_rational, multiplied_out, shortened};
+use crate::collect::terms;
+use crate::fractions::ring_in;
 use crate::integrator::Integrator;
 
 /// What is known of a variable that stands for `value` wherever that is real.
@@ -100,12 +105,12 @@ pub(crate) fn derivative_divides(integrator: &mut Integrator, f: &Expr, x: &Expr
 /// Writes the factors of `g` that still hold `x` as a rational function of a rational `u`.
 fn decomposed(g: &Expr, u: &Expr, t: &Expr, x: &Expr) -> Option<Expr> {
     let (done, left) = g.split_factors(x);
-    let mut fractions = Fractions::new(x);
-    let inner = fractions
+    let mut ring = ring_in(x);
+    let inner = ring
         .rational(u)
         .filter(|_| !is_rational(&done, t) && left.is_free_of(t))?;
-    let outer = fractions.rational(&left)?;
-    Some(done * crate::algebraic::as_function_of(&fractions, &outer, &inner, t)?)
+    let outer = ring.rational(&left)?;
+    Some(done * crate::algebraic::as_function_of(&ring, &outer, &inner, t)?)
 }
 
 /// `y'` for `y''`, where `y` is an unknown function.
@@ -117,7 +122,7 @@ fn one_order_lower(node: &Expr) -> Option<Expr> {
         return None;
     };
     Some(Expr::unknown(
-        axiom_core::UnknownFunction {
+        UnknownFunction {
             name: function.name.clone(),
             orders: vec![order - 1],
         },
@@ -159,12 +164,11 @@ fn free_of(expr: &Expr, x: &Expr) -> Option<Expr> {
         return None;
     }
     let (constant, varying) = expr.split_factors(x);
-    let cancelled = Some(shortened(&multiplied_out(&varying), x)).filter(|form| form.is_free_of(x));
+    let cancelled =
+        Some(tidy(&multiplied_out(&varying), Tidy::In(x))).filter(|form| form.is_free_of(x));
     Some(
         constant
-            * cancelled.or_else(|| {
-                Some(axiom_algebra::simplify(&varying)).filter(|form| form.is_free_of(x))
-            })?,
+            * cancelled.or_else(|| Some(simplify(&varying)).filter(|form| form.is_free_of(x)))?,
     )
 }
 
@@ -278,28 +282,26 @@ pub(crate) fn power_of_variable(integrator: &mut Integrator, f: &Expr, x: &Expr)
     }
     let value = pow(x, &step);
     let t = integrator.variable(facts_of(&value));
-    let g = in_power(f, x, &step, &t)? * pow(&t, shortened(&(offset / &step), x) - 1) / &step;
+    let g = in_power(f, x, &step, &t)? * pow(&t, tidy(&(offset / &step), Tidy::In(x)) - 1) / &step;
     let found = integrator.integrate(&g, &t)?;
-    axiom_core::notes::step("substitute", &t, &value);
+    notes::step("substitute", &t, &value);
     // ln(x^n) stands for n*ln(x) only as a term of its own, where the difference is a constant.
     let term = |term: &Expr| match term.split_factors(&t) {
-        (constant, varying) if varying == axiom_core::ln(&t) => {
-            constant * &step * axiom_core::ln(x)
-        }
+        (constant, varying) if varying == ln(&t) => constant * &step * ln(x),
         _ => term.replace(&mut |node| {
             Some(pow(
                 x,
-                shortened(
+                tidy(
                     &(Some(node.base_and_exponent())
                         .filter(|(base, _)| **base == t)?
                         .1
                         * &step),
-                    x,
+                    Tidy::In(x),
                 ),
             ))
         }),
     };
-    Some(add(crate::polish::terms(&found, &t).iter().map(term)))
+    Some(add(terms(&found, &t).iter().map(term)))
 }
 
 /// `t = a + b*x`, for a linear argument or base that is not `x` itself.
@@ -318,7 +320,7 @@ pub(crate) fn linear(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<
         .subs(x, &((&t - constant) / &slope))
         .rewrite(&mut |node| {
             (node.is_sum() && is_rational(node, &t) && node.contains(&t))
-                .then(|| shortened(node, &t))
+                .then(|| tidy(node, Tidy::In(&t)))
         })
         / slope;
     let inside = |expr: &Expr, variable: &Expr| {

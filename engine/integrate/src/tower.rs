@@ -1,17 +1,19 @@
 //! An integrand as a rational function of generators whose derivatives are rational in them too.
 
-use axiom_core::{Expr, Facts, Func, Kind, derivative, exp, formula, pow};
+use axiom_algebra::Ring;
+use axiom_core::{
+    Expr, Facts, Func, Kind, add, cos, derivative, distribute, exp, formula, mul, pow, sin,
+};
 use axiom_poly::{MPoly, RatFun};
 
 use crate::algebraic::radicals;
-use crate::fractions::Fractions;
 use crate::substitution::{common_unit, ratio};
 
 const MAX_GENERATORS: usize = 9;
 
 pub(crate) struct Tower {
     /// Its first generators are `x` and a stand-in for each member of `values`; constants follow.
-    pub fractions: Fractions,
+    pub ring: Ring,
     /// What each generator stands for, `x` first and inner ones before outer ones.
     pub values: Vec<Expr>,
     pub derivatives: Vec<RatFun>,
@@ -65,14 +67,11 @@ impl Tower {
             .into_iter()
             .chain(values[1..].iter().map(|_| Expr::dummy("t", Facts::COMPLEX)))
             .collect();
-        let mut fractions = Fractions {
-            generators: stand_ins.clone(),
-        };
+        let mut ring = Ring::with_generators(stand_ins.clone()).with_opaque_exponents();
         let mut convert = |expr: &Expr| {
-            fractions
-                .any(&in_stand_ins(expr, &values, &stand_ins))
+            ring.convert(&in_stand_ins(expr, &values, &stand_ins))
                 .filter(|_| {
-                    fractions.generators[values.len()..]
+                    ring.generators()[values.len()..]
                         .iter()
                         .all(|constant| stand_ins.iter().all(|part| constant.is_free_of(part)))
                 })
@@ -85,7 +84,7 @@ impl Tower {
         let mut relations = Vec::new();
         for (index, value) in values.iter().enumerate() {
             if let Some(angle) = value.argument_of(Func::Cos) {
-                relations.push((index, 2, convert(&(1 - pow(axiom_core::sin(angle), 2)))?));
+                relations.push((index, 2, convert(&(1 - pow(sin(angle), 2)))?));
             } else if let Some((base, degree)) = value
                 .as_power()
                 .and_then(|(base, exponent)| Some((base, exponent.as_number()?.recip().to_i64()?)))
@@ -94,7 +93,7 @@ impl Tower {
             }
         }
         Some(Self {
-            fractions,
+            ring,
             values,
             derivatives,
             relations,
@@ -143,20 +142,20 @@ impl Tower {
 
     pub fn expr(&self, fraction: &RatFun) -> Expr {
         let pairs: Vec<_> = self
-            .fractions
-            .generators
+            .ring
+            .generators()
             .iter()
             .cloned()
             .zip(self.values.iter().cloned())
             .skip(1)
             .collect();
-        self.fractions.factored(fraction).subs_all(&pairs)
+        self.ring.short_factors(fraction).subs_all(&pairs)
     }
 }
 
 /// The terms of an exponent, each of which has a generator of its own.
 fn exponent_terms(exponent: &Expr, x: &Expr) -> Vec<Expr> {
-    axiom_core::distribute(exponent)
+    distribute(exponent)
         .terms()
         .iter()
         .filter(|term| term.contains(x))
@@ -165,11 +164,9 @@ fn exponent_terms(exponent: &Expr, x: &Expr) -> Vec<Expr> {
 }
 
 fn generators(expressions: &[Expr], x: &Expr) -> Option<Vec<Expr>> {
-    let expr = &axiom_core::add(
-        expressions
-            .iter()
-            .map(|part| part * Expr::dummy("weight", Facts::REAL)),
-    );
+    let expr = &add(expressions
+        .iter()
+        .map(|part| part * Expr::dummy("weight", Facts::REAL)));
     let mut found = Vec::new();
     let mut units: Vec<Expr> = Vec::new();
     for node in expr.find_all(|node| node.contains(x)) {
@@ -197,7 +194,7 @@ fn generators(expressions: &[Expr], x: &Expr) -> Option<Vec<Expr>> {
                         .map_or_else(Expr::zero, |number| number.floor().into()),
             )),
             Kind::Call(Func::Sin | Func::Cos, angle) => {
-                found.extend([axiom_core::sin(&angle[0]), axiom_core::cos(&angle[0])])
+                found.extend([sin(&angle[0]), cos(&angle[0])])
             }
             Kind::Call(..) => found.push(node.clone()),
             Kind::Unknown(..) => return None,
@@ -247,9 +244,7 @@ fn in_stand_ins(expr: &Expr, values: &[Expr], stand_ins: &[Expr]) -> Expr {
                 .iter()
                 .map(whole_power)
                 .collect::<Option<Vec<_>>>()?;
-            return Some(
-                axiom_core::mul(factors) * exp(axiom_core::distribute(exponent).split_terms(x).0),
-            );
+            return Some(mul(factors) * exp(distribute(exponent).split_terms(x).0));
         }
         whole_power(exponent).or_else(|| {
             powers().find_map(|(unit, stand_in)| {

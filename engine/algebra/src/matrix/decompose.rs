@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use axiom_core::{Error, Expr, Result, sqrt};
 
 use super::eliminate::vanishes;
-use super::{Matrix, conjugate, inner, length, tidy};
-use crate::{is_zero, normal, sign, simplify};
+use super::{Matrix, conjugate, inner, length};
+use crate::{Tidy, is_zero, normal, sign, simplify, tidy};
 
 /// Gram-Schmidt without square roots. Vectors that depend on earlier ones are dropped.
 pub fn orthogonalize(vectors: impl IntoIterator<Item = Vec<Expr>>) -> Result<Vec<Vec<Expr>>> {
@@ -153,7 +153,7 @@ impl Matrix {
         Ok((
             Self::new(left)?
                 .transpose()
-                .map(|entry| tidy(entry.clone())),
+                .map(|entry| tidy(entry, Tidy::Entry)),
             values,
             Self::new(right)?.transpose(),
         ))

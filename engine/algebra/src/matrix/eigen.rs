@@ -8,8 +8,8 @@ use axiom_core::{
 };
 use axiom_poly::{Field, Poly, ZPoly};
 
-use super::{Matrix, integer, tidy};
-use crate::{Over, polynomial_roots, roots_of_irreducible, simplify, sort_roots};
+use super::{Matrix, integer};
+use crate::{Over, Tidy, polynomial_roots, roots_of_irreducible, simplify, sort_roots, tidy};
 
 /// An element of the field that a root of `modulus` generates. Rationals have no modulus of their own.
 #[derive(Clone, Debug, PartialEq)]
@@ -262,7 +262,7 @@ impl Matrix {
                 quotient = derivative(&quotient, t)? / (order + 1);
             }
         }
-        Ok(total.map(|entry| tidy(expand(entry))))
+        Ok(total.map(|entry| tidy(&expand(entry), Tidy::Entry)))
     }
 
     /// `exp(A*time)` for a real `time`. A real matrix gets sines and cosines in place of complex exponentials.

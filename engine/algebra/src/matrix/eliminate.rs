@@ -20,13 +20,13 @@ pub(super) fn vanishes(entry: &Expr) -> Result<bool> {
     })
 }
 
-/// Entries as rational functions.
-struct Fractions {
+/// A matrix under elimination, with its entries as rational functions.
+struct Elimination {
     ring: Ring,
     rows: Vec<Vec<RatFun>>,
 }
 
-impl Fractions {
+impl Elimination {
     fn new(matrix: &Matrix) -> Result<Self> {
         let matrix = matrix.map(exact);
         let mut ring = Ring::fitted(&matrix.0.concat());
@@ -51,7 +51,7 @@ impl Fractions {
     }
 
     /// Lowers radicals, and makes a disguised zero plain.
-    fn settled(&mut self, value: RatFun) -> Result<RatFun> {
+    fn canonical(&mut self, value: RatFun) -> Result<RatFun> {
         if self.is_plain() || value.as_number().is_some() {
             return Ok(value);
         }
@@ -81,7 +81,7 @@ impl Fractions {
         for column in 0..columns {
             let rank = pivots.len();
             for row in 0..self.rows.len() {
-                self.rows[row][column] = self.settled(self.rows[row][column].clone())?;
+                self.rows[row][column] = self.canonical(self.rows[row][column].clone())?;
             }
             let candidates =
                 (rank..self.rows.len()).filter(|&row| !self.rows[row][column].is_zero());
@@ -90,7 +90,7 @@ impl Fractions {
             };
             self.rows.swap(rank, best);
             product = product * &self.rows[rank][column] * if rank == best { 1 } else { -1 };
-            let inverse = self.settled(self.rows[rank][column].recip())?;
+            let inverse = self.canonical(self.rows[rank][column].recip())?;
             let pivot: Vec<RatFun> = self.rows[rank]
                 .iter()
                 .map(|entry| entry * &inverse)
@@ -165,10 +165,10 @@ impl Matrix {
         if let Some(numbers) = self.numbers() {
             return Ok(integer::determinant(&numbers).into());
         }
-        let mut fractions = Fractions::new(self)?;
-        let value = fractions.determinant()?;
-        let value = fractions.ring.reduce(&value).unwrap_or(value);
-        Ok(fractions.expr(&value))
+        let mut elimination = Elimination::new(self)?;
+        let value = elimination.determinant()?;
+        let value = elimination.ring.reduce(&value).unwrap_or(value);
+        Ok(elimination.expr(&value))
     }
 
     /// The coefficients of `det(t*I - A)`, constant term first.
@@ -181,16 +181,16 @@ impl Matrix {
                 .collect());
         }
         let t = Expr::dummy("t", Facts::COMPLEX);
-        let mut fractions = Fractions::new(&self.map(|entry| -entry).shifted(&t))?;
-        let value = fractions.determinant()?;
-        let value = fractions.ring.reduce(&value).unwrap_or(value);
+        let mut elimination = Elimination::new(&self.map(|entry| -entry).shifted(&t))?;
+        let value = elimination.determinant()?;
+        let value = elimination.ring.reduce(&value).unwrap_or(value);
         let poly = value
-            .to_poly(fractions.ring.register(&t))
+            .to_poly(elimination.ring.register(&t))
             .expect("a determinant is a polynomial in the entries");
         Ok(poly
             .coefficients()
             .iter()
-            .map(|coefficient| fractions.expr(coefficient))
+            .map(|coefficient| elimination.expr(coefficient))
             .collect())
     }
 
@@ -208,20 +208,20 @@ impl Matrix {
                 pivots,
             ));
         }
-        let mut fractions = Fractions::new(self)?;
-        let (pivots, minor) = fractions.reduce(columns)?;
-        if !fractions.ring.generators().iter().all(Expr::is_constant)
+        let mut elimination = Elimination::new(self)?;
+        let (pivots, minor) = elimination.reduce(columns)?;
+        if !elimination.ring.generators().iter().all(Expr::is_constant)
             && minor.numerator().terms().len() <= 200
         {
-            note_nonzero(&fractions.expr(&minor));
+            note_nonzero(&elimination.expr(&minor));
         }
         let mut rows = Vec::new();
-        for row in std::mem::take(&mut fractions.rows) {
+        for row in std::mem::take(&mut elimination.rows) {
             let row = row
                 .into_iter()
-                .map(|entry| fractions.settled(entry))
+                .map(|entry| elimination.canonical(entry))
                 .collect::<Result<Vec<_>>>()?;
-            rows.push(row.iter().map(|entry| fractions.expr(entry)).collect());
+            rows.push(row.iter().map(|entry| elimination.expr(entry)).collect());
         }
         Ok((Self(rows), pivots))
     }

@@ -12,12 +12,12 @@ mod integer;
 
 use std::ops::Index;
 
+use axiom_core::{Error, Expr, Func, Number, Result, add, budget, call, pow, sqrt};
+
+use crate::{Tidy, simplify, tidy};
+
 pub use decompose::{orthogonalize, unit_vector};
 pub use derived::vector_norm;
-
-use axiom_core::{Error, Expr, Func, Number, Result, add, budget, call, expand, pow, sqrt};
-
-use crate::{normal, simplify};
 
 /// Invariant: there is at least one row, and the rows have one positive length.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,24 +30,13 @@ impl Index<usize> for Matrix {
     }
 }
 
-/// Multiplied out, or as one fraction where that is shorter.
-fn tidy(entry: Expr) -> Expr {
-    match entry.as_number() {
-        Some(_) => entry,
-        None => [expand(&entry), normal(&entry), entry]
-            .into_iter()
-            .min_by_key(Expr::leaves)
-            .expect("three forms"),
-    }
-}
-
 pub fn dot(a: &[Expr], b: &[Expr]) -> Expr {
     budget::charge(a.len() as u64);
     let numbers = a.iter().zip(b).try_fold(Number::ZERO, |sum, (a, b)| {
         Some(sum + a.as_number()? * b.as_number()?)
     });
     numbers.map_or_else(
-        || tidy(add(a.iter().zip(b).map(|(a, b)| a * b))),
+        || tidy(&add(a.iter().zip(b).map(|(a, b)| a * b)), Tidy::Entry),
         Expr::from,
     )
 }

@@ -8,9 +8,9 @@ use axiom_core::{
 };
 use axiom_numeric::enclose;
 use axiom_poly::{MPoly, RatFun, ZPoly};
-use radicals::{possible_radicands, radical_roots, split_over};
 
 use crate::{Ring, factor_list, is_zero, normal, simplify};
+use radicals::{possible_radicands, radical_roots, split_over};
 
 /// A radical form with more numbers than this says less than a decimal.
 const MAX_RADICAL_LEAVES: usize = 40;
@@ -60,7 +60,7 @@ pub fn sort_roots(roots: &mut [Expr]) {
 }
 
 /// Keeps the real ones if asked. `None` if a constant root is untidy, or is not visibly real or not real.
-fn tidied(roots: Vec<Expr>, over: Over) -> Option<Vec<Expr>> {
+fn usable_radicals(roots: Vec<Expr>, over: Over) -> Option<Vec<Expr>> {
     let mut kept = Vec::new();
     for root in roots {
         if !root.is_constant() {
@@ -121,14 +121,14 @@ pub fn roots_of_irreducible(poly: &ZPoly, over: Over) -> Result<Vec<Expr>> {
         };
         radicands.into_iter().find_map(|radicand| {
             let [first, second] = split_over(poly, radicand)?;
-            tidied(
+            usable_radicals(
                 [radical_roots(&first)?, radical_roots(&second)?].concat(),
                 over,
             )
         })
     };
     let exact = || {
-        let direct = || tidied(radical_roots(&as_exprs(poly))?, over);
+        let direct = || usable_radicals(radical_roots(&as_exprs(poly))?, over);
         (poly.degree() > 2)
             .then(|| roots_of_unity(poly, over))
             .flatten()
@@ -245,7 +245,7 @@ fn roots_of_factor(ring: &mut Ring, factor: &MPoly, over: Over) -> Result<Vec<(E
         match &dense[..] {
             [_, b, a] if !is_simple => Some(vec![(simplify(&(-b / (2 * a))), 2)]),
             _ if is_simple || !is_constant => Some(
-                tidied(radical_roots(&dense)?, over)?
+                usable_radicals(radical_roots(&dense)?, over)?
                     .into_iter()
                     .map(|root| (root, 1))
                     .collect(),

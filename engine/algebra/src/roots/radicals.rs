@@ -122,7 +122,7 @@ fn cardano(p: &Expr, q: &Expr) -> Option<Vec<Expr>> {
 
 /// The gcd over a field of radicals, whose elements `rationalize` makes canonical.
 fn gcd_over(ring: &mut Ring, mut a: Poly<RatFun>, mut b: Poly<RatFun>) -> Option<Poly<RatFun>> {
-    let mut tidy = |poly: Poly<RatFun>| {
+    let mut canonical = |poly: Poly<RatFun>| {
         let coefficients = poly
             .coefficients()
             .iter()
@@ -130,11 +130,11 @@ fn gcd_over(ring: &mut Ring, mut a: Poly<RatFun>, mut b: Poly<RatFun>) -> Option
         coefficients.collect::<Option<Vec<_>>>().map(Poly::new)
     };
     while !b.is_zero() {
-        let divisor = tidy(b)?;
+        let divisor = canonical(b)?;
         if divisor.is_zero() {
             break;
         }
-        let divisor = tidy(divisor.monic())?;
+        let divisor = canonical(divisor.monic())?;
         (b, a) = (a.rem(&divisor), divisor);
     }
     Some(a)

@@ -4,7 +4,7 @@ use axiom_core::{
     Constant, Expr, Func, Number, add, distribute, exp, expand, factorial, ln, mul, pow,
 };
 
-use super::fraction::tidy;
+use super::fraction::cheapest_form;
 use super::{cheapest, simplify};
 use crate::kernels::{as_gammas, is_at_least_zero, split_logarithm, standard_gamma};
 use crate::{guess_rational, to_exponentials, vanishes_in_normal_form};
@@ -21,7 +21,7 @@ pub(super) fn gamma_forms(expr: &Expr) -> Vec<Expr> {
                 multiply,
             ))
         };
-        let form = tidy(&in_prime_powers(
+        let form = cheapest_form(&in_prime_powers(
             &expr.rewrite(&mut as_gammas).rewrite(standard),
         ));
         if expr.calls(|function| function == Func::Gamma)
@@ -32,7 +32,7 @@ pub(super) fn gamma_forms(expr: &Expr) -> Vec<Expr> {
         }
         // The input spoke of factorials, so the answer does. Each shift may absorb other linear factors.
         forms.extend((0..3).map(|shift| {
-            tidy(&form.rewrite(&mut |node| {
+            cheapest_form(&form.rewrite(&mut |node| {
                 let argument = node.argument_of(Func::Gamma)?;
                 Some(factorial(argument + shift - 1) / mul((0..shift).map(|step| argument + step)))
             }))
@@ -104,14 +104,14 @@ pub(super) fn power_forms(expr: &Expr) -> Vec<Expr> {
             .as_exp()
             .is_none_or(|exponent| exponent.calls(|function| function == Func::Ln))
     }) {
-        let standard = tidy(&in_prime_powers(expr));
+        let standard = cheapest_form(&in_prime_powers(expr));
         forms.extend([with_merged_bases(&standard), standard]);
     }
     if expr.calls(Func::is_hyperbolic) || !powers.is_empty() && expr.contains(&Expr::i()) {
-        forms.push(tidy(&to_exponentials(expr)));
+        forms.push(cheapest_form(&to_exponentials(expr)));
     }
     if !powers.is_empty() && expr.contains(&Expr::i()) {
-        forms.push(tidy(&crate::from_exponentials(expr)));
+        forms.push(cheapest_form(&crate::from_exponentials(expr)));
     }
     forms
 }
@@ -158,7 +158,7 @@ pub fn combine_logarithms(expr: &Expr, assume_positive: bool) -> Expr {
             add(others)
                 + Expr::from(unit)
                     * ln(if assume_positive {
-                        tidy(&product)
+                        cheapest_form(&product)
                     } else {
                         simplify(&product)
                     }),
@@ -192,7 +192,11 @@ pub(super) fn logarithm_forms(expr: &Expr) -> Vec<Expr> {
     let split = with_related_logarithms(
         &expr.rewrite(&mut |node| node.argument_of(Func::Ln).map(split_logarithm)),
     );
-    let split = if split == *expr { split } else { tidy(&split) };
+    let split = if split == *expr {
+        split
+    } else {
+        cheapest_form(&split)
+    };
     let joined = [expr, &split].map(|form| combine_logarithms(&distribute(form), false));
     vec![cheapest(joined), split]
 }

@@ -83,6 +83,6 @@ pub(super) fn forms(expr: &Expr) -> Vec<Expr> {
 }
 
 /// The cheapest of the expression and its forms as a fraction.
-pub(super) fn tidy(expr: &Expr) -> Expr {
+pub(super) fn cheapest_form(expr: &Expr) -> Expr {
     cheapest([expr.clone()].into_iter().chain(forms(expr)))
 }

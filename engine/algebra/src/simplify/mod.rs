@@ -13,11 +13,12 @@ mod waves;
 
 use axiom_core::{Expr, Func, Kind, budget, notes};
 use axiom_numeric::{Evaluator, Sampler, agree_in_doubles};
-pub use constants::rational_value;
-pub use exponential::combine_logarithms;
 
 use crate::rational::map_kernel_arguments;
 use crate::{checked_call, checked_power};
+
+pub use constants::rational_value;
+pub use exponential::combine_logarithms;
 
 /// Past this size the terms and factors are not simplified one by one as well.
 const MAX_SIZE_BY_PARTS: usize = 300;
@@ -96,11 +97,11 @@ pub fn simplify(expr: &Expr) -> Expr {
         node.as_power()
             .is_some_and(|(_, exponent)| exponent.is_sum())
     };
-    shortened(
+    by_strategies(
         &if resolved == inner && (inner == *expr || !inner.any(&has_long_exponent)) {
             inner
         } else {
-            map_kernel_arguments(&resolved, &mut fraction::tidy)
+            map_kernel_arguments(&resolved, &mut fraction::cheapest_form)
         },
     )
 }
@@ -136,7 +137,7 @@ fn is_monomial(expr: &Expr) -> bool {
     expr.factors().iter().all(is_plain)
 }
 
-fn shortened(expr: &Expr) -> Expr {
+fn by_strategies(expr: &Expr) -> Expr {
     if is_monomial(expr) {
         return expr.clone();
     }
@@ -161,7 +162,7 @@ fn shortened(expr: &Expr) -> Expr {
             || form.as_power().is_some_and(|(_, n)| n.as_i64().is_some())
     };
     if has_parts(&best) && best == *expr && best.size() <= MAX_SIZE_BY_PARTS {
-        best = cheapest([best.clone(), best.map_children(shortened)]);
+        best = cheapest([best.clone(), best.map_children(by_strategies)]);
     }
     best
 }

@@ -56,7 +56,7 @@ fn square_root(radicand: &Expr) -> Option<Expr> {
         .cloned()
         .filter(|_| factors.iter().all(|(_, times)| times % 2 == 0))?;
     let gap = mul(factors.iter().map(|(factor, times)| pow(factor, times / 2))) * Expr::from(scale);
-    let halves = [&plain + &gap, &plain - &gap].map(|sum| fraction::tidy(&(sum / 2)));
+    let halves = [&plain + &gap, &plain - &gap].map(|sum| fraction::cheapest_form(&(sum / 2)));
     halves.iter().all(is_nonnegative).then_some(())?;
     let [first, second] = halves.map(sqrt);
     if is_nonnegative(root) {

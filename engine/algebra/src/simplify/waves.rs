@@ -21,7 +21,7 @@ pub(super) fn forms(expr: &Expr) -> Vec<Expr> {
     let holds_inverse =
         |angle: &Expr| angle.calls(|f| f.is_inverse_trigonometric() || f.is_inverse_hyperbolic());
     if expr.any(&|node| Family::of(node).is_some_and(|found| holds_inverse(found.2))) {
-        forms.push(fraction::tidy(&crate::expand_angles(expr)));
+        forms.push(fraction::cheapest_form(&crate::expand_angles(expr)));
     }
     // A quotient of exponentials may be a hyperbolic function.
     let is_quotient = expr.any(&|node| {
@@ -143,7 +143,7 @@ fn in_family(expr: &Expr, family: Family) -> Option<Vec<Expr>> {
             .map(move |below| with_quotients(&(above / below)))
     });
     let direct = [true, false].map(|of_cosines| {
-        with_quotients(&fraction::tidy(&expand(&lower_squares(
+        with_quotients(&fraction::cheapest_form(&expand(&lower_squares(
             &expanded, of_cosines,
         ))))
     });
@@ -184,7 +184,7 @@ impl Halves {
                 .map(|(index, times)| pow(&self.generators[index], i64::from(times))))
                 * Expr::from(coefficient)
         });
-        fraction::tidy(&linearize(&axiom_core::add(terms)))
+        fraction::cheapest_form(&linearize(&axiom_core::add(terms)))
     }
 
     fn forms(&self, poly: &MPoly, unit: &impl Fn(&Number, &Expr) -> Number) -> Vec<Expr> {
@@ -211,10 +211,9 @@ impl Halves {
         };
         let whole = self.as_waves(poly);
         let powers = expand(&expand_angles_to(&whole, unit));
-        let in_powers = cheapest(
-            [true, false]
-                .map(|of_cosines| fraction::tidy(&expand(&lower_squares(&powers, of_cosines)))),
-        );
+        let in_powers = cheapest([true, false].map(|of_cosines| {
+            fraction::cheapest_form(&expand(&lower_squares(&powers, of_cosines)))
+        }));
         let mut forms = vec![whole, in_powers];
         if factors.iter().any(|(_, times)| *times > 1) {
             forms.push(grouped(true));

@@ -7,12 +7,13 @@ mod reduction;
 mod second_order;
 mod system;
 
-use axiom_algebra::{Over, exact, is_zero, simplify};
+use axiom_algebra::{Over, Tidy, exact, is_zero, normal, tidy};
 use axiom_core::{
-    Error, Expr, Facts, Func, Kind, Number, Result, UnknownFunction, add, budget, call, notes,
-    nth_derivative, pow,
+    Error, Expr, Facts, Func, Kind, Number, Result, UnknownFunction, add, budget, call,
+    linear_coefficients, ln, notes, nth_derivative, pow,
 };
 use axiom_numeric::{DoubleInterval, Evaluator, Sampler};
+use axiom_series::Side;
 
 use crate::formal::{free_constants, slope, vanishes};
 
@@ -142,10 +143,7 @@ impl Problem {
             let derivative = notes::quietly(|| nth_derivative(own, &self.x, order.into())).ok()?;
             let value = derivative.subs(&self.x, at);
             let limit = || {
-                notes::quietly(|| {
-                    axiom_series::limit(&derivative, &self.x, at, axiom_series::Side::Both)
-                })
-                .ok()
+                notes::quietly(|| axiom_series::limit(&derivative, &self.x, at, Side::Both)).ok()
             };
             Some(if value.is_undefined() {
                 limit().unwrap_or(value)
@@ -172,7 +170,7 @@ impl Problem {
         let mut lines = self
             .conditions
             .iter()
-            .filter_map(|condition| axiom_core::linear_coefficients(condition, &node));
+            .filter_map(|condition| linear_coefficients(condition, &node));
         lines.find_map(|(constant, slope)| {
             Some(-constant / slope)
                 .filter(|value| !value.any(&|node| as_derivative(node).is_some()))
@@ -223,7 +221,7 @@ impl Problem {
             None => node
                 .argument_of(Func::Ln)
                 .filter(|u| is_negative(u))
-                .map(|u| axiom_core::ln(-u)),
+                .map(|u| ln(-u)),
         })
     }
 
@@ -246,7 +244,7 @@ impl Problem {
                     &slope(solution, constant)?,
                     &self.x,
                     &end.children()[0],
-                    axiom_series::Side::Both,
+                    Side::Both,
                 )
                 .ok()
             };
@@ -453,7 +451,7 @@ pub fn solve_ode(differences: &[Expr], x: &Expr, names: &[String]) -> Result<Ode
         } {
             let member: Vec<Expr> = member
                 .iter()
-                .map(|part| tidy(part, &constants, is_linear))
+                .map(|part| presented(part, &constants, is_linear))
                 .collect();
             let is_new = !kept.iter().any(|known| {
                 known
@@ -498,20 +496,15 @@ pub fn solve_ode(differences: &[Expr], x: &Expr, names: &[String]) -> Result<Ode
     Ok(OdeSolution::Explicit(kept))
 }
 
-/// The general solution of a linear equation keeps its constants in view.
-fn tidy(solution: &Expr, constants: &[Expr], is_linear: bool) -> Expr {
+/// The solution of a linear equation keeps its constants and its steps in view.
+fn presented(solution: &Expr, constants: &[Expr], is_linear: bool) -> Expr {
     let has_constants = constants.iter().any(|constant| solution.contains(constant));
-    let has_steps = solution.calls(|function| function == Func::Heaviside);
-    if is_linear && (has_constants || has_steps) {
-        return solution.clone();
-    }
-    let simple = budget::attempt(budget::TIDY_ODE_SOLUTION, || simplify(solution))
-        .unwrap_or_else(|_| solution.clone());
-    let expanded = axiom_core::expand(solution);
-    if is_linear && expanded.leaves() <= simple.leaves() + 4 {
-        expanded
+    if !is_linear {
+        tidy(solution, Tidy::Within(budget::TIDY_ODE_SOLUTION))
+    } else if has_constants || solution.calls(|function| function == Func::Heaviside) {
+        solution.clone()
     } else {
-        simple
+        tidy(solution, Tidy::Expanded)
     }
 }
 
@@ -555,7 +548,7 @@ pub fn solve_ode_series(differences: &[Expr], x: &Expr, name: &str, degree: u32)
         .jets
         .split_last()
         .expect("the function itself is a jet");
-    let (rest, leading) = axiom_core::linear_coefficients(&equation.expr, highest)
+    let (rest, leading) = linear_coefficients(&equation.expr, highest)
         .ok_or_else(|| Error::unsolved("the equation must be linear in its highest derivative"))?;
     let at_start: Vec<_> = lower
         .iter()
@@ -577,7 +570,7 @@ pub fn solve_ode_series(differences: &[Expr], x: &Expr, name: &str, degree: u32)
             .zip(&equation.jets[1..])
             .map(|(jet, next)| Ok(axiom_core::derivative(&current, jet)? * next));
         let total = add(chain.collect::<Result<Vec<_>>>()?) + axiom_core::derivative(&current, x)?;
-        current = axiom_algebra::normal(&total.subs(highest, &rate));
+        current = normal(&total.subs(highest, &rate));
     }
     let term = |(value, k): (&Expr, u64)| {
         value / Expr::from(Number::factorial(k)) * pow(x - &point, k as i64)

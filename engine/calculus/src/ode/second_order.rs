@@ -2,9 +2,10 @@
 //!
 //! `y = z*exp(-int(p)/2)` gives the normal form `z'' = r*z`, which the methods work on.
 
-use axiom_algebra::{Ring, normal, simplify};
+use axiom_algebra::{is_rational, is_zero, normal, simplify};
 use axiom_core::{
-    Expr, Facts, Func, Number, budget, call, expand, formula, linear_coefficients, pow, sqrt,
+    Expr, Facts, Func, Number, budget, call, expand, formula, linear_coefficients, pow,
+    real_and_imaginary, sqrt,
 };
 
 use super::kovacic;
@@ -69,7 +70,7 @@ fn completed(solutions: &[Expr], p: &Expr, x: &Expr) -> Option<Vec<Expr>> {
     for solution in solutions {
         match solution.contains(&Expr::i()) {
             true => real.extend(
-                axiom_core::real_and_imaginary(solution)
+                real_and_imaginary(solution)
                     .into_iter()
                     .flat_map(|(re, im)| [simplify(&re), simplify(&im)]),
             ),
@@ -79,7 +80,7 @@ fn completed(solutions: &[Expr], p: &Expr, x: &Expr) -> Option<Vec<Expr>> {
     real.retain(|solution| !solution.is_zero());
     let first = real.iter().min_by_key(|solution| solution.size())?;
     let is_independent = |other: &&Expr| {
-        slope(&(*other / first), x).is_some_and(|rate| axiom_algebra::is_zero(&rate) == Some(false))
+        slope(&(*other / first), x).is_some_and(|rate| is_zero(&rate) == Some(false))
     };
     let by_reduction = || {
         Some(simplify(
@@ -161,13 +162,6 @@ fn substituted(
     x: &Expr,
     [forward, back]: &[&'static str; 2],
 ) -> Option<Vec<Expr>> {
-    let is_rational = |expr: &Expr, variable: &Expr| {
-        let mut ring = Ring::with_generators([variable.clone()]);
-        ring.convert(expr).is_some()
-            && ring.generators()[1..]
-                .iter()
-                .all(|generator| generator.is_free_of(variable))
-    };
     (!is_rational(p, x) || !is_rational(q, x)).then_some(())?;
     let (t, path) = (
         Expr::dummy("t", Facts::POSITIVE),
@@ -176,7 +170,7 @@ fn substituted(
     let speed = slope(&path, x)?;
     let in_t = |expr: Expr| {
         Some(normal(&expr.subs(x, &formula(back, &[("u", &t)]))))
-            .filter(|expr| is_rational(expr, &t))
+            .filter(|expr| !expr.is_undefined() && is_rational(expr, &t))
     };
     let (new_p, new_q) = (
         in_t((slope(&speed, x)? + p * &speed) / pow(&speed, 2))?,

@@ -1,26 +1,25 @@
 //! Gosper's algorithm, with the free weights that Zeilberger's needs.
 //! Source: Petkovšek, Wilf and Zeilberger, "A = B", chapters 5 and 6.
 
-use axiom_core::Expr;
+use axiom_algebra::Ring;
+use axiom_core::{Expr, coefficients, mul};
 use axiom_poly::{RatFun, solve_linear};
 
-use super::hypergeometric::{Fractions, NormalForm, Polynomial, normal_form};
+use super::hypergeometric::{NormalForm, Polynomial, normal_form, term_ratio};
 
 const MAX_DEGREE: i64 = 400;
 
 pub(super) fn antidifference(f: &Expr, k: &Expr) -> Option<Expr> {
-    let mut fractions = Fractions::new(k);
+    let mut ring = Ring::in_variable(k);
     // A polynomial factor goes to the right side, where it need not be factored.
-    let is_polynomial = |factor: &Expr| axiom_core::coefficients(factor, k).is_some();
+    let is_polynomial = |factor: &Expr| coefficients(factor, k).is_some();
     let (polynomial, rest): (Vec<_>, Vec<_>) = f.factors().iter().cloned().partition(is_polynomial);
     let (polynomial, rest) = (
-        fractions
-            .rational(&axiom_core::mul(polynomial))?
-            .to_poly(0)?,
-        axiom_core::mul(rest),
+        ring.cancelled_to_rational(&mul(polynomial))?.to_poly(0)?,
+        mul(rest),
     );
-    let (_, certificate) = solve(&fractions.quotient(&rest, k)?, &[], &polynomial)?;
-    Some(fractions.ring.factored(&certificate) * rest)
+    let (_, certificate) = solve(&term_ratio(&mut ring, &rest, k)?, &[], &polynomial)?;
+    Some(ring.factored(&certificate) * rest)
 }
 
 /// For a term `t` with this quotient, finds weights and `R` such that `R*t` is an antidifference of

@@ -8,34 +8,10 @@ pub(super) type Polynomial = Poly<RatFun>;
 
 const MAX_SHIFT: i64 = 200;
 
-/// Rational functions of the index, which is variable 0, over everything that is free of it.
-pub(super) struct Fractions {
-    pub ring: Ring,
-    pub k: Expr,
-}
-
-impl Fractions {
-    pub fn new(k: &Expr) -> Self {
-        Self {
-            ring: Ring::with_generators([k.clone()]),
-            k: k.clone(),
-        }
-    }
-
-    pub fn rational(&mut self, expr: &Expr) -> Option<RatFun> {
-        let value = self.ring.convert(expr)?;
-        value
-            .variables()
-            .iter()
-            .all(|&index| index == 0 || self.ring.generators()[index].is_free_of(&self.k))
-            .then_some(value)
-    }
-
-    /// `f(variable + 1)/f(variable)`.
-    pub fn quotient(&mut self, f: &Expr, variable: &Expr) -> Option<RatFun> {
-        self.rational(&quotient(f, variable)?)
-            .filter(|quotient| !quotient.is_zero())
-    }
+/// `f(variable + 1)/f(variable)`, as a rational function of the ring's variable that is not zero.
+pub(super) fn term_ratio(ring: &mut Ring, f: &Expr, variable: &Expr) -> Option<RatFun> {
+    ring.cancelled_to_rational(&quotient(f, variable)?)
+        .filter(|ratio| !ratio.is_zero())
 }
 
 /// The quotient, with no gamma function or varying exponent left.

@@ -13,8 +13,14 @@ mod rational;
 mod telescoping;
 mod zeilberger;
 
-use axiom_algebra::{Domain, compare, decide, is_nonnegative, refine, simplify};
-use axiom_core::{Error, Expr, Facts, Func, Number, Result, add, budget, distribute, notes, pow};
+use axiom_algebra::{
+    Domain, Tidy, approximate, checked_call, compare, decide, exact, factor_list, is_nonnegative,
+    normal, refine, simplify, tidy,
+};
+use axiom_core::{
+    Error, Expr, Facts, Func, Number, Result, add, budget, call, distribute, expand,
+    linear_coefficients, notes, pow,
+};
 use axiom_series::{Side, limit};
 
 pub use products::product;
@@ -128,7 +134,7 @@ fn with_whole_ends(
     let index = Expr::dummy(&k.to_string(), facts.and(Facts::INTEGER));
     forward.push((k.clone(), index.clone()));
     let range = Range {
-        f: axiom_algebra::exact(&term.subs_all(&forward)).defined()?,
+        f: exact(&term.subs_all(&forward)).defined()?,
         k: index,
         from: start,
         to: to.subs_all(&forward),
@@ -141,7 +147,7 @@ fn with_whole_ends(
     let value = if value.has_inexact() || value.has_infinity() {
         value
     } else {
-        tidied(&on_unit_circle(&value))
+        tidy(&on_unit_circle(&value), Tidy::Factored)
     };
     note_divisors(&value, &range);
     if !to.is_infinite() && !(to - from).is_constant() {
@@ -149,7 +155,7 @@ fn with_whole_ends(
     }
     let value = value.subs_all(&restore);
     Ok(if term.has_inexact() && !value.has_inexact() {
-        axiom_algebra::approximate(&value, 0)
+        approximate(&value, 0)
     } else {
         value
     })
@@ -190,11 +196,10 @@ impl Range {
                 .collect();
             if let Some((Func::NotEqual, [divisor, _])) = condition.as_call() {
                 let linear = |(factor, _): &(Expr, i64)| {
-                    axiom_core::linear_coefficients(factor, &self.k)
-                        .map(|(constant, slope)| -constant / slope)
+                    linear_coefficients(factor, &self.k).map(|(constant, slope)| -constant / slope)
                 };
                 suspects.extend(
-                    axiom_algebra::factor_list(divisor)
+                    factor_list(divisor)
                         .1
                         .iter()
                         .filter_map(linear)
@@ -236,13 +241,12 @@ fn on_unit_circle(value: &Expr) -> Expr {
             order.as_i64().filter(|n| (2..=20).contains(n))?,
             point.as_exp()? * Expr::i(),
         );
-        let mirror = axiom_core::call(Func::Polylog, [order, &(1 / point)]);
+        let mirror = call(Func::Polylog, [order, &(1 / point)]);
         (angle.is_constant() && angle.is_positive() && value.contains(&mirror)).then_some(())?;
         let turns = angle / (2 * Expr::pi());
-        let share =
-            &turns - axiom_algebra::checked_call(Func::Floor, std::slice::from_ref(&turns)).ok()?;
+        let share = &turns - checked_call(Func::Floor, std::slice::from_ref(&turns)).ok()?;
         let term = |k: i64| {
-            axiom_core::call(Func::Binomial, [n, k])
+            call(Func::Binomial, [n, k])
                 * Expr::from(axiom_core::bernoulli(k as u64))
                 * pow(&share, n - k)
         };
@@ -250,29 +254,10 @@ fn on_unit_circle(value: &Expr) -> Expr {
         Some(pow(-1, n + 1) * (mirror + scale * add((0..=n).map(term))))
     };
     let changed = value.replace(&mut |node| inverted(node));
-    let expanded = (changed != *value).then(|| axiom_core::expand(&changed));
+    let expanded = (changed != *value).then(|| expand(&changed));
     expanded
         .filter(|form| !form.calls(|function| function == Func::Polylog))
         .unwrap_or_else(|| value.clone())
-}
-
-fn tidied(value: &Expr) -> Expr {
-    let forms = [
-        attempt(|| Some(notes::quietly(|| simplify(value)))),
-        attempt(|| Some(axiom_algebra::factor(value)).filter(|_| !value.is_constant())),
-    ];
-    let has_i = |form: &Expr| form.contains(&Expr::i());
-    let real = attempt(|| {
-        axiom_core::real_and_imaginary(value)
-            .filter(|(_, im)| has_i(value) && axiom_algebra::is_zero(im) == Some(true))
-            .map(|(re, _)| simplify(&re))
-    });
-    forms
-        .into_iter()
-        .chain([real, Some(value.clone())])
-        .flatten()
-        .min_by_key(|form| (has_i(form), form.leaves()))
-        .expect("the value itself is a form")
 }
 
 /// Notes each parameter that the closed form divides by, as `x - 1` in a geometric sum.
@@ -334,19 +319,13 @@ fn by_parts(f: &Expr, k: &Expr) -> Option<Expr> {
     (argument - k).is_free_of(k).then_some(())?;
     let partial = antidifference(&(f / slow), k)
         .filter(|partial| !partial.calls(|function| function == Func::Digamma))?;
-    Some(
-        &partial * slow
-            - antidifference(
-                &axiom_algebra::normal(&(partial.subs(k, &(k + 1)) / argument)),
-                k,
-            )?,
-    )
+    Some(&partial * slow - antidifference(&normal(&(partial.subs(k, &(k + 1)) / argument)), k)?)
 }
 
 fn by_terms(f: &Expr, k: &Expr) -> Option<Expr> {
     let sum = Some(distribute(f))
         .filter(Expr::is_sum)
-        .or_else(|| Some(axiom_core::expand(f)).filter(Expr::is_sum))?;
+        .or_else(|| Some(expand(f)).filter(Expr::is_sum))?;
     Some(add(sum
         .terms()
         .iter()
@@ -456,7 +435,7 @@ fn closed_series(range: &Range) -> Option<Expr> {
         &|| rational::series(range),
         &|| power_series::sum(range),
         &|| {
-            by_terms(axiom_core::expand(&if has_waves {
+            by_terms(expand(&if has_waves {
                 axiom_algebra::to_exponentials(f)
             } else {
                 f.clone()

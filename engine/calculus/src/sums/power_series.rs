@@ -2,7 +2,7 @@
 //!
 //! A factor `k` is the operator `z*d/dz`, and a factor `1/(k + c)` is an integral against `t^(c - 1)`.
 
-use axiom_algebra::{refine, sign};
+use axiom_algebra::{Ring, refine, sign};
 use axiom_core::{
     Expr, Facts, add, coefficients, derivative, factorial, formula, ln, mul, notes, pow,
 };
@@ -10,7 +10,7 @@ use axiom_poly::RatFun;
 use axiom_series::{Side, limit};
 
 use super::Range;
-use super::hypergeometric::{Fractions, NormalForm, normal_form};
+use super::hypergeometric::{NormalForm, normal_form, term_ratio};
 
 /// `term*w^(step*k)`, summed from `k = 0`. `a` is a parameter.
 struct Known {
@@ -66,18 +66,17 @@ struct Match {
 pub(super) fn sum(range: &Range) -> Option<Expr> {
     let Range { f, k, from, .. } = range;
     let start = from.as_i64().filter(|start| start.abs() <= 1000)?;
-    let mut fractions = Fractions::new(k);
-    let quotient = fractions.quotient(f, k)?;
+    let mut ring = Ring::in_variable(k);
+    let quotient = term_ratio(&mut ring, f, k)?;
     let (above, below) = quotient.to_fraction(0);
     if above.degree() == below.degree() {
         // The terms are like k^growth*ratio^k.
         let next = above.degree().checked_sub(1)?;
-        let growth = fractions
-            .ring
-            .expr(&(above.coefficient(next) / above.leading() - below.coefficient(next)));
+        let growth =
+            ring.expr(&(above.coefficient(next) / above.leading() - below.coefficient(next)));
         let is_below = |bound: i64| sign(&(&growth - bound)).is_some_and(|sign| sign.is_lt());
         super::convergence::is_within_radius(
-            &fractions.ring.factored(&above.leading()),
+            &ring.factored(&above.leading()),
             &Expr::one(),
             is_below(-1),
             is_below(0),
@@ -95,7 +94,7 @@ pub(super) fn sum(range: &Range) -> Option<Expr> {
             .iter()
             .flat_map(|part| part.factor())
             .filter(|(factor, _)| factor.degree() == 1)
-            .map(|(factor, _)| fractions.ring.expr(&factor.coefficient(0)))
+            .map(|(factor, _)| ring.expr(&factor.coefficient(0)))
             .collect();
         parameters.extend(
             shifted
@@ -104,7 +103,7 @@ pub(super) fn sum(range: &Range) -> Option<Expr> {
                 .factor()
                 .iter()
                 .filter(|(factor, _)| factor.degree() == 1)
-                .map(|(factor, _)| fractions.ring.expr(&factor.coefficient(0))),
+                .map(|(factor, _)| ring.expr(&factor.coefficient(0))),
         );
         parameters.retain(|a| !(a.is_integer() && a.is_nonpositive()));
         for known in KNOWN {
@@ -113,7 +112,8 @@ pub(super) fn sum(range: &Range) -> Option<Expr> {
             } else {
                 vec![Expr::one()]
             } {
-                let Some(own) = fractions.quotient(&formula(known.term, &[("k", k), ("a", &a)]), k)
+                let Some(own) =
+                    term_ratio(&mut ring, &formula(known.term, &[("k", k), ("a", &a)]), k)
                 else {
                     continue;
                 };
@@ -127,7 +127,7 @@ pub(super) fn sum(range: &Range) -> Option<Expr> {
                         known,
                         a,
                         shift,
-                        z: fractions.ring.factored(&top.leading()),
+                        z: ring.factored(&top.leading()),
                         weight,
                     });
                 }
@@ -149,14 +149,14 @@ pub(super) fn sum(range: &Range) -> Option<Expr> {
     });
     matches
         .iter()
-        .find_map(|found| found.evaluate(range, start, &fractions))
+        .find_map(|found| found.evaluate(range, start, &ring))
 }
 
 impl Match {
-    fn evaluate(&self, range: &Range, start: i64, fractions: &Fractions) -> Option<Expr> {
+    fn evaluate(&self, range: &Range, start: i64, ring: &Ring) -> Option<Expr> {
         let k = &range.k;
         let (first, step) = (start - self.shift, self.known.step);
-        let model = fractions.ring.factored(&self.weight)
+        let model = ring.factored(&self.weight)
             * formula(self.known.term, &[("k", k), ("a", &self.a)])
             * pow(&self.z, k);
         let model_at = |index: i64| refine(&model.subs(k, &index.into())).ok();
@@ -171,7 +171,7 @@ impl Match {
             formula(self.known.sum, &[("w", &w), ("a", &self.a)]),
             formal_root(&self.z, step),
         );
-        let (polynomial, poles) = super::rational::poles(fractions, &self.weight)?;
+        let (polynomial, poles) = super::rational::poles(ring, &self.weight)?;
         let mut applied = Expr::zero();
         for coefficient in coefficients(&polynomial, k)?.iter().rev() {
             applied = &w * derivative(&applied, &w).ok()? / step + coefficient * &whole;

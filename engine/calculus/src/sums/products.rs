@@ -1,11 +1,12 @@
 //! Products: gamma functions for rational factors, sums for exponents, and telescoping.
 
-use axiom_algebra::{Domain, Over, is_zero, polynomial_roots, refine, sign};
+use axiom_algebra::{Domain, Over, Ring, Tidy, is_zero, polynomial_roots, refine, sign, tidy};
 use axiom_core::{
-    Error, Expr, Facts, Func, Result, add, exp, formula, gamma, ln, mul, notes, pow, sin,
+    Code, Error, Expr, Facts, Func, Result, add, cos, exp, expand, factorial, formula, gamma,
+    linear_coefficients, ln, mul, notes, pow, sin, sinh,
 };
 
-use super::hypergeometric::{Fractions, NormalForm, normal_form};
+use super::hypergeometric::{NormalForm, normal_form};
 use super::{Range, attempt, check, with_whole_ends};
 
 /// The product of the terms; an infinite one is the limit of its partial products.
@@ -70,7 +71,7 @@ fn infinite(range: &Range) -> Result<Expr> {
             ..range.clone()
         };
         match whole.at_infinity(&partial) {
-            Err(error) if error.code != axiom_core::Code::Undefined => {}
+            Err(error) if error.code != Code::Undefined => {}
             outcome => return outcome,
         }
     }
@@ -91,7 +92,7 @@ fn infinite(range: &Range) -> Result<Expr> {
 
 /// The leading coefficient of a rational term, and its roots and poles with their signed multiplicities.
 fn roots(
-    fractions: &Fractions,
+    ring: &Ring,
     above: &super::hypergeometric::Polynomial,
     below: &super::hypergeometric::Polynomial,
 ) -> Option<(Expr, Vec<(Expr, i64)>)> {
@@ -103,7 +104,7 @@ fn roots(
         let dense: Vec<Expr> = part
             .coefficients()
             .iter()
-            .map(|coefficient| fractions.ring.expr(coefficient))
+            .map(|coefficient| ring.expr(coefficient))
             .collect();
         found.extend(
             notes::quietly(|| polynomial_roots(&dense, Over::Complexes))
@@ -112,17 +113,12 @@ fn roots(
                 .map(|(root, count)| (root, i64::from(count) * direction)),
         );
     }
-    Some((
-        fractions
-            .ring
-            .factored(&(above.leading() / below.leading())),
-        found,
-    ))
+    Some((ring.factored(&(above.leading() / below.leading())), found))
 }
 
 fn balanced(range: &Range) -> Option<Expr> {
-    let mut fractions = Fractions::new(&range.k);
-    let (above, below) = fractions.rational(&range.f)?.to_fraction(0);
+    let mut ring = Ring::in_variable(&range.k);
+    let (above, below) = ring.cancelled_to_rational(&range.f)?.to_fraction(0);
     let next = above
         .degree()
         .checked_sub(1)
@@ -130,11 +126,10 @@ fn balanced(range: &Range) -> Option<Expr> {
     (above.leading().is_one() && above.coefficient(next) == below.coefficient(next))
         .then_some(())?;
     let NormalForm { a, b, c } = normal_form(&(above.to_ratfun(0) / below.to_ratfun(0)), true);
-    let (_, mut roots) = roots(&fractions, &a, &b)?;
-    let mut value = fractions
-        .ring
+    let (_, mut roots) = roots(&ring, &a, &b)?;
+    let mut value = ring
         .factored(&(c.numerator().to_poly(0).leading() / c.denominator().to_poly(0).leading()))
-        / fractions.ring.factored(&c).subs(&range.k, &range.from);
+        / ring.factored(&c).subs(&range.k, &range.from);
     while let Some((root, count)) = roots.pop() {
         let argument = &range.from - &root;
         if argument.is_integer() && argument.is_nonpositive() {
@@ -142,7 +137,7 @@ fn balanced(range: &Range) -> Option<Expr> {
         }
         // Two arguments that add up to a whole number make a sine, by the reflection formula.
         let total = |other: &(Expr, i64)| {
-            axiom_core::expand(&(&argument + &range.from - &other.0))
+            expand(&(&argument + &range.from - &other.0))
                 .as_i64()
                 .filter(|total| {
                     other.1 == count && (1..=50).contains(total) && !argument.is_integer()
@@ -158,7 +153,7 @@ fn balanced(range: &Range) -> Option<Expr> {
                     roots.remove(index);
                     pow(
                         mul((1..total).map(|step| step - &argument)) * Expr::pi()
-                            / sin(axiom_core::expand(&(Expr::pi() * &argument))),
+                            / sin(expand(&(Expr::pi() * &argument))),
                         -count,
                     )
                 }
@@ -175,11 +170,11 @@ pub(super) fn closed_form(range: &Range) -> Option<Expr> {
     if f.is_free_of(k) {
         return Some(pow(f, count));
     }
-    let mut fractions = Fractions::new(k);
-    if let Some(value) = fractions.rational(f) {
+    let mut ring = Ring::in_variable(k);
+    if let Some(value) = ring.cancelled_to_rational(f) {
         let NormalForm { a, b, c } = normal_form(&value, true);
-        let (leading, roots) = roots(&fractions, &a, &b)?;
-        let telescoped = fractions.ring.factored(&c);
+        let (leading, roots) = roots(&ring, &a, &b)?;
+        let telescoped = ring.factored(&c);
         let run = |(root, power): &(Expr, i64)| {
             // Factors that fall as k rises, as n - k does, are counted from the other end.
             let falls =
@@ -208,7 +203,10 @@ pub(super) fn closed_form(range: &Range) -> Option<Expr> {
     match f.as_power() {
         Some((base, exponent)) if base.is_free_of(k) => Some(pow(
             base,
-            super::tidied(&super::finite(&range.with(exponent.clone())).ok()?),
+            tidy(
+                &super::finite(&range.with(exponent.clone())).ok()?,
+                Tidy::Factored,
+            ),
         )),
         Some((base, exponent))
             if exponent.is_free_of(k) && (exponent.is_integer() || base.is_nonnegative()) =>
@@ -233,18 +231,18 @@ fn around_half_circle(Range { f, k, from, to }: &Range) -> Option<Expr> {
     if *f == sin(&angle) {
         return Some(n / pow(2, to));
     }
-    let (a, b) = axiom_core::linear_coefficients(&f.subs(&axiom_core::cos(angle), &wave), &wave)
+    let (a, b) = linear_coefficients(&f.subs(&cos(angle), &wave), &wave)
         .filter(|(a, b)| a.is_free_of(k) && b.is_free_of(k))?;
     // Either square root serves, since the result is symmetric in p and q.
-    let gap = crate::formal::square_root(&axiom_core::expand(&(&a * &a - &b * &b)));
-    let [p, q] = [1, -1].map(|side| axiom_core::expand(&((&a + &gap * side) / 2)));
+    let gap = crate::formal::square_root(&expand(&(&a * &a - &b * &b)));
+    let [p, q] = [1, -1].map(|side| expand(&((&a + &gap * side) / 2)));
     ((pow(&p, &n) - pow(&q, &n)) / (p - q)).defined().ok()
 }
 
 /// `first*(first + 1)*…`, with `count` factors. Halves give factorials by the duplication formula.
 fn rising(first: &Expr, count: &Expr) -> Expr {
     let as_factorials = |argument: Expr| match () {
-        _ if argument.is_integer() => axiom_core::factorial(argument - 1),
+        _ if argument.is_integer() => factorial(argument - 1),
         _ if (&argument - Expr::ratio(1, 2)).is_integer() && !argument.is_constant() => formula(
             "sqrt(pi)*factorial(2*m)/(4^m*factorial(m))",
             &[("m", &(argument - Expr::ratio(1, 2)))],
@@ -266,7 +264,7 @@ fn telescoped(Range { f, k, from, to }: &Range) -> Option<Expr> {
             if function == Func::Cos {
                 sin(angle)
             } else {
-                axiom_core::sinh(angle)
+                sinh(angle)
             }
         };
         candidates.extend([
@@ -283,7 +281,7 @@ fn telescoped(Range { f, k, from, to }: &Range) -> Option<Expr> {
             node.as_power()
                 .filter(|(base, exponent)| **base == 2 && exponent.contains(k))
                 .and_then(|(_, exponent)| {
-                    let (offset, slope) = axiom_core::linear_coefficients(exponent, k)?;
+                    let (offset, slope) = linear_coefficients(exponent, k)?;
                     Some(pow(2, offset) * pow(&index, slope))
                 })
         });
@@ -296,9 +294,11 @@ fn telescoped(Range { f, k, from, to }: &Range) -> Option<Expr> {
 /// A sum of logarithms of positive rational terms is the logarithm of their product.
 pub(super) fn sum_of_logarithms(range: &Range) -> Option<Expr> {
     let (constant, varying) = range.f.split_factors(&range.k);
-    let inner = varying
-        .argument_of(Func::Ln)
-        .filter(|inner| Fractions::new(&range.k).rational(inner).is_some())?;
+    let inner = varying.argument_of(Func::Ln).filter(|inner| {
+        Ring::in_variable(&range.k)
+            .cancelled_to_rational(inner)
+            .is_some()
+    })?;
     let is_positive = notes::quietly(|| {
         notes::assume(formula("a <= k", &[("a", &range.from), ("k", &range.k)]));
         [inner.clone(), axiom_algebra::factor(inner)]

@@ -1,10 +1,13 @@
 //! Rational terms, perhaps times `z^k`: polygamma functions, polylogarithms, and residues of the cotangent.
 
-use axiom_algebra::{Over, decide, is_zero, polynomial_roots, refine};
-use axiom_core::{Expr, Facts, Func, add, call, factorial, formula, notes, pow};
+use axiom_algebra::{Over, Ring, decide, is_zero, polynomial_roots, refine};
+use axiom_core::{
+    Expr, Facts, Func, add, call, exp, expand, factorial, formula, linear_coefficients, ln, mul,
+    notes, pow,
+};
 use axiom_poly::RatFun;
 
-use super::hypergeometric::{Fractions, quotient};
+use super::hypergeometric::quotient;
 use super::{Range, value_at};
 
 /// A term `weight/(k - root)^order`.
@@ -15,25 +18,25 @@ pub(super) struct Pole {
 }
 
 /// The polynomial part and the partial fractions over the complex numbers.
-pub(super) fn poles(fractions: &Fractions, value: &RatFun) -> Option<(Expr, Vec<Pole>)> {
+pub(super) fn poles(ring: &Ring, value: &RatFun) -> Option<(Expr, Vec<Pole>)> {
     let (numerator, denominator) = value.to_fraction(0);
     let z = Expr::dummy("z", Facts::COMPLEX);
-    let whole = fractions.ring.factored(value).subs(&fractions.k, &z);
+    let whole = ring.factored(value).subs(ring.variable(), &z);
     let mut found = Vec::new();
     for (factor, multiplicity) in denominator.factor() {
         let dense: Vec<Expr> = factor
             .coefficients()
             .iter()
-            .map(|coefficient| fractions.ring.expr(coefficient))
+            .map(|coefficient| ring.expr(coefficient))
             .collect();
         for (root, _) in notes::quietly(|| polynomial_roots(&dense, Over::Complexes)).ok()? {
             if multiplicity == 1 {
-                let weight = fractions.ring.poly_expr(
+                let weight = ring.poly_expr(
                     &(&numerator * denominator.derivative().inverse_modulo(&factor)?).rem(&factor),
                     &root,
                 );
                 found.push(Pole {
-                    weight: axiom_core::expand(&weight),
+                    weight: expand(&weight),
                     root,
                     order: 1,
                 });
@@ -52,9 +55,7 @@ pub(super) fn poles(fractions: &Fractions, value: &RatFun) -> Option<(Expr, Vec<
         }
     }
     Some((
-        fractions
-            .ring
-            .poly_expr(&numerator.quo(&denominator), &fractions.k),
+        ring.poly_expr(&numerator.quo(&denominator), ring.variable()),
         found,
     ))
 }
@@ -69,9 +70,9 @@ impl Pole {
 }
 
 pub(super) fn antidifference(f: &Expr, k: &Expr) -> Option<Expr> {
-    let mut fractions = Fractions::new(k);
-    let value = fractions.rational(f)?;
-    let (polynomial, poles) = poles(&fractions, &value).filter(|(_, poles)| !poles.is_empty())?;
+    let mut ring = Ring::in_variable(k);
+    let value = ring.cancelled_to_rational(f)?;
+    let (polynomial, poles) = poles(&ring, &value).filter(|(_, poles)| !poles.is_empty())?;
     Some(
         super::antidifference(&polynomial, k)?
             + add(poles.iter().map(|pole| pole.antidifference(k))),
@@ -86,21 +87,19 @@ pub(super) fn series(range: &Range) -> Option<Expr> {
             .as_power()
             .is_some_and(|(_, exponent)| exponent.contains(k))
     });
-    let (geometric, mut fractions) = (axiom_core::mul(powers), Fractions::new(k));
+    let (geometric, mut ring) = (mul(powers), Ring::in_variable(k));
     let (z, value) = (
         quotient(&geometric, k)?,
-        fractions.rational(&axiom_core::mul(rest))?,
+        ring.cancelled_to_rational(&mul(rest))?,
     );
     let decay = i64::from(value.denominator().degree(0)) - i64::from(value.numerator().degree(0));
     let scale = geometric.subs(k, &Expr::zero());
     if !super::convergence::is_within_radius(&z, &Expr::one(), decay >= 2, decay >= 1) {
         return None;
     }
-    let rational = fractions.ring.factored(&value);
+    let rational = ring.factored(&value);
     if z == 1 || z == -1 {
-        if let Some(total) =
-            by_residues(&range.with(pow(&z, k) * &rational), &fractions, &value, &z)
-        {
+        if let Some(total) = by_residues(&range.with(pow(&z, k) * &rational), &ring, &value, &z) {
             return Some(scale * total);
         }
         let paired = if z == 1 {
@@ -108,18 +107,18 @@ pub(super) fn series(range: &Range) -> Option<Expr> {
         } else {
             rational.subs(k, &(from + 2 * k)) - rational.subs(k, &(from + 2 * k + 1))
         };
-        let value = fractions.rational(&paired)?;
+        let value = ring.cancelled_to_rational(&paired)?;
         return refine(
             &(-scale
                 * pow(z, from)
-                * add(poles(&fractions, &value)?
+                * add(poles(&ring, &value)?
                     .1
                     .iter()
                     .map(|pole| pole.antidifference(&Expr::zero())))),
         )
         .ok();
     }
-    let (polynomial, poles) = poles(&fractions, &value)?;
+    let (polynomial, poles) = poles(&ring, &value)?;
     let w = Expr::dummy("w", Facts::COMPLEX);
     let head = if polynomial.is_zero() {
         polynomial
@@ -168,7 +167,7 @@ fn lerch(z: &Expr, order: i64, a: &Expr) -> Option<Expr> {
             } else {
                 root
             };
-            let unit = |count: i64| axiom_core::exp(2 * Expr::pi() * Expr::i() * count / bottom);
+            let unit = |count: i64| exp(2 * Expr::pi() * Expr::i() * count / bottom);
             pow(bottom, order - 1)
                 * add((0..bottom).map(|turn| {
                     unit(-turn * first)
@@ -182,7 +181,7 @@ fn lerch(z: &Expr, order: i64, a: &Expr) -> Option<Expr> {
 
 /// A term that is symmetric about a whole or half number sums over all integers to minus the residues of
 /// `pi*cot(pi*x)*R(x)`, or of `pi*csc(pi*x)*R(x)` if it alternates, at the poles of `R`.
-fn by_residues(range: &Range, fractions: &Fractions, value: &RatFun, z: &Expr) -> Option<Expr> {
+fn by_residues(range: &Range, ring: &Ring, value: &RatFun, z: &Expr) -> Option<Expr> {
     let Range { f, k, from, .. } = range;
     let denominator = value.to_fraction(0).1;
     let twice_centre = (denominator.coefficient(denominator.degree() - 1) * -2
@@ -192,7 +191,7 @@ fn by_residues(range: &Range, fractions: &Fractions, value: &RatFun, z: &Expr) -
     let start = from
         .as_i64()
         .filter(|start| (1..=200).contains(&(2 * start - twice_centre + 1)))?;
-    let rational = fractions.ring.factored(value);
+    let rational = ring.factored(value);
     (is_zero(&(rational.subs(k, &(twice_centre - k)) * pow(z, twice_centre) - &rational))
         == Some(true))
     .then_some(())?;
@@ -205,7 +204,7 @@ fn by_residues(range: &Range, fractions: &Fractions, value: &RatFun, z: &Expr) -
         },
         &[("x", &x)],
     );
-    let mut poles = poles(fractions, value)?.1;
+    let mut poles = poles(ring, value)?.1;
     poles.dedup_by(|a, b| a.root == b.root);
     let residue = |pole: &Pole| {
         notes::quietly(|| axiom_series::residue(&(&kernel * rational.subs(k, &x)), &x, &pole.root))
@@ -226,12 +225,11 @@ fn by_residues(range: &Range, fractions: &Fractions, value: &RatFun, z: &Expr) -
 /// series at `s = 1`.
 pub(super) fn dirichlet(range: &Range) -> Option<Expr> {
     let Range { f, k, from, .. } = range;
-    let signs: Expr = axiom_core::mul(
-        f.factors()
-            .iter()
-            .filter(|factor| factor.base_and_exponent().0 == &Expr::int(-1))
-            .cloned(),
-    );
+    let signs: Expr = mul(f
+        .factors()
+        .iter()
+        .filter(|factor| factor.base_and_exponent().0 == &Expr::int(-1))
+        .cloned());
     let (z, rest) = (quotient(&signs, k)?, f / &signs);
     let from_one = |total: Expr, term: &Expr, first: i64| {
         Some(
@@ -241,7 +239,7 @@ pub(super) fn dirichlet(range: &Range) -> Option<Expr> {
                     .collect::<Option<Vec<_>>>()?),
         )
     };
-    if z == -1 && rest == axiom_core::ln(k) / k {
+    if z == -1 && rest == ln(k) / k {
         return from_one(
             signs.subs(k, &Expr::zero()) * formula("euler_gamma*ln(2) - ln(2)^2/2", &[]),
             f,
@@ -251,7 +249,7 @@ pub(super) fn dirichlet(range: &Range) -> Option<Expr> {
     let (base, exponent) = rest
         .as_power()
         .filter(|(_, exponent)| exponent.is_free_of(k))?;
-    let (offset, slope) = axiom_core::linear_coefficients(base, k)?;
+    let (offset, slope) = linear_coefficients(base, k)?;
     let (s, slope) = (-exponent, slope.as_i64()?);
     let (text, shift) = match (z.as_i64()?, slope) {
         (1, 1) => ("zeta(s)", offset.as_i64()?),

@@ -1,10 +1,10 @@
 //! Definite sums whose term depends on the upper end `n`: creative telescoping gives a first-order recurrence in `n`,
 //! which a product and one more sum solve.
 
-use axiom_algebra::simplify;
+use axiom_algebra::{Ring, is_zero, refine, simplify};
 use axiom_core::{Expr, Facts, add, linear_coefficients};
 
-use super::hypergeometric::Fractions;
+use super::hypergeometric::term_ratio;
 use super::{Range, gosper, products, value_at};
 
 /// The recurrence may be singular for the first few `n`.
@@ -20,15 +20,15 @@ pub(super) fn closed_form(range: &Range) -> Option<Expr> {
         .1
         .as_i64()
         .filter(|growth| (1..=4).contains(growth))?;
-    let mut fractions = Fractions::new(k);
-    let (up, down) = fractions.quotient(f, n)?.to_fraction(0);
+    let mut ring = Ring::in_variable(k);
+    let (up, down) = term_ratio(&mut ring, f, n)?.to_fraction(0);
     let divisor = down.to_ratfun(0);
-    let quotient = fractions.quotient(f, k)? * &divisor / down.shift(&1.into()).to_ratfun(0);
+    let quotient = term_ratio(&mut ring, f, k)? * &divisor / down.shift(&1.into()).to_ratfun(0);
     let (weights, certificate) = gosper::solve(&quotient, std::slice::from_ref(&down), &up)?;
     // f(n + 1, k) - ratio*f(n, k) = G(k + 1) - G(k). The last term is left out of the telescoping, where G may be singular.
     let (ratio, mate) = (
-        -fractions.ring.factored(&weights[0]),
-        fractions.ring.factored(&(certificate / divisor)) * f,
+        -ring.factored(&weights[0]),
+        ring.factored(&(certificate / divisor)) * f,
     );
     let next = f.subs(n, &(n + 1));
     let late_terms = (0..=growth)
@@ -38,17 +38,14 @@ pub(super) fn closed_form(range: &Range) -> Option<Expr> {
         &(value_at(&mate, k, to)? - value_at(&mate, k, from)? - &ratio * value_at(f, k, to)?
             + add(late_terms)),
     );
-    let forcing = if axiom_algebra::is_zero(&forcing) == Some(true) {
+    let forcing = if is_zero(&forcing) == Some(true) {
         Expr::zero()
     } else {
         forcing
     };
     (0..=LATEST_START).find_map(|start| {
         let is_regular = |value: i64| {
-            axiom_algebra::refine(
-                &(1 / ratio.subs(n, &value.into()) + forcing.subs(n, &value.into())),
-            )
-            .is_ok()
+            refine(&(1 / ratio.subs(n, &value.into()) + forcing.subs(n, &value.into()))).is_ok()
         };
         if !ratio.is_zero() && !(start..=LATEST_START + 2).all(is_regular) {
             return None;

@@ -1,6 +1,6 @@
 //! The one-sided z-transform, and the discrete Fourier transform.
 
-use axiom_algebra::{Domain, Over, Ring, approximate, factor, polynomial_roots, simplify};
+use axiom_algebra::{Domain, Over, Ring, Tidy, approximate, factor, polynomial_roots, tidy};
 use axiom_core::{
     Error, Expr, Facts, Func, Result, add, budget, call, cos, expand, factorial, formula, mul,
     notes, pow, real_and_imaginary, sin,
@@ -45,7 +45,7 @@ pub fn z_transform(f: &Expr, n: &Expr, z: &Expr) -> Result<Expr> {
         .map(term)
         .collect::<Option<Vec<_>>>()
         .ok_or_else(|| Error::unsolved("no z-transform was found"))?;
-    Ok(super::laplace::shortest(&factor(&add(terms))).subs(&large, z))
+    Ok(tidy(&factor(&add(terms)), Tidy::IfShorter).subs(&large, z))
 }
 
 /// For a rational transform: the residues of `transformed*z^(n - 1)`. `n` may be `z` itself.
@@ -55,13 +55,9 @@ pub fn inverse_z_transform(transformed: &Expr, z: &Expr, n: &Expr) -> Result<Exp
         Expr::dummy(&n.to_string(), Facts::INTEGER.and(Facts::NONNEGATIVE)),
     );
     let reduced = transformed.subs(z, &w) / &w;
-    let mut ring = Ring::with_generators([w.clone()]);
-    let value = ring.convert(&reduced).filter(|_| {
-        ring.generators()[1..]
-            .iter()
-            .all(|generator| generator.is_free_of(&w))
-    });
-    let (numerator, denominator) = value
+    let mut ring = Ring::in_variable(&w);
+    let (numerator, denominator) = ring
+        .rational(&reduced)
         .ok_or_else(|| Error::unsolved("only a rational function's inverse z-transform is found"))?
         .to_fraction(0);
     if !numerator.is_zero() && numerator.degree() >= denominator.degree() {
@@ -104,7 +100,7 @@ pub fn inverse_z_transform(transformed: &Expr, z: &Expr, n: &Expr) -> Result<Exp
     let real = (sum.contains(&Expr::i()) && transformed.is_free_of(&Expr::i()))
         .then(|| real_and_imaginary(&sum))
         .flatten();
-    Ok(super::laplace::shortest(&real.map_or(sum, |(re, _)| re)).subs(&index, n))
+    Ok(tidy(&real.map_or(sum, |(re, _)| re), Tidy::IfShorter).subs(&index, n))
 }
 
 /// Exact where the roots of unity have short radicals, and in decimals otherwise.
@@ -142,9 +138,10 @@ pub fn discrete_fourier(values: &[Expr], is_inverse: bool) -> Result<Vec<Expr>> 
 }
 
 fn short_or_decimal(value: &Expr) -> Expr {
-    let simplified =
-        budget::attempt(budget::TIDY_QUICKLY, || notes::quietly(|| simplify(value))).ok();
-    simplified
-        .filter(|simplified| !simplified.calls(Func::is_trigonometric))
-        .unwrap_or_else(|| call(Func::Approx, [value, &Expr::zero()]))
+    let simplified = tidy(value, Tidy::Within(budget::TIDY_QUICKLY));
+    if simplified.calls(Func::is_trigonometric) {
+        call(Func::Approx, [value, &Expr::zero()])
+    } else {
+        simplified
+    }
 }

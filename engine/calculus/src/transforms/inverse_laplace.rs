@@ -1,14 +1,15 @@
 //! The inverse Laplace transform, for `t > 0`.
 
-use axiom_algebra::{Over, Ring, factor, is_nonnegative, polynomial_roots, sign};
+use axiom_algebra::{Over, Ring, Tidy, factor, is_nonnegative, polynomial_roots, sign, tidy};
 use axiom_core::{
-    Error, Expr, Facts, Func, Result, add, call, cos, cosh, derivative, distribute, exp, factorial,
-    linear_coefficients, mul, notes, pow, sin, sinh,
+    Error, Expr, Facts, Func, Result, add, call, coefficients, cos, cosh, derivative, distribute,
+    exp, expand, factorial, linear_coefficients, mul, notes, pow, real_and_imaginary, sin, sinh,
+    sqrt,
 };
 use axiom_poly::{Poly, RatFun};
 use axiom_series::{Side, limit};
 
-use super::laplace::{is_pair, shortest};
+use super::laplace::is_pair;
 use super::table::{INVERSE, look_up};
 
 /// `t` may be `s` itself.
@@ -18,16 +19,17 @@ pub fn inverse_laplace(transformed: &Expr, s: &Expr, t: &Expr) -> Result<Expr> {
         Expr::dummy(&t.to_string(), Facts::NONNEGATIVE),
     );
     let original = transformed.subs(s, &rate).defined()?;
-    let tidy = |found: Expr| {
+    // Simplifying would mix the parts that start at different times.
+    let presented = |found: Expr| {
         if found.calls(|function| function == Func::Heaviside) {
             found
         } else {
-            shortest(&found)
+            tidy(&found, Tidy::IfShorter)
         }
     };
     let found = notes::tentatively(|| {
         invert(&original, &rate, &time, 0)
-            .map(tidy)
+            .map(presented)
             .filter(|found| is_pair(found, &time, &original, &rate))
     });
     found
@@ -98,7 +100,7 @@ fn invert(transformed: &Expr, s: &Expr, t: &Expr, depth: usize) -> Option<Expr> 
                 .first()?
                 .children()[0]
                 .clone();
-            let dense = axiom_core::coefficients(&radicand, s).filter(|dense| dense.len() > 1)?;
+            let dense = coefficients(&radicand, s).filter(|dense| dense.len() > 1)?;
             let shift =
                 Some(&dense[dense.len() - 2] / &dense[dense.len() - 1] / (dense.len() as i64 - 1))
                     .filter(|shift| !shift.is_zero())?;
@@ -106,7 +108,7 @@ fn invert(transformed: &Expr, s: &Expr, t: &Expr, depth: usize) -> Option<Expr> 
                 exp(-&shift * t)
                     * inner(
                         &f.subs(s, &(s - shift))
-                            .rewrite(&mut |node| node.is_sum().then(|| axiom_core::expand(node))),
+                            .rewrite(&mut |node| node.is_sum().then(|| expand(node))),
                     )?,
             )
         },
@@ -130,12 +132,8 @@ fn invert(transformed: &Expr, s: &Expr, t: &Expr, depth: usize) -> Option<Expr> 
 }
 
 fn rational(f: &Expr, s: &Expr, t: &Expr) -> Option<Expr> {
-    let mut ring = Ring::with_generators([s.clone()]);
-    let value = ring.convert(f).filter(|_| {
-        ring.generators()[1..]
-            .iter()
-            .all(|generator| generator.is_free_of(s))
-    })?;
+    let mut ring = Ring::in_variable(s);
+    let value = ring.rational(f)?;
     let (numerator, mut denominator) = value.to_fraction(0);
     let (whole, mut numerator) = numerator.div_rem(&denominator);
     let mut found = vec![
@@ -182,7 +180,7 @@ fn simple_fraction(
                     {
                         pow(base, exponent / 2)
                     }
-                    _ => axiom_core::sqrt(part),
+                    _ => sqrt(part),
                 }));
             let (mut odd, mut even) = if is_wave {
                 (sin(&speed * t) / &speed, cos(&speed * t))
@@ -221,7 +219,7 @@ fn simple_fraction(
             let real = roots
                 .filter(|_| dense.iter().all(Expr::is_real))
                 .and_then(|roots| {
-                    axiom_core::real_and_imaginary(&add(roots.iter().map(|(root, _)| term(root))))
+                    real_and_imaginary(&add(roots.iter().map(|(root, _)| term(root))))
                 });
             let root = Expr::symbol_with("r", Facts::COMPLEX);
             Some(real.map_or_else(
@@ -231,7 +229,7 @@ fn simple_fraction(
                         [ring.poly_expr(divisor, &root), root.clone(), term(&root)],
                     )
                 },
-                |(re, _)| axiom_core::expand(&re),
+                |(re, _)| expand(&re),
             ))
         }
     }

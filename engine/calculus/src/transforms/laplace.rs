@@ -1,9 +1,9 @@
 //! The Laplace transform, for all large enough `s`: linearity, the two shifts, and powers of `t`, over a table.
 
-use axiom_algebra::{is_nonnegative, linearize, refine, simplify};
+use axiom_algebra::{Tidy, is_nonnegative, linearize, normal, refine, tidy};
 use axiom_core::{
-    Error, Expr, Facts, Func, Kind, Result, abs, add, budget, distribute, exp, expand, formula,
-    linear_coefficients, notes, nth_derivative, pow,
+    Error, Expr, Facts, Func, Kind, Number, Result, UnknownFunction, abs, add, budget, distribute,
+    exp, expand, formula, linear_coefficients, ln, notes, nth_derivative, pow,
 };
 use axiom_numeric::{Sampler, enclose, estimated_integral};
 
@@ -18,7 +18,7 @@ pub fn laplace(f: &Expr, t: &Expr, s: &Expr) -> Result<Expr> {
     let original = f.subs(t, &time).defined()?;
     let found = notes::tentatively(|| {
         transform(&original, &time, &rate, 0)
-            .map(|found| shortest(&found))
+            .map(|found| tidy(&found, Tidy::IfShorter))
             .filter(|found| is_pair(&original, &time, found, &rate))
     });
     found.map(|found| found.subs(&rate, s)).ok_or_else(|| {
@@ -26,14 +26,6 @@ pub fn laplace(f: &Expr, t: &Expr, s: &Expr) -> Result<Expr> {
             "no Laplace transform was found; the function may grow too fast to have one",
         )
     })
-}
-
-pub(super) fn shortest(expr: &Expr) -> Expr {
-    let simplified = budget::attempt(budget::TIDY_RESULT, || notes::quietly(|| simplify(expr)));
-    simplified
-        .ok()
-        .filter(|simplified| simplified.leaves() < expr.leaves())
-        .unwrap_or_else(|| expr.clone())
 }
 
 /// False only if quadrature of the defining integral, at a large `s`, disagrees.
@@ -50,7 +42,7 @@ pub(super) fn is_pair(f: &Expr, t: &Expr, transformed: &Expr, s: &Expr) -> bool 
             .map(|(symbol, value)| (symbol, value.into()))
             .collect();
         let (f, transformed) = (f.subs_all(&pairs), transformed.subs_all(&pairs));
-        let mut rate = axiom_core::Number::from(3);
+        let mut rate = Number::from(3);
         (&f + &transformed).walk(&mut |node| {
             rate = node.as_number().map_or(rate.clone(), |number| {
                 rate.clone().max(number.abs().ceil() * 3)
@@ -118,16 +110,13 @@ fn transform(f: &Expr, t: &Expr, s: &Expr, depth: usize) -> Option<Expr> {
                 });
             let rate = growth.map(|(_, rate)| rate).or_else(|| {
                 f.factors().iter().find_map(|factor| {
-                    Some(
-                        linear_coefficients(factor.as_power()?.1, t)?.1
-                            * axiom_core::ln(factor.as_power()?.0),
-                    )
+                    Some(linear_coefficients(factor.as_power()?.1, t)?.1 * ln(factor.as_power()?.0))
                 })
             })?;
             let rest = f.rewrite(&mut |node| {
                 node.as_power()
                     .filter(|(base, exponent)| base.is_free_of(t) && exponent.contains(t))
-                    .map(|(base, exponent)| exp(distribute(&(exponent * axiom_core::ln(base)))))
+                    .map(|(base, exponent)| exp(distribute(&(exponent * ln(base)))))
             });
             Some(
                 inner(
@@ -152,7 +141,7 @@ fn transform(f: &Expr, t: &Expr, s: &Expr, depth: usize) -> Option<Expr> {
                 .filter(|power| (1..=40).contains(power))?;
             Some(
                 pow(-1, power)
-                    * axiom_algebra::normal(
+                    * normal(
                         &nth_derivative(&inner(&(&f / pow(t, power)))?, s, power as u64).ok()?,
                     ),
             )
@@ -206,7 +195,7 @@ fn of_unknown(f: &Expr, t: &Expr, s: &Expr) -> Option<Expr> {
     })?;
     let applied = |name: &str, order: u32, point: &Expr| {
         Expr::unknown(
-            axiom_core::UnknownFunction {
+            UnknownFunction {
                 name: name.into(),
                 orders: vec![order],
             },

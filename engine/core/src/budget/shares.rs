@@ -28,6 +28,8 @@ pub const TIDY_QUICKLY: u64 = 20 * MILLISECOND;
 pub const TIDY_INTEGRAND: u64 = 50 * MILLISECOND;
 /// Shortening the value of an integral or a transform.
 pub const TIDY_RESULT: u64 = 100 * MILLISECOND;
+/// Each of the forms that are tried for a closed sum or product.
+pub const TIDY_SUM: u64 = 600 * MILLISECOND;
 /// Shortening the solution of a differential equation.
 pub const TIDY_ODE_SOLUTION: u64 = 200 * MILLISECOND;
 /// Noticing that the terms of a typed sum cancel.

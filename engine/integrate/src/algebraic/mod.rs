@@ -3,17 +3,20 @@
 mod quadratic;
 mod radical_substitution;
 
+use axiom_algebra::{Tidy, is_rational, multiplied_out, shorter, tidy};
 use axiom_core::{Expr, Facts, Number, add, derivative, mul, pow, sqrt};
+use axiom_poly::RatFun;
 
-pub(crate) use radical_substitution::as_function_of;
-
+use crate::collect::{multiplied_over_kernels, terms};
 use crate::conjugate::SquareRoot;
 use crate::constants::{root, seems_positive};
-use crate::fractions::{Fractions, Polynomial, is_rational, multiplied_out, shortened};
+use crate::fractions::{Polynomial, ring_in};
 use crate::integrator::Integrator;
 use crate::inverse::{cancelled, solved};
 use crate::reduction::{Hyperexponential, Reduced};
 use crate::samples::{positive_form, values_on_domain};
+
+pub(crate) use radical_substitution::as_function_of;
 
 /// The bases of the radicals that depend on `x`, inner ones first, each with its common degree.
 pub(crate) fn radicals(f: &Expr, x: &Expr) -> Vec<(Expr, i64)> {
@@ -59,11 +62,9 @@ pub(crate) fn remainder(
     reduced: &Reduced,
     f: &Expr,
 ) -> Option<Expr> {
-    let x = form.fractions.x().clone();
+    let x = form.ring.variable().clone();
     let parts = form.remainders(reduced);
-    let total = parts
-        .iter()
-        .fold(axiom_poly::RatFun::zero(), |sum, part| sum + part);
+    let total = parts.iter().fold(RatFun::zero(), |sum, part| sum + part);
     let ways: &[bool] = if form.branches.len() > 1 {
         &[true, false]
     } else {
@@ -73,18 +74,18 @@ pub(crate) fn remainder(
         let (radical, constant) = standard_radical(form, f, is_merged);
         let (base, exponent) = radical.base_and_exponent();
         let square = form
-            .fractions
-            .polynomial(base)
+            .ring
+            .poly(base)
             .filter(|square| square.degree() == 2 && exponent == Expr::ratio(1, 2));
         let found = match square {
             Some(square) => {
-                quadratic::integrate(integrator, &mut form.fractions, &square, &radical, reduced)
+                quadratic::integrate(integrator, &mut form.ring, &square, &radical, reduced)
             }
             None => {
-                let mut one = |rational: &axiom_poly::RatFun| {
+                let mut one = |rational: &RatFun| {
                     radical_substitution::integrate(
                         integrator,
-                        &(form.fractions.factored(rational) * &radical),
+                        &(form.ring.short_factors(rational) * &radical),
                         &x,
                     )
                 };
@@ -94,15 +95,13 @@ pub(crate) fn remainder(
                 })
             }
         }?;
-        Some(add(crate::polish::terms(&found, &x)
-            .iter()
-            .map(|term| term * &constant)))
+        Some(add(terms(&found, &x).iter().map(|term| term * &constant)))
     })
 }
 
 /// The factor `H` as a product of roots of square-free polynomials, and the local constant that is left over.
 fn standard_radical(form: &mut Hyperexponential, f: &Expr, is_merged: bool) -> (Expr, Expr) {
-    let x = form.fractions.x().clone();
+    let x = form.ring.variable().clone();
     let given: Vec<(Expr, Polynomial)> = form
         .factor
         .factors()
@@ -112,7 +111,7 @@ fn standard_radical(form: &mut Hyperexponential, f: &Expr, is_merged: bool) -> (
                 .as_power()
                 .filter(|(_, exponent)| !exponent.is_integer())?
                 .0;
-            Some((base.clone(), form.fractions.polynomial(base)?.monic()))
+            Some((base.clone(), form.ring.poly(base)?.monic()))
         })
         .collect();
     let mut branches: Vec<(Number, &Polynomial)> = form
@@ -139,7 +138,7 @@ fn standard_radical(form: &mut Hyperexponential, f: &Expr, is_merged: bool) -> (
             let merged = if parts.len() == 1 {
                 bases
             } else {
-                crate::fractions::shorter(multiplied_out(&bases), bases)
+                shorter(multiplied_out(&bases), bases)
             };
             let is_exact =
                 parts.len() == 1 || parts.iter().all(|(base, _)| is_never_negative(base, f, &x));
@@ -148,7 +147,7 @@ fn standard_radical(form: &mut Hyperexponential, f: &Expr, is_merged: bool) -> (
             return (radical.clone(), if is_exact { roots } else { radical });
         }
         let radical = pow(
-            positive_form(&form.fractions.primitive(&product).1, f, &x),
+            positive_form(&form.ring.primitive(&product).1, f, &x),
             &like[0].0,
         );
         (radical.clone(), radical)
@@ -204,7 +203,7 @@ fn linear_root(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> 
     candidates.retain(|(base, _)| solved(base, x, x).is_some());
     let (base, degree) = candidates.iter().max_by_key(|(_, degree)| *degree)?;
     let t = integrator.variable(Facts::POSITIVE);
-    let position = shortened(&solved(base, x, &pow(&t, *degree))?, &t);
+    let position = tidy(&solved(base, x, &pow(&t, *degree))?, Tidy::In(&t));
     let g = cancelled(
         &(with_root(f, base, *degree, &t).subs(x, &position) * derivative(&position, &t).ok()?),
         &t,
@@ -229,8 +228,8 @@ fn conjugates(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
                 x,
             }
             .split(&with_root(f, base, 2, &y))?;
-            let sum = crate::polish::multiplied_over_kernels(
-                &(shortened(&even, x) + shortened(&odd, x) * sqrt(base)),
+            let sum = multiplied_over_kernels(
+                &(tidy(&even, Tidy::In(x)) + tidy(&odd, Tidy::In(x)) * sqrt(base)),
                 x,
             );
             (sum != *f).then(|| integrator.integrate(&sum, x))?
@@ -239,12 +238,11 @@ fn conjugates(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
 
 /// Euler's substitutions, which make the square root of a quadratic rational.
 pub(crate) fn euler(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
-    let mut fractions = Fractions::new(x);
+    let mut ring = ring_in(x);
     let is_quadratic = |(base, degree): &(Expr, i64)| {
         Some((
             base.clone(),
-            fractions
-                .polynomial(base)
+            ring.poly(base)
                 .filter(|square| square.degree() == 2 && *degree == 2)?,
         ))
     };
@@ -252,7 +250,7 @@ pub(crate) fn euler(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<E
         .iter()
         .filter(|(base, _)| is_rational(base, x))
         .find_map(is_quadratic)?;
-    let [c, b, a] = [0, 1, 2].map(|degree| fractions.factored(&square.coefficient(degree)));
+    let [c, b, a] = [0, 1, 2].map(|degree| ring.short_factors(&square.coefficient(degree)));
     let (t, y) = (integrator.variable(Facts::REAL), sqrt(&base));
     let (position, value, in_t) = if seems_positive(&a) {
         let slope = root(&a, 2);

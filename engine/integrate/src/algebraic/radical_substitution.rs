@@ -3,19 +3,15 @@
 //! Chebyshev's and Abel's substitutions are of this kind, and so are the usual pseudo-elliptic ones. Whether a candidate
 //! works is a linear problem: one rational function must be a rational function of another.
 
+use axiom_algebra::{Ring, Tidy, tidy};
 use axiom_core::{Expr, Facts, Number, add, mul, pow};
-use axiom_poly::{RatFun, solve_linear};
+use axiom_poly::{MPoly, RatFun, solve_linear};
 
-use crate::fractions::{Fractions, Polynomial, split_rational};
+use crate::fractions::{Polynomial, ring_in, split_rational};
 use crate::integrator::Integrator;
 
 /// `G` such that `g = G(inner)`, as an expression in `t`.
-pub(crate) fn as_function_of(
-    fractions: &Fractions,
-    g: &RatFun,
-    inner: &RatFun,
-    t: &Expr,
-) -> Option<Expr> {
+pub(crate) fn as_function_of(ring: &Ring, g: &RatFun, inner: &RatFun, t: &Expr) -> Option<Expr> {
     let degree = |fraction: &RatFun| {
         fraction
             .numerator()
@@ -28,7 +24,7 @@ pub(crate) fn as_function_of(
     let count = degree(g) / degree(inner);
     let [p, q] = [inner.numerator(), inner.denominator()].map(|part| part.to_poly(0));
     let basis: Vec<Polynomial> = (0..=count).map(|k| p.pow(k) * q.pow(count - k)).collect();
-    let part = |target: &axiom_poly::MPoly| {
+    let part = |target: &MPoly| {
         let target = target.to_poly(0);
         let row = |index: usize| {
             basis
@@ -42,7 +38,7 @@ pub(crate) fn as_function_of(
         Some(add(weights
             .iter()
             .zip(0..)
-            .map(|(weight, k)| fractions.plain(weight) * pow(t, k))))
+            .map(|(weight, k)| ring.quotient(weight) * pow(t, k))))
     };
     Some(part(g.numerator())? / part(g.denominator())?)
 }
@@ -53,7 +49,7 @@ pub(super) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
 
 fn whole(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let (rational, radical) = split_rational(f, x);
-    let mut fractions = Fractions::new(x);
+    let mut ring = ring_in(x);
     let powers = radical
         .factors()
         .iter()
@@ -83,19 +79,18 @@ fn whole(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let root = mul(powers
         .iter()
         .map(|(base, exponent)| pow(base, centred(exponent * multiple))));
-    let power = fractions.rational(&mul(powers
+    let power = ring.rational(&mul(powers
         .iter()
         .map(|(base, exponent)| pow(base, centred(exponent * multiple) * degree))))?;
-    let rational =
-        fractions.rational(&rational)? * fractions.rational(&(&radical / pow(&root, count)))?;
+    let rational = ring.rational(&rational)? * ring.rational(&(&radical / pow(&root, count)))?;
     let t = integrator.variable(Facts::REAL);
     let changes = divisors(&power, &rational, degree).filter_map(|divisor| {
         // With t = r/L and T = t^degree, dx = degree*T/(t*T') dt.
         let inner = &power / divisor.pow(degree);
         let slope = Some(inner.derivative(0)).filter(|slope| !slope.is_zero())?;
         let g = &rational * divisor.pow(count) * &inner * degree / slope;
-        let in_t = as_function_of(&fractions, &g, &inner, &pow(&t, degree))? * pow(&t, count - 1);
-        Some((in_t, &root / fractions.factored(&divisor), divisor.is_one()))
+        let in_t = as_function_of(&ring, &g, &inner, &pow(&t, degree))? * pow(&t, count - 1);
+        Some((in_t, &root / ring.short_factors(&divisor), divisor.is_one()))
     });
     let (g, value, is_plain) = changes.into_iter().next()?;
     // The reciprocal of t is often the simpler variable, and keeps arctangents continuous where L vanishes.
@@ -106,11 +101,11 @@ fn whole(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     };
     integrator.best_of(ways, |integrator, &inverted| match inverted {
         true => integrator.substituted(
-            &crate::fractions::shortened(&(-g.subs(&t, &(1 / &t)) / pow(&t, 2)), &t),
+            &tidy(&(-g.subs(&t, &(1 / &t)) / pow(&t, 2)), Tidy::In(&t)),
             &t,
             &(1 / &value),
         ),
-        false => integrator.substituted(&crate::fractions::shortened(&g, &t), &t, &value),
+        false => integrator.substituted(&tidy(&g, Tidy::In(&t)), &t, &value),
     })
 }
 
@@ -136,7 +131,7 @@ fn divisors(power: &RatFun, rational: &RatFun, degree: i64) -> impl Iterator<Ite
 /// From the factors of the radicand and the poles of the integrand.
 fn special_divisors(power: &RatFun, rational: &RatFun, degree: i64) -> Vec<RatFun> {
     let x = RatFun::variable(0);
-    let factors = |part: &axiom_poly::MPoly| {
+    let factors = |part: &MPoly| {
         part.to_poly(0)
             .factor()
             .into_iter()
@@ -212,8 +207,8 @@ fn special_divisors(power: &RatFun, rational: &RatFun, degree: i64) -> Vec<RatFu
 /// For a radicand in `x^n`, the powers of `x` in each class modulo `n` may need a substitution of their own.
 fn by_residue_classes(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let (rational, radical) = split_rational(f, x);
-    let mut fractions = Fractions::new(x);
-    let radicand = fractions.polynomial(radical.as_power()?.0)?;
+    let mut ring = ring_in(x);
+    let radicand = ring.poly(radical.as_power()?.0)?;
     let degrees = (1..=radicand.degree()).filter(|&degree| !radicand.coefficient(degree).is_zero());
     let step = degrees
         .fold(Number::ZERO, |step, degree| {
@@ -221,16 +216,15 @@ fn by_residue_classes(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option
         })
         .to_i64()
         .filter(|&step| step > 1)? as usize;
-    let (numerator, denominator) = fractions.rational(&rational)?.to_fraction(0);
+    let (numerator, denominator) = ring.rational(&rational)?.to_fraction(0);
     // The resultant with y - x^n is a multiple of the denominator that is a polynomial in x^n.
-    let other = fractions.generators.len();
-    let binomial =
-        axiom_poly::MPoly::variable(other) - axiom_poly::MPoly::variable(0).pow(step as u32);
+    let other = ring.generators().len();
+    let binomial = MPoly::variable(other) - MPoly::variable(0).pow(step as u32);
     let norm = denominator
         .cleared(0)
         .0
         .resultant(&binomial, 0)
-        .substitute(other, &axiom_poly::MPoly::variable(0).pow(step as u32))
+        .substitute(other, &MPoly::variable(0).pow(step as u32))
         .to_poly(0);
     let numerator = numerator * norm.quo(&denominator);
     let class = |offset: usize| {
@@ -251,7 +245,7 @@ fn by_residue_classes(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option
         .map(class)
         .filter(|class| !class.is_zero())
         .collect();
-    let part = |class: &RatFun| integrator.integrate(&(fractions.factored(class) * &radical), x);
+    let part = |class: &RatFun| integrator.integrate(&(ring.short_factors(class) * &radical), x);
     (classes.len() > 1)
         .then(|| Some(add(classes.iter().map(part).collect::<Option<Vec<_>>>()?)))?
 }

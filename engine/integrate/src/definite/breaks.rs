@@ -2,16 +2,16 @@
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{checked_call, refine};
+use axiom_algebra::{Tidy, checked_call, is_rational, is_zero, refine, tidy};
 use axiom_core::{
-    Error, Expr, Func, Result, abs, add, cos, floor, formula, linear_coefficients, notes, pow, sin,
-    sqrt,
+    Error, Expr, Facts, Func, Result, abs, add, call, cos, distribute, floor, formula,
+    linear_coefficients, notes, pow, real_and_imaginary, sin, sqrt,
 };
 use axiom_numeric::{Evaluator, Interval};
 
 use super::order::{compare, is_nonnegative, sign};
 use super::{Problem, between};
-use crate::fractions::{Fractions, is_rational};
+use crate::fractions::{Polynomial, ring_in};
 use crate::piecewise::{on_branch, switch_of};
 
 const MAX_PIECES: usize = 400;
@@ -45,10 +45,10 @@ pub(crate) fn zeros(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Vec
         return Ok(Vec::new());
     }
     if expr.contains(&Expr::i()) {
-        let (re, im) = axiom_core::real_and_imaginary(expr).ok_or_else(|| not_located(expr))?;
+        let (re, im) = real_and_imaginary(expr).ok_or_else(|| not_located(expr))?;
         return if [&re, &im]
             .iter()
-            .any(|part| part.is_free_of(x) && axiom_algebra::is_zero(part) == Some(false))
+            .any(|part| part.is_free_of(x) && is_zero(part) == Some(false))
         {
             Ok(Vec::new())
         } else {
@@ -64,22 +64,22 @@ pub(crate) fn zeros(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Vec
         return notes::quietly(|| axiom_solve::real_zeros(expr, x, &from, &to))
             .map_err(|_| not_located(expr));
     }
-    let mut fractions = Fractions::new(x);
-    let numerator = fractions
+    let mut ring = ring_in(x);
+    let numerator = ring
         .rational(expr)
         .ok_or_else(|| not_located(expr))?
         .to_fraction(0)
         .0;
-    let roots = |(factor, _): &(crate::fractions::Polynomial, u32)| {
-        let [c, b] = [0, 1].map(|degree| fractions.factored(&factor.coefficient(degree)));
-        let discriminant = crate::constants::short(&(pow(&b, 2) / 4 - &c));
+    let roots = |(factor, _): &(Polynomial, u32)| {
+        let [c, b] = [0, 1].map(|degree| ring.short_factors(&factor.coefficient(degree)));
+        let discriminant = tidy(&(pow(&b, 2) / 4 - &c), Tidy::Constant);
         match (factor.degree(), sign(&discriminant)) {
             (1, _) => Ok(vec![-c]),
             (2, Some(Ordering::Less)) => Ok(Vec::new()),
             (2, Some(_)) => Ok([1, -1]
                 .map(|direction| direction * sqrt(&discriminant) - &b / 2)
                 .to_vec()),
-            _ if is_constant_in_sign(&fractions.primitive(factor).1, x, from, to) => Ok(Vec::new()),
+            _ if is_constant_in_sign(&ring.primitive(factor).1, x, from, to) => Ok(Vec::new()),
             _ => Err(not_located(expr)),
         }
     };
@@ -111,7 +111,7 @@ fn is_constant_in_sign(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> bool {
         };
         let inside = inside.replace(&mut |node| match node.as_call()? {
             (function, [angle]) if function.is_trigonometric() && is_in_quadrant(angle) => {
-                Some(Expr::dummy("wave", axiom_core::Facts::POSITIVE))
+                Some(Expr::dummy("wave", Facts::POSITIVE))
             }
             _ => None,
         });
@@ -212,7 +212,7 @@ pub(super) fn cuts(expr: &Expr, problem: &Problem) -> Result<Vec<Expr>> {
 
 /// The zeros of `sin(pi*u)`, as the points where `u` is each integer in its range.
 fn integer_crossings(wave: &Expr, Problem { x, from, to, .. }: &Problem) -> Option<Vec<Expr>> {
-    let u = axiom_core::distribute(&(wave.split_factors(x).1.argument_of(Func::Sin)? / Expr::pi()));
+    let u = distribute(&(wave.split_factors(x).1.argument_of(Func::Sin)? / Expr::pi()));
     let [low, high] = [from, to].map(|end| Evaluator::new(64).enclose_real(end).ok());
     let range: Interval = Evaluator::real(64)
         .with(x, low?.hull(&high?))
@@ -304,9 +304,7 @@ impl Problem {
         let mut expr = expr.rewrite(
             &mut |node| match node.as_call().filter(|_| node.contains(x))? {
                 (Func::Mod, [a, b]) => Some(a - b * floor(a / b)),
-                (Func::Surd, [u, degree]) => {
-                    Some(pow(abs(u), 1 / degree) * axiom_core::call(Func::Sign, [u]))
-                }
+                (Func::Surd, [u, degree]) => Some(pow(abs(u), 1 / degree) * call(Func::Sign, [u])),
                 _ => None,
             },
         );
@@ -366,7 +364,7 @@ pub(super) fn impulses(Problem { f, x, from, to, .. }: &Problem) -> Result<(Expr
     if !f.calls(|function| function == Func::Dirac) {
         return Ok((Expr::zero(), f.clone()));
     }
-    let (with, without): (Vec<_>, Vec<_>) = axiom_core::distribute(f)
+    let (with, without): (Vec<_>, Vec<_>) = distribute(f)
         .terms()
         .iter()
         .cloned()

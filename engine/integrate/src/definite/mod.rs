@@ -14,13 +14,13 @@ mod transformations;
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{refine, simplify};
-use axiom_core::{Code, Error, Expr, Facts, Func, Result, abs, budget, formula, notes};
+use axiom_algebra::{Tidy, approximate, exact, refine, tidy};
+use axiom_core::{Code, Error, Expr, Facts, Func, Result, abs, add, budget, formula, notes};
 
-pub(crate) use breaks::zeros;
+use crate::fractions::is_polynomial;
 use order::compare;
 
-use crate::fractions::{is_polynomial, shortened, shorter};
+pub(crate) use breaks::zeros;
 
 #[derive(Clone)]
 pub(crate) struct Problem {
@@ -40,7 +40,7 @@ pub fn definite(f: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Expr> {
         return Err(Error::undefined("the integrand is infinite"));
     }
     let is_inexact = [f, from, to].iter().any(|part| part.has_inexact());
-    let [f, from, to] = [f, from, to].map(axiom_algebra::exact);
+    let [f, from, to] = [f, from, to].map(exact);
     if [&from, &to].iter().any(|bound| bound.contains(&Expr::i())) && !is_polynomial(&f, x) {
         return Err(Error::unsolved("the bounds of an integral must be real")
             .with_hint("write the path with a real parameter"));
@@ -65,7 +65,7 @@ pub fn definite(f: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Expr> {
         other => other,
     }?;
     Ok(if is_inexact && !value.has_inexact() {
-        axiom_algebra::approximate(&value, 0)
+        approximate(&value, 0)
     } else {
         value
     })
@@ -194,9 +194,10 @@ fn oriented(f: &Expr, x: &Expr, from: &Expr, to: &Expr, depth: usize) -> Result<
         && !to.is_infinite()
         && let Some(integral) = crate::integrator::Integrator::new().integrate(f, x)
     {
-        return Ok(tidied(&refine(
-            &(integral.subs(x, to) - integral.subs(x, from)),
-        )?));
+        return Ok(tidy(
+            &refine(&(integral.subs(x, to) - integral.subs(x, from)))?,
+            Tidy::Value,
+        ));
     }
     let variable = Expr::dummy(&x.to_string(), Facts::REAL);
     let problem = |from: &Expr, to: &Expr| Problem {
@@ -222,7 +223,7 @@ impl Problem {
         if let Some(value) =
             fundamental::across_corners(self).or_else(|| transformations::by_period(self))
         {
-            return Ok(tidied(&value));
+            return Ok(tidy(&value, Tidy::Value));
         }
         let pieces = breaks::pieces(self)?;
         // These have polylogarithms for antiderivatives, whose limits are slow to find and long to read.
@@ -241,7 +242,7 @@ impl Problem {
             .filter(|value| numerical::agrees(value, &pieces, self.depth) == Some(true))
         {
             notes::checked("a known family of integrals; the value agrees with quadrature");
-            return Ok(tidied(&value));
+            return Ok(tidy(&value, Tidy::Value));
         }
         let mut values = Vec::new();
         let mut known = fundamental::Antiderivatives::default();
@@ -255,11 +256,7 @@ impl Problem {
         if values.iter().flatten().any(Expr::has_infinity) {
             return fundamental::divergent_total(&pieces, values);
         }
-        let direct = values
-            .iter()
-            .cloned()
-            .collect::<Option<Vec<_>>>()
-            .map(axiom_core::add);
+        let direct = values.iter().cloned().collect::<Option<Vec<_>>>().map(add);
         let is_sure = direct.as_ref().is_some_and(|_| known.are_real());
         let candidates = direct
             .into_iter()
@@ -275,7 +272,7 @@ impl Problem {
                 ),
                 _ => continue,
             }
-            return Ok(tidied(&value));
+            return Ok(tidy(&value, Tidy::Value));
         }
         let unsolved = || {
             Error::unsolved(
@@ -300,30 +297,4 @@ impl Problem {
             notes::tentatively(|| budget::attempt(budget::DEFINITE_INTEGRAL / 6, work).ok()?)
         })?
     }
-}
-
-fn tidied(value: &Expr) -> Expr {
-    if value.leaves() <= 2 || value.has_infinity() {
-        return value.clone();
-    }
-    let expanded = budget::attempt(budget::TIDY_QUICKLY, || axiom_core::expand(value))
-        .unwrap_or_else(|_| value.clone());
-    let best = shorter(expanded.clone(), shortened(value, &Expr::pi()));
-    match budget::attempt(budget::TIDY_RESULT, || notes::quietly(|| simplify(&best))) {
-        Ok(simplified) if best.contains(&Expr::i()) && simplified.is_free_of(&Expr::i()) => {
-            simplified
-        }
-        Ok(simplified) if best.contains(&Expr::i()) => {
-            real_part(&expanded).unwrap_or_else(|| shorter(best, simplified))
-        }
-        Ok(simplified) => shorter(best, simplified),
-        Err(_) => best,
-    }
-}
-
-/// The value without `i`, if its imaginary part is proved to vanish.
-fn real_part(value: &Expr) -> Option<Expr> {
-    let (re, im) = axiom_core::real_and_imaginary(value)?;
-    (axiom_algebra::is_zero(&im) == Some(true))
-        .then(|| shorter(axiom_core::expand(&re), simplify(&re)))
 }

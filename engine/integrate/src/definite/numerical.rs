@@ -1,6 +1,6 @@
 //! Quadrature, as the check of a closed form and as the answer when there is none.
 
-use axiom_core::{Bounds, Computable, Expr, Func, Number, budget};
+use axiom_core::{Bounds, Computable, Expr, Func, Number, budget, notes};
 use axiom_numeric::{
     Complex, Evaluator, Interval, Sampler, certified_integral, enclose, estimated_integral,
 };
@@ -193,7 +193,7 @@ pub(super) fn value(pieces: &[Problem]) -> Option<Expr> {
         )
     };
     let identity = pieces.iter().map(describe).collect::<Vec<_>>().join(" + ");
-    axiom_core::notes::checked(if is_rigorous {
+    notes::checked(if is_rigorous {
         "Gauss-Legendre quadrature with a proved error bound"
     } else {
         "quadrature at two step sizes"

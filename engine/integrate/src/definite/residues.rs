@@ -1,10 +1,10 @@
 //! A rational function times a sine or cosine over the whole real line, by Jordan's lemma.
 
-use axiom_algebra::sign;
-use axiom_core::{Expr, Func, add, exp, linear_coefficients, real_and_imaginary};
+use axiom_algebra::{is_zero, sign};
+use axiom_core::{Expr, Facts, Func, add, exp, expand, linear_coefficients, real_and_imaginary};
 
 use super::Problem;
-use crate::fractions::{Fractions, split_rational};
+use crate::fractions::{ring_in, split_rational};
 use crate::polylogarithm::roots;
 
 pub(super) fn on_real_line(Problem { f, x, from, to, .. }: &Problem) -> Option<Expr> {
@@ -16,35 +16,33 @@ pub(super) fn on_real_line(Problem { f, x, from, to, .. }: &Problem) -> Option<E
         return None;
     };
     let direction = sign(&linear_coefficients(angle, x)?.1)? as i64;
-    let mut fractions = Fractions::new(x);
-    let (numerator, denominator) = fractions
+    let mut ring = ring_in(x);
+    let (numerator, denominator) = ring
         .rational(&rational)
         .filter(|_| f.is_free_of(&Expr::i()))?
         .to_fraction(0);
     if numerator.degree() >= denominator.degree() {
         return None;
     }
-    let z = Expr::dummy("z", axiom_core::Facts::COMPLEX);
+    let z = Expr::dummy("z", Facts::COMPLEX);
     let analytic = (&rational * exp(Expr::i() * angle * direction)).subs(x, &z);
     let mut residues = Vec::new();
     for (factor, multiplicity) in denominator.factor() {
-        for root in roots(&fractions, &factor)? {
+        for root in roots(&ring, &factor)? {
             let (re, im) = real_and_imaginary(&root)?;
             // A simple pole on the line, which the wave cancels, counts half.
             let share = match sign(&im)? {
                 std::cmp::Ordering::Less => continue,
-                std::cmp::Ordering::Equal => (multiplicity == 1
-                    && axiom_algebra::is_zero(&wave.subs(x, &re))?)
-                .then_some(1)?,
+                std::cmp::Ordering::Equal => {
+                    (multiplicity == 1 && is_zero(&wave.subs(x, &re))?).then_some(1)?
+                }
                 std::cmp::Ordering::Greater => 2,
             };
             residues
                 .push(share * axiom_series::residue(&analytic, &z, &(re + Expr::i() * im)).ok()?);
         }
     }
-    let (re, im) = real_and_imaginary(&axiom_core::expand(
-        &(Expr::pi() * Expr::i() * add(residues)),
-    ))?;
+    let (re, im) = real_and_imaginary(&expand(&(Expr::pi() * Expr::i() * add(residues))))?;
     Some(if function == Func::Cos {
         re
     } else {

@@ -1,14 +1,17 @@
 //! Turns a definite integral into another: by symmetry, by a change of variable, or by differentiating under the
 //! integral sign. Each is tried only on an integral that is known to converge, or that the new one proves to.
 
-use axiom_algebra::{is_zero, simplify};
-use axiom_core::{Expr, Facts, Func, add, budget, derivative, ln, notes, pow, tan};
+use axiom_algebra::{Tidy, is_zero, tidy};
+use axiom_core::{
+    Expr, Facts, Func, abs, add, atan, budget, call, cos, derivative, distribute, expand, formula,
+    linear_coefficients, ln, notes, pow, sin, tan,
+};
 use axiom_series::{Side, limit};
 
 use super::Problem;
 use super::fundamental::is_integrable;
-use crate::fractions::{is_polynomial, shortened};
-use crate::polish::multiplied_over_kernels;
+use crate::collect::multiplied_over_kernels;
+use crate::fractions::{is_polynomial, split_rational};
 
 type Transformation = fn(&Problem) -> Option<Expr>;
 
@@ -29,11 +32,6 @@ pub(super) fn transformed(problem: &Problem) -> Option<Expr> {
         notes::step(name, &problem.f, &value);
         Some(value)
     })
-}
-
-fn simplified(expr: &Expr) -> Expr {
-    budget::attempt(budget::TIDY_INTEGRAND, || notes::quietly(|| simplify(expr)))
-        .unwrap_or_else(|_| expr.clone())
 }
 
 impl Problem {
@@ -63,32 +61,37 @@ impl Problem {
                 || waves.is_empty()
                 || waves.iter().any(|wave| wave.children()[0] != self.x)
             {
-                return simplified(&expr.subs(&self.x, &bounded)).subs(&bounded, &self.x);
+                return tidy(
+                    &expr.subs(&self.x, &bounded),
+                    Tidy::Within(budget::TIDY_INTEGRAND),
+                )
+                .subs(&bounded, &self.x);
             }
             let (s, c) = (
                 Expr::dummy("s", Facts::POSITIVE),
                 Expr::dummy("c", Facts::POSITIVE),
             );
             let quotient = |wave: &Expr| {
-                axiom_core::formula(
+                formula(
                     ["s", "c", "s/c", "c/s", "1/c", "1/s"][wave
                         .as_call()
                         .map_or(0, |(function, _)| function as usize - Func::Sin as usize)],
                     &[("s", &s), ("c", &c)],
                 )
             };
-            let plain = simplified(
+            let plain = tidy(
                 &expr.subs_all(
                     &waves
                         .iter()
                         .map(|wave| (wave.clone(), quotient(wave)))
                         .collect::<Vec<_>>(),
                 ),
+                Tidy::Within(budget::TIDY_INTEGRAND),
             );
-            simplified(&plain.subs_all(&[
-                (s.clone(), axiom_core::sin(&self.x)),
-                (c.clone(), axiom_core::cos(&self.x)),
-            ]))
+            tidy(
+                &plain.subs_all(&[(s.clone(), sin(&self.x)), (c.clone(), cos(&self.x))]),
+                Tidy::Within(budget::TIDY_INTEGRAND),
+            )
         })
     }
 }
@@ -103,10 +106,10 @@ fn mentions(expr: &Expr, x: &Expr) -> usize {
 pub(super) fn by_period(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, .. } = problem;
     let period = |node: &Expr| match node.as_call()? {
-        (Func::Floor | Func::Ceil, [u]) => Some(1 / axiom_core::linear_coefficients(u, x)?.1),
+        (Func::Floor | Func::Ceil, [u]) => Some(1 / linear_coefficients(u, x)?.1),
         (Func::Abs | Func::Sign, [u]) => Some(
             2 * Expr::pi()
-                / axiom_core::linear_coefficients(
+                / linear_coefficients(
                     u.children()
                         .first()
                         .filter(|_| u.calls(Func::is_trigonometric))?,
@@ -116,23 +119,22 @@ pub(super) fn by_period(problem: &Problem) -> Option<Expr> {
         ),
         _ => None,
     };
-    let period = axiom_core::abs(
-        f.find_all(|node| to.is_infinite() && !from.is_infinite() && node.contains(x))
-            .iter()
-            .find_map(period)?,
+    let period = abs(f
+        .find_all(|node| to.is_infinite() && !from.is_infinite() && node.contains(x))
+        .iter()
+        .find_map(period)?);
+    let ratio = tidy(
+        &(expand(&f.subs(x, &(x + &period))) / f),
+        Tidy::Within(budget::TIDY_INTEGRAND),
     );
-    let ratio = simplified(&(axiom_core::expand(&f.subs(x, &(x + &period))) / f));
-    let shrinks =
-        ratio.is_free_of(x) && axiom_algebra::sign(&(1 - axiom_core::abs(&ratio)))?.is_gt();
+    let shrinks = ratio.is_free_of(x) && axiom_algebra::sign(&(1 - abs(&ratio)))?.is_gt();
     shrinks.then(|| Some(problem.related(f, from, &(from + period))? / (1 - ratio)))?
 }
 
 fn by_arctangent(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, .. } = problem;
     let t = Expr::dummy("t", Facts::POSITIVE);
-    let g = f
-        .subs(&tan(x), &t)
-        .subs(&axiom_core::call(Func::Cot, [x]), &(1 / &t));
+    let g = f.subs(&tan(x), &t).subs(&call(Func::Cot, [x]), &(1 / &t));
     let is_within = from.is_zero() && axiom_algebra::compare(to, &(Expr::pi() / 2))?.is_le();
     let end = tan(to).defined().unwrap_or_else(|_| Expr::infinity());
     (is_within && g.is_free_of(x))
@@ -171,11 +173,8 @@ fn by_symmetry(problem: &Problem) -> Option<Expr> {
         Some((from + to) / 2).filter(|centre| !centre.has_infinity())?
     };
     let mirrored = f
-        .subs(x, &axiom_core::distribute(&(2 * &centre - x)))
-        .rewrite(&mut |node| {
-            node.as_call()
-                .map(|_| node.map_children(axiom_core::distribute))
-        });
+        .subs(x, &distribute(&(2 * &centre - x)))
+        .rewrite(&mut |node| node.as_call().map(|_| node.map_children(distribute)));
     if is_zero(&(f - &mirrored)) == Some(true) {
         return Some(
             2 * if from.is_infinite() {
@@ -196,11 +195,11 @@ fn by_symmetry(problem: &Problem) -> Option<Expr> {
 fn by_terms(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, .. } = problem;
     let opened = multiplied_over_kernels(f, x);
-    let (rational, kernel) = crate::fractions::split_rational(f, x);
+    let (rational, kernel) = split_rational(f, x);
     let sum = match () {
         _ if opened.is_sum() => opened,
         _ if rational.contains(x) && is_polynomial(&rational, x) => {
-            axiom_core::distribute(&(axiom_core::expand(&rational) * kernel))
+            distribute(&(expand(&rational) * kernel))
         }
         _ => crate::trigonometric::as_sum_of_waves(f, x),
     };
@@ -224,8 +223,8 @@ fn by_frullani(problem: &Problem) -> Option<Expr> {
             .find_all(|node| node.is_product() && node.factors().contains(x))
             .pop()
             .unwrap_or_else(|| x.clone());
-        let scale = Some(axiom_core::abs(&line / x))
-            .filter(|scale| scale.is_free_of(x) && scale.is_positive())?;
+        let scale =
+            Some(abs(&line / x)).filter(|scale| scale.is_free_of(x) && scale.is_positive())?;
         parts.push((weight, shape.subs(x, &(x / &scale)), scale));
     }
     let g = &parts[0].1;
@@ -253,7 +252,7 @@ fn rescaled(problem: &Problem) -> Option<Expr> {
                         .as_call()
                         .is_some_and(|(function, _)| function.is_trigonometric())
             });
-            let slope = axiom_core::linear_coefficients(&waves.first()?.children()[0], x)
+            let slope = linear_coefficients(&waves.first()?.children()[0], x)
                 .filter(|(_, slope)| slope.is_positive() && !slope.is_one())?
                 .1;
             (x / &slope, to * slope)
@@ -264,7 +263,7 @@ fn rescaled(problem: &Problem) -> Option<Expr> {
         (node.is_sum() && node.contains(x) && is_polynomial(node, x))
             .then(|| axiom_algebra::factor(node))
     };
-    let scale = axiom_core::abs(derivative(&position, x).ok()?);
+    let scale = abs(derivative(&position, x).ok()?);
     problem.related(
         &(f.subs(x, &position).replace(&mut |node| factored(node)) * scale),
         &Expr::zero(),
@@ -281,7 +280,7 @@ fn by_parts(problem: &Problem) -> Option<Expr> {
         to,
         depth,
     } = problem;
-    let (polynomial, rest) = crate::fractions::split_rational(f, x);
+    let (polynomial, rest) = split_rational(f, x);
     if *depth > 1
         || polynomial.is_free_of(x)
         || !is_polynomial(&polynomial, x)
@@ -315,11 +314,11 @@ fn by_tangent(problem: &Problem) -> Option<Expr> {
         rest.size() < f.size() && from.is_zero() && !rest.calls(Func::is_trigonometric)
     })?;
     let g = rest.replace(&mut |node| match node {
-        _ if *node == ln(&norm) => Some(-2 * ln(axiom_core::cos(x))),
-        _ if *node == axiom_core::atan(x) => Some(x.clone()),
+        _ if *node == ln(&norm) => Some(-2 * ln(cos(x))),
+        _ if *node == atan(x) => Some(x.clone()),
         _ => (node == x).then(|| tan(x)),
     });
-    problem.related(&g, from, &axiom_core::atan(to))
+    problem.related(&g, from, &atan(to))
 }
 
 /// Feynman's trick: a parameter goes into a logarithm or an arctangent, so that at zero the integral vanishes.
@@ -344,10 +343,10 @@ fn by_parameter(problem: &Problem) -> Option<Expr> {
         None => u / (1 + pow(&p * u, 2)),
     };
     let inner = notes::quietly(|| {
-        notes::assume(axiom_core::formula("p < 1", &[("p", &p)]));
+        notes::assume(formula("p < 1", &[("p", &p)]));
         problem
             .converges()
-            .then(|| problem.related(&shortened(&(f / kernel * slope), x), from, to))?
+            .then(|| problem.related(&tidy(&(f / kernel * slope), Tidy::In(x)), from, to))?
     })?;
     problem.related(&inner.subs(&p, x), &Expr::zero(), &Expr::one())
 }

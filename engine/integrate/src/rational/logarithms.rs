@@ -4,47 +4,46 @@
 //! when that has degree one or two. Rioboo's conversion keeps the arctangents continuous.
 //! Source: Bronstein, "Symbolic Integration I", sections 2.5 and 2.8.
 
+use axiom_algebra::{Ring, Tidy, multiplied_out, tidy};
 use axiom_core::{Expr, Facts, Func, add, atan, call, ln};
 use axiom_poly::RatFun;
 
 use super::real_roots::real_factors;
-use crate::constants::{inverse_square, root, seems_positive, short};
-use crate::fractions::{Fractions, Polynomial, multiplied_out, shortened};
+use crate::constants::{inverse_square, root, seems_positive};
+use crate::fractions::Polynomial;
 
-pub(super) fn of_pole(fractions: &Fractions, a: &Polynomial, v: &Polynomial) -> Option<Expr> {
-    let x = fractions.x();
+pub(super) fn of_pole(ring: &Ring, a: &Polynomial, v: &Polynomial) -> Option<Expr> {
+    let x = ring.variable();
     let residue = (a * v.derivative().inverse_modulo(v)?).rem(v);
     // The mean of the residues multiplies ln(v).
     let mean = a.coefficient(v.degree() - 1) / v.degree() as i64;
-    let logarithm = fractions.factored(&mean) * ln(fractions.primitive(v).1);
+    let logarithm = ring.short_factors(&mean) * ln(ring.primitive(v).1);
     let deviation = &residue - Polynomial::constant(mean);
     if deviation.is_zero() {
         return Some(logarithm);
     }
     if v.degree() == 2 {
         let half = v.coefficient(1) / 2;
-        let weight = fractions.factored(&(a.coefficient(0) - a.coefficient(1) * &half));
-        let gap = fractions.factored(&(v.coefficient(0) - &half * &half));
+        let weight = ring.short_factors(&(a.coefficient(0) - a.coefficient(1) * &half));
+        let gap = ring.short_factors(&(v.coefficient(0) - &half * &half));
         return Some(
             logarithm
                 + scaled(
                     &weight,
-                    &inverse_square(&gap, &(x + fractions.plain(&half)), x),
+                    &inverse_square(&gap, &(x + ring.quotient(&half)), x),
                     x,
                 ),
         );
     }
     let square = (&deviation * &deviation).rem(v);
     if square.is_constant() {
-        return Some(
-            logarithm + conjugate_residues(fractions, &deviation, &square.coefficient(0), v),
-        );
+        return Some(logarithm + conjugate_residues(ring, &deviation, &square.coefficient(0), v));
     }
-    if let Some(factors) = real_factors(fractions, v) {
+    if let Some(factors) = real_factors(ring, v) {
         let weights: Vec<Expr> = deviation
             .coefficients()
             .iter()
-            .map(|coefficient| fractions.plain(coefficient))
+            .map(|coefficient| ring.quotient(coefficient))
             .collect();
         return Some(
             logarithm
@@ -62,11 +61,11 @@ pub(super) fn of_pole(fractions: &Fractions, a: &Polynomial, v: &Polynomial) -> 
         Facts::COMPLEX,
     );
     let term =
-        fractions.factored(&a.to_ratfun(0)) / fractions.factored(&v.derivative().to_ratfun(0));
+        ring.short_factors(&a.to_ratfun(0)) / ring.short_factors(&v.derivative().to_ratfun(0));
     Some(call(
         Func::RootSum,
         [
-            fractions.primitive(v).1.subs(x, &t),
+            ring.primitive(v).1.subs(x, &t),
             t.clone(),
             term.subs(x, &t) * ln(x - &t),
         ],
@@ -75,13 +74,13 @@ pub(super) fn of_pole(fractions: &Fractions, a: &Polynomial, v: &Polynomial) -> 
 
 pub(super) fn scaled(weight: &Expr, term: &Expr, x: &Expr) -> Expr {
     let (constant, varying) = term.split_factors(x);
-    short(&(weight * constant)) * varying
+    tidy(&(weight * constant), Tidy::Constant) * varying
 }
 
 /// For residues `sqrt(square)` and `-sqrt(square)`. The roots of each are those of `u + w*residue`, where `u/w` is the
 /// rational reconstruction of `-deviation` modulo `v`.
 fn conjugate_residues(
-    fractions: &Fractions,
+    ring: &Ring,
     deviation: &Polynomial,
     square: &RatFun,
     v: &Polynomial,
@@ -93,13 +92,18 @@ fn conjugate_residues(
         (above, u) = (u, remainder);
         (earlier, w) = (w.clone(), earlier - quotient * w);
     }
-    let (x, constant) = (fractions.x(), fractions.factored(square));
+    let (x, constant) = (ring.variable(), ring.short_factors(square));
     let quotient = |top: &Polynomial, bottom: &Polynomial| {
-        fractions.factored(&(top.to_ratfun(0) / bottom.to_ratfun(0)))
+        ring.short_factors(&(top.to_ratfun(0) / bottom.to_ratfun(0)))
     };
     if seems_positive(&constant) {
         let size = root(&constant, 2);
-        return 2 * &size * call(Func::Atanh, [shortened(&(&size * quotient(&w, &u)), x)]);
+        return 2
+            * &size
+            * call(
+                Func::Atanh,
+                [tidy(&(&size * quotient(&w, &u)), Tidy::In(x))],
+            );
     }
     // With s^2 = -square the result is 2*s*atan(u/(s*w)), which Rioboo splits into arctangents of polynomials.
     let size = root(&-constant, 2);
@@ -119,5 +123,5 @@ fn conjugate_residues(
     }
     add(angles
         .iter()
-        .map(|angle| 2 * &size * atan(shortened(&multiplied_out(angle), x))))
+        .map(|angle| 2 * &size * atan(tidy(&multiplied_out(angle), Tidy::In(x)))))
 }

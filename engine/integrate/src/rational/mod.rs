@@ -3,9 +3,11 @@
 mod logarithms;
 mod real_roots;
 
-use axiom_core::{Expr, add, coefficients, linear_coefficients, pow};
+use axiom_algebra::shortest;
+use axiom_core::{Expr, Facts, add, coefficients, linear_coefficients, ln, pow};
+use axiom_poly::RatFun;
 
-use crate::fractions::{Fractions, shortest};
+use crate::fractions::ring_in;
 use crate::integrator::Integrator;
 use crate::reduction::Hyperexponential;
 
@@ -40,7 +42,7 @@ pub(crate) fn directly(f: &Expr, x: &Expr) -> Option<Expr> {
     let logarithms = reduced
         .poles
         .iter()
-        .map(|(a, v)| logarithms::of_pole(&form.fractions, a, v))
+        .map(|(a, v)| logarithms::of_pole(&form.ring, a, v))
         .collect::<Option<Vec<_>>>()?;
     Some(form.integrated_part(&reduced) + add(logarithms))
 }
@@ -66,13 +68,12 @@ fn around_power(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr>
     {
         return None;
     }
-    let t = integrator.variable(axiom_core::Facts::REAL);
-    let mut fractions = Fractions::new(&t);
-    let shifted = fractions.polynomial(&(rest.subs(x, &((&t - constant) / &slope)) / slope))?;
-    let term =
-        |(degree, coefficient): (usize, &axiom_poly::RatFun)| match degree as i64 + exponent + 1 {
-            0 => fractions.factored(coefficient) * axiom_core::ln(&base),
-            power => fractions.factored(coefficient) * pow(&base, power) / power,
-        };
+    let t = integrator.variable(Facts::REAL);
+    let mut ring = ring_in(&t);
+    let shifted = ring.poly(&(rest.subs(x, &((&t - constant) / &slope)) / slope))?;
+    let term = |(degree, coefficient): (usize, &RatFun)| match degree as i64 + exponent + 1 {
+        0 => ring.short_factors(coefficient) * ln(&base),
+        power => ring.short_factors(coefficient) * pow(&base, power) / power,
+    };
     Some(add(shifted.coefficients().iter().enumerate().map(term)))
 }

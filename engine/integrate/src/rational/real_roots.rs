@@ -1,12 +1,13 @@
 //! Real linear and quadratic factors, in radicals, of the irreducible polynomials that have short ones: binomials,
 //! quadratics in a power of the variable, and quartics whose resolvent cubic factors.
 
-use axiom_core::{Expr, Func, acos, add, call, cos, expand, ln, pow, sin};
+use axiom_algebra::{Ring, Tidy, multiplied_out, shorter, tidy};
+use axiom_core::{Expr, Func, acos, add, call, coefficients, cos, expand, ln, pow, sin};
 use axiom_poly::RatFun;
 
 use super::logarithms::scaled;
-use crate::constants::{inverse_square, root, seems_positive, short};
-use crate::fractions::{Fractions, Polynomial, multiplied_out, shortened, shorter};
+use crate::constants::{inverse_square, root, seems_positive};
+use crate::fractions::Polynomial;
 
 /// A factor in `y = x + shift`.
 pub(super) struct Factor {
@@ -30,19 +31,19 @@ impl Factor {
             .iter()
             .enumerate()
             .map(|(degree, weight)| weight * pow(x - &self.shift, degree as i64)));
-        let weights = axiom_core::coefficients(&in_y, x).unwrap_or_default();
+        let weights = coefficients(&in_y, x).unwrap_or_default();
         let total = |value: &dyn Fn(i64) -> Expr| {
             let sum = expand(&add(weights
                 .iter()
                 .zip(0..)
                 .map(|(weight, degree)| weight * value(degree))));
-            shorter(short(&sum), sum)
+            shorter(tidy(&sum, Tidy::Constant), sum)
         };
         let logarithm = |argument: Expr| ln(cleared(&argument, x));
         match &self.shape {
             Shape::Root(root) => total(&|degree| pow(root, degree)) * logarithm(y - root),
             Shape::Polar(modulus, angle) => {
-                let slope = shortened(&((&y / modulus - cos(angle)) / sin(angle)), x);
+                let slope = tidy(&((&y / modulus - cos(angle)) / sin(angle)), Tidy::In(x));
                 total(&|degree| pow(modulus, degree) * cos(angle * degree))
                     * logarithm(pow(&y, 2) - 2 * modulus * cos(angle) * &y + pow(modulus, 2))
                     - 2 * total(&|degree| pow(modulus, degree) * sin(angle * degree))
@@ -60,7 +61,7 @@ impl Factor {
                     },
                 );
                 let gap = multiplied_out(&(q - pow(p, 2) / 4));
-                short(&(beta - &alpha * p / 2)) * logarithm(pow(&y, 2) + p * &y + q)
+                tidy(&(beta - &alpha * p / 2), Tidy::Constant) * logarithm(pow(&y, 2) + p * &y + q)
                     + scaled(
                         &(-2 * alpha * &gap),
                         &inverse_square(&gap, &(y + p / 2), x),
@@ -80,11 +81,11 @@ fn cleared(polynomial: &Expr, x: &Expr) -> Expr {
     )
 }
 
-pub(super) fn real_factors(fractions: &Fractions, v: &Polynomial) -> Option<Vec<Factor>> {
+pub(super) fn real_factors(ring: &Ring, v: &Polynomial) -> Option<Vec<Factor>> {
     let shift = v.coefficient(v.degree() - 1) / v.degree() as i64;
     let centred = v.shift(&-&shift);
     let (degree, constant) = (v.degree() as i64, |index: usize| {
-        fractions.factored(&centred.coefficient(index))
+        ring.short_factors(&centred.coefficient(index))
     });
     let inner: Vec<usize> = (1..v.degree())
         .filter(|&index| !centred.coefficient(index).is_zero())
@@ -94,14 +95,14 @@ pub(super) fn real_factors(fractions: &Fractions, v: &Polynomial) -> Option<Vec<
         [middle] if 2 * middle == v.degree() => {
             quadratic_in_power(&constant(middle), &constant(0), degree / 2)
         }
-        _ if degree == 4 => quartic(fractions, &centred)?,
+        _ if degree == 4 => quartic(ring, &centred)?,
         _ => return None,
     };
     Some(
         shapes
             .into_iter()
             .map(|shape| Factor {
-                shift: fractions.factored(&shift),
+                shift: ring.short_factors(&shift),
                 shape,
             })
             .collect(),
@@ -125,10 +126,14 @@ fn binomial(value: &Expr, degree: i64) -> Vec<Shape> {
 
 /// The roots of `y^(2n) + b*y^n + c`.
 fn quadratic_in_power(b: &Expr, c: &Expr, n: i64) -> Vec<Shape> {
-    let discriminant = short(&(pow(b, 2) - 4 * c));
+    let discriminant = tidy(&(pow(b, 2) - 4 * c), Tidy::Constant);
     if axiom_algebra::sign(&discriminant).is_none_or(|sign| sign.is_gt()) {
-        let values =
-            [1, -1].map(|direction| short(&((direction * root(&discriminant, 2) - b) / 2)));
+        let values = [1, -1].map(|direction| {
+            tidy(
+                &((direction * root(&discriminant, 2) - b) / 2),
+                Tidy::Constant,
+            )
+        });
         return values
             .iter()
             .flat_map(|value| {
@@ -155,7 +160,7 @@ fn quadratic_in_power(b: &Expr, c: &Expr, n: i64) -> Vec<Shape> {
 }
 
 /// Descartes' factors `y^2 + s*y + …` and `y^2 - s*y + …`, where `s^2` is a rational root of the resolvent.
-fn quartic(fractions: &Fractions, centred: &Polynomial) -> Option<Vec<Shape>> {
+fn quartic(ring: &Ring, centred: &Polynomial) -> Option<Vec<Shape>> {
     let [r, q, p] = [0, 1, 2].map(|index| centred.coefficient(index));
     let resolvent = Polynomial::new(vec![-(&q * &q), &p * &p - r * 4, &p * 2, RatFun::one()]);
     let roots = resolvent
@@ -163,11 +168,11 @@ fn quartic(fractions: &Fractions, centred: &Polynomial) -> Option<Vec<Shape>> {
         .into_iter()
         .filter(|(factor, _)| factor.degree() == 1)
         .map(|(factor, _)| -factor.coefficient(0));
-    let square = roots.max_by_key(|square| seems_positive(&fractions.plain(square)))?;
-    let s = root(&fractions.factored(&square), 2);
+    let square = roots.max_by_key(|square| seems_positive(&ring.quotient(square)))?;
+    let s = root(&ring.short_factors(&square), 2);
     let (mean, spread) = (
-        fractions.plain(&((p + square) / 2)),
-        fractions.plain(&q) / (2 * &s),
+        ring.quotient(&((p + square) / 2)),
+        ring.quotient(&q) / (2 * &s),
     );
     Some(vec![
         Shape::Quadratic(s.clone(), &mean - &spread),

@@ -8,11 +8,11 @@ use std::cell::OnceCell;
 use axiom_core::{Expr, Func, formula};
 use rustc_hash::FxHashMap;
 
-pub use matcher::bindings;
-
 use crate::constants::seems_positive;
 use crate::fractions::cancels;
 use crate::integrator::Integrator;
+
+pub use matcher::bindings;
 
 /// Names other than `x` stand for constants. `a` and `c` may be absent from a sum, and a factor or exponent from a product.
 pub(crate) struct Rule {

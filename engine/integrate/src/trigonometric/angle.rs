@@ -1,8 +1,10 @@
 //! One angle of which every trigonometric argument is a whole multiple, up to a constant.
 
-use axiom_core::{Expr, Facts, Func, add, call, formula, linear_coefficients, mul, pow};
+use axiom_algebra::{Tidy, multiplied_out, shorter, tidy};
+use axiom_core::{
+    Expr, Facts, Func, add, call, expand, formula, linear_coefficients, mul, pow, sin, sinh,
+};
 
-use crate::fractions::{multiplied_out, shortened, shorter};
 use crate::substitution::{common_unit, ratio};
 
 const MAX_MULTIPLE: i64 = 40;
@@ -105,8 +107,8 @@ impl Angle {
             let phase = multiplied_out(&(argument - count * &self.theta));
             let turn = |(s, c): (Expr, Expr), (ds, dc): (&Expr, &Expr)| {
                 (
-                    axiom_core::expand(&(&s * dc + &c * ds)),
-                    axiom_core::expand(&(c * dc - self.e * s * ds)),
+                    expand(&(&s * dc + &c * ds)),
+                    expand(&(c * dc - self.e * s * ds)),
                 )
             };
             let multiple = (0..count.abs()).fold((Expr::zero(), Expr::one()), |pair, _| {
@@ -163,14 +165,7 @@ impl Angle {
 /// Writes sines and cosines of multiples of `t` through those of `t`, which an inverse function then makes algebraic.
 pub(crate) fn in_single_angle(expr: &Expr, t: &Expr) -> Expr {
     let hyperbolic = expr.calls(Func::is_hyperbolic);
-    let Some(angle) = Angle::of(
-        &if hyperbolic {
-            axiom_core::sinh(t)
-        } else {
-            axiom_core::sin(t)
-        },
-        t,
-    ) else {
+    let Some(angle) = Angle::of(&if hyperbolic { sinh(t) } else { sin(t) }, t) else {
         return expr.clone();
     };
     let halved = expr.subs(
@@ -178,7 +173,7 @@ pub(crate) fn in_single_angle(expr: &Expr, t: &Expr) -> Expr {
         &(angle.wave(0, t) / (1 + angle.wave(1, t))),
     );
     angle.restored(&angle.expanded(&halved).rewrite(&mut |node| {
-        (node.is_sum() && node.is_free_of(t)).then(|| shortened(node, &angle.s))
+        (node.is_sum() && node.is_free_of(t)).then(|| tidy(node, Tidy::In(&angle.s)))
     }))
 }
 

@@ -7,19 +7,24 @@ mod angle;
 mod rewriting;
 mod waves;
 
-use axiom_core::{Expr, Facts, add, atan, call, linear_coefficients, mul, pow, sqrt};
+use axiom_algebra::{Tidy, is_rational, shortest, tidy};
+use axiom_core::{
+    Expr, Facts, Func, add, atan, call, derivative, linear_coefficients, mul, notes, pow, sqrt,
+};
 
-use angle::Angle;
-pub(crate) use angle::{in_common_angle, in_single_angle};
-pub(crate) use waves::{as_sum_of_waves, waves};
-
+use crate::check::differentiates_to;
+use crate::collect::{collected, terms};
 use crate::conjugate::SquareRoot;
-use crate::constants::{inverse_square, root, seems_positive, short};
-use crate::fractions::{cancels, is_rational, shortened};
+use crate::constants::{inverse_square, root, seems_positive};
+use crate::fractions::{cancels, is_polynomial};
 use crate::integrator::Integrator;
 use crate::inverse::cancelled;
 use crate::reduction::Hyperexponential;
 use crate::samples::positive_form;
+use angle::Angle;
+
+pub(crate) use angle::{in_common_angle, in_single_angle};
+pub(crate) use waves::{as_sum_of_waves, waves};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Chart {
@@ -56,17 +61,14 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
         .filter_map(|change| Some((change, change.transformed(f, x)?)))
         .collect();
     let (exact, mixed): (Vec<_>, Vec<_>) = parts.iter().partition(|(_, parts)| parts.odd.is_zero());
-    let finish = |found: Expr| crate::polish::collected(&angle.restored(&found), x);
+    let finish = |found: Expr| collected(&angle.restored(&found), x);
     let has_cheap_chart = exact
         .iter()
         .any(|(change, _)| change.chart != Chart::Tangent);
     let first = integrator.best_of(exact, |integrator, (change, parts)| {
         change.integrate(integrator, parts, x).map(finish)
     });
-    let polynomial = || {
-        crate::fractions::is_polynomial(&in_waves, &angle.s)
-            && crate::fractions::is_polynomial(&in_waves, &angle.c)
-    };
+    let polynomial = || is_polynomial(&in_waves, &angle.s) && is_polynomial(&in_waves, &angle.c);
     let by_sums = if polynomial() && !(has_cheap_chart && angle.is_single) {
         waves(integrator, f, x)
     } else {
@@ -77,7 +79,7 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
             .as_ref()
             .is_some_and(|first| !is_rational_function || first.leaves() <= f.leaves() + 3)
     {
-        return crate::fractions::shortest(first.into_iter().chain(by_sums));
+        return shortest(first.into_iter().chain(by_sums));
     }
     let is_open = first.is_none() && by_sums.is_none();
     let ways = mixed
@@ -89,7 +91,7 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
         Some((change, parts)) => change.integrate(integrator, parts, x).map(finish),
         None => half_angle(integrator, &angle, &in_waves).map(finish),
     });
-    crate::fractions::shortest(first.into_iter().chain(second).chain(by_sums))
+    shortest(first.into_iter().chain(second).chain(by_sums))
 }
 
 /// The integrand is `constant*(even + odd*y) dt`, where `constant` is constant on each interval.
@@ -166,7 +168,7 @@ impl<'a> Change<'a> {
                 product = product * in_chart(factor);
                 continue;
             };
-            let odd = shortened(&odd, t).split_factors(t).1;
+            let odd = tidy(&odd, Tidy::In(t)).split_factors(t).1;
             let stand_in = pow(positive_form(&odd, &sqrt(&self.square), t), exponent)
                 * pow(&self.square, exponent / 2);
             constant = constant * factor / self.angle.restored(&self.back(&stand_in));
@@ -198,7 +200,7 @@ impl<'a> Change<'a> {
                     self.odd_part(integrator, &parts.odd, x)?
                 };
         }
-        axiom_core::notes::step(
+        notes::step(
             "substitute",
             &self.t,
             &self.angle.restored(&self.values()[0]),
@@ -221,7 +223,7 @@ impl<'a> Change<'a> {
         let radical = sqrt(&self.square);
         let found = integrator.integrate(&(odd * &radical), &self.t)?;
         let [value, y] = self.values();
-        let signed = add(crate::polish::terms(&found, &self.t)
+        let signed = add(terms(&found, &self.t)
             .iter()
             .map(|term| self.back(&(term / &radical)) * &y));
         let base = radical.as_power()?.0;
@@ -236,10 +238,9 @@ impl<'a> Change<'a> {
             },
         ));
         let wanted = self.angle.restored(&(odd.subs(&self.t, &value) * y))
-            * axiom_core::derivative(&self.angle.restored(&value), x).ok()?;
+            * derivative(&self.angle.restored(&value), x).ok()?;
         let is_better = formal.leaves() < signed.leaves()
-            && crate::check::differentiates_to(&self.angle.restored(&formal), &wanted, x)
-                == Some(true);
+            && differentiates_to(&self.angle.restored(&formal), &wanted, x) == Some(true);
         Some(if is_better { formal } else { signed })
     }
 
@@ -256,22 +257,23 @@ impl<'a> Change<'a> {
         let pieces = [reduced.integrated.clone(), vec![reduced.sum()]].map(|terms| {
             add(terms
                 .iter()
-                .map(|term| self.back(&(form.fractions.short(term) * &self.y)))
+                .map(|term| self.back(&(form.ring.short_form(term) * &self.y)))
                 .collect::<Vec<_>>())
         });
         let mut found = vec![
-            crate::fractions::shortest(pieces)?,
-            form.fractions.factored(&reduced.polynomial.coefficient(0)) * scale * theta,
+            shortest(pieces)?,
+            form.ring.short_factors(&reduced.polynomial.coefficient(0)) * scale * theta,
         ];
         for (a, v) in &reduced.poles {
-            let weight = form.fractions.factored(&(a.to_ratfun(0) / v.to_ratfun(0))) * scale;
+            let weight = form.ring.short_factors(&(a.to_ratfun(0) / v.to_ratfun(0))) * scale;
             found.push(if v.degree() == 1 {
-                let (primitive, line) = form.fractions.primitive(v);
-                short(
+                let (primitive, line) = form.ring.primitive(v);
+                tidy(
                     &(form
-                        .fractions
-                        .factored(&(a.coefficient(0) * primitive.leading()))
+                        .ring
+                        .short_factors(&(a.coefficient(0) * primitive.leading()))
                         * scale),
+                    Tidy::Constant,
                 ) * self.over_line(&line, y)?
             } else {
                 let g = self
@@ -295,19 +297,24 @@ impl<'a> Change<'a> {
         let (a, b) = linear_coefficients(line, &self.t)?;
         let (e, t) = (self.angle.e, &self.values()[0]);
         let turn = if self.chart == Chart::Sine { 1 } else { -1 };
-        let gap = short(&(pow(&a, 2) - pow(&b, 2) * if self.chart == Chart::Sine { e } else { 1 }));
+        let gap = tidy(
+            &(pow(&a, 2) - pow(&b, 2) * if self.chart == Chart::Sine { e } else { 1 }),
+            Tidy::Constant,
+        );
         if a.is_zero() {
             let angle = if e < 0 && self.chart == Chart::Cosine {
                 atan(y)
             } else {
-                call(axiom_core::Func::Atanh, [y]) * -turn
+                call(Func::Atanh, [y]) * -turn
             };
             return Some(angle / b);
         }
         if e > 0 && seems_positive(&gap) {
             let size = root(&gap, 2) * if seems_positive(&a) { 1 } else { -1 };
             return Some(
-                (&self.angle.theta + 2 * turn * atan(y / (short(&((&a + &size) / &b)) + t))) / size,
+                (&self.angle.theta
+                    + 2 * turn * atan(y / (tidy(&((&a + &size) / &b), Tidy::Constant) + t)))
+                    / size,
             );
         }
         // With z = (b + k*a*t)/y the integral is that of a multiple of 1/(z^2 + constant).
@@ -330,6 +337,6 @@ fn half_angle(integrator: &mut Integrator, angle: &Angle, in_waves: &Expr) -> Op
     ]) * 2
         / mul([norm, angle.slope.clone()]);
     let found = integrator.integrate(&cancelled(&g, &t), &t)?;
-    axiom_core::notes::step("substitute", &t, &angle.half_tangent());
+    notes::step("substitute", &t, &angle.half_tangent());
     Some(rewriting::from_half_angle(angle, &found, &t))
 }

@@ -1,13 +1,13 @@
 //! Writes an antiderivative in a chart's variable back in sines and cosines, in the shortest of several ways.
 
-use axiom_core::{Expr, Func, add, atan, linear_coefficients, ln, pow};
+use axiom_algebra::{Tidy, is_rational, multiplied_out, shorter, shortest, tidy};
+use axiom_core::{Expr, Func, add, atan, cos, linear_coefficients, ln, pow, sin};
 use axiom_poly::RatFun;
 
 use super::{Angle, Change, Chart};
+use crate::collect::{collected, terms};
 use crate::conjugate::SquareRoot;
-use crate::constants::short;
-use crate::fractions::{Fractions, is_rational, shortened, shorter, shortest, split_rational};
-use crate::polish::{collected, terms};
+use crate::fractions::{ring_in, split_rational};
 
 impl Change<'_> {
     /// A function of `t` and `y`, in the angle's stand-ins. Its value is kept exactly.
@@ -24,8 +24,8 @@ impl Change<'_> {
 
     fn rational_back(&self, rational: &Expr) -> Expr {
         let [value, y] = self.values();
-        let mut fractions = Fractions::new(&self.t);
-        let (Some(fraction), Some(square)) = (fractions.any(rational), fractions.any(&self.square))
+        let mut ring = ring_in(&self.t);
+        let (Some(fraction), Some(square)) = (ring.convert(rational), ring.convert(&self.square))
         else {
             return rational.clone();
         };
@@ -44,7 +44,7 @@ impl Change<'_> {
         };
         let mut forms = vec![
             finish(rational.clone()),
-            finish(fractions.short(&rest) * pow(&y, 2 * count)),
+            finish(ring.short_form(&rest) * pow(&y, 2 * count)),
         ];
         if self.chart == Chart::Tangent {
             forms.push(reduced_on_curve(self.angle, &forms[1]));
@@ -65,7 +65,7 @@ impl Change<'_> {
         let homogeneous = |term: &Expr| {
             let (constant, argument) =
                 as_logarithm(term, &self.t).filter(|_| self.chart == Chart::Tangent)?;
-            let degree = Fractions::new(&self.t).polynomial(&argument)?.degree() as i64;
+            let degree = ring_in(&self.t).poly(&argument)?.degree() as i64;
             let form = reduced_on_curve(
                 self.angle,
                 &(argument.subs(&self.t, &self.values()[0]) * pow(&self.angle.c, degree)),
@@ -100,27 +100,27 @@ fn as_logarithm(term: &Expr, t: &Expr) -> Option<(Expr, Expr)> {
 /// A rational function of the stand-ins, with the equation of the curve used in whichever way is shorter.
 fn reduced_on_curve(angle: &Angle, expr: &Expr) -> Expr {
     let eliminating = |y: &Expr, square: Expr, other: &Expr| {
-        let mut fractions = Fractions::new(other);
-        let fraction = fractions.any(expr)?;
+        let mut ring = ring_in(other);
+        let fraction = ring.convert(expr)?;
         let root = SquareRoot {
             y,
             square: &square,
             x: other,
         };
         let reduced = |part| {
-            root.split(&fractions.sum_of_terms(part))
+            root.split(&ring.polynomial(part))
                 .map(|[even, odd]| even + odd * y)
         };
-        let quotient = shortened(
+        let quotient = tidy(
             &(reduced(fraction.numerator())? / reduced(fraction.denominator())?),
-            other,
+            Tidy::In(other),
         );
         Some(root.split(expr).map_or(quotient.clone(), |[even, odd]| {
             shorter(
                 quotient,
-                shortened(
-                    &(shortened(&even, other) + shortened(&odd, other) * y),
-                    other,
+                tidy(
+                    &(tidy(&even, Tidy::In(other)) + tidy(&odd, Tidy::In(other)) * y),
+                    Tidy::In(other),
                 ),
             )
         }))
@@ -148,14 +148,14 @@ fn continuous(angle: &Angle, term: &Expr, t: &Expr, u: &Expr) -> Option<Expr> {
         return None;
     }
     // The angle of (1 + i*m)*cos(u) + i*k*sin(u) is u, a constant, and the angle of 1 + (p + i*q)*exp(-2*i*u).
-    let (s, c) = (axiom_core::sin(2 * u), axiom_core::cos(2 * u));
+    let (s, c) = (sin(2 * u), cos(2 * u));
     let scale = pow(1 + &k, 2) + pow(&m, 2);
     let [p, q] = [(1 - pow(&k, 2) + pow(&m, 2)) / &scale, 2 * &k * &m / &scale]
-        .map(|part| short(&crate::fractions::multiplied_out(&part)));
+        .map(|part| tidy(&multiplied_out(&part), Tidy::Constant));
     let slope = if q.is_zero() {
-        -&s / (short(&(1 / p)) + c)
+        -&s / (tidy(&(1 / p), Tidy::Constant) + c)
     } else {
-        shortened(&((&q * &c - &p * &s) / (1 + p * c + q * s)), t)
+        tidy(&((&q * &c - &p * &s) / (1 + p * c + q * s)), Tidy::In(t))
     };
     Some(&constant * u + constant * atan(slope))
 }
@@ -176,7 +176,7 @@ pub(super) fn from_half_angle(angle: &Angle, found: &Expr, t: &Expr) -> Expr {
     };
     let homogeneous = |term: &Expr| {
         let (constant, argument) = as_logarithm(term, t)?;
-        let degree = Fractions::new(t).polynomial(&argument)?.degree() as i64;
+        let degree = ring_in(t).poly(&argument)?.degree() as i64;
         let (argument, constant, degree) = if degree % 2 == 0 {
             (argument, constant, degree)
         } else {

@@ -1,10 +1,11 @@
 //! Products of sines and cosines as sums, and a single wave times a factor that Hermite reduction handles.
 
+use axiom_algebra::{Tidy, multiplied_out, tidy};
 use axiom_core::{Expr, Facts, Func, add, call, distribute, exp, mul, real_and_imaginary};
+use axiom_poly::RatFun;
 
-use crate::fractions::{multiplied_out, shortened};
+use crate::collect::multiplied_over_kernels;
 use crate::integrator::Integrator;
-use crate::polish::multiplied_over_kernels;
 use crate::reduction::Hyperexponential;
 
 /// The function, argument and power of a factor that is a positive whole power of a sine or cosine.
@@ -123,8 +124,8 @@ fn single_wave(
     } else {
         (Func::Sin, Func::Cos)
     };
-    let mut with_waves = |weight: &axiom_poly::RatFun| {
-        let weight = form.fractions.factored(weight);
+    let mut with_waves = |weight: &RatFun| {
+        let weight = form.ring.short_factors(weight);
         let (even, odd, e) = if function.is_hyperbolic() {
             let [up, down] = [1, -1].map(|unit| weight.subs(&j, &unit.into()));
             ((&up + &down) / 2, (up - down) / 2, 1)
@@ -139,9 +140,9 @@ fn single_wave(
         };
         let part = |(weight, kind): (Expr, Func)| {
             Some(
-                form.fractions
-                    .any(&shortened(&multiplied_out(&weight), x))
-                    .map(|weight| form.fractions.attached(&weight, &envelope))?
+                form.ring
+                    .convert(&tidy(&multiplied_out(&weight), Tidy::In(x)))
+                    .map(|weight| form.ring.merged_product(&weight, &envelope))?
                     * call(kind, [u]),
             )
         };

@@ -1,8 +1,9 @@
 //! Makes an antiderivative short. Each change keeps its derivative: terms are gathered, and constants dropped.
 
-use axiom_core::{Expr, Func, Kind, add, budget, call, ln, mul, pow};
+use axiom_algebra::{Tidy, is_rational, multiplied_out, shorter, tidy};
+use axiom_core::{Expr, Func, Kind, Number, add, budget, call, ln, mul, pow};
 
-use crate::fractions::{Fractions, is_rational, shortened, shorter, split_rational};
+use crate::fractions::{ring_in, split_rational};
 
 /// `constant*found`, multiplied into its terms.
 pub(crate) fn times(constant: &Expr, found: &Expr, x: &Expr) -> Expr {
@@ -111,16 +112,16 @@ fn by_kernel(terms: &[Expr], x: &Expr) -> Expr {
     parts.sort_by(|a, b| a.0.1.cmp(&b.0.1));
     let group = |like: &[((Expr, Expr), &Expr)]| {
         let apart = add(like.iter().map(|(_, term)| (*term).clone()));
-        let (kernel, mut fractions) = (&like[0].0.1, Fractions::new(x));
+        let (kernel, mut ring) = (&like[0].0.1, ring_in(x));
         if apart.leaves() <= kernel.leaves() + 2 {
             return apart;
         }
-        let sum = fractions.any(&add(like
+        let sum = ring.convert(&add(like
             .iter()
             .map(|((coefficient, _), _)| coefficient.clone())));
         sum.map_or_else(
             || apart.clone(),
-            |sum| shorter(apart.clone(), fractions.attached(&sum, kernel)),
+            |sum| shorter(apart.clone(), ring.merged_product(&sum, kernel)),
         )
     };
     joined_logarithms(
@@ -142,8 +143,8 @@ fn with_short_arguments(term: &Expr, x: &Expr) -> Expr {
         Some((Func::Ln, [argument])) => {
             let candidates = [
                 argument.clone(),
-                shortened(argument, x),
-                crate::fractions::multiplied_out(argument),
+                tidy(argument, Tidy::In(x)),
+                multiplied_out(argument),
             ];
             let without_constants =
                 candidates.map(|candidate| match candidate.split_factors(x).1 {
@@ -157,7 +158,7 @@ fn with_short_arguments(term: &Expr, x: &Expr) -> Expr {
             constant * without_constants.into_iter().fold(varying.clone(), shorter)
         }
         Some((function @ (Func::Atan | Func::Atanh | Func::Asin | Func::Asinh), [argument])) => {
-            let argument = shortened(argument, x);
+            let argument = tidy(argument, Tidy::In(x));
             match argument.as_call() {
                 Some((inner, [angle]))
                     if function.inverse() == Some(inner) && function != Func::Asin =>
@@ -185,7 +186,7 @@ fn joined_logarithms(mut terms: Vec<Expr>, x: &Expr) -> Expr {
                 continue;
             };
             let joined = if c == d {
-                let product = shortened(&crate::fractions::multiplied_out(&(&u * &v)), x);
+                let product = tidy(&multiplied_out(&(&u * &v)), Tidy::In(x));
                 if product.is_free_of(x) {
                     Expr::zero()
                 } else {
@@ -193,8 +194,8 @@ fn joined_logarithms(mut terms: Vec<Expr>, x: &Expr) -> Expr {
                 }
             } else if c == -&d {
                 let ratio = shorter(
-                    shortened(&((&u - &v) / (&u + &v)), x),
-                    shortened(&((&u + &v) / (&u - &v)), x),
+                    tidy(&((&u - &v) / (&u + &v)), Tidy::In(x)),
+                    tidy(&((&u + &v) / (&u - &v)), Tidy::In(x)),
                 );
                 shorter(&c * ln(&u / &v), 2 * &c * call(Func::Atanh, [ratio]))
             } else {
@@ -239,11 +240,9 @@ fn with_common_factors(terms: Vec<Expr>) -> Expr {
     };
     let (sharing, others): (Vec<_>, Vec<_>) =
         terms.into_iter().partition(|term| holds(term, &common));
-    let scale = sharing
-        .iter()
-        .fold(axiom_core::Number::ZERO, |scale, term| {
-            scale.gcd(term.coefficient_and_factors().0)
-        });
+    let scale = sharing.iter().fold(Number::ZERO, |scale, term| {
+        scale.gcd(term.coefficient_and_factors().0)
+    });
     let inner = |scale: Expr| {
         with_common_factors(sharing.iter().map(|term| term / &common / &scale).collect())
             * &common

@@ -1,22 +1,34 @@
-//! Conversion between expressions and rational functions.
+//! The one conversion between expressions and rational functions.
 //!
-//! Whatever is not a sum, a product or a whole power becomes a generator. Powers are split along their exponents, so
-//! `exp(2*x + 1)` is `e*exp(x)^2`. Generators count as independent: a zero result is a proof, and any other is not,
-//! although [`Ring::reduce`] applies the relations of `i` and radicals.
+//! Whatever is not a sum, a product or a whole power becomes a generator, which is a numbered
+//! variable of the rational function. Powers are split along their exponents: `exp(2*x + 1) + x`
+//! is `t0*t1^2 + t2`, with the generators `e`, `exp(x)` and `x`.
+//!
+//! Generators count as independent. So a zero result is a proof and any other is not, although
+//! [`Ring::reduce`] applies the relations of `i` and radicals.
 
-use axiom_core::{Constant, Expr, Func, Kind, Number, add, mul, pow};
+mod univariate;
+
+pub use univariate::is_rational;
+
+use axiom_core::{Constant, Expr, Func, Kind, Number, add, budget, mul, pow};
 use axiom_poly::{MPoly, Poly, RatFun};
 use rustc_hash::FxHashMap;
 
 /// A larger power of a generator is treated as a generator of its own.
 const MAX_EXPONENT: i64 = 1_000_000;
 
+/// With opaque exponents, an expression with a larger power is not converted.
+const MAX_EXPANDED_EXPONENT: i64 = 2000;
+
+/// A numbering of generators, which grows as expressions are converted.
 #[derive(Clone, Debug, Default)]
 pub struct Ring {
     generators: Vec<Expr>,
     indices: FxHashMap<Expr, usize>,
     /// For a base and a shape of exponent, the multiple of that shape that the generator has.
     units: FxHashMap<(Expr, Expr), Number>,
+    has_opaque_exponents: bool,
 }
 
 /// The variables in the order that a person would rank them: x, y and z first.
@@ -44,6 +56,15 @@ impl Ring {
             ring.register(&generator);
         }
         ring
+    }
+
+    /// Splits only numerical exponents: `exp(2*x + 1)` is then one generator, and comes back as it
+    /// was written. Integration needs that, since it matches on the shapes of its results.
+    pub fn with_opaque_exponents(self) -> Self {
+        Self {
+            has_opaque_exponents: true,
+            ..self
+        }
     }
 
     /// A ring in which all powers of one base in `exprs` share a generator: `x` is `sqrt(x)^2` if both appear.
@@ -99,6 +120,7 @@ impl Ring {
 
     /// `None` if the expression is undefined or infinite, or divides by something that is identically zero.
     pub fn convert(&mut self, expr: &Expr) -> Option<RatFun> {
+        budget::charge(1);
         if let Some(index) = self.index_of(expr) {
             return Some(RatFun::variable(index));
         }
@@ -109,6 +131,12 @@ impl Ring {
             Kind::Product(factors) => factors.iter().try_fold(RatFun::one(), |product, factor| {
                 Some(product * self.convert(factor)?)
             }),
+            Kind::Power([base, exponent]) if self.has_opaque_exponents => {
+                match exponent.as_number().and_then(Number::small) {
+                    Some((count, degree)) => self.power_of_root(base, count, degree),
+                    None => Some(RatFun::variable(self.register(expr))),
+                }
+            }
             Kind::Power([base, exponent]) => {
                 let mut parts = exponent.terms().iter().map(Expr::split_coefficient);
                 parts.try_fold(RatFun::one(), |product, (multiple, shape)| {
@@ -130,6 +158,19 @@ impl Ring {
             [only] => self.convert(only),
             _ => Some(self.sum(&terms[..terms.len() / 2])? + self.sum(&terms[terms.len() / 2..])?),
         }
+    }
+
+    /// `base^(count/degree)`.
+    fn power_of_root(&mut self, base: &Expr, count: i64, degree: i64) -> Option<RatFun> {
+        let root = if degree == 1 {
+            self.convert(base)?
+        } else {
+            RatFun::variable(self.register(&pow(base, Expr::ratio(1, degree))))
+        };
+        if count.abs() > MAX_EXPANDED_EXPONENT || count < 0 && root.is_zero() {
+            return None;
+        }
+        Some(root.pow(count))
     }
 
     /// `base^(multiple*shape)`.
@@ -208,6 +249,11 @@ impl Ring {
             true => mul([Expr::int(-1), -numerator, pow(denominator, -1)]),
             false => numerator / denominator,
         }
+    }
+
+    /// The numerator over the denominator, each multiplied out, also where that is a number.
+    pub fn quotient(&self, value: &RatFun) -> Expr {
+        self.polynomial(value.numerator()) / self.polynomial(value.denominator())
     }
 
     /// With the numerator and the denominator in irreducible factors.
