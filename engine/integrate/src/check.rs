@@ -9,68 +9,76 @@ use crate::samples::{Point, parameter_points, points_on_pieces, real_points};
 /// Agreement to this many bits at a point counts as a match.
 const MATCHING_BITS: u32 = 50;
 
-/// `Some(false)` is a proof: the derivative differs at a point where the integrand is real. `Some(true)` means that
-/// the difference cancels, or is enclosed near zero on every piece of the domain. `None`: no point could be evaluated.
+/// Whether the derivative of `antiderivative` is `f`.
+///
+/// `Some(false)` is a proof: they differ at a point where `f` is real. `Some(true)` means that the
+/// difference cancels, or is enclosed near zero on every piece of the domain. `None` means that no
+/// point could be evaluated.
 pub(crate) fn differentiates_to(antiderivative: &Expr, f: &Expr, x: &Expr) -> Option<bool> {
     let slope = derivative(antiderivative, x)
         .ok()
         .filter(|slope| !slope.is_undefined())?;
-    if slope == *f && inside_bars(antiderivative, x).is_empty() {
+    // The derivatives of abs and sign are those for a real argument.
+    let must_be_real = doubtful_abs_arguments(antiderivative, x);
+    if slope == *f && must_be_real.is_empty() {
         return Some(true);
     }
     if f.any(&|node| matches!(node.kind(), Kind::Unknown(..))) {
         return cancels(&(slope - f)).then_some(true);
     }
-    // The pieces of the antiderivative matter too: it may hold sign(x) where the integrand is smooth.
-    let parameters = parameter_points(&[f, antiderivative], x);
+
+    let samples = parameter_points(&[f, antiderivative], x);
     let rounds = match (f * antiderivative).symbols().len() {
         0 | 1 => 1,
         _ if f.is_real() && antiderivative.is_real() => 2,
         _ => 6,
     };
-    // The derivatives of abs and sign are those for a real argument.
-    let bars = inside_bars(antiderivative, x);
-    let mut matched = 0;
-    for parameters in parameters.take(rounds) {
+    let mut has_matched = false;
+    for parameters in samples.take(rounds) {
         let mut points = real_points(f, x, &parameters);
-        let is_real_somewhere = points.iter().any(|point| is_real_at(f, point));
-        if !is_real_somewhere && matched > 0 {
+        if points.iter().any(|point| is_real_at(f, point)) {
+            // The pieces of the antiderivative matter too: it may hold sign(x) where f is smooth.
+            let extra = points_on_pieces(&slope, x, &parameters);
+            points.extend(extra.into_iter().filter(|point| is_real_at(f, point)));
+        } else if has_matched {
             continue;
         }
-        let extra = points_on_pieces(&slope, x, &parameters);
-        points.extend(
-            extra
-                .into_iter()
-                .filter(|point| is_real_somewhere && is_real_at(f, point)),
-        );
         points.sort();
         points.dedup();
+
         for point in points {
-            if bars.iter().any(|inner| {
-                enclose_quickly(inner, &point, 64).is_ok_and(|value| !value.im.contains_zero())
-            }) {
+            if must_be_real
+                .iter()
+                .any(|inner| is_complex_at(inner, &point))
+            {
                 return Some(false);
             }
-            // One point at high precision would show a tiny term. Doubles are enough to show a wrong branch at the rest.
-            let is_settled = matched > 0 && agree_in_doubles(&slope, f, &point);
-            match if is_settled {
-                Some(true)
-            } else {
-                agree_at(&slope, f, &point)
-            } {
+            // One point at high precision would show a tiny term. At the rest, doubles are enough
+            // to show a wrong branch.
+            if has_matched && agree_in_doubles(&slope, f, &point) {
+                continue;
+            }
+            match agree_at(&slope, f, &point) {
                 Some(false) => return Some(false),
-                Some(true) => matched += 1,
+                Some(true) => has_matched = true,
                 None => {}
             }
         }
     }
-    (matched > 0).then_some(true)
+    has_matched.then_some(true)
+}
+
+fn is_complex_at(expr: &Expr, point: &Point) -> bool {
+    enclose_quickly(expr, point, 64).is_ok_and(|value| !value.im.contains_zero())
 }
 
 /// The arguments of `abs` and `sign` whose structure does not show them to be real.
-pub(crate) fn inside_bars(expr: &Expr, x: &Expr) -> Vec<Expr> {
-    let is_open = |node: &Expr| matches!(node.as_call(), Some((Func::Abs | Func::Sign, [inner])) if !inner.is_real() && inner.contains(x));
-    expr.find_all(is_open)
+pub(crate) fn doubtful_abs_arguments(expr: &Expr, x: &Expr) -> Vec<Expr> {
+    let is_doubtful = |node: &Expr| match node.as_call() {
+        Some((Func::Abs | Func::Sign, [inner])) => !inner.is_real() && inner.contains(x),
+        _ => false,
+    };
+    expr.find_all(is_doubtful)
         .iter()
         .map(|node| node.children()[0].clone())
         .collect()
@@ -107,9 +115,11 @@ pub(crate) fn may_be_free_of(expr: &Expr, x: &Expr) -> bool {
         return true;
     };
     let first = enclose_quickly(expr, &point, 53);
-    point
-        .iter_mut()
-        .filter(|(symbol, _)| symbol == x)
-        .for_each(|(_, value)| *value = &*value * Number::ratio(15, 16));
-    !matches!((first, enclose_quickly(expr, &point, 53)), (Ok(a), Ok(b)) if !a.overlaps(&b))
+    for (symbol, value) in &mut point {
+        if symbol == x {
+            *value = &*value * Number::ratio(15, 16);
+        }
+    }
+    let second = enclose_quickly(expr, &point, 53);
+    !matches!((first, second), (Ok(a), Ok(b)) if !a.overlaps(&b))
 }

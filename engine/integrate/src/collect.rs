@@ -1,4 +1,8 @@
-//! Makes an antiderivative short. Each change keeps its derivative: terms are gathered, and constants dropped.
+//! Collects the terms of an antiderivative. Unlike `tidy`, this may change the value by a constant:
+//! only the derivative is kept.
+//!
+//! A term is a rational coefficient times a *kernel*, the factors that are not rational in `x`.
+//! Terms that share a kernel are joined, as `x*exp(x) - exp(x)` becomes `(x - 1)*exp(x)`.
 
 use axiom_algebra::{Tidy, is_rational, multiplied_out, shorter, tidy};
 use axiom_core::{Expr, Func, Kind, Number, add, budget, call, ln, mul, pow};
@@ -79,129 +83,93 @@ fn coefficient_and_kernel(term: &Expr, x: &Expr) -> (Expr, Expr) {
 pub(crate) fn collected(found: &Expr, x: &Expr) -> Expr {
     let given = terms(found, x);
     let plain = add(given.clone());
-    let gathered = budget::attempt(budget::GATHER_TERMS, || {
-        let tidied: Vec<Expr> = given
+    let gather = || {
+        let short: Vec<Expr> = given
             .iter()
             .map(|term| with_short_arguments(term, x))
             .collect();
-        let opened = multiplied_over_kernels(&add(tidied.clone()), x);
-        let direct = by_kernel(&tidied, x);
-        if opened.terms().len() > tidied.len() {
+        let opened = multiplied_over_kernels(&add(short.clone()), x);
+        let direct = by_kernel(&short, x);
+        if opened.terms().len() > short.len() {
             shorter(direct, by_kernel(&terms(&opened, x), x))
         } else {
             direct
         }
-    });
-    // A tie goes to the gathered form, whose logarithms are joined.
-    gathered.map_or_else(
-        |_| plain.clone(),
-        |gathered| {
-            shorter(
-                gathered.defined().unwrap_or_else(|_| plain.clone()),
-                plain.clone(),
-            )
-        },
-    )
+    };
+
+    match budget::attempt(budget::GATHER_TERMS, gather) {
+        // A tie goes to the gathered form, whose logarithms are joined.
+        Ok(gathered) if !gathered.is_undefined() => shorter(gathered, plain),
+        _ => plain,
+    }
 }
 
-fn by_kernel(terms: &[Expr], x: &Expr) -> Expr {
-    let mut parts: Vec<_> = terms
-        .iter()
-        .map(|term| (coefficient_and_kernel(term, x), term))
-        .collect();
-    parts.sort_by(|a, b| a.0.1.cmp(&b.0.1));
-    let group = |like: &[((Expr, Expr), &Expr)]| {
-        let apart = add(like.iter().map(|(_, term)| (*term).clone()));
-        let (kernel, mut ring) = (&like[0].0.1, ring_in(x));
+fn by_kernel(given: &[Expr], x: &Expr) -> Expr {
+    let split = |term| {
+        let (coefficient, kernel) = coefficient_and_kernel(term, x);
+        (kernel, coefficient, term)
+    };
+    let mut parts: Vec<_> = given.iter().map(split).collect();
+    parts.sort_by(|a, b| a.0.cmp(&b.0));
+
+    let join = |like: &[(Expr, Expr, &Expr)]| {
+        let kernel = &like[0].0;
+        let apart = add(like.iter().map(|(.., term)| (*term).clone()));
         if apart.leaves() <= kernel.leaves() + 2 {
             return apart;
         }
-        let sum = ring.convert(&add(like
+        let mut ring = ring_in(x);
+        match ring.convert(&add(like
             .iter()
-            .map(|((coefficient, _), _)| coefficient.clone())));
-        sum.map_or_else(
-            || apart.clone(),
-            |sum| shorter(apart.clone(), ring.merged_product(&sum, kernel)),
-        )
+            .map(|(_, coefficient, _)| coefficient.clone())))
+        {
+            Some(sum) => shorter(apart, ring.merged_product(&sum, kernel)),
+            None => apart,
+        }
     };
-    joined_logarithms(
-        self::terms(
-            &add(parts
-                .chunk_by(|a, b| a.0.1 == b.0.1)
-                .map(group)
-                .collect::<Vec<_>>()),
-            x,
-        ),
-        x,
-    )
+    let joined = add(parts.chunk_by(|a, b| a.0 == b.0).map(join));
+    joined_logarithms(terms(&joined, x), x)
 }
 
 /// Shortens the argument of a logarithm or an arctangent that stands alone in its term.
 fn with_short_arguments(term: &Expr, x: &Expr) -> Expr {
     let (constant, varying) = term.split_factors(x);
     match varying.as_call() {
-        Some((Func::Ln, [argument])) => {
-            let candidates = [
-                argument.clone(),
-                tidy(argument, Tidy::In(x)),
-                multiplied_out(argument),
-            ];
-            let without_constants =
-                candidates.map(|candidate| match candidate.split_factors(x).1 {
-                    rest if rest.is_one() => Expr::zero(),
-                    rest => rest
-                        .as_power()
-                        .filter(|(base, _)| base.contains(x))
-                        .filter(|(_, exponent)| exponent.is_free_of(x))
-                        .map_or_else(|| ln(&rest), |(base, exponent)| exponent * ln(base)),
-                });
-            constant * without_constants.into_iter().fold(varying.clone(), shorter)
+        Some((Func::Ln, [u])) => {
+            let forms = [u.clone(), tidy(u, Tidy::In(x)), multiplied_out(u)];
+            let logarithms = forms.map(|form| logarithm_up_to_constant(&form, x));
+            constant * logarithms.into_iter().fold(varying.clone(), shorter)
         }
-        Some((function @ (Func::Atan | Func::Atanh | Func::Asin | Func::Asinh), [argument])) => {
-            let argument = tidy(argument, Tidy::In(x));
-            match argument.as_call() {
-                Some((inner, [angle]))
-                    if function.inverse() == Some(inner) && function != Func::Asin =>
-                {
-                    constant * angle
-                }
-                _ => constant * call(function, [argument]),
+        Some((function @ (Func::Atan | Func::Atanh | Func::Asin | Func::Asinh), [u])) => {
+            let u = tidy(u, Tidy::In(x));
+            // asin(sin(t)) is left alone, since its slope is not always 1.
+            if let Some((inner, [angle])) = u.as_call()
+                && function.inverse() == Some(inner)
+                && function != Func::Asin
+            {
+                return constant * angle;
             }
+            constant * call(function, [u])
         }
         _ => term.clone(),
     }
 }
 
-/// `c*ln(u) + c*ln(v)` as one logarithm, and `c*ln(u) - c*ln(v)` as an inverse hyperbolic tangent.
+/// `n*ln(u)` for the argument `c*u^n`.
+fn logarithm_up_to_constant(argument: &Expr, x: &Expr) -> Expr {
+    let (_, varying) = argument.split_factors(x);
+    match varying.as_power() {
+        Some((base, exponent)) if base.contains(x) && exponent.is_free_of(x) => exponent * ln(base),
+        _ => ln(&varying),
+    }
+}
+
+/// Joins pairs of logarithms, where that is shorter.
 fn joined_logarithms(mut terms: Vec<Expr>, x: &Expr) -> Expr {
-    let as_logarithm = |term: &Expr| {
-        let (constant, varying) = term.split_factors(x);
-        Some((constant, varying.argument_of(Func::Ln)?.clone()))
-    };
     for first in 0..terms.len() {
         for second in first + 1..terms.len() {
-            let (Some((c, u)), Some((d, v))) =
-                (as_logarithm(&terms[first]), as_logarithm(&terms[second]))
-            else {
-                continue;
-            };
-            let joined = if c == d {
-                let product = tidy(&multiplied_out(&(&u * &v)), Tidy::In(x));
-                if product.is_free_of(x) {
-                    Expr::zero()
-                } else {
-                    c * ln(product)
-                }
-            } else if c == -&d {
-                let ratio = shorter(
-                    tidy(&((&u - &v) / (&u + &v)), Tidy::In(x)),
-                    tidy(&((&u + &v) / (&u - &v)), Tidy::In(x)),
-                );
-                shorter(&c * ln(&u / &v), 2 * &c * call(Func::Atanh, [ratio]))
-            } else {
-                continue;
-            };
-            if !joined.is_undefined()
+            if let Some(joined) = joined_pair(&terms[first], &terms[second], x)
+                && !joined.is_undefined()
                 && joined.leaves() < terms[first].leaves() + terms[second].leaves()
             {
                 (terms[first], terms[second]) = (joined, Expr::zero());
@@ -209,6 +177,38 @@ fn joined_logarithms(mut terms: Vec<Expr>, x: &Expr) -> Expr {
         }
     }
     add(terms)
+}
+
+/// `c*ln(u) + c*ln(v)` as one logarithm, and `c*ln(u) - c*ln(v)` as that or an `atanh`.
+fn joined_pair(first: &Expr, second: &Expr, x: &Expr) -> Option<Expr> {
+    let (c, u) = as_logarithm(first, x)?;
+    let (d, v) = as_logarithm(second, x)?;
+    if c == d {
+        let product = tidy(&multiplied_out(&(&u * &v)), Tidy::In(x));
+        return Some(if product.is_free_of(x) {
+            Expr::zero()
+        } else {
+            c * ln(product)
+        });
+    }
+    if c != -&d {
+        return None;
+    }
+
+    let ratio = shorter(
+        tidy(&((&u - &v) / (&u + &v)), Tidy::In(x)),
+        tidy(&((&u + &v) / (&u - &v)), Tidy::In(x)),
+    );
+    Some(shorter(
+        &c * ln(&u / &v),
+        2 * &c * call(Func::Atanh, [ratio]),
+    ))
+}
+
+/// `(c, u)` for a term `c*ln(u)`.
+pub(crate) fn as_logarithm(term: &Expr, x: &Expr) -> Option<(Expr, Expr)> {
+    let (constant, varying) = term.split_factors(x);
+    Some((constant, varying.argument_of(Func::Ln)?.clone()))
 }
 
 /// Takes common factors out of the terms, where that saves much.

@@ -2,89 +2,78 @@
 
 use axiom_algebra::{Tidy, is_rational, tidy};
 use axiom_core::{
-    Expr, Facts, Func, add, distribute, exp, expand, formula, linear_coefficients, ln, mul, notes,
-    pow,
+    Expr, Facts, Func, add, distribute, exp, expand, linear_coefficients, ln, mul, notes, pow,
 };
 
 use crate::collect::multiplied_over_kernels;
-use crate::fractions::split_rational;
+use crate::fractions::{split_rational, try_sum};
 use crate::integrator::Integrator;
 use crate::reduction::Hyperexponential;
 use crate::substitution::{common_unit, ratio};
+use crate::trigonometric::from_sine_and_cosine;
 
+/// Hermite reduction, and then whichever method suits what it leaves.
 pub(crate) fn by_reduction(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let mut form = Hyperexponential::of(f, x)?;
     if form.is_locally_rational() {
-        let rational = form.ring.short_factors(&form.rational);
-        let found = integrator.integrate(&rational, x)?;
+        let found = integrator.integrate(&form.ring.short_factors(&form.rational), x)?;
         return Some(add(found.terms().iter().map(|term| term * &form.factor)));
     }
+
     let reduced = form.reduce()?;
     let integrated = form.integrated_part(&reduced);
     if reduced.is_complete() {
         return Some(integrated);
     }
     if form.is_algebraic() {
-        // A smaller power of x makes the remainder simpler too, and is then reduced in its turn.
-        let by_power = crate::substitution::power_of_variable;
-        let direct = |integrator: &mut Integrator, _: &Expr, _: &Expr| {
-            Some(
-                &integrated
-                    + crate::algebraic::remainder(integrator, &mut form.clone(), &reduced, f)?,
-            )
-        };
         return integrator.best_of([true, false], |integrator, is_direct| {
             if is_direct {
-                direct(integrator, f, x)
+                let rest = crate::algebraic::remainder(integrator, &mut form.clone(), &reduced, f)?;
+                Some(&integrated + rest)
             } else {
-                by_power(integrator, f, x)
+                // A smaller power of x makes the remainder simpler too, and is reduced in its turn.
+                crate::substitution::power_of_variable(integrator, f, x)
             }
         });
     }
+
     let parts = form.remainders(&reduced);
     if reduced.integrated.is_empty() && parts.len() == 1 {
         return over_complex_poles(integrator, f, x);
     }
     let remainder = |part| integrator.integrate(&form.ring.merged_product(part, &form.factor), x);
-    Some(integrated + add(parts.iter().map(remainder).collect::<Option<Vec<_>>>()?))
+    Some(integrated + try_sum(&parts, remainder)?)
 }
 
 /// Splits a quadratic denominator at its roots, so that each part is an exponential, sine or cosine integral.
 pub(crate) fn over_complex_poles(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let (rational, kernel) = split_rational(f, x);
     linear_coefficients(kernel.children().last()?, x)?;
-    let poles = crate::polylogarithm::simple_poles(&rational, x)
-        .filter(|(whole, poles)| whole.is_zero() && poles.len() > 1)?
-        .1;
-    Some(add(poles
-        .iter()
-        .map(|(residue, root)| integrator.integrate(&(residue * &kernel / (x - root)), x))
-        .collect::<Option<Vec<_>>>()?))
+    let (whole, poles) = crate::polylogarithm::simple_poles(&rational, x)?;
+    if !whole.is_zero() || poles.len() < 2 {
+        return None;
+    }
+    try_sum(&poles, |(residue, root)| {
+        integrator.integrate(&(residue * &kernel / (x - root)), x)
+    })
 }
 
-/// Hyperbolic functions, or with `unit = i` trigonometric ones, as exponentials.
+/// Writes the hyperbolic functions of `x` as exponentials, and if asked the trigonometric ones too.
 pub(crate) fn as_exponentials(f: &Expr, x: &Expr, trigonometric: bool) -> Expr {
     f.rewrite(&mut |node| {
         let (function, [u]) = node.as_call().filter(|_| node.contains(x))? else {
             return None;
         };
-        let (first, unit) = match () {
-            _ if function.is_hyperbolic() => (Func::Sinh, Expr::one()),
-            _ if function.is_trigonometric() && trigonometric => (Func::Sin, Expr::i()),
-            _ => return None,
+        let unit = if function.is_hyperbolic() {
+            Expr::one()
+        } else if trigonometric && function.is_trigonometric() {
+            Expr::i()
+        } else {
+            return None;
         };
-        let (up, down) = (
-            exp(distribute(&(&unit * u))),
-            exp(distribute(&(-&unit * u))),
-        );
-        let text = ["s", "c", "s/c", "c/s", "1/c", "1/s"][function as usize - first as usize];
-        Some(formula(
-            text,
-            &[
-                ("s", &((&up - &down) / (2 * &unit))),
-                ("c", &((up + down) / 2)),
-            ],
-        ))
+        let up = exp(distribute(&(&unit * u)));
+        let down = exp(distribute(&(-&unit * u)));
+        from_sine_and_cosine(function, &((&up - &down) / (2 * &unit)), &((up + down) / 2))
     })
 }
 
@@ -118,34 +107,34 @@ pub(crate) fn in_exponential(f: &Expr, x: &Expr, t: &Expr) -> Option<(Expr, Expr
     Some((theta, g))
 }
 
+/// `t = exp(theta)`, for an integrand that depends on `x` only through powers of that.
 pub(crate) fn by_substitution(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let t = integrator.variable(Facts::POSITIVE);
-    let (theta, g) = in_exponential(&as_exponentials(f, x, false), x, &t)
-        .filter(|(theta, g)| g.is_free_of(x) && theta.is_free_of(&Expr::i()))?;
-    let slope = linear_coefficients(&theta, x)?.1;
-    let g = g / (&t * &slope);
-    let found = integrator.integrate(
-        &if is_rational(&g, &t) {
-            tidy(&g, Tidy::In(&t))
-        } else {
-            g
-        },
-        &t,
-    )?;
+    let (theta, g) = in_exponential(&as_exponentials(f, x, false), x, &t)?;
+    if g.contains(x) || theta.contains(&Expr::i()) {
+        return None;
+    }
+
+    let (_, slope) = linear_coefficients(&theta, x)?;
+    let mut g = g / (&t * &slope);
+    if is_rational(&g, &t) {
+        g = tidy(&g, Tidy::In(&t));
+    }
+    let found = integrator.integrate(&g, &t)?;
     notes::step("substitute", &t, &exp(&theta));
     Some(found.subs(&ln(&t), &theta).subs(&t, &exp(theta)))
 }
 
 /// Sines and cosines as complex exponentials, or hyperbolic functions as real ones.
-pub(crate) fn from_waves(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
-    let is_wave = |factor: &Expr| {
+pub(crate) fn by_euler_formula(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
+    let is_sinusoid = |factor: &Expr| {
         let (base, exponent) = factor.base_and_exponent();
         base.as_call().is_some_and(|(function, _)| {
             function.is_hyperbolic() || matches!(function, Func::Sin | Func::Cos)
         }) && exponent.as_i64().is_some_and(|count| count > 0)
     };
-    let (waves, rest): (Vec<_>, Vec<_>) = f.factors().iter().cloned().partition(is_wave);
-    if waves.is_empty()
+    let (sinusoids, rest): (Vec<_>, Vec<_>) = f.factors().iter().cloned().partition(is_sinusoid);
+    if sinusoids.is_empty()
         || rest
             .iter()
             .any(|factor| factor.calls(Func::is_trigonometric))
@@ -153,6 +142,6 @@ pub(crate) fn from_waves(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opt
         return None;
     }
     let rest = mul(rest);
-    let sum = multiplied_over_kernels(&as_exponentials(&mul(waves), x, true), x);
+    let sum = multiplied_over_kernels(&as_exponentials(&mul(sinusoids), x, true), x);
     integrator.integrate(&add(sum.terms().iter().map(|term| term * &rest)), x)
 }

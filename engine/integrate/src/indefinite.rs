@@ -6,7 +6,7 @@ use axiom_core::{
     mul, notes, pow,
 };
 
-use crate::check::{differentiates_to, inside_bars};
+use crate::check::{differentiates_to, doubtful_abs_arguments};
 use crate::integrator::Integrator;
 use crate::real_form::real_form;
 use crate::{collect, nonelementary};
@@ -22,70 +22,81 @@ pub fn antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
         Expr::dummy(&x.to_string(), Facts::REAL)
     };
     let original = exact(f).subs(x, &variable).defined()?;
-    let open = original.symbols().into_iter().filter(|symbol| {
-        *symbol != variable && !symbol.is_nonnegative() && !symbol.is_nonpositive()
-    });
-    let is_assumed = |symbol: &Expr| {
-        notes::assumptions()
-            .iter()
-            .any(|assumption| assumption.contains(symbol))
-    };
-    let as_positive = |symbol: Expr| {
-        (
-            Expr::dummy(&symbol.to_string(), Facts::POSITIVE.and(symbol.facts())),
-            symbol,
-        )
-    };
-    let restore: Vec<(Expr, Expr)> = open
-        .filter(|symbol| !is_assumed(symbol))
-        .map(as_positive)
+
+    let stand_ins = positive_stand_ins(&original, &variable);
+    let restore: Vec<_> = stand_ins
+        .iter()
+        .cloned()
+        .map(|(own, dummy)| (dummy, own))
         .collect();
-    let positive = original.subs_all(
-        &restore
-            .iter()
-            .map(|(dummy, symbol)| (symbol.clone(), dummy.clone()))
-            .collect::<Vec<_>>(),
-    );
+    let positive = original.subs_all(&stand_ins);
     let Some(found) = notes::tentatively(|| checked_search(&positive, &variable)) else {
         return Err(nonelementary::explain(&positive, &variable));
     };
     let found = found.subs_all(&restore);
+
     let may_depend_on_signs =
         !restore.is_empty() && (!found.is_real() || positive.subs_all(&restore) != original);
-    let may_turn_complex =
-        |inner: &Expr| inner.any(&|node| node.is_free_of(&variable) && !node.is_real());
-    if may_depend_on_signs
-        && (inside_bars(&found, &variable).iter().any(may_turn_complex)
-            || differentiates_to(&found, &original, &variable) != Some(true))
-    {
-        restore
-            .iter()
-            .for_each(|(_, symbol)| notes::condition(format!("{symbol} > 0")));
+    if may_depend_on_signs && !holds_for_all_signs(&found, &original, &variable) {
+        for (symbol, _) in &stand_ins {
+            notes::condition(format!("{symbol} > 0"));
+        }
     }
     note_divisors(&found, &original, &variable);
     notes::checked(
-        "the derivative agrees with the integrand on each piece of its real domain, by interval arithmetic at sample points",
+        "the derivative agrees with the integrand on each piece of its real domain, \
+         by interval arithmetic at sample points",
     );
+
     let found = found.subs(&variable, x);
-    Ok(if f.has_inexact() && !found.has_inexact() {
-        approximate(&found, 0)
-    } else {
-        found
-    })
+    if f.has_inexact() && !found.has_inexact() {
+        return Ok(approximate(&found, 0));
+    }
+    Ok(found)
+}
+
+/// Each parameter of which nothing is assumed, with a positive variable to put in its place.
+fn positive_stand_ins(f: &Expr, x: &Expr) -> Vec<(Expr, Expr)> {
+    let assumptions = notes::assumptions();
+    let is_open = |symbol: &Expr| {
+        symbol != x
+            && !symbol.is_nonnegative()
+            && !symbol.is_nonpositive()
+            && !assumptions
+                .iter()
+                .any(|assumption| assumption.contains(symbol))
+    };
+    let with_stand_in = |symbol: Expr| {
+        let dummy = Expr::dummy(&symbol.to_string(), Facts::POSITIVE.and(symbol.facts()));
+        (symbol, dummy)
+    };
+    f.symbols()
+        .into_iter()
+        .filter(is_open)
+        .map(with_stand_in)
+        .collect()
+}
+
+/// Whether what was found for positive parameters passes the check without that assumption.
+fn holds_for_all_signs(found: &Expr, f: &Expr, x: &Expr) -> bool {
+    let may_turn_complex = |inner: &Expr| inner.any(&|node| node.is_free_of(x) && !node.is_real());
+    !doubtful_abs_arguments(found, x)
+        .iter()
+        .any(may_turn_complex)
+        && differentiates_to(found, f, x) == Some(true)
 }
 
 fn checked_search(f: &Expr, x: &Expr) -> Option<Expr> {
-    let found = budget::attempt(budget::ANTIDERIVATIVE, || {
+    let search = || {
         let found = Integrator::new().integrate(&prepared(f, x), x)?;
-        Some(collect::compressed(&real_form(
-            &with_powers_restored(&found),
-            f,
-            x,
-        )))
-    });
-    found.ok()?.filter(|found| {
-        budget::attempt(budget::ANTIDERIVATIVE, || differentiates_to(found, f, x)) == Ok(Some(true))
-    })
+        let real = real_form(&with_powers_restored(&found), f, x);
+        Some(collect::compressed(&real))
+    };
+    let found = budget::attempt(budget::ANTIDERIVATIVE, search).ok()??;
+
+    let verdict = budget::attempt(budget::ANTIDERIVATIVE, || differentiates_to(&found, f, x));
+    tracing::trace!(?verdict, "differentiating {found} back");
+    (verdict == Ok(Some(true))).then_some(found)
 }
 
 /// Writes every varying exponent over `e`, and removes inverse functions that are algebraic in disguise.
@@ -95,47 +106,43 @@ fn prepared(f: &Expr, x: &Expr) -> Expr {
             return None;
         }
         if let Some(product) = node.argument_of(Func::Ln)
-            && let Some(exponent) = product
-                .factors()
-                .iter()
-                .find_map(Expr::as_exp)
-                .filter(|exponent| exponent.is_real())
+            && let Some(exponent) = product.factors().iter().find_map(Expr::as_exp)
+            && exponent.is_real()
         {
             return Some(exponent + ln(product * exp(-exponent)));
         }
         if let Some((Func::Surd, [u, degree])) = node.as_call() {
-            let direction = call(Func::Sign, [u]);
-            return Some(pow(abs(u), 1 / degree) * direction);
+            return Some(pow(abs(u), 1 / degree) * call(Func::Sign, [u]));
         }
+
         let (base, exponent) = node
             .as_power()
             .filter(|(_, exponent)| exponent.contains(x))?;
         if !base.is(Constant::E) {
             return Some(exp(exponent * ln(base)));
         }
-        let algebraic = |term: &Expr| {
-            let (scale, varying) = term.split_factors(x);
-            let (function, [u]) = varying.as_call()? else {
-                return None;
-            };
-            let text = match function {
-                Func::Ln => "u^n",
-                Func::Atanh => "(1 + u)^(n/2)/(1 - u)^(n/2)",
-                Func::Acoth => "(1 + 1/u)^(n/2)/(1 - 1/u)^(n/2)",
-                Func::Asinh => "(u + sqrt(u^2 + 1))^n",
-                Func::Acosh => "(u + sqrt(u - 1)*sqrt(u + 1))^n",
-                Func::Asech => "(1/u + sqrt(1/u - 1)*sqrt(1/u + 1))^n",
-                Func::Acsch => "(1/u + sqrt(1/u^2 + 1))^n",
-                _ => return None,
-            };
-            Some(formula(text, &[("u", u), ("n", &scale)]))
-        };
-        Some(mul(exponent
-            .terms()
-            .iter()
-            .map(|term| algebraic(term).unwrap_or_else(|| exp(term)))
-            .collect::<Vec<_>>()))
+        let factor = |term: &Expr| algebraic_exponential(term, x).unwrap_or_else(|| exp(term));
+        Some(mul(exponent.terms().iter().map(factor)))
     })
+}
+
+/// `exp(term)` in radicals, for a multiple of a logarithm or of an inverse hyperbolic function.
+fn algebraic_exponential(term: &Expr, x: &Expr) -> Option<Expr> {
+    let (scale, varying) = term.split_factors(x);
+    let (function, [u]) = varying.as_call()? else {
+        return None;
+    };
+    let text = match function {
+        Func::Ln => "u^n",
+        Func::Atanh => "(1 + u)^(n/2)/(1 - u)^(n/2)",
+        Func::Acoth => "(1 + 1/u)^(n/2)/(1 - 1/u)^(n/2)",
+        Func::Asinh => "(u + sqrt(u^2 + 1))^n",
+        Func::Acosh => "(u + sqrt(u - 1)*sqrt(u + 1))^n",
+        Func::Asech => "(1/u + sqrt(1/u - 1)*sqrt(1/u + 1))^n",
+        Func::Acsch => "(1/u + sqrt(1/u^2 + 1))^n",
+        _ => return None,
+    };
+    Some(formula(text, &[("u", u), ("n", &scale)]))
 }
 
 /// `exp(v*ln(u))` as `u^v`, and `Ei(ln(u))` as `li(u)`.
@@ -169,30 +176,31 @@ fn with_powers_restored(found: &Expr) -> Expr {
 
 /// Notes each constant that the answer divides by, unless it cannot be zero or the integrand divides by it too.
 fn note_divisors(found: &Expr, f: &Expr, x: &Expr) {
-    let divisors = |expr: &Expr| {
-        let powers = expr.find_all(|node| {
-            node.as_power().is_some_and(|(base, exponent)| {
-                exponent.is_negative() && base.is_free_of(x) && !base.is_constant()
-            })
-        });
-        powers
-            .into_iter()
-            .map(|power| power.children()[0].clone())
-            .collect::<Vec<_>>()
+    let is_division = |node: &Expr| {
+        node.as_power().is_some_and(|(base, exponent)| {
+            exponent.is_negative() && base.is_free_of(x) && !base.is_constant()
+        })
     };
+    let divisors = |expr: &Expr| -> Vec<Expr> {
+        expr.find_all(is_division)
+            .iter()
+            .map(|power| power.children()[0].clone())
+            .collect()
+    };
+
     let given = divisors(f);
-    for divisor in divisors(found)
-        .iter()
-        .filter(|divisor| !given.contains(divisor) && sign(divisor).is_none())
-    {
-        let (constant, rest) = (divisor.terms()[0].as_number(), divisor.terms().get(1));
-        match constant.zip(rest).filter(|_| divisor.terms().len() == 2) {
-            Some((constant, rest)) => notes::condition(format!(
-                "{} != {}",
-                rest.split_coefficient().1,
-                -constant / rest.split_coefficient().0
-            )),
-            None => notes::condition(format!("{divisor} != 0")),
+    for divisor in divisors(found) {
+        if given.contains(&divisor) || sign(&divisor).is_some() {
+            continue;
+        }
+        // `n != -1` reads better than `n + 1 != 0`.
+        if let [constant, term] = divisor.terms()
+            && let Some(constant) = constant.as_number()
+        {
+            let (slope, unknown) = term.split_coefficient();
+            notes::condition(format!("{unknown} != {}", -constant / slope));
+        } else {
+            notes::condition(format!("{divisor} != 0"));
         }
     }
 }

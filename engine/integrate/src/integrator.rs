@@ -1,4 +1,14 @@
-//! The search: which method is tried when, and what keeps it finite.
+//! The search for an antiderivative: which method is tried when, and what keeps it finite.
+//!
+//! A method reduces an integrand to simpler ones, and calls the [`Integrator`] again for those. The
+//! first method that succeeds gives the answer. For `x*ln(x)`, every method fails until
+//! integration by parts asks for the integral of `x`, which the table has; that leaves
+//! `x^2*ln(x)/2` less the integral of `x/2`, which is by then a known one.
+//!
+//! The search ends because its depth is bounded, each method has a share of the budget, and an
+//! integrand that is met again while it is being worked on counts as failed.
+//!
+//! Each attempt is reported to `tracing` at the level `TRACE`. The example `trace` prints them.
 
 use axiom_algebra::{Tidy, is_rational, tidy};
 use axiom_core::{Expr, Facts, add, budget, notes};
@@ -10,6 +20,7 @@ use crate::{
     product_rule, rational, rules, substitution, trigonometric,
 };
 
+/// Takes the integrand and the variable. `None` means that it does not apply, or failed.
 pub(crate) type Method = fn(&mut Integrator, &Expr, &Expr) -> Option<Expr>;
 
 const MAX_DEPTH: usize = 14;
@@ -17,8 +28,22 @@ const MAX_DEPTH: usize = 14;
 /// No other way is tried once an answer has this few numbers and names.
 const SHORT_ENOUGH: usize = 6;
 
+const METHODS_FOR_SUMS: &[(&str, Method)] = &[
+    ("product rule in reverse", product_rule::integrate),
+    ("sum rule", by_terms),
+];
+
+const METHODS_FOR_RATIONAL_FUNCTIONS: &[(&str, Method)] = &[
+    (TABLE, rules::apply),
+    ("partial fractions", rational::integrate),
+];
+
+/// The one method whose results are left as they are written.
+const TABLE: &str = "table";
+
 /// In order, for an integrand that is not a sum and not rational. Those that give the shortest answers come first.
 const METHODS: &[(&str, Method)] = &[
+    (TABLE, rules::apply),
     ("cases of abs, sign or piecewise", piecewise::integrate),
     ("Hermite reduction", exponential::by_reduction),
     ("substitution of a power", substitution::power_of_variable),
@@ -26,21 +51,27 @@ const METHODS: &[(&str, Method)] = &[
     ("substitution", substitution::derivative_divides),
     ("rationalising substitution", algebraic::integrate),
     ("exponential substitution", exponential::by_substitution),
-    ("products of waves to sums", trigonometric::waves),
+    (
+        "products of waves to sums",
+        trigonometric::by_product_to_sum,
+    ),
     ("integration by parts", parts::integrate),
     ("linear substitution", substitution::linear),
     ("substitution of an inverse function", inverse::integrate),
     ("dilogarithms", polylogarithm::dilogarithms),
     ("expanding", expanded),
     ("Risch-Norman", norman::integrate),
-    ("substitution of a root", algebraic::last_resort),
-    ("complex exponentials", exponential::from_waves),
+    ("substitution of a root", algebraic::by_root),
+    ("complex exponentials", exponential::by_euler_formula),
 ];
 
+/// The state of one search.
 pub(crate) struct Integrator {
     /// By integrand, written in `placeholder`. One that is still being worked on counts as failed, which ends cycles.
     known: FxHashMap<Expr, Option<Expr>>,
+    /// One for each kind of variable, so that an integrand is known again under another name.
     placeholders: Vec<Expr>,
+    /// How many methods are waiting for the current one.
     pub depth: usize,
     /// Set by a method that has a better name for its step.
     pub rule_name: Option<&'static str>,
@@ -61,6 +92,7 @@ impl Integrator {
         Expr::dummy(["u", "v", "w"][(self.depth + 2) % 3], facts)
     }
 
+    /// An antiderivative of `f`, not yet checked.
     pub fn integrate(&mut self, f: &Expr, x: &Expr) -> Option<Expr> {
         if f.is_undefined() {
             return None;
@@ -121,6 +153,7 @@ impl Integrator {
         best
     }
 
+    /// Runs `work` within a share of the budget. If it fails, its notes are dropped.
     fn limited(
         &mut self,
         units: u64,
@@ -137,51 +170,58 @@ impl Integrator {
     }
 
     fn placeholder(&mut self, x: &Expr) -> Expr {
-        self.placeholders
+        if let Some(known) = self
+            .placeholders
             .iter()
             .find(|known| known.facts() == x.facts())
-            .cloned()
-            .unwrap_or_else(|| {
-                self.placeholders.push(Expr::dummy("x", x.facts()));
-                self.placeholders[self.placeholders.len() - 1].clone()
-            })
+        {
+            return known.clone();
+        }
+        let placeholder = Expr::dummy("x", x.facts());
+        self.placeholders.push(placeholder.clone());
+        placeholder
     }
 
     fn search(&mut self, f: &Expr, x: &Expr) -> Option<Expr> {
-        let first: &[(&str, Method)] = match () {
-            _ if f.is_sum() => &[
-                ("product rule in reverse", product_rule::integrate),
-                ("sum rule", by_terms),
-            ],
-            _ if is_rational(f, x) => &[
-                ("table", rules::apply),
-                ("partial fractions", rational::integrate),
-            ],
-            _ => &[("table", rules::apply)],
-        };
-        let rest = if f.is_sum() || is_rational(f, x) {
-            &[]
+        let methods = if f.is_sum() {
+            METHODS_FOR_SUMS
+        } else if is_rational(f, x) {
+            METHODS_FOR_RATIONAL_FUNCTIONS
         } else {
             METHODS
         };
-        first.iter().chain(rest).find_map(|(name, method)| {
-            let found = self.limited(budget::INTEGRATION_METHOD, |integrator| {
-                integrator.depth += 1;
-                let found = method(integrator, f, x)?;
-                Some(if *name == "table" {
-                    found
-                } else {
-                    collect::collected(&found, x)
-                })
-            })?;
-            notes::step(self.rule_name.take().unwrap_or(name), f, &found);
-            Some(found)
-        })
+        methods
+            .iter()
+            .find_map(|&(name, method)| self.try_method(name, method, f, x))
+    }
+
+    fn try_method(&mut self, name: &str, method: Method, f: &Expr, x: &Expr) -> Option<Expr> {
+        let (depth, start) = (self.depth, budget::spent());
+        let found = self.limited(budget::INTEGRATION_METHOD, |integrator| {
+            integrator.depth += 1;
+            let found = method(integrator, f, x)?;
+            Some(if name == TABLE {
+                found
+            } else {
+                collect::collected(&found, x)
+            })
+        });
+
+        let work = budget::spent() - start;
+        let Some(found) = found else {
+            tracing::trace!(depth, work, "{name} fails on {f}");
+            return None;
+        };
+        let name = self.rule_name.take().unwrap_or(name);
+        tracing::trace!(depth, work, "{name} integrates {f} to {found}");
+        notes::step(name, f, &found);
+        Some(found)
     }
 }
 
-/// Terms that have no integral of their own may still have one together.
+/// The sum rule. Terms that have no integral of their own may still have one together.
 fn by_terms(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
+    // Splitting a sum does not count towards the depth.
     integrator.depth -= 1;
     let (mut found, mut left) = (Vec::new(), Vec::new());
     for term in f.terms() {
@@ -193,23 +233,27 @@ fn by_terms(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     if left.is_empty() {
         return Some(add(found));
     }
-    let together = |integrator: &mut Integrator, sum: &Expr| {
-        let combined = tidy(sum, Tidy::In(x));
-        let whole = if combined.split_factors(x).1.is_sum() {
-            None
-        } else {
-            integrator.integrate(&combined, x)
-        };
-        whole.or_else(|| norman::integrate(integrator, sum, x))
-    };
-    let rest = (left.len() > 1)
-        .then(|| together(integrator, &add(left)))
-        .flatten();
-    match rest {
-        Some(rest) => Some(add(found) + rest),
-        None if found.is_empty() => None,
-        None => norman::integrate(integrator, f, x),
+
+    if left.len() > 1
+        && let Some(rest) = as_one_term(integrator, &add(left), x)
+    {
+        return Some(add(found) + rest);
     }
+    if found.is_empty() {
+        return None;
+    }
+    norman::integrate(integrator, f, x)
+}
+
+/// Integrates a sum over its common denominator, or else by the Risch-Norman method.
+fn as_one_term(integrator: &mut Integrator, sum: &Expr, x: &Expr) -> Option<Expr> {
+    let combined = tidy(sum, Tidy::In(x));
+    if !combined.split_factors(x).1.is_sum()
+        && let Some(found) = integrator.integrate(&combined, x)
+    {
+        return Some(found);
+    }
+    norman::integrate(integrator, sum, x)
 }
 
 /// Multiplies out, keeping rational factors whole at first.

@@ -1,4 +1,7 @@
-//! The substitution `t = L`, for a logarithm or an inverse function `L` whose argument can be solved for `x`.
+//! The substitution `t = L`, for a logarithm or an inverse function `L` whose argument can be
+//! solved for `x`.
+//!
+//! With `t = asin(x)`, the integrand `asin(x)^2` becomes `t^2*cos(t)`, which needs only parts.
 
 use axiom_algebra::{Tidy, is_rational, tidy};
 use axiom_core::{
@@ -33,7 +36,7 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
 }
 
 /// `x` in terms of `value`, where `u` is a quotient of two linear functions.
-pub(crate) fn solved(u: &Expr, x: &Expr, value: &Expr) -> Option<Expr> {
+pub(crate) fn invert_moebius(u: &Expr, x: &Expr, value: &Expr) -> Option<Expr> {
     let mut ring = ring_in(x);
     let fraction = ring.rational(u).filter(|fraction| fraction.contains(0))?;
     let [above, below] = [fraction.numerator(), fraction.denominator()].map(|part| part.to_poly(0));
@@ -50,74 +53,65 @@ pub(crate) fn cancelled(expr: &Expr, t: &Expr) -> Expr {
     expr.replace(&mut |node| is_worth_it(node).then(|| tidy(node, Tidy::In(t))))
 }
 
-/// For `L' = m*z'/z` with `z` linear or a quotient of two linear functions: `z = k*exp(L/m)`, with `k` constant on
-/// each interval.
+/// `(z, m)` with `L' = m*z'/z`, where `z` is linear or a quotient of two linear functions.
+fn as_logarithm_of_moebius(inverse: &Expr, x: &Expr) -> Option<(Expr, Expr)> {
+    match inverse.as_call()? {
+        (Func::Atanh, [u]) => return Some(((1 + u) / (1 - u), Expr::ratio(1, 2))),
+        (Func::Acoth, [u]) => return Some(((u + 1) / (u - 1), Expr::ratio(1, 2))),
+        (_, [u]) if invert_moebius(u, x, x).is_some() => return Some((u.clone(), Expr::one())),
+        _ => {}
+    }
+
+    // Otherwise the poles of the derivative show z, as they do for ln(c*(a + b*x)^n).
+    let mut ring = ring_in(x);
+    let slope = ring.rational(&derivative(inverse, x).ok()?)?;
+    let (numerator, denominator) = slope.to_fraction(0);
+    let poles: Vec<Expr> = denominator
+        .factor()
+        .iter()
+        .filter(|(pole, _)| pole.degree() == 1)
+        .map(|(pole, _)| ring.primitive(pole).1)
+        .collect();
+    let z = match poles.as_slice() {
+        [only] if denominator.degree() == 1 => only.clone(),
+        [first, second] if denominator.degree() == 2 => first / second,
+        _ => return None,
+    };
+    let m = tidy(
+        &(ring.quotient(&slope) * &z / derivative(&z, x).ok()?),
+        Tidy::In(x),
+    );
+    (numerator.is_constant() && m.is_free_of(x)).then_some((z, m))
+}
+
+/// Substitutes `z = k*exp(L/m)`, where `k` is constant on each interval.
 fn logarithm(integrator: &mut Integrator, f: &Expr, x: &Expr, inverse: &Expr) -> Option<Expr> {
-    let (z, m) = match inverse.as_call()? {
-        (Func::Atanh, [u]) => ((1 + u) / (1 - u), Expr::ratio(1, 2)),
-        (Func::Acoth, [u]) => ((u + 1) / (u - 1), Expr::ratio(1, 2)),
-        (_, [u]) if solved(u, x, x).is_some() => (u.clone(), Expr::one()),
-        _ => {
-            let mut ring = ring_in(x);
-            let slope = ring.rational(&derivative(inverse, x).ok()?)?;
-            let (numerator, denominator) = slope.to_fraction(0);
-            let poles: Vec<Expr> = denominator
-                .factor()
-                .iter()
-                .filter(|(pole, _)| pole.degree() == 1)
-                .map(|(pole, _)| ring.primitive(pole).1)
-                .collect();
-            let z = match poles.as_slice() {
-                [only] if denominator.degree() == 1 => only.clone(),
-                [first, second] if denominator.degree() == 2 => first / second,
-                _ => return None,
-            };
-            let m = tidy(
-                &(ring.quotient(&slope) * &z / derivative(&z, x).ok()?),
-                Tidy::In(x),
-            );
-            (numerator.is_constant() && m.is_free_of(x)).then_some((z, m))?
-        }
-    };
+    let (z, m) = as_logarithm_of_moebius(inverse, x)?;
     let is_exact = inverse.argument_of(Func::Ln).is_none_or(|u| *u == z);
-    let (t, s) = (
-        integrator.variable(Facts::REAL),
-        Expr::dummy(
-            "z",
-            if is_exact {
-                Facts::POSITIVE
-            } else {
-                Facts::REAL
-            },
-        ),
-    );
-    let k = if is_exact {
-        Expr::one()
+    let t = integrator.variable(Facts::REAL);
+    let (s, k) = if is_exact {
+        (Expr::dummy("z", Facts::POSITIVE), Expr::one())
     } else {
-        Expr::dummy("k", Facts::POSITIVE)
+        (
+            Expr::dummy("z", Facts::REAL),
+            Expr::dummy("k", Facts::POSITIVE),
+        )
     };
-    let position = solved(&z, x, &s)?;
-    let g = cancelled(
-        &(f.subs(inverse, &t).subs(x, &position) * derivative(&position, &s).ok()? * &s / &m),
-        &s,
-    );
-    let found = integrator.integrate(&g.subs(&s, &(&k * exp(&t / &m))), &t)?;
+
+    let position = invert_moebius(&z, x, &s)?;
+    let g = f.subs(inverse, &t).subs(x, &position) * derivative(&position, &s).ok()? * &s / &m;
+    let found = integrator.integrate(&cancelled(&g, &s).subs(&s, &(&k * exp(&t / &m))), &t)?;
+
     // Each exp(a*t + b) takes back as much of k as makes a power of z.
     let restored = found.replace(&mut |node| {
         let (constant, slope) = linear_coefficients(node.as_exp()?, &t)?;
         Some(pow(&s / &k, tidy(&(slope * &m), Tidy::In(&t))) * exp(constant))
     });
-    let restored = distribute(&restored);
-    let scale = if is_exact {
-        Expr::one()
-    } else {
-        &z * exp(-inverse / &m)
-    };
-    Some(cancelled(
-        &restored
-            .subs_all(&[(s, z), (t, inverse.clone()), (k, scale)][..3 - usize::from(is_exact)]),
-        x,
-    ))
+    let mut values = vec![(s, z.clone()), (t, inverse.clone())];
+    if !is_exact {
+        values.push((k, z * exp(-inverse / &m)));
+    }
+    Some(cancelled(&distribute(&restored).subs_all(&values), x))
 }
 
 /// `u = sin(t)` and its kin. The radical in the derivative of the inverse becomes a plain function of `t`.
@@ -136,7 +130,7 @@ fn circular(
         call(function.inverse()?, [&t])
     };
     let s = Expr::dummy("s", Facts::REAL);
-    let position = solved(u, x, &s)?;
+    let position = invert_moebius(u, x, &s)?;
     let slope = derivative(&inverse, x).ok()?;
     let (algebraic, others): (Vec<_>, Vec<_>) = f
         .factors()

@@ -1,7 +1,20 @@
 //! Integration. Internal: use `axiom-api` instead.
 //!
-//! The methods work formally, with parameters taken as positive. Nothing that they find is returned until it has been
-//! differentiated back on every piece of the integrand's real domain.
+//! The methods work formally, with parameters taken as positive. Nothing that they find is returned
+//! until it has been differentiated back on every piece of the integrand's real domain.
+//!
+//! | To find | read |
+//! | --- | --- |
+//! | how an antiderivative is prepared, searched for and checked | `indefinite`, then `check` |
+//! | which method is tried when | `integrator` |
+//! | the standard forms | `rules/table.rs` |
+//! | definite integrals, and their known families | `definite`, `definite/table.rs` |
+//!
+//! To watch a search, with the methods that fail:
+//!
+//! ```text
+//! cargo run -p axiom-integrate --example trace 'x*ln(x)'
+//! ```
 
 mod algebraic;
 mod check;

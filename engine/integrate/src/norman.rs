@@ -1,8 +1,13 @@
-//! The parallel method of Risch and Norman: guesses the denominator, the degrees and the logarithms of the integral,
-//! and solves for the constants. A failure proves nothing.
+//! The parallel method of Risch and Norman: guesses the denominator, the degrees and the logarithms
+//! of the integral, and solves for the constants. A failure proves nothing.
+//!
+//! For `x*exp(x)/(x + 1)^2`, with `t = exp(x)`, the guess is a polynomial in `x` and `t` over
+//! `x + 1`, plus a multiple of `ln(x + 1)`. Its derivative is linear in the unknown weights, and
+//! comparing coefficients leaves `t/(x + 1)`.
+//!
 //! Source: Bronstein, "Symbolic Integration I", chapter 10.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use axiom_core::{Expr, Func, add, budget, ln};
 use axiom_poly::{MPoly, Monomial, RatFun, solve_linear};
@@ -12,6 +17,7 @@ use crate::tower::Tower;
 
 const MAX_UNKNOWNS: usize = 320;
 
+/// Tries the steps of the Risch algorithm first, and then the ansatz.
 pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     // Deep in a search the integrand is rarely one that only this method can do, and a failure is costly.
     let share = if integrator.depth <= 2 {
@@ -22,87 +28,27 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
     let tower = Tower::of(f, x)?;
     crate::risch::integrate(integrator, &tower).or_else(|| {
         budget::attempt(share, || {
-            [0, 1].into_iter().find_map(|slack| guess(&tower, slack))
+            by_ansatz(&tower, false).or_else(|| by_ansatz(&tower, true))
         })
         .ok()?
     })
 }
 
-fn guess(tower: &Tower, slack: u32) -> Option<Expr> {
-    let count = tower.values.len();
-    let varies = |part: &MPoly| part.variables().iter().any(|&index| index < count);
-    let f = &tower.integrand;
-    let mut denominator = MPoly::one();
-    let mut logarithms: Vec<MPoly> = Vec::new();
-    for (factor, multiplicity) in f
-        .denominator()
-        .factor()
-        .1
-        .into_iter()
-        .filter(|(factor, _)| varies(factor))
-    {
-        let is_special = tower
-            .derivative(&factor.clone().into())
-            .numerator()
-            .divide(&factor)
-            .is_some();
-        denominator = denominator
-            * factor.pow(if is_special || slack > 0 && !tower.relations.is_empty() {
-                multiplicity
-            } else {
-                multiplicity - 1
-            });
-        logarithms.extend((!is_special).then_some(factor));
-    }
-    let more = tower
-        .derivatives
-        .iter()
-        .flat_map(|slope| slope.denominator().factor().1)
-        .map(|(factor, _)| factor);
-    logarithms.extend(
-        more.filter(|factor| varies(factor) && f.denominator().divide(factor).is_none())
-            .collect::<std::collections::BTreeSet<_>>(),
-    );
-    let bound = |index: usize| match tower.relations.iter().find(|relation| relation.0 == index) {
-        Some((_, degree, _)) => degree - 1,
-        None => {
-            let is_raised = tower.values[index].as_power().is_none()
-                && (slack > 0 || tower.values[index].argument_of(Func::Sin).is_none());
-            let partner = tower
-                .relations
-                .iter()
-                .filter(|relation| relation.2.contains(index));
-            let hidden: u32 = partner
-                .map(|(other, degree, power)| {
-                    f.numerator()
-                        .degree(*other)
-                        .max(denominator.degree(*other))
-                        .div_ceil(*degree)
-                        * power.numerator().degree(index)
-                })
-                .sum();
-            denominator.degree(index)
-                + f.numerator()
-                    .degree(index)
-                    .saturating_sub(f.denominator().degree(index))
-                + u32::from(is_raised)
-                + if slack > 0 {
-                    hidden + u32::from(index == 0)
-                } else {
-                    hidden.saturating_sub(1)
-                }
-        }
-    };
+/// A generous ansatz has higher degrees, and costs more.
+fn by_ansatz(tower: &Tower, is_generous: bool) -> Option<Expr> {
+    let (denominator, logarithms) = denominator_and_logarithms(tower, is_generous);
     let mut monomials = vec![Monomial::default()];
-    for index in 0..count {
+    for index in 0..tower.values.len() {
+        let bound = degree_bound(tower, &denominator, index, is_generous);
         monomials = monomials
             .iter()
-            .flat_map(|monomial| (0..=bound(index)).map(|degree| monomial.with(index, degree)))
+            .flat_map(|monomial| (0..=bound).map(|degree| monomial.with(index, degree)))
             .collect();
         if monomials.len() > MAX_UNKNOWNS {
             return None;
         }
     }
+
     let weights = solve(tower, &monomials, &denominator, &logarithms)?;
     let numerator =
         monomials
@@ -116,6 +62,77 @@ fn guess(tower: &Tower, slack: u32) -> Option<Expr> {
         .zip(&weights[monomials.len()..])
         .map(|(argument, weight)| tower.expr(weight) * ln(tower.expr(&argument.into())));
     Some(tower.expr(&(numerator / RatFun::from(denominator))) + add(logarithms))
+}
+
+/// The denominator of the ansatz, and the arguments of its logarithms.
+fn denominator_and_logarithms(tower: &Tower, is_generous: bool) -> (MPoly, Vec<MPoly>) {
+    let varies = |part: &MPoly| {
+        part.variables()
+            .iter()
+            .any(|&index| index < tower.values.len())
+    };
+    let poles = tower.integrand.denominator();
+
+    // Differentiation raises the order of a pole, unless the factor is special: one that divides
+    // its own derivative, as exp(x) does.
+    let (mut denominator, mut logarithms) = (MPoly::one(), Vec::new());
+    for (factor, order) in poles
+        .factor()
+        .1
+        .into_iter()
+        .filter(|(factor, _)| varies(factor))
+    {
+        let slope = tower.derivative(&factor.clone().into());
+        let is_special = slope.numerator().divide(&factor).is_some();
+        let keeps_order = is_special || is_generous && !tower.relations.is_empty();
+        denominator = denominator * factor.pow(if keeps_order { order } else { order - 1 });
+        if !is_special {
+            logarithms.push(factor);
+        }
+    }
+
+    let of_derivatives: BTreeSet<MPoly> = tower
+        .derivatives
+        .iter()
+        .flat_map(|slope| slope.denominator().factor().1)
+        .map(|(factor, _)| factor)
+        .filter(|factor| varies(factor) && poles.divide(factor).is_none())
+        .collect();
+    logarithms.extend(of_derivatives);
+    (denominator, logarithms)
+}
+
+/// The highest power of one generator in the numerator of the ansatz.
+fn degree_bound(tower: &Tower, denominator: &MPoly, index: usize, is_generous: bool) -> u32 {
+    if let Some((_, degree, _)) = tower.relations.iter().find(|relation| relation.0 == index) {
+        return degree - 1;
+    }
+    let (f, value) = (&tower.integrand, &tower.values[index]);
+    let excess = f
+        .numerator()
+        .degree(index)
+        .saturating_sub(f.denominator().degree(index));
+    let is_raised =
+        value.as_power().is_none() && (is_generous || value.argument_of(Func::Sin).is_none());
+
+    // Powers of an algebraic generator hide powers of those in its relation.
+    let hidden_by = |(other, degree, power): &(usize, u32, RatFun)| {
+        let highest = f.numerator().degree(*other).max(denominator.degree(*other));
+        highest.div_ceil(*degree) * power.numerator().degree(index)
+    };
+    let hidden: u32 = tower
+        .relations
+        .iter()
+        .filter(|relation| relation.2.contains(index))
+        .map(hidden_by)
+        .sum();
+    let spare = if is_generous {
+        hidden + u32::from(index == 0)
+    } else {
+        hidden.saturating_sub(1)
+    };
+
+    denominator.degree(index) + excess + u32::from(is_raised) + spare
 }
 
 /// The weights of the monomials over `denominator`, then those of the logarithms.
@@ -158,6 +175,8 @@ fn solve(
             .chain(pieces[count + 1..].iter().cloned())
             .collect(),
     );
+
+    // One equation for each monomial in the generators that vary.
     let mut rows: BTreeMap<Monomial, Vec<RatFun>> = BTreeMap::new();
     for (index, column) in columns.iter().enumerate() {
         for (monomial, coefficient) in column.terms() {

@@ -3,11 +3,13 @@
 //! Where the integrated factor gives logarithms of its own, that share of the problem has no elementary integral by
 //! this route, and goes to the polylogarithms instead.
 
+use std::cmp::Reverse;
+
 use axiom_algebra::{Tidy, is_rational, shorter, tidy};
 use axiom_core::{Expr, Func, add, derivative, mul};
 
 use crate::collect::{multiplied_over_kernels, terms};
-use crate::fractions::{is_polynomial, split_rational};
+use crate::fractions::{is_polynomial, split_by, split_rational};
 use crate::integrator::Integrator;
 
 /// Whether differentiating the function makes it simpler.
@@ -40,39 +42,42 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
                 .is_some_and(|power| power > 0)
     };
     let mut primitives: Vec<&Expr> = f.factors().iter().filter(is_lowered).collect();
-    primitives.sort_by_key(|factor| {
-        (
-            primitive_in(factor, x).and_then(|call| Some(call.as_call()?.0)) != Some(Func::Ln),
-            std::cmp::Reverse(factor.size()),
-        )
-    });
     if !primitives.is_empty() {
+        // Logarithms go first, and then the largest.
+        let is_logarithm = |call: Expr| call.argument_of(Func::Ln).is_some();
+        primitives.sort_by_key(|factor| {
+            Reverse((
+                primitive_in(factor, x).is_some_and(is_logarithm),
+                factor.size(),
+            ))
+        });
         return primitives
             .into_iter()
             .find_map(|u| differentiating(integrator, u, &(f / u), x));
     }
-    let (polynomial, rest): (Vec<_>, Vec<_>) = f
-        .factors()
-        .iter()
-        .cloned()
-        .partition(|factor| is_polynomial(factor, x));
-    let (polynomial, rest) = (mul(polynomial), mul(rest));
-    let is_transcendental = |factor: &Expr| {
-        factor.any(&|node| {
-            node.contains(x)
-                && (node.as_exp().is_some()
-                    || node
-                        .as_call()
-                        .is_some_and(|(function, _)| !is_primitive(function)))
-        })
+
+    let (polynomial, rest) = split_by(f, |factor| is_polynomial(factor, x));
+    let is_transcendental = |node: &Expr| {
+        let is_other_call = node
+            .as_call()
+            .is_some_and(|(function, _)| !is_primitive(function));
+        node.contains(x) && (node.as_exp().is_some() || is_other_call)
     };
-    (polynomial.contains(x) && rest.factors().iter().all(is_transcendental))
-        .then(|| differentiating(integrator, &polynomial, &rest, x))?
+    if polynomial.is_free_of(x)
+        || !rest
+            .factors()
+            .iter()
+            .all(|part| part.any(&is_transcendental))
+    {
+        return None;
+    }
+    differentiating(integrator, &polynomial, &rest, x)
 }
 
+/// The integral of `u*rest`, by differentiating `u`.
 fn differentiating(integrator: &mut Integrator, u: &Expr, rest: &Expr, x: &Expr) -> Option<Expr> {
     let whole = integrator.integrate(rest, x)?;
-    let is_new = |node: &Expr| {
+    let is_new_primitive = |node: &Expr| {
         node.contains(x)
             && node
                 .as_call()
@@ -81,34 +86,41 @@ fn differentiating(integrator: &mut Integrator, u: &Expr, rest: &Expr, x: &Expr)
     };
     let (logarithmic, plain): (Vec<_>, Vec<_>) = terms(&whole, x)
         .into_iter()
-        .partition(|term| term.any(&is_new));
+        .partition(|term| term.any(&is_new_primitive));
+
     let slope = derivative(u, x).ok()?;
-    let step = |integrator: &mut Integrator, v: &Expr| {
-        let inner = add(terms(v, x)
-            .iter()
-            .map(|term| with_cancelled_fractions(&(term * &slope), x)));
-        let inner = if is_rational(&inner, x) {
-            tidy(&inner, Tidy::In(x))
-        } else {
-            inner
-        };
+    let by_parts = |integrator: &mut Integrator, v: &Expr| {
+        let times_slope = |term: &Expr| with_cancelled_fractions(&(term * &slope), x);
+        let mut inner = add(terms(v, x).iter().map(times_slope));
+        if is_rational(&inner, x) {
+            inner = tidy(&inner, Tidy::In(x));
+        }
         Some(u * v - integrator.integrate(&inner, x)?)
     };
     if logarithmic.is_empty() {
-        return step(integrator, &whole);
+        return by_parts(integrator, &whole);
     }
+
+    // The share of `rest` that gave the logarithms is integrated apart.
     let hard = tidy(&derivative(&add(logarithmic), x).ok()?, Tidy::In(x));
-    let apart = |integrator: &mut Integrator| {
-        let special = match plain.is_empty() {
-            _ if is_polynomial(u, x) => crate::polylogarithm::polynomial_times(u, &hard, x)?,
-            true => return None,
-            false => integrator.integrate(&(u * &hard), x)?,
-        };
-        Some(special + step(integrator, &add(plain.clone()))?)
+    let special = if is_polynomial(u, x) {
+        crate::polylogarithm::polynomial_times(u, &hard, x)
+    } else if plain.is_empty() {
+        None
+    } else {
+        integrator.integrate(&(u * &hard), x)
     };
+    if let Some(special) = special
+        && let Some(ordinary) = by_parts(integrator, &add(plain))
+    {
+        return Some(special + ordinary);
+    }
+
     // Two logarithms of a rational function's poles only lead back here.
-    let may_continue = !is_rational(&hard, x) || !is_rational(&slope, x) && u.as_power().is_none();
-    apart(integrator).or_else(|| may_continue.then(|| step(integrator, &whole))?)
+    if is_rational(&hard, x) && (is_rational(&slope, x) || u.as_power().is_some()) {
+        return None;
+    }
+    by_parts(integrator, &whole)
 }
 
 /// Cancels the rational factors, and leaves the others as they are.

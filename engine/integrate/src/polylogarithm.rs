@@ -1,5 +1,9 @@
-//! Integrals that end in polylogarithms: a polynomial times a rational function of an exponential, and a logarithm
-//! times a rational function.
+//! Integrals that end in polylogarithms: a polynomial times a rational function of an exponential,
+//! and a logarithm times a rational function.
+//!
+//! Both are split at their simple poles. `exp(x)/(1 - exp(x))` is `polylog(0, exp(x))`, and each
+//! integration raises the order by one, so by parts `x` times it has the integral
+//! `x*polylog(1, exp(x)) - polylog(2, exp(x))`.
 
 use axiom_algebra::{Ring, Tidy, multiplied_out, tidy};
 use axiom_core::{
@@ -97,10 +101,9 @@ pub(crate) fn polynomial_times(polynomial: &Expr, g: &Expr, x: &Expr) -> Option<
             tidy(&(-residue / &root), Tidy::Constant) * polynomial / &slope,
             tidy(&(1 / root), Tidy::Constant) * exp(&theta),
         );
-        for order in 1.. {
-            if weight.is_zero() {
-                break;
-            }
+        let mut order = 0;
+        while !weight.is_zero() {
+            order += 1;
             found.push(&weight * call(Func::Polylog, [&Expr::int(order), &argument]));
             weight = -derivative(&weight, x).ok()? / &slope;
         }
@@ -126,14 +129,14 @@ pub(crate) fn dilogarithms(_: &mut Integrator, f: &Expr, x: &Expr) -> Option<Exp
         let distance = ln(x - r);
         found.push(c * &logarithm * &distance);
         for (m, s) in &inner {
-            let gap = tidy(&(r - s), Tidy::Constant);
-            let integral = match cancels(&gap) {
+            let separation = tidy(&(r - s), Tidy::Constant);
+            let integral = match cancels(&separation) {
                 true => pow(&distance, 2) / 2,
                 false => {
-                    &distance * ln(tidy(&((x - s) / &gap), Tidy::In(x)))
+                    &distance * ln(tidy(&((x - s) / &separation), Tidy::In(x)))
                         + call(
                             Func::Polylog,
-                            [Expr::int(2), tidy(&((r - x) / &gap), Tidy::In(x))],
+                            [Expr::int(2), tidy(&((r - x) / &separation), Tidy::In(x))],
                         )
                 }
             };

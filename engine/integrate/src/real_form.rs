@@ -9,6 +9,7 @@ use crate::check::may_be_free_of;
 use crate::collect::terms;
 use crate::samples::values_on_domain;
 
+/// `found`, with its logarithms made real wherever the integrand `f` is.
 pub(crate) fn real_form(found: &Expr, f: &Expr, x: &Expr) -> Expr {
     // Beside polylogarithms, the imaginary parts of the logarithms are needed to cancel theirs.
     if found.contains(&Expr::i()) || found.calls(|function| function == Func::Polylog) {

@@ -1,10 +1,16 @@
-//! Hermite reduction of a rational function times a factor `H` whose logarithmic derivative `p/q` is rational.
+//! Hermite reduction of a rational function times a factor `H` whose logarithmic derivative `p/q` is
+//! rational.
 //!
-//! That covers rational functions (`H = 1`), powers of polynomials with any exponents, and exponentials of rational
-//! functions. The integrand is written `(W/q)*H`, and multiples of `(S*H)' = ((q*S' + p*S)/q)*H` are taken from it until
-//! `W` has only simple poles and a short polynomial part. It is the derivative of some `S*H` only if nothing is left.
-//! Source: Bostan, Chen, Chyzak, Li and Xin, "Hermite reduction and creative telescoping for hyperexponential
-//! functions", ISSAC 2013.
+//! That covers rational functions (`H = 1`), powers of polynomials with any exponents, and
+//! exponentials of rational functions. The integrand is written `(W/q)*H`, and multiples of
+//! `(S*H)' = ((q*S' + p*S)/q)*H` are taken from it until `W` has only simple poles and a short
+//! polynomial part. It is the derivative of some `S*H` only if nothing is left.
+//!
+//! For `x^2*exp(x^2)`, `p = 2*x` and `q = 1`. Taking `S = x/2` removes `x^2 + 1/2` from `W = x^2`,
+//! and what is left is the integral of `-exp(x^2)/2`, which the table has.
+//!
+//! Source: Bostan, Chen, Chyzak, Li and Xin, "Hermite reduction and creative telescoping for
+//! hyperexponential functions", ISSAC 2013.
 
 use axiom_algebra::{Ring, is_rational, shorter};
 use axiom_core::{Expr, Kind, add, budget, derivative, ln, mul, pow};
@@ -12,6 +18,7 @@ use axiom_poly::RatFun;
 
 use crate::fractions::{Polynomial, ring_in};
 
+/// An integrand as `rational*H`, with `H'/H = p/q`.
 #[derive(Clone)]
 pub(crate) struct Hyperexponential {
     pub ring: Ring,
@@ -53,38 +60,51 @@ fn logarithmic_derivative(ring: &mut Ring, expr: &Expr) -> Option<RatFun> {
     }
 }
 
-impl Hyperexponential {
-    pub fn of(integrand: &Expr, x: &Expr) -> Option<Self> {
-        let (mut rational, mut others) = (Vec::new(), Vec::new());
-        for factor in integrand.factors() {
-            let (base, exponent) = factor.base_and_exponent();
-            match exponent.as_number() {
-                _ if is_rational(factor, x) => rational.push(factor.clone()),
-                Some(number) if is_rational(base, x) => {
-                    rational.push(pow(base, number.floor()));
-                    others.push(pow(base, number - number.floor()));
-                }
-                _ => others.push(factor.clone()),
-            }
+/// The rational factors with the whole powers of the radicands, and the rest.
+fn rational_part(integrand: &Expr, x: &Expr) -> (Expr, Expr) {
+    let (mut rational, mut others) = (Vec::new(), Vec::new());
+    for factor in integrand.factors() {
+        let (base, exponent) = factor.base_and_exponent();
+        if is_rational(factor, x) {
+            rational.push(factor.clone());
+        } else if let Some(number) = exponent.as_number()
+            && is_rational(base, x)
+        {
+            rational.push(pow(base, number.floor()));
+            others.push(pow(base, number - number.floor()));
+        } else {
+            others.push(factor.clone());
         }
+    }
+    (mul(rational), mul(others))
+}
+
+/// The residue of `p/q` at the roots of a simple factor `v`, if it is the same at all of them.
+fn constant_residue(p: &Polynomial, q: &Polynomial, v: &Polynomial) -> Option<RatFun> {
+    let residue = (p * q.derivative().inverse_modulo(v)?).rem(v);
+    residue.is_constant().then(|| residue.coefficient(0))
+}
+
+impl Hyperexponential {
+    /// `None` unless the logarithmic derivative of the integrand is rational.
+    pub fn of(integrand: &Expr, x: &Expr) -> Option<Self> {
+        let (rational, mut factor) = rational_part(integrand, x);
         let mut ring = ring_in(x);
-        let mut factor = mul(others);
         let mut slope = logarithmic_derivative(&mut ring, &factor)?;
-        let mut rational = ring.convert(&mul(rational))?;
+        let mut rational = ring.convert(&rational)?;
+
         let (p, q) = slope.to_fraction(0);
         let mut branches = Vec::new();
         for (v, multiplicity) in q.factor() {
-            let residue = (multiplicity == 1)
-                .then(|| Some((&p * q.derivative().inverse_modulo(&v)?).rem(&v)))
-                .flatten();
-            let mut exponent = residue
-                .filter(Polynomial::is_constant)
-                .map(|residue| residue.coefficient(0));
+            let mut exponent = if multiplicity == 1 {
+                constant_residue(&p, &q, &v)
+            } else {
+                None
+            };
             // A whole power of v belongs to the rational part.
-            if let Some(whole) = exponent
-                .as_ref()
-                .and_then(|exponent| exponent.as_number()?.floor().to_i64())
-                .filter(|&whole| whole != 0)
+            if let Some(number) = exponent.as_ref().and_then(RatFun::as_number)
+                && let Some(whole) = number.floor().to_i64()
+                && whole != 0
             {
                 let (primitive, written) = ring.primitive(&v);
                 let primitive = primitive.to_ratfun(0);
@@ -97,6 +117,7 @@ impl Hyperexponential {
                 branches.push((v, exponent));
             }
         }
+
         let (p, q) = slope.to_fraction(0);
         Some(Self {
             ring,
@@ -108,6 +129,7 @@ impl Hyperexponential {
         })
     }
 
+    /// Whether `H` is constant on each interval, as `sqrt(x^2)/x` is.
     pub fn is_locally_rational(&self) -> bool {
         self.p.is_zero()
     }
@@ -123,6 +145,7 @@ impl Hyperexponential {
             })
     }
 
+    /// `None` only if a constant is zero in disguise.
     pub fn reduce(&self) -> Option<Reduced> {
         let (mut numerator, mut denominator) =
             (&self.rational * self.q.to_ratfun(0)).to_fraction(0);
@@ -148,6 +171,7 @@ impl Hyperexponential {
         Some(reduced)
     }
 
+    /// Removes the repeated poles at `v`, whose numerators over `v`, `v^2`, … are `digits`.
     fn lower_pole(
         &self,
         v: &Polynomial,
@@ -162,12 +186,14 @@ impl Hyperexponential {
             let k = digits.len() as i64 + i64::from(is_branch);
             if k == 0 {
                 let (whole, part) = numerator.div_rem(v);
-                reduced
-                    .poles
-                    .extend((!part.is_zero()).then(|| (part, v.clone())));
+                if !part.is_zero() {
+                    reduced.poles.push((part, v.clone()));
+                }
                 carried = whole;
                 break;
             }
+
+            // The numerator b is chosen so that the derivative of b*H/v^k has this same pole.
             let slope = v.derivative().scale(&k.into());
             let weight = if is_branch {
                 &self.p - &cofactor * slope
@@ -175,20 +201,23 @@ impl Hyperexponential {
                 -(&self.q * slope)
             };
             let b = (numerator.rem(v) * weight.rem(v).inverse_modulo(v)?).rem(v);
-            let image = if is_branch {
+            let regular = if is_branch {
                 &self.q * b.derivative()
             } else {
                 (&self.q * b.derivative() + &self.p * &b) * v
-            } + weight * &b;
-            carried = (numerator - image).quo(v);
-            reduced
-                .integrated
-                .extend((!b.is_zero()).then(|| b.to_ratfun(0) / v.to_ratfun(0).pow(k)));
+            };
+            carried = (numerator - (regular + weight * &b)).quo(v);
+            if !b.is_zero() {
+                reduced
+                    .integrated
+                    .push(b.to_ratfun(0) / v.to_ratfun(0).pow(k));
+            }
         }
         reduced.polynomial = &reduced.polynomial + carried;
         Some(())
     }
 
+    /// Removes as many terms of the polynomial part as derivatives of `x^k*H` can.
     fn lower_degree(&self, reduced: &mut Reduced) {
         let image = |s: &Polynomial| &self.q * s.derivative() + &self.p * s;
         let rise = if self.p.is_zero() {
@@ -214,14 +243,12 @@ impl Hyperexponential {
             Polynomial::zero(),
         ));
         // For one power of x the leading terms may cancel, and its image then reaches a lower degree.
-        let exceptional = (!self.p.is_zero() && self.p.degree() < self.q.degree())
-            .then(|| {
-                (-self.p.coefficient(self.q.degree() - 1))
-                    .as_number()?
-                    .to_i64()
-            })
-            .flatten();
-        if let Some(degree @ 0..=200) = exceptional.filter(|_| !left.is_zero()) {
+        if !left.is_zero()
+            && !self.p.is_zero()
+            && self.p.degree() < self.q.degree()
+            && let Some(exceptional) = (-self.p.coefficient(self.q.degree() - 1)).as_number()
+            && let Some(degree @ 0..=200) = exceptional.to_i64()
+        {
             let monomial = Polynomial::monomial(RatFun::one(), degree as usize);
             let (lower, rest) = eliminate(image(&monomial));
             if !rest.is_zero() {
@@ -232,9 +259,9 @@ impl Hyperexponential {
                 );
             }
         }
-        reduced
-            .integrated
-            .extend((!s.is_zero()).then(|| s.to_ratfun(0)));
+        if !s.is_zero() {
+            reduced.integrated.push(s.to_ratfun(0));
+        }
         reduced.polynomial = left;
     }
 
@@ -251,7 +278,10 @@ impl Hyperexponential {
         let whole = budget::attempt(budget::REDUCTION_FORMULA, || {
             self.ring.merged_product(&reduced.sum(), &self.factor)
         });
-        whole.map_or_else(|_| apart.clone(), |whole| shorter(apart.clone(), whole))
+        match whole {
+            Ok(whole) => shorter(apart, whole),
+            Err(_) => apart,
+        }
     }
 
     /// What is left to integrate, without the factor `H`: one fraction for the polynomial and one for each pole.
@@ -267,12 +297,14 @@ impl Hyperexponential {
 }
 
 impl Reduced {
+    /// `S`, as one fraction.
     pub fn sum(&self) -> RatFun {
         self.integrated
             .iter()
             .fold(RatFun::zero(), |sum, term| sum + term)
     }
 
+    /// Whether nothing is left to integrate.
     pub fn is_complete(&self) -> bool {
         self.polynomial.is_zero() && self.poles.is_empty()
     }

@@ -1,7 +1,12 @@
 //! The Risch algorithm's steps in the top generator of a tower of exponentials and logarithms.
 //!
-//! Hermite reduction removes repeated poles, and the residues of the simple ones must be constants. What is left is a
-//! polynomial in the generator, whose coefficients are integrated in the field below by the whole search.
+//! Hermite reduction removes repeated poles, and the residues of the simple ones must be constants.
+//! What is left is a polynomial in the generator, whose coefficients are integrated in the field
+//! below by the whole search.
+//!
+//! With `t = ln(x)`, the integrand `1/(x*t)` has the residue 1 at `t = 0`, so its integral is
+//! `ln(t)`. The residue of `1/t` is `x`, which proves that it has no elementary integral.
+//!
 //! Source: Bronstein, "Symbolic Integration I", sections 5.3 to 5.9.
 
 use axiom_algebra::{Tidy, tidy};
@@ -13,6 +18,7 @@ use crate::fractions::Polynomial;
 use crate::integrator::Integrator;
 use crate::tower::Tower;
 
+/// The outermost generator of a tower, which is an exponential or a logarithm.
 struct Top<'a> {
     tower: &'a Tower,
     index: usize,
@@ -93,6 +99,7 @@ impl<'a> Top<'a> {
     }
 }
 
+/// `None` if the tower has other generators, or if the steps make no progress.
 pub(crate) fn integrate(integrator: &mut Integrator, tower: &Tower) -> Option<Expr> {
     let top = Top::of(tower)?;
     let Reduction {
@@ -100,27 +107,28 @@ pub(crate) fn integrate(integrator: &mut Integrator, tower: &Tower) -> Option<Ex
         logarithms,
         rest,
     } = top.reduce().ok()?;
+    let logarithm = |(weight, u): &(RatFun, RatFun)| tower.expr(weight) * ln(tower.expr(u));
+    let found = tower.expr(&integrated) + add(logarithms.iter().map(logarithm));
+
     let (x, generator) = (&tower.values[0], &tower.values[top.index]);
     let (numerator, denominator) = rest.to_fraction(top.index);
-    let primitive = (!top.is_exponential && numerator.degree() > 0)
-        .then(|| primitive_polynomial(integrator, tower, &numerator, generator))
-        .flatten();
+    if !top.is_exponential
+        && numerator.degree() > 0
+        && let Some(polynomial) = primitive_polynomial(integrator, tower, &numerator, generator)
+    {
+        return Some(found + polynomial);
+    }
+    if found.is_zero() {
+        return None;
+    }
+
     let monomials = numerator
         .coefficients()
         .iter()
         .zip(-(denominator.degree() as i64)..)
-        .filter(|(coefficient, _)| !coefficient.is_zero());
-    let left = add(
-        monomials.map(|(coefficient, degree)| tower.expr(coefficient) * pow(generator, degree))
-    );
-    let found = tower.expr(&integrated)
-        + add(logarithms
-            .iter()
-            .map(|(weight, argument)| tower.expr(weight) * ln(tower.expr(argument))));
-    match primitive {
-        Some(primitive) => Some(found + primitive),
-        None => (!found.is_zero()).then(|| Some(found + integrator.integrate(&left, x)?))?,
-    }
+        .filter(|(coefficient, _)| !coefficient.is_zero())
+        .map(|(coefficient, degree)| tower.expr(coefficient) * pow(generator, degree));
+    Some(found + integrator.integrate(&add(monomials), x)?)
 }
 
 /// A polynomial in a logarithm `t`, from its highest term down. Each coefficient must integrate to `b + c*t`, with `c`

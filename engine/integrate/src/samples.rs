@@ -60,9 +60,8 @@ pub(crate) fn real_points(f: &Expr, x: &Expr, parameters: &Point) -> Vec<Point> 
         return points;
     }
     let is_real = |point: &&Point| require_real(f, point) != Err(Failure::NotReal);
-    Some(points.iter().filter(is_real).cloned().collect::<Vec<_>>())
-        .filter(|real| !real.is_empty())
-        .unwrap_or(points)
+    let real: Vec<Point> = points.iter().filter(is_real).cloned().collect();
+    if real.is_empty() { points } else { real }
 }
 
 /// Values for every symbol but `x`.
@@ -120,6 +119,7 @@ pub(crate) fn positive_form(expr: &Expr, f: &Expr, x: &Expr) -> Expr {
     if balance < 0 { -expr } else { expr.clone() }
 }
 
+/// Whether the node may stop being real or smooth for some real argument.
 fn is_branching(node: &Expr) -> bool {
     match node.as_power() {
         Some((base, exponent)) => !exponent.is_integer() && !base.is_positive(),
@@ -131,6 +131,7 @@ fn is_branching(node: &Expr) -> bool {
     }
 }
 
+/// A value of `x` between each two points where a branching function of `f` breaks, and beyond them.
 fn between_breaks(f: &Expr, x: &Expr, parameters: &Point) -> Vec<Number> {
     let fixed: Vec<(Expr, Expr)> = parameters
         .iter()
@@ -141,41 +142,25 @@ fn between_breaks(f: &Expr, x: &Expr, parameters: &Point) -> Vec<Number> {
         let has_unit_edges = node.as_call().is_some_and(|(function, _)| {
             function.is_inverse_trigonometric() || function.is_inverse_hyperbolic()
         });
-        for argument in node
-            .children()
-            .iter()
-            .filter(|child| child.contains(x) && is_rational(child, x))
-        {
-            let argument = argument.subs_all(&fixed).replace(&mut |part| {
-                (part.is_constant() && part.as_number().is_none())
-                    .then(|| nearby_number(part))
-                    .flatten()
-            });
-            for level in if has_unit_edges {
-                &[0, 1, -1][..]
-            } else {
-                &[0]
-            } {
-                let Some(fraction) = ring_in(x)
-                    .rational(&(&argument - *level))
-                    .filter(|fraction| !fraction.is_zero())
-                else {
-                    continue;
-                };
-                for polynomial in [fraction.numerator(), fraction.denominator()]
-                    .into_iter()
-                    .filter_map(|part| part.to_univariate(0))
-                {
-                    breaks.extend(rough_roots(&polynomial));
-                }
+        let levels: &[i64] = if has_unit_edges { &[0, 1, -1] } else { &[0] };
+        for argument in node.children() {
+            if argument.contains(x) && is_rational(argument, x) {
+                let argument = argument.subs_all(&fixed).replace(&mut nearby_number);
+                breaks.extend(
+                    levels
+                        .iter()
+                        .flat_map(|&level| zeros_and_poles(&(&argument - level), x)),
+                );
             }
         }
     }
     breaks.sort();
     breaks.dedup_by(|a, b| (&*a - &*b).abs() < Number::ratio(1, 1 << 20));
+
     let (Some(first), Some(last)) = (breaks.first(), breaks.last()) else {
         return Vec::new();
     };
+    // Uneven fractions avoid the special points, such as the middle.
     let inner = breaks
         .windows(2)
         .map(|pair| &pair[0] + (&pair[1] - &pair[0]) * Number::ratio(27, 64));
@@ -184,18 +169,31 @@ fn between_breaks(f: &Expr, x: &Expr, parameters: &Point) -> Vec<Number> {
         .collect()
 }
 
-fn nearby_number(constant: &Expr) -> Option<Expr> {
-    Some(
-        Evaluator::new(40)
-            .enclose_real(constant)
-            .ok()?
-            .lo
-            .to_rational()?
-            .into(),
-    )
+/// Approximately, the real zeros and poles of a rational function with rational coefficients.
+fn zeros_and_poles(rational: &Expr, x: &Expr) -> Vec<Number> {
+    let Some(fraction) = ring_in(x)
+        .rational(rational)
+        .filter(|fraction| !fraction.is_zero())
+    else {
+        return Vec::new();
+    };
+    [fraction.numerator(), fraction.denominator()]
+        .into_iter()
+        .filter_map(|part| part.to_univariate(0))
+        .flat_map(|polynomial| approximate_roots(&polynomial))
+        .collect()
 }
 
-fn rough_roots(polynomial: &ZPoly) -> Vec<Number> {
+/// A rational close to a real constant that is not a number already.
+fn nearby_number(part: &Expr) -> Option<Expr> {
+    if !part.is_constant() || part.as_number().is_some() {
+        return None;
+    }
+    let range = Evaluator::new(40).enclose_real(part).ok()?;
+    Some(range.lo.to_rational()?.into())
+}
+
+fn approximate_roots(polynomial: &ZPoly) -> Vec<Number> {
     const BITS: u32 = 24;
     let roots = |(part, _): &(ZPoly, u32)| match part.coefficients() {
         [b, a] => vec![-Number::from(b.clone()) / Number::from(a.clone())],

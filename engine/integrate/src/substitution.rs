@@ -26,18 +26,21 @@ pub(crate) fn facts_of(value: &Expr) -> Facts {
 /// `a/b`, if it is a rational number.
 pub(crate) fn ratio(a: &Expr, b: &Expr) -> Option<Number> {
     let quotient = a / b;
-    quotient.as_number().cloned().or_else(|| {
-        (a.is_sum() || b.is_sum() || quotient.size() > 4)
-            .then(|| multiplied_out(&quotient).as_number().cloned())?
-    })
+    let may_cancel = a.is_sum() || b.is_sum() || quotient.size() > 4;
+    match quotient.as_number() {
+        None if may_cancel => multiplied_out(&quotient).as_number().cloned(),
+        number => number.cloned(),
+    }
 }
 
 /// The largest expression of which both are whole multiples.
 pub(crate) fn common_unit(a: &Expr, b: &Expr) -> Option<Expr> {
-    match () {
-        _ if a.is_zero() => Some(b.clone()),
-        _ if b.is_zero() => Some(a.clone()),
-        _ => Some(a / Expr::from(ratio(b, a)?.denominator())),
+    if a.is_zero() {
+        Some(b.clone())
+    } else if b.is_zero() {
+        Some(a.clone())
+    } else {
+        Some(a / Expr::from(ratio(b, a)?.denominator()))
     }
 }
 
@@ -56,50 +59,66 @@ fn rewritten(expr: &Expr, u: &Expr, t: &Expr) -> Expr {
     })
 }
 
+/// `t = u`, for a part `u` such that `f/u'` is a function of `u`: `x*cos(x^2)` is `cos(t)/2`.
 pub(crate) fn derivative_divides(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
-    let mut candidates =
-        f.find_all(|node| node.contains(x) && node.as_symbol().is_none() && !node.is_condition());
-    candidates.extend(candidates.clone().iter().filter_map(|node| {
-        let (base, exponent) = node.as_power()?;
-        exponent
-            .as_number()
-            .filter(|number| !number.is_integer())
-            .map(|number| pow(base, Number::from(number.denominator()).recip()))
-    }));
-    candidates.extend(candidates.clone().iter().filter_map(one_order_lower));
-    let squares: Vec<(Expr, Expr)> = candidates
+    let parts = inner_functions(f, x);
+    let squares: Vec<(Expr, Expr)> = parts
         .iter()
         .filter(|node| node.is_sum())
         .filter_map(|sum| as_square(&sum.split_terms(x).1.split_factors(x).1))
         .collect();
-    candidates.splice(0..0, squares.iter().map(|(root, _)| root.clone()));
-    let mut changes = Vec::new();
-    for u in candidates
+    let is_useful =
+        |u: &&Expr| *u != f && u.split_factors(x).0.is_one() && linear_coefficients(u, x).is_none();
+    let candidates = squares
         .iter()
-        .filter(|u| *u != f && u.split_factors(x).0.is_one() && linear_coefficients(u, x).is_none())
-        .take(24)
-    {
+        .map(|(root, _)| root)
+        .chain(&parts)
+        .filter(is_useful);
+
+    let mut changes = Vec::new();
+    for u in candidates.take(24) {
         let t = integrator.variable(facts_of(u));
         let Some(slope) = derivative(u, x).ok().filter(|slope| !slope.is_zero()) else {
             continue;
         };
-        let f = &squares
+        let f = match squares.iter().find(|(root, _)| root == u) {
+            Some((_, square)) => with_square(f, square, &t, x),
+            None => f.clone(),
+        };
+        let forms = [
+            rewritten(&(&f / &slope), u, &t),
+            rewritten(&f, u, &t) / &slope,
+        ];
+        let in_t = forms
             .iter()
-            .find(|(root, _)| root == u)
-            .map_or_else(|| f.clone(), |(_, square)| with_square(f, square, &t, x));
-        let in_t = [
-            rewritten(&(f / &slope), u, &t),
-            rewritten(f, u, &t) / &slope,
-        ]
-        .into_iter()
-        .find_map(|g| free_of(&g, x).or_else(|| decomposed(&g, u, &t, x)));
-        changes.extend(in_t.filter(|g| !g.is_undefined()).map(|g| (g, t, u)));
+            .find_map(|g| free_of(g, x).or_else(|| decomposed(g, u, &t, x)));
+        if let Some(g) = in_t
+            && !g.is_undefined()
+        {
+            changes.push((g, t, u));
+        }
     }
+
     changes.sort_by_key(|(g, ..)| g.size());
     changes
         .iter()
         .take(3)
         .find_map(|(g, t, u)| integrator.substituted(g, t, u))
+}
+
+/// The parts of `f` that vary, the roots of which its radicals are powers, and the derivatives below
+/// those of its unknown functions.
+fn inner_functions(f: &Expr, x: &Expr) -> Vec<Expr> {
+    let as_root = |node: &Expr| {
+        let (base, exponent) = node.as_power()?;
+        let exponent = exponent.as_number().filter(|number| !number.is_integer())?;
+        Some(pow(base, Number::from(exponent.denominator()).recip()))
+    };
+    let mut parts =
+        f.find_all(|node| node.contains(x) && node.as_symbol().is_none() && !node.is_condition());
+    parts.extend(parts.clone().iter().filter_map(as_root));
+    parts.extend(parts.clone().iter().filter_map(one_order_lower));
+    parts
 }
 
 /// Writes the factors of `g` that still hold `x` as a rational function of a rational `u`.
@@ -148,14 +167,15 @@ fn as_square(product: &Expr) -> Option<(Expr, Expr)> {
     ))
 }
 
+/// Puts `t^2` for `square`.
 fn with_square(f: &Expr, square: &Expr, t: &Expr, x: &Expr) -> Expr {
     f.replace(&mut |node| {
-        Some(node.split_factors(x))
-            .filter(|(_, varying)| varying == square)
-            .map(|(constant, _)| constant * pow(t, 2))
+        let (constant, varying) = node.split_factors(x);
+        (varying == *square).then(|| constant * pow(t, 2))
     })
 }
 
+/// A form of `expr` without `x`, if that cancels.
 fn free_of(expr: &Expr, x: &Expr) -> Option<Expr> {
     if expr.is_free_of(x) {
         return Some(expr.clone());
@@ -164,12 +184,11 @@ fn free_of(expr: &Expr, x: &Expr) -> Option<Expr> {
         return None;
     }
     let (constant, varying) = expr.split_factors(x);
-    let cancelled =
-        Some(tidy(&multiplied_out(&varying), Tidy::In(x))).filter(|form| form.is_free_of(x));
-    Some(
-        constant
-            * cancelled.or_else(|| Some(simplify(&varying)).filter(|form| form.is_free_of(x)))?,
-    )
+    let mut form = tidy(&multiplied_out(&varying), Tidy::In(x));
+    if form.contains(x) {
+        form = simplify(&varying);
+    }
+    form.is_free_of(x).then(|| constant * form)
 }
 
 /// An expression as `x^offset` times a function of `x^step`.
@@ -178,57 +197,48 @@ struct Graded {
     step: Expr,
 }
 
+/// The largest step that fits: `x^3 + x^7` has the offset 3 and the step 4. Zero fits any step.
 fn grade(expr: &Expr, x: &Expr) -> Option<Graded> {
-    let graded = |offset: Expr, step: Expr| Some(Graded { offset, step });
     let parts = || {
         expr.children()
             .iter()
             .map(|child| grade(child, x))
             .collect::<Option<Vec<_>>>()
     };
-    let common = |steps: Vec<Expr>| {
-        steps
-            .iter()
-            .try_fold(Expr::zero(), |step, other| common_unit(&step, other))
-    };
-    match expr.kind() {
-        _ if expr.is_free_of(x) => graded(Expr::zero(), Expr::zero()),
-        Kind::Symbol(_) => graded(Expr::one(), Expr::zero()),
+    let (offset, steps): (Expr, Vec<Expr>) = match expr.kind() {
+        _ if expr.is_free_of(x) => (Expr::zero(), Vec::new()),
+        Kind::Symbol(_) => (Expr::one(), Vec::new()),
         Kind::Power([base, exponent])
             if exponent.is_free_of(x) && (base == x || exponent.as_i64().is_some()) =>
         {
-            grade(base, x).and_then(|inner| graded(inner.offset * exponent, inner.step))
+            let inner = grade(base, x)?;
+            (inner.offset * exponent, vec![inner.step])
         }
         Kind::Product(_) => {
             let parts = parts()?;
-            graded(
-                add(parts.iter().map(|part| part.offset.clone())),
-                common(parts.into_iter().map(|part| part.step).collect())?,
-            )
+            let offset = add(parts.iter().map(|part| part.offset.clone()));
+            (offset, parts.into_iter().map(|part| part.step).collect())
         }
-        Kind::Sum(_) => {
+        _ => {
+            // A power of x can be taken out of a sum, but not out of a function.
             let parts = parts()?;
-            let first = parts[0].offset.clone();
-            graded(
-                first.clone(),
-                common(
-                    parts
-                        .into_iter()
-                        .flat_map(|part| [part.step, part.offset - &first])
-                        .collect(),
-                )?,
-            )
+            let offset = if expr.is_sum() {
+                parts[0].offset.clone()
+            } else {
+                Expr::zero()
+            };
+            let steps = parts
+                .into_iter()
+                .flat_map(|part| [part.step, part.offset - &offset])
+                .collect();
+            (offset, steps)
         }
-        _ => graded(
-            Expr::zero(),
-            common(
-                parts()?
-                    .into_iter()
-                    .flat_map(|part| [part.step, part.offset])
-                    .collect(),
-            )?,
-        ),
-    }
+    };
+
+    let step = steps
+        .iter()
+        .try_fold(Expr::zero(), |step, other| common_unit(&step, other))?;
+    Some(Graded { offset, step })
 }
 
 /// The function of `t = x^step` that multiplies `x^offset`.
@@ -259,61 +269,69 @@ fn in_power(expr: &Expr, x: &Expr, step: &Expr, t: &Expr) -> Option<Expr> {
 pub(crate) fn power_of_variable(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let Graded { offset, step } = grade(f, x).filter(|graded| !graded.step.is_zero())?;
     let offset = offset + 1;
-    // A symbolic power needs x > 0, where any other power of x is a power of t.
-    let mut step = common_unit(&step, &offset).or_else(|| (!step.is_integer()).then_some(step))?;
-    let inner_powers = f.find_all(|node| {
-        !is_rational(node, x)
-            && !node.is_sum()
-            && !node.is_product()
-            && node.as_power().is_none_or(|(base, _)| base != x)
-    });
-    let is_reciprocal = !inner_powers.is_empty()
-        && inner_powers.iter().all(|node| {
-            !node.subs(x, &(1 / x)).any(&|part| {
-                part.as_power()
-                    .is_some_and(|(base, exponent)| base == x && exponent.looks_negative())
-            })
-        });
-    if step.looks_negative() != is_reciprocal {
+    let mut step = match common_unit(&step, &offset) {
+        Some(unit) => unit,
+        // A symbolic power needs x > 0, where any other power of x is a power of t.
+        None if !step.is_integer() => step,
+        None => return None,
+    };
+    if step.looks_negative() != prefers_reciprocal(f, x) {
         step = -step;
     }
     if step.is_one() {
         return None;
     }
+
     let value = pow(x, &step);
     let t = integrator.variable(facts_of(&value));
     let g = in_power(f, x, &step, &t)? * pow(&t, tidy(&(offset / &step), Tidy::In(x)) - 1) / &step;
     let found = integrator.integrate(&g, &t)?;
     notes::step("substitute", &t, &value);
-    // ln(x^n) stands for n*ln(x) only as a term of its own, where the difference is a constant.
-    let term = |term: &Expr| match term.split_factors(&t) {
-        (constant, varying) if varying == ln(&t) => constant * &step * ln(x),
-        _ => term.replace(&mut |node| {
-            Some(pow(
-                x,
-                tidy(
-                    &(Some(node.base_and_exponent())
-                        .filter(|(base, _)| **base == t)?
-                        .1
-                        * &step),
-                    Tidy::In(x),
-                ),
-            ))
-        }),
+
+    let in_x = |term: &Expr| {
+        // ln(x^n) stands for n*ln(x) only as a term of its own, where the difference is a constant.
+        let (constant, varying) = term.split_factors(&t);
+        if varying == ln(&t) {
+            return constant * &step * ln(x);
+        }
+        term.replace(&mut |node| {
+            let (base, exponent) = node.base_and_exponent();
+            (*base == t).then(|| pow(x, tidy(&(exponent * &step), Tidy::In(x))))
+        })
     };
-    Some(add(terms(&found, &t).iter().map(term)))
+    Some(add(terms(&found, &t).iter().map(in_x)))
+}
+
+/// Whether `f` has functions or radicals, and they hold only negative powers of `x`.
+fn prefers_reciprocal(f: &Expr, x: &Expr) -> bool {
+    let kernels =
+        f.find_all(|node| is_kernel(node, x) && node.as_power().is_none_or(|(base, _)| base != x));
+    let is_negative_power = |part: &Expr| {
+        part.as_power()
+            .is_some_and(|(base, exponent)| base == x && exponent.looks_negative())
+    };
+    !kernels.is_empty()
+        && !kernels
+            .iter()
+            .any(|node| node.subs(x, &(1 / x)).any(&is_negative_power))
+}
+
+/// Whether the node is a function or a power that is not rational in `x`.
+fn is_kernel(node: &Expr, x: &Expr) -> bool {
+    !node.is_sum() && !node.is_product() && !is_rational(node, x)
 }
 
 /// `t = a + b*x`, for a linear argument or base that is not `x` itself.
 pub(crate) fn linear(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
-    let kernels = f.find_all(|node| !node.is_sum() && !node.is_product() && !is_rational(node, x));
-    let inner = kernels.iter().flat_map(|kernel| {
-        kernel.find_all(|node| {
-            node != x && node.contains(x) && linear_coefficients(node, x).is_some()
-        })
-    });
-    let u = inner.max_by_key(Expr::size)?;
+    let is_line =
+        |node: &Expr| node != x && node.contains(x) && linear_coefficients(node, x).is_some();
+    let kernels = f.find_all(|node| is_kernel(node, x));
+    let u = kernels
+        .iter()
+        .flat_map(|kernel| kernel.find_all(is_line))
+        .max_by_key(Expr::size)?;
     let (constant, slope) = linear_coefficients(&u, x)?;
+
     let t = integrator.variable(Facts::REAL);
     let g = f
         .subs(&u, &t)
@@ -321,13 +339,13 @@ pub(crate) fn linear(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<
         .rewrite(&mut |node| {
             (node.is_sum() && is_rational(node, &t) && node.contains(&t))
                 .then(|| tidy(node, Tidy::In(&t)))
-        })
-        / slope;
-    let inside = |expr: &Expr, variable: &Expr| {
-        expr.find_all(|node| !node.is_sum() && !node.is_product() && !is_rational(node, variable))
-            .iter()
-            .map(Expr::leaves)
-            .sum::<usize>()
-    };
-    (inside(&g, &t) < inside(f, x)).then(|| integrator.substituted(&g, &t, &u))?
+        });
+    let g = g / slope;
+
+    // It is progress only if the kernels have become shorter.
+    let length = |kernels: &[Expr]| kernels.iter().map(Expr::leaves).sum::<usize>();
+    if length(&g.find_all(|node| is_kernel(node, &t))) >= length(&kernels) {
+        return None;
+    }
+    integrator.substituted(&g, &t, &u)
 }

@@ -1,16 +1,21 @@
-//! An integrand as a rational function of generators whose derivatives are rational in them too.
+//! An integrand as a rational function of generators whose derivatives are rational in them too: a
+//! differential field.
+//!
+//! `x*exp(x^2)*ln(x)` is `x*s*t`, with `s' = 2*x*s` and `t' = 1/x`.
 
 use axiom_algebra::Ring;
 use axiom_core::{
-    Expr, Facts, Func, Kind, add, cos, derivative, distribute, exp, formula, mul, pow, sin,
+    Expr, Facts, Func, Kind, Number, add, cos, derivative, distribute, exp, mul, pow, sin,
 };
 use axiom_poly::{MPoly, RatFun};
 
 use crate::algebraic::radicals;
 use crate::substitution::{common_unit, ratio};
+use crate::trigonometric::from_sine_and_cosine;
 
 const MAX_GENERATORS: usize = 9;
 
+/// The generators of an integrand, and the integrand in them.
 pub(crate) struct Tower {
     /// Its first generators are `x` and a stand-in for each member of `values`; constants follow.
     pub ring: Ring,
@@ -27,22 +32,15 @@ fn standard(f: &Expr, x: &Expr) -> Expr {
     let f = crate::exponential::as_exponentials(f, x, false);
     let f = crate::trigonometric::in_common_angle(&f, x);
     f.rewrite(&mut |node| match node.as_call()? {
-        (function, [u]) if function.is_trigonometric() && u.contains(x) => Some(formula(
-            [
-                "sin(u)",
-                "cos(u)",
-                "sin(u)/cos(u)",
-                "cos(u)/sin(u)",
-                "1/cos(u)",
-                "1/sin(u)",
-            ][function as usize - Func::Sin as usize],
-            &[("u", u)],
-        )),
+        (function, [u]) if function.is_trigonometric() && u.contains(x) => {
+            from_sine_and_cosine(function, &sin(u), &cos(u))
+        }
         _ => None,
     })
 }
 
 impl Tower {
+    /// `None` if the generators are too many, or their derivatives keep bringing in new ones.
     pub fn of(f: &Expr, x: &Expr) -> Option<Self> {
         let f = standard(f, x);
         let mut values = generators(std::slice::from_ref(&f), x)?;
@@ -101,6 +99,7 @@ impl Tower {
         })
     }
 
+    /// The derivative in `x`, by the chain rule.
     pub fn derivative(&self, fraction: &RatFun) -> RatFun {
         let present = self
             .derivatives
@@ -140,6 +139,7 @@ impl Tower {
         polynomials
     }
 
+    /// Puts the generators' values back.
     pub fn expr(&self, fraction: &RatFun) -> Expr {
         let pairs: Vec<_> = self
             .ring
@@ -163,6 +163,7 @@ fn exponent_terms(exponent: &Expr, x: &Expr) -> Vec<Expr> {
         .collect()
 }
 
+/// `x`, and then the functions and radicals in `expressions`, inner ones first.
 fn generators(expressions: &[Expr], x: &Expr) -> Option<Vec<Expr>> {
     let expr = &add(expressions
         .iter()
@@ -172,27 +173,16 @@ fn generators(expressions: &[Expr], x: &Expr) -> Option<Vec<Expr>> {
     for node in expr.find_all(|node| node.contains(x)) {
         match node.kind() {
             Kind::Power([base, _]) if base.is_free_of(x) => {
-                for term in &exponent_terms(node.as_exp()?, x) {
-                    match units
-                        .iter_mut()
-                        .find_map(|unit| Some((common_unit(unit, term)?, unit)))
-                    {
-                        Some((common, unit)) => *unit = common,
-                        None => units.push(if term.looks_negative() {
-                            -term
-                        } else {
-                            term.clone()
-                        }),
-                    }
+                for term in exponent_terms(node.as_exp()?, x) {
+                    include_exponent(&mut units, term);
                 }
             }
-            Kind::Power([base, exponent]) if exponent.as_number().is_none() => found.push(pow(
-                base,
-                exponent
-                    - exponent.terms()[0]
-                        .as_number()
-                        .map_or_else(Expr::zero, |number| number.floor().into()),
-            )),
+            Kind::Power([base, exponent]) if exponent.as_number().is_none() => {
+                let whole = exponent.terms()[0]
+                    .as_number()
+                    .map_or(Number::ZERO, Number::floor);
+                found.push(pow(base, exponent - Expr::from(whole)));
+            }
             Kind::Call(Func::Sin | Func::Cos, angle) => {
                 found.extend([sin(&angle[0]), cos(&angle[0])])
             }
@@ -213,6 +203,7 @@ fn generators(expressions: &[Expr], x: &Expr) -> Option<Vec<Expr>> {
     Some(found)
 }
 
+/// Puts for each of the `values`, and for its powers, the symbol that stands for it.
 fn in_stand_ins(expr: &Expr, values: &[Expr], stand_ins: &[Expr]) -> Expr {
     let x = &values[0];
     let known = || values.iter().zip(stand_ins);
@@ -258,4 +249,15 @@ fn in_stand_ins(expr: &Expr, values: &[Expr], stand_ins: &[Expr]) -> Expr {
             })
         })
     })
+}
+
+/// Changes or extends `units`, so that `term` is a whole multiple of one of them.
+fn include_exponent(units: &mut Vec<Expr>, term: Expr) {
+    for unit in units.iter_mut() {
+        if let Some(common) = common_unit(unit, &term) {
+            *unit = common;
+            return;
+        }
+    }
+    units.push(if term.looks_negative() { -term } else { term });
 }

@@ -1,18 +1,23 @@
 //! Integrands with radicals.
+//!
+//! The aim is a substitution that makes the integrand rational. The root of a linear function is
+//! itself one: `t = sqrt(x + 1)` turns `x*sqrt(x + 1) dx` into `2*t^2*(t^2 - 1) dt`. The root of a
+//! quadratic has Euler's substitutions, but `quadratic` gives shorter answers where it applies.
+//! `radical_substitution` looks for the rest.
 
 mod quadratic;
 mod radical_substitution;
 
-use axiom_algebra::{Tidy, is_rational, multiplied_out, shorter, tidy};
+use axiom_algebra::{Tidy, multiplied_out, shorter, tidy};
 use axiom_core::{Expr, Facts, Number, add, derivative, mul, pow, sqrt};
 use axiom_poly::RatFun;
 
 use crate::collect::{multiplied_over_kernels, terms};
 use crate::conjugate::SquareRoot;
 use crate::constants::{root, seems_positive};
-use crate::fractions::{Polynomial, ring_in};
+use crate::fractions::{Polynomial, ring_in, try_sum};
 use crate::integrator::Integrator;
-use crate::inverse::{cancelled, solved};
+use crate::inverse::{cancelled, invert_moebius};
 use crate::reduction::{Hyperexponential, Reduced};
 use crate::samples::{positive_form, values_on_domain};
 
@@ -70,50 +75,40 @@ pub(crate) fn remainder(
     } else {
         &[true]
     };
+
     integrator.best_of(ways, |integrator, &is_merged| {
         let (radical, constant) = standard_radical(form, f, is_merged);
         let (base, exponent) = radical.base_and_exponent();
-        let square = form
-            .ring
-            .poly(base)
-            .filter(|square| square.degree() == 2 && exponent == Expr::ratio(1, 2));
-        let found = match square {
-            Some(square) => {
-                quadratic::integrate(integrator, &mut form.ring, &square, &radical, reduced)
+        let found = if let Some(square) = form.ring.poly(base)
+            && square.degree() == 2
+            && exponent == Expr::ratio(1, 2)
+        {
+            quadratic::integrate(integrator, &mut form.ring, &square, &radical, reduced)?
+        } else {
+            let mut integral = |rational: &RatFun| {
+                let g = form.ring.short_factors(rational) * &radical;
+                radical_substitution::integrate(integrator, &g, &x)
+            };
+            match integral(&total) {
+                None if parts.len() > 1 => try_sum(&parts, integral)?,
+                whole => whole?,
             }
-            None => {
-                let mut one = |rational: &RatFun| {
-                    radical_substitution::integrate(
-                        integrator,
-                        &(form.ring.short_factors(rational) * &radical),
-                        &x,
-                    )
-                };
-                one(&total).or_else(|| {
-                    (parts.len() > 1)
-                        .then(|| Some(add(parts.iter().map(one).collect::<Option<Vec<_>>>()?)))?
-                })
-            }
-        }?;
+        };
         Some(add(terms(&found, &x).iter().map(|term| term * &constant)))
     })
 }
 
-/// The factor `H` as a product of roots of square-free polynomials, and the local constant that is left over.
+/// The factor `H` as a product of roots of square-free polynomials, and the local constant that is
+/// left over. If `is_merged`, roots of one degree share a radical sign.
 fn standard_radical(form: &mut Hyperexponential, f: &Expr, is_merged: bool) -> (Expr, Expr) {
-    let x = form.ring.variable().clone();
-    let given: Vec<(Expr, Polynomial)> = form
-        .factor
-        .factors()
-        .iter()
-        .filter_map(|factor| {
-            let base = factor
-                .as_power()
-                .filter(|(_, exponent)| !exponent.is_integer())?
-                .0;
-            Some((base.clone(), form.ring.poly(base)?.monic()))
-        })
-        .collect();
+    let radicand = |factor: &Expr| {
+        let (base, _) = factor
+            .as_power()
+            .filter(|(_, exponent)| !exponent.is_integer())?;
+        Some((base.clone(), form.ring.poly(base)?.monic()))
+    };
+    let written: Vec<_> = form.factor.factors().iter().filter_map(radicand).collect();
+
     let mut branches: Vec<(Number, &Polynomial)> = form
         .branches
         .iter()
@@ -124,40 +119,52 @@ fn standard_radical(form: &mut Hyperexponential, f: &Expr, is_merged: bool) -> (
         let product = like
             .iter()
             .fold(Polynomial::one(), |product, (_, v)| product * *v);
-        let parts: Vec<_> = given
-            .iter()
-            .filter(|(_, monic)| product.rem(monic).is_zero())
-            .collect();
-        if parts.iter().map(|(_, monic)| monic.degree()).sum::<usize>() == product.degree()
-            && parts
-                .iter()
-                .all(|(base, _)| form.factor.factors().contains(&pow(base, &like[0].0)))
-        {
-            // Where the integrand is real no base is negative, so the roots multiply.
-            let bases = mul(parts.iter().map(|(base, _)| base.clone()));
-            let merged = if parts.len() == 1 {
-                bases
-            } else {
-                shorter(multiplied_out(&bases), bases)
-            };
-            let is_exact =
-                parts.len() == 1 || parts.iter().all(|(base, _)| is_never_negative(base, f, &x));
-            let roots = mul(parts.iter().map(|(base, _)| pow(base, &like[0].0)));
-            let radical = pow(merged, &like[0].0);
-            return (radical.clone(), if is_exact { roots } else { radical });
-        }
-        let radical = pow(
-            positive_form(&form.ring.primitive(&product).1, f, &x),
-            &like[0].0,
-        );
-        (radical.clone(), radical)
+        radical_of(form, &written, &product, &like[0].0, f)
     };
     let (radicals, divisors): (Vec<_>, Vec<_>) = branches
         .chunk_by(|a, b| is_merged && a.0 == b.0)
         .map(root_of)
         .unzip();
-    let (outside, radical) = mul(radicals).split_factors(&x);
+
+    let (outside, radical) = mul(radicals).split_factors(form.ring.variable());
     (radical, &form.factor * outside / mul(divisors))
+}
+
+/// A power of a multiple of `product`, and the part of `H` that it replaces. The radicands of the
+/// integrand, which `written` holds with their monic forms, are used where they fit.
+fn radical_of(
+    form: &Hyperexponential,
+    written: &[(Expr, Polynomial)],
+    product: &Polynomial,
+    exponent: &Number,
+    f: &Expr,
+) -> (Expr, Expr) {
+    let x = form.ring.variable();
+    let parts: Vec<_> = written
+        .iter()
+        .filter(|(_, monic)| product.rem(monic).is_zero())
+        .collect();
+    let bases = || parts.iter().map(|(base, _)| base);
+    let fits = parts.iter().map(|(_, monic)| monic.degree()).sum::<usize>() == product.degree()
+        && bases().all(|base| form.factor.factors().contains(&pow(base, exponent)));
+    if !fits {
+        let radical = pow(
+            positive_form(&form.ring.primitive(product).1, f, x),
+            exponent,
+        );
+        return (radical.clone(), radical);
+    }
+
+    let mut radicand = mul(bases().cloned());
+    if parts.len() != 1 {
+        radicand = shorter(multiplied_out(&radicand), radicand);
+    }
+    let radical = pow(radicand, exponent);
+    // If no base is negative where the integrand is real, the roots multiply.
+    if parts.len() == 1 || bases().all(|base| is_never_negative(base, f, x)) {
+        return (radical, mul(bases().map(|base| pow(base, exponent))));
+    }
+    (radical.clone(), radical)
 }
 
 fn is_never_negative(base: &Expr, f: &Expr, x: &Expr) -> bool {
@@ -181,29 +188,33 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
     }
     let has_linear_root = radicals
         .iter()
-        .any(|(base, _)| solved(base, x, x).is_some());
+        .any(|(base, _)| invert_moebius(base, x, x).is_some());
     let order = if has_linear_root && (radicals.len() == 1 || !is_algebraic) {
         [linear_root, conjugates]
     } else {
         [conjugates, linear_root]
     };
-    order
+    match order
         .into_iter()
         .find_map(|method| method(integrator, f, x))
-        .or_else(|| is_algebraic.then(|| euler(integrator, f, x))?)
+    {
+        None if is_algebraic => euler(integrator, f, x),
+        found => found,
+    }
 }
 
-pub(crate) fn last_resort(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
+/// Substitutes for a root, without the preferences of [`integrate`]. It is tried late.
+pub(crate) fn by_root(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     linear_root(integrator, f, x).or_else(|| euler(integrator, f, x))
 }
 
 /// `t` is the root of a linear function, or of a quotient of two.
 fn linear_root(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let mut candidates = radicals(f, x);
-    candidates.retain(|(base, _)| solved(base, x, x).is_some());
+    candidates.retain(|(base, _)| invert_moebius(base, x, x).is_some());
     let (base, degree) = candidates.iter().max_by_key(|(_, degree)| *degree)?;
     let t = integrator.variable(Facts::POSITIVE);
-    let position = tidy(&solved(base, x, &pow(&t, *degree))?, Tidy::In(&t));
+    let position = tidy(&invert_moebius(base, x, &pow(&t, *degree))?, Tidy::In(&t));
     let g = cancelled(
         &(with_root(f, base, *degree, &t).subs(x, &position) * derivative(&position, &t).ok()?),
         &t,
@@ -216,64 +227,61 @@ fn linear_root(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> 
 
 /// Clears a square root from the denominators, and splits the integrand into the part without it and the part with it.
 fn conjugates(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
-    radicals(f, x)
-        .iter()
+    let square_roots = radicals(f, x)
+        .into_iter()
         .rev()
-        .filter(|(_, degree)| *degree == 2)
-        .find_map(|(base, _)| {
-            let y = Expr::dummy("y", Facts::REAL);
-            let [even, odd] = SquareRoot {
-                y: &y,
-                square: base,
-                x,
-            }
-            .split(&with_root(f, base, 2, &y))?;
-            let sum = multiplied_over_kernels(
-                &(tidy(&even, Tidy::In(x)) + tidy(&odd, Tidy::In(x)) * sqrt(base)),
-                x,
-            );
-            (sum != *f).then(|| integrator.integrate(&sum, x))?
-        })
+        .filter(|(_, degree)| *degree == 2);
+    square_roots.map(|(base, _)| base).find_map(|base| {
+        let y = Expr::dummy("y", Facts::REAL);
+        let square_root = SquareRoot {
+            y: &y,
+            square: &base,
+            x,
+        };
+        let parts = square_root.split(&with_root(f, &base, 2, &y))?;
+        let [even, odd] = parts.map(|part| tidy(&part, Tidy::In(x)));
+        let sum = multiplied_over_kernels(&(even + odd * sqrt(&base)), x);
+        if sum == *f {
+            return None;
+        }
+        integrator.integrate(&sum, x)
+    })
 }
 
-/// Euler's substitutions, which make the square root of a quadratic rational.
+/// Euler's substitutions, which make `y = sqrt(a*x^2 + b*x + c)` rational.
 pub(crate) fn euler(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let mut ring = ring_in(x);
-    let is_quadratic = |(base, degree): &(Expr, i64)| {
-        Some((
-            base.clone(),
-            ring.poly(base)
-                .filter(|square| square.degree() == 2 && *degree == 2)?,
-        ))
-    };
-    let (base, square) = radicals(f, x)
-        .iter()
-        .filter(|(base, _)| is_rational(base, x))
-        .find_map(is_quadratic)?;
+    let (base, square) = radicals(f, x).into_iter().find_map(|(base, degree)| {
+        let square = ring.poly(&base)?;
+        (square.degree() == 2 && degree == 2).then_some((base, square))
+    })?;
     let [c, b, a] = [0, 1, 2].map(|degree| ring.short_factors(&square.coefficient(degree)));
     let (t, y) = (integrator.variable(Facts::REAL), sqrt(&base));
-    let (position, value, in_t) = if seems_positive(&a) {
-        let slope = root(&a, 2);
-        let slope = if f.contains(&(&y - &slope * x)) || f.contains(&(&slope * x - &y)) {
-            -slope
-        } else {
-            slope
-        };
-        let position = (pow(&t, 2) - c) / (2 * &slope * &t + b);
-        (position.clone(), &y + &slope * x, &t - slope * position)
+
+    let (x_in_t, t_in_x, y_in_t) = if seems_positive(&a) {
+        // The first: y = t - sqrt(a)*x, with the sign that the integrand suggests.
+        let mut slope = root(&a, 2);
+        if f.contains(&(&y - &slope * x)) || f.contains(&(&slope * x - &y)) {
+            slope = -slope;
+        }
+        let x_in_t = (pow(&t, 2) - c) / (2 * &slope * &t + b);
+        (x_in_t.clone(), &y + &slope * x, &t - slope * x_in_t)
     } else if !c.is_zero() && seems_positive(&c) {
+        // The second: y = x*t + sqrt(c).
         let height = root(&c, 2);
-        let position = (2 * &height * &t - b) / (a - pow(&t, 2));
-        (position.clone(), (&y - &height) / x, position * &t + height)
+        let x_in_t = (2 * &height * &t - b) / (a - pow(&t, 2));
+        (x_in_t.clone(), (&y - &height) / x, x_in_t * &t + height)
     } else {
+        // The third: y = (x - r)*t, for a root r.
         let spread = root(&(pow(&b, 2) - 4 * &a * c), 2);
         let [first, second] = [1, -1].map(|direction| (direction * &spread - &b) / (2 * &a));
-        let position = (&a * second - &first * pow(&t, 2)) / (a - pow(&t, 2));
-        (position.clone(), &y / (x - &first), &t * (position - first))
+        let x_in_t = (&a * second - &first * pow(&t, 2)) / (a - pow(&t, 2));
+        (x_in_t.clone(), &y / (x - &first), &t * (x_in_t - first))
     };
+
     let stand_in = Expr::dummy("y", Facts::REAL);
     let g = with_root(f, &base, 2, &stand_in)
-        .subs_all(&[(stand_in, in_t), (x.clone(), position.clone())])
-        * derivative(&position, &t).ok()?;
-    integrator.substituted(&cancelled(&g, &t), &t, &value)
+        .subs_all(&[(stand_in, y_in_t), (x.clone(), x_in_t.clone())])
+        * derivative(&x_in_t, &t).ok()?;
+    integrator.substituted(&cancelled(&g, &t), &t, &t_in_x)
 }

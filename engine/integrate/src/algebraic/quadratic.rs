@@ -37,6 +37,7 @@ pub(super) fn integrate(
     reduced.polynomial.is_constant().then(|| add(found))
 }
 
+/// The integral of `1/y`: an arcsine, its hyperbolic kin, a logarithm or an arctangent.
 fn reciprocal(ring: &Ring, square: &Polynomial, y: &Expr) -> Expr {
     let x = ring.variable();
     let leading = ring.short_factors(&square.leading());
@@ -128,10 +129,14 @@ fn over_quadratic(
             ) / mu,
         )
     });
+
+    // Cramer's rule writes the numerator in those two.
     let wanted = [0, 1].map(|degree| ring.quotient(&a.coefficient(degree)));
     let cross = |p: &[Expr; 2], q: &[Expr; 2]| multiplied_out(&(&p[0] * &q[1] - &p[1] * &q[0]));
-    let determinant =
-        Some(cross(&first.0, &second.0)).filter(|determinant| !cancels(determinant))?;
+    let determinant = cross(&first.0, &second.0);
+    if cancels(&determinant) {
+        return None;
+    }
     let term = |weight: Expr, integral: &Expr| {
         let (constant, varying) = integral.split_factors(x);
         tidy(&(weight * constant * pow(&determinant, -1)), Tidy::Constant) * varying

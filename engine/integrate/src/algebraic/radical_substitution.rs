@@ -1,13 +1,15 @@
-//! Substitutions `t = L*r`, with `r` a radical and `L` rational, that make `R*r^k` a rational function of `t`.
+//! Substitutions `t = r/L`, with `r` a radical and `L` rational, that make `R*r^k` rational in `t`.
 //!
-//! Chebyshev's and Abel's substitutions are of this kind, and so are the usual pseudo-elliptic ones. Whether a candidate
-//! works is a linear problem: one rational function must be a rational function of another.
+//! Chebyshev's and Abel's substitutions are of this kind, and so are the usual pseudo-elliptic ones.
+//! For `1/(1 + x^3)^(1/3)`, `L = x` gives `t^3 = 1 + 1/x^3`, and the integrand becomes
+//! `-t/(t^3 - 1) dt`. Whether a candidate `L` works is a linear problem: one rational function must
+//! be a rational function of another.
 
 use axiom_algebra::{Ring, Tidy, tidy};
 use axiom_core::{Expr, Facts, Number, add, mul, pow};
 use axiom_poly::{MPoly, RatFun, solve_linear};
 
-use crate::fractions::{Polynomial, ring_in, split_rational};
+use crate::fractions::{Polynomial, ring_in, split_rational, try_sum};
 use crate::integrator::Integrator;
 
 /// `G` such that `g = G(inner)`, as an expression in `t`.
@@ -44,68 +46,99 @@ pub(crate) fn as_function_of(ring: &Ring, g: &RatFun, inner: &RatFun, t: &Expr) 
 }
 
 pub(super) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
-    whole(integrator, f, x).or_else(|| by_residue_classes(integrator, f, x))
+    by_one_substitution(integrator, f, x).or_else(|| by_residue_classes(integrator, f, x))
 }
 
-fn whole(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
+/// A radical as `root^count` times a rational function, with exponents in `root` as small as can be.
+struct Radical {
+    root: Expr,
+    /// `root^degree`, which is rational.
+    radicand: Expr,
+    degree: i64,
+    count: i64,
+}
+
+impl Radical {
+    fn of(radical: &Expr) -> Option<Self> {
+        let as_power = |factor: &Expr| {
+            let (base, exponent) = factor.as_power()?;
+            Some((base.clone(), exponent.as_number()?.clone()))
+        };
+        let powers = radical
+            .factors()
+            .iter()
+            .map(as_power)
+            .collect::<Option<Vec<_>>>()?;
+        let unit = powers
+            .iter()
+            .fold(Number::ONE, |unit, (_, exponent)| unit.gcd(exponent));
+        let degree = unit.recip().to_i64().filter(|&degree| degree <= 24)?;
+
+        let centred = |exponent: Number| &exponent - (&exponent - Number::HALF).ceil();
+        let size = |multiple: &i64| {
+            let sizes = powers
+                .iter()
+                .map(|(_, exponent)| centred(exponent * *multiple).abs());
+            sizes.fold(Number::ZERO, |total, size| total + size)
+        };
+        let multiple = (1..degree)
+            .filter(|multiple| Number::from(*multiple).gcd(&degree.into()).is_one())
+            .min_by_key(size)?;
+
+        let root_to = |power: i64| {
+            mul(powers
+                .iter()
+                .map(|(base, exponent)| pow(base, centred(exponent * multiple) * power)))
+        };
+        Some(Self {
+            count: (1..degree).find(|count| count * multiple % degree == 1)?,
+            root: root_to(1),
+            radicand: root_to(degree),
+            degree,
+        })
+    }
+}
+
+fn by_one_substitution(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let (rational, radical) = split_rational(f, x);
+    let Radical {
+        root,
+        radicand,
+        degree,
+        count,
+    } = Radical::of(&radical)?;
     let mut ring = ring_in(x);
-    let powers = radical
-        .factors()
-        .iter()
-        .map(|factor| {
-            factor
-                .as_power()
-                .and_then(|(base, exponent)| Some((base.clone(), exponent.as_number()?.clone())))
-        })
-        .collect::<Option<Vec<_>>>()?;
-    let degree = powers
-        .iter()
-        .fold(Number::ONE, |unit, (_, exponent)| unit.gcd(exponent))
-        .recip()
-        .to_i64()
-        .filter(|&degree| degree <= 24)?;
-    // The root r has exponents as small as can be, and the radical is r^count times a rational function.
-    let centred = |exponent: Number| &exponent - (&exponent - Number::HALF).ceil();
-    let size = |multiple: &i64| {
-        powers.iter().fold(Number::ZERO, |size, (_, exponent)| {
-            size + centred(exponent * *multiple).abs()
-        })
-    };
-    let multiple = (1..degree)
-        .filter(|multiple| Number::from(*multiple).gcd(&degree.into()).is_one())
-        .min_by_key(size)?;
-    let count = (1..degree).find(|count| count * multiple % degree == 1)?;
-    let root = mul(powers
-        .iter()
-        .map(|(base, exponent)| pow(base, centred(exponent * multiple))));
-    let power = ring.rational(&mul(powers
-        .iter()
-        .map(|(base, exponent)| pow(base, centred(exponent * multiple) * degree))))?;
+    let power = ring.rational(&radicand)?;
     let rational = ring.rational(&rational)? * ring.rational(&(&radical / pow(&root, count)))?;
+
     let t = integrator.variable(Facts::REAL);
-    let changes = divisors(&power, &rational, degree).filter_map(|divisor| {
+    let (g, value, is_plain) = divisors(&power, &rational, degree).find_map(|divisor| {
         // With t = r/L and T = t^degree, dx = degree*T/(t*T') dt.
         let inner = &power / divisor.pow(degree);
-        let slope = Some(inner.derivative(0)).filter(|slope| !slope.is_zero())?;
+        let slope = inner.derivative(0);
+        if slope.is_zero() {
+            return None;
+        }
         let g = &rational * divisor.pow(count) * &inner * degree / slope;
         let in_t = as_function_of(&ring, &g, &inner, &pow(&t, degree))? * pow(&t, count - 1);
         Some((in_t, &root / ring.short_factors(&divisor), divisor.is_one()))
-    });
-    let (g, value, is_plain) = changes.into_iter().next()?;
-    // The reciprocal of t is often the simpler variable, and keeps arctangents continuous where L vanishes.
-    let ways: &[bool] = if is_plain && powers.len() == 1 {
+    })?;
+
+    // The reciprocal of t is often the simpler variable, and keeps arctangents continuous where L
+    // vanishes.
+    let is_lone_root = is_plain && radical.factors().len() == 1;
+    let ways: &[bool] = if is_lone_root {
         &[false]
     } else {
         &[true, false]
     };
-    integrator.best_of(ways, |integrator, &inverted| match inverted {
-        true => integrator.substituted(
-            &tidy(&(-g.subs(&t, &(1 / &t)) / pow(&t, 2)), Tidy::In(&t)),
-            &t,
-            &(1 / &value),
-        ),
-        false => integrator.substituted(&tidy(&g, Tidy::In(&t)), &t, &value),
+    integrator.best_of(ways, |integrator, &is_inverted| {
+        if is_inverted {
+            let g = -g.subs(&t, &(1 / &t)) / pow(&t, 2);
+            integrator.substituted(&tidy(&g, Tidy::In(&t)), &t, &(1 / &value))
+        } else {
+            integrator.substituted(&tidy(&g, Tidy::In(&t)), &t, &value)
+        }
     })
 }
 
@@ -128,37 +161,30 @@ fn divisors(power: &RatFun, rational: &RatFun, degree: i64) -> impl Iterator<Ite
         .chain(std::iter::once_with(move || special_divisors(power, rational, degree)).flatten())
 }
 
-/// From the factors of the radicand and the poles of the integrand.
+/// Candidates from the factors of the radicand and of the rational part.
 fn special_divisors(power: &RatFun, rational: &RatFun, degree: i64) -> Vec<RatFun> {
     let x = RatFun::variable(0);
-    let factors = |part: &MPoly| {
-        part.to_poly(0)
-            .factor()
-            .into_iter()
-            .map(|(factor, _)| factor)
-            .collect::<Vec<_>>()
-    };
-    let mut special = [
+    let parts = [
         power.numerator(),
         power.denominator(),
         rational.denominator(),
         rational.numerator(),
-    ]
-    .into_iter()
-    .flat_map(factors)
-    .collect::<Vec<_>>();
-    special.dedup();
-    special.truncate(8);
+    ];
+    let mut factors: Vec<Polynomial> = parts
+        .iter()
+        .flat_map(|part| part.to_poly(0).factor())
+        .map(|(factor, _)| factor)
+        .collect();
+    factors.dedup();
+    factors.truncate(8);
+
     let mut found = Vec::new();
     let radicand = power.numerator().to_poly(0);
     if !radicand.is_constant() {
-        found.push(
-            &x + radicand.coefficient(radicand.degree() - 1)
-                / radicand.leading()
-                / radicand.degree() as i64,
-        );
+        let next = radicand.coefficient(radicand.degree() - 1);
+        found.push(&x + next / radicand.leading() / radicand.degree() as i64);
     }
-    for v in &special {
+    for v in &factors {
         let whole = v.to_ratfun(0);
         found.extend([
             whole.clone(),
@@ -167,35 +193,10 @@ fn special_divisors(power: &RatFun, rational: &RatFun, degree: i64) -> Vec<RatFu
             &x / &whole,
             whole.pow(2),
         ]);
-        // The tangent, and the osculating parabola, of the root at a rational point.
-        let (true, Some(height)) = (
-            v.degree() == 1,
-            power
-                .substitute(0, &-v.coefficient(0))
-                .filter(|height| !height.is_zero()),
-        ) else {
-            continue;
-        };
-        let at_point = |fraction: RatFun| {
-            fraction
-                .substitute(0, &-v.coefficient(0))
-                .map(|value| value / &height / degree)
-        };
-        let (Some(slope), Some(bend)) = (
-            at_point(power.derivative(0)),
-            at_point(power.derivative(0).derivative(0)),
-        ) else {
-            continue;
-        };
-        let tangent = &slope * &whole + 1;
-        found.extend([
-            &tangent + (bend - slope.pow(2) * (degree - 1)) * whole.pow(2) / 2,
-            tangent.clone(),
-            tangent.pow(2),
-        ]);
+        found.extend(osculating_curves(power, degree, v).into_iter().flatten());
     }
-    for (index, first) in special.iter().enumerate() {
-        for second in &special[..index] {
+    for (index, first) in factors.iter().enumerate() {
+        for second in &factors[..index] {
             let (first, second) = (first.to_ratfun(0), second.to_ratfun(0));
             found.extend([&first * &second, &first / &second, second / first]);
         }
@@ -204,29 +205,44 @@ fn special_divisors(power: &RatFun, rational: &RatFun, degree: i64) -> Vec<RatFu
     found
 }
 
+/// The osculating parabola of `power^(1/degree)` at the root of a linear `v`, its tangent there, and
+/// the square of that. Each is scaled to be 1 at the root.
+fn osculating_curves(power: &RatFun, degree: i64, v: &Polynomial) -> Option<[RatFun; 3]> {
+    if v.degree() != 1 {
+        return None;
+    }
+    let at_root = |fraction: &RatFun| fraction.substitute(0, &-v.coefficient(0));
+    let height = at_root(power).filter(|height| !height.is_zero())?;
+    let slope = at_root(&power.derivative(0))? / &height / degree;
+    let bend = at_root(&power.derivative(0).derivative(0))? / &height / degree;
+
+    let offset = v.to_ratfun(0);
+    let tangent = &slope * &offset + 1;
+    let parabola = &tangent + (bend - slope.pow(2) * (degree - 1)) * offset.pow(2) / 2;
+    Some([parabola, tangent.clone(), tangent.pow(2)])
+}
+
 /// For a radicand in `x^n`, the powers of `x` in each class modulo `n` may need a substitution of their own.
 fn by_residue_classes(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let (rational, radical) = split_rational(f, x);
     let mut ring = ring_in(x);
     let radicand = ring.poly(radical.as_power()?.0)?;
     let degrees = (1..=radicand.degree()).filter(|&degree| !radicand.coefficient(degree).is_zero());
-    let step = degrees
-        .fold(Number::ZERO, |step, degree| {
-            step.gcd(&(degree as i64).into())
-        })
-        .to_i64()
-        .filter(|&step| step > 1)? as usize;
-    let (numerator, denominator) = ring.rational(&rational)?.to_fraction(0);
+    let step = degrees.fold(Number::ZERO, |step, degree| {
+        step.gcd(&(degree as i64).into())
+    });
+    let step = step.to_i64().filter(|&step| step > 1)? as usize;
+
     // The resultant with y - x^n is a multiple of the denominator that is a polynomial in x^n.
-    let other = ring.generators().len();
-    let binomial = MPoly::variable(other) - MPoly::variable(0).pow(step as u32);
-    let norm = denominator
+    let (numerator, denominator) = ring.rational(&rational)?.to_fraction(0);
+    let (y, power) = (ring.generators().len(), MPoly::variable(0).pow(step as u32));
+    let resultant = denominator
         .cleared(0)
         .0
-        .resultant(&binomial, 0)
-        .substitute(other, &MPoly::variable(0).pow(step as u32))
-        .to_poly(0);
+        .resultant(&(MPoly::variable(y) - &power), 0);
+    let norm = resultant.substitute(y, &power).to_poly(0);
     let numerator = numerator * norm.quo(&denominator);
+
     let class = |offset: usize| {
         let kept = numerator
             .coefficients()
@@ -245,7 +261,10 @@ fn by_residue_classes(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option
         .map(class)
         .filter(|class| !class.is_zero())
         .collect();
-    let part = |class: &RatFun| integrator.integrate(&(ring.short_factors(class) * &radical), x);
-    (classes.len() > 1)
-        .then(|| Some(add(classes.iter().map(part).collect::<Option<Vec<_>>>()?)))?
+    if classes.len() < 2 {
+        return None;
+    }
+    try_sum(&classes, |class| {
+        integrator.integrate(&(ring.short_factors(class) * &radical), x)
+    })
 }

@@ -8,87 +8,87 @@ use axiom_core::{
     linear_coefficients, notes, pow, real_and_imaginary, sin, sqrt,
 };
 use axiom_numeric::{Evaluator, Interval};
+use axiom_solve::real_zeros;
 
 use super::order::{compare, is_nonnegative, sign};
-use super::{Problem, between};
-use crate::fractions::{Polynomial, ring_in};
+use super::{Problem, between, has_no_dummy};
+use crate::fractions::{Polynomial, ring_in, try_sum};
 use crate::piecewise::{on_branch, switch_of};
 
 const MAX_PIECES: usize = 400;
 
 /// The real zeros from `from` to `to`, in no order. It fails unless they are all found, and may add harmless extras.
 pub(crate) fn zeros(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Vec<Expr>> {
+    let zeros_of = |part: &Expr| zeros(part, x, from, to);
     if expr.is_nonzero() || expr.is_free_of(x) {
         return Ok(Vec::new());
     }
-    if expr.is_product()
-        || expr.as_power().is_some()
-        || matches!(expr.as_call(), Some((Func::Abs, _)))
-    {
-        let parts = if expr.is_product() {
-            expr.children()
-        } else {
-            &expr.children()[..1]
-        };
-        return Ok(parts
+    if expr.is_product() {
+        return Ok(expr
+            .factors()
             .iter()
-            .map(|part| zeros(part, x, from, to))
+            .map(zeros_of)
             .collect::<Result<Vec<_>>>()?
             .concat());
     }
-    if let Some((constant, slope)) =
-        linear_coefficients(expr, x).filter(|_| expr.is_free_of(&Expr::i()))
-    {
+    if expr.as_power().is_some() || expr.argument_of(Func::Abs).is_some() {
+        return zeros_of(&expr.children()[0]);
+    }
+
+    let has_i = expr.contains(&Expr::i());
+    if !has_i && let Some((constant, slope)) = linear_coefficients(expr, x) {
         return Ok(vec![-constant / slope]);
     }
     if is_constant_in_sign(expr, x, from, to) {
         return Ok(Vec::new());
     }
-    if expr.contains(&Expr::i()) {
+    if has_i {
         let (re, im) = real_and_imaginary(expr).ok_or_else(|| not_located(expr))?;
-        return if [&re, &im]
+        if [&re, &im]
             .iter()
             .any(|part| part.is_free_of(x) && is_zero(part) == Some(false))
         {
-            Ok(Vec::new())
-        } else {
-            zeros(if im.contains(x) { &im } else { &re }, x, from, to)
-        };
+            return Ok(Vec::new());
+        }
+        return zeros_of(if im.contains(x) { &im } else { &re });
     }
-    if expr.symbols().len() == 1 {
-        let [from, to] = if from.is_constant() && to.is_constant() {
-            [from.clone(), to.clone()]
-        } else {
-            [-Expr::infinity(), Expr::infinity()]
-        };
-        return notes::quietly(|| axiom_solve::real_zeros(expr, x, &from, &to))
-            .map_err(|_| not_located(expr));
-    }
+
+    let found = if expr.symbols().len() > 1 {
+        zeros_with_parameters(expr, x, from, to)
+    } else if from.is_constant() && to.is_constant() {
+        notes::quietly(|| real_zeros(expr, x, from, to)).ok()
+    } else {
+        notes::quietly(|| real_zeros(expr, x, &-Expr::infinity(), &Expr::infinity())).ok()
+    };
+    found.ok_or_else(|| not_located(expr))
+}
+
+/// For a rational function whose factors are linear, quadratic or of one sign in the range.
+fn zeros_with_parameters(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Option<Vec<Expr>> {
     let mut ring = ring_in(x);
-    let numerator = ring
-        .rational(expr)
-        .ok_or_else(|| not_located(expr))?
-        .to_fraction(0)
-        .0;
+    let (numerator, _) = ring.rational(expr)?.to_fraction(0);
     let roots = |(factor, _): &(Polynomial, u32)| {
         let [c, b] = [0, 1].map(|degree| ring.short_factors(&factor.coefficient(degree)));
         let discriminant = tidy(&(pow(&b, 2) / 4 - &c), Tidy::Constant);
         match (factor.degree(), sign(&discriminant)) {
-            (1, _) => Ok(vec![-c]),
-            (2, Some(Ordering::Less)) => Ok(Vec::new()),
-            (2, Some(_)) => Ok([1, -1]
-                .map(|direction| direction * sqrt(&discriminant) - &b / 2)
-                .to_vec()),
-            _ if is_constant_in_sign(&ring.primitive(factor).1, x, from, to) => Ok(Vec::new()),
-            _ => Err(not_located(expr)),
+            (1, _) => Some(vec![-c]),
+            (2, Some(Ordering::Less)) => Some(Vec::new()),
+            (2, Some(_)) => Some(
+                [1, -1]
+                    .map(|side| side * sqrt(&discriminant) - &b / 2)
+                    .to_vec(),
+            ),
+            _ => is_constant_in_sign(&ring.primitive(factor).1, x, from, to).then(Vec::new),
         }
     };
-    Ok(numerator
-        .factor()
-        .iter()
-        .map(roots)
-        .collect::<Result<Vec<_>>>()?
-        .concat())
+    Some(
+        numerator
+            .factor()
+            .iter()
+            .map(roots)
+            .collect::<Option<Vec<_>>>()?
+            .concat(),
+    )
 }
 
 fn not_located(expr: &Expr) -> Error {
@@ -97,6 +97,7 @@ fn not_located(expr: &Expr) -> Error {
     ))
 }
 
+/// True only if `expr` is proved to have no zero strictly inside the range.
 fn is_constant_in_sign(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> bool {
     notes::quietly(|| {
         let inside = if compare(from, to) == Some(Ordering::Less) {
@@ -111,21 +112,21 @@ fn is_constant_in_sign(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> bool {
         };
         let inside = inside.replace(&mut |node| match node.as_call()? {
             (function, [angle]) if function.is_trigonometric() && is_in_quadrant(angle) => {
-                Some(Expr::dummy("wave", Facts::POSITIVE))
+                Some(Expr::dummy("positive", Facts::POSITIVE))
             }
             _ => None,
         });
         let strict_sign = |expr: &Expr| sign(expr).filter(|sign| sign.is_ne());
         // Linear in one sine or cosine, it lies between its values at -1 and 1.
-        let waves = inside.find_all(|node| {
+        let sinusoids = inside.find_all(|node| {
             matches!(node.as_call(), Some((Func::Sin | Func::Cos, _))) && node.is_real()
         });
-        let at_extremes = |wave: &Expr| {
-            linear_coefficients(&inside, wave)
+        let at_extremes = |sinusoid: &Expr| {
+            linear_coefficients(&inside, sinusoid)
                 .map(|(mean, swing)| [&mean + &swing, mean - swing].map(|end| strict_sign(&end)))
         };
         strict_sign(&inside).is_some()
-            || waves
+            || sinusoids
                 .iter()
                 .filter_map(at_extremes)
                 .any(|[high, low]| high.is_some() && high == low)
@@ -171,34 +172,12 @@ fn critical(node: &Expr, x: &Expr) -> Vec<Expr> {
 pub(super) fn cuts(expr: &Expr, problem: &Problem) -> Result<Vec<Expr>> {
     let Problem { x, from, to, .. } = problem;
     let mut points = vec![from.clone(), to.clone()];
-    let mut expressions: Vec<Expr> = expr
-        .find_all(|node| node.contains(x))
-        .iter()
-        .flat_map(|node| critical(node, x))
-        .collect();
-    expressions.sort();
-    expressions.dedup();
-    for root_sum in expr.find_all(|node| matches!(node.as_call(), Some((Func::RootSum, _)))) {
-        let [polynomial, root, _] = root_sum.children() else {
-            continue;
-        };
-        expressions.retain(|critical| critical.is_free_of(root));
-        expressions.push(polynomial.subs(root, x));
-    }
-    for expression in &expressions {
-        for root in zeros(expression, x, from, to)
-            .or_else(|error| integer_crossings(expression, problem).ok_or(error))?
-        {
+    for critical in &critical_expressions(expr, x) {
+        let roots = zeros(critical, x, from, to)
+            .or_else(|error| integer_crossings(critical, problem).ok_or(error))?;
+        for root in roots {
             if is_inside(&root, from, to)? {
-                let order = |point: &Expr| {
-                    compare(point, &root).ok_or_else(|| {
-                        Error::unsolved(format!("could not compare {point} with {root}"))
-                    })
-                };
-                let orders = points.iter().map(order).collect::<Result<Vec<_>>>()?;
-                if !orders.contains(&Ordering::Equal) {
-                    points.insert(orders.iter().filter(|order| order.is_lt()).count(), root);
-                }
+                insert_in_order(&mut points, root)?;
             }
         }
         if points.len() > MAX_PIECES {
@@ -210,9 +189,38 @@ pub(super) fn cuts(expr: &Expr, problem: &Problem) -> Result<Vec<Expr>> {
     Ok(points)
 }
 
+/// The expressions at whose zeros any part of `expr` may stop being smooth.
+fn critical_expressions(expr: &Expr, x: &Expr) -> Vec<Expr> {
+    let nodes = expr.find_all(|node| node.contains(x));
+    let mut found: Vec<Expr> = nodes.iter().flat_map(|node| critical(node, x)).collect();
+    found.sort();
+    found.dedup();
+
+    // The logarithms in a sum over roots break at those roots.
+    for root_sum in expr.find_all(|node| matches!(node.as_call(), Some((Func::RootSum, _)))) {
+        if let [polynomial, root, _] = root_sum.children() {
+            found.retain(|critical| critical.is_free_of(root));
+            found.push(polynomial.subs(root, x));
+        }
+    }
+    found
+}
+
+fn insert_in_order(points: &mut Vec<Expr>, new: Expr) -> Result<()> {
+    let order = |point: &Expr| {
+        compare(point, &new)
+            .ok_or_else(|| Error::unsolved(format!("could not compare {point} with {new}")))
+    };
+    let orders = points.iter().map(order).collect::<Result<Vec<_>>>()?;
+    if !orders.contains(&Ordering::Equal) {
+        points.insert(orders.iter().filter(|order| order.is_lt()).count(), new);
+    }
+    Ok(())
+}
+
 /// The zeros of `sin(pi*u)`, as the points where `u` is each integer in its range.
-fn integer_crossings(wave: &Expr, Problem { x, from, to, .. }: &Problem) -> Option<Vec<Expr>> {
-    let u = distribute(&(wave.split_factors(x).1.argument_of(Func::Sin)? / Expr::pi()));
+fn integer_crossings(sinusoid: &Expr, Problem { x, from, to, .. }: &Problem) -> Option<Vec<Expr>> {
+    let u = distribute(&(sinusoid.split_factors(x).1.argument_of(Func::Sin)? / Expr::pi()));
     let [low, high] = [from, to].map(|end| Evaluator::new(64).enclose_real(end).ok());
     let range: Interval = Evaluator::real(64)
         .with(x, low?.hull(&high?))
@@ -230,10 +238,8 @@ fn integer_crossings(wave: &Expr, Problem { x, from, to, .. }: &Problem) -> Opti
 
 /// A point that cannot be placed against a symbolic bound is assumed to be outside, and that becomes a condition.
 fn is_inside(point: &Expr, from: &Expr, to: &Expr) -> Result<bool> {
-    let (above, below) = (
-        |bound: &Expr| is_nonnegative(&(point - bound)),
-        |bound: &Expr| is_nonnegative(&(bound - point)),
-    );
+    let above = |bound: &Expr| is_nonnegative(&(point - bound));
+    let below = |bound: &Expr| is_nonnegative(&(bound - point));
     let is_ordered = compare(from, to) == Some(Ordering::Less);
     if below(from) && (is_ordered || below(to)) || above(to) && (is_ordered || above(from)) {
         return Ok(false);
@@ -244,43 +250,25 @@ fn is_inside(point: &Expr, from: &Expr, to: &Expr) -> Result<bool> {
     {
         return Ok(true);
     }
-    let is_users = |bound: &Expr| {
-        bound
-            .symbols()
-            .iter()
-            .all(|symbol| symbol.as_symbol().is_some_and(|symbol| symbol.serial == 0))
-    };
-    let (text, open): (_, Vec<&Expr>) = match above(from) && !below(from) || above(to) && !below(to)
-    {
-        true => (
-            "b < p",
-            [from, to]
-                .into_iter()
-                .filter(|bound| !above(bound))
-                .collect(),
-        ),
-        false => (
-            "p < b",
-            [from, to]
-                .into_iter()
-                .filter(|bound| !below(bound))
-                .collect(),
-        ),
-    };
+
+    // The point is taken to be on the same side of both bounds.
+    let is_above = above(from) && !below(from) || above(to) && !below(to);
+    let is_placed = |bound: &Expr| if is_above { above(bound) } else { below(bound) };
+    let open: Vec<&Expr> = [from, to]
+        .into_iter()
+        .filter(|bound| !is_placed(bound))
+        .collect();
     if open
         .iter()
-        .any(|bound| bound.is_constant() || !is_users(bound))
-        || !is_users(point)
+        .any(|bound| bound.is_constant() || !has_no_dummy(bound))
+        || !has_no_dummy(point)
     {
-        return Err(Error::unsolved(format!(
-            "could not tell whether {point} lies between {from} and {to}"
-        ))
-        .with_hint("state it first with assume"));
+        let message = format!("could not tell whether {point} lies between {from} and {to}");
+        return Err(Error::unsolved(message).with_hint("state it first with assume"));
     }
-    for relation in open
-        .into_iter()
-        .map(|bound| formula(text, &[("b", bound), ("p", point)]))
-    {
+    for bound in open {
+        let text = if is_above { "b < p" } else { "p < b" };
+        let relation = formula(text, &[("b", bound), ("p", point)]);
         notes::condition(&relation);
         notes::assume(relation);
     }
@@ -308,38 +296,26 @@ impl Problem {
                 _ => None,
             },
         );
-        loop {
-            let is_step =
-                |node: &Expr| matches!(node.as_call(), Some((Func::Floor | Func::Ceil, _)));
-            let Some(node) = expr
-                .find_all(|node| node.contains(x) && (is_step(node) || switch_of(node).is_some()))
-                .into_iter()
-                .next()
-            else {
-                return expr.defined();
-            };
+        let has_branches = |node: &Expr| {
+            let is_step = matches!(node.as_call(), Some((Func::Floor | Func::Ceil, _)));
+            node.contains(x) && (is_step || switch_of(node).is_some())
+        };
+
+        while let Some(node) = expr.find_all(has_branches).first() {
             let unknown = || Error::unsolved(format!("could not tell which branch {node} takes"));
-            let next = match switch_of(&node) {
-                Some(switch) => on_branch(
-                    &expr,
-                    &switch,
-                    sign(&refine(&switch.subs(x, &point))?)
-                        .filter(|sign| sign.is_ne())
-                        .ok_or_else(unknown)? as i64,
-                ),
-                None => expr.subs(
-                    &node,
-                    &checked_call(
-                        node.as_call().ok_or_else(unknown)?.0,
-                        &[node.children()[0].subs(x, &point)],
-                    )?,
-                ),
+            let next = if let Some(switch) = switch_of(node) {
+                let side = sign(&refine(&switch.subs(x, &point))?).filter(|sign| sign.is_ne());
+                on_branch(&expr, &switch, side.ok_or_else(unknown)? as i64)
+            } else {
+                let (step, arguments) = node.as_call().ok_or_else(unknown)?;
+                expr.subs(node, &checked_call(step, &[arguments[0].subs(x, &point)])?)
             };
             if next == expr {
                 return Err(unknown());
             }
             expr = next;
         }
+        expr.defined()
     }
 }
 
@@ -360,42 +336,43 @@ pub(super) fn pieces(problem: &Problem) -> Result<Vec<Problem>> {
 }
 
 /// The share of the terms that hold a Dirac impulse, and the other terms.
-pub(super) fn impulses(Problem { f, x, from, to, .. }: &Problem) -> Result<(Expr, Expr)> {
-    if !f.calls(|function| function == Func::Dirac) {
-        return Ok((Expr::zero(), f.clone()));
+pub(super) fn impulses(problem: &Problem) -> Result<(Expr, Expr)> {
+    let has_impulse = |expr: &Expr| expr.calls(|function| function == Func::Dirac);
+    if !has_impulse(&problem.f) {
+        return Ok((Expr::zero(), problem.f.clone()));
     }
-    let (with, without): (Vec<_>, Vec<_>) = distribute(f)
+    let (with, without): (Vec<_>, Vec<_>) = distribute(&problem.f)
         .terms()
         .iter()
         .cloned()
-        .partition(|term| term.calls(|function| function == Func::Dirac));
-    let share = |term: &Expr| {
-        let impulse = term.factors().iter().find(|factor| {
-            factor
-                .argument_of(Func::Dirac)
-                .is_some_and(|inner| is_rational(inner, x))
-        })?;
-        let (constant, slope) = linear_coefficients(&impulse.children()[0], x)?;
-        let root = -constant / &slope;
-        let weight = || refine(&((term / impulse).subs(x, &root) / abs(&slope))).ok();
-        let place = |end: &Expr| {
-            if end.is_infinite() {
-                sign(end)
-            } else {
-                compare(end, &root).filter(|order| order.is_ne())
-            }
-        };
-        if place(from)? == place(to)? {
-            Some(Expr::zero())
+        .partition(has_impulse);
+    let Some(total) = try_sum(&with, |term| integral_of_impulse(term, problem)) else {
+        return Err(Error::unsolved(
+            "an impulse must have a linear argument, and lie strictly inside or outside the range",
+        ));
+    };
+    Ok((total, add(without)))
+}
+
+/// The sifting property: the other factors are taken at the impulse, if that is inside the range.
+fn integral_of_impulse(term: &Expr, Problem { x, from, to, .. }: &Problem) -> Option<Expr> {
+    let impulse = term.factors().iter().find(|factor| {
+        factor
+            .argument_of(Func::Dirac)
+            .is_some_and(|inner| is_rational(inner, x))
+    })?;
+    let (constant, slope) = linear_coefficients(&impulse.children()[0], x)?;
+    let root = -constant / &slope;
+
+    let side = |end: &Expr| {
+        if end.is_infinite() {
+            sign(end)
         } else {
-            weight()
+            compare(end, &root).filter(|order| order.is_ne())
         }
     };
-    let shares = with.iter().map(share).collect::<Option<Vec<_>>>();
-    Ok((
-        add(shares.ok_or_else(|| {
-            Error::unsolved("an impulse must have a linear argument, and lie strictly inside or outside the range")
-        })?),
-        add(without),
-    ))
+    if side(from)? == side(to)? {
+        return Some(Expr::zero());
+    }
+    refine(&((term / impulse).subs(x, &root) / abs(&slope))).ok()
 }

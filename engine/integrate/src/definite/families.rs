@@ -7,6 +7,7 @@ use axiom_series::{Side, limit};
 use super::table::{FAMILIES, Family};
 use super::{Problem, residues, transformations};
 
+/// The value by the first of the three ways that gives one. It is not yet checked.
 pub(super) fn closed_form(problem: &Problem) -> Option<Expr> {
     let (constant, varying) = problem.f.split_factors(&problem.x);
     let problem = &Problem {
@@ -19,6 +20,7 @@ pub(super) fn closed_form(problem: &Problem) -> Option<Expr> {
     Some(constant * value)
 }
 
+/// The value from the first row of the table that applies.
 pub(super) fn tabulated(problem: &Problem) -> Option<Expr> {
     let f = with_quotients(&problem.f);
     FAMILIES
@@ -47,98 +49,105 @@ fn with_quotients(f: &Expr) -> Expr {
     })
 }
 
+/// The factor `w^(exponent - 1)*ln(w)^logarithms` of an integrand.
+struct Weight {
+    exponent: Expr,
+    logarithms: u64,
+}
+
+impl Weight {
+    /// The factor of `f` that belongs to `w`, and the rest.
+    fn split(f: &Expr, w: &Expr, x: &Expr) -> Option<(Self, Expr)> {
+        // A weight is positive on the range, so powers and logarithms of its products may split.
+        let stand_in = Expr::dummy("weight", Facts::POSITIVE);
+        let marked = f.replace(&mut |node| {
+            if node == w {
+                Some(stand_in.clone())
+            } else {
+                (-node == *w).then(|| -&stand_in)
+            }
+        });
+        let marked = marked.rewrite(&mut |node| {
+            let (base, exponent) = node.argument_of(Func::Ln)?.as_power()?;
+            (*base == stand_in).then(|| exponent * ln(base))
+        });
+
+        let power_of = |part: &Expr| {
+            let mut powers = marked.factors().iter().map(Expr::base_and_exponent);
+            powers
+                .find(|(base, _)| *base == part)
+                .map_or_else(Expr::zero, |(_, exponent)| exponent)
+        };
+        let power = power_of(&stand_in);
+        if power.contains(x) {
+            return None;
+        }
+        let logarithms = power_of(&ln(&stand_in))
+            .as_i64()
+            .filter(|n| (0..=8).contains(n))
+            .unwrap_or(0);
+
+        let rest = mul([
+            marked,
+            pow(&stand_in, -&power),
+            pow(ln(&stand_in), -logarithms),
+        ]);
+        let weight = Self {
+            exponent: power + 1,
+            logarithms: logarithms as u64,
+        };
+        Some((weight, rest.subs(&stand_in, w)))
+    }
+}
+
 impl Family {
     fn apply(&self, f: &Expr, problem: &Problem) -> Option<Expr> {
         let x = &problem.x;
         if self.range.map(|end| formula(end, &[])) != [problem.from.clone(), problem.to.clone()] {
             return None;
         }
-        // Each weight is positive on the range, so a positive stand-in lets powers and logarithms of products split.
-        let mut rest = f.clone();
-        let mut weights = Vec::new();
+        let (mut rest, mut weights) = (f.clone(), Vec::new());
         for text in self.weights.iter().rev() {
-            let (weight, stand_in) = (
-                formula(text, &[("x", x)]),
-                Expr::dummy("weight", Facts::POSITIVE),
-            );
-            let marked = rest.replace(&mut |node| {
-                (*node == weight)
-                    .then(|| stand_in.clone())
-                    .or_else(|| (-node == weight).then(|| -&stand_in))
-            });
-            let marked = marked.rewrite(&mut |node| {
-                node.argument_of(Func::Ln)
-                    .and_then(Expr::as_power)
-                    .filter(|(base, _)| **base == stand_in)
-                    .map(|(base, exponent)| exponent * ln(base))
-            });
-            let power_of = |part: &Expr| {
-                marked
-                    .factors()
-                    .iter()
-                    .map(Expr::base_and_exponent)
-                    .find(|(base, _)| *base == part)
-                    .map_or_else(Expr::zero, |(_, exponent)| exponent)
-            };
-            let (power, logarithms) = (
-                power_of(&stand_in),
-                power_of(&ln(&stand_in))
-                    .as_i64()
-                    .filter(|count| (0..=8).contains(count))
-                    .unwrap_or(0),
-            );
-            rest = mul([
-                marked,
-                pow(&stand_in, -&power),
-                pow(ln(&stand_in), -logarithms),
-            ])
-            .subs(&stand_in, &weight);
-            weights.insert(
-                0,
-                (
-                    Some(power + 1).filter(|power| power.is_free_of(x))?,
-                    logarithms as u64,
-                ),
-            );
+            let (weight, others) = Weight::split(&rest, &formula(text, &[("x", x)]), x)?;
+            weights.insert(0, weight);
+            rest = others;
         }
+
         let (constant, rest) = rest.split_factors(x);
         let found = crate::rules::bindings(&formula(self.matches, &[]), &rest, x)?;
         let with = |text: &'static str, exponents: &[Expr]| {
-            formula(
-                text,
-                &found
-                    .iter()
-                    .map(|(name, value)| (&**name, value))
-                    .chain(["s", "t"].into_iter().zip(exponents))
-                    .collect::<Vec<_>>(),
-            )
+            let matched = found.iter().map(|(name, value)| (&**name, value));
+            let values: Vec<_> = matched
+                .chain(["s", "t"].into_iter().zip(exponents))
+                .collect();
+            formula(text, &values)
         };
         let exponents: Vec<Expr> = weights
             .iter()
-            .map(|(exponent, _)| exponent.clone())
+            .map(|weight| weight.exponent.clone())
             .collect();
+        // A row for a single value of s cannot be differentiated in it.
         let is_fixed = self.when.contains("s = ");
-        if decide(&with(self.when, &exponents)) != Some(true) || is_fixed && weights[0].1 > 0 {
+        if decide(&with(self.when, &exponents)) != Some(true)
+            || is_fixed && weights[0].logarithms > 0
+        {
             return None;
         }
+
         let variables: Vec<Expr> = weights
             .iter()
             .map(|_| Expr::dummy("s", Facts::REAL))
             .collect();
-        let general = variables.iter().zip(&weights).try_fold(
-            with(self.gives, &variables),
-            |value, (variable, (_, order))| nth_derivative(&value, variable, *order).ok(),
-        )?;
+        let mut value = with(self.gives, &variables);
+        for (variable, weight) in variables.iter().zip(&weights) {
+            value = nth_derivative(&value, variable, weight.logarithms).ok()?;
+        }
         // A pole of one factor may meet a zero of another, as for sin(x)/x.
-        let value =
-            variables
-                .iter()
-                .zip(&exponents)
-                .try_fold(general, |value, (variable, exponent)| {
-                    refine(&value.subs(variable, exponent))
-                        .or_else(|_| limit(&value, variable, exponent, Side::Right))
-                        .ok()
-                })?;
+        for (variable, exponent) in variables.iter().zip(&exponents) {
+            value = refine(&value.subs(variable, exponent))
+                .or_else(|_| limit(&value, variable, exponent, Side::Right))
+                .ok()?;
+        }
         notes::step(self.name, f, &value);
         Some(constant * value)
     }
@@ -168,7 +177,9 @@ mod tests {
                     .map(|(index, name)| (*name, &values[choice / 7usize.pow(index as u32) % 7]))
                     .chain([("x", &x)])
                     .collect();
-                (decide(&formula(family.when, &bindings)) == Some(true)).then_some(())?;
+                if decide(&formula(family.when, &bindings)) != Some(true) {
+                    return None;
+                }
                 let weight = |(text, (_, exponent)): (&&'static str, &(&str, &Expr))| {
                     pow(formula(text, &bindings), *exponent - 1)
                 };

@@ -2,8 +2,12 @@
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{is_zero, refine, sign};
-use axiom_core::{Code, Error, Expr, Result, abs, budget, ln, notes};
+use axiom_algebra::{Domain, decide, is_zero, refine, sign};
+use axiom_core::{
+    Code, Error, Expr, Facts, Func, Result, abs, add, budget, derivative, linear_coefficients, ln,
+    notes, pow,
+};
+use axiom_numeric::enclose;
 use axiom_series::{Side, leading_term, limit};
 
 use super::order::compare;
@@ -23,10 +27,12 @@ impl Antiderivatives {
             let (found, conditions, _) = notes::isolated(|| crate::antiderivative(f, x).ok());
             (found, conditions)
         });
-        conditions.into_iter().for_each(notes::condition);
-        found
-            .iter()
-            .for_each(|found| notes::step("antiderivative", f, found));
+        for condition in conditions {
+            notes::condition(condition);
+        }
+        if let Some(found) = &found {
+            notes::step("antiderivative", f, found);
+        }
         self.0.push((f.clone(), found.clone()));
         found
     }
@@ -42,6 +48,7 @@ impl Antiderivatives {
 }
 
 impl Problem {
+    /// The side from which each end is approached.
     fn sides(&self) -> [Side; 2] {
         if compare(&self.from, &self.to) == Some(Ordering::Greater) {
             [Side::Left, Side::Right]
@@ -58,16 +65,12 @@ pub(super) fn by_antiderivative(
 ) -> Option<Result<Expr>> {
     let x = &problem.x;
     // On one side of zero the antiderivative can be simpler, with no abs or sign.
-    let variable = match () {
-        _ if problem.from.is_nonnegative() && problem.to.is_nonnegative() => {
-            Expr::symbol_with(&x.to_string(), axiom_core::Facts::POSITIVE)
-        }
-        _ => x.clone(),
-    };
-    let variable = if problem.f.contains(&variable) {
-        x.clone()
+    let positive = Expr::symbol_with(&x.to_string(), Facts::POSITIVE);
+    let is_one_sided = problem.from.is_nonnegative() && problem.to.is_nonnegative();
+    let variable = if is_one_sided && !problem.f.contains(&positive) {
+        positive
     } else {
-        variable
+        x.clone()
     };
     notes::tentatively(|| {
         let integral = known
@@ -98,7 +101,7 @@ pub(super) fn by_antiderivative(
         changes[1..changes.len() - 1]
             .iter()
             .all(|change| !change.has_infinity())
-            .then(|| axiom_core::add(changes).defined().map_err(|_| no_value()))
+            .then(|| add(changes).defined().map_err(|_| no_value()))
     })
 }
 
@@ -111,11 +114,9 @@ pub(super) fn across_corners(problem: &Problem) -> Option<Expr> {
         .filter_map(crate::piecewise::switch_of)
         .collect();
     let is_total = |expr: &Expr| {
-        axiom_algebra::Domain::of(expr)
+        Domain::of(expr)
             .conditions()
-            .all(|condition| {
-                condition.is_free_of(x) || axiom_algebra::decide(condition) == Some(true)
-            })
+            .all(|condition| condition.is_free_of(x) || decide(condition) == Some(true))
     };
     let is_symbolic = !(from.is_infinite()
         || to.is_infinite()
@@ -124,7 +125,7 @@ pub(super) fn across_corners(problem: &Problem) -> Option<Expr> {
         || switches.is_empty()
         || !switches
             .iter()
-            .all(|switch| axiom_core::linear_coefficients(switch, x).is_some())
+            .all(|switch| linear_coefficients(switch, x).is_some())
         || !is_total(f)
     {
         return None;
@@ -135,7 +136,7 @@ pub(super) fn across_corners(problem: &Problem) -> Option<Expr> {
             .filter(|integral| is_total(integral) && integral.is_real())?;
         refine(&(integral.subs(x, to) - integral.subs(x, from)))
             .ok()
-            .filter(|_| !f.calls(|function| function == axiom_core::Func::Piecewise))
+            .filter(|_| !f.calls(|function| function == Func::Piecewise))
     })
 }
 
@@ -148,17 +149,15 @@ fn value_at(integral: &Expr, x: &Expr, point: &Expr, side: Side) -> Result<Expr>
             exponent.as_number().is_some() && base.is_real() || base.is_free_of(x)
         }
         (_, Some((function, arguments))) => {
-            arguments.iter().all(Expr::is_real)
-                && !matches!(function, axiom_core::Func::Acot | axiom_core::Func::Atan2)
+            arguments.iter().all(Expr::is_real) && !matches!(function, Func::Acot | Func::Atan2)
         }
         _ => true,
     };
     if !point.is_infinite() && !integral.any(&|node| !is_continuous(node)) {
-        let domain = axiom_algebra::Domain::of(integral);
+        let domain = Domain::of(integral);
         let holds = |condition: &Expr| {
-            axiom_algebra::decide(&condition.subs(x, point)) == Some(true)
-                || !point.is_constant()
-                    && axiom_algebra::decide(&condition.subs(x, point)).is_none()
+            decide(&condition.subs(x, point)) == Some(true)
+                || !point.is_constant() && decide(&condition.subs(x, point)).is_none()
         };
         if domain.defined.iter().all(holds)
             && let Ok(value) = refine(&integral.subs(x, point))
@@ -204,7 +203,7 @@ pub(super) fn divergence(problem: &Problem) -> Option<Result<Expr>> {
     if infinities.is_empty() || compare(&problem.from, &problem.to) != Some(Ordering::Less) {
         return None;
     }
-    let Ok(total) = axiom_core::add(infinities.clone()).defined() else {
+    let Ok(total) = add(infinities.clone()).defined() else {
         return Some(Err(no_value()));
     };
     // The other end must not cancel it.
@@ -229,13 +228,13 @@ fn at_computed_pole(problem: &Problem, end: &Expr) -> Option<Expr> {
             .as_power()
             .filter(|(_, exponent)| exponent.as_number().is_some_and(|exponent| *exponent <= -1))?;
         let beside = |expr: &Expr| {
-            axiom_numeric::enclose(&expr.subs(x, end), 64)
+            enclose(&expr.subs(x, end), 64)
                 .ok()
                 .filter(|value| value.is_finite())
         };
-        beside(&axiom_core::derivative(base, x).ok()?)?;
+        beside(&derivative(base, x).ok()?)?;
         let is_here = |root: &&Expr| {
-            axiom_numeric::enclose(&(*root - end), 200).is_ok_and(|gap| gap.contains_zero())
+            enclose(&(*root - end), 200).is_ok_and(|distance| distance.contains_zero())
         };
         let nearest = Expr::from(beside(x)?.re.middle().to_rational()?);
         breaks::zeros(
@@ -265,9 +264,9 @@ pub(super) fn is_integrable(f: &Expr, x: &Expr, end: &Expr, side: Side) -> bool 
         }
         Err(_) => {
             let weight = if end.is_infinite() {
-                axiom_core::pow(abs(x), Expr::ratio(65, 64))
+                pow(abs(x), Expr::ratio(65, 64))
             } else {
-                axiom_core::pow(abs(x - end), Expr::ratio(63, 64))
+                pow(abs(x - end), Expr::ratio(63, 64))
             };
             limit(&(f * weight), x, end, side).is_ok_and(|value| is_zero(&value) == Some(true))
         }
@@ -277,13 +276,11 @@ pub(super) fn is_integrable(f: &Expr, x: &Expr, end: &Expr, side: Side) -> bool 
 
 /// The total when some piece is infinite. A piece with no value found must be known not to cancel it.
 pub(super) fn divergent_total(pieces: &[Problem], values: Vec<Option<Expr>>) -> Result<Expr> {
-    let total = axiom_core::add(
-        values
-            .iter()
-            .flatten()
-            .filter(|value| value.has_infinity())
-            .cloned(),
-    )
+    let total = add(values
+        .iter()
+        .flatten()
+        .filter(|value| value.has_infinity())
+        .cloned())
     .defined()
     .map_err(|_| no_value())?;
     let is_tame = |piece: &Problem| {

@@ -1,7 +1,11 @@
 //! Definite, improper and multiple integrals.
 //!
-//! The range is first cut at every pole, corner and jump of the integrand. A closed form comes from an antiderivative
-//! or from a known family, and is compared with quadrature. Failing that, the quadrature is the answer.
+//! The range is first cut at every pole, corner and jump of the integrand. A closed form comes from
+//! an antiderivative or from a known family, and is compared with quadrature. Failing that, the
+//! quadrature is the answer.
+//!
+//! The cuts are what keeps the fundamental theorem honest. `1/x^2` from -1 to 1 is cut at 0, and
+//! each piece gives `inf`; its antiderivative alone would give -2.
 
 mod breaks;
 mod families;
@@ -15,13 +19,16 @@ mod transformations;
 use std::cmp::Ordering;
 
 use axiom_algebra::{Tidy, approximate, exact, refine, tidy};
-use axiom_core::{Code, Error, Expr, Facts, Func, Result, abs, add, budget, formula, notes};
+use axiom_core::{Code, Error, Expr, Facts, Func, Result, abs, budget, formula, notes};
 
-use crate::fractions::is_polynomial;
+use crate::fractions::{is_polynomial, try_sum};
 use order::compare;
 
 pub(crate) use breaks::zeros;
 
+const MAX_TRANSFORMATIONS: usize = 4;
+
+/// The integral of `f` over `x`.
 #[derive(Clone)]
 pub(crate) struct Problem {
     f: Expr,
@@ -45,73 +52,82 @@ pub fn definite(f: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Expr> {
         return Err(Error::unsolved("the bounds of an integral must be real")
             .with_hint("write the path with a real parameter"));
     }
-    let attempt = |f: &Expr, from: &Expr, to: &Expr| {
-        let (value, conditions, checks) = notes::isolated(|| {
-            budget::attempt(budget::DEFINITE_INTEGRAL, || oriented(f, x, from, to, 0))
-        });
-        let value = value.unwrap_or_else(|_| {
-            Err(Error::unsolved(
-                "no value was found within the work allowed for an integral",
-            ))
-        })?;
-        conditions.into_iter().for_each(notes::condition);
-        checks.into_iter().for_each(notes::checked);
-        Ok::<_, Error>(value)
-    };
-    let value = match attempt(&f, &from, &to) {
+
+    let value = match within_budget(&f, x, &from, &to) {
         Err(error) if error.code == Code::Unsolved => {
-            with_positive_parameters([&f, &from, &to], x, attempt).unwrap_or(Err(error))
+            with_positive_parameters([&f, &from, &to], x).unwrap_or(Err(error))?
         }
-        other => other,
-    }?;
-    Ok(if is_inexact && !value.has_inexact() {
-        approximate(&value, 0)
-    } else {
-        value
-    })
+        outcome => outcome?,
+    };
+    if is_inexact && !value.has_inexact() {
+        return Ok(approximate(&value, 0));
+    }
+    Ok(value)
 }
 
-fn with_positive_parameters(
-    parts: [&Expr; 3],
-    x: &Expr,
-    attempt: impl Fn(&Expr, &Expr, &Expr) -> Result<Expr>,
-) -> Option<Result<Expr>> {
+/// One whole search. Its conditions and checks are kept only if it succeeds.
+fn within_budget(f: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Expr> {
+    let (outcome, conditions, checks) = notes::isolated(|| {
+        budget::attempt(budget::DEFINITE_INTEGRAL, || oriented(f, x, from, to, 0))
+    });
+    let value = outcome.map_err(|_| {
+        Error::unsolved("no value was found within the work allowed for an integral")
+    })??;
+    for condition in conditions {
+        notes::condition(condition);
+    }
+    for check in checks {
+        notes::checked(check);
+    }
+    Ok(value)
+}
+
+/// Searches again with the parameters taken as positive. `parts` are the integrand and the bounds.
+fn with_positive_parameters(parts: [&Expr; 3], x: &Expr) -> Option<Result<Expr>> {
     let mut open: Vec<Expr> = parts.iter().flat_map(|part| part.symbols()).collect();
     open.sort();
     open.dedup();
     open.retain(|symbol| {
-        symbol != x
-            && !symbol.is_positive()
-            && !symbol.is_nonpositive()
-            && symbol.as_symbol().is_some_and(|symbol| symbol.serial == 0)
+        symbol != x && !symbol.is_positive() && !symbol.is_nonpositive() && has_no_dummy(symbol)
     });
+    if open.is_empty() {
+        return None;
+    }
+
+    let stand_in =
+        |symbol: &Expr| Expr::dummy(&symbol.to_string(), Facts::POSITIVE.and(symbol.facts()));
     let pairs: Vec<_> = open
         .iter()
-        .map(|symbol| {
-            (
-                symbol.clone(),
-                Expr::dummy(&symbol.to_string(), Facts::POSITIVE.and(symbol.facts())),
-            )
-        })
+        .map(|symbol| (symbol.clone(), stand_in(symbol)))
         .collect();
     let [f, from, to] = parts.map(|part| part.subs_all(&pairs));
-    let value = (!pairs.is_empty()).then(|| attempt(&f, &from, &to).ok())??;
-    let restore = |(symbol, dummy): &(Expr, Expr)| {
+    // An infinite value would hide the more useful case that the conditions leave out.
+    let value = within_budget(&f, x, &from, &to)
+        .ok()
+        .filter(|value| !value.has_infinity())?;
+
+    let mut restore = Vec::new();
+    for (symbol, dummy) in pairs {
         let is_even = parts
             .iter()
-            .all(|part| part.subs(symbol, &-symbol) == **part);
-        notes::condition(format!("{symbol} {} 0", if is_even { "!=" } else { ">" }));
-        (
-            dummy.clone(),
-            if is_even { abs(symbol) } else { symbol.clone() },
-        )
-    };
-    // An infinite value would hide the more useful case that the conditions leave out.
-    (!value.has_infinity()).then(|| {
-        value
-            .subs_all(&pairs.iter().map(restore).collect::<Vec<_>>())
-            .defined()
-    })
+            .all(|part| part.subs(&symbol, &-&symbol) == **part);
+        if is_even {
+            notes::condition(format!("{symbol} != 0"));
+            restore.push((dummy, abs(symbol)));
+        } else {
+            notes::condition(format!("{symbol} > 0"));
+            restore.push((dummy, symbol));
+        }
+    }
+    Some(value.subs_all(&restore).defined())
+}
+
+/// Whether every symbol is one that the user wrote, so that a condition on it can be shown.
+fn has_no_dummy(expr: &Expr) -> bool {
+    expr.symbols()
+        .iter()
+        .filter_map(Expr::as_symbol)
+        .all(|symbol| symbol.serial == 0)
 }
 
 /// Integrals one inside another, the first innermost. A variable without bounds gives an antiderivative.
@@ -125,56 +141,49 @@ pub fn iterated(f: &Expr, ranges: &[(Expr, Option<[Expr; 2]>)]) -> Result<Expr> 
     if inner.is_empty() {
         return definite(f, x, from, to);
     }
+
+    // The inner integrals may use that x lies between its bounds.
     let (value, conditions, _) = notes::isolated(|| {
         let bounded = match compare(from, to) {
             Some(Ordering::Greater) => between(x, to, from),
             Some(_) => between(x, from, to),
             None => x.clone(),
         };
-        let moved = |(variable, bounds): &(Expr, Option<[Expr; 2]>)| {
-            (
-                variable.clone(),
-                bounds
-                    .clone()
-                    .map(|bounds| bounds.map(|bound| bound.subs(x, &bounded))),
-            )
-        };
-        Ok::<_, Error>(
-            iterated(
-                &f.subs(x, &bounded),
-                &inner.iter().map(moved).collect::<Vec<_>>(),
-            )?
-            .subs(&bounded, x),
-        )
+        let mut inner = inner.to_vec();
+        for bound in inner
+            .iter_mut()
+            .filter_map(|(_, bounds)| bounds.as_mut())
+            .flatten()
+        {
+            *bound = bound.subs(x, &bounded);
+        }
+        iterated(&f.subs(x, &bounded), &inner).map(|value| value.subs(&bounded, x))
     });
-    let mentions_variable = |condition: &String| {
-        axiom_core::read(condition).map_or(true, |read| {
-            read.symbols()
-                .iter()
-                .any(|symbol| symbol.to_string() == x.to_string())
-        })
-    };
-    if let Some(condition) = conditions
-        .iter()
-        .find(|condition| mentions_variable(condition) && !condition.contains("!="))
-    {
+
+    // An inner value may fail at single points of x, but not on a part of its range.
+    let is_x = |symbol: &Expr| symbol.to_string() == x.to_string();
+    let (on_x, others): (Vec<_>, Vec<_>) = conditions.into_iter().partition(|condition| {
+        axiom_core::read(condition).map_or(true, |read| read.symbols().iter().any(is_x))
+    });
+    if let Some(condition) = on_x.iter().find(|condition| !condition.contains("!=")) {
         return Err(Error::unsolved(format!(
             "the inner integral was found only where {condition}"
         )));
     }
-    conditions
-        .into_iter()
-        .filter(|condition| !mentions_variable(condition))
-        .for_each(notes::condition);
+    for condition in others {
+        notes::condition(condition);
+    }
     definite(&value?, x, from, to)
 }
 
 /// A fresh variable that is assumed to lie strictly between the bounds. The assumptions last as long as the notes do.
 fn between(x: &Expr, from: &Expr, to: &Expr) -> Expr {
-    let facts = match () {
-        _ if axiom_algebra::is_nonnegative(from) => Facts::POSITIVE,
-        _ if axiom_algebra::is_nonnegative(&-to) => Facts::NEGATIVE,
-        _ => Facts::REAL,
+    let facts = if axiom_algebra::is_nonnegative(from) {
+        Facts::POSITIVE
+    } else if axiom_algebra::is_nonnegative(&-to) {
+        Facts::NEGATIVE
+    } else {
+        Facts::REAL
     };
     let variable = Expr::dummy(&x.to_string(), facts);
     for (lower, upper) in [(from, &variable), (&variable, to)] {
@@ -185,6 +194,7 @@ fn between(x: &Expr, from: &Expr, to: &Expr) -> Expr {
     variable
 }
 
+/// Puts the bounds in rising order, where they have one, and solves the problem.
 fn oriented(f: &Expr, x: &Expr, from: &Expr, to: &Expr, depth: usize) -> Result<Expr> {
     if f.is_zero() || from == to {
         return Ok(Expr::zero());
@@ -226,75 +236,87 @@ impl Problem {
             return Ok(tidy(&value, Tidy::Value));
         }
         let pieces = breaks::pieces(self)?;
-        // These have polylogarithms for antiderivatives, whose limits are slow to find and long to read.
-        let has_logarithm = self
-            .f
-            .calls(|function| matches!(function, Func::Ln | Func::Atan))
-            && self.f.is_product()
-            || self.f.calls(|function| function == Func::Ln)
-                && self.f.calls(Func::is_trigonometric);
-        if let Some(value) = has_logarithm
-            .then(|| families::tabulated(self))
-            .flatten()
-            .filter(|value| {
-                !value.calls(|function| matches!(function, Func::Digamma | Func::Polygamma))
-            })
-            .filter(|value| numerical::agrees(value, &pieces, self.depth) == Some(true))
-        {
-            notes::checked("a known family of integrals; the value agrees with quadrature");
+        if let Some(value) = self.tabulated_logarithm(&pieces) {
             return Ok(tidy(&value, Tidy::Value));
         }
+
         let mut values = Vec::new();
         let mut known = fundamental::Antiderivatives::default();
         for piece in &pieces {
-            values.push(
-                fundamental::by_antiderivative(piece, &mut known)
-                    .or_else(|| fundamental::divergence(piece))
-                    .transpose()?,
-            );
+            let value = fundamental::by_antiderivative(piece, &mut known)
+                .or_else(|| fundamental::divergence(piece));
+            values.push(value.transpose()?);
         }
         if values.iter().flatten().any(Expr::has_infinity) {
             return fundamental::divergent_total(&pieces, values);
         }
-        let direct = values.iter().cloned().collect::<Option<Vec<_>>>().map(add);
-        let is_sure = direct.as_ref().is_some_and(|_| known.are_real());
-        let candidates = direct
-            .into_iter()
-            .map(|value| (value, is_sure))
-            .chain(std::iter::once_with(|| Some((families::closed_form(self)?, true))).flatten());
-        for (value, is_sure) in candidates {
-            match numerical::agrees(&value, &pieces, self.depth) {
-                Some(true) => notes::checked(
-                    "poles and jumps were located first, and the value agrees with quadrature",
-                ),
-                None if is_sure => notes::checked(
-                    "poles and jumps were located first; quadrature could not confirm the value",
-                ),
-                _ => continue,
-            }
+
+        if let Some(value) = try_sum(values, |value| value)
+            && self.passes_check(&value, &pieces, known.are_real())
+        {
             return Ok(tidy(&value, Tidy::Value));
         }
-        let unsolved = || {
-            Error::unsolved(
-                "no closed form was found for this integral, and quadrature does not apply",
-            )
-            .with_hint("give every parameter a value, or assume its sign")
+        if let Some(value) = families::closed_form(self)
+            && self.passes_check(&value, &pieces, true)
+        {
+            return Ok(tidy(&value, Tidy::Value));
+        }
+        if self.depth == 0
+            && let Some(value) = numerical::value(&pieces)
+        {
+            return Ok(value);
+        }
+        Err(Error::unsolved(
+            "no closed form was found for this integral, and quadrature does not apply",
+        )
+        .with_hint("give every parameter a value, or assume its sign"))
+    }
+
+    /// The table goes first for integrands whose antiderivatives are polylogarithms, since the limits
+    /// of those are slow to find and long to read.
+    fn tabulated_logarithm(&self, pieces: &[Problem]) -> Option<Expr> {
+        let f = &self.f;
+        let applies = f.is_product()
+            && f.calls(|function| matches!(function, Func::Ln | Func::Atan))
+            || f.calls(|function| function == Func::Ln) && f.calls(Func::is_trigonometric);
+        if !applies {
+            return None;
+        }
+
+        let value = families::tabulated(self)?;
+        if value.calls(|function| matches!(function, Func::Digamma | Func::Polygamma))
+            || numerical::agrees(&value, pieces, self.depth) != Some(true)
+        {
+            return None;
+        }
+        notes::checked("a known family of integrals; the value agrees with quadrature");
+        Some(value)
+    }
+
+    /// Compares a value with quadrature. One that `is_sure` passes also if that does not converge.
+    fn passes_check(&self, value: &Expr, pieces: &[Problem], is_sure: bool) -> bool {
+        let check = match numerical::agrees(value, pieces, self.depth) {
+            Some(true) => {
+                "poles and jumps were located first, and the value agrees with quadrature"
+            }
+            None if is_sure => {
+                "poles and jumps were located first; quadrature could not confirm the value"
+            }
+            _ => return false,
         };
-        (self.depth == 0)
-            .then(|| numerical::value(&pieces))
-            .flatten()
-            .ok_or_else(unsolved)
+        notes::checked(check);
+        true
     }
 
     /// Another integral over the same variable, reached by a transformation. Only an exact, finite value is returned.
     fn related(&self, f: &Expr, from: &Expr, to: &Expr) -> Option<Expr> {
-        let work = || {
-            oriented(f, &self.x, from, to, self.depth + 1)
-                .ok()
-                .filter(|value| !value.has_infinity())
-        };
-        (self.depth < 4 && !f.is_undefined()).then(|| {
-            notes::tentatively(|| budget::attempt(budget::DEFINITE_INTEGRAL / 6, work).ok()?)
-        })?
+        if self.depth >= MAX_TRANSFORMATIONS || f.is_undefined() {
+            return None;
+        }
+        let search = || oriented(f, &self.x, from, to, self.depth + 1).ok();
+        notes::tentatively(|| {
+            let value = budget::attempt(budget::DEFINITE_INTEGRAL / 6, search).ok()??;
+            (!value.has_infinity()).then_some(value)
+        })
     }
 }

@@ -8,137 +8,122 @@ use axiom_numeric::{
 use super::Problem;
 use crate::fractions::is_polynomial;
 
-/// Whether `value` matches quadrature, at one sample of the parameters that the assumptions allow.
+/// Whether `value` matches quadrature, at samples of the parameters that the assumptions allow.
+/// `None` if no sample could be compared.
 pub(super) fn agrees(value: &Expr, pieces: &[Problem], depth: usize) -> Option<bool> {
-    let x = &pieces[0].x;
-    // Quadrature does not settle on a wave that nothing damps.
-    let keeps_waving = |Problem { f, from, to, .. }: &Problem| {
-        let is_wave = |node: &Expr| matches!(node.as_call(), Some((Func::Sin | Func::Cos, [angle])) if angle.contains(x) && is_polynomial(angle, x));
-        let may_damp = |node: &Expr| {
-            node.as_power().is_some_and(|(_, exponent)| {
-                exponent.contains(x) || exponent.as_i64().is_some_and(|count| count < -5)
-            }) || node
-                .as_call()
-                .is_some_and(|(function, _)| function.is_hyperbolic())
-        };
-        (from.is_infinite() || to.is_infinite()) && f.any(&is_wave) && !f.any(&may_damp)
-    };
-    if pieces.iter().any(keeps_waving) {
+    if pieces.iter().any(oscillates_forever) {
         return None;
     }
-    let mut symbols: Vec<Expr> = pieces
+    let parameters: Vec<Expr> = pieces
         .iter()
         .flat_map(|piece| [&piece.f, &piece.from, &piece.to])
         .chain([value])
         .flat_map(Expr::symbols)
+        .filter(|symbol| *symbol != pieces[0].x)
         .collect();
-    symbols.retain(|symbol| symbol != x);
-    let rounds = if symbols.is_empty() || depth > 0 {
+    let rounds = if parameters.is_empty() || depth > 0 {
         1
     } else {
         3
     };
+
     let at_sample = |point: Vec<(Expr, Number)>| {
         let pairs: Vec<_> = point
             .into_iter()
             .map(|(symbol, value)| (symbol, value.into()))
             .collect();
-        let wanted = [96, 400].into_iter().find_map(|bits| {
-            enclose(&value.subs_all(&pairs), bits)
-                .ok()
-                .filter(|wanted| wanted.width() < 1e-12 * wanted.magnitude().to_f64().max(1e-30))
-        })?;
-        let fixed: Vec<_> = pieces
-            .iter()
-            .map(|piece| Problem {
-                f: piece.f.subs_all(&pairs),
-                from: piece.from.subs_all(&pairs),
-                to: piece.to.subs_all(&pairs),
-                ..piece.clone()
-            })
-            .collect();
-        let total = |method: &dyn Fn(&Problem) -> Option<Complex>| {
-            fixed
-                .iter()
-                .try_fold(Complex::int(96, 0), |sum, piece| Some(sum + method(piece)?))
+        let fixed = |piece: &Problem| Problem {
+            f: piece.f.subs_all(&pairs),
+            from: piece.from.subs_all(&pairs),
+            to: piece.to.subs_all(&pairs),
+            ..piece.clone()
         };
-        let matches = |found: Complex| found.widen(&(found.width() * 16u32)).overlaps(&wanted);
-        // The quick rule can miss a narrow peak, so it may confirm a value but not reject one.
-        match budget::attempt(budget::QUICK_QUADRATURE, || {
-            total(&|piece| estimated_integral(&piece.f, x, &piece.from, &piece.to, 16))
-        }) {
-            Ok(Some(found)) if matches(found.clone()) => Some(true),
-            _ => budget::attempt(budget::CAREFUL_QUADRATURE, || {
-                total(&|piece| careful(piece, 20).map(|(found, _)| found))
-            })
-            .ok()?
-            .map(matches),
-        }
+        constant_agrees(
+            &value.subs_all(&pairs),
+            &pieces.iter().map(fixed).collect::<Vec<_>>(),
+        )
     };
-    let verdicts: Vec<bool> = Sampler::new(symbols)
+    Sampler::new(parameters)
         .take(rounds)
         .filter_map(at_sample)
-        .collect();
-    (!verdicts.is_empty()).then(|| !verdicts.contains(&false))
+        .reduce(|a, b| a && b)
+}
+
+/// Quadrature does not converge on an endless oscillation that nothing damps.
+fn oscillates_forever(Problem { f, x, from, to, .. }: &Problem) -> bool {
+    let oscillates = |node: &Expr| match node.as_call() {
+        Some((Func::Sin | Func::Cos, [angle])) => angle.contains(x) && is_polynomial(angle, x),
+        _ => false,
+    };
+    let may_damp = |node: &Expr| match node.as_power() {
+        Some((_, exponent)) => exponent.contains(x) || exponent.as_i64().is_some_and(|n| n < -5),
+        None => node
+            .as_call()
+            .is_some_and(|(function, _)| function.is_hyperbolic()),
+    };
+    (from.is_infinite() || to.is_infinite()) && f.any(&oscillates) && !f.any(&may_damp)
+}
+
+fn constant_agrees(value: &Expr, pieces: &[Problem]) -> Option<bool> {
+    let is_narrow = |value: &Complex| value.width() < 1e-12 * value.magnitude().to_f64().max(1e-30);
+    let wanted = [96, 400]
+        .into_iter()
+        .find_map(|bits| enclose(value, bits).ok().filter(is_narrow))?;
+    let matches = |method: fn(&Problem) -> Option<Complex>| {
+        let total = pieces
+            .iter()
+            .try_fold(Complex::int(96, 0), |sum, piece| Some(sum + method(piece)?))?;
+        Some(total.widen(&(total.width() * 16u32)).overlaps(&wanted))
+    };
+
+    // The quick rule can miss a narrow peak, so it may confirm a value but not reject one.
+    let quickly =
+        || matches(|piece| estimated_integral(&piece.f, &piece.x, &piece.from, &piece.to, 16));
+    if budget::attempt(budget::QUICK_QUADRATURE, quickly) == Ok(Some(true)) {
+        return Some(true);
+    }
+    let carefully = || matches(|piece| careful(piece, 20).map(|(found, _)| found));
+    budget::attempt(budget::CAREFUL_QUADRATURE, carefully).ok()?
 }
 
 /// The integral and whether its bounds are proved. Only the stretches next to a singular end are estimated.
 fn careful(Problem { f, x, from, to, .. }: &Problem, bits: u32) -> Option<(Complex, bool)> {
-    let end = |end: &Expr| Evaluator::new(bits + 64).enclose_real(end).ok();
-    let certified = |from: &Expr, to: &Expr| {
-        let (from, to) = (end(from)?, end(to)?);
-        let sample = |step: i64| {
-            Evaluator::new(53)
-                .with(x, (&from + (&to - &from) * step / 17).with_bits(53))
-                .enclose(f)
-                .ok()?
-                .magnitude()
-                .get_exp()
-        };
-        let size = (1..17)
-            .step_by(3)
-            .filter_map(sample)
-            .max()
-            .unwrap_or(0)
-            .clamp(-100_000, 100_000)
-            + (&to - &from).magnitude().get_exp().unwrap_or(0).min(0);
-        let scale = Number::from(2).pow(size.into());
-        Some(
-            certified_integral(&(f / Expr::from(&scale)), x, &from, &to, bits)?
-                .scale(&Interval::number(bits + 24, &scale)),
-        )
-    };
     let is_regular = |point: &Expr| {
         !point.is_infinite()
-            && end(point).is_some_and(|point| Evaluator::new(64).with(x, point).enclose(f).is_ok())
+            && enclose_end(point, bits)
+                .is_some_and(|at| Evaluator::new(64).with(x, at).enclose(f).is_ok())
     };
-    if is_regular(from)
-        && is_regular(to)
-        && let Some(found) = certified(from, to)
-    {
+    let if_regular = |from: &Expr, to: &Expr| {
+        if is_regular(from) && is_regular(to) {
+            certified(f, x, from, to, bits)
+        } else {
+            None
+        }
+    };
+    if let Some(found) = if_regular(from, to) {
         return Some((found, true));
     }
+
     // Peaks and turns lie within a few times the numbers that the integrand holds.
     let mut reach = Number::from(8);
-    [f, from, to].iter().for_each(|part| {
+    for part in [f, from, to] {
         part.walk(&mut |node| {
-            reach = node.as_number().map_or(reach.clone(), |number| {
-                reach.clone().max(number.abs().ceil() * 4)
-            })
-        })
-    });
+            if let Some(number) = node.as_number() {
+                reach = reach.clone().max(number.abs().ceil() * 4);
+            }
+        });
+    }
+    let reach = Expr::from(reach);
     let (near_from, near_to) = match (from.is_infinite(), to.is_infinite()) {
         (false, false) => ((15 * from + to) / 16, (from + 15 * to) / 16),
-        (false, true) => (from + Expr::ratio(1, 8), from + Expr::from(&reach) * 2),
-        (true, false) => (to - Expr::from(&reach) * 2, to - Expr::ratio(1, 8)),
-        (true, true) => (-Expr::from(&reach), Expr::from(&reach)),
+        (false, true) => (from + Expr::ratio(1, 8), from + reach * 2),
+        (true, false) => (to - reach * 2, to - Expr::ratio(1, 8)),
+        (true, true) => (-&reach, reach),
     };
-    let middle = certified(&near_from, &near_to)?;
+
+    let middle = certified(f, x, &near_from, &near_to, bits)?;
     let edge = |from: &Expr, to: &Expr| {
-        (is_regular(from) && is_regular(to))
-            .then(|| certified(from, to))
-            .flatten()
-            .or_else(|| estimated_integral(f, x, from, to, bits))
+        if_regular(from, to).or_else(|| estimated_integral(f, x, from, to, bits))
     };
     Some((
         middle + edge(from, &near_from)? + edge(&near_to, to)?,
@@ -146,6 +131,36 @@ fn careful(Problem { f, x, from, to, .. }: &Problem, bits: u32) -> Option<(Compl
     ))
 }
 
+fn enclose_end(end: &Expr, bits: u32) -> Option<Interval> {
+    Evaluator::new(bits + 64).enclose_real(end).ok()
+}
+
+/// A proved enclosure. The integrand is scaled to about 1 first, so that `bits` is a relative accuracy.
+fn certified(f: &Expr, x: &Expr, from: &Expr, to: &Expr, bits: u32) -> Option<Complex> {
+    let (from, to) = (enclose_end(from, bits)?, enclose_end(to, bits)?);
+    let length = &to - &from;
+    let exponent_at = |step: i64| {
+        let point = (&from + &length * step / 17).with_bits(53);
+        Evaluator::new(53)
+            .with(x, point)
+            .enclose(f)
+            .ok()?
+            .magnitude()
+            .get_exp()
+    };
+    let height = (1..17)
+        .step_by(3)
+        .filter_map(exponent_at)
+        .max()
+        .unwrap_or(0);
+    let size = height.clamp(-100_000, 100_000) + length.magnitude().get_exp().unwrap_or(0).min(0);
+
+    let scale = Number::from(2).pow(size.into());
+    let scaled = certified_integral(&(f / Expr::from(&scale)), x, &from, &to, bits)?;
+    Some(scaled.scale(&Interval::number(bits + 24, &scale)))
+}
+
+/// An integral with no closed form, as a number that can be enclosed to any precision.
 struct Quadrature {
     pieces: Vec<Problem>,
     identity: String,
@@ -184,8 +199,9 @@ impl Computable for Quadrature {
     }
 }
 
+/// The sum of the pieces as a computed number, if quadrature converges on all of them.
 pub(super) fn value(pieces: &[Problem]) -> Option<Expr> {
-    let (rough, is_rigorous) = Quadrature::total(pieces, 24)?;
+    let (estimate, is_rigorous) = Quadrature::total(pieces, 24)?;
     let describe = |piece: &Problem| {
         format!(
             "integrate({}, {}, {}, {})",
@@ -201,7 +217,7 @@ pub(super) fn value(pieces: &[Problem]) -> Option<Expr> {
     Some(Expr::computed(Quadrature {
         pieces: pieces.to_vec(),
         identity,
-        is_real: rough.real().is_some(),
+        is_real: estimate.real().is_some(),
         is_rigorous,
     }))
 }

@@ -5,26 +5,27 @@ use std::cmp::Ordering;
 use axiom_algebra::factor;
 use axiom_core::{Expr, Facts, Func, expand, notes};
 
-/// The expression factored, and with each variable that has a lower bound written as that plus a positive gap.
+/// The expression as it is, factored, and with each variable that has a lower bound written as that
+/// plus a positive excess.
 fn forms(expr: &Expr) -> impl Iterator<Item = Expr> {
     let shifted = |expr: Expr, assumption: &Expr| match assumption.as_call() {
         Some((Func::Less, [lower, variable]))
             if variable.as_symbol().is_some() && lower.is_free_of(variable) =>
         {
-            expr.subs(variable, &(lower + Expr::dummy("gap", Facts::POSITIVE)))
+            expr.subs(variable, &(lower + Expr::dummy("excess", Facts::POSITIVE)))
         }
         _ => expr,
     };
-    (0..if expr.is_constant() || expr.has_infinity() {
+    let count = if expr.is_constant() || expr.has_infinity() {
         1
     } else {
         3
+    };
+    (0..count).map(move |form| match form {
+        0 => expr.clone(),
+        1 => factor(expr),
+        _ => expand(&notes::assumptions().iter().fold(expr.clone(), shifted)),
     })
-        .map(move |form| match form {
-            0 => expr.clone(),
-            1 => factor(expr),
-            _ => expand(&notes::assumptions().iter().fold(expr.clone(), shifted)),
-        })
 }
 
 pub(super) fn sign(expr: &Expr) -> Option<Ordering> {

@@ -1,4 +1,9 @@
 //! A rational function times a sine or cosine over the whole real line, by Jordan's lemma.
+//!
+//! `cos(x)/(x^2 + 1)` is the real part of `exp(i*x)/(x^2 + 1)`, whose one pole above the line has
+//! the residue `exp(-1)/(2*i)`. So the integral is `pi*exp(-1)`.
+
+use std::cmp::Ordering;
 
 use axiom_algebra::{is_zero, sign};
 use axiom_core::{Expr, Facts, Func, add, exp, expand, linear_coefficients, real_and_imaginary};
@@ -8,8 +13,8 @@ use crate::fractions::{ring_in, split_rational};
 use crate::polylogarithm::roots;
 
 pub(super) fn on_real_line(Problem { f, x, from, to, .. }: &Problem) -> Option<Expr> {
-    let (rational, wave) = split_rational(f, x);
-    let (function @ (Func::Sin | Func::Cos), [angle]) = wave
+    let (rational, sinusoid) = split_rational(f, x);
+    let (function @ (Func::Sin | Func::Cos), [angle]) = sinusoid
         .as_call()
         .filter(|_| from.is_infinite() && to.is_infinite())?
     else {
@@ -30,13 +35,12 @@ pub(super) fn on_real_line(Problem { f, x, from, to, .. }: &Problem) -> Option<E
     for (factor, multiplicity) in denominator.factor() {
         for root in roots(&ring, &factor)? {
             let (re, im) = real_and_imaginary(&root)?;
-            // A simple pole on the line, which the wave cancels, counts half.
+            // A simple pole on the line, which the sine or cosine cancels, counts half.
             let share = match sign(&im)? {
-                std::cmp::Ordering::Less => continue,
-                std::cmp::Ordering::Equal => {
-                    (multiplicity == 1 && is_zero(&wave.subs(x, &re))?).then_some(1)?
-                }
-                std::cmp::Ordering::Greater => 2,
+                Ordering::Less => continue,
+                Ordering::Equal if multiplicity == 1 && is_zero(&sinusoid.subs(x, &re))? => 1,
+                Ordering::Equal => return None,
+                Ordering::Greater => 2,
             };
             residues
                 .push(share * axiom_series::residue(&analytic, &z, &(re + Expr::i() * im)).ok()?);

@@ -1,6 +1,8 @@
 //! Turns a definite integral into another: by symmetry, by a change of variable, or by differentiating under the
 //! integral sign. Each is tried only on an integral that is known to converge, or that the new one proves to.
 
+use std::cmp::Ordering;
+
 use axiom_algebra::{Tidy, is_zero, tidy};
 use axiom_core::{
     Expr, Facts, Func, abs, add, atan, budget, call, cos, derivative, distribute, expand, formula,
@@ -11,7 +13,8 @@ use axiom_series::{Side, limit};
 use super::Problem;
 use super::fundamental::is_integrable;
 use crate::collect::multiplied_over_kernels;
-use crate::fractions::{is_polynomial, split_rational};
+use crate::fractions::{is_polynomial, split_rational, try_sum};
+use crate::trigonometric::from_sine_and_cosine;
 
 type Transformation = fn(&Problem) -> Option<Expr>;
 
@@ -26,6 +29,7 @@ const TRANSFORMATIONS: &[(&str, Transformation)] = &[
     ("differentiation under the integral sign", by_parameter),
 ];
 
+/// The value by the first transformation that leads to one.
 pub(super) fn transformed(problem: &Problem) -> Option<Expr> {
     TRANSFORMATIONS.iter().find_map(|(name, transformation)| {
         let value = notes::tentatively(|| transformation(problem))?;
@@ -35,6 +39,7 @@ pub(super) fn transformed(problem: &Problem) -> Option<Expr> {
 }
 
 impl Problem {
+    /// True only if the integrand is proved integrable at every cut and at both ends.
     fn converges(&self) -> bool {
         super::breaks::cuts(&self.f, self).is_ok_and(|cuts| {
             cuts.windows(2).all(|ends| {
@@ -46,54 +51,41 @@ impl Problem {
 
     /// Simplifies with the signs that the parts have inside the range.
     fn inside(&self, expr: &Expr) -> Expr {
+        let x = &self.x;
+        let simplified = |expr: &Expr| tidy(expr, Tidy::Within(budget::TIDY_INTEGRAND));
         notes::quietly(|| {
-            let bounded = super::between(&self.x, &self.from, &self.to);
-            let waves = expr.find_all(|node| {
-                node.contains(&self.x)
-                    && node
-                        .as_call()
-                        .is_some_and(|(function, _)| function.is_trigonometric())
-            });
+            let bounded = super::between(x, &self.from, &self.to);
+            let calls = trigonometric_calls(expr, x);
             let is_in_quadrant = self.from.is_zero()
-                && axiom_algebra::compare(&self.to, &(Expr::pi() / 2))
-                    .is_some_and(|order| order.is_le());
+                && axiom_algebra::compare(&self.to, &(Expr::pi() / 2)).is_some_and(Ordering::is_le);
             if !is_in_quadrant
-                || waves.is_empty()
-                || waves.iter().any(|wave| wave.children()[0] != self.x)
+                || calls.is_empty()
+                || calls.iter().any(|node| node.children()[0] != *x)
             {
-                return tidy(
-                    &expr.subs(&self.x, &bounded),
-                    Tidy::Within(budget::TIDY_INTEGRAND),
-                )
-                .subs(&bounded, &self.x);
+                return simplified(&expr.subs(x, &bounded)).subs(&bounded, x);
             }
-            let (s, c) = (
-                Expr::dummy("s", Facts::POSITIVE),
-                Expr::dummy("c", Facts::POSITIVE),
-            );
-            let quotient = |wave: &Expr| {
-                formula(
-                    ["s", "c", "s/c", "c/s", "1/c", "1/s"][wave
-                        .as_call()
-                        .map_or(0, |(function, _)| function as usize - Func::Sin as usize)],
-                    &[("s", &s), ("c", &c)],
-                )
+
+            let [s, c] = ["s", "c"].map(|name| Expr::dummy(name, Facts::POSITIVE));
+            let as_quotient = |node: &Expr| {
+                Some((
+                    node.clone(),
+                    from_sine_and_cosine(node.as_call()?.0, &s, &c)?,
+                ))
             };
-            let plain = tidy(
-                &expr.subs_all(
-                    &waves
-                        .iter()
-                        .map(|wave| (wave.clone(), quotient(wave)))
-                        .collect::<Vec<_>>(),
-                ),
-                Tidy::Within(budget::TIDY_INTEGRAND),
-            );
-            tidy(
-                &plain.subs_all(&[(s.clone(), sin(&self.x)), (c.clone(), cos(&self.x))]),
-                Tidy::Within(budget::TIDY_INTEGRAND),
-            )
+            let quotients: Vec<_> = calls.iter().filter_map(as_quotient).collect();
+            let plain = simplified(&expr.subs_all(&quotients));
+            simplified(&plain.subs_all(&[(s, sin(x)), (c, cos(x))]))
         })
     }
+}
+
+fn trigonometric_calls(expr: &Expr, x: &Expr) -> Vec<Expr> {
+    expr.find_all(|node| {
+        node.contains(x)
+            && node
+                .as_call()
+                .is_some_and(|(function, _)| function.is_trigonometric())
+    })
 }
 
 fn mentions(expr: &Expr, x: &Expr) -> usize {
@@ -105,32 +97,30 @@ fn mentions(expr: &Expr, x: &Expr) -> usize {
 /// Endless corners or steps make a geometric series, if each period scales the integrand by the same factor.
 pub(super) fn by_period(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, .. } = problem;
-    let period = |node: &Expr| match node.as_call()? {
+    if from.is_infinite() || !to.is_infinite() {
+        return None;
+    }
+    let period_of = |node: &Expr| match node.as_call()? {
         (Func::Floor | Func::Ceil, [u]) => Some(1 / linear_coefficients(u, x)?.1),
-        (Func::Abs | Func::Sign, [u]) => Some(
-            2 * Expr::pi()
-                / linear_coefficients(
-                    u.children()
-                        .first()
-                        .filter(|_| u.calls(Func::is_trigonometric))?,
-                    x,
-                )?
-                .1,
-        ),
+        (Func::Abs | Func::Sign, [u]) if u.calls(Func::is_trigonometric) => {
+            Some(2 * Expr::pi() / linear_coefficients(u.children().first()?, x)?.1)
+        }
         _ => None,
     };
     let period = abs(f
-        .find_all(|node| to.is_infinite() && !from.is_infinite() && node.contains(x))
+        .find_all(|node| node.contains(x))
         .iter()
-        .find_map(period)?);
-    let ratio = tidy(
-        &(expand(&f.subs(x, &(x + &period))) / f),
-        Tidy::Within(budget::TIDY_INTEGRAND),
-    );
-    let shrinks = ratio.is_free_of(x) && axiom_algebra::sign(&(1 - abs(&ratio)))?.is_gt();
-    shrinks.then(|| Some(problem.related(f, from, &(from + period))? / (1 - ratio)))?
+        .find_map(period_of)?);
+
+    let ratio = expand(&f.subs(x, &(x + &period))) / f;
+    let ratio = tidy(&ratio, Tidy::Within(budget::TIDY_INTEGRAND));
+    if ratio.contains(x) || !axiom_algebra::sign(&(1 - abs(&ratio)))?.is_gt() {
+        return None;
+    }
+    Some(problem.related(f, from, &(from + period))? / (1 - ratio))
 }
 
+/// `t = tan(x)`, on a part of the first quarter turn.
 fn by_arctangent(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, .. } = problem;
     let t = Expr::dummy("t", Facts::POSITIVE);
@@ -142,6 +132,15 @@ fn by_arctangent(problem: &Problem) -> Option<Expr> {
 }
 
 fn by_symmetry(problem: &Problem) -> Option<Expr> {
+    if problem.from.is_zero() && problem.to.is_infinite() {
+        by_symmetry_of_half_line(problem)
+    } else {
+        by_reflection(problem)
+    }
+}
+
+/// An even integrand gives half of the whole line. Otherwise it is averaged with its image under `1/x`.
+fn by_symmetry_of_half_line(problem: &Problem) -> Option<Expr> {
     let Problem {
         f,
         x,
@@ -149,91 +148,114 @@ fn by_symmetry(problem: &Problem) -> Option<Expr> {
         to,
         depth,
     } = problem;
-    if from.is_zero() && to.is_infinite() {
-        let is_even = f.subs(x, &-x) == *f && *depth == 0;
-        let whole_line = || {
-            super::residues::on_real_line(&Problem {
-                from: -to,
-                ..problem.clone()
-            })
+    if *depth == 0 && f.subs(x, &-x) == *f {
+        let whole_line = Problem {
+            from: -to,
+            ..problem.clone()
         };
-        let inverted = problem.inside(&(f + f.subs(x, &(1 / x)) / pow(x, 2)));
-        return is_even
-            .then(whole_line)
-            .flatten()
-            .or_else(|| {
-                (inverted.size() < f.size() && problem.converges())
-                    .then(|| problem.related(&inverted, from, to))?
-            })
-            .map(|value| value / 2);
+        if let Some(value) = super::residues::on_real_line(&whole_line) {
+            return Some(value / 2);
+        }
     }
-    let centre = if from.is_infinite() && to.is_infinite() {
-        Expr::zero()
-    } else {
-        Some((from + to) / 2).filter(|centre| !centre.has_infinity())?
+
+    let doubled = problem.inside(&(f + f.subs(x, &(1 / x)) / pow(x, 2)));
+    if doubled.size() >= f.size() || !problem.converges() {
+        return None;
+    }
+    Some(problem.related(&doubled, from, to)? / 2)
+}
+
+/// Compares the integrand with its mirror image in the centre of the range.
+fn by_reflection(problem: &Problem) -> Option<Expr> {
+    let Problem {
+        f,
+        x,
+        from,
+        to,
+        depth,
+    } = problem;
+    let centre = match (from.is_infinite(), to.is_infinite()) {
+        (true, true) => Expr::zero(),
+        (false, false) => (from + to) / 2,
+        _ => return None,
     };
     let mirrored = f
         .subs(x, &distribute(&(2 * &centre - x)))
         .rewrite(&mut |node| node.as_call().map(|_| node.map_children(distribute)));
     if is_zero(&(f - &mirrored)) == Some(true) {
-        return Some(
-            2 * if from.is_infinite() {
-                problem.related(f, &centre, to)?
-            } else {
-                problem.related(f, from, &centre)?
-            },
-        );
+        let (start, end) = if from.is_infinite() {
+            (&centre, to)
+        } else {
+            (from, &centre)
+        };
+        return Some(2 * problem.related(f, start, end)?);
     }
-    let folded = problem.inside(&(f + mirrored));
-    if (folded.size() < f.size() || mentions(&folded, x) < mentions(f, x)) && problem.converges() {
-        return Some(problem.related(&folded, from, to)? / 2);
+
+    let doubled = problem.inside(&(f + mirrored));
+    if (doubled.size() < f.size() || mentions(&doubled, x) < mentions(f, x)) && problem.converges()
+    {
+        return Some(problem.related(&doubled, from, to)? / 2);
     }
-    (from.is_infinite() && *depth == 0)
-        .then(|| Some(problem.related(f, from, &centre)? + problem.related(f, &centre, to)?))?
+    if !from.is_infinite() || *depth > 0 {
+        return None;
+    }
+    Some(problem.related(f, from, &centre)? + problem.related(f, &centre, to)?)
 }
 
 fn by_terms(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, .. } = problem;
     let opened = multiplied_over_kernels(f, x);
     let (rational, kernel) = split_rational(f, x);
-    let sum = match () {
-        _ if opened.is_sum() => opened,
-        _ if rational.contains(x) && is_polynomial(&rational, x) => {
-            distribute(&(expand(&rational) * kernel))
-        }
-        _ => crate::trigonometric::as_sum_of_waves(f, x),
+    let sum = if opened.is_sum() {
+        opened
+    } else if rational.contains(x) && is_polynomial(&rational, x) {
+        distribute(&(expand(&rational) * kernel))
+    } else {
+        crate::trigonometric::as_sum_of_sinusoids(f, x)
     };
-    sum.is_sum().then(|| {
-        Some(add(sum
-            .terms()
-            .iter()
-            .map(|term| problem.related(term, from, to))
-            .collect::<Option<Vec<_>>>()?))
-    })?
+    if !sum.is_sum() {
+        return None;
+    }
+    try_sum(sum.terms(), |term| problem.related(term, from, to))
 }
 
 /// `(g(a*x) - g(b*x))/x` over the positive line, and longer sums whose weights add up to zero.
 fn by_frullani(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, .. } = problem;
-    let above = Some(f * x).filter(|above| above.is_sum() && from.is_zero() && to.is_infinite())?;
-    let mut parts = Vec::new();
-    for term in above.terms() {
+    let numerator = f * x;
+    if !numerator.is_sum() || !from.is_zero() || !to.is_infinite() {
+        return None;
+    }
+
+    let (mut weights, mut shapes, mut scales) = (Vec::new(), Vec::new(), Vec::new());
+    for term in numerator.terms() {
         let (weight, shape) = term.split_factors(x);
         let line = shape
             .find_all(|node| node.is_product() && node.factors().contains(x))
-            .pop()
-            .unwrap_or_else(|| x.clone());
-        let scale =
-            Some(abs(&line / x)).filter(|scale| scale.is_free_of(x) && scale.is_positive())?;
-        parts.push((weight, shape.subs(x, &(x / &scale)), scale));
+            .pop();
+        let scale = abs(line.unwrap_or_else(|| x.clone()) / x);
+        if scale.contains(x) || !scale.is_positive() {
+            return None;
+        }
+        weights.push(weight);
+        shapes.push(shape.subs(x, &(x / &scale)));
+        scales.push(scale);
     }
-    let g = &parts[0].1;
-    let is_balanced = parts.iter().all(|part| part.1 == *g)
-        && add(parts.iter().map(|part| part.0.clone())).is_zero();
-    (is_balanced && problem.converges()).then_some(())?;
+    let g = &shapes[0];
+    if shapes.iter().any(|shape| shape != g)
+        || !add(weights.clone()).is_zero()
+        || !problem.converges()
+    {
+        return None;
+    }
+
     let rise = limit(g, x, to, Side::Left).ok()? - limit(g, x, from, Side::Right).ok()?;
-    Some(rise * add(parts.iter().map(|(weight, _, scale)| weight * ln(scale))))
-        .filter(|value| !value.has_infinity() && !value.is_undefined())
+    let value = rise
+        * add(weights
+            .iter()
+            .zip(&scales)
+            .map(|(weight, scale)| weight * ln(scale)));
+    value.defined().ok().filter(|value| !value.has_infinity())
 }
 
 /// Moves the range to one that the table has.
@@ -246,15 +268,11 @@ fn rescaled(problem: &Problem) -> Option<Expr> {
             (from + (to - from) * x, Expr::one())
         }
         (false, false) if from.is_zero() => {
-            let waves = f.find_all(|node| {
-                node.contains(x)
-                    && node
-                        .as_call()
-                        .is_some_and(|(function, _)| function.is_trigonometric())
-            });
-            let slope = linear_coefficients(&waves.first()?.children()[0], x)
-                .filter(|(_, slope)| slope.is_positive() && !slope.is_one())?
-                .1;
+            let (_, slope) =
+                linear_coefficients(&trigonometric_calls(f, x).first()?.children()[0], x)?;
+            if !slope.is_positive() || slope.is_one() {
+                return None;
+            }
             (x / &slope, to * slope)
         }
         _ => return None,
@@ -307,6 +325,7 @@ fn by_parts(problem: &Problem) -> Option<Expr> {
         .filter(|value| !value.has_infinity())
 }
 
+/// `x = tan(t)`, for an integrand over `1 + x^2`.
 fn by_tangent(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, .. } = problem;
     let norm = 1 + pow(x, 2);

@@ -12,6 +12,7 @@ use super::real_roots::real_factors;
 use crate::constants::{inverse_square, root, seems_positive};
 use crate::fractions::Polynomial;
 
+/// The integral of `a/v`, in real form where the roots of `v` allow it.
 pub(super) fn of_pole(ring: &Ring, a: &Polynomial, v: &Polynomial) -> Option<Expr> {
     let x = ring.variable();
     let residue = (a * v.derivative().inverse_modulo(v)?).rem(v);
@@ -22,19 +23,16 @@ pub(super) fn of_pole(ring: &Ring, a: &Polynomial, v: &Polynomial) -> Option<Exp
     if deviation.is_zero() {
         return Some(logarithm);
     }
+
     if v.degree() == 2 {
+        // Completing the square gives v = (x + half)^2 + k.
         let half = v.coefficient(1) / 2;
         let weight = ring.short_factors(&(a.coefficient(0) - a.coefficient(1) * &half));
-        let gap = ring.short_factors(&(v.coefficient(0) - &half * &half));
-        return Some(
-            logarithm
-                + scaled(
-                    &weight,
-                    &inverse_square(&gap, &(x + ring.quotient(&half)), x),
-                    x,
-                ),
-        );
+        let k = ring.short_factors(&(v.coefficient(0) - &half * &half));
+        let arctangent = inverse_square(&k, &(x + ring.quotient(&half)), x);
+        return Some(logarithm + scaled(&weight, &arctangent, x));
     }
+
     let square = (&deviation * &deviation).rem(v);
     if square.is_constant() {
         return Some(logarithm + conjugate_residues(ring, &deviation, &square.coefficient(0), v));
@@ -43,7 +41,7 @@ pub(super) fn of_pole(ring: &Ring, a: &Polynomial, v: &Polynomial) -> Option<Exp
         let weights: Vec<Expr> = deviation
             .coefficients()
             .iter()
-            .map(|coefficient| ring.quotient(coefficient))
+            .map(|c| ring.quotient(c))
             .collect();
         return Some(
             logarithm
@@ -52,26 +50,28 @@ pub(super) fn of_pole(ring: &Ring, a: &Polynomial, v: &Polynomial) -> Option<Exp
                     .map(|factor| factor.contribution(&weights, x))),
         );
     }
-    let t = Expr::symbol_with(
-        if x.as_symbol()?.name.as_ref() == "t" {
-            "r"
-        } else {
-            "t"
-        },
-        Facts::COMPLEX,
-    );
-    let term =
+    as_root_sum(ring, a, v)
+}
+
+/// The sum over the roots, left as it is.
+fn as_root_sum(ring: &Ring, a: &Polynomial, v: &Polynomial) -> Option<Expr> {
+    let x = ring.variable();
+    let name = if x.as_symbol()?.name.as_ref() == "t" {
+        "r"
+    } else {
+        "t"
+    };
+    let t = Expr::symbol_with(name, Facts::COMPLEX);
+    let residue =
         ring.short_factors(&a.to_ratfun(0)) / ring.short_factors(&v.derivative().to_ratfun(0));
+    let term = residue.subs(x, &t) * ln(x - &t);
     Some(call(
         Func::RootSum,
-        [
-            ring.primitive(v).1.subs(x, &t),
-            t.clone(),
-            term.subs(x, &t) * ln(x - &t),
-        ],
+        [ring.primitive(v).1.subs(x, &t), t, term],
     ))
 }
 
+/// `weight*term`, with the constant factors joined and shortened.
 pub(super) fn scaled(weight: &Expr, term: &Expr, x: &Expr) -> Expr {
     let (constant, varying) = term.split_factors(x);
     tidy(&(weight * constant), Tidy::Constant) * varying

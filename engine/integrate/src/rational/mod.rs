@@ -1,4 +1,10 @@
-//! Rational functions: Hermite reduction, then logarithms and arctangents for each irreducible denominator.
+//! Rational functions: Hermite reduction, then logarithms and arctangents for each irreducible
+//! denominator.
+//!
+//! Reduction writes `1/(x^2 + 1)^2` as the derivative of `x/(2*(x^2 + 1))` plus `1/(2*(x^2 + 1))`.
+//! That has only simple poles, and gives `atan(x)/2`.
+//!
+//! Source: Bronstein, "Symbolic Integration I", chapter 2.
 
 mod logarithms;
 mod real_roots;
@@ -36,6 +42,7 @@ fn degree(f: &Expr, x: &Expr) -> u64 {
     }
 }
 
+/// The integral of a rational function, with no substitution tried first.
 pub(crate) fn directly(f: &Expr, x: &Expr) -> Option<Expr> {
     let mut form = Hyperexponential::of(f, x)?;
     let reduced = form.reduce()?;
@@ -49,25 +56,21 @@ pub(crate) fn directly(f: &Expr, x: &Expr) -> Option<Expr> {
 
 /// A high power of a linear factor is kept whole: the rest is expanded around it instead.
 fn around_power(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
-    let size = |factor: &Expr| {
-        factor.as_power().and_then(|(base, exponent)| {
-            Some((
-                exponent.as_i64()?,
-                linear_coefficients(base, x)?,
-                base.clone(),
-            ))
-        })
+    let as_power_of_line = |factor: &Expr| {
+        let (base, exponent) = factor.as_power()?;
+        Some((
+            exponent.as_i64()?,
+            linear_coefficients(base, x)?,
+            base.clone(),
+        ))
     };
-    let (exponent, (constant, slope), base) = f
-        .factors()
-        .iter()
-        .filter_map(size)
-        .max_by_key(|(exponent, ..)| exponent.abs())?;
-    let rest = f / pow(&base, exponent);
-    if base == *x || exponent.abs() < 2 || coefficients(&rest, x)?.len() as i64 > exponent.abs() + 1
-    {
+    let powers = f.factors().iter().filter_map(as_power_of_line);
+    let (exponent, (constant, slope), base) = powers.max_by_key(|(exponent, ..)| exponent.abs())?;
+    let (rest, size) = (f / pow(&base, exponent), exponent.abs());
+    if base == *x || size < 2 || coefficients(&rest, x)?.len() as i64 > size + 1 {
         return None;
     }
+
     let t = integrator.variable(Facts::REAL);
     let mut ring = ring_in(&t);
     let shifted = ring.poly(&(rest.subs(x, &((&t - constant) / &slope)) / slope))?;

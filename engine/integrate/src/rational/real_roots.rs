@@ -60,11 +60,11 @@ impl Factor {
                         )
                     },
                 );
-                let gap = multiplied_out(&(q - pow(p, 2) / 4));
+                let height = multiplied_out(&(q - pow(p, 2) / 4));
                 tidy(&(beta - &alpha * p / 2), Tidy::Constant) * logarithm(pow(&y, 2) + p * &y + q)
                     + scaled(
-                        &(-2 * alpha * &gap),
-                        &inverse_square(&gap, &(y + p / 2), x),
+                        &(-2 * alpha * &height),
+                        &inverse_square(&height, &(y + p / 2), x),
                         x,
                     )
             }
@@ -81,6 +81,7 @@ fn cleared(polynomial: &Expr, x: &Expr) -> Expr {
     )
 }
 
+/// The real factors of an irreducible `v`, or `None` if they have no short form.
 pub(super) fn real_factors(ring: &Ring, v: &Polynomial) -> Option<Vec<Factor>> {
     let shift = v.coefficient(v.degree() - 1) / v.degree() as i64;
     let centred = v.shift(&-&shift);

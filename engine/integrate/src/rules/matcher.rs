@@ -90,11 +90,11 @@ impl Matcher<'_> {
     }
 
     fn in_any_order(&mut self, patterns: &[Expr], parts: Vec<Expr>) -> bool {
-        let Some((first, rest)) = patterns
-            .split_first()
-            .filter(|_| patterns.len() == parts.len())
-        else {
-            return patterns.len() == parts.len();
+        if patterns.len() != parts.len() {
+            return false;
+        }
+        let Some((first, rest)) = patterns.split_first() else {
+            return true;
         };
         let bound = self.found.len();
         (0..parts.len()).any(|index| {

@@ -1,4 +1,6 @@
 //! Named rules, each for a family of integrands. They are indexed by the functions that they call.
+//!
+//! To add one, add a row to `table.rs`. The tests below differentiate every row back.
 
 mod matcher;
 mod table;
@@ -14,7 +16,10 @@ use crate::integrator::Integrator;
 
 pub use matcher::bindings;
 
-/// Names other than `x` stand for constants. `a` and `c` may be absent from a sum, and a factor or exponent from a product.
+/// A standard form.
+///
+/// In the pattern, names other than `x` stand for constants. A constant term may be absent from a
+/// sum, and a constant factor or exponent from a product: `sin(a + b*x)` matches `sin(x)`.
 pub(crate) struct Rule {
     pub name: &'static str,
     pub matches: &'static str,
@@ -22,6 +27,7 @@ pub(crate) struct Rule {
     pub gives: &'static str,
 }
 
+/// A condition on the constants of a rule.
 pub(crate) enum Guard {
     /// Chooses the real form; the other sign has its own rule.
     Positive(&'static str),
@@ -73,34 +79,40 @@ impl Rule {
     }
 }
 
+/// The rules by signature, each with its pattern once that has been parsed.
+type Index = FxHashMap<Signature, Vec<(&'static Rule, OnceCell<Expr>)>>;
+
+fn index() -> Index {
+    let mut index = Index::default();
+    for rule in table::RULES {
+        index
+            .entry(rule.signature())
+            .or_default()
+            .push((rule, OnceCell::new()));
+    }
+    index
+}
+
+/// The result of the first rule that matches `f` and whose guards hold.
 pub(crate) fn apply(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     thread_local! {
-        static INDEX: FxHashMap<Signature, Vec<(&'static Rule, OnceCell<Expr>)>> = {
-            let mut index = FxHashMap::<_, Vec<_>>::default();
-            table::RULES.iter().for_each(|rule| index.entry(rule.signature()).or_default().push((rule, OnceCell::new())));
-            index
-        };
+        static INDEX: Index = index();
     }
-    INDEX.with(|index| {
-        index
-            .get(&signature(f, x))?
+    let apply_rule = |(rule, pattern): &(&Rule, OnceCell<Expr>)| {
+        let pattern = pattern.get_or_init(|| formula(rule.matches, &[]));
+        let found = matcher::bindings(pattern, f, x)?;
+        let values: Vec<(&str, &Expr)> = found
             .iter()
-            .find_map(|(rule, pattern)| {
-                let pattern = pattern.get_or_init(|| formula(rule.matches, &[]));
-                let found = matcher::bindings(pattern, f, x)?;
-                let bindings: Vec<(&str, &Expr)> = found
-                    .iter()
-                    .map(|(name, value)| (&**name, value))
-                    .chain([("x", x)])
-                    .collect();
-                rule.when
-                    .iter()
-                    .all(|guard| guard.holds(&bindings))
-                    .then_some(())?;
-                integrator.rule_name = Some(rule.name);
-                formula(rule.gives, &bindings).defined().ok()
-            })
-    })
+            .map(|(name, value)| (&**name, value))
+            .chain([("x", x)])
+            .collect();
+        if !rule.when.iter().all(|guard| guard.holds(&values)) {
+            return None;
+        }
+        integrator.rule_name = Some(rule.name);
+        formula(rule.gives, &values).defined().ok()
+    };
+    INDEX.with(|index| index.get(&signature(f, x))?.iter().find_map(apply_rule))
 }
 
 impl Guard {

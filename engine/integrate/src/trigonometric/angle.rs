@@ -9,6 +9,7 @@ use crate::substitution::{common_unit, ratio};
 
 const MAX_MULTIPLE: i64 = 40;
 
+/// The angle `theta`, which is linear in `x` with this `slope`.
 pub(crate) struct Angle {
     pub theta: Expr,
     pub slope: Expr,
@@ -23,11 +24,14 @@ pub(crate) struct Angle {
 }
 
 impl Angle {
+    /// `None` unless the arguments are linear, with slopes that are small multiples of one.
     pub fn of(f: &Expr, x: &Expr) -> Option<Self> {
-        let is_wave = |function: Func| function.is_trigonometric() || function.is_hyperbolic();
+        let is_trigonometric_or_hyperbolic =
+            |function: Func| function.is_trigonometric() || function.is_hyperbolic();
         let calls = f.find_all(|node| {
             node.as_call().is_some_and(|(function, arguments)| {
-                is_wave(function) && linear_coefficients(&arguments[0], x).is_some()
+                is_trigonometric_or_hyperbolic(function)
+                    && linear_coefficients(&arguments[0], x).is_some()
             })
         });
         let is_hyperbolic = calls.first()?.as_call()?.0.is_hyperbolic();
@@ -76,12 +80,14 @@ impl Angle {
         })
     }
 
-    /// The function `offset` places after the sine in the table, of `argument`.
-    pub fn wave(&self, offset: usize, argument: &Expr) -> Expr {
-        call(
-            Func::ALL[if self.e > 0 { Func::Sin } else { Func::Sinh } as usize + offset],
-            [argument],
-        )
+    /// A circular `function` of `argument`, or its hyperbolic kin if the angle is hyperbolic.
+    pub fn apply(&self, function: Func, argument: &Expr) -> Expr {
+        let shift = if self.e > 0 {
+            0
+        } else {
+            Func::Sinh as usize - Func::Sin as usize
+        };
+        call(Func::ALL[function as usize + shift], [argument])
     }
 
     pub fn variable(&self) -> &Expr {
@@ -89,100 +95,127 @@ impl Angle {
     }
 
     pub fn half_tangent(&self) -> Expr {
-        self.wave(2, &(&self.theta / 2))
+        self.apply(Func::Tan, &(&self.theta / 2))
     }
 
     /// Writes the functions of multiples of the angle in the stand-ins.
     pub fn expanded(&self, expr: &Expr) -> Expr {
-        let first = if self.e > 0 { Func::Sin } else { Func::Sinh } as usize;
+        // The addition formulas, on pairs of a sine and a cosine.
+        let turn = |(s, c): (Expr, Expr), (ds, dc): (&Expr, &Expr)| {
+            (
+                expand(&(&s * dc + &c * ds)),
+                expand(&(c * dc - self.e * s * ds)),
+            )
+        };
         expr.rewrite(&mut |node| {
             let (function, [argument]) = node.as_call()? else {
                 return None;
             };
-            let text = ["s", "c", "s/c", "c/s", "1/c", "1/s"]
-                .get((function as usize).checked_sub(first)?)?;
-            let count = ratio(&linear_coefficients(argument, &self.x)?.1, &self.slope)?
-                .to_i64()
-                .filter(|count| count.abs() <= MAX_MULTIPLE)?;
-            let phase = multiplied_out(&(argument - count * &self.theta));
-            let turn = |(s, c): (Expr, Expr), (ds, dc): (&Expr, &Expr)| {
-                (
-                    expand(&(&s * dc + &c * ds)),
-                    expand(&(c * dc - self.e * s * ds)),
-                )
+            let is_own = if self.e > 0 {
+                function.is_trigonometric()
+            } else {
+                function.is_hyperbolic()
             };
+            if !is_own {
+                return None;
+            }
+
+            let (_, slope) = linear_coefficients(argument, &self.x)?;
+            let count = ratio(&slope, &self.slope)?
+                .to_i64()
+                .filter(|n| n.abs() <= MAX_MULTIPLE)?;
+            let phase = multiplied_out(&(argument - count * &self.theta));
             let multiple = (0..count.abs()).fold((Expr::zero(), Expr::one()), |pair, _| {
                 turn(pair, (&(&self.s * count.signum()), &self.c))
             });
-            let (s, c) = turn(multiple, (&self.wave(0, &phase), &self.wave(1, &phase)));
-            Some(formula(text, &[("s", &s), ("c", &c)]))
+            let (s, c) = turn(
+                multiple,
+                (
+                    &self.apply(Func::Sin, &phase),
+                    &self.apply(Func::Cos, &phase),
+                ),
+            );
+            from_sine_and_cosine(function, &s, &c)
         })
     }
 
     /// Puts the functions back for the stand-ins, with tangents and secants for quotients.
     pub fn restored(&self, expr: &Expr) -> Expr {
+        let power_of = |stand_in: &Expr, factor: &Expr| {
+            let (base, exponent) = factor.base_and_exponent();
+            exponent.as_i64().filter(|_| base == stand_in)
+        };
         expr.replace(&mut |node| {
-            let is_stand_in = |factor: &&Expr| {
-                factor.base_and_exponent().1.as_i64().is_some()
-                    && [&self.s, &self.c].contains(&factor.base_and_exponent().0)
-            };
-            let power_of = |stand_in: &Expr| {
+            let [m, n] = [&self.s, &self.c].map(|stand_in| {
                 node.factors()
                     .iter()
-                    .filter(is_stand_in)
-                    .find(|factor| factor.base_and_exponent().0 == stand_in)
-                    .and_then(|factor| factor.base_and_exponent().1.as_i64())
+                    .find_map(|factor| power_of(stand_in, factor))
+            });
+            m.or(n)?;
+            let monomial = self.monomial(m.unwrap_or(0), n.unwrap_or(0));
+            let is_other = |factor: &&Expr| {
+                power_of(&self.s, factor)
+                    .or(power_of(&self.c, factor))
+                    .is_none()
             };
-            let (up, across) = match (power_of(&self.s), power_of(&self.c)) {
-                (None, None) => return None,
-                (up, across) => (up.unwrap_or(0), across.unwrap_or(0)),
-            };
-            let power = |offset: usize, count: i64| pow(self.wave(offset, &self.theta), count);
-            let plain = power(if up < 0 { 5 } else { 0 }, up.abs())
-                * power(if across < 0 { 4 } else { 1 }, across.abs());
-            let monomial = match () {
-                _ if up > 0 && across < 0 && up <= -across => {
-                    shorter(power(2, up) * power(4, -across - up), plain)
-                }
-                _ if up < 0 && across > 0 && across <= -up => {
-                    shorter(power(3, across) * power(5, -across - up), plain)
-                }
-                _ => plain,
-            };
-            Some(
-                mul(node
-                    .factors()
-                    .iter()
-                    .filter(|factor| !is_stand_in(factor))
-                    .map(|factor| self.restored(factor))
-                    .collect::<Vec<_>>())
-                    * monomial,
-            )
+            let others = node.factors().iter().filter(is_other);
+            Some(mul(others.map(|factor| self.restored(factor))) * monomial)
         })
+    }
+
+    /// `sin^m*cos^n` of the angle, with no negative exponent.
+    fn monomial(&self, m: i64, n: i64) -> Expr {
+        let power = |function: Func, count: i64| pow(self.apply(function, &self.theta), count);
+        let plain = power(if m < 0 { Func::Csc } else { Func::Sin }, m.abs())
+            * power(if n < 0 { Func::Sec } else { Func::Cos }, n.abs());
+        if 0 < m && m <= -n {
+            shorter(power(Func::Tan, m) * power(Func::Sec, -n - m), plain)
+        } else if 0 < n && n <= -m {
+            shorter(power(Func::Cot, n) * power(Func::Csc, -n - m), plain)
+        } else {
+            plain
+        }
     }
 }
 
 /// Writes sines and cosines of multiples of `t` through those of `t`, which an inverse function then makes algebraic.
 pub(crate) fn in_single_angle(expr: &Expr, t: &Expr) -> Expr {
-    let hyperbolic = expr.calls(Func::is_hyperbolic);
-    let Some(angle) = Angle::of(&if hyperbolic { sinh(t) } else { sin(t) }, t) else {
+    let sine = if expr.calls(Func::is_hyperbolic) {
+        sinh(t)
+    } else {
+        sin(t)
+    };
+    let Some(angle) = Angle::of(&sine, t) else {
         return expr.clone();
     };
-    let halved = expr.subs(
+    let whole = expr.subs(
         &angle.half_tangent(),
-        &(angle.wave(0, t) / (1 + angle.wave(1, t))),
+        &(sine / (1 + angle.apply(Func::Cos, t))),
     );
-    angle.restored(&angle.expanded(&halved).rewrite(&mut |node| {
+    let expanded = angle.expanded(&whole).rewrite(&mut |node| {
         (node.is_sum() && node.is_free_of(t)).then(|| tidy(node, Tidy::In(&angle.s)))
-    }))
+    });
+    angle.restored(&expanded)
 }
 
 /// Writes the sines and cosines of commensurable angles through those of one.
 pub(crate) fn in_common_angle(expr: &Expr, x: &Expr) -> Expr {
-    Angle::of(expr, x)
-        .filter(|angle| !angle.is_single)
-        .map_or_else(
-            || expr.clone(),
-            |angle| angle.restored(&angle.expanded(expr)),
-        )
+    match Angle::of(expr, x) {
+        Some(angle) if !angle.is_single => angle.restored(&angle.expanded(expr)),
+        _ => expr.clone(),
+    }
+}
+
+/// The value of a trigonometric or hyperbolic function, given the sine and cosine of its kind.
+pub(crate) fn from_sine_and_cosine(function: Func, sine: &Expr, cosine: &Expr) -> Option<Expr> {
+    let text = match function {
+        Func::Sin | Func::Sinh => "s",
+        Func::Cos | Func::Cosh => "c",
+        Func::Tan | Func::Tanh => "s/c",
+        Func::Cot | Func::Coth => "c/s",
+        Func::Sec | Func::Sech => "1/c",
+        Func::Csc | Func::Csch => "1/s",
+        _ => return None,
+    };
+    Some(formula(text, &[("s", sine), ("c", cosine)]))
 }

@@ -1,16 +1,19 @@
-//! Integrands that depend on `x` only through the sine and cosine of one linear angle, or their hyperbolic kin.
+//! Integrands that depend on `x` only through the sine and cosine of one linear angle, or their
+//! hyperbolic kin.
 //!
-//! The two are a point on the curve `c^2 + e*s^2 = 1`, with `e = 1` or `-1`. Bioche's rules choose `s`, `c` or `s/c` as
-//! the new variable by parity; the half-angle tangent is the last resort.
+//! The two are a point on the curve `c^2 + e*s^2 = 1`, with `e = 1` or `-1`. Bioche's rules choose
+//! `s`, `c` or `s/c` as the new variable by parity; the half-angle tangent is the last resort.
+//! `sin(x)^3` is odd in `s`, so `t = cos(x)` turns it into `(t^2 - 1) dt`.
 
 mod angle;
+mod product_to_sum;
 mod rewriting;
-mod waves;
 
 use axiom_algebra::{Tidy, is_rational, shortest, tidy};
 use axiom_core::{
     Expr, Facts, Func, add, atan, call, derivative, linear_coefficients, mul, notes, pow, sqrt,
 };
+use axiom_poly::RatFun;
 
 use crate::check::differentiates_to;
 use crate::collect::{collected, terms};
@@ -19,13 +22,15 @@ use crate::constants::{inverse_square, root, seems_positive};
 use crate::fractions::{cancels, is_polynomial};
 use crate::integrator::Integrator;
 use crate::inverse::cancelled;
+use crate::parts::primitive_in;
 use crate::reduction::Hyperexponential;
 use crate::samples::positive_form;
 use angle::Angle;
 
-pub(crate) use angle::{in_common_angle, in_single_angle};
-pub(crate) use waves::{as_sum_of_waves, waves};
+pub(crate) use angle::{from_sine_and_cosine, in_common_angle, in_single_angle};
+pub(crate) use product_to_sum::{as_sum_of_sinusoids, by_product_to_sum};
 
+/// Which function of the angle is the new variable.
 #[derive(Clone, Copy, PartialEq)]
 enum Chart {
     Sine,
@@ -44,52 +49,55 @@ struct Change<'a> {
 
 pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let angle = Angle::of(f, x)?;
-    let in_waves = angle.expanded(f);
-    if in_waves.contains(x)
-        || f.factors()
-            .iter()
-            .any(|factor| crate::parts::primitive_in(factor, x).is_some())
-            && integrator.depth < 2
-    {
+    let on_curve = angle.expanded(f);
+    // Near the top of the search, a logarithm or its like is left to integration by parts.
+    let has_primitive = f
+        .factors()
+        .iter()
+        .any(|factor| primitive_in(factor, x).is_some());
+    if on_curve.contains(x) || has_primitive && integrator.depth < 2 {
         return None;
     }
+    let is_rational_function = is_rational(&on_curve, &angle.s) && is_rational(&on_curve, &angle.c);
+    let finish = |found: Expr| collected(&angle.restored(&found), x);
+
+    // First the charts that Bioche's rules allow, in which no square root is left.
     let changes = [Chart::Sine, Chart::Cosine, Chart::Tangent]
         .map(|chart| Change::new(integrator, &angle, chart));
-    let is_rational_function = is_rational(&in_waves, &angle.s) && is_rational(&in_waves, &angle.c);
-    let parts: Vec<_> = changes
+    let (exact, mixed): (Vec<_>, Vec<_>) = changes
         .iter()
         .filter_map(|change| Some((change, change.transformed(f, x)?)))
-        .collect();
-    let (exact, mixed): (Vec<_>, Vec<_>) = parts.iter().partition(|(_, parts)| parts.odd.is_zero());
-    let finish = |found: Expr| collected(&angle.restored(&found), x);
+        .partition(|(_, parts)| parts.odd.is_zero());
     let has_cheap_chart = exact
         .iter()
         .any(|(change, _)| change.chart != Chart::Tangent);
-    let first = integrator.best_of(exact, |integrator, (change, parts)| {
+    let first = integrator.best_of(&exact, |integrator, (change, parts)| {
         change.integrate(integrator, parts, x).map(finish)
     });
-    let polynomial = || is_polynomial(&in_waves, &angle.s) && is_polynomial(&in_waves, &angle.c);
-    let by_sums = if polynomial() && !(has_cheap_chart && angle.is_single) {
-        waves(integrator, f, x)
+
+    let is_product = is_polynomial(&on_curve, &angle.s) && is_polynomial(&on_curve, &angle.c);
+    let by_sums = if is_product && !(has_cheap_chart && angle.is_single) {
+        by_product_to_sum(integrator, f, x)
     } else {
         None
     };
-    if has_cheap_chart
-        || first
-            .as_ref()
-            .is_some_and(|first| !is_rational_function || first.leaves() <= f.leaves() + 3)
-    {
+    let is_good = |found: &Expr| !is_rational_function || found.leaves() <= f.leaves() + 3;
+    if has_cheap_chart || first.as_ref().is_some_and(is_good) {
         return shortest(first.into_iter().chain(by_sums));
     }
-    let is_open = first.is_none() && by_sums.is_none();
-    let ways = mixed
-        .into_iter()
+
+    // Then the other charts, and if nothing has worked so far the half angle, which `None` stands for.
+    let mut ways: Vec<_> = mixed
+        .iter()
         .filter(|(change, _)| change.chart != Chart::Tangent || !is_rational_function)
         .map(Some)
-        .chain(is_open.then_some(None));
+        .collect();
+    if first.is_none() && by_sums.is_none() {
+        ways.push(None);
+    }
     let second = integrator.best_of(ways, |integrator, way| match way {
         Some((change, parts)) => change.integrate(integrator, parts, x).map(finish),
-        None => half_angle(integrator, &angle, &in_waves).map(finish),
+        None => half_angle(integrator, &angle, &on_curve).map(finish),
     });
     shortest(first.into_iter().chain(second).chain(by_sums))
 }
@@ -132,6 +140,7 @@ impl<'a> Change<'a> {
         }
     }
 
+    /// The integrand in this chart. `None` if `y` stays inside a function.
     fn transformed(&self, f: &Expr, x: &Expr) -> Option<Parts> {
         let (t, y) = (&self.t, &self.y);
         let (s, c, step) = match self.chart {
@@ -150,26 +159,24 @@ impl<'a> Change<'a> {
                 (self.angle.c.clone(), c.clone()),
             ])
         };
+        let as_odd_radical = |factor: &Expr| {
+            let (base, exponent) = factor.as_power()?;
+            if exponent.is_integer() || exponent.contains(x) {
+                return None;
+            }
+            let [even, odd] = root.split(&in_chart(base))?;
+            cancels(&even).then(|| (odd, exponent.clone()))
+        };
+
         let (mut constant, mut product) = (Expr::one(), step / &self.angle.slope);
         for factor in f.factors() {
             // A root of something odd in y is a local constant times roots of functions of t.
-            let odd_base = factor
-                .as_power()
-                .filter(|(_, exponent)| !exponent.is_integer() && exponent.is_free_of(x))
-                .and_then(|(base, exponent)| {
-                    Some((
-                        root.split(&in_chart(base))
-                            .filter(|[even, _]| cancels(even))?[1]
-                            .clone(),
-                        exponent,
-                    ))
-                });
-            let Some((odd, exponent)) = odd_base else {
+            let Some((odd, exponent)) = as_odd_radical(factor) else {
                 product = product * in_chart(factor);
                 continue;
             };
             let odd = tidy(&odd, Tidy::In(t)).split_factors(t).1;
-            let stand_in = pow(positive_form(&odd, &sqrt(&self.square), t), exponent)
+            let stand_in = pow(positive_form(&odd, &sqrt(&self.square), t), &exponent)
                 * pow(&self.square, exponent / 2);
             constant = constant * factor / self.angle.restored(&self.back(&stand_in));
             product = product * stand_in;
@@ -189,32 +196,26 @@ impl<'a> Change<'a> {
     }
 
     fn integrate(&self, integrator: &mut Integrator, parts: &Parts, x: &Expr) -> Option<Expr> {
-        let mut found = integrator
-            .integrate(&parts.even, &self.t)
-            .map(|found| self.antiderivative_back(&found))?;
+        let mut found = self.antiderivative_back(&integrator.integrate(&parts.even, &self.t)?);
         if !parts.odd.is_zero() {
-            found = found
-                + if is_rational(&parts.odd, &self.t) && self.chart != Chart::Tangent {
-                    self.rational_odd_part(integrator, &parts.odd, x)?
-                } else {
-                    self.odd_part(integrator, &parts.odd, x)?
-                };
+            let odd = if is_rational(&parts.odd, &self.t) && self.chart != Chart::Tangent {
+                self.rational_odd_part(integrator, &parts.odd, x)?
+            } else {
+                self.odd_part(integrator, &parts.odd, x)?
+            };
+            found = found + odd;
         }
         notes::step(
             "substitute",
             &self.t,
             &self.angle.restored(&self.values()[0]),
         );
-        Some(if parts.constant.is_one() {
-            found
-        } else {
-            add(self
-                .angle
-                .restored(&found)
-                .terms()
-                .iter()
-                .map(|term| term * &parts.constant))
-        })
+
+        if parts.constant.is_one() {
+            return Some(found);
+        }
+        let found = self.angle.restored(&found);
+        Some(add(found.terms().iter().map(|term| term * &parts.constant)))
     }
 
     /// Integrates with the positive root for `y`. Where `y` itself can be put back for that root the result is short;
@@ -246,48 +247,34 @@ impl<'a> Change<'a> {
 
     /// Hermite reduction on the curve leaves a multiple of the angle, and simple poles in `t`.
     fn rational_odd_part(&self, integrator: &mut Integrator, odd: &Expr, x: &Expr) -> Option<Expr> {
-        let Angle {
-            e, theta, slope, ..
-        } = self.angle;
         let form = Hyperexponential::of(&(odd * sqrt(&self.square)), &self.t)?;
-        let reduced = form.reduce()?;
+        let (ring, reduced) = (&form.ring, form.reduce()?);
+        let back = |term: &RatFun| self.back(&(ring.short_form(term) * &self.y));
+        let integrated = shortest([
+            add(reduced.integrated.iter().map(back)),
+            back(&reduced.sum()),
+        ])?;
+
         // The reduction's y/q, with q monic, is this multiple of the angle's differential over dt.
-        let scale = if self.chart == Chart::Sine { -e } else { 1 };
-        let y = &self.values()[1];
-        let pieces = [reduced.integrated.clone(), vec![reduced.sum()]].map(|terms| {
-            add(terms
-                .iter()
-                .map(|term| self.back(&(form.ring.short_form(term) * &self.y)))
-                .collect::<Vec<_>>())
-        });
-        let mut found = vec![
-            shortest(pieces)?,
-            form.ring.short_factors(&reduced.polynomial.coefficient(0)) * scale * theta,
-        ];
+        let scale = if self.chart == Chart::Sine {
+            -self.angle.e
+        } else {
+            1
+        };
+        let turns = ring.short_factors(&reduced.polynomial.coefficient(0)) * scale;
+        let mut found = vec![integrated, turns * &self.angle.theta];
+
+        let [value, y] = self.values();
         for (a, v) in &reduced.poles {
-            let weight = form.ring.short_factors(&(a.to_ratfun(0) / v.to_ratfun(0))) * scale;
-            found.push(if v.degree() == 1 {
-                let (primitive, line) = form.ring.primitive(v);
-                tidy(
-                    &(form
-                        .ring
-                        .short_factors(&(a.coefficient(0) * primitive.leading()))
-                        * scale),
-                    Tidy::Constant,
-                ) * self.over_line(&line, y)?
+            if v.degree() == 1 {
+                let (primitive, line) = ring.primitive(v);
+                let weight = ring.short_factors(&(a.coefficient(0) * primitive.leading())) * scale;
+                found.push(tidy(&weight, Tidy::Constant) * self.over_line(&line, &y)?);
             } else {
-                let g = self
-                    .angle
-                    .restored(&weight.subs(&self.t, &self.values()[0]));
-                let tangent = Change::new(integrator, self.angle, Chart::Tangent);
-                match tangent
-                    .transformed(&(&g * slope), x)
-                    .filter(|parts| parts.odd.is_zero())
-                {
-                    Some(parts) => tangent.integrate(integrator, &parts, x)?,
-                    None => half_angle(integrator, self.angle, &(self.angle.expanded(&g) * slope))?,
-                }
-            });
+                let pole = ring.short_factors(&(a.to_ratfun(0) / v.to_ratfun(0))) * scale;
+                let g = self.angle.restored(&pole.subs(&self.t, &value));
+                found.push(by_tangent(integrator, self.angle, &g, x)?);
+            }
         }
         Some(add(found))
     }
@@ -296,42 +283,38 @@ impl<'a> Change<'a> {
     fn over_line(&self, line: &Expr, y: &Expr) -> Option<Expr> {
         let (a, b) = linear_coefficients(line, &self.t)?;
         let (e, t) = (self.angle.e, &self.values()[0]);
-        let turn = if self.chart == Chart::Sine { 1 } else { -1 };
-        let gap = tidy(
-            &(pow(&a, 2) - pow(&b, 2) * if self.chart == Chart::Sine { e } else { 1 }),
-            Tidy::Constant,
-        );
+        let (turn, k) = if self.chart == Chart::Sine {
+            (1, e)
+        } else {
+            (-1, 1)
+        };
         if a.is_zero() {
-            let angle = if e < 0 && self.chart == Chart::Cosine {
+            let is_cosh = e < 0 && self.chart == Chart::Cosine;
+            let integral = if is_cosh {
                 atan(y)
             } else {
                 call(Func::Atanh, [y]) * -turn
             };
-            return Some(angle / b);
+            return Some(integral / b);
         }
-        if e > 0 && seems_positive(&gap) {
-            let size = root(&gap, 2) * if seems_positive(&a) { 1 } else { -1 };
-            return Some(
-                (&self.angle.theta
-                    + 2 * turn * atan(y / (tidy(&((&a + &size) / &b), Tidy::Constant) + t)))
-                    / size,
-            );
+
+        let discriminant = tidy(&(pow(&a, 2) - pow(&b, 2) * k), Tidy::Constant);
+        if e > 0 && seems_positive(&discriminant) {
+            let size = root(&discriminant, 2) * if seems_positive(&a) { 1 } else { -1 };
+            let offset = tidy(&((&a + &size) / &b), Tidy::Constant);
+            return Some((&self.angle.theta + 2 * turn * atan(y / (offset + t))) / size);
         }
-        // With z = (b + k*a*t)/y the integral is that of a multiple of 1/(z^2 + constant).
-        let z = (&b + if self.chart == Chart::Sine { e } else { 1 } * &a * t) / y;
-        Some(
-            inverse_square(&(e * gap), &z, t)
-                * turn
-                * if self.chart == Chart::Sine { e } else { 1 },
-        )
+        // In z the integral is that of a multiple of 1/(z^2 + constant).
+        let z = (&b + k * &a * t) / y;
+        Some(inverse_square(&(e * discriminant), &z, t) * turn * k)
     }
 }
 
 /// Weierstrass's substitution `t = tan(theta/2)`.
-fn half_angle(integrator: &mut Integrator, angle: &Angle, in_waves: &Expr) -> Option<Expr> {
+fn half_angle(integrator: &mut Integrator, angle: &Angle, on_curve: &Expr) -> Option<Expr> {
     let t = integrator.variable(Facts::REAL);
     let norm = 1 + angle.e * pow(&t, 2);
-    let g = in_waves.subs_all(&[
+    let g = on_curve.subs_all(&[
         (angle.s.clone(), 2 * &t / &norm),
         (angle.c.clone(), (2 - &norm) / &norm),
     ]) * 2
@@ -339,4 +322,13 @@ fn half_angle(integrator: &mut Integrator, angle: &Angle, in_waves: &Expr) -> Op
     let found = integrator.integrate(&cancelled(&g, &t), &t)?;
     notes::step("substitute", &t, &angle.half_tangent());
     Some(rewriting::from_half_angle(angle, &found, &t))
+}
+
+/// The integral of `g` over the angle: by its tangent if Bioche's rules allow, else by the half angle.
+fn by_tangent(integrator: &mut Integrator, angle: &Angle, g: &Expr, x: &Expr) -> Option<Expr> {
+    let tangent = Change::new(integrator, angle, Chart::Tangent);
+    match tangent.transformed(&(g * &angle.slope), x) {
+        Some(parts) if parts.odd.is_zero() => tangent.integrate(integrator, &parts, x),
+        _ => half_angle(integrator, angle, &(angle.expanded(g) * &angle.slope)),
+    }
 }

@@ -5,7 +5,7 @@ use axiom_core::{Expr, Func, add, atan, cos, linear_coefficients, ln, pow, sin};
 use axiom_poly::RatFun;
 
 use super::{Angle, Change, Chart};
-use crate::collect::{collected, terms};
+use crate::collect::{as_logarithm, collected, terms};
 use crate::conjugate::SquareRoot;
 use crate::fractions::{ring_in, split_rational};
 
@@ -83,6 +83,7 @@ impl Change<'_> {
     }
 }
 
+/// The shorter of two antiderivatives, once their terms are collected.
 fn best_form(angle: &Angle, forms: [Expr; 2]) -> Expr {
     if forms[0] == forms[1] {
         return forms[0].clone();
@@ -90,11 +91,6 @@ fn best_form(angle: &Angle, forms: [Expr; 2]) -> Expr {
     let x = angle.variable();
     shortest(forms.map(|form| collected(&angle.restored(&form), x)))
         .unwrap_or_else(|| Expr::undefined("division by zero"))
-}
-
-fn as_logarithm(term: &Expr, t: &Expr) -> Option<(Expr, Expr)> {
-    let (constant, varying) = term.split_factors(t);
-    Some((constant, varying.argument_of(Func::Ln)?.clone()))
 }
 
 /// A rational function of the stand-ins, with the equation of the curve used in whichever way is shorter.

@@ -1,15 +1,20 @@
-//! Products of sines and cosines as sums, and a single wave times a factor that Hermite reduction handles.
+//! Products of sines and cosines as sums, and a single one times a factor that Hermite reduction
+//! handles.
+//!
+//! `sin(x)*cos(3*x)` is `(sin(4*x) - sin(2*x))/2`. A *sinusoid* here is a sine or a cosine, circular
+//! or hyperbolic.
 
 use axiom_algebra::{Tidy, multiplied_out, tidy};
 use axiom_core::{Expr, Facts, Func, add, call, distribute, exp, mul, real_and_imaginary};
 use axiom_poly::RatFun;
 
 use crate::collect::multiplied_over_kernels;
+use crate::fractions::try_sum;
 use crate::integrator::Integrator;
 use crate::reduction::Hyperexponential;
 
 /// The function, argument and power of a factor that is a positive whole power of a sine or cosine.
-fn as_wave<'a>(factor: &'a Expr, x: &Expr) -> Option<(Func, &'a Expr, i64)> {
+fn as_sinusoid<'a>(factor: &'a Expr, x: &Expr) -> Option<(Func, &'a Expr, i64)> {
     let (base, exponent) = factor.base_and_exponent();
     let (function @ (Func::Sin | Func::Cos | Func::Sinh | Func::Cosh), [argument]) =
         base.as_call().filter(|_| base.contains(x))?
@@ -23,8 +28,8 @@ fn as_wave<'a>(factor: &'a Expr, x: &Expr) -> Option<(Func, &'a Expr, i64)> {
     ))
 }
 
-/// Multiplies a sum of single waves by one more.
-fn times_wave(sum: &Expr, function: Func, v: &Expr, x: &Expr) -> Expr {
+/// Multiplies a sum of single sinusoids by one more, `function(v)`.
+fn times_sinusoid(sum: &Expr, function: Func, v: &Expr, x: &Expr) -> Expr {
     let (sine, cosine, e) = if function.is_hyperbolic() {
         (Func::Sinh, Func::Cosh, -1)
     } else {
@@ -32,13 +37,13 @@ fn times_wave(sum: &Expr, function: Func, v: &Expr, x: &Expr) -> Expr {
     };
     let product = |term: &Expr| {
         let is_kin = |factor: &&Expr| {
-            as_wave(factor, x).is_some_and(|(other, ..)| other == sine || other == cosine)
+            as_sinusoid(factor, x).is_some_and(|(other, ..)| other == sine || other == cosine)
         };
         let Some((factor, (other, u, _))) = term
             .factors()
             .iter()
             .find(is_kin)
-            .and_then(|factor| Some((factor, as_wave(factor, x)?)))
+            .and_then(|factor| Some((factor, as_sinusoid(factor, x)?)))
         else {
             return term * call(function, [v]);
         };
@@ -55,33 +60,38 @@ fn times_wave(sum: &Expr, function: Func, v: &Expr, x: &Expr) -> Expr {
     add(sum.terms().iter().map(product))
 }
 
-pub(crate) fn as_sum_of_waves(term: &Expr, x: &Expr) -> Expr {
-    let (waves, rest): (Vec<_>, Vec<_>) = term
+/// Applies the product-to-sum formulas until no term holds two sinusoids of one kind.
+pub(crate) fn as_sum_of_sinusoids(term: &Expr, x: &Expr) -> Expr {
+    let (sinusoids, rest): (Vec<_>, Vec<_>) = term
         .factors()
         .iter()
         .cloned()
-        .partition(|factor| as_wave(factor, x).is_some());
-    let singles = waves
+        .partition(|factor| as_sinusoid(factor, x).is_some());
+    let singles = sinusoids
         .iter()
-        .filter_map(|factor| as_wave(factor, x))
+        .filter_map(|factor| as_sinusoid(factor, x))
         .flat_map(|(function, argument, power)| (0..power).map(move |_| (function, argument)));
     let rest = mul(rest);
     add(singles
         .fold(Expr::one(), |sum, (function, argument)| {
-            times_wave(&sum, function, argument, x)
+            times_sinusoid(&sum, function, argument, x)
         })
         .terms()
         .iter()
-        .map(|wave| wave * &rest))
+        .map(|sinusoid| sinusoid * &rest))
 }
 
-pub(crate) fn waves(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
-    let is_wave = |function: Func| function.is_trigonometric() || function.is_hyperbolic();
+/// Integrates a product of sinusoids, and of factors that hold none, term by term.
+pub(crate) fn by_product_to_sum(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
+    let is_trigonometric_or_hyperbolic =
+        |function: Func| function.is_trigonometric() || function.is_hyperbolic();
     let opened = multiplied_over_kernels(f, x);
     let is_plain = |factor: &Expr| {
-        as_wave(factor, x).is_some() || factor.is_free_of(x) || !factor.calls(is_wave)
+        as_sinusoid(factor, x).is_some()
+            || factor.is_free_of(x)
+            || !factor.calls(is_trigonometric_or_hyperbolic)
     };
-    if !f.calls(is_wave)
+    if !f.calls(is_trigonometric_or_hyperbolic)
         || !opened
             .terms()
             .iter()
@@ -89,19 +99,22 @@ pub(crate) fn waves(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<E
     {
         return None;
     }
-    let sum = add(opened.terms().iter().map(|term| as_sum_of_waves(term, x)));
+    let sum = add(opened
+        .terms()
+        .iter()
+        .map(|term| as_sum_of_sinusoids(term, x)));
     if sum != *f {
         return integrator.integrate(&sum, x);
     }
-    let wave = f
+    let sinusoid = f
         .factors()
         .iter()
-        .find(|factor| as_wave(factor, x).is_some())?;
-    single_wave(integrator, as_wave(wave, x)?, &(f / wave), x)
+        .find(|factor| as_sinusoid(factor, x).is_some())?;
+    single_sinusoid(integrator, as_sinusoid(sinusoid, x)?, &(f / sinusoid), x)
 }
 
 /// Reduces `rest*exp(j*u)` for a symbol `j`, and then takes the parts that go with the sine and the cosine.
-fn single_wave(
+fn single_sinusoid(
     integrator: &mut Integrator,
     (function, u, _): (Func, &Expr, i64),
     rest: &Expr,
@@ -124,7 +137,7 @@ fn single_wave(
     } else {
         (Func::Sin, Func::Cos)
     };
-    let mut with_waves = |weight: &RatFun| {
+    let mut with_sinusoids = |weight: &RatFun| {
         let weight = form.ring.short_factors(weight);
         let (even, odd, e) = if function.is_hyperbolic() {
             let [up, down] = [1, -1].map(|unit| weight.subs(&j, &unit.into()));
@@ -146,15 +159,9 @@ fn single_wave(
                     * call(kind, [u]),
             )
         };
-        Some(add(parts
-            .into_iter()
-            .map(part)
-            .collect::<Option<Vec<_>>>()?))
+        try_sum(parts, part)
     };
-    let integrated = with_waves(&reduced.sum())?;
-    let left = add(remainders
-        .iter()
-        .map(with_waves)
-        .collect::<Option<Vec<_>>>()?);
+    let integrated = with_sinusoids(&reduced.sum())?;
+    let left = try_sum(&remainders, with_sinusoids)?;
     Some(integrated + integrator.integrate(&left, x)?)
 }
