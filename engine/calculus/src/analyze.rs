@@ -1,13 +1,13 @@
 //! The shape of the graph of a function of one variable.
 
-use axiom_algebra::{Domain, simplify};
+use axiom_algebra::{Domain, decide, simplify};
 use axiom_core::{Expr, Func, Result, call, derivative, notes};
 use axiom_series::{Side, limit};
 use axiom_solve::{RealSet, Span, order, period, solve_real};
 
 use crate::formal::vanishes;
 
-/// A part that could not be found with certainty is `None`. Points are `[x, y]`.
+/// The features of a graph. One that was not found with certainty is `None`. Points are `[x, y]`.
 pub struct Analysis {
     pub domain: RealSet,
     pub zeros: Option<RealSet>,
@@ -19,10 +19,12 @@ pub struct Analysis {
     pub vertical_asymptotes: Option<Vec<Expr>>,
     /// Horizontal and slanted ones, as lines in `x`.
     pub asymptotes: Vec<Expr>,
+    /// `even`, `odd` or `none`.
     pub symmetry: &'static str,
     pub period: Option<Expr>,
 }
 
+/// The features of the graph of `f`. `holes` holds what `f` needed before it was made canonical.
 pub fn analyze(f: &Expr, holes: &Domain, x: &Expr) -> Result<Analysis> {
     notes::quietly(|| {
         let defined = call(
@@ -37,62 +39,65 @@ pub fn analyze(f: &Expr, holes: &Domain, x: &Expr) -> Result<Analysis> {
             )
             .ok()
         };
-        let (zero, slope) = (Expr::zero(), simplify(&derivative(f, x)?));
-        let bend = simplify(&derivative(&slope, x)?);
-        let [increasing, decreasing, convex, concave] = [
-            [&zero, &slope],
-            [&slope, &zero],
-            [&zero, &bend],
-            [&bend, &zero],
-        ]
-        .map(|sides| set(Func::Less, sides));
-        let is_continuous = !f.calls(|function| {
-            matches!(
-                function,
-                Func::Sign
-                    | Func::Heaviside
-                    | Func::Floor
-                    | Func::Ceil
-                    | Func::Mod
-                    | Func::Piecewise
-            )
-        });
-        let meetings = |before: &Option<RealSet>, after: &Option<RealSet>| {
-            let points = junctions(before.as_ref()?, after.as_ref().filter(|_| is_continuous)?);
-            let on_graph = |point: Expr| {
-                let is_defined = axiom_algebra::decide(&defined.subs(x, &point)) != Some(false);
-                Some(vec![
-                    point.clone(),
-                    simplify(&f.subs(x, &point))
-                        .defined()
-                        .ok()
-                        .filter(|_| is_defined)?,
-                ])
-            };
+
+        let zero = Expr::zero();
+        let slope = simplify(&derivative(f, x)?);
+        let curvature = simplify(&derivative(&slope, x)?);
+        let increasing = set(Func::Less, [&zero, &slope]);
+        let decreasing = set(Func::Less, [&slope, &zero]);
+        let convex = set(Func::Less, [&zero, &curvature]);
+        let concave = set(Func::Less, [&curvature, &zero]);
+
+        let on_graph = |point: Expr| {
+            if decide(&defined.subs(x, &point)) == Some(false) {
+                return None;
+            }
+            let value = simplify(&f.subs(x, &point)).defined().ok()?;
+            Some(vec![point, value])
+        };
+        let changes = |before: &Option<RealSet>, after: &Option<RealSet>| {
+            if may_jump(f) {
+                return None;
+            }
+            let points = junctions(before.as_ref()?, after.as_ref()?);
             Some(points.into_iter().filter_map(on_graph).collect::<Vec<_>>())
         };
-        let mirrored = f.subs(x, &-x);
-        let is_balanced =
-            solve_real(&defined.subs(x, &-x), x).is_ok_and(|other| other.spans == domain.spans);
-        let symmetry = [("even", f - &mirrored), ("odd", f + &mirrored)]
-            .into_iter()
-            .find(|(_, gap)| is_balanced && vanishes(gap));
+
         Ok(Analysis {
+            symmetry: symmetry(f, x, &defined, &domain),
             zeros: set(Func::Equal, [f, &zero]),
-            minima: meetings(&decreasing, &increasing),
-            maxima: meetings(&increasing, &decreasing),
-            inflections: meetings(&convex, &concave)
-                .zip(meetings(&concave, &convex))
+            minima: changes(&decreasing, &increasing),
+            maxima: changes(&increasing, &decreasing),
+            inflections: changes(&convex, &concave)
+                .zip(changes(&concave, &convex))
                 .map(|(first, second)| [first, second].concat()),
             vertical_asymptotes: poles(f, x, &domain),
-            asymptotes: lines(f, x, &domain),
-            symmetry: symmetry.map_or("none", |(name, _)| name),
+            asymptotes: asymptotes(f, x, &domain),
             period: period(f, x),
             domain,
             increasing,
             decreasing,
         })
     })
+}
+
+fn may_jump(f: &Expr) -> bool {
+    use Func::*;
+    f.calls(|function| matches!(function, Sign | Heaviside | Floor | Ceil | Mod | Piecewise))
+}
+
+/// `domain` is the set where the condition `defined` holds. It must be symmetric too.
+fn symmetry(f: &Expr, x: &Expr, defined: &Expr, domain: &RealSet) -> &'static str {
+    let mirrored = f.subs(x, &-x);
+    if !solve_real(&defined.subs(x, &-x), x).is_ok_and(|other| other.spans == domain.spans) {
+        "none"
+    } else if vanishes(&(f - &mirrored)) {
+        "even"
+    } else if vanishes(&(f + &mirrored)) {
+        "odd"
+    } else {
+        "none"
+    }
 }
 
 /// The points where a span of `before` ends and one of `after` begins.
@@ -127,7 +132,7 @@ fn poles(f: &Expr, x: &Expr, domain: &RealSet) -> Option<Vec<Expr>> {
     Some(poles)
 }
 
-fn lines(f: &Expr, x: &Expr, domain: &RealSet) -> Vec<Expr> {
+fn asymptotes(f: &Expr, x: &Expr, domain: &RealSet) -> Vec<Expr> {
     let line = |end: &Expr| {
         let finite = |expr: Expr| {
             limit(&expr, x, end, Side::Both)
@@ -142,7 +147,7 @@ fn lines(f: &Expr, x: &Expr, domain: &RealSet) -> Vec<Expr> {
         .iter()
         .flat_map(|span| [&span.low, &span.high])
         .filter(|end| end.is_infinite());
-    let mut lines: Vec<Expr> = ends.filter_map(line).collect();
-    lines.dedup();
-    lines
+    let mut asymptotes: Vec<Expr> = ends.filter_map(line).collect();
+    asymptotes.dedup();
+    asymptotes
 }

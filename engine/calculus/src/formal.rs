@@ -1,16 +1,21 @@
 //! Formal steps that the methods share. They ignore signs and branches, so results need a check.
 
 use axiom_algebra::{factor_list, is_zero, simplify};
-use axiom_core::{Expr, Func, Number, derivative, exp, expand, mul, notes, pow};
+use axiom_core::{
+    Expr, Func, Number, add, call, derivative, exp, expand, ln, mul, notes, pow, real_and_imaginary,
+};
 
+/// True only if `expr` is proved to be zero.
 pub(crate) fn vanishes(expr: &Expr) -> bool {
     is_zero(expr) == Some(true)
 }
 
+/// The derivative, with no notes.
 pub(crate) fn slope(expr: &Expr, x: &Expr) -> Option<Expr> {
     notes::quietly(|| derivative(expr, x).ok())
 }
 
+/// An antiderivative, with no notes.
 pub(crate) fn integral(expr: &Expr, x: &Expr) -> Option<Expr> {
     if expr.is_free_of(x) {
         Some(expr * x)
@@ -19,17 +24,17 @@ pub(crate) fn integral(expr: &Expr, x: &Expr) -> Option<Expr> {
     }
 }
 
-pub(crate) fn without_bars(expr: &Expr) -> Expr {
+/// Drops every `abs`, which changes a solution only by a sign on each interval.
+pub(crate) fn without_abs(expr: &Expr) -> Expr {
     expr.rewrite(&mut |node| node.argument_of(Func::Abs).cloned())
 }
 
 /// `exp(exponent)` up to a sign, with logarithms turned into powers.
 pub(crate) fn exponential(exponent: &Expr) -> Expr {
-    let exponent =
-        without_bars(exponent).rewrite(&mut |node| match node.argument_of(Func::Atanh) {
-            Some(u) => Some((axiom_core::ln(1 + u) - axiom_core::ln(1 - u)) / 2),
-            None => axiom_algebra::as_logarithms(node).map(|form| without_bars(&form)),
-        });
+    let exponent = without_abs(exponent).rewrite(&mut |node| match node.argument_of(Func::Atanh) {
+        Some(u) => Some((ln(1 + u) - ln(1 - u)) / 2),
+        None => axiom_algebra::as_logarithms(node).map(|form| without_abs(&form)),
+    });
     mul(expand(&exponent).terms().iter().map(|term| {
         let mut logarithms = term
             .factors()
@@ -47,7 +52,7 @@ pub(crate) fn exponential(exponent: &Expr) -> Expr {
 }
 
 /// `exp` of an antiderivative.
-pub(crate) fn growth(rate: &Expr, x: &Expr) -> Option<Expr> {
+pub(crate) fn exp_of_integral(rate: &Expr, x: &Expr) -> Option<Expr> {
     Some(exponential(&integral(rate, x)?))
 }
 
@@ -93,9 +98,74 @@ pub(crate) fn free_constants(count: usize, exprs: &[Expr]) -> Vec<Expr> {
 
 /// The real part of an expression that is known to be real.
 pub(crate) fn real_form(expr: &Expr) -> Expr {
-    let parts = expr
-        .any(&|node| *node == Expr::i())
-        .then(|| axiom_core::real_and_imaginary(expr))
-        .flatten();
-    parts.map_or_else(|| expr.clone(), |(real, _)| expand(&real))
+    if expr.contains(&Expr::i())
+        && let Some((real, _)) = real_and_imaginary(expr)
+    {
+        return expand(&real);
+    }
+    expr.clone()
+}
+
+/// The condition that all of `exprs` are zero.
+pub(crate) fn all_zero(exprs: impl IntoIterator<Item = Expr>) -> Expr {
+    call(
+        Func::And,
+        exprs
+            .into_iter()
+            .map(|expr| call(Func::Equal, [expr, Expr::zero()])),
+    )
+}
+
+/// Each variable with its value, as `subs_all` takes them.
+pub(crate) fn paired(variables: &[Expr], values: &[Expr]) -> Vec<(Expr, Expr)> {
+    variables
+        .iter()
+        .cloned()
+        .zip(values.iter().cloned())
+        .collect()
+}
+
+/// The sum of the products of corresponding members.
+pub(crate) fn combination(weights: &[Expr], parts: &[Expr]) -> Expr {
+    add(weights
+        .iter()
+        .zip(parts)
+        .map(|(weight, part)| weight * part))
+}
+
+/// The polynomial in `x` with these coefficients, the constant term first.
+pub(crate) fn polynomial(coefficients: &[Expr], x: &Expr) -> Expr {
+    add(coefficients
+        .iter()
+        .zip(0i64..)
+        .map(|(coefficient, degree)| coefficient * pow(x, degree)))
+}
+
+/// The product of the factors that pass `test`, and that of the others.
+pub(crate) fn split_by(expr: &Expr, test: impl Fn(&Expr) -> bool) -> (Expr, Expr) {
+    let (chosen, others): (Vec<_>, Vec<_>) = expr.factors().iter().cloned().partition(test);
+    (mul(chosen), mul(others))
+}
+
+/// The sum of what `method` gives for each part, unless it fails on one.
+pub(crate) fn try_sum<T>(
+    parts: impl IntoIterator<Item = T>,
+    method: impl FnMut(T) -> Option<Expr>,
+) -> Option<Expr> {
+    parts
+        .into_iter()
+        .map(method)
+        .collect::<Option<Vec<_>>>()
+        .map(add)
+}
+
+/// The largest size of a number in `expr`, rounded up. It is at least 1.
+pub(crate) fn largest_number(expr: &Expr) -> Number {
+    let mut largest = Number::ONE;
+    expr.walk(&mut |node| {
+        if let Some(number) = node.as_number() {
+            largest = largest.clone().max(number.abs().ceil());
+        }
+    });
+    largest
 }

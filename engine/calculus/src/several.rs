@@ -1,11 +1,12 @@
 //! Functions of several variables: derivatives, potentials, and critical points.
 
-use axiom_algebra::{Domain, Matrix, Over, sign, simplify};
+use axiom_algebra::{Domain, Matrix, Over, is_zero, sign, simplify};
 use axiom_core::{Error, Expr, Facts, Func, Result, add, call, derivative, notes};
 use axiom_solve::solve_system;
 
-use crate::formal::{independent_of, vanishes};
+use crate::formal::{all_zero, independent_of, paired, vanishes};
 
+/// What the second derivatives say of a point where the gradient vanishes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CriticalKind {
     Minimum,
@@ -15,6 +16,7 @@ pub enum CriticalKind {
     Undecided,
 }
 
+/// The partial derivatives, in the order of the variables.
 pub fn gradient(f: &Expr, variables: &[Expr]) -> Result<Vec<Expr>> {
     variables
         .iter()
@@ -22,6 +24,7 @@ pub fn gradient(f: &Expr, variables: &[Expr]) -> Result<Vec<Expr>> {
         .collect()
 }
 
+/// The matrix of the second partial derivatives.
 pub fn hessian(f: &Expr, variables: &[Expr]) -> Result<Matrix> {
     Matrix::new(
         gradient(f, variables)?
@@ -38,8 +41,7 @@ pub fn potential(field: &[Expr], variables: &[Expr]) -> Result<Expr> {
         let rest = component - derivative(&total, variable)?;
         let earlier: Vec<&Expr> = variables[..index].iter().collect();
         let has_curl = earlier.iter().any(|other| {
-            derivative(&rest, other)
-                .is_ok_and(|slope| axiom_algebra::is_zero(&slope) == Some(false))
+            derivative(&rest, other).is_ok_and(|slope| is_zero(&slope) == Some(false))
         });
         if has_curl {
             return Err(Error::undefined(
@@ -48,23 +50,11 @@ pub fn potential(field: &[Expr], variables: &[Expr]) -> Result<Expr> {
         }
         let rest = independent_of(&rest, &earlier)
             .ok_or_else(|| Error::unsolved("no potential was found"))?;
-        total = total
-            + if vanishes(&rest) {
-                Expr::zero()
-            } else {
-                axiom_integrate::antiderivative(&rest, variable)?
-            };
+        if !vanishes(&rest) {
+            total = total + axiom_integrate::antiderivative(&rest, variable)?;
+        }
     }
     Ok(total)
-}
-
-fn all_zero(exprs: impl IntoIterator<Item = Expr>) -> Expr {
-    call(
-        Func::And,
-        exprs
-            .into_iter()
-            .map(|expr| call(Func::Equal, [expr, Expr::zero()])),
-    )
 }
 
 /// The points that meet `constraints = 0` and `filter`, where the gradient of `f` depends on those of the constraints.
@@ -94,9 +84,9 @@ pub fn stationary_points(
     let mut points = match variables {
         [x] if constraints.is_empty() => {
             let set = axiom_solve::solve_real(&condition, x)?;
-            set.index
-                .iter()
-                .for_each(|index| notes::condition(format!("{index} in Z")));
+            if let Some(index) = &set.index {
+                notes::condition(format!("{index} in Z"));
+            }
             set.points().map_or_else(
                 || vec![vec![x.clone()]],
                 |points| points.into_iter().map(|point| vec![point]).collect(),
@@ -104,9 +94,9 @@ pub fn stationary_points(
         }
         _ => solve_system(&condition, &[variables, &multipliers].concat(), Over::Reals)?,
     };
-    points
-        .iter_mut()
-        .for_each(|point| point.truncate(variables.len()));
+    for point in points.iter_mut() {
+        point.truncate(variables.len());
+    }
     points.dedup();
     Ok(points)
 }
@@ -136,11 +126,7 @@ pub(crate) fn kind_of(matrix: &Matrix) -> Option<CriticalKind> {
 pub fn critical_points(f: &Expr, variables: &[Expr]) -> Result<Vec<(Vec<Expr>, CriticalKind)>> {
     let curvature = hessian(f, variables)?;
     let classified = |point: Vec<Expr>| {
-        let values: Vec<_> = variables
-            .iter()
-            .cloned()
-            .zip(point.iter().cloned())
-            .collect();
+        let values = paired(variables, &point);
         (
             point,
             kind_of(&curvature.map(|entry| entry.subs_all(&values)))

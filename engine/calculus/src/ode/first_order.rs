@@ -1,7 +1,10 @@
-//! Equations of the first order that are not linear. Each method finds a function of `x` and `y` that is constant
-//! along solutions; that relation is then solved for `y` where it can be.
+//! Equations of the first order that are not linear.
+//!
+//! Each method finds a first integral: a function of `x` and `y` that is constant along solutions.
+//! That relation is then solved for `y` where it can be. `y' = x/y` has the first integral
+//! `y^2 - x^2`, and so the solutions `y = sqrt(x^2 + c)` and its negative.
 
-use axiom_algebra::{factor_list, normal, numerator_denominator, simplify};
+use axiom_algebra::{Over, factor_list, normal, numerator_denominator, simplify, split_logarithm};
 use axiom_core::{
     Expr, Facts, Func, Number, add, budget, coefficients, expand, formula, linear_coefficients,
     mul, notes, pow,
@@ -10,7 +13,9 @@ use axiom_solve::untested_zeros;
 
 use super::linear::Linear;
 use super::{Equation, Found};
-use crate::formal::{exponential, growth, independent_of, integral, slope, vanishes, without_bars};
+use crate::formal::{
+    all_zero, exp_of_integral, exponential, independent_of, integral, slope, vanishes, without_abs,
+};
 
 /// `y' = f`.
 struct Field {
@@ -28,49 +33,36 @@ const METHODS: &[(&str, Method)] = &[
     ("substitute for a line in x and y", Field::along_line),
     ("substitute y = u*x^k", Field::scaled),
     ("make Riccati's equation linear", Field::riccati),
-    ("take x as a function of y", |field| {
-        Field {
-            f: pow(&field.f, -1),
-            x: field.y.clone(),
-            y: field.x.clone(),
-        }
-        .bernoulli()
-    }),
+    ("take x as a function of y", Field::with_roles_swapped),
     ("move the origin to where two lines meet", Field::centred),
     ("substitute for a function of y", Field::in_function_of_y),
 ];
 
 pub(super) fn solve(equation: &Equation) -> Option<Vec<Found>> {
-    let (x, y, rate, constant) = (
-        &equation.x,
-        &equation.jets[0],
-        &equation.jets[1],
-        &equation.constants[0],
-    );
+    let (x, y, rate) = (&equation.x, &equation.jets[0], &equation.jets[1]);
     // Clairaut's equation, y = x*y' + g(y').
     if let Some((rest, scale)) = linear_coefficients(&equation.expr, y)
         && let Some(offset) = independent_of(&(-rest / scale - x * rate), &[x])
     {
+        let constant = &equation.constants[0];
         return Some(vec![Found::Explicit(
             x * constant + offset.subs(rate, constant),
         )]);
     }
+
+    // The methods divide by functions of y, and so may lose a constant solution through the start.
     let mut found = Vec::new();
-    if let Some((_, values)) = &equation.start
-        && vanishes(
-            &equation
-                .expr
-                .subs_all(&[(y.clone(), values[0].clone()), (rate.clone(), Expr::zero())]),
-        )
-    {
-        found.push(Found::Explicit(values[0].clone()));
+    if let Some((_, values)) = &equation.start {
+        let at_rest = [(y.clone(), values[0].clone()), (rate.clone(), Expr::zero())];
+        if vanishes(&equation.expr.subs_all(&at_rest)) {
+            found.push(Found::Explicit(values[0].clone()));
+        }
     }
+
     for f in untested_zeros(&equation.expr, rate, &[0]).ok()? {
-        if let Some((point, values)) = &equation.start
-            && slope(&f, y).is_some_and(|rate| {
-                rate.subs_all(&[(x.clone(), point.clone()), (y.clone(), values[0].clone())])
-                    .is_undefined()
-            })
+        if equation.start.is_some()
+            && let Some(sensitivity) = slope(&f, y)
+            && at_start(equation, &sensitivity).is_some_and(|value| value.is_undefined())
         {
             notes::warn(
                 "the equation is not smooth at the start, so other solutions may pass through it",
@@ -81,14 +73,8 @@ pub(super) fn solve(equation: &Equation) -> Option<Vec<Found>> {
             x: x.clone(),
             y: y.clone(),
         };
-        let attempt = |(name, method): &(&str, Method)| {
-            let conserved =
-                budget::attempt(budget::FIRST_ORDER_METHOD, || method(&field)).ok()??;
-            notes::step(name, &field.f, &conserved);
-            Some(conserved).filter(|conserved| conserved.contains(y))
-        };
-        match METHODS.iter().find_map(attempt) {
-            Some(conserved) => found.extend(solved(equation, &conserved).unwrap_or_default()),
+        match field.first_integral() {
+            Some(conserved) => found.extend(level_curves(equation, &conserved).unwrap_or_default()),
             None if found.is_empty() => return None,
             None => {}
         }
@@ -96,51 +82,65 @@ pub(super) fn solve(equation: &Equation) -> Option<Vec<Found>> {
     Some(found)
 }
 
+/// The value of a function of `x` and `y` at the start, if there is one.
+fn at_start(equation: &Equation, expr: &Expr) -> Option<Expr> {
+    let (point, values) = equation.start.as_ref()?;
+    let (x, y) = (equation.x.clone(), equation.jets[0].clone());
+    Some(expr.subs_all(&[(x, point.clone()), (y, values[0].clone())]))
+}
+
 /// The curves on which `conserved` is constant, or the one through the start.
-fn solved(equation: &Equation, conserved: &Expr) -> Option<Vec<Found>> {
+fn level_curves(equation: &Equation, conserved: &Expr) -> Option<Vec<Found>> {
     let (x, y) = (&equation.x, &equation.jets[0]);
-    let at_start = |expr: &Expr| {
-        equation.start.as_ref().map(|(point, values)| {
-            expr.subs_all(&[(x.clone(), point.clone()), (y.clone(), values[0].clone())])
-        })
-    };
-    let (plain, bound) = expand(conserved).split_terms(y);
+    let (plain, in_y) = expand(conserved).split_terms(y);
     let is_logarithm = |term: &Expr| {
-        term.split_factors(y).1.argument_of(Func::Ln).is_some()
-            && term.split_factors(y).0.is_free_of(x)
+        let (scale, varying) = term.split_factors(y);
+        varying.argument_of(Func::Ln).is_some() && scale.is_free_of(x)
     };
     // The constant then takes the place of its own exponential, and covers both signs.
-    let conserved = if bound.terms().iter().all(is_logarithm) {
-        let scale = bound.terms()[0].split_factors(y).0;
-        exponential(&add((bound + plain)
+    let conserved = if in_y.terms().iter().all(is_logarithm) {
+        let scale = in_y.terms()[0].split_factors(y).0;
+        exponential(&add((in_y + plain)
             .terms()
             .iter()
             .map(|term| normal(&(term / &scale)))))
     } else {
         conserved.clone()
     };
-    let relation = &conserved
-        - at_start(&conserved)
-            .map_or_else(|| equation.constants[0].clone(), |level| simplify(&level))
-            .defined()
-            .ok()?;
-    let indices: &[i64] = if equation.start.is_some() {
-        &[0, 1, -1, 2, -2]
-    } else {
-        &[0]
+
+    // The start may lie on any of the nearby branches of a periodic inverse.
+    let (level, branches): (Expr, &[i64]) = match at_start(equation, &conserved) {
+        Some(level) => (simplify(&level).defined().ok()?, &[0, 1, -1, 2, -2]),
+        None => (equation.constants[0].clone(), &[0]),
     };
-    let explicit = budget::attempt(budget::EXPLICIT_SOLUTION, || {
-        untested_zeros(&relation, y, indices).ok()
-    })
-    .ok()
-    .flatten();
-    Some(match explicit.filter(|branches| !branches.is_empty()) {
-        Some(branches) => branches.into_iter().map(Found::Explicit).collect(),
-        None => vec![Found::Implicit(relation)],
-    })
+    let relation = conserved - level;
+    match budget::attempt(budget::EXPLICIT_SOLUTION, || {
+        untested_zeros(&relation, y, branches)
+    }) {
+        Ok(Ok(curves)) if !curves.is_empty() => {
+            Some(curves.into_iter().map(Found::Explicit).collect())
+        }
+        _ => Some(vec![Found::Implicit(relation)]),
+    }
 }
 
 impl Field {
+    fn first_integral(&self) -> Option<Expr> {
+        METHODS.iter().find_map(|(name, method)| {
+            let conserved = budget::attempt(budget::FIRST_ORDER_METHOD, || method(self)).ok()??;
+            notes::step(name, &self.f, &conserved);
+            conserved.contains(&self.y).then_some(conserved)
+        })
+    }
+    fn with_roles_swapped(&self) -> Option<Expr> {
+        let swapped = Field {
+            f: pow(&self.f, -1),
+            x: self.y.clone(),
+            y: self.x.clone(),
+        };
+        swapped.bernoulli()
+    }
+
     /// `f = a*y + b*y^n`, which includes the linear equation.
     fn bernoulli(&self) -> Option<Expr> {
         let (mut linear, mut other, mut power) = (Vec::new(), Vec::new(), None);
@@ -151,29 +151,35 @@ impl Field {
             } else {
                 bound.base_and_exponent()
             };
-            (*base == self.y && exponent.is_free_of(&self.y) && exponent.is_free_of(&self.x))
-                .then_some(())?;
+            if *base != self.y || exponent.contains(&self.y) || exponent.contains(&self.x) {
+                return None;
+            }
             if exponent.is_one() {
                 linear.push(coefficient);
+            } else if *power.get_or_insert(exponent.clone()) == exponent {
+                other.push(coefficient);
             } else {
-                (*power.get_or_insert(exponent.clone()) == exponent)
-                    .then(|| other.push(coefficient))?;
+                return None;
             }
         }
-        let drop = 1 - power.unwrap_or_else(Expr::zero);
-        let factor = growth(&(-&drop * add(linear)), &self.x)?;
-        Some(pow(&self.y, &drop) * &factor - integral(&(drop * add(other) * &factor), &self.x)?)
+
+        // The equation is linear in y^(1 - n).
+        let degree = 1 - power.unwrap_or_else(Expr::zero);
+        let factor = exp_of_integral(&(-&degree * add(linear)), &self.x)?;
+        Some(pow(&self.y, &degree) * &factor - integral(&(degree * add(other) * &factor), &self.x)?)
     }
 
     fn separable(&self) -> Option<Expr> {
-        let (unit, factors) = factor_list(&simplify_radicals(&self.f));
+        let (unit, factors) = factor_list(&with_split_radicals(&self.f));
         let (in_y, in_x): (Vec<_>, Vec<_>) = factors
             .iter()
             .map(|(factor, times)| pow(factor, *times))
             .partition(|part| part.contains(&self.y));
         let (in_x, in_y) = (mul(in_x) * Expr::from(unit), mul(in_y));
         // Exponentials merge when they are multiplied, so the two sides are tested and never multiplied.
-        in_y.is_free_of(&self.x).then_some(())?;
+        if in_y.contains(&self.x) {
+            return None;
+        }
         Some(integral(&pow(in_y, -1), &self.y)? - integral(&in_x, &self.x)?)
     }
 
@@ -183,11 +189,11 @@ impl Field {
         let m = -above;
         let defect = slope(&m, y)? - slope(&n, x)?;
         let factor = match independent_of(&(&defect / &n), &[y]) {
-            Some(rate) => growth(&rate, x)?,
-            None => growth(&independent_of(&(-&defect / &m), &[x])?, y)?,
+            Some(rate) => exp_of_integral(&rate, x)?,
+            None => exp_of_integral(&independent_of(&(-&defect / &m), &[x])?, y)?,
         };
         let partial = integral(&(&factor * m), x)?;
-        let rest = independent_of(&(factor * n - slope(&without_bars(&partial), y)?), &[x])?;
+        let rest = independent_of(&(factor * n - slope(&without_abs(&partial), y)?), &[x])?;
         Some(partial + integral(&rest, y)?)
     }
 
@@ -208,6 +214,7 @@ impl Field {
         )
     }
 
+    /// If `f` is a function of `y + k*x`, then that separates.
     fn along_line(&self) -> Option<Expr> {
         let (ratio, u) = (
             independent_of(
@@ -266,10 +273,7 @@ impl Field {
             );
             let rate = (slope(&forward, &self.y)? * &self.f)
                 .subs_all(&[(self.y.clone(), back), (self.x.clone(), positive.clone())]);
-            let split = rate.rewrite(&mut |node| {
-                node.argument_of(Func::Ln)
-                    .map(axiom_algebra::split_logarithm)
-            });
+            let split = rate.rewrite(&mut |node| node.argument_of(Func::Ln).map(split_logarithm));
             let field = Field {
                 f: normal(&axiom_algebra::expand_angles(&split)),
                 x: positive.clone(),
@@ -283,6 +287,7 @@ impl Field {
         })
     }
 
+    /// For a quotient of two lines: about the point where they meet, `y/x` separates.
     fn centred(&self) -> Option<Expr> {
         let (above, below) = numerator_denominator(&self.f);
         let variables = [self.x.clone(), self.y.clone()];
@@ -291,37 +296,32 @@ impl Field {
                 .iter()
                 .all(|v| slope(part, v).is_some_and(|slope| slope.is_constant()))
         };
-        (is_line(&above) && is_line(&below)).then_some(())?;
-        let lines = axiom_core::call(
-            Func::And,
-            [above, below].map(|line| axiom_core::call(Func::Equal, [line, Expr::zero()])),
-        );
-        let centre = notes::quietly(|| {
-            axiom_solve::solve_system(&lines, &variables, axiom_algebra::Over::Reals)
-        })
-        .ok()?
-        .pop()?;
-        let moved = |direction: i64| {
-            variables
+        if !is_line(&above) || !is_line(&below) {
+            return None;
+        }
+
+        let lines = all_zero([above, below]);
+        let centre = notes::quietly(|| axiom_solve::solve_system(&lines, &variables, Over::Reals))
+            .ok()?
+            .pop()?;
+        let moved = |expr: &Expr, direction: i64| {
+            let pairs = variables
                 .iter()
                 .zip(&centre)
-                .map(|(v, c)| (v.clone(), v + c * direction))
-                .collect::<Vec<_>>()
+                .map(|(v, c)| (v.clone(), v + c * direction));
+            expr.subs_all(&pairs.collect::<Vec<_>>())
         };
-        Some(
-            Field {
-                f: normal(&self.f.subs_all(&moved(1))),
-                x: self.x.clone(),
-                y: self.y.clone(),
-            }
-            .scaled()?
-            .subs_all(&moved(-1)),
-        )
+        let field = Field {
+            f: normal(&moved(&self.f, 1)),
+            x: self.x.clone(),
+            y: self.y.clone(),
+        };
+        Some(moved(&field.scaled()?, -1))
     }
 }
 
 /// Formally, the root of a product is the product of the roots.
-fn simplify_radicals(expr: &Expr) -> Expr {
+fn with_split_radicals(expr: &Expr) -> Expr {
     expr.rewrite(&mut |node| {
         let (base, exponent) = node
             .as_power()

@@ -1,15 +1,22 @@
-//! Solutions of `z'' = r*z` whose logarithmic derivative is rational or quadratic over the rational functions: the
-//! first two cases of Kovacic's algorithm (J. Symbolic Computation 2, 1986).
+//! Solutions of `z'' = r*z` whose logarithmic derivative is rational or quadratic over the rational
+//! functions: the first two cases of Kovacic's algorithm.
+//!
+//! The Laurent series of `r` at each pole and at infinity allows few exponents there. Each choice of
+//! them fixes a rate `w` and the degree of a polynomial `P`, which linear algebra then looks for,
+//! such that `P*exp(int(w))` is a solution. For `r = 2/x^2`, the exponents at 0 are 2 and -1, which
+//! give `x^2` and `1/x`.
+//!
+//! Source: Kovacic, J. Symbolic Computation 2, 1986.
 
 use axiom_algebra::{Matrix, Over, normal, numerator_denominator, polynomial_roots};
 use axiom_core::{Expr, Number, add, budget, coefficients, notes, pow};
 
-use crate::formal::{slope, square_root};
+use crate::formal::{polynomial, slope, square_root};
 
 const MAX_DEGREE: i64 = 40;
 
 /// A pole, or infinity, with the first coefficients of the Laurent series of `r` in `local`, from the power `-order`.
-struct Place {
+struct Singularity {
     local: Expr,
     order: i64,
     series: Vec<Expr>,
@@ -31,19 +38,21 @@ fn quotient(above: &[Expr], below: &[Expr], count: usize) -> Vec<Expr> {
 }
 
 /// The poles, and then infinity.
-fn places(r: &Expr, x: &Expr) -> Option<Vec<Place>> {
+fn singularities(r: &Expr, x: &Expr) -> Option<Vec<Singularity>> {
     let (above, below) = numerator_denominator(r);
     let dense = [coefficients(&above, x)?, coefficients(&below, x)?];
-    let mut places = Vec::new();
+    let mut singularities = Vec::new();
     for (pole, times) in notes::quietly(|| polynomial_roots(&dense[1], Over::Complexes)).ok()? {
-        (!pole.has_inexact()).then_some(())?;
+        if pole.has_inexact() {
+            return None;
+        }
         let moved = |poly: &Expr| coefficients(&poly.subs(x, &(x + &pole)), x);
         let series = quotient(
             &moved(&above)?,
             &moved(&below)?[times as usize..],
             times as usize,
         );
-        places.push(Place {
+        singularities.push(Singularity {
             local: x - pole,
             order: times.into(),
             series,
@@ -51,15 +60,15 @@ fn places(r: &Expr, x: &Expr) -> Option<Vec<Place>> {
     }
     let [above, below] = dense.map(|dense| dense.into_iter().rev().collect::<Vec<_>>());
     let order = above.len() as i64 - below.len() as i64;
-    places.push(Place {
+    singularities.push(Singularity {
         local: pow(x, -1),
         order,
         series: quotient(&above, &below, order.max(0) as usize + 2),
     });
-    Some(places)
+    Some(singularities)
 }
 
-impl Place {
+impl Singularity {
     /// The pairs of an exponent and a polar part that a rational logarithmic derivative may have here.
     fn first_case(&self, is_infinity: bool) -> Option<Vec<(Expr, Expr)>> {
         let plain = |exponents: Vec<Expr>| {
@@ -98,6 +107,7 @@ impl Place {
         }
     }
 
+    /// The exponents that the second case allows here, halved. It has no polar parts.
     fn second_case(&self, is_infinity: bool) -> Vec<(Expr, Expr)> {
         let exponents = match (is_infinity, self.order) {
             (false, 1) => vec![4],
@@ -117,15 +127,19 @@ impl Place {
 }
 
 /// For each choice at every place whose exponents leave a natural degree: that degree, and the rate.
-fn trials(places: &[Place], choices: &[Vec<(Expr, Expr)>]) -> Vec<(i64, Expr)> {
+fn trials(singularities: &[Singularity], choices: &[Vec<(Expr, Expr)>]) -> Vec<(i64, Expr)> {
     let mut partial = vec![(Expr::zero(), Expr::zero())];
-    for (index, (place, options)) in places.iter().zip(choices).enumerate() {
-        let extended = |(degree, rate): &(Expr, Expr), (exponent, polar): &(Expr, Expr)| match index
-            + 1
-            == places.len()
-        {
-            true => (degree + exponent, rate + polar),
-            false => (degree - exponent, rate + polar + exponent / &place.local),
+    for (index, (singularity, options)) in singularities.iter().zip(choices).enumerate() {
+        let is_infinity = index + 1 == singularities.len();
+        let extended = |(degree, rate): &(Expr, Expr), (exponent, polar): &(Expr, Expr)| {
+            if is_infinity {
+                (degree + exponent, rate + polar)
+            } else {
+                (
+                    degree - exponent,
+                    rate + polar + exponent / &singularity.local,
+                )
+            }
         };
         budget::charge(partial.len() as u64 * 10);
         partial = partial
@@ -172,65 +186,56 @@ fn polynomial_solution(operator: &[Expr], degree: i64, x: &Expr) -> Option<Expr>
         columns[column].get(row).cloned().unwrap_or_else(Expr::zero)
     });
     let vector = notes::quietly(|| matrix.kernel()).ok()?.pop()?;
-    Some(numerator_denominator(&add(vector.iter().zip(0i64..).map(|(c, k)| c * pow(x, k)))).0)
+    Some(numerator_denominator(&polynomial(&vector, x)).0)
 }
 
 /// Pairs `(P, w)` such that `P*exp(int(w))` is a solution. `None` if `r` is not rational.
 pub(super) fn solutions(r: &Expr, x: &Expr) -> Option<Vec<(Expr, Expr)>> {
-    let places = places(r, x)?;
-    let is_last = |index: usize| index + 1 == places.len();
-    let choices: Option<Vec<_>> = places
-        .iter()
-        .enumerate()
-        .map(|(index, place)| place.first_case(is_last(index)))
-        .collect();
-    let rational = |(degree, w): (i64, Expr)| {
-        Some((
-            polynomial_solution(
-                &[slope(&w, x)? + &w * &w - r, 2 * &w, Expr::one()],
-                degree,
-                x,
-            )?,
-            w,
-        ))
-    };
-    let found: Vec<_> = choices
-        .map(|choices| trials(&places, &choices))
-        .unwrap_or_default()
-        .into_iter()
-        .filter_map(rational)
-        .take(4)
-        .collect();
-    if !found.is_empty() {
-        return Some(found);
+    let points = singularities(r, x)?;
+    let with_kind = || points.iter().zip((1..).map(|count| count == points.len()));
+
+    let choices = with_kind().map(|(point, is_infinity)| point.first_case(is_infinity));
+    if let Some(choices) = choices.collect::<Option<Vec<_>>>() {
+        let solution = |(degree, w): (i64, Expr)| {
+            let operator = [slope(&w, x)? + &w * &w - r, 2 * &w, Expr::one()];
+            Some((polynomial_solution(&operator, degree, x)?, w))
+        };
+        let found: Vec<_> = trials(&points, &choices)
+            .into_iter()
+            .filter_map(solution)
+            .take(4)
+            .collect();
+        if !found.is_empty() {
+            return Some(found);
+        }
     }
-    let choices: Vec<_> = places
-        .iter()
-        .enumerate()
-        .map(|(index, place)| place.second_case(is_last(index)))
+
+    let choices: Vec<_> = with_kind()
+        .map(|(point, is_infinity)| point.second_case(is_infinity))
         .collect();
-    trials(&places, &choices)
-        .into_iter()
-        .find_map(|(degree, t)| {
-            let rate = slope(&t, x)?;
-            let lowest =
-                slope(&rate, x)? + 3 * &t * &rate + pow(&t, 3) - 4 * r * &t - 2 * slope(r, x)?;
-            let poly = polynomial_solution(
-                &[lowest, 3 * &t * &t + 3 * rate - 4 * r, 3 * &t, Expr::one()],
-                degree,
-                x,
-            )?;
-            let phi = normal(&(&t + slope(&poly, x)? / poly));
-            let root = square_root(&normal(&(4 * r - 2 * slope(&phi, x)? - &phi * &phi)));
-            Some(
-                [1, -1]
-                    .map(|sign| {
-                        (
-                            Expr::one(),
-                            (&phi + &root * sign) * Expr::from(Number::HALF),
-                        )
-                    })
-                    .into(),
-            )
-        })
+    trials(&points, &choices)
+        .iter()
+        .find_map(|(degree, t)| quadratic_rates(r, x, *degree, t))
+}
+
+/// The second case. The product of two solutions is `P*exp(int(t))`, and their rates are the roots
+/// of a quadratic.
+fn quadratic_rates(r: &Expr, x: &Expr, degree: i64, t: &Expr) -> Option<Vec<(Expr, Expr)>> {
+    let rate = slope(t, x)?;
+    let lowest = slope(&rate, x)? + 3 * t * &rate + pow(t, 3) - 4 * r * t - 2 * slope(r, x)?;
+    let operator = [lowest, 3 * t * t + 3 * rate - 4 * r, 3 * t, Expr::one()];
+    let poly = polynomial_solution(&operator, degree, x)?;
+
+    let phi = normal(&(t + slope(&poly, x)? / poly));
+    let root = square_root(&normal(&(4 * r - 2 * slope(&phi, x)? - &phi * &phi)));
+    Some(
+        [1, -1]
+            .map(|sign| {
+                (
+                    Expr::one(),
+                    (&phi + &root * sign) * Expr::from(Number::HALF),
+                )
+            })
+            .into(),
+    )
 }

@@ -1,15 +1,23 @@
 //! Linear equations of any order: a basis of the homogeneous solutions, and one particular solution.
+//!
+//! `y'' + y = x` has the characteristic roots `i` and `-i`, so the basis `cos(x)` and `sin(x)`; the
+//! operator method adds `x`. A forcing term that it does not cover goes to variation of parameters.
+
+use std::cmp::Ordering;
 
 use axiom_algebra::{
-    Matrix, Over, normal, note_nonzero, polynomial_roots, simplify, to_exponentials,
+    Matrix, Over, normal, note_nonzero, polynomial_roots, shorter, simplify, to_exponentials,
 };
 use axiom_core::{
     Expr, Facts, Func, add, call, coefficients, cos, exp, expand, linear_coefficients, ln, notes,
-    pow, sin,
+    pow, real_and_imaginary, sin,
 };
 
 use super::Equation;
-use crate::formal::{growth, independent_of, integral, real_form, slope, vanishes};
+use crate::formal::{
+    combination, exp_of_integral, independent_of, integral, polynomial, real_form, slope, split_by,
+    try_sum, vanishes,
+};
 
 /// The sum of each coefficient times its derivative equals `forcing`. The last coefficient is 1.
 pub(super) struct Linear {
@@ -21,36 +29,39 @@ pub(super) struct Linear {
 /// The solutions for a characteristic polynomial, in real form where its roots show their conjugates.
 pub(super) fn exponential_basis(dense: &[Expr], t: &Expr) -> Option<Vec<Expr>> {
     let roots = notes::quietly(|| polynomial_roots(dense, Over::Complexes)).ok()?;
+    // For the values of the parameters at which two roots meet, the basis is another.
     if !dense.iter().all(Expr::is_constant) {
-        let gaps = roots.iter().enumerate().flat_map(|(at, a)| {
-            roots[..at]
-                .iter()
-                .map(move |b| simplify(&pow(&a.0 - &b.0, 2)))
-        });
-        gaps.for_each(|gap| note_nonzero(&gap));
+        for (index, (first, _)) in roots.iter().enumerate() {
+            for (second, _) in &roots[..index] {
+                note_nonzero(&simplify(&pow(first - second, 2)));
+            }
+        }
     }
-    let parts = |root: &Expr| match root.has_inexact() && !root.is_real() {
-        true => Some((call(Func::Re, [root]), call(Func::Im, [root]))),
-        false => axiom_core::real_and_imaginary(root).filter(|_| dense.iter().all(Expr::is_real)),
+
+    let parts = |root: &Expr| {
+        if root.has_inexact() && !root.is_real() {
+            return Some((call(Func::Re, [root]), call(Func::Im, [root])));
+        }
+        real_and_imaginary(root).filter(|_| dense.iter().all(Expr::is_real))
     };
+    let is_lower =
+        |im: &Expr| axiom_algebra::sign(im).map_or_else(|| im.looks_negative(), Ordering::is_lt);
+
     let mut basis = Vec::new();
     for (root, times) in &roots {
-        let wave = match parts(root).filter(|(_, im)| !im.is_zero()) {
-            Some((re, im))
-                if axiom_algebra::sign(&im)
-                    .map_or_else(|| im.looks_negative(), |sign| sign.is_lt()) =>
-            {
-                exp(re * t) * cos(-im * t)
-            }
+        // Of two conjugate roots, the lower gives the cosine and the upper the sine.
+        let solution = match parts(root).filter(|(_, im)| !im.is_zero()) {
+            Some((re, im)) if is_lower(&im) => exp(re * t) * cos(-im * t),
             Some((re, im)) => exp(re * t) * sin(im * t),
             None => exp(root * t),
         };
-        basis.extend((0..i64::from(*times)).map(|power| pow(t, power) * &wave));
+        basis.extend((0..i64::from(*times)).map(|power| pow(t, power) * &solution));
     }
     Some(basis)
 }
 
 impl Linear {
+    /// `None` if the equation is not linear.
     pub fn of(equation: &Equation) -> Option<Self> {
         let (mut rest, mut found) = (equation.expr.clone(), Vec::new());
         for jet in &equation.jets {
@@ -58,10 +69,11 @@ impl Linear {
                 .filter(|dense| dense.len() <= 2)?
                 .into_iter();
             rest = dense.next().unwrap_or_else(Expr::zero);
-            found.push(
-                Some(dense.next().unwrap_or_else(Expr::zero))
-                    .filter(|c| equation.jets.iter().all(|jet| c.is_free_of(jet)))?,
-            );
+            let coefficient = dense.next().unwrap_or_else(Expr::zero);
+            if equation.jets.iter().any(|jet| coefficient.contains(jet)) {
+                return None;
+            }
+            found.push(coefficient);
         }
         let leading = found.last().filter(|leading| !leading.is_zero())?.clone();
         Some(Self {
@@ -81,20 +93,16 @@ impl Linear {
             .all(|coefficient| coefficient.is_free_of(&self.x))
     }
 
+    /// The general solution, with one of the `constants` for each order.
     pub fn general(&self, constants: &[Expr]) -> Option<Expr> {
         let basis = self.basis()?;
-        Some(
-            add(basis
-                .iter()
-                .zip(constants)
-                .map(|(solution, constant)| solution * constant))
-                + self.particular(&basis)?,
-        )
+        Some(combination(constants, &basis) + self.particular(&basis)?)
     }
 
+    /// As many independent solutions of the homogeneous equation as its order.
     pub fn basis(&self) -> Option<Vec<Expr>> {
         let basis = match &self.coefficients[..] {
-            [rate, _] => vec![growth(&-rate, &self.x)?],
+            [rate, _] => vec![exp_of_integral(&-rate, &self.x)?],
             _ if self.is_constant() => exponential_basis(&self.coefficients, &self.x)?,
             _ if let Some(basis) = self.euler() => basis,
             [q, p, _] => super::second_order::basis(p, q, &self.x)?,
@@ -147,32 +155,32 @@ impl Linear {
             &(0..=order).map(coefficient).collect::<Option<Vec<_>>>()?,
             x,
         )?;
-        let scale = growth(&rate, x)?;
+        let scale = exp_of_integral(&rate, x)?;
         Some(basis.iter().map(|solution| solution * &scale).collect())
     }
 
     /// Each coefficient is a constant over a power of one line, so powers of that line are solutions.
     fn euler(&self) -> Option<Vec<Expr>> {
         let (x, order) = (&self.x, self.order());
-        let (place, first) = self
+        let (index, first) = self
             .coefficients
             .iter()
             .enumerate()
             .find(|(_, c)| c.contains(x))?;
-        let line = normal(&(first * (place as i64 - order as i64) / slope(first, x)?));
+        let line = normal(&(first * (index as i64 - order as i64) / slope(first, x)?));
         linear_coefficients(&line, x).filter(|(_, slope)| slope.is_one())?;
         let (r, t) = (
             Expr::dummy("r", Facts::COMPLEX),
             Expr::dummy("t", Facts::REAL),
         );
         let (mut falling, mut indicial) = (Expr::one(), Expr::zero());
-        for (place, coefficient) in self.coefficients.iter().enumerate() {
+        for (index, coefficient) in self.coefficients.iter().enumerate() {
             indicial = indicial
                 + independent_of(
-                    &normal(&(coefficient * pow(&line, (order - place) as i64))),
+                    &normal(&(coefficient * pow(&line, (order - index) as i64))),
                     &[x],
                 )? * &falling;
-            falling = falling * (&r - place as i64);
+            falling = falling * (&r - index as i64);
         }
         let as_power = &mut |node: &Expr| {
             node.as_exp()
@@ -188,58 +196,49 @@ impl Linear {
     }
 
     fn particular(&self, basis: &[Expr]) -> Option<Expr> {
-        let x = &self.x;
-        let is_switch = |factor: &&Expr| {
-            matches!(factor.as_call(), Some((Func::Heaviside | Func::Dirac, _)))
-                && factor.contains(x)
+        let is_switch = |node: &Expr| {
+            matches!(node.as_call(), Some((Func::Heaviside | Func::Dirac, _)))
+                && node.contains(&self.x)
         };
-        if !self.forcing.any(&|node| is_switch(&node)) {
+        if !self.forcing.any(&is_switch) {
             return self.smooth_particular(&self.forcing, basis);
         }
-        let mut total = Vec::new();
-        for term in expand(&self.forcing).terms() {
-            let Some(switch) = term.factors().iter().find(is_switch) else {
-                total.push(self.smooth_particular(term, basis)?);
-                continue;
-            };
-            // The response starts from rest at the switch, or with a jump in its highest derivative for an impulse.
-            let (offset, rate) = linear_coefficients(&switch.children()[0], x)
-                .filter(|(_, rate)| *rate == 1 || *rate == -1)?;
-            let (moment, rest) = (-offset / rate, term / switch);
-            let is_impulse = switch.argument_of(Func::Dirac).is_some();
-            let forced = if is_impulse {
-                Expr::zero()
-            } else {
-                self.smooth_particular(&rest, basis)?
-            };
-            let mut wanted: Vec<Expr> = self
-                .wronskian(std::slice::from_ref(&forced))?
+        try_sum(expand(&self.forcing).terms(), |term| {
+            match term.factors().iter().find(|factor| is_switch(factor)) {
+                Some(switch) => self.response(switch, &(term / switch), basis),
+                None => self.smooth_particular(term, basis),
+            }
+        })
+    }
+
+    /// The response to `switch*amplitude`. After a step it starts from rest, and after an impulse
+    /// with a jump in its highest derivative.
+    fn response(&self, switch: &Expr, amplitude: &Expr, basis: &[Expr]) -> Option<Expr> {
+        let x = &self.x;
+        let (offset, rate) = linear_coefficients(&switch.children()[0], x)
+            .filter(|(_, rate)| *rate == 1 || *rate == -1)?;
+        let moment = -offset / rate;
+
+        // The free part makes up these values of the derivatives at that moment.
+        let (step, forced, wanted) = if switch.argument_of(Func::Dirac).is_some() {
+            let mut wanted = vec![Expr::zero(); self.order()];
+            wanted[self.order() - 1] = amplitude.subs(x, &moment);
+            (call(Func::Heaviside, [x - &moment]), Expr::zero(), wanted)
+        } else {
+            let forced = self.smooth_particular(amplitude, basis)?;
+            let derivatives = self.wronskian(std::slice::from_ref(&forced))?;
+            let wanted = derivatives
                 .iter()
                 .map(|row| -row[0].subs(x, &moment))
                 .collect();
-            if is_impulse {
-                wanted[self.order() - 1] = rest.subs(x, &moment);
-            }
-            let matrix = Matrix::new(self.wronskian(basis)?)
-                .ok()?
-                .map(|entry| entry.subs(x, &moment));
-            let weights = matrix.solve(&wanted, basis).ok()??;
-            let step = if is_impulse {
-                call(Func::Heaviside, [x - &moment])
-            } else {
-                switch.clone()
-            };
-            total.push(
-                step * simplify(
-                    &(forced
-                        + add(weights
-                            .iter()
-                            .zip(basis)
-                            .map(|(weight, solution)| weight * solution))),
-                ),
-            );
-        }
-        Some(add(total))
+            (switch.clone(), forced, wanted)
+        };
+
+        let matrix = Matrix::new(self.wronskian(basis)?)
+            .ok()?
+            .map(|entry| entry.subs(x, &moment));
+        let weights = matrix.solve(&wanted, basis).ok()??;
+        Some(step * simplify(&(forced + combination(&weights, basis))))
     }
 
     /// A row for each derivative below the order.
@@ -257,96 +256,83 @@ impl Linear {
             return Some(Expr::zero());
         }
         // An antiderivative need not be continuous across a jump of the integrand.
-        (!forcing.calls(|function| {
-            matches!(
-                function,
-                Heaviside | Dirac | Sign | Floor | Ceil | Piecewise | Mod
-            )
-        }))
-        .then_some(())?;
+        if forcing.calls(|f| matches!(f, Heaviside | Dirac | Sign | Floor | Ceil | Piecewise | Mod))
+        {
+            return None;
+        }
         if self.is_constant()
             && let Some(solution) = self.by_operator(forcing)
         {
             return Some(solution);
         }
-        // Variation of parameters.
+        self.by_variation_of_parameters(forcing, basis)
+    }
+
+    fn by_variation_of_parameters(&self, forcing: &Expr, basis: &[Expr]) -> Option<Expr> {
         let mut sides = vec![Expr::zero(); self.order()];
         sides[self.order() - 1] = Expr::one();
-        let rates = notes::quietly(|| {
-            Matrix::new(self.wronskian(basis)?)
-                .ok()?
-                .solve(&sides, basis)
-                .ok()?
-        })?;
-        let terms = rates.iter().zip(basis).map(|(rate, solution)| {
+        let wronskian = Matrix::new(self.wronskian(basis)?).ok()?;
+        let rates = notes::quietly(|| wronskian.solve(&sides, basis)).ok()??;
+        let total = try_sum(rates.iter().zip(basis), |(rate, solution)| {
             Some(solution * integral(&simplify(&(rate * forcing)), &self.x)?)
-        });
-        let total = simplify(&expand(&add(terms.collect::<Option<Vec<_>>>()?)));
+        })?;
+        let total = simplify(&expand(&total));
+
+        // Terms that solve the homogeneous equation may be left to the constants.
         let is_own = |term: &&Expr| !basis.contains(&term.split_factors(&self.x).1);
-        [
-            total.clone(),
-            add(expand(&total).terms().iter().filter(is_own).cloned()),
-        ]
-        .into_iter()
-        .min_by_key(Expr::leaves)
+        let own = add(expand(&total).terms().iter().filter(is_own).cloned());
+        Some(shorter(total, own))
     }
 
     /// For a sum of terms `x^m*exp(k*x)`: `P(D)` acts on `u*exp(k*x)` as `P(D + k)` acts on `u`.
     fn by_operator(&self, forcing: &Expr) -> Option<Expr> {
-        let (x, d) = (&self.x, Expr::dummy("d", Facts::COMPLEX));
-        let mut total = Vec::new();
-        for term in expand(&to_exponentials(forcing)).terms() {
-            let is_growth = |factor: &Expr| {
-                factor
-                    .as_power()
-                    .is_some_and(|(base, exponent)| base.is_free_of(x) && exponent.contains(x))
-            };
-            let (growths, others): (Vec<_>, Vec<_>) =
-                term.factors().iter().cloned().partition(is_growth);
-            let exponent = add(growths
-                .iter()
-                .filter_map(Expr::as_power)
-                .map(|(base, exponent)| exponent * ln(base)));
-            let rate = slope(&exponent, x).filter(|rate| rate.is_free_of(x))?;
-            let mut rest = axiom_core::mul(others);
-            let degree = coefficients(&rest, x)?.len();
-            let moved = coefficients(
-                &add(self
-                    .coefficients
-                    .iter()
-                    .zip(0i64..)
-                    .map(|(c, k)| c * pow(&d + &rate, k))),
-                &d,
-            )?;
-            let resonance = moved
-                .iter()
-                .position(|coefficient| !vanishes(coefficient))?;
-            let (lead, higher) = (normal(&moved[resonance]), &moved[resonance + 1..]);
-            note_nonzero(&real_form(&(&lead * lead.subs(&Expr::i(), &-Expr::i()))));
-            // Each round solves for the top term, and leaves a remainder of lower degree.
-            let mut u = Expr::zero();
-            for _ in 0..degree {
-                let step = expand(&(&rest * normal(&pow(&lead, -1))));
-                let derivatives = std::iter::successors(slope(&step, x), |last| slope(last, x));
-                rest = expand(&-add(higher
-                    .iter()
-                    .zip(derivatives)
-                    .map(|(coefficient, derivative)| coefficient * derivative)));
-                u = u + step;
-            }
-            let u = (0..resonance).try_fold(u, |u, _| {
-                Some(add(coefficients(&u, x)?
-                    .iter()
-                    .zip(1i64..)
-                    .map(|(c, k)| c * pow(x, k) / k)))
-            })?;
-            total.push(u * axiom_core::mul(growths));
-        }
+        let terms = expand(&to_exponentials(forcing));
+        let total = try_sum(terms.terms(), |term| self.invert_operator(term))?;
         let is_real = forcing.is_free_of(&Expr::i()) && self.coefficients.iter().all(Expr::is_real);
         Some(if is_real {
-            real_form(&expand(&add(total)))
+            real_form(&expand(&total))
         } else {
-            add(total)
+            total
         })
+    }
+
+    fn invert_operator(&self, term: &Expr) -> Option<Expr> {
+        let (x, d) = (&self.x, Expr::dummy("d", Facts::COMPLEX));
+        let (exponential, mut rest) = split_by(term, |factor| {
+            factor
+                .as_power()
+                .is_some_and(|(base, exponent)| base.is_free_of(x) && exponent.contains(x))
+        });
+        let powers = exponential.factors().iter().filter_map(Expr::as_power);
+        let exponent = add(powers.map(|(base, exponent)| exponent * ln(base)));
+        let rate = slope(&exponent, x).filter(|rate| rate.is_free_of(x))?;
+        let length = coefficients(&rest, x)?.len();
+
+        // P(D + k) is D^resonance times an operator that can be inverted on polynomials.
+        let shifted = coefficients(&polynomial(&self.coefficients, &(&d + &rate)), &d)?;
+        let resonance = shifted
+            .iter()
+            .position(|coefficient| !vanishes(coefficient))?;
+        let (lead, higher) = (normal(&shifted[resonance]), &shifted[resonance + 1..]);
+        note_nonzero(&real_form(&(&lead * lead.subs(&Expr::i(), &-Expr::i()))));
+
+        // Each round solves for the top term, and leaves a remainder of lower degree.
+        let mut u = Expr::zero();
+        for _ in 0..length {
+            let step = expand(&(&rest * normal(&pow(&lead, -1))));
+            let derivatives = std::iter::successors(slope(&step, x), |last| slope(last, x));
+            rest = expand(&-add(higher
+                .iter()
+                .zip(derivatives)
+                .map(|(c, derivative)| c * derivative)));
+            u = u + step;
+        }
+        for _ in 0..resonance {
+            u = add(coefficients(&u, x)?
+                .iter()
+                .zip(1i64..)
+                .map(|(c, k)| c * pow(x, k) / k));
+        }
+        Some(u * exponential)
     }
 }

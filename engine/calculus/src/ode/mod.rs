@@ -1,24 +1,30 @@
-//! Ordinary differential equations: reading them, fitting conditions, and checking what the methods find.
+//! Ordinary differential equations: reading them, and choosing among what the methods find.
+//!
+//! `reduction` picks a method for one equation, and `system` for several. Each gives families with
+//! free constants. `conditions` fits those, and `check` puts every member back in the equations.
 
+mod check;
+mod conditions;
 mod first_order;
 mod kovacic;
 mod linear;
 mod reduction;
 mod second_order;
+mod series;
 mod system;
 
-use axiom_algebra::{Over, Tidy, exact, is_zero, normal, tidy};
+pub use series::solve_ode_series;
+
+use axiom_algebra::{Tidy, exact, tidy};
 use axiom_core::{
-    Error, Expr, Facts, Func, Kind, Number, Result, UnknownFunction, add, budget, call,
-    linear_coefficients, ln, notes, nth_derivative, pow,
+    Error, Expr, Facts, Func, Kind, Result, UnknownFunction, add, budget, call,
+    linear_coefficients, notes, nth_derivative, pow,
 };
-use axiom_numeric::{DoubleInterval, Evaluator, Sampler};
 use axiom_series::Side;
 
 use crate::formal::{free_constants, slope, vanishes};
 
-const CHECK_POINTS: usize = 24;
-
+/// What [`solve_ode`] finds.
 pub enum OdeSolution {
     /// Alternatives, each with one expression for each function.
     Explicit(Vec<Vec<Expr>>),
@@ -31,6 +37,7 @@ pub enum OdeSolution {
 struct Equation {
     expr: Expr,
     x: Expr,
+    /// The symbols for the function, its derivative, and so on up to the order.
     jets: Vec<Expr>,
     /// One for each order.
     constants: Vec<Expr>,
@@ -46,6 +53,7 @@ enum Found {
     Implicit(Expr),
 }
 
+/// Equations and conditions, each as a difference that must vanish, for the named functions of `x`.
 struct Problem {
     x: Expr,
     names: Vec<String>,
@@ -177,6 +185,7 @@ impl Problem {
         })
     }
 
+    /// The first equation, with a symbol for each derivative of the first function.
     fn lone_equation(&self, constants: &[Expr]) -> Equation {
         let (name, order) = (&self.names[0], constants.len() as u32);
         let jets: Vec<Expr> = (0..=order)
@@ -203,293 +212,53 @@ impl Problem {
             start,
         }
     }
-
-    /// Turns round the arguments of logarithms and roots that are negative at the point of the conditions. That
-    /// changes a homogeneous solution only by a constant.
-    fn made_real(&self, family: &Expr) -> Expr {
-        let Some(point) = self.point() else {
-            return family.clone();
-        };
-        let is_negative = |u: &Expr| {
-            u.contains(&self.x)
-                && axiom_algebra::sign(&u.subs(&self.x, &point)).is_some_and(|sign| sign.is_lt())
-        };
-        family.rewrite(&mut |node| match node.as_power() {
-            Some((base, exponent)) => {
-                (!exponent.is_integer() && is_negative(base)).then(|| pow(-base, exponent))
-            }
-            None => node
-                .argument_of(Func::Ln)
-                .filter(|u| is_negative(u))
-                .map(|u| ln(-u)),
-        })
-    }
-
-    /// Drops the terms that grow without bound, where a condition asks for a finite value at infinity.
-    fn bounded_at_infinity(&self, family: &[Expr], constants: &[Expr]) -> Vec<Expr> {
-        let is_far = |node: &Expr| {
-            as_derivative(node).is_some_and(|(_, order, at)| order == 0 && at.is_infinite())
-        };
-        let ends: Vec<Expr> = self
-            .conditions
-            .iter()
-            .flat_map(|condition| condition.find_all(is_far))
-            .collect();
-        let [solution] = family else {
-            return family.to_vec();
-        };
-        let grows = |constant: &&Expr| {
-            let limit = |end: &Expr| {
-                axiom_series::limit(
-                    &slope(solution, constant)?,
-                    &self.x,
-                    &end.children()[0],
-                    Side::Both,
-                )
-                .ok()
-            };
-            ends.iter()
-                .any(|end| notes::quietly(|| limit(end)).is_some_and(|value| value.is_infinite()))
-        };
-        vec![
-            constants
-                .iter()
-                .filter(grows)
-                .fold(solution.clone(), |solution, constant| {
-                    solution.subs(constant, &Expr::zero())
-                }),
-        ]
-    }
-
-    /// The members of a family that meet the conditions.
-    fn fitted(&self, family: &[Expr], constants: &[Expr]) -> Result<Vec<Vec<Expr>>> {
-        let needs: Vec<Expr> = self
-            .conditions
-            .iter()
-            .map(|condition| self.with_solution(condition, family))
-            .collect();
-        let open: Vec<Expr> = constants
-            .iter()
-            .filter(|c| needs.iter().any(|need| need.contains(c)))
-            .cloned()
-            .collect();
-        if needs
-            .iter()
-            .any(|need| need.is_undefined() || need.has_infinity())
-        {
-            return Err(Error::unsolved(
-                "the general solution has no value at the point of a condition",
-            ));
-        }
-        if open.is_empty() {
-            return Ok(needs
-                .iter()
-                .all(vanishes)
-                .then(|| family.to_vec())
-                .into_iter()
-                .collect());
-        }
-        let equations = call(
-            Func::And,
-            needs
-                .iter()
-                .map(|need| call(Func::Equal, [need, &Expr::zero()])),
-        );
-        let index = axiom_solve::family_index(&[&needs[..], &open].concat());
-        let member = |values: Vec<Expr>| {
-            let pairs: Vec<_> = open
-                .iter()
-                .cloned()
-                .zip(values.iter().map(|value| value.subs(&index, &Expr::zero())))
-                .collect();
-            family.iter().map(|part| part.subs_all(&pairs)).collect()
-        };
-        Ok(axiom_solve::solve_system(&equations, &open, Over::Reals)?
-            .into_iter()
-            .map(member)
-            .collect())
-    }
-
-    /// Whether the equations hold at every sample point where they are real, or only at some. `None` if at none.
-    /// With a start, the points lie just beside it.
-    fn holds(&self, solution: &[Expr]) -> Option<bool> {
-        let impulses = &mut |node: &Expr| node.argument_of(Func::Dirac).map(|_| Expr::zero());
-        let mut residuals: Vec<Expr> = self
-            .equations
-            .iter()
-            .map(|e| self.with_solution(e, solution))
-            .collect();
-        if solution
-            .iter()
-            .any(|part| part.calls(|function| function == Func::Heaviside))
-        {
-            // Away from its jump a step is a constant, and the impulse there has no derivative to take.
-            let steps = add(solution.iter().map(|part| pow(part, 2)))
-                .find_all(|node| node.argument_of(Func::Heaviside).is_some());
-            let frozen: Vec<_> = steps
-                .into_iter()
-                .map(|step| (step, Expr::dummy("step", Facts::REAL)))
-                .collect();
-            let thawed: Vec<_> = frozen
-                .iter()
-                .map(|(step, symbol)| (symbol.clone(), step.clone()))
-                .collect();
-            let smooth: Vec<Expr> = solution.iter().map(|part| part.subs_all(&frozen)).collect();
-            residuals = self
-                .equations
-                .iter()
-                .map(|e| {
-                    self.with_solution(e, &smooth)
-                        .subs_all(&thawed)
-                        .rewrite(impulses)
-                })
-                .collect();
-        }
-        let near = self.point().map(|point| point + &self.x / 4096);
-        let symbols = residuals
-            .iter()
-            .chain(solution)
-            .chain(&near)
-            .flat_map(Expr::symbols)
-            .collect();
-        let (mut passed, mut failed) = (0, 0);
-        let exprs: Vec<Expr> = solution
-            .iter()
-            .chain(&residuals)
-            .map(|expr| {
-                near.as_ref()
-                    .map_or(expr.clone(), |near| expr.subs(&self.x, near))
-            })
-            .collect();
-        for point in Sampler::new(symbols).take(CHECK_POINTS) {
-            if passed >= if near.is_some() { 3 } else { 6 } && failed == 0 {
-                break;
-            }
-            // Once a point has passed at high precision, doubles can pass the others. Beside a start, faults are tiny.
-            let rough = |expr: &Expr| {
-                DoubleInterval::at(expr, &point)
-                    .ok()
-                    .filter(|value| value.width() < 1e-9)
-            };
-            let (own, gaps) = exprs.split_at(solution.len());
-            if passed > 0
-                && near.is_none()
-                && own.iter().all(|part| rough(part).is_some())
-                && gaps
-                    .iter()
-                    .all(|gap| rough(gap).is_some_and(DoubleInterval::contains_zero))
-            {
-                passed += 1;
-                continue;
-            }
-            let mut evaluator = Evaluator::new(128).at(&point);
-            let enclosed = |expr: &Expr| {
-                evaluator
-                    .enclose(expr)
-                    .ok()
-                    .filter(|value| value.im.contains_zero() && value.width() < 1e-20)
-            };
-            // Far out, special functions are slow, and the point is passed over.
-            match budget::attempt(budget::CHECK_ODE_AT_A_POINT, || {
-                exprs.iter().map(enclosed).collect::<Option<Vec<_>>>()
-            })
-            .ok()
-            .flatten()
-            {
-                Some(values)
-                    if values[solution.len()..]
-                        .iter()
-                        .all(|value| value.contains_zero()) =>
-                {
-                    passed += 1
-                }
-                Some(_) => failed += 1,
-                None => {}
-            }
-        }
-        (passed > 0 || failed == 0 && residuals.iter().all(vanishes)).then_some(failed == 0)
-    }
 }
 
 /// Solves the equations `difference = 0` for the named functions of `x`. Differences free of `x` are the conditions.
 pub fn solve_ode(differences: &[Expr], x: &Expr, names: &[String]) -> Result<OdeSolution> {
     let problem = Problem::new(differences, x, names)?;
-    let constants = free_constants(
-        names.iter().map(|name| problem.order_of(name)).sum(),
-        differences,
-    );
+    let order = names.iter().map(|name| problem.order_of(name)).sum();
+    let constants = free_constants(order, differences);
+
     let (mut families, mut is_linear) = (Vec::new(), true);
     if names.len() > 1 {
         families.push(system::solve(&problem, &constants).ok_or_else(unsolved)?);
     } else {
         let equation = problem.lone_equation(&constants);
         is_linear = linear::Linear::of(&equation).is_some();
-        let found = reduction::solve(&equation).ok_or_else(unsolved)?;
-        for found in &found {
+        for found in reduction::solve(&equation).ok_or_else(unsolved)? {
             match found {
-                Found::Explicit(family) => families.push(vec![problem.made_real(family)]),
-                Found::Implicit(relation) => return implicit(&problem, &equation, relation),
+                Found::Explicit(family) => families.push(vec![problem.made_real(&family)]),
+                Found::Implicit(relation) => return implicit(&problem, &equation, &relation),
             }
         }
     }
-    let mut kept: Vec<Vec<Expr>> = Vec::new();
+
+    let mut kept = Vec::new();
     for family in &families {
-        let family = &if is_linear {
-            problem.bounded_at_infinity(family, &constants)
-        } else {
-            family.clone()
-        };
-        let members = if problem.conditions.is_empty() {
-            Ok(vec![family.clone()])
-        } else {
-            problem.fitted(family, &constants)
-        };
-        for member in if is_linear {
-            members?
-        } else {
-            members.unwrap_or_default()
-        } {
+        for member in problem.members(family, &constants, is_linear)? {
             let member: Vec<Expr> = member
                 .iter()
                 .map(|part| presented(part, &constants, is_linear))
                 .collect();
-            let is_new = !kept.iter().any(|known| {
-                known
-                    .iter()
-                    .zip(&member)
-                    .all(|(a, b)| is_zero(&(a - b)) == Some(true))
-            });
-            match problem.holds(&member).filter(|_| is_new) {
-                Some(true) => kept.push(member),
-                Some(false)
-                    if problem.point().is_none()
-                        || !member.iter().all(|part| part.symbols() == [x.clone()]) =>
-                {
-                    notes::condition(
-                        "the solution is local: it holds for some ranges of the variable and the constants only",
-                    );
-                    kept.push(member);
-                }
-                _ => {}
+            let is_known =
+                |known: &Vec<Expr>| known.iter().zip(&member).all(|(a, b)| vanishes(&(a - b)));
+            if !kept.iter().any(is_known) && problem.accepts(&member) {
+                kept.push(member);
             }
         }
     }
     if kept.is_empty() {
-        let is_real = |condition: &Expr| problem.with_solution(condition, &families[0]).is_real();
-        let is_impossible = is_linear
-            && problem.conditions.iter().all(is_real)
-            && problem.point().is_none()
-            && !problem.conditions.is_empty()
-            && problem.holds(&families[0]) == Some(true);
-        return Err(if is_impossible {
-            Error::undefined("no solution meets these conditions")
-        } else {
-            unsolved()
-        });
+        if is_linear && problem.is_unsolvable_boundary_problem(&families[0]) {
+            return Err(Error::undefined("no solution meets these conditions"));
+        }
+        return Err(unsolved());
     }
+
     if !is_linear && problem.conditions.is_empty() {
         notes::warn(
-            "the equation is not linear, so singular solutions, such as constant ones, may lie outside this family",
+            "the equation is not linear, so singular solutions, such as constant ones, \
+             may lie outside this family",
         );
     }
     notes::checked("the solution satisfies the equation at sample points, by interval arithmetic");
@@ -508,6 +277,7 @@ fn presented(solution: &Expr, constants: &[Expr], is_linear: bool) -> Expr {
     }
 }
 
+/// Checks the solution `relation = 0` of an equation of the first order, and presents it.
 fn implicit(problem: &Problem, equation: &Equation, relation: &Expr) -> Result<OdeSolution> {
     let [y, rate] = &equation.jets[..] else {
         return Err(unsolved());
@@ -531,49 +301,4 @@ fn implicit(problem: &Problem, equation: &Equation, relation: &Expr) -> Result<O
     Ok(OdeSolution::Implicit(
         call(Func::Equal, [add(varying), -add(constant)]).subs(y, &Expr::symbol(&problem.names[0])),
     ))
-}
-
-/// The Taylor polynomial of the solution of one equation, about the point of its conditions or else 0.
-pub fn solve_ode_series(differences: &[Expr], x: &Expr, name: &str, degree: u32) -> Result<Expr> {
-    let problem = Problem::new(differences, x, &[name.to_owned()])?;
-    let equation = problem.lone_equation(&free_constants(problem.order_of(name), differences));
-    let open = problem
-        .conditions
-        .is_empty()
-        .then(|| (Expr::zero(), equation.constants.clone()));
-    let (point, mut values) = equation.start.clone().or(open).ok_or_else(|| {
-        Error::bad_argument("a series needs all the conditions at one point, or none")
-    })?;
-    let (highest, lower) = equation
-        .jets
-        .split_last()
-        .expect("the function itself is a jet");
-    let (rest, leading) = linear_coefficients(&equation.expr, highest)
-        .ok_or_else(|| Error::unsolved("the equation must be linear in its highest derivative"))?;
-    let at_start: Vec<_> = lower
-        .iter()
-        .cloned()
-        .zip(values.clone())
-        .chain([(x.clone(), point.clone())])
-        .collect();
-    let rate = -rest / leading;
-    let mut current = rate.clone();
-    while values.len() <= degree as usize {
-        values.push(
-            current
-                .subs_all(&at_start)
-                .defined()
-                .map_err(|_| Error::unsolved("the equation is singular at this point"))?,
-        );
-        let chain = lower
-            .iter()
-            .zip(&equation.jets[1..])
-            .map(|(jet, next)| Ok(axiom_core::derivative(&current, jet)? * next));
-        let total = add(chain.collect::<Result<Vec<_>>>()?) + axiom_core::derivative(&current, x)?;
-        current = normal(&total.subs(highest, &rate));
-    }
-    let term = |(value, k): (&Expr, u64)| {
-        value / Expr::from(Number::factorial(k)) * pow(x - &point, k as i64)
-    };
-    Ok(add(values.iter().zip(0..=u64::from(degree)).map(term)))
 }

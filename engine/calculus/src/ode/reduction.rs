@@ -1,11 +1,11 @@
 //! Chooses the method for one equation, and lowers the order where the function or the variable is absent.
 
 use axiom_algebra::simplify;
-use axiom_core::{Expr, Facts, notes};
+use axiom_core::{Expr, Facts, linear_coefficients, notes};
 
 use super::linear::Linear;
 use super::{Equation, Found, first_order};
-use crate::formal::{growth, independent_of, integral};
+use crate::formal::{exp_of_integral, independent_of, integral};
 
 pub(super) fn solve(equation: &Equation) -> Option<Vec<Found>> {
     let general = || {
@@ -68,8 +68,11 @@ fn nonempty(found: Vec<Found>) -> Option<Vec<Found>> {
     (!found.is_empty()).then_some(found)
 }
 
+/// If `y` itself is absent, `y'` satisfies an equation of lower order.
 fn without_function(equation: &Equation) -> Option<Vec<Found>> {
-    equation.expr.is_free_of(&equation.jets[0]).then_some(())?;
+    if equation.expr.contains(&equation.jets[0]) {
+        return None;
+    }
     let start = equation
         .start
         .clone()
@@ -90,7 +93,9 @@ fn without_variable(equation: &Equation) -> Option<Vec<Found>> {
     let ([y, p, second], [first, last]) = (&equation.jets[..], &equation.constants[..]) else {
         return None;
     };
-    equation.expr.is_free_of(&equation.x).then_some(())?;
+    if equation.expr.contains(&equation.x) {
+        return None;
+    }
     let rate = Expr::dummy("p", Facts::REAL);
     let (expr, jets) = (
         equation.expr.subs(second, &(p * &rate)),
@@ -141,7 +146,7 @@ fn scale_free(equation: &Equation) -> Option<Vec<Found>> {
         return None;
     };
     let [u, rate] = [(); 2].map(|_| Expr::dummy("u", Facts::REAL));
-    let (rest, leading) = axiom_core::linear_coefficients(&equation.expr, second)?;
+    let (rest, leading) = linear_coefficients(&equation.expr, second)?;
     let forced = independent_of(&(-rest / leading / y).subs(first, &(&u * y)), &[y])?;
     let lower = Equation {
         expr: &rate + &u * &u - forced,
@@ -150,11 +155,13 @@ fn scale_free(equation: &Equation) -> Option<Vec<Found>> {
         constants: vec![inner.clone()],
         start: None,
     };
-    Linear::of(equation).is_none().then_some(())?;
+    if Linear::of(equation).is_some() {
+        return None;
+    }
     nonempty(
         explicit(&lower)?
             .iter()
-            .filter_map(|u| Some(Found::Explicit(outer * growth(u, &equation.x)?)))
+            .filter_map(|u| Some(Found::Explicit(outer * exp_of_integral(u, &equation.x)?)))
             .collect(),
     )
 }

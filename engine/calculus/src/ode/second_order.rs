@@ -10,7 +10,7 @@ use axiom_core::{
 
 use super::kovacic;
 use super::linear::exponential_basis;
-use crate::formal::{growth, independent_of, integral, slope, square_root, without_bars};
+use crate::formal::{exp_of_integral, independent_of, integral, slope, square_root, without_abs};
 
 /// A new variable `t` as a function of `x`, and the inverse.
 const SUBSTITUTIONS: &[[&str; 2]] = &[
@@ -22,6 +22,7 @@ const SUBSTITUTIONS: &[[&str; 2]] = &[
     ["sqrt(u)", "u^2"],
 ];
 
+/// Two independent solutions, real ones if any method gives them.
 pub(super) fn basis(p: &Expr, q: &Expr, x: &Expr) -> Option<Vec<Expr>> {
     let is_real = |basis: &Vec<Expr>| basis.iter().all(|solution| solution.is_free_of(&Expr::i()));
     direct(p, q, x).or_else(|| {
@@ -37,14 +38,15 @@ pub(super) fn basis(p: &Expr, q: &Expr, x: &Expr) -> Option<Vec<Expr>> {
     })
 }
 
+/// Tries the methods in the given variable.
 fn direct(p: &Expr, q: &Expr, x: &Expr) -> Option<Vec<Expr>> {
     let r = simplify(&(p * p / 4 + slope(p, x)? / 2 - q));
     let restored = |basis: Vec<Expr>| {
-        let scale = growth(&(-p / 2), x)?;
+        let scale = exp_of_integral(&(-p / 2), x)?;
         Some(
             basis
                 .iter()
-                .map(|z| without_bars(&simplify(&(z * &scale))))
+                .map(|z| without_abs(&simplify(&(z * &scale))))
                 .collect(),
         )
     };
@@ -55,7 +57,7 @@ fn direct(p: &Expr, q: &Expr, x: &Expr) -> Option<Vec<Expr>> {
         let rates = budget::attempt(budget::KOVACIC, || kovacic::solutions(&r, x)).ok()??;
         let solutions: Vec<Expr> = rates
             .iter()
-            .filter_map(|(poly, rate)| Some(poly * growth(&normal(&(rate - p / 2)), x)?))
+            .filter_map(|(poly, rate)| Some(poly * exp_of_integral(&normal(&(rate - p / 2)), x)?))
             .collect();
         completed(&solutions, p, x)
     };
@@ -68,13 +70,10 @@ fn direct(p: &Expr, q: &Expr, x: &Expr) -> Option<Vec<Expr>> {
 fn completed(solutions: &[Expr], p: &Expr, x: &Expr) -> Option<Vec<Expr>> {
     let mut real = Vec::new();
     for solution in solutions {
-        match solution.contains(&Expr::i()) {
-            true => real.extend(
-                real_and_imaginary(solution)
-                    .into_iter()
-                    .flat_map(|(re, im)| [simplify(&re), simplify(&im)]),
-            ),
-            false => real.push(solution.clone()),
+        if solution.is_free_of(&Expr::i()) {
+            real.push(solution.clone());
+        } else if let Some((re, im)) = real_and_imaginary(solution) {
+            real.extend([simplify(&re), simplify(&im)]);
         }
     }
     real.retain(|solution| !solution.is_zero());
@@ -84,7 +83,7 @@ fn completed(solutions: &[Expr], p: &Expr, x: &Expr) -> Option<Vec<Expr>> {
     };
     let by_reduction = || {
         Some(simplify(
-            &(first * integral(&simplify(&(growth(&-p, x)? / pow(first, 2))), x)?),
+            &(first * integral(&simplify(&(exp_of_integral(&-p, x)? / pow(first, 2))), x)?),
         ))
     };
     Some(vec![
@@ -129,8 +128,10 @@ fn special(r: &Expr, x: &Expr) -> Option<Vec<Expr>> {
     }
     let (b, rest) = expand(&(normal(r) * pow(x, 2))).split_terms(x);
     let (a, power) = axiom_algebra::factor(&rest).split_factors(x);
-    let (_, twice) = Some(power.base_and_exponent())
-        .filter(|(base, exponent)| *base == x && exponent.is_free_of(x))?;
+    let (base, twice) = power.base_and_exponent();
+    if base != x || twice.contains(x) {
+        return None;
+    }
     let is_modified =
         axiom_algebra::sign(&a).map_or_else(|| !a.looks_negative(), |sign| sign.is_gt());
     let size = if twice.looks_negative() {
@@ -162,7 +163,9 @@ fn substituted(
     x: &Expr,
     [forward, back]: &[&'static str; 2],
 ) -> Option<Vec<Expr>> {
-    (!is_rational(p, x) || !is_rational(q, x)).then_some(())?;
+    if is_rational(p, x) && is_rational(q, x) {
+        return None;
+    }
     let (t, path) = (
         Expr::dummy("t", Facts::POSITIVE),
         formula(forward, &[("u", x)]),
@@ -179,7 +182,7 @@ fn substituted(
     Some(
         direct(&new_p, &new_q, &t)?
             .iter()
-            .map(|solution| without_bars(&simplify(&solution.subs(&t, &path))))
+            .map(|solution| without_abs(&simplify(&solution.subs(&t, &path))))
             .collect(),
     )
 }

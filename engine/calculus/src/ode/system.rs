@@ -1,50 +1,80 @@
 //! Systems: linear ones with constant coefficients by the matrix exponential, and triangular ones an equation at a time.
 
 use axiom_algebra::{Matrix, Over};
-use axiom_core::{Expr, Facts, Func, call, expand, notes};
+use axiom_core::{Expr, Facts, Func, expand, notes};
 
 use super::{Found, Problem, as_derivative, derivative_of, reduction};
-use crate::formal::{integral, slope};
+use crate::formal::{all_zero, integral, paired, slope};
 
 pub(super) fn solve(problem: &Problem, constants: &[Expr]) -> Option<Vec<Expr>> {
     by_exponential(problem, constants).or_else(|| in_turn(problem, constants))
 }
 
+/// The system as `state' = rates`, where the state holds the derivatives below the highest ones.
+struct FirstOrderForm {
+    state: Vec<Expr>,
+    rates: Vec<Expr>,
+    /// The symbols of the highest derivatives, which no rate should hold any more.
+    highest: Vec<Expr>,
+    /// Where each function itself is in the state.
+    functions: Vec<usize>,
+}
+
+impl FirstOrderForm {
+    fn of(problem: &Problem) -> Option<Self> {
+        let (mut pairs, mut state, mut rates) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut highest, mut functions) = (Vec::new(), Vec::new());
+        for name in &problem.names {
+            let order = problem.order_of(name);
+            if order == 0 {
+                return None;
+            }
+            let jets: Vec<Expr> = (0..=order)
+                .map(|_| Expr::dummy(name, Facts::REAL))
+                .collect();
+            pairs.extend(
+                (0..)
+                    .map(|k| derivative_of(name, k, &problem.x))
+                    .zip(jets.clone()),
+            );
+            functions.push(state.len());
+            state.extend_from_slice(&jets[..order]);
+            rates.extend_from_slice(&jets[1..]);
+            highest.push(jets[order].clone());
+        }
+
+        let equations = all_zero(
+            problem
+                .equations
+                .iter()
+                .map(|equation| equation.subs_all(&pairs)),
+        );
+        let solutions =
+            notes::quietly(|| axiom_solve::solve_system(&equations, &highest, Over::Reals)).ok()?;
+        let [values] = &solutions[..] else {
+            return None;
+        };
+        let solved = paired(&highest, values);
+        let rates = rates.iter().map(|rate| rate.subs_all(&solved)).collect();
+        Some(Self {
+            state,
+            rates,
+            highest,
+            functions,
+        })
+    }
+}
+
+/// `y' = A*y + b` has the solution `exp(A*x)` times an integral of `exp(-A*x)*b`.
 fn by_exponential(problem: &Problem, constants: &[Expr]) -> Option<Vec<Expr>> {
+    use Func::{Dirac, Floor, Heaviside, Piecewise, Sign};
     let x = &problem.x;
-    let jets_of = |name: &String| -> Vec<(Expr, Expr)> {
-        (0..=problem.order_of(name) as u32)
-            .map(|order| {
-                (
-                    derivative_of(name, order, x),
-                    Expr::dummy(name, Facts::REAL),
-                )
-            })
-            .collect()
-    };
-    let jets: Vec<_> = problem.names.iter().map(jets_of).collect();
-    let highest: Vec<Expr> = jets
-        .iter()
-        .map(|own| own.get(1..)?.last().map(|jet| jet.1.clone()))
-        .collect::<Option<_>>()?;
-    let equations = problem.equations.iter().map(|equation| {
-        call(
-            Func::Equal,
-            [equation.subs_all(&jets.concat()), Expr::zero()],
-        )
-    });
-    let [rates] = &notes::quietly(|| {
-        axiom_solve::solve_system(&call(Func::And, equations), &highest, Over::Reals)
-    })
-    .ok()?[..] else {
-        return None;
-    };
-    let solved: Vec<_> = highest.iter().cloned().zip(rates.iter().cloned()).collect();
-    let (state, rates): (Vec<Expr>, Vec<Expr>) = jets
-        .iter()
-        .flat_map(|own| own.windows(2))
-        .map(|pair| (pair[0].1.clone(), pair[1].1.subs_all(&solved)))
-        .unzip();
+    let FirstOrderForm {
+        state,
+        rates,
+        highest,
+        functions,
+    } = FirstOrderForm::of(problem)?;
     let is_constant = |entry: &Expr| {
         state
             .iter()
@@ -56,47 +86,41 @@ fn by_exponential(problem: &Problem, constants: &[Expr]) -> Option<Vec<Expr>> {
         state
             .iter()
             .map(|variable| slope(rate, variable).filter(is_constant))
-            .collect::<Option<Vec<_>>>()
+            .collect()
     };
     let matrix = Matrix::new(rates.iter().map(row).collect::<Option<_>>()?).ok()?;
-    let at_rest: Vec<_> = state
-        .iter()
-        .map(|variable| (variable.clone(), Expr::zero()))
-        .collect();
+
+    let at_rest = paired(&state, &vec![Expr::zero(); state.len()]);
     let forcing: Vec<Expr> = rates.iter().map(|rate| rate.subs_all(&at_rest)).collect();
-    (!forcing.iter().any(|part| {
-        part.calls(|function| {
-            matches!(
-                function,
-                Func::Heaviside | Func::Dirac | Func::Sign | Func::Piecewise | Func::Floor
-            )
-        })
-    }))
-    .then_some(())?;
+    let may_jump = |function| matches!(function, Heaviside | Dirac | Sign | Piecewise | Floor);
+    if forcing.iter().any(|part| part.calls(may_jump)) {
+        return None;
+    }
+
     let flow = matrix.exp(x).ok()?;
-    let pushes = flow.map(|entry| entry.subs(x, &-x)).apply(&forcing);
-    let weights: Vec<Expr> = pushes
+    let integrands = flow.map(|entry| entry.subs(x, &-x)).apply(&forcing);
+    let weight = |(integrand, constant): (&Expr, &Expr)| Some(integral(integrand, x)? + constant);
+    let weights: Vec<Expr> = integrands
         .iter()
         .zip(constants)
-        .map(|(push, constant)| Some(integral(push, x)? + constant))
+        .map(weight)
         .collect::<Option<_>>()?;
     let values = flow.apply(&weights);
-    let tidy = |value: &Expr| {
-        if forcing.iter().all(Expr::is_zero) {
-            expand(value)
-        } else {
-            axiom_algebra::linearize(value)
-        }
+
+    let as_sum = if forcing.iter().all(Expr::is_zero) {
+        expand
+    } else {
+        axiom_algebra::linearize
     };
-    jets.iter()
-        .map(|own| {
-            Some(tidy(
-                &values[state.iter().position(|variable| *variable == own[0].1)?],
-            ))
-        })
-        .collect()
+    Some(
+        functions
+            .iter()
+            .map(|&index| as_sum(&values[index]))
+            .collect(),
+    )
 }
 
+/// Solves an equation that holds one function, puts that in the others, and goes on.
 fn in_turn(problem: &Problem, mut constants: &[Expr]) -> Option<Vec<Expr>> {
     let mut solution: Vec<Expr> = problem
         .names
@@ -113,14 +137,14 @@ fn in_turn(problem: &Problem, mut constants: &[Expr]) -> Option<Vec<Expr>> {
                 .filter(|first| names.all(|name| name == *first))
                 .map(str::to_owned)
         };
-        let (place, name) = pending
+        let (index, name) = pending
             .iter()
             .enumerate()
-            .find_map(|(place, equation)| Some((place, lone_name(equation)?)))?;
+            .find_map(|(index, equation)| Some((index, lone_name(equation)?)))?;
         let lone = Problem {
             x: problem.x.clone(),
             names: vec![name.clone()],
-            equations: vec![pending.remove(place)],
+            equations: vec![pending.remove(index)],
             conditions: Vec::new(),
         };
         let (own, rest) = constants.split_at_checked(lone.order_of(&name))?;

@@ -1,4 +1,8 @@
 //! Exact linear programs, by the two-phase simplex method. Bland's rule keeps it from cycling.
+//!
+//! A free variable is the difference of two that are not negative, and each constraint gets a slack.
+//! If the origin is not feasible, the first phase minimises one artificial variable that is
+//! subtracted from every constraint: the program is feasible just if that reaches zero.
 
 use axiom_core::{Number, budget};
 
@@ -27,10 +31,9 @@ impl Tableau {
         {
             budget::charge(pivot.len() as u64);
             let factor = other[column].clone();
-            other
-                .iter_mut()
-                .zip(&pivot)
-                .for_each(|(entry, above)| *entry = &*entry - &factor * above);
+            for (entry, above) in other.iter_mut().zip(&pivot) {
+                *entry = &*entry - &factor * above;
+            }
         }
         (self.rows[row], self.basis[row]) = (pivot, column);
     }
@@ -39,7 +42,9 @@ impl Tableau {
     fn minimise(&mut self, costs: impl Fn(usize) -> Number, columns: usize) -> bool {
         let (height, last) = (self.basis.len(), self.rows[0].len() - 1);
         self.rows[height] = (0..=last).map(costs).collect();
-        (0..height).for_each(|row| self.pivot(row, self.basis[row]));
+        for row in 0..height {
+            self.pivot(row, self.basis[row]);
+        }
         while let Some(column) =
             (0..columns).find(|&column| self.rows[height][column].is_negative())
         {
@@ -132,4 +137,35 @@ pub(super) fn minimise(costs: &[Number], constraints: &[Vec<Number>]) -> Outcome
             .map(|column| value(column) - value(column + count))
             .collect(),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn run(costs: [i64; 2], constraints: &[[i64; 3]]) -> Outcome {
+        let rows: Vec<_> = constraints
+            .iter()
+            .map(|row| row.map(Number::from).to_vec())
+            .collect();
+        minimise(&costs.map(Number::from), &rows)
+    }
+
+    #[test]
+    fn the_optimum_is_a_vertex_even_if_the_origin_is_infeasible() {
+        // x + 2*y >= 4 and 3*x + y >= 3 meet at (2/5, 9/5).
+        let Outcome::Optimal(point) = run([1, 1], &[[-1, -2, 4], [-3, -1, 3]]) else {
+            panic!("the program has an optimum");
+        };
+        assert_eq!(point, [Number::ratio(2, 5), Number::ratio(9, 5)]);
+    }
+
+    #[test]
+    fn programs_with_no_optimum_say_why() {
+        assert!(matches!(run([1, 0], &[[1, 1, -1]]), Outcome::Unbounded));
+        assert!(matches!(
+            run([1, 0], &[[1, 1, -1], [-1, -1, 2]]),
+            Outcome::Infeasible
+        ));
+    }
 }

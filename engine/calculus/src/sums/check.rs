@@ -1,6 +1,6 @@
 //! Compares a closed form with the terms themselves.
 
-use axiom_core::{Expr, Number, budget, notes};
+use axiom_core::{Expr, Number, budget, notes, pow};
 use axiom_numeric::{Sampler, enclose};
 
 use super::{Range, convergence, numerical};
@@ -20,68 +20,74 @@ fn as_pairs(point: Vec<(Expr, Number)>) -> Vec<(Expr, Expr)> {
         .collect()
 }
 
-/// For small values of the variables in the ends. A form that fails only for the first of them gets a condition.
+/// Compares a closed form with `join` of the terms, for small values of the variables in the ends. A
+/// form that fails only for the first few of them gets a condition.
 pub(super) fn matches_partial(value: &Expr, range: &Range, join: fn(Vec<Expr>) -> Expr) -> bool {
-    let ends: Vec<Expr> = (&range.to + axiom_core::pow(&range.from, 3)).symbols();
+    let ends: Vec<Expr> = (&range.to + pow(&range.from, 3)).symbols();
     if ends.is_empty() {
-        // A long range with fixed ends has no small case. Its form came from an identity that holds term by term.
+        // A long range with fixed ends has no small case. Its form came from an identity that holds
+        // term by term.
         return !value.is_undefined() && !value.has_infinity();
     }
     let mut parameters = range.f.symbols();
     parameters.retain(|symbol| *symbol != range.k && !ends.contains(symbol));
-    let Some(mut pairs) = Sampler::new(parameters).next().map(as_pairs) else {
+    let Some(mut sample) = Sampler::new(parameters).next().map(as_pairs) else {
         return false;
     };
-    pairs.retain(|(symbol, _)| !ends.contains(symbol));
+    sample.retain(|(symbol, _)| !ends.contains(symbol));
+
     let verdict = |size: i64| {
-        let small = |symbol: &Expr| {
-            (
-                symbol.clone(),
-                Expr::int(if range.to.contains(symbol) {
-                    size
-                } else {
-                    1 + size / 3
-                }),
-            )
-        };
-        let pairs: Vec<_> = pairs
-            .iter()
-            .cloned()
-            .chain(ends.iter().map(small))
-            .collect();
-        let (f, from, to) = (
-            range.f.subs_all(&pairs),
-            range.from.subs_all(&pairs).as_i64()?,
-            range.to.subs_all(&pairs).as_i64()?,
-        );
-        let direct = (0..200).contains(&(to - from)).then(|| {
-            join(
-                (from..=to)
-                    .map(|index| f.subs(&range.k, &index.into()))
-                    .collect(),
-            )
-        })?;
-        let claimed = value.subs_all(&pairs);
-        if claimed.is_undefined() && !direct.is_undefined() {
-            Some(false)
-        } else {
-            agree(&claimed, &direct, 128)
+        let mut pairs = sample.clone();
+        for symbol in &ends {
+            let small = if range.to.contains(symbol) {
+                size
+            } else {
+                1 + size / 3
+            };
+            pairs.push((symbol.clone(), small.into()));
         }
+        Some((size, matches_terms(value, range, &pairs, join)?))
     };
     let first = range
         .from
         .as_i64()
         .map_or(0, |from| (from - 1).clamp(0, 1000));
-    let verdicts: Vec<(i64, bool)> = (first..=first + LARGEST_END)
-        .filter_map(|size| Some((size, verdict(size)?)))
-        .collect();
-    match verdicts.iter().rfind(|(_, holds)| !holds) {
-        Some((size, _)) if *size > first + 2 || ends.len() > 1 => return false,
-        Some((size, _)) => notes::condition(format!("{} > {size}", ends[0])),
-        None => {}
+    let verdicts: Vec<(i64, bool)> = (first..=first + LARGEST_END).filter_map(verdict).collect();
+
+    if let Some((size, _)) = verdicts.iter().rfind(|(_, holds)| !holds) {
+        if *size > first + 2 || ends.len() > 1 {
+            return false;
+        }
+        notes::condition(format!("{} > {size}", ends[0]));
     }
     notes::checked("the closed form equals the partial results for small upper ends");
     verdicts.len() > 3
+}
+
+/// `None` if with these values the range is empty or long, or a side cannot be evaluated.
+fn matches_terms(
+    value: &Expr,
+    range: &Range,
+    pairs: &[(Expr, Expr)],
+    join: fn(Vec<Expr>) -> Expr,
+) -> Option<bool> {
+    let from = range.from.subs_all(pairs).as_i64()?;
+    let to = range.to.subs_all(pairs).as_i64()?;
+    if !(0..200).contains(&(to - from)) {
+        return None;
+    }
+
+    let f = range.f.subs_all(pairs);
+    let direct = join(
+        (from..=to)
+            .map(|index| f.subs(&range.k, &index.into()))
+            .collect(),
+    );
+    let claimed = value.subs_all(pairs);
+    if claimed.is_undefined() && !direct.is_undefined() {
+        return Some(false);
+    }
+    agree(&claimed, &direct, 128)
 }
 
 /// Against the numerical sum, at a sample of the parameters where the series converges.
@@ -106,13 +112,12 @@ pub(super) fn matches_series(
             32,
         )
     };
-    let compare = || match parameters.is_empty() {
-        true => agree(value, &estimate()?, 32),
-        false => Sampler::new(parameters.clone())
-            .take(3)
-            .map(as_pairs)
-            .filter_map(at_sample)
-            .reduce(|a, b| a && b),
+    let compare = || {
+        if parameters.is_empty() {
+            return agree(value, &estimate()?, 32);
+        }
+        let samples = Sampler::new(parameters.clone()).take(3).map(as_pairs);
+        samples.filter_map(at_sample).reduce(|a, b| a && b)
     };
     let verdict = budget::attempt(budget::CHECK_SUM, compare).ok().flatten();
     notes::checked(if verdict.is_some() {

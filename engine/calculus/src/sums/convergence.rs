@@ -1,10 +1,12 @@
 //! Whether a series converges: the term, root, comparison and alternating series tests.
 
-use axiom_algebra::{compare, decide, is_zero, sign};
+use axiom_algebra::{compare, decide, is_zero, sign, simplify};
 use axiom_core::{Error, Expr, Func, Result, abs, call, ln, mul, notes, pow};
 
 use super::{Range, attempt};
+use crate::formal::split_by;
 
+/// How a series converges, which also decides how its tail is estimated.
 #[derive(Clone)]
 pub(super) enum Verdict {
     /// The terms shrink at least like a geometric series.
@@ -20,69 +22,39 @@ pub(super) enum Verdict {
 /// `None` if no test decides.
 pub(super) fn test(range: &Range) -> Option<Verdict> {
     let Range { f, k, .. } = range;
-    let limit = |expr: Expr| attempt(|| Some(range.at_infinity(&expr)));
-    let value = |expr: Expr| limit(expr)?.ok();
-    let is_sign = |factor: &Expr| {
-        factor
-            .as_power()
-            .is_some_and(|(base, exponent)| base.is_negative() && exponent.contains(k))
-    };
-    let size = mul(f.factors().iter().map(|factor| {
-        if is_sign(factor) {
-            pow(-&factor.children()[0], &factor.children()[1])
-        } else {
-            factor.clone()
-        }
-    }));
-    let signs = mul(f
-        .factors()
-        .iter()
-        .filter(|factor| is_sign(factor))
-        .map(|factor| pow(-1, &factor.children()[1])));
-    let flips = super::hypergeometric::quotient(&signs, k).and_then(|quotient| quotient.as_i64());
-    let oscillates = size.any(&|node| {
-        node.contains(k)
-            && (is_sign(node)
-                || node.contains(&Expr::i())
-                || node.as_call().is_some_and(|(function, parts)| {
-                    (function.is_trigonometric()
-                        || matches!(
-                            function,
-                            Func::Floor | Func::Ceil | Func::Mod | Func::BesselJ
-                        ))
-                        && value(parts[parts.len() - 1].clone())
-                            .is_none_or(|end| end.has_infinity())
-                }))
-    });
-    let no_sum = || {
-        Verdict::Diverges(Err(Error::undefined(
-            "the series does not converge: its terms do not tend to zero",
-        )))
-    };
+    // The term is `signs*size`, where `signs` is a product of powers of -1.
+    let (signed, rest) = split_by(f, |factor| is_power_of_negative(factor, k));
+    let powers = || signed.factors().iter().filter_map(Expr::as_power);
+    let size = mul(powers()
+        .map(|(base, exponent)| pow(-base, exponent))
+        .chain([rest]));
+    let signs = mul(powers().map(|(_, exponent)| pow(-1, exponent)));
+    let flips = super::hypergeometric::quotient(&signs, k).and_then(|ratio| ratio.as_i64());
+    let oscillates = size.any(&|node| may_oscillate(node, range));
     let unbounded = |direction: Expr| {
-        Some(Verdict::Diverges(Ok(
-            Expr::infinity() * sign(&(direction * signs.subs(k, &Expr::zero())))? as i64
-        )))
+        let direction = sign(&(direction * signs.subs(k, &Expr::zero())))?;
+        Some(Verdict::Diverges(Ok(Expr::infinity() * direction as i64)))
     };
-    match limit(size.clone())? {
-        Ok(end) if is_zero(&end) == Some(true) => {}
-        Ok(end) if flips == Some(1) && sign(&end).is_some() => return unbounded(end),
-        Ok(end) if end.is_constant() && (end.has_infinity() || is_zero(&end) == Some(false)) => {
-            return Some(no_sum());
+
+    // The term test.
+    match limit(range, &size)? {
+        end if is_zero(&end) == Some(true) => {}
+        end if flips == Some(1) && sign(&end).is_some() => return unbounded(end),
+        end if end.is_constant() && (end.has_infinity() || is_zero(&end) == Some(false)) => {
+            let reason = "the series does not converge: its terms do not tend to zero";
+            return Some(Verdict::Diverges(Err(Error::undefined(reason))));
         }
         _ => return None,
     }
-    let bound = if oscillates {
-        size.replace(&mut |node| {
-            (node.contains(k)
-                && matches!(node.as_call(), Some((Func::Sin | Func::Cos, _)))
-                && size.factors().contains(node))
+
+    // Comparison with a geometric series. A sine or cosine that is a factor counts as 1.
+    let tends_to_zero = |expr: Expr| limit(range, &expr).is_some_and(|end| end.is_zero());
+    let bound = size.replace(&mut |node| {
+        let is_sinusoid = matches!(node.as_call(), Some((Func::Sin | Func::Cos, _)));
+        (oscillates && is_sinusoid && node.contains(k) && size.factors().contains(node))
             .then(Expr::one)
-        })
-    } else {
-        size.clone()
-    };
-    if value(&bound * pow(Expr::ratio(17, 16), k)).is_some_and(|end| end.is_zero()) {
+    });
+    if tends_to_zero(bound * pow(Expr::ratio(17, 16), k)) {
         return Some(Verdict::Geometric);
     }
     if oscillates {
@@ -91,18 +63,49 @@ pub(super) fn test(range: &Range) -> Option<Verdict> {
     if flips? == -1 {
         return Some(Verdict::Alternating);
     }
-    if value(&size * k * pow(ln(k), Expr::ratio(65, 64))).is_some_and(|end| end.is_zero()) {
+
+    // Comparison with 1/(k*ln(k)^p), which converges just if p > 1.
+    if tends_to_zero(&size * k * pow(ln(k), Expr::ratio(65, 64))) {
         return Some(Verdict::Smooth);
     }
-    value(&size * k * ln(k))
-        .filter(|end| sign(end).is_some_and(|sign| sign.is_ne()))
-        .and_then(unbounded)
+    let end = limit(range, &(&size * k * ln(k)))?;
+    if sign(&end)?.is_eq() {
+        return None;
+    }
+    unbounded(end)
+}
+
+fn limit(range: &Range, expr: &Expr) -> Option<Expr> {
+    attempt(|| range.at_infinity(expr).ok())
+}
+
+fn is_power_of_negative(node: &Expr, k: &Expr) -> bool {
+    node.as_power()
+        .is_some_and(|(base, exponent)| base.is_negative() && exponent.contains(k))
+}
+
+fn may_oscillate(node: &Expr, range: &Range) -> bool {
+    if node.is_free_of(&range.k) {
+        return false;
+    }
+    if is_power_of_negative(node, &range.k) || node.contains(&Expr::i()) {
+        return true;
+    }
+    let Some((function, [.., argument])) = node.as_call() else {
+        return false;
+    };
+    let repeats = function.is_trigonometric()
+        || matches!(
+            function,
+            Func::Floor | Func::Ceil | Func::Mod | Func::BesselJ
+        );
+    repeats && limit(range, argument).is_none_or(|end| end.has_infinity())
 }
 
 /// Whether a power series converges at `z`. On its circle that needs `at_one` for `z = radius`, and `elsewhere` for
 /// other points. If `z` has parameters, the condition is noted.
 pub(super) fn is_within_radius(z: &Expr, radius: &Expr, at_one: bool, elsewhere: bool) -> bool {
-    let size = axiom_algebra::simplify(&abs(z));
+    let size = simplify(&abs(z));
     match compare(&size, radius) {
         Some(std::cmp::Ordering::Equal) if is_zero(&(z - radius)) == Some(true) => at_one,
         Some(std::cmp::Ordering::Equal) => {

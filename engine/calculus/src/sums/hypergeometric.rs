@@ -98,13 +98,13 @@ pub(super) fn normal_form(quotient: &RatFun, both_ways: bool) -> NormalForm {
     for above in repeated(&a) {
         let distance = |other: &Polynomial| {
             let degree = above.degree();
-            let gap =
+            let offset =
                 (above.coefficient(degree - 1) - other.coefficient(degree - 1)) / degree as i64;
-            let steps = gap
+            let steps = offset
                 .as_number()?
                 .to_i64()
                 .filter(|steps| steps.abs() <= MAX_SHIFT && (both_ways || *steps >= 0))?;
-            (other.shift(&gap) == above).then_some(steps)
+            (other.shift(&offset) == above).then_some(steps)
         };
         let candidates = below
             .iter()

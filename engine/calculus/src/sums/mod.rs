@@ -23,7 +23,12 @@ use axiom_core::{
 };
 use axiom_series::{Side, limit};
 
+use crate::formal::{paired, try_sum};
+
 pub use products::product;
+
+/// A way to the closed form of a sum.
+type Method = fn(&Range) -> Option<Expr>;
 
 /// The terms `f` for whole `k` from `from` to `to`.
 #[derive(Clone)]
@@ -34,131 +39,135 @@ struct Range {
     to: Expr,
 }
 
-/// `domain` holds what the term needed before it was made canonical. A series that grows without bound is `inf`, and
-/// one with no sum is an `undefined` error.
+/// The sum of `term` for whole `k` from `from` to `to`.
+///
+/// `domain` holds what the term needed before it was made canonical. A series that grows without
+/// bound is `inf`, and one with no sum is an `undefined` error.
 pub fn sum(term: &Expr, domain: &Domain, k: &Expr, from: &Expr, to: &Expr) -> Result<Expr> {
-    with_whole_ends(
-        term,
-        domain,
-        k,
-        from,
-        to,
-        |range| {
-            if range.to.is_infinite() {
-                infinite(range)
-            } else {
-                finite(range)
-            }
-        },
-        add,
-    )
+    let operation = Operation {
+        finite,
+        infinite,
+        join: add,
+    };
+    operation.over(term, domain, k, from, to)
+}
+
+/// What tells a sum from a product.
+struct Operation {
+    finite: fn(&Range) -> Result<Expr>,
+    infinite: fn(&Range) -> Result<Expr>,
+    join: fn([Expr; 2]) -> Expr,
 }
 
 /// Checks the range, makes the variables of its ends whole numbers, and folds a range that starts at `-inf`.
-fn with_whole_ends(
-    term: &Expr,
-    domain: &Domain,
-    k: &Expr,
-    from: &Expr,
-    to: &Expr,
-    solve: fn(&Range) -> Result<Expr>,
-    join: fn([Expr; 2]) -> Expr,
-) -> Result<Expr> {
-    if from.is_infinite() && from.is_negative() {
-        let mirrored = |start: &Expr| {
-            with_whole_ends(
-                &term.subs(k, &-k),
-                &domain.map(|condition| condition.subs(k, &-k)),
-                k,
-                start,
-                &-from,
-                solve,
-                join,
-            )
+impl Operation {
+    /// Reflects a range that starts at `-inf`, so that only an upper end is ever infinite.
+    fn over(&self, term: &Expr, domain: &Domain, k: &Expr, from: &Expr, to: &Expr) -> Result<Expr> {
+        if !(from.is_infinite() && from.is_negative()) {
+            return self.upwards(term, domain, k, from, to);
+        }
+        let reflected = |start: &Expr| {
+            let domain = domain.map(|condition| condition.subs(k, &-k));
+            self.upwards(&term.subs(k, &-k), &domain, k, start, &-from)
         };
-        return if to.is_infinite() {
-            join([
-                with_whole_ends(term, domain, k, &Expr::zero(), to, solve, join)?,
-                mirrored(&Expr::one())?,
-            ])
-            .defined()
-        } else {
-            mirrored(&-to)
-        };
+        if !to.is_infinite() {
+            return reflected(&-to);
+        }
+        let upper = self.upwards(term, domain, k, &Expr::zero(), to)?;
+        (self.join)([upper, reflected(&Expr::one())?]).defined()
     }
+
+    fn upwards(
+        &self,
+        term: &Expr,
+        domain: &Domain,
+        k: &Expr,
+        from: &Expr,
+        to: &Expr,
+    ) -> Result<Expr> {
+        require_whole_ends(k, from, to)?;
+        let (ends, stand_ins) = whole_stand_ins(from, to);
+        let mut forward = paired(&ends, &stand_ins);
+        let start = from.subs_all(&forward);
+        let index = index_from(k, &start);
+        forward.push((k.clone(), index.clone()));
+        let range = Range {
+            f: exact(&term.subs_all(&forward)).defined()?,
+            k: index,
+            from: start,
+            to: to.subs_all(&forward),
+        };
+        range.require_terms(&domain.map(|condition| condition.subs_all(&forward)))?;
+
+        let solve = if range.to.is_infinite() {
+            self.infinite
+        } else {
+            self.finite
+        };
+        let mut value = solve(&range)?;
+        if value.contains(&range.k) {
+            return Err(Error::unsolved("no closed form was found"));
+        }
+        if !value.has_inexact() && !value.has_infinity() {
+            value = tidy(&on_unit_circle(&value), Tidy::Factored);
+        }
+
+        note_divisors(&value, &range);
+        if !to.is_infinite() && !(to - from).is_constant() {
+            notes::condition(format!("{to} is an integer, at least {from}"));
+        }
+        let value = value.subs_all(&paired(&stand_ins, &ends));
+        if term.has_inexact() && !value.has_inexact() {
+            return Ok(approximate(&value, 0));
+        }
+        Ok(value)
+    }
+}
+
+fn require_whole_ends(k: &Expr, from: &Expr, to: &Expr) -> Result<()> {
     let is_fraction = |end: &Expr| end.is_constant() && !end.is_infinite() && !end.is_integer();
-    if from.is_infinite()
-        || to.is_infinite() && !to.is_positive()
-        || is_fraction(from)
-        || is_fraction(to)
-        || to.contains(k)
-    {
+    let is_backwards = from.is_infinite() || to.is_infinite() && !to.is_positive();
+    if is_backwards || is_fraction(from) || is_fraction(to) || to.contains(k) {
         return Err(Error::bad_argument(
             "the ends of the range must be whole numbers, the lower one first",
         ));
     }
+    Ok(())
+}
+
+/// The variables of the ends, and a whole number to stand for each.
+fn whole_stand_ins(from: &Expr, to: &Expr) -> (Vec<Expr>, Vec<Expr>) {
     let mut ends = [from.symbols(), to.symbols()].concat();
     ends.sort();
     ends.dedup();
-    let whole = |symbol: Expr| {
-        let sign = if to.contains(&symbol)
-            && from.is_constant()
-            && from.is_nonnegative()
-            && !symbol.is_nonpositive()
-        {
+
+    let starts_from_natural = from.is_constant() && from.is_nonnegative();
+    let stand_in = |symbol: &Expr| {
+        let is_natural = starts_from_natural && to.contains(symbol) && !symbol.is_nonpositive();
+        let sign = if is_natural {
             Facts::NONNEGATIVE
         } else {
             Facts::REAL
         };
-        (
-            Expr::dummy(
-                &symbol.to_string(),
-                symbol.facts().and(Facts::INTEGER).and(sign),
-            ),
-            symbol,
+        Expr::dummy(
+            &symbol.to_string(),
+            symbol.facts().and(Facts::INTEGER).and(sign),
         )
     };
-    let restore: Vec<(Expr, Expr)> = ends.into_iter().map(whole).collect();
-    let mut forward: Vec<(Expr, Expr)> = restore
-        .iter()
-        .map(|(dummy, symbol)| (symbol.clone(), dummy.clone()))
-        .collect();
-    let start = from.subs_all(&forward);
-    let facts = if start.is_positive() {
+    let stand_ins = ends.iter().map(stand_in).collect();
+    (ends, stand_ins)
+}
+
+/// A whole number named as `k`, with the sign that it has from `start` on.
+fn index_from(k: &Expr, start: &Expr) -> Expr {
+    let sign = if start.is_positive() {
         Facts::POSITIVE
     } else if start.is_nonnegative() {
         Facts::NONNEGATIVE
     } else {
         Facts::REAL
     };
-    let index = Expr::dummy(&k.to_string(), facts.and(Facts::INTEGER));
-    forward.push((k.clone(), index.clone()));
-    let range = Range {
-        f: exact(&term.subs_all(&forward)).defined()?,
-        k: index,
-        from: start,
-        to: to.subs_all(&forward),
-    };
-    range.require_terms(&domain.map(|condition| condition.subs_all(&forward)))?;
-    let value = solve(&range)?;
-    if value.contains(&range.k) {
-        return Err(Error::unsolved("no closed form was found"));
-    }
-    let value = if value.has_inexact() || value.has_infinity() {
-        value
-    } else {
-        tidy(&on_unit_circle(&value), Tidy::Factored)
-    };
-    note_divisors(&value, &range);
-    if !to.is_infinite() && !(to - from).is_constant() {
-        notes::condition(format!("{to} is an integer, at least {from}"));
-    }
-    let value = value.subs_all(&restore);
-    Ok(if term.has_inexact() && !value.has_inexact() {
-        approximate(&value, 0)
-    } else {
-        value
-    })
+    Expr::dummy(&k.to_string(), sign.and(Facts::INTEGER))
 }
 
 impl Range {
@@ -183,50 +192,52 @@ impl Range {
 
     /// Fails if a term in the range has no value: among the first few, or at a whole root of a denominator.
     fn require_terms(&self, domain: &Domain) -> Result<()> {
+        let Self { f, k, from, to } = self;
         let mut domain = domain.clone();
-        domain.add_all_of(&self.f);
+        domain.add_all_of(f);
+        let is_in_range = |index: &Expr| {
+            let is_open_ended = to.is_infinite() || !to.is_constant() && index.is_constant();
+            is_nonnegative(&(index - from)) && (is_open_ended || is_nonnegative(&(to - index)))
+        };
+
         for condition in domain
             .defined
             .iter()
-            .filter(|condition| condition.contains(&self.k))
+            .filter(|condition| condition.contains(k))
         {
-            let mut suspects: Vec<Expr> = (0..3)
-                .map(|step| &self.from + step)
-                .chain((!self.to.is_infinite()).then(|| self.to.clone()))
-                .collect();
-            if let Some((Func::NotEqual, [divisor, _])) = condition.as_call() {
-                let linear = |(factor, _): &(Expr, i64)| {
-                    linear_coefficients(factor, &self.k).map(|(constant, slope)| -constant / slope)
-                };
-                suspects.extend(
-                    factor_list(divisor)
-                        .1
-                        .iter()
-                        .filter_map(linear)
-                        .filter(Expr::is_integer),
-                );
-            }
-            let is_in_range = |index: &&Expr| {
-                is_nonnegative(&(*index - &self.from))
-                    && (self.to.is_infinite()
-                        || !self.to.is_constant() && index.is_constant()
-                        || is_nonnegative(&(&self.to - *index)))
-            };
-            if let Some(index) = suspects
-                .iter()
-                .filter(is_in_range)
-                .find(|index| decide(&condition.subs(&self.k, index)) == Some(false))
-            {
-                return Err(Error::undefined(format!(
-                    "the term for {} = {index} has no value",
-                    self.k
-                )));
+            for index in self.suspect_indices(condition) {
+                if is_in_range(&index) && decide(&condition.subs(k, &index)) == Some(false) {
+                    return Err(Error::undefined(format!(
+                        "the term for {k} = {index} has no value"
+                    )));
+                }
             }
         }
         Ok(())
     }
+
+    /// The indices at which a condition on the term is tested.
+    fn suspect_indices(&self, condition: &Expr) -> Vec<Expr> {
+        let mut indices: Vec<Expr> = (0..3).map(|step| &self.from + step).collect();
+        if !self.to.is_infinite() {
+            indices.push(self.to.clone());
+        }
+        if let Some((Func::NotEqual, [divisor, _])) = condition.as_call() {
+            let (_, factors) = factor_list(divisor);
+            let lines = factors
+                .iter()
+                .filter_map(|(factor, _)| linear_coefficients(factor, &self.k));
+            indices.extend(
+                lines
+                    .map(|(constant, slope)| -constant / slope)
+                    .filter(Expr::is_integer),
+            );
+        }
+        indices
+    }
 }
 
+/// Runs one method within its share of the budget. If it fails, its notes are dropped.
 fn attempt<T>(work: impl FnOnce() -> Option<T>) -> Option<T> {
     notes::tentatively(|| budget::attempt(budget::SUMMATION_METHOD, work).ok()?)
 }
@@ -242,7 +253,9 @@ fn on_unit_circle(value: &Expr) -> Expr {
             point.as_exp()? * Expr::i(),
         );
         let mirror = call(Func::Polylog, [order, &(1 / point)]);
-        (angle.is_constant() && angle.is_positive() && value.contains(&mirror)).then_some(())?;
+        if !angle.is_constant() || !angle.is_positive() || !value.contains(&mirror) {
+            return None;
+        }
         let turns = angle / (2 * Expr::pi());
         let share = &turns - checked_call(Func::Floor, std::slice::from_ref(&turns)).ok()?;
         let term = |k: i64| {
@@ -290,7 +303,7 @@ fn antidifference(f: &Expr, k: &Expr) -> Option<Expr> {
         rational::antidifference,
         telescoping::antidifference,
         by_terms,
-        telescoping::of_waves,
+        telescoping::of_sinusoids,
         telescoping::of_arctangent,
         by_parts,
         of_similar_terms,
@@ -316,21 +329,28 @@ fn by_parts(f: &Expr, k: &Expr) -> Option<Expr> {
         .factors()
         .iter()
         .find_map(|factor| Some((factor, factor.argument_of(Func::Digamma)?)))?;
-    (argument - k).is_free_of(k).then_some(())?;
+    if !(argument - k).is_free_of(k) {
+        return None;
+    }
     let partial = antidifference(&(f / slow), k)
         .filter(|partial| !partial.calls(|function| function == Func::Digamma))?;
     Some(&partial * slow - antidifference(&normal(&(partial.subs(k, &(k + 1)) / argument)), k)?)
 }
 
 fn by_terms(f: &Expr, k: &Expr) -> Option<Expr> {
-    let sum = Some(distribute(f))
-        .filter(Expr::is_sum)
-        .or_else(|| Some(expand(f)).filter(Expr::is_sum))?;
-    Some(add(sum
-        .terms()
-        .iter()
-        .map(|term| antidifference(term, k))
-        .collect::<Option<Vec<_>>>()?))
+    let mut sum = distribute(f);
+    if !sum.is_sum() {
+        sum = expand(f);
+    }
+    term_by_term(&sum, |term| antidifference(term, k))
+}
+
+/// Adds what `method` gives for each term. `None` if `sum` has only one, which would be no progress.
+fn term_by_term(sum: &Expr, method: impl Fn(&Expr) -> Option<Expr>) -> Option<Expr> {
+    if !sum.is_sum() {
+        return None;
+    }
+    try_sum(sum.terms(), method)
 }
 
 /// The value at a whole number, or the limit there where a pole meets a zero.
@@ -354,36 +374,36 @@ fn finite(range: &Range) -> Result<Expr> {
     if compare(&range.to, &range.from).is_some_and(|order| order.is_lt()) {
         return Ok(Expr::zero());
     }
-    let Range { f, k, from, to } = range;
-    let telescoped = || {
-        let partial = antidifference(f, k)?;
-        Some(
-            value_at(&partial, k, &(to + 1))
-                .filter(|_| f.is_free_of(to))
-                .or_else(|| value_at(&(&partial + f), k, to))?
-                - value_at(&partial, k, from)?,
-        )
-    };
-    let by_terms = || {
-        let sum = Some(distribute(f)).filter(Expr::is_sum)?;
-        Some(add(sum
-            .terms()
-            .iter()
-            .map(|term| finite(&range.with(term.clone())).ok())
-            .collect::<Option<Vec<_>>>()?))
-    };
-    let methods: [&dyn Fn() -> Option<Expr>; 4] = [
-        &telescoped,
-        &|| zeilberger::closed_form(range),
-        &by_terms,
-        &|| products::sum_of_logarithms(range),
+    let methods: [Method; 4] = [
+        finite_by_antidifference,
+        zeilberger::closed_form,
+        finite_by_terms,
+        products::sum_of_logarithms,
     ];
-    let checked = |method: &&dyn Fn() -> Option<Expr>| {
-        attempt(|| method().filter(|value| check::matches_partial(value, range, add)))
+    let checked = |method: &Method| {
+        attempt(|| method(range).filter(|value| check::matches_partial(value, range, add)))
     };
     methods.iter().find_map(checked).ok_or_else(|| {
         Error::unsolved("no closed form was found for this sum")
             .with_hint("give the upper end a value")
+    })
+}
+
+fn finite_by_antidifference(Range { f, k, from, to }: &Range) -> Option<Expr> {
+    let partial = antidifference(f, k)?;
+    // A term that holds the upper end may have no value past it.
+    let past_end = if f.is_free_of(to) {
+        value_at(&partial, k, &(to + 1))
+    } else {
+        None
+    };
+    let upper = past_end.or_else(|| value_at(&(&partial + f), k, to))?;
+    Some(upper - value_at(&partial, k, from)?)
+}
+
+fn finite_by_terms(range: &Range) -> Option<Expr> {
+    term_by_term(&distribute(&range.f), |term| {
+        finite(&range.with(term.clone())).ok()
     })
 }
 
@@ -408,42 +428,40 @@ fn infinite(range: &Range) -> Result<Expr> {
 fn closed_series(range: &Range) -> Option<Expr> {
     let (constant, varying) = range.f.split_factors(&range.k);
     let range = &range.with(varying);
-    let Range { f, k, from, .. } = range;
-    let telescoped = || {
-        let partial = antidifference(f, k)?;
-        Some(range.at_infinity(&partial).ok()? - value_at(&partial, k, from)?)
-    };
-    let by_terms = |sum: Expr| {
-        sum.is_sum().then(|| {
-            Some(add(sum
-                .terms()
-                .iter()
-                .map(|term| {
-                    closed_series(&range.with(term.clone())).filter(|value| !value.has_infinity())
-                })
-                .collect::<Option<Vec<_>>>()?))
-        })?
-    };
-    let has_waves = f.any(&|node| {
+    let methods: [Method; 6] = [
+        rational::series,
+        power_series::sum,
+        series_by_terms,
+        series_by_antidifference,
+        rational::dirichlet,
+        products::sum_of_logarithms,
+    ];
+    let value = methods
+        .iter()
+        .find_map(|method| attempt(|| method(range)))?;
+    (constant * value).defined().ok()
+}
+
+fn series_by_terms(range: &Range) -> Option<Expr> {
+    let Range { f, k, .. } = range;
+    let is_sinusoid = |node: &Expr| {
         node.contains(k)
             && matches!(
                 node.as_call(),
                 Some((Func::Sin | Func::Cos | Func::Sinh | Func::Cosh, _))
             )
-    });
-    let methods: [&dyn Fn() -> Option<Expr>; 6] = [
-        &|| rational::series(range),
-        &|| power_series::sum(range),
-        &|| {
-            by_terms(expand(&if has_waves {
-                axiom_algebra::to_exponentials(f)
-            } else {
-                f.clone()
-            }))
-        },
-        &telescoped,
-        &|| rational::dirichlet(range),
-        &|| products::sum_of_logarithms(range),
-    ];
-    Some(constant * methods.iter().find_map(attempt)?).filter(|value| !value.is_undefined())
+    };
+    let f = if f.any(&is_sinusoid) {
+        axiom_algebra::to_exponentials(f)
+    } else {
+        f.clone()
+    };
+    term_by_term(&expand(&f), |term| {
+        closed_series(&range.with(term.clone())).filter(|value| !value.has_infinity())
+    })
+}
+
+fn series_by_antidifference(range: &Range) -> Option<Expr> {
+    let partial = antidifference(&range.f, &range.k)?;
+    Some(range.at_infinity(&partial).ok()? - value_at(&partial, &range.k, &range.from)?)
 }

@@ -6,34 +6,33 @@ use rug::Float;
 
 use super::Range;
 use super::convergence::Verdict;
+use crate::formal::largest_number;
 
 struct Series {
     range: Range,
     start: i64,
     verdict: Verdict,
     /// Terms up to here are added one by one, since the numbers in the term may put a peak among them.
-    settled: i64,
+    end_of_head: i64,
     identity: String,
 }
 
+/// The sum as a computed number. `None` if the term has parameters, or its tail cannot be estimated.
 pub(super) fn value(range: &Range, verdict: Verdict) -> Option<Expr> {
     let start = range
         .from
         .as_i64()
         .filter(|_| range.f.symbols() == [range.k.clone()])?;
-    let mut largest = Number::ONE;
-    range.f.walk(&mut |node| {
-        largest = node.as_number().map_or(largest.clone(), |number| {
-            largest.clone().max(number.abs().ceil())
-        })
-    });
-    let settled = start.max(0) + 3 * largest.to_i64().filter(|&largest| largest <= 20_000)?;
+    let end_of_head = start.max(0)
+        + 3 * largest_number(&range.f)
+            .to_i64()
+            .filter(|&largest| largest <= 20_000)?;
     let series = Series {
         identity: format!("sum({}, {}, {start}, inf)", range.f, range.k),
         range: range.clone(),
         start,
         verdict,
-        settled,
+        end_of_head,
     };
     budget::attempt(budget::NUMERICAL_SUM, || series.total(24)).ok()??;
     Some(Expr::computed(series))
@@ -51,7 +50,7 @@ impl Series {
 
     fn total(&self, bits: u32) -> Option<Complex> {
         let precision = 3 * bits + 32;
-        let cut = self.settled
+        let cut = self.end_of_head
             + if matches!(self.verdict, Verdict::Smooth) {
                 2 * i64::from(bits)
             } else {
@@ -62,10 +61,10 @@ impl Series {
         })?;
         let (tail, error) = match self.verdict {
             Verdict::Alternating => {
-                let [rough, fine] = [0, 8].map(|more| {
+                let [coarse, fine] = [0, 8].map(|more| {
                     self.alternating_tail(cut, i64::from(bits) * 2 / 5 + 4 + more, precision)
                 });
-                (fine.clone()?, (fine? - rough?).magnitude())
+                (fine.clone()?, (fine? - coarse?).magnitude())
             }
             Verdict::Smooth => self.smooth_tail(cut, bits, precision)?,
             _ => self.geometric_tail(cut, &head, bits)?,

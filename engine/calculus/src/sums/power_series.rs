@@ -1,6 +1,7 @@
 //! Hypergeometric series that are a known power series times a rational function of the index.
 //!
-//! A factor `k` is the operator `z*d/dz`, and a factor `1/(k + c)` is an integral against `t^(c - 1)`.
+//! A factor `k` is the operator `z*d/dz`, and a factor `1/(k + c)` is an integral against
+//! `t^(c - 1)`. So the sum of `k*z^k/k!` is `z` times the derivative of `exp(z)`.
 
 use axiom_algebra::{Ring, refine, sign};
 use axiom_core::{
@@ -67,89 +68,96 @@ pub(super) fn sum(range: &Range) -> Option<Expr> {
     let Range { f, k, from, .. } = range;
     let start = from.as_i64().filter(|start| start.abs() <= 1000)?;
     let mut ring = Ring::in_variable(k);
-    let quotient = term_ratio(&mut ring, f, k)?;
-    let (above, below) = quotient.to_fraction(0);
-    if above.degree() == below.degree() {
-        // The terms are like k^growth*ratio^k.
-        let next = above.degree().checked_sub(1)?;
-        let growth =
-            ring.expr(&(above.coefficient(next) / above.leading() - below.coefficient(next)));
-        let is_below = |bound: i64| sign(&(&growth - bound)).is_some_and(|sign| sign.is_lt());
-        super::convergence::is_within_radius(
-            &ring.factored(&above.leading()),
-            &Expr::one(),
-            is_below(-1),
-            is_below(0),
-        )
-        .then_some(())?;
+    let ratio = term_ratio(&mut ring, f, k)?;
+    if !is_within_radius(&ring, &ratio) {
+        return None;
     }
+
     let mut matches = Vec::new();
     for shift in [start, 0, -1, 1, -2, 2, -3]
         .into_iter()
         .filter(|shift| *shift <= start)
     {
-        let shifted = quotient.substitute(0, &(RatFun::variable(0) + shift))?;
-        let left = normal_form(&shifted, true);
-        let mut parameters: Vec<Expr> = [left.a, left.b]
-            .iter()
-            .flat_map(|part| part.factor())
-            .filter(|(factor, _)| factor.degree() == 1)
-            .map(|(factor, _)| ring.expr(&factor.coefficient(0)))
-            .collect();
-        parameters.extend(
-            shifted
-                .numerator()
-                .to_poly(0)
-                .factor()
-                .iter()
-                .filter(|(factor, _)| factor.degree() == 1)
-                .map(|(factor, _)| ring.expr(&factor.coefficient(0))),
-        );
-        parameters.retain(|a| !(a.is_integer() && a.is_nonpositive()));
-        for known in KNOWN {
-            for a in if known.sum.contains("- a") || known.sum.contains("-a") {
-                parameters.clone()
-            } else {
-                vec![Expr::one()]
-            } {
-                let Some(own) =
-                    term_ratio(&mut ring, &formula(known.term, &[("k", k), ("a", &a)]), k)
-                else {
-                    continue;
-                };
-                let NormalForm {
-                    a: top,
-                    b: bottom,
-                    c: weight,
-                } = normal_form(&(&shifted / own), true);
-                if top.is_constant() && bottom.is_constant() {
-                    matches.push(Match {
-                        known,
-                        a,
-                        shift,
-                        z: ring.factored(&top.leading()),
-                        weight,
-                    });
-                }
-            }
-        }
-        if matches
-            .iter()
-            .any(|found| found.weight.denominator().degree(0) == 0 && !found.z.looks_negative())
-        {
+        matches.extend(matches_at(&mut ring, &ratio, shift)?);
+        let is_ideal =
+            |found: &Match| found.weight.denominator().degree(0) == 0 && !found.z.looks_negative();
+        if matches.iter().any(is_ideal) {
             break;
         }
     }
+
+    // Each pole of the weight costs an integral.
     matches.sort_by_key(|found| {
+        let is_awkward = found.known.sum.contains("bessel") && found.z.looks_negative();
         (
             found.weight.denominator().degree(0),
-            found.known.sum.contains("bessel") && found.z.looks_negative(),
+            is_awkward,
             found.weight.numerator().degree(0),
         )
     });
     matches
         .iter()
         .find_map(|found| found.evaluate(range, start, &ring))
+}
+
+/// Gauss's test, for a ratio of terms that tends to a constant. Any other ratio passes.
+fn is_within_radius(ring: &Ring, ratio: &RatFun) -> bool {
+    let (above, below) = ratio.to_fraction(0);
+    if above.degree() != below.degree() {
+        return true;
+    }
+    let Some(next) = above.degree().checked_sub(1) else {
+        return false;
+    };
+
+    // The terms are like k^growth*z^k.
+    let growth = ring.expr(&(above.coefficient(next) / above.leading() - below.coefficient(next)));
+    let is_below = |bound: i64| sign(&(&growth - bound)).is_some_and(|sign| sign.is_lt());
+    let z = ring.factored(&above.leading());
+    super::convergence::is_within_radius(&z, &Expr::one(), is_below(-1), is_below(0))
+}
+
+/// The known series that differ from this one, with its index moved by `shift`, by a rational weight.
+fn matches_at(ring: &mut Ring, ratio: &RatFun, shift: i64) -> Option<Vec<Match>> {
+    let k = ring.variable().clone();
+    let shifted = ratio.substitute(0, &(RatFun::variable(0) + shift))?;
+    // A parameter a shows in the ratio as a factor k + a.
+    let NormalForm { a, b, .. } = normal_form(&shifted, true);
+    let parameters: Vec<Expr> = [a, b, shifted.numerator().to_poly(0)]
+        .iter()
+        .flat_map(|part| part.factor())
+        .filter(|(factor, _)| factor.degree() == 1)
+        .map(|(factor, _)| ring.expr(&factor.coefficient(0)))
+        .filter(|a| !(a.is_integer() && a.is_nonpositive()))
+        .collect();
+
+    let mut matches = Vec::new();
+    for known in KNOWN {
+        let has_parameter = known.term.contains("+ a)");
+        let choices = if has_parameter {
+            parameters.clone()
+        } else {
+            vec![Expr::one()]
+        };
+        for a in choices {
+            let term = formula(known.term, &[("k", &k), ("a", &a)]);
+            let Some(own) = term_ratio(ring, &term, &k) else {
+                continue;
+            };
+            let left = normal_form(&(&shifted / own), true);
+            if left.a.is_constant() && left.b.is_constant() {
+                let z = ring.factored(&left.a.leading());
+                matches.push(Match {
+                    known,
+                    a,
+                    shift,
+                    z,
+                    weight: left.c,
+                });
+            }
+        }
+    }
+    Some(matches)
 }
 
 impl Match {
@@ -176,6 +184,7 @@ impl Match {
         for coefficient in coefficients(&polynomial, k)?.iter().rev() {
             applied = &w * derivative(&applied, &w).ok()? / step + coefficient * &whole;
         }
+
         let t = Expr::dummy("t", Facts::POSITIVE);
         // On the circle of convergence the sum is the limit along the radius (Abel).
         let mut total = refine(&applied.subs(&w, &root))

@@ -5,27 +5,19 @@ use axiom_core::{
     Code, Error, Expr, Facts, Func, Result, add, cos, exp, expand, factorial, formula, gamma,
     linear_coefficients, ln, mul, notes, pow, sin, sinh,
 };
+use axiom_poly::RatFun;
 
-use super::hypergeometric::{NormalForm, normal_form};
-use super::{Range, attempt, check, with_whole_ends};
+use super::hypergeometric::{NormalForm, Polynomial, normal_form};
+use super::{Operation, Range, attempt, check};
 
 /// The product of the terms; an infinite one is the limit of its partial products.
 pub fn product(term: &Expr, domain: &Domain, k: &Expr, from: &Expr, to: &Expr) -> Result<Expr> {
-    with_whole_ends(
-        term,
-        domain,
-        k,
-        from,
-        to,
-        |range| {
-            if range.to.is_infinite() {
-                infinite(range)
-            } else {
-                finite(range)
-            }
-        },
-        mul,
-    )
+    let operation = Operation {
+        finite,
+        infinite,
+        join: mul,
+    };
+    operation.over(term, domain, k, from, to)
 }
 
 fn finite(range: &Range) -> Result<Expr> {
@@ -91,74 +83,63 @@ fn infinite(range: &Range) -> Result<Expr> {
 }
 
 /// The leading coefficient of a rational term, and its roots and poles with their signed multiplicities.
-fn roots(
-    ring: &Ring,
-    above: &super::hypergeometric::Polynomial,
-    below: &super::hypergeometric::Polynomial,
-) -> Option<(Expr, Vec<(Expr, i64)>)> {
+fn roots(ring: &Ring, above: &Polynomial, below: &Polynomial) -> Option<(Expr, Vec<(Expr, i64)>)> {
     let mut found = Vec::new();
-    for (part, direction) in [(above, 1), (below, -1)]
-        .into_iter()
-        .filter(|(part, _)| !part.is_constant())
-    {
-        let dense: Vec<Expr> = part
-            .coefficients()
-            .iter()
-            .map(|coefficient| ring.expr(coefficient))
-            .collect();
-        found.extend(
-            notes::quietly(|| polynomial_roots(&dense, Over::Complexes))
-                .ok()?
-                .into_iter()
-                .map(|(root, count)| (root, i64::from(count) * direction)),
-        );
+    for (part, direction) in [(above, 1), (below, -1)] {
+        if !part.is_constant() {
+            let own =
+                notes::quietly(|| polynomial_roots(&ring.coefficients(part), Over::Complexes))
+                    .ok()?;
+            found.extend(
+                own.into_iter()
+                    .map(|(root, count)| (root, i64::from(count) * direction)),
+            );
+        }
     }
     Some((ring.factored(&(above.leading() / below.leading())), found))
 }
 
-fn balanced(range: &Range) -> Option<Expr> {
-    let mut ring = Ring::in_variable(&range.k);
-    let (above, below) = ring.cancelled_to_rational(&range.f)?.to_fraction(0);
-    let next = above
-        .degree()
-        .checked_sub(1)
-        .filter(|_| above.degree() == below.degree())?;
-    (above.leading().is_one() && above.coefficient(next) == below.coefficient(next))
-        .then_some(())?;
+/// An infinite product of rational terms that are `1 + O(1/k^2)`: each root gives a gamma function.
+fn balanced(Range { f, k, from, .. }: &Range) -> Option<Expr> {
+    let mut ring = Ring::in_variable(k);
+    let (above, below) = ring.cancelled_to_rational(f)?.to_fraction(0);
+    let next = above.degree().checked_sub(1)?;
+    if above.degree() != below.degree()
+        || !above.leading().is_one()
+        || above.coefficient(next) != below.coefficient(next)
+    {
+        return None;
+    }
+
+    // The part c(k + 1)/c(k) telescopes.
     let NormalForm { a, b, c } = normal_form(&(above.to_ratfun(0) / below.to_ratfun(0)), true);
     let (_, mut roots) = roots(&ring, &a, &b)?;
-    let mut value = ring
-        .factored(&(c.numerator().to_poly(0).leading() / c.denominator().to_poly(0).leading()))
-        / ring.factored(&c).subs(&range.k, &range.from);
+    let leading = c.numerator().to_poly(0).leading() / c.denominator().to_poly(0).leading();
+    let mut value = ring.factored(&leading) / ring.factored(&c).subs(k, from);
+
     while let Some((root, count)) = roots.pop() {
-        let argument = &range.from - &root;
+        let argument = from - &root;
         if argument.is_integer() && argument.is_nonpositive() {
             return (count > 0).then(Expr::zero);
         }
         // Two arguments that add up to a whole number make a sine, by the reflection formula.
-        let total = |other: &(Expr, i64)| {
-            expand(&(&argument + &range.from - &other.0))
-                .as_i64()
-                .filter(|total| {
-                    other.1 == count && (1..=50).contains(total) && !argument.is_integer()
-                })
+        let partner = roots
+            .iter()
+            .enumerate()
+            .find_map(|(index, (other, times))| {
+                let total = expand(&(&argument + from - other)).as_i64()?;
+                (*times == count && (1..=50).contains(&total) && !argument.is_integer())
+                    .then_some((index, total))
+            });
+        let gammas = match partner {
+            Some((index, total)) => {
+                roots.remove(index);
+                mul((1..total).map(|step| step - &argument)) * Expr::pi()
+                    / sin(expand(&(Expr::pi() * &argument)))
+            }
+            None => gamma(argument),
         };
-        value = value
-            * match roots
-                .iter()
-                .enumerate()
-                .find_map(|(index, other)| Some((index, total(other)?)))
-            {
-                Some((index, total)) => {
-                    roots.remove(index);
-                    pow(
-                        mul((1..total).map(|step| step - &argument)) * Expr::pi()
-                            / sin(expand(&(Expr::pi() * &argument))),
-                        -count,
-                    )
-                }
-                None => pow(gamma(argument), -count),
-            };
+        value = value * pow(gammas, -count);
     }
     refine(&value).ok()
 }
@@ -166,90 +147,91 @@ fn balanced(range: &Range) -> Option<Expr> {
 /// The product over a finite range, not yet checked.
 pub(super) fn closed_form(range: &Range) -> Option<Expr> {
     let Range { f, k, from, to } = range;
-    let count = to - from + 1;
     if f.is_free_of(k) {
-        return Some(pow(f, count));
+        return Some(pow(f, to - from + 1));
     }
     let mut ring = Ring::in_variable(k);
-    if let Some(value) = ring.cancelled_to_rational(f) {
-        let NormalForm { a, b, c } = normal_form(&value, true);
-        let (leading, roots) = roots(&ring, &a, &b)?;
-        let telescoped = ring.factored(&c);
-        let run = |(root, power): &(Expr, i64)| {
-            // Factors that fall as k rises, as n - k does, are counted from the other end.
-            let falls =
-                root.symbols().iter().any(|symbol| to.contains(symbol)) && !root.looks_negative();
-            pow(
-                if falls
-                    || root
-                        .terms()
-                        .iter()
-                        .all(|term| term.is_constant() || !term.looks_negative())
-                        && !root.is_constant()
-                        && root.is_real()
-                {
-                    pow(-1, &count) * rising(&(root - to), &count)
-                } else {
-                    rising(&(from - root), &count)
-                },
-                *power,
-            )
-        };
-        return (pow(leading, &count) * mul(roots.iter().map(run)) * telescoped.subs(k, &(to + 1))
-            / telescoped.subs(k, from))
-        .defined()
-        .ok();
+    if let Some(term) = ring.cancelled_to_rational(f) {
+        return of_rational(range, &ring, &term);
     }
+
+    let of_part = |part: &Expr| closed_form(&range.with(part.clone()));
     match f.as_power() {
-        Some((base, exponent)) if base.is_free_of(k) => Some(pow(
-            base,
-            tidy(
-                &super::finite(&range.with(exponent.clone())).ok()?,
-                Tidy::Factored,
-            ),
-        )),
+        Some((base, exponent)) if base.is_free_of(k) => {
+            let total = super::finite(&range.with(exponent.clone())).ok()?;
+            Some(pow(base, tidy(&total, Tidy::Factored)))
+        }
         Some((base, exponent))
             if exponent.is_free_of(k) && (exponent.is_integer() || base.is_nonnegative()) =>
         {
-            Some(pow(closed_form(&range.with(base.clone()))?, exponent))
+            Some(pow(of_part(base)?, exponent))
         }
-        _ if f.is_product() => f
-            .factors()
-            .iter()
-            .map(|factor| closed_form(&range.with(factor.clone())))
-            .collect::<Option<Vec<_>>>()
-            .map(mul)
-            .or_else(|| telescoped(range)),
+        _ if f.is_product() => {
+            let factors: Option<Vec<Expr>> = f.factors().iter().map(of_part).collect();
+            factors.map(mul).or_else(|| telescoped(range))
+        }
         _ => telescoped(range).or_else(|| around_half_circle(range)),
     }
+}
+
+/// Each root of a rational term gives a rising factorial, unless it telescopes with a pole.
+fn of_rational(Range { k, from, to, .. }: &Range, ring: &Ring, term: &RatFun) -> Option<Expr> {
+    let count = to - from + 1;
+    let NormalForm { a, b, c } = normal_form(term, true);
+    let (leading, roots) = roots(ring, &a, &b)?;
+
+    // Factors that fall as k rises, as n - k does, are counted from the other end.
+    let seems_beyond_range = |root: &Expr| {
+        let moves_with_end = root.symbols().iter().any(|symbol| to.contains(symbol));
+        let has_no_minus = root
+            .terms()
+            .iter()
+            .all(|term| term.is_constant() || !term.looks_negative());
+        moves_with_end && !root.looks_negative()
+            || has_no_minus && !root.is_constant() && root.is_real()
+    };
+    let factorials = roots.iter().map(|(root, power)| {
+        if seems_beyond_range(root) {
+            pow(pow(-1, &count) * rising(&(root - to), &count), *power)
+        } else {
+            pow(rising(&(from - root), &count), *power)
+        }
+    });
+
+    let c = ring.factored(&c);
+    (pow(leading, &count) * mul(factorials) * c.subs(k, &(to + 1)) / c.subs(k, from))
+        .defined()
+        .ok()
 }
 
 /// `sin(k*pi/n)` and `a + b*cos(k*pi/n)` for `0 < k < n`, from the factors of `p^n - q^n`.
 fn around_half_circle(Range { f, k, from, to }: &Range) -> Option<Expr> {
     let n = Some(to + 1).filter(|_| from.is_one())?;
-    let (angle, wave) = (k * Expr::pi() / &n, Expr::dummy("wave", Facts::REAL));
+    let (angle, sinusoid) = (k * Expr::pi() / &n, Expr::dummy("cosine", Facts::REAL));
     if *f == sin(&angle) {
         return Some(n / pow(2, to));
     }
-    let (a, b) = linear_coefficients(&f.subs(&cos(angle), &wave), &wave)
+    let (a, b) = linear_coefficients(&f.subs(&cos(angle), &sinusoid), &sinusoid)
         .filter(|(a, b)| a.is_free_of(k) && b.is_free_of(k))?;
     // Either square root serves, since the result is symmetric in p and q.
-    let gap = crate::formal::square_root(&expand(&(&a * &a - &b * &b)));
-    let [p, q] = [1, -1].map(|side| expand(&((&a + &gap * side) / 2)));
+    let spread = crate::formal::square_root(&expand(&(&a * &a - &b * &b)));
+    let [p, q] = [1, -1].map(|side| expand(&((&a + &spread * side) / 2)));
     ((pow(&p, &n) - pow(&q, &n)) / (p - q)).defined().ok()
 }
 
 /// `first*(first + 1)*…`, with `count` factors. Halves give factorials by the duplication formula.
 fn rising(first: &Expr, count: &Expr) -> Expr {
-    let as_factorials = |argument: Expr| match () {
-        _ if argument.is_integer() => factorial(argument - 1),
-        _ if (&argument - Expr::ratio(1, 2)).is_integer() && !argument.is_constant() => formula(
-            "sqrt(pi)*factorial(2*m)/(4^m*factorial(m))",
-            &[("m", &(argument - Expr::ratio(1, 2)))],
-        ),
-        _ => gamma(argument),
+    let gamma_as_factorials = |argument: Expr| {
+        let m = &argument - Expr::ratio(1, 2);
+        if argument.is_integer() {
+            factorial(argument - 1)
+        } else if m.is_integer() && !m.is_constant() {
+            formula("sqrt(pi)*factorial(2*m)/(4^m*factorial(m))", &[("m", &m)])
+        } else {
+            gamma(argument)
+        }
     };
-    as_factorials(first + count) / as_factorials(first.clone())
+    gamma_as_factorials(first + count) / gamma_as_factorials(first.clone())
 }
 
 /// Looks for `g` with `f(k) = g(k + 1)/g(k)` among the factors of `f`, and the doubling identities.
@@ -260,7 +242,7 @@ fn telescoped(Range { f, k, from, to }: &Range) -> Option<Expr> {
         .flat_map(|factor| [factor.subs(k, &(k - 1)), 1 / factor])
         .collect();
     if let Some((function @ (Func::Cos | Func::Cosh), [angle])) = f.as_call() {
-        let wave = |angle: Expr| {
+        let sinusoid = |angle: Expr| {
             if function == Func::Cos {
                 sin(angle)
             } else {
@@ -268,8 +250,8 @@ fn telescoped(Range { f, k, from, to }: &Range) -> Option<Expr> {
             }
         };
         candidates.extend([
-            wave(angle.clone()) / pow(2, k),
-            1 / (wave(angle.subs(k, &(k - 1))) * pow(2, k)),
+            sinusoid(angle.clone()) / pow(2, k),
+            1 / (sinusoid(angle.subs(k, &(k - 1))) * pow(2, k)),
         ]);
     }
     if f.is_sum() {
@@ -306,12 +288,13 @@ pub(super) fn sum_of_logarithms(range: &Range) -> Option<Expr> {
             .any(|form| sign(form).is_some_and(|sign| sign.is_gt()))
     });
     let terms = range.with(inner.clone());
-    is_positive.then(|| {
-        Some(add([constant
-            * ln(if range.to.is_infinite() {
-                balanced(&terms)?
-            } else {
-                closed_form(&terms)?
-            })]))
-    })?
+    if !is_positive {
+        return None;
+    }
+    let product = if range.to.is_infinite() {
+        balanced(&terms)?
+    } else {
+        closed_form(&terms)?
+    };
+    Some(add([constant * ln(product)]))
 }

@@ -9,6 +9,7 @@ use axiom_poly::RatFun;
 
 use super::hypergeometric::quotient;
 use super::{Range, value_at};
+use crate::formal::{split_by, try_sum};
 
 /// A term `weight/(k - root)^order`.
 pub(super) struct Pole {
@@ -24,11 +25,7 @@ pub(super) fn poles(ring: &Ring, value: &RatFun) -> Option<(Expr, Vec<Pole>)> {
     let whole = ring.factored(value).subs(ring.variable(), &z);
     let mut found = Vec::new();
     for (factor, multiplicity) in denominator.factor() {
-        let dense: Vec<Expr> = factor
-            .coefficients()
-            .iter()
-            .map(|coefficient| ring.expr(coefficient))
-            .collect();
+        let dense = ring.coefficients(&factor);
         for (root, _) in notes::quietly(|| polynomial_roots(&dense, Over::Complexes)).ok()? {
             if multiplicity == 1 {
                 let weight = ring.poly_expr(
@@ -82,61 +79,54 @@ pub(super) fn antidifference(f: &Expr, k: &Expr) -> Option<Expr> {
 /// The sum to infinity of `z^k*R(k)`.
 pub(super) fn series(range: &Range) -> Option<Expr> {
     let Range { f, k, from, .. } = range;
-    let (powers, rest): (Vec<_>, Vec<_>) = f.factors().iter().cloned().partition(|factor| {
+    let (geometric, rest) = split_by(f, |factor| {
         factor
             .as_power()
             .is_some_and(|(_, exponent)| exponent.contains(k))
     });
-    let (geometric, mut ring) = (mul(powers), Ring::in_variable(k));
-    let (z, value) = (
-        quotient(&geometric, k)?,
-        ring.cancelled_to_rational(&mul(rest))?,
-    );
+    let mut ring = Ring::in_variable(k);
+    let z = quotient(&geometric, k)?;
+    let value = ring.cancelled_to_rational(&rest)?;
     let decay = i64::from(value.denominator().degree(0)) - i64::from(value.numerator().degree(0));
-    let scale = geometric.subs(k, &Expr::zero());
     if !super::convergence::is_within_radius(&z, &Expr::one(), decay >= 2, decay >= 1) {
         return None;
     }
-    let rational = ring.factored(&value);
-    if z == 1 || z == -1 {
-        if let Some(total) = by_residues(&range.with(pow(&z, k) * &rational), &ring, &value, &z) {
-            return Some(scale * total);
-        }
-        let paired = if z == 1 {
-            rational.subs(k, &(from + k))
-        } else {
-            rational.subs(k, &(from + 2 * k)) - rational.subs(k, &(from + 2 * k + 1))
-        };
-        let value = ring.cancelled_to_rational(&paired)?;
-        return refine(
-            &(-scale
-                * pow(z, from)
-                * add(poles(&ring, &value)?
-                    .1
-                    .iter()
-                    .map(|pole| pole.antidifference(&Expr::zero())))),
-        )
-        .ok();
+
+    let scale = geometric.subs(k, &Expr::zero());
+    if z != 1 && z != -1 {
+        return Some(scale * by_polylogarithms(&ring, &value, &z, from)?);
     }
-    let (polynomial, poles) = poles(&ring, &value)?;
-    let w = Expr::dummy("w", Facts::COMPLEX);
-    let head = if polynomial.is_zero() {
-        polynomial
+    let rational = ring.factored(&value);
+    if let Some(total) = by_residues(&range.with(pow(&z, k) * &rational), &ring, &value, &z) {
+        return Some(scale * total);
+    }
+
+    // Polygamma functions sum a rational term from zero. An alternating one is rational in pairs.
+    let from_zero = if z == 1 {
+        rational.subs(k, &(from + k))
     } else {
-        -value_at(
-            &super::gosper::antidifference(&(polynomial * pow(&w, k)), k)?,
-            k,
-            from,
-        )?
-        .subs(&w, &z)
+        rational.subs(k, &(from + 2 * k)) - rational.subs(k, &(from + 2 * k + 1))
     };
-    let tails = poles
-        .iter()
-        .map(|pole| {
-            Some(&pole.weight * pow(&z, from) * lerch(&z, pole.order, &(from - &pole.root))?)
-        })
-        .collect::<Option<Vec<_>>>()?;
-    Some(scale * (head + add(tails)))
+    let value = ring.cancelled_to_rational(&from_zero)?;
+    let (_, poles) = poles(&ring, &value)?;
+    let at_zero = add(poles.iter().map(|pole| pole.antidifference(&Expr::zero())));
+    refine(&(-scale * pow(z, from) * at_zero)).ok()
+}
+
+/// The sum of `z^k*value` from `from`: Gosper's algorithm for the polynomial part, and [`lerch`] for each pole.
+fn by_polylogarithms(ring: &Ring, value: &RatFun, z: &Expr, from: &Expr) -> Option<Expr> {
+    let k = ring.variable();
+    let (polynomial, poles) = poles(ring, value)?;
+    let mut total = Expr::zero();
+    if !polynomial.is_zero() {
+        let w = Expr::dummy("w", Facts::COMPLEX);
+        let partial = super::gosper::antidifference(&(polynomial * pow(&w, k)), k)?;
+        total = -value_at(&partial, k, from)?.subs(&w, z);
+    }
+    let of_pole = |pole: &Pole| {
+        Some(&pole.weight * pow(z, from) * lerch(z, pole.order, &(from - &pole.root))?)
+    };
+    Some(total + try_sum(&poles, of_pole)?)
 }
 
 /// The sum of `z^k/(k + a)^order` from `k = 0`, for rational `a`.
@@ -192,9 +182,11 @@ fn by_residues(range: &Range, ring: &Ring, value: &RatFun, z: &Expr) -> Option<E
         .as_i64()
         .filter(|start| (1..=200).contains(&(2 * start - twice_centre + 1)))?;
     let rational = ring.factored(value);
-    (is_zero(&(rational.subs(k, &(twice_centre - k)) * pow(z, twice_centre) - &rational))
-        == Some(true))
-    .then_some(())?;
+    if is_zero(&(rational.subs(k, &(twice_centre - k)) * pow(z, twice_centre) - &rational))
+        != Some(true)
+    {
+        return None;
+    }
     let x = Expr::dummy("x", Facts::COMPLEX);
     let kernel = formula(
         if *z == 1 {
@@ -210,7 +202,9 @@ fn by_residues(range: &Range, ring: &Ring, value: &RatFun, z: &Expr) -> Option<E
         notes::quietly(|| axiom_series::residue(&(&kernel * rational.subs(k, &x)), &x, &pole.root))
             .ok()
     };
-    let total = -add(poles.iter().map(residue).collect::<Option<Vec<_>>>()?);
+    let total = -try_sum(&poles, residue)?;
+
+    // The terms between the start and its mirror image belong to neither half.
     let middle = add((twice_centre - start + 1..start)
         .filter_map(|index| refine(&f.subs(k, &index.into())).ok()));
     let repeated = if 2 * start == twice_centre {
@@ -232,12 +226,7 @@ pub(super) fn dirichlet(range: &Range) -> Option<Expr> {
         .cloned());
     let (z, rest) = (quotient(&signs, k)?, f / &signs);
     let from_one = |total: Expr, term: &Expr, first: i64| {
-        Some(
-            total
-                - add((1..first)
-                    .map(|index| refine(&term.subs(k, &index.into())).ok())
-                    .collect::<Option<Vec<_>>>()?),
-        )
+        Some(total - try_sum(1..first, |index| refine(&term.subs(k, &index.into())).ok())?)
     };
     if z == -1 && rest == ln(k) / k {
         return from_one(

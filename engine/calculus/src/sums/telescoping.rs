@@ -1,9 +1,12 @@
 //! Terms that telescope once they are split, and sines and cosines of a linear angle.
 
-use axiom_algebra::{Ring, linearize, partial_fractions, split_logarithm};
+use axiom_algebra::{Ring, linearize, normal, partial_fractions, simplify, split_logarithm};
 use axiom_core::{
-    Expr, Func, add, cos, distribute, exp, expand, linear_coefficients, real_and_imaginary, sin,
+    Expr, Func, add, atan, coefficients, cos, distribute, exp, expand, floor, linear_coefficients,
+    mul, pow, real_and_imaginary, sin,
 };
+
+use crate::formal::{split_by, try_sum};
 
 const MAX_SHIFT: i64 = 8;
 
@@ -30,118 +33,120 @@ fn rationalised(f: &Expr, k: &Expr) -> Option<Expr> {
         let (base, exponent) = node
             .as_power()
             .filter(|(base, exponent)| base.contains(k) && !exponent.is_integer())?;
-        let factors = axiom_algebra::factor(base);
-        factors.factors().iter().all(Expr::is_nonnegative).then(|| {
-            axiom_core::mul(
-                factors
-                    .factors()
-                    .iter()
-                    .map(|factor| axiom_core::pow(factor, exponent)),
-            )
-        })
+        let factored = axiom_algebra::factor(base);
+        let roots = factored
+            .factors()
+            .iter()
+            .map(|factor| pow(factor, exponent));
+        factored
+            .factors()
+            .iter()
+            .all(Expr::is_nonnegative)
+            .then(|| mul(roots))
     });
-    let mut ring = Ring::with_generators([k.clone()]);
+    let mut ring = Ring::in_variable(k);
     let value = ring.convert(&split)?;
     let value = ring.rationalize(&value, |_| true)?;
-    let below = ring.factored(&value.denominator().clone().into());
+    let denominator = ring.factored(&value.denominator().clone().into());
+
+    let radical_and_coefficient = |term: &Expr| {
+        let (rational, radicals) =
+            split_by(term, |factor| factor.base_and_exponent().1.is_integer());
+        let powers = radicals.factors().iter().map(Expr::base_and_exponent);
+        let whole = mul(powers.map(|(base, exponent)| pow(base, floor(exponent))));
+        (&radicals / &whole, rational * whole)
+    };
     let mut parts: Vec<_> = ring
         .polynomial(value.numerator())
         .terms()
         .iter()
-        .map(|term| {
-            let (rational, radicals): (Vec<_>, Vec<_>) = term
-                .factors()
-                .iter()
-                .cloned()
-                .partition(|factor| factor.base_and_exponent().1.is_integer());
-            let whole = axiom_core::mul(radicals.iter().map(|radical| {
-                axiom_core::pow(
-                    radical.base_and_exponent().0,
-                    axiom_core::floor(radical.base_and_exponent().1),
-                )
-            }));
-            (
-                axiom_core::mul(radicals) / &whole,
-                axiom_core::mul(rational) * whole,
-            )
-        })
+        .map(radical_and_coefficient)
         .collect();
     parts.sort();
-    let group = |like: &[(Expr, Expr)]| {
+
+    try_sum(parts.chunk_by(|a, b| a.0 == b.0), |like| {
+        let coefficient = add(like.iter().map(|part| part.1.clone())) / &denominator;
         Some(distribute(
-            &(partial_fractions(&(add(like.iter().map(|part| part.1.clone())) / &below), k)?
-                * &like[0].0),
+            &(partial_fractions(&coefficient, k)? * &like[0].0),
         ))
-    };
-    Some(add(parts
-        .chunk_by(|a, b| a.0 == b.0)
-        .map(group)
-        .collect::<Option<Vec<_>>>()?))
+    })
 }
 
 /// Replaces each `g(k + m)` by `g(k)`, which changes the sum by a difference, until nothing is left.
 fn by_shifts(sum: &Expr, k: &Expr) -> Option<Expr> {
-    let shifted = |shape: &Expr, steps: i64| shape.subs(k, &(k + steps));
-    let (mut found, mut left) = (Vec::new(), Vec::<(Expr, Expr)>::new());
+    let mut found = Vec::new();
+    let mut left: Vec<(Expr, Expr)> = Vec::new();
     for (weight, shape) in sum.terms().iter().map(|term| term.split_factors(k)) {
-        let distance = |(index, (_, known)): (usize, &(Expr, Expr))| {
-            (-MAX_SHIFT..=MAX_SHIFT).find_map(|steps| {
-                Some(expand(&shape) / expand(&shifted(known, steps)))
-                    .filter(|ratio| ratio.is_free_of(k))
-                    .or_else(|| {
-                        Some(&shape / shifted(known, steps)).filter(|ratio| ratio.is_free_of(k))
-                    })
-                    .map(|ratio| (index, steps, ratio))
-            })
+        let earlier = left
+            .iter_mut()
+            .find_map(|(total, known)| Some((as_shift(&shape, known, k)?, total, known)));
+        let Some(((steps, ratio), total, known)) = earlier else {
+            left.push((weight, shape));
+            continue;
         };
-        match left.iter().enumerate().find_map(distance) {
-            Some((index, steps, ratio)) => {
-                found.extend((steps.min(0)..steps.max(0)).map(|offset| {
-                    &weight * &ratio * steps.signum() * shifted(&left[index].1, offset)
-                }));
-                left[index].0 = &left[index].0 + weight * ratio;
-            }
-            None => left.push((weight, shape)),
+        for offset in steps.min(0)..steps.max(0) {
+            found.push(&weight * &ratio * steps.signum() * known.subs(k, &(k + offset)));
         }
+        *total = &*total + weight * ratio;
     }
+    if found.is_empty() {
+        return None;
+    }
+
     let rest = add(left.into_iter().map(|(weight, shape)| weight * shape));
-    (!found.is_empty()).then(|| Some(add(found) + super::antidifference(&rest, k)?))?
+    Some(add(found) + super::antidifference(&rest, k)?)
 }
 
-pub(super) fn of_waves(f: &Expr, k: &Expr) -> Option<Expr> {
+/// `(m, c)` such that `shape(k) = c*known(k + m)`.
+fn as_shift(shape: &Expr, known: &Expr, k: &Expr) -> Option<(i64, Expr)> {
+    (-MAX_SHIFT..=MAX_SHIFT).find_map(|steps| {
+        let shifted = known.subs(k, &(k + steps));
+        let mut ratio = expand(shape) / expand(&shifted);
+        if ratio.contains(k) {
+            ratio = shape / shifted;
+        }
+        ratio.is_free_of(k).then_some((steps, ratio))
+    })
+}
+
+/// For a sine or cosine of a linear angle, alone or times a hypergeometric term.
+pub(super) fn of_sinusoids(f: &Expr, k: &Expr) -> Option<Expr> {
     let sum = linearize(f);
     if sum != *f && sum.is_sum() {
         return super::antidifference(&sum, k);
     }
-    let wave = f.factors().iter().find(|factor| {
+    let sinusoid = f.factors().iter().find(|factor| {
         factor.contains(k) && matches!(factor.as_call(), Some((Func::Sin | Func::Cos, _)))
     })?;
-    let (angle, is_sine) = (&wave.children()[0], wave.argument_of(Func::Sin).is_some());
+    let (angle, is_sine) = (
+        &sinusoid.children()[0],
+        sinusoid.argument_of(Func::Sin).is_some(),
+    );
     let step = linear_coefficients(angle, k)?.1;
-    if wave == f {
+    if sinusoid == f {
         let earlier = distribute(&(angle - &step / 2));
         return Some(if is_sine { -cos(earlier) } else { sin(earlier) } / (2 * sin(step / 2)));
     }
     let complex =
-        super::gosper::antidifference(&(f / wave * exp(distribute(&(Expr::i() * angle)))), k)
+        super::gosper::antidifference(&(f / sinusoid * exp(distribute(&(Expr::i() * angle)))), k)
             .filter(|_| f.is_real())?;
     let (re, im) = real_and_imaginary(&complex)?;
-    Some(axiom_algebra::simplify(&if is_sine { im } else { re }))
+    Some(simplify(&if is_sine { im } else { re }))
 }
 
 /// `atan(u(k + m)) - atan(u(k))` for a linear `u` is the arctangent of `m*u'/(1 + u(k)*u(k + m))`, where that
 /// denominator is positive.
 pub(super) fn of_arctangent(f: &Expr, k: &Expr) -> Option<Expr> {
-    let reciprocal = axiom_algebra::normal(&(1 / f.argument_of(Func::Atan)?));
-    let [_, middle, leading] = axiom_core::coefficients(&reciprocal, k)?
+    let reciprocal = normal(&(1 / f.argument_of(Func::Atan)?));
+    let [_, middle, leading] = coefficients(&reciprocal, k)?
         .try_into()
         .ok()
         .filter(|_| axiom_algebra::sign(&reciprocal).is_some())?;
     (1..=4).find_map(|m: i64| {
         let u = |index: Expr| m * &leading * index + m * (&middle - m * &leading) / 2;
-        let gap = (1 + u(k.clone()) * u(k + m)) / (m * m * &leading) - &reciprocal;
-        expand(&gap)
+        let difference = (1 + u(k.clone()) * u(k + m)) / (m * m * &leading) - &reciprocal;
+        expand(&difference)
             .is_zero()
-            .then(|| add((0..m).map(|offset| axiom_core::atan(u(k + offset)))))
+            .then(|| add((0..m).map(|offset| atan(u(k + offset)))))
     })
 }

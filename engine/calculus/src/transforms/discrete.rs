@@ -6,54 +6,56 @@ use axiom_core::{
     notes, pow, real_and_imaginary, sin,
 };
 
+use crate::formal::try_sum;
+
 /// The sum of `f*z^-n` from `n = 0`, for large `z`. `z` may be `n` itself.
 pub fn z_transform(f: &Expr, n: &Expr, z: &Expr) -> Result<Expr> {
     let large = Expr::dummy(&z.to_string(), Facts::POSITIVE);
-    let term = |term: &Expr| {
-        let (constant, varying) = term.split_factors(n);
-        let switch = varying
-            .factors()
-            .iter()
-            .find(|factor| matches!(factor.as_call(), Some((Func::Heaviside | Func::Dirac, _))));
-        // Here a step is 1 from its own index on, and an impulse is 1 at that index alone.
-        let (start, rest) = match switch {
-            Some(switch) => (
-                Some(n - &switch.children()[0])
-                    .filter(|start| start.as_i64().is_some_and(|start| start >= 0))?,
-                &varying / switch,
-            ),
-            None => (Expr::zero(), varying.clone()),
-        };
-        if switch.is_some_and(|switch| switch.argument_of(Func::Dirac).is_some()) {
-            return Some(constant * rest.subs(n, &start) / pow(&large, start));
-        }
-        let sum = notes::isolated(|| {
-            crate::sums::sum(
-                &(rest / pow(&large, n)),
-                &Domain::default(),
-                n,
-                &start,
-                &Expr::infinity(),
-            )
-        });
-        sum.2.into_iter().for_each(notes::checked);
-        Some(constant * sum.0.ok().filter(|sum| !sum.has_infinity())?)
-    };
-    let terms = expand(f)
-        .terms()
-        .iter()
-        .map(term)
-        .collect::<Option<Vec<_>>>()
-        .ok_or_else(|| Error::unsolved("no z-transform was found"))?;
-    Ok(tidy(&factor(&add(terms)), Tidy::IfShorter).subs(&large, z))
+    let total = try_sum(expand(f).terms(), |term| {
+        z_transform_of_term(term, n, &large)
+    })
+    .ok_or_else(|| Error::unsolved("no z-transform was found"))?;
+    Ok(tidy(&factor(&total), Tidy::IfShorter).subs(&large, z))
 }
 
-/// For a rational transform: the residues of `transformed*z^(n - 1)`. `n` may be `z` itself.
+fn z_transform_of_term(term: &Expr, n: &Expr, z: &Expr) -> Option<Expr> {
+    let (constant, varying) = term.split_factors(n);
+    let is_switch =
+        |factor: &&Expr| matches!(factor.as_call(), Some((Func::Heaviside | Func::Dirac, _)));
+
+    // Here a step is 1 from its own index on, and an impulse is 1 at that index alone.
+    let (mut start, mut rest) = (Expr::zero(), varying.clone());
+    if let Some(switch) = varying.factors().iter().find(is_switch) {
+        (start, rest) = (n - &switch.children()[0], &varying / switch);
+        if start.as_i64()? < 0 {
+            return None;
+        }
+        if switch.argument_of(Func::Dirac).is_some() {
+            return Some(constant * rest.subs(n, &start) / pow(z, start));
+        }
+    }
+
+    // The conditions of the sum say only that z is large.
+    let (sum, _, checks) = notes::isolated(|| {
+        crate::sums::sum(
+            &(rest / pow(z, n)),
+            &Domain::default(),
+            n,
+            &start,
+            &Expr::infinity(),
+        )
+    });
+    for check in checks {
+        notes::checked(check);
+    }
+    Some(constant * sum.ok().filter(|sum| !sum.has_infinity())?)
+}
+
+/// The sequence that has a rational z-transform, as the residues of `transformed*z^(n - 1)`. `n` may
+/// be `z` itself.
 pub fn inverse_z_transform(transformed: &Expr, z: &Expr, n: &Expr) -> Result<Expr> {
-    let (w, index) = (
-        Expr::dummy("z", Facts::COMPLEX),
-        Expr::dummy(&n.to_string(), Facts::INTEGER.and(Facts::NONNEGATIVE)),
-    );
+    let w = Expr::dummy("z", Facts::COMPLEX);
+    let index = Expr::dummy(&n.to_string(), Facts::INTEGER.and(Facts::NONNEGATIVE));
     let reduced = transformed.subs(z, &w) / &w;
     let mut ring = Ring::in_variable(&w);
     let (numerator, denominator) = ring
@@ -65,45 +67,40 @@ pub fn inverse_z_transform(transformed: &Expr, z: &Expr, n: &Expr) -> Result<Exp
             "a z-transform stays bounded as z grows, and this does not",
         ));
     }
-    let dense: Vec<Expr> = denominator
-        .coefficients()
-        .iter()
-        .map(|coefficient| ring.expr(coefficient))
-        .collect();
+
+    let poles =
+        notes::quietly(|| polynomial_roots(&ring.coefficients(&denominator), Over::Complexes))?;
     let mut terms = Vec::new();
-    for (root, _) in notes::quietly(|| polynomial_roots(&dense, Over::Complexes))? {
-        for (exponent, weight) in
-            notes::quietly(|| axiom_series::taylor(&reduced, &w, &root, -1))?.terms
-        {
-            let order = -exponent
+    for (pole, _) in poles {
+        let principal_part = notes::quietly(|| axiom_series::taylor(&reduced, &w, &pole, -1))?;
+        for (exponent, weight) in principal_part.terms {
+            let exponent = exponent
                 .as_i64()
-                .ok_or_else(|| Error::unsolved("a pole's order was not found"))?
-                - 1;
-            terms.push(match root.is_zero() {
-                true => {
-                    weight
-                        * formula(
-                            "piecewise(n = m, 1, 0)",
-                            &[("n", &index), ("m", &order.into())],
-                        )
-                }
-                false => {
-                    weight * mul((0..order).map(|step| &index - step))
-                        / factorial(order)
-                        / pow(&root, order)
-                        * pow(&root, &index)
-                }
-            });
+                .ok_or_else(|| Error::unsolved("a pole's order was not found"))?;
+            terms.push(sequence_of_pole(weight, &pole, -exponent - 1, &index));
         }
     }
-    let sum = add(terms);
-    let real = (sum.contains(&Expr::i()) && transformed.is_free_of(&Expr::i()))
-        .then(|| real_and_imaginary(&sum))
-        .flatten();
-    Ok(tidy(&real.map_or(sum, |(re, _)| re), Tidy::IfShorter).subs(&index, n))
+
+    let mut sum = add(terms);
+    if sum.contains(&Expr::i())
+        && transformed.is_free_of(&Expr::i())
+        && let Some((real, _)) = real_and_imaginary(&sum)
+    {
+        sum = real;
+    }
+    Ok(tidy(&sum, Tidy::IfShorter).subs(&index, n))
 }
 
-/// Exact where the roots of unity have short radicals, and in decimals otherwise.
+/// The residue of `weight*z^n/(z - pole)^(m + 1)`.
+fn sequence_of_pole(weight: Expr, pole: &Expr, m: i64, n: &Expr) -> Expr {
+    if pole.is_zero() {
+        return weight * formula("piecewise(n = m, 1, 0)", &[("n", n), ("m", &m.into())]);
+    }
+    weight * mul((0..m).map(|step| n - step)) / factorial(m) / pow(pole, m) * pow(pole, n)
+}
+
+/// The discrete Fourier transform, or its inverse. It is exact where the roots of unity have short
+/// radicals, and in decimals otherwise.
 pub fn discrete_fourier(values: &[Expr], is_inverse: bool) -> Result<Vec<Expr>> {
     const MAX_LENGTH: usize = 512;
     if values.is_empty() || values.len() > MAX_LENGTH {

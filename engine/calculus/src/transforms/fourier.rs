@@ -7,12 +7,13 @@ use axiom_integrate::definite;
 /// The integral of `f*exp(-i*s*x)` over the real line. `s` may be `x` itself.
 pub fn fourier_transform(f: &Expr, x: &Expr, s: &Expr) -> Result<Expr> {
     let frequency = Expr::dummy(&s.to_string(), Facts::POSITIVE);
-    let whole_line = |wave: Expr| definite(&(f * wave), x, &-Expr::infinity(), &Expr::infinity());
-    let part = |parity: i64, wave: Expr| {
+    let whole_line =
+        |kernel: Expr| definite(&(f * kernel), x, &-Expr::infinity(), &Expr::infinity());
+    let part = |parity: i64, kernel: Expr| {
         if is_zero(&(f + parity * f.subs(x, &-x))) == Some(true) {
             Ok(Expr::zero())
         } else {
-            whole_line(wave)
+            whole_line(kernel)
         }
     };
     let no_transform = |_| {
@@ -28,17 +29,16 @@ pub fn fourier_transform(f: &Expr, x: &Expr, s: &Expr) -> Result<Expr> {
         return Err(Error::undefined("the Fourier integral does not converge"));
     }
     // Each part was found for positive frequencies, and extends by its symmetry.
-    let extended = |part: &Expr, parity: i64| match is_zero(
-        &(part - parity * part.subs(&frequency, &-&frequency)),
-    ) {
-        Some(true) => part.subs(&frequency, s),
-        _ => {
-            part.subs(&frequency, &abs(s))
-                * if parity < 0 {
-                    call(Func::Sign, [s])
-                } else {
-                    Expr::one()
-                }
+    let extended = |part: &Expr, parity: i64| {
+        let mirrored = part.subs(&frequency, &-&frequency);
+        if is_zero(&(part - parity * mirrored)) == Some(true) {
+            return part.subs(&frequency, s);
+        }
+        let even = part.subs(&frequency, &abs(s));
+        if parity < 0 {
+            even * call(Func::Sign, [s])
+        } else {
+            even
         }
     };
     Ok(notes::quietly(|| {
@@ -81,9 +81,10 @@ pub fn fourier_coefficient(
             exponent.is_negative() && base.contains(&index) && !base.is_positive()
         })
     });
-    divisors
-        .iter()
-        .filter(|_| index != *n)
-        .for_each(|divisor| notes::condition(format!("{} != 0", divisor.children()[0])));
+    if index != *n {
+        for divisor in divisors {
+            notes::condition(format!("{} != 0", divisor.children()[0]));
+        }
+    }
     Ok(value.subs(&index, n))
 }

@@ -1,18 +1,25 @@
-//! The inverse Laplace transform, for `t > 0`.
+//! The inverse Laplace transform, for `t > 0`: partial fractions, a table, and the rules that lead
+//! to them.
+//!
+//! `exp(-s)/(s*(s + 1))` is a delay by 1 of `1/s - 1/(s + 1)`, and so it gives
+//! `(1 - exp(1 - t))*Heaviside(t - 1)`.
+
+use std::cmp::Ordering;
 
 use axiom_algebra::{Over, Ring, Tidy, factor, is_nonnegative, polynomial_roots, sign, tidy};
 use axiom_core::{
-    Error, Expr, Facts, Func, Result, add, call, coefficients, cos, cosh, derivative, distribute,
-    exp, expand, factorial, linear_coefficients, mul, notes, pow, real_and_imaginary, sin, sinh,
-    sqrt,
+    Error, Expr, Facts, Func, Number, Result, add, call, coefficients, cos, cosh, derivative,
+    distribute, exp, expand, factorial, linear_coefficients, mul, notes, pow, real_and_imaginary,
+    sin, sinh, sqrt,
 };
 use axiom_poly::{Poly, RatFun};
 use axiom_series::{Side, limit};
 
 use super::laplace::is_pair;
 use super::table::{INVERSE, look_up};
+use crate::formal::try_sum;
 
-/// `t` may be `s` itself.
+/// The function of `t` whose Laplace transform in `s` is given. `t` may be `s` itself.
 pub fn inverse_laplace(transformed: &Expr, s: &Expr, t: &Expr) -> Result<Expr> {
     let (rate, time) = (
         Expr::dummy(&s.to_string(), Facts::POSITIVE),
@@ -28,118 +35,157 @@ pub fn inverse_laplace(transformed: &Expr, s: &Expr, t: &Expr) -> Result<Expr> {
         }
     };
     let found = notes::tentatively(|| {
-        invert(&original, &rate, &time, 0)
-            .map(presented)
-            .filter(|found| is_pair(found, &time, &original, &rate))
+        Inverse {
+            s: &rate,
+            t: &time,
+            depth: 0,
+        }
+        .of(&original)
+        .map(presented)
+        .filter(|found| is_pair(found, &time, &original, &rate))
     });
     found
         .map(|found| found.subs(&time, t))
         .ok_or_else(|| Error::unsolved("no inverse Laplace transform was found"))
 }
 
-fn invert(transformed: &Expr, s: &Expr, t: &Expr, depth: usize) -> Option<Expr> {
-    let inner = |g: &Expr| (depth < 6).then(|| invert(g, s, t, depth + 1))?;
-    let (constant, f) = transformed.split_factors(s);
-    let rules: [&dyn Fn() -> Option<Expr>; 7] = [
-        &|| rational(&f, s, t),
-        &|| look_up(INVERSE, &f, s, t),
-        &|| {
-            let (offset, slope) =
-                linear_coefficients(f.factors().iter().find_map(Expr::as_exp)?, s)?;
-            let delay =
-                Some(-slope).filter(|delay| !sign(delay).is_some_and(|sign| sign.is_lt()))?;
-            if !is_nonnegative(&delay) {
-                notes::condition(format!("{delay} >= 0"));
-            }
-            let undelayed = exp(&offset)
-                * inner(
-                    &(&f / f
-                        .factors()
-                        .iter()
-                        .find(|factor| factor.as_exp().is_some())?),
-                )?;
-            let (impulses, smooth): (Vec<_>, Vec<_>) = distribute(&undelayed)
-                .terms()
-                .iter()
-                .cloned()
-                .partition(|term| term.calls(|function| function == Func::Dirac));
-            Some(
-                (add(impulses)
-                    + add(smooth) * call(Func::Heaviside, [Expr::dummy("t", Facts::REAL)]))
-                .replace(&mut |node| match node.as_call() {
-                    Some((Func::Heaviside, _)) => Some(call(Func::Heaviside, [t - &delay])),
-                    _ => (node == t).then(|| t - &delay),
-                }),
-            )
-        },
-        &|| {
-            Some(add(Some(distribute(&f))
-                .filter(Expr::is_sum)?
-                .terms()
-                .iter()
-                .map(inner)
-                .collect::<Option<Vec<_>>>()?))
-        },
-        &|| {
-            // A logarithm or an arctangent that vanishes at infinity has a simpler derivative.
-            let vanishes = f.calls(|function| {
-                matches!(
-                    function,
-                    Func::Ln | Func::Atan | Func::Acot | Func::Atanh | Func::Acoth
-                )
-            }) && limit(&f, s, &Expr::infinity(), Side::Both)
-                .is_ok_and(|end| end.is_zero());
-            Some(-rational(&derivative(&f, s).ok().filter(|_| vanishes)?, s, t)? / t)
-        },
-        &|| {
-            let radicand = f
-                .find_all(|node| {
-                    node.as_power()
-                        .is_some_and(|(base, exponent)| base.contains(s) && !exponent.is_integer())
-                })
-                .first()?
-                .children()[0]
-                .clone();
-            let dense = coefficients(&radicand, s).filter(|dense| dense.len() > 1)?;
-            let shift =
-                Some(&dense[dense.len() - 2] / &dense[dense.len() - 1] / (dense.len() as i64 - 1))
-                    .filter(|shift| !shift.is_zero())?;
-            Some(
-                exp(-&shift * t)
-                    * inner(
-                        &f.subs(s, &(s - shift))
-                            .rewrite(&mut |node| node.is_sum().then(|| expand(node))),
-                    )?,
-            )
-        },
-        &|| {
-            let u = Expr::dummy("u", Facts::POSITIVE);
-            let once_less = inner(&(&f * s)).filter(|_| {
-                f.factors().iter().any(|factor| {
-                    factor
-                        .as_power()
-                        .is_some_and(|(base, exponent)| base == s && exponent.is_negative())
-                })
-            })?;
-            notes::quietly(|| {
-                axiom_integrate::definite(&once_less.subs(t, &u), &u, &Expr::zero(), t)
-            })
-            .ok()
-            .filter(|value| !value.has_infinity())
-        },
-    ];
-    Some(constant * rules.iter().find_map(notes::tentatively)?)
+const MAX_DEPTH: usize = 6;
+
+/// The variables of the transform, and how many rules led here.
+struct Inverse<'a> {
+    s: &'a Expr,
+    t: &'a Expr,
+    depth: usize,
 }
 
+impl Inverse<'_> {
+    fn of(&self, transformed: &Expr) -> Option<Expr> {
+        let (constant, f) = transformed.split_factors(self.s);
+        let rules: [fn(&Self, &Expr) -> Option<Expr>; 7] = [
+            |inverse, f| rational(f, inverse.s, inverse.t),
+            |inverse, f| look_up(INVERSE, f, inverse.s, inverse.t),
+            Self::by_delay,
+            Self::by_terms,
+            Self::by_derivative,
+            Self::by_shift,
+            Self::by_integral,
+        ];
+        let found = rules
+            .iter()
+            .find_map(|rule| notes::tentatively(|| rule(self, &f)))?;
+        Some(constant * found)
+    }
+
+    fn of_simpler(&self, f: &Expr) -> Option<Expr> {
+        if self.depth >= MAX_DEPTH {
+            return None;
+        }
+        Self {
+            depth: self.depth + 1,
+            ..*self
+        }
+        .of(f)
+    }
+
+    /// A factor `exp(-a*s)` delays the function by `a`.
+    fn by_delay(&self, f: &Expr) -> Option<Expr> {
+        let exponential = f
+            .factors()
+            .iter()
+            .find(|factor| factor.as_exp().is_some())?;
+        let (offset, slope) = linear_coefficients(exponential.as_exp()?, self.s)?;
+        let delay = -slope;
+        if sign(&delay) == Some(Ordering::Less) {
+            return None;
+        }
+        if !is_nonnegative(&delay) {
+            notes::condition(format!("{delay} >= 0"));
+        }
+
+        let undelayed = distribute(&(exp(&offset) * self.of_simpler(&(f / exponential))?));
+        let has_impulse = |term: &Expr| term.calls(|function| function == Func::Dirac);
+        let (impulses, smooth): (Vec<_>, Vec<_>) =
+            undelayed.terms().iter().cloned().partition(has_impulse);
+        // A step in t itself could be simplified away, since t is not negative.
+        let step = call(Func::Heaviside, [Expr::dummy("t", Facts::REAL)]);
+        Some(
+            (add(impulses) + add(smooth) * step).replace(&mut |node| match node.as_call() {
+                Some((Func::Heaviside, _)) => Some(call(Func::Heaviside, [self.t - &delay])),
+                _ => (node == self.t).then(|| self.t - &delay),
+            }),
+        )
+    }
+
+    fn by_terms(&self, f: &Expr) -> Option<Expr> {
+        let sum = distribute(f);
+        if !sum.is_sum() {
+            return None;
+        }
+        try_sum(sum.terms(), |term| self.of_simpler(term))
+    }
+
+    /// `F'` belongs to `-t*f`, and is simpler for a logarithm or an arctangent that vanishes at infinity.
+    fn by_derivative(&self, f: &Expr) -> Option<Expr> {
+        use Func::{Acot, Acoth, Atan, Atanh, Ln};
+        if !f.calls(|function| matches!(function, Ln | Atan | Acot | Atanh | Acoth))
+            || !limit(f, self.s, &Expr::infinity(), Side::Both).is_ok_and(|end| end.is_zero())
+        {
+            return None;
+        }
+        Some(-rational(&derivative(f, self.s).ok()?, self.s, self.t)? / self.t)
+    }
+
+    /// `F(s + a)` belongs to `exp(-a*t)*f`. The shift centres the polynomial under a radical.
+    fn by_shift(&self, f: &Expr) -> Option<Expr> {
+        let s = self.s;
+        let radicals = f.find_all(|node| {
+            node.as_power()
+                .is_some_and(|(base, exponent)| base.contains(s) && !exponent.is_integer())
+        });
+        let dense = coefficients(&radicals.first()?.children()[0], s)?;
+        let [.., next, leading] = &dense[..] else {
+            return None;
+        };
+        let shift = next / leading / (dense.len() as i64 - 1);
+        if shift.is_zero() {
+            return None;
+        }
+
+        let centred = f
+            .subs(s, &(s - &shift))
+            .rewrite(&mut |node| node.is_sum().then(|| expand(node)));
+        Some(exp(-shift * self.t) * self.of_simpler(&centred)?)
+    }
+
+    /// `F/s` belongs to the integral of `f` from 0.
+    fn by_integral(&self, f: &Expr) -> Option<Expr> {
+        let is_divisor = |factor: &Expr| {
+            factor
+                .as_power()
+                .is_some_and(|(base, exponent)| base == self.s && exponent.is_negative())
+        };
+        if !f.factors().iter().any(is_divisor) {
+            return None;
+        }
+        let u = Expr::dummy("u", Facts::POSITIVE);
+        let integrand = self.of_simpler(&(f * self.s))?.subs(self.t, &u);
+        let value =
+            notes::quietly(|| axiom_integrate::definite(&integrand, &u, &Expr::zero(), self.t));
+        value.ok().filter(|value| !value.has_infinity())
+    }
+}
+
+/// Inverts a rational function by partial fractions. A constant term gives an impulse.
 fn rational(f: &Expr, s: &Expr, t: &Expr) -> Option<Expr> {
     let mut ring = Ring::in_variable(s);
     let value = ring.rational(f)?;
     let (numerator, mut denominator) = value.to_fraction(0);
     let (whole, mut numerator) = numerator.div_rem(&denominator);
-    let mut found = vec![
-        ring.factored(&Some(whole).filter(Poly::is_constant)?.coefficient(0))
-            * call(Func::Dirac, [t]),
-    ];
+    if !whole.is_constant() {
+        return None;
+    }
+
+    let mut found = vec![ring.factored(&whole.coefficient(0)) * call(Func::Dirac, [t])];
     for (factor, multiplicity) in denominator.factor() {
         denominator = denominator.quo(&factor.pow(multiplicity));
         let inverse = denominator.inverse_modulo(&factor)?;
@@ -160,77 +206,71 @@ fn simple_fraction(
     order: i64,
     t: &Expr,
 ) -> Option<Expr> {
+    if digit.is_zero() {
+        return Some(Expr::zero());
+    }
     let shift = divisor.coefficient(divisor.degree() - 1) / divisor.degree() as i64;
     let decay = exp(-ring.factored(&shift) * t);
+
     match divisor.degree() {
-        _ if digit.is_zero() => Some(Expr::zero()),
         1 => Some(
             ring.factored(&digit.coefficient(0)) * pow(t, order - 1) * decay / factorial(order - 1),
         ),
         2 => {
-            // With s moved to the centre, `odd` inverts 1/(s^2 + gap)^m and `even` inverts s/(s^2 + gap)^m.
-            let gap = ring.factored(&(divisor.coefficient(0) - &shift * &shift));
-            let is_wave = sign(&gap).map_or_else(|| !gap.looks_negative(), |sign| sign.is_gt());
-            let speed = mul(factor(&if is_wave { gap.clone() } else { -&gap })
-                .factors()
-                .iter()
-                .map(|part| match part.as_power() {
-                    Some((base, exponent))
-                        if exponent.as_number().is_some_and(|power| power.is_even()) =>
-                    {
-                        pow(base, exponent / 2)
-                    }
-                    _ => sqrt(part),
-                }));
-            let (mut odd, mut even) = if is_wave {
-                (sin(&speed * t) / &speed, cos(&speed * t))
-            } else {
-                (sinh(&speed * t) / &speed, cosh(&speed * t))
-            };
-            for m in 1..order {
-                (odd, even) = (
-                    distribute(&(((2 * m - 1) * &odd - t * even) / (2 * m * &gap))),
-                    distribute(&(t * odd / (2 * m))),
-                );
-            }
+            let k = ring.factored(&(divisor.coefficient(0) - &shift * &shift));
+            let (odd, even) = over_quadratic(&k, order, t);
             let centred = digit.shift(&-shift);
-            Some(distribute(
-                &(decay
-                    * (ring.factored(&centred.coefficient(1)) * even
-                        + ring.factored(&centred.coefficient(0)) * odd)),
-            ))
+            let [constant, slope] =
+                [0, 1].map(|degree| ring.factored(&centred.coefficient(degree)));
+            Some(distribute(&(decay * (slope * even + constant * odd))))
         }
-        _ => {
-            let residue = (digit
-                * divisor
-                    .derivative()
-                    .inverse_modulo(divisor)
-                    .filter(|_| order == 1)?)
-            .rem(divisor);
-            let dense: Vec<Expr> = divisor
-                .coefficients()
-                .iter()
-                .map(|coefficient| ring.expr(coefficient))
-                .collect();
-            let term = |root: &Expr| ring.poly_expr(&residue, root) * exp(root * t);
-            let roots = notes::quietly(|| polynomial_roots(&dense, Over::Complexes))
-                .ok()
-                .filter(|roots| roots.iter().all(|(root, _)| !root.has_inexact()));
-            let real = roots
-                .filter(|_| dense.iter().all(Expr::is_real))
-                .and_then(|roots| {
-                    real_and_imaginary(&add(roots.iter().map(|(root, _)| term(root))))
-                });
-            let root = Expr::symbol_with("r", Facts::COMPLEX);
-            Some(real.map_or_else(
-                || {
-                    call(
-                        Func::RootSum,
-                        [ring.poly_expr(divisor, &root), root.clone(), term(&root)],
-                    )
-                },
-                |(re, _)| expand(&re),
-            ))
-        }
+        _ if order == 1 => over_roots(ring, digit, divisor, t),
+        _ => None,
     }
+}
+
+/// The inverses of `1/(s^2 + k)^order`, which is odd, and of `s` times that, which is even.
+fn over_quadratic(k: &Expr, order: i64, t: &Expr) -> (Expr, Expr) {
+    let oscillates = sign(k).map_or_else(|| !k.looks_negative(), Ordering::is_gt);
+    let square = factor(&if oscillates { k.clone() } else { -k });
+    let speed = mul(square.factors().iter().map(|part| match part.as_power() {
+        Some((base, exponent)) if exponent.as_number().is_some_and(Number::is_even) => {
+            pow(base, exponent / 2)
+        }
+        _ => sqrt(part),
+    }));
+
+    let angle = &speed * t;
+    let (mut odd, mut even) = if oscillates {
+        (sin(&angle) / speed, cos(angle))
+    } else {
+        (sinh(&angle) / speed, cosh(angle))
+    };
+    for m in 1..order {
+        let next_odd = distribute(&(((2 * m - 1) * &odd - t * even) / (2 * m * k)));
+        even = distribute(&(t * odd / (2 * m)));
+        odd = next_odd;
+    }
+    (odd, even)
+}
+
+/// The sum of the residues of `exp(s*t)*digit/divisor`: in real form if the roots have radicals, and
+/// otherwise as a sum over them.
+fn over_roots(ring: &Ring, digit: &Poly<RatFun>, divisor: &Poly<RatFun>, t: &Expr) -> Option<Expr> {
+    let residue = (digit * divisor.derivative().inverse_modulo(divisor)?).rem(divisor);
+    let term = |root: &Expr| ring.poly_expr(&residue, root) * exp(root * t);
+    let dense = ring.coefficients(divisor);
+    if dense.iter().all(Expr::is_real)
+        && let Ok(roots) = notes::quietly(|| polynomial_roots(&dense, Over::Complexes))
+        && roots.iter().all(|(root, _)| !root.has_inexact())
+        && let Some((real, _)) = real_and_imaginary(&add(roots.iter().map(|(root, _)| term(root))))
+    {
+        return Some(expand(&real));
+    }
+
+    let root = Expr::symbol_with("r", Facts::COMPLEX);
+    Some(call(
+        Func::RootSum,
+        [ring.poly_expr(divisor, &root), root.clone(), term(&root)],
+    ))
 }

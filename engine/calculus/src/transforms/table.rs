@@ -3,6 +3,7 @@
 use axiom_algebra::decide;
 use axiom_core::{Expr, formula, notes};
 
+/// A function and its transform. Names other than `x` stand for constants.
 pub(super) struct Pair {
     pub matches: &'static str,
     /// Noted as a condition where it is not decided.
@@ -80,17 +81,18 @@ pub(super) fn look_up(table: &[Pair], expr: &Expr, from: &Expr, to: &Expr) -> Op
             .collect();
         let condition = formula(pair.when, &bindings);
         let verdict = decide(&condition);
-        (verdict != Some(false)).then(|| {
-            Some((
-                verdict.is_none().then_some(condition),
-                formula(pair.gives, &bindings).defined().ok()?,
-            ))
-        })?
+        if verdict == Some(false) {
+            return None;
+        }
+        let value = formula(pair.gives, &bindings).defined().ok()?;
+        Some((verdict.is_none().then_some(condition), value))
     };
     let (condition, value) = table
         .iter()
         .filter_map(apply)
         .min_by_key(|(condition, _)| condition.is_some())?;
-    condition.into_iter().for_each(notes::condition);
+    if let Some(condition) = condition {
+        notes::condition(condition);
+    }
     Some(value)
 }

@@ -1,0 +1,52 @@
+//! Taylor polynomials of solutions. The equation gives the highest derivative in terms of the lower
+//! ones, and differentiating it gives each further one.
+
+use axiom_algebra::normal;
+use axiom_core::{Error, Expr, Number, Result, add, derivative, linear_coefficients, pow};
+
+use super::Problem;
+use crate::formal::{free_constants, paired};
+
+/// The Taylor polynomial of the solution of one equation, about the point of its conditions or else 0.
+pub fn solve_ode_series(differences: &[Expr], x: &Expr, name: &str, degree: u32) -> Result<Expr> {
+    let problem = Problem::new(differences, x, &[name.to_owned()])?;
+    let equation = problem.lone_equation(&free_constants(problem.order_of(name), differences));
+    let (point, mut values) = match &equation.start {
+        Some(start) => start.clone(),
+        None if problem.conditions.is_empty() => (Expr::zero(), equation.constants.clone()),
+        None => {
+            return Err(Error::bad_argument(
+                "a series needs all the conditions at one point, or none",
+            ));
+        }
+    };
+
+    let (highest, lower) = equation
+        .jets
+        .split_last()
+        .expect("the function itself is a jet");
+    let (rest, leading) = linear_coefficients(&equation.expr, highest)
+        .ok_or_else(|| Error::unsolved("the equation must be linear in its highest derivative"))?;
+    let rate = -rest / leading;
+    let mut at_start = paired(lower, &values);
+    at_start.push((x.clone(), point.clone()));
+
+    let mut current = rate.clone();
+    while values.len() <= degree as usize {
+        let value = current.subs_all(&at_start).defined();
+        values.push(value.map_err(|_| Error::unsolved("the equation is singular at this point"))?);
+
+        // The total derivative, by the chain rule.
+        let chain = lower
+            .iter()
+            .zip(&equation.jets[1..])
+            .map(|(jet, next)| Ok(derivative(&current, jet)? * next));
+        let total = add(chain.collect::<Result<Vec<_>>>()?) + derivative(&current, x)?;
+        current = normal(&total.subs(highest, &rate));
+    }
+
+    let term = |(value, k): (&Expr, u64)| {
+        value / Expr::from(Number::factorial(k)) * pow(x - &point, k as i64)
+    };
+    Ok(add(values.iter().zip(0..=u64::from(degree)).map(term)))
+}
