@@ -1,10 +1,10 @@
 //! Equations in one complex unknown.
 
-use axiom_algebra::{Domain, Over, exact, numerator_denominator, simplify, sort_roots};
+use axiom_algebra::{Domain, Over, exact, is_zero, numerator_denominator, simplify, sort_roots};
 use axiom_core::{Error, Expr, Facts, Func, Result, call, expand, pow, real_and_imaginary, sqrt};
 
 use crate::candidates::Search;
-use crate::truth::{conjuncts, gap, is_equation, sift};
+use crate::truth::{check_candidates, conjuncts, difference, is_equation};
 use crate::{Span, family_index, solve_system};
 
 /// The complex solutions of an equation, or of a conjunction that has one. `z` must be a complex symbol. A family
@@ -30,8 +30,8 @@ pub fn solve_complex(condition: &Expr, z: &Expr) -> Result<Vec<Expr>> {
             family_index(std::slice::from_ref(condition)),
         );
         let mut search = Search::new(z, Over::Complexes, &window, &index);
-        match search.zeros(&gap(equation))? {
-            _ if axiom_algebra::is_zero(&gap(equation)) == Some(true) => vec![z.clone()],
+        match search.zeros(&difference(equation))? {
+            _ if is_zero(&difference(equation)) == Some(true) => vec![z.clone()],
             _ if search.has_plateau => {
                 return Err(Error::unsolved(
                     "the equation holds on a whole region of the plane",
@@ -44,15 +44,15 @@ pub fn solve_complex(condition: &Expr, z: &Expr) -> Result<Vec<Expr>> {
         Func::And,
         Domain::of(condition).defined.iter().chain([condition]),
     );
-    let tidy = |root: &Expr| {
+    let as_candidate = |root: &Expr| {
         vec![if root.is_constant() {
             root.clone()
         } else {
             simplify(root)
         }]
     };
-    let mut roots = sift(
-        candidates.iter().map(tidy).collect(),
+    let mut roots = check_candidates(
+        candidates.iter().map(as_candidate).collect(),
         std::slice::from_ref(z),
         &guarded,
         false,
@@ -71,7 +71,7 @@ fn by_parts(condition: &Expr, z: &Expr) -> Result<Vec<Expr>> {
             let (re, im) = real_and_imaginary(node.argument_of(Func::Abs)?)?;
             Some(sqrt(pow(re, 2) + pow(im, 2)))
         };
-        let value = gap(equation)
+        let value = difference(equation)
             .subs(z, &(&unknowns[0] + Expr::i() * &unknowns[1]))
             .rewrite(modulus);
         let parts = real_and_imaginary(&value)

@@ -38,8 +38,9 @@ pub fn untested_zeros(expr: &Expr, x: &Expr, indices: &[i64]) -> axiom_core::Res
     let mut members = Vec::new();
     for zero in axiom_core::notes::quietly(|| search.zeros(expr))? {
         for member in indices.iter().map(|&n| zero.subs(&index, &n.into())) {
-            members
-                .extend((!members.contains(&member) && !member.is_undefined()).then_some(member));
+            if !members.contains(&member) && !member.is_undefined() {
+                members.push(member);
+            }
         }
     }
     Ok(members)

@@ -1,7 +1,7 @@
 //! Periods, and the folding of one period's solutions into families.
 
-use axiom_algebra::{normal, sign, simplify};
-use axiom_core::{Expr, Func, Number, Result, abs, linear_coefficients};
+use axiom_algebra::{normal, refine, sign, simplify};
+use axiom_core::{Expr, Func, Number, Result, abs, distribute, linear_coefficients};
 
 use crate::truth::order;
 use crate::{RealSet, Span};
@@ -29,7 +29,9 @@ fn slopes(expr: &Expr, x: &Expr, found: &mut Vec<Expr>) -> Option<()> {
         });
         return Some(());
     }
-    (expr != x).then_some(())?;
+    if expr == x {
+        return None;
+    }
     expr.children()
         .iter()
         .filter(|child| child.contains(x))
@@ -42,7 +44,7 @@ pub fn period(expr: &Expr, x: &Expr) -> Option<Expr> {
     slopes(expr, x, &mut found)?;
     let measure =
         common_measure(&found).filter(|measure| sign(measure).is_some_and(|sign| sign.is_ne()))?;
-    axiom_algebra::refine(&(2 * Expr::pi() / abs(measure))).ok()
+    refine(&(2 * Expr::pi() / abs(measure))).ok()
 }
 
 /// The solutions from 0 to `period`, both included, as families in `index`.
@@ -62,6 +64,8 @@ pub(crate) fn fold(mut spans: Vec<Span>, period: &Expr, index: &Expr) -> Result<
             }
         }
     }
+
+    // Spans that repeat `count` times in the period are one family with a shorter step.
     let mut families = Vec::new();
     for count in (1..=spans.len()).rev() {
         let step = period / count as i64;
@@ -75,14 +79,13 @@ pub(crate) fn fold(mut spans: Vec<Span>, period: &Expr, index: &Expr) -> Result<
                         && is_same(&span.high, &wanted.high)
                 })
             };
-            let Some(places) = (0..count).map(copy).collect::<Option<Vec<_>>>() else {
+            let Some(copies) = (0..count).map(copy).collect::<Option<Vec<_>>>() else {
                 start += 1;
                 continue;
             };
             let (own, earlier) = (spans[start].clone(), spans[start].map(|end| end - &step));
-            let length = |span: &Span| {
-                [&span.low, &span.high].map(|end| axiom_core::distribute(end).terms().len())
-            };
+            let length =
+                |span: &Span| [&span.low, &span.high].map(|end| distribute(end).terms().len());
             families.push(
                 if length(&earlier) < length(&own) {
                     earlier
@@ -91,10 +94,9 @@ pub(crate) fn fold(mut spans: Vec<Span>, period: &Expr, index: &Expr) -> Result<
                 }
                 .map(|end| end + &step * index),
             );
-            places
-                .iter()
-                .rev()
-                .for_each(|&place| drop(spans.remove(place)));
+            for &position in copies.iter().rev() {
+                spans.remove(position);
+            }
         }
     }
     Ok(RealSet {

@@ -2,8 +2,8 @@
 //!
 //! The sizes of the two sides agree only if the exponents are equal, or the base is -1, 0 or 1.
 
-use axiom_algebra::{Domain, decide, is_zero, refine};
-use axiom_core::{Expr, Func, Result};
+use axiom_algebra::{Domain, decide, is_zero, refine, simplify};
+use axiom_core::{Expr, Func, Result, pow};
 
 use crate::truth::{is_complex, is_root, sorted};
 
@@ -32,12 +32,12 @@ pub fn solve_equal_powers(equation: &Expr, x: &Expr) -> Result<Option<Vec<Expr>>
         _ => return Ok(None),
     };
     let mut domain = Domain::default();
-    [base, first, &second]
-        .into_iter()
-        .for_each(|part| domain.add_all_of(part));
+    for part in [base, first, &second] {
+        domain.add_all_of(part);
+    }
     let mut found = Vec::new();
-    for gap in [first - &second, base - 1, base + 1, base.clone()] {
-        let Ok(candidates) = crate::real_zeros(&gap, x, &-Expr::infinity(), &Expr::infinity())
+    for expr in [first - &second, base - 1, base + 1, base.clone()] {
+        let Ok(candidates) = crate::real_zeros(&expr, x, &-Expr::infinity(), &Expr::infinity())
         else {
             return Ok(None);
         };
@@ -48,15 +48,13 @@ pub fn solve_equal_powers(equation: &Expr, x: &Expr) -> Result<Option<Vec<Expr>>
             {
                 continue;
             }
-            let at = |part: &Expr| axiom_algebra::simplify(&part.subs(x, &point));
+            let at = |part: &Expr| simplify(&part.subs(x, &point));
             let (u, exponents) = (at(base), [at(first), at(&second)]);
             let is_defined = !is_root(&u)?
                 || exponents
                     .iter()
                     .all(|exponent| axiom_algebra::sign(exponent).is_some_and(|sign| sign.is_gt()));
-            let [Ok(left), Ok(right)] =
-                exponents.map(|exponent| refine(&axiom_core::pow(&u, exponent)))
-            else {
+            let [Ok(left), Ok(right)] = exponents.map(|exponent| refine(&pow(&u, exponent))) else {
                 continue;
             };
             if is_defined && !is_complex(&left) && is_root(&(left - right))? {

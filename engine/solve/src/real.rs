@@ -1,16 +1,20 @@
 //! Conditions in one real unknown.
 //!
-//! No relation changes its truth between neighbouring candidates, since those hold its zeros and every place where it
-//! may jump. So testing each candidate, and one point in each gap, decides the whole line.
+//! No relation changes its truth between neighbouring candidates, since those hold its zeros and
+//! every place where it may jump. So testing each candidate, and one point between each two, decides
+//! the whole line. `1/x < 1` has the candidates 0 and 1. It fails at both and between them, and
+//! holds on the two rays.
 
-use axiom_algebra::{Domain, Over, exact, simplify};
+use std::cmp::Ordering;
+
+use axiom_algebra::{Domain, Over, decide, exact, simplify};
 use axiom_core::{Error, Expr, Facts, Func, Result, call, linear_coefficients, notes};
 
 use crate::candidates::Search;
 use crate::periodic::{fold, period};
 use crate::truth::{
-    assumed_of, conjuncts, gap, is_complex, is_equation, order, point_between, residual, sift,
-    sorted,
+    assumed_of, check_candidates, conjuncts, difference, is_complex, is_equation, order,
+    point_between, residual, sorted,
 };
 use crate::{RealSet, Span, family_index};
 
@@ -65,7 +69,7 @@ fn window_of(condition: &Expr, x: &Expr) -> Span {
     let bounds = conjuncts(condition)
         .iter()
         .filter(|part| matches!(part.as_call(), Some((Func::Less | Func::LessOrEqual, _))));
-    for (constant, slope) in bounds.filter_map(|bound| linear_coefficients(&gap(bound), x)) {
+    for (constant, slope) in bounds.filter_map(|bound| linear_coefficients(&difference(bound), x)) {
         let end = -constant / &slope;
         if end.is_constant()
             && slope.is_positive()
@@ -96,85 +100,84 @@ fn guarded(condition: &Expr) -> Expr {
 fn decide_line(condition: &Expr, x: &Expr, window: &Span, index: &Expr) -> Result<RealSet> {
     let condition = guarded(condition);
     let mut search = Search::new(x, Over::Reals, window, index);
-    let is_possible = |point: &Expr| !is_complex(point) && !point.is_undefined();
+
     // An equation that vanishes on no interval leaves only its own candidates to test.
-    let mut equations: Vec<_> = conjuncts(&condition)
+    let equations = conjuncts(&condition)
         .iter()
-        .filter(|part| is_equation(part) && part.contains(x))
-        .collect();
-    equations.sort_by_key(|equation| equation.size());
-    if let Some(equation) = equations.first() {
-        let candidates = search.zeros(&gap(equation))?;
+        .filter(|part| is_equation(part) && part.contains(x));
+    if let Some(equation) = equations.min_by_key(|equation| equation.size()) {
+        let candidates = search.zeros(&difference(equation))?;
         if !search.has_plateau {
-            let candidates = candidates
-                .iter()
-                .filter(|point| is_possible(point))
-                .map(|point| vec![simplify(point)]);
-            let points = sift(
-                candidates.collect(),
-                std::slice::from_ref(x),
-                &condition,
-                true,
-            )?
-            .concat();
-            let points = if points.iter().all(Expr::is_constant) {
-                sorted(points)?
-            } else {
-                points
-            };
-            let index = points
-                .iter()
-                .any(|point| point.contains(index))
-                .then(|| index.clone());
-            return Ok(RealSet {
-                spans: points.into_iter().map(Span::point).collect(),
-                index,
-            });
+            return true_points(&condition, x, &candidates, index);
         }
     }
+
     let mut points = Vec::new();
-    for relation in condition.find_all(|node| {
+    let is_relation = |node: &Expr| {
         node.as_call()
             .is_some_and(|(function, _)| function.is_relation())
-    }) {
-        if relation.contains(x) {
-            points.extend(search.zeros(&gap(&relation))?);
-            points.extend(search.jumps(&gap(&relation))?);
-        }
+    };
+    for relation in condition.find_all(|node| is_relation(node) && node.contains(x)) {
+        points.extend(search.zeros(&difference(&relation))?);
+        points.extend(search.jumps(&difference(&relation))?);
     }
     if points.iter().any(|point| point.contains(index)) {
-        return Err(Error::unsolved(
-            "the solution has infinitely many pieces, and does not repeat",
-        )
-        .with_hint(format!(
+        let error = Error::unsolved("the solution has infinitely many pieces, and does not repeat");
+        return Err(error.with_hint(format!(
             "bound the unknown, as in solve([…, 0 <= {x} <= 10], {x})"
         )));
     }
-    let is_inside = |point: &Expr| {
-        !order(point, &window.low).is_ok_and(|order| order.is_lt())
-            && !order(point, &window.high).is_ok_and(|order| order.is_gt())
-    };
-    let points: Vec<Expr> = points
-        .iter()
-        .filter(|point| is_possible(point) && is_inside(point))
-        .map(simplify)
-        .collect();
-    if let Some(doubtful) = points
-        .iter()
-        .flat_map(|point| Domain::of(point).real)
-        .find(|need| axiom_algebra::decide(need) != Some(true))
-    {
-        return Err(
-            Error::unsolved(format!("the answer depends on whether {doubtful}"))
-                .with_hint("say so with assume"),
-        );
+
+    let spans = true_spans(&condition, x, boundaries(&points, window)?)?;
+    Ok(RealSet { spans, index: None })
+}
+
+fn may_be_real(point: &Expr) -> bool {
+    !is_complex(point) && !point.is_undefined()
+}
+
+/// The candidates at which the condition holds.
+fn true_points(condition: &Expr, x: &Expr, candidates: &[Expr], index: &Expr) -> Result<RealSet> {
+    let candidates = candidates.iter().filter(|point| may_be_real(point));
+    let candidates = candidates.map(|point| vec![simplify(point)]).collect();
+    let mut points =
+        check_candidates(candidates, std::slice::from_ref(x), condition, true)?.concat();
+    if points.iter().all(Expr::is_constant) {
+        points = sorted(points)?;
     }
     Ok(RealSet {
-        spans: true_spans(&condition, x, sorted(points)?)?,
-        index: None,
+        index: points
+            .iter()
+            .any(|point| point.contains(index))
+            .then(|| index.clone()),
+        spans: points.into_iter().map(Span::point).collect(),
     })
 }
 
+/// The real candidates in the window, rising. It fails if being real depends on a parameter.
+fn boundaries(candidates: &[Expr], window: &Span) -> Result<Vec<Expr>> {
+    let is_inside = |point: &Expr| {
+        !order(point, &window.low).is_ok_and(Ordering::is_lt)
+            && !order(point, &window.high).is_ok_and(Ordering::is_gt)
+    };
+    let points: Vec<Expr> = candidates
+        .iter()
+        .filter(|point| may_be_real(point) && is_inside(point))
+        .map(simplify)
+        .collect();
+
+    for need in points.iter().flat_map(|point| Domain::of(point).real) {
+        if decide(&need) != Some(true) {
+            return Err(
+                Error::unsolved(format!("the answer depends on whether {need}"))
+                    .with_hint("say so with assume"),
+            );
+        }
+    }
+    sorted(points)
+}
+
+/// Tests the rising `points`, and one point between each two.
 fn true_spans(condition: &Expr, x: &Expr, points: Vec<Expr>) -> Result<Vec<Span>> {
     let holds =
         |point: &Expr| match notes::quietly(|| residual(condition, &[(x.clone(), point.clone())]))?

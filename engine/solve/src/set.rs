@@ -2,7 +2,7 @@
 
 use axiom_core::{Expr, Func, call};
 
-/// A point has equal, closed ends. An infinite end is open.
+/// An interval or a point. A point has equal, closed ends, and an infinite end is open.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Span {
     pub low: Expr,
@@ -20,6 +20,7 @@ pub struct RealSet {
 }
 
 impl Span {
+    /// The span that holds only `value`.
     pub fn point(value: Expr) -> Self {
         Self::closed(value.clone(), value)
     }
@@ -34,14 +35,17 @@ impl Span {
         }
     }
 
+    /// From `-inf` to `inf`.
     pub fn whole_line() -> Self {
         Self::closed(-Expr::infinity(), Expr::infinity())
     }
 
+    /// Whether the ends are the same.
     pub fn is_point(&self) -> bool {
         self.low == self.high
     }
 
+    /// Whether both ends are finite.
     pub fn is_bounded(&self) -> bool {
         !self.low.is_infinite() && !self.high.is_infinite()
     }
@@ -54,6 +58,7 @@ impl Span {
         }
     }
 
+    /// The condition that `x` lies in the span.
     pub fn condition(&self, x: &Expr) -> Expr {
         if self.is_point() {
             return call(Func::Equal, [x, &self.low]);
@@ -77,6 +82,7 @@ impl Span {
 }
 
 impl RealSet {
+    /// Whether the set has no member.
     pub fn is_empty(&self) -> bool {
         self.spans.is_empty()
     }

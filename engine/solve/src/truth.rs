@@ -3,9 +3,10 @@
 use std::cmp::Ordering;
 
 use axiom_algebra::{
-    decide, is_algebraic, is_zero, sign, simplest_between, vanishes_in_normal_form,
+    Domain, decide, is_algebraic, is_zero, refine, sign, simplest_between, simplify,
+    vanishes_in_normal_form,
 };
-use axiom_core::{Error, Expr, Func, Kind, Number, Result, budget, call, notes};
+use axiom_core::{Code, Error, Expr, Func, Kind, Number, Result, budget, call, notes};
 use axiom_numeric::{Failure, enclose, enclose_quickly};
 
 /// Whether a constant is zero.
@@ -180,9 +181,9 @@ pub(crate) fn residual(condition: &Expr, values: &[(Expr, Expr)]) -> Result<Expr
         let relation = call(function, &sides);
         return Ok(decide(&relation).map_or(relation, Expr::from));
     }
-    let gap = &sides[1] - &sides[0];
-    if !gap.is_constant() {
-        let relation = call(function, sides.iter().map(axiom_algebra::simplify));
+    let difference = &sides[1] - &sides[0];
+    if !difference.is_constant() {
+        let relation = call(function, sides.iter().map(simplify));
         return Ok(if relation.is_undefined() {
             false.into()
         } else {
@@ -190,22 +191,22 @@ pub(crate) fn residual(condition: &Expr, values: &[(Expr, Expr)]) -> Result<Expr
         });
     }
     // Steps and corners inside must be resolved exactly, since an enclosure straddles them.
-    let has_steps = gap.calls(|function| {
+    let has_steps = difference.calls(|function| {
         matches!(
             function,
             Func::Floor | Func::Ceil | Func::Sign | Func::Heaviside | Func::Piecewise | Func::Mod
         )
     });
-    let gap = match has_steps.then(|| axiom_algebra::refine(&gap)) {
-        Some(Err(error)) if error.code == axiom_core::Code::Undefined => return Ok(false.into()),
-        Some(settled) => settled?,
-        None => gap,
+    let difference = match has_steps.then(|| refine(&difference)) {
+        Some(Err(error)) if error.code == Code::Undefined => return Ok(false.into()),
+        Some(refined) => refined?,
+        None => difference,
     };
     Ok(Expr::from(match function {
-        Func::Equal => is_root(&gap)?,
-        Func::NotEqual => !is_root(&gap)?,
-        Func::Less => sign_of(&gap)?.is_some_and(Ordering::is_gt),
-        _ => sign_of(&gap)?.is_some_and(Ordering::is_ge),
+        Func::Equal => is_root(&difference)?,
+        Func::NotEqual => !is_root(&difference)?,
+        Func::Less => sign_of(&difference)?.is_some_and(Ordering::is_gt),
+        _ => sign_of(&difference)?.is_some_and(Ordering::is_ge),
     }))
 }
 
@@ -217,8 +218,8 @@ pub(crate) fn conjuncts(condition: &Expr) -> &[Expr] {
     }
 }
 
-/// `left - right` of a relation.
-pub(crate) fn gap(relation: &Expr) -> Expr {
+/// The left side of a relation less the right.
+pub(crate) fn difference(relation: &Expr) -> Expr {
     &relation.children()[0] - &relation.children()[1]
 }
 
@@ -227,75 +228,88 @@ pub(crate) fn is_equation(condition: &Expr) -> bool {
 }
 
 /// Tests candidate solutions, and notes what the parameters must satisfy. Repeats are dropped.
-pub(crate) fn sift(
+pub(crate) fn check_candidates(
     candidates: Vec<Vec<Expr>>,
     unknowns: &[Expr],
     condition: &Expr,
     real: bool,
 ) -> Result<Vec<Vec<Expr>>> {
     let mut kept: Vec<(Vec<Expr>, Expr)> = Vec::new();
-    for candidate in candidates
-        .iter()
-        .filter(|candidate| !candidate.iter().any(Expr::is_undefined))
-    {
-        let mut domain = axiom_algebra::Domain::default();
-        candidate.iter().for_each(|value| domain.add_all_of(value));
-        let own = domain
-            .defined
-            .iter()
-            .chain(domain.real.iter().filter(|_| real));
+    for candidate in candidates {
+        if candidate.iter().any(Expr::is_undefined) {
+            continue;
+        }
+        let exists = existence(&candidate, real)?;
+        if real && candidate.iter().any(is_complex) || exists.as_bool() == Some(false) {
+            continue;
+        }
+
         let values: Vec<_> = unknowns
             .iter()
             .cloned()
             .zip(candidate.iter().cloned())
             .collect();
-
-        let needs = residual(&call(Func::And, own), &[])?;
-        if real && candidate.iter().any(is_complex) || needs.as_bool() == Some(false) {
-            continue;
-        }
-        let needs = solved(plain_conditions(&call(
-            Func::And,
-            [needs, residual(condition, &values)?],
-        )));
-        let is_same = |a: &Expr, b: &Expr| match a - b {
-            gap if gap.is_constant() => is_root(&gap) == Ok(true),
-            gap => is_zero(&gap) == Some(true),
-        };
+        let needs = call(Func::And, [exists, residual(condition, &values)?]);
+        let needs = solved(plain_conditions(&needs));
         if needs.as_bool() == Some(false) {
-            notes::step(
-                "reject a candidate that fails the original problem",
-                condition,
-                &equalities(&values),
-            );
+            let rule = "reject a candidate that fails the original problem";
+            notes::step(rule, condition, &equalities(unknowns, &candidate));
         } else if !kept
             .iter()
-            .any(|(known, _)| known.iter().zip(candidate).all(|(a, b)| is_same(a, b)))
+            .any(|(known, _)| is_same_point(known, &candidate))
         {
-            kept.push((candidate.clone(), needs));
+            kept.push((candidate, needs));
         }
     }
-    for (solution, needs) in &kept {
+
+    note_conditions(&kept, unknowns);
+    Ok(kept.into_iter().map(|(solution, _)| solution).collect())
+}
+
+/// The condition under which a candidate is defined, and if asked real.
+fn existence(candidate: &[Expr], real: bool) -> Result<Expr> {
+    let mut domain = Domain::default();
+    for value in candidate {
+        domain.add_all_of(value);
+    }
+    let conditions = domain
+        .defined
+        .iter()
+        .chain(domain.real.iter().filter(|_| real));
+    residual(&call(Func::And, conditions), &[])
+}
+
+fn is_same_point(first: &[Expr], second: &[Expr]) -> bool {
+    first
+        .iter()
+        .zip(second)
+        .map(|(a, b)| a - b)
+        .all(|difference| {
+            if difference.is_constant() {
+                is_root(&difference) == Ok(true)
+            } else {
+                is_zero(&difference) == Some(true)
+            }
+        })
+}
+
+/// Notes what each solution needs. A condition that only some need says which.
+fn note_conditions(solutions: &[(Vec<Expr>, Expr)], unknowns: &[Expr]) {
+    for (solution, needs) in solutions {
         for need in conjuncts(needs)
             .iter()
             .filter(|need| need.as_bool().is_none())
         {
-            if kept
+            if solutions
                 .iter()
                 .all(|(_, other)| conjuncts(other).contains(need))
             {
                 notes::condition(need);
             } else {
-                let values: Vec<_> = unknowns
-                    .iter()
-                    .cloned()
-                    .zip(solution.iter().cloned())
-                    .collect();
-                notes::condition(format!("{need} for {}", equalities(&values)));
+                notes::condition(format!("{need} for {}", equalities(unknowns, solution)));
             }
         }
     }
-    Ok(kept.into_iter().map(|(solution, _)| solution).collect())
 }
 
 /// Conditions on one real parameter are solved in their turn, since they may never hold.
@@ -330,21 +344,27 @@ fn solved(needs: Expr) -> Expr {
 /// Splits each `!=` by factors, and drops the alternatives that the other parts settle.
 fn plain_conditions(condition: &Expr) -> Expr {
     let split = condition.replace(&mut |node| {
-        matches!(node.as_call(), Some((Func::NotEqual, _)))
-            .then(|| call(Func::And, axiom_algebra::nonzero_conditions(&gap(node))))
+        matches!(node.as_call(), Some((Func::NotEqual, _))).then(|| {
+            call(
+                Func::And,
+                axiom_algebra::nonzero_conditions(&difference(node)),
+            )
+        })
     });
     let parts = conjuncts(&split);
     let is_known = |option: &Expr| conjuncts(option).iter().all(|part| parts.contains(part));
-    let is_settled = |part: &&Expr| matches!(part.as_call(), Some((Func::Or, options)) if options.iter().any(is_known));
+    let is_settled = |part: &&Expr| match part.as_call() {
+        Some((Func::Or, options)) => options.iter().any(is_known),
+        _ => false,
+    };
     call(Func::And, parts.iter().filter(|part| !is_settled(part)))
 }
 
-fn equalities(values: &[(Expr, Expr)]) -> Expr {
+fn equalities(unknowns: &[Expr], values: &[Expr]) -> Expr {
+    let pairs = unknowns.iter().zip(values);
     call(
         Func::And,
-        values
-            .iter()
-            .map(|(unknown, value)| call(Func::Equal, [unknown, value])),
+        pairs.map(|(unknown, value)| call(Func::Equal, [unknown, value])),
     )
 }
 

@@ -1,9 +1,10 @@
 //! Functions that switch between formulas: each formula is solved on its own, and the switching points are added.
 
-use axiom_algebra::{Over, refine};
-use axiom_core::{Expr, Func, Result, call, formula};
+use axiom_algebra::{Domain, Over, checked_call, polynomial_roots, refine};
+use axiom_core::{Expr, Func, Result, abs, call, coefficients, formula, linear_coefficients};
 
-use super::{Outcome, Search, relation_gaps};
+use super::{Outcome, Search, relation_differences};
+use crate::Span;
 use crate::truth::{point_between, sign_at, sorted};
 
 /// A step function is unfolded into at most this many values.
@@ -44,17 +45,14 @@ impl Search {
             Func::Piecewise => {
                 let (conditions, values): (Vec<_>, Vec<_>) =
                     arguments.iter().cloned().partition(Expr::is_condition);
-                let edges = values.iter().flat_map(|value| {
-                    axiom_algebra::Domain::of(value)
-                        .conditions()
-                        .cloned()
-                        .collect::<Vec<_>>()
-                });
+                let edges = values
+                    .iter()
+                    .flat_map(|value| Domain::of(value).conditions().cloned().collect::<Vec<_>>());
                 (
                     conditions
                         .into_iter()
                         .chain(edges)
-                        .flat_map(|condition| relation_gaps(&condition))
+                        .flat_map(|condition| relation_differences(&condition))
                         .collect(),
                     values,
                 )
@@ -81,47 +79,42 @@ impl Search {
         let mut range = self.range_of(argument);
         let t = self.fresh_unknown();
         let outer = whole.subs(switch, &t);
-        if !range.is_bounded()
-            && outer.symbols() == [t.clone()]
-            && let Some(dense) = axiom_core::coefficients(&outer, &t)
-            && dense.len() > 2
-        {
-            // A polynomial in the step keeps its sign beyond its roots.
-            let roots = axiom_algebra::polynomial_roots(&dense, Over::Reals).ok()?;
-            let floor = |(root, _): &(Expr, u32)| {
-                axiom_algebra::checked_call(Func::Floor, std::slice::from_ref(root))
-                    .ok()?
-                    .as_i64()
+        if !range.is_bounded() {
+            range = if outer.symbols() == [t.clone()]
+                && let Some(dense) = coefficients(&outer, &t)
+                && dense.len() > 2
+            {
+                steps_between_roots(&dense)?
+            } else {
+                self.steps_near_line(&outer, &t, argument)?
             };
-            let floors = roots.iter().map(floor).collect::<Option<Vec<_>>>()?;
-            let [low, high] = [floors.iter().min(), floors.iter().max()]
-                .map(|end| Expr::int(end.copied().unwrap_or(0)));
-            range = crate::Span::closed(low, high);
-        } else if !range.is_bounded() {
-            // The step is its argument plus less than 1, so far out it cannot matter if the rest is linear in it.
-            let (rest, slope) = axiom_core::linear_coefficients(&outer, &t)?;
-            let (smooth, slack) = (rest + &slope * argument, call(Func::Abs, [&slope]));
-            let near = call(
-                Func::And,
-                [
-                    call(Func::LessOrEqual, [&smooth, &slack]),
-                    call(Func::LessOrEqual, [&-&slack, &smooth]),
-                ],
-            );
-            let spans = (self.switches(&near).is_empty())
-                .then(|| crate::solve_real(&near, &self.x).ok())??;
-            let window = crate::Span::closed(
-                spans.spans.first()?.low.clone(),
-                spans.spans.last()?.high.clone(),
-            );
-            range = spans
-                .index
-                .is_none()
-                .then(|| Self::new(&self.x, self.over, &window, &self.index).range_of(argument))?;
         }
-        let [low, high] = [&range.low, &range.high].map(|end| end.as_number()?.floor().to_i64());
-        (high?.checked_sub(low?)? <= MAX_STEPS)
-            .then(|| Some((low? - 1..=high? + 2).map(Expr::int).collect()))?
+
+        let low = range.low.as_number()?.floor().to_i64()?;
+        let high = range.high.as_number()?.floor().to_i64()?;
+        (high.checked_sub(low)? <= MAX_STEPS).then(|| (low - 1..=high + 2).map(Expr::int).collect())
+    }
+
+    /// A step `t` is within 1 of its `argument`. So if `outer` is linear in it, the step matters only
+    /// where `outer` would be small without it.
+    fn steps_near_line(&self, outer: &Expr, t: &Expr, argument: &Expr) -> Option<Span> {
+        let (rest, slope) = linear_coefficients(outer, t)?;
+        let (smooth, slack) = (rest + &slope * argument, call(Func::Abs, [&slope]));
+        let bounds =
+            [[&smooth, &slack], [&-&slack, &smooth]].map(|sides| call(Func::LessOrEqual, sides));
+        let near = call(Func::And, bounds);
+        if !self.switches(&near).is_empty() {
+            return None;
+        }
+
+        let set = crate::solve_real(&near, &self.x)
+            .ok()
+            .filter(|set| set.index.is_none())?;
+        let window = Span::closed(
+            set.spans.first()?.low.clone(),
+            set.spans.last()?.high.clone(),
+        );
+        Some(Self::new(&self.x, self.over, &window, &self.index).range_of(argument))
     }
 
     /// The points where a function of the unknown may switch between formulas.
@@ -150,6 +143,7 @@ impl Search {
             .collect()
     }
 
+    /// The zeros of expressions that only mark boundaries, so that their plateaus do not count.
     pub(super) fn edges(&mut self, exprs: &[Expr]) -> Result<Vec<Expr>> {
         let had_plateau = self.has_plateau;
         let found = self.zeros_of_all(exprs);
@@ -157,6 +151,7 @@ impl Search {
         found
     }
 
+    /// Solves each case of the innermost switching function, if there is one.
     pub(super) fn by_branches(&mut self, expr: &Expr) -> Outcome {
         let switches = self.switches(expr);
         let Some(switch) = switches.first() else {
@@ -190,9 +185,8 @@ impl Search {
 
     /// Many absolute values of lines take far fewer patterns of signs than there are.
     fn between_corners(&mut self, expr: &Expr, switches: &[Expr]) -> Outcome {
-        let is_line = |u: &&Expr| {
-            axiom_core::linear_coefficients(u, &self.x).is_some() && u.symbols().len() == 1
-        };
+        let is_line =
+            |u: &&Expr| linear_coefficients(u, &self.x).is_some() && u.symbols().len() == 1;
         let lines: Vec<Expr> = switches
             .iter()
             .filter_map(|switch| switch.argument_of(Func::Abs))
@@ -212,7 +206,7 @@ impl Search {
             let point = point_between(&pair[0], &pair[1]);
             let signed = |line: &Expr| {
                 Ok((
-                    axiom_core::abs(line),
+                    abs(line),
                     line * sign_at(line, &self.x, &point)?.map_or(0, |sign| sign as i64),
                 ))
             };
@@ -221,4 +215,18 @@ impl Search {
         }
         Ok(Some(found))
     }
+}
+
+/// A polynomial in a step keeps its sign beyond its roots.
+fn steps_between_roots(dense: &[Expr]) -> Option<Span> {
+    let floor = |(root, _): &(Expr, u32)| {
+        checked_call(Func::Floor, std::slice::from_ref(root))
+            .ok()?
+            .as_i64()
+    };
+    let roots = polynomial_roots(dense, Over::Reals).ok()?;
+    let floors = roots.iter().map(floor).collect::<Option<Vec<_>>>()?;
+    let [low, high] =
+        [floors.iter().min(), floors.iter().max()].map(|end| end.copied().unwrap_or(0));
+    Some(Span::closed(low.into(), high.into()))
 }

@@ -1,8 +1,11 @@
 //! Rules for equations in exponentials and logarithms, for a real unknown.
 
-use axiom_algebra::{factor_list, guess_rational, is_zero, normal, split_logarithm};
+use std::cmp::Ordering;
+
+use axiom_algebra::{factor_list, guess_rational, is_zero, normal, simplify, split_logarithm};
 use axiom_core::{
-    Expr, Func, Number, abs, add, call, exp, expand, linear_coefficients, ln, mul, notes, pow,
+    Expr, Func, Number, abs, add, call, exp, expand, formula, linear_coefficients, ln, mul, notes,
+    pow,
 };
 
 use super::{Factor, Outcome, Search};
@@ -37,84 +40,37 @@ impl Search {
 
     /// `c*(x + b)^m = exp(a*x + d)`, by both real branches of the Lambert function.
     pub(super) fn by_lambert(&mut self, factor: &mut Factor) -> Outcome {
-        let x = &self.x.clone();
-        let is_exponential = |part: &Expr| {
-            part.as_power()
-                .is_some_and(|(base, n)| base.is_free_of(x) && n.contains(x) && base.is_positive())
-        };
-        // The terms must fall into two groups, each with one product of exponentials.
-        let mut groups: Vec<(Expr, Expr)> = Vec::new();
-        for term in factor.expr.terms() {
-            let (growth, rest): (Vec<_>, Vec<_>) =
-                term.factors().iter().cloned().partition(is_exponential);
-            let exponent = add(growth
-                .iter()
-                .filter_map(Expr::as_power)
-                .map(|(base, exponent)| exponent * ln(base)));
-            match groups.iter_mut().find(|(known, _)| *known == exponent) {
-                Some((_, total)) => *total = &*total + mul(rest),
-                None => groups.push((exponent, mul(rest))),
-            }
-        }
-        let [(first_exponent, first), (second_exponent, second)] = &groups[..] else {
-            return Ok(None);
-        };
-        let Some((offset, rate)) = linear_coefficients(&(first_exponent - second_exponent), x)
+        let Some(LambertForm {
+            start,
+            slope,
+            scale,
+            arguments,
+        }) = LambertForm::of(&factor.expr, &self.x)
         else {
             return Ok(None);
         };
-        let ratio = -second / first;
-        let varying: Vec<_> = factor_list(&ratio)
-            .1
-            .into_iter()
-            .filter(|(part, _)| part.contains(x))
-            .collect();
-        let [(part, times)] = &varying[..] else {
-            return Ok(None);
-        };
-        let (line, root) = part.base_and_exponent();
-        let (Some((start, slope)), Some(power)) = (
-            linear_coefficients(line, x),
-            root.as_number().map(|root| root * *times),
-        ) else {
-            return Ok(None);
-        };
-        // With u the line, u^m*exp(-rate*u/slope) is constant, and w = scale*u has w*exp(w) = scale*(its m-th root).
-        let scale = -&rate / &slope / Expr::from(&power);
-        let constant =
-            exp(expand(&(offset - &rate * &start / &slope))) / normal(&(ratio / pow(part, *times)));
-        let size = pow(abs(&constant), power.recip());
-        let roots = match (power.is_integer() && !power.is_even(), power.is_even()) {
-            (true, _) => vec![call(Func::Surd, [constant, Expr::from(&power)])],
-            _ if axiom_algebra::sign(&constant).is_some_and(|sign| sign.is_lt()) => Vec::new(),
-            (_, true) => vec![-&size, size],
-            _ => vec![size],
-        };
+
         let mut found = Vec::new();
-        for argument in roots
-            .iter()
-            .map(|root| axiom_algebra::simplify(&(root * &scale)))
-        {
+        for u in arguments {
             let branches = [
-                call(Func::LambertW, [&argument]),
-                call(Func::LambertW, [&argument, &Expr::int(-1)]),
+                (call(Func::LambertW, [&u]), "-exp(-1) <= u"),
+                (
+                    call(Func::LambertW, [&u, &Expr::int(-1)]),
+                    "-exp(-1) < u and u < 0",
+                ),
             ];
-            for (branch, range) in branches
-                .iter()
-                .zip(["-exp(-1) <= u", "-exp(-1) < u and u < 0"])
-            {
-                if residual(&axiom_core::formula(range, &[("u", &argument)]), &[])?.as_bool()
-                    != Some(false)
-                {
-                    let value =
-                        expand(&((plain_lambert(branch, &scale) / &scale - &start) / &slope));
-                    notes::step(
-                        "apply the Lambert function",
-                        &super::equation(&factor.expr),
-                        &call(Func::Equal, [x, &value]),
-                    );
-                    found.push(value);
+            for (branch, range) in branches {
+                if residual(&formula(range, &[("u", &u)]), &[])?.as_bool() == Some(false) {
+                    continue;
                 }
+                let value = expand(&((plain_lambert(&branch, &scale) / &scale - &start) / &slope));
+                let solved = call(Func::Equal, [&self.x, &value]);
+                notes::step(
+                    "apply the Lambert function",
+                    &super::equation(&factor.expr),
+                    &solved,
+                );
+                found.push(value);
             }
         }
         Ok(Some(found))
@@ -238,4 +194,78 @@ fn plain_lambert(branch: &Expr, scale: &Expr) -> Expr {
         .filter(is_right)
         .or_else(|| logarithm().filter(is_right))
         .unwrap_or_else(|| branch.clone())
+}
+
+/// An equation as `w*exp(w) = u`, where `w = scale*(start + slope*x)` and `u` is one of `arguments`.
+struct LambertForm {
+    start: Expr,
+    slope: Expr,
+    scale: Expr,
+    arguments: Vec<Expr>,
+}
+
+impl LambertForm {
+    fn of(expr: &Expr, x: &Expr) -> Option<Self> {
+        let [(first_exponent, first), (second_exponent, second)] = &by_exponent(expr, x)[..] else {
+            return None;
+        };
+        let (offset, rate) = linear_coefficients(&(first_exponent - second_exponent), x)?;
+        let ratio = -second / first;
+        let (_, mut varying) = factor_list(&ratio);
+        varying.retain(|(part, _)| part.contains(x));
+        let [(part, times)] = &varying[..] else {
+            return None;
+        };
+        let (line, root) = part.base_and_exponent();
+        let (start, slope) = linear_coefficients(line, x)?;
+        let m = root.as_number()? * *times;
+
+        // With v the line, v^m*exp(-rate*v/slope) is constant. Its real m-th roots give the arguments.
+        let scale = -&rate / &slope / Expr::from(&m);
+        let constant =
+            exp(expand(&(offset - &rate * &start / &slope))) / normal(&(ratio / pow(part, *times)));
+        let size = pow(abs(&constant), m.recip());
+        let roots = if m.is_integer() && !m.is_even() {
+            vec![call(Func::Surd, [constant, Expr::from(&m)])]
+        } else if axiom_algebra::sign(&constant) == Some(Ordering::Less) {
+            Vec::new()
+        } else if m.is_even() {
+            vec![-&size, size]
+        } else {
+            vec![size]
+        };
+
+        let arguments = roots
+            .iter()
+            .map(|root| simplify(&(root * &scale)))
+            .collect();
+        Some(Self {
+            start,
+            slope,
+            scale,
+            arguments,
+        })
+    }
+}
+
+/// `expr` as a sum of `coefficient*exp(exponent)`: each exponent with its coefficient.
+fn by_exponent(expr: &Expr, x: &Expr) -> Vec<(Expr, Expr)> {
+    let is_exponential = |part: &Expr| {
+        part.as_power()
+            .is_some_and(|(base, n)| base.is_free_of(x) && n.contains(x) && base.is_positive())
+    };
+    let mut groups: Vec<(Expr, Expr)> = Vec::new();
+    for term in expr.terms() {
+        let (powers, rest): (Vec<_>, Vec<_>) =
+            term.factors().iter().cloned().partition(is_exponential);
+        let exponent = add(powers
+            .iter()
+            .filter_map(Expr::as_power)
+            .map(|(base, n)| n * ln(base)));
+        match groups.iter_mut().find(|(known, _)| *known == exponent) {
+            Some((_, total)) => *total = &*total + mul(rest),
+            None => groups.push((exponent, mul(rest))),
+        }
+    }
+    groups
 }

@@ -2,15 +2,16 @@
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{Over, guess_rational, is_zero, sign, split_logarithm};
+use axiom_algebra::{Over, guess_rational, is_zero, note_nonzero, sign, split_logarithm};
 use axiom_core::{
-    Expr, Func, Kind, Number, Result, add, budget, call, exp, formula, linear_coefficients, ln,
-    notes, pow,
+    Expr, Func, Kind, Number, Result, add, budget, call, distribute, exp, formula,
+    linear_coefficients, ln, notes, pow,
 };
 use axiom_numeric::{Evaluator, Interval, enclose};
 
 use super::Search;
 use crate::Span;
+use crate::truth::residual;
 
 /// A bounded family is listed up to this many members.
 const MAX_MEMBERS: i64 = 5000;
@@ -47,14 +48,14 @@ impl Search {
         let members = || {
             let (start, step) = linear_coefficients(value, &self.index)?;
             let range = Some(self.range_of(part)).filter(Span::is_bounded)?;
-            let place = |end: &Expr| {
+            let index_at = |end: &Expr| {
                 enclose(&((end - &start) / &step), 64)
                     .ok()
-                    .map(|place| place.re)
+                    .map(|index_at| index_at.re)
             };
-            let places: Interval = place(&range.low)?.hull(&place(&range.high)?);
+            let indices: Interval = index_at(&range.low)?.hull(&index_at(&range.high)?);
             let [first, last] =
-                [places.lo.ceil(), places.hi.floor()].map(|end| end.to_integer()?.to_i64());
+                [indices.lo.ceil(), indices.hi.floor()].map(|end| end.to_integer()?.to_i64());
             let (first, last) = (first?, last?);
             (last.checked_sub(first)? <= MAX_MEMBERS)
                 .then(|| (first..=last).map(|n| part - &start - &step * n).collect())
@@ -64,13 +65,14 @@ impl Search {
         for difference in differences {
             match linear_coefficients(&difference, &self.x).filter(|(_, slope)| slope.is_nonzero())
             {
-                Some((constant, slope)) => found.push(axiom_core::distribute(&(-constant / slope))),
+                Some((constant, slope)) => found.push(distribute(&(-constant / slope))),
                 None => found.extend(self.zeros(&difference)?),
             }
         }
         Ok(found)
     }
 
+    /// The candidates for `kernel = value`.
     pub(super) fn invert(&mut self, kernel: &Expr, value: &Expr) -> Result<Vec<Expr>> {
         if *kernel == self.x {
             return Ok(vec![value.clone()]);
@@ -94,7 +96,7 @@ impl Search {
     /// Whether it is proved that a real unknown cannot give `value`, because `condition` of `u = value` fails.
     fn is_out_of_range(&self, condition: &'static str, value: &Expr) -> bool {
         let verdict = || {
-            crate::truth::residual(&formula(condition, &[("u", value)]), &[])
+            residual(&formula(condition, &[("u", value)]), &[])
                 .ok()?
                 .as_bool()
         };
@@ -103,74 +105,11 @@ impl Search {
 
     /// The inner expression and the values that it may have.
     fn undo(&self, kernel: &Expr, value: &Expr) -> Option<(Expr, Vec<Expr>)> {
-        let is_real = self.over == Over::Reals;
         match kernel.kind() {
             Kind::Power([base, exponent]) if exponent.is_free_of(&self.x) => {
-                let is_radical = exponent
-                    .as_number()
-                    .is_some_and(|number| number.numerator() == 1);
-                let values = match () {
-                    _ if value.is_zero() => vec![Expr::zero()],
-                    _ if !exponent.is_integer() && self.is_out_of_range("0 <= u", value) => {
-                        Vec::new()
-                    }
-                    // A principal root is minus another only where both vanish.
-                    _ if is_real
-                        && is_radical
-                        && !value.is_constant()
-                        && (-value).as_power().is_some_and(|(_, power)| {
-                            power.as_number() == Some(&axiom_core::Number::HALF)
-                        }) =>
-                    {
-                        axiom_algebra::note_nonzero(&pow(value, 2));
-                        Vec::new()
-                    }
-                    _ if is_radical || is_real && !exponent.is_integer() => {
-                        vec![pow(value, pow(exponent, -1))]
-                    }
-                    _ if is_real && base.is_nonnegative() => vec![pow(value, pow(exponent, -1))],
-                    _ => return None,
-                };
-                Some((base.clone(), values))
+                Some((base.clone(), self.undo_power(base, exponent, value)?))
             }
-            Kind::Power(_) | Kind::Product(_) => {
-                // A base that varies is not negative where the power is real.
-                let logarithm = |factor: &Expr| {
-                    let (base, exponent) = factor.as_power()?;
-                    (!is_real || sign(base) != Some(Ordering::Less)).then(|| exponent * ln(base))
-                };
-                let inner = add(kernel
-                    .factors()
-                    .iter()
-                    .map(logarithm)
-                    .collect::<Option<Vec<_>>>()?);
-                let turns = if is_real {
-                    Expr::zero()
-                } else {
-                    self.fresh_index(value)? * formula("2*pi*i", &[])
-                };
-                let is_impossible = value.is_zero() || self.is_out_of_range("0 < u", value);
-                let logarithm = || {
-                    if value.as_number().is_some() && is_real {
-                        split_logarithm(value)
-                    } else {
-                        ln(value)
-                    }
-                };
-                let inner = inner.rewrite(&mut |node| {
-                    node.argument_of(Func::Ln)
-                        .filter(|u| u.as_number().is_some())
-                        .map(split_logarithm)
-                });
-                Some((
-                    inner,
-                    if is_impossible {
-                        Vec::new()
-                    } else {
-                        vec![logarithm() + turns]
-                    },
-                ))
-            }
+            Kind::Power(_) | Kind::Product(_) => self.undo_exponentials(kernel, value),
             Kind::Call(function, arguments) => {
                 let values = match arguments.as_slice() {
                     [_, degree] if *function == Func::Surd && degree.is_free_of(&self.x) => {
@@ -186,11 +125,76 @@ impl Search {
         }
     }
 
+    /// The values of `base` for which `base^exponent = value`.
+    fn undo_power(&self, base: &Expr, exponent: &Expr, value: &Expr) -> Option<Vec<Expr>> {
+        if value.is_zero() {
+            return Some(vec![Expr::zero()]);
+        }
+        if !exponent.is_integer() && self.is_out_of_range("0 <= u", value) {
+            return Some(Vec::new());
+        }
+
+        let is_real = self.over == Over::Reals;
+        let is_radical = exponent
+            .as_number()
+            .is_some_and(|number| number.numerator() == 1);
+        let is_square_root = |root: Expr| {
+            root.as_power()
+                .is_some_and(|(_, n)| n.as_number() == Some(&Number::HALF))
+        };
+        // A principal root is minus another only where both vanish.
+        if is_real && is_radical && !value.is_constant() && is_square_root(-value) {
+            note_nonzero(&pow(value, 2));
+            return Some(Vec::new());
+        }
+
+        let is_one_to_one =
+            is_radical || is_real && (!exponent.is_integer() || base.is_nonnegative());
+        is_one_to_one.then(|| vec![pow(value, pow(exponent, -1))])
+    }
+
+    /// Takes the logarithm of a product of powers.
+    fn undo_exponentials(&self, kernel: &Expr, value: &Expr) -> Option<(Expr, Vec<Expr>)> {
+        let is_real = self.over == Over::Reals;
+        // A base that varies is not negative where the power is real.
+        let logarithm = |factor: &Expr| {
+            let (base, exponent) = factor.as_power()?;
+            (!is_real || sign(base) != Some(Ordering::Less)).then(|| exponent * ln(base))
+        };
+        let inner = add(kernel
+            .factors()
+            .iter()
+            .map(logarithm)
+            .collect::<Option<Vec<_>>>()?);
+        let inner = inner.rewrite(&mut |node| {
+            node.argument_of(Func::Ln)
+                .filter(|u| u.as_number().is_some())
+                .map(split_logarithm)
+        });
+
+        let turns = if is_real {
+            Expr::zero()
+        } else {
+            self.fresh_index(value)? * formula("2*pi*i", &[])
+        };
+        if value.is_zero() || self.is_out_of_range("0 < u", value) {
+            return Some((inner, Vec::new()));
+        }
+        let principal = if is_real && value.as_number().is_some() {
+            split_logarithm(value)
+        } else {
+            ln(value)
+        };
+        Some((inner, vec![principal + turns]))
+    }
+
     /// The index of a new family; there can be only one.
     pub(super) fn fresh_index(&self, value: &Expr) -> Option<&Expr> {
         value.is_free_of(&self.index).then_some(&self.index)
     }
 
+    /// The arguments at which `function` has `value`. In the table, `a` is the principal one, and
+    /// `n` runs over the integers.
     fn preimages(&self, function: Func, value: &Expr) -> Option<Vec<Expr>> {
         use Func::*;
         let (range, texts): (_, &[_]) = match function {

@@ -1,21 +1,32 @@
-//! Finds candidates for the zeros of an expression: every zero is among them, unless it lies on a plateau.
+//! Finds candidates for the zeros of an expression: every zero is among them, unless it lies on a
+//! plateau, an interval on which the expression vanishes.
 //!
-//! The expression is cleared of fractions and factored. Each factor is a polynomial in kernels, and goes to the first
-//! rule that applies. Rules call back with simpler equations.
+//! The expression is cleared of fractions and factored. Each factor is a polynomial in *kernels*,
+//! the functions and radicals of the unknown, and goes to the first rule that applies. Rules call
+//! back with simpler equations. `exp(2*x) - 3*exp(x) + 2` has the one kernel `exp(x)`; its factors
+//! give that the values 1 and 2, and inverting it gives the candidates 0 and `ln(2)`.
 
 mod branches;
 mod exponential;
 mod invert;
 mod trigonometric;
 
-use axiom_algebra::{Over, Ring, as_sines_and_cosines, is_zero, note_nonzero, polynomial_roots};
-use axiom_core::{Error, Expr, Facts, Func, Kind, Number, Result, budget, call, mul, notes, pow};
+use axiom_algebra::{
+    Domain, Over, Ring, as_sines_and_cosines, is_zero, normal, note_nonzero, numerator_denominator,
+    polynomial_roots,
+};
+use axiom_core::{
+    Error, Expr, Facts, Func, Kind, Number, Result, add, budget, call, linear_coefficients, mul,
+    notes, pow,
+};
 use axiom_poly::{MPoly, Monomial, RatFun};
 
+use crate::truth::{difference, is_root};
 use crate::{Span, numeric};
 
 const MAX_DEPTH: usize = 24;
 
+/// The state of a search for the zeros in `x`.
 pub(crate) struct Search {
     x: Expr,
     over: Over,
@@ -52,7 +63,7 @@ type Rule = fn(&mut Search, &mut Factor) -> Outcome;
 /// Each rule with whether it holds for a complex unknown too.
 const RULES: &[(Rule, bool)] = &[
     (Search::in_one_kernel, true),
-    (Search::equal_waves, true),
+    (Search::equal_angles, true),
     (Search::in_one_monomial, false),
     (Search::in_common_part, true),
     (Search::without_radical, true),
@@ -91,6 +102,7 @@ impl Search {
         )
     }
 
+    /// Candidates for the zeros of `expr`. It fails unless they are sure to include all.
     pub fn zeros(&mut self, expr: &Expr) -> Result<Vec<Expr>> {
         budget::charge(10);
         if self.depth > MAX_DEPTH {
@@ -133,31 +145,20 @@ impl Search {
 
     fn without_unknown(&mut self, expr: &Expr) -> Result<Vec<Expr>> {
         let vanishes = if expr.is_constant() {
-            Some(crate::truth::is_root(expr)?)
+            Some(is_root(expr)?)
         } else {
             is_zero(expr)
         };
-        match vanishes.ok_or_else(|| self.unsolved(expr))? {
-            true => self.has_plateau = true,
-            false if expr.contains(&self.index) => {}
-            false => note_nonzero(expr),
+        if vanishes.ok_or_else(|| self.unsolved(expr))? {
+            self.has_plateau = true;
+        } else if expr.is_free_of(&self.index) {
+            note_nonzero(expr);
         }
         Ok(Vec::new())
     }
 
     fn by_factors(&mut self, expr: &Expr) -> Result<Vec<Expr>> {
-        let has_factorials = expr
-            .calls(|function| matches!(function, Func::Factorial | Func::Binomial | Func::Gamma));
-        let shifted = Some(expr)
-            .filter(|_| has_factorials)
-            .map(axiom_algebra::in_shifted_gammas);
-        // The gamma function stays as it was written unless the unknown leaves it altogether.
-        let is_stuck =
-            |node: &Expr| node.argument_of(Func::Gamma).is_some() && node.contains(&self.x);
-        let shifted = shifted
-            .map(|form| axiom_algebra::normal(&form))
-            .filter(|form| !form.any(&is_stuck));
-        let prepared = self.with_prime_bases(shifted.as_ref().unwrap_or(expr));
+        let prepared = self.with_prime_bases(&self.without_factorials(expr));
         let mut ring = Ring::fitted(std::slice::from_ref(&prepared));
         let Some(value) = ring.convert(&prepared) else {
             return Ok(Vec::new());
@@ -165,30 +166,47 @@ impl Search {
         if value.is_zero() {
             return self.without_unknown(&Expr::zero());
         }
-        let factors = value.numerator().factor().1;
+
+        let (_, factors) = value.numerator().factor();
         if factors.len() > 1 || factors.iter().any(|(_, times)| *times > 1) {
-            notes::step(
-                "factor",
-                &equation(expr),
-                &equation(&ring.factored(&value.numerator().clone().into())),
-            );
+            let factored = ring.factored(&value.numerator().clone().into());
+            notes::step("factor", &equation(expr), &equation(&factored));
         }
+
         let mut found = Vec::new();
         for (poly, _) in &factors {
             let mut kernels = poly.variables();
             kernels.retain(|&index| ring.generators()[index].contains(&self.x));
             let expr = ring.polynomial(poly);
-            found.extend(match kernels.is_empty() {
-                true => self.without_unknown(&expr)?,
-                false => self.of_factor(&mut Factor {
+            if kernels.is_empty() {
+                found.extend(self.without_unknown(&expr)?);
+            } else {
+                found.extend(self.of_factor(&mut Factor {
                     ring: &mut ring,
                     poly,
                     expr,
                     kernels,
-                })?,
-            });
+                })?);
+            }
         }
         Ok(found)
+    }
+
+    /// Cancels factorials and their kin, if the unknown then leaves them altogether.
+    fn without_factorials(&self, expr: &Expr) -> Expr {
+        if !expr
+            .calls(|function| matches!(function, Func::Factorial | Func::Binomial | Func::Gamma))
+        {
+            return expr.clone();
+        }
+        let cancelled = normal(&axiom_algebra::in_shifted_gammas(expr));
+        let is_stuck =
+            |node: &Expr| node.argument_of(Func::Gamma).is_some() && node.contains(&self.x);
+        if cancelled.any(&is_stuck) {
+            expr.clone()
+        } else {
+            cancelled
+        }
     }
 
     fn of_factor(&mut self, factor: &mut Factor) -> Result<Vec<Expr>> {
@@ -200,42 +218,56 @@ impl Search {
         {
             let had_plateau = self.has_plateau;
             let applied = notes::tentatively(|| {
-                rule(self, factor).unwrap_or_else(|error| failure.replace(error).and(None))
+                rule(self, factor).unwrap_or_else(|error| {
+                    failure = Some(error);
+                    None
+                })
             });
-            match applied {
-                Some(found) => return Ok(found),
-                // One route is tried; the others would mostly arrive at the same hard equation.
-                None if failure.is_some() => {
-                    self.has_plateau = had_plateau;
-                    break;
-                }
-                None => {}
+            if let Some(found) = applied {
+                return Ok(found);
+            }
+            // One route is tried; the others would mostly arrive at the same hard equation.
+            if failure.is_some() {
+                self.has_plateau = had_plateau;
+                break;
             }
         }
+
         if is_zero(&factor.expr) == Some(true) {
             return self.without_unknown(&Expr::zero());
         }
-        if is_real && factor.expr.symbols().len() == 1 {
-            let plain = axiom_algebra::numerator_denominator(&as_sines_and_cosines(&factor.expr)).0;
-            let mut edges = self.angle_cuts(&plain);
-            edges.extend(
-                axiom_algebra::Domain::of(&plain)
-                    .conditions()
-                    .flat_map(relation_gaps),
-            );
-            let edges = self.edges(&edges)?;
-            if let Some(found) = numeric::all_zeros(&plain, &self.x, &self.window, edges) {
-                notes::step(
-                    "isolate the roots by interval arithmetic",
-                    &equation(&factor.expr),
-                    &equation(&plain),
-                );
-                return Ok(found);
-            }
+        if is_real
+            && factor.expr.symbols().len() == 1
+            && let Some(found) = self.by_intervals(&factor.expr)?
+        {
+            return Ok(found);
         }
-        Err(failure
-            .filter(|_| factor.kernels.len() == 1)
-            .unwrap_or_else(|| self.unsolved(&factor.expr)))
+        match failure {
+            Some(error) if factor.kernels.len() == 1 => Err(error),
+            _ => Err(self.unsolved(&factor.expr)),
+        }
+    }
+
+    /// Isolates the zeros numerically, between the points where the domain may end.
+    fn by_intervals(&mut self, expr: &Expr) -> Outcome {
+        let (plain, _) = numerator_denominator(&as_sines_and_cosines(expr));
+        let mut edges = self.angle_cuts(&plain);
+        edges.extend(
+            Domain::of(&plain)
+                .conditions()
+                .flat_map(relation_differences),
+        );
+        let edges = self.edges(&edges)?;
+
+        let found = numeric::all_zeros(&plain, &self.x, &self.window, edges);
+        if found.is_some() {
+            notes::step(
+                "isolate the roots by interval arithmetic",
+                &equation(expr),
+                &equation(&plain),
+            );
+        }
+        Ok(found)
     }
 
     /// The values of `kernel` that make the polynomial with these coefficients vanish, and then those of the unknown.
@@ -260,8 +292,7 @@ impl Search {
         }
         for (value, _) in roots {
             if dense.len() > 2 || *kernel == self.x {
-                let before =
-                    axiom_core::add(dense.iter().zip(0i64..).map(|(c, k)| c * pow(kernel, k)));
+                let before = add(dense.iter().zip(0i64..).map(|(c, k)| c * pow(kernel, k)));
                 notes::step(
                     "solve the polynomial",
                     &equation(&before),
@@ -346,12 +377,10 @@ impl Search {
         }
         let steps = || placed.iter().map(|(step, _)| *step);
         let at = |degree: i64| {
-            axiom_core::add(
-                placed
-                    .iter()
-                    .filter(|term| term.0 == degree)
-                    .map(|term| term.1.clone()),
-            )
+            add(placed
+                .iter()
+                .filter(|term| term.0 == degree)
+                .map(|term| term.1.clone()))
         };
         let dense: Vec<Expr> = (steps().min().unwrap_or(0)..=steps().max().unwrap_or(0))
             .map(at)
@@ -370,9 +399,8 @@ impl Search {
         let parts = factor
             .expr
             .find_all(|node| node.contains(&self.x) && *node != self.x && *node != factor.expr);
-        let is_progress = |outer: &Expr| {
-            outer.is_free_of(&self.x) && axiom_core::linear_coefficients(outer, &t).is_none()
-        };
+        let is_progress =
+            |outer: &Expr| outer.is_free_of(&self.x) && linear_coefficients(outer, &t).is_none();
         let mut outers = parts
             .iter()
             .rev()
@@ -477,10 +505,10 @@ impl Search {
 }
 
 /// `left - right` of each relation in a condition.
-fn relation_gaps(condition: &Expr) -> Vec<Expr> {
+fn relation_differences(condition: &Expr) -> Vec<Expr> {
     let relations = condition.find_all(|node| {
         node.as_call()
             .is_some_and(|(function, _)| function.is_relation())
     });
-    relations.iter().map(crate::truth::gap).collect()
+    relations.iter().map(difference).collect()
 }

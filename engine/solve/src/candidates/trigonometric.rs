@@ -2,21 +2,23 @@
 
 use axiom_algebra::{
     Over, as_exponentials, as_logarithms, as_sines_and_cosines, expand_angles, factor_list,
+    is_zero, lower_squares, note_nonzero, numerator_denominator,
 };
-use axiom_algebra::{lower_squares, numerator_denominator};
-use axiom_core::{Expr, Func, Result, cos, expand, formula, linear_coefficients, sin, tan};
+use axiom_core::{
+    Expr, Func, Result, coefficients, cos, expand, formula, linear_coefficients, sin, tan,
+};
 
 use super::{Factor, Outcome, Search};
 use crate::periodic::common_measure;
 
 impl Search {
     /// `cos(a) = cos(b)` and `tan(a) = tan(b)`, in any disguise of sign or cofunction.
-    pub(super) fn equal_waves(&mut self, factor: &mut Factor) -> Outcome {
-        let as_wave = |term: &Expr, side: i64| {
-            let (multiple, [wave]) = term.coefficient_and_factors() else {
+    pub(super) fn equal_angles(&mut self, factor: &mut Factor) -> Outcome {
+        let as_cosine_or_tangent = |term: &Expr, side: i64| {
+            let (multiple, [factor]) = term.coefficient_and_factors() else {
                 return None;
             };
-            let (function, [angle]) = wave.as_call().filter(|_| multiple.abs().is_one())? else {
+            let (function, [angle]) = factor.as_call().filter(|_| multiple.abs().is_one())? else {
                 return None;
             };
             let is_negated = multiple.is_negative() != (side < 0);
@@ -41,8 +43,8 @@ impl Search {
         let [first, second] = factor.expr.terms() else {
             return Ok(None);
         };
-        let Some(((kind, a), (_, b))) = as_wave(first, 1)
-            .zip(as_wave(second, -1))
+        let Some(((kind, a), (_, b))) = as_cosine_or_tangent(first, 1)
+            .zip(as_cosine_or_tangent(second, -1))
             .filter(|(a, b)| a.0 == b.0)
         else {
             return Ok(None);
@@ -71,7 +73,7 @@ impl Search {
         let in_theta = expand(&factor.expr.subs(&self.x, &(&theta / &measure)));
         let expanded = numerator_denominator(&expand_angles(&as_sines_and_cosines(&in_theta))).0;
         let reduced = expand(&lower_squares(&expanded, false));
-        if axiom_algebra::is_zero(&reduced) == Some(true) {
+        if is_zero(&reduced) == Some(true) {
             return self.without_unknown(&Expr::zero()).map(Some);
         }
         let forms = [reduced, expand(&lower_squares(&expanded, true)), expanded]
@@ -128,7 +130,7 @@ impl Search {
             )
         };
         let dense = poly
-            .and_then(|poly| axiom_core::coefficients(&poly, &t))
+            .and_then(|poly| coefficients(&poly, &t))
             .ok_or_else(|| self.unsolved(piece))?;
         let mut found = self
             .through_polynomial(&dense, &kernel)?
@@ -141,11 +143,11 @@ impl Search {
             );
             if at_pole.is_constant()
                 || at_pole.is_zero()
-                || !at_pole.contains(theta) && axiom_algebra::is_zero(&at_pole) != Some(false)
+                || !at_pole.contains(theta) && is_zero(&at_pole) != Some(false)
             {
                 found.extend(self.zeros(&missed)?);
             } else {
-                axiom_algebra::note_nonzero(&at_pole);
+                note_nonzero(&at_pole);
             }
         }
         Ok(found)

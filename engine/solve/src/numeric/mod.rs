@@ -11,11 +11,12 @@ mod tail;
 use axiom_algebra::{is_zero, simplest_in};
 use axiom_core::{Expr, Facts, Number, budget, derivative, exp};
 use axiom_numeric::{Evaluator, Failure, Interval, enclose};
-pub use newton::{root_near, system_root_near};
 use rug::Float;
 
 use crate::Span;
 use crate::truth::{order, point_between, sorted};
+
+pub use newton::{root_near, system_root_near};
 
 const BITS: u32 = 96;
 const MAX_BOXES: usize = 20_000;
@@ -52,7 +53,9 @@ pub(crate) fn all_zeros(
         &window.low - Expr::ratio(1, 977),
         &window.high + Expr::ratio(1, 977),
     );
-    edges.iter().all(Expr::is_constant).then_some(())?;
+    if !edges.iter().all(Expr::is_constant) {
+        return None;
+    }
     let is_inside = |edge: &Expr| {
         order(&low, edge).is_ok_and(|order| order.is_lt())
             && order(edge, &high).is_ok_and(|order| order.is_lt())
@@ -95,9 +98,10 @@ impl Curve {
     /// A point such that no zero lies between it and `end`, which is approached in `direction`.
     fn cut_before(&self, end: &Expr, direction: i64, inside: &Expr) -> Option<Float> {
         let t = Expr::dummy("t", Facts::POSITIVE);
-        let paths = match end.is_infinite() {
-            true => vec![&t * direction],
-            false => vec![end - (end - inside) * exp(-&t), end - (end - inside) / &t],
+        let paths = if end.is_infinite() {
+            vec![&t * direction]
+        } else {
+            vec![end - (end - inside) * exp(-&t), end - (end - inside) / &t]
         };
         paths.iter().find_map(|path| {
             let start = tail::start_of_constant_sign(&self.value.subs(&self.x, path), &t)?;
@@ -111,6 +115,7 @@ impl Curve {
         })
     }
 
+    /// Whether the value is positive. `None` if an enclosure cannot tell.
     fn sign_at(&self, point: &Float) -> Option<bool> {
         let at = |bits| {
             range(
@@ -127,6 +132,7 @@ impl Curve {
             .map(|value| value.is_positive())
     }
 
+    /// Bisects until every cell is settled. `None` if the cells become too many or too small.
     fn zeros_in(&self, whole: Interval) -> Option<Vec<Expr>> {
         let (mut pending, mut found) = (vec![whole], Vec::new());
         for _ in 0..MAX_BOXES {
@@ -145,9 +151,10 @@ impl Curve {
                     }
                     continue;
                 }
-                if !(range(&self.value, &self.x, &middle).ok()? + slope * (&cell - &middle))
-                    .contains_zero()
-                {
+                // The mean value form is tighter than the plain enclosure on a small cell.
+                let centred =
+                    range(&self.value, &self.x, &middle).ok()? + slope * (&cell - &middle);
+                if !centred.contains_zero() {
                     continue;
                 }
                 if let Some(zero) = self.lone_multiple_zero(&cell) {
@@ -157,7 +164,9 @@ impl Curve {
             }
             // Slightly off centre, so that a simple number is not an end.
             let split = Float::with_val(BITS, &middle.lo + cell.width() * 0.013_719_f64);
-            (cell.lo < split && split < cell.hi).then_some(())?;
+            if cell.lo >= split || split >= cell.hi {
+                return None;
+            }
             pending.extend([
                 Interval {
                     lo: split.clone(),
@@ -184,7 +193,9 @@ impl Curve {
 
     /// A zero of order m is the only one in a cell where the m-th derivative does not vanish (Rolle).
     fn lone_multiple_zero(&self, cell: &Interval) -> Option<Expr> {
-        (cell.width() < 1).then_some(())?;
+        if cell.width() >= 1 {
+            return None;
+        }
         Self::simple_points(cell).find(|point| {
             let Some(at) = enclose(point, BITS)
                 .ok()

@@ -24,7 +24,7 @@ pub fn root_near(expr: &Expr, x: &Expr, start: &Expr) -> Result<Expr> {
         let distance = |zero: &Expr| {
             enclose(&(zero - start), 64)
                 .ok()
-                .map(|gap| rug::float::OrdFloat::from(gap.magnitude()))
+                .map(|offset| rug::float::OrdFloat::from(offset.magnitude()))
         };
         if let Some(nearest) = zeros.into_iter().min_by_key(distance) {
             return Ok(nearest);
@@ -86,7 +86,9 @@ impl System {
                     .collect::<Vec<_>>(),
             );
         }
-        (row_reduce(&mut rows, count).len() == count).then_some(())?;
+        if row_reduce(&mut rows, count).len() != count {
+            return None;
+        }
         Some(
             rows.iter()
                 .map(|row| {

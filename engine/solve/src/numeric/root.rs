@@ -34,7 +34,10 @@ fn narrowed(curve: &Curve, cell: &Interval, bits: u32) -> Option<Interval> {
             / range(&curve.slope, &curve.x, &cell).ok()?;
         let next = cell.intersect(&(middle - step));
         if next.width() * 1.5 > cell.width() {
-            spare = Some(2 * spare).filter(|&spare| spare < 20_000)?;
+            spare *= 2;
+            if spare >= 20_000 {
+                return None;
+            }
         }
         cell = next;
     }

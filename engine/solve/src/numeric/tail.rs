@@ -49,51 +49,53 @@ impl Link {
 /// A start from which `expr` is never zero as the positive `t` grows.
 pub(super) fn start_of_constant_sign(expr: &Expr, t: &Expr) -> Option<Number> {
     let mut chain = vec![Link::new(&expand(expr).defined().ok()?, t)];
-    [0, 2, 4, 6, 9, 13, 20, 40]
-        .into_iter()
+    let mut starts = [0, 2, 4, 6, 9, 13, 20, 40]
         .map(|exponent| Number::from(2).pow(exponent))
-        .find(|start| {
-            let point = Interval::number(BITS, start);
-            let tail = Interval {
-                lo: point.lo.clone(),
-                hi: Interval::whole_line(BITS).hi,
-            };
-            let sign = |expr: &Expr, over: &Interval| {
-                let value = range(expr, t, over).ok();
-                let evident = expr.is_positive() || expr.is_negative();
-                if evident {
-                    Some(expr.is_positive())
-                } else {
-                    value
-                        .filter(|value| !value.contains_zero())
-                        .map(|value| value.is_positive())
-                }
-            };
-            // The sign that the current numerator must keep for all the earlier ones to keep theirs.
-            let mut wanted = None;
-            for depth in 0..MAX_DERIVATIVES {
-                if depth == chain.len() {
-                    match derivative(&chain[depth - 1].numerator, t) {
-                        Ok(slope) if slope.size() < 400 => chain.push(Link::new(&slope, t)),
-                        _ => return false,
-                    }
-                }
-                let link = &chain[depth];
-                let Some(at_start) = sign(&link.numerator, &point) else {
-                    return false;
-                };
-                if wanted.is_some_and(|wanted| {
-                    sign(&link.denominator, &tail) != Some(wanted == at_start)
-                }) {
-                    return false;
-                }
-                let is_dominated =
-                    |pair: &[Expr; 2]| pair.iter().all(|part| sign(part, &tail).is_some());
-                if sign(&link.numerator, &tail).is_some() || link.ratios.iter().any(is_dominated) {
-                    return true;
-                }
-                wanted = Some(at_start);
+        .into_iter();
+    starts.find(|start| keeps_sign(&mut chain, t, start))
+}
+
+/// Whether the first function of the chain is proved to keep its sign from `start` on. The chain
+/// grows as it is needed.
+fn keeps_sign(chain: &mut Vec<Link>, t: &Expr, start: &Number) -> bool {
+    let point = Interval::number(BITS, start);
+    let tail = Interval {
+        lo: point.lo.clone(),
+        hi: Interval::whole_line(BITS).hi,
+    };
+    let has_sign = |expr: &Expr| is_positive_on(expr, t, &tail).is_some();
+
+    // The sign that the current function must keep for all the earlier ones to keep theirs.
+    let mut wanted = None;
+    for depth in 0..MAX_DERIVATIVES {
+        if depth == chain.len() {
+            match derivative(&chain[depth - 1].numerator, t) {
+                Ok(slope) if slope.size() < 400 => chain.push(Link::new(&slope, t)),
+                _ => return false,
             }
-            false
-        })
+        }
+        let link = &chain[depth];
+        let Some(at_start) = is_positive_on(&link.numerator, t, &point) else {
+            return false;
+        };
+        if let Some(wanted) = wanted
+            && is_positive_on(&link.denominator, t, &tail) != Some(wanted == at_start)
+        {
+            return false;
+        }
+        if has_sign(&link.numerator) || link.ratios.iter().any(|pair| pair.iter().all(has_sign)) {
+            return true;
+        }
+        wanted = Some(at_start);
+    }
+    false
+}
+
+/// `None` unless `expr` is proved to have one strict sign on the interval.
+fn is_positive_on(expr: &Expr, t: &Expr, over: &Interval) -> Option<bool> {
+    if expr.is_positive() || expr.is_negative() {
+        return Some(expr.is_positive());
+    }
+    let value = range(expr, t, over).ok()?;
+    (!value.contains_zero()).then(|| value.is_positive())
 }

@@ -9,6 +9,7 @@ use axiom_core::{Error, Expr, Number, Result, add, pow};
 use axiom_numeric::enclose;
 use axiom_poly::{Groebner, MPoly, Monomial, Poly, TermOrder, ZPoly, row_reduce};
 
+/// The polynomials modulo an ideal, as a vector space with these monomials for a basis.
 struct Quotient {
     basis: Groebner,
     monomials: Vec<Monomial>,

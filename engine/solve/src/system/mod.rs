@@ -6,16 +6,20 @@
 mod finite;
 
 use axiom_algebra::{
-    Domain, Matrix, Over, Ring, exact, factor_list, is_zero, note_nonzero, simplify,
+    Domain, Matrix, Over, Ring, checked_call, exact, factor_list, is_zero, normal, note_nonzero,
+    simplify, split_logarithm,
 };
 use axiom_core::{
-    Error, Expr, Facts, Func, Result, budget, call, coefficients, linear_coefficients, notes,
+    Error, Expr, Facts, Func, Result, add, budget, call, coefficients, derivative,
+    linear_coefficients, mul, notes,
 };
 use axiom_numeric::enclose;
 use axiom_poly::{MPoly, RatFun};
 
 use crate::candidates::Search;
-use crate::truth::{assumed_of, conjuncts, gap, is_equation, is_root, sift};
+use crate::truth::{
+    assumed_of, check_candidates, conjuncts, difference, is_equation, is_root, residual,
+};
 use crate::{Span, family_index};
 
 const MAX_DEPTH: usize = 60;
@@ -26,11 +30,9 @@ type Assignment = Vec<(Expr, Expr)>;
 /// The solutions of a conjunction, each in the order of the `unknowns`. Conditions other than equations filter them.
 /// An unknown that is left free stands for itself.
 pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<Vec<Vec<Expr>>> {
-    let facts = if over == Over::Reals {
-        Facts::REAL
-    } else {
-        Facts::COMPLEX
-    };
+    // Fresh unknowns have no facts. What was assumed of the given ones is tested on the candidates.
+    let is_real = over == Over::Reals;
+    let facts = if is_real { Facts::REAL } else { Facts::COMPLEX };
     let fresh = |unknown: &Expr| {
         Expr::dummy(
             unknown.as_symbol().map_or("x", |symbol| &symbol.name),
@@ -38,89 +40,85 @@ pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<V
         )
     };
     let plain: Vec<Expr> = unknowns.iter().map(fresh).collect();
-    let (there, back): (Assignment, Assignment) = unknowns
-        .iter()
-        .zip(&plain)
-        .map(|(a, b)| ((a.clone(), b.clone()), (b.clone(), a.clone())))
-        .unzip();
     let index = family_index(&[std::slice::from_ref(condition), unknowns].concat());
-    let condition = call(
-        Func::And,
-        unknowns
-            .iter()
-            .flat_map(assumed_of)
-            .chain([exact(condition)]),
-    )
-    .subs_all(&there)
-    .defined()?;
+    let parts = unknowns
+        .iter()
+        .flat_map(assumed_of)
+        .chain([exact(condition)]);
+    let condition = call(Func::And, parts)
+        .subs_all(&assign(unknowns, &plain))
+        .defined()?;
+
     let domain = Domain::of(&condition);
     let guards = domain
         .defined
         .iter()
-        .chain(domain.real.iter().filter(|_| over == Over::Reals));
-    let solver = Solver {
+        .chain(domain.real.iter().filter(|_| is_real));
+    let guarded = call(Func::And, guards.chain([&condition]));
+    let mut candidates = Solver {
         unknowns: &plain,
         over,
         index,
-    };
-    let mut candidates = Vec::new();
-    for alternative in alternatives(&condition) {
-        let equations: Vec<Expr> = alternative
-            .iter()
-            .filter(|part| is_equation(part))
-            .map(gap)
-            .collect();
-        if equations.is_empty() && !alternative.iter().all(|part| part.as_bool().is_some()) {
-            return Err(Error::unsolved(
-                "inequalities in several unknowns describe a region, which cannot be listed",
-            )
-            .with_hint("solve for one unknown, or use minimize or maximize"));
-        }
-        for assignment in solver.solve(equations, 0)? {
-            let tidy = |value: Expr| {
-                if value.is_constant() && over == Over::Complexes {
-                    axiom_algebra::normal(&value)
-                } else {
-                    simplify(&value)
-                }
-            };
-            candidates.push(
-                plain
-                    .iter()
-                    .map(|unknown| tidy(unknown.subs_all(&assignment)))
-                    .collect(),
-            );
-        }
     }
-    let guarded = call(Func::And, guards.chain([&condition]));
-    if over == Over::Reals {
-        let pinned = |family: Vec<Expr>| {
+    .candidates(&condition)?;
+    if is_real {
+        let members = |family: Vec<Expr>| {
             isolated_members(&family, &plain, &guarded).unwrap_or_else(|| vec![family])
         };
-        candidates = candidates.into_iter().flat_map(pinned).collect();
+        candidates = candidates.into_iter().flat_map(members).collect();
     }
-    let mut solutions = sift(candidates, &plain, &guarded, over == Over::Reals)?;
-    for (place, unknown) in unknowns
+
+    let mut solutions = check_candidates(candidates, &plain, &guarded, is_real)?;
+    keep_whole(&mut solutions, unknowns);
+    drop_special_cases(&mut solutions, &plain);
+    let key = |value: &Expr| {
+        let middle = enclose(value, 128).ok()?.re.middle();
+        Some(rug::float::OrdFloat::from(rug::Float::with_val(80, middle)))
+    };
+    solutions.sort_by_cached_key(|solution| solution.iter().map(key).collect::<Vec<_>>());
+
+    let back = assign(&plain, unknowns);
+    for value in solutions.iter_mut().flatten() {
+        *value = value.subs_all(&back);
+    }
+    Ok(solutions)
+}
+
+fn assign(unknowns: &[Expr], values: &[Expr]) -> Assignment {
+    unknowns
+        .iter()
+        .cloned()
+        .zip(values.iter().cloned())
+        .collect()
+}
+
+/// Drops the solutions in which an integer unknown has another value, and notes where that is not known.
+fn keep_whole(solutions: &mut Vec<Vec<Expr>>, unknowns: &[Expr]) {
+    let is_whole = |value: &Expr| {
+        if !value.is_constant() {
+            return None;
+        }
+        is_zero(&(value - checked_call(Func::Floor, std::slice::from_ref(value)).ok()?))
+    };
+    for (position, unknown) in unknowns
         .iter()
         .enumerate()
         .filter(|(_, unknown)| unknown.is_integer())
     {
-        let is_whole = |value: &Expr| {
-            let floor =
-                || axiom_algebra::checked_call(Func::Floor, std::slice::from_ref(value)).ok();
-            value.is_constant().then(|| is_zero(&(value - floor()?)))?
-        };
-        solutions.retain(|solution| is_whole(&solution[place]) != Some(false));
+        solutions.retain(|solution| is_whole(&solution[position]) != Some(false));
         if solutions
             .iter()
-            .any(|solution| is_whole(&solution[place]).is_none())
+            .any(|solution| is_whole(&solution[position]).is_none())
         {
-            axiom_core::notes::condition(format!("only where {unknown} is an integer"));
+            notes::condition(format!("only where {unknown} is an integer"));
         }
     }
-    // A branch may find a special case of a solution with free unknowns.
-    let covers = |general: &Vec<Expr>, special: &Vec<Expr>| {
-        let values: Assignment = plain.iter().cloned().zip(special.iter().cloned()).collect();
+}
+
+/// A branch may find a special case of a solution that has free unknowns.
+fn drop_special_cases(solutions: &mut Vec<Vec<Expr>>, unknowns: &[Expr]) {
+    let covers = |general: &[Expr], special: &[Expr]| {
+        let values = assign(unknowns, special);
         general != special
             && !general.iter().all(Expr::is_constant)
             && general
@@ -128,22 +126,12 @@ pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<V
                 .zip(special)
                 .all(|(a, b)| is_zero(&(a.subs_all(&values) - b)) == Some(true))
     };
-    while let Some(place) = solutions
+    while let Some(position) = solutions
         .iter()
         .position(|special| solutions.iter().any(|general| covers(general, special)))
     {
-        solutions.remove(place);
+        solutions.remove(position);
     }
-    let place = |value: &Expr| {
-        enclose(value, 128)
-            .ok()
-            .map(|value| rug::float::OrdFloat::from(rug::Float::with_val(80, value.re.middle())))
-    };
-    solutions.sort_by_cached_key(|solution| solution.iter().map(place).collect::<Vec<_>>());
-    Ok(solutions
-        .iter()
-        .map(|solution| solution.iter().map(|value| value.subs_all(&back)).collect())
-        .collect())
 }
 
 /// The members of a family with one free unknown, if only finitely many are real and meet the condition.
@@ -154,14 +142,12 @@ fn isolated_members(
 ) -> Option<Vec<Vec<Expr>>> {
     let symbols = axiom_algebra::ranked_symbols(family);
     let [free] = &symbols[..] else { return None };
-    let values: Assignment = unknowns
-        .iter()
-        .cloned()
-        .zip(family.iter().cloned())
-        .collect();
+    let values = assign(unknowns, family);
     let mut domain = Domain::default();
-    family.iter().for_each(|value| domain.add_all_of(value));
-    let open = crate::truth::residual(condition, &values)
+    for value in family.iter() {
+        domain.add_all_of(value);
+    }
+    let open = residual(condition, &values)
         .ok()
         .filter(|_| unknowns.contains(free))?;
     let needs = call(Func::And, domain.conditions().chain([&open]));
@@ -219,6 +205,42 @@ impl Solver<'_> {
             .with_hint("for one numerical solution, try fsolve(equations, unknowns, starts)")
     }
 
+    /// Candidates for every alternative of the condition, each in the order of the unknowns.
+    fn candidates(&self, condition: &Expr) -> Result<Vec<Vec<Expr>>> {
+        let value_of = |unknown: &Expr, assignment: &Assignment| {
+            let value = unknown.subs_all(assignment);
+            if value.is_constant() && self.over == Over::Complexes {
+                normal(&value)
+            } else {
+                simplify(&value)
+            }
+        };
+
+        let mut candidates = Vec::new();
+        for alternative in alternatives(condition) {
+            let equations: Vec<Expr> = alternative
+                .iter()
+                .filter(|part| is_equation(part))
+                .map(difference)
+                .collect();
+            if equations.is_empty() && alternative.iter().any(|part| part.as_bool().is_none()) {
+                return Err(Error::unsolved(
+                    "inequalities in several unknowns describe a region, which cannot be listed",
+                )
+                .with_hint("solve for one unknown, or use minimize or maximize"));
+            }
+            for assignment in self.solve(equations, 0)? {
+                candidates.push(
+                    self.unknowns
+                        .iter()
+                        .map(|unknown| value_of(unknown, &assignment))
+                        .collect(),
+                );
+            }
+        }
+        Ok(candidates)
+    }
+
     /// Candidates that include every solution of `equations = 0`.
     fn solve(&self, equations: Vec<Expr>, depth: usize) -> Result<Vec<Assignment>> {
         if depth > MAX_DEPTH {
@@ -249,7 +271,9 @@ impl Solver<'_> {
                 .map(|(factor, _)| factor)
                 .partition(|f| !self.involved(f).is_empty());
             if !vanishes && !factored.contains(&factors) {
-                parameters.iter().for_each(note_nonzero);
+                for part in parameters.iter() {
+                    note_nonzero(part);
+                }
                 factored.push(factors);
             }
         }
@@ -258,17 +282,17 @@ impl Solver<'_> {
         }
         let mut equations: Vec<Expr> = factored
             .iter()
-            .map(|factors| axiom_core::mul(factors.clone()))
+            .map(|factors| mul(factors.clone()))
             .collect();
         if let Some(solved) = self.finite(&equations)? {
             return Ok(solved);
         }
-        if let Some(place) = factored.iter().position(|factors| factors.len() > 1) {
+        if let Some(position) = factored.iter().position(|factors| factors.len() > 1) {
             let branch = |factor: &Expr| {
-                equations[place] = factor.clone();
+                equations[position] = factor.clone();
                 self.solve(equations.clone(), depth + 1)
             };
-            return Ok(factored[place]
+            return Ok(factored[position]
                 .iter()
                 .map(branch)
                 .collect::<Result<Vec<_>>>()?
@@ -287,14 +311,13 @@ impl Solver<'_> {
         let logarithm = |side: &Expr| {
             let of_factor = |factor: &Expr| {
                 let (base, exponent) = factor.base_and_exponent();
-                (base.is_positive() && base.is_constant())
-                    .then(|| exponent * axiom_algebra::split_logarithm(base))
+                (base.is_positive() && base.is_constant()).then(|| exponent * split_logarithm(base))
             };
             side.factors()
                 .iter()
                 .map(of_factor)
                 .collect::<Option<Vec<_>>>()
-                .map(axiom_core::add)
+                .map(add)
         };
         let [first, second] = equation.terms() else {
             return equation.clone();
@@ -308,6 +331,7 @@ impl Solver<'_> {
             .map_or_else(|| equation.clone(), |(left, right)| left - right)
     }
 
+    /// `None` unless every equation is linear in all the unknowns.
     fn linear(&self, equations: &[Expr]) -> Option<Result<Vec<Assignment>>> {
         let row = |equation: &Expr| {
             let (mut rest, mut row) = (equation.clone(), Vec::new());
@@ -316,10 +340,11 @@ impl Solver<'_> {
                     .filter(|dense| dense.len() <= 2)?
                     .into_iter();
                 rest = dense.next().unwrap_or_else(Expr::zero);
-                row.push(
-                    Some(dense.next().unwrap_or_else(Expr::zero))
-                        .filter(|slope| self.involved(slope).is_empty())?,
-                );
+                let slope = dense.next().unwrap_or_else(Expr::zero);
+                if !self.involved(&slope).is_empty() {
+                    return None;
+                }
+                row.push(slope);
             }
             Some((row, -rest))
         };
@@ -337,6 +362,7 @@ impl Solver<'_> {
         }))
     }
 
+    /// `None` unless the equations are polynomials over the rationals, with finitely many solutions.
     fn finite(&self, equations: &[Expr]) -> Result<Option<Vec<Assignment>>> {
         let present: Vec<Expr> = self
             .unknowns
@@ -384,9 +410,9 @@ impl Solver<'_> {
                 .collect(),
             depth + 1,
         )?;
-        solutions
-            .iter_mut()
-            .for_each(|solution| solution.push((unknown.clone(), value.subs_all(solution))));
+        for solution in solutions.iter_mut() {
+            solution.push((unknown.clone(), value.subs_all(solution)));
+        }
         Ok(solutions)
     }
 
@@ -409,29 +435,32 @@ impl Solver<'_> {
         }
     }
 
+    /// Removes one unknown: by an equation that holds no other, by one that is linear in it, by a
+    /// resultant, or by solving for it with the others as parameters.
     fn eliminate(&self, equations: &[Expr], depth: usize) -> Result<Vec<Assignment>> {
-        let without = |place: usize| [&equations[..place], &equations[place + 1..]].concat();
-        let through = |place: usize, unknown: &Expr| {
-            let (values, has_hidden_roots) = self.values_of(&equations[place], unknown)?;
+        let without =
+            |position: usize| [&equations[..position], &equations[position + 1..]].concat();
+        let through = |position: usize, unknown: &Expr| {
+            let (values, has_hidden_roots) = self.values_of(&equations[position], unknown)?;
             let branches = values
                 .iter()
-                .map(|value| self.given(unknown, value, &without(place), depth));
+                .map(|value| self.given(unknown, value, &without(position), depth));
             let mut solutions = branches.collect::<Result<Vec<_>>>()?.concat();
             if has_hidden_roots {
-                let slope = axiom_core::derivative(&equations[place], unknown)?;
+                let slope = derivative(&equations[position], unknown)?;
                 solutions
                     .extend(self.solve([equations, &[slope]].concat(), depth + MAX_DEPTH / 4)?);
             }
             // Two families would need two indices.
             let has_family = values.iter().any(|value| value.contains(&self.index));
-            let is_wave = |other: &Expr| {
+            let has_other_angle = |other: &Expr| {
                 other.any(&|node| {
                     node.calls(Func::is_trigonometric)
                         && self.involved(node).iter().any(|u| *u != unknown)
                         && node.as_call().is_some()
                 })
             };
-            if has_family && without(place).iter().any(is_wave) {
+            if has_family && without(position).iter().any(has_other_angle) {
                 Err(Self::unsolved())
             } else {
                 Ok(solutions)
@@ -441,30 +470,31 @@ impl Solver<'_> {
             return through(0, only);
         }
         let pairs = || {
-            (0..equations.len()).flat_map(|place| {
-                self.involved(&equations[place])
+            (0..equations.len()).flat_map(|position| {
+                self.involved(&equations[position])
                     .into_iter()
-                    .map(move |u| (place, u))
+                    .map(move |u| (position, u))
             })
         };
-        let pivots = pairs().filter_map(|(place, unknown)| {
+        let pivots = pairs().filter_map(|(position, unknown)| {
             Some((
-                place,
+                position,
                 unknown,
-                linear_coefficients(&equations[place], unknown)?,
+                linear_coefficients(&equations[position], unknown)?,
             ))
         });
-        if let Some((place, unknown, (constant, slope))) =
+        if let Some((position, unknown, (constant, slope))) =
             pivots.min_by_key(|(.., (_, slope))| (self.involved(slope).len(), slope.size()))
         {
             let mut solutions =
-                self.given(unknown, &(-&constant / &slope), &without(place), depth)?;
+                self.given(unknown, &(-&constant / &slope), &without(position), depth)?;
             if self.involved(&slope).is_empty() {
                 note_nonzero(&slope);
             } else {
-                solutions.extend(
-                    self.solve([without(place), vec![slope, constant]].concat(), depth + 1)?,
-                );
+                solutions.extend(self.solve(
+                    [without(position), vec![slope, constant]].concat(),
+                    depth + 1,
+                )?);
             }
             return Ok(solutions);
         }
@@ -472,18 +502,18 @@ impl Solver<'_> {
             return self.solve(reduced, depth + 1);
         }
         // Solving with parameters is generic, so it is safe only where the unknown stands apart from the others.
-        let is_apart = |&(place, unknown): &(usize, &Expr)| {
-            self.involved(&equations[place].split_terms(unknown).1)
+        let is_apart = |&(position, unknown): &(usize, &Expr)| {
+            self.involved(&equations[position].split_terms(unknown).1)
                 .len()
                 == 1
         };
-        let leads_plainly = |&(place, unknown): &(usize, &Expr)| {
-            coefficients(&equations[place], unknown)
+        let leads_plainly = |&(position, unknown): &(usize, &Expr)| {
+            coefficients(&equations[position], unknown)
                 .is_some_and(|dense| dense.len() == 3 && self.involved(&dense[2]).is_empty())
         };
         let mut choices = pairs().filter(|pair| is_apart(pair) || leads_plainly(pair));
         choices
-            .find_map(|(place, unknown)| notes::tentatively(|| through(place, unknown).ok()))
+            .find_map(|(position, unknown)| notes::tentatively(|| through(position, unknown).ok()))
             .ok_or_else(Self::unsolved)
     }
 
@@ -500,8 +530,9 @@ impl Solver<'_> {
         let mut options =
             pairs.flat_map(|(a, b)| values[a].variables().into_iter().map(move |at| (a, b, at)));
         options.find_map(|(a, b, at)| {
-            (values[b].contains(at) && !self.involved(&ring.generators()[at]).is_empty())
-                .then_some(())?;
+            if !values[b].contains(at) || self.involved(&ring.generators()[at]).is_empty() {
+                return None;
+            }
             let resultant =
                 ring.polynomial(&values[a].numerator().resultant(values[b].numerator(), at));
             (!resultant.is_zero() && self.involved(&resultant).len() < fewest)
