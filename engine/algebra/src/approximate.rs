@@ -54,9 +54,12 @@ pub fn decimal(expr: &Expr, digits: u32) -> Result<String> {
         other => other,
     };
     attempt.map_err(|failure| match failure {
-        Failure::Unsupported => Error::unsolved(format!("no method reaches {digits} digits of this number")),
+        Failure::Unsupported => {
+            Error::unsolved(format!("no method reaches {digits} digits of this number"))
+        }
         _ => Error::unsolved(
-            "the digits of this number could not be fixed: it may be zero, or too large or small to hold",
+            "the digits of this number could not be fixed: it may be zero, \
+             or too large or small to hold",
         ),
     })
 }

@@ -47,7 +47,7 @@ pub fn normal(expr: &Expr) -> Expr {
     }
 }
 
-/// The parts of the fraction in lowest terms, multiplied out. Radicals stay on their side of the bar.
+/// The parts of the fraction in lowest terms, multiplied out. Radicals stay in the part that has them.
 pub fn numerator_denominator(expr: &Expr) -> (Expr, Expr) {
     let mut ring = Ring::fitted(std::slice::from_ref(expr));
     match ring.convert(expr) {
@@ -104,6 +104,7 @@ pub fn factor_list(expr: &Expr) -> (Number, Vec<(Expr, i64)>) {
     (unit, found)
 }
 
+/// The product of the irreducible factors over the rationals.
 pub fn factor(expr: &Expr) -> Expr {
     let (unit, factors) = factor_list(expr);
     mul(factors
@@ -189,7 +190,7 @@ pub fn nonzero_conditions(expr: &Expr) -> Vec<Expr> {
 
 /// Notes that an answer is the generic one, which takes for granted that `expr` is not zero.
 pub fn note_nonzero(expr: &Expr) {
-    nonzero_conditions(expr)
-        .into_iter()
-        .for_each(notes::condition);
+    for condition in nonzero_conditions(expr) {
+        notes::condition(condition);
+    }
 }

@@ -1,30 +1,33 @@
 //! Guesses at short forms of numbers. A guess proves nothing: callers check it.
 
-use axiom_core::{Expr, Number};
+use axiom_core::{Expr, Number, budget};
 use axiom_numeric::{DoubleInterval, Interval, enclose};
 use axiom_poly::reduce_lattice;
 use rug::Integer;
 
 /// The rational with the least denominator from `low` to `high`, by their continued fractions.
 pub fn simplest_between(low: &Number, high: &Number) -> Number {
-    axiom_core::budget::charge(5);
-    match () {
-        _ if !low.is_positive() && !high.is_negative() => Number::ZERO,
-        _ if high.is_negative() => -simplest_between(&-high, &-low),
-        _ if low.ceil() <= *high => low.ceil(),
-        _ => {
-            low.floor()
-                + simplest_between(&(high - low.floor()).recip(), &(low - low.floor()).recip())
-                    .recip()
-        }
+    budget::charge(5);
+    if !low.is_positive() && !high.is_negative() {
+        return Number::ZERO;
     }
+    if high.is_negative() {
+        return -simplest_between(&-high, &-low);
+    }
+    if low.ceil() <= *high {
+        return low.ceil();
+    }
+    let whole = low.floor();
+    simplest_between(&(high - &whole).recip(), &(low - &whole).recip()).recip() + whole
 }
 
 /// The simplest rational in a finite interval.
 pub fn simplest_in(range: &Interval) -> Option<Number> {
     let is_moderate =
         |end: &rug::Float| end.get_exp().is_none_or(|exponent| exponent.abs() < 10_000);
-    (is_moderate(&range.lo) && is_moderate(&range.hi)).then_some(())?;
+    if !is_moderate(&range.lo) || !is_moderate(&range.hi) {
+        return None;
+    }
     Some(simplest_between(
         &range.lo.to_rational()?.into(),
         &range.hi.to_rational()?.into(),
@@ -84,10 +87,12 @@ pub(crate) fn guess_relation(values: &[Expr], multiplier_bits: u32) -> Option<Ve
     }
     reduce_lattice(&mut rows);
     let mut shortest = rows.swap_remove(0);
-    shortest
+    if !shortest
         .iter()
         .all(|entry| entry.significant_bits() <= multiplier_bits)
-        .then_some(())?;
+    {
+        return None;
+    }
     shortest.pop();
     Some(shortest)
 }

@@ -1,8 +1,13 @@
 //! The one sign test, and the deciding of conditions.
+//!
+//! A constant is enclosed at rising precision, and put to the zero test if that does not separate it
+//! from zero. With variables, three sources are combined: the signs of the parts, one interval
+//! evaluation over the ranges of the variables, and the assumed inequalities. Given `a > b`,
+//! `2*a - 2*b + 1` is `2*(a - b)` plus 1, so it is positive.
 
 use std::cmp::Ordering;
 
-use axiom_core::{Expr, Facts, Func, Kind, call, notes};
+use axiom_core::{Expr, Facts, Func, Kind, add, call, notes};
 use axiom_numeric::{Evaluator, Failure, Interval, enclose_quickly};
 
 use crate::{exact, is_zero};
@@ -16,7 +21,7 @@ pub fn sign(expr: &Expr) -> Option<Ordering> {
     if expr.is_constant() && !expr.is_positive() && !expr.is_negative() {
         return sign_of_constant(&exact(expr));
     }
-    match places(expr) {
+    match proved_facts(expr) {
         facts if facts.implies(Facts::POSITIVE) => Some(Ordering::Greater),
         facts if facts.implies(Facts::NEGATIVE) => Some(Ordering::Less),
         _ => (is_zero(expr) == Some(true)).then_some(Ordering::Equal),
@@ -34,7 +39,7 @@ pub fn compare(a: &Expr, b: &Expr) -> Option<Ordering> {
 
 /// True only if it is proved that `expr >= 0` wherever it is defined.
 pub fn is_nonnegative(expr: &Expr) -> bool {
-    places(expr).implies(Facts::NONNEGATIVE)
+    proved_facts(expr).implies(Facts::NONNEGATIVE)
 }
 
 /// Whether a condition holds for all allowed values of its variables, or for none.
@@ -52,24 +57,25 @@ pub fn decide(condition: &Expr) -> Option<bool> {
         .as_bool();
     }
     let [left, right] = parts else { return None };
-    let gap = if left == right {
+    let difference = if left == right {
         Expr::zero()
     } else {
         right - left
     };
     match function {
         Func::Equal | Func::NotEqual => {
-            let equal = is_zero(&gap).filter(|&zero| {
-                zero || gap.is_constant() || places(&gap).implies(Facts::NONZERO)
+            let equal = is_zero(&difference).filter(|&zero| {
+                zero || difference.is_constant()
+                    || proved_facts(&difference).implies(Facts::NONZERO)
             })?;
             Some(equal == (function == Func::Equal))
         }
-        Func::Less => sign(&gap)
+        Func::Less => sign(&difference)
             .map(Ordering::is_gt)
-            .or_else(|| is_nonnegative(&-gap).then_some(false)),
-        Func::LessOrEqual => sign(&gap)
+            .or_else(|| is_nonnegative(&-difference).then_some(false)),
+        Func::LessOrEqual => sign(&difference)
             .map(Ordering::is_ge)
-            .or_else(|| is_nonnegative(&gap).then_some(true)),
+            .or_else(|| is_nonnegative(&difference).then_some(true)),
         _ => None,
     }
 }
@@ -93,7 +99,7 @@ fn sign_of_constant(expr: &Expr) -> Option<Ordering> {
 }
 
 /// Where the value may lie, from the structure, the signs of the parts, and the assumptions.
-fn places(expr: &Expr) -> Facts {
+fn proved_facts(expr: &Expr) -> Facts {
     let facts = expr.facts();
     if expr.is_positive() || expr.is_negative() || expr.is_zero() || expr.is_undefined() {
         return facts;
@@ -116,18 +122,13 @@ fn places(expr: &Expr) -> Facts {
                 if part.as_number().is_some() {
                     part.clone()
                 } else {
-                    Expr::dummy("part", places(part))
+                    Expr::dummy("part", proved_facts(part))
                 }
             };
-            match expr.is_sum() {
-                true => axiom_core::add(
-                    varying
-                        .iter()
-                        .chain([&axiom_core::add(constant)])
-                        .map(stand_in),
-                )
-                .facts(),
-                false => expr.map_children(stand_in).facts(),
+            if expr.is_sum() {
+                add(varying.iter().chain([&add(constant)]).map(stand_in)).facts()
+            } else {
+                expr.map_children(stand_in).facts()
             }
         }
     };
@@ -138,11 +139,11 @@ fn places(expr: &Expr) -> Facts {
     let assumptions = notes::assumptions();
     facts
         .and(over_box(expr, &assumptions))
-        .and(from_assumed_gaps(expr, &assumptions))
+        .and(from_assumptions(expr, &assumptions))
 }
 
 /// `(upper - lower, strict)` for an assumed inequality.
-fn assumed_gap(assumption: &Expr) -> Option<(Expr, bool)> {
+fn assumed_difference(assumption: &Expr) -> Option<(Expr, bool)> {
     match assumption.as_call()? {
         (function @ (Func::Less | Func::LessOrEqual), [lower, upper]) => {
             Some((upper - lower, function == Func::Less))
@@ -151,14 +152,14 @@ fn assumed_gap(assumption: &Expr) -> Option<(Expr, bool)> {
     }
 }
 
-/// Subtracts a multiple of an assumed positive gap, and looks at what is left.
-fn from_assumed_gaps(expr: &Expr, assumptions: &[Expr]) -> Facts {
+/// Subtracts a multiple of a difference that is assumed positive, and looks at what is left.
+fn from_assumptions(expr: &Expr, assumptions: &[Expr]) -> Facts {
     let mut facts = Facts::COMPLEX;
     for (index, assumption) in assumptions.iter().enumerate() {
-        let Some((gap, strict)) = assumed_gap(assumption) else {
+        let Some((difference, strict)) = assumed_difference(assumption) else {
             continue;
         };
-        let Some((unit, shape)) = gap
+        let Some((unit, shape)) = difference
             .terms()
             .iter()
             .find(|term| !term.is_constant())
@@ -175,20 +176,22 @@ fn from_assumed_gaps(expr: &Expr, assumptions: &[Expr]) -> Facts {
             continue;
         };
         let scale = Expr::from(multiple / unit);
-        let rest = expr - &scale * gap;
+        let rest = expr - &scale * difference;
         let rest_facts = if rest.is_constant() {
-            places(&rest)
+            proved_facts(&rest)
         } else {
             rest.facts()
-                .and(from_assumed_gaps(&rest, &assumptions[index + 1..]))
+                .and(from_assumptions(&rest, &assumptions[index + 1..]))
         };
-        let gap_facts = if strict {
+        let difference_facts = if strict {
             Facts::POSITIVE
         } else {
             Facts::NONNEGATIVE
         };
-        facts = facts
-            .and((scale * Expr::dummy("gap", gap_facts) + Expr::dummy("rest", rest_facts)).facts());
+        facts = facts.and(
+            (scale * Expr::dummy("difference", difference_facts) + Expr::dummy("rest", rest_facts))
+                .facts(),
+        );
     }
     facts
 }

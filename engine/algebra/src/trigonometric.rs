@@ -63,10 +63,10 @@ impl Family {
     }
 }
 
-/// The function in `place`, from a sine and a cosine.
-pub(crate) fn from_pair(place: usize, [sine, cosine]: &[Expr; 2]) -> Expr {
+/// The function at `position` among sin, cos, tan, cot, sec and csc, from a sine and a cosine.
+pub(crate) fn from_pair(position: usize, [sine, cosine]: &[Expr; 2]) -> Expr {
     formula(
-        ["s", "c", "s/c", "c/s", "1/c", "1/s"][place],
+        ["s", "c", "s/c", "c/s", "1/c", "1/s"][position],
         &[("s", sine), ("c", cosine)],
     )
 }
@@ -76,14 +76,14 @@ pub fn as_sines_and_cosines(expr: &Expr) -> Expr {
     expr.rewrite(&mut |node| {
         Family::of(node)
             .filter(|found| found.1 > 1)
-            .map(|(family, place, u)| from_pair(place, &family.pair(u)))
+            .map(|(family, position, u)| from_pair(position, &family.pair(u)))
     })
 }
 
 /// Applies the addition formulas, down to the multiple of each shape of angle that `unit` gives.
 pub(crate) fn expand_angles_to(expr: &Expr, unit: &impl Fn(&Number, &Expr) -> Number) -> Expr {
     expr.rewrite(&mut |node| {
-        let (family, place, argument) = Family::of(node)?;
+        let (family, position, argument) = Family::of(node)?;
         let pairs = expand(argument).terms().to_vec().into_iter().map(|term| {
             let (multiple, shape) = term.split_coefficient();
             let unit = unit(&multiple, &shape);
@@ -98,7 +98,7 @@ pub(crate) fn expand_angles_to(expr: &Expr, unit: &impl Fn(&Number, &Expr) -> Nu
             }
         });
         let pair = pairs.reduce(|total, pair| family.added(&total, &pair))?;
-        (pair != family.pair(argument)).then(|| from_pair(place, &pair))
+        (pair != family.pair(argument)).then(|| from_pair(position, &pair))
     })
 }
 
@@ -130,31 +130,31 @@ pub fn lower_squares(expr: &Expr, of_cosines: bool) -> Expr {
 
 /// Turns products and powers of sines and cosines into sums.
 pub fn linearize(expr: &Expr) -> Expr {
-    let as_wave = |factor: &Expr| {
+    let as_sinusoid = |factor: &Expr| {
         let (base, exponent) = factor.base_and_exponent();
-        let (family, place, angle) = Family::of(base).filter(|found| found.1 < 2)?;
+        let (family, position, angle) = Family::of(base).filter(|found| found.1 < 2)?;
         Some((
             family,
-            place,
+            position,
             angle.clone(),
             exponent.as_i64().filter(|count| *count > 0)?,
         ))
     };
-    // Each term has at most one wave of each family.
-    let times_wave = |term: &Expr, family: Family, place: usize, b: &Expr| {
+    // Each term has at most one sine or cosine of each family.
+    let times_sinusoid = |term: &Expr, family: Family, position: usize, b: &Expr| {
         let own = |factor: &Expr| {
-            as_wave(factor)
-                .filter(|wave| wave.0 == family)
-                .map(|wave| (factor.clone(), wave.1, wave.2))
+            as_sinusoid(factor)
+                .filter(|sinusoid| sinusoid.0 == family)
+                .map(|sinusoid| (factor.clone(), sinusoid.1, sinusoid.2))
         };
         let Some((factor, other, a)) = term.factors().iter().find_map(own) else {
-            return vec![term * &family.pair(b)[place]];
+            return vec![term * &family.pair(b)[position]];
         };
         let ([sum, difference], half) = (
             [&a + b, &a - b].map(|angle| family.pair(&angle)),
             term / factor / 2,
         );
-        let parts = match (other, place) {
+        let parts = match (other, position) {
             (0, 0) => [&difference[1] * family.sign, &sum[1] * -family.sign],
             (0, _) => [sum[0].clone(), difference[0].clone()],
             (_, 0) => [sum[0].clone(), -&difference[0]],
@@ -169,15 +169,15 @@ pub fn linearize(expr: &Expr) -> Expr {
         let mut total = mul(term
             .factors()
             .iter()
-            .filter(|factor| as_wave(factor).is_none())
+            .filter(|factor| as_sinusoid(factor).is_none())
             .cloned());
-        for (family, place, angle, count) in term.factors().iter().filter_map(as_wave) {
+        for (family, position, angle, count) in term.factors().iter().filter_map(as_sinusoid) {
             budget::charge(count as u64);
             for _ in 0..count {
                 total = add(total
                     .terms()
                     .iter()
-                    .flat_map(|term| times_wave(term, family, place, &angle)));
+                    .flat_map(|term| times_sinusoid(term, family, position, &angle)));
             }
         }
         total
@@ -187,11 +187,11 @@ pub fn linearize(expr: &Expr) -> Expr {
 /// In terms of the tangent of half the angle, which has no value where the angle is an odd multiple of pi.
 pub fn half_tangents(expr: &Expr) -> Expr {
     expr.replace(&mut |node| {
-        let (family, place, argument) = Family::of(node)?;
+        let (family, position, argument) = Family::of(node)?;
         let t = call(family.tangent, [argument / 2]);
         let (square, twice) = (pow(&t, 2) * family.sign, 2 * &t);
         Some(from_pair(
-            place,
+            position,
             &[twice / (1 + &square), (1 - &square) / (1 + &square)],
         ))
     })

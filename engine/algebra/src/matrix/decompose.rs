@@ -111,7 +111,7 @@ impl Matrix {
         }))
     }
 
-    /// Falling, as many as the shorter side.
+    /// The singular values, falling. There are as many as the shorter side.
     pub fn singular_values(&self) -> Result<Vec<Expr>> {
         let gram = if self.height() < self.width() {
             self.times(&self.adjoint())?

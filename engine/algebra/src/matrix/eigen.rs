@@ -97,7 +97,7 @@ impl Matrix {
     /// The distinct eigenvalues with their multiplicities, the real ones first and rising.
     pub fn eigenvalues(&self) -> Result<Vec<(Expr, u32)>> {
         let roots = polynomial_roots(&self.characteristic()?, Over::Complexes)?;
-        let tidied = |(root, times): (Expr, u32)| {
+        let simplified = |(root, times): (Expr, u32)| {
             (
                 if root.is_constant() {
                     root
@@ -107,11 +107,13 @@ impl Matrix {
                 times,
             )
         };
-        Ok(in_order(roots.into_iter().map(tidied).collect(), |root| {
-            &root.0
-        }))
+        Ok(in_order(
+            roots.into_iter().map(simplified).collect(),
+            |root| &root.0,
+        ))
     }
 
+    /// Each eigenvalue with its multiplicity and eigenvectors, in the order of [`Matrix::eigenvalues`].
     pub fn eigenspaces(&self) -> Result<Vec<Eigenspace>> {
         let side = self.side()?;
         let Some(numbers) = self.numbers() else {
@@ -163,12 +165,13 @@ impl Matrix {
     pub fn jordan(&self) -> Result<(Matrix, Matrix)> {
         let (mut columns, mut diagonal) = (Vec::new(), Vec::new());
         for (value, times, vectors) in self.eigenspaces()? {
-            let chains = match vectors.len() == times as usize {
-                true => vectors.into_iter().map(|vector| vec![vector]).collect(),
-                false => self.shifted(&-&value).chains(times as usize)?,
+            let chains = if vectors.len() == times as usize {
+                vectors.into_iter().map(|vector| vec![vector]).collect()
+            } else {
+                self.shifted(&-&value).chains(times as usize)?
             };
             for chain in chains {
-                diagonal.extend((0..chain.len()).map(|place| (value.clone(), place > 0)));
+                diagonal.extend((0..chain.len()).map(|position| (value.clone(), position > 0)));
                 columns.extend(chain);
             }
         }
@@ -194,9 +197,9 @@ impl Matrix {
         }
         let mut chains: Vec<Vec<Vec<Expr>>> = Vec::new();
         for level in (1..kernels.len()).rev() {
-            chains
-                .iter_mut()
-                .for_each(|chain| chain.insert(0, self.apply(&chain[0])));
+            for chain in chains.iter_mut() {
+                chain.insert(0, self.apply(&chain[0]));
+            }
             let known: Vec<_> = kernels[level - 1]
                 .iter()
                 .chain(chains.iter().map(|chain| &chain[0]))
@@ -209,7 +212,7 @@ impl Matrix {
             let fresh = pivots
                 .iter()
                 .filter_map(|pivot| pivot.checked_sub(known.len()));
-            chains.extend(fresh.map(|place| vec![whole(kernels[level][place].clone())]));
+            chains.extend(fresh.map(|position| vec![whole(kernels[level][position].clone())]));
         }
         Ok(chains)
     }

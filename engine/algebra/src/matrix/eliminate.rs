@@ -160,6 +160,7 @@ impl Elimination {
 }
 
 impl Matrix {
+    /// The determinant of a square matrix.
     pub fn determinant(&self) -> Result<Expr> {
         self.side()?;
         if let Some(numbers) = self.numbers() {
@@ -231,6 +232,7 @@ impl Matrix {
         self.echelon_within(self.width())
     }
 
+    /// Fails if the matrix is singular. With parameters it is the generic one, and the conditions are noted.
     pub fn inverse(&self) -> Result<Matrix> {
         let side = self.side()?;
         let (reduced, pivots) = self.beside(&Self::identity(side)).echelon_within(side)?;

@@ -103,16 +103,17 @@ fn characteristic_modulo(field: Zp, mut rows: Vec<Vec<u64>>) -> Vec<u64> {
             continue;
         };
         rows.swap(next, place);
-        rows.iter_mut().for_each(|row| row.swap(next, place));
+        for row in rows.iter_mut() {
+            row.swap(next, place);
+        }
         let (pivot, inverse) = (rows[next].clone(), field.inverse(rows[next][next - 1]));
         let factors: Vec<u64> = rows[next + 1..]
             .iter()
             .map(|row| field.mul(row[next - 1], inverse))
             .collect();
-        rows[next + 1..]
-            .iter_mut()
-            .zip(&factors)
-            .for_each(|(row, &factor)| field.subtract_multiple(row, factor, &pivot));
+        for (row, &factor) in rows[next + 1..].iter_mut().zip(&factors) {
+            field.subtract_multiple(row, factor, &pivot);
+        }
         for row in &mut rows {
             row[next] = row[next + 1..]
                 .iter()

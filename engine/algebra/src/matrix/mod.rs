@@ -19,7 +19,7 @@ use crate::{Tidy, simplify, tidy};
 pub use decompose::{orthogonalize, unit_vector};
 pub use derived::vector_norm;
 
-/// Invariant: there is at least one row, and the rows have one positive length.
+/// A matrix of expressions. It has at least one row, and the rows have one positive length.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Matrix(Vec<Vec<Expr>>);
 
@@ -30,6 +30,7 @@ impl Index<usize> for Matrix {
     }
 }
 
+/// The sum of the products of corresponding entries, with no conjugation.
 pub fn dot(a: &[Expr], b: &[Expr]) -> Expr {
     budget::charge(a.len() as u64);
     let numbers = a.iter().zip(b).try_fold(Number::ZERO, |sum, (a, b)| {
@@ -64,6 +65,7 @@ pub fn length(vector: &[Expr]) -> Expr {
 }
 
 impl Matrix {
+    /// Fails unless the rows have one length, and there is an entry.
     pub fn new(rows: Vec<Vec<Expr>>) -> Result<Self> {
         match rows.first().map(Vec::len) {
             None | Some(0) => Err(Error::bad_argument("the matrix is empty")),
@@ -74,7 +76,7 @@ impl Matrix {
         }
     }
 
-    /// Both sizes must be positive.
+    /// The matrix with `entry(row, column)` at each position. Both sizes must be positive.
     pub fn from_fn(
         height: usize,
         width: usize,
@@ -87,6 +89,7 @@ impl Matrix {
         )
     }
 
+    /// The square matrix with these entries on its diagonal, and zeros elsewhere.
     pub fn diagonal(entries: &[Expr]) -> Self {
         Self::from_fn(entries.len(), entries.len(), |row, column| {
             if row == column {
@@ -97,54 +100,64 @@ impl Matrix {
         })
     }
 
+    /// The identity matrix with `side` rows.
     pub fn identity(side: usize) -> Self {
         Self::diagonal(&vec![Expr::one(); side])
     }
 
+    /// The rows, from the top.
     pub fn rows(&self) -> &[Vec<Expr>] {
         &self.0
     }
 
+    /// The number of rows.
     pub fn height(&self) -> usize {
         self.0.len()
     }
 
+    /// The number of columns.
     pub fn width(&self) -> usize {
         self.0[0].len()
     }
 
-    /// Fails unless the matrix is square.
+    /// The number of rows. It fails unless the matrix is square.
     pub fn side(&self) -> Result<usize> {
         let (height, width) = (self.height(), self.width());
-        (height == width).then_some(height).ok_or_else(|| {
-            Error::bad_argument(format!(
+        if height != width {
+            return Err(Error::bad_argument(format!(
                 "the matrix must be square, but is {height} by {width}"
-            ))
-        })
+            )));
+        }
+        Ok(height)
     }
 
+    /// Applies `change` to each entry.
     pub fn map(&self, mut change: impl FnMut(&Expr) -> Expr) -> Self {
         Self::from_fn(self.height(), self.width(), |row, column| {
             change(&self[row][column])
         })
     }
 
+    /// The matrix with its rows as columns.
     pub fn transpose(&self) -> Self {
         Self::from_fn(self.width(), self.height(), |row, column| {
             self[column][row].clone()
         })
     }
 
+    /// The conjugate transpose.
     pub fn adjoint(&self) -> Self {
         self.transpose().map(conjugate)
     }
 
+    /// The sum of the diagonal of a square matrix.
     pub fn trace(&self) -> Result<Expr> {
         Ok(add(
             (0..self.side()?).map(|index| self[index][index].clone())
         ))
     }
 
+    /// The matrix product. It fails unless the sizes fit.
     pub fn times(&self, other: &Self) -> Result<Self> {
         if self.width() != other.height() {
             let [a, b] =
@@ -161,6 +174,7 @@ impl Matrix {
         ))
     }
 
+    /// The product with a column vector.
     pub fn apply(&self, vector: &[Expr]) -> Vec<Expr> {
         self.0.iter().map(|row| dot(row, vector)).collect()
     }
@@ -176,7 +190,7 @@ impl Matrix {
         })
     }
 
-    /// By squaring for a whole number, and through the eigenvalues for any other exponent.
+    /// A power of a square matrix: by squaring for a whole number, and otherwise through the eigenvalues.
     pub fn pow(&self, exponent: &Expr) -> Result<Self> {
         let side = self.side()?;
         let Some(count) = exponent.as_number().and_then(Number::to_integer) else {

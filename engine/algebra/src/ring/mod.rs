@@ -45,11 +45,12 @@ pub fn ranked_symbols(exprs: &[Expr]) -> Vec<Expr> {
 }
 
 impl Ring {
+    /// A ring with no generators yet.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// These get the numbers 0, 1, …, and are never taken apart.
+    /// A ring whose first generators are these. They are never taken apart.
     pub fn with_generators(generators: impl IntoIterator<Item = Expr>) -> Self {
         let mut ring = Self::new();
         for generator in generators {
@@ -70,7 +71,9 @@ impl Ring {
     /// A ring in which all powers of one base in `exprs` share a generator: `x` is `sqrt(x)^2` if both appear.
     pub fn fitted(exprs: &[Expr]) -> Self {
         let mut ring = Self::new();
-        exprs.iter().for_each(|expr| ring.survey(expr));
+        for expr in exprs.iter() {
+            ring.survey(expr);
+        }
         for symbol in ranked_symbols(exprs) {
             ring.convert(&symbol);
         }
@@ -80,7 +83,9 @@ impl Ring {
     fn survey(&mut self, expr: &Expr) {
         match expr.kind() {
             Kind::Sum(parts) | Kind::Product(parts) => {
-                parts.iter().for_each(|part| self.survey(part))
+                for part in parts {
+                    self.survey(part);
+                }
             }
             Kind::Power([base, exponent]) => {
                 for (multiple, shape) in exponent.terms().iter().map(Expr::split_coefficient) {
@@ -110,15 +115,18 @@ impl Ring {
         })
     }
 
+    /// The number of a generator, if it is one.
     pub fn index_of(&self, generator: &Expr) -> Option<usize> {
         self.indices.get(generator).copied()
     }
 
+    /// The generators so far, by their numbers.
     pub fn generators(&self) -> &[Expr] {
         &self.generators
     }
 
-    /// `None` if the expression is undefined or infinite, or divides by something that is identically zero.
+    /// The expression as a rational function of the generators, which grow as needed. `None` if it is
+    /// undefined or infinite, or divides by something that is identically zero.
     pub fn convert(&mut self, expr: &Expr) -> Option<RatFun> {
         budget::charge(1);
         if let Some(index) = self.index_of(expr) {
@@ -190,9 +198,8 @@ impl Ring {
             && (is_compound || unit.is_none())
             && let Some(count) = small(multiple.clone())
         {
-            return Some(self.convert(base)?)
-                .filter(|base| count > 0 || !base.is_zero())
-                .map(|base| base.pow(count));
+            let value = self.convert(base)?;
+            return (count > 0 || !value.is_zero()).then(|| value.pow(count));
         }
         let unit = unit.unwrap_or_else(|| Number::from(multiple.denominator()).recip());
         let (unit, count) = match small(&multiple / &unit) {
@@ -210,7 +217,7 @@ impl Ring {
         (count > 0 || !value.is_zero()).then(|| value.pow(count))
     }
 
-    /// Multiplied out.
+    /// The expression of a polynomial in the generators, multiplied out.
     pub fn polynomial(&self, poly: &MPoly) -> Expr {
         self.scaled_polynomial(poly, &Number::ONE)
     }
@@ -240,15 +247,15 @@ impl Ring {
             self.polynomial(value.numerator()),
             self.polynomial(value.denominator()),
         );
-        match value
+        if value
             .numerator()
             .terms()
             .iter()
             .all(|(_, coefficient)| coefficient.is_negative())
         {
-            true => mul([Expr::int(-1), -numerator, pow(denominator, -1)]),
-            false => numerator / denominator,
+            return mul([Expr::int(-1), -numerator, pow(denominator, -1)]);
         }
+        numerator / denominator
     }
 
     /// The numerator over the denominator, each multiplied out, also where that is a number.
@@ -353,20 +360,18 @@ impl Ring {
     ) -> Option<RatFun> {
         let mut value = self.reduce(value)?;
         let mut tried = Vec::new();
-        while let Some(index) = {
-            self.algebraic_generators(&value.denominator().clone().into())
-                .into_iter()
-        }
-        .find(|index| !tried.contains(index) && wanted(&self.generators[*index]))
+        while let Some(index) = self
+            .algebraic_generators(&value.denominator().clone().into())
+            .into_iter()
+            .find(|index| !tried.contains(index) && wanted(&self.generators[*index]))
         {
             tried.push(index);
             let (degree, power) = self.relation(index)?;
-            let modulus =
-                Poly::monomial(RatFun::one(), degree.min(64) as usize) - Poly::constant(power);
-            let Some(inverse) = (degree < 64)
-                .then(|| value.denominator().to_poly(index).inverse_modulo(&modulus))
-                .flatten()
-            else {
+            if degree >= 64 {
+                continue;
+            }
+            let modulus = Poly::monomial(RatFun::one(), degree as usize) - Poly::constant(power);
+            let Some(inverse) = value.denominator().to_poly(index).inverse_modulo(&modulus) else {
                 continue;
             };
             // A conjugate may be zero in disguise, as sqrt(3 + 2*sqrt(2)) - 1 - sqrt(2) is.

@@ -15,6 +15,7 @@ use radicals::{possible_radicands, radical_roots, split_over};
 /// A radical form with more numbers than this says less than a decimal.
 const MAX_RADICAL_LEAVES: usize = 40;
 
+/// The numbers among which roots or solutions are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Over {
     Reals,
@@ -75,7 +76,10 @@ fn usable_radicals(roots: Vec<Expr>, over: Over) -> Option<Vec<Expr>> {
             let root = parts
                 .filter(|parts| parts.leaves() <= 2 * root.leaves())
                 .unwrap_or_else(|| axiom_core::expand(&root));
-            kept.push(Some(root).filter(|root| root.leaves() <= MAX_RADICAL_LEAVES)?);
+            if root.leaves() > MAX_RADICAL_LEAVES {
+                return None;
+            }
+            kept.push(root);
         }
     }
     Some(kept)
@@ -163,11 +167,13 @@ fn roots_of_unity(poly: &ZPoly, over: Over) -> Option<Vec<Expr>> {
         (1..order as i64).filter(move |&k| rug::Integer::from(k).gcd(&order.into()) == 1)
     };
     let is_unit = |whole: &rug::Integer| *whole == 1;
-    (over == Over::Complexes
-        && is_unit(poly.leading())
-        && is_unit(&poly.coefficients()[0])
-        && poly.degree() <= 200)
-        .then_some(())?;
+    if over != Over::Complexes
+        || !is_unit(poly.leading())
+        || !is_unit(&poly.coefficients()[0])
+        || poly.degree() > 200
+    {
+        return None;
+    }
     let order = (poly.degree()..6 * poly.degree()).find(|&order| {
         coprime(order).count() == poly.degree() && ZPoly::cyclotomic(order) == *poly
     })?;

@@ -62,16 +62,16 @@ pub(super) fn radical_roots(dense: &[Expr]) -> Option<Vec<Expr>> {
     }
     let t = Expr::dummy("t", axiom_core::Facts::COMPLEX);
     let centre = normal(&(-&dense[degree - 1] / &dense[degree] / degree as i64));
-    let moved = match centre.is_zero() {
-        true => dense.to_vec(),
-        false if degree > 16 => return None,
-        false => coefficients(
-            &add(dense
-                .iter()
-                .zip(0i64..)
-                .map(|(c, k)| c * pow(&t + &centre, k))),
-            &t,
-        )?,
+    let moved = if centre.is_zero() {
+        dense.to_vec()
+    } else if degree <= 16 {
+        let terms = dense
+            .iter()
+            .zip(0i64..)
+            .map(|(c, k)| c * pow(&t + &centre, k));
+        coefficients(&add(terms), &t)?
+    } else {
+        return None;
     };
     let moved: Vec<Expr> = moved
         .iter()

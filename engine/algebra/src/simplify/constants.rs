@@ -32,7 +32,9 @@ pub(super) fn is_nested(value: &Expr) -> bool {
 
 /// The value as a rational combination of products of the radicals of numbers inside it.
 pub(super) fn in_own_radicals(value: &Expr) -> Option<Expr> {
-    is_algebraic(value).then_some(())?;
+    if !is_algebraic(value) {
+        return None;
+    }
     let mut units = BTreeMap::new();
     value.walk(&mut |node| match node.kind() {
         Kind::Power([base, exponent])

@@ -9,9 +9,8 @@ use std::time::Duration;
 use axiom_core::{Expr, Facts, Func, Kind, Number, budget, call, formula, pow};
 use egg::{
     Analysis, ConditionalApplier, CostFunction, DidMerge, EGraph, ENodeOrVar, Extractor, Id,
-    Language,
+    Language, Pattern, PatternAst, RecExpr, Rewrite, Runner, Subst, Var,
 };
-use egg::{Pattern, PatternAst, RecExpr, Rewrite, Runner, Subst, Var};
 
 use super::rules::RULES;
 
@@ -201,11 +200,13 @@ pub(super) fn search(expr: &Expr) -> Option<Expr> {
     let is_kernel = |node: &Expr| {
         node.as_call().is_some() || node.as_power().is_some_and(|(_, n)| !n.is_integer())
     };
-    (!expr.is_constant()
-        && expr.leaves() > 1
-        && expr.size() <= MAX_INPUT_SIZE
-        && expr.any(&is_kernel))
-    .then_some(())?;
+    if expr.is_constant()
+        || expr.leaves() <= 1
+        || expr.size() > MAX_INPUT_SIZE
+        || !expr.any(&is_kernel)
+    {
+        return None;
+    }
     let mut tree = RecExpr::default();
     flatten(expr, &mut |node| tree.add(node));
     let runner = Runner::<Node, Canonical>::new(Canonical)

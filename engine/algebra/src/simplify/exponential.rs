@@ -138,11 +138,13 @@ pub fn combine_logarithms(expr: &Expr, assume_positive: bool) -> Expr {
             .iter()
             .fold(Number::ZERO, |unit, (_, multiple)| unit.gcd(multiple));
         let unit = if has_unknown_sign { Number::ONE } else { unit };
-        (joined.len() > 1
-            && joined
+        if joined.len() <= 1
+            || !joined
                 .iter()
-                .all(|(_, multiple)| (multiple / &unit).abs() <= 64))
-        .then_some(())?;
+                .all(|(_, multiple)| (multiple / &unit).abs() <= 64)
+        {
+            return None;
+        }
         let product = mul(joined
             .iter()
             .map(|(argument, multiple)| pow(argument, multiple / &unit)));

@@ -9,7 +9,7 @@ mod exponential;
 mod fraction;
 mod radical;
 mod rules;
-mod waves;
+mod trigonometric;
 
 use axiom_core::{Expr, Func, Kind, budget, notes};
 use axiom_numeric::{Evaluator, Sampler, agree_in_doubles};
@@ -30,7 +30,7 @@ const STRATEGIES: &[fn(&Expr) -> Vec<Expr>] = &[
     exponential::gamma_forms,
     exponential::power_forms,
     exponential::logarithm_forms,
-    waves::forms,
+    trigonometric::forms,
 ];
 
 /// How long an expression looks. Functions, above all of inverse functions, nested radicals and long numbers count extra.

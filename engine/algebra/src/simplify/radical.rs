@@ -2,7 +2,7 @@
 
 use axiom_core::{Expr, Func, Number, expand, mul, pow, sqrt};
 
-use super::{constants, fraction, waves};
+use super::{constants, fraction, trigonometric};
 use crate::kernels::{split_absolute, split_power};
 use crate::{factor_list, is_nonnegative, refine, sign};
 
@@ -19,17 +19,17 @@ pub(super) fn forms(kernel: &Expr) -> Vec<Expr> {
     };
     if base.calls(|function| function.is_trigonometric() || function.is_hyperbolic()) {
         forms.extend(
-            waves::forms(base)
+            trigonometric::forms(base)
                 .iter()
                 .filter_map(|base| refine(&pow(base, exponent)).ok()),
         );
     }
     let denested = (index % 2 == 0).then(|| square_root(base)).flatten();
-    let is_settled =
+    let is_irreducible =
         index == 2 && base.terms().len() <= 2 && !base.terms().iter().any(constants::is_nested);
     match denested {
         Some(root) => forms.push(super::simplify(&pow(root, exponent * 2))),
-        None if base.is_constant() && base.is_sum() && !is_settled => {
+        None if base.is_constant() && base.is_sum() && !is_irreducible => {
             forms.extend(constants::in_own_radicals(kernel))
         }
         None => {}
@@ -55,9 +55,13 @@ fn square_root(radicand: &Expr) -> Option<Expr> {
         .as_number()
         .cloned()
         .filter(|_| factors.iter().all(|(_, times)| times % 2 == 0))?;
-    let gap = mul(factors.iter().map(|(factor, times)| pow(factor, times / 2))) * Expr::from(scale);
-    let halves = [&plain + &gap, &plain - &gap].map(|sum| fraction::cheapest_form(&(sum / 2)));
-    halves.iter().all(is_nonnegative).then_some(())?;
+    let spread =
+        mul(factors.iter().map(|(factor, times)| pow(factor, times / 2))) * Expr::from(scale);
+    let halves =
+        [&plain + &spread, &plain - &spread].map(|sum| fraction::cheapest_form(&(sum / 2)));
+    if !halves.iter().all(is_nonnegative) {
+        return None;
+    }
     let [first, second] = halves.map(sqrt);
     if is_nonnegative(root) {
         Some(first + second)

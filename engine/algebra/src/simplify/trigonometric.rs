@@ -2,7 +2,7 @@
 //!
 //! In the tangents of the half angles such an expression is a plain rational function, so every common factor cancels
 //! (Mulholland and Monagan, ISSAC 2001). Its two parts are then homogeneous in the sines and cosines of the half
-//! angles, and are written as short sums of waves or as products of them.
+//! angles, and are written as short sums of sines and cosines or as products of them.
 
 use std::collections::BTreeMap;
 
@@ -44,11 +44,11 @@ pub(super) fn forms(expr: &Expr) -> Vec<Expr> {
 /// Quotients of the sine and cosine of one angle as tangents and the like.
 fn with_quotients(expr: &Expr) -> Expr {
     expr.rewrite(&mut |node| {
-        let exponent_of = |wave: &Expr| {
+        let exponent_of = |function: &Expr| {
             node.factors()
                 .iter()
                 .map(Expr::base_and_exponent)
-                .find(|(base, _)| *base == wave)
+                .find(|(base, _)| *base == function)
                 .and_then(|(_, n)| n.as_i64())
         };
         node.factors().iter().find_map(|factor| {
@@ -69,14 +69,14 @@ fn with_quotients(expr: &Expr) -> Expr {
 fn units(expr: &Expr, family: Family) -> Option<BTreeMap<Expr, Number>> {
     let mut ring = Ring::new();
     ring.convert(expr)?;
-    let waves = ring
+    let functions = ring
         .generators()
         .iter()
-        .filter(|wave| !is_algebraic(wave))
+        .filter(|function| !is_algebraic(function))
         .filter_map(Family::of)
         .filter(|found| found.0 == family);
     let mut units = BTreeMap::<Expr, Number>::new();
-    for (.., angle) in waves {
+    for (.., angle) in functions {
         for (multiple, shape) in expand(angle)
             .terms()
             .iter()
@@ -92,9 +92,12 @@ fn units(expr: &Expr, family: Family) -> Option<BTreeMap<Expr, Number>> {
 
 fn in_family(expr: &Expr, family: Family) -> Option<Vec<Expr>> {
     let is_own = |node: &Expr| Family::of(node).is_some_and(|found| found.0 == family);
-    let is_lone_wave = |factor: &Expr| !factor.any(&is_own) || is_own(factor.base_and_exponent().0);
-    let waves = expr.find_all(is_own).len();
-    (waves > 1 || waves == 1 && !expr.factors().iter().all(is_lone_wave)).then_some(())?;
+    let is_lone_function =
+        |factor: &Expr| !factor.any(&is_own) || is_own(factor.base_and_exponent().0);
+    let functions = expr.find_all(is_own).len();
+    if functions <= 1 && (functions != 1 || expr.factors().iter().all(is_lone_function)) {
+        return None;
+    }
     let units = units(expr, family)?;
     let unit = |multiple: &Number, shape: &Expr| units.get(shape).unwrap_or(multiple).clone();
     let expanded = expand_angles_to(&as_sines_and_cosines(expr), &unit);
@@ -103,13 +106,15 @@ fn in_family(expr: &Expr, family: Family) -> Option<Vec<Expr>> {
         .map(|(shape, unit)| shape * Expr::from(unit))
         .collect();
     let mut ring = Ring::with_generators(angles.iter().flat_map(|angle| family.pair(angle)));
-    // Angles such as `n*pi` have no waves of their own, and would put the generators out of step.
-    (ring.generators().len() == 2 * angles.len()
-        && !ring
+    // Angles such as `n*pi` have no sine and cosine of their own, and would put the generators out of step.
+    if ring.generators().len() != 2 * angles.len()
+        || ring
             .generators()
             .iter()
-            .any(|wave| wave.as_number().is_some()))
-    .then_some(())?;
+            .any(|function| function.as_number().is_some())
+    {
+        return None;
+    }
     let mut value = ring.convert(&expanded)?;
     for sine in (0..2 * angles.len()).step_by(2) {
         // The tangent takes the place of the sine.
@@ -177,7 +182,7 @@ struct Halves {
 }
 
 impl Halves {
-    fn as_waves(&self, poly: &MPoly) -> Expr {
+    fn linearized(&self, poly: &MPoly) -> Expr {
         let terms = poly.terms().iter().map(|(monomial, coefficient)| {
             mul(monomial
                 .powers()
@@ -206,10 +211,10 @@ impl Halves {
             }
             mul(groups
                 .iter()
-                .map(|((_, times), group)| pow(self.as_waves(group), i64::from(*times))))
+                .map(|((_, times), group)| pow(self.linearized(group), i64::from(*times))))
                 * Expr::from(poly.content())
         };
-        let whole = self.as_waves(poly);
+        let whole = self.linearized(poly);
         let powers = expand(&expand_angles_to(&whole, unit));
         let in_powers = cheapest([true, false].map(|of_cosines| {
             fraction::cheapest_form(&expand(&lower_squares(&powers, of_cosines)))

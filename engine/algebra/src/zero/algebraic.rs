@@ -130,7 +130,8 @@ impl Extension {
     }
 }
 
-/// Built from rationals, `i`, radicals, roots of polynomials and trigonometric functions of rational angles.
+/// Whether `expr` is built from rationals, `i`, radicals, roots of polynomials and trigonometric
+/// functions of rational multiples of pi.
 pub fn is_algebraic(expr: &Expr) -> bool {
     expr.is_constant() && Extension::default().height(expr).is_some()
 }
@@ -144,17 +145,17 @@ pub(super) fn vanishes(expr: &Expr) -> Option<bool> {
     {
         return Some(verdict);
     }
-    let gap = above
+    let separation = above
         .checked_mul(extension.degree()? - 1)?
         .checked_add(below)
-        .filter(|gap| *gap <= MAX_BITS)? as u32;
+        .filter(|separation| *separation <= MAX_BITS)? as u32;
     [1, 4].into_iter().find_map(|margin| {
-        let bits = margin * (gap + above as u32 + 64);
+        let bits = margin * (separation + above as u32 + 64);
         // Roots of polynomials are refined by evaluations that cost about the degree in long products.
         let weight = expr.size() as u64 + extension.degrees.values().sum::<u64>();
         budget::charge(weight * u64::from(bits) / 64);
         let value = enclose(expr, bits).ok().filter(|value| value.is_finite())?;
-        let is_tiny = value.magnitude() << gap < 1;
+        let is_tiny = value.magnitude() << separation < 1;
         (is_tiny || !value.contains_zero()).then_some(is_tiny)
     })
 }

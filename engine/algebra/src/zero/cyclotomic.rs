@@ -76,9 +76,9 @@ impl Field {
     /// The sum of `coefficient*z^exponent`.
     fn element(&self, terms: impl IntoIterator<Item = (i64, i64)>) -> ZPoly {
         let mut dense = vec![0; self.order as usize];
-        terms.into_iter().for_each(|(coefficient, exponent)| {
-            dense[exponent.rem_euclid(self.order) as usize] += coefficient
-        });
+        for (coefficient, exponent) in terms {
+            dense[exponent.rem_euclid(self.order) as usize] += coefficient;
+        }
         while dense.pop_if(|last| *last == 0).is_some() {}
         ZPoly::from_words(&dense)
     }

@@ -7,9 +7,10 @@ mod normal_form;
 pub use algebraic::is_algebraic;
 use axiom_core::{Expr, Kind, budget};
 use axiom_numeric::{Failure, Sampler, enclose_quickly};
-pub use normal_form::vanishes_in_normal_form;
 
 use crate::exact;
+
+pub use normal_form::vanishes_in_normal_form;
 
 /// `Some(true)`: zero wherever it is defined, under the assumptions. `Some(false)`: not zero at some such point, which
 /// for an expression with variables does not mean "nowhere zero". `None`: neither was proved.
@@ -51,9 +52,10 @@ fn is_nonzero_somewhere(expr: &Expr, bits: u32, points: usize) -> bool {
         return excludes_zero(enclose_quickly(expr, &[], bits));
     }
     // An unknown function and its derivatives may take any values at one point.
-    let mut unknowns = expr.find_all(
-        |node| matches!(node.kind(), Kind::Unknown(_, at) if at.iter().all(|part| part.as_symbol().is_some())),
-    );
+    let mut unknowns = expr.find_all(|node| match node.kind() {
+        Kind::Unknown(_, at) => at.iter().all(|part| part.as_symbol().is_some()),
+        _ => false,
+    });
     unknowns.extend(expr.symbols());
     Sampler::new(unknowns)
         .take(points)
