@@ -130,15 +130,12 @@ pub(crate) fn dilogarithms(_: &mut Integrator, f: &Expr, x: &Expr) -> Option<Exp
         found.push(c * &logarithm * &distance);
         for (m, s) in &inner {
             let separation = tidy(&(r - s), Tidy::Constant);
-            let integral = match cancels(&separation) {
-                true => pow(&distance, 2) / 2,
-                false => {
-                    &distance * ln(tidy(&((x - s) / &separation), Tidy::In(x)))
-                        + call(
-                            Func::Polylog,
-                            [Expr::int(2), tidy(&((r - x) / &separation), Tidy::In(x))],
-                        )
-                }
+            let integral = if cancels(&separation) {
+                pow(&distance, 2) / 2
+            } else {
+                let [u, complement] =
+                    [x - s, r - x].map(|part| tidy(&(part / &separation), Tidy::In(x)));
+                &distance * ln(u) + call(Func::Polylog, [Expr::int(2), complement])
             };
             found.extend(
                 integral

@@ -114,7 +114,7 @@ impl Singularity {
             (true, ..-2) => vec![0, 2, 4],
             (false, 2) | (true, -2) => match (2 * square_root(&(1 + 4 * &self.series[0]))).as_i64()
             {
-                Some(gap) if gap != 0 => vec![2, 2 + gap, 2 - gap],
+                Some(spread) if spread != 0 => vec![2, 2 + spread, 2 - spread],
                 _ => vec![2],
             },
             (_, order) => vec![if is_infinity { -order } else { order }],

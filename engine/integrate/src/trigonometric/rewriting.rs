@@ -162,13 +162,14 @@ pub(super) fn from_half_angle(angle: &Angle, found: &Expr, t: &Expr) -> Expr {
     let (half, whole) = (angle.half_tangent(), s / (1 + c));
     let parts = terms(found, t);
     let plain = |term: &Expr| {
-        continuous(angle, term, t, &(theta / 2)).unwrap_or_else(|| match is_rational(term, t) {
-            true => shorter(
-                term.subs(t, &half),
-                angle.restored(&reduced_on_curve(angle, &term.subs(t, &whole))),
-            ),
-            false => term.subs(t, &half),
-        })
+        if let Some(form) = continuous(angle, term, t, &(theta / 2)) {
+            return form;
+        }
+        if !is_rational(term, t) {
+            return term.subs(t, &half);
+        }
+        let on_curve = reduced_on_curve(angle, &term.subs(t, &whole));
+        shorter(term.subs(t, &half), angle.restored(&on_curve))
     };
     let homogeneous = |term: &Expr| {
         let (constant, argument) = as_logarithm(term, t)?;
