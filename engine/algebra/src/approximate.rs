@@ -19,6 +19,7 @@ pub fn approximate(expr: &Expr, digits: u32) -> Expr {
         };
         join(varying.iter().map(mark).chain([constant]).collect())
     };
+
     match expr.kind() {
         _ if expr.is_constant() => call(Func::Approx, [exact(expr), Expr::int(digits.into())]),
         Kind::Sum(terms) => split(terms, add),

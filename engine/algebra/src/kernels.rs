@@ -37,6 +37,7 @@ fn signed_factors(expr: &Expr) -> (Vec<(Expr, Expr)>, Expr) {
     if unit.is_zero() {
         return (Vec::new(), Expr::zero());
     }
+
     let mut outside = vec![(unit.abs().into(), Expr::one())];
     let (mut sign, mut inside) = (unit.sign() as i64, Vec::new());
     for (factor, times) in factors {
@@ -51,6 +52,7 @@ fn signed_factors(expr: &Expr) -> (Vec<(Expr, Expr)>, Expr) {
             inside.push((factor, times));
         }
     }
+
     if !inside.is_empty()
         && inside.iter().all(|(factor, _)| factor.is_real())
         && is_nonnegative(expr)
@@ -62,6 +64,7 @@ fn signed_factors(expr: &Expr) -> (Vec<(Expr, Expr)>, Expr) {
         );
         return (outside, Expr::one());
     }
+
     // An odd power of a real factor is an even power, which can leave, times the factor itself.
     for (factor, times) in inside
         .iter_mut()
@@ -167,6 +170,7 @@ pub fn as_exponentials(node: &Expr) -> Option<Expr> {
         ),
         _ => return None,
     };
+
     Some(formula(
         texts[function as usize - first as usize],
         &[("p", &exp(&exponent)), ("q", &exp(-exponent))],
@@ -223,6 +227,7 @@ pub(crate) fn standard_gamma(argument: &Expr, multiply: bool) -> Expr {
         );
         return mul(parts) * scale;
     }
+
     // Reflection trades a pole for a zero of the sine, which is literal at a whole argument.
     let is_upper_half = argument
         .as_number()
@@ -237,6 +242,7 @@ pub(crate) fn standard_gamma(argument: &Expr, multiply: bool) -> Expr {
             / axiom_core::sin(expand(&(Expr::pi() * argument)))
             / standard_gamma(&(1 - argument), multiply);
     }
+
     let Some((shift, start)) =
         whole_shift(argument).filter(|(_, start)| !gamma(start).is_undefined())
     else {
@@ -389,6 +395,7 @@ fn standard_node(node: &Expr, inner: &mut impl FnMut(&Expr) -> Expr) -> Expr {
             _ => Some(inner(part)),
         })
     };
+
     match node.kind() {
         Kind::Sum(_) | Kind::Product(_) => node.map_children(inner),
         Kind::Power([_, exponent]) if exponent.as_i64().is_some() => node.map_children(inner),
@@ -400,6 +407,7 @@ fn standard_node(node: &Expr, inner: &mut impl FnMut(&Expr) -> Expr) -> Expr {
                 part.as_power()
                     .is_some_and(|(_, n)| n.as_number().is_some() && !n.is_integer())
             };
+
             if base.as_number().is_some() {
                 node.clone()
             } else {
@@ -417,6 +425,7 @@ fn standard_node(node: &Expr, inner: &mut impl FnMut(&Expr) -> Expr) -> Expr {
             } else {
                 (1, base.clone())
             };
+
             pow(sign, exponent) * standard_exponential(&(inner(exponent) * inner(&ln(base))))
         }
         Kind::Call(Func::Ln, arguments) => finish(split_logarithm(&arguments[0]), |part| {
@@ -438,6 +447,7 @@ fn standard_node(node: &Expr, inner: &mut impl FnMut(&Expr) -> Expr) -> Expr {
         Kind::Call(Func::Piecewise | Func::RootSum | Func::Sign, _) => node.clone(),
         _ => {
             let node = node.map_children(|argument| normal(&inner(argument)));
+
             let shifted = match node.as_call() {
                 Some((Func::Digamma, [argument])) => standard_polygamma(0, argument),
                 Some((Func::Polygamma, [order, argument])) => {

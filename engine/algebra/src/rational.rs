@@ -91,6 +91,7 @@ pub fn factor_list(expr: &Expr) -> (Number, Vec<(Expr, i64)>) {
                 )],
             );
         };
+
         let (own_unit, factors) = ring.factor_list(&value);
         unit = unit * own_unit.pow(count);
         for (factor, times) in factors {
@@ -129,6 +130,7 @@ pub fn decompose(value: &RatFun, variable: usize) -> Decomposition {
         .1
         .into_iter()
         .filter(|(factor, _)| factor.degree(variable) > 0);
+
     let parts = factors.map(|(factor, times)| {
         let (base, cofactor) = (
             factor.to_poly(variable),

@@ -56,12 +56,14 @@ pub fn decide(condition: &Expr) -> Option<bool> {
         )
         .as_bool();
     }
+
     let [left, right] = parts else { return None };
     let difference = if left == right {
         Expr::zero()
     } else {
         right - left
     };
+
     match function {
         Func::Equal | Func::NotEqual => {
             let equal = is_zero(&difference).filter(|&zero| {
@@ -111,6 +113,7 @@ fn proved_facts(expr: &Expr) -> Facts {
                 .or(Facts::POSITIVE.and(Facts::NEGATIVE))
         });
     }
+
     let from_parts = match expr.kind() {
         Kind::Symbol(_) | Kind::Unknown(..) | Kind::Call(Func::Piecewise | Func::RootSum, _) => {
             facts
@@ -132,10 +135,12 @@ fn proved_facts(expr: &Expr) -> Facts {
             }
         }
     };
+
     let facts = facts.and(from_parts);
     if facts.implies(Facts::POSITIVE) || facts.implies(Facts::NEGATIVE) {
         return facts;
     }
+
     let assumptions = notes::assumptions();
     facts
         .and(over_box(expr, &assumptions))
@@ -175,6 +180,7 @@ fn from_assumptions(expr: &Expr, assumptions: &[Expr]) -> Facts {
         else {
             continue;
         };
+
         let scale = Expr::from(multiple / unit);
         let rest = expr - &scale * difference;
         let rest_facts = if rest.is_constant() {
@@ -211,6 +217,7 @@ fn over_box(expr: &Expr, assumptions: &[Expr]) -> Facts {
         } else if symbol.is_nonpositive() {
             range.hi = -least.lo;
         }
+
         for (function, sides) in assumptions.iter().filter_map(Expr::as_call) {
             let bound = |side: &Expr| Evaluator::real(BITS).enclose_real(side).ok();
             match (function, sides) {
@@ -231,6 +238,7 @@ fn over_box(expr: &Expr, assumptions: &[Expr]) -> Facts {
         }
         evaluator = evaluator.with(&symbol, range);
     }
+
     match evaluator.enclose_real(expr) {
         Ok(range) if range.is_positive() => Facts::POSITIVE,
         Ok(range) if range.is_negative() => Facts::NEGATIVE,

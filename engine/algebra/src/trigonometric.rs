@@ -140,6 +140,7 @@ pub fn linearize(expr: &Expr) -> Expr {
             exponent.as_i64().filter(|count| *count > 0)?,
         ))
     };
+
     // Each term has at most one sine or cosine of each family.
     let times_sinusoid = |term: &Expr, family: Family, position: usize, b: &Expr| {
         let own = |factor: &Expr| {
@@ -165,6 +166,7 @@ pub fn linearize(expr: &Expr) -> Expr {
             .map(|part| axiom_core::distribute(&(part * &half)))
             .collect()
     };
+
     add(expand(expr).terms().iter().map(|term| {
         let mut total = mul(term
             .factors()

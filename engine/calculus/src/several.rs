@@ -81,6 +81,7 @@ pub fn stationary_points(
         Func::And,
         Domain::of(f).conditions().chain([&equations, filter]),
     );
+
     let mut points = match variables {
         [x] if constraints.is_empty() => {
             let set = axiom_solve::solve_real(&condition, x)?;

@@ -42,6 +42,7 @@ pub(crate) fn multiplied_over_kernels(expr: &Expr, x: &Expr) -> Expr {
         });
         add(left.iter().flat_map(|a| right.iter().map(move |b| a * b)))
     };
+
     match expr.kind() {
         _ if is_rational(expr, x) => expr.clone(),
         Kind::Sum(terms) => add(terms.iter().map(|term| multiplied_over_kernels(term, x))),
@@ -238,6 +239,7 @@ fn with_common_factors(terms: Vec<Expr>) -> Expr {
     else {
         return add(terms);
     };
+
     let (sharing, others): (Vec<_>, Vec<_>) =
         terms.into_iter().partition(|term| holds(term, &common));
     let scale = sharing.iter().fold(Number::ZERO, |scale, term| {

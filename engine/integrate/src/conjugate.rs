@@ -69,6 +69,7 @@ impl SquareRoot<'_> {
                 [even, value]
             });
         }
+
         let norm = if count < 0 {
             tidy(
                 &(pow(&even, 2) - pow(&odd, 2) * self.square),

@@ -95,6 +95,7 @@ pub(crate) fn in_exponential(f: &Expr, x: &Expr, t: &Expr) -> Option<(Expr, Expr
     if exponents.iter().all(|exponent| exponent.looks_negative()) != slope.looks_negative() {
         slope = -slope;
     }
+
     let first = exponents.first()?;
     let theta = tidy(
         &distribute(&(first / Expr::from(ratio(&slope_of(first)?, &slope)?))),

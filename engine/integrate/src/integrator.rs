@@ -100,6 +100,7 @@ impl Integrator {
         if f.is_free_of(x) {
             return Some(f * x);
         }
+
         let (constant, varying) = f.split_factors(x);
         let placeholder = self.placeholder(x);
         let key = varying.subs(x, &placeholder);

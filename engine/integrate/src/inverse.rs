@@ -137,6 +137,7 @@ fn circular(
         .iter()
         .cloned()
         .partition(|factor| factor.is_free_of(&inverse) && !is_rational(factor, x));
+
     // The algebraic factors are a rational function, times a local constant, times a power of the radical.
     let radical = match function {
         Func::Atan | Func::Acot => Some(sqrt(1 + pow(u, 2))),
@@ -156,6 +157,7 @@ fn circular(
             count,
         ))
     })?;
+
     let rational = form.ring.short_factors(&form.rational);
     let in_s = cancelled(
         &((mul(others) * rational)

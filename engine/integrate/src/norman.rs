@@ -158,6 +158,7 @@ fn solve(
     let common = pieces.iter().fold(MPoly::one(), |common, piece| {
         common.lcm(piece.denominator())
     });
+
     let pieces: Vec<MPoly> = pieces
         .iter()
         .map(|piece| piece.numerator() * common.quo(piece.denominator()))

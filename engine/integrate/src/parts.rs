@@ -41,6 +41,7 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
                 .as_i64()
                 .is_some_and(|power| power > 0)
     };
+
     let mut primitives: Vec<&Expr> = f.factors().iter().filter(is_lowered).collect();
     if !primitives.is_empty() {
         // Logarithms go first, and then the largest.

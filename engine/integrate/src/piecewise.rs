@@ -114,6 +114,7 @@ fn jumps(switch: &Expr, factor: &Expr, x: &Expr) -> Option<Vec<(Expr, Expr)>> {
         })
         .ok()?,
     };
+
     let mut found = Vec::new();
     for root in roots {
         // A root where the integral is infinite needs no constant.

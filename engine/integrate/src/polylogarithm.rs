@@ -28,6 +28,7 @@ pub(crate) fn roots(ring: &Ring, v: &Polynomial) -> Option<Vec<Expr>> {
             } else {
                 Expr::i() * root(&-discriminant, 2)
             };
+
             (!spread.is_zero()).then(|| {
                 [1, -1]
                     .map(|direction| {
@@ -86,6 +87,7 @@ pub(crate) fn polynomial_times(polynomial: &Expr, g: &Expr, x: &Expr) -> Option<
         let square = Expr::dummy("z", Facts::POSITIVE);
         (theta, in_z) = (2 * theta, in_z.subs(&z, &sqrt(&square)).subs(&square, &z));
     }
+
     let theta = distribute(&theta);
     let slope = linear_coefficients(&theta, x)?.1;
     let (whole, poles) = simple_poles(&in_z, &z).filter(|(whole, poles)| {
@@ -95,6 +97,7 @@ pub(crate) fn polynomial_times(polynomial: &Expr, g: &Expr, x: &Expr) -> Option<
         &(whole - add(poles.iter().map(|(residue, root)| residue / root))),
         Tidy::Constant,
     );
+
     let mut found = vec![constant * crate::rational::directly(polynomial, x)?];
     for (residue, root) in poles {
         let (mut weight, argument) = (
@@ -124,6 +127,7 @@ pub(crate) fn dilogarithms(_: &mut Integrator, f: &Expr, x: &Expr) -> Option<Exp
         only_poles(&rational)?,
         only_poles(&derivative(&logarithm, x).ok()?)?,
     );
+
     let mut found = Vec::new();
     for (c, r) in &outer {
         let distance = ln(x - r);

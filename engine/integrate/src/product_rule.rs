@@ -22,12 +22,14 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
     if integrator.depth > 1 || !(2..=MAX_TERMS).contains(&terms.len()) {
         return None;
     }
+
     // The product would jump where such a factor does.
     if f.any(&|node| switch_of(node).is_some())
         || f.calls(|function| matches!(function, Func::Floor | Func::Ceil | Func::Mod))
     {
         return None;
     }
+
     let sum = add(terms.iter().cloned());
     let mut factors: Vec<&Expr> = terms
         .iter()
@@ -46,11 +48,13 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
                 .filter(|candidate| !candidate.is_undefined()),
         );
     }
+
     candidates.sort();
     candidates.dedup();
     candidates.retain(|candidate| {
         derivative(candidate, x).is_ok_and(|slope| may_be_free_of(&(slope / &sum), x))
     });
+
     // A factor that is left uncancelled would put false poles in the answer, and make it long.
     let forms = candidates
         .iter()

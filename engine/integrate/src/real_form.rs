@@ -41,6 +41,7 @@ fn real_factor(factor: &Expr, f: &Expr, x: &Expr) -> Option<Expr> {
     {
         return None;
     }
+
     // The root of a constant of unknown sign may be imaginary, and abs would then change the derivative.
     let may_be_imaginary = |node: &Expr| {
         node.is_free_of(x)
@@ -48,6 +49,7 @@ fn real_factor(factor: &Expr, f: &Expr, x: &Expr) -> Option<Expr> {
                 .as_power()
                 .is_some_and(|(base, exponent)| !exponent.is_integer() && !is_nonnegative(base))
     };
+
     let values = values_on_domain(u, f, x).filter(|_| !u.any(&may_be_imaginary))?;
     let all = |test: &dyn Fn(&Interval) -> bool| values.iter().all(test);
     Some(match function {

@@ -154,6 +154,7 @@ impl Hyperexponential {
             polynomial: Polynomial::zero(),
             poles: Vec::new(),
         };
+
         for (v, multiplicity) in denominator.factor() {
             denominator = denominator.quo(&v.pow(multiplicity));
             let inverse = denominator.rem(&v).inverse_modulo(&v)?;
@@ -225,6 +226,7 @@ impl Hyperexponential {
         } else {
             (self.p.degree() as i64).max(self.q.degree() as i64 - 1)
         };
+
         // Takes from `w` the images that match its terms, and returns what was integrated and what is left.
         let eliminate = |mut w: Polynomial| {
             let mut s = Polynomial::zero();
@@ -242,6 +244,7 @@ impl Hyperexponential {
             &mut reduced.polynomial,
             Polynomial::zero(),
         ));
+
         // For one power of x the leading terms may cancel, and its image then reaches a lower degree.
         if !left.is_zero()
             && !self.p.is_zero()
@@ -259,6 +262,7 @@ impl Hyperexponential {
                 );
             }
         }
+
         if !s.is_zero() {
             reduced.integrated.push(s.to_ratfun(0));
         }

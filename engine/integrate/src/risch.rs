@@ -62,14 +62,17 @@ impl<'a> Top<'a> {
             logarithms: Vec::new(),
             rest: self.tower.integrand.clone(),
         };
+
         for (v, multiplicity) in reduction.rest.to_fraction(self.index).1.factor() {
             if self.is_exponential && v == Polynomial::x() {
                 continue;
             }
+
             let (whole, slope) = (
                 v.to_ratfun(self.index),
                 self.derivative(&v).ok_or(Obstacle::Unsupported)?,
             );
+
             for order in (1..=i64::from(multiplicity)).rev() {
                 let (numerator, denominator) =
                     (&reduction.rest * whole.pow(order)).to_fraction(self.index);

@@ -37,6 +37,7 @@ pub(crate) fn points_on_pieces(f: &Expr, x: &Expr, parameters: &Point) -> Vec<Po
             .facts()
             .implies(x.facts().or(Facts::POSITIVE.and(Facts::NEGATIVE)))
     };
+
     let points = values.into_iter().filter(allowed).map(|value| {
         parameters
             .iter()
@@ -137,6 +138,7 @@ fn between_breaks(f: &Expr, x: &Expr, parameters: &Point) -> Vec<Number> {
         .iter()
         .map(|(symbol, value)| (symbol.clone(), value.into()))
         .collect();
+
     let mut breaks = Vec::new();
     for node in f.find_all(|node| is_branching(node) && node.contains(x)) {
         let has_unit_edges = node.as_call().is_some_and(|(function, _)| {

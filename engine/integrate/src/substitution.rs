@@ -205,6 +205,7 @@ fn grade(expr: &Expr, x: &Expr) -> Option<Graded> {
             .map(|child| grade(child, x))
             .collect::<Option<Vec<_>>>()
     };
+
     let (offset, steps): (Expr, Vec<Expr>) = match expr.kind() {
         _ if expr.is_free_of(x) => (Expr::zero(), Vec::new()),
         Kind::Symbol(_) => (Expr::one(), Vec::new()),
@@ -227,6 +228,7 @@ fn grade(expr: &Expr, x: &Expr) -> Option<Graded> {
             } else {
                 Expr::zero()
             };
+
             let steps = parts
                 .into_iter()
                 .flat_map(|part| [part.step, part.offset - &offset])

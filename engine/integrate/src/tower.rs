@@ -74,6 +74,7 @@ impl Tower {
                         .all(|constant| stand_ins.iter().all(|part| constant.is_free_of(part)))
                 })
         };
+
         let integrand = convert(f)?;
         let derivatives = slopes
             .iter()
@@ -90,6 +91,7 @@ impl Tower {
                 relations.push((index, degree as u32, convert(base)?));
             }
         }
+
         Some(Self {
             ring,
             values,
@@ -169,6 +171,7 @@ fn generators(expressions: &[Expr], x: &Expr) -> Option<Vec<Expr>> {
         .iter()
         .map(|part| part * Expr::dummy("weight", Facts::REAL)));
     let mut found = Vec::new();
+
     let mut units: Vec<Expr> = Vec::new();
     for node in expr.find_all(|node| node.contains(x)) {
         match node.kind() {
@@ -191,6 +194,7 @@ fn generators(expressions: &[Expr], x: &Expr) -> Option<Vec<Expr>> {
             _ => {}
         }
     }
+
     found.extend(units.iter().map(exp));
     found.extend(
         radicals(expr, x)
@@ -211,6 +215,7 @@ fn in_stand_ins(expr: &Expr, values: &[Expr], stand_ins: &[Expr]) -> Expr {
         if let Some((_, stand_in)) = known().find(|(value, _)| *value == node) {
             return Some(stand_in.clone());
         }
+
         let (base, exponent) = node
             .as_power()
             .filter(|(_, exponent)| node.contains(x) && exponent.as_i64().is_none())?;
@@ -237,6 +242,7 @@ fn in_stand_ins(expr: &Expr, values: &[Expr], stand_ins: &[Expr]) -> Expr {
                 .collect::<Option<Vec<_>>>()?;
             return Some(mul(factors) * exp(distribute(exponent).split_terms(x).0));
         }
+
         whole_power(exponent).or_else(|| {
             powers().find_map(|(unit, stand_in)| {
                 Some(

@@ -22,6 +22,7 @@ pub fn solve_complex(condition: &Expr, z: &Expr) -> Result<Vec<Expr>> {
             Some((Func::Re | Func::Im | Func::Abs | Func::Conj | Func::Arg, _))
         ) && node.contains(z)
     };
+
     let candidates = if equation.any(&is_part) {
         by_parts(condition, z)?
     } else {
@@ -40,6 +41,7 @@ pub fn solve_complex(condition: &Expr, z: &Expr) -> Result<Vec<Expr>> {
             candidates => candidates,
         }
     };
+
     let guarded = call(
         Func::And,
         Domain::of(condition).defined.iter().chain([condition]),
@@ -81,6 +83,7 @@ fn by_parts(condition: &Expr, z: &Expr) -> Result<Vec<Expr>> {
         })?;
         equations.extend([re, im].map(|part| call(Func::Equal, [part, Expr::zero()])));
     }
+
     let solutions = solve_system(&call(Func::And, equations), &unknowns, Over::Reals)?;
     if solutions
         .concat()

@@ -69,6 +69,7 @@ pub(crate) fn fold(mut spans: Vec<Span>, period: &Expr, index: &Expr) -> Result<
     let mut families = Vec::new();
     for count in (1..=spans.len()).rev() {
         let step = period / count as i64;
+
         let mut start = 0;
         while start + count <= spans.len() {
             let copy = |turn: usize| {
@@ -83,6 +84,7 @@ pub(crate) fn fold(mut spans: Vec<Span>, period: &Expr, index: &Expr) -> Result<
                 start += 1;
                 continue;
             };
+
             let (own, earlier) = (spans[start].clone(), spans[start].map(|end| end - &step));
             let length =
                 |span: &Span| [&span.low, &span.high].map(|end| distribute(end).terms().len());
@@ -99,6 +101,7 @@ pub(crate) fn fold(mut spans: Vec<Span>, period: &Expr, index: &Expr) -> Result<
             }
         }
     }
+
     Ok(RealSet {
         index: (!families.is_empty()).then(|| index.clone()),
         spans: families,

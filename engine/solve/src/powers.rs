@@ -20,6 +20,7 @@ pub fn solve_equal_powers(equation: &Expr, x: &Expr) -> Result<Option<Vec<Expr>>
             base.contains(x) && exponent.contains(x) && !base.is_positive()
         })
     };
+
     let (power, other) = if varies(a) { (a, b) } else { (b, a) };
     let Some((base, first)) = power.as_power().filter(|_| varies(power)) else {
         return Ok(None);
@@ -35,12 +36,14 @@ pub fn solve_equal_powers(equation: &Expr, x: &Expr) -> Result<Option<Vec<Expr>>
     for part in [base, first, &second] {
         domain.add_all_of(part);
     }
+
     let mut found = Vec::new();
     for expr in [first - &second, base - 1, base + 1, base.clone()] {
         let Ok(candidates) = crate::real_zeros(&expr, x, &-Expr::infinity(), &Expr::infinity())
         else {
             return Ok(None);
         };
+
         for point in candidates {
             if domain
                 .conditions()

@@ -39,6 +39,7 @@ pub fn solve_real_within(condition: &Expr, x: &Expr, window: &Span) -> Result<Re
         .into_iter()
         .chain(assumed_of(x))
         .chain([exact(condition)]);
+
     // A fresh unknown has no facts that would decide the very conditions that express them.
     let is_plain = x.facts() == Facts::REAL && assumed_of(x).is_empty();
     let unknown = if is_plain {
@@ -48,6 +49,7 @@ pub fn solve_real_within(condition: &Expr, x: &Expr, window: &Span) -> Result<Re
     };
     let condition = call(Func::And, parts).subs(x, &unknown).defined()?;
     let window = window_of(&condition, &unknown);
+
     match period(&condition, &unknown).filter(|_| condition.symbols().len() == 1) {
         Some(period) => {
             let window = Span::closed(Expr::zero(), period.clone());
@@ -188,6 +190,7 @@ fn true_spans(condition: &Expr, x: &Expr, points: Vec<Expr>) -> Result<Vec<Span>
                     .with_hint("give them with assume"),
             ),
         };
+
     let ends: Vec<Expr> = [-Expr::infinity()]
         .into_iter()
         .chain(points)
@@ -200,6 +203,7 @@ fn true_spans(condition: &Expr, x: &Expr, points: Vec<Expr>) -> Result<Vec<Span>
         }
         _ => spans.push(piece),
     };
+
     for pair in ends.windows(2) {
         if !pair[0].is_infinite() && holds(&pair[0])? {
             include(Span::point(pair[0].clone()));

@@ -22,6 +22,7 @@ pub(crate) fn is_root(value: &Expr) -> Result<bool> {
     if enclose_quickly(value, &[], 128).is_ok_and(|value| !value.contains_zero()) {
         return Ok(false);
     }
+
     let is_implicit = value.any(&|node| {
         matches!(
             node.kind(),
@@ -37,6 +38,7 @@ pub(crate) fn is_root(value: &Expr) -> Result<bool> {
     {
         return Ok(true);
     }
+
     let mut bits = 700;
     value.walk(&mut |node| {
         bits += node
@@ -173,6 +175,7 @@ pub(crate) fn residual(condition: &Expr, values: &[(Expr, Expr)]) -> Result<Expr
         }
         return Ok(call(function, left));
     }
+
     let sides = [0, 1].map(|side| parts[side].subs_all(values));
     if sides.iter().any(Expr::is_undefined) {
         return Ok(false.into());
@@ -190,6 +193,7 @@ pub(crate) fn residual(condition: &Expr, values: &[(Expr, Expr)]) -> Result<Expr
             decide(&relation).map_or(relation, Expr::from)
         });
     }
+
     // Steps and corners inside must be resolved exactly, since an enclosure straddles them.
     let has_steps = difference.calls(|function| {
         matches!(
@@ -325,6 +329,7 @@ fn solved(needs: Expr) -> Expr {
     {
         return needs;
     }
+
     let solve = || {
         notes::quietly(|| crate::solve_real(&needs, parameter))
             .ok()
@@ -388,6 +393,7 @@ pub(crate) fn assumed_of(unknown: &Expr) -> Vec<Expr> {
         ),
         (unknown.is_nonzero(), Func::NotEqual, [unknown, &zero]),
     ];
+
     conditions.extend(
         facts
             .iter()

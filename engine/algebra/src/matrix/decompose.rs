@@ -96,6 +96,7 @@ impl Matrix {
         }) {
             return Err(refusal("symmetric"));
         }
+
         let (order, lower, upper) = self.lu()?;
         for index in 0..side {
             match sign(&upper[index][index]) {
@@ -144,12 +145,14 @@ impl Matrix {
                 right.push(unit_vector(&vector)?);
             }
         }
+
         if left.len() < right.len() {
             let spare = orthogonalize(self.adjoint().kernel()?)?;
             for vector in spare.iter().take(right.len() - left.len()) {
                 left.push(unit_vector(vector)?);
             }
         }
+
         Ok((
             Self::new(left)?
                 .transpose()

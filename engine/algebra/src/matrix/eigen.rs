@@ -122,6 +122,7 @@ impl Matrix {
             };
             return self.eigenvalues()?.into_iter().map(space).collect();
         };
+
         let mut spaces = Vec::new();
         for (factor, times) in Poly::new(integer::characteristic(&numbers)).factor() {
             let root = Residue {
@@ -139,6 +140,7 @@ impl Matrix {
             let kernel = axiom_poly::solve_linear(rows, side)
                 .expect("a homogeneous system has a solution")
                 .kernel;
+
             for value in roots_of_irreducible(&ZPoly::from_rational(&factor), Over::Complexes)? {
                 let at = |entry: &Residue| {
                     expand(&add(entry
@@ -178,6 +180,7 @@ impl Matrix {
         if columns.len() != self.height() {
             return Err(Error::unsolved("the eigenvalues could not be told apart"));
         }
+
         let entry = |row: usize, column: usize| match &diagonal[column] {
             (value, _) if row == column => value.clone(),
             (_, continues) => Expr::int((*continues && row + 1 == column).into()),
@@ -195,6 +198,7 @@ impl Matrix {
             power = power.times(self)?;
             kernels.push(power.kernel()?);
         }
+
         let mut chains: Vec<Vec<Vec<Expr>>> = Vec::new();
         for level in (1..kernels.len()).rev() {
             for chain in chains.iter_mut() {
@@ -244,6 +248,7 @@ impl Matrix {
                 part = part.times(&self.shifted(&-other).pow(&i64::from(*count).into())?)?;
                 quotient = quotient / pow(t - other, i64::from(*count));
             }
+
             for order in 0..i64::from(*times) {
                 let weight = quotient.subs(t, root).defined()?;
                 let weight = weight.rewrite(&mut |node| {

@@ -83,6 +83,7 @@ impl Elimination {
             for row in 0..self.rows.len() {
                 self.rows[row][column] = self.canonical(self.rows[row][column].clone())?;
             }
+
             let candidates =
                 (rank..self.rows.len()).filter(|&row| !self.rows[row][column].is_zero());
             let Some(best) = candidates.min_by_key(|&row| self.rows[row][column].weight()) else {
@@ -95,6 +96,7 @@ impl Elimination {
                 .iter()
                 .map(|entry| entry * &inverse)
                 .collect();
+
             for (index, row) in self
                 .rows
                 .iter_mut()
@@ -132,6 +134,7 @@ impl Elimination {
                 RatFun::zero()
             });
         }
+
         // The minors of the rows so far, by their set of columns.
         let (mut minors, mut denominator) = (BTreeMap::from([(0u32, MPoly::one())]), MPoly::one());
         for row in &self.rows {
@@ -152,6 +155,7 @@ impl Elimination {
             }
             (minors, denominator) = (larger, denominator * common);
         }
+
         Ok(RatFun::new(
             minors.into_values().next().unwrap_or_default(),
             denominator,
@@ -209,6 +213,7 @@ impl Matrix {
                 pivots,
             ));
         }
+
         let mut elimination = Elimination::new(self)?;
         let (pivots, minor) = elimination.reduce(columns)?;
         if !elimination.ring.generators().iter().all(Expr::is_constant)
@@ -288,6 +293,7 @@ impl Matrix {
             note_nonzero(&row[width]);
             return Ok(None);
         }
+
         let mut values = names.to_vec();
         for (row, &pivot) in reduced.0.iter().zip(&pivots) {
             values[pivot] =

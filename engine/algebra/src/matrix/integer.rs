@@ -54,6 +54,7 @@ pub(super) fn determinant(rows: &[Vec<Number>]) -> Number {
         .zip(&scales)
         .map(|(row, scale)| scaled(row, scale))
         .collect();
+
     let value = lifted(&whole, 1, |field, mut rows| {
         let mut product = 1;
         for column in 0..rows.len() {
@@ -121,6 +122,7 @@ fn characteristic_modulo(field: Zp, mut rows: Vec<Vec<u64>>) -> Vec<u64> {
                 .fold(row[next], |sum, (&a, &b)| field.add(sum, field.mul(a, b)));
         }
     }
+
     let mut polys = vec![vec![1]];
     for last in 0..side {
         let (mut poly, mut product) = ([&[0], &polys[last][..]].concat(), 1);
@@ -141,6 +143,7 @@ pub(super) fn echelon(rows: &[Vec<Number>], columns: usize) -> (Vec<Vec<Number>>
             .map(Number::numerator)
             .collect()
     };
+
     let mut rows: Vec<Vec<Integer>> = rows.iter().map(whole).collect();
     let (mut pivots, mut divisor) = (Vec::new(), Integer::from(1));
     for column in 0..columns {
@@ -167,6 +170,7 @@ pub(super) fn echelon(rows: &[Vec<Number>], columns: usize) -> (Vec<Vec<Number>>
         rows[rank] = pivot;
         pivots.push(column);
     }
+
     let fraction = |entry: Integer| Number::from(Rational::from((entry, divisor.clone())));
     (
         rows.into_iter()

@@ -205,6 +205,7 @@ impl Matrix {
             },
             count.abs(),
         );
+
         (0..count.significant_bits())
             .rev()
             .try_fold(Self::identity(side), |power, bit| {

@@ -151,6 +151,7 @@ impl Ring {
                     Some(product * self.power(base, multiple, shape)?)
                 })
             }
+
             _ if !self.units.is_empty()
                 && self.units.contains_key(&(expr.clone(), Expr::one())) =>
             {
@@ -201,6 +202,7 @@ impl Ring {
             let value = self.convert(base)?;
             return (count > 0 || !value.is_zero()).then(|| value.pow(count));
         }
+
         let unit = unit.unwrap_or_else(|| Number::from(multiple.denominator()).recip());
         let (unit, count) = match small(&multiple / &unit) {
             Some(count) => (unit, count),

@@ -86,6 +86,7 @@ impl Computable for ComplexRoot {
             .skip(1)
             .map(|(value, k)| value * k)
             .collect();
+
         let mut point = self.region.with_bits(work).middle();
         for _ in 0..64 {
             let step = evaluate(&values, &point) / evaluate(&slopes, &point);
@@ -137,6 +138,7 @@ fn from_floats(values: &[Complex]) -> Option<Vec<Complex>> {
             f64::from(row == column + 1)
         }
     };
+
     let mut companion = DMatrix::from_fn(degree, degree, entry);
     nalgebra::linalg::balancing::balance_parlett_reinsch(&mut companion);
     let starts = companion
@@ -151,6 +153,7 @@ fn from_floats(values: &[Complex]) -> Option<Vec<Complex>> {
     let step = |point: &Complex| {
         Some(evaluate(values, point) / evaluate(&slopes, point)).filter(Complex::is_finite)
     };
+
     let disc = |start: &nalgebra::Complex<f64>| {
         let [re, im] = [start.re, start.im].map(|part| Interval::between(bits, part, part));
         let point = (0..4).try_fold(Complex { re, im }, |point, _| {
@@ -161,6 +164,7 @@ fn from_floats(values: &[Complex]) -> Option<Vec<Complex>> {
     };
     let discs: Vec<Complex> = starts.iter().map(disc).collect::<Option<_>>()?;
     let meetings = |disc: &Complex| discs.iter().filter(|other| disc.overlaps(other)).count();
+
     // A root whose conjugate can be no other root is real.
     let settled = |disc: &Complex| {
         (meetings(disc) == 1 && meetings(&disc.conj()) == 1).then(|| {
@@ -203,6 +207,7 @@ pub(super) fn all_roots(coefficients: &[Expr]) -> Option<Vec<(Expr, bool)>> {
             })
             .then_some(regions)
     })?;
+
     let whole: Option<Vec<_>> = coefficients
         .iter()
         .map(|c| c.as_number().and_then(Number::to_integer))

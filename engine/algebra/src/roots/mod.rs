@@ -109,6 +109,7 @@ pub fn roots_of_irreducible(poly: &ZPoly, over: Over) -> Result<Vec<Expr>> {
             _ => vec![-&root, root],
         });
     }
+
     let real = if poly.degree() > 2 {
         computed::real_roots(poly)
     } else {
@@ -117,6 +118,7 @@ pub fn roots_of_irreducible(poly: &ZPoly, over: Over) -> Result<Vec<Expr>> {
     if over == Over::Reals && poly.degree() > 2 && real.is_empty() {
         return Ok(real);
     }
+
     let by_splitting = || {
         let radicands = if matches!(poly.degree(), 4 | 6 | 8) {
             possible_radicands(poly)
@@ -131,6 +133,7 @@ pub fn roots_of_irreducible(poly: &ZPoly, over: Over) -> Result<Vec<Expr>> {
             )
         })
     };
+
     let exact = || {
         let direct = || usable_radicals(radical_roots(&as_exprs(poly))?, over);
         (poly.degree() > 2)
@@ -146,6 +149,7 @@ pub fn roots_of_irreducible(poly: &ZPoly, over: Over) -> Result<Vec<Expr>> {
             .ok()
             .flatten()
     };
+
     let mut roots = match (exact, over) {
         (Some(roots), _) => roots,
         (None, Over::Reals) => return Ok(computed::real_roots(poly)),
@@ -200,6 +204,7 @@ pub fn polynomial_roots(dense: &[Expr], over: Over) -> Result<Vec<(Expr, u32)>> 
             _ => break,
         }
     }
+
     let t = Expr::dummy("t", Facts::COMPLEX);
     let poly = add(dense
         .iter()
@@ -208,6 +213,7 @@ pub fn polynomial_roots(dense: &[Expr], over: Over) -> Result<Vec<(Expr, u32)>> 
     let mut ring = Ring::with_generators([t]);
     let value = ring.convert(&poly).and_then(|value| ring.reduce(&value));
     let value = value.ok_or_else(|| Error::undefined("a coefficient has no value"))?;
+
     let mut found: Vec<(Expr, u32)> = Vec::new();
     for (factor, times) in value
         .numerator()
@@ -229,6 +235,7 @@ pub fn polynomial_roots(dense: &[Expr], over: Over) -> Result<Vec<(Expr, u32)>> 
             }
             continue;
         };
+
         found.extend(
             roots_of_irreducible(&whole, over)?
                 .into_iter()
@@ -245,6 +252,7 @@ fn roots_of_factor(ring: &mut Ring, factor: &MPoly, over: Over) -> Result<Vec<(E
         .map(|coefficient| ring.polynomial(coefficient))
         .collect();
     let is_constant = dense.iter().all(Expr::is_constant);
+
     let by_radicals = |ring: &mut Ring| {
         let is_simple = dense.len() == 2
             || dense.len() < 10 && is_zero(&ring.polynomial(&factor.discriminant(0)))?.eq(&false);
@@ -265,6 +273,7 @@ fn roots_of_factor(ring: &mut Ring, factor: &MPoly, over: Over) -> Result<Vec<(E
     {
         return Ok(roots);
     }
+
     let unsolved = || {
         Error::unsolved(format!(
             "a factor of degree {} has no roots in tidy radicals",
@@ -277,6 +286,7 @@ fn roots_of_factor(ring: &mut Ring, factor: &MPoly, over: Over) -> Result<Vec<(E
     if let Some(roots) = by_radicals(ring) {
         return Ok(roots);
     }
+
     if let Some(norm) = norm(ring, factor) {
         let multiplicity = |root: &Expr| {
             let slopes =
@@ -297,6 +307,7 @@ fn roots_of_factor(ring: &mut Ring, factor: &MPoly, over: Over) -> Result<Vec<(E
             return Ok(roots.into_iter().filter(|(_, times)| *times > 0).collect());
         }
     }
+
     let roots = computed::all_roots(&dense)
         .ok_or_else(unsolved)?
         .into_iter();

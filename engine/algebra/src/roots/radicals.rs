@@ -20,6 +20,7 @@ fn any_root(value: &Expr, degree: i64) -> Expr {
     if value.is_constant() {
         return simplify(&root(normal(value)));
     }
+
     let (unit, factors) = factor_list(value);
     let outside = mul(factors
         .iter()
@@ -60,6 +61,7 @@ pub(super) fn radical_roots(dense: &[Expr]) -> Option<Vec<Expr>> {
         }
         _ => {}
     }
+
     let t = Expr::dummy("t", axiom_core::Facts::COMPLEX);
     let centre = normal(&(-&dense[degree - 1] / &dense[degree] / degree as i64));
     let moved = if centre.is_zero() {
@@ -73,6 +75,7 @@ pub(super) fn radical_roots(dense: &[Expr]) -> Option<Vec<Expr>> {
     } else {
         return None;
     };
+
     let moved: Vec<Expr> = moved
         .iter()
         .map(normal)
@@ -88,6 +91,7 @@ pub(super) fn radical_roots(dense: &[Expr]) -> Option<Vec<Expr>> {
     let step = degrees
         .fold(Number::ZERO, |step, (_, k)| step.gcd(&k.into()))
         .to_i64()?;
+
     let roots = match &moved[..] {
         _ if step > 1 => {
             let inner = radical_roots(
@@ -160,6 +164,7 @@ pub(super) fn split_over(poly: &ZPoly, radicand: i64) -> Option<[Vec<Expr>; 2]> 
     let [(first, _), (second, _)] = &factors[..] else {
         return None;
     };
+
     let mut ring = Ring::with_generators([Expr::dummy("x", axiom_core::Facts::REAL)]);
     let moved_back = RatFun::variable(0) - ring.convert(&sqrt(radicand))? * shift;
     let mut part = |factor: &MPoly| {

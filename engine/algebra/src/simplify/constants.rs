@@ -36,6 +36,7 @@ pub(super) fn in_own_radicals(value: &Expr) -> Option<Expr> {
         return None;
     }
     let mut units = BTreeMap::new();
+
     value.walk(&mut |node| match node.kind() {
         Kind::Power([base, exponent])
             if base.as_number().is_some()
@@ -54,6 +55,7 @@ pub(super) fn in_own_radicals(value: &Expr) -> Option<Expr> {
         }
         _ => {}
     });
+
     let mut basis = vec![Expr::one()];
     for (base, unit) in &units {
         let count = unit
@@ -68,6 +70,7 @@ pub(super) fn in_own_radicals(value: &Expr) -> Option<Expr> {
             })
             .collect();
     }
+
     let relation = guess_relation(&[&basis[..], std::slice::from_ref(value)].concat(), 20)?;
     let (own, others) = relation.split_last().filter(|(own, _)| !own.is_zero())?;
     proved(
@@ -85,6 +88,7 @@ pub(super) fn forms(value: &Expr) -> Vec<Expr> {
     if !value.is_constant() || value.leaves() < 2 || !has_functions && !is_nested(value) {
         return Vec::new();
     }
+
     let multiple = |unit: Expr| {
         proved(
             Expr::from(guess_short_rational(&(value / &unit))?) * unit,
@@ -96,6 +100,7 @@ pub(super) fn forms(value: &Expr) -> Vec<Expr> {
             .calls(Func::is_inverse_trigonometric)
             .then(|| multiple(Expr::pi()))?
     };
+
     let root = || {
         let root = sqrt(guess_short_rational(&pow(value, 2))?);
         proved(root.clone(), value).or_else(|| proved(-root, value))

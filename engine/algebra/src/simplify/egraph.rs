@@ -207,6 +207,7 @@ pub(super) fn search(expr: &Expr) -> Option<Expr> {
     {
         return None;
     }
+
     let mut tree = RecExpr::default();
     flatten(expr, &mut |node| tree.add(node));
     let runner = Runner::<Node, Canonical>::new(Canonical)

@@ -14,6 +14,7 @@ pub(super) fn gamma_forms(expr: &Expr) -> Vec<Expr> {
         return Vec::new();
     }
     let mut forms = Vec::new();
+
     for multiply in [false, true] {
         let standard = &mut |node: &Expr| {
             Some(standard_gamma(
@@ -145,6 +146,7 @@ pub fn combine_logarithms(expr: &Expr, assume_positive: bool) -> Expr {
         {
             return None;
         }
+
         let product = mul(joined
             .iter()
             .map(|(argument, multiple)| pow(argument, multiple / &unit)));

@@ -16,6 +16,7 @@ fn polynomial(ring: &Ring, poly: &MPoly) -> Expr {
     if poly.terms().len() == 1 {
         return ring.polynomial(poly);
     }
+
     let factors =
         budget::attempt(budget::SIMPLIFY_STRATEGY / 2, || poly.factor().1).unwrap_or_default();
     let factored = (!factors.is_empty()).then(|| product(&factors));
@@ -52,6 +53,7 @@ pub(super) fn forms(expr: &Expr) -> Vec<Expr> {
     let Some(value) = ring.convert(expr) else {
         return Vec::new();
     };
+
     let mut values = vec![value.clone()];
     if !ring.algebraic_generators(&value).is_empty() {
         values.extend(ring.reduce(&value));
@@ -62,6 +64,7 @@ pub(super) fn forms(expr: &Expr) -> Vec<Expr> {
             .ok()
             .flatten(),
         );
+
         // Clearing the numerator instead finds 1/sqrt(u) in sqrt(u)/u.
         let flipped = || {
             ring.rationalize(

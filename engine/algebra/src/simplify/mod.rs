@@ -92,6 +92,7 @@ pub fn simplify(expr: &Expr) -> Expr {
     }
     let inner = map_kernel_arguments(expr, &mut simplify);
     let resolved = with_simple_kernels(&inner);
+
     // Resolved kernels may merge, which makes new exponents.
     let has_long_exponent = |node: &Expr| {
         node.as_power()
@@ -156,6 +157,7 @@ fn by_strategies(expr: &Expr) -> Expr {
             break;
         }
     }
+
     let has_parts = |form: &Expr| {
         form.is_sum()
             || form.is_product()

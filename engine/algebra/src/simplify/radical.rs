@@ -24,6 +24,7 @@ pub(super) fn forms(kernel: &Expr) -> Vec<Expr> {
                 .filter_map(|base| refine(&pow(base, exponent)).ok()),
         );
     }
+
     let denested = (index % 2 == 0).then(|| square_root(base)).flatten();
     let is_irreducible =
         index == 2 && base.terms().len() <= 2 && !base.terms().iter().any(constants::is_nested);
@@ -50,6 +51,7 @@ fn square_root(radicand: &Expr) -> Option<Expr> {
         roots.first().filter(|_| roots.len() == 1)?,
         axiom_core::add(plain),
     );
+
     let (unit, factors) = factor_list(&expand(&(pow(&plain, 2) - pow(root, 2))));
     let scale = sqrt(unit)
         .as_number()
@@ -62,6 +64,7 @@ fn square_root(radicand: &Expr) -> Option<Expr> {
     if !halves.iter().all(is_nonnegative) {
         return None;
     }
+
     let [first, second] = halves.map(sqrt);
     if is_nonnegative(root) {
         Some(first + second)

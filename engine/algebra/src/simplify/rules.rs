@@ -211,11 +211,13 @@ mod tests {
         .map(|text| read(text).unwrap());
         let symbols = ["u", "v", "w"].map(|name| Expr::symbol_with(name, Facts::COMPLEX));
         let bindings: Vec<_> = ["u", "v", "w"].into_iter().zip(&symbols).collect();
+
         for (name, left, right, guard) in RULES {
             let (sides, (guarded, test)) = (
                 [*left, *right].map(|text| formula(text, &bindings)),
                 guard.parts(),
             );
+
             let mut compared = 0;
             for choice in 0..points.len().pow(2) {
                 let values = [choice % 7, choice / 7, (choice * 3 + choice / 7) % 7]

@@ -23,6 +23,7 @@ pub(super) fn forms(expr: &Expr) -> Vec<Expr> {
     if expr.any(&|node| Family::of(node).is_some_and(|found| holds_inverse(found.2))) {
         forms.push(fraction::cheapest_form(&crate::expand_angles(expr)));
     }
+
     // A quotient of exponentials may be a hyperbolic function.
     let is_quotient = expr.any(&|node| {
         node.as_power()
@@ -75,6 +76,7 @@ fn units(expr: &Expr, family: Family) -> Option<BTreeMap<Expr, Number>> {
         .filter(|function| !is_algebraic(function))
         .filter_map(Family::of)
         .filter(|found| found.0 == family);
+
     let mut units = BTreeMap::<Expr, Number>::new();
     for (.., angle) in functions {
         for (multiple, shape) in expand(angle)
@@ -98,6 +100,7 @@ fn in_family(expr: &Expr, family: Family) -> Option<Vec<Expr>> {
     if functions <= 1 && (functions != 1 || expr.factors().iter().all(is_lone_function)) {
         return None;
     }
+
     let units = units(expr, family)?;
     let unit = |multiple: &Number, shape: &Expr| units.get(shape).unwrap_or(multiple).clone();
     let expanded = expand_angles_to(&as_sines_and_cosines(expr), &unit);
@@ -115,6 +118,7 @@ fn in_family(expr: &Expr, family: Family) -> Option<Vec<Expr>> {
     {
         return None;
     }
+
     let mut value = ring.convert(&expanded)?;
     for sine in (0..2 * angles.len()).step_by(2) {
         // The tangent takes the place of the sine.
@@ -128,12 +132,14 @@ fn in_family(expr: &Expr, family: Family) -> Option<Vec<Expr>> {
     if value.is_zero() {
         return Some(vec![Expr::zero()]);
     }
+
     let mut parts = [value.numerator().clone(), value.denominator().clone()];
     for sine in (0..2 * angles.len()).step_by(2) {
         let weights = parts.each_mut().map(|part| homogenise(part, sine, family));
         parts[usize::from(weights[0] > weights[1])] = &parts[usize::from(weights[0] > weights[1])]
             * MPoly::variable(sine + 1).pow(weights[0].abs_diff(weights[1]));
     }
+
     let halves = angles.iter().flat_map(|angle| family.pair(&(angle / 2)));
     let halves = Halves {
         generators: halves
@@ -214,6 +220,7 @@ impl Halves {
                 .map(|((_, times), group)| pow(self.linearized(group), i64::from(*times))))
                 * Expr::from(poly.content())
         };
+
         let whole = self.linearized(poly);
         let powers = expand(&expand_angles_to(&whole, unit));
         let in_powers = cheapest([true, false].map(|of_cosines| {

@@ -58,6 +58,7 @@ impl Extension {
                     .collect::<Option<Vec<_>>>()?;
                 let below: u64 = parts.iter().map(|part| part.1).sum();
                 let above = parts.iter().map(|part| part.0 + below - part.1).max()?;
+
                 Height(
                     above + u64::from(terms.len().next_power_of_two().ilog2()),
                     below,
@@ -81,6 +82,7 @@ impl Extension {
                 } else {
                     [above, below]
                 };
+
                 Height(
                     above.checked_mul(count.unsigned_abs())?,
                     below.checked_mul(count.unsigned_abs())?,

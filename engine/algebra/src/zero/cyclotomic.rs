@@ -147,6 +147,7 @@ impl Field {
             Kind::Power(_) => {
                 // The sum of exp(2*pi*i*k^2/m) over k below m is (1 + i)*sqrt(m), where 4 divides m.
                 let (radicand, count) = square_root(expr).filter(|(_, count)| count.abs() <= 64)?;
+
                 let step = quarter / radicand;
                 let sum = self.element((0..4 * radicand).map(|k| (1, k * k * step)));
                 self.power([sum, self.element([(2, 0), (2, quarter)])], count)
@@ -158,6 +159,7 @@ impl Field {
                     self.element([(1, k), (1, -k)]),
                 );
                 let two = ZPoly::from_words(&[2]);
+
                 match function {
                     Func::Sin => [sine, two],
                     Func::Cos => [cosine, two],

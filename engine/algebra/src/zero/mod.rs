@@ -31,6 +31,7 @@ pub fn is_zero(expr: &Expr) -> Option<bool> {
     {
         return Some(true);
     }
+
     let refuted = |bits| {
         budget::attempt(budget::NONZERO_BY_SAMPLES, || {
             is_nonzero_somewhere(expr, bits, 12)

@@ -27,6 +27,7 @@ pub fn vanishes_in_normal_form(expr: &Expr) -> bool {
     {
         return verdict;
     }
+
     let Some((mut ring, numerator)) = reduced_numerator(expr) else {
         return false;
     };
@@ -43,6 +44,7 @@ pub fn vanishes_in_normal_form(expr: &Expr) -> bool {
     if let Some(proved) = by_cases(&mut ring, &numerator) {
         return proved;
     }
+
     // Lowering a radical can bring its radicand's functions to the surface, so a second round may be needed.
     let mut rest = ring.polynomial(&numerator);
     (0..2).any(|_| {
@@ -83,6 +85,7 @@ fn by_cases(ring: &mut Ring, numerator: &MPoly) -> Option<bool> {
             .filter(|value| !value.is_undefined());
         return Some({ branches }.all(|value| vanishes_in_normal_form(&expr.subs(&switch, value))));
     }
+
     let argument = &arguments[0];
     let case = |sign: i64| {
         let values = [
@@ -164,6 +167,7 @@ fn logarithms_cancel(ring: &Ring, poly: &MPoly) -> bool {
                 };
                 (multiple.abs() <= 10_000).then(|| pow(base, multiple))
             };
+
             let Some(factors) = sum
                 .terms()
                 .iter()

@@ -107,6 +107,7 @@ impl Problem {
                 "the general solution has no value at the point of a condition",
             ));
         }
+
         let mut open = constants.to_vec();
         open.retain(|constant| needs.iter().any(|need| need.contains(constant)));
         if open.is_empty() {

@@ -271,6 +271,7 @@ impl Field {
                 formula(forward, &[("u", &self.y)]),
                 formula(back, &[("u", &u)]),
             );
+
             let rate = (slope(&forward, &self.y)? * &self.f)
                 .subs_all(&[(self.y.clone(), back), (self.x.clone(), positive.clone())]);
             let split = rate.rewrite(&mut |node| node.argument_of(Func::Ln).map(split_logarithm));

@@ -58,6 +58,7 @@ fn singularities(r: &Expr, x: &Expr) -> Option<Vec<Singularity>> {
             series,
         });
     }
+
     let [above, below] = dense.map(|dense| dense.into_iter().rev().collect::<Vec<_>>());
     let order = above.len() as i64 - below.len() as i64;
     singularities.push(Singularity {
@@ -79,6 +80,7 @@ impl Singularity {
                     .collect(),
             )
         };
+
         match (is_infinity, self.order) {
             (false, 1) => plain(vec![Expr::one()]),
             (true, ..-2) => plain(vec![Expr::zero(), Expr::one()]),
@@ -147,6 +149,7 @@ fn trials(singularities: &[Singularity], choices: &[Vec<(Expr, Expr)>]) -> Vec<(
             .flat_map(|so_far| options.iter().map(|option| extended(so_far, option)))
             .collect();
     }
+
     let natural = |(degree, rate): (Expr, Expr)| {
         Some((
             normal(&degree)
@@ -180,6 +183,7 @@ fn polynomial_solution(operator: &[Expr], degree: i64, x: &Expr) -> Option<Expr>
             x,
         )
     };
+
     let columns: Vec<Vec<Expr>> = (0..=degree).map(image).collect::<Option<_>>()?;
     let height = columns.iter().map(Vec::len).max()?.max(1);
     let matrix = Matrix::from_fn(height, columns.len(), |row, column| {

@@ -121,6 +121,7 @@ impl Linear {
             }
             _ => self.rescaled()?,
         };
+
         Some(
             basis
                 .iter()
@@ -151,6 +152,7 @@ impl Linear {
                 &[x],
             )
         };
+
         let basis = exponential_basis(
             &(0..=order).map(coefficient).collect::<Option<Vec<_>>>()?,
             x,
@@ -173,6 +175,7 @@ impl Linear {
             Expr::dummy("r", Facts::COMPLEX),
             Expr::dummy("t", Facts::REAL),
         );
+
         let (mut falling, mut indicial) = (Expr::one(), Expr::zero());
         for (index, coefficient) in self.coefficients.iter().enumerate() {
             indicial = indicial
@@ -182,6 +185,7 @@ impl Linear {
                 )? * &falling;
             falling = falling * (&r - index as i64);
         }
+
         let as_power = &mut |node: &Expr| {
             node.as_exp()
                 .map(|exponent| pow(&line, normal(&(exponent / &t))))

@@ -106,6 +106,7 @@ impl Problem {
                 names.len()
             )));
         }
+
         let is_mentioned = |name: &&String| {
             conditions
                 .iter()
@@ -204,6 +205,7 @@ impl Problem {
                     .collect::<Option<_>>()?,
             ))
         });
+
         Equation {
             expr: self.equations[0].subs_all(&pairs),
             x: self.x.clone(),
@@ -289,6 +291,7 @@ fn implicit(problem: &Problem, equation: &Equation, relation: &Expr) -> Result<O
     if !vanishes(&residual) || equation.start.is_none() != problem.conditions.is_empty() {
         return Err(unsolved());
     }
+
     notes::checked("differentiating the relation gives the equation back");
     notes::warn(format!(
         "the solution is implicit: it could not be solved for {y}"

@@ -55,6 +55,7 @@ fn explicit(equation: &Equation) -> Option<Vec<Expr>> {
                 .collect(),
         )
     };
+
     Some(
         solve(equation)?
             .into_iter()
@@ -96,6 +97,7 @@ fn without_variable(equation: &Equation) -> Option<Vec<Found>> {
     if equation.expr.contains(&equation.x) {
         return None;
     }
+
     let rate = Expr::dummy("p", Facts::REAL);
     let (expr, jets) = (
         equation.expr.subs(second, &(p * &rate)),
@@ -112,6 +114,7 @@ fn without_variable(equation: &Equation) -> Option<Vec<Found>> {
         constants: vec![first.clone()],
         start,
     })?;
+
     let motion = |speed: &Expr| {
         notes::step(
             "take the first derivative as a function of the value",
@@ -130,6 +133,7 @@ fn without_variable(equation: &Equation) -> Option<Vec<Found>> {
             start,
         })
     };
+
     nonempty(
         speeds
             .iter()
@@ -158,6 +162,7 @@ fn scale_free(equation: &Equation) -> Option<Vec<Found>> {
     if Linear::of(equation).is_some() {
         return None;
     }
+
     nonempty(
         explicit(&lower)?
             .iter()

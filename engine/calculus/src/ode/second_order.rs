@@ -53,6 +53,7 @@ fn direct(p: &Expr, q: &Expr, x: &Expr) -> Option<Vec<Expr>> {
     if r.is_free_of(x) {
         return restored(exponential_basis(&[-r, Expr::zero(), Expr::one()], x)?);
     }
+
     let liouvillian = || {
         let rates = budget::attempt(budget::KOVACIC, || kovacic::solutions(&r, x)).ok()??;
         let solutions: Vec<Expr> = rates
@@ -76,6 +77,7 @@ fn completed(solutions: &[Expr], p: &Expr, x: &Expr) -> Option<Vec<Expr>> {
             real.extend([simplify(&re), simplify(&im)]);
         }
     }
+
     real.retain(|solution| !solution.is_zero());
     let first = real.iter().min_by_key(|solution| solution.size())?;
     let is_independent = |other: &&Expr| {
@@ -132,6 +134,7 @@ fn special(r: &Expr, x: &Expr) -> Option<Vec<Expr>> {
     if base != x || twice.contains(x) {
         return None;
     }
+
     let is_modified =
         axiom_algebra::sign(&a).map_or_else(|| !a.looks_negative(), |sign| sign.is_gt());
     let size = if twice.looks_negative() {
@@ -139,6 +142,7 @@ fn special(r: &Expr, x: &Expr) -> Option<Vec<Expr>> {
     } else {
         twice.clone()
     };
+
     let order = square_root(&(4 * b + 1)) / &size;
     let argument = 2
         * square_root(&if is_modified { a } else { -a })
@@ -175,6 +179,7 @@ fn substituted(
         Some(normal(&expr.subs(x, &formula(back, &[("u", &t)]))))
             .filter(|expr| !expr.is_undefined() && is_rational(expr, &t))
     };
+
     let (new_p, new_q) = (
         in_t((slope(&speed, x)? + p * &speed) / pow(&speed, 2))?,
         in_t(q / pow(&speed, 2))?,

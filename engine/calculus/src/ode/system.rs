@@ -82,6 +82,7 @@ fn by_exponential(problem: &Problem, constants: &[Expr]) -> Option<Vec<Expr>> {
             .chain([x])
             .all(|variable| entry.is_free_of(variable))
     };
+
     let row = |rate: &Expr| {
         state
             .iter()
@@ -127,6 +128,7 @@ fn in_turn(problem: &Problem, mut constants: &[Expr]) -> Option<Vec<Expr>> {
         .iter()
         .map(|name| derivative_of(name, 0, &problem.x))
         .collect();
+
     let mut pending = problem.equations.clone();
     while !pending.is_empty() {
         let lone_name = |equation: &Expr| {
@@ -147,6 +149,7 @@ fn in_turn(problem: &Problem, mut constants: &[Expr]) -> Option<Vec<Expr>> {
             equations: vec![pending.remove(index)],
             conditions: Vec::new(),
         };
+
         let (own, rest) = constants.split_at_checked(lone.order_of(&name))?;
         let [Found::Explicit(found)] = &reduction::solve(&lone.lone_equation(own))?[..] else {
             return None;

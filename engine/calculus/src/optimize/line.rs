@@ -21,6 +21,7 @@ fn turning_points(f: &Expr, x: &Expr, window: &Span) -> Result<Vec<Expr>> {
         .filter(|u| u.contains(x) && !u.is_nonzero())
         .collect();
     zeros.push(slope);
+
     let mut points = Vec::new();
     for expr in zeros {
         let set = finite(solve_real_within(

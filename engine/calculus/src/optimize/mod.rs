@@ -40,6 +40,7 @@ fn least(candidates: Vec<(Expr, Vec<Expr>)>) -> Result<Option<Optimum>> {
         value,
         points: vec![point],
     };
+
     for (value, point) in candidates {
         match order(&value, &best.value)? {
             Ordering::Less => {
@@ -127,6 +128,7 @@ fn assumed_constraints(variables: &[Expr]) -> Vec<Expr> {
     {
         constraints.push(call(less(variable.is_positive()), [&zero, variable]));
     }
+
     for variable in variables
         .iter()
         .filter(|variable| variable.is_nonpositive())
@@ -311,6 +313,7 @@ fn is_coercive(f: &Expr, variables: &[Expr]) -> bool {
             .iter()
             .any(|term| (term / pow(variable, degree)).is_constant())
     };
+
     match degree {
         2 => {
             hessian(&top, variables).ok().as_ref().and_then(kind_of) == Some(CriticalKind::Minimum)
@@ -330,6 +333,7 @@ fn is_bounded(parts: &[Expr], variables: &[Expr]) -> bool {
         is_coercive(&difference(part), own)
             || is_relation(part, Func::Equal) && is_coercive(&-difference(part), own)
     };
+
     let is_held = |index: usize| {
         let is_limited = |direction: i64| {
             let costs: Vec<Number> = (0..variables.len())

@@ -80,16 +80,19 @@ pub(super) fn minimise(costs: &[Number], constraints: &[Vec<Number>]) -> Outcome
             .chain([Number::MINUS_ONE, -&constraint[count]])
             .collect()
     };
+
     let rows = constraints
         .iter()
         .enumerate()
         .map(row)
         .chain([vec![Number::ZERO; artificial + 2]])
         .collect();
+
     let mut tableau = Tableau {
         rows,
         basis: (2 * count..artificial).collect(),
     };
+
     if let Some(worst) = (0..height)
         .max_by_key(|&row| &constraints[row][count])
         .filter(|&row| constraints[row][count].is_positive())
@@ -113,6 +116,7 @@ pub(super) fn minimise(costs: &[Number], constraints: &[Vec<Number>]) -> Outcome
             tableau.pivot(row, column);
         }
     }
+
     let cost = |column: usize| {
         if column < count {
             costs[column].clone()
@@ -123,6 +127,7 @@ pub(super) fn minimise(costs: &[Number], constraints: &[Vec<Number>]) -> Outcome
     if !tableau.minimise(cost, artificial) {
         return Outcome::Unbounded;
     }
+
     let value = |column: usize| {
         tableau
             .basis

@@ -112,6 +112,7 @@ pub(super) fn matches_series(
             32,
         )
     };
+
     let compare = || {
         if parameters.is_empty() {
             return agree(value, &estimate()?, 32);

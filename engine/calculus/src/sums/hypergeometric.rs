@@ -25,6 +25,7 @@ pub(super) fn quotient(f: &Expr, k: &Expr) -> Option<Expr> {
                         .is_some_and(|(_, exponent)| exponent.as_i64().is_none()))
         })
     };
+
     match f.kind() {
         _ if f.is_free_of(k) => Some(Expr::one()),
         _ if is_rational(f) => Some(f.subs(k, &(k + 1)) / f),
@@ -94,6 +95,7 @@ pub(super) fn normal_form(quotient: &RatFun, both_ways: bool) -> NormalForm {
             .flat_map(|(factor, count)| vec![factor; count as usize])
             .collect::<Vec<_>>()
     };
+
     let (mut below, mut c) = (repeated(&b), RatFun::one());
     for above in repeated(&a) {
         let distance = |other: &Polynomial| {
@@ -106,6 +108,7 @@ pub(super) fn normal_form(quotient: &RatFun, both_ways: bool) -> NormalForm {
                 .filter(|steps| steps.abs() <= MAX_SHIFT && (both_ways || *steps >= 0))?;
             (other.shift(&offset) == above).then_some(steps)
         };
+
         let candidates = below
             .iter()
             .enumerate()

@@ -266,6 +266,7 @@ fn on_unit_circle(value: &Expr) -> Expr {
         let scale = pow(2 * Expr::pi() * Expr::i(), n) / Expr::from(Number::factorial(n as u64));
         Some(pow(-1, n + 1) * (mirror + scale * add((0..=n).map(term))))
     };
+
     let changed = value.replace(&mut |node| inverted(node));
     let expanded = (changed != *value).then(|| expand(&changed));
     expanded

@@ -59,6 +59,7 @@ impl Series {
         let head = (self.start..cut).try_fold(Complex::int(precision, 0), |sum, index| {
             Some(sum + self.term(index, precision)?)
         })?;
+
         let (tail, error) = match self.verdict {
             Verdict::Alternating => {
                 let [coarse, fine] = [0, 8].map(|more| {
@@ -129,10 +130,12 @@ impl Series {
             )
             .ok()
         };
+
         let mut sum = quick.or_else(exact)?.with_bits(precision);
         let mut differences = (0..i64::from(bits) / 2 + 4)
             .map(|step| self.term(cut + step, precision))
             .collect::<Option<Vec<_>>>()?;
+
         let (mut weights, mut last) = (vec![Number::ONE], Float::new(32));
         while let Some(first) = differences.first() {
             // The coefficients of z/ln(1 + z).

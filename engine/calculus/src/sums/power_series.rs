@@ -174,6 +174,7 @@ impl Match {
                     / model_at(index).filter(|value| !value.is_zero())?,
             )
         })?;
+
         let w = Expr::dummy("w", Facts::COMPLEX);
         let (whole, root) = (
             formula(self.known.sum, &[("w", &w), ("a", &self.a)]),
@@ -199,6 +200,7 @@ impl Match {
                 })
             })
             .ok()?;
+
         for pole in poles {
             sign(&pole.root).filter(|sign| sign.is_lt())?;
             let kernel =

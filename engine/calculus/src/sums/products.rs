@@ -53,6 +53,7 @@ fn infinite(range: &Range) -> Result<Expr> {
         notes::checked("the factors are 1 + O(1/k^2), so the product converges");
         return Ok(value);
     }
+
     let n = Expr::dummy("n", Facts::INTEGER.and(Facts::POSITIVE));
     if let Ok(partial) = finite(&Range {
         to: n.clone(),
@@ -67,6 +68,7 @@ fn infinite(range: &Range) -> Result<Expr> {
             outcome => return outcome,
         }
     }
+
     let is_positive = |index: i64| {
         range
             .term(from + index)
@@ -241,6 +243,7 @@ fn telescoped(Range { f, k, from, to }: &Range) -> Option<Expr> {
         .iter()
         .flat_map(|factor| [factor.subs(k, &(k - 1)), 1 / factor])
         .collect();
+
     if let Some((function @ (Func::Cos | Func::Cosh), [angle])) = f.as_call() {
         let sinusoid = |angle: Expr| {
             if function == Func::Cos {
@@ -257,6 +260,7 @@ fn telescoped(Range { f, k, from, to }: &Range) -> Option<Expr> {
     if f.is_sum() {
         candidates.push(2 - f);
     }
+
     let works = |g: &Expr| {
         let (next, index) = (g.subs(k, &(k + 1)), Expr::dummy("power", Facts::POSITIVE));
         let difference = (next - f * g).replace(&mut |node| {
@@ -291,6 +295,7 @@ pub(super) fn sum_of_logarithms(range: &Range) -> Option<Expr> {
     if !is_positive {
         return None;
     }
+
     let product = if range.to.is_infinite() {
         balanced(&terms)?
     } else {

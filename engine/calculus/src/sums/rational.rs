@@ -24,6 +24,7 @@ pub(super) fn poles(ring: &Ring, value: &RatFun) -> Option<(Expr, Vec<Pole>)> {
     let z = Expr::dummy("z", Facts::COMPLEX);
     let whole = ring.factored(value).subs(ring.variable(), &z);
     let mut found = Vec::new();
+
     for (factor, multiplicity) in denominator.factor() {
         let dense = ring.coefficients(&factor);
         for (root, _) in notes::quietly(|| polynomial_roots(&dense, Over::Complexes)).ok()? {
@@ -51,6 +52,7 @@ pub(super) fn poles(ring: &Ring, value: &RatFun) -> Option<(Expr, Vec<Pole>)> {
             }
         }
     }
+
     Some((
         ring.poly_expr(&numerator.quo(&denominator), ring.variable()),
         found,
@@ -147,6 +149,7 @@ fn lerch(z: &Expr, order: i64, a: &Expr) -> Option<Expr> {
         },
         bottom,
     );
+
     let whole = match (bottom, order) {
         (1, _) => call(Func::Polylog, [&Expr::int(order), z]) / z,
         (2, 1) => 2 * call(if has_minus { Func::Atan } else { Func::Atanh }, [&root]) / &root,
@@ -187,6 +190,7 @@ fn by_residues(range: &Range, ring: &Ring, value: &RatFun, z: &Expr) -> Option<E
     {
         return None;
     }
+
     let x = Expr::dummy("x", Facts::COMPLEX);
     let kernel = formula(
         if *z == 1 {
@@ -235,6 +239,7 @@ pub(super) fn dirichlet(range: &Range) -> Option<Expr> {
             from.as_i64().filter(|&start| start <= 1000)?,
         );
     }
+
     let (base, exponent) = rest
         .as_power()
         .filter(|(_, exponent)| exponent.is_free_of(k))?;
@@ -252,6 +257,7 @@ pub(super) fn dirichlet(range: &Range) -> Option<Expr> {
         Some(true) => {}
         None => notes::condition(condition),
     }
+
     let term = f.subs(k, &(k - shift));
     let first = from
         .as_i64()

@@ -127,6 +127,7 @@ pub(super) fn of_sinusoids(f: &Expr, k: &Expr) -> Option<Expr> {
         let earlier = distribute(&(angle - &step / 2));
         return Some(if is_sine { -cos(earlier) } else { sin(earlier) } / (2 * sin(step / 2)));
     }
+
     let complex =
         super::gosper::antidifference(&(f / sinusoid * exp(distribute(&(Expr::i() * angle)))), k)
             .filter(|_| f.is_real())?;

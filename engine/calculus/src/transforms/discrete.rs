@@ -111,11 +111,13 @@ pub fn discrete_fourier(values: &[Expr], is_inverse: bool) -> Result<Vec<Expr>> 
             Error::limit(message)
         });
     }
+
     let length = values.len() as i64;
     let angle = |step: i64| Expr::pi() * if is_inverse { 2 } else { -2 } * step / length;
     let roots: Vec<Expr> = (0..length)
         .map(|step| cos(angle(step)) + Expr::i() * sin(angle(step)))
         .collect();
+
     let entry = |row: usize| {
         budget::charge(values.len() as u64);
         let sum =

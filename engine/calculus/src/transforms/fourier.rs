@@ -16,6 +16,7 @@ pub fn fourier_transform(f: &Expr, x: &Expr, s: &Expr) -> Result<Expr> {
             whole_line(kernel)
         }
     };
+
     let no_transform = |_| {
         Error::unsolved(
             "no Fourier transform was found; the function may have one only as a distribution",
@@ -28,6 +29,7 @@ pub fn fourier_transform(f: &Expr, x: &Expr, s: &Expr) -> Result<Expr> {
     if even.has_infinity() || odd.has_infinity() {
         return Err(Error::undefined("the Fourier integral does not converge"));
     }
+
     // Each part was found for positive frequencies, and extends by its symmetry.
     let extended = |part: &Expr, parity: i64| {
         let mirrored = part.subs(&frequency, &-&frequency);
@@ -68,6 +70,7 @@ pub fn fourier_coefficient(
     if index != *n {
         notes::condition(format!("{n} is a positive integer"));
     }
+
     let angle = (2 * Expr::pi() * &index * x / period).defined()?;
     let integral = definite(
         &(f * if is_sine { sin(angle) } else { cos(angle) }),

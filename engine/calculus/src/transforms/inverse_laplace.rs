@@ -26,6 +26,7 @@ pub fn inverse_laplace(transformed: &Expr, s: &Expr, t: &Expr) -> Result<Expr> {
         Expr::dummy(&t.to_string(), Facts::NONNEGATIVE),
     );
     let original = transformed.subs(s, &rate).defined()?;
+
     // Simplifying would mix the parts that start at different times.
     let presented = |found: Expr| {
         if found.calls(|function| function == Func::Heaviside) {
@@ -34,6 +35,7 @@ pub fn inverse_laplace(transformed: &Expr, s: &Expr, t: &Expr) -> Result<Expr> {
             tidy(&found, Tidy::IfShorter)
         }
     };
+
     let found = notes::tentatively(|| {
         Inverse {
             s: &rate,

@@ -87,6 +87,7 @@ pub(super) fn look_up(table: &[Pair], expr: &Expr, from: &Expr, to: &Expr) -> Op
         let value = formula(pair.gives, &bindings).defined().ok()?;
         Some((verdict.is_none().then_some(condition), value))
     };
+
     let (condition, value) = table
         .iter()
         .filter_map(apply)

@@ -41,6 +41,7 @@ pub(crate) fn radicals(f: &Expr, x: &Expr) -> Vec<(Expr, i64)> {
             None => found.push((base.clone(), exponent.gcd(&Number::ONE))),
         }
     });
+
     found
         .into_iter()
         .filter_map(|(base, unit)| {
@@ -186,6 +187,7 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
     {
         return None;
     }
+
     let has_linear_root = radicals
         .iter()
         .any(|(base, _)| invert_moebius(base, x, x).is_some());

@@ -52,6 +52,7 @@ fn reciprocal(ring: &Ring, square: &Polynomial, y: &Expr) -> Expr {
             Tidy::In(x),
         )
     };
+
     let has_known_root =
         |size: &Expr| sign(size).is_some_and(|sign| sign.is_gt()) && sign(&root(size, 2)).is_some();
     match sign(&leading).map(|sign| sign.is_gt()) {
@@ -104,6 +105,7 @@ fn over_quadratic(
     );
     let [q0, q1, q2, v0, v1, v2] =
         [q0, q1, q2, v0, v1, v2].map(|coefficient| ring.quotient(&coefficient));
+
     let [first, second] = [1, -1].map(|direction| {
         let lambda = tidy(
             &(ring.quotient(&middle) + direction * &spread),

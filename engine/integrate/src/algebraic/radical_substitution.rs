@@ -23,6 +23,7 @@ pub(crate) fn as_function_of(ring: &Ring, g: &RatFun, inner: &RatFun, t: &Expr) 
     if degree(inner) == 0 || degree(g) % degree(inner) != 0 {
         return None;
     }
+
     let count = degree(g) / degree(inner);
     let [p, q] = [inner.numerator(), inner.denominator()].map(|part| part.to_poly(0));
     let basis: Vec<Polynomial> = (0..=count).map(|k| p.pow(k) * q.pow(count - k)).collect();
@@ -195,6 +196,7 @@ fn special_divisors(power: &RatFun, rational: &RatFun, degree: i64) -> Vec<RatFu
         ]);
         found.extend(osculating_curves(power, degree, v).into_iter().flatten());
     }
+
     for (index, first) in factors.iter().enumerate() {
         for second in &factors[..index] {
             let (first, second) = (first.to_ratfun(0), second.to_ratfun(0));
@@ -257,6 +259,7 @@ fn by_residue_classes(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option
             });
         Polynomial::new(kept.collect()).to_ratfun(0) / norm.to_ratfun(0)
     };
+
     let classes: Vec<RatFun> = (0..step)
         .map(class)
         .filter(|class| !class.is_zero())

@@ -81,6 +81,7 @@ fn zeros_with_parameters(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Optio
             _ => is_constant_in_sign(&ring.primitive(factor).1, x, from, to).then(Vec::new),
         }
     };
+
     Some(
         numerator
             .factor()
@@ -117,6 +118,7 @@ fn is_constant_in_sign(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> bool {
             _ => None,
         });
         let strict_sign = |expr: &Expr| sign(expr).filter(|sign| sign.is_ne());
+
         // Linear in one sine or cosine, it lies between its values at -1 and 1.
         let sinusoids = inside.find_all(|node| {
             matches!(node.as_call(), Some((Func::Sin | Func::Cos, _))) && node.is_real()
@@ -143,10 +145,12 @@ fn critical(node: &Expr, x: &Expr) -> Vec<Expr> {
             vec![base.clone()]
         };
     }
+
     let Some((function, arguments)) = node.as_call().filter(|_| node.contains(x)) else {
         return Vec::new();
     };
     let u = &arguments[arguments.len() - 1];
+
     match function {
         Tan | Sec => vec![cos(u)],
         Cot | Csc => vec![sin(u)],
@@ -266,6 +270,7 @@ fn is_inside(point: &Expr, from: &Expr, to: &Expr) -> Result<bool> {
         let message = format!("could not tell whether {point} lies between {from} and {to}");
         return Err(Error::unsolved(message).with_hint("state it first with assume"));
     }
+
     for bound in open {
         let text = if is_above { "b < p" } else { "p < b" };
         let relation = formula(text, &[("b", bound), ("p", point)]);

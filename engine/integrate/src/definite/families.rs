@@ -167,6 +167,7 @@ mod tests {
             matches!(family.name, "sine" | "cosine" | "squared sine" | "Bessel J")
                 && family.range[1] == "inf"
         };
+
         for family in FAMILIES.iter().filter(|family| !oscillates(family)) {
             let names = ["s", "t", "a", "b", "c", "d", "n", "p"];
             let verdict = |round: usize| {
@@ -180,6 +181,7 @@ mod tests {
                 if decide(&formula(family.when, &bindings)) != Some(true) {
                     return None;
                 }
+
                 let weight = |(text, (_, exponent)): (&&'static str, &(&str, &Expr))| {
                     pow(formula(text, &bindings), *exponent - 1)
                 };
@@ -198,6 +200,7 @@ mod tests {
                     0,
                 )
             };
+
             let verdicts: Vec<bool> = (0..3000).filter_map(verdict).take(2).collect();
             assert!(
                 !verdicts.is_empty() && !verdicts.contains(&false),

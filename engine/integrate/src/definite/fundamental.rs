@@ -72,6 +72,7 @@ pub(super) fn by_antiderivative(
     } else {
         x.clone()
     };
+
     notes::tentatively(|| {
         let integral = known
             .of(&problem.f.subs(x, &variable), &variable)?
@@ -97,6 +98,7 @@ pub(super) fn by_antiderivative(
                 }
             }
         }
+
         // Only an end of the whole range can be a pole. Elsewhere an infinity means a fault of the antiderivative.
         changes[1..changes.len() - 1]
             .iter()
@@ -118,6 +120,7 @@ pub(super) fn across_corners(problem: &Problem) -> Option<Expr> {
             .conditions()
             .all(|condition| condition.is_free_of(x) || decide(condition) == Some(true))
     };
+
     let is_symbolic = !(from.is_infinite()
         || to.is_infinite()
         || f.symbols().len() == 1 && from.is_constant() && to.is_constant());
@@ -130,6 +133,7 @@ pub(super) fn across_corners(problem: &Problem) -> Option<Expr> {
     {
         return None;
     }
+
     notes::tentatively(|| {
         let integral = crate::antiderivative(f, x)
             .ok()
@@ -153,6 +157,7 @@ fn value_at(integral: &Expr, x: &Expr, point: &Expr, side: Side) -> Result<Expr>
         }
         _ => true,
     };
+
     if !point.is_infinite() && !integral.any(&|node| !is_continuous(node)) {
         let domain = Domain::of(integral);
         let holds = |condition: &Expr| {
@@ -195,6 +200,7 @@ pub(super) fn divergence(problem: &Problem) -> Option<Result<Expr>> {
             .filter(|sign| sign.is_ne())
             .map(|sign| Expr::infinity() * sign as i64)
     };
+
     let infinities: Vec<Expr> = [&problem.from, &problem.to]
         .into_iter()
         .zip(problem.sides())
@@ -206,6 +212,7 @@ pub(super) fn divergence(problem: &Problem) -> Option<Result<Expr>> {
     let Ok(total) = add(infinities.clone()).defined() else {
         return Some(Err(no_value()));
     };
+
     // The other end must not cancel it.
     let is_tame = |(end, side): (&Expr, Side)| {
         at_end((end, side)).is_some() || is_integrable(f, x, end, side)
@@ -236,6 +243,7 @@ fn at_computed_pole(problem: &Problem, end: &Expr) -> Option<Expr> {
         let is_here = |root: &&Expr| {
             enclose(&(*root - end), 200).is_ok_and(|distance| distance.contains_zero())
         };
+
         let nearest = Expr::from(beside(x)?.re.middle().to_rational()?);
         breaks::zeros(
             base,
@@ -283,6 +291,7 @@ pub(super) fn divergent_total(pieces: &[Problem], values: Vec<Option<Expr>>) -> 
         .cloned())
     .defined()
     .map_err(|_| no_value())?;
+
     let is_tame = |piece: &Problem| {
         (&piece.f * &total).is_nonnegative()
             || [&piece.from, &piece.to]

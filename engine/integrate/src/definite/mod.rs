@@ -209,6 +209,7 @@ fn oriented(f: &Expr, x: &Expr, from: &Expr, to: &Expr, depth: usize) -> Result<
             Tidy::Value,
         ));
     }
+
     let variable = Expr::dummy(&x.to_string(), Facts::REAL);
     let problem = |from: &Expr, to: &Expr| Problem {
         f: f.subs(x, &variable),

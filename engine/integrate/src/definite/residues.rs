@@ -29,6 +29,7 @@ pub(super) fn on_real_line(Problem { f, x, from, to, .. }: &Problem) -> Option<E
     if numerator.degree() >= denominator.degree() {
         return None;
     }
+
     let z = Expr::dummy("z", Facts::COMPLEX);
     let analytic = (&rational * exp(Expr::i() * angle * direction)).subs(x, &z);
     let mut residues = Vec::new();
@@ -46,6 +47,7 @@ pub(super) fn on_real_line(Problem { f, x, from, to, .. }: &Problem) -> Option<E
                 .push(share * axiom_series::residue(&analytic, &z, &(re + Expr::i() * im)).ok()?);
         }
     }
+
     let (re, im) = real_and_imaginary(&expand(&(Expr::pi() * Expr::i() * add(residues))))?;
     Some(if function == Func::Cos {
         re

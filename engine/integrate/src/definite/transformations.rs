@@ -179,6 +179,7 @@ fn by_reflection(problem: &Problem) -> Option<Expr> {
         (false, false) => (from + to) / 2,
         _ => return None,
     };
+
     let mirrored = f
         .subs(x, &distribute(&(2 * &centre - x)))
         .rewrite(&mut |node| node.as_call().map(|_| node.map_children(distribute)));
@@ -241,6 +242,7 @@ fn by_frullani(problem: &Problem) -> Option<Expr> {
         shapes.push(shape.subs(x, &(x / &scale)));
         scales.push(scale);
     }
+
     let g = &shapes[0];
     if shapes.iter().any(|shape| shape != g)
         || !add(weights.clone()).is_zero()
@@ -277,6 +279,7 @@ fn rescaled(problem: &Problem) -> Option<Expr> {
         }
         _ => return None,
     };
+
     let factored = |node: &Expr| {
         (node.is_sum() && node.contains(x) && is_polynomial(node, x))
             .then(|| axiom_algebra::factor(node))
@@ -306,6 +309,7 @@ fn by_parts(problem: &Problem) -> Option<Expr> {
     {
         return None;
     }
+
     let integral = crate::antiderivative(&rest, x).ok().filter(|integral| {
         super::breaks::cuts(integral, problem).is_ok_and(|cuts| cuts.len() == 2)
     })?;
@@ -361,6 +365,7 @@ fn by_parameter(problem: &Problem) -> Option<Expr> {
         Some(_) => 2 * &p * (u - 1) / (1 + pow(&p, 2) * (u - 1)),
         None => u / (1 + pow(&p * u, 2)),
     };
+
     let inner = notes::quietly(|| {
         notes::assume(formula("p < 1", &[("p", &p)]));
         problem

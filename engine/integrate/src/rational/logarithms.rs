@@ -105,6 +105,7 @@ fn conjugate_residues(
                 [tidy(&(&size * quotient(&w, &u)), Tidy::In(x))],
             );
     }
+
     // With s^2 = -square the result is 2*s*atan(u/(s*w)), which Rioboo splits into arctangents of polynomials.
     let size = root(&-constant, 2);
     let mut angles = Vec::new();

@@ -40,6 +40,7 @@ impl Factor {
             shorter(tidy(&sum, Tidy::Constant), sum)
         };
         let logarithm = |argument: Expr| ln(cleared(&argument, x));
+
         match &self.shape {
             Shape::Root(root) => total(&|degree| pow(root, degree)) * logarithm(y - root),
             Shape::Polar(modulus, angle) => {
@@ -60,6 +61,7 @@ impl Factor {
                         )
                     },
                 );
+
                 let height = multiplied_out(&(q - pow(p, 2) / 4));
                 tidy(&(beta - &alpha * p / 2), Tidy::Constant) * logarithm(pow(&y, 2) + p * &y + q)
                     + scaled(
@@ -99,6 +101,7 @@ pub(super) fn real_factors(ring: &Ring, v: &Polynomial) -> Option<Vec<Factor>> {
         _ if degree == 4 => quartic(ring, &centred)?,
         _ => return None,
     };
+
     Some(
         shapes
             .into_iter()
@@ -146,6 +149,7 @@ fn quadratic_in_power(b: &Expr, c: &Expr, n: i64) -> Vec<Shape> {
             })
             .collect();
     }
+
     let size = root(c, 2);
     if n == 2 {
         let slope = root(&(2 * &size - b), 2);

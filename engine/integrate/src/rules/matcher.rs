@@ -39,6 +39,7 @@ impl Matcher<'_> {
                     pattern.split_factors(&self.pattern_x),
                     expr.split_factors(self.x),
                 );
+
                 self.bind(&wanted, &constant)
                     && self.in_any_order(patterns.factors(), factors.factors().to_vec())
             }

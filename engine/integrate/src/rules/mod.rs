@@ -155,6 +155,7 @@ mod tests {
                 .map(|symbol| symbol.to_string())
                 .filter(|name| name != "x")
                 .collect();
+
             let mut checked = 0;
             for choice in (0..400).map(|round: usize| round * 7919 + 1) {
                 let value = |index: usize| &values[choice / 7usize.pow(index as u32) % 7];
@@ -167,6 +168,7 @@ mod tests {
                     formula(rule.matches, &bindings),
                     formula(rule.gives, &bindings),
                 );
+
                 let is_matched =
                     matcher::bindings(&formula(rule.matches, &[]), &integrand, &x).is_some();
                 if checked < 4

@@ -34,6 +34,7 @@ impl Angle {
                     && linear_coefficients(&arguments[0], x).is_some()
             })
         });
+
         let is_hyperbolic = calls.first()?.as_call()?.0.is_hyperbolic();
         let arguments: Vec<&Expr> = calls
             .iter()
@@ -47,6 +48,7 @@ impl Angle {
         let slope = arguments.iter().try_fold(Expr::zero(), |unit, argument| {
             common_unit(&unit, &slope_of(argument)?)
         })?;
+
         let multiples = arguments
             .iter()
             .map(|argument| {
@@ -60,6 +62,7 @@ impl Angle {
             .zip(&multiples)
             .min_by_key(|(argument, count)| (count.abs(), argument.size()))?;
         let e = if is_hyperbolic { -1 } else { 1 };
+
         let c = Expr::dummy(
             "c",
             if is_hyperbolic {

@@ -153,6 +153,7 @@ impl<'a> Change<'a> {
             square: &self.square,
             x: t,
         };
+
         let in_chart = |expr: &Expr| {
             self.angle.expanded(expr).subs_all(&[
                 (self.angle.s.clone(), s.clone()),
@@ -181,6 +182,7 @@ impl<'a> Change<'a> {
             constant = constant * factor / self.angle.restored(&self.back(&stand_in));
             product = product * stand_in;
         }
+
         let [even, odd] = root.split(&product)?.map(|part| {
             if cancels(&part) {
                 Expr::zero()
@@ -228,6 +230,7 @@ impl<'a> Change<'a> {
             .iter()
             .map(|term| self.back(&(term / &radical)) * &y));
         let base = radical.as_power()?.0;
+
         let formal = self.back(&crate::algebraic::with_root(
             &found,
             base,

@@ -35,6 +35,7 @@ fn times_sinusoid(sum: &Expr, function: Func, v: &Expr, x: &Expr) -> Expr {
     } else {
         (Func::Sin, Func::Cos, 1)
     };
+
     let product = |term: &Expr| {
         let is_kin = |factor: &&Expr| {
             as_sinusoid(factor, x).is_some_and(|(other, ..)| other == sine || other == cosine)
@@ -99,6 +100,7 @@ pub(crate) fn by_product_to_sum(integrator: &mut Integrator, f: &Expr, x: &Expr)
     {
         return None;
     }
+
     let sum = add(opened
         .terms()
         .iter()
@@ -131,12 +133,14 @@ fn single_sinusoid(
             x,
         );
     }
+
     let envelope = form.factor.subs(&j, &Expr::zero());
     let (sine, cosine) = if function.is_hyperbolic() {
         (Func::Sinh, Func::Cosh)
     } else {
         (Func::Sin, Func::Cos)
     };
+
     let mut with_sinusoids = |weight: &RatFun| {
         let weight = form.ring.short_factors(weight);
         let (even, odd, e) = if function.is_hyperbolic() {

@@ -39,6 +39,7 @@ impl Change<'_> {
                 (rest, count) = (smaller, count + direction);
             }
         }
+
         let finish = |form: Expr| {
             form.subs_all(&[(self.t.clone(), value.clone()), (self.y.clone(), y.clone())])
         };
@@ -72,6 +73,7 @@ impl Change<'_> {
             );
             Some(&constant * ln(form) - constant * degree * ln(&self.angle.c))
         };
+
         let parts = terms(found, &self.t);
         let forms = [
             add(parts.iter().map(plain)),
@@ -121,6 +123,7 @@ fn reduced_on_curve(angle: &Angle, expr: &Expr) -> Expr {
             )
         }))
     };
+
     let Angle { s, c, e, .. } = angle;
     let forms = [
         eliminating(c, 1 - *e * pow(s, 2), s),
@@ -143,6 +146,7 @@ fn continuous(angle: &Angle, term: &Expr, t: &Expr, u: &Expr) -> Option<Expr> {
     if angle.e < 0 || !k.is_constant() || !m.is_constant() || !axiom_algebra::sign(&k)?.is_gt() {
         return None;
     }
+
     // The angle of (1 + i*m)*cos(u) + i*k*sin(u) is u, a constant, and the angle of 1 + (p + i*q)*exp(-2*i*u).
     let (s, c) = (sin(2 * u), cos(2 * u));
     let scale = pow(1 + &k, 2) + pow(&m, 2);
@@ -171,6 +175,7 @@ pub(super) fn from_half_angle(angle: &Angle, found: &Expr, t: &Expr) -> Expr {
         let on_curve = reduced_on_curve(angle, &term.subs(t, &whole));
         shorter(term.subs(t, &half), angle.restored(&on_curve))
     };
+
     let homogeneous = |term: &Expr| {
         let (constant, argument) = as_logarithm(term, t)?;
         let degree = ring_in(t).poly(&argument)?.degree() as i64;
@@ -185,6 +190,7 @@ pub(super) fn from_half_angle(angle: &Angle, found: &Expr, t: &Expr) -> Expr {
         );
         Some(&constant * ln(form) - constant * (degree / 2) * ln(1 + c))
     };
+
     best_form(
         angle,
         [

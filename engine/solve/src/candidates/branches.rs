@@ -48,6 +48,7 @@ impl Search {
                 let edges = values
                     .iter()
                     .flat_map(|value| Domain::of(value).conditions().cloned().collect::<Vec<_>>());
+
                 (
                     conditions
                         .into_iter()
@@ -165,6 +166,7 @@ impl Search {
         {
             return Ok(Some(found));
         }
+
         let (edges, formulas) = self.cases(switch, expr)?;
         let mut found = Vec::new();
         for formula in formulas {
@@ -196,6 +198,7 @@ impl Search {
         if lines.len() < 2 {
             return Ok(None);
         }
+
         let mut found = sorted(self.edges(&lines)?)?;
         let ends: Vec<Expr> = [-Expr::infinity()]
             .into_iter()

@@ -96,6 +96,7 @@ impl Search {
         if rest.contains(&self.x) && linear_coefficients(&rest, &self.x).is_none() {
             return Ok(None);
         }
+
         let slopes: Vec<Expr> = logarithms.iter().map(|(_, slope)| slope.clone()).collect();
         let Some(measure) = common_measure(&slopes) else {
             return Ok(None);
@@ -129,6 +130,7 @@ impl Search {
             (!is_whole)
                 .then(|| add(parts.iter().map(of_part)) + split_logarithm(&unit.abs().into()))
         });
+
         if split == factor.expr {
             return Ok(None);
         }
@@ -153,6 +155,7 @@ impl Search {
         };
         let t = self.fresh_unknown();
         let outer = expand(&factor.expr.subs(&self.x, &((exp(&t) - &start) / &slope)));
+
         // Only a polynomial in t and exponentials is progress.
         let is_tower = |node: &Expr| {
             node.contains(&t)
@@ -169,6 +172,7 @@ impl Search {
         if outer.any(&is_tower) || outer.any(&nested) && outer.terms().len() > 2 {
             return Ok(None);
         }
+
         let mut found = self
             .by_substitution(&outer, &t, &ln(&line))?
             .unwrap_or_default();

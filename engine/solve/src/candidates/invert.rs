@@ -60,6 +60,7 @@ impl Search {
             (last.checked_sub(first)? <= MAX_MEMBERS)
                 .then(|| (first..=last).map(|n| part - &start - &step * n).collect())
         };
+
         let differences: Vec<Expr> = members().unwrap_or_else(|| vec![part - value]);
         let mut found = Vec::new();
         for difference in differences {
@@ -210,6 +211,7 @@ impl Search {
                     (Csch, Sinh),
                     (Coth, Tanh),
                 ];
+
                 return self.preimages(
                     reciprocal.iter().find(|pair| pair.0 == function)?.1,
                     &pow(value, -1),
@@ -239,6 +241,7 @@ impl Search {
         if self.is_out_of_range(range, value) {
             return Some(Vec::new());
         }
+
         let index = if texts[0].contains("*n") {
             self.fresh_index(value)?
         } else {

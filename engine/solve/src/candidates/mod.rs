@@ -290,6 +290,7 @@ impl Search {
                 notes::condition("the polynomial has no multiple root");
             }
         }
+
         for (value, _) in roots {
             if dense.len() > 2 || *kernel == self.x {
                 let before = add(dense.iter().zip(0i64..).map(|(c, k)| c * pow(kernel, k)));
@@ -328,6 +329,7 @@ impl Search {
         if !factor.kernels.iter().all(is_exponential) {
             return Ok(None);
         }
+
         let terms = factor.poly.terms();
         let offset = |monomial: &Monomial| -> Vec<i64> {
             factor
@@ -343,6 +345,7 @@ impl Search {
         else {
             return Ok(None);
         };
+
         let divisor = direction
             .iter()
             .fold(Number::ZERO, |divisor, &n| divisor.gcd(&n.into()))
@@ -353,6 +356,7 @@ impl Search {
             .iter()
             .position(|&n| n != 0)
             .expect("the direction is not zero");
+
         let mut placed = Vec::new();
         for (monomial, coefficient) in terms {
             let own = offset(monomial);
@@ -375,6 +379,7 @@ impl Search {
                     .polynomial(&MPoly::term(rest, coefficient.clone())),
             ));
         }
+
         let steps = || placed.iter().map(|(step, _)| *step);
         let at = |degree: i64| {
             add(placed
@@ -456,6 +461,7 @@ impl Search {
                 factor.ring.register(base);
             }
         }
+
         let radicals = factor
             .ring
             .algebraic_generators(&factor.poly.clone().into());
@@ -465,6 +471,7 @@ impl Search {
         let is_plain = |&index: &usize| {
             factor.kernels.contains(&index) && factor.kernel(index).as_call().is_some()
         };
+
         let Some(index) = radicals
             .into_iter()
             .find(|index| is_compound(index) || is_plain(index))
@@ -478,11 +485,13 @@ impl Search {
         else {
             return Ok(None);
         };
+
         let relation = RatFun::variable(index).pow(degree.into()) - power;
         let norm = factor
             .ring
             .polynomial(&factor.poly.resultant(relation.numerator(), index));
         let had_plateau = std::mem::take(&mut self.has_plateau);
+
         let mut found = self
             .rewritten(
                 "isolate a radical and raise to its power",

@@ -40,6 +40,7 @@ impl Search {
                 _ => None,
             }
         };
+
         let [first, second] = factor.expr.terms() else {
             return Ok(None);
         };
@@ -76,6 +77,7 @@ impl Search {
         if is_zero(&reduced) == Some(true) {
             return self.without_unknown(&Expr::zero()).map(Some);
         }
+
         let forms = [reduced, expand(&lower_squares(&expanded, true)), expanded]
             .map(|form| factor_list(&form).1);
         let mut found = Vec::new();
@@ -106,6 +108,7 @@ impl Search {
             || Some(expand(&lower_squares(piece, true))).filter(|form| form.is_free_of(&cosine));
         let is_even = || expand(&(piece - piece.subs(theta, &(theta + Expr::pi())))).is_zero();
         let is_odd = || expand(&(piece + piece.subs(theta, &(theta + Expr::pi())))).is_zero();
+
         // The tangents miss the angles where they have a pole, so those are candidates too.
         let (poly, kernel, missed) = if let Some(form) = in_cosine {
             (in_t(&form, ["0", "t"]), cos(angle), None)
@@ -129,12 +132,14 @@ impl Search {
                 Some(cos(angle / 2)),
             )
         };
+
         let dense = poly
             .and_then(|poly| coefficients(&poly, &t))
             .ok_or_else(|| self.unsolved(piece))?;
         let mut found = self
             .through_polynomial(&dense, &kernel)?
             .unwrap_or_default();
+
         if let Some(missed) = missed {
             let at_pole = piece.subs(
                 theta,
@@ -187,6 +192,7 @@ impl Search {
                     .1,
             )
         };
+
         let slopes: Option<Vec<Expr>> = factor.kernels.iter().map(slope).collect();
         let Some(measure) = slopes
             .and_then(|slopes| common_measure(&slopes))

@@ -48,6 +48,7 @@ pub(crate) fn all_zeros(
         value: expr.clone(),
         slope: derivative(expr, x).ok()?,
     };
+
     // A little room keeps a zero at an end of the window inside a box.
     let (low, high) = (
         &window.low - Expr::ratio(1, 977),
@@ -56,16 +57,19 @@ pub(crate) fn all_zeros(
     if !edges.iter().all(Expr::is_constant) {
         return None;
     }
+
     let is_inside = |edge: &Expr| {
         order(&low, edge).is_ok_and(|order| order.is_lt())
             && order(edge, &high).is_ok_and(|order| order.is_lt())
     };
+
     let mut found = sorted(edges.into_iter().filter(is_inside)).ok()?;
     let ends: Vec<Expr> = [low.clone()]
         .into_iter()
         .chain(found.clone())
         .chain([high.clone()])
         .collect();
+
     for pair in ends.windows(2) {
         let middle = point_between(&pair[0], &pair[1]);
         if Evaluator::real(BITS)
@@ -143,6 +147,7 @@ impl Curve {
             if value.as_ref().is_ok_and(|value| !value.contains_zero()) {
                 continue;
             }
+
             let middle = Interval::point(&cell.middle());
             if let (Ok(_), Ok(slope)) = (value, range(&self.slope, &self.x, &cell)) {
                 if !slope.contains_zero() {
@@ -162,6 +167,7 @@ impl Curve {
                     continue;
                 }
             }
+
             // Slightly off centre, so that a simple number is not an end.
             let split = Float::with_val(BITS, &middle.lo + cell.width() * 0.013_719_f64);
             if cell.lo >= split || split >= cell.hi {
@@ -204,6 +210,7 @@ impl Curve {
             else {
                 return false;
             };
+
             let mut current = self.value.clone();
             for _ in 0..MAX_MULTIPLICITY {
                 let may_vanish =

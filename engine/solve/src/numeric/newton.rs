@@ -19,6 +19,7 @@ pub fn root_near(expr: &Expr, x: &Expr, start: &Expr) -> Result<Expr> {
     ) {
         return Ok(root.remove(0));
     }
+
     for reach in [1, 10, 1000, 1_000_000] {
         let zeros = real_zeros(expr, x, &(start - reach), &(start + reach))?;
         let distance = |zero: &Expr| {
@@ -72,6 +73,7 @@ impl System {
                 .is_none_or(|size| size.abs() < 5000)
                 .then(|| entry.middle().to_rational())?
         };
+
         let mut rows = Vec::new();
         for (index, row) in self.jacobian.iter().enumerate() {
             let entries = self
@@ -89,6 +91,7 @@ impl System {
         if row_reduce(&mut rows, count).len() != count {
             return None;
         }
+
         Some(
             rows.iter()
                 .map(|row| {
@@ -111,6 +114,7 @@ impl System {
                 .map(Interval::magnitude)
                 .fold(Float::new(work), |a, b| a.max(&b))
         };
+
         let mut point: Vec<Interval> = start.iter().map(centre).collect();
         for _ in 0..200 {
             budget::charge(100);
@@ -157,6 +161,7 @@ impl System {
                 .map(|row| row[index].clone())
                 .collect::<Vec<_>>()
         };
+
         let image = |row: usize| {
             let contraction: Vec<Interval> = (0..point.len())
                 .map(|at| -dot(&inverse[row], &column(at)) + i64::from(at == row))
@@ -225,6 +230,7 @@ pub fn system_root_near(exprs: &[Expr], unknowns: &[Expr], start: &[Expr]) -> Re
         Error::unsolved("Newton's method reached no simple root from this start")
             .with_hint("try another start")
     };
+
     let cell = start
         .filter(|start| !start.is_empty())
         .and_then(|start| system.converge(&start, 64))
@@ -241,6 +247,7 @@ pub fn system_root_near(exprs: &[Expr], unknowns: &[Expr], start: &[Expr]) -> Re
             identity: format!("{index} of {name}"),
         })
     };
+
     let root: Vec<Expr> = (0..unknowns.len()).map(coordinate).collect();
     let guess = root
         .iter()

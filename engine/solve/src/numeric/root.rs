@@ -73,6 +73,7 @@ pub(super) fn between(curve: &Curve, cell: Interval) -> Expr {
     if cell.contains_zero() && is_root(&Expr::zero()) {
         return Expr::zero();
     }
+
     let cell = narrowed(curve, &cell, 72).unwrap_or(cell);
     let identity = format!(
         "zero of {} from {} to {}",

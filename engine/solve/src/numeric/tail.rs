@@ -32,6 +32,7 @@ impl Link {
         let collect = |ratio: Expr| {
             ratio.rewrite(&mut |node| Some(exp(axiom_algebra::factor(node.as_exp()?))))
         };
+
         let ratio = |term: &Expr| {
             [
                 term.clone(),

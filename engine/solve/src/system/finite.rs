@@ -41,6 +41,7 @@ impl Quotient {
                 .find(|term| term.0 == *monomial)
                 .map_or(Number::ZERO, |term| &term.1 * scale)
         };
+
         let mut rows: Vec<Vec<Number>> = self
             .monomials
             .iter()
@@ -52,6 +53,7 @@ impl Quotient {
             })
             .collect();
         let degree = row_reduce(&mut rows, size + 1).len();
+
         let combination = |column: usize| {
             Poly::new(
                 rows[..degree]
@@ -90,6 +92,7 @@ pub(super) fn solutions(
     if quotient.monomials.is_empty() {
         return Ok(Some(Vec::new()));
     }
+
     let variables: Vec<MPoly> = (0..count).map(MPoly::variable).collect();
     let minimal: Vec<ZPoly> = variables
         .iter()
@@ -110,11 +113,13 @@ pub(super) fn solutions(
         let polys: Vec<MPoly> = quotient.basis.polynomials().cloned().chain(extra).collect();
         quotient = Quotient::new(&polys, count).expect("a larger ideal has no more solutions");
     }
+
     let form = |weight: i64| {
         variables
             .iter()
             .fold(MPoly::zero(), |form, variable| form * weight + variable)
     };
+
     let mut shapes = (0..).map(|weight| quotient.in_powers_of(&form(weight), &variables));
     let (separating, coordinates) = shapes
         .find(|shape| shape.0.degree() == quotient.monomials.len())
@@ -123,6 +128,7 @@ pub(super) fn solutions(
         .iter()
         .map(|poly| roots(poly, over))
         .collect::<Result<Vec<_>>>()?;
+
     let matching = |coordinate: &Poly<Number>, root: &Expr, choices: &[Expr]| {
         let value = add(coordinate
             .coefficients()
@@ -138,6 +144,7 @@ pub(super) fn solutions(
         });
         found.ok_or_else(|| Error::unsolved("the solutions could not be told apart"))
     };
+
     let solution = |root: &Expr| {
         coordinates
             .iter()

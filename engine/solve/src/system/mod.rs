@@ -147,6 +147,7 @@ fn isolated_members(
     for value in family.iter() {
         domain.add_all_of(value);
     }
+
     let open = residual(condition, &values)
         .ok()
         .filter(|_| unknowns.contains(free))?;
@@ -256,6 +257,7 @@ impl Solver<'_> {
         if let Some(solved) = self.linear(&equations) {
             return solved;
         }
+
         let mut factored: Vec<Vec<Expr>> = Vec::new();
         for equation in &equations {
             let vanishes = if equation.is_constant() {
@@ -280,6 +282,7 @@ impl Solver<'_> {
         if factored.iter().any(Vec::is_empty) {
             return Ok(Vec::new());
         }
+
         let mut equations: Vec<Expr> = factored
             .iter()
             .map(|factors| mul(factors.clone()))
@@ -298,6 +301,7 @@ impl Solver<'_> {
                 .collect::<Result<Vec<_>>>()?
                 .concat());
         }
+
         equations.sort_by_key(|equation| (self.involved(equation).len(), equation.size()));
         if equations.is_empty() {
             Ok(vec![Vec::new()])
@@ -319,6 +323,7 @@ impl Solver<'_> {
                 .collect::<Option<Vec<_>>>()
                 .map(add)
         };
+
         let [first, second] = equation.terms() else {
             return equation.clone();
         };
@@ -348,6 +353,7 @@ impl Solver<'_> {
             }
             Some((row, -rest))
         };
+
         let (rows, sides): (Vec<_>, Vec<_>) = equations
             .iter()
             .map(row)
@@ -375,6 +381,7 @@ impl Solver<'_> {
             .iter()
             .map(|equation| Some(ring.convert(equation)?.numerator().clone()))
             .collect();
+
         let Some(polys) = polys.filter(|polys| {
             ring.generators().len() == present.len() && polys.len() >= present.len().max(1)
         }) else {
@@ -451,6 +458,7 @@ impl Solver<'_> {
                 solutions
                     .extend(self.solve([equations, &[slope]].concat(), depth + MAX_DEPTH / 4)?);
             }
+
             // Two families would need two indices.
             let has_family = values.iter().any(|value| value.contains(&self.index));
             let has_other_angle = |other: &Expr| {
@@ -469,6 +477,7 @@ impl Solver<'_> {
         if let [only] = self.involved(&equations[0])[..] {
             return through(0, only);
         }
+
         let pairs = || {
             (0..equations.len()).flat_map(|position| {
                 self.involved(&equations[position])
@@ -476,6 +485,7 @@ impl Solver<'_> {
                     .map(move |u| (position, u))
             })
         };
+
         let pivots = pairs().filter_map(|(position, unknown)| {
             Some((
                 position,
@@ -483,6 +493,7 @@ impl Solver<'_> {
                 linear_coefficients(&equations[position], unknown)?,
             ))
         });
+
         if let Some((position, unknown, (constant, slope))) =
             pivots.min_by_key(|(.., (_, slope))| (self.involved(slope).len(), slope.size()))
         {
@@ -501,6 +512,7 @@ impl Solver<'_> {
         if let Some(reduced) = self.by_resultant(equations) {
             return self.solve(reduced, depth + 1);
         }
+
         // Solving with parameters is generic, so it is safe only where the unknown stands apart from the others.
         let is_apart = |&(position, unknown): &(usize, &Expr)| {
             self.involved(&equations[position].split_terms(unknown).1)
