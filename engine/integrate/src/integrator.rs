@@ -3,7 +3,7 @@
 //! A method reduces an integrand to simpler ones, and calls the [`Integrator`] again for those. The
 //! first method that succeeds gives the answer. For `x*ln(x)`, every method fails until
 //! integration by parts asks for the integral of `x`, which the table has; that leaves
-//! `x^2*ln(x)/2` less the integral of `x/2`, which is by then a known one.
+//! `x^2*ln(x)/2` less the integral of `x/2`, which is remembered.
 //!
 //! The search ends because its depth is bounded, each method has a share of the budget, and an
 //! integrand that is met again while it is being worked on counts as failed.
@@ -270,5 +270,8 @@ fn expanded(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
         axiom_algebra::partial_fractions(&rational, x)?
     };
     let sum = add(parts.terms().iter().map(|term| term * &rest));
-    sum.is_sum().then(|| integrator.integrate(&sum, x))?
+    if !sum.is_sum() {
+        return None;
+    }
+    integrator.integrate(&sum, x)
 }

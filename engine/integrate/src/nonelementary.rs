@@ -14,7 +14,8 @@ pub(crate) fn explain(f: &Expr, x: &Expr) -> Error {
     let message = match reason {
         Ok(Some(reason)) => {
             format!(
-                "no elementary antiderivative exists ({reason}), and none was found in the known special functions"
+                "no elementary antiderivative exists ({reason}), \
+                 and none was found in the known special functions"
             )
         }
         _ => "no antiderivative was found".to_owned(),

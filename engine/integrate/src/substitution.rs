@@ -51,11 +51,10 @@ fn rewritten(expr: &Expr, u: &Expr, t: &Expr) -> Expr {
     };
     expr.replace(&mut |node| {
         let (found, power) = node.base_and_exponent();
-        (found == base).then(|| {
-            ratio(&power, exponent)
-                .filter(Number::is_integer)
-                .map(|count| pow(t, count))
-        })?
+        if found != base {
+            return None;
+        }
+        Some(pow(t, ratio(&power, exponent).filter(Number::is_integer)?))
     })
 }
 

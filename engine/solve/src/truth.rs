@@ -49,7 +49,8 @@ pub(crate) fn is_root(value: &Expr) -> Result<bool> {
         Ok(value) if !value.contains_zero() => Ok(false),
         Ok(value) if value.magnitude() << (bits / 2) < 1 => {
             notes::checked(
-                "roots with no closed form are isolated by intervals, and substitute to 0 within 100 digits",
+                "roots with no closed form are isolated by intervals, \
+                 and substitute to 0 within 100 digits",
             );
             Ok(true)
         }

@@ -97,7 +97,7 @@ fn in_family(expr: &Expr, family: Family) -> Option<Vec<Expr>> {
     let is_lone_function =
         |factor: &Expr| !factor.any(&is_own) || is_own(factor.base_and_exponent().0);
     let functions = expr.find_all(is_own).len();
-    if functions <= 1 && (functions != 1 || expr.factors().iter().all(is_lone_function)) {
+    if functions == 0 || functions == 1 && expr.factors().iter().all(is_lone_function) {
         return None;
     }
 

@@ -208,7 +208,10 @@ fn of_rational(Range { k, from, to, .. }: &Range, ring: &Ring, term: &RatFun) ->
 
 /// `sin(k*pi/n)` and `a + b*cos(k*pi/n)` for `0 < k < n`, from the factors of `p^n - q^n`.
 fn around_half_circle(Range { f, k, from, to }: &Range) -> Option<Expr> {
-    let n = Some(to + 1).filter(|_| from.is_one())?;
+    if !from.is_one() {
+        return None;
+    }
+    let n = to + 1;
     let (angle, sinusoid) = (k * Expr::pi() / &n, Expr::dummy("cosine", Facts::REAL));
     if *f == sin(&angle) {
         return Some(n / pow(2, to));

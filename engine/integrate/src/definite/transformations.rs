@@ -127,8 +127,10 @@ fn by_arctangent(problem: &Problem) -> Option<Expr> {
     let g = f.subs(&tan(x), &t).subs(&call(Func::Cot, [x]), &(1 / &t));
     let is_within = from.is_zero() && axiom_algebra::compare(to, &(Expr::pi() / 2))?.is_le();
     let end = tan(to).defined().unwrap_or_else(|_| Expr::infinity());
-    (is_within && g.is_free_of(x))
-        .then(|| problem.related(&(g.subs(&t, x) / (1 + pow(x, 2))), from, &end))?
+    if !is_within || g.contains(x) {
+        return None;
+    }
+    problem.related(&(g.subs(&t, x) / (1 + pow(x, 2))), from, &end)
 }
 
 fn by_symmetry(problem: &Problem) -> Option<Expr> {
@@ -333,9 +335,10 @@ fn by_parts(problem: &Problem) -> Option<Expr> {
 fn by_tangent(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, .. } = problem;
     let norm = 1 + pow(x, 2);
-    let rest = Some(f * &norm).filter(|rest| {
-        rest.size() < f.size() && from.is_zero() && !rest.calls(Func::is_trigonometric)
-    })?;
+    let rest = f * &norm;
+    if rest.size() >= f.size() || !from.is_zero() || rest.calls(Func::is_trigonometric) {
+        return None;
+    }
     let g = rest.replace(&mut |node| match node {
         _ if *node == ln(&norm) => Some(-2 * ln(cos(x))),
         _ if *node == atan(x) => Some(x.clone()),
@@ -368,9 +371,10 @@ fn by_parameter(problem: &Problem) -> Option<Expr> {
 
     let inner = notes::quietly(|| {
         notes::assume(formula("p < 1", &[("p", &p)]));
-        problem
-            .converges()
-            .then(|| problem.related(&tidy(&(f / kernel * slope), Tidy::In(x)), from, to))?
+        if !problem.converges() {
+            return None;
+        }
+        problem.related(&tidy(&(f / kernel * slope), Tidy::In(x)), from, to)
     })?;
     problem.related(&inner.subs(&p, x), &Expr::zero(), &Expr::one())
 }

@@ -170,7 +170,8 @@ impl Curve {
 
             // Slightly off centre, so that a simple number is not an end.
             let split = Float::with_val(BITS, &middle.lo + cell.width() * 0.013_719_f64);
-            if cell.lo >= split || split >= cell.hi {
+            let is_inside = cell.lo < split && split < cell.hi;
+            if !is_inside {
                 return None;
             }
             pending.extend([
