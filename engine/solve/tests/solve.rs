@@ -12,20 +12,30 @@ fn read(text: &'static str) -> Expr {
 fn false_candidates_are_rejected() {
     let cases: [(_, &[i64]); 4] = [
         ("x^2 = 4", &[-2, 2]),
-        ("sqrt(x) = x - 2", &[4]),             // squaring adds 1
-        ("ln(x) + ln(x - 1) = ln(2)", &[2]),   // exponentiating adds -1
-        ("abs(x - 1) = 2*x + 4", &[-1]),       // the other case gives -5
+        ("sqrt(x) = x - 2", &[4]),           // squaring adds 1
+        ("ln(x) + ln(x - 1) = ln(2)", &[2]), // exponentiating adds -1
+        ("abs(x - 1) = 2*x + 4", &[-1]),     // the other case gives -5
     ];
     for (equation, wanted) in cases {
         let found = solve_real(&read(equation), &read("x")).unwrap().points();
-        assert_eq!(found, Some(wanted.iter().copied().map(Expr::int).collect()), "{equation}");
+        assert_eq!(
+            found,
+            Some(wanted.iter().copied().map(Expr::int).collect()),
+            "{equation}"
+        );
     }
 }
 
 #[test]
 fn an_inequality_leaves_out_its_pole() {
     let found = solve_real(&read("1/x >= 1"), &read("x")).unwrap();
-    assert_eq!(found.spans, [Span { has_low: false, ..Span::closed(0.into(), 1.into()) }]);
+    assert_eq!(
+        found.spans,
+        [Span {
+            has_low: false,
+            ..Span::closed(0.into(), 1.into())
+        }]
+    );
 }
 
 #[test]
@@ -37,8 +47,17 @@ fn a_periodic_equation_gives_a_family() {
 
 #[test]
 fn zeros_with_no_closed_form_are_isolated() {
-    let zeros = real_zeros(&read("cos(x) - x"), &read("x"), &-Expr::infinity(), &Expr::infinity()).unwrap();
-    let digits: Vec<_> = zeros.iter().map(|zero| axiom_algebra::decimal(zero, 6).unwrap()).collect();
+    let zeros = real_zeros(
+        &read("cos(x) - x"),
+        &read("x"),
+        &-Expr::infinity(),
+        &Expr::infinity(),
+    )
+    .unwrap();
+    let digits: Vec<_> = zeros
+        .iter()
+        .map(|zero| axiom_algebra::decimal(zero, 6).unwrap())
+        .collect();
     assert_eq!(digits, ["0.739085"]);
 }
 
