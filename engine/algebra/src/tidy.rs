@@ -19,11 +19,11 @@ pub enum Tidy<'a> {
     Constant,
     /// Multiplied out, or one fraction where that is shorter. For the entries of a matrix.
     Entry,
-    /// [`simplify`], if it ends within this share of the budget.
+    /// [`simplify()`], if it ends within this share of the budget.
     Within(u64),
-    /// [`simplify`], only if it saves a leaf. For transforms, whose tables give good forms.
+    /// [`simplify()`], only if it saves a leaf. For transforms, whose tables give good forms.
     IfShorter,
-    /// A sum of terms, unless [`simplify`] is much shorter. For solutions of linear equations.
+    /// A sum of terms, unless [`simplify()`] is much shorter. For solutions of linear equations.
     Expanded,
     /// The shortest form, expanded ones included, without `i` if possible. For definite integrals.
     Value,
