@@ -74,11 +74,11 @@ impl Evaluator<'_> {
     }
 
     pub(crate) fn raised(&mut self, base: &Value, exponent: &Value) -> Result<Value> {
-        match self.has_arrays() {
-            true => broadcast(base, exponent, self.lists, &mut |base, exponent| {
-                self.power(base, exponent)
-            }),
-            false => self.power(base, exponent),
+        if !self.has_arrays() {
+            return self.power(base, exponent);
         }
+        broadcast(base, exponent, self.lists, &mut |base, exponent| {
+            self.power(base, exponent)
+        })
     }
 }

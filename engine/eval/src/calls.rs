@@ -22,6 +22,7 @@ impl Evaluator<'_> {
                 self.invoke_derivative(&function, order, &values)
             };
         }
+
         if let ([point], Some((_, variable, solution))) = (
             arguments,
             self.trials.iter().find(|trial| trial.0 == stem).cloned(),
@@ -66,6 +67,7 @@ impl Evaluator<'_> {
             )
             .into());
         }
+
         let error = Error::new(Code::UnknownName, format!("unknown function `{name}`"));
         Err(error.with_hint(match self.verbs.nearest(name).as_slice() {
             [] => format!("define it first, as in {name}(x) := …, or see help()"),
@@ -90,7 +92,7 @@ impl Evaluator<'_> {
         arguments: &'node [Node],
     ) -> Option<&'node Node> {
         let [factor] = arguments else { return None };
-        let is_known = || self.verbs.find(name).is_some() || Func::named(name).next().is_some();
+        let is_known = || self.is_built_in(name);
         match self.bound(name) {
             Some(Value::Function(_)) => None,
             _ if self.may_be_unknown_function(name)
@@ -186,6 +188,7 @@ impl Evaluator<'_> {
         Ok(self.apply(function, &open)?.into())
     }
 
+    /// The value of a user's function at these arguments.
     pub fn invoke(&mut self, function: &Function, arguments: Vec<Value>) -> Result<Value> {
         if arguments.len() != function.parameters.len() {
             let (wanted, given) = (function.parameters.len(), arguments.len());
@@ -197,6 +200,7 @@ impl Evaluator<'_> {
             return Err(Error::limit(format!("calls nest deeper than the limit of {MAX_CALL_DEPTH}"))
                 .with_hint("a recursion needs a start and a number to count down from; rsolve finds a closed form"));
         }
+
         let constant = |value: &Value| {
             value
                 .scalar()
@@ -213,6 +217,7 @@ impl Evaluator<'_> {
         if let Some(known) = key.as_ref().and_then(|key| self.memo.get(key)) {
             return Ok(known.clone());
         }
+
         self.call_depth += 1;
         let result = self.scoped(|evaluator| {
             evaluator.frame = evaluator.locals.len();
@@ -228,6 +233,7 @@ impl Evaluator<'_> {
             )
         });
         self.call_depth -= 1;
+
         if let (Some(key), Ok(value)) = (key, &result)
             && self.memo.len() < MAX_MEMO_ENTRIES
         {

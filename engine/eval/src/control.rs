@@ -215,6 +215,7 @@ impl Evaluator<'_> {
     }
 }
 
+/// Whether a condition holds, which must be decided. A number is true unless it is zero.
 pub fn truth_of(value: &Value) -> Result<bool> {
     match value {
         Value::Expr(expr) if let Some(number) = expr.as_number() => Ok(!number.is_zero()),

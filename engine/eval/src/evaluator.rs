@@ -27,7 +27,9 @@ pub struct Evaluator<'a> {
     pub domain: Domain,
     /// Whether a call to an unknown name is an unknown function, as in a differential equation.
     pub allows_unknown_functions: bool,
+    /// Whether the input had decimals, so that a long exact answer is shown as one.
     pub read_decimals: bool,
+    /// What arithmetic on lists means in the notation of the input.
     pub lists: Lists,
     /// Whether a name gave a value that holds `i`, which `abs` and the like may have removed since.
     pub read_imaginary: bool,
@@ -71,10 +73,12 @@ impl<'a> Evaluator<'a> {
         self.evaluate(node).map_err(|error| error.at(node.span))
     }
 
+    /// The value of each node.
     pub fn values(&mut self, nodes: &[Node]) -> Result<Vec<Value>> {
         nodes.iter().map(|node| self.value(node)).collect()
     }
 
+    /// The value of a node that must be a number or a formula.
     pub fn scalar(&mut self, node: &Node) -> Result<Expr> {
         self.value(node)?
             .scalar()
@@ -82,6 +86,7 @@ impl<'a> Evaluator<'a> {
             .map_err(|error| error.at(node.span))
     }
 
+    /// The value of a node that must be a condition. A number is true unless it is zero.
     pub fn condition(&mut self, node: &Node) -> Result<Expr> {
         match &self.value(node)? {
             Value::Expr(expr) if let Some(number) = expr.as_number() => {
@@ -117,6 +122,7 @@ impl<'a> Evaluator<'a> {
                 value
             }
             Syntax::Text(text) => text.as_str().into(),
+
             Syntax::Sum(terms) => self.sum(terms)?,
             Syntax::Product(factors) => self.product(factors)?,
             Syntax::Negate(inner) => operators::negate(self.value(inner)?)?,
@@ -133,6 +139,7 @@ impl<'a> Evaluator<'a> {
                 }
             }
             Syntax::Power(base, exponent) => self.raise(base, exponent)?,
+
             Syntax::Call(name, arguments) | Syntax::Method(name, arguments) => {
                 self.call(name, arguments, node.span)?
             }
@@ -142,6 +149,7 @@ impl<'a> Evaluator<'a> {
                 operators::relation(&left, Comparison::Equal, &self.value(value)?)?.into()
             }
             Syntax::Control(control) => self.control(node, control)?,
+
             Syntax::List(items) | Syntax::Sequence(items) => self.values(items)?.into(),
             Syntax::Set(items) => Value::Set(operators::distinct(self.values(items)?)?.into()),
             Syntax::Compare(first, rest) => self.chain(first, rest)?.into(),
@@ -170,49 +178,33 @@ impl<'a> Evaluator<'a> {
         }))
     }
 
-    /// A percentage after a plain amount is a share of it, as on a calculator: `200 + 10%` is 220.
     fn sum(&mut self, terms: &[Node]) -> Result<Value> {
-        fn unsigned(term: &Node) -> &Node {
-            if let Syntax::Negate(inner) = &term.syntax {
-                inner
-            } else {
-                term
-            }
-        }
-        let is_percentage = |term| unsigned(term).arguments_of("percent").is_some();
         let mut values = Vec::with_capacity(terms.len());
         for (index, term) in terms.iter().enumerate() {
             let is_subtracted = index > 0 && matches!(term.syntax, Syntax::Negate(_));
+            let sign = if is_subtracted { -1 } else { 1 };
             let value = self.value(if is_subtracted { unsigned(term) } else { term })?;
-            values = match value {
-                Value::Quantity(quantity) if is_subtracted && quantity.is_point() => {
-                    vec![
-                        operators::sum(values)?
-                            .quantity()?
-                            .add(&quantity, -1)?
-                            .into(),
-                    ]
-                }
-                _ if index > 0
-                    && is_percentage(term)
-                    && !is_percentage(&terms[0])
-                    && !matches!(&values[..], [Value::Expr(one)] if one.is_one()) =>
-                {
-                    notes::warn("a + b% is read as a*(1 + b/100)");
-                    vec![operators::product(vec![
-                        operators::sum(values)?,
-                        (value.scalar()? * if is_subtracted { -1 } else { 1 } + 1).into(),
-                    ])?]
-                }
-                _ => {
-                    values.push(if is_subtracted {
-                        operators::negate(value)?
-                    } else {
-                        value
-                    });
-                    continue;
-                }
-            };
+
+            // A temperature such as 5 degC has no negative to add.
+            if is_subtracted
+                && let Value::Quantity(reading) = &value
+                && reading.is_point()
+            {
+                values = vec![operators::sum(values)?.quantity()?.add(reading, -1)?.into()];
+            } else if index > 0 && is_share_of(term, &terms[0], &values) {
+                notes::warn("a + b% is read as a*(1 + b/100)");
+                let factor = value.scalar()? * sign + 1;
+                values = vec![operators::product(vec![
+                    operators::sum(values)?,
+                    factor.into(),
+                ])?];
+            } else {
+                values.push(if is_subtracted {
+                    operators::negate(value)?
+                } else {
+                    value
+                });
+            }
         }
         self.joined(values, operators::sum)
     }
@@ -288,7 +280,9 @@ impl<'a> Evaluator<'a> {
                     return Err(Error::unsolved(format!("could not decide {condition}")));
                 }
                 verdict => {
-                    open.extend(verdict.is_none().then_some(condition));
+                    if verdict.is_none() {
+                        open.push(condition);
+                    }
                     open.push(self.with_domain(|evaluator| evaluator.scalar(value))?.0);
                     if verdict.is_some() {
                         break;
@@ -296,6 +290,7 @@ impl<'a> Evaluator<'a> {
                 }
             }
         }
+
         if open.is_empty() {
             return Err(Error::undefined("no case applies"));
         }
@@ -315,4 +310,20 @@ impl<'a> Evaluator<'a> {
                 .clone(),
         })
     }
+}
+
+fn unsigned(term: &Node) -> &Node {
+    if let Syntax::Negate(inner) = &term.syntax {
+        inner
+    } else {
+        term
+    }
+}
+
+/// A percentage after a plain amount is a share of it, as on a calculator: `200 + 10%` is 220.
+fn is_share_of(term: &Node, first: &Node, earlier: &[Value]) -> bool {
+    let is_percentage = |term| unsigned(term).arguments_of("percent").is_some();
+    is_percentage(term)
+        && !is_percentage(first)
+        && !matches!(earlier, [Value::Expr(one)] if one.is_one())
 }

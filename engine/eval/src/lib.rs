@@ -10,6 +10,7 @@ mod compiled;
 pub mod conditions;
 mod control;
 mod decimals;
+mod definitions;
 mod evaluator;
 mod lists;
 mod modular;

@@ -33,6 +33,7 @@ fn pairs<'a>(
     Ok(left.iter().zip(right))
 }
 
+/// The sum of one or more numbers, quantities, texts or equally long lists.
 pub fn sum(terms: Vec<Value>) -> Result<Value> {
     if let Some(scalars) = all_scalars(&terms) {
         return Ok(add(scalars).defined()?.into());
@@ -62,6 +63,7 @@ pub fn sum(terms: Vec<Value>) -> Result<Value> {
         })
 }
 
+/// The product of one or more values. Two lists multiply as matrices or vectors.
 pub fn product(factors: Vec<Value>) -> Result<Value> {
     if let [Value::Expr(a), Value::Expr(b)] = &factors[..]
         && a.as_number().and(b.as_number()).is_some()
@@ -183,25 +185,26 @@ pub fn relation(left: &Value, comparison: Comparison, right: &Value) -> Result<E
         (Value::Set(a), Comparison::Equal, Value::Set(b)) => {
             Ok((a.len() == b.len() && distinct([&a[..], b].concat())?.len() == a.len()).into())
         }
-        _ => {
-            let (left, right) = comparable(left, right)?;
-            let has_no_direction = |side: &&Expr| {
-                side.is_infinite() && !side.is_constant() && axiom_algebra::sign(side).is_none()
-            };
-            if let Some(side) = [&left, &right]
-                .into_iter()
-                .find(has_no_direction)
-                .filter(|_| left != right)
-            {
-                return Err(Error::unsolved(format!(
-                    "{side} cannot be compared, because its sign is not known"
-                )));
-            }
-            let relation = Expr::compare(&left, comparison, &right).defined()?;
-            let (function, sides) = relation.as_call().expect("defined values give a relation");
-            checked_call(function, sides)
-        }
+        _ => scalar_relation(left, comparison, right),
     }
+}
+
+fn scalar_relation(left: &Value, comparison: Comparison, right: &Value) -> Result<Expr> {
+    let (left, right) = comparable(left, right)?;
+    let has_no_direction = |side: &&Expr| {
+        side.is_infinite() && !side.is_constant() && axiom_algebra::sign(side).is_none()
+    };
+    if left != right
+        && let Some(side) = [&left, &right].into_iter().find(has_no_direction)
+    {
+        return Err(Error::unsolved(format!(
+            "{side} cannot be compared, because its sign is not known"
+        )));
+    }
+
+    let relation = Expr::compare(&left, comparison, &right).defined()?;
+    let (function, sides) = relation.as_call().expect("defined values give a relation");
+    checked_call(function, sides)
 }
 
 /// Drops repeats, keeping the first of each.
@@ -240,6 +243,7 @@ fn spell(value: &Value, key: &mut Vec<Expr>) -> bool {
     true
 }
 
+/// Whether two values are the same. It fails if that cannot be decided.
 pub fn are_equal(left: &Value, right: &Value) -> Result<bool> {
     match (left, right) {
         (Value::Expr(a), Value::Expr(b)) if a == b || a.is_condition() || b.is_condition() => {
@@ -260,6 +264,7 @@ pub fn are_equal(left: &Value, right: &Value) -> Result<bool> {
 }
 
 impl Evaluator<'_> {
+    /// A power of a number, a quantity or a matrix, or of each entry of a vector.
     pub fn power(&mut self, base: &Value, exponent: &Value) -> Result<Value> {
         if exponent.is_matrix() && base.scalar() == Ok(&Expr::e()) {
             return Ok(exponent.matrix()?.exponential()?.into());
@@ -275,6 +280,7 @@ impl Evaluator<'_> {
         }
     }
 
+    /// A power of a number or a formula, with its domain noted.
     pub fn scalar_power(&mut self, base: &Expr, exponent: &Expr) -> Result<Expr> {
         if let Some(power) = axiom_applied::finance::long_power(base, exponent) {
             return Ok(power);
@@ -283,6 +289,7 @@ impl Evaluator<'_> {
         checked_power(base, exponent)
     }
 
+    /// A function of the table, with its domain noted.
     pub fn apply(&mut self, function: Func, arguments: &[Expr]) -> Result<Expr> {
         self.domain.add_call(function, arguments);
         checked_call(function, arguments)

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+/// What variables range over, and how numbers are shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -24,11 +25,13 @@ pub enum Domain {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Options {
+    /// What variables range over.
     pub domain: Domain,
     /// The significant digits of a decimal.
     pub precision: u32,
     /// Whether to list the rules that were applied.
     pub steps: bool,
+    /// Past one of these, a request is refused.
     pub limits: Limits,
 }
 
@@ -48,11 +51,17 @@ impl Default for Options {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Limits {
+    /// The longest problem or claim.
     pub input_bytes: usize,
+    /// The deepest nesting of brackets.
     pub nesting: usize,
+    /// The longest that a request may take.
     pub time: Duration,
+    /// The most significant digits that may be asked for.
     pub precision: u32,
+    /// The most rows or columns of a matrix.
     pub matrix_side: usize,
+    /// The longest result.
     pub result_characters: usize,
 }
 

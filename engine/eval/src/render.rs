@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use axiom_applied::units::Quantity;
 use axiom_core::print::{self, Style};
 use axiom_core::{Error, Expr, Func, Kind, Result};
 use serde_json::Value as Json;
@@ -9,6 +10,7 @@ use serde_json::Value as Json;
 use crate::Options;
 use crate::value::Value;
 
+/// Prints values within the limits of a request.
 #[derive(Clone, Copy)]
 pub struct Renderer<'a> {
     options: &'a Options,
@@ -16,6 +18,7 @@ pub struct Renderer<'a> {
 }
 
 impl<'a> Renderer<'a> {
+    /// A renderer that shows sums highest power first.
     pub fn new(options: &'a Options) -> Self {
         Self {
             options,
@@ -33,6 +36,7 @@ impl<'a> Renderer<'a> {
         Ok(written)
     }
 
+    /// The text alone.
     pub fn text(self, value: &Value) -> Result<String> {
         Ok(self.both(value)?.0)
     }
@@ -98,21 +102,8 @@ impl<'a> Renderer<'a> {
                 )
             }
             Value::Text(text) => (text.to_string(), latex_text(text)),
-            Value::Quantity(quantity) => {
-                let (text, latex) = self.expression(&quantity.amount)?;
-                let is_number = quantity.amount.as_number().is_some()
-                    || quantity.amount.has_inexact()
-                        && quantity.amount.is_constant()
-                        && !text.contains('i');
-                let unit = latex_text(&format!(" {}", quantity.unit));
-                match is_number {
-                    true => (format!("{text} {}", quantity.unit), latex + &unit),
-                    false => (
-                        format!("({text}) {}", quantity.unit),
-                        format!(r"\left({latex}\right){unit}"),
-                    ),
-                }
-            }
+            Value::Quantity(quantity) => self.quantity(quantity)?,
+
             Value::Function(function) => {
                 let text = format!("({}) -> {}", function.parameters.join(", "), function.body);
                 let latex = latex_text(&text);
@@ -127,6 +118,21 @@ impl<'a> Renderer<'a> {
                 .write(&report.value)?,
             },
         })
+    }
+
+    /// An amount that is more than a plain number gets brackets.
+    fn quantity(self, quantity: &Quantity) -> Result<(String, String)> {
+        let amount = &quantity.amount;
+        let (text, latex) = self.expression(amount)?;
+        let is_real_decimal = amount.has_inexact() && amount.is_constant() && !text.contains('i');
+        let unit = latex_text(&format!(" {}", quantity.unit));
+        if amount.as_number().is_some() || is_real_decimal {
+            return Ok((format!("{text} {}", quantity.unit), latex + &unit));
+        }
+        Ok((
+            format!("({text}) {}", quantity.unit),
+            format!(r"\left({latex}\right){unit}"),
+        ))
     }
 
     fn expression(self, expr: &Expr) -> Result<(String, String)> {
@@ -180,6 +186,7 @@ fn least_characters(expr: &Expr) -> usize {
     }
 }
 
+/// Any text as LaTeX that shows it unchanged.
 pub fn latex_text(text: &str) -> String {
     let escape = |character: char| match character {
         '\\' => r"\textbackslash{}".to_owned(),

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::Evaluator;
 use crate::value::Value;
 
+/// The definitions and assumptions in force. In a notebook it outlives a request.
 #[derive(Clone, Default)]
 pub struct Scope {
     bindings: FxHashMap<String, Binding>,
@@ -35,6 +36,7 @@ impl Scope {
         self.bindings_made
     }
 
+    /// The names that are bound, in no order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.bindings.keys().map(String::as_str)
     }
@@ -42,9 +44,7 @@ impl Scope {
 
 impl Vocabulary for Evaluator<'_> {
     fn is_function(&self, name: &str) -> bool {
-        matches!(self.bound(name), Some(Value::Function(_)))
-            || self.verbs.find(name).is_some()
-            || Func::named(name).next().is_some()
+        matches!(self.bound(name), Some(Value::Function(_))) || self.is_built_in(name)
     }
 
     fn is_value(&self, name: &str) -> bool {
@@ -148,6 +148,7 @@ impl Evaluator<'_> {
             )?
             .into());
         }
+
         match self.scope.bindings.get(name).cloned() {
             Some(binding) => self.refreshed(binding),
             None if stem != name
@@ -165,6 +166,7 @@ impl Evaluator<'_> {
                     )
                 })
             }
+
             None if let Some(constant) = units::constant(name) => {
                 self.read_decimals = true;
                 Ok(constant.into())
@@ -205,6 +207,7 @@ impl Evaluator<'_> {
                 changes.push((symbol.clone(), current));
             }
         }
+
         self.domain
             .extend(&binding.domain.map(|condition| condition.subs_all(&changes)));
         if changes.is_empty() {
@@ -219,6 +222,7 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Binds a name for the rest of the program. `domain` says where its value is defined.
     pub fn bind(&mut self, name: &str, value: Value, domain: Domain) {
         if !self.memo.is_empty() {
             self.memo = FxHashMap::default();
@@ -244,6 +248,7 @@ impl Evaluator<'_> {
         self.locals.push((name.to_owned(), value));
     }
 
+    /// Runs `work`, and then drops the local names that it bound.
     pub fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = (self.locals.len(), self.frame, self.allows_unknown_functions);
         let result = work(self);
@@ -288,6 +293,7 @@ impl Evaluator<'_> {
                 "{relation} contradicts what is already known"
             )));
         }
+
         let (variable, bound, is_above) = if upper.as_symbol().is_some() {
             (upper, lower, true)
         } else {
@@ -316,6 +322,7 @@ impl Evaluator<'_> {
                 return Ok(());
             }
         }
+
         notes::assume(relation.clone());
         self.scope.assumptions.push(relation);
         Ok(())

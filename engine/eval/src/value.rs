@@ -7,6 +7,7 @@ use axiom_applied::units::Quantity;
 use axiom_core::{Error, Expr, Func, Number, Result, call};
 use axiom_grammar::Node;
 
+/// The result of evaluating a node. Cloning one is cheap.
 #[derive(Clone, Debug)]
 pub enum Value {
     /// A number, a formula, a truth value or a condition.
@@ -34,6 +35,7 @@ pub struct Function {
     pub memo: Option<usize>,
 }
 
+/// What one argument must look like for a case of a function to apply.
 #[derive(Clone, Debug)]
 pub enum Pattern {
     /// A name plus a shift.
@@ -42,6 +44,7 @@ pub enum Pattern {
 }
 
 impl Function {
+    /// The cases, or the one rule as a case.
     pub fn all_cases(&self) -> Vec<(Vec<Pattern>, Node)> {
         let rule = || {
             (
@@ -68,12 +71,14 @@ pub struct Report {
     pub data: Vec<(&'static str, Value)>,
     /// Text and LaTeX for a form that no canonical expression keeps, such as `2^3*5`. The text must parse back.
     pub written: Option<(String, String)>,
+    /// Replaces the `result_type` that the kind of value would give.
     pub result_type: Option<&'static str>,
     /// Whether sums are shown lowest power first.
     pub ascending: bool,
 }
 
 impl Report {
+    /// A report with nothing to say yet.
     pub fn new(value: impl Into<Value>) -> Self {
         Self {
             value: value.into(),
@@ -84,6 +89,7 @@ impl Report {
         }
     }
 
+    /// Adds an entry of `data`.
     pub fn with(mut self, key: &'static str, value: impl Into<Value>) -> Self {
         self.data.push((key, value.into()));
         self
@@ -91,6 +97,7 @@ impl Report {
 }
 
 impl Value {
+    /// A list of anything that converts to values.
     pub fn list<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Self {
         Value::List(items.into_iter().map(Into::into).collect())
     }
@@ -100,6 +107,7 @@ impl Value {
         Value::Set(items.into_iter().map(Into::into).collect())
     }
 
+    /// The value without any report around it.
     pub fn plain(self) -> Value {
         match self {
             Value::Report(report) => report.value.clone().plain(),
@@ -107,6 +115,7 @@ impl Value {
         }
     }
 
+    /// The kind of value, for a message: "a list".
     pub fn describe(&self) -> &'static str {
         match self {
             Value::Expr(expr) if expr.is_condition() => "a condition",
@@ -121,6 +130,7 @@ impl Value {
         }
     }
 
+    /// The complaint that this is not what is `wanted`.
     pub fn expected(&self, wanted: &str) -> Error {
         Error::bad_argument(format!("expected {wanted}, but got {}", self.describe()))
     }
@@ -134,6 +144,7 @@ impl Value {
         }
     }
 
+    /// A truth value or an open condition.
     pub fn condition(&self) -> Result<&Expr> {
         match self {
             Value::Expr(expr) if expr.is_condition() => Ok(expr),
@@ -151,6 +162,7 @@ impl Value {
         }
     }
 
+    /// The items of a list or a set.
     pub fn items(&self) -> Result<&[Value]> {
         match self {
             Value::List(items) | Value::Set(items) => Ok(items),
@@ -159,6 +171,7 @@ impl Value {
         }
     }
 
+    /// A flat list of numbers or formulas.
     pub fn scalars(&self) -> Result<Vec<Expr>> {
         self.items()?
             .iter()
@@ -281,6 +294,7 @@ impl Value {
         })
     }
 
+    /// Visits every expression inside.
     pub fn for_each_expr<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         axiom_core::budget::charge(1);
         match self {

@@ -75,7 +75,11 @@ pub const VERBS: &[Verb] = &[
         summary: "The variance of a sample, which divides by n - 1, or of a distribution",
         example: ("var([2, 4, 4, 4, 5, 5, 7, 9])", "32/7"),
         forms: &[
-            form!(|distribution: Law| distribution.0.variance()?),
+            form!(
+                |distribution: Law, #[keyword_only(ddof)] _moot: Option<Divisor>| distribution
+                    .0
+                    .variance()?
+            ),
             form!(
                 |call, values: Spread, #[keyword_only] ddof: Option<Divisor>| variance(
                     call,
@@ -90,7 +94,11 @@ pub const VERBS: &[Verb] = &[
         summary: "The root of var",
         example: ("std([1, 2, 3])", "1"),
         forms: &[
-            form!(|distribution: Law| sqrt(distribution.0.variance()?)),
+            form!(
+                |distribution: Law, #[keyword_only(ddof)] _moot: Option<Divisor>| sqrt(
+                    distribution.0.variance()?
+                )
+            ),
             form!(
                 |call, values: Spread, #[keyword_only] ddof: Option<Divisor>| sqrt(variance(
                     call,
@@ -123,7 +131,11 @@ pub const VERBS: &[Verb] = &[
         summary: "As pvariance, as in Giac, with a warning; or the variance of a distribution",
         example: ("variance(binomial(10, 1/2))", "5/2"),
         forms: &[
-            form!(|distribution: Law| distribution.0.variance()?),
+            form!(
+                |distribution: Law, #[keyword_only(ddof)] _moot: Option<Divisor>| distribution
+                    .0
+                    .variance()?
+            ),
             form!(
                 |call, values: Spread, #[keyword_only] ddof: Option<Divisor>| variance(
                     call,
@@ -138,7 +150,11 @@ pub const VERBS: &[Verb] = &[
         summary: "As pstdev, as in Giac, with a warning",
         example: ("stddev([1, 3])", "1"),
         forms: &[
-            form!(|distribution: Law| sqrt(distribution.0.variance()?)),
+            form!(
+                |distribution: Law, #[keyword_only(ddof)] _moot: Option<Divisor>| sqrt(
+                    distribution.0.variance()?
+                )
+            ),
             form!(
                 |call, values: Spread, #[keyword_only] ddof: Option<Divisor>| sqrt(variance(
                     call,

@@ -94,7 +94,8 @@ pub const VERBS: &[Verb] = &[
         names: &["ichinrem"],
         summary: "As chrem, from pairs",
         example: ("ichinrem([2, 3], [3, 5])", "[8, 15]"),
-        forms: &[form!(|pairs: Spread| {
+        forms: &[form!(|call, pairs: Spread| {
+            let pairs = pairs.not_empty(call)?;
             let congruences = pairs.0.iter().map(as_pair).collect::<Result<Vec<_>>>()?;
             Value::list(chinese_remainder(&congruences)?)
         })
