@@ -1,4 +1,4 @@
-"""Runs the commands in the README, the skill and the manual of the command line.
+"""Runs the commands in the README, the skill, the tutorial and the manual of the command line.
 
 A command is a line that starts with `axiom `, `$ axiom ` or `scripts/run ` in an `sh` or `console` block. It must exit
 with 0, or with N if it ends in `# exits N`. In a `console` block, the lines after it must be its output, in which a
@@ -12,7 +12,7 @@ import pytest
 
 from support import ROOT
 
-DOCUMENTS = ["README.md", "skills/axiom-math/SKILL.md", "docs/cli.md", "docs/plot.md"]
+DOCUMENTS = ["README.md", "skills/axiom-math/SKILL.md", "docs/cli.md", "docs/plot.md", "docs/tutorial.md"]
 NEEDS_A_PEER = re.compile(r"axiom (serve|notebook|bench|status|doctor|--transport)\b|axiom mcp.*notebook")
 
 

@@ -32,3 +32,7 @@ pub use axiom_verbs::names;
 pub use axiom_verify::{Method, Proof};
 pub use engine::{CancelToken, Engine};
 pub use error::{Error, ErrorKind, Result};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct EmbeddingPage;
