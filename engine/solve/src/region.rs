@@ -5,9 +5,11 @@ use axiom_algebra::{Domain, decide, exact, refine};
 use axiom_core::{Expr, Facts, Func, Kind, Number, budget, linear_coefficients, notes};
 use axiom_numeric::{Evaluator, Sampler, enclose};
 
+/// A value for each variable, as pairs of variable and value.
 pub type Point = Vec<(Expr, Expr)>;
 
-const SMALL: &[(i64, i64)] = &[
+/// Numerators and denominators, in the order in which they make the best counterexamples.
+const SMALL_FRACTIONS: &[(i64, i64)] = &[
     (1, 1),
     (2, 1),
     (0, 1),
@@ -31,26 +33,33 @@ const SMALL: &[(i64, i64)] = &[
 
 /// The values that the variables may take.
 pub struct Region {
+    /// The free variables, sorted.
     pub variables: Vec<Expr>,
     /// The domain of the claim, and the assumptions.
     pub conditions: Vec<Expr>,
 }
 
 impl Region {
+    /// The region within `domain` and the assumptions on which all `parts` are defined and real.
     pub fn new(parts: &[&Expr], domain: &Domain) -> Self {
         let mut domain = domain.clone();
-        parts.iter().for_each(|part| domain.add_all_of(part));
+        for part in parts {
+            domain.add_all_of(part);
+        }
         Self::within(parts, &domain)
     }
 
     /// The points at which every part is real only because an exponent that varies is whole there, as in `(-1)^a`.
     pub fn points_at_whole_exponents(&self, parts: &[&Expr], domain: &Domain) -> Vec<Point> {
         let mut domain = domain.clone();
-        parts.iter().for_each(|part| domain.add_all_of(part));
+        for part in parts {
+            domain.add_all_of(part);
+        }
         if domain.real.len() == domain.always_real.len() {
             return Vec::new();
         }
         domain.real = domain.always_real.clone();
+
         let is_real = |point: &Point| {
             parts.iter().all(|part| {
                 let at = point
@@ -61,12 +70,13 @@ impl Region {
                 at.is_some_and(|mut at| at.enclose(part).is_ok())
             })
         };
+
         let wider = Self::within(parts, &domain);
         let simple = [Expr::int(2), Expr::ratio(1, 2), Expr::int(-2), Expr::int(3)];
         let count = wider.variables.len().min(4) as u32;
         let grid = (0..simple.len().pow(count)).map(|code| {
             let value =
-                |place: u32| simple[code / simple.len().pow(place % count) % simple.len()].clone();
+                |axis: u32| simple[code / simple.len().pow(axis % count) % simple.len()].clone();
             wider
                 .variables
                 .iter()
@@ -78,6 +88,7 @@ impl Region {
             .collect()
     }
 
+    /// The region that `domain` and the assumptions describe, adding no condition for `parts`.
     fn within(parts: &[&Expr], domain: &Domain) -> Self {
         let is_real = |condition: &&Expr| condition.symbols().iter().all(Expr::is_real);
         let mut conditions: Vec<Expr> = domain
@@ -92,6 +103,7 @@ impl Region {
             .chain(&conditions)
             .flat_map(Expr::symbols)
             .collect();
+
         let assumptions = notes::assumptions();
         let is_relevant = |assumption: &Expr| {
             variables
@@ -102,6 +114,7 @@ impl Region {
             variables.extend(assumptions.iter().flat_map(Expr::symbols));
             conditions.extend(assumptions);
         }
+
         variables.sort();
         variables.dedup();
         Self {
@@ -124,7 +137,39 @@ impl Region {
     /// The points that belong, the simplest first. `subject` suggests where its behaviour may change.
     pub fn points(&self, subject: &Expr) -> impl Iterator<Item = Point> {
         let count = self.variables.len();
-        let mut values: Vec<Expr> = SMALL
+        let mut rows = self.small_grid();
+        for (axis, variable) in self.variables.iter().enumerate() {
+            for landmark in self.landmarks(subject, variable) {
+                let row = |other: usize| {
+                    if other == axis {
+                        landmark.clone()
+                    } else {
+                        Expr::int(1 + other as i64)
+                    }
+                };
+                rows.push((0..count).map(row).collect());
+            }
+        }
+
+        let listed = rows
+            .into_iter()
+            .map(|row| self.variables.iter().cloned().zip(row).collect::<Point>());
+        let scattered = Sampler::new(self.variables.clone())
+            .take(if count == 0 { 0 } else { 48 })
+            .map(|point| {
+                let own = point
+                    .into_iter()
+                    .filter(|(variable, _)| self.variables.contains(variable));
+                own.map(|(variable, value)| (variable, value.into()))
+                    .collect::<Point>()
+            });
+        listed.chain(scattered).filter(|point| self.admits(point))
+    }
+
+    /// Rows of small values, one for each variable, the simplest first.
+    fn small_grid(&self) -> Vec<Vec<Expr>> {
+        let count = self.variables.len();
+        let mut values: Vec<Expr> = SMALL_FRACTIONS
             .iter()
             .map(|&(top, bottom)| Expr::ratio(top, bottom))
             .collect();
@@ -140,6 +185,7 @@ impl Region {
                 ],
             );
         }
+
         let side = if count < 2 {
             values.len()
         } else {
@@ -148,40 +194,14 @@ impl Region {
         let mut grid: Vec<Vec<usize>> = (0..side.pow(count.min(6) as u32))
             .map(|code| {
                 (0..count)
-                    .map(|place| code / side.pow((place % 6) as u32) % side)
+                    .map(|axis| code / side.pow((axis % 6) as u32) % side)
                     .collect()
             })
             .collect();
         grid.sort_by_key(|indices| indices.iter().sum::<usize>());
-        let mut rows: Vec<Vec<Expr>> = grid
-            .iter()
+        grid.iter()
             .map(|indices| indices.iter().map(|&index| values[index].clone()).collect())
-            .collect();
-        for (place, variable) in self.variables.iter().enumerate() {
-            for landmark in self.landmarks(subject, variable) {
-                let row = |other: usize| {
-                    if other == place {
-                        landmark.clone()
-                    } else {
-                        Expr::int(1 + other as i64)
-                    }
-                };
-                rows.push((0..count).map(row).collect());
-            }
-        }
-        let listed = rows
-            .into_iter()
-            .map(|row| self.variables.iter().cloned().zip(row).collect::<Point>());
-        let scattered = Sampler::new(self.variables.clone())
-            .take(if count == 0 { 0 } else { 48 })
-            .map(|point| {
-                let own = point
-                    .into_iter()
-                    .filter(|(variable, _)| self.variables.contains(variable));
-                own.map(|(variable, value)| (variable, value.into()))
-                    .collect::<Point>()
-            });
-        listed.chain(scattered).filter(|point| self.admits(point))
+            .collect()
     }
 
     /// The real values in the region at which a condition in its one variable holds.
@@ -204,16 +224,19 @@ impl Region {
                 .map(|part| exact(part).subs(x, &free))
                 .chain(signs),
         );
+
         let solve = || notes::quietly(|| solve_real(&all, &free)).ok();
-        x.is_real()
-            .then(|| budget::attempt(budget::SOLVE_FOR_WITNESS, solve).ok()?)?
+        if !x.is_real() {
+            return None;
+        }
+        budget::attempt(budget::SOLVE_FOR_WITNESS, solve).ok()?
     }
 
     /// Points on and between the places where `subject` may change its formula, along each axis through `base`.
     /// `None` if those places could not be found.
     pub fn pieces(&self, subject: &Expr, base: &Point) -> Option<Vec<Point>> {
         let mut points = Vec::new();
-        for (place, (x, _)) in base
+        for (axis, (x, _)) in base
             .iter()
             .enumerate()
             .filter(|(_, (x, _))| x.is_real() && !x.is_integer())
@@ -223,61 +246,24 @@ impl Region {
                 .filter(|(other, _)| other != x)
                 .cloned()
                 .collect();
-            let mut edges = Vec::new();
-            for kink in kinks(subject)
-                .iter()
-                .map(|kink| kink.subs_all(&others))
-                .filter(|kink| kink.contains(x))
-            {
-                let zeros = |reach: Expr| {
-                    budget::attempt(budget::FIND_BREAKPOINTS, || {
-                        notes::quietly(|| real_zeros(&kink, x, &-&reach, &reach)).ok()
-                    })
-                    .ok()?
-                };
-                edges.extend(
-                    zeros(Expr::infinity())
-                        .or_else(|| zeros(10.into()))
-                        .or_else(|| zeros(1.into()))?,
-                );
-            }
-            let mut edges: Vec<(Number, Expr)> = edges
-                .into_iter()
-                .map(|edge| {
-                    Some((
-                        axiom_numeric::enclose(&edge, 256)
-                            .ok()?
-                            .re
-                            .middle()
-                            .to_rational()?
-                            .into(),
-                        edge,
-                    ))
-                })
-                .collect::<Option<_>>()?;
-            edges.sort();
             let ends: Vec<Expr> = [-Expr::infinity()]
                 .into_iter()
-                .chain(edges.into_iter().map(|(_, edge)| edge))
+                .chain(breakpoints(subject, x, &others)?)
                 .chain([Expr::infinity()])
                 .collect();
+
             let between = ends
                 .windows(2)
                 .filter_map(|pair| inside(&pair[0], &pair[1]));
-            for value in between
-                .chain(ends[1..ends.len() - 1].iter().cloned())
-                .take(400)
-            {
-                points.push(base.clone());
-                points.last_mut()?[place].1 = value;
+            let finite_ends = ends[1..ends.len() - 1].iter().cloned();
+            for value in between.chain(finite_ends).take(400) {
+                let mut point = base.clone();
+                point[axis].1 = value;
+                points.push(point);
             }
         }
-        Some(
-            points
-                .into_iter()
-                .filter(|point| self.admits(point))
-                .collect(),
-        )
+        points.retain(|point| self.admits(point));
+        Some(points)
     }
 
     /// The places where a linear part vanishes, points around and between them, and points far out at every scale.
@@ -316,6 +302,7 @@ impl Region {
                 )
             });
         }
+
         marks.sort();
         marks.dedup();
         marks.truncate(24);
@@ -326,6 +313,7 @@ impl Region {
             .iter()
             .map(Expr::from)
             .flat_map(|mark| [mark.clone(), &mark + 1, &mark - 1, -mark]);
+
         let far = [2, 3, 6, 12, -3, -9].map(|power| axiom_core::pow(10, power));
         let angles = subject
             .calls(Func::is_trigonometric)
@@ -341,6 +329,35 @@ impl Region {
     }
 }
 
+/// The values of `x` at which `subject` may change its formula, in increasing order, with the
+/// other variables fixed. Where the whole line is too much, only those near zero are found.
+fn breakpoints(subject: &Expr, x: &Expr, others: &Point) -> Option<Vec<Expr>> {
+    let mut found = Vec::new();
+    for equation in breakpoint_equations(subject) {
+        let equation = equation.subs_all(others);
+        if !equation.contains(x) {
+            continue;
+        }
+        let zeros_within = |radius: Expr| {
+            let search = || notes::quietly(|| real_zeros(&equation, x, &-&radius, &radius)).ok();
+            budget::attempt(budget::FIND_BREAKPOINTS, search).ok()?
+        };
+        let zeros = zeros_within(Expr::infinity())
+            .or_else(|| zeros_within(10.into()))
+            .or_else(|| zeros_within(1.into()))?;
+        found.extend(zeros);
+    }
+
+    let mut ordered: Vec<(Number, Expr)> = Vec::new();
+    for zero in found {
+        let middle = enclose(&zero, 256).ok()?.re.middle().to_rational()?;
+        ordered.push((middle.into(), zero));
+    }
+    ordered.sort();
+    Some(ordered.into_iter().map(|(_, zero)| zero).collect())
+}
+
+/// A point strictly between two values, if `low < high` is proved.
 fn inside(low: &Expr, high: &Expr) -> Option<Expr> {
     (axiom_algebra::compare(low, high)?.is_lt()).then(|| point_between(low, high))
 }
@@ -365,15 +382,14 @@ pub fn members(set: &RealSet, x: &Expr) -> Option<Vec<Expr>> {
                 .filter(|(has, _)| *has)
                 .map(|(_, end)| end);
             let mut inner: Vec<Expr> = inside(&low, &high).into_iter().chain(ends).collect();
+
             if x.is_integer() {
-                let anchor = if low.is_infinite() {
-                    if high.is_infinite() {
-                        Expr::zero()
-                    } else {
-                        high
-                    }
-                } else {
+                let anchor = if !low.is_infinite() {
                     low
+                } else if !high.is_infinite() {
+                    high
+                } else {
+                    Expr::zero()
                 };
                 let Ok(floor) = axiom_algebra::checked_call(Func::Floor, &[anchor]) else {
                     return Some(found);
@@ -383,6 +399,7 @@ pub fn members(set: &RealSet, x: &Expr) -> Option<Vec<Expr>> {
                     set.index.is_some() || decide(&span.condition(value)) != Some(false)
                 });
             }
+
             is_empty &= x.is_integer() && inner.is_empty();
             found.extend(inner);
         }
@@ -392,39 +409,46 @@ pub fn members(set: &RealSet, x: &Expr) -> Option<Vec<Expr>> {
 }
 
 /// Expressions whose zeros are where `subject` may jump, bend or change its branch.
-fn kinks(subject: &Expr) -> Vec<Expr> {
+fn breakpoint_equations(subject: &Expr) -> Vec<Expr> {
     use Func::*;
-    let mut kinks = Vec::new();
+    let mut breakpoint_equations = Vec::new();
     subject.walk(&mut |part| match (part.as_power(), part.as_call()) {
         _ if part.is_constant() => {}
         (Some((base, exponent)), _)
             if !(base.is_positive() || exponent.is_integer() && exponent.is_positive()) =>
         {
-            kinks.push(base.clone())
+            breakpoint_equations.push(base.clone())
         }
         (_, Some((Abs | Sign | Heaviside | Ln | Surd | Acot | Atan2 | Arg, [u, ..])))
             if !u.is_positive() =>
         {
-            kinks.push(u.clone())
+            breakpoint_equations.push(u.clone())
         }
-        (_, Some((Asin | Acos | Acosh | Atanh | Asec | Acsc, [u]))) => kinks.extend([u - 1, u + 1]),
-        (_, Some((Tan | Sec, [u]))) => kinks.push(axiom_core::cos(u)),
-        (_, Some((Cot | Csc, [u]))) => kinks.push(axiom_core::sin(u)),
-        (_, Some((Floor | Ceil, [u]))) => kinks.push(axiom_core::sin(Expr::pi() * u)),
-        (_, Some((Mod, [u, v]))) => kinks.push(axiom_core::sin(Expr::pi() * u / v)),
-        (_, Some((Min | Max | Equal | NotEqual | Less | LessOrEqual, parts))) => kinks.extend(
-            parts
-                .iter()
-                .enumerate()
-                .flat_map(|(index, a)| parts[..index].iter().map(move |b| a - b)),
-        ),
+        (_, Some((Asin | Acos | Acosh | Atanh | Asec | Acsc, [u]))) => {
+            breakpoint_equations.extend([u - 1, u + 1])
+        }
+        (_, Some((Tan | Sec, [u]))) => breakpoint_equations.push(axiom_core::cos(u)),
+        (_, Some((Cot | Csc, [u]))) => breakpoint_equations.push(axiom_core::sin(u)),
+        (_, Some((Floor | Ceil, [u]))) => {
+            breakpoint_equations.push(axiom_core::sin(Expr::pi() * u))
+        }
+        (_, Some((Mod, [u, v]))) => breakpoint_equations.push(axiom_core::sin(Expr::pi() * u / v)),
+        (_, Some((Min | Max | Equal | NotEqual | Less | LessOrEqual, parts))) => {
+            breakpoint_equations.extend(
+                parts
+                    .iter()
+                    .enumerate()
+                    .flat_map(|(index, a)| parts[..index].iter().map(move |b| a - b)),
+            )
+        }
         _ => {}
     });
-    kinks.sort();
-    kinks.dedup();
-    kinks
+    breakpoint_equations.sort();
+    breakpoint_equations.dedup();
+    breakpoint_equations
 }
 
+/// Whether a value is proved to be of the kind that a variable with these facts may take.
 fn has_facts(value: &Expr, facts: Facts) -> bool {
     match value.as_number() {
         Some(_) => value.facts().implies(facts),
@@ -454,6 +478,7 @@ pub fn holds_at(condition: &Expr, point: &Point) -> Option<bool> {
     .ok()?
 }
 
+/// The exact value at a point, or `None` if it is undefined there or costs too much.
 pub fn value_at(expr: &Expr, point: &Point) -> Option<Expr> {
     budget::attempt(budget::EVALUATE_AT_A_POINT, || {
         refine(&exact(expr).subs_all(point)).ok()
@@ -461,6 +486,7 @@ pub fn value_at(expr: &Expr, point: &Point) -> Option<Expr> {
     .ok()?
 }
 
+/// Whether an expression calls a function with no definition, such as `f(x)`.
 pub fn has_unknown_function(expr: &Expr) -> bool {
     expr.any(&|part| matches!(part.kind(), Kind::Unknown(..)))
 }
@@ -474,44 +500,47 @@ pub enum Sample {
     Agrees,
     /// It is proved not to be zero.
     Differs,
+    /// Neither could be shown.
     Unclear,
 }
 
 /// Encloses a difference at a point, to about 150 digits.
-pub fn sample(gap: &Expr, point: &Point) -> Sample {
+pub fn sample(difference: &Expr, point: &Point) -> Sample {
     let mut scale = 0;
-    gap.walk(&mut |part| {
+    difference.walk(&mut |part| {
         scale = scale.max(
             part.as_number()
                 .map_or(0, |number| number.bits().min(20_000) as u32),
         )
     });
+
     let by_intervals = || {
         let value = evaluator_at(point, SAMPLE_BITS + 4 * scale)?
-            .enclose(gap)
+            .enclose(difference)
             .ok()?;
         let is_narrow = value
             .width()
             .get_exp()
             .is_none_or(|exponent| exponent < -(SAMPLE_BITS as i32) / 2);
-        match value.contains_zero() {
-            true => (value.is_finite() && is_narrow).then_some(Sample::Agrees),
-            false => Some(Sample::Differs),
+        if !value.contains_zero() {
+            return Some(Sample::Differs);
         }
+        (value.is_finite() && is_narrow).then_some(Sample::Agrees)
     };
+
     let exactly = || {
-        let value = value_at(gap, point)?;
+        let value = value_at(difference, point)?;
         let differs = value.is_nonzero()
             || enclose(&value, SAMPLE_BITS).is_ok_and(|value| !value.contains_zero());
-        (value.is_zero() || differs).then_some(if differs {
-            Sample::Differs
-        } else {
-            Sample::Agrees
-        })
+        if differs {
+            return Some(Sample::Differs);
+        }
+        value.is_zero().then_some(Sample::Agrees)
     };
+
     // A term such as exp(-10^12) is below every enclosure, but its structure shows that it is not zero.
     let outcome = || {
-        if gap.is_nonzero() {
+        if difference.is_nonzero() {
             Some(Sample::Differs)
         } else {
             by_intervals().or_else(exactly)
@@ -524,7 +553,7 @@ pub fn sample(gap: &Expr, point: &Point) -> Sample {
 }
 
 /// The same expression in variables that carry the signs which the domain forces on them.
-pub fn narrowed(gap: &Expr, region: &Region) -> Expr {
+pub fn narrowed(difference: &Expr, region: &Region) -> Expr {
     let mut pairs = Vec::new();
     for variable in &region.variables {
         let mut facts = variable.facts();
@@ -544,11 +573,11 @@ pub fn narrowed(gap: &Expr, region: &Region) -> Expr {
         }
         pairs.push((variable.clone(), Expr::dummy("narrowed", facts)));
     }
+
     notes::quietly(|| {
-        region
-            .conditions
-            .iter()
-            .for_each(|condition| notes::assume(condition.subs_all(&pairs)));
-        refine(&gap.subs_all(&pairs)).unwrap_or_else(|_| gap.clone())
+        for condition in &region.conditions {
+            notes::assume(condition.subs_all(&pairs));
+        }
+        refine(&difference.subs_all(&pairs)).unwrap_or_else(|_| difference.clone())
     })
 }

@@ -25,6 +25,7 @@ impl Judge<'_, '_> {
         self.evaluator.allows_unknown_functions =
             node.arguments_of("satisfies").is_none() && self.evaluator.is_differential(node);
         self.declare_bounds(node)?;
+
         if self.needs_integers(node) {
             return self.search_integers(node).ok_or_else(|| {
                 Error::unsolved(
@@ -40,13 +41,14 @@ impl Judge<'_, '_> {
         }
     }
 
+    /// Judges a claim by the method that suits its shape.
     pub(crate) fn claim(&mut self, node: &Node) -> Result<Verdict> {
         match &node.syntax {
             _ if let Some([values, equations]) = node.arguments_of("satisfies") => {
                 self.satisfies(values, equations)
             }
             _ if let Some([left, right]) = node.arguments_of("Eq") => {
-                self.link(left, Comparison::Equal, right)
+                self.judge_comparison(left, Comparison::Equal, right)
             }
             _ if let Some(congruence) = Congruence::of(node).filter(|_| {
                 node.as_equation()
@@ -65,7 +67,7 @@ impl Judge<'_, '_> {
                     && !later.is_empty()
                     && verb_of(first).is_some_and(|(verb, _)| verb == "solve") =>
             {
-                self.link(
+                self.judge_comparison(
                     first,
                     Comparison::Equal,
                     &Node::new(
@@ -79,7 +81,7 @@ impl Judge<'_, '_> {
                     && let Some((solved, first)) = solved_part(&parts[0]) =>
             {
                 let whole = Syntax::Call(name.clone(), [&[first], &parts[1..]].concat());
-                self.link(solved, Comparison::Equal, &Node::new(whole, node.span))
+                self.judge_comparison(solved, Comparison::Equal, &Node::new(whole, node.span))
             }
             Syntax::Compare(first, rest) => self.chain(first, rest),
             Syntax::List(parts) if parts.len() == 1 => self.claim(&parts[0]),
@@ -102,6 +104,7 @@ impl Judge<'_, '_> {
         }
     }
 
+    /// Judges `a = b <= c` one comparison at a time.
     fn chain(&mut self, first: &Node, rest: &[(Comparison, Node)]) -> Result<Verdict> {
         let lefts = std::iter::once(first).chain(rest.iter().map(|(_, side)| side));
         Verdict::all(
@@ -109,7 +112,7 @@ impl Judge<'_, '_> {
                 .zip(rest)
                 .enumerate()
                 .map(|(index, (left, (comparison, right)))| {
-                    let verdict = self.link(left, *comparison, right)?;
+                    let verdict = self.judge_comparison(left, *comparison, right)?;
                     Ok(if rest.len() > 1 {
                         verdict.in_step(index + 1, format_args!("{left} {comparison} {right}"))
                     } else {
@@ -119,12 +122,19 @@ impl Judge<'_, '_> {
         )
     }
 
-    fn link(&mut self, left: &Node, comparison: Comparison, right: &Node) -> Result<Verdict> {
+    /// Judges a single comparison.
+    fn judge_comparison(
+        &mut self,
+        left: &Node,
+        comparison: Comparison,
+        right: &Node,
+    ) -> Result<Verdict> {
         if comparison == Comparison::Equal
             && let Some(verdict) = self.computed(left, right)?
         {
             return Ok(verdict);
         }
+
         let right = &without_remainder(right);
         let sides = self
             .evaluator
@@ -135,12 +145,13 @@ impl Judge<'_, '_> {
                     && comparison != Comparison::NotEqual
                     && [left, right]
                         .iter()
-                        .any(|side| is_process(side) && error.span == Some(side.span)) =>
+                        .any(|side| may_not_exist(side) && error.span == Some(side.span)) =>
             {
                 return Ok(Verdict::refuted(format!("there is no such value: {error}")));
             }
             other => other?,
         };
+
         let is_conditional = self.add_conditions(&mut domain);
         let verdict = match comparison {
             Comparison::Equal => self.equal_values(&a, &b, &domain),
@@ -161,9 +172,11 @@ impl Judge<'_, '_> {
             _ => comparable(&a, &b)
                 .and_then(|(a, b)| self.always(&Expr::compare(&a, comparison, &b), &domain)),
         }?;
+
         if !verdict.holds && is_conditional && !verdict.counterexample.is_empty() {
             return Err(Error::unsolved(
-                "the sides differ, but the computed one holds only under conditions that could not be checked",
+                "the sides differ, but the computed one holds only under conditions that \
+                 could not be checked",
             ));
         }
         let is_result = verb_of(left).is_some() || a.symbols().is_empty();
@@ -190,6 +203,7 @@ impl Judge<'_, '_> {
         is_unreadable
     }
 
+    /// Judges the equality of any two values: sets by members, lists entry by entry.
     pub(crate) fn equal_values(
         &mut self,
         left: &Value,
@@ -225,11 +239,11 @@ impl Judge<'_, '_> {
                 }))
             }
             (Value::Expr(a), Value::Expr(b)) if a.is_condition() && b.is_condition() => {
-                let both = |a: &Expr, b: &Expr| {
+                let implies = |a: &Expr, b: &Expr| {
                     axiom_core::call(Func::Or, [axiom_core::not(a), b.clone()])
                 };
                 self.always(
-                    &formula("p and q", &[("p", &both(a, b)), ("q", &both(b, a))]),
+                    &formula("p and q", &[("p", &implies(a, b)), ("q", &implies(b, a))]),
                     &Domain::default(),
                 )
             }
@@ -243,6 +257,7 @@ impl Judge<'_, '_> {
     }
 }
 
+/// Whether `mod` appears nowhere in the node.
 fn has_no_remainder(node: &Node) -> bool {
     let mut is_plain = true;
     node.walk(&mut |part| is_plain &= part.arguments_of("mod").is_none());
@@ -250,7 +265,7 @@ fn has_no_remainder(node: &Node) -> bool {
 }
 
 /// A limit, a sum or an integral may fail to exist, and then any value claimed for it is wrong.
-fn is_process(node: &Node) -> bool {
+fn may_not_exist(node: &Node) -> bool {
     verb_of(node).is_some_and(|(verb, _)| {
         matches!(
             verb,

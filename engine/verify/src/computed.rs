@@ -30,6 +30,7 @@ fn integral_in(node: &Node) -> Option<(&Node, Option<&str>)> {
 }
 
 impl Judge<'_, '_> {
+    /// Judges a claim about the result of `integrate`, `solve`, `desolve` or the like.
     /// `None` if the claim is an ordinary equality.
     pub(crate) fn computed(&mut self, left: &Node, right: &Node) -> Result<Option<Verdict>> {
         if let Some((integrand, variable)) = integral_in(left).or(integral_in(right)) {
@@ -39,14 +40,16 @@ impl Judge<'_, '_> {
                 .0
                 .symbols();
             let x = self.evaluator.symbol(variable.unwrap_or("x"));
-            if let Some(other) = if variable.is_some() || symbols.contains(&x) {
+            let variable = if variable.is_some() || symbols.contains(&x) {
                 Some(x)
             } else {
                 symbols.first().cloned()
-            } {
-                return self.antiderivative(left, right, &other).map(Some);
+            };
+            if let Some(x) = variable {
+                return self.antiderivative(left, right, &x).map(Some);
             }
         }
+
         for (call, claimed) in [(left, right), (right, left)] {
             match verb_of(call) {
                 Some(("solve" | "csolve" | "isolve" | "zeros", _)) => {
@@ -73,6 +76,7 @@ impl Judge<'_, '_> {
         Ok(None)
     }
 
+    /// Adds the right value to a refutation, unless it is too long to show.
     pub(crate) fn with_correct(&self, mut verdict: Verdict, value: &Value) -> Verdict {
         let text = Renderer::new(self.evaluator.options)
             .text(value)
@@ -103,6 +107,7 @@ impl Judge<'_, '_> {
         let verdict = self
             .equal(&slopes[0], &slopes[1], &domain)?
             .within("with both sides differentiated");
+
         let integral = [left, right]
             .into_iter()
             .find(|side| indefinite(side).is_some())
@@ -113,11 +118,13 @@ impl Judge<'_, '_> {
             })
             .ok()?
         });
-        Ok(found
-            .iter()
-            .fold(verdict, |verdict, found| self.with_correct(verdict, found)))
+        Ok(match found {
+            Some(found) => self.with_correct(verdict, &found),
+            None => verdict,
+        })
     }
 
+    /// Compares the claimed solutions with those that the solver finds.
     fn solution_set(&mut self, call: &Node, claimed: &Node) -> Result<Verdict> {
         let claimed = self.evaluator.value(claimed)?;
         let mut has_complex = false;
@@ -129,6 +136,7 @@ impl Judge<'_, '_> {
             ))?,
             _ => self.evaluator.value(call)?,
         };
+
         let verdict = match found.items() {
             Ok(members) => {
                 let is_tuple = members.first().is_some_and(|member| member.items().is_ok())
@@ -155,17 +163,20 @@ impl Judge<'_, '_> {
         Ok(self.with_correct(verdict, &found))
     }
 
+    /// Compares two sets, and names a member that only one of them has.
     pub(crate) fn equal_sets(&mut self, found: &[Value], claimed: &[Value]) -> Result<Verdict> {
         let is_periodic = crate::current_notes()
             .conditions
             .iter()
             .any(|condition| condition.ends_with("in Z"));
-        let (found, claimed) = match is_periodic {
-            true => within_one_period(found, claimed).ok_or_else(|| {
+        let (found, claimed) = if is_periodic {
+            within_one_period(found, claimed).ok_or_else(|| {
                 Error::unsolved("these families of solutions could not be compared")
-            })?,
-            false => (found.to_vec(), claimed.to_vec()),
+            })?
+        } else {
+            (found.to_vec(), claimed.to_vec())
         };
+
         let renderer = Renderer::new(self.evaluator.options);
         for (members, others, fault) in [
             (&claimed, &found, "does not belong"),
@@ -193,26 +204,7 @@ impl Judge<'_, '_> {
         rest: &[Node],
         claimed: &Node,
     ) -> Result<Verdict> {
-        let mut unknowns: Vec<(String, usize)> = Vec::new();
-        let mut note =
-            |name: &str, order: usize| match unknowns.iter_mut().find(|(known, _)| known == name) {
-                Some((_, highest)) => *highest = order.max(*highest),
-                None => unknowns.push((name.to_owned(), order)),
-            };
-        equations.walk(&mut |node| match (&node.syntax, verb_of(node)) {
-            _ if let Some(name) = node.head()
-                && name.ends_with('\'') =>
-            {
-                note(name.trim_end_matches('\''), name.matches('\'').count())
-            }
-            (_, Some(("diff", [function, by @ ..]))) if let Some(name) = function.head() => note(
-                name,
-                by.last()
-                    .and_then(|count| count.to_string().parse().ok())
-                    .unwrap_or(by.len()),
-            ),
-            _ => {}
-        });
+        let unknowns = unknown_functions(equations);
         let value = self.evaluator.value(claimed)?;
         let formulas = value
             .scalars()
@@ -223,6 +215,7 @@ impl Judge<'_, '_> {
                 unknowns.len()
             )));
         }
+
         let is_variable = |name: &&str| unknowns.iter().all(|(unknown, _)| unknown != name);
         let variable = rest.iter().filter_map(Node::name).find(is_variable);
         let conditions: Vec<Node> = parts(equations)
@@ -244,11 +237,14 @@ impl Judge<'_, '_> {
             variable,
             &Node::new(Syntax::List(conditions.clone()), equations.span),
         )?;
+
         let freedom = (unknowns.iter().map(|(_, order)| order).sum::<usize>() + unknowns.len())
             .saturating_sub(conditions.len());
         if !verdict.holds || freedom == 0 {
             return Ok(verdict);
         }
+
+        // The constants are independent if the Jacobian of the state in them has enough rank.
         let constants: Vec<Expr> = value
             .symbols()
             .into_iter()
@@ -273,12 +269,13 @@ impl Judge<'_, '_> {
                 .scalar()?
                 .as_i64()
         };
-        match rank.is_some_and(|rank| rank >= freedom as i64) {
-            true => Ok(verdict),
-            false => Ok(Verdict::refuted(format!(
-                "this solves the equation, but the general solution has {freedom} independent constants; to check one solution, write y = … satisfies …"
-            ))),
+        if rank.is_some_and(|rank| rank >= freedom as i64) {
+            return Ok(verdict);
         }
+        Ok(Verdict::refuted(format!(
+            "this solves the equation, but the general solution has {freedom} independent \
+             constants; to check one solution, write y = … satisfies …"
+        )))
     }
 }
 
@@ -307,6 +304,7 @@ fn claimed_members(claimed: &Value) -> Vec<Value> {
     }
 }
 
+/// The members of two periodic families that lie in one common period.
 fn within_one_period(found: &[Value], claimed: &[Value]) -> Option<(Vec<Value>, Vec<Value>)> {
     let [found, claimed] = [found, claimed].map(|members| Value::from(members.to_vec()).scalars());
     let lists = axiom_solve::families::within_one_period(&found.ok()?, &claimed.ok()?)?;
@@ -315,4 +313,29 @@ fn within_one_period(found: &[Value], claimed: &[Value]) -> Option<(Vec<Value>, 
             .map(|members| members.into_iter().map(Value::from).collect())
             .into(),
     )
+}
+
+/// The functions that are differentiated in the equations, each with its highest order.
+fn unknown_functions(equations: &Node) -> Vec<(String, usize)> {
+    let mut unknowns: Vec<(String, usize)> = Vec::new();
+    let mut note =
+        |name: &str, order: usize| match unknowns.iter_mut().find(|(known, _)| known == name) {
+            Some((_, highest)) => *highest = order.max(*highest),
+            None => unknowns.push((name.to_owned(), order)),
+        };
+    equations.walk(&mut |node| match (&node.syntax, verb_of(node)) {
+        _ if let Some(name) = node.head()
+            && name.ends_with('\'') =>
+        {
+            note(name.trim_end_matches('\''), name.matches('\'').count())
+        }
+        (_, Some(("diff", [function, by @ ..]))) if let Some(name) = function.head() => note(
+            name,
+            by.last()
+                .and_then(|count| count.to_string().parse().ok())
+                .unwrap_or(by.len()),
+        ),
+        _ => {}
+    });
+    unknowns
 }

@@ -12,13 +12,15 @@ use crate::{Judge, Verdict};
 use axiom_eval::Value;
 use axiom_solve::region::{Point, Region, holds_at, members};
 
+/// One line of a derivation: what it states, and where that is defined.
 struct Line {
     condition: Expr,
     domain: Domain,
 }
 
 impl Line {
-    fn whole(&self) -> Expr {
+    /// The statement together with the conditions under which it is defined.
+    fn with_domain(&self) -> Expr {
         call(
             Func::And,
             self.domain
@@ -35,7 +37,8 @@ impl Line {
             .any(&|part| !part.is_condition() && !part.is_constant() && part.as_symbol().is_none())
     }
 
-    fn gap(&self) -> Option<Expr> {
+    /// The left side minus the right side, if the line is an equation.
+    fn difference(&self) -> Option<Expr> {
         let (Func::Equal, [left, right]) = self.condition.as_call()? else {
             return None;
         };
@@ -44,6 +47,7 @@ impl Line {
 }
 
 impl Judge<'_, '_> {
+    /// Judges two or more lines, and names the first step that fails.
     pub(crate) fn derivation(&mut self, nodes: &[Node]) -> Result<Verdict> {
         let opening = self.whole_claim(&nodes[0]);
         let lines = nodes
@@ -62,40 +66,47 @@ impl Judge<'_, '_> {
                     .map(|(index, node)| Ok(self.whole_claim(node)?.in_step(index + 1, node))),
             );
         };
+
         let describe = |index: usize| format!("from {} to {}", nodes[index], nodes[index + 1]);
         let steps = Verdict::all(lines.windows(2).enumerate().map(|(index, pair)| {
             Ok(self
                 .implies(&pair[0], &pair[1], "is lost")?
                 .in_step(index + 1, describe(index)))
         }))?;
+
         let (first, last) = (&lines[0], &lines[lines.len() - 1]);
         let variables = first.condition.symbols().len();
         if !steps.holds
             && variables > 1
-            && first.gap().is_some()
+            && first.difference().is_some()
             && lines.len() > 2
             && last.is_solved()
         {
             return Err(Error::new(
                 Code::Ambiguous,
-                "these lines may be a derivation, in which a step fails, or a system and its solution",
+                "these lines may be a derivation, in which a step fails, or a system and \
+                its solution",
             )
             .with_hint("put a system on the first line, with commas between its equations"));
         }
         if !steps.holds || variables != 1 || !last.is_solved() {
             return Ok(steps);
         }
+
+        // The last line names the solutions, so each must also solve the first.
         const EXTRA: &str = "is gained, and does not satisfy the first line";
         let back = self.implies(last, first, EXTRA)?;
         if back.holds {
             return Ok(Verdict {
                 explanation: format!(
-                    "no step loses a solution, and the last line has exactly those of the first ({} steps)",
+                    "no step loses a solution, and the last line has exactly those of the \
+                     first ({} steps)",
                     lines.len() - 1
                 ),
                 ..steps
             });
         }
+
         let gains = |index: &usize| {
             self.implies(&lines[index + 1], first, EXTRA)
                 .is_ok_and(|verdict| !verdict.holds)
@@ -115,10 +126,11 @@ impl Judge<'_, '_> {
             .iter()
             .map(|part| part.condition().cloned())
             .collect::<Result<Vec<_>>>()?;
-        let are_alternatives = value.symbols().len() == 1
-            && parts
-                .iter()
-                .all(|part| matches!(part.as_call(), Some((Func::Equal, [name, _])) if name.as_symbol().is_some()));
+        let is_assignment = |part: &Expr| match part.as_call() {
+            Some((Func::Equal, [name, _])) => name.as_symbol().is_some(),
+            _ => false,
+        };
+        let are_alternatives = value.symbols().len() == 1 && parts.iter().all(is_assignment);
         Ok(Line {
             condition: call(
                 if are_alternatives {
@@ -139,7 +151,7 @@ impl Judge<'_, '_> {
             variables: region.variables.clone(),
             ..Region::new(&[&from.condition], &from.domain)
         };
-        let breaks = |point: &Point| {
+        let is_counterexample = |point: &Point| {
             let fails = to
                 .domain
                 .conditions()
@@ -154,6 +166,8 @@ impl Judge<'_, '_> {
             )
         };
         let undecided = || Error::unsolved("a step was neither proved nor refuted");
+
+        // In one variable, solve the earlier line and test its solutions.
         if let [x] = &region.variables[..] {
             let solutions = own.solve(&from.condition, x).ok_or_else(undecided)?;
             let points = members(&solutions, x)
@@ -161,20 +175,22 @@ impl Judge<'_, '_> {
                 .into_iter()
                 .map(|value| vec![(x.clone(), value)])
                 .collect::<Vec<_>>();
-            if let Some(point) = points.iter().find(|point| breaks(point)) {
+            if let Some(point) = points.iter().find(|point| is_counterexample(point)) {
                 return refuted(point.clone());
             }
             if solutions.index.is_none() && solutions.points().is_some() {
-                let all_hold = points
-                    .iter()
-                    .all(|point| !own.admits(point) || holds_at(&to.whole(), point) == Some(true));
-                return all_hold
-                    .then(|| Verdict::proved("every solution is kept"))
-                    .ok_or_else(undecided);
+                let all_hold = points.iter().all(|point| {
+                    !own.admits(point) || holds_at(&to.with_domain(), point) == Some(true)
+                });
+                if !all_hold {
+                    return Err(undecided());
+                }
+                return Ok(Verdict::proved("every solution is kept"));
             }
+
             let lost = own
                 .solve(
-                    &call(Func::And, [from.condition.clone(), not(&to.whole())]),
+                    &call(Func::And, [from.condition.clone(), not(&to.with_domain())]),
                     x,
                 )
                 .ok_or_else(undecided)?;
@@ -184,10 +200,15 @@ impl Judge<'_, '_> {
             return lost
                 .into_iter()
                 .map(|value| vec![(x.clone(), value)])
-                .find(breaks)
+                .find(is_counterexample)
                 .map_or_else(|| Err(undecided()), refuted);
         }
-        if let Some(top) = from.gap().map(|gap| numerator_denominator(&gap).0) {
+
+        // In several, eliminate a variable in which the earlier equation is linear.
+        if let Some(top) = from
+            .difference()
+            .map(|difference| numerator_denominator(&difference).0)
+        {
             let isolate = |x: &Expr| {
                 linear_coefficients(&top, x)
                     .map(|(constant, slope)| (slope.size(), x.clone(), -constant / slope))
@@ -198,23 +219,26 @@ impl Judge<'_, '_> {
                 let verdict = self.always(&to.condition.subs(&x, &value), &domain)?;
                 return Ok(verdict.within(format_args!("with {x} = {value} from the earlier line")));
             }
-            let keeps = |gap: Expr| {
-                numerator_denominator(&(numerator_denominator(&gap).0 / &top))
+            let keeps = |difference: Expr| {
+                numerator_denominator(&(numerator_denominator(&difference).0 / &top))
                     .1
                     .is_constant()
             };
-            if to.gap().is_some_and(keeps) {
+            if to.difference().is_some_and(keeps) {
                 return Ok(Verdict::proved(
                     "the later equation is a multiple of the earlier one",
                 ));
             }
         }
-        if let Some(point) = own.points(&to.condition).find(breaks) {
+
+        if let Some(point) = own.points(&to.condition).find(is_counterexample) {
             return refuted(point);
         }
+
+        // As a last resort, solve the earlier line as a system.
         let found = self.evaluator.call_verb(
             "solve",
-            vec![from.whole().into(), region.variables.clone().into()],
+            vec![from.with_domain().into(), region.variables.clone().into()],
         )?;
         let points = found
             .items()

@@ -9,43 +9,48 @@ use axiom_solve::region::{
     Point, Region, Sample, evaluator_at, has_unknown_function, narrowed, sample, value_at,
 };
 
+/// The fewest points at which the sides must agree for a sampled verdict.
 const LEAST_SAMPLES: usize = 8;
 
 impl Judge<'_, '_> {
+    /// Judges `left = right` on a domain: by a proof if there is one, else by sampling.
     pub(crate) fn equal(&mut self, left: &Expr, right: &Expr, domain: &Domain) -> Result<Verdict> {
         let (left, right) = (&exact(left), &exact(right));
         if left.has_infinity() || right.has_infinity() {
-            return infinite(left, right);
+            return equal_infinities(left, right);
         }
-        let gap = left - right;
+
+        let difference = left - right;
         let region = Region::new(&[left, right], domain);
-        if region.variables.is_empty() && gap.is_constant() {
+        if region.variables.is_empty() && difference.is_constant() {
             return self.equal_numbers(left, right);
         }
-        if has_unknown_function(&gap) {
-            return match is_zero(&gap) {
+        if has_unknown_function(&difference) {
+            return match is_zero(&difference) {
                 Some(true) => Ok(Verdict::proved("the difference reduces to 0")),
                 Some(false) => Ok(Verdict::refuted(format!(
                     "the sides differ by {}",
-                    brief(&gap)
+                    brief(&difference)
                 ))),
                 None => Err(Error::unsolved(
                     "the identity was neither proved nor refuted",
                 )),
             };
         }
-        let mut points = region.points(&gap).peekable();
+
+        let mut points = region.points(&difference).peekable();
         if points.peek().is_none() {
             return Err(Error::unsolved(
                 "no point was found at which both sides are defined and real",
             ));
         }
-        if self.method != Method::Numeric && is_zero(&gap) == Some(true) {
+        if self.method != Method::Numeric && is_zero(&difference) == Some(true) {
             return Ok(Verdict::proved(
                 "the difference reduces to 0 wherever both sides are defined",
             ));
         }
-        let differs = |point: &Point| matches!(sample(&gap, point), Sample::Differs);
+
+        let differs = |point: &Point| matches!(sample(&difference, point), Sample::Differs);
         if let Some(point) = region
             .points_at_whole_exponents(&[left, right], domain)
             .into_iter()
@@ -53,6 +58,8 @@ impl Judge<'_, '_> {
         {
             return Ok(counterexample(left, right, &point));
         }
+
+        // Look for a counterexample. In a real claim, a point with a complex side is none.
         let base = points.peek().cloned().unwrap_or_default();
         let is_real = region.variables.iter().all(Expr::is_real)
             && !left.contains(&Expr::i())
@@ -64,7 +71,7 @@ impl Judge<'_, '_> {
                     .and_then(|mut at| at.enclose(side).ok())
                     .is_some_and(|value| !value.im.contains_zero())
             };
-            match sample(&gap, &point) {
+            match sample(&difference, &point) {
                 Sample::Agrees => agreed += 1,
                 Sample::Differs if !(is_real && (is_complex(left) || is_complex(right))) => {
                     return Some(counterexample(left, right, &point));
@@ -76,23 +83,29 @@ impl Judge<'_, '_> {
         if let Some(refutation) = points.find_map(&mut test) {
             return Ok(refutation);
         }
+
+        // None was found, so the costlier proofs are worth trying.
         if let [n] = &region.variables[..]
             && let Some(proof) =
                 crate::inequality::by_residues(&axiom_core::call(Func::Equal, [left, right]), n)
         {
             return Ok(proof);
         }
-        if self.method != Method::Numeric && is_zero(&narrowed(&gap, &region)) == Some(true) {
+        if self.method != Method::Numeric && is_zero(&narrowed(&difference, &region)) == Some(true)
+        {
             return Ok(Verdict::proved(
                 "the difference reduces to 0 where both sides are defined and real",
             ));
         }
-        let pieces = region.pieces(&gap, &base);
+
+        // The sides may differ on a piece of the domain that no sample has met.
+        let pieces = region.pieces(&difference, &base);
         if let Some(refutation) = pieces.iter().flatten().cloned().find_map(test) {
             return Ok(refutation);
         }
+
         // Agreement at some whole numbers says little about the others.
-        let is_arithmetic = gap
+        let is_arithmetic = difference
             .calls(|function| matches!(function, Func::Mod | Func::Floor | Func::Ceil))
             && region.variables.iter().any(Expr::is_integer);
         if self.method == Method::Symbolic
@@ -109,43 +122,45 @@ impl Judge<'_, '_> {
             true,
             Proof::Sampled,
             format!(
-                "the sides agree to 150 digits at {agreed} points, on every piece of the domain that was found"
+                "the sides agree to 150 digits at {agreed} points, on every piece of the \
+                 domain that was found"
             ),
         ))
     }
 
+    /// Judges an equality without variables.
     fn equal_numbers(&mut self, left: &Expr, right: &Expr) -> Result<Verdict> {
-        let gap = left - right;
-        let is_estimate =
-            gap.any(&|part| matches!(part.kind(), Kind::Computed(number) if !number.is_rigorous()));
-        match is_zero(&gap) {
+        let difference = left - right;
+        let is_estimate = difference
+            .any(&|part| matches!(part.kind(), Kind::Computed(number) if !number.is_rigorous()));
+        match is_zero(&difference) {
             Some(true) => Ok(Verdict::proved("the difference is exactly 0")),
             Some(false) if is_estimate => Err(Error::unsolved(format!(
                 "the sides seem to differ by {}, but that rests on an error estimate",
-                brief(&gap)
+                brief(&difference)
             ))),
             Some(false) => {
-                let proof = if gap.as_number().is_some() {
+                let proof = if difference.as_number().is_some() {
                     Proof::Exact
                 } else {
                     Proof::Interval
                 };
                 let sides = format!(
                     "the left side is {} and the right side is {}",
-                    shown(left),
-                    shown(right)
+                    with_decimal(left),
+                    with_decimal(right)
                 );
                 let mut verdict = Verdict::new(
                     false,
                     proof,
-                    sides + &agreement(left, &gap).unwrap_or_default(),
+                    sides + &agreement(left, &difference).unwrap_or_default(),
                 );
                 verdict.counterexample =
                     vec![("left".into(), brief(left)), ("right".into(), brief(right))];
                 Ok(verdict)
             }
             None if self.method != Method::Symbolic
-                && matches!(sample(&gap, &Vec::new()), Sample::Agrees) =>
+                && matches!(sample(&difference, &Vec::new()), Sample::Agrees) =>
             {
                 Ok(Verdict::new(
                     true,
@@ -160,7 +175,8 @@ impl Judge<'_, '_> {
     }
 }
 
-fn infinite(left: &Expr, right: &Expr) -> Result<Verdict> {
+/// Judges an equality in which infinity appears.
+fn equal_infinities(left: &Expr, right: &Expr) -> Result<Verdict> {
     let is_plain = |side: &Expr| !side.has_infinity() || side.is_constant() && side.is_infinite();
     if left != right && !(is_plain(left) && is_plain(right)) {
         return Err(Error::unsolved(
@@ -175,7 +191,8 @@ fn infinite(left: &Expr, right: &Expr) -> Result<Verdict> {
     Ok(Verdict::new(left == right, Proof::Exact, sides))
 }
 
-fn shown(number: &Expr) -> String {
+/// A number for a message, followed by its decimal where that says more.
+fn with_decimal(number: &Expr) -> String {
     let text = brief(number);
     match axiom_algebra::decimal(number, 12) {
         Ok(decimal) if !text.ends_with(&decimal) => format!("{text} (about {decimal})"),
@@ -184,10 +201,10 @@ fn shown(number: &Expr) -> String {
 }
 
 /// How many leading digits the sides share, if they share some.
-fn agreement(left: &Expr, gap: &Expr) -> Option<String> {
+fn agreement(left: &Expr, difference: &Expr) -> Option<String> {
     let relative: f64 = {
         let text = axiom_algebra::decimal(
-            &(axiom_core::ln(axiom_core::abs(gap / left)) / axiom_core::ln(10)),
+            &(axiom_core::ln(axiom_core::abs(difference / left)) / axiom_core::ln(10)),
             8,
         )
         .ok()?;
@@ -201,6 +218,7 @@ fn agreement(left: &Expr, gap: &Expr) -> Option<String> {
     })
 }
 
+/// The refutation at a point where the sides are known to differ.
 fn counterexample(left: &Expr, right: &Expr, point: &Point) -> Verdict {
     let side = |side: &Expr| {
         value_at(side, point).map_or_else(|| "another value".into(), |value| brief(&value))
@@ -211,7 +229,8 @@ fn counterexample(left: &Expr, right: &Expr, point: &Point) -> Verdict {
         side(left),
         side(right)
     );
-    let is_rational = value_at(&(left - right), point).is_some_and(|gap| gap.as_number().is_some());
+    let is_rational =
+        value_at(&(left - right), point).is_some_and(|difference| difference.as_number().is_some());
     Verdict::new(
         false,
         if is_rational {

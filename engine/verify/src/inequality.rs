@@ -9,12 +9,14 @@ use axiom_solve::positivity::is_sum_of_squares;
 use axiom_solve::region::{Region, holds_at, members};
 
 impl Judge<'_, '_> {
+    /// Judges whether a condition holds at every point of a domain.
     pub(crate) fn always(&mut self, condition: &Expr, domain: &Domain) -> Result<Verdict> {
         if let Some((Func::Equal, [left, right])) = condition.as_call()
             && !condition.calls(|function| function == Func::Mod)
         {
             return self.equal(left, right, domain);
         }
+
         let region = Region::new(&[condition], domain);
         let decided = decide(condition);
         if let Some(holds) = decided.filter(|holds| *holds || region.variables.is_empty()) {
@@ -33,6 +35,8 @@ impl Judge<'_, '_> {
             };
             return Ok(Verdict::new(holds, proof, explanation));
         }
+
+        // Look for a counterexample among sample points.
         let fails_at = |point: Vec<(Expr, Expr)>| {
             Verdict::refuted(format!("it fails at {}", describe_point(&point))).at(&point)
         };
@@ -43,6 +47,8 @@ impl Judge<'_, '_> {
         if let Some(point) = points.find(|point| holds_at(condition, point) == Some(false)) {
             return Ok(fails_at(point));
         }
+
+        // In one variable, the points at which it fails can be solved for.
         if let [x] = &region.variables[..] {
             if let Some(verdict) =
                 by_residues(condition, x).filter(|_| region.conditions.is_empty())
@@ -63,9 +69,9 @@ impl Judge<'_, '_> {
                 }
             }
         }
-        match budget::attempt(budget::SUM_OF_SQUARES, || {
-            notes::quietly(|| is_sum_of_squares(condition, &region))
-        }) {
+
+        let prove = || notes::quietly(|| is_sum_of_squares(condition, &region));
+        match budget::attempt(budget::SUM_OF_SQUARES, prove) {
             Ok(true) => Ok(Verdict::proved(
                 "factoring and completing squares show the sign of the difference",
             )),
@@ -76,6 +82,7 @@ impl Judge<'_, '_> {
     }
 }
 
+/// Proves a condition that is periodic in the integer `n` by checking every residue.
 pub(crate) fn by_residues(condition: &Expr, n: &Expr) -> Option<Verdict> {
     let modulus = axiom_discrete::properties::holds_for_every_residue(condition, n)?;
     Some(Verdict::proved(format!(

@@ -43,21 +43,19 @@ impl Judge<'_, '_> {
             },
             _ => {}
         });
+
         for (_, from, to) in &ranges {
             let is_inner = ranges
                 .iter()
                 .filter_map(|(index, ..)| index.name())
                 .any(|index| from.mentions(index) || to.mentions(index));
-            let Some(ends) = (!is_inner)
-                .then(|| {
-                    self.evaluator
-                        .values(&[(*from).clone(), (*to).clone()])
-                        .ok()
-                })
-                .flatten()
-            else {
+            if is_inner {
+                continue;
+            }
+            let Ok(ends) = self.evaluator.values(&[(*from).clone(), (*to).clone()]) else {
                 continue;
             };
+
             for symbol in axiom_eval::Value::from(ends).symbols() {
                 self.evaluator
                     .redeclare(&symbol.to_string(), symbol.facts().and(Facts::INTEGER))?;
@@ -76,7 +74,8 @@ impl Judge<'_, '_> {
         Ok(())
     }
 
-    /// The gcd of polynomials says nothing about the gcd of their values.
+    /// Whether the claim takes a gcd or lcm of integer variables. It must then be tried at values,
+    /// since the gcd of polynomials says nothing about the gcd of their values.
     pub(crate) fn needs_integers(&self, claim: &Node) -> bool {
         let mut found = false;
         claim.walk(&mut |node| {
@@ -117,6 +116,7 @@ impl Judge<'_, '_> {
             }
             _ => {}
         });
+
         names.retain(|name| {
             !declared.contains(name)
                 && self.evaluator.bound(name).is_none()
@@ -128,9 +128,14 @@ impl Judge<'_, '_> {
             .iter()
             .map(|name| self.evaluator.symbol(name))
             .collect();
-        let side =
-            *[MOST_POINTS, 20, 7].get(variables.len().checked_sub(1).filter(|_| is_closed)?)?;
+
+        if !is_closed {
+            return None;
+        }
+        // A grid of about `MOST_POINTS` points, in up to three variables.
+        let side = *[MOST_POINTS, 20, 7].get(variables.len().checked_sub(1)?)?;
         let region = Region::new(&variables.iter().collect::<Vec<_>>(), &Default::default());
+
         let method = self.method;
         let refutes = |code: i64| {
             let point: Point = variables
@@ -143,29 +148,28 @@ impl Judge<'_, '_> {
                     )
                 })
                 .collect();
-            let verdict = region.admits(&point).then(|| {
-                self.evaluator.scoped(|evaluator| {
-                    names
-                        .iter()
-                        .zip(&point)
-                        .for_each(|(name, (_, value))| evaluator.bind_local(name, value.into()));
-                    let mut is_real = true;
-                    claim.for_each_child(|side| {
-                        is_real &= !evaluator.value(side).is_ok_and(|value| {
-                            value.scalar().is_ok_and(|side| side.contains(&Expr::i()))
-                        })
-                    });
-                    notes::quietly(|| Judge { evaluator, method }.claim(claim))
-                        .ok()
-                        .filter(|_| is_real)
-                })
-            });
-            Some(
-                verdict??
-                    .within(format_args!("at {}", describe_point(&point)))
-                    .at(&point),
-            )
-            .filter(|verdict| !verdict.holds)
+            if !region.admits(&point) {
+                return None;
+            }
+
+            let verdict = self.evaluator.scoped(|evaluator| {
+                for (name, (_, value)) in names.iter().zip(&point) {
+                    evaluator.bind_local(name, value.into());
+                }
+                let mut is_real = true;
+                claim.for_each_child(|side| {
+                    is_real &= !evaluator.value(side).is_ok_and(|value| {
+                        value.scalar().is_ok_and(|side| side.contains(&Expr::i()))
+                    })
+                });
+                notes::quietly(|| Judge { evaluator, method }.claim(claim))
+                    .ok()
+                    .filter(|_| is_real)
+            })?;
+            let verdict = verdict
+                .within(format_args!("at {}", describe_point(&point)))
+                .at(&point);
+            (!verdict.holds).then_some(verdict)
         };
         budget::attempt(budget::SEARCH_INTEGERS, || {
             (0..side.pow(variables.len() as u32)).find_map(refutes)

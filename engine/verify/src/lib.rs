@@ -35,6 +35,7 @@ pub enum Method {
     Symbolic,
 }
 
+/// What judging a claim needs. Each module adds the methods for one kind of claim.
 struct Judge<'call, 'request> {
     evaluator: &'call mut Evaluator<'request>,
     method: Method,

@@ -14,7 +14,10 @@ pub fn written_number(node: &Node) -> Option<&Literal> {
         Syntax::Number(literal) => Some(literal),
         Syntax::Negate(inner) => written_number(inner),
         Syntax::Product(factors) => {
-            let is_fraction = |factor: &Node| matches!(&factor.syntax, Syntax::Reciprocal(inner) if matches!(inner.syntax, Syntax::Number(_)));
+            let is_fraction = |factor: &Node| match &factor.syntax {
+                Syntax::Reciprocal(inner) => matches!(inner.syntax, Syntax::Number(_)),
+                _ => false,
+            };
             written_number(&factors[0])
                 .filter(|literal| literal.places.is_some() || !factors.iter().any(is_fraction))
         }
@@ -27,7 +30,8 @@ pub fn written_number(node: &Node) -> Option<&Literal> {
     }
 }
 
-/// A quantity is compared in the claimed unit.
+/// Judges `value ≈ claimed` to the last digit of `literal`. A quantity is compared in the
+/// claimed unit.
 pub fn judge_values(value: &Value, claimed: &Value, literal: &Literal) -> Result<Verdict> {
     match (value, claimed) {
         (_, Value::Quantity(claimed)) => judge(
@@ -50,6 +54,7 @@ fn judge(value: &Expr, claimed: &Expr, literal: &Literal) -> Result<Verdict> {
             Error::bad_argument("`≈` compares two numbers").with_hint("use `=` for an identity")
         );
     }
+
     let size = |expr: Expr| axiom_algebra::checked_call(Func::Abs, &[expr]);
     let written = Expr::from(Number::from(&literal.value));
     let scale = if written.is_zero() {
@@ -62,12 +67,14 @@ fn judge(value: &Expr, claimed: &Expr, literal: &Literal) -> Result<Verdict> {
     let order = |a: &Expr, b: &Expr| {
         compare(a, b).ok_or_else(|| Error::unsolved("the value could not be placed"))
     };
+
     let digits = literal
         .to_string()
         .chars()
         .filter(char::is_ascii_digit)
         .count() as u32;
     let actual = decimal(&value, digits.min(1000) + 4)?;
+
     if order(&distance, &(&unit / 2))?.is_le() {
         return Ok(Verdict::new(
             true,
@@ -81,6 +88,7 @@ fn judge(value: &Expr, claimed: &Expr, literal: &Literal) -> Result<Verdict> {
             format!("the digits are cut off, not rounded: the value is {actual}"),
         ));
     }
+
     let mut verdict = Verdict::new(
         false,
         Proof::Interval,

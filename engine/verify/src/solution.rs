@@ -35,6 +35,7 @@ fn sole_name<'node>(
 }
 
 impl Judge<'_, '_> {
+    /// Judges whether the values, or each of their alternatives, solve the equations.
     pub(crate) fn satisfies(&mut self, values: &Node, equations: &Node) -> Result<Verdict> {
         let mut assigned = Vec::new();
         let mut variable = None;
@@ -49,6 +50,7 @@ impl Judge<'_, '_> {
                     .map(|values| self.satisfies(values, equations)),
             );
         }
+
         for assignment in parts(values) {
             let (name, value) = match assignment.as_equation() {
                 Some((
@@ -77,6 +79,7 @@ impl Judge<'_, '_> {
             };
             assigned.push((name.to_owned(), self.evaluator.scalar(value)?));
         }
+
         if self.evaluator.is_differential(equations) {
             return Ok(self.solves(&assigned, variable, equations)?.0);
         }
@@ -85,14 +88,14 @@ impl Judge<'_, '_> {
             .map(|(name, value)| (Expr::symbol(name), value.clone()))
             .collect();
         // `x = 1, x = 2` names two solutions.
-        match point.iter().all(|(name, _)| *name == point[0].0) {
-            true => Verdict::all(
+        if point.iter().all(|(name, _)| *name == point[0].0) {
+            return Verdict::all(
                 point
                     .iter()
                     .map(|pair| self.satisfied_by(&vec![pair.clone()], equations)),
-            ),
-            false => self.satisfied_by(&point, equations),
+            );
         }
+        self.satisfied_by(&point, equations)
     }
 
     /// Whether functions solve differential equations and their conditions, and their variable.
@@ -116,6 +119,7 @@ impl Judge<'_, '_> {
                 _ => {}
             },
         );
+
         let is_used = |name: &&str| {
             solution.iter().all(|(known, _)| known != name)
                 && (equations.mentions(name)
@@ -128,6 +132,7 @@ impl Judge<'_, '_> {
                 .or(["x", "t"].into_iter().find(is_used))
                 .unwrap_or("x"),
         );
+
         self.evaluator.trials = solution
             .iter()
             .map(|(name, formula)| (name.clone(), x.clone(), formula.clone()))
@@ -151,10 +156,12 @@ impl Judge<'_, '_> {
         let outside = |reason: String| {
             Ok(Verdict::refuted(format!("at {} {reason}", describe_point(point))).at(point))
         };
+
+        // Read the equations with their variables free, to learn where they are defined.
         let symbolic = self.evaluator.scoped(|evaluator| {
-            point.iter().for_each(|(variable, _)| {
-                evaluator.bind_local(&variable.to_string(), variable.into())
-            });
+            for (variable, _) in point {
+                evaluator.bind_local(&variable.to_string(), variable.into());
+            }
             evaluator.with_domain(|evaluator| evaluator.value(equations))
         });
         match symbolic {
@@ -172,10 +179,11 @@ impl Judge<'_, '_> {
             Err(error) if error.code == Code::Undefined => return Err(error),
             _ => {}
         }
+
         let outcome = self.evaluator.scoped(|evaluator| {
-            point.iter().for_each(|(variable, value)| {
-                evaluator.bind_local(&variable.to_string(), value.into())
-            });
+            for (variable, value) in point {
+                evaluator.bind_local(&variable.to_string(), value.into());
+            }
             Judge { evaluator, method }.claim(equations)
         });
         match outcome {

@@ -25,20 +25,27 @@ impl Proof {
     }
 }
 
+/// Whether a claim holds, and why.
 #[derive(Clone, Debug)]
 pub struct Verdict {
+    /// True if the claim holds, false if it is refuted.
     pub holds: bool,
+    /// What the verdict rests on.
     pub proof: Proof,
+    /// The reason, as a sentence for the reader.
     pub explanation: String,
+    /// What was checked, one entry for each part of the claim.
     pub checks: Vec<String>,
-    /// Names and values.
+    /// The names and values that refute the claim.
     pub counterexample: Vec<(String, String)>,
+    /// The value that a refuted claim should have given, if it is known.
     pub correct_value: Option<String>,
-    /// Counted from 1.
+    /// The first step that fails, counted from 1.
     pub failed_step: Option<usize>,
 }
 
 impl Verdict {
+    /// A verdict whose explanation is its only check.
     pub fn new(holds: bool, proof: Proof, explanation: impl Into<String>) -> Self {
         let explanation = explanation.into();
         let checks = vec![explanation.clone()];
@@ -53,14 +60,17 @@ impl Verdict {
         }
     }
 
+    /// The claim holds, by an exact argument.
     pub fn proved(explanation: impl Into<String>) -> Self {
         Self::new(true, Proof::Exact, explanation)
     }
 
+    /// The claim fails, by an exact argument.
     pub fn refuted(explanation: impl Into<String>) -> Self {
         Self::new(false, Proof::Exact, explanation)
     }
 
+    /// Records a point as the counterexample.
     pub fn at(self, point: &[(Expr, Expr)]) -> Self {
         let counterexample = point
             .iter()
@@ -72,6 +82,7 @@ impl Verdict {
         }
     }
 
+    /// Puts `context` before the explanation.
     pub fn within(self, context: impl std::fmt::Display) -> Self {
         Self {
             explanation: format!("{context}: {}", self.explanation),
@@ -94,26 +105,30 @@ impl Verdict {
 
     /// The first refutation, even after a part that was not decided; else the weakest proof.
     pub fn all(parts: impl IntoIterator<Item = Result<Verdict>>) -> Result<Verdict> {
-        let (mut held, mut open) = (Vec::new(), None);
+        let (mut held, mut undecided) = (Vec::new(), None);
         for part in parts {
             match part {
                 Ok(mut verdict) if !verdict.holds => {
-                    verdict
-                        .explanation
-                        .extend(open.map(|_| "; an earlier part was not decided"));
+                    if undecided.is_some() {
+                        verdict.explanation += "; an earlier part was not decided";
+                    }
                     return Ok(verdict);
                 }
                 Ok(verdict) => held.push(verdict),
                 Err(error) if error.code == axiom_core::Code::Unsolved => {
-                    open = open.or(Some(error))
+                    undecided = undecided.or(Some(error))
                 }
                 Err(error) => return Err(error),
             }
         }
-        open.map_or(Ok(()), Err)?;
+
+        if let Some(error) = undecided {
+            return Err(error);
+        }
         if held.len() == 1 {
             return Ok(held.remove(0));
         }
+
         let proof = held
             .iter()
             .map(|verdict| verdict.proof)
@@ -137,18 +152,18 @@ impl Verdict {
 pub fn brief(expr: &Expr) -> String {
     let is_small = expr.size() < 400
         && !expr.any(&|part| part.as_number().is_some_and(|number| number.bits() > 400));
-    let exact = (is_small && !expr.has_inexact()).then(|| expr.to_string());
-    let decimal = || {
-        expr.is_constant()
-            .then(|| axiom_algebra::decimal(expr, 12).ok())
-            .flatten()
-    };
-    exact
-        .or_else(|| Some(format!("about {}", decimal()?)))
-        .unwrap_or_else(|| "a long expression".into())
+    if is_small && !expr.has_inexact() {
+        return expr.to_string();
+    }
+    if expr.is_constant()
+        && let Ok(decimal) = axiom_algebra::decimal(expr, 12)
+    {
+        return format!("about {decimal}");
+    }
+    "a long expression".into()
 }
 
-/// `x = 1, y = 2`.
+/// A point for a message, as in `x = 1, y = 2`.
 pub fn describe_point(point: &[(Expr, Expr)]) -> String {
     point
         .iter()
