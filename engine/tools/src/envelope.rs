@@ -7,6 +7,7 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::{Answer, Step, Verdict};
 
+/// The envelope that reports an error.
 pub fn failure(error: &Error) -> Json {
     json!({
         "success": false,
@@ -46,6 +47,7 @@ fn caret(input: &str, span: Span) -> Option<String> {
             .map(visible)
             .collect()
     };
+
     let before: Vec<char> = input
         .get(..span.start)?
         .chars()
@@ -55,6 +57,7 @@ fn caret(input: &str, span: Span) -> Option<String> {
         .collect();
     let marked: Vec<char> = line(input.get(span.start..span.end)?, CONTEXT);
     let rest: Vec<char> = line(&input[span.start..], 2 * CONTEXT);
+
     let source: String = before
         .iter()
         .rev()

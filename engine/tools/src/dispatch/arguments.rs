@@ -7,15 +7,19 @@ use serde_json::{Map, Value as Json, json};
 
 use super::Tool;
 
+/// The type of value that a parameter takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kind {
+    /// A string. A number is read as its digits.
     Text,
     /// A whole number that is not negative.
     Count,
     /// A number, or a formula for one such as `2*pi`.
     Number,
+    /// True or false.
     Flag,
+    /// One of these words, in any letter case.
     Choice(&'static [&'static str]),
     /// A formula, a number, or a nested list of them.
     Data,
@@ -23,12 +27,17 @@ pub enum Kind {
     Bindings,
 }
 
+/// A named argument that a tool accepts.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Parameter {
+    /// Its key in the request.
     pub name: &'static str,
+    /// The type of its value.
     pub kind: Kind,
+    /// Whether a request without it is refused.
     pub required: bool,
+    /// What it means, for the schema. May be empty.
     pub description: &'static str,
 }
 
@@ -67,7 +76,8 @@ impl Parameter {
             Kind::Flag => json!({ "type": "boolean" }),
             Kind::Choice(choices) => json!({ "type": "string", "enum": choices }),
             Kind::Data => {
-                json!({ "anyOf": [{ "type": "array", "items": {} }, { "type": ["string", "number"] }] })
+                let list = json!({ "type": "array", "items": {} });
+                json!({ "anyOf": [list, { "type": ["string", "number"] }] })
             }
             Kind::Bindings => json!({ "type": "object" }),
         };
@@ -77,6 +87,7 @@ impl Parameter {
         schema
     }
 
+    /// The value in this parameter's type, or an error that says what was expected.
     fn read(&self, value: &Json) -> Result<Json> {
         check_exactness(value)?;
         let word = || {
@@ -84,6 +95,7 @@ impl Parameter {
                 .as_str()
                 .map_or_else(|| value.to_string(), |text| text.trim().to_lowercase())
         };
+
         let (found, wanted) = match self.kind {
             Kind::Text | Kind::Number if value.is_number() => {
                 (Some(value.to_string().into()), String::new())
@@ -117,6 +129,7 @@ impl Parameter {
                 r#"an object such as {"x": 2}"#.into(),
             ),
         };
+
         found.ok_or_else(|| {
             let given: String = value.to_string().chars().take(40).collect();
             Error::bad_argument(format!("`{}` must be {wanted}, but is {given}", self.name))
@@ -148,6 +161,7 @@ fn check_exactness(value: &Json) -> Result<()> {
 pub(super) struct Arguments(Map<String, Json>);
 
 impl Arguments {
+    /// Converts each argument to its declared type. An unknown or missing one is an error.
     pub fn check(tool: &Tool, arguments: &Json) -> Result<Self> {
         let usage = || {
             let names: Vec<_> = tool
@@ -170,6 +184,7 @@ impl Arguments {
                 Error::bad_argument("the arguments must be a JSON object").with_hint(usage())
             );
         }
+
         let mut checked = Map::new();
         for (name, value) in arguments
             .as_object()
@@ -187,6 +202,7 @@ impl Arguments {
                 })?;
             checked.insert(name.clone(), parameter.read(value)?);
         }
+
         match tool
             .parameters
             .iter()
@@ -215,10 +231,12 @@ impl Arguments {
         self.get(name)?.as_str()
     }
 
+    /// A whole number, capped at `u32::MAX`.
     pub fn count(&self, name: &str) -> Option<u32> {
         Some(u32::try_from(self.get(name)?.as_u64()?).unwrap_or(u32::MAX))
     }
 
+    /// False if the argument is absent.
     pub fn flag(&self, name: &str) -> bool {
         self.get(name).is_some_and(|value| value == true)
     }

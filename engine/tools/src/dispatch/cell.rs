@@ -61,6 +61,7 @@ fn plot_arguments(source: &str, settings: &Settings, session: &Session) -> Resul
     options.limits = settings.limits.clone();
     let usage =
         || Error::bad_argument("write plot(f), or plot(f, x, a, b), then keywords such as y_max=5");
+
     guarded(&options, || {
         let inside = as_command(source).map_or("", |command| command.1);
         let inside = if source.trim_end().ends_with(']') {
@@ -160,6 +161,7 @@ pub fn cell_outputs(source: &str, envelope: &Json, execution_count: u64) -> Vec<
             json!({ "output_type": "error", "ename": error["code"], "evalue": error["message"], "traceback": traceback }),
         ];
     }
+
     let (warnings, lines): (Vec<_>, Vec<_>) = printed
         .output
         .lines()
@@ -187,6 +189,7 @@ pub fn cell_outputs(source: &str, envelope: &Json, execution_count: u64) -> Vec<
     if envelope["verification"]["status"] == "verified" {
         about["check"] = envelope["verification"]["check"].clone();
     }
+
     let warnings = (!warnings.is_empty()).then(
         || json!({ "output_type": "stream", "name": "stderr", "text": warnings.join("\n") + "\n" }),
     );
@@ -224,6 +227,7 @@ pub fn look_up(query: &str) -> Lookup {
         }
         return Lookup::Similar(similar.into_iter().map(Into::into).collect());
     };
+
     let mut options: Vec<String> = Vec::new();
     for keyword in axiom_verbs::find(name)
         .into_iter()

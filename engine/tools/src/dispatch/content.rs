@@ -21,12 +21,16 @@ pub(super) const REPEATS: &[&str] = &[
     "definition",
 ];
 
+/// One block of a [`Reply`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
+    /// Text for the model to read.
     Text(String),
-    /// The data is in base64.
+    /// A picture for the model to look at.
     Image {
+        /// The format, such as `image/png`.
         mime_type: &'static str,
+        /// The bytes of the file, in base64.
         data: String,
     },
     /// An SVG drawing for the person, which the model need not read.
@@ -37,8 +41,11 @@ pub enum Content {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Reply {
+    /// The blocks of text and pictures, in order.
     pub content: Vec<Content>,
+    /// The same result as JSON.
     pub structured: Json,
+    /// Whether the call failed.
     pub is_error: bool,
 }
 
@@ -135,6 +142,7 @@ fn answer_lines(envelope: &Json, latex_only: bool) -> Vec<String> {
     if envelope["result_type"] == "text" && envelope["method"] == "help" {
         return vec![display.to_owned()];
     }
+
     let labelled = |label: &str, key: &str| {
         envelope[key]
             .as_str()
@@ -162,6 +170,7 @@ fn answer_lines(envelope: &Json, latex_only: bool) -> Vec<String> {
         );
         return lines;
     }
+
     lines.extend(labelled("Method", "method"));
     if envelope["verification"]["status"] == "verified" {
         lines.push(format!(
@@ -175,6 +184,7 @@ fn answer_lines(envelope: &Json, latex_only: bool) -> Vec<String> {
             .chain(detail_lines(envelope))
             .chain(step_lines(envelope)),
     );
+
     let rounded = decimal
         .map(|decimal| format!(" (≈ {decimal})"))
         .unwrap_or_default();
@@ -241,6 +251,7 @@ fn verdict_lines(envelope: &Json) -> Vec<String> {
         (true, true) => "TRUE ✓",
         (true, false) => "FALSE ✗",
     };
+
     let mut lines = vec![format!("Verified: {verdict}")];
     for (label, key) in [
         ("Confidence", "confidence"),
@@ -265,6 +276,7 @@ fn verdict_lines(envelope: &Json) -> Vec<String> {
             .map(|hint| format!("Hint: {hint}")),
     );
     lines.extend(condition_line(envelope));
+
     lines.push("Checks performed:".into());
     lines.extend(texts(envelope, "checks_performed").map(|check| format!("  - {check}")));
     lines

@@ -34,8 +34,11 @@ pub fn instructions(sets: &[ToolSet]) -> String {
 
 /// A workflow that a person can start from an MCP client.
 pub struct Prompt {
+    /// The name by which a client asks for it.
     pub name: &'static str,
+    /// What it is for.
     pub description: &'static str,
+    /// The group of tools with which it is offered.
     pub set: ToolSet,
     /// Each argument's name, its description and, unless it is required, its default.
     pub arguments: &'static [(&'static str, &'static str, Option<&'static str>)],
@@ -43,6 +46,7 @@ pub struct Prompt {
     template: &'static str,
 }
 
+/// Every prompt of every tool set.
 pub fn prompts() -> impl Iterator<Item = &'static Prompt> {
     PROMPTS.iter()
 }

@@ -32,6 +32,7 @@ use axiom_eval::Limits;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Settings {
+    /// How much work and output one request may take.
     pub limits: Limits,
     /// The `image_format` of a plot that names none.
     pub image_format: Option<String>,
@@ -57,19 +58,29 @@ pub enum ToolSet {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Fault {
+    /// The request is malformed.
     BadArgument,
+    /// The request is larger than the frontend allows.
     Limit,
+    /// The deadline passed before there was an answer.
     Timeout,
+    /// There is no capacity to take the request now.
     Busy,
+    /// Something failed that is no fault of the request.
     Internal,
 }
 
-/// A row of the table.
+/// A row of the dispatch table: what a client is told about a tool, and how to run it.
 pub struct Tool {
+    /// The name by which a client calls it.
     pub name: &'static str,
+    /// What it does, written for a model that is choosing a tool.
     pub description: &'static str,
+    /// The group with which it is offered.
     pub set: ToolSet,
+    /// The arguments that it takes.
     pub parameters: &'static [Parameter],
+    /// Whether a call changes nothing.
     pub read_only: bool,
     run: fn(&Arguments, &Settings, &mut Session) -> Result<Json>,
 }
@@ -85,6 +96,7 @@ pub fn tools() -> impl Iterator<Item = &'static Tool> {
     .flatten()
 }
 
+/// The tool with this name, in any set.
 pub fn find(name: &str) -> Option<&'static Tool> {
     tools().find(|tool| tool.name == name)
 }
@@ -125,6 +137,7 @@ pub fn answer_line(line: &str, settings: &Settings) -> Json {
         Ok(request) => request,
         Err(error) => return refuse(&format!("the line is not a JSON object: {error}")),
     };
+
     let id = request.remove("id");
     let tool = match (
         request.contains_key("problem"),
@@ -134,17 +147,18 @@ pub fn answer_line(line: &str, settings: &Settings) -> Json {
         (false, true) => find("verify"),
         _ => None,
     };
-    let mut envelope = tool.map_or_else(
-        || refuse("a line needs either `problem` or `claim`"),
-        |tool| {
+
+    let mut envelope = match tool {
+        Some(tool) => {
             request.retain(|key, _| {
                 tool.parameters
                     .iter()
                     .any(|parameter| parameter.name == key)
             });
             tool.call(&request.into(), settings, &mut Session::new())
-        },
-    );
+        }
+        None => refuse("a line needs either `problem` or `claim`"),
+    };
     if let Some(id) = id {
         envelope["id"] = id;
     }
@@ -169,6 +183,7 @@ impl Tool {
             })
     }
 
+    /// The JSON Schema of the tool's arguments.
     pub fn input_schema(&self) -> Json {
         let properties: Map<_, _> = self
             .parameters
@@ -184,7 +199,9 @@ impl Tool {
         json!({ "type": "object", "properties": properties, "required": required })
     }
 
-    /// Names the main keys only, and requires none: clients check failures against it too.
+    /// The JSON Schema of the tool's structured result.
+    ///
+    /// It names the main keys only, and requires none: clients check failures against it too.
     pub fn output_schema(&self) -> Json {
         let keys: &[(&str, &str)] = match (self.set, self.name) {
             (ToolSet::Notebook, _) => &[("ok", "boolean")],

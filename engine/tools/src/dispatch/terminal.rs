@@ -5,13 +5,16 @@ use serde_json::Value as Json;
 use super::content::{condition_line, detail_lines, step_lines};
 use super::{Tool, is_answer, text, texts};
 
+/// The form in which a result is printed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum View {
     /// The labelled lines that MCP gives.
     #[default]
     Text,
+    /// The result as LaTeX.
     Latex,
+    /// The envelope as JSON.
     Json,
     /// The result alone.
     Quiet,
@@ -19,22 +22,27 @@ pub enum View {
     Brief,
 }
 
-/// Start from `Style::default()` and set fields.
+/// How to print an envelope. Start from `Style::default()` and set fields.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Style {
+    /// The form of the result.
     pub view: View,
     /// Whether a quiet result has the shapes of axiom-math: a lone root bare, `(6, 4)`, `+infinity`.
     pub axiom_math_shapes: bool,
+    /// Whether standard output may be coloured.
     pub colour_output: bool,
+    /// Whether standard error may be coloured.
     pub colour_errors: bool,
 }
 
-/// Each text is empty or ends in a newline.
+/// What a command writes, and how it exits. Each text is empty or ends in a newline.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Printed {
+    /// The text for standard output.
     pub output: String,
+    /// The text for standard error.
     pub errors: String,
     /// 0 for an answer or a claim that holds, 2 for a refuted claim, 1 for anything else.
     pub exit_code: u8,
@@ -72,6 +80,7 @@ impl Tool {
             }
             view => self.lines(envelope, view == View::Latex),
         };
+
         let (output, errors) = if answered {
             (lines, remarks)
         } else {

@@ -11,6 +11,7 @@ use axiom_eval::Evaluator;
 /// `x...` is a list whose items are passed one by one.
 pub type Forms = [(&'static str, &'static str)];
 
+/// The names of the operations, as the choices of a parameter.
 pub const fn operations<const N: usize>(
     forms: &[(&'static str, &'static str); N],
 ) -> [&'static str; N] {
@@ -22,6 +23,7 @@ pub const fn operations<const N: usize>(
     names
 }
 
+/// A node that stands for no source text.
 pub fn node(syntax: Syntax) -> Node {
     Node::new(syntax, Span::default())
 }
@@ -53,6 +55,7 @@ pub fn items(node: Node) -> Vec<Node> {
     }
 }
 
+/// Reads a request's arguments as syntax trees, and keeps track of which were read.
 pub struct Builder<'a> {
     evaluator: Evaluator<'a>,
     arguments: &'a Arguments,
@@ -81,6 +84,7 @@ impl<'a> Builder<'a> {
         Ok(builder)
     }
 
+    /// Hands back the evaluator, or refuses an argument that nothing has read.
     pub fn finish(self) -> Result<Evaluator<'a>> {
         match self
             .arguments
@@ -94,6 +98,7 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Makes the definition `target := value`.
     pub fn define(&mut self, target: Node, value: Node) -> Result<()> {
         self.evaluator
             .prepare(&[node(Syntax::Define(target.into(), value.into()))])
@@ -108,15 +113,18 @@ impl<'a> Builder<'a> {
         self.arguments.get(key).is_some()
     }
 
+    /// An argument as it was sent, which now counts as read.
     pub fn raw(&mut self, key: &'a str) -> Option<&'a Json> {
         self.used.push(key);
         self.arguments.get(key)
     }
 
+    /// A string argument, unparsed.
     pub fn word(&mut self, key: &'a str) -> Option<&'a str> {
         self.raw(key)?.as_str()
     }
 
+    /// Parses one expression. Several with commas between them become a list.
     pub fn parse(&self, text: &str) -> Result<Node> {
         let mut statements = self.evaluator.read(text)?.statements;
         match statements
@@ -151,6 +159,7 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// The syntax tree of an argument, if it was given.
     pub fn optional(&mut self, key: &'a str) -> Result<Option<Node>> {
         let named = |error: Error| Error {
             message: format!("`{key}`: {}", error.message),
@@ -161,6 +170,7 @@ impl<'a> Builder<'a> {
             .transpose()
     }
 
+    /// The syntax tree of an argument. Only `variable` has a default.
     pub fn required(&mut self, key: &'a str) -> Result<Node> {
         match self.optional(key)? {
             None if key == "variable" => self.usual_variable(),
@@ -180,6 +190,7 @@ impl<'a> Builder<'a> {
         Ok(names.into_iter().map(name).collect())
     }
 
+    /// The only free name of the expression, or else `x`.
     fn usual_variable(&mut self) -> Result<Node> {
         let mut names = self.free_names()?;
         if names.len() > 1 && !names.iter().any(|found| found.name() == Some("x")) {
@@ -194,6 +205,7 @@ impl<'a> Builder<'a> {
         })
     }
 
+    /// Builds the call that a form describes; see [`Forms`].
     pub fn form(&mut self, form: &'a str) -> Result<Node> {
         let mut words = form.split(' ');
         let (verb, mut arguments, mut skipped) =
@@ -226,12 +238,10 @@ impl<'a> Builder<'a> {
     /// The call for the operation that the argument `key` names, or else for the first.
     pub fn chosen(&mut self, key: &'a str, forms: &'static Forms) -> Result<Node> {
         let operation = self.word(key);
-        self.form(
-            forms
-                .iter()
-                .find(|(name, _)| Some(*name) == operation)
-                .unwrap_or(&forms[0])
-                .1,
-        )
+        let (_, form) = forms
+            .iter()
+            .find(|(name, _)| Some(*name) == operation)
+            .unwrap_or(&forms[0]);
+        self.form(form)
     }
 }

@@ -44,6 +44,7 @@ fn answer(
             &format!("`{name}`"),
         )
     })?;
+
     let mut options = super::engine_tools::options(arguments, settings);
     if arguments.flag("numeric") || arguments.flag("numeric_only") {
         options.domain = if options.domain == Domain::Complex {
@@ -62,6 +63,7 @@ fn answer(
         let mut evaluator = builder.finish()?;
         Answer::new(&evaluator.run(&program)?, &evaluator).map(Json::from)
     });
+
     // A span would point into one argument, without saying which.
     let envelope = envelope.map_err(|error| Error {
         span: None,

@@ -150,6 +150,7 @@ const NUMBER_THEORY: [(&str, &str); 15] = [
     ("from_base", "from_base numbers base"),
 ];
 
+/// The calculator's rows of the dispatch table.
 #[rustfmt::skip]
 pub const TOOLS: &[Tool] = &[
     tool!("evaluate", "Evaluates an expression exactly, such as sqrt(8) + 1/3.",

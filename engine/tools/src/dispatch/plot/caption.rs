@@ -23,10 +23,12 @@ pub fn caption(figure: &Figure, heading: &str, variable: &str) -> (String, Json)
             significant(range.max, digits)
         )
     };
+
     let mut lines = vec![
         format!("Plot of {heading} over {}", interval(x, digits)),
         format!("Vertical range: {}", interval(y, digits_for(y))),
     ];
+
     let (mut curves, mut bins) = (Vec::new(), Vec::new());
     for layer in &figure.layers {
         let prefix = if figure.layers.len() > 1 {
@@ -58,6 +60,7 @@ pub fn caption(figure: &Figure, heading: &str, variable: &str) -> (String, Json)
             .map(|(bin, count)| format!("{} to {}: {count}", edges(bin).0, edges(bin).1));
         bins.extend(counts);
     }
+
     if !bins.is_empty() {
         lines.push(format!(
             "Counts (a bin includes its lower end): {}",
@@ -70,6 +73,7 @@ pub fn caption(figure: &Figure, heading: &str, variable: &str) -> (String, Json)
                 .into(),
         );
     }
+
     (
         lines.join("\n"),
         if bins.is_empty() {

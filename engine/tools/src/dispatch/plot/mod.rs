@@ -40,6 +40,7 @@ pub(super) fn run(
     let format = arguments
         .text("image_format")
         .or(settings.image_format.as_deref());
+
     let outcome = guarded(&options, || {
         let mut evaluator = session.evaluator(&options);
         let size = [

@@ -10,6 +10,7 @@ use axiom_eval::Value;
 
 const MOST_SERIES: usize = 14;
 
+/// The series that an expression stands for, and their labels.
 pub struct Reading {
     pub series: Vec<Series>,
     /// What is drawn, in words.
@@ -25,6 +26,7 @@ struct Reader<'a, 'request> {
     conditions: Vec<Expr>,
 }
 
+/// Evaluates the `expression` argument and turns it into series, inferring `kind` if need be.
 pub fn read(evaluator: &mut Evaluator, arguments: &Arguments, parameter: Range) -> Result<Reading> {
     let (value, domain) =
         evaluator.evaluate_text(arguments.text("expression").unwrap_or_default())?;
@@ -36,6 +38,7 @@ pub fn read(evaluator: &mut Evaluator, arguments: &Arguments, parameter: Range) 
             "there is nothing to draw: the list is empty",
         ));
     }
+
     // In a list, one curve's domain must not cut the others.
     let conditions = if items.len() == 1 {
         domain.conditions().cloned().collect()
@@ -47,18 +50,25 @@ pub fn read(evaluator: &mut Evaluator, arguments: &Arguments, parameter: Range) 
         arguments,
         conditions,
     };
+
     let is_nested = items.iter().all(|item| item.items().is_ok());
     let is_polar = |item: &Value| {
         solved_for(item, "r")
             .is_some_and(|radius| !radius.symbols().iter().any(|one| name(one) == "x"))
     };
-    let kind = arguments.text("kind").unwrap_or(match () {
-        () if is_nested && value.symbols().is_empty() => "scatter",
-        () if is_nested => "parametric",
-        () if arguments.get("bins").is_some() => "histogram",
-        () if items.iter().all(is_polar) => "polar",
-        () => "function",
-    });
+    let inferred = if is_nested && value.symbols().is_empty() {
+        "scatter"
+    } else if is_nested {
+        "parametric"
+    } else if arguments.get("bins").is_some() {
+        "histogram"
+    } else if items.iter().all(is_polar) {
+        "polar"
+    } else {
+        "function"
+    };
+    let kind = arguments.text("kind").unwrap_or(inferred);
+
     if let Some(stray) = [("fit", "scatter"), ("bins", "histogram")]
         .iter()
         .find(|(key, owner)| arguments.get(key).is_some() && kind != *owner)
@@ -68,6 +78,7 @@ pub fn read(evaluator: &mut Evaluator, arguments: &Arguments, parameter: Range) 
             stray.0, stray.1
         )));
     }
+
     match kind {
         "scatter" => reader.scatter(&items),
         "histogram" => reader.histogram(&value),
@@ -107,8 +118,12 @@ fn solved_for(item: &Value, dependent: &str) -> Option<Expr> {
 
 fn numbers(value: &Value) -> Result<Vec<f64>> {
     let number = |item: &Value| {
-        let number = Some(Formula::constant(item.scalar()?)).filter(|number| number.abs() < 1e299);
-        number.ok_or_else(|| Error::bad_argument("data must be finite real numbers"))
+        let number = Formula::constant(item.scalar()?);
+        if number.abs() < 1e299 {
+            Ok(number)
+        } else {
+            Err(Error::bad_argument("data must be finite real numbers"))
+        }
     };
     value.items()?.iter().map(number).collect()
 }
@@ -136,6 +151,7 @@ impl Reader<'_, '_> {
                 "give it one first, as in {stray} := 2; …, or name the variable"
             )));
         }
+
         let applies = |condition: &&Expr| {
             condition
                 .symbols()
@@ -179,6 +195,7 @@ impl Reader<'_, '_> {
             .min_by_key(|symbol| name(symbol) != "y")
             .unwrap_or_else(|| self.evaluator.symbol("y"));
         let plane = [x.clone(), y.clone()];
+
         let shape = |item: &Value| {
             Ok(
                 match (
@@ -199,6 +216,7 @@ impl Reader<'_, '_> {
                 },
             )
         };
+
         let series = items.iter().map(|item| {
             Ok(Series {
                 label: self.label(item),
@@ -206,6 +224,7 @@ impl Reader<'_, '_> {
             })
         });
         let series = series.collect::<Result<Vec<_>>>()?;
+
         let labels = series
             .iter()
             .map(|one| one.label.as_str())
@@ -258,6 +277,7 @@ impl Reader<'_, '_> {
                 shape: Shape::Curve(along(x)?, along(y)?, range),
             })
         };
+
         let series = items.iter().map(one).collect::<Result<Vec<_>>>()?;
         let labels = series
             .iter()
@@ -296,6 +316,7 @@ impl Reader<'_, '_> {
                 ));
             }
         };
+
         let points: Vec<_> = numbers(&columns[0])?
             .into_iter()
             .zip(numbers(&columns[1])?)
@@ -306,6 +327,7 @@ impl Reader<'_, '_> {
             label: "data".into(),
             shape: Shape::Points(points),
         }];
+
         if let Some(model) = self.arguments.text("fit") {
             let fit = self.fit(model, columns)?;
             let label = format!(
@@ -319,6 +341,7 @@ impl Reader<'_, '_> {
                 shape: Shape::Graph(Formula::new(&fit, &variables, &[])),
             });
         }
+
         Ok(Reading {
             series,
             heading,
