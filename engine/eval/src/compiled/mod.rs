@@ -1,6 +1,6 @@
-//! Searches compiled to closures over machine integers.
+//! Searches compiled to closures over 64-bit integers.
 //!
-//! Compiled code has no effects, and gives `None` wherever a machine integer cannot hold the exact value. The evaluator
+//! Compiled code has no effects, and gives `None` wherever an `i64` cannot hold the exact value. The evaluator
 //! then does that piece of work itself, so the answer never depends on whether it was compiled.
 
 mod numbers;
@@ -18,18 +18,21 @@ const MAX_COMPILED_NODES: usize = 400;
 /// An inner loop with more results than this is left to the evaluator, which can stop it early.
 const MAX_BUFFERED: usize = 1 << 12;
 
+/// The values of the variables while compiled code runs, indexed by [`Slot`].
 #[derive(Default)]
 struct Frame {
     numbers: Vec<i64>,
     lists: Vec<Vec<i64>>,
 }
 
+/// A compiled expression. `None` hands the work back to the evaluator.
 type Code = Box<dyn Fn(&mut Frame) -> Option<i64>>;
-/// Returns whether to go on.
+/// Takes one item of a sequence, and returns whether to go on.
 type Sink<'a> = &'a mut dyn FnMut(&mut Frame, i64) -> Option<bool>;
 /// Feeds items to a sink, and returns whether it came to the end.
 type Source = Box<dyn Fn(&mut Frame, Sink) -> Option<bool>>;
 
+/// What an `i64` in compiled code stands for.
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Integer,
@@ -48,12 +51,14 @@ impl Kind {
     }
 }
 
+/// Where in the [`Frame`] a variable is kept.
 #[derive(Clone, Copy)]
 enum Slot {
     Number(usize, Kind),
     List(usize),
 }
 
+/// Turns syntax into closures. Its methods give `None` for what cannot be compiled.
 struct Compiler<'call, 'request> {
     evaluator: &'call Evaluator<'request>,
     /// Innermost last.
@@ -83,13 +88,13 @@ impl<'call, 'request> Compiler<'call, 'request> {
         }
     }
 
+    /// Brings a variable into scope, and returns the index of its slot.
     fn declare(&mut self, name: &str, kind: Kind) -> usize {
+        let index = self.frame.numbers.len();
         self.frame.numbers.push(UNSET);
-        self.names.push((
-            name.to_owned(),
-            Slot::Number(self.frame.numbers.len() - 1, kind),
-        ));
-        self.frame.numbers.len() - 1
+        self.names
+            .push((name.to_owned(), Slot::Number(index, kind)));
+        index
     }
 
     fn slot(&self, name: &str) -> Option<Slot> {
@@ -138,6 +143,8 @@ pub(crate) enum Found {
 }
 
 impl Search {
+    /// Compiles `item` and `clauses` in the loop variable `name`, or as many leading conditions as
+    /// possible. `None` if nothing compiles.
     pub fn compile(
         evaluator: &Evaluator,
         name: &str,
@@ -152,6 +159,7 @@ impl Search {
         } else {
             compiler.declare(name, Kind::Integer);
         }
+
         let filter = |clause: &Clause| {
             if let Clause::If(condition) = clause {
                 compiler.truth(condition)
@@ -160,6 +168,7 @@ impl Search {
             }
         };
         let filters: Vec<Code> = clauses.iter().map_while(filter).collect();
+
         compiler.names.truncate(1);
         compiler.first_visible = 0;
         let rest = compiler.comprehension(item, &clauses[filters.len()..]);
@@ -172,6 +181,7 @@ impl Search {
         })
     }
 
+    /// Runs the search for any value of its variable.
     pub fn at_value(&mut self, value: &Value) -> Found {
         match value {
             Value::List(items) if self.takes_list => {
@@ -190,6 +200,7 @@ impl Search {
         }
     }
 
+    /// Runs the search for an integer value of its variable.
     #[inline]
     pub fn at(&mut self, number: i64) -> Found {
         self.frame.numbers[0] = number;
@@ -205,12 +216,15 @@ impl Search {
                 None => return Found::Passed(index),
             }
         }
+
         let results = &mut self.results;
         results.clear();
         let mut keep = |_: &mut Frame, item| {
-            (results.len() < MAX_BUFFERED)
-                .then(|| results.push(item))
-                .map(|()| true)
+            if results.len() >= MAX_BUFFERED {
+                return None;
+            }
+            results.push(item);
+            Some(true)
         };
         match &self.rest {
             Some((source, kind)) if source(&mut self.frame, &mut keep).is_some() => {

@@ -17,6 +17,7 @@ pub enum Operand {
 }
 
 impl Operand {
+    /// The operand as a closure.
     pub fn code(self) -> Code {
         match self {
             Operand::Code(code) => code,
@@ -113,6 +114,7 @@ fn prime_powers(n: i64) -> Option<impl Iterator<Item = (i64, u32)>> {
 }
 
 impl Compiler<'_, '_> {
+    /// Compiles an expression whose value is an integer.
     pub fn integer(&mut self, node: &Node) -> Option<Operand> {
         self.operand(node)
             .filter(|(_, kind)| *kind == Kind::Integer)
@@ -133,11 +135,13 @@ impl Compiler<'_, '_> {
         })
     }
 
+    /// Compiles an expression with a single value, and says what kind of value that is.
     pub fn operand(&mut self, node: &Node) -> Option<(Operand, Kind)> {
         self.nodes += 1;
         if self.nodes > MAX_COMPILED_NODES {
             return None;
         }
+
         let number = match &node.syntax {
             Syntax::Number(literal) if literal.places.is_none() => {
                 Operand::Constant(axiom_core::Number::from(&literal.value).to_i64()?)
@@ -258,6 +262,7 @@ impl Compiler<'_, '_> {
         if let Some(value) = self.outer(name) {
             return self.inline(value, arguments);
         }
+
         let truth = |operand| Some((operand, Kind::Truth));
         let number = match (self.verb_name(name), arguments) {
             ("and" | "or", [first, rest @ ..]) => {
@@ -378,6 +383,7 @@ impl Compiler<'_, '_> {
             .iter()
             .map(|argument| Some(self.integer(argument)?.code()))
             .collect::<Option<Vec<Code>>>()?;
+
         let outer = (self.names.len(), self.first_visible);
         self.declare("", Kind::Integer);
         self.first_visible = self.names.len();
@@ -397,6 +403,7 @@ impl Compiler<'_, '_> {
         };
         self.names.truncate(outer.0);
         self.first_visible = outer.1;
+
         let (body, kind) = body.map(|(body, kind)| (body.code(), kind))?;
         let code: Code = Box::new(move |frame| {
             for (slot, value) in slots.iter().zip(&values) {

@@ -54,6 +54,7 @@ fn digits(number: Code, base: Code, allows_sign: bool) -> Source {
 }
 
 impl Compiler<'_, '_> {
+    /// Compiles a sequence, such as a range, to code that yields its items one by one.
     pub fn source(&mut self, node: &Node) -> Option<(Source, Kind)> {
         let constant = |number| Operand::Constant(number).code();
         let source: Source = match &node.syntax {
@@ -183,6 +184,7 @@ impl Compiler<'_, '_> {
         ))
     }
 
+    /// Compiles `item` under its `for` and `if` clauses, the outermost first.
     pub fn comprehension(&mut self, item: &Node, clauses: &[Clause]) -> Option<(Source, Kind)> {
         match clauses.split_first() {
             None => {
@@ -225,6 +227,7 @@ impl Compiler<'_, '_> {
         }
     }
 
+    /// Compiles a reduction of a sequence, such as `sum` or `len`.
     pub fn reduce(&mut self, reducer: &str, list: &Node) -> Option<(Operand, Kind)> {
         let (source, kind) = self.source(list)?;
         type Join = fn(i64, i64) -> Option<i64>;
@@ -246,6 +249,7 @@ impl Compiler<'_, '_> {
             }
             _ => return None,
         };
+
         let code: Code = Box::new(move |frame| {
             let mut total = start;
             source(frame, &mut |_, item| {
@@ -257,24 +261,22 @@ impl Compiler<'_, '_> {
         Some((Operand::Code(code), Kind::Integer))
     }
 
+    /// Compiles `list[index]`. A negative index counts from the end.
     pub fn item(&mut self, list: &Node, index: &Node) -> Option<(Operand, Kind)> {
         let (slot, index) = (self.list_slot(list.name()?)?, self.integer(index)?.code());
         let code: Code = Box::new(move |frame| {
             let (index, items) = (index(frame)?, &frame.lists[slot]);
-            items
-                .get(
-                    usize::try_from(if index < 0 {
-                        index + items.len() as i64
-                    } else {
-                        index
-                    })
-                    .ok()?,
-                )
-                .copied()
+            let position = if index < 0 {
+                index + items.len() as i64
+            } else {
+                index
+            };
+            items.get(usize::try_from(position).ok()?).copied()
         });
         Some((Operand::Code(code), Kind::Integer))
     }
 
+    /// Compiles the test that two sequences have the same items in the same order.
     pub fn equal_lists(&mut self, left: &Node, right: &Node) -> Option<Code> {
         let ((left, kind), (right, other_kind)) = (self.source(left)?, self.source(right)?);
         (kind == other_kind).then_some(Box::new(move |frame| {

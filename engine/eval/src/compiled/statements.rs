@@ -57,6 +57,7 @@ impl Compiler<'_, '_> {
             (_, Some(Control::For { names, .. })) => targets.push((names.clone(), false)),
             _ => {}
         });
+
         for (target, is_truth) in targets {
             for name in listed(&target) {
                 let name = name.name()?;
@@ -118,6 +119,7 @@ impl Compiler<'_, '_> {
         if let Some((target, value)) = assignment(node) {
             return self.assign(listed(target), listed(value));
         }
+
         Some(match &node.syntax {
             Syntax::Block(statements) => {
                 let steps = statements
