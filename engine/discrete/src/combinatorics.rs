@@ -19,11 +19,13 @@ pub fn falling(n: &Integer, k: u32) -> Integer {
     n.clone().binomial(k) * factorial(k)
 }
 
+/// `n*(n - 2)*(n - 4)*…`, down to 1 or 2.
 pub fn double_factorial(n: u32) -> Integer {
     budget::reserve_bits(f64::from(n) / 2.0 * f64::from(n + 1).log2());
     Integer::factorial_2(n).into()
 }
 
+/// The Fibonacci number at an index of either sign, with `F(0) = 0` and `F(1) = 1`.
 pub fn fibonacci(index: i64) -> Integer {
     budget::reserve_bits(index.unsigned_abs() as f64 * 0.7);
     Integer::from(Integer::fibonacci(index.unsigned_abs() as u32))
@@ -80,6 +82,7 @@ pub fn bell(n: u32) -> Integer {
     (0..n).fold(vec![Integer::from(1)], next_row).swap_remove(0)
 }
 
+/// The number of permutations of `n` things that leave none in place.
 pub fn derangements(n: u32) -> Integer {
     (1..=n).fold(Integer::from(1), |count, size| {
         charge_for(&count);
@@ -123,6 +126,7 @@ pub fn partitions_into(n: usize, k: usize) -> Integer {
     counts.swap_remove(rest)
 }
 
+/// A way to choose some items of a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Selection {
     /// Ordered, without repeats.
@@ -143,6 +147,7 @@ pub fn select(
     if size > count && (kind != Selection::Multiset || count == 0) {
         return Ok(true);
     }
+
     let mut chosen: Vec<usize> = match kind {
         Selection::Permutation => (0..count).collect(),
         Selection::Combination => (0..size).collect(),

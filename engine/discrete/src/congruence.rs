@@ -23,6 +23,7 @@ fn too_many() -> Error {
 }
 
 impl Residues {
+    /// All integers: the one residue modulo 1.
     pub fn everything() -> Self {
         Self {
             values: vec![Integer::new()],
@@ -30,6 +31,7 @@ impl Residues {
         }
     }
 
+    /// The integers in both sets, by the Chinese remainder theorem.
     pub fn intersect(&self, other: &Residues) -> Result<Residues> {
         budget::charge(3 * (self.values.len() * other.values.len()) as u64);
         let pairs = self
@@ -56,6 +58,7 @@ pub fn rational_coefficients(polynomial: &Expr, variable: &Expr) -> Option<Vec<N
         .collect()
 }
 
+/// Evaluates a polynomial, given from its constant term up, by Horner's rule.
 pub fn value_at(polynomial: &[Integer], point: &Integer) -> Integer {
     budget::charge(polynomial.len() as u64);
     polynomial
@@ -75,6 +78,7 @@ pub fn roots(polynomial: &[Integer], modulus: &Integer) -> Result<Residues> {
         .skip(1)
         .map(|(coefficient, degree)| coefficient.clone() * degree)
         .collect();
+
     let mut all = Residues::everything();
     for (prime, exponent) in factor(modulus)? {
         let mut found = Residues {
@@ -116,6 +120,7 @@ fn roots_modulo_prime(polynomial: &[Integer], prime: &Integer) -> Result<Vec<Int
     let divide = |top: Integer, bottom: &Integer| {
         Ok((top * power(bottom, &Integer::from(-1), prime)?).modulo(prime))
     };
+
     match &reduced[..] {
         [] if *prime > MAX_ROOTS => Err(too_many()),
         [_] => Ok(Vec::new()),

@@ -64,6 +64,7 @@ pub fn candidates(polynomial: &Expr, x: &Expr, y: &Expr) -> Result<Option<Vec<In
     let Some(rows) = rows.map(|rows| cleared(&rows)) else {
         return Ok(None);
     };
+
     let at = |row: usize, degree: usize| rows[row].get(degree).cloned().unwrap_or_default();
     let found = match &rows[..] {
         // y = -p(x)/(a*x + b), so a*x + b divides a^deg * p(-b/a).
@@ -125,6 +126,7 @@ pub fn candidates(polynomial: &Expr, x: &Expr, y: &Expr) -> Result<Option<Vec<In
         }
         _ => return Ok(None),
     };
+
     let mut found: Vec<Integer> = found;
     found.sort();
     found.dedup();

@@ -24,6 +24,7 @@ pub type Solution = Vec<Expr>;
 /// A closed range; `None` is unbounded.
 type Bounds = (Option<i64>, Option<i64>);
 
+/// The integer solutions of the conditions, which may hold no symbols but the unknowns.
 pub fn solve(conditions: &[Expr], unknowns: &[Expr]) -> Result<Vec<Solution>> {
     if let Some(other) = conditions
         .iter()
@@ -34,6 +35,7 @@ pub fn solve(conditions: &[Expr], unknowns: &[Expr]) -> Result<Vec<Solution>> {
             "integer solutions are not found in terms of the parameter {other}"
         )));
     }
+
     let mut conditions = conditions.to_vec();
     let plain: Vec<Expr> = unknowns
         .iter()
@@ -56,6 +58,7 @@ pub fn solve(conditions: &[Expr], unknowns: &[Expr]) -> Result<Vec<Solution>> {
                 .map(|(_, text)| axiom_core::formula(text, &[("n", stand_in)])),
         );
     }
+
     let mut found = search(conditions, plain)?;
     found.sort_by(|a, b| {
         a.iter()
@@ -88,6 +91,7 @@ fn search(conditions: Vec<Expr>, values: Solution) -> Result<Vec<Solution>> {
     if open.is_empty() {
         return Ok(vec![values]);
     }
+
     let try_each = |choices: Vec<Vec<(Expr, Expr)>>| -> Result<Vec<Solution>> {
         let mut found = Vec::new();
         for choice in choices {
@@ -117,6 +121,7 @@ fn search(conditions: Vec<Expr>, values: Solution) -> Result<Vec<Solution>> {
                 .collect(),
         )
     };
+
     let equations: Vec<(usize, Expr)> = open
         .iter()
         .enumerate()
@@ -134,6 +139,7 @@ fn search(conditions: Vec<Expr>, values: Solution) -> Result<Vec<Solution>> {
             _ => {}
         }
     }
+
     let linear = equations
         .iter()
         .find_map(|(_, equation)| linear_family(equation));
@@ -151,6 +157,7 @@ fn search(conditions: Vec<Expr>, values: Solution) -> Result<Vec<Solution>> {
             }
         }
     }
+
     if let Some((unknown, low, high)) = narrowest_range(&open) {
         return fixing(&unknown, (low..=high).map(Integer::from).collect());
     }
@@ -163,6 +170,7 @@ fn search(conditions: Vec<Expr>, values: Solution) -> Result<Vec<Solution>> {
     {
         return Ok(Vec::new());
     }
+
     Err(Error::unsolved(
         "no method shows that the integer solutions are finitely many, or describes them all",
     )
@@ -205,6 +213,7 @@ fn linear_family(equation: &Expr) -> Option<Option<Vec<(Expr, Expr)>>> {
         .filter(|term| term.is_constant())
         .try_fold(Number::ZERO, |_, term| term.as_number().cloned())?;
     let count = unknowns.len();
+
     // Euclid's algorithm on the slopes, applied to the columns of the identity.
     let mut columns: Vec<Vec<Number>> = (0..count)
         .map(|column| {
@@ -226,6 +235,7 @@ fn linear_family(equation: &Expr) -> Option<Option<Vec<(Expr, Expr)>>> {
             columns.swap(0, other);
         }
     }
+
     let steps = -constant / slopes.first()?;
     if !steps.is_integer() {
         return Some(None);
@@ -243,6 +253,7 @@ fn linear_family(equation: &Expr) -> Option<Option<Vec<(Expr, Expr)>>> {
             .map(|(entry, step)| entry - &excess * step)
             .collect();
     }
+
     let parameters: Vec<Expr> = (1..count)
         .map(|_| Expr::dummy("n", Facts::INTEGER))
         .collect();
@@ -268,6 +279,7 @@ fn narrowest_range(conditions: &[Expr]) -> Option<(Expr, i64, i64)> {
     let mut unknowns: Vec<Expr> = conditions.iter().flat_map(Expr::symbols).collect();
     unknowns.sort();
     unknowns.dedup();
+
     let mut bounds: Vec<Bounds> = vec![(None, None); unknowns.len()];
     for _ in 0..3 {
         for index in 0..unknowns.len() {
@@ -290,6 +302,7 @@ fn narrowest_range(conditions: &[Expr]) -> Option<(Expr, i64, i64)> {
             }
         }
     }
+
     let finite = unknowns
         .into_iter()
         .zip(bounds)
@@ -362,6 +375,7 @@ fn has_local_obstruction(equation: &Expr) -> bool {
                 || part.as_number().is_some_and(Number::is_integer))
         }
     });
+
     let has_no_zero = |modulus: i64| {
         let points = pow(modulus, unknowns.len() as i64)
             .as_i64()
@@ -384,6 +398,7 @@ fn has_local_obstruction(equation: &Expr) -> bool {
         };
         points.is_some_and(|count| !(0..count).any(is_zero))
     };
+
     is_integral
         && [3, 4, 5, 7, 8, 9, 11, 13, 16, 17, 19]
             .into_iter()

@@ -52,6 +52,7 @@ pub fn continued_fraction(number: &Expr, count: usize) -> Result<Vec<Integer>> {
     if let Some(rational) = number.as_number() {
         return Ok(rational_terms(rational).take(count).collect());
     }
+
     // The terms that both ends of an enclosure share are those of the number.
     for bits in [8, 32, 128].map(|scale| scale * count as u32 + 64) {
         let Some(range) = axiom_numeric::enclose(number, bits)
@@ -71,6 +72,7 @@ pub fn continued_fraction(number: &Expr, count: usize) -> Result<Vec<Integer>> {
             return Ok(terms);
         }
     }
+
     let floor = axiom_algebra::checked_call(Func::Floor, std::slice::from_ref(number))?;
     match floor.as_number().and_then(Number::to_integer) {
         Some(whole) if axiom_algebra::is_zero(&(number - &floor)) == Some(true) => Ok(vec![whole]),

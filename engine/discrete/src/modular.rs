@@ -9,6 +9,7 @@ use crate::primes::{multiply_mod, power_mod};
 
 const MAX_BABY_STEPS: u64 = 4_000_000;
 
+/// Refuses a modulus that is not positive.
 pub fn require_modulus(modulus: &Integer) -> Result<()> {
     if *modulus > 0 {
         Ok(())
@@ -67,6 +68,7 @@ pub fn square_root(square: &Integer, prime: &Integer) -> Option<Integer> {
         -1 => return None,
         _ => {}
     }
+
     let (shift, unit) = (0u64..)
         .map(|shift| (shift, Integer::from(shift * shift) - square))
         .find(|(_, unit)| unit.jacobi(prime) == -1)?;
@@ -85,6 +87,7 @@ pub fn square_root(square: &Integer, prime: &Integer) -> Option<Integer> {
             (a, b)
         }
     };
+
     Some(
         (0..exponent.significant_bits())
             .rev()
@@ -198,6 +201,7 @@ pub fn fibonacci(index: &Integer, modulus: &Integer) -> (Integer, Integer) {
         .fold((Integer::new(), Integer::from(1)), step)
 }
 
+/// `n!` modulo `modulus`, without forming `n!`.
 pub fn factorial(n: &Integer, modulus: &Integer) -> Result<Integer> {
     if n >= modulus {
         return Ok(Integer::new());

@@ -13,6 +13,7 @@ const PROVED_BELOW: u128 = 3_317_044_064_679_887_385_961_981;
 const MAX_TESTED_BITS: u32 = 20_000;
 const MAX_COUNTED: u64 = 10_000_000_000_000;
 
+/// `a*b` modulo `modulus`, without overflow.
 pub fn multiply_mod(a: u64, b: u64, modulus: u64) -> u64 {
     match a.checked_mul(b) {
         Some(product) => product % modulus,
@@ -20,6 +21,7 @@ pub fn multiply_mod(a: u64, b: u64, modulus: u64) -> u64 {
     }
 }
 
+/// `base^exponent` modulo `modulus`, by repeated squaring.
 pub fn power_mod(mut base: u64, mut exponent: u64, modulus: u64) -> u64 {
     let mut result = 1 % modulus;
     while exponent > 0 {
@@ -32,6 +34,7 @@ pub fn power_mod(mut base: u64, mut exponent: u64, modulus: u64) -> u64 {
     result
 }
 
+/// Whether a 64-bit number is prime.
 pub fn is_small_prime(n: u64) -> bool {
     if let Some(divisor) = BASES.into_iter().find(|base| n.is_multiple_of(*base)) {
         return n == divisor;
@@ -55,10 +58,12 @@ pub fn is_small_prime(n: u64) -> bool {
     bases.iter().all(passes)
 }
 
+/// Whether an integer is prime. No negative number is.
 pub fn is_prime(n: &Integer) -> Result<bool> {
     if *n < 0 || n.to_u64().is_some() {
         return Ok(n.to_u64().is_some_and(is_small_prime));
     }
+
     let bits = n.significant_bits();
     let trial = if bits > MAX_TESTED_BITS { 10_000 } else { 100 };
     if up_to(trial)
@@ -67,6 +72,7 @@ pub fn is_prime(n: &Integer) -> Result<bool> {
     {
         return Ok(false);
     }
+
     if n.count_ones() == Some(bits) {
         return Ok(is_small_prime(bits.into()) && lucas_lehmer(n, bits));
     }
@@ -75,6 +81,7 @@ pub fn is_prime(n: &Integer) -> Result<bool> {
             "a primality test is limited to numbers of {MAX_TESTED_BITS} bits"
         )));
     }
+
     budget::charge(20 + u64::from(bits / 64).pow(3) / 4);
     if *n < PROVED_BELOW {
         return Ok(BASES

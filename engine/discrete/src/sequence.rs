@@ -4,13 +4,17 @@ use axiom_core::{Expr, Number, expand, factorial, pow};
 
 use crate::primes;
 
+/// A pattern that fits the given terms of a sequence.
 pub struct Rule {
+    /// The name of the pattern, such as `primes`.
     pub pattern: &'static str,
     /// In `n`, counted from 1.
     pub formula: Formula,
+    /// The terms that it predicts.
     pub next: Vec<Number>,
 }
 
+/// The general term of a sequence.
 pub enum Formula {
     Closed(Expr),
     /// A text that parses back, where no expression can hold the rule.
@@ -19,6 +23,7 @@ pub enum Formula {
 
 const NEXT_TERMS: usize = 3;
 
+/// A rule that gives these terms at `n = 1, 2, …`, if a known pattern fits.
 pub fn identify(terms: &[Number], n: &Expr) -> Option<Rule> {
     let count = terms.len() as i64;
     let at = |formula: &Expr, position: i64| formula.subs(n, &position.into()).as_number().cloned();
@@ -38,6 +43,7 @@ pub fn identify(terms: &[Number], n: &Expr) -> Option<Rule> {
             next,
         })
     };
+
     let differences = |row: &[Number]| {
         row.windows(2)
             .map(|pair| &pair[1] - &pair[0])
@@ -47,6 +53,7 @@ pub fn identify(terms: &[Number], n: &Expr) -> Option<Rule> {
         (row.len() > 2 && !row[0].is_zero() && !row[1].is_zero())
             .then(|| (row[0].clone(), &row[1] / &row[0]))
     };
+
     let polynomial = |spare: usize| {
         let (mut row, mut formula, mut basis) = (terms.to_vec(), Expr::zero(), Expr::one());
         for degree in 0..terms.len().saturating_sub(spare).min(40) {
@@ -64,6 +71,7 @@ pub fn identify(terms: &[Number], n: &Expr) -> Option<Rule> {
         }
         None
     };
+
     polynomial(2)
         .or_else(|| {
             geometric(terms)
@@ -117,10 +125,10 @@ fn consecutive_primes(terms: &[Number]) -> Option<Rule> {
     let mut run = (first..)
         .filter(|candidate| primes::is_small_prime(*candidate))
         .map(|prime| Number::from(prime as i64));
-    terms
-        .iter()
-        .all(|term| run.next().as_ref() == Some(term))
-        .then_some(())?;
+    if !terms.iter().all(|term| run.next().as_ref() == Some(term)) {
+        return None;
+    }
+
     let formula = Formula::Written(shifted("ithprime", primes::count(first).ok()? as i64 - 1));
     Some(Rule {
         pattern: "primes",
@@ -135,20 +143,23 @@ fn recurrence(terms: &[Number], is_fibonacci: bool) -> Option<Rule> {
         return None;
     };
     let determinant = b * b - a * c;
-    let (p, q) = match is_fibonacci {
-        true => (Number::ONE, Number::ONE),
-        false if rest.len() > 1 && !determinant.is_zero() => (
+    let (p, q) = if is_fibonacci {
+        (Number::ONE, Number::ONE)
+    } else if rest.len() > 1 && !determinant.is_zero() {
+        (
             (b * c - a * d) / &determinant,
             (b * d - c * c) / &determinant,
-        ),
-        false => return None,
+        )
+    } else {
+        return None;
     };
+
     let step = |(before, last): &(Number, Number)| Some((last.clone(), &p * last + &q * before));
     let mut run = std::iter::successors(Some((a.clone(), b.clone())), step).map(|(term, _)| term);
-    terms
-        .iter()
-        .all(|term| run.next().as_ref() == Some(term))
-        .then_some(())?;
+    if !terms.iter().all(|term| run.next().as_ref() == Some(term)) {
+        return None;
+    }
+
     let fibonacci = |index: i64| Number::from(crate::combinatorics::fibonacci(index));
     let formula = match (0..90).find(|index| fibonacci(*index) == *a && fibonacci(index + 1) == *b)
     {

@@ -63,6 +63,7 @@ impl Curve<'_> {
     }
 }
 
+/// A proper divisor of `n`, if one of `curves` curves with first-stage bound `bound` finds it.
 pub fn split(n: &Integer, bound: u64, curves: u64) -> Option<Integer> {
     let primes = primes::up_to(bound * SECOND_BOUND_RATIO);
     (0..curves)
@@ -82,6 +83,7 @@ fn try_curve(n: &Integer, seed: u64, bound: u64, primes: &[u64]) -> Integer {
         modulus: n,
         shape: cube(&Integer::from(&v - &u)) * (u.clone() * 3 + &v) * inverse % n,
     };
+
     let (first, second) = primes.split_at(primes.partition_point(|prime| *prime <= bound));
     let point = first.iter().fold((cube(&u), cube(&v)), |point, prime| {
         curve.multiply(&point, prime.pow(bound.ilog(*prime)))
@@ -89,6 +91,7 @@ fn try_curve(n: &Integer, seed: u64, bound: u64, primes: &[u64]) -> Integer {
     if point.1.clone().gcd(n) != 1 {
         return point.1;
     }
+
     let odd_multiples: Vec<Point> = (1..=STRIDE / 2)
         .step_by(2)
         .map(|factor| curve.multiply(&point, factor))

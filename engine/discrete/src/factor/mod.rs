@@ -35,6 +35,7 @@ pub fn factor(n: &Integer) -> Result<Factors> {
             .map(|(prime, exponent)| (prime.into(), exponent))
             .collect());
     }
+
     let mut found = BTreeMap::new();
     for prime in primes::up_to(u64::from(rest.significant_bits()).max(1 << 12)) {
         budget::charge(u64::from(rest.significant_bits()) / 2048);
@@ -42,6 +43,7 @@ pub fn factor(n: &Integer) -> Result<Factors> {
             found.insert(Integer::from(prime), rest.remove_factor_mut(&prime.into()));
         }
     }
+
     let mut pending = vec![(rest, 1)];
     while let Some((part, multiplicity)) = pending.pop() {
         if let Some(small) = part.to_u64() {
@@ -62,6 +64,7 @@ pub fn factor(n: &Integer) -> Result<Factors> {
     Ok(found.into_iter().collect())
 }
 
+/// The prime factors of a 64-bit number, each with its exponent.
 pub fn factor_small(mut n: u64) -> Vec<(u64, u32)> {
     let mut primes = Vec::new();
     let mut divisor = 2;
@@ -109,6 +112,7 @@ fn split(n: &Integer) -> Result<Integer> {
         (11_000, 90, 210),
         (50_000, 300, MAX_SIEVED_BITS),
     ];
+
     let by_curves = || {
         let mut worthwhile = rounds
             .iter()
@@ -130,6 +134,7 @@ fn split(n: &Integer) -> Result<Integer> {
                     .flatten()
             })
     };
+
     rho::split(n, if bits < 80 { 20_000 } else { 4_000 })
         .or_else(bounded)
         .or_else(by_sieve)
@@ -141,6 +146,7 @@ fn split(n: &Integer) -> Result<Integer> {
         })
 }
 
+/// The number of positive divisors.
 pub fn divisor_count(factors: &Factors) -> Integer {
     factors
         .iter()
@@ -183,6 +189,7 @@ pub fn divisor_sigma(factors: &Factors, power: u32) -> Integer {
     }
 }
 
+/// Euler's totient: how many of `1..=n` are coprime to `n`.
 pub fn totient(factors: &Factors) -> Integer {
     factors
         .iter()
@@ -201,6 +208,7 @@ pub fn carmichael(factors: &Factors) -> Integer {
         .fold(Integer::from(1), |all, part: Integer| all.lcm(&part))
 }
 
+/// The Möbius function: 0 if a prime is repeated, else -1 to the number of primes.
 pub fn mobius(factors: &Factors) -> i64 {
     factors
         .iter()

@@ -50,6 +50,7 @@ pub fn split_small(n: u64) -> u64 {
         .expect("some shift separates the factors")
 }
 
+/// A proper divisor of `n`, if one is found within `steps` steps.
 pub fn split(n: &Integer, steps: u64) -> Option<Integer> {
     let (mut anchor, mut point, mut product) =
         (Integer::from(2), Integer::from(2), Integer::from(1));

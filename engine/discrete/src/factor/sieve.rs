@@ -38,6 +38,7 @@ struct Sieve {
     partial: FxHashMap<u64, Relation>,
 }
 
+/// A proper divisor of `n`, if the sieve finds one.
 pub fn split(n: &Integer) -> Option<Integer> {
     let bits = n.significant_bits();
     let size = (2f64.powf(f64::from(bits) / 21.5 + 2.9) as usize).clamp(90, 9000);
@@ -55,6 +56,7 @@ pub fn split(n: &Integer) -> Option<Integer> {
             log: (prime as f64).log2().round() as u8,
         }));
     }
+
     let half_width = if bits < 110 {
         1 << 13
     } else if bits < 190 {
@@ -69,6 +71,7 @@ pub fn split(n: &Integer) -> Option<Integer> {
         relations: Vec::new(),
         partial: FxHashMap::default(),
     };
+
     let (mut seed, mut used) = (1, FxHashSet::default());
     while sieve.relations.len() < sieve.base.len() + SPARE_RELATIONS {
         let chosen = (0..1000)
@@ -119,6 +122,7 @@ impl Sieve {
                 .clamp(12, self.base.len() - 1)
         };
         let centre = nearest(wanted / count);
+
         let mut chosen = Vec::new();
         while chosen.len() < count as usize {
             *seed = seed
@@ -159,6 +163,7 @@ impl Sieve {
         };
         let parts: Vec<Integer> = chosen.iter().map(part).collect();
         let mut middle: Integer = parts.iter().sum();
+
         let mut shifts = vec![Vec::with_capacity(self.base.len()); parts.len()];
         let mut starts = Vec::with_capacity(self.base.len());
         for prime in &self.base {
@@ -174,6 +179,7 @@ impl Sieve {
                 }),
             );
         }
+
         let mut logs = vec![0u8; 2 * self.half_width as usize];
         for code in 1..=1usize << (parts.len() - 1) {
             self.run_polynomial(&leading, &middle, chosen, &starts, &mut logs);
@@ -210,6 +216,7 @@ impl Sieve {
         let threshold = value_bits
             .saturating_sub(large_bound.ilog2() + 13)
             .clamp(20, 127) as u8;
+
         // With this start, a byte reaches the threshold when its top bit is set.
         logs.fill(128 - threshold);
         for (index, (prime, pair)) in self.base.iter().zip(starts).enumerate() {
@@ -224,6 +231,7 @@ impl Sieve {
                 }
             }
         }
+
         let words = logs.as_chunks::<8>().0.iter().enumerate();
         let marked =
             words.filter(|(_, word)| u64::from_ne_bytes(**word) & 0x8080_8080_8080_8080 != 0);
