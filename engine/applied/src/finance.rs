@@ -9,8 +9,11 @@ use axiom_numeric::Interval;
 use crate::enclosed::{positive_zero, real};
 use crate::{order, quotient, require};
 
+/// Equal payments at equal intervals.
 pub struct Annuity {
+    /// The interest for one period, as a fraction.
     pub rate: Expr,
+    /// The number of payments.
     pub periods: Expr,
     /// 1 if payments fall at the start of a period, and 0 if at its end.
     pub due: Expr,
@@ -30,10 +33,12 @@ impl Annuity {
         })
     }
 
+    /// The final sum that balances the payments and the present value.
     pub fn future_value(&self, payment: &Expr, present: &Expr) -> Result<Expr> {
         Ok(-(present * self.growth()? + payment * self.accumulation()?))
     }
 
+    /// The sum today that balances the payments and the future value.
     pub fn present_value(&self, payment: &Expr, future: &Expr) -> Result<Expr> {
         quotient(
             -(future + payment * self.accumulation()?),
@@ -42,6 +47,7 @@ impl Annuity {
         )
     }
 
+    /// The payment each period that balances the present and future values.
     pub fn payment(&self, present: &Expr, future: &Expr) -> Result<Expr> {
         quotient(
             -(future + present * self.growth()?),
@@ -73,6 +79,7 @@ impl Annuity {
     }
 }
 
+/// The number of payments that balances the present and future values.
 pub fn periods(
     rate: &Expr,
     payment: &Expr,
@@ -116,6 +123,7 @@ pub fn only_rate_of_return(flows: &[Number]) -> Result<Option<Expr>> {
             Ok(None)
         };
     };
+
     let owned = flows.to_vec();
     let growth = positive_zero(1.05, move |growth, bits| {
         let growth = Interval::number(bits, growth);
@@ -127,6 +135,7 @@ pub fn only_rate_of_return(flows: &[Number]) -> Result<Option<Expr>> {
             });
         Some(if starts_positive { value } else { -value })
     });
+
     // A rate of up to six decimal places is tried exactly.
     let rounded = real(&(&growth * 1_000_000), 64)
         .and_then(|scaled| scaled.middle().to_integer())

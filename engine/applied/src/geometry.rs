@@ -5,6 +5,7 @@ use axiom_core::{Error, Expr, Func, Number, Result, add, expand, notes};
 
 use crate::{quotient, require};
 
+/// The coordinates of a point or a direction.
 pub type Vector = Vec<Expr>;
 
 fn same_size(a: &[Expr], b: &[Expr]) -> Result<()> {
@@ -25,17 +26,20 @@ fn size_of(value: Expr) -> Result<Expr> {
     checked_call(Func::Abs, &[value])
 }
 
+/// The vector `to - from`.
 pub fn difference(to: &[Expr], from: &[Expr]) -> Result<Vector> {
     same_size(to, from)?;
     Ok(to.iter().zip(from).map(|(to, from)| to - from).collect())
 }
 
+/// The dot product, without conjugation.
 pub fn dot(u: &[Expr], v: &[Expr]) -> Result<Expr> {
     same_size(u, v)?;
     let sum = add(u.iter().zip(v).map(|(u, v)| u * v));
     Ok(if sum.is_constant() { expand(&sum) } else { sum })
 }
 
+/// The cross product in three dimensions.
 pub fn cross(u: &[Expr], v: &[Expr]) -> Result<Vector> {
     sized(u, 3, "a vector").and(sized(v, 3, "a vector"))?;
     Ok([(1, 2), (2, 0), (0, 1)]
@@ -43,6 +47,7 @@ pub fn cross(u: &[Expr], v: &[Expr]) -> Result<Vector> {
         .into())
 }
 
+/// The Euclidean norm. The entries may be complex.
 pub fn length(u: &[Expr]) -> Result<Expr> {
     let conjugate: Vector = u
         .iter()
@@ -51,10 +56,12 @@ pub fn length(u: &[Expr]) -> Result<Expr> {
     checked_power(&dot(u, &conjugate)?, &Number::HALF.into())
 }
 
+/// The Euclidean distance between two points.
 pub fn distance(p: &[Expr], q: &[Expr]) -> Result<Expr> {
     length(&difference(p, q)?)
 }
 
+/// The mean of the points.
 pub fn centroid(points: &[Vector]) -> Result<Vector> {
     points
         .iter()
@@ -67,6 +74,7 @@ pub fn centroid(points: &[Vector]) -> Result<Vector> {
         .collect())
 }
 
+/// The slope of the line through two points of the plane.
 pub fn slope(p: &[Expr], q: &[Expr]) -> Result<Expr> {
     sized(p, 2, "a point")?;
     let step = difference(q, p)?;
@@ -82,6 +90,7 @@ fn sides(points: &[Vector]) -> Result<impl Iterator<Item = (&Vector, &Vector)>> 
     Ok(points.iter().zip(points.iter().cycle().skip(1)))
 }
 
+/// The length around a polygon whose vertices are given in order.
 pub fn perimeter(points: &[Vector]) -> Result<Expr> {
     Ok(add(sides(points)?
         .map(|(p, q)| distance(p, q))
@@ -103,6 +112,7 @@ pub fn area(points: &[Vector]) -> Result<Expr> {
     let normal: Vector = (0..3)
         .map(|axis| add(parts.iter().map(|part| part[axis].clone())))
         .collect();
+
     if points[0].len() == 3 {
         let heights = points
             .iter()
@@ -114,6 +124,7 @@ pub fn area(points: &[Vector]) -> Result<Expr> {
         )?;
         return Ok(length(&normal)? / 2);
     }
+
     if crosses_itself(points) {
         return Err(Error::bad_argument(
             "the sides cross, so the vertices are not in order around a polygon",
@@ -199,6 +210,7 @@ pub fn distance_to_flat(point: &[Expr], flat: &[Expr]) -> Result<Expr> {
     )
 }
 
+/// The point at which two lines of the plane meet.
 pub fn line_intersection(first: &[Expr], second: &[Expr]) -> Result<Vector> {
     let meeting = cross(first, second)?;
     meeting[..2]
@@ -213,6 +225,7 @@ pub fn line_intersection(first: &[Expr], second: &[Expr]) -> Result<Vector> {
         .collect()
 }
 
+/// The plane through three points that are not on one line.
 pub fn plane_through(p: &[Expr], q: &[Expr], r: &[Expr]) -> Result<Vector> {
     let mut plane = cross(&difference(q, p)?, &difference(r, p)?)?;
     quotient(
@@ -224,6 +237,7 @@ pub fn plane_through(p: &[Expr], q: &[Expr], r: &[Expr]) -> Result<Vector> {
     Ok(plane)
 }
 
+/// Where the line through `point` along `direction` meets a plane.
 pub fn line_plane_intersection(
     point: &[Expr],
     direction: &[Expr],
@@ -252,6 +266,7 @@ pub fn line_distance(p: &[Expr], u: &[Expr], q: &[Expr], v: &[Expr]) -> Result<E
     }
 }
 
+/// The volume of the parallelepiped with these edges.
 pub fn box_volume(u: &[Expr], v: &[Expr], w: &[Expr]) -> Result<Expr> {
     size_of(dot(u, &cross(v, w)?)?)
 }

@@ -10,6 +10,7 @@ use crate::require;
 const BITS: u32 = 256;
 const MAX_ROMBERG_LEVELS: u32 = 16;
 
+/// A function of one variable, and when to stop a textbook iteration on it.
 pub struct Iteration {
     pub function: Expr,
     pub variable: Expr,
@@ -67,6 +68,7 @@ impl Iteration {
         )))
     }
 
+    /// A root by Newton's method.
     pub fn newton(&self, start: &Expr) -> Result<Estimate> {
         let (slope, mut x) = (derivative(&self.function, &self.variable)?, point(start)?);
         self.run(self.max_steps, || {
@@ -81,6 +83,7 @@ impl Iteration {
         })
     }
 
+    /// A root by the secant method, from two starting points.
     pub fn secant(&self, first: &Expr, second: &Expr) -> Result<Estimate> {
         let (mut before, mut x) = (point(first)?, point(second)?);
         self.run(self.max_steps, || {
@@ -96,6 +99,7 @@ impl Iteration {
         })
     }
 
+    /// A root by halving an interval over which the function changes sign.
     pub fn bisection(&self, first: &Expr, second: &Expr) -> Result<Estimate> {
         let (mut a, mut b) = (point(first)?, point(second)?);
         let (start, end) = (self.at(&self.function, &a)?, self.at(&self.function, &b)?);
@@ -123,6 +127,7 @@ impl Iteration {
         })
     }
 
+    /// The integral by Romberg's method: the trapezoidal rule, extrapolated.
     pub fn romberg(&self, from: &Expr, to: &Expr) -> Result<Estimate> {
         let (a, b) = (point(from)?, point(to)?);
         let mut width = b.clone() - &a;
@@ -175,6 +180,7 @@ pub fn simpson(
             2 + 2 * (index % 2)
         }
     };
+
     if strips <= MOST_EXACT_STRIPS {
         let terms = (0..=strips).map(|index| {
             Ok(
@@ -184,6 +190,7 @@ pub fn simpson(
         });
         return Ok(axiom_core::add(terms.collect::<Result<Vec<_>>>()?) * width / 3);
     }
+
     Ok(enclosed(None, move |bits| {
         let (from, width) = (real(&from, bits)?, real(&width, bits)?);
         let term = |index: i64| {

@@ -1,5 +1,6 @@
 //! The table of distributions: names, parameters, support, density and moments.
 
+/// A family of distributions, in the order of the table's rows. The discrete ones come last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
     Normal,
@@ -37,10 +38,12 @@ pub struct Row {
 }
 
 impl Family {
+    /// The family's names and formulas.
     pub fn row(self) -> &'static Row {
         &ROWS[self as usize]
     }
 
+    /// The family with this name or alias, in any letter case.
     pub fn named(name: &str) -> Option<Family> {
         ROWS.iter()
             .find(|row| {
@@ -51,6 +54,7 @@ impl Family {
             .map(|row| row.family)
     }
 
+    /// Whether the family has probabilities at separate values, and no density.
     pub fn is_discrete(self) -> bool {
         self as usize >= Family::Binomial as usize
     }

@@ -13,6 +13,7 @@ pub use family::Family;
 
 use crate::order;
 
+/// A family with values for its parameters.
 #[derive(Clone, Debug)]
 pub struct Distribution {
     pub family: Family,
@@ -38,6 +39,7 @@ impl Distribution {
             given.len() <= row.parameters.len(),
             &format!("{name} has {} parameters", row.parameters.len()),
         )?;
+
         let value = |(index, (keywords, default)): (usize, &(&str, Option<i64>))| {
             let missing = || {
                 Error::bad_argument(format!(
@@ -61,6 +63,7 @@ impl Distribution {
                 .map(value)
                 .collect::<Result<_>>()?,
         };
+
         let is_finite = |value: &Expr| {
             !value.has_infinity() && (!value.is_constant() || axiom_algebra::sign(value).is_some())
         };
@@ -79,10 +82,12 @@ impl Distribution {
         Ok(found)
     }
 
+    /// The distribution with these parameters, in the family's order.
     pub fn of(family: Family, parameters: &[Expr]) -> Result<Self> {
         Self::new(family, parameters.iter().cloned().map(Some).collect())
     }
 
+    /// The parameters, in the family's order.
     pub fn parameters(&self) -> &[Expr] {
         &self.parameters
     }
@@ -110,10 +115,12 @@ impl Distribution {
             .map_err(|_| Error::undefined(format!("this distribution has no {name}")))
     }
 
+    /// The expected value.
     pub fn mean(&self) -> Result<Expr> {
         self.moment(self.family.row().mean, "mean")
     }
 
+    /// The expected squared distance from the mean.
     pub fn variance(&self) -> Result<Expr> {
         self.moment(self.family.row().variance, "variance")
     }
@@ -135,6 +142,7 @@ impl Distribution {
         if low == high {
             return refine(&formula("piecewise(x = a, 1, 0)", &[("x", x), ("a", &low)]));
         }
+
         // Going through a variable lets x^0 become 1 before x becomes 0.
         let stand_in = if self.family.is_discrete() {
             x.clone()
@@ -155,6 +163,7 @@ impl Distribution {
                     .subs(&stand_in, x),
             )?,
         };
+
         if !x.is_constant() && !low.is_infinite() {
             notes::condition(if high.is_infinite() {
                 format!("{low} <= {x}")
@@ -207,6 +216,7 @@ impl Distribution {
             }
         };
         let is_numeric = x.is_constant() && self.parameters.iter().all(Expr::is_constant);
+
         Ok(match self.family {
             Normal if !is_numeric => side(
                 "(1 + erf((x - a)/(b*sqrt(2))))/2",
@@ -271,6 +281,7 @@ impl Distribution {
             .filter(|(low, high)| high - low <= 30_000);
         let (low, high) =
             range.ok_or_else(|| Error::limit("an exact sum is limited to 30000 outcomes"))?;
+
         let (first, ratio) = match (self.family, self.parameters[1].as_number()) {
             (Family::Binomial, Some(p)) if low < high => (
                 axiom_core::pow(p.denominator() - p.numerator(), high),
@@ -289,6 +300,7 @@ impl Distribution {
         axiom_core::budget::reserve_bits(
             (high - low) as f64 * f64::from(weight.significant_bits()) / 32.0,
         );
+
         let mut masses = Vec::new();
         for k in low..=high {
             let step = self

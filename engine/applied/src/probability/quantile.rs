@@ -56,6 +56,7 @@ impl Distribution {
         } else {
             level.clone()
         };
+
         let float = |value: &Expr| real(value, 64).map_or(1.0, |value| value.middle().to_f64());
         let moderate = float(level).clamp(1e-12, 1.0 - 1e-12);
         let guess = match self.family {
@@ -68,6 +69,7 @@ impl Distribution {
                 .filter(|mean| !mean.is_infinite())
                 .map_or(1.0, |mean| float(&mean)),
         };
+
         let distribution = self.clone();
         Ok(positive_zero(guess, move |x, bits| {
             let tail = distribution

@@ -30,6 +30,7 @@ pub fn beta(x: &Expr, a: &Expr, b: &Expr) -> Expr {
         }
         .into();
     }
+
     let parts = [x.clone(), Expr::one() - x, a.clone(), b.clone()];
     enclosed(identity("beta", &parts), move |bits| {
         let read = |bits| {
@@ -43,9 +44,10 @@ pub fn beta(x: &Expr, a: &Expr, b: &Expr) -> Expr {
         let [x, y, a, b] = read(64)?.map(|value| value.middle().to_f64());
         // Near 1 the series is slow, and it is quicker to sum the other tail with the bits that will cancel.
         let lost = |x: f64, a: f64| Some(-a * x.log2()).filter(|lost| x > 0.9 && *lost < 20_000.0);
-        let (is_direct, spare) = match x * (a + b + 2.0) < a + 1.0 {
-            true => lost(x, a).map_or((true, 0.0), |lost| (false, lost)),
-            false => (lost(y, b).is_some(), 0.0),
+        let (is_direct, spare) = if x * (a + b + 2.0) < a + 1.0 {
+            lost(x, a).map_or((true, 0.0), |lost| (false, lost))
+        } else {
+            (lost(y, b).is_some(), 0.0)
         };
         let [x, y, a, b] = read(bits + 32 + (spare + 2.0 * (a + b + 2.0).log2()).min(1e6) as u32)?;
         if is_direct {
@@ -115,6 +117,7 @@ pub fn gamma(a: &Expr, x: &Expr, is_upper: bool) -> Expr {
         let upper = exp(-x) * add((0..count).map(|k| pow(x, k) / axiom_core::factorial(k)));
         return if is_upper { upper } else { Expr::one() - upper };
     }
+
     let parts = [a.clone(), x.clone()];
     enclosed(
         identity(
@@ -154,7 +157,10 @@ fn asymptotic_gamma(a: &Interval, x: &Interval) -> Option<Interval> {
     for index in 1..MAX_TERMS {
         budget::charge(4);
         let ratio = (a - index) / x;
-        (ratio.magnitude() < 1).then_some(())?;
+        let is_shrinking = ratio.magnitude() < 1;
+        if !is_shrinking {
+            return None;
+        }
         if term.magnitude() < sum.lo.clone() >> bits {
             let rest = term.abs()
                 / (-ratio.hull(&Interval::int(bits, 0)) + 1)

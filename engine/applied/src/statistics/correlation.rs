@@ -14,15 +14,14 @@ const NULL: &str = "the two variables are not correlated";
 fn check(xs: &[Number], ys: &[Number]) -> Result<()> {
     require(xs.len() == ys.len(), "the lists differ in length")?;
     require(xs.len() > 1, "a correlation needs at least two pairs")?;
-    match [xs, ys]
-        .iter()
-        .any(|values| values.iter().all(|value| *value == values[0]))
-    {
-        true => Err(Error::undefined("a list with no spread has no correlation")),
-        false => Ok(()),
+    let is_constant = |values: &[Number]| values.iter().all(|value| *value == values[0]);
+    if is_constant(xs) || is_constant(ys) {
+        return Err(Error::undefined("a list with no spread has no correlation"));
     }
+    Ok(())
 }
 
+/// Pearson's linear correlation, with its t-test.
 pub fn pearson(xs: &[Number], ys: &[Number], alternative: Alternative) -> Result<Test> {
     check(xs, ys)?;
     let (shared, freedom) = (co_moment(xs, ys), count(xs) - 2);
@@ -41,11 +40,12 @@ pub fn pearson(xs: &[Number], ys: &[Number], alternative: Alternative) -> Result
     Ok(Test::new("r", sqrt(square) * sign, p_value, NULL).with("df", freedom))
 }
 
+/// Spearman's correlation: Pearson's, of the ranks.
 pub fn spearman(xs: &[Number], ys: &[Number], alternative: Alternative) -> Result<Test> {
     pearson(&ranks(xs), &ranks(ys), alternative)
 }
 
-/// Tau-b.
+/// Kendall's rank correlation tau-b, which allows for ties.
 pub fn kendall(xs: &[Number], ys: &[Number], alternative: Alternative) -> Result<Test> {
     check(xs, ys)?;
     let n = count(xs);
@@ -64,6 +64,7 @@ pub fn kendall(xs: &[Number], ys: &[Number], alternative: Alternative) -> Result
             .sum::<i64>()
     };
     let score: i64 = points.iter().enumerate().map(against_earlier).sum();
+
     let tie_sums = |values| {
         let sizes = tie_sizes(values);
         [|_| 1, |t| t - 2, |t| 2 * t + 5].map(|factor: fn(i64) -> i64| {
@@ -73,6 +74,7 @@ pub fn kendall(xs: &[Number], ys: &[Number], alternative: Alternative) -> Result
     let (pairs, [x0, x1, x2], [y0, y1, y2]) =
         (Number::from(n * (n - 1)), tie_sums(xs), tie_sums(ys));
     let tau = Expr::int(2 * score) / sqrt((&pairs - &x0) * (&pairs - &y0));
+
     let p_value = if x0.is_zero() && y0.is_zero() && n <= MOST_EXACT_KENDALL {
         let spread = |counts: Vec<Integer>, size: usize| {
             (0..counts.len() + size)

@@ -44,6 +44,7 @@ pub fn independence(table: &[Vec<Number>], is_corrected: bool) -> Result<Test> {
         !table.iter().flatten().any(Number::is_negative),
         "a count is negative",
     )?;
+
     let rows: Vec<Number> = table.iter().map(|row| total(row.iter().cloned())).collect();
     let columns: Vec<Number> = (0..table[0].len())
         .map(|column| total(table.iter().map(|row| row[column].clone())))
@@ -53,6 +54,7 @@ pub fn independence(table: &[Vec<Number>], is_corrected: bool) -> Result<Test> {
             "a row or a column is all zero, so an expected count is zero",
         ));
     }
+
     let all = total(rows.iter().cloned());
     let expected: Vec<Vec<Number>> = rows
         .iter()
@@ -64,6 +66,7 @@ pub fn independence(table: &[Vec<Number>], is_corrected: bool) -> Result<Test> {
     } else {
         Number::ZERO
     };
+
     let test = chi_square(
         &table.concat(),
         &expected.concat(),
@@ -137,6 +140,7 @@ fn is_count(value: &Number) -> bool {
     value.is_integer() && !value.is_negative()
 }
 
+/// Fisher's exact test of independence in a 2 by 2 table.
 pub fn fisher_exact(table: &[Vec<Number>], alternative: Alternative) -> Result<Test> {
     require(
         table.len() == 2
@@ -167,6 +171,7 @@ pub fn fisher_exact(table: &[Vec<Number>], alternative: Alternative) -> Result<T
     ))
 }
 
+/// The exact test that each trial succeeds with probability `chance`.
 pub fn binomial_test(
     successes: &Number,
     trials: &Number,

@@ -32,6 +32,7 @@ pub(super) fn interpolate(values: &[Number], level: &Number) -> Number {
             * (values.get(below + 1).unwrap_or(&values[below]) - &values[below])
 }
 
+/// The quantile at a level from 0 to 1, interpolated linearly between the sorted values.
 pub fn quantile(values: &[Number], level: &Number) -> Result<Number> {
     require(!values.is_empty(), "the list is empty")?;
     require(
@@ -64,6 +65,7 @@ pub fn describe(values: &[Number]) -> Result<Figures> {
     );
     let [least, q1, median, q3, most] =
         [0, 1, 2, 3, 4].map(|quarters| interpolate(&ordered, &Number::ratio(quarters, 4)));
+
     let mut figures: Figures = vec![
         ("n", n.into()),
         ("sum", (&mean * n).into()),
@@ -83,6 +85,7 @@ pub fn describe(values: &[Number]) -> Result<Figures> {
             .filter(|modes| modes.len() <= MOST_MODES)
             .map(|modes| ("mode", Figure::from_iter(modes))),
     );
+
     if n > 1 {
         let variance = &squares / (n - 1);
         figures.extend([
@@ -91,6 +94,7 @@ pub fn describe(values: &[Number]) -> Result<Figures> {
             ("var", variance.into()),
         ]);
     }
+
     if !squares.is_zero() {
         // Moments about a value of the data keep the numbers small; the binomial theorem moves them to the mean.
         let shifted: Vec<Number> = values.iter().map(|value| value - &values[0]).collect();

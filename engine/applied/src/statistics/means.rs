@@ -38,6 +38,7 @@ impl Question {
             &Vec::from_iter(freedom.iter().map(Expr::from)),
         )?;
         let statistic = Expr::from(&estimate - &self.centre) / sqrt(&square_error);
+
         let outside = &self.significance
             / if self.alternative == Alternative::TwoSided {
                 2
@@ -52,6 +53,7 @@ impl Question {
                 &margin * sign + Expr::from(&estimate)
             }
         };
+
         let (p_value, null) = (
             self.alternative.p_value(&distribution, &statistic)?,
             format!("{subject} is {}", self.centre),
@@ -84,6 +86,7 @@ impl Question {
         )
     }
 
+    /// Student's t-test of the mean of one sample.
     pub fn one_sample(&self, sample: &[Number]) -> Result<Test> {
         self.one_mean(
             sample,
@@ -92,6 +95,7 @@ impl Question {
         )
     }
 
+    /// The t-test of the mean difference within pairs.
     pub fn paired(&self, first: &[Number], second: &[Number]) -> Result<Test> {
         require(
             first.len() == second.len(),
@@ -118,15 +122,16 @@ impl Question {
                 "neither sample has any spread, so t is undefined",
             ));
         }
-        let (square_error, freedom) = match is_pooled {
-            true => (
+        let (square_error, freedom) = if is_pooled {
+            (
                 (u * (m - 1) + v * (n - 1)) / (m + n - 2) * Number::ratio(m + n, m * n),
                 (m + n - 2).into(),
-            ),
-            false => (
+            )
+        } else {
+            (
                 &u / m + &v / n,
                 (&u / m + &v / n).pow(2) / ((u / m).pow(2) / (m - 1) + (v / n).pow(2) / (n - 1)),
-            ),
+            )
         };
         self.test(
             mean(first) - mean(second),
@@ -136,6 +141,7 @@ impl Question {
         )
     }
 
+    /// The z-test of a mean, for a known standard deviation `sigma`.
     pub fn known_spread(&self, sample: &[Number], sigma: &Number) -> Result<Test> {
         require(
             !sample.is_empty() && sigma.is_positive(),
@@ -152,6 +158,7 @@ pub(super) fn check_groups(groups: &[Vec<Number>]) -> Result<()> {
     )
 }
 
+/// One-way analysis of variance: the F-test that all groups have the same mean.
 pub fn anova(groups: &[Vec<Number>]) -> Result<Test> {
     check_groups(groups)?;
     let all = groups.concat();
@@ -163,6 +170,7 @@ pub fn anova(groups: &[Vec<Number>]) -> Result<Test> {
             "there is no spread within the groups, so F is undefined",
         ));
     }
+
     let between = co_moment(&all, &all) - &within;
     let statistic = Expr::from(&between / df_between / (&within / df_within));
     let p_value = upper_tail(

@@ -18,6 +18,7 @@ pub use polynomial_fit::polynomial_fit;
 use crate::order;
 use crate::probability::{Distribution, Family};
 
+/// The direction in which a test looks for a departure from the null hypothesis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Alternative {
     TwoSided,
@@ -44,8 +45,10 @@ impl<T: Into<Figure>> FromIterator<T> for Figure {
     }
 }
 
+/// Named results that accompany a test or a fit.
 pub type Figures = Vec<(&'static str, Figure)>;
 
+/// The outcome of a hypothesis test.
 pub struct Test {
     /// The letter of the statistic.
     pub symbol: &'static str,

@@ -18,15 +18,18 @@ const SMALL_SAMPLE_SCORE: &str = "(-ln(0.459*n - 2.273 - ln(1 - w)) - (0.544 - 0
 const LARGE_SAMPLE_SCORE: &str = "(ln(1 - w) - (-1.5861 - 0.31082*ln(n) - 0.083751*ln(n)^2 + 0.0038915*ln(n)^3))\
     /exp(-0.4803 - 0.082676*ln(n) + 0.0030302*ln(n)^2)";
 
+/// Tests whether a sample of 3 to 5000 values comes from a normal distribution.
 pub fn shapiro(sample: &[Number]) -> Result<Test> {
     require(
         (3..=5000).contains(&sample.len()),
         "the Shapiro-Wilk test needs from 3 to 5000 values",
     )?;
     let (n, values) = (count(sample), sorted(sample));
-    let spread = Some(co_moment(sample, sample))
-        .filter(|spread| !spread.is_zero())
-        .ok_or_else(|| Error::undefined("the sample has no spread"))?;
+    let spread = co_moment(sample, sample);
+    if spread.is_zero() {
+        return Err(Error::undefined("the sample has no spread"));
+    }
+
     let gaps = values
         .iter()
         .rev()

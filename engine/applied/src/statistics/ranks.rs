@@ -71,6 +71,8 @@ fn index(value: &Number) -> usize {
     value.to_i64().unwrap_or(0) as usize
 }
 
+/// The Mann-Whitney U test of two independent samples. `is_corrected` asks for the continuity
+/// correction.
 pub fn mann_whitney(
     xs: &[Number],
     ys: &[Number],
@@ -80,6 +82,7 @@ pub fn mann_whitney(
     require(!xs.is_empty() && !ys.is_empty(), "a sample is empty")?;
     let (m, n, ranks) = (count(xs), count(ys), ranks(&[xs, ys].concat()));
     let statistic = total(ranks[..xs.len()].iter().cloned()) - m * (m + 1) / 2;
+
     let p_value = if m.min(n) <= 8 && tie_sizes(&ranks).is_empty() {
         // The coefficients of a Gaussian binomial.
         let mut counts: Vec<Integer> = (0..=m * n).map(|sum| u32::from(sum == 0).into()).collect();
@@ -105,6 +108,7 @@ pub fn mann_whitney(
     Ok(Test::new("U", statistic, p_value, SAME))
 }
 
+/// Wilcoxon's signed-rank test. Differences of zero are dropped.
 pub fn wilcoxon(differences: &[Number], alternative: Alternative) -> Result<Test> {
     let kept: Vec<&Number> = differences
         .iter()
@@ -113,6 +117,7 @@ pub fn wilcoxon(differences: &[Number], alternative: Alternative) -> Result<Test
     if kept.is_empty() {
         return Err(Error::undefined("every difference is zero"));
     }
+
     let ranks = ranks(
         &kept
             .iter()
@@ -129,6 +134,7 @@ pub fn wilcoxon(differences: &[Number], alternative: Alternative) -> Result<Test
                 .map(|(rank, _)| rank.clone()),
         ),
     );
+
     let is_clean = kept.len() == differences.len() && tie_sizes(&ranks).is_empty();
     let p_value = if differences.len() <= if is_clean { 50 } else { 13 } {
         let mut counts: Vec<Integer> = (0..=index(&(&all * 2)))
@@ -148,6 +154,7 @@ pub fn wilcoxon(differences: &[Number], alternative: Alternative) -> Result<Test
             alternative,
         )?
     };
+
     let statistic = if alternative == Alternative::TwoSided {
         (all - &positive).min(positive)
     } else {
@@ -161,12 +168,15 @@ pub fn wilcoxon(differences: &[Number], alternative: Alternative) -> Result<Test
     ))
 }
 
+/// The Kruskal-Wallis test: analysis of variance on ranks.
 pub fn kruskal(groups: &[Vec<Number>]) -> Result<Test> {
     check_groups(groups)?;
     let ranks = ranks(&groups.concat());
-    let spread = Some(co_moment(&ranks, &ranks))
-        .filter(|spread| !spread.is_zero())
-        .ok_or_else(|| Error::undefined("all the values are equal"))?;
+    let spread = co_moment(&ranks, &ranks);
+    if spread.is_zero() {
+        return Err(Error::undefined("all the values are equal"));
+    }
+
     let mut rest = &ranks[..];
     let within = total(
         groups
@@ -202,6 +212,7 @@ pub fn kolmogorov_smirnov(xs: &[Number], ys: &[Number], alternative: Alternative
         })
         .max()
         .unwrap_or(0);
+
     let mut paths: Vec<Integer> = (0..=n).map(|j| u32::from(j == 0).into()).collect();
     for i in 0..=xs.len() {
         budget::charge(n as u64 / 4);
@@ -214,6 +225,7 @@ pub fn kolmogorov_smirnov(xs: &[Number], ys: &[Number], alternative: Alternative
             }
         }
     }
+
     let inside = Expr::from(paths.swap_remove(ys.len()))
         / Expr::from(Integer::from(m + n).binomial(m as u32));
     Ok(Test::new(

@@ -7,6 +7,7 @@ use crate::enclosed::folded;
 use crate::probability::Family;
 use crate::require;
 
+/// The coefficients of a fitted model, and figures that describe the fit.
 pub struct Fit {
     pub coefficients: Vec<Expr>,
     pub figures: Figures,
@@ -61,6 +62,7 @@ pub fn linear(mut columns: Vec<Vec<Number>>, ys: &[Number], has_intercept: bool)
         ys.len() >= columns.len().max(1),
         "there are fewer points than coefficients to fit",
     )?;
+
     let products = columns
         .iter()
         .map(|a| columns.iter().map(|b| dot(a, b)).collect())
@@ -70,6 +72,7 @@ pub fn linear(mut columns: Vec<Vec<Number>>, ys: &[Number], has_intercept: bool)
     })?;
     let moments: Vec<Number> = columns.iter().map(|column| dot(column, ys)).collect();
     let coefficients: Vec<Number> = inverse.iter().map(|row| dot(row, &moments)).collect();
+
     let (residual, spread) = (
         dot(ys, ys) - dot(&coefficients, &moments),
         if has_intercept {
@@ -83,6 +86,7 @@ pub fn linear(mut columns: Vec<Vec<Number>>, ys: &[Number], has_intercept: bool)
         count(&columns) - i64::from(has_intercept),
         count(ys) - count(&columns),
     );
+
     if freedom > 0 {
         let variance = &residual / freedom;
         let std_errors: Figure = inverse
@@ -110,6 +114,7 @@ pub fn linear(mut columns: Vec<Vec<Number>>, ys: &[Number], has_intercept: bool)
             ]);
         }
     }
+
     Ok(Fit {
         coefficients: coefficients.into_iter().map(Expr::from).collect(),
         figures,
@@ -128,6 +133,7 @@ pub enum Curve {
 }
 
 impl Curve {
+    /// The value at `x` of the curve with coefficients `a` and `b`.
     pub fn at(self, a: &Expr, b: &Expr, x: &Expr) -> Expr {
         match self {
             Curve::Exponential => a * exp(b * x),
@@ -142,6 +148,7 @@ impl Curve {
         if xs.iter().all(|x| *x == xs[0]) {
             return Err(Error::undefined("the fit needs at least two distinct x"));
         }
+
         let transformed = |values: &[Number], is_logged: bool| match is_logged {
             true if !values.iter().all(Number::is_positive) => Err(Error::undefined(
                 "this model takes the logarithm of a value that is not positive",
@@ -156,6 +163,7 @@ impl Curve {
             transformed(ys, self != Curve::Logarithmic)?,
             count(xs),
         );
+
         let sum = |terms: &mut dyn Iterator<Item = Expr>| folded(add(terms));
         let (u, v) = (sum(&mut us.iter().cloned()), sum(&mut vs.iter().cloned()));
         let moment = |others: &[Expr], total: &Expr| {
@@ -175,6 +183,7 @@ impl Curve {
         } else {
             exp(start)
         });
+
         let residual = sum(&mut xs
             .iter()
             .zip(ys)

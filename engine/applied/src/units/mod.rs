@@ -14,6 +14,7 @@ pub use unit::{Unit, is_rare_unit, is_unit};
 /// The units that a product is renamed to when it has their dimension.
 const DERIVED: &str = "kg m s A K mol N J W Pa V ohm C F H T Wb m/s m/s^2 m^2 m^3";
 
+/// An amount of some unit, such as `3 m/s`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Quantity {
     pub amount: Expr,
@@ -65,6 +66,7 @@ fn mismatch(action: &str, left: &Unit, link: &str, right: &Unit) -> Error {
 }
 
 impl Quantity {
+    /// Whether it is a reading on a scale with an offset zero, such as degrees Celsius.
     pub fn is_point(&self) -> bool {
         zero_point(&self.unit).is_some()
     }
@@ -93,6 +95,7 @@ impl Quantity {
         Ok((self.in_base_units(), other.in_base_units()))
     }
 
+    /// The same quantity in another unit.
     pub fn convert(&self, target: &Unit) -> Result<Quantity> {
         let is_temperature =
             |name: &str| matches!(name, "C" | "F" | "K" | "degC" | "degF" | "degR");
@@ -115,6 +118,7 @@ impl Quantity {
             }
             .convert(&degrees(to)?);
         }
+
         let is_step = |unit: &Unit| {
             unit.lone_name()
                 .is_some_and(|name| name.starts_with("delta_"))
@@ -130,6 +134,7 @@ impl Quantity {
         } else {
             target.clone()
         };
+
         let (from, to) = (self.unit.dimension(), unit.dimension());
         // Fuel economy is quoted both ways up.
         let is_economy = from.map(|power| -power) == to
@@ -138,13 +143,14 @@ impl Quantity {
             && [&self.unit, &unit]
                 .iter()
                 .all(|unit| unit.factors.len() > 1 || unit.lone_name() == Some("mpg"));
-        let value = match from == to {
-            true => self.in_base_units() * cycles(&self.unit, &unit),
-            false if is_economy => {
-                axiom_algebra::checked_power(&self.in_base_units(), &Expr::int(-1))?
-            }
-            false => return Err(mismatch("convert", &self.unit, "to", target)),
+        let value = if from == to {
+            self.in_base_units() * cycles(&self.unit, &unit)
+        } else if is_economy {
+            axiom_algebra::checked_power(&self.in_base_units(), &Expr::int(-1))?
+        } else {
+            return Err(mismatch("convert", &self.unit, "to", target));
         };
+
         let amount = (value - zero_point(&unit).unwrap_or_else(Expr::zero)) / unit.size();
         Ok(Quantity { amount, unit })
     }
@@ -187,6 +193,7 @@ impl Quantity {
         }
     }
 
+    /// The product of two quantities, neither on a scale with an offset zero.
     pub fn multiply(&self, other: &Quantity) -> Result<Quantity> {
         self.require_ratio_scale()?;
         other.require_ratio_scale()?;
@@ -197,6 +204,7 @@ impl Quantity {
                 unit: self.unit.clone().times(&other.unit)?,
             });
         }
+
         let mut aligned = other.unit.clone();
         for factor in &mut aligned.factors {
             if let Some(like) = self
@@ -209,6 +217,7 @@ impl Quantity {
                 (factor.name, factor.size) = (like.name.clone(), like.size.clone());
             }
         }
+
         let unit = step_of(&self.unit.clone().times(&aligned)?)?;
         let dimension = unit.dimension();
         let is_base = dimension.iter().map(|power| power.abs()).sum::<i32>() == 1;
@@ -230,6 +239,7 @@ impl Quantity {
         })
     }
 
+    /// The quantity to a rational power that leaves its units with whole exponents.
     pub fn power(&self, exponent: &Expr) -> Result<Quantity> {
         self.require_ratio_scale()?;
         let refuse =
@@ -252,11 +262,13 @@ impl Quantity {
                 unit: Unit::of_dimension(self.unit.dimension()),
             }
         };
-        divides(&base.unit).then_some(()).ok_or_else(refuse)?;
-        base.unit
-            .factors
-            .iter_mut()
-            .for_each(|factor| factor.power /= bottom as i32);
+        if !divides(&base.unit) {
+            return Err(refuse());
+        }
+
+        for factor in &mut base.unit.factors {
+            factor.power /= bottom as i32;
+        }
         Ok(Quantity {
             amount: axiom_algebra::checked_power(&base.amount, exponent)?,
             unit: base.unit.raised(top as i32)?,

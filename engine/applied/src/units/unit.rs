@@ -24,6 +24,7 @@ pub struct Factor {
     pub power: i32,
 }
 
+/// A product of powers of named units. The default is the unit of a pure number.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Unit {
     pub factors: Vec<Factor>,
@@ -59,6 +60,7 @@ fn entry(name: &str) -> Option<Entry> {
         };
         (by(|row| row.0), by(|row| row.1))
     });
+
     let lower = if name.len() > 2 {
         name.to_ascii_lowercase()
     } else {
@@ -75,6 +77,7 @@ fn entry(name: &str) -> Option<Entry> {
             prefix: ("", 10, 0),
         });
     }
+
     // These are words or differentials far more often than units.
     if matches!(
         name,
@@ -93,6 +96,7 @@ fn entry(name: &str) -> Option<Entry> {
     ) {
         return None;
     }
+
     let prefixes = PREFIXES
         .iter()
         .map(|prefix| (prefix, 10))
@@ -116,6 +120,7 @@ fn entry(name: &str) -> Option<Entry> {
         })
 }
 
+/// Whether a name stands for a unit of the main table.
 pub fn is_unit(name: &str) -> bool {
     entry(name).is_some()
 }
@@ -135,6 +140,7 @@ fn named(name: &str) -> Result<Factor> {
             power: 1,
         });
     }
+
     let (name, factor, unit) = match (entry(name), name) {
         (
             Some(Entry {
@@ -177,6 +183,7 @@ fn named(name: &str) -> Result<Factor> {
             ));
         }
     };
+
     let unit = Unit::parse(unit)?;
     Ok(Factor {
         name,
@@ -224,6 +231,7 @@ impl Unit {
         Ok(unit)
     }
 
+    /// The product of base units that has this dimension.
     pub fn of_dimension(dimension: Dimension) -> Unit {
         let factor = |((symbol, _), power): (&(&str, &str), i32)| {
             named(symbol)
@@ -236,6 +244,7 @@ impl Unit {
         }
     }
 
+    /// The size of one of this unit, in base units.
     pub fn size(&self) -> Expr {
         axiom_core::mul(
             self.factors
@@ -244,6 +253,7 @@ impl Unit {
         )
     }
 
+    /// The exponent of each base dimension.
     pub fn dimension(&self) -> Dimension {
         std::array::from_fn(|place| {
             self.factors
@@ -261,13 +271,15 @@ impl Unit {
         }
     }
 
+    /// The unit to a whole power.
     pub fn raised(mut self, power: i32) -> Result<Unit> {
-        self.factors
-            .iter_mut()
-            .for_each(|factor| factor.power = factor.power.saturating_mul(power));
+        for factor in &mut self.factors {
+            factor.power = factor.power.saturating_mul(power);
+        }
         Unit::default().times(&self)
     }
 
+    /// The product of two units, with the powers of each name added up.
     pub fn times(mut self, other: &Unit) -> Result<Unit> {
         for factor in &other.factors {
             match self
@@ -280,16 +292,18 @@ impl Unit {
             }
         }
         self.factors.retain(|factor| factor.power != 0);
-        match self
+
+        let allowed = -MAX_EXPONENT..=MAX_EXPONENT;
+        if self
             .factors
             .iter()
-            .all(|factor| (-MAX_EXPONENT..=MAX_EXPONENT).contains(&factor.power))
+            .any(|factor| !allowed.contains(&factor.power))
         {
-            true => Ok(self),
-            false => Err(Error::limit(format!(
+            return Err(Error::limit(format!(
                 "the power of a unit is at most {MAX_EXPONENT}"
-            ))),
+            )));
         }
+        Ok(self)
     }
 
     /// The unit and what it measures, for a message: `N (mass*length/time^2)`.
