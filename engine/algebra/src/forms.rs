@@ -128,7 +128,7 @@ fn join_harmonic(total: &Expr, angle: &Expr) -> Option<Expr> {
 
 fn note_positive(argument: &Expr) {
     if !argument.is_positive() {
-        notes::condition(format!("{argument} > 0"));
+        notes::condition(argument.positive());
     }
 }
 

@@ -1,7 +1,7 @@
 //! Exact geometry. A line `[a, b, c]` is `a*x + b*y + c = 0`, and a plane `[a, b, c, d]` is `a*x + b*y + c*z + d = 0`.
 
 use axiom_algebra::{checked_call, checked_power, is_zero};
-use axiom_core::{Error, Expr, Func, Number, Result, add, expand, notes};
+use axiom_core::{Condition, Error, Expr, Func, Number, Result, add, expand, notes};
 
 use crate::{quotient, require};
 
@@ -140,7 +140,9 @@ fn crosses_itself(points: &[Vector]) -> bool {
         .map(|point| Some((point[0].as_number()?, point[1].as_number()?)))
         .collect::<Option<Vec<_>>>();
     let Some(points) = rational.filter(|points| points.len() <= 300) else {
-        notes::condition("the vertices are in order around the polygon");
+        notes::condition(Condition::remark(
+            "the vertices are in order around the polygon",
+        ));
         return false;
     };
     let turn = |a: usize, b: usize, c: usize| {

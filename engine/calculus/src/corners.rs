@@ -1,7 +1,9 @@
 //! The points at which a formula for a derivative has a value, but the function has no derivative.
 
 use axiom_algebra::{is_zero, refine};
-use axiom_core::{Expr, Func, Result, budget, call, derivative, notes, nth_derivative, sin};
+use axiom_core::{
+    Condition, Expr, Func, Result, budget, call, derivative, notes, nth_derivative, sin,
+};
 use axiom_series::{Side, limit};
 
 const MAX_ORDER: u64 = 8;
@@ -66,10 +68,12 @@ pub fn derivative_with_holes(f: &Expr, x: &Expr, order: u64) -> Result<(Expr, Ve
                 Ok(Some(points)) => {
                     holes.extend(points.iter().map(|point| call(Func::NotEqual, [x, point])))
                 }
-                _ => notes::condition(format!("{edge} != 0")),
+                _ => notes::condition(edge.nonzero()),
             }
         }
-        holes.iter().for_each(notes::condition);
+        for hole in &holes {
+            notes::condition(Condition::Exists(hole.clone()));
+        }
         current = slope;
     }
     Ok((current, holes))

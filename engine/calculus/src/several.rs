@@ -1,7 +1,7 @@
 //! Functions of several variables: derivatives, potentials, and critical points.
 
 use axiom_algebra::{Domain, Matrix, Over, is_zero, sign, simplify};
-use axiom_core::{Error, Expr, Facts, Func, Result, add, call, derivative, notes};
+use axiom_core::{Condition, Error, Expr, Facts, Func, Result, add, call, derivative, notes};
 use axiom_solve::solve_system;
 
 use crate::formal::{all_zero, independent_of, paired, vanishes};
@@ -86,7 +86,7 @@ pub fn stationary_points(
         [x] if constraints.is_empty() => {
             let set = axiom_solve::solve_real(&condition, x)?;
             if let Some(index) = &set.index {
-                notes::condition(format!("{index} in Z"));
+                notes::condition(Condition::Index(index.clone()));
             }
             set.points().map_or_else(
                 || vec![vec![x.clone()]],

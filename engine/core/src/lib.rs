@@ -6,6 +6,7 @@
 
 pub mod budget;
 mod build;
+mod condition;
 mod derivative;
 mod error;
 mod expand;
@@ -21,6 +22,7 @@ mod read;
 mod traverse;
 
 pub use build::*;
+pub use condition::{Condition, Guarded};
 pub use derivative::{derivative, nth_derivative};
 pub use error::{Code, Error, Result};
 pub use expand::{coefficients, distribute, expand, linear_coefficients};

@@ -5,7 +5,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use crate::Expr;
+use crate::{Condition, Expr, Guarded};
 
 /// A rule that was applied, and what it gave.
 #[derive(Clone, Debug)]
@@ -24,7 +24,7 @@ pub struct Notes {
     /// Relations that the user assumed and that a symbol's own facts cannot hold, such as `a > b`.
     pub assumptions: Vec<Expr>,
     /// What the answer takes for granted, such as `n != -1`.
-    pub conditions: Vec<String>,
+    pub conditions: Vec<Condition>,
     /// What the user should know about the answer.
     pub warnings: Vec<String>,
     /// The independent checks that passed.
@@ -55,15 +55,23 @@ pub fn assumptions() -> Vec<Expr> {
     NOTES.with_borrow(|notes| notes.assumptions.clone())
 }
 
-/// Records something that the answer takes for granted.
-pub fn condition(condition: impl ToString) {
-    let text = condition.to_string();
-    NOTES.with_borrow_mut(|notes| push_once(&mut notes.conditions, text));
+/// Records something that the value being computed takes for granted. A bare predicate is a
+/// [`Condition::Holds`]. None is ever dropped, so the same one may be there twice.
+pub fn condition(condition: impl Into<Condition>) {
+    let condition = condition.into().by_names();
+    NOTES.with_borrow_mut(|notes| notes.conditions.push(condition));
 }
 
-/// The conditions that were recorded so far.
-pub fn conditions() -> Vec<String> {
-    NOTES.with_borrow(|notes| notes.conditions.clone())
+/// Runs `work`, and takes out the conditions that it noted. Its other notes stay.
+pub fn guarded<T>(work: impl FnOnce() -> T) -> Guarded<T> {
+    let start = NOTES.with_borrow(|notes| notes.conditions.len());
+    let value = work();
+    let when = NOTES.with_borrow_mut(|notes| {
+        notes
+            .conditions
+            .split_off(start.min(notes.conditions.len()))
+    });
+    Guarded { value, when }
 }
 
 /// Records a warning for the user.
@@ -152,7 +160,7 @@ pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// As [`quietly`], but keeps the warnings and steps, and hands back the conditions and the checks that `work` noted.
-pub fn isolated<T>(work: impl FnOnce() -> T) -> (T, Vec<String>, Vec<String>) {
+pub fn isolated<T>(work: impl FnOnce() -> T) -> (T, Vec<Condition>, Vec<String>) {
     let mut rollback = Rollback::here();
     let result = work();
     NOTES.with_borrow(|notes| {

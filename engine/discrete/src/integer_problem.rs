@@ -1,6 +1,6 @@
 //! Conditions on integers: a system of congruences, or else a Diophantine problem.
 
-use axiom_core::{Error, Expr, Facts, Func, Result, coefficients, formula, notes};
+use axiom_core::{Condition, Error, Expr, Facts, Func, Result, coefficients, formula, notes};
 use rug::Integer;
 
 use crate::congruence::{self, Residues};
@@ -40,7 +40,7 @@ pub fn solve(mut conditions: Vec<Expr>, unknowns: &[Expr]) -> Result<IntegerSolu
     {
         let (points, modulus) = residue_classes(&congruences, unknowns)?;
         notes::checked("every residue class was accounted for");
-        notes::condition(format!("modulo {modulus}"));
+        notes::condition(Condition::remark(format!("modulo {modulus}")));
         return Ok(IntegerSolutions {
             points,
             modulus: Some(modulus),
@@ -72,7 +72,7 @@ fn with_named_parameters(points: Vec<Vec<Expr>>, unknowns: &[Expr]) -> Vec<Vec<E
         } else {
             format!("n{serial}")
         };
-        notes::condition(format!("{name} in Z"));
+        notes::condition(Condition::Index(Expr::symbol(&name)));
         renamed.push((parameter, Expr::symbol_with(&name, Facts::INTEGER)));
     }
     points

@@ -1,6 +1,6 @@
 //! What a call means: a user's function, a verb, a function of the table, a product, or an unknown function.
 
-use axiom_core::{Code, Error, Expr, Func, Result, UnknownFunction, notes};
+use axiom_core::{Code, Error, Expr, Func, Guarded, Result, UnknownFunction, notes};
 use axiom_grammar::{Node, Span, Syntax};
 
 use crate::control::Signal;
@@ -254,7 +254,12 @@ impl Evaluator<'_> {
             return Ok(&function.body);
         }
         let fits = |(pattern, value): (&Pattern, &Value)| match pattern {
-            Pattern::Fixed(fixed) => value.scalar().is_ok_and(|value| value == fixed),
+            Pattern::Fixed(fixed) => value.scalar().is_ok_and(|value| {
+                value == fixed
+                    || value.is_constant()
+                        && value.as_number().is_none()
+                        && axiom_algebra::is_zero(&(value - fixed)) == Some(true)
+            }),
             Pattern::Name(..) => true,
         };
         let case = function
@@ -263,6 +268,14 @@ impl Evaluator<'_> {
             .find(|(patterns, _)| patterns.iter().zip(&arguments).all(fits));
         let (patterns, body) = case
             .ok_or_else(|| Error::undefined("the function is not defined for these arguments"))?;
+        let earlier = function
+            .cases
+            .iter()
+            .take_while(|(known, _)| !std::ptr::eq(known, patterns));
+        for (skipped, _) in earlier {
+            self.keep(differs_from(skipped, &arguments)?.map(axiom_core::Condition::Holds));
+        }
+
         for (pattern, value) in patterns.iter().zip(arguments) {
             if let Pattern::Name(name, shift) = pattern {
                 self.bind_local(
@@ -290,11 +303,18 @@ impl Evaluator<'_> {
                 "a prime needs a function of one variable",
             ));
         };
-        let variable = Expr::dummy("x", axiom_core::Facts::REAL);
-        let (body, _) = self
-            .with_domain(|evaluator| evaluator.invoke(function, vec![variable.clone().into()]))?;
+        let variable = Expr::dummy(
+            function.parameters.first().map_or("x", |name| name),
+            axiom_core::Facts::REAL,
+        );
+        let (Guarded { value: body, when }, _) = self.with_domain(|evaluator| {
+            evaluator.guarded(|evaluator| evaluator.invoke(function, vec![variable.clone().into()]))
+        })?;
+        let left = self.conditions_after(&when, &[(variable.clone(), point.scalar()?.clone())])?;
+        self.keep(left);
+
         body.try_map(&mut |expr| {
-            let (found, conditions, _) = notes::isolated(|| {
+            let Guarded { value: found, when } = notes::guarded(|| {
                 axiom_calculus::derivative_with_holes(expr, &variable, order.into())
             });
             let ((slope, holes), pairs) = (found?, [(variable.clone(), point.scalar()?.clone())]);
@@ -306,8 +326,34 @@ impl Evaluator<'_> {
                     "the function has no derivative at this point",
                 ));
             }
-            crate::conditions::require(&conditions, &pairs)?;
+            let left = self.conditions_after(&when, &pairs)?;
+            self.keep(left);
             axiom_algebra::refine(&slope.subs_all(&pairs))
         })
+    }
+}
+
+/// The condition that symbolic arguments miss a case with fixed ones. `None` if they are sure to.
+fn differs_from(patterns: &[Pattern], arguments: &[Value]) -> Result<Option<Expr>> {
+    let mut differences = Vec::new();
+    for (pattern, argument) in patterns.iter().zip(arguments) {
+        let Pattern::Fixed(fixed) = pattern else {
+            continue;
+        };
+        match argument.scalar() {
+            Ok(value) if value.as_number().is_none() || value == fixed => {
+                differences.push(axiom_core::call(Func::NotEqual, [value, fixed]))
+            }
+            _ => return Ok(None),
+        }
+    }
+
+    let differs = axiom_core::call(Func::Or, differences);
+    match axiom_algebra::decide(&differs) {
+        Some(true) => Ok(None),
+        None if !differs.is_constant() => Ok(Some(differs)),
+        _ => Err(Error::unsolved(format!(
+            "could not decide whether {differs}"
+        ))),
     }
 }

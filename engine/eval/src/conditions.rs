@@ -1,23 +1,164 @@
-//! A result that holds only under a condition must not be given values that break it.
+//! The conditions of the value that is being evaluated.
+//!
+//! They gather in the evaluator as verbs return, and so travel outwards with the value. Whatever
+//! gives a variable a value, or lets it range, first takes out the conditions on that variable.
 
-use axiom_algebra::decide;
-use axiom_core::{Error, Expr, Result};
+use axiom_algebra::{checked_call, decide, is_zero, refine};
+use axiom_core::{Code, Condition, Error, Expr, Func, Guarded, Result, notes};
+use rustc_hash::FxHashSet;
 
-/// Fails if one of the noted conditions is false at the values. A note in words cannot be read, and is passed over.
-pub fn require(conditions: &[String], values: &[(Expr, Expr)]) -> Result<()> {
-    let by_name = |(variable, value): &(Expr, Expr)| {
-        Some((Expr::symbol(&variable.as_symbol()?.name), value.clone()))
-    };
-    let is_broken = |text: &&String| {
-        let values: Vec<_> = values.iter().filter_map(by_name).collect();
-        axiom_core::read(text)
-            .is_ok_and(|condition| decide(&condition.subs_all(&values)) == Some(false))
-    };
-    match conditions.iter().find(is_broken) {
-        Some(broken) => Err(
-            Error::unsolved(format!("the formula was found only where {broken}"))
-                .with_hint("put the value in before computing"),
-        ),
-        None => Ok(()),
+use crate::{Evaluator, Value};
+
+/// Why a formula cannot be used where it is wanted.
+pub fn found_only_where(condition: &Condition) -> Error {
+    Error::unsolved(format!("the formula was found only where {condition}"))
+        .with_hint("put the value in before computing")
+}
+
+fn is_integer(expr: &Expr) -> Option<bool> {
+    if expr.is_integer() {
+        return Some(true);
     }
+    if !expr.is_constant() {
+        return None;
+    }
+    is_zero(&(expr - checked_call(Func::Floor, std::slice::from_ref(expr)).ok()?))
+}
+
+impl Evaluator<'_> {
+    /// Runs `work`, and takes out the conditions of what it evaluated.
+    pub fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<Guarded<T>> {
+        let outer = std::mem::take(&mut self.conditions);
+        let noted = notes::guarded(|| work(self));
+        let mut when = std::mem::replace(&mut self.conditions, outer);
+        when.extend(noted.when);
+        Ok(Guarded {
+            value: noted.value?,
+            when,
+        })
+    }
+
+    /// The conditions of what has been evaluated so far.
+    pub fn conditions(&self) -> &[Condition] {
+        &self.conditions
+    }
+
+    /// Adds conditions to those of the value that is being evaluated.
+    pub fn keep(&mut self, conditions: impl IntoIterator<Item = Condition>) {
+        self.conditions.extend(conditions);
+        // A search may repeat a verb a million times.
+        if self.conditions.len() >= self.conditions_before_pruning {
+            drop_repeats(&mut self.conditions);
+            self.conditions_before_pruning = 64.max(2 * self.conditions.len());
+        }
+    }
+
+    /// Runs an algorithm outside any verb, and keeps the conditions that it notes.
+    pub(crate) fn keeping<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let noted = notes::guarded(work);
+        self.keep(noted.when);
+        noted.value
+    }
+
+    /// The condition with these values, and with what is assumed of its other variables.
+    pub fn condition_at(&self, condition: &Condition, values: &[(Expr, Expr)]) -> Condition {
+        let name_of = |variable: &Expr| variable.as_symbol().map(|symbol| symbol.name.clone());
+        let meaning = |node: &Expr| {
+            let name = name_of(node)?;
+            let given = values
+                .iter()
+                .find(|(variable, _)| name_of(variable).as_ref() == Some(&name));
+            Some(given.map_or_else(|| self.visible_symbol(&name), |(_, value)| value.clone()))
+        };
+        condition.map(|expr| expr.replace(&mut |node| meaning(node)))
+    }
+
+    /// The variable that a name means here, which a verb may have given more facts.
+    fn visible_symbol(&self, name: &str) -> Expr {
+        match self.bound(name).map(Value::scalar) {
+            Some(Ok(local))
+                if local
+                    .as_symbol()
+                    .is_some_and(|symbol| *symbol.name == *name) =>
+            {
+                local.clone()
+            }
+            _ => self.symbol(name),
+        }
+    }
+
+    /// Whether a condition is proved or refuted at these values.
+    pub fn decide_condition(&self, condition: &Condition, values: &[(Expr, Expr)]) -> Option<bool> {
+        match self.condition_at(condition, values) {
+            Condition::Integer(expr) => is_integer(&expr),
+            other => match refine(other.predicate()?) {
+                Ok(predicate) => decide(&predicate),
+                Err(error) => (error.code == Code::Undefined).then_some(false),
+            },
+        }
+    }
+
+    /// The conditions that are left once variables have values. It fails unless each that restricts
+    /// one of them is proved, or is still a condition on other variables.
+    pub fn conditions_after(
+        &self,
+        when: &[Condition],
+        values: &[(Expr, Expr)],
+    ) -> Result<Vec<Condition>> {
+        let mut left = Vec::new();
+        for condition in when {
+            if !values
+                .iter()
+                .any(|(variable, _)| condition.restricts(variable))
+            {
+                left.push(condition.clone());
+                continue;
+            }
+            let changed = condition.at(values);
+            let is_open = match &changed {
+                Condition::Integer(expr) => !expr.is_constant(),
+                other => other
+                    .predicate()
+                    .is_some_and(|predicate| !predicate.is_constant()),
+            };
+
+            match self.decide_condition(condition, values) {
+                Some(true) => {}
+                None if is_open => left.push(changed),
+                Some(false) if matches!(condition, Condition::Exists(_)) => {
+                    return Err(Error::undefined(format!(
+                        "there is a value only where {condition}"
+                    )));
+                }
+                _ => return Err(found_only_where(condition)),
+            }
+        }
+        Ok(left)
+    }
+
+    /// The conditions that a reply lists for a value, each once.
+    pub fn shown_conditions(&self, mut when: Vec<Condition>, value: &Value) -> Vec<String> {
+        drop_repeats(&mut when);
+        let mut names = Vec::new();
+        if !when.is_empty() {
+            names.extend(value.symbols().iter().map(Expr::to_string));
+        }
+        when.retain(|condition| match condition {
+            Condition::Index(symbol) | Condition::Free(symbol) => {
+                names.contains(&symbol.to_string()) || matches!(value, Value::Report(_))
+            }
+            _ => condition.is_shown(),
+        });
+
+        let mut seen = FxHashSet::default();
+        when.iter()
+            .map(Condition::to_string)
+            .filter(|text| seen.insert(text.clone()))
+            .collect()
+    }
+}
+
+fn drop_repeats(conditions: &mut Vec<Condition>) {
+    let mut seen = FxHashSet::default();
+    conditions.retain(|condition| seen.insert(condition.clone()));
 }

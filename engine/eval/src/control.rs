@@ -1,9 +1,7 @@
 //! Statements inside a body: assignments, loops and conditions.
 
-use std::sync::Arc;
-
 use axiom_algebra::{Domain, decide};
-use axiom_core::{Error, Result};
+use axiom_core::{Condition, Error, Guarded, Result};
 use axiom_grammar::{Control, Node, Syntax};
 
 use crate::scope::parameter_names;
@@ -69,12 +67,7 @@ fn put(list: &mut Value, indices: &[Value], item: Value) -> Result<()> {
         (None, place) => *place = item,
         (Some((index, rest)), Value::List(items)) => {
             let place = position(index, items.len())?;
-            axiom_core::budget::charge(if Arc::get_mut(items).is_some() {
-                1
-            } else {
-                items.len() as u64 / 8
-            });
-            put(&mut Arc::make_mut(items)[place], rest, item)?;
+            items.update(place, |inner| put(inner, rest, item))?;
         }
         (_, other) => return Err(other.expected("a list")),
     }
@@ -94,7 +87,11 @@ impl Evaluator<'_> {
         let mut last = true.into();
         for statement in statements {
             last = match assignment(statement) {
-                Some((target, value)) => self.define(target, value)?,
+                Some((target, value)) => {
+                    let defined = self.define(target, value)?;
+                    self.keep(defined.when);
+                    defined.value
+                }
                 None => self.value(statement)?,
             };
             if self.signal.is_some() {
@@ -105,10 +102,18 @@ impl Evaluator<'_> {
     }
 
     /// Inside a function a name is local, and elsewhere it belongs to the program.
-    pub(crate) fn assign(&mut self, name: &str, value: Value, domain: Domain) {
+    pub(crate) fn assign(&mut self, name: &str, value: Value, domain: Domain, when: &[Condition]) {
         if self.call_depth == 0 {
-            return self.bind(name, value, domain);
+            return self.bind(
+                name,
+                Guarded {
+                    value,
+                    when: when.to_vec(),
+                },
+                domain,
+            );
         }
+        self.keep(when.to_vec());
         self.domain.extend(&domain);
         match self.locals[self.frame..]
             .iter_mut()
@@ -121,13 +126,20 @@ impl Evaluator<'_> {
     }
 
     /// `L[i] = value`, in place where nothing else holds the list.
-    pub(crate) fn assign_item(&mut self, mut target: &Node, item: Value) -> Result<()> {
+    pub(crate) fn assign_item(
+        &mut self,
+        mut target: &Node,
+        item: Value,
+        when: &[Condition],
+    ) -> Result<()> {
         let mut indices = Vec::new();
         while let Syntax::Index(list, nodes) = &target.syntax {
             indices.splice(0..0, self.values(nodes)?);
             target = list;
         }
-        let list = target.name().and_then(|name| self.holder(name, &item));
+        let list = target
+            .name()
+            .and_then(|name| self.holder(name, &item, when));
         put(
             list.ok_or_else(|| {
                 Error::bad_argument("only a list that has a name can be changed").at(target.span)
@@ -143,7 +155,7 @@ impl Evaluator<'_> {
             && let Some(assigned) = compiled::run_loop(self, node)
         {
             for (name, value) in assigned {
-                self.assign(&name, value, Domain::default());
+                self.assign(&name, value, Domain::default(), &[]);
             }
             return Ok(true.into());
         }
@@ -183,7 +195,7 @@ impl Evaluator<'_> {
         let names = parameter_names(names)?;
         let mut step = |evaluator: &mut Self, item| {
             for (name, value) in unpack(&names, item)? {
-                evaluator.assign(name, value, Domain::default());
+                evaluator.assign(name, value, Domain::default(), &[]);
             }
             evaluator.round(body)
         };

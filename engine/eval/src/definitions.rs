@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axiom_algebra::Domain;
-use axiom_core::{Error, Func, Number, Result};
+use axiom_core::{Error, Func, Guarded, Number, Result};
 use axiom_grammar::{Node, Syntax};
 
 use crate::control::unpack;
@@ -126,21 +126,28 @@ impl Evaluator<'_> {
     }
 
     /// Binds a name, several names, an item of a list or a function, and returns the value.
-    pub(crate) fn define(&mut self, target: &Node, source: &Node) -> Result<Value> {
+    pub(crate) fn define(&mut self, target: &Node, source: &Node) -> Result<Guarded<Value>> {
         if let Syntax::Call(name, parameters) = &target.syntax {
-            return self.define_function(name, parameters, source);
+            let value = self.define_function(name, parameters, source)?;
+            return Ok(Guarded {
+                value,
+                when: Vec::new(),
+            });
         }
-        let (value, domain) = self.with_domain(|evaluator| evaluator.report(source))?;
+        let (defined, domain) =
+            self.with_domain(|evaluator| evaluator.guarded(|evaluator| evaluator.report(source)))?;
         if matches!(target.syntax, Syntax::Index(..)) {
-            self.assign_item(target, value.clone().plain())?;
-            return Ok(value);
+            self.assign_item(target, defined.value.clone().plain(), &defined.when)?;
+            return Ok(defined);
         }
 
         let names = parameter_names(target)?;
-        for (name, item) in unpack(&names, value.clone()).map_err(|error| error.at(source.span))? {
-            self.assign(name, item, domain.clone());
+        for (name, item) in
+            unpack(&names, defined.value.clone()).map_err(|error| error.at(source.span))?
+        {
+            self.assign(name, item, domain.clone(), &defined.when);
         }
-        Ok(value)
+        Ok(defined)
     }
 
     fn define_function(&mut self, name: &str, parameters: &[Node], body: &Node) -> Result<Value> {
@@ -169,10 +176,18 @@ impl Evaluator<'_> {
             parameters: patterns.into_iter().map(parameter).collect(),
             body,
             captured: self.locals[self.frame..].to_vec(),
+            captured_extent: self.extent_of_locals(),
             cases,
             memo: may_recur.then(|| self.scope.next_serial()),
         }));
-        self.bind(name, function.clone(), Domain::default());
+        self.bind(
+            name,
+            Guarded {
+                value: function.clone(),
+                when: Vec::new(),
+            },
+            Domain::default(),
+        );
         Ok(function)
     }
 

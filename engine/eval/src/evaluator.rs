@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axiom_algebra::{Domain, checked_call, decide};
-use axiom_core::{Error, Expr, Func, Number, Result, budget, notes};
+use axiom_core::{Condition, Error, Expr, Func, Number, Result, budget, notes};
 use axiom_grammar::{Comparison, Lists, Node, Syntax};
 use rustc_hash::FxHashMap;
 
@@ -25,6 +25,9 @@ pub struct Evaluator<'a> {
     pub(crate) call_depth: usize,
     /// Where what has been evaluated so far is defined, noted before cancellation can hide it.
     pub domain: Domain,
+    /// What the value so far takes for granted.
+    pub(crate) conditions: Vec<Condition>,
+    pub(crate) conditions_before_pruning: usize,
     /// Whether a call to an unknown name is an unknown function, as in a differential equation.
     pub allows_unknown_functions: bool,
     /// Whether the input had decimals, so that a long exact answer is shown as one.
@@ -52,6 +55,8 @@ impl<'a> Evaluator<'a> {
             frame: 0,
             call_depth: 0,
             domain: Domain::default(),
+            conditions: Vec::new(),
+            conditions_before_pruning: 64,
             allows_unknown_functions: false,
             read_decimals: false,
             lists: Lists::Vectors,
@@ -173,6 +178,7 @@ impl<'a> Evaluator<'a> {
             parameters,
             body: body.clone(),
             captured: self.locals[self.frame..].to_vec(),
+            captured_extent: self.extent_of_locals(),
             cases: Vec::new(),
             memo: None,
         }))
@@ -300,6 +306,8 @@ impl<'a> Evaluator<'a> {
     fn item(&mut self, list: &Value, index: &Node) -> Result<Value> {
         let (place, locate) = (self.value(index)?, |error: Error| error.at(index.span));
         Ok(match list {
+            // The formula of one family, whose index the conditions name.
+            Value::Solutions(solutions) => self.item(&solutions.listed, index)?,
             Value::Text(text) => {
                 let characters: Vec<char> = text.chars().collect();
                 characters[control::position(&place, characters.len()).map_err(locate)?]

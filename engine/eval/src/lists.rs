@@ -6,6 +6,7 @@ use axiom_algebra::checked_call;
 use axiom_core::{Error, Expr, Func, Number, Result, budget};
 use axiom_discrete::combinatorics::{Selection, select};
 
+use crate::items::Extent;
 use crate::{MAX_LIST_ITEMS, Value};
 
 fn too_long() -> Error {
@@ -30,6 +31,7 @@ pub fn bounded(items: Vec<Value>) -> Result<Value> {
 pub struct BoundedList {
     pub items: Vec<Value>,
     weight: i64,
+    extent: Extent,
 }
 
 impl BoundedList {
@@ -39,6 +41,7 @@ impl BoundedList {
         if self.weight > MAX_LIST_ITEMS {
             return Err(too_long_to_hold());
         }
+        self.extent.include(&item);
         self.items.push(item);
         Ok(true)
     }

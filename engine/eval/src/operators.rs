@@ -267,14 +267,14 @@ impl Evaluator<'_> {
     /// A power of a number, a quantity or a matrix, or of each entry of a vector.
     pub fn power(&mut self, base: &Value, exponent: &Value) -> Result<Value> {
         if exponent.is_matrix() && base.scalar() == Ok(&Expr::e()) {
-            return Ok(exponent.matrix()?.exponential()?.into());
+            return Ok(self.keeping(|| exponent.matrix()?.exponential())?.into());
         }
         let exponent = exponent.scalar()?;
         match base {
             Value::List(_) if base.scalars().is_ok() => {
                 base.try_map(&mut |entry| self.scalar_power(entry, exponent))
             }
-            Value::List(_) => Ok(base.matrix()?.pow(exponent)?.into()),
+            Value::List(_) => Ok(self.keeping(|| base.matrix()?.pow(exponent))?.into()),
             Value::Quantity(quantity) => Ok(quantity.power(exponent)?.into()),
             _ => Ok(self.scalar_power(base.scalar()?, exponent)?.into()),
         }

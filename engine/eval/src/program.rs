@@ -1,7 +1,7 @@
 //! Runs the statements of a program, and decides what its last one asks for.
 
 use axiom_algebra::{Domain, is_algebraic, is_zero, rational_value};
-use axiom_core::{Error, Expr, Func, Result, budget, notes};
+use axiom_core::{Condition, Error, Expr, Func, Guarded, Result, budget, notes};
 use axiom_grammar::{Control, Node, Program, Syntax};
 
 use crate::{Evaluator, Value};
@@ -12,6 +12,8 @@ const LOOKAHEAD: usize = 64;
 /// What a program gave, before it is printed.
 pub struct Outcome {
     pub value: Value,
+    /// What the value takes for granted.
+    pub when: Vec<Condition>,
     /// The verb that the last statement called, or `evaluate`.
     pub method: &'static str,
     /// The program as it was read.
@@ -99,6 +101,14 @@ impl Evaluator<'_> {
 
     /// Runs a whole program. Its equations, if it ends with one, are solved as a system.
     pub fn run(&mut self, program: &Program) -> Result<Outcome> {
+        let Guarded {
+            value: outcome,
+            when,
+        } = self.guarded(|evaluator| evaluator.run_statements(program))?;
+        Ok(Outcome { when, ..outcome })
+    }
+
+    fn run_statements(&mut self, program: &Program) -> Result<Outcome> {
         self.lists = program.lists;
         let (last, earlier) = program
             .statements
@@ -135,6 +145,7 @@ impl Evaluator<'_> {
             .and_then(|(name, _)| self.verbs.find(name));
         Ok(Outcome {
             value,
+            when: Vec::new(),
             method: verb.map_or("evaluate", |verb| verb.name()),
             interpreted: interpreted.join("; "),
         })
@@ -148,7 +159,7 @@ impl Evaluator<'_> {
         is_alone: bool,
     ) -> Result<Option<Value>> {
         if let Syntax::Define(target, source) = &last.syntax {
-            return self.define(target, source).map(Some);
+            return self.define_and_show(target, source).map(Some);
         }
         // The last line of a script, `area = pi*r^2`, names its answer.
         if has_earlier
@@ -158,7 +169,7 @@ impl Evaluator<'_> {
                 self.bound(name).is_none() && !source.mentions(name) && !name.ends_with('\'')
             })
         {
-            return self.define(target, source).map(Some);
+            return self.define_and_show(target, source).map(Some);
         }
         if matches!(
             last.as_control(),
@@ -178,6 +189,12 @@ impl Evaluator<'_> {
         let hides_variables = value.condition().is_ok() && !domain.is_empty();
         let is_problem = is_equation && (is_open_condition(&value) || hides_variables);
         Ok((!is_problem).then_some(value))
+    }
+
+    fn define_and_show(&mut self, target: &Node, source: &Node) -> Result<Value> {
+        let defined = self.define(target, source)?;
+        self.keep(defined.when);
+        Ok(defined.value)
     }
 
     /// The call that a bare equation stands for.
@@ -245,7 +262,11 @@ impl Evaluator<'_> {
     }
 
     fn run_for_effect(&mut self, statement: &Node) -> Result<()> {
-        self.value(statement)?;
+        let done = self.guarded(|evaluator| evaluator.value(statement))?;
+        // What a loop or a branch took for granted may have decided which names it bound.
+        if statement.as_control().is_some() {
+            self.keep(done.when);
+        }
         let is_assumption = statement
             .as_call()
             .is_some_and(|(name, _)| name.eq_ignore_ascii_case("assume"));

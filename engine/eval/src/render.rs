@@ -48,6 +48,7 @@ impl<'a> Renderer<'a> {
                 .iter()
                 .map(|item| self.data(item))
                 .collect::<Result<_>>()?,
+            Value::Solutions(solutions) => self.data(&solutions.listed)?,
             Value::Expr(expr) if let Some(truth) = expr.as_bool() => truth.into(),
             _ => self.text(value)?.into(),
         })
@@ -101,6 +102,7 @@ impl<'a> Renderer<'a> {
                     format!(r"\{{{}\}}", latex.join(", ")),
                 )
             }
+            Value::Solutions(solutions) => self.write(&solutions.listed)?,
             Value::Text(text) => (text.to_string(), latex_text(text)),
             Value::Quantity(quantity) => self.quantity(quantity)?,
 

@@ -2,11 +2,12 @@
 
 use axiom_algebra::{Domain, decide, refine, sign};
 use axiom_applied::units;
-use axiom_core::{Error, Expr, Facts, Func, Result, constant_named, notes};
+use axiom_core::{Condition, Error, Expr, Facts, Func, Guarded, Result, constant_named, notes};
 use axiom_grammar::{Node, Syntax, Vocabulary};
 use rustc_hash::FxHashMap;
 
 use crate::Evaluator;
+use crate::items::Extent;
 use crate::value::Value;
 
 /// The definitions and assumptions in force. In a notebook it outlives a request.
@@ -22,11 +23,11 @@ pub struct Scope {
 #[derive(Clone)]
 struct Binding {
     value: Value,
-    /// The free variables of the value.
+    /// The free variables of the value and of its conditions.
     symbols: Vec<Expr>,
     domain: Domain,
     /// What had been taken for granted when the value was found.
-    conditions: Vec<String>,
+    conditions: Vec<Condition>,
     serial: usize,
 }
 
@@ -96,6 +97,10 @@ impl Evaluator<'_> {
             .map(|(_, value)| value)
     }
 
+    pub(crate) fn extent_of_locals(&self) -> Extent {
+        Extent::around(self.locals[self.frame..].iter().map(|(_, value)| value))
+    }
+
     /// What a name holds, if anything.
     pub fn bound(&self, name: &str) -> Option<&Value> {
         self.local(name).or_else(|| self.global(name))
@@ -106,8 +111,16 @@ impl Evaluator<'_> {
     }
 
     /// The value of a name, so that `item` can be put into it.
-    pub(crate) fn holder(&mut self, name: &str, item: &Value) -> Option<&mut Value> {
+    pub(crate) fn holder(
+        &mut self,
+        name: &str,
+        item: &Value,
+        when: &[Condition],
+    ) -> Option<&mut Value> {
         self.memo.clear();
+        if self.local(name).is_some() {
+            self.keep(when.to_vec());
+        }
         if let Some((_, value)) = self.locals[self.frame..]
             .iter_mut()
             .rev()
@@ -117,6 +130,8 @@ impl Evaluator<'_> {
         }
         let binding = self.scope.bindings.get_mut(name)?;
         binding.symbols.extend(item.symbols());
+        binding.symbols.extend(restricted_symbols(when));
+        binding.conditions.extend_from_slice(when);
         binding.value = std::mem::replace(&mut binding.value, true.into()).plain();
         Some(&mut binding.value)
     }
@@ -183,10 +198,10 @@ impl Evaluator<'_> {
         }
     }
 
-    /// A stored value sees the bindings and assumptions made after it: `y := x^2; x := 3; y` is 9. Looking only at
-    /// later bindings rules out cycles.
+    /// A stored value sees the bindings and assumptions made after it: `y := x^2; x := 3; y` is 9.
+    /// Looking only at later bindings rules out cycles.
     fn refreshed(&mut self, binding: Binding) -> Result<Value> {
-        let mut changes = Vec::new();
+        let (mut changes, mut values) = (Vec::new(), Vec::new());
         for symbol in &binding.symbols {
             let name = &*symbol
                 .as_symbol()
@@ -203,6 +218,12 @@ impl Evaluator<'_> {
             } else {
                 self.symbol(name)
             };
+            if current
+                .as_symbol()
+                .is_none_or(|current| *current.name != *name)
+            {
+                values.push((symbol.clone(), current.clone()));
+            }
             if current != *symbol {
                 changes.push((symbol.clone(), current));
             }
@@ -210,34 +231,49 @@ impl Evaluator<'_> {
 
         self.domain
             .extend(&binding.domain.map(|condition| condition.subs_all(&changes)));
+        let left = self.conditions_after(&binding.conditions, &values)?;
+        self.keep(left);
         if changes.is_empty() {
-            // In a notebook, they were noted by an earlier request.
-            binding.conditions.iter().for_each(notes::condition);
-            Ok(binding.value)
-        } else {
-            crate::conditions::require(&binding.conditions, &changes)?;
-            binding
-                .value
-                .try_map(&mut |expr| refine(&expr.subs_all(&changes)))
+            return Ok(binding.value);
         }
+        binding
+            .value
+            .try_map(&mut |expr| refine(&expr.subs_all(&changes)))
     }
 
     /// Binds a name for the rest of the program. `domain` says where its value is defined.
-    pub fn bind(&mut self, name: &str, value: Value, domain: Domain) {
+    pub fn bind(
+        &mut self,
+        name: &str,
+        Guarded { value, mut when }: Guarded<Value>,
+        domain: Domain,
+    ) {
         if !self.memo.is_empty() {
             self.memo = FxHashMap::default();
         }
-        let symbols = value.symbols();
-        let conditions = if symbols.is_empty() {
-            Vec::new()
-        } else {
-            notes::conditions()
-        };
+        // A polynomial that has been given a name is that polynomial.
+        when.retain(|condition| {
+            !matches!(
+                condition,
+                Condition::Generic {
+                    is_formal: true,
+                    ..
+                }
+            )
+        });
+
+        let mut symbols = value.symbols();
+        for restricted in restricted_symbols(&when) {
+            let name = restricted.to_string();
+            if !symbols.iter().any(|known| known.to_string() == name) {
+                symbols.push(self.symbol(&name));
+            }
+        }
         let binding = Binding {
             symbols,
             value,
             domain,
-            conditions,
+            conditions: when,
             serial: self.scope.next_serial(),
         };
         self.scope.bindings.insert(name.to_owned(), binding);
@@ -327,4 +363,20 @@ impl Evaluator<'_> {
         self.scope.assumptions.push(relation);
         Ok(())
     }
+}
+
+/// A value may depend on a variable that it does not show, as `rank([[a]])` does.
+fn restricted_symbols(when: &[Condition]) -> Vec<Expr> {
+    let mut symbols = Vec::new();
+    for condition in when {
+        condition.map(|expr| {
+            symbols.extend(
+                expr.symbols()
+                    .into_iter()
+                    .filter(|symbol| condition.restricts(symbol)),
+            );
+            expr.clone()
+        });
+    }
+    symbols
 }

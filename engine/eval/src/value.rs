@@ -7,14 +7,20 @@ use axiom_applied::units::Quantity;
 use axiom_core::{Error, Expr, Func, Number, Result, call};
 use axiom_grammar::Node;
 
+use crate::items::Extent;
+use crate::{Items, Solutions};
+
 /// The result of evaluating a node. Cloning one is cheap.
 #[derive(Clone, Debug)]
 pub enum Value {
     /// A number, a formula, a truth value or a condition.
     Expr(Expr),
     /// A list, a tuple, a vector, or a matrix as a list of rows.
-    List(Arc<[Value]>),
-    Set(Arc<[Value]>),
+    List(Items),
+    /// A finite set.
+    Set(Items),
+    /// A set that is more than the members that it lists.
+    Solutions(Arc<Solutions>),
     Text(Arc<str>),
     Quantity(Arc<Quantity>),
     Function(Arc<Function>),
@@ -29,6 +35,7 @@ pub struct Function {
     pub body: Node,
     /// The local names that were visible where it was written.
     pub captured: Vec<(String, Value)>,
+    pub(crate) captured_extent: Extent,
     /// The forms in the order of trying, if there is more than the one rule: `a(1) := 1; a(n + 1) := 2*a(n)`.
     pub cases: Vec<(Vec<Pattern>, Node)>,
     /// For a function that may recur, the serial under which its results are remembered.
@@ -115,6 +122,14 @@ impl Value {
         }
     }
 
+    /// For [`Solutions`], the set of formulas that is shown. Anything else stays as it is.
+    pub fn listed(self) -> Value {
+        match self.plain() {
+            Value::Solutions(solutions) => solutions.listed.clone(),
+            other => other,
+        }
+    }
+
     /// The kind of value, for a message: "a list".
     pub fn describe(&self) -> &'static str {
         match self {
@@ -122,7 +137,7 @@ impl Value {
             Value::Expr(expr) if expr.is_constant() => "a number",
             Value::Expr(_) => "an expression",
             Value::List(_) => "a list",
-            Value::Set(_) => "a set",
+            Value::Set(_) | Value::Solutions(_) => "a set",
             Value::Text(_) => "text",
             Value::Quantity(_) => "a quantity with a unit",
             Value::Function(_) => "a function",
@@ -167,6 +182,7 @@ impl Value {
         match self {
             Value::List(items) | Value::Set(items) => Ok(items),
             Value::Report(report) => report.value.items(),
+            Value::Solutions(solutions) => Err(solutions.not_listable()),
             _ => Err(self.expected("a list")),
         }
     }
@@ -279,7 +295,7 @@ impl Value {
             items
                 .iter()
                 .map(|item| item.try_map(change))
-                .collect::<Result<Arc<[Value]>>>()
+                .collect::<Result<Items>>()
         };
         Ok(match self {
             Value::List(items) => Value::List(all(items)?),
@@ -288,6 +304,10 @@ impl Value {
             Value::Quantity(quantity) => Value::Quantity(Arc::new(Quantity {
                 amount: change(&quantity.amount)?,
                 unit: quantity.unit.clone(),
+            })),
+            Value::Solutions(solutions) => Value::Solutions(Arc::new(Solutions {
+                listed: solutions.listed.try_map(change)?,
+                ..Solutions::clone(solutions)
             })),
             Value::Report(report) => report.value.try_map(change)?,
             Value::Text(_) | Value::Function(_) => self.clone(),
@@ -303,6 +323,7 @@ impl Value {
                 items.iter().for_each(|item| item.for_each_expr(visit))
             }
             Value::Quantity(quantity) => visit(&quantity.amount),
+            Value::Solutions(solutions) => solutions.listed.for_each_expr(visit),
             Value::Report(report) => report.value.for_each_expr(visit),
             Value::Text(_) | Value::Function(_) => {}
         }

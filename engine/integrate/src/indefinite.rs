@@ -39,7 +39,7 @@ pub fn antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
         !restore.is_empty() && (!found.is_real() || positive.subs_all(&restore) != original);
     if may_depend_on_signs && !holds_for_all_signs(&found, &original, &variable) {
         for (symbol, _) in &stand_ins {
-            notes::condition(format!("{symbol} > 0"));
+            notes::condition(symbol.positive());
         }
     }
     note_divisors(&found, &original, &variable);
@@ -198,9 +198,12 @@ fn note_divisors(found: &Expr, f: &Expr, x: &Expr) {
             && let Some(constant) = constant.as_number()
         {
             let (slope, unknown) = term.split_coefficient();
-            notes::condition(format!("{unknown} != {}", -constant / slope));
+            notes::condition(axiom_core::call(
+                Func::NotEqual,
+                [unknown, (-constant / slope).into()],
+            ));
         } else {
-            notes::condition(format!("{divisor} != 0"));
+            notes::condition(divisor.nonzero());
         }
     }
 }

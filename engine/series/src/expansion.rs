@@ -45,7 +45,7 @@ pub(crate) fn note_nonzero(coefficient: &Expr) {
             .iter()
             .all(|symbol| symbol.as_symbol().is_some_and(|symbol| symbol.serial == 0));
         if !base.is_constant() && !exponent.is_negative() && is_users && sign(base).is_none() {
-            notes::condition(format!("{base} != 0"));
+            notes::condition(base.nonzero());
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Compares families of solutions `a + p*n` that may have different periods.
 
-use axiom_algebra::checked_call;
+use axiom_algebra::{checked_call, is_zero};
 use axiom_core::{Expr, Func, Number, abs, linear_coefficients};
 
 const MOST_MEMBERS: i64 = 500;
@@ -41,4 +41,71 @@ fn members(families: &[(Expr, Expr)], period: &Expr) -> Option<Vec<Expr>> {
         members.extend((0..count).map(|index| &first + step * index));
     }
     Some(members)
+}
+
+/// Whether some whole values of the indices, and some values of the free unknowns, make the formulas
+/// equal a constant point. `None` unless they can be found one at a time, from linear formulas.
+pub fn has_member(
+    formulas: &[Expr],
+    indices: &[Expr],
+    free: &[Expr],
+    point: &[Expr],
+) -> Option<bool> {
+    if formulas.len() != point.len() {
+        return Some(false);
+    }
+    let mut differences: Vec<Expr> = formulas
+        .iter()
+        .zip(point)
+        .map(|(formula, value)| formula - value)
+        .collect();
+    for symbol in free.iter().chain(indices) {
+        if differences
+            .iter()
+            .all(|difference| difference.is_free_of(symbol))
+        {
+            continue;
+        }
+        let value = differences.iter().find_map(|difference| {
+            let (constant, slope) = linear_coefficients(difference, symbol)?;
+            let is_fixed =
+                constant.is_constant() && slope.is_constant() && is_zero(&slope) == Some(false);
+            is_fixed.then(|| -constant / slope)
+        })?;
+        if !is_allowed(symbol, &value, indices.contains(symbol))? {
+            return Some(false);
+        }
+        differences = differences
+            .iter()
+            .map(|difference| difference.subs(symbol, &value))
+            .collect();
+    }
+
+    let vanishes = |difference: &Expr| {
+        if difference.is_constant() && !difference.is_undefined() {
+            is_zero(difference)
+        } else {
+            None
+        }
+    };
+    Some(
+        differences
+            .iter()
+            .map(vanishes)
+            .collect::<Option<Vec<_>>>()?
+            .iter()
+            .all(|zero| *zero),
+    )
+}
+
+fn is_allowed(symbol: &Expr, value: &Expr, is_index: bool) -> Option<bool> {
+    let part = |function| checked_call(function, std::slice::from_ref(value)).ok();
+    if symbol.is_real() && !is_zero(&part(Func::Im)?)? {
+        return Some(false);
+    }
+    if is_index {
+        is_zero(&(value - checked_call(Func::Floor, &[part(Func::Re)?]).ok()?))
+    } else {
+        Some(true)
+    }
 }

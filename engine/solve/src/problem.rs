@@ -2,7 +2,8 @@
 
 use axiom_algebra::{Domain, Over, checked_call, decide, exact, is_zero, polynomial_roots};
 use axiom_core::{
-    Error, Expr, Facts, Func, Result, budget, call, coefficients, notes, real_and_imaginary,
+    Condition, Error, Expr, Facts, Func, Result, budget, call, coefficients, notes,
+    real_and_imaginary,
 };
 use axiom_poly::{Poly, ZPoly};
 
@@ -113,7 +114,9 @@ impl Problem {
             .condition
             .any(&|node| node.as_power().is_some_and(may_be_negative))
         {
-            notes::condition("a base whose exponent varies is not negative");
+            notes::condition(Condition::remark(
+                "a base whose exponent varies is not negative",
+            ));
         }
 
         let is_inequality = !has_equation && self.condition.as_bool() != Some(false);
@@ -124,7 +127,7 @@ impl Problem {
             return Ok(self.noted_roots(roots));
         }
         if let Some(index) = &set.index {
-            notes::condition(format!("{index} in Z"));
+            notes::condition(Condition::Index(index.clone()));
         }
         notes::checked("the condition was tested at each critical point and between each two");
         Ok(Solutions::Region(set.condition(x)))
@@ -197,6 +200,7 @@ impl Problem {
             "only the solutions from -{SEARCH_REACH} to {SEARCH_REACH} are listed, and there may \
              be others; for another range use fsolve(equation, {x} = a..b)"
         ));
+        notes::condition(Condition::Partial);
         (!set.is_empty()).then_some(set)
     }
 
@@ -213,10 +217,10 @@ impl Problem {
                 .any(|value| value.symbols().contains(symbol))
         };
         if appears(&index) {
-            notes::condition(format!("{index} in Z"));
+            notes::condition(Condition::Index(index));
         }
         for free in self.unknowns.iter().filter(|unknown| appears(unknown)) {
-            notes::condition(format!("{free} is free"));
+            notes::condition(Condition::Free(free.clone()));
         }
         notes::checked(
             "each candidate was tested in the original problem, and no step can lose a solution",

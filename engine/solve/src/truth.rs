@@ -6,7 +6,7 @@ use axiom_algebra::{
     Domain, decide, is_algebraic, is_zero, refine, sign, simplest_between, simplify,
     vanishes_in_normal_form,
 };
-use axiom_core::{Code, Error, Expr, Func, Kind, Number, Result, budget, call, notes};
+use axiom_core::{Code, Condition, Error, Expr, Func, Kind, Number, Result, budget, call, notes};
 use axiom_numeric::{Failure, enclose, enclose_quickly};
 
 /// Whether a constant is zero.
@@ -311,7 +311,10 @@ fn note_conditions(solutions: &[(Vec<Expr>, Expr)], unknowns: &[Expr]) {
             {
                 notes::condition(need);
             } else {
-                notes::condition(format!("{need} for {}", equalities(unknowns, solution)));
+                notes::condition(Condition::ForSolution {
+                    need: need.clone(),
+                    solution: equalities(unknowns, solution),
+                });
             }
         }
     }

@@ -66,7 +66,7 @@ impl Answer {
         let value = marked.unwrap_or_else(|| outcome.value.clone());
         let (display, latex) = renderer.both(&value)?;
 
-        let plain = value.plain();
+        let plain = value.listed();
         let decimal = plain
             .quantity()
             .ok()
@@ -99,7 +99,7 @@ impl Answer {
             method: outcome.method,
             interpreted: outcome.interpreted.clone(),
             check: (!notes.checks.is_empty()).then(|| notes.checks.join("; ")),
-            conditions: notes.conditions,
+            conditions: evaluator.shown_conditions(outcome.when.clone(), &outcome.value),
             warnings: notes.warnings,
             steps: evaluator
                 .options

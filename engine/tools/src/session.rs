@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use axiom_core::{Code, Error, Result, budget, notes};
+use axiom_core::{Code, Error, Guarded, Result, budget, notes};
 use axiom_verbs::Verbs;
 use axiom_verify::Method;
 use serde_json::Value as Json;
@@ -65,7 +65,11 @@ pub fn try_compute(session: &mut Session, problem: &str, options: &Options) -> R
         let program = evaluator.read(problem)?;
         let outcome = evaluator.run(&program)?;
         let answer = Answer::new(&outcome, &evaluator)?;
-        evaluator.bind("ans", outcome.value, Default::default());
+        let last = Guarded {
+            value: outcome.value,
+            when: outcome.when,
+        };
+        evaluator.bind("ans", last, Default::default());
         Ok((answer, evaluator.scope))
     })?;
     session.scope = scope;
@@ -82,9 +86,11 @@ pub fn try_verify(
     guarded(options, || {
         let mut evaluator = session.evaluator(options);
         let program = evaluator.read(claim)?;
-        let found = axiom_verify::run(&program, method, &mut evaluator)?;
+        let found =
+            evaluator.guarded(|evaluator| axiom_verify::run(&program, method, evaluator))?;
+        let conditions = evaluator.shown_conditions(found.when, &true.into());
         let statements: Vec<_> = program.statements.iter().map(ToString::to_string).collect();
-        Ok(Verdict::new(found, statements.join("; ")))
+        Ok(Verdict::new(found.value, conditions, statements.join("; ")))
     })
 }
 

@@ -31,7 +31,11 @@ pub struct Verdict {
 
 impl Verdict {
     /// Takes the notes of the request.
-    pub(crate) fn new(found: axiom_verify::Verdict, interpreted: String) -> Self {
+    pub(crate) fn new(
+        found: axiom_verify::Verdict,
+        conditions: Vec<String>,
+        interpreted: String,
+    ) -> Self {
         let notes = notes::take();
         Self {
             holds: found.holds,
@@ -42,7 +46,7 @@ impl Verdict {
             correct_value: found.correct_value,
             failed_step: found.failed_step,
             interpreted,
-            conditions: notes.conditions,
+            conditions,
             warnings: notes.warnings,
         }
     }

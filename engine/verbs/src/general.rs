@@ -2,9 +2,9 @@
 
 use axiom_algebra::decide;
 use axiom_algebra::{approximate, refine};
-use axiom_core::{Error, Expr, Func, Result, notes};
+use axiom_core::{Code, Error, Expr, Func, Guarded, Result};
 use axiom_eval::verb::{Condition, Rest};
-use axiom_eval::{Call, Value, Verb, form};
+use axiom_eval::{Call, Evaluator, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
 use rug::Integer;
 
@@ -192,9 +192,33 @@ fn substitute(call: &mut Call, subject: &Node, arguments: &[&Node]) -> Result<Va
         pairs.push((declare_target(call, target, &value)?, value));
     }
 
-    let (value, domain) = call
-        .evaluator
-        .with_domain(|evaluator| evaluator.value(subject))?;
+    let evaluator = &mut *call.evaluator;
+    let (Guarded { value, when }, domain) = evaluator
+        .with_domain(|evaluator| evaluator.guarded(|evaluator| evaluator.value(subject)))?;
+    let (formal, when): (Vec<_>, Vec<_>) = when.into_iter().partition(|condition| {
+        matches!(
+            condition,
+            axiom_core::Condition::Generic {
+                is_formal: true,
+                ..
+            }
+        ) && pairs
+            .iter()
+            .any(|(variable, value)| condition.restricts(variable) && value.is_constant())
+    });
+    let left = match evaluator.conditions_after(&when, &pairs) {
+        Err(error) if error.code == Code::Unsolved => {
+            return values_first(evaluator, subject, &pairs).map_err(|other| {
+                if other.code == Code::Undefined {
+                    other
+                } else {
+                    error
+                }
+            });
+        }
+        left => left?,
+    };
+
     if let Some(broken) = domain
         .defined
         .iter()
@@ -206,6 +230,62 @@ fn substitute(call: &mut Call, subject: &Node, arguments: &[&Node]) -> Result<Va
         );
     }
     let result = value.try_map(&mut |expr| refine(&expr.subs_all(&pairs)))?;
-    axiom_eval::conditions::require(&notes::conditions(), &pairs)?;
+    if !formal.is_empty() {
+        require_same(&result, values_first(evaluator, subject, &pairs))?;
+    }
+    evaluator.keep(left);
     Ok(result)
+}
+
+/// Evaluates the subject with the variables bound to their values, where the general formula does
+/// not hold. A verb inside may still bind one of them, and give a formula in it.
+fn values_first(
+    evaluator: &mut Evaluator,
+    subject: &Node,
+    pairs: &[(Expr, Expr)],
+) -> Result<Value> {
+    // A value that holds a replaced variable would be replaced again.
+    if pairs.iter().any(|(_, value)| {
+        pairs.iter().any(|(other, _)| {
+            value
+                .symbols()
+                .iter()
+                .any(|symbol| symbol.to_string() == other.to_string())
+        })
+    }) {
+        return Err(Error::unsolved(
+            "the values hold the variables that they replace",
+        ));
+    }
+    let Guarded { value, when } = evaluator.scoped(|evaluator| {
+        for (variable, value) in pairs
+            .iter()
+            .filter(|(variable, _)| variable.as_symbol().is_some())
+        {
+            evaluator.bind_local(&variable.to_string(), value.into());
+        }
+        evaluator.guarded(|evaluator| evaluator.value(subject))
+    })?;
+
+    let left = evaluator.conditions_after(&when, pairs)?;
+    evaluator.keep(left);
+    let rebound = pairs.iter().filter_map(|(variable, value)| {
+        Some((evaluator.symbol(&variable.as_symbol()?.name), value.clone()))
+    });
+    let pairs: Vec<_> = pairs.iter().cloned().chain(rebound).collect();
+    value.try_map(&mut |expr| refine(&expr.subs_all(&pairs)))
+}
+
+/// `numer(x/2 + 1/3)` at 2 is 8 as a polynomial and 4 as a number, and either may be meant.
+fn require_same(afterwards: &Value, first: Result<Value>) -> Result<()> {
+    match first {
+        Ok(first) if !axiom_eval::operators::are_equal(afterwards, &first)? => Err(Error::new(
+            Code::Ambiguous,
+            "the result differs as the value is put in before or after the verb acts",
+        )
+        .with_hint(
+            "bind the value first, as in x := 2; …, or the result, as in p := …; subst(p, x = 2)",
+        )),
+        _ => Ok(()),
+    }
 }

@@ -1,7 +1,7 @@
 //! Sorts a claim by its shape.
 
 use axiom_algebra::Domain;
-use axiom_core::{Code, Error, Expr, Func, Result, formula, notes};
+use axiom_core::{Code, Condition, Error, Expr, Func, Result, formula, notes};
 use axiom_grammar::{Comparison, Node, Syntax};
 
 use crate::{Judge, Verdict, rounded};
@@ -187,17 +187,19 @@ impl Judge<'_, '_> {
         })
     }
 
-    /// A computed side may hold only under conditions, and a counterexample must meet them. True if one is unreadable.
+    /// A computed side may hold only under conditions, and a counterexample must meet them. True if
+    /// one of them is no predicate.
     fn add_conditions(&mut self, domain: &mut Domain) -> bool {
         let mut is_unreadable = false;
-        for text in crate::current_notes().conditions {
-            let read = notes::quietly(|| self.evaluator.evaluate_text(&text)).ok();
-            match read.and_then(|(value, _)| value.condition().ok().cloned()) {
-                Some(condition) => domain.defined.push(condition),
-                // The bounds of sums are declared before they are evaluated.
-                None => {
-                    is_unreadable |= !text.ends_with("in Z") && !text.contains(" is an integer")
+        for condition in self.evaluator.conditions() {
+            match self.evaluator.condition_at(condition, &[]) {
+                Condition::Holds(predicate) | Condition::Exists(predicate) => {
+                    domain.defined.push(predicate)
                 }
+                Condition::ForSolution { .. } | Condition::InWords { .. } | Condition::Free(_) => {
+                    is_unreadable = true
+                }
+                _ => {}
             }
         }
         is_unreadable
@@ -211,6 +213,9 @@ impl Judge<'_, '_> {
         domain: &Domain,
     ) -> Result<Verdict> {
         match (left, right) {
+            (Value::Solutions(_), _) | (_, Value::Solutions(_)) => {
+                self.equal_values(&left.clone().listed(), &right.clone().listed(), domain)
+            }
             (Value::Set(_), _) | (_, Value::Set(_)) => {
                 self.equal_sets(left.items()?, right.items()?)
             }

@@ -1,7 +1,7 @@
 //! Claimed results that are not one value: antiderivatives, solution sets, and solutions of differential equations.
 
 use axiom_algebra::Domain;
-use axiom_core::{Error, Expr, Func, Result, budget, derivative, notes};
+use axiom_core::{Condition, Error, Expr, Func, Result, budget, derivative, notes};
 use axiom_grammar::{Node, Syntax};
 
 use crate::claim::verb_of;
@@ -137,6 +137,7 @@ impl Judge<'_, '_> {
             _ => self.evaluator.value(call)?,
         };
 
+        let found = found.listed();
         let verdict = match found.items() {
             Ok(members) => {
                 let is_tuple = members.first().is_some_and(|member| member.items().is_ok())
@@ -151,11 +152,7 @@ impl Judge<'_, '_> {
             }
             Err(_) => self.equal_values(&found, &claimed, &Domain::default())?,
         };
-        if crate::current_notes()
-            .warnings
-            .iter()
-            .any(|warning| warning.contains(" may "))
-        {
+        if self.evaluator.conditions().contains(&Condition::Partial) {
             return Err(Error::unsolved(
                 "the full set of solutions could not be found",
             ));
@@ -165,10 +162,11 @@ impl Judge<'_, '_> {
 
     /// Compares two sets, and names a member that only one of them has.
     pub(crate) fn equal_sets(&mut self, found: &[Value], claimed: &[Value]) -> Result<Verdict> {
-        let is_periodic = crate::current_notes()
-            .conditions
+        let is_periodic = self
+            .evaluator
+            .conditions()
             .iter()
-            .any(|condition| condition.ends_with("in Z"));
+            .any(|condition| matches!(condition, Condition::Index(_)));
         let (found, claimed) = if is_periodic {
             within_one_period(found, claimed).ok_or_else(|| {
                 Error::unsolved("these families of solutions could not be compared")

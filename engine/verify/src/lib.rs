@@ -13,7 +13,7 @@ mod rounded;
 mod solution;
 mod verdict;
 
-use axiom_core::{Result, notes};
+use axiom_core::Result;
 use axiom_grammar::{Node, Program};
 use serde::{Deserialize, Serialize};
 
@@ -56,13 +56,4 @@ pub fn run(program: &Program, method: Method, evaluator: &mut Evaluator) -> Resu
     } else {
         judge.whole_claim(last)
     }
-}
-
-/// A copy of what has been noted so far.
-fn current_notes() -> notes::Notes {
-    let taken = notes::take();
-    taken.assumptions.iter().cloned().for_each(notes::assume);
-    taken.conditions.iter().for_each(notes::condition);
-    taken.warnings.iter().for_each(notes::warn);
-    taken
 }

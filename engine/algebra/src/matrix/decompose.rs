@@ -102,7 +102,7 @@ impl Matrix {
             match sign(&upper[index][index]) {
                 Some(Ordering::Greater) if order[index] == index => {}
                 None if order[index] == index => {
-                    axiom_core::notes::condition(format!("{} > 0", upper[index][index]))
+                    axiom_core::notes::condition(upper[index][index].positive())
                 }
                 _ => return Err(refusal("positive definite")),
             }

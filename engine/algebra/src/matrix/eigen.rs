@@ -4,7 +4,7 @@
 //! polynomials in its root. So eigenvalues with no closed form cost no more than others, and all digits are exact.
 
 use axiom_core::{
-    Error, Expr, Facts, Number, Result, add, derivative, expand, pow, real_and_imaginary,
+    Condition, Error, Expr, Facts, Number, Result, add, derivative, expand, pow, real_and_imaginary,
 };
 use axiom_poly::{Field, Poly, ZPoly};
 
@@ -260,7 +260,10 @@ impl Matrix {
                     && !weight.is_constant()
                     && weight.any(&|node| node.as_power().is_some_and(|(base, _)| base.is_zero()))
                 {
-                    axiom_core::notes::condition(format!("the exponent is at least {times}"));
+                    axiom_core::notes::condition(Condition::in_words(
+                        format!("the exponent is at least {times}"),
+                        [&weight],
+                    ));
                 } else {
                     total = Self::from_fn(self.height(), self.height(), |row, column| {
                         &total[row][column] + &weight * &part[row][column]

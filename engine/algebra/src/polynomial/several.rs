@@ -1,6 +1,6 @@
 //! Common divisors and multiples, Gröbner bases, and factors modulo a prime.
 
-use axiom_core::{Error, Expr, Number, Result, add, coefficients, mul, notes, pow};
+use axiom_core::{Condition, Error, Expr, Number, Result, add, coefficients, mul, notes, pow};
 use axiom_poly::{Groebner, MPoly, RatFun, TermOrder, Zp, factor_modulo};
 
 use crate::{Ring, exact, is_algebraic};
@@ -109,7 +109,10 @@ pub fn factor_modulo_prime(expr: &Expr, field: Zp) -> Result<Expr> {
         .and_then(|all| all.iter().map(residue).collect())
         .ok_or_else(refusal)?;
     while dense.pop_if(|last| *last == 0).is_some() {}
-    notes::condition(format!("coefficients are modulo {}", field.p));
+    notes::condition(Condition::remark(format!(
+        "coefficients are modulo {}",
+        field.p
+    )));
     let Some(&leading) = dense.last() else {
         return Ok(Expr::zero());
     };

@@ -76,7 +76,7 @@ impl Distribution {
             Some(false) => {
                 return Err(Error::bad_argument(format!("{name} needs {}", row.valid.1)));
             }
-            None => notes::condition(format!("{name} has {}", row.valid.1)),
+            None => notes::condition(found.formula(row.valid.0, &Expr::zero())),
             Some(true) => {}
         }
         Ok(found)
@@ -164,12 +164,9 @@ impl Distribution {
             )?,
         };
 
-        if !x.is_constant() && !low.is_infinite() {
-            notes::condition(if high.is_infinite() {
-                format!("{low} <= {x}")
-            } else {
-                format!("{low} <= {x} <= {high}")
-            });
+        note_support(x, &low, &high);
+        if self.family.is_discrete() && !x.is_constant() && !x.is_integer() {
+            notes::condition(axiom_core::Condition::Integer(x.clone()));
         }
         Ok(readable(value))
     }
@@ -193,13 +190,7 @@ impl Distribution {
         if compare(&x, &high).is_some_and(Ordering::is_ge) {
             return Ok(Expr::int((!is_upper).into()));
         }
-        if !x.is_constant() && !low.is_infinite() {
-            notes::condition(if high.is_infinite() {
-                format!("{low} <= {x}")
-            } else {
-                format!("{low} <= {x} <= {high}")
-            });
-        }
+        note_support(&x, &low, &high);
         self.inner_tail(&x, is_upper).map(readable)
     }
 
@@ -326,5 +317,16 @@ impl Distribution {
             .is_ok_and(|mean| compare(low, &mean) == Some(Ordering::Greater));
         let gap = exact(&self.tail(high, is_upper)?) - exact(&self.tail(low, is_upper)?);
         Ok(readable(if is_upper { -gap } else { gap }))
+    }
+}
+
+/// A formula in a symbolic point holds only inside the support.
+fn note_support(x: &Expr, low: &Expr, high: &Expr) {
+    if x.is_constant() || low.is_infinite() {
+        return;
+    }
+    notes::condition(low.at_most(x));
+    if !high.is_infinite() {
+        notes::condition(x.at_most(high));
     }
 }

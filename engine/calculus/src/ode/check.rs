@@ -1,6 +1,6 @@
 //! Puts a solution back in its equations, and encloses what is left at sample points.
 
-use axiom_core::{Expr, Facts, Func, Number, add, budget, notes, pow};
+use axiom_core::{Condition, Expr, Facts, Func, Number, add, budget, notes, pow};
 use axiom_numeric::{DoubleInterval, Evaluator, Sampler};
 
 use super::Problem;
@@ -20,10 +20,11 @@ impl Problem {
         match self.holds(solution) {
             Some(true) => true,
             Some(false) if self.point().is_none() || !is_one_curve() => {
-                notes::condition(
+                notes::condition(Condition::in_words(
                     "the solution is local: it holds for some ranges of the variable and the \
                      constants only",
-                );
+                    [&self.x],
+                ));
                 true
             }
             _ => false,

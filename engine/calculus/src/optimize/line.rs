@@ -2,7 +2,7 @@
 //! at those points and the limits at the open ends are all that matter.
 
 use axiom_algebra::{Domain, simplify};
-use axiom_core::{Error, Expr, Func, Result, abs, call, derivative, notes};
+use axiom_core::{Condition, Error, Expr, Func, Result, abs, call, derivative, notes};
 use axiom_series::Side;
 use axiom_solve::{RealSet, Span, order, period, solve_real, solve_real_within};
 
@@ -79,7 +79,9 @@ pub(super) fn minimum(f: &Expr, constraint: &Expr, x: &Expr) -> Result<Optimum> 
     if constraint.as_bool().is_some()
         && let Some(period) = period(f, x)
     {
-        notes::condition(format!("the optimum repeats with period {period}"));
+        notes::condition(Condition::remark(format!(
+            "the optimum repeats with period {period}"
+        )));
         feasible = call(
             Func::And,
             [Span::closed(Expr::zero(), period).condition(x), feasible],

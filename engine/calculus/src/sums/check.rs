@@ -58,7 +58,10 @@ pub(super) fn matches_partial(value: &Expr, range: &Range, join: fn(Vec<Expr>) -
         if *size > first + 2 || ends.len() > 1 {
             return false;
         }
-        notes::condition(format!("{} > {size}", ends[0]));
+        notes::condition(axiom_core::call(
+            axiom_core::Func::Less,
+            [&Expr::int(*size), &ends[0]],
+        ));
     }
     notes::checked("the closed form equals the partial results for small upper ends");
     verdicts.len() > 3

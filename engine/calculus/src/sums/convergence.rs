@@ -1,7 +1,7 @@
 //! Whether a series converges: the term, root, comparison and alternating series tests.
 
 use axiom_algebra::{compare, decide, is_zero, sign, simplify};
-use axiom_core::{Error, Expr, Func, Result, abs, call, ln, mul, notes, pow};
+use axiom_core::{Condition, Error, Expr, Func, Result, abs, call, ln, mul, notes, pow};
 
 use super::{Range, attempt};
 use crate::formal::split_by;
@@ -110,7 +110,7 @@ pub(super) fn is_within_radius(z: &Expr, radius: &Expr, at_one: bool, elsewhere:
         Some(std::cmp::Ordering::Equal) if is_zero(&(z - radius)) == Some(true) => at_one,
         Some(std::cmp::Ordering::Equal) => {
             if !at_one && !z.is_constant() {
-                notes::condition(format!("{z} != {radius}"));
+                notes::condition(Condition::Exists(call(Func::NotEqual, [z, radius])));
             }
             elsewhere
         }
@@ -126,7 +126,7 @@ pub(super) fn is_within_radius(z: &Expr, radius: &Expr, at_one: bool, elsewhere:
             );
             let verdict = decide(&condition);
             if verdict.is_none() {
-                notes::condition(condition);
+                notes::condition(Condition::Exists(condition));
             }
             verdict.unwrap_or(!z.is_constant())
         }

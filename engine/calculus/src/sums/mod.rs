@@ -18,7 +18,7 @@ use axiom_algebra::{
     normal, refine, simplify, tidy,
 };
 use axiom_core::{
-    Error, Expr, Facts, Func, Number, Result, add, budget, call, distribute, expand,
+    Condition, Error, Expr, Facts, Func, Number, Result, add, budget, call, distribute, expand,
     linear_coefficients, notes, pow,
 };
 use axiom_series::{Side, limit};
@@ -114,7 +114,10 @@ impl Operation {
 
         note_divisors(&value, &range);
         if !to.is_infinite() && !(to - from).is_constant() {
-            notes::condition(format!("{to} is an integer, at least {from}"));
+            for end in [from, to].into_iter().filter(|end| !end.is_integer()) {
+                notes::condition(Condition::Integer(end.clone()));
+            }
+            notes::condition(from.at_most(to));
         }
         let value = value.subs_all(&paired(&stand_ins, &ends));
         if term.has_inexact() && !value.has_inexact() {
@@ -289,7 +292,7 @@ fn note_divisors(value: &Expr, range: &Range) {
             exponent.is_negative() && is_parameter(base) && axiom_algebra::sign(base).is_none()
         })
     }) {
-        notes::condition(format!("{} != 0", power.children()[0]));
+        notes::condition(power.children()[0].nonzero());
     }
 }
 

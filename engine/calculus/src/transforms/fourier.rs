@@ -1,7 +1,7 @@
 //! The Fourier transform, with kernel `exp(-i*s*x)`, and Fourier coefficients.
 
 use axiom_algebra::{is_zero, simplify};
-use axiom_core::{Error, Expr, Facts, Func, Result, abs, call, cos, notes, sin};
+use axiom_core::{Condition, Error, Expr, Facts, Func, Result, abs, call, cos, notes, sin};
 use axiom_integrate::definite;
 
 /// The integral of `f*exp(-i*s*x)` over the real line. `s` may be `x` itself.
@@ -68,7 +68,8 @@ pub fn fourier_coefficient(
         ));
     }
     if index != *n {
-        notes::condition(format!("{n} is a positive integer"));
+        notes::condition(Condition::Integer(n.clone()));
+        notes::condition(n.positive());
     }
 
     let angle = (2 * Expr::pi() * &index * x / period).defined()?;
@@ -86,7 +87,7 @@ pub fn fourier_coefficient(
     });
     if index != *n {
         for divisor in divisors {
-            notes::condition(format!("{} != 0", divisor.children()[0]));
+            notes::condition(divisor.children()[0].nonzero());
         }
     }
     Ok(value.subs(&index, n))

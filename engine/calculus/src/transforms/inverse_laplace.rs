@@ -101,7 +101,7 @@ impl Inverse<'_> {
             return None;
         }
         if !is_nonnegative(&delay) {
-            notes::condition(format!("{delay} >= 0"));
+            notes::condition(Expr::zero().at_most(&delay));
         }
 
         let undelayed = distribute(&(exp(&offset) * self.of_simpler(&(f / exponential))?));

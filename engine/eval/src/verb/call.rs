@@ -1,11 +1,13 @@
 //! One call of a verb while it runs.
 
-use axiom_core::{Code, Error, Expr, Func, Result, notes};
+use std::sync::Arc;
+
+use axiom_core::{Code, Condition, Error, Expr, Func, Guarded, Result, notes};
 use axiom_grammar::{Node, Span, Syntax};
 
 use super::matching::{Matched, no_place};
 use super::{Argument, Binding, Slot, Variable, Verb};
-use crate::{Evaluator, Options, Value};
+use crate::{Evaluator, Options, Report, Solutions, Value};
 
 /// An argument before it is read.
 #[derive(Clone, Copy)]
@@ -62,8 +64,11 @@ impl<'call, 'request> Call<'call, 'request> {
         );
 
         self.declare_variables()?;
-        let value =
-            (self.matched.form.run)(&mut self).map_err(|error| self.blame_keyword(error))?;
+        let outer = std::mem::take(&mut self.evaluator.conditions);
+        let Guarded { value, when } = notes::guarded(|| (self.matched.form.run)(&mut self));
+        let inherited = std::mem::replace(&mut self.evaluator.conditions, outer);
+        let value = as_solutions(value.map_err(|error| self.blame_keyword(error))?, &when);
+        self.evaluator.keep(inherited.into_iter().chain(when));
 
         // The domain of the arguments says nothing about a result in which their variable is bound.
         let domain = &mut self.evaluator.domain;
@@ -275,4 +280,22 @@ impl<'call, 'request> Call<'call, 'request> {
         let value = self.evaluator.value(formula)?;
         self.subject(value, named.map(Variable))
     }
+}
+
+/// A set with an index or a free unknown is never handed on as if it were finite.
+fn as_solutions(value: Value, when: &[Condition]) -> Value {
+    let typed = |listed: &Value| {
+        Solutions::of(listed, when).map(|solutions| Value::Solutions(Arc::new(solutions)))
+    };
+    match &value {
+        Value::Report(report) => typed(&report.value).map(|value| {
+            Report {
+                value,
+                ..Report::clone(report)
+            }
+            .into()
+        }),
+        listed => typed(listed),
+    }
+    .unwrap_or(value)
 }

@@ -21,6 +21,7 @@
 
 mod argument;
 mod call;
+mod discharge;
 mod form;
 mod lazy;
 mod matching;
@@ -32,6 +33,7 @@ pub use argument::{
     Argument, Binding, Condition, Natural, Variable, Variables, WithUnknowns, Word,
 };
 pub use call::{Call, Given};
+pub use discharge::is_isolated;
 pub use form::{Count, Form, Parameter, Passing, Rest, Slot, Spread};
 pub use lazy::{Callable, LazyInteger, Stream};
 

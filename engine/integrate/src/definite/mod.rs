@@ -112,10 +112,10 @@ fn with_positive_parameters(parts: [&Expr; 3], x: &Expr) -> Option<Result<Expr>>
             .iter()
             .all(|part| part.subs(&symbol, &-&symbol) == **part);
         if is_even {
-            notes::condition(format!("{symbol} != 0"));
+            notes::condition(symbol.nonzero());
             restore.push((dummy, abs(symbol)));
         } else {
-            notes::condition(format!("{symbol} > 0"));
+            notes::condition(symbol.positive());
             restore.push((dummy, symbol));
         }
     }
@@ -161,11 +161,10 @@ pub fn iterated(f: &Expr, ranges: &[(Expr, Option<[Expr; 2]>)]) -> Result<Expr> 
     });
 
     // An inner value may fail at single points of x, but not on a part of its range.
-    let is_x = |symbol: &Expr| symbol.to_string() == x.to_string();
-    let (on_x, others): (Vec<_>, Vec<_>) = conditions.into_iter().partition(|condition| {
-        axiom_core::read(condition).map_or(true, |read| read.symbols().iter().any(is_x))
-    });
-    if let Some(condition) = on_x.iter().find(|condition| !condition.contains("!=")) {
+    let (on_x, others): (Vec<_>, Vec<_>) = conditions
+        .into_iter()
+        .partition(|condition| condition.restricts(x));
+    if let Some(condition) = on_x.iter().find(|condition| !condition.is_exception()) {
         return Err(Error::unsolved(format!(
             "the inner integral was found only where {condition}"
         )));

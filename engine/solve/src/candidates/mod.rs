@@ -16,8 +16,8 @@ use axiom_algebra::{
     polynomial_roots,
 };
 use axiom_core::{
-    Error, Expr, Facts, Func, Kind, Number, Result, add, budget, call, linear_coefficients, mul,
-    notes, pow,
+    Condition, Error, Expr, Facts, Func, Kind, Number, Result, add, budget, call,
+    linear_coefficients, mul, notes, pow,
 };
 use axiom_poly::{MPoly, Monomial, RatFun};
 
@@ -287,7 +287,10 @@ impl Search {
             if let [c, b, a] = dense {
                 note_nonzero(&(b * b - 4 * a * c));
             } else if roots.is_empty() {
-                notes::condition("the polynomial has no multiple root");
+                notes::condition(Condition::in_words(
+                    "the polynomial has no multiple root",
+                    dense,
+                ));
             }
         }
 

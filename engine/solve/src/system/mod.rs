@@ -10,7 +10,7 @@ use axiom_algebra::{
     simplify, split_logarithm,
 };
 use axiom_core::{
-    Error, Expr, Facts, Func, Result, add, budget, call, coefficients, derivative,
+    Condition, Error, Expr, Facts, Func, Result, add, budget, call, coefficients, derivative,
     linear_coefficients, mul, notes,
 };
 use axiom_numeric::enclose;
@@ -110,7 +110,10 @@ fn keep_whole(solutions: &mut Vec<Vec<Expr>>, unknowns: &[Expr]) {
             .iter()
             .any(|solution| is_whole(&solution[position]).is_none())
         {
-            notes::condition(format!("only where {unknown} is an integer"));
+            notes::condition(Condition::in_words(
+                format!("only where {unknown} is an integer"),
+                solutions.iter().flatten(),
+            ));
         }
     }
 }

@@ -139,7 +139,7 @@ impl Integrand {
             ));
         }
 
-        let (value, first) = read_subject(call, f, &written[0])?;
+        let (value, first) = call.written_subject(f, written[0].variable)?;
         let ranges: Vec<_> = outermost_first
             .into_iter()
             .rev()
@@ -154,6 +154,12 @@ impl Integrand {
                 "{stray} is read as a variable of integration, not as an option"
             ));
         }
+
+        for (variable, bounds) in &ranges {
+            if let Some([from, to]) = bounds {
+                call.require_almost_everywhere(variable, from, to)?;
+            }
+        }
         Ok(Self { value, ranges })
     }
 
@@ -161,28 +167,6 @@ impl Integrand {
         self.value
             .try_map(&mut |expr| integral(Value::from(expr).scalar()?, &self.ranges))
     }
-}
-
-/// A formula that holds only for some values of the variable cannot be integrated between bounds.
-fn read_subject(call: &mut Call, f: &Node, innermost: &Range) -> Result<(Value, Expr)> {
-    let (subject, conditions, checks) =
-        notes::isolated(|| call.written_subject(f, innermost.variable));
-    let (subject, x) = subject?;
-    let restricts = |condition: &&String| {
-        let mut names = condition.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        condition.contains(['<', '>']) && names.any(|name| name == x.to_string())
-    };
-    if innermost.bounds.is_some()
-        && let Some(condition) = conditions.iter().find(restricts)
-    {
-        return Err(
-            Error::unsolved(format!("the integrand was found only where {condition}"))
-                .with_hint("state that first with assume"),
-        );
-    }
-    conditions.into_iter().for_each(notes::condition);
-    checks.into_iter().for_each(notes::checked);
-    Ok((subject, x))
 }
 
 fn integrate(call: &mut Call, f: &Node, arguments: &[&Node]) -> Result<Value> {

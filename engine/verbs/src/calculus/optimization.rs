@@ -3,7 +3,7 @@
 use axiom_algebra::exact;
 use axiom_algebra::ranked_symbols;
 use axiom_calculus::{Optimum, analyze, minimize};
-use axiom_core::{Error, Expr, Func, Result, notes};
+use axiom_core::{Condition, Error, Expr, Func, Result, notes};
 use axiom_eval::verb::Rest;
 use axiom_eval::{Call, Evaluator, Report, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
@@ -223,7 +223,7 @@ fn best_points(Optimum { value, points }: Optimum) -> Result<Report> {
 
 fn region(set: RealSet, x: &Expr) -> Value {
     if let Some(index) = &set.index {
-        notes::condition(format!("{index} in Z"));
+        notes::condition(Condition::Index(index.clone()));
     }
     match set.points() {
         Some(points) if !points.is_empty() => points.into(),

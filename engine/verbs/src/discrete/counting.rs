@@ -176,7 +176,7 @@ impl<'a> Argument<'a> for Index {
             return Ok(Self::Whole(whole.to_i64_wrapping()));
         }
         if !n.is_integer() {
-            notes::condition(format!("{n} in Z"));
+            notes::condition(axiom_core::Condition::Integer(n.clone()));
         }
         Ok(Self::Symbolic(n))
     }
