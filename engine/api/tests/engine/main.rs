@@ -7,6 +7,7 @@ mod calculus;
 mod discrete;
 mod evaluation;
 mod released;
+mod soundness;
 mod typed;
 
 use axiom_api::{Options, compute};

@@ -1,0 +1,1 @@
+//! Limits, series, transforms and sums.

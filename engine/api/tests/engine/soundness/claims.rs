@@ -1,0 +1,1 @@
+//! Subtly false claims, and differential equations.

@@ -1,0 +1,1 @@
+//! Laws that hold over the whole verb table.
