@@ -128,14 +128,14 @@ pub fn roots_of_irreducible(poly: &ZPoly, over: Over) -> Result<Vec<Expr>> {
         radicands.into_iter().find_map(|radicand| {
             let [first, second] = split_over(poly, radicand)?;
             usable_radicals(
-                [radical_roots(&first)?, radical_roots(&second)?].concat(),
+                [radical_roots(&first, over)?, radical_roots(&second, over)?].concat(),
                 over,
             )
         })
     };
 
     let exact = || {
-        let direct = || usable_radicals(radical_roots(&as_exprs(poly))?, over);
+        let direct = || usable_radicals(radical_roots(&as_exprs(poly), over)?, over);
         (poly.degree() > 2)
             .then(|| roots_of_unity(poly, over))
             .flatten()
@@ -259,7 +259,7 @@ fn roots_of_factor(ring: &mut Ring, factor: &MPoly, over: Over) -> Result<Vec<(E
         match &dense[..] {
             [_, b, a] if !is_simple => Some(vec![(simplify(&(-b / (2 * a))), 2)]),
             _ if is_simple || !is_constant => Some(
-                usable_radicals(radical_roots(&dense)?, over)?
+                usable_radicals(radical_roots(&dense, over)?, over)?
                     .into_iter()
                     .map(|root| (root, 1))
                     .collect(),

@@ -1,18 +1,22 @@
 //! Roots in radicals, where those are tidy: quadratics, polynomials in a power of a shifted variable, cubics whose
 //! Cardano formula does not nest, and polynomials that split over a quadratic field.
 
-use axiom_core::{Expr, Func, Number, add, call, coefficients, cos, expand, mul, pow, sin, sqrt};
+use axiom_core::{
+    Expr, Func, Number, add, call, coefficients, cos, expand, mul, pow, real_and_imaginary, sin,
+    sqrt,
+};
 use axiom_poly::{MPoly, Poly, RatFun, ZPoly};
 
-use crate::{Ring, factor_list, is_zero, normal, sign, simplify};
+use crate::{Over, Ring, factor_list, is_zero, normal, sign, simplify};
 
 /// Some `degree`-th root, with whole powers taken out. Its sign and branch are arbitrary: callers use all of them.
-fn any_root(value: &Expr, degree: i64) -> Expr {
+/// Over the reals, the value is taken to be real and an odd root is the real one.
+fn any_root(value: &Expr, degree: i64, over: Over) -> Expr {
     let exponent = Number::ratio(1, degree);
     let root = |radicand: Expr| match sign(&radicand) {
         Some(sign) if sign.is_lt() && degree % 2 == 1 => -pow(-radicand, &exponent),
         Some(sign) if sign.is_lt() => pow(-1, &exponent) * pow(-radicand, &exponent),
-        None if degree % 2 == 1 && radicand.is_real() => {
+        None if degree % 2 == 1 && (over == Over::Reals || radicand.is_real()) => {
             call(Func::Surd, [radicand, degree.into()])
         }
         _ => pow(radicand, &exponent),
@@ -42,7 +46,7 @@ fn any_root(value: &Expr, degree: i64) -> Expr {
 
 /// All complex solutions of `t^degree = value`.
 fn all_roots_of(value: &Expr, degree: i64) -> Vec<Expr> {
-    let root = any_root(value, degree);
+    let root = any_root(value, degree, Over::Complexes);
     let turned = |step: i64| {
         let angle = Expr::pi() * (2 * step) / degree;
         &root * (cos(&angle) + Expr::i() * sin(&angle))
@@ -50,13 +54,27 @@ fn all_roots_of(value: &Expr, degree: i64) -> Vec<Expr> {
     (0..degree).map(turned).collect()
 }
 
-/// All the complex roots of a square-free polynomial, constant term first, with a leading coefficient that is not zero.
-pub(super) fn radical_roots(dense: &[Expr]) -> Option<Vec<Expr>> {
+/// The solutions of `t^degree = value` that may be real, for a value with parameters.
+fn real_roots_of(value: &Expr, degree: i64) -> Vec<Expr> {
+    if real_and_imaginary(value).is_some_and(|(_, imaginary)| is_zero(&imaginary) == Some(false)) {
+        return Vec::new();
+    }
+    let root = any_root(value, degree, Over::Reals);
+    if degree % 2 == 1 {
+        vec![root]
+    } else {
+        vec![root.clone(), -root]
+    }
+}
+
+/// The roots of a square-free polynomial, constant term first, with a leading coefficient that is
+/// not zero. Over the reals, some of those that are not real are left out.
+pub(super) fn radical_roots(dense: &[Expr], over: Over) -> Option<Vec<Expr>> {
     let degree = dense.len() - 1;
     match dense {
         [constant, slope] => return Some(vec![normal(&(-constant / slope))]),
         [c, b, a] if !b.is_zero() => {
-            let root = any_root(&expand(&(b * b - 4 * a * c)), 2);
+            let root = any_root(&expand(&(b * b - 4 * a * c)), 2, Over::Complexes);
             return Some([-&root, root].map(|root| (root - b) / (2 * a)).into());
         }
         _ => {}
@@ -64,6 +82,11 @@ pub(super) fn radical_roots(dense: &[Expr]) -> Option<Vec<Expr>> {
 
     let t = Expr::dummy("t", axiom_core::Facts::COMPLEX);
     let centre = normal(&(-&dense[degree - 1] / &dense[degree] / degree as i64));
+    let over = if centre.contains(&Expr::i()) {
+        Over::Complexes
+    } else {
+        over
+    };
     let moved = if centre.is_zero() {
         dense.to_vec()
     } else if degree <= 16 {
@@ -100,11 +123,16 @@ pub(super) fn radical_roots(dense: &[Expr]) -> Option<Vec<Expr>> {
                     .step_by(step as usize)
                     .cloned()
                     .collect::<Vec<_>>(),
+                over,
             )?;
-            inner
-                .iter()
-                .flat_map(|value| all_roots_of(value, step))
-                .collect()
+            let roots_of = |value: &Expr| {
+                if over == Over::Reals && !value.is_constant() {
+                    real_roots_of(value, step)
+                } else {
+                    all_roots_of(value, step)
+                }
+            };
+            inner.iter().flat_map(roots_of).collect()
         }
         [q, p, _, a] => cardano(&(p / a), &(q / a))?,
         _ => return None,
