@@ -4,7 +4,8 @@ use axiom_algebra::{Domain, Over, exact, is_zero, numerator_denominator, simplif
 use axiom_core::{Error, Expr, Facts, Func, Result, call, expand, pow, real_and_imaginary, sqrt};
 
 use crate::candidates::Search;
-use crate::truth::{check_candidates, conjuncts, difference, is_equation};
+use crate::check::check_candidates;
+use crate::truth::{conjuncts, difference, is_equation};
 use crate::{Span, family_index, solve_system};
 
 /// The complex solutions of an equation, or of a conjunction that has one. `z` must be a complex symbol. A family

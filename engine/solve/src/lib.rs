@@ -4,8 +4,11 @@
 //! The candidates are then tested in the original condition. A rule that cannot keep every solution fails instead.
 
 mod candidates;
+mod check;
 mod complex;
 pub mod families;
+mod implicit;
+mod integers;
 mod numeric;
 mod periodic;
 pub mod positivity;
@@ -25,7 +28,7 @@ pub use problem::{Problem, Solutions, equation_differences, in_real_parts, is_eq
 pub use real::{real_zeros, solve_real, solve_real_within};
 pub use set::{RealSet, Span};
 pub use system::solve_system;
-pub use truth::{order, point_between, sign_at};
+pub use truth::{assumed_of, conjuncts, order, point_between, sign_at};
 
 use axiom_core::{Expr, Facts};
 

@@ -1,22 +1,29 @@
 //! A whole problem: chooses the solver that fits its unknowns, and words what is returned.
 
-use axiom_algebra::{Domain, Over, checked_call, decide, exact, is_zero, polynomial_roots};
+use axiom_algebra::{
+    Domain, Over, decide, exact, is_zero, normal, numerator_denominator, polynomial_roots,
+};
 use axiom_core::{
-    Condition, Error, Expr, Facts, Func, Result, budget, call, coefficients, notes,
+    Condition, Error, Expr, Facts, Func, Guarded, Result, budget, call, coefficients, notes,
     real_and_imaginary,
 };
 use axiom_poly::{Poly, ZPoly};
 
+use crate::check::check_candidates;
+use crate::integers::{is_whole, whole_families, whole_members};
+use crate::numeric::nearest_solution;
+use crate::real::{guarded, in_real_terms};
+use crate::system::solve_system_fully;
+use crate::truth::{assumed_of, conjuncts, residual};
 use crate::{
-    RealSet, Span, family_index, root_near, solve_complex, solve_equal_powers, solve_real,
-    solve_real_within, solve_system, system_root_near,
+    RealSet, Span, family_index, solve_complex, solve_equal_powers, solve_real, solve_real_within,
+    solve_system, system_root_near,
 };
+
+const COMPLEX_ROOTS_LEFT_OUT: &str = "complex roots are left out; csolve gives them";
 
 /// Where an equation has infinitely many irregular roots, those up to this size are listed.
 const SEARCH_REACH: i64 = 20;
-
-/// A longer run of integers is given as an inequality.
-const MOST_LISTED_INTEGERS: i64 = 10_000;
 
 /// A condition to be solved for some of its variables.
 pub struct Problem {
@@ -95,7 +102,11 @@ impl Problem {
     pub fn solve(&self) -> Result<Solutions> {
         let x = &self.unknowns[0];
         if self.is_system() {
-            return Ok(self.noted(self.solve_as_system()?));
+            let found = solve_system_fully(&self.whole(), &self.unknowns, self.over)?;
+            if found.omits_complex && conjuncts(&self.condition).iter().all(is_equation) {
+                notes::warn(COMPLEX_ROOTS_LEFT_OUT);
+            }
+            return Ok(self.noted(found.points));
         }
         let has_equation = self.condition.any(&is_equation);
         if self.over == Over::Complexes && has_equation {
@@ -105,26 +116,29 @@ impl Problem {
             return Ok(self.noted_roots(roots));
         }
 
-        let set = self.real_set()?;
+        let Guarded { value: set, when } = notes::guarded(|| self.real_set());
+        let set = set?;
         warn_of_complex_roots(&self.condition, x);
-        let may_be_negative = |(base, exponent): (&Expr, &Expr)| {
-            base.contains(x) && exponent.contains(x) && !base.is_nonnegative()
-        };
-        if self
-            .condition
-            .any(&|node| node.as_power().is_some_and(may_be_negative))
-        {
-            notes::condition(Condition::remark(
-                "a base whose exponent varies is not negative",
-            ));
+        self.note_varying_exponents();
+        if x.is_integer() && set.index.is_some() && self.condition.symbols().len() == 1 {
+            return Ok(self.noted_roots(self.whole_families(&set, when)?));
+        }
+        for condition in when {
+            notes::condition(condition);
         }
 
         let is_inequality = !has_equation && self.condition.as_bool() != Some(false);
-        if let Some(mut roots) =
-            whole_members(&set, x).or_else(|| set.points().filter(|_| !is_inequality))
+        if x.is_integer()
+            && set.index.is_none()
+            && let Some(members) = whole_members(&set.spans)
         {
-            roots.retain(|root| !x.is_integer() || !root.is_constant() || root.is_integer());
-            return Ok(self.noted_roots(roots));
+            return Ok(self.noted_roots(members));
+        }
+        if let Some(roots) = set.points().filter(|_| !is_inequality) {
+            return Ok(self.noted_roots(self.keep_whole(roots)?));
+        }
+        if x.is_integer() {
+            notes::condition(Condition::Integer(x.clone()));
         }
         if let Some(index) = &set.index {
             notes::condition(Condition::Index(index.clone()));
@@ -133,24 +147,114 @@ impl Problem {
         Ok(Solutions::Region(set.condition(x)))
     }
 
+    /// At a whole exponent a negative base would give more solutions, so the reply says that there is none.
+    fn note_varying_exponents(&self) {
+        let x = &self.unknowns[0];
+        self.condition.walk(&mut |node| {
+            if let Some((base, exponent)) = node.as_power()
+                && base.contains(x)
+                && !exponent.is_constant()
+                && !exponent.is_integer()
+                && !axiom_algebra::is_nonnegative(base)
+            {
+                let mut parameters = exponent.symbols();
+                parameters.retain(|symbol| symbol != x);
+                let words = "a base whose exponent varies is not negative";
+                notes::condition(Condition::in_words(words, &parameters));
+            }
+        });
+    }
+
+    /// The integers in a set that repeats. `when` holds what the real solutions took for granted.
+    fn whole_families(&self, set: &RealSet, when: Vec<Condition>) -> Result<Vec<Expr>> {
+        let index = set.index.as_ref().expect("the set repeats");
+        let members = whole_families(&set.spans, index)?;
+        if when.is_empty() {
+            return Ok(members);
+        }
+        // The families are numbered afresh, so the conditions on the index must be found again.
+        let needs = assumed_of(&self.unknowns[0])
+            .into_iter()
+            .chain([exact(&self.whole())]);
+        let candidates = members.into_iter().map(|member| vec![member]).collect();
+        let condition = guarded(&call(Func::And, needs));
+        Ok(check_candidates(candidates, &self.unknowns, &condition, true)?.concat())
+    }
+
+    /// Drops the roots that an integer unknown cannot take, and notes where that depends on parameters.
+    fn keep_whole(&self, roots: Vec<Expr>) -> Result<Vec<Expr>> {
+        let mut kept = Vec::new();
+        for root in roots {
+            if self.unknowns[0].is_integer() && !root.is_integer() {
+                if !root.is_constant() {
+                    notes::condition(Condition::Integer(root.clone()));
+                } else if !is_whole(&root)? {
+                    continue;
+                }
+            }
+            kept.push(root);
+        }
+        Ok(kept)
+    }
+
     /// The root near one start, or the values of all the unknowns near as many starts.
     pub fn root_near(&self, starts: &[Expr]) -> Result<Vec<Expr>> {
+        let real = |unknown: &Expr| {
+            (
+                unknown.clone(),
+                Expr::dummy(&unknown.to_string(), Facts::REAL),
+            )
+        };
+        let pairs: Vec<_> = self.unknowns.iter().map(real).collect();
         let equations: Vec<Expr> = equation_differences(&self.condition)
             .iter()
-            .map(exact)
+            .map(|equation| in_real_terms(&exact(equation).subs_all(&pairs)))
             .collect();
-        if let ([start], [x]) = (starts, &self.unknowns[..]) {
-            if !is_equation(&self.condition) {
-                return Err(Error::bad_argument("a start needs one equation"));
-            }
-            return Ok(vec![root_near(&equations[0], x, start)?]);
+        if !self.is_system() && starts.len() == 1 && !is_equation(&self.condition) {
+            return Err(Error::bad_argument("a start needs one equation"));
         }
         if equations.len() != starts.len() || starts.len() != self.unknowns.len() {
             return Err(Error::bad_argument(
                 "there must be as many equations and starts as unknowns",
             ));
         }
-        system_root_near(&equations, &self.unknowns, starts)
+
+        let unknowns: Vec<Expr> = pairs.into_iter().map(|(_, real)| real).collect();
+        match (system_root_near(&equations, &unknowns, starts), starts) {
+            (Ok(root), _) if self.admits(&root) == Ok(true) => Ok(root),
+            (_, [start]) => Ok(vec![nearest_solution(start, |range| {
+                self.finite_roots(Some(range))
+            })?]),
+            (Ok(_), _) => Err(Error::unsolved(
+                "Newton's method reached a root that the problem excludes",
+            )
+            .with_hint("try another start")),
+            (failure, _) => failure,
+        }
+    }
+
+    /// Whether a root of the equations meets all else: the domain, the inequalities and the assumptions.
+    fn admits(&self, root: &[Expr]) -> Result<bool> {
+        let rest = self
+            .whole()
+            .replace(&mut |node| is_equation(node).then(|| true.into()));
+        let needs = self
+            .unknowns
+            .iter()
+            .flat_map(assumed_of)
+            .chain([exact(&rest)]);
+        let values: Vec<_> = self
+            .unknowns
+            .iter()
+            .cloned()
+            .zip(root.iter().cloned())
+            .collect();
+        for (unknown, value) in &values {
+            if unknown.is_integer() && !is_whole(value)? {
+                return Ok(false);
+            }
+        }
+        Ok(residual(&call(Func::And, needs), &values)?.as_bool() == Some(true))
     }
 
     /// The real roots in one unknown, on the whole line or in a range. They must be finitely many.
@@ -159,10 +263,14 @@ impl Problem {
             Some(range) => solve_real_within(&self.whole(), &self.unknowns[0], &range)?,
             None => self.real_set()?,
         };
-        set.points().filter(|_| set.index.is_none()).ok_or_else(|| {
-            Error::unsolved("there are infinitely many solutions")
-                .with_hint("give a start or a range, or use solve")
-        })
+        let roots = set
+            .points()
+            .filter(|_| set.index.is_none())
+            .ok_or_else(|| {
+                Error::unsolved("there are infinitely many solutions")
+                    .with_hint("give a start or a range, or use solve")
+            })?;
+        self.keep_whole(roots)
     }
 
     /// `f^g = f^h`, whose solutions include negative bases.
@@ -229,49 +337,37 @@ impl Problem {
     }
 }
 
-/// The members of a bounded set that an unknown which is whole may take.
-fn whole_members(set: &RealSet, x: &Expr) -> Option<Vec<Expr>> {
-    if !x.is_integer() || set.index.is_some() {
-        return None;
+fn warn_of_complex_roots(condition: &Expr, x: &Expr) {
+    if let Some((Func::Equal, [left, right])) = condition.as_call()
+        && has_complex_roots(&exact(&(left - right)), x)
+    {
+        notes::warn(COMPLEX_ROOTS_LEFT_OUT);
     }
-    let floor = |end: &Expr| {
-        checked_call(Func::Floor, std::slice::from_ref(end))
-            .ok()?
-            .as_i64()
-    };
+}
 
-    let mut members = Vec::new();
-    for span in &set.spans {
-        let (low, high) = (floor(&span.low)?, floor(&span.high)?);
-        if high.checked_sub(low)? >= MOST_LISTED_INTEGERS {
+/// True only for a rational function of `x` that is seen to have zeros which are not real.
+pub(crate) fn has_complex_roots(expr: &Expr, x: &Expr) -> bool {
+    let count = || {
+        let is_transcendental = |node: &Expr| {
+            node.contains(x)
+                && (node.as_call().is_some()
+                    || node.as_power().is_some_and(|(_, n)| !n.is_integer()))
+        };
+        if expr.any(&is_transcendental) {
             return None;
         }
-        for value in (low..=high).map(Expr::int) {
-            if decide(&span.condition(&value))? {
-                members.push(value);
-            }
-        }
-    }
-    Some(members)
-}
-
-fn warn_of_complex_roots(condition: &Expr, x: &Expr) {
-    if budget::attempt(budget::COUNT_COMPLEX_ROOTS, || {
-        has_complex_roots(condition, x)
-    }) == Ok(Some(true))
-    {
-        notes::warn("complex roots are left out; csolve gives them");
-    }
-}
-
-/// `None` unless the condition is a polynomial equation with constant coefficients.
-fn has_complex_roots(condition: &Expr, x: &Expr) -> Option<bool> {
-    let (Func::Equal, [left, right]) = condition.as_call()? else {
-        return None;
+        let dense = coefficients(expr, x)
+            .or_else(|| coefficients(&numerator_denominator(&normal(expr)).0, x))?;
+        has_fewer_real_roots(&dense)
     };
-    let dense = coefficients(&exact(&(left - right)), x)?;
-    if dense.len() <= 2 || !dense.iter().all(Expr::is_constant) {
-        return None;
+    budget::attempt(budget::COUNT_COMPLEX_ROOTS, || notes::quietly(count)) == Ok(Some(true))
+}
+
+/// Whether a polynomial has fewer real roots than its degree. The two formulas for a quadratic with
+/// parameters are its complex roots too, so none is left out.
+fn has_fewer_real_roots(dense: &[Expr]) -> Option<bool> {
+    if dense.len() <= 2 || dense.len() == 3 && !dense.iter().all(Expr::is_constant) {
+        return Some(false);
     }
 
     let real: u32 = match dense
@@ -286,7 +382,7 @@ fn has_complex_roots(condition: &Expr, x: &Expr) -> Option<bool> {
                 .map(|(part, times)| part.real_roots().len() as u32 * times)
                 .sum()
         }
-        None => polynomial_roots(&dense, Over::Reals)
+        None => polynomial_roots(dense, Over::Reals)
             .ok()?
             .iter()
             .map(|(_, times)| times)

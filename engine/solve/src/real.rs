@@ -7,13 +7,17 @@
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{Domain, Over, decide, exact, simplify};
-use axiom_core::{Error, Expr, Facts, Func, Result, call, linear_coefficients, notes};
+use axiom_algebra::{Domain, Over, decide, exact, sign, simplify};
+use axiom_core::{
+    Error, Expr, Facts, Func, Kind, Result, abs, call, expand, linear_coefficients, mul, notes,
+    pow, real_and_imaginary, sqrt,
+};
 
 use crate::candidates::Search;
+use crate::check::check_candidates;
 use crate::periodic::{fold, period};
 use crate::truth::{
-    assumed_of, check_candidates, conjuncts, difference, is_complex, is_equation, order,
+    assumed_of, conjuncts, difference, has_complex_part, is_complex, is_equation, order,
     point_between, residual, sorted,
 };
 use crate::{RealSet, Span, family_index};
@@ -47,7 +51,7 @@ pub fn solve_real_within(condition: &Expr, x: &Expr, window: &Span) -> Result<Re
     } else {
         Expr::dummy(x.as_symbol().map_or("x", |x| &x.name), Facts::REAL)
     };
-    let condition = call(Func::And, parts).subs(x, &unknown).defined()?;
+    let condition = in_real_terms(&call(Func::And, parts).subs(x, &unknown)).defined()?;
     let window = window_of(&condition, &unknown);
 
     match period(&condition, &unknown).filter(|_| condition.symbols().len() == 1) {
@@ -62,6 +66,38 @@ pub fn solve_real_within(condition: &Expr, x: &Expr, window: &Span) -> Result<Re
             fold(set.spans, &period, &index)
         }
         None => decide_line(&condition, &unknown, &window, &index),
+    }
+}
+
+/// Rewrites what the rules for real unknowns would misread: the modulus of a complex expression,
+/// which is not one of two signs, and a power of zero, which has no logarithm.
+pub(crate) fn in_real_terms(expr: &Expr) -> Expr {
+    expr.rewrite(&mut |node| match node.kind() {
+        Kind::Call(Func::Abs, parts) if has_complex_part(&parts[0]) => modulus(&parts[0]),
+        Kind::Power([base, exponent]) if base.is_zero() => {
+            let is_zero = call(Func::Equal, [exponent, base]);
+            Some(call(
+                Func::Piecewise,
+                [is_zero, Expr::one(), exponent.positive(), Expr::zero()],
+            ))
+        }
+        _ => None,
+    })
+}
+
+fn modulus(value: &Expr) -> Option<Expr> {
+    match value.kind() {
+        _ if !has_complex_part(value) => Some(abs(value)),
+        Kind::Product(factors) => factors
+            .iter()
+            .map(modulus)
+            .collect::<Option<Vec<_>>>()
+            .map(mul),
+        Kind::Power([base, exponent]) if exponent.is_real() => Some(pow(modulus(base)?, exponent)),
+        _ => {
+            let (re, im) = real_and_imaginary(value)?;
+            Some(sqrt(expand(&(pow(re, 2) + pow(im, 2)))))
+        }
     }
 }
 
@@ -89,7 +125,7 @@ fn window_of(condition: &Expr, x: &Expr) -> Span {
 }
 
 /// Each relation preceded by its domain, so that it is false wherever a part of it is not defined and real.
-fn guarded(condition: &Expr) -> Expr {
+pub(crate) fn guarded(condition: &Expr) -> Expr {
     match condition.as_call() {
         Some((Func::And | Func::Or, _)) => condition.map_children(guarded),
         _ => call(
@@ -103,6 +139,13 @@ fn decide_line(condition: &Expr, x: &Expr, window: &Span, index: &Expr) -> Resul
     let condition = guarded(condition);
     let mut search = Search::new(x, Over::Reals, window, index);
 
+    // A power of a negative number is real only at isolated points.
+    let alternating = condition.find_all(|node| {
+        node.as_power().is_some_and(|(base, exponent)| {
+            exponent.contains(x) && base.is_free_of(x) && sign(base) == Some(Ordering::Less)
+        })
+    });
+
     // An equation that vanishes on no interval leaves only its own candidates to test.
     let equations = conjuncts(&condition)
         .iter()
@@ -110,8 +153,15 @@ fn decide_line(condition: &Expr, x: &Expr, window: &Span, index: &Expr) -> Resul
     if let Some(equation) = equations.min_by_key(|equation| equation.size()) {
         let candidates = search.zeros(&difference(equation))?;
         if !search.has_plateau {
-            return true_points(&condition, x, &candidates, index);
+            let is_real = |power| call(Func::Equal, [call(Func::Im, [power]), Expr::zero()]);
+            let needs = alternating.iter().map(is_real).chain([condition.clone()]);
+            return true_points(&call(Func::And, needs), x, &candidates, index);
         }
+    }
+    if let Some(power) = alternating.first() {
+        return Err(Error::unsolved(format!(
+            "{power} is real only at isolated points"
+        )));
     }
 
     let mut points = Vec::new();

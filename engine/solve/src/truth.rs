@@ -2,20 +2,14 @@
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{
-    Domain, decide, is_algebraic, is_zero, refine, sign, simplest_between, simplify,
-    vanishes_in_normal_form,
-};
-use axiom_core::{Code, Condition, Error, Expr, Func, Kind, Number, Result, budget, call, notes};
-use axiom_numeric::{Failure, enclose, enclose_quickly};
+use axiom_algebra::{decide, is_zero, refine, sign, simplest_between, simplify};
+use axiom_core::{Code, Error, Expr, Func, Number, Result, budget, call, distribute, notes, pow};
+use axiom_numeric::{enclose, enclose_quickly};
 
-/// Whether a constant is zero.
-///
-/// A root with no closed form has no normal form either. It was found as a zero of this very expression or of a
-/// product of its variants (other signs of radicals, other branches), so the only question is which variant vanishes.
-/// Digits far beyond those of the input settle that, and the reply says that they did.
+use crate::implicit;
+
+/// Whether a constant is zero. It fails if that is neither proved nor refuted.
 pub(crate) fn is_root(value: &Expr) -> Result<bool> {
-    let undecided = || Error::unsolved(format!("could not decide whether {value} is zero"));
     if value.as_number().is_some() {
         return Ok(value.is_zero());
     }
@@ -23,39 +17,56 @@ pub(crate) fn is_root(value: &Expr) -> Result<bool> {
         return Ok(false);
     }
 
-    let is_implicit = value.any(&|node| {
-        matches!(
-            node.kind(),
-            Kind::Computed(_) | Kind::Call(Func::LambertW, _)
-        )
-    });
-    if !is_implicit {
-        return is_zero(value).ok_or_else(undecided);
-    }
-    let is_exact = is_algebraic(value) || value.calls(|function| function == Func::LambertW);
-    if is_exact
-        && budget::attempt(budget::QUICK_NORMAL_FORM, || vanishes_in_normal_form(value)) == Ok(true)
+    let plain = at_exact_branch_points(value);
+    if plain.any(&implicit::is_implicit)
+        && budget::attempt(budget::ZERO_BY_NORMAL_FORM, || implicit::vanishes(&plain)) == Ok(true)
     {
         return Ok(true);
     }
+    is_zero(&plain)
+        .ok_or_else(|| Error::unsolved(format!("could not decide whether {value} is zero")))
+}
 
-    let mut bits = 700;
-    value.walk(&mut |node| {
-        bits += node
-            .as_number()
-            .map_or(0, |number| 4 * number.bits() as u32)
-    });
-    match enclose(value, 2 * bits) {
-        Ok(value) if !value.contains_zero() => Ok(false),
-        Ok(value) if value.magnitude() << (bits / 2) < 1 => {
-            notes::checked(
-                "roots with no closed form are isolated by intervals, \
-                 and substitute to 0 within 100 digits",
-            );
-            Ok(true)
+/// Writes out each argument that is a branch point or a corner in disguise. An enclosure would
+/// straddle it, and could not even show that `sqrt(0)` is real.
+fn at_exact_branch_points(value: &Expr) -> Expr {
+    let is_zero_in_disguise =
+        |part: &Expr| part.is_constant() && !part.is_nonzero() && is_root(part) == Ok(true);
+    value.rewrite(&mut |node| {
+        if let Some((base, exponent)) = node.as_power() {
+            return (!exponent.is_integer() && is_zero_in_disguise(base)).then(|| pow(0, exponent));
         }
-        _ => Err(undecided()),
+        let (function, arguments) = node
+            .as_call()
+            .filter(|(function, _)| !function.is_construct())?;
+        let [argument] = arguments else { return None };
+        function.singularities(arguments).iter().find_map(|offset| {
+            let point = distribute(&(argument - offset));
+            (point.as_number().is_some() && is_zero_in_disguise(offset))
+                .then(|| call(function, [point]))
+        })
+    })
+}
+
+/// Whether a constant is real. It fails if that is neither proved nor refuted.
+pub(crate) fn is_real_number(value: &Expr) -> Result<bool> {
+    let visibly = |value: &Expr| {
+        let imaginary = enclose_quickly(value, &[], 128).ok()?.im;
+        (imaginary.is_zero() || !imaginary.contains_zero()).then(|| imaginary.is_zero())
+    };
+    if value.is_real() {
+        return Ok(true);
     }
+    if let Some(verdict) = visibly(value) {
+        return Ok(verdict);
+    }
+    let plain = at_exact_branch_points(value);
+    visibly(&plain).map_or_else(|| is_root(&call(Func::Im, [&plain])), Ok)
+}
+
+/// Whether some constant inside is certainly not real.
+pub(crate) fn has_complex_part(expr: &Expr) -> bool {
+    expr.any(&|node| !node.is_sum() && !node.is_product() && is_complex(node))
 }
 
 /// True only for a constant that is certainly not real.
@@ -73,19 +84,12 @@ fn sign_of(value: &Expr) -> Result<Option<Ordering>> {
     match enclose_quickly(value, &[], 96) {
         Ok(range) if !range.im.contains_zero() => return Ok(None),
         Ok(range) if range.im.is_zero() && !range.re.contains_zero() => return Ok(range.re.sign()),
-        Err(Failure::Unsupported) if !value.is_constant() => {}
+        _ if !value.is_constant() => {}
         _ if is_root(value)? => return Ok(Some(Ordering::Equal)),
-        // A radical of a disguised zero leaves a trace of an imaginary part.
-        _ => {
-            let real = enclose(value, 2048)
-                .ok()
-                .filter(|range| range.im.contains_zero() && !range.re.contains_zero());
-            if let Some(range) = real {
-                return Ok(range.re.sign());
-            }
-        }
+        _ if !is_real_number(value)? => return Ok(None),
+        _ => {}
     }
-    sign(value)
+    sign(&at_exact_branch_points(value))
         .map(Some)
         .ok_or_else(|| Error::unsolved(format!("could not find the sign of {value}")))
 }
@@ -216,7 +220,7 @@ pub(crate) fn residual(condition: &Expr, values: &[(Expr, Expr)]) -> Result<Expr
 }
 
 /// The parts of a conjunction; anything else is its own one part.
-pub(crate) fn conjuncts(condition: &Expr) -> &[Expr] {
+pub fn conjuncts(condition: &Expr) -> &[Expr] {
     match condition.as_call() {
         Some((Func::And, parts)) => parts,
         _ => std::slice::from_ref(condition),
@@ -232,153 +236,8 @@ pub(crate) fn is_equation(condition: &Expr) -> bool {
     matches!(condition.as_call(), Some((Func::Equal, _)))
 }
 
-/// Tests candidate solutions, and notes what the parameters must satisfy. Repeats are dropped.
-pub(crate) fn check_candidates(
-    candidates: Vec<Vec<Expr>>,
-    unknowns: &[Expr],
-    condition: &Expr,
-    real: bool,
-) -> Result<Vec<Vec<Expr>>> {
-    let mut kept: Vec<(Vec<Expr>, Expr)> = Vec::new();
-    for candidate in candidates {
-        if candidate.iter().any(Expr::is_undefined) {
-            continue;
-        }
-        let exists = existence(&candidate, real)?;
-        if real && candidate.iter().any(is_complex) || exists.as_bool() == Some(false) {
-            continue;
-        }
-
-        let values: Vec<_> = unknowns
-            .iter()
-            .cloned()
-            .zip(candidate.iter().cloned())
-            .collect();
-        let needs = call(Func::And, [exists, residual(condition, &values)?]);
-        let needs = solved(plain_conditions(&needs));
-        if needs.as_bool() == Some(false) {
-            let rule = "reject a candidate that fails the original problem";
-            notes::step(rule, condition, &equalities(unknowns, &candidate));
-        } else if !kept
-            .iter()
-            .any(|(known, _)| is_same_point(known, &candidate))
-        {
-            kept.push((candidate, needs));
-        }
-    }
-
-    note_conditions(&kept, unknowns);
-    Ok(kept.into_iter().map(|(solution, _)| solution).collect())
-}
-
-/// The condition under which a candidate is defined, and if asked real.
-fn existence(candidate: &[Expr], real: bool) -> Result<Expr> {
-    let mut domain = Domain::default();
-    for value in candidate {
-        domain.add_all_of(value);
-    }
-    let conditions = domain
-        .defined
-        .iter()
-        .chain(domain.real.iter().filter(|_| real));
-    residual(&call(Func::And, conditions), &[])
-}
-
-fn is_same_point(first: &[Expr], second: &[Expr]) -> bool {
-    first
-        .iter()
-        .zip(second)
-        .map(|(a, b)| a - b)
-        .all(|difference| {
-            if difference.is_constant() {
-                is_root(&difference) == Ok(true)
-            } else {
-                is_zero(&difference) == Some(true)
-            }
-        })
-}
-
-/// Notes what each solution needs. A condition that only some need says which.
-fn note_conditions(solutions: &[(Vec<Expr>, Expr)], unknowns: &[Expr]) {
-    for (solution, needs) in solutions {
-        for need in conjuncts(needs)
-            .iter()
-            .filter(|need| need.as_bool().is_none())
-        {
-            if solutions
-                .iter()
-                .all(|(_, other)| conjuncts(other).contains(need))
-            {
-                notes::condition(need);
-            } else {
-                notes::condition(Condition::ForSolution {
-                    need: need.clone(),
-                    solution: equalities(unknowns, solution),
-                });
-            }
-        }
-    }
-}
-
-/// Conditions on one real parameter are solved in their turn, since they may never hold.
-fn solved(needs: Expr) -> Expr {
-    let is_generic = |part: &Expr| matches!(part.as_call(), Some((Func::NotEqual, _)));
-    let [parameter] = &needs.symbols()[..] else {
-        return needs;
-    };
-    if !parameter.is_real()
-        || parameter.is_integer()
-        || needs.size() < 4
-        || conjuncts(&needs).iter().all(is_generic)
-    {
-        return needs;
-    }
-
-    let solve = || {
-        notes::quietly(|| crate::solve_real(&needs, parameter))
-            .ok()
-            .filter(|set| set.index.is_none())
-    };
-    let Ok(Some(set)) = budget::attempt(budget::SOLVE_CONDITION, solve) else {
-        return needs;
-    };
-    let plain = set.condition(parameter);
-    match decide(&plain) {
-        Some(verdict) => verdict.into(),
-        None if plain.size() <= needs.size() && !plain.has_inexact() => plain,
-        None => needs,
-    }
-}
-
-/// Splits each `!=` by factors, and drops the alternatives that the other parts settle.
-fn plain_conditions(condition: &Expr) -> Expr {
-    let split = condition.replace(&mut |node| {
-        matches!(node.as_call(), Some((Func::NotEqual, _))).then(|| {
-            call(
-                Func::And,
-                axiom_algebra::nonzero_conditions(&difference(node)),
-            )
-        })
-    });
-    let parts = conjuncts(&split);
-    let is_known = |option: &Expr| conjuncts(option).iter().all(|part| parts.contains(part));
-    let is_settled = |part: &&Expr| match part.as_call() {
-        Some((Func::Or, options)) => options.iter().any(is_known),
-        _ => false,
-    };
-    call(Func::And, parts.iter().filter(|part| !is_settled(part)))
-}
-
-fn equalities(unknowns: &[Expr], values: &[Expr]) -> Expr {
-    let pairs = unknowns.iter().zip(values);
-    call(
-        Func::And,
-        pairs.map(|(unknown, value)| call(Func::Equal, [unknown, value])),
-    )
-}
-
 /// The assumptions on an unknown, as conditions. They are tested on the candidates, and hidden while searching.
-pub(crate) fn assumed_of(unknown: &Expr) -> Vec<Expr> {
+pub fn assumed_of(unknown: &Expr) -> Vec<Expr> {
     let zero = Expr::zero();
     let mut conditions: Vec<Expr> = notes::assumptions()
         .into_iter()

@@ -5,7 +5,7 @@ use axiom_core::{Expr, Func, Result, abs, call, coefficients, formula, linear_co
 
 use super::{Outcome, Search, relation_differences};
 use crate::Span;
-use crate::truth::{point_between, sign_at, sorted};
+use crate::truth::{has_complex_part, point_between, sign_at, sorted};
 
 /// A step function is unfolded into at most this many values.
 const MAX_STEPS: i64 = 2000;
@@ -158,7 +158,7 @@ impl Search {
         let Some(switch) = switches.first() else {
             return Ok(None);
         };
-        if self.over == Over::Complexes {
+        if self.over == Over::Complexes || has_complex_part(switch) {
             return Err(self.unsolved(expr));
         }
         if switches.len() > 3

@@ -78,6 +78,14 @@ impl Search {
         if *kernel == self.x {
             return Ok(vec![value.clone()]);
         }
+        // A power whose base varies vanishes with it, which a logarithm would not show.
+        if value.is_zero()
+            && kernel
+                .as_power()
+                .is_some_and(|(base, _)| base.contains(&self.x))
+        {
+            return self.zeros(kernel);
+        }
         let equation = call(Func::Equal, [kernel, value]);
         let (inner, values) = self
             .undo(kernel, value)
@@ -128,9 +136,6 @@ impl Search {
 
     /// The values of `base` for which `base^exponent = value`.
     fn undo_power(&self, base: &Expr, exponent: &Expr, value: &Expr) -> Option<Vec<Expr>> {
-        if value.is_zero() {
-            return Some(vec![Expr::zero()]);
-        }
         if !exponent.is_integer() && self.is_out_of_range("0 <= u", value) {
             return Some(Vec::new());
         }
@@ -159,7 +164,7 @@ impl Search {
         let is_real = self.over == Over::Reals;
         // A base that varies is not negative where the power is real.
         let logarithm = |factor: &Expr| {
-            let (base, exponent) = factor.as_power()?;
+            let (base, exponent) = factor.as_power().filter(|(base, _)| !base.is_zero())?;
             (!is_real || sign(base) != Some(Ordering::Less)).then(|| exponent * ln(base))
         };
         let inner = add(kernel

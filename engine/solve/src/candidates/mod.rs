@@ -21,6 +21,7 @@ use axiom_core::{
 };
 use axiom_poly::{MPoly, Monomial, RatFun};
 
+use crate::check::cofactors_of_radicals;
 use crate::truth::{difference, is_root};
 use crate::{Span, numeric};
 
@@ -295,6 +296,7 @@ impl Search {
         }
 
         for (value, _) in roots {
+            self.has_hidden_roots |= dense.len() > 2 && !cofactors_of_radicals(&value).is_empty();
             if dense.len() > 2 || *kernel == self.x {
                 let before = add(dense.iter().zip(0i64..).map(|(c, k)| c * pow(kernel, k)));
                 notes::step(

@@ -14,9 +14,11 @@ use axiom_numeric::{Evaluator, Failure, Interval, enclose};
 use rug::Float;
 
 use crate::Span;
-use crate::truth::{order, point_between, sorted};
+use crate::truth::{has_complex_part, is_complex, order, point_between, sorted};
 
+pub(crate) use newton::nearest_solution;
 pub use newton::{root_near, system_root_near};
+pub(crate) use root::equation_of;
 
 const BITS: u32 = 96;
 const MAX_BOXES: usize = 20_000;
@@ -54,16 +56,22 @@ pub(crate) fn all_zeros(
         &window.low - Expr::ratio(1, 977),
         &window.high + Expr::ratio(1, 977),
     );
-    if !edges.iter().all(Expr::is_constant) {
+    if !edges.iter().all(Expr::is_constant) || has_complex_part(expr) {
         return None;
     }
 
-    let is_inside = |edge: &Expr| {
-        order(&low, edge).is_ok_and(|order| order.is_lt())
-            && order(edge, &high).is_ok_and(|order| order.is_lt())
-    };
+    let mut inside = Vec::new();
+    for edge in edges {
+        if !edge.is_undefined()
+            && !is_complex(&edge)
+            && order(&low, &edge).ok()?.is_lt()
+            && order(&edge, &high).ok()?.is_lt()
+        {
+            inside.push(edge);
+        }
+    }
 
-    let mut found = sorted(edges.into_iter().filter(is_inside)).ok()?;
+    let mut found = sorted(inside).ok()?;
     let ends: Vec<Expr> = [low.clone()]
         .into_iter()
         .chain(found.clone())

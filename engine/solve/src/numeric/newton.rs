@@ -8,7 +8,7 @@ use axiom_numeric::{Complex, Evaluator, Interval, enclose};
 use axiom_poly::row_reduce;
 use rug::Float;
 
-use crate::real_zeros;
+use crate::{Span, real_zeros};
 
 /// The real zero that Newton's method reaches from `start`, or else the nearest one in a widening search.
 pub fn root_near(expr: &Expr, x: &Expr, start: &Expr) -> Result<Expr> {
@@ -19,9 +19,16 @@ pub fn root_near(expr: &Expr, x: &Expr, start: &Expr) -> Result<Expr> {
     ) {
         return Ok(root.remove(0));
     }
+    nearest_solution(start, |range| real_zeros(expr, x, &range.low, &range.high))
+}
 
+/// The solution nearest to `start`, in ranges that widen. `solutions_in` lists those in a range.
+pub(crate) fn nearest_solution(
+    start: &Expr,
+    solutions_in: impl Fn(Span) -> Result<Vec<Expr>>,
+) -> Result<Expr> {
     for reach in [1, 10, 1000, 1_000_000] {
-        let zeros = real_zeros(expr, x, &(start - reach), &(start + reach))?;
+        let zeros = solutions_in(Span::closed(start - reach, start + reach))?;
         let distance = |zero: &Expr| {
             enclose(&(zero - start), 64)
                 .ok()

@@ -7,12 +7,19 @@ use axiom_core::{Bounds, Computable, Expr, budget};
 use axiom_numeric::{Complex, Interval};
 
 use super::{Curve, range};
+use crate::implicit::computed_as;
 
 struct Zero {
     curve: Curve,
     /// Holds the zero, and the slope does not vanish on it.
     cell: Mutex<Interval>,
     identity: String,
+}
+
+/// The function of `t` that a number was found as a zero of, if it was found here.
+pub(crate) fn equation_of(root: &Expr, t: &Expr) -> Option<Expr> {
+    let curve = &computed_as::<Zero>(root)?.curve;
+    Some(curve.value.subs(&curve.x, t))
 }
 
 /// The interval Newton method, which at least halves the cell while the sign at its middle is clear.

@@ -4,10 +4,90 @@
 //! makes the ideal radical (Seidenberg). Then a linear form that separates the solutions generates the quotient, and
 //! each unknown is a polynomial in it (the shape lemma). Intervals match its values with the unknown's own roots.
 
-use axiom_algebra::{Over, roots_of_irreducible};
-use axiom_core::{Error, Expr, Number, Result, add, pow};
+use std::sync::Arc;
+
+use axiom_algebra::{Over, Ring, roots_of_irreducible};
+use axiom_core::{Bounds, Computable, Error, Expr, Kind, Number, Result, add, budget, pow};
 use axiom_numeric::enclose;
 use axiom_poly::{Groebner, MPoly, Monomial, Poly, TermOrder, ZPoly, row_reduce};
+
+use crate::implicit::computed_as;
+
+/// The value of the separating form at one solution, known by its minimal polynomial.
+struct PrimitiveElement {
+    minimal: Poly<Number>,
+}
+
+/// A coordinate with no closed form, which remembers how it is related to the others.
+struct Coordinate {
+    number: Arc<dyn Computable>,
+    /// Shared by the coordinates of one solution, and by no others.
+    primitive: Arc<PrimitiveElement>,
+    /// The number as a polynomial in the primitive element.
+    shape: Poly<Number>,
+}
+
+impl Computable for Coordinate {
+    fn enclose(&self, bits: u32) -> Option<Bounds> {
+        self.number.enclose(bits)
+    }
+
+    fn identity(&self) -> &str {
+        self.number.identity()
+    }
+
+    fn is_real(&self) -> bool {
+        self.number.is_real()
+    }
+
+    fn defining_polynomial(&self) -> Option<&[rug::Integer]> {
+        self.number.defining_polynomial()
+    }
+}
+
+/// True only for a rational function of the coordinates of one solution whose numerator is zero
+/// modulo the minimal polynomial of their primitive element.
+pub(crate) fn vanishes_at_solution(value: &Expr) -> bool {
+    let nodes = value.find_all(|node| computed_as::<Coordinate>(node).is_some());
+    let coordinates: Vec<&Coordinate> = nodes.iter().filter_map(computed_as).collect();
+    let Some(primitive) = coordinates.first().map(|first| &first.primitive) else {
+        return false;
+    };
+    if !coordinates
+        .iter()
+        .all(|other| Arc::ptr_eq(&other.primitive, primitive))
+    {
+        return false;
+    }
+    let mut ring = Ring::with_generators(nodes.clone());
+    let Some(fraction) = ring
+        .convert(value)
+        .filter(|_| ring.generators().len() == nodes.len())
+    else {
+        return false;
+    };
+
+    let mut total = Poly::new(Vec::new());
+    for (monomial, coefficient) in fraction.numerator().terms() {
+        let mut term = Poly::new(vec![Number::from(coefficient.clone())]);
+        for (position, coordinate) in coordinates.iter().enumerate() {
+            for _ in 0..monomial.exponent(position) {
+                budget::charge(10);
+                term = (&term * &coordinate.shape).rem(&primitive.minimal);
+            }
+        }
+        total = total + term;
+    }
+    total.is_zero()
+}
+
+/// The solutions of a system that has finitely many.
+#[derive(Default)]
+pub(super) struct Finite {
+    pub points: Vec<Vec<Expr>>,
+    /// Whether some were left out because they are not real.
+    pub omits_complex: bool,
+}
 
 /// The polynomials modulo an ideal, as a vector space with these monomials for a basis.
 struct Quotient {
@@ -81,16 +161,12 @@ fn roots(poly: &ZPoly, over: Over) -> Result<Vec<Expr>> {
 }
 
 /// The solutions in the first `count` variables, or `None` if there are infinitely many complex ones.
-pub(super) fn solutions(
-    polys: &[MPoly],
-    count: usize,
-    over: Over,
-) -> Result<Option<Vec<Vec<Expr>>>> {
+pub(super) fn solutions(polys: &[MPoly], count: usize, over: Over) -> Result<Option<Finite>> {
     let Some(mut quotient) = Quotient::new(polys, count) else {
         return Ok(None);
     };
     if quotient.monomials.is_empty() {
-        return Ok(Some(Vec::new()));
+        return Ok(Some(Finite::default()));
     }
 
     let variables: Vec<MPoly> = (0..count).map(MPoly::variable).collect();
@@ -145,16 +221,42 @@ pub(super) fn solutions(
         found.ok_or_else(|| Error::unsolved("the solutions could not be told apart"))
     };
 
-    let solution = |root: &Expr| {
-        coordinates
-            .iter()
-            .zip(&choices)
-            .map(|(poly, choices)| matching(poly, root, choices))
-            .collect()
-    };
-    roots(&separating, over)?
-        .iter()
-        .map(solution)
-        .collect::<Result<_>>()
-        .map(Some)
+    let mut points = Vec::new();
+    for (factor, _) in separating.factor().1 {
+        let minimal = Poly::new(
+            factor
+                .coefficients()
+                .iter()
+                .cloned()
+                .map(Number::from)
+                .collect(),
+        );
+        for root in roots_of_irreducible(&factor, over)? {
+            let primitive = Arc::new(PrimitiveElement {
+                minimal: minimal.clone(),
+            });
+            let coordinate = |(shape, choices): (&Poly<Number>, &Vec<Expr>)| {
+                let value = matching(shape, &root, choices)?;
+                let Kind::Computed(number) = value.kind() else {
+                    return Ok(value);
+                };
+                Ok(Expr::computed(Coordinate {
+                    number: number.clone(),
+                    primitive: primitive.clone(),
+                    shape: shape.rem(&minimal),
+                }))
+            };
+            points.push(
+                coordinates
+                    .iter()
+                    .zip(&choices)
+                    .map(coordinate)
+                    .collect::<Result<_>>()?,
+            );
+        }
+    }
+    Ok(Some(Finite {
+        omits_complex: points.len() < separating.degree(),
+        points,
+    }))
 }

@@ -5,9 +5,11 @@
 
 mod finite;
 
+use std::cell::Cell;
+
 use axiom_algebra::{
-    Domain, Matrix, Over, Ring, checked_call, exact, factor_list, is_zero, normal, note_nonzero,
-    simplify, split_logarithm,
+    Domain, Matrix, Over, Ring, exact, factor_list, is_zero, normal, note_nonzero, simplify,
+    split_logarithm,
 };
 use axiom_core::{
     Condition, Error, Expr, Facts, Func, Result, add, budget, call, coefficients, derivative,
@@ -17,10 +19,14 @@ use axiom_numeric::enclose;
 use axiom_poly::{MPoly, RatFun};
 
 use crate::candidates::Search;
-use crate::truth::{
-    assumed_of, check_candidates, conjuncts, difference, is_equation, is_root, residual,
-};
+use crate::check::check_candidates;
+use crate::integers::{is_whole, whole_members};
+use crate::problem::has_complex_roots;
+use crate::real::in_real_terms;
+use crate::truth::{assumed_of, conjuncts, difference, is_equation, is_root, residual};
 use crate::{Span, family_index};
+
+pub(crate) use finite::vanishes_at_solution;
 
 const MAX_DEPTH: usize = 60;
 
@@ -30,6 +36,18 @@ type Assignment = Vec<(Expr, Expr)>;
 /// The solutions of a conjunction, each in the order of the `unknowns`. Conditions other than equations filter them.
 /// An unknown that is left free stands for itself.
 pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<Vec<Vec<Expr>>> {
+    Ok(solve_system_fully(condition, unknowns, over)?.points)
+}
+
+/// The solutions of a system.
+pub(crate) struct Found {
+    pub points: Vec<Vec<Expr>>,
+    /// Whether roots of a polynomial were left out because they are not real.
+    pub omits_complex: bool,
+}
+
+/// As [`solve_system`], with what was left out.
+pub(crate) fn solve_system_fully(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<Found> {
     // Fresh unknowns have no facts. What was assumed of the given ones is tested on the candidates.
     let is_real = over == Over::Reals;
     let facts = if is_real { Facts::REAL } else { Facts::COMPLEX };
@@ -45,9 +63,12 @@ pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<V
         .iter()
         .flat_map(assumed_of)
         .chain([exact(condition)]);
-    let condition = call(Func::And, parts)
+    let mut condition = call(Func::And, parts)
         .subs_all(&assign(unknowns, &plain))
         .defined()?;
+    if is_real {
+        condition = in_real_terms(&condition);
+    }
 
     let domain = Domain::of(&condition);
     let guards = domain
@@ -55,22 +76,24 @@ pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<V
         .iter()
         .chain(domain.real.iter().filter(|_| is_real));
     let guarded = call(Func::And, guards.chain([&condition]));
-    let mut candidates = Solver {
+    let solver = Solver {
         unknowns: &plain,
         over,
         index,
-    }
-    .candidates(&condition)?;
+        omits_complex: Cell::new(false),
+    };
+    let mut candidates = solver.candidates(&condition)?;
     if is_real {
         let members = |family: Vec<Expr>| {
-            isolated_members(&family, &plain, &guarded).unwrap_or_else(|| vec![family])
+            isolated_members(&family, &plain, &solver.index, &guarded)
+                .unwrap_or_else(|| vec![family])
         };
         candidates = candidates.into_iter().flat_map(members).collect();
     }
 
     let mut solutions = check_candidates(candidates, &plain, &guarded, is_real)?;
     keep_whole(&mut solutions, unknowns);
-    drop_special_cases(&mut solutions, &plain);
+    drop_special_cases(&mut solutions, &plain, over);
     let key = |value: &Expr| {
         let middle = enclose(value, 128).ok()?.re.middle();
         Some(rug::float::OrdFloat::from(rug::Float::with_val(80, middle)))
@@ -81,7 +104,10 @@ pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<V
     for value in solutions.iter_mut().flatten() {
         *value = value.subs_all(&back);
     }
-    Ok(solutions)
+    Ok(Found {
+        points: solutions,
+        omits_complex: solver.omits_complex.get(),
+    })
 }
 
 fn assign(unknowns: &[Expr], values: &[Expr]) -> Assignment {
@@ -94,12 +120,7 @@ fn assign(unknowns: &[Expr], values: &[Expr]) -> Assignment {
 
 /// Drops the solutions in which an integer unknown has another value, and notes where that is not known.
 fn keep_whole(solutions: &mut Vec<Vec<Expr>>, unknowns: &[Expr]) {
-    let is_whole = |value: &Expr| {
-        if !value.is_constant() {
-            return None;
-        }
-        is_zero(&(value - checked_call(Func::Floor, std::slice::from_ref(value)).ok()?))
-    };
+    let is_whole = |value: &Expr| value.is_constant().then(|| is_whole(value).ok())?;
     for (position, unknown) in unknowns
         .iter()
         .enumerate()
@@ -119,11 +140,19 @@ fn keep_whole(solutions: &mut Vec<Vec<Expr>>, unknowns: &[Expr]) {
 }
 
 /// A branch may find a special case of a solution that has free unknowns.
-fn drop_special_cases(solutions: &mut Vec<Vec<Expr>>, unknowns: &[Expr]) {
+fn drop_special_cases(solutions: &mut Vec<Vec<Expr>>, unknowns: &[Expr], over: Over) {
     let covers = |general: &[Expr], special: &[Expr]| {
         let values = assign(unknowns, special);
+        // A formula may reach the point only through a radical that is not real there.
+        let is_in_domain = |formula: &Expr| {
+            Domain::of(formula).real.iter().all(|need| {
+                let is_own = unknowns.iter().any(|unknown| need.contains(unknown));
+                !is_own || residual(need, &values).is_ok_and(|left| left.as_bool() == Some(true))
+            })
+        };
         general != special
             && !general.iter().all(Expr::is_constant)
+            && (over == Over::Complexes || general.iter().all(is_in_domain))
             && general
                 .iter()
                 .zip(special)
@@ -137,10 +166,11 @@ fn drop_special_cases(solutions: &mut Vec<Vec<Expr>>, unknowns: &[Expr]) {
     }
 }
 
-/// The members of a family with one free unknown, if only finitely many are real and meet the condition.
+/// The members of a family with one free unknown or index, if only finitely many are real and meet the condition.
 fn isolated_members(
     family: &[Expr],
     unknowns: &[Expr],
+    index: &Expr,
     condition: &Expr,
 ) -> Option<Vec<Vec<Expr>>> {
     let symbols = axiom_algebra::ranked_symbols(family);
@@ -153,13 +183,18 @@ fn isolated_members(
 
     let open = residual(condition, &values)
         .ok()
-        .filter(|_| unknowns.contains(free))?;
+        .filter(|_| unknowns.contains(free) || free == index)?;
     let needs = call(Func::And, domain.conditions().chain([&open]));
     let set = notes::quietly(|| crate::solve_real(&needs, free))
         .ok()
         .filter(|set| set.index.is_none())?;
+    let points = if free == index {
+        whole_members(&set.spans)
+    } else {
+        set.points()
+    };
     Some(
-        set.points()?
+        points?
             .iter()
             .map(|point| {
                 family
@@ -194,6 +229,7 @@ struct Solver<'a> {
     unknowns: &'a [Expr],
     over: Over,
     index: Expr,
+    omits_complex: Cell<bool>,
 }
 
 impl Solver<'_> {
@@ -366,7 +402,11 @@ impl Solver<'_> {
         Some(solved.map(|values| {
             values
                 .into_iter()
-                .map(|values| self.unknowns.iter().cloned().zip(values).collect())
+                .map(|values| {
+                    // An unknown that stays free may yet get its value from an earlier step.
+                    let pairs = self.unknowns.iter().cloned().zip(values);
+                    pairs.filter(|(unknown, value)| unknown != value).collect()
+                })
                 .collect()
         }))
     }
@@ -391,8 +431,12 @@ impl Solver<'_> {
             return Ok(None);
         };
         let solutions = finite::solutions(&polys, present.len(), self.over)?;
-        Ok(solutions.map(|all| {
-            all.into_iter()
+        Ok(solutions.map(|found| {
+            self.omits_complex
+                .update(|earlier| earlier || found.omits_complex);
+            found
+                .points
+                .into_iter()
                 .map(|values| present.iter().cloned().zip(values).collect())
                 .collect()
         }))
@@ -426,23 +470,41 @@ impl Solver<'_> {
         Ok(solutions)
     }
 
-    /// The candidates for one unknown of one equation, with the other unknowns as parameters, and whether special
-    /// values of those may give a multiple root as well.
-    fn values_of(&self, equation: &Expr, unknown: &Expr) -> Result<(Vec<Expr>, bool)> {
+    /// The candidates for one unknown of one equation, with the other unknowns as parameters. Then
+    /// come the expressions in those at whose zeros there may be more.
+    fn values_of(&self, equation: &Expr, unknown: &Expr) -> Result<(Vec<Expr>, Vec<Expr>)> {
         let mut search = Search::new(unknown, self.over, &Span::whole_line(), &self.index);
         let is_alone = self.involved(equation).len() == 1;
-        let values = if is_alone {
-            search.zeros(equation)?
+        let found = if is_alone {
+            notes::guarded(|| search.zeros(equation))
         } else {
-            notes::quietly(|| search.zeros(equation))?
+            notes::quietly(|| notes::guarded(|| search.zeros(equation)))
         };
+        let values = found.value?;
         let is_second_family =
             equation.contains(&self.index) && equation.calls(Func::is_trigonometric);
         if search.has_plateau || is_second_family {
-            Err(Self::unsolved())
-        } else {
-            Ok((values, search.has_hidden_roots && !is_alone))
+            return Err(Self::unsolved());
         }
+        if is_alone && self.over == Over::Reals && has_complex_roots(equation, unknown) {
+            self.omits_complex.set(true);
+        }
+
+        let mut exceptions = Vec::new();
+        if search.has_hidden_roots && !is_alone {
+            exceptions.push(derivative(equation, unknown)?);
+        }
+        let symbols = equation.symbols();
+        for condition in found.when {
+            if !self.unknowns.iter().any(|other| condition.restricts(other)) {
+                notes::condition(condition);
+            } else if condition.is_exception() {
+                let restored = condition.at(&assign(&symbols, &symbols));
+                exceptions.extend(restored.predicate().map(difference));
+            }
+        }
+        exceptions.dedup();
+        Ok((values, exceptions))
     }
 
     /// Removes one unknown: by an equation that holds no other, by one that is linear in it, by a
@@ -451,15 +513,14 @@ impl Solver<'_> {
         let without =
             |position: usize| [&equations[..position], &equations[position + 1..]].concat();
         let through = |position: usize, unknown: &Expr| {
-            let (values, has_hidden_roots) = self.values_of(&equations[position], unknown)?;
+            let (values, exceptions) = self.values_of(&equations[position], unknown)?;
             let branches = values
                 .iter()
                 .map(|value| self.given(unknown, value, &without(position), depth));
             let mut solutions = branches.collect::<Result<Vec<_>>>()?.concat();
-            if has_hidden_roots {
-                let slope = derivative(&equations[position], unknown)?;
+            for exception in exceptions {
                 solutions
-                    .extend(self.solve([equations, &[slope]].concat(), depth + MAX_DEPTH / 4)?);
+                    .extend(self.solve([equations, &[exception]].concat(), depth + MAX_DEPTH / 4)?);
             }
 
             // Two families would need two indices.
