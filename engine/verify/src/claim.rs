@@ -1,9 +1,12 @@
 //! Sorts a claim by its shape.
 
 use axiom_algebra::Domain;
-use axiom_core::{Code, Condition, Error, Expr, Func, Result, formula, notes};
+use axiom_core::{Code, Condition, Error, Expr, Func, Result, notes};
 use axiom_grammar::{Comparison, Node, Syntax};
 
+use crate::antiderivative::off_breakpoints;
+use crate::computed::{another_choice, depends_on_a_choice};
+use crate::conditions::no_value;
 use crate::{Judge, Verdict, rounded};
 use axiom_eval::Value;
 use axiom_eval::operators::comparable;
@@ -13,6 +16,13 @@ use axiom_verbs::Congruence;
 pub fn verb_of(node: &Node) -> Option<(&'static str, &[Node])> {
     let (name, arguments) = node.as_call()?;
     Some((axiom_verbs::find(name)?.name(), arguments))
+}
+
+/// Whether one of these verbs is called anywhere in a node.
+pub fn calls_verb(node: &Node, verbs: &[&str]) -> bool {
+    let mut found = false;
+    node.walk(&mut |part| found |= verb_of(part).is_some_and(|(verb, _)| verbs.contains(&verb)));
+    found
 }
 
 impl Judge<'_, '_> {
@@ -26,6 +36,10 @@ impl Judge<'_, '_> {
             node.arguments_of("satisfies").is_none() && self.evaluator.is_differential(node);
         self.declare_bounds(node)?;
 
+        let letters = self.matrix_letters(node);
+        if !letters.is_empty() {
+            return self.for_all_matrices(node, &letters);
+        }
         if self.needs_integers(node) {
             return self.search_integers(node).ok_or_else(|| {
                 Error::unsolved(
@@ -88,20 +102,24 @@ impl Judge<'_, '_> {
             _ if let parts @ [_, _, ..] = crate::solution::parts(node) => {
                 Verdict::all(parts.iter().map(|part| self.claim(part)))
             }
-            _ => {
-                let (value, domain) = self
-                    .evaluator
-                    .with_domain(|evaluator| evaluator.value(node))?;
-                let condition = value.condition().map_err(|_| {
-                    Error::bad_argument(format!("this is {}, not a claim", value.describe()))
-                        .with_hint(
-                            "write an equation or an inequality, such as sin(x)^2 + cos(x)^2 = 1",
-                        )
-                        .at(node.span)
-                })?;
-                self.always(condition, &domain)
-            }
+            _ => self.condition(node),
         }
+    }
+
+    /// Judges a claim that evaluates to a condition, such as `isprime(7)`.
+    fn condition(&mut self, node: &Node) -> Result<Verdict> {
+        self.unconditionally(&[node], &|judge| {
+            let mut side = judge.side(node)?;
+            let condition = side.value.condition().map_err(|_| {
+                Error::bad_argument(format!("this is {}, not a claim", side.value.describe()))
+                    .with_hint(
+                        "write an equation or an inequality, such as sin(x)^2 + cos(x)^2 = 1",
+                    )
+                    .at(node.span)
+            })?;
+            side.domain.defined.extend(judge.predicates());
+            judge.always(condition, &side.domain)
+        })
     }
 
     /// Judges `a = b <= c` one comparison at a time.
@@ -129,19 +147,38 @@ impl Judge<'_, '_> {
         comparison: Comparison,
         right: &Node,
     ) -> Result<Verdict> {
-        if comparison == Comparison::Equal
-            && let Some(verdict) = self.computed(left, right)?
-        {
-            return Ok(verdict);
-        }
+        self.unconditionally(&[left, right], &|judge| {
+            if comparison != Comparison::Equal {
+                return judge.compare_sides(left, comparison, right);
+            }
+            let verdict = match judge.computed(left, right)? {
+                Some(verdict) => verdict,
+                None => judge.compare_sides(left, comparison, right)?,
+            };
+            if !verdict.holds && (judge.is_shown_as(left, right) || judge.is_shown_as(right, left))
+            {
+                return Err(Error::new(
+                    Code::Ambiguous,
+                    "the decimals are the value rounded, but `=` is exact",
+                )
+                .with_hint("use ≈ for a rounded value"));
+            }
+            Ok(verdict)
+        })
+    }
 
-        let right = &without_remainder(right);
-        let sides = self
-            .evaluator
-            .with_domain(|evaluator| Ok((evaluator.value(left)?, evaluator.value(right)?)));
-        let ((a, b), mut domain) = match sides {
+    /// Evaluates both sides and compares them, where the conditions of their values hold.
+    fn compare_sides(
+        &mut self,
+        left: &Node,
+        comparison: Comparison,
+        right: &Node,
+    ) -> Result<Verdict> {
+        let sides = self.side(left).and_then(|a| Ok((a, self.side(right)?)));
+        let (a, b) = match sides {
             Err(error)
                 if error.code == Code::Undefined
+                    && self.cases.is_empty()
                     && comparison != Comparison::NotEqual
                     && [left, right]
                         .iter()
@@ -151,33 +188,55 @@ impl Judge<'_, '_> {
             }
             other => other?,
         };
+        if self.has_no_value(left, &a, &b.value) || self.has_no_value(right, &b, &a.value) {
+            return Ok(no_value());
+        }
 
-        let is_conditional = self.add_conditions(&mut domain);
+        let mut domain = a.domain;
+        domain.extend(&b.domain);
+        domain.defined.extend(self.predicates());
+        let (a, b) = (a.value, b.value);
+        for (node, value) in [(left, &a), (right, &b)] {
+            // An inverse Laplace transform is fixed for positive times, and but for single points.
+            if let (Some(("ilaplace", arguments)), Ok(formula)) = (verb_of(node), value.scalar()) {
+                let time = arguments.iter().skip(1).filter_map(Node::name).next_back();
+                let usual = formula.symbols().into_iter().find(|x| x.to_string() == "t");
+                let time = time.map(|name| self.evaluator.symbol(name));
+                let time = usual.or(time).unwrap_or_else(|| self.evaluator.symbol("t"));
+                domain = off_breakpoints(&[formula], &domain);
+                domain.defined.push(time.positive());
+            }
+        }
+
         let verdict = match comparison {
             Comparison::Equal => self.equal_values(&a, &b, &domain),
-            Comparison::About => match (
-                rounded::written_number(right),
-                rounded::written_number(left),
-            ) {
-                (Some(literal), _) => rounded::judge_values(&a, &b, literal),
-                (_, Some(literal)) => rounded::judge_values(&b, &a, literal),
-                _ => Err(Error::bad_argument(
-                    "one side of `≈` must be a decimal, whose digits set the tolerance",
-                )),
-            },
+            Comparison::About => rounded::judge_sides([left, right], [&a, &b]),
             Comparison::NotEqual if a.items().is_ok() => self.always(
                 &axiom_eval::operators::relation(&a, comparison, &b)?,
                 &domain,
             ),
-            _ => comparable(&a, &b)
-                .and_then(|(a, b)| self.always(&Expr::compare(&a, comparison, &b), &domain)),
+            _ => {
+                let (a, b) = comparable(&a, &b)?;
+                if comparison != Comparison::NotEqual {
+                    require_real(&a)?;
+                    require_real(&b)?;
+                }
+                self.always(&Expr::compare(&a, comparison, &b), &domain)
+            }
         }?;
 
-        if !verdict.holds && is_conditional && !verdict.counterexample.is_empty() {
+        let is_remark = |condition: &Condition| matches!(condition, Condition::InWords { .. });
+        if !verdict.holds
+            && !verdict.counterexample.is_empty()
+            && self.evaluator.conditions().iter().any(is_remark)
+        {
             return Err(Error::unsolved(
                 "the sides differ, but the computed one holds only under conditions that \
                  could not be checked",
             ));
+        }
+        if !verdict.holds && (depends_on_a_choice(left) || depends_on_a_choice(right)) {
+            return Err(another_choice());
         }
         let is_result = verb_of(left).is_some() || a.symbols().is_empty();
         Ok(if comparison == Comparison::Equal && is_result {
@@ -185,24 +244,6 @@ impl Judge<'_, '_> {
         } else {
             verdict
         })
-    }
-
-    /// A computed side may hold only under conditions, and a counterexample must meet them. True if
-    /// one of them is no predicate.
-    fn add_conditions(&mut self, domain: &mut Domain) -> bool {
-        let mut is_unreadable = false;
-        for condition in self.evaluator.conditions() {
-            match self.evaluator.condition_at(condition, &[]) {
-                Condition::Holds(predicate) | Condition::Exists(predicate) => {
-                    domain.defined.push(predicate)
-                }
-                Condition::ForSolution { .. } | Condition::InWords { .. } | Condition::Free(_) => {
-                    is_unreadable = true
-                }
-                _ => {}
-            }
-        }
-        is_unreadable
     }
 
     /// Judges the equality of any two values: sets by members, lists entry by entry.
@@ -213,22 +254,20 @@ impl Judge<'_, '_> {
         domain: &Domain,
     ) -> Result<Verdict> {
         match (left, right) {
-            (Value::Solutions(_), _) | (_, Value::Solutions(_)) => {
-                self.equal_values(&left.clone().listed(), &right.clone().listed(), domain)
+            (Value::Set(_) | Value::Solutions(_), _) | (_, Value::Set(_) | Value::Solutions(_)) => {
+                self.equal_sets(left, right, domain)
             }
-            (Value::Set(_), _) | (_, Value::Set(_)) => {
-                self.equal_sets(left.items()?, right.items()?)
-            }
-            // A column stands for a vector.
+            // A row or a column stands for a vector.
             (Value::List(a), Value::List(b))
                 if a.first().map(|item| item.items().is_ok())
                     != b.first().map(|item| item.items().is_ok())
                     && !a.is_empty()
                     && !b.is_empty() =>
             {
-                let [a, b] = [left, right]
-                    .map(|side| self.evaluator.call_verb("flatten", vec![side.clone()]));
-                self.equal_values(&a?, &b?, domain)
+                let (Ok(a), Ok(b)) = (left.vector(), right.vector()) else {
+                    return Ok(Verdict::refuted("the sides have different shapes"));
+                };
+                self.equal_values(&a.into(), &b.into(), domain)
             }
             (Value::List(a), Value::List(b)) if a.len() != b.len() => Ok(Verdict::refuted(
                 format!("the sides have {} and {} entries", a.len(), b.len()),
@@ -244,13 +283,19 @@ impl Judge<'_, '_> {
                 }))
             }
             (Value::Expr(a), Value::Expr(b)) if a.is_condition() && b.is_condition() => {
-                let implies = |a: &Expr, b: &Expr| {
-                    axiom_core::call(Func::Or, [axiom_core::not(a), b.clone()])
+                let conditions = Domain {
+                    defined: self.predicates(),
+                    ..Domain::default()
                 };
-                self.always(
-                    &formula("p and q", &[("p", &implies(a, b)), ("q", &implies(b, a))]),
-                    &Domain::default(),
-                )
+                self.equivalent(a, b, &conditions)
+            }
+            (Value::Text(a), Value::Text(b)) => {
+                let relation = if a == b { "the same" } else { "different" };
+                Ok(Verdict::new(
+                    a == b,
+                    crate::Proof::Exact,
+                    format!("the texts are {relation}"),
+                ))
             }
             _ => match comparable(left, right) {
                 Err(error) if matches!((left, right), (Value::Quantity(_), Value::Quantity(_))) => {
@@ -299,16 +344,22 @@ fn solved_part(node: &Node) -> Option<(&Node, Node)> {
     })
 }
 
-/// A series without its `+ O(x^n)`.
-fn without_remainder(node: &Node) -> Node {
-    match &node.syntax {
-        Syntax::Sum(terms)
-            if let [kept @ .., last] = &terms[..]
-                && matches!(&last.syntax, Syntax::Product(factors) if factors[0].name() == Some("O"))
-                    | last.arguments_of("O").is_some() =>
-        {
-            Node::new(Syntax::Sum(kept.to_vec()), node.span)
-        }
-        _ => node.clone(),
+/// Fails for a side of an inequality that is not real, since complex numbers have no order.
+fn require_real(side: &Expr) -> Result<()> {
+    if side.is_real() {
+        return Ok(());
     }
+    let is_complex = if side.is_constant() {
+        axiom_numeric::enclose(side, 64).is_ok_and(|value| !value.im.contains_zero())
+    } else {
+        let imaginary = || axiom_algebra::checked_call(Func::Im, std::slice::from_ref(side));
+        (side.contains(&Expr::i()) || !side.symbols().iter().all(Expr::is_real))
+            && imaginary().is_ok_and(|part| axiom_algebra::is_zero(&part) == Some(false))
+    };
+    if is_complex {
+        return Err(Error::bad_argument(format!(
+            "{side} is not real, and so has no order"
+        )));
+    }
+    Ok(())
 }

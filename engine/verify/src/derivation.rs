@@ -3,24 +3,24 @@
 //! If the first line always holds, so must every other. Otherwise it is a problem being solved: no step may lose a
 //! solution, and a last line that names the solutions may not name one that the first line lacks.
 
-use axiom_algebra::{Domain, numerator_denominator};
-use axiom_core::{Code, Error, Expr, Func, Result, call, linear_coefficients, not};
+use axiom_algebra::Domain;
+use axiom_core::{Code, Condition, Error, Expr, Func, Result, call, not};
 use axiom_grammar::Node;
 
+use crate::conditions::conjuncts;
 use crate::verdict::describe_point;
 use crate::{Judge, Verdict};
-use axiom_eval::Value;
 use axiom_solve::region::{Point, Region, holds_at, members};
 
 /// One line of a derivation: what it states, and where that is defined.
-struct Line {
-    condition: Expr,
-    domain: Domain,
+pub(crate) struct Line {
+    pub condition: Expr,
+    pub domain: Domain,
 }
 
 impl Line {
     /// The statement together with the conditions under which it is defined.
-    fn with_domain(&self) -> Expr {
+    pub fn with_domain(&self) -> Expr {
         call(
             Func::And,
             self.domain
@@ -37,8 +37,22 @@ impl Line {
             .any(&|part| !part.is_condition() && !part.is_constant() && part.as_symbol().is_none())
     }
 
+    /// Whether it gives each of these variables a number, in each of its alternatives.
+    fn names_points(&self, variables: &[Expr]) -> bool {
+        let alternatives = match self.condition.as_call() {
+            Some((Func::Or, parts)) => parts,
+            _ => std::slice::from_ref(&self.condition),
+        };
+        let is_assignment = |part: &Expr| {
+            matches!(part.as_call(), Some((Func::Equal, _))) && part.symbols().len() == 1
+        };
+        alternatives
+            .iter()
+            .all(|point| point.symbols() == variables && conjuncts(point).iter().all(is_assignment))
+    }
+
     /// The left side minus the right side, if the line is an equation.
-    fn difference(&self) -> Option<Expr> {
+    pub fn difference(&self) -> Option<Expr> {
         let (Func::Equal, [left, right]) = self.condition.as_call()? else {
             return None;
         };
@@ -54,10 +68,14 @@ impl Judge<'_, '_> {
             .iter()
             .map(|node| self.line(node))
             .collect::<Result<Vec<_>>>();
-        let is_problem = |lines: &Vec<Line>| {
-            !opening.as_ref().is_ok_and(|verdict| verdict.holds)
-                && !lines[0].condition.is_constant()
-        };
+        let is_opening_true = opening.as_ref().is_ok_and(|verdict| verdict.holds);
+        if let Err(error) = &lines
+            && error.code == Code::Unsolved
+            && !is_opening_true
+        {
+            return Err(error.clone());
+        }
+        let is_problem = |lines: &Vec<Line>| !is_opening_true && !lines[0].condition.is_constant();
         let Some(lines) = lines.ok().filter(is_problem) else {
             return Verdict::all(
                 nodes
@@ -89,7 +107,8 @@ impl Judge<'_, '_> {
             )
             .with_hint("put a system on the first line, with commas between its equations"));
         }
-        if !steps.holds || variables != 1 || !last.is_solved() {
+        let is_final = variables == 1 || last.names_points(&first.condition.symbols());
+        if !steps.holds || !is_final || !last.is_solved() {
             return Ok(steps);
         }
 
@@ -117,9 +136,18 @@ impl Judge<'_, '_> {
 
     /// `x = 1, x = 2` lists alternatives, and other lists are systems.
     fn line(&mut self, node: &Node) -> Result<Line> {
-        let (value, domain) = self
+        let found = self
             .evaluator
-            .with_domain(|evaluator| evaluator.value(node))?;
+            .guarded(|evaluator| evaluator.with_domain(|evaluator| evaluator.value(node)))?;
+        let (value, mut domain) = found.value;
+        for condition in &found.when {
+            match self.evaluator.condition_at(condition, &[]) {
+                Condition::Exists(predicate) => domain.defined.push(predicate),
+                Condition::Tacit(_) | Condition::Integer(_) => {}
+                _ if self.evaluator.decide_condition(condition, &[]) == Some(true) => {}
+                _ => return Err(axiom_eval::found_only_where(condition)),
+            }
+        }
         let parts = value
             .items()
             .unwrap_or(std::slice::from_ref(&value))
@@ -204,56 +232,12 @@ impl Judge<'_, '_> {
                 .map_or_else(|| Err(undecided()), refuted);
         }
 
-        // In several, eliminate a variable in which the earlier equation is linear.
-        if let Some(top) = from
-            .difference()
-            .map(|difference| numerator_denominator(&difference).0)
-        {
-            let isolate = |x: &Expr| {
-                linear_coefficients(&top, x)
-                    .map(|(constant, slope)| (slope.size(), x.clone(), -constant / slope))
-            };
-            if let Some((_, x, value)) = region.variables.iter().filter_map(isolate).min() {
-                let mut domain = from.domain.map(|condition| condition.subs(&x, &value));
-                domain.add_all_of(&value);
-                let verdict = self.always(&to.condition.subs(&x, &value), &domain)?;
-                return Ok(verdict.within(format_args!("with {x} = {value} from the earlier line")));
-            }
-            let keeps = |difference: Expr| {
-                numerator_denominator(&(numerator_denominator(&difference).0 / &top))
-                    .1
-                    .is_constant()
-            };
-            if to.difference().is_some_and(keeps) {
-                return Ok(Verdict::proved(
-                    "the later equation is a multiple of the earlier one",
-                ));
-            }
-        }
-
-        if let Some(point) = own.points(&to.condition).find(is_counterexample) {
+        if let Some(point) = own.points(&to.condition).find(|point| {
+            let is_defined = |need| holds_at(need, point) == Some(true);
+            is_counterexample(point) && to.domain.defined.iter().all(is_defined)
+        }) {
             return refuted(point);
         }
-
-        // As a last resort, solve the earlier line as a system.
-        let found = self.evaluator.call_verb(
-            "solve",
-            vec![from.with_domain().into(), region.variables.clone().into()],
-        )?;
-        let points = found
-            .items()
-            .map_err(|_| undecided())?
-            .iter()
-            .map(Value::scalars)
-            .collect::<Result<Vec<_>>>()?;
-        Verdict::all(points.into_iter().map(|values| {
-            let point: Point = region.variables.iter().cloned().zip(values).collect();
-            let verdict = self.always(&to.condition.subs_all(&point), &Domain::default())?;
-            if verdict.holds {
-                Ok(verdict)
-            } else {
-                refuted(point)
-            }
-        }))
+        self.by_elimination(from, to, &own, fault)
     }
 }

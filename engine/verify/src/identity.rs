@@ -1,12 +1,13 @@
 //! Equalities of numbers, and identities. An identity is judged where both sides are defined and real.
 
 use axiom_algebra::{Domain, exact, is_zero};
-use axiom_core::{Error, Expr, Func, Kind, Result};
+use axiom_core::{Error, Expr, Func, Kind, Result, abs, call, linear_coefficients};
 
 use crate::verdict::{Proof, brief, describe_point};
 use crate::{Judge, Method, Verdict};
 use axiom_solve::region::{
-    Point, Region, Sample, evaluator_at, has_unknown_function, narrowed, sample, value_at,
+    Point, Region, Sample, evaluator_at, has_unknown_function, is_saturated, narrowed, sample,
+    value_at,
 };
 
 /// The fewest points at which the sides must agree for a sampled verdict.
@@ -20,7 +21,10 @@ impl Judge<'_, '_> {
             return equal_infinities(left, right);
         }
 
-        let difference = left - right;
+        let difference = with_tails(&(left - right));
+        if difference.calls(|function| function == Func::Dirac) {
+            return self.equal_with_impulses(&difference, domain);
+        }
         let region = Region::new(&[left, right], domain);
         if region.variables.is_empty() && difference.is_constant() {
             return self.equal_numbers(left, right);
@@ -40,6 +44,9 @@ impl Judge<'_, '_> {
 
         let mut points = region.points(&difference).peekable();
         if points.peek().is_none() {
+            if !self.cases.is_empty() && region.is_empty() {
+                return Ok(crate::conditions::no_value());
+            }
             return Err(Error::unsolved(
                 "no point was found at which both sides are defined and real",
             ));
@@ -64,7 +71,7 @@ impl Judge<'_, '_> {
         let is_real = region.variables.iter().all(Expr::is_real)
             && !left.contains(&Expr::i())
             && !right.contains(&Expr::i());
-        let (mut agreed, mut unclear) = (0, 0);
+        let (mut agreed, mut unclear, mut telling) = (0, 0, 0);
         let mut test = |point: Point| {
             let is_complex = |side: &Expr| {
                 evaluator_at(&point, 64)
@@ -72,7 +79,12 @@ impl Judge<'_, '_> {
                     .is_some_and(|value| !value.im.contains_zero())
             };
             match sample(&difference, &point) {
-                Sample::Agrees => agreed += 1,
+                Sample::Agrees => {
+                    agreed += 1;
+                    if telling < LEAST_SAMPLES && !is_saturated(&difference, &point) {
+                        telling += 1;
+                    }
+                }
                 Sample::Differs if !(is_real && (is_complex(left) || is_complex(right))) => {
                     return Some(counterexample(left, right, &point));
                 }
@@ -100,7 +112,7 @@ impl Judge<'_, '_> {
 
         // The sides may differ on a piece of the domain that no sample has met.
         let pieces = region.pieces(&difference, &base);
-        if let Some(refutation) = pieces.iter().flatten().cloned().find_map(test) {
+        if let Some(refutation) = pieces.points.into_iter().find_map(test) {
             return Ok(refutation);
         }
 
@@ -109,9 +121,9 @@ impl Judge<'_, '_> {
             .calls(|function| matches!(function, Func::Mod | Func::Floor | Func::Ceil))
             && region.variables.iter().any(Expr::is_integer);
         if self.method == Method::Symbolic
-            || pieces.is_none()
+            || pieces.has_gaps
             || is_arithmetic
-            || agreed < LEAST_SAMPLES
+            || telling < LEAST_SAMPLES
             || unclear > agreed / 4
         {
             return Err(Error::unsolved(
@@ -122,15 +134,52 @@ impl Judge<'_, '_> {
             true,
             Proof::Sampled,
             format!(
-                "the sides agree to 150 digits at {agreed} points, on every piece of the \
-                 domain that was found"
+                "the sides agree to 150 digits at {agreed} points, on every piece of the domain"
             ),
         ))
     }
 
+    /// Judges `difference = 0` where it holds impulses, which no sample point sees.
+    fn equal_with_impulses(&mut self, difference: &Expr, domain: &Domain) -> Result<Verdict> {
+        let undecided = || Error::unsolved("the impulses could not be compared");
+        let mut regular = difference.clone();
+        let mut weights: Vec<(Point, Expr)> = Vec::new();
+        for impulse in difference.find_all(|node| node.argument_of(Func::Dirac).is_some()) {
+            let argument = &impulse.children()[0];
+            let (rest, factor) = linear_coefficients(&regular, &impulse).ok_or_else(undecided)?;
+            let [x] = &argument.symbols()[..] else {
+                return is_zero(difference)
+                    .filter(|vanishes| *vanishes && is_zero(&factor) == Some(true))
+                    .map(|_| Verdict::proved("the difference reduces to 0"))
+                    .ok_or_else(undecided);
+            };
+            let (constant, slope) = linear_coefficients(argument, x).ok_or_else(undecided)?;
+            let place = vec![(x.clone(), -constant / &slope)];
+            let weight = value_at(&(factor / abs(slope)), &place).ok_or_else(undecided)?;
+
+            regular = rest;
+            match weights.iter_mut().find(|(known, _)| *known == place) {
+                Some((_, total)) => *total = &*total + weight,
+                None => weights.push((place, weight)),
+            }
+        }
+
+        for (place, weight) in weights {
+            let is_allowed = Region::new(&[&place[0].0], &Domain::default()).admits(&place);
+            if is_allowed && !is_zero(&weight).ok_or_else(undecided)? {
+                let text = format!(
+                    "the sides differ by an impulse at {}",
+                    describe_point(&place)
+                );
+                return Ok(Verdict::refuted(text).at(&place));
+            }
+        }
+        self.equal(&regular, &Expr::zero(), domain)
+    }
+
     /// Judges an equality without variables.
     fn equal_numbers(&mut self, left: &Expr, right: &Expr) -> Result<Verdict> {
-        let difference = left - right;
+        let difference = with_tails(&(left - right));
         let is_estimate = difference
             .any(&|part| matches!(part.kind(), Kind::Computed(number) if !number.is_rigorous()));
         match is_zero(&difference) {
@@ -160,6 +209,7 @@ impl Judge<'_, '_> {
                 Ok(verdict)
             }
             None if self.method != Method::Symbolic
+                && !is_saturated(&difference, &Vec::new())
                 && matches!(sample(&difference, &Vec::new()), Sample::Agrees) =>
             {
                 Ok(Verdict::new(
@@ -173,6 +223,22 @@ impl Judge<'_, '_> {
             )),
         }
     }
+}
+
+/// Writes `erf(u)` as `1 - erfc(u)` if that is shorter, since a tail keeps its digits.
+fn with_tails(difference: &Expr) -> Expr {
+    if !difference.calls(|function| function == Func::Erf) {
+        return difference.clone();
+    }
+    let rewritten = difference.replace(&mut |node| {
+        let argument = node.argument_of(Func::Erf)?;
+        Some(1 - call(Func::Erfc, [argument]))
+    });
+    std::cmp::min_by_key(
+        difference.clone(),
+        axiom_core::distribute(&rewritten),
+        |form| form.terms().len(),
+    )
 }
 
 /// Judges an equality in which infinity appears.

@@ -162,7 +162,7 @@ impl Judge<'_, '_> {
                         value.scalar().is_ok_and(|side| side.contains(&Expr::i()))
                     })
                 });
-                notes::quietly(|| Judge { evaluator, method }.claim(claim))
+                notes::quietly(|| Judge::new(evaluator, method).claim(claim))
                     .ok()
                     .filter(|_| is_real)
             })?;

@@ -3,18 +3,26 @@
 //! Invariant: a refutation is rigorous and carries its witness. Whatever is neither proved, sampled nor refuted is
 //! reported as not decided.
 
+mod antiderivative;
+mod asymptotic;
 mod claim;
 mod computed;
+mod conditions;
 mod derivation;
+mod differential;
+mod elimination;
 mod identity;
 mod inequality;
 mod integers;
+mod matrices;
 mod rounded;
+mod sets;
 mod solution;
 mod verdict;
 
+use axiom_algebra::Domain;
 use axiom_core::Result;
-use axiom_grammar::{Node, Program};
+use axiom_grammar::{Node, Program, Syntax};
 use serde::{Deserialize, Serialize};
 
 pub use verdict::{Proof, Verdict};
@@ -39,6 +47,26 @@ pub enum Method {
 struct Judge<'call, 'request> {
     evaluator: &'call mut Evaluator<'request>,
     method: Method,
+    /// The exceptional cases within which the claim is being judged again, the outermost first.
+    cases: Vec<conditions::Case>,
+    /// Where the sides that took nothing for granted are defined.
+    written: Domain,
+}
+
+impl<'call, 'request> Judge<'call, 'request> {
+    fn new(evaluator: &'call mut Evaluator<'request>, method: Method) -> Self {
+        Self {
+            evaluator,
+            method,
+            cases: Vec::new(),
+            written: Domain::default(),
+        }
+    }
+
+    /// Whether a name is a variable, and has no value.
+    fn is_free(&self, name: &str) -> bool {
+        self.evaluator.bound(name).is_none() && axiom_core::constant_named(name).is_none()
+    }
 }
 
 /// Decides the last statement, or the derivation that the statements make.
@@ -48,9 +76,23 @@ pub fn run(program: &Program, method: Method, evaluator: &mut Evaluator) -> Resu
         .statements
         .split_last()
         .expect("a program is not empty");
-    let mut lines: Vec<Node> = evaluator.prepare_before(earlier, Some(last), true)?;
+
+    // `x = y` opens a derivation, and is no definition of `x`.
+    let mut judge = Judge::new(evaluator, method);
+    let is_free = |side: &Node| side.name().is_some_and(|name| judge.is_free(name));
+    let is_derivation = program
+        .statements
+        .iter()
+        .all(|line| matches!(line.syntax, Syntax::Compare(..)))
+        && program.statements[0]
+            .as_equation()
+            .is_some_and(|(a, b)| is_free(a) && is_free(b));
+    let mut lines: Vec<Node> = if is_derivation {
+        earlier.to_vec()
+    } else {
+        judge.evaluator.prepare_before(earlier, Some(last), true)?
+    };
     lines.push(last.clone());
-    let mut judge = Judge { evaluator, method };
     if lines.len() > 1 {
         judge.derivation(&lines)
     } else {

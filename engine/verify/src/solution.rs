@@ -184,7 +184,7 @@ impl Judge<'_, '_> {
             for (variable, value) in point {
                 evaluator.bind_local(&variable.to_string(), value.into());
             }
-            Judge { evaluator, method }.claim(equations)
+            Judge::new(evaluator, method).claim(equations)
         });
         match outcome {
             Err(error) if error.code == Code::Undefined => {

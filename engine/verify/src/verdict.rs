@@ -90,6 +90,13 @@ impl Verdict {
         }
     }
 
+    /// Adds another finding that the verdict needs. The weaker proof counts.
+    pub fn resting_on(mut self, other: Verdict) -> Self {
+        self.proof = self.proof.max(other.proof);
+        self.checks.extend(other.checks);
+        self
+    }
+
     /// Names the step that a refutation belongs to.
     pub fn in_step(self, step: usize, text: impl std::fmt::Display) -> Self {
         if self.holds {
