@@ -37,7 +37,7 @@ def attempt(engine: Engine, problem: Problem) -> tuple[str, str]:
     if raw is None:
         return "crashed", "no reply"
     reply = json.loads(raw)
-    if not reply["success"]:
+    if "error" in reply:
         error = reply["error"]
         return "crashed" if error["code"] == "internal" else "refused", error["message"]
 
