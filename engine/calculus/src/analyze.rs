@@ -1,16 +1,20 @@
 //! The shape of the graph of a function of one variable.
 
-use axiom_algebra::{Domain, decide, simplify};
-use axiom_core::{Expr, Func, Result, call, derivative, notes};
+use axiom_algebra::{Domain, decide, is_zero, simplify};
+use axiom_core::{
+    Code, Condition, Expr, Func, Guarded, Result, abs, call, derivative, linear_coefficients,
+    notes, pow,
+};
 use axiom_series::{Side, limit};
-use axiom_solve::{RealSet, Span, order, period, solve_real};
+use axiom_solve::{RealSet, Span, order, period, point_between, solve_real};
 
 use crate::formal::vanishes;
 
 /// The features of a graph. One that was not found with certainty is `None`. Points are `[x, y]`.
 pub struct Analysis {
     pub domain: RealSet,
-    pub zeros: Option<RealSet>,
+    /// With what the index of a family must satisfy.
+    pub zeros: Option<Guarded<RealSet>>,
     pub increasing: Option<RealSet>,
     pub decreasing: Option<RealSet>,
     pub minima: Option<Vec<Vec<Expr>>>,
@@ -18,86 +22,169 @@ pub struct Analysis {
     pub inflections: Option<Vec<Vec<Expr>>>,
     pub vertical_asymptotes: Option<Vec<Expr>>,
     /// Horizontal and slanted ones, as lines in `x`.
-    pub asymptotes: Vec<Expr>,
+    pub asymptotes: Option<Vec<Expr>>,
     /// `even`, `odd` or `none`.
-    pub symmetry: &'static str,
+    pub symmetry: Option<&'static str>,
     pub period: Option<Expr>,
 }
 
 /// The features of the graph of `f`. `holes` holds what `f` needed before it was made canonical.
 pub fn analyze(f: &Expr, holes: &Domain, x: &Expr) -> Result<Analysis> {
-    notes::quietly(|| {
-        let defined = call(
-            Func::And,
-            holes.conditions().chain(Domain::of(f).conditions()),
-        );
-        let domain = solve_real(&defined, x)?;
-        let set = |relation: Func, sides: [&Expr; 2]| {
-            solve_real(
-                &call(Func::And, [defined.clone(), call(relation, sides)]),
-                x,
-            )
-            .ok()
-        };
+    let defined = call(
+        Func::And,
+        holes.conditions().chain(Domain::of(f).conditions()),
+    );
+    let domain = solve_real(&defined, x)?;
+    let (analysis, when, _) =
+        notes::quietly(|| notes::isolated(|| features(f, x, &defined, domain)));
+    for condition in when {
+        notes::condition(condition);
+    }
+    analysis
+}
 
-        let zero = Expr::zero();
-        let slope = simplify(&derivative(f, x)?);
-        let curvature = simplify(&derivative(&slope, x)?);
-        let increasing = set(Func::Less, [&zero, &slope]);
-        let decreasing = set(Func::Less, [&slope, &zero]);
-        let convex = set(Func::Less, [&zero, &curvature]);
-        let concave = set(Func::Less, [&curvature, &zero]);
+/// Solves a condition. What it takes for granted of the parameters is noted, and what it needs of
+/// its own index is returned. `None` if only some of the solutions need something.
+fn solved(condition: &Expr, x: &Expr) -> Option<Guarded<RealSet>> {
+    let found = notes::guarded(|| solve_real(condition, x));
+    let set = found.value.ok()?;
+    if found
+        .when
+        .iter()
+        .any(|need| matches!(need, Condition::ForSolution { .. }))
+    {
+        return None;
+    }
+    let is_on_index = |need: &Condition| {
+        set.index
+            .as_ref()
+            .is_some_and(|index| need.restricts(index))
+    };
+    let (when, on_parameters): (Vec<_>, Vec<_>) = found.when.into_iter().partition(is_on_index);
+    for need in on_parameters {
+        notes::condition(need);
+    }
+    Some(Guarded { value: set, when })
+}
 
-        let on_graph = |point: Expr| {
-            if decide(&defined.subs(x, &point)) == Some(false) {
-                return None;
+/// `domain` is the set where the condition `defined` holds.
+fn features(f: &Expr, x: &Expr, defined: &Expr, domain: RealSet) -> Result<Analysis> {
+    let holding = |relation: Expr| solved(&call(Func::And, [defined, &relation]), x);
+    // Across a jump, the sign of a derivative says nothing.
+    let positive = |expr: Expr| {
+        if f.calls(Func::may_jump) {
+            return None;
+        }
+        let set = holding(expr.positive())?;
+        set.when.is_empty().then_some(set.value)
+    };
+    let slope = simplify(&derivative(f, x)?);
+    let curvature = simplify(&derivative(&slope, x)?);
+    let (decreasing, increasing) = (positive(-&slope), positive(slope));
+    let (concave, convex) = (positive(-&curvature), positive(curvature));
+
+    let changes = |before: &Option<RealSet>, after: &Option<RealSet>| {
+        let mut points = Vec::new();
+        for point in junctions(before.as_ref()?, after.as_ref()?) {
+            let is_defined = decide(&defined.subs(x, &point));
+            let value = simplify(&f.subs(x, &point));
+            if is_defined != Some(false) && !value.is_undefined() {
+                points.push(is_defined.map(|_| vec![point, value])?);
             }
-            let value = simplify(&f.subs(x, &point)).defined().ok()?;
-            Some(vec![point, value])
-        };
-        let changes = |before: &Option<RealSet>, after: &Option<RealSet>| {
-            if may_jump(f) {
-                return None;
-            }
-            let points = junctions(before.as_ref()?, after.as_ref()?);
-            Some(points.into_iter().filter_map(on_graph).collect::<Vec<_>>())
-        };
+        }
+        Some(points)
+    };
 
-        Ok(Analysis {
-            symmetry: symmetry(f, x, &defined, &domain),
-            zeros: set(Func::Equal, [f, &zero]),
-            minima: changes(&decreasing, &increasing),
-            maxima: changes(&increasing, &decreasing),
-            inflections: changes(&convex, &concave)
-                .zip(changes(&concave, &convex))
-                .map(|(first, second)| [first, second].concat()),
-            vertical_asymptotes: poles(f, x, &domain),
-            asymptotes: asymptotes(f, x, &domain),
-            period: period(f, x),
-            domain,
-            increasing,
-            decreasing,
-        })
+    Ok(Analysis {
+        symmetry: notes::quietly(|| symmetry(f, x, defined, &domain)),
+        zeros: holding(call(Func::Equal, [f, &Expr::zero()])),
+        minima: changes(&decreasing, &increasing),
+        maxima: changes(&increasing, &decreasing),
+        inflections: changes(&convex, &concave)
+            .zip(changes(&concave, &convex))
+            .map(|(first, second)| [first, second].concat()),
+        vertical_asymptotes: poles(f, x, &domain),
+        asymptotes: asymptotes(f, x, &domain),
+        period: period(f, x),
+        domain,
+        increasing,
+        decreasing,
     })
 }
 
-fn may_jump(f: &Expr) -> bool {
-    use Func::*;
-    f.calls(|function| matches!(function, Sign | Heaviside | Floor | Ceil | Mod | Piecewise))
+/// Whether the domain is its own mirror image.
+fn is_symmetric(defined: &Expr, x: &Expr, domain: &RealSet) -> Option<bool> {
+    let shared = solve_real(&call(Func::And, [defined, &defined.subs(x, &-x)]), x).ok()?;
+    if shared.spans == domain.spans {
+        return Some(true);
+    }
+    // Families may be written in more than one way.
+    if domain.index.is_some() && !shared.is_empty() {
+        return None;
+    }
+    if shared.spans.len() != domain.spans.len() {
+        return Some(false);
+    }
+    for (a, b) in shared.spans.iter().zip(&domain.spans) {
+        if (a.has_low, a.has_high) != (b.has_low, b.has_high)
+            || order(&a.low, &b.low).ok()?.is_ne()
+            || order(&a.high, &b.high).ok()?.is_ne()
+        {
+            return Some(false);
+        }
+    }
+    Some(true)
 }
 
-/// `domain` is the set where the condition `defined` holds. It must be symmetric too.
-fn symmetry(f: &Expr, x: &Expr, defined: &Expr, domain: &RealSet) -> &'static str {
-    let mirrored = f.subs(x, &-x);
-    if !solve_real(&defined.subs(x, &-x), x).is_ok_and(|other| other.spans == domain.spans) {
-        "none"
-    } else if vanishes(&(f - &mirrored)) {
-        "even"
-    } else if vanishes(&(f + &mirrored)) {
-        "odd"
-    } else {
-        "none"
+/// `none` needs a proof too: a point of the domain at which each symmetry fails.
+fn symmetry(f: &Expr, x: &Expr, defined: &Expr, domain: &RealSet) -> Option<&'static str> {
+    let has_symmetric_domain = is_symmetric(defined, x, domain);
+    if has_symmetric_domain == Some(false) {
+        return Some("none");
     }
+    let mut points = vec![Expr::zero(), Expr::ratio(3, 7), Expr::ratio(-23, 9)];
+    points.extend(
+        domain
+            .spans
+            .iter()
+            .map(|span| point_between(&span.low, &span.high)),
+    );
+    points.retain(|point| point.is_constant() && decide(&defined.subs(x, point)) == Some(true));
+
+    let has_parity = |sign: i64| {
+        let differs =
+            |point: &Expr| is_zero(&(f.subs(x, point) - f.subs(x, &-point) * sign)) == Some(false);
+        if points.iter().any(differs) {
+            return Some(false);
+        }
+        let excess = with_signed_roots(&(f - f.subs(x, &-x) * sign));
+        if vanishes(&excess) {
+            return has_symmetric_domain;
+        }
+        let failures = solve_real(&call(Func::And, [defined, &excess.nonzero()]), x).ok()?;
+        if failures.is_empty() {
+            has_symmetric_domain
+        } else {
+            Some(false)
+        }
+    };
+    if has_parity(1)? {
+        Some("even")
+    } else if has_parity(-1)? {
+        Some("odd")
+    } else {
+        Some("none")
+    }
+}
+
+/// Writes each real root with `sign` and `abs`, whose parity the constructors know.
+fn with_signed_roots(expr: &Expr) -> Expr {
+    expr.rewrite(&mut |node| match node.as_call()? {
+        (Func::Surd, [u, n]) if n.as_i64()? % 2 != 0 => {
+            Some(call(Func::Sign, [u]) * pow(abs(u), pow(n, -1)))
+        }
+        _ => None,
+    })
 }
 
 /// The points where a span of `before` ends and one of `after` begins.
@@ -120,11 +207,7 @@ fn poles(f: &Expr, x: &Expr, domain: &RealSet) -> Option<Vec<Expr>> {
             .into_iter()
             .filter(|(end, _)| !end.is_infinite())
         {
-            let member = domain
-                .index
-                .as_ref()
-                .map_or_else(|| end.clone(), |index| end.subs(index, &Expr::zero()));
-            if !poles.contains(end) && limit(f, x, &member, side).ok()?.is_infinite() {
+            if !poles.contains(end) && is_pole(f, x, end, side, domain.index.as_ref())? {
                 poles.push(end.clone());
             }
         }
@@ -132,22 +215,66 @@ fn poles(f: &Expr, x: &Expr, domain: &RealSet) -> Option<Vec<Expr>> {
     Some(poles)
 }
 
-fn asymptotes(f: &Expr, x: &Expr, domain: &RealSet) -> Vec<Expr> {
-    let line = |end: &Expr| {
-        let finite = |expr: Expr| {
-            limit(&expr, x, end, Side::Both)
-                .ok()
-                .filter(|value| !value.has_infinity())
-        };
-        let slope = finite(f / x)?;
-        Some(finite(f - &slope * x)? + slope * x)
+/// Whether `f` is infinite at an end of its domain. For a family of ends, `None` unless the answer
+/// is the same for all: `x/sin(x)` is finite at just one of them.
+fn is_pole(f: &Expr, x: &Expr, end: &Expr, side: Side, index: Option<&Expr>) -> Option<bool> {
+    let is_infinite_at = |point: &Expr| Some(limit(f, x, point, side).ok()?.is_infinite());
+    let Some(index) = index else {
+        return is_infinite_at(end);
     };
-    let ends = domain
-        .spans
-        .iter()
-        .flat_map(|span| [&span.low, &span.high])
-        .filter(|end| end.is_infinite());
-    let mut asymptotes: Vec<Expr> = ends.filter_map(line).collect();
-    asymptotes.dedup();
-    asymptotes
+    let (start, step) = linear_coefficients(end, index)?;
+
+    // A term or a factor that does not repeat may be set aside if it is regular at every end.
+    let repeats = |part: &Expr| part.is_free_of(x) || period(part, x).is_some();
+    let is_regular = |part: &Expr| Domain::of(part).is_empty();
+    let core = axiom_core::add(
+        f.terms()
+            .iter()
+            .filter(|term| repeats(term) || !is_regular(term))
+            .cloned(),
+    );
+    let is_needless = |factor: &Expr| {
+        let there = factor.subs(x, end);
+        let is_off_the_origin = factor == x
+            && (&start / &step)
+                .as_number()
+                .is_some_and(|turns| !turns.is_integer());
+        !repeats(factor) && is_regular(factor) && (there.is_nonzero() || is_off_the_origin)
+    };
+    let core = axiom_core::mul(
+        core.factors()
+            .iter()
+            .filter(|factor| !is_needless(factor))
+            .cloned(),
+    );
+
+    let (count, _) = (period(&core, x)? / &step)
+        .as_number()?
+        .abs()
+        .small()
+        .filter(|(count, _)| *count <= 12)?;
+    let first = is_infinite_at(&start)?;
+    (1..count)
+        .all(|turn| is_infinite_at(&(&start + &step * turn)) == Some(first))
+        .then_some(first)
+}
+
+fn asymptotes(f: &Expr, x: &Expr, domain: &RealSet) -> Option<Vec<Expr>> {
+    // The inner `None` is a limit that is infinite, or is proved not to exist.
+    let finite_limit = |expr: Expr, end: &Expr| match limit(&expr, x, end, Side::Both) {
+        Ok(value) => Some((!value.has_infinity()).then_some(value)),
+        Err(error) => (error.code == Code::Undefined).then_some(None),
+    };
+    let ends = domain.spans.iter().flat_map(|span| [&span.low, &span.high]);
+
+    let mut lines = Vec::new();
+    for end in ends.filter(|end| end.is_infinite()) {
+        if let Some(slope) = finite_limit(f / x, end)?
+            && let Some(offset) = finite_limit(f - &slope * x, end)?
+        {
+            lines.push(offset + slope * x);
+        }
+    }
+    lines.dedup();
+    Some(lines)
 }

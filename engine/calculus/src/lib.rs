@@ -16,7 +16,7 @@ pub use analyze::{Analysis, analyze};
 pub use corners::derivative_with_holes;
 pub use integrals::integral;
 pub use ode::{OdeSolution, solve_ode, solve_ode_series};
-pub use optimize::{Optimum, minimize};
+pub use optimize::{Extent, Optimum, minimize};
 pub use recurrence::solve_recurrence;
 pub use several::{CriticalKind, critical_points, gradient, hessian, potential, stationary_points};
 

@@ -1,12 +1,13 @@
 //! Functions of several variables: derivatives, potentials, and critical points.
 
-use axiom_algebra::{Domain, Matrix, Over, is_zero, sign, simplify};
-use axiom_core::{Condition, Error, Expr, Facts, Func, Result, add, call, derivative, notes};
-use axiom_solve::solve_system;
+use axiom_algebra::{Domain, Matrix, Over, decide, is_zero, refine, sign, simplify};
+use axiom_core::{Condition, Error, Expr, Facts, Func, Result, add, call, derivative, notes, pow};
+use axiom_series::{Side, limit};
+use axiom_solve::{family_index, order, real_zeros, solve_real, solve_system};
 
 use crate::formal::{all_zero, independent_of, paired, vanishes};
 
-/// What the second derivatives say of a point where the gradient vanishes.
+/// How a function behaves around a critical point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CriticalKind {
     Minimum,
@@ -84,14 +85,20 @@ pub fn stationary_points(
 
     let mut points = match variables {
         [x] if constraints.is_empty() => {
-            let set = axiom_solve::solve_real(&condition, x)?;
+            let set = solve_real(&condition, x)?;
             if let Some(index) = &set.index {
                 notes::condition(Condition::Index(index.clone()));
             }
-            set.points().map_or_else(
-                || vec![vec![x.clone()]],
-                |points| points.into_iter().map(|point| vec![point]).collect(),
-            )
+            match set.points() {
+                Some(points) => points.into_iter().map(|point| vec![point]).collect(),
+                None => {
+                    let inside = set.condition(x);
+                    if inside.as_bool().is_none() {
+                        notes::condition(inside);
+                    }
+                    vec![vec![x.clone()]]
+                }
+            }
         }
         _ => solve_system(&condition, &[variables, &multipliers].concat(), Over::Reals)?,
     };
@@ -99,6 +106,15 @@ pub fn stationary_points(
         point.truncate(variables.len());
     }
     points.dedup();
+
+    let index = family_index(&[&[condition][..], variables].concat());
+    for symbol in points.iter().flatten().flat_map(Expr::symbols) {
+        if variables.contains(&symbol) {
+            notes::condition(Condition::Free(symbol));
+        } else if symbol == index {
+            notes::condition(Condition::Index(symbol));
+        }
+    }
     Ok(points)
 }
 
@@ -123,19 +139,131 @@ pub(crate) fn kind_of(matrix: &Matrix) -> Option<CriticalKind> {
     })
 }
 
-/// The points where the gradient vanishes, with what the Hessian says of each.
-pub fn critical_points(f: &Expr, variables: &[Expr]) -> Result<Vec<(Vec<Expr>, CriticalKind)>> {
-    let curvature = hessian(f, variables)?;
+/// The expressions at whose zeros `f` may have a value and yet not be smooth.
+pub(crate) fn corner_loci(f: &Expr, variables: &[Expr]) -> Vec<Expr> {
+    let mut loci = Vec::new();
+    f.walk(&mut |node| {
+        if let Some((base, exponent)) = node.as_power()
+            && !exponent.is_integer()
+        {
+            loci.push(base.clone());
+        } else if let Some((function, arguments)) = node.as_call() {
+            // The domain leaves out the poles that the table states conditions for.
+            let pole = function
+                .pole_divisor(arguments)
+                .filter(|_| !function.row().defined.is_empty());
+            let singularities = function.singularities(arguments).into_iter();
+            loci.extend(singularities.filter(|locus| Some(locus) != pole.as_ref()));
+        }
+    });
+    loci.retain(|locus| {
+        !locus.is_nonzero() && variables.iter().any(|variable| locus.contains(variable))
+    });
+    loci.sort();
+    loci.dedup();
+    loci
+}
+
+/// A point inside the domain of a function of one variable, where its formula changes.
+struct Corner {
+    point: Expr,
+    /// The derivative there, if there is one.
+    slope: Option<Expr>,
+    kind: CriticalKind,
+}
+
+/// The zeros of the `loci` inside the domain, each judged by difference quotients from both sides.
+fn corners(f: &Expr, x: &Expr, loci: &[Expr]) -> Option<Vec<Corner>> {
+    let domain = solve_real(&call(Func::And, Domain::of(f).conditions()), x).ok()?;
+    let mut found: Vec<Corner> = Vec::new();
+    for locus in loci {
+        for point in real_zeros(locus, x, &-Expr::infinity(), &Expr::infinity()).ok()? {
+            let mut is_inside = false;
+            for span in &domain.spans {
+                is_inside |= order(&span.low, &point).ok()?.is_lt()
+                    && order(&point, &span.high).ok()?.is_lt();
+            }
+            if !is_inside || found.iter().any(|known| known.point == point) {
+                continue;
+            }
+
+            let rise = f - refine(&f.subs(x, &point)).ok()?;
+            let quotients = |power: i64| {
+                let quotient = &rise / pow(x - &point, power);
+                let [left, right] =
+                    [Side::Left, Side::Right].map(|side| limit(&quotient, x, &point, side).ok());
+                left.zip(right)
+            };
+            let (left, right) = quotients(1)?;
+            let is_smooth =
+                !left.has_infinity() && !right.has_infinity() && is_zero(&(&left - &right))?;
+            let sign_of = |value: &Expr| order(value, &Expr::zero()).map_or(0, |sign| sign as i8);
+            let kind = match quotients(2).map(|(left, right)| (sign_of(&left), sign_of(&right))) {
+                Some((1, 1)) => CriticalKind::Minimum,
+                Some((-1, -1)) => CriticalKind::Maximum,
+                Some((1, -1) | (-1, 1)) => CriticalKind::Saddle,
+                _ => CriticalKind::Undecided,
+            };
+            found.push(Corner {
+                point,
+                slope: is_smooth.then_some(left),
+                kind,
+            });
+        }
+    }
+    Some(found)
+}
+
+/// The points where the gradient vanishes, each with its kind. `with_corners` adds, for one
+/// variable, the points inside the domain where there is no derivative.
+pub fn critical_points(
+    f: &Expr,
+    variables: &[Expr],
+    with_corners: bool,
+) -> Result<Vec<(Vec<Expr>, CriticalKind)>> {
+    let (curvature, loci) = (hessian(f, variables)?, corner_loci(f, variables));
     let classified = |point: Vec<Expr>| {
         let values = paired(variables, &point);
-        (
-            point,
-            kind_of(&curvature.map(|entry| entry.subs_all(&values)))
-                .unwrap_or(CriticalKind::Undecided),
-        )
+        // The formula for the Hessian says nothing at a corner.
+        let is_smooth = loci
+            .iter()
+            .all(|locus| decide(&locus.subs_all(&values).nonzero()) == Some(true));
+        let kind = is_smooth.then(|| kind_of(&curvature.map(|entry| entry.subs_all(&values))));
+        (point, kind.flatten().unwrap_or(CriticalKind::Undecided))
     };
-    Ok(stationary_points(f, &[], &true.into(), variables)?
-        .into_iter()
-        .map(classified)
-        .collect())
+    let stationary = stationary_points(f, &[], &true.into(), variables)?;
+    let mut points: Vec<_> = stationary.into_iter().map(classified).collect();
+    if loci.is_empty() {
+        return Ok(points);
+    }
+
+    let examined = match variables {
+        [x] if f.symbols().len() == 1 => notes::quietly(|| corners(f, x, &loci)),
+        _ => None,
+    };
+    let Some(corners) = examined else {
+        let places = call(
+            Func::Or,
+            loci.iter()
+                .map(|locus| call(Func::Equal, [locus, &Expr::zero()])),
+        );
+        notes::warn(format!(
+            "there may be no derivative where {places}; such points were not examined"
+        ));
+        return Ok(points);
+    };
+    for Corner { point, slope, kind } in corners {
+        points.retain(|(known, _)| !vanishes(&(&known[0] - &point)));
+        if slope.is_none() {
+            notes::warn(format!("there is no derivative at {point}"));
+        }
+        if slope.map_or(with_corners, |slope| vanishes(&slope)) {
+            points.push((vec![point], kind));
+        }
+    }
+    points.sort_by_cached_key(|(point, _)| {
+        let place = axiom_numeric::enclose(&point[0], 64).ok()?.re.middle();
+        Some(rug::float::OrdFloat::from(place))
+    });
+    Ok(points)
 }

@@ -20,6 +20,8 @@ use crate::{
     solve_system, system_root_near,
 };
 
+const TESTED: &str =
+    "each candidate was tested in the original problem, and no step can lose a solution";
 const COMPLEX_ROOTS_LEFT_OUT: &str = "complex roots are left out; csolve gives them";
 
 /// Where an equation has infinitely many irregular roots, those up to this size are listed.
@@ -270,6 +272,7 @@ impl Problem {
                 Error::unsolved("there are infinitely many solutions")
                     .with_hint("give a start or a range, or use solve")
             })?;
+        notes::checked(TESTED);
         self.keep_whole(roots)
     }
 
@@ -330,9 +333,7 @@ impl Problem {
         for free in self.unknowns.iter().filter(|unknown| appears(unknown)) {
             notes::condition(Condition::Free(free.clone()));
         }
-        notes::checked(
-            "each candidate was tested in the original problem, and no step can lose a solution",
-        );
+        notes::checked(TESTED);
         Solutions::Points(points)
     }
 }

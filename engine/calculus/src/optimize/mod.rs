@@ -1,33 +1,114 @@
 //! Global optimisation. Stationary points give the optimum only once it is proved that one exists.
 
+mod check;
 mod line;
+mod linear;
+mod multipliers;
 mod simplex;
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{Domain, Matrix, Over, decide, exact, is_nonnegative, simplify};
+use axiom_algebra::{Domain, Over, decide, exact, simplify};
 use axiom_core::{
-    Code, Error, Expr, Facts, Func, Number, Result, add, budget, call, coefficients, expand,
-    linear_coefficients, notes, pow,
+    Code, Condition, Error, Expr, Facts, Func, Number, Result, budget, call, expand,
+    linear_coefficients, notes,
 };
-use axiom_solve::{order, solve_system};
+use axiom_numeric::Sampler;
+use axiom_solve::{Problem, Solutions, assumed_of, conjuncts, family_index, order, solve_system};
 
 use crate::formal::{all_zero, paired};
-use crate::several::{CriticalKind, gradient, hessian, kind_of, stationary_points};
-use simplex::Outcome;
-
-const MAX_INEQUALITIES: usize = 10;
+use crate::several::stationary_points;
 
 /// The result of [`minimize`].
 pub struct Optimum {
     /// The greatest lower bound, which may be `-inf`.
     pub value: Expr,
-    /// Empty if the bound is not attained.
+    /// Empty if the bound is not attained. A variable that is free stands for itself.
     pub points: Vec<Vec<Expr>>,
+    /// Whether other points are as good.
+    pub extent: Extent,
+}
+
+/// How the points of an [`Optimum`] relate to all those that have its value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Extent {
+    /// There are no others.
+    Listed,
+    /// The others differ from them by multiples of this period.
+    Periodic(Expr),
+    /// There may be others, such as a whole interval.
+    Wider,
+}
+
+impl Optimum {
+    fn at(value: Expr, points: Vec<Vec<Expr>>) -> Self {
+        Self {
+            value,
+            points,
+            extent: Extent::Listed,
+        }
+    }
+
+    fn approached(value: Expr) -> Self {
+        Self::at(value, Vec::new())
+    }
+
+    /// Every point at which `f` has the optimal value and the `constraint` holds. The index of a
+    /// family and the free variables are noted.
+    pub fn all_points(&self, f: &Expr, constraint: &Expr, variables: &[Expr]) -> Solutions {
+        let index = family_index(&[&[f.clone(), constraint.clone()], variables].concat());
+        let mut points = self.points.clone();
+        match &self.extent {
+            Extent::Listed => {}
+            Extent::Periodic(period) => {
+                for coordinate in points.iter_mut().flatten() {
+                    *coordinate = &*coordinate + period * &index;
+                }
+            }
+            Extent::Wider => return level_set(f, &self.value, constraint, variables),
+        }
+
+        for symbol in points.iter().flatten().flat_map(Expr::symbols) {
+            if variables.contains(&symbol) {
+                notes::condition(Condition::Free(symbol));
+            } else if !f.contains(&symbol) && !constraint.contains(&symbol) {
+                notes::condition(Condition::Index(symbol));
+            }
+        }
+        Solutions::Points(points)
+    }
+}
+
+/// The feasible points where `f` has this value: solved if that can be done, or else as a condition.
+fn level_set(f: &Expr, value: &Expr, constraint: &Expr, variables: &[Expr]) -> Solutions {
+    let condition = call(Func::And, [&call(Func::Equal, [f, value]), constraint]);
+    let problem = Problem {
+        condition: condition.clone(),
+        domain: Domain::default(),
+        unknowns: variables.to_vec(),
+        over: Over::Reals,
+    };
+    let solved = || {
+        budget::attempt(budget::EXPLICIT_SOLUTION, || problem.solve())
+            .ok()?
+            .ok()
+    };
+    if !problem.is_system()
+        && let Some(solutions) = notes::tentatively(solved)
+    {
+        return solutions;
+    }
+    let assumed = variables.iter().flat_map(assumed_of);
+    Solutions::Region(call(Func::And, [condition].into_iter().chain(assumed)))
 }
 
 fn infeasible() -> Error {
     Error::undefined("no point meets the constraints")
+}
+
+fn depends_on_parameters() -> Error {
+    Error::unsolved("the optimum depends on the signs of the parameters")
+        .with_hint("give them with assume")
 }
 
 /// The least of the values, with every point that has it.
@@ -36,19 +117,11 @@ fn least(candidates: Vec<(Expr, Vec<Expr>)>) -> Result<Option<Optimum>> {
     let Some((value, point)) = candidates.next() else {
         return Ok(None);
     };
-    let mut best = Optimum {
-        value,
-        points: vec![point],
-    };
+    let mut best = Optimum::at(value, vec![point]);
 
     for (value, point) in candidates {
         match order(&value, &best.value)? {
-            Ordering::Less => {
-                best = Optimum {
-                    value,
-                    points: vec![point],
-                }
-            }
+            Ordering::Less => best = Optimum::at(value, vec![point]),
             Ordering::Equal if !best.points.contains(&point) => best.points.push(point),
             _ => {}
         }
@@ -69,17 +142,9 @@ fn is_relation(condition: &Expr, wanted: Func) -> bool {
 
 /// The global minimum of `f` where the `constraint` holds.
 pub fn minimize(f: &Expr, constraint: &Expr, variables: &[Expr]) -> Result<Optimum> {
-    let (f, constraint) = (&exact(f), &exact(constraint));
-    if variables.iter().any(Expr::is_integer) {
-        return Err(Error::unsolved("the variables must be real")
+    if variables.len() > 1 && variables.iter().any(Expr::is_integer) {
+        return Err(Error::unsolved("several variables must be real")
             .with_hint("over integers, search a finite range: min([f for n in a..b if …])"));
-    }
-    if let [x] = variables {
-        let optimum = line::minimum(f, constraint, x)?;
-        notes::checked(
-            "the values at all critical points and the limits at all open ends were compared",
-        );
-        return Ok(optimum);
     }
 
     // Assumptions on the variables are constraints too, so they move to variables that have none.
@@ -88,21 +153,42 @@ pub fn minimize(f: &Expr, constraint: &Expr, variables: &[Expr]) -> Result<Optim
         .map(|variable| Expr::dummy(&variable.to_string(), Facts::REAL))
         .collect();
     let pairs = paired(variables, &plain);
-    let mut conditions = assumed_constraints(variables);
-    conditions.push(constraint.clone());
-    let whole = call(Func::And, conditions).subs_all(&pairs);
-    let parts: Vec<Expr> = match whole.as_bool() {
-        Some(true) => Vec::new(),
-        Some(false) => return Err(infeasible()),
-        None if is_relation(&whole, Func::And) => whole.children().to_vec(),
-        None => vec![whole],
-    };
+    let conditions = variables
+        .iter()
+        .flat_map(assumed_constraints)
+        .chain([exact(constraint)]);
+    let feasible = call(Func::And, conditions).subs_all(&pairs);
+    let f = exact(f).subs_all(&pairs);
+    let is_whole = variables.iter().any(Expr::is_integer);
 
-    let f = f.subs_all(&pairs);
-    let mut optimum = linear_program(&f, &parts, &plain)
-        .or_else(|| by_elimination(&f, &parts, &plain))
-        .or_else(|| by_certificate(&f, &parts, &plain).map(Ok))
-        .unwrap_or_else(|| by_multipliers(&f, &parts, &plain))?;
+    let (found, when, checks) =
+        notes::quietly(|| notes::isolated(|| search(&f, &feasible, &plain, is_whole)));
+    let mut parameters = [f.symbols(), feasible.symbols()].concat();
+    parameters.retain(|symbol| !plain.contains(symbol));
+    parameters.sort();
+    parameters.dedup();
+    let mut optimum = match found {
+        // The candidates may have been lost for special values of the parameters.
+        Err(error)
+            if error.code == Code::Undefined && !parameters.is_empty() && !when.is_empty() =>
+        {
+            return Err(depends_on_parameters());
+        }
+        found => found?,
+    };
+    let sample = note_parameters(when, &parameters)?;
+    for check in checks {
+        notes::checked(check);
+    }
+    check::Trial {
+        f: &f,
+        feasible: &feasible,
+        variables: &plain,
+        parameters: sample,
+        is_whole,
+    }
+    .confirm(&optimum)?;
+
     let back = paired(&plain, variables);
     for coordinate in optimum.points.iter_mut().flatten() {
         *coordinate = coordinate.subs_all(&back);
@@ -110,100 +196,81 @@ pub fn minimize(f: &Expr, constraint: &Expr, variables: &[Expr]) -> Result<Optim
     Ok(optimum)
 }
 
-fn assumed_constraints(variables: &[Expr]) -> Vec<Expr> {
-    let mut constraints = notes::assumptions();
-    constraints.retain(|known| variables.iter().any(|variable| known.contains(variable)));
-
-    let zero = Expr::zero();
-    let less = |is_strict: bool| {
-        if is_strict {
-            Func::Less
-        } else {
-            Func::LessOrEqual
-        }
-    };
-    for variable in variables
-        .iter()
-        .filter(|variable| variable.is_nonnegative())
-    {
-        constraints.push(call(less(variable.is_positive()), [&zero, variable]));
+/// Chooses the method. `is_whole` restricts a lone variable to the integers.
+fn search(f: &Expr, feasible: &Expr, variables: &[Expr], is_whole: bool) -> Result<Optimum> {
+    if let [x] = variables {
+        return line::minimum(f, feasible, x, is_whole);
     }
+    let parts = match feasible.as_bool() {
+        Some(true) => &[],
+        Some(false) => return Err(infeasible()),
+        None => conjuncts(feasible),
+    };
+    linear::minimum(f, parts, variables)
+        .or_else(|| by_elimination(f, parts, variables))
+        .or_else(|| by_certificate(f, parts, variables).map(Ok))
+        .unwrap_or_else(|| multipliers::minimum(f, parts, variables))
+}
 
-    for variable in variables
-        .iter()
-        .filter(|variable| variable.is_nonpositive())
-    {
-        constraints.push(call(less(variable.is_negative()), [variable, &zero]));
+/// What is assumed of a variable. A sign that excludes zero is one strict inequality.
+fn assumed_constraints(variable: &Expr) -> Vec<Expr> {
+    let mut constraints = notes::assumptions();
+    constraints.retain(|known| known.contains(variable));
+    if variable.is_positive() {
+        constraints.push(variable.positive());
+    } else if variable.is_negative() {
+        constraints.push(call(Func::Less, [variable, &Expr::zero()]));
+    } else {
+        return assumed_of(variable);
     }
     constraints
 }
 
-/// The rational coefficients and then the constant.
-fn as_line(expr: &Expr, variables: &[Expr]) -> Option<Vec<Number>> {
-    let origin: Vec<_> = variables
-        .iter()
-        .map(|variable| (variable.clone(), Expr::zero()))
-        .collect();
-    if !variables
-        .iter()
-        .all(|variable| coefficients(expr, variable).is_some())
-    {
-        return None;
+/// Notes all that the candidates need of the parameters, and returns values of those that meet it.
+/// Candidates that never exist together would have been compared in vain.
+fn note_parameters(when: Vec<Condition>, parameters: &[Expr]) -> Result<Vec<(Expr, Number)>> {
+    if parameters.is_empty() {
+        return Ok(Vec::new());
     }
-    gradient(expr, variables)
-        .ok()?
-        .iter()
-        .chain([&expr.subs_all(&origin)])
-        .map(|entry| entry.as_number().cloned())
-        .collect()
-}
-
-/// Rows for the closure of a linear constraint.
-fn as_rows(relation: &Expr, variables: &[Expr]) -> Option<Vec<Vec<Number>>> {
-    let (function, _) = relation
-        .as_call()
-        .filter(|(function, _)| function.is_relation() && *function != Func::NotEqual)?;
-    let row = as_line(&difference(relation), variables)?;
-    Some(if function == Func::Equal {
-        vec![row.iter().map(|entry| -entry).collect(), row]
-    } else {
-        vec![row]
-    })
-}
-
-/// `None` unless the function and all the constraints are linear, with rational coefficients.
-fn linear_program(f: &Expr, parts: &[Expr], variables: &[Expr]) -> Option<Result<Optimum>> {
-    let rows = parts
-        .iter()
-        .map(|part| as_rows(part, variables))
-        .collect::<Option<Vec<_>>>()?;
-    let costs = as_line(f, variables)?;
-    let point: Vec<Expr> = match simplex::minimise(&costs[..variables.len()], &rows.concat()) {
-        Outcome::Infeasible => return Some(Err(infeasible())),
-        Outcome::Unbounded => {
-            return Some(Ok(Optimum {
-                value: -Expr::infinity(),
-                points: Vec::new(),
-            }));
+    let mut needs = Vec::new();
+    for condition in when {
+        let condition = condition.at(&paired(parameters, parameters));
+        match condition.predicate() {
+            Some(need)
+                if need
+                    .symbols()
+                    .iter()
+                    .all(|symbol| parameters.contains(symbol)) =>
+            {
+                needs.push(need.clone())
+            }
+            None if parameters
+                .iter()
+                .any(|parameter| condition.restricts(parameter)) =>
+            {
+                notes::condition(condition)
+            }
+            _ => {}
         }
-        Outcome::Optimal(point) => point.into_iter().map(Expr::from).collect(),
-    };
-
-    let values = paired(variables, &point);
-    if parts
-        .iter()
-        .any(|part| decide(&part.subs_all(&values)) != Some(true))
-    {
-        let error = Error::unsolved("the best point lies on the edge of a strict inequality");
-        return Some(Err(error.with_hint("write <= and >=")));
     }
-    notes::checked(
-        "the simplex method ended with no improving direction; other points may be as good",
-    );
-    Some(Ok(Optimum {
-        value: f.subs_all(&values),
-        points: vec![point],
-    }))
+
+    let is_allowed = |point: &Vec<(Expr, Number)>| {
+        let values: Vec<_> = point
+            .iter()
+            .map(|(symbol, value)| (symbol.clone(), value.into()))
+            .collect();
+        needs
+            .iter()
+            .all(|need| decide(&need.subs_all(&values)) == Some(true))
+    };
+    let sample = Sampler::new(parameters.to_vec()).take(64).find(is_allowed);
+    if sample.is_none() && !needs.is_empty() {
+        return Err(depends_on_parameters());
+    }
+    for need in needs {
+        notes::condition(need);
+    }
+    Ok(sample.unwrap_or_default())
 }
 
 /// Solves an equation for a variable that it holds linearly, where the coefficient cannot vanish on it.
@@ -218,7 +285,7 @@ fn by_elimination(f: &Expr, parts: &[Expr], variables: &[Expr]) -> Option<Result
         let mut others = variables.to_vec();
         others.remove(index);
 
-        let guard = (!slope.is_nonzero()).then(|| call(Func::NotEqual, [slope, Expr::zero()]));
+        let guard = (!slope.is_nonzero()).then(|| call(Func::NotEqual, [&slope, &Expr::zero()]));
         let kept = parts
             .iter()
             .filter(|part| *part != equation)
@@ -229,6 +296,16 @@ fn by_elimination(f: &Expr, parts: &[Expr], variables: &[Expr]) -> Option<Result
             Err(error) => return Some(Err(error)),
             Ok(optimum) => optimum,
         };
+        let is_family = |point: &Vec<Expr>| {
+            point
+                .iter()
+                .any(|part| others.iter().any(|other| part.contains(other)))
+        };
+        if optimum.extent != Extent::Listed
+            || !slope.is_constant() && optimum.points.iter().any(is_family)
+        {
+            optimum.extent = Extent::Wider;
+        }
         for point in &mut optimum.points {
             point.insert(index, simplify(&value.subs_all(&paired(&others, point))));
         }
@@ -256,8 +333,7 @@ fn by_certificate(f: &Expr, parts: &[Expr], variables: &[Expr]) -> Option<Optimu
         solve_system(&condition, variables, Over::Reals).ok()
     };
     let where_stationary = || {
-        let is_positive =
-            |variable: &Expr| parts.contains(&call(Func::Less, [&Expr::zero(), variable]));
+        let is_positive = |variable: &Expr| parts.contains(&variable.positive());
         if !is_posynomial(f, variables) || !variables.iter().all(is_positive) {
             return None;
         }
@@ -267,15 +343,11 @@ fn by_certificate(f: &Expr, parts: &[Expr], variables: &[Expr]) -> Option<Optimu
     let is_usable = |points: &Vec<Vec<Expr>>| {
         !points.is_empty() && points.iter().flatten().all(Expr::is_constant)
     };
-    let points = notes::quietly(|| {
-        where_terms_vanish()
-            .filter(is_usable)
-            .or_else(where_stationary)
-            .filter(is_usable)
-    })?;
+    let points = notes::tentatively(|| where_terms_vanish().filter(is_usable))
+        .or_else(|| notes::tentatively(|| where_stationary().filter(is_usable)))?;
     notes::checked("the form of the function shows that no point does better");
     let value = simplify(&f.subs_all(&paired(variables, &points[0])));
-    Some(Optimum { value, points })
+    Some(Optimum::at(value, points))
 }
 
 /// Whether `f` is a sum of positive multiples of products of powers of the variables.
@@ -290,177 +362,4 @@ fn is_posynomial(f: &Expr, variables: &[Expr]) -> bool {
         .iter()
         .flat_map(Expr::factors)
         .all(is_allowed)
-}
-
-/// Whether a polynomial tends to infinity in every direction: its form of highest degree is positive definite.
-fn is_coercive(f: &Expr, variables: &[Expr]) -> bool {
-    let t = Expr::dummy("t", Facts::POSITIVE);
-    let scaled = f.subs_all(
-        &variables
-            .iter()
-            .map(|variable| (variable.clone(), variable * &t))
-            .collect::<Vec<_>>(),
-    );
-    let Some(mut forms) = coefficients(&expand(&scaled), &t).filter(|forms| forms.len() > 2) else {
-        return false;
-    };
-    let (degree, top) = (
-        forms.len() as i64 - 1,
-        forms.pop().expect("there are three or more"),
-    );
-    let has_pure_power = |variable: &Expr| {
-        top.terms()
-            .iter()
-            .any(|term| (term / pow(variable, degree)).is_constant())
-    };
-
-    match degree {
-        2 => {
-            hessian(&top, variables).ok().as_ref().and_then(kind_of) == Some(CriticalKind::Minimum)
-        }
-        _ => top.terms().iter().all(Expr::is_nonnegative) && variables.iter().all(has_pure_power),
-    }
-}
-
-/// True only if the constraints are proved to keep every variable bounded.
-fn is_bounded(parts: &[Expr], variables: &[Expr]) -> bool {
-    let rows: Vec<Vec<Number>> = parts
-        .iter()
-        .filter_map(|part| as_rows(part, variables))
-        .flatten()
-        .collect();
-    let bounds = |part: &Expr, own: &[Expr]| {
-        is_coercive(&difference(part), own)
-            || is_relation(part, Func::Equal) && is_coercive(&-difference(part), own)
-    };
-
-    let is_held = |index: usize| {
-        let is_limited = |direction: i64| {
-            let costs: Vec<Number> = (0..variables.len())
-                .map(|other| (direction * i64::from(other == index)).into())
-                .collect();
-            !matches!(simplex::minimise(&costs, &rows), Outcome::Unbounded)
-        };
-        let own = |part: &Expr| {
-            variables
-                .iter()
-                .filter(|variable| part.contains(variable))
-                .cloned()
-                .collect::<Vec<_>>()
-        };
-        parts
-            .iter()
-            .any(|part| part.contains(&variables[index]) && bounds(part, &own(part)))
-            || is_limited(1) && is_limited(-1)
-    };
-    (0..variables.len()).all(is_held)
-}
-
-/// Whether all the principal minors of the Hessian are proved not negative.
-fn is_convex(f: &Expr, variables: &[Expr]) -> bool {
-    let sums = hessian(f, variables)
-        .and_then(|matrix| notes::quietly(|| matrix.map(|entry| -entry).characteristic()));
-    sums.is_ok_and(|sums| sums.iter().all(|sum| is_nonnegative(&simplify(sum))))
-}
-
-/// Compares the stationary points on every face, and the points where a face is not smooth.
-fn by_multipliers(f: &Expr, parts: &[Expr], variables: &[Expr]) -> Result<Optimum> {
-    let (equations, inequalities): (Vec<&Expr>, Vec<&Expr>) = parts
-        .iter()
-        .partition(|part| is_relation(part, Func::Equal));
-    let is_closed = inequalities
-        .iter()
-        .all(|part| is_relation(part, Func::LessOrEqual));
-    let exists = is_closed && (is_coercive(f, variables) || is_bounded(parts, variables));
-    let applies = is_smooth(f)
-        && parts.iter().all(is_smooth)
-        && inequalities.len() <= MAX_INEQUALITIES
-        && (exists || parts.is_empty() && is_convex(f, variables));
-    if !applies {
-        return Err(unproved());
-    }
-
-    // A face is a set of inequalities that hold with equality, as a bit mask.
-    let faces = (0u32..1 << inequalities.len())
-        .filter(|face| face.count_ones() as usize <= variables.len());
-    let (feasible, mut candidates) = (call(Func::And, parts), Vec::new());
-    for face in faces {
-        budget::charge(100);
-        let tight = (0..inequalities.len())
-            .filter(|bit| face >> bit & 1 == 1)
-            .map(|bit| inequalities[bit]);
-        let active: Vec<Expr> = equations
-            .iter()
-            .copied()
-            .chain(tight)
-            .map(difference)
-            .collect();
-        let mut points = notes::quietly(|| stationary_points(f, &active, &feasible, variables))?;
-        points.extend(singular_points(&active, &feasible, variables)?);
-
-        for point in points {
-            let value = simplify(&f.subs_all(&paired(variables, &point)));
-            // A whole curve of stationary points counts only if nothing may cut it away.
-            let varies = |expr: &Expr| variables.iter().any(|variable| expr.contains(variable));
-            let is_curve = varies(&add(point.iter().map(|part| part * part)));
-            let may_be_cut =
-                || !inequalities.is_empty() && !has_feasible_member(&point, &feasible, variables);
-            if is_curve && (may_be_cut() || varies(&value)) {
-                return Err(unproved());
-            }
-            candidates.push((value, point));
-        }
-    }
-
-    notes::checked("an optimum exists, and the stationary points of every face were compared");
-    least(candidates)?.ok_or_else(|| if exists { infeasible() } else { unproved() })
-}
-
-fn unproved() -> Error {
-    Error::unsolved("could not prove that a global optimum exists")
-        .with_hint("critical_points and lagrange list the stationary points")
-}
-
-fn is_smooth(expr: &Expr) -> bool {
-    let has_corners =
-        |function| (Func::Surd..=Func::Arg).contains(&function) || function == Func::Piecewise;
-    let may_branch = |node: &Expr| {
-        node.as_power()
-            .is_some_and(|(base, n)| !n.is_integer() && !base.is_positive())
-    };
-    Domain::of(expr).is_empty() && !expr.calls(has_corners) && !expr.any(&may_branch)
-}
-
-/// The feasible points where the gradients of the `active` constraints are dependent. Lagrange's
-/// condition need not hold there.
-fn singular_points(active: &[Expr], feasible: &Expr, variables: &[Expr]) -> Result<Vec<Vec<Expr>>> {
-    if active
-        .iter()
-        .all(|constraint| as_line(constraint, variables).is_some())
-    {
-        return Ok(Vec::new());
-    }
-    let gradients = active
-        .iter()
-        .map(|constraint| gradient(constraint, variables));
-    let normals = Matrix::new(gradients.collect::<Result<_>>()?)?;
-    let gram = normals.times(&normals.transpose())?.determinant()?;
-    let condition = call(
-        Func::And,
-        [
-            all_zero(active.iter().cloned().chain([gram])),
-            feasible.clone(),
-        ],
-    );
-    notes::quietly(|| solve_system(&condition, variables, Over::Reals))
-}
-
-/// True only if some member of the family is proved to meet `filter`.
-fn has_feasible_member(family: &[Expr], filter: &Expr, variables: &[Expr]) -> bool {
-    let condition = filter.subs_all(&paired(variables, family));
-    match &condition.symbols()[..] {
-        [free] => notes::quietly(|| axiom_solve::solve_real(&condition, free))
-            .is_ok_and(|set| !set.is_empty()),
-        _ => decide(&condition) == Some(true),
-    }
 }

@@ -9,7 +9,7 @@ mod rewriting;
 mod solving;
 
 pub(crate) use polynomials::point_or_x;
-pub(crate) use restrictions::Constraint;
+pub(crate) use restrictions::{Constraint, Numbers};
 
 use crate::Topic;
 

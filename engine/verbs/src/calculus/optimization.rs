@@ -2,14 +2,16 @@
 
 use axiom_algebra::exact;
 use axiom_algebra::ranked_symbols;
-use axiom_calculus::{Optimum, analyze, minimize};
-use axiom_core::{Condition, Error, Expr, Func, Result, notes};
+use axiom_calculus::{Extent, Optimum, analyze, minimize};
+use axiom_core::{Condition, Error, Expr, Facts, Func, Guarded, Result, notes};
 use axiom_eval::verb::Rest;
 use axiom_eval::{Call, Evaluator, Report, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
-use axiom_solve::{RealSet, Span};
+use axiom_solve::{RealSet, Solutions, Span};
 
 use super::as_point;
+use crate::algebra::Numbers;
+use crate::assumptions::{items, restrict};
 
 const SHAPES: &[&str] = &[
     "f, x?",
@@ -159,7 +161,61 @@ fn feasible_set(call: &mut Call, arguments: &[&Node]) -> Result<(Vec<Expr>, Vec<
     Ok((variables, constraints.collect::<Result<_>>()?))
 }
 
-fn optimum(call: &mut Call, subject: &Node, arguments: &[&Node], goal: Goal) -> Result<Optimum> {
+/// Takes a closing `Integers` or `Reals` off the arguments, and restricts the variables to it.
+fn without_numbers<'a, 'b>(
+    call: &mut Call,
+    subject: &Node,
+    arguments: &'b [&'a Node],
+) -> Result<&'b [&'a Node]> {
+    let Some((last, rest)) = arguments.split_last() else {
+        return Ok(arguments);
+    };
+    let is_unused = |name: &str| {
+        name.len() > 1 && !subject.mentions(name) && !rest.iter().any(|node| node.mentions(name))
+    };
+    let facts = match Numbers::named(last, call.evaluator).filter(|(_, name)| is_unused(name)) {
+        None => return Ok(arguments),
+        Some((Numbers::Real, _)) => return Ok(rest),
+        Some((Numbers::Integer, _)) => Facts::INTEGER,
+        Some((Numbers::Natural, _)) => {
+            notes::warn("the natural numbers are taken to start at 1");
+            Facts::INTEGER.and(Facts::POSITIVE)
+        }
+        Some((Numbers::Signed(sign), _)) => sign,
+        Some(_) => {
+            return Err(
+                Error::bad_argument("an optimum is taken over Reals or Integers").at(last.span),
+            );
+        }
+    };
+
+    let variables: Vec<&Node> = match as_interval(rest) {
+        Some([x, ..]) => vec![x],
+        None => rest
+            .iter()
+            .copied()
+            .filter(|node| names_variables(call.evaluator, node))
+            .collect(),
+    };
+    if variables.is_empty() {
+        return Err(Error::bad_argument(format!("name the variables before {last}")).at(last.span));
+    }
+    for variable in variables {
+        restrict(call.evaluator, items(variable), facts)?;
+    }
+    Ok(rest)
+}
+
+/// An optimum, with the problem that it solves.
+struct Solved {
+    optimum: Optimum,
+    f: Expr,
+    constraint: Expr,
+    variables: Vec<Expr>,
+}
+
+fn optimum(call: &mut Call, subject: &Node, arguments: &[&Node], goal: Goal) -> Result<Solved> {
+    let arguments = without_numbers(call, subject, arguments)?;
     let (mut variables, mut constraints) = feasible_set(call, arguments)?;
     let (value, domain) = call
         .evaluator
@@ -187,18 +243,32 @@ fn optimum(call: &mut Call, subject: &Node, arguments: &[&Node], goal: Goal) -> 
     );
 
     let sign = goal as i64;
-    let least = minimize(
-        &(f * sign),
-        &axiom_core::call(Func::And, constraints),
-        &variables,
-    )?;
-    Ok(Optimum {
-        value: least.value * sign,
-        points: least.points,
+    let constraint = axiom_core::call(Func::And, constraints);
+    let mut optimum = minimize(&(f * sign), &constraint, &variables)?;
+    optimum.value = optimum.value * sign;
+    Ok(Solved {
+        optimum,
+        f: f.clone(),
+        constraint,
+        variables,
     })
 }
 
-fn best_value(Optimum { value, points }: Optimum) -> Report {
+fn best_value(solved: Solved) -> Report {
+    let Optimum {
+        value,
+        points,
+        extent,
+    } = solved.optimum;
+    match extent {
+        Extent::Listed => {}
+        Extent::Periodic(period) => notes::condition(Condition::remark(format!(
+            "the optimum repeats with period {period}"
+        ))),
+        Extent::Wider => {
+            notes::warn("other points may be as good; argmin and argmax give them all")
+        }
+    }
     if points.is_empty() {
         notes::warn(if value.is_infinite() {
             "the function is unbounded"
@@ -212,13 +282,24 @@ fn best_value(Optimum { value, points }: Optimum) -> Report {
     )
 }
 
-fn best_points(Optimum { value, points }: Optimum) -> Result<Report> {
-    if points.is_empty() {
+fn best_points(solved: Solved) -> Result<Report> {
+    let Solved {
+        optimum,
+        f,
+        constraint,
+        variables,
+    } = solved;
+    if optimum.points.is_empty() {
         return Err(Error::undefined(format!(
-            "there is no optimum: the function approaches {value} without reaching it"
+            "there is no optimum: the function approaches {} without reaching it",
+            optimum.value
         )));
     }
-    Ok(Report::new(Value::set(points.iter().map(|point| as_point(point)))).with("optimum", value))
+    let points = match optimum.all_points(&f, &constraint, &variables) {
+        Solutions::Points(points) => Value::set(points.iter().map(|point| as_point(point))),
+        Solutions::Region(condition) => condition.into(),
+    };
+    Ok(Report::new(points).with("optimum", optimum.value))
 }
 
 fn region(set: RealSet, x: &Expr) -> Value {
@@ -238,12 +319,17 @@ fn describe(call: &mut Call, subject: &Node, variable: Option<&Node>) -> Result<
         .with_domain(|evaluator| evaluator.scalar(subject))?;
     let analysis = analyze(&exact(&f), &holes, &x)?;
 
-    let zeros = |set: RealSet| {
+    let zeros = |Guarded { value: set, when }: Guarded<RealSet>| {
         if set.is_empty() {
-            Vec::<Expr>::new().into()
-        } else {
-            region(set, &x)
+            return Vec::<Expr>::new().into();
         }
+        let Some(index) = set.index.clone().filter(|_| !when.is_empty()) else {
+            return region(set, &x);
+        };
+        // Other features share the index, so what only the zeros need of it stays with them.
+        let needs = when.iter().filter_map(Condition::predicate).cloned();
+        notes::condition(Condition::Index(index));
+        axiom_core::call(Func::And, [set.condition(&x)].into_iter().chain(needs)).into()
     };
     let parts = [
         ("zeros", analysis.zeros.map(zeros)),
@@ -256,10 +342,13 @@ fn describe(call: &mut Call, subject: &Node, variable: Option<&Node>) -> Result<
             "vertical_asymptotes",
             analysis.vertical_asymptotes.map(Value::from),
         ),
-        ("asymptotes", Some(analysis.asymptotes.into())),
-        ("symmetry", Some(analysis.symmetry.into())),
+        ("asymptotes", analysis.asymptotes.map(Value::from)),
+        ("symmetry", analysis.symmetry.map(Value::from)),
     ];
 
+    if let Some(index) = &analysis.domain.index {
+        notes::condition(Condition::Index(index.clone()));
+    }
     let domain = analysis.domain.condition(&x);
     let mut report = Report::new(&domain).with("domain", &domain);
     for (key, value) in parts {

@@ -123,7 +123,8 @@ pub const VERBS: &[Verb] = &[
         example: ("critical_points(x^2 + y^2 - 2*x, [x, y])", "{[1, 0]}"),
         forms: &[form!(|call, f: Expr, variables: Rest<Variables>| classify(
             &f,
-            &variables_of(call, (&f).into(), variables)?
+            &variables_of(call, (&f).into(), variables)?,
+            !call.name.eq_ignore_ascii_case("stationary_points")
         )?)],
     },
     Verb {
@@ -222,14 +223,14 @@ fn linearization(
     Ok((Linearization::new(f, &variables, point)?, variables))
 }
 
-fn classify(f: &Expr, variables: &[Expr]) -> Result<Report> {
+fn classify(f: &Expr, variables: &[Expr], with_corners: bool) -> Result<Report> {
     const KINDS: [(&str, CriticalKind); 4] = [
         ("minima", CriticalKind::Minimum),
         ("maxima", CriticalKind::Maximum),
         ("saddles", CriticalKind::Saddle),
         ("undecided", CriticalKind::Undecided),
     ];
-    let points = critical_points(f, variables)?;
+    let points = critical_points(f, variables, with_corners)?;
     let mut report = Report::new(Value::set(points.iter().map(|(point, _)| as_point(point))));
     for (key, wanted) in KINDS {
         let of_kind = points.iter().filter(|(_, kind)| *kind == wanted);
