@@ -3,8 +3,13 @@
 //! A tail has an asymptotic series in `1/u` that may be differentiated term by term (DLMF 5.11, 6.12, 7.12). It is held
 //! as an unknown function, so that two tails at nearby arguments cancel exactly (Gruntz, 1996, chapter 5).
 
-use axiom_core::function::Asymptotic;
-use axiom_core::{Expr, Facts, Func, Number, UnknownFunction, bernoulli, formula, nth_derivative};
+use axiom_core::function::{Asymptotic, instantiate};
+use axiom_core::{
+    Expr, Facts, Func, Number, UnknownFunction, bernoulli, exp, formula, ln, notes, nth_derivative,
+};
+
+use crate::cuts::may_be_complex;
+use crate::{Side, limit};
 
 /// The derivative of this order of a tail, at `u`.
 fn tail(name: &str, order: u32, u: &Expr) -> Expr {
@@ -83,6 +88,39 @@ pub(crate) fn at_infinity(
         ("B", &remainder),
     ];
     Some(formula(text, &bindings))
+}
+
+/// Puts its expansion for each function whose argument grows as `w` falls to zero, and takes the
+/// exponentials out of logarithms. So `ln(gamma(1/w))` becomes Stirling's series.
+pub(crate) fn with_expansions(expr: &Expr, w: &Expr) -> Expr {
+    expr.rewrite(&mut |node| {
+        if let Some((base, exponent)) = node.as_power() {
+            return exponent.contains(w).then(|| exp(exponent * ln(base)));
+        }
+        let (function, arguments) = node.as_call().filter(|_| node.contains(w))?;
+        let (u, parameters) = arguments.split_last()?;
+        if matches!(function, Func::Factorial | Func::Binomial) {
+            let gammas = instantiate(function.row().definition, arguments);
+            return Some(with_expansions(&gammas, w));
+        }
+        if may_be_complex(u) || parameters.iter().any(|parameter| parameter.contains(w)) {
+            return None;
+        }
+        if function == Func::Ln {
+            let exponential = u.factors().iter().find(|part| part.as_exp().is_some())?;
+            return Some(exponential.as_exp()? + ln(u / exponential));
+        }
+
+        function.row().tail?;
+        let end = notes::quietly(|| limit(u, w, &Expr::zero(), Side::Right)).ok()?;
+        if !end.is_infinite() || !end.is_real() {
+            return None;
+        }
+        let mut unknown = || Expr::undefined("the remainder has no series");
+        at_infinity(function, parameters, u, end.is_positive(), &mut unknown)?
+            .defined()
+            .ok()
+    })
 }
 
 /// Differentiates the expansion of the digamma function.

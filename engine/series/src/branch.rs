@@ -65,7 +65,8 @@ fn case<E>(arguments: &[Expr], sign: SignBeside<E>) -> Result<Expr, E> {
     ))
 }
 
-fn holds<E>(condition: &Expr, sign: SignBeside<E>) -> Result<bool, E> {
+/// Whether a condition holds beside the point.
+pub(crate) fn holds<E>(condition: &Expr, sign: SignBeside<E>) -> Result<bool, E> {
     let Some((function, parts)) = condition.as_call() else {
         return Ok(condition.as_bool() == Some(true));
     };

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use axiom_algebra::{checked_call, checked_power, is_zero, sign};
-use axiom_core::{
-    Constant, Error, Expr, Func, Kind, Result, budget, exp, ln, notes, real_and_imaginary,
-};
-use rustc_hash::FxHashMap;
+use axiom_core::function::Cut;
+use axiom_core::{Constant, Error, Expr, Func, Kind, Result, budget, exp, ln, notes};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::cuts::may_be_complex;
 use crate::series::{Outcome, Series, Stop, rank};
 
 const MAX_TERMS: usize = 4096;
@@ -36,14 +36,17 @@ pub(crate) fn unknown_sign(expr: &Expr) -> Error {
         .with_hint("state it first, as in assume(a > 0)")
 }
 
+/// Whether an expression holds none of the stand-ins that an algorithm made.
+pub(crate) fn is_in_users_variables(expr: &Expr) -> bool {
+    let is_users = |symbol: &Expr| symbol.as_symbol().is_some_and(|symbol| symbol.serial == 0);
+    expr.symbols().iter().all(is_users)
+}
+
 /// Records as a condition each factor in the user's variables that may be zero.
 pub(crate) fn note_nonzero(coefficient: &Expr) {
     for factor in coefficient.factors() {
         let (base, exponent) = factor.base_and_exponent();
-        let is_users = base
-            .symbols()
-            .iter()
-            .all(|symbol| symbol.as_symbol().is_some_and(|symbol| symbol.serial == 0));
+        let is_users = is_in_users_variables(base);
         if !base.is_constant() && !exponent.is_negative() && is_users && sign(base).is_none() {
             notes::condition(base.nonzero());
         }
@@ -60,6 +63,10 @@ pub(crate) struct Expansion<'a> {
     /// How many terms each part keeps.
     pub limit: usize,
     pub known: FxHashMap<Expr, Series>,
+    /// The parts that may not be real, even if all their known terms are.
+    pub complex: FxHashSet<Expr>,
+    /// Whether there is such a part in the node that is being expanded.
+    pub is_complex: bool,
 }
 
 /// A series as `coefficient*w^exponent*(1 + rest)`.
@@ -82,6 +89,8 @@ impl<'a> Expansion<'a> {
             coefficients,
             limit,
             known: FxHashMap::default(),
+            complex: FxHashSet::default(),
+            is_complex: false,
         }
     }
 
@@ -89,6 +98,7 @@ impl<'a> Expansion<'a> {
     pub fn until_enough<T>(mut self, mut work: impl FnMut(&mut Self) -> Outcome<T>) -> Result<T> {
         while self.limit <= MAX_TERMS {
             self.known.clear();
+            self.is_complex = false;
             match budget::attempt(u64::MAX, || work(&mut self))? {
                 Ok(found) => return Ok(found),
                 Err(Stop::Failed(error)) => return Err(error),
@@ -103,10 +113,25 @@ impl<'a> Expansion<'a> {
     /// The series of an expression.
     pub fn of(&mut self, expr: &Expr) -> Outcome<Series> {
         if let Some(known) = self.known.get(expr) {
+            self.is_complex |= self.complex.contains(expr);
             return Ok(known.clone());
         }
 
-        let series = match expr.kind() {
+        let outer = std::mem::take(&mut self.is_complex);
+        let series = self.of_node(expr)?;
+        let has_complex_term = || series.terms.iter().any(|(_, term)| may_be_complex(term));
+        let is_complex = !expr.is_real() && (self.is_complex || has_complex_term());
+        if is_complex {
+            self.complex.insert(expr.clone());
+        }
+        self.is_complex = outer || is_complex;
+
+        self.known.insert(expr.clone(), series.clone());
+        Ok(series)
+    }
+
+    fn of_node(&mut self, expr: &Expr) -> Outcome<Series> {
+        Ok(match expr.kind() {
             _ if expr.is_free_of(self.w) => Series::constant(expr.clone().defined()?),
             Kind::Sum(terms) => {
                 let parts: Outcome<Vec<_>> = terms.iter().map(|term| self.of(term)).collect();
@@ -135,10 +160,7 @@ impl<'a> Expansion<'a> {
             Kind::Unknown(function, arguments) => self.unknown(function, arguments)?,
             // Any other leaf that holds w is w itself.
             _ => Series::monomial(Expr::one(), Expr::one()),
-        };
-
-        self.known.insert(expr.clone(), series.clone());
-        Ok(series)
+        })
     }
 
     /// Expands a formula in `u`, where `u` is the given series.
@@ -158,6 +180,9 @@ impl<'a> Expansion<'a> {
             vec![self.w.clone(), Expr::dummy("u", axiom_core::Facts::COMPLEX)],
         );
         self.known.insert(stand_in.clone(), series.clone());
+        if self.is_complex {
+            self.complex.insert(stand_in.clone());
+        }
         stand_in
     }
 
@@ -236,7 +261,8 @@ impl<'a> Expansion<'a> {
             .scaled(&scale, &(parts.exponent * power)))
     }
 
-    fn exponential(&mut self, series: Series) -> Outcome<Series> {
+    /// The exponential of a series that does not grow like a power.
+    pub fn exponential(&mut self, series: Series) -> Outcome<Series> {
         let (mut constant, rest) = self.centre(&series)?.ok_or_else(essential_singularity)?;
         let mut shift = Expr::zero();
         // In x^x and the like the constant term holds ln(w), which is a power of w once exponentiated.
@@ -263,36 +289,21 @@ impl<'a> Expansion<'a> {
 
     /// `-2*pi*i` if the series reaches the negative axis from below, where `ln(c*(1 + h))` is not `ln(c) + ln(1 + h)`.
     fn branch_correction(&mut self, parts: &Factored) -> Outcome<Expr> {
-        let Some((_, first_complex)) = parts
-            .rest
-            .terms
-            .iter()
-            .find(|(_, coefficient)| coefficient.contains(&Expr::i()))
-        else {
-            return Ok(Expr::zero());
-        };
-
-        let split = |value: &Expr| {
-            real_and_imaginary(value)
-                .ok_or_else(|| Error::unsolved("could not place the point beside a branch cut"))
-        };
-        let (re, im) = split(&parts.coefficient)?;
-        if !self.coefficients.is_zero(&im)? || self.coefficients.sign(&re)?.is_gt() {
+        let is_exact = parts.rest.start().is_none();
+        if !self.is_complex || is_exact || !self.is_on_cut(Cut::Below(0), &parts.coefficient)? {
             return Ok(Expr::zero());
         }
-        match self.coefficients.sign(&split(first_complex)?.1)? {
-            Ordering::Less => Ok(Expr::zero()),
-            Ordering::Greater => Ok(-2 * Expr::pi() * Expr::i()),
-            Ordering::Equal => {
-                Err(Error::unsolved("could not place the point beside a branch cut").into())
-            }
-        }
+        // The coefficient is negative, so the series is on the other side from `h`.
+        Ok(match self.side_of_real_axis(&parts.rest)? {
+            Ordering::Greater => -2 * Expr::pi() * Expr::i(),
+            _ => Expr::zero(),
+        })
     }
 }
 
 pub(crate) fn essential_singularity() -> Error {
     Error::unsolved(
-        "the function has no series here: it oscillates, or changes faster than any power",
+        "no series was found: the function may oscillate, or change faster than any power",
     )
     .with_hint("use limit")
 }

@@ -1,14 +1,18 @@
 //! The series of a function of a series, by the method that its row in the function table names.
 
-use axiom_algebra::{checked_call, refine};
+use std::cmp::Ordering;
+
+use axiom_algebra::{checked_call, decide, refine};
 use axiom_core::function::{Asymptotic, AtZero, Cut, SeriesMethod, instantiate};
 use axiom_core::{
-    Constant, Error, Expr, Facts, Func, Number, UnknownFunction, call, derivative, formula, pow,
+    Constant, Error, Expr, Facts, Func, Number, UnknownFunction, call, derivative, formula, notes,
+    pow,
 };
 
 use crate::asymptotic;
 use crate::branch::smooth_branch;
 use crate::expansion::{Expansion, essential_singularity};
+use crate::gruntz::HELD_EXPONENTIAL;
 use crate::series::{Outcome, Series};
 
 impl Expansion<'_> {
@@ -62,11 +66,14 @@ impl Expansion<'_> {
     }
 
     /// The sign that an expression has for every small enough `w`.
-    fn sign_of(&mut self, expr: &Expr) -> Outcome<std::cmp::Ordering> {
+    fn sign_of(&mut self, expr: &Expr) -> Outcome<Ordering> {
         let mut series = self.of(expr)?;
+        if self.complex.contains(expr) && self.side_of_real_axis(&series)?.is_ne() {
+            return Err(Error::unsolved("a value that is not real has no sign").into());
+        }
         match self.leading(&mut series)? {
             Some((_, coefficient)) => Ok(self.coefficients.sign(&coefficient)?),
-            None => Ok(std::cmp::Ordering::Equal),
+            None => Ok(Ordering::Equal),
         }
     }
 
@@ -123,6 +130,9 @@ impl Expansion<'_> {
         let is_positive = self.coefficients.sign(&leading)?.is_gt();
 
         match function.row().asymptotics[usize::from(!is_positive)] {
+            _ if function == Func::Atanh && self.is_complex => {
+                self.formula(in_logarithms(function).expect("atanh is a logarithm"), u)
+            }
             Asymptotic::Identity(text) => self.row_formula(text, parameters, u),
             // Of the expansions, only this one has no exponential and no bounded remainder.
             _ if function == Func::Digamma && is_positive => {
@@ -146,34 +156,30 @@ impl Expansion<'_> {
         let u = Series::constant(centre.clone()).plus(rest);
         let t = Expr::dummy("t", Facts::COMPLEX);
         let applied = call(function, parameters.iter().chain([&t]));
-        let is_complex = u
-            .terms
-            .iter()
-            .any(|(_, coefficient)| coefficient.contains(&Expr::i()));
         let at_zero = self.coefficients.is_zero(centre)?;
 
-        // Branch cuts, and the points that single functions treat in a way of their own.
-        let nears_real_axis = is_complex && !at_zero && centre.is_free_of(&Expr::i());
+        // The points that single functions treat in a way of their own.
         match function {
-            Atanh if is_complex || self.coefficients.is_zero(&(pow(centre, 2) - 1))? => {
+            Atanh if self.coefficients.is_zero(&(pow(centre, 2) - 1))? => {
                 return self.formula("(ln(1 + u) - ln(1 - u))/2", &u);
-            }
-            Atan if is_complex => return self.formula("i*(ln(1 - i*u) - ln(1 + i*u))/2", &u),
-            // These are expanded as on their cut, whichever side the argument comes from.
-            LambertW | BesselJ | BesselY | BesselI | BesselK => {}
-            _ if row.cut != Cut::None && nears_real_axis && !centre.is_one() => {
-                return Err(no_series(function));
             }
             Li => return self.formula(row.definition, &u),
             Zeta => return self.zeta(centre, rest),
             Polylog if centre.is_one() => return self.polylog_at_one(&parameters[0], rest),
             _ => {}
         }
+        if let Some(series) = self.beside_cut(function, parameters, centre, rest)? {
+            return Ok(series);
+        }
+        if !at_zero {
+            note_defined(function, parameters, centre);
+        }
 
         match (row.at_zero, row.series) {
             (AtZero::Logarithmic, _) if at_zero => {
                 // Ei is real on both sides of zero.
-                let is_real = function == Ei && !is_complex;
+                let is_real =
+                    function == Ei && (!self.is_complex || self.side_of_real_axis(&u)?.is_eq());
                 let size = if is_real {
                     self.formula("abs(u)", &u)?
                 } else {
@@ -208,6 +214,56 @@ impl Expansion<'_> {
             }
             _ => self.by_derivatives(&applied, &t, centre, rest),
         }
+    }
+
+    /// The function of `centre + rest`, if that nears a cut and the value on the cut may not be the
+    /// limit.
+    fn beside_cut(
+        &mut self,
+        function: Func,
+        parameters: &[Expr],
+        centre: &Expr,
+        rest: &Series,
+    ) -> Outcome<Option<Series>> {
+        let cut = function.row().cut;
+        let is_entire = cut == Cut::NegativeUnlessWholeOrder && parameters[0].is_integer();
+        if !self.is_complex || cut == Cut::None || is_entire {
+            return Ok(None);
+        }
+        let is_logarithmic = matches!(function, Func::Atan | Func::Atanh);
+        if !is_logarithmic && !self.is_on_cut(cut, centre)? {
+            return Ok(None);
+        }
+        if let Some(text) = in_logarithms(function) {
+            let u = Series::constant(centre.clone()).plus(rest);
+            return self.formula(text, &u).map(Some);
+        }
+
+        // On its cut a function has the limit from one side, and Ei the mean of both.
+        let side = self.side_of_real_axis(rest)?;
+        let attached = match cut {
+            Cut::Above(_) => Ordering::Less,
+            _ => Ordering::Greater,
+        };
+        if side.is_eq() || side == attached && function != Func::Ei {
+            return Ok(None);
+        }
+        if !parameters.iter().all(Expr::is_real) {
+            return Err(no_series(function));
+        }
+
+        let t = Expr::dummy("t", Facts::COMPLEX);
+        let applied = call(function, parameters.iter().chain([&t]));
+        let mut coefficients = self.taylor_coefficients(&applied, &t, centre)?;
+        if function == Func::Ei {
+            coefficients[0] = &coefficients[0] + Expr::pi() * Expr::i() * side as i64;
+        } else {
+            // The two sides are mirror images (Schwarz's reflection principle).
+            for coefficient in &mut coefficients {
+                *coefficient = call(Func::Conj, [&*coefficient]);
+            }
+        }
+        Ok(Some(rest.compose(&coefficients, self.limit)))
     }
 
     /// The terms up to the constant one: the derivatives of zeta have no formula.
@@ -256,6 +312,10 @@ impl Expansion<'_> {
         centre: &Expr,
         rest: &Series,
     ) -> Outcome<Series> {
+        Ok(rest.compose(&self.taylor_coefficients(applied, t, centre)?, self.limit))
+    }
+
+    fn taylor_coefficients(&self, applied: &Expr, t: &Expr, centre: &Expr) -> Outcome<Vec<Expr>> {
         let mut current = applied.clone();
         let mut coefficients = Vec::new();
         for k in 1..=self.limit as i64 {
@@ -263,7 +323,7 @@ impl Expansion<'_> {
                 .push(refine(&current.subs(t, centre)).map_err(|_| essential_singularity())?);
             current = axiom_core::distribute(&(derivative(&current, t)? / k));
         }
-        Ok(rest.compose(&coefficients, self.limit))
+        Ok(coefficients)
     }
 
     /// The function of a vanishing `u`, from the three formulas of [`AtZero::PowerSeries`].
@@ -302,6 +362,9 @@ impl Expansion<'_> {
             );
         };
         let u = self.of(argument)?;
+        if *function.name == *HELD_EXPONENTIAL {
+            return self.exponential(u);
+        }
         if let Some((centre, rest)) = self.centre(&u)? {
             let t = Expr::dummy("t", Facts::COMPLEX);
             return self.by_derivatives(
@@ -316,6 +379,32 @@ impl Expansion<'_> {
         Ok(self
             .power(u, &Expr::int(-1))?
             .compose(&coefficients, self.limit))
+    }
+}
+
+/// The principal value of an inverse function of `u`, in logarithms and roots, which know their cuts.
+fn in_logarithms(function: Func) -> Option<&'static str> {
+    Some(match function {
+        Func::Asin => "-i*ln(i*u + sqrt(1 - u^2))",
+        Func::Acos => "pi/2 + i*ln(i*u + sqrt(1 - u^2))",
+        Func::Atan => "i*(ln(1 - i*u) - ln(1 + i*u))/2",
+        Func::Asinh => "ln(u + sqrt(u^2 + 1))",
+        Func::Acosh => "ln(u + sqrt(u + 1)*sqrt(u - 1))",
+        Func::Atanh => "(ln(1 + u) - ln(1 - u))/2",
+        _ => return None,
+    })
+}
+
+/// Notes that a centre in the user's variables is not a pole of the function.
+fn note_defined(function: Func, parameters: &[Expr], centre: &Expr) {
+    if centre.is_constant() || !crate::expansion::is_in_users_variables(centre) {
+        return;
+    }
+    let arguments = [parameters, std::slice::from_ref(centre)].concat();
+    for condition in function.conditions(&arguments).defined {
+        if decide(&condition).is_none() {
+            notes::condition(condition);
+        }
     }
 }
 

@@ -15,7 +15,9 @@
 use std::cmp::Ordering;
 
 use axiom_algebra::{is_zero, refine, sign};
-use axiom_core::{Error, Expr, Facts, Kind, Result, exp, ln, pow, real_and_imaginary};
+use axiom_core::{
+    Error, Expr, Facts, Kind, Result, UnknownFunction, exp, ln, pow, real_and_imaginary,
+};
 use rustc_hash::FxHashMap;
 
 use crate::expansion::{Coefficients, Expansion, note_nonzero, unknown_sign};
@@ -26,6 +28,10 @@ const MAX_DEPTH: usize = 60;
 
 /// Past this many terms, a series that is still all remainder is suspected of being zero.
 const TERMS_BEFORE_ZERO_TEST: usize = 6;
+
+/// The name of an exponential that is kept as it stands. A canonical one gives up each logarithm in
+/// its exponent as a factor, and what is left may then vary as fast as `w`.
+pub(crate) const HELD_EXPONENTIAL: &str = "held exponential";
 
 /// The state of one limit, as `x` tends to infinity.
 pub(crate) struct Gruntz {
@@ -214,9 +220,8 @@ impl Gruntz {
         }
 
         let make = |index: usize, exponent: Expr| {
-            exp(axiom_core::distribute(
-                &(exponent - &powers[index] * &logarithm),
-            )) * pow(w, &powers[index])
+            let slower = axiom_core::distribute(&(exponent - &powers[index] * &logarithm));
+            held_exponential(slower, w) * pow(w, &powers[index])
         };
         Ok((replace(expr, mrv, &make), logarithm))
     }
@@ -268,6 +273,17 @@ impl Gruntz {
             Ordering::Equal
         })
     }
+}
+
+fn held_exponential(exponent: Expr, w: &Expr) -> Expr {
+    if exponent.is_free_of(w) {
+        return exp(exponent);
+    }
+    let function = UnknownFunction {
+        name: HELD_EXPONENTIAL.into(),
+        orders: vec![0],
+    };
+    Expr::unknown(function, vec![exponent])
 }
 
 /// Puts `make(index, exponent)` for each exponential of the MRV set, from the inside out.

@@ -4,13 +4,19 @@
 
 mod asymptotic;
 mod branch;
+mod check;
+mod cuts;
 mod expansion;
 mod functions;
 mod gruntz;
 mod limit;
+mod plane;
 mod prepare;
+mod sequence;
 mod series;
 mod taylor;
 
-pub use limit::{Side, limit};
-pub use taylor::{Taylor, leading_term, residue, taylor};
+pub use check::{admissible_samples, is_admissible};
+pub use limit::{Side, limit, limit_in_domain};
+pub use plane::isolated_residue;
+pub use taylor::{Taylor, checked_taylor, leading_term, residue, taylor};

@@ -5,6 +5,7 @@ use axiom_core::{Code, Error, Expr, Facts, Number, Result, budget, notes};
 use axiom_numeric::{Evaluator, Failure, Sampler};
 
 use crate::gruntz::Gruntz;
+use crate::{check, plane, sequence};
 
 /// The side from which the variable approaches the point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,8 +18,44 @@ pub enum Side {
     Right,
 }
 
-/// The limit, which may be `inf` or `-inf`. It fails as `undefined` where it is proved that there is none.
+/// The limit along the real line, which may be `inf` or `-inf`. It fails as `undefined` where it is
+/// proved that there is none. It is checked, but as a step of other work it reports no check.
 pub fn limit(expr: &Expr, variable: &Expr, point: &Expr, side: Side) -> Result<Expr> {
+    let (found, conditions, _) = notes::isolated(|| along_real_line(expr, variable, point, side));
+    for condition in conditions {
+        notes::condition(condition);
+    }
+    found
+}
+
+/// As [`limit`], over the values that the variable may take: an integer gives the limit of a sequence,
+/// and a complex variable comes from every direction.
+pub fn limit_in_domain(expr: &Expr, variable: &Expr, point: &Expr, side: Side) -> Result<Expr> {
+    if variable.is_integer() && !point.is_infinite() {
+        return Err(Error::bad_argument(format!(
+            "{variable} is an integer, so it can tend only to inf or -inf"
+        )));
+    }
+    if variable.is_integer() {
+        return sequence::limit(expr, variable, point);
+    }
+    if !variable.is_real()
+        && side == Side::Both
+        && !point.is_infinite()
+        && point.is_free_of(variable)
+    {
+        return plane::limit(expr, variable, point);
+    }
+    along_real_line(expr, variable, point, side)
+}
+
+/// As [`limit`], with a note of the check.
+pub(crate) fn along_real_line(
+    expr: &Expr,
+    variable: &Expr,
+    point: &Expr,
+    side: Side,
+) -> Result<Expr> {
     if point.contains(variable)
         || point.is_infinite() && !point.is_positive() && !point.is_negative()
     {
@@ -30,15 +67,7 @@ pub fn limit(expr: &Expr, variable: &Expr, point: &Expr, side: Side) -> Result<E
         return Ok(expr.clone());
     }
 
-    let from = |direction: i64| match one_sided(expr, variable, point, direction) {
-        Err(error) if error.code == Code::Unsolved => {
-            part_by_part(expr, variable, point, direction)
-                .or_else(|| by_signs(expr, variable, point, direction))
-                .ok_or(error)
-        }
-        other => other,
-    };
-
+    let from = |direction: i64| checked(expr, variable, point, direction);
     match side {
         _ if point.is_infinite() => from(if point.is_positive() { -1 } else { 1 }),
         Side::Left => from(-1),
@@ -55,6 +84,50 @@ pub fn limit(expr: &Expr, variable: &Expr, point: &Expr, side: Side) -> Result<E
             ));
             from(direction)
         }
+    }
+}
+
+/// The value of the first method that the function itself does not contradict.
+fn checked(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Result<Expr> {
+    let x = Expr::dummy("x", Facts::POSITIVE);
+    let on_path = expr.subs(variable, &path(&x, point, direction));
+    let confirmed = |method: &mut dyn FnMut() -> Option<Expr>| {
+        notes::tentatively(|| {
+            let found = notes::guarded(method);
+            let value = found.value?;
+            match check::approaches(&on_path, &x, &value, 2, &found.when) {
+                Some(false) => return None,
+                Some(true) => notes::checked("the function nears the limit at sample points"),
+                None => {}
+            }
+            for condition in found.when {
+                notes::condition(condition);
+            }
+            Some(value)
+        })
+    };
+
+    let mut failure = Error::unsolved("no limit was found that agrees with the function's values");
+    let by_gruntz = confirmed(&mut || {
+        one_sided(expr, variable, point, direction)
+            .map_err(|error| failure = error)
+            .ok()
+    });
+    if by_gruntz.is_none() && failure.code != Code::Unsolved {
+        return Err(failure);
+    }
+    by_gruntz
+        .or_else(|| confirmed(&mut || part_by_part(expr, variable, point, direction)))
+        .or_else(|| confirmed(&mut || by_signs(expr, variable, point, direction)))
+        .ok_or(failure)
+}
+
+/// The position that tends to the point, from the side `direction`, as `x` grows.
+fn path(x: &Expr, point: &Expr, direction: i64) -> Expr {
+    if point.is_infinite() {
+        x * -direction
+    } else {
+        point + direction / x
     }
 }
 
@@ -98,7 +171,8 @@ fn by_signs(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Optio
         if fixed.is_free_of(variable) {
             Some(fixed)
         } else {
-            notes::quietly(|| one_sided(&fixed, variable, point, direction)).ok()
+            let found = notes::guarded(|| one_sided(&fixed, variable, point, direction));
+            found.value.ok().filter(|_| found.when.is_empty())
         }
     };
     let general = case(&size)?.subs(&size, parameter);
@@ -163,11 +237,7 @@ fn one_sided(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Resu
     // The assumptions on the stand-ins end here, and only a success keeps its conditions.
     let (found, conditions, _) = notes::isolated(|| {
         let mut gruntz = Gruntz::new();
-        let path = if point.is_infinite() {
-            &gruntz.x * -direction
-        } else {
-            point + direction / &gruntz.x
-        };
+        let path = path(&gruntz.x, point, direction);
         budget::attempt(budget::LIMIT, || {
             at_infinity(&mut gruntz, &expr.subs(variable, &path))
         })?

@@ -3,15 +3,16 @@
 //! What oscillates is replaced by a variable that is known only to lie between -1 and 1. A limit that is found without
 //! knowing more holds uniformly, and so holds for the oscillation.
 
-use axiom_algebra::checked_call;
-use axiom_core::function::{SeriesMethod, instantiate};
+use axiom_algebra::{Domain, checked_call, decide};
+use axiom_core::function::{Asymptotic, Cut, SeriesMethod, instantiate};
 use axiom_core::{
     Constant, Error, Expr, Facts, Func, Kind, Result, call, cos, exp, formula, ln, notes,
     real_and_imaginary, sin,
 };
 
 use crate::asymptotic;
-use crate::branch::smooth_branch;
+use crate::branch::{holds, smooth_branch};
+use crate::cuts::may_be_complex;
 use crate::gruntz::Gruntz;
 
 /// The stand-ins for the sine and cosine of an angle that grows without bound.
@@ -19,6 +20,13 @@ pub(crate) struct Oscillation {
     angle: Expr,
     pub sine: Expr,
     pub cosine: Expr,
+}
+
+fn complex_argument(function: Func) -> Error {
+    Error::unsolved(format!(
+        "no limit is known for {} of this complex argument",
+        function.name()
+    ))
 }
 
 impl Gruntz {
@@ -59,7 +67,7 @@ impl Gruntz {
             return Ok(());
         }
         for factor in prepared.factors() {
-            let mut domain = axiom_algebra::Domain::default();
+            let mut domain = Domain::default();
             match factor.kind() {
                 Kind::Power([base, exponent])
                     if !exponent.is_positive() && self.oscillates(base) =>
@@ -83,6 +91,25 @@ impl Gruntz {
         Ok(())
     }
 
+    /// False if a prepared expression holds a constant that is not real, or ends up outside its real
+    /// domain.
+    fn stays_real(&mut self, prepared: &Expr) -> bool {
+        if prepared.is_real() {
+            return true;
+        }
+        // Complex parameters are generic, and so keep clear of cuts.
+        let is_complex_constant = |node: &Expr| node.is_constant() && may_be_complex(node);
+        if prepared.any(&is_complex_constant) {
+            return false;
+        }
+        Domain::of(prepared).real.iter().all(|condition| {
+            if condition.is_free_of(&self.x) {
+                return decide(condition) != Some(false);
+            }
+            notes::quietly(|| holds(condition, &mut |part| self.sign(part))).unwrap_or(true)
+        })
+    }
+
     fn prepare_exponential(&mut self, exponent: &Expr) -> Result<Expr> {
         let exponent = self.prepare(exponent)?;
         if exponent.is_free_of(&Expr::i()) {
@@ -102,9 +129,18 @@ impl Gruntz {
         use Func::*;
         let last = &arguments[arguments.len() - 1];
         let is_complex = last.contains(&Expr::i());
+        let needs_real = matches!(function, Abs | Sign | Re | Conj | Floor | Ceil | Heaviside);
+        if needs_real && !is_complex && !last.is_real() {
+            let u = self.prepare(last)?;
+            if !self.stays_real(&u) {
+                return Err(complex_argument(function));
+            }
+        }
+
         let row = function.row();
         let rewritten = match function {
             Abs if is_complex => Some("sqrt(re(u)^2 + im(u)^2)"),
+            Sign if is_complex => Some("u/abs(u)"),
             Re | Conj if !is_complex => Some("u"),
             Li => Some(row.definition),
             _ => (row.series == SeriesMethod::Rewrite).then_some(row.definition),
@@ -143,8 +179,8 @@ impl Gruntz {
 
         let u = self.prepare(last)?;
         if function == Func::Ln {
-            let is_negative = last.is_free_of(&Expr::i())
-                && !u.is_positive()
+            let is_negative = !u.is_positive()
+                && self.stays_real(&u)
                 && self.sign(&u).is_ok_and(|sign| sign.is_lt());
             return Ok(if is_negative {
                 ln(-u) + Expr::i() * Expr::pi()
@@ -196,11 +232,15 @@ impl Gruntz {
         let is_rightward = target.is_positive()
             || matches!(function, Func::Gamma | Func::Digamma | Func::Polygamma)
                 && real_and_imaginary(&direction).is_some_and(|(re, _)| re.is_positive());
-        if !target.is_real() && !is_rightward {
-            return Err(Error::unsolved(format!(
-                "no limit is known for {} of a large complex argument",
-                function.name()
-            )));
+        // An expansion on the real line says nothing about the side of a cut, or about an angle that
+        // is not real.
+        let row = function.row();
+        let follows_cut = row.cut != Cut::None
+            && !is_rightward
+            && !matches!(row.asymptotics[1], Asymptotic::Identity(_));
+        let needs_real = follows_cut || function.is_trigonometric() || function == Func::Floor;
+        if !target.is_real() && !is_rightward || needs_real && !self.stays_real(u) {
+            return Err(complex_argument(function));
         }
 
         if function.is_trigonometric() {

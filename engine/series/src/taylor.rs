@@ -1,13 +1,17 @@
 //! Taylor, Laurent and Puiseux series, at a point or at infinity.
 
 use axiom_algebra::{is_zero, normal, refine};
-use axiom_core::{Error, Expr, Facts, Result, add, ln, notes, pow};
+use axiom_core::{Code, Error, Expr, Facts, Result, add, ln, notes, pow};
 
 use crate::expansion::{Coefficients, Expansion};
 use crate::limit::{Side, is_excluded};
 use crate::series::{Series, Stop, rank};
+use crate::{asymptotic, check};
 
 const MAX_DEGREE: i64 = 2000;
+
+/// Beyond this order the check would need too many digits to be quick.
+const MAX_CHECKED_DEGREE: i64 = 64;
 
 /// A series in powers of `base`, with its remainder.
 pub struct Taylor {
@@ -60,12 +64,26 @@ impl Approach {
         })
     }
 
-    /// The terms up to and including `degree`.
+    /// The terms up to and including `degree`. Special functions of a large argument have no series,
+    /// but their quotients and logarithms may.
     fn series(&self, degree: i64) -> Result<Series> {
+        match self.series_of(&self.expr, degree) {
+            Err(error) if error.code == Code::Unsolved => {
+                let rewritten = asymptotic::with_expansions(&self.expr, &self.w);
+                if rewritten == self.expr {
+                    return Err(error);
+                }
+                self.series_of(&rewritten, degree)
+            }
+            found => found,
+        }
+    }
+
+    fn series_of(&self, expr: &Expr, degree: i64) -> Result<Series> {
         let terms = degree.max(0) as usize + 2;
         let degree = Expr::int(degree);
         Expansion::new(&self.w, &self.logarithm, &mut Constants, terms).until_enough(|expansion| {
-            let mut series = expansion.of(&self.expr)?;
+            let mut series = expansion.of(expr)?;
             if series
                 .order
                 .as_ref()
@@ -90,6 +108,51 @@ impl Approach {
 
 /// The series up to and including the power `degree`. It fails where the two sides of the point have different ones.
 pub fn taylor(expr: &Expr, variable: &Expr, point: &Expr, degree: i64) -> Result<Taylor> {
+    from_both_sides(expr, variable, point, degree).map(|(series, _)| series)
+}
+
+/// As [`taylor`], and the remainder must be seen to shrink on each side where the series holds.
+pub fn checked_taylor(expr: &Expr, variable: &Expr, point: &Expr, degree: i64) -> Result<Taylor> {
+    let found = notes::guarded(|| from_both_sides(expr, variable, point, degree));
+    let (series, directions) = found.value?;
+
+    let x = Expr::dummy("x", Facts::POSITIVE);
+    let remainder = expr - series.polynomial();
+    let shrinks = |direction: &i64| {
+        let position = if point.is_infinite() {
+            &x * *direction
+        } else {
+            point + *direction / &x
+        };
+        let scaled = remainder.subs(variable, &position) * pow(&x, degree);
+        let cancelling = degree.max(0) as u32 + 2;
+        check::approaches(&scaled, &x, &Expr::zero(), cancelling, &found.when)
+    };
+    if degree.abs() <= MAX_CHECKED_DEGREE {
+        let verdicts: Vec<_> = directions.iter().map(shrinks).collect();
+        if verdicts.contains(&Some(false)) {
+            return Err(Error::unsolved(
+                "no series was found that agrees with the function's values",
+            ));
+        }
+        if !verdicts.contains(&None) {
+            notes::checked("at sample points the remainder shrinks faster than the last power");
+        }
+    }
+
+    for condition in found.when {
+        notes::condition(condition);
+    }
+    Ok(series)
+}
+
+/// The series, and the directions in which it holds.
+fn from_both_sides(
+    expr: &Expr,
+    variable: &Expr,
+    point: &Expr,
+    degree: i64,
+) -> Result<(Taylor, Vec<i64>)> {
     if degree.abs() > MAX_DEGREE {
         return Err(Error::limit(format!(
             "the order of a series is at most {MAX_DEGREE}"
@@ -97,8 +160,9 @@ pub fn taylor(expr: &Expr, variable: &Expr, point: &Expr, degree: i64) -> Result
     }
 
     let expand = |direction: i64| one_sided(expr, variable, point, degree, direction);
+    let on_one_side = |direction: i64| Ok((expand(direction)?, vec![direction]));
     if point.is_infinite() {
-        return expand(if point.is_negative() { -1 } else { 1 });
+        return on_one_side(if point.is_negative() { -1 } else { 1 });
     }
 
     let may_branch = expr.any(&|node| match node.as_power() {
@@ -109,14 +173,16 @@ pub fn taylor(expr: &Expr, variable: &Expr, point: &Expr, degree: i64) -> Result
     });
 
     match [-1, 1].map(|direction| may_branch && is_excluded(expr, variable, point, direction)) {
-        [false, true] => expand(-1),
-        [false, false] if may_branch => {
-            let (left, right) = (expand(-1)?, expand(1)?);
+        [false, true] => on_one_side(-1),
+        [true, false] => on_one_side(1),
+        _ if may_branch => {
+            let (left, mut right) = (expand(-1)?, expand(1)?);
             let below = point - Expr::dummy("w", Facts::POSITIVE);
             if is_zero(&(left.polynomial() - right.polynomial()).subs(variable, &below))
                 == Some(true)
             {
-                return Ok(right);
+                right.order = right.order.into_iter().chain(left.order).min_by(rank);
+                return Ok((right, vec![-1, 1]));
             }
             Err(Error::undefined(format!(
                 "the series differs on the two sides: {} on the left, {} on the right",
@@ -125,7 +191,7 @@ pub fn taylor(expr: &Expr, variable: &Expr, point: &Expr, degree: i64) -> Result
             ))
             .with_hint(format!("choose a side, as in assume({variable} > {point})")))
         }
-        _ => expand(1),
+        _ => Ok((expand(1)?, vec![1])),
     }
 }
 

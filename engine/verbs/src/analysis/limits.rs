@@ -1,6 +1,6 @@
 //! Limits, series and residues.
 
-use axiom_core::{Error, Expr, Result, pow};
+use axiom_core::{Error, Expr, Facts, Result, pow};
 use axiom_eval::verb::Rest;
 use axiom_eval::{Call, Report, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
@@ -120,7 +120,7 @@ fn limit(
         None => Side::Both,
     };
     subject.try_map(&mut |expr| {
-        axiom_series::limit(Value::from(expr).scalar()?, &variable, &point, side)
+        axiom_series::limit_in_domain(Value::from(expr).scalar()?, &variable, &point, side)
     })
 }
 
@@ -143,7 +143,7 @@ fn taylor(
     let order =
         order.ok_or_else(|| Error::bad_argument("the order of a series must be an integer"))?;
 
-    let series = axiom_series::taylor(subject.scalar()?, &variable, &point, order)?;
+    let series = axiom_series::checked_taylor(subject.scalar()?, &variable, &point, order)?;
     let remainder = match &series.order {
         Some(order) => format!("O({})", pow(&series.base, order)),
         None => "0".to_owned(),
@@ -169,5 +169,15 @@ fn residue(call: &mut Call, f: &Node, arguments: &[&Node]) -> Result<Expr> {
             "residue takes one variable and one point",
         ));
     };
-    axiom_series::residue(subject.scalar()?, &variable, &call.evaluator.scalar(point)?)
+
+    // With a real variable, `conj(z)` and `sqrt(z^2)` would already have been simplified.
+    let name = variable.to_string();
+    let z = Expr::dummy(&name, Facts::COMPLEX);
+    let in_plane = call.evaluator.scoped(|evaluator| {
+        evaluator.bind_local(&name, z.clone().into());
+        evaluator.scalar(f)
+    });
+    let function = in_plane.or_else(|_| subject.scalar().cloned())?;
+    let point = call.evaluator.scalar(point)?;
+    axiom_series::isolated_residue(&function.subs(&variable, &z), &z, &point)
 }
