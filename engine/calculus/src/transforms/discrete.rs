@@ -2,20 +2,58 @@
 
 use axiom_algebra::{Domain, Over, Ring, Tidy, approximate, factor, polynomial_roots, tidy};
 use axiom_core::{
-    Error, Expr, Facts, Func, Result, add, budget, call, cos, expand, factorial, formula, mul,
-    notes, pow, real_and_imaginary, sin,
+    Condition, Error, Expr, Facts, Func, Result, abs, add, budget, call, cos, expand, factorial,
+    formula, mul, notes, pow, real_and_imaginary, sin,
 };
+use axiom_numeric::enclose;
+use axiom_series::admissible_samples;
 
+use super::{is_meromorphic, note_divisors};
 use crate::formal::try_sum;
 
 /// The sum of `f*z^-n` from `n = 0`, for large `z`. `z` may be `n` itself.
 pub fn z_transform(f: &Expr, n: &Expr, z: &Expr) -> Result<Expr> {
     let large = Expr::dummy(&z.to_string(), Facts::POSITIVE);
-    let total = try_sum(expand(f).terms(), |term| {
-        z_transform_of_term(term, n, &large)
-    })
-    .ok_or_else(|| Error::unsolved("no z-transform was found"))?;
-    Ok(tidy(&factor(&total), Tidy::IfShorter).subs(&large, z))
+    let found = notes::guarded(|| {
+        try_sum(expand(f).terms(), |term| {
+            z_transform_of_term(term, n, &large)
+        })
+    });
+    let total = found
+        .value
+        .ok_or_else(|| Error::unsolved("no z-transform was found"))?;
+    let total = tidy(&factor(&total), Tidy::IfShorter);
+
+    // A power series in 1/z converges in every direction alike, and has no pole where it does.
+    let size = if is_meromorphic(&total, &large) {
+        abs(z)
+    } else {
+        notes::condition(z.positive());
+        z.clone()
+    };
+    for condition in found.when {
+        if !condition.restricts(z) {
+            notes::condition(condition);
+        } else if !condition.is_exception() {
+            notes::condition(outside_circle(&condition, &large, &size));
+        }
+    }
+    Ok(total.subs(&large, z))
+}
+
+/// A condition on the positive `z`, such as `3/z < 1`, as one on `size`: `3 < size`.
+fn outside_circle(condition: &Condition, z: &Expr, size: &Expr) -> Condition {
+    let named = condition.at(&[(z.clone(), z.clone())]);
+    let Some(predicate) = named.predicate() else {
+        return named;
+    };
+    if let Some((relation @ (Func::Less | Func::LessOrEqual), [left, right])) = predicate.as_call()
+        && right.is_one()
+        && (left * z).is_free_of(z)
+    {
+        return call(relation, [&(left * z), size]).into();
+    }
+    predicate.subs(z, size).into()
 }
 
 fn z_transform_of_term(term: &Expr, n: &Expr, z: &Expr) -> Option<Expr> {
@@ -35,19 +73,8 @@ fn z_transform_of_term(term: &Expr, n: &Expr, z: &Expr) -> Option<Expr> {
         }
     }
 
-    // The conditions of the sum say only that z is large.
-    let (sum, _, checks) = notes::isolated(|| {
-        crate::sums::sum(
-            &(rest / pow(z, n)),
-            &Domain::default(),
-            n,
-            &start,
-            &Expr::infinity(),
-        )
-    });
-    for check in checks {
-        notes::checked(check);
-    }
+    let term = rest / pow(z, n);
+    let sum = crate::sums::sum(&term, &Domain::default(), n, &start, &Expr::infinity());
     Some(constant * sum.ok().filter(|sum| !sum.has_infinity())?)
 }
 
@@ -88,7 +115,41 @@ pub fn inverse_z_transform(transformed: &Expr, z: &Expr, n: &Expr) -> Result<Exp
     {
         sum = real;
     }
-    Ok(tidy(&sum, Tidy::IfShorter).subs(&index, n))
+    let sequence = tidy(&sum, Tidy::IfShorter);
+
+    let [above, below] = [&numerator, &denominator].map(|part| ring.coefficients(part));
+    match starts_as_quotient(&sequence, &index, &above, &below) {
+        Some(false) => return Err(Error::unsolved("no inverse z-transform was found")),
+        Some(true) => notes::checked("the first terms agree with long division"),
+        None => {}
+    }
+    note_divisors(&sequence, &index, transformed);
+    Ok(sequence.subs(&index, n))
+}
+
+/// Whether the first terms are the coefficients of `1/z`, `1/z^2`, … in the quotient of two
+/// polynomials, at a sample of the parameters. `None` if they cannot be evaluated.
+fn starts_as_quotient(sequence: &Expr, n: &Expr, above: &[Expr], below: &[Expr]) -> Option<bool> {
+    let parameters = above.iter().chain(below).flat_map(Expr::symbols).collect();
+    let values = admissible_samples(parameters, &[]).next()?;
+    let value_of = |expr: &Expr| enclose(&expr.subs_all(&values), 128).ok();
+
+    let degree = below.len().checked_sub(1)?;
+    let mut terms = Vec::new();
+    for index in 0..(degree + 2).min(12) {
+        terms.push(value_of(&sequence.subs(n, &(index as i64).into()))?);
+        let wanted = degree
+            .checked_sub(index + 1)
+            .and_then(|power| above.get(power));
+        let mut residual = value_of(&wanted.cloned().unwrap_or_else(Expr::zero))?;
+        for (term, coefficient) in terms.iter().rev().zip(below.iter().rev()) {
+            residual = residual - term * value_of(coefficient)?;
+        }
+        if !residual.contains_zero() {
+            return Some(false);
+        }
+    }
+    Some(true)
 }
 
 /// The residue of `weight*z^n/(z - pole)^(m + 1)`.

@@ -17,15 +17,19 @@ pub fn fourier_transform(f: &Expr, x: &Expr, s: &Expr) -> Result<Expr> {
         }
     };
 
-    let no_transform = |_| {
+    let no_transform = |_: Error| {
         Error::unsolved(
             "no Fourier transform was found; the function may have one only as a distribution",
         )
     };
-    let (even, odd) = (
-        part(1, cos(&frequency * x)).map_err(no_transform)?,
-        part(-1, sin(&frequency * x)).map_err(no_transform)?,
-    );
+    let parts = notes::guarded(|| {
+        let even = part(1, cos(&frequency * x))?;
+        Ok((even, part(-1, sin(&frequency * x))?))
+    });
+    let (even, odd) = parts.value.map_err(no_transform)?;
+    for condition in parts.when {
+        notes::condition(condition.at(&[(frequency.clone(), abs(s))]));
+    }
     if even.has_infinity() || odd.has_infinity() {
         return Err(Error::undefined("the Fourier integral does not converge"));
     }

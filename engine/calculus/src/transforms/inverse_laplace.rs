@@ -15,9 +15,9 @@ use axiom_core::{
 use axiom_poly::{Poly, RatFun};
 use axiom_series::{Side, limit};
 
-use super::laplace::is_pair;
 use super::table::{INVERSE, look_up};
-use crate::formal::try_sum;
+use super::{check, note_divisors};
+use crate::formal::{split_by, try_sum};
 
 /// The function of `t` whose Laplace transform in `s` is given. `t` may be `s` itself.
 pub fn inverse_laplace(transformed: &Expr, s: &Expr, t: &Expr) -> Result<Expr> {
@@ -36,20 +36,37 @@ pub fn inverse_laplace(transformed: &Expr, s: &Expr, t: &Expr) -> Result<Expr> {
         }
     };
 
-    let found = notes::tentatively(|| {
-        Inverse {
-            s: &rate,
-            t: &time,
-            depth: 0,
-        }
-        .of(&original)
-        .map(presented)
-        .filter(|found| is_pair(found, &time, &original, &rate))
-    });
-    found
-        .map(|found| found.subs(&time, t))
-        .ok_or_else(|| Error::unsolved("no inverse Laplace transform was found"))
+    let inverse = Inverse {
+        s: &rate,
+        t: &time,
+        depth: 0,
+    };
+    let (constant, varying) = original.split_factors(&rate);
+    let checked = |rule: &Rule| {
+        let found = || Some(presented(&constant * rule(&inverse, &varying)?));
+        check::confirmed(found, |found| [found, original.clone()], &time, &rate)
+    };
+    let found = RULES
+        .iter()
+        .find_map(checked)
+        .ok_or_else(|| Error::unsolved("no inverse Laplace transform was found"))?;
+
+    note_divisors(&found, &time, &original);
+    Ok(found.subs(&time, t))
 }
+
+/// One way to invert a transform with no constant factor.
+type Rule = fn(&Inverse, &Expr) -> Option<Expr>;
+
+const RULES: [Rule; 7] = [
+    |inverse, f| rational(f, inverse.s, inverse.t),
+    |inverse, f| look_up(INVERSE, f, inverse.s, inverse.t),
+    |inverse, f| inverse.by_delay(f),
+    |inverse, f| inverse.by_terms(f),
+    |inverse, f| inverse.by_derivative(f),
+    |inverse, f| inverse.by_shift(f),
+    |inverse, f| inverse.by_integral(f),
+];
 
 const MAX_DEPTH: usize = 6;
 
@@ -63,16 +80,7 @@ struct Inverse<'a> {
 impl Inverse<'_> {
     fn of(&self, transformed: &Expr) -> Option<Expr> {
         let (constant, f) = transformed.split_factors(self.s);
-        let rules: [fn(&Self, &Expr) -> Option<Expr>; 7] = [
-            |inverse, f| rational(f, inverse.s, inverse.t),
-            |inverse, f| look_up(INVERSE, f, inverse.s, inverse.t),
-            Self::by_delay,
-            Self::by_terms,
-            Self::by_derivative,
-            Self::by_shift,
-            Self::by_integral,
-        ];
-        let found = rules
+        let found = RULES
             .iter()
             .find_map(|rule| notes::tentatively(|| rule(self, &f)))?;
         Some(constant * found)
@@ -105,21 +113,29 @@ impl Inverse<'_> {
         }
 
         let undelayed = distribute(&(exp(&offset) * self.of_simpler(&(f / exponential))?));
-        let has_impulse = |term: &Expr| term.calls(|function| function == Func::Dirac);
-        let (impulses, smooth): (Vec<_>, Vec<_>) =
-            undelayed.terms().iter().cloned().partition(has_impulse);
-        // A step in t itself could be simplified away, since t is not negative.
-        let step = call(Func::Heaviside, [Expr::dummy("t", Facts::REAL)]);
-        Some(
-            (add(impulses) + add(smooth) * step).replace(&mut |node| match node.as_call() {
-                Some((Func::Heaviside, _)) => Some(call(Func::Heaviside, [self.t - &delay])),
-                _ => (node == self.t).then(|| self.t - &delay),
-            }),
-        )
+        // An impulse, and a term with a later step of its own, are already zero before the delay.
+        let is_switch =
+            |factor: &Expr| matches!(factor.as_call(), Some((Func::Heaviside | Func::Dirac, _)));
+        let is_switched = |term: &Expr| term.factors().iter().any(is_switch);
+        let (switched, smooth): (Vec<_>, Vec<_>) =
+            undelayed.terms().iter().cloned().partition(is_switched);
+
+        let later = self.t - &delay;
+        let step = call(Func::Heaviside, [&later]);
+        Some(add(switched).subs(self.t, &later) + add(smooth).subs(self.t, &later) * step)
     }
 
     fn by_terms(&self, f: &Expr) -> Option<Expr> {
-        let sum = distribute(f);
+        let mut sum = distribute(f);
+        let is_power_of_delays = |factor: &Expr| {
+            factor.as_power().is_some_and(|(base, exponent)| {
+                base.is_sum() && exponent.is_positive() && base.any(&|part| part.as_exp().is_some())
+            })
+        };
+        if f.factors().iter().any(is_power_of_delays) {
+            let (delays, rest) = split_by(f, is_power_of_delays);
+            sum = add(expand(&delays).terms().iter().map(|term| term * &rest));
+        }
         if !sum.is_sum() {
             return None;
         }
@@ -170,9 +186,16 @@ impl Inverse<'_> {
             return None;
         }
         let u = Expr::dummy("u", Facts::POSITIVE);
-        let integrand = self.of_simpler(&(f * self.s))?.subs(self.t, &u);
-        let value =
-            notes::quietly(|| axiom_integrate::definite(&integrand, &u, &Expr::zero(), self.t));
+        let inner = self.of_simpler(&(f * self.s))?;
+        if inner.calls(|function| function == Func::Dirac) {
+            return None;
+        }
+        let integrand = inner.subs(self.t, &u);
+        let (value, conditions, _) =
+            notes::isolated(|| axiom_integrate::definite(&integrand, &u, &Expr::zero(), self.t));
+        for condition in conditions {
+            notes::condition(condition);
+        }
         value.ok().filter(|value| !value.has_infinity())
     }
 }

@@ -1,4 +1,4 @@
-//! The Laplace transform, for all large enough `s`: linearity, the two shifts, and powers of `t`,
+//! The Laplace transform, with the values of `s` where it holds: linearity, the two shifts, and powers of `t`,
 //! over a table.
 //!
 //! For `t*exp(-t)*sin(t)`, the table gives `1/(s^2 + 1)`. The factor `t` makes that
@@ -8,13 +8,13 @@ use std::cmp::Ordering;
 
 use axiom_algebra::{Tidy, is_nonnegative, linearize, normal, refine, sign, tidy};
 use axiom_core::{
-    Error, Expr, Facts, Func, Kind, Result, UnknownFunction, abs, add, budget, distribute, exp,
-    expand, formula, linear_coefficients, ln, notes, nth_derivative, pow,
+    Condition, Error, Expr, Facts, Func, Kind, Result, UnknownFunction, abs, add, call, distribute,
+    exp, expand, formula, linear_coefficients, ln, notes, nth_derivative, pow,
 };
-use axiom_numeric::{Sampler, enclose, estimated_integral};
 
 use super::table::{FORWARD, look_up};
-use crate::formal::{largest_number, try_sum};
+use super::{check, growth, is_meromorphic, note_divisors};
+use crate::formal::try_sum;
 
 /// The transform of `f` from `t` to `s`, which may be `t` itself. An impulse at zero counts in full.
 pub fn laplace(f: &Expr, t: &Expr, s: &Expr) -> Result<Expr> {
@@ -23,61 +23,69 @@ pub fn laplace(f: &Expr, t: &Expr, s: &Expr) -> Result<Expr> {
         Expr::dummy(&s.to_string(), Facts::POSITIVE),
     );
     let original = f.subs(t, &time).defined()?;
-    let found = notes::tentatively(|| {
-        Transform {
-            t: &time,
-            s: &rate,
-            depth: 0,
-        }
-        .of(&original)
-        .map(|found| tidy(&found, Tidy::IfShorter))
-        .filter(|found| is_pair(&original, &time, found, &rate))
-    });
-    found.map(|found| found.subs(&rate, s)).ok_or_else(|| {
+    let transform = Transform {
+        t: &time,
+        s: &rate,
+        depth: 0,
+    };
+
+    let (constant, varying) = original.split_factors(&time);
+    let checked = |rule: &Rule| {
+        let tidied = || {
+            Some(tidy(
+                &(&constant * rule(&transform, &varying)?),
+                Tidy::IfShorter,
+            ))
+        };
+        check::confirmed(tidied, |found| [original.clone(), found], &time, &rate)
+    };
+    let found = RULES.iter().find_map(checked).ok_or_else(|| {
         Error::unsolved(
             "no Laplace transform was found; the function may grow too fast to have one",
         )
-    })
+    })?;
+
+    note_divisors(&found, &rate, &original);
+    if !found.is_zero() {
+        note_convergence(&original, &time, is_meromorphic(&found, &rate), s);
+    }
+    Ok(found.subs(&rate, s))
 }
 
-/// False only if quadrature of the defining integral, at a large `s`, disagrees.
-pub(super) fn is_pair(f: &Expr, t: &Expr, transformed: &Expr, s: &Expr) -> bool {
-    let has_corners = |function: Func| {
-        (Func::Abs..=Func::Dirac).contains(&function) || function == Func::Piecewise
+/// Notes values of `s` for which the integral converges to the formula.
+fn note_convergence(f: &Expr, t: &Expr, is_meromorphic: bool, s: &Expr) {
+    let Some(mut rates) = growth::rates(f, t) else {
+        notes::condition(Condition::in_words(format!("{s} is large enough"), [s]));
+        return;
     };
-    if f.calls(has_corners) {
-        return true;
+    if !is_meromorphic && !rates.iter().any(is_nonnegative) {
+        rates.retain(|rate| !rate.is_negative());
+        rates.push(Expr::zero());
     }
-    match budget::attempt(budget::CHECK_TRANSFORM, || {
-        agrees_with_quadrature(f, t, transformed, s)
-    }) {
-        Ok(Some(true)) => {
-            notes::checked(
-                "the pair agrees with quadrature of the defining integral at one value of s",
-            );
-            true
+    for rate in rates {
+        // What is assumed of `s` may already say so.
+        let unknown = Expr::dummy(&s.to_string(), Facts::REAL);
+        if sign(&(s - &rate)) != Some(Ordering::Greater) {
+            notes::condition(call(Func::Less, [rate, unknown]));
         }
-        Ok(Some(false)) => false,
-        _ => true,
     }
 }
 
-fn agrees_with_quadrature(f: &Expr, t: &Expr, transformed: &Expr, s: &Expr) -> Option<bool> {
-    let mut parameters = (f + transformed).symbols();
-    parameters.retain(|symbol| symbol != t && symbol != s);
-    let sample = Sampler::new(parameters).next()?;
-    let pairs: Vec<(Expr, Expr)> = sample
-        .into_iter()
-        .map(|(symbol, value)| (symbol, value.into()))
-        .collect();
-    let (f, transformed) = (f.subs_all(&pairs), transformed.subs_all(&pairs));
+/// One way to transform a function with no constant factor.
+type Rule = fn(&Transform, &Expr) -> Option<Expr>;
 
-    let rate = Expr::from(largest_number(&(&f + &transformed)) * 3);
-    let damped = f * exp(-t * &rate);
-    let found = estimated_integral(&damped, t, &Expr::zero(), &Expr::infinity(), 20)?;
-    let wanted = enclose(&transformed.subs(s, &rate), 200).ok()?;
-    Some(found.widen(&(found.width() * 64u32)).overlaps(&wanted))
-}
+const RULES: [Rule; 10] = [
+    |transform, f| f.is_one().then(|| 1 / transform.s),
+    |transform, f| transform.by_terms(f, f),
+    |transform, f| look_up(FORWARD, f, transform.t, transform.s),
+    |transform, f| of_unknown(f, transform.t, transform.s),
+    |transform, f| transform.by_delay(f),
+    |transform, f| transform.by_shift(f),
+    |transform, f| transform.by_derivative(f),
+    |transform, f| transform.by_expanding(f),
+    |transform, f| transform.by_integral(f),
+    |transform, f| transform.by_definition(f),
+];
 
 const MAX_DEPTH: usize = 12;
 
@@ -91,21 +99,7 @@ struct Transform<'a> {
 impl Transform<'_> {
     fn of(&self, f: &Expr) -> Option<Expr> {
         let (constant, f) = f.split_factors(self.t);
-        if f.is_one() {
-            return Some(constant / self.s);
-        }
-        let rules: [fn(&Self, &Expr) -> Option<Expr>; 9] = [
-            |transform, f| transform.by_terms(f, f),
-            |transform, f| look_up(FORWARD, f, transform.t, transform.s),
-            |transform, f| of_unknown(f, transform.t, transform.s),
-            Self::by_delay,
-            Self::by_shift,
-            Self::by_derivative,
-            Self::by_expanding,
-            Self::by_integral,
-            Self::by_definition,
-        ];
-        let found = rules
+        let found = RULES
             .iter()
             .find_map(|rule| notes::tentatively(|| rule(self, &f)))?;
         Some(constant * found)
@@ -137,11 +131,17 @@ impl Transform<'_> {
             |factor: &&Expr| matches!(factor.as_call(), Some((Func::Heaviside | Func::Dirac, _)));
         let switch = f.factors().iter().find(is_switch)?;
         let (offset, slope) = linear_coefficients(&switch.children()[0], t)?;
-        let (delay, rest) = (-offset / &slope, f / switch);
-        let is_rising = sign(&slope)?.is_gt();
-        let is_before_start = sign(&delay) == Some(Ordering::Less);
-        if !is_before_start && !is_nonnegative(&delay) {
-            notes::condition(formula("a >= 0", &[("a", &delay)]));
+        let (delay, rest) = (-&offset / &slope, f / switch);
+        let is_rising = sign(&slope).is_none_or(Ordering::is_gt);
+        // This has the sign of the delay.
+        let mut lateness = delay.clone();
+        if sign(&slope).is_none() {
+            notes::condition(slope.positive());
+            lateness = -offset;
+        }
+        let is_before_start = sign(&lateness) == Some(Ordering::Less);
+        if !is_before_start && !is_nonnegative(&lateness) {
+            notes::condition(formula("a >= 0", &[("a", &lateness)]));
         }
 
         if switch.argument_of(Func::Dirac).is_some() {
@@ -245,7 +245,7 @@ fn growth_rate(f: &Expr, t: &Expr) -> Option<Expr> {
 
 /// The integral from `from` to infinity, for a large `s`: one that exceeds each number and parameter of `f`.
 fn exact_integral(integrand: &Expr, variable: &Expr, from: &Expr, f: &Expr) -> Option<Expr> {
-    notes::quietly(|| {
+    let (value, conditions, _) = notes::isolated(|| {
         if from.as_symbol().is_some() {
             let mut sizes = vec![Expr::one()];
             f.walk(&mut |node| sizes.extend(node.as_number().map(|number| number.abs().into())));
@@ -254,7 +254,11 @@ fn exact_integral(integrand: &Expr, variable: &Expr, from: &Expr, f: &Expr) -> O
         axiom_integrate::definite(integrand, variable, from, &Expr::infinity())
             .ok()
             .filter(|value| !value.has_infinity() && !value.has_inexact())
-    })
+    });
+    for condition in conditions {
+        notes::condition(condition);
+    }
+    value
 }
 
 /// The derivative of an unknown `y` in terms of its transform `Y`, named in the other letter case.
