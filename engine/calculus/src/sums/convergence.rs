@@ -125,8 +125,11 @@ pub(super) fn is_within_radius(z: &Expr, radius: &Expr, at_one: bool, elsewhere:
                 [&size, radius],
             );
             let verdict = decide(&condition);
-            if verdict.is_none() {
-                notes::condition(Condition::Exists(condition));
+            match verdict {
+                // The series also converges on most of the circle, which the condition leaves out.
+                None if elsewhere && !at_one => notes::condition(condition),
+                None => notes::condition(Condition::Exists(condition)),
+                Some(_) => {}
             }
             verdict.unwrap_or(!z.is_constant())
         }

@@ -7,6 +7,7 @@ mod convergence;
 mod gosper;
 mod hypergeometric;
 mod numerical;
+mod poles;
 mod power_series;
 mod products;
 mod rational;
@@ -14,14 +15,13 @@ mod telescoping;
 mod zeilberger;
 
 use axiom_algebra::{
-    Domain, Tidy, approximate, checked_call, compare, decide, exact, factor_list, is_nonnegative,
-    normal, refine, simplify, tidy,
+    Domain, Tidy, approximate, checked_call, compare, decide, exact, normal, refine, simplify, tidy,
 };
 use axiom_core::{
     Condition, Error, Expr, Facts, Func, Number, Result, add, budget, call, distribute, expand,
     linear_coefficients, notes, pow,
 };
-use axiom_series::{Side, limit};
+use axiom_series::{Side, admissible_samples, limit};
 
 use crate::formal::{paired, try_sum};
 
@@ -73,8 +73,26 @@ impl Operation {
         if !to.is_infinite() {
             return reflected(&-to);
         }
-        let upper = self.upwards(term, domain, k, &Expr::zero(), to)?;
-        (self.join)([upper, reflected(&Expr::one())?]).defined()
+        let halves = notes::guarded(|| {
+            let upper = self.upwards(term, domain, k, &Expr::zero(), to)?;
+            (self.join)([upper, reflected(&Expr::one())?]).defined()
+        });
+        let value = halves.value?;
+
+        let mut parameters = term.symbols();
+        parameters.retain(|symbol| symbol != k);
+        if admissible_samples(parameters, &halves.when)
+            .next()
+            .is_none()
+        {
+            return Err(Error::unsolved(
+                "no values of the parameters were found for which both ends converge",
+            ));
+        }
+        for condition in halves.when {
+            notes::condition(condition);
+        }
+        Ok(value)
     }
 
     fn upwards(
@@ -113,11 +131,8 @@ impl Operation {
         }
 
         note_divisors(&value, &range);
-        if !to.is_infinite() && !(to - from).is_constant() {
-            for end in [from, to].into_iter().filter(|end| !end.is_integer()) {
-                notes::condition(Condition::Integer(end.clone()));
-            }
-            notes::condition(from.at_most(to));
+        if to.is_infinite() || !(to - from).is_constant() {
+            range.note_ends(&ends, &stand_ins);
         }
         let value = value.subs_all(&paired(&stand_ins, &ends));
         if term.has_inexact() && !value.has_inexact() {
@@ -190,53 +205,63 @@ impl Range {
 
     fn at_infinity(&self, expr: &Expr) -> Result<Expr> {
         let (smooth, x) = self.smooth(expr);
-        notes::quietly(|| limit(&smooth, &x, &Expr::infinity(), Side::Both))
+        limit(&smooth, &x, &Expr::infinity(), Side::Both)
     }
 
-    /// Fails if a term in the range has no value: among the first few, or at a whole root of a denominator.
-    fn require_terms(&self, domain: &Domain) -> Result<()> {
-        let Self { f, k, from, to } = self;
-        let mut domain = domain.clone();
-        domain.add_all_of(f);
-        let is_in_range = |index: &Expr| {
-            let is_open_ended = to.is_infinite() || !to.is_constant() && index.is_constant();
-            is_nonnegative(&(index - from)) && (is_open_ended || is_nonnegative(&(to - index)))
-        };
+    fn variables_of_ends(&self) -> Vec<Expr> {
+        let mut ends = [self.from.symbols(), self.to.symbols()].concat();
+        ends.sort();
+        ends.dedup();
+        ends
+    }
 
-        for condition in domain
-            .defined
+    /// Notes what the stand-ins for the variables of the ends took for granted.
+    fn note_ends(&self, variables: &[Expr], stand_ins: &[Expr]) {
+        let Self { from, to, .. } = self;
+        let ends = [from, to].into_iter().filter(|end| !end.is_infinite());
+        for part in variables
             .iter()
-            .filter(|condition| condition.contains(k))
+            .chain(ends)
+            .filter(|part| !part.is_integer())
         {
-            for index in self.suspect_indices(condition) {
-                if is_in_range(&index) && decide(&condition.subs(k, &index)) == Some(false) {
-                    return Err(Error::undefined(format!(
-                        "the term for {k} = {index} has no value"
-                    )));
-                }
+            notes::condition(Condition::Integer(part.clone()));
+        }
+        if to.is_infinite() {
+            return;
+        }
+        notes::condition(from.at_most(to));
+
+        for (variable, stand_in) in variables.iter().zip(stand_ins) {
+            let is_implied = linear_coefficients(to, stand_in).is_some_and(|(offset, slope)| {
+                slope.is_positive() && (from - offset + slope).is_positive()
+            });
+            if stand_in.is_nonnegative() && !variable.is_nonnegative() && !is_implied {
+                notes::condition(Expr::zero().at_most(variable));
             }
         }
-        Ok(())
     }
 
-    /// The indices at which a condition on the term is tested.
-    fn suspect_indices(&self, condition: &Expr) -> Vec<Expr> {
-        let mut indices: Vec<Expr> = (0..3).map(|step| &self.from + step).collect();
-        if !self.to.is_infinite() {
-            indices.push(self.to.clone());
+    /// Notes each divisor of an antidifference that is zero for some ends. Those are whole numbers, so
+    /// no continuity makes up for it if the divisor cancels later.
+    fn note_exceptional_ends(&self, partial: &Expr) {
+        let ends = self.variables_of_ends();
+        let is_divisor = |node: &Expr| {
+            node.as_power().is_some_and(|(base, exponent)| {
+                exponent.is_negative()
+                    && base.is_free_of(&self.k)
+                    && ends.iter().any(|end| base.contains(end))
+            })
+        };
+        for divisor in partial.find_all(is_divisor) {
+            let condition = divisor.children()[0].nonzero();
+            let is_proved = notes::quietly(|| {
+                notes::assume(self.from.at_most(&self.to));
+                decide(&condition) == Some(true)
+            });
+            if !is_proved && self.f.is_free_of(&divisor) {
+                notes::condition(condition);
+            }
         }
-        if let Some((Func::NotEqual, [divisor, _])) = condition.as_call() {
-            let (_, factors) = factor_list(divisor);
-            let lines = factors
-                .iter()
-                .filter_map(|(factor, _)| linear_coefficients(factor, &self.k));
-            indices.extend(
-                lines
-                    .map(|(constant, slope)| -constant / slope)
-                    .filter(Expr::is_integer),
-            );
-        }
-        indices
     }
 }
 
@@ -384,17 +409,18 @@ fn finite(range: &Range) -> Result<Expr> {
         finite_by_terms,
         products::sum_of_logarithms,
     ];
-    let checked = |method: &Method| {
-        attempt(|| method(range).filter(|value| check::matches_partial(value, range, add)))
-    };
+    let checked = |method: &Method| check::partial(*method, range, add);
     methods.iter().find_map(checked).ok_or_else(|| {
         Error::unsolved("no closed form was found for this sum")
             .with_hint("give the upper end a value")
     })
 }
 
-fn finite_by_antidifference(Range { f, k, from, to }: &Range) -> Option<Expr> {
+fn finite_by_antidifference(range: &Range) -> Option<Expr> {
+    let Range { f, k, from, to } = range;
     let partial = antidifference(f, k)?;
+    range.note_exceptional_ends(&partial);
+
     // A term that holds the upper end may have no value past it.
     let past_end = if f.is_free_of(to) {
         value_at(&partial, k, &(to + 1))
@@ -412,15 +438,23 @@ fn finite_by_terms(range: &Range) -> Option<Expr> {
 }
 
 fn infinite(range: &Range) -> Result<Expr> {
-    let verdict = convergence::test(range);
+    let tested = notes::guarded(|| convergence::test(range));
+    let verdict = tested.value;
     if let Some(convergence::Verdict::Diverges(outcome)) = verdict.clone() {
+        for condition in tested.when {
+            notes::condition(condition);
+        }
         notes::checked("the terms were compared with those of a divergent series");
         return outcome;
     }
     let estimate = || numerical::value(range, verdict.clone()?);
-    let closed = closed_series(range)
-        .filter(|value| value.has_infinity() || check::matches_series(value, range, estimate));
-    closed.or_else(estimate).ok_or_else(|| {
+    let checked = |method: &Method| check::series(|| series_by(*method, range), range, estimate);
+    let closed = notes::guarded(|| SERIES_METHODS.iter().find_map(checked));
+    for condition in closed.when {
+        notes::condition(only_if_sharp(condition, range));
+    }
+
+    closed.value.or_else(estimate).ok_or_else(|| {
         Error::unsolved(
             "no closed form was found for this series, and its convergence is not established",
         )
@@ -428,22 +462,37 @@ fn infinite(range: &Range) -> Result<Expr> {
     })
 }
 
+/// A parameter that a condition does not name may make the series converge elsewhere too, as a whole
+/// `a` does in `binomial(a, k)*x^k`.
+fn only_if_sharp(condition: Condition, range: &Range) -> Condition {
+    let is_covered = |symbol: &Expr| *symbol == range.k || condition.restricts(symbol);
+    match &condition {
+        Condition::Exists(predicate) if !range.f.symbols().iter().all(is_covered) => {
+            predicate.into()
+        }
+        _ => condition,
+    }
+}
+
 /// Each method proves the convergence of what it sums.
-fn closed_series(range: &Range) -> Option<Expr> {
+const SERIES_METHODS: [Method; 6] = [
+    rational::series,
+    power_series::sum,
+    series_by_terms,
+    series_by_antidifference,
+    rational::dirichlet,
+    products::sum_of_logarithms,
+];
+
+fn series_by(method: Method, range: &Range) -> Option<Expr> {
     let (constant, varying) = range.f.split_factors(&range.k);
-    let range = &range.with(varying);
-    let methods: [Method; 6] = [
-        rational::series,
-        power_series::sum,
-        series_by_terms,
-        series_by_antidifference,
-        rational::dirichlet,
-        products::sum_of_logarithms,
-    ];
-    let value = methods
+    (constant * method(&range.with(varying))?).defined().ok()
+}
+
+fn closed_series(range: &Range) -> Option<Expr> {
+    SERIES_METHODS
         .iter()
-        .find_map(|method| attempt(|| method(range)))?;
-    (constant * value).defined().ok()
+        .find_map(|method| attempt(|| series_by(*method, range)))
 }
 
 fn series_by_terms(range: &Range) -> Option<Expr> {

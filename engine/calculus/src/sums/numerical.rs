@@ -1,12 +1,18 @@
 //! The decimal of a convergent series. The tail is estimated, not bounded, and the answer says so.
+//!
+//! A tail is estimated only from where the term has no more surprises: past the numbers in it, and
+//! past every change of sign in its parts, which is where steps, corners, poles and peaks lie.
 
-use axiom_core::{Bounds, Computable, Expr, Number, budget, notes};
+use axiom_core::{Bounds, Computable, Expr, Func, Number, budget, notes};
 use axiom_numeric::{Complex, Evaluator, Interval, enclose};
 use rug::Float;
 
 use super::Range;
 use super::convergence::Verdict;
 use crate::formal::largest_number;
+
+/// A term with a feature beyond this index is refused.
+const LAST_FEATURE: i64 = 20_000;
 
 struct Series {
     range: Range,
@@ -23,10 +29,12 @@ pub(super) fn value(range: &Range, verdict: Verdict) -> Option<Expr> {
         .from
         .as_i64()
         .filter(|_| range.f.symbols() == [range.k.clone()])?;
-    let end_of_head = start.max(0)
-        + 3 * largest_number(&range.f)
-            .to_i64()
-            .filter(|&largest| largest <= 20_000)?;
+    let largest = largest_number(&range.f).to_i64()?;
+    let feature = largest.max(last_sign_change(range, start.max(1)) - start.max(0));
+    if feature > LAST_FEATURE {
+        return None;
+    }
+    let end_of_head = start.max(0) + 3 * feature;
     let series = Series {
         identity: format!("sum({}, {}, {start}, inf)", range.f, range.k),
         range: range.clone(),
@@ -38,9 +46,69 @@ pub(super) fn value(range: &Range, verdict: Verdict) -> Option<Expr> {
     Some(Expr::computed(series))
 }
 
+/// An index from which no part of the term is seen to change its sign. Parts that oscillate are left to
+/// the test of convergence.
+fn last_sign_change(Range { f, k, .. }: &Range, start: i64) -> i64 {
+    let mut parts = Vec::new();
+    f.walk(&mut |node| match node.as_call() {
+        Some((Func::Less | Func::LessOrEqual | Func::Equal | Func::NotEqual, [a, b])) => {
+            parts.push(a - b);
+        }
+        Some((Func::Min | Func::Max, rivals)) => {
+            parts.extend(
+                rivals
+                    .iter()
+                    .flat_map(|a| rivals.iter().map(move |b| a - b)),
+            );
+        }
+        Some((Func::Ln, _)) => parts.push(node.clone()),
+        _ if node.is_sum() && node != f => parts.push(node.clone()),
+        _ => {}
+    });
+    let oscillates = |node: &Expr| match (node.as_call(), node.as_power()) {
+        (Some((function, _)), _) => function.is_trigonometric() || is_step(function),
+        (_, Some((base, exponent))) => !base.is_positive() && exponent.contains(k),
+        _ => false,
+    };
+    parts.retain(|part| {
+        part.contains(k)
+            && !part.is_nonnegative()
+            && !part.is_nonpositive()
+            && !part.any(&oscillates)
+    });
+
+    let (mut signs, mut last) = (vec![None; parts.len()], 0);
+    for index in std::iter::successors(Some(start), |index| index.checked_mul(2)) {
+        let mut evaluator = Evaluator::new(96).with(k, Interval::int(96, index));
+        for (part, earlier) in parts.iter().zip(&mut signs) {
+            let sign = evaluator
+                .enclose_real(part)
+                .ok()
+                .and_then(|value| value.sign());
+            if sign.is_some() && earlier.is_some() && sign != *earlier {
+                last = index;
+            }
+            *earlier = sign.or(*earlier);
+        }
+    }
+    last
+}
+
+fn has_steps(f: &Expr) -> bool {
+    f.calls(|function| function.row().jumps || function == Func::Piecewise)
+}
+
+fn is_step(function: Func) -> bool {
+    matches!(function, Func::Floor | Func::Ceil | Func::Mod)
+}
+
 impl Series {
     fn term(&self, index: i64, bits: u32) -> Option<Complex> {
         let Range { f, k, .. } = &self.range;
+        // No interval round 50/50 tells its floor.
+        if has_steps(f) {
+            return enclose(&self.range.term(index).ok()?, bits).ok();
+        }
         Evaluator::new(bits)
             .with(k, Interval::int(bits, index))
             .enclose(f)
@@ -78,10 +146,37 @@ impl Series {
         })
     }
 
-    /// Adds terms until eight in a row are negligible.
+    /// The first index of a thinning grid at which the terms are not negligible. Where the term has
+    /// steps, the whole stretch up to the next index is enclosed.
+    fn revival(&self, after: i64, negligible: &Float) -> Option<i64> {
+        let Range { f, k, .. } = &self.range;
+        let has_steps = has_steps(f);
+        let next = |index: i64| index + index.abs() / 4 + 1;
+        let counts = |index: &i64| {
+            let end = if has_steps { next(*index) } else { *index };
+            let size = Evaluator::new(64)
+                .with(k, Interval::between(64, *index, end))
+                .enclose(f)
+                .map(|value| {
+                    if has_steps {
+                        value.magnitude()
+                    } else {
+                        value.abs().lo
+                    }
+                });
+            size.map_or(has_steps, |size| size > *negligible)
+        };
+        let grid = std::iter::successors(Some(after + 1), |index| Some(next(*index)));
+        let reach = after.saturating_mul(64).clamp(1 << 20, 1 << 60);
+        grid.take_while(|index| *index < reach).find(counts)
+    }
+
+    /// Adds terms until eight in a row are negligible, and no later one is seen to count.
     fn geometric_tail(&self, cut: i64, head: &Complex, bits: u32) -> Option<(Complex, Float)> {
         let (mut sum, mut run) = (Complex::int(head.bits(), 0), 0);
+        let mut at_least = cut;
         for index in cut.. {
+            budget::charge(1);
             let term = self.term(index, head.bits())?;
             let floor: Float = head.magnitude().max(&sum.magnitude()) >> (bits + 8);
             run = if term.magnitude() <= floor {
@@ -90,8 +185,11 @@ impl Series {
                 0
             };
             sum = sum + term;
-            if run == 8 {
-                return Some((sum, floor << 6));
+            if run >= 8 && index >= at_least {
+                match self.revival(index, &floor) {
+                    Some(later) => at_least = later + later / 8,
+                    None => return Some((sum, floor << 6)),
+                }
             }
         }
         None

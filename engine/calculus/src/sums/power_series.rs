@@ -5,7 +5,8 @@
 
 use axiom_algebra::{Ring, refine, sign};
 use axiom_core::{
-    Expr, Facts, add, coefficients, derivative, factorial, formula, ln, mul, notes, pow,
+    Expr, Facts, add, coefficients, cos, derivative, exp, factorial, formula, ln, mul, notes, pow,
+    sin,
 };
 use axiom_poly::RatFun;
 use axiom_series::{Side, limit};
@@ -29,8 +30,6 @@ const KNOWN: &[Known] = &[
     known("1/factorial(k)", 1, "exp(w)"),
     known("1/factorial(2*k)", 2, "cosh(w)"),
     known("1/factorial(2*k + 1)", 2, "sinh(w)/w"),
-    known("1/factorial(3*k)", 3, "(exp(w) + 2*exp(-w/2)*cos(sqrt(3)*w/2))/3"),
-    known("1/factorial(4*k)", 4, "(cosh(w) + cos(w))/2"),
     known("1/gamma(k + 3/2)", 2, "exp(w^2)*erf(w)/w"),
     known("binomial(2*k, k)", 1, "1/sqrt(1 - 4*w)"),
     known("binomial(2*k, k)/(k + 1)", 1, "(1 - sqrt(1 - 4*w))/(2*w)"),
@@ -42,6 +41,48 @@ const KNOWN: &[Known] = &[
     known("(-1)^k/(factorial(k)*gamma(k + a))", 2, "w^(1 - a)*besselj(a - 1, 2*w)"),
     known("1/(factorial(k)*gamma(k + a))", 2, "w^(1 - a)*besseli(a - 1, 2*w)"),
 ];
+
+/// The exponential series is cut into at most this many sections.
+const MAX_SECTIONS: i64 = 12;
+
+/// A series whose sum is known.
+enum Model {
+    /// A row of the table, with a value for its parameter.
+    Row(&'static Known, Expr),
+    /// The terms `w^(step*k)/(step*k + offset)!`.
+    Section { step: i64, offset: i64 },
+}
+
+impl Model {
+    fn step(&self) -> i64 {
+        match self {
+            Self::Row(known, _) => known.step,
+            Self::Section { step, .. } => *step,
+        }
+    }
+
+    fn term(&self, k: &Expr) -> Expr {
+        match self {
+            Self::Row(known, a) => formula(known.term, &[("k", k), ("a", a)]),
+            Self::Section { step, offset } => 1 / factorial(k * *step + *offset),
+        }
+    }
+
+    fn sum(&self, w: &Expr) -> Expr {
+        match *self {
+            Self::Row(known, ref a) => formula(known.sum, &[("w", w), ("a", a)]),
+            // Multisection: the mean over the roots of unity keeps one class of exponents.
+            Self::Section { step, offset } => {
+                let at_root = |turn: i64| {
+                    let angle = 2 * Expr::pi() * turn / step;
+                    exp(w * cos(&angle)) * cos(w * sin(&angle) - angle * offset)
+                };
+                let weighted = |turn: i64| at_root(turn) * if 2 * turn % step == 0 { 1 } else { 2 };
+                add((0..=step / 2).map(weighted)) / (step * pow(w, offset))
+            }
+        }
+    }
+}
 
 /// Some `w` with `w^degree = z`.
 pub(super) fn formal_root(z: &Expr, degree: i64) -> Expr {
@@ -55,10 +96,9 @@ pub(super) fn formal_root(z: &Expr, degree: i64) -> Expr {
         }))
 }
 
-/// The term is `constant*weight(k)*known.term*z^k`, after the index is moved by `shift`.
+/// The term is `constant*weight(k)*model.term*z^k`, after the index is moved by `shift`.
 struct Match {
-    known: &'static Known,
-    a: Expr,
+    model: Model,
     shift: i64,
     z: Expr,
     weight: RatFun,
@@ -88,7 +128,8 @@ pub(super) fn sum(range: &Range) -> Option<Expr> {
 
     // Each pole of the weight costs an integral.
     matches.sort_by_key(|found| {
-        let is_awkward = found.known.sum.contains("bessel") && found.z.looks_negative();
+        let is_bessel = matches!(found.model, Model::Row(known, _) if known.sum.contains("bessel"));
+        let is_awkward = is_bessel && found.z.looks_negative();
         (
             found.weight.denominator().degree(0),
             is_awkward,
@@ -131,42 +172,38 @@ fn matches_at(ring: &mut Ring, ratio: &RatFun, shift: i64) -> Option<Vec<Match>>
         .filter(|a| !(a.is_integer() && a.is_nonpositive()))
         .collect();
 
-    let mut matches = Vec::new();
+    let mut models = Vec::new();
     for known in KNOWN {
-        let has_parameter = known.term.contains("+ a)");
-        let choices = if has_parameter {
-            parameters.clone()
+        if known.term.contains("+ a)") {
+            models.extend(parameters.iter().map(|a| Model::Row(known, a.clone())));
         } else {
-            vec![Expr::one()]
-        };
-        for a in choices {
-            let term = formula(known.term, &[("k", &k), ("a", &a)]);
-            let Some(own) = term_ratio(ring, &term, &k) else {
-                continue;
-            };
-            let left = normal_form(&(&shifted / own), true);
-            if left.a.is_constant() && left.b.is_constant() {
-                let z = ring.factored(&left.a.leading());
-                matches.push(Match {
-                    known,
-                    a,
-                    shift,
-                    z,
-                    weight: left.c,
-                });
-            }
+            models.push(Model::Row(known, Expr::one()));
         }
     }
-    Some(matches)
+    let step =
+        i64::from(shifted.denominator().degree(0)) - i64::from(shifted.numerator().degree(0));
+    if (3..=MAX_SECTIONS).contains(&step) {
+        models.extend((0..step).map(|offset| Model::Section { step, offset }));
+    }
+
+    let as_match = |model: Model| {
+        let own = term_ratio(ring, &model.term(&k), &k)?;
+        let left = normal_form(&(&shifted / own), true);
+        (left.a.is_constant() && left.b.is_constant()).then(|| Match {
+            model,
+            shift,
+            z: ring.factored(&left.a.leading()),
+            weight: left.c,
+        })
+    };
+    Some(models.into_iter().filter_map(as_match).collect())
 }
 
 impl Match {
     fn evaluate(&self, range: &Range, start: i64, ring: &Ring) -> Option<Expr> {
         let k = &range.k;
-        let (first, step) = (start - self.shift, self.known.step);
-        let model = ring.factored(&self.weight)
-            * formula(self.known.term, &[("k", k), ("a", &self.a)])
-            * pow(&self.z, k);
+        let (first, step) = (start - self.shift, self.model.step());
+        let model = ring.factored(&self.weight) * self.model.term(k) * pow(&self.z, k);
         let model_at = |index: i64| refine(&model.subs(k, &index.into())).ok();
         let constant = (first..first + 12).find_map(|index| {
             Some(
@@ -176,10 +213,7 @@ impl Match {
         })?;
 
         let w = Expr::dummy("w", Facts::COMPLEX);
-        let (whole, root) = (
-            formula(self.known.sum, &[("w", &w), ("a", &self.a)]),
-            formal_root(&self.z, step),
-        );
+        let (whole, root) = (self.model.sum(&w), formal_root(&self.z, step));
         let (polynomial, poles) = super::rational::poles(ring, &self.weight)?;
         let mut applied = Expr::zero();
         for coefficient in coefficients(&polynomial, k)?.iter().rev() {

@@ -24,9 +24,7 @@ fn finite(range: &Range) -> Result<Expr> {
     if axiom_algebra::compare(&range.to, &range.from).is_some_and(|order| order.is_lt()) {
         return Ok(Expr::one());
     }
-    let found =
-        attempt(|| closed_form(range).filter(|value| check::matches_partial(value, range, mul)));
-    found.ok_or_else(|| {
+    check::partial(closed_form, range, mul).ok_or_else(|| {
         Error::unsolved("no closed form was found for this product")
             .with_hint("give the upper end a value")
     })

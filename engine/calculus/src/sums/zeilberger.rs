@@ -6,8 +6,8 @@
 //!
 //! Source: Petkovšek, Wilf and Zeilberger, "A = B", chapter 6.
 
-use axiom_algebra::{Ring, refine, simplify};
-use axiom_core::{Expr, Facts, linear_coefficients};
+use axiom_algebra::{Ring, factor_list, refine, simplify};
+use axiom_core::{Expr, Facts, linear_coefficients, notes};
 
 use super::hypergeometric::term_ratio;
 use super::{Range, gosper, products, value_at};
@@ -16,6 +16,9 @@ use crate::formal::{try_sum, vanishes};
 /// The recurrence may be singular for the first few `n`.
 const LATEST_START: i64 = 3;
 
+/// Past a later singularity, the sum that starts the recurrence has at most about this many terms.
+const LATEST_SINGULARITY: i64 = 60;
+
 pub(super) fn closed_form(range: &Range) -> Option<Expr> {
     let Range { f, from, to, .. } = range;
     let n = to
@@ -23,11 +26,20 @@ pub(super) fn closed_form(range: &Range) -> Option<Expr> {
         .into_iter()
         .find(|symbol| f.contains(symbol) && from.is_free_of(symbol))?;
     let recurrence = Recurrence::of(range, n)?;
+    let mut starts = 0..=LATEST_START;
+    if let Some(last) = recurrence.singularity.filter(|last| *last > LATEST_START) {
+        if last > LATEST_SINGULARITY {
+            return None;
+        }
+        starts = last + 1..=last + 1;
+        notes::condition(Expr::int(last + 1).at_most(&recurrence.n));
+    }
+
     if recurrence.ratio.is_zero() {
         let Recurrence { n, forcing, .. } = &recurrence;
         return Some(forcing.subs(n, &(n - 1)));
     }
-    (0..=LATEST_START).find_map(|start| recurrence.solve_from(start, range))
+    starts.find_map(|start| recurrence.solve_from(start, range))
 }
 
 /// `S(n + 1) = ratio*S(n) + forcing`, where `S` is the sum.
@@ -35,6 +47,8 @@ struct Recurrence {
     n: Expr,
     ratio: Expr,
     forcing: Expr,
+    /// The last `n` at which the ratio or the certificate has a zero or a pole.
+    singularity: Option<i64>,
 }
 
 impl Recurrence {
@@ -52,7 +66,15 @@ impl Recurrence {
         // f(n + 1, k) - ratio*f(n, k) = G(k + 1) - G(k), where G is the mate. The last term is left
         // out of the telescoping, since G may be singular there.
         let ratio = -ring.factored(&weights[0]);
-        let mate = ring.factored(&(certificate / divisor)) * f;
+        let certificate = ring.factored(&(certificate / divisor));
+        let whole_root = |(factor, _): (Expr, i64)| {
+            let (offset, slope) = linear_coefficients(&factor, &n)?;
+            (-offset / slope).as_i64()
+        };
+        let factors = [&ratio, &certificate].map(|part| factor_list(part).1);
+        let singularity = factors.into_iter().flatten().filter_map(whole_root).max();
+
+        let mate = certificate * f;
         let next = f.subs(&n, &(&n + 1));
         let late_terms = try_sum(0..=growth, |step| value_at(&next, k, &(to + step)))?;
         let telescoped = value_at(&mate, k, to)? - value_at(&mate, k, from)?;
@@ -63,12 +85,19 @@ impl Recurrence {
         } else {
             forcing
         };
-        Some(Self { n, ratio, forcing })
+        Some(Self {
+            n,
+            ratio,
+            forcing,
+            singularity,
+        })
     }
 
     /// The solution that agrees with the sum at `n = start`.
     fn solve_from(&self, start: i64, range: &Range) -> Option<Expr> {
-        let Self { n, ratio, forcing } = self;
+        let Self {
+            n, ratio, forcing, ..
+        } = self;
         let at = |expr: &Expr, value: i64| expr.subs(n, &value.into());
         let is_regular = |value: i64| refine(&(1 / at(ratio, value) + at(forcing, value))).is_ok();
         if !(start..=LATEST_START + 2).all(is_regular) {
