@@ -158,11 +158,11 @@ impl Path<'_> {
 
         let (early_step, late_step) = (&second - &first, &third - &second);
         let slows = late_step.contains_zero() || size(&late_step) + 4.0 <= size(&early_step);
-        // With large numbers in its exponents, a function may grow for a long time and then turn.
+        // A function may grow for a long time and then turn, unless it is plainly a modest power.
         let explodes = height <= 4
             && size(&first) > 8.0
             && size(&second) > 1.8 * size(&first)
-            && size(&third) > 1.8 * size(&second);
+            && (size(&third) - 3.0 * size(&second) + 2.0 * size(&first)).abs() < 4.0;
         let is_refuted = match target {
             Target::Finite(limit) => {
                 let gap = &third - limit;

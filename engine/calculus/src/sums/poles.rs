@@ -2,7 +2,7 @@
 //! does, so they are looked for first.
 
 use axiom_algebra::{Domain, Over, decide, factor_list, is_nonnegative, polynomial_roots, refine};
-use axiom_core::{Condition, Error, Expr, Func, Result, call, coefficients, notes, sin};
+use axiom_core::{Condition, Error, Expr, Func, Result, budget, call, coefficients, notes, sin};
 use axiom_numeric::{Evaluator, Interval};
 
 use super::Range;
@@ -12,6 +12,14 @@ const MAX_BOXES: usize = 400;
 
 /// Where the search ends in a range that does not.
 const LAST_INDEX: i64 = 1 << 60;
+
+fn has_no_zero(factor: &Expr) -> bool {
+    match factor.as_call() {
+        Some((Func::Gamma | Func::Factorial, _)) => true,
+        Some((Func::Binomial, [u, v])) => is_nonnegative(v) && is_nonnegative(&(u - v)),
+        _ => factor.is_nonzero(),
+    }
+}
 
 impl Range {
     /// Fails if a term in the range has no value. Where that depends on a parameter, it is noted.
@@ -61,7 +69,7 @@ impl Range {
         for (factor, _) in factor_list(&(left - right)).1 {
             let is_rational = |dense: &[Expr]| dense.iter().all(|part| part.as_number().is_some());
             match coefficients(&factor, &self.k).as_deref() {
-                _ if factor.is_free_of(&self.k) || factor.is_nonzero() => {}
+                _ if factor.is_free_of(&self.k) || has_no_zero(&factor) => {}
                 Some([constant, slope]) => roots.push(-constant / slope),
                 // An irreducible polynomial of higher degree has no rational root.
                 Some(dense) if is_rational(dense) => {}
@@ -82,14 +90,20 @@ impl Range {
         }
         let mut ways = vec![
             call(Func::Less, [root, &self.from]),
-            sin(Expr::pi() * root).nonzero(),
+            sin(Expr::pi()
+                * if root.looks_negative() {
+                    -root
+                } else {
+                    root.clone()
+                })
+            .nonzero(),
         ];
         if !self.to.is_infinite() {
             ways.push(call(Func::Less, [&self.to, root]));
         }
         let condition = call(Func::Or, ways);
         if !root.contains(&Expr::i()) && decide(&condition) != Some(true) {
-            notes::condition(Condition::Tacit(condition));
+            notes::condition(Condition::Exists(condition));
         }
     }
 
@@ -109,7 +123,8 @@ impl Range {
                 continue;
             }
             if low == high {
-                if self.fails_at(condition, &low.into()) {
+                let exactly = || self.fails_at(condition, &low.into());
+                if budget::attempt(budget::TIDY_QUICKLY, exactly).ok()? {
                     return Some(low);
                 }
                 continue;
