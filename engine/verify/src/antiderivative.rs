@@ -3,14 +3,14 @@
 //! `exp(-x)*integrate(exp(x), x) = 7` is solved for its integral, and so says that `7*exp(x)` is an
 //! antiderivative of `exp(x)`. An antiderivative has the right derivative, and does not jump.
 
-use axiom_algebra::{Domain, is_zero, normal};
+use axiom_algebra::{Domain, factor_list, is_zero, normal};
 use axiom_core::{Error, Expr, Func, Result, add, budget, derivative, notes};
 use axiom_grammar::{Node, Syntax};
 use axiom_series::{Side, limit};
 use axiom_solve::region::{Point, Region, breakpoint_equations, value_at};
 
 use crate::claim::verb_of;
-use crate::verdict::describe_point;
+use crate::verdict::{brief, describe_point};
 use crate::{Judge, Proof, Verdict};
 
 /// The integrand and the variable of an indefinite integral.
@@ -166,16 +166,15 @@ impl Judge<'_, '_> {
         domain: Domain,
     ) -> Result<Verdict> {
         let slope = derivative(claimed, x)?;
-        let smooth = off_breakpoints(&[claimed, integrand], &domain);
+        let smooth = off_breakpoints(&[claimed, integrand], x, &domain);
         let verdict = self
             .equal(integrand, &slope, &smooth)?
             .within("with both sides differentiated");
 
-        let may_jump = claimed.any(&|part| {
-            let jumps = |function: Func| function.may_jump() || function == Func::Piecewise;
-            part.contains(x) && part.as_call().is_some_and(|(function, _)| jumps(function))
-        });
-        if !verdict.holds || !may_jump || integrand.calls(|function| function == Func::Dirac) {
+        if !verdict.holds
+            || !may_jump(claimed, x)
+            || integrand.calls(|function| function == Func::Dirac)
+        {
             return Ok(verdict);
         }
         let region = Region::new(&[claimed, integrand, x], &domain);
@@ -186,23 +185,35 @@ impl Judge<'_, '_> {
     }
 }
 
-/// The domain without the single points at which a formula changes, which no integral sees.
-pub(crate) fn off_breakpoints(formulas: &[&Expr], domain: &Domain) -> Domain {
+/// Whether a formula has a part that may jump as `x` varies.
+pub(crate) fn may_jump(formula: &Expr, x: &Expr) -> bool {
+    formula.any(&|part| {
+        let jumps = |function: Func| function.may_jump() || function == Func::Piecewise;
+        part.contains(x) && part.as_call().is_some_and(|(function, _)| jumps(function))
+    })
+}
+
+/// The domain without the single values of `x` at which a formula changes, which no integral sees.
+pub(crate) fn off_breakpoints(formulas: &[&Expr], x: &Expr, domain: &Domain) -> Domain {
     let mut domain = domain.clone();
     for equation in formulas
         .iter()
         .flat_map(|formula| breakpoint_equations(formula))
     {
-        // One that has pieces itself may vanish on a whole interval.
-        if breakpoint_equations(&equation).is_empty() && is_zero(&equation) == Some(false) {
-            domain.defined.push(equation.nonzero());
+        for (factor, _) in factor_list(&equation).1 {
+            // One that has pieces itself may vanish on a whole interval.
+            let is_analytic =
+                breakpoint_equations(&factor).is_empty() && Domain::of(&factor).real.is_empty();
+            if factor.contains(x) && is_analytic && is_zero(&factor) == Some(false) {
+                domain.defined.push(factor.nonzero());
+            }
         }
     }
     domain
 }
 
 /// Refutes a formula that jumps in `x` at a point of the region.
-fn jumps(formula: &Expr, x: &Expr, region: &Region) -> Result<Verdict> {
+pub(crate) fn jumps(formula: &Expr, x: &Expr, region: &Region) -> Result<Verdict> {
     let undecided = || Error::unsolved("the derivative is right, but the formula may jump");
     let base = region.points(formula).next().ok_or_else(undecided)?;
     let pieces = region.pieces(formula, &base);
@@ -227,7 +238,7 @@ fn jumps(formula: &Expr, x: &Expr, region: &Region) -> Result<Verdict> {
             match is_zero(&(near - value)) {
                 Some(true) => {}
                 Some(false) => {
-                    let text = format!("the claimed formula jumps at {}", describe_point(point));
+                    let text = format!("{} jumps at {}", brief(formula), describe_point(point));
                     return Ok(Verdict::refuted(text).at(point));
                 }
                 None => is_open = true,

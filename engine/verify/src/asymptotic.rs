@@ -21,7 +21,8 @@ struct Remainder<'a> {
 }
 
 impl Judge<'_, '_> {
-    fn is_order_symbol(&self, name: &str) -> bool {
+    /// Whether a name is the `O` or `o` of a remainder.
+    pub(crate) fn is_order_symbol(&self, name: &str) -> bool {
         matches!(name, "O" | "o") && self.evaluator.bound(name).is_none()
     }
 

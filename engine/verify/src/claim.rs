@@ -203,7 +203,7 @@ impl Judge<'_, '_> {
                 let usual = formula.symbols().into_iter().find(|x| x.to_string() == "t");
                 let time = time.map(|name| self.evaluator.symbol(name));
                 let time = usual.or(time).unwrap_or_else(|| self.evaluator.symbol("t"));
-                domain = off_breakpoints(&[formula], &domain);
+                domain = off_breakpoints(&[formula], &time, &domain);
                 domain.defined.push(time.positive());
             }
         }

@@ -207,9 +207,9 @@ impl Judge<'_, '_> {
                 return refuted(point.clone());
             }
             if solutions.index.is_none() && solutions.points().is_some() {
-                let all_hold = points.iter().all(|point| {
-                    !own.admits(point) || holds_at(&to.with_domain(), point) == Some(true)
-                });
+                let all_hold = points
+                    .iter()
+                    .all(|point| holds_at(&to.with_domain(), point) == Some(true));
                 if !all_hold {
                     return Err(undecided());
                 }

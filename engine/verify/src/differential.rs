@@ -447,7 +447,7 @@ fn has_real_zero(exprs: &[Expr], unknowns: &[Expr]) -> Option<bool> {
 }
 
 /// The functions that are differentiated in the equations, each with its highest order.
-fn unknown_functions(equations: &Node) -> Vec<(String, usize)> {
+pub(crate) fn unknown_functions(equations: &Node) -> Vec<(String, usize)> {
     let mut unknowns: Vec<(String, usize)> = Vec::new();
     let mut note =
         |name: &str, order: usize| match unknowns.iter_mut().find(|(known, _)| known == name) {

@@ -13,6 +13,61 @@ use axiom_solve::region::{
 /// The fewest points at which the sides must agree for a sampled verdict.
 const LEAST_SAMPLES: usize = 8;
 
+/// What the sample points have said about an identity.
+struct Tally<'a> {
+    sides: [&'a Expr; 2],
+    difference: &'a Expr,
+    /// In a real claim, a point with a complex side is no counterexample.
+    is_real: bool,
+    agreed: usize,
+    /// The agreements at which no function is close to its limit, until there are enough.
+    telling: usize,
+    unclear: usize,
+}
+
+impl<'a> Tally<'a> {
+    fn new(sides: [&'a Expr; 2], difference: &'a Expr, region: &Region) -> Self {
+        let is_real = region.variables.iter().all(Expr::is_real)
+            && !sides.iter().any(|side| side.contains(&Expr::i()));
+        Self {
+            sides,
+            difference,
+            is_real,
+            agreed: 0,
+            telling: 0,
+            unclear: 0,
+        }
+    }
+
+    /// Counts one point, and says whether it could be evaluated. `Err` is a refutation.
+    fn test(&mut self, point: Point) -> std::result::Result<bool, Box<Verdict>> {
+        let is_complex = |side: &&Expr| {
+            evaluator_at(&point, 64)
+                .and_then(|mut at| at.enclose(side).ok())
+                .is_some_and(|value| !value.im.contains_zero())
+        };
+        match sample(self.difference, &point) {
+            Sample::Agrees => {
+                self.agreed += 1;
+                if self.telling < LEAST_SAMPLES && !is_saturated(self.difference, &point) {
+                    self.telling += 1;
+                }
+            }
+            Sample::Differs if self.is_real && self.sides.iter().any(is_complex) => {
+                self.unclear += 1
+            }
+            Sample::Differs => {
+                return Err(counterexample(self.sides[0], self.sides[1], &point).into());
+            }
+            Sample::Unclear => {
+                self.unclear += 1;
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
 impl Judge<'_, '_> {
     /// Judges `left = right` on a domain: by a proof if there is one, else by sampling.
     pub(crate) fn equal(&mut self, left: &Expr, right: &Expr, domain: &Domain) -> Result<Verdict> {
@@ -66,34 +121,10 @@ impl Judge<'_, '_> {
             return Ok(counterexample(left, right, &point));
         }
 
-        // Look for a counterexample. In a real claim, a point with a complex side is none.
         let base = points.peek().cloned().unwrap_or_default();
-        let is_real = region.variables.iter().all(Expr::is_real)
-            && !left.contains(&Expr::i())
-            && !right.contains(&Expr::i());
-        let (mut agreed, mut unclear, mut telling) = (0, 0, 0);
-        let mut test = |point: Point| {
-            let is_complex = |side: &Expr| {
-                evaluator_at(&point, 64)
-                    .and_then(|mut at| at.enclose(side).ok())
-                    .is_some_and(|value| !value.im.contains_zero())
-            };
-            match sample(&difference, &point) {
-                Sample::Agrees => {
-                    agreed += 1;
-                    if telling < LEAST_SAMPLES && !is_saturated(&difference, &point) {
-                        telling += 1;
-                    }
-                }
-                Sample::Differs if !(is_real && (is_complex(left) || is_complex(right))) => {
-                    return Some(counterexample(left, right, &point));
-                }
-                _ => unclear += 1,
-            }
-            None
-        };
-        if let Some(refutation) = points.find_map(&mut test) {
-            return Ok(refutation);
+        let mut tally = Tally::new([left, right], &difference, &region);
+        if let Some(refutation) = points.find_map(|point| tally.test(point).err()) {
+            return Ok(*refutation);
         }
 
         // None was found, so the costlier proofs are worth trying.
@@ -112,8 +143,16 @@ impl Judge<'_, '_> {
 
         // The sides may differ on a piece of the domain that no sample has met.
         let pieces = region.pieces(&difference, &base);
-        if let Some(refutation) = pieces.points.into_iter().find_map(test) {
-            return Ok(refutation);
+        let may_jump =
+            difference.calls(|function| function.may_jump() || function == Func::Piecewise);
+        let mut has_gaps = pieces.has_gaps;
+        for point in pieces.points {
+            // A boundary at an irrational place follows from its sides, unless the formula jumps.
+            let is_needed = may_jump || point.iter().all(|(_, value)| value.as_number().is_some());
+            match tally.test(point) {
+                Err(refutation) => return Ok(*refutation),
+                Ok(is_clear) => has_gaps |= is_needed && !is_clear,
+            }
         }
 
         // Agreement at some whole numbers says little about the others.
@@ -121,10 +160,10 @@ impl Judge<'_, '_> {
             .calls(|function| matches!(function, Func::Mod | Func::Floor | Func::Ceil))
             && region.variables.iter().any(Expr::is_integer);
         if self.method == Method::Symbolic
-            || pieces.has_gaps
+            || has_gaps
             || is_arithmetic
-            || telling < LEAST_SAMPLES
-            || unclear > agreed / 4
+            || tally.telling < LEAST_SAMPLES
+            || tally.unclear > tally.agreed / 4
         {
             return Err(Error::unsolved(
                 "the identity was neither proved nor refuted",
@@ -134,7 +173,8 @@ impl Judge<'_, '_> {
             true,
             Proof::Sampled,
             format!(
-                "the sides agree to 150 digits at {agreed} points, on every piece of the domain"
+                "the sides agree to 150 digits at {} points, on every piece of the domain",
+                tally.agreed
             ),
         ))
     }

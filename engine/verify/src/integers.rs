@@ -129,7 +129,7 @@ impl Judge<'_, '_> {
             .map(|name| self.evaluator.symbol(name))
             .collect();
 
-        if !is_closed {
+        if !is_closed || names.iter().any(|name| self.is_order_symbol(name)) {
             return None;
         }
         // A grid of about `MOST_POINTS` points, in up to three variables.

@@ -127,6 +127,13 @@ impl Judge<'_, '_> {
     /// Judges a claimed result of `ker`, `image` or `eigenvects` by the spaces that it spans.
     pub(crate) fn basis(&mut self, verb: &str, call: &Node, claimed: &Node) -> Result<Verdict> {
         let (found, claimed) = (self.side(call)?.value, self.side(claimed)?.value);
+        let known = found.symbols();
+        let is_new = |x: &Expr| !known.contains(x) && !call.mentions(&x.to_string());
+        if claimed.symbols().iter().any(is_new) {
+            return Err(Error::unsolved(
+                "a basis is a list of vectors, with no free multiples",
+            ));
+        }
         let vectors = |value: &Value| -> Result<Vec<Vec<Expr>>> {
             match value.scalars() {
                 Ok(flat) if !flat.is_empty() => Ok(vec![flat]),

@@ -149,7 +149,23 @@ impl Judge<'_, '_> {
             })
         };
         let Some(index) = found.symbols().into_iter().find(is_index) else {
-            return self.equivalent(found, &claimed, domain);
+            // The claimed condition holds only where it is defined.
+            let is_unknown = |x: &Expr| unknowns.is_empty() || unknowns.contains(&&*x.to_string());
+            let predicates = self.predicates();
+            let outside = axiom_core::not(found);
+            let mut needs: Vec<Expr> = domain.conditions().cloned().collect();
+            needs
+                .retain(|need| !predicates.contains(need) && need.symbols().iter().any(is_unknown));
+            let given = Domain {
+                defined: predicates,
+                ..Domain::default()
+            };
+
+            let mut verdicts = vec![self.equivalent(found, &claimed, domain)];
+            for need in &needs {
+                verdicts.push(self.always(&call(Func::Or, [&outside, need]), &given));
+            }
+            return Verdict::all(verdicts);
         };
 
         // The same intervals may be counted from another start.

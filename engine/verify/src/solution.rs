@@ -1,12 +1,14 @@
 //! `x = 2 satisfies …`.
 
-use axiom_algebra::decide;
-use axiom_core::{Code, Error, Expr, Result};
+use axiom_algebra::{Domain, decide};
+use axiom_core::{Code, Error, Expr, Func, Result, derivative};
 use axiom_grammar::{Node, Syntax};
 
+use crate::antiderivative::{jumps, may_jump};
+use crate::differential::unknown_functions;
 use crate::verdict::{brief, describe_point};
 use crate::{Judge, Verdict};
-use axiom_solve::region::{Point, value_at};
+use axiom_solve::region::{Point, Region, value_at};
 
 /// The parts of a list, or of a chain of `and`.
 pub fn parts(node: &Node) -> &[Node] {
@@ -32,6 +34,41 @@ fn sole_name<'node>(
         .first()
         .copied()
         .filter(|first| names.iter().all(|name| name == first))
+}
+
+/// Adds to a verdict that the solutions, and their derivatives below the order of the equations, do
+/// not jump. Only an impulse in the equations may make them.
+fn with_continuity(
+    mut verdict: Verdict,
+    solution: &[(String, Expr)],
+    x: &Expr,
+    equations: &Node,
+) -> Result<Verdict> {
+    let mut has_impulse = false;
+    equations.walk(&mut |node| {
+        has_impulse |= node
+            .head()
+            .is_some_and(|name| Func::named(name).any(|f| f == Func::Dirac))
+    });
+    for (name, order) in unknown_functions(equations) {
+        let Some((_, formula)) = solution.iter().find(|(known, _)| *known == name) else {
+            continue;
+        };
+        let mut formula = formula.clone();
+        for _ in 0..order.saturating_sub(usize::from(has_impulse)) {
+            if may_jump(&formula, x) {
+                let region = Region::new(&[&formula, x], &Domain::default());
+                match jumps(&formula, x, &region)? {
+                    continuity if continuity.holds => verdict = verdict.resting_on(continuity),
+                    refutation => return Ok(refutation),
+                }
+            }
+            let without_impulses =
+                &mut |node: &Expr| node.argument_of(Func::Dirac).map(|_| Expr::zero());
+            formula = derivative(&formula, x)?.replace(without_impulses);
+        }
+    }
+    Ok(verdict)
 }
 
 impl Judge<'_, '_> {
@@ -139,10 +176,14 @@ impl Judge<'_, '_> {
             .collect();
         let verdict = self.claim(equations);
         self.evaluator.trials.clear();
+        let verdict = match verdict? {
+            verdict if verdict.holds => with_continuity(verdict, solution, &x, equations)?,
+            refutation => refutation,
+        };
         Ok((
             Verdict {
                 correct_value: None,
-                ..verdict?.within("with the function put into the equation")
+                ..verdict.within("with the function put into the equation")
             },
             x,
         ))

@@ -103,7 +103,7 @@ pub fn sample(difference: &Expr, point: &Point) -> Sample {
 const SATURATING_ARGUMENT: i32 = 12;
 
 /// Whether agreement at a point may only mean that a function is close to its limit there, as
-/// `erf(100)` is to 1.
+/// `erf(100)` is to 1, or that a power is too small to be seen.
 pub fn is_saturated(expr: &Expr, point: &Point) -> bool {
     let Some(mut evaluator) = evaluator_at(point, 64) else {
         return true;
@@ -115,11 +115,17 @@ pub fn is_saturated(expr: &Expr, point: &Point) -> bool {
     };
     let mut found = Vec::new();
     expr.walk(&mut |node| found.extend(arguments(node)));
-    found.iter().any(|argument| {
-        evaluator
-            .enclose(argument)
-            .is_ok_and(|value| value.magnitude() > SATURATING_ARGUMENT)
-    })
+    let mut size = |part: &Expr| Some(evaluator.enclose(part).ok()?.magnitude());
+    let powers = expr.find_all(|node| node.as_power().is_some());
+
+    found
+        .iter()
+        .filter_map(&mut size)
+        .any(|size| size > SATURATING_ARGUMENT)
+        || powers
+            .iter()
+            .filter_map(size)
+            .any(|size| size.get_exp().is_some_and(|bits| bits < -200))
 }
 
 /// False for the functions that approach no limit quickly.
