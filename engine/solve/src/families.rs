@@ -7,6 +7,7 @@
 use axiom_algebra::{Domain, checked_call, decide, is_zero, normal, numerator_denominator, refine};
 use axiom_core::{Expr, Facts, Func, Number, expand, linear_coefficients, notes};
 
+use crate::region::Point;
 use crate::truth::assumed_of;
 
 const MOST_CLASSES: i64 = 500;
@@ -167,10 +168,10 @@ impl Family {
 
     /// The values of the symbols that the coordinates force, and what must then still vanish.
     /// `None` unless they can be found one at a time, from linear formulas.
-    fn solved_for(&self, point: &[Expr]) -> Option<(Vec<(Expr, Expr)>, Vec<Expr>)> {
+    fn solved_for(&self, point: &[Expr]) -> Option<(Point, Vec<Expr>)> {
         let pairs = self.formulas.iter().zip(point);
         let mut differences: Vec<Expr> = pairs.map(|(own, given)| own - given).collect();
-        let mut values: Vec<(Expr, Expr)> = Vec::new();
+        let mut values: Point = Vec::new();
         for symbol in &self.symbols {
             let (position, value) =
                 differences

@@ -35,6 +35,7 @@ impl Judge<'_, '_> {
         self.evaluator.allows_unknown_functions =
             node.arguments_of("satisfies").is_none() && self.evaluator.is_differential(node);
         self.declare_bounds(node)?;
+        self.declare_indices(node)?;
 
         let letters = self.matrix_letters(node);
         if !letters.is_empty() {
@@ -109,6 +110,7 @@ impl Judge<'_, '_> {
     /// Judges a claim that evaluates to a condition, such as `isprime(7)`.
     fn condition(&mut self, node: &Node) -> Result<Verdict> {
         self.unconditionally(&[node], &|judge| {
+            judge.require_orders(node)?;
             let mut side = judge.side(node)?;
             let condition = side.value.condition().map_err(|_| {
                 Error::bad_argument(format!("this is {}, not a claim", side.value.describe()))
@@ -120,6 +122,32 @@ impl Judge<'_, '_> {
             side.domain.defined.extend(judge.predicates());
             judge.always(condition, &side.domain)
         })
+    }
+
+    /// Fails if a condition puts complex values in order, which evaluating it would hide.
+    fn require_orders(&mut self, node: &Node) -> Result<()> {
+        match &node.syntax {
+            Syntax::Call(name, parts) if matches!(name.as_str(), "and" | "or" | "not") => {
+                parts.iter().try_for_each(|part| self.require_orders(part))
+            }
+            Syntax::Compare(first, rest) => {
+                let lefts = std::iter::once(&**first).chain(rest.iter().map(|(_, side)| side));
+                for (left, (comparison, right)) in lefts.zip(rest) {
+                    if matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
+                        continue;
+                    }
+                    for side in [left, right] {
+                        if let Ok(found) =
+                            self.evaluator.guarded(|evaluator| evaluator.scalar(side))
+                        {
+                            require_real(&found.value)?;
+                        }
+                    }
+                }
+                Ok(())
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Judges `a = b <= c` one comparison at a time.

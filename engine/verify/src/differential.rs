@@ -294,7 +294,8 @@ impl Judge<'_, '_> {
                 Ok(Verdict::new(true, Proof::Sampled, explanation))
             }
             [(place, values), _, ..] => Ok(Verdict::refuted(format!(
-                "this solves the equation, but no real constants give the solution that is {} at {}",
+                "this solves the equation, but no real constants give the solution that is {} \
+                 at {}",
                 brief(&values[0]),
                 describe_point(place)
             ))
@@ -311,12 +312,7 @@ impl Judge<'_, '_> {
     ) -> Result<Option<Verdict>> {
         let (found, claimed) = (self.side(call)?.value, self.side(claimed)?.value);
         let is_constant = |x: &Expr| !call.mentions(&x.to_string());
-        let mut index = None;
-        call.walk(&mut |node| {
-            if let (None, Some((_, [argument]))) = (verb_of(node), node.as_call()) {
-                argument.walk(&mut |part| index = index.or(part.name()));
-            }
-        });
+        let index = sequence_index(call);
         let count = found.symbols().iter().filter(|x| is_constant(x)).count() as i64;
         let (Some(index), 1.., Ok(own), Ok(formula)) =
             (index, count, found.scalar(), claimed.scalar())
@@ -344,6 +340,17 @@ impl Judge<'_, '_> {
             &found,
         )))
     }
+}
+
+/// The `n` of `a(n + 1)` in a call of `rsolve`.
+pub(crate) fn sequence_index(call: &Node) -> Option<&str> {
+    let mut index = None;
+    call.walk(&mut |node| {
+        if let (None, Some((_, [argument]))) = (verb_of(node), node.as_call()) {
+            argument.walk(&mut |part| index = index.or(part.name()));
+        }
+    });
+    index
 }
 
 /// The formula with `x` for the symbol of that name.

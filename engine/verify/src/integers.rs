@@ -4,6 +4,7 @@ use axiom_core::{Expr, Facts, Result, budget, formula, notes};
 use axiom_grammar::{Node, Syntax};
 
 use crate::claim::verb_of;
+use crate::differential::sequence_index;
 use crate::verdict::describe_point;
 use crate::{Judge, Verdict};
 use axiom_solve::region::{Point, Region};
@@ -20,6 +21,24 @@ fn takes_values(verb: &str) -> bool {
 }
 
 impl Judge<'_, '_> {
+    /// The index of a sequence is a whole number, which is not negative.
+    pub(crate) fn declare_indices(&mut self, claim: &Node) -> Result<()> {
+        let mut names = Vec::new();
+        claim.walk(&mut |node| match verb_of(node) {
+            Some(("rsolve", _)) => names.extend(sequence_index(node)),
+            Some(("invztrans", [_, _, index])) => names.extend(index.name()),
+            _ => {}
+        });
+        for name in names {
+            if self.is_free(name) {
+                let facts = self.evaluator.symbol(name).facts().and(Facts::INTEGER);
+                self.evaluator
+                    .redeclare(name, facts.and(Facts::NONNEGATIVE))?;
+            }
+        }
+        Ok(())
+    }
+
     /// A variable in the bounds of a sum is a whole number, for which the sum is not empty.
     pub(crate) fn declare_bounds(&mut self, claim: &Node) -> Result<()> {
         let mut ranges = Vec::new();

@@ -5,6 +5,7 @@
 
 mod antiderivative;
 mod asymptotic;
+mod cases;
 mod claim;
 mod computed;
 mod conditions;
@@ -15,6 +16,7 @@ mod identity;
 mod inequality;
 mod integers;
 mod matrices;
+mod regions;
 mod rounded;
 mod sets;
 mod solution;
@@ -48,7 +50,7 @@ struct Judge<'call, 'request> {
     evaluator: &'call mut Evaluator<'request>,
     method: Method,
     /// The exceptional cases within which the claim is being judged again, the outermost first.
-    cases: Vec<conditions::Case>,
+    cases: Vec<cases::Case>,
     /// Where the sides that took nothing for granted are defined.
     written: Domain,
 }

@@ -1,7 +1,7 @@
 //! Claims about sets, which are compared by their members and not by their formulas.
 
 use axiom_algebra::{Domain, is_zero};
-use axiom_core::{Condition, Error, Expr, Facts, Func, Result, call, mul};
+use axiom_core::{Condition, Error, Expr, Facts, Func, Result, mul};
 use axiom_eval::operators::are_equal;
 use axiom_eval::{Renderer, Value};
 use axiom_grammar::{Node, Syntax};
@@ -17,7 +17,8 @@ use crate::{Judge, Verdict};
 /// The values of the parameters at which two sets are compared.
 const MOST_POINTS: usize = 24;
 
-fn not_compared() -> Error {
+/// The complaint that two sets could not be compared.
+pub(crate) fn not_compared() -> Error {
     Error::unsolved("the sets were neither proved equal nor told apart")
 }
 
@@ -121,74 +122,6 @@ impl Judge<'_, '_> {
             ));
         }
         Ok(self.with_correct(verdict, &found))
-    }
-
-    /// Compares the condition that solves an inequality with a claimed condition or set.
-    fn equal_regions(
-        &mut self,
-        found: &Expr,
-        claimed: &Value,
-        unknowns: &[&str],
-        domain: &Domain,
-    ) -> Result<Verdict> {
-        let claimed = match (claimed.condition(), unknowns) {
-            (Err(_), [name]) if matches!(claimed, Value::Set(_)) => {
-                let x = self.evaluator.symbol(name);
-                let points = claimed.scalars()?;
-                call(
-                    Func::Or,
-                    points.iter().map(|point| call(Func::Equal, [&x, point])),
-                )
-            }
-            (condition, _) => condition?.clone(),
-        };
-        let is_index = |x: &Expr| {
-            let mut conditions = self.evaluator.conditions().iter();
-            conditions.any(|condition| {
-                matches!(condition, Condition::Index(index) if index.to_string() == x.to_string())
-            })
-        };
-        let Some(index) = found.symbols().into_iter().find(is_index) else {
-            // The claimed condition holds only where it is defined.
-            let is_unknown = |x: &Expr| unknowns.is_empty() || unknowns.contains(&&*x.to_string());
-            let predicates = self.predicates();
-            let outside = axiom_core::not(found);
-            let mut needs: Vec<Expr> = domain.conditions().cloned().collect();
-            needs
-                .retain(|need| !predicates.contains(need) && need.symbols().iter().any(is_unknown));
-            let given = Domain {
-                defined: predicates,
-                ..Domain::default()
-            };
-
-            let mut verdicts = vec![self.equivalent(found, &claimed, domain)];
-            for need in &needs {
-                verdicts.push(self.always(&call(Func::Or, [&outside, need]), &given));
-            }
-            return Verdict::all(verdicts);
-        };
-
-        // The same intervals may be counted from another start.
-        let mut letters = claimed.symbols();
-        letters.retain(|x| found.is_free_of(x));
-        if let [letter] = &letters[..] {
-            for shift in [0, 1, -1] {
-                let shifted = claimed.subs(letter, &(&index + shift));
-                if are_alike(found, &shifted) {
-                    return Ok(Verdict::proved("the intervals have the same ends"));
-                }
-            }
-        }
-        Err(not_compared())
-    }
-
-    /// Judges whether two conditions hold at the same points.
-    pub(crate) fn equivalent(&mut self, a: &Expr, b: &Expr, domain: &Domain) -> Result<Verdict> {
-        if are_alike(a, b) {
-            return Ok(Verdict::proved("the conditions are the same"));
-        }
-        let implies = |a: &Expr, b: &Expr| call(Func::Or, [axiom_core::not(a), b.clone()]);
-        self.always(&call(Func::And, [implies(a, b), implies(b, a)]), domain)
     }
 
     /// Compares two values of which one is a set, and names a member that only one of them has.
@@ -424,25 +357,6 @@ fn member_outside(families: &[Family], others: &[Family], point: &Point) -> Opti
                 .iter()
                 .all(|other| other.contains(&alone) == Some(false))
     })
-}
-
-/// Whether two conditions are made of the same relations.
-fn are_alike(a: &Expr, b: &Expr) -> bool {
-    let covers = |parts: &[Expr], others: &[Expr]| {
-        parts
-            .iter()
-            .all(|part| others.iter().any(|other| are_alike(part, other)))
-    };
-    match (a.as_call(), b.as_call()) {
-        _ if a == b => true,
-        (Some((f, [p, q])), Some((g, [r, s]))) if f == g && f.is_relation() => {
-            is_zero(&(p - q - r + s)) == Some(true)
-        }
-        (Some((f, first)), Some((g, second))) if f == g && f.is_condition() => {
-            covers(first, second) && covers(second, first)
-        }
-        _ => false,
-    }
 }
 
 /// The members of a set or a list, of `x = 1 or x = 2`, or one value. Each has `width` coordinates.
