@@ -49,15 +49,18 @@ def coefficient(rng: random.Random, has_parameter: bool = True) -> str:
 
 # Limits and series
 
+COMMON = "sin cos tan exp ln sqrt atan asinh abs sinh erf asin".split()
+RARE = "gamma digamma floor ceil sign acos acosh atanh acot tanh Ei Si Ci erfc LambertW".split()
+
 
 def smooth(rng: random.Random, small: str, depth: int) -> str:
     """A function of a small quantity, which may have a pole, a corner or a cut there."""
     c = coefficient(rng)
     if depth == 0:
         power = rng.choice([1, 1, 2, 3])
-        return rng.choice([small, f"{c}*{small}^{power}", f"({c} + {small})"])
+        return rng.choice([small, f"{c}*{small}^{power}", f"({c} + {small})", f"({c}/{small})"])
     u, v = smooth(rng, small, depth - 1), smooth(rng, small, rng.randrange(depth))
-    name = rng.choice("sin cos tan exp ln sqrt atan asinh abs sinh erf asin".split())
+    name = rng.choice(COMMON if rng.random() < 0.7 else RARE)
     return rng.choice(
         [
             *[f"{name}({u})"] * 3,
