@@ -152,6 +152,9 @@ impl<'a> Expansion<'a> {
                 let logarithm = if base.is(Constant::E) {
                     self.of(exponent)?
                 } else {
+                    if base.is_free_of(self.w) {
+                        note_nonzero(base);
+                    }
                     self.of(&ln(base))?.times(&self.of(exponent)?, self.limit)
                 };
                 self.exponential(logarithm)?

@@ -94,7 +94,10 @@ impl Gruntz {
             _ if self.oscillates(coefficient) || is_zero(coefficient) != Some(false) => {
                 Err(unknown_sign(coefficient))
             }
-            _ => Ok(coefficient * Expr::infinity()),
+            _ => {
+                note_nonzero(coefficient);
+                Ok(coefficient * Expr::infinity())
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! Limits at a point or at infinity, from one side or both.
 
-use axiom_algebra::{compare, is_nonnegative, is_zero, simplify};
+use axiom_algebra::{compare, decide, is_nonnegative, is_zero, simplify};
 use axiom_core::{Code, Error, Expr, Facts, Number, Result, budget, notes};
 use axiom_numeric::{Evaluator, Failure, Sampler};
 
@@ -194,6 +194,9 @@ fn two_sided(left: Result<Expr>, right: Result<Expr>) -> Result<Expr> {
     };
     match same {
         Some(true) => Ok(right),
+        Some(false) if !differ(&left, &right) => Err(Error::unsolved(format!(
+            "there is a limit only where {left}, from the left, equals {right}, from the right"
+        ))),
         Some(false) => Err(Error::undefined(format!(
             "the limit does not exist: it is {left} from the left and {right} from the right"
         ))
@@ -202,6 +205,14 @@ fn two_sided(left: Result<Expr>, right: Result<Expr>) -> Result<Expr> {
             "could not compare the limits from the left, {left}, and from the right, {right}"
         ))),
     }
+}
+
+/// True only if two limits are proved to differ for all values of their parameters.
+fn differ(a: &Expr, b: &Expr) -> bool {
+    if a.is_infinite() || b.is_infinite() {
+        return a != b;
+    }
+    compare(a, b).is_some_and(|order| order.is_ne()) || decide(&(a - b).nonzero()) == Some(true)
 }
 
 /// Whether one side of the point is outside the assumptions, or outside the real domain. Leaving a side out only
@@ -311,11 +322,7 @@ fn explain_oscillation(gruntz: &mut Gruntz, prepared: &Expr) -> Error {
                 .filter(|value| !gruntz.oscillates(value))
         };
         let values: Vec<Expr> = directions.into_iter().filter_map(along).collect();
-        let differs = |other: &Expr| {
-            compare(other, &values[0]).is_some_and(|order| order.is_ne())
-                || is_zero(&(other - &values[0])) == Some(false) && other.is_constant()
-        };
-        if values.iter().any(differs) {
+        if values.iter().any(|other| differ(other, &values[0])) {
             return Error::undefined("the limit does not exist: the expression keeps oscillating");
         }
     }

@@ -13,6 +13,7 @@ use axiom_core::{
 use crate::asymptotic;
 use crate::branch::{holds, smooth_branch};
 use crate::cuts::may_be_complex;
+use crate::expansion::note_nonzero;
 use crate::gruntz::Gruntz;
 
 /// The stand-ins for the sine and cosine of an angle that grows without bound.
@@ -45,6 +46,9 @@ impl Gruntz {
                 self.prepare_exponential(exponent)?
             }
             Kind::Power([base, exponent]) if exponent.contains(&self.x) => {
+                if base.is_free_of(&self.x) {
+                    note_nonzero(base);
+                }
                 self.prepare_exponential(&(exponent * ln(base)))?
             }
             _ => expr.with_children(

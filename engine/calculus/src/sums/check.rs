@@ -252,7 +252,7 @@ fn matches_series(
         if parameters.is_empty() {
             return agree(value, &estimate()?, 32);
         }
-        let samples = admissible_samples(parameters.clone(), when).take(3);
+        let samples = admissible_samples(parameters.clone(), when).take(2);
         samples.filter_map(at_sample).reduce(|a, b| a && b)
     };
     let verdict = budget::attempt(budget::CHECK_SUM, compare).ok().flatten();

@@ -110,7 +110,7 @@ pub(super) fn is_within_radius(z: &Expr, radius: &Expr, at_one: bool, elsewhere:
         Some(std::cmp::Ordering::Equal) if is_zero(&(z - radius)) == Some(true) => at_one,
         Some(std::cmp::Ordering::Equal) => {
             if !at_one && !z.is_constant() {
-                notes::condition(Condition::Exists(call(Func::NotEqual, [z, radius])));
+                notes::condition(call(Func::NotEqual, [z, radius]));
             }
             elsewhere
         }

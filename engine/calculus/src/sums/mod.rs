@@ -15,7 +15,8 @@ mod telescoping;
 mod zeilberger;
 
 use axiom_algebra::{
-    Domain, Tidy, approximate, checked_call, compare, decide, exact, normal, refine, simplify, tidy,
+    Domain, Tidy, approximate, checked_call, compare, decide, exact, normal, note_nonzero, refine,
+    simplify, tidy,
 };
 use axiom_core::{
     Condition, Error, Expr, Facts, Func, Number, Result, add, budget, call, distribute, expand,
@@ -486,7 +487,11 @@ const SERIES_METHODS: [Method; 6] = [
 
 fn series_by(method: Method, range: &Range) -> Option<Expr> {
     let (constant, varying) = range.f.split_factors(&range.k);
-    (constant * method(&range.with(varying))?).defined().ok()
+    let value = method(&range.with(varying))?;
+    if value.has_infinity() {
+        note_nonzero(&constant);
+    }
+    (constant * value).defined().ok()
 }
 
 fn closed_series(range: &Range) -> Option<Expr> {

@@ -88,16 +88,15 @@ impl Range {
         if root.is_constant() && (!root.is_integer() || self.from.is_constant()) {
             return;
         }
-        let mut ways = vec![
-            call(Func::Less, [root, &self.from]),
-            sin(Expr::pi()
-                * if root.looks_negative() {
-                    -root
-                } else {
-                    root.clone()
-                })
-            .nonzero(),
-        ];
+        let mut ways = vec![call(Func::Less, [root, &self.from])];
+        if !root.is_integer() {
+            let shown = if root.looks_negative() {
+                -root
+            } else {
+                root.clone()
+            };
+            ways.push(sin(Expr::pi() * shown).nonzero());
+        }
         if !self.to.is_infinite() {
             ways.push(call(Func::Less, [&self.to, root]));
         }

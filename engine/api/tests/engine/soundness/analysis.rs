@@ -81,6 +81,19 @@ fn special_functions_have_series_at_infinity() {
 }
 
 #[test]
+fn limits_and_series_mind_a_parameter_that_vanishes() {
+    check(&[
+        ("limit(a*sin(x), x, inf)", "!unsolved"),
+        ("limit(a*abs(x)/x, x, 0)", "!unsolved"),
+    ]);
+    check_conditions(&[
+        ("limit(a^x, x, 0, +)", "a != 0"),
+        ("limit(i*a*x, x, inf)", "a != 0"),
+        ("sum(a/k, k, 1, inf)", "a != 0"),
+    ]);
+}
+
+#[test]
 fn each_delay_keeps_its_own_step() {
     check(&[
         (
