@@ -126,7 +126,7 @@ impl Path<'_> {
         let bits = 80 + exponent * self.cancelling;
         [bits, 4 * bits].into_iter().find_map(|bits| {
             let value = Evaluator::new(bits).at(&point).enclose(&self.expr).ok()?;
-            let is_narrow = size(&(&value - &value)) <= size(&value).max(0.0) - 40.0;
+            let is_narrow = size(&(&value - value.middle())) <= size(&value).max(0.0) - 40.0;
             (value.is_finite() && is_narrow).then_some(value)
         })
     }

@@ -6,6 +6,7 @@ use axiom_series::{admissible_samples, is_admissible};
 
 use super::convergence::{self, Verdict};
 use super::{Method, Range, attempt, numerical};
+use crate::formal::largest_number;
 
 /// How many small values the upper end is given.
 const SMALL_ENDS: i64 = 8;
@@ -252,7 +253,24 @@ fn matches_series(
         if parameters.is_empty() {
             return agree(value, &estimate()?, 32);
         }
-        let samples = admissible_samples(parameters.clone(), when).take(2);
+        // Near the edge of its conditions a series converges slowly.
+        let is_well_inside = |values: &Values| {
+            [Expr::ratio(1, 2), Expr::int(2)].iter().all(|scale| {
+                let scaled = values
+                    .iter()
+                    .map(|(symbol, value)| (symbol.clone(), value * scale));
+                is_admissible(&scaled.collect::<Vec<_>>(), when)
+            })
+        };
+        // The numerical sum adds terms until it is past every number in them.
+        let is_modest = |values: &Values| {
+            let sizes = values.iter().map(|(_, value)| largest_number(value));
+            sizes.max().is_none_or(|size| size <= 10)
+        };
+        let modest = admissible_samples(parameters.clone(), when).filter(is_modest);
+        let mut samples: Vec<_> = modest.take(4).collect();
+        samples.sort_by_cached_key(|values| !is_well_inside(values));
+        let samples = samples.into_iter().take(2);
         samples.filter_map(at_sample).reduce(|a, b| a && b)
     };
     let verdict = budget::attempt(budget::CHECK_SUM, compare).ok().flatten();
