@@ -282,6 +282,18 @@ impl Judge<'_, '_> {
         domain: &Domain,
     ) -> Result<Verdict> {
         match (left, right) {
+            (Value::Expr(region), points @ Value::Set(_))
+            | (points @ Value::Set(_), Value::Expr(region))
+                if region.is_condition() && region.symbols().len() == 1 =>
+            {
+                let unknown = region.symbols()[0].to_string();
+                self.equal_regions(region, points, &[&unknown], domain)
+            }
+            (Value::Set(members), Value::Expr(only))
+                if members.len() == 1 && !only.is_condition() =>
+            {
+                self.equal_values(&members[0], right, domain)
+            }
             (Value::Set(_) | Value::Solutions(_), _) | (_, Value::Set(_) | Value::Solutions(_)) => {
                 self.equal_sets(left, right, domain)
             }

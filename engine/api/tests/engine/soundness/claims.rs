@@ -49,6 +49,11 @@ fn a_condition_of_a_computed_side_is_not_taken_for_granted() {
         (HOLDS, "diff(abs(x), x) = sign(x)"),
         (HOLDS, "diff(abs(x), x) = x/abs(x)"),
         (HOLDS, "laplace(exp(a*t), t, s) = 1/(s - a)"),
+        (HOLDS, "laplace(sin(2*t)/t, t, s) = pi/2 - atan(s/2)"),
+        (
+            HOLDS,
+            "rsolve(a(n) = -a(n - 1), a(n), a(0) = 1) = cos(pi*n)",
+        ),
         (FAILS, "laplace(exp(a*t), t, s) = 1/(s + a)"),
         (HOLDS, "ilaplace(1/s, s, t) = Heaviside(t)"),
         (
@@ -130,6 +135,8 @@ fn sets_are_compared_by_their_members() {
         ),
         (HOLDS, "solve(sin(x) > 0, x) = 2*pi*k < x < pi + 2*pi*k"),
         (HOLDS, "solve(x^2 <= 0, x) = {0}"),
+        (FAILS, "argmin(abs(x - 2) + abs(x - 5), x) = {2, 5}"),
+        (HOLDS, "argmin(x^2 - 6*x, x) = 3"),
         (FAILS, "solve(x < 1, x) = (sqrt(x) < 1)"),
         (HOLDS, "solve(x^2 = 4, x) = (x = 2 or x = -2)"),
         (FAILS, "roots(x^3 - x^2, x) = [0, 1, 1]"),
@@ -297,6 +304,7 @@ fn numbers_are_rounded_and_ordered_only_as_written() {
         (HOLDS, "299792458 ≈ 3*10^8"),
         (HOLDS, "32.17 ft/s^2 ≈ 9.81 m/s^2"),
         (UNDECIDED, "1 + i < 2 + i"),
+        (UNDECIDED, "1 + i < 2 + i or 1 > 2"),
         (UNDECIDED, "x + i < x + 1 + i"),
         (HOLDS, "abs(1 + i) < 2"),
     ]);
