@@ -8,11 +8,11 @@
 use std::any::Any;
 
 use axiom_algebra::{
-    Over, Ring, as_sines_and_cosines, numerator_denominator, polynomial_roots, simplest_in,
-    vanishes_in_normal_form,
+    Over, Ring, as_exponentials, as_logarithms, as_sines_and_cosines, numerator_denominator,
+    polynomial_roots, simplest_in, vanishes_in_normal_form,
 };
 use axiom_core::{
-    Expr, Facts, Func, Kind, Number, add, budget, coefficients, derivative, exp,
+    Expr, Facts, Func, Kind, Number, add, budget, call, coefficients, derivative, exp,
     linear_coefficients, notes, pow,
 };
 use axiom_numeric::{Evaluator, Interval, enclose};
@@ -22,7 +22,7 @@ use crate::candidates::Search;
 use crate::{Span, family_index, numeric, system};
 
 const BITS: u32 = 192;
-const MAX_DEPTH: usize = 3;
+const MAX_DEPTH: usize = 4;
 
 /// The number inside a node, if it is a computed one of this type.
 pub(crate) fn computed_as<T: Any>(node: &Expr) -> Option<&T> {
@@ -41,6 +41,16 @@ pub(crate) fn is_implicit(node: &Expr) -> bool {
     }
 }
 
+/// Whether a node is a logarithm, or an inverse trigonometric or hyperbolic function. It is a root
+/// of an equation too, though it has a name.
+pub(crate) fn is_inverse(node: &Expr) -> bool {
+    node.as_call().is_some_and(|(function, _)| {
+        function == Func::Ln
+            || function.is_inverse_trigonometric()
+            || function.is_inverse_hyperbolic()
+    })
+}
+
 /// Gathers the roots that are not inside another.
 fn gather_roots(value: &Expr, found: &mut Vec<Expr>) {
     if !is_implicit(value) {
@@ -56,6 +66,14 @@ fn gather_roots(value: &Expr, found: &mut Vec<Expr>) {
 fn equation_of(root: &Expr, t: &Expr) -> Option<Expr> {
     match root.kind() {
         Kind::Call(Func::LambertW, arguments) => Some(t * exp(t) - &arguments[0]),
+        Kind::Call(Func::Ln, arguments) => Some(exp(t) - &arguments[0]),
+        Kind::Call(function, arguments) if is_inverse(root) => {
+            Some(call(function.inverse()?, [t]) - &arguments[0])
+        }
+        Kind::Power([base, exponent]) => {
+            let (count, degree) = exponent.as_number()?.small()?;
+            Some(pow(t, degree) - pow(base, count))
+        }
         Kind::Computed(number) => match number.defining_polynomial() {
             Some(dense) => {
                 let terms = dense.iter().zip(0i64..);
@@ -113,18 +131,41 @@ fn is_proved_zero(value: &Expr, depth: usize) -> bool {
         return true;
     }
 
+    let is_radical = |node: &Expr| {
+        node.as_power().is_some_and(|(base, n)| {
+            !n.is_integer() && n.as_number().is_some() && base.any(&is_implicit)
+        })
+    };
+    let mut solvable = roots
+        .iter()
+        .cloned()
+        .chain(value.find_all(|node| is_inverse(node) || is_radical(node)));
+    if solvable.any(|root| by_isolating(value, &root, depth)) {
+        return true;
+    }
     roots.iter().any(|root| {
         let t = variable_for(root);
         let curve = value.subs(root, &t);
-        match linear_coefficients(&curve, &t) {
-            Some((constant, slope)) if is_apart_from_zero(&slope) => {
-                is_same_root(root, &(-constant / slope), depth)
-            }
-            _ => {
-                is_listed_root(&curve, &t, root)
-                    || depth == 0 && by_change_of_sign(&curve, &t, root) == Some(true)
-            }
-        }
+        is_listed_root(&curve, &t, root)
+            || depth == 0 && by_change_of_sign(&curve, &t, root) == Some(true)
+    })
+}
+
+/// A value that is linear in a root is zero if the root is what that would make it.
+fn by_isolating(value: &Expr, root: &Expr, depth: usize) -> bool {
+    let t = variable_for(root);
+    linear_coefficients(&value.subs(root, &t), &t).is_some_and(|(constant, slope)| {
+        is_apart_from_zero(&slope) && is_same_root(root, &(-constant / slope), depth)
+    })
+}
+
+/// Writes an expression in the functions that the rules for equations lead to.
+fn in_shared_kernels(expr: &Expr, is_real: bool) -> Expr {
+    as_sines_and_cosines(expr).rewrite(&mut |node| match node.as_call()? {
+        (function, _) if function.is_hyperbolic() => as_exponentials(node),
+        (Func::Asinh | Func::Acosh | Func::Atanh, _) if is_real => as_logarithms(node),
+        (Func::Surd, [base, degree]) if base.is_positive() => Some(pow(base, pow(degree, -1))),
+        _ => None,
     })
 }
 
@@ -134,7 +175,7 @@ fn by_division(value: &Expr, root: &Expr) -> bool {
     let Some(equation) = equation_of(root, &t) else {
         return false;
     };
-    let pair = [value.subs(root, &t), equation].map(|expr| as_sines_and_cosines(&expr));
+    let pair = [value.subs(root, &t), equation].map(|expr| in_shared_kernels(&expr, t.is_real()));
     let mut ring = Ring::fitted(&pair);
     let [Some(value), Some(equation)] = pair.map(|expr| ring.convert(&expr)) else {
         return false;

@@ -25,10 +25,10 @@ pub use numeric::{root_near, system_root_near};
 pub use periodic::period;
 pub use powers::solve_equal_powers;
 pub use problem::{Problem, Solutions, equation_differences, in_real_parts, is_equation};
-pub use real::{real_zeros, solve_real, solve_real_within};
+pub use real::{in_real_terms, real_zeros, solve_real, solve_real_within};
 pub use set::{RealSet, Span};
 pub use system::solve_system;
-pub use truth::{assumed_of, conjuncts, order, point_between, sign_at};
+pub use truth::{assumed_of, conjuncts, has_complex_part, order, point_between, sign_at};
 
 use axiom_core::{Expr, Facts};
 

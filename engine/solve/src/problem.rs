@@ -105,6 +105,9 @@ impl Problem {
         let x = &self.unknowns[0];
         if self.is_system() {
             let found = solve_system_fully(&self.whole(), &self.unknowns, self.over)?;
+            if self.over == Over::Reals {
+                self.note_varying_exponents();
+            }
             if found.omits_complex && conjuncts(&self.condition).iter().all(is_equation) {
                 notes::warn(COMPLEX_ROOTS_LEFT_OUT);
             }
@@ -151,16 +154,15 @@ impl Problem {
 
     /// At a whole exponent a negative base would give more solutions, so the reply says that there is none.
     fn note_varying_exponents(&self) {
-        let x = &self.unknowns[0];
         self.condition.walk(&mut |node| {
             if let Some((base, exponent)) = node.as_power()
-                && base.contains(x)
+                && self.unknowns.iter().any(|unknown| base.contains(unknown))
                 && !exponent.is_constant()
                 && !exponent.is_integer()
                 && !axiom_algebra::is_nonnegative(base)
             {
                 let mut parameters = exponent.symbols();
-                parameters.retain(|symbol| symbol != x);
+                parameters.retain(|symbol| !self.unknowns.contains(symbol));
                 let words = "a base whose exponent varies is not negative";
                 notes::condition(Condition::in_words(words, &parameters));
             }

@@ -71,7 +71,7 @@ pub fn solve_real_within(condition: &Expr, x: &Expr, window: &Span) -> Result<Re
 
 /// Rewrites what the rules for real unknowns would misread: the modulus of a complex expression,
 /// which is not one of two signs, and a power of zero, which has no logarithm.
-pub(crate) fn in_real_terms(expr: &Expr) -> Expr {
+pub fn in_real_terms(expr: &Expr) -> Expr {
     expr.rewrite(&mut |node| match node.kind() {
         Kind::Call(Func::Abs, parts) if has_complex_part(&parts[0]) => modulus(&parts[0]),
         Kind::Power([base, exponent]) if base.is_zero() => {

@@ -18,7 +18,7 @@ pub(crate) fn is_root(value: &Expr) -> Result<bool> {
     }
 
     let plain = at_exact_branch_points(value);
-    if plain.any(&implicit::is_implicit)
+    if plain.any(&|node| implicit::is_implicit(node) || implicit::is_inverse(node))
         && budget::attempt(budget::ZERO_BY_NORMAL_FORM, || implicit::vanishes(&plain)) == Ok(true)
     {
         return Ok(true);
@@ -65,7 +65,7 @@ pub(crate) fn is_real_number(value: &Expr) -> Result<bool> {
 }
 
 /// Whether some constant inside is certainly not real.
-pub(crate) fn has_complex_part(expr: &Expr) -> bool {
+pub fn has_complex_part(expr: &Expr) -> bool {
     expr.any(&|node| !node.is_sum() && !node.is_product() && is_complex(node))
 }
 

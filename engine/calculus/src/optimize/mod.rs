@@ -8,13 +8,16 @@ mod simplex;
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{Domain, Over, decide, exact, simplify};
+use axiom_algebra::{Domain, Over, decide, exact, sign, simplify};
 use axiom_core::{
     Code, Condition, Error, Expr, Facts, Func, Number, Result, budget, call, expand,
     linear_coefficients, notes,
 };
 use axiom_numeric::Sampler;
-use axiom_solve::{Problem, Solutions, assumed_of, conjuncts, family_index, order, solve_system};
+use axiom_solve::{
+    Problem, Solutions, assumed_of, conjuncts, family_index, has_complex_part, in_real_terms,
+    order, solve_system,
+};
 
 use crate::formal::{all_zero, paired};
 use crate::several::stationary_points;
@@ -158,7 +161,16 @@ pub fn minimize(f: &Expr, constraint: &Expr, variables: &[Expr]) -> Result<Optim
         .flat_map(assumed_constraints)
         .chain([exact(constraint)]);
     let feasible = call(Func::And, conditions).subs_all(&pairs);
-    let f = exact(f).subs_all(&pairs);
+    let f = in_real_terms(&exact(f).subs_all(&pairs));
+    let alternates = |node: &Expr| {
+        node.as_power()
+            .is_some_and(|(base, n)| !n.is_constant() && sign(base) == Some(Ordering::Less))
+    };
+    if has_complex_part(&f) || f.any(&alternates) {
+        return Err(Error::unsolved(
+            "the function is not real on whole intervals, so its optimum is not found this way",
+        ));
+    }
     let is_whole = variables.iter().any(Expr::is_integer);
 
     let (found, when, checks) =
@@ -209,7 +221,35 @@ fn search(f: &Expr, feasible: &Expr, variables: &[Expr], is_whole: bool) -> Resu
     linear::minimum(f, parts, variables)
         .or_else(|| by_elimination(f, parts, variables))
         .or_else(|| by_certificate(f, parts, variables).map(Ok))
+        .or_else(|| on_the_closure(f, parts, variables))
         .unwrap_or_else(|| multipliers::minimum(f, parts, variables))
+}
+
+/// Relaxes the strict inequalities. The best points of the larger set are still best, if they are
+/// in the smaller one.
+fn on_the_closure(f: &Expr, parts: &[Expr], variables: &[Expr]) -> Option<Result<Optimum>> {
+    let (strict, others): (Vec<&Expr>, Vec<&Expr>) =
+        parts.iter().partition(|part| is_relation(part, Func::Less));
+    if strict.is_empty() {
+        return None;
+    }
+    let relaxed = strict
+        .iter()
+        .map(|part| call(Func::LessOrEqual, part.children()));
+    let relaxed: Vec<Expr> = relaxed.chain(others.into_iter().cloned()).collect();
+    let mut optimum = match multipliers::minimum(f, &relaxed, variables) {
+        Ok(optimum) => optimum,
+        failure => return Some(failure),
+    };
+
+    let (inside, mut kept) = (call(Func::And, strict), Vec::new());
+    for point in optimum.points {
+        if decide(&inside.subs_all(&paired(variables, &point)))? {
+            kept.push(point);
+        }
+    }
+    optimum.points = kept;
+    (!optimum.points.is_empty()).then_some(Ok(optimum))
 }
 
 /// What is assumed of a variable. A sign that excludes zero is one strict inequality.

@@ -69,7 +69,7 @@ pub(crate) fn vanishes_at_solution(value: &Expr) -> bool {
 
     let mut total = Poly::new(Vec::new());
     for (monomial, coefficient) in fraction.numerator().terms() {
-        let mut term = Poly::new(vec![Number::from(coefficient.clone())]);
+        let mut term = Poly::new(vec![coefficient.clone()]);
         for (position, coordinate) in coordinates.iter().enumerate() {
             for _ in 0..monomial.exponent(position) {
                 budget::charge(10);
