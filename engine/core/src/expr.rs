@@ -41,10 +41,20 @@ pub enum Constant {
 pub struct Symbol {
     /// The name that is printed.
     pub name: Arc<str>,
-    /// Zero for the user's names; unique for a [`Expr::dummy`].
+    /// Zero for the user's names; unique for a [`Expr::dummy`] or a [`Expr::bound_variable`].
     pub serial: u64,
     /// What is assumed of the value.
     pub facts: Facts,
+}
+
+/// The bit of the serial that marks a [`Expr::bound_variable`].
+const BOUND: u64 = 1 << 63;
+
+impl Symbol {
+    /// Whether the user wrote it. A condition on such a variable must be noted.
+    pub fn is_users(&self) -> bool {
+        self.serial == 0 || self.serial & BOUND != 0
+    }
 }
 
 /// A function that the problem leaves unknown, or a derivative of one.
@@ -251,6 +261,17 @@ impl Expr {
         Self::raw(Kind::Symbol(Symbol {
             name: name.into(),
             serial: LAST_SERIAL.get(),
+            facts,
+        }))
+    }
+
+    /// A variable that the user wrote and a verb binds, such as the index of a sum. It differs from
+    /// every other of its name.
+    pub fn bound_variable(name: &str, facts: Facts) -> Self {
+        LAST_SERIAL.set(LAST_SERIAL.get() + 1);
+        Self::raw(Kind::Symbol(Symbol {
+            name: name.into(),
+            serial: LAST_SERIAL.get() | BOUND,
             facts,
         }))
     }

@@ -38,7 +38,7 @@ pub(crate) fn unknown_sign(expr: &Expr) -> Error {
 
 /// Whether an expression holds none of the stand-ins that an algorithm made.
 pub(crate) fn is_in_users_variables(expr: &Expr) -> bool {
-    let is_users = |symbol: &Expr| symbol.as_symbol().is_some_and(|symbol| symbol.serial == 0);
+    let is_users = |symbol: &Expr| symbol.as_symbol().is_some_and(axiom_core::Symbol::is_users);
     expr.symbols().iter().all(is_users)
 }
 
