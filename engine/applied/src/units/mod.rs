@@ -92,7 +92,10 @@ impl Quantity {
         {
             return Err(mismatch("compare", &self.unit, "with", &other.unit));
         }
-        Ok((self.in_base_units(), other.in_base_units()))
+        Ok((
+            self.in_base_units() * cycles(&self.unit, &other.unit),
+            other.in_base_units(),
+        ))
     }
 
     /// The same quantity in another unit.
@@ -160,15 +163,20 @@ impl Quantity {
         if self.unit.dimension() != other.unit.dimension() {
             return Err(mismatch("add", &self.unit, "and", &other.unit));
         }
-        let step = &other.amount * other.unit.size() / self.unit.size();
+        let step =
+            &other.amount * other.unit.size() * cycles(&other.unit, &self.unit) / self.unit.size();
         match (self.is_point(), other.is_point(), sign) {
             (true, true, 1) => Err(Error::bad_argument("two temperatures do not add")
                 .with_hint("write a step as 5 delta_degC")),
             (false, true, 1) => other.add(self, 1),
-            (_, true, _) => Ok(Quantity {
-                amount: (self.in_base_units() - other.in_base_units()) / self.unit.size(),
-                unit: step_of(&self.unit)?,
-            }),
+            (is_point, true, _) => {
+                // Kelvins would pass for a temperature, so the step is that of the scale with an offset.
+                let scale = if is_point { &self.unit } else { &other.unit };
+                Ok(Quantity {
+                    amount: (self.in_base_units() - other.in_base_units()) / scale.size(),
+                    unit: step_of(scale)?,
+                })
+            }
             _ => Ok(Quantity {
                 amount: &self.amount + step * sign,
                 unit: self.unit.clone(),
