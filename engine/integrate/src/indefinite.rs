@@ -58,8 +58,16 @@ pub fn antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
 /// Each parameter of which nothing is assumed, with a positive variable to put in its place.
 fn positive_stand_ins(f: &Expr, x: &Expr) -> Vec<(Expr, Expr)> {
     let assumptions = notes::assumptions();
+    // The order of two corners decides the constants that make the result continuous, and
+    // differentiating back cannot check those.
+    let nodes = f.find_all(|node| node.contains(x));
+    let corners: Vec<Expr> = nodes
+        .iter()
+        .filter_map(crate::piecewise::switch_of)
+        .collect();
     let is_open = |symbol: &Expr| {
         symbol != x
+            && !corners.iter().any(|corner| corner.contains(symbol))
             && !symbol.is_nonnegative()
             && !symbol.is_nonpositive()
             && !assumptions

@@ -262,9 +262,11 @@ fn is_inside(point: &Expr, from: &Expr, to: &Expr) -> Result<bool> {
         .into_iter()
         .filter(|bound| !is_placed(bound))
         .collect();
-    if open
-        .iter()
-        .any(|bound| bound.is_constant() || !has_no_dummy(bound))
+    let is_between = ((from - point) / (to - point)).is_negative();
+    if is_between
+        || open
+            .iter()
+            .any(|bound| bound.is_constant() || !has_no_dummy(bound))
         || !has_no_dummy(point)
     {
         let message = format!("could not tell whether {point} lies between {from} and {to}");

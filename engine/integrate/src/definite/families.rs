@@ -127,7 +127,11 @@ impl Family {
             .map(|weight| weight.exponent.clone())
             .collect();
         // A row for a single value of s cannot be differentiated in it.
-        let is_fixed = self.when.contains("s = ");
+        let fixes_s = |node: &Expr| {
+            matches!(node.as_call(), Some((axiom_core::Func::Equal, _)))
+                && node.contains(&Expr::symbol("s"))
+        };
+        let is_fixed = axiom_core::read(self.when).is_ok_and(|when| when.any(&fixes_s));
         if decide(&with(self.when, &exponents)) != Some(true)
             || is_fixed && weights[0].logarithms > 0
         {

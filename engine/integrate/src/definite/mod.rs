@@ -127,7 +127,7 @@ fn has_no_dummy(expr: &Expr) -> bool {
     expr.symbols()
         .iter()
         .filter_map(Expr::as_symbol)
-        .all(|symbol| symbol.serial == 0)
+        .all(axiom_core::Symbol::is_users)
 }
 
 /// Integrals one inside another, the first innermost. A variable without bounds gives an antiderivative.

@@ -105,11 +105,13 @@ fn careful(Problem { f, x, from, to, .. }: &Problem, bits: u32) -> Option<(Compl
     }
 
     // Peaks and turns lie within a few times the numbers that the integrand holds.
-    let mut reach = Number::from(8);
+    let (mut reach, mut fineness) = (Number::from(8), Number::from(1));
     for part in [f, from, to] {
         part.walk(&mut |node| {
-            if let Some(number) = node.as_number() {
-                reach = reach.clone().max(number.abs().ceil() * 4);
+            if let Some(number) = node.as_number().filter(|number| !number.is_zero()) {
+                let size = number.abs();
+                reach = reach.clone().max(size.ceil() * 4);
+                fineness = fineness.clone().max(size.pow(-1)).max(size);
             }
         });
     }
@@ -122,11 +124,28 @@ fn careful(Problem { f, x, from, to, .. }: &Problem, bits: u32) -> Option<(Compl
     };
 
     let middle = certified(f, x, &near_from, &near_to, bits)?;
-    let edge = |from: &Expr, to: &Expr| {
-        if_regular(from, to).or_else(|| estimated_integral(f, x, from, to, bits))
+    // And they lie no closer to an end than those numbers allow. Up to there the bounds are proved.
+    let edge = |end: &Expr, near: &Expr| {
+        if is_regular(end)
+            && let Some(found) = certified(f, x, end, near, bits)
+        {
+            return Some(found);
+        }
+        let (mut near, mut scale, mut proved) = (near.clone(), Number::from(8), Vec::new());
+        while !end.is_infinite() && scale < fineness {
+            let nearer = (15 * end + &near) / 16;
+            proved.push(certified(f, x, &nearer, &near, bits)?);
+            (near, scale) = (nearer, scale * 16);
+        }
+        let rest = if end == from {
+            estimated_integral(f, x, end, &near, bits)?
+        } else {
+            -estimated_integral(f, x, &near, end, bits)?
+        };
+        Some(proved.into_iter().fold(rest, |total, part| total + part))
     };
     Some((
-        middle + edge(from, &near_from)? + edge(&near_to, to)?,
+        middle + edge(from, &near_from)? - edge(to, &near_to)?,
         false,
     ))
 }

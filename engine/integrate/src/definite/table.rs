@@ -50,7 +50,7 @@ pub(super) const FAMILIES: &[Family] = &[
     mellin("complementary error function", "erfc(b*x)", "b > 0 and s > 0", "gamma((s + 1)/2)/(s*sqrt(pi)*b^s)"),
     mellin("Bessel J", "besselj(n, b*x)", "b > 0 and s + n > 0 and s < 3/2", "2^(s - 1)*gamma((n + s)/2)/(gamma((n - s)/2 + 1)*b^s)"),
     mellin("Bessel K", "besselk(n, b*x)", "b > 0 and s > abs(n)", "2^(s - 2)*gamma((s + n)/2)*gamma((s - n)/2)/b^s"),
-    mellin("Airy function", "airyai(x)", "s > 0", "gamma(s)/(3^((s + 2)/3)*gamma((s + 2)/3))"),
+    mellin("Airy function", "airyai(b*x)", "b > 0 and s > 0", "gamma(s)/(3^((s + 2)/3)*gamma((s + 2)/3)*b^s)"),
     mellin("Gaussian cosine transform", "exp(a*x^2)*cos(b*x)", "a < 0 and s = 1", "sqrt(pi)*exp(b^2/(4*a))/(2*sqrt(-a))"),
     mellin("Gaussian sine transform", "exp(a*x^2)*sin(b*x)", "a < 0 and s = 2", "sqrt(pi)*b*exp(b^2/(4*a))/(4*(-a)^(3/2))"),
     mellin("second Gaussian cosine moment", "exp(a*x^2)*cos(b*x)", "a < 0 and s = 3", "sqrt(pi)*(-2*a - b^2)*exp(b^2/(4*a))/(8*(-a)^(5/2))"),
@@ -73,4 +73,5 @@ pub(super) const FAMILIES: &[Family] = &[
     Family { name: "Bessel I", range: ["0", "pi"], weights: &[], matches: "exp(a*cos(x))", when: "true", gives: "pi*besseli(0, a)" },
     Family { name: "Bessel J", range: ["0", "pi"], weights: &[], matches: "cos(a*sin(x))", when: "true", gives: "pi*besselj(0, a)" },
     Family { name: "Raabe's integral", range: ["0", "1"], weights: &[], matches: "ln(gamma(x))", when: "true", gives: "ln(2*pi)/2" },
+    Family { name: "Raabe's integral, shifted", range: ["0", "1"], weights: &[], matches: "ln(gamma(x + a))", when: "a > 0", gives: "ln(2*pi)/2 + a*ln(a) - a" },
 ];
