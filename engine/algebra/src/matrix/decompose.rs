@@ -120,9 +120,11 @@ impl Matrix {
             self.adjoint().times(self)?
         };
         let roots = gram.eigenvalues()?.into_iter().rev();
-        Ok(roots
+        let values: Vec<Expr> = roots
             .flat_map(|(value, times)| vec![simplify(&sqrt(value)); times as usize])
-            .collect())
+            .collect();
+        note_falling(&values);
+        Ok(values)
     }
 
     /// `(U, s, V)` with `A = U*diag(s)*V'`. `U` and `V` have as many orthonormal columns as the shorter side.
@@ -160,5 +162,15 @@ impl Matrix {
             values,
             Self::new(right)?.transpose(),
         ))
+    }
+}
+
+/// Values with parameters are in order only for some values of those.
+fn note_falling(values: &[Expr]) {
+    for pair in values.windows(2) {
+        let is_in_order = pair[1].at_most(&pair[0]);
+        if !is_in_order.is_constant() && crate::decide(&is_in_order) != Some(true) {
+            axiom_core::notes::condition(is_in_order);
+        }
     }
 }

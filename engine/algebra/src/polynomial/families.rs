@@ -67,7 +67,11 @@ pub fn interpolate(nodes: &[Expr], mut values: Vec<Expr>, x: &Expr) -> Result<Ex
     for order in 1..nodes.len() {
         for index in (order..nodes.len()).rev() {
             let rise = &values[index] - &values[index - 1];
-            values[index] = normal(&(rise / (&nodes[index] - &nodes[index - order])));
+            let run = &nodes[index] - &nodes[index - order];
+            if !run.is_constant() {
+                crate::note_nonzero(&run);
+            }
+            values[index] = normal(&(rise / run));
         }
     }
 
