@@ -8,7 +8,8 @@ use axiom_algebra::{
     Domain, Matrix, Over, agree_at_samples, exact, normal, polynomial_roots, simplify,
 };
 use axiom_core::{
-    Error, Expr, Facts, Kind, Result, add, coefficients, expand, linear_coefficients, notes, pow,
+    Condition, Error, Expr, Facts, Kind, Result, add, coefficients, expand, linear_coefficients,
+    notes, pow,
 };
 use axiom_solve::solve_system;
 
@@ -26,54 +27,96 @@ fn argument<'a>(node: &'a Expr, name: &str) -> Option<&'a Expr> {
     }
 }
 
-/// Solves `difference = 0` for the sequence `name` in `n`. Differences free of `n` are the starting values.
-pub fn solve_recurrence(differences: &[Expr], name: &str, n: &Expr) -> Result<Expr> {
-    let index = Expr::dummy(&n.to_string(), Facts::INTEGER.and(Facts::NONNEGATIVE));
-    let (equations, starts): (Vec<Expr>, Vec<Expr>) = differences
-        .iter()
-        .map(|d| exact(d).subs(n, &index))
-        .partition(|d| d.contains(&index));
+/// Solves `difference = 0` for the sequence `name` in `n`. Differences free of `n` are the starting
+/// values, which several solutions may meet.
+pub fn solve_recurrence(differences: &[Expr], name: &str, n: &Expr) -> Result<Vec<Expr>> {
+    let (equations, starts): (Vec<Expr>, Vec<Expr>) =
+        differences.iter().map(exact).partition(|d| d.contains(n));
     let [equation] = &equations[..] else {
         return Err(Error::bad_argument("there must be exactly one recurrence"));
     };
-    let recurrence = Recurrence::of(equation, name, &index).ok_or_else(unsolved)?;
-
     let given = starts.iter().flat_map(|start| members(start, name));
     let first = given
         .filter_map(|member| member.children()[0].as_i64())
         .min();
+
+    // The index has a sign only once the equation is shifted, so that it is the lowest one.
+    let unsigned = Expr::dummy(&n.to_string(), Facts::INTEGER);
+    let index = index_from(&n.to_string(), first.unwrap_or(0));
+    let recurrence = Recurrence::of(&equation.subs(n, &unsigned), name, &unsigned)
+        .and_then(|shifted| Recurrence::of(&shifted.equation.subs(&unsigned, &index), name, &index))
+        .ok_or_else(unsolved)?;
     let constants = free_constants(recurrence.weights.len() - 1, differences);
-    let mut solution = recurrence
+    let general = recurrence
         .general(&index, first, &constants)
         .ok_or_else(unsolved)?;
+
     let with = |expr: &Expr, solution: &Expr| {
         expr.replace(&mut |node| Some(solution.subs(&index, argument(node, name)?)))
     };
-
-    if !starts.is_empty() {
-        let needs = all_zero(starts.iter().map(|start| with(start, &solution)));
-        let needs = needs.defined().map_err(|_| unsolved())?;
-        let values = notes::quietly(|| solve_system(&needs, &constants, Over::Complexes))?
-            .pop()
-            .ok_or_else(|| {
-                Error::unsolved("no solution of the closed form meets these starting values")
-            })?;
-        solution = solution.subs_all(&paired(&constants, &values));
-        if constants.len() <= 1 {
-            solution = simplify(&solution);
-        }
-    }
-
-    let holds_at = |step: i64| {
-        let at = Expr::int(first.unwrap_or(3) + step);
-        let residual = with(&recurrence.equation, &solution).subs(&index, &at);
-        !residual.is_undefined() && agree_at_samples(&residual, &Expr::zero())
+    let solutions = if starts.is_empty() {
+        vec![general]
+    } else {
+        fitted(
+            &general,
+            &constants,
+            all_zero(starts.iter().map(|start| with(start, &general))),
+        )?
     };
-    if !(0..6).all(holds_at) {
+
+    let holds = |solution: &Expr| {
+        (0..6).all(|step| {
+            let at = Expr::int(first.unwrap_or(3) + step);
+            let residual = with(&recurrence.equation, solution).subs(&index, &at);
+            !residual.is_undefined() && agree_at_samples(&residual, &Expr::zero())
+        })
+    };
+    if !solutions.iter().all(holds) {
         return Err(unsolved());
     }
     notes::checked("the closed form satisfies the recurrence at six indices");
-    Ok(solution.subs(&index, n))
+    if !crate::corners::edges(equation, n).is_empty()
+        || recurrence
+            .weights
+            .iter()
+            .any(|weight| weight.contains(&index))
+    {
+        notes::condition(Condition::Tacit(Expr::int(first.unwrap_or(0)).at_most(n)));
+    }
+    Ok(solutions
+        .iter()
+        .map(|solution| solution.subs(&index, n))
+        .collect())
+}
+
+/// A variable for the integers from `first` on.
+fn index_from(name: &str, first: i64) -> Expr {
+    let sign = if first < 0 {
+        Facts::REAL
+    } else {
+        Facts::NONNEGATIVE
+    };
+    Expr::dummy(name, Facts::INTEGER.and(sign))
+}
+
+/// The members of the `general` solution whose constants meet the `needs`.
+fn fitted(general: &Expr, constants: &[Expr], needs: Expr) -> Result<Vec<Expr>> {
+    let needs = needs.defined().map_err(|_| unsolved())?;
+    let choices = notes::quietly(|| solve_system(&needs, constants, Over::Complexes))?;
+    if choices.is_empty() {
+        return Err(Error::unsolved(
+            "no solution of the closed form meets these starting values",
+        ));
+    }
+    let member = |values: &Vec<Expr>| {
+        let solution = general.subs_all(&paired(constants, values));
+        if constants.len() <= 1 {
+            simplify(&solution)
+        } else {
+            solution
+        }
+    };
+    Ok(choices.iter().map(member).collect())
 }
 
 fn unsolved() -> Error {
@@ -183,8 +226,8 @@ fn of_first_order(
                 .is_ok_and(|value| !value.is_zero())
         })
     };
-    let start = Expr::int(first.or_else(|| (0..8).find(is_regular))?);
-    let k = Expr::dummy("k", Facts::INTEGER.and(Facts::NONNEGATIVE));
+    let start = first.or_else(|| (0..8).find(is_regular))?;
+    let (k, start) = (index_from("k", start), Expr::int(start));
     let (domain, end) = (Domain::default(), n - 1);
 
     let homogeneous =

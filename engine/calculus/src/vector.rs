@@ -1,19 +1,40 @@
 //! Derivatives along curves and of vector fields, and the integrands that they lead to.
 
-use axiom_algebra::{dot, is_zero, normal, refine, simplify, unit_vector};
+use axiom_algebra::{Matrix, dot, is_zero, normal, refine, simplify, unit_vector};
 use axiom_core::{Error, Expr, Result, add, derivative, expand, pow, sqrt};
 
-use crate::gradient;
+use crate::derivative_with_holes;
+
+/// A derivative, with its corners noted as conditions.
+fn partial(f: &Expr, x: &Expr) -> Result<Expr> {
+    Ok(derivative_with_holes(f, x, 1)?.0)
+}
+
+/// The gradient, with its corners noted as conditions.
+pub fn partials(f: &Expr, variables: &[Expr]) -> Result<Vec<Expr>> {
+    variables.iter().map(|x| partial(f, x)).collect()
+}
+
+/// The Hessian, with its corners noted as conditions.
+pub fn second_partials(f: &Expr, variables: &[Expr]) -> Result<Matrix> {
+    let slopes = partials(f, variables)?;
+    Matrix::new(
+        slopes
+            .iter()
+            .map(|slope| partials(slope, variables))
+            .collect::<Result<_>>()?,
+    )
+}
 
 /// The derivative of `y` by `x`, `order` times, along the curve on which `level` is zero.
 pub fn implicit_derivative(level: &Expr, y: &Expr, x: &Expr, order: u64) -> Result<Expr> {
-    let across = derivative(level, y)?;
+    let across = partial(level, y)?;
     if is_zero(&across) != Some(false) {
         return Err(Error::bad_argument(format!(
             "the equation does not depend on {y}"
         )));
     }
-    let slope = -derivative(level, x)? / across;
+    let slope = -partial(level, x)? / across;
 
     let mut current = y.clone();
     for _ in 0..order {
@@ -35,7 +56,7 @@ pub fn divergence(field: &[Expr], variables: &[Expr]) -> Result<Expr> {
     let parts = field
         .iter()
         .zip(variables)
-        .map(|(part, variable)| derivative(part, variable));
+        .map(|(part, variable)| partial(part, variable));
     Ok(add(parts.collect::<Result<Vec<_>>>()?))
 }
 
@@ -48,7 +69,7 @@ pub fn curl(field: &[Expr], variables: &[Expr]) -> Result<Vec<Expr>> {
     };
     let rotation = |&(a, b): &(usize, usize)| {
         Ok(simplify(
-            &(derivative(&field[b], &variables[a])? - derivative(&field[a], &variables[b])?),
+            &(partial(&field[b], &variables[a])? - partial(&field[a], &variables[b])?),
         ))
     };
     planes.iter().map(rotation).collect()
@@ -68,7 +89,7 @@ impl Linearization {
         let values: Vec<_> = variables.iter().cloned().zip(point).collect();
         let at_point = |expr: &Expr| refine(&expr.subs_all(&values));
         Ok(Self {
-            slopes: gradient(f, variables)?
+            slopes: partials(f, variables)?
                 .iter()
                 .map(at_point)
                 .collect::<Result<_>>()?,

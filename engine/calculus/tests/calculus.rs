@@ -110,7 +110,7 @@ fn a_recurrence_meets_its_starting_values() {
         y(0, 1) - 1,
     ];
     assert_equal(
-        &solve_recurrence(&problem, "y", &n).unwrap(),
+        &solve_recurrence(&problem, "y", &n).unwrap()[0],
         &read("2^n - 1"),
     );
 }

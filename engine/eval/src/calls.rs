@@ -178,7 +178,7 @@ impl Evaluator<'_> {
     fn connect(&mut self, function: Func, parts: &[Node]) -> Result<Value> {
         let mut open = Vec::new();
         for part in parts {
-            match self.condition(part)? {
+            match self.operand_of(function, part)? {
                 settled if settled.as_bool() == Some(function == Func::Or) => {
                     return Ok(settled.into());
                 }
@@ -186,6 +186,31 @@ impl Evaluator<'_> {
             }
         }
         Ok(self.apply(function, &open)?.into())
+    }
+
+    /// An alternative keeps the holes that its formula has lost, since they are not those of the
+    /// others: `x^2/x = 0 or x = 5`.
+    fn operand_of(&mut self, connective: Func, node: &Node) -> Result<Expr> {
+        if connective == Func::And {
+            return self.condition(node);
+        }
+        let (condition, domain) = self.with_domain(|evaluator| evaluator.condition(node))?;
+        self.domain.extend(&domain);
+        if domain.is_empty() {
+            return Ok(condition);
+        }
+
+        let shown = axiom_algebra::Domain::of(&condition);
+        let mut parts: Vec<Expr> = domain
+            .conditions()
+            .filter(|hole| shown.conditions().all(|known| known != *hole))
+            .cloned()
+            .collect();
+        if parts.is_empty() {
+            return Ok(condition);
+        }
+        parts.push(condition);
+        axiom_algebra::checked_call(Func::And, &parts)
     }
 
     /// The value of a user's function at these arguments.
@@ -303,7 +328,7 @@ impl Evaluator<'_> {
                 "a prime needs a function of one variable",
             ));
         };
-        let variable = Expr::dummy(
+        let variable = Expr::bound_variable(
             function.parameters.first().map_or("x", |name| name),
             axiom_core::Facts::REAL,
         );

@@ -43,6 +43,24 @@ impl Evaluator<'_> {
         &self.conditions
     }
 
+    /// The variables that those conditions restrict. A formula may have lost them: `gcd(k, 6)` is 1.
+    pub fn restricted_variables(&self) -> Vec<Expr> {
+        let mut variables = Vec::new();
+        for condition in &self.conditions {
+            self.condition_at(condition, &[]).map(|expr| {
+                variables.extend(
+                    expr.symbols()
+                        .into_iter()
+                        .filter(|symbol| condition.restricts(symbol)),
+                );
+                expr.clone()
+            });
+        }
+        variables.sort();
+        variables.dedup();
+        variables
+    }
+
     /// Adds conditions to those of the value that is being evaluated.
     pub fn keep(&mut self, conditions: impl IntoIterator<Item = Condition>) {
         self.conditions.extend(conditions);
@@ -134,6 +152,45 @@ impl Evaluator<'_> {
             }
         }
         Ok(left)
+    }
+
+    /// Runs `work` with the variables bound to their values, for where its general formula does not
+    /// hold. A verb inside may still bind one of them, and give a formula in it.
+    pub fn values_first(
+        &mut self,
+        pairs: &[(Expr, Expr)],
+        work: impl FnOnce(&mut Self) -> Result<Value>,
+    ) -> Result<Value> {
+        let is_replaced = |symbol: &Expr| {
+            pairs
+                .iter()
+                .any(|(variable, _)| symbol.to_string() == variable.to_string())
+        };
+        if pairs
+            .iter()
+            .any(|(_, value)| value.symbols().iter().any(is_replaced))
+        {
+            return Err(Error::unsolved(
+                "the values hold the variables that they replace",
+            ));
+        }
+
+        let Guarded { value, when } = self.scoped(|evaluator| {
+            for (variable, value) in pairs {
+                if let Some(symbol) = variable.as_symbol() {
+                    evaluator.bind_local(&symbol.name, value.into());
+                }
+            }
+            evaluator.guarded(work)
+        })?;
+        let left = self.conditions_after(&when, pairs)?;
+        self.keep(left);
+
+        let rebound = pairs.iter().filter_map(|(variable, value)| {
+            Some((self.symbol(&variable.as_symbol()?.name), value.clone()))
+        });
+        let pairs: Vec<_> = pairs.iter().cloned().chain(rebound).collect();
+        value.try_map(&mut |expr| refine(&expr.subs_all(&pairs)))
     }
 
     /// The conditions that a reply lists for a value, each once.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use axiom_algebra::{Matrix, checked_call, checked_power, dot, is_zero};
-use axiom_core::{Error, Expr, Func, Result, add, mul};
+use axiom_core::{Condition, Error, Expr, Func, Result, add, mul, notes};
 use axiom_grammar::Comparison;
 use rustc_hash::FxHashSet;
 
@@ -182,9 +182,7 @@ pub fn relation(left: &Value, comparison: Comparison, right: &Value) -> Result<E
             Ok((a == b).into())
         }
         (Value::Text(a), Comparison::Equal, Value::Text(b)) => Ok((a == b).into()),
-        (Value::Set(a), Comparison::Equal, Value::Set(b)) => {
-            Ok((a.len() == b.len() && distinct([&a[..], b].concat())?.len() == a.len()).into())
-        }
+        (Value::Set(a), Comparison::Equal, Value::Set(b)) => Ok(are_equal_sets(a, b)?.into()),
         _ => scalar_relation(left, comparison, right),
     }
 }
@@ -249,18 +247,38 @@ pub fn are_equal(left: &Value, right: &Value) -> Result<bool> {
         (Value::Expr(a), Value::Expr(b)) if a == b || a.is_condition() || b.is_condition() => {
             Ok(a == b)
         }
-        (Value::Expr(a), Value::Expr(b)) => is_zero(&(a - b))
-            .ok_or_else(|| Error::unsolved(format!("could not decide whether {a} equals {b}"))),
+        (Value::Expr(a), Value::Expr(b)) => are_equal_scalars(a, b),
         (Value::List(a), Value::List(b)) if a.len() == b.len() => {
             pairs(a, b)?.try_fold(true, |same, (a, b)| Ok(same && are_equal(a, b)?))
         }
         (Value::Text(a), Value::Text(b)) => Ok(a == b),
-        (Value::Set(_), Value::Set(_)) | (Value::Quantity(_), Value::Quantity(_)) => {
-            Ok(relation(left, Comparison::Equal, right)
-                .is_ok_and(|equal| equal.as_bool() == Some(true)))
+        (Value::Set(a), Value::Set(b)) => are_equal_sets(a, b),
+        (Value::Quantity(_), Value::Quantity(_)) => match comparable(left, right) {
+            Ok((a, b)) => are_equal_scalars(&a, &b),
+            Err(_) => Ok(false),
+        },
+        (Value::Solutions(solutions), _) | (_, Value::Solutions(solutions)) => {
+            Err(solutions.not_listable())
         }
         _ => Ok(false),
     }
+}
+
+/// Formulas that differ are taken to differ at the values of their variables too.
+fn are_equal_scalars(a: &Expr, b: &Expr) -> Result<bool> {
+    let difference = a - b;
+    let is_equal = is_zero(&difference)
+        .ok_or_else(|| Error::unsolved(format!("could not decide whether {a} equals {b}")))?;
+    if !is_equal && !difference.is_constant() && !difference.is_nonzero() {
+        notes::condition(Condition::Tacit(difference.nonzero()));
+    }
+    Ok(is_equal)
+}
+
+fn are_equal_sets(a: &[Value], b: &[Value]) -> Result<bool> {
+    let (a, b) = (distinct(a.to_vec())?, distinct(b.to_vec())?);
+    let size = a.len();
+    Ok(size == b.len() && distinct([a, b].concat())?.len() == size)
 }
 
 impl Evaluator<'_> {

@@ -116,6 +116,7 @@ fn differentiate(call: &mut Call, f: &Node, arguments: &[&Node]) -> Result<Value
     }
 
     let (subject, first) = call.written_subject(f, steps[0].variable)?;
+    call.leave_variables_free();
     let mut later = rounds[1..]
         .iter()
         .filter_map(|(variable, _)| variable.as_ref());

@@ -4,7 +4,7 @@ use axiom_algebra::decide;
 use axiom_algebra::{approximate, refine};
 use axiom_core::{Code, Error, Expr, Func, Guarded, Result};
 use axiom_eval::verb::{Condition, Rest};
-use axiom_eval::{Call, Evaluator, Value, Verb, form};
+use axiom_eval::{Call, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
 use rug::Integer;
 
@@ -181,7 +181,7 @@ fn declare_target(call: &mut Call, target: &Node, value: &Expr) -> Result<Expr> 
         return Ok(variable);
     }
     // The subject must not be simplified with facts that the value lacks, as sqrt(x^2) is for real x.
-    let wider = Expr::dummy(name, variable.facts().or(value.facts()));
+    let wider = Expr::bound_variable(name, variable.facts().or(value.facts()));
     call.evaluator.bind_local(name, wider.clone().into());
     Ok(wider)
 }
@@ -192,6 +192,7 @@ fn substitute(call: &mut Call, subject: &Node, arguments: &[&Node]) -> Result<Va
         pairs.push((declare_target(call, target, &value)?, value));
     }
 
+    call.leave_variables_free();
     let evaluator = &mut *call.evaluator;
     let (Guarded { value, when }, domain) = evaluator
         .with_domain(|evaluator| evaluator.guarded(|evaluator| evaluator.value(subject)))?;
@@ -208,13 +209,15 @@ fn substitute(call: &mut Call, subject: &Node, arguments: &[&Node]) -> Result<Va
     });
     let left = match evaluator.conditions_after(&when, &pairs) {
         Err(error) if error.code == Code::Unsolved => {
-            return values_first(evaluator, subject, &pairs).map_err(|other| {
-                if other.code == Code::Undefined {
-                    other
-                } else {
-                    error
-                }
-            });
+            return evaluator
+                .values_first(&pairs, |evaluator| evaluator.value(subject))
+                .map_err(|other| {
+                    if other.code == Code::Undefined {
+                        other
+                    } else {
+                        error
+                    }
+                });
         }
         left => left?,
     };
@@ -231,49 +234,13 @@ fn substitute(call: &mut Call, subject: &Node, arguments: &[&Node]) -> Result<Va
     }
     let result = value.try_map(&mut |expr| refine(&expr.subs_all(&pairs)))?;
     if !formal.is_empty() {
-        require_same(&result, values_first(evaluator, subject, &pairs))?;
+        require_same(
+            &result,
+            evaluator.values_first(&pairs, |evaluator| evaluator.value(subject)),
+        )?;
     }
     evaluator.keep(left);
     Ok(result)
-}
-
-/// Evaluates the subject with the variables bound to their values, where the general formula does
-/// not hold. A verb inside may still bind one of them, and give a formula in it.
-fn values_first(
-    evaluator: &mut Evaluator,
-    subject: &Node,
-    pairs: &[(Expr, Expr)],
-) -> Result<Value> {
-    // A value that holds a replaced variable would be replaced again.
-    if pairs.iter().any(|(_, value)| {
-        pairs.iter().any(|(other, _)| {
-            value
-                .symbols()
-                .iter()
-                .any(|symbol| symbol.to_string() == other.to_string())
-        })
-    }) {
-        return Err(Error::unsolved(
-            "the values hold the variables that they replace",
-        ));
-    }
-    let Guarded { value, when } = evaluator.scoped(|evaluator| {
-        for (variable, value) in pairs
-            .iter()
-            .filter(|(variable, _)| variable.as_symbol().is_some())
-        {
-            evaluator.bind_local(&variable.to_string(), value.into());
-        }
-        evaluator.guarded(|evaluator| evaluator.value(subject))
-    })?;
-
-    let left = evaluator.conditions_after(&when, pairs)?;
-    evaluator.keep(left);
-    let rebound = pairs.iter().filter_map(|(variable, value)| {
-        Some((evaluator.symbol(&variable.as_symbol()?.name), value.clone()))
-    });
-    let pairs: Vec<_> = pairs.iter().cloned().chain(rebound).collect();
-    value.try_map(&mut |expr| refine(&expr.subs_all(&pairs)))
 }
 
 /// `numer(x/2 + 1/3)` at 2 is 8 as a polynomial and 4 as a number, and either may be meant.

@@ -72,7 +72,7 @@ fn describe_verb(verb: &Verb) -> String {
 pub(crate) fn function_names() -> impl Iterator<Item = &'static str> {
     Func::ALL
         .iter()
-        .filter(|function| **function < Func::Piecewise)
+        .filter(|function| !function.is_construct())
         .map(|function| function.name())
 }
 

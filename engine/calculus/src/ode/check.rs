@@ -17,25 +17,52 @@ impl Problem {
                 .iter()
                 .all(|part| part.symbols() == [self.x.clone()])
         };
-        match self.holds(solution) {
-            Some(true) => true,
+        let is_accepted = || match self.holds(solution) {
+            Some(true) => self.note_validity(solution),
             Some(false) if self.point().is_none() || !is_one_curve() => {
-                notes::condition(Condition::in_words(
-                    "the solution is local: it holds for some ranges of the variable and the \
-                     constants only",
-                    [&self.x],
-                ));
-                true
+                self.note_local();
+                self.conditions.is_empty() || self.note_validity(solution)
             }
             _ => false,
-        }
+        };
+        notes::tentatively(|| is_accepted().then_some(())).is_some()
+    }
+
+    pub(super) fn note_local(&self) {
+        notes::condition(Condition::in_words(
+            "the solution is local: it holds for some ranges of the variable and the \
+             constants only",
+            [&self.x],
+        ));
+    }
+
+    /// Whether the solution is real at this value of the variable, and satisfies the equations there.
+    pub(super) fn holds_at(&self, solution: &[Expr], at: &Expr) -> bool {
+        let moved = |exprs: &[Expr]| -> Vec<Expr> {
+            exprs.iter().map(|expr| expr.subs(&self.x, at)).collect()
+        };
+        let (values, errors) = (moved(solution), moved(&self.residuals(solution)));
+        let parameters = values
+            .iter()
+            .chain(&errors)
+            .flat_map(Expr::symbols)
+            .collect();
+        let mut outcomes = Sampler::new(parameters)
+            .take(4)
+            .filter_map(|point| passes(&values, &errors, &point));
+        outcomes.next().unwrap_or(false)
     }
 
     /// Whether the equations hold at every sample point where they are real, or only at some. `None`
     /// if at none. With a start, the points lie just beside it.
     pub(super) fn holds(&self, solution: &[Expr]) -> Option<bool> {
+        self.holds_about(solution, self.point())
+    }
+
+    /// As [`Problem::holds`], beside `start` or else anywhere.
+    pub(super) fn holds_about(&self, solution: &[Expr], start: Option<Expr>) -> Option<bool> {
         let residuals = self.residuals(solution);
-        let near = self.point().map(|point| point + &self.x / 4096);
+        let near = start.map(|point| point + &self.x / 4096);
         let symbols = residuals
             .iter()
             .chain(solution)
@@ -74,7 +101,7 @@ impl Problem {
     }
 
     /// What is left of each equation, away from the jumps of the solution.
-    fn residuals(&self, solution: &[Expr]) -> Vec<Expr> {
+    pub(super) fn residuals(&self, solution: &[Expr]) -> Vec<Expr> {
         if !solution
             .iter()
             .any(|part| part.calls(|function| function == Func::Heaviside))

@@ -1,7 +1,8 @@
 //! Ordinary differential equations: reading them, and choosing among what the methods find.
 //!
 //! `reduction` picks a method for one equation, and `system` for several. Each gives families with
-//! free constants. `conditions` fits those, and `check` puts every member back in the equations.
+//! free constants. `conditions` fits those, `check` puts every member back in the equations, and
+//! `validity` finds the interval on which it holds.
 
 mod check;
 mod conditions;
@@ -12,17 +13,18 @@ mod reduction;
 mod second_order;
 mod series;
 mod system;
+mod validity;
 
 pub use series::solve_ode_series;
 
 use axiom_algebra::{Tidy, exact, tidy};
 use axiom_core::{
-    Error, Expr, Facts, Func, Kind, Result, UnknownFunction, add, budget, call,
+    Condition, Error, Expr, Facts, Func, Kind, Result, UnknownFunction, add, budget, call,
     linear_coefficients, notes, nth_derivative, pow,
 };
 use axiom_series::Side;
 
-use crate::formal::{free_constants, slope, vanishes};
+use crate::formal::{free_constants, paired, slope, vanishes};
 
 /// What [`solve_ode`] finds.
 pub enum OdeSolution {
@@ -216,6 +218,78 @@ impl Problem {
     }
 }
 
+impl Equation {
+    /// Whether the theorem of Picard and Lindelöf applies at the start of each solution, if there
+    /// is a start: the equation is smooth there, and fixes the highest derivative.
+    fn has_unique_solution(&self, solutions: &[Vec<Expr>]) -> bool {
+        let Some((point, values)) = &self.start else {
+            return true;
+        };
+        let is_regular = |solution: &Vec<Expr>| {
+            let highest = nth_derivative(&solution[0], &self.x, values.len() as u64).ok()?;
+            let mut at_start = paired(
+                &self.jets,
+                &[&values[..], &[highest.subs(&self.x, point)]].concat(),
+            );
+            at_start.push((self.x.clone(), point.clone()));
+            let partial = |jet: &Expr| slope(&self.expr, jet)?.subs_all(&at_start).defined().ok();
+            let partials: Vec<Expr> = self.jets.iter().map(partial).collect::<Option<_>>()?;
+            Some(!vanishes(partials.last()?))
+        };
+        notes::quietly(|| {
+            solutions
+                .iter()
+                .all(|solution| is_regular(solution) == Some(true))
+        })
+    }
+}
+
+impl Problem {
+    /// Solves the equations in the form that they have just after the start, with each `abs` and
+    /// `sign` of the variable resolved. The result holds up to the next corner.
+    fn solve_after_start(&self) -> Option<OdeSolution> {
+        let start = self.point()?;
+        let resolved = |node: &Expr| {
+            let (function @ (Func::Abs | Func::Sign), [inner]) = node.as_call()? else {
+                return None;
+            };
+            if inner.symbols() != [self.x.clone()]
+                || inner.any(&|part| as_derivative(part).is_some())
+            {
+                return None;
+            }
+            let sign =
+                axiom_series::limit(&call(Func::Sign, [inner]), &self.x, &start, Side::Right)
+                    .ok()?;
+            Some(if function == Func::Abs {
+                sign * inner
+            } else {
+                sign
+            })
+        };
+        let smooth: Vec<Expr> = notes::quietly(|| {
+            self.equations
+                .iter()
+                .map(|equation| equation.rewrite(&mut |node| resolved(node)))
+                .collect()
+        });
+        if smooth == self.equations {
+            return None;
+        }
+
+        let differences = [&smooth[..], &self.conditions].concat();
+        let OdeSolution::Explicit(solutions) =
+            solve_ode(&differences, &self.x, &self.names).ok()?
+        else {
+            return None;
+        };
+        let are_valid = solutions
+            .iter()
+            .all(|solution| self.note_validity(solution));
+        are_valid.then_some(OdeSolution::Explicit(solutions))
+    }
+}
+
 /// Solves the equations `difference = 0` for the named functions of `x`. Differences free of `x` are the conditions.
 pub fn solve_ode(differences: &[Expr], x: &Expr, names: &[String]) -> Result<OdeSolution> {
     let problem = Problem::new(differences, x, names)?;
@@ -254,7 +328,14 @@ pub fn solve_ode(differences: &[Expr], x: &Expr, names: &[String]) -> Result<Ode
         if is_linear && problem.is_unsolvable_boundary_problem(&families[0]) {
             return Err(Error::undefined("no solution meets these conditions"));
         }
-        return Err(unsolved());
+        return notes::tentatively(|| problem.solve_after_start()).ok_or_else(unsolved);
+    }
+    if !is_linear
+        && names.len() == 1
+        && !problem.lone_equation(&constants).has_unique_solution(&kept)
+    {
+        notes::warn("the equation is singular at the start, so there may be other solutions");
+        notes::condition(Condition::Partial);
     }
 
     if !is_linear && problem.conditions.is_empty() {

@@ -31,6 +31,16 @@ pub fn solve_ode_series(differences: &[Expr], x: &Expr, name: &str, degree: u32)
     let mut at_start = paired(lower, &values);
     at_start.push((x.clone(), point.clone()));
 
+    let is_smooth = |variable: &Expr| {
+        let edges = crate::corners::edges(&rate, variable);
+        edges
+            .iter()
+            .all(|edge| axiom_algebra::is_zero(&edge.subs_all(&at_start)) == Some(false))
+    };
+    if !lower.iter().chain([x]).all(is_smooth) {
+        return Err(Error::unsolved("the equation has a corner at this point"));
+    }
+
     let mut current = rate.clone();
     while values.len() <= degree as usize {
         let value = current.subs_all(&at_start).defined();

@@ -31,6 +31,8 @@ pub struct Call<'call, 'request> {
     /// The number of local names from outside the call.
     outer_locals: usize,
     binds_variable: bool,
+    /// The variables that it has declared or chosen.
+    pub(super) variables: Vec<Expr>,
 }
 
 impl<'call, 'request> Call<'call, 'request> {
@@ -52,6 +54,7 @@ impl<'call, 'request> Call<'call, 'request> {
             parameters_read: 0,
             outer_locals,
             binds_variable: false,
+            variables: Vec::new(),
         }
     }
 
@@ -65,7 +68,10 @@ impl<'call, 'request> Call<'call, 'request> {
 
         self.declare_variables()?;
         let outer = std::mem::take(&mut self.evaluator.conditions);
-        let Guarded { value, when } = notes::guarded(|| (self.matched.form.run)(&mut self));
+        let Guarded { value, when } = notes::guarded(|| {
+            let value = (self.matched.form.run)(&mut self)?;
+            self.require_consumed(&value).map(|()| value)
+        });
         let inherited = std::mem::replace(&mut self.evaluator.conditions, outer);
         let value = as_solutions(value.map_err(|error| self.blame_keyword(error))?, &when);
         self.evaluator.keep(inherited.into_iter().chain(when));
@@ -194,6 +200,7 @@ impl<'call, 'request> Call<'call, 'request> {
         };
         self.evaluator.bind_local(name, variable.clone().into());
         self.binds_variable = true;
+        self.variables.push(variable.clone());
         Ok(variable)
     }
 
@@ -210,6 +217,7 @@ impl<'call, 'request> Call<'call, 'request> {
                     return Err(Error::bad_argument("expected a list of variables").at(node.span));
                 }
                 self.binds_variable = true;
+                self.variables.extend(listed.iter().cloned());
                 Ok(listed)
             }
             _ => Ok(vec![self.declare(node)?]),
@@ -267,6 +275,7 @@ impl<'call, 'request> Call<'call, 'request> {
         if variables.len() > 1 {
             notes::warn(format!("no variable was named, so {chosen} is used"));
         }
+        self.variables.push(chosen.clone());
         Ok((value, chosen))
     }
 

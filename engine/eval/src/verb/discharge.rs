@@ -3,11 +3,13 @@
 //! `sum(1, j, 3, k)` is `k - 2` only for `k >= 3`. An outer sum over `k` from 1 must not use that
 //! formula, and one from 5 may, and then has no condition left.
 
-use axiom_algebra::is_nonnegative;
-use axiom_core::{Condition, Expr, Facts, Result, notes};
+use axiom_algebra::{Domain, Over, is_nonnegative};
+use axiom_core::{Condition, Expr, Facts, Func, Result, budget, call, not, notes};
+use axiom_series::{Side, limit};
+use axiom_solve::{Problem, Solutions};
 
 use super::Call;
-use crate::{Evaluator, found_only_where};
+use crate::{Evaluator, Value, found_only_where};
 
 impl Evaluator<'_> {
     /// Fails unless each condition is proved for every `variable` from `low` to `high`. The ends
@@ -32,25 +34,43 @@ impl Evaluator<'_> {
         };
         let inside = Expr::dummy(&variable.to_string(), variable.facts().and(sign));
 
-        notes::quietly(|| {
-            for (lower, upper) in [(low, &inside), (&inside, high)] {
-                if !lower.is_infinite() && !upper.is_infinite() {
-                    notes::assume(if is_closed {
-                        lower.at_most(upper)
-                    } else {
-                        axiom_core::call(axiom_core::Func::Less, [lower, upper])
-                    });
-                }
-            }
-            let values = [(variable.clone(), inside.clone())];
-            match conditions
-                .iter()
-                .find(|condition| self.decide_condition(condition, &values) != Some(true))
-            {
-                Some(open) => Err(found_only_where(open)),
-                None => Ok(()),
-            }
-        })
+        let relation = if is_closed {
+            Func::LessOrEqual
+        } else {
+            Func::Less
+        };
+        let bounds: Vec<Expr> = [[low, &inside], [&inside, high]]
+            .into_iter()
+            .filter(|sides| !sides.iter().any(|side| side.is_infinite()))
+            .map(|sides| call(relation, sides))
+            .collect();
+        self.prove_within(conditions, &bounds, &[(variable.clone(), inside)])
+    }
+
+    /// Fails unless each condition, with each variable as its stand-in, follows from the `bounds`.
+    pub fn prove_within(
+        &self,
+        conditions: &[Condition],
+        bounds: &[Expr],
+        stand_ins: &[(Expr, Expr)],
+    ) -> Result<()> {
+        let follows_by_signs = |condition: &Condition| {
+            notes::quietly(|| {
+                bounds.iter().cloned().for_each(notes::assume);
+                self.decide_condition(condition, stand_ins) == Some(true)
+            })
+        };
+        let has_no_counterexample = |condition: &Condition| {
+            self.condition_at(condition, stand_ins)
+                .predicate()
+                .is_some_and(|predicate| {
+                    is_unsatisfiable(call(Func::And, bounds.iter().chain([&not(predicate)])))
+                })
+        };
+        conditions
+            .iter()
+            .find(|condition| !follows_by_signs(condition) && !has_no_counterexample(condition))
+            .map_or(Ok(()), |open| Err(found_only_where(open)))
     }
 }
 
@@ -102,6 +122,62 @@ impl Call<'_, '_> {
             .map_err(|error| error.with_hint("state that first with assume"))
     }
 
+    /// Fails unless the arguments hold at every integer from `low` to `high`.
+    pub fn require_at_integers(&mut self, variable: &Expr, low: &Expr, high: &Expr) -> Result<()> {
+        let index = Expr::symbol_with(&variable.to_string(), Facts::INTEGER);
+        let conditions = self.take_conditions_on(std::slice::from_ref(&index));
+        self.evaluator.prove_between(&conditions, &index, low, high)
+    }
+
+    /// Fails unless the arguments hold on the way to `point`, as a limit or a series needs.
+    pub fn require_near(&mut self, variable: &Expr, point: &Expr, side: Side) -> Result<()> {
+        for condition in self.take_conditions_on(std::slice::from_ref(variable)) {
+            let is_met = match self.evaluator.condition_at(&condition, &[]) {
+                // A limit over the reals is also that of the sequence.
+                Condition::Integer(_) => point.is_infinite(),
+                other => {
+                    is_isolated(&other)
+                        || other
+                            .predicate()
+                            .is_some_and(|predicate| holds_near(predicate, variable, point, side))
+                }
+            };
+            if !is_met {
+                return Err(found_only_where(&condition)
+                    .with_hint("state that first with assume, or name the side of the limit"));
+            }
+        }
+        Ok(())
+    }
+
+    /// A variable that a verb was given, and that its result lacks, may have taken any value. So
+    /// unless the verb has dealt with the conditions on it, they must hold for all of them.
+    pub(super) fn require_consumed(&mut self, result: &Value) -> Result<()> {
+        let is_left = |condition: &Condition, variable: &Expr| {
+            condition.restricts(variable)
+                && !matches!(condition, Condition::Generic { .. } | Condition::Tacit(_))
+        };
+        for variable in &self.variables {
+            let mut left = self
+                .evaluator
+                .conditions
+                .iter()
+                .filter(|condition| is_left(condition, variable));
+            if let Some(open) =
+                left.find(|condition| self.evaluator.decide_condition(condition, &[]) != Some(true))
+                && !result.symbols().contains(variable)
+            {
+                return Err(found_only_where(open).with_hint("state that first with assume"));
+            }
+        }
+        Ok(())
+    }
+
+    /// The result is a function of the same variables, as a derivative is, and keeps their conditions.
+    pub fn leave_variables_free(&mut self) {
+        self.variables.clear();
+    }
+
     /// Gives the conditions of the arguments these values, as a verb does that uses one point.
     pub fn require_at(&mut self, values: &[(Expr, Expr)]) -> Result<()> {
         let variables: Vec<Expr> = values
@@ -126,4 +202,51 @@ pub fn is_isolated(condition: &Condition) -> bool {
         && condition
             .predicate()
             .is_some_and(|predicate| !predicate.any(&has_pieces))
+}
+
+/// Whether the solver shows that no real values meet a condition.
+fn is_unsatisfiable(condition: Expr) -> bool {
+    let problem = Problem {
+        unknowns: condition.symbols(),
+        condition,
+        domain: Domain::default(),
+        over: Over::Reals,
+    };
+    if problem.unknowns.is_empty() {
+        return false;
+    }
+    let found = budget::attempt(budget::SOLVE_CONDITION, || {
+        notes::quietly(|| notes::guarded(|| problem.solve()))
+    });
+    found.is_ok_and(|found| {
+        found.when.is_empty()
+            && match found.value {
+                Ok(Solutions::Points(points)) => points.is_empty(),
+                Ok(Solutions::Region(region)) => region.as_bool() == Some(false),
+                Err(_) => false,
+            }
+    })
+}
+
+/// Whether a predicate is true everywhere close enough to `point`, on that side.
+fn holds_near(predicate: &Expr, variable: &Expr, point: &Expr, side: Side) -> bool {
+    let holds = |part: &Expr| holds_near(part, variable, point, side);
+    let ends_positive = |expr: &Expr| {
+        let found = notes::quietly(|| notes::guarded(|| limit(expr, variable, point, side)));
+        found.when.is_empty()
+            && found
+                .value
+                .is_ok_and(|value| value.is_positive() || value == Expr::infinity())
+    };
+    match predicate.as_call() {
+        Some((Func::And, parts)) => parts.iter().all(holds),
+        Some((Func::Or, parts)) => parts.iter().any(holds),
+        Some((Func::Less | Func::LessOrEqual, [lower, upper])) => {
+            ends_positive(&call(Func::Sign, [upper - lower]))
+        }
+        Some((Func::NotEqual, [a, b])) => {
+            ends_positive(&axiom_core::abs(call(Func::Sign, [a - b])))
+        }
+        _ => false,
+    }
 }

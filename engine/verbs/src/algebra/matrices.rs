@@ -119,13 +119,19 @@ pub const VERBS: &[Verb] = &[
         names: &["matpow", "matrix_power"],
         summary: "A power, which may be symbolic",
         example: ("matpow([[1, 1], [0, 1]], n)", "[[1, n], [0, 1]]"),
-        forms: &[form!(|matrix: Value, n: Expr| matrix.matrix()?.pow(&n)?)],
+        forms: &[form!(|matrix: Value, n: Expr| function_of(
+            &matrix,
+            |matrix| matrix.pow(&n)
+        )?)],
     },
     Verb {
         names: &["expm", "MatrixExp"],
         summary: "The matrix exponential",
         example: ("expm([[0, t], [0, 0]])", "[[1, t], [0, 1]]"),
-        forms: &[form!(|matrix: Value| matrix.matrix()?.exponential()?)],
+        forms: &[form!(|matrix: Value| function_of(
+            &matrix,
+            Matrix::exponential
+        )?)],
     },
     Verb {
         names: &["lsq", "lstsq", "least_squares"],
@@ -199,6 +205,13 @@ impl<'a> Argument<'a> for Side {
             side => Ok(Self(side as usize)),
         }
     }
+}
+
+/// A function of a matrix has another form where eigenvalues meet.
+fn function_of(matrix: &Value, function: impl Fn(&Matrix) -> Result<Matrix>) -> Result<Value> {
+    let result = function(&matrix.matrix()?)?.into();
+    super::rewriting::note_new_poles(matrix, &result, None);
+    Ok(result)
 }
 
 fn diagonal(call: &Call, entries: &Value) -> Result<Value> {

@@ -1,5 +1,6 @@
 //! The verbs of algebra and solving.
 
+mod cases;
 mod decompositions;
 mod factoring;
 mod matrices;
@@ -8,7 +9,8 @@ mod restrictions;
 mod rewriting;
 mod solving;
 
-pub(crate) use polynomials::point_or_x;
+pub(crate) use cases::{holds_at, restricted_to};
+pub(crate) use polynomials::{note_generic, point_or_x};
 pub(crate) use restrictions::{Constraint, Numbers};
 
 use crate::Topic;

@@ -5,7 +5,7 @@ use axiom_algebra::polynomial::{
     self, OrthogonalFamily, Polynomial, PolynomialPair, coefficient_of,
 };
 use axiom_algebra::{Over, normal, polynomial_roots, ranked_symbols, sort_roots};
-use axiom_core::{Error, Expr, Result, add, pow};
+use axiom_core::{Condition, Error, Expr, Result, add, notes, pow};
 use axiom_eval::verb::{Natural, Spread, Variable, Variables, Word};
 use axiom_eval::{Call, Value, Verb, form};
 use axiom_grammar::Node;
@@ -95,13 +95,19 @@ pub const VERBS: &[Verb] = &[
         names: &["gcd", "igcd", "hcf", "gcf", "PolynomialGCD"],
         summary: "The greatest common divisor of numbers or polynomials",
         example: ("gcd(x^2 - 1, x^2 + 2*x + 1)", "x + 1"),
-        forms: &[form!(|values: Spread| polynomial::gcd(&values.scalars()?)?)],
+        forms: &[form!(|values: Spread| common(
+            polynomial::gcd,
+            &values.scalars()?
+        )?)],
     },
     Verb {
         names: &["lcm", "ilcm", "PolynomialLCM"],
         summary: "The least common multiple of numbers or polynomials",
         example: ("lcm(4, 6, 10)", "60"),
-        forms: &[form!(|values: Spread| polynomial::lcm(&values.scalars()?)?)],
+        forms: &[form!(|values: Spread| common(
+            polynomial::lcm,
+            &values.scalars()?
+        )?)],
     },
     Verb {
         names: &["egcd", "gcdex"],
@@ -134,21 +140,17 @@ pub const VERBS: &[Verb] = &[
         names: &["content"],
         summary: "The gcd of the coefficients",
         example: ("content(12*x^2 + 18)", "6"),
-        forms: &[form!(|call, p: Value, x: Option<Variable>| one(
-            call, p, x
-        )?
-        .content_and_primitive_part()
-        .0)],
+        forms: &[form!(|call, p: Value, x: Option<Variable>| {
+            content_and_primitive_part(call, p, x)?.0
+        })],
     },
     Verb {
         names: &["primpart"],
         summary: "The polynomial over its content",
         example: ("primpart(12*x^2 + 18)", "2*x^2 + 3"),
-        forms: &[form!(|call, p: Value, x: Option<Variable>| one(
-            call, p, x
-        )?
-        .content_and_primitive_part()
-        .1)],
+        forms: &[form!(|call, p: Value, x: Option<Variable>| {
+            content_and_primitive_part(call, p, x)?.1
+        })],
     },
     Verb {
         names: &["sqrfree", "sqf"],
@@ -241,7 +243,48 @@ pub(crate) fn point_or_x(call: &Call, point: Option<Expr>) -> Expr {
 
 fn one(call: &mut Call, p: Value, x: Option<Variable>) -> Result<Polynomial> {
     let (p, x) = call.subject(p, x)?;
-    Polynomial::new(&p.difference()?, &x)
+    let polynomial = Polynomial::new(&p.difference()?, &x)?;
+    note_leading(&polynomial);
+    Ok(polynomial)
+}
+
+/// The degree is taken to be what it seems.
+fn note_leading(polynomial: &Polynomial) {
+    if let Some(leading) = polynomial.coefficients().pop()
+        && !leading.is_constant()
+        && !leading.is_nonzero()
+    {
+        notes::condition(Condition::Tacit(leading.nonzero()));
+    }
+}
+
+/// Notes that a result came from the form of these expressions: see [`Condition::Generic`].
+pub(crate) fn note_generic(arguments: &[Expr], is_formal: bool) {
+    let about: Vec<Expr> = arguments.iter().flat_map(Expr::symbols).collect();
+    if !about.is_empty() {
+        notes::condition(Condition::Generic { about, is_formal });
+    }
+}
+
+/// A gcd or an lcm. With a number among the arguments, or as the result, the variables may well
+/// stand for integers.
+fn common(find: fn(&[Expr]) -> Result<Expr>, arguments: &[Expr]) -> Result<Expr> {
+    let found = find(arguments)?;
+    note_generic(
+        arguments,
+        !arguments.iter().chain([&found]).any(Expr::is_constant),
+    );
+    Ok(found)
+}
+
+fn content_and_primitive_part(
+    call: &mut Call,
+    p: Value,
+    x: Option<Variable>,
+) -> Result<(Expr, Expr)> {
+    let polynomial = one(call, p, x)?;
+    note_generic(&polynomial.coefficients(), true);
+    Ok(polynomial.content_and_primitive_part())
 }
 
 fn pair(call: &mut Call, p: Value, q: &Value, named: Option<Variable>) -> Result<PolynomialPair> {
@@ -253,6 +296,12 @@ fn pair(call: &mut Call, p: Value, q: &Value, named: Option<Variable>) -> Result
             .first()
             .cloned()
             .unwrap_or(x);
+    }
+    for polynomial in [&p, &q]
+        .into_iter()
+        .filter_map(|side| Polynomial::new(side, &x).ok())
+    {
+        note_leading(&polynomial);
     }
     PolynomialPair::new(&p, &q, &x)
 }
@@ -280,6 +329,9 @@ fn coefficient(call: &mut Call, p: &Node, named: Option<Variable>, power: Expr) 
 
 fn value_at(call: &mut Call, p: Value, point: &Expr) -> Result<Expr> {
     let (p, x) = call.subject(p, None)?;
+    if p.scalar().is_ok() {
+        call.require_at(&[(x.clone(), point.clone())])?;
+    }
     let value = match p.scalars() {
         Ok(listed) => add(listed
             .iter()
@@ -299,6 +351,10 @@ fn value_at(call: &mut Call, p: Value, point: &Expr) -> Result<Expr> {
 /// Two numbers with no variable named are divided as integers.
 fn divide(call: &mut Call, p: Value, q: &Value, x: Option<Variable>) -> Result<[Expr; 2]> {
     let is_named = x.is_some();
+    if !is_named && let (Ok(p), Ok(q)) = (p.difference(), q.difference()) {
+        let is_formal = !p.is_constant() && !q.is_constant();
+        note_generic(&[p, q], is_formal);
+    }
     let pair = pair(call, p, q, x)?;
     match pair.as_numbers() {
         Some((a, b)) if !is_named && !b.is_zero() => {
@@ -311,6 +367,7 @@ fn divide(call: &mut Call, p: Value, q: &Value, x: Option<Variable>) -> Result<[
 
 fn extended_gcd(call: &mut Call, p: Value, q: &Value, x: Option<Variable>) -> Result<Value> {
     let is_named = x.is_some();
+    note_generic(&[p.symbols(), q.symbols()].concat(), true);
     let pair = pair(call, p, q, x)?;
     match pair.as_numbers() {
         Some((a, b)) if !is_named => {

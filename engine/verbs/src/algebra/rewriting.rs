@@ -69,13 +69,13 @@ pub const VERBS: &[Verb] = &[
         names: &["numer", "numerator"],
         summary: "The numerator in lowest terms",
         example: ("numer(1/x + 1)", "x + 1"),
-        forms: &[form!(|e: Value| each(&e, |e| numerator_denominator(e).0)?)],
+        forms: &[form!(|e: Value| each(&e, |e| as_fraction(e).0)?)],
     },
     Verb {
         names: &["denom", "denominator"],
         summary: "The denominator in lowest terms",
         example: ("denom(6/8)", "4"),
-        forms: &[form!(|e: Value| each(&e, |e| numerator_denominator(e).1)?)],
+        forms: &[form!(|e: Value| each(&e, |e| as_fraction(e).1)?)],
     },
     Verb {
         names: &["partfrac", "partial_fractions", "apart", "cpartfrac"],
@@ -208,6 +208,12 @@ pub(crate) fn each(value: &Value, change: fn(&Expr) -> Expr) -> Result<Value> {
     on_sides(value, |side| Ok(change(side)))
 }
 
+/// At a particular value, more may cancel.
+fn as_fraction(expr: &Expr) -> (Expr, Expr) {
+    super::note_generic(std::slice::from_ref(expr), true);
+    numerator_denominator(expr)
+}
+
 fn in_variable(
     call: &mut Call,
     value: Value,
@@ -215,7 +221,24 @@ fn in_variable(
     change: fn(&Expr, &Expr) -> Result<Expr>,
 ) -> Result<Value> {
     let (value, x) = call.subject(value, x)?;
-    on_sides(&value, |side| change(side, &x))
+    let changed = on_sides(&value, |side| change(side, &x))?;
+    note_new_poles(&value, &changed, Some(&x));
+    Ok(changed)
+}
+
+/// Notes the divisors that a result has and its argument has not, unless they hold the `variable`.
+/// Where one is zero the result has another form, as for `1/((x - a)*(x - b))` with `a = b`.
+pub(super) fn note_new_poles(argument: &Value, result: &Value, variable: Option<&Expr>) {
+    let [old, new] = [argument, result].map(|value| {
+        let mut domain = axiom_algebra::Domain::default();
+        value.for_each_expr(&mut |expr| domain.add_all_of(expr));
+        domain.defined
+    });
+    for condition in new {
+        if !old.contains(&condition) && variable.is_none_or(|x| condition.is_free_of(x)) {
+            axiom_core::notes::condition(condition);
+        }
+    }
 }
 
 /// Whether the request or the alias, `cfactor` or `cpartfrac`, asks for complex numbers.

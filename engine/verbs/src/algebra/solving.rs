@@ -8,6 +8,7 @@ use axiom_eval::{Call, Report, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
 use axiom_solve::{Problem, Solutions, Span, in_real_parts, is_equation};
 
+use super::cases::Cases;
 use super::restrictions::Request;
 use crate::calculus::as_point;
 use crate::discrete::{solve_in_integers, try_in_integers};
@@ -91,11 +92,12 @@ fn solve(call: &mut Call, mut request: Request) -> Result<Value> {
 }
 
 fn solve_generally(call: &mut Call, request: &Request) -> Result<Value> {
-    let problem = read_problem(call, request)?;
-    Ok(match problem.solve()? {
+    let cases = read_problem(call, request)?;
+    let unknowns = cases.problem.unknowns.clone();
+    Ok(match cases.solve(call.evaluator)? {
         Solutions::Points(points) => {
             let set = Value::set(points.iter().map(|point| as_point(point)));
-            Report::new(set).with("unknowns", problem.unknowns).into()
+            Report::new(set).with("unknowns", unknowns).into()
         }
         Solutions::Region(condition) => condition.into(),
     })
@@ -118,7 +120,7 @@ fn read_condition(call: &mut Call, request: &Request) -> Result<(Expr, Domain)> 
     Ok((whole.conjunction()?, domain))
 }
 
-fn read_problem(call: &mut Call, request: &Request) -> Result<Problem> {
+fn read_problem<'a>(call: &mut Call, request: &'a Request<'a>) -> Result<Cases<'a>> {
     for &node in &request.unknowns {
         if node.name().is_some_and(|name| name.len() > 1)
             && request.numbers_named(node, call.evaluator).is_some()
@@ -168,11 +170,16 @@ fn read_problem(call: &mut Call, request: &Request) -> Result<Problem> {
     } else if are_real {
         (condition, over) = (in_real_parts(&condition), Over::Reals);
     }
-    Ok(Problem {
-        condition,
-        domain,
-        unknowns,
-        over,
+    call.leave_variables_free();
+    Ok(Cases {
+        open: call.take_conditions_on(&unknowns),
+        problem: Problem {
+            condition,
+            domain,
+            unknowns,
+            over,
+        },
+        constraints: &request.constraints,
     })
 }
 
@@ -185,6 +192,9 @@ fn guess_unknowns(call: &mut Call, condition: &Expr, domain: &Domain) -> Vec<Exp
     let mut unknowns = call.variables_of(&Value::list(
         [condition].into_iter().chain(domain.conditions()),
     ));
+    if unknowns.is_empty() {
+        unknowns = call.evaluator.restricted_variables();
+    }
     let mentioned = unknowns.len();
     let is_system = matches!(condition.as_call(), Some((Func::And, _)));
     let equations = if is_system {
@@ -251,8 +261,9 @@ fn solve_linear(call: &mut Call, equations: &Node, unknowns: Vec<&Node>) -> Resu
             .unwrap_or_default());
     }
 
-    let mut solutions =
-        read_problem(call, &Request::plain(equations, unknowns))?.solve_as_system()?;
+    let mut solutions = read_problem(call, &Request::plain(equations, unknowns))?
+        .restricted(call.evaluator)?
+        .solve_as_system()?;
     if solutions.len() > 1 {
         return Err(Error::bad_argument("the system is not linear").with_hint("use solve"));
     }
@@ -298,7 +309,8 @@ fn solve_numerically(call: &mut Call, equation: &Node, arguments: &[&Node]) -> R
         .map(|node| call.evaluator.value(node))
         .collect::<Result<_>>()?;
     let starts = Spread::new(starts).scalars()?;
-    let problem = read_problem(call, &Request::plain(equation, Vec::from_iter(unknowns)))?;
+    let problem = read_problem(call, &Request::plain(equation, Vec::from_iter(unknowns)))?
+        .restricted(call.evaluator)?;
 
     let found: Value = match &starts[..] {
         [] if problem.is_system() => problem.solve_as_system()?.into(),

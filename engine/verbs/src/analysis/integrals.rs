@@ -160,6 +160,7 @@ impl Integrand {
                 call.require_almost_everywhere(variable, from, to)?;
             }
         }
+        call.leave_variables_free();
         Ok(Self { value, ranges })
     }
 

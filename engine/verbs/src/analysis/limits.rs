@@ -119,6 +119,7 @@ fn limit(
         Some(node) => side_of(call, node, if direction.is_some() { -1 } else { 1 })?,
         None => Side::Both,
     };
+    call.require_near(&variable, &point, side)?;
     subject.try_map(&mut |expr| {
         axiom_series::limit_in_domain(Value::from(expr).scalar()?, &variable, &point, side)
     })
@@ -143,6 +144,7 @@ fn taylor(
     let order =
         order.ok_or_else(|| Error::bad_argument("the order of a series must be an integer"))?;
 
+    call.require_near(&variable, &point, Side::Both)?;
     let series = axiom_series::checked_taylor(subject.scalar()?, &variable, &point, order)?;
     let remainder = match &series.order {
         Some(order) => format!("O({})", pow(&series.base, order)),
@@ -179,5 +181,6 @@ fn residue(call: &mut Call, f: &Node, arguments: &[&Node]) -> Result<Expr> {
     });
     let function = in_plane.or_else(|_| subject.scalar().cloned())?;
     let point = call.evaluator.scalar(point)?;
+    call.require_near(&variable, &point, Side::Both)?;
     axiom_series::isolated_residue(&function.subs(&variable, &z), &z, &point)
 }

@@ -20,6 +20,7 @@ pub const VERBS: &[Verb] = &[
         >| transform(
             call,
             transforms::laplace,
+            Support::Future,
             f,
             t,
             s
@@ -39,7 +40,7 @@ pub const VERBS: &[Verb] = &[
                         f: WithUnknowns,
                         s: Option<Variable>,
                         t: Option<Expr>| {
-            transform(call, transforms::inverse_laplace, f, s, t)?
+            transform(call, transforms::inverse_laplace, Support::Far, f, s, t)?
         })],
     },
     Verb {
@@ -51,6 +52,7 @@ pub const VERBS: &[Verb] = &[
                 |call, f: WithUnknowns, x: NoConstant, s: Option<Expr>| transform(
                     call,
                     transforms::fourier_transform,
+                    Support::Line,
                     f,
                     Some(x.0),
                     s
@@ -71,14 +73,9 @@ pub const VERBS: &[Verb] = &[
                         n: Expr,
                         start: Option<Expr>| {
             let (f, x) = call.subject(f, Some(x))?;
-            fourier_coefficient(
-                f.scalar()?,
-                &x,
-                &period,
-                &n,
-                &start.unwrap_or_else(Expr::zero),
-                false,
-            )?
+            let start = start.unwrap_or_else(Expr::zero);
+            call.require_almost_everywhere(&x, &start, &(&start + &period))?;
+            fourier_coefficient(f.scalar()?, &x, &period, &n, &start, false)?
         })],
     },
     Verb {
@@ -92,14 +89,9 @@ pub const VERBS: &[Verb] = &[
                         n: Expr,
                         start: Option<Expr>| {
             let (f, x) = call.subject(f, Some(x))?;
-            fourier_coefficient(
-                f.scalar()?,
-                &x,
-                &period,
-                &n,
-                &start.unwrap_or_else(Expr::zero),
-                true,
-            )?
+            let start = start.unwrap_or_else(Expr::zero);
+            call.require_almost_everywhere(&x, &start, &(&start + &period))?;
+            fourier_coefficient(f.scalar()?, &x, &period, &n, &start, true)?
         })],
     },
     Verb {
@@ -123,7 +115,7 @@ pub const VERBS: &[Verb] = &[
                         f: WithUnknowns,
                         n: Option<Variable>,
                         z: Option<Expr>| {
-            transform(call, transforms::z_transform, f, n, z)?
+            transform(call, transforms::z_transform, Support::Naturals, f, n, z)?
         })],
     },
     Verb {
@@ -134,7 +126,7 @@ pub const VERBS: &[Verb] = &[
                         f: WithUnknowns,
                         z: Option<Variable>,
                         n: Option<Expr>| {
-            transform(call, transforms::inverse_z_transform, f, z, n)?
+            transform(call, transforms::inverse_z_transform, Support::Far, f, z, n)?
         })],
     },
 ];
@@ -154,14 +146,32 @@ impl<'a> Argument<'a> for NoConstant {
     }
 }
 
+/// The values of its variable at which a transform uses the function.
+enum Support {
+    Future,
+    Line,
+    Naturals,
+    /// All that are large enough.
+    Far,
+}
+
 fn transform(
     call: &mut Call,
     method: fn(&Expr, &Expr, &Expr) -> Result<Expr>,
+    support: Support,
     f: WithUnknowns,
     from: Option<Variable>,
     to: Option<Expr>,
 ) -> Result<Value> {
     let (subject, from) = call.subject(f.0, from)?;
+    let (zero, infinity) = (Expr::zero(), Expr::infinity());
+    match support {
+        Support::Future => call.require_almost_everywhere(&from, &zero, &infinity)?,
+        Support::Line => call.require_almost_everywhere(&from, &-&infinity, &infinity)?,
+        Support::Naturals => call.require_at_integers(&from, &zero, &infinity)?,
+        Support::Far => call.require_near(&from, &infinity, axiom_series::Side::Both)?,
+    }
+
     let to = to.unwrap_or_else(|| from.clone());
     subject.try_map(&mut |expr| {
         if to.as_symbol().is_none() || to != from && expr.contains(&to) {

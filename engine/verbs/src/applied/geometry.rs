@@ -105,7 +105,7 @@ pub const VERBS: &[Verb] = &[
         summary: "Where two lines [a, b, c] meet, each a*x + b*y + c = 0",
         example: ("line_intersection([2, 3, -12], [1, -1, -1])", "[3, 2]"),
         forms: &[form!(|l: Value, m: Value| match &l {
-            Value::Set(items) => shared(items.to_vec(), &m.items_or_characters()?, true)?,
+            Value::Set(items) => shared(items.to_vec(), &m, true)?,
             _ => shapes::line_intersection(&l.scalars()?, &m.scalars()?)?.into(),
         })],
     },

@@ -21,14 +21,20 @@ pub const VERBS: &[Verb] = &[
         forms: &[form!(
             |call,
              #[keyword] sample1: Sample,
-             #[keyword(sample2, y)] second: Option<Value>,
+             second: Option<Value>,
+             #[keyword_only(sample2, y)] sample2: Option<Vec<Value>>,
              #[keyword] mu0: Option<Mean>,
              #[anywhere] test: Option<TTest>,
              #[keyword_only] paired: Option<bool>,
              #[keyword_only] equal_var: Option<bool>,
              #[keyword_only] alternative: Option<Tails>,
              #[keyword_only] alpha: Option<Level>| {
-                let (second, mu0) = sample_or_mean(second, mu0)?;
+                let (second, mu0) = match (second, sample2) {
+                    (Some(_), Some(_)) => {
+                        return Err(call.wrong(1, "left out, since sample2 is named"));
+                    }
+                    (second, sample2) => sample_or_mean(second.or(sample2.map(Value::from)), mu0)?,
+                };
                 let kind = test.or((paired == Some(true)).then_some(TTest::Paired));
                 conclude(call, question(mu0, alternative, alpha), |asked| {
                     match (kind, second) {

@@ -102,6 +102,7 @@ pub const VERBS: &[Verb] = &[
 
 fn function_of_one(call: &mut Call, f: Value, x: Variable) -> Result<(Expr, Expr)> {
     let (f, x) = call.subject(f, Some(x))?;
+    call.require_unconditional(std::slice::from_ref(&x))?;
     let f = f.difference()?;
     if f.symbols() != [x.clone()] {
         return Err(call.wrong(0, &format!("a function of {x} and of no other variable")));

@@ -211,8 +211,11 @@ impl Differential {
             );
         }
         let functions = names.functions.iter().map(ToString::to_string).collect();
+        let differences = differences(call, &equations)?;
+        // A derivative in the equation is not defined at a corner, and need not be.
+        call.require_almost_everywhere(&variable, &-Expr::infinity(), &Expr::infinity())?;
         Ok(Self {
-            differences: differences(call, &equations)?,
+            differences,
             variable,
             functions,
         })
@@ -272,7 +275,7 @@ fn sequence_and_index<'a>(nodes: impl Iterator<Item = &'a Node>) -> Option<(&'a 
     found
 }
 
-fn recurrence(call: &mut Call, first: &Node, arguments: &[&Node]) -> Result<Expr> {
+fn recurrence(call: &mut Call, first: &Node, arguments: &[&Node]) -> Result<Value> {
     let is_sequence = |node: &&Node| {
         node.name().is_some()
             || node
@@ -287,5 +290,10 @@ fn recurrence(call: &mut Call, first: &Node, arguments: &[&Node]) -> Result<Expr
 
     let n = call.evaluator.symbol(index);
     call.evaluator.bind_local(index, n.clone().into());
-    solve_recurrence(&differences(call, &equations)?, name, &n)
+    let differences = differences(call, &equations)?;
+    call.require_at_integers(&n, &Expr::zero(), &Expr::infinity())?;
+    Ok(match &solve_recurrence(&differences, name, &n)?[..] {
+        [only] => only.into(),
+        several => Value::set(several),
+    })
 }

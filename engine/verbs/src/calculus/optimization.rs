@@ -242,6 +242,14 @@ fn optimum(call: &mut Call, subject: &Node, arguments: &[&Node], goal: Goal) -> 
             .cloned(),
     );
 
+    let (existence, others): (Vec<_>, Vec<_>) = call
+        .take_conditions_on(&variables)
+        .into_iter()
+        .map(|condition| call.evaluator.condition_at(&condition, &[]))
+        .partition(|condition| matches!(condition, Condition::Exists(_)));
+    constraints.extend(existence.iter().filter_map(Condition::predicate).cloned());
+    call.evaluator.prove_within(&others, &constraints, &[])?;
+
     let sign = goal as i64;
     let constraint = axiom_core::call(Func::And, constraints);
     let mut optimum = minimize(&(f * sign), &constraint, &variables)?;
@@ -314,9 +322,15 @@ fn region(set: RealSet, x: &Expr) -> Value {
 
 fn describe(call: &mut Call, subject: &Node, variable: Option<&Node>) -> Result<Report> {
     let (_, x) = call.written_subject(subject, variable)?;
-    let (f, holes) = call
+    let (f, mut holes) = call
         .evaluator
         .with_domain(|evaluator| evaluator.scalar(subject))?;
+    for condition in call.take_conditions_on(std::slice::from_ref(&x)) {
+        match call.evaluator.condition_at(&condition, &[]) {
+            Condition::Exists(predicate) => holes.defined.push(predicate),
+            _ => return Err(axiom_eval::found_only_where(&condition)),
+        }
+    }
     let analysis = analyze(&exact(&f), &holes, &x)?;
 
     let zeros = |Guarded { value: set, when }: Guarded<RealSet>| {

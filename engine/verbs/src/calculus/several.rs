@@ -3,11 +3,9 @@
 use axiom_algebra::polynomial::interpolate;
 use axiom_algebra::refine;
 use axiom_algebra::{ranked_symbols, simplify};
-use axiom_calculus::vector::{Linearization, curl, divergence};
-use axiom_calculus::{
-    CriticalKind, critical_points, gradient, hessian, potential, stationary_points,
-};
-use axiom_core::{Error, Expr, Func, Result};
+use axiom_calculus::vector::{Linearization, curl, divergence, partials, second_partials};
+use axiom_calculus::{CriticalKind, critical_points, potential, stationary_points};
+use axiom_core::{Error, Expr, Func, Guarded, Result, notes};
 use axiom_eval::verb::{Argument, Binding, Given, Rest, Variables};
 use axiom_eval::{Call, Evaluator, Report, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
@@ -21,7 +19,7 @@ pub const VERBS: &[Verb] = &[
         names: &["gradient", "grad"],
         summary: "The list of partial derivatives",
         example: ("gradient(x^2*y, [x, y])", "[2*x*y, x^2]"),
-        forms: &[form!(|call, f: Expr, variables: Rest<Variables>| gradient(
+        forms: &[form!(|call, f: Expr, variables: Rest<Variables>| partials(
             &f,
             &variables_of(call, (&f).into(), variables)?
         )?)],
@@ -30,17 +28,16 @@ pub const VERBS: &[Verb] = &[
         names: &["hessian"],
         summary: "The matrix of second derivatives",
         example: ("hessian(x^2*y, [x, y])", "[[2*y, 2*x], [2*x, 0]]"),
-        forms: &[form!(|call, f: Expr, variables: Rest<Variables>| hessian(
-            &f,
-            &variables_of(call, (&f).into(), variables)?
-        )?)],
+        forms: &[form!(|call, f: Expr, variables: Rest<Variables>| {
+            second_partials(&f, &variables_of(call, (&f).into(), variables)?)?
+        })],
     },
     Verb {
         names: &["laplacian"],
         summary: "The sum of the second derivatives",
         example: ("laplacian(x^2 + y^2, [x, y])", "4"),
         forms: &[form!(|call, f: Expr, variables: Rest<Variables>| simplify(
-            &hessian(&f, &variables_of(call, (&f).into(), variables)?)?.trace()?
+            &second_partials(&f, &variables_of(call, (&f).into(), variables)?)?.trace()?
         ))],
     },
     Verb {
@@ -51,7 +48,7 @@ pub const VERBS: &[Verb] = &[
                         functions: Vec<Expr>,
                         variables: Rest<Variables>| {
             let variables = variables_of(call, functions.clone().into(), variables)?;
-            let rows = functions.iter().map(|f| gradient(f, &variables));
+            let rows = functions.iter().map(|f| partials(f, &variables));
             rows.collect::<Result<Vec<_>>>()?
         })],
     },
@@ -121,11 +118,15 @@ pub const VERBS: &[Verb] = &[
         summary: "Where the gradient vanishes; the data sort them into minima, maxima and \
             saddles",
         example: ("critical_points(x^2 + y^2 - 2*x, [x, y])", "{[1, 0]}"),
-        forms: &[form!(|call, f: Expr, variables: Rest<Variables>| classify(
-            &f,
-            &variables_of(call, (&f).into(), variables)?,
-            !call.name.eq_ignore_ascii_case("stationary_points")
-        )?)],
+        forms: &[form!(|call, f: Expr, variables: Rest<Variables>| {
+            let variables = variables_of(call, (&f).into(), variables)?;
+            call.require_unconditional(&variables)?;
+            classify(
+                &f,
+                &variables,
+                !call.name.eq_ignore_ascii_case("stationary_points"),
+            )?
+        })],
     },
     Verb {
         names: &["lagrange"],
@@ -187,6 +188,7 @@ fn variables_of(call: &mut Call, subject: Value, named: Rest<Variables>) -> Resu
     if variables.is_empty() {
         return Err(Error::bad_argument("there is no variable"));
     }
+    call.leave_variables_free();
     Ok(variables)
 }
 
@@ -220,7 +222,15 @@ fn linearization(
     let variables = variables_of(call, f.into(), Rest(vec![named]))?;
     let point = point.scalar_or_scalars()?;
     require_one_each(&point, &variables)?;
-    Ok((Linearization::new(f, &variables, point)?, variables))
+    let values: Vec<_> = variables
+        .iter()
+        .cloned()
+        .zip(point.iter().cloned())
+        .collect();
+    let Guarded { value, when } = notes::guarded(|| Linearization::new(f, &variables, point));
+    call.evaluator.keep(when);
+    call.require_at(&values)?;
+    Ok((value?, variables))
 }
 
 fn classify(f: &Expr, variables: &[Expr], with_corners: bool) -> Result<Report> {

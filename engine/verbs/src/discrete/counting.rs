@@ -30,7 +30,7 @@ pub const VERBS: &[Verb] = &[
         summary: "The ways to choose k of n; of a list, the choices themselves",
         example: ("C(10, 3)", "120"),
         forms: &[form!(
-            |call, n: Value, #[keyword(k, r, size, n)] k: Expr| match n.scalar() {
+            |call, n: Value, #[keyword(k, r, size)] k: Expr| match n.scalar() {
                 Ok(n) => call.apply(Func::Binomial, [n, &k])?.into(),
                 Err(_) => selections(Selection::Combination, &n, Some(k))?,
             }
@@ -41,7 +41,7 @@ pub const VERBS: &[Verb] = &[
         summary: "The ways to arrange k of n; of a list, the arrangements themselves",
         example: ("P(9, 3)", "504"),
         forms: &[form!(
-            |call, n: Value, #[keyword(k, r, size, n)] k: Option<Expr>| match n.scalar() {
+            |call, n: Value, #[keyword(k, r, size)] k: Option<Expr>| match n.scalar() {
                 Ok(n) => arrangements(call, n, k.as_ref().unwrap_or(n))?.into(),
                 Err(_) => selections(Selection::Permutation, &n, k)?,
             }

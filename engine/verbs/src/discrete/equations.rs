@@ -1,13 +1,13 @@
 //! Congruences and Diophantine equations, and the calls of `solve` that are one of these.
 
-use axiom_core::{Code, Expr, Func, Number, Result, add, formula};
+use axiom_core::{Code, Expr, Facts, Func, Guarded, Number, Result, add, formula, notes};
 use axiom_discrete::{expansion, integer_problem};
 use axiom_eval::verb::LazyInteger;
 use axiom_eval::{Call, Evaluator, Report, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
 use rug::Integer;
 
-use crate::algebra::Constraint;
+use crate::algebra::{Constraint, holds_at, restricted_to};
 use crate::calculus::as_point;
 
 pub const VERBS: &[Verb] = &[
@@ -189,38 +189,106 @@ pub fn try_in_integers(
     }
 }
 
+/// The conditions that one constraint puts on integers, its domain among them.
+fn conditions_of(evaluator: &mut Evaluator, part: Constraint) -> Result<Vec<Expr>> {
+    let (value, domain) = evaluator.with_domain(|evaluator| match part {
+        Constraint::Written(node) if let Some(congruence) = Congruence::of(node) => {
+            congruence.condition(evaluator).map(Value::from)
+        }
+        _ => part.value(evaluator),
+    })?;
+
+    let mut conditions = Vec::new();
+    for item in value.items().unwrap_or(std::slice::from_ref(&value)) {
+        conditions.push(match item.condition() {
+            Ok(condition) => condition.clone(),
+            Err(_) => formula("u = 0", &[("u", item.scalar()?)]),
+        });
+    }
+    conditions.extend(domain.conditions().cloned());
+    Ok(conditions)
+}
+
 pub fn solve_in_integers(
     call: &mut Call,
     constraints: &[Constraint],
     unknowns: &[&Node],
 ) -> Result<Value> {
-    let named = call.declare_each(unknowns)?;
-    let mut conditions = Vec::new();
+    let mut unknowns = call.declare_each(unknowns)?;
+    let (mut plain, mut guarded, mut guarded_parts) = (Vec::new(), Vec::new(), Vec::new());
     for part in parts(constraints) {
-        let (value, domain) = call.evaluator.with_domain(|evaluator| match part {
-            Constraint::Written(node) if let Some(congruence) = Congruence::of(node) => {
-                congruence.condition(evaluator).map(Value::from)
-            }
-            _ => part.value(evaluator),
-        })?;
-        for item in value.items().unwrap_or(std::slice::from_ref(&value)) {
-            conditions.push(match item.condition() {
-                Ok(condition) => condition.clone(),
-                Err(_) => formula("u = 0", &[("u", item.scalar()?)]),
-            });
+        let Guarded { value, when } = call
+            .evaluator
+            .guarded(|evaluator| conditions_of(evaluator, part))?;
+        if when.is_empty() {
+            plain.extend(value);
+        } else {
+            guarded.extend(value);
+            guarded_parts.push(part);
         }
-        conditions.extend(domain.conditions().cloned());
+        call.evaluator.keep(when);
+    }
+    let mut conditions = [&plain[..], &guarded].concat();
+    if unknowns.is_empty() {
+        let restricted = call.evaluator.restricted_variables();
+        unknowns = call.variables_of(&[&conditions[..], &restricted].concat().into());
     }
 
-    let unknowns = if unknowns.is_empty() {
-        call.variables_of(&conditions.clone().into())
-    } else {
-        named
-    };
+    let integers: Vec<_> = unknowns
+        .iter()
+        .map(|unknown| Expr::symbol_with(&unknown.to_string(), Facts::INTEGER))
+        .collect();
+    let as_integers: Vec<_> = unknowns
+        .iter()
+        .cloned()
+        .zip(integers.iter().cloned())
+        .collect();
+    let mut open = call.take_conditions_on(&integers);
+    open.retain(|condition| call.evaluator.decide_condition(condition, &as_integers) != Some(true));
+    if !open.is_empty()
+        && let Some(points) = tried_in_turn(call.evaluator, plain, &guarded_parts, &unknowns)
+    {
+        return Ok(Value::set(points.iter().map(|point| as_point(point))));
+    }
+    for condition in &open {
+        conditions.push(restricted_to(call.evaluator, condition)?);
+    }
+
     let solutions = integer_problem::solve(conditions, &unknowns)?;
     let set = Value::set(solutions.points.iter().map(|point| as_point(point)));
     Ok(match solutions.modulus {
         Some(modulus) => Report::new(set).with("modulus", modulus).into(),
         None => set,
     })
+}
+
+/// Where the `plain` conditions leave finitely many points, the others are evaluated at each. They
+/// may have no formula that holds for all integers, as `gcd(x, 12) = 4` has none.
+fn tried_in_turn(
+    evaluator: &mut Evaluator,
+    plain: Vec<Expr>,
+    others: &[Constraint],
+    unknowns: &[Expr],
+) -> Option<Vec<Vec<Expr>>> {
+    let found = notes::quietly(|| notes::guarded(|| integer_problem::solve(plain, unknowns)));
+    let candidates = found
+        .value
+        .ok()
+        .filter(|all| found.when.is_empty() && all.modulus.is_none())?;
+
+    let mut kept = Vec::new();
+    for point in candidates.points {
+        let values: Vec<_> = unknowns
+            .iter()
+            .cloned()
+            .zip(point.iter().cloned())
+            .collect();
+        if !point.iter().all(Expr::is_constant) {
+            return None;
+        }
+        if holds_at(evaluator, others, &values).ok()? {
+            kept.push(point);
+        }
+    }
+    Some(kept)
 }

@@ -1,6 +1,6 @@
 //! Remainders and modular arithmetic. A power or a factorial under `mod` is never written out.
 
-use axiom_core::{Code, Error, Expr, Func, Number, Result};
+use axiom_core::{Code, Error, Expr, Func, Number, Result, notes};
 use axiom_discrete::{modular, primes};
 use axiom_eval::verb::{LazyInteger, Spread};
 use axiom_eval::{Call, Value, Verb, form};
@@ -228,6 +228,25 @@ fn remainder(call: &mut Call, dividend: LazyInteger, modulus: &Expr) -> Result<V
     }
 
     let dividend = dividend.value(call.evaluator)?;
+    if dividend.is_matrix()
+        && let Some(positive) = modulus
+            .as_number()
+            .and_then(Number::to_integer)
+            .filter(|m| *m > 0)
+    {
+        return dividend.try_map(&mut |entry| match entry
+            .as_number()
+            .filter(|entry| !entry.is_integer())
+        {
+            Some(fraction) => {
+                notes::warn("a fraction in a matrix under a modulus is read as a modular quotient");
+                let inverse =
+                    modular::power(&fraction.denominator(), &Integer::from(-1), &positive)?;
+                Ok((inverse * fraction.numerator()).modulo(&positive).into())
+            }
+            None => call.apply(Func::Mod, [entry, modulus]),
+        });
+    }
     if dividend.items().is_err() {
         dividend.scalar()?;
     }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use axiom_core::{Error, Expr, Func, Number, Result, budget, formula, notes};
 use axiom_eval::truth_of;
-use axiom_eval::verb::{Callable, Stream};
+use axiom_eval::verb::{Argument, Callable, Given, Stream};
 use axiom_eval::{Call, Value, Verb, form, operators};
 use axiom_grammar::Comparison;
 
@@ -28,7 +28,13 @@ pub const VERBS: &[Verb] = &[
             form!(
                 |call, test: Callable, list: Vec<Value>| filtered(call, &test, list, true)?.len()
             ),
-            form!(|call, list: Stream, item: Value| count_equal(call, list, item)?),
+            form!(|call, list: Stream, item: TestOrItem| match item {
+                TestOrItem::Test(test) => {
+                    let items = list.value(call)?.items_or_characters()?;
+                    filtered(call, &test, items, true)?.len()
+                }
+                TestOrItem::Item(item) => count_equal(call, list, item)?,
+            }),
         ],
     },
     Verb {
@@ -111,13 +117,16 @@ pub const VERBS: &[Verb] = &[
         names: &["intersect"],
         summary: "The items of both sets",
         example: ("intersect({1, 2}, {2, 3})", "{2}"),
-        forms: &[form!(|a: Vec<Value>, b: Vec<Value>| shared(a, &b, true)?)],
+        forms: &[form!(|a: Value, b: Value| match a {
+            Value::Solutions(_) => shared(b.items()?.to_vec(), &a, true)?,
+            _ => shared(a.items()?.to_vec(), &b, true)?,
+        })],
     },
     Verb {
         names: &["difference"],
         summary: "The items of the first set that the second lacks",
         example: ("difference({1, 2}, {2, 3})", "{1}"),
-        forms: &[form!(|a: Vec<Value>, b: Vec<Value>| shared(a, &b, false)?)],
+        forms: &[form!(|a: Vec<Value>, b: Value| shared(a, &b, false)?)],
     },
 ];
 
@@ -159,17 +168,31 @@ fn is_counted(item: &Value) -> Result<bool> {
     }
 }
 
-/// A function in the place of the item is a test.
+/// What `count` looks for. A function, or the name of a verb, is a test.
+enum TestOrItem<'a> {
+    Test(Callable<'a>),
+    Item(Value),
+}
+
+impl<'a> Argument<'a> for TestOrItem<'a> {
+    fn read(call: &mut Call<'a, '_>, given: Given<'a>) -> Result<Self> {
+        let is_verb = |name: &str| {
+            name.len() > 1 && call.evaluator.bound(name).is_none() && crate::find(name).is_some()
+        };
+        if given.node.name().is_some_and(is_verb) {
+            return Callable::read(call, given).map(Self::Test);
+        }
+        Ok(match Value::read(call, given)? {
+            Value::Function(test) => Self::Test(Callable::Defined(test)),
+            item => Self::Item(item),
+        })
+    }
+}
+
 fn count_equal(call: &mut Call, list: Stream, wanted: Value) -> Result<usize> {
     match (list.value(call)?, wanted) {
         (Value::Text(text), Value::Text(part)) => Ok(text.matches(&*part).count()),
-        (list, Value::Function(test)) => Ok(filtered(
-            call,
-            &Callable::Defined(test),
-            list.items_or_characters()?,
-            true,
-        )?
-        .len()),
+
         (list, wanted) => {
             let equal = |item: &Value| Ok(usize::from(operators::are_equal(item, &wanted)?));
             list.items_or_characters()?
@@ -217,6 +240,13 @@ fn find(items: &[Value], wanted: &Value) -> Result<Option<usize>> {
     Ok(None)
 }
 
+fn contains(collection: &Value, item: &Value) -> Result<bool> {
+    match collection.clone().plain() {
+        Value::Solutions(solutions) => solutions.contains(item),
+        list => Ok(find(list.items()?, item)?.is_some()),
+    }
+}
+
 fn member(call: &mut Call, item: &Value, list: Stream) -> Result<Expr> {
     if let Ok(variable) = item.scalar()
         && !variable.is_constant()
@@ -225,7 +255,7 @@ fn member(call: &mut Call, item: &Value, list: Stream) -> Result<Expr> {
     }
     Ok(match (item, list.value(call)?) {
         (Value::Text(part), Value::Text(text)) => text.contains(&**part),
-        (_, list) => find(list.items()?, item)?.is_some(),
+        (_, list) => contains(&list, item)?,
     }
     .into())
 }
@@ -255,10 +285,10 @@ fn membership_condition(call: &mut Call, variable: &Expr, list: Stream) -> Resul
 }
 
 /// The set of the items that are among the others, or else of those that are not.
-pub(crate) fn shared(items: Vec<Value>, others: &[Value], is_among: bool) -> Result<Value> {
+pub(crate) fn shared(items: Vec<Value>, others: &Value, is_among: bool) -> Result<Value> {
     let mut kept = Vec::new();
     for item in operators::distinct(items)? {
-        if find(others, &item)?.is_some() == is_among {
+        if contains(others, &item)? == is_among {
             kept.push(item);
         }
     }

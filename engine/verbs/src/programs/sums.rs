@@ -1,7 +1,7 @@
 //! Sums and products: of lists, over finite ranges term by term, and in closed form.
 
 use axiom_algebra::polynomial::{product_over_roots, sum_over_roots};
-use axiom_core::{Code, Error, Expr, Facts, Result, budget};
+use axiom_core::{Code, Condition, Error, Expr, Facts, Guarded, Result, budget, notes};
 use axiom_discrete::total::{BalancedTotal, telescoped};
 use axiom_eval::verb::Rest;
 use axiom_eval::{Call, Evaluator, Value, Verb, form, operators};
@@ -14,6 +14,7 @@ use super::ranges::{IndexRange, for_each_term};
 /// With more terms than this, a closed form is tried first.
 const MOST_TERMS_ADDED_FIRST: i64 = 50_000;
 const MOST_TERMS: i64 = 2_000_000_000;
+const MOST_EXCEPTIONAL_TERMS: i64 = 8;
 
 pub const VERBS: &[Verb] = &[
     Verb {
@@ -129,6 +130,20 @@ fn total(
         if let Some(ranges) = IndexRange::all(call.evaluator, first, more) {
             return over_ranges(call.evaluator, operation, first, &ranges);
         }
+        if let [index, _, _] = more
+            && first.name().is_none()
+            && more[1..].iter().any(|end| end.name().is_none())
+            && let Some(name) = index
+                .name()
+                .filter(|name| call.evaluator.bound(name).is_some())
+        {
+            return Err(Error::new(
+                Code::Ambiguous,
+                format!("{name} has a value, so this may be a range of {name} or four items"),
+            )
+            .at(index.span)
+            .with_hint("name the index otherwise, or put the items in a list"));
+        }
         if more.is_empty() {
             if let Some(symmetric) = over_roots(call.evaluator, operation, first) {
                 return Ok(symmetric.into());
@@ -184,14 +199,31 @@ fn over_ranges(
 ) -> Result<Value> {
     let (from, to) = ranges[0].ends(evaluator)?;
     if ranges[0].step.is_none() && !has_fewer_terms(&from, &to, MOST_TERMS_ADDED_FIRST) {
-        match closed_form(evaluator, operation, term, ranges, &from, &to) {
+        match evaluator
+            .guarded(|evaluator| closed_form(evaluator, operation, term, ranges, &from, &to))
+        {
             Err(error)
                 if error.code != Code::Undefined && has_fewer_terms(&from, &to, MOST_TERMS) => {}
-            found => return found.map(Value::from),
+            found => {
+                let Guarded { value, when } = found?;
+                evaluator.keep(when);
+                return Ok(value);
+            }
         }
     }
 
-    let values = ranges[0].values(evaluator, &from, &to)?;
+    term_by_term(evaluator, operation, term, ranges, &from, &to)
+}
+
+fn term_by_term(
+    evaluator: &mut Evaluator,
+    operation: Operation,
+    term: &Node,
+    ranges: &[IndexRange],
+    from: &Expr,
+    to: &Expr,
+) -> Result<Value> {
+    let values = ranges[0].values(evaluator, from, to)?;
     let mut total = Total::new(operation);
     let inner = |evaluator: &mut Evaluator, rest: &[IndexRange]| {
         over_ranges(evaluator, operation, term, rest)
@@ -209,7 +241,7 @@ fn closed_form(
     ranges: &[IndexRange],
     from: &Expr,
     to: &Expr,
-) -> Result<Expr> {
+) -> Result<Value> {
     let sign = if from.is_positive() {
         Facts::POSITIVE
     } else if from.is_nonnegative() {
@@ -217,21 +249,69 @@ fn closed_form(
     } else {
         Facts::REAL
     };
-    let index = Expr::dummy(ranges[0].name, Facts::INTEGER.and(sign));
+    let index = Expr::bound_variable(ranges[0].name, Facts::INTEGER.and(sign));
 
-    let (term, domain) = evaluator.scoped(|evaluator| {
+    let Guarded {
+        value: (general, domain),
+        when,
+    } = evaluator.scoped(|evaluator| {
         evaluator.bind_local(ranges[0].name, index.clone().into());
-        evaluator.with_domain(|evaluator| match &ranges[1..] {
-            [] => evaluator.scalar(term),
-            rest => over_ranges(evaluator, operation, term, rest)?
-                .scalar()
-                .cloned(),
+        evaluator.guarded(|evaluator| {
+            evaluator.with_domain(|evaluator| match &ranges[1..] {
+                [] => evaluator.scalar(term),
+                rest => over_ranges(evaluator, operation, term, rest)?
+                    .scalar()
+                    .cloned(),
+            })
         })
     })?;
-    match operation {
-        Operation::Sum => axiom_calculus::sums::sum(&term, &domain, &index, from, to),
-        Operation::Product => axiom_calculus::sums::product(&term, &domain, &index, from, to),
+
+    let (on_index, others): (Vec<_>, Vec<_>) = when
+        .into_iter()
+        .partition(|condition| condition.restricts(&index));
+    evaluator.keep(others);
+    let start = first_regular_index(evaluator, &on_index, &index, from, to)?;
+
+    let mut total = Total::new(operation);
+    total.push(
+        match operation {
+            Operation::Sum => axiom_calculus::sums::sum(&general, &domain, &index, &start, to)?,
+            Operation::Product => {
+                axiom_calculus::sums::product(&general, &domain, &index, &start, to)?
+            }
+        }
+        .into(),
+    )?;
+    if start != *from {
+        let last = start - 1;
+        if !to.is_constant() {
+            notes::condition(last.at_most(to));
+        }
+        total.push(term_by_term(
+            evaluator, operation, term, ranges, from, &last,
+        )?)?;
     }
+    total.finish()
+}
+
+/// The index from which the formula of the term holds. The few terms before it are found one by one.
+fn first_regular_index(
+    evaluator: &Evaluator,
+    conditions: &[Condition],
+    index: &Expr,
+    from: &Expr,
+    to: &Expr,
+) -> Result<Expr> {
+    let holds_from = |start: &Expr| evaluator.prove_between(conditions, index, start, to);
+    let Err(error) = holds_from(from) else {
+        return Ok(from.clone());
+    };
+    let may_skip = from.as_i64().is_some() && !has_fewer_terms(from, to, MOST_EXCEPTIONAL_TERMS);
+    (1..=MOST_EXCEPTIONAL_TERMS)
+        .take_while(|_| may_skip)
+        .map(|skipped| from + skipped)
+        .find(|start| holds_from(start).is_ok())
+        .ok_or(error)
 }
 
 /// `sum(roots(p))`, or `sum(f for r in roots(p))` for a rational `f`.

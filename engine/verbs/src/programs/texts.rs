@@ -18,7 +18,10 @@ pub const VERBS: &[Verb] = &[
             .and_then(|expr| expr.as_number()?.to_integer())
         {
             Some(whole) => whole.to_string(),
-            None => Renderer::new(call.options()).text(&x)?,
+            None => {
+                crate::algebra::note_generic(&x.symbols(), false);
+                Renderer::new(call.options()).text(&x)?
+            }
         })],
     },
     Verb {
