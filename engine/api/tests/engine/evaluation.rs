@@ -76,7 +76,7 @@ fn every_printed_digit_is_right() {
 fn statements_bind_and_define() {
     check(&[
         ("F := int(x^n, x, 0, 1); subst(F, n = -2)", "!unsolved"),
-        ("S := sum(x^k, k, 0, inf); x := 2; S", "!unsolved"),
+        ("S := sum(x^k, k, 0, inf); x := 2; S", "!undefined"),
         ("subst(sum(x^k, k, 0, inf), x = 1/2)", "2"),
         ("subst(diff(abs(x), x), x = 0)", "!undefined"),
         ("subst(diff(x*abs(x), x), x = 0)", "0"),
