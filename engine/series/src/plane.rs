@@ -4,7 +4,7 @@
 //! around it. So it is expanded along several rays, which must agree. With `abs`, `conj` and their
 //! kin no number of rays proves anything, and only continuity is used.
 
-use axiom_algebra::{is_zero, refine};
+use axiom_algebra::{decide, is_zero, refine};
 use axiom_core::function::Cut;
 use axiom_core::{Error, Expr, Facts, Func, Result, notes};
 
@@ -78,13 +78,12 @@ pub(crate) fn limit(expr: &Expr, z: &Expr, point: &Expr) -> Result<Expr> {
 
 /// As [`residue`], but it fails unless the function is analytic all round the point.
 pub fn isolated_residue(expr: &Expr, z: &Expr, point: &Expr) -> Result<Expr> {
-    if expr.any(&|node| is_not_analytic(node, z)) {
-        return Err(Error::unsolved(
-            "a residue needs a function that is analytic around the point",
-        ));
-    }
-    let value = residue(expr, z, point)?;
-    if !expr.any(&|node| has_cut(node, z)) {
+    let is_analytic = !expr.any(&|node| is_not_analytic(node, z));
+    let unsolved =
+        || Error::unsolved("a residue needs a function that is analytic around the point");
+    let value =
+        residue(expr, z, point).map_err(|error| if is_analytic { error } else { unsolved() })?;
+    if is_analytic && !expr.any(&|node| has_cut(node, z)) {
         return Ok(value);
     }
 
@@ -96,11 +95,21 @@ pub fn isolated_residue(expr: &Expr, z: &Expr, point: &Expr) -> Result<Expr> {
     };
     for direction in &directions()[..3] {
         let turned = expr.subs(z, &(&centre + direction * (z - &centre))) * direction;
-        if is_zero(&(residue(&turned, z, point)? - &value)) != Some(true) {
-            return Err(Error::unsolved(
-                "the point lies on a branch cut, so the principal branch has no residue there",
-            ));
+        let gap = residue(&turned, z, point)? - &value;
+        match decide(&gap.nonzero()) {
+            Some(false) => {}
+            Some(true) => {
+                return Err(Error::undefined(
+                    "there is no residue: the point lies on a branch cut, or the function is not \
+                    analytic around it",
+                ));
+            }
+            None => return Err(unsolved()),
         }
     }
-    Ok(value)
+    if is_analytic {
+        Ok(value)
+    } else {
+        Err(unsolved())
+    }
 }

@@ -102,6 +102,22 @@ fn may_oscillate(node: &Expr, range: &Range) -> bool {
     repeats && limit(range, argument).is_none_or(|end| end.has_infinity())
 }
 
+/// True if two conditions of convergence exclude each other, as `abs(r) < 1` and `1/abs(r) < 1` do.
+pub(super) fn are_disjoint(when: &[Condition]) -> bool {
+    let below_one = |condition: &Condition| match condition {
+        Condition::Exists(predicate) => match predicate.as_call()? {
+            (Func::Less, [size, bound]) if size.is_nonnegative() && bound.is_one() => {
+                Some(size.clone())
+            }
+            _ => None,
+        },
+        _ => None,
+    };
+    let sizes: Vec<Expr> = when.iter().filter_map(below_one).collect();
+    let exclude = |a: &Expr, b: &Expr| compare(&(a * b), &Expr::one()).is_some_and(|o| o.is_ge());
+    sizes.iter().any(|a| sizes.iter().any(|b| exclude(a, b)))
+}
+
 /// Whether a power series converges at `z`. On its circle that needs `at_one` for `z = radius`, and `elsewhere` for
 /// other points. If `z` has parameters, the condition is noted.
 pub(super) fn is_within_radius(z: &Expr, radius: &Expr, at_one: bool, elsewhere: bool) -> bool {

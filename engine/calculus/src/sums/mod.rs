@@ -79,6 +79,11 @@ impl Operation {
             (self.join)([upper, reflected(&Expr::one())?]).defined()
         });
         let value = halves.value?;
+        if convergence::are_disjoint(&halves.when) {
+            return Err(Error::undefined(
+                "the series does not converge: where one end does, the other does not",
+            ));
+        }
 
         let mut parameters = term.symbols();
         parameters.retain(|symbol| symbol != k);

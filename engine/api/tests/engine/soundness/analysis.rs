@@ -47,8 +47,8 @@ fn a_cut_is_reached_from_the_side_of_the_argument() {
 fn one_path_is_not_enough() {
     check(&[
         ("taylor(sqrt(-4 + i*x), x, 0, 2)", "!undefined"),
-        ("residue(1/conj(z), z, 0)", "!unsolved"),
-        ("residue(ln(z)/(z + 1), z, -1)", "!unsolved"),
+        ("residue(1/conj(z), z, 0)", "!undefined"),
+        ("residue(ln(z)/(z + 1), z, -1)", "!undefined"),
         ("residue(cos(sqrt(z))/z^2, z, 0)", "-1/2"),
     ]);
 }
@@ -123,7 +123,7 @@ fn sums_mind_their_exceptional_terms_and_ends() {
             "sum(1/(sqrt(k) - 70) - 1/(sqrt(k + 1) - 70), k, 1, 10^9)",
             "!undefined",
         ),
-        ("sum(k^2*r^k, k, -inf, inf)", "!unsolved"),
+        ("sum(k^2*r^k, k, -inf, inf)", "!undefined"),
         ("sum(floor(k/50)*(9/10)^k, k, 1, inf)", "0.05180474207"),
     ]);
     check_conditions(&[
