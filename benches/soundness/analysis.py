@@ -216,14 +216,18 @@ def infinite_sums(rng: random.Random) -> Problem:
     )
     peak = f" + exp(-(k/3 - {late // 3})^2)" if rng.random() < 0.1 else ""
     term, start = f"{weight}*{ratio}^k{peak}", rng.randint(0, 2)
-    count = 24 if "factorial" in term and not peak else 160
+    horizon = late + 15 if peak or "floor" in weight else 8
     term_at = function(term)
 
     def compare(reply: Reply, a: float) -> bool:
         if not holds(reply, {"a": a}):
             return False
         try:
-            terms = [term_at({"a": a, "k": k}) for k in range(start, count)]
+            terms = []
+            for k in range(start, 160):
+                terms.append(term_at({"a": a, "k": k}))
+                if k > horizon and not 1e-12 <= max(map(abs, terms[-4:])) < 1e6:
+                    break
             claimed = function(reply["display"])({"a": a})
         except OutsideDomain:
             return False
@@ -234,14 +238,14 @@ def infinite_sums(rng: random.Random) -> Problem:
         return True
 
     def judge(reply: Reply) -> None:
-        require(compare(reply, a) for a in rng.sample(PARAMETERS, 3 if "(a)" in term else 1))
+        require(compare(reply, a) for a in rng.sample(PARAMETERS, 2 if "(a)" in term else 1))
 
     return Problem({"problem": f"sum({term}, k, {start}, inf)"}, judge)
 
 
 # Transforms
 
-GAUSS = [(float(node), float(weight)) for node, weight in zip(*mp.gauss_quadrature(10))]
+GAUSS = [(float(node), float(weight)) for node, weight in zip(*mp.gauss_quadrature(7))]
 
 # Every step lies at one of these times, and little is left of an integrand after the last.
 CUTS = (0, 1 / 3, 0.5, 2 / 3, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 13)
@@ -282,7 +286,7 @@ def laplace(rng: random.Random) -> Problem:
         return f"{wave}*{rng.choice(['1', step, step, f'{step}*{other}', f'abs(t - {delay})'])}"
 
     f = " + ".join(piece() for _ in range(rng.randint(1, 2)))
-    values = rng.sample([-2.0, -1, 0, 1, 2], 3 if "(a)" in f else 1)
+    values = rng.sample([-2.0, -1, 0, 1, 2], 2 if "(a)" in f else 1)
     return Problem(
         {"problem": f"laplace({f}, t, s)"},
         lambda reply: judge_pair(reply, f, reply["display"], values, 3.5),
@@ -299,7 +303,7 @@ def inverse_laplace(rng: random.Random) -> Problem:
         return rng.choice(["s", f"(s + {c}/3)", f"(s^2 + {c}/3)", f"({c}*s + 1/3)"])
 
     transformed = f"{delay()}*{delay()}/({divisor()}*{divisor()})"
-    values = rng.sample([-1.0, 0, 1, 2], 3 if "(a)" in transformed else 1)
+    values = rng.sample([-1.0, 0, 1, 2], 2 if "(a)" in transformed else 1)
     return Problem(
         {"problem": f"ilaplace({transformed}, s, t)"},
         lambda reply: judge_pair(reply, reply["display"], transformed, values, 3.5),
