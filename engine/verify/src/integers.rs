@@ -1,6 +1,6 @@
 //! Claims about whole numbers, which can be evaluated only once their variables have values.
 
-use axiom_core::{Expr, Facts, Result, budget, formula, notes};
+use axiom_core::{Condition, Expr, Facts, Result, budget, formula, notes};
 use axiom_grammar::{Node, Syntax};
 
 use crate::claim::verb_of;
@@ -76,6 +76,9 @@ impl Judge<'_, '_> {
             };
 
             for symbol in axiom_eval::Value::from(ends).symbols() {
+                if !symbol.is_integer() {
+                    notes::condition(Condition::Integer(symbol.clone()));
+                }
                 self.evaluator
                     .redeclare(&symbol.to_string(), symbol.facts().and(Facts::INTEGER))?;
             }
