@@ -271,6 +271,10 @@ fn by_change_of_sign(curve: &Expr, t: &Expr, root: &Expr) -> Option<bool> {
         return None;
     }
 
+    if implies_equation(curve, t, root, &cell) == Some(true) {
+        return Some(true);
+    }
+
     let end = |end: &Float| Some(Expr::from(Number::from(end.to_rational()?)));
     let window = Span::closed(end(&cell.lo)?, end(&cell.hi)?);
     let mut search = Search::new(t, Over::Reals, &window, &family_index(&[]));
@@ -281,4 +285,35 @@ fn by_change_of_sign(curve: &Expr, t: &Expr, root: &Expr) -> Option<bool> {
     let is_accounted_for =
         |candidate: &Expr| is_elsewhere(candidate) || is_proved_zero(&(candidate - root), 1);
     Some(!search.has_plateau && candidates.iter().all(is_accounted_for))
+}
+
+/// Whether a zero of the curve in the cell must be the root: the curve can be solved for a kernel,
+/// that value makes the root's equation vanish, and the equation is monotonic in the cell.
+fn implies_equation(curve: &Expr, t: &Expr, root: &Expr, cell: &Interval) -> Option<bool> {
+    let mut on_cell = Evaluator::real(BITS).with(t, cell.clone());
+    let equation = equation_of(root, t)?;
+    on_cell.enclose_real(&equation).ok()?;
+    let mut keeps_sign = |expr: &Expr| {
+        on_cell
+            .enclose_real(expr)
+            .is_ok_and(|range| !range.contains_zero())
+    };
+    if !keeps_sign(&derivative(&equation, t).ok()?) {
+        return Some(false);
+    }
+
+    let pair = [curve, &equation].map(|expr| in_shared_kernels(expr, true));
+    let mut ring = Ring::fitted(&pair);
+    let (curve, equation) = (ring.convert(&pair[0])?, ring.convert(&pair[1])?);
+    let kernel = curve.numerator().variables().into_iter().find(|&kernel| {
+        curve.numerator().degree(kernel) == 1 && ring.generators()[kernel].contains(t)
+    })?;
+    let slope = ring.polynomial(&curve.numerator().derivative(kernel));
+    let remainder = equation.numerator().resultant(curve.numerator(), kernel);
+    Some(
+        equation.numerator().degree(kernel) > 0
+            && keeps_sign(&slope)
+            && keeps_sign(&ring.polynomial(equation.denominator()))
+            && ring.reduce(&remainder.into())?.is_zero(),
+    )
 }

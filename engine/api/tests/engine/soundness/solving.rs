@@ -118,6 +118,7 @@ fn roots_with_no_closed_form_are_proved() {
             "solve(acosh(1 + x^2) = x^2 - 1, x)",
             "{-1.756469759, 1.756469759}",
         ),
+        ("solve(x*ln(x) - 3*cbrt(x/2) = 2, x)", "{4.112342433}"),
         ("argmin(x^2 + 3*cos(x), x)", "{-1.495781568, 1.495781568}"),
     ]);
 }
