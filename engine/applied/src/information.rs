@@ -23,7 +23,11 @@ pub fn probabilities(weights: Vec<Expr>, domain: &mut Domain) -> Result<Vec<Expr
         return Err(Error::bad_argument("a probability cannot be negative"));
     }
     let total = add(weights.clone());
-    if !total.is_constant() || is_zero(&(&total - 1)) == Some(true) {
+    if is_zero(&(&total - 1)) == Some(true) {
+        return Ok(weights);
+    }
+    if !total.is_constant() {
+        notes::condition(axiom_core::call(Func::Equal, [total, Expr::one()]));
         return Ok(weights);
     }
     notes::warn("the values do not add up to 1, so they were scaled to");

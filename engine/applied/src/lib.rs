@@ -32,6 +32,9 @@ fn require(holds: bool, otherwise: &str) -> Result<()> {
 
 /// A quotient whose divisor is zero only for degenerate input, which `reason` describes.
 fn quotient(top: Expr, bottom: &Expr, reason: &'static str) -> Result<Expr> {
+    if !bottom.is_constant() && !bottom.is_nonzero() {
+        axiom_core::notes::condition(axiom_core::Condition::Tacit(bottom.nonzero()));
+    }
     match axiom_algebra::checked_power(bottom, &Expr::int(-1)) {
         Err(error) if error.code == axiom_core::Code::Undefined => Err(Error::undefined(reason)),
         inverse => Ok(top * inverse?),

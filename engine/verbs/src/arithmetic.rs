@@ -235,6 +235,13 @@ fn real_root(call: &mut Call, x: &Value, degree: &Expr) -> Result<Value> {
     if is_odd && !matches!(x, Value::Quantity(_)) {
         return each(x, |x| call.apply(Func::Surd, [x, degree]));
     }
+    // With an odd degree, the root of a negative number is not its principal power.
+    if !degree.is_constant()
+        && let Ok(x) = x.scalar()
+        && !x.is_nonnegative()
+    {
+        crate::algebra::note_generic(std::slice::from_ref(degree), false);
+    }
     call.evaluator.power(x, &exponent.into())
 }
 

@@ -232,7 +232,10 @@ fn substitute(call: &mut Call, subject: &Node, arguments: &[&Node]) -> Result<Va
                 .with_hint("use limit"),
         );
     }
-    let result = value.try_map(&mut |expr| refine(&expr.subs_all(&pairs)))?;
+    let result = match value.try_map(&mut |expr| refine(&expr.subs_all(&pairs)))? {
+        Value::Set(members) => Value::set(axiom_eval::operators::distinct(members.to_vec())?),
+        other => other,
+    };
     if !formal.is_empty() {
         require_same(
             &result,

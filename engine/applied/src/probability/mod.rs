@@ -320,13 +320,12 @@ impl Distribution {
     }
 }
 
-/// A formula in a symbolic point holds only inside the support.
+/// A formula holds only inside the support, of which the point or an end may be symbolic.
 fn note_support(x: &Expr, low: &Expr, high: &Expr) {
-    if x.is_constant() || low.is_infinite() {
-        return;
-    }
-    notes::condition(low.at_most(x));
-    if !high.is_infinite() {
-        notes::condition(x.at_most(high));
+    for (lower, upper) in [(low, x), (x, high)] {
+        let inside = lower.at_most(upper);
+        if !lower.is_infinite() && !upper.is_infinite() && !inside.is_constant() {
+            notes::condition(inside);
+        }
     }
 }

@@ -127,6 +127,12 @@ fn require_positive(values: &[Expr]) -> Result<()> {
             "this mean needs positive values",
         ));
     }
+    for value in values
+        .iter()
+        .filter(|value| !value.is_constant() && !value.is_positive())
+    {
+        axiom_core::notes::condition(axiom_core::Condition::Tacit(value.positive()));
+    }
     Ok(())
 }
 

@@ -324,6 +324,16 @@ fn coefficient(call: &mut Call, p: &Node, named: Option<Variable>, power: Expr) 
     if is_monomial {
         return coefficient_of(value.scalar()?, &power, &power.symbols());
     }
+    // Which term has a symbolic power depends on the value of that.
+    let powers = value
+        .scalar()?
+        .find_all(|node| node.as_power().is_some_and(|(base, _)| base.contains(&x)));
+    let mut exponents: Vec<Expr> = powers
+        .iter()
+        .map(|node| node.base_and_exponent().1.clone())
+        .collect();
+    exponents.push(power.clone());
+    note_generic(&exponents, false);
     coefficient_of(value.scalar()?, &pow(&x, power), &[x])
 }
 

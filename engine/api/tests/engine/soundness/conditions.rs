@@ -22,6 +22,13 @@ fn a_condition_stays_with_its_value() {
         ("subst(sum(k, k, 4, n), n = 1)", "0"),
         ("subst(sum(x^k, k, 0, inf), x = 3)", "!undefined"),
         ("subst(len({a, 2}), a = 2)", "1"),
+        ("subst(solve(x^2 = a, x), a = 0)", "{0}"),
+        ("subst(solve(x^n = 4, x), n = 2)", "{-2, 2}"),
+        ("subst(root(-8, n), n = 3)", "-2"),
+        ("subst(coeff((x + 1)^4, x, k), k = 2)", "6"),
+        ("subst(cdf(uniform(2, b), 5), b = 3)", "1"),
+        ("subst(harmonic_mean([a, 60]), a = -1)", "!undefined"),
+        ("subst(kl_divergence([1, a], [1/2, 1/2]), a = 1)", "0"),
         ("subst(degree(a*x^2 + x, x), a = 0)", "1"),
         ("subst(singular_values([[a, 0], [0, 3]]), a = 7)", "[7, 3]"),
     ]);
