@@ -254,7 +254,16 @@ impl Problem {
         if let Some(value) = try_sum(values, |value| value)
             && self.passes_check(&value, &pieces, known.are_real())
         {
-            return Ok(tidy(&value, Tidy::Value));
+            let value = tidy(&value, Tidy::Value);
+            // Complex terms of a real integral cancel, and a family may give what is left.
+            let has_complex_terms = value.contains(&Expr::i()) && self.f.is_free_of(&Expr::i());
+            if has_complex_terms
+                && let Some(real) = families::closed_form(self)
+                && self.passes_check(&real, &pieces, false)
+            {
+                return Ok(tidy(&real, Tidy::Value));
+            }
+            return Ok(value);
         }
         if let Some(value) = families::closed_form(self)
             && self.passes_check(&value, &pieces, true)
