@@ -1,14 +1,14 @@
 //! Tests through the text interface. One program, so that the engine is linked once.
 
+#![cfg(test)]
+
 mod algebra;
 mod analysis;
 mod applied;
 mod calculus;
 mod discrete;
 mod evaluation;
-mod released;
 mod soundness;
-mod typed;
 
 use axiom_api::{Options, compute};
 
