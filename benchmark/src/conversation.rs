@@ -41,7 +41,8 @@ pub struct Examiner {
 }
 
 impl Examiner {
-    /// Runs and grades one arm of a problem. With voting, the answer that most samples agree on counts, and the first wins a tie.
+    /// Runs and grades one arm of a problem. With voting, the answer that most samples agree on
+    /// counts, and the first wins a tie.
     pub async fn arm(self: &Arc<Self>, problem: &Problem, has_tools: bool) -> Arm {
         let (count, temperature) = self.voting.unwrap_or((1, 0.0));
         // The question's digest is in the key, so changed data never meets an old reply.

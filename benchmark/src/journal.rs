@@ -1,4 +1,5 @@
-//! The log of a run. Each reply is on disk before it is used, so a resumed run replays it and pays nothing for it.
+//! The log of a run. Each reply is on disk before it is used, so a resumed run replays it and pays
+//! nothing for it.
 
 use std::collections::HashMap;
 use std::fs::File;

@@ -1,6 +1,7 @@
 //! Measures what tools add to a language model's accuracy. Internal: use `axiom-api` instead.
 //!
-//! Each problem is put to the model twice, bare and with tools, and only the model's own final answer is graded.
+//! Each problem is put to the model twice, bare and with tools, and only the model's own final
+//! answer is graded.
 
 mod conversation;
 mod datasets;

@@ -23,7 +23,8 @@ pub const PROVIDERS: [[&str; 3]; 4] = [
     ["local", "", ""],
 ];
 
-/// A model and the service that hosts it. It has no `Debug`, so that the key cannot be printed by accident.
+/// A model and the service that hosts it. It has no `Debug`, so that the key cannot be printed by
+/// accident.
 pub struct Provider {
     pub(crate) name: &'static str,
     pub(crate) model: String,

@@ -41,8 +41,8 @@ pub struct Report {
     tools: Usage,
 }
 
-/// A 95% interval for the difference of paired proportions, in points: Wald's, with a half added to each of the four
-/// counts. Source: Agresti and Min, Statistics in Medicine 24, 2005.
+/// A 95% interval for the difference of paired proportions, in points: Wald's, with a half added to
+/// each of the four counts. Source: Agresti and Min, Statistics in Medicine 24, 2005.
 fn paired_interval(gained: usize, lost: usize, pairs: usize) -> [f64; 2] {
     let (gained, lost, pairs) = (gained as f64 + 0.5, lost as f64 + 0.5, pairs as f64 + 2.0);
     let margin = 1.96 * (gained + lost - (gained - lost).powi(2) / pairs).sqrt() / pairs;

@@ -30,7 +30,8 @@ pub struct Plan {
     pub server_command: Option<String>,
     pub max_tokens: u32,
     pub concurrency: usize,
-    /// The folder of the run. If it has none, the set-up names one, so the same command resumes the same run.
+    /// The folder of the run. If it has none, the set-up names one, so the same command resumes the
+    /// same run.
     pub folder: Option<PathBuf>,
 }
 

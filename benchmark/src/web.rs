@@ -56,7 +56,8 @@ impl Trouble {
     }
 }
 
-/// The JSON of a good response. An error inside a 200 counts as the status that it names, or else as a 502.
+/// The JSON of a good response. An error inside a 200 counts as the status that it names, or else
+/// as a 502.
 pub fn body_of(response: Result<Response<ureq::Body>, ureq::Error>) -> Result<Json, Trouble> {
     let lost = |error: ureq::Error| Trouble::new(0, format!("the connection failed: {error}"));
     let (head, mut body) = response.map_err(lost)?.into_parts();

@@ -1,4 +1,5 @@
-//! `=` is a comparison, so in `x = a if c else b` it would take only the `a`. Where it assigns, this brackets the value.
+//! `=` is a comparison, so in `x = a if c else b` it would take only the `a`. Where it assigns,
+//! this brackets the value.
 
 use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
 use axiom_syntax::{Bracket, Reading, Spanned, Token};

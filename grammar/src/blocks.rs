@@ -220,7 +220,8 @@ fn body(
     Ok(body)
 }
 
-/// The `else` or `elif` that belongs to an `if` in this column. Of `else if`, only the `if` is kept.
+/// The `else` or `elif` that belongs to an `if` in this column. Of `else if`, only the `if` is
+/// kept.
 fn take_alternative(lines: &mut VecDeque<Line>, column: Option<usize>) -> Option<Line> {
     let mut next = lines.pop_front_if(|line| {
         (line.items[0].token == Token::Else || line.items[0].is_word("elif"))

@@ -1,4 +1,5 @@
-//! Functions written without brackets, or with a power or a base on the name: `sin 2x`, `sin^2(x)`, `log_2 8`.
+//! Functions written without brackets, or with a power or a base on the name: `sin 2x`, `sin^2(x)`,
+//! `log_2 8`.
 
 use axiom_syntax::passes::uses::Uses;
 use axiom_syntax::tree::{self, Outcome, Tokens};

@@ -1,8 +1,8 @@
 //! LaTeX: delimiters, braces, letters, scripts, fractions, roots and environments.
 //!
-//! [`unwrap`] runs first of all passes, and [`rewrite`] after the numbers are joined. The latter works
-//! from the right, so that a command finds its arguments finished: in `\frac1\sqrt2` the root is
-//! already `sqrt(2)` when the fraction takes it.
+//! [`unwrap`] runs first of all passes, and [`rewrite`] after the numbers are joined. The latter
+//! works from the right, so that a command finds its arguments finished: in `\frac1\sqrt2` the root
+//! is already `sqrt(2)` when the fraction takes it.
 
 use axiom_syntax::lexer::literal;
 use axiom_syntax::passes::uses::{Uses, is_constant};
@@ -11,7 +11,8 @@ use axiom_syntax::{Bracket, Reading, Span, Spanned, SyntaxError, Token, symbols}
 
 use crate::template;
 
-/// Decides whether the input is LaTeX, and removes dollars and the environments that only lay out lines.
+/// Decides whether the input is LaTeX, and removes dollars and the environments that only lay out
+/// lines.
 pub fn unwrap(items: Tokens, reading: &mut Reading) -> Outcome {
     let text = reading.text;
     reading.is_latex = is_latex(text);

@@ -125,7 +125,8 @@ fn count_imaginary(items: &[Spanned]) -> usize {
     items.windows(2).filter(is_imaginary).count() + inner.sum::<usize>()
 }
 
-/// `E` and `I` are the constants in `E^x`, in `exp(I*x)`, and where the problem has no other variable.
+/// `E` and `I` are the constants in `E^x`, in `exp(I*x)`, and where the problem has no other
+/// variable.
 fn constants(items: &mut [Spanned], uses: &Uses, reading: &mut Reading) {
     let has_variables = uses.free(reading).any(|name| !matches!(name, "E" | "I"));
     let mut evidence = Evidence::default();

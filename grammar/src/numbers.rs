@@ -1,4 +1,5 @@
-//! Numbers that span several tokens: `1,000`, `2,5`, `1 1/2`, `0.1(6)`, `0.2727...`, `345_6` and `30°15'`.
+//! Numbers that span several tokens: `1,000`, `2,5`, `1 1/2`, `0.1(6)`, `0.2727...`, `345_6` and
+//! `30°15'`.
 
 use axiom_syntax::lexer::{in_base, literal};
 use axiom_syntax::tree::{self, Context, Outcome, Tokens};
@@ -187,7 +188,8 @@ fn with_commas(
     )))
 }
 
-/// The plain spelling of `1,234.5`, `12,34,567`, `1.234,5` or `2,5`, given the parts between commas.
+/// The plain spelling of `1,234.5`, `12,34,567`, `1.234,5` or `2,5`, given the parts between
+/// commas.
 fn without_commas(parts: &[&str], commas: &Commas, reading: &Reading) -> Option<String> {
     let is_in_thousands = is_leading_group(parts[0])
         && parts[1..].iter().all(|part| is_thousands(part))
@@ -315,7 +317,8 @@ fn sexagesimal(rest: &[Spanned]) -> Option<(usize, Spanned)> {
     ))
 }
 
-/// A repeating decimal: `0.1(6)`, `0.1\overline{6}` or `0.1666...`. It also takes the point of `5.`.
+/// A repeating decimal: `0.1(6)`, `0.1\overline{6}` or `0.1666...`. It also takes the point of
+/// `5.`.
 fn repeating(before: &[Spanned], rest: &[Spanned], reading: &mut Reading) -> Found {
     let written = reading.written(&rest[0]);
     let has_dot = rest[1].token == Token::Dot && rest[0].touches(&rest[1]) && is_digits(written);
@@ -421,7 +424,8 @@ fn periodic(
     Ok(exact(value, span))
 }
 
-/// The shortest start and period that explain all the digits. A period must show twice, and one digit thrice or alone.
+/// The shortest start and period that explain all the digits. A period must show twice, and one
+/// digit thrice or alone.
 fn visible_period(digits: &str) -> Option<(&str, &str)> {
     let bytes = digits.as_bytes();
     let shapes = (1..=bytes.len().min(200))

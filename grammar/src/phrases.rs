@@ -49,7 +49,8 @@ const SYNONYMS: &[&str] = &[
     "hex hexadecimal",
 ];
 
-/// A pattern and its template, tried in order. `_1` takes as few tokens as it can, but at least one.
+/// A pattern and its template, tried in order. `_1` takes as few tokens as it can, but at least
+/// one.
 const PHRASES: &[(&str, &str)] = &[
     // Claims.
     ("if _1 then _2", "assuming(_1, (_2))"),
@@ -229,7 +230,8 @@ const FUNCTIONS: &[(&str, &str)] = &[
 
 const MAX_REWRITES: usize = 8;
 
-/// Each rewrite reads its whole run, so runs longer than this share one allowance, which keeps the pass linear.
+/// Each rewrite reads its whole run, so runs longer than this share one allowance, which keeps the
+/// pass linear.
 const LONG_RUN: usize = 64;
 
 /// The tokens to look for, and the template that replaces them.

@@ -1,4 +1,5 @@
-//! Python and SymPy habits: imports, module names, symbols, `print`, `lambda`, slices and attributes.
+//! Python and SymPy habits: imports, module names, symbols, `print`, `lambda`, slices and
+//! attributes.
 
 use std::iter::Peekable;
 use std::vec;
@@ -12,7 +13,8 @@ use crate::template::{self, Calls};
 const MODULES: &str = "sp sym sympy smp np numpy math cmath mp mpmath scipy linalg special \
     itertools functools statistics fractions ntheory stats";
 
-/// Calls whose meaning under a module name differs from that of our verb. The module is part of the name.
+/// Calls whose meaning under a module name differs from that of our verb. The module is part of the
+/// name.
 const QUALIFIED: Calls = &[
     ("np.std", Some(1), "pstdev(flatten(_1))"),
     ("np.var", Some(1), "pvariance(flatten(_1))"),
@@ -185,7 +187,8 @@ fn is_flat(items: &[Spanned]) -> bool {
         .all(|item| item.inside(Bracket::Square).is_none() && !matches!(item.token, Token::Data(_)))
 }
 
-/// Whether the operand after a `+` is a list in a Python script, or the list of `L += [k]` anywhere.
+/// Whether the operand after a `+` is a list in a Python script, or the list of `L += [k]`
+/// anywhere.
 fn is_joined(operand: &Spanned, reading: &Reading) -> bool {
     let is_list = |item: &Spanned| item.inside(Bracket::Square).is_some();
     let Some([first, rest @ ..]) = operand.inside(Bracket::Operand) else {
@@ -441,7 +444,8 @@ fn slice(brackets: Spanned) -> Spanned {
     tree::call("slice", bounds, span)
 }
 
-/// `&` is `and` between two conditions. Between numbers it would be Python's bitwise and, so it is left to be refused.
+/// `&` is `and` between two conditions. Between numbers it would be Python's bitwise and, so it is
+/// left to be refused.
 fn with_conjunctions(mut items: Tokens) -> Tokens {
     let ends_clause = |item: &Spanned| {
         use Token::*;

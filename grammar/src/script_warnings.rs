@@ -32,7 +32,8 @@ pub fn note(items: Tokens, reading: &mut Reading) -> Outcome {
     Ok(items)
 }
 
-/// The names that a statement gives to values that exist already: loop variables, parameters, and `M` in `M = L`.
+/// The names that a statement gives to values that exist already: loop variables, parameters, and
+/// `M` in `M = L`.
 fn second_names(line: &[Spanned]) -> &[Spanned] {
     match line {
         [first, rest @ ..] if first.token == Token::For => rest

@@ -1,4 +1,5 @@
-//! Spreadsheet formulas. A leading `=` turns on the conventions that differ from ours, such as `LOG` to base 10.
+//! Spreadsheet formulas. A leading `=` turns on the conventions that differ from ours, such as
+//! `LOG` to base 10.
 
 use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
 use axiom_syntax::{Bracket, Reading, Spanned, SyntaxError, Token};

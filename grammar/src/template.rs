@@ -1,6 +1,7 @@
 //! Templates: the plain form of a construct, written as text with numbered holes.
 //!
-//! Filling `log(_2, _1)` with the arguments of Wolfram's `Log[2, 8]` gives the tokens of `log(8, 2)`.
+//! Filling `log(_2, _1)` with the arguments of Wolfram's `Log[2, 8]` gives the tokens of
+//! `log(8, 2)`.
 
 use axiom_syntax::tree::{self, MAX_DEPTH, Tokens};
 use axiom_syntax::{Bracket, Span, Spanned, Token, lexer};
@@ -56,7 +57,8 @@ fn substitute(items: Tokens, arguments: &[Tokens], span: Span) -> Tokens {
     output
 }
 
-/// Translations of calls: a name, a number of arguments (`None` for any), and a template for [`fill`].
+/// Translations of calls: a name, a number of arguments (`None` for any), and a template for
+/// [`fill`].
 pub type Calls = &'static [(&'static str, Option<usize>, &'static str)];
 
 /// The translation of a call, if the table has one. Letter case is ignored.

@@ -1,7 +1,8 @@
-//! Number, space, unit is a quantity: `250/9 m/s` becomes `quantity(250/9, "m/s")`, and `to km/h` names its target.
+//! Number, space, unit is a quantity: `250/9 m/s` becomes `quantity(250/9, "m/s")`, and `to km/h`
+//! names its target.
 //!
-//! A unit of one letter may as well be a variable. It is a unit where something else shows that units are meant, or
-//! where the problem has no variables.
+//! A unit of one letter may as well be a variable. It is a unit where something else shows that
+//! units are meant, or where the problem has no variables.
 
 use axiom_syntax::passes::uses::Uses;
 use axiom_syntax::tree::{self, Outcome, Tokens};
@@ -342,7 +343,8 @@ impl Units<'_> {
         Some(length)
     }
 
-    /// How many of the tokens before a unit are its amount. Zero means that the unit only multiplies them.
+    /// How many of the tokens before a unit are its amount. Zero means that the unit only
+    /// multiplies them.
     fn amount(&self, before: &[Spanned], unit: &Spanned) -> Option<usize> {
         let last = before.last()?;
         let name = unit.name().unwrap_or("in");

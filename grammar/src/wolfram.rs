@@ -1,4 +1,5 @@
-//! Wolfram Language: `F[x]`, `{lists}`, `[[parts]]`, `/.`, `//`, pure functions, and the calls that differ from ours.
+//! Wolfram Language: `F[x]`, `{lists}`, `[[parts]]`, `/.`, `//`, pure functions, and the calls that
+//! differ from ours.
 
 use axiom_syntax::passes::uses::Uses;
 use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
@@ -205,7 +206,8 @@ fn brackets(items: Tokens) -> Outcome {
             (_, Some(last)) if bracket == Some(Bracket::Square) && last.token.ends_value() => {
                 found = application(&mut output, found)?
             }
-            // With braces as lists, brackets that follow no value can only be the inner pair of `[[ ]]`.
+            // With braces as lists, brackets that follow no value can only be the inner pair of
+            // `[[ ]]`.
             (_, None) if bracket == Some(Bracket::Square) => found.set_bracket(Bracket::Index),
             _ => {}
         }

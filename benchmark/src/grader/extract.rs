@@ -30,7 +30,8 @@ pub fn last_box(text: &str) -> Option<&str> {
         .find(|inside| !inside.trim().is_empty())
 }
 
-/// The last box, or else `####`, a stated answer, closing mathematics, a bold number, or the last number.
+/// The last box, or else `####`, a stated answer, closing mathematics, a bold number, or the last
+/// number.
 pub fn extract(reply: &str) -> Option<String> {
     let reply = reply.rsplit("</think>").next().unwrap_or(reply);
     let fallbacks = [

@@ -1,4 +1,5 @@
-//! Decides whether an answer equals the gold. The engine reads each side, and `verify` compares the values.
+//! Decides whether an answer equals the gold. The engine reads each side, and `verify` compares the
+//! values.
 
 mod extract;
 mod shape;

@@ -14,7 +14,8 @@ pub enum Shape {
     Unordered(Vec<Shape>),
 }
 
-/// Splits at the separators that are outside all brackets. An interval's brackets need not match each other.
+/// Splits at the separators that are outside all brackets. An interval's brackets need not match
+/// each other.
 fn split<'a>(text: &'a str, separator: &regex_lite::Regex) -> Vec<&'a str> {
     let depth = |text: &str| {
         text.matches(['(', '[', '{']).count() as i64 - text.matches([')', ']', '}']).count() as i64

@@ -1,4 +1,5 @@
-//! Removes from an answer what does not change its value: markup, spacing, and units that the question implies.
+//! Removes from an answer what does not change its value: markup, spacing, and units that the
+//! question implies.
 
 use super::extract::last_box;
 use super::pattern;
@@ -85,7 +86,8 @@ fn without_markup(mut text: String) -> String {
     text
 }
 
-/// For comparing as text. Words ignore case, and a choice such as `(B)` is its letter. A space between digits stays.
+/// For comparing as text. Words ignore case, and a choice such as `(B)` is its letter. A space
+/// between digits stays.
 pub fn letters(text: &str) -> String {
     let text = pattern!(r"^\(([A-E])\)$").replace(text.trim(), "$1");
     let text = pattern!(r"(\d) (\d)")
@@ -151,7 +153,8 @@ pub fn split_unit(text: &str) -> (String, String) {
     }
 }
 
-/// A missing unit is the one that the question implies. Two that are given must start alike, as `in` and `inches` do.
+/// A missing unit is the one that the question implies. Two that are given must start alike, as
+/// `in` and `inches` do.
 pub fn same_unit(a: &str, b: &str) -> bool {
     let stem = |unit: &str| {
         unit.trim_start_matches("square ")

@@ -5,7 +5,8 @@ use axiom_numeric::Failure;
 
 use crate::is_zero;
 
-/// Marks the constants of `expr` to be shown with `digits` digits; zero means the request's precision.
+/// Marks the constants of `expr` to be shown with `digits` digits; zero means the request's
+/// precision.
 pub fn approximate(expr: &Expr, digits: u32) -> Expr {
     let mark = |part: &Expr| approximate(part, digits);
     let split = |parts: &[Expr], join: fn(Vec<Expr>) -> Expr| {

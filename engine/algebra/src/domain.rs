@@ -2,8 +2,8 @@
 
 use axiom_core::{Expr, Func, formula};
 
-/// Conditions on the variables. The evaluator gathers them before an expression becomes canonical, so that `x/x`
-/// keeps its hole.
+/// Conditions on the variables. The evaluator gathers them before an expression becomes canonical,
+/// so that `x/x` keeps its hole.
 #[derive(Clone, Debug, Default)]
 pub struct Domain {
     /// Needed for a value to exist at all, such as `x != 0`.
@@ -74,8 +74,8 @@ impl Domain {
         }
     }
 
-    /// A power whose exponent varies is taken as real only for a base that is not negative, although isolated whole
-    /// exponents give real values too.
+    /// A power whose exponent varies is taken as real only for a base that is not negative,
+    /// although isolated whole exponents give real values too.
     pub fn add_power(&mut self, base: &Expr, exponent: &Expr) {
         if base.is_constant() {
             return;

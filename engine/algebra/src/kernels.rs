@@ -1,7 +1,8 @@
-//! Rewrites that leave few kinds of function, each with arguments in one form, so that equal things look equal.
+//! Rewrites that leave few kinds of function, each with arguments in one form, so that equal things
+//! look equal.
 //!
-//! Every rule holds for principal values wherever both sides are defined. A factor leaves a logarithm or a power only
-//! when its sign is proved.
+//! Every rule holds for principal values wherever both sides are defined. A factor leaves a
+//! logarithm or a power only when its sign is proved.
 
 use axiom_core::{
     Constant, Expr, Func, Kind, Number, abs, add, call, exp, expand, formula, gamma, ln, mul, pow,
@@ -14,7 +15,8 @@ use crate::{Ring, factor_list, is_nonnegative, normal};
 /// Shifts of gamma and its kin are unfolded up to this size.
 const MAX_SHIFT: i64 = 64;
 
-/// True only if `expr >= 0` is proved. Beyond the sign test, it knows `a + sqrt(b)` with `b >= a^2`.
+/// True only if `expr >= 0` is proved. Beyond the sign test, it knows `a + sqrt(b)` with
+/// `b >= a^2`.
 pub(crate) fn is_at_least_zero(expr: &Expr) -> bool {
     let dominates = |root: &Expr| {
         let rest = expr - root;
@@ -209,7 +211,8 @@ fn whole_shift(argument: &Expr) -> Option<(i64, Expr)> {
     Some((shift, argument - shift))
 }
 
-/// `gamma(argument)` by the recurrence, the reflection formula and, if `multiply`, Gauss's multiplication formula.
+/// `gamma(argument)` by the recurrence, the reflection formula and, if `multiply`, Gauss's
+/// multiplication formula.
 pub(crate) fn standard_gamma(argument: &Expr, multiply: bool) -> Expr {
     let varying = argument
         .terms()
@@ -270,7 +273,8 @@ pub fn as_gammas(node: &Expr) -> Option<Expr> {
     }
 }
 
-/// Factorials and binomials as gamma functions, whose arguments are shifted until related ones are equal.
+/// Factorials and binomials as gamma functions, whose arguments are shifted until related ones are
+/// equal.
 pub fn in_shifted_gammas(expr: &Expr) -> Expr {
     expr.rewrite(&mut as_gammas).rewrite(&mut |node| {
         Some(standard_gamma(
@@ -289,8 +293,8 @@ fn standard_polygamma(order: i64, argument: &Expr) -> Option<Expr> {
         .filter(|value| !value.is_undefined())
 }
 
-/// A polynomial plus a fraction whose numerator is reduced by its denominator. Exponents that differ by a polynomial
-/// then share that fraction.
+/// A polynomial plus a fraction whose numerator is reduced by its denominator. Exponents that
+/// differ by a polynomial then share that fraction.
 fn whole_and_proper(expr: &Expr) -> Expr {
     let mut survey = Ring::new();
     if survey
@@ -314,7 +318,8 @@ fn whole_and_proper(expr: &Expr) -> Expr {
     ring.expr(&(value - &proper)) + ring.expr(&proper)
 }
 
-/// `exp(exponent)`, with multiples of LambertW and of inverse trigonometric functions made algebraic.
+/// `exp(exponent)`, with multiples of LambertW and of inverse trigonometric functions made
+/// algebraic.
 fn standard_exponential(exponent: &Expr) -> Expr {
     mul(expand(&whole_and_proper(exponent))
         .terms()
@@ -339,7 +344,8 @@ fn standard_exponential(exponent: &Expr) -> Expr {
         }))
 }
 
-/// Leaves exponentials, logarithms, radicals, `asin`, `atan`, `gamma`, `abs` and the special functions.
+/// Leaves exponentials, logarithms, radicals, `asin`, `atan`, `gamma`, `abs` and the special
+/// functions.
 pub(crate) fn standard_form(expr: &Expr) -> Expr {
     let mut known = rustc_hash::FxHashMap::default();
     standardise(expr, &mut known)
@@ -352,7 +358,8 @@ fn standardise(expr: &Expr, known: &mut rustc_hash::FxHashMap<Expr, Expr>) -> Ex
     if let Some(found) = known.get(expr) {
         return found.clone();
     }
-    // Unfolding before the arguments are touched keeps their signs visible: sin(x) is real, and its exponentials hide it.
+    // Unfolding before the arguments are touched keeps their signs visible: sin(x) is real, and its
+    // exponentials hide it.
     let unfolded = as_exponentials(expr)
         .or_else(|| as_logarithms(expr))
         .or_else(|| as_gammas(expr))
@@ -433,7 +440,8 @@ fn standard_node(node: &Expr, inner: &mut impl FnMut(&Expr) -> Expr) -> Expr {
         }),
         Kind::Call(Func::Abs, arguments) if arguments[0].is_real() => {
             split_absolute(&arguments[0]).replace(&mut |part| match part.argument_of(Func::Abs) {
-                // Exponentials would hide that the argument is real, and with it that the square is known.
+                // Exponentials would hide that the argument is real, and with it that the square is
+                // known.
                 Some(_) => Some(part.clone()),
                 None => (!part.calls(|function| function == Func::Abs)).then(|| inner(part)),
             })

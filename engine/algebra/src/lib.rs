@@ -1,6 +1,8 @@
-//! The zero and sign test, normal forms, the simplifier and linear algebra. Internal: use `axiom-api` instead.
+//! The zero and sign test, normal forms, the simplifier and linear algebra. Internal: use
+//! `axiom-api` instead.
 //!
-//! Invariant: a test answers `Some` only with a proof. `None` means unknown, and no caller may take it for "no".
+//! Invariant: a test answers `Some` only with a proof. `None` means unknown, and no caller may take
+//! it for "no".
 
 mod approximate;
 mod domain;

@@ -9,7 +9,8 @@ fn division_by_zero() -> Expr {
     Expr::undefined("division by zero")
 }
 
-/// Applies `change` to the arguments of the functions and radicals that are the generators of `expr`.
+/// Applies `change` to the arguments of the functions and radicals that are the generators of
+/// `expr`.
 pub(crate) fn map_kernel_arguments(expr: &Expr, change: &mut impl FnMut(&Expr) -> Expr) -> Expr {
     match expr.kind() {
         Kind::Sum(_) | Kind::Product(_) => {
@@ -37,7 +38,8 @@ fn is_opaque(expr: &Expr) -> bool {
     expr.has_infinity() || expr.is_condition() || expr.is_undefined()
 }
 
-/// One fraction in lowest terms, with both parts multiplied out. Arguments of functions are left as they are.
+/// One fraction in lowest terms, with both parts multiplied out. Arguments of functions are left as
+/// they are.
 pub fn normal(expr: &Expr) -> Expr {
     match expr.kind() {
         Kind::Sum(_) | Kind::Product(_) | Kind::Power(_) if !is_opaque(expr) => {
@@ -47,7 +49,8 @@ pub fn normal(expr: &Expr) -> Expr {
     }
 }
 
-/// The parts of the fraction in lowest terms, multiplied out. Radicals stay in the part that has them.
+/// The parts of the fraction in lowest terms, multiplied out. Radicals stay in the part that has
+/// them.
 pub fn numerator_denominator(expr: &Expr) -> (Expr, Expr) {
     let mut ring = Ring::fitted(std::slice::from_ref(expr));
     match ring.convert(expr) {
@@ -66,8 +69,8 @@ pub fn numerator_denominator(expr: &Expr) -> (Expr, Expr) {
     }
 }
 
-/// The rational unit and the irreducible factors over the rationals. Those of the denominator have negative
-/// multiplicities. Functions, radicals and `i` count as variables.
+/// The rational unit and the irreducible factors over the rationals. Those of the denominator have
+/// negative multiplicities. Functions, radicals and `i` count as variables.
 pub fn factor_list(expr: &Expr) -> (Number, Vec<(Expr, i64)>) {
     let mut ring = Ring::fitted(std::slice::from_ref(expr));
     let (mut unit, mut found) = (Number::ONE, Vec::<(Expr, i64)>::new());
@@ -114,7 +117,8 @@ pub fn factor(expr: &Expr) -> Expr {
         .chain([unit.into()]))
 }
 
-/// The polynomial part, and for each irreducible factor `q` of the denominator the numerators over `q`, `q^2`, …
+/// The polynomial part, and for each irreducible factor `q` of the denominator the numerators over
+/// `q`, `q^2`, …
 pub type Decomposition = (Poly<RatFun>, Vec<(MPoly, Vec<Poly<RatFun>>)>);
 
 /// Partial fractions in `variable` over the field of the other variables.
@@ -156,11 +160,13 @@ pub fn decompose(value: &RatFun, variable: usize) -> Decomposition {
     (whole, parts.collect())
 }
 
-/// Partial fractions over the rationals and the other variables. `None` if `expr` is not rational in `variable`.
+/// Partial fractions over the rationals and the other variables. `None` if `expr` is not rational
+/// in `variable`.
 pub fn partial_fractions(expr: &Expr, variable: &Expr) -> Option<Expr> {
     let mut ring = Ring::in_variable(variable);
     let value = ring.rational(expr)?;
-    // Reducing could spoil the factors that the input shows, as in (x - sqrt(2))^2, so only the results are reduced.
+    // Reducing could spoil the factors that the input shows, as in (x - sqrt(2))^2, so only the
+    // results are reduced.
     let (whole, parts) = decompose(&value, 0);
     let mut terms = vec![ring.expr(&whole.to_ratfun(0))];
     for (factor, numerators) in parts {

@@ -42,7 +42,8 @@ fn real_value(value: &Expr, bits: u32) -> Option<Interval> {
     (enclosure.width() << bits < 1).then_some(enclosure.re)
 }
 
-/// Whether no rational with a denominator up to a million lies in the range, by the continued fraction of both ends.
+/// Whether no rational with a denominator up to a million lies in the range, by the continued
+/// fraction of both ends.
 fn is_far_from_short_rationals(DoubleInterval { mut lo, mut hi }: DoubleInterval) -> bool {
     let (mut earlier, mut denominator) = (0.0, 1.0);
     while denominator <= 1e6 {
@@ -59,7 +60,8 @@ fn is_far_from_short_rationals(DoubleInterval { mut lo, mut hi }: DoubleInterval
     true
 }
 
-/// The rational that a constant may be. A long one is found only where doubles cannot rule out the short ones.
+/// The rational that a constant may be. A long one is found only where doubles cannot rule out the
+/// short ones.
 pub(crate) fn guess_short_rational(value: &Expr) -> Option<Number> {
     if DoubleInterval::at(value, &[]).is_ok_and(is_far_from_short_rationals) {
         None

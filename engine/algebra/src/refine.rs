@@ -1,4 +1,5 @@
-//! Constructors that use the zero and sign test: they find poles in disguise, and resolve `abs`, `floor` and the like.
+//! Constructors that use the zero and sign test: they find poles in disguise, and resolve `abs`,
+//! `floor` and the like.
 
 use std::cmp::Ordering;
 
@@ -33,7 +34,8 @@ pub fn refine(expr: &Expr) -> Result<Expr> {
     }
 }
 
-/// Fails unless it is proved that `divisor` is not zero, or for a divisor with variables, when it is proved that it is.
+/// Fails unless it is proved that `divisor` is not zero, or for a divisor with variables, when it
+/// is proved that it is.
 fn require_nonzero(divisor: &Expr, reason: &'static str) -> Result<()> {
     if divisor.is_nonzero() || divisor.as_symbol().is_some() {
         return Ok(());

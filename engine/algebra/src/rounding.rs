@@ -16,7 +16,8 @@ pub enum Rounding {
 }
 
 impl Rounding {
-    /// The integer that `x` rounds to. With variables it is a formula in `floor`, `ceil` and `sign`.
+    /// The integer that `x` rounds to. With variables it is a formula in `floor`, `ceil` and
+    /// `sign`.
     pub fn apply(self, x: &Expr) -> Result<Expr> {
         let apply =
             |function, argument: &Expr| checked_call(function, std::slice::from_ref(argument));

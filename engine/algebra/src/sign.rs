@@ -1,7 +1,7 @@
 //! The one sign test, and the deciding of conditions.
 //!
-//! A constant is enclosed at rising precision, and put to the zero test if that does not separate it
-//! from zero. With variables, three sources are combined: the signs of the parts, one interval
+//! A constant is enclosed at rising precision, and put to the zero test if that does not separate
+//! it from zero. With variables, three sources are combined: the signs of the parts, one interval
 //! evaluation over the ranges of the variables, and the assumed inequalities. Given `a > b`,
 //! `2*a - 2*b + 1` is `2*(a - b)` plus 1, so it is positive.
 
@@ -12,8 +12,8 @@ use axiom_numeric::{Evaluator, Failure, Interval, enclose_quickly};
 
 use crate::{exact, is_zero};
 
-/// The sign that `expr` has wherever it is defined, under the assumptions. `None` if it varies, is not real, or is
-/// not known.
+/// The sign that `expr` has wherever it is defined, under the assumptions. `None` if it varies, is
+/// not real, or is not known.
 pub fn sign(expr: &Expr) -> Option<Ordering> {
     if let Some(number) = expr.as_number() {
         return Some(number.sign());

@@ -186,7 +186,8 @@ pub fn linearize(expr: &Expr) -> Expr {
     }))
 }
 
-/// In terms of the tangent of half the angle, which has no value where the angle is an odd multiple of pi.
+/// In terms of the tangent of half the angle, which has no value where the angle is an odd multiple
+/// of pi.
 pub fn half_tangents(expr: &Expr) -> Expr {
     expr.replace(&mut |node| {
         let (family, position, argument) = Family::of(node)?;

@@ -1,4 +1,5 @@
-//! Embeds the engine. It answers each argument, or with the one argument `batch`, JSON Lines on standard input.
+//! Embeds the engine. It answers each argument, or with the one argument `batch`, JSON Lines on
+//! standard input.
 //!
 //! `cargo run -p axiom-api --example batch 'diff(x^3, x)'`
 

@@ -30,8 +30,9 @@ impl CancelToken {
         Self::default()
     }
 
-    /// Ends the running request and every later one, of each engine that holds this token. A request
-    /// notices within about a millisecond of work, but not inside one operation on huge integers.
+    /// Ends the running request and every later one, of each engine that holds this token. A
+    /// request notices within about a millisecond of work, but not inside one operation on huge
+    /// integers.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
@@ -55,7 +56,8 @@ impl CancelToken {
     }
 }
 
-/// Answers problems and decides claims on the calling thread. Start from [`Engine::new`] and set fields.
+/// Answers problems and decides claims on the calling thread. Start from [`Engine::new`] and set
+/// fields.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct Engine {

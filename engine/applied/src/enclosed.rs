@@ -36,7 +36,8 @@ impl<F: Fn(u32) -> Option<Interval> + Send + Sync + 'static> Computable for Encl
     }
 }
 
-/// Without an identity, the number is taken as different from every other until its digits say more.
+/// Without an identity, the number is taken as different from every other until its digits say
+/// more.
 pub fn enclosed(
     identity: Option<String>,
     method: impl Fn(u32) -> Option<Interval> + Send + Sync + 'static,
@@ -66,7 +67,8 @@ pub fn folded(expr: Expr) -> Expr {
 
 /// The one positive zero of a function that is negative below it and positive above.
 ///
-/// The Illinois method runs on the logarithm of the argument; only the signs at the final bracket are relied on.
+/// The Illinois method runs on the logarithm of the argument; only the signs at the final bracket
+/// are relied on.
 pub fn positive_zero(
     guess: f64,
     function: impl Fn(&Number, u32) -> Option<Interval> + Send + Sync + 'static,

@@ -1,6 +1,7 @@
 //! The time value of money, with a spreadsheet's signs: money paid is negative.
 //!
-//! Every function solves `pv*(1 + r)^n + pmt*(1 + r*due)*((1 + r)^n - 1)/r + fv = 0` for one of its names.
+//! Every function solves `pv*(1 + r)^n + pmt*(1 + r*due)*((1 + r)^n - 1)/r + fv = 0` for one of its
+//! names.
 
 use axiom_algebra::{checked_call, checked_power};
 use axiom_core::{Error, Expr, Func, Number, Result, add, pow};
@@ -108,7 +109,8 @@ pub fn net_present_value(rate: &Expr, flows: &[Expr]) -> Result<Expr> {
         .map(|(flow, time)| flow * pow(&discount, time))))
 }
 
-/// The rate of return, if the flows change sign exactly once: then Descartes's rule shows that there is exactly one.
+/// The rate of return, if the flows change sign exactly once: then Descartes's rule shows that
+/// there is exactly one.
 pub fn only_rate_of_return(flows: &[Number]) -> Result<Option<Expr>> {
     let mut signs: Vec<bool> = flows
         .iter()
@@ -147,7 +149,8 @@ pub fn only_rate_of_return(flows: &[Number]) -> Result<Option<Expr>> {
     Ok(Some(rounded.filter(is_exact).unwrap_or_else(|| growth - 1)))
 }
 
-/// A whole power of a positive fraction, as a decimal, where its exact value would be too long to hold.
+/// A whole power of a positive fraction, as a decimal, where its exact value would be too long to
+/// hold.
 pub fn long_power(base: &Expr, exponent: &Expr) -> Option<Expr> {
     const MOST_EXACT_BITS: f64 = (1 << 23) as f64;
     let (base, exponent) = (

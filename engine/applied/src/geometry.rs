@@ -1,4 +1,5 @@
-//! Exact geometry. A line `[a, b, c]` is `a*x + b*y + c = 0`, and a plane `[a, b, c, d]` is `a*x + b*y + c*z + d = 0`.
+//! Exact geometry. A line `[a, b, c]` is `a*x + b*y + c = 0`, and a plane `[a, b, c, d]` is
+//! `a*x + b*y + c*z + d = 0`.
 
 use axiom_algebra::{checked_call, checked_power, is_zero};
 use axiom_core::{Condition, Error, Expr, Func, Number, Result, add, expand, notes};

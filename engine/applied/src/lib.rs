@@ -1,6 +1,7 @@
 //! Statistics, units, geometry, numerical methods and finance. Internal: use `axiom-api` instead.
 //!
-//! Invariant: figures are exact, or are enclosed to any precision. Floating point only suggests where to look.
+//! Invariant: figures are exact, or are enclosed to any precision. Floating point only suggests
+//! where to look.
 
 mod enclosed;
 pub mod finance;

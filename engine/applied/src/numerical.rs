@@ -1,4 +1,5 @@
-//! The textbook iterations, run at high precision. Their results are estimates, for the caller to certify.
+//! The textbook iterations, run at high precision. Their results are estimates, for the caller to
+//! certify.
 
 use axiom_core::{Error, Expr, Number, Result, budget, derivative};
 use axiom_numeric::{Evaluator, Interval};

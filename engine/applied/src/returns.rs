@@ -43,7 +43,8 @@ pub fn rates_of_return(flows: &[Number]) -> Result<Vec<Expr>> {
     Ok(rates)
 }
 
-/// The flow at each time from 0 to `periods`, which is positive. `due` is 1 for payments in advance.
+/// The flow at each time from 0 to `periods`, which is positive. `due` is 1 for payments in
+/// advance.
 pub fn annuity_flows(
     periods: usize,
     payment: &Expr,

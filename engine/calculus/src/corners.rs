@@ -63,7 +63,8 @@ fn exceptions(f: &Expr, slope: &Expr, x: &Expr, edge: &Expr) -> Option<Vec<(Expr
     Some(found)
 }
 
-/// The derivative, and the conditions that exclude proved corners. These and the possible corners are noted.
+/// The derivative, and the conditions that exclude proved corners. These and the possible corners
+/// are noted.
 pub fn derivative_with_holes(f: &Expr, x: &Expr, order: u64) -> Result<(Expr, Vec<Expr>)> {
     let (mut current, mut holes) = (f.clone(), Vec::new());
     for done in 0..order {

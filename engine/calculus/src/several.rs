@@ -58,7 +58,8 @@ pub fn potential(field: &[Expr], variables: &[Expr]) -> Result<Expr> {
     Ok(total)
 }
 
-/// The points that meet `constraints = 0` and `filter`, where the gradient of `f` depends on those of the constraints.
+/// The points that meet `constraints = 0` and `filter`, where the gradient of `f` depends on those
+/// of the constraints.
 pub fn stationary_points(
     f: &Expr,
     constraints: &[Expr],
@@ -118,7 +119,8 @@ pub fn stationary_points(
     Ok(points)
 }
 
-/// The kind of a symmetric matrix. Its eigenvalues are real, so Descartes' rule counts their signs exactly.
+/// The kind of a symmetric matrix. Its eigenvalues are real, so Descartes' rule counts their signs
+/// exactly.
 pub(crate) fn kind_of(matrix: &Matrix) -> Option<CriticalKind> {
     let signs: Vec<i8> = notes::quietly(|| matrix.characteristic())
         .ok()?

@@ -128,7 +128,8 @@ impl Condition {
         }
     }
 
-    /// Whether it restricts the variable with this name. An index or a free unknown is not restricted.
+    /// Whether it restricts the variable with this name. An index or a free unknown is not
+    /// restricted.
     pub fn restricts(&self, variable: &Expr) -> bool {
         let Some(name) = variable.as_symbol().map(|symbol| &symbol.name) else {
             return false;

@@ -172,7 +172,8 @@ impl Differentiator<'_> {
             || first.contains(&Expr::i()) || first.symbols().iter().any(|symbol| !symbol.is_real());
 
         Ok(match function {
-            // ln|u| is the usual antiderivative of u'/u, and should differentiate back to exactly that.
+            // ln|u| is the usual antiderivative of u'/u, and should differentiate back to exactly
+            // that.
             Func::Ln
                 if let Some(inner) = first.argument_of(Func::Abs).filter(|_| !may_be_complex()) =>
             {

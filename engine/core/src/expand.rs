@@ -98,8 +98,9 @@ fn multinomial(terms: &[Expr], exponent: &Number) -> Expr {
     add(found)
 }
 
-/// The coefficients of a polynomial in `variable`, constant term first, with no trailing literal zero. They are not
-/// multiplied out, so the last may still be zero in disguise. `None` if it is no polynomial, or of degree over 10,000.
+/// The coefficients of a polynomial in `variable`, constant term first, with no trailing literal
+/// zero. They are not multiplied out, so the last may still be zero in disguise. `None` if it is no
+/// polynomial, or of degree over 10,000.
 pub fn coefficients(expr: &Expr, variable: &Expr) -> Option<Vec<Expr>> {
     let mut found = match expr.kind() {
         _ if expr.is_free_of(variable) => vec![expr.clone()],

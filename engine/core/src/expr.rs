@@ -11,7 +11,8 @@ use rustc_hash::FxHasher;
 
 use crate::{Error, Facts, Func, Number, budget, facts};
 
-/// Tree walks recurse, so depth is bounded; they also visit shared nodes repeatedly, so size is too.
+/// Tree walks recurse, so depth is bounded; they also visit shared nodes repeatedly, so size is
+/// too.
 const MAX_DEPTH: u16 = 2048;
 const MAX_SIZE: u32 = 20_000_000;
 
@@ -74,7 +75,8 @@ pub struct Bounds {
     pub im: [Float; 2],
 }
 
-/// A number with no closed form that can be enclosed to any precision: a root, an integral, the sum of a series.
+/// A number with no closed form that can be enclosed to any precision: a root, an integral, the sum
+/// of a series.
 pub trait Computable: Any + Send + Sync {
     /// Bounds that agree to about `bits` bits, or `None` where that cannot be reached.
     fn enclose(&self, bits: u32) -> Option<Bounds>;
@@ -90,7 +92,8 @@ pub trait Computable: Any + Send + Sync {
         true
     }
 
-    /// For an algebraic number, a square-free integer polynomial that it is a root of, constant term first.
+    /// For an algebraic number, a square-free integer polynomial that it is a root of, constant
+    /// term first.
     fn defining_polynomial(&self) -> Option<&[Integer]> {
         None
     }
@@ -104,11 +107,13 @@ pub enum Kind {
     Constant(Constant),
     /// A variable.
     Symbol(Symbol),
-    /// Two or more unlike terms in canonical order, a number first. No term is a sum or a multiple of one.
+    /// Two or more unlike terms in canonical order, a number first. No term is a sum or a multiple
+    /// of one.
     Sum(Vec<Expr>),
     /// Two or more factors with different bases in canonical order, a number first.
     Product(Vec<Expr>),
-    /// Base and exponent, principal value. `exp(u)` is `e^u`, `sqrt(u)` is `u^(1/2)` and `1/u` is `u^-1`.
+    /// Base and exponent, principal value. `exp(u)` is `e^u`, `sqrt(u)` is `u^(1/2)` and `1/u` is
+    /// `u^-1`.
     Power([Expr; 2]),
     /// A function of the table, with its arguments.
     Call(Func, Vec<Expr>),
@@ -116,14 +121,16 @@ pub enum Kind {
     Unknown(UnknownFunction, Vec<Expr>),
     /// A number that is known only by its enclosures.
     Computed(Arc<dyn Computable>),
-    /// The result of `1/0` and the like, with the reason. It is inside no other node, but for a piecewise branch.
+    /// The result of `1/0` and the like, with the reason. It is inside no other node, but for a
+    /// piecewise branch.
     Undefined(&'static str),
 }
 
 struct Node {
     kind: Kind,
     hash: u64,
-    /// One bit, chosen by hash, for each symbol below; [`INFINITE`] and [`INEXACT`] are the top two.
+    /// One bit, chosen by hash, for each symbol below; [`INFINITE`] and [`INEXACT`] are the top
+    /// two.
     mask: u64,
     size: u32,
     depth: u16,
@@ -134,7 +141,8 @@ const INFINITE: u64 = 1 << 63;
 const INEXACT: u64 = 1 << 62;
 const SYMBOLS: u64 = INEXACT - 1;
 
-/// An immutable canonical expression. Cloning is cheap. `==` compares structure; the zero test compares values.
+/// An immutable canonical expression. Cloning is cheap. `==` compares structure; the zero test
+/// compares values.
 #[derive(Clone)]
 pub struct Expr(Arc<Node>);
 

@@ -1,7 +1,9 @@
-//! What the structure of an expression shows about its value: its possible signs, and whether it is whole.
+//! What the structure of an expression shows about its value: its possible signs, and whether it is
+//! whole.
 //!
-//! A symbol carries its assumptions as facts, and every node derives its own from its children when it is built.
-//! A fact that holds is proved at every point where the expression is defined. One that does not hold says nothing.
+//! A symbol carries its assumptions as facts, and every node derives its own from its children when
+//! it is built. A fact that holds is proved at every point where the expression is defined. One
+//! that does not hold says nothing.
 
 use crate::{Constant, Expr, Kind};
 

@@ -166,7 +166,8 @@ impl Expr {
         (coefficient.clone(), rest)
     }
 
-    /// True for exactly one of `u` and `-u`, unless `u` is zero. It says how `u` is written, not what sign it has.
+    /// True for exactly one of `u` and `-u`, unless `u` is zero. It says how `u` is written, not
+    /// what sign it has.
     pub fn looks_negative(&self) -> bool {
         let leading = self
             .terms()

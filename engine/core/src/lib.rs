@@ -1,8 +1,9 @@
 //! Exact numbers and canonical expressions. Internal: use `axiom-api` instead.
 //!
-//! An [`Expr`] is immutable and is built only by constructors ([`add`], [`mul`], [`pow`], [`call`] and the operators),
-//! which keep it canonical and apply a rewrite only where its condition is known from the structure. They never fail:
-//! `1/0` gives an undefined node that spreads through every constructor, and work past the [`budget`] unwinds.
+//! An [`Expr`] is immutable and is built only by constructors ([`add`], [`mul`], [`pow`], [`call`]
+//! and the operators), which keep it canonical and apply a rewrite only where its condition is
+//! known from the structure. They never fail: `1/0` gives an undefined node that spreads through
+//! every constructor, and work past the [`budget`] unwinds.
 
 pub mod budget;
 mod build;

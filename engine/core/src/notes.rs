@@ -1,7 +1,8 @@
-//! What a request learns on the way to its answer: assumptions, conditions, warnings, checks and steps.
+//! What a request learns on the way to its answer: assumptions, conditions, warnings, checks and
+//! steps.
 //!
-//! The notes belong to the current thread and are cleared by [`take`], so any algorithm can add one. A method that may
-//! fail runs inside [`tentatively`], which drops the notes of a failure.
+//! The notes belong to the current thread and are cleared by [`take`], so any algorithm can add
+//! one. A method that may fail runs inside [`tentatively`], which drops the notes of a failure.
 
 use std::cell::{Cell, RefCell};
 
@@ -153,13 +154,15 @@ pub fn tentatively<T>(method: impl FnOnce() -> Option<T>) -> Option<T> {
     Some(found)
 }
 
-/// Runs an inner computation whose notes the user should not see. Assumptions made inside end with it.
+/// Runs an inner computation whose notes the user should not see. Assumptions made inside end with
+/// it.
 pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
     let _rollback = Rollback::here();
     work()
 }
 
-/// As [`quietly`], but keeps the warnings and steps, and hands back the conditions and the checks that `work` noted.
+/// As [`quietly`], but keeps the warnings and steps, and hands back the conditions and the checks
+/// that `work` noted.
 pub fn isolated<T>(work: impl FnOnce() -> T) -> (T, Vec<Condition>, Vec<String>) {
     let mut rollback = Rollback::here();
     let result = work();

@@ -14,11 +14,13 @@ use rug::{Integer, Rational};
 
 use crate::budget;
 
-/// A rational in lowest terms. Division by zero panics, as for integers: test first, or divide `Expr`s.
+/// A rational in lowest terms. Division by zero panics, as for integers: test first, or divide
+/// `Expr`s.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Number(Repr);
 
-/// A value that fits `Small` is never `Big`, so derived equality is right. `i64::MIN` is `Big`, so negation is safe.
+/// A value that fits `Small` is never `Big`, so derived equality is right. `i64::MIN` is `Big`, so
+/// negation is safe.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Repr {
     Small(i64, i64),

@@ -1,4 +1,5 @@
-//! The canonical total order of expressions. It depends on structure alone, so results repeat from run to run.
+//! The canonical total order of expressions. It depends on structure alone, so results repeat from
+//! run to run.
 
 use std::cmp::Ordering;
 

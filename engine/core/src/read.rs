@@ -35,8 +35,8 @@ pub fn read(text: &str) -> Result<Expr> {
     lower(&tree(text)?, &[])
 }
 
-/// Builds a formula of the source code, with `bindings` put for its names: `formula("u*ln(u) - u", &[("u", &u)])`.
-/// Each text is parsed once for each thread.
+/// Builds a formula of the source code, with `bindings` put for its names:
+/// `formula("u*ln(u) - u", &[("u", &u)])`. Each text is parsed once for each thread.
 pub fn formula(text: &'static str, bindings: &[(&str, &Expr)]) -> Expr {
     thread_local! {
         static TREES: RefCell<FxHashMap<&'static str, Rc<Node>>> = RefCell::default();

@@ -113,7 +113,8 @@ impl Expr {
         Some(self.map_children(|_| children.next().expect("one for each child")))
     }
 
-    /// Rewrites from the leaves up. `rule` sees each node after its children, and returns `None` to keep it.
+    /// Rewrites from the leaves up. `rule` sees each node after its children, and returns `None` to
+    /// keep it.
     pub fn rewrite(&self, rule: &mut impl FnMut(&Expr) -> Option<Expr>) -> Expr {
         let node = self.map_children(|child| child.rewrite(rule));
         rule(&node).unwrap_or(node)

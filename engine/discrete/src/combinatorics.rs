@@ -137,7 +137,8 @@ pub enum Selection {
     Multiset,
 }
 
-/// Visits each selection of `size` positions out of `count`, in lexicographic order, while `visit` returns true.
+/// Visits each selection of `size` positions out of `count`, in lexicographic order, while `visit`
+/// returns true.
 pub fn select(
     kind: Selection,
     count: usize,

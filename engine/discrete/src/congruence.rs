@@ -1,4 +1,5 @@
-//! The roots of a polynomial modulo an integer: modulo each prime, lifted by Hensel's lemma, then combined.
+//! The roots of a polynomial modulo an integer: modulo each prime, lifted by Hensel's lemma, then
+//! combined.
 
 use axiom_core::{Error, Expr, Number, Result, budget, coefficients};
 use rug::Integer;

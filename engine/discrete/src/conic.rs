@@ -1,4 +1,5 @@
-//! Equations in two integer unknowns whose solutions are finitely many for a reason of divisibility or size.
+//! Equations in two integer unknowns whose solutions are finitely many for a reason of divisibility
+//! or size.
 
 use axiom_core::{Expr, Number, Result, budget, coefficients};
 use rug::Integer;
@@ -85,7 +86,8 @@ pub fn candidates(polynomial: &Expr, x: &Expr, y: &Expr) -> Result<Option<Vec<In
                 .map(|divisor| (divisor - b) / a)
                 .collect()
         }
-        // The discriminant in y, p*x^2 + q*x + r, must be a square s^2. Then (2*p*x + q)^2 - 4*p*s^2 = q^2 - 4*p*r.
+        // The discriminant in y, p*x^2 + q*x + r, must be a square s^2. Then (2*p*x + q)^2 -
+        // 4*p*s^2 = q^2 - 4*p*r.
         [constant, linear, leading]
             if constant.len() <= 3 && linear.len() <= 2 && leading.len() == 1 =>
         {

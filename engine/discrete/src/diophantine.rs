@@ -1,8 +1,9 @@
 //! All integer solutions of a set of conditions.
 //!
-//! Each step finds a finite set of values that one unknown must lie in, and tries them all: the roots of an equation in
-//! one unknown, the candidates of a conic, or a range that interval arithmetic proves. Linear equations are solved in
-//! parameters. So a list of solutions is complete.
+//! Each step finds a finite set of values that one unknown must lie in, and tries them all: the
+//! roots of an equation in one unknown, the candidates of a conic, or a range that interval
+//! arithmetic proves. Linear equations are solved in parameters. So a list of solutions is
+//! complete.
 
 use axiom_algebra::{decide, normal, refine};
 use axiom_core::{
@@ -197,7 +198,8 @@ fn numerator(condition: &Expr) -> Option<Expr> {
         .cloned())))
 }
 
-/// For a linear equation, its unknowns in terms of one fewer parameters, or `None` inside if it has no solution.
+/// For a linear equation, its unknowns in terms of one fewer parameters, or `None` inside if it has
+/// no solution.
 fn linear_family(equation: &Expr) -> Option<Option<Vec<(Expr, Expr)>>> {
     let unknowns = equation.symbols();
     let slope = |unknown: &Expr| {

@@ -31,7 +31,8 @@ pub fn digits(n: &Integer, base: &Integer) -> Result<Vec<Integer>> {
     Ok(found)
 }
 
-/// The lengths of the part of a decimal that does not repeat and of its period, which is 0 if it ends.
+/// The lengths of the part of a decimal that does not repeat and of its period, which is 0 if it
+/// ends.
 pub fn decimal_period(number: &Number) -> Result<(u32, Integer)> {
     let mut rest = number.denominator();
     let preperiod = rest

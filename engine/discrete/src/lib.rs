@@ -1,7 +1,7 @@
 //! Number theory, combinatorics and sequences. Internal: use `axiom-api` instead.
 //!
-//! Invariant: a list of solutions or factors is complete, or the function fails. A prime that is only probable is
-//! named in the notes.
+//! Invariant: a list of solutions or factors is complete, or the function fails. A prime that is
+//! only probable is named in the notes.
 
 pub mod combinatorics;
 pub mod congruence;

@@ -1,4 +1,5 @@
-//! Arithmetic modulo an integer: powers, inverses, square roots, orders, logarithms and the Chinese remainder theorem.
+//! Arithmetic modulo an integer: powers, inverses, square roots, orders, logarithms and the Chinese
+//! remainder theorem.
 
 use axiom_core::{Error, Result, budget};
 use rug::Integer;
@@ -135,7 +136,8 @@ pub fn primitive_root(modulus: &Integer) -> Result<Integer> {
         .expect("a cyclic group has a generator"))
 }
 
-/// The least `x >= 0` with `base^x = value`, for a unit `base`. Pohlig and Hellman's reduction to prime orders.
+/// The least `x >= 0` with `base^x = value`, for a unit `base`. Pohlig and Hellman's reduction to
+/// prime orders.
 pub fn logarithm(value: &Integer, base: &Integer, modulus: &Integer) -> Result<Option<Integer>> {
     let order = order(base, modulus)?;
     let (mut known, mut stride) = (Integer::new(), Integer::from(1));
@@ -223,7 +225,8 @@ pub fn factorial(n: &Integer, modulus: &Integer) -> Result<Integer> {
     })
 }
 
-/// The least solution from 0 of congruences, each a residue and a modulus, and their common modulus.
+/// The least solution from 0 of congruences, each a residue and a modulus, and their common
+/// modulus.
 pub fn chinese_remainder(congruences: &[(Integer, Integer)]) -> Result<(Integer, Integer)> {
     let (mut solution, mut common) = (Integer::new(), Integer::from(1));
     for (residue, modulus) in congruences {

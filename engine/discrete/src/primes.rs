@@ -1,7 +1,8 @@
 //! Primality, and finding and counting primes.
 //!
-//! Below 3.3e24 the strong test to the first 13 prime bases is a proof (Sorenson and Webster, 2017). Above, Mersenne
-//! numbers get the Lucas-Lehmer proof and others the Baillie-PSW test, to which no exception is known.
+//! Below 3.3e24 the strong test to the first 13 prime bases is a proof (Sorenson and Webster,
+//! 2017). Above, Mersenne numbers get the Lucas-Lehmer proof and others the Baillie-PSW test, to
+//! which no exception is known.
 
 use axiom_core::{Error, Result, budget, notes};
 use rug::Integer;

@@ -137,7 +137,8 @@ fn consecutive_primes(terms: &[Number]) -> Option<Rule> {
     })
 }
 
-/// `a(n) = p*a(n - 1) + q*a(n - 2)`: Fibonacci's rule, or one that is fitted to four terms and confirmed by two more.
+/// `a(n) = p*a(n - 1) + q*a(n - 2)`: Fibonacci's rule, or one that is fitted to four terms and
+/// confirmed by two more.
 fn recurrence(terms: &[Number], is_fibonacci: bool) -> Option<Rule> {
     let [a, b, c, d, rest @ ..] = terms else {
         return None;

@@ -1,4 +1,5 @@
-//! The arithmetic of arrays: an operator acts on each entry, and the operand with fewer dimensions is repeated.
+//! The arithmetic of arrays: an operator acts on each entry, and the operand with fewer dimensions
+//! is repeated.
 
 use axiom_core::{Error, Result, notes};
 use axiom_grammar::Lists;

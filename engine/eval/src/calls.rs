@@ -1,4 +1,5 @@
-//! What a call means: a user's function, a verb, a function of the table, a product, or an unknown function.
+//! What a call means: a user's function, a verb, a function of the table, a product, or an unknown
+//! function.
 
 use axiom_core::{Code, Error, Expr, Func, Guarded, Result, UnknownFunction, notes};
 use axiom_grammar::{Node, Span, Syntax};
@@ -116,7 +117,8 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Calls a verb on values, whatever its name is bound to. A variable among them can be the verb's variable.
+    /// Calls a verb on values, whatever its name is bound to. A variable among them can be the
+    /// verb's variable.
     pub fn call_verb(&mut self, name: &str, values: Vec<Value>) -> Result<Value> {
         let verb = self
             .verbs

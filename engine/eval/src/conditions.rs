@@ -43,7 +43,8 @@ impl Evaluator<'_> {
         &self.conditions
     }
 
-    /// The variables that those conditions restrict. A formula may have lost them: `gcd(k, 6)` is 1.
+    /// The variables that those conditions restrict. A formula may have lost them: `gcd(k, 6)` is
+    /// 1.
     pub fn restricted_variables(&self) -> Vec<Expr> {
         let mut variables = Vec::new();
         for condition in &self.conditions {

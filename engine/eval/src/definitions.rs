@@ -191,7 +191,8 @@ impl Evaluator<'_> {
         Ok(function)
     }
 
-    /// The function's cases so far and a new one. Those with fixed arguments come first, and so win.
+    /// The function's cases so far and a new one. Those with fixed arguments come first, and so
+    /// win.
     fn cases_with(
         &self,
         name: &str,

@@ -19,7 +19,8 @@ pub struct Evaluator<'a> {
     pub(crate) verbs: &'static dyn VerbTable,
     pub options: &'a Options,
     pub scope: Scope,
-    /// Parameters and bound variables, innermost last. Those before `frame` belong to callers, and are hidden.
+    /// Parameters and bound variables, innermost last. Those before `frame` belong to callers, and
+    /// are hidden.
     pub(crate) locals: Vec<(String, Value)>,
     pub(crate) frame: usize,
     pub(crate) call_depth: usize,
@@ -269,7 +270,8 @@ impl<'a> Evaluator<'a> {
         checked_call(Func::And, &links)
     }
 
-    /// `condition, value, …, otherwise?`. A value is not evaluated where its condition is known to fail.
+    /// `condition, value, …, otherwise?`. A value is not evaluated where its condition is known to
+    /// fail.
     pub fn branch(&mut self, parts: &[&Node]) -> Result<Value> {
         let mut open = Vec::new();
         for branch in parts.chunks(2) {

@@ -157,7 +157,8 @@ impl Selections {
         Ok(subsets)
     }
 
-    /// Feeds each selection to `sink` while it returns `true`, and tells whether it came to the end.
+    /// Feeds each selection to `sink` while it returns `true`, and tells whether it came to the
+    /// end.
     pub(crate) fn for_each(&self, mut sink: impl FnMut(Value) -> Result<bool>) -> Result<bool> {
         for size in self.sizes.clone() {
             let finished = select(self.kind, self.items.len(), size, &mut |chosen| {

@@ -314,7 +314,8 @@ impl Evaluator<'_> {
     }
 }
 
-/// A stable sort of positions by their keys. The standard one cannot pass on a comparison that fails.
+/// A stable sort of positions by their keys. The standard one cannot pass on a comparison that
+/// fails.
 pub fn sorted_positions(keys: &[Value], is_reversed: bool) -> Result<Vec<usize>> {
     merge_sort((0..keys.len()).collect(), &|a, b| {
         if is_reversed {

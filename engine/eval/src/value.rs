@@ -36,7 +36,8 @@ pub struct Function {
     /// The local names that were visible where it was written.
     pub captured: Vec<(String, Value)>,
     pub(crate) captured_extent: Extent,
-    /// The forms in the order of trying, if there is more than the one rule: `a(1) := 1; a(n + 1) := 2*a(n)`.
+    /// The forms in the order of trying, if there is more than the one rule:
+    /// `a(1) := 1; a(n + 1) := 2*a(n)`.
     pub cases: Vec<(Vec<Pattern>, Node)>,
     /// For a function that may recur, the serial under which its results are remembered.
     pub memo: Option<usize>,
@@ -76,7 +77,8 @@ pub struct Report {
     pub value: Value,
     /// Entries of the envelope's `data`.
     pub data: Vec<(&'static str, Value)>,
-    /// Text and LaTeX for a form that no canonical expression keeps, such as `2^3*5`. The text must parse back.
+    /// Text and LaTeX for a form that no canonical expression keeps, such as `2^3*5`. The text must
+    /// parse back.
     pub written: Option<(String, String)>,
     /// Replaces the `result_type` that the kind of value would give.
     pub result_type: Option<&'static str>,
@@ -289,7 +291,8 @@ impl Value {
         }
     }
 
-    /// Applies `change` to every expression inside, keeping the shape. A report keeps only its value.
+    /// Applies `change` to every expression inside, keeping the shape. A report keeps only its
+    /// value.
     pub fn try_map(&self, change: &mut impl FnMut(&Expr) -> Result<Expr>) -> Result<Value> {
         let mut all = |items: &[Value]| {
             items

@@ -1,4 +1,5 @@
-//! Prints the search for an antiderivative in `x`: each method as it ends, whether it failed or not.
+//! Prints the search for an antiderivative in `x`: each method as it ends, whether it failed or
+//! not.
 //!
 //! `cargo run -p axiom-integrate --example trace 'x*ln(x)'`
 //!

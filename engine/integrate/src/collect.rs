@@ -64,7 +64,8 @@ pub(crate) fn multiplied_over_kernels(expr: &Expr, x: &Expr) -> Expr {
     }
 }
 
-/// The rational coefficient of a term, and the rest with the whole parts of its radicals' exponents moved out.
+/// The rational coefficient of a term, and the rest with the whole parts of its radicals' exponents
+/// moved out.
 fn coefficient_and_kernel(term: &Expr, x: &Expr) -> (Expr, Expr) {
     let (rational, kernel) = split_rational(term, x);
     let whole_part = |factor: &Expr| {

@@ -1,4 +1,5 @@
-//! Arithmetic with one square root `y`: any expression as `even + odd*y`, where neither part holds `y`.
+//! Arithmetic with one square root `y`: any expression as `even + odd*y`, where neither part holds
+//! `y`.
 
 use axiom_algebra::{Tidy, tidy};
 use axiom_core::{Expr, Kind, add, pow};

@@ -1,4 +1,5 @@
-//! Signs and roots of constants. Either choice gives a correct antiderivative; the right one keeps it real and short.
+//! Signs and roots of constants. Either choice gives a correct antiderivative; the right one keeps
+//! it real and short.
 
 use std::cmp::Ordering;
 

@@ -45,7 +45,8 @@ pub(crate) fn by_reduction(integrator: &mut Integrator, f: &Expr, x: &Expr) -> O
     Some(integrated + try_sum(&parts, remainder)?)
 }
 
-/// Splits a quadratic denominator at its roots, so that each part is an exponential, sine or cosine integral.
+/// Splits a quadratic denominator at its roots, so that each part is an exponential, sine or cosine
+/// integral.
 pub(crate) fn over_complex_poles(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let (rational, kernel) = split_rational(f, x);
     linear_coefficients(kernel.children().last()?, x)?;
@@ -77,7 +78,8 @@ pub(crate) fn as_exponentials(f: &Expr, x: &Expr, trigonometric: bool) -> Expr {
     })
 }
 
-/// A linear `theta`, and the expression with each exponential of a linear function written as a power of `t = e^theta`.
+/// A linear `theta`, and the expression with each exponential of a linear function written as a
+/// power of `t = e^theta`.
 pub(crate) fn in_exponential(f: &Expr, x: &Expr, t: &Expr) -> Option<(Expr, Expr)> {
     let is_linear = |node: &Expr| {
         node.as_exp()

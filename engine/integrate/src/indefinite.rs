@@ -1,4 +1,5 @@
-//! Antiderivatives: prepares the integrand, searches, checks, and states what was assumed of the parameters.
+//! Antiderivatives: prepares the integrand, searches, checks, and states what was assumed of the
+//! parameters.
 
 use axiom_algebra::{approximate, exact, shorter, sign};
 use axiom_core::{
@@ -11,7 +12,8 @@ use crate::integrator::Integrator;
 use crate::real_form::real_form;
 use crate::{collect, nonelementary};
 
-/// An antiderivative on each interval where the integrand is real and continuous, with no constant added.
+/// An antiderivative on each interval where the integrand is real and continuous, with no constant
+/// added.
 pub fn antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
     if f.has_infinity() {
         return Err(Error::undefined("the integrand is infinite"));
@@ -107,7 +109,8 @@ fn checked_search(f: &Expr, x: &Expr) -> Option<Expr> {
     (verdict == Ok(Some(true))).then_some(found)
 }
 
-/// Writes every varying exponent over `e`, and removes inverse functions that are algebraic in disguise.
+/// Writes every varying exponent over `e`, and removes inverse functions that are algebraic in
+/// disguise.
 fn prepared(f: &Expr, x: &Expr) -> Expr {
     f.rewrite(&mut |node| {
         if node.is_free_of(x) {
@@ -182,7 +185,8 @@ fn with_powers_restored(found: &Expr) -> Expr {
     })
 }
 
-/// Notes each constant that the answer divides by, unless it cannot be zero or the integrand divides by it too.
+/// Notes each constant that the answer divides by, unless it cannot be zero or the integrand
+/// divides by it too.
 fn note_divisors(found: &Expr, f: &Expr, x: &Expr) {
     let is_division = |node: &Expr| {
         node.as_power().is_some_and(|(base, exponent)| {

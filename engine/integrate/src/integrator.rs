@@ -41,7 +41,8 @@ const METHODS_FOR_RATIONAL_FUNCTIONS: &[(&str, Method)] = &[
 /// The one method whose results are left as they are written.
 const TABLE: &str = "table";
 
-/// In order, for an integrand that is not a sum and not rational. Those that give the shortest answers come first.
+/// In order, for an integrand that is not a sum and not rational. Those that give the shortest
+/// answers come first.
 const METHODS: &[(&str, Method)] = &[
     (TABLE, rules::apply),
     ("cases of abs, sign or piecewise", piecewise::integrate),
@@ -67,7 +68,8 @@ const METHODS: &[(&str, Method)] = &[
 
 /// The state of one search.
 pub(crate) struct Integrator {
-    /// By integrand, written in `placeholder`. One that is still being worked on counts as failed, which ends cycles.
+    /// By integrand, written in `placeholder`. One that is still being worked on counts as failed,
+    /// which ends cycles.
     known: FxHashMap<Expr, Option<Expr>>,
     /// One for each kind of variable, so that an integrand is known again under another name.
     placeholders: Vec<Expr>,

@@ -114,7 +114,8 @@ fn logarithm(integrator: &mut Integrator, f: &Expr, x: &Expr, inverse: &Expr) ->
     Some(cancelled(&distribute(&restored).subs_all(&values), x))
 }
 
-/// `u = sin(t)` and its kin. The radical in the derivative of the inverse becomes a plain function of `t`.
+/// `u = sin(t)` and its kin. The radical in the derivative of the inverse becomes a plain function
+/// of `t`.
 fn circular(
     integrator: &mut Integrator,
     f: &Expr,
@@ -138,7 +139,8 @@ fn circular(
         .cloned()
         .partition(|factor| factor.is_free_of(&inverse) && !is_rational(factor, x));
 
-    // The algebraic factors are a rational function, times a local constant, times a power of the radical.
+    // The algebraic factors are a rational function, times a local constant, times a power of the
+    // radical.
     let radical = match function {
         Func::Atan | Func::Acot => Some(sqrt(1 + pow(u, 2))),
         _ => None,

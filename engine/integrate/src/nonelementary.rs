@@ -1,4 +1,5 @@
-//! Why no antiderivative was found. Where a theorem shows that there is no elementary one, the error says so.
+//! Why no antiderivative was found. Where a theorem shows that there is no elementary one, the
+//! error says so.
 
 use axiom_algebra::is_rational;
 use axiom_core::{Error, Expr, Number, budget};

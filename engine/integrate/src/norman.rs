@@ -19,7 +19,8 @@ const MAX_UNKNOWNS: usize = 320;
 
 /// Tries the steps of the Risch algorithm first, and then the ansatz.
 pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
-    // Deep in a search the integrand is rarely one that only this method can do, and a failure is costly.
+    // Deep in a search the integrand is rarely one that only this method can do, and a failure is
+    // costly.
     let share = if integrator.depth <= 2 {
         budget::RISCH_NORMAN
     } else {

@@ -1,7 +1,7 @@
 //! Integration by parts: a logarithm or its like is differentiated, or else a polynomial is.
 //!
-//! Where the integrated factor gives logarithms of its own, that share of the problem has no elementary integral by
-//! this route, and goes to the polylogarithms instead.
+//! Where the integrated factor gives logarithms of its own, that share of the problem has no
+//! elementary integral by this route, and goes to the polylogarithms instead.
 
 use std::cmp::Reverse;
 

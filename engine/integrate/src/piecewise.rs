@@ -105,7 +105,8 @@ fn joined(above: Expr, below: Expr, switch: &Expr, x: &Expr) -> Expr {
     mean + times_sign(&half_difference, switch, x) - add(steps)
 }
 
-/// The roots where the switch changes sign, with half the jump that `sign(switch)*factor` makes there.
+/// The roots where the switch changes sign, with half the jump that `sign(switch)*factor` makes
+/// there.
 fn jumps(switch: &Expr, factor: &Expr, x: &Expr) -> Option<Vec<(Expr, Expr)>> {
     let roots = match linear_coefficients(switch, x) {
         Some((constant, slope)) => vec![-constant / slope],

@@ -76,8 +76,8 @@ pub(crate) fn simple_poles(rational: &Expr, x: &Expr) -> Option<(Expr, Vec<(Expr
     Some((ring.poly_quotient(&numerator.quo(&denominator)), poles))
 }
 
-/// The integral of `polynomial*g`, where `g` is a rational function of `z = e^theta` with simple poles. A pole `r`
-/// gives `polylog(0, z/r)`, and each integration raises that order by one.
+/// The integral of `polynomial*g`, where `g` is a rational function of `z = e^theta` with simple
+/// poles. A pole `r` gives `polylog(0, z/r)`, and each integration raises that order by one.
 pub(crate) fn polynomial_times(polynomial: &Expr, g: &Expr, x: &Expr) -> Option<Expr> {
     let z = Expr::dummy("z", Facts::COMPLEX);
     let (mut theta, mut in_z) = in_exponential(&as_exponentials(g, x, true), x, &z)

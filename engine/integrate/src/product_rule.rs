@@ -1,7 +1,8 @@
-//! Sums that are the derivative of a product, although their terms may have no integrals of their own.
+//! Sums that are the derivative of a product, although their terms may have no integrals of their
+//! own.
 //!
-//! Each term of `P'` is `P*F'/F` for a factor `F` of `P`, and `F` stands unchanged in the other terms. So every term,
-//! with every factor of another, gives a candidate for `P`.
+//! Each term of `P'` is `P*F'/F` for a factor `F` of `P`, and `F` stands unchanged in the other
+//! terms. So every term, with every factor of another, gives a candidate for `P`.
 
 use axiom_algebra::{Tidy, is_rational, shortest, tidy};
 use axiom_core::{Expr, Func, add, derivative};

@@ -1,5 +1,6 @@
-//! Makes logarithms real: `ln(u)` becomes `ln(abs(u))` where `u` changes sign on the integrand's domain, and
-//! `atanh(u)` becomes `acoth(u)` or a logarithm where `u` leaves `(-1, 1)`. Only a constant changes on each piece.
+//! Makes logarithms real: `ln(u)` becomes `ln(abs(u))` where `u` changes sign on the integrand's
+//! domain, and `atanh(u)` becomes `acoth(u)` or a logarithm where `u` leaves `(-1, 1)`. Only a
+//! constant changes on each piece.
 
 use axiom_algebra::{Tidy, is_nonnegative, is_rational, multiplied_out, shorter, tidy};
 use axiom_core::{Expr, Func, abs, add, call, ln, mul, pow};
@@ -42,7 +43,8 @@ fn real_factor(factor: &Expr, f: &Expr, x: &Expr) -> Option<Expr> {
         return None;
     }
 
-    // The root of a constant of unknown sign may be imaginary, and abs would then change the derivative.
+    // The root of a constant of unknown sign may be imaginary, and abs would then change the
+    // derivative.
     let may_be_imaginary = |node: &Expr| {
         node.is_free_of(x)
             && node

@@ -1,5 +1,5 @@
-//! Hermite reduction of a rational function times a factor `H` whose logarithmic derivative `p/q` is
-//! rational.
+//! Hermite reduction of a rational function times a factor `H` whose logarithmic derivative `p/q`
+//! is rational.
 //!
 //! That covers rational functions (`H = 1`), powers of polynomials with any exponents, and
 //! exponentials of rational functions. The integrand is written `(W/q)*H`, and multiples of
@@ -227,7 +227,8 @@ impl Hyperexponential {
             (self.p.degree() as i64).max(self.q.degree() as i64 - 1)
         };
 
-        // Takes from `w` the images that match its terms, and returns what was integrated and what is left.
+        // Takes from `w` the images that match its terms, and returns what was integrated and what
+        // is left.
         let eliminate = |mut w: Polynomial| {
             let mut s = Polynomial::zero();
             for degree in (rise.max(0) as usize..=w.degree()).rev() {
@@ -245,7 +246,8 @@ impl Hyperexponential {
             Polynomial::zero(),
         ));
 
-        // For one power of x the leading terms may cancel, and its image then reaches a lower degree.
+        // For one power of x the leading terms may cancel, and its image then reaches a lower
+        // degree.
         if !left.is_zero()
             && !self.p.is_zero()
             && self.p.degree() < self.q.degree()
@@ -288,7 +290,8 @@ impl Hyperexponential {
         }
     }
 
-    /// What is left to integrate, without the factor `H`: one fraction for the polynomial and one for each pole.
+    /// What is left to integrate, without the factor `H`: one fraction for the polynomial and one
+    /// for each pole.
     pub fn remainders(&self, reduced: &Reduced) -> Vec<RatFun> {
         let poles = reduced
             .poles

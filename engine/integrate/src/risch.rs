@@ -25,7 +25,8 @@ struct Top<'a> {
     is_exponential: bool,
 }
 
-/// The integrand as a derivative, logarithms with constant weights, and a polynomial in the generator and its reciprocal.
+/// The integrand as a derivative, logarithms with constant weights, and a polynomial in the
+/// generator and its reciprocal.
 struct Reduction {
     integrated: RatFun,
     logarithms: Vec<(RatFun, RatFun)>,
@@ -134,8 +135,8 @@ pub(crate) fn integrate(integrator: &mut Integrator, tower: &Tower) -> Option<Ex
     Some(found + integrator.integrate(&add(monomials), x)?)
 }
 
-/// A polynomial in a logarithm `t`, from its highest term down. Each coefficient must integrate to `b + c*t`, with `c`
-/// constant and `b` free of `t`.
+/// A polynomial in a logarithm `t`, from its highest term down. Each coefficient must integrate to
+/// `b + c*t`, with `c` constant and `b` free of `t`.
 fn primitive_polynomial(
     integrator: &mut Integrator,
     tower: &Tower,
@@ -162,8 +163,8 @@ fn primitive_polynomial(
     Some(add(found))
 }
 
-/// A reason why there is no elementary integral. With one generator over the rational functions, it is certainly
-/// transcendental, which the criterion needs.
+/// A reason why there is no elementary integral. With one generator over the rational functions, it
+/// is certainly transcendental, which the criterion needs.
 pub(crate) fn obstruction(f: &Expr, x: &Expr) -> Option<&'static str> {
     let tower = Tower::of(f, x).filter(|tower| {
         tower.values.len() == 2

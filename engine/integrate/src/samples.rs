@@ -1,7 +1,7 @@
 //! Points at which an integrand is real, with at least one on each piece of its domain.
 //!
-//! The pieces end at the real roots of the polynomials under radicals, logarithms and the like. Where those are not
-//! polynomials, a spread of points of many sizes stands in.
+//! The pieces end at the real roots of the polynomials under radicals, logarithms and the like.
+//! Where those are not polynomials, a spread of points of many sizes stands in.
 
 use axiom_algebra::is_rational;
 use axiom_core::{Expr, Facts, Func, Number, asin, notes};
@@ -84,7 +84,8 @@ pub(crate) fn parameter_points(
     })
 }
 
-/// The values of `expr` at the real points of `f`, for typical parameters. `None` if one of them is not real.
+/// The values of `expr` at the real points of `f`, for typical parameters. `None` if one of them is
+/// not real.
 pub(crate) fn values_on_domain(expr: &Expr, f: &Expr, x: &Expr) -> Option<Vec<Interval>> {
     let rounds = if expr.symbols().len().max(f.symbols().len()) > 1 {
         4
@@ -132,7 +133,8 @@ fn is_branching(node: &Expr) -> bool {
     }
 }
 
-/// A value of `x` between each two points where a branching function of `f` breaks, and beyond them.
+/// A value of `x` between each two points where a branching function of `f` breaks, and beyond
+/// them.
 fn between_breaks(f: &Expr, x: &Expr, parameters: &Point) -> Vec<Number> {
     let fixed: Vec<(Expr, Expr)> = parameters
         .iter()

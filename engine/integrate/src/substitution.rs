@@ -1,4 +1,5 @@
-//! Substitutions that apply to any integrand: a part whose derivative divides it, a power of `x`, a linear part.
+//! Substitutions that apply to any integrand: a part whose derivative divides it, a power of `x`, a
+//! linear part.
 
 use axiom_algebra::{Tidy, is_rational, multiplied_out, simplify, tidy};
 use axiom_core::{
@@ -105,8 +106,8 @@ pub(crate) fn derivative_divides(integrator: &mut Integrator, f: &Expr, x: &Expr
         .find_map(|(g, t, u)| integrator.substituted(g, t, u))
 }
 
-/// The parts of `f` that vary, the roots of which its radicals are powers, and the derivatives below
-/// those of its unknown functions.
+/// The parts of `f` that vary, the roots of which its radicals are powers, and the derivatives
+/// below those of its unknown functions.
 fn inner_functions(f: &Expr, x: &Expr) -> Vec<Expr> {
     let as_root = |node: &Expr| {
         let (base, exponent) = node.as_power()?;

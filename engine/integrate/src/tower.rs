@@ -27,7 +27,8 @@ pub(crate) struct Tower {
     pub integrand: RatFun,
 }
 
-/// Sines and cosines of single angles for all trigonometric functions, and exponentials for hyperbolic ones.
+/// Sines and cosines of single angles for all trigonometric functions, and exponentials for
+/// hyperbolic ones.
 fn standard(f: &Expr, x: &Expr) -> Expr {
     let f = crate::exponential::as_exponentials(f, x, false);
     let f = crate::trigonometric::in_common_angle(&f, x);
@@ -113,7 +114,8 @@ impl Tower {
         })
     }
 
-    /// Lowers the powers of the algebraic generators in several polynomials, which are all scaled alike.
+    /// Lowers the powers of the algebraic generators in several polynomials, which are all scaled
+    /// alike.
     pub fn reduced(&self, mut polynomials: Vec<MPoly>) -> Vec<MPoly> {
         for (index, degree, power) in self.relations.iter().rev() {
             let highest = polynomials

@@ -1,5 +1,5 @@
-//! Where the functions are analytic. Certified quadrature bounds its error by values off the real line, which is
-//! valid only inside a region that holds no branch cut.
+//! Where the functions are analytic. Certified quadrature bounds its error by values off the real
+//! line, which is valid only inside a region that holds no branch cut.
 
 use axiom_core::Func;
 use axiom_core::function::Cut;

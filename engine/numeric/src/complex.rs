@@ -1,4 +1,5 @@
-//! Complex rectangles. A part that is exactly zero stays so, which keeps a real value on its side of a branch cut.
+//! Complex rectangles. A part that is exactly zero stays so, which keeps a real value on its side
+//! of a branch cut.
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 

@@ -1,11 +1,13 @@
-//! Decimals whose every digit is right: the precision is raised until both ends of an enclosure round alike.
+//! Decimals whose every digit is right: the precision is raised until both ends of an enclosure
+//! round alike.
 
 use axiom_core::{Expr, Number};
 use rug::{Float, Integer};
 
 use crate::{Complex, Failure, Interval, enclose};
 
-/// An enclosure this much narrower than the last digit that still rounds both ways holds a tie. Either is then right.
+/// An enclosure this much narrower than the last digit that still rounds both ways holds a tie.
+/// Either is then right.
 const TIE_BITS: u32 = 64;
 
 /// The bits that carry `digits` decimal digits.
@@ -13,10 +15,11 @@ pub fn bits_for(digits: u32) -> u32 {
     digits * 10 / 3 + 8
 }
 
-/// A constant to `digits` significant digits, as `a`, `b*i` or `a + b*i`, using at most `spare_bits` beyond those.
+/// A constant to `digits` significant digits, as `a`, `b*i` or `a + b*i`, using at most
+/// `spare_bits` beyond those.
 ///
-/// A zero in disguise fails as `Unclear`: only the zero test can settle it. One part of a complex number that is far
-/// below the last digit of the other, and may be zero, is left out.
+/// A zero in disguise fails as `Unclear`: only the zero test can settle it. One part of a complex
+/// number that is far below the last digit of the other, and may be zero, is left out.
 pub fn decimal(expr: &Expr, digits: u32, spare_bits: u32) -> Result<String, Failure> {
     if let Some(number) = expr.as_number() {
         return Ok(rational_decimal(number, digits));
@@ -63,7 +66,8 @@ fn real_decimal(value: &Interval, digits: u32) -> Option<String> {
         .then(|| place_point(negative, &figures, exponent.unwrap_or(0).into(), digits))
 }
 
-/// A rational to `digits` significant digits, halves away from zero. One that ends sooner is not padded.
+/// A rational to `digits` significant digits, halves away from zero. One that ends sooner is not
+/// padded.
 pub fn rational_decimal(number: &Number, digits: u32) -> String {
     if number.is_zero() {
         return "0".into();
@@ -91,7 +95,8 @@ pub fn rational_decimal(number: &Number, digits: u32) -> String {
     place_point(number.is_negative(), figures, exponent, digits)
 }
 
-/// The number `0.figures * 10^exponent`, in scientific notation where padding would suggest digits that are not known.
+/// The number `0.figures * 10^exponent`, in scientific notation where padding would suggest digits
+/// that are not known.
 fn place_point(negative: bool, figures: &str, exponent: i64, digits: u32) -> String {
     let sign = if negative { "-" } else { "" };
     let with_point = |whole: usize| match figures.split_at_checked(whole) {

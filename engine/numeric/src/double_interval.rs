@@ -1,7 +1,9 @@
-//! Real intervals in double precision: a first pass that settles most signs and comparisons without MPFR.
+//! Real intervals in double precision: a first pass that settles most signs and comparisons without
+//! MPFR.
 //!
-//! Each operation is rounded outward. The C library's functions are taken to be within 8 units in the last place; a
-//! test compares them with MPFR. Whatever is not plainly real and finite is left to the precise evaluator.
+//! Each operation is rounded outward. The C library's functions are taken to be within 8 units in
+//! the last place; a test compares them with MPFR. Whatever is not plainly real and finite is left
+//! to the precise evaluator.
 
 use std::f64::consts;
 use std::ops::{Add, Mul, Neg, Sub};
@@ -296,7 +298,8 @@ impl Mul for DoubleInterval {
     }
 }
 
-/// An enclosure for a caller that wants a sign or a few digits: doubles if they give nine, and else `bits` bits.
+/// An enclosure for a caller that wants a sign or a few digits: doubles if they give nine, and else
+/// `bits` bits.
 pub fn enclose_quickly(expr: &Expr, point: &[(Expr, Number)], bits: u32) -> Enclosure {
     match DoubleInterval::at(expr, point) {
         Ok(value) if value.is_narrow() => Ok(Interval::from(value).into()),

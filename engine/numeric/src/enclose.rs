@@ -20,7 +20,8 @@ pub enum Failure {
 /// A rectangle that holds the value, or the reason why there is none.
 pub type Enclosure = Result<Complex, Failure>;
 
-/// Encloses a constant expression, working with `bits` bits. The result may be much less accurate than that.
+/// Encloses a constant expression, working with `bits` bits. The result may be much less accurate
+/// than that.
 pub fn enclose(expr: &Expr, bits: u32) -> Enclosure {
     Evaluator::new(bits).enclose(expr)
 }
@@ -54,8 +55,8 @@ impl Evaluator {
         }
     }
 
-    /// Encloses the analytic continuation of a function that is real on the real line, and fails wherever the box may
-    /// touch a branch cut or a corner.
+    /// Encloses the analytic continuation of a function that is real on the real line, and fails
+    /// wherever the box may touch a branch cut or a corner.
     pub(crate) fn analytic(bits: u32) -> Self {
         Self {
             analytic: true,

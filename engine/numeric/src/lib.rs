@@ -1,6 +1,8 @@
-//! Real and complex intervals, and decimals whose every digit is right. Internal: use `axiom-api` instead.
+//! Real and complex intervals, and decimals whose every digit is right. Internal: use `axiom-api`
+//! instead.
 //!
-//! Invariant: an enclosure always holds the true value. Lost precision widens it, and never moves it.
+//! Invariant: an enclosure always holds the true value. Lost precision widens it, and never moves
+//! it.
 
 mod analytic;
 mod complex;

@@ -1,7 +1,7 @@
 //! Encloses all complex roots of a square-free polynomial whose coefficients are intervals.
 //!
-//! The Weierstrass (Durand-Kerner) iteration finds them. Each disc of `degree` times its last correction then holds
-//! exactly one root if the discs are disjoint (Braess and Hadeler, 1973).
+//! The Weierstrass (Durand-Kerner) iteration finds them. Each disc of `degree` times its last
+//! correction then holds exactly one root if the discs are disjoint (Braess and Hadeler, 1973).
 //!
 //! The correction of `z_k` is `p(z_k)` over the product of `z_k - z_j` for the other `j`. For
 //! `z^2 - 2`, from 1.5 and -1.5, that of 1.5 is `0.25/3`, which leads to 1.4167.
@@ -10,7 +10,8 @@ use axiom_core::Number;
 
 use crate::{Complex, Interval};
 
-/// `coefficients` start at the constant term. `None` if the roots could not be told apart at this precision.
+/// `coefficients` start at the constant term. `None` if the roots could not be told apart at this
+/// precision.
 pub fn complex_roots(coefficients: &[Complex]) -> Option<Vec<Complex>> {
     let (leading, lower) = coefficients.split_last()?;
     if leading.contains_zero() {

@@ -1,4 +1,5 @@
-//! Repeatable sample points that respect what is assumed of each variable. A sample can refute; it never proves.
+//! Repeatable sample points that respect what is assumed of each variable. A sample can refute; it
+//! never proves.
 
 use axiom_core::{Expr, Facts, Number, notes};
 
@@ -36,7 +37,8 @@ impl Sampler {
         (self.state >> 33) as i64 % bound
     }
 
-    /// The first point is all positive and the second all negative. Sizes vary, and avoid simple fractions.
+    /// The first point is all positive and the second all negative. Sizes vary, and avoid simple
+    /// fractions.
     fn value(&mut self, facts: Facts) -> Number {
         let scale =
             [1, 1, 3, 3, 10, 10, 1, 3, 100, 1, 1, 10, 3, 1, 3, 10_000][self.drawn as usize % 16];

@@ -1,7 +1,8 @@
 //! The curve where a function of two variables is zero, by marching squares.
 //!
-//! A change of sign along a cell's side counts only if the function gets small there, which rules out poles and jumps.
-//! A curve on which the sign does not change, as in `(x - y)^2 = 0`, is not seen.
+//! A change of sign along a cell's side counts only if the function gets small there, which rules
+//! out poles and jumps. A curve on which the sign does not change, as in `(x - y)^2 = 0`, is not
+//! seen.
 
 use std::collections::BTreeMap;
 

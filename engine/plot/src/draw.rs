@@ -1,7 +1,7 @@
 //! Draws a figure with plotters, as SVG or PNG.
 //!
-//! plotters places everything on whole pixels, so a figure is drawn several times too large: an SVG is then scaled by
-//! its view box, and a bitmap is averaged down. The font is built in.
+//! plotters places everything on whole pixels, so a figure is drawn several times too large: an SVG
+//! is then scaled by its view box, and a bitmap is averaged down. The font is built in.
 
 use std::sync::Once;
 

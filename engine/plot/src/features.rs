@@ -1,7 +1,8 @@
 //! The zeros, extrema and poles of a function on a range.
 //!
-//! Sampling proposes them, so two that are very close may be missed. A zero or an extremum is kept only if intervals
-//! confirm a change of sign, or the value is exactly 0. A pole is kept if the function grows at ever closer points.
+//! Sampling proposes them, so two that are very close may be missed. A zero or an extremum is kept
+//! only if intervals confirm a change of sign, or the value is exactly 0. A pole is kept if the
+//! function grows at ever closer points.
 
 use axiom_core::{Expr, Func, Number, derivative, formula};
 
@@ -221,7 +222,8 @@ fn changes_sign(function: &Formula, x: f64, range: Range) -> Option<bool> {
     (before != after).then_some(after.is_gt())
 }
 
-/// Whether some part jumps, or has a pole that a bounded function turns into a jump, as in `atan(1/x)`.
+/// Whether some part jumps, or has a pole that a bounded function turns into a jump, as in
+/// `atan(1/x)`.
 fn can_jump(expr: &Expr) -> bool {
     let is_quotient = |part: &Expr| {
         part.as_power()

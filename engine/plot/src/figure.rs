@@ -352,7 +352,8 @@ fn graph_heights(function: &Formula, range: Range, features: &Features) -> Optio
     Some(Range::of(turns.chain(axis).chain([seen.min, seen.max]))?.padded(0.06))
 }
 
-/// Widens a free axis until a unit is as long on both, so that a circle is round. A very thin shape is left stretched.
+/// Widens a free axis until a unit is as long on both, so that a circle is round. A very thin shape
+/// is left stretched.
 fn undistorted(mut window: Window, is_free: [bool; 2]) -> Window {
     let stretch = (window.y.span() / window.pixels[1]) / (window.x.span() / window.pixels[0]);
     if is_free[0] && (1.0..8.0).contains(&stretch) {
@@ -363,8 +364,8 @@ fn undistorted(mut window: Window, is_free: [bool; 2]) -> Window {
     window
 }
 
-/// Each bin holds its lower end, and the last its upper end too. Without a count, the edges are round numbers near
-/// those of Rice's rule.
+/// Each bin holds its lower end, and the last its upper end too. Without a count, the edges are
+/// round numbers near those of Rice's rule.
 fn bars(values: &[f64], bins: Option<u32>) -> Option<Vec<(Range, usize)>> {
     let data = Range::of(values.iter().copied())?.padded(0.0);
     let (start, width, count) = match bins {

@@ -23,7 +23,8 @@ pub struct Formula {
 impl Formula {
     /// Compiles an expression in one or two variables. It has no value where a condition fails.
     pub fn new(expr: &Expr, variables: &[Expr], conditions: &[Expr]) -> Self {
-        // A hole takes no ink, and doubles would widen it: to them, `1 - cos(x)` is 0 for every tiny `x`.
+        // A hole takes no ink, and doubles would widen it: to them, `1 - cos(x)` is 0 for every
+        // tiny `x`.
         let is_about_a_range =
             |condition: &&Expr| !condition.calls(|function| function == Func::NotEqual);
         Self {
@@ -54,7 +55,8 @@ impl Formula {
         }
     }
 
-    /// Compares doubles with intervals at a few points, and gives up doubles if they differ visibly.
+    /// Compares doubles with intervals at a few points, and gives up doubles if they differ
+    /// visibly.
     pub(crate) fn calibrate(&mut self, range: Range) {
         let pairs: Vec<_> = range
             .grid(23)

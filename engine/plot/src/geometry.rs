@@ -69,7 +69,8 @@ impl Range {
         )
     }
 
-    /// `count + 1` points from end to end. They are slightly uneven, so that no period can hide between them.
+    /// `count + 1` points from end to end. They are slightly uneven, so that no period can hide
+    /// between them.
     pub(crate) fn grid(self, count: usize) -> impl Iterator<Item = f64> {
         let shift = move |index: usize| {
             if index.is_multiple_of(count) {

@@ -1,7 +1,8 @@
 //! Sampling and drawing of plots. Internal: use `axiom-api` instead.
 //!
-//! [`Figure::new`] turns formulas and data into paths inside a window; [`Figure::svg`] and [`Figure::png`] draw them.
-//! Doubles place the ink. What a caption states is first confirmed with intervals.
+//! [`Figure::new`] turns formulas and data into paths inside a window; [`Figure::svg`] and
+//! [`Figure::png`] draw them. Doubles place the ink. What a caption states is first confirmed with
+//! intervals.
 
 mod compiled;
 mod contour;

@@ -1,7 +1,7 @@
 //! Adaptive sampling of a curve, which breaks at jumps and at the edges of its domain.
 //!
-//! A step is halved while the curve leaves its chord. A step that stays long at the finest level is followed to the
-//! limit of doubles: a steep slope shrinks there, and a jump does not.
+//! A step is halved while the curve leaves its chord. A step that stays long at the finest level is
+//! followed to the limit of doubles: a steep slope shrinks there, and a jump does not.
 
 use crate::geometry::{Path, Point, Range, Window, bisect, distance, distance_to_segment};
 

@@ -207,7 +207,8 @@ impl<F: Field> Poly<F> {
         gcd.is_constant().then_some(inverse)
     }
 
-    /// `(s, t)` with `s*self + t*other = target` and `s` of lower degree than `other`, if the gcd divides the target.
+    /// `(s, t)` with `s*self + t*other = target` and `s` of lower degree than `other`, if the gcd
+    /// divides the target.
     pub fn diophantine(&self, other: &Self, target: &Self) -> Option<(Self, Self)> {
         let (gcd, s) = self.half_extended_gcd(other);
         let (multiple, remainder) = target.div_rem(&gcd);
@@ -356,7 +357,8 @@ impl Poly<RatFun> {
         RatFun::new(numerator, denominator)
     }
 
-    /// The monic irreducible factors over the field of the coefficients' variables, with their multiplicities.
+    /// The monic irreducible factors over the field of the coefficients' variables, with their
+    /// multiplicities.
     pub fn factor(&self) -> Vec<(Self, u32)> {
         match self.degree() {
             0 => return Vec::new(),

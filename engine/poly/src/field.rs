@@ -6,7 +6,8 @@ use axiom_core::Number;
 
 use crate::{MPoly, Poly, RatFun, ZPoly};
 
-/// A field of characteristic zero whose elements have one form each, so that `is_zero` is a decision.
+/// A field of characteristic zero whose elements have one form each, so that `is_zero` is a
+/// decision.
 pub trait Field: Clone + PartialEq + Debug {
     /// The element that a rational number stands for.
     fn from_number(number: Number) -> Self;
@@ -43,7 +44,8 @@ pub trait Field: Clone + PartialEq + Debug {
         self.times(&other.inverse())
     }
 
-    /// A gcd up to a unit. Euclid's remainders swell, so fields that have a modular method override this.
+    /// A gcd up to a unit. Euclid's remainders swell, so fields that have a modular method override
+    /// this.
     fn polynomial_gcd(a: &Poly<Self>, b: &Poly<Self>) -> Poly<Self> {
         let (mut a, mut b) = (a.clone(), b.clone());
         while !b.is_zero() {

@@ -2,7 +2,8 @@
 //!
 //! For each pair of members, a combination that cancels their leading terms (the S-polynomial) is
 //! reduced by the basis, and a remainder joins it. Pairs are taken by least common multiple, and
-//! both of Buchberger's criteria skip those that must reduce to zero. Reduction is free of fractions.
+//! both of Buchberger's criteria skip those that must reduce to zero. Reduction is free of
+//! fractions.
 //!
 //! With `x > y`, the pair `x*y - 1` and `y^2 - 1` gives `y*(x*y - 1) - x*(y^2 - 1) = x - y`. That
 //! makes the first member needless, and the reduced basis is `y^2 - 1` and `x - y`.
@@ -178,8 +179,8 @@ impl Groebner {
         self.members.iter().map(|member| &member.poly)
     }
 
-    /// The monomials that no leading term divides, if they are finitely many in the first `count` variables. There are
-    /// as many as there are complex solutions, counted with multiplicity.
+    /// The monomials that no leading term divides, if they are finitely many in the first `count`
+    /// variables. There are as many as there are complex solutions, counted with multiplicity.
     pub fn standard_monomials(&self, count: usize) -> Option<Vec<Monomial>> {
         let heads = || self.members.iter().map(|member| &member.head);
         let is_standard = |monomial: &Monomial| !heads().any(|head| head.divides(monomial));

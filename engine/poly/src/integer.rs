@@ -241,7 +241,8 @@ impl ZPoly {
         Self::from_words(&[1])
     }
 
-    /// Primitive, coprime parts of positive degree with their multiplicities. Source: Yun, SYMSAC 1976.
+    /// Primitive, coprime parts of positive degree with their multiplicities. Source: Yun, SYMSAC
+    /// 1976.
     pub fn square_free(&self) -> Vec<(Self, u32)> {
         let mut parts = Vec::new();
         let mut rest = self.primitive();
@@ -328,7 +329,8 @@ impl ZPoly {
         let mut digits = vec![0u64; length * words];
         product.write_digits(&mut digits, Order::Lsf);
 
-        // A digit in the upper half stands for a negative coefficient, which borrowed from the next.
+        // A digit in the upper half stands for a negative coefficient, which borrowed from the
+        // next.
         let base = Integer::from(1) << (64 * words as u32);
         let mut carry = false;
         let coefficients = digits.chunks(words).map(|chunk| {

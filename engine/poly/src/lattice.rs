@@ -10,8 +10,8 @@
 use axiom_core::budget;
 use rug::Integer;
 
-/// LLL-reduces independent `rows` in place. Returns the Gram determinants of the leading rows, starting with 1: the
-/// quotient of two neighbours is the squared length of a Gram-Schmidt vector.
+/// LLL-reduces independent `rows` in place. Returns the Gram determinants of the leading rows,
+/// starting with 1: the quotient of two neighbours is the squared length of a Gram-Schmidt vector.
 pub fn reduce_lattice(rows: &mut [Vec<Integer>]) -> Vec<Integer> {
     let count = rows.len();
     let (mut gram, mut lambda) = gram_schmidt(rows);

@@ -1,7 +1,9 @@
-//! Polynomials over Z, Z/p and any field, and rational functions. Internal: use `axiom-api` instead.
+//! Polynomials over Z, Z/p and any field, and rational functions. Internal: use `axiom-api`
+//! instead.
 //!
-//! Variables are numbered from zero, and no type needs to know how many there are. Dense coefficient lists start with
-//! the constant term. Dividing by a zero polynomial panics, as for integers: callers test first.
+//! Variables are numbered from zero, and no type needs to know how many there are. Dense
+//! coefficient lists start with the constant term. Dividing by a zero polynomial panics, as for
+//! integers: callers test first.
 
 mod dense;
 mod factor;

@@ -13,7 +13,8 @@ pub struct LinearSolution<F> {
     pub kernel: Vec<Vec<F>>,
 }
 
-/// Brings `rows` to reduced echelon form with pivots among the first `columns` columns, and returns those.
+/// Brings `rows` to reduced echelon form with pivots among the first `columns` columns, and returns
+/// those.
 pub fn row_reduce<F: Field>(rows: &mut [Vec<F>], columns: usize) -> Vec<usize> {
     let mut pivots = Vec::new();
     for column in 0..columns {

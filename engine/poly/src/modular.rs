@@ -5,7 +5,8 @@ use std::cell::RefCell;
 use axiom_core::{Number, budget};
 use rug::Integer;
 
-/// The field Z/p for `p` below 2^62. Elements are `u64`s below `p`; polynomials are lists with no trailing zero.
+/// The field Z/p for `p` below 2^62. Elements are `u64`s below `p`; polynomials are lists with no
+/// trailing zero.
 #[derive(Clone, Copy, Debug)]
 pub struct Zp {
     /// The prime.
@@ -139,7 +140,8 @@ impl Zp {
         )
     }
 
-    /// `target -= factor*source`, entry by entry. The quotient of `factor` by `p` is found once (Shoup).
+    /// `target -= factor*source`, entry by entry. The quotient of `factor` by `p` is found once
+    /// (Shoup).
     pub fn subtract_multiple(self, target: &mut [u64], factor: u64, source: &[u64]) {
         budget::charge(1 + source.len() as u64 / 48);
         let scaled = ((u128::from(factor) << 64) / u128::from(self.p)) as u64;

@@ -1,4 +1,5 @@
-//! Rational functions in any number of variables. Sums and products take gcds of the smallest parts (Henrici, 1956).
+//! Rational functions in any number of variables. Sums and products take gcds of the smallest parts
+//! (Henrici, 1956).
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -8,7 +9,8 @@ use crate::{MPoly, Poly};
 
 /// A quotient of two polynomials, in lowest terms.
 ///
-/// Invariant: the two parts are coprime over Z, and the denominator's leading coefficient is positive.
+/// Invariant: the two parts are coprime over Z, and the denominator's leading coefficient is
+/// positive.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RatFun {
     numerator: MPoly,
@@ -126,7 +128,8 @@ impl RatFun {
 
     /// A whole power. Panics for a negative power of zero.
     pub fn pow(&self, exponent: i64) -> Self {
-        // An exponent that is cut here is refused as too large, unless the base is 0, 1 or -1, where parity is kept.
+        // An exponent that is cut here is refused as too large, unless the base is 0, 1 or -1,
+        // where parity is kept.
         let size = exponent.unsigned_abs();
         let size = u32::try_from(size).unwrap_or(u32::MAX - 1 + (size % 2) as u32);
         let power = Self {
@@ -164,7 +167,8 @@ impl RatFun {
         (!denominator.is_zero()).then(|| Self::new(cleared(&self.numerator), denominator))
     }
 
-    /// The numerator and the monic denominator, as polynomials in `variable` over the other variables.
+    /// The numerator and the monic denominator, as polynomials in `variable` over the other
+    /// variables.
     pub fn to_fraction(&self, variable: usize) -> (Poly<RatFun>, Poly<RatFun>) {
         let leading = self.denominator.leading_coefficient(variable);
         let scaled = |poly: &MPoly| {

@@ -1,10 +1,12 @@
 //! Isolation and refinement of the real roots of a square-free integer polynomial.
 //!
-//! Isolation bisects, counting roots by Descartes' rule of signs (Collins and Akritas, 1976). Refinement guesses by
-//! the secant and checks the guess by signs, which converges quadratically (Abbott, 2006). Everything is exact.
+//! Isolation bisects, counting roots by Descartes' rule of signs (Collins and Akritas, 1976).
+//! Refinement guesses by the secant and checks the guess by signs, which converges quadratically
+//! (Abbott, 2006). Everything is exact.
 //!
 //! The roots of `p` in `(0, 1)` are the positive roots of `(x + 1)^n*p(1/(x + 1))`. For `2*x^2 - 1`
-//! that is `-x^2 - 2*x + 1`, whose coefficients change sign once, so `(0, 1)` holds exactly one root.
+//! that is `-x^2 - 2*x + 1`, whose coefficients change sign once, so `(0, 1)` holds exactly one
+//! root.
 
 use axiom_core::{Number, budget};
 use rug::Integer;
@@ -13,7 +15,8 @@ use crate::ZPoly;
 
 /// An interval that isolates a real root.
 ///
-/// Either `low == high` is the root, or exactly one root lies strictly between them and neither end is a root.
+/// Either `low == high` is the root, or exactly one root lies strictly between them and neither end
+/// is a root.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RootInterval {
     /// The lower end.

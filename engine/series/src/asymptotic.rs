@@ -1,7 +1,8 @@
 //! Special functions of a large argument, as elementary functions times a tail.
 //!
-//! A tail has an asymptotic series in `1/u` that may be differentiated term by term (DLMF 5.11, 6.12, 7.12). It is held
-//! as an unknown function, so that two tails at nearby arguments cancel exactly (Gruntz, 1996, chapter 5).
+//! A tail has an asymptotic series in `1/u` that may be differentiated term by term (DLMF 5.11,
+//! 6.12, 7.12). It is held as an unknown function, so that two tails at nearby arguments cancel
+//! exactly (Gruntz, 1996, chapter 5).
 
 use axiom_core::function::{Asymptotic, instantiate};
 use axiom_core::{

@@ -7,7 +7,8 @@ use axiom_core::{Expr, Func, atan, floor, pow};
 /// Gives the sign that an expression has beside the point.
 type SignBeside<'a, E> = &'a mut dyn FnMut(&Expr) -> Result<Ordering, E>;
 
-/// The branch, perhaps in terms of `floor`. `None` for `floor` itself, and for a function that is smooth already.
+/// The branch, perhaps in terms of `floor`. `None` for `floor` itself, and for a function that is
+/// smooth already.
 pub(crate) fn smooth_branch<E>(
     function: Func,
     arguments: &[Expr],

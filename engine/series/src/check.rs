@@ -42,8 +42,8 @@ pub fn is_admissible(values: &[(Expr, Expr)], when: &[Condition]) -> bool {
     })
 }
 
-/// Whether `expr` seems to tend to `value` as `x` grows, at two samples of the parameters. `None` if
-/// the points do not tell. Powers of `x` up to `cancelling` are expected to cancel.
+/// Whether `expr` seems to tend to `value` as `x` grows, at two samples of the parameters. `None`
+/// if the points do not tell. Powers of `x` up to `cancelling` are expected to cancel.
 pub(crate) fn approaches(
     expr: &Expr,
     x: &Expr,

@@ -1,8 +1,8 @@
 //! The side from which a series reaches a branch cut.
 //!
 //! `-1 + w - i*w^20` tends to the cut of the logarithm from below, which only its third term shows.
-//! So an expansion tracks which parts may not be real, and takes more terms of those until one has an
-//! imaginary part.
+//! So an expansion tracks which parts may not be real, and takes more terms of those until one has
+//! an imaginary part.
 
 use std::cmp::Ordering;
 

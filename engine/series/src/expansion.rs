@@ -1,4 +1,5 @@
-//! Expands an expression as a series in a small positive `w`: sums, products, powers and logarithms.
+//! Expands an expression as a series in a small positive `w`: sums, products, powers and
+//! logarithms.
 
 use std::cmp::Ordering;
 
@@ -268,7 +269,8 @@ impl<'a> Expansion<'a> {
     pub fn exponential(&mut self, series: Series) -> Outcome<Series> {
         let (mut constant, rest) = self.centre(&series)?.ok_or_else(essential_singularity)?;
         let mut shift = Expr::zero();
-        // In x^x and the like the constant term holds ln(w), which is a power of w once exponentiated.
+        // In x^x and the like the constant term holds ln(w), which is a power of w once
+        // exponentiated.
         if self
             .logarithm
             .as_symbol()
@@ -290,7 +292,8 @@ impl<'a> Expansion<'a> {
         Ok(Series::constant(constant).plus(&parts.rest.ln_1p(self.limit)))
     }
 
-    /// `-2*pi*i` if the series reaches the negative axis from below, where `ln(c*(1 + h))` is not `ln(c) + ln(1 + h)`.
+    /// `-2*pi*i` if the series reaches the negative axis from below, where `ln(c*(1 + h))` is not
+    /// `ln(c) + ln(1 + h)`.
     fn branch_correction(&mut self, parts: &Factored) -> Outcome<Expr> {
         let is_exact = parts.rest.start().is_none();
         if !self.is_complex || is_exact || !self.is_on_cut(Cut::Below(0), &parts.coefficient)? {

@@ -382,7 +382,8 @@ impl Expansion<'_> {
     }
 }
 
-/// The principal value of an inverse function of `u`, in logarithms and roots, which know their cuts.
+/// The principal value of an inverse function of `u`, in logarithms and roots, which know their
+/// cuts.
 fn in_logarithms(function: Func) -> Option<&'static str> {
     Some(match function {
         Func::Asin => "-i*ln(i*u + sqrt(1 - u^2))",

@@ -150,7 +150,8 @@ impl Gruntz {
         let w = Expr::dummy("w", Facts::POSITIVE);
         let x = self.x.clone();
         let (rewritten, logarithm) = if mrv == [x.clone()] {
-            // With x = 1/w, and x standing afresh for its own logarithm. No exponential is there to be rewritten.
+            // With x = 1/w, and x standing afresh for its own logarithm. No exponential is there to
+            // be rewritten.
             (expr.subs(&x, &(1 / &w)), -x)
         } else if mrv.contains(&x) {
             // Putting exp(x) for x keeps the limit, and makes every member an exponential.
@@ -299,7 +300,8 @@ fn replace(expr: &Expr, mrv: &[Expr], make: &dyn Fn(usize, Expr) -> Expr) -> Exp
 
 impl Coefficients for Gruntz {
     fn is_zero(&mut self, coefficient: &Expr) -> Result<bool> {
-        // A stand-in for an oscillation passes the test as not zero, which `require_nonzero` makes safe.
+        // A stand-in for an oscillation passes the test as not zero, which `require_nonzero` makes
+        // safe.
         let has_tail = coefficient.any(&|node| matches!(node.kind(), Kind::Unknown(..)));
         let verdict = if has_tail { None } else { is_zero(coefficient) };
         match verdict {

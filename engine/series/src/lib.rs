@@ -1,6 +1,7 @@
 //! Series and limits. Internal: use `axiom-api` instead.
 //!
-//! Invariant: a series knows the order of its remainder, and a term leads only once it is proved not zero.
+//! Invariant: a series knows the order of its remainder, and a term leads only once it is proved
+//! not zero.
 
 mod asymptotic;
 mod branch;

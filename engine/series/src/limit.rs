@@ -28,8 +28,8 @@ pub fn limit(expr: &Expr, variable: &Expr, point: &Expr, side: Side) -> Result<E
     found
 }
 
-/// As [`limit`], over the values that the variable may take: an integer gives the limit of a sequence,
-/// and a complex variable comes from every direction.
+/// As [`limit`], over the values that the variable may take: an integer gives the limit of a
+/// sequence, and a complex variable comes from every direction.
 pub fn limit_in_domain(expr: &Expr, variable: &Expr, point: &Expr, side: Side) -> Result<Expr> {
     if variable.is_integer() && !point.is_infinite() {
         return Err(Error::bad_argument(format!(
@@ -215,8 +215,9 @@ fn differ(a: &Expr, b: &Expr) -> bool {
     compare(a, b).is_some_and(|order| order.is_ne()) || decide(&(a - b).nonzero()) == Some(true)
 }
 
-/// Whether one side of the point is outside the assumptions, or outside the real domain. Leaving a side out only
-/// changes which limit is meant, and is announced, so a point very close by is enough to go on.
+/// Whether one side of the point is outside the assumptions, or outside the real domain. Leaving a
+/// side out only changes which limit is meant, and is announced, so a point very close by is enough
+/// to go on.
 pub(crate) fn is_excluded(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> bool {
     if is_nonnegative(&((point - variable) * direction)) {
         return true;
@@ -305,8 +306,8 @@ fn on_unit_circle(gruntz: &Gruntz, value: &Expr) -> Expr {
     gruntz.oscillations.iter().fold(value.clone(), restore)
 }
 
-/// A lone growing angle passes through every direction again and again. Two directions with different limits prove
-/// that there is none.
+/// A lone growing angle passes through every direction again and again. Two directions with
+/// different limits prove that there is none.
 fn explain_oscillation(gruntz: &mut Gruntz, prepared: &Expr) -> Error {
     if let [pair] = gruntz.oscillations.as_slice() {
         let (sine, cosine) = (pair.sine.clone(), pair.cosine.clone());

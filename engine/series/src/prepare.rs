@@ -1,7 +1,8 @@
-//! Brings an expression into the form that Gruntz's algorithm needs: smooth, with all growth in exponentials.
+//! Brings an expression into the form that Gruntz's algorithm needs: smooth, with all growth in
+//! exponentials.
 //!
-//! What oscillates is replaced by a variable that is known only to lie between -1 and 1. A limit that is found without
-//! knowing more holds uniformly, and so holds for the oscillation.
+//! What oscillates is replaced by a variable that is known only to lie between -1 and 1. A limit
+//! that is found without knowing more holds uniformly, and so holds for the oscillation.
 
 use axiom_algebra::{Domain, checked_call, decide};
 use axiom_core::function::{Asymptotic, Cut, SeriesMethod, instantiate};
@@ -65,7 +66,8 @@ impl Gruntz {
         Ok(prepared)
     }
 
-    /// An oscillation must keep clear of poles: `tan(x)/x` has no limit, although the tangent is "constant" here.
+    /// An oscillation must keep clear of poles: `tan(x)/x` has no limit, although the tangent is
+    /// "constant" here.
     fn require_bounded(&mut self, prepared: &Expr) -> Result<()> {
         if !self.oscillates(prepared) {
             return Ok(());
@@ -95,8 +97,8 @@ impl Gruntz {
         Ok(())
     }
 
-    /// False if a prepared expression holds a constant that is not real, or ends up outside its real
-    /// domain.
+    /// False if a prepared expression holds a constant that is not real, or ends up outside its
+    /// real domain.
     fn stays_real(&mut self, prepared: &Expr) -> bool {
         if prepared.is_real() {
             return true;
@@ -236,8 +238,8 @@ impl Gruntz {
         let is_rightward = target.is_positive()
             || matches!(function, Func::Gamma | Func::Digamma | Func::Polygamma)
                 && real_and_imaginary(&direction).is_some_and(|(re, _)| re.is_positive());
-        // An expansion on the real line says nothing about the side of a cut, or about an angle that
-        // is not real.
+        // An expansion on the real line says nothing about the side of a cut, or about an angle
+        // that is not real.
         let row = function.row();
         let follows_cut = row.cut != Cut::None
             && !is_rightward
@@ -274,7 +276,8 @@ impl Gruntz {
         quantity
     }
 
-    /// The sine and cosine of a growing angle. Angles that stay a finite distance apart share their stand-ins.
+    /// The sine and cosine of a growing angle. Angles that stay a finite distance apart share their
+    /// stand-ins.
     fn oscillation(&mut self, angle: &Expr) -> Result<(Expr, Expr)> {
         for index in 0..self.oscillations.len() {
             let offset = angle - &self.oscillations[index].angle;

@@ -1,11 +1,13 @@
-//! Truncated series in a small positive quantity `w`, with real exponents, that track their remainder.
+//! Truncated series in a small positive quantity `w`, with real exponents, that track their
+//! remainder.
 //!
-//! Coefficients are treated as constants. They may still vary more slowly than any power of `w`, as `ln(w)` does.
-//! A series keeps a bounded number of terms, not of degrees, so that tiny and huge exponents cost the same.
+//! Coefficients are treated as constants. They may still vary more slowly than any power of `w`, as
+//! `ln(w)` does. A series keeps a bounded number of terms, not of degrees, so that tiny and huge
+//! exponents cost the same.
 //!
-//! Functions of a series `h` come from their differential equations. With `D = w*d/dw`, `f = exp(h)`
-//! has `D f = f*D h`, which gives each coefficient of `f` from the earlier ones. For `h = w`, that is
-//! `k*f_k = f_(k - 1)`, so `f_k = 1/k!`.
+//! Functions of a series `h` come from their differential equations. With `D = w*d/dw`,
+//! `f = exp(h)` has `D f = f*D h`, which gives each coefficient of `f` from the earlier ones. For
+//! `h = w`, that is `k*f_k = f_(k - 1)`, so `f_k = 1/k!`.
 
 use std::cmp::Ordering;
 
@@ -35,7 +37,8 @@ pub(crate) struct Series {
     pub order: Option<Expr>,
 }
 
-/// Exponents that cannot be ordered end the whole expansion, so this unwinds instead of returning an error.
+/// Exponents that cannot be ordered end the whole expansion, so this unwinds instead of returning
+/// an error.
 pub(crate) fn rank(a: &Expr, b: &Expr) -> Ordering {
     compare(a, b).unwrap_or_else(|| {
         budget::stop(
@@ -114,7 +117,8 @@ impl Series {
             .or(self.order.as_ref())
     }
 
-    /// Collects like terms, each given as the two factors of its coefficient, and keeps the first `limit`.
+    /// Collects like terms, each given as the two factors of its coefficient, and keeps the first
+    /// `limit`.
     fn collect<'a>(
         mut parts: Vec<(Expr, &'a Expr, Option<&'a Expr>)>,
         mut order: Option<Expr>,
@@ -225,7 +229,8 @@ impl Series {
         }
     }
 
-    /// The first `limit` sums of this series' exponents, from zero up, and the order of what they leave out.
+    /// The first `limit` sums of this series' exponents, from zero up, and the order of what they
+    /// leave out.
     fn reachable(&self, limit: usize) -> (Vec<Expr>, Option<Expr>) {
         let mut found = vec![Expr::zero()];
         // For each step, the first exponent found to which adding it gives something new.
@@ -259,9 +264,10 @@ impl Series {
         }
     }
 
-    /// Solves a first-order system for series that start at `starts`, given this series `h` of positive exponents.
-    /// The coefficient of `w^e` in unknown `k` is `1/e` times the sum, over the terms `c*w^d` of `h`, of
-    /// `c*weight(k, d, e)` times the coefficient of `w^(e - d)` in the other unknown, or in the only one.
+    /// Solves a first-order system for series that start at `starts`, given this series `h` of
+    /// positive exponents. The coefficient of `w^e` in unknown `k` is `1/e` times the sum, over the
+    /// terms `c*w^d` of `h`, of `c*weight(k, d, e)` times the coefficient of `w^(e - d)` in the
+    /// other unknown, or in the only one.
     fn recurrence<const N: usize>(
         &self,
         starts: [i64; N],
@@ -346,7 +352,8 @@ impl Series {
         })
     }
 
-    /// The sum of `coefficients[k]*self^k`, with a remainder like the next power. The exponents must be positive.
+    /// The sum of `coefficients[k]*self^k`, with a remainder like the next power. The exponents
+    /// must be positive.
     pub fn compose(&self, coefficients: &[Expr], limit: usize) -> Self {
         let Some(start) = self.start() else {
             return Self::constant(coefficients[0].clone());

@@ -64,8 +64,8 @@ impl Approach {
         })
     }
 
-    /// The terms up to and including `degree`. Special functions of a large argument have no series,
-    /// but their quotients and logarithms may.
+    /// The terms up to and including `degree`. Special functions of a large argument have no
+    /// series, but their quotients and logarithms may.
     fn series(&self, degree: i64) -> Result<Series> {
         match self.series_of(&self.expr, degree) {
             Err(error) if error.code == Code::Unsolved => {
@@ -106,7 +106,8 @@ impl Approach {
     }
 }
 
-/// The series up to and including the power `degree`. It fails where the two sides of the point have different ones.
+/// The series up to and including the power `degree`. It fails where the two sides of the point
+/// have different ones.
 pub fn taylor(expr: &Expr, variable: &Expr, point: &Expr, degree: i64) -> Result<Taylor> {
     from_both_sides(expr, variable, point, degree).map(|(series, _)| series)
 }
@@ -232,8 +233,8 @@ fn one_sided(
     })
 }
 
-/// `(c, p)` such that the expression behaves like `c*t^p`, where `t` is the distance to the point, or `1/|x|` at
-/// infinity. `c` may hold a fresh negative variable, which stands for `ln(t)`.
+/// `(c, p)` such that the expression behaves like `c*t^p`, where `t` is the distance to the point,
+/// or `1/|x|` at infinity. `c` may hold a fresh negative variable, which stands for `ln(t)`.
 pub fn leading_term(
     expr: &Expr,
     variable: &Expr,

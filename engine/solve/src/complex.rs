@@ -8,8 +8,9 @@ use crate::check::check_candidates;
 use crate::truth::{conjuncts, difference, is_equation};
 use crate::{Span, family_index, solve_system};
 
-/// The complex solutions of an equation, or of a conjunction that has one. `z` must be a complex symbol. A family
-/// holds the [`family_index`] of the condition; `z` itself in the result means that every value is a solution.
+/// The complex solutions of an equation, or of a conjunction that has one. `z` must be a complex
+/// symbol. A family holds the [`family_index`] of the condition; `z` itself in the result means
+/// that every value is a solution.
 pub fn solve_complex(condition: &Expr, z: &Expr) -> Result<Vec<Expr>> {
     let condition = &exact(condition);
     let equation = conjuncts(condition)

@@ -1,8 +1,8 @@
 //! Sets that are given by formulas: points, families such as `pi/6 + 2*pi*n`, lines and lattices.
 //!
 //! One family lies in another if the other's indices and free unknowns can be solved for, with
-//! values of the right kind. To place `pi*k` in `{2*pi*n, pi + 2*pi*n}`, solving gives `n = k/2`. So
-//! `k` is split into `2*j` and `2*j + 1`, which give `n = j` in the first and in the second.
+//! values of the right kind. To place `pi*k` in `{2*pi*n, pi + 2*pi*n}`, solving gives `n = k/2`.
+//! So `k` is split into `2*j` and `2*j + 1`, which give `n = j` in the first and in the second.
 
 use axiom_algebra::{Domain, checked_call, decide, is_zero, normal, numerator_denominator, refine};
 use axiom_core::{Expr, Facts, Func, Number, expand, linear_coefficients, notes};
@@ -237,8 +237,9 @@ impl Family {
     }
 }
 
-/// Whether some whole values of the indices, and some values of the free unknowns, make the formulas
-/// equal a constant point. `None` unless they can be found one at a time, from linear formulas.
+/// Whether some whole values of the indices, and some values of the free unknowns, make the
+/// formulas equal a constant point. `None` unless they can be found one at a time, from linear
+/// formulas.
 pub fn has_member(
     formulas: &[Expr],
     indices: &[Expr],

@@ -1,7 +1,8 @@
 //! Equations and inequalities. Internal: use `axiom-api` instead.
 //!
-//! Solving has two halves. Rules find candidates, and each rule keeps every true solution while it may add false ones.
-//! The candidates are then tested in the original condition. A rule that cannot keep every solution fails instead.
+//! Solving has two halves. Rules find candidates, and each rule keeps every true solution while it
+//! may add false ones. The candidates are then tested in the original condition. A rule that cannot
+//! keep every solution fails instead.
 
 mod candidates;
 mod check;
@@ -32,8 +33,8 @@ pub use truth::{assumed_of, conjuncts, has_complex_part, order, point_between, s
 
 use axiom_core::{Expr, Facts};
 
-/// Real candidates for the zeros, not tested and with no notes, for callers that have their own check. Of a family,
-/// the members with the given indices are listed.
+/// Real candidates for the zeros, not tested and with no notes, for callers that have their own
+/// check. Of a family, the members with the given indices are listed.
 pub fn untested_zeros(expr: &Expr, x: &Expr, indices: &[i64]) -> axiom_core::Result<Vec<Expr>> {
     let index = family_index(std::slice::from_ref(expr));
     let mut search =

@@ -152,7 +152,8 @@ impl Problem {
         Ok(Solutions::Region(set.condition(x)))
     }
 
-    /// At a whole exponent a negative base would give more solutions, so the reply says that there is none.
+    /// At a whole exponent a negative base would give more solutions, so the reply says that there
+    /// is none.
     fn note_varying_exponents(&self) {
         self.condition.walk(&mut |node| {
             if let Some((base, exponent)) = node.as_power()
@@ -185,7 +186,8 @@ impl Problem {
         Ok(check_candidates(candidates, &self.unknowns, &condition, true)?.concat())
     }
 
-    /// Drops the roots that an integer unknown cannot take, and notes where that depends on parameters.
+    /// Drops the roots that an integer unknown cannot take, and notes where that depends on
+    /// parameters.
     fn keep_whole(&self, roots: Vec<Expr>) -> Result<Vec<Expr>> {
         let mut kept = Vec::new();
         for root in roots {
@@ -237,7 +239,8 @@ impl Problem {
         }
     }
 
-    /// Whether a root of the equations meets all else: the domain, the inequalities and the assumptions.
+    /// Whether a root of the equations meets all else: the domain, the inequalities and the
+    /// assumptions.
     fn admits(&self, root: &[Expr]) -> Result<bool> {
         let rest = self
             .whole()

@@ -1,9 +1,9 @@
 //! Conditions in one real unknown.
 //!
 //! No relation changes its truth between neighbouring candidates, since those hold its zeros and
-//! every place where it may jump. So testing each candidate, and one point between each two, decides
-//! the whole line. `1/x < 1` has the candidates 0 and 1. It fails at both and between them, and
-//! holds on the two rays.
+//! every place where it may jump. So testing each candidate, and one point between each two,
+//! decides the whole line. `1/x < 1` has the candidates 0 and 1. It fails at both and between them,
+//! and holds on the two rays.
 
 use std::cmp::Ordering;
 
@@ -22,13 +22,14 @@ use crate::truth::{
 };
 use crate::{RealSet, Span, family_index};
 
-/// Where a condition holds, with every part of it defined and real. Assumptions on `x` count as part of it.
+/// Where a condition holds, with every part of it defined and real. Assumptions on `x` count as
+/// part of it.
 pub fn solve_real(condition: &Expr, x: &Expr) -> Result<RealSet> {
     solve_real_within(condition, x, &Span::whole_line())
 }
 
-/// All the real zeros from `low` to `high`, rising, the ends included. Fails unless they are finitely many and it is
-/// proved that none is missing.
+/// All the real zeros from `low` to `high`, rising, the ends included. Fails unless they are
+/// finitely many and it is proved that none is missing.
 pub fn real_zeros(expr: &Expr, x: &Expr, low: &Expr, high: &Expr) -> Result<Vec<Expr>> {
     let equation = call(Func::Equal, [expr, &Expr::zero()]);
     let set = solve_real_within(&equation, x, &Span::closed(low.clone(), high.clone()))?;
@@ -124,7 +125,8 @@ fn window_of(condition: &Expr, x: &Expr) -> Span {
     Span::closed(window.low, window.high)
 }
 
-/// Each relation preceded by its domain, so that it is false wherever a part of it is not defined and real.
+/// Each relation preceded by its domain, so that it is false wherever a part of it is not defined
+/// and real.
 pub(crate) fn guarded(condition: &Expr) -> Expr {
     match condition.as_call() {
         Some((Func::And | Func::Or, _)) => condition.map_children(guarded),

@@ -164,8 +164,9 @@ pub fn point_between(low: &Expr, high: &Expr) -> Expr {
     rational().map_or_else(|| (&low + &high) / 2, Expr::from)
 }
 
-/// What is left of a condition once values are put in: a truth value, or a condition on the parameters. A relation
-/// with a part that has no value is false. The parts of a conjunction are tested in order, so the domain goes first.
+/// What is left of a condition once values are put in: a truth value, or a condition on the
+/// parameters. A relation with a part that has no value is false. The parts of a conjunction are
+/// tested in order, so the domain goes first.
 pub(crate) fn residual(condition: &Expr, values: &[(Expr, Expr)]) -> Result<Expr> {
     let Some((function, parts)) = condition.as_call() else {
         return Ok(condition.clone());
@@ -236,7 +237,8 @@ pub(crate) fn is_equation(condition: &Expr) -> bool {
     matches!(condition.as_call(), Some((Func::Equal, _)))
 }
 
-/// The assumptions on an unknown, as conditions. They are tested on the candidates, and hidden while searching.
+/// The assumptions on an unknown, as conditions. They are tested on the candidates, and hidden
+/// while searching.
 pub fn assumed_of(unknown: &Expr) -> Vec<Expr> {
     let zero = Expr::zero();
     let mut conditions: Vec<Expr> = notes::assumptions()

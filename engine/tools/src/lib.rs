@@ -1,6 +1,7 @@
 //! The dispatch table, and how a reply is presented. Internal: use `axiom-api` instead.
 //!
-//! Invariant: every request ends in an [`Answer`], a [`Verdict`] or an error, and so in an envelope.
+//! Invariant: every request ends in an [`Answer`], a [`Verdict`] or an error, and so in an
+//! envelope.
 
 mod answer;
 pub mod dispatch;

@@ -10,15 +10,18 @@ use serde_json::Value as Json;
 use crate::{Answer, Verdict, envelope};
 use axiom_eval::{Evaluator, Options, Scope};
 
-/// The deepest expression that the engine builds fits in this much stack. A thread that has less gets a new segment.
+/// The deepest expression that the engine builds fits in this much stack. A thread that has less
+/// gets a new segment.
 const STACK_BYTES: usize = 24 << 20;
 
-/// Solves one problem, and returns its envelope. A failure is an envelope too, with `"success": false`.
+/// Solves one problem, and returns its envelope. A failure is an envelope too, with
+/// `"success": false`.
 pub fn compute(problem: &str, options: &Options) -> Json {
     Session::new().compute(problem, options)
 }
 
-/// Decides one claim, and returns its envelope. `"evaluated": false` means not decided or not run, and never "false".
+/// Decides one claim, and returns its envelope. `"evaluated": false` means not decided or not run,
+/// and never "false".
 pub fn verify(claim: &str, method: Method, options: &Options) -> Json {
     Session::new().verify(claim, method, options)
 }
@@ -35,7 +38,8 @@ impl Session {
         Self::default()
     }
 
-    /// As [`compute`], with the earlier definitions in force and the last answer as `ans`. A request that fails defines nothing.
+    /// As [`compute`], with the earlier definitions in force and the last answer as `ans`. A
+    /// request that fails defines nothing.
     pub fn compute(&mut self, problem: &str, options: &Options) -> Json {
         try_compute(self, problem, options)
             .map_or_else(|error| envelope::failure_in(&error, problem), Json::from)

@@ -180,7 +180,8 @@ fn declare_target(call: &mut Call, target: &Node, value: &Expr) -> Result<Expr> 
     if value.facts().implies(variable.facts()) {
         return Ok(variable);
     }
-    // The subject must not be simplified with facts that the value lacks, as sqrt(x^2) is for real x.
+    // The subject must not be simplified with facts that the value lacks, as sqrt(x^2) is for real
+    // x.
     let wider = Expr::bound_variable(name, variable.facts().or(value.facts()));
     call.evaluator.bind_local(name, wider.clone().into());
     Ok(wider)

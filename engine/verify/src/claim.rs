@@ -26,7 +26,8 @@ pub fn calls_verb(node: &Node, verbs: &[&str]) -> bool {
 }
 
 impl Judge<'_, '_> {
-    /// As [`Judge::claim`], trying small integers where the claim cannot be judged with its variables in it.
+    /// As [`Judge::claim`], trying small integers where the claim cannot be judged with its
+    /// variables in it.
     pub(crate) fn whole_claim(&mut self, node: &Node) -> Result<Verdict> {
         if let Some([condition, inner]) = node.arguments_of("assuming") {
             axiom_verbs::assume(self.evaluator, &[condition])?;
@@ -364,7 +365,8 @@ fn may_not_exist(node: &Node) -> bool {
     })
 }
 
-/// The call of `solve` and the condition after it, in the first part of `solve(…) = x < -2 or x > 2`.
+/// The call of `solve` and the condition after it, in the first part of
+/// `solve(…) = x < -2 or x > 2`.
 fn solved_part(node: &Node) -> Option<(&Node, Node)> {
     let Syntax::Compare(first, rest) = &node.syntax else {
         return None;

@@ -1,8 +1,9 @@
 //! Claims about a side that was computed under conditions.
 //!
 //! `integrate(sin(a*x)/x, x, 0, inf)` is found as `pi/2` where `a > 0`. That proves nothing for the
-//! other values of `a`, so the claim is judged again there, with the values bound before anything is
-//! computed. Points can refute it. To prove it, cases must cover all that a condition leaves out.
+//! other values of `a`, so the claim is judged again there, with the values bound before anything
+//! is computed. Points can refute it. To prove it, cases must cover all that a condition leaves
+//! out.
 
 use axiom_algebra::{Domain, decide, nonzero_conditions};
 use axiom_core::{Code, Condition, Error, Expr, Func, Guarded, Result, call, notes};
@@ -156,7 +157,8 @@ impl Judge<'_, '_> {
         outcome
     }
 
-    /// Judges a claim about a value that came from the form of an argument, such as `gcd(n, n + 2)`.
+    /// Judges a claim about a value that came from the form of an argument, such as
+    /// `gcd(n, n + 2)`.
     fn at_whole_values(
         &mut self,
         about: &[Expr],

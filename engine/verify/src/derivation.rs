@@ -1,7 +1,8 @@
 //! A derivation with one equation or inequality a line.
 //!
-//! If the first line always holds, so must every other. Otherwise it is a problem being solved: no step may lose a
-//! solution, and a last line that names the solutions may not name one that the first line lacks.
+//! If the first line always holds, so must every other. Otherwise it is a problem being solved: no
+//! step may lose a solution, and a last line that names the solutions may not name one that the
+//! first line lacks.
 
 use axiom_algebra::Domain;
 use axiom_core::{Code, Condition, Error, Expr, Func, Result, call, not};
@@ -172,7 +173,8 @@ impl Judge<'_, '_> {
         })
     }
 
-    /// Whether every solution of one line solves the other. `fault` says what happens to one that does not.
+    /// Whether every solution of one line solves the other. `fault` says what happens to one that
+    /// does not.
     fn implies(&mut self, from: &Line, to: &Line, fault: &str) -> Result<Verdict> {
         let region = Region::new(&[&from.condition, &to.condition], &from.domain);
         let own = Region {

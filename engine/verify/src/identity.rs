@@ -1,4 +1,5 @@
-//! Equalities of numbers, and identities. An identity is judged where both sides are defined and real.
+//! Equalities of numbers, and identities. An identity is judged where both sides are defined and
+//! real.
 
 use axiom_algebra::{Domain, exact, is_zero};
 use axiom_core::{Error, Expr, Func, Kind, Result, abs, call, linear_coefficients};

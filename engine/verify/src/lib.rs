@@ -1,7 +1,7 @@
 //! `verify`: decides a claim, and says how. Internal: use `axiom-api` instead.
 //!
-//! Invariant: a refutation is rigorous and carries its witness. Whatever is neither proved, sampled nor refuted is
-//! reported as not decided.
+//! Invariant: a refutation is rigorous and carries its witness. Whatever is neither proved, sampled
+//! nor refuted is reported as not decided.
 
 mod antiderivative;
 mod asymptotic;
@@ -39,7 +39,8 @@ pub enum Method {
     /// A proof where there is one, else agreement at sample points.
     #[default]
     Both,
-    /// Agreement at sample points is enough, and no proof of an identity is looked for when they agree.
+    /// Agreement at sample points is enough, and no proof of an identity is looked for when they
+    /// agree.
     Numeric,
     /// Only a proof makes a claim hold.
     Symbolic,

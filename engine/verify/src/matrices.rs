@@ -51,7 +51,8 @@ impl Judge<'_, '_> {
         letters
     }
 
-    /// Gathers the free names of a sum or a product. False if it holds anything but those and numbers.
+    /// Gathers the free names of a sum or a product. False if it holds anything but those and
+    /// numbers.
     fn is_made_of_letters<'a>(&self, node: &'a Node, names: &mut Vec<&'a str>) -> bool {
         match &node.syntax {
             Syntax::Name(name) => {

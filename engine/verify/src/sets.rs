@@ -261,7 +261,8 @@ impl Judge<'_, '_> {
         Err(not_compared())
     }
 
-    /// Two lists have the same points, equally often, if the polynomials with those roots are equal.
+    /// Two lists have the same points, equally often, if the polynomials with those roots are
+    /// equal.
     pub(crate) fn equal_multisets(
         &mut self,
         found: &[Vec<Expr>],

@@ -1,4 +1,5 @@
-//! `compute`, `verify` and `plot`: one request, answered in this process. Their flags come from the dispatch table.
+//! `compute`, `verify` and `plot`: one request, answered in this process. Their flags come from the
+//! dispatch table.
 
 use std::io::{IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
@@ -14,7 +15,8 @@ use crate::commands::switch;
 use crate::settings::{self, Group, Settings};
 use crate::{Outcome, print};
 
-/// The parameters that are flags. The view and the name of the output file stand in for the two formats.
+/// The parameters that are flags. The view and the name of the output file stand in for the two
+/// formats.
 fn options(tool: &Tool) -> impl Iterator<Item = &'static Parameter> {
     tool.parameters[1..]
         .iter()

@@ -1,4 +1,5 @@
-//! `axiom repl`: a prompt over a kernel, so that Ctrl-C stops a computation and keeps the definitions.
+//! `axiom repl`: a prompt over a kernel, so that Ctrl-C stops a computation and keeps the
+//! definitions.
 
 use std::path::PathBuf;
 

@@ -1,6 +1,7 @@
 //! The settings table, which feeds the flags, the environment variables and `docs/settings.md`.
 //!
-//! `--max-queue` beats `AXIOM_MAX_QUEUE`, which beats `MCP_CALC_MAX_QUEUE`, which beats a variable of axiom-math.
+//! `--max-queue` beats `AXIOM_MAX_QUEUE`, which beats `MCP_CALC_MAX_QUEUE`, which beats a variable
+//! of axiom-math.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -304,7 +305,8 @@ impl Settings<'_> {
         Some(self.find(name)?.0)
     }
 
-    /// Each item of a comma list. A complaint names the source, and never a value that may be secret.
+    /// Each item of a comma list. A complaint names the source, and never a value that may be
+    /// secret.
     pub fn list<T>(
         &self,
         name: &str,

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::Path;
 
-/// Replaces a file in one step. A new file is private; an old one keeps its mode and, if we may, its owner.
+/// Replaces a file in one step. A new file is private; an old one keeps its mode and, if we may,
+/// its owner.
 pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     // A link must stay a link.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
@@ -25,7 +26,8 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     File::open(folder)?.sync_all()
 }
 
-/// The text of a file, if it is UTF-8 or UTF-16. Windows tools write a byte order mark, and PowerShell writes UTF-16.
+/// The text of a file, if it is UTF-8 or UTF-16. Windows tools write a byte order mark, and
+/// PowerShell writes UTF-16.
 pub fn decoded(bytes: &[u8]) -> Option<String> {
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();

@@ -1,6 +1,7 @@
 //! What guards every server of ours: the Host and Origin checks, and the token in a request.
 //!
-//! A web page can point its own name at 127.0.0.1 (DNS rebinding), but it cannot choose the Host that it sends.
+//! A web page can point its own name at 127.0.0.1 (DNS rebinding), but it cannot choose the Host
+//! that it sends.
 
 use std::net::IpAddr;
 
@@ -35,7 +36,8 @@ fn host_of(headers: &HeaderMap) -> String {
 }
 
 impl Gate {
-    /// With no list of hosts, a server on a loopback address admits the loopback names, and another admits any.
+    /// With no list of hosts, a server on a loopback address admits the loopback names, and another
+    /// admits any.
     pub fn new(hosts: &[String], origins: &[String], is_loopback: bool) -> Self {
         let listed = hosts.iter().map(|host| host_name(host));
         Self {

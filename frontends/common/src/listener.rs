@@ -132,7 +132,8 @@ async fn serve_connection(
     let _ = connection.await;
 }
 
-/// Answers 503, and reads the request to its end. Closing with the request unread would reset the connection, and the client would never see the status.
+/// Answers 503, and reads the request to its end. Closing with the request unread would reset the
+/// connection, and the client would never see the status.
 async fn turn_away(mut stream: TcpStream) -> std::io::Result<u64> {
     let length = TOO_MANY.len();
     let response = format!(

@@ -1,7 +1,8 @@
 //! Lets a tool call through to a worker, or refuses it as `busy`, and records what became of it.
 //!
-//! Each caller queues behind its own calls first, and has at most as many in the pool's queue as there are workers.
-//! So however much one caller sends, the call of another waits for only one round of them.
+//! Each caller queues behind its own calls first, and has at most as many in the pool's queue as
+//! there are workers. So however much one caller sends, the call of another waits for only one
+//! round of them.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -46,7 +47,8 @@ pub(crate) struct Admission {
     load: Mutex<Load>,
 }
 
-/// A call under way. Dropping it records the call, which counts as cancelled unless it was given another status.
+/// A call under way. Dropping it records the call, which counts as cancelled unless it was given
+/// another status.
 struct Ticket<'a> {
     admission: &'a Admission,
     tool: &'static str,

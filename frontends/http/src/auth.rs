@@ -55,7 +55,8 @@ impl Directory {
         })
     }
 
-    /// A client file that is empty admits nobody, so deleting the last client never opens the server.
+    /// A client file that is empty admits nobody, so deleting the last client never opens the
+    /// server.
     pub fn is_enforced(&self) -> bool {
         self.file.is_some() || !self.fixed.is_empty()
     }
@@ -106,7 +107,8 @@ impl Directory {
             .count()
     }
 
-    /// The nearest hop that is not a trusted proxy. Anything further left was written by the sender.
+    /// The nearest hop that is not a trusted proxy. Anything further left was written by the
+    /// sender.
     pub fn sender(&self, peer: IpAddr, headers: &HeaderMap) -> Option<IpAddr> {
         let lines = headers.get_all("x-forwarded-for").iter().rev();
         let mut hops = lines.flat_map(|line| line.to_str().unwrap_or("unreadable").rsplit(','));

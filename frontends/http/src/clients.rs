@@ -1,6 +1,7 @@
 //! Clients, and the file in which replicas share them.
 //!
-//! A writer holds a lock beside the file and replaces the file in one step, so a reader needs no lock.
+//! A writer holds a lock beside the file and replaces the file in one step, so a reader needs no
+//! lock.
 
 use std::fs::{self, File};
 use std::io::{self, Write};

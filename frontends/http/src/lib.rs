@@ -1,7 +1,9 @@
-//! The team server: stateless MCP over HTTP, with clients, overload protection and metrics. Internal: use `axiom-api`.
+//! The team server: stateless MCP over HTTP, with clients, overload protection and metrics.
+//! Internal: use `axiom-api`.
 //!
-//! A request passes [`listener`] (connections, slow senders), `routes` (Host, Origin, size), `auth` and `admission`
-//! before it reaches a worker. The server keeps no state of its own, so replicas need only share the client file.
+//! A request passes [`listener`] (connections, slow senders), `routes` (Host, Origin, size), `auth`
+//! and `admission` before it reaches a worker. The server keeps no state of its own, so replicas
+//! need only share the client file.
 
 pub mod admin;
 mod admin_api;

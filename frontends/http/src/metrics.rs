@@ -1,4 +1,5 @@
-//! Prometheus metrics. Labels hold only the names of tools and of configured clients, never anything a caller sent.
+//! Prometheus metrics. Labels hold only the names of tools and of configured clients, never
+//! anything a caller sent.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;

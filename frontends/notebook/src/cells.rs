@@ -1,4 +1,5 @@
-//! Listing and editing cells. An edit that would overwrite one that its author has not seen is refused.
+//! Listing and editing cells. An edit that would overwrite one that its author has not seen is
+//! refused.
 
 use std::collections::HashSet;
 
@@ -25,7 +26,8 @@ impl Cell {
         self.mark_seen(actor);
     }
 
-    /// The page says which source its edit started from. For an agent, we remember what it has read.
+    /// The page says which source its edit started from. For an agent, we remember what it has
+    /// read.
     fn check_seen(&self, actor: Actor, arguments: &Json) -> Result<()> {
         let is_seen = match actor {
             Actor::Person => arguments["base"] == self.source.as_str(),

@@ -1,4 +1,5 @@
-//! The contents of a notebook, and the `.ipynb` format. Whatever we do not understand is kept as it is.
+//! The contents of a notebook, and the `.ipynb` format. Whatever we do not understand is kept as it
+//! is.
 
 use std::collections::HashSet;
 

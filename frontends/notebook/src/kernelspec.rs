@@ -58,7 +58,8 @@ pub fn check() -> Result<String, String> {
     }
 }
 
-/// Writes or removes the file, and says what it did or would do. A file that is not as we write it is kept as a backup.
+/// Writes or removes the file, and says what it did or would do. A file that is not as we write it
+/// is kept as a backup.
 pub fn register(is_wanted: bool, dry_run: bool) -> Result<String, String> {
     let (path, wanted) = (path()?, wanted()?);
     let (shown, present) = (path.display(), std::fs::read(&path).ok());

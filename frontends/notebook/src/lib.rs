@@ -1,7 +1,7 @@
 //! Live notebooks, their page, and the Jupyter kernel. Internal: use `axiom-api` instead.
 //!
-//! One process owns the notebooks and serves the page; later ones pass their tool calls on to it ([`Link`]).
-//! Invariant: a change is in the notebook's recovery copy before it is acknowledged.
+//! One process owns the notebooks and serves the page; later ones pass their tool calls on to it
+//! ([`Link`]). Invariant: a change is in the notebook's recovery copy before it is acknowledged.
 
 mod cells;
 mod document;

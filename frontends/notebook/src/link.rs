@@ -86,7 +86,8 @@ impl Link {
         }
     }
 
-    /// If the server has gone, another takes its place before the call is sent, so no call is ever sent twice.
+    /// If the server has gone, another takes its place before the call is sent, so no call is ever
+    /// sent twice.
     async fn notebook_call(&self, tool: &str, arguments: Json) -> Result<Json, String> {
         let server = {
             let mut server = self.server.lock().await;

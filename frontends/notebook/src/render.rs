@@ -1,6 +1,8 @@
-//! A cell for the page: Markdown as HTML, and LaTeX as MathML, which browsers typeset without a script or a font file.
+//! A cell for the page: Markdown as HTML, and LaTeX as MathML, which browsers typeset without a
+//! script or a font file.
 //!
-//! HTML inside a cell becomes text here. The page filters the markup again, and its policy forbids foreign scripts.
+//! HTML inside a cell becomes text here. The page filters the markup again, and its policy forbids
+//! foreign scripts.
 
 use pulldown_cmark::{Event, Options, Parser};
 use pulldown_latex::config::DisplayMode;

@@ -1,4 +1,5 @@
-//! The session file, by which other processes find the notebook server, and the requests that they send it.
+//! The session file, by which other processes find the notebook server, and the requests that they
+//! send it.
 
 use std::net::Ipv4Addr;
 use std::path::Path;
@@ -71,7 +72,8 @@ impl Session {
             .unwrap_or_else(|_| Err("it does not answer".into()))
     }
 
-    /// Goes to the loopback address whatever the file says. A JSON reply is returned even with an error status.
+    /// Goes to the loopback address whatever the file says. A JSON reply is returned even with an
+    /// error status.
     pub(crate) async fn request(&self, path: &str, body: Option<&Json>) -> Result<Json, String> {
         self.exchange(path, body)
             .await

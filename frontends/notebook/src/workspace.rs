@@ -1,4 +1,5 @@
-//! The open notebooks, and the router of the notebook tools: it finds the notebook and checks the permission.
+//! The open notebooks, and the router of the notebook tools: it finds the notebook and checks the
+//! permission.
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
@@ -130,7 +131,8 @@ impl State {
 }
 
 impl Workspace {
-    /// Reopens the notebooks that have a recovery copy. A copy that cannot be read is left where it is.
+    /// Reopens the notebooks that have a recovery copy. A copy that cannot be read is left where it
+    /// is.
     pub fn new(config: Config, recovery: PathBuf, is_strict: bool) -> Self {
         let copies = std::fs::read_dir(&recovery)
             .into_iter()
@@ -338,7 +340,8 @@ impl Workspace {
         Ok(id)
     }
 
-    /// A tool with no notebook of its own answers to the active one, or without that, to every open one.
+    /// A tool with no notebook of its own answers to the active one, or without that, to every open
+    /// one.
     fn check(&self, actor: Actor, permission: Permission, target: Option<&str>) -> Result<()> {
         let state = self.state();
         let id = target

@@ -1,9 +1,10 @@
 //! Free lists of small blocks in front of the system's allocator, for the thread that computes.
 //!
-//! A fifth of the engine's time would otherwise go to `malloc` and `free`. Allocators such as mimalloc reserve address
-//! space up front, which defeats the memory cap.
+//! A fifth of the engine's time would otherwise go to `malloc` and `free`. Allocators such as
+//! mimalloc reserve address space up front, which defeats the memory cap.
 //!
-//! Invariant: a small block is always obtained with the full size of its class, so any thread may keep or free it.
+//! Invariant: a small block is always obtained with the full size of its class, so any thread may
+//! keep or free it.
 
 #![allow(unsafe_code)]
 
@@ -86,8 +87,8 @@ fn padded(layout: Layout) -> Layout {
     }
 }
 
-// SAFETY: every block comes from `System` with the layout `padded` gives, and goes back with it. A block in a list is
-// owned by that list, and has room for an address.
+// SAFETY: every block comes from `System` with the layout `padded` gives, and goes back with it. A
+// block in a list is owned by that list, and has room for an address.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
@@ -145,9 +146,11 @@ fn or_abort(block: *mut u8, size: usize) -> *mut c_void {
     }
 }
 
-/// By default glibc grows a thread's heap a page at a time, with a system call for each. Call it before the thread starts.
+/// By default glibc grows a thread's heap a page at a time, with a system call for each. Call it
+/// before the thread starts.
 pub(crate) fn grow_in_large_steps() {
-    // SAFETY: these only set numbers. The first turns off the adaptive threshold for mapping, so the second fixes one.
+    // SAFETY: these only set numbers. The first turns off the adaptive threshold for mapping, so
+    // the second fixes one.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     unsafe {
         libc::mallopt(libc::M_TOP_PAD, 4 << 20);

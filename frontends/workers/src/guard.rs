@@ -11,10 +11,12 @@ const STACK_MEGABYTES: u64 = 64;
 /// The heap and the static data of a process that has computed nothing.
 const IDLE_MEGABYTES: u64 = 16;
 
-/// The engine stops itself at the time limit. Only a call into GMP runs longer, and it is cut off after this.
+/// The engine stops itself at the time limit. Only a call into GMP runs longer, and it is cut off
+/// after this.
 pub(crate) const GRACE: Duration = Duration::from_millis(400);
 
-/// Caps the memory of this process, and starts the thread that computes. Call it once, before any mathematics.
+/// Caps the memory of this process, and starts the thread that computes. Call it once, before any
+/// mathematics.
 pub(crate) fn spawn_engine_thread(
     config: &Config,
     work: impl FnOnce() + Send + 'static,
@@ -27,7 +29,8 @@ pub(crate) fn spawn_engine_thread(
     }
     let _ = rlimit::Resource::CORE.set(0, 0);
     crate::allocator::grow_in_large_steps();
-    // The envelope reports a panic. The default hook would print it too, and it may quote the problem.
+    // The envelope reports a panic. The default hook would print it too, and it may quote the
+    // problem.
     std::panic::set_hook(Box::new(|_| {}));
     let work = || {
         crate::allocator::adopt_thread();
@@ -39,8 +42,9 @@ pub(crate) fn spawn_engine_thread(
         .map(drop)
 }
 
-/// Runs `work` in this process, for a command that exits afterwards: past the time limit the work is abandoned, not
-/// stopped. If memory runs out, the process writes `abort_message` to standard error and exits with 1.
+/// Runs `work` in this process, for a command that exits afterwards: past the time limit the work
+/// is abandoned, not stopped. If memory runs out, the process writes `abort_message` to standard
+/// error and exits with 1.
 pub fn run_guarded<T: Send + 'static>(
     config: &Config,
     abort_message: String,
@@ -71,7 +75,8 @@ fn exit_on_abort(abort_message: String) {
         }
     }
     MESSAGE.get_or_init(|| abort_message);
-    // SAFETY: the handler has the signature that `signal` expects, and it neither allocates nor locks.
+    // SAFETY: the handler has the signature that `signal` expects, and it neither allocates nor
+    // locks.
     unsafe {
         libc::signal(
             libc::SIGABRT,

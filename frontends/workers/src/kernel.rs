@@ -1,6 +1,7 @@
 //! A worker whose definitions outlive a request, and outlive the worker too.
 //!
-//! The engine is deterministic, so a new worker gets the state of a lost one by running the same cells again.
+//! The engine is deterministic, so a new worker gets the state of a lost one by running the same
+//! cells again.
 
 use std::time::Duration;
 
@@ -69,7 +70,8 @@ impl Kernel {
         let envelope = run_cell(&mut worker, source, time).await?;
         self.worker = Some(worker);
         if dispatch::is_answer(&envelope) && dispatch::tool_of_cell(source).name == "compute" {
-            // A cell that set only `ans` is of no further use once another has replaced that without reading it.
+            // A cell that set only `ans` is of no further use once another has replaced that
+            // without reading it.
             while !source.contains("ans")
                 && self
                     .history

@@ -1,8 +1,9 @@
 //! Warm worker processes. Internal: use `axiom-api` instead.
 //!
-//! GMP cannot be interrupted and aborts when memory runs out, so a long-lived frontend never computes in its own
-//! process. A worker is the same binary, run with the argument [`SUBCOMMAND`]. It reads its [`Config`] and then one
-//! [`Job`] a line, and answers each with a line. Dropping the future of a running job kills its worker.
+//! GMP cannot be interrupted and aborts when memory runs out, so a long-lived frontend never
+//! computes in its own process. A worker is the same binary, run with the argument [`SUBCOMMAND`].
+//! It reads its [`Config`] and then one [`Job`] a line, and answers each with a line. Dropping the
+//! future of a running job kills its worker.
 
 mod allocator;
 mod child;

@@ -54,7 +54,8 @@ impl Pool {
         }
     }
 
-    /// Gets quick replies sooner, by polling for them. It suits a caller that has nothing else to do meanwhile.
+    /// Gets quick replies sooner, by polling for them. It suits a caller that has nothing else to
+    /// do meanwhile.
     pub fn eager(self) -> Self {
         Self {
             is_eager: true,
@@ -64,7 +65,8 @@ impl Pool {
 
     /// Whether the last worker started, or else a new one starts now.
     pub fn can_start_workers(&self) -> bool {
-        // A server that is reported as not ready gets no requests, so the check itself must try again.
+        // A server that is reported as not ready gets no requests, so the check itself must try
+        // again.
         !self.last_start_failed.load(Ordering::Relaxed)
             || self.spawn().map(|worker| self.keep(worker)).is_ok()
     }

@@ -16,7 +16,8 @@ use tokio::time::timeout;
 use crate::guard::GRACE;
 use crate::{Config, Job, SUBCOMMAND};
 
-/// How long an eager parent polls before it sleeps. Waking it would take as long as a small problem does.
+/// How long an eager parent polls before it sleeps. Waking it would take as long as a small problem
+/// does.
 const POLLING: Duration = Duration::from_millis(1);
 
 /// Why a job got no answer. Its worker is of no further use.
@@ -116,7 +117,8 @@ impl Worker {
         matches!(self.process.try_wait(), Ok(None))
     }
 
-    /// The envelope as a line of JSON. After an error, or if the future is dropped, the worker must be dropped too.
+    /// The envelope as a line of JSON. After an error, or if the future is dropped, the worker must
+    /// be dropped too.
     pub async fn ask(&mut self, job: &Job, time: Duration) -> Result<String, Loss> {
         match timeout(time + GRACE, self.exchange(job)).await {
             Ok(Ok(line)) if line.ends_with('\n') => Ok(line),
@@ -149,7 +151,8 @@ impl Worker {
             let _ = timeout(GRACE, errors.take(4096).read_to_string(&mut stderr)).await;
         }
         tracing::warn!(stderr = stderr.trim(), "a worker died");
-        // Rust says "memory allocation … failed"; GMP and MPFR "cannot allocate memory" or "overflow in mpz type".
+        // Rust says "memory allocation … failed"; GMP and MPFR "cannot allocate memory" or
+        // "overflow in mpz type".
         if stderr.contains("alloc") || stderr.contains("mpz") {
             Loss::OutOfMemory(self.memory_megabytes)
         } else {

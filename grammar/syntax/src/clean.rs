@@ -1,4 +1,5 @@
-//! Text as it gets pasted, to the characters that the lexer knows. Every byte remembers where it came from.
+//! Text as it gets pasted, to the characters that the lexer knows. Every byte remembers where it
+//! came from.
 
 use std::borrow::Cow;
 

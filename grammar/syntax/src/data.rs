@@ -1,4 +1,5 @@
-//! A long list of plain numbers becomes one token, so that the passes and the grammar need not look at each.
+//! A long list of plain numbers becomes one token, so that the passes and the grammar need not look
+//! at each.
 
 use crate::tree::Tokens;
 use crate::{Node, Span, Spanned, Syntax, Token};

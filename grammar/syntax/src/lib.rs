@@ -5,7 +5,8 @@
 //! dialect is a pass, never a second grammar. The dialects are in `axiom-grammar`, which hands its
 //! passes to [`parse_with`].
 //!
-//! Invariants: no part of the input is dropped, and no tree is deeper than its stated limit, so walks may recurse.
+//! Invariants: no part of the input is dropped, and no tree is deeper than its stated limit, so
+//! walks may recurse.
 
 mod clean;
 mod data;
@@ -31,7 +32,8 @@ pub use token::{Bracket, Group, Spanned, Token};
 
 /// What the reader must know about the world outside the text.
 pub trait Vocabulary {
-    /// Whether `name` can be called: a function, a verb, or a definition made earlier in a notebook.
+    /// Whether `name` can be called: a function, a verb, or a definition made earlier in a
+    /// notebook.
     fn is_function(&self, name: &str) -> bool;
 
     /// Whether `name` already holds a value that cannot be called.
@@ -39,7 +41,8 @@ pub trait Vocabulary {
         false
     }
 
-    /// Whether `axiom-grammar` reads every dialect. If not, the text is a plain formula whose names stand as they are.
+    /// Whether `axiom-grammar` reads every dialect. If not, the text is a plain formula whose names
+    /// stand as they are.
     fn has_dialects(&self) -> bool {
         false
     }

@@ -7,7 +7,8 @@ pub type Tokens = Vec<Spanned>;
 /// The result of a pass, or of one of its steps.
 pub type Outcome<T = Tokens> = Result<T, SyntaxError>;
 
-/// Passes add brackets of their own. Past this depth a tree is refused, so that walking or dropping one may recurse.
+/// Passes add brackets of their own. Past this depth a tree is refused, so that walking or dropping
+/// one may recurse.
 pub const MAX_DEPTH: usize = 1100;
 
 /// The error for input that nests past the limit.
@@ -336,7 +337,8 @@ fn is_data(items: &[Spanned]) -> bool {
     items.len() > 64 && items.windows(2).all(is_plain)
 }
 
-/// Applies `change` to each statement of a run, or to each of its arguments if `separator` is a comma.
+/// Applies `change` to each statement of a run, or to each of its arguments if `separator` is a
+/// comma.
 pub fn each_part(
     items: Tokens,
     separator: Token,

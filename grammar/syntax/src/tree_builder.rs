@@ -1,4 +1,5 @@
-//! Builds nodes for the grammar, and refuses a tree that is too deep before it exists: dropping one would overflow.
+//! Builds nodes for the grammar, and refuses a tree that is too deep before it exists: dropping one
+//! would overflow.
 
 use std::cell::Cell;
 

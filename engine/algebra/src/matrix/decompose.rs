@@ -127,7 +127,8 @@ impl Matrix {
         Ok(values)
     }
 
-    /// `(U, s, V)` with `A = U*diag(s)*V'`. `U` and `V` have as many orthonormal columns as the shorter side.
+    /// `(U, s, V)` with `A = U*diag(s)*V'`. `U` and `V` have as many orthonormal columns as the
+    /// shorter side.
     pub fn svd(&self) -> Result<(Matrix, Vec<Expr>, Matrix)> {
         if self.height() < self.width() {
             return self.adjoint().svd().map(|(u, values, v)| (v, values, u));

@@ -1,4 +1,5 @@
-//! Norms, and the matrices and spaces that follow from elimination and the characteristic polynomial.
+//! Norms, and the matrices and spaces that follow from elimination and the characteristic
+//! polynomial.
 
 use axiom_core::{Error, Expr, Func, Result, abs, add, call, mul, pow};
 

@@ -1,7 +1,8 @@
 //! Eigenvalues, eigenvectors, the Jordan form, and functions of a matrix.
 //!
-//! For a matrix of rationals, vectors are found once for each irreducible factor of the characteristic polynomial, as
-//! polynomials in its root. So eigenvalues with no closed form cost no more than others, and all digits are exact.
+//! For a matrix of rationals, vectors are found once for each irreducible factor of the
+//! characteristic polynomial, as polynomials in its root. So eigenvalues with no closed form cost
+//! no more than others, and all digits are exact.
 
 use axiom_core::{
     Condition, Error, Expr, Facts, Number, Result, add, derivative, expand, pow, real_and_imaginary,
@@ -11,7 +12,8 @@ use axiom_poly::{Field, Poly, ZPoly};
 use super::{Matrix, integer};
 use crate::{Over, Tidy, polynomial_roots, roots_of_irreducible, simplify, sort_roots, tidy};
 
-/// An element of the field that a root of `modulus` generates. Rationals have no modulus of their own.
+/// An element of the field that a root of `modulus` generates. Rationals have no modulus of their
+/// own.
 #[derive(Clone, Debug, PartialEq)]
 struct Residue<'a> {
     value: Poly<Number>,
@@ -113,7 +115,8 @@ impl Matrix {
         ))
     }
 
-    /// Each eigenvalue with its multiplicity and eigenvectors, in the order of [`Matrix::eigenvalues`].
+    /// Each eigenvalue with its multiplicity and eigenvectors, in the order of
+    /// [`Matrix::eigenvalues`].
     pub fn eigenspaces(&self) -> Result<Vec<Eigenspace>> {
         let side = self.side()?;
         let Some(numbers) = self.numbers() else {
@@ -235,13 +238,15 @@ impl Matrix {
         Ok(relation)
     }
 
-    /// `formula` with the matrix for `t`, by Hermite interpolation at the roots of the minimal polynomial.
+    /// `formula` with the matrix for `t`, by Hermite interpolation at the roots of the minimal
+    /// polynomial.
     pub fn function(&self, formula: &Expr, t: &Expr) -> Result<Matrix> {
         let minimal = axiom_core::notes::quietly(|| self.minimal_polynomial())?;
         let roots = polynomial_roots(&minimal, Over::Complexes)?;
         let mut total = self.map(|_| Expr::zero());
         for (root, times) in &roots {
-            // With q the rest of the minimal polynomial, this root's part is q(A) times the Taylor polynomial of f/q.
+            // With q the rest of the minimal polynomial, this root's part is q(A) times the Taylor
+            // polynomial of f/q.
             let others = roots.iter().filter(|other| other.0 != *root);
             let (mut part, mut quotient) = (Self::identity(self.height()), formula.clone());
             for (other, count) in others {
@@ -276,7 +281,8 @@ impl Matrix {
         Ok(total.map(|entry| tidy(&expand(entry), Tidy::Entry)))
     }
 
-    /// `exp(A*time)` for a real `time`. A real matrix gets sines and cosines in place of complex exponentials.
+    /// `exp(A*time)` for a real `time`. A real matrix gets sines and cosines in place of complex
+    /// exponentials.
     pub fn exp(&self, time: &Expr) -> Result<Matrix> {
         let t = Expr::dummy("t", Facts::COMPLEX);
         let value = self.function(&axiom_core::exp(&t * time), &t)?;

@@ -8,7 +8,8 @@ use axiom_poly::{Field, MPoly, RatFun};
 use super::{Matrix, integer};
 use crate::{Ring, exact, is_zero, note_nonzero, simplify};
 
-/// Up to this side, expanding by minors beats elimination on symbolic entries, since it never divides.
+/// Up to this side, expanding by minors beats elimination on symbolic entries, since it never
+/// divides.
 const MAX_MINORS_SIDE: usize = 9;
 
 /// Fails if the zero test cannot decide.
@@ -42,7 +43,8 @@ impl Elimination {
         })
     }
 
-    /// Whether the generators are independent, so that the form of a fraction decides whether it is zero.
+    /// Whether the generators are independent, so that the form of a fraction decides whether it is
+    /// zero.
     fn is_plain(&self) -> bool {
         self.ring
             .generators()
@@ -199,8 +201,8 @@ impl Matrix {
             .collect())
     }
 
-    /// The reduced echelon form with pivots among the first `columns` columns, and those. With parameters it is the
-    /// generic one, and the conditions are noted.
+    /// The reduced echelon form with pivots among the first `columns` columns, and those. With
+    /// parameters it is the generic one, and the conditions are noted.
     pub(super) fn echelon_within(&self, columns: usize) -> Result<(Matrix, Vec<usize>)> {
         if let Some(numbers) = self.numbers() {
             let (rows, pivots) = integer::echelon(&numbers, columns);
@@ -237,7 +239,8 @@ impl Matrix {
         self.echelon_within(self.width())
     }
 
-    /// Fails if the matrix is singular. With parameters it is the generic one, and the conditions are noted.
+    /// Fails if the matrix is singular. With parameters it is the generic one, and the conditions
+    /// are noted.
     pub fn inverse(&self) -> Result<Matrix> {
         let side = self.side()?;
         let (reduced, pivots) = self.beside(&Self::identity(side)).echelon_within(side)?;
@@ -273,7 +276,8 @@ impl Matrix {
             .collect())
     }
 
-    /// The general solution of `A*x = sides`, in which a free unknown is its entry of `names`. `None` if there is none.
+    /// The general solution of `A*x = sides`, in which a free unknown is its entry of `names`.
+    /// `None` if there is none.
     pub fn solve(&self, sides: &[Expr], names: &[Expr]) -> Result<Option<Vec<Expr>>> {
         let width = self.width();
         if sides.len() != self.height() {

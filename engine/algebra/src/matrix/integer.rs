@@ -1,5 +1,6 @@
-//! Matrices of rationals. Determinants and characteristic polynomials are combined from images modulo primes, up to
-//! Hadamard's bound; echelon forms are found without fractions (Bareiss, Math. Comp. 22, 1968).
+//! Matrices of rationals. Determinants and characteristic polynomials are combined from images
+//! modulo primes, up to Hadamard's bound; echelon forms are found without fractions (Bareiss, Math.
+//! Comp. 22, 1968).
 
 use axiom_core::{Number, budget};
 use axiom_poly::{Remainders, Zp};
@@ -19,7 +20,8 @@ fn scaled(row: &[Number], scale: &Integer) -> Vec<Number> {
     row.iter().map(|entry| entry * &scale).collect()
 }
 
-/// The values that `image` gives modulo each prime, which are minors or sums of principal minors of the whole `rows`.
+/// The values that `image` gives modulo each prime, which are minors or sums of principal minors of
+/// the whole `rows`.
 fn lifted(
     rows: &[Vec<Number>],
     count: usize,
@@ -96,7 +98,8 @@ pub(super) fn characteristic(rows: &[Vec<Number>]) -> Vec<Number> {
         .collect()
 }
 
-/// Through the Hessenberg form. Source: Cohen, A Course in Computational Algebraic Number Theory, 2.2.9.
+/// Through the Hessenberg form. Source: Cohen, A Course in Computational Algebraic Number Theory,
+/// 2.2.9.
 fn characteristic_modulo(field: Zp, mut rows: Vec<Vec<u64>>) -> Vec<u64> {
     let side = rows.len();
     for next in 1..side {

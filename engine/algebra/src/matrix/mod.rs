@@ -1,7 +1,7 @@
 //! Exact and symbolic matrices.
 //!
-//! Matrices of rationals go to modular and fraction-free integer methods. Others are converted to rational functions
-//! once, and every pivot is put to the zero test.
+//! Matrices of rationals go to modular and fraction-free integer methods. Others are converted to
+//! rational functions once, and every pivot is put to the zero test.
 
 mod checked;
 mod decompose;
@@ -42,7 +42,8 @@ pub fn dot(a: &[Expr], b: &[Expr]) -> Expr {
     )
 }
 
-/// Takes an entry that has no `i` and no complex variable to be real, as the radicals of a decomposition are.
+/// Takes an entry that has no `i` and no complex variable to be real, as the radicals of a
+/// decomposition are.
 fn conjugate(entry: &Expr) -> Expr {
     let is_real = entry.is_real()
         || entry.is_constant()
@@ -190,7 +191,8 @@ impl Matrix {
         })
     }
 
-    /// A power of a square matrix: by squaring for a whole number, and otherwise through the eigenvalues.
+    /// A power of a square matrix: by squaring for a whole number, and otherwise through the
+    /// eigenvalues.
     pub fn pow(&self, exponent: &Expr) -> Result<Self> {
         let side = self.side()?;
         let Some(count) = exponent.as_number().and_then(Number::to_integer) else {

@@ -70,7 +70,8 @@ fn join_fractions(exprs: &[Expr], numerators: Join, denominators: Join) -> Resul
     ))
 }
 
-/// The reduced Gröbner basis, the leading member first. `None` unless the coefficients are rational.
+/// The reduced Gröbner basis, the leading member first. `None` unless the coefficients are
+/// rational.
 pub fn groebner_basis(exprs: &[Expr], variables: Vec<Expr>, order: TermOrder) -> Option<Vec<Expr>> {
     let mut ring = Ring::with_generators(variables);
     let mut generators = Vec::new();

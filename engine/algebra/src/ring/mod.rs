@@ -68,7 +68,8 @@ impl Ring {
         }
     }
 
-    /// A ring in which all powers of one base in `exprs` share a generator: `x` is `sqrt(x)^2` if both appear.
+    /// A ring in which all powers of one base in `exprs` share a generator: `x` is `sqrt(x)^2` if
+    /// both appear.
     pub fn fitted(exprs: &[Expr]) -> Self {
         let mut ring = Self::new();
         for expr in exprs.iter() {
@@ -125,8 +126,8 @@ impl Ring {
         &self.generators
     }
 
-    /// The expression as a rational function of the generators, which grow as needed. `None` if it is
-    /// undefined or infinite, or divides by something that is identically zero.
+    /// The expression as a rational function of the generators, which grow as needed. `None` if it
+    /// is undefined or infinite, or divides by something that is identically zero.
     pub fn convert(&mut self, expr: &Expr) -> Option<RatFun> {
         budget::charge(1);
         if let Some(index) = self.index_of(expr) {
@@ -274,7 +275,8 @@ impl Ring {
             .chain([unit.into()]))
     }
 
-    /// The rational unit and the irreducible factors; those of the denominator have negative multiplicities.
+    /// The rational unit and the irreducible factors; those of the denominator have negative
+    /// multiplicities.
     pub fn factor_list(&self, value: &RatFun) -> (Number, Vec<(Expr, i64)>) {
         if value.is_zero() {
             return (Number::ZERO, Vec::new());
@@ -332,7 +334,8 @@ impl Ring {
         found
     }
 
-    /// Lowers the powers of `i`, radicals and absolute values. `None` if the denominator turns out to be zero.
+    /// Lowers the powers of `i`, radicals and absolute values. `None` if the denominator turns out
+    /// to be zero.
     pub fn reduce(&mut self, value: &RatFun) -> Option<RatFun> {
         let mut value = value.clone();
         // Each step brings in only generators that lie inside the one that it lowers.

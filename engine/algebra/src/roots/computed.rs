@@ -72,7 +72,8 @@ fn evaluate(coefficients: &[Complex], point: &Complex) -> Complex {
 }
 
 impl Computable for ComplexRoot {
-    /// Newton's method. A root lies within `degree*|p/p'|` of any point, and inside the region it can only be this one.
+    /// Newton's method. A root lies within `degree*|p/p'|` of any point, and inside the region it
+    /// can only be this one.
     fn enclose(&self, bits: u32) -> Option<Bounds> {
         let work = bits + self.region.bits();
         let values = self
@@ -117,8 +118,8 @@ impl Computable for ComplexRoot {
     }
 }
 
-/// For real coefficients, the eigenvalues of the companion matrix in floats start Newton's method. Each disc of radius
-/// `degree*|p/p'|` holds a root, so if no two meet, each holds exactly one.
+/// For real coefficients, the eigenvalues of the companion matrix in floats start Newton's method.
+/// Each disc of radius `degree*|p/p'|` holds a root, so if no two meet, each holds exactly one.
 fn from_floats(values: &[Complex]) -> Option<Vec<Complex>> {
     let (leading, lower) = values.split_last()?;
     let (degree, bits) = (lower.len(), leading.bits());
@@ -178,7 +179,8 @@ fn from_floats(values: &[Complex]) -> Option<Vec<Complex>> {
     discs.iter().map(settled).collect()
 }
 
-/// The roots of a square-free polynomial with constant coefficients, each with whether it is proved real.
+/// The roots of a square-free polynomial with constant coefficients, each with whether it is proved
+/// real.
 pub(super) fn all_roots(coefficients: &[Expr]) -> Option<Vec<(Expr, bool)>> {
     let regions = [128, 512, 4096].into_iter().find_map(|bits| {
         let values = coefficients

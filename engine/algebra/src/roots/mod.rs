@@ -22,7 +22,8 @@ pub enum Over {
     Complexes,
 }
 
-/// A text that is equal only for equal expressions, which the printed form of a computed number is not.
+/// A text that is equal only for equal expressions, which the printed form of a computed number is
+/// not.
 pub fn identity_of(expr: &Expr) -> String {
     let mut text = expr.to_string();
     expr.walk(&mut |node| {
@@ -41,7 +42,8 @@ fn is_real(value: &Expr) -> Option<bool> {
     })
 }
 
-/// Real roots first and rising, then the others by real and imaginary part. The order is only for show.
+/// Real roots first and rising, then the others by real and imaginary part. The order is only for
+/// show.
 pub fn sort_roots(roots: &mut [Expr]) {
     roots.sort_by_cached_key(|root| {
         let value = enclose(root, 192).ok()?;
@@ -60,13 +62,15 @@ pub fn sort_roots(roots: &mut [Expr]) {
     });
 }
 
-/// Keeps the real ones if asked. `None` if a constant root is untidy, or is not visibly real or not real.
+/// Keeps the real ones if asked. `None` if a constant root is untidy, or is not visibly real or not
+/// real.
 fn usable_radicals(roots: Vec<Expr>, over: Over) -> Option<Vec<Expr>> {
     let mut kept = Vec::new();
     for root in roots {
         if !root.is_constant() {
             let parts = real_and_imaginary(&root).filter(|_| over == Over::Reals);
-            // Such a root is real only for special values of the parameters, where it meets a real one.
+            // Such a root is real only for special values of the parameters, where it meets a real
+            // one.
             if parts.is_none_or(|(_, imaginary)| is_zero(&imaginary) != Some(false)) {
                 kept.push(root);
             }
@@ -189,8 +193,9 @@ fn roots_of_unity(poly: &ZPoly, over: Over) -> Option<Vec<Expr>> {
     )
 }
 
-/// The roots of a polynomial, constant term first, with their multiplicities. With parameters they are generic: the
-/// leading coefficient is taken as not zero, and over the reals a root may be real for some values only.
+/// The roots of a polynomial, constant term first, with their multiplicities. With parameters they
+/// are generic: the leading coefficient is taken as not zero, and over the reals a root may be real
+/// for some values only.
 pub fn polynomial_roots(dense: &[Expr], over: Over) -> Result<Vec<(Expr, u32)>> {
     let mut dense = dense.to_vec();
     while let Some(leading) = dense.last() {
@@ -330,8 +335,8 @@ fn norm(ring: &mut Ring, poly: &MPoly) -> Option<ZPoly> {
     norm.to_univariate(0).filter(|norm| !norm.is_zero())
 }
 
-/// Factors over the complex numbers: in one variable into linear factors, and in several as far as `i` and square
-/// roots of numbers split a factor.
+/// Factors over the complex numbers: in one variable into linear factors, and in several as far as
+/// `i` and square roots of numbers split a factor.
 pub fn complex_factor(expr: &Expr) -> Result<Expr> {
     let (unit, factors) = factor_list(expr);
     let mut pieces = vec![Expr::from(unit)];

@@ -1,5 +1,6 @@
-//! Roots in radicals, where those are tidy: quadratics, polynomials in a power of a shifted variable, cubics whose
-//! Cardano formula does not nest, and polynomials that split over a quadratic field.
+//! Roots in radicals, where those are tidy: quadratics, polynomials in a power of a shifted
+//! variable, cubics whose Cardano formula does not nest, and polynomials that split over a
+//! quadratic field.
 
 use axiom_core::{
     Expr, Func, Number, add, call, coefficients, cos, expand, mul, pow, real_and_imaginary, sin,
@@ -9,8 +10,8 @@ use axiom_poly::{MPoly, Poly, RatFun, ZPoly};
 
 use crate::{Over, Ring, factor_list, is_zero, normal, sign, simplify};
 
-/// Some `degree`-th root, with whole powers taken out. Its sign and branch are arbitrary: callers use all of them.
-/// Over the reals, the value is taken to be real and an odd root is the real one.
+/// Some `degree`-th root, with whole powers taken out. Its sign and branch are arbitrary: callers
+/// use all of them. Over the reals, the value is taken to be real and an odd root is the real one.
 fn any_root(value: &Expr, degree: i64, over: Over) -> Expr {
     let exponent = Number::ratio(1, degree);
     let root = |radicand: Expr| match sign(&radicand) {
@@ -172,8 +173,8 @@ fn gcd_over(ring: &mut Ring, mut a: Poly<RatFun>, mut b: Poly<RatFun>) -> Option
     Some(a)
 }
 
-/// The two conjugate factors of an irreducible polynomial over the field of `sqrt(radicand)`, as coefficient lists.
-/// Source: Trager, SYMSAC 1976.
+/// The two conjugate factors of an irreducible polynomial over the field of `sqrt(radicand)`, as
+/// coefficient lists. Source: Trager, SYMSAC 1976.
 pub(super) fn split_over(poly: &ZPoly, radicand: i64) -> Option<[Vec<Expr>; 2]> {
     let (x, root) = (MPoly::variable(0), MPoly::variable(1));
     let own = MPoly::from_univariate(poly, 0);
@@ -211,8 +212,9 @@ pub(super) fn split_over(poly: &ZPoly, radicand: i64) -> Option<[Vec<Expr>; 2]> 
     Some([part(first)?, part(second)?])
 }
 
-/// The small square-free `d` for which the polynomial might split over the field of `sqrt(d)`: the primes of `d` divide
-/// the discriminant, and `d` is a square modulo every good prime where the polynomial has a root.
+/// The small square-free `d` for which the polynomial might split over the field of `sqrt(d)`: the
+/// primes of `d` divide the discriminant, and `d` is a square modulo every good prime where the
+/// polynomial has a root.
 pub(super) fn possible_radicands(poly: &ZPoly) -> Vec<i64> {
     let discriminant = poly.resultant(&poly.derivative());
     let primes = (2..200i64).filter(|&p| (2..p).take_while(|d| d * d <= p).all(|d| p % d != 0));

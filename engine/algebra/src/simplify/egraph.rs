@@ -1,7 +1,8 @@
-//! Equality saturation with egg, which finds identities inside larger expressions that no normal form shortens.
+//! Equality saturation with egg, which finds identities inside larger expressions that no normal
+//! form shortens.
 //!
-//! Each class carries one canonical expression, which the guards question. The search is bounded by counts, never by
-//! time, so that answers repeat.
+//! Each class carries one canonical expression, which the guards question. The search is bounded by
+//! counts, never by time, so that answers repeat.
 
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -195,7 +196,8 @@ impl CostFunction<Node> for Length {
     }
 }
 
-/// The shortest form found. `None` for an expression that is too large, or that has nothing for a rule to join.
+/// The shortest form found. `None` for an expression that is too large, or that has nothing for a
+/// rule to join.
 pub(super) fn search(expr: &Expr) -> Option<Expr> {
     let is_kernel = |node: &Expr| {
         node.as_call().is_some() || node.as_power().is_some_and(|(_, n)| !n.is_integer())

@@ -31,7 +31,8 @@ pub(super) fn gamma_forms(expr: &Expr) -> Vec<Expr> {
             forms.push(form);
             continue;
         }
-        // The input spoke of factorials, so the answer does. Each shift may absorb other linear factors.
+        // The input spoke of factorials, so the answer does. Each shift may absorb other linear
+        // factors.
         forms.extend((0..3).map(|shift| {
             cheapest_form(&form.rewrite(&mut |node| {
                 let argument = node.argument_of(Func::Gamma)?;
@@ -117,7 +118,8 @@ pub(super) fn power_forms(expr: &Expr) -> Vec<Expr> {
     forms
 }
 
-/// Joins the logarithms of each sum. Unless `assume_positive`, at most one argument may be of unknown sign.
+/// Joins the logarithms of each sum. Unless `assume_positive`, at most one argument may be of
+/// unknown sign.
 pub fn combine_logarithms(expr: &Expr, assume_positive: bool) -> Expr {
     expr.rewrite(&mut |node| {
         let (mut joined, mut others, mut has_unknown_sign) = (Vec::new(), Vec::new(), false);
@@ -170,7 +172,8 @@ pub fn combine_logarithms(expr: &Expr, assume_positive: bool) -> Expr {
     })
 }
 
-/// Writes each logarithm of an irrational constant through an earlier one of which it is a rational multiple.
+/// Writes each logarithm of an irrational constant through an earlier one of which it is a rational
+/// multiple.
 fn with_related_logarithms(expr: &Expr) -> Expr {
     let mut logarithms = expr.find_all(|node| {
         node.argument_of(Func::Ln)

@@ -1,7 +1,8 @@
-//! The simplifier: several normal forms are computed, and the one that a person would write is kept.
+//! The simplifier: several normal forms are computed, and the one that a person would write is
+//! kept.
 //!
-//! Arguments go first, then each function on its own, then the whole. Every strategy has a share of the budget, and
-//! one that runs out simply offers nothing.
+//! Arguments go first, then each function on its own, then the whole. Every strategy has a share of
+//! the budget, and one that runs out simply offers nothing.
 
 mod constants;
 mod egraph;
@@ -33,7 +34,8 @@ const STRATEGIES: &[fn(&Expr) -> Vec<Expr>] = &[
     trigonometric::forms,
 ];
 
-/// How long an expression looks. Functions, above all of inverse functions, nested radicals and long numbers count extra.
+/// How long an expression looks. Functions, above all of inverse functions, nested radicals and
+/// long numbers count extra.
 pub(crate) fn cost(expr: &Expr) -> (usize, usize) {
     let mut extra = 0;
     expr.walk(&mut |node| {
@@ -79,7 +81,8 @@ pub(crate) fn cheapest(forms: impl IntoIterator<Item = Expr>) -> Expr {
         .expect("callers offer at least one form")
 }
 
-/// A short form that equals `expr` wherever that is defined. It does not search with the e-graph, so it is quick.
+/// A short form that equals `expr` wherever that is defined. It does not search with the e-graph,
+/// so it is quick.
 pub fn simplify(expr: &Expr) -> Expr {
     if expr.children().is_empty()
         || expr.has_infinity()
@@ -169,7 +172,8 @@ fn by_strategies(expr: &Expr) -> Expr {
     best
 }
 
-/// False only if the two certainly differ at a sample point. A fault in a rule must not reach the user.
+/// False only if the two certainly differ at a sample point. A fault in a rule must not reach the
+/// user.
 pub fn agree_at_samples(a: &Expr, b: &Expr) -> bool {
     let symbols = [a.symbols(), b.symbols()].concat();
     let count = if symbols.is_empty() { 1 } else { 4 };

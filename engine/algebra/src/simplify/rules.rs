@@ -1,5 +1,5 @@
-//! The identities that the e-graph may use. Each holds for all complex values that its guard allows, wherever the left
-//! side is defined. `u`, `v` and `w` match anything.
+//! The identities that the e-graph may use. Each holds for all complex values that its guard
+//! allows, wherever the left side is defined. `u`, `v` and `w` match anything.
 
 use axiom_core::Expr;
 

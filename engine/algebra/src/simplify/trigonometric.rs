@@ -1,8 +1,9 @@
 //! Forms of trigonometric and hyperbolic expressions.
 //!
-//! In the tangents of the half angles such an expression is a plain rational function, so every common factor cancels
-//! (Mulholland and Monagan, ISSAC 2001). Its two parts are then homogeneous in the sines and cosines of the half
-//! angles, and are written as short sums of sines and cosines or as products of them.
+//! In the tangents of the half angles such an expression is a plain rational function, so every
+//! common factor cancels (Mulholland and Monagan, ISSAC 2001). Its two parts are then homogeneous
+//! in the sines and cosines of the half angles, and are written as short sums of sines and cosines
+//! or as products of them.
 
 use std::collections::BTreeMap;
 
@@ -66,7 +67,8 @@ fn with_quotients(expr: &Expr) -> Expr {
     })
 }
 
-/// The angles of which all those at the surface are whole combinations, as the multiple of each shape.
+/// The angles of which all those at the surface are whole combinations, as the multiple of each
+/// shape.
 fn units(expr: &Expr, family: Family) -> Option<BTreeMap<Expr, Number>> {
     let mut ring = Ring::new();
     ring.convert(expr)?;
@@ -109,7 +111,8 @@ fn in_family(expr: &Expr, family: Family) -> Option<Vec<Expr>> {
         .map(|(shape, unit)| shape * Expr::from(unit))
         .collect();
     let mut ring = Ring::with_generators(angles.iter().flat_map(|angle| family.pair(angle)));
-    // Angles such as `n*pi` have no sine and cosine of their own, and would put the generators out of step.
+    // Angles such as `n*pi` have no sine and cosine of their own, and would put the generators out
+    // of step.
     if ring.generators().len() != 2 * angles.len()
         || ring
             .generators()
@@ -161,8 +164,8 @@ fn in_family(expr: &Expr, family: Family) -> Option<Vec<Expr>> {
     Some(quotients.chain(direct).collect())
 }
 
-/// Turns a polynomial in a tangent into one in the sine and cosine, and returns the power of the cosine that it must
-/// be divided by. Each factor `1 + t^2` is one over the square of the cosine.
+/// Turns a polynomial in a tangent into one in the sine and cosine, and returns the power of the
+/// cosine that it must be divided by. Each factor `1 + t^2` is one over the square of the cosine.
 fn homogenise(poly: &mut MPoly, sine: usize, family: Family) -> u32 {
     let (weight, norm) = (
         poly.degree(sine),
@@ -200,7 +203,8 @@ impl Halves {
 
     fn forms(&self, poly: &MPoly, unit: &impl Fn(&Number, &Expr) -> Number) -> Vec<Expr> {
         let factors = poly.factor().1;
-        // Factors in the same angles are multiplied together: all of them, or those with the same multiplicity.
+        // Factors in the same angles are multiplied together: all of them, or those with the same
+        // multiplicity.
         let grouped = |by_multiplicity: bool| {
             let mut groups = BTreeMap::<(Vec<usize>, u32), MPoly>::new();
             for (factor, times) in &factors {

@@ -1,8 +1,9 @@
 //! The zero test for algebraic numbers, by a separation bound.
 //!
-//! The number is `U/L` for algebraic integers whose conjugates are below `u` and `l` in size. The norm of a nonzero
-//! `U` is at least 1, so in a field of degree `D` the number is zero or at least `1/(u^(D-1)*l)` in size. One
-//! enclosure then decides. Source: Burnikel, Funke, Mehlhorn, Schirra and Schmitt, Algorithmica 55, 2009.
+//! The number is `U/L` for algebraic integers whose conjugates are below `u` and `l` in size. The
+//! norm of a nonzero `U` is at least 1, so in a field of degree `D` the number is zero or at least
+//! `1/(u^(D-1)*l)` in size. One enclosure then decides. Source: Burnikel, Funke, Mehlhorn, Schirra
+//! and Schmitt, Algorithmica 55, 2009.
 
 use axiom_core::{Constant, Expr, Func, Kind, Number, budget};
 use axiom_numeric::enclose;
@@ -153,7 +154,8 @@ pub(super) fn vanishes(expr: &Expr) -> Option<bool> {
         .filter(|separation| *separation <= MAX_BITS)? as u32;
     [1, 4].into_iter().find_map(|margin| {
         let bits = margin * (separation + above as u32 + 64);
-        // Roots of polynomials are refined by evaluations that cost about the degree in long products.
+        // Roots of polynomials are refined by evaluations that cost about the degree in long
+        // products.
         let weight = expr.size() as u64 + extension.degrees.values().sum::<u64>();
         budget::charge(weight * u64::from(bits) / 64);
         let value = enclose(expr, bits).ok().filter(|value| value.is_finite())?;

@@ -1,7 +1,8 @@
 //! The zero test in a cyclotomic field, for trigonometric functions of rational angles.
 //!
-//! Each value is a quotient of integer polynomials in a primitive root of unity, and is zero exactly when the
-//! cyclotomic polynomial divides its numerator. Square roots of integers enter as Gauss sums.
+//! Each value is a quotient of integer polynomials in a primitive root of unity, and is zero
+//! exactly when the cyclotomic polynomial divides its numerator. Square roots of integers enter as
+//! Gauss sums.
 
 use axiom_core::{Constant, Expr, Func, Kind, Number, budget};
 use axiom_poly::ZPoly;
@@ -145,7 +146,8 @@ impl Field {
                 one,
             ],
             Kind::Power(_) => {
-                // The sum of exp(2*pi*i*k^2/m) over k below m is (1 + i)*sqrt(m), where 4 divides m.
+                // The sum of exp(2*pi*i*k^2/m) over k below m is (1 + i)*sqrt(m), where 4 divides
+                // m.
                 let (radicand, count) = square_root(expr).filter(|(_, count)| count.abs() <= 64)?;
 
                 let step = quarter / radicand;

@@ -12,8 +12,9 @@ use crate::exact;
 
 pub use normal_form::vanishes_in_normal_form;
 
-/// `Some(true)`: zero wherever it is defined, under the assumptions. `Some(false)`: not zero at some such point, which
-/// for an expression with variables does not mean "nowhere zero". `None`: neither was proved.
+/// `Some(true)`: zero wherever it is defined, under the assumptions. `Some(false)`: not zero at
+/// some such point, which for an expression with variables does not mean "nowhere zero". `None`:
+/// neither was proved.
 pub fn is_zero(expr: &Expr) -> Option<bool> {
     if expr.is_zero() || expr.is_nonzero() {
         return Some(expr.is_zero());

@@ -1,8 +1,8 @@
 //! Proofs that an expression is zero, with no sampling.
 //!
-//! The expression becomes a fraction in standard kernels, and radicals are lowered by their relations. What is left of
-//! the numerator is a sum of unrelated monomials, whose coefficients hold algebraic numbers, logarithms and angles.
-//! Each coefficient is then proved zero on its own.
+//! The expression becomes a fraction in standard kernels, and radicals are lowered by their
+//! relations. What is left of the numerator is a sum of unrelated monomials, whose coefficients
+//! hold algebraic numbers, logarithms and angles. Each coefficient is then proved zero on its own.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,8 @@ use super::algebraic::{self, is_algebraic};
 use crate::kernels::{is_at_least_zero, standard_form};
 use crate::{Ring, exact};
 
-/// True only with a proof that `expr` is zero wherever it is defined. It is bounded only by the caller's budget.
+/// True only with a proof that `expr` is zero wherever it is defined. It is bounded only by the
+/// caller's budget.
 pub fn vanishes_in_normal_form(expr: &Expr) -> bool {
     let expr = &exact(expr);
     if expr.as_number().is_some() || expr.has_infinity() {
@@ -45,7 +46,8 @@ pub fn vanishes_in_normal_form(expr: &Expr) -> bool {
         return proved;
     }
 
-    // Lowering a radical can bring its radicand's functions to the surface, so a second round may be needed.
+    // Lowering a radical can bring its radicand's functions to the surface, so a second round may
+    // be needed.
     let mut rest = ring.polynomial(&numerator);
     (0..2).any(|_| {
         let Some((ring, numerator)) = reduced_numerator(&standard_form(&rest)) else {
@@ -146,7 +148,8 @@ fn coefficients_vanish(ring: &Ring, numerator: &MPoly) -> bool {
     })
 }
 
-/// A whole combination of logarithms and angles is zero if its exponential is 1 and it is real or small.
+/// A whole combination of logarithms and angles is zero if its exponential is 1 and it is real or
+/// small.
 fn logarithms_cancel(ring: &Ring, poly: &MPoly) -> bool {
     let sum = ring.polynomial(&poly.quo(&MPoly::term(poly.monomial_content(), poly.content())));
     sum.as_number().is_none()

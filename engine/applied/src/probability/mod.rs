@@ -1,4 +1,5 @@
-//! Probability distributions. A result that is rational or elementary is exact, and any other is a decimal.
+//! Probability distributions. A result that is rational or elementary is exact, and any other is a
+//! decimal.
 
 mod family;
 mod quantile;
@@ -263,7 +264,8 @@ impl Distribution {
         })
     }
 
-    /// Each outcome of a binomial or hypergeometric distribution, with a whole number proportional to its probability.
+    /// Each outcome of a binomial or hypergeometric distribution, with a whole number proportional
+    /// to its probability.
     pub(crate) fn masses(&self) -> Result<Vec<(i64, rug::Integer)>> {
         let (low, high) = self.support();
         let range = low

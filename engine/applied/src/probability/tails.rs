@@ -1,7 +1,9 @@
-//! The regularised incomplete beta and gamma functions, exact where they are elementary and else on intervals.
+//! The regularised incomplete beta and gamma functions, exact where they are elementary and else on
+//! intervals.
 //!
-//! The series have positive terms and a geometric bound on the rest (DLMF 8.17.8, 8.7.1); the upper gamma tail has
-//! the asymptotic series and its bound (DLMF 8.11.2). A small tail is summed directly, so it never underflows.
+//! The series have positive terms and a geometric bound on the rest (DLMF 8.17.8, 8.7.1); the upper
+//! gamma tail has the asymptotic series and its bound (DLMF 8.11.2). A small tail is summed
+//! directly, so it never underflows.
 
 use axiom_core::{Expr, Number, add, budget, exp, pow};
 use axiom_numeric::Interval;
@@ -42,7 +44,8 @@ pub fn beta(x: &Expr, a: &Expr, b: &Expr) -> Expr {
             ])
         };
         let [x, y, a, b] = read(64)?.map(|value| value.middle().to_f64());
-        // Near 1 the series is slow, and it is quicker to sum the other tail with the bits that will cancel.
+        // Near 1 the series is slow, and it is quicker to sum the other tail with the bits that
+        // will cancel.
         let lost = |x: f64, a: f64| Some(-a * x.log2()).filter(|lost| x > 0.9 && *lost < 20_000.0);
         let (is_direct, spare) = if x * (a + b + 2.0) < a + 1.0 {
             lost(x, a).map_or((true, 0.0), |lost| (false, lost))
@@ -89,7 +92,8 @@ fn ln_gamma(a: &Interval) -> Interval {
     Interval { lo, hi } - (a * (a + 1)).ln()
 }
 
-/// The sum of a series that starts at 1. `ratio(n)` leads from term `n` on, and no later ratio is above both it and `floor`.
+/// The sum of a series that starts at 1. `ratio(n)` leads from term `n` on, and no later ratio is
+/// above both it and `floor`.
 fn positive_series(floor: &Interval, ratio: impl Fn(i64) -> Interval) -> Option<Interval> {
     let bits = floor.bits();
     let (mut term, mut sum) = (Interval::int(bits, 1), Interval::int(bits, 1));

@@ -96,7 +96,8 @@ pub fn describe(values: &[Number]) -> Result<Figures> {
     }
 
     if !squares.is_zero() {
-        // Moments about a value of the data keep the numbers small; the binomial theorem moves them to the mean.
+        // Moments about a value of the data keep the numbers small; the binomial theorem moves them
+        // to the mean.
         let shifted: Vec<Number> = values.iter().map(|value| value - &values[0]).collect();
         let centre = &mean - &values[0];
         let [second, third, fourth] =

@@ -21,7 +21,8 @@ fn variance(sample: &[Number]) -> Result<Number> {
 }
 
 impl Question {
-    /// The test of an estimate with this squared standard error: a t-test, or without `freedom` a z-test.
+    /// The test of an estimate with this squared standard error: a t-test, or without `freedom` a
+    /// z-test.
     fn test(
         &self,
         estimate: Number,

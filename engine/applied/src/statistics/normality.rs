@@ -1,4 +1,5 @@
-//! The Shapiro-Wilk test, with Royston's weights and p-value (Applied Statistics 44, 1995, algorithm R94).
+//! The Shapiro-Wilk test, with Royston's weights and p-value (Applied Statistics 44, 1995,
+//! algorithm R94).
 
 use axiom_algebra::exact;
 use axiom_core::{Error, Expr, Number, Result, add, formula, pow, sqrt};

@@ -1,4 +1,5 @@
-//! Tests on ranks: Mann and Whitney's, Wilcoxon's, Kruskal and Wallis's, and Kolmogorov and Smirnov's.
+//! Tests on ranks: Mann and Whitney's, Wilcoxon's, Kruskal and Wallis's, and Kolmogorov and
+//! Smirnov's.
 
 use axiom_core::{Error, Expr, Number, Result, budget, sqrt};
 use rug::Integer;
@@ -192,7 +193,8 @@ pub fn kruskal(groups: &[Vec<Number>]) -> Result<Test> {
     Ok(Test::new("H", statistic, p_value, SAME).with("df", freedom))
 }
 
-/// The exact p-value counts the lattice paths that stay nearer the diagonal than the observed one (Hodges, 1958).
+/// The exact p-value counts the lattice paths that stay nearer the diagonal than the observed one
+/// (Hodges, 1958).
 pub fn kolmogorov_smirnov(xs: &[Number], ys: &[Number], alternative: Alternative) -> Result<Test> {
     require(!xs.is_empty() && !ys.is_empty(), "a sample is empty")?;
     let (m, n, xs, ys) = (count(xs), count(ys), sorted(xs), sorted(ys));

@@ -1,4 +1,5 @@
-//! The units that our table lacks, by their spelled-out names, from uom. Its factors are rounded to seven digits.
+//! The units that our table lacks, by their spelled-out names, from uom. Its factors are rounded to
+//! seven digits.
 
 use std::sync::OnceLock;
 

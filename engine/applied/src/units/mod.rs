@@ -1,7 +1,7 @@
 //! Quantities: an exact amount and its unit.
 //!
-//! `degC` or `degF` alone is a point on a scale, and inside a compound unit a step. Points subtract, but do not add or
-//! multiply. An angle has no dimension.
+//! `degC` or `degF` alone is a point on a scale, and inside a compound unit a step. Points
+//! subtract, but do not add or multiply. An angle has no dimension.
 
 mod long_tail;
 mod table;
@@ -170,7 +170,8 @@ impl Quantity {
                 .with_hint("write a step as 5 delta_degC")),
             (false, true, 1) => other.add(self, 1),
             (is_point, true, _) => {
-                // Kelvins would pass for a temperature, so the step is that of the scale with an offset.
+                // Kelvins would pass for a temperature, so the step is that of the scale with an
+                // offset.
                 let scale = if is_point { &self.unit } else { &other.unit };
                 Ok(Quantity {
                     amount: (self.in_base_units() - other.in_base_units()) / scale.size(),

@@ -1,4 +1,5 @@
-//! The units and physical constants. Factors are exact by definition (NIST SP 811); constants are CODATA 2022.
+//! The units and physical constants. Factors are exact by definition (NIST SP 811); constants are
+//! CODATA 2022.
 
 /// The symbols of the base units, in the order of a dimension's exponents, and what they measure.
 pub const BASE: [(&str, &str); 8] = [
@@ -31,7 +32,8 @@ pub const BINARY_PREFIXES: &[(&str, &str, i64)] = &[
     ("Pi", "pebi", 50),
 ];
 
-/// Symbols, spelled-out names, factor and unit. These take prefixes; a base unit is defined by itself.
+/// Symbols, spelled-out names, factor and unit. These take prefixes; a base unit is defined by
+/// itself.
 pub const METRIC: &[(&str, &str, &str, &str)] = &[
     ("m", "meter metre", "1", "m"),
     ("g", "gram gramme", "1/1000", "kg"),
@@ -75,7 +77,8 @@ pub const METRIC: &[(&str, &str, &str, &str)] = &[
     ("pc", "parsec", "648000/pi", "au"),
 ];
 
-/// As [`METRIC`], without prefixes. Volumes are those of the United States unless they say otherwise.
+/// As [`METRIC`], without prefixes. Volumes are those of the United States unless they say
+/// otherwise.
 pub const OTHERS: &[(&str, &str, &str, &str)] = &[
     ("min mins", "minute", "60", "s"),
     ("h hr hrs", "hour", "3600", "s"),

@@ -36,7 +36,8 @@ impl Problem {
         ));
     }
 
-    /// Whether the solution is real at this value of the variable, and satisfies the equations there.
+    /// Whether the solution is real at this value of the variable, and satisfies the equations
+    /// there.
     pub(super) fn holds_at(&self, solution: &[Expr], at: &Expr) -> bool {
         let moved = |exprs: &[Expr]| -> Vec<Expr> {
             exprs.iter().map(|expr| expr.subs(&self.x, at)).collect()
@@ -53,8 +54,8 @@ impl Problem {
         outcomes.next().unwrap_or(false)
     }
 
-    /// Whether the equations hold at every sample point where they are real, or only at some. `None`
-    /// if at none. With a start, the points lie just beside it.
+    /// Whether the equations hold at every sample point where they are real, or only at some.
+    /// `None` if at none. With a start, the points lie just beside it.
     pub(super) fn holds(&self, solution: &[Expr]) -> Option<bool> {
         self.holds_about(solution, self.point())
     }

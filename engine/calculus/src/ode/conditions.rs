@@ -61,7 +61,8 @@ impl Problem {
         })
     }
 
-    /// Drops the terms that grow without bound, where a condition asks for a finite value at infinity.
+    /// Drops the terms that grow without bound, where a condition asks for a finite value at
+    /// infinity.
     fn bounded_at_infinity(&self, family: &[Expr], constants: &[Expr]) -> Vec<Expr> {
         let [solution] = family else {
             return family.to_vec();

@@ -176,7 +176,8 @@ impl Field {
             .map(|(factor, times)| pow(factor, *times))
             .partition(|part| part.contains(&self.y));
         let (in_x, in_y) = (mul(in_x) * Expr::from(unit), mul(in_y));
-        // Exponentials merge when they are multiplied, so the two sides are tested and never multiplied.
+        // Exponentials merge when they are multiplied, so the two sides are tested and never
+        // multiplied.
         if in_y.contains(&self.x) {
             return None;
         }

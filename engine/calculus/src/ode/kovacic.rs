@@ -1,10 +1,10 @@
 //! Solutions of `z'' = r*z` whose logarithmic derivative is rational or quadratic over the rational
 //! functions: the first two cases of Kovacic's algorithm.
 //!
-//! The Laurent series of `r` at each pole and at infinity allows few exponents there. Each choice of
-//! them fixes a rate `w` and the degree of a polynomial `P`, which linear algebra then looks for,
-//! such that `P*exp(int(w))` is a solution. For `r = 2/x^2`, the exponents at 0 are 2 and -1, which
-//! give `x^2` and `1/x`.
+//! The Laurent series of `r` at each pole and at infinity allows few exponents there. Each choice
+//! of them fixes a rate `w` and the degree of a polynomial `P`, which linear algebra then looks
+//! for, such that `P*exp(int(w))` is a solution. For `r = 2/x^2`, the exponents at 0 are 2 and -1,
+//! which give `x^2` and `1/x`.
 //!
 //! Source: Kovacic, J. Symbolic Computation 2, 1986.
 
@@ -15,7 +15,8 @@ use crate::formal::{polynomial, slope, square_root};
 
 const MAX_DEGREE: i64 = 40;
 
-/// A pole, or infinity, with the first coefficients of the Laurent series of `r` in `local`, from the power `-order`.
+/// A pole, or infinity, with the first coefficients of the Laurent series of `r` in `local`, from
+/// the power `-order`.
 struct Singularity {
     local: Expr,
     order: i64,
@@ -70,7 +71,8 @@ fn singularities(r: &Expr, x: &Expr) -> Option<Vec<Singularity>> {
 }
 
 impl Singularity {
-    /// The pairs of an exponent and a polar part that a rational logarithmic derivative may have here.
+    /// The pairs of an exponent and a polar part that a rational logarithmic derivative may have
+    /// here.
     fn first_case(&self, is_infinity: bool) -> Option<Vec<(Expr, Expr)>> {
         let plain = |exponents: Vec<Expr>| {
             Some(
@@ -128,7 +130,8 @@ impl Singularity {
     }
 }
 
-/// For each choice at every place whose exponents leave a natural degree: that degree, and the rate.
+/// For each choice at every place whose exponents leave a natural degree: that degree, and the
+/// rate.
 fn trials(singularities: &[Singularity], choices: &[Vec<(Expr, Expr)>]) -> Vec<(i64, Expr)> {
     let mut partial = vec![(Expr::zero(), Expr::zero())];
     for (index, (singularity, options)) in singularities.iter().zip(choices).enumerate() {

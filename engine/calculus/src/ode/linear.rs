@@ -1,4 +1,5 @@
-//! Linear equations of any order: a basis of the homogeneous solutions, and one particular solution.
+//! Linear equations of any order: a basis of the homogeneous solutions, and one particular
+//! solution.
 //!
 //! `y'' + y = x` has the characteristic roots `i` and `-i`, so the basis `cos(x)` and `sin(x)`; the
 //! operator method adds `x`. A forcing term that it does not cover goes to variation of parameters.
@@ -26,7 +27,8 @@ pub(super) struct Linear {
     pub x: Expr,
 }
 
-/// The solutions for a characteristic polynomial, in real form where its roots show their conjugates.
+/// The solutions for a characteristic polynomial, in real form where its roots show their
+/// conjugates.
 pub(super) fn exponential_basis(dense: &[Expr], t: &Expr) -> Option<Vec<Expr>> {
     let roots = notes::quietly(|| polynomial_roots(dense, Over::Complexes)).ok()?;
     // For the values of the parameters at which two roots meet, the basis is another.
@@ -161,7 +163,8 @@ impl Linear {
         Some(basis.iter().map(|solution| solution * &scale).collect())
     }
 
-    /// Each coefficient is a constant over a power of one line, so powers of that line are solutions.
+    /// Each coefficient is a constant over a power of one line, so powers of that line are
+    /// solutions.
     fn euler(&self) -> Option<Vec<Expr>> {
         let (x, order) = (&self.x, self.order());
         let (index, first) = self

@@ -290,7 +290,8 @@ impl Problem {
     }
 }
 
-/// Solves the equations `difference = 0` for the named functions of `x`. Differences free of `x` are the conditions.
+/// Solves the equations `difference = 0` for the named functions of `x`. Differences free of `x`
+/// are the conditions.
 pub fn solve_ode(differences: &[Expr], x: &Expr, names: &[String]) -> Result<OdeSolution> {
     let problem = Problem::new(differences, x, names)?;
     let order = names.iter().map(|name| problem.order_of(name)).sum();

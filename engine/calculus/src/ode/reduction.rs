@@ -1,4 +1,5 @@
-//! Chooses the method for one equation, and lowers the order where the function or the variable is absent.
+//! Chooses the method for one equation, and lowers the order where the function or the variable is
+//! absent.
 
 use axiom_algebra::simplify;
 use axiom_core::{Expr, Facts, linear_coefficients, notes};

@@ -7,7 +7,8 @@ use axiom_core::{Error, Expr, Number, Result, add, derivative, linear_coefficien
 use super::Problem;
 use crate::formal::{free_constants, paired};
 
-/// The Taylor polynomial of the solution of one equation, about the point of its conditions or else 0.
+/// The Taylor polynomial of the solution of one equation, about the point of its conditions or else
+/// 0.
 pub fn solve_ode_series(differences: &[Expr], x: &Expr, name: &str, degree: u32) -> Result<Expr> {
     let problem = Problem::new(differences, x, &[name.to_owned()])?;
     let equation = problem.lone_equation(&free_constants(problem.order_of(name), differences));

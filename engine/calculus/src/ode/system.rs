@@ -1,4 +1,5 @@
-//! Systems: linear ones with constant coefficients by the matrix exponential, and triangular ones an equation at a time.
+//! Systems: linear ones with constant coefficients by the matrix exponential, and triangular ones
+//! an equation at a time.
 
 use axiom_algebra::{Matrix, Over};
 use axiom_core::{Expr, Facts, Func, expand, notes};

@@ -164,7 +164,8 @@ impl<'a> Curve<'a> {
         Some(points)
     }
 
-    /// The lower and the upper end. `None` if they are not found, as where they depend on parameters.
+    /// The lower and the upper end. `None` if they are not found, as where they depend on
+    /// parameters.
     fn ends(&self, start: &Expr) -> Option<[End; 2]> {
         let x = &self.problem.x;
         let parts = [self.solution, &self.problem.residuals(self.solution)].concat();

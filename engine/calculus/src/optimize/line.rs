@@ -1,5 +1,5 @@
-//! The global minimum in one variable: between neighbouring critical points the function is monotonic, so the values
-//! at those points and the limits at the open ends are all that matter.
+//! The global minimum in one variable: between neighbouring critical points the function is
+//! monotonic, so the values at those points and the limits at the open ends are all that matter.
 
 use axiom_algebra::{Domain, checked_call, simplify};
 use axiom_core::{Error, Expr, Func, Result, abs, call, derivative, notes};

@@ -82,7 +82,8 @@ impl Optimum {
     }
 }
 
-/// The feasible points where `f` has this value: solved if that can be done, or else as a condition.
+/// The feasible points where `f` has this value: solved if that can be done, or else as a
+/// condition.
 fn level_set(f: &Expr, value: &Expr, constraint: &Expr, variables: &[Expr]) -> Solutions {
     let condition = call(Func::And, [&call(Func::Equal, [f, value]), constraint]);
     let problem = Problem {
@@ -313,7 +314,8 @@ fn note_parameters(when: Vec<Condition>, parameters: &[Expr]) -> Result<Vec<(Exp
     Ok(sample.unwrap_or_default())
 }
 
-/// Solves an equation for a variable that it holds linearly, where the coefficient cannot vanish on it.
+/// Solves an equation for a variable that it holds linearly, where the coefficient cannot vanish on
+/// it.
 fn by_elimination(f: &Expr, parts: &[Expr], variables: &[Expr]) -> Option<Result<Optimum>> {
     let eliminate = |equation: &Expr, index: usize| {
         let variable = &variables[index];
@@ -360,8 +362,9 @@ fn by_elimination(f: &Expr, parts: &[Expr], variables: &[Expr]) -> Option<Result
     })
 }
 
-/// Points that the form of `f` shows to be optimal: where every square of a sum of squares vanishes,
-/// or where a posynomial is stationary, since that is convex in the logarithms of the variables.
+/// Points that the form of `f` shows to be optimal: where every square of a sum of squares
+/// vanishes, or where a posynomial is stationary, since that is convex in the logarithms of the
+/// variables.
 fn by_certificate(f: &Expr, parts: &[Expr], variables: &[Expr]) -> Option<Optimum> {
     let feasible = call(Func::And, parts);
     let where_terms_vanish = || {

@@ -14,7 +14,8 @@ use crate::several::{CriticalKind, corner_loci, gradient, hessian, kind_of, stat
 
 const MAX_INEQUALITIES: usize = 10;
 
-/// Whether a polynomial tends to infinity in every direction: its form of highest degree is positive definite.
+/// Whether a polynomial tends to infinity in every direction: its form of highest degree is
+/// positive definite.
 fn is_coercive(f: &Expr, variables: &[Expr]) -> bool {
     let t = Expr::dummy("t", Facts::POSITIVE);
     let scaled = f.subs_all(
@@ -201,7 +202,8 @@ fn singular_points(active: &[Expr], feasible: &Expr, variables: &[Expr]) -> Resu
     solve_system(&condition, variables, Over::Reals)
 }
 
-/// True only if some values of the `free` symbols are proved to give a real point that meets `filter`.
+/// True only if some values of the `free` symbols are proved to give a real point that meets
+/// `filter`.
 fn has_feasible_member(family: &[Expr], free: &[Expr], filter: &Expr, variables: &[Expr]) -> bool {
     let mut domain = Domain::default();
     for coordinate in family {

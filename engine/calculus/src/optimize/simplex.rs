@@ -1,7 +1,7 @@
 //! Exact linear programs, by the two-phase simplex method. Bland's rule keeps it from cycling.
 //!
-//! A free variable is the difference of two that are not negative, and each constraint gets a slack.
-//! If the origin is not feasible, the first phase minimises one artificial variable that is
+//! A free variable is the difference of two that are not negative, and each constraint gets a
+//! slack. If the origin is not feasible, the first phase minimises one artificial variable that is
 //! subtracted from every constraint: the program is feasible just if that reaches zero.
 
 use axiom_core::{Number, budget};
@@ -63,9 +63,11 @@ impl Tableau {
     }
 }
 
-/// Minimises `costs*x` over free variables. Each constraint holds coefficients and a constant, whose sum is at most 0.
+/// Minimises `costs*x` over free variables. Each constraint holds coefficients and a constant,
+/// whose sum is at most 0.
 pub(super) fn minimise(costs: &[Number], constraints: &[Vec<Number>]) -> Outcome {
-    // The columns are the positive parts, the negative parts, the slacks, and one artificial variable.
+    // The columns are the positive parts, the negative parts, the slacks, and one artificial
+    // variable.
     let (count, height) = (costs.len(), constraints.len());
     let artificial = 2 * count + height;
     let row = |(index, constraint): (usize, &Vec<Number>)| {

@@ -120,8 +120,8 @@ impl Comparison<'_> {
         verdict != Some(false)
     }
 
-    /// Gives the variables of the ends small values, and those that the term singles out. A form that
-    /// fails only for the first few gets a condition.
+    /// Gives the variables of the ends small values, and those that the term singles out. A form
+    /// that fails only for the first few gets a condition.
     fn holds_for_each_end(&self, ends: &[Expr]) -> bool {
         let from = self.range.from.as_i64();
         let first = from.map_or(0, |from| (from - 1).clamp(-MAX_TERMS / 2, 1000));
@@ -197,8 +197,8 @@ impl Comparison<'_> {
         values
     }
 
-    /// `None` if with these values a condition fails, the range is empty or long, or a side cannot be
-    /// evaluated.
+    /// `None` if with these values a condition fails, the range is empty or long, or a side cannot
+    /// be evaluated.
     fn at(&self, value: &Expr, range: &Range, values: &Values) -> Option<bool> {
         let from = range.from.subs_all(values).as_i64()?;
         let to = range.to.subs_all(values).as_i64()?;

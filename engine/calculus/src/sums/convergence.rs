@@ -118,8 +118,8 @@ pub(super) fn are_disjoint(when: &[Condition]) -> bool {
     sizes.iter().any(|a| sizes.iter().any(|b| exclude(a, b)))
 }
 
-/// Whether a power series converges at `z`. On its circle that needs `at_one` for `z = radius`, and `elsewhere` for
-/// other points. If `z` has parameters, the condition is noted.
+/// Whether a power series converges at `z`. On its circle that needs `at_one` for `z = radius`, and
+/// `elsewhere` for other points. If `z` has parameters, the condition is noted.
 pub(super) fn is_within_radius(z: &Expr, radius: &Expr, at_one: bool, elsewhere: bool) -> bool {
     let size = simplify(&abs(z));
     match compare(&size, radius) {

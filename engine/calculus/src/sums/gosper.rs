@@ -2,8 +2,8 @@
 //!
 //! Write the ratio of consecutive terms `t` as `a(k)/b(k)*c(k + 1)/c(k)`. Then `t` has a
 //! hypergeometric antidifference just if `a(k)*y(k + 1) - b(k - 1)*y(k) = c(k)` has a polynomial
-//! solution `y`, and it is `b(k - 1)*y(k)/c(k)*t`. For `t = k*k!`, `a = k + 1`, `b = 1` and `c = k`.
-//! So `y = 1`, and the antidifference is `k!`.
+//! solution `y`, and it is `b(k - 1)*y(k)/c(k)*t`. For `t = k*k!`, `a = k + 1`, `b = 1` and
+//! `c = k`. So `y = 1`, and the antidifference is `k!`.
 //!
 //! Source: Petkovšek, Wilf and Zeilberger, "A = B", chapters 5 and 6.
 

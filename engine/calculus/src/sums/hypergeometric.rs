@@ -63,7 +63,8 @@ fn rising(argument: &Expr, k: &Expr) -> Option<Expr> {
     ))
 }
 
-/// Fixes the powers of negative constants at `k = index`, so that `k` can tend to it through real values.
+/// Fixes the powers of negative constants at `k = index`, so that `k` can tend to it through real
+/// values.
 pub(super) fn with_fixed_signs(expr: &Expr, k: &Expr, index: &Expr) -> Expr {
     expr.replace(&mut |node| match node.as_call() {
         Some((Func::Binomial, [u, v])) => Some(formula(
@@ -84,8 +85,8 @@ pub(super) struct NormalForm {
     pub c: RatFun,
 }
 
-/// Moves into `c` the factors of the numerator that are shifts of factors of the denominator: forward shifts, which
-/// keep `c` a polynomial (Gosper's form), and if asked the backward ones too.
+/// Moves into `c` the factors of the numerator that are shifts of factors of the denominator:
+/// forward shifts, which keep `c` a polynomial (Gosper's form), and if asked the backward ones too.
 pub(super) fn normal_form(quotient: &RatFun, both_ways: bool) -> NormalForm {
     let (mut a, mut b) = quotient.to_fraction(0);
     let repeated = |polynomial: &Polynomial| {

@@ -60,7 +60,8 @@ struct Operation {
     join: fn([Expr; 2]) -> Expr,
 }
 
-/// Checks the range, makes the variables of its ends whole numbers, and folds a range that starts at `-inf`.
+/// Checks the range, makes the variables of its ends whole numbers, and folds a range that starts
+/// at `-inf`.
 impl Operation {
     /// Reflects a range that starts at `-inf`, so that only an upper end is ever infinite.
     fn over(&self, term: &Expr, domain: &Domain, k: &Expr, from: &Expr, to: &Expr) -> Result<Expr> {
@@ -247,8 +248,8 @@ impl Range {
         }
     }
 
-    /// Notes each divisor of an antidifference that is zero for some ends. Those are whole numbers, so
-    /// no continuity makes up for it if the divisor cancels later.
+    /// Notes each divisor of an antidifference that is zero for some ends. Those are whole numbers,
+    /// so no continuity makes up for it if the divisor cancels later.
     fn note_exceptional_ends(&self, partial: &Expr) {
         let ends = self.variables_of_ends();
         let is_divisor = |node: &Expr| {
@@ -380,7 +381,8 @@ fn by_terms(f: &Expr, k: &Expr) -> Option<Expr> {
     term_by_term(&sum, |term| antidifference(term, k))
 }
 
-/// Adds what `method` gives for each term. `None` if `sum` has only one, which would be no progress.
+/// Adds what `method` gives for each term. `None` if `sum` has only one, which would be no
+/// progress.
 fn term_by_term(sum: &Expr, method: impl Fn(&Expr) -> Option<Expr>) -> Option<Expr> {
     if !sum.is_sum() {
         return None;
@@ -468,8 +470,8 @@ fn infinite(range: &Range) -> Result<Expr> {
     })
 }
 
-/// A parameter that a condition does not name may make the series converge elsewhere too, as a whole
-/// `a` does in `binomial(a, k)*x^k`.
+/// A parameter that a condition does not name may make the series converge elsewhere too, as a
+/// whole `a` does in `binomial(a, k)*x^k`.
 fn only_if_sharp(condition: Condition, range: &Range) -> Condition {
     let is_covered = |symbol: &Expr| *symbol == range.k || condition.restricts(symbol);
     match &condition {

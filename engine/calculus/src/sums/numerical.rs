@@ -18,12 +18,14 @@ struct Series {
     range: Range,
     start: i64,
     verdict: Verdict,
-    /// Terms up to here are added one by one, since the numbers in the term may put a peak among them.
+    /// Terms up to here are added one by one, since the numbers in the term may put a peak among
+    /// them.
     end_of_head: i64,
     identity: String,
 }
 
-/// The sum as a computed number. `None` if the term has parameters, or its tail cannot be estimated.
+/// The sum as a computed number. `None` if the term has parameters, or its tail cannot be
+/// estimated.
 pub(super) fn value(range: &Range, verdict: Verdict) -> Option<Expr> {
     let start = range
         .from
@@ -46,8 +48,8 @@ pub(super) fn value(range: &Range, verdict: Verdict) -> Option<Expr> {
     Some(Expr::computed(series))
 }
 
-/// An index from which no part of the term is seen to change its sign. Parts that oscillate are left to
-/// the test of convergence.
+/// An index from which no part of the term is seen to change its sign. Parts that oscillate are
+/// left to the test of convergence.
 fn last_sign_change(Range { f, k, .. }: &Range, start: i64) -> i64 {
     let mut parts = Vec::new();
     f.walk(&mut |node| match node.as_call() {
@@ -195,7 +197,8 @@ impl Series {
         None
     }
 
-    /// Cohen, Rodriguez Villegas and Zagier, "Convergence acceleration of alternating series" (2000), algorithm 1.
+    /// Cohen, Rodriguez Villegas and Zagier, "Convergence acceleration of alternating series"
+    /// (2000), algorithm 1.
     fn alternating_tail(&self, cut: i64, count: i64, bits: u32) -> Option<Complex> {
         let growth = (Interval::int(bits, 8).sqrt() + 3).powi(count as i32);
         let scale = (growth.recip() + growth) / 2;

@@ -158,7 +158,8 @@ fn is_within_radius(ring: &Ring, ratio: &RatFun) -> bool {
     super::convergence::is_within_radius(&z, &Expr::one(), is_below(-1), is_below(0))
 }
 
-/// The known series that differ from this one, with its index moved by `shift`, by a rational weight.
+/// The known series that differ from this one, with its index moved by `shift`, by a rational
+/// weight.
 fn matches_at(ring: &mut Ring, ratio: &RatFun, shift: i64) -> Option<Vec<Match>> {
     let k = ring.variable().clone();
     let shifted = ratio.substitute(0, &(RatFun::variable(0) + shift))?;

@@ -32,7 +32,8 @@ fn finite(range: &Range) -> Result<Expr> {
 
 fn infinite(range: &Range) -> Result<Expr> {
     let Range { f, k, from, .. } = range;
-    // An alternating term becomes rational when neighbours are paired, which changes nothing if the terms tend to 1.
+    // An alternating term becomes rational when neighbours are paired, which changes nothing if the
+    // terms tend to 1.
     let alternates = f.any(&|node| {
         node.as_power()
             .is_some_and(|(base, exponent)| *base == -1 && exponent.contains(k))
@@ -82,7 +83,8 @@ fn infinite(range: &Range) -> Result<Expr> {
         .ok_or_else(|| Error::unsolved("no value was found for this product"))
 }
 
-/// The leading coefficient of a rational term, and its roots and poles with their signed multiplicities.
+/// The leading coefficient of a rational term, and its roots and poles with their signed
+/// multiplicities.
 fn roots(ring: &Ring, above: &Polynomial, below: &Polynomial) -> Option<(Expr, Vec<(Expr, i64)>)> {
     let mut found = Vec::new();
     for (part, direction) in [(above, 1), (below, -1)] {

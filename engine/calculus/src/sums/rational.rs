@@ -1,4 +1,5 @@
-//! Rational terms, perhaps times `z^k`: polygamma functions, polylogarithms, and residues of the cotangent.
+//! Rational terms, perhaps times `z^k`: polygamma functions, polylogarithms, and residues of the
+//! cotangent.
 
 use axiom_algebra::{Over, Ring, decide, is_zero, polynomial_roots, refine};
 use axiom_core::{
@@ -115,7 +116,8 @@ pub(super) fn series(range: &Range) -> Option<Expr> {
     refine(&(-scale * pow(z, from) * at_zero)).ok()
 }
 
-/// The sum of `z^k*value` from `from`: Gosper's algorithm for the polynomial part, and [`lerch`] for each pole.
+/// The sum of `z^k*value` from `from`: Gosper's algorithm for the polynomial part, and [`lerch`]
+/// for each pole.
 fn by_polylogarithms(ring: &Ring, value: &RatFun, z: &Expr, from: &Expr) -> Option<Expr> {
     let k = ring.variable();
     let (polynomial, poles) = poles(ring, value)?;
@@ -172,8 +174,9 @@ fn lerch(z: &Expr, order: i64, a: &Expr) -> Option<Expr> {
     Some((whole - head) / pow(z, (top - first) / bottom))
 }
 
-/// A term that is symmetric about a whole or half number sums over all integers to minus the residues of
-/// `pi*cot(pi*x)*R(x)`, or of `pi*csc(pi*x)*R(x)` if it alternates, at the poles of `R`.
+/// A term that is symmetric about a whole or half number sums over all integers to minus the
+/// residues of `pi*cot(pi*x)*R(x)`, or of `pi*csc(pi*x)*R(x)` if it alternates, at the poles of
+/// `R`.
 fn by_residues(range: &Range, ring: &Ring, value: &RatFun, z: &Expr) -> Option<Expr> {
     let Range { f, k, from, .. } = range;
     let denominator = value.to_fraction(0).1;
@@ -219,8 +222,8 @@ fn by_residues(range: &Range, ring: &Ring, value: &RatFun, z: &Expr) -> Option<E
     Some((total - middle + repeated) / 2)
 }
 
-/// `(a*k + b)^-s` for any `s`, through the zeta function, where `a` is 1 or 2; and the derivative of the alternating
-/// series at `s = 1`.
+/// `(a*k + b)^-s` for any `s`, through the zeta function, where `a` is 1 or 2; and the derivative
+/// of the alternating series at `s = 1`.
 pub(super) fn dirichlet(range: &Range) -> Option<Expr> {
     let Range { f, k, from, .. } = range;
     let signs: Expr = mul(f

@@ -72,7 +72,8 @@ fn rationalised(f: &Expr, k: &Expr) -> Option<Expr> {
     })
 }
 
-/// Replaces each `g(k + m)` by `g(k)`, which changes the sum by a difference, until nothing is left.
+/// Replaces each `g(k + m)` by `g(k)`, which changes the sum by a difference, until nothing is
+/// left.
 fn by_shifts(sum: &Expr, k: &Expr) -> Option<Expr> {
     let mut found = Vec::new();
     let mut left: Vec<(Expr, Expr)> = Vec::new();
@@ -135,8 +136,8 @@ pub(super) fn of_sinusoids(f: &Expr, k: &Expr) -> Option<Expr> {
     Some(simplify(&if is_sine { im } else { re }))
 }
 
-/// `atan(u(k + m)) - atan(u(k))` for a linear `u` is the arctangent of `m*u'/(1 + u(k)*u(k + m))`, where that
-/// denominator is positive.
+/// `atan(u(k + m)) - atan(u(k))` for a linear `u` is the arctangent of `m*u'/(1 + u(k)*u(k + m))`,
+/// where that denominator is positive.
 pub(super) fn of_arctangent(f: &Expr, k: &Expr) -> Option<Expr> {
     let reciprocal = normal(&(1 / f.argument_of(Func::Atan)?));
     let [_, middle, leading] = coefficients(&reciprocal, k)?

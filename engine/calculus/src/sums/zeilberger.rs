@@ -1,8 +1,9 @@
 //! Definite sums whose term depends on the upper end `n`, by Zeilberger's creative telescoping.
 //!
 //! Gosper's algorithm looks for a `ratio`, free of `k`, such that `f(n + 1, k) - ratio*f(n, k)`
-//! telescopes in `k`. Summing that gives a recurrence of the first order in `n`, which a product and
-//! one more sum solve. For `binomial(n, k)` the ratio is 2 and nothing is left, so the sum is `2^n`.
+//! telescopes in `k`. Summing that gives a recurrence of the first order in `n`, which a product
+//! and one more sum solve. For `binomial(n, k)` the ratio is 2 and nothing is left, so the sum is
+//! `2^n`.
 //!
 //! Source: Petkovšek, Wilf and Zeilberger, "A = B", chapter 6.
 

@@ -13,8 +13,8 @@ use axiom_series::admissible_samples;
 use super::growth;
 use crate::formal::{largest_number, split_by};
 
-/// What `rule` finds, with its conditions, unless quadrature contradicts it. `pair` gives the function
-/// of `t` and its transform in `s`.
+/// What `rule` finds, with its conditions, unless quadrature contradicts it. `pair` gives the
+/// function of `t` and its transform in `s`.
 pub(super) fn confirmed(
     rule: impl FnOnce() -> Option<Expr>,
     pair: impl FnOnce(Expr) -> [Expr; 2],
@@ -105,8 +105,8 @@ fn damping(f: &Expr, t: &Expr, transformed: &Expr, last_cut: &Expr) -> Option<Ex
     Some((abscissa + margin).into())
 }
 
-/// Zero, and the later times at which `f` changes its formula, in order. `None` if one is not the zero
-/// of a linear function.
+/// Zero, and the later times at which `f` changes its formula, in order. `None` if one is not the
+/// zero of a linear function.
 fn breakpoints(f: &Expr, t: &Expr) -> Option<Vec<Expr>> {
     use Func::*;
     let mut cuts = vec![Expr::zero()];

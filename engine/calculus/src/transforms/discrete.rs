@@ -78,8 +78,8 @@ fn z_transform_of_term(term: &Expr, n: &Expr, z: &Expr) -> Option<Expr> {
     Some(constant * sum.ok().filter(|sum| !sum.has_infinity())?)
 }
 
-/// The sequence that has a rational z-transform, as the residues of `transformed*z^(n - 1)`. `n` may
-/// be `z` itself.
+/// The sequence that has a rational z-transform, as the residues of `transformed*z^(n - 1)`. `n`
+/// may be `z` itself.
 pub fn inverse_z_transform(transformed: &Expr, z: &Expr, n: &Expr) -> Result<Expr> {
     let w = Expr::dummy("z", Facts::COMPLEX);
     let index = Expr::dummy(&n.to_string(), Facts::INTEGER.and(Facts::NONNEGATIVE));

@@ -52,7 +52,8 @@ pub fn fourier_transform(f: &Expr, x: &Expr, s: &Expr) -> Result<Expr> {
     }))
 }
 
-/// The coefficient of the `n`-th cosine or sine over one period from `start`. The zeroth cosine's is the mean.
+/// The coefficient of the `n`-th cosine or sine over one period from `start`. The zeroth cosine's
+/// is the mean.
 pub fn fourier_coefficient(
     f: &Expr,
     x: &Expr,

@@ -1,7 +1,8 @@
 //! How fast a function may grow, which says where its Laplace integral converges.
 //!
 //! A rate is a `c` with `f = O(exp((c + ε)*t))` for every positive `ε`. Rates add in a product, and
-//! the largest counts in a sum. For `t*exp(-t)*cosh(3*t)` they are 0, -1 and 3, which gives `s > 2`.
+//! the largest counts in a sum. For `t*exp(-t)*cosh(3*t)` they are 0, -1 and 3, which gives
+//! `s > 2`.
 
 use axiom_algebra::is_nonnegative;
 use axiom_core::{

@@ -142,7 +142,8 @@ impl Inverse<'_> {
         try_sum(sum.terms(), |term| self.of_simpler(term))
     }
 
-    /// `F'` belongs to `-t*f`, and is simpler for a logarithm or an arctangent that vanishes at infinity.
+    /// `F'` belongs to `-t*f`, and is simpler for a logarithm or an arctangent that vanishes at
+    /// infinity.
     fn by_derivative(&self, f: &Expr) -> Option<Expr> {
         use Func::{Acot, Acoth, Atan, Atanh, Ln};
         if !f.calls(|function| matches!(function, Ln | Atan | Acot | Atanh | Acoth))
@@ -279,8 +280,8 @@ fn over_quadratic(k: &Expr, order: i64, t: &Expr) -> (Expr, Expr) {
     (odd, even)
 }
 
-/// The sum of the residues of `exp(s*t)*digit/divisor`: in real form if the roots have radicals, and
-/// otherwise as a sum over them.
+/// The sum of the residues of `exp(s*t)*digit/divisor`: in real form if the roots have radicals,
+/// and otherwise as a sum over them.
 fn over_roots(ring: &Ring, digit: &Poly<RatFun>, divisor: &Poly<RatFun>, t: &Expr) -> Option<Expr> {
     let residue = (digit * divisor.derivative().inverse_modulo(divisor)?).rem(divisor);
     let term = |root: &Expr| ring.poly_expr(&residue, root) * exp(root * t);

@@ -1,5 +1,5 @@
-//! The Laplace transform, with the values of `s` where it holds: linearity, the two shifts, and powers of `t`,
-//! over a table.
+//! The Laplace transform, with the values of `s` where it holds: linearity, the two shifts, and
+//! powers of `t`, over a table.
 //!
 //! For `t*exp(-t)*sin(t)`, the table gives `1/(s^2 + 1)`. The factor `t` makes that
 //! `2*s/(s^2 + 1)^2`, and the exponential puts `s + 1` for `s`.
@@ -16,7 +16,8 @@ use super::table::{FORWARD, look_up};
 use super::{check, growth, is_meromorphic, note_divisors};
 use crate::formal::try_sum;
 
-/// The transform of `f` from `t` to `s`, which may be `t` itself. An impulse at zero counts in full.
+/// The transform of `f` from `t` to `s`, which may be `t` itself. An impulse at zero counts in
+/// full.
 pub fn laplace(f: &Expr, t: &Expr, s: &Expr) -> Result<Expr> {
     let (time, rate) = (
         Expr::dummy(&t.to_string(), Facts::NONNEGATIVE),
@@ -243,7 +244,8 @@ fn growth_rate(f: &Expr, t: &Expr) -> Option<Expr> {
     powers.find_map(|(base, exponent)| Some(linear_coefficients(exponent, t)?.1 * ln(base)))
 }
 
-/// The integral from `from` to infinity, for a large `s`: one that exceeds each number and parameter of `f`.
+/// The integral from `from` to infinity, for a large `s`: one that exceeds each number and
+/// parameter of `f`.
 fn exact_integral(integrand: &Expr, variable: &Expr, from: &Expr, f: &Expr) -> Option<Expr> {
     let (value, conditions, _) = notes::isolated(|| {
         if from.as_symbol().is_some() {

@@ -16,8 +16,8 @@ pub use laplace::laplace;
 use axiom_core::Expr;
 use axiom_core::function::Cut;
 
-/// Notes each divisor of an inverse transform, such as `a - b` where two poles were taken to differ.
-/// Where none vanishes, both sides are continuous in the parameters.
+/// Notes each divisor of an inverse transform, such as `a - b` where two poles were taken to
+/// differ. Where none vanishes, both sides are continuous in the parameters.
 fn note_divisors(found: &Expr, variable: &Expr, given: &Expr) {
     let is_divisor = |node: &Expr| {
         node.as_power().is_some_and(|(base, exponent)| {
@@ -31,8 +31,8 @@ fn note_divisors(found: &Expr, variable: &Expr, given: &Expr) {
     }
 }
 
-/// Whether a formula has no cuts or corners. If so, it holds wherever the transform converges, though it
-/// was found for a large positive variable.
+/// Whether a formula has no cuts or corners. If so, it holds wherever the transform converges,
+/// though it was found for a large positive variable.
 fn is_meromorphic(expr: &Expr, variable: &Expr) -> bool {
     !expr.any(&|node| match (node.as_call(), node.as_power()) {
         (Some((function, _)), _) => function.row().cut != Cut::None && node.contains(variable),

@@ -1,4 +1,5 @@
-//! Laplace pairs that the rules of shifting and differentiation do not reach. Both sides are written in `x`.
+//! Laplace pairs that the rules of shifting and differentiation do not reach. Both sides are
+//! written in `x`.
 
 use axiom_algebra::decide;
 use axiom_core::{Expr, formula, notes};

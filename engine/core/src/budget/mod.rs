@@ -1,8 +1,9 @@
 //! The work budget of the current thread.
 //!
-//! Every loop calls [`charge`], and so does every expression constructor. When the budget is spent, `charge` unwinds
-//! to the [`attempt`] or [`run`] that set it, so algorithms need no error plumbing for it. Units are counted, which
-//! keeps answers the same on every machine; the clock is only a backstop. One unit is roughly 100 ns of work.
+//! Every loop calls [`charge`], and so does every expression constructor. When the budget is spent,
+//! `charge` unwinds to the [`attempt`] or [`run`] that set it, so algorithms need no error plumbing
+//! for it. Units are counted, which keeps answers the same on every machine; the clock is only a
+//! backstop. One unit is roughly 100 ns of work.
 
 mod cancel;
 mod shares;
@@ -19,7 +20,8 @@ use crate::{Code, Error, Result};
 /// The units that take about a millisecond.
 pub const MILLISECOND: u64 = 10_000;
 
-/// No integer may grow past this many bits: GMP cannot be interrupted, and aborts when memory runs out.
+/// No integer may grow past this many bits: GMP cannot be interrupted, and aborts when memory runs
+/// out.
 pub const MAX_INTEGER_BITS: u64 = 1 << 26;
 
 const UNITS_BETWEEN_CLOCK_READS: u64 = 1 << 13;
@@ -78,7 +80,8 @@ pub fn stop(error: Error) -> ! {
     resume_unwind(Box::new(Stopped(error)))
 }
 
-/// Call before making an integer of about `bits` bits. Stops if it is too large, and charges for it otherwise.
+/// Call before making an integer of about `bits` bits. Stops if it is too large, and charges for it
+/// otherwise.
 pub fn reserve_bits(bits: f64) {
     if bits > MAX_INTEGER_BITS as f64 || bits.is_nan() {
         let digits = bits * std::f64::consts::LOG10_2;
@@ -94,8 +97,9 @@ pub fn reserve_bits(bits: f64) {
     charge(bits as u64 / 64);
 }
 
-/// Runs `work` with at most `units` of what is left. `Err` means that this share ran out or a size limit was met;
-/// the caller may try something else. If the enclosing budget or the time ran out, the unwind goes on.
+/// Runs `work` with at most `units` of what is left. `Err` means that this share ran out or a size
+/// limit was met; the caller may try something else. If the enclosing budget or the time ran out,
+/// the unwind goes on.
 pub fn attempt<T>(units: u64, work: impl FnOnce() -> T) -> Result<T> {
     let outer = CEILING.get();
     let outcome = catch_stop(outer.min(SPENT.get().saturating_add(units)), work);
@@ -105,7 +109,8 @@ pub fn attempt<T>(units: u64, work: impl FnOnce() -> T) -> Result<T> {
     }
 }
 
-/// Runs a whole request. Work is bounded at several times what `time` allows, so the clock usually ends it first.
+/// Runs a whole request. Work is bounded at several times what `time` allows, so the clock usually
+/// ends it first.
 pub fn run<T>(time: Duration, work: impl FnOnce() -> T) -> Result<T> {
     let outer = (
         SPENT.replace(0),

@@ -1,7 +1,8 @@
-//! The table of budgets: how much work each step of a search may do before it gives way to the next.
+//! The table of budgets: how much work each step of a search may do before it gives way to the
+//! next.
 //!
-//! Pass one to [`attempt`](super::attempt). A larger share solves more, and makes every refusal slower. Shares nest,
-//! so a step never gets more than its caller has left.
+//! Pass one to [`attempt`](super::attempt). A larger share solves more, and makes every refusal
+//! slower. Shares nest, so a step never gets more than its caller has left.
 
 use super::MILLISECOND;
 

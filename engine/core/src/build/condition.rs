@@ -1,4 +1,5 @@
-//! Conditions and piecewise values. Building a relation never decides it: `solve` needs `x/x = 1` as it stands.
+//! Conditions and piecewise values. Building a relation never decides it: `solve` needs `x/x = 1`
+//! as it stands.
 
 use crate::{Expr, Func, Kind, call};
 
@@ -65,7 +66,8 @@ fn evident(condition: &Expr) -> Option<bool> {
     (holds || fails).then_some(holds)
 }
 
-/// A branch with no value stays in place, since the cases after it apply only where its condition fails.
+/// A branch with no value stays in place, since the cases after it apply only where its condition
+/// fails.
 pub(super) fn piecewise(arguments: Vec<Expr>) -> Expr {
     let mut kept = Vec::new();
     for branch in arguments.chunks(2) {

@@ -1,4 +1,5 @@
-//! The constructors. Each returns the canonical form, and rewrites only where the structure proves the condition.
+//! The constructors. Each returns the canonical form, and rewrites only where the structure proves
+//! the condition.
 
 pub(crate) mod complex_parts;
 mod condition;

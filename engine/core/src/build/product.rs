@@ -1,4 +1,5 @@
-//! Canonical products: flat, sorted by base, with the exponents of each base added (valid for principal values).
+//! Canonical products: flat, sorted by base, with the exponents of each base added (valid for
+//! principal values).
 
 use smallvec::SmallVec;
 
@@ -44,7 +45,8 @@ fn collect(mut coefficient: Number, mut found: Factors) -> Expr {
         .windows(2)
         .any(|pair| base(&pair[0]) == base(&pair[1]))
     {
-        // A merged power may be a number, a product or a power of another base, so the whole is collected again.
+        // A merged power may be a number, a product or a power of another base, so the whole is
+        // collected again.
         let merged = found
             .chunk_by(|a, b| base(a) == base(b))
             .map(|like| match like {

@@ -1,7 +1,9 @@
-//! Rational powers of rationals, as a rational times powers of primes with exponents between 0 and 1.
+//! Rational powers of rationals, as a rational times powers of primes with exponents between 0 and
+//! 1.
 //!
-//! Distinct products of that form are linearly independent over the rationals (Besicovitch, 1940), so sums of them
-//! cancel whenever they are zero. A cofactor too large to split is treated as a prime, which is safe but not unique.
+//! Distinct products of that form are linearly independent over the rationals (Besicovitch, 1940),
+//! so sums of them cancel whenever they are zero. A cofactor too large to split is treated as a
+//! prime, which is safe but not unique.
 
 use rug::Integer;
 

@@ -65,7 +65,8 @@ fn gamma_of_rational(argument: &Number) -> Option<Expr> {
         let count = (argument - 1)
             .to_i64()
             .map_or(u64::MAX, |count| count as u64);
-        // A factorial too large to hold stays a call, so that quotients of them and their logarithms can be found.
+        // A factorial too large to hold stays a call, so that quotients of them and their
+        // logarithms can be found.
         return (count <= 2_000_000).then(|| Number::factorial(count).into());
     }
 
@@ -144,7 +145,8 @@ pub(crate) fn upper_gamma(order: &Expr, point: &Expr) -> Option<Expr> {
     Some(exp(-point) * add((0..order).map(term)))
 }
 
-/// At multiples of 1/2, and for the digamma function also of 1/3, 1/4 and 1/6, by the recurrence from (0, 1].
+/// At multiples of 1/2, and for the digamma function also of 1/3, 1/4 and 1/6, by the recurrence
+/// from (0, 1].
 fn polygamma_of_rational(order: i64, argument: &Number) -> Option<Expr> {
     let shift = (argument.ceil() - 1)
         .to_i64()
@@ -183,7 +185,8 @@ fn polygamma_of_rational(order: i64, argument: &Number) -> Option<Expr> {
     Some(seed + Expr::from(scale * steps * shift.signum()))
 }
 
-/// The Bernoulli number `B(index)`, with `B(1) = -1/2`, through the tangent numbers (Brent and Harvey, 2011).
+/// The Bernoulli number `B(index)`, with `B(1) = -1/2`, through the tangent numbers (Brent and
+/// Harvey, 2011).
 pub fn bernoulli(index: u64) -> Number {
     match index {
         0 => return Number::ONE,

@@ -1,4 +1,5 @@
-//! Canonical sums: flat, sorted, like terms collected. A rational multiple of a sum is spread when it is a term.
+//! Canonical sums: flat, sorted, like terms collected. A rational multiple of a sum is spread when
+//! it is a term.
 
 use smallvec::SmallVec;
 

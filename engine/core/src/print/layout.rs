@@ -1,4 +1,5 @@
-//! From a canonical expression to the shape that a person would write: terms by degree, fractions, merged radicals.
+//! From a canonical expression to the shape that a person would write: terms by degree, fractions,
+//! merged radicals.
 
 use std::cmp::Ordering;
 

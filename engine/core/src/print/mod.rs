@@ -1,4 +1,5 @@
-//! Printing. `layout` decides the order and shape that a person would write, once for both notations.
+//! Printing. `layout` decides the order and shape that a person would write, once for both
+//! notations.
 //!
 //! Invariant: the text form parses back to the same value.
 
@@ -10,7 +11,8 @@ use std::fmt;
 
 use crate::Expr;
 
-/// The digits of a number that is shown as a decimal, such as `-1.25e-7`; `None` leaves the part as it is.
+/// The digits of a number that is shown as a decimal, such as `-1.25e-7`; `None` leaves the part as
+/// it is.
 pub type Decimals<'a> = &'a dyn Fn(&Expr) -> Option<String>;
 
 /// Choices about how an expression is printed.

@@ -1,4 +1,5 @@
-//! Lenstra's elliptic curve method, on Montgomery curves with Suyama's parametrisation and the standard second stage.
+//! Lenstra's elliptic curve method, on Montgomery curves with Suyama's parametrisation and the
+//! standard second stage.
 //!
 //! Source: Montgomery, "Speeding the Pollard and elliptic curve methods of factorization", 1987.
 

@@ -1,7 +1,7 @@
 //! Integer factoring, and the arithmetic functions that come from it.
 //!
-//! Trial division and Pollard's rho find small factors, elliptic curves find middling ones, and the quadratic sieve
-//! splits what is left, up to about 70 digits.
+//! Trial division and Pollard's rho find small factors, elliptic curves find middling ones, and the
+//! quadratic sieve splits what is left, up to about 70 digits.
 
 mod curves;
 mod rho;

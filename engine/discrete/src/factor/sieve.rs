@@ -1,8 +1,8 @@
 //! The self-initialising quadratic sieve, with one large prime.
 //!
-//! Values of `(a*x + b)^2 - k*n` that split over a base of small primes are collected until some of them multiply to
-//! a square. Source: Contini, "Factoring integers with the self-initializing quadratic sieve", 1997.
-//! Floating point only tunes the search: a divisor comes from an exact gcd.
+//! Values of `(a*x + b)^2 - k*n` that split over a base of small primes are collected until some of
+//! them multiply to a square. Source: Contini, "Factoring integers with the self-initializing
+//! quadratic sieve", 1997. Floating point only tunes the search: a divisor comes from an exact gcd.
 
 use axiom_core::budget;
 use rug::Integer;
@@ -22,7 +22,8 @@ struct Prime {
     log: u8,
 }
 
-/// `root^2` is congruent to `large^2` times the product of the columns. Column 0 is -1, and column `j + 1` is prime `j`.
+/// `root^2` is congruent to `large^2` times the product of the columns. Column 0 is -1, and column
+/// `j + 1` is prime `j`.
 struct Relation {
     root: Integer,
     columns: Vec<u32>,
@@ -147,7 +148,8 @@ impl Sieve {
         chosen
     }
 
-    /// Sieves every polynomial with this leading coefficient. A Gray code changes one sign of `b` at a time.
+    /// Sieves every polynomial with this leading coefficient. A Gray code changes one sign of `b`
+    /// at a time.
     fn run_family(&mut self, chosen: &[usize]) {
         let leading: Integer = chosen
             .iter()
@@ -287,7 +289,8 @@ impl Sieve {
         }
     }
 
-    /// Sets of relations in which every column appears an even number of times, by elimination over GF(2).
+    /// Sets of relations in which every column appears an even number of times, by elimination over
+    /// GF(2).
     fn dependencies(&self) -> impl Iterator<Item = Vec<usize>> {
         let (history, count) = (self.relations.len().div_ceil(64), self.relations.len());
         let mut pivots: Vec<Option<Vec<u64>>> = vec![None; self.base.len() + 1];
@@ -302,7 +305,8 @@ impl Sieve {
                     .iter()
                     .for_each(|column| row[history + *column as usize / 64] ^= 1 << (column % 64));
                 budget::charge(pivots.len() as u64 / 8);
-                // The large primes are rare, so starting with them keeps the rows sparse for longer.
+                // The large primes are rare, so starting with them keeps the rows sparse for
+                // longer.
                 for column in (0..pivots.len()).rev() {
                     match &pivots[column] {
                         _ if row[history + column / 64] >> (column % 64) & 1 == 0 => {}

@@ -1,7 +1,8 @@
 //! Searches compiled to closures over 64-bit integers.
 //!
-//! Compiled code has no effects, and gives `None` wherever an `i64` cannot hold the exact value. The evaluator
-//! then does that piece of work itself, so the answer never depends on whether it was compiled.
+//! Compiled code has no effects, and gives `None` wherever an `i64` cannot hold the exact value.
+//! The evaluator then does that piece of work itself, so the answer never depends on whether it was
+//! compiled.
 
 mod numbers;
 mod sources;
@@ -12,7 +13,8 @@ use axiom_grammar::{Clause, Node};
 use crate::Evaluator;
 use crate::value::Value;
 
-/// The value of a slot that was never assigned. A computed value that happens to equal it only causes a fallback.
+/// The value of a slot that was never assigned. A computed value that happens to equal it only
+/// causes a fallback.
 const UNSET: i64 = i64::MIN;
 const MAX_COMPILED_NODES: usize = 400;
 /// An inner loop with more results than this is left to the evaluator, which can stop it early.

@@ -368,7 +368,8 @@ impl Compiler<'_, '_> {
         })))
     }
 
-    /// A user's function. A recursive one runs into the limit on nodes, and is left to the evaluator's memo.
+    /// A user's function. A recursive one runs into the limit on nodes, and is left to the
+    /// evaluator's memo.
     fn inline(&mut self, value: &Value, arguments: &[Node]) -> Option<(Operand, Kind)> {
         let Value::Function(function) = value else {
             return None;

@@ -173,7 +173,8 @@ impl Call<'_, '_> {
         Ok(())
     }
 
-    /// The result is a function of the same variables, as a derivative is, and keeps their conditions.
+    /// The result is a function of the same variables, as a derivative is, and keeps their
+    /// conditions.
     pub fn leave_variables_free(&mut self) {
         self.variables.clear();
     }

@@ -227,7 +227,8 @@ fn linear_root(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> 
     ))
 }
 
-/// Clears a square root from the denominators, and splits the integrand into the part without it and the part with it.
+/// Clears a square root from the denominators, and splits the integrand into the part without it
+/// and the part with it.
 fn conjugates(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let square_roots = radicals(f, x)
         .into_iter()

@@ -1,4 +1,5 @@
-//! The integrals that remain over `y`, the square root of a quadratic: `1/y`, and `a/(v*y)` for an irreducible `v`.
+//! The integrals that remain over `y`, the square root of a quadratic: `1/y`, and `a/(v*y)` for an
+//! irreducible `v`.
 
 use axiom_algebra::{Ring, Tidy, multiplied_out, sign, tidy};
 use axiom_core::{Expr, Func, add, asin, call, ln, pow, sqrt};
@@ -70,7 +71,8 @@ fn reciprocal(ring: &Ring, square: &Polynomial, y: &Expr) -> Expr {
     }
 }
 
-/// With `r` the root of `v`, the substitution `z = (2*Q(r) + Q'(r)*(x - r))/(2*y)` leaves `1/(z^2 - Q(r))`.
+/// With `r` the root of `v`, the substitution `z = (2*Q(r) + Q'(r)*(x - r))/(2*y)` leaves
+/// `1/(z^2 - Q(r))`.
 fn over_linear(ring: &Ring, square: &Polynomial, y: &Expr, v: &Polynomial) -> Expr {
     let root = -v.coefficient(0);
     let height = square.evaluate(&root);
@@ -83,8 +85,9 @@ fn over_linear(ring: &Ring, square: &Polynomial, y: &Expr, v: &Polynomial) -> Ex
     )
 }
 
-/// Two members `v - lambda*Q` of the pencil are squares `mu*L^2`. For each, `z = L/y` turns `(2*L'*Q - L*Q')/(v*y)` into
-/// `2/(lambda + mu*z^2)`, and those two numerators span all linear ones.
+/// Two members `v - lambda*Q` of the pencil are squares `mu*L^2`. For each, `z = L/y` turns
+/// `(2*L'*Q - L*Q')/(v*y)` into `2/(lambda + mu*z^2)`, and those two numerators span all linear
+/// ones.
 fn over_quadratic(
     ring: &Ring,
     square: &Polynomial,

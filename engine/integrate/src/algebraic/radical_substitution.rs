@@ -1,7 +1,7 @@
 //! Substitutions `t = r/L`, with `r` a radical and `L` rational, that make `R*r^k` rational in `t`.
 //!
-//! Chebyshev's and Abel's substitutions are of this kind, and so are the usual pseudo-elliptic ones.
-//! For `1/(1 + x^3)^(1/3)`, `L = x` gives `t^3 = 1 + 1/x^3`, and the integrand becomes
+//! Chebyshev's and Abel's substitutions are of this kind, and so are the usual pseudo-elliptic
+//! ones. For `1/(1 + x^3)^(1/3)`, `L = x` gives `t^3 = 1 + 1/x^3`, and the integrand becomes
 //! `-t/(t^3 - 1) dt`. Whether a candidate `L` works is a linear problem: one rational function must
 //! be a rational function of another.
 
@@ -50,7 +50,8 @@ pub(super) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
     by_one_substitution(integrator, f, x).or_else(|| by_residue_classes(integrator, f, x))
 }
 
-/// A radical as `root^count` times a rational function, with exponents in `root` as small as can be.
+/// A radical as `root^count` times a rational function, with exponents in `root` as small as can
+/// be.
 struct Radical {
     root: Expr,
     /// `root^degree`, which is rational.
@@ -143,7 +144,8 @@ fn by_one_substitution(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Optio
     })
 }
 
-/// Candidates for `L`. The first few nearly always do, so the rest are found only when they are reached.
+/// Candidates for `L`. The first few nearly always do, so the rest are found only when they are
+/// reached.
 fn divisors(power: &RatFun, rational: &RatFun, degree: i64) -> impl Iterator<Item = RatFun> {
     let x = RatFun::variable(0);
     let usual = [
@@ -207,8 +209,8 @@ fn special_divisors(power: &RatFun, rational: &RatFun, degree: i64) -> Vec<RatFu
     found
 }
 
-/// The osculating parabola of `power^(1/degree)` at the root of a linear `v`, its tangent there, and
-/// the square of that. Each is scaled to be 1 at the root.
+/// The osculating parabola of `power^(1/degree)` at the root of a linear `v`, its tangent there,
+/// and the square of that. Each is scaled to be 1 at the root.
 fn osculating_curves(power: &RatFun, degree: i64, v: &Polynomial) -> Option<[RatFun; 3]> {
     if v.degree() != 1 {
         return None;
@@ -224,7 +226,8 @@ fn osculating_curves(power: &RatFun, degree: i64, v: &Polynomial) -> Option<[Rat
     Some([parabola, tangent.clone(), tangent.pow(2)])
 }
 
-/// For a radicand in `x^n`, the powers of `x` in each class modulo `n` may need a substitution of their own.
+/// For a radicand in `x^n`, the powers of `x` in each class modulo `n` may need a substitution of
+/// their own.
 fn by_residue_classes(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     let (rational, radical) = split_rational(f, x);
     let mut ring = ring_in(x);

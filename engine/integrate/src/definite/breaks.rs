@@ -1,4 +1,5 @@
-//! Cuts a range at the points where an expression may have a pole, a corner, a branch point or a jump.
+//! Cuts a range at the points where an expression may have a pole, a corner, a branch point or a
+//! jump.
 
 use std::cmp::Ordering;
 
@@ -17,7 +18,8 @@ use crate::piecewise::{on_branch, switch_of};
 
 const MAX_PIECES: usize = 400;
 
-/// The real zeros from `from` to `to`, in no order. It fails unless they are all found, and may add harmless extras.
+/// The real zeros from `from` to `to`, in no order. It fails unless they are all found, and may add
+/// harmless extras.
 pub(crate) fn zeros(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Vec<Expr>> {
     let zeros_of = |part: &Expr| zeros(part, x, from, to);
     if expr.is_nonzero() || expr.is_free_of(x) {
@@ -240,7 +242,8 @@ fn integer_crossings(sinusoid: &Expr, Problem { x, from, to, .. }: &Problem) -> 
     )
 }
 
-/// A point that cannot be placed against a symbolic bound is assumed to be outside, and that becomes a condition.
+/// A point that cannot be placed against a symbolic bound is assumed to be outside, and that
+/// becomes a condition.
 fn is_inside(point: &Expr, from: &Expr, to: &Expr) -> Result<bool> {
     let above = |bound: &Expr| is_nonnegative(&(point - bound));
     let below = |bound: &Expr| is_nonnegative(&(bound - point));
@@ -293,7 +296,8 @@ impl Problem {
         }
     }
 
-    /// The expression with each corner or step replaced by the branch that it follows on this range, which has no cut.
+    /// The expression with each corner or step replaced by the branch that it follows on this
+    /// range, which has no cut.
     pub(super) fn smoothed(&self, expr: &Expr) -> Result<Expr> {
         let (x, point) = (&self.x, self.inner_point());
         let mut expr = expr.rewrite(

@@ -1,4 +1,5 @@
-//! Closed forms that need no antiderivative: the table of families, residues, and transformations that reach them.
+//! Closed forms that need no antiderivative: the table of families, residues, and transformations
+//! that reach them.
 
 use axiom_algebra::{decide, refine};
 use axiom_core::{Expr, Facts, Func, formula, ln, mul, notes, nth_derivative, pow};
@@ -161,7 +162,8 @@ impl Family {
 mod tests {
     use super::*;
 
-    /// Oscillating tails have no quadrature here, so those rows are checked by their classical values elsewhere.
+    /// Oscillating tails have no quadrature here, so those rows are checked by their classical
+    /// values elsewhere.
     #[test]
     fn every_family_agrees_with_quadrature() {
         let x = Expr::symbol("x");

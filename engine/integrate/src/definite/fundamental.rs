@@ -1,4 +1,5 @@
-//! The fundamental theorem of calculus on a range where the integrand is smooth, and the test for divergence.
+//! The fundamental theorem of calculus on a range where the integrand is smooth, and the test for
+//! divergence.
 
 use std::cmp::Ordering;
 
@@ -99,7 +100,8 @@ pub(super) fn by_antiderivative(
             }
         }
 
-        // Only an end of the whole range can be a pole. Elsewhere an infinity means a fault of the antiderivative.
+        // Only an end of the whole range can be a pole. Elsewhere an infinity means a fault of the
+        // antiderivative.
         changes[1..changes.len() - 1]
             .iter()
             .all(|change| !change.has_infinity())
@@ -107,7 +109,8 @@ pub(super) fn by_antiderivative(
     })
 }
 
-/// A symbolic bound cannot be placed among the corners, but a continuous antiderivative holds on both sides of them.
+/// A symbolic bound cannot be placed among the corners, but a continuous antiderivative holds on
+/// both sides of them.
 pub(super) fn across_corners(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, .. } = problem;
     let switches: Vec<Expr> = f
@@ -226,8 +229,9 @@ pub(super) fn divergence(problem: &Problem) -> Option<Result<Expr>> {
     .then_some(Ok(total))
 }
 
-/// A smooth divisor that vanishes at the end is at most a multiple of the distance, so the integral diverges if the
-/// other factors do not vanish. No series is needed, which a root with no closed form would not have.
+/// A smooth divisor that vanishes at the end is at most a multiple of the distance, so the integral
+/// diverges if the other factors do not vanish. No series is needed, which a root with no closed
+/// form would not have.
 fn at_computed_pole(problem: &Problem, end: &Expr) -> Option<Expr> {
     let Problem { f, x, .. } = problem;
     f.factors().iter().find_map(|factor| {
@@ -282,7 +286,8 @@ pub(super) fn is_integrable(f: &Expr, x: &Expr, end: &Expr, side: Side) -> bool 
     budget::attempt(budget::BEHAVIOUR_AT_AN_END, || notes::quietly(test)) == Ok(true)
 }
 
-/// The total when some piece is infinite. A piece with no value found must be known not to cancel it.
+/// The total when some piece is infinite. A piece with no value found must be known not to cancel
+/// it.
 pub(super) fn divergent_total(pieces: &[Problem], values: Vec<Option<Expr>>) -> Result<Expr> {
     let total = add(values
         .iter()

@@ -40,8 +40,9 @@ pub(crate) struct Problem {
     depth: usize,
 }
 
-/// The integral from `from` to `to`: `inf` or `-inf` if it grows without bound, and an `undefined` error if it has at
-/// best a principal value. Where parameters must be positive for the value to hold, the conditions say so.
+/// The integral from `from` to `to`: `inf` or `-inf` if it grows without bound, and an `undefined`
+/// error if it has at best a principal value. Where parameters must be positive for the value to
+/// hold, the conditions say so.
 pub fn definite(f: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Expr> {
     if f.has_infinity() {
         return Err(Error::undefined("the integrand is infinite"));
@@ -130,7 +131,8 @@ fn has_no_dummy(expr: &Expr) -> bool {
         .all(axiom_core::Symbol::is_users)
 }
 
-/// Integrals one inside another, the first innermost. A variable without bounds gives an antiderivative.
+/// Integrals one inside another, the first innermost. A variable without bounds gives an
+/// antiderivative.
 pub fn iterated(f: &Expr, ranges: &[(Expr, Option<[Expr; 2]>)]) -> Result<Expr> {
     let Some(((x, bounds), inner)) = ranges.split_last() else {
         return Ok(f.clone());
@@ -175,7 +177,8 @@ pub fn iterated(f: &Expr, ranges: &[(Expr, Option<[Expr; 2]>)]) -> Result<Expr> 
     definite(&value?, x, from, to)
 }
 
-/// A fresh variable that is assumed to lie strictly between the bounds. The assumptions last as long as the notes do.
+/// A fresh variable that is assumed to lie strictly between the bounds. The assumptions last as
+/// long as the notes do.
 fn between(x: &Expr, from: &Expr, to: &Expr) -> Expr {
     let facts = if axiom_algebra::is_nonnegative(from) {
         Facts::POSITIVE
@@ -281,8 +284,8 @@ impl Problem {
         .with_hint("give every parameter a value, or assume its sign"))
     }
 
-    /// The table goes first for integrands whose antiderivatives are polylogarithms, since the limits
-    /// of those are slow to find and long to read.
+    /// The table goes first for integrands whose antiderivatives are polylogarithms, since the
+    /// limits of those are slow to find and long to read.
     fn tabulated_logarithm(&self, pieces: &[Problem]) -> Option<Expr> {
         let f = &self.f;
         let applies = f.is_product()
@@ -317,7 +320,8 @@ impl Problem {
         true
     }
 
-    /// Another integral over the same variable, reached by a transformation. Only an exact, finite value is returned.
+    /// Another integral over the same variable, reached by a transformation. Only an exact, finite
+    /// value is returned.
     fn related(&self, f: &Expr, from: &Expr, to: &Expr) -> Option<Expr> {
         if self.depth >= MAX_TRANSFORMATIONS || f.is_undefined() {
             return None;

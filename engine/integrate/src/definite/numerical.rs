@@ -86,7 +86,8 @@ fn constant_agrees(value: &Expr, pieces: &[Problem]) -> Option<bool> {
     budget::attempt(budget::CAREFUL_QUADRATURE, carefully).ok()?
 }
 
-/// The integral and whether its bounds are proved. Only the stretches next to a singular end are estimated.
+/// The integral and whether its bounds are proved. Only the stretches next to a singular end are
+/// estimated.
 fn careful(Problem { f, x, from, to, .. }: &Problem, bits: u32) -> Option<(Complex, bool)> {
     let is_regular = |point: &Expr| {
         !point.is_infinite()
@@ -154,7 +155,8 @@ fn enclose_end(end: &Expr, bits: u32) -> Option<Interval> {
     Evaluator::new(bits + 64).enclose_real(end).ok()
 }
 
-/// A proved enclosure. The integrand is scaled to about 1 first, so that `bits` is a relative accuracy.
+/// A proved enclosure. The integrand is scaled to about 1 first, so that `bits` is a relative
+/// accuracy.
 fn certified(f: &Expr, x: &Expr, from: &Expr, to: &Expr, bits: u32) -> Option<Complex> {
     let (from, to) = (enclose_end(from, bits)?, enclose_end(to, bits)?);
     let length = &to - &from;

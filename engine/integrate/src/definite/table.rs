@@ -1,7 +1,7 @@
 //! Families of integrals with known values.
 //!
-//! Each row is a weighted integral: `matches` times `weight^(s - 1)`. Powers of `ln(weight)` in an integrand are
-//! derivatives in `s`, so a row covers those too.
+//! Each row is a weighted integral: `matches` times `weight^(s - 1)`. Powers of `ln(weight)` in an
+//! integrand are derivatives in `s`, so a row covers those too.
 
 pub(super) struct Family {
     pub name: &'static str,

@@ -1,5 +1,6 @@
-//! Turns a definite integral into another: by symmetry, by a change of variable, or by differentiating under the
-//! integral sign. Each is tried only on an integral that is known to converge, or that the new one proves to.
+//! Turns a definite integral into another: by symmetry, by a change of variable, or by
+//! differentiating under the integral sign. Each is tried only on an integral that is known to
+//! converge, or that the new one proves to.
 
 use std::cmp::Ordering;
 
@@ -94,7 +95,8 @@ fn mentions(expr: &Expr, x: &Expr) -> usize {
     count
 }
 
-/// Endless corners or steps make a geometric series, if each period scales the integrand by the same factor.
+/// Endless corners or steps make a geometric series, if each period scales the integrand by the
+/// same factor.
 pub(super) fn by_period(problem: &Problem) -> Option<Expr> {
     let Problem { f, x, from, to, .. } = problem;
     if from.is_infinite() || !to.is_infinite() {
@@ -141,7 +143,8 @@ fn by_symmetry(problem: &Problem) -> Option<Expr> {
     }
 }
 
-/// An even integrand gives half of the whole line. Otherwise it is averaged with its image under `1/x`.
+/// An even integrand gives half of the whole line. Otherwise it is averaged with its image under
+/// `1/x`.
 fn by_symmetry_of_half_line(problem: &Problem) -> Option<Expr> {
     let Problem {
         f,
@@ -347,7 +350,8 @@ fn by_tangent(problem: &Problem) -> Option<Expr> {
     problem.related(&g, from, &atan(to))
 }
 
-/// Feynman's trick: a parameter goes into a logarithm or an arctangent, so that at zero the integral vanishes.
+/// Feynman's trick: a parameter goes into a logarithm or an arctangent, so that at zero the
+/// integral vanishes.
 fn by_parameter(problem: &Problem) -> Option<Expr> {
     let Problem {
         f,

@@ -1,8 +1,9 @@
-//! The integral of `a/v` for an irreducible `v`: the sum over its roots `r` of `(a/v')(r)*ln(x - r)`.
+//! The integral of `a/v` for an irreducible `v`: the sum over its roots `r` of
+//! `(a/v')(r)*ln(x - r)`.
 //!
-//! As in Lazard, Rioboo and Trager's method, no root is needed beyond those of the residues' own minimal polynomial
-//! when that has degree one or two. Rioboo's conversion keeps the arctangents continuous.
-//! Source: Bronstein, "Symbolic Integration I", sections 2.5 and 2.8.
+//! As in Lazard, Rioboo and Trager's method, no root is needed beyond those of the residues' own
+//! minimal polynomial when that has degree one or two. Rioboo's conversion keeps the arctangents
+//! continuous. Source: Bronstein, "Symbolic Integration I", sections 2.5 and 2.8.
 
 use axiom_algebra::{Ring, Tidy, multiplied_out, tidy};
 use axiom_core::{Expr, Facts, Func, add, atan, call, ln};
@@ -77,8 +78,8 @@ pub(super) fn scaled(weight: &Expr, term: &Expr, x: &Expr) -> Expr {
     tidy(&(weight * constant), Tidy::Constant) * varying
 }
 
-/// For residues `sqrt(square)` and `-sqrt(square)`. The roots of each are those of `u + w*residue`, where `u/w` is the
-/// rational reconstruction of `-deviation` modulo `v`.
+/// For residues `sqrt(square)` and `-sqrt(square)`. The roots of each are those of `u + w*residue`,
+/// where `u/w` is the rational reconstruction of `-deviation` modulo `v`.
 fn conjugate_residues(
     ring: &Ring,
     deviation: &Polynomial,
@@ -106,7 +107,8 @@ fn conjugate_residues(
             );
     }
 
-    // With s^2 = -square the result is 2*s*atan(u/(s*w)), which Rioboo splits into arctangents of polynomials.
+    // With s^2 = -square the result is 2*s*atan(u/(s*w)), which Rioboo splits into arctangents of
+    // polynomials.
     let size = root(&-constant, 2);
     let mut angles = Vec::new();
     loop {

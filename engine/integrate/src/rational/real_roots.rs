@@ -1,5 +1,6 @@
-//! Real linear and quadratic factors, in radicals, of the irreducible polynomials that have short ones: binomials,
-//! quadratics in a power of the variable, and quartics whose resolvent cubic factors.
+//! Real linear and quadratic factors, in radicals, of the irreducible polynomials that have short
+//! ones: binomials, quadratics in a power of the variable, and quartics whose resolvent cubic
+//! factors.
 
 use axiom_algebra::{Ring, Tidy, multiplied_out, shorter, tidy};
 use axiom_core::{Expr, Func, acos, add, call, coefficients, cos, expand, ln, pow, sin};
@@ -24,7 +25,8 @@ enum Shape {
 }
 
 impl Factor {
-    /// The sum over this factor's roots `r` of `W(r)*ln(x - r)`, where `W` has the given coefficients.
+    /// The sum over this factor's roots `r` of `W(r)*ln(x - r)`, where `W` has the given
+    /// coefficients.
     pub fn contribution(&self, weights: &[Expr], x: &Expr) -> Expr {
         let y = x + &self.shift;
         let in_y = add(weights
@@ -164,7 +166,8 @@ fn quadratic_in_power(b: &Expr, c: &Expr, n: i64) -> Vec<Shape> {
         .collect()
 }
 
-/// Descartes' factors `y^2 + s*y + …` and `y^2 - s*y + …`, where `s^2` is a rational root of the resolvent.
+/// Descartes' factors `y^2 + s*y + …` and `y^2 - s*y + …`, where `s^2` is a rational root of the
+/// resolvent.
 fn quartic(ring: &Ring, centred: &Polynomial) -> Option<Vec<Shape>> {
     let [r, q, p] = [0, 1, 2].map(|index| centred.coefficient(index));
     let resolvent = Polynomial::new(vec![-(&q * &q), &p * &p - r * 4, &p * 2, RatFun::one()]);

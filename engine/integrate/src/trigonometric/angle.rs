@@ -181,7 +181,8 @@ impl Angle {
     }
 }
 
-/// Writes sines and cosines of multiples of `t` through those of `t`, which an inverse function then makes algebraic.
+/// Writes sines and cosines of multiples of `t` through those of `t`, which an inverse function
+/// then makes algebraic.
 pub(crate) fn in_single_angle(expr: &Expr, t: &Expr) -> Expr {
     let sine = if expr.calls(Func::is_hyperbolic) {
         sinh(t)

@@ -86,7 +86,8 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
         return shortest(first.into_iter().chain(by_sums));
     }
 
-    // Then the other charts, and if nothing has worked so far the half angle, which `None` stands for.
+    // Then the other charts, and if nothing has worked so far the half angle, which `None` stands
+    // for.
     let mut ways: Vec<_> = mixed
         .iter()
         .filter(|(change, _)| change.chart != Chart::Tangent || !is_rational_function)
@@ -220,8 +221,8 @@ impl<'a> Change<'a> {
         Some(add(found.terms().iter().map(|term| term * &parts.constant)))
     }
 
-    /// Integrates with the positive root for `y`. Where `y` itself can be put back for that root the result is short;
-    /// elsewhere their ratio, which is 1 or -1, multiplies it.
+    /// Integrates with the positive root for `y`. Where `y` itself can be put back for that root
+    /// the result is short; elsewhere their ratio, which is 1 or -1, multiplies it.
     fn odd_part(&self, integrator: &mut Integrator, odd: &Expr, x: &Expr) -> Option<Expr> {
         let radical = sqrt(&self.square);
         let found = integrator.integrate(&(odd * &radical), &self.t)?;
@@ -327,7 +328,8 @@ fn half_angle(integrator: &mut Integrator, angle: &Angle, on_curve: &Expr) -> Op
     Some(rewriting::from_half_angle(angle, &found, &t))
 }
 
-/// The integral of `g` over the angle: by its tangent if Bioche's rules allow, else by the half angle.
+/// The integral of `g` over the angle: by its tangent if Bioche's rules allow, else by the half
+/// angle.
 fn by_tangent(integrator: &mut Integrator, angle: &Angle, g: &Expr, x: &Expr) -> Option<Expr> {
     let tangent = Change::new(integrator, angle, Chart::Tangent);
     match tangent.transformed(&(g * &angle.slope), x) {

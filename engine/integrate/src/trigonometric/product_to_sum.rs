@@ -1,8 +1,8 @@
 //! Products of sines and cosines as sums, and a single one times a factor that Hermite reduction
 //! handles.
 //!
-//! `sin(x)*cos(3*x)` is `(sin(4*x) - sin(2*x))/2`. A *sinusoid* here is a sine or a cosine, circular
-//! or hyperbolic.
+//! `sin(x)*cos(3*x)` is `(sin(4*x) - sin(2*x))/2`. A *sinusoid* here is a sine or a cosine,
+//! circular or hyperbolic.
 
 use axiom_algebra::{Tidy, multiplied_out, tidy};
 use axiom_core::{Expr, Facts, Func, add, call, distribute, exp, mul, real_and_imaginary};
@@ -115,7 +115,8 @@ pub(crate) fn by_product_to_sum(integrator: &mut Integrator, f: &Expr, x: &Expr)
     single_sinusoid(integrator, as_sinusoid(sinusoid, x)?, &(f / sinusoid), x)
 }
 
-/// Reduces `rest*exp(j*u)` for a symbol `j`, and then takes the parts that go with the sine and the cosine.
+/// Reduces `rest*exp(j*u)` for a symbol `j`, and then takes the parts that go with the sine and the
+/// cosine.
 fn single_sinusoid(
     integrator: &mut Integrator,
     (function, u, _): (Func, &Expr, i64),

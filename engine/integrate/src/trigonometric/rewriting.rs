@@ -1,4 +1,5 @@
-//! Writes an antiderivative in a chart's variable back in sines and cosines, in the shortest of several ways.
+//! Writes an antiderivative in a chart's variable back in sines and cosines, in the shortest of
+//! several ways.
 
 use axiom_algebra::{Tidy, is_rational, multiplied_out, shorter, shortest, tidy};
 use axiom_core::{Expr, Func, add, atan, cos, linear_coefficients, ln, pow, sin};
@@ -95,7 +96,8 @@ fn best_form(angle: &Angle, forms: [Expr; 2]) -> Expr {
         .unwrap_or_else(|| Expr::undefined("division by zero"))
 }
 
-/// A rational function of the stand-ins, with the equation of the curve used in whichever way is shorter.
+/// A rational function of the stand-ins, with the equation of the curve used in whichever way is
+/// shorter.
 fn reduced_on_curve(angle: &Angle, expr: &Expr) -> Expr {
     let eliminating = |y: &Expr, square: Expr, other: &Expr| {
         let mut ring = ring_in(other);
@@ -132,8 +134,9 @@ fn reduced_on_curve(angle: &Angle, expr: &Expr) -> Expr {
     forms.into_iter().flatten().fold(expr.clone(), shorter)
 }
 
-/// `atan(k*tan(u) + m)` jumps where the tangent does. For `k > 0` this has the same derivative, and no jumps
-/// (Jeffrey and Rich, "The evaluation of trigonometric integrals avoiding spurious discontinuities", 1994).
+/// `atan(k*tan(u) + m)` jumps where the tangent does. For `k > 0` this has the same derivative, and
+/// no jumps (Jeffrey and Rich, "The evaluation of trigonometric integrals avoiding spurious
+/// discontinuities", 1994).
 fn continuous(angle: &Angle, term: &Expr, t: &Expr, u: &Expr) -> Option<Expr> {
     let (constant, varying) = term.split_factors(t);
     let (m, k) = linear_coefficients(
@@ -147,7 +150,8 @@ fn continuous(angle: &Angle, term: &Expr, t: &Expr, u: &Expr) -> Option<Expr> {
         return None;
     }
 
-    // The angle of (1 + i*m)*cos(u) + i*k*sin(u) is u, a constant, and the angle of 1 + (p + i*q)*exp(-2*i*u).
+    // The angle of (1 + i*m)*cos(u) + i*k*sin(u) is u, a constant, and the angle of 1 + (p +
+    // i*q)*exp(-2*i*u).
     let (s, c) = (sin(2 * u), cos(2 * u));
     let scale = pow(1 + &k, 2) + pow(&m, 2);
     let [p, q] = [(1 - pow(&k, 2) + pow(&m, 2)) / &scale, 2 * &k * &m / &scale]

@@ -1,8 +1,9 @@
-//! Gauss-Legendre quadrature with a proved error, and bisection where the integrand is not analytic.
+//! Gauss-Legendre quadrature with a proved error, and bisection where the integrand is not
+//! analytic.
 //!
-//! If `f` is analytic with `|f| <= M` in the ellipse of size `rho` around `[-1, 1]`, the `n`-point rule errs by at most
-//! `64*M/(15*(rho^2 - 1)*rho^(2n - 2))` (Trefethen, "Is Gauss quadrature better than Clenshaw-Curtis?", 2008). The
-//! adaptive scheme is that of Petras (2002).
+//! If `f` is analytic with `|f| <= M` in the ellipse of size `rho` around `[-1, 1]`, the `n`-point
+//! rule errs by at most `64*M/(15*(rho^2 - 1)*rho^(2n - 2))` (Trefethen, "Is Gauss quadrature
+//! better than Clenshaw-Curtis?", 2008). The adaptive scheme is that of Petras (2002).
 //!
 //! So `1/(1 + x^2)` on `[0, 2]` is first bisected, since the box around the ellipse with `rho = 4`
 //! holds the poles at `i` and `-i`. On a piece whose box does not, each point gains four bits.
@@ -18,8 +19,8 @@ use crate::{Complex, Evaluator, Interval};
 
 const MAX_PIECES: usize = 20_000;
 
-/// Encloses the integral over a finite range, aiming at an absolute error of `2^-bits`. `None` if the integrand is
-/// unbounded there, or has too many corners.
+/// Encloses the integral over a finite range, aiming at an absolute error of `2^-bits`. `None` if
+/// the integrand is unbounded there, or has too many corners.
 pub fn certified_integral(
     integrand: &Expr,
     variable: &Expr,
@@ -143,8 +144,8 @@ fn rule(points: usize, bits: u32) -> Rule {
     made
 }
 
-/// Newton's method from Tricomi's estimate; a last interval step proves the root. The recurrence loses up to two bits
-/// a degree on intervals, and does so twice.
+/// Newton's method from Tricomi's estimate; a last interval step proves the root. The recurrence
+/// loses up to two bits a degree on intervals, and does so twice.
 fn node(points: usize, index: usize, bits: u32) -> (Interval, Interval) {
     let precision = bits + 5 * points as u32 + 32;
     let legendre = |x: &Interval| {

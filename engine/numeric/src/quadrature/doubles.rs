@@ -1,4 +1,5 @@
-//! The double-exponential rule in double precision, for the few digits that a check needs. Its error is an estimate.
+//! The double-exponential rule in double precision, for the few digits that a check needs. Its
+//! error is an estimate.
 
 use std::f64::consts::FRAC_PI_2;
 

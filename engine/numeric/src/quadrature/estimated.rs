@@ -1,6 +1,7 @@
 //! Double-exponential quadrature (Takahasi and Mori, 1974), for singular ends and infinite ranges.
 //!
-//! The width of the result is an estimate, not a proof: the difference between two step sizes, plus the last terms.
+//! The width of the result is an estimate, not a proof: the difference between two step sizes, plus
+//! the last terms.
 //!
 //! The substitution `x = tanh(pi*sinh(t)/2)` maps the real line onto `(-1, 1)`, and makes even
 //! `1/sqrt(1 - x^2)` decay doubly exponentially in `t`. The trapezoidal rule then about doubles its
@@ -11,8 +12,9 @@ use rug::Float;
 
 use crate::{Complex, Evaluator, Interval};
 
-/// The integral from `from` to `to`, either of which may be infinite, to a relative error of about `2^-bits`. The
-/// integrand must be smooth inside. `None` if the sums do not settle, as for a divergent or oscillating integral.
+/// The integral from `from` to `to`, either of which may be infinite, to a relative error of about
+/// `2^-bits`. The integrand must be smooth inside. `None` if the sums do not settle, as for a
+/// divergent or oscillating integral.
 pub fn estimated_integral(
     integrand: &Expr,
     variable: &Expr,

@@ -1,4 +1,5 @@
-//! Numerical integration: certified where the integrand is analytic, and estimated where it is singular at an end.
+//! Numerical integration: certified where the integrand is analytic, and estimated where it is
+//! singular at an end.
 
 mod certified;
 mod doubles;

@@ -11,7 +11,8 @@ use crate::{Complex, Enclosure, Failure, Interval};
 /// Any of the four Bessel functions.
 pub(crate) fn bessel(function: Func, order: &Complex, z: &Complex) -> Enclosure {
     use Func::*;
-    // On the real line J of a whole order has slope at most 1, which is far tighter than a series over a wide box.
+    // On the real line J of a whole order has slope at most 1, which is far tighter than a series
+    // over a wide box.
     if let (BesselJ, Some(_), Some(x)) = (function, whole(order), z.real().filter(|x| x.lo != x.hi))
     {
         let unit = Interval::between(x.bits(), -1, 1);
@@ -84,8 +85,8 @@ fn by_series(function: Func, order: &Complex, z: &Complex) -> Enclosure {
     }
 }
 
-/// Hankel's expansions, where they reach full precision. Past `|order|` terms, each error is below the first term left
-/// out (DLMF 10.17(iii), 10.40(ii)).
+/// Hankel's expansions, where they reach full precision. Past `|order|` terms, each error is below
+/// the first term left out (DLMF 10.17(iii), 10.40(ii)).
 fn hankel_expansion(function: Func, order: &Interval, x: &Interval) -> Option<Interval> {
     let (bits, reach) = (x.bits(), order.magnitude().to_f64());
     if function == Func::BesselI || x.lo < f64::from(bits) + reach * reach + 4.0 {
@@ -147,7 +148,8 @@ fn logarithmic_series(n: i64, w: &Complex) -> Enclosure {
         if !term.is_finite() {
             break;
         }
-        // From here terms shrink fourfold while the weight, which is below 2*(n + k), less than doubles.
+        // From here terms shrink fourfold while the weight, which is below 2*(n + k), less than
+        // doubles.
         if size(w) * 5.0 < (k * k) as f64
             && term.magnitude() <= (sum.magnitude() >> bits).max(&(sum.width() >> 8u32))
         {

@@ -24,7 +24,8 @@ pub(crate) fn gamma(z: &Complex) -> Enclosure {
     Ok(stirling(&z.with_bits(z.bits() + 32)))
 }
 
-/// Gamma falls to its one minimum, which is above 0.8856 and lies between 1.4616 and 1.4617, and then rises.
+/// Gamma falls to its one minimum, which is above 0.8856 and lies between 1.4616 and 1.4617, and
+/// then rises.
 fn of_positive(x: &Interval) -> Interval {
     if x.lo > 1.4617 {
         return x.rising(Float::gamma_round);
@@ -103,7 +104,8 @@ pub(crate) fn upper(order: &Complex, z: &Complex) -> Enclosure {
         return Ok(gamma(&order)? - lower);
     };
 
-    // gamma(0, z) = -Ei(-z), apart from the branch of the logarithm; the recurrence then lowers the order.
+    // gamma(0, z) = -Ei(-z), apart from the branch of the logarithm; the recurrence then lowers the
+    // order.
     let mirrored = -nonzero(&z)?;
     let branch = if z.real().is_some() {
         Complex::from(z.re.abs().ln())
@@ -120,8 +122,8 @@ pub(crate) fn upper(order: &Complex, z: &Complex) -> Enclosure {
     }))
 }
 
-/// The asymptotic series, if it reaches full precision. While terms shrink by half the error is below twice the first
-/// term left out (DLMF 8.11(i), with the integral form of the remainder).
+/// The asymptotic series, if it reaches full precision. While terms shrink by half the error is
+/// below twice the first term left out (DLMF 8.11(i), with the integral form of the remainder).
 fn asymptotic_series(order: &Interval, x: &Interval) -> Option<Interval> {
     let bits = x.bits();
     let (mut sum, mut term) = (Interval::int(bits, 0), Interval::int(bits, 1));

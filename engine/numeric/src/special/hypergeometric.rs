@@ -7,8 +7,9 @@ use crate::{Complex, Enclosure, Failure, Interval};
 
 /// The generalised hypergeometric series, for no more upper parameters than lower ones.
 ///
-/// From term `k` on, the ratio of terms is at most `|z|/(k+1)` times `(k+|a|)/(k+Re b)` for each pair and `1/(k+Re b)`
-/// for each other lower parameter. Once that is below 1/2, the tail is at most twice its first term.
+/// From term `k` on, the ratio of terms is at most `|z|/(k+1)` times `(k+|a|)/(k+Re b)` for each
+/// pair and `1/(k+Re b)` for each other lower parameter. Once that is below 1/2, the tail is at
+/// most twice its first term.
 pub(super) fn series(upper: &[Complex], lower: &[Complex], z: &Complex) -> Enclosure {
     let bits = z.bits();
     let is_real = upper
@@ -45,7 +46,8 @@ fn ratios_are_below_half(upper: &[Complex], lower: &[Complex], z: &Complex, k: i
         if !below.is_positive() {
             return false;
         }
-        // (k + |a|)/(k + Re b) tends to 1 monotonically, so it never exceeds the larger of 1 and its value now.
+        // (k + |a|)/(k + Re b) tends to 1 monotonically, so it never exceeds the larger of 1 and
+        // its value now.
         ratio = ratio
             * upper.get(index).map_or_else(
                 || below.recip(),

@@ -1,4 +1,5 @@
-//! Functions whose derivative is elementary: the error, exponential, sine, cosine and Fresnel integrals.
+//! Functions whose derivative is elementary: the error, exponential, sine, cosine and Fresnel
+//! integrals.
 //!
 //! The series is summed at the centre of the box, and the derivative over the box bounds the rest.
 

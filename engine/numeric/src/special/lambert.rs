@@ -1,4 +1,5 @@
-//! The two real branches of Lambert's W. Newton's method proposes a value, and `w*e^w` on intervals proves it.
+//! The two real branches of Lambert's W. Newton's method proposes a value, and `w*e^w` on intervals
+//! proves it.
 
 use axiom_core::budget;
 use rug::Float;

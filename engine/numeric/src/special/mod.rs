@@ -1,4 +1,5 @@
-//! Enclosures of the special functions, to any precision. Formulas and bounds are from the NIST DLMF.
+//! Enclosures of the special functions, to any precision. Formulas and bounds are from the NIST
+//! DLMF.
 
 pub(crate) mod bessel;
 pub(crate) mod gamma;

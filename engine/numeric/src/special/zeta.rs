@@ -26,9 +26,9 @@ pub(super) fn bernoulli_over_factorial(index: i64, bits: u32) -> Interval {
     })
 }
 
-/// The sum of `(a + k)^-s` over `k >= 0` by Euler-Maclaurin summation, for real `a` or whole `s`; at `s = 1` it is
-/// `-digamma(a)`. The remainder bound is that of Johansson, "Rigorous high-precision computation of the Hurwitz zeta
-/// function and its derivatives" (2015).
+/// The sum of `(a + k)^-s` over `k >= 0` by Euler-Maclaurin summation, for real `a` or whole `s`;
+/// at `s = 1` it is `-digamma(a)`. The remainder bound is that of Johansson, "Rigorous
+/// high-precision computation of the Hurwitz zeta function and its derivatives" (2015).
 fn hurwitz(s: &Complex, a: &Complex) -> Enclosure {
     let reach = size(s) + (-a.re.lo.to_f64()).max(0.0);
     if reach > 1e5 || !a.is_finite() {
@@ -112,7 +112,8 @@ pub(crate) fn polylog(order: &Complex, z: &Complex) -> Enclosure {
     ))
 }
 
-/// With `|z| < 0.65`, and `k` past five times the growth of `k^-s`, each term is under 0.8 of the one before.
+/// With `|z| < 0.65`, and `k` past five times the growth of `k^-s`, each term is under 0.8 of the
+/// one before.
 fn near_zero(order: &Complex, z: &Complex) -> Enclosure {
     let bits = z.bits();
     let least_terms = 5.0 * (-order.re.lo.to_f64()).max(0.0);
@@ -146,9 +147,11 @@ fn inverted(order: i64, z: &Complex) -> Enclosure {
     Ok((0..=order).fold(mirrored, |sum, k| sum - term(k)))
 }
 
-/// The series in `mu = ln(z)` (DLMF 25.12.12). Past `k = n` a term is at most `4*|mu|^n*(|mu|/(2*pi))^(k - n)`.
+/// The series in `mu = ln(z)` (DLMF 25.12.12). Past `k = n` a term is at most
+/// `4*|mu|^n*(|mu|/(2*pi))^(k - n)`.
 fn near_circle(order: i64, z: &Complex) -> Enclosure {
-    // Any logarithm below 2*pi in size will do, and this one does not jump across the negative axis.
+    // Any logarithm below 2*pi in size will do, and this one does not jump across the negative
+    // axis.
     let across = z.re.is_negative() && z.im.contains_zero();
     let mu = &if across {
         (-z).ln() + Complex::pi(z.bits()).times_i()

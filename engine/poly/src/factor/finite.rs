@@ -4,8 +4,8 @@
 //! for `d = 1, 2, …` sort the factors by degree. Factors of equal degree are then told apart by a
 //! random element that is a square modulo some of them only.
 //!
-//! Modulo 3, `x^4 - 1` has the gcd `x^2 - 1` with `x^3 - x`, which leaves the irreducible `x^2 + 1`.
-//! The element `x` is 1 modulo `x - 1` and -1 modulo `x + 1`, so it splits `x^2 - 1`.
+//! Modulo 3, `x^4 - 1` has the gcd `x^2 - 1` with `x^3 - x`, which leaves the irreducible
+//! `x^2 + 1`. The element `x` is 1 modulo `x - 1` and -1 modulo `x + 1`, so it splits `x^2 - 1`.
 //!
 //! Source: Cantor and Zassenhaus, Math. Comp. 36, 1981.
 
@@ -14,7 +14,8 @@ use axiom_core::budget;
 use crate::Zp;
 use crate::modular::{SplitMix, trimmed};
 
-/// The map `a -> a^p` modulo a monic polynomial. It is linear, so it is held as the images of the powers of x.
+/// The map `a -> a^p` modulo a monic polynomial. It is linear, so it is held as the images of the
+/// powers of x.
 pub(super) struct Frobenius {
     field: Zp,
     modulus: Vec<u64>,
@@ -51,7 +52,8 @@ impl Frobenius {
         self.field
     }
 
-    /// For a square-free modulus: each degree that its factors have, with the product of those factors.
+    /// For a square-free modulus: each degree that its factors have, with the product of those
+    /// factors.
     pub fn distinct_degree(&self) -> Vec<(usize, Vec<u64>)> {
         let field = self.field;
         let (mut rest, mut power, mut found) = (self.modulus.clone(), vec![0, 1], Vec::new());
@@ -74,8 +76,8 @@ impl Frobenius {
         found
     }
 
-    /// Splits the products of [`Frobenius::distinct_degree`]. The trace of a random element is a constant modulo each
-    /// factor, and is a square for about half of them.
+    /// Splits the products of [`Frobenius::distinct_degree`]. The trace of a random element is a
+    /// constant modulo each factor, and is a square for about half of them.
     pub fn equal_degree(&self, mut pending: Vec<(usize, Vec<u64>)>) -> Vec<Vec<u64>> {
         let (field, mut random, mut factors) = (self.field, SplitMix(3), Vec::new());
         while let Some((degree, product)) = pending.pop() {

@@ -31,7 +31,8 @@ fn div_rem(dividend: &ZPoly, divisor: &ZPoly, modulus: &Integer) -> (ZPoly, ZPol
     (ZPoly::new(quotient), reduced(&ZPoly::new(rest), modulus))
 }
 
-/// Monic factors modulo `p^exponent` of `target`, which is monic, from its coprime monic `factors` modulo p.
+/// Monic factors modulo `p^exponent` of `target`, which is monic, from its coprime monic `factors`
+/// modulo p.
 pub(super) fn lift(target: &ZPoly, factors: &[Vec<u64>], field: Zp, exponent: u32) -> Vec<ZPoly> {
     if factors.len() == 1 {
         return vec![target.clone()];

@@ -7,7 +7,8 @@ mod univariate;
 
 pub use finite::factor_modulo;
 
-/// Steps to the next subset of `0..count` of the same size, in lexicographic order. False after the last.
+/// Steps to the next subset of `0..count` of the same size, in lexicographic order. False after the
+/// last.
 fn next_subset(subset: &mut [usize], count: usize) -> bool {
     let size = subset.len();
     let Some(position) = (0..size)

@@ -1,8 +1,9 @@
 //! Factoring over Z in several variables.
 //!
-//! All variables but one get values, and the image is factored. With the point moved to the origin, a splitting of
-//! the image is lifted one total degree at a time (Musser, JACM 22, 1975). Both parts are given the whole leading
-//! coefficient, so a true splitting stays whole, and a false one soon shows a fraction.
+//! All variables but one get values, and the image is factored. With the point moved to the origin,
+//! a splitting of the image is lifted one total degree at a time (Musser, JACM 22, 1975). Both
+//! parts are given the whole leading coefficient, so a true splitting stays whole, and a false one
+//! soon shows a fraction.
 //!
 //! For `x^2 - y^2` with `y = 1`, the image is `(x - 1)*(x + 1)`. With `y = 1 + t`, the terms of
 //! degree 1 in `t` correct these to `(x - 1 - t)*(x + 1 + t)`, which is `(x - y)*(x + y)`.
@@ -50,8 +51,8 @@ impl MPoly {
     }
 }
 
-/// For a primitive polynomial that no variable divides. If it is `a*v + b`, a proper factor divides both `a` and `b`,
-/// so there is none when either is a single term.
+/// For a primitive polynomial that no variable divides. If it is `a*v + b`, a proper factor divides
+/// both `a` and `b`, so there is none when either is a single term.
 fn is_plainly_irreducible(poly: &MPoly) -> bool {
     poly.degrees()
         .powers()
@@ -150,8 +151,8 @@ fn split_by_lifting(poly: &MPoly, variables: &[usize]) -> Vec<MPoly> {
         .collect()
 }
 
-/// Among a few points that keep the degree and leave the image square-free, the one with the fewest factors. Early
-/// points have many zeros, which keep the moved polynomial sparse.
+/// Among a few points that keep the degree and leave the image square-free, the one with the fewest
+/// factors. Early points have many zeros, which keep the moved polynomial sparse.
 fn best_image(poly: &MPoly, main: usize) -> (Point, Vec<ZPoly>) {
     let others: Vec<usize> = poly
         .variables()

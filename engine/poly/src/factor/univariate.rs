@@ -1,11 +1,14 @@
-//! Factoring over Z in one variable: factor modulo a good prime, lift, and recombine (Zassenhaus, 1969).
+//! Factoring over Z in one variable: factor modulo a good prime, lift, and recombine (Zassenhaus,
+//! 1969).
 //!
-//! Subsets are sieved by their degree and, in one machine word, by their second coefficient (Abbott, Shoup and
-//! Zimmermann, ISSAC 2000), so that very few are multiplied out. Every factor is confirmed by exact division.
+//! Subsets are sieved by their degree and, in one machine word, by their second coefficient
+//! (Abbott, Shoup and Zimmermann, ISSAC 2000), so that very few are multiplied out. Every factor is
+//! confirmed by exact division.
 //!
-//! For `x^4 + x^2 + 1`, the factors modulo 5 are `x^2 + x + 1` and `x^2 + 4*x + 1`. Lifted, and with
-//! their coefficients centred on zero, they are the true factors `x^2 + x + 1` and `x^2 - x + 1`.
-//! `x^4 + 1` splits modulo every prime, but no subset gives a divisor, so it is irreducible.
+//! For `x^4 + x^2 + 1`, the factors modulo 5 are `x^2 + x + 1` and `x^2 + 4*x + 1`. Lifted, and
+//! with their coefficients centred on zero, they are the true factors `x^2 + x + 1` and
+//! `x^2 - x + 1`. `x^4 + 1` splits modulo every prime, but no subset gives a divisor, so it is
+//! irreducible.
 
 use axiom_core::budget;
 use rug::Integer;
@@ -17,7 +20,8 @@ use super::{next_subset, remove_all};
 use crate::{ZPoly, Zp};
 
 impl ZPoly {
-    /// The signed content, and the primitive irreducible factors with their multiplicities, by rising degree.
+    /// The signed content, and the primitive irreducible factors with their multiplicities, by
+    /// rising degree.
     pub fn factor(&self) -> (Integer, Vec<(ZPoly, u32)>) {
         let parts = self.square_free().into_iter();
         let mut factors: Vec<_> = parts
@@ -227,7 +231,8 @@ fn by_lifting(poly: &ZPoly) -> Vec<ZPoly> {
         return vec![poly.clone()];
     };
 
-    // Mignotte's bound for a factor times the leading coefficient, and room for the sieve if there are many subsets.
+    // Mignotte's bound for a factor times the leading coefficient, and room for the sieve if there
+    // are many subsets.
     let room = if factors.len() > 6 { 40 } else { 2 };
     let bits = poly.norm_bits() + poly.leading().significant_bits() + poly.degree() as u32 + room;
     let exponent = (f64::from(bits) / (field.p as f64).log2()) as u32 + 2;
@@ -252,8 +257,8 @@ fn recombine(
     modulus: &Integer,
     possible: &[bool],
 ) -> Vec<ZPoly> {
-    // A true factor's second coefficient, times this, is whole and below `bound`. Each is held as a fraction of the
-    // modulus in 64 bits, rounded down.
+    // A true factor's second coefficient, times this, is whole and below `bound`. Each is held as a
+    // fraction of the modulus in 64 bits, rounded down.
     let scale = rest.leading().clone();
     let bound = (scale.clone() * rest.degree()) << rest.root_bound_bits();
     let fraction = |value: Integer| (value << 64u32) / modulus;

@@ -1,10 +1,12 @@
 //! Greatest common divisors, contents and square-free parts.
 //!
-//! One image in each variable bounds the gcd's degrees, which settles most calls. The rest go to Brown's modular
-//! algorithm (JACM 18, 1971), with interpolation that stops when it is stable. Every result is checked by division.
+//! One image in each variable bounds the gcd's degrees, which settles most calls. The rest go to
+//! Brown's modular algorithm (JACM 18, 1971), with interpolation that stops when it is stable.
+//! Every result is checked by division.
 //!
 //! For `x^2 - y^2` and `x^2 + 2*x*y + y^2`, the gcds at `y = 1, 2, 3` are `x + 1`, `x + 2` and
-//! `x + 3`. The first two interpolate to `x + y`, the third changes nothing, and `x + y` divides both.
+//! `x + 3`. The first two interpolate to `x + y`, the third changes nothing, and `x + y` divides
+//! both.
 
 use std::collections::BTreeMap;
 
@@ -63,7 +65,8 @@ impl MPoly {
         gcd_of_all(self.sparse_coefficients(variable).into_values().collect())
     }
 
-    /// Coprime primitive parts, each square-free and not constant, with their multiplicities. Several may share one.
+    /// Coprime primitive parts, each square-free and not constant, with their multiplicities.
+    /// Several may share one.
     pub fn square_free(&self) -> Vec<(Self, u32)> {
         let monomial = self.monomial_content();
         let mut parts: Vec<_> = monomial
@@ -151,7 +154,8 @@ fn primitive_gcd(a: &MPoly, b: &MPoly) -> MPoly {
     modular_gcd(a, b, &variables)
 }
 
-/// Upper bounds on the degrees of the gcd, from the gcds of univariate images that keep their degree.
+/// Upper bounds on the degrees of the gcd, from the gcds of univariate images that keep their
+/// degree.
 fn degree_bounds(a: &MPoly, b: &MPoly, shared: &Monomial) -> Monomial {
     let field = Zp::large().next().expect("primes do not end");
     let mut random = SplitMix(1);

@@ -19,7 +19,8 @@ const MAX_DENSE_DEGREE: u32 = 1_000_000;
 
 /// A polynomial in numbered variables with integer coefficients.
 ///
-/// Invariant: the coefficients are whole and not zero, and the terms fall in lexicographic order, variable 0 first.
+/// Invariant: the coefficients are whole and not zero, and the terms fall in lexicographic order,
+/// variable 0 first.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MPoly(Vec<(Monomial, Number)>);
 

@@ -1,7 +1,8 @@
 //! Products, powers and exact quotients.
 //!
-//! For large operands the exponents are packed into one word by mixed radix, so that multiplying monomials is adding
-//! words. Sums are gathered in an array when the product is dense enough, and in 128 bits when they cannot overflow.
+//! For large operands the exponents are packed into one word by mixed radix, so that multiplying
+//! monomials is adding words. Sums are gathered in an array when the product is dense enough, and
+//! in 128 bits when they cannot overflow.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -62,7 +63,8 @@ impl Packing {
         }))
     }
 
-    /// The sums of the product, by falling key. `cost` is in 32nds of a unit for each pair of terms.
+    /// The sums of the product, by falling key. `cost` is in 32nds of a unit for each pair of
+    /// terms.
     fn convolve<C, S: Clone + Default + PartialEq>(
         &self,
         [left, right]: [Vec<(u64, C)>; 2],
@@ -198,7 +200,8 @@ impl MPoly {
                 Self::term(Monomial::new(exponents), coefficient.pow(exponent.into()))
             }
             terms => {
-                // There are at least `exponent` terms, and their coefficients have about that many bits.
+                // There are at least `exponent` terms, and their coefficients have about that many
+                // bits.
                 budget::reserve_bits(f64::from(exponent).powi(2) * self.bits() as f64 / 8.0);
                 // Squaring pays only while the powers stay dense (Fateman, 1974).
                 if terms.len() > 2 && self.variables().len() > 1 {
@@ -269,7 +272,8 @@ impl MPoly {
     }
 }
 
-/// `step` divides a term by the divisor's head. `shifted` gives the key of that quotient times a term of the `tail`.
+/// `step` divides a term by the divisor's head. `shifted` gives the key of that quotient times a
+/// term of the `tail`.
 fn long_division<K: Ord>(
     dividend: Vec<(K, Number)>,
     tail: &[(K, Number)],

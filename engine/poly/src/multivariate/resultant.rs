@@ -2,7 +2,8 @@
 //!
 //! Euclid's algorithm runs on pseudo-remainders, which need no fractions, and each is divided by a
 //! factor that it is known to have, which keeps the coefficients small. In `x`, the resultant of
-//! `x^2 + y^2 - 1` and `x - y` is the remainder `2*y^2 - 1`, which is zero where the two curves meet.
+//! `x^2 + y^2 - 1` and `x - y` is the remainder `2*y^2 - 1`, which is zero where the two curves
+//! meet.
 //!
 //! Source: Collins, JACM 14, 1967.
 
@@ -27,7 +28,8 @@ fn pseudo_remainder(a: &[MPoly], b: &[MPoly]) -> Vec<MPoly> {
 }
 
 impl MPoly {
-    /// The resultant, and the remainder sequence that starts with the two polynomials, that of higher degree first.
+    /// The resultant, and the remainder sequence that starts with the two polynomials, that of
+    /// higher degree first.
     pub fn subresultants(&self, other: &Self, variable: usize) -> (Self, Vec<Self>) {
         let (mut a, mut b) = (self.coefficients(variable), other.coefficients(variable));
         let both_odd =

@@ -1,4 +1,5 @@
-//! Functions that switch between formulas: each formula is solved on its own, and the switching points are added.
+//! Functions that switch between formulas: each formula is solved on its own, and the switching
+//! points are added.
 
 use axiom_algebra::{Domain, Over, checked_call, polynomial_roots, refine};
 use axiom_core::{Expr, Func, Result, abs, call, coefficients, formula, linear_coefficients};
@@ -27,7 +28,8 @@ impl Search {
         })
     }
 
-    /// The expressions whose zeros are the switching points, and the formulas that hold between them.
+    /// The expressions whose zeros are the switching points, and the formulas that hold between
+    /// them.
     fn cases(&self, switch: &Expr, whole: &Expr) -> Result<(Vec<Expr>, Vec<Expr>)> {
         let (function, arguments) = switch.as_call().expect("a switch is a call");
         let first = &arguments[0];
@@ -96,8 +98,8 @@ impl Search {
         (high.checked_sub(low)? <= MAX_STEPS).then(|| (low - 1..=high + 2).map(Expr::int).collect())
     }
 
-    /// A step `t` is within 1 of its `argument`. So if `outer` is linear in it, the step matters only
-    /// where `outer` would be small without it.
+    /// A step `t` is within 1 of its `argument`. So if `outer` is linear in it, the step matters
+    /// only where `outer` would be small without it.
     fn steps_near_line(&self, outer: &Expr, t: &Expr, argument: &Expr) -> Option<Span> {
         let (rest, slope) = linear_coefficients(outer, t)?;
         let (smooth, slack) = (rest + &slope * argument, call(Func::Abs, [&slope]));

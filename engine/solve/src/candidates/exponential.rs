@@ -111,7 +111,8 @@ impl Search {
         )
     }
 
-    /// The argument of a real logarithm is positive, so it is the product of the sizes of its factors.
+    /// The argument of a real logarithm is positive, so it is the product of the sizes of its
+    /// factors.
     pub(super) fn in_split_logarithms(&mut self, factor: &mut Factor) -> Outcome {
         let split = factor.expr.rewrite(&mut |node| {
             let argument = node
@@ -137,7 +138,8 @@ impl Search {
         self.rewritten("split the logarithms", &factor.expr, &split)
     }
 
-    /// Where a line must be positive, as under a logarithm or in `x^x`, it is written as an exponential.
+    /// Where a line must be positive, as under a logarithm or in `x^x`, it is written as an
+    /// exponential.
     pub(super) fn in_the_logarithm(&mut self, factor: &mut Factor) -> Outcome {
         let positive_line = |&index: &usize| {
             let kernel = factor.kernel(index);
@@ -181,8 +183,9 @@ impl Search {
     }
 }
 
-/// A value of the Lambert function that is a rational multiple of `scale`, or the logarithm of a rational. The guess
-/// is on the same branch, because it agrees to many digits and `w*exp(w)` takes no value twice so closely.
+/// A value of the Lambert function that is a rational multiple of `scale`, or the logarithm of a
+/// rational. The guess is on the same branch, because it agrees to many digits and `w*exp(w)` takes
+/// no value twice so closely.
 fn plain_lambert(branch: &Expr, scale: &Expr) -> Expr {
     let Some((Func::LambertW, [argument, ..])) = branch.as_call() else {
         return branch.clone();
@@ -200,7 +203,8 @@ fn plain_lambert(branch: &Expr, scale: &Expr) -> Expr {
         .unwrap_or_else(|| branch.clone())
 }
 
-/// An equation as `w*exp(w) = u`, where `w = scale*(start + slope*x)` and `u` is one of `arguments`.
+/// An equation as `w*exp(w) = u`, where `w = scale*(start + slope*x)` and `u` is one of
+/// `arguments`.
 struct LambertForm {
     start: Expr,
     slope: Expr,
@@ -224,7 +228,8 @@ impl LambertForm {
         let (start, slope) = linear_coefficients(line, x)?;
         let m = root.as_number()? * *times;
 
-        // With v the line, v^m*exp(-rate*v/slope) is constant. Its real m-th roots give the arguments.
+        // With v the line, v^m*exp(-rate*v/slope) is constant. Its real m-th roots give the
+        // arguments.
         let scale = -&rate / &slope / Expr::from(&m);
         let constant =
             exp(expand(&(offset - &rate * &start / &slope))) / normal(&(ratio / pow(part, *times)));

@@ -43,7 +43,8 @@ impl Search {
         bounds().unwrap_or_else(Span::whole_line)
     }
 
-    /// Where `part` takes `value`. A family is listed member by member where the range of the part is bounded.
+    /// Where `part` takes `value`. A family is listed member by member where the range of the part
+    /// is bounded.
     pub(super) fn reaching(&mut self, part: &Expr, value: &Expr) -> Result<Vec<Expr>> {
         let members = || {
             let (start, step) = linear_coefficients(value, &self.index)?;
@@ -102,7 +103,8 @@ impl Search {
         Ok(found)
     }
 
-    /// Whether it is proved that a real unknown cannot give `value`, because `condition` of `u = value` fails.
+    /// Whether it is proved that a real unknown cannot give `value`, because `condition` of
+    /// `u = value` fails.
     fn is_out_of_range(&self, condition: &'static str, value: &Expr) -> bool {
         let verdict = || {
             residual(&formula(condition, &[("u", value)]), &[])

@@ -36,9 +36,11 @@ pub(crate) struct Search {
     /// Runs over the integers in a family of candidates.
     index: Expr,
     depth: usize,
-    /// Whether an expression may vanish on a whole interval. The ends of that interval are among the candidates.
+    /// Whether an expression may vanish on a whole interval. The ends of that interval are among
+    /// the candidates.
     pub has_plateau: bool,
-    /// Whether roots were left out that are real only for special values of the parameters, where they are multiple.
+    /// Whether roots were left out that are real only for special values of the parameters, where
+    /// they are multiple.
     pub has_hidden_roots: bool,
 }
 
@@ -271,7 +273,8 @@ impl Search {
         Ok(found)
     }
 
-    /// The values of `kernel` that make the polynomial with these coefficients vanish, and then those of the unknown.
+    /// The values of `kernel` that make the polynomial with these coefficients vanish, and then
+    /// those of the unknown.
     fn through_polynomial(&mut self, dense: &[Expr], kernel: &Expr) -> Outcome {
         let Some(leading) = dense
             .iter()
@@ -323,7 +326,8 @@ impl Search {
         self.through_polynomial(&dense, factor.kernel(only))
     }
 
-    /// A polynomial in one product of exponentials, such as `(2/3)^x`: the exponents of its terms lie on a line.
+    /// A polynomial in one product of exponentials, such as `(2/3)^x`: the exponents of its terms
+    /// lie on a line.
     fn in_one_monomial(&mut self, factor: &mut Factor) -> Outcome {
         let is_exponential = |&index: &usize| {
             factor
@@ -505,7 +509,8 @@ impl Search {
             )?
             .unwrap_or_default();
         if self.has_plateau {
-            // On a plateau of a^2 - b^2*r, the sum a + b*sqrt(r) is 0 or 2*a, and switches only where a or r vanishes.
+            // On a plateau of a^2 - b^2*r, the sum a + b*sqrt(r) is 0 or 2*a, and switches only
+            // where a or r vanishes.
             let radical = factor.kernel(index).clone();
             let even_part = &factor.expr + factor.expr.subs(&radical, &-&radical);
             if degree != 2 {

@@ -58,7 +58,8 @@ impl Search {
         self.rewritten("write the difference as a product", &factor.expr, &product)
     }
 
-    /// A polynomial in the functions of whole multiples of one angle becomes one in a single function of that angle.
+    /// A polynomial in the functions of whole multiples of one angle becomes one in a single
+    /// function of that angle.
     pub(super) fn in_one_angle(&mut self, factor: &mut Factor) -> Outcome {
         let slope = |&index: &usize| match factor.kernel(index).as_call()? {
             (function, [angle]) if function.is_trigonometric() => {

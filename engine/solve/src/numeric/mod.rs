@@ -1,8 +1,8 @@
 //! All the real zeros of a smooth function, by interval arithmetic.
 //!
-//! A box is dropped where the function cannot vanish, and settled where it is monotonic; otherwise it is split. A
-//! multiple zero is settled exactly, if it is at a simple point. Infinite ends and the edges of the domain are cut off
-//! by a proof that the function keeps its sign there.
+//! A box is dropped where the function cannot vanish, and settled where it is monotonic; otherwise
+//! it is split. A multiple zero is settled exactly, if it is at a simple point. Infinite ends and
+//! the edges of the domain are cut off by a proof that the function keeps its sign there.
 
 mod newton;
 mod root;
@@ -38,7 +38,8 @@ fn range(expr: &Expr, x: &Expr, over: &Interval) -> Result<Interval, Failure> {
         .enclose_real(expr)
 }
 
-/// `edges` holds every point where the domain of `expr` may end. `None` if no proof of completeness was found.
+/// `edges` holds every point where the domain of `expr` may end. `None` if no proof of completeness
+/// was found.
 pub(crate) fn all_zeros(
     expr: &Expr,
     x: &Expr,
@@ -206,7 +207,8 @@ impl Curve {
             })
     }
 
-    /// A zero of order m is the only one in a cell where the m-th derivative does not vanish (Rolle).
+    /// A zero of order m is the only one in a cell where the m-th derivative does not vanish
+    /// (Rolle).
     fn lone_multiple_zero(&self, cell: &Interval) -> Option<Expr> {
         if cell.width() >= 1 {
             return None;

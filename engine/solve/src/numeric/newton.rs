@@ -10,7 +10,8 @@ use rug::Float;
 
 use crate::{Span, real_zeros};
 
-/// The real zero that Newton's method reaches from `start`, or else the nearest one in a widening search.
+/// The real zero that Newton's method reaches from `start`, or else the nearest one in a widening
+/// search.
 pub fn root_near(expr: &Expr, x: &Expr, start: &Expr) -> Result<Expr> {
     if let Ok(mut root) = system_root_near(
         std::slice::from_ref(expr),
@@ -70,7 +71,8 @@ impl System {
             .collect()
     }
 
-    /// An approximate inverse of the Jacobian. It need not be accurate, since Krawczyk's test holds for any matrix.
+    /// An approximate inverse of the Jacobian. It need not be accurate, since Krawczyk's test holds
+    /// for any matrix.
     fn inverse_at(&self, point: &[Interval]) -> Option<Vec<Vec<Interval>>> {
         let count = point.len();
         let exact = |entry: &Interval| {
@@ -111,7 +113,8 @@ impl System {
         )
     }
 
-    /// A box of relative size `2^-bits` that holds exactly one root, reached from `start` by damped Newton steps.
+    /// A box of relative size `2^-bits` that holds exactly one root, reached from `start` by damped
+    /// Newton steps.
     fn converge(&self, start: &[Interval], bits: u32) -> Option<Vec<Interval>> {
         let work = 2 * bits + 64;
         let centre = |value: &Interval| Interval::point(&value.middle()).with_bits(work);
@@ -143,7 +146,8 @@ impl System {
         None
     }
 
-    /// Krawczyk's test (Computing 4, 1969): if the operator maps the box into its interior, the box holds one root.
+    /// Krawczyk's test (Computing 4, 1969): if the operator maps the box into its interior, the box
+    /// holds one root.
     fn certified(
         &self,
         point: &[Interval],

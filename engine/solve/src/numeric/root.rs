@@ -22,7 +22,8 @@ pub(crate) fn equation_of(root: &Expr, t: &Expr) -> Option<Expr> {
     Some(curve.value.subs(&curve.x, t))
 }
 
-/// The interval Newton method, which at least halves the cell while the sign at its middle is clear.
+/// The interval Newton method, which at least halves the cell while the sign at its middle is
+/// clear.
 fn narrowed(curve: &Curve, cell: &Interval, bits: u32) -> Option<Interval> {
     let (mut cell, mut spare) = (cell.clone(), 32);
     for _ in 0..5000 {
@@ -67,7 +68,8 @@ impl Computable for Zero {
     }
 }
 
-/// The one zero in a cell where the curve is monotonic and changes its sign: exact if it is a simple number.
+/// The one zero in a cell where the curve is monotonic and changes its sign: exact if it is a
+/// simple number.
 pub(super) fn between(curve: &Curve, cell: Interval) -> Expr {
     let is_root = |point: &Expr| {
         let value = curve.value.subs(&curve.x, point);

@@ -1,7 +1,7 @@
 //! Proofs that a function keeps its sign from some point on.
 //!
-//! Interval arithmetic over `[T, inf]` may show it at once, or after division by the dominant term. Failing that, a
-//! function keeps its sign if its derivative keeps the same one.
+//! Interval arithmetic over `[T, inf]` may show it at once, or after division by the dominant term.
+//! Failing that, a function keeps its sign if its derivative keeps the same one.
 
 use axiom_algebra::numerator_denominator;
 use axiom_core::{Expr, Number, add, derivative, exp, expand, ln};

@@ -305,7 +305,8 @@ fn without_steps(expr: &Expr) -> Expr {
     })
 }
 
-/// Whether `x` appears only inside `floor` and `ceil`, whose own steps are then the only boundaries.
+/// Whether `x` appears only inside `floor` and `ceil`, whose own steps are then the only
+/// boundaries.
 fn is_step_function(expr: &Expr, x: &Expr) -> bool {
     matches!(expr.as_call(), Some((Func::Floor | Func::Ceil, _)))
         || expr != x && expr.children().iter().all(|part| is_step_function(part, x))
@@ -329,7 +330,8 @@ fn zeros_within(equation: &Expr, x: &Expr, window: &Span) -> Option<Vec<Expr>> {
     Some(ends.filter(|end| !end.is_infinite()).collect())
 }
 
-/// Values for `x` on and between the ends. Those between are not simple, lest they be zeros by chance.
+/// Values for `x` on and between the ends. Those between are not simple, lest they be zeros by
+/// chance.
 fn samples(ends: &[Expr], x: &Expr, start: &Expr) -> Vec<Expr> {
     if ends.is_empty() {
         let scale = if x.is_integer() { 1 } else { 19 };

@@ -30,7 +30,8 @@ const SMALL_FRACTIONS: &[(i64, i64)] = &[
 ];
 
 impl Region {
-    /// The points that belong, the simplest first. `subject` suggests where its behaviour may change.
+    /// The points that belong, the simplest first. `subject` suggests where its behaviour may
+    /// change.
     pub fn points(&self, subject: &Expr) -> impl Iterator<Item = Point> + use<'_> {
         let count = self.variables.len();
         let mut rows = self.small_grid();
@@ -100,7 +101,8 @@ impl Region {
             .collect()
     }
 
-    /// The places where a linear part vanishes, points around and between them, and points far out at every scale.
+    /// The places where a linear part vanishes, points around and between them, and points far out
+    /// at every scale.
     fn landmarks(&self, subject: &Expr, variable: &Expr) -> Vec<Expr> {
         let mut marks: Vec<Number> = Vec::new();
         let mut exact_marks = Vec::new();
@@ -168,7 +170,8 @@ impl Region {
         found
     }
 
-    /// The points at which every part is real only because an exponent that varies is whole there, as in `(-1)^a`.
+    /// The points at which every part is real only because an exponent that varies is whole there,
+    /// as in `(-1)^a`.
     pub fn points_at_whole_exponents(&self, parts: &[&Expr], domain: &Domain) -> Vec<Point> {
         let mut domain = domain.clone();
         for part in parts {

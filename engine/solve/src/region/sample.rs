@@ -85,7 +85,8 @@ pub fn sample(difference: &Expr, point: &Point) -> Sample {
         value.is_zero().then_some(Sample::Agrees)
     };
 
-    // A term such as exp(-10^12) is below every enclosure, but its structure shows that it is not zero.
+    // A term such as exp(-10^12) is below every enclosure, but its structure shows that it is not
+    // zero.
     let outcome = || {
         if difference.is_nonzero() {
             Some(Sample::Differs)

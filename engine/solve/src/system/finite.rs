@@ -1,8 +1,9 @@
 //! Polynomial systems over the rationals with finitely many solutions.
 //!
-//! Modulo a Gröbner basis, linear algebra gives the minimal polynomial of each unknown. Adding their square-free parts
-//! makes the ideal radical (Seidenberg). Then a linear form that separates the solutions generates the quotient, and
-//! each unknown is a polynomial in it (the shape lemma). Intervals match its values with the unknown's own roots.
+//! Modulo a Gröbner basis, linear algebra gives the minimal polynomial of each unknown. Adding
+//! their square-free parts makes the ideal radical (Seidenberg). Then a linear form that separates
+//! the solutions generates the quotient, and each unknown is a polynomial in it (the shape lemma).
+//! Intervals match its values with the unknown's own roots.
 
 use std::sync::Arc;
 
@@ -104,7 +105,8 @@ impl Quotient {
         })
     }
 
-    /// The minimal polynomial of `form`. If that has full degree, also each of `others` as a polynomial in the form.
+    /// The minimal polynomial of `form`. If that has full degree, also each of `others` as a
+    /// polynomial in the form.
     fn in_powers_of(&self, form: &MPoly, others: &[MPoly]) -> (ZPoly, Vec<Poly<Number>>) {
         let size = self.monomials.len();
         let next = |(power, scale): &(MPoly, Number)| {
@@ -160,7 +162,8 @@ fn roots(poly: &ZPoly, over: Over) -> Result<Vec<Expr>> {
         .concat())
 }
 
-/// The solutions in the first `count` variables, or `None` if there are infinitely many complex ones.
+/// The solutions in the first `count` variables, or `None` if there are infinitely many complex
+/// ones.
 pub(super) fn solutions(polys: &[MPoly], count: usize, over: Over) -> Result<Option<Finite>> {
     let Some(mut quotient) = Quotient::new(polys, count) else {
         return Ok(None);

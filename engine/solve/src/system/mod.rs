@@ -1,7 +1,8 @@
 //! Systems of equations.
 //!
-//! Linear systems go to elimination, and polynomial systems with finitely many solutions to Gröbner bases. The rest
-//! are reduced one unknown at a time, with a branch for each factor and for each pivot that may vanish.
+//! Linear systems go to elimination, and polynomial systems with finitely many solutions to Gröbner
+//! bases. The rest are reduced one unknown at a time, with a branch for each factor and for each
+//! pivot that may vanish.
 
 mod finite;
 
@@ -33,8 +34,8 @@ const MAX_DEPTH: usize = 60;
 /// Values for some of the unknowns, in terms of the others.
 type Assignment = Vec<(Expr, Expr)>;
 
-/// The solutions of a conjunction, each in the order of the `unknowns`. Conditions other than equations filter them.
-/// An unknown that is left free stands for itself.
+/// The solutions of a conjunction, each in the order of the `unknowns`. Conditions other than
+/// equations filter them. An unknown that is left free stands for itself.
 pub fn solve_system(condition: &Expr, unknowns: &[Expr], over: Over) -> Result<Vec<Vec<Expr>>> {
     Ok(solve_system_fully(condition, unknowns, over)?.points)
 }
@@ -118,7 +119,8 @@ fn assign(unknowns: &[Expr], values: &[Expr]) -> Assignment {
         .collect()
 }
 
-/// Drops the solutions in which an integer unknown has another value, and notes where that is not known.
+/// Drops the solutions in which an integer unknown has another value, and notes where that is not
+/// known.
 fn keep_whole(solutions: &mut Vec<Vec<Expr>>, unknowns: &[Expr]) {
     let is_whole = |value: &Expr| value.is_constant().then(|| is_whole(value).ok())?;
     for (position, unknown) in unknowns
@@ -166,7 +168,8 @@ fn drop_special_cases(solutions: &mut Vec<Vec<Expr>>, unknowns: &[Expr], over: O
     }
 }
 
-/// The members of a family with one free unknown or index, if only finitely many are real and meet the condition.
+/// The members of a family with one free unknown or index, if only finitely many are real and meet
+/// the condition.
 fn isolated_members(
     family: &[Expr],
     unknowns: &[Expr],
@@ -206,7 +209,8 @@ fn isolated_members(
     )
 }
 
-/// The conjunctions whose union is the condition, splitting only on alternatives that hold an equation.
+/// The conjunctions whose union is the condition, splitting only on alternatives that hold an
+/// equation.
 fn alternatives(condition: &Expr) -> Vec<Vec<Expr>> {
     conjuncts(condition)
         .iter()
@@ -349,7 +353,8 @@ impl Solver<'_> {
         }
     }
 
-    /// An equation between two products of positive powers, as `2^x*3^y = 12`, becomes one between their logarithms.
+    /// An equation between two products of positive powers, as `2^x*3^y = 12`, becomes one between
+    /// their logarithms.
     fn in_logarithms(&self, equation: &Expr) -> Expr {
         let logarithm = |side: &Expr| {
             let of_factor = |factor: &Expr| {
@@ -411,7 +416,8 @@ impl Solver<'_> {
         }))
     }
 
-    /// `None` unless the equations are polynomials over the rationals, with finitely many solutions.
+    /// `None` unless the equations are polynomials over the rationals, with finitely many
+    /// solutions.
     fn finite(&self, equations: &[Expr]) -> Result<Option<Vec<Assignment>>> {
         let present: Vec<Expr> = self
             .unknowns
@@ -577,7 +583,8 @@ impl Solver<'_> {
             return self.solve(reduced, depth + 1);
         }
 
-        // Solving with parameters is generic, so it is safe only where the unknown stands apart from the others.
+        // Solving with parameters is generic, so it is safe only where the unknown stands apart
+        // from the others.
         let is_apart = |&(position, unknown): &(usize, &Expr)| {
             self.involved(&equations[position].split_terms(unknown).1)
                 .len()
@@ -593,7 +600,8 @@ impl Solver<'_> {
             .ok_or_else(Self::unsolved)
     }
 
-    /// Adds the resultant of two equations in an unknown, or in a radical, if that leaves one with fewer unknowns.
+    /// Adds the resultant of two equations in an unknown, or in a radical, if that leaves one with
+    /// fewer unknowns.
     fn by_resultant(&self, equations: &[Expr]) -> Option<Vec<Expr>> {
         let mut ring = Ring::fitted(equations);
         let values: Vec<RatFun> = equations

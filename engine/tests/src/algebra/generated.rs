@@ -1,4 +1,5 @@
-//! Seeded problems whose answers are planted. `AXIOM_GENERATED` sets how many of each kind there are.
+//! Seeded problems whose answers are planted. `AXIOM_GENERATED` sets how many of each kind there
+//! are.
 
 use axiom_core::{Expr, Number, read};
 use axiom_numeric::Evaluator;
@@ -12,7 +13,8 @@ fn count() -> usize {
     std::env::var("AXIOM_GENERATED").map_or(60, |count| count.parse().unwrap())
 }
 
-/// Expressions whose only real zero is `R`, with the distance to the left of it where they stop being defined.
+/// Expressions whose only real zero is `R`, with the distance to the left of it where they stop
+/// being defined.
 const PLANTED: &[(&str, Option<i64>)] = &[
     ("x - R", None),
     ("(x - R)^2", None),

@@ -1,4 +1,5 @@
-//! Statistics, units, geometry, numerical methods and finance. Decimals were checked against mpmath or SciPy.
+//! Statistics, units, geometry, numerical methods and finance. Decimals were checked against mpmath
+//! or SciPy.
 
 use axiom_api::{Options, compute};
 

@@ -1,6 +1,7 @@
 //! A tool's parameters, their JSON schema, and the check of a request against them.
 //!
-//! Models often send `"20"` for `20` and `null` for "not given", so both are read as what they mean.
+//! Models often send `"20"` for `20` and `null` for "not given", so both are read as what they
+//! mean.
 
 use axiom_core::{Error, Result};
 use serde_json::{Map, Value as Json, json};
@@ -137,7 +138,8 @@ impl Parameter {
     }
 }
 
-/// A JSON reader rounds an integer that does not fit 64 bits, and the digits that it lost cannot be known.
+/// A JSON reader rounds an integer that does not fit 64 bits, and the digits that it lost cannot be
+/// known.
 fn check_exactness(value: &Json) -> Result<()> {
     match value {
         Json::Number(number)

@@ -9,7 +9,8 @@ use crate::session::guarded;
 use crate::{Session, envelope};
 use axiom_eval::Options;
 
-/// The tool and the text inside its brackets, if the whole cell is one call of `verify`, `plot` or `steps`.
+/// The tool and the text inside its brackets, if the whole cell is one call of `verify`, `plot` or
+/// `steps`.
 fn as_command(source: &str) -> Option<(&'static str, &str)> {
     let source = source.trim().trim_end_matches(';');
     let (head, rest) = source.split_at(source.find(['(', '['])?);
@@ -55,7 +56,8 @@ pub fn run_cell(source: &str, settings: &Settings, session: &mut Session) -> Jso
     tool_of_cell(source).call(&arguments, settings, session)
 }
 
-/// Reads `plot(f, x, a, b)`, `plot(f, x = a..b)` and `Plot[f, {x, a, b}]`, with keywords such as `title="…"`.
+/// Reads `plot(f, x, a, b)`, `plot(f, x = a..b)` and `Plot[f, {x, a, b}]`, with keywords such as
+/// `title="…"`.
 fn plot_arguments(source: &str, settings: &Settings, session: &Session) -> Result<Json> {
     let mut options = Options::default();
     options.limits = settings.limits.clone();
@@ -142,7 +144,8 @@ pub fn complete(text: &str) -> (usize, Vec<String>) {
     )
 }
 
-/// An envelope as the outputs of a Jupyter cell. `metadata.axiom` holds the check, and the lines that the LaTeX lacks.
+/// An envelope as the outputs of a Jupyter cell. `metadata.axiom` holds the check, and the lines
+/// that the LaTeX lacks.
 pub fn cell_outputs(source: &str, envelope: &Json, execution_count: u64) -> Vec<Json> {
     let tool = tool_of_cell(source);
     let printed = tool.printed(

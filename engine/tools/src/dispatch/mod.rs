@@ -1,7 +1,8 @@
 //! The dispatch table: every tool, with its description, its schema and its handler.
 //!
-//! A frontend finds a [`Tool`], [calls](Tool::call) it, usually in a worker process, and turns the envelope into an
-//! MCP [`Reply`] or into what a terminal shows ([`Printed`]). No frontend holds mathematics or formats a result.
+//! A frontend finds a [`Tool`], [calls](Tool::call) it, usually in a worker process, and turns the
+//! envelope into an MCP [`Reply`] or into what a terminal shows ([`Printed`]). No frontend holds
+//! mathematics or formats a result.
 
 mod arguments;
 mod calculator;

@@ -1,4 +1,5 @@
-//! The rows for the `notebook_*` tools. They need files and processes, so the notebook frontend runs them.
+//! The rows for the `notebook_*` tools. They need files and processes, so the notebook frontend
+//! runs them.
 
 use axiom_core::Error;
 

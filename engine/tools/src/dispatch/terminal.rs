@@ -28,7 +28,8 @@ pub enum View {
 pub struct Style {
     /// The form of the result.
     pub view: View,
-    /// Whether a quiet result has the shapes of axiom-math: a lone root bare, `(6, 4)`, `+infinity`.
+    /// Whether a quiet result has the shapes of axiom-math: a lone root bare, `(6, 4)`,
+    /// `+infinity`.
     pub axiom_math_shapes: bool,
     /// Whether standard output may be coloured.
     pub colour_output: bool,

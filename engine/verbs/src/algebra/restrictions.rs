@@ -1,4 +1,5 @@
-//! The arguments of `solve`. After the unknowns may come a set of numbers, an interval, or conditions.
+//! The arguments of `solve`. After the unknowns may come a set of numbers, an interval, or
+//! conditions.
 
 use axiom_core::{Error, Facts, Func, Result, notes};
 use axiom_eval::{Evaluator, Value, operators};

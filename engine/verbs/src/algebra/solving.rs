@@ -187,7 +187,8 @@ fn equation_count(condition: &Expr) -> usize {
     condition.find_all(is_equation).len()
 }
 
-/// All the variables of a system in alphabetical order, or for a lone equation `x` or else the first.
+/// All the variables of a system in alphabetical order, or for a lone equation `x` or else the
+/// first.
 fn guess_unknowns(call: &mut Call, condition: &Expr, domain: &Domain) -> Vec<Expr> {
     let mut unknowns = call.variables_of(&Value::list(
         [condition].into_iter().chain(domain.conditions()),

@@ -56,7 +56,8 @@ pub fn figures(options: &Options, all: Figures) -> Vec<(&'static str, Value)> {
         .collect()
 }
 
-/// Gives a report the headline `label = figure, …`, of those entries that it has, and then `ending`.
+/// Gives a report the headline `label = figure, …`, of those entries that it has, and then
+/// `ending`.
 pub fn with_headline(
     options: &Options,
     report: Report,

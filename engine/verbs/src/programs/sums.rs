@@ -294,7 +294,8 @@ fn closed_form(
     total.finish()
 }
 
-/// The index from which the formula of the term holds. The few terms before it are found one by one.
+/// The index from which the formula of the term holds. The few terms before it are found one by
+/// one.
 fn first_regular_index(
     evaluator: &Evaluator,
     conditions: &[Condition],

@@ -1,4 +1,5 @@
-//! Imports the input cells and the text of a Mathematica notebook. Its outputs are left out: they are not our answers.
+//! Imports the input cells and the text of a Mathematica notebook. Its outputs are left out: they
+//! are not our answers.
 
 mod boxes;
 mod reader;

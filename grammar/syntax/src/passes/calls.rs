@@ -1,7 +1,8 @@
 //! Decides whether `f(x)` is a call, or the product of `f` and `(x)`.
 //!
-//! It is a product when the name is a value: a constant, a name that the program binds, or one that is no known
-//! function and is not used as an unknown one. `y(0)` stays a call beside a bare `y`, as in `desolve([…, y(0)=1], x, y)`.
+//! It is a product when the name is a value: a constant, a name that the program binds, or one that
+//! is no known function and is not used as an unknown one. `y(0)` stays a call beside a bare `y`,
+//! as in `desolve([…, y(0)=1], x, y)`.
 
 use super::Reading;
 use super::uses::Uses;

@@ -1,5 +1,5 @@
-//! Text that is in the plain form already, and may skip the passes: every operator written, and only common functions.
-//! A build with debug assertions runs the passes on it too, and compares.
+//! Text that is in the plain form already, and may skip the passes: every operator written, and
+//! only common functions. A build with debug assertions runs the passes on it too, and compares.
 
 use crate::{Comparison, Spanned, Token, Vocabulary};
 

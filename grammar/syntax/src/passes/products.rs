@@ -1,4 +1,5 @@
-//! Writes out implicit products (`2x`, `(a)(b)`), and tells an index and school brackets from a list.
+//! Writes out implicit products (`2x`, `(a)(b)`), and tells an index and school brackets from a
+//! list.
 
 use super::Reading;
 use super::uses::is_constant;

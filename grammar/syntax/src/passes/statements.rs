@@ -1,4 +1,5 @@
-//! Finds where statements end. A new line ends one unless a bracket or an operator is waiting for more.
+//! Finds where statements end. A new line ends one unless a bracket or an operator is waiting for
+//! more.
 
 use super::Reading;
 use crate::tree::{self, EQUALS, Outcome, Tokens};

@@ -1,5 +1,5 @@
-//! `|x|` becomes `abs(x)`. A bar closes when it follows a value and one is open inside the same brackets.
-//! `f|_{x=2}` is the value at a point.
+//! `|x|` becomes `abs(x)`. A bar closes when it follows a value and one is open inside the same
+//! brackets. `f|_{x=2}` is the value at a point.
 
 use super::Reading;
 use crate::tree::{self, Outcome, Tokens};

@@ -7,8 +7,8 @@ use serde_json::Value as Json;
 use crate::dispatch::arguments::Arguments;
 use axiom_eval::Evaluator;
 
-/// Each operation, and its form: a verb and then its arguments. `x?` is optional, `x=` is an optional keyword, and
-/// `x...` is a list whose items are passed one by one.
+/// Each operation, and its form: a verb and then its arguments. `x?` is optional, `x=` is an
+/// optional keyword, and `x...` is a list whose items are passed one by one.
 pub type Forms = [(&'static str, &'static str)];
 
 /// The names of the operations, as the choices of a parameter.
@@ -59,7 +59,8 @@ pub fn items(node: Node) -> Vec<Node> {
 pub struct Builder<'a> {
     evaluator: Evaluator<'a>,
     arguments: &'a Arguments,
-    /// The arguments that have been read. One that nothing reads is an error, not something to drop.
+    /// The arguments that have been read. One that nothing reads is an error, not something to
+    /// drop.
     used: Vec<&'a str>,
 }
 
@@ -212,7 +213,8 @@ impl<'a> Builder<'a> {
             (words.next().unwrap_or_default(), Vec::new(), None);
         for word in words {
             if let Some(key) = word.strip_suffix('=') {
-                // A choice such as `two_sided` is a name, whatever the reader would make of its letters.
+                // A choice such as `two_sided` is a name, whatever the reader would make of its
+                // letters.
                 let is_word = |text: &&str| {
                     text.len() > 3
                         && text

@@ -1,6 +1,7 @@
 //! The calculator tools: thirteen narrow fronts, each of which builds one call of a verb.
 //!
-//! Each argument is read into a syntax tree of its own, so no argument can change how another is read.
+//! Each argument is read into a syntax tree of its own, so no argument can change how another is
+//! read.
 
 mod builder;
 mod tools;

@@ -170,7 +170,8 @@ impl Reader<'_, '_> {
         ))
     }
 
-    /// The one that was asked for, or else the usual one, or else the first that is not `dependent`.
+    /// The one that was asked for, or else the usual one, or else the first that is not
+    /// `dependent`.
     fn variable(&self, value: &Value, usual: &str, dependent: &str) -> Expr {
         let symbols = value.symbols();
         let found = symbols
