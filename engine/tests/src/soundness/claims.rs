@@ -402,7 +402,7 @@ fn judge_own_answers(problems: impl IntoIterator<Item = String>) -> (usize, Vec<
 
 #[test]
 fn no_example_of_the_manual_is_refuted() {
-    let manual = include_str!("../../../../../docs/verbs.md");
+    let manual = include_str!("../../../../docs/verbs.md");
     let examples = manual.lines().filter_map(|row| {
         let (before, _) = row.rsplit_once("` gives `")?;
         Some(before.rsplit_once("| `")?.1.to_owned())
