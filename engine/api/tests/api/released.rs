@@ -227,6 +227,7 @@ fn cells_and_prompts() {
         arguments,
         ..
     } = dispatch::prompts().next().unwrap();
-    let _: (&'static str, &'static [(&str, &str, Option<&str>)]) = (description, arguments);
+    type Arguments = &'static [(&'static str, &'static str, Option<&'static str>)];
+    let _: (&'static str, Arguments) = (description, arguments);
     assert_eq!((name, set), ("solve-step-by-step", ToolSet::Engine));
 }
