@@ -196,8 +196,16 @@ impl Evaluator<'_> {
         if connective == Func::And {
             return self.condition(node);
         }
-        let (condition, domain) = self.with_domain(|evaluator| evaluator.condition(node))?;
-        self.domain.extend(&domain);
+        let Guarded {
+            value: (condition, domain),
+            when,
+        } =
+            self.guarded(|evaluator| evaluator.with_domain(|evaluator| evaluator.condition(node)))?;
+        // Where this alternative has no value, another may hold.
+        self.keep(when.into_iter().map(|condition| match condition {
+            axiom_core::Condition::Exists(predicate) => predicate.into(),
+            other => other,
+        }));
         if domain.is_empty() {
             return Ok(condition);
         }

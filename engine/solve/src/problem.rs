@@ -30,7 +30,7 @@ const SEARCH_REACH: i64 = 20;
 /// A condition to be solved for some of its variables.
 pub struct Problem {
     pub condition: Expr,
-    /// The holes of the input as it was typed.
+    /// The holes of the input as it was typed. Those of one alternative are part of that.
     pub domain: Domain,
     /// Never empty.
     pub unknowns: Vec<Expr>,
@@ -85,10 +85,6 @@ impl Problem {
 
     /// The condition, after the conditions that make its parts defined.
     fn whole(&self) -> Expr {
-        // In an alternative, each side keeps only the holes that it shows.
-        if self.condition.calls(|function| function == Func::Or) {
-            return call(Func::And, [&self.condition]);
-        }
         let real = self.domain.real.iter().filter(|_| self.over == Over::Reals);
         let is_relevant = |hole: &&Expr| self.unknowns.iter().any(|unknown| hole.contains(unknown));
         let holes = self.domain.defined.iter().chain(real).filter(is_relevant);
