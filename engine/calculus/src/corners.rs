@@ -70,6 +70,9 @@ pub fn derivative_with_holes(f: &Expr, x: &Expr, order: u64) -> Result<(Expr, Ve
     for done in 0..order {
         let edges = edges(&current, x);
         if edges.is_empty() || done == MAX_ORDER || current.is_condition() {
+            for edge in edges.iter().filter(|_| done == MAX_ORDER) {
+                notes::condition(edge.nonzero());
+            }
             return Ok((nth_derivative(&current, x, order - done)?, holes));
         }
         let mut slope = derivative(&current, x)?;

@@ -72,6 +72,16 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Adds the conditions of a branch, which do not matter where it `is_skipped`.
+    pub(crate) fn keep_unless(&mut self, is_skipped: &Expr, conditions: Vec<Condition>) {
+        self.keep(conditions.into_iter().map(|condition| match condition {
+            Condition::Exists(_) | Condition::Holds(_) | Condition::Tacit(_) => {
+                condition.map(|predicate| axiom_core::call(Func::Or, [is_skipped, predicate]))
+            }
+            other => other,
+        }));
+    }
+
     /// Runs an algorithm outside any verb, and keeps the conditions that it notes.
     pub(crate) fn keeping<T>(&mut self, work: impl FnOnce() -> T) -> T {
         let noted = notes::guarded(work);

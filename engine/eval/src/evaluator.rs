@@ -288,10 +288,17 @@ impl<'a> Evaluator<'a> {
                     return Err(Error::unsolved(format!("could not decide {condition}")));
                 }
                 verdict => {
+                    let earlier = open.iter().step_by(2).cloned();
+                    let is_skipped =
+                        axiom_core::call(Func::Or, earlier.chain([axiom_core::not(&condition)]));
                     if verdict.is_none() {
                         open.push(condition);
                     }
-                    open.push(self.with_domain(|evaluator| evaluator.scalar(value))?.0);
+                    let found = self.guarded(|evaluator| {
+                        evaluator.with_domain(|evaluator| evaluator.scalar(value))
+                    })?;
+                    self.keep_unless(&is_skipped, found.when);
+                    open.push(found.value.0);
                     if verdict.is_some() {
                         break;
                     }

@@ -57,13 +57,8 @@ impl Problem {
     /// Whether the equations hold at every sample point where they are real, or only at some.
     /// `None` if at none. With a start, the points lie just beside it.
     pub(super) fn holds(&self, solution: &[Expr]) -> Option<bool> {
-        self.holds_about(solution, self.point())
-    }
-
-    /// As [`Problem::holds`], beside `start` or else anywhere.
-    pub(super) fn holds_about(&self, solution: &[Expr], start: Option<Expr>) -> Option<bool> {
         let residuals = self.residuals(solution);
-        let near = start.map(|point| point + &self.x / 4096);
+        let near = self.point().map(|point| point + &self.x / 4096);
         let symbols = residuals
             .iter()
             .chain(solution)

@@ -79,8 +79,10 @@ impl Problem {
                 true
             }
             None if curve.is_continuous() => {
-                if self.point().is_some() && self.holds_about(solution, None) == Some(false) {
-                    self.note_local();
+                if self.point().is_some() {
+                    let words = "the solution holds on an interval about its start";
+                    let about = solution.iter().chain([&self.x]);
+                    notes::condition(Condition::in_words(words, about));
                 }
                 true
             }
@@ -229,6 +231,7 @@ impl<'a> Curve<'a> {
             if !self
                 .values_at(point)
                 .is_some_and(|values| self.begins_with(&arriving, &values))
+                || self.is_vertical(point, back)
             {
                 return End::Open(point.clone());
             }
@@ -282,6 +285,15 @@ impl<'a> Curve<'a> {
                 .filter(|value| !value.has_infinity())
         };
         self.state.iter().map(finite_limit).collect()
+    }
+
+    /// Whether a derivative of the state grows without bound, so that the equation has no meaning.
+    fn is_vertical(&self, point: &Expr, side: Side) -> bool {
+        let x = &self.problem.x;
+        self.state.iter().any(|part| {
+            let rate = nth_derivative(part, x, 1).and_then(|rate| limit(&rate, x, point, side));
+            rate.is_ok_and(|rate| rate.has_infinity())
+        })
     }
 
     fn values_at(&self, point: &Expr) -> Option<Vec<Expr>> {

@@ -139,13 +139,28 @@ impl Operation {
 
         note_divisors(&value, &range);
         if to.is_infinite() || !(to - from).is_constant() {
-            range.note_ends(&ends, &stand_ins);
+            range.note_ends(&ends, &stand_ins, self.holds_when_empty(&value, &range));
         }
         let value = value.subs_all(&paired(&stand_ins, &ends));
         if term.has_inexact() && !value.has_inexact() {
             return Ok(approximate(&value, 0));
         }
         Ok(value)
+    }
+
+    /// Whether the formula also gives the value of a range that ends just before it starts.
+    fn holds_when_empty(&self, value: &Expr, range: &Range) -> bool {
+        let count = &range.to - &range.from + 1;
+        let when_empty = count.symbols().into_iter().find_map(|variable| {
+            let (offset, slope) = linear_coefficients(&count, &variable)?;
+            let is_unit = slope == 1 || slope == -1;
+            is_unit.then(|| value.subs(&variable, &(-offset / slope)).defined().ok())?
+        });
+        // Only the empty sum and the empty product leave another value as it is.
+        when_empty.is_some_and(|empty| {
+            !empty.has_infinity()
+                && normal(&((self.join)([empty, Expr::pi()]) - Expr::pi())).is_zero()
+        })
     }
 }
 
@@ -223,7 +238,7 @@ impl Range {
     }
 
     /// Notes what the stand-ins for the variables of the ends took for granted.
-    fn note_ends(&self, variables: &[Expr], stand_ins: &[Expr]) {
+    fn note_ends(&self, variables: &[Expr], stand_ins: &[Expr], may_be_empty: bool) {
         let Self { from, to, .. } = self;
         let ends = [from, to].into_iter().filter(|end| !end.is_infinite());
         for part in variables
@@ -236,7 +251,7 @@ impl Range {
         if to.is_infinite() {
             return;
         }
-        notes::condition(from.at_most(to));
+        notes::condition((from - i64::from(may_be_empty)).at_most(to));
 
         for (variable, stand_in) in variables.iter().zip(stand_ins) {
             let is_implied = linear_coefficients(to, stand_in).is_some_and(|(offset, slope)| {
@@ -471,11 +486,18 @@ fn infinite(range: &Range) -> Result<Expr> {
 }
 
 /// A parameter that a condition does not name may make the series converge elsewhere too, as a
-/// whole `a` does in `binomial(a, k)*x^k`.
+/// whole `a` does in `binomial(a, k)*x^k`. So may a factor that vanishes, as in `(1 - x)*x^k`.
 fn only_if_sharp(condition: Condition, range: &Range) -> Condition {
     let is_covered = |symbol: &Expr| *symbol == range.k || condition.restricts(symbol);
+    let may_vanish = |factor: &Expr| {
+        let has_parameter = factor.symbols().iter().any(|symbol| *symbol != range.k);
+        has_parameter && !factor.is_nonzero() && (factor.is_free_of(&range.k) || factor.is_sum())
+    };
     match &condition {
-        Condition::Exists(predicate) if !range.f.symbols().iter().all(is_covered) => {
+        Condition::Exists(predicate)
+            if !range.f.symbols().iter().all(is_covered)
+                || range.f.factors().iter().any(may_vanish) =>
+        {
             predicate.into()
         }
         _ => condition,

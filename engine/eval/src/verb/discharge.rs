@@ -129,6 +129,30 @@ impl Call<'_, '_> {
         self.evaluator.prove_between(&conditions, &index, low, high)
     }
 
+    /// The side of `point` on which the arguments have a value, if they have none on the other.
+    pub fn side_with_values(&self, variable: &Expr, point: &Expr) -> Side {
+        let has_none = |side: Side| {
+            let mut conditions = self
+                .evaluator
+                .conditions
+                .iter()
+                .filter(|condition| condition.restricts(variable));
+            conditions.any(
+                |condition| match self.evaluator.condition_at(condition, &[]) {
+                    Condition::Exists(predicate) => {
+                        holds_near(&not(&predicate), variable, point, side)
+                    }
+                    _ => false,
+                },
+            )
+        };
+        match [Side::Left, Side::Right].map(|side| !point.is_infinite() && has_none(side)) {
+            [true, false] => Side::Right,
+            [false, true] => Side::Left,
+            _ => Side::Both,
+        }
+    }
+
     /// Fails unless the arguments hold on the way to `point`, as a limit or a series needs.
     pub fn require_near(&mut self, variable: &Expr, point: &Expr, side: Side) -> Result<()> {
         for condition in self.take_conditions_on(std::slice::from_ref(variable)) {

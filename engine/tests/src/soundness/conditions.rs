@@ -56,6 +56,14 @@ fn a_sum_uses_the_formula_of_its_term_only_where_that_holds() {
         ("sum(len(str(k)), k, 1, 60000)", "288894"),
         ("sum(rem(k, 3), k, 1, 60000)", "60000"),
         ("sum(gcd(k, 4), k, 1, n)", "!unsolved"),
+        (
+            "subst(expand(sum(sum(1, j, k + 1, n), k, 1, n)), n = 5)",
+            "10",
+        ),
+        (
+            "simplify(sum(sum(1, j, k + 1, n), k, 1, n) - n*(n - 1)/2)",
+            "0",
+        ),
         ("sum(sum(1, j, 4, k)/2^k, k, 1, inf)", "1/4"),
         (
             "sum(limit((k*x + 1)/(k*x + 3), x, inf)/3^k, k, 0, inf)",
@@ -71,10 +79,19 @@ fn solving_honours_the_conditions_of_the_equation() {
     check(&[
         ("solve(sum(x^k, k, 0, inf) = 1/3, x)", "{}"),
         ("solve(sum(x^k, k, 0, inf) = 3, x)", "{2/3}"),
+        ("solve(sum(x^k, k, 0, inf) > 2, x)", "1/2 < x and x < 1"),
+        (
+            "solve(piecewise(x < 1/2, sum(x^k, k, 0, inf), x) = 5, x)",
+            "{5}",
+        ),
+        ("solve(piecewise(x = 0, 0, diff(abs(x), x)) = 0, x)", "{0}"),
+        ("solve(sum(x^2/(1 + x^2)^k, k, 0, inf) = 0, x)", "{0}"),
         ("solve(rank([[a, 4], [1, a]]) = 1, a)", "{-2, 2}"),
         ("f(1) = 9; f(x) = x; solve(f(x) = 9, x)", "{1, 9}"),
         ("f(1) = 9; f(x) = x; solve(f(x) = 1, x)", "{}"),
         ("solve(x^3/x = 0 or x = 2, x)", "{2}"),
+        ("solve(1/x = 1 or x = 0, x)", "{0, 1}"),
+        ("solve(x^2/x*(x - 1) = 0 and (x < 3 or x > 5), x)", "{1}"),
         ("solve(gcd(x, 10) = 5, x)", "!unsolved"),
         ("isolve([gcd(x, 10) = 5, 0 < x < 30], x)", "{5, 15, 25}"),
         (
@@ -91,6 +108,7 @@ fn limits_and_series_need_the_formula_near_their_point() {
         ("limit(sum(x^k, k, 0, inf), x, inf)", "!unsolved"),
         ("taylor(sum(x^k, k, 0, inf), x, 2, 1)", "!unsolved"),
         ("limit(sum(1/2^k, k, 1, n), n, inf)", "1"),
+        ("limit((1 - x)*sum(x^k, k, 0, inf), x, 1)", "1"),
     ]);
 }
 
@@ -114,6 +132,7 @@ fn no_derivative_is_taken_at_a_corner() {
     check(&[
         ("tangent_line(abs(x - 1), x, 1)", "!undefined"),
         ("tangent_line(x*abs(x), x, 0)", "0"),
+        ("subst(diff(x^8*abs(x), x, 9), x = 0)", "!unsolved"),
         (
             "subst(jacobian([abs(x), y], [x, y]), [x = 0, y = 1])",
             "!undefined",
@@ -131,6 +150,10 @@ fn a_solution_of_an_initial_value_problem_says_where_it_holds() {
     for (problem, wanted) in [
         ("desolve([y' = -sqrt(y), y(0) = 4], x, y)", &["x <= 4"][..]),
         ("desolve([y' = y^2, y(0) = 1], x, y)", &["x < 1"]),
+        (
+            "desolve([y' = -x/y, y(0) = 1], x, y)",
+            &["-1 < x and x < 1"],
+        ),
         ("desolve([y' = abs(x), y(1) = 0], x, y)", &[]),
         ("desolve([y' = y/x, y(1) = 2], x, y)", &[]),
     ] {
@@ -143,6 +166,10 @@ fn a_solution_of_an_initial_value_problem_says_where_it_holds() {
         ),
         (
             "subst(desolve([y' = -sqrt(y), y(0) = 4], x, y), x = 5)",
+            "!unsolved",
+        ),
+        (
+            "subst(desolve([y' = y^2, y(0) = a], x, y), [a = 1, x = 2])",
             "!unsolved",
         ),
         (

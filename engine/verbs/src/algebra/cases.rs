@@ -64,9 +64,11 @@ pub fn restricted_to(evaluator: &Evaluator, condition: &Condition) -> Result<Exp
 
 impl Cases<'_> {
     /// The problem within its conditions, for a method that cannot split it into cases.
-    pub fn restricted(mut self, evaluator: &Evaluator) -> Result<Problem> {
+    pub fn restricted(mut self, evaluator: &mut Evaluator) -> Result<Problem> {
         for condition in &self.open {
-            if !matches!(condition, Condition::Integer(_)) {
+            if matches!(condition, Condition::Integer(_)) {
+                evaluator.keep([condition.clone()]);
+            } else {
                 self.problem
                     .domain
                     .defined
@@ -78,7 +80,7 @@ impl Cases<'_> {
 
     pub fn solve(mut self, evaluator: &mut Evaluator) -> Result<Solutions> {
         let (mut exceptional, mut unexplored, mut integers) = (Vec::new(), None, Vec::new());
-        for condition in std::mem::take(&mut self.open) {
+        for condition in self.open.clone() {
             let predicate = match evaluator.condition_at(&condition, &[]) {
                 Condition::Integer(_) => {
                     integers.push(condition);
@@ -131,13 +133,12 @@ impl Cases<'_> {
 
         let mut solutions = Vec::new();
         for value in points.concat() {
-            if holds_at(
-                evaluator,
-                self.constraints,
-                &[(unknown.clone(), value.clone())],
-            )
-            .ok()?
-            {
+            let point = [(unknown.clone(), value.clone())];
+            let has_no_value = self.open.iter().any(|condition| {
+                matches!(condition, Condition::Exists(_))
+                    && evaluator.decide_condition(condition, &point) == Some(false)
+            });
+            if !has_no_value && holds_at(evaluator, self.constraints, &point).ok()? {
                 solutions.push(value);
             }
         }

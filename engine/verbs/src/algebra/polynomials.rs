@@ -400,6 +400,11 @@ fn roots(call: &mut Call, p: Value, x: Option<Variable>) -> Result<Vec<Expr>> {
         ));
     }
 
+    if let Some(leading) = dense.iter().rfind(|entry| !entry.is_zero())
+        && !leading.is_constant()
+    {
+        notes::condition(Condition::Tacit(leading.nonzero()));
+    }
     let distinct = polynomial_roots(&dense, Over::Complexes)?.into_iter();
     let mut roots: Vec<Expr> = distinct
         .flat_map(|(root, times)| vec![root; times as usize])

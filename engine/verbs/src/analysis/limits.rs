@@ -117,7 +117,7 @@ fn limit(
     let point = scalar_or(call, rest.first().copied(), 0)?;
     let side = match either(either(rest.get(1), dir)?.as_ref(), direction)? {
         Some(node) => side_of(call, node, if direction.is_some() { -1 } else { 1 })?,
-        None => Side::Both,
+        None => call.side_with_values(&variable, &point),
     };
     call.require_near(&variable, &point, side)?;
     subject.try_map(&mut |expr| {
