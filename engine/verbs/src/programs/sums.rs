@@ -272,25 +272,23 @@ fn closed_form(
     evaluator.keep(others);
     let start = first_regular_index(evaluator, &on_index, &index, from, to)?;
 
-    let mut total = Total::new(operation);
-    total.push(
-        match operation {
-            Operation::Sum => axiom_calculus::sums::sum(&general, &domain, &index, &start, to)?,
-            Operation::Product => {
-                axiom_calculus::sums::product(&general, &domain, &index, &start, to)?
-            }
-        }
-        .into(),
-    )?;
-    if start != *from {
-        let last = start - 1;
-        if !to.is_constant() {
-            notes::condition(last.at_most(to));
-        }
-        total.push(term_by_term(
-            evaluator, operation, term, ranges, from, &last,
-        )?)?;
+    let regular = match operation {
+        Operation::Sum => axiom_calculus::sums::sum(&general, &domain, &index, &start, to)?,
+        Operation::Product => axiom_calculus::sums::product(&general, &domain, &index, &start, to)?,
+    };
+    if start == *from {
+        return Ok(regular.into());
     }
+
+    let last = start - 1;
+    if !to.is_constant() {
+        notes::condition(last.at_most(to));
+    }
+    let mut total = Total::new(operation);
+    total.push(regular.into())?;
+    total.push(term_by_term(
+        evaluator, operation, term, ranges, from, &last,
+    )?)?;
     total.finish()
 }
 
