@@ -28,7 +28,19 @@ Record = dict[str, Any]
 Outcome = tuple[str, str]
 
 RIGHT, DECLINED, WRONG = "right", "declined", "wrong"
-KINDS = ("value", "set", "periodic", "region", "antiderivative", "ode", "fields", "verdict", "refuse", "survive")
+KINDS = (
+    "value",
+    "set",
+    "periodic",
+    "region",
+    "antiderivative",
+    "ode",
+    "fields",
+    "prints",
+    "verdict",
+    "refuse",
+    "survive",
+)
 MODIFIERS = (
     "digits",
     "positive",
@@ -41,6 +53,8 @@ MODIFIERS = (
     "best_leaves",
     "split",
 )
+FLOAT = re.compile(r"(?<![\w.])(\d+\.\d*(?:e[+-]?\d+)?|\d+e[+-]?\d+)")
+PRINTED_DIGITS = 8
 
 
 def judge(expect: Record, reply: Record | None, problem: str = "") -> Outcome:
@@ -94,6 +108,8 @@ def _read(text: object) -> Tree:
 def _answer(expect: Record, reply: Record, problem: str) -> Outcome:
     if "fields" in expect:
         return _fields(expect, reply.get("data") or {})
+    if "prints" in expect:
+        return _prints(expect["prints"], reply["printed"]) if "printed" in reply else (DECLINED, "not run as a script")
     got = _read(reply["display"])
     if "antiderivative" in expect:
         return _antiderivative(parse(expect["antiderivative"]), got)
@@ -144,6 +160,74 @@ def _fields(expect: Record, data: Record) -> Outcome:
         outcome, reason = (RIGHT, "") if wanted == got else _equal(parse(wanted), _read(got), expect)
         outcomes.append((outcome, f"data.{name} = {got}: {reason}" if reason else ""))
     return max(outcomes, key=lambda found: (RIGHT, DECLINED, WRONG).index(found[0]))
+
+
+def _prints(wanted: str, printed: str) -> Outcome:
+    """Each line must be the same text, or have the same values in the same places."""
+    want_lines, got_lines = wanted.rstrip().splitlines(), printed.rstrip().splitlines()
+    if len(want_lines) != len(got_lines):
+        return WRONG, f"{len(got_lines)} lines for {len(want_lines)}"
+    for want, got in zip(want_lines, got_lines):
+        if _same_text(want, got):
+            continue
+        want_items, got_items = _printed_items(want), _printed_items(got)
+        if len(want_items) != len(got_items) or not all(map(_same_item, want_items, got_items)):
+            return WRONG, f"printed {got!r} for {want!r}"
+    return RIGHT, ""
+
+
+def _same_text(want: str, got: str) -> bool:
+    """Equal but for the last digits of floats."""
+    want_parts, got_parts = FLOAT.split(want.rstrip()), FLOAT.split(got.rstrip())
+    floats = zip(map(mp.mpf, want_parts[1::2]), map(mp.mpf, got_parts[1::2]))
+    return want_parts[::2] == got_parts[::2] and all(
+        abs(a - b) <= abs(a) * mp.mpf(10) ** -PRINTED_DIGITS for a, b in floats
+    )
+
+
+def _printed_items(line: str) -> list[str]:
+    """The words and values of a line: it is cut at spaces that are outside brackets and not beside an operator."""
+    items: list[str] = []
+    depth, continues = 0, False
+    for word in line.split():
+        is_operator = word in ("+", "-", "*", "/", "<", "<=", ">", ">=", "&", "|")
+        if items and (depth > 0 or continues or is_operator):
+            items[-1] += " " + word
+        else:
+            items.append(word)
+        depth += sum(map(word.count, "([{")) - sum(map(word.count, ")]}"))
+        continues = is_operator
+    return items
+
+
+def _same_item(want: str, got: str) -> bool:
+    def read(text: str) -> Tree:
+        # A dict is read as a set of equations.
+        text = text.rstrip(",:").replace(":", "=").replace(",)", ")").replace("&", "and").replace("|", "or")
+        return parse(re.sub(r"\b[IE]\b", lambda constant: constant[0].lower(), text))
+
+    try:
+        return _same_text(want, got) or _same_value(read(want), read(got))
+    except Unreadable:
+        return False
+
+
+def _same_value(want: Tree, got: Tree) -> bool:
+    """Containers, relations and unknown functions are compared part by part, and formulas by value."""
+    if want == got:
+        return True
+    if want[0] == got[0] and want[0] not in ("num", "name") and len(want) == len(got):
+        if want[0] in ("set", "and", "or"):
+            table = [[_same_value(a, b) for b in got[1:]] for a in want[1:]]
+            return all(map(any, table)) and all(map(any, zip(*table)))
+        if all(map(_same_value, want[1:], got[1:])):
+            return True
+    if {want[0], got[0]} & {"list", "set", "and", "or", *RELATIONS}:
+        return False
+    if unknown_functions(want) or unknown_functions(got):
+        return False
+    has_float = any(node[0] == "num" and not node[1].isdigit() for node in walk(want))
+    return _equal(want, got, {"digits": PRINTED_DIGITS + 1} if has_float else {})[0] == RIGHT
 
 
 def _points(names: set[str], expect: Record, signed: set[str] | None = None, count: int = 64) -> Iterator[Point]:
