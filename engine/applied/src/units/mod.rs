@@ -320,9 +320,12 @@ mod tests {
 
     #[test]
     fn our_factors_agree_with_uom() {
-        // uom's ton is the metric one, and its therm the US one; ours is 100,000 BTU.
+        // uom's ton is the metric one, and its therm the US one; ours is 100,000 BTU. Its BTU is
+        // the thermochemical one, and ours that of the International Table.
         let shared = long_tail::all().iter().filter(|(name, _)| {
-            is_unit(name) && !matches!(name.as_str(), "ton" | "tons" | "therm" | "therms")
+            is_unit(name)
+                && !matches!(name.as_str(), "ton" | "tons" | "therm" | "therms")
+                && !name.starts_with("british_thermal_unit")
         });
         let mut compared = 0;
         for (name, (factor, unit)) in shared {
