@@ -1,0 +1,118 @@
+//! Lists and tuples.
+
+use std::cell::{Ref, RefCell};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::heap::{self, Footprint};
+use crate::{Class, Value};
+
+/// A `list`. No borrow of its items may be held while the script's own code runs.
+pub struct List {
+    pub(crate) items: RefCell<Vec<Value>>,
+    footprint: Footprint,
+}
+
+impl List {
+    pub(crate) fn new(items: Vec<Value>) -> Rc<Self> {
+        Rc::new(Self {
+            footprint: Footprint::new(items.capacity() * size_of::<Value>()),
+            items: RefCell::new(items),
+        })
+    }
+
+    /// The items.
+    pub fn items(&self) -> Ref<'_, Vec<Value>> {
+        self.items.borrow()
+    }
+
+    /// The item at an index.
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<Value> {
+        self.items.borrow().get(index).map(Value::share)
+    }
+
+    /// `len(self)`.
+    #[inline]
+    pub fn length(&self) -> usize {
+        self.items.borrow().len()
+    }
+
+    /// A copy of the items.
+    pub fn to_vec(&self) -> Vec<Value> {
+        heap::reserve_items(self.length());
+        self.items.borrow().iter().map(Value::share).collect()
+    }
+
+    /// Changes the items.
+    #[inline]
+    pub fn edit<T>(&self, change: impl FnOnce(&mut Vec<Value>) -> T) -> T {
+        let mut items = self.items.borrow_mut();
+        let capacity = items.capacity();
+        let result = change(&mut items);
+        if items.capacity() != capacity {
+            self.footprint.set(items.capacity() * size_of::<Value>());
+        }
+        result
+    }
+
+    /// `self.append(item)`.
+    #[inline]
+    pub fn push(&self, item: Value) {
+        self.edit(|items| heap::push(items, item));
+    }
+}
+
+impl Drop for List {
+    fn drop(&mut self) {
+        heap::dispose(std::mem::take(self.items.get_mut()));
+    }
+}
+
+/// A `tuple`, or a named tuple.
+pub struct Tuple {
+    items: SmallVec<[Value; 3]>,
+    class: Option<Rc<Class>>,
+    _footprint: Footprint,
+}
+
+impl Tuple {
+    #[inline]
+    pub(crate) fn new(items: SmallVec<[Value; 3]>, class: Option<Rc<Class>>) -> Rc<Self> {
+        Rc::new(Self {
+            _footprint: Footprint::new(items.capacity() * size_of::<Value>()),
+            items,
+            class,
+        })
+    }
+
+    /// A named tuple. The class has its names in `_fields`.
+    pub fn named(class: Rc<Class>, items: Vec<Value>) -> Value {
+        Value::Tuple(Self::new(items.into(), Some(class)))
+    }
+
+    /// The class of a named tuple.
+    pub fn class(&self) -> Option<&Rc<Class>> {
+        self.class.as_ref()
+    }
+}
+
+impl Deref for Tuple {
+    type Target = [Value];
+
+    #[inline]
+    fn deref(&self) -> &[Value] {
+        &self.items
+    }
+}
+
+impl Drop for Tuple {
+    #[inline]
+    fn drop(&mut self) {
+        if !self.items.iter().all(Value::is_immediate) {
+            heap::dispose(std::mem::take(&mut self.items));
+        }
+    }
+}
