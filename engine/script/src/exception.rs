@@ -72,6 +72,13 @@ exception_kinds! {
     StatisticsError: ValueError,
 }
 
+impl ExceptionKind {
+    /// Whether its name needs no import.
+    pub(crate) fn is_built_in(self) -> bool {
+        !matches!(self, Self::InvalidOperation | Self::LinAlgError | Self::StatisticsError)
+    }
+}
+
 /// An exception on its way up. It is boxed, so that a `Result<Value>` is no larger than a value.
 pub struct Exception(pub(crate) Box<Failure>);
 
@@ -130,6 +137,15 @@ impl Exception {
     /// Python's `KeyError`.
     pub fn key_error(key: &Value) -> Self {
         Self::from_cause(Cause::Pending(ExceptionKind::KeyError, vec![key.clone()]))
+    }
+
+    /// An exception with any arguments, such as none.
+    pub fn with_arguments(kind: ExceptionKind, arguments: Vec<Value>) -> Self {
+        Self::from_cause(Cause::Pending(kind, arguments))
+    }
+
+    pub(crate) fn assertion(message: Option<Value>) -> Self {
+        Self::with_arguments(ExceptionKind::AssertionError, message.into_iter().collect())
     }
 
     /// Refuses a `feature` that Python has and we lack. The script cannot catch this.

@@ -144,6 +144,10 @@ impl Native {
         table.iter().copied().flatten().find(|row| row.name == name)
     }
 
+    pub(crate) fn takes_self(&self) -> bool {
+        self.signature.split(", ").next() == Some("self")
+    }
+
     pub(crate) fn accepts_count(&self, count: usize) -> bool {
         self.required <= count && count <= self.most
     }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::heap::{self, Footprint};
+use super::heap::{self, Container, Footprint};
 use crate::{Exception, ExceptionKind, Name, Result, Value};
 
 /// Named values, in the order of their first assignment. There are few, so they are searched in turn.
@@ -65,7 +65,7 @@ pub struct Class {
 impl Class {
     /// A class with no attributes yet.
     pub fn new(name: Name, bases: &[Rc<Class>]) -> Result<Rc<Self>> {
-        Ok(Rc::new(Self {
+        Ok(heap::tracked(Self {
             name,
             attributes: Attributes::default(),
             ancestors: linearize(bases)?,
@@ -131,10 +131,22 @@ pub struct Instance {
 
 impl Instance {
     pub(crate) fn new(class: Rc<Class>) -> Rc<Self> {
-        Rc::new(Self {
+        heap::tracked(Self {
             class,
             attributes: Attributes::default(),
             _footprint: Footprint::new(4 * size_of::<(Name, Value)>()),
         })
+    }
+}
+
+impl Container for Class {
+    fn empty(&self) {
+        self.attributes.clear();
+    }
+}
+
+impl Container for Instance {
+    fn empty(&self) {
+        self.attributes.clear();
     }
 }

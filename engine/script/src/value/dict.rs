@@ -4,7 +4,7 @@ use std::cell::{RefCell, RefMut};
 
 use hashbrown::HashTable;
 
-use super::heap::{self, Footprint};
+use super::heap::{self, Container, Footprint};
 use crate::{Exception, ExceptionKind, Result, Value, Vm};
 
 /// The class of a dictionary.
@@ -225,6 +225,12 @@ impl Dict {
         heap::reserve_items(2 * self.length());
         let mut cursor = 0;
         std::iter::from_fn(|| self.next_entry(&mut cursor)).collect()
+    }
+}
+
+impl Container for Dict {
+    fn empty(&self) {
+        heap::dispose(self.storage.take());
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::class::Attributes;
-use super::heap::{self, Footprint};
+use super::heap::{self, Container, Footprint};
 use crate::Value;
 use crate::code::Code;
 
@@ -38,8 +38,23 @@ impl Drop for Function {
 }
 
 /// A variable that an inner function shares with the one that defined it.
-#[derive(Default)]
 pub struct Cell(pub(crate) RefCell<Value>);
+
+impl Cell {
+    pub(crate) fn new(value: Value) -> Rc<Self> {
+        heap::tracked(Self(RefCell::new(value)))
+    }
+
+    pub(crate) fn set(&self, value: Value) {
+        self.0.borrow_mut().assign(value);
+    }
+}
+
+impl Container for Cell {
+    fn empty(&self) {
+        heap::dispose(self.0.take());
+    }
+}
 
 /// A function with its first argument.
 pub struct BoundMethod {

@@ -6,6 +6,7 @@
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
+use std::rc::{Rc, Weak};
 
 use axiom_core::{Error, budget};
 
@@ -21,15 +22,54 @@ const OVERHEAD_BYTES: usize = 64;
 const MAX_DROP_DEPTH: usize = 64;
 
 thread_local! {
+    static CONTAINERS: RefCell<Vec<Weak<dyn Container>>> = const { RefCell::new(Vec::new()) };
     static LIVE_BYTES: Cell<usize> = const { Cell::new(0) };
     static DROP_DEPTH: Cell<usize> = const { Cell::new(0) };
     static PUT_OFF: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
     static HAS_PUT_OFF: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Starts the count afresh for a new script, and returns the old one.
-pub(crate) fn restart(bytes: usize) -> usize {
-    LIVE_BYTES.replace(bytes)
+/// An object that can be changed to refer to itself, so that counting references never frees it.
+pub(crate) trait Container {
+    /// Drops the values inside.
+    fn empty(&self);
+}
+
+/// Shares a container, which is emptied when the script ends.
+#[inline]
+pub(crate) fn tracked<T: Container + 'static>(container: T) -> Rc<T> {
+    let shared = Rc::new(container);
+    CONTAINERS.with_borrow_mut(|containers| {
+        if containers.len() == containers.capacity() {
+            containers.retain(|container| container.strong_count() > 0);
+            containers.reserve(containers.len().max(64));
+        }
+        containers.push(Rc::downgrade(&shared) as Weak<dyn Container>);
+    });
+    shared
+}
+
+/// The life of one script's values. Dropping it frees those that are in cycles.
+pub(crate) struct Scope {
+    outer_bytes: usize,
+    outer_containers: Vec<Weak<dyn Container>>,
+}
+
+impl Scope {
+    pub fn begin() -> Self {
+        Self {
+            outer_bytes: LIVE_BYTES.get(),
+            outer_containers: CONTAINERS.take(),
+        }
+    }
+}
+
+impl Drop for Scope {
+    fn drop(&mut self) {
+        let containers = CONTAINERS.replace(std::mem::take(&mut self.outer_containers));
+        containers.iter().filter_map(Weak::upgrade).for_each(|container| container.empty());
+        LIVE_BYTES.set(self.outer_bytes);
+    }
 }
 
 /// Call before allocating `bytes`. It charges the budget, and stops the script if they do not fit.

@@ -14,7 +14,7 @@ use std::any::Any;
 use std::ops::Deref;
 use std::rc::Rc;
 
-pub use class::{Class, Instance};
+pub use class::{Attributes, Class, Instance};
 pub use dict::{Dict, DictKind};
 pub use float::{ExactFloat, nearest_double};
 pub use function::{BoundMethod, Cell, Function};
@@ -310,7 +310,7 @@ convert! {
     String: |text| Value::Str(Rc::new(Text::new(text)));
     char: |character| Value::Str(Text::of_character(character));
     Vec<Value>: |items| Value::List(List::new(items));
-    Dict: |dict| Value::Dict(Rc::new(dict));
+    Dict: |dict| Value::Dict(heap::tracked(dict));
     Set: |set| Value::Set(Rc::new(set));
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::heap::{self, Footprint};
+use super::heap::{self, Container, Footprint};
 use crate::{Class, Value};
 
 /// A `list`. No borrow of its items may be held while the script's own code runs.
@@ -17,7 +17,7 @@ pub struct List {
 
 impl List {
     pub(crate) fn new(items: Vec<Value>) -> Rc<Self> {
-        Rc::new(Self {
+        heap::tracked(Self {
             footprint: Footprint::new(items.capacity() * size_of::<Value>()),
             items: RefCell::new(items),
         })
@@ -62,6 +62,12 @@ impl List {
     #[inline]
     pub fn push(&self, item: Value) {
         self.edit(|items| heap::push(items, item));
+    }
+}
+
+impl Container for List {
+    fn empty(&self) {
+        heap::dispose(self.items.take());
     }
 }
 
