@@ -44,6 +44,8 @@ pub struct Slice {
 pub struct Stride {
     /// The first index. If there is none, it is where an assignment inserts, or -1.
     pub start: i64,
+    /// The bound that it does not reach.
+    pub stop: i64,
     pub step: i64,
     pub count: usize,
 }
@@ -61,7 +63,7 @@ impl Slice {
         let length = i64::try_from(length).map_err(|_| Exception::overflow("too many items"))?;
         let mut part = |value: &Value| match value {
             Value::None => Ok(None),
-            Value::Int(small) => Ok(Some(*small)),
+            Value::Int(small) => Ok(Some((*small).max(-i64::MAX))),
             _ => {
                 let whole = vm.to_integer(value)?;
                 let far = if whole < 0 { -i64::MAX } else { i64::MAX };
@@ -80,6 +82,7 @@ impl Slice {
         let stop = part(&self.stop)?.map_or(last, clamp);
         Ok(Stride {
             start,
+            stop,
             step,
             count: Range { start, stop, step }.length(),
         })
