@@ -5,7 +5,7 @@ use axiom_core::{Code, Error, Expr, Func, Guarded, Result, UnknownFunction, note
 use axiom_grammar::{Node, Span, Syntax};
 
 use crate::control::Signal;
-use crate::value::{Function, Pattern, Value};
+use crate::value::{ForeignBody, Function, Pattern, Value};
 use crate::{Evaluator, operators};
 
 const MAX_CALL_DEPTH: usize = 20_000;
@@ -37,20 +37,8 @@ impl Evaluator<'_> {
             return operators::product(vec![self.look_up(name)?.plain(), self.value(factor)?]);
         }
 
-        if let Some(verb) = self.verbs.select(self, name, arguments) {
-            return verb.call(self, name, arguments, span);
-        }
-        if let Some(named) = Func::named(name).next() {
-            let function = Func::named(name)
-                .find(|function| function.accepts(arguments.len()))
-                .ok_or_else(|| {
-                    Error::bad_argument(format!(
-                        "{} does not take {} arguments",
-                        named.name(),
-                        arguments.len()
-                    ))
-                })?;
-            return self.apply_to_nodes(function, arguments);
+        if let Some(answer) = self.call_built_in(name, arguments, span) {
+            return answer;
         }
         if self.may_be_unknown_function(stem) && !arguments.is_empty() {
             let values = arguments
@@ -69,11 +57,31 @@ impl Evaluator<'_> {
             .into());
         }
 
+        Err(self.unknown_function(name))
+    }
+
+    /// `None` if no verb and no function of the table has this name.
+    fn call_built_in(&mut self, name: &str, arguments: &[Node], span: Span) -> Option<Result<Value>> {
+        if let Some(verb) = self.verbs.select(self, name, arguments) {
+            return Some(verb.call(self, name, arguments, span));
+        }
+        let named = Func::named(name).next()?;
+        Some(match Func::named(name).find(|function| function.accepts(arguments.len())) {
+            Some(function) => self.apply_to_nodes(function, arguments),
+            None => Err(Error::bad_argument(format!(
+                "{} does not take {} arguments",
+                named.name(),
+                arguments.len()
+            ))),
+        })
+    }
+
+    fn unknown_function(&self, name: &str) -> Error {
         let error = Error::new(Code::UnknownName, format!("unknown function `{name}`"));
-        Err(error.with_hint(match self.verbs.nearest(name).as_slice() {
+        error.with_hint(match self.verbs.nearest(name).as_slice() {
             [] => format!("define it first, as in {name}(x) := …, or see help()"),
             names => format!("did you mean {}?", names.join(" or ")),
-        }))
+        })
     }
 
     fn may_be_unknown_function(&self, name: &str) -> bool {
@@ -128,6 +136,31 @@ impl Evaluator<'_> {
             verb.call(evaluator, name, nodes, Span::default())
         })
         .map_err(|error| Error {
+            span: None,
+            ..error
+        })
+    }
+
+    /// Calls a verb or a function of the table on values, whatever its name is bound to.
+    pub fn call_named(
+        &mut self,
+        name: &str,
+        mut values: Vec<Value>,
+        keywords: Vec<(String, Value)>,
+    ) -> Result<Value> {
+        let (names, named): (Vec<_>, Vec<_>) = keywords.into_iter().unzip();
+        let positional = values.len();
+        values.extend(named);
+
+        let answer = self.with_quoted(values, |evaluator, nodes| {
+            let mut nodes = nodes.to_vec();
+            for (node, keyword) in nodes[positional..].iter_mut().zip(names) {
+                *node = Node::new(Syntax::Keyword(keyword, node.clone().into()), node.span);
+            }
+            evaluator.call_built_in(name, &nodes, Span::default())
+        });
+        let answer = answer.unwrap_or_else(|| Err(self.unknown_function(name)));
+        answer.map_err(|error| Error {
             span: None,
             ..error
         })
@@ -225,6 +258,9 @@ impl Evaluator<'_> {
 
     /// The value of a user's function at these arguments.
     pub fn invoke(&mut self, function: &Function, arguments: Vec<Value>) -> Result<Value> {
+        if let Some(body) = &function.foreign {
+            return self.invoke_foreign(&**body, arguments);
+        }
         if arguments.len() != function.parameters.len() {
             let (wanted, given) = (function.parameters.len(), arguments.len());
             return Err(Error::bad_argument(format!(
@@ -274,6 +310,18 @@ impl Evaluator<'_> {
         {
             self.memo.insert(key, Value::clone(value));
         }
+        result
+    }
+
+    /// Such a call holds a whole interpreter on the stack, so it counts as many.
+    fn invoke_foreign(&mut self, body: &dyn ForeignBody, arguments: Vec<Value>) -> Result<Value> {
+        const WEIGHT: usize = 100;
+        if self.call_depth >= MAX_CALL_DEPTH {
+            return Err(Error::limit("formulas and scripts call each other too deeply"));
+        }
+        self.call_depth += WEIGHT;
+        let result = stacker::maybe_grow(16 << 20, 48 << 20, || body.call(self, arguments));
+        self.call_depth -= WEIGHT;
         result
     }
 

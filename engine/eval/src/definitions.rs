@@ -173,6 +173,7 @@ impl Evaluator<'_> {
         };
 
         let function = Value::Function(Arc::new(Function {
+            foreign: None,
             parameters: patterns.into_iter().map(parameter).collect(),
             body,
             captured: self.locals[self.frame..].to_vec(),

@@ -68,6 +68,14 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// A fresh evaluator with the same definitions.
+    pub fn fork(&self) -> Self {
+        Self {
+            call_depth: self.call_depth,
+            ..Self::new(self.verbs, self.scope.clone(), self.options)
+        }
+    }
+
     /// The value of a node, without any report around it.
     pub fn value(&mut self, node: &Node) -> Result<Value> {
         Ok(self.report(node)?.plain())
@@ -176,6 +184,7 @@ impl<'a> Evaluator<'a> {
 
     fn function(&self, parameters: Vec<String>, body: &Node) -> Value {
         Value::Function(Arc::new(Function {
+            foreign: None,
             parameters,
             body: body.clone(),
             captured: self.locals[self.frame..].to_vec(),

@@ -35,5 +35,5 @@ pub use program::Outcome;
 pub use render::{Renderer, latex_text};
 pub use scope::Scope;
 pub use solutions::Solutions;
-pub use value::{Function, Report, Value};
+pub use value::{ForeignBody, Function, Report, Value};
 pub use verb::{Call, Verb, VerbTable};

@@ -37,6 +37,11 @@ impl Scope {
         self.bindings_made
     }
 
+    /// Takes the binding of a name away.
+    pub fn forget(&mut self, name: &str) {
+        self.bindings.remove(name);
+    }
+
     /// The names that are bound, in no order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.bindings.keys().map(String::as_str)
@@ -150,7 +155,8 @@ impl Evaluator<'_> {
             .unwrap_or_else(|| Expr::symbol_with(name, facts))
     }
 
-    pub(crate) fn look_up(&mut self, name: &str) -> Result<Value> {
+    /// What a name stands for: a binding, a constant, or else a variable.
+    pub fn look_up(&mut self, name: &str) -> Result<Value> {
         if let Some(value) = self.local(name) {
             return Ok(value.clone());
         }
@@ -277,6 +283,17 @@ impl Evaluator<'_> {
             serial: self.scope.next_serial(),
         };
         self.scope.bindings.insert(name.to_owned(), binding);
+    }
+
+    /// Binds names at one time, so that no value sees the bindings of the others. They take for
+    /// granted all that has been evaluated so far.
+    pub fn bind_together<'name>(&mut self, pairs: impl Iterator<Item = (&'name str, Value)>) {
+        let serial = self.scope.bindings_made;
+        for (name, value) in pairs {
+            self.scope.bindings_made = serial;
+            let when = self.conditions.clone();
+            self.bind(name, Guarded { value, when }, Domain::default());
+        }
     }
 
     /// Binds a name until the enclosing [`Evaluator::scoped`] ends.

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use axiom_algebra::{Matrix, exact};
 use axiom_applied::units::Quantity;
 use axiom_core::{Error, Expr, Func, Number, Result, call};
-use axiom_grammar::Node;
+use axiom_grammar::{Node, Span, Syntax};
 
 use crate::items::Extent;
-use crate::{Items, Solutions};
+use crate::{Evaluator, Items, Solutions};
 
 /// The result of evaluating a node. Cloning one is cheap.
 #[derive(Clone, Debug)]
@@ -41,6 +41,20 @@ pub struct Function {
     pub cases: Vec<(Vec<Pattern>, Node)>,
     /// For a function that may recur, the serial under which its results are remembered.
     pub memo: Option<usize>,
+    /// For a function of a script, what runs in place of the body.
+    pub foreign: Option<Arc<dyn ForeignBody>>,
+}
+
+/// The body of a function that is not a formula.
+pub trait ForeignBody: Send + Sync {
+    /// Its value at these arguments.
+    fn call(&self, evaluator: &mut Evaluator, arguments: Vec<Value>) -> Result<Value>;
+}
+
+impl std::fmt::Debug for dyn ForeignBody {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("ForeignBody")
+    }
 }
 
 /// What one argument must look like for a case of a function to apply.
@@ -114,6 +128,37 @@ impl Value {
     /// The caller has removed repeats.
     pub fn set<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Self {
         Value::Set(items.into_iter().map(Into::into).collect())
+    }
+
+    /// A function whose body is not a formula. It is shown as a call of `name`.
+    pub fn foreign_function(name: &str, parameters: Vec<String>, body: Arc<dyn ForeignBody>) -> Self {
+        let node = |syntax| Node::new(syntax, Span::default());
+        let arguments = parameters.iter().cloned().map(Syntax::Name).map(node).collect();
+        Value::Function(Arc::new(Function {
+            body: node(Syntax::Call(name.to_owned(), arguments)),
+            parameters,
+            captured: Vec::new(),
+            captured_extent: Extent::around(std::iter::empty()),
+            cases: Vec::new(),
+            memo: None,
+            foreign: Some(body),
+        }))
+    }
+
+    /// Whether it is a clone of `other`, or is written just like it.
+    pub fn is_same(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Expr(left), Value::Expr(right)) => left == right,
+            (Value::List(left), Value::List(right)) | (Value::Set(left), Value::Set(right)) => {
+                left.len() == right.len() && left.iter().zip(right.iter()).all(|(left, right)| left.is_same(right))
+            }
+            (Value::Text(left), Value::Text(right)) => left == right,
+            (Value::Solutions(left), Value::Solutions(right)) => Arc::ptr_eq(left, right),
+            (Value::Quantity(left), Value::Quantity(right)) => Arc::ptr_eq(left, right),
+            (Value::Function(left), Value::Function(right)) => Arc::ptr_eq(left, right),
+            (Value::Report(left), Value::Report(right)) => Arc::ptr_eq(left, right),
+            _ => false,
+        }
     }
 
     /// The value without any report around it.

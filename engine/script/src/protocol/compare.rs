@@ -95,6 +95,7 @@ impl Vm<'_> {
             return Ok(Some(answer));
         }
         for object in objects_among(left, right) {
+            self.require_definite(object)?;
             if let Some(answer) = self.nested(|vm| object.compare(vm, op, left, right))? {
                 return Ok(Some(answer));
             }

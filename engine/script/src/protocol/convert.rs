@@ -32,7 +32,10 @@ impl Vm<'_> {
             Value::Str(_) | Value::List(_) | Value::Tuple(_) | Value::Dict(_) | Value::Set(_) | Value::Range(_) => {
                 self.length(value)? > 0
             }
-            Value::Object(object) => object.truth(self)?,
+            Value::Object(object) => {
+                self.require_definite(&***object)?;
+                object.truth(self)?
+            }
             Value::Instance(instance) => match self.special(value, "__bool__", &[])? {
                 Some(Value::Bool(truth)) => truth,
                 Some(_) => return Err(Exception::type_error("__bool__ should return bool")),

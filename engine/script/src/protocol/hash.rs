@@ -72,7 +72,10 @@ impl Vm<'_> {
             }
             Value::Set(set) if set.is_frozen => set.hash(),
             Value::List(_) | Value::Dict(_) | Value::Set(_) => return Err(unhashable(value)),
-            Value::Object(object) => self.nested(|vm| object.hash(vm))?,
+            Value::Object(object) => {
+                self.require_definite(&***object)?;
+                self.nested(|vm| object.hash(vm))?
+            }
             Value::Instance(_) | Value::Tuple(_) => self.hash_by_method(value)?,
             Value::Range(range) => range.length() as i64,
             Value::Method(method) => self.nested(|vm| vm.hash(&method.function))?,

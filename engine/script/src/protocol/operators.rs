@@ -112,7 +112,7 @@ impl Vm<'_> {
         }
 
         match (op, left, right) {
-            (_, Value::Set(left), Value::Set(right)) => self.set_operation(op, left, right),
+            (_, Value::Set(left), Value::Set(_)) => self.set_operation(op, left, right),
             (_, Value::Dict(left), Value::Dict(right)) => self.dict_operation(op, left, right),
             (BinaryOp::Add, ..) => Ok(concatenated(left, right)),
             (BinaryOp::Multiply, _, count) if count.is_integer() => self.repeated(left, count),
@@ -153,7 +153,7 @@ impl Vm<'_> {
                 list.edit(|items| *items = repeated);
                 true
             }
-            (Value::Set(set), Value::Set(other)) if !set.is_frozen => self.update_set_by(op, set, other)?,
+            (Value::Set(set), Value::Set(_)) if !set.is_frozen => self.update_set_by(op, set, right)?,
             (Value::Dict(dict), _) => self.update_dict_by(op, dict, right)?,
             (Value::Object(object), _) => object.update(self, op, right)?,
             (Value::Instance(_), _) => {

@@ -117,6 +117,7 @@ impl Vm<'_> {
             Value::Range(range) => format!("range({}, {}, {})", range.start, range.stop, range.step),
             Value::Class(class) => class_repr(class),
             Value::Native(native) if native.role == Role::Class => builtins::type_repr(native.name)?,
+            Value::Native(native) if native.role == Role::Computed => native.name.into(),
             Value::Native(native) => format!("<built-in function {}>", native.name),
             Value::Function(function) => format!("<function {}>", function.code.name),
             Value::Module(module) => format!("<module '{}'>", module.name),

@@ -47,6 +47,10 @@ impl Globals {
         self.assigned.contains(&self.names[slot as usize])
     }
 
+    pub fn is_name_assigned(&self, name: &str) -> bool {
+        self.assigned.contains(name)
+    }
+
     pub fn get(&self, name: &str) -> Option<&Value> {
         let value = &self.values[*self.slots.get(name)? as usize];
         (!matches!(value, Value::Unbound)).then_some(value)

@@ -3,6 +3,7 @@
 mod attributes;
 mod calls;
 mod classes;
+mod eval;
 mod exceptions;
 mod execute;
 mod globals;
@@ -55,8 +56,14 @@ pub struct Vm<'a> {
     pub(crate) last_printed: Option<(Vec<Value>, String)>,
     /// The containers whose `repr` is being made, by address.
     pub(crate) being_shown: rustc_hash::FxHashSet<usize>,
+    /// How many containers are being converted for formulas, one inside the other.
+    pub(crate) converted_depth: usize,
+    /// The names that are local to some function, which `eval` cannot see.
+    pub(crate) local_names: rustc_hash::FxHashSet<crate::Name>,
+    /// Whether a formula has called the function, with variables that may later get values.
+    pub(crate) refuses_symbolic_tests: bool,
+    pub(crate) depth: usize,
 
-    depth: usize,
     ticks_left: u32,
     /// Empty frames, kept for their capacity.
     spare_frames: Vec<Vec<Value>>,
@@ -97,6 +104,9 @@ impl<'a> Vm<'a> {
             used_doubles: false,
             last_printed: None,
             being_shown: Default::default(),
+            converted_depth: 0,
+            local_names: Default::default(),
+            refuses_symbolic_tests: false,
             depth: 0,
             ticks_left: TICKS_IN_A_BATCH,
             spare_frames: Vec::new(),
