@@ -79,8 +79,14 @@ impl Engine {
 
     /// Solves one problem. Its definitions stay in force, and its answer is `ans`, unless it fails.
     pub fn compute(&mut self, problem: &str) -> Result<Answer> {
-        self.cancel
-            .run(|| try_compute(&mut self.session, problem, &self.options))
+        let mut printed = None;
+        let answer = self.cancel.run(|| {
+            try_compute(&mut self.session, problem, &self.options).map_err(|failure| {
+                printed = failure.printed;
+                failure.error
+            })
+        });
+        answer.map_err(|error| Error { printed, ..error })
     }
 
     /// Decides one claim, which defines nothing. One that is neither proved nor refuted gives an

@@ -46,6 +46,8 @@ pub struct Error {
     pub hint: Option<String>,
     /// The bytes of the input that are at fault.
     pub span: Option<Range<usize>>,
+    /// What a script had printed before it failed.
+    pub printed: Option<String>,
 }
 
 impl Error {
@@ -68,6 +70,7 @@ impl Error {
             message: error.message,
             hint: error.hint,
             span,
+            printed: None,
         }
     }
 
@@ -77,6 +80,7 @@ impl Error {
             message: "the request was cancelled".into(),
             hint: None,
             span: None,
+            printed: None,
         }
     }
 }

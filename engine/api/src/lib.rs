@@ -26,7 +26,7 @@
 mod engine;
 mod error;
 
-pub use axiom_eval::{Domain, Limits, Options};
+pub use axiom_eval::{Domain, Language, Limits, Options};
 pub use axiom_tools::{Answer, Session, Step, Verdict, compute, dispatch, verify};
 pub use axiom_verbs::names;
 pub use axiom_verify::{Method, Proof};

@@ -61,19 +61,26 @@ impl Evaluator<'_> {
     }
 
     /// `None` if no verb and no function of the table has this name.
-    fn call_built_in(&mut self, name: &str, arguments: &[Node], span: Span) -> Option<Result<Value>> {
+    fn call_built_in(
+        &mut self,
+        name: &str,
+        arguments: &[Node],
+        span: Span,
+    ) -> Option<Result<Value>> {
         if let Some(verb) = self.verbs.select(self, name, arguments) {
             return Some(verb.call(self, name, arguments, span));
         }
         let named = Func::named(name).next()?;
-        Some(match Func::named(name).find(|function| function.accepts(arguments.len())) {
-            Some(function) => self.apply_to_nodes(function, arguments),
-            None => Err(Error::bad_argument(format!(
-                "{} does not take {} arguments",
-                named.name(),
-                arguments.len()
-            ))),
-        })
+        Some(
+            match Func::named(name).find(|function| function.accepts(arguments.len())) {
+                Some(function) => self.apply_to_nodes(function, arguments),
+                None => Err(Error::bad_argument(format!(
+                    "{} does not take {} arguments",
+                    named.name(),
+                    arguments.len()
+                ))),
+            },
+        )
     }
 
     fn unknown_function(&self, name: &str) -> Error {
@@ -317,7 +324,9 @@ impl Evaluator<'_> {
     fn invoke_foreign(&mut self, body: &dyn ForeignBody, arguments: Vec<Value>) -> Result<Value> {
         const WEIGHT: usize = 100;
         if self.call_depth >= MAX_CALL_DEPTH {
-            return Err(Error::limit("formulas and scripts call each other too deeply"));
+            return Err(Error::limit(
+                "formulas and scripts call each other too deeply",
+            ));
         }
         self.call_depth += WEIGHT;
         let result = stacker::maybe_grow(16 << 20, 48 << 20, || body.call(self, arguments));

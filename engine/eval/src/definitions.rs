@@ -201,7 +201,11 @@ impl Evaluator<'_> {
         body: &Node,
     ) -> Vec<(Vec<Pattern>, Node)> {
         let mut cases = match self.bound(name) {
-            Some(Value::Function(old)) if old.parameters.len() == patterns.len() => old.all_cases(),
+            Some(Value::Function(old))
+                if old.foreign.is_none() && old.parameters.len() == patterns.len() =>
+            {
+                old.all_cases()
+            }
             _ => Vec::new(),
         };
         cases.retain(|(known, _)| fixed_arguments(known) != fixed_arguments(&patterns));

@@ -30,7 +30,7 @@ pub use control::{position, truth_of};
 pub use evaluator::{Evaluator, MAX_LIST_ITEMS};
 pub use items::Items;
 pub use lists::{BoundedList, Progression, Selections, bounded};
-pub use options::{Domain, Limits, Options};
+pub use options::{Domain, Language, Limits, Options};
 pub use program::Outcome;
 pub use render::{Renderer, latex_text};
 pub use scope::Scope;

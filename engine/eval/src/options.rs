@@ -20,6 +20,23 @@ pub enum Domain {
     Exact,
 }
 
+/// The notation in which a problem is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Language {
+    /// A script if it is valid Python with an `import`, a `def`, a block or a `print(`, and
+    /// otherwise a formula.
+    #[default]
+    Auto,
+    /// A formula, even if it is valid Python too.
+    Formula,
+    /// A Python script, without our verbs and without symbols that it has not declared.
+    Python,
+    /// A formula in the Wolfram notation.
+    Wolfram,
+}
+
 /// Start from `Options::default()` and set fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -27,6 +44,8 @@ pub enum Domain {
 pub struct Options {
     /// What variables range over.
     pub domain: Domain,
+    /// The notation of a problem.
+    pub language: Language,
     /// The significant digits of a decimal.
     pub precision: u32,
     /// Whether to list the rules that were applied.
@@ -39,6 +58,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             domain: Domain::Real,
+            language: Language::Auto,
             precision: 10,
             steps: false,
             limits: Limits::default(),

@@ -131,9 +131,18 @@ impl Value {
     }
 
     /// A function whose body is not a formula. It is shown as a call of `name`.
-    pub fn foreign_function(name: &str, parameters: Vec<String>, body: Arc<dyn ForeignBody>) -> Self {
+    pub fn foreign_function(
+        name: &str,
+        parameters: Vec<String>,
+        body: Arc<dyn ForeignBody>,
+    ) -> Self {
         let node = |syntax| Node::new(syntax, Span::default());
-        let arguments = parameters.iter().cloned().map(Syntax::Name).map(node).collect();
+        let arguments = parameters
+            .iter()
+            .cloned()
+            .map(Syntax::Name)
+            .map(node)
+            .collect();
         Value::Function(Arc::new(Function {
             body: node(Syntax::Call(name.to_owned(), arguments)),
             parameters,
@@ -150,7 +159,11 @@ impl Value {
         match (self, other) {
             (Value::Expr(left), Value::Expr(right)) => left == right,
             (Value::List(left), Value::List(right)) | (Value::Set(left), Value::Set(right)) => {
-                left.len() == right.len() && left.iter().zip(right.iter()).all(|(left, right)| left.is_same(right))
+                left.len() == right.len()
+                    && left
+                        .iter()
+                        .zip(right.iter())
+                        .all(|(left, right)| left.is_same(right))
             }
             (Value::Text(left), Value::Text(right)) => left == right,
             (Value::Solutions(left), Value::Solutions(right)) => Arc::ptr_eq(left, right),

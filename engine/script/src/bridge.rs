@@ -17,7 +17,9 @@ fn inexact(double: f64) -> Option<Expr> {
     }
     let text = format!("{double:e}");
     let (mantissa, exponent) = text.split_once('e')?;
-    let places = mantissa.split_once('.').map_or(0, |(_, places)| places.len());
+    let places = mantissa
+        .split_once('.')
+        .map_or(0, |(_, places)| places.len());
     let digits = Number::from(mantissa.replace('.', "").parse::<i64>().ok()?);
     let scale = Number::from(10).pow(exponent.parse::<i64>().ok()? - places as i64);
     Some(approximate(&(digits * scale).into(), 0))
@@ -31,16 +33,22 @@ impl Vm<'_> {
             Value::Int(small) => Some((*small).into()),
             Value::Float(double) => inexact(*double).map(Into::into),
             Value::Complex(complex) => {
-                let parts = inexact(complex.re).zip(inexact(complex.im)).filter(|_| complex.is_finite());
+                let parts = inexact(complex.re)
+                    .zip(inexact(complex.im))
+                    .filter(|_| complex.is_finite());
                 parts.map(|(real, imaginary)| (real + imaginary * Expr::i()).into())
             }
             Value::Str(text) => Some((&***text).into()),
-            Value::List(_) | Value::Tuple(_) | Value::Range(_) => self.items_to_engine(value)?.map(EngineValue::list),
+            Value::List(_) | Value::Tuple(_) | Value::Range(_) => {
+                self.items_to_engine(value)?.map(EngineValue::list)
+            }
             Value::Set(_) => self.items_to_engine(value)?.map(EngineValue::set),
             Value::Object(object) => self.nested(|vm| object.to_engine(vm))?,
             _ => {
                 self.evaluator.read_decimals |= matches!(value, Value::ExactFloat(_));
-                value.as_rational().map(|number| Number::from(number).into())
+                value
+                    .as_rational()
+                    .map(|number| Number::from(number).into())
             }
         })
     }
@@ -48,7 +56,9 @@ impl Vm<'_> {
     /// A list that contains itself has no such value, and formulas bound the size of theirs.
     fn items_to_engine(&mut self, container: &Value) -> Result<Option<Vec<EngineValue>>> {
         const MAX_NESTING: usize = 64;
-        if self.length(container)? as u64 > axiom_eval::MAX_LIST_ITEMS as u64 || self.converted_depth >= MAX_NESTING {
+        if self.length(container)? as u64 > axiom_eval::MAX_LIST_ITEMS as u64
+            || self.converted_depth >= MAX_NESTING
+        {
             return Ok(None);
         }
         let items = self.collect(container)?;
@@ -63,11 +73,17 @@ impl Vm<'_> {
     pub fn from_engine(&mut self, value: &EngineValue) -> Result<Value> {
         Ok(match value {
             EngineValue::Expr(expr) if let Some(truth) = expr.as_bool() => truth.into(),
-            EngineValue::Expr(expr) if let Some(whole) = expr.as_number().and_then(Number::to_integer) => whole.into(),
+            EngineValue::Expr(expr)
+                if let Some(whole) = expr.as_number().and_then(Number::to_integer) =>
+            {
+                whole.into()
+            }
             EngineValue::Expr(expr) => (self.libraries.symbolic)(expr.clone()),
             EngineValue::List(items) | EngineValue::Set(items) => {
                 crate::heap::reserve_items(items.len());
-                let items = items.iter().map(|item| self.nested(|vm| vm.from_engine(item)));
+                let items = items
+                    .iter()
+                    .map(|item| self.nested(|vm| vm.from_engine(item)));
                 items.collect::<Result<Vec<_>>>()?.into()
             }
             EngineValue::Text(text) => (&**text).into(),
@@ -82,18 +98,36 @@ impl Vm<'_> {
             _ => value,
         };
         let converted = self.to_engine(value)?;
-        converted.ok_or_else(|| Exception::unsupported(format!("a `{}` as the argument of a verb", value.type_name())))
+        converted.ok_or_else(|| {
+            Exception::unsupported(format!(
+                "a `{}` as the argument of a verb",
+                value.type_name()
+            ))
+        })
     }
 
     /// Calls one of the engine's verbs or functions. Its conditions come with the value.
-    pub fn verb(&mut self, name: &str, arguments: Vec<EngineValue>) -> Result<Guarded<EngineValue>> {
-        Ok(self.evaluator.guarded(|evaluator| evaluator.call_named(name, arguments, Vec::new()))?)
+    pub fn verb(
+        &mut self,
+        name: &str,
+        arguments: Vec<EngineValue>,
+    ) -> Result<Guarded<EngineValue>> {
+        Ok(self
+            .evaluator
+            .guarded(|evaluator| evaluator.call_named(name, arguments, Vec::new()))?)
     }
 
     /// A call of a verb by the script itself. The reply shows its conditions.
     pub(crate) fn call_verb(&mut self, name: &str, args: Args) -> Result<Value> {
-        let arguments = args.values.iter().map(|value| self.require_engine(value)).collect::<Result<_>>()?;
-        let keywords = args.keywords.iter().map(|(name, value)| Ok((name.to_string(), self.require_engine(value)?)));
+        let arguments = args
+            .values
+            .iter()
+            .map(|value| self.require_engine(value))
+            .collect::<Result<_>>()?;
+        let keywords = args
+            .keywords
+            .iter()
+            .map(|(name, value)| Ok((name.to_string(), self.require_engine(value)?)));
         let keywords = keywords.collect::<Result<_>>()?;
         let answer = self.evaluator.call_named(name, arguments, keywords)?;
         self.from_engine(&answer)
@@ -110,8 +144,15 @@ impl Vm<'_> {
 
     /// Refuses to let a function that a formula has called branch on a variable of that formula.
     pub(crate) fn require_definite(&mut self, object: &dyn Object) -> Result<()> {
-        if self.refuses_symbolic_tests && object.to_engine(self)?.is_some_and(|value| !value.symbols().is_empty()) {
-            return Err(axiom_core::Error::unsolved("a script's function tests an argument that has no value yet").into());
+        if self.refuses_symbolic_tests
+            && object
+                .to_engine(self)?
+                .is_some_and(|value| !value.symbols().is_empty())
+        {
+            return Err(axiom_core::Error::unsolved(
+                "a script's function tests an argument that has no value yet",
+            )
+            .into());
         }
         Ok(())
     }
@@ -185,26 +226,43 @@ impl Object for Carried {
         u8::MAX
     }
 
-    fn binary(&self, vm: &mut Vm, op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn binary(
+        &self,
+        vm: &mut Vm,
+        op: BinaryOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         let (left, right) = (vm.require_engine(left)?, vm.require_engine(right)?);
         let result = match op {
             BinaryOp::Add => operators::sum(vec![left, right])?,
             BinaryOp::Subtract => operators::sum(vec![left, operators::negate(right)?])?,
             BinaryOp::Multiply => operators::product(vec![left, right])?,
-            BinaryOp::Divide => operators::product(vec![left, vm.evaluator.power(&right, &(-1).into())?])?,
+            BinaryOp::Divide => {
+                operators::product(vec![left, vm.evaluator.power(&right, &(-1).into())?])?
+            }
             BinaryOp::Power => vm.evaluator.power(&left, &right)?,
             _ => return Ok(None),
         };
         vm.from_engine(&result).map(Some)
     }
 
-    fn compare(&self, vm: &mut Vm, op: CompareOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn compare(
+        &self,
+        vm: &mut Vm,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         let order = operators::order(&vm.require_engine(left)?, &vm.require_engine(right)?)?;
         Ok(Some(op.holds(order).into()))
     }
 
     fn truth(&self, _: &mut Vm) -> Result<bool> {
-        Err(Exception::unsupported(format!("the truth of `{}`", self.type_name())))
+        Err(Exception::unsupported(format!(
+            "the truth of `{}`",
+            self.type_name()
+        )))
     }
 
     fn iterate(&self, vm: &mut Vm, _: &Value) -> Result<Iter> {
@@ -218,9 +276,16 @@ impl Object for Carried {
 
     fn call(&self, vm: &mut Vm, _: &Value, args: Args) -> Result<Value> {
         let (EngineValue::Function(function), []) = (&self.0, args.keywords) else {
-            return Err(Exception::unsupported(format!("this call of `{}`", self.type_name())));
+            return Err(Exception::unsupported(format!(
+                "this call of `{}`",
+                self.type_name()
+            )));
         };
-        let arguments = args.values.iter().map(|value| vm.require_engine(value)).collect::<Result<_>>()?;
+        let arguments = args
+            .values
+            .iter()
+            .map(|value| vm.require_engine(value))
+            .collect::<Result<_>>()?;
         let answer = vm.evaluator.invoke(function, arguments)?;
         vm.from_engine(&answer)
     }

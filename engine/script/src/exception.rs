@@ -75,7 +75,10 @@ exception_kinds! {
 impl ExceptionKind {
     /// Whether its name needs no import.
     pub(crate) fn is_built_in(self) -> bool {
-        !matches!(self, Self::InvalidOperation | Self::LinAlgError | Self::StatisticsError)
+        !matches!(
+            self,
+            Self::InvalidOperation | Self::LinAlgError | Self::StatisticsError
+        )
     }
 }
 

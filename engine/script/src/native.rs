@@ -155,7 +155,10 @@ impl Native {
     /// Runs a constant or a property. A property that is looked up on its class has no receiver.
     pub(crate) fn compute(&self, vm: &mut Vm, receiver: &[Value]) -> Result<Value> {
         if receiver.len() < self.required {
-            return Err(Exception::unsupported(format!("`{}` of a class", self.name)));
+            return Err(Exception::unsupported(format!(
+                "`{}` of a class",
+                self.name
+            )));
         }
         (self.body)(vm, Args::new(receiver))
     }
@@ -170,7 +173,11 @@ impl Native {
     }
 
     fn call_with_keywords(&self, vm: &mut Vm, args: Args) -> Result<Value> {
-        let names = || self.signature.split(", ").map(|name| name.trim_end_matches('?'));
+        let names = || {
+            self.signature
+                .split(", ")
+                .map(|name| name.trim_end_matches('?'))
+        };
         let positional = || names().take_while(|name| !name.starts_with('*'));
         if args.values.len() > self.most {
             return Err(self.refusal(&format!("{} arguments", args.values.len())));

@@ -95,7 +95,13 @@ pub trait Object: Any {
     }
 
     /// `left op right`, where this object is either operand. `None` is `NotImplemented`.
-    fn binary(&self, vm: &mut Vm, op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn binary(
+        &self,
+        vm: &mut Vm,
+        op: BinaryOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         Ok(None)
     }
 
@@ -116,7 +122,13 @@ pub trait Object: Any {
 
     /// `left op right`, where this object is either operand. If neither side answers, `==` compares
     /// their [`plain`](Self::plain) values, or else their identities.
-    fn compare(&self, vm: &mut Vm, op: CompareOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn compare(
+        &self,
+        vm: &mut Vm,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         Ok(None)
     }
 

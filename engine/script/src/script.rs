@@ -47,7 +47,10 @@ impl Output {
     /// The text, with a notice if it was cut.
     pub fn text(&self) -> String {
         if self.is_cut {
-            return format!("{}\n[the output is cut at the limit of {} characters]\n", self.text, self.most_bytes);
+            return format!(
+                "{}\n[the output is cut at the limit of {} characters]\n",
+                self.text, self.most_bytes
+            );
         }
         self.text.clone()
     }
@@ -90,17 +93,24 @@ fn unwrapped(text: &str) -> String {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let mut lines: Vec<&str> = text.split('\n').collect();
     let is_filled = |line: &&str| !line.trim().is_empty();
-    if let (Some(first), Some(last)) = (lines.iter().position(is_filled), lines.iter().rposition(is_filled))
-        && lines[first].trim_start().starts_with("```")
+    if let (Some(first), Some(last)) = (
+        lines.iter().position(is_filled),
+        lines.iter().rposition(is_filled),
+    ) && lines[first].trim_start().starts_with("```")
         && lines[last].trim() == "```"
     {
         (lines[first], lines[last]) = ("", "");
     }
 
     let indentation = |line: &&str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let code = lines.iter().filter(|line| is_filled(line) && !line.trim_start().starts_with('#'));
+    let code = lines
+        .iter()
+        .filter(|line| is_filled(line) && !line.trim_start().starts_with('#'));
     let margin = code.map(indentation).min().unwrap_or(0);
-    let lines: Vec<_> = lines.iter().map(|line| &line[margin.min(indentation(line))..]).collect();
+    let lines: Vec<_> = lines
+        .iter()
+        .map(|line| &line[margin.min(indentation(line))..])
+        .collect();
     lines.join("\n")
 }
 
@@ -108,18 +118,32 @@ fn unwrapped(text: &str) -> String {
 /// written one.
 fn located(error: Error, compiled: &str, written: &str) -> Error {
     let Some(before) = error.span.and_then(|span| compiled.get(..span.start)) else {
-        return Error { span: None, ..error };
+        return Error {
+            span: None,
+            ..error
+        };
     };
     let index = before.matches('\n').count();
-    let start: usize = written.split_inclusive('\n').take(index).map(str::len).sum();
+    let start: usize = written
+        .split_inclusive('\n')
+        .take(index)
+        .map(str::len)
+        .sum();
     let line = written[start..].lines().next().unwrap_or_default();
     let whole_line = Span {
         start: start + line.len() - line.trim_start().len(),
-        end: start + line.trim_end().len().max(line.len() - line.trim_start().len()),
+        end: start
+            + line
+                .trim_end()
+                .len()
+                .max(line.len() - line.trim_start().len()),
     };
     Error {
         message: format!("{} (line {})", error.message, index + 1),
-        span: error.span.filter(|_| compiled == written).or(Some(whole_line)),
+        span: error
+            .span
+            .filter(|_| compiled == written)
+            .or(Some(whole_line)),
         ..error
     }
 }
@@ -128,21 +152,47 @@ impl<'a> Script<'a> {
     /// Parses a text.
     pub fn read(written: &'a str, reading: Reading, limits: &Limits) -> Result<Self> {
         if written.len() > limits.input_bytes {
-            return Err(Error::limit(format!("the input has {} bytes; the limit is {}", written.len(), limits.input_bytes)));
+            return Err(Error::limit(format!(
+                "the input has {} bytes; the limit is {}",
+                written.len(),
+                limits.input_bytes
+            )));
         }
         let text = unwrapped(written);
-        let parsed = Parsed::new(text.clone(), limits.nesting).map_err(|error| located(error, &text, written))?;
-        Ok(Self { written, traits: parsed.traits(), parsed, reading })
+        let parsed = Parsed::new(text.clone(), limits.nesting)
+            .map_err(|error| located(error, &text, written))?;
+        Ok(Self {
+            written,
+            traits: parsed.traits(),
+            parsed,
+            reading,
+        })
     }
 
     /// Whether it has an `import`, a `def`, a block or a `print(`, which mark a text as a script.
     pub fn is_evident(&self) -> bool {
-        self.traits.has_import || self.traits.has_block_or_print
+        self.traits.has_import || self.traits.has_block_or_print && !self.traits.has_range
+    }
+
+    /// Whether it uses a name that passes the test, and that it does not bind.
+    pub fn reads_any(&self, test: impl Fn(&str) -> bool) -> bool {
+        !self.traits.has_range && self.parsed.reads_any(test)
     }
 
     /// Runs it. With `earlier`, the names of earlier scripts are in force, and its own are kept.
-    pub fn run<'e>(&self, evaluator: Evaluator<'e>, libraries: &'static Libraries, earlier: Option<&Snapshot>, output: &mut Output) -> Result<Finished<'e>> {
-        let Traits { has_caret, has_import, has_python_operator, .. } = self.traits;
+    pub fn run<'e>(
+        &self,
+        evaluator: Evaluator<'e>,
+        libraries: &'static Libraries,
+        earlier: Option<&Snapshot>,
+        output: &mut Output,
+    ) -> Result<Finished<'e>> {
+        let Traits {
+            has_caret,
+            has_import,
+            has_python_operator,
+            ..
+        } = self.traits;
         let may_mean_powers = has_caret && self.reading == Reading::Lenient;
         if !may_mean_powers || has_import || has_python_operator {
             let mut vm = Vm::new(evaluator.fork(), libraries, output);
@@ -157,9 +207,13 @@ impl<'a> Script<'a> {
 
         notes::warn("`^` is read as a power; in Python it is exclusive or, and a power is `**`");
         *output = Output::new(output.most_bytes);
-        let parsed = Parsed::new(self.parsed.with_carets_as_powers(), evaluator.options.limits.nesting)?;
+        let parsed = Parsed::new(
+            self.parsed.with_carets_as_powers(),
+            evaluator.options.limits.nesting,
+        )?;
         let mut vm = Vm::new(evaluator.fork(), libraries, output);
-        self.execute(&mut vm, &parsed, earlier).map(|ending| ending.with(evaluator, vm))
+        self.execute(&mut vm, &parsed, earlier)
+            .map(|ending| ending.with(evaluator, vm))
     }
 
     fn execute(&self, vm: &mut Vm, parsed: &Parsed, earlier: Option<&Snapshot>) -> Result<Ending> {
@@ -176,7 +230,11 @@ impl<'a> Script<'a> {
 
             let (value, is_sole_value) = answer(vm, &last, compiled.last_defined)?;
             let snapshot = earlier.map(|_| Snapshot::take(vm)).transpose()?;
-            Ok(Ending { value, is_sole_value, snapshot })
+            Ok(Ending {
+                value,
+                is_sole_value,
+                snapshot,
+            })
         })();
         ending.map_err(|exception| located(vm.uncaught(exception), &parsed.text, self.written))
     }
@@ -205,7 +263,11 @@ impl Ending {
 
 /// The last value that was printed, or else the one that was assigned last. It says too whether that
 /// is all that was printed.
-fn answer(vm: &mut Vm, last: &Value, last_defined: Option<Name>) -> crate::Result<(EngineValue, bool)> {
+fn answer(
+    vm: &mut Vm,
+    last: &Value,
+    last_defined: Option<Name>,
+) -> crate::Result<(EngineValue, bool)> {
     if !last.is_none() {
         let text = vm.str(last)?;
         vm.print(&format!("{text}\n"))?;
@@ -220,7 +282,11 @@ fn answer(vm: &mut Vm, last: &Value, last_defined: Option<Name>) -> crate::Resul
     };
 
     // In `print("area:", area)` the text is a label.
-    let values: Vec<_> = arguments.iter().filter(|value| value.as_str().is_none()).cloned().collect();
+    let values: Vec<_> = arguments
+        .iter()
+        .filter(|value| value.as_str().is_none())
+        .cloned()
+        .collect();
     let value = match &values[..] {
         [] => line.as_str().into(),
         [value] => value.clone(),
@@ -232,7 +298,10 @@ fn answer(vm: &mut Vm, last: &Value, last_defined: Option<Name>) -> crate::Resul
             return Ok((shown(vm, &line.as_str().into(), &line)?, false));
         }
     }
-    Ok((shown(vm, &value, &line)?, arguments.len() == 1 && vm.output.text.trim_end() == line.trim_end()))
+    Ok((
+        shown(vm, &value, &line)?,
+        arguments.len() == 1 && vm.output.text.trim_end() == line.trim_end(),
+    ))
 }
 
 fn shown(vm: &mut Vm, value: &Value, text: &str) -> crate::Result<EngineValue> {
@@ -244,11 +313,25 @@ fn shown(vm: &mut Vm, value: &Value, text: &str) -> crate::Result<EngineValue> {
 
 impl Vm<'_> {
     /// Compiles a text, and adds it to the sources.
-    pub(crate) fn compile_source(&mut self, parsed: &Parsed, has_verbs: bool, shares_globals: bool) -> Result<Compiled> {
-        let settings = Settings { source: self.sources.len(), shares_globals, has_verbs, exact_integers: None };
+    pub(crate) fn compile_source(
+        &mut self,
+        parsed: &Parsed,
+        has_verbs: bool,
+        shares_globals: bool,
+    ) -> Result<Compiled> {
+        let settings = Settings {
+            source: self.sources.len(),
+            shares_globals,
+            has_verbs,
+            exact_integers: None,
+        };
         let compiled = compile(parsed, settings, &mut self.globals)?;
-        self.sources.push(Source { text: parsed.text.as_str().into(), has_verbs });
-        self.local_names.extend(compiled.local_names.iter().cloned());
+        self.sources.push(Source {
+            text: parsed.text.as_str().into(),
+            has_verbs,
+        });
+        self.local_names
+            .extend(compiled.local_names.iter().cloned());
         Ok(compiled)
     }
 }

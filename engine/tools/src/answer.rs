@@ -32,6 +32,12 @@ pub struct Answer {
     pub warnings: Vec<String>,
     /// The rules that were applied, if the options asked for them.
     pub steps: Option<Vec<Step>>,
+    /// Everything that a script printed. `None` for a formula.
+    pub printed: Option<String>,
+    /// Whether `display` says all there is: a script printed at most that one value.
+    pub is_sole_value: bool,
+    /// Whether a script printed a double, whose last digits may be rounding error.
+    pub has_uncertified_digits: bool,
 }
 
 /// A rule that was applied.
@@ -105,6 +111,9 @@ impl Answer {
                 .options
                 .steps
                 .then(|| notes.steps.iter().map(step).collect()),
+            printed: None,
+            is_sole_value: true,
+            has_uncertified_digits: false,
         })
     }
 }

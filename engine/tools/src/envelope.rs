@@ -7,6 +7,9 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::{Answer, Step, Verdict};
 
+/// What `verification` says of a script that printed a double.
+pub(crate) const UNCERTIFIED: &str = "computed in doubles, so the digits are not certified";
+
 /// The envelope that reports an error.
 pub fn failure(error: &Error) -> Json {
     json!({
@@ -103,6 +106,10 @@ impl From<Answer> for Json {
     fn from(answer: Answer) -> Self {
         let verification = match answer.check {
             Some(check) => json!({ "status": "verified", "check": check }),
+            None if answer.has_uncertified_digits => json!({
+                "status": "skipped",
+                "check": UNCERTIFIED,
+            }),
             None => json!({ "status": "skipped", "check": "direct computation" }),
         };
         let step =
@@ -112,6 +119,11 @@ impl From<Answer> for Json {
             ("success", Some(true.into())),
             ("result_type", Some(answer.result_type.into())),
             ("display", Some(answer.display.into())),
+            ("printed", answer.printed.map(Json::from)),
+            (
+                "printed_more",
+                (!answer.is_sole_value).then_some(true.into()),
+            ),
             ("decimal", answer.decimal.map(Json::from)),
             ("latex", Some(answer.latex.into())),
             ("data", Some(answer.data.into())),

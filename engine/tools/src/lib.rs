@@ -6,9 +6,10 @@
 mod answer;
 pub mod dispatch;
 mod envelope;
+mod scripts;
 mod session;
 mod verdict;
 
 pub use answer::{Answer, Step};
-pub use session::{Session, compute, try_compute, try_verify, verify};
+pub use session::{Failure, Session, compute, try_compute, try_verify, verify};
 pub use verdict::Verdict;

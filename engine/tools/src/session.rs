@@ -3,11 +3,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use axiom_core::{Code, Error, Guarded, Result, budget, notes};
+use axiom_script::{Output, Snapshot};
 use axiom_verbs::Verbs;
 use axiom_verify::Method;
 use serde_json::Value as Json;
 
-use crate::{Answer, Verdict, envelope};
+use crate::{Answer, Verdict, envelope, scripts};
 use axiom_eval::{Evaluator, Options, Scope};
 
 /// The deepest expression that the engine builds fits in this much stack. A thread that has less
@@ -17,7 +18,7 @@ const STACK_BYTES: usize = 24 << 20;
 /// Solves one problem, and returns its envelope. A failure is an envelope too, with
 /// `"success": false`.
 pub fn compute(problem: &str, options: &Options) -> Json {
-    Session::new().compute(problem, options)
+    Session::for_one_request().compute(problem, options)
 }
 
 /// Decides one claim, and returns its envelope. `"evaluated": false` means not decided or not run,
@@ -30,6 +31,17 @@ pub fn verify(claim: &str, method: Method, options: &Options) -> Json {
 #[derive(Clone, Default)]
 pub struct Session {
     scope: Scope,
+    scripts: Snapshot,
+    /// Whether it ends with its first request, so that a script's names need not be kept.
+    is_for_one_request: bool,
+}
+
+/// Why a problem has no answer.
+pub struct Failure {
+    /// The cause.
+    pub error: Error,
+    /// What a script had printed by then.
+    pub printed: Option<String>,
 }
 
 impl Session {
@@ -38,11 +50,26 @@ impl Session {
         Self::default()
     }
 
+    /// A session that will be dropped after one request. A script runs faster in it, and its names
+    /// are not kept.
+    pub fn for_one_request() -> Self {
+        Self {
+            is_for_one_request: true,
+            ..Self::default()
+        }
+    }
+
     /// As [`compute`], with the earlier definitions in force and the last answer as `ans`. A
     /// request that fails defines nothing.
     pub fn compute(&mut self, problem: &str, options: &Options) -> Json {
-        try_compute(self, problem, options)
-            .map_or_else(|error| envelope::failure_in(&error, problem), Json::from)
+        let failed = |Failure { error, printed }| {
+            let mut envelope = envelope::failure_in(&error, problem);
+            if let Some(printed) = printed {
+                envelope["printed"] = printed.into();
+            }
+            envelope
+        };
+        try_compute(self, problem, options).map_or_else(failed, Json::from)
     }
 
     /// As [`verify`], with the earlier definitions in force. A claim defines nothing.
@@ -53,7 +80,11 @@ impl Session {
 
     /// The names that have been given a value or a definition.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.scope.names()
+        let of_scripts = self
+            .scripts
+            .names()
+            .filter(|name| self.scope.names().all(|known| known != *name));
+        self.scope.names().chain(of_scripts)
     }
 
     /// Call it inside [`guarded`].
@@ -63,20 +94,49 @@ impl Session {
 }
 
 /// [`Session::compute`], with a typed result.
-pub fn try_compute(session: &mut Session, problem: &str, options: &Options) -> Result<Answer> {
-    let (answer, scope) = guarded(options, || {
+pub fn try_compute(
+    session: &mut Session,
+    problem: &str,
+    options: &Options,
+) -> std::result::Result<Answer, Failure> {
+    // It is outside the guard, so that it survives a script that is stopped.
+    let mut output = Output::new(options.limits.result_characters);
+    let computed = guarded(options, || {
         let mut evaluator = session.evaluator(options);
-        let program = evaluator.read(problem)?;
-        let outcome = evaluator.run(&program)?;
-        let answer = Answer::new(&outcome, &evaluator)?;
-        let last = Guarded {
-            value: outcome.value,
-            when: outcome.when,
-        };
-        evaluator.bind("ans", last, Default::default());
-        Ok((answer, evaluator.scope))
+        let (answer, value, when, snapshot) =
+            match scripts::as_script(problem, &evaluator, &session.scripts)? {
+                Some(script) => {
+                    let earlier = (!session.is_for_one_request).then_some(&session.scripts);
+                    let (answer, finished) =
+                        scripts::run(&script, evaluator, earlier, &mut output)?;
+                    evaluator = finished.evaluator;
+                    (answer, finished.value, finished.when, finished.snapshot)
+                }
+                None => {
+                    let program = evaluator
+                        .read(problem)
+                        .map_err(|error| scripts::explained(error, problem, options))?;
+                    let outcome = evaluator.run(&program)?;
+                    (
+                        Answer::new(&outcome, &evaluator)?,
+                        outcome.value,
+                        outcome.when,
+                        None,
+                    )
+                }
+            };
+        evaluator.bind("ans", Guarded { value, when }, Default::default());
+        Ok((answer, evaluator.scope, snapshot))
+    });
+
+    let (answer, scope, snapshot) = computed.map_err(|error| Failure {
+        error,
+        printed: Some(output.text()).filter(|text| !text.is_empty()),
     })?;
     session.scope = scope;
+    if let Some(snapshot) = snapshot {
+        session.scripts = snapshot;
+    }
     Ok(answer)
 }
 

@@ -1,6 +1,7 @@
 //! `compute`, `verify` and `plot`: one request, answered in this process. Their flags come from the
 //! dispatch table.
 
+use std::fs::File;
 use std::io::{IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -53,7 +54,15 @@ pub fn flags(command: Command) -> Command {
         .args(settings::flags(&[Group::Limits]));
 
     match tool.name {
-        "compute" => command.arg(switch("latex", "Print the result and its LaTeX").group("view")),
+        "compute" => command
+            .arg(switch("latex", "Print the result and its LaTeX").group("view"))
+            .arg(
+                Arg::new("file")
+                    .long("file")
+                    .value_parser(value_parser!(PathBuf))
+                    .conflicts_with(tool.parameters[0].name)
+                    .help("Read the script or the problem from this file"),
+            ),
         "plot" => {
             let help = "Write to this file: PNG if it ends in .png, else SVG";
             command.arg(
@@ -131,7 +140,13 @@ pub fn run(name: &str, settings: &Settings) -> Outcome {
         )
         .errors;
     let engine_settings = config.settings.clone();
-    let work = move || tool.call(&arguments.into(), &engine_settings, &mut Session::new());
+    let work = move || {
+        tool.call(
+            &arguments.into(),
+            &engine_settings,
+            &mut Session::for_one_request(),
+        )
+    };
     let envelope = run_guarded(&config, out_of_memory, work).unwrap_or_else(|loss| loss.envelope());
     if name == "plot" && dispatch::is_answer(&envelope) {
         return deliver_plot(tool, envelope, out.map(PathBuf::as_path), style);
@@ -139,7 +154,7 @@ pub fn run(name: &str, settings: &Settings) -> Outcome {
     show(tool, &envelope, style)
 }
 
-/// The problem, from its argument or else from standard input.
+/// The problem, from its argument, a file, or else standard input.
 fn input(tool: &Tool, matches: &ArgMatches, limit: usize) -> Result<String, (Fault, String)> {
     let name = tool.parameters[0].name;
     let refuse = |message: String| (Fault::BadArgument, message);
@@ -154,22 +169,27 @@ fn input(tool: &Tool, matches: &ArgMatches, limit: usize) -> Result<String, (Fau
         return Ok(text.clone());
     }
 
-    let mut bytes = Vec::new();
-    if !std::io::stdin().is_terminal() {
-        let read = std::io::stdin()
-            .take(limit as u64 + 3)
-            .read_to_end(&mut bytes);
-        read.map_err(|error| refuse(format!("could not read standard input: {error}")))?;
-    }
+    let file = matches.try_get_one::<PathBuf>("file").ok().flatten();
+    let source = file.map_or("standard input".into(), |path| path.display().to_string());
+    let (mut bytes, most) = (Vec::new(), limit as u64 + 3);
+    let read = match file {
+        Some(path) => File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes)),
+        None if std::io::stdin().is_terminal() => Ok(0),
+        None => std::io::stdin().take(most).read_to_end(&mut bytes),
+    };
+    read.map_err(|error| refuse(format!("could not read {source}: {error}")))?;
     if bytes.len() > limit + 2 {
         return Err((
             Fault::Limit,
             format!("the input is past the limit of {limit} bytes"),
         ));
     }
-    let text = decoded(&bytes)
-        .ok_or_else(|| refuse("standard input is not UTF-8 or UTF-16 text".into()))?;
-    match text.trim() {
+
+    let text =
+        decoded(&bytes).ok_or_else(|| refuse(format!("{source} is not UTF-8 or UTF-16 text")))?;
+    // The indentation and the line numbers of a script matter.
+    match text.trim_end() {
+        "" if file.is_some() => Err(refuse(format!("{source} is empty"))),
         "" => Err(refuse(format!(
             "no {name}: give it as an argument or on standard input"
         ))),

@@ -45,7 +45,7 @@ fn answer_jobs(settings: &Settings) -> io::Result<()> {
 pub(crate) fn answer(job: Job, settings: &Settings, session: &mut Session) -> Json {
     match job {
         Job::Call { tool, arguments } => match dispatch::find(&tool) {
-            Some(tool) => tool.call(&arguments, settings, &mut Session::new()),
+            Some(tool) => tool.call(&arguments, settings, &mut Session::for_one_request()),
             None => dispatch::failure(
                 Fault::BadArgument,
                 &format!("unknown tool `{}`", tool.escape_debug()),

@@ -376,6 +376,7 @@ impl Compiler<'_, '_> {
         };
         if function.parameters.len() != arguments.len()
             || !function.cases.is_empty()
+            || function.foreign.is_some()
             || !function.captured.is_empty()
         {
             return None;

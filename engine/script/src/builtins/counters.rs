@@ -5,16 +5,29 @@ use crate::{Args, BinaryOp, CompareOp, Dict, DictKind, Iter, Native, Result, Tab
 
 pub static COUNTER: Table = &[
     &[
-        Native::function("update", "self, *source, **", |vm, args| tally(vm, args, BinaryOp::Add)),
-        Native::function("subtract", "self, *source, **", |vm, args| tally(vm, args, BinaryOp::Subtract)),
+        Native::function("update", "self, *source, **", |vm, args| {
+            tally(vm, args, BinaryOp::Add)
+        }),
+        Native::function("subtract", "self, *source, **", |vm, args| {
+            tally(vm, args, BinaryOp::Subtract)
+        }),
         Native::function("most_common", "self, n?", |vm, args| {
-            let count = args.optional(1).map_or(Ok(i64::MAX), |count| vm.to_i64(count))?;
-            let pairs = vm.most_common(dict(args)?)?.into_iter().take(count.max(0) as usize);
-            Ok(Value::list(pairs.map(|(key, count)| Value::tuple([key, count]))))
+            let count = args
+                .optional(1)
+                .map_or(Ok(i64::MAX), |count| vm.to_i64(count))?;
+            let pairs = vm
+                .most_common(dict(args)?)?
+                .into_iter()
+                .take(count.max(0) as usize);
+            Ok(Value::list(
+                pairs.map(|(key, count)| Value::tuple([key, count])),
+            ))
         }),
         Native::function("total", "self", |vm, args| {
             let mut pairs = dict(args)?.pairs().into_iter();
-            pairs.try_fold(Value::Int(0), |total, (_, count)| vm.binary(BinaryOp::Add, &total, &count))
+            pairs.try_fold(Value::Int(0), |total, (_, count)| {
+                vm.binary(BinaryOp::Add, &total, &count)
+            })
         }),
         Native::function("elements", "self", elements),
     ],
@@ -35,7 +48,10 @@ fn tally(vm: &mut Vm, args: Args, op: BinaryOp) -> Result<Value> {
     };
     match sole_source(args.rest(1))? {
         None | Some(Value::None) => {}
-        Some(Value::Dict(other)) => other.pairs().into_iter().try_for_each(|(key, count)| change(vm, key, &count))?,
+        Some(Value::Dict(other)) => other
+            .pairs()
+            .into_iter()
+            .try_for_each(|(key, count)| change(vm, key, &count))?,
         Some(iterable) => {
             let mut items = vm.iterate(iterable)?;
             while let Some(item) = items.next(vm)? {
@@ -43,7 +59,9 @@ fn tally(vm: &mut Vm, args: Args, op: BinaryOp) -> Result<Value> {
             }
         }
     }
-    args.keywords().iter().try_for_each(|(name, count)| change(vm, (&**name).into(), count))?;
+    args.keywords()
+        .iter()
+        .try_for_each(|(name, count)| change(vm, (&**name).into(), count))?;
     Ok(Value::None)
 }
 
@@ -65,11 +83,18 @@ fn elements(_: &mut Vm, args: Args) -> Result<Value> {
 impl Vm<'_> {
     /// The entries by falling count. Equal counts keep their order.
     pub(crate) fn most_common(&mut self, counter: &Dict) -> Result<Vec<(Value, Value)>> {
-        static COUNT: Native = Native::function("count", "pair", |vm, args| vm.get_item(&args[0], &Value::Int(1)));
-        let pairs = counter.pairs().into_iter().map(|(key, count)| Value::tuple([key, count]));
+        static COUNT: Native = Native::function("count", "pair", |vm, args| {
+            vm.get_item(&args[0], &Value::Int(1))
+        });
+        let pairs = counter
+            .pairs()
+            .into_iter()
+            .map(|(key, count)| Value::tuple([key, count]));
         let sorted = self.sort(pairs.collect(), Some(&Value::Native(&COUNT)), true)?;
         let pairs = sorted.iter().filter_map(Value::as_sequence);
-        Ok(pairs.map(|pair| (pair[0].clone(), pair[1].clone())).collect())
+        Ok(pairs
+            .map(|pair| (pair[0].clone(), pair[1].clone()))
+            .collect())
     }
 
     /// The keys of either counter, with the count in each.
@@ -88,15 +113,25 @@ impl Vm<'_> {
     }
 
     /// The operators of multisets, which keep only the positive counts.
-    pub(super) fn counter_operation(&mut self, op: BinaryOp, left: &Dict, right: &Dict) -> Result<Option<Dict>> {
-        if !matches!(op, BinaryOp::Add | BinaryOp::Subtract | BinaryOp::And | BinaryOp::Or) {
+    pub(super) fn counter_operation(
+        &mut self,
+        op: BinaryOp,
+        left: &Dict,
+        right: &Dict,
+    ) -> Result<Option<Dict>> {
+        if !matches!(
+            op,
+            BinaryOp::Add | BinaryOp::Subtract | BinaryOp::And | BinaryOp::Or
+        ) {
             return Ok(None);
         }
         let result = Dict::new(DictKind::Counter);
         for [key, first, second] in self.side_by_side(left, right)? {
             let count = match op {
                 BinaryOp::Add | BinaryOp::Subtract => self.binary(op, &first, &second)?,
-                _ if self.holds(CompareOp::Less, &first, &second)? == (op == BinaryOp::And) => first,
+                _ if self.holds(CompareOp::Less, &first, &second)? == (op == BinaryOp::And) => {
+                    first
+                }
                 _ => second,
             };
             if self.holds(CompareOp::Greater, &count, &Value::Int(0))? {
@@ -107,7 +142,12 @@ impl Vm<'_> {
     }
 
     /// Inclusion of multisets. A missing key counts as zero.
-    pub(crate) fn compare_counters(&mut self, op: CompareOp, left: &Dict, right: &Dict) -> Result<bool> {
+    pub(crate) fn compare_counters(
+        &mut self,
+        op: CompareOp,
+        left: &Dict,
+        right: &Dict,
+    ) -> Result<bool> {
         let (mut has_less, mut has_more) = (false, false);
         for [_, first, second] in self.side_by_side(left, right)? {
             has_less |= self.holds(CompareOp::Less, &first, &second)?;

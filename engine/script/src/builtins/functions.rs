@@ -30,25 +30,39 @@ pub const FUNCTIONS: &[Native] = &[
         Some(address) => Ok(address.into()),
         None => Ok(vm.hash(&args[0])?.into()),
     }),
-    Native::function("callable", "value", |vm, args| Ok(vm.is_callable(&args[0]).into())),
-    Native::function("isinstance", "value, classes", |vm, args| Ok(vm.is_instance(&args[0], &args[1])?.into())),
-    Native::function("issubclass", "class, classes", |vm, args| Ok(is_subclass(vm, &args[0], &args[1])?.into())),
-    Native::function("getattr", "value, name, default?", |vm, args| match args.get(2) {
-        Some(default) => Ok(attribute_if_any(vm, args)?.unwrap_or_else(|| default.clone())),
-        None => {
-            let name = vm.to_str(&args[1])?;
-            vm.attribute(&args[0], name)
+    Native::function("callable", "value", |vm, args| {
+        Ok(vm.is_callable(&args[0]).into())
+    }),
+    Native::function("isinstance", "value, classes", |vm, args| {
+        Ok(vm.is_instance(&args[0], &args[1])?.into())
+    }),
+    Native::function("issubclass", "class, classes", |vm, args| {
+        Ok(is_subclass(vm, &args[0], &args[1])?.into())
+    }),
+    Native::function("getattr", "value, name, default?", |vm, args| {
+        match args.get(2) {
+            Some(default) => Ok(attribute_if_any(vm, args)?.unwrap_or_else(|| default.clone())),
+            None => {
+                let name = vm.to_str(&args[1])?;
+                vm.attribute(&args[0], name)
+            }
         }
     }),
     Native::function("hasattr", "value, name", has_attribute),
     Native::function("setattr", "value, name, new", |vm, args| {
         let name = vm.to_str(&args[1])?.into();
-        vm.set_attribute(&args[0], &name, args[2].clone()).map(|()| Value::None)
+        vm.set_attribute(&args[0], &name, args[2].clone())
+            .map(|()| Value::None)
     }),
-    Native::function("vars", "value", |vm, args| vm.attribute(&args[0], "__dict__")),
+    Native::function("vars", "value", |vm, args| {
+        vm.attribute(&args[0], "__dict__")
+    }),
     Native::function("eval", "text, globals?, locals?", |vm, args| {
         let text = vm.to_str(&args[0])?;
-        let namespaces: Vec<_> = [args.optional(2), args.optional(1)].into_iter().flatten().collect();
+        let namespaces: Vec<_> = [args.optional(2), args.optional(1)]
+            .into_iter()
+            .flatten()
+            .collect();
         vm.eval(text, &namespaces)
     }),
     Native::function("exit", "status?", exit),
@@ -58,12 +72,19 @@ pub const FUNCTIONS: &[Native] = &[
 ];
 
 fn print(vm: &mut Vm, args: Args) -> Result<Value> {
-    let mut option = |name, default| args.optional_keyword(name).map_or(Ok(default), |text| vm.to_str(text));
+    let mut option = |name, default| {
+        args.optional_keyword(name)
+            .map_or(Ok(default), |text| vm.to_str(text))
+    };
     let (separator, end) = (option("sep", " ")?, option("end", "\n")?);
 
     let mut line = String::new();
     for (index, value) in args.rest(0).iter().enumerate() {
-        let text = if index > 0 { separator.to_owned() + &vm.str(value)? } else { vm.str(value)? };
+        let text = if index > 0 {
+            separator.to_owned() + &vm.str(value)?
+        } else {
+            vm.str(value)?
+        };
         vm.print(&text)?;
         crate::heap::reserve_bytes(line.len() + text.len());
         line += &text;
@@ -76,7 +97,10 @@ fn print(vm: &mut Vm, args: Args) -> Result<Value> {
 }
 
 fn exit(_: &mut Vm, args: Args) -> Result<Value> {
-    Err(Exception::with_arguments(ExceptionKind::SystemExit, args.rest(0).to_vec()))
+    Err(Exception::with_arguments(
+        ExceptionKind::SystemExit,
+        args.rest(0).to_vec(),
+    ))
 }
 
 fn attribute_if_any(vm: &mut Vm, args: Args) -> Result<Option<Value>> {
@@ -93,7 +117,9 @@ fn has_attribute(vm: &mut Vm, args: Args) -> Result<Value> {
         (List(_) | Tuple(_) | Str(_) | Dict(_) | Set(_) | Range(_), "__iter__" | "__len__") => true,
         (Iterator(_), name @ ("__iter__" | "__len__")) => name == "__iter__",
         (value, "__iter__" | "__len__") if value.is_number() || value.is_none() => false,
-        (Instance(instance), name @ ("__iter__" | "__len__")) => instance.class.look_up(name).is_some(),
+        (Instance(instance), name @ ("__iter__" | "__len__")) => {
+            instance.class.look_up(name).is_some()
+        }
         (value, "__call__") => vm.is_callable(value),
         _ => attribute_if_any(vm, args)?.is_some(),
     };
@@ -103,7 +129,9 @@ fn has_attribute(vm: &mut Vm, args: Args) -> Result<Value> {
 fn is_subclass(vm: &mut Vm, class: &Value, classes: &Value) -> Result<bool> {
     match (class, classes) {
         (Value::Class(class), Value::Class(other)) => Ok(class.derives_from(other)),
-        (Value::Class(_) | Value::Native(_), Value::Native(other)) if other.name == "object" => Ok(true),
+        (Value::Class(_) | Value::Native(_), Value::Native(other)) if other.name == "object" => {
+            Ok(true)
+        }
         (_, Value::Tuple(alternatives)) => {
             for other in alternatives.iter() {
                 if vm.nested(|vm| is_subclass(vm, class, other))? {

@@ -6,13 +6,26 @@ use crate::{
 
 pub const FUNCTIONS: &[Native] = &[
     Native::function("sum", "iterable, start?", sum),
-    Native::function("min", "first, *others, key?, default?", |vm, args| extreme(vm, args, CompareOp::Less)),
-    Native::function("max", "first, *others, key?, default?", |vm, args| extreme(vm, args, CompareOp::Greater)),
-    Native::function("any", "iterable", |vm, args| Ok(has_item_that_is(vm, &args[0], true)?.into())),
-    Native::function("all", "iterable", |vm, args| Ok((!has_item_that_is(vm, &args[0], false)?).into())),
+    Native::function("min", "first, *others, key?, default?", |vm, args| {
+        extreme(vm, args, CompareOp::Less)
+    }),
+    Native::function("max", "first, *others, key?, default?", |vm, args| {
+        extreme(vm, args, CompareOp::Greater)
+    }),
+    Native::function("any", "iterable", |vm, args| {
+        Ok(has_item_that_is(vm, &args[0], true)?.into())
+    }),
+    Native::function("all", "iterable", |vm, args| {
+        Ok((!has_item_that_is(vm, &args[0], false)?).into())
+    }),
     Native::function("sorted", "iterable, *, key?, reverse?", |vm, args| {
-        let (items, reverse) = (vm.collect(&args[0])?, vm.flag(args.keyword("reverse"), false)?);
-        Ok(vm.sort(items, args.optional_keyword("key"), reverse)?.into())
+        let (items, reverse) = (
+            vm.collect(&args[0])?,
+            vm.flag(args.keyword("reverse"), false)?,
+        );
+        Ok(vm
+            .sort(items, args.optional_keyword("key"), reverse)?
+            .into())
     }),
     Native::function("iter", "iterable, sentinel?", iter),
     Native::function("next", "iterator, default?", next),
@@ -26,12 +39,16 @@ pub const FUNCTIONS: &[Native] = &[
 fn sum(vm: &mut Vm, args: Args) -> Result<Value> {
     let mut total = args.get(1).cloned().unwrap_or(Value::Int(0));
     if total.as_str().is_some() {
-        return Err(Exception::type_error("sum() can't sum strings [use ''.join(seq) instead]"));
+        return Err(Exception::type_error(
+            "sum() can't sum strings [use ''.join(seq) instead]",
+        ));
     }
     let mut terms = vm.iterate(&args[0])?;
     while let Some(term) = terms.next(vm)? {
         match (&mut total, &term) {
-            (Value::Int(total), Value::Int(term)) if let Some(sum) = total.checked_add(*term) => *total = sum,
+            (Value::Int(total), Value::Int(term)) if let Some(sum) = total.checked_add(*term) => {
+                *total = sum
+            }
             _ => total = vm.binary(BinaryOp::Add, &total, &term)?,
         }
     }
@@ -43,7 +60,12 @@ fn extreme(vm: &mut Vm, args: Args, beats: CompareOp) -> Result<Value> {
     let key = args.optional_keyword("key");
     let mut items = match args.rest(0) {
         [first, second] if key.is_none() => {
-            return Ok(if vm.holds(beats, second, first)? { second } else { first }.share());
+            return Ok(if vm.holds(beats, second, first)? {
+                second
+            } else {
+                first
+            }
+            .share());
         }
         [iterable] => vm.iterate(iterable)?,
         several => Iter::over(several.to_vec()),
@@ -60,10 +82,16 @@ fn extreme(vm: &mut Vm, args: Args, beats: CompareOp) -> Result<Value> {
             _ => best = Some((item, rank)),
         }
     }
-    best.map(|(item, _)| item).or_else(|| args.keyword("default").cloned()).ok_or_else(|| {
-        let name = if beats == CompareOp::Less { "min" } else { "max" };
-        Exception::value_error(format!("{name}() arg is an empty sequence"))
-    })
+    best.map(|(item, _)| item)
+        .or_else(|| args.keyword("default").cloned())
+        .ok_or_else(|| {
+            let name = if beats == CompareOp::Less {
+                "min"
+            } else {
+                "max"
+            };
+            Exception::value_error(format!("{name}() arg is an empty sequence"))
+        })
 }
 
 fn has_item_that_is(vm: &mut Vm, iterable: &Value, truth: bool) -> Result<bool> {
@@ -94,10 +122,18 @@ fn iter(vm: &mut Vm, args: Args) -> Result<Value> {
 fn next(vm: &mut Vm, args: Args) -> Result<Value> {
     let item = match &args[0] {
         Value::Iterator(iterator) => iterator.next(vm)?,
-        Value::Object(object) => return Err(Exception::unsupported(format!("`next` of a `{}`", object.type_name()))),
+        Value::Object(object) => {
+            return Err(Exception::unsupported(format!(
+                "`next` of a `{}`",
+                object.type_name()
+            )));
+        }
         other => match vm.special(other, "__next__", &[]) {
             Ok(None) => {
-                return Err(Exception::type_error(format!("'{}' object is not an iterator", other.type_name())));
+                return Err(Exception::type_error(format!(
+                    "'{}' object is not an iterator",
+                    other.type_name()
+                )));
             }
             Err(exception) if exception.is(ExceptionKind::StopIteration) => None,
             item => item?,
@@ -109,13 +145,19 @@ fn next(vm: &mut Vm, args: Args) -> Result<Value> {
 
 fn enumerate(vm: &mut Vm, args: Args) -> Result<Value> {
     let mut items = vm.iterate(&args[0])?;
-    let mut count: Value = args.get(1).map_or(Ok(0.into()), |start| vm.to_integer(start))?.into();
+    let mut count: Value = args
+        .get(1)
+        .map_or(Ok(0.into()), |start| vm.to_integer(start))?
+        .into();
     let numbered = Iter::from_fn(move |vm| {
         let Some(item) = items.next(vm)? else {
             return Ok(None);
         };
         let following = vm.binary(BinaryOp::Add, &count, &Value::Int(1))?;
-        Ok(Some(Value::tuple([std::mem::replace(&mut count, following), item])))
+        Ok(Some(Value::tuple([
+            std::mem::replace(&mut count, following),
+            item,
+        ])))
     });
     Ok(numbered.into_value("enumerate"))
 }
@@ -135,11 +177,17 @@ fn next_row(vm: &mut Vm, columns: &mut [Iter]) -> Result<Row> {
 }
 
 fn iterate_all(vm: &mut Vm, iterables: &[Value]) -> Result<Vec<Iter>> {
-    iterables.iter().map(|iterable| vm.iterate(iterable)).collect()
+    iterables
+        .iter()
+        .map(|iterable| vm.iterate(iterable))
+        .collect()
 }
 
 fn zip(vm: &mut Vm, args: Args) -> Result<Value> {
-    let (mut columns, is_strict) = (iterate_all(vm, args.rest(0))?, vm.flag(args.keyword("strict"), false)?);
+    let (mut columns, is_strict) = (
+        iterate_all(vm, args.rest(0))?,
+        vm.flag(args.keyword("strict"), false)?,
+    );
     let rows = Iter::from_fn(move |vm| {
         let row = next_row(vm, &mut columns)?;
         if row.len() == columns.len() {
@@ -148,7 +196,9 @@ fn zip(vm: &mut Vm, args: Args) -> Result<Value> {
         if is_strict {
             for column in &mut columns {
                 if !row.is_empty() || column.next(vm)?.is_some() {
-                    return Err(Exception::value_error("zip() arguments have different lengths"));
+                    return Err(Exception::value_error(
+                        "zip() arguments have different lengths",
+                    ));
                 }
             }
         }
@@ -161,7 +211,9 @@ fn map(vm: &mut Vm, args: Args) -> Result<Value> {
     let (function, mut columns) = (args[0].clone(), iterate_all(vm, args.rest(1))?);
     let results = Iter::from_fn(move |vm| {
         let row = next_row(vm, &mut columns)?;
-        (row.len() == columns.len()).then(|| vm.call(&function, &row)).transpose()
+        (row.len() == columns.len())
+            .then(|| vm.call(&function, &row))
+            .transpose()
     });
     Ok(results.into_value("map"))
 }
@@ -170,7 +222,11 @@ fn filter(vm: &mut Vm, args: Args) -> Result<Value> {
     let (test, mut items) = (args[0].clone(), vm.iterate(&args[1])?);
     let kept = Iter::from_fn(move |vm| {
         while let Some(item) = items.next(vm)? {
-            let verdict = if test.is_none() { item.share() } else { vm.call(&test, std::slice::from_ref(&item))? };
+            let verdict = if test.is_none() {
+                item.share()
+            } else {
+                vm.call(&test, std::slice::from_ref(&item))?
+            };
             if vm.truth(&verdict)? {
                 return Ok(Some(item));
             }
@@ -188,13 +244,25 @@ fn reversed(vm: &mut Vm, args: Args) -> Result<Value> {
     let backwards = match sequence {
         Value::List(_) | Value::Tuple(_) | Value::Str(_) | Value::Range(_) | Value::Instance(_) => {
             let mut indices = (0..vm.length(&sequence)?).rev();
-            Iter::from_fn(move |vm| match indices.next().map(|index| vm.get_item(&sequence, &index.into())) {
-                Some(Err(exception)) if exception.is(ExceptionKind::IndexError) => Ok(None),
-                item => item.transpose(),
+            Iter::from_fn(move |vm| {
+                match indices
+                    .next()
+                    .map(|index| vm.get_item(&sequence, &index.into()))
+                {
+                    Some(Err(exception)) if exception.is(ExceptionKind::IndexError) => Ok(None),
+                    item => item.transpose(),
+                }
             })
         }
-        Value::Dict(_) | Value::Object(_) => Iter::over(vm.collect(&sequence)?.into_iter().rev().collect()),
-        _ => return Err(Exception::type_error(format!("'{}' object is not reversible", sequence.type_name()))),
+        Value::Dict(_) | Value::Object(_) => {
+            Iter::over(vm.collect(&sequence)?.into_iter().rev().collect())
+        }
+        _ => {
+            return Err(Exception::type_error(format!(
+                "'{}' object is not reversible",
+                sequence.type_name()
+            )));
+        }
     };
     Ok(backwards.into_value("reversed"))
 }

@@ -14,9 +14,15 @@ pub const SEQUENCE: &[Native] = &[
         }
         Ok(count.into())
     }),
-    Native::function("__getitem__", "self, index", |vm, args| vm.get_item(&args[0], &args[1])),
-    Native::function("__contains__", "self, item", |vm, args| Ok(vm.contains(&args[0], &args[1])?.into())),
-    Native::function("__len__", "self", |vm, args| Ok(vm.length(&args[0])?.into())),
+    Native::function("__getitem__", "self, index", |vm, args| {
+        vm.get_item(&args[0], &args[1])
+    }),
+    Native::function("__contains__", "self, item", |vm, args| {
+        Ok(vm.contains(&args[0], &args[1])?.into())
+    }),
+    Native::function("__len__", "self", |vm, args| {
+        Ok(vm.length(&args[0])?.into())
+    }),
 ];
 
 pub static TUPLE: Table = &[SEQUENCE];
@@ -37,19 +43,26 @@ pub static LIST: Table = &[
             Ok(Value::None)
         }),
         Native::function("pop", "self, index?", pop),
-        Native::function("extend", "self, iterable", |vm, args| vm.extend_list(list(args)?, &args[1]).map(|()| Value::None)),
+        Native::function("extend", "self, iterable", |vm, args| {
+            vm.extend_list(list(args)?, &args[1]).map(|()| Value::None)
+        }),
         Native::function("insert", "self, index, item", insert),
         Native::function("remove", "self, value", |vm, args| {
             let found = vm.find_item(&args[0], &args[1], 0..list(args)?.length())?;
-            let position = found.ok_or_else(|| Exception::value_error("list.remove(x): x not in list"))?;
-            vm.delete_item(&args[0], &position.into()).map(|()| Value::None)
+            let position =
+                found.ok_or_else(|| Exception::value_error("list.remove(x): x not in list"))?;
+            vm.delete_item(&args[0], &position.into())
+                .map(|()| Value::None)
         }),
         Native::function("sort", "self, *, key?, reverse?", |vm, args| {
             let (list, reverse) = (list(args)?, vm.flag(args.keyword("reverse"), false)?);
             // As in CPython, the list is empty while it is being sorted.
             let items = list.edit(std::mem::take);
             let sorted = vm.sort(items.clone(), args.optional_keyword("key"), reverse);
-            let (items, result) = sorted.map_or_else(|exception| (items, Err(exception)), |sorted| (sorted, Ok(Value::None)));
+            let (items, result) = sorted.map_or_else(
+                |exception| (items, Err(exception)),
+                |sorted| (sorted, Ok(Value::None)),
+            );
             list.edit(|old| *old = items);
             result
         }),
@@ -83,20 +96,36 @@ fn range(args: Args) -> Result<Range> {
 }
 
 fn index(vm: &mut Vm, args: Args) -> Result<Value> {
-    let slice = Slice { start: args.get(2).into(), stop: args.get(3).into(), step: Value::None };
+    let slice = Slice {
+        start: args.get(2).into(),
+        stop: args.get(3).into(),
+        step: Value::None,
+    };
     let length = vm.length(&args[0])?;
     let within = slice.stride(vm, length)?;
-    match vm.find_item(&args[0], &args[1], within.start as usize..within.stop as usize)? {
+    match vm.find_item(
+        &args[0],
+        &args[1],
+        within.start as usize..within.stop as usize,
+    )? {
         Some(position) => Ok(position.into()),
-        None if matches!(args[0], Value::Tuple(_)) => Err(Exception::value_error("tuple.index(x): x not in tuple")),
-        None => Err(Exception::value_error(format!("{} is not in {}", vm.repr(&args[1])?, args[0].type_name()))),
+        None if matches!(args[0], Value::Tuple(_)) => {
+            Err(Exception::value_error("tuple.index(x): x not in tuple"))
+        }
+        None => Err(Exception::value_error(format!(
+            "{} is not in {}",
+            vm.repr(&args[1])?,
+            args[0].type_name()
+        ))),
     }
 }
 
 fn pop(vm: &mut Vm, args: Args) -> Result<Value> {
     let list = list(args)?;
     let Some(index) = args.get(1).filter(|_| list.length() > 0) else {
-        return list.edit(Vec::pop).ok_or_else(|| Exception::index_error("pop from empty list"));
+        return list
+            .edit(Vec::pop)
+            .ok_or_else(|| Exception::index_error("pop from empty list"));
     };
     let index = vm.to_i64(index)?.into();
     let position = vm.position(&index, list.length())?;

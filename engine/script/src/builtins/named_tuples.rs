@@ -11,7 +11,9 @@ pub static NAMED_TUPLE: Table = &[
             let (class, fields, mut items) = parts(args)?;
             for (name, value) in args.keywords() {
                 let position = position_of(&fields, name);
-                let position = position.ok_or_else(|| Exception::value_error(format!("Got unexpected field names: ['{name}']")))?;
+                let position = position.ok_or_else(|| {
+                    Exception::value_error(format!("Got unexpected field names: ['{name}']"))
+                })?;
                 items[position] = value.clone();
             }
             Ok(Tuple::named(class, items))
@@ -39,12 +41,15 @@ fn position_of(fields: &[Value], name: &str) -> Option<usize> {
 }
 
 pub fn field_of(tuple: &Tuple, name: &str) -> Option<Value> {
-    tuple.get(position_of(&fields_of(tuple.class()?)?, name)?).cloned()
+    tuple
+        .get(position_of(&fields_of(tuple.class()?)?, name)?)
+        .cloned()
 }
 
 /// The class method `_make`.
 pub fn named_tuple_maker(class: &Rc<Class>, name: &str) -> Option<Value> {
-    (name == MAKE.name && fields_of(class).is_some()).then(|| Value::method(Value::Class(class.clone()), Value::Native(&MAKE)))
+    (name == MAKE.name && fields_of(class).is_some())
+        .then(|| Value::method(Value::Class(class.clone()), Value::Native(&MAKE)))
 }
 
 fn parts(args: Args) -> Result<(Rc<Class>, Vec<Value>, Vec<Value>)> {
@@ -59,15 +64,27 @@ fn parts(args: Args) -> Result<(Rc<Class>, Vec<Value>, Vec<Value>)> {
 
 pub fn new_named_tuple(vm: &mut Vm, class: &Rc<Class>, args: Args) -> Result<Value> {
     let fields = fields_of(class).unwrap_or_default();
-    let mismatch = || Exception::type_error(format!("the arguments do not match the fields of {}", class.name));
+    let mismatch = || {
+        Exception::type_error(format!(
+            "the arguments do not match the fields of {}",
+            class.name
+        ))
+    };
     let later = fields.get(args.values.len()..).ok_or_else(mismatch)?;
-    if args.keywords.iter().any(|(name, _)| position_of(later, name).is_none()) {
+    if args
+        .keywords
+        .iter()
+        .any(|(name, _)| position_of(later, name).is_none())
+    {
         return Err(mismatch());
     }
 
     let mut items = args.values.to_vec();
     for field in later {
-        let value = match (field.as_str().and_then(|name| args.keyword(name)), class.look_up("_field_defaults")) {
+        let value = match (
+            field.as_str().and_then(|name| args.keyword(name)),
+            class.look_up("_field_defaults"),
+        ) {
             (None, Some(Value::Dict(defaults))) => defaults.get(vm, field)?,
             (given, _) => given.cloned(),
         };

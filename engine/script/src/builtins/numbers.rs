@@ -10,10 +10,15 @@ pub const FUNCTIONS: &[Native] = &[
     Native::class("int", "x?, base?", int).with_members(INT),
     Native::class("float", "x?", float).with_members(FLOAT),
     Native::class("complex", "real?, imag?", complex).with_members(COMPLEX),
-    Native::class("bool", "x?", |vm, args| Ok(vm.flag(args.get(0), false)?.into())),
+    Native::class("bool", "x?", |vm, args| {
+        Ok(vm.flag(args.get(0), false)?.into())
+    }),
     Native::function("abs", "x", |vm, args| vm.unary(UnaryOp::Abs, &args[0])),
     Native::function("round", "number, ndigits?", |vm, args| {
-        let places = args.optional(1).map(|places| vm.to_i64(places)).transpose()?;
+        let places = args
+            .optional(1)
+            .map(|places| vm.to_i64(places))
+            .transpose()?;
         vm.round(&args[0], places)
     }),
     Native::function("divmod", "a, b", |vm, args| {
@@ -21,7 +26,10 @@ pub const FUNCTIONS: &[Native] = &[
             return Ok(pair);
         }
         let quotient = vm.binary(BinaryOp::FloorDivide, &args[0], &args[1])?;
-        Ok(Value::tuple([quotient, vm.binary(BinaryOp::Modulo, &args[0], &args[1])?]))
+        Ok(Value::tuple([
+            quotient,
+            vm.binary(BinaryOp::Modulo, &args[0], &args[1])?,
+        ]))
     }),
     Native::function("pow", "base, exp, mod?", pow),
     Native::function("bin", "x", |vm, args| in_base(vm, &args[0], "#b")),
@@ -32,32 +40,60 @@ pub const FUNCTIONS: &[Native] = &[
 const REAL: &[Native] = &[
     Native::property("real", |vm, args| vm.unary(UnaryOp::Plus, &args[0])),
     Native::property("imag", |_, args| {
-        Ok(if args[0].as_double().is_some() { Value::exact_float(&Rational::new()) } else { 0.into() })
+        Ok(if args[0].as_double().is_some() {
+            Value::exact_float(&Rational::new())
+        } else {
+            0.into()
+        })
     }),
-    Native::function("conjugate", "self", |vm, args| vm.unary(UnaryOp::Plus, &args[0])),
+    Native::function("conjugate", "self", |vm, args| {
+        vm.unary(UnaryOp::Plus, &args[0])
+    }),
     Native::function("is_integer", "self", |vm, args| {
-        let is_integer = args[0].as_rational().is_some_and(|number| number.is_integer());
-        if args[0].as_double().is_some_and(|double| (double.fract() == 0.0) != is_integer) {
+        let is_integer = args[0]
+            .as_rational()
+            .is_some_and(|number| number.is_integer());
+        if args[0]
+            .as_double()
+            .is_some_and(|double| (double.fract() == 0.0) != is_integer)
+        {
             vm.note_exactness("`is_integer`");
         }
         Ok(is_integer.into())
     }),
     Native::function("as_integer_ratio", "self", |_, args| {
-        let held = args[0].as_double().map_or_else(|| args[0].clone(), Value::Float);
-        Ok(Value::tuple(<[Integer; 2]>::from(rational(&held)?.into_numer_denom())))
+        let held = args[0]
+            .as_double()
+            .map_or_else(|| args[0].clone(), Value::Float);
+        Ok(Value::tuple(<[Integer; 2]>::from(
+            rational(&held)?.into_numer_denom(),
+        )))
     }),
 ];
 
 const RATIONAL: &[Native] = &[
-    Native::property("numerator", |_, args| Ok(rational(&args[0])?.into_numer_denom().0.into())),
-    Native::property("denominator", |_, args| Ok(rational(&args[0])?.into_numer_denom().1.into())),
+    Native::property("numerator", |_, args| {
+        Ok(rational(&args[0])?.into_numer_denom().0.into())
+    }),
+    Native::property("denominator", |_, args| {
+        Ok(rational(&args[0])?.into_numer_denom().1.into())
+    }),
 ];
 
 pub static INT: Table = &[
     &[
-        Native::function("bit_length", "self", |vm, args| Ok(Value::Int(vm.to_integer(&args[0])?.significant_bits().into()))),
+        Native::function("bit_length", "self", |vm, args| {
+            Ok(Value::Int(
+                vm.to_integer(&args[0])?.significant_bits().into(),
+            ))
+        }),
         Native::function("bit_count", "self", |vm, args| {
-            Ok(vm.to_integer(&args[0])?.abs().count_ones().map(i64::from).into())
+            Ok(vm
+                .to_integer(&args[0])?
+                .abs()
+                .count_ones()
+                .map(i64::from)
+                .into())
         }),
     ],
     REAL,
@@ -67,13 +103,24 @@ pub static INT: Table = &[
 pub static FLOAT: Table = &[REAL];
 
 pub static FRACTION: Table = &[
-    &[Native::function("limit_denominator", "self, max_denominator?", |vm, args| {
-        let most = args.get(1).map_or(Ok(1_000_000.into()), |most| vm.to_integer(most))?;
-        if most < 1 {
-            return Err(Exception::value_error("max_denominator should be at least 1"));
-        }
-        Ok(Value::fraction(best_approximation(rational(&args[0])?, &most)))
-    })],
+    &[Native::function(
+        "limit_denominator",
+        "self, max_denominator?",
+        |vm, args| {
+            let most = args
+                .get(1)
+                .map_or(Ok(1_000_000.into()), |most| vm.to_integer(most))?;
+            if most < 1 {
+                return Err(Exception::value_error(
+                    "max_denominator should be at least 1",
+                ));
+            }
+            Ok(Value::fraction(best_approximation(
+                rational(&args[0])?,
+                &most,
+            )))
+        },
+    )],
     REAL,
     RATIONAL,
 ];
@@ -81,11 +128,15 @@ pub static FRACTION: Table = &[
 pub static COMPLEX: Table = &[&[
     Native::property("real", |vm, args| Ok(vm.to_complex(&args[0])?.re.into())),
     Native::property("imag", |vm, args| Ok(vm.to_complex(&args[0])?.im.into())),
-    Native::function("conjugate", "self", |vm, args| Ok(vm.to_complex(&args[0])?.conj().into())),
+    Native::function("conjugate", "self", |vm, args| {
+        Ok(vm.to_complex(&args[0])?.conj().into())
+    }),
 ]];
 
 fn rational(number: &Value) -> Result<Rational> {
-    number.as_rational().ok_or_else(|| wrong_receiver("finite number", number))
+    number
+        .as_rational()
+        .ok_or_else(|| wrong_receiver("finite number", number))
 }
 
 /// The nearest fraction whose denominator is at most `most`. It is the last convergent that fits, or
@@ -94,9 +145,15 @@ fn best_approximation(number: Rational, most: &Integer) -> Rational {
     if number.denom() <= most {
         return number;
     }
-    let (mut earlier, mut last) = ((Integer::ZERO, Integer::from(1)), (Integer::from(1), Integer::ZERO));
+    let (mut earlier, mut last) = (
+        (Integer::ZERO, Integer::from(1)),
+        (Integer::from(1), Integer::ZERO),
+    );
     let step = |earlier: &(Integer, Integer), last: &(Integer, Integer), times: &Integer| {
-        (earlier.0.clone() + times * &last.0, earlier.1.clone() + times * &last.1)
+        (
+            earlier.0.clone() + times * &last.0,
+            earlier.1.clone() + times * &last.1,
+        )
     };
     let (mut top, mut bottom) = number.clone().into_numer_denom();
     loop {
@@ -110,9 +167,16 @@ fn best_approximation(number: Rational, most: &Integer) -> Rational {
     }
 
     let times = Integer::from(most - &earlier.1) / &last.1;
-    let (between, convergent) = (Rational::from(step(&earlier, &last, &times)), Rational::from(last));
+    let (between, convergent) = (
+        Rational::from(step(&earlier, &last, &times)),
+        Rational::from(last),
+    );
     let distance = |candidate: &Rational| Rational::from(candidate - &number).abs();
-    if distance(&convergent) <= distance(&between) { convergent } else { between }
+    if distance(&convergent) <= distance(&between) {
+        convergent
+    } else {
+        between
+    }
 }
 
 fn in_base(vm: &mut Vm, number: &Value, spec: &str) -> Result<Value> {
@@ -124,23 +188,37 @@ fn pow(vm: &mut Vm, args: Args) -> Result<Value> {
     let Some(modulus) = args.optional(2) else {
         return vm.binary(BinaryOp::Power, &args[0], &args[1]);
     };
-    let (base, exponent, modulus) = (vm.to_integer(&args[0])?, vm.to_integer(&args[1])?, vm.to_integer(modulus)?);
+    let (base, exponent, modulus) = (
+        vm.to_integer(&args[0])?,
+        vm.to_integer(&args[1])?,
+        vm.to_integer(modulus)?,
+    );
     if modulus == 0 {
         return Err(Exception::value_error("pow() 3rd argument cannot be 0"));
     }
 
     // GMP cannot be interrupted, so the work is charged before it is done.
     let words = u64::from(modulus.significant_bits()) / 64 + 1;
-    budget::charge(u64::from(exponent.significant_bits()).saturating_mul(words * words.isqrt()) / 4);
+    budget::charge(
+        u64::from(exponent.significant_bits()).saturating_mul(words * words.isqrt()) / 4,
+    );
     let residue = base.pow_mod(&exponent, &modulus.as_abs());
-    let residue = residue.map_err(|_| Exception::value_error("base is not invertible for the given modulus"))?;
-    Ok(if modulus < 0 && residue != 0 { residue + modulus } else { residue }.into())
+    let residue = residue
+        .map_err(|_| Exception::value_error("base is not invertible for the given modulus"))?;
+    Ok(if modulus < 0 && residue != 0 {
+        residue + modulus
+    } else {
+        residue
+    }
+    .into())
 }
 
 /// Whether each `_` stands between two digits.
 fn has_sound_underscores(text: &str, radix: u32) -> bool {
     let is_digit = |neighbour: Option<char>| neighbour.is_some_and(|digit| digit.is_digit(radix));
-    text.match_indices('_').all(|(at, _)| is_digit(text[..at].chars().next_back()) && is_digit(text[at + 1..].chars().next()))
+    text.match_indices('_').all(|(at, _)| {
+        is_digit(text[..at].chars().next_back()) && is_digit(text[at + 1..].chars().next())
+    })
 }
 
 fn parse_integer(text: &str, base: u32) -> Option<Integer> {
@@ -153,10 +231,17 @@ fn parse_integer(text: &str, base: u32) -> Option<Integer> {
         _ => None,
     };
     let (radix, digits) = match marked {
-        Some(radix) if base == 0 || base == radix => (radix, unsigned[2..].strip_prefix('_').unwrap_or(&unsigned[2..])),
+        Some(radix) if base == 0 || base == radix => (
+            radix,
+            unsigned[2..].strip_prefix('_').unwrap_or(&unsigned[2..]),
+        ),
         _ => (if base == 0 { 10 } else { base }, unsigned),
     };
-    if !digits.chars().all(|digit| digit == '_' || digit.is_digit(radix)) || !has_sound_underscores(digits, radix) {
+    if !digits
+        .chars()
+        .all(|digit| digit == '_' || digit.is_digit(radix))
+        || !has_sound_underscores(digits, radix)
+    {
         return None;
     }
 
@@ -167,7 +252,10 @@ fn parse_integer(text: &str, base: u32) -> Option<Integer> {
 
 /// Python reads the digits of every script.
 fn require_ascii_digits(text: &str) -> Result<()> {
-    if text.chars().any(|character| !character.is_ascii() && character.is_numeric()) {
+    if text
+        .chars()
+        .any(|character| !character.is_ascii() && character.is_numeric())
+    {
         return Err(Exception::unsupported("a number with digits outside ASCII"));
     }
     Ok(())
@@ -180,7 +268,9 @@ fn int(vm: &mut Vm, args: Args) -> Result<Value> {
         (Some(value @ Value::Str(text)), base) => {
             let base = base.map_or(Ok(10), |base| vm.to_i64(base))?;
             if !matches!(base, 0 | 2..=36) {
-                return Err(Exception::value_error("int() base must be >= 2 and <= 36, or 0"));
+                return Err(Exception::value_error(
+                    "int() base must be >= 2 and <= 36, or 0",
+                ));
             }
             require_ascii_digits(text)?;
             match parse_integer(text, base as u32) {
@@ -191,9 +281,14 @@ fn int(vm: &mut Vm, args: Args) -> Result<Value> {
                 ))),
             }
         }
-        (_, Some(_)) => Err(Exception::type_error("int() can't convert non-string with explicit base")),
+        (_, Some(_)) => Err(Exception::type_error(
+            "int() can't convert non-string with explicit base",
+        )),
         (Some(value), None) if let Some(whole) = vm.special(value, "__int__", &[])? => Ok(whole),
-        (Some(value), None) if !value.is_number() && !matches!(value, Value::Object(_)) || matches!(value, Value::Complex(_)) => {
+        (Some(value), None)
+            if !value.is_number() && !matches!(value, Value::Object(_))
+                || matches!(value, Value::Complex(_)) =>
+        {
             Err(Exception::type_error(format!(
                 "int() argument must be a string, a bytes-like object or a real number, not '{}'",
                 value.type_name()
@@ -213,7 +308,10 @@ fn float(vm: &mut Vm, args: Args) -> Result<Value> {
             require_ascii_digits(text)?;
             match Value::parse_float(text.trim()).filter(|_| has_sound_underscores(text, 10)) {
                 Some(float) => Ok(float),
-                None => Err(Exception::value_error(format!("could not convert string to float: {}", vm.repr(value)?))),
+                None => Err(Exception::value_error(format!(
+                    "could not convert string to float: {}",
+                    vm.repr(value)?
+                ))),
             }
         }
         Some(value @ (Value::Float(_) | Value::ExactFloat(_))) => Ok(value.clone()),
@@ -223,23 +321,38 @@ fn float(vm: &mut Vm, args: Args) -> Result<Value> {
                 Value::Object(object) => object.plain().and_then(|plain| plain.exact()),
                 _ => value.exact(),
             };
-            Ok(exact.map_or(Value::Float(double), |exact| Value::float_with(&exact.rational(), double)))
+            Ok(exact.map_or(Value::Float(double), |exact| {
+                Value::float_with(&exact.rational(), double)
+            }))
         }
     }
 }
 
 fn complex(vm: &mut Vm, args: Args) -> Result<Value> {
     if let Some(Value::Str(text)) = args.get(0) {
-        let number = text.trim().trim_start_matches('(').trim_end_matches(')').parse::<Complex64>().ok();
+        let number = text
+            .trim()
+            .trim_start_matches('(')
+            .trim_end_matches(')')
+            .parse::<Complex64>()
+            .ok();
         let number = number.filter(|_| !text.trim().contains([' ', 'i']) && args.get(1).is_none());
-        return number.map(Value::from).ok_or_else(|| Exception::unsupported("`complex` of this text"));
+        return number
+            .map(Value::from)
+            .ok_or_else(|| Exception::unsupported("`complex` of this text"));
     }
-    let mut part = |position| args.get(position).map(|part| vm.to_complex(part)).transpose();
+    let mut part = |position| {
+        args.get(position)
+            .map(|part| vm.to_complex(part))
+            .transpose()
+    };
     let (real, imaginary) = (part(0)?.unwrap_or_default(), part(1)?);
     Ok(match imaginary {
         None => real,
         // Adding a zero would lose the sign of one.
-        Some(imaginary) if real.im == 0.0 && imaginary.im == 0.0 => Complex64::new(real.re, imaginary.re),
+        Some(imaginary) if real.im == 0.0 && imaginary.im == 0.0 => {
+            Complex64::new(real.re, imaginary.re)
+        }
         Some(imaginary) => Complex64::new(real.re - imaginary.im, real.im + imaginary.re),
     }
     .into())

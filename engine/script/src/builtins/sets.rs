@@ -6,34 +6,74 @@ use super::wrong_receiver;
 use crate::{Args, BinaryOp, CompareOp, Exception, Native, Result, Set, Table, Value, Vm};
 
 const QUERIES: &[Native] = &[
-    Native::function("union", "self, *others", |vm, args| combined(vm, args, BinaryOp::Or)),
-    Native::function("intersection", "self, *others", |vm, args| combined(vm, args, BinaryOp::And)),
-    Native::function("difference", "self, *others", |vm, args| combined(vm, args, BinaryOp::Subtract)),
-    Native::function("symmetric_difference", "self, other", |vm, args| combined(vm, args, BinaryOp::Xor)),
+    Native::function("union", "self, *others", |vm, args| {
+        combined(vm, args, BinaryOp::Or)
+    }),
+    Native::function("intersection", "self, *others", |vm, args| {
+        combined(vm, args, BinaryOp::And)
+    }),
+    Native::function("difference", "self, *others", |vm, args| {
+        combined(vm, args, BinaryOp::Subtract)
+    }),
+    Native::function("symmetric_difference", "self, other", |vm, args| {
+        combined(vm, args, BinaryOp::Xor)
+    }),
     Native::function("copy", "self", |vm, args| combined(vm, args, BinaryOp::Or)),
-    Native::function("issubset", "self, other", |vm, args| compared(vm, args, CompareOp::LessOrEqual)),
-    Native::function("issuperset", "self, other", |vm, args| compared(vm, args, CompareOp::GreaterOrEqual)),
-    Native::function("isdisjoint", "self, other", |vm, args| Ok((intersection(vm, set(args)?, &args[1])?.length() == 0).into())),
-    Native::function("__contains__", "self, item", |vm, args| Ok(vm.contains(&args[0], &args[1])?.into())),
+    Native::function("issubset", "self, other", |vm, args| {
+        compared(vm, args, CompareOp::LessOrEqual)
+    }),
+    Native::function("issuperset", "self, other", |vm, args| {
+        compared(vm, args, CompareOp::GreaterOrEqual)
+    }),
+    Native::function("isdisjoint", "self, other", |vm, args| {
+        Ok((intersection(vm, set(args)?, &args[1])?.length() == 0).into())
+    }),
+    Native::function("__contains__", "self, item", |vm, args| {
+        Ok(vm.contains(&args[0], &args[1])?.into())
+    }),
 ];
 
 pub static FROZEN_SET: Table = &[QUERIES];
 
 pub static SET: Table = &[
     &[
-        Native::function("add", "self, item", |vm, args| mutable(args)?.add(vm, args[1].share()).map(|()| Value::None)),
-        Native::function("discard", "self, item", |vm, args| mutable(args)?.discard(vm, &args[1]).map(|_| Value::None)),
+        Native::function("add", "self, item", |vm, args| {
+            mutable(args)?
+                .add(vm, args[1].share())
+                .map(|()| Value::None)
+        }),
+        Native::function("discard", "self, item", |vm, args| {
+            mutable(args)?.discard(vm, &args[1]).map(|_| Value::None)
+        }),
         Native::function("remove", "self, item", |vm, args| {
-            if mutable(args)?.discard(vm, &args[1])? { Ok(Value::None) } else { Err(Exception::key_error(&args[1])) }
+            if mutable(args)?.discard(vm, &args[1])? {
+                Ok(Value::None)
+            } else {
+                Err(Exception::key_error(&args[1]))
+            }
         }),
         Native::function("pop", "self", |_, args| {
-            mutable(args)?.pop()?.ok_or_else(|| Exception::key_error(&"pop from an empty set".into()))
+            mutable(args)?
+                .pop()?
+                .ok_or_else(|| Exception::key_error(&"pop from an empty set".into()))
         }),
-        Native::function("clear", "self", |_, args| mutable(args)?.replace(Set::new(false)).map(|()| Value::None)),
-        Native::function("update", "self, *others", |vm, args| updated(vm, args, BinaryOp::Or)),
-        Native::function("intersection_update", "self, *others", |vm, args| updated(vm, args, BinaryOp::And)),
-        Native::function("difference_update", "self, *others", |vm, args| updated(vm, args, BinaryOp::Subtract)),
-        Native::function("symmetric_difference_update", "self, other", |vm, args| updated(vm, args, BinaryOp::Xor)),
+        Native::function("clear", "self", |_, args| {
+            mutable(args)?
+                .replace(Set::new(false))
+                .map(|()| Value::None)
+        }),
+        Native::function("update", "self, *others", |vm, args| {
+            updated(vm, args, BinaryOp::Or)
+        }),
+        Native::function("intersection_update", "self, *others", |vm, args| {
+            updated(vm, args, BinaryOp::And)
+        }),
+        Native::function("difference_update", "self, *others", |vm, args| {
+            updated(vm, args, BinaryOp::Subtract)
+        }),
+        Native::function("symmetric_difference_update", "self, other", |vm, args| {
+            updated(vm, args, BinaryOp::Xor)
+        }),
     ],
     QUERIES,
 ];
@@ -65,12 +105,16 @@ fn combined(vm: &mut Vm, args: Args, op: BinaryOp) -> Result<Value> {
         return Ok(copy(vm, set, set.is_frozen)?.into());
     };
     let result = combination(vm, op, set, first)?;
-    later.iter().try_for_each(|other| change(vm, op, &result, other))?;
+    later
+        .iter()
+        .try_for_each(|other| change(vm, op, &result, other))?;
     Ok(result.into())
 }
 
 fn updated(vm: &mut Vm, args: Args, op: BinaryOp) -> Result<Value> {
-    args.rest(1).iter().try_for_each(|other| change(vm, op, mutable(args)?, other))?;
+    args.rest(1)
+        .iter()
+        .try_for_each(|other| change(vm, op, mutable(args)?, other))?;
     Ok(Value::None)
 }
 
@@ -85,7 +129,13 @@ fn compared(vm: &mut Vm, args: Args, op: CompareOp) -> Result<Value> {
 }
 
 /// The members of `candidates` that are in `set`, or else those that are not.
-fn sifted(vm: &mut Vm, candidates: Vec<Value>, set: &Set, are_inside: bool, is_frozen: bool) -> Result<Set> {
+fn sifted(
+    vm: &mut Vm,
+    candidates: Vec<Value>,
+    set: &Set,
+    are_inside: bool,
+    is_frozen: bool,
+) -> Result<Set> {
     let kept = Set::new(is_frozen);
     for candidate in candidates {
         if set.contains(vm, &candidate)? == are_inside {
@@ -98,7 +148,9 @@ fn sifted(vm: &mut Vm, candidates: Vec<Value>, set: &Set, are_inside: bool, is_f
 fn intersection(vm: &mut Vm, set: &Set, other: &Value) -> Result<Set> {
     match other {
         Value::Set(other) if std::ptr::eq(set, &**other) => copy(vm, set, set.is_frozen),
-        Value::Set(other) if other.length() > set.length() => sifted(vm, set.members(), other, true, set.is_frozen),
+        Value::Set(other) if other.length() > set.length() => {
+            sifted(vm, set.members(), other, true, set.is_frozen)
+        }
         _ => {
             let candidates = vm.collect(other)?;
             sifted(vm, candidates, set, true, set.is_frozen)
@@ -148,21 +200,28 @@ fn change(vm: &mut Vm, op: BinaryOp, set: &Set, other: &Value) -> Result<()> {
             toggle(vm, set, distinct.members())
         }
         _ => {
-            vm.collect(other)?.iter().try_for_each(|member| set.discard(vm, member).map(drop))?;
+            vm.collect(other)?
+                .iter()
+                .try_for_each(|member| set.discard(vm, member).map(drop))?;
             set.tidy()
         }
     }
 }
 
 fn is_set_operator(op: BinaryOp) -> bool {
-    matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor | BinaryOp::Subtract)
+    matches!(
+        op,
+        BinaryOp::And | BinaryOp::Or | BinaryOp::Xor | BinaryOp::Subtract
+    )
 }
 
 impl Vm<'_> {
     pub(crate) fn update_set(&mut self, set: &Set, iterable: &Value) -> Result<()> {
         match iterable {
             Value::Set(other) => return set.merge(self, other),
-            Value::Dict(dict) if matches!(dict.kind, crate::DictKind::Plain) => set.expect(dict.length())?,
+            Value::Dict(dict) if matches!(dict.kind, crate::DictKind::Plain) => {
+                set.expect(dict.length())?
+            }
             _ => {}
         }
         let mut items = self.iterate(iterable)?;
@@ -172,8 +231,15 @@ impl Vm<'_> {
         Ok(())
     }
 
-    pub(crate) fn set_operation(&mut self, op: BinaryOp, left: &Set, right: &Value) -> Result<Option<Value>> {
-        is_set_operator(op).then(|| Ok(combination(self, op, left, right)?.into())).transpose()
+    pub(crate) fn set_operation(
+        &mut self,
+        op: BinaryOp,
+        left: &Set,
+        right: &Value,
+    ) -> Result<Option<Value>> {
+        is_set_operator(op)
+            .then(|| Ok(combination(self, op, left, right)?.into()))
+            .transpose()
     }
 
     /// `set op= other`. It says whether a set has that operator.
@@ -187,7 +253,11 @@ impl Vm<'_> {
     /// Sets are ordered by inclusion.
     pub(crate) fn compare_sets(&mut self, op: CompareOp, left: &Set, right: &Set) -> Result<bool> {
         let order = left.length().cmp(&right.length());
-        let (smaller, larger) = if order.is_le() { (left, right) } else { (right, left) };
+        let (smaller, larger) = if order.is_le() {
+            (left, right)
+        } else {
+            (right, left)
+        };
         if order.is_ne() && op.is_equality() {
             return Ok(op == CompareOp::NotEqual);
         }

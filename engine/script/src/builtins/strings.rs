@@ -10,26 +10,60 @@ pub static STR: Table = &[
             let values = Args::new(args.rest(1)).with_keywords(args.keywords());
             Ok(vm.fill_fields(text(args)?, values)?.into())
         }),
-        Native::function("lower", "self", |_, args| Ok(text(args)?.to_lowercase().into())),
-        Native::function("upper", "self", |_, args| Ok(text(args)?.to_uppercase().into())),
-        Native::function("swapcase", "self", |_, args| recased(args, |_, character| character.is_lowercase())),
-        Native::function("capitalize", "self", |_, args| recased(args, |before, _| before.is_none())),
-        Native::function("title", "self", |_, args| recased(args, |before, _| !before.is_some_and(is_cased))),
-        Native::function("isdigit", "self", |_, args| numeric(args, |character| character.is_ascii_digit())),
-        Native::function("isdecimal", "self", |_, args| numeric(args, |character| character.is_ascii_digit())),
-        Native::function("isnumeric", "self", |_, args| consists_of(args, char::is_numeric)),
-        Native::function("isalpha", "self", |_, args| consists_of(args, char::is_alphabetic)),
-        Native::function("isalnum", "self", |_, args| consists_of(args, char::is_alphanumeric)),
+        Native::function("lower", "self", |_, args| {
+            Ok(text(args)?.to_lowercase().into())
+        }),
+        Native::function("upper", "self", |_, args| {
+            Ok(text(args)?.to_uppercase().into())
+        }),
+        Native::function("swapcase", "self", |_, args| {
+            recased(args, |_, character| character.is_lowercase())
+        }),
+        Native::function("capitalize", "self", |_, args| {
+            recased(args, |before, _| before.is_none())
+        }),
+        Native::function("title", "self", |_, args| {
+            recased(args, |before, _| !before.is_some_and(is_cased))
+        }),
+        Native::function("isdigit", "self", |_, args| {
+            numeric(args, |character| character.is_ascii_digit())
+        }),
+        Native::function("isdecimal", "self", |_, args| {
+            numeric(args, |character| character.is_ascii_digit())
+        }),
+        Native::function("isnumeric", "self", |_, args| {
+            consists_of(args, char::is_numeric)
+        }),
+        Native::function("isalpha", "self", |_, args| {
+            consists_of(args, char::is_alphabetic)
+        }),
+        Native::function("isalnum", "self", |_, args| {
+            consists_of(args, char::is_alphanumeric)
+        }),
         Native::function("isspace", "self", |_, args| consists_of(args, is_space)),
-        Native::function("isascii", "self", |_, args| Ok(text(args)?.is_ascii().into())),
-        Native::function("isprintable", "self", |_, args| Ok(text(args)?.chars().all(is_printable).into())),
-        Native::function("islower", "self", |_, args| has_case(args, char::is_lowercase)),
-        Native::function("isupper", "self", |_, args| has_case(args, char::is_uppercase)),
-        Native::function("ljust", "self, width, fill?", |vm, args| padded(vm, args, |_, _| 0)),
-        Native::function("rjust", "self, width, fill?", |vm, args| padded(vm, args, |missing, _| missing)),
+        Native::function("isascii", "self", |_, args| {
+            Ok(text(args)?.is_ascii().into())
+        }),
+        Native::function("isprintable", "self", |_, args| {
+            Ok(text(args)?.chars().all(is_printable).into())
+        }),
+        Native::function("islower", "self", |_, args| {
+            has_case(args, char::is_lowercase)
+        }),
+        Native::function("isupper", "self", |_, args| {
+            has_case(args, char::is_uppercase)
+        }),
+        Native::function("ljust", "self, width, fill?", |vm, args| {
+            padded(vm, args, |_, _| 0)
+        }),
+        Native::function("rjust", "self, width, fill?", |vm, args| {
+            padded(vm, args, |missing, _| missing)
+        }),
         // An odd space goes to the left if the width is odd too.
         Native::function("center", "self, width, fill?", |vm, args| {
-            padded(vm, args, |missing, width| missing / 2 + (missing & width & 1))
+            padded(vm, args, |missing, width| {
+                missing / 2 + (missing & width & 1)
+            })
         }),
         Native::function("zfill", "self, width", |vm, args| {
             let (text, (missing, _)) = (text(args)?, missing_width(vm, args)?);
@@ -38,7 +72,9 @@ pub static STR: Table = &[
         }),
         Native::static_method("maketrans", "old, new?, deleted?", translation_table),
         Native::function("translate", "self, table", translate),
-        Native::function("__contains__", "self, part", |vm, args| Ok(vm.contains(&args[0], &args[1])?.into())),
+        Native::function("__contains__", "self, part", |vm, args| {
+            Ok(vm.contains(&args[0], &args[1])?.into())
+        }),
     ],
     searching::METHODS,
 ];
@@ -93,14 +129,20 @@ fn consists_of(args: Args, is_kind: fn(char) -> bool) -> Result<Value> {
 
 /// Which numerals outside ASCII are digits takes a table that we lack.
 fn numeric(args: Args, is_kind: fn(char) -> bool) -> Result<Value> {
-    if text(args)?.chars().any(|character| !character.is_ascii() && character.is_numeric()) {
+    if text(args)?
+        .chars()
+        .any(|character| !character.is_ascii() && character.is_numeric())
+    {
         return Err(Exception::unsupported("a test of digits outside ASCII"));
     }
     consists_of(args, is_kind)
 }
 
 fn has_case(args: Args, is_case: fn(char) -> bool) -> Result<Value> {
-    let mut cased = text(args)?.chars().filter(|&character| is_cased(character)).peekable();
+    let mut cased = text(args)?
+        .chars()
+        .filter(|&character| is_cased(character))
+        .peekable();
     Ok((cased.peek().is_some() && cased.all(is_case)).into())
 }
 
@@ -114,11 +156,19 @@ fn missing_width(vm: &mut Vm, args: Args) -> Result<(usize, usize)> {
 fn padded(vm: &mut Vm, args: Args, on_the_left: fn(usize, usize) -> usize) -> Result<Value> {
     let fill = args.get(2).map_or(Ok(" "), |fill| vm.to_str(fill))?;
     if fill.chars().count() != 1 {
-        return Err(Exception::type_error("The fill character must be exactly one character long"));
+        return Err(Exception::type_error(
+            "The fill character must be exactly one character long",
+        ));
     }
     let (missing, width) = missing_width(vm, args)?;
     let left = on_the_left(missing, width);
-    Ok([&fill.repeat(left), &**text(args)?, &fill.repeat(missing - left)].concat().into())
+    Ok([
+        &fill.repeat(left),
+        &**text(args)?,
+        &fill.repeat(missing - left),
+    ]
+    .concat()
+    .into())
 }
 
 fn join(vm: &mut Vm, args: Args) -> Result<Value> {
@@ -126,7 +176,10 @@ fn join(vm: &mut Vm, args: Args) -> Result<Value> {
     let mut length = separator.len().saturating_mul(items.len());
     for (index, item) in items.iter().enumerate() {
         length += item.as_str().map(str::len).ok_or_else(|| {
-            Exception::type_error(format!("sequence item {index}: expected str instance, {} found", item.type_name()))
+            Exception::type_error(format!(
+                "sequence item {index}: expected str instance, {} found",
+                item.type_name()
+            ))
         })?;
     }
 
@@ -150,15 +203,28 @@ fn translation_table(vm: &mut Vm, args: Args) -> Result<Value> {
     if let (Value::Dict(dict), None) = (&args[0], args.get(1)) {
         for (key, new) in dict.pairs() {
             let ord = vm.builtin("ord")?;
-            pairs.push((if key.is_integer() { key } else { vm.call(&ord, &[key])? }, new));
+            pairs.push((
+                if key.is_integer() {
+                    key
+                } else {
+                    vm.call(&ord, &[key])?
+                },
+                new,
+            ));
         }
         return Ok(Dict::from_pairs(vm, pairs)?.into());
     }
 
-    let mut characters = |position| args.get(position).map_or(Ok(""), |text| vm.to_str(text)).map(str::chars);
+    let mut characters = |position| {
+        args.get(position)
+            .map_or(Ok(""), |text| vm.to_str(text))
+            .map(str::chars)
+    };
     let (old, new, deleted) = (characters(0)?, characters(1)?, characters(2)?);
     if old.clone().count() != new.clone().count() {
-        return Err(Exception::value_error("the first two maketrans arguments must have equal length"));
+        return Err(Exception::value_error(
+            "the first two maketrans arguments must have equal length",
+        ));
     }
     pairs.extend(old.map(code_of).zip(new.map(code_of)));
     pairs.extend(deleted.map(|character| (code_of(character), Value::None)));
@@ -176,7 +242,9 @@ fn translate(vm: &mut Vm, args: Args) -> Result<Value> {
         }
         vm.tick();
         if result.len() > 1 << 24 {
-            return Err(Exception::unsupported("`translate` to over 16 million characters"));
+            return Err(Exception::unsupported(
+                "`translate` to over 16 million characters",
+            ));
         }
     }
     Ok(result.into())

@@ -16,9 +16,13 @@ pub const NAMES: &[Native] = &[
     })
     .with_members(STR),
     Native::class("list", "iterable?", |vm, args| Ok(items(vm, args)?.into())).with_members(LIST),
-    Native::class("tuple", "iterable?", |vm, args| Ok(Value::tuple(items(vm, args)?))).with_members(TUPLE),
+    Native::class("tuple", "iterable?", |vm, args| {
+        Ok(Value::tuple(items(vm, args)?))
+    })
+    .with_members(TUPLE),
     Native::class("set", "iterable?", |vm, args| set(vm, args, false)).with_members(SET),
-    Native::class("frozenset", "iterable?", |vm, args| set(vm, args, true)).with_members(FROZEN_SET),
+    Native::class("frozenset", "iterable?", |vm, args| set(vm, args, true))
+        .with_members(FROZEN_SET),
     Native::class("dict", "*source, **", |vm, args| {
         let dict = Dict::default();
         vm.update_dict_with(&dict, args.rest(0), args)?;
@@ -29,11 +33,24 @@ pub const NAMES: &[Native] = &[
     Native::class("slice", "start, stop?, step?", |_, args| {
         let part = |position| args.get(position).into();
         Ok(Value::object(match args.get(1) {
-            None => Slice { start: Value::None, stop: part(0), step: Value::None },
-            Some(_) => Slice { start: part(0), stop: part(1), step: part(2) },
+            None => Slice {
+                start: Value::None,
+                stop: part(0),
+                step: Value::None,
+            },
+            Some(_) => Slice {
+                start: part(0),
+                stop: part(1),
+                step: part(2),
+            },
         }))
     }),
-    Native::class("object", "", |_, _| Ok(Value::Instance(Instance::new(Class::new("object".into(), &[])?)))),
+    Native::class("object", "", |_, _| {
+        Ok(Value::Instance(Instance::new(Class::new(
+            "object".into(),
+            &[],
+        )?)))
+    }),
     Native::class("type", "value", |vm, args| vm.type_of(&args[0])),
     Native::constant("NotImplemented", |_, _| Ok(Value::Native(&NOT_IMPLEMENTED))),
 ];
@@ -55,12 +72,14 @@ pub fn is_not_implemented(value: &Value) -> bool {
 }
 
 fn items(vm: &mut Vm, args: Args) -> Result<Vec<Value>> {
-    args.get(0).map_or(Ok(Vec::new()), |iterable| vm.collect(iterable))
+    args.get(0)
+        .map_or(Ok(Vec::new()), |iterable| vm.collect(iterable))
 }
 
 fn set(vm: &mut Vm, args: Args, is_frozen: bool) -> Result<Value> {
     let set = Set::new(is_frozen);
-    args.get(0).map_or(Ok(()), |iterable| vm.update_set(&set, iterable))?;
+    args.get(0)
+        .map_or(Ok(()), |iterable| vm.update_set(&set, iterable))?;
     Ok(set.into())
 }
 
@@ -83,7 +102,11 @@ pub fn type_repr(name: &str) -> Result<String> {
         "ndarray" | "float64" | "int64" => "numpy.",
         "Counter" | "defaultdict" | "OrderedDict" | "deque" => "collections.",
         _ if find(name).is_some() => "",
-        _ => return Err(Exception::unsupported(format!("printing the type `{name}`"))),
+        _ => {
+            return Err(Exception::unsupported(format!(
+                "printing the type `{name}`"
+            )));
+        }
     };
     Ok(format!("<class '{module}{name}'>"))
 }
@@ -105,13 +128,23 @@ impl Object for OtherType {
         Ok((name == "__name__").then(|| self.0.as_str().into()))
     }
 
-    fn compare(&self, _: &mut Vm, op: CompareOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn compare(
+        &self,
+        _: &mut Vm,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         let is_this = |value: &Value| match value {
             Value::Native(native) => native.name == self.0,
-            _ => value.downcast::<Self>().is_some_and(|other| other.0 == self.0),
+            _ => value
+                .downcast::<Self>()
+                .is_some_and(|other| other.0 == self.0),
         };
         let are_equal = is_this(left) && is_this(right);
-        Ok(op.is_equality().then(|| (are_equal == (op == CompareOp::Equal)).into()))
+        Ok(op
+            .is_equality()
+            .then(|| (are_equal == (op == CompareOp::Equal)).into()))
     }
 
     fn parts(&self) -> Option<Parts> {
@@ -126,7 +159,9 @@ impl Vm<'_> {
             return Ok(Value::Class(class.clone()));
         }
         let name = value.type_name();
-        let class = find(name).filter(|row| row.role == Role::Class).or_else(|| self.library_class(name));
+        let class = find(name)
+            .filter(|row| row.role == Role::Class)
+            .or_else(|| self.library_class(name));
         Ok(class.map_or_else(|| Value::object(OtherType(name.to_owned())), Value::Native))
     }
 }

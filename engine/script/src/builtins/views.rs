@@ -2,9 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::{
-    BinaryOp, CompareOp, Dict, EngineValue, Iter, Object, Parts, Result, Set, Value, Vm,
-};
+use crate::{BinaryOp, CompareOp, Dict, EngineValue, Iter, Object, Parts, Result, Set, Value, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Part {
@@ -21,15 +19,21 @@ pub struct View {
 
 impl View {
     pub fn of(dict: &Rc<Dict>, part: Part) -> Value {
-        Value::object(Self { dict: dict.clone(), part })
+        Value::object(Self {
+            dict: dict.clone(),
+            part,
+        })
     }
 
     fn iter(&self) -> Iter {
-        Iter::of_dict(self.dict.clone(), match self.part {
-            Part::Keys => |key, _| key,
-            Part::Values => |_, value| value,
-            Part::Items => |key, value| Value::tuple([key, value]),
-        })
+        Iter::of_dict(
+            self.dict.clone(),
+            match self.part {
+                Part::Keys => |key, _| key,
+                Part::Values => |_, value| value,
+                Part::Items => |key, value| Value::tuple([key, value]),
+            },
+        )
     }
 
     fn to_list(&self, vm: &mut Vm) -> Result<Value> {
@@ -54,8 +58,16 @@ impl Object for View {
 
     fn repr(&self, vm: &mut Vm) -> Result<String> {
         let items = self.to_list(vm)?;
-        let prefix = if matches!(self.dict.kind, crate::DictKind::Ordered) { "o" } else { "" };
-        Ok(format!("{prefix}{}({})", self.type_name(), vm.repr(&items)?))
+        let prefix = if matches!(self.dict.kind, crate::DictKind::Ordered) {
+            "o"
+        } else {
+            ""
+        };
+        Ok(format!(
+            "{prefix}{}({})",
+            self.type_name(),
+            vm.repr(&items)?
+        ))
     }
 
     fn length(&self) -> Option<usize> {
@@ -67,20 +79,42 @@ impl Object for View {
     }
 
     fn contains(&self, vm: &mut Vm, item: &Value) -> Result<Option<bool>> {
-        (self.part == Part::Keys).then(|| Ok(self.dict.get(vm, item)?.is_some())).transpose()
+        (self.part == Part::Keys)
+            .then(|| Ok(self.dict.get(vm, item)?.is_some()))
+            .transpose()
     }
 
-    fn binary(&self, vm: &mut Vm, op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>> {
-        if self.part == Part::Values || !matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor | BinaryOp::Subtract) {
+    fn binary(
+        &self,
+        vm: &mut Vm,
+        op: BinaryOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
+        if self.part == Part::Values
+            || !matches!(
+                op,
+                BinaryOp::And | BinaryOp::Or | BinaryOp::Xor | BinaryOp::Subtract
+            )
+        {
             return Ok(None);
         }
         let (left, right) = (as_set(vm, left)?, as_set(vm, right)?);
         vm.binary(op, &left, &right).map(Some)
     }
 
-    fn compare(&self, vm: &mut Vm, op: CompareOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn compare(
+        &self,
+        vm: &mut Vm,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         let is_set_like = |value: &Value| {
-            matches!(value, Value::Set(_)) || value.downcast::<View>().is_some_and(|view| view.part != Part::Values)
+            matches!(value, Value::Set(_))
+                || value
+                    .downcast::<View>()
+                    .is_some_and(|view| view.part != Part::Values)
         };
         if !is_set_like(left) || !is_set_like(right) {
             return Ok(None);
@@ -96,10 +130,13 @@ impl Object for View {
 
     fn parts(&self) -> Option<Parts> {
         let part = self.part;
-        Some(Parts::new(vec![Value::Dict(self.dict.clone())], move |parts| match &parts[0] {
-            Value::Dict(dict) => View::of(dict, part),
-            _ => unreachable!("a copy of a dictionary is a dictionary"),
-        }))
+        Some(Parts::new(
+            vec![Value::Dict(self.dict.clone())],
+            move |parts| match &parts[0] {
+                Value::Dict(dict) => View::of(dict, part),
+                _ => unreachable!("a copy of a dictionary is a dictionary"),
+            },
+        ))
     }
 }
 
@@ -112,7 +149,9 @@ pub fn read_only(dict: Dict) -> Value {
 
 /// The dictionary behind `vars(x)`, and any other value as it is.
 pub fn unwrapped(value: &Value) -> &Value {
-    value.downcast::<ReadOnly>().map_or(value, |wrapper| &wrapper.0)
+    value
+        .downcast::<ReadOnly>()
+        .map_or(value, |wrapper| &wrapper.0)
 }
 
 impl Object for ReadOnly {
@@ -125,10 +164,18 @@ impl Object for ReadOnly {
     }
 
     fn attribute(&self, vm: &mut Vm, name: &str) -> Result<Option<Value>> {
-        matches!(name, "get" | "items" | "keys" | "values" | "copy").then(|| vm.attribute(&self.0, name)).transpose()
+        matches!(name, "get" | "items" | "keys" | "values" | "copy")
+            .then(|| vm.attribute(&self.0, name))
+            .transpose()
     }
 
-    fn compare(&self, vm: &mut Vm, op: CompareOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn compare(
+        &self,
+        vm: &mut Vm,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         vm.compare(op, unwrapped(left), unwrapped(right)).map(Some)
     }
 

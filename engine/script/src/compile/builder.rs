@@ -56,7 +56,10 @@ impl Builder {
             ..self.code
         };
         let jumps = code.ops.iter_mut().filter_map(Op::target_mut);
-        let handlers = code.origins.iter_mut().filter_map(|origin| origin.handler.as_mut());
+        let handlers = code
+            .origins
+            .iter_mut()
+            .filter_map(|origin| origin.handler.as_mut());
         for target in jumps.chain(handlers.map(|handler| &mut handler.target)) {
             *target = self.labels[*target as usize];
         }

@@ -41,15 +41,25 @@ impl Compiler<'_> {
         }
 
         let function = self.operand(&call.func)?;
-        let arguments = self.in_run(args.iter().chain(keywords.iter().map(|named| &named.value)))?;
+        let arguments =
+            self.in_run(args.iter().chain(keywords.iter().map(|named| &named.value)))?;
         if keywords.is_empty() {
-            return Ok(Op::Call { to, function, arguments });
+            return Ok(Op::Call {
+                to,
+                function,
+                arguments,
+            });
         }
         let names = keywords.iter().flat_map(|named| &named.arg);
         let lists = &mut self.current.code.keywords;
         lists.push(names.map(|name| name.as_str().into()).collect());
         let keywords = lists.len() as Index - 1;
-        Ok(Op::CallWithKeywords { to, function, arguments, keywords })
+        Ok(Op::CallWithKeywords {
+            to,
+            function,
+            arguments,
+            keywords,
+        })
     }
 
     pub(super) fn method_call(&mut self, name: &str, arguments: Run, to: Register) -> Op {
@@ -59,7 +69,11 @@ impl Compiler<'_> {
             last: Cell::new(None),
         });
         let site = sites.len() as Index - 1;
-        Op::CallMethod { to, arguments, site }
+        Op::CallMethod {
+            to,
+            arguments,
+            site,
+        }
     }
 
     /// A call with `*` or `**`.
@@ -76,9 +90,18 @@ impl Compiler<'_> {
             };
             let index = self.constant(name.as_str().into())?;
             let from = self.operand(&keyword.value)?;
-            self.emit(Op::SetItem { container: dict, index, from });
+            self.emit(Op::SetItem {
+                container: dict,
+                index,
+                from,
+            });
         }
-        Ok(Op::CallSpread { to, function, list, dict })
+        Ok(Op::CallSpread {
+            to,
+            function,
+            list,
+            dict,
+        })
     }
 
     /// `super()` is `super(__class__, self)`.
@@ -90,12 +113,23 @@ impl Compiler<'_> {
         self.load("super", function);
         self.load("__class__", arguments.first);
         self.load(&receiver, arguments.first + 1);
-        Ok(Op::Call { to, function, arguments })
+        Ok(Op::Call {
+            to,
+            function,
+            arguments,
+        })
     }
 
     /// Replaces the value in a register by the result of calling `function` on it.
     pub(super) fn apply(&mut self, function: Register, value: Register) {
-        let arguments = Run { first: value, count: 1 };
-        self.emit(Op::Call { to: value, function, arguments });
+        let arguments = Run {
+            first: value,
+            count: 1,
+        };
+        self.emit(Op::Call {
+            to: value,
+            function,
+            arguments,
+        });
     }
 }

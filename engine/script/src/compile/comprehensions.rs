@@ -15,16 +15,22 @@ impl<'a> Compiler<'a> {
         match expr {
             Expr::ListComp(list) => {
                 self.empty_list(to);
-                self.inline(&list.generators, &mut |compiler| compiler.append(&list.elt, to))
+                self.inline(&list.generators, &mut |compiler| {
+                    compiler.append(&list.elt, to)
+                })
             }
             Expr::SetComp(set) => {
                 self.emit(Op::Set { to });
-                self.inline(&set.generators, &mut |compiler| compiler.append(&set.elt, to))
+                self.inline(&set.generators, &mut |compiler| {
+                    compiler.append(&set.elt, to)
+                })
             }
             Expr::DictComp(dict) => {
                 self.emit(Op::Dict { to });
                 let key = dict.key.as_deref();
-                self.inline(&dict.generators, &mut |compiler| compiler.insert(key, &dict.value, to))
+                self.inline(&dict.generators, &mut |compiler| {
+                    compiler.insert(key, &dict.value, to)
+                })
             }
             _ => unreachable!("the caller has matched a comprehension"),
         }
@@ -33,7 +39,10 @@ impl<'a> Compiler<'a> {
     fn inline(&mut self, clauses: &[Comprehension], body: Body<'_, 'a>) -> Result<()> {
         let iterable = self.operand(&clauses[0].iter)?;
         self.open_block(BlockKind::Comprehension);
-        for name in clauses.iter().flat_map(|clause| Names::of_expression(&clause.target).bound) {
+        for name in clauses
+            .iter()
+            .flat_map(|clause| Names::of_expression(&clause.target).bound)
+        {
             self.declare_afresh(&name, self.current.names.captured.contains(&name))?;
         }
         self.clauses(iterable, clauses, body)?;
@@ -60,19 +69,35 @@ impl<'a> Compiler<'a> {
 
         let function = self.temporary()?;
         let defaults = Run { first: 0, count: 0 };
-        self.emit(Op::Function { to: function, code, defaults });
+        self.emit(Op::Function {
+            to: function,
+            code,
+            defaults,
+        });
         let arguments = self.in_run([&generator.generators[0].iter])?;
-        Ok(Op::Call { to, function, arguments })
+        Ok(Op::Call {
+            to,
+            function,
+            arguments,
+        })
     }
 
     /// Nested loops around `body`. The first clause's iterable has been evaluated.
-    fn clauses(&mut self, iterable: Register, clauses: &[Comprehension], body: Body<'_, 'a>) -> Result<()> {
+    fn clauses(
+        &mut self,
+        iterable: Register,
+        clauses: &[Comprehension],
+        body: Body<'_, 'a>,
+    ) -> Result<()> {
         let (clause, inner) = clauses.split_first().expect("a comprehension has a clause");
         if clause.is_async {
             return Err(self.unsupported("`async`"));
         }
         self.each_item(iterable, Some(&clause.target), |compiler, _, next| {
-            clause.ifs.iter().try_for_each(|test| compiler.branch(test, false, next))?;
+            clause
+                .ifs
+                .iter()
+                .try_for_each(|test| compiler.branch(test, false, next))?;
             match inner.first() {
                 Some(first) => {
                     let iterable = compiler.operand(&first.iter)?;

@@ -14,7 +14,10 @@ use crate::code::{Handler, Op, Register, Run, Target};
 /// A statement that a jump may have to leave.
 #[derive(Clone)]
 pub enum Construct {
-    Loop { next: Target, end: Target },
+    Loop {
+        next: Target,
+        end: Target,
+    },
     /// With the handler that is in force around it.
     Guarded(Cleanup, Option<Handler>),
 }
@@ -108,11 +111,17 @@ impl Compiler<'_> {
 
         self.place(top);
         self.optionally(|compiler| {
-            target.into_iter().try_for_each(|target| compiler.assign(target, to))?;
+            target
+                .into_iter()
+                .try_for_each(|target| compiler.assign(target, to))?;
             compiler.scoped(|compiler| body(compiler, to, next))
         })?;
         self.place(next);
-        self.emit(Op::NextItem { state, to, target: top });
+        self.emit(Op::NextItem {
+            state,
+            to,
+            target: top,
+        });
         Ok(())
     }
 
@@ -120,7 +129,10 @@ impl Compiler<'_> {
         self.require_function("'yield'")?;
         let iterable = self.operand(source)?;
         self.each_item(iterable, None, |compiler, item, _| {
-            compiler.emit(Op::Yield { to: item, from: item });
+            compiler.emit(Op::Yield {
+                to: item,
+                from: item,
+            });
             Ok(())
         })
     }
@@ -139,8 +151,11 @@ impl Compiler<'_> {
 
     pub(super) fn leave_function(&mut self, value: Option<&Expr>) -> Result<()> {
         self.require_function("'return'")?;
-        let has_cleanup =
-            self.current.constructs.iter().any(|each| matches!(each, Construct::Guarded(..)));
+        let has_cleanup = self
+            .current
+            .constructs
+            .iter()
+            .any(|each| matches!(each, Construct::Guarded(..)));
         let from = match value {
             // A `finally` block may assign to the variable.
             Some(value) if has_cleanup => self.in_temporary(value)?,
@@ -169,7 +184,11 @@ impl Compiler<'_> {
             Cleanup::Finally(ref body) => self.optionally(|compiler| compiler.statements(body)),
             Cleanup::Exit(manager) => {
                 let to = self.temporary()?;
-                self.emit(Op::Exit { to, manager, exception: None });
+                self.emit(Op::Exit {
+                    to,
+                    manager,
+                    exception: None,
+                });
                 Ok(())
             }
         }
@@ -187,9 +206,15 @@ impl Compiler<'_> {
         Ok(handler)
     }
 
-    fn guarded(&mut self, cleanup: Cleanup, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    fn guarded(
+        &mut self,
+        cleanup: Cleanup,
+        body: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let end = self.label();
-        self.current.constructs.push(Construct::Guarded(cleanup.clone(), self.current.handler));
+        self.current
+            .constructs
+            .push(Construct::Guarded(cleanup.clone(), self.current.handler));
         let Handler { target, exception } = self.optionally(|compiler| compiler.handling(body))?;
         self.current.constructs.pop();
         self.clean_up(&cleanup)?;
@@ -198,8 +223,16 @@ impl Compiler<'_> {
         self.place(target);
         if let Cleanup::Exit(manager) = cleanup {
             let to = self.temporary()?;
-            self.emit(Op::Exit { to, manager, exception: Some(exception) });
-            self.emit(Op::JumpIf { test: to, when: true, target: end });
+            self.emit(Op::Exit {
+                to,
+                manager,
+                exception: Some(exception),
+            });
+            self.emit(Op::JumpIf {
+                test: to,
+                when: true,
+                target: end,
+            });
         } else {
             self.clean_up(&cleanup)?;
         }
@@ -239,14 +272,30 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn except_clause(&mut self, clause: &ast::ExceptHandlerExceptHandler, exception: Register, end: Target) -> Result<()> {
+    fn except_clause(
+        &mut self,
+        clause: &ast::ExceptHandlerExceptHandler,
+        exception: Register,
+        end: Target,
+    ) -> Result<()> {
         let otherwise = self.label();
         if let Some(classes) = &clause.type_ {
             let (classes, to) = (self.operand(classes)?, self.temporary()?);
-            self.emit(Op::Catches { to, exception, classes });
-            self.emit(Op::JumpIf { test: to, when: false, target: otherwise });
+            self.emit(Op::Catches {
+                to,
+                exception,
+                classes,
+            });
+            self.emit(Op::JumpIf {
+                test: to,
+                when: false,
+                target: otherwise,
+            });
         }
-        clause.name.iter().for_each(|name| self.store(name, exception));
+        clause
+            .name
+            .iter()
+            .for_each(|name| self.store(name, exception));
         self.statements(&clause.body)?;
         clause.name.iter().try_for_each(|name| self.unbind(name))?;
         self.jump(end);
@@ -256,11 +305,16 @@ impl Compiler<'_> {
 
     pub(super) fn raise(&mut self, statement: &ast::StmtRaise) -> Result<()> {
         let op = match (&statement.exc, self.current.handled) {
-            (Some(raised), _) => Op::Raise { exception: self.operand(raised)? },
+            (Some(raised), _) => Op::Raise {
+                exception: self.operand(raised)?,
+            },
             (None, Some(exception)) => Op::Reraise { exception },
             (None, None) => return Err(self.unsupported("a bare `raise` outside `except`")),
         };
-        statement.cause.iter().try_for_each(|cause| self.operand(cause).map(drop))?;
+        statement
+            .cause
+            .iter()
+            .try_for_each(|cause| self.operand(cause).map(drop))?;
         self.emit(op);
         Ok(())
     }
@@ -271,11 +325,20 @@ impl Compiler<'_> {
         };
         let (manager, entered) = (self.in_temporary(&item.context_expr)?, self.temporary()?);
         self.copy(manager, entered);
-        let enter = self.method_call("__enter__", Run { first: entered, count: 1 }, entered);
+        let enter = self.method_call(
+            "__enter__",
+            Run {
+                first: entered,
+                count: 1,
+            },
+            entered,
+        );
         self.emit(enter);
 
         self.guarded(Cleanup::Exit(manager), |compiler| {
-            item.optional_vars.iter().try_for_each(|target| compiler.assign(target, entered))?;
+            item.optional_vars
+                .iter()
+                .try_for_each(|target| compiler.assign(target, entered))?;
             compiler.scoped(|compiler| compiler.with(inner, body))
         })
     }

@@ -18,18 +18,28 @@ fn parameters_of(written: Option<&ast::Parameters>) -> (Parameters, Vec<Name>) {
         return Default::default();
     };
     let parameters = Parameters {
-        names: written.iter_non_variadic_params().map(|each| each.name().as_str().into()).collect(),
+        names: written
+            .iter_non_variadic_params()
+            .map(|each| each.name().as_str().into())
+            .collect(),
         positional: written.posonlyargs.len() + written.args.len(),
         positional_only: written.posonlyargs.len(),
         has_rest: written.vararg.is_some(),
         has_keywords: written.kwarg.is_some(),
     };
     let variadic = written.vararg.iter().chain(&written.kwarg);
-    (parameters, variadic.map(|each| each.name.as_str().into()).collect())
+    (
+        parameters,
+        variadic.map(|each| each.name.as_str().into()).collect(),
+    )
 }
 
 fn docstring(body: &[Stmt]) -> Option<Value> {
-    let literal = body.first()?.as_expr_stmt()?.value.as_string_literal_expr()?;
+    let literal = body
+        .first()?
+        .as_expr_stmt()?
+        .value
+        .as_string_literal_expr()?;
     Some(literal.value.to_str().into())
 }
 
@@ -88,7 +98,11 @@ impl Compiler<'_> {
     }
 
     fn defaults(&mut self, written: Option<&ast::Parameters>) -> Result<Run> {
-        let named = || written.into_iter().flat_map(ast::Parameters::iter_non_variadic_params);
+        let named = || {
+            written
+                .into_iter()
+                .flat_map(ast::Parameters::iter_non_variadic_params)
+        };
         let mut run = self.temporaries(0)?;
         if named().any(|parameter| parameter.default.is_some()) {
             for parameter in named() {
@@ -118,7 +132,8 @@ impl Compiler<'_> {
         if function.is_async {
             return Err(self.unsupported("`async`"));
         }
-        let decorators = self.in_run(function.decorator_list.iter().map(|each| &each.expression))?;
+        let decorators =
+            self.in_run(function.decorator_list.iter().map(|each| &each.expression))?;
         let defaults = self.defaults(Some(&function.parameters))?;
         let (parameters, variadic) = parameters_of(Some(&function.parameters));
         let names = Names::of_statements(&function.body);
@@ -148,7 +163,11 @@ impl Compiler<'_> {
         let decorators = self.in_run(class.decorator_list.iter().map(|each| &each.expression))?;
         let bases = self.in_run(class.bases())?;
         let (object, name) = (self.temporary()?, self.name_index(&class.name));
-        self.emit(Op::Class { to: object, name, bases });
+        self.emit(Op::Class {
+            to: object,
+            name,
+            bases,
+        });
 
         self.open_block(BlockKind::Comprehension);
         self.declare_afresh(&"__class__".into(), true)?;
@@ -168,7 +187,10 @@ impl Compiler<'_> {
         let from = self.constant(annotated_names(&class.body))?;
         let name = self.name_index("__annotated__");
         self.emit(Op::SetAttribute { object, name, from });
-        self.emit(Op::FinishClass { class: object, bases });
+        self.emit(Op::FinishClass {
+            class: object,
+            bases,
+        });
         self.decorate_and_store(decorators, object, &class.name);
         Ok(())
     }
@@ -178,8 +200,11 @@ impl Compiler<'_> {
 /// never evaluated.
 fn annotated_names(body: &[Stmt]) -> Value {
     let is_class_variable = |annotation: &Expr| {
-        let head = annotation.as_subscript_expr().map_or(annotation, |generic| &generic.value);
-        head.as_name_expr().is_some_and(|name| name.id == "ClassVar")
+        let head = annotation
+            .as_subscript_expr()
+            .map_or(annotation, |generic| &generic.value);
+        head.as_name_expr()
+            .is_some_and(|name| name.id == "ClassVar")
     };
     let annotated = body.iter().filter_map(Stmt::as_ann_assign_stmt);
     let fields = annotated.filter(|field| !is_class_variable(&field.annotation));

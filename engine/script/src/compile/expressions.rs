@@ -152,7 +152,9 @@ impl Compiler<'_> {
             }
             Expr::Set(set) => self.set(&set.elts, to),
             Expr::Dict(dict) => self.dict(dict, to),
-            Expr::ListComp(_) | Expr::SetComp(_) | Expr::DictComp(_) => self.comprehension(expr, to),
+            Expr::ListComp(_) | Expr::SetComp(_) | Expr::DictComp(_) => {
+                self.comprehension(expr, to)
+            }
             Expr::Starred(_) => Err(self.syntax_error("can't use starred expression here")),
             Expr::YieldFrom(_) => Err(self.unsupported("the value of `yield from`")),
             Expr::BytesLiteral(_) => Err(self.unsupported("`bytes`")),
@@ -188,7 +190,12 @@ impl Compiler<'_> {
     ) -> Result<()> {
         let op = binary_op(operator);
         let with_constant = self.small_integer(right)?.and_then(|right| {
-            let operands = Operands { to, left, right, is_update };
+            let operands = Operands {
+                to,
+                left,
+                right,
+                is_update,
+            };
             Some(match op {
                 BinaryOp::Add => Op::AddInt(operands),
                 BinaryOp::Subtract => Op::SubtractInt(operands),
@@ -205,7 +212,12 @@ impl Compiler<'_> {
         }
 
         let right = self.operand(right)?;
-        let operands = Operands { to, left, right, is_update };
+        let operands = Operands {
+            to,
+            left,
+            right,
+            is_update,
+        };
         self.emit(match op {
             BinaryOp::Add => Op::Add(operands),
             BinaryOp::Subtract => Op::Subtract(operands),
@@ -243,7 +255,11 @@ impl Compiler<'_> {
         let (target, when) = (self.label(), connective.op == BoolOp::Or);
         for (index, part) in connective.values.iter().enumerate() {
             if index > 0 {
-                self.emit(Op::JumpIf { test: to, when, target });
+                self.emit(Op::JumpIf {
+                    test: to,
+                    when,
+                    target,
+                });
             }
             self.expression(part, to)?;
         }
@@ -254,17 +270,41 @@ impl Compiler<'_> {
     fn comparison(&mut self, comparison: &ast::ExprCompare, to: Register) -> Result<()> {
         let target = self.label();
         let mut left = self.operand(&comparison.left)?;
-        for (index, (operator, side)) in comparison.ops.iter().zip(&comparison.comparators).enumerate() {
+        for (index, (operator, side)) in comparison
+            .ops
+            .iter()
+            .zip(&comparison.comparators)
+            .enumerate()
+        {
             if index > 0 {
-                self.emit(Op::JumpIf { test: to, when: false, target });
+                self.emit(Op::JumpIf {
+                    test: to,
+                    when: false,
+                    target,
+                });
             }
             let right = self.operand(side)?;
             let is_negated = matches!(operator, CmpOp::IsNot | CmpOp::NotIn);
             self.emit(match (compare_op(*operator), operator) {
                 (Some(CompareOp::Equal), _) if self.is_in_verb => Op::Equation { to, left, right },
-                (Some(op), _) => Op::Compare { op, to, left, right },
-                (None, CmpOp::Is | CmpOp::IsNot) => Op::Is { is_negated, to, left, right },
-                (None, _) => Op::In { is_negated, to, left, right },
+                (Some(op), _) => Op::Compare {
+                    op,
+                    to,
+                    left,
+                    right,
+                },
+                (None, CmpOp::Is | CmpOp::IsNot) => Op::Is {
+                    is_negated,
+                    to,
+                    left,
+                    right,
+                },
+                (None, _) => Op::In {
+                    is_negated,
+                    to,
+                    left,
+                    right,
+                },
             });
             left = right;
         }
@@ -280,7 +320,10 @@ impl Compiler<'_> {
             }
             Expr::BoolOp(connective) => compiler.branch_on_connective(connective, when, target),
             Expr::Compare(comparison)
-                if comparison.ops.iter().all(|operator| compare_op(*operator).is_some()) =>
+                if comparison
+                    .ops
+                    .iter()
+                    .all(|operator| compare_op(*operator).is_some()) =>
             {
                 compiler.branch_on_comparison(comparison, when, target)
             }
@@ -292,32 +335,63 @@ impl Compiler<'_> {
         })
     }
 
-    fn branch_on_connective(&mut self, connective: &ast::ExprBoolOp, when: bool, target: Target) -> Result<()> {
+    fn branch_on_connective(
+        &mut self,
+        connective: &ast::ExprBoolOp,
+        when: bool,
+        target: Target,
+    ) -> Result<()> {
         let (settling, past) = (connective.op == BoolOp::Or, self.label());
         let settled = if settling == when { target } else { past };
         if let Some((last, earlier)) = connective.values.split_last() {
-            earlier.iter().try_for_each(|part| self.branch(part, settling, settled))?;
+            earlier
+                .iter()
+                .try_for_each(|part| self.branch(part, settling, settled))?;
             self.branch(last, when, target)?;
         }
         self.place(past);
         Ok(())
     }
 
-    fn branch_on_comparison(&mut self, comparison: &ast::ExprCompare, when: bool, target: Target) -> Result<()> {
+    fn branch_on_comparison(
+        &mut self,
+        comparison: &ast::ExprCompare,
+        when: bool,
+        target: Target,
+    ) -> Result<()> {
         let past = self.label();
         let refuted = if when { past } else { target };
         let mut left = self.operand(&comparison.left)?;
-        let ops = comparison.ops.iter().filter_map(|operator| compare_op(*operator));
+        let ops = comparison
+            .ops
+            .iter()
+            .filter_map(|operator| compare_op(*operator));
 
         for (index, (op, side)) in ops.zip(&comparison.comparators).enumerate() {
             let is_last = index + 1 == comparison.ops.len();
             if is_last && let Some(right) = self.small_integer(side)? {
-                self.emit(Op::BranchInt(Branch { op, when, left, right, target }));
+                self.emit(Op::BranchInt(Branch {
+                    op,
+                    when,
+                    left,
+                    right,
+                    target,
+                }));
                 break;
             }
-            let (when, target) = if is_last { (when, target) } else { (false, refuted) };
+            let (when, target) = if is_last {
+                (when, target)
+            } else {
+                (false, refuted)
+            };
             let right = self.operand(side)?;
-            self.emit(Op::Branch(Branch { op, when, left, right, target }));
+            self.emit(Op::Branch(Branch {
+                op,
+                when,
+                left,
+                right,
+                target,
+            }));
             left = right;
         }
         self.place(past);

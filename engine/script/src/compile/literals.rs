@@ -83,7 +83,10 @@ impl Compiler<'_> {
         items.iter().try_for_each(|item| self.append(item, built))?;
         if is_copy {
             self.emit(Op::Set { to });
-            self.emit(Op::Extend { container: to, items: built });
+            self.emit(Op::Extend {
+                container: to,
+                items: built,
+            });
         }
         Ok(())
     }
@@ -108,17 +111,31 @@ impl Compiler<'_> {
 
     pub(super) fn dict(&mut self, dict: &ast::ExprDict, to: Register) -> Result<()> {
         self.emit(Op::Dict { to });
-        dict.items.iter().try_for_each(|item| self.insert(item.key.as_ref(), &item.value, to))
+        dict.items
+            .iter()
+            .try_for_each(|item| self.insert(item.key.as_ref(), &item.value, to))
     }
 
     /// Adds an entry to a dictionary, or with no key the entries of `**value`.
-    pub(super) fn insert(&mut self, key: Option<&Expr>, value: &Expr, container: Register) -> Result<()> {
+    pub(super) fn insert(
+        &mut self,
+        key: Option<&Expr>,
+        value: &Expr,
+        container: Register,
+    ) -> Result<()> {
         self.scoped(|compiler| {
             let index = key.map(|key| compiler.operand(key)).transpose()?;
             let from = compiler.operand(value)?;
             compiler.emit(match index {
-                Some(index) => Op::SetItem { container, index, from },
-                None => Op::Extend { container, items: from },
+                Some(index) => Op::SetItem {
+                    container,
+                    index,
+                    from,
+                },
+                None => Op::Extend {
+                    container,
+                    items: from,
+                },
             });
             Ok(())
         })
@@ -137,7 +154,10 @@ impl Compiler<'_> {
 
     fn concatenation_from(&self, first: Register, to: Register) -> Op {
         let count = self.current.next_register - first;
-        Op::Concatenate { to, parts: Run { first, count } }
+        Op::Concatenate {
+            to,
+            parts: Run { first, count },
+        }
     }
 
     /// Puts the text of each piece in the next temporary.
@@ -178,7 +198,12 @@ impl Compiler<'_> {
             self.emit(self.concatenation_from(text + 1, text));
             spec = Some(text);
         }
-        self.emit(Op::Format { to, value, conversion, spec });
+        self.emit(Op::Format {
+            to,
+            value,
+            conversion,
+            spec,
+        });
         Ok(())
     }
 }

@@ -95,7 +95,10 @@ pub fn compile(parsed: &Parsed, settings: Settings, globals: &mut Globals) -> Re
             compiler.declare(name, false)?;
         }
     }
-    names.declared_global.iter().for_each(|name| compiler.globals.note_assigned(name));
+    names
+        .declared_global
+        .iter()
+        .for_each(|name| compiler.globals.note_assigned(name));
     compiler.current.names = names;
 
     let result = compiler.top_level(body)?;

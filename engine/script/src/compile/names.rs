@@ -53,7 +53,9 @@ impl Names {
             clause.ifs.iter().for_each(|test| names.visit_expr(test));
         }
         names.visit_expr(&generator.elt);
-        names.nonlocal.extend(names.assigned_by_walrus.iter().cloned());
+        names
+            .nonlocal
+            .extend(names.assigned_by_walrus.iter().cloned());
         names
     }
 
@@ -61,8 +63,19 @@ impl Names {
         self.used.contains(name) || self.captured.contains(name)
     }
 
+    /// The names that it takes from outside.
+    pub fn free(&self) -> impl Iterator<Item = &str> {
+        self.used
+            .iter()
+            .chain(&self.captured)
+            .map(Name::as_ref)
+            .filter(|name| !self.is_local(name))
+    }
+
     pub fn is_local(&self, name: &str) -> bool {
-        self.bound_set.contains(name) && !self.global.contains(name) && !self.nonlocal.contains(name)
+        self.bound_set.contains(name)
+            && !self.global.contains(name)
+            && !self.nonlocal.contains(name)
     }
 
     fn bind(&mut self, name: &str) {
@@ -82,16 +95,24 @@ impl Names {
     fn capture_from(&mut self, mut inner: Names, parameters: Option<&ast::Parameters>) {
         for parameter in parameters.into_iter().flatten() {
             inner.bind(parameter.name());
-            parameter.default().into_iter().for_each(|default| self.visit_expr(default));
+            parameter
+                .default()
+                .into_iter()
+                .for_each(|default| self.visit_expr(default));
         }
-        let free = inner.used.iter().chain(&inner.captured).filter(|name| !inner.is_local(name));
+        let free = inner
+            .used
+            .iter()
+            .chain(&inner.captured)
+            .filter(|name| !inner.is_local(name));
         self.captured.extend(free.cloned());
         self.global_in_inner(&inner);
     }
 
     /// A name that some function declares global is a global, whatever the functions between bind.
     fn global_in_inner(&mut self, inner: &Names) {
-        self.declared_global.extend(inner.global.iter().chain(&inner.declared_global).cloned());
+        self.declared_global
+            .extend(inner.global.iter().chain(&inner.declared_global).cloned());
     }
 }
 
@@ -101,12 +122,21 @@ impl<'a> Visitor<'a> for Names {
         match statement {
             Stmt::FunctionDef(function) => {
                 self.bind(&function.name);
-                function.decorator_list.iter().for_each(|each| self.visit_decorator(each));
-                self.capture_from(Self::of_statements(&function.body), Some(&function.parameters));
+                function
+                    .decorator_list
+                    .iter()
+                    .for_each(|each| self.visit_decorator(each));
+                self.capture_from(
+                    Self::of_statements(&function.body),
+                    Some(&function.parameters),
+                );
             }
             Stmt::ClassDef(class) => {
                 self.bind(&class.name);
-                class.decorator_list.iter().for_each(|each| self.visit_decorator(each));
+                class
+                    .decorator_list
+                    .iter()
+                    .for_each(|each| self.visit_decorator(each));
                 class.bases().iter().for_each(|base| self.visit_expr(base));
                 let inner = Self::of_statements(&class.body);
                 self.global_in_inner(&inner);
@@ -140,12 +170,22 @@ impl<'a> Visitor<'a> for Names {
                 self.assign_by_walrus(name.id.as_str().into());
             }
             Expr::Lambda(lambda) => {
-                self.capture_from(Self::of_expression(&lambda.body), lambda.parameters.as_deref());
+                self.capture_from(
+                    Self::of_expression(&lambda.body),
+                    lambda.parameters.as_deref(),
+                );
             }
             Expr::Generator(generator) => {
-                generator.generators.iter().take(1).for_each(|first| self.visit_expr(&first.iter));
+                generator
+                    .generators
+                    .iter()
+                    .take(1)
+                    .for_each(|first| self.visit_expr(&first.iter));
                 let inner = Self::of_generator(generator);
-                inner.assigned_by_walrus.iter().for_each(|name| self.assign_by_walrus(name.clone()));
+                inner
+                    .assigned_by_walrus
+                    .iter()
+                    .for_each(|name| self.assign_by_walrus(name.clone()));
                 self.capture_from(inner, None);
             }
             _ => {
@@ -182,8 +222,12 @@ impl<'a> Visitor<'a> for Names {
     }
 
     fn visit_pattern(&mut self, pattern: &'a Pattern) {
-        if let Pattern::MatchAs(ast::PatternMatchAs { name: Some(name), .. })
-        | Pattern::MatchStar(ast::PatternMatchStar { name: Some(name), .. }) = pattern
+        if let Pattern::MatchAs(ast::PatternMatchAs {
+            name: Some(name), ..
+        })
+        | Pattern::MatchStar(ast::PatternMatchStar {
+            name: Some(name), ..
+        }) = pattern
         {
             self.bind(name);
         }

@@ -22,6 +22,8 @@ pub struct Traits {
     pub has_import: bool,
     /// A `def`, a `class`, a loop or another block, or a call of `print`.
     pub has_block_or_print: bool,
+    /// Our own `1..n`, which Python would take for an attribute of the float `1.`.
+    pub has_range: bool,
     pub has_caret: bool,
     /// `**` or another bit operator, which shows that the author knows what `^` means.
     pub has_python_operator: bool,
@@ -55,7 +57,14 @@ impl Parsed {
             use Stmt::*;
             matches!(
                 statement,
-                FunctionDef(_) | ClassDef(_) | For(_) | While(_) | If(_) | Try(_) | With(_) | Match(_)
+                FunctionDef(_)
+                    | ClassDef(_)
+                    | For(_)
+                    | While(_)
+                    | If(_)
+                    | Try(_)
+                    | With(_)
+                    | Match(_)
             )
         };
         let mut traits = Traits {
@@ -69,6 +78,9 @@ impl Parsed {
                 Name if &self.text[pair[0].range()] == "print" && pair[1].kind() == Lpar => {
                     traits.has_block_or_print = true;
                 }
+                Float if self.text[pair[0].range()].ends_with('.') && pair[1].kind() == Dot => {
+                    traits.has_range = true
+                }
                 CircumFlex => traits.has_caret = true,
                 DoubleStar | DoubleStarEqual | Amper | AmperEqual | Vbar | VbarEqual | Tilde
                 | LeftShift | LeftShiftEqual | RightShift | RightShiftEqual | CircumflexEqual => {
@@ -80,10 +92,22 @@ impl Parsed {
         traits
     }
 
+    /// Whether it uses a name that passes the test, and that it does not bind.
+    pub fn reads_any(&self, test: impl Fn(&str) -> bool) -> bool {
+        super::Names::of_statements(self.statements())
+            .free()
+            .any(test)
+    }
+
     /// The text with `**` for each `^`. A power binds more tightly, so it has to be parsed again.
     pub fn with_carets_as_powers(&self) -> String {
         let (mut text, mut copied) = (String::new(), 0);
-        for token in self.tree.tokens().iter().filter(|token| token.kind() == TokenKind::CircumFlex) {
+        for token in self
+            .tree
+            .tokens()
+            .iter()
+            .filter(|token| token.kind() == TokenKind::CircumFlex)
+        {
             text += &self.text[copied..token.start().to_usize()];
             text += "**";
             copied = token.end().to_usize();

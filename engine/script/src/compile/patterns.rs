@@ -14,7 +14,9 @@ impl Compiler<'_> {
             let otherwise = self.label();
             self.optionally(|compiler| {
                 compiler.scoped(|compiler| compiler.pattern(&case.pattern, subject, otherwise))?;
-                case.guard.iter().try_for_each(|guard| compiler.branch(guard, false, otherwise))?;
+                case.guard
+                    .iter()
+                    .try_for_each(|guard| compiler.branch(guard, false, otherwise))?;
                 compiler.statements(&case.body)
             })?;
             self.jump(end);
@@ -29,22 +31,40 @@ impl Compiler<'_> {
         match pattern {
             Pattern::MatchValue(value) => {
                 let (op, right) = (CompareOp::Equal, self.operand(&value.value)?);
-                self.emit(Op::Branch(Branch { op, when: false, left: subject, right, target }));
+                self.emit(Op::Branch(Branch {
+                    op,
+                    when: false,
+                    left: subject,
+                    right,
+                    target,
+                }));
             }
             Pattern::MatchSingleton(singleton) => {
                 let to = self.constant(match singleton.value {
                     Singleton::None => Value::None,
                     truth => (truth == Singleton::True).into(),
                 })?;
-                self.emit(Op::Is { is_negated: false, to, left: subject, right: to });
-                self.emit(Op::JumpIf { test: to, when: false, target });
+                self.emit(Op::Is {
+                    is_negated: false,
+                    to,
+                    left: subject,
+                    right: to,
+                });
+                self.emit(Op::JumpIf {
+                    test: to,
+                    when: false,
+                    target,
+                });
             }
             Pattern::MatchSequence(sequence) => {
                 self.sequence_pattern(&sequence.patterns, subject, target)?;
             }
             Pattern::MatchStar(rest) => rest.name.iter().for_each(|name| self.store(name, subject)),
             Pattern::MatchAs(named) => {
-                named.pattern.iter().try_for_each(|inner| self.pattern(inner, subject, target))?;
+                named
+                    .pattern
+                    .iter()
+                    .try_for_each(|inner| self.pattern(inner, subject, target))?;
                 named.name.iter().for_each(|name| self.store(name, subject));
             }
             Pattern::MatchOr(choice) => {
@@ -65,8 +85,16 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn sequence_pattern(&mut self, patterns: &[Pattern], subject: Register, target: Target) -> Result<()> {
-        let star = patterns.iter().position(Pattern::is_match_star).map(|at| at as u16);
+    fn sequence_pattern(
+        &mut self,
+        patterns: &[Pattern],
+        subject: Register,
+        target: Target,
+    ) -> Result<()> {
+        let star = patterns
+            .iter()
+            .position(Pattern::is_match_star)
+            .map(|at| at as u16);
         let (to, targets) = (self.temporary()?, self.temporaries(patterns.len())?);
         self.emit(Op::FitsPattern {
             to,
@@ -74,8 +102,16 @@ impl Compiler<'_> {
             length: targets.count - u16::from(star.is_some()),
             may_be_longer: star.is_some(),
         });
-        self.emit(Op::JumpIf { test: to, when: false, target });
-        self.emit(Op::Unpack { from: subject, targets, star });
+        self.emit(Op::JumpIf {
+            test: to,
+            when: false,
+            target,
+        });
+        self.emit(Op::Unpack {
+            from: subject,
+            targets,
+            star,
+        });
         let mut parts = patterns.iter().zip(targets.first..);
         parts.try_for_each(|(pattern, item)| self.pattern(pattern, item, target))
     }

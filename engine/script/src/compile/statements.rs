@@ -10,7 +10,9 @@ use crate::code::{Op, Register};
 /// The items of `a, b` or `[a, b]`.
 fn items_of(expr: &Expr) -> Option<&[Expr]> {
     match expr {
-        Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => Some(elts),
+        Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
+            Some(elts)
+        }
         _ => None,
     }
 }
@@ -62,8 +64,14 @@ impl Compiler<'_> {
     }
 
     fn nonlocal(&mut self, declared: &ast::StmtNonlocal) -> Result<()> {
-        match declared.names.iter().find(|name| self.resolve_outside(name).is_none()) {
-            Some(name) => Err(self.syntax_error(&format!("no binding for nonlocal '{name}' found"))),
+        match declared
+            .names
+            .iter()
+            .find(|name| self.resolve_outside(name).is_none())
+        {
+            Some(name) => {
+                Err(self.syntax_error(&format!("no binding for nonlocal '{name}' found")))
+            }
             None => Ok(()),
         }
     }
@@ -93,7 +101,9 @@ impl Compiler<'_> {
             [_] => self.operand(value)?,
             _ => self.in_temporary(value)?,
         };
-        targets.iter().try_for_each(|target| self.assign(target, from))
+        targets
+            .iter()
+            .try_for_each(|target| self.assign(target, from))
     }
 
     pub(super) fn assign(&mut self, target: &Expr, from: Register) -> Result<()> {
@@ -122,14 +132,29 @@ impl Compiler<'_> {
     }
 
     fn unpack(&mut self, written: &[Expr], from: Register) -> Result<()> {
-        if written.iter().filter(|target| target.is_starred_expr()).count() > 1 {
+        if written
+            .iter()
+            .filter(|target| target.is_starred_expr())
+            .count()
+            > 1
+        {
             return Err(self.syntax_error("multiple starred expressions in assignment"));
         }
-        let star = written.iter().position(Expr::is_starred_expr).map(|at| at as u16);
+        let star = written
+            .iter()
+            .position(Expr::is_starred_expr)
+            .map(|at| at as u16);
         let targets = self.temporaries(written.len())?;
-        self.emit(Op::Unpack { from, targets, star });
+        self.emit(Op::Unpack {
+            from,
+            targets,
+            star,
+        });
         for (target, from) in written.iter().zip(targets.first..) {
-            self.assign(target.as_starred_expr().map_or(target, |star| &star.value), from)?;
+            self.assign(
+                target.as_starred_expr().map_or(target, |star| &star.value),
+                from,
+            )?;
         }
         Ok(())
     }
@@ -148,13 +173,31 @@ impl Compiler<'_> {
                 let object = self.operand(&attribute.value)?;
                 let (name, to) = (self.name_index(&attribute.attr), self.temporary()?);
                 self.emit(Op::GetAttribute { to, object, name });
-                (to, Op::SetAttribute { object, name, from: to })
+                (
+                    to,
+                    Op::SetAttribute {
+                        object,
+                        name,
+                        from: to,
+                    },
+                )
             }
             Expr::Subscript(subscript) => {
                 let container = self.operand(&subscript.value)?;
                 let (index, to) = (self.operand(&subscript.slice)?, self.temporary()?);
-                self.emit(Op::GetItem { to, container, index });
-                (to, Op::SetItem { container, index, from: to })
+                self.emit(Op::GetItem {
+                    to,
+                    container,
+                    index,
+                });
+                (
+                    to,
+                    Op::SetItem {
+                        container,
+                        index,
+                        from: to,
+                    },
+                )
             }
             _ => return Err(self.syntax_error("illegal expression for augmented assignment")),
         };
@@ -189,7 +232,11 @@ impl Compiler<'_> {
     fn assertion(&mut self, assertion: &ast::StmtAssert) -> Result<()> {
         let holds = self.label();
         self.branch(&assertion.test, true, holds)?;
-        let message = assertion.msg.as_ref().map(|text| self.operand(text)).transpose()?;
+        let message = assertion
+            .msg
+            .as_ref()
+            .map(|text| self.operand(text))
+            .transpose()?;
         self.emit(Op::Assertion { message });
         self.place(holds);
         Ok(())

@@ -59,14 +59,21 @@ impl Compiler<'_> {
     }
 
     pub(super) fn is_in_class_body(&self) -> bool {
-        self.current.blocks.last().is_some_and(|block| block.kind == BlockKind::Class)
+        self.current
+            .blocks
+            .last()
+            .is_some_and(|block| block.kind == BlockKind::Class)
     }
 
     /// Gives a variable of the innermost block the next register.
     pub(super) fn declare(&mut self, name: &Name, is_cell: bool) -> Result<Register> {
         let register = self.temporary()?;
         self.current.assigned.remove(&register);
-        let block = self.current.blocks.last_mut().expect("a function has a block");
+        let block = self
+            .current
+            .blocks
+            .last_mut()
+            .expect("a function has a block");
         let place = match block.kind {
             BlockKind::Module => Place::TopLevel(register),
             _ if is_cell => Place::Cell(register),
@@ -113,7 +120,11 @@ impl Compiler<'_> {
     pub(super) fn resolve_outside(&mut self, name: &str) -> Option<Place> {
         for level in (0..self.enclosing.len()).rev() {
             let outer = &self.enclosing[level];
-            let visible = outer.blocks.iter().rev().filter(|block| block.kind != BlockKind::Class);
+            let visible = outer
+                .blocks
+                .iter()
+                .rev()
+                .filter(|block| block.kind != BlockKind::Class);
             match visible.filter_map(|block| block.variables.get(name)).next() {
                 Some(&Place::Cell(register)) => {
                     let mut capture = Capture::Local(register);
@@ -136,7 +147,8 @@ impl Compiler<'_> {
 
     /// The register of a variable that can be read in place.
     pub(super) fn readable_register(&mut self, name: &str) -> Option<Register> {
-        let (Place::Register(register) | Place::TopLevel(register)) = self.resolve(name, true) else {
+        let (Place::Register(register) | Place::TopLevel(register)) = self.resolve(name, true)
+        else {
             return None;
         };
         let is_steady = !self.current.names.volatile.contains(name);

@@ -15,7 +15,9 @@ fn order_as_held(left: &Value, right: &Value) -> Option<Ordering> {
         (Some(a), Some(b)) => a.partial_cmp(&b),
         (Some(_), None) => order_as_held(right, left).map(Ordering::reverse),
         (None, Some(double)) => match left {
-            Value::Int(small) if small.unsigned_abs() <= EXACT_IN_A_DOUBLE => (*small as f64).partial_cmp(&double),
+            Value::Int(small) if small.unsigned_abs() <= EXACT_IN_A_DOUBLE => {
+                (*small as f64).partial_cmp(&double)
+            }
             _ => left.as_rational()?.partial_cmp(&double),
         },
         (None, None) => match (left, right) {
@@ -40,10 +42,12 @@ fn order_as_held(left: &Value, right: &Value) -> Option<Ordering> {
 fn exact_order(left: &Value, right: &Value) -> Option<Ordering> {
     match (left, right) {
         (Value::Float(_), _) | (_, Value::Float(_)) => None,
-        (Value::ExactFloat(_), _) | (_, Value::ExactFloat(_)) => match (left.exact(), right.exact()) {
-            (Some(left), Some(right)) => Some(left.compare(&right)),
-            _ => Some(left.as_rational()?.cmp(&right.as_rational()?)),
-        },
+        (Value::ExactFloat(_), _) | (_, Value::ExactFloat(_)) => {
+            match (left.exact(), right.exact()) {
+                (Some(left), Some(right)) => Some(left.compare(&right)),
+                _ => Some(left.as_rational()?.cmp(&right.as_rational()?)),
+            }
+        }
         _ => None,
     }
 }
@@ -76,7 +80,10 @@ impl Vm<'_> {
 
     /// `left op right`, which for a library's objects need not be a `bool`.
     pub fn compare(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result<Value> {
-        if class_of(left).is_some() || class_of(right).is_some() || objects_among(left, right).next().is_some() {
+        if class_of(left).is_some()
+            || class_of(right).is_some()
+            || objects_among(left, right).next().is_some()
+        {
             if let Some(answer) = self.compare_objects(op, left, right)? {
                 return Ok(answer);
             }
@@ -90,7 +97,12 @@ impl Vm<'_> {
     }
 
     #[inline(never)]
-    fn compare_objects(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn compare_objects(
+        &mut self,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         if let Some(answer) = self.compare_by_method(op, left, right)? {
             return Ok(Some(answer));
         }
@@ -103,10 +115,17 @@ impl Vm<'_> {
         if let Some(answer) = self.compare_by_method(op.reflected(), right, left)? {
             return Ok(Some(answer));
         }
-        plain_pair(left, right).map(|(left, right)| self.compare(op, &left, &right)).transpose()
+        plain_pair(left, right)
+            .map(|(left, right)| self.compare(op, &left, &right))
+            .transpose()
     }
 
-    fn compare_by_method(&mut self, op: CompareOp, value: &Value, other: &Value) -> Result<Option<Value>> {
+    fn compare_by_method(
+        &mut self,
+        op: CompareOp,
+        value: &Value,
+        other: &Value,
+    ) -> Result<Option<Value>> {
         let answer = self.special_operator(value, op.symbol_and_method().1, other)?;
         if answer.is_none()
             && op == CompareOp::NotEqual
@@ -117,8 +136,16 @@ impl Vm<'_> {
         Ok(answer)
     }
 
-    fn compare_built_in(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result<Option<bool>> {
-        let as_asked = |are_equal: bool| op.is_equality().then_some(are_equal == (op == CompareOp::Equal));
+    fn compare_built_in(
+        &mut self,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<bool>> {
+        let as_asked = |are_equal: bool| {
+            op.is_equality()
+                .then_some(are_equal == (op == CompareOp::Equal))
+        };
         Ok(match (left, right) {
             (Value::Int(a), Value::Int(b)) => Some(op.holds(a.cmp(b))),
             (Value::Str(a), Value::Str(b)) => {
@@ -129,8 +156,13 @@ impl Vm<'_> {
                 Some(self.nested(|vm| vm.compare_sequences(op, left, right))?)
             }
             (Value::Complex(a), Value::Complex(b)) => as_asked(a == b),
-            (Value::Complex(complex), real) | (real, Value::Complex(complex)) if real.is_number() => {
-                as_asked(complex.im == 0.0 && order_as_held(&complex.re.into(), real) == Some(Ordering::Equal))
+            (Value::Complex(complex), real) | (real, Value::Complex(complex))
+                if real.is_number() =>
+            {
+                as_asked(
+                    complex.im == 0.0
+                        && order_as_held(&complex.re.into(), real) == Some(Ordering::Equal),
+                )
             }
             _ if left.is_number() && right.is_number() => {
                 let in_python = op.holds_partially(order_as_held(left, right));
@@ -142,14 +174,18 @@ impl Vm<'_> {
             }
             (Value::Set(a), Value::Set(b)) => Some(self.nested(|vm| vm.compare_sets(op, a, b))?),
             (Value::Dict(a), Value::Dict(b)) => match (&a.kind, &b.kind) {
-                (DictKind::Counter, DictKind::Counter) => Some(self.nested(|vm| vm.compare_counters(op, a, b))?),
+                (DictKind::Counter, DictKind::Counter) => {
+                    Some(self.nested(|vm| vm.compare_counters(op, a, b))?)
+                }
                 _ => as_asked(self.nested(|vm| vm.are_equal_dicts(a, b))?),
             },
             (Value::Range(a), Value::Range(b)) => {
                 let starts_alike = (0..a.length().min(2)).all(|index| a.at(index) == b.at(index));
                 as_asked(a.length() == b.length() && starts_alike)
             }
-            (Value::Method(a), Value::Method(b)) => as_asked(a.receiver.is(&b.receiver) && a.function.is(&b.function)),
+            (Value::Method(a), Value::Method(b)) => {
+                as_asked(a.receiver.is(&b.receiver) && a.function.is(&b.function))
+            }
             _ => None,
         })
     }
@@ -200,9 +236,15 @@ impl Vm<'_> {
 
 #[cold]
 fn unordered(op: CompareOp, left: &Value, right: &Value) -> Exception {
-    let (symbol, first, second) = (op.symbol_and_method().0, left.type_name(), right.type_name());
+    let (symbol, first, second) = (
+        op.symbol_and_method().0,
+        left.type_name(),
+        right.type_name(),
+    );
     if objects_among(left, right).next().is_some() {
         return Exception::unsupported(format!("`{symbol}` between `{first}` and `{second}`"));
     }
-    Exception::type_error(format!("'{symbol}' not supported between instances of '{first}' and '{second}'"))
+    Exception::type_error(format!(
+        "'{symbol}' not supported between instances of '{first}' and '{second}'"
+    ))
 }

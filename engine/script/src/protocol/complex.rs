@@ -10,7 +10,9 @@ pub fn operation(op: BinaryOp, a: Complex64, b: Complex64) -> Result<Option<Comp
         BinaryOp::Add => a + b,
         BinaryOp::Subtract => a - b,
         BinaryOp::Multiply => a * b,
-        BinaryOp::Divide if b == Complex64::ZERO => return Err(Exception::zero_division("complex division by zero")),
+        BinaryOp::Divide if b == Complex64::ZERO => {
+            return Err(Exception::zero_division("complex division by zero"));
+        }
         BinaryOp::Divide => quotient(a, b),
         BinaryOp::Power => complex_power(a, b)?,
         _ => return Ok(None),
@@ -31,10 +33,15 @@ fn quotient(a: Complex64, b: Complex64) -> Complex64 {
 /// `base ** exponent`.
 pub fn complex_power(base: Complex64, exponent: Complex64) -> Result<Complex64> {
     if base == Complex64::ZERO && (exponent.im != 0.0 || exponent.re < 0.0) {
-        return Err(Exception::zero_division("0.0 to a negative or complex power"));
+        return Err(Exception::zero_division(
+            "0.0 to a negative or complex power",
+        ));
     }
 
-    let result = if exponent.im == 0.0 && exponent.re.fract() == 0.0 && exponent.re.abs() <= MAX_MULTIPLIED {
+    let result = if exponent.im == 0.0
+        && exponent.re.fract() == 0.0
+        && exponent.re.abs() <= MAX_MULTIPLIED
+    {
         let (mut power, mut square, mut times) = (Complex64::ONE, base, exponent.re.abs() as u32);
         while times > 0 {
             if times % 2 == 1 {
@@ -42,7 +49,11 @@ pub fn complex_power(base: Complex64, exponent: Complex64) -> Result<Complex64> 
             }
             (square, times) = (square * square, times / 2);
         }
-        if exponent.re > 0.0 { power } else { quotient(Complex64::ONE, power) }
+        if exponent.re > 0.0 {
+            power
+        } else {
+            quotient(Complex64::ONE, power)
+        }
     } else if base == Complex64::ZERO {
         Complex64::ZERO
     } else {

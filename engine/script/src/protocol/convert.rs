@@ -29,9 +29,12 @@ impl Vm<'_> {
             }
             Value::Fraction(fraction) => ***fraction != 0,
             Value::Complex(complex) => **complex != Complex64::ZERO,
-            Value::Str(_) | Value::List(_) | Value::Tuple(_) | Value::Dict(_) | Value::Set(_) | Value::Range(_) => {
-                self.length(value)? > 0
-            }
+            Value::Str(_)
+            | Value::List(_)
+            | Value::Tuple(_)
+            | Value::Dict(_)
+            | Value::Set(_)
+            | Value::Range(_) => self.length(value)? > 0,
             Value::Object(object) => {
                 self.require_definite(&***object)?;
                 object.truth(self)?
@@ -76,8 +79,12 @@ impl Vm<'_> {
             }
             return Ok(double);
         }
-        let converted = self.special(value, "__float__", &[])?.and_then(|float| float.as_double());
-        converted.ok_or_else(|| Exception::type_error(format!("must be real number, not {}", value.type_name())))
+        let converted = self
+            .special(value, "__float__", &[])?
+            .and_then(|float| float.as_double());
+        converted.ok_or_else(|| {
+            Exception::type_error(format!("must be real number, not {}", value.type_name()))
+        })
     }
 
     /// Any number, as a complex one.
@@ -98,9 +105,16 @@ impl Vm<'_> {
             Value::Instance(_) => self.special(value, "__index__", &[])?,
             _ => plain(value),
         };
-        stand_in.as_ref().unwrap_or(value).as_integer().ok_or_else(|| {
-            Exception::type_error(format!("'{}' object cannot be interpreted as an integer", value.type_name()))
-        })
+        stand_in
+            .as_ref()
+            .unwrap_or(value)
+            .as_integer()
+            .ok_or_else(|| {
+                Exception::type_error(format!(
+                    "'{}' object cannot be interpreted as an integer",
+                    value.type_name()
+                ))
+            })
     }
 
     /// As [`Vm::to_integer`], for a count or a size.
@@ -108,7 +122,10 @@ impl Vm<'_> {
     pub fn to_i64(&mut self, value: &Value) -> Result<i64> {
         match value {
             Value::Int(small) => Ok(*small),
-            _ => self.to_integer(value)?.to_i64().ok_or_else(|| Exception::unsupported("a count of over 63 bits")),
+            _ => self
+                .to_integer(value)?
+                .to_i64()
+                .ok_or_else(|| Exception::unsupported("a count of over 63 bits")),
         }
     }
 
@@ -133,6 +150,8 @@ impl Vm<'_> {
 
     /// The text of an argument that must be a `str`.
     pub fn to_str<'v>(&mut self, value: &'v Value) -> Result<&'v str> {
-        value.as_str().ok_or_else(|| Exception::type_error(format!("must be str, not {}", value.type_name())))
+        value
+            .as_str()
+            .ok_or_else(|| Exception::type_error(format!("must be str, not {}", value.type_name())))
     }
 }

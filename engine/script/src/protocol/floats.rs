@@ -19,7 +19,12 @@ impl Value {
 
 impl Vm<'_> {
     /// Both operands are real numbers.
-    pub(super) fn float_operation(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    pub(super) fn float_operation(
+        &mut self,
+        op: BinaryOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         let (a, b) = (self.to_f64(left)?, self.to_f64(right)?);
         let double = match op {
             BinaryOp::Add => a + b,
@@ -43,8 +48,20 @@ impl Vm<'_> {
         }))
     }
 
-    fn exact_operation(&mut self, op: BinaryOp, left: &ExactFloat, right: &ExactFloat, double: f64) -> Result<Value> {
-        let [a, b, c, d] = [left.numerator, left.denominator, right.numerator, right.denominator].map(i128::from);
+    fn exact_operation(
+        &mut self,
+        op: BinaryOp,
+        left: &ExactFloat,
+        right: &ExactFloat,
+        double: f64,
+    ) -> Result<Value> {
+        let [a, b, c, d] = [
+            left.numerator,
+            left.denominator,
+            right.numerator,
+            right.denominator,
+        ]
+        .map(i128::from);
         let steps = left.steps.max(right.steps) + 1;
         let (top, bottom) = match op {
             BinaryOp::Add if b == d => (a + c, b),
@@ -67,7 +84,12 @@ impl Vm<'_> {
                 };
                 if quotient as f64 != divmod(left.double, right.double).0 {
                     self.note_exactness("`//` or `%`");
-                    return Ok(ExactFloat::value(top as f64 / bottom as f64, top, bottom, steps));
+                    return Ok(ExactFloat::value(
+                        top as f64 / bottom as f64,
+                        top,
+                        bottom,
+                        steps,
+                    ));
                 }
                 (top, bottom)
             }
@@ -98,12 +120,21 @@ fn divmod(a: f64, b: f64) -> (f64, f64) {
         return (0.0_f64.copysign(a / b), remainder);
     }
     let floor = quotient.floor();
-    (if quotient - floor > 0.5 { floor + 1.0 } else { floor }, remainder)
+    (
+        if quotient - floor > 0.5 {
+            floor + 1.0
+        } else {
+            floor
+        },
+        remainder,
+    )
 }
 
 fn power(base: f64, exponent: f64) -> Result<f64> {
     if base == 0.0 && exponent < 0.0 && exponent.is_finite() {
-        return Err(Exception::zero_division("0.0 cannot be raised to a negative power"));
+        return Err(Exception::zero_division(
+            "0.0 cannot be raised to a negative power",
+        ));
     }
     let result = base.powf(exponent);
     if result.is_infinite() && base.is_finite() && exponent.is_finite() {
@@ -136,8 +167,13 @@ fn exact_power(base: &ExactFloat, exponent: &ExactFloat) -> Option<(i128, i128)>
         if root.checked_pow(degree as u32) != Some(whole) {
             return None;
         }
-        root.checked_pow(times.unsigned_abs().try_into().ok()?).map(i128::from)
+        root.checked_pow(times.unsigned_abs().try_into().ok()?)
+            .map(i128::from)
     };
     let (top, bottom) = (raised(top)?, raised(bottom)?);
-    Some(if times < 0 { (bottom, top) } else { (top, bottom) })
+    Some(if times < 0 {
+        (bottom, top)
+    } else {
+        (top, bottom)
+    })
 }

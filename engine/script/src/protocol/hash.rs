@@ -37,7 +37,10 @@ fn hash_of_double(double: f64) -> i64 {
     }
     // It is mantissa * 2^exponent, and 2^61 is 1 modulo the prime.
     let (bits, fraction_bits) = (double.abs().to_bits(), f64::MANTISSA_DIGITS - 1);
-    let (biased, fraction) = ((bits >> fraction_bits) as i32, bits & ((1 << fraction_bits) - 1));
+    let (biased, fraction) = (
+        (bits >> fraction_bits) as i32,
+        bits & ((1 << fraction_bits) - 1),
+    );
     let mantissa = fraction | u64::from(biased > 0) << fraction_bits;
     let exponent = biased.max(1) - 1075;
     let size = ((u128::from(mantissa) << exponent.rem_euclid(61)) % MODULUS as u128) as i64;
@@ -64,10 +67,16 @@ impl Vm<'_> {
             Value::ExactFloat(float) if float.denominator == 1 => valid(float.numerator % MODULUS),
             Value::ExactFloat(float) => hash_of_double(float.nearest()),
             Value::Fraction(fraction) => hash_of_rational(fraction),
-            Value::Complex(complex) => {
-                valid(hash_of_double(complex.im).wrapping_mul(IMAGINARY).wrapping_add(hash_of_double(complex.re)))
-            }
-            Value::Tuple(tuple) if tuple.class().is_none_or(|class| class.look_up("__hash__").is_none()) => {
+            Value::Complex(complex) => valid(
+                hash_of_double(complex.im)
+                    .wrapping_mul(IMAGINARY)
+                    .wrapping_add(hash_of_double(complex.re)),
+            ),
+            Value::Tuple(tuple)
+                if tuple
+                    .class()
+                    .is_none_or(|class| class.look_up("__hash__").is_none()) =>
+            {
                 self.nested(|vm| vm.hash_of_items(tuple))?
             }
             Value::Set(set) if set.is_frozen => set.hash(),
@@ -93,14 +102,20 @@ impl Vm<'_> {
         let mut state = PRIME_5;
         for item in items {
             let lane = (self.hash(item)? as u64).wrapping_mul(PRIME_2);
-            state = state.wrapping_add(lane).rotate_left(31).wrapping_mul(PRIME_1);
+            state = state
+                .wrapping_add(lane)
+                .rotate_left(31)
+                .wrapping_mul(PRIME_1);
         }
         Ok(state.wrapping_add(items.len() as u64 ^ PRIME_5 ^ 3_527_539) as i64)
     }
 
     /// A class that defines equality and no hash has none.
     fn hash_by_method(&mut self, value: &Value) -> Result<i64> {
-        for class in crate::vm::class_of(value).into_iter().flat_map(|class| class.lineage()) {
+        for class in crate::vm::class_of(value)
+            .into_iter()
+            .flat_map(|class| class.lineage())
+        {
             match class.attributes.get("__hash__") {
                 Some(Value::None) => return Err(unhashable(value)),
                 Some(method) => {

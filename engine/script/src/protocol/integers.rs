@@ -26,7 +26,11 @@ pub fn modulo(a: i64, b: i64) -> Option<i64> {
         return a.checked_rem(b).map(i64::from);
     }
     let remainder = a.checked_rem(b)?;
-    Some(if remainder != 0 && (remainder < 0) != (b < 0) { remainder + b } else { remainder })
+    Some(if remainder != 0 && (remainder < 0) != (b < 0) {
+        remainder + b
+    } else {
+        remainder
+    })
 }
 
 /// The result, if it fits a machine integer and nothing fails.
@@ -75,7 +79,12 @@ impl Value {
 
 impl Vm<'_> {
     /// Both operands are integers.
-    pub(super) fn integer_operation(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    pub(super) fn integer_operation(
+        &mut self,
+        op: BinaryOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         const EXACT_IN_A_DOUBLE: u64 = 1 << f64::MANTISSA_DIGITS;
         match (op, left, right) {
             (BinaryOp::And, Value::Bool(a), Value::Bool(b)) => return Ok(Some((a & b).into())),
@@ -85,7 +94,12 @@ impl Vm<'_> {
             (BinaryOp::Divide, &Value::Int(a), &Value::Int(b))
                 if b != 0 && a.unsigned_abs().max(b.unsigned_abs()) <= EXACT_IN_A_DOUBLE =>
             {
-                return Ok(Some(ExactFloat::value(a as f64 / b as f64, a.into(), b.into(), 0)));
+                return Ok(Some(ExactFloat::value(
+                    a as f64 / b as f64,
+                    a.into(),
+                    b.into(),
+                    0,
+                )));
             }
             _ => {}
         }
@@ -107,14 +121,22 @@ impl Vm<'_> {
 
 fn large(op: BinaryOp, a: &Integer, b: &Integer) -> Result<Option<Value>> {
     let bits = |whole: &Integer| f64::from(whole.significant_bits());
-    budget::reserve_bits(if op == BinaryOp::Multiply { bits(a) + bits(b) } else { bits(a).max(bits(b)) });
+    budget::reserve_bits(if op == BinaryOp::Multiply {
+        bits(a) + bits(b)
+    } else {
+        bits(a).max(bits(b))
+    });
 
     let result: Integer = match op {
         BinaryOp::Divide if *b == 0 => return Err(Exception::zero_division("division by zero")),
         BinaryOp::FloorDivide if *b == 0 => {
-            return Err(Exception::zero_division("integer division or modulo by zero"));
+            return Err(Exception::zero_division(
+                "integer division or modulo by zero",
+            ));
         }
-        BinaryOp::Modulo if *b == 0 => return Err(Exception::zero_division("integer modulo by zero")),
+        BinaryOp::Modulo if *b == 0 => {
+            return Err(Exception::zero_division("integer modulo by zero"));
+        }
         BinaryOp::ShiftLeft | BinaryOp::ShiftRight if *b < 0 => {
             return Err(Exception::value_error("negative shift count"));
         }
@@ -145,7 +167,11 @@ pub fn power(base: &Integer, exponent: &Integer) -> Integer {
         return 1.into();
     }
     if base.significant_bits() <= 1 {
-        return if exponent.is_even() { base.clone().abs() } else { base.clone() };
+        return if exponent.is_even() {
+            base.clone().abs()
+        } else {
+            base.clone()
+        };
     }
     let (mantissa, scale) = base.to_f64_exp();
     budget::reserve_bits((mantissa.abs().log2() + f64::from(scale)) * exponent.to_f64());
@@ -156,7 +182,9 @@ fn quotient(a: &Integer, b: &Integer) -> Result<Value> {
     let exact = Rational::from((a, b));
     let double = nearest_double(&exact);
     if double.is_infinite() {
-        return Err(Exception::overflow("integer division result too large for a float"));
+        return Err(Exception::overflow(
+            "integer division result too large for a float",
+        ));
     }
     let signed = if *a == 0 && *b < 0 { -0.0 } else { double };
     Ok(Value::float_with(&exact, signed))

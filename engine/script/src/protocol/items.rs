@@ -24,10 +24,15 @@ impl Vm<'_> {
 
     fn length_of_object(&mut self, value: &Value) -> Result<usize> {
         if let Value::Object(object) = value {
-            return object.length().ok_or_else(|| Exception::unsupported(format!("`len` of this `{}`", object.type_name())));
+            return object.length().ok_or_else(|| {
+                Exception::unsupported(format!("`len` of this `{}`", object.type_name()))
+            });
         }
         let Some(length) = self.special(value, "__len__", &[])? else {
-            return Err(Exception::type_error(format!("object of type '{}' has no len()", value.type_name())));
+            return Err(Exception::type_error(format!(
+                "object of type '{}' has no len()",
+                value.type_name()
+            )));
         };
         let length = self.to_i64(&length)?.try_into();
         length.map_err(|_| Exception::value_error("__len__() should return >= 0"))
@@ -43,11 +48,18 @@ impl Vm<'_> {
                 return Ok(text.contains(&***part));
             }
             (Value::Str(_), _) => {
-                let message = format!("'in <string>' requires string as left operand, not {}", item.type_name());
+                let message = format!(
+                    "'in <string>' requires string as left operand, not {}",
+                    item.type_name()
+                );
                 return Err(Exception::type_error(message));
             }
-            (Value::Range(range), Value::Int(small)) => return Ok(range.position(*small).is_some()),
-            (Value::Object(object), _) if let Some(answer) = object.contains(self, item)? => return Ok(answer),
+            (Value::Range(range), Value::Int(small)) => {
+                return Ok(range.position(*small).is_some());
+            }
+            (Value::Object(object), _) if let Some(answer) = object.contains(self, item)? => {
+                return Ok(answer);
+            }
             _ => {}
         }
         if let Some(answer) = self.special(container, "__contains__", std::slice::from_ref(item))? {
@@ -92,19 +104,29 @@ impl Vm<'_> {
             }
             Value::List(list) => {
                 let position = self.position_in("list", index, list.length())?;
-                list.get(position).ok_or_else(|| Exception::index_error("list index out of range"))
+                list.get(position)
+                    .ok_or_else(|| Exception::index_error("list index out of range"))
             }
-            Value::Tuple(tuple) => Ok(tuple[self.position_in("tuple", index, tuple.len())?].share()),
+            Value::Tuple(tuple) => {
+                Ok(tuple[self.position_in("tuple", index, tuple.len())?].share())
+            }
             Value::Str(text) => {
                 let offset = text.offset(self.position_in("string", index, text.characters())?);
                 Ok(text[offset..].chars().next().into())
             }
-            Value::Range(range) => Ok(range.at(self.position_in("range object", index, range.length())?).into()),
+            Value::Range(range) => Ok(range
+                .at(self.position_in("range object", index, range.length())?)
+                .into()),
             // A generic type, as in `list[int]`.
             Value::Native(native) if native.role == Role::Class => Ok(container.clone()),
-            _ => self.special(container, "__getitem__", std::slice::from_ref(index))?.ok_or_else(|| {
-                Exception::type_error(format!("'{}' object is not subscriptable", container.type_name()))
-            }),
+            _ => self
+                .special(container, "__getitem__", std::slice::from_ref(index))?
+                .ok_or_else(|| {
+                    Exception::type_error(format!(
+                        "'{}' object is not subscriptable",
+                        container.type_name()
+                    ))
+                }),
         }
     }
 
@@ -144,7 +166,8 @@ impl Vm<'_> {
                         step: range.step.checked_mul(stride.step)?,
                     })
                 };
-                let sliced = sliced().ok_or_else(|| Exception::unsupported("a range past 63 bits"))?;
+                let sliced =
+                    sliced().ok_or_else(|| Exception::unsupported("a range past 63 bits"))?;
                 Ok(Value::Range(sliced.into()))
             }
             _ => unreachable!("the caller has matched a sequence"),
@@ -164,10 +187,17 @@ impl Vm<'_> {
     }
 
     #[inline(never)]
-    fn set_item_in_general(&mut self, container: &Value, index: &Value, value: &Value) -> Result<()> {
+    fn set_item_in_general(
+        &mut self,
+        container: &Value,
+        index: &Value,
+        value: &Value,
+    ) -> Result<()> {
         match container {
             Value::Dict(dict) => dict.insert(self, index.share(), value.share()),
-            Value::List(list) if let Some(slice) = index.downcast::<Slice>() => self.set_slice(list, slice, value),
+            Value::List(list) if let Some(slice) = index.downcast::<Slice>() => {
+                self.set_slice(list, slice, value)
+            }
             Value::List(list) => {
                 let position = self.position_in("list assignment", index, list.length())?;
                 if let Some(item) = list.items.borrow_mut().get_mut(position) {
@@ -191,7 +221,9 @@ impl Vm<'_> {
         let length = list.length();
         let stride = slice.stride(self, length)?;
         if list.length() != length {
-            return Err(Exception::unsupported("a slice whose bounds change its list"));
+            return Err(Exception::unsupported(
+                "a slice whose bounds change its list",
+            ));
         }
         Ok(stride)
     }
@@ -216,7 +248,12 @@ impl Vm<'_> {
                 stride.count
             )));
         }
-        list.edit(|items| stride.indices().zip(new).for_each(|(index, item)| items[index].assign(item)));
+        list.edit(|items| {
+            stride
+                .indices()
+                .zip(new)
+                .for_each(|(index, item)| items[index].assign(item))
+        });
         Ok(())
     }
 
@@ -235,11 +272,20 @@ impl Vm<'_> {
                 remove_all(list, &doomed);
             }
             Value::Object(object) => {
-                return Err(Exception::unsupported(format!("`del` of an item of a `{}`", object.type_name())));
+                return Err(Exception::unsupported(format!(
+                    "`del` of an item of a `{}`",
+                    object.type_name()
+                )));
             }
             _ => {
-                if self.special(container, "__delitem__", std::slice::from_ref(index))?.is_none() {
-                    let message = format!("'{}' object doesn't support item deletion", container.type_name());
+                if self
+                    .special(container, "__delitem__", std::slice::from_ref(index))?
+                    .is_none()
+                {
+                    let message = format!(
+                        "'{}' object doesn't support item deletion",
+                        container.type_name()
+                    );
                     return Err(Exception::type_error(message));
                 }
             }
@@ -248,7 +294,12 @@ impl Vm<'_> {
     }
 
     /// The first position of an item among these positions of a sequence.
-    pub(crate) fn find_item(&mut self, sequence: &Value, item: &Value, within: std::ops::Range<usize>) -> Result<Option<usize>> {
+    pub(crate) fn find_item(
+        &mut self,
+        sequence: &Value,
+        item: &Value,
+        within: std::ops::Range<usize>,
+    ) -> Result<Option<usize>> {
         for position in within {
             self.tick();
             let candidate = self.get_item(sequence, &position.into())?;
@@ -268,7 +319,10 @@ fn remove_all(list: &List, positions: &[usize]) {
         for position in positions {
             tail.get_mut(position - first).map(std::mem::take);
         }
-        items.extend(tail.into_iter().filter(|item| !matches!(item, Value::Unbound)));
+        items.extend(
+            tail.into_iter()
+                .filter(|item| !matches!(item, Value::Unbound)),
+        );
     });
 }
 
@@ -278,7 +332,10 @@ fn substring(text: &Text, stride: crate::Stride) -> String {
         return text[text.offset(start)..text.offset(start + stride.count)].to_owned();
     }
     if text.characters() == text.len() {
-        return stride.indices().map(|index| char::from(text.as_bytes()[index])).collect();
+        return stride
+            .indices()
+            .map(|index| char::from(text.as_bytes()[index]))
+            .collect();
     }
     heap::reserve_bytes(4 * text.characters());
     let characters: Vec<char> = text.chars().collect();

@@ -96,12 +96,18 @@ impl Iter {
         vm.tick();
         let item = match &mut self.0 {
             Source::Exhausted => None,
-            Source::Range(range, indices) => indices.next().map(|index| Value::Int(range.at(index))),
+            Source::Range(range, indices) => {
+                indices.next().map(|index| Value::Int(range.at(index)))
+            }
             Source::List(list, index) => list.get(*index).inspect(|_| *index += 1),
-            Source::Tuple(tuple, index) => tuple.get(*index).map(Value::share).inspect(|_| *index += 1),
+            Source::Tuple(tuple, index) => {
+                tuple.get(*index).map(Value::share).inspect(|_| *index += 1)
+            }
             Source::Text(text, offset) => {
                 let character = text[*offset..].chars().next();
-                character.inspect(|character| *offset += character.len_utf8()).map(Value::from)
+                character
+                    .inspect(|character| *offset += character.len_utf8())
+                    .map(Value::from)
             }
             Source::Shared(shared) => return shared.next(vm),
             Source::Generator(generator) => generator.resume(vm)?,
@@ -115,7 +121,10 @@ impl Iter {
 }
 
 fn changed_size(container: &str) -> Exception {
-    Exception::new(ExceptionKind::RuntimeError, format!("{container} changed size during iteration"))
+    Exception::new(
+        ExceptionKind::RuntimeError,
+        format!("{container} changed size during iteration"),
+    )
 }
 
 /// An exception of this kind ends the iteration.
@@ -155,16 +164,25 @@ impl Vm<'_> {
         match self.special(value, "__iter__", &[])? {
             Some(iterator @ Value::Iterator(_)) => self.iterate(&iterator),
             Some(iterator) if has(&iterator, "__next__") => Ok(Iter::from_fn(move |vm| {
-                until(ExceptionKind::StopIteration, vm.special(&iterator, "__next__", &[]))
+                until(
+                    ExceptionKind::StopIteration,
+                    vm.special(&iterator, "__next__", &[]),
+                )
             })),
             None if has(value, "__getitem__") => {
                 let (sequence, mut index) = (value.clone(), -1_i64);
                 Ok(Iter::from_fn(move |vm| {
                     index += 1;
-                    until(ExceptionKind::IndexError, vm.special(&sequence, "__getitem__", &[index.into()]))
+                    until(
+                        ExceptionKind::IndexError,
+                        vm.special(&sequence, "__getitem__", &[index.into()]),
+                    )
                 }))
             }
-            _ => Err(Exception::type_error(format!("'{}' object is not iterable", value.type_name()))),
+            _ => Err(Exception::type_error(format!(
+                "'{}' object is not iterable",
+                value.type_name()
+            ))),
         }
     }
 
@@ -174,7 +192,9 @@ impl Vm<'_> {
             Value::List(list) => return Ok(list.to_vec()),
             Value::Range(range) => {
                 heap::reserve_items(range.length());
-                return Ok((0..range.length()).map(|index| Value::Int(range.at(index))).collect());
+                return Ok((0..range.length())
+                    .map(|index| Value::Int(range.at(index)))
+                    .collect());
             }
             _ => {}
         }

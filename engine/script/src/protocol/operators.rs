@@ -13,9 +13,12 @@ pub fn negated(number: &Value) -> Option<Value> {
     Some(match number {
         Value::Int(small) if let Some(opposite) = small.checked_neg() => opposite.into(),
         Value::Float(double) => (-double).into(),
-        Value::ExactFloat(float) => {
-            ExactFloat::value(-float.double, (-float.numerator).into(), float.denominator.into(), float.steps)
-        }
+        Value::ExactFloat(float) => ExactFloat::value(
+            -float.double,
+            (-float.numerator).into(),
+            float.denominator.into(),
+            float.steps,
+        ),
         Value::Fraction(fraction) => Value::fraction(-rug::Rational::clone(fraction)),
         Value::Complex(complex) => (-**complex).into(),
         _ => (-number.as_integer()?).into(),
@@ -23,7 +26,10 @@ pub fn negated(number: &Value) -> Option<Value> {
 }
 
 /// The objects of libraries among two operands, in the order in which they are asked.
-pub(super) fn objects_among<'v>(left: &'v Value, right: &'v Value) -> impl Iterator<Item = &'v dyn Object> {
+pub(super) fn objects_among<'v>(
+    left: &'v Value,
+    right: &'v Value,
+) -> impl Iterator<Item = &'v dyn Object> {
     let mut objects = [left, right].map(|value| match value {
         Value::Object(object) => Some(&***object),
         _ => None,
@@ -48,7 +54,10 @@ pub(super) fn plain(value: &Value) -> Option<Value> {
 pub(super) fn plain_pair(left: &Value, right: &Value) -> Option<(Value, Value)> {
     match (plain(left), plain(right)) {
         (None, None) => None,
-        (first, second) => Some((first.unwrap_or_else(|| left.clone()), second.unwrap_or_else(|| right.clone()))),
+        (first, second) => Some((
+            first.unwrap_or_else(|| left.clone()),
+            second.unwrap_or_else(|| right.clone()),
+        )),
     }
 }
 
@@ -75,19 +84,26 @@ impl Vm<'_> {
     fn arithmetic(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>> {
         match (left, right) {
             (Value::Complex(_), _) | (_, Value::Complex(_)) => {
-                let result = complex::operation(op, self.to_complex(left)?, self.to_complex(right)?)?;
+                let result =
+                    complex::operation(op, self.to_complex(left)?, self.to_complex(right)?)?;
                 Ok(result.map(Value::from))
             }
-            (Value::Float(_) | Value::ExactFloat(_), _) | (_, Value::Float(_) | Value::ExactFloat(_)) => {
-                self.float_operation(op, left, right)
+            (Value::Float(_) | Value::ExactFloat(_), _)
+            | (_, Value::Float(_) | Value::ExactFloat(_)) => self.float_operation(op, left, right),
+            (Value::Fraction(_), _) | (_, Value::Fraction(_)) => {
+                self.fraction_operation(op, left, right)
             }
-            (Value::Fraction(_), _) | (_, Value::Fraction(_)) => self.fraction_operation(op, left, right),
             _ => self.integer_operation(op, left, right),
         }
     }
 
     #[inline(never)]
-    fn operation_on_objects(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn operation_on_objects(
+        &mut self,
+        op: BinaryOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         if let (BinaryOp::Modulo, Value::Str(template)) = (op, left) {
             return Ok(Some(self.interpolate(template, right)?.into()));
         }
@@ -129,13 +145,19 @@ impl Vm<'_> {
         if !self.is_lenient {
             return Ok(());
         }
-        for object in objects_among(left, right).filter(|object| object.plain().is_none() || object.priority() == 2) {
-            if matches!(object.to_engine(self)?, Some(EngineValue::Expr(expr)) if !expr.is_condition()) {
+        for object in objects_among(left, right)
+            .filter(|object| object.plain().is_none() || object.priority() == 2)
+        {
+            if matches!(object.to_engine(self)?, Some(EngineValue::Expr(expr)) if !expr.is_condition())
+            {
                 if self.caret == CaretUse::Nothing {
                     self.caret = CaretUse::Expression;
                 }
-                let message = "`^` is applied both to integers, as exclusive or, and to an expression";
-                return Err(Error::new(axiom_core::Code::Ambiguous, message).with_hint("write `**` for a power").into());
+                let message =
+                    "`^` is applied both to integers, as exclusive or, and to an expression";
+                return Err(Error::new(axiom_core::Code::Ambiguous, message)
+                    .with_hint("write `**` for a power")
+                    .into());
             }
         }
         Ok(())
@@ -144,16 +166,24 @@ impl Vm<'_> {
     /// `left op= right`. It gives the value to assign.
     pub(crate) fn update(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
         let is_in_place = match (left, right) {
-            (Value::List(list), _) if op == BinaryOp::Add && objects_among(left, right).all(|other| other.priority() < 3) => {
+            (Value::List(list), _)
+                if op == BinaryOp::Add
+                    && objects_among(left, right).all(|other| other.priority() < 3) =>
+            {
                 self.extend_list(list, right)?;
                 true
             }
             (Value::List(list), _) if op == BinaryOp::Multiply && right.is_integer() => {
-                let repeated = self.binary(op, left, right)?.as_sequence().unwrap_or_default();
+                let repeated = self
+                    .binary(op, left, right)?
+                    .as_sequence()
+                    .unwrap_or_default();
                 list.edit(|items| *items = repeated);
                 true
             }
-            (Value::Set(set), Value::Set(_)) if !set.is_frozen => self.update_set_by(op, set, right)?,
+            (Value::Set(set), Value::Set(_)) if !set.is_frozen => {
+                self.update_set_by(op, set, right)?
+            }
             (Value::Dict(dict), _) => self.update_dict_by(op, dict, right)?,
             (Value::Object(object), _) => object.update(self, op, right)?,
             (Value::Instance(_), _) => {
@@ -165,7 +195,11 @@ impl Vm<'_> {
             }
             _ => false,
         };
-        if is_in_place { Ok(left.clone()) } else { self.binary(op, left, right) }
+        if is_in_place {
+            Ok(left.clone())
+        } else {
+            self.binary(op, left, right)
+        }
     }
 
     fn repeated(&mut self, sequence: &Value, count: &Value) -> Result<Option<Value>> {
@@ -181,7 +215,11 @@ impl Vm<'_> {
         heap::reserve_items(length);
         let mut all = Vec::with_capacity(length);
         all.extend(items.iter().cycle().take(length).map(Value::share));
-        Ok(Some(if matches!(sequence, Value::List(_)) { all.into() } else { Value::tuple(all) }))
+        Ok(Some(if matches!(sequence, Value::List(_)) {
+            all.into()
+        } else {
+            Value::tuple(all)
+        }))
     }
 
     /// `-value`, `abs(value)`, `math.floor(value)` and the like.
@@ -190,7 +228,11 @@ impl Vm<'_> {
             Value::Object(object) => match (object.unary(self, op)?, object.plain()) {
                 (None, Some(plain)) => Some(self.unary(op, &plain)?),
                 (None, None) => {
-                    return Err(Exception::unsupported(format!("`{}` for `{}`", op.method(), object.type_name())));
+                    return Err(Exception::unsupported(format!(
+                        "`{}` for `{}`",
+                        op.method(),
+                        object.type_name()
+                    )));
                 }
                 (answer, _) => answer,
             },
@@ -206,9 +248,17 @@ impl Vm<'_> {
                 UnaryOp::Plus => "unary +",
                 UnaryOp::Invert => "unary ~",
                 UnaryOp::Abs => "abs()",
-                _ => return Exception::type_error(format!("must be real number, not {}", value.type_name())),
+                _ => {
+                    return Exception::type_error(format!(
+                        "must be real number, not {}",
+                        value.type_name()
+                    ));
+                }
             };
-            Exception::type_error(format!("bad operand type for {name}: '{}'", value.type_name()))
+            Exception::type_error(format!(
+                "bad operand type for {name}: '{}'",
+                value.type_name()
+            ))
         })
     }
 
@@ -224,10 +274,17 @@ impl Vm<'_> {
             (UnaryOp::Abs, Value::Float(double)) => Some(double.abs().into()),
             (UnaryOp::Abs, Value::ExactFloat(float)) => {
                 let (top, bottom) = (float.numerator.abs(), float.denominator);
-                Some(ExactFloat::value(float.double.abs(), top.into(), bottom.into(), float.steps))
+                Some(ExactFloat::value(
+                    float.double.abs(),
+                    top.into(),
+                    bottom.into(),
+                    float.steps,
+                ))
             }
             (UnaryOp::Abs, Value::Complex(complex)) => Some(complex.norm().into()),
-            (UnaryOp::Abs, Value::Fraction(fraction)) => Some(Value::fraction(fraction.as_abs().clone())),
+            (UnaryOp::Abs, Value::Fraction(fraction)) => {
+                Some(Value::fraction(rug::Rational::clone(fraction).abs()))
+            }
             (UnaryOp::Abs, _) => number.as_integer().map(|whole| whole.abs().into()),
 
             (_, Value::Complex(_)) => None,
@@ -244,7 +301,9 @@ fn concatenated(left: &Value, right: &Value) -> Option<Value> {
         }
         (Value::List(first), Value::List(second)) => {
             heap::reserve_items(first.length() + second.length());
-            Some(Value::list(first.items().iter().chain(second.items().iter())))
+            Some(Value::list(
+                first.items().iter().chain(second.items().iter()),
+            ))
         }
         (Value::Tuple(first), Value::Tuple(second)) => {
             heap::reserve_items(first.len() + second.len());
@@ -257,17 +316,27 @@ fn concatenated(left: &Value, right: &Value) -> Option<Value> {
 #[cold]
 fn mismatch(op: BinaryOp, left: &Value, right: &Value) -> Exception {
     let (symbol, first, second) = (op.symbol_and_stem().0, left.type_name(), right.type_name());
-    let is_sequence = |value: &Value| matches!(value, Value::Str(_) | Value::List(_) | Value::Tuple(_));
-    let is_foreign = |value: &Value| matches!(value, Value::Object(_) | Value::Native(_) | Value::Class(_));
+    let is_sequence =
+        |value: &Value| matches!(value, Value::Str(_) | Value::List(_) | Value::Tuple(_));
+    let is_foreign =
+        |value: &Value| matches!(value, Value::Object(_) | Value::Native(_) | Value::Class(_));
     if is_foreign(left) || is_foreign(right) {
         return Exception::unsupported(format!("`{symbol}` between `{first}` and `{second}`"));
     }
 
     Exception::type_error(match op {
-        BinaryOp::Add if is_sequence(left) => format!("can only concatenate {first} (not \"{second}\") to {first}"),
-        BinaryOp::Multiply if is_sequence(left) => format!("can't multiply sequence by non-int of type '{second}'"),
-        BinaryOp::Multiply if is_sequence(right) => format!("can't multiply sequence by non-int of type '{first}'"),
-        BinaryOp::Power => format!("unsupported operand type(s) for ** or pow(): '{first}' and '{second}'"),
+        BinaryOp::Add if is_sequence(left) => {
+            format!("can only concatenate {first} (not \"{second}\") to {first}")
+        }
+        BinaryOp::Multiply if is_sequence(left) => {
+            format!("can't multiply sequence by non-int of type '{second}'")
+        }
+        BinaryOp::Multiply if is_sequence(right) => {
+            format!("can't multiply sequence by non-int of type '{first}'")
+        }
+        BinaryOp::Power => {
+            format!("unsupported operand type(s) for ** or pow(): '{first}' and '{second}'")
+        }
         _ => format!("unsupported operand type(s) for {symbol}: '{first}' and '{second}'"),
     })
 }

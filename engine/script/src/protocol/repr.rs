@@ -15,7 +15,9 @@ pub fn float_repr(double: f64) -> String {
         return double.to_string().to_lowercase();
     }
     let scientific = format!("{double:e}");
-    let (mantissa, exponent) = scientific.split_once('e').expect("the format has an exponent");
+    let (mantissa, exponent) = scientific
+        .split_once('e')
+        .expect("the format has an exponent");
     match exponent.parse::<i32>().expect("an exponent is an integer") {
         -4..16 if double.fract() == 0.0 => format!("{double}.0"),
         -4..16 => double.to_string(),
@@ -35,7 +37,11 @@ pub fn complex_repr(number: Complex64) -> String {
 }
 
 fn quoted(text: &str) -> String {
-    let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
+    let quote = if text.contains('\'') && !text.contains('"') {
+        '"'
+    } else {
+        '\''
+    };
     let mut written = String::from(quote);
     for character in text.chars() {
         let code = u32::from(character);
@@ -55,7 +61,11 @@ fn quoted(text: &str) -> String {
 }
 
 fn class_repr(class: &Class) -> String {
-    let module = if class.built_in.is_some() { "" } else { "__main__." };
+    let module = if class.built_in.is_some() {
+        ""
+    } else {
+        "__main__."
+    };
     format!("<class '{module}{}'>", class.name)
 }
 
@@ -66,7 +76,11 @@ impl Vm<'_> {
             Value::Str(text) => Ok(text.to_string()),
             Value::Int(small) => Ok(small.to_string()),
             Value::Fraction(fraction) => {
-                budget::charge(u64::from(fraction.numer().significant_bits() + fraction.denom().significant_bits()) / 8);
+                budget::charge(
+                    u64::from(
+                        fraction.numer().significant_bits() + fraction.denom().significant_bits(),
+                    ) / 8,
+                );
                 Ok(fraction.to_string())
             }
             Value::Object(object) => self.nested(|vm| object.str(vm)),
@@ -82,7 +96,10 @@ impl Vm<'_> {
         match self.special(value, name, &[])? {
             None => Ok(None),
             Some(Value::Str(text)) => Ok(Some(text.to_string())),
-            Some(other) => Err(Exception::type_error(format!("{name} returned non-string (type {})", other.type_name()))),
+            Some(other) => Err(Exception::type_error(format!(
+                "{name} returned non-string (type {})",
+                other.type_name()
+            ))),
         }
     }
 
@@ -106,17 +123,27 @@ impl Vm<'_> {
                 complex_repr(**complex)
             }
             Value::Fraction(fraction) => {
-                budget::charge(u64::from(fraction.numer().significant_bits() + fraction.denom().significant_bits()) / 8);
+                budget::charge(
+                    u64::from(
+                        fraction.numer().significant_bits() + fraction.denom().significant_bits(),
+                    ) / 8,
+                );
                 format!("Fraction({}, {})", fraction.numer(), fraction.denom())
             }
             Value::Str(text) => {
                 heap::reserve_bytes(text.len());
                 quoted(text)
             }
-            Value::Range(range) if range.step == 1 => format!("range({}, {})", range.start, range.stop),
-            Value::Range(range) => format!("range({}, {}, {})", range.start, range.stop, range.step),
+            Value::Range(range) if range.step == 1 => {
+                format!("range({}, {})", range.start, range.stop)
+            }
+            Value::Range(range) => {
+                format!("range({}, {}, {})", range.start, range.stop, range.step)
+            }
             Value::Class(class) => class_repr(class),
-            Value::Native(native) if native.role == Role::Class => builtins::type_repr(native.name)?,
+            Value::Native(native) if native.role == Role::Class => {
+                builtins::type_repr(native.name)?
+            }
             Value::Native(native) if native.role == Role::Computed => native.name.into(),
             Value::Native(native) => format!("<built-in function {}>", native.name),
             Value::Function(function) => format!("<function {}>", function.code.name),
@@ -142,7 +169,9 @@ impl Vm<'_> {
             Value::Tuple(tuple) => vm.tuple_repr(tuple),
             Value::Dict(dict) => vm.dict_repr(dict),
             Value::Set(set) if set.length() == 0 => Ok(format!("{}()", value.type_name())),
-            Value::Set(set) if set.is_frozen => Ok(format!("frozenset({{{}}})", vm.listed(&set.members())?)),
+            Value::Set(set) if set.is_frozen => {
+                Ok(format!("frozenset({{{}}})", vm.listed(&set.members())?))
+            }
             Value::Set(set) => Ok(format!("{{{}}}", vm.listed(&set.members())?)),
             Value::Object(object) => object.repr(vm),
             Value::Instance(instance) => vm.instance_repr(instance),
@@ -157,7 +186,11 @@ impl Vm<'_> {
     }
 
     /// The text of each item, with commas between.
-    fn joined<T>(&mut self, items: &[T], mut show: impl FnMut(&mut Self, &T) -> Result<String>) -> Result<String> {
+    fn joined<T>(
+        &mut self,
+        items: &[T],
+        mut show: impl FnMut(&mut Self, &T) -> Result<String>,
+    ) -> Result<String> {
         let (mut text, footprint) = (String::new(), heap::Footprint::new(0));
         for (index, item) in items.iter().enumerate() {
             let shown = show(self, item)?;
@@ -172,8 +205,14 @@ impl Vm<'_> {
 
     fn tuple_repr(&mut self, tuple: &Tuple) -> Result<String> {
         if let Some(class) = tuple.class() {
-            let fields: Vec<_> = builtins::fields_of(class).unwrap_or_default().into_iter().zip(tuple.iter()).collect();
-            let inside = self.joined(&fields, |vm, (name, item)| Ok(format!("{}={}", vm.str(name)?, vm.repr(item)?)))?;
+            let fields: Vec<_> = builtins::fields_of(class)
+                .unwrap_or_default()
+                .into_iter()
+                .zip(tuple.iter())
+                .collect();
+            let inside = self.joined(&fields, |vm, (name, item)| {
+                Ok(format!("{}={}", vm.str(name)?, vm.repr(item)?))
+            })?;
             return Ok(format!("{}({inside})", class.name));
         }
         let comma = if tuple.len() == 1 { "," } else { "" };
@@ -200,17 +239,24 @@ impl Vm<'_> {
         })?;
         Ok(match &dict.kind {
             DictKind::Plain => format!("{{{inside}}}"),
-            DictKind::Default(factory) => format!("defaultdict({}, {{{inside}}})", self.repr(factory)?),
+            DictKind::Default(factory) => {
+                format!("defaultdict({}, {{{inside}}})", self.repr(factory)?)
+            }
             DictKind::Counter => format!("Counter({{{inside}}})"),
             DictKind::Ordered => format!("OrderedDict([{inside}])"),
         })
     }
 
     fn instance_repr(&mut self, instance: &Instance) -> Result<String> {
-        let arguments = instance.attributes.get("args").and_then(|arguments| arguments.as_sequence());
-        Ok(match arguments.filter(|_| instance.class.exception_kind().is_some()) {
-            Some(arguments) => format!("{}({})", instance.class.name, self.listed(&arguments)?),
-            None => format!("<__main__.{} object>", instance.class.name),
-        })
+        let arguments = instance
+            .attributes
+            .get("args")
+            .and_then(|arguments| arguments.as_sequence());
+        Ok(
+            match arguments.filter(|_| instance.class.exception_kind().is_some()) {
+                Some(arguments) => format!("{}({})", instance.class.name, self.listed(&arguments)?),
+                None => format!("<__main__.{} object>", instance.class.name),
+            },
+        )
     }
 }

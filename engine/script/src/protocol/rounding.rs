@@ -80,10 +80,17 @@ impl Vm<'_> {
         let answer = match (value, places) {
             (Value::Object(object), _) => match (object.round(self, places)?, object.plain()) {
                 (None, Some(plain)) => Some(self.round(&plain, places)?),
-                (None, None) => return Err(Exception::unsupported(format!("`round` for `{}`", object.type_name()))),
+                (None, None) => {
+                    return Err(Exception::unsupported(format!(
+                        "`round` for `{}`",
+                        object.type_name()
+                    )));
+                }
                 (answer, _) => answer,
             },
-            (Value::Instance(_), _) => self.special(value, "__round__", places.map(Value::from).as_slice())?,
+            (Value::Instance(_), _) => {
+                self.special(value, "__round__", places.map(Value::from).as_slice())?
+            }
 
             (Value::Float(double), None) => Some(whole(double.round_ties_even())?),
             (Value::ExactFloat(float), None) => {
@@ -93,13 +100,24 @@ impl Vm<'_> {
                 }
                 Some(exact.into())
             }
-            (Value::Float(_) | Value::ExactFloat(_), Some(places)) => Some(self.round_float(value, places)),
-            (Value::Fraction(fraction), Some(places)) => Some(Value::fraction(rounded(fraction, places))),
-            (_, Some(places @ ..0)) => value.as_rational().map(|whole| nearest_integer(&rounded(&whole, places)).into()),
-            _ => value.as_rational().map(|number| nearest_integer(&number).into()),
+            (Value::Float(_) | Value::ExactFloat(_), Some(places)) => {
+                Some(self.round_float(value, places))
+            }
+            (Value::Fraction(fraction), Some(places)) => {
+                Some(Value::fraction(rounded(fraction, places)))
+            }
+            (_, Some(places @ ..0)) => value
+                .as_rational()
+                .map(|whole| nearest_integer(&rounded(&whole, places)).into()),
+            _ => value
+                .as_rational()
+                .map(|number| nearest_integer(&number).into()),
         };
         answer.ok_or_else(|| {
-            Exception::type_error(format!("type {} doesn't define __round__ method", value.type_name()))
+            Exception::type_error(format!(
+                "type {} doesn't define __round__ method",
+                value.type_name()
+            ))
         })
     }
 
@@ -111,7 +129,11 @@ impl Vm<'_> {
         let places = places.clamp(-PLACES_OF_A_DOUBLE, PLACES_OF_A_DOUBLE);
         let result = rounded(&number, places);
         let nearest = nearest_double(&result);
-        let signed = if nearest == 0.0 { 0.0_f64.copysign(double) } else { nearest };
+        let signed = if nearest == 0.0 {
+            0.0_f64.copysign(double)
+        } else {
+            nearest
+        };
 
         if matches!(float, Value::Float(_)) {
             return Value::Float(signed);

@@ -11,9 +11,16 @@ const LONGEST_INSERTED: usize = 63;
 
 impl Vm<'_> {
     /// `sorted(items, key=key, reverse=reverse)`.
-    pub fn sort(&mut self, mut items: Vec<Value>, key: Option<&Value>, reverse: bool) -> Result<Vec<Value>> {
+    pub fn sort(
+        &mut self,
+        mut items: Vec<Value>,
+        key: Option<&Value>,
+        reverse: bool,
+    ) -> Result<Vec<Value>> {
         let keys = key.map(|key| {
-            let keys = items.iter().map(|item| self.call(key, std::slice::from_ref(item)));
+            let keys = items
+                .iter()
+                .map(|item| self.call(key, std::slice::from_ref(item)));
             keys.collect::<Result<Vec<_>>>()
         });
         let keys = keys.transpose()?;
@@ -36,11 +43,17 @@ impl Vm<'_> {
         if reverse {
             order.reverse();
         }
-        Ok(order.into_iter().map(|position| std::mem::take(&mut items[position])).collect())
+        Ok(order
+            .into_iter()
+            .map(|position| std::mem::take(&mut items[position]))
+            .collect())
     }
 }
 
-fn merge_sort(order: &mut [usize], is_less: &mut impl FnMut(usize, usize) -> Result<bool>) -> Result<()> {
+fn merge_sort(
+    order: &mut [usize],
+    is_less: &mut impl FnMut(usize, usize) -> Result<bool>,
+) -> Result<()> {
     if order.len() <= LONGEST_INSERTED {
         return insertion_sort(order, is_less);
     }
@@ -64,7 +77,10 @@ fn merge_sort(order: &mut [usize], is_less: &mut impl FnMut(usize, usize) -> Res
     Ok(())
 }
 
-fn insertion_sort(order: &mut [usize], is_less: &mut impl FnMut(usize, usize) -> Result<bool>) -> Result<()> {
+fn insertion_sort(
+    order: &mut [usize],
+    is_less: &mut impl FnMut(usize, usize) -> Result<bool>,
+) -> Result<()> {
     if order.len() < 2 {
         return Ok(());
     }

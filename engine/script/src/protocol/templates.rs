@@ -26,18 +26,24 @@ impl Vm<'_> {
             }
 
             let mut named = None;
-            if let Some((key, after)) = rest.strip_prefix('(').and_then(|inside| inside.split_once(')')) {
+            if let Some((key, after)) = rest
+                .strip_prefix('(')
+                .and_then(|inside| inside.split_once(')'))
+            {
                 (named, rest) = (Some(self.get_item(values, &key.into())?), after);
             }
             let spec = conversion_spec(&mut rest)?;
             let value = named.as_ref().or_else(|| arguments.next());
-            let value = value.ok_or_else(|| Exception::type_error("not enough arguments for format string"))?;
+            let value = value
+                .ok_or_else(|| Exception::type_error("not enough arguments for format string"))?;
             text += &self.converted(value, spec)?;
             heap::reserve_bytes(text.len());
         }
 
         if arguments.next().is_some() && !matches!(values, Value::Dict(_) | Value::List(_)) {
-            return Err(Exception::type_error("not all arguments converted during string formatting"));
+            return Err(Exception::type_error(
+                "not all arguments converted during string formatting",
+            ));
         }
         Ok(text + rest)
     }
@@ -76,7 +82,10 @@ impl Vm<'_> {
                 continue;
             }
             let end = closing_brace(rest).ok_or_else(|| {
-                Exception::value_error(format!("Single '{}' encountered in format string", &rest[..1]))
+                Exception::value_error(format!(
+                    "Single '{}' encountered in format string",
+                    &rest[..1]
+                ))
             })?;
             text += &self.nested(|vm| vm.field(&rest[1..end], fields))?;
             heap::reserve_bytes(text.len());
@@ -92,13 +101,19 @@ impl Vm<'_> {
             None => (path, Conversion::None),
             Some((path, "s")) => (path, Conversion::Str),
             Some((path, "r")) => (path, Conversion::Repr),
-            Some((_, other)) => return Err(Exception::unsupported(format!("the conversion `!{other}`"))),
+            Some((_, other)) => {
+                return Err(Exception::unsupported(format!("the conversion `!{other}`")));
+            }
         };
 
         let (name, mut steps) = path.split_at(path.find(['.', '[']).unwrap_or(path.len()));
         let mut value = fields.argument(name)?.clone();
         while let Some(opener) = take_one_of(&mut steps, ".[") {
-            let end = if opener == '.' { steps.find(['.', '[']) } else { steps.find(']') };
+            let end = if opener == '.' {
+                steps.find(['.', '['])
+            } else {
+                steps.find(']')
+            };
             let (step, after) = steps.split_at(end.unwrap_or(steps.len()));
             steps = after.strip_prefix(']').unwrap_or(after);
             value = match (opener, step.parse::<usize>()) {
@@ -120,10 +135,17 @@ impl<'a> Fields<'a> {
                 self.next += 1;
                 self.next - 1
             }
-            Err(_) => return self.args.keyword(name).ok_or_else(|| Exception::key_error(&name.into())),
+            Err(_) => {
+                return self
+                    .args
+                    .keyword(name)
+                    .ok_or_else(|| Exception::key_error(&name.into()));
+            }
         };
         self.args.get(position).ok_or_else(|| {
-            Exception::index_error(format!("Replacement index {position} out of range for positional args tuple"))
+            Exception::index_error(format!(
+                "Replacement index {position} out of range for positional args tuple"
+            ))
         })
     }
 }
@@ -132,7 +154,11 @@ impl<'a> Fields<'a> {
 fn closing_brace(text: &str) -> Option<usize> {
     let mut depth = 0_usize;
     for (offset, brace) in text.match_indices(['{', '}']) {
-        depth = if brace == "{" { depth + 1 } else { depth.checked_sub(1)? };
+        depth = if brace == "{" {
+            depth + 1
+        } else {
+            depth.checked_sub(1)?
+        };
         if depth == 0 {
             return Some(offset);
         }
@@ -156,7 +182,9 @@ fn conversion_spec(rest: &mut &str) -> Result<Spec> {
     take_one_of(rest, "hlL");
     spec.kind = take_one_of(rest, "cdeEfFgGiorsuxX");
     match spec.kind {
-        None if rest.starts_with(['*', 'a']) => Err(Exception::unsupported("`%*` or `%a` in a format")),
+        None if rest.starts_with(['*', 'a']) => {
+            Err(Exception::unsupported("`%*` or `%a` in a format"))
+        }
         None => Err(Exception::value_error("unsupported format character")),
         Some(_) => Ok(spec),
     }

@@ -40,13 +40,25 @@ pub enum Node {
 
     List(Vec<Id>),
     Tuple(Vec<Id>, Option<Id>),
-    Set { members: Vec<Id>, is_frozen: bool },
-    Dict { kind: Kind, pairs: Vec<(Id, Id)> },
+    Set {
+        members: Vec<Id>,
+        is_frozen: bool,
+    },
+    Dict {
+        kind: Kind,
+        pairs: Vec<(Id, Id)>,
+    },
     Cell(Id),
-    Method { receiver: Id, function: Id },
+    Method {
+        receiver: Id,
+        function: Id,
+    },
     Function(Box<FunctionNode>),
     Class(Box<ClassNode>),
-    Instance { class: Id, attributes: Named },
+    Instance {
+        class: Id,
+        attributes: Named,
+    },
     Object(Vec<Id>, Rebuild),
 }
 
@@ -86,7 +98,10 @@ impl Freezer {
     pub fn freeze(&mut self, vm: &mut Vm, value: &Value) -> Result<Id> {
         let id = self.nodes.len();
         if let Some(address) = value.address() {
-            let (known, _) = self.seen.entry(address).or_insert_with(|| (id, value.clone()));
+            let (known, _) = self
+                .seen
+                .entry(address)
+                .or_insert_with(|| (id, value.clone()));
             if *known != id {
                 return Ok(*known);
             }
@@ -111,7 +126,9 @@ impl Freezer {
 
     fn named(&mut self, vm: &mut Vm, attributes: &Attributes) -> Result<Named> {
         let entries = attributes.entries().into_iter();
-        entries.map(|(name, value)| Ok(((*name).into(), self.freeze(vm, &value)?))).collect()
+        entries
+            .map(|(name, value)| Ok(((*name).into(), self.freeze(vm, &value)?)))
+            .collect()
     }
 
     fn class(&mut self, vm: &mut Vm, class: &Rc<Class>) -> Result<Id> {
@@ -119,7 +136,11 @@ impl Freezer {
     }
 
     fn node(&mut self, vm: &mut Vm, value: &Value) -> Result<Node> {
-        if let (Some(shared), Value::Function(_) | Value::Class(_) | Value::Str(_) | Value::BigInt(_)) = (&mut self.shared, value) {
+        if let (
+            Some(shared),
+            Value::Function(_) | Value::Class(_) | Value::Str(_) | Value::BigInt(_),
+        ) = (&mut self.shared, value)
+        {
             shared.push(value.clone());
             return Ok(Node::Shared(shared.len() - 1));
         }
@@ -148,15 +169,26 @@ impl Freezer {
             Value::Iterator(_) => return Err(cannot()),
 
             Value::List(list) => Node::List(self.all(vm, &list.to_vec())?),
-            Value::Tuple(tuple) => Node::Tuple(self.all(vm, tuple)?, tuple.class().map(|class| self.class(vm, class)).transpose()?),
-            Value::Set(set) => Node::Set { members: self.all(vm, &set.members())?, is_frozen: set.is_frozen },
+            Value::Tuple(tuple) => Node::Tuple(
+                self.all(vm, tuple)?,
+                tuple
+                    .class()
+                    .map(|class| self.class(vm, class))
+                    .transpose()?,
+            ),
+            Value::Set(set) => Node::Set {
+                members: self.all(vm, &set.members())?,
+                is_frozen: set.is_frozen,
+            },
             Value::Dict(dict) => self.dict(vm, dict)?,
             Value::Cell(cell) => Node::Cell(self.freeze(vm, &cell.0.borrow().clone())?),
             Value::Method(method) => Node::Method {
                 receiver: self.freeze(vm, &method.receiver)?,
                 function: self.freeze(vm, &method.function)?,
             },
-            Value::Function(function) if function.code.source >= vm.sources.len() => return Err(cannot()),
+            Value::Function(function) if function.code.source >= vm.sources.len() => {
+                return Err(cannot());
+            }
             Value::Function(function) => Node::Function(Box::new(FunctionNode {
                 source: function.code.source,
                 serial: function.code.serial,
@@ -167,7 +199,11 @@ impl Freezer {
             Value::Class(class) if let Some(kind) = class.built_in => Node::ExceptionClass(kind),
             Value::Class(class) => Node::Class(Box::new(ClassNode {
                 name: (*class.name).into(),
-                ancestors: class.ancestors.iter().map(|ancestor| self.class(vm, ancestor)).collect::<Result<_>>()?,
+                ancestors: class
+                    .ancestors
+                    .iter()
+                    .map(|ancestor| self.class(vm, ancestor))
+                    .collect::<Result<_>>()?,
                 attributes: self.named(vm, &class.attributes)?,
             })),
             Value::Instance(instance) => Node::Instance {
@@ -187,7 +223,9 @@ impl Freezer {
         self.copied_bytes += bytes;
         if self.copied_bytes > MAX_COPIED_BYTES {
             self.copied_bytes -= bytes;
-            return Err(Exception::unsupported("keeping over 64 MB of texts and numbers"));
+            return Err(Exception::unsupported(
+                "keeping over 64 MB of texts and numbers",
+            ));
         }
         Ok(())
     }
@@ -199,8 +237,14 @@ impl Freezer {
             DictKind::Counter => Kind::Counter,
             DictKind::Ordered => Kind::Ordered,
         };
-        let pairs = dict.pairs().into_iter().map(|(key, value)| Ok((self.freeze(vm, &key)?, self.freeze(vm, &value)?)));
-        Ok(Node::Dict { kind, pairs: pairs.collect::<Result<_>>()? })
+        let pairs = dict
+            .pairs()
+            .into_iter()
+            .map(|(key, value)| Ok((self.freeze(vm, &key)?, self.freeze(vm, &value)?)));
+        Ok(Node::Dict {
+            kind,
+            pairs: pairs.collect::<Result<_>>()?,
+        })
     }
 }
 
@@ -215,7 +259,12 @@ pub struct Thawer<'a> {
 
 impl<'a> Thawer<'a> {
     pub fn new(nodes: &'a [Node], shared: &'a [Value], functions: &'a [Vec<Rc<Code>>]) -> Self {
-        Self { nodes, shared, functions, made: vec![Value::Unbound; nodes.len()] }
+        Self {
+            nodes,
+            shared,
+            functions,
+            made: vec![Value::Unbound; nodes.len()],
+        }
     }
 
     pub fn thaw(&mut self, vm: &mut Vm, id: Id) -> Result<Value> {
@@ -273,7 +322,9 @@ impl<'a> Thawer<'a> {
                 let class = class.map(|class| self.class(vm, class)).transpose()?;
                 Value::Tuple(Tuple::new(self.all(vm, items)?.into(), class))
             }
-            Node::Method { receiver, function } => Value::method(self.thaw(vm, *receiver)?, self.thaw(vm, *function)?),
+            Node::Method { receiver, function } => {
+                Value::method(self.thaw(vm, *receiver)?, self.thaw(vm, *function)?)
+            }
             Node::Object(parts, rebuild) => rebuild(self.all(vm, parts)?),
             _ => return self.make_mutable(vm, id),
         };
@@ -292,7 +343,9 @@ impl<'a> Thawer<'a> {
             Node::Set { members, is_frozen } => {
                 let set = Rc::new(Set::new(*is_frozen));
                 self.record(id, Value::Set(set.clone()));
-                self.all(vm, members)?.into_iter().try_for_each(|member| set.add(vm, member))?;
+                self.all(vm, members)?
+                    .into_iter()
+                    .try_for_each(|member| set.add(vm, member))?;
             }
             Node::Dict { kind, pairs } => {
                 let dict = heap::tracked(Dict::new(match kind {
@@ -315,7 +368,11 @@ impl<'a> Thawer<'a> {
             }
             Node::Function(node) => {
                 let code = self.functions[node.source][node.serial].clone();
-                let function = Function::new(code, self.all(vm, &node.defaults)?, self.all(vm, &node.captured)?);
+                let function = Function::new(
+                    code,
+                    self.all(vm, &node.defaults)?,
+                    self.all(vm, &node.captured)?,
+                );
                 if self.record(id, Value::Function(function.clone())) {
                     self.fill(vm, &function.attributes, &node.attributes)?;
                 }
@@ -324,7 +381,11 @@ impl<'a> Thawer<'a> {
                 let class = heap::tracked(Class {
                     name: (*node.name).into(),
                     attributes: Attributes::default(),
-                    ancestors: node.ancestors.iter().map(|&ancestor| self.class(vm, ancestor)).collect::<Result<_>>()?,
+                    ancestors: node
+                        .ancestors
+                        .iter()
+                        .map(|&ancestor| self.class(vm, ancestor))
+                        .collect::<Result<_>>()?,
                     built_in: None,
                 });
                 if self.record(id, Value::Class(class.clone())) {
@@ -346,7 +407,10 @@ impl<'a> Thawer<'a> {
 impl Vm<'_> {
     /// `copy.deepcopy(value)`.
     pub fn deep_copy(&mut self, value: &Value) -> Result<Value> {
-        let mut freezer = Freezer { shared: Some(Vec::new()), ..Freezer::default() };
+        let mut freezer = Freezer {
+            shared: Some(Vec::new()),
+            ..Freezer::default()
+        };
         let root = freezer.freeze(self, value)?;
         Thawer::new(&freezer.nodes, &freezer.shared.unwrap_or_default(), &[]).thaw(self, root)
     }
@@ -355,13 +419,22 @@ impl Vm<'_> {
     pub fn shallow_copy(&mut self, value: &Value) -> Result<Value> {
         let cannot = || Exception::unsupported(format!("copying a `{}`", value.type_name()));
         Ok(match value {
-            Value::List(_) | Value::Dict(_) | Value::Set(_) => self.call_method(value, "copy", &[])?,
+            Value::List(_) | Value::Dict(_) | Value::Set(_) => {
+                self.call_method(value, "copy", &[])?
+            }
             Value::Instance(instance) => {
                 let copy = Instance::new(instance.class.clone());
-                instance.attributes.entries().into_iter().for_each(|(name, value)| copy.attributes.set(&name, value));
+                instance
+                    .attributes
+                    .entries()
+                    .into_iter()
+                    .for_each(|(name, value)| copy.attributes.set(&name, value));
                 Value::Instance(copy)
             }
-            Value::Object(object) => object.parts().map(|parts| (parts.rebuild)(parts.values)).ok_or_else(cannot)?,
+            Value::Object(object) => object
+                .parts()
+                .map(|parts| (parts.rebuild)(parts.values))
+                .ok_or_else(cannot)?,
             Value::Iterator(_) => return Err(cannot()),
             _ => value.clone(),
         })

@@ -26,7 +26,16 @@ const UNITS_FOR_A_NAME: u64 = 300 * budget::MILLISECOND;
 pub struct Snapshot {
     graph: Arc<Graph>,
     /// What formulas were given for each name of the graph.
-    exported: Arc<[Option<EngineValue>]>,
+    exported: Arc<[Export]>,
+}
+
+/// What formulas get for a name.
+enum Export {
+    Value(EngineValue),
+    /// Nothing, since the name means the same to them already: `x = Symbol('x')`.
+    Needless,
+    /// Nothing, since they have no such value.
+    Withheld,
 }
 
 #[derive(Default)]
@@ -41,15 +50,20 @@ struct Graph {
 impl Graph {
     /// Gives the machine those of the names that are `wanted`, by their index.
     fn restore(&self, vm: &mut Vm, wanted: impl Fn(&Vm, usize) -> bool) -> Result<()> {
-        self.starred.iter().for_each(|module| vm.globals.import_all(module));
-        self.names.iter().for_each(|(name, _)| vm.globals.note_assigned(&name.as_str().into()));
+        self.starred
+            .iter()
+            .for_each(|module| vm.globals.import_all(module));
+        self.names
+            .iter()
+            .for_each(|(name, _)| vm.globals.note_assigned(&name.as_str().into()));
 
         let mut functions: Vec<Vec<Rc<Code>>> = Vec::new();
         for source in &self.sources {
             functions.push(match source {
                 Some(source) => {
                     let parsed = Parsed::new(source.text.to_string(), usize::MAX)?;
-                    vm.compile_source(&parsed, source.has_verbs, true)?.functions
+                    vm.compile_source(&parsed, source.has_verbs, true)?
+                        .functions
                 }
                 None => Vec::new(),
             });
@@ -72,15 +86,29 @@ impl Snapshot {
         self.graph.names.iter().map(|(name, _)| name.as_str())
     }
 
+    /// Whether this name holds a value that only a script can use.
+    pub fn withholds(&self, name: &str) -> bool {
+        self.names()
+            .zip(&*self.exported)
+            .any(|(known, export)| known == name && matches!(export, Export::Withheld))
+    }
+
     /// Whether scripts have defined anything, or imported all of a module.
     pub fn is_empty(&self) -> bool {
         self.graph.names.is_empty() && self.graph.starred.is_empty()
     }
 
     pub(crate) fn restore(&self, vm: &mut Vm) -> Result<()> {
-        self.graph.restore(vm, |vm, index| match (vm.evaluator.bound(&self.graph.names[index].0), &self.exported[index]) {
-            (Some(current), Some(exported)) => current.is_same(exported),
-            (current, exported) => current.is_none() && exported.is_none(),
+        self.graph.restore(vm, |vm, index| {
+            match (
+                vm.evaluator.bound(&self.graph.names[index].0),
+                &self.exported[index],
+            ) {
+                (current, Export::Value(exported)) => {
+                    current.is_some_and(|current| current.is_same(exported))
+                }
+                (current, _) => current.is_none(),
+            }
         })
     }
 
@@ -100,7 +128,9 @@ impl Snapshot {
                 None => {
                     freezer.truncate(first);
                     vm.evaluator.scope.forget(&name);
-                    notes::warn(format!("`{name}` is not kept for later: it is too large, or holds an iterator"));
+                    notes::warn(format!(
+                        "`{name}` is not kept for later: it is too large, or holds an iterator"
+                    ));
                 }
             }
         }
@@ -111,12 +141,26 @@ impl Snapshot {
                 sources[function.source] = Some(vm.sources[function.source].clone());
             }
         }
-        let graph = Arc::new(Graph { nodes: freezer.nodes, names, sources, starred: vm.globals.starred.clone() });
+        let graph = Arc::new(Graph {
+            nodes: freezer.nodes,
+            names,
+            sources,
+            starred: vm.globals.starred.clone(),
+        });
 
-        let exported: Arc<[_]> = values.iter().map(|(name, value)| export(vm, &graph, name, value)).collect();
-        values.iter().for_each(|(name, _)| vm.evaluator.scope.forget(name));
+        let exported: Arc<[_]> = values
+            .iter()
+            .map(|(name, value)| export(vm, &graph, name, value))
+            .collect();
+        values
+            .iter()
+            .for_each(|(name, _)| vm.evaluator.scope.forget(name));
         let pairs = values.iter().zip(exported.iter());
-        vm.evaluator.bind_together(pairs.filter_map(|((name, _), value)| Some((&**name, value.clone()?))));
+        vm.evaluator
+            .bind_together(pairs.filter_map(|((name, _), export)| match export {
+                Export::Value(value) => Some((&**name, value.clone())),
+                _ => None,
+            }));
         Ok(Self { graph, exported })
     }
 }
@@ -129,12 +173,11 @@ fn within_budget<T>(vm: &mut Vm, work: impl FnOnce(&mut Vm) -> Result<T>) -> Opt
     result.ok()?.ok()
 }
 
-/// What formulas get for a name.
-fn export(vm: &mut Vm, graph: &Arc<Graph>, name: &Name, value: &Value) -> Option<EngineValue> {
+fn export(vm: &mut Vm, graph: &Arc<Graph>, name: &Name, value: &Value) -> Export {
     let function = match value {
         Value::Function(function) => Some(function.clone()),
         // `from math import pi` does not make the formulas' pi a double.
-        Value::Float(_) if constant_named(name).is_some() => return None,
+        Value::Float(_) if constant_named(name).is_some() => return Export::Needless,
         // A cached function.
         Value::Object(_) => match vm.attribute(value, "__wrapped__") {
             Ok(Value::Function(function)) => Some(function),
@@ -144,16 +187,32 @@ fn export(vm: &mut Vm, graph: &Arc<Graph>, name: &Name, value: &Value) -> Option
     };
     if let Some(function) = function {
         let parameters = &function.code.parameters;
-        let names = parameters.names[..parameters.positional].iter().map(ToString::to_string).collect();
-        let body = Exported { graph: graph.clone(), name: name.to_string(), libraries: vm.libraries };
-        return Some(EngineValue::foreign_function(name, names, Arc::new(body)));
+        let names = parameters.names[..parameters.positional]
+            .iter()
+            .map(ToString::to_string)
+            .collect();
+        let body = Exported {
+            graph: graph.clone(),
+            name: name.to_string(),
+            libraries: vm.libraries,
+        };
+        return Export::Value(EngineValue::foreign_function(name, names, Arc::new(body)));
     }
 
     let read_decimals = vm.evaluator.read_decimals;
     let converted = within_budget(vm, |vm| vm.to_engine(value)).flatten();
     vm.evaluator.read_decimals = read_decimals;
-    // After `x = Symbol('x')`, x is still a variable.
-    converted.filter(|value| !value.scalar().is_ok_and(|expr| expr.as_symbol().is_some_and(|symbol| *symbol.name == **name)))
+    match converted {
+        Some(EngineValue::Expr(expr))
+            if expr
+                .as_symbol()
+                .is_some_and(|symbol| *symbol.name == **name) =>
+        {
+            Export::Needless
+        }
+        Some(value) => Export::Value(value),
+        None => Export::Withheld,
+    }
 }
 
 /// A script's function, for formulas. Each call starts from the names as the script left them.
@@ -164,11 +223,17 @@ struct Exported {
 }
 
 impl ForeignBody for Exported {
-    fn call(&self, evaluator: &mut Evaluator, arguments: Vec<EngineValue>) -> axiom_core::Result<EngineValue> {
+    fn call(
+        &self,
+        evaluator: &mut Evaluator,
+        arguments: Vec<EngineValue>,
+    ) -> axiom_core::Result<EngineValue> {
         let mut output = Output::new(0);
         let mut vm = Vm::new(evaluator.fork(), self.libraries, &mut output);
         vm.is_lenient = true;
-        let answer = self.answer(&mut vm, &arguments).map_err(|exception| vm.uncaught(exception))?;
+        let answer = self
+            .answer(&mut vm, &arguments)
+            .map_err(|exception| vm.uncaught(exception))?;
         let conditions = vm.evaluator.conditions().to_vec();
         evaluator.read_decimals |= vm.evaluator.read_decimals;
         evaluator.keep(conditions);
@@ -180,12 +245,18 @@ impl Exported {
     fn answer(&self, vm: &mut Vm, arguments: &[EngineValue]) -> Result<EngineValue> {
         self.graph.restore(vm, |_, _| true)?;
         let function = vm.globals.get(&self.name).cloned().unwrap_or(Value::None);
-        let arguments = arguments.iter().map(|argument| vm.from_engine(argument)).collect::<Result<Vec<_>>>()?;
+        let arguments = arguments
+            .iter()
+            .map(|argument| vm.from_engine(argument))
+            .collect::<Result<Vec<_>>>()?;
         // In Python `n == 0` is false for a symbol, so a branch would pass for the whole function.
         vm.refuses_symbolic_tests = true;
         let answer = vm.call(&function, &arguments)?;
         vm.to_engine(&answer)?.ok_or_else(|| {
-            crate::Exception::unsupported(format!("a `{}` as the value of a formula", answer.type_name()))
+            crate::Exception::unsupported(format!(
+                "a `{}` as the value of a formula",
+                answer.type_name()
+            ))
         })
     }
 }

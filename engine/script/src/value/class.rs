@@ -111,13 +111,21 @@ fn linearize(bases: &[Rc<Class>]) -> Result<Vec<Rc<Class>>> {
             return Err(Exception::unsupported("a class with over 100 ancestors"));
         }
         let is_awaited = |class: &Rc<Class>| {
-            lists.iter().flat_map(|list| &list[1..]).any(|later| Rc::ptr_eq(later, class))
+            lists
+                .iter()
+                .flat_map(|list| &list[1..])
+                .any(|later| Rc::ptr_eq(later, class))
         };
-        let next = lists.iter().map(|list| &list[0]).find(|head| !is_awaited(head));
+        let next = lists
+            .iter()
+            .map(|list| &list[0])
+            .find(|head| !is_awaited(head));
         let next = next.cloned().ok_or_else(|| {
             Exception::type_error("Cannot create a consistent method resolution order (MRO)")
         })?;
-        lists.iter_mut().for_each(|list| list.retain(|class| !Rc::ptr_eq(class, &next)));
+        lists
+            .iter_mut()
+            .for_each(|list| list.retain(|class| !Rc::ptr_eq(class, &next)));
         order.push(next);
     }
 }

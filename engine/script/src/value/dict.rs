@@ -59,7 +59,8 @@ impl Storage {
         self.first = 0;
         for (position, entry) in self.entries.iter().enumerate() {
             let hash_at = |&known: &u32| self.entries[known as usize].hash;
-            self.positions.insert_unique(entry.hash, position as u32, hash_at);
+            self.positions
+                .insert_unique(entry.hash, position as u32, hash_at);
         }
     }
 }
@@ -95,7 +96,10 @@ impl Dict {
     }
 
     /// A plain dictionary. A later pair replaces an earlier one with the same key.
-    pub fn from_pairs(vm: &mut Vm, pairs: impl IntoIterator<Item = (Value, Value)>) -> Result<Self> {
+    pub fn from_pairs(
+        vm: &mut Vm,
+        pairs: impl IntoIterator<Item = (Value, Value)>,
+    ) -> Result<Self> {
         let dict = Self::default();
         for (key, value) in pairs {
             dict.insert(vm, key, value)?;
@@ -122,7 +126,10 @@ impl Dict {
     /// The storage is borrowed while a script's `__eq__` runs, and that may try to change it.
     fn storage_mut(&self) -> Result<RefMut<'_, Storage>> {
         self.storage.try_borrow_mut().map_err(|_| {
-            Exception::new(ExceptionKind::RuntimeError, "dictionary changed during a lookup")
+            Exception::new(
+                ExceptionKind::RuntimeError,
+                "dictionary changed during a lookup",
+            )
         })
     }
 
@@ -161,7 +168,8 @@ impl Dict {
             } else {
                 heap::reserve_bytes(storage.entries.len() * size_of::<Entry>());
                 storage.entries.reserve(1);
-                self.footprint.set(storage.entries.capacity() * (size_of::<Entry>() + 8));
+                self.footprint
+                    .set(storage.entries.capacity() * (size_of::<Entry>() + 8));
             }
         }
         let position = storage.entries.len() as u32;
@@ -178,7 +186,10 @@ impl Dict {
             return Ok(None);
         };
         let storage = &mut *self.storage_mut()?;
-        if let Ok(slot) = storage.positions.find_entry(hash, |&known| known as usize == position) {
+        if let Ok(slot) = storage
+            .positions
+            .find_entry(hash, |&known| known as usize == position)
+        {
             slot.remove();
         }
         storage.entries[position].key = Value::Unbound;
@@ -188,7 +199,11 @@ impl Dict {
             storage.entries.pop();
         }
         storage.first = storage.first.min(storage.entries.len());
-        while storage.entries.get(storage.first).is_some_and(Entry::is_removed) {
+        while storage
+            .entries
+            .get(storage.first)
+            .is_some_and(Entry::is_removed)
+        {
             storage.first += 1;
         }
         Ok(Some(value))
@@ -217,7 +232,11 @@ impl Dict {
 
     /// The key that was inserted last.
     pub fn last_key(&self) -> Option<Value> {
-        self.storage.borrow().entries.last().map(|entry| entry.key.clone())
+        self.storage
+            .borrow()
+            .entries
+            .last()
+            .map(|entry| entry.key.clone())
     }
 
     /// The keys and their values, in order.

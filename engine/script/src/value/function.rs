@@ -33,7 +33,10 @@ impl Function {
 
 impl Drop for Function {
     fn drop(&mut self) {
-        heap::dispose((std::mem::take(&mut self.defaults), std::mem::take(&mut self.captured)));
+        heap::dispose((
+            std::mem::take(&mut self.defaults),
+            std::mem::take(&mut self.captured),
+        ));
     }
 }
 
@@ -64,6 +67,9 @@ pub struct BoundMethod {
 
 impl Drop for BoundMethod {
     fn drop(&mut self) {
-        heap::dispose((std::mem::take(&mut self.receiver), std::mem::take(&mut self.function)));
+        heap::dispose((
+            std::mem::take(&mut self.receiver),
+            std::mem::take(&mut self.function),
+        ));
     }
 }

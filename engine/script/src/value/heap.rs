@@ -67,7 +67,10 @@ impl Scope {
 impl Drop for Scope {
     fn drop(&mut self) {
         let containers = CONTAINERS.replace(std::mem::take(&mut self.outer_containers));
-        containers.iter().filter_map(Weak::upgrade).for_each(|container| container.empty());
+        containers
+            .iter()
+            .filter_map(Weak::upgrade)
+            .for_each(|container| container.empty());
         LIVE_BYTES.set(self.outer_bytes);
     }
 }

@@ -93,7 +93,10 @@ impl Value {
 
     /// A new `tuple`.
     pub fn tuple<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Self {
-        Value::Tuple(Tuple::new(items.into_iter().map(Into::into).collect(), None))
+        Value::Tuple(Tuple::new(
+            items.into_iter().map(Into::into).collect(),
+            None,
+        ))
     }
 
     /// A new value of a library's type.
@@ -256,7 +259,10 @@ impl Value {
     #[inline]
     pub(crate) fn is_immediate(&self) -> bool {
         use Value::*;
-        matches!(self, Unbound | None | Bool(_) | Int(_) | Float(_) | Native(_) | Module(_))
+        matches!(
+            self,
+            Unbound | None | Bool(_) | Int(_) | Float(_) | Native(_) | Module(_)
+        )
     }
 
     /// As `clone`, with the commonest cases inline.

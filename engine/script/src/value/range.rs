@@ -16,17 +16,23 @@ impl Range {
         if self.stop == self.start || (self.stop > self.start) != (self.step > 0) {
             return 0;
         }
-        self.stop.abs_diff(self.start).div_ceil(self.step.unsigned_abs()) as usize
+        self.stop
+            .abs_diff(self.start)
+            .div_ceil(self.step.unsigned_abs()) as usize
     }
 
     /// The item at an index below the length.
     pub fn at(&self, index: usize) -> i64 {
-        self.start.wrapping_add(self.step.wrapping_mul(index as i64))
+        self.start
+            .wrapping_add(self.step.wrapping_mul(index as i64))
     }
 
     /// The index of an item.
     pub fn position(&self, item: i64) -> Option<usize> {
-        let (distance, step) = (i128::from(item) - i128::from(self.start), i128::from(self.step));
+        let (distance, step) = (
+            i128::from(item) - i128::from(self.start),
+            i128::from(self.step),
+        );
         let index = usize::try_from(distance / step).ok()?;
         (distance % step == 0 && index < self.length()).then_some(index)
     }
@@ -75,7 +81,11 @@ impl Slice {
             return Err(Exception::value_error("slice step cannot be zero"));
         }
 
-        let (low, high) = if step > 0 { (0, length) } else { (-1, length - 1) };
+        let (low, high) = if step > 0 {
+            (0, length)
+        } else {
+            (-1, length - 1)
+        };
         let (first, last) = if step > 0 { (low, high) } else { (high, low) };
         let clamp = |index: i64| (if index < 0 { index + length } else { index }).clamp(low, high);
         let start = part(&self.start)?.map_or(first, clamp);
@@ -104,18 +114,28 @@ impl Object for Slice {
 
     fn members(&self) -> Table {
         static MEMBERS: Table = &[&[
-            Native::property("start", |_, args| Ok(args.receiver::<Slice>()?.start.clone())),
+            Native::property("start", |_, args| {
+                Ok(args.receiver::<Slice>()?.start.clone())
+            }),
             Native::property("stop", |_, args| Ok(args.receiver::<Slice>()?.stop.clone())),
             Native::property("step", |_, args| Ok(args.receiver::<Slice>()?.step.clone())),
         ]];
         MEMBERS
     }
 
-    fn compare(&self, vm: &mut Vm, op: CompareOp, left: &Value, right: &Value) -> Result<Option<Value>> {
-        let (Some(left), Some(right)) = (left.downcast::<Slice>(), right.downcast::<Slice>()) else {
+    fn compare(
+        &self,
+        vm: &mut Vm,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
+        let (Some(left), Some(right)) = (left.downcast::<Slice>(), right.downcast::<Slice>())
+        else {
             return Ok(None);
         };
-        vm.compare(op, &left.as_tuple(), &right.as_tuple()).map(Some)
+        vm.compare(op, &left.as_tuple(), &right.as_tuple())
+            .map(Some)
     }
 
     fn parts(&self) -> Option<Parts> {

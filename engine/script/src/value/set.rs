@@ -81,7 +81,10 @@ impl Storage {
         let mut grown = Self::with_slots((count + 1).next_power_of_two().max(LEAST_SLOTS));
         grown.finger = self.finger;
         let old = std::mem::replace(self, grown);
-        old.slots.into_iter().filter(Slot::is_occupied).for_each(|slot| self.place(slot));
+        old.slots
+            .into_iter()
+            .filter(Slot::is_occupied)
+            .for_each(|slot| self.place(slot));
     }
 
     fn is_crowded_with(&self, more: usize) -> bool {
@@ -115,7 +118,9 @@ impl Set {
     /// A `set` of these values.
     pub fn from_values(vm: &mut Vm, values: impl IntoIterator<Item = Value>) -> Result<Self> {
         let set = Self::new(false);
-        values.into_iter().try_for_each(|value| set.add(vm, value))?;
+        values
+            .into_iter()
+            .try_for_each(|value| set.add(vm, value))?;
         Ok(set)
     }
 
@@ -126,7 +131,8 @@ impl Set {
 
     /// The storage is borrowed while a script's `__eq__` runs, and that may try to change it.
     fn storage_mut(&self) -> Result<RefMut<'_, Storage>> {
-        let changed = |_| Exception::new(ExceptionKind::RuntimeError, "set changed during a lookup");
+        let changed =
+            |_| Exception::new(ExceptionKind::RuntimeError, "set changed during a lookup");
         self.storage.try_borrow_mut().map_err(changed)
     }
 
@@ -204,7 +210,10 @@ impl Set {
         }
         self.expect(other.length())?;
         if self.storage.borrow().filled > 0 {
-            return other.members().into_iter().try_for_each(|key| self.add(vm, key));
+            return other
+                .members()
+                .into_iter()
+                .try_for_each(|key| self.add(vm, key));
         }
 
         let (storage, source) = (&mut *self.storage_mut()?, other.storage.borrow());

@@ -61,7 +61,8 @@ impl Text {
 
     pub(crate) fn hash(&self) -> i64 {
         if self.hash.get() == 0 {
-            self.hash.set(rustc_hash::FxBuildHasher.hash_one(&self.string) as i64);
+            self.hash
+                .set(rustc_hash::FxBuildHasher.hash_one(&self.string) as i64);
         }
         self.hash.get()
     }

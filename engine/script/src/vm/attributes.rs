@@ -49,8 +49,12 @@ fn missing(object: &Value, name: &str) -> Exception {
         _ => !name.starts_with("__") && !builtins::is_absent_member(name),
     };
     let message = match object {
-        Value::Native(native) => return Exception::unsupported(format!("`{}.{name}`", native.name)),
-        _ if !is_ours_in_full => return Exception::unsupported(format!("`{}.{name}`", object.type_name())),
+        Value::Native(native) => {
+            return Exception::unsupported(format!("`{}.{name}`", native.name));
+        }
+        _ if !is_ours_in_full => {
+            return Exception::unsupported(format!("`{}.{name}`", object.type_name()));
+        }
         Value::Class(class) => format!("type object '{}' has no attribute '{name}'", class.name),
         _ => format!("'{}' object has no attribute '{name}'", object.type_name()),
     };
@@ -89,7 +93,9 @@ impl Vm<'_> {
                     Some(found)
                 } else {
                     let native = Native::find(builtins::NAMED_TUPLE, name);
-                    native.map(|native| self.member(native, Some(object))).transpose()?
+                    native
+                        .map(|native| self.member(native, Some(object)))
+                        .transpose()?
                 }
             }
             Value::Function(function) => function.attributes.get(name).or_else(|| match name {
@@ -109,22 +115,42 @@ impl Vm<'_> {
     }
 
     /// What a row of a table gives when it is looked up.
-    pub(crate) fn member(&mut self, native: &'static Native, receiver: Option<&Value>) -> Result<Value> {
+    pub(crate) fn member(
+        &mut self,
+        native: &'static Native,
+        receiver: Option<&Value>,
+    ) -> Result<Value> {
         match (native.role, receiver) {
-            (Role::Computed, Some(receiver)) => native.compute(self, std::slice::from_ref(receiver)),
+            (Role::Computed, Some(receiver)) => {
+                native.compute(self, std::slice::from_ref(receiver))
+            }
             (Role::Computed, None) => native.compute(self, &[]),
-            (Role::Function, Some(receiver)) => Ok(Value::method(receiver.clone(), Value::Native(native))),
+            (Role::Function, Some(receiver)) => {
+                Ok(Value::method(receiver.clone(), Value::Native(native)))
+            }
             _ => Ok(Value::Native(native)),
         }
     }
 
-    fn class_attribute(&mut self, class: &Rc<Class>, instance: Option<&Value>, name: &str) -> Result<Option<Value>> {
+    fn class_attribute(
+        &mut self,
+        class: &Rc<Class>,
+        instance: Option<&Value>,
+        name: &str,
+    ) -> Result<Option<Value>> {
         let found = class.look_up(name);
-        found.map(|found| self.bound_to(found, class, instance)).transpose()
+        found
+            .map(|found| self.bound_to(found, class, instance))
+            .transpose()
     }
 
     /// What an attribute of a class gives, when it is looked up on the class or on an instance.
-    pub(crate) fn bound_to(&mut self, found: Value, class: &Rc<Class>, instance: Option<&Value>) -> Result<Value> {
+    pub(crate) fn bound_to(
+        &mut self,
+        found: Value,
+        class: &Rc<Class>,
+        instance: Option<&Value>,
+    ) -> Result<Value> {
         let takes_instance = match (&found, found.downcast(), instance) {
             (_, Some(Descriptor::Static(function)), _) => return Ok(function.clone()),
             (_, Some(Descriptor::OfClass(function)), _) => {
@@ -145,7 +171,10 @@ impl Vm<'_> {
     }
 
     pub(crate) fn dict_of(&mut self, attributes: &Attributes) -> Result<Value> {
-        let pairs = attributes.entries().into_iter().map(|(name, value)| (Value::from(&*name), value));
+        let pairs = attributes
+            .entries()
+            .into_iter()
+            .map(|(name, value)| (Value::from(&*name), value));
         Ok(builtins::read_only(crate::Dict::from_pairs(self, pairs)?))
     }
 
@@ -153,16 +182,23 @@ impl Vm<'_> {
     pub fn set_attribute(&mut self, object: &Value, name: &Name, value: Value) -> Result<()> {
         if let Value::Instance(instance) = object {
             let found = instance.class.look_up(name);
-            if let Some(Descriptor::Property { setter, .. }) = found.as_ref().and_then(Value::downcast) {
+            if let Some(Descriptor::Property { setter, .. }) =
+                found.as_ref().and_then(Value::downcast)
+            {
                 if setter.is_none() {
-                    let message = format!("property '{name}' of '{}' object has no setter", instance.class.name);
+                    let message = format!(
+                        "property '{name}' of '{}' object has no setter",
+                        instance.class.name
+                    );
                     return Err(Exception::new(ExceptionKind::AttributeError, message));
                 }
                 return self.call(setter, &[object.clone(), value]).map(drop);
             }
             // A frozen data class has one.
             if let Some(guard @ Value::Native(_)) = instance.class.look_up("__setattr__") {
-                return self.call(&guard, &[object.clone(), (&**name).into(), value]).map(drop);
+                return self
+                    .call(&guard, &[object.clone(), (&**name).into(), value])
+                    .map(drop);
             }
         }
 
@@ -170,9 +206,17 @@ impl Vm<'_> {
             (Some(attributes), _) => attributes.set(name, value),
             (_, Value::Object(foreign)) => foreign.set_attribute(self, name, &value)?,
             (_, Value::Tuple(tuple)) if builtins::field_of(tuple, name).is_some() => {
-                return Err(Exception::new(ExceptionKind::AttributeError, "can't set attribute"));
+                return Err(Exception::new(
+                    ExceptionKind::AttributeError,
+                    "can't set attribute",
+                ));
             }
-            _ => return Err(Exception::unsupported(format!("setting `{}.{name}`", object.type_name()))),
+            _ => {
+                return Err(Exception::unsupported(format!(
+                    "setting `{}.{name}`",
+                    object.type_name()
+                )));
+            }
         }
         Ok(())
     }
@@ -180,7 +224,10 @@ impl Vm<'_> {
     pub(super) fn delete_attribute(&mut self, object: &Value, name: &str) -> Result<()> {
         match own_attributes(object) {
             Some(attributes) if attributes.remove(name) => Ok(()),
-            _ => Err(Exception::unsupported(format!("deleting `{}.{name}`", object.type_name()))),
+            _ => Err(Exception::unsupported(format!(
+                "deleting `{}.{name}`",
+                object.type_name()
+            ))),
         }
     }
 }

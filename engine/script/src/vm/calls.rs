@@ -27,9 +27,10 @@ impl Generator {
         }
         match vm.execute(&self.function, &mut self.registers, &mut self.next) {
             Ok(value) => Ok((self.next != FINISHED).then_some(value)),
-            Err(exception) if exception.is(ExceptionKind::StopIteration) => {
-                Err(Exception::new(ExceptionKind::RuntimeError, "generator raised StopIteration"))
-            }
+            Err(exception) if exception.is(ExceptionKind::StopIteration) => Err(Exception::new(
+                ExceptionKind::RuntimeError,
+                "generator raised StopIteration",
+            )),
             Err(exception) => Err(exception),
         }
     }
@@ -39,7 +40,10 @@ impl Parameters {
     /// Whether this many arguments by position are just what it takes.
     #[inline]
     fn is_exactly(&self, count: usize) -> bool {
-        self.positional == count && self.names.len() == count && !self.has_rest && !self.has_keywords
+        self.positional == count
+            && self.names.len() == count
+            && !self.has_rest
+            && !self.has_keywords
     }
 }
 
@@ -66,19 +70,34 @@ impl Vm<'_> {
             Value::Instance(instance) if let Some(method) = instance.class.look_up("__call__") => {
                 self.nested(|vm| vm.call_on(function, &method, args))
             }
-            _ => Err(Exception::type_error(format!("'{}' object is not callable", function.type_name()))),
+            _ => Err(Exception::type_error(format!(
+                "'{}' object is not callable",
+                function.type_name()
+            ))),
         }
     }
 
     /// A call with `receiver` before the other arguments.
-    pub(crate) fn call_on(&mut self, receiver: &Value, function: &Value, args: Args) -> Result<Value> {
-        let values = std::iter::once(receiver).chain(args.values).map(Value::share);
+    pub(crate) fn call_on(
+        &mut self,
+        receiver: &Value,
+        function: &Value,
+        args: Args,
+    ) -> Result<Value> {
+        let values = std::iter::once(receiver)
+            .chain(args.values)
+            .map(Value::share);
         let values: SmallVec<[Value; 4]> = values.collect();
         self.call_with(function, Args::new(&values).with_keywords(args.keywords))
     }
 
     /// `receiver.name(*arguments)`.
-    pub fn call_method(&mut self, receiver: &Value, name: &str, arguments: &[Value]) -> Result<Value> {
+    pub fn call_method(
+        &mut self,
+        receiver: &Value,
+        name: &str,
+        arguments: &[Value],
+    ) -> Result<Value> {
         let method = self.attribute(receiver, name)?;
         self.call(&method, arguments)
     }
@@ -103,15 +122,24 @@ impl Vm<'_> {
 
     /// The arguments are temporaries, so they can be moved to the callee.
     #[inline(never)]
-    pub(super) fn call_in_frame(&mut self, registers: &mut [Value], function: Register, arguments: Run) -> Result<Value> {
+    pub(super) fn call_in_frame(
+        &mut self,
+        registers: &mut [Value],
+        function: Register,
+        arguments: Run,
+    ) -> Result<Value> {
         match &registers[usize::from(function)] {
-            Value::Function(function) if function.code.parameters.is_exactly(arguments.count.into()) => {
+            Value::Function(function)
+                if function.code.parameters.is_exactly(arguments.count.into()) =>
+            {
                 let function = function.clone();
                 let mut frame = self.spare_frames.pop().unwrap_or_default();
                 frame.extend(registers[arguments.range()].iter_mut().map(std::mem::take));
                 self.run_frame(&function, frame)
             }
-            Value::Native(native) => self.call_native(native, Args::new(&registers[arguments.range()])),
+            Value::Native(native) => {
+                self.call_native(native, Args::new(&registers[arguments.range()]))
+            }
             callee => self.call(callee, &registers[arguments.range()]),
         }
     }
@@ -169,9 +197,16 @@ impl Vm<'_> {
         result
     }
 
-    fn bind_arguments(&mut self, function: &Function, args: Args, frame: &mut Vec<Value>) -> Result<()> {
+    fn bind_arguments(
+        &mut self,
+        function: &Function,
+        args: Args,
+        frame: &mut Vec<Value>,
+    ) -> Result<()> {
         let (parameters, name) = (&function.code.parameters, &function.code.name);
-        let (fixed, rest) = args.values.split_at(args.values.len().min(parameters.positional));
+        let (fixed, rest) = args
+            .values
+            .split_at(args.values.len().min(parameters.positional));
         frame.extend(fixed.iter().map(Value::share));
         if args.keywords.is_empty() && parameters.is_exactly(args.values.len()) {
             return Ok(());
@@ -184,19 +219,22 @@ impl Vm<'_> {
         let mut others = Vec::new();
         for (keyword, value) in args.keywords {
             let position = parameters.names.iter().position(|known| known == keyword);
-            let complaint = match position.filter(|&position| position >= parameters.positional_only) {
-                Some(position) if matches!(frame[position], Value::Unbound) => {
-                    frame[position] = value.clone();
-                    continue;
-                }
-                None if parameters.has_keywords => {
-                    others.push((Value::from(&**keyword), value.clone()));
-                    continue;
-                }
-                Some(_) => "multiple values for",
-                None => "an unexpected keyword",
-            };
-            return Err(Exception::type_error(format!("{name}() got {complaint} argument '{keyword}'")));
+            let complaint =
+                match position.filter(|&position| position >= parameters.positional_only) {
+                    Some(position) if matches!(frame[position], Value::Unbound) => {
+                        frame[position] = value.clone();
+                        continue;
+                    }
+                    None if parameters.has_keywords => {
+                        others.push((Value::from(&**keyword), value.clone()));
+                        continue;
+                    }
+                    Some(_) => "multiple values for",
+                    None => "an unexpected keyword",
+                };
+            return Err(Exception::type_error(format!(
+                "{name}() got {complaint} argument '{keyword}'"
+            )));
         }
 
         for (slot, default) in frame.iter_mut().zip(&function.defaults) {
@@ -204,7 +242,11 @@ impl Vm<'_> {
                 *slot = default.share();
             }
         }
-        let unfilled = parameters.names.iter().zip(&*frame).filter(|(_, value)| matches!(value, Value::Unbound));
+        let unfilled = parameters
+            .names
+            .iter()
+            .zip(&*frame)
+            .filter(|(_, value)| matches!(value, Value::Unbound));
         let missing: Vec<&Name> = unfilled.map(|(name, _)| name).collect();
         if !missing.is_empty() {
             return Err(missing_arguments(name, &missing));
@@ -237,13 +279,20 @@ fn plural(count: usize) -> &'static str {
 
 fn too_many_arguments(function: &Function, given: usize) -> Exception {
     let most = function.code.parameters.positional;
-    let optional = function.defaults.iter().take(most).filter(|default| !matches!(default, Value::Unbound));
+    let optional = function
+        .defaults
+        .iter()
+        .take(most)
+        .filter(|default| !matches!(default, Value::Unbound));
     let takes = match optional.count() {
         0 => format!("{most} positional argument{}", plural(most)),
         optional => format!("from {} to {most} positional arguments", most - optional),
     };
     let verb = if given == 1 { "was" } else { "were" };
-    Exception::type_error(format!("{}() takes {takes} but {given} {verb} given", function.code.name))
+    Exception::type_error(format!(
+        "{}() takes {takes} but {given} {verb} given",
+        function.code.name
+    ))
 }
 
 fn missing_arguments(function: &str, missing: &[&Name]) -> Exception {

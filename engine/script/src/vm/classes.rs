@@ -37,7 +37,10 @@ impl Vm<'_> {
                 Value::Class(class) => classes.push(class.clone()),
                 Value::Native(native) if native.name == "object" || finisher(base).is_some() => {}
                 Value::Native(native) => {
-                    return Err(Exception::unsupported(format!("a class derived from `{}`", native.name)));
+                    return Err(Exception::unsupported(format!(
+                        "a class derived from `{}`",
+                        native.name
+                    )));
                 }
                 _ => return Err(Exception::unsupported("a class derived from this value")),
             }
@@ -49,7 +52,10 @@ impl Vm<'_> {
         let Value::Class(defined) = class else {
             unreachable!("`Class` has made it");
         };
-        if let Some(name) = IGNORED_METHODS.iter().find(|name| defined.attributes.get(name).is_some()) {
+        if let Some(name) = IGNORED_METHODS
+            .iter()
+            .find(|name| defined.attributes.get(name).is_some())
+        {
             return Err(Exception::unsupported(format!("a class with `{name}`")));
         }
         for finish in bases.iter().filter_map(finisher) {
@@ -64,28 +70,47 @@ impl Vm<'_> {
         }
         let instance = Instance::new(class.clone());
         if class.exception_kind().is_some() {
-            instance.attributes.set(&"args".into(), Value::tuple(args.values));
+            instance
+                .attributes
+                .set(&"args".into(), Value::tuple(args.values));
         }
 
         let instance = Value::Instance(instance);
         match class.look_up("__init__") {
             Some(initializer) => drop(self.nested(|vm| vm.call_on(&instance, &initializer, args))?),
-            None if args.keywords.is_empty() && (args.values.is_empty() || class.exception_kind().is_some()) => {}
-            None => return Err(Exception::type_error(format!("{}() takes no arguments", class.name))),
+            None if args.keywords.is_empty()
+                && (args.values.is_empty() || class.exception_kind().is_some()) => {}
+            None => {
+                return Err(Exception::type_error(format!(
+                    "{}() takes no arguments",
+                    class.name
+                )));
+            }
         }
         Ok(instance)
     }
 
     /// Calls a special method of the script's own, if the value's class has it.
-    pub(crate) fn special(&mut self, value: &Value, name: &str, arguments: &[Value]) -> Result<Option<Value>> {
+    pub(crate) fn special(
+        &mut self,
+        value: &Value,
+        name: &str,
+        arguments: &[Value],
+    ) -> Result<Option<Value>> {
         let Some(method) = class_of(value).and_then(|class| class.look_up(name)) else {
             return Ok(None);
         };
-        self.nested(|vm| vm.call_on(value, &method, Args::new(arguments))).map(Some)
+        self.nested(|vm| vm.call_on(value, &method, Args::new(arguments)))
+            .map(Some)
     }
 
     /// As [`Vm::special`], for an operator, which may decline.
-    pub(crate) fn special_operator(&mut self, value: &Value, name: &str, other: &Value) -> Result<Option<Value>> {
+    pub(crate) fn special_operator(
+        &mut self,
+        value: &Value,
+        name: &str,
+        other: &Value,
+    ) -> Result<Option<Value>> {
         let answer = self.special(value, name, std::slice::from_ref(other))?;
         Ok(answer.filter(|answer| !builtins::is_not_implemented(answer)))
     }
@@ -94,7 +119,9 @@ impl Vm<'_> {
     pub fn is_instance(&mut self, value: &Value, classes: &Value) -> Result<bool> {
         match classes {
             Value::Class(class) => Ok(class_of(value).is_some_and(|own| own.derives_from(class))),
-            Value::Native(native) if let Some(check) = Native::find(native.members, "__instancecheck__") => {
+            Value::Native(native)
+                if let Some(check) = Native::find(native.members, "__instancecheck__") =>
+            {
                 let answer = check.call(self, Args::new(std::slice::from_ref(value)))?;
                 self.truth(&answer)
             }
@@ -107,9 +134,17 @@ impl Vm<'_> {
                 }
                 Ok(false)
             }
-            _ if let Some(other) = classes.downcast::<builtins::OtherType>() => Ok(has_type(value, &other.0)),
-            Value::Native(native) => Err(Exception::unsupported(format!("`isinstance` with `{}`", native.name))),
-            _ => Err(Exception::unsupported(format!("`isinstance` with a `{}`", classes.type_name()))),
+            _ if let Some(other) = classes.downcast::<builtins::OtherType>() => {
+                Ok(has_type(value, &other.0))
+            }
+            Value::Native(native) => Err(Exception::unsupported(format!(
+                "`isinstance` with `{}`",
+                native.name
+            ))),
+            _ => Err(Exception::unsupported(format!(
+                "`isinstance` with a `{}`",
+                classes.type_name()
+            ))),
         }
     }
 }
@@ -117,7 +152,10 @@ impl Vm<'_> {
 /// Whether a value is of the built-in type, or the library's type, that has this name.
 fn has_type(value: &Value, name: &str) -> bool {
     match (value, name) {
-        (_, "object") | (Value::Bool(_), "int") | (Value::Dict(_), "dict") | (Value::Tuple(_), "tuple") => true,
+        (_, "object")
+        | (Value::Bool(_), "int")
+        | (Value::Dict(_), "dict")
+        | (Value::Tuple(_), "tuple") => true,
         (Value::Object(object), _) => object.is_instance(name),
         _ => class_of(value).is_none() && value.type_name() == name,
     }

@@ -25,9 +25,14 @@ impl Vm<'_> {
     fn parse_expression(&mut self, text: &str) -> Result<Parsed> {
         let limits = &self.evaluator.options.limits;
         if text.len() > limits.input_bytes {
-            return Err(Error::limit(format!("a text of over {} bytes cannot be evaluated", limits.input_bytes)).into());
+            return Err(Error::limit(format!(
+                "a text of over {} bytes cannot be evaluated",
+                limits.input_bytes
+            ))
+            .into());
         }
-        let parsed = Parsed::new(text.trim().to_owned(), limits.nesting).map_err(as_syntax_error)?;
+        let parsed =
+            Parsed::new(text.trim().to_owned(), limits.nesting).map_err(as_syntax_error)?;
         if !parsed.is_expression() {
             return Err(Exception::new(ExceptionKind::SyntaxError, "invalid syntax"));
         }
@@ -35,7 +40,12 @@ impl Vm<'_> {
     }
 
     /// Compiles it as the body of a function, whose parameters are its free names.
-    fn evaluate_with(&mut self, parsed: &Parsed, settings: Settings, resolve: &mut dyn FnMut(&mut Self, &str) -> Result<Value>) -> Result<Value> {
+    fn evaluate_with(
+        &mut self,
+        parsed: &Parsed,
+        settings: Settings,
+        resolve: &mut dyn FnMut(&mut Self, &str) -> Result<Value>,
+    ) -> Result<Value> {
         let mut free = Globals::default();
         let compiled = compile(parsed, settings, &mut free).map_err(as_syntax_error)?;
         let names: Vec<Name> = free.entries().into_iter().map(|(name, _)| name).collect();
@@ -46,9 +56,14 @@ impl Vm<'_> {
             return Err(Exception::unsupported("`:=` in a text"));
         }
 
-        let values = names.iter().map(|name| resolve(self, name)).collect::<Result<Vec<_>>>()?;
-        let lambda = self.parse_expression(&format!("lambda {}: ({}\n)", names.join(", "), parsed.text))?;
-        let function = self.run_code(compile(&lambda, settings, &mut Globals::default())?.top_level)?;
+        let values = names
+            .iter()
+            .map(|name| resolve(self, name))
+            .collect::<Result<Vec<_>>>()?;
+        let lambda =
+            self.parse_expression(&format!("lambda {}: ({}\n)", names.join(", "), parsed.text))?;
+        let function =
+            self.run_code(compile(&lambda, settings, &mut Globals::default())?.top_level)?;
         self.call(&function, &values)
     }
 
@@ -66,8 +81,12 @@ impl Vm<'_> {
             }
             // The caller's local variables are in registers, which have no names at run time.
             if vm.local_names.contains(name) {
-                return Err(Exception::unsupported(format!("`eval` of the local variable `{name}`"))
-                    .with_hint(format!("pass it along, as in eval(text, {{'{name}': {name}}})")));
+                return Err(Exception::unsupported(format!(
+                    "`eval` of the local variable `{name}`"
+                ))
+                .with_hint(format!(
+                    "pass it along, as in eval(text, {{'{name}': {name}}})"
+                )));
             }
             let slot = vm.globals.slot(name);
             vm.global(slot)
@@ -76,9 +95,23 @@ impl Vm<'_> {
 
     /// The value of a Python expression in which `^` is a power and integers are symbolic, so that
     /// `1/3` is exact. `resolve` gives the value of each name.
-    pub fn evaluate_symbolic(&mut self, text: &str, resolve: &mut dyn FnMut(&mut Vm, &str) -> Result<Value>) -> Result<Value> {
+    pub fn evaluate_symbolic(
+        &mut self,
+        text: &str,
+        resolve: &mut dyn FnMut(&mut Vm, &str) -> Result<Value>,
+    ) -> Result<Value> {
         let with_powers = self.parse_expression(text)?.with_carets_as_powers();
-        let (parsed, exact_integers) = (self.parse_expression(&with_powers)?, Some(self.libraries.symbolic));
-        self.evaluate_with(&parsed, Settings { exact_integers, ..SETTINGS }, &mut |vm, name| resolve(vm, name))
+        let (parsed, exact_integers) = (
+            self.parse_expression(&with_powers)?,
+            Some(self.libraries.symbolic),
+        );
+        self.evaluate_with(
+            &parsed,
+            Settings {
+                exact_integers,
+                ..SETTINGS
+            },
+            &mut |vm, name| resolve(vm, name),
+        )
     }
 }

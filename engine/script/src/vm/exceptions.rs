@@ -23,7 +23,9 @@ impl Vm<'_> {
         let class = Rc::new(Class {
             name: kind.name().into(),
             attributes: Default::default(),
-            ancestors: ancestors.map(|ancestor| self.class_of_kind(ancestor)).collect(),
+            ancestors: ancestors
+                .map(|ancestor| self.class_of_kind(ancestor))
+                .collect(),
             built_in: Some(kind),
         });
         self.exception_classes.insert(kind, class.clone());
@@ -34,7 +36,9 @@ impl Vm<'_> {
         match cause {
             Cause::Pending(kind, arguments) => {
                 let instance = Instance::new(self.class_of_kind(kind));
-                instance.attributes.set(&"args".into(), Value::tuple(arguments));
+                instance
+                    .attributes
+                    .set(&"args".into(), Value::tuple(arguments));
                 Ok(Value::Instance(instance))
             }
             Cause::Raised(object) => Ok(object),
@@ -44,7 +48,13 @@ impl Vm<'_> {
 
     /// Where to go on after the instruction `failed` has raised an exception, if it has a handler.
     #[cold]
-    pub(super) fn handle(&mut self, mut exception: Exception, code: &Code, failed: usize, registers: &mut [Value]) -> Result<usize> {
+    pub(super) fn handle(
+        &mut self,
+        mut exception: Exception,
+        code: &Code,
+        failed: usize,
+        registers: &mut [Value],
+    ) -> Result<usize> {
         let origin = code.origins[failed];
         if self.main_source == Some(code.source) {
             exception.0.place.get_or_insert(origin.statement);
@@ -63,10 +73,12 @@ impl Vm<'_> {
     /// `raise value`.
     pub(super) fn raised(&mut self, value: &Value) -> Exception {
         match value {
-            Value::Class(class) if class.exception_kind().is_some() => match self.call(value, &[]) {
-                Ok(object) => Exception::from_cause(Cause::Raised(object)),
-                Err(other) => other,
-            },
+            Value::Class(class) if class.exception_kind().is_some() => {
+                match self.call(value, &[]) {
+                    Ok(object) => Exception::from_cause(Cause::Raised(object)),
+                    Err(other) => other,
+                }
+            }
             Value::Instance(instance) if instance.class.exception_kind().is_some() => {
                 Exception::from_cause(Cause::Raised(value.clone()))
             }
@@ -76,7 +88,9 @@ impl Vm<'_> {
 
     pub(super) fn raised_again(&mut self, object: &Value) -> Exception {
         let mut exception = self.raised(object);
-        let caught = self.last_caught.filter(|(address, _)| object.address() == Some(*address));
+        let caught = self
+            .last_caught
+            .filter(|(address, _)| object.address() == Some(*address));
         exception.0.place = caught.map(|(_, place)| place);
         exception
     }
@@ -84,7 +98,11 @@ impl Vm<'_> {
     /// Leaves a `with` block, and says whether its manager swallows the exception.
     pub(super) fn exit(&mut self, manager: &Value, exception: Option<&Value>) -> Result<bool> {
         let class = exception.and_then(class_of).cloned().map(Value::Class);
-        let answer = self.call_method(manager, "__exit__", &[class.into(), exception.into(), Value::None])?;
+        let answer = self.call_method(
+            manager,
+            "__exit__",
+            &[class.into(), exception.into(), Value::None],
+        )?;
         Ok(exception.is_some() && self.truth(&answer)?)
     }
 
@@ -93,7 +111,9 @@ impl Vm<'_> {
         let arguments = exception.attributes.get("args").unwrap_or(Value::None);
         match &arguments.as_sequence().unwrap_or_default()[..] {
             [] => Ok(String::new()),
-            [key] if exception.class.exception_kind() == Some(ExceptionKind::KeyError) => self.repr(key),
+            [key] if exception.class.exception_kind() == Some(ExceptionKind::KeyError) => {
+                self.repr(key)
+            }
             [message] => self.str(message),
             _ => self.repr(&arguments),
         }
@@ -127,10 +147,16 @@ impl Vm<'_> {
     pub(crate) fn is_clean_exit(&mut self, exception: &Exception) -> bool {
         let arguments = match &exception.0.cause {
             Cause::Pending(_, arguments) => Some(arguments.clone()),
-            Cause::Raised(object) => self.attribute(object, "args").ok().and_then(|all| all.as_sequence()),
+            Cause::Raised(object) => self
+                .attribute(object, "args")
+                .ok()
+                .and_then(|all| all.as_sequence()),
             Cause::Refusal(_) => None,
         };
         exception.is(ExceptionKind::SystemExit)
-            && matches!(arguments.as_deref(), Some([] | [Value::None | Value::Int(0)]))
+            && matches!(
+                arguments.as_deref(),
+                Some([] | [Value::None | Value::Int(0)])
+            )
     }
 }

@@ -49,7 +49,9 @@ impl Vm<'_> {
             }
             macro_rules! arithmetic {
                 ($op:ident, $operands:expr, $on_integers:expr, $on_doubles:expr) => {{
-                    let Operands { to, left, right, .. } = $operands;
+                    let Operands {
+                        to, left, right, ..
+                    } = $operands;
                     match (&register!(left), &register!(right)) {
                         (&Value::Int(a), &Value::Int(b)) if let Some(c) = $on_integers(a, b) => {
                             register!(to).assign(Value::Int(c))
@@ -63,12 +65,18 @@ impl Vm<'_> {
             }
             macro_rules! with_constant {
                 ($op:ident, $operands:expr, $on_integers:expr) => {{
-                    let Operands { to, left, right, .. } = $operands;
+                    let Operands {
+                        to, left, right, ..
+                    } = $operands;
                     match register!(left) {
                         Value::Int(a) if let Some(c) = $on_integers(a, i64::from(right)) => {
                             register!(to).assign(Value::Int(c))
                         }
-                        _ => attempt!(self.operate_with_constant(BinaryOp::$op, $operands, registers)),
+                        _ => attempt!(self.operate_with_constant(
+                            BinaryOp::$op,
+                            $operands,
+                            registers
+                        )),
                     }
                 }};
             }
@@ -99,14 +107,18 @@ impl Vm<'_> {
                     register!(to).assign(value);
                 }
 
-                Op::Add(operands) => arithmetic!(Add, operands, i64::checked_add, |a, b| Some(a + b)),
+                Op::Add(operands) => {
+                    arithmetic!(Add, operands, i64::checked_add, |a, b| Some(a + b))
+                }
                 Op::Subtract(operands) => {
                     arithmetic!(Subtract, operands, i64::checked_sub, |a, b| Some(a - b));
                 }
                 Op::Multiply(operands) => {
                     arithmetic!(Multiply, operands, i64::checked_mul, |a, b| Some(a * b));
                 }
-                Op::FloorDivide(operands) => arithmetic!(FloorDivide, operands, floor_divide, no_shortcut),
+                Op::FloorDivide(operands) => {
+                    arithmetic!(FloorDivide, operands, floor_divide, no_shortcut)
+                }
                 Op::Modulo(operands) => arithmetic!(Modulo, operands, modulo, no_shortcut),
                 Op::Binary(op, operands) => attempt!(self.operate(op, operands, registers)),
                 Op::AddInt(operands) => with_constant!(Add, operands, i64::checked_add),
@@ -114,7 +126,9 @@ impl Vm<'_> {
                 Op::MultiplyInt(operands) => with_constant!(Multiply, operands, i64::checked_mul),
                 Op::FloorDivideInt(operands) => with_constant!(FloorDivide, operands, floor_divide),
                 Op::ModuloInt(operands) => with_constant!(Modulo, operands, modulo),
-                Op::Square(operands) => with_constant!(Power, operands, |a: i64, _| a.checked_mul(a)),
+                Op::Square(operands) => {
+                    with_constant!(Power, operands, |a: i64, _| a.checked_mul(a))
+                }
 
                 Op::Jump { target } => jump!(target),
                 Op::JumpIf { test, when, target } => {
@@ -122,12 +136,24 @@ impl Vm<'_> {
                         jump!(target);
                     }
                 }
-                Op::Branch(Branch { op, when, left, right, target }) => {
+                Op::Branch(Branch {
+                    op,
+                    when,
+                    left,
+                    right,
+                    target,
+                }) => {
                     if attempt!(self.holds(op, &register!(left), &register!(right))) == when {
                         jump!(target);
                     }
                 }
-                Op::BranchInt(Branch { op, when, left, right, target }) => {
+                Op::BranchInt(Branch {
+                    op,
+                    when,
+                    left,
+                    right,
+                    target,
+                }) => {
                     let holds = match &register!(left) {
                         Value::Int(left) => op.holds(left.cmp(&right.into())),
                         left => attempt!(self.holds_with_constant(op, left, right)),
@@ -154,22 +180,46 @@ impl Vm<'_> {
                     jump!(target);
                 }
 
-                Op::GetItem { to, container, index } => {
+                Op::GetItem {
+                    to,
+                    container,
+                    index,
+                } => {
                     let item = match (&register!(container), &register!(index)) {
-                        (Value::List(list), &Value::Int(at)) if let Some(item) = list.get(at as usize) => item,
+                        (Value::List(list), &Value::Int(at))
+                            if let Some(item) = list.get(at as usize) =>
+                        {
+                            item
+                        }
                         (container, index) => attempt!(self.get_item(container, index)),
                     };
                     register!(to).assign(item);
                 }
-                Op::SetItem { container, index, from } => {
-                    attempt!(self.set_item(&register!(container), &register!(index), &register!(from)));
+                Op::SetItem {
+                    container,
+                    index,
+                    from,
+                } => {
+                    attempt!(self.set_item(
+                        &register!(container),
+                        &register!(index),
+                        &register!(from)
+                    ));
                 }
 
-                Op::Call { to, function, arguments } => {
+                Op::Call {
+                    to,
+                    function,
+                    arguments,
+                } => {
                     let value = attempt!(self.call_in_frame(registers, function, arguments));
                     register!(to).assign(value);
                 }
-                Op::CallMethod { to, arguments, site } => {
+                Op::CallMethod {
+                    to,
+                    arguments,
+                    site,
+                } => {
                     let site = &code.sites[site as usize];
                     let value = attempt!(self.call_at_site(site, &registers[arguments.range()]));
                     register!(to).assign(value);
@@ -187,12 +237,18 @@ impl Vm<'_> {
     }
 
     #[inline(never)]
-    fn operate(&mut self, op: BinaryOp, operands: Operands<Register>, registers: &mut [Value]) -> Result<()> {
+    fn operate(
+        &mut self,
+        op: BinaryOp,
+        operands: Operands<Register>,
+        registers: &mut [Value],
+    ) -> Result<()> {
         let [to, left, right] = [operands.to, operands.left, operands.right].map(usize::from);
         // `text += more` would otherwise take quadratic time.
         if op == BinaryOp::Add
             && to == left
-            && let Ok([Value::Str(text), Value::Str(more)]) = registers.get_disjoint_mut([left, right])
+            && let Ok([Value::Str(text), Value::Str(more)]) =
+                registers.get_disjoint_mut([left, right])
             && let Some(text) = std::rc::Rc::get_mut(text)
         {
             text.append(more);
@@ -209,8 +265,16 @@ impl Vm<'_> {
     }
 
     #[inline(never)]
-    fn operate_with_constant(&mut self, op: BinaryOp, operands: Operands<i32>, registers: &mut [Value]) -> Result<()> {
-        let (left, right) = (&registers[usize::from(operands.left)], operands.right.into());
+    fn operate_with_constant(
+        &mut self,
+        op: BinaryOp,
+        operands: Operands<i32>,
+        registers: &mut [Value],
+    ) -> Result<()> {
+        let (left, right) = (
+            &registers[usize::from(operands.left)],
+            operands.right.into(),
+        );
         let value = if operands.is_update {
             self.update(op, left, &right)?
         } else {

@@ -64,7 +64,11 @@ impl Globals {
 
     /// Every name with its value, which may be [`Value::Unbound`].
     pub fn entries(&self) -> Vec<(Name, Value)> {
-        self.names.iter().cloned().zip(self.values.iter().cloned()).collect()
+        self.names
+            .iter()
+            .cloned()
+            .zip(self.values.iter().cloned())
+            .collect()
     }
 
     /// `from module import *`. The members are fetched when they are first used.
@@ -132,7 +136,8 @@ impl Vm<'_> {
         let message = format!("name '{name}' is not defined");
         if has_star && !is_assigned {
             // It may be a member that the module has in Python.
-            let absent = format!("NameError: {message}, or is a part of its library that scripts lack");
+            let absent =
+                format!("NameError: {message}, or is a part of its library that scripts lack");
             return Err(self.offering_verb(axiom_core::Error::unsolved(absent).into(), name));
         }
         Err(Exception::new(ExceptionKind::NameError, message))

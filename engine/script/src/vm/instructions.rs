@@ -37,7 +37,12 @@ fn take(registers: &mut [Value], run: Run) -> impl Iterator<Item = Value> {
 
 impl Vm<'_> {
     #[inline(never)]
-    pub(super) fn step(&mut self, op: &Op, function: &Function, registers: &mut [Value]) -> Result<()> {
+    pub(super) fn step(
+        &mut self,
+        op: &Op,
+        function: &Function,
+        registers: &mut [Value],
+    ) -> Result<()> {
         let code = &*function.code;
         let name_at = |index: u32| &code.names[index as usize];
         let at = |register: Register| &registers[usize::from(register)];
@@ -52,9 +57,10 @@ impl Vm<'_> {
             Op::Unbind { variable } => (variable, Value::Unbound),
             Op::NewCell { variable } => (variable, Value::Cell(Cell::new(at(variable).clone()))),
             Op::GetCell { to, cell, name } => (to, content_of(at(cell), name_at(name))?),
-            Op::GetCaptured { to, cell, name } => {
-                (to, content_of(&function.captured[usize::from(cell)], name_at(name))?)
-            }
+            Op::GetCaptured { to, cell, name } => (
+                to,
+                content_of(&function.captured[usize::from(cell)], name_at(name))?,
+            ),
             Op::SetCell { cell, from } => return Ok(cell_in(at(cell)).set(at(from).share())),
             Op::SetCaptured { cell, from } => {
                 return Ok(cell_in(&function.captured[usize::from(cell)]).set(at(from).share()));
@@ -62,16 +68,37 @@ impl Vm<'_> {
 
             Op::Unary { op, to, from } => (to, self.unary(op, at(from))?),
             Op::Not { to, from } => (to, (!self.truth(at(from))?).into()),
-            Op::Compare { op, to, left, right } => (to, self.compare(op, at(left), at(right))?),
+            Op::Compare {
+                op,
+                to,
+                left,
+                right,
+            } => (to, self.compare(op, at(left), at(right))?),
             Op::Equation { to, left, right } => (to, self.equation(at(left), at(right))?),
-            Op::Is { is_negated, to, left, right } => (to, (at(left).is(at(right)) != is_negated).into()),
-            Op::In { is_negated, to, left, right } => {
-                (to, (self.contains(at(right), at(left))? != is_negated).into())
+            Op::Is {
+                is_negated,
+                to,
+                left,
+                right,
+            } => (to, (at(left).is(at(right)) != is_negated).into()),
+            Op::In {
+                is_negated,
+                to,
+                left,
+                right,
+            } => (
+                to,
+                (self.contains(at(right), at(left))? != is_negated).into(),
+            ),
+            Op::BeginLoop { state } => {
+                return self.begin_loop(&mut registers[usize::from(state)..]);
             }
-            Op::BeginLoop { state } => return self.begin_loop(&mut registers[usize::from(state)..]),
 
             Op::List { to, items } => (to, Value::list(take(registers, items))),
-            Op::Tuple { to, items } => (to, Value::Tuple(Tuple::new(take(registers, items).collect(), None))),
+            Op::Tuple { to, items } => (
+                to,
+                Value::Tuple(Tuple::new(take(registers, items).collect(), None)),
+            ),
             Op::Set { to } => (to, Set::new(false).into()),
             Op::Dict { to } => (to, Dict::default().into()),
             Op::Slice { to, parts } => {
@@ -87,14 +114,34 @@ impl Vm<'_> {
             }
             Op::Extend { container, items } => return self.extend(at(container), at(items)),
             Op::Freeze { list } => (list, Value::tuple(self.collect(at(list))?)),
-            Op::Unpack { from, targets, star } => {
+            Op::Unpack {
+                from,
+                targets,
+                star,
+            } => {
                 let source = at(from).share();
-                return self.unpack(&source, &mut registers[targets.range()], star.map(usize::from));
+                return self.unpack(
+                    &source,
+                    &mut registers[targets.range()],
+                    star.map(usize::from),
+                );
             }
-            Op::FitsPattern { to, subject, length, may_be_longer } => {
-                (to, self.fits_pattern(at(subject), length.into(), may_be_longer)?.into())
-            }
-            Op::Format { to, value, conversion, spec } => {
+            Op::FitsPattern {
+                to,
+                subject,
+                length,
+                may_be_longer,
+            } => (
+                to,
+                self.fits_pattern(at(subject), length.into(), may_be_longer)?
+                    .into(),
+            ),
+            Op::Format {
+                to,
+                value,
+                conversion,
+                spec,
+            } => {
                 let spec = spec.and_then(|spec| at(spec).as_str()).unwrap_or_default();
                 (to, self.format_field(at(value), conversion, spec)?.into())
             }
@@ -104,8 +151,12 @@ impl Vm<'_> {
                 (to, parts.collect::<String>().into())
             }
 
-            Op::DeleteItem { container, index } => return self.delete_item(at(container), at(index)),
-            Op::GetAttribute { to, object, name } => (to, self.attribute(at(object), name_at(name))?),
+            Op::DeleteItem { container, index } => {
+                return self.delete_item(at(container), at(index));
+            }
+            Op::GetAttribute { to, object, name } => {
+                (to, self.attribute(at(object), name_at(name))?)
+            }
             Op::SetAttribute { object, name, from } => {
                 return match at(from) {
                     // A variable that the body of a class has left without a value.
@@ -113,34 +164,73 @@ impl Vm<'_> {
                     value => self.set_attribute(at(object), name_at(name), value.share()),
                 };
             }
-            Op::DeleteAttribute { object, name } => return self.delete_attribute(at(object), name_at(name)),
+            Op::DeleteAttribute { object, name } => {
+                return self.delete_attribute(at(object), name_at(name));
+            }
 
-            Op::CallWithKeywords { to, function, arguments, keywords } => {
-                let (names, values) = (&code.keywords[keywords as usize], &registers[arguments.range()]);
+            Op::CallWithKeywords {
+                to,
+                function,
+                arguments,
+                keywords,
+            } => {
+                let (names, values) = (
+                    &code.keywords[keywords as usize],
+                    &registers[arguments.range()],
+                );
                 let (positional, named) = values.split_at(values.len() - names.len());
                 let keywords: Vec<_> = names.iter().cloned().zip(named.iter().cloned()).collect();
-                (to, self.call_with(at(function), Args::new(positional).with_keywords(&keywords))?)
+                (
+                    to,
+                    self.call_with(at(function), Args::new(positional).with_keywords(&keywords))?,
+                )
             }
-            Op::CallSpread { to, function, list, dict } => {
-                (to, self.call_spread(at(function), at(list), at(dict))?)
-            }
-            Op::Function { to, code: index, defaults } => {
+            Op::CallSpread {
+                to,
+                function,
+                list,
+                dict,
+            } => (to, self.call_spread(at(function), at(list), at(dict))?),
+            Op::Function {
+                to,
+                code: index,
+                defaults,
+            } => {
                 let inner = code.functions[index as usize].clone();
                 let captured = inner.captures.iter().map(|capture| match *capture {
                     Capture::Local(register) => at(register).clone(),
                     Capture::Captured(cell) => function.captured[usize::from(cell)].clone(),
                 });
-                let (captured, defaults) = (captured.collect(), registers[defaults.range()].to_vec());
-                (to, Value::Function(Function::new(inner, defaults, captured)))
+                let (captured, defaults) =
+                    (captured.collect(), registers[defaults.range()].to_vec());
+                (
+                    to,
+                    Value::Function(Function::new(inner, defaults, captured)),
+                )
             }
-            Op::Class { to, name, bases } => (to, self.new_class(name_at(name), &registers[bases.range()])?),
-            Op::FinishClass { class, bases } => return self.finish_class(at(class), &registers[bases.range()]),
+            Op::Class { to, name, bases } => (
+                to,
+                self.new_class(name_at(name), &registers[bases.range()])?,
+            ),
+            Op::FinishClass { class, bases } => {
+                return self.finish_class(at(class), &registers[bases.range()]);
+            }
 
             Op::Raise { exception } => return Err(self.raised(at(exception))),
             Op::Reraise { exception } => return Err(self.raised_again(at(exception))),
-            Op::Assertion { message } => return Err(Exception::assertion(message.map(|text| at(text).clone()))),
-            Op::Catches { to, exception, classes } => (to, self.is_instance(at(exception), at(classes))?.into()),
-            Op::Exit { to, manager, exception } => (to, self.exit(at(manager), exception.map(at))?.into()),
+            Op::Assertion { message } => {
+                return Err(Exception::assertion(message.map(|text| at(text).clone())));
+            }
+            Op::Catches {
+                to,
+                exception,
+                classes,
+            } => (to, self.is_instance(at(exception), at(classes))?.into()),
+            Op::Exit {
+                to,
+                manager,
+                exception,
+            } => (to, self.exit(at(manager), exception.map(at))?.into()),
 
             Op::Import { to, module } => (to, self.import(name_at(module))?),
             Op::ImportName { to, module, name } => (to, self.attribute(at(module), name_at(name))?),
@@ -156,7 +246,12 @@ impl Vm<'_> {
         Ok(())
     }
 
-    pub(crate) fn format_field(&mut self, value: &Value, conversion: Conversion, spec: &str) -> Result<String> {
+    pub(crate) fn format_field(
+        &mut self,
+        value: &Value,
+        conversion: Conversion,
+        spec: &str,
+    ) -> Result<String> {
         let text = match conversion {
             Conversion::None => return self.format(value, spec),
             Conversion::Str => self.str(value)?,
@@ -171,7 +266,10 @@ impl Vm<'_> {
             (Value::List(list), _) => self.extend_list(list, items),
             (Value::Set(set), _) => self.update_set(set, items),
             (Value::Dict(dict), Value::Dict(_)) => self.update_dict(dict, items),
-            _ => Err(Exception::unsupported(format!("`**` before a `{}`", items.type_name()))),
+            _ => Err(Exception::unsupported(format!(
+                "`**` before a `{}`",
+                items.type_name()
+            ))),
         }
     }
 
@@ -181,7 +279,10 @@ impl Vm<'_> {
         if let (Value::Tuple(tuple), None) = (source, star)
             && tuple.len() == wanted
         {
-            targets.iter_mut().zip(tuple.iter()).for_each(|(target, item)| target.assign(item.share()));
+            targets
+                .iter_mut()
+                .zip(tuple.iter())
+                .for_each(|(target, item)| target.assign(item.share()));
             return Ok(());
         }
 
@@ -189,7 +290,9 @@ impl Vm<'_> {
         let (mut items, mut iterator) = (Vec::with_capacity(wanted), self.iterate(source)?);
         while let Some(item) = iterator.next(self)? {
             if star.is_none() && items.len() == wanted {
-                return Err(Exception::value_error(format!("too many values to unpack (expected {wanted})")));
+                return Err(Exception::value_error(format!(
+                    "too many values to unpack (expected {wanted})"
+                )));
             }
             heap::push(&mut items, item);
         }
@@ -206,19 +309,27 @@ impl Vm<'_> {
             let rest: Vec<_> = items.drain(star..star + items.len() - least).collect();
             items.insert(star, rest.into());
         }
-        targets.iter_mut().zip(items).for_each(|(target, item)| target.assign(item));
+        targets
+            .iter_mut()
+            .zip(items)
+            .for_each(|(target, item)| target.assign(item));
         Ok(())
     }
 
-    fn fits_pattern(&mut self, subject: &Value, length: usize, may_be_longer: bool) -> Result<bool> {
+    fn fits_pattern(
+        &mut self,
+        subject: &Value,
+        length: usize,
+        may_be_longer: bool,
+    ) -> Result<bool> {
         match subject {
             Value::List(_) | Value::Tuple(_) | Value::Range(_) => {
                 let found = self.length(subject)?;
                 Ok(found == length || may_be_longer && found > length)
             }
-            Value::Object(object) if object.length().is_some() => {
-                Err(Exception::unsupported(format!("matching a `{}`", object.type_name())))
-            }
+            Value::Object(object) if object.length().is_some() => Err(Exception::unsupported(
+                format!("matching a `{}`", object.type_name()),
+            )),
             _ => Ok(false),
         }
     }
@@ -229,7 +340,9 @@ impl Vm<'_> {
         };
         let mut keywords = Vec::new();
         for (key, value) in dict.pairs() {
-            let name = key.as_str().ok_or_else(|| Exception::type_error("keywords must be strings"))?;
+            let name = key
+                .as_str()
+                .ok_or_else(|| Exception::type_error("keywords must be strings"))?;
             keywords.push((Rc::from(name), value));
         }
         let values = self.collect(list)?;

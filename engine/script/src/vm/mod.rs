@@ -196,12 +196,17 @@ impl<'a> Vm<'a> {
     pub fn state<T: Default + 'static>(&mut self) -> &mut T {
         let entry = self.library_states.entry(TypeId::of::<T>());
         let state = entry.or_insert_with(|| Box::new(T::default()));
-        state.downcast_mut().expect("a state is stored under its type")
+        state
+            .downcast_mut()
+            .expect("a state is stored under its type")
     }
 }
 
 /// CPython's limit is the script's to choose, so ours is nothing that it may catch.
 #[cold]
 fn too_deep() -> crate::Exception {
-    Error::limit(format!("RecursionError: calls nest deeper than the limit of {MAX_DEPTH}")).into()
+    Error::limit(format!(
+        "RecursionError: calls nest deeper than the limit of {MAX_DEPTH}"
+    ))
+    .into()
 }

@@ -41,7 +41,9 @@ impl Vm<'_> {
         if !self.evaluator.is_function(name) {
             return refusal;
         }
-        refusal.with_hint(format!("formulas have a `{name}` of their own: see help({name})"))
+        refusal.with_hint(format!(
+            "formulas have a `{name}` of their own: see help({name})"
+        ))
     }
 
     /// The class of a library that has this name, unless several libraries have one.

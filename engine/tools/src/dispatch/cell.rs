@@ -37,9 +37,20 @@ pub fn tool_of_cell(source: &str) -> &'static Tool {
 pub fn may_define(source: &str) -> bool {
     let source = source.to_lowercase();
     source.contains(['=', '≔', ';', '\n'])
-        || ["assum", "symbol", "purge", "clear"]
-            .iter()
-            .any(|word| source.contains(word))
+        || [
+            "assum", "symbol", "import", "print", ":", "del ", "purge", "clear",
+        ]
+        .iter()
+        .any(|word| source.contains(word))
+        || has_method_call(&source)
+}
+
+/// `items.append(3)` changes a script's list.
+fn has_method_call(source: &str) -> bool {
+    source
+        .split('.')
+        .skip(1)
+        .any(|rest| rest.starts_with(char::is_alphabetic))
 }
 
 /// Runs a cell in a session.
@@ -176,6 +187,7 @@ pub fn cell_outputs(source: &str, envelope: &Json, execution_count: u64) -> Vec<
     } else if let Some(latex) = envelope["latex"]
         .as_str()
         .filter(|_| !matches!(text(envelope, "result_type"), "text" | "function"))
+        .filter(|_| envelope["printed_more"] != true)
     {
         let decimal = envelope["decimal"]
             .as_str()

@@ -91,7 +91,15 @@ impl Tool {
         {
             lines.extend(verdict_lines(envelope));
         } else if !is_answer(envelope) {
+            lines.extend(printed_lines(envelope));
             lines.extend(error_lines(&envelope["error"]));
+        } else if envelope["printed_more"] == true {
+            lines.extend(printed_lines(envelope));
+            lines.extend(
+                certainty_line(envelope)
+                    .into_iter()
+                    .chain(condition_line(envelope)),
+            );
         } else if self.name == "plot" {
             lines.extend(
                 envelope["path"]
@@ -151,7 +159,11 @@ fn answer_lines(envelope: &Json, latex_only: bool) -> Vec<String> {
     let decimal = envelope["decimal"]
         .as_str()
         .filter(|decimal| *decimal != display);
-    let mut lines = vec![format!("Result: {display}")];
+    let mut lines = Vec::new();
+    if text(envelope, "printed").trim_end() != display {
+        lines.extend(printed_lines(envelope));
+    }
+    lines.push(format!("Result: {display}"));
     lines.extend(
         decimal
             .filter(|_| !latex_only)
@@ -178,6 +190,7 @@ fn answer_lines(envelope: &Json, latex_only: bool) -> Vec<String> {
             text(&envelope["verification"], "check")
         ));
     }
+    lines.extend(certainty_line(envelope));
     lines.extend(
         condition_line(envelope)
             .into_iter()
@@ -190,6 +203,18 @@ fn answer_lines(envelope: &Json, latex_only: bool) -> Vec<String> {
         .unwrap_or_default();
     lines.extend([String::new(), format!("The answer is {display}{rounded}")]);
     lines
+}
+
+/// What a script printed, if anything.
+fn printed_lines(envelope: &Json) -> Option<String> {
+    let printed = text(envelope, "printed").trim_end_matches('\n');
+    let separator = if printed.contains('\n') { '\n' } else { ' ' };
+    (!printed.is_empty()).then(|| format!("Printed:{separator}{printed}"))
+}
+
+fn certainty_line(envelope: &Json) -> Option<String> {
+    let check = text(&envelope["verification"], "check");
+    (check == crate::envelope::UNCERTIFIED).then(|| format!("Note: {check}"))
 }
 
 pub(super) fn condition_line(envelope: &Json) -> Option<String> {

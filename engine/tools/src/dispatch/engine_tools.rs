@@ -20,18 +20,25 @@ pub(super) const TOOLS: &[Tool] = &[
             SymPy, Wolfram and LaTeX notation. Examples: solve(x^2-5x+6=0,x) | integrate(x*exp(-x),x,0,inf) | \
             limit(sin(x)/x,x,0) | desolve([y''+y=0,y(0)=1,y'(0)=0],x,y) | eigenvals([[2,1],[1,2]]) | \
             binomial cdf n=10 k=3 p=0.5 | 100 km/h to m/s | f(x):=x^2+1; f(3) | \
-            count([n for n in 1..1000 if isprime(n)]). help() lists the verbs and help(name) explains one.",
+            count([n for n in 1..1000 if isprime(n)]). help() lists the verbs and help(name) explains one. \
+            Python scripts run too, and what they print comes back: the standard library's mathematics, SymPy, and \
+            the common parts of NumPy and SciPy. No files, network, plotting or other packages.",
         set: ToolSet::Engine,
         parameters: &[
             required(
                 "problem",
                 Kind::Text,
-                "Mathematics, not prose. Separate statements with ;",
+                "Mathematics or a Python script, not prose. Separate statements with ;",
             ),
             optional(
                 "domain",
                 Kind::Choice(&["real", "complex", "numeric", "exact"]),
                 "Variables are real by default; numeric gives decimals",
+            ),
+            optional(
+                "language",
+                Kind::Choice(&["auto", "formula", "python", "wolfram"]),
+                "Usually inferred",
             ),
             PRECISION,
             optional("steps", Kind::Flag, "List the rules that were applied"),
@@ -103,6 +110,7 @@ pub(super) fn options(arguments: &Arguments, settings: &Settings) -> Options {
     let mut options = Options::default();
     let usual_precision = options.precision.min(settings.limits.precision);
     options.domain = choice(arguments, "domain");
+    options.language = choice(arguments, "language");
     options.precision = arguments.count("precision").unwrap_or(usual_precision);
     options.steps = arguments.flag("steps");
     options.limits = settings.limits.clone();

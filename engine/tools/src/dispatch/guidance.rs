@@ -6,7 +6,7 @@ use super::ToolSet;
 use super::content::plain;
 
 const ENGINE: &str = "Use compute for any calculation instead of working it out yourself, verify to check a claim or \
-    your own derivation, and plot to draw. Send mathematics, not prose. Calls share nothing, so put definitions before \
+    your own derivation, and plot to draw. Send mathematics or a Python script, not prose. Calls share nothing, so put definitions before \
     the question: a := 3; solve(x^2 = a, x). Read the warnings and conditions of a reply. An error has a hint: follow \
     it, and never present an unsolved problem as solved.";
 

@@ -156,7 +156,7 @@ pub fn answer_line(line: &str, settings: &Settings) -> Json {
                     .iter()
                     .any(|parameter| parameter.name == key)
             });
-            tool.call(&request.into(), settings, &mut Session::new())
+            tool.call(&request.into(), settings, &mut Session::for_one_request())
         }
         None => refuse("a line needs either `problem` or `claim`"),
     };

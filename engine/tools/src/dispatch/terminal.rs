@@ -104,6 +104,9 @@ fn quiet(envelope: &Json, axiom_math_shapes: bool) -> String {
     if let Some(verified) = envelope["verified"].as_bool() {
         return verified.to_string();
     }
+    if envelope["printed_more"] == true {
+        return printed_text(envelope);
+    }
     let display = envelope["path"]
         .as_str()
         .unwrap_or(text(envelope, "display"));
@@ -127,6 +130,12 @@ fn quiet(envelope: &Json, axiom_math_shapes: bool) -> String {
     }
 }
 
+/// What a script printed, without the end of its last line.
+fn printed_text(envelope: &Json) -> String {
+    let printed = text(envelope, "printed");
+    printed.strip_suffix('\n').unwrap_or(printed).to_owned()
+}
+
 fn brief(envelope: &Json) -> Vec<String> {
     let display = text(envelope, "display");
     let mut lines: Vec<_> = texts(envelope, "warnings")
@@ -137,6 +146,7 @@ fn brief(envelope: &Json) -> Vec<String> {
             .as_str()
             .filter(|decimal| *decimal != display)
         {
+            _ if envelope["printed_more"] == true => printed_text(envelope),
             Some(decimal) => format!("{display} ≈ {decimal}"),
             None => display.to_owned(),
         },
@@ -164,7 +174,7 @@ fn joined(lines: &[String], colour: bool) -> String {
     let show = |line: &String| {
         let line: String = line
             .chars()
-            .filter(|character| !character.is_control() || *character == '\n')
+            .filter(|character| !character.is_control() || matches!(character, '\n' | '\t'))
             .collect();
         match COLOURS
             .iter()

@@ -1,0 +1,94 @@
+//! Which texts are Python scripts, and how one becomes an answer.
+
+use axiom_core::{Code, Error, Result};
+use axiom_eval::{Evaluator, Language, Options, Outcome, Value};
+use axiom_grammar::Vocabulary;
+use axiom_script::{Finished, Libraries, Output, Reading, Script, Snapshot};
+
+use crate::Answer;
+
+static LIBRARIES: Libraries = Libraries {
+    modules: &[
+        axiom_script_std::MODULES,
+        axiom_script_sympy::MODULES,
+        axiom_script_numpy::MODULES,
+    ],
+    symbolic: axiom_script_sympy::symbolic,
+};
+
+/// The text as a script, if that is how it is to be read.
+pub(crate) fn as_script<'a>(
+    text: &'a str,
+    evaluator: &Evaluator,
+    earlier: &Snapshot,
+) -> Result<Option<Script<'a>>> {
+    let Options {
+        language, limits, ..
+    } = evaluator.options;
+    match language {
+        Language::Python => return Script::read(text, Reading::Python, limits).map(Some),
+        Language::Auto => {}
+        _ => return Ok(None),
+    }
+
+    // A formula would take the name of a dictionary or a module for a variable.
+    let is_python_name = |name: &str| {
+        earlier.withholds(name) && evaluator.bound(name).is_none() && !evaluator.is_function(name)
+    };
+    let may_be_script = text.contains(':') || text.contains("print") || text.contains("import");
+    if !may_be_script && earlier.is_empty() {
+        return Ok(None);
+    }
+    let script = Script::read(text, Reading::Lenient, limits).ok();
+    Ok(script.filter(|script| script.is_evident() || script.reads_any(is_python_name)))
+}
+
+/// The better complaint about a text that is no formula: Python's, if it was meant as a script.
+pub(crate) fn explained(error: Error, text: &str, options: &Options) -> Error {
+    if options.language != Language::Auto || error.code != Code::Syntax {
+        return error;
+    }
+    let is_statement = |line: &str| {
+        ["import ", "from ", "def ", "class ", "print("]
+            .iter()
+            .any(|start| line.trim_start().starts_with(start))
+    };
+    match Script::read(text, Reading::Lenient, &options.limits) {
+        Err(in_python) if text.lines().any(is_statement) => in_python,
+        Ok(_) if error.hint.is_none() => error.with_hint(
+            "if this is Python, put print(…) around the result, or give language: python",
+        ),
+        _ => error,
+    }
+}
+
+/// Runs a script. With `earlier`, its names are kept.
+pub(crate) fn run<'e>(
+    script: &Script,
+    evaluator: Evaluator<'e>,
+    earlier: Option<&Snapshot>,
+    output: &mut Output,
+) -> Result<(Answer, Finished<'e>)> {
+    let finished = script.run(evaluator, &LIBRARIES, earlier, output)?;
+    let outcome = |value: Value| Outcome {
+        value,
+        when: finished.when.clone(),
+        method: "script",
+        interpreted: "a Python script".into(),
+    };
+    // What was printed is an answer even if our own syntax cannot show it.
+    let mut answer = match Answer::new(&outcome(finished.value.clone()), &finished.evaluator) {
+        Err(_) if !output.text().is_empty() => Answer::new(
+            &outcome("[see what was printed]".into()),
+            &finished.evaluator,
+        )?,
+        answer => answer?,
+    };
+
+    // The checks of single verbs say nothing of what the script did with their results.
+    answer.check = None;
+    answer.has_uncertified_digits = finished.used_doubles;
+    answer.printed = Some(output.text());
+    answer.is_sole_value = finished.is_sole_value;
+    Ok((answer, finished))
+}
