@@ -18,7 +18,7 @@ mod transformations;
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{Tidy, approximate, exact, refine, tidy};
+use axiom_algebra::{Domain, Tidy, approximate, exact, refine, tidy};
 use axiom_core::{Code, Error, Expr, Facts, Func, Result, abs, budget, formula, notes};
 
 use crate::fractions::{is_polynomial, try_sum};
@@ -206,6 +206,13 @@ fn oriented(f: &Expr, x: &Expr, from: &Expr, to: &Expr, depth: usize) -> Result<
         && !to.is_infinite()
         && let Some(integral) = crate::integrator::Integrator::new().integrate(f, x)
     {
+        // The power rule divides by the slope, as for (a*x + 1)^2.
+        let own = Domain::of(f).defined;
+        for condition in Domain::of(&integral).defined {
+            if !own.contains(&condition) {
+                notes::condition(condition);
+            }
+        }
         return Ok(tidy(
             &refine(&(integral.subs(x, to) - integral.subs(x, from)))?,
             Tidy::Value,

@@ -19,6 +19,7 @@ fn a_condition_stays_with_its_value() {
         ("F := integrate(x^n, x); subst(n^3, n = -1)", "-1"),
         ("F := integrate(x^n, x); subst(F, n = -1)", "!unsolved"),
         ("subst(integrate(exp(a*x), x, 0, 2), a = 0)", "2"),
+        ("subst(integrate((a*x + 1)^2, x, 3, a), a = 0)", "-3"),
         ("subst(sum(k, k, 4, n), n = 1)", "0"),
         ("subst(sum(x^k, k, 0, inf), x = 3)", "!undefined"),
         ("subst(len({a, 2}), a = 2)", "1"),
