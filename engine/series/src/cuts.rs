@@ -6,13 +6,13 @@
 
 use std::cmp::Ordering;
 
-use axiom_algebra::sign;
+use axiom_algebra::{Domain, decide, sign};
 use axiom_core::function::Cut;
 use axiom_core::{
-    Constant, Error, Expr, Facts, Kind, exp, expand, linear_coefficients, real_and_imaginary,
+    Constant, Error, Expr, Facts, Kind, exp, expand, linear_coefficients, notes, real_and_imaginary,
 };
 
-use crate::expansion::Expansion;
+use crate::expansion::{Expansion, is_in_users_variables};
 use crate::series::{Outcome, Series, Stop};
 
 /// Past this many real terms, the search for an imaginary one ends.
@@ -83,6 +83,50 @@ impl Expansion<'_> {
             Cut::RealOutsideUnit | Cut::ImaginaryOutsideUnit => is_negative(1 - &along * &along),
             Cut::RealInsideUnit | Cut::ImaginaryInsideUnit => is_negative(&along * &along - 1),
             Cut::RealOutsideZeroToOne => is_negative(&along * (1 - &along)),
+        }
+    }
+
+    /// Notes where the parameters keep the argument of a function with a cut real. Elsewhere it may
+    /// cross the cut, as `ln(a + w)` crosses that of `atan` when `a` is -1.
+    pub fn note_real_argument(&mut self, cut: Cut, argument: &Expr) -> Outcome<()> {
+        if matches!(cut, Cut::None | Cut::NotAnalytic) || argument.is_real() {
+            return Ok(());
+        }
+        let series = self.of(argument)?;
+        let mut domain = Domain::of(argument);
+        for (_, coefficient) in &series.terms {
+            domain.add_all_of(coefficient);
+        }
+        let at_point = domain
+            .real
+            .iter()
+            .map(|need| need.subs(self.w, &Expr::zero()));
+        let open: Vec<Expr> = at_point
+            .filter(|need| !need.is_constant() && is_in_users_variables(need))
+            .filter(|need| decide(need).is_none())
+            .collect();
+
+        if !open.is_empty() && !self.keeps_clear_of(cut, &series) {
+            open.into_iter().for_each(notes::condition);
+        }
+        Ok(())
+    }
+
+    /// Whether the first term of a series keeps it off a cut, whatever the parameters are.
+    fn keeps_clear_of(&mut self, cut: Cut, series: &Series) -> bool {
+        let Some((exponent, first)) = series.terms.first() else {
+            return false;
+        };
+        match cut {
+            Cut::Below(0) if first.is_positive() => true,
+            Cut::RealOutsideUnit | Cut::ImaginaryOutsideUnit if exponent.is_positive() => true,
+            _ => {
+                exponent.is_zero()
+                    && first.is_constant()
+                    && !first.is_one()
+                    && *first != -1
+                    && matches!(self.is_on_cut(cut, first), Ok(false))
+            }
         }
     }
 

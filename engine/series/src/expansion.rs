@@ -146,6 +146,9 @@ impl<'a> Expansion<'a> {
                 product
             }
             Kind::Power([base, exponent]) if exponent.is_free_of(self.w) => {
+                if !exponent.is_integer() {
+                    self.note_real_argument(Cut::Below(0), base)?;
+                }
                 let base = self.of(base)?;
                 self.power(base, exponent)?
             }

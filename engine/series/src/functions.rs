@@ -42,6 +42,7 @@ impl Expansion<'_> {
             return Err(no_series(function));
         }
 
+        self.note_real_argument(row.cut, last)?;
         let u = self.of(last)?;
         match row.series {
             SeriesMethod::Logarithm => self.logarithm_of(u),

@@ -148,3 +148,14 @@ fn every_section_of_the_exponential_series_is_summed() {
         ),
     ]);
 }
+
+#[test]
+fn a_series_says_where_its_parameters_keep_it_off_a_cut() {
+    check_conditions(&[
+        (
+            "assume(x > 0); taylor(atan(ln(1 + a + x)), x, 0, 2)",
+            "a + 1 > 0",
+        ),
+        ("taylor(sqrt(ln(a + x)), x, 0, 1)", "a > 0"),
+    ]);
+}
