@@ -156,7 +156,13 @@ fn value_at(integral: &Expr, x: &Expr, point: &Expr, side: Side) -> Result<Expr>
             exponent.as_number().is_some() && base.is_real() || base.is_free_of(x)
         }
         (_, Some((function, arguments))) => {
-            arguments.iter().all(Expr::is_real) && !matches!(function, Func::Acot | Func::Atan2)
+            // Whether gamma(s, x) is finite at its branch point depends on s.
+            let has_parameter = |argument: &Expr| argument.is_free_of(x) && !argument.is_constant();
+            let is_here = |offset: &Expr| is_zero(&offset.subs(x, point)) == Some(true);
+            let is_singular = || function.singularities(arguments).iter().any(is_here);
+            arguments.iter().all(Expr::is_real)
+                && !matches!(function, Func::Acot | Func::Atan2)
+                && !(arguments.iter().any(has_parameter) && is_singular())
         }
         _ => true,
     };

@@ -159,3 +159,11 @@ fn a_series_says_where_its_parameters_keep_it_off_a_cut() {
         ("taylor(sqrt(ln(a + x)), x, 0, 1)", "a > 0"),
     ]);
 }
+
+#[test]
+fn an_integral_up_to_a_branch_point_says_when_it_converges() {
+    check_conditions(&[
+        ("integrate(x^(s - 1)*exp(-x), x, 0, inf)", "s > 0"),
+        ("integrate(x^(s - 1)*exp(-x), x, 0, 1)", "s > 0"),
+    ]);
+}
