@@ -98,6 +98,11 @@ impl Polynomial {
 }
 
 impl PolynomialPair {
+    /// The variable of both.
+    pub fn variable(&self) -> &Expr {
+        &self.ring.generators()[0]
+    }
+
     /// Fails unless both are polynomials in `x`.
     pub fn new(p: &Expr, q: &Expr, x: &Expr) -> Result<Self> {
         let mut ring = Ring::with_generators([x.clone()]);

@@ -94,6 +94,26 @@ impl Call<'_, '_> {
         taken
     }
 
+    /// Fails if a formal result about these variables has lost one of its own on the way into
+    /// `subject`. It is then no polynomial in them, and may be another at single values, as the
+    /// degree of a gcd is.
+    pub fn require_formal_in(&self, variables: &[Expr], subject: &[&Expr]) -> Result<()> {
+        let left: Vec<Expr> = subject.iter().flat_map(|part| part.symbols()).collect();
+        let is_left = |name: &Expr| left.iter().any(|own| own.to_string() == name.to_string());
+        let is_lost = |condition: &&Condition| {
+            let Condition::Generic { about, is_formal } = condition else {
+                return false;
+            };
+            *is_formal
+                && !about.iter().all(is_left)
+                && variables
+                    .iter()
+                    .any(|variable| condition.restricts(variable))
+        };
+        let lost = self.evaluator.conditions.iter().find(is_lost);
+        lost.map_or(Ok(()), |open| Err(found_only_where(open)))
+    }
+
     /// Fails if the arguments hold only for some values of these variables.
     pub fn require_unconditional(&mut self, variables: &[Expr]) -> Result<()> {
         match self.take_conditions_on(variables).first() {

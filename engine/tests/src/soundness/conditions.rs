@@ -198,3 +198,21 @@ fn values_are_bounded_in_depth_and_size() {
         ("a = 2^(4*10^7); [a + k for k in 1..1000]", "!limit"),
     ]);
 }
+
+#[test]
+fn a_formal_result_is_not_solved_for_a_variable_that_it_has_lost() {
+    check(&[
+        (
+            "solve(degree(gcd(x^2 - 1, (x - a)*(x + 1)), x) = 2, a)",
+            "!unsolved",
+        ),
+        (
+            "minimize(degree(gcd(x^2 - 1, (x - a)*(x + 1)), x) + a^2, a)",
+            "!unsolved",
+        ),
+        ("solve(rem(k^2 + 3, k + 1) = 0, k)", "!unsolved"),
+        ("solve(rem(n, m) = 0, m)", "!unsolved"),
+        ("solve(rem(x^3 + a*x + 2, x - 1) = 0, a)", "{-3}"),
+        ("solve(gcd(x^2 - 1, x^2 + 2*x + 1) = 0, x)", "{-1}"),
+    ]);
+}

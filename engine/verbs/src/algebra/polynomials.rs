@@ -361,11 +361,15 @@ fn value_at(call: &mut Call, p: Value, point: &Expr) -> Result<Expr> {
 /// Two numbers with no variable named are divided as integers.
 fn divide(call: &mut Call, p: Value, q: &Value, x: Option<Variable>) -> Result<[Expr; 2]> {
     let is_named = x.is_some();
-    if !is_named && let (Ok(p), Ok(q)) = (p.difference(), q.difference()) {
-        let is_formal = !p.is_constant() && !q.is_constant();
-        note_generic(&[p, q], is_formal);
-    }
+    let sides: Vec<Expr> = [&p, q].into_iter().flat_map(Value::difference).collect();
     let pair = pair(call, p, q, x)?;
+    if !is_named && sides.iter().any(|side| side.is_free_of(pair.variable())) {
+        // As in rem(n, 3) and rem(n, m), integers may well be meant.
+        note_generic(&sides, false);
+    } else if !is_named {
+        // The division is the same for all values of the other variables.
+        note_generic(std::slice::from_ref(pair.variable()), true);
+    }
     match pair.as_numbers() {
         Some((a, b)) if !is_named && !b.is_zero() => {
             let remainder = a.modulo(&b.abs());

@@ -242,6 +242,7 @@ fn optimum(call: &mut Call, subject: &Node, arguments: &[&Node], goal: Goal) -> 
             .cloned(),
     );
 
+    call.require_formal_in(&variables, &Vec::from_iter(constraints.iter().chain([f])))?;
     let (existence, others): (Vec<_>, Vec<_>) = call
         .take_conditions_on(&variables)
         .into_iter()
