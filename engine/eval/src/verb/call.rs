@@ -30,7 +30,7 @@ pub struct Call<'call, 'request> {
     parameters_read: usize,
     /// The number of local names from outside the call.
     outer_locals: usize,
-    binds_variable: bool,
+    drops_domain: bool,
     /// The variables that it has declared or chosen.
     pub(super) variables: Vec<Expr>,
 }
@@ -53,7 +53,7 @@ impl<'call, 'request> Call<'call, 'request> {
             matched,
             parameters_read: 0,
             outer_locals,
-            binds_variable: false,
+            drops_domain: false,
             variables: Vec::new(),
         }
     }
@@ -78,13 +78,18 @@ impl<'call, 'request> Call<'call, 'request> {
 
         // The domain of the arguments says nothing about a result in which their variable is bound.
         let domain = &mut self.evaluator.domain;
-        if self.binds_variable {
+        if self.drops_domain {
             domain.defined.truncate(before.0);
             domain.real.truncate(before.1);
             domain.always_real.truncate(before.2);
         }
         domain.defined.append(&mut self.holes);
         Ok(value)
+    }
+
+    /// The result has a value where the arguments have none, as a denominator does at a pole.
+    pub fn forget_domain(&mut self) {
+        self.drops_domain = true;
     }
 
     fn declare_variables(&mut self) -> Result<()> {
@@ -199,7 +204,7 @@ impl<'call, 'request> Call<'call, 'request> {
             _ => self.evaluator.symbol(name),
         };
         self.evaluator.bind_local(name, variable.clone().into());
-        self.binds_variable = true;
+        self.drops_domain = true;
         self.variables.push(variable.clone());
         Ok(variable)
     }
@@ -216,7 +221,7 @@ impl<'call, 'request> Call<'call, 'request> {
                 if listed.iter().any(|item| item.as_symbol().is_none()) {
                     return Err(Error::bad_argument("expected a list of variables").at(node.span));
                 }
-                self.binds_variable = true;
+                self.drops_domain = true;
                 self.variables.extend(listed.iter().cloned());
                 Ok(listed)
             }
@@ -246,7 +251,7 @@ impl<'call, 'request> Call<'call, 'request> {
 
         let mut symbols = value.symbols();
         symbols.sort_by_key(|symbol| first_mention(symbol).unwrap_or(usize::MAX));
-        self.binds_variable = true;
+        self.drops_domain = true;
         symbols
     }
 

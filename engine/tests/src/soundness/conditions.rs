@@ -216,3 +216,8 @@ fn a_formal_result_is_not_solved_for_a_variable_that_it_has_lost() {
         ("solve(gcd(x^2 - 1, x^2 + 2*x + 1) = 0, x)", "{-1}"),
     ]);
 }
+
+#[test]
+fn a_denominator_has_a_value_at_a_pole() {
+    check(&[("solve(denom(1/(x - 2) + 1) = 0, x)", "{2}")]);
+}

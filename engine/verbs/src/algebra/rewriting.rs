@@ -69,13 +69,21 @@ pub const VERBS: &[Verb] = &[
         names: &["numer", "numerator"],
         summary: "The numerator in lowest terms",
         example: ("numer(1/x + 1)", "x + 1"),
-        forms: &[form!(|e: Value| each(&e, |e| as_fraction(e).0)?)],
+        forms: &[form!(|call, e: Value| part_of_fraction(
+            call,
+            &e,
+            |parts| parts.0
+        )?)],
     },
     Verb {
         names: &["denom", "denominator"],
         summary: "The denominator in lowest terms",
         example: ("denom(6/8)", "4"),
-        forms: &[form!(|e: Value| each(&e, |e| as_fraction(e).1)?)],
+        forms: &[form!(|call, e: Value| part_of_fraction(
+            call,
+            &e,
+            |parts| parts.1
+        )?)],
     },
     Verb {
         names: &["partfrac", "partial_fractions", "apart", "cpartfrac"],
@@ -209,9 +217,16 @@ pub(crate) fn each(value: &Value, change: fn(&Expr) -> Expr) -> Result<Value> {
 }
 
 /// At a particular value, more may cancel.
-fn as_fraction(expr: &Expr) -> (Expr, Expr) {
-    super::note_generic(std::slice::from_ref(expr), true);
-    numerator_denominator(expr)
+fn part_of_fraction(
+    call: &mut Call,
+    value: &Value,
+    pick: fn((Expr, Expr)) -> Expr,
+) -> Result<Value> {
+    call.forget_domain();
+    on_sides(value, |side| {
+        super::note_generic(std::slice::from_ref(side), true);
+        Ok(pick(numerator_denominator(side)))
+    })
 }
 
 fn in_variable(
