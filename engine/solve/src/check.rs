@@ -2,14 +2,26 @@
 
 use axiom_algebra::{Domain, decide, is_zero, note_nonzero};
 use axiom_core::{
-    Condition, Error, Expr, Facts, Func, Result, budget, call, notes, real_and_imaginary,
+    Condition, Error, Expr, Facts, Func, Guarded, Result, budget, call, notes, real_and_imaginary,
 };
 
 use crate::truth::{conjuncts, difference, has_complex_part, is_real_number, is_root, residual};
 
-/// Tests candidate solutions, and notes what the parameters must satisfy. Repeats are dropped.
+/// Runs a search for candidates, and gives with them what it took for granted, which stays noted.
+pub(crate) fn searched<T>(search: impl FnOnce() -> Result<T>) -> Result<Guarded<T>> {
+    let Guarded { value, when } = notes::guarded(search);
+    when.iter().cloned().for_each(notes::condition);
+    Ok(Guarded {
+        value: value?,
+        when,
+    })
+}
+
+/// Tests candidate solutions, and notes what the parameters must satisfy. Repeats are dropped, and
+/// so is a candidate that needs parameters which the search has ruled out in `granted`.
 pub(crate) fn check_candidates(
     candidates: Vec<Vec<Expr>>,
+    granted: &[Condition],
     unknowns: &[Expr],
     condition: &Expr,
     real: bool,
@@ -39,13 +51,28 @@ pub(crate) fn check_candidates(
             let rule = "reject a candidate that fails the original problem";
             notes::step(rule, condition, &equalities(unknowns, &candidate));
             note_cofactors(&candidate, unknowns);
-        } else if !is_listed(&candidate, &kept)? {
+        } else if !is_ruled_out(&needs, granted) && !is_listed(&candidate, &kept)? {
             kept.push((candidate, needs));
         }
     }
 
     note_conditions(&kept, unknowns);
     Ok(kept.into_iter().map(|(solution, _)| solution).collect())
+}
+
+/// Whether a condition holds only at parameters that are excluded, as `a = 0` does beside `a != 0`.
+fn is_ruled_out(need: &Expr, granted: &[Condition]) -> bool {
+    match need.as_call() {
+        _ if granted.is_empty() => false,
+        Some((Func::And, parts)) => parts.iter().any(|part| is_ruled_out(part, granted)),
+        Some((Func::Or, parts)) => parts.iter().all(|part| is_ruled_out(part, granted)),
+        Some((Func::Equal, _)) => {
+            let factors = axiom_algebra::nonzero_conditions(&difference(need));
+            let is_granted = |factor: &Expr| granted.contains(&Condition::from(factor).at(&[]));
+            !factors.is_empty() && factors.iter().all(is_granted)
+        }
+        _ => false,
+    }
 }
 
 /// The condition under which a candidate is defined, and if asked real.

@@ -57,6 +57,7 @@ pub fn solve_complex(condition: &Expr, z: &Expr) -> Result<Vec<Expr>> {
     };
     let mut roots = check_candidates(
         candidates.iter().map(as_candidate).collect(),
+        &[],
         std::slice::from_ref(z),
         &guarded,
         false,

@@ -179,7 +179,7 @@ impl Problem {
             .chain([exact(&self.whole())]);
         let candidates = members.into_iter().map(|member| vec![member]).collect();
         let condition = guarded(&call(Func::And, needs));
-        Ok(check_candidates(candidates, &self.unknowns, &condition, true)?.concat())
+        Ok(check_candidates(candidates, &[], &self.unknowns, &condition, true)?.concat())
     }
 
     /// Drops the roots that an integer unknown cannot take, and notes where that depends on

@@ -9,12 +9,12 @@ use std::cmp::Ordering;
 
 use axiom_algebra::{Domain, Over, decide, exact, sign, simplify};
 use axiom_core::{
-    Error, Expr, Facts, Func, Kind, Result, abs, call, expand, linear_coefficients, mul, notes,
-    pow, real_and_imaginary, sqrt,
+    Error, Expr, Facts, Func, Guarded, Kind, Result, abs, call, expand, linear_coefficients, mul,
+    notes, pow, real_and_imaginary, sqrt,
 };
 
 use crate::candidates::Search;
-use crate::check::check_candidates;
+use crate::check::{check_candidates, searched};
 use crate::periodic::{fold, period};
 use crate::truth::{
     assumed_of, conjuncts, difference, has_complex_part, is_complex, is_equation, order,
@@ -153,7 +153,7 @@ fn decide_line(condition: &Expr, x: &Expr, window: &Span, index: &Expr) -> Resul
         .iter()
         .filter(|part| is_equation(part) && part.contains(x));
     if let Some(equation) = equations.min_by_key(|equation| equation.size()) {
-        let candidates = search.zeros(&difference(equation))?;
+        let candidates = searched(|| search.zeros(&difference(equation)))?;
         if !search.has_plateau {
             let is_real = |power| call(Func::Equal, [call(Func::Im, [power]), Expr::zero()]);
             let needs = alternating.iter().map(is_real).chain([condition.clone()]);
@@ -191,11 +191,22 @@ fn may_be_real(point: &Expr) -> bool {
 }
 
 /// The candidates at which the condition holds.
-fn true_points(condition: &Expr, x: &Expr, candidates: &[Expr], index: &Expr) -> Result<RealSet> {
-    let candidates = candidates.iter().filter(|point| may_be_real(point));
+fn true_points(
+    condition: &Expr,
+    x: &Expr,
+    found: &Guarded<Vec<Expr>>,
+    index: &Expr,
+) -> Result<RealSet> {
+    let candidates = found.value.iter().filter(|point| may_be_real(point));
     let candidates = candidates.map(|point| vec![simplify(point)]).collect();
-    let mut points =
-        check_candidates(candidates, std::slice::from_ref(x), condition, true)?.concat();
+    let mut points = check_candidates(
+        candidates,
+        &found.when,
+        std::slice::from_ref(x),
+        condition,
+        true,
+    )?
+    .concat();
     if points.iter().all(Expr::is_constant) {
         points = sorted(points)?;
     }

@@ -20,7 +20,7 @@ use axiom_numeric::enclose;
 use axiom_poly::{MPoly, RatFun};
 
 use crate::candidates::Search;
-use crate::check::check_candidates;
+use crate::check::{check_candidates, searched};
 use crate::integers::{is_whole, whole_members};
 use crate::problem::has_complex_roots;
 use crate::real::in_real_terms;
@@ -83,7 +83,8 @@ pub(crate) fn solve_system_fully(condition: &Expr, unknowns: &[Expr], over: Over
         index,
         omits_complex: Cell::new(false),
     };
-    let mut candidates = solver.candidates(&condition)?;
+    let found = searched(|| solver.candidates(&condition))?;
+    let mut candidates = found.value;
     if is_real {
         let members = |family: Vec<Expr>| {
             isolated_members(&family, &plain, &solver.index, &guarded)
@@ -92,7 +93,7 @@ pub(crate) fn solve_system_fully(condition: &Expr, unknowns: &[Expr], over: Over
         candidates = candidates.into_iter().flat_map(members).collect();
     }
 
-    let mut solutions = check_candidates(candidates, &plain, &guarded, is_real)?;
+    let mut solutions = check_candidates(candidates, &found.when, &plain, &guarded, is_real)?;
     keep_whole(&mut solutions, unknowns);
     drop_special_cases(&mut solutions, &plain, over);
     let key = |value: &Expr| {

@@ -204,3 +204,16 @@ fn graphs_are_not_read_from_formulas_at_corners_and_holes() {
         ),
     ]);
 }
+
+#[test]
+fn no_solution_needs_a_parameter_that_is_excluded() {
+    check(&[
+        ("solve(sign(x) = a, x)", "{}"),
+        ("subst(solve(sign(x) = a, x), a = 0)", "{0}"),
+        ("subst(solve(sign(x) = a, x), a = 1)", "x > 0"),
+    ]);
+    assert_eq!(
+        part("solve(sign(x) = a, x)", "/conditions"),
+        "[a - 1 != 0,a + 1 != 0,a != 0]"
+    );
+}
