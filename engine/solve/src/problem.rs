@@ -13,7 +13,7 @@ use crate::check::check_candidates;
 use crate::integers::{is_whole, whole_families, whole_members};
 use crate::numeric::nearest_solution;
 use crate::real::{guarded, in_real_terms};
-use crate::system::solve_system_fully;
+use crate::system::{Found, by_exponents, solve_system_fully};
 use crate::truth::{assumed_of, conjuncts, residual};
 use crate::{
     RealSet, Span, family_index, solve_complex, solve_equal_powers, solve_real, solve_real_within,
@@ -100,10 +100,7 @@ impl Problem {
     pub fn solve(&self) -> Result<Solutions> {
         let x = &self.unknowns[0];
         if self.is_system() {
-            let found = solve_system_fully(&self.whole(), &self.unknowns, self.over)?;
-            if self.over == Over::Reals {
-                self.note_varying_exponents();
-            }
+            let found = self.system_points()?;
             if found.omits_complex && conjuncts(&self.condition).iter().all(is_equation) {
                 notes::warn(COMPLEX_ROOTS_LEFT_OUT);
             }
@@ -146,6 +143,16 @@ impl Problem {
         }
         notes::checked("the condition was tested at each critical point and between each two");
         Ok(Solutions::Region(set.condition(x)))
+    }
+
+    fn system_points(&self) -> Result<Found> {
+        if self.over == Over::Reals {
+            if let Some(found) = by_exponents(&self.condition, &self.domain, &self.unknowns) {
+                return found;
+            }
+            self.note_varying_exponents();
+        }
+        solve_system_fully(&self.whole(), &self.unknowns, self.over)
     }
 
     /// At a whole exponent a negative base would give more solutions, so the reply says that there

@@ -4,6 +4,7 @@
 //! bases. The rest are reduced one unknown at a time, with a branch for each factor and for each
 //! pivot that may vanish.
 
+mod exponents;
 mod finite;
 
 use std::cell::Cell;
@@ -27,6 +28,7 @@ use crate::real::in_real_terms;
 use crate::truth::{assumed_of, conjuncts, difference, is_equation, is_root, residual};
 use crate::{Span, family_index};
 
+pub(crate) use exponents::by_exponents;
 pub(crate) use finite::vanishes_at_solution;
 
 const MAX_DEPTH: usize = 60;
@@ -96,11 +98,7 @@ pub(crate) fn solve_system_fully(condition: &Expr, unknowns: &[Expr], over: Over
     let mut solutions = check_candidates(candidates, &found.when, &plain, &guarded, is_real)?;
     keep_whole(&mut solutions, unknowns);
     drop_special_cases(&mut solutions, &plain, over);
-    let key = |value: &Expr| {
-        let middle = enclose(value, 128).ok()?.re.middle();
-        Some(rug::float::OrdFloat::from(rug::Float::with_val(80, middle)))
-    };
-    solutions.sort_by_cached_key(|solution| solution.iter().map(key).collect::<Vec<_>>());
+    sort_points(&mut solutions);
 
     let back = assign(&plain, unknowns);
     for value in solutions.iter_mut().flatten() {
@@ -110,6 +108,15 @@ pub(crate) fn solve_system_fully(condition: &Expr, unknowns: &[Expr], over: Over
         points: solutions,
         omits_complex: solver.omits_complex.get(),
     })
+}
+
+/// Rising by each coordinate in turn. The order is only for show.
+fn sort_points(points: &mut [Vec<Expr>]) {
+    let key = |value: &Expr| {
+        let middle = enclose(value, 128).ok()?.re.middle();
+        Some(rug::float::OrdFloat::from(rug::Float::with_val(80, middle)))
+    };
+    points.sort_by_cached_key(|point| point.iter().map(key).collect::<Vec<_>>());
 }
 
 fn assign(unknowns: &[Expr], values: &[Expr]) -> Assignment {

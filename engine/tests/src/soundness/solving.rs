@@ -217,3 +217,18 @@ fn no_solution_needs_a_parameter_that_is_excluded() {
         "[a - 1 != 0,a + 1 != 0,a != 0]"
     );
 }
+
+#[test]
+fn an_exponent_that_the_system_fixes_allows_a_negative_base() {
+    check(&[
+        ("solve([x^y = 4, y = 2], [x, y])", "{[-2, 2], [2, 2]}"),
+        ("solve([x^y = -8, y = 3], [x, y])", "{[-2, 3]}"),
+        ("solve([x^y = 4, y = 2, x > 0], [x, y])", "{[2, 2]}"),
+        ("solve([x^y/x = 0, y = 2], [x, y])", "{}"),
+        ("solve([x^y = 0, y = -1], [x, y])", "{}"),
+        (
+            "solve([x^y = 4, y^2 = 4], [x, y])",
+            "{[-2, 2], [-1/2, -2], [1/2, -2], [2, 2]}",
+        ),
+    ]);
+}
