@@ -116,6 +116,20 @@ const CALLS: Calls = &[
     ("InverseCDF", Some(2), "quantile(_0)"),
 ];
 
+/// Wolfram spells each of these in another way.
+const VERBS_OF_SETS: &[&str] = &[
+    "len",
+    "size",
+    "length",
+    "nops",
+    "member",
+    "union",
+    "intersect",
+    "difference",
+    "subsets",
+    "powerset",
+];
+
 /// Rewrites the program if anything in it shows that it is in the Wolfram Language.
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let is_candidate = |item: &Spanned| {
@@ -125,12 +139,15 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
             || matches!(item.token, Token::Dot | Token::Infix("floor_divide"))
     };
     if !tree::any(&items, &mut |item| is_candidate(item))
-        || !is_wolfram(&items, &Uses::of(&items), reading)
+        || !is_wolfram(&items, false, &Uses::of(&items), reading)
     {
         return Ok(items);
     }
 
     reading.is_wolfram = true;
+    if tree::any(&items, &mut |item| takes_sets(item)) {
+        reading.warn("braces are read as lists, as in the Wolfram Language, and not as sets");
+    }
     if reading.text.contains("Quantile[{") {
         reading.warn(
             "the quantile of a list interpolates between its items, where Wolfram's would pick one",
@@ -154,7 +171,19 @@ fn is_builtin(item: &Spanned, uses: &Uses, reading: &Reading) -> bool {
     })
 }
 
-fn is_wolfram(items: &[Spanned], uses: &Uses, reading: &Reading) -> bool {
+/// Whether this is a verb of ours in whose arguments braces within braces are sets, and no matrix.
+fn takes_sets(item: &Spanned) -> bool {
+    item.name()
+        .is_some_and(|name| VERBS_OF_SETS.contains(&name))
+}
+
+/// Whether two neighbours are a set and an operator of sets, as in `{1, 2} in ...`.
+fn is_set_operation(pair: &[Spanned]) -> bool {
+    matches!(pair[1].token, Token::Infix("union" | "intersect"))
+        || pair[1].token == Token::In && pair[0].inside(Bracket::Curly).is_some()
+}
+
+fn is_wolfram(items: &[Spanned], is_of_sets: bool, uses: &Uses, reading: &Reading) -> bool {
     let is_pattern = |inside: &[Spanned]| {
         inside
             .last()
@@ -179,12 +208,14 @@ fn is_wolfram(items: &[Spanned], uses: &Uses, reading: &Reading) -> bool {
         item.inside(Bracket::Curly)
             .is_some_and(|rows| rows.len() > 2 && rows.iter().step_by(2).all(is_row))
     };
-    items.iter().any(is_matrix) && !reading.is_latex
+    let is_of_sets = is_of_sets || items.windows(2).any(is_set_operation);
+    items.iter().any(is_matrix) && !reading.is_latex && !is_of_sets
         || items.windows(2).any(shows)
-        || items
-            .iter()
-            .filter_map(Spanned::group)
-            .any(|group| is_wolfram(&group.items, uses, reading))
+        || items.iter().enumerate().any(|(at, item)| {
+            let is_of_sets = items[..at].last().is_some_and(takes_sets);
+            item.group()
+                .is_some_and(|group| is_wolfram(&group.items, is_of_sets, uses, reading))
+        })
 }
 
 /// Gives one run our brackets, and our spelling of constants and patterns.

@@ -221,3 +221,14 @@ fn a_formal_result_is_not_solved_for_a_variable_that_it_has_lost() {
 fn a_denominator_has_a_value_at_a_pole() {
     check(&[("solve(denom(1/(x - 2) + 1) = 0, x)", "{2}")]);
 }
+
+#[test]
+fn braces_within_braces_are_sets_where_sets_are_expected() {
+    check(&[
+        ("len({{1, 2}, {2, 1}})", "1"),
+        ("union({{1, 2}}, {{2, 1}})", "{{1, 2}}"),
+        ("{1, 2} in {{2, 1}, {3, 4}}", "true"),
+        ("Length[{{1, 2}, {2, 1}}]", "2"),
+        ("det({{1, 2}, {2, 1}})", "-3"),
+    ]);
+}
