@@ -179,8 +179,13 @@ impl fmt::Display for Condition {
             Self::Free(unknown) => write!(out, "{unknown} is free"),
             Self::Partial => out.write_str("the set may be incomplete"),
             Self::Generic { about, .. } => {
-                let names: Vec<_> = about.iter().map(Expr::to_string).collect();
-                write!(out, "{} is a symbol with no value", names.join(" and "))
+                let mut names: Vec<_> = about.iter().map(Expr::to_string).collect();
+                names.sort();
+                names.dedup();
+                match &names[..] {
+                    [name] => write!(out, "{name} is a symbol with no value"),
+                    _ => write!(out, "{} are symbols with no values", names.join(" and ")),
+                }
             }
             Self::InWords { words, .. } => out.write_str(words),
         }
