@@ -34,7 +34,8 @@ pub use recognize::{guess_rational, simplest_between, simplest_in};
 pub use refine::{checked_call, checked_power, refine};
 pub use ring::{Ring, is_rational, ranked_symbols};
 pub use roots::{
-    Over, complex_factor, identity_of, polynomial_roots, roots_of_irreducible, sort_roots,
+    Over, complex_factor, has_exact_form, identity_of, polynomial_roots, real_root,
+    roots_of_irreducible, sort_roots,
 };
 pub use rounding::Rounding;
 pub use sign::{compare, decide, is_nonnegative, sign};

@@ -92,6 +92,9 @@ pub fn checked_call(function: Func, arguments: &[Expr]) -> Result<Expr> {
         };
         return Ok(verdict.map_or(value, Expr::from));
     }
+    if function == Func::RootOf && value.is_constant() {
+        return crate::roots::with_constant_coefficients(arguments);
+    }
     if value.as_number().is_some() || value.has_infinity() {
         return Ok(value);
     }

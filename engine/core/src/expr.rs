@@ -97,6 +97,12 @@ pub trait Computable: Any + Send + Sync {
     fn defining_polynomial(&self) -> Option<&[Integer]> {
         None
     }
+
+    /// For a real algebraic number, its place among the real roots of its defining polynomial,
+    /// from 1 at the left.
+    fn real_root_number(&self) -> Option<usize> {
+        None
+    }
 }
 
 /// What a node is, with its parts. Match on it freely, but build nodes only with the constructors.

@@ -7,8 +7,8 @@ use axiom_core::print::{self, Style};
 use axiom_core::{Error, Expr, Func, Kind, Result};
 use serde_json::Value as Json;
 
-use crate::Options;
 use crate::value::Value;
+use crate::{Domain, Options};
 
 /// Prints values within the limits of a request.
 #[derive(Clone, Copy)]
@@ -140,12 +140,12 @@ impl<'a> Renderer<'a> {
     fn expression(self, expr: &Expr) -> Result<(String, String)> {
         let failure = RefCell::new(None);
         let decimals = |part: &Expr| {
-            Some(
+            self.shows_decimal(part).then(|| {
                 axiom_algebra::decimal(part, self.digits_of(part)).unwrap_or_else(|error| {
                     failure.replace(Some(error));
                     String::new()
-                }),
-            )
+                })
+            })
         };
         let written = print::text_and_latex(
             &expr.clone().defined()?,
@@ -155,6 +155,12 @@ impl<'a> Renderer<'a> {
             },
         );
         failure.into_inner().map_or(Ok(written), Err)
+    }
+
+    /// Whether a number is shown as a decimal. An exact domain shows a root as `rootof`.
+    pub fn shows_decimal(self, number: &Expr) -> bool {
+        number.has_inexact()
+            && (self.options.domain != Domain::Exact || !axiom_algebra::has_exact_form(number))
     }
 
     /// The most digits that any `evalf` inside asked for.

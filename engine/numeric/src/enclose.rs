@@ -169,7 +169,9 @@ impl Evaluator {
 
     fn call(&mut self, function: Func, arguments: &[Expr]) -> Enclosure {
         match function {
-            Func::Piecewise | Func::RootSum if self.analytic => return Err(Failure::Unsupported),
+            Func::Piecewise | Func::RootSum | Func::RootOf if self.analytic => {
+                return Err(Failure::Unsupported);
+            }
             Func::Piecewise => return self.piecewise(arguments),
             Func::Approx => return self.enclose(&arguments[0]),
             Func::RootSum => return self.root_sum(&arguments[0], &arguments[1], &arguments[2]),
@@ -188,6 +190,10 @@ impl Evaluator {
         }
         if function == Func::Surd && arguments[1].as_i64().is_none() {
             return Err(Failure::Unclear);
+        }
+        if function == Func::RootOf {
+            let place = arguments[0].as_i64().ok_or(Failure::Unsupported)?;
+            return crate::roots::real_root(&values[1..], place).ok_or(Failure::Unclear);
         }
         functions::enclose(function, &values)
     }

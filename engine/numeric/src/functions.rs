@@ -110,7 +110,8 @@ fn routine(function: Func, arguments: &[Complex]) -> Enclosure {
         AiryAi | AiryBi | AiryAiPrime | AiryBiPrime => bessel::airy(function, z)?,
 
         // The evaluator takes the first three apart itself, and a condition has no value.
-        Piecewise | RootSum | Approx | Equal | NotEqual | Less | LessOrEqual | And | Or => {
+        Piecewise | RootSum | RootOf | Approx | Equal | NotEqual | Less | LessOrEqual | And
+        | Or => {
             return Err(Failure::Unsupported);
         }
     })

@@ -59,6 +59,18 @@ pub fn complex_roots(coefficients: &[Complex]) -> Option<Vec<Complex>> {
     Some(discs.iter().map(tidy).collect())
 }
 
+/// The real root at this place from the left, counted from 1. `None` unless there is one, and each
+/// root is seen to be real or not real.
+pub(crate) fn real_root(coefficients: &[Complex], place: i64) -> Option<Complex> {
+    let mut roots = complex_roots(coefficients)?;
+    roots.retain(|root| root.im.contains_zero());
+    if roots.iter().any(|root| root.real().is_none()) {
+        return None;
+    }
+    roots.sort_by(|a, b| a.re.lo.total_cmp(&b.re.lo));
+    roots.into_iter().nth(usize::try_from(place - 1).ok()?)
+}
+
 /// Points around a circle about as large as the largest root, turned off the real axis.
 fn starting_points(monic: &[Complex], bits: u32) -> Option<Vec<Complex>> {
     let degree = monic.len();

@@ -2,10 +2,11 @@
 
 use axiom_algebra::{
     Domain, Over, decide, exact, is_zero, normal, numerator_denominator, polynomial_roots,
+    real_root, sign,
 };
 use axiom_core::{
-    Condition, Error, Expr, Facts, Func, Guarded, Result, budget, call, coefficients, notes,
-    real_and_imaginary,
+    Condition, Error, Expr, Facts, Func, Guarded, Result, budget, call, coefficients, derivative,
+    notes, real_and_imaginary,
 };
 use axiom_poly::{Poly, ZPoly};
 
@@ -14,7 +15,7 @@ use crate::integers::{is_whole, whole_families, whole_members};
 use crate::numeric::nearest_solution;
 use crate::real::{guarded, in_real_terms};
 use crate::system::{Found, by_exponents, solve_system_fully};
-use crate::truth::{assumed_of, conjuncts, residual};
+use crate::truth::{assumed_of, conjuncts, difference, residual};
 use crate::{
     RealSet, Span, family_index, solve_complex, solve_equal_powers, solve_real, solve_real_within,
     solve_system, system_root_near,
@@ -115,7 +116,14 @@ impl Problem {
         }
 
         let Guarded { value: set, when } = notes::guarded(|| self.real_set());
-        let set = set?;
+        let set = match set {
+            Err(_) if let Some(root) = self.only_root() => {
+                warn_of_complex_roots(&self.condition, x);
+                notes::checked("the polynomial is monotonic and of odd degree, so it has one root");
+                return Ok(Solutions::Points(vec![vec![root]]));
+            }
+            set => set?,
+        };
         warn_of_complex_roots(&self.condition, x);
         self.note_varying_exponents();
         if x.is_integer() && set.index.is_some() && self.condition.symbols().len() == 1 {
@@ -300,6 +308,28 @@ impl Problem {
                 .any(|need| decide(&need.subs(x, root)) == Some(false))
         });
         Ok(Some(roots))
+    }
+
+    /// The root of a polynomial equation that has just one for all values of its parameters, as
+    /// `x^5 + x = a` does.
+    fn only_root(&self) -> Option<Expr> {
+        let x = &self.unknowns[0];
+        let is_plain = x.facts() == Facts::REAL && assumed_of(x).is_empty();
+        let whole = Some(self.whole()).filter(|whole| is_plain && is_equation(whole))?;
+        let polynomial = exact(&difference(&whole));
+        let dense = coefficients(&polynomial, x)?;
+        let slope = derivative(&polynomial, x).ok()?;
+
+        let direction = sign(dense.last()?).filter(|direction| direction.is_ne())? as i64;
+        let falls = call(Func::Less, [slope * direction, Expr::zero()]);
+        let never_falls = || {
+            let found = notes::quietly(|| notes::guarded(|| solve_real(&falls, x)));
+            found.when.is_empty() && found.value.is_ok_and(|set| set.is_empty())
+        };
+        let has_one = dense.len() % 2 == 0
+            && dense.iter().all(Expr::is_real)
+            && (decide(&falls) == Some(false) || never_falls());
+        has_one.then(|| real_root(&dense, 1).ok())?
     }
 
     fn real_set(&self) -> Result<RealSet> {

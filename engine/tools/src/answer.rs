@@ -70,6 +70,7 @@ impl Answer {
         let decimal = plain
             .quantity()
             .ok()
+            .filter(|quantity| !renderer.shows_decimal(&quantity.amount))
             .and_then(|quantity| exact_decimal(&quantity.amount, evaluator.options.precision));
         let mut result_type = describe(&plain, &display, &decimal, renderer, &mut data)?;
         if let Value::Report(report) = &outcome.value {
@@ -121,7 +122,7 @@ fn note_estimates(value: &Value) {
 
 /// The decimal of an exact number that is not a short integer, if it comes quickly.
 fn exact_decimal(expr: &Expr, digits: u32) -> Option<String> {
-    if !expr.is_constant() || expr.has_inexact() || expr.has_infinity() || expr.as_i64().is_some() {
+    if !expr.is_constant() || expr.has_infinity() || expr.as_i64().is_some() {
         return None;
     }
     budget::attempt(

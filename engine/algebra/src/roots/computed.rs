@@ -8,8 +8,11 @@ use axiom_poly::{RootInterval, ZPoly};
 use nalgebra::DMatrix;
 use rug::Integer;
 
+/// A real algebraic number: a polynomial, and an interval that holds just one of its roots.
 struct RealRoot {
     poly: ZPoly,
+    /// Its place among the real roots, from 1 at the left.
+    place: usize,
     /// The narrowest so far.
     interval: Mutex<RootInterval>,
     identity: String,
@@ -35,6 +38,10 @@ impl Computable for RealRoot {
     fn defining_polynomial(&self) -> Option<&[Integer]> {
         Some(self.poly.coefficients())
     }
+
+    fn real_root_number(&self) -> Option<usize> {
+        Some(self.place)
+    }
 }
 
 /// The real roots of a square-free polynomial, rising.
@@ -43,6 +50,7 @@ pub(super) fn real_roots(poly: &ZPoly) -> Vec<Expr> {
         let identity = format!("real root {index} of {:?}", poly.coefficients());
         Expr::computed(RealRoot {
             poly: poly.clone(),
+            place: index + 1,
             interval: Mutex::new(interval),
             identity,
         })

@@ -1,6 +1,7 @@
 //! The roots of polynomials: radicals where they are tidy, and computed numbers otherwise.
 
 mod computed;
+mod numbered;
 mod radicals;
 
 use axiom_core::{
@@ -10,6 +11,8 @@ use axiom_numeric::enclose;
 use axiom_poly::{MPoly, RatFun, ZPoly};
 
 use crate::{Ring, factor_list, is_zero, normal, simplify};
+pub(crate) use numbered::{defining_relation, with_constant_coefficients};
+pub use numbered::{has_exact_form, real_root};
 use radicals::{possible_radicands, radical_roots, split_over};
 
 /// A radical form with more numbers than this says less than a decimal.

@@ -12,6 +12,7 @@ use axiom_poly::{MPoly, Monomial, RatFun};
 
 use super::algebraic::{self, is_algebraic};
 use crate::kernels::{is_at_least_zero, standard_form};
+use crate::roots::defining_relation;
 use crate::{Ring, exact};
 
 /// True only with a proof that `expr` is zero wherever it is defined. It is bounded only by the
@@ -42,6 +43,9 @@ pub fn vanishes_in_normal_form(expr: &Expr) -> bool {
     {
         return false;
     }
+    if is_multiple_of_relation(&mut ring, &numerator) {
+        return true;
+    }
     if let Some(proved) = by_cases(&mut ring, &numerator) {
         return proved;
     }
@@ -66,6 +70,23 @@ fn reduced_numerator(expr: &Expr) -> Option<(Ring, MPoly)> {
         .numerator()
         .clone();
     Some((ring, numerator))
+}
+
+/// Whether the polynomial of some `rootof` divides the numerator.
+fn is_multiple_of_relation(ring: &mut Ring, numerator: &MPoly) -> bool {
+    let relations: Vec<Expr> = ring
+        .generators()
+        .iter()
+        .filter_map(defining_relation)
+        .collect();
+    relations.iter().any(|relation| {
+        ring.convert(relation).is_some_and(|relation| {
+            !relation.is_zero()
+                && numerator
+                    .divide(&relation.numerator().primitive())
+                    .is_some()
+        })
+    })
 }
 
 /// Splits on the first `sign`, `Heaviside` or `piecewise`, if there is one.

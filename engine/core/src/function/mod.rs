@@ -185,7 +185,8 @@ impl Func {
         self.row().jumps
     }
 
-    /// Whether this is `piecewise`, `rootsum`, `evalf` or a condition, and no function of numbers.
+    /// Whether this is `piecewise`, `rootsum`, `rootof`, `evalf` or a condition, and no function
+    /// of numbers.
     pub fn is_construct(self) -> bool {
         self >= Func::Piecewise
     }

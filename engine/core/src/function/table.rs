@@ -936,6 +936,15 @@ functions! {
         names: &["rootsum"],
         arity: (3, 3),
     }
+    /// The `k`-th real root from the left of a polynomial with parameters. The arguments are `k`
+    /// and the coefficients, constant term first, so it binds no variable. It is printed as
+    /// `rootof(polynomial, t, k)`, which the verb of that name reads.
+    RootOf: CONSTRUCT {
+        names: &["rootof"],
+        arity: (3, MANY),
+        range: Always(|_| Facts::REAL),
+        jumps: true,
+    }
     /// `evalf(u, digits)` equals `u`, and prints as a decimal. Zero digits means the request's
     /// precision.
     Approx: CONSTRUCT {

@@ -320,6 +320,7 @@ fn atom(expr: &Expr, style: Style) -> Layout {
         Kind::Call(Func::Surd, parts) if parts[1] == 3 => {
             Layout::Call("cbrt".into(), all(&parts[..1]))
         }
+        Kind::Call(Func::RootOf, parts) => root_of(&parts[1..], &parts[0], inner),
         Kind::Call(Func::And, parts) => Layout::Infix("and", conjunction(parts, inner)),
         Kind::Call(Func::Or, parts) => Layout::Infix("or", all(parts)),
         Kind::Call(function, sides) if function.is_relation() => relation(
@@ -331,6 +332,13 @@ fn atom(expr: &Expr, style: Style) -> Layout {
         Kind::Call(function, arguments) => Layout::Function(*function, all(arguments)),
 
         Kind::Unknown(function, arguments) => unknown(function, arguments, inner),
+        Kind::Computed(number)
+            if let (Some(whole), Some(place)) =
+                (number.defining_polynomial(), number.real_root_number()) =>
+        {
+            let dense: Vec<Expr> = whole.iter().cloned().map(Expr::from).collect();
+            root_of(&dense, &Expr::int(place as i64), inner)
+        }
         Kind::Computed(number) => {
             let middle = number
                 .enclose(64)
@@ -345,6 +353,24 @@ fn atom(expr: &Expr, style: Style) -> Layout {
         Kind::Undefined(_) => Layout::Name("undefined".into()),
         _ => of(expr, inner),
     }
+}
+
+/// `rootof(polynomial, t, place)`, in a variable that no coefficient holds.
+fn root_of(dense: &[Expr], place: &Expr, style: Style) -> Layout {
+    let taken: Vec<String> = dense
+        .iter()
+        .flat_map(Expr::symbols)
+        .map(|symbol| symbol.to_string())
+        .collect();
+    let name = std::iter::once("t".to_owned())
+        .chain((1..).map(|serial| format!("t{serial}")))
+        .find(|name| !taken.contains(name))
+        .expect("the names have no end");
+
+    let t = Expr::symbol(&name);
+    let terms = dense.iter().zip(0i64..).map(|(c, k)| c * crate::pow(&t, k));
+    let parts = [&crate::add(terms), &t, place].map(|part| of(part, style));
+    Layout::Call("rootof".into(), parts.into())
 }
 
 /// `y''(x)` for a function of one argument, and `diff(f(x, y), x, x)` for one of several.

@@ -4,4 +4,5 @@ mod analysis;
 mod claims;
 mod conditions;
 mod laws;
+mod roots;
 mod solving;

@@ -162,6 +162,16 @@ pub const VERBS: &[Verb] = &[
         .square_free())],
     },
     Verb {
+        names: &["rootof"],
+        summary: "The k-th real root from the left, counted from 1 and by multiplicity",
+        example: ("rootof(t^5 - t - 1, t, 1)", "1.167303978"),
+        forms: &[form!(|p: Value, t: Variable, k: Degree| numbered_root(
+            &p,
+            &t.0,
+            k.0 as usize
+        )?)],
+    },
+    Verb {
         names: &["roots", "proot", "nroots", "polyroots"],
         summary: "All complex roots, repeated by multiplicity; proot and nroots give decimals",
         example: ("roots(x^3 - x^2, x)", "[0, 0, 1]"),
@@ -421,6 +431,11 @@ fn roots(call: &mut Call, p: Value, x: Option<Variable>) -> Result<Vec<Expr>> {
         return Ok(roots.iter().map(|root| approximate(root, 0)).collect());
     }
     Ok(roots)
+}
+
+fn numbered_root(p: &Value, t: &Expr, place: usize) -> Result<Expr> {
+    let dense = Polynomial::new(&p.difference()?, t)?.coefficients();
+    axiom_algebra::real_root(&dense, place)
 }
 
 fn groebner(
