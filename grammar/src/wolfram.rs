@@ -145,7 +145,7 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     }
 
     reading.is_wolfram = true;
-    if tree::any(&items, &mut |item| takes_sets(item)) {
+    if compares_braces(&items) || tree::any(&items, &mut |item| takes_sets(item)) {
         reading.warn("braces are read as lists, as in the Wolfram Language, and not as sets");
     }
     if reading.text.contains("Quantile[{") {
@@ -175,6 +175,13 @@ fn is_builtin(item: &Spanned, uses: &Uses, reading: &Reading) -> bool {
 fn takes_sets(item: &Spanned) -> bool {
     item.name()
         .is_some_and(|name| VERBS_OF_SETS.contains(&name))
+}
+
+/// Whether the whole input compares two things in braces, where the order counts only in lists.
+fn compares_braces(items: &[Spanned]) -> bool {
+    matches!(items, [left, relation, right]
+        if matches!(relation.token, Token::Compare(_))
+            && left.inside(Bracket::Curly).and(right.inside(Bracket::Curly)).is_some())
 }
 
 /// Whether two neighbours are a set and an operator of sets, as in `{1, 2} in ...`.

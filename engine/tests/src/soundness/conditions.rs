@@ -232,3 +232,14 @@ fn braces_within_braces_are_sets_where_sets_are_expected() {
         ("det({{1, 2}, {2, 1}})", "-3"),
     ]);
 }
+
+#[test]
+fn nested_braces_that_may_be_sets_are_named_as_lists() {
+    for problem in [
+        "{{1, 2}, {2, 1}} = {{2, 1}, {1, 2}}",
+        "A := {{1, 2}, {2, 1}}; len(A)",
+    ] {
+        let warnings = compute(problem, &Options::default())["warnings"].to_string();
+        assert!(warnings.contains("braces are read as lists"), "{problem}");
+    }
+}
