@@ -1,7 +1,7 @@
 //! Taylor, Laurent and Puiseux series, at a point or at infinity.
 
-use axiom_algebra::{is_zero, normal, refine};
-use axiom_core::{Code, Error, Expr, Facts, Result, add, ln, notes, pow};
+use axiom_algebra::{is_nonnegative, is_zero, normal, refine};
+use axiom_core::{Code, Error, Expr, Facts, Func, Result, add, call, ln, notes, pow};
 
 use crate::expansion::{Coefficients, Expansion};
 use crate::limit::{Side, is_excluded};
@@ -144,7 +144,29 @@ pub fn checked_taylor(expr: &Expr, variable: &Expr, point: &Expr, degree: i64) -
     for condition in found.when {
         notes::condition(condition);
     }
+    if let [direction] = directions[..] {
+        note_side(expr, variable, point, direction);
+    }
     Ok(series)
+}
+
+/// Notes the side of a one-sided series if parameters may make the other side real, as they do in
+/// `sqrt(a*x)`. The series `sqrt(a)*sqrt(x)` has the wrong sign there.
+fn note_side(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) {
+    let distance = (variable - point) * direction;
+    let has_parameters = expr.symbols().iter().any(|symbol| symbol != variable);
+    if point.is_infinite() || !has_parameters || is_nonnegative(&distance) {
+        return;
+    }
+
+    let step = Expr::dummy("step", Facts::REAL);
+    let never_has_other_side = |part: &Expr| {
+        part.symbols() == [step.clone()] && is_excluded(part, &step, &Expr::zero(), -direction)
+    };
+    let shifted = expr.subs(variable, &(point + &step));
+    if !shifted.any(&never_has_other_side) {
+        notes::condition(call(Func::LessOrEqual, [Expr::zero(), distance]));
+    }
 }
 
 /// The series, and the directions in which it holds.

@@ -167,3 +167,13 @@ fn an_integral_up_to_a_branch_point_says_when_it_converges() {
         ("integrate(x^(s - 1)*exp(-x), x, 0, 1)", "s > 0"),
     ]);
 }
+
+#[test]
+fn a_series_names_its_side_where_parameters_decide_which_is_real() {
+    check_conditions(&[
+        ("taylor(sqrt(a*x + x^2), x, 0, 2)", "x >= 0"),
+        ("taylor(ln(sin(a*x)), x, 0, 2)", "x >= 0"),
+    ]);
+    let reply = compute("taylor(sqrt(x)*exp(a*x), x, 0, 2)", &Options::default());
+    assert!(reply["conditions"].is_null(), "{reply}");
+}
