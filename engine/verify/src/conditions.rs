@@ -8,6 +8,7 @@
 use axiom_algebra::{Domain, decide, nonzero_conditions};
 use axiom_core::{Code, Condition, Error, Expr, Func, Guarded, Result, call, notes};
 use axiom_eval::operators::distinct;
+use axiom_eval::verb::is_indeterminate;
 use axiom_eval::{Evaluator, Value};
 use axiom_grammar::{Node, Syntax};
 use axiom_solve::region::{Point, Region, evaluator_at};
@@ -268,13 +269,6 @@ pub(crate) fn conjuncts(condition: &Expr) -> &[Expr] {
         Some((Func::And, parts)) => parts,
         _ => std::slice::from_ref(condition),
     }
-}
-
-/// The last letters of the alphabet stand for the variables of polynomials. Others may be numbers.
-fn is_indeterminate(x: &Expr) -> bool {
-    !x.is_integer()
-        && x.to_string()
-            .starts_with(|letter| ('r'..='z').contains(&letter))
 }
 
 /// A transform is by definition a function of a large `s` or of a positive `t`, and a sequence has

@@ -95,8 +95,8 @@ impl Call<'_, '_> {
     }
 
     /// Fails if a formal result about these variables has lost one of its own on the way into
-    /// `subject`. It is then no polynomial in them, and may be another at single values, as the
-    /// degree of a gcd is.
+    /// `subject`, or if they are only its parameters. It is then no polynomial in them, and may be
+    /// another at single values, as the degree of a gcd is.
     pub fn require_formal_in(&self, variables: &[Expr], subject: &[&Expr]) -> Result<()> {
         let left: Vec<Expr> = subject.iter().flat_map(|part| part.symbols()).collect();
         let is_left = |name: &Expr| left.iter().any(|own| own.to_string() == name.to_string());
@@ -104,8 +104,10 @@ impl Call<'_, '_> {
             let Condition::Generic { about, is_formal } = condition else {
                 return false;
             };
+            let are_parameters =
+                about.iter().any(is_indeterminate) && !variables.iter().any(is_indeterminate);
             *is_formal
-                && !about.iter().all(is_left)
+                && (are_parameters || !about.iter().all(is_left))
                 && variables
                     .iter()
                     .any(|variable| condition.restricts(variable))
@@ -234,6 +236,13 @@ impl Call<'_, '_> {
         self.evaluator.keep(left);
         Ok(())
     }
+}
+
+/// The last letters of the alphabet stand for the variables of polynomials. Others may be numbers.
+pub fn is_indeterminate(x: &Expr) -> bool {
+    !x.is_integer()
+        && x.to_string()
+            .starts_with(|letter| ('r'..='z').contains(&letter))
 }
 
 /// Whether a condition fails only at the zeros of an expression that vanishes on no interval.

@@ -33,7 +33,7 @@ pub use argument::{
     Argument, Binding, Condition, Natural, Variable, Variables, WithUnknowns, Word,
 };
 pub use call::{Call, Given};
-pub use discharge::is_isolated;
+pub use discharge::{is_indeterminate, is_isolated};
 pub use form::{Count, Form, Parameter, Passing, Rest, Slot, Spread};
 pub use lazy::{Callable, LazyInteger, Stream};
 
