@@ -144,7 +144,9 @@ pub fn checked_taylor(expr: &Expr, variable: &Expr, point: &Expr, degree: i64) -
     for condition in found.when {
         notes::condition(condition);
     }
-    if let [direction] = directions[..] {
+    if let [direction] = directions[..]
+        && may_branch(expr, variable)
+    {
         note_side(expr, variable, point, direction);
     }
     Ok(series)
@@ -188,13 +190,7 @@ fn from_both_sides(
         return on_one_side(if point.is_negative() { -1 } else { 1 });
     }
 
-    let may_branch = expr.any(&|node| match node.as_power() {
-        Some((base, exponent)) => !exponent.is_integer() && base.contains(variable),
-        None => node
-            .as_call()
-            .is_some_and(|(function, _)| !function.is_trigonometric() && !function.is_hyperbolic()),
-    });
-
+    let may_branch = may_branch(expr, variable);
     match [-1, 1].map(|direction| may_branch && is_excluded(expr, variable, point, direction)) {
         [false, true] => on_one_side(-1),
         [true, false] => on_one_side(1),
@@ -216,6 +212,16 @@ fn from_both_sides(
         }
         _ => Ok((expand(1)?, vec![1])),
     }
+}
+
+/// Whether the two sides of a point may have different series.
+fn may_branch(expr: &Expr, variable: &Expr) -> bool {
+    expr.any(&|node| match node.as_power() {
+        Some((base, exponent)) => !exponent.is_integer() && base.contains(variable),
+        None => node
+            .as_call()
+            .is_some_and(|(function, _)| !function.is_trigonometric() && !function.is_hyperbolic()),
+    })
 }
 
 /// The series to the right of the point if `direction` is 1, and to the left if it is -1.

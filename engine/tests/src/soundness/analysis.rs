@@ -174,6 +174,8 @@ fn a_series_names_its_side_where_parameters_decide_which_is_real() {
         ("taylor(sqrt(a*x + x^2), x, 0, 2)", "x >= 0"),
         ("taylor(ln(sin(a*x)), x, 0, 2)", "x >= 0"),
     ]);
-    let reply = compute("taylor(sqrt(x)*exp(a*x), x, 0, 2)", &Options::default());
-    assert!(reply["conditions"].is_null(), "{reply}");
+    for function in ["sqrt(x)*exp(a*x)", "sin(a*x)", "ln(1 + a*x)", "exp(i*a*x)"] {
+        let reply = compute(&format!("taylor({function}, x, 0, 2)"), &Options::default());
+        assert!(reply["conditions"].is_null(), "{reply}");
+    }
 }
