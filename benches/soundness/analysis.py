@@ -126,7 +126,7 @@ def series(rng: random.Random) -> Problem:
     order, side = rng.randint(0, 3), rng.choice([1, -1])
 
     def compare(reply: Reply, a: float) -> bool:
-        if not holds(reply, {"a": a}):
+        if not holds(reply, {"a": a, "x": side * 1e-8}):
             return False
         remainder = f"(({f}) - ({reply['display']}))/x^{order}"
         try:
