@@ -14,6 +14,7 @@ mod display;
 mod error;
 pub mod lexer;
 pub mod passes;
+mod pasted;
 pub mod symbols;
 mod syntax;
 mod token;
@@ -82,6 +83,7 @@ pub fn parse_with(
     let cleaned = clean::clean(text);
     let mut reading = Reading::new(&cleaned.text, vocabulary);
     let tokens = lexer::tokens(&cleaned.text)
+        .and_then(|tokens| pasted::check(&tokens, &cleaned.text).map(|()| tokens))
         .map(|tokens| data::gather(tokens, |span| cleaned.original(span)))
         .and_then(|tokens| pipeline.run(tokens, &mut reading))
         .map_err(|error| SyntaxError {

@@ -4,5 +4,6 @@ mod analysis;
 mod claims;
 mod conditions;
 mod laws;
+mod readings;
 mod roots;
 mod solving;

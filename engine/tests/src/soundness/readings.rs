@@ -1,0 +1,43 @@
+//! Input that looks like something else: it gets its author's meaning, or is refused.
+
+use crate::check;
+
+#[test]
+fn dates_are_not_subtracted_as_numbers() {
+    check(&[
+        ("2031-07-04 - 2030-02-11", "!ambiguous"),
+        ("2030-11-12 + 30", "!ambiguous"),
+        ("12/25/2030 - 11/11/2030", "!ambiguous"),
+        ("1200/12/10 + 3", "13"),
+        ("2000-10-15", "1975"),
+        ("2030 - 01 - 15", "2014"),
+    ]);
+}
+
+#[test]
+fn commas_in_two_styles_may_group_digits() {
+    check(&[
+        ("sum([3,150, 12,725.25])", "!ambiguous"),
+        ("max($4,500,$950)", "!ambiguous"),
+        ("sum([3,150,12,725])", "890"),
+        ("sum([1,2, 300])", "303"),
+        ("sum([100,200,\n300,400])", "1000"),
+        ("sum([1,000, 2,500])", "3500"),
+        ("sum(k, k, 1,100)", "5050"),
+    ]);
+}
+
+#[test]
+fn a_column_of_cells_is_not_one_formula() {
+    check(&[
+        ("sum([5%\n15%])", "!ambiguous"),
+        ("sum([7\n(3)])", "!ambiguous"),
+        ("sum([7\n-\n3])", "!ambiguous"),
+        ("sum([1, 7\n-3, 2])", "!ambiguous"),
+        ("max(120\t450)", "!ambiguous"),
+        ("max(7\n-3)", "!ambiguous"),
+        ("max([7\n-3\n120])", "120"),
+        ("max([7,\n\t-3,\n])", "7"),
+        ("(7\n- 3)", "4"),
+    ]);
+}
