@@ -7,6 +7,7 @@
 
 mod assignments;
 mod blocks;
+mod fractions;
 mod functions;
 mod latex;
 mod names;
@@ -43,6 +44,7 @@ const DIALECTS: &[Pass] = &[
     phrases::rewrite,
     latex::rewrite,
     units::attach,
+    fractions::group,
     operators::rewrite,
     names::resolve,
     suffixes::rewrite,

@@ -139,7 +139,8 @@ fn push_plain(output: &mut String, character: char) {
 
         '−' | '‐'..='―' | '➖' => output.push('-'),
         '·' | '⋅' | '∙' | '•' | '∗' | '\u{2062}' => output.push('*'),
-        '÷' | '⁄' | '∕' | '➗' => output.push('/'),
+        '⁄' | '∕' => output.push('/'),
+        '÷' | '➗' => output.push('÷'),
         '‘' | '’' | '′' => output.push('\''),
         '“' | '”' => output.push('"'),
         'º' | '˚' => output.push('°'),

@@ -275,7 +275,7 @@ fn punctuation(written: &str) -> Option<Token> {
         "+" => Token::Plus,
         "-" => Token::Minus,
         "*" => Token::Times,
-        "/" => Token::Divide,
+        "/" | "÷" => Token::Divide,
         "^" | "**" => Token::Caret,
         "//" => Token::Infix("floor_divide"),
         "!" => Token::Postfix("factorial"),

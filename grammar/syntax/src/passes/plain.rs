@@ -132,6 +132,15 @@ pub fn is_plain(tokens: &[Spanned], vocabulary: &dyn Vocabulary) -> bool {
             {
                 (after_value, has_compared) = (false, true)
             }
+            // The divisor of `÷`, or of a spaced slash after a fraction, may be a fraction.
+            (Token::Divide, true)
+                if found.span.end - found.span.start > 1
+                    || at > 1
+                        && tokens[at - 2].token == Token::Divide
+                        && !tokens[at - 1].touches(found) =>
+            {
+                return false;
+            }
             (Token::Plus | Token::Minus, _)
             | (Token::Times | Token::Divide | Token::Caret, true) => after_value = false,
             _ => return false,
