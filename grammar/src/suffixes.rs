@@ -84,13 +84,17 @@ fn operator(
     })
 }
 
-/// The spaces tell `7 % 3`, `7%3` and `7 % -3` from the percentages in `7% x` and `7 % - 3`.
+/// The spaces tell `7 % 3`, `7%3`, `k% 3` and `7 % -3` from the percentages in `7% x` and
+/// `7 % - 3`.
 fn is_modulo(last: &Spanned, sign: &Spanned, next: &Spanned, reading: &Reading) -> bool {
     let is_spaced = !last.touches(sign);
     if next.token == Token::Minus {
         return is_spaced && reading.text[next.span.end..].starts_with(|after: char| after != ' ');
     }
-    next.token.starts_value() && !next.is_word("of") && (is_spaced || sign.touches(next))
+    let is_name_and_number = last.name().is_some() && next.is_number();
+    next.token.starts_value()
+        && !next.is_word("of")
+        && (is_spaced || sign.touches(next) || is_name_and_number)
 }
 
 /// Reads `10C4`, and refuses `5!=120`.

@@ -55,3 +55,8 @@ fn a_fraction_divides_as_a_whole() {
         ("12 ÷ 2 ÷ 3", "2"),
     ]);
 }
+
+#[test]
+fn a_percent_sign_between_a_name_and_a_number_is_a_remainder() {
+    check(&[("n = 17; n% 5", "2"), ("p = 10; p% of 50", "5")]);
+}
