@@ -139,12 +139,19 @@ fn bare_argument(name: &str, rest: &mut Tokens, reading: &mut Reading) -> Tokens
             }
             Token::Divide => true,
             _ if !after_value => next.token.starts_value(),
-            _ => {
-                next.token.starts_value()
-                    && !is_application(next)
-                    && next.inside(Bracket::Round).is_none()
-                    && !is_exponential(rest)
+            // `sin pi` and `sin 2` are rare as factors, so `sin pi(x + 1)` is one call.
+            _ if next.inside(Bracket::Round).is_some() => {
+                let is_angle = matches!(name, "sin" | "cos" | "tan" | "cot" | "sec" | "csc")
+                    && last.is_some_and(|last| {
+                        last.is_word("pi")
+                            || argument.len() == 1 && last.is_number() && last.touches(next)
+                    });
+                if !is_angle {
+                    reading.warn(format!("{name} a(b) is read as {name}(a)*b"));
+                }
+                is_angle
             }
+            _ => next.token.starts_value() && !is_application(next) && !is_exponential(rest),
         };
         if !belongs {
             break;

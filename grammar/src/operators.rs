@@ -281,12 +281,11 @@ fn integral(folds: usize, at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
     {
         if let Some((length, found)) = differential(rest.iter().rev()) {
             take(rest, length);
-            variable = Some(found);
             integrand.pop_if(|last| last.token == Token::Times);
-            // `∫ dx/(1 + x)`.
-            if integrand.is_empty() && rest.last().is_some_and(|next| next.token == Token::Divide) {
-                integrand = [template::fill("1", &[], at), body(rest, None, at)?].concat();
+            if integrand.is_empty() {
+                integrand = after_differential(rest, found.name(), at)?;
             }
+            variable = Some(found);
         } else if let Some(mut next) = rest.pop() {
             variable = inner_differential(&mut next);
             integrand.push(next);
@@ -317,6 +316,30 @@ fn integral(folds: usize, at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
     }
     arguments.extend(bounds);
     Ok(tree::call("integrate", arguments, at))
+}
+
+/// The integrand of `∫ dx/(1 + x)`, or of `∫ dx f` as physicists write it. It may be empty.
+fn after_differential(rest: &mut Tokens, variable: Option<&str>, at: Span) -> Outcome {
+    let mut others = 0;
+    while others < LOOKAHEAD
+        && let Some((length, _)) = differential(rest.iter().rev().skip(others))
+    {
+        others += length;
+    }
+
+    let goes_on = |next: &Spanned| {
+        next.token.starts_value() || matches!(next.token, Token::Times | Token::Divide)
+    };
+    match rest.iter().rev().nth(others).filter(|next| goes_on(next)) {
+        None => Ok(Tokens::new()),
+        Some(_) if others > 0 => Err(SyntaxError::ambiguous(
+            "it is not clear which bounds belong to which differential",
+            at,
+        )
+        .with_hint("write the integrand before the differentials")),
+        Some(next) if next.token.starts_value() => body(rest, variable, at),
+        Some(_) => Ok([template::fill("1", &[], at), body(rest, None, at)?].concat()),
+    }
 }
 
 /// `x` if it appears, else the first letter that is no constant.

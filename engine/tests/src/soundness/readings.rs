@@ -60,3 +60,16 @@ fn a_fraction_divides_as_a_whole() {
 fn a_percent_sign_between_a_name_and_a_number_is_a_remainder() {
     check(&[("n = 17; n% 5", "2"), ("p = 10; p% of 50", "5")]);
 }
+
+#[test]
+fn textbook_notation_keeps_its_operand() {
+    check(&[
+        (r"\cos 2\pi(1 + 1/2)", "-1"),
+        ("sin 2(x + 1) at x = -1/2", "sin(1)"),
+        (r"\int_0^2 dx\, x^3", "4"),
+        (r"\int_0^1 dx \int_0^x dy\, y", "1/6"),
+        (r"\int_0^2 \int_0^3 dx\, dy", "6"),
+        (r"\int_0^2 \int_0^3 dx\, dy\, x y", "!ambiguous"),
+        (r"\int_0^2 dx + 1", "3"),
+    ]);
+}
