@@ -13,7 +13,8 @@ const CALLS: Calls = &[
     ("Times", None, "product([_0])"),
     ("Log", Some(2), "log(_2, _1)"),
     ("ArcTan", Some(2), "atan2(_2, _1)"),
-    ("Round", Some(2), "round_to(_0)"),
+    ("Round", Some(1), "round_to(_1, 1, \"even\")"),
+    ("Round", Some(2), "round_to(_0, \"even\")"),
     ("Floor", Some(2), "round_to(_0, \"down\")"),
     ("Ceiling", Some(2), "round_to(_0, \"up\")"),
     ("IntegerPart", Some(1), "trunc(_1)"),
@@ -272,7 +273,10 @@ fn application(output: &mut Tokens, brackets: Spanned) -> Outcome<Spanned> {
     let mut arguments = brackets.unwrapped();
     if matches!(&arguments[..], [only] if only.inside(Bracket::Index).is_some()) {
         let indices = arguments.remove(0).unwrapped();
-        return Ok(tree::call("part", [vec![head], indices], span));
+        let is_called = head.inside(Bracket::Round).is_some();
+        let name = output.pop_if(|last| is_called && last.name().is_some() && last.touches(&head));
+        let list = name.into_iter().chain([head]).collect();
+        return Ok(tree::call("part", [list, indices], span));
     }
 
     if let Some(name) = head.name() {

@@ -9,6 +9,8 @@ use crate::checked_call;
 pub enum Rounding {
     /// Halves go away from zero.
     Nearest,
+    /// Halves go to the even neighbour.
+    NearestEven,
     TowardsZero,
     AwayFromZero,
     Down,
@@ -27,6 +29,11 @@ impl Rounding {
             Rounding::Up => apply(Func::Ceil, x)?,
             Rounding::Nearest => {
                 apply(Func::Floor, &(size + Expr::ratio(1, 2)))? * apply(Func::Sign, x)?
+            }
+            Rounding::NearestEven => {
+                // The first term steps at 3/2, 7/2, …, and the second just past 1/2, 5/2, …
+                let (half, quarter) = (x * Expr::ratio(1, 2), Expr::ratio(1, 4));
+                apply(Func::Floor, &(&half + &quarter))? + apply(Func::Ceil, &(&half - &quarter))?
             }
             Rounding::TowardsZero => apply(Func::Floor, &size)? * apply(Func::Sign, x)?,
             Rounding::AwayFromZero => apply(Func::Ceil, &size)? * apply(Func::Sign, x)?,

@@ -76,7 +76,8 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["round_to"],
-        summary: "Rounds to a multiple of a step: the nearest, or \"up\" or \"down\"",
+        summary: "Rounds to a multiple of a step: the nearest, \"up\", \"down\", or with halves \
+            to \"even\"",
         example: ("round_to(17, 5)", "15"),
         forms: &[form!(|call,
                         x: Value,
@@ -311,9 +312,10 @@ fn round_places(
 fn round_to(call: &mut Call, x: &Value, step: &Expr, direction: Option<Word>) -> Result<Value> {
     let rounding = match direction.as_ref().map(|word| word.0.as_str()) {
         None => Rounding::Nearest,
+        Some("even") => Rounding::NearestEven,
         Some("up") => Rounding::Up,
         Some("down") => Rounding::Down,
-        _ => return Err(call.wrong(2, "\"up\" or \"down\"")),
+        _ => return Err(call.wrong(2, "\"up\", \"down\" or \"even\"")),
     };
     round(call, x, step, rounding)
 }

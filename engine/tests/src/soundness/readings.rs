@@ -73,3 +73,23 @@ fn textbook_notation_keeps_its_operand() {
         (r"\int_0^2 dx + 1", "3"),
     ]);
 }
+
+#[test]
+fn wolfram_takes_a_part_of_a_whole_call() {
+    check(&[
+        ("Sort[{9, 4, 6}][[2]]", "6"),
+        ("2 Reverse[{9, 4, 6}][[1]]", "12"),
+    ]);
+}
+
+#[test]
+fn wolfram_rounds_halves_to_even() {
+    check(&[
+        (
+            "Round[{-5/2, -3/2, -1/2, 1/2, 3/5, 3/2, 12/5, 7/2}]",
+            "[-2, -2, 0, 0, 1, 2, 2, 4]",
+        ),
+        ("Round[25, 10]", "20"),
+        ("round(5/2)", "3"),
+    ]);
+}
