@@ -12,20 +12,31 @@ const CALLS: Calls = &[
     ("INT", Some(1), "floor(_1)"),
     ("PI", Some(0), "pi"),
     ("ATAN2", Some(2), "atan2(_2, _1)"),
+    ("ACOT", Some(1), "pi/2 - atan(_1)"),
+    ("BESSELI", Some(2), "besseli(trunc(_2), _1)"),
+    ("BESSELJ", Some(2), "besselj(trunc(_2), _1)"),
+    ("BESSELK", Some(2), "besselk(trunc(_2), _1)"),
+    ("BESSELY", Some(2), "bessely(trunc(_2), _1)"),
     ("CEILING", Some(2), "round_to(_1, _2, \"up\")"),
     ("FLOOR", Some(2), "round_to(_1, _2, \"down\")"),
     ("MROUND", Some(2), "round_to(_1, _2)"),
     ("ROUNDDOWN", Some(2), "trunc(_1, _2)"),
     ("ROUNDUP", Some(2), "round_away(_1, _2)"),
     ("QUOTIENT", Some(2), "trunc((_1)/(_2))"),
-    ("FACT", Some(1), "factorial(_1)"),
-    ("FACTDOUBLE", Some(1), "double_factorial(_1)"),
-    ("COMBIN", Some(2), "comb(_0)"),
-    ("PERMUT", Some(2), "perm(_0)"),
+    ("FACT", Some(1), "factorial(trunc(_1))"),
+    ("FACTDOUBLE", Some(1), "double_factorial(trunc(_1))"),
+    ("COMBIN", Some(2), "comb(trunc(_1), trunc(_2))"),
+    ("PERMUT", Some(2), "perm(trunc(_1), trunc(_2))"),
     ("IF", Some(3), "piecewise(_0)"),
     ("SUM", None, "sum(flatten([_0]))"),
     ("PRODUCT", None, "product(flatten([_0]))"),
     ("COUNT", None, "len(flatten([_0]))"),
+    ("MAX", None, "max(flatten([_0]))"),
+    ("MIN", None, "min(flatten([_0]))"),
+    ("AVERAGE", None, "mean(flatten([_0]))"),
+    ("MEDIAN", None, "median(flatten([_0]))"),
+    ("GCD", None, "gcd(map(flatten([_0]), k -> trunc(k)))"),
+    ("LCM", None, "lcm(map(flatten([_0]), k -> trunc(k)))"),
     ("SUMSQ", None, "sum(map(flatten([_0]), k -> k^2))"),
     ("SUMPRODUCT", Some(2), "dot(_0)"),
     ("GEOMEAN", None, "geometric_mean(_0)"),
@@ -70,11 +81,19 @@ const CALLS: Calls = &[
         Some(3),
         "probability(exponential(_2), _1, _3)",
     ),
-    ("T.DIST", Some(3), "probability(student_t(_2), _1, _3)"),
-    ("CHISQ.DIST", Some(3), "probability(chi_square(_2), _1, _3)"),
-    ("T.INV", Some(2), "invt(_0)"),
-    ("T.INV.2T", Some(2), "invt(1 - (_1)/2, _2)"),
-    ("CHISQ.INV", Some(2), "quantile(chi_square(_2), _1)"),
+    (
+        "T.DIST",
+        Some(3),
+        "probability(student_t(trunc(_2)), _1, _3)",
+    ),
+    (
+        "CHISQ.DIST",
+        Some(3),
+        "probability(chi_square(trunc(_2)), _1, _3)",
+    ),
+    ("T.INV", Some(2), "invt(_1, trunc(_2))"),
+    ("T.INV.2T", Some(2), "invt(1 - (_1)/2, trunc(_2))"),
+    ("CHISQ.INV", Some(2), "quantile(chi_square(trunc(_2)), _1)"),
     ("MDETERM", Some(1), "det(_1)"),
     ("MINVERSE", Some(1), "inv(_1)"),
     ("MMULT", Some(2), "matmul(_0)"),
@@ -111,7 +130,7 @@ pub fn rewrite(mut items: Tokens, reading: &mut Reading) -> Outcome {
     tree::inside_out(items, &mut |mut items, _| {
         if reading.is_spreadsheet {
             check_powers(&items)?;
-            respell_brackets(&mut items);
+            respell_brackets(&mut items)?;
         }
         let mut output = Tokens::with_capacity(items.len());
         for found in items {
@@ -132,17 +151,27 @@ fn is_in_capitals(item: &Spanned) -> bool {
 }
 
 /// Braces make an array, and in many countries `;` separates arguments.
-fn respell_brackets(items: &mut [Spanned]) {
+fn respell_brackets(items: &mut [Spanned]) -> Outcome<()> {
     for item in items {
         let Token::Group(group) = &mut item.token else {
             continue;
         };
         match group.bracket {
             Bracket::Curly => group.bracket = Bracket::Square,
+            Bracket::Round if has_both_separators(&group.items) => {
+                let message = "beside `;`, a comma may be a decimal point or a separator";
+                return Err(SyntaxError::ambiguous(message, item.span)
+                    .with_hint("write decimals with a point, as in =SUM(1.5; 2.5)"));
+            }
             Bracket::Round => tree::replace(&mut group.items, &Token::Semicolon, &Token::Comma),
             _ => {}
         }
     }
+    Ok(())
+}
+
+fn has_both_separators(items: &[Spanned]) -> bool {
+    tree::commas(items) > 0 && items.iter().any(|item| item.token == Token::Semicolon)
 }
 
 /// The call that `found` ends, and how many of the tokens `before` spell a name such as `T.INV.2T`.

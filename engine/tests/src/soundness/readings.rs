@@ -93,3 +93,20 @@ fn wolfram_rounds_halves_to_even() {
         ("round(5/2)", "3"),
     ]);
 }
+
+#[test]
+fn a_spreadsheet_keeps_its_meanings() {
+    check(&[
+        ("=SUM({1,2;0,3}*{1,2;0,3})", "14"),
+        ("=MAX({1,7;2,3})", "7"),
+        ("=BESSELJ(0,1)", "0"),
+        ("=BESSELI(0,0.9)", "1"),
+        ("=ACOT(-1)", "3*pi/4"),
+        ("=GCD(4.5,6)", "2"),
+        ("=T.INV(0.75,1.9)", "1.000000000"),
+        ("=FACT(3.9)", "6"),
+        ("=COMBIN(5.5,2.5)", "10"),
+        ("=SUM(0,5;7,25)", "!ambiguous"),
+        ("=SUM(5;7)", "12"),
+    ]);
+}

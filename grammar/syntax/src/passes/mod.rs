@@ -46,7 +46,8 @@ impl<'a> Reading<'a> {
 
     /// What the author expects of arithmetic on lists, to judge by the notation.
     pub(crate) fn lists(&self) -> Lists {
-        if self.uses_numpy {
+        // A spreadsheet combines arrays entry by entry, as NumPy does.
+        if self.uses_numpy || self.is_spreadsheet {
             Lists::NumPy
         } else if self.is_wolfram && self.text.contains('[') {
             // Braces alone are also how people type matrices for other systems.
