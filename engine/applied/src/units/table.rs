@@ -148,6 +148,7 @@ pub const OTHERS: &[(&str, &str, &str, &str)] = &[
     ("mmHg", "", "133.322387415", "Pa"),
     ("inHg", "", "25.4", "mmHg"),
     ("cmH2O", "", "98.0665", "Pa"),
+    ("Cal Calorie Calories", "food_calorie", "4184", "J"),
     ("BTU Btu btu", "british_thermal_unit", "1055.05585262", "J"),
     ("Cal", "", "1", "kcal"),
     ("", "therm", "100000", "BTU"),

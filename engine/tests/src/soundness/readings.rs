@@ -110,3 +110,12 @@ fn a_spreadsheet_keeps_its_meanings() {
         ("=SUM(5;7)", "12"),
     ]);
 }
+
+#[test]
+fn a_calorie_with_a_capital_is_that_of_food() {
+    check(&[
+        ("3 Calories to J", "12552 J"),
+        ("3 Cal to kcal", "3 kcal"),
+        ("1000 calories to J", "4184 J"),
+    ]);
+}
