@@ -119,3 +119,17 @@ fn a_calorie_with_a_capital_is_that_of_food() {
         ("1000 calories to J", "4184 J"),
     ]);
 }
+
+#[test]
+fn scipy_corrects_a_table_of_two_by_two() {
+    check(&[
+        (
+            "chi2_contingency([[20, 30], [30, 20]])",
+            "chi2 = 3.24, df = 1, p = 0.07186063823: do not reject at 0.05",
+        ),
+        (
+            "chi2_contingency([[20, 30], [30, 20]], correction=false)",
+            "chi2 = 4, df = 1, p = 0.04550026390: reject at 0.05",
+        ),
+    ]);
+}

@@ -188,7 +188,8 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["chi_square_test", "chi2_contingency"],
-        summary: "Whether rows and columns are independent; Yates's correction only on request",
+        summary: "Whether rows and columns are independent; correction=true applies Yates's, as \
+            chi2_contingency does by default",
         example: (
             "chi_square_test([[20, 30], [30, 20]])",
             "chi2 = 4, df = 1, p = 0.04550026390: reject at 0.05",
@@ -197,11 +198,12 @@ pub const VERBS: &[Verb] = &[
             |call,
              #[keyword] table: Table,
              #[keyword_only] correction: Option<bool>,
-             #[keyword_only] alpha: Option<Level>| conclude(
-                call,
-                question(None, None, alpha),
-                |_| counts::independence(&table.0, correction == Some(true))
-            )?
+             #[keyword_only] alpha: Option<Level>| {
+                let is_corrected = correction.unwrap_or(call.name == "chi2_contingency");
+                conclude(call, question(None, None, alpha), |_| {
+                    counts::independence(&table.0, is_corrected)
+                })?
+            }
         )],
     },
     Verb {
