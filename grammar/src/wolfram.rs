@@ -13,7 +13,8 @@ const CALLS: Calls = &[
     ("Times", None, "product([_0])"),
     ("Log", Some(2), "log(_2, _1)"),
     ("ArcTan", Some(2), "atan2(_2, _1)"),
-    ("Round", Some(2), "round_to(_0)"),
+    ("Round", Some(1), "round_to(_1, 1, \"even\")"),
+    ("Round", Some(2), "round_to(_0, \"even\")"),
     ("Floor", Some(2), "round_to(_0, \"down\")"),
     ("Ceiling", Some(2), "round_to(_0, \"up\")"),
     ("IntegerPart", Some(1), "trunc(_1)"),
@@ -116,6 +117,20 @@ const CALLS: Calls = &[
     ("InverseCDF", Some(2), "quantile(_0)"),
 ];
 
+/// Wolfram spells each of these in another way.
+const VERBS_OF_SETS: &[&str] = &[
+    "len",
+    "size",
+    "length",
+    "nops",
+    "member",
+    "union",
+    "intersect",
+    "difference",
+    "subsets",
+    "powerset",
+];
+
 /// Rewrites the program if anything in it shows that it is in the Wolfram Language.
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let is_candidate = |item: &Spanned| {
@@ -125,12 +140,15 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
             || matches!(item.token, Token::Dot | Token::Infix("floor_divide"))
     };
     if !tree::any(&items, &mut |item| is_candidate(item))
-        || !is_wolfram(&items, &Uses::of(&items), reading)
+        || !is_wolfram(&items, false, &Uses::of(&items), reading)
     {
         return Ok(items);
     }
 
     reading.is_wolfram = true;
+    if compares_braces(&items) || tree::any(&items, &mut |item| takes_sets(item)) {
+        reading.warn("braces are read as lists, as in the Wolfram Language, and not as sets");
+    }
     if reading.text.contains("Quantile[{") {
         reading.warn(
             "the quantile of a list interpolates between its items, where Wolfram's would pick one",
@@ -154,7 +172,26 @@ fn is_builtin(item: &Spanned, uses: &Uses, reading: &Reading) -> bool {
     })
 }
 
-fn is_wolfram(items: &[Spanned], uses: &Uses, reading: &Reading) -> bool {
+/// Whether this is a verb of ours in whose arguments braces within braces are sets, and no matrix.
+fn takes_sets(item: &Spanned) -> bool {
+    item.name()
+        .is_some_and(|name| VERBS_OF_SETS.contains(&name))
+}
+
+/// Whether the whole input compares two things in braces, where the order counts only in lists.
+fn compares_braces(items: &[Spanned]) -> bool {
+    matches!(items, [left, relation, right]
+        if matches!(relation.token, Token::Compare(_))
+            && left.inside(Bracket::Curly).and(right.inside(Bracket::Curly)).is_some())
+}
+
+/// Whether two neighbours are a set and an operator of sets, as in `{1, 2} in ...`.
+fn is_set_operation(pair: &[Spanned]) -> bool {
+    matches!(pair[1].token, Token::Infix("union" | "intersect"))
+        || pair[1].token == Token::In && pair[0].inside(Bracket::Curly).is_some()
+}
+
+fn is_wolfram(items: &[Spanned], is_of_sets: bool, uses: &Uses, reading: &Reading) -> bool {
     let is_pattern = |inside: &[Spanned]| {
         inside
             .last()
@@ -179,12 +216,14 @@ fn is_wolfram(items: &[Spanned], uses: &Uses, reading: &Reading) -> bool {
         item.inside(Bracket::Curly)
             .is_some_and(|rows| rows.len() > 2 && rows.iter().step_by(2).all(is_row))
     };
-    items.iter().any(is_matrix) && !reading.is_latex
+    let is_of_sets = is_of_sets || items.windows(2).any(is_set_operation);
+    items.iter().any(is_matrix) && !reading.is_latex && !is_of_sets
         || items.windows(2).any(shows)
-        || items
-            .iter()
-            .filter_map(Spanned::group)
-            .any(|group| is_wolfram(&group.items, uses, reading))
+        || items.iter().enumerate().any(|(at, item)| {
+            let is_of_sets = items[..at].last().is_some_and(takes_sets);
+            item.group()
+                .is_some_and(|group| is_wolfram(&group.items, is_of_sets, uses, reading))
+        })
 }
 
 /// Gives one run our brackets, and our spelling of constants and patterns.
@@ -234,7 +273,10 @@ fn application(output: &mut Tokens, brackets: Spanned) -> Outcome<Spanned> {
     let mut arguments = brackets.unwrapped();
     if matches!(&arguments[..], [only] if only.inside(Bracket::Index).is_some()) {
         let indices = arguments.remove(0).unwrapped();
-        return Ok(tree::call("part", [vec![head], indices], span));
+        let is_called = head.inside(Bracket::Round).is_some();
+        let name = output.pop_if(|last| is_called && last.name().is_some() && last.touches(&head));
+        let list = name.into_iter().chain([head]).collect();
+        return Ok(tree::call("part", [list, indices], span));
     }
 
     if let Some(name) = head.name() {

@@ -1,7 +1,7 @@
 //! Taylor, Laurent and Puiseux series, at a point or at infinity.
 
-use axiom_algebra::{is_zero, normal, refine};
-use axiom_core::{Code, Error, Expr, Facts, Result, add, ln, notes, pow};
+use axiom_algebra::{is_nonnegative, is_zero, normal, refine};
+use axiom_core::{Code, Error, Expr, Facts, Func, Result, add, call, ln, notes, pow};
 
 use crate::expansion::{Coefficients, Expansion};
 use crate::limit::{Side, is_excluded};
@@ -144,7 +144,31 @@ pub fn checked_taylor(expr: &Expr, variable: &Expr, point: &Expr, degree: i64) -
     for condition in found.when {
         notes::condition(condition);
     }
+    if let [direction] = directions[..]
+        && may_branch(expr, variable)
+    {
+        note_side(expr, variable, point, direction);
+    }
     Ok(series)
+}
+
+/// Notes the side of a one-sided series if parameters may make the other side real, as they do in
+/// `sqrt(a*x)`. The series `sqrt(a)*sqrt(x)` has the wrong sign there.
+fn note_side(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) {
+    let distance = (variable - point) * direction;
+    let has_parameters = expr.symbols().iter().any(|symbol| symbol != variable);
+    if point.is_infinite() || !has_parameters || is_nonnegative(&distance) {
+        return;
+    }
+
+    let step = Expr::dummy("step", Facts::REAL);
+    let never_has_other_side = |part: &Expr| {
+        part.symbols() == [step.clone()] && is_excluded(part, &step, &Expr::zero(), -direction)
+    };
+    let shifted = expr.subs(variable, &(point + &step));
+    if !shifted.any(&never_has_other_side) {
+        notes::condition(call(Func::LessOrEqual, [Expr::zero(), distance]));
+    }
 }
 
 /// The series, and the directions in which it holds.
@@ -166,13 +190,7 @@ fn from_both_sides(
         return on_one_side(if point.is_negative() { -1 } else { 1 });
     }
 
-    let may_branch = expr.any(&|node| match node.as_power() {
-        Some((base, exponent)) => !exponent.is_integer() && base.contains(variable),
-        None => node
-            .as_call()
-            .is_some_and(|(function, _)| !function.is_trigonometric() && !function.is_hyperbolic()),
-    });
-
+    let may_branch = may_branch(expr, variable);
     match [-1, 1].map(|direction| may_branch && is_excluded(expr, variable, point, direction)) {
         [false, true] => on_one_side(-1),
         [true, false] => on_one_side(1),
@@ -194,6 +212,16 @@ fn from_both_sides(
         }
         _ => Ok((expand(1)?, vec![1])),
     }
+}
+
+/// Whether the two sides of a point may have different series.
+fn may_branch(expr: &Expr, variable: &Expr) -> bool {
+    expr.any(&|node| match node.as_power() {
+        Some((base, exponent)) => !exponent.is_integer() && base.contains(variable),
+        None => node
+            .as_call()
+            .is_some_and(|(function, _)| !function.is_trigonometric() && !function.is_hyperbolic()),
+    })
 }
 
 /// The series to the right of the point if `direction` is 1, and to the left if it is -1.

@@ -148,3 +148,34 @@ fn every_section_of_the_exponential_series_is_summed() {
         ),
     ]);
 }
+
+#[test]
+fn a_series_says_where_its_parameters_keep_it_off_a_cut() {
+    check_conditions(&[
+        (
+            "assume(x > 0); taylor(atan(ln(1 + a + x)), x, 0, 2)",
+            "a + 1 > 0",
+        ),
+        ("taylor(sqrt(ln(a + x)), x, 0, 1)", "a > 0"),
+    ]);
+}
+
+#[test]
+fn an_integral_up_to_a_branch_point_says_when_it_converges() {
+    check_conditions(&[
+        ("integrate(x^(s - 1)*exp(-x), x, 0, inf)", "s > 0"),
+        ("integrate(x^(s - 1)*exp(-x), x, 0, 1)", "s > 0"),
+    ]);
+}
+
+#[test]
+fn a_series_names_its_side_where_parameters_decide_which_is_real() {
+    check_conditions(&[
+        ("taylor(sqrt(a*x + x^2), x, 0, 2)", "x >= 0"),
+        ("taylor(ln(sin(a*x)), x, 0, 2)", "x >= 0"),
+    ]);
+    for function in ["sqrt(x)*exp(a*x)", "sin(a*x)", "ln(1 + a*x)", "exp(i*a*x)"] {
+        let reply = compute(&format!("taylor({function}, x, 0, 2)"), &Options::default());
+        assert!(reply["conditions"].is_null(), "{reply}");
+    }
+}

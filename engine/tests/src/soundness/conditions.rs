@@ -19,6 +19,7 @@ fn a_condition_stays_with_its_value() {
         ("F := integrate(x^n, x); subst(n^3, n = -1)", "-1"),
         ("F := integrate(x^n, x); subst(F, n = -1)", "!unsolved"),
         ("subst(integrate(exp(a*x), x, 0, 2), a = 0)", "2"),
+        ("subst(integrate((a*x + 1)^2, x, 3, a), a = 0)", "-3"),
         ("subst(sum(k, k, 4, n), n = 1)", "0"),
         ("subst(sum(x^k, k, 0, inf), x = 3)", "!undefined"),
         ("subst(len({a, 2}), a = 2)", "1"),
@@ -196,4 +197,50 @@ fn values_are_bounded_in_depth_and_size() {
         ("-iterate(L -> [L, L], [], 40)", "!limit"),
         ("a = 2^(4*10^7); [a + k for k in 1..1000]", "!limit"),
     ]);
+}
+
+#[test]
+fn a_formal_result_is_not_solved_for_a_variable_that_it_has_lost() {
+    check(&[
+        (
+            "solve(degree(gcd(x^2 - 1, (x - a)*(x + 1)), x) = 2, a)",
+            "!unsolved",
+        ),
+        (
+            "minimize(degree(gcd(x^2 - 1, (x - a)*(x + 1)), x) + a^2, a)",
+            "!unsolved",
+        ),
+        ("solve(rem(k^2 + 3, k + 1) = 0, k)", "!unsolved"),
+        ("solve(lcm(x - 1, x - a) = x - 1, a)", "!unsolved"),
+        ("solve(rem(n, m) = 0, m)", "!unsolved"),
+        ("solve(rem(x^3 + a*x + 2, x - 1) = 0, a)", "{-3}"),
+        ("solve(gcd(x^2 - 1, x^2 + 2*x + 1) = 0, x)", "{-1}"),
+    ]);
+}
+
+#[test]
+fn a_denominator_has_a_value_at_a_pole() {
+    check(&[("solve(denom(1/(x - 2) + 1) = 0, x)", "{2}")]);
+}
+
+#[test]
+fn braces_within_braces_are_sets_where_sets_are_expected() {
+    check(&[
+        ("len({{1, 2}, {2, 1}})", "1"),
+        ("union({{1, 2}}, {{2, 1}})", "{{1, 2}}"),
+        ("{1, 2} in {{2, 1}, {3, 4}}", "true"),
+        ("Length[{{1, 2}, {2, 1}}]", "2"),
+        ("det({{1, 2}, {2, 1}})", "-3"),
+    ]);
+}
+
+#[test]
+fn nested_braces_that_may_be_sets_are_named_as_lists() {
+    for problem in [
+        "{{1, 2}, {2, 1}} = {{2, 1}, {1, 2}}",
+        "A := {{1, 2}, {2, 1}}; len(A)",
+    ] {
+        let warnings = compute(problem, &Options::default())["warnings"].to_string();
+        assert!(warnings.contains("braces are read as lists"), "{problem}");
+    }
 }

@@ -204,3 +204,31 @@ fn graphs_are_not_read_from_formulas_at_corners_and_holes() {
         ),
     ]);
 }
+
+#[test]
+fn no_solution_needs_a_parameter_that_is_excluded() {
+    check(&[
+        ("solve(sign(x) = a, x)", "{}"),
+        ("subst(solve(sign(x) = a, x), a = 0)", "{0}"),
+        ("subst(solve(sign(x) = a, x), a = 1)", "x > 0"),
+    ]);
+    assert_eq!(
+        part("solve(sign(x) = a, x)", "/conditions"),
+        "[a - 1 != 0,a + 1 != 0,a != 0]"
+    );
+}
+
+#[test]
+fn an_exponent_that_the_system_fixes_allows_a_negative_base() {
+    check(&[
+        ("solve([x^y = 4, y = 2], [x, y])", "{[-2, 2], [2, 2]}"),
+        ("solve([x^y = -8, y = 3], [x, y])", "{[-2, 3]}"),
+        ("solve([x^y = 4, y = 2, x > 0], [x, y])", "{[2, 2]}"),
+        ("solve([x^y/x = 0, y = 2], [x, y])", "{}"),
+        ("solve([x^y = 0, y = -1], [x, y])", "{}"),
+        (
+            "solve([x^y = 4, y^2 = 4], [x, y])",
+            "{[-2, 2], [-1/2, -2], [1/2, -2], [2, 2]}",
+        ),
+    ]);
+}

@@ -162,6 +162,16 @@ pub const VERBS: &[Verb] = &[
         .square_free())],
     },
     Verb {
+        names: &["rootof"],
+        summary: "The k-th real root from the left, counted from 1 and by multiplicity",
+        example: ("rootof(t^5 - t - 1, t, 1)", "1.167303978"),
+        forms: &[form!(|p: Value, t: Variable, k: Degree| numbered_root(
+            &p,
+            &t.0,
+            k.0 as usize
+        )?)],
+    },
+    Verb {
         names: &["roots", "proot", "nroots", "polyroots"],
         summary: "All complex roots, repeated by multiplicity; proot and nroots give decimals",
         example: ("roots(x^3 - x^2, x)", "[0, 0, 1]"),
@@ -361,11 +371,15 @@ fn value_at(call: &mut Call, p: Value, point: &Expr) -> Result<Expr> {
 /// Two numbers with no variable named are divided as integers.
 fn divide(call: &mut Call, p: Value, q: &Value, x: Option<Variable>) -> Result<[Expr; 2]> {
     let is_named = x.is_some();
-    if !is_named && let (Ok(p), Ok(q)) = (p.difference(), q.difference()) {
-        let is_formal = !p.is_constant() && !q.is_constant();
-        note_generic(&[p, q], is_formal);
-    }
+    let sides: Vec<Expr> = [&p, q].into_iter().flat_map(Value::difference).collect();
     let pair = pair(call, p, q, x)?;
+    if !is_named && sides.iter().any(|side| side.is_free_of(pair.variable())) {
+        // As in rem(n, 3) and rem(n, m), integers may well be meant.
+        note_generic(&sides, false);
+    } else if !is_named {
+        // The division is the same for all values of the other variables.
+        note_generic(std::slice::from_ref(pair.variable()), true);
+    }
     match pair.as_numbers() {
         Some((a, b)) if !is_named && !b.is_zero() => {
             let remainder = a.modulo(&b.abs());
@@ -417,6 +431,11 @@ fn roots(call: &mut Call, p: Value, x: Option<Variable>) -> Result<Vec<Expr>> {
         return Ok(roots.iter().map(|root| approximate(root, 0)).collect());
     }
     Ok(roots)
+}
+
+fn numbered_root(p: &Value, t: &Expr, place: usize) -> Result<Expr> {
+    let dense = Polynomial::new(&p.difference()?, t)?.coefficients();
+    axiom_algebra::real_root(&dense, place)
 }
 
 fn groebner(
