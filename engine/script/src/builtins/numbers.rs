@@ -199,9 +199,12 @@ fn pow(vm: &mut Vm, args: Args) -> Result<Value> {
 
     // GMP cannot be interrupted, so the work is charged before it is done.
     let words = u64::from(modulus.significant_bits()) / 64 + 1;
-    budget::charge(
-        u64::from(exponent.significant_bits()).saturating_mul(words * words.isqrt()) / 4,
-    );
+    let products = u64::from(exponent.significant_bits()).saturating_mul(words * words.isqrt());
+    budget::charge(if words < 64 {
+        products / 8
+    } else {
+        products.saturating_mul(2)
+    });
     let residue = base.pow_mod(&exponent, &modulus.as_abs());
     let residue = residue
         .map_err(|_| Exception::value_error("base is not invertible for the given modulus"))?;

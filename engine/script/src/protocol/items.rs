@@ -57,6 +57,7 @@ impl Vm<'_> {
             (Value::Range(range), Value::Int(small)) => {
                 return Ok(range.position(*small).is_some());
             }
+            (Value::Range(_), Value::BigInt(_)) => return Ok(false),
             (Value::Object(object), _) if let Some(answer) = object.contains(self, item)? => {
                 return Ok(answer);
             }
