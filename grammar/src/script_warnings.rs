@@ -23,10 +23,7 @@ pub fn note(items: Tokens, reading: &mut Reading) -> Outcome {
         ));
     }
 
-    let is_script = reading.text.contains("import ") || reading.text.contains(":\n");
-    if reading.text.contains("^=")
-        || is_script && reading.text.contains("**") && reading.text.contains('^')
-    {
+    if reading.text.contains("^=") {
         reading.warn("`^` is read as a power; exclusive or is bitxor(a, b)");
     }
     Ok(items)
