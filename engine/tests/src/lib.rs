@@ -8,6 +8,7 @@ mod applied;
 mod calculus;
 mod discrete;
 mod evaluation;
+mod scripts;
 mod soundness;
 
 use axiom_api::{Options, compute};
