@@ -80,13 +80,12 @@ impl Vm<'_> {
 
     /// `left op right`, which for a library's objects need not be a `bool`.
     pub fn compare(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result<Value> {
-        if class_of(left).is_some()
-            || class_of(right).is_some()
-            || objects_among(left, right).next().is_some()
+        let has_methods =
+            |value: &Value| class_of(value).is_some() || matches!(value, Value::Object(_));
+        if (has_methods(left) || has_methods(right))
+            && let Some(answer) = self.compare_objects(op, left, right)?
         {
-            if let Some(answer) = self.compare_objects(op, left, right)? {
-                return Ok(answer);
-            }
+            return Ok(answer);
         }
         let holds = match self.compare_built_in(op, left, right)? {
             Some(holds) => holds,

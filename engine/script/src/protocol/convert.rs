@@ -60,11 +60,11 @@ impl Vm<'_> {
             Value::Float(double) => Ok(*double),
             Value::ExactFloat(float) => Ok(float.double),
             Value::Int(small) => Ok(*small as f64),
-            _ => self.to_f64_in_general(value),
+            _ => self.double_in_general(value),
         }
     }
 
-    fn to_f64_in_general(&mut self, value: &Value) -> Result<f64> {
+    fn double_in_general(&mut self, value: &Value) -> Result<f64> {
         if let Value::Object(object) = value {
             return object.to_f64(self);
         }

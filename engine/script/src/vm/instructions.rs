@@ -61,9 +61,13 @@ impl Vm<'_> {
                 to,
                 content_of(&function.captured[usize::from(cell)], name_at(name))?,
             ),
-            Op::SetCell { cell, from } => return Ok(cell_in(at(cell)).set(at(from).share())),
+            Op::SetCell { cell, from } => {
+                cell_in(at(cell)).set(at(from).share());
+                return Ok(());
+            }
             Op::SetCaptured { cell, from } => {
-                return Ok(cell_in(&function.captured[usize::from(cell)]).set(at(from).share()));
+                cell_in(&function.captured[usize::from(cell)]).set(at(from).share());
+                return Ok(());
             }
 
             Op::Unary { op, to, from } => (to, self.unary(op, at(from))?),
@@ -107,7 +111,10 @@ impl Vm<'_> {
             }
             Op::Append { container, item } => {
                 return match at(container) {
-                    Value::List(list) => Ok(list.push(at(item).share())),
+                    Value::List(list) => {
+                        list.push(at(item).share());
+                        Ok(())
+                    }
                     Value::Set(set) => set.add(self, at(item).share()),
                     _ => unreachable!("only a display appends"),
                 };
