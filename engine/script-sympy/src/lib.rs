@@ -1,33 +1,33 @@
 //! SymPy for scripts. Internal: use `axiom-api` instead.
+//!
+//! The modules are tables of SymPy's names, with its arguments, result shapes and orders. An
+//! expression is a `Term`, which has the form that SymPy would give it. The mathematics is the
+//! engine's, and `bridge` takes a problem there and brings the answer back.
+//!
+//! Invariant: a result has the value that SymPy's has, or the call is refused. Its form may differ
+//! where SymPy's comes from a search, as that of `simplify` or of an antiderivative does.
+
+mod bridge;
+mod calculus;
+mod convert;
+mod expression;
+mod matrix;
+mod modules;
+mod ntheory;
+mod polys;
+mod print;
+mod rewrite;
+mod sets;
+mod solve;
+mod term;
 
 use axiom_core::Expr;
-use axiom_script::{EngineValue, Module, Object, Parts, Result, Value, Vm};
+use axiom_script::Value;
+pub use modules::MODULES;
+use modules::{member, row};
 
-/// The modules that a script can import.
-pub static MODULES: &[&Module] = &[];
-
-/// The object that stands for an expression of the engine.
+/// The object that stands for an expression or a condition of the engine.
 pub fn symbolic(expr: Expr) -> Value {
-    Value::object(Symbolic(expr))
-}
-
-#[derive(Clone)]
-struct Symbolic(Expr);
-
-impl Object for Symbolic {
-    fn type_name(&self) -> &'static str {
-        "Expr"
-    }
-
-    fn repr(&self, _: &mut Vm) -> Result<String> {
-        Ok(self.0.to_string())
-    }
-
-    fn to_engine(&self, _: &mut Vm) -> Result<Option<EngineValue>> {
-        Ok(Some(self.0.clone().into()))
-    }
-
-    fn parts(&self) -> Option<Parts> {
-        Some(Parts::of(self))
-    }
+    let term = bridge::Bridge::new().lift(&expr);
+    term.unwrap_or_else(|_| term::Constant::NaN.into()).into()
 }

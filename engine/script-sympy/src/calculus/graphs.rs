@@ -86,7 +86,7 @@ impl Graph {
     /// On each interval of continuity, the values fill the interval between the bounds.
     fn range(&self) -> Result<Term> {
         let continuous = self.continuous()?;
-        let pieces = if *continuous.head() == Head::Union { continuous.args() } else { std::slice::from_ref(&continuous) };
+        let pieces = sets::parts(&continuous);
         let mut images = Vec::new();
         for piece in pieces {
             if !matches!(piece.head(), Head::Interval(_)) {

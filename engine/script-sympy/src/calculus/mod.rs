@@ -11,7 +11,7 @@ pub mod transforms;
 use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 use derivatives::derivatives;
 pub use derivatives::{derivative, masks, partial_derivative, unmasked};
-pub use integrals::integrate;
+pub use integrals::{integrate, warn_of};
 use integrals::unevaluated;
 pub use sums::total;
 

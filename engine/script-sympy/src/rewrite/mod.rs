@@ -10,7 +10,7 @@ use axiom_algebra as algebra;
 use axiom_core::{Expr, Func};
 use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 pub use expand::{Hints, expand_trig, real_and_imaginary};
-pub use rational::{cancel, factor, factor_list, leads_negative};
+pub use rational::{cancel, factor, factor_list, leads_negative, rationalize_denominators};
 use recognize::Recognition;
 pub use simplify::by_engine;
 pub use simplify::{is_equation, shortest, simplify};
