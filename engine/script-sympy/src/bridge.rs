@@ -65,17 +65,26 @@ impl Bridge {
 
     /// For signs and digits.
     pub fn exact() -> Self {
-        Self { floats: Floats::Exact, ..Self::new() }
+        Self {
+            floats: Floats::Exact,
+            ..Self::new()
+        }
     }
 
     /// For rewriting that leaves the floats as they are.
     pub fn keeping_floats() -> Self {
-        Self { floats: Floats::StandIn, ..Self::new() }
+        Self {
+            floats: Floats::StandIn,
+            ..Self::new()
+        }
     }
 
     /// For calculus. Symbols and undefined functions are real.
     pub fn analytic() -> Self {
-        Self { is_analytic: true, ..Self::new() }
+        Self {
+            is_analytic: true,
+            ..Self::new()
+        }
     }
 
     /// Takes a symbol over with these facts in place of its own. Call it before lowering.
@@ -96,21 +105,32 @@ impl Bridge {
     fn named(&self, name: &str) -> Option<&Term> {
         budget::charge(self.pairs.len() as u64 / 8);
         let has_name = |expr: &Expr| expr.as_symbol().is_some_and(|own| *own.name == *name);
-        self.pairs.iter().find(|(_, expr)| has_name(expr)).map(|(term, _)| term)
+        self.pairs
+            .iter()
+            .find(|(_, expr)| has_name(expr))
+            .map(|(term, _)| term)
     }
 
     /// Whether something other than a symbol has a stand-in, so that the engine may miss an identity.
     pub fn hides_relations(&self) -> bool {
-        self.pairs.iter().any(|(term, _)| !matches!(term.head(), Head::Symbol(_) | Head::Applied(_)))
+        self.pairs
+            .iter()
+            .any(|(term, _)| !matches!(term.head(), Head::Symbol(_) | Head::Applied(_)))
     }
 
     /// Fails if a stand-in hides one of the variables from the engine.
     pub fn require_visible(&self, variables: &[Term]) -> Result<()> {
         let hides = |term: &&Term| {
-            !variables.contains(term) && term.free_symbols().iter().any(|own| variables.contains(own))
+            !variables.contains(term)
+                && term
+                    .free_symbols()
+                    .iter()
+                    .any(|own| variables.contains(own))
         };
         match self.pairs.iter().map(|(term, _)| term).find(hides) {
-            Some(term) => Err(Error::unsolved(format!("no method here can work with {term}"))),
+            Some(term) => Err(Error::unsolved(format!(
+                "no method here can work with {term}"
+            ))),
             None => Ok(()),
         }
     }
@@ -121,20 +141,28 @@ impl Bridge {
             (Head::Rational(number), _) => number.into(),
             (Head::Float(_, bits), _) => self.lower_float(term, *bits),
             (Head::Constant(constant), _) if !term.is_set() => lower_constant(*constant),
-            (Head::Symbol(symbol), _) if self.is_analytic && !symbol.facts.and(Facts::REAL).is_contradictory() => {
+            (Head::Symbol(symbol), _)
+                if self.is_analytic && !symbol.facts.and(Facts::REAL).is_contradictory() =>
+            {
                 self.assume(term, symbol.facts.and(Facts::REAL))
             }
             (Head::Symbol(symbol), _) => self.assume(term, symbol.facts),
             (Head::Computed(number), _) => number.clone(),
-            _ if let Some((_, known)) = self.pairs.iter().find(|(own, _)| own == term) => known.clone(),
+            _ if let Some((_, known)) = self.pairs.iter().find(|(own, _)| own == term) => {
+                known.clone()
+            }
             (Head::Add, terms) => axiom_core::add(self.lower_all(terms)),
             (Head::Mul, factors) => axiom_core::mul(self.lower_all(factors)),
-            (Head::Pow, [base, exponent]) => axiom_core::pow(self.lower(base), self.lower(exponent)),
+            (Head::Pow, [base, exponent]) => {
+                axiom_core::pow(self.lower(base), self.lower(exponent))
+            }
             (Head::Call(Func::Polygamma), [order, x]) if *order == 0 => {
                 axiom_core::call(Func::Digamma, [self.lower(x)])
             }
             (Head::Call(function), args) => axiom_core::call(*function, self.lower_all(args)),
-            (Head::Relation(op), [left, right]) => lower_relation(self.lower(left), op.0, self.lower(right)),
+            (Head::Relation(op), [left, right]) => {
+                lower_relation(self.lower(left), op.0, self.lower(right))
+            }
             (Head::And, parts) => axiom_core::call(Func::And, self.lower_conditions(parts)),
             (Head::Or, parts) => axiom_core::call(Func::Or, self.lower_conditions(parts)),
             (Head::Not, parts) => axiom_core::not(&self.lower_conditions(parts)[0]),
@@ -146,7 +174,11 @@ impl Bridge {
                 }
                 axiom_core::call(Func::Piecewise, parts)
             }
-            _ if self.is_analytic && let Some(expr) = self.lower_analytic(term) => expr,
+            _ if self.is_analytic
+                && let Some(expr) = self.lower_analytic(term) =>
+            {
+                expr
+            }
             (Head::Applied(function), _) => self.assume(term, function.facts),
             _ => self.assume(term, Facts::COMPLEX),
         }
@@ -159,8 +191,17 @@ impl Bridge {
 
     /// A symbol that is used as a condition holds where it is not zero.
     fn lower_conditions(&mut self, conditions: &[Term]) -> Vec<Expr> {
-        let as_condition = |expr: Expr| if expr.is_condition() { expr } else { expr.nonzero() };
-        self.lower_all(conditions).into_iter().map(as_condition).collect()
+        let as_condition = |expr: Expr| {
+            if expr.is_condition() {
+                expr
+            } else {
+                expr.nonzero()
+            }
+        };
+        self.lower_all(conditions)
+            .into_iter()
+            .map(as_condition)
+            .collect()
     }
 
     fn lower_float(&mut self, float: &Term, bits: u32) -> Expr {
@@ -183,20 +224,28 @@ impl Bridge {
                 if !self.functions.contains(function) {
                     self.functions.push(function.clone());
                 }
-                let unknown = UnknownFunction { name: function.name.clone(), orders: vec![0; args.len()] };
+                let unknown = UnknownFunction {
+                    name: function.name.clone(),
+                    orders: vec![0; args.len()],
+                };
                 Some(Expr::unknown(unknown, self.lower_all(args)))
             }
             (Head::Derivative, [inner, orders @ ..]) => {
                 orders.iter().try_fold(self.lower(inner), |expr, order| {
-                    let [x, count] = order.args() else { return None };
+                    let [x, count] = order.args() else {
+                        return None;
+                    };
                     let (x, count) = (self.lower(x), count.as_i64()?.try_into().ok()?);
                     let is_visible = self.require_visible(&order.args()[..1]).is_ok();
-                    axiom_core::nth_derivative(&expr, &x, count).ok().filter(|_| is_visible)
+                    axiom_core::nth_derivative(&expr, &x, count)
+                        .ok()
+                        .filter(|_| is_visible)
                 })
             }
-            (Head::Subs, [inner, x, point]) if matches!(inner.head(), Head::Derivative) => {
-                Some(self.lower_analytic(inner)?.subs(&self.lower(x), &self.lower(point)))
-            }
+            (Head::Subs, [inner, x, point]) if matches!(inner.head(), Head::Derivative) => Some(
+                self.lower_analytic(inner)?
+                    .subs(&self.lower(x), &self.lower(point)),
+            ),
             _ => None,
         }
     }
@@ -221,7 +270,12 @@ impl Bridge {
 
     /// The term for an expression of the engine.
     pub fn lift(&self, expr: &Expr) -> Result<Term> {
-        let parts = || expr.children().iter().map(|child| self.lift(child)).collect::<Result<Vec<_>>>();
+        let parts = || {
+            expr.children()
+                .iter()
+                .map(|child| self.lift(child))
+                .collect::<Result<Vec<_>>>()
+        };
         Ok(match expr.kind() {
             Kind::Number(number) => number.into(),
             Kind::Constant(constant) => lift_constant(*constant).into(),
@@ -231,13 +285,17 @@ impl Bridge {
             },
             Kind::Sum(_) => add(parts()?),
             Kind::Product(_) => match &parts()?[..] {
-                [coefficient, sum] if coefficient.as_rational().is_some() => scaled(coefficient, sum),
+                [coefficient, sum] if coefficient.as_rational().is_some() => {
+                    scaled(coefficient, sum)
+                }
                 factors => mul(factors.iter().cloned()),
             },
             Kind::Power([base, exponent]) => pow(self.lift(base)?, self.lift(exponent)?),
             Kind::Call(Func::Approx, marked) => self.lift(&marked[0])?,
             Kind::Call(Func::RootSum, _) => {
-                return Err(Error::unsolved("the answer is a sum over the roots of a polynomial"));
+                return Err(Error::unsolved(
+                    "the answer is a sum over the roots of a polynomial",
+                ));
             }
             Kind::Call(Func::Piecewise, cases) => self.lift_piecewise(cases)?,
             Kind::Call(function, _) => lift_call(*function, parts()?),
@@ -254,15 +312,24 @@ impl Bridge {
                 value if value.is_undefined() => Constant::NaN.into(),
                 value => self.lift(value)?,
             };
-            let condition = if case.len() == 2 { self.lift(&case[0])? } else { true.into() };
+            let condition = if case.len() == 2 {
+                self.lift(&case[0])?
+            } else {
+                true.into()
+            };
             branches.push(Term::tuple([value, oriented(&condition)]));
         }
         Ok(piecewise(branches))
     }
 
     fn lift_unknown(&self, function: &UnknownFunction, args: Vec<Term>) -> Term {
-        let known = self.functions.iter().find(|known| known.name == function.name);
-        let symbol = known.cloned().unwrap_or_else(|| Symbol::new(&function.name, Facts::COMPLEX));
+        let known = self
+            .functions
+            .iter()
+            .find(|known| known.name == function.name);
+        let symbol = known
+            .cloned()
+            .unwrap_or_else(|| Symbol::new(&function.name, Facts::COMPLEX));
         crate::calculus::partial_derivative(&Head::Applied(symbol), &args, &function.orders)
     }
 }
@@ -281,7 +348,9 @@ fn lower_relation(left: Expr, op: CompareOp, right: Expr) -> Expr {
         CompareOp::NotEqual => axiom_core::call(Func::NotEqual, [left, right]),
         CompareOp::Less => axiom_core::call(Func::Less, [left, right]),
         CompareOp::LessOrEqual => axiom_core::call(Func::LessOrEqual, [left, right]),
-        CompareOp::Greater | CompareOp::GreaterOrEqual => lower_relation(right, op.reflected(), left),
+        CompareOp::Greater | CompareOp::GreaterOrEqual => {
+            lower_relation(right, op.reflected(), left)
+        }
     }
 }
 
@@ -322,6 +391,8 @@ fn lower_constant(constant: Constant) -> Expr {
 }
 
 fn lift_constant(constant: Named) -> Constant {
-    let pair = SHARED_CONSTANTS.iter().find(|(_, named)| *named == constant);
+    let pair = SHARED_CONSTANTS
+        .iter()
+        .find(|(_, named)| *named == constant);
     pair.map_or(Constant::NaN, |(own, _)| *own)
 }

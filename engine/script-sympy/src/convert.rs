@@ -55,7 +55,10 @@ pub fn term(vm: &mut Vm, value: &Value) -> Result<Term> {
     }
     match value.as_sequence() {
         Some(items) => vm.nested(|vm| Ok(Term::tuple(terms(vm, &items)?))),
-        None => Err(Exception::unsupported(format!("`{}` as an expression", value.type_name()))),
+        None => Err(Exception::unsupported(format!(
+            "`{}` as an expression",
+            value.type_name()
+        ))),
     }
 }
 
@@ -68,7 +71,10 @@ pub fn terms(vm: &mut Vm, values: &[Value]) -> Result<Vec<Term>> {
 pub fn expression(vm: &mut Vm, value: &Value) -> Result<Term> {
     match term(vm, value)? {
         term if term.is_expression() => Ok(term),
-        term => Err(Exception::unsupported(format!("`{}` as an expression", term.class_name()))),
+        term => Err(Exception::unsupported(format!(
+            "`{}` as an expression",
+            term.class_name()
+        ))),
     }
 }
 
@@ -96,7 +102,9 @@ pub fn variable_of(vm: &mut Vm, value: Option<&Value>, subject: &Term) -> Result
     match (value, &subject.free_symbols()[..]) {
         (Some(value), _) => variable(vm, value),
         (None, [only]) => Ok(only.clone()),
-        _ => Err(Exception::value_error(format!("specify the variable of {subject}"))),
+        _ => Err(Exception::value_error(format!(
+            "specify the variable of {subject}"
+        ))),
     }
 }
 
@@ -114,7 +122,11 @@ pub fn is_collection(value: &Value) -> bool {
 
 /// The items of a collection. Anything else is its own one item.
 pub fn items(vm: &mut Vm, value: &Value) -> Result<Vec<Value>> {
-    if is_collection(value) { vm.collect(value) } else { Ok(vec![value.clone()]) }
+    if is_collection(value) {
+        vm.collect(value)
+    } else {
+        Ok(vec![value.clone()])
+    }
 }
 
 /// The terms of arguments that are given one by one, or in one collection.
@@ -129,7 +141,9 @@ pub fn spread(vm: &mut Vm, values: &[Value]) -> Result<Vec<Term>> {
 pub fn integer(value: &Value) -> Result<Integer> {
     let whole = value.as_integer().or_else(|| operand(value)?.as_integer());
     whole.ok_or_else(|| match operand(value) {
-        Some(term) if term.is_constant() => Exception::value_error(format!("{term} is not an integer")),
+        Some(term) if term.is_constant() => {
+            Exception::value_error(format!("{term} is not an integer"))
+        }
         _ => Exception::unsupported(format!("`{}` in place of an integer", value.type_name())),
     })
 }
@@ -144,11 +158,17 @@ pub fn natural(value: &Value) -> Result<usize> {
 /// A rational number.
 pub fn rational(value: &Value) -> Result<Number> {
     let number = operand(value).and_then(|term| term.as_rational().cloned());
-    number.ok_or_else(|| Exception::unsupported(format!("`{}` in place of a rational", value.type_name())))
+    number.ok_or_else(|| {
+        Exception::unsupported(format!("`{}` in place of a rational", value.type_name()))
+    })
 }
 
 /// Applies `change` to an expression, or to each entry of a matrix.
-pub fn map(vm: &mut Vm, value: &Value, mut change: impl FnMut(&Term) -> Result<Term>) -> Result<Value> {
+pub fn map(
+    vm: &mut Vm,
+    value: &Value,
+    mut change: impl FnMut(&Term) -> Result<Term>,
+) -> Result<Value> {
     match value.downcast::<Matrix>() {
         Some(matrix) => Ok(matrix.grid().try_map(change)?.into()),
         None => Ok(change(&term(vm, value)?)?.into()),
@@ -157,16 +177,29 @@ pub fn map(vm: &mut Vm, value: &Value, mut change: impl FnMut(&Term) -> Result<T
 
 /// As [`map`] for the first argument, where `change` is for expressions: it is applied to each side
 /// of a relation, and to each member of a tuple or a set.
-pub fn map_expressions(vm: &mut Vm, args: Args, change: impl Fn(&Term) -> Result<Term>) -> Result<Value> {
+pub fn map_expressions(
+    vm: &mut Vm,
+    args: Args,
+    change: impl Fn(&Term) -> Result<Term>,
+) -> Result<Value> {
     fn inside(term: &Term, change: &dyn Fn(&Term) -> Result<Term>) -> Result<Term> {
-        if term.is_expression() { change(term) } else { term.try_map_args(|arg| inside(arg, change)) }
+        if term.is_expression() {
+            change(term)
+        } else {
+            term.try_map_args(|arg| inside(arg, change))
+        }
     }
     map(vm, &args[0], |term| inside(term, &change))
 }
 
 /// A `dict` of these pairs.
-pub fn dict<K: Into<Value>, V: Into<Value>>(vm: &mut Vm, pairs: impl IntoIterator<Item = (K, V)>) -> Result<Value> {
-    let pairs = pairs.into_iter().map(|(key, value)| (key.into(), value.into()));
+pub fn dict<K: Into<Value>, V: Into<Value>>(
+    vm: &mut Vm,
+    pairs: impl IntoIterator<Item = (K, V)>,
+) -> Result<Value> {
+    let pairs = pairs
+        .into_iter()
+        .map(|(key, value)| (key.into(), value.into()));
     Ok(Dict::from_pairs(vm, pairs)?.into())
 }
 

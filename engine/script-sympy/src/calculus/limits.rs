@@ -10,18 +10,25 @@ use crate::term::{Constant, Head, Term, add, pow};
 
 /// The limit from the side that `direction` names: `+`, `-` or `+-`.
 pub fn limit(body: &Term, x: &Term, point: &Term, direction: &str) -> axiom_script::Result<Term> {
-    let one_sided = |side| -> axiom_script::Result<Term> { Ok(one_sided(&doit(body)?, x, point, side)?) };
+    let one_sided =
+        |side| -> axiom_script::Result<Term> { Ok(one_sided(&doit(body)?, x, point, side)?) };
     match direction {
         "+" => one_sided(Side::Right),
         "-" => one_sided(Side::Left),
         "+-" => match (one_sided(Side::Left)?, one_sided(Side::Right)?) {
-            (left, right) if left == right || (&left - &right).vanishes() == Some(true) => Ok(right),
-            (left, right) if left.is_infinity() && right.is_infinity() => Ok(Constant::ComplexInfinity.into()),
+            (left, right) if left == right || (&left - &right).vanishes() == Some(true) => {
+                Ok(right)
+            }
+            (left, right) if left.is_infinity() && right.is_infinity() => {
+                Ok(Constant::ComplexInfinity.into())
+            }
             (left, right) => Err(axiom_script::Exception::value_error(format!(
                 "The limit does not exist since left hand limit = {left} and right hand limit = {right}"
             ))),
         },
-        _ => Err(axiom_script::Exception::value_error("direction must be one of '+', '-' or '+-'")),
+        _ => Err(axiom_script::Exception::value_error(
+            "direction must be one of '+', '-' or '+-'",
+        )),
     }
 }
 
@@ -32,8 +39,18 @@ pub fn one_sided(body: &Term, x: &Term, point: &Term, side: Side) -> Result<Term
     }
     let mut bridge = Bridge::analytic();
     let is_sequence = x.is_integer() && point.is_infinity();
-    let variable = bridge.assume(x, if is_sequence { Facts::INTEGER } else { Facts::REAL });
-    let (expr, point) = (bridge.lower(body).defined()?, bridge.lower(point).defined()?);
+    let variable = bridge.assume(
+        x,
+        if is_sequence {
+            Facts::INTEGER
+        } else {
+            Facts::REAL
+        },
+    );
+    let (expr, point) = (
+        bridge.lower(body).defined()?,
+        bridge.lower(point).defined()?,
+    );
     bridge.require_visible(std::slice::from_ref(x))?;
 
     let (value, when) = guarded(|| limit_in_domain(&expr, &variable, &point, side))?;
@@ -41,14 +58,24 @@ pub fn one_sided(body: &Term, x: &Term, point: &Term, side: Side) -> Result<Term
     if value.any(&Term::is_infinity) || point.is_infinite() {
         require_generic(&when)?;
     }
-    super::integrals::warn_of(&when.into_iter().filter(|condition| !condition.is_exception()).collect::<Vec<_>>());
+    super::integrals::warn_of(
+        &when
+            .into_iter()
+            .filter(|condition| !condition.is_exception())
+            .collect::<Vec<_>>(),
+    );
     Ok(value)
 }
 
 fn require_generic(when: &[Condition]) -> Result<()> {
-    match when.iter().find(|condition| condition.is_shown() && !condition.is_exception()) {
-        Some(condition) => Err(Error::unsolved(format!("the result depends on whether {condition}"))
-            .with_hint("declare the symbols with assumptions, such as positive=True")),
+    match when
+        .iter()
+        .find(|condition| condition.is_shown() && !condition.is_exception())
+    {
+        Some(condition) => Err(Error::unsolved(format!(
+            "the result depends on whether {condition}"
+        ))
+        .with_hint("declare the symbols with assumptions, such as positive=True")),
         None => Ok(()),
     }
 }
@@ -64,9 +91,16 @@ pub fn series(body: &Term, x: &Term, point: &Term, order: i64, is_from_left: boo
         false => (x - point, if is_from_left { -1 } else { 1 }),
     };
     let t = Term::dummy("t", Facts::POSITIVE);
-    let near = if point.is_infinity() { pow(&t * sign, -1) } else { point + &t * sign };
+    let near = if point.is_infinity() {
+        pow(&t * sign, -1)
+    } else {
+        point + &t * sign
+    };
     let mut bridge = Bridge::analytic();
-    let (variable, expr) = (bridge.lower(&t), bridge.lower(&body.subs(x, &near)).defined()?);
+    let (variable, expr) = (
+        bridge.lower(&t),
+        bridge.lower(&body.subs(x, &near)).defined()?,
+    );
     bridge.require_visible(std::slice::from_ref(&t))?;
     let found = generic(|| checked_taylor(&expr, &variable, &0.into(), order))?;
 
@@ -79,11 +113,18 @@ pub fn series(body: &Term, x: &Term, point: &Term, order: i64, is_from_left: boo
                 terms.push(term.subs(&t, &(&base * sign)));
             }
             Some(_) => is_exact = false,
-            None => return Err(Error::unsolved("the order of a term of the series is not known")),
+            None => {
+                return Err(Error::unsolved(
+                    "the order of a term of the series is not known",
+                ));
+            }
         }
     }
     if !is_exact {
-        terms.push(Term::raw(Head::Order, vec![pow(base, order), x.clone(), point.clone()]));
+        terms.push(Term::raw(
+            Head::Order,
+            vec![pow(base, order), x.clone(), point.clone()],
+        ));
     }
     Ok(add(terms))
 }
@@ -91,7 +132,11 @@ pub fn series(body: &Term, x: &Term, point: &Term, order: i64, is_from_left: boo
 /// The coefficient of `1/(z - point)`.
 pub fn residue(body: &Term, z: &Term, point: &Term) -> Result<Term> {
     let mut bridge = Bridge::new();
-    let (variable, expr, point) = (bridge.assume(z, Facts::COMPLEX), bridge.lower(body), bridge.lower(point));
+    let (variable, expr, point) = (
+        bridge.assume(z, Facts::COMPLEX),
+        bridge.lower(body),
+        bridge.lower(point),
+    );
     bridge.require_visible(std::slice::from_ref(z))?;
     bridge.answer(&generic(|| isolated_residue(&expr, &variable, &point))?)
 }

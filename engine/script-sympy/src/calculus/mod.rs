@@ -11,8 +11,8 @@ pub mod transforms;
 use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 use derivatives::derivatives;
 pub use derivatives::{derivative, masks, partial_derivative, unmasked};
-pub use integrals::{integrate, warn_of};
 use integrals::unevaluated;
+pub use integrals::{integrate, warn_of};
 pub use sums::total;
 
 use crate::convert::{self, expression, expression_or, map, term, variable, variable_of};
@@ -25,12 +25,22 @@ pub fn doit(term: &Term) -> Result<Term> {
     }
     match term.view() {
         (Head::Derivative, [body, orders @ ..]) => {
-            let order = |pair: &Term| Some((pair.args()[0].clone(), pair.args()[1].as_integer()?.to_u64()?));
-            Ok(derivatives(&doit(body)?, &orders.iter().filter_map(order).collect::<Vec<_>>()))
+            let order = |pair: &Term| {
+                Some((
+                    pair.args()[0].clone(),
+                    pair.args()[1].as_integer()?.to_u64()?,
+                ))
+            };
+            Ok(derivatives(
+                &doit(body)?,
+                &orders.iter().filter_map(order).collect::<Vec<_>>(),
+            ))
         }
         (Head::Integral, [body, ranges @ ..]) => Ok(integrate(&doit(body)?, ranges, true)?),
         (Head::Sum | Head::Product, [body, ranges @ ..]) => total(term.head(), body, ranges),
-        (Head::Limit, [body, x, point, direction]) => limits::limit(body, x, point, &direction.to_string()),
+        (Head::Limit, [body, x, point, direction]) => {
+            limits::limit(body, x, point, &direction.to_string())
+        }
         (Head::Subs, [body, x, point]) => Ok(doit(body)?.subs(x, point)),
         _ => term.try_map_args(doit),
     }
@@ -42,14 +52,20 @@ fn orders(vm: &mut Vm, args: Args) -> Result<Vec<(Term, u64)>> {
     for value in args.rest(1) {
         let count = |value| convert::natural(value).map(|count| count as u64);
         match (value.as_sequence().as_deref(), orders.last_mut()) {
-            (Some([x, order]), _) => orders.push((variable(vm, x)?, convert::natural(order)? as u64)),
+            (Some([x, order]), _) => {
+                orders.push((variable(vm, x)?, convert::natural(order)? as u64))
+            }
             (_, Some((_, order))) if convert::integer(value).is_ok() => *order = count(value)?,
             _ => orders.push((variable(vm, value)?, 1)),
         }
     }
     if orders.is_empty() {
         let subject = term(vm, &args[0])?;
-        let x = if subject.is_constant() { Term::symbol("x") } else { variable_of(vm, None, &subject)? };
+        let x = if subject.is_constant() {
+            Term::symbol("x")
+        } else {
+            variable_of(vm, None, &subject)?
+        };
         orders.push((x, 1));
     }
     Ok(orders)
@@ -64,7 +80,9 @@ fn ranges(vm: &mut Vm, args: Args) -> Result<Vec<Term>> {
             parts.remove(1);
         }
         let Some((x, ends)) = parts.split_first().filter(|(_, ends)| ends.len() <= 2) else {
-            return Err(Exception::unsupported("a range that is no variable with its bounds"));
+            return Err(Exception::unsupported(
+                "a range that is no variable with its bounds",
+            ));
         };
         let ends = match convert::terms(vm, ends)?.as_slice() {
             [interval] if matches!(interval.head(), Head::Interval(_)) => interval.args().to_vec(),
@@ -84,7 +102,9 @@ fn ranges(vm: &mut Vm, args: Args) -> Result<Vec<Term>> {
 fn over_ranges(vm: &mut Vm, args: Args, head: Head) -> Result<Term> {
     let (body, ranges) = (expression(vm, &args[0])?, ranges(vm, args)?);
     if head != Head::Integral && ranges.iter().any(|range| range.args().len() != 3) {
-        return Err(Exception::value_error("the bounds of a sum or a product must be given"));
+        return Err(Exception::value_error(
+            "the bounds of a sum or a product must be given",
+        ));
     }
     Ok(unevaluated(head, &body, &ranges))
 }
@@ -100,7 +120,10 @@ fn diff(vm: &mut Vm, args: Args) -> Result<Value> {
     }
     map(vm, &args[0], |term| match term.is_expression() {
         true => Ok(derivatives(term, &orders)),
-        false => Err(Exception::unsupported(format!("the derivative of `{}`", term.class_name()))),
+        false => Err(Exception::unsupported(format!(
+            "the derivative of `{}`",
+            term.class_name()
+        ))),
     })
 }
 
@@ -108,30 +131,56 @@ fn diff(vm: &mut Vm, args: Args) -> Result<Value> {
 pub static SHARED: &[Native] = &[
     Native::function("diff", "f, *symbols", diff),
     Native::function("integrate", "f, *symbols, conds?", |vm, args| {
-        let by_cases = match args.optional_keyword("conds").map(|conds| vm.to_str(conds)).transpose()? {
+        let by_cases = match args
+            .optional_keyword("conds")
+            .map(|conds| vm.to_str(conds))
+            .transpose()?
+        {
             None | Some("piecewise") => true,
             Some("none") => false,
             Some(other) => return Err(Exception::unsupported(format!("`conds='{other}'`"))),
         };
         let ranges = ranges(vm, args)?;
-        map(vm, &args[0], |body| Ok(integrate(&doit(body)?, &ranges, by_cases)?))
+        map(vm, &args[0], |body| {
+            Ok(integrate(&doit(body)?, &ranges, by_cases)?)
+        })
     }),
     Native::function("limit", "e, z, z0, dir?", |vm, args| {
-        let (x, point, direction) = (variable(vm, &args[1])?, expression(vm, &args[2])?, direction(vm, args.optional(3))?);
-        map(vm, &args[0], |body| limits::limit(body, &x, &point, direction))
+        let (x, point, direction) = (
+            variable(vm, &args[1])?,
+            expression(vm, &args[2])?,
+            direction(vm, args.optional(3))?,
+        );
+        map(vm, &args[0], |body| {
+            limits::limit(body, &x, &point, direction)
+        })
     }),
 ];
 
 /// These are functions of the module, and methods of expressions.
-pub static METHODS: &[Native] = &[Native::function("series", "expr, x?, x0?, n?, dir?", |vm, args| {
-    let body = doit(&expression(vm, &args[0])?)?;
-    if body.is_constant() {
-        return Ok(body.into());
-    }
-    let (x, point) = (variable_of(vm, args.optional(1), &body)?, expression_or(vm, args.optional(2), 0)?);
-    let order = args.get(3).map_or(Ok(6), |order| vm.to_i64(order))?;
-    Ok(limits::series(&body, &x, &point, order, direction(vm, args.optional(4))? == "-")?.into())
-})];
+pub static METHODS: &[Native] = &[Native::function(
+    "series",
+    "expr, x?, x0?, n?, dir?",
+    |vm, args| {
+        let body = doit(&expression(vm, &args[0])?)?;
+        if body.is_constant() {
+            return Ok(body.into());
+        }
+        let (x, point) = (
+            variable_of(vm, args.optional(1), &body)?,
+            expression_or(vm, args.optional(2), 0)?,
+        );
+        let order = args.get(3).map_or(Ok(6), |order| vm.to_i64(order))?;
+        Ok(limits::series(
+            &body,
+            &x,
+            &point,
+            order,
+            direction(vm, args.optional(4))? == "-",
+        )?
+        .into())
+    },
+)];
 
 pub static FUNCTIONS: &[Native] = &[
     Native::class("Derivative", "expr, *variables, evaluate?", |vm, args| {
@@ -140,34 +189,72 @@ pub static FUNCTIONS: &[Native] = &[
         }
         Ok(derivatives::unevaluated(&expression(vm, &args[0])?, &orders(vm, args)?).into())
     }),
-    Native::class("Integral", "function, *symbols", |vm, args| Ok(over_ranges(vm, args, Head::Integral)?.into())),
-    Native::class("Sum", "function, *symbols", |vm, args| Ok(over_ranges(vm, args, Head::Sum)?.into())),
-    Native::class("Product", "function, *symbols", |vm, args| Ok(over_ranges(vm, args, Head::Product)?.into())),
-    Native::function("summation", "f, *symbols", |vm, args| Ok(doit(&over_ranges(vm, args, Head::Sum)?)?.into())),
-    Native::function("product", "f, *symbols", |vm, args| Ok(doit(&over_ranges(vm, args, Head::Product)?)?.into())),
+    Native::class("Integral", "function, *symbols", |vm, args| {
+        Ok(over_ranges(vm, args, Head::Integral)?.into())
+    }),
+    Native::class("Sum", "function, *symbols", |vm, args| {
+        Ok(over_ranges(vm, args, Head::Sum)?.into())
+    }),
+    Native::class("Product", "function, *symbols", |vm, args| {
+        Ok(over_ranges(vm, args, Head::Product)?.into())
+    }),
+    Native::function("summation", "f, *symbols", |vm, args| {
+        Ok(doit(&over_ranges(vm, args, Head::Sum)?)?.into())
+    }),
+    Native::function("product", "f, *symbols", |vm, args| {
+        Ok(doit(&over_ranges(vm, args, Head::Product)?)?.into())
+    }),
     Native::class("Limit", "e, z, z0, dir?", |vm, args| {
-        let mut parts = vec![expression(vm, &args[0])?, variable(vm, &args[1])?, expression(vm, &args[2])?];
+        let mut parts = vec![
+            expression(vm, &args[0])?,
+            variable(vm, &args[1])?,
+            expression(vm, &args[2])?,
+        ];
         let is_from_below = parts[2].is(crate::term::Constant::Infinity);
-        parts.push(Term::symbol(if is_from_below { "-" } else { direction(vm, args.optional(3))? }));
+        parts.push(Term::symbol(if is_from_below {
+            "-"
+        } else {
+            direction(vm, args.optional(3))?
+        }));
         Ok(Term::raw(Head::Limit, parts).into())
     }),
     Native::function("limit_seq", "expr, n?", |vm, args| {
         let body = expression(vm, &args[0])?;
-        let (n, index) = (variable_of(vm, args.optional(1), &body)?, Term::dummy("n", axiom_core::Facts::INTEGER));
-        Ok(limits::limit(&body.subs(&n, &index), &index, &crate::term::Constant::Infinity.into(), "+")?.into())
+        let (n, index) = (
+            variable_of(vm, args.optional(1), &body)?,
+            Term::dummy("n", axiom_core::Facts::INTEGER),
+        );
+        Ok(limits::limit(
+            &body.subs(&n, &index),
+            &index,
+            &crate::term::Constant::Infinity.into(),
+            "+",
+        )?
+        .into())
     }),
     Native::function("residue", "expr, x, x0", |vm, args| {
-        Ok(limits::residue(&expression(vm, &args[0])?, &variable(vm, &args[1])?, &expression(vm, &args[2])?)?.into())
+        Ok(limits::residue(
+            &expression(vm, &args[0])?,
+            &variable(vm, &args[1])?,
+            &expression(vm, &args[2])?,
+        )?
+        .into())
     }),
     Native::function("idiff", "eq, y, x, n?", |vm, args| {
-        let (level, y, x) = (term(vm, &args[0])?.difference(), variable(vm, &args[1])?, variable(vm, &args[2])?);
+        let (level, y, x) = (
+            term(vm, &args[0])?.difference(),
+            variable(vm, &args[1])?,
+            variable(vm, &args[2])?,
+        );
         if y.as_symbol().is_none() {
             return Err(Exception::unsupported("`idiff` of an undefined function"));
         }
         let slope = -derivative(&level, &x) / derivative(&level, &y);
         let mut current = y.clone();
         for _ in 0..args.optional(3).map_or(Ok(1), convert::natural)? {
-            current = crate::rewrite::simplify(&(derivative(&current, &x) + derivative(&current, &y) * &slope))?;
+            current = crate::rewrite::simplify(
+                &(derivative(&current, &x) + derivative(&current, &y) * &slope),
+            )?;
         }
         Ok(current.into())
     }),

@@ -14,9 +14,13 @@ const MAX_LISTED: i64 = 2000;
 
 /// The sum or the product, as `head` says, over `ranges`, the innermost first.
 pub fn total(head: &Head, body: &Term, ranges: &[Term]) -> Result<Term> {
-    let Some((range, inner)) = ranges.split_last() else { return super::doit(body) };
+    let Some((range, inner)) = ranges.split_last() else {
+        return super::doit(body);
+    };
     let [k, low, high] = range.args() else {
-        return Err(Exception::value_error("a sum or a product needs both its bounds"));
+        return Err(Exception::value_error(
+            "a sum or a product needs both its bounds",
+        ));
     };
     let count = (high - low + 1).as_i64();
     let listed = |count: i64| {
@@ -25,7 +29,11 @@ pub fn total(head: &Head, body: &Term, ranges: &[Term]) -> Result<Term> {
         for step in count.min(0)..count.max(0) {
             budget::charge(1);
             let at = |part: &Term| part.subs(k, &(low + step));
-            terms.push(total(head, &at(body), &inner.iter().map(at).collect::<Vec<_>>())?);
+            terms.push(total(
+                head,
+                &at(body),
+                &inner.iter().map(at).collect::<Vec<_>>(),
+            )?);
         }
         Ok(match head {
             Head::Sum => add(terms) * count.signum(),
@@ -45,14 +53,21 @@ fn closed_form(head: &Head, body: &Term, range: &Term) -> Result<Term> {
     let (k, ends) = (&range.args()[0], &range.args()[1..]);
     let mut bridge = Bridge::analytic();
     let index = bridge.assume(k, Facts::INTEGER);
-    let (term, [low, high]) = (bridge.lower(body).defined()?, [0, 1].map(|end| bridge.lower(&ends[end])));
+    let (term, [low, high]) = (
+        bridge.lower(body).defined()?,
+        [0, 1].map(|end| bridge.lower(&ends[end])),
+    );
     let as_written = || unevaluated(head.clone(), body, std::slice::from_ref(range));
     if body.any(&|node| matches!(node.head(), Head::Applied(_)) && node.has(k)) {
         return Ok(as_written());
     }
     bridge.require_visible(std::slice::from_ref(k))?;
 
-    let operation = if *head == Head::Sum { sums::sum } else { sums::product };
+    let operation = if *head == Head::Sum {
+        sums::sum
+    } else {
+        sums::product
+    };
     let (value, when) = guarded(|| operation(&term, &Domain::of(&term), &index, &low, &high))?;
     let mut value = bridge.answer(&value)?;
     if *head == Head::Sum && crate::polys::Poly::new(body, vec![k.clone()]).is_ok() {
@@ -62,13 +77,29 @@ fn closed_form(head: &Head, body: &Term, range: &Term) -> Result<Term> {
         return Ok(where_holds(value, &bridge, &when, as_written())?);
     }
 
-    let (exceptions, others): (Vec<_>, Vec<_>) = when.into_iter().partition(Condition::is_exception);
-    let is_about_ends = |condition: &Condition| low.symbols().iter().chain(&high.symbols()).any(|end| condition.restricts(end));
-    warn_of(&others.into_iter().filter(|condition| !is_about_ends(condition)).collect::<Vec<_>>());
+    let (exceptions, others): (Vec<_>, Vec<_>) =
+        when.into_iter().partition(Condition::is_exception);
+    let is_about_ends = |condition: &Condition| {
+        low.symbols()
+            .iter()
+            .chain(&high.symbols())
+            .any(|end| condition.restricts(end))
+    };
+    warn_of(
+        &others
+            .into_iter()
+            .filter(|condition| !is_about_ends(condition))
+            .collect::<Vec<_>>(),
+    );
     match excluded_point(&bridge, &exceptions).filter(|(symbol, _)| !range.has(symbol)) {
-        Some((symbol, point)) if let Ok(special) = closed_form(head, &body.subs(&symbol, &point), range) => {
+        Some((symbol, point))
+            if let Ok(special) = closed_form(head, &body.subs(&symbol, &point), range) =>
+        {
             let is_special = relation(&symbol, CompareOp::Equal, &point);
-            Ok(piecewise([Term::tuple([special, is_special]), Term::tuple([value, true.into()])]))
+            Ok(piecewise([
+                Term::tuple([special, is_special]),
+                Term::tuple([value, true.into()]),
+            ]))
         }
         _ => Ok(value),
     }

@@ -7,8 +7,8 @@ use super::object::ordering;
 use crate::convert::{self, expression, expressions, term, terms};
 use crate::matrix::Matrix;
 use crate::term::{
-    Head, Relation, Sequence, Symbol, Term, abs, add, and, call, exp, log, log_to_base, mul, not, or,
-    piecewise, pow, relation, sqrt,
+    Head, Relation, Sequence, Symbol, Term, abs, add, and, call, exp, log, log_to_base, mul, not,
+    or, piecewise, pow, relation, sqrt,
 };
 
 /// What `Function('f')` gives.
@@ -24,9 +24,17 @@ impl Object for UndefinedFunction {
         Ok(self.0.name.to_string())
     }
 
-    fn compare(&self, _: &mut Vm, op: CompareOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn compare(
+        &self,
+        _: &mut Vm,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         let [a, b] = [left, right].map(|side| side.downcast::<Self>().map(|function| &function.0));
-        Ok(op.is_equality().then(|| ((a == b) == (op == CompareOp::Equal)).into()))
+        Ok(op
+            .is_equality()
+            .then(|| ((a == b) == (op == CompareOp::Equal)).into()))
     }
 
     fn hash(&self, vm: &mut Vm) -> Result<i64> {
@@ -39,9 +47,15 @@ impl Object for UndefinedFunction {
 
     fn call(&self, vm: &mut Vm, _: &Value, args: Args) -> Result<Value> {
         if !args.keywords().is_empty() {
-            return Err(Exception::unsupported("a keyword for an undefined function"));
+            return Err(Exception::unsupported(
+                "a keyword for an undefined function",
+            ));
         }
-        Ok(Term::raw(Head::Applied(self.0.clone()), expressions(vm, args.rest(0))?).into())
+        Ok(Term::raw(
+            Head::Applied(self.0.clone()),
+            expressions(vm, args.rest(0))?,
+        )
+        .into())
     }
 
     fn parts(&self) -> Option<Parts> {
@@ -51,7 +65,12 @@ impl Object for UndefinedFunction {
 
 /// The body of a lambda, with these values for its variables.
 pub fn apply_lambda(lambda: &Term, values: &[Term]) -> Term {
-    let pairs: Vec<_> = lambda.args()[0].args().iter().cloned().zip(values.iter().cloned()).collect();
+    let pairs: Vec<_> = lambda.args()[0]
+        .args()
+        .iter()
+        .cloned()
+        .zip(values.iter().cloned())
+        .collect();
     lambda.args()[1].subs_all(&pairs)
 }
 
@@ -71,14 +90,28 @@ fn called(vm: &mut Vm, args: Args, function: Func) -> Result<Value> {
         return convert::map(vm, &args[0], |entry| Ok(call(function, [entry.clone()])));
     }
     let mut parts = expressions(vm, args.rest(0))?;
-    if !function.accepts(parts.len()) && !matches!((function, parts.len()), (Func::Min | Func::Max, 1)) {
-        return Err(Exception::unsupported(format!("`{}` with {} arguments", function.name(), parts.len())));
+    if !function.accepts(parts.len())
+        && !matches!((function, parts.len()), (Func::Min | Func::Max, 1))
+    {
+        return Err(Exception::unsupported(format!(
+            "`{}` with {} arguments",
+            function.name(),
+            parts.len()
+        )));
     }
     match (function, &parts[..]) {
-        (Func::Mod, [_, modulus]) if modulus.is_zero() => return Err(Exception::zero_division("Modulo by zero")),
+        (Func::Mod, [_, modulus]) if modulus.is_zero() => {
+            return Err(Exception::zero_division("Modulo by zero"));
+        }
         (Func::LambertW, [_, branch]) if branch.is_zero() => parts.truncate(1),
-        (Func::Min | Func::Max, _) if parts.iter().any(|part| part.is_constant() && !part.is_real()) => {
-            return Err(Exception::unsupported("an extreme of numbers that are not real"));
+        (Func::Min | Func::Max, _)
+            if parts
+                .iter()
+                .any(|part| part.is_constant() && !part.is_real()) =>
+        {
+            return Err(Exception::unsupported(
+                "an extreme of numbers that are not real",
+            ));
         }
         _ => {}
     }
@@ -149,7 +182,11 @@ pub static SEQUENCES: &[Native] = sequences! {
 };
 
 fn related(vm: &mut Vm, args: Args, op: CompareOp) -> Result<Value> {
-    if let (CompareOp::Equal, Some(a), Some(b)) = (op, args[0].downcast::<Matrix>(), args[1].downcast::<Matrix>()) {
+    if let (CompareOp::Equal, Some(a), Some(b)) = (
+        op,
+        args[0].downcast::<Matrix>(),
+        args[1].downcast::<Matrix>(),
+    ) {
         return crate::matrix::equation(&a.grid(), &b.grid());
     }
     let (left, right) = (term(vm, &args[0])?, term(vm, &args[1])?);
@@ -181,7 +218,10 @@ pub static RELATIONS: &[Native] = relations! {
 
 fn conditions(vm: &mut Vm, values: &[Value]) -> Result<Vec<Term>> {
     let conditions = terms(vm, values)?;
-    match conditions.iter().find(|part| !part.is_condition() && part.as_symbol().is_none()) {
+    match conditions
+        .iter()
+        .find(|part| !part.is_condition() && part.as_symbol().is_none())
+    {
         Some(other) => Err(Exception::unsupported(format!("`{other}` as a condition"))),
         None => Ok(conditions),
     }
@@ -204,68 +244,108 @@ fn real_root(vm: &mut Vm, args: Args) -> Result<Value> {
     let (x, degree) = (expression(vm, &args[0])?, expression(vm, &args[1])?);
     match degree.parity() {
         Some(true) => Ok(pow(x, pow(degree, -1)).into()),
-        Some(false) if x.is_real() => Ok((call(Func::Sign, [x.clone()]) * pow(abs(x), pow(degree, -1))).into()),
-        _ => Err(Exception::unsupported("`real_root` of what may not be real")),
+        Some(false) if x.is_real() => {
+            Ok((call(Func::Sign, [x.clone()]) * pow(abs(x), pow(degree, -1))).into())
+        }
+        _ => Err(Exception::unsupported(
+            "`real_root` of what may not be real",
+        )),
     }
 }
 
 pub static FUNCTIONS: &[Native] = &[
-    Native::class("Add", "*args", |vm, args| Ok(add(expressions(vm, args.rest(0))?).into())).with_members(&[&[
-        Native::static_method("make_args", "expr", |vm, args| Ok(Value::tuple(term(vm, &args[0])?.terms()))),
-    ]]),
-    Native::class("Mul", "*args", |vm, args| Ok(mul(expressions(vm, args.rest(0))?).into())).with_members(&[&[
-        Native::static_method("make_args", "expr", |vm, args| Ok(Value::tuple(term(vm, &args[0])?.factors()))),
-    ]]),
+    Native::class("Add", "*args", |vm, args| {
+        Ok(add(expressions(vm, args.rest(0))?).into())
+    })
+    .with_members(&[&[Native::static_method("make_args", "expr", |vm, args| {
+        Ok(Value::tuple(term(vm, &args[0])?.terms()))
+    })]]),
+    Native::class("Mul", "*args", |vm, args| {
+        Ok(mul(expressions(vm, args.rest(0))?).into())
+    })
+    .with_members(&[&[Native::static_method("make_args", "expr", |vm, args| {
+        Ok(Value::tuple(term(vm, &args[0])?.factors()))
+    })]]),
     Native::class("Pow", "b, e, *, evaluate?", |vm, args| {
         let parts = expressions(vm, args.rest(0))?;
         built(vm, args, Head::Pow, parts)
     }),
-    Native::class("exp", "arg", |vm, args| match args[0].downcast::<Matrix>() {
-        Some(_) => vm.call_method(&args[0], "exp", &[]),
-        None => Ok(exp(expression(vm, &args[0])?).into()),
+    Native::class("exp", "arg", |vm, args| {
+        match args[0].downcast::<Matrix>() {
+            Some(_) => vm.call_method(&args[0], "exp", &[]),
+            None => Ok(exp(expression(vm, &args[0])?).into()),
+        }
     }),
     Native::class("log", "arg, base?", logarithm),
     Native::constant("ln", |vm, _| crate::member(vm, "log")),
-    Native::function("sqrt", "arg", |vm, args| Ok(sqrt(expression(vm, &args[0])?).into())),
-    Native::function("cbrt", "arg", |vm, args| Ok(pow(expression(vm, &args[0])?, Term::ratio(1, 3)).into())),
+    Native::function("sqrt", "arg", |vm, args| {
+        Ok(sqrt(expression(vm, &args[0])?).into())
+    }),
+    Native::function("cbrt", "arg", |vm, args| {
+        Ok(pow(expression(vm, &args[0])?, Term::ratio(1, 3)).into())
+    }),
     Native::function("root", "arg, n, k?", |vm, args| {
         let (x, degree) = (expression(vm, &args[0])?, expression(vm, &args[1])?);
         let turn = convert::expression_or(vm, args.optional(2), 0)? * 2 / &degree;
         Ok((pow(x, pow(degree, -1)) * pow(-1, turn)).into())
     }),
     Native::function("real_root", "arg, n", real_root),
-    Native::function("rad", "d", |vm, args| Ok((expression(vm, &args[0])? * Term::pi() / 180).into())),
-    Native::function("deg", "r", |vm, args| Ok((expression(vm, &args[0])? / Term::pi() * 180).into())),
+    Native::function("rad", "d", |vm, args| {
+        Ok((expression(vm, &args[0])? * Term::pi() / 180).into())
+    }),
+    Native::function("deg", "r", |vm, args| {
+        Ok((expression(vm, &args[0])? / Term::pi() * 180).into())
+    }),
     Native::class("Function", "name, **", |vm, args| {
         let name = vm.str(&args[0])?;
-        Ok(Value::object(UndefinedFunction(super::atoms::declared(vm, &name, args)?)))
+        Ok(Value::object(UndefinedFunction(super::atoms::declared(
+            vm, &name, args,
+        )?)))
     }),
     Native::class("Lambda", "signature, expr", |vm, args| {
         let variables = convert::spread(vm, &args.rest(0)[..1])?;
-        if variables.iter().any(|variable| variable.as_symbol().is_none()) {
+        if variables
+            .iter()
+            .any(|variable| variable.as_symbol().is_none())
+        {
             return Err(Exception::unsupported("a `Lambda` of what is no symbol"));
         }
-        Ok(Term::raw(Head::Lambda, vec![Term::tuple(variables), term(vm, &args[1])?]).into())
+        Ok(Term::raw(
+            Head::Lambda,
+            vec![Term::tuple(variables), term(vm, &args[1])?],
+        )
+        .into())
     }),
-    Native::class("Tuple", "*args", |vm, args| Ok(Term::tuple(terms(vm, args.rest(0))?).into())),
+    Native::class("Tuple", "*args", |vm, args| {
+        Ok(Term::tuple(terms(vm, args.rest(0))?).into())
+    }),
     Native::class("Piecewise", "*args", |vm, args| {
         let branches = terms(vm, args.rest(0))?;
-        let is_branch = |branch: &Term| {
-            matches!(branch.view(), (Head::Tuple, [value, when]) if value.is_expression() && when.is_condition())
-        };
+        let is_branch = |branch: &Term| matches!(branch.view(), (Head::Tuple, [value, when]) if value.is_expression() && when.is_condition());
         if !branches.iter().all(is_branch) {
-            return Err(Exception::unsupported("a branch that is no value with a condition"));
+            return Err(Exception::unsupported(
+                "a branch that is no value with a condition",
+            ));
         }
         Ok(piecewise(branches).into())
     }),
-    Native::class("And", "*args", |vm, args| Ok(and(conditions(vm, args.rest(0))?).into())),
-    Native::class("Or", "*args", |vm, args| Ok(or(conditions(vm, args.rest(0))?).into())),
-    Native::class("Not", "arg", |vm, args| Ok(not(&conditions(vm, args.rest(0))?[0]).into())),
+    Native::class("And", "*args", |vm, args| {
+        Ok(and(conditions(vm, args.rest(0))?).into())
+    }),
+    Native::class("Or", "*args", |vm, args| {
+        Ok(or(conditions(vm, args.rest(0))?).into())
+    }),
+    Native::class("Not", "arg", |vm, args| {
+        Ok(not(&conditions(vm, args.rest(0))?[0]).into())
+    }),
     Native::class("Order", "expr, at?", |vm, args| {
         let size = expression(vm, &args[0])?;
         let (x, point) = match args.optional(1).map(|at| term(vm, at)).transpose()? {
             Some(at) if at.args().len() == 2 => (at.args()[0].clone(), at.args()[1].clone()),
-            _ => (convert::variable_of(vm, args.optional(1), &size)?, Term::zero()),
+            _ => (
+                convert::variable_of(vm, args.optional(1), &size)?,
+                Term::zero(),
+            ),
         };
         let (_, power) = size.split_factors(std::slice::from_ref(&x));
         if power != 1 && *power.base_and_exponent().0 != x || x.facts() == Facts::INTEGER {

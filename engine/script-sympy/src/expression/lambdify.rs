@@ -1,7 +1,9 @@
 //! `lambdify`: an expression as a function of Python's numbers or of arrays.
 
 use axiom_core::Func;
-use axiom_script::{Args, BinaryOp, Complex64, Exception, Native, Object, Parts, Result, Value, Vm};
+use axiom_script::{
+    Args, BinaryOp, Complex64, Exception, Native, Object, Parts, Result, Value, Vm,
+};
 
 use crate::convert::{self, term};
 use crate::matrix::Matrix;
@@ -9,9 +11,17 @@ use crate::term::{Constant, Head, Term};
 
 /// The functions that NumPy calls by another name than SymPy.
 const NUMPY_NAMES: [(&str, &str); 11] = [
-    ("asin", "arcsin"), ("acos", "arccos"), ("atan", "arctan"), ("atan2", "arctan2"),
-    ("asinh", "arcsinh"), ("acosh", "arccosh"), ("atanh", "arctanh"), ("Abs", "abs"),
-    ("ceiling", "ceil"), ("re", "real"), ("im", "imag"),
+    ("asin", "arcsin"),
+    ("acos", "arccos"),
+    ("atan", "arctan"),
+    ("atan2", "arctan2"),
+    ("asinh", "arcsinh"),
+    ("acosh", "arccosh"),
+    ("atanh", "arctanh"),
+    ("Abs", "abs"),
+    ("ceiling", "ceil"),
+    ("re", "real"),
+    ("im", "imag"),
 ];
 
 #[derive(Clone)]
@@ -31,16 +41,28 @@ struct Lambdified {
     module: &'static str,
 }
 
-pub static FUNCTIONS: &[Native] = &[Native::function("lambdify", "args, expr, modules?", |vm, args| {
-    let module = match args.optional(2).map(|modules| vm.repr(modules)).transpose()? {
-        None => "numpy",
-        Some(names) if names.contains("numpy") || names.contains("scipy") => "numpy",
-        Some(names) if names.contains("math") && !names.contains("mpmath") => "math",
-        Some(names) => return Err(Exception::unsupported(format!("`lambdify` for {names}"))),
-    };
-    let parameters = convert::spread(vm, &args.rest(0)[..1])?;
-    Ok(Value::object(Lambdified { parameters, body: Body::of(vm, &args[1])?, module }))
-})];
+pub static FUNCTIONS: &[Native] = &[Native::function(
+    "lambdify",
+    "args, expr, modules?",
+    |vm, args| {
+        let module = match args
+            .optional(2)
+            .map(|modules| vm.repr(modules))
+            .transpose()?
+        {
+            None => "numpy",
+            Some(names) if names.contains("numpy") || names.contains("scipy") => "numpy",
+            Some(names) if names.contains("math") && !names.contains("mpmath") => "math",
+            Some(names) => return Err(Exception::unsupported(format!("`lambdify` for {names}"))),
+        };
+        let parameters = convert::spread(vm, &args.rest(0)[..1])?;
+        Ok(Value::object(Lambdified {
+            parameters,
+            body: Body::of(vm, &args[1])?,
+            module,
+        }))
+    },
+)];
 
 impl Body {
     fn of(vm: &mut Vm, value: &Value) -> Result<Self> {
@@ -48,9 +70,18 @@ impl Body {
             let row = |row: &[Term]| Body::List(row.iter().cloned().map(Body::Scalar).collect());
             return Ok(Body::Array(matrix.grid().rows().map(row).collect()));
         }
-        let Some(items) = value.as_sequence() else { return Ok(Body::Scalar(term(vm, value)?)) };
-        let items = items.iter().map(|item| vm.nested(|vm| Body::of(vm, item))).collect::<Result<_>>()?;
-        Ok(if matches!(value, Value::Tuple(_)) { Body::Tuple(items) } else { Body::List(items) })
+        let Some(items) = value.as_sequence() else {
+            return Ok(Body::Scalar(term(vm, value)?));
+        };
+        let items = items
+            .iter()
+            .map(|item| vm.nested(|vm| Body::of(vm, item)))
+            .collect::<Result<_>>()?;
+        Ok(if matches!(value, Value::Tuple(_)) {
+            Body::Tuple(items)
+        } else {
+            Body::List(items)
+        })
     }
 }
 
@@ -69,9 +100,14 @@ impl Object for Lambdified {
 
     fn call(&self, vm: &mut Vm, _: &Value, args: Args) -> Result<Value> {
         if !args.keywords().is_empty() {
-            return Err(Exception::unsupported("a keyword for a function from `lambdify`"));
+            return Err(Exception::unsupported(
+                "a keyword for a function from `lambdify`",
+            ));
         }
-        let mut run = Run { values: Vec::new(), module: self.module };
+        let mut run = Run {
+            values: Vec::new(),
+            module: self.module,
+        };
         run.bind(vm, &self.parameters, args.rest(0))?;
         run.body(vm, &self.body)
     }
@@ -91,11 +127,15 @@ impl Run {
     fn bind(&mut self, vm: &mut Vm, parameters: &[Term], given: &[Value]) -> Result<()> {
         if parameters.len() != given.len() {
             let (wanted, got) = (parameters.len(), given.len());
-            return Err(Exception::type_error(format!("the function takes {wanted} arguments, not {got}")));
+            return Err(Exception::type_error(format!(
+                "the function takes {wanted} arguments, not {got}"
+            )));
         }
         for (parameter, value) in parameters.iter().zip(given) {
             match parameter.view() {
-                (Head::Tuple, inner) => vm.collect(value).and_then(|items| self.bind(vm, inner, &items))?,
+                (Head::Tuple, inner) => vm
+                    .collect(value)
+                    .and_then(|items| self.bind(vm, inner, &items))?,
                 _ => self.values.push((parameter.clone(), value.clone())),
             }
         }
@@ -103,7 +143,12 @@ impl Run {
     }
 
     fn body(&self, vm: &mut Vm, body: &Body) -> Result<Value> {
-        let mut each = |items: &[Body]| items.iter().map(|item| self.body(vm, item)).collect::<Result<Vec<_>>>();
+        let mut each = |items: &[Body]| {
+            items
+                .iter()
+                .map(|item| self.body(vm, item))
+                .collect::<Result<Vec<_>>>()
+        };
         match body {
             Body::Scalar(term) => self.value(vm, term),
             Body::List(items) => each(items).map(Value::from),
@@ -142,7 +187,10 @@ impl Run {
             (Head::Piecewise, branches) => {
                 for branch in branches {
                     let holds = self.value(vm, &branch.args()[1])?;
-                    if vm.truth(&holds).map_err(|_| Exception::unsupported("`Piecewise` of an array"))? {
+                    if vm
+                        .truth(&holds)
+                        .map_err(|_| Exception::unsupported("`Piecewise` of an array"))?
+                    {
                         return self.value(vm, &branch.args()[0]);
                     }
                 }
@@ -155,35 +203,49 @@ impl Run {
     }
 
     fn fold(&self, vm: &mut Vm, op: BinaryOp, parts: &[Term]) -> Result<Value> {
-        parts[1..].iter().try_fold(self.value(vm, &parts[0])?, |total, part| {
-            let value = self.value(vm, part)?;
-            vm.binary(op, &total, &value)
-        })
+        parts[1..]
+            .iter()
+            .try_fold(self.value(vm, &parts[0])?, |total, part| {
+                let value = self.value(vm, part)?;
+                vm.binary(op, &total, &value)
+            })
     }
 
     fn power(&self, vm: &mut Vm, base: &Term, exponent: &Term) -> Result<Value> {
         if base.is(Constant::E) {
-            return self.value(vm, exponent).and_then(|power| self.call(vm, "exp", &[power]));
+            return self
+                .value(vm, exponent)
+                .and_then(|power| self.call(vm, "exp", &[power]));
         }
         if exponent.is_negative_number() {
             let divisor = self.power(vm, base, &-exponent)?;
             return vm.binary(BinaryOp::Divide, &1.into(), &divisor);
         }
         if *exponent == Term::ratio(1, 2) {
-            return self.value(vm, base).and_then(|square| self.call(vm, "sqrt", &[square]));
+            return self
+                .value(vm, base)
+                .and_then(|square| self.call(vm, "sqrt", &[square]));
         }
         self.fold(vm, BinaryOp::Power, &[base.clone(), exponent.clone()])
     }
 
     /// An elementary function is the module's own. Another is evaluated by the engine.
     fn function(&self, vm: &mut Vm, term: &Term, function: Func, args: &[Term]) -> Result<Value> {
-        let values = args.iter().map(|arg| self.value(vm, arg)).collect::<Result<Vec<_>>>()?;
+        let values = args
+            .iter()
+            .map(|arg| self.value(vm, arg))
+            .collect::<Result<Vec<_>>>()?;
         let name = term.class_name();
-        let renamed = NUMPY_NAMES.iter().find(|(own, _)| *own == name).filter(|_| self.module == "numpy");
+        let renamed = NUMPY_NAMES
+            .iter()
+            .find(|(own, _)| *own == name)
+            .filter(|_| self.module == "numpy");
         match (function, renamed) {
             (_, Some((_, name))) => self.call(vm, name, &values),
             (Func::Sin | Func::Cos | Func::Tan | Func::Sinh | Func::Cosh | Func::Tanh, _)
-            | (Func::Ln | Func::Floor | Func::Asin | Func::Acos | Func::Atan, _) => self.call(vm, name, &values),
+            | (Func::Ln | Func::Floor | Func::Asin | Func::Acos | Func::Atan, _) => {
+                self.call(vm, name, &values)
+            }
             _ => {
                 let value = term.with_args(convert::expressions(vm, &values)?);
                 Ok(value.to_f64(vm)?.into())

@@ -24,7 +24,11 @@ impl Substitution {
         let listed = match given {
             [old, new] => vec![(old.clone(), new.clone())],
             [pairs] => convert::pairs(vm, pairs)?,
-            _ => return Err(Exception::value_error("subs accepts either 1 or 2 arguments")),
+            _ => {
+                return Err(Exception::value_error(
+                    "subs accepts either 1 or 2 arguments",
+                ));
+            }
         };
         let (mut pairs, mut functions) = (Vec::new(), Vec::new());
         for (old, new) in &listed {
@@ -37,7 +41,9 @@ impl Substitution {
                 _ => {
                     let old = term(vm, old)?;
                     if old.is_expression() && !new.is_expression() && !new.is_condition() {
-                        return Err(Exception::unsupported(format!("putting `{new}` for an expression")));
+                        return Err(Exception::unsupported(format!(
+                            "putting `{new}` for an expression"
+                        )));
                     }
                     pairs.push((old, new));
                 }
@@ -46,24 +52,41 @@ impl Substitution {
         if matches!(given, [Value::Dict(_) | Value::Set(_)]) {
             pairs.sort_by_cached_key(|(old, _)| (std::cmp::Reverse(old.size()), old.sort_key()));
         }
-        Ok(Self { pairs, functions, is_simultaneous })
+        Ok(Self {
+            pairs,
+            functions,
+            is_simultaneous,
+        })
     }
 
     /// The term with the substitutions made.
     pub fn apply(&self, term: &Term) -> Term {
-        let term = self.functions.iter().fold(term.clone(), |term, (head, lambda)| {
-            term.rewrite(&mut |node| (node.head() == head).then(|| apply_lambda(lambda, node.args())))
-        });
-        if self.is_simultaneous { term.subs_all(&self.pairs) } else { term.subs_each(&self.pairs) }
+        let term = self
+            .functions
+            .iter()
+            .fold(term.clone(), |term, (head, lambda)| {
+                term.rewrite(&mut |node| {
+                    (node.head() == head).then(|| apply_lambda(lambda, node.args()))
+                })
+            });
+        if self.is_simultaneous {
+            term.subs_all(&self.pairs)
+        } else {
+            term.subs_each(&self.pairs)
+        }
     }
 }
 
 fn evalf(vm: &mut Vm, args: Args) -> Result<Value> {
     let bits = precision(args.optional(1))?;
-    let given = args.optional(2).map(|pairs| Substitution::new(vm, std::slice::from_ref(pairs), false));
+    let given = args
+        .optional(2)
+        .map(|pairs| Substitution::new(vm, std::slice::from_ref(pairs), false));
     let (given, chops) = (given.transpose()?, convert::flag(vm, args, "chop")?);
     map(vm, &args[0], |term| {
-        let mut term = given.as_ref().map_or_else(|| term.clone(), |given| given.apply(term));
+        let mut term = given
+            .as_ref()
+            .map_or_else(|| term.clone(), |given| given.apply(term));
         if term.is_number() && !term.is_constant() {
             term = calculus::doit(&term)?;
         }
@@ -71,8 +94,16 @@ fn evalf(vm: &mut Vm, args: Args) -> Result<Value> {
         if value.is_constant() && value.any(&|node| node.is_function()) && !value.is_undefined() {
             return Err(Exception::unsupported(format!("{bits} bits of {term}")));
         }
-        let is_tiny = |node: &Term| node.as_float().and_then(rug::Float::get_exp).is_some_and(|size| size < -(bits as i32));
-        Ok(if chops { value.replace(&mut |node| is_tiny(node).then(Term::zero)) } else { value })
+        let is_tiny = |node: &Term| {
+            node.as_float()
+                .and_then(rug::Float::get_exp)
+                .is_some_and(|size| size < -(bits as i32))
+        };
+        Ok(if chops {
+            value.replace(&mut |node| is_tiny(node).then(Term::zero))
+        } else {
+            value
+        })
     })
 }
 
@@ -94,7 +125,9 @@ fn matcher(vm: &mut Vm, patterns: &[Value]) -> Result<impl Fn(&Term) -> bool + u
                     && node.head() == part.head()
                     && part.args().iter().all(|arg| node.args().contains(arg))
         };
-        classes.iter().any(|class| node.is_instance(class)) || heads.contains(node.head()) || parts.iter().any(holds)
+        classes.iter().any(|class| node.is_instance(class))
+            || heads.contains(node.head())
+            || parts.iter().any(holds)
     })
 }
 
@@ -110,13 +143,21 @@ fn whole(vm: &mut Vm, value: &Value) -> Result<Term> {
 fn visible_nodes(term: &Term, found: &mut Vec<Term>) {
     axiom_core::budget::charge(1);
     found.push(term.clone());
-    term.visible_args().iter().for_each(|arg| visible_nodes(arg, found));
+    term.visible_args()
+        .iter()
+        .for_each(|arg| visible_nodes(arg, found));
 }
 
 fn find(vm: &mut Vm, args: Args) -> Result<Vec<Term>> {
     let (test, mut nodes) = (matcher(vm, args.rest(1))?, Vec::new());
     visible_nodes(&whole(vm, &args[0])?, &mut nodes);
-    nodes.retain(|node| if args.rest(1).is_empty() { node.args().is_empty() } else { test(node) });
+    nodes.retain(|node| {
+        if args.rest(1).is_empty() {
+            node.args().is_empty()
+        } else {
+            test(node)
+        }
+    });
     Ok(nodes)
 }
 
@@ -141,7 +182,9 @@ fn replace(vm: &mut Vm, args: Args) -> Result<Value> {
 
     let subject = term(vm, &args[0])?;
     if args[1].downcast::<Term>().is_some() {
-        return Ok(subject.replace_all(&[(term(vm, &args[1])?, term(vm, &args[2])?)]).into());
+        return Ok(subject
+            .replace_all(&[(term(vm, &args[1])?, term(vm, &args[2])?)])
+            .into());
     }
     Ok(inside(vm, &subject, &args[1], &args[2])?.into())
 }
@@ -154,9 +197,16 @@ pub fn coefficient(subject: &Term, x: &Term, n: &Term) -> Term {
     let wanted = crate::term::pow(x, n);
     let cofactor = |term: &Term| match term.factors() {
         factors if wanted == 1 => (!factors[0].is_scalar() || *term == 1).then(|| term.clone()),
-        factors => wanted.factors().iter().all(|factor| factors.contains(factor)).then(|| {
-            mul(factors.iter().filter(|factor| !wanted.factors().contains(factor)).cloned())
-        }),
+        factors => wanted
+            .factors()
+            .iter()
+            .all(|factor| factors.contains(factor))
+            .then(|| {
+                mul(factors
+                    .iter()
+                    .filter(|factor| !wanted.factors().contains(factor))
+                    .cloned())
+            }),
     };
     add(subject.terms().iter().filter_map(cofactor))
 }
@@ -221,7 +271,9 @@ pub static SHARED: &[Native] = &[
         }
         map(vm, &args[0], calculus::doit)
     }),
-    Native::function("conjugate", "self", |vm, args| map(vm, &args[0], |term| Ok(call(Func::Conj, [term.clone()])))),
+    Native::function("conjugate", "self", |vm, args| {
+        map(vm, &args[0], |term| Ok(call(Func::Conj, [term.clone()])))
+    }),
     Native::property("free_symbols", |vm, args| {
         let symbols = whole(vm, &args[0])?.free_symbols();
         convert::set(vm, symbols)
@@ -229,7 +281,9 @@ pub static SHARED: &[Native] = &[
     Native::function("has", "self, *patterns", |vm, args| {
         Ok((!args.rest(1).is_empty() && !find(vm, args)?.is_empty()).into())
     }),
-    Native::function("atoms", "self, *types", |vm, args| find(vm, args).and_then(|found| convert::set(vm, found))),
+    Native::function("atoms", "self, *types", |vm, args| {
+        find(vm, args).and_then(|found| convert::set(vm, found))
+    }),
 ];
 
 pub static FUNCTIONS: &[Native] = &[
@@ -237,7 +291,10 @@ pub static FUNCTIONS: &[Native] = &[
     Native::function("preorder_traversal", "node", |vm, args| {
         let mut nodes = Vec::new();
         visible_nodes(&term(vm, &args[0])?, &mut nodes);
-        Ok(axiom_script::Iter::over(nodes.iter().map(Value::from).collect()).into_value("preorder_traversal"))
+        Ok(
+            axiom_script::Iter::over(nodes.iter().map(Value::from).collect())
+                .into_value("preorder_traversal"),
+        )
     }),
 ];
 
@@ -250,11 +307,18 @@ pub static METHODS: &[Native] = &[
         Head::Applied(function) => Ok(Value::object(UndefinedFunction(function.clone()))),
         _ => crate::member(vm, args.receiver::<Term>()?.class_name()),
     }),
-    Native::function("find", "self, query", |vm, args| find(vm, args).and_then(|found| convert::set(vm, found))),
-    Native::function("count", "self, query", |vm, args| Ok(find(vm, args)?.len().into())),
+    Native::function("find", "self, query", |vm, args| {
+        find(vm, args).and_then(|found| convert::set(vm, found))
+    }),
+    Native::function("count", "self, query", |vm, args| {
+        Ok(find(vm, args)?.len().into())
+    }),
     Native::function("replace", "self, query, value", replace),
     Native::function("coeff", "self, x, n?", |vm, args| {
-        let (x, n) = (expression(vm, &args[1])?, convert::expression_or(vm, args.optional(2), 1)?);
+        let (x, n) = (
+            expression(vm, &args[1])?,
+            convert::expression_or(vm, args.optional(2), 1)?,
+        );
         Ok(coefficient(args.receiver()?, &x, &n).into())
     }),
     Native::function("equals", "self, other", |vm, args| {
@@ -262,11 +326,18 @@ pub static METHODS: &[Native] = &[
         if !own.is_expression() || !other.is_expression() {
             return Err(Exception::unsupported("`equals` of what is no expression"));
         }
-        let verdict = (calculus::doit(&own)? - calculus::doit(&other)?).rationalized().vanishes();
-        verdict.map(Value::from).ok_or_else(|| Exception::unsupported(format!("deciding {own} = {other}")))
+        let verdict = (calculus::doit(&own)? - calculus::doit(&other)?)
+            .rationalized()
+            .vanishes();
+        verdict
+            .map(Value::from)
+            .ok_or_else(|| Exception::unsupported(format!("deciding {own} = {other}")))
     }),
     Native::function("round", "self, n?", |vm, args| {
-        let places = args.optional(1).map(|places| vm.to_i64(places)).transpose()?;
+        let places = args
+            .optional(1)
+            .map(|places| vm.to_i64(places))
+            .transpose()?;
         Ok(super::object::round(args.receiver()?, places)?.into())
     }),
     Native::function("removeO", "self", |_, args| {
@@ -274,21 +345,40 @@ pub static METHODS: &[Native] = &[
         Ok(add(terms.filter(|term| *term.head() != Head::Order).cloned()).into())
     }),
     Native::function("getO", "self", |_, args| {
-        Ok(args.receiver::<Term>()?.terms().iter().find(|term| *term.head() == Head::Order).into())
+        Ok(args
+            .receiver::<Term>()?
+            .terms()
+            .iter()
+            .find(|term| *term.head() == Head::Order)
+            .into())
     }),
     Native::function("as_expr", "self", |_, args| Ok(args[0].clone())),
     Native::function("copy", "self", |_, args| Ok(args[0].clone())),
-    Native::function("as_numer_denom", "self", |_, args| pair(args.receiver::<Term>()?.numerator_denominator())),
-    Native::function("as_real_imag", "self", |_, args| pair(rewrite::real_and_imaginary(args.receiver()?)?)),
-    Native::function("as_coeff_Mul", "self", |_, args| pair(args.receiver::<Term>()?.split_coefficient())),
+    Native::function("as_numer_denom", "self", |_, args| {
+        pair(args.receiver::<Term>()?.numerator_denominator())
+    }),
+    Native::function("as_real_imag", "self", |_, args| {
+        pair(rewrite::real_and_imaginary(args.receiver()?)?)
+    }),
+    Native::function("as_coeff_Mul", "self", |_, args| {
+        pair(args.receiver::<Term>()?.split_coefficient())
+    }),
     Native::function("as_coeff_Add", "self", |_, args| {
         let sum: &Term = args.receiver()?;
-        let number = sum.terms().iter().find(|term| term.is_scalar()).cloned().unwrap_or_else(Term::zero);
+        let number = sum
+            .terms()
+            .iter()
+            .find(|term| term.is_scalar())
+            .cloned()
+            .unwrap_or_else(Term::zero);
         pair((number.clone(), sum - number))
     }),
     Native::function("as_base_exp", "self", |_, args| {
         let (base, exponent) = args.receiver::<Term>()?.base_and_exponent();
-        match base.as_rational().filter(|base| base.numerator() == 1 && !base.is_one()) {
+        match base
+            .as_rational()
+            .filter(|base| base.numerator() == 1 && !base.is_one())
+        {
             Some(base) => pair((base.recip().into(), -exponent)),
             None => pair((base.clone(), exponent)),
         }
@@ -304,7 +394,9 @@ pub static METHODS: &[Native] = &[
             false => pair(subject.split_factors(&variables)),
         }
     }),
-    Native::function("as_ordered_terms", "self", |_, args| Ok(Value::list(args.receiver::<Term>()?.ordered_terms()))),
+    Native::function("as_ordered_terms", "self", |_, args| {
+        Ok(Value::list(args.receiver::<Term>()?.ordered_terms()))
+    }),
     Native::function("as_ordered_factors", "self", |_, args| {
         let product: &Term = args.receiver()?;
         let mut factors = product.factors().to_vec();
@@ -316,27 +408,47 @@ pub static METHODS: &[Native] = &[
         Ok(Value::list(factors))
     }),
     Native::function("as_coefficients_dict", "self", |vm, args| {
-        let coefficients = axiom_script::Dict::new(axiom_script::DictKind::Default(vm.builtin("int")?));
-        for (coefficient, rest) in args.receiver::<Term>()?.terms().iter().map(Term::split_coefficient) {
+        let coefficients =
+            axiom_script::Dict::new(axiom_script::DictKind::Default(vm.builtin("int")?));
+        for (coefficient, rest) in args
+            .receiver::<Term>()?
+            .terms()
+            .iter()
+            .map(Term::split_coefficient)
+        {
             coefficients.insert(vm, rest.into(), coefficient.into())?;
         }
         Ok(coefficients.into())
     }),
-    Native::function("could_extract_minus_sign", "self", |_, args| Ok(args.receiver::<Term>()?.looks_negative().into())),
+    Native::function("could_extract_minus_sign", "self", |_, args| {
+        Ok(args.receiver::<Term>()?.looks_negative().into())
+    }),
     Native::function("is_constant", "self, *wrt", |vm, args| {
         let subject: &Term = args.receiver()?;
         let given = terms(vm, args.rest(1))?;
-        for x in if given.is_empty() { subject.free_symbols() } else { given } {
+        for x in if given.is_empty() {
+            subject.free_symbols()
+        } else {
+            given
+        } {
             match calculus::derivative(subject, &x).vanishes() {
                 Some(true) if !subject.calls(Func::may_jump) => {}
                 Some(false) => return Ok(false.into()),
-                _ => return Err(Exception::unsupported(format!("deciding whether {subject} is constant"))),
+                _ => {
+                    return Err(Exception::unsupported(format!(
+                        "deciding whether {subject} is constant"
+                    )));
+                }
             }
         }
         Ok(true.into())
     }),
-    Native::function("is_polynomial", "self, *syms", |vm, args| is_built_of_powers(vm, args, |power| !power.is_negative())),
-    Native::function("is_rational_function", "self, *syms", |vm, args| is_built_of_powers(vm, args, |_| true)),
+    Native::function("is_polynomial", "self, *syms", |vm, args| {
+        is_built_of_powers(vm, args, |power| !power.is_negative())
+    }),
+    Native::function("is_rational_function", "self, *syms", |vm, args| {
+        is_built_of_powers(vm, args, |_| true)
+    }),
     Native::function("limit_denominator", "self, max_denominator?", |vm, args| {
         let fraction = Value::fraction(convert::rational(&args[0])?.rational().into_owned());
         let nearest = vm.call_method(&fraction, "limit_denominator", args.rest(1))?;
@@ -347,11 +459,23 @@ pub static METHODS: &[Native] = &[
 /// Whether the variables appear only in sums, products and whole powers that are `allowed`.
 fn is_built_of_powers(vm: &mut Vm, args: Args, allowed: fn(&Number) -> bool) -> Result<Value> {
     let (subject, given): (&Term, _) = (args.receiver()?, terms(vm, args.rest(1))?);
-    let variables = if given.is_empty() { subject.free_symbols() } else { given };
-    let varying = |test: fn(&Term) -> bool| subject.find_all(|node| test(node) && node.has_any(&variables));
+    let variables = if given.is_empty() {
+        subject.free_symbols()
+    } else {
+        given
+    };
+    let varying =
+        |test: fn(&Term) -> bool| subject.find_all(|node| test(node) && node.has_any(&variables));
 
-    let is_allowed = |power: &Term| power.args()[1].as_rational().is_some_and(|n| n.is_integer() && allowed(n));
-    if !varying(|node| node.as_power().is_some() && !node.is_function()).iter().all(is_allowed) {
+    let is_allowed = |power: &Term| {
+        power.args()[1]
+            .as_rational()
+            .is_some_and(|n| n.is_integer() && allowed(n))
+    };
+    if !varying(|node| node.as_power().is_some() && !node.is_function())
+        .iter()
+        .all(is_allowed)
+    {
         return Ok(false.into());
     }
     // SymPy does not answer for a function.

@@ -26,4 +26,9 @@ static MEMBERS: Table = &[
     solve::METHODS,
 ];
 
-static SET_MEMBERS: Table = &[sets::METHODS, methods::SHARED, methods::PARTS, rewrite::SHARED];
+static SET_MEMBERS: Table = &[
+    sets::METHODS,
+    methods::SHARED,
+    methods::PARTS,
+    rewrite::SHARED,
+];

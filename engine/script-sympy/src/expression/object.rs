@@ -2,15 +2,14 @@
 
 use axiom_core::{Func, Number};
 use axiom_script::{
-    Args, BinaryOp, CompareOp, Complex64, EngineValue, Exception, Iter, Object, Parts, Result, Table,
-    UnaryOp, Value, Vm, hash_of_rational,
+    Args, BinaryOp, CompareOp, Complex64, EngineValue, Exception, Iter, Object, Parts, Result,
+    Table, UnaryOp, Value, Vm, hash_of_rational,
 };
 
 use crate::bridge::Bridge;
 use crate::convert::{self, operand};
 use crate::term::{
-    Constant, DOUBLE_BITS, Head, Term, abs, and, bits_for_digits, call, not, or, pow,
-    relation,
+    Constant, DOUBLE_BITS, Head, Term, abs, and, bits_for_digits, call, not, or, pow, relation,
 };
 use crate::{calculus, sets};
 
@@ -27,16 +26,24 @@ impl Object for Term {
     }
 
     fn format(&self, vm: &mut Vm, spec: &str) -> Result<String> {
-        if !self.is_number() || !spec.ends_with(['f', 'e', 'E', 'g', 'G', '%']) && !self.is_scalar() {
+        if !self.is_number() || !spec.ends_with(['f', 'e', 'E', 'g', 'G', '%']) && !self.is_scalar()
+        {
             let kind = self.class_name();
-            return Err(Exception::type_error(format!("unsupported format string passed to {kind}.__format__")));
+            return Err(Exception::type_error(format!(
+                "unsupported format string passed to {kind}.__format__"
+            )));
         }
-        if let Some(places) = spec.strip_prefix('.').and_then(|rest| rest.strip_suffix('f')?.parse().ok()) {
+        if let Some(places) = spec
+            .strip_prefix('.')
+            .and_then(|rest| rest.strip_suffix('f')?.parse().ok())
+        {
             return fixed(self, places);
         }
         match self.as_integer() {
             Some(whole) => vm.format(&whole.into(), spec),
-            None => self.to_f64(vm).and_then(|double| vm.format(&double.into(), spec)),
+            None => self
+                .to_f64(vm)
+                .and_then(|double| vm.format(&double.into(), spec)),
         }
     }
 
@@ -68,19 +75,33 @@ impl Object for Term {
     }
 
     fn members(&self) -> Table {
-        if self.is_set() { super::SET_MEMBERS } else { super::MEMBERS }
+        if self.is_set() {
+            super::SET_MEMBERS
+        } else {
+            super::MEMBERS
+        }
     }
 
     fn attribute(&self, _: &mut Vm, name: &str) -> Result<Option<Value>> {
-        Ok(name.strip_prefix("is_").and_then(|quality| super::qualities::ask(self, quality)))
+        Ok(name
+            .strip_prefix("is_")
+            .and_then(|quality| super::qualities::ask(self, quality)))
     }
 
     fn priority(&self) -> u8 {
         2
     }
 
-    fn binary(&self, _: &mut Vm, op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>> {
-        let Some((a, b)) = operand(left).zip(operand(right)) else { return Ok(None) };
+    fn binary(
+        &self,
+        _: &mut Vm,
+        op: BinaryOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
+        let Some((a, b)) = operand(left).zip(operand(right)) else {
+            return Ok(None);
+        };
         if a.is_set() && b.is_set() {
             return Ok(Some(sets::operate(op, &a, &b)?.into()));
         }
@@ -106,8 +127,16 @@ impl Object for Term {
         Ok(Some(round(self, digits)?.into()))
     }
 
-    fn compare(&self, _: &mut Vm, op: CompareOp, left: &Value, right: &Value) -> Result<Option<Value>> {
-        let Some((a, b)) = operand(left).zip(operand(right)) else { return Ok(None) };
+    fn compare(
+        &self,
+        _: &mut Vm,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
+        let Some((a, b)) = operand(left).zip(operand(right)) else {
+            return Ok(None);
+        };
         if op.is_equality() {
             return Ok(Some(((a == b) == (op == CompareOp::Equal)).into()));
         }
@@ -119,19 +148,25 @@ impl Object for Term {
             Head::Rational(number) => Ok(hash_of_rational(&number.rational())),
             Head::Float(value, _) => vm.hash(&value.as_float().to_f64().into()),
             // A small set of symbols then lists them by name.
-            Head::Symbol(symbol) => {
-                Ok(symbol.name.bytes().fold(0, |hash: i64, byte| hash.wrapping_mul(32).wrapping_add(byte.into())))
-            }
-            _ => Ok(self.as_bool().map_or((self.fingerprint() >> 1) as i64, i64::from)),
+            Head::Symbol(symbol) => Ok(symbol.name.bytes().fold(0, |hash: i64, byte| {
+                hash.wrapping_mul(32).wrapping_add(byte.into())
+            })),
+            _ => Ok(self
+                .as_bool()
+                .map_or((self.fingerprint() >> 1) as i64, i64::from)),
         }
     }
 
     fn truth(&self, _: &mut Vm) -> Result<bool> {
         match self.as_bool() {
             Some(truth) => Ok(truth),
-            None if self.as_relation().is_none() => Ok(!self.is_zero() && !self.is(Constant::EmptySet)),
+            None if self.as_relation().is_none() => {
+                Ok(!self.is_zero() && !self.is(Constant::EmptySet))
+            }
             None if self.is_constant() => Err(Exception::unsupported(format!("deciding {self}"))),
-            None => Err(Exception::type_error(format!("cannot determine truth value of Relational: {self}"))),
+            None => Err(Exception::type_error(format!(
+                "cannot determine truth value of Relational: {self}"
+            ))),
         }
     }
 
@@ -164,12 +199,18 @@ impl Object for Term {
         match sets::members(self) {
             Some(members) => Ok(Iter::over(members.iter().map(Value::from).collect())),
             None if self.is_set() => Err(Exception::unsupported("iteration over an infinite set")),
-            None => Err(Exception::type_error(format!("'{}' object is not iterable", self.class_name()))),
+            None => Err(Exception::type_error(format!(
+                "'{}' object is not iterable",
+                self.class_name()
+            ))),
         }
     }
 
     fn get_item(&self, _: &mut Vm, _: &Value) -> Result<Value> {
-        Err(Exception::type_error(format!("'{}' object is not subscriptable", self.class_name())))
+        Err(Exception::type_error(format!(
+            "'{}' object is not subscriptable",
+            self.class_name()
+        )))
     }
 
     fn is_callable(&self) -> bool {
@@ -183,7 +224,10 @@ impl Object for Term {
             {
                 Ok(super::functions::apply_lambda(self, &convert::terms(vm, args.rest(0))?).into())
             }
-            _ => Err(Exception::type_error(format!("'{}' object is not callable", self.class_name()))),
+            _ => Err(Exception::type_error(format!(
+                "'{}' object is not callable",
+                self.class_name()
+            ))),
         }
     }
 
@@ -207,11 +251,21 @@ pub fn engine_value(term: &Term) -> Option<EngineValue> {
     }
     let mut bridge = Bridge::new();
     let expr = bridge.lower(term);
-    let is_stand_in = |node: &axiom_core::Expr| node.as_symbol().is_some_and(|symbol| symbol.name.starts_with('#'));
+    let is_stand_in = |node: &axiom_core::Expr| {
+        node.as_symbol()
+            .is_some_and(|symbol| symbol.name.starts_with('#'))
+    };
     if expr.is_undefined() || expr.any(&is_stand_in) {
         return None;
     }
-    Some(if term.has_float() { axiom_algebra::approximate(&expr, 0) } else { expr }.into())
+    Some(
+        if term.has_float() {
+            axiom_algebra::approximate(&expr, 0)
+        } else {
+            expr
+        }
+        .into(),
+    )
 }
 
 fn is_logical(term: &Term) -> bool {
@@ -227,14 +281,18 @@ pub fn operate(op: BinaryOp, a: &Term, b: &Term) -> Result<Term> {
         (BinaryOp::Or, _) if is_logical(a) && is_logical(b) => or([a.clone(), b.clone()]),
         _ if !a.is_expression() || !b.is_expression() => {
             let (a, b) = (a.class_name(), b.class_name());
-            return Err(Exception::unsupported(format!("`{symbol}` of `{a}` and `{b}`")));
+            return Err(Exception::unsupported(format!(
+                "`{symbol}` of `{a}` and `{b}`"
+            )));
         }
         (BinaryOp::Add, _) => a + b,
         (BinaryOp::Subtract, _) => a - b,
         (BinaryOp::Multiply, _) => a * b,
         (BinaryOp::Divide, _) => a / b,
         (BinaryOp::Modulo | BinaryOp::FloorDivide, _) if b.is_zero() => {
-            return Err(Exception::zero_division("integer division or modulo by zero"));
+            return Err(Exception::zero_division(
+                "integer division or modulo by zero",
+            ));
         }
         (BinaryOp::Modulo, _) => call(Func::Mod, [a.clone(), b.clone()]),
         (BinaryOp::FloorDivide, _) => call(Func::Floor, [a / b]),
@@ -242,7 +300,9 @@ pub fn operate(op: BinaryOp, a: &Term, b: &Term) -> Result<Term> {
         (BinaryOp::Or, Some((a, b))) => (a | b).into(),
         (BinaryOp::Xor, Some((a, b))) => (a ^ b).into(),
         (BinaryOp::ShiftLeft, Some((_, count))) if count >= 0 => a * pow(2, b),
-        (BinaryOp::ShiftRight, Some((_, count))) if count >= 0 => call(Func::Floor, [a / pow(2, b)]),
+        (BinaryOp::ShiftRight, Some((_, count))) if count >= 0 => {
+            call(Func::Floor, [a / pow(2, b)])
+        }
         (BinaryOp::Power | BinaryOp::Xor, _) => pow(a, b),
         _ => return Err(Exception::unsupported(format!("`{symbol}` of expressions"))),
     })
@@ -250,15 +310,23 @@ pub fn operate(op: BinaryOp, a: &Term, b: &Term) -> Result<Term> {
 
 /// `a < b` and the like, which numbers that are not real do not allow.
 pub fn ordering(a: &Term, op: CompareOp, b: &Term) -> Result<Term> {
-    for side in [a, b].into_iter().filter(|side| !side.is_scalar() && !side.is_infinity()) {
+    for side in [a, b]
+        .into_iter()
+        .filter(|side| !side.is_scalar() && !side.is_infinity())
+    {
         if !side.is_expression() {
-            return Err(Exception::unsupported(format!("an order of `{}`", side.class_name())));
+            return Err(Exception::unsupported(format!(
+                "an order of `{}`",
+                side.class_name()
+            )));
         }
         if side.is(Constant::NaN) {
             return Err(Exception::type_error("Invalid NaN comparison"));
         }
         if side.is_constant() && side.satisfies(axiom_core::Facts::REAL) == Some(false) {
-            return Err(Exception::type_error(format!("Invalid comparison of non-real {side}")));
+            return Err(Exception::type_error(format!(
+                "Invalid comparison of non-real {side}"
+            )));
         }
     }
     Ok(relation(a, op, b))
@@ -269,8 +337,14 @@ fn digits(term: &Term, bits: u32) -> Result<[rug::Float; 2]> {
     if !term.is_number() {
         return Err(Exception::type_error("Cannot convert expression to float"));
     }
-    let value = if term.is_constant() { term.clone() } else { calculus::doit(term)? };
-    value.digits(bits).ok_or_else(|| Exception::unsupported(format!("the digits of {term}")))
+    let value = if term.is_constant() {
+        term.clone()
+    } else {
+        calculus::doit(term)?
+    };
+    value
+        .digits(bits)
+        .ok_or_else(|| Exception::unsupported(format!("the digits of {term}")))
 }
 
 fn rounded(function: Func, term: &Term) -> Result<rug::Integer> {
@@ -278,7 +352,9 @@ fn rounded(function: Func, term: &Term) -> Result<rug::Integer> {
         return Err(Exception::type_error("Cannot convert symbols to int"));
     }
     match term.satisfies(axiom_core::Facts::REAL) {
-        Some(false) => Err(Exception::type_error(format!("Cannot convert {term} to int"))),
+        Some(false) => Err(Exception::type_error(format!(
+            "Cannot convert {term} to int"
+        ))),
         _ => call(function, [calculus::doit(term)?])
             .as_integer()
             .ok_or_else(|| Exception::unsupported(format!("rounding {term}"))),
@@ -290,7 +366,11 @@ fn scaled_to_integer(term: &Term, places: i64) -> Result<rug::Integer> {
     let shifted = term.rationalized() * pow(10, places) + Number::HALF;
     let above = rounded(Func::Floor, &shifted)?;
     let is_half = shifted.as_integer().is_some();
-    Ok(if is_half && above.is_odd() { above - 1 } else { above })
+    Ok(if is_half && above.is_odd() {
+        above - 1
+    } else {
+        above
+    })
 }
 
 /// `round(term, places)`: an integer, or a float that has just the digits that are left.
@@ -325,5 +405,8 @@ fn fixed(term: &Term, places: u16) -> Result<String> {
     let digits = format!("{digits:0>width$}", width = places + 1);
     let (whole, fraction) = digits.split_at(digits.len() - places);
     let sign = if term.is_negative() { "-" } else { "" };
-    Ok(format!("{sign}{whole}{}{fraction}", if places == 0 { "" } else { "." }))
+    Ok(format!(
+        "{sign}{whole}{}{fraction}",
+        if places == 0 { "" } else { "." }
+    ))
 }

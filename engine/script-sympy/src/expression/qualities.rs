@@ -38,9 +38,14 @@ pub fn ask(term: &Term, quality: &str) -> Option<Value> {
             other => other,
         },
         "even" => term.parity().or_else(|| of_integer(|_| None)),
-        "odd" => term.parity().map(|is_even| !is_even).or_else(|| of_integer(|_| None)),
+        "odd" => term
+            .parity()
+            .map(|is_even| !is_even)
+            .or_else(|| of_integer(|_| None)),
         "prime" => of_integer(|whole| axiom_discrete::primes::is_prime(whole).ok()),
-        "composite" => of_integer(|whole| Some(*whole > 1 && !axiom_discrete::primes::is_prime(whole).ok()?)),
+        "composite" => {
+            of_integer(|whole| Some(*whole > 1 && !axiom_discrete::primes::is_prime(whole).ok()?))
+        }
         "imaginary" if term.is_zero() => Some(false),
         "imaginary" => (term * Term::i()).expand().satisfies(Facts::REAL),
         "finite" | "complex" => is_finite(),

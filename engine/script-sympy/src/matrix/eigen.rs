@@ -15,7 +15,9 @@ use crate::term::{Term, add, pow};
 fn characteristic(grid: &Grid, x: Term) -> Result<Poly> {
     grid.side()?;
     let (dense, bridge) = by_engine(grid, EngineMatrix::characteristic)?;
-    let terms = (0..).zip(bridge.answers(&dense)?).map(|(power, coefficient): (i64, _)| pow(&x, power) * coefficient);
+    let terms = (0..)
+        .zip(bridge.answers(&dense)?)
+        .map(|(power, coefficient): (i64, _)| pow(&x, power) * coefficient);
     Ok(Poly::new(&add(terms), vec![x.clone()])?)
 }
 
@@ -23,7 +25,11 @@ fn characteristic(grid: &Grid, x: Term) -> Result<Poly> {
 fn blocks(grid: &Grid) -> Vec<Vec<usize>> {
     let mut blocks: Vec<Vec<usize>> = Vec::new();
     for index in 0..grid.height {
-        let touches = |block: &Vec<usize>| block.iter().any(|&other| !grid.at(index, other).is_zero() || !grid.at(other, index).is_zero());
+        let touches = |block: &Vec<usize>| {
+            block
+                .iter()
+                .any(|&other| !grid.at(index, other).is_zero() || !grid.at(other, index).is_zero())
+        };
         let (joined, apart): (Vec<_>, Vec<_>) = blocks.into_iter().partition(touches);
         blocks = apart;
         blocks.push([joined.concat(), vec![index]].concat());
@@ -36,10 +42,18 @@ fn blocks(grid: &Grid) -> Vec<Vec<usize>> {
 /// Block by block. Those of a triangular matrix are in the order of its diagonal.
 fn eigenvalues(grid: &Grid) -> Result<Vec<(Term, i64)>> {
     let side = grid.side()?;
-    let is_triangular = grid.all(|row, column, entry| row <= column || entry.is_zero()) || grid.all(|row, column, entry| row >= column || entry.is_zero());
+    let is_triangular = grid.all(|row, column, entry| row <= column || entry.is_zero())
+        || grid.all(|row, column, entry| row >= column || entry.is_zero());
     let mut values: Vec<(Term, i64)> = Vec::new();
-    for block in if is_triangular { (0..side).map(|index| vec![index]).collect() } else { blocks(grid) } {
-        let poly = characteristic(&grid.select(&block, &block), Term::dummy("x", Facts::COMPLEX))?;
+    for block in if is_triangular {
+        (0..side).map(|index| vec![index]).collect()
+    } else {
+        blocks(grid)
+    } {
+        let poly = characteristic(
+            &grid.select(&block, &block),
+            Term::dummy("x", Facts::COMPLEX),
+        )?;
         for (root, times) in roots_with_multiplicities(&poly)? {
             match values.iter_mut().find(|(known, _)| *known == root) {
                 Some((_, total)) => *total += times,
@@ -53,16 +67,32 @@ fn eigenvalues(grid: &Grid) -> Result<Vec<(Term, i64)>> {
 /// Each eigenvalue with its multiplicity and a basis of its eigenvectors, sorted.
 fn eigenspaces(grid: &Grid) -> Result<Vec<(Term, i64, Vec<Grid>)>> {
     if grid.entries.iter().any(Term::has_float) {
-        return Err(Exception::unsupported("the eigenvectors of a matrix of floats").with_hint("use Rational entries, or numpy.linalg.eig"));
+        return Err(
+            Exception::unsupported("the eigenvectors of a matrix of floats")
+                .with_hint("use Rational entries, or numpy.linalg.eig"),
+        );
     }
     let mut values = eigenvalues(grid)?;
     values.sort_by_cached_key(|(value, _)| value.sort_key());
     let space = |(value, times): (Term, i64)| {
-        let shifted = grid.zip(&Grid::identity(grid.height), |entry, unit| entry - unit * &value)?;
-        let tidy = |entry: &Term| Ok(if entry.is_constant() { entry.expand() } else { simplify(entry)? });
-        let vectors = null_space(&shifted)?.iter().map(|vector| vector.try_map(tidy)).collect::<Result<Vec<_>>>()?;
+        let shifted = grid.zip(&Grid::identity(grid.height), |entry, unit| {
+            entry - unit * &value
+        })?;
+        let tidy = |entry: &Term| {
+            Ok(if entry.is_constant() {
+                entry.expand()
+            } else {
+                simplify(entry)?
+            })
+        };
+        let vectors = null_space(&shifted)?
+            .iter()
+            .map(|vector| vector.try_map(tidy))
+            .collect::<Result<Vec<_>>>()?;
         if vectors.is_empty() {
-            return Err(Exception::unsupported(format!("the eigenvectors for {value}")));
+            return Err(Exception::unsupported(format!(
+                "the eigenvectors for {value}"
+            )));
         }
         Ok((value, times, vectors))
     };
@@ -75,15 +105,29 @@ fn diagonalize(vm: &mut Vm, args: Args) -> Result<Value> {
     let (mut columns, mut diagonal) = (Grid::column(Vec::new()), Vec::new());
     for (value, _, vectors) in eigenspaces(&grid)? {
         for vector in vectors {
-            let numbers = vector.entries.iter().map(Term::as_rational).collect::<Option<Vec<_>>>();
-            let content = numbers.map_or(Number::ONE, |all| all.into_iter().fold(Number::ZERO, |content, number| content.gcd(number)));
-            let scale = if normalizes { length(&vector) } else { content.into() };
+            let numbers = vector
+                .entries
+                .iter()
+                .map(Term::as_rational)
+                .collect::<Option<Vec<_>>>();
+            let content = numbers.map_or(Number::ONE, |all| {
+                all.into_iter()
+                    .fold(Number::ZERO, |content, number| content.gcd(number))
+            });
+            let scale = if normalizes {
+                length(&vector)
+            } else {
+                content.into()
+            };
             columns = columns.beside(&vector.map(|entry| entry / &scale))?;
             diagonal.push(value.clone());
         }
     }
     if diagonal.len() < grid.height {
-        return Err(Exception::new(axiom_script::ExceptionKind::Exception, "Matrix is not diagonalizable"));
+        return Err(Exception::new(
+            axiom_script::ExceptionKind::Exception,
+            "Matrix is not diagonalizable",
+        ));
     }
     Ok(Value::tuple([columns, Grid::diagonal(&diagonal)]))
 }
@@ -104,7 +148,10 @@ fn jordan_form(grid: &Grid) -> Result<[Grid; 2]> {
         let mut chains: Vec<Grid> = Vec::new();
         for size in (1..kernels.len()).rev() {
             for last in &kernels[size] {
-                let spanned = kernels[size - 1].iter().chain(&chains).try_fold(Grid::column(Vec::new()), |all, vector| all.beside(vector))?;
+                let spanned = kernels[size - 1]
+                    .iter()
+                    .chain(&chains)
+                    .try_fold(Grid::column(Vec::new()), |all, vector| all.beside(vector))?;
                 if null_space(&spanned.beside(last)?)?.len() > null_space(&spanned)?.len() {
                     continue;
                 }
@@ -117,12 +164,20 @@ fn jordan_form(grid: &Grid) -> Result<[Grid; 2]> {
             }
         }
         diagonal.resize(diagonal.len() + chains.len(), value);
-        columns = chains.iter().try_fold(columns, |all, vector| all.beside(vector))?;
+        columns = chains
+            .iter()
+            .try_fold(columns, |all, vector| all.beside(vector))?;
     }
     if diagonal.len() != side || determinant(&columns)?.vanishes() != Some(false) {
         return Err(Exception::unsupported("the Jordan form of this matrix"));
     }
-    let entry = |row: usize, column: usize| if row == column { diagonal[row].clone() } else { Term::int((column == row + 1 && links[column]).into()) };
+    let entry = |row: usize, column: usize| {
+        if row == column {
+            diagonal[row].clone()
+        } else {
+            Term::int((column == row + 1 && links[column]).into())
+        }
+    };
     Ok([columns, Grid::from_fn(side, side, entry)])
 }
 
@@ -132,16 +187,28 @@ fn is_definite(args: Args, sign: i64, facts: Facts) -> Result<Value> {
     let hermitian = grid.zip(&super::adjoint(&grid), |a, b| (a + b) * -sign)?;
     // The roots are real, so their signs follow from those of the coefficients.
     let dense = characteristic(&hermitian, Term::dummy("x", Facts::COMPLEX))?.dense();
-    let verdicts: Vec<_> = dense.iter().map(|coefficient| coefficient.satisfies(facts)).collect();
-    Ok(if verdicts.contains(&Some(false)) { Some(false) } else { (!verdicts.contains(&None)).then_some(true) }.into())
+    let verdicts: Vec<_> = dense
+        .iter()
+        .map(|coefficient| coefficient.satisfies(facts))
+        .collect();
+    Ok(if verdicts.contains(&Some(false)) {
+        Some(false)
+    } else {
+        (!verdicts.contains(&None)).then_some(true)
+    }
+    .into())
 }
 
 pub static METHODS: &[Native] = &[
     Native::function("charpoly", "self, x?", |vm, args| {
-        let x = args.optional(1).map_or_else(|| Ok(Term::symbol("lambda")), |x| convert::variable(vm, x))?;
+        let x = args
+            .optional(1)
+            .map_or_else(|| Ok(Term::symbol("lambda")), |x| convert::variable(vm, x))?;
         let grid = grid_of(&args[0])?;
         if grid.entries.iter().any(|entry| entry.has(&x)) {
-            return Err(Exception::unsupported("`charpoly` in a symbol of the matrix"));
+            return Err(Exception::unsupported(
+                "`charpoly` in a symbol of the matrix",
+            ));
         }
         let mut poly = characteristic(&grid, x)?;
         poly.is_pure = true;
@@ -150,25 +217,46 @@ pub static METHODS: &[Native] = &[
     Native::function("eigenvals", "self, *, multiple?, simplify?", |vm, args| {
         let values = eigenvalues(&grid_of(&args[0])?)?;
         match convert::flag(vm, args, "multiple")? {
-            true => Ok(Value::list(values.into_iter().flat_map(|(value, times)| std::iter::repeat_n(value, times as usize)))),
+            true => Ok(Value::list(values.into_iter().flat_map(
+                |(value, times)| std::iter::repeat_n(value, times as usize),
+            ))),
             false => convert::dict(vm, values),
         }
     }),
     Native::function("eigenvects", "self", |_, args| {
-        let triple = |(value, times, vectors): (Term, i64, Vec<Grid>)| Value::tuple([value.into(), times.into(), Value::list(vectors)]);
-        Ok(Value::list(eigenspaces(&grid_of(&args[0])?)?.into_iter().map(triple)))
+        let triple = |(value, times, vectors): (Term, i64, Vec<Grid>)| {
+            Value::tuple([value.into(), times.into(), Value::list(vectors)])
+        };
+        Ok(Value::list(
+            eigenspaces(&grid_of(&args[0])?)?.into_iter().map(triple),
+        ))
     }),
     Native::function("diagonalize", "self, *, normalize?, sort?", diagonalize),
     Native::function("is_diagonalizable", "self", |_, args| {
         let spaces = eigenspaces(&grid_of(&args[0])?.map(Term::rationalized))?;
-        Ok(spaces.iter().all(|(_, times, vectors)| vectors.len() as i64 == *times).into())
+        Ok(spaces
+            .iter()
+            .all(|(_, times, vectors)| vectors.len() as i64 == *times)
+            .into())
     }),
     Native::function("jordan_form", "self, calc_transform?", |vm, args| {
         let [basis, form] = jordan_form(&grid_of(&args[0])?)?;
-        Ok(if vm.flag(args.optional(1), true)? { Value::tuple([basis, form]) } else { form.into() })
+        Ok(if vm.flag(args.optional(1), true)? {
+            Value::tuple([basis, form])
+        } else {
+            form.into()
+        })
     }),
-    Native::property("is_positive_definite", |_, args| is_definite(args, 1, Facts::POSITIVE)),
-    Native::property("is_positive_semidefinite", |_, args| is_definite(args, 1, Facts::NONNEGATIVE)),
-    Native::property("is_negative_definite", |_, args| is_definite(args, -1, Facts::POSITIVE)),
-    Native::property("is_negative_semidefinite", |_, args| is_definite(args, -1, Facts::NONNEGATIVE)),
+    Native::property("is_positive_definite", |_, args| {
+        is_definite(args, 1, Facts::POSITIVE)
+    }),
+    Native::property("is_positive_semidefinite", |_, args| {
+        is_definite(args, 1, Facts::NONNEGATIVE)
+    }),
+    Native::property("is_negative_definite", |_, args| {
+        is_definite(args, -1, Facts::POSITIVE)
+    }),
+    Native::property("is_negative_semidefinite", |_, args| {
+        is_definite(args, -1, Facts::NONNEGATIVE)
+    }),
 ];

@@ -15,24 +15,47 @@ pub struct Grid {
 
 /// SymPy's `ShapeError`, which is a `ValueError`.
 pub fn shape_error(a: &Grid, operation: &str, b: &Grid) -> Exception {
-    Exception::value_error(format!("Matrix size mismatch: ({}, {}) {operation} ({}, {})", a.height, a.width, b.height, b.width))
+    Exception::value_error(format!(
+        "Matrix size mismatch: ({}, {}) {operation} ({}, {})",
+        a.height, a.width, b.height, b.width
+    ))
 }
 
 impl Grid {
     /// The matrix with `entry(row, column)` at each place.
-    pub fn from_fn(height: usize, width: usize, mut entry: impl FnMut(usize, usize) -> Term) -> Self {
+    pub fn from_fn(
+        height: usize,
+        width: usize,
+        mut entry: impl FnMut(usize, usize) -> Term,
+    ) -> Self {
         heap::reserve_items(height.saturating_mul(width).saturating_mul(8));
-        Self { height, width, entries: (0..height * width).map(|index| entry(index / width, index % width)).collect() }
+        Self {
+            height,
+            width,
+            entries: (0..height * width)
+                .map(|index| entry(index / width, index % width))
+                .collect(),
+        }
     }
 
     /// A column vector.
     pub fn column(entries: Vec<Term>) -> Self {
-        Self { height: entries.len(), width: usize::from(!entries.is_empty()), entries }
+        Self {
+            height: entries.len(),
+            width: usize::from(!entries.is_empty()),
+            entries,
+        }
     }
 
     /// The square matrix with these entries on its diagonal.
     pub fn diagonal(entries: &[Term]) -> Self {
-        Self::from_fn(entries.len(), entries.len(), |row, column| if row == column { entries[row].clone() } else { Term::zero() })
+        Self::from_fn(entries.len(), entries.len(), |row, column| {
+            if row == column {
+                entries[row].clone()
+            } else {
+                Term::zero()
+            }
+        })
     }
 
     /// The identity matrix.
@@ -52,17 +75,25 @@ impl Grid {
 
     /// The entries in these rows and columns.
     pub fn select(&self, rows: &[usize], columns: &[usize]) -> Self {
-        Self::from_fn(rows.len(), columns.len(), |row, column| self.at(rows[row], columns[column]).clone())
+        Self::from_fn(rows.len(), columns.len(), |row, column| {
+            self.at(rows[row], columns[column]).clone()
+        })
     }
 
     /// With `change` applied to each entry.
     pub fn map(&self, change: impl FnMut(&Term) -> Term) -> Self {
-        Self { entries: self.entries.iter().map(change).collect(), ..*self }
+        Self {
+            entries: self.entries.iter().map(change).collect(),
+            ..*self
+        }
     }
 
     /// As [`Grid::map`], stopping at the first failure.
     pub fn try_map(&self, change: impl FnMut(&Term) -> Result<Term>) -> Result<Self> {
-        Ok(Self { entries: self.entries.iter().map(change).collect::<Result<_>>()?, ..*self })
+        Ok(Self {
+            entries: self.entries.iter().map(change).collect::<Result<_>>()?,
+            ..*self
+        })
     }
 
     /// Combines the entries at each place of two matrices of one shape.
@@ -70,12 +101,22 @@ impl Grid {
         if (self.height, self.width) != (other.height, other.width) {
             return Err(shape_error(self, "+", other));
         }
-        Ok(Self { entries: self.entries.iter().zip(&other.entries).map(|(a, b)| combine(a, b)).collect(), ..*self })
+        Ok(Self {
+            entries: self
+                .entries
+                .iter()
+                .zip(&other.entries)
+                .map(|(a, b)| combine(a, b))
+                .collect(),
+            ..*self
+        })
     }
 
     /// With its rows as columns.
     pub fn transpose(&self) -> Self {
-        Self::from_fn(self.width, self.height, |row, column| self.at(column, row).clone())
+        Self::from_fn(self.width, self.height, |row, column| {
+            self.at(column, row).clone()
+        })
     }
 
     /// The matrix product.
@@ -94,7 +135,11 @@ impl Grid {
             (0, _) => Ok(other.clone()),
             (_, 0) => Ok(self.clone()),
             _ if self.width != other.width => Err(shape_error(self, "with", other)),
-            _ => Ok(Self { height: self.height + other.height, width: self.width, entries: [&self.entries[..], &other.entries].concat() }),
+            _ => Ok(Self {
+                height: self.height + other.height,
+                width: self.width,
+                entries: [&self.entries[..], &other.entries].concat(),
+            }),
         }
     }
 
@@ -113,17 +158,32 @@ impl Grid {
 
     /// Whether `test` holds for the entry at each place.
     pub fn all(&self, test: impl Fn(usize, usize, &Term) -> bool) -> bool {
-        self.entries.iter().enumerate().all(|(index, entry)| test(index / self.width, index % self.width, entry))
+        self.entries
+            .iter()
+            .enumerate()
+            .all(|(index, entry)| test(index / self.width, index % self.width, entry))
     }
 
     /// The engine's matrix.
     pub fn lower(&self, bridge: &mut Bridge) -> Result<axiom_algebra::Matrix> {
-        let rows = self.rows().map(|row| bridge.lower_all(row).into_iter().map(|entry| entry.defined()).collect());
-        Ok(axiom_algebra::Matrix::new(rows.collect::<axiom_core::Result<_>>()?)?)
+        let rows = self.rows().map(|row| {
+            bridge
+                .lower_all(row)
+                .into_iter()
+                .map(|entry| entry.defined())
+                .collect()
+        });
+        Ok(axiom_algebra::Matrix::new(
+            rows.collect::<axiom_core::Result<_>>()?,
+        )?)
     }
 
     /// The matrix for an answer of the engine.
     pub fn lift(bridge: &Bridge, matrix: &axiom_algebra::Matrix) -> Result<Self> {
-        Ok(Self { height: matrix.height(), width: matrix.width(), entries: bridge.answers(&matrix.rows().concat())? })
+        Ok(Self {
+            height: matrix.height(),
+            width: matrix.width(),
+            entries: bridge.answers(&matrix.rows().concat())?,
+        })
     }
 }

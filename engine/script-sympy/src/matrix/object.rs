@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 
 use axiom_script::{
-    BinaryOp, CompareOp, EngineValue, Exception, Iter, Object, Parts, Result, Slice, Table, UnaryOp, Value, Vm,
+    BinaryOp, CompareOp, EngineValue, Exception, Iter, Object, Parts, Result, Slice, Table,
+    UnaryOp, Value, Vm,
 };
 
 use super::grid::{Grid, shape_error};
@@ -25,7 +26,9 @@ fn selected(vm: &mut Vm, index: &Value, length: usize) -> Result<(Vec<usize>, bo
         return Ok((slice.stride(vm, length)?.indices().collect(), false));
     }
     let is_single = !convert::is_collection(index);
-    let places = convert::items(vm, index)?.into_iter().map(|place| vm.to_index(&place, length));
+    let places = convert::items(vm, index)?
+        .into_iter()
+        .map(|place| vm.to_index(&place, length));
     Ok((places.collect::<Result<_>>()?, is_single))
 }
 
@@ -52,8 +55,19 @@ impl Object for Matrix {
         if grid.entries.is_empty() {
             return Ok(format!("Matrix({}, {}, [])", grid.height, grid.width));
         }
-        let row = |row: &[Term]| format!("[{}]", row.iter().map(Term::to_string).collect::<Vec<_>>().join(", "));
-        Ok(format!("Matrix([{}])", grid.rows().map(row).collect::<Vec<_>>().join(", ")))
+        let row = |row: &[Term]| {
+            format!(
+                "[{}]",
+                row.iter()
+                    .map(Term::to_string)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )
+        };
+        Ok(format!(
+            "Matrix([{}])",
+            grid.rows().map(row).collect::<Vec<_>>().join(", ")
+        ))
     }
 
     /// Several rows are a table, with each column aligned to the right.
@@ -63,14 +77,31 @@ impl Object for Matrix {
             return self.str(vm);
         }
         let texts: Vec<String> = grid.entries.iter().map(crate::print::text).collect();
-        let width = |column: usize| texts.iter().skip(column).step_by(grid.width).map(|text| text.chars().count()).max();
+        let width = |column: usize| {
+            texts
+                .iter()
+                .skip(column)
+                .step_by(grid.width)
+                .map(|text| text.chars().count())
+                .max()
+        };
         let widths: Vec<usize> = (0..grid.width).filter_map(width).collect();
         let row = |row: &[String]| {
-            let cells = row.iter().zip(&widths).map(|(text, width)| format!("{text:>width$}"));
+            let cells = row
+                .iter()
+                .zip(&widths)
+                .map(|(text, width)| format!("{text:>width$}"));
             format!("[{}]", cells.collect::<Vec<_>>().join(", "))
         };
-        let rows = texts.chunks(grid.width).map(row).collect::<Vec<_>>().join(",\n");
-        Ok(format!("Matrix([{}{rows}])", if grid.height > 1 { "\n" } else { "" }))
+        let rows = texts
+            .chunks(grid.width)
+            .map(row)
+            .collect::<Vec<_>>()
+            .join(",\n");
+        Ok(format!(
+            "Matrix([{}{rows}])",
+            if grid.height > 1 { "\n" } else { "" }
+        ))
     }
 
     fn is_instance(&self, class: &str) -> bool {
@@ -85,21 +116,37 @@ impl Object for Matrix {
         4
     }
 
-    fn binary(&self, _: &mut Vm, op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn binary(
+        &self,
+        _: &mut Vm,
+        op: BinaryOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         let [a, b] = [left, right].map(|side| side.downcast::<Self>().map(Self::grid));
         let scalar = operand(left).or(operand(right)).filter(Term::is_expression);
         let grid = match (op, a, b, scalar) {
             (BinaryOp::Add, Some(a), Some(b), _) => a.zip(&b, |a, b| a + b)?,
             (BinaryOp::Subtract, Some(a), Some(b), _) => a.zip(&b, |a, b| a - b)?,
             (BinaryOp::Multiply | BinaryOp::MatrixMultiply, Some(a), Some(b), _) => a.times(&b)?,
-            (BinaryOp::Multiply, Some(a), _, Some(scalar)) | (BinaryOp::Multiply, _, Some(a), Some(scalar)) => a.map(|entry| entry * &scalar),
+            (BinaryOp::Multiply, Some(a), _, Some(scalar))
+            | (BinaryOp::Multiply, _, Some(a), Some(scalar)) => a.map(|entry| entry * &scalar),
             (BinaryOp::Divide, Some(a), _, Some(scalar)) => a.map(|entry| entry / &scalar),
-            (BinaryOp::Modulo, Some(a), _, Some(scalar)) => a.try_map(|entry| crate::expression::operate(op, entry, &scalar))?,
+            (BinaryOp::Modulo, Some(a), _, Some(scalar)) => {
+                a.try_map(|entry| crate::expression::operate(op, entry, &scalar))?
+            }
             (BinaryOp::Power, Some(a), _, Some(exponent)) => super::linear::power(&a, &exponent)?,
             (BinaryOp::Add | BinaryOp::Subtract, .., Some(_)) => {
                 return Err(Exception::type_error("cannot add a matrix and a scalar"));
             }
-            _ => return Err(Exception::unsupported(format!("`{}` of `{}` and `{}`", op.symbol_and_stem().0, left.type_name(), right.type_name()))),
+            _ => {
+                return Err(Exception::unsupported(format!(
+                    "`{}` of `{}` and `{}`",
+                    op.symbol_and_stem().0,
+                    left.type_name(),
+                    right.type_name()
+                )));
+            }
         };
         Ok(Some(grid.into()))
     }
@@ -112,9 +159,17 @@ impl Object for Matrix {
         })
     }
 
-    fn compare(&self, _: &mut Vm, op: CompareOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn compare(
+        &self,
+        _: &mut Vm,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         let [a, b] = [left, right].map(|side| side.downcast::<Self>().map(Self::grid));
-        Ok(op.is_equality().then(|| ((a == b) == (op == CompareOp::Equal)).into()))
+        Ok(op
+            .is_equality()
+            .then(|| ((a == b) == (op == CompareOp::Equal)).into()))
     }
 
     fn length(&self) -> Option<usize> {
@@ -123,21 +178,34 @@ impl Object for Matrix {
 
     fn get_item(&self, vm: &mut Vm, index: &Value) -> Result<Value> {
         let (height, width) = self.shape();
-        if let Value::Tuple(pair) = index && let [row, column] = &pair[..] {
-            let ((rows, is_row), (columns, is_column)) = (selected(vm, row, height)?, selected(vm, column, width)?);
+        if let Value::Tuple(pair) = index
+            && let [row, column] = &pair[..]
+        {
+            let ((rows, is_row), (columns, is_column)) =
+                (selected(vm, row, height)?, selected(vm, column, width)?);
             let mut part = self.0.borrow().select(&rows, &columns);
-            return Ok(if is_row && is_column { part.entries.remove(0).into() } else { part.into() });
+            return Ok(if is_row && is_column {
+                part.entries.remove(0).into()
+            } else {
+                part.into()
+            });
         }
         let (places, is_single) = selected(vm, index, height * width)?;
         let grid = self.0.borrow();
-        Ok(if is_single { (&grid.entries[places[0]]).into() } else { Value::list(places.iter().map(|&place| &grid.entries[place])) })
+        Ok(if is_single {
+            (&grid.entries[places[0]]).into()
+        } else {
+            Value::list(places.iter().map(|&place| &grid.entries[place]))
+        })
     }
 
     fn set_item(&self, vm: &mut Vm, index: &Value, value: &Value) -> Result<()> {
         let (height, width) = self.shape();
         let ((mut rows, is_row), (mut columns, is_column)) = match index.as_sequence().as_deref() {
             Some([row, column]) => (selected(vm, row, height)?, selected(vm, column, width)?),
-            _ => vm.to_index(index, height * width).map(|place| ((vec![place / width], true), (vec![place % width], true)))?,
+            _ => vm
+                .to_index(index, height * width)
+                .map(|place| ((vec![place / width], true), (vec![place % width], true)))?,
         };
         let block = match convert::is_collection(value) {
             true => super::construct::from_value(vm, value)?,
@@ -150,10 +218,14 @@ impl Object for Matrix {
         }
 
         let mut grid = self.0.borrow_mut();
-        if (rows.len(), columns.len()) != (block.height, block.width) || (height, width) != (grid.height, grid.width) {
+        if (rows.len(), columns.len()) != (block.height, block.width)
+            || (height, width) != (grid.height, grid.width)
+        {
             return Err(shape_error(&grid, "with", &block));
         }
-        let places = rows.iter().flat_map(|row| columns.iter().map(move |column| row * width + column));
+        let places = rows
+            .iter()
+            .flat_map(|row| columns.iter().map(move |column| row * width + column));
         for (place, entry) in places.zip(block.entries) {
             grid.entries[place] = entry;
         }
@@ -161,7 +233,9 @@ impl Object for Matrix {
     }
 
     fn iterate(&self, _: &mut Vm, _: &Value) -> Result<Iter> {
-        Ok(Iter::over(self.0.borrow().entries.iter().map(Value::from).collect()))
+        Ok(Iter::over(
+            self.0.borrow().entries.iter().map(Value::from).collect(),
+        ))
     }
 
     fn to_engine(&self, _: &mut Vm) -> Result<Option<EngineValue>> {
@@ -182,16 +256,23 @@ pub struct MatrixEquation([Grid; 2]);
 /// `Eq(left, right)`.
 pub fn equation(left: &Grid, right: &Grid) -> Result<Value> {
     let each = left.zip(right, |a, b| crate::term::relation(a, CompareOp::Equal, b));
-    Ok(match each.map_or(Some(false), |each| crate::term::and(each.entries).as_bool()) {
-        Some(truth) => Term::from(truth).into(),
-        None => Value::object(MatrixEquation([left.clone(), right.clone()])),
-    })
+    Ok(
+        match each.map_or(Some(false), |each| crate::term::and(each.entries).as_bool()) {
+            Some(truth) => Term::from(truth).into(),
+            None => Value::object(MatrixEquation([left.clone(), right.clone()])),
+        },
+    )
 }
 
 impl MatrixEquation {
     /// The left side minus the right, entry by entry.
     pub fn differences(&self) -> Vec<Term> {
-        self.0[0].entries.iter().zip(&self.0[1].entries).map(|(a, b)| a - b).collect()
+        self.0[0]
+            .entries
+            .iter()
+            .zip(&self.0[1].entries)
+            .map(|(a, b)| a - b)
+            .collect()
     }
 }
 
@@ -206,11 +287,16 @@ impl Object for MatrixEquation {
     }
 
     fn attribute(&self, _: &mut Vm, name: &str) -> Result<Option<Value>> {
-        Ok(["lhs", "rhs"].iter().position(|side| *side == name).map(|side| self.0[side].clone().into()))
+        Ok(["lhs", "rhs"]
+            .iter()
+            .position(|side| *side == name)
+            .map(|side| self.0[side].clone().into()))
     }
 
     fn truth(&self, _: &mut Vm) -> Result<bool> {
-        Err(Exception::type_error("cannot determine truth value of Relational"))
+        Err(Exception::type_error(
+            "cannot determine truth value of Relational",
+        ))
     }
 
     fn parts(&self) -> Option<Parts> {

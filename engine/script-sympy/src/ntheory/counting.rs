@@ -25,7 +25,10 @@ fn ranked(vm: &mut Vm, given: &Value) -> Result<(Vec<Value>, Vec<usize>)> {
     }
     let (mut distinct, mut ranks): (Vec<Value>, _) = (Vec::new(), Vec::new());
     for item in vm.sort(items, None, false)? {
-        if !distinct.last().map_or(Ok(false), |last| vm.equal(last, &item))? {
+        if !distinct
+            .last()
+            .map_or(Ok(false), |last| vm.equal(last, &item))?
+        {
             distinct.push(item);
         }
         ranks.push(distinct.len() - 1);
@@ -35,8 +38,13 @@ fn ranked(vm: &mut Vm, given: &Value) -> Result<(Vec<Value>, Vec<usize>)> {
 
 /// Steps to the next arrangement in lexicographic order, and says whether there is one.
 fn advance(ranks: &mut [usize]) -> bool {
-    let Some(pivot) = ranks.windows(2).rposition(|pair| pair[0] < pair[1]) else { return false };
-    let successor = ranks.iter().rposition(|rank| *rank > ranks[pivot]).unwrap_or(pivot);
+    let Some(pivot) = ranks.windows(2).rposition(|pair| pair[0] < pair[1]) else {
+        return false;
+    };
+    let successor = ranks
+        .iter()
+        .rposition(|rank| *rank > ranks[pivot])
+        .unwrap_or(pivot);
     ranks.swap(pivot, successor);
     ranks[pivot + 1..].reverse();
     true
@@ -61,7 +69,10 @@ fn multiset_permutations(vm: &mut Vm, args: Args) -> Result<Value> {
 /// Each selection of `size` of the items, as a tuple.
 fn selections(kind: Selection, items: &[Value], size: usize, found: &mut Vec<Value>) -> Result<()> {
     select(kind, items.len(), size, &mut |chosen| {
-        heap::push(found, Value::tuple(chosen.iter().map(|&index| &items[index])));
+        heap::push(
+            found,
+            Value::tuple(chosen.iter().map(|&index| &items[index])),
+        );
         Ok(true)
     })?;
     Ok(())
@@ -70,7 +81,10 @@ fn selections(kind: Selection, items: &[Value], size: usize, found: &mut Vec<Val
 /// The partitions of `n` into at most `m` parts of at most `k`, the largest parts first.
 fn partitions(vm: &mut Vm, args: Args) -> Result<Value> {
     let n = natural(&args[0])?;
-    let (most, largest) = (args.optional(1).map_or(Ok(n), natural)?, args.optional(2).map_or(Ok(n), natural)?);
+    let (most, largest) = (
+        args.optional(1).map_or(Ok(n), natural)?,
+        args.optional(2).map_or(Ok(n), natural)?,
+    );
     let has_size = flag(vm, args, "size")?;
     // Completes the parts greedily, if the rest fits.
     let filled = move |mut parts: Vec<usize>, largest: usize| {
@@ -89,11 +103,25 @@ fn partitions(vm: &mut Vm, args: Args) -> Result<Value> {
     // Where there is no partition, SymPy gives one empty `dict`.
     let mut current = filled(Vec::new(), largest).or(Some(Vec::new()));
     let next = move |vm: &mut Vm| {
-        let Some(parts) = current.take() else { return Ok(None) };
+        let Some(parts) = current.take() else {
+            return Ok(None);
+        };
         let lowered = |at: usize| filled([&parts[..at], &[parts[at] - 1]].concat(), parts[at] - 1);
-        current = (0..parts.len()).rev().filter(|&at| parts[at] > 1).find_map(lowered);
-        let counts = convert::dict(vm, parts.chunk_by(|a, b| a == b).map(|like| (like[0], like.len())))?;
-        Ok(Some(if has_size { Value::tuple([parts.len().into(), counts]) } else { counts }))
+        current = (0..parts.len())
+            .rev()
+            .filter(|&at| parts[at] > 1)
+            .find_map(lowered);
+        let counts = convert::dict(
+            vm,
+            parts
+                .chunk_by(|a, b| a == b)
+                .map(|like| (like[0], like.len())),
+        )?;
+        Ok(Some(if has_size {
+            Value::tuple([parts.len().into(), counts])
+        } else {
+            counts
+        }))
     };
     Ok(Iter::from_fn(next).into_value("generator"))
 }
@@ -115,15 +143,26 @@ pub static ITERABLES: &[Native] = &[
     }),
     Native::function("subsets", "seq, k?, repetition?", |vm, args| {
         let (items, mut found) = (vm.collect(&args[0])?, Vec::new());
-        let kind = if vm.flag(args.optional(2), false)? { Selection::Multiset } else { Selection::Combination };
-        for size in args.optional(1).map_or(Ok(0..=items.len()), |size| natural(size).map(|size| size..=size))? {
+        let kind = if vm.flag(args.optional(2), false)? {
+            Selection::Multiset
+        } else {
+            Selection::Combination
+        };
+        for size in args.optional(1).map_or(Ok(0..=items.len()), |size| {
+            natural(size).map(|size| size..=size)
+        })? {
             selections(kind, &items, size, &mut found)?;
         }
         Ok(generator(found))
     }),
     Native::function("variations", "seq, n", |vm, args| {
         let mut found = Vec::new();
-        selections(Selection::Permutation, &vm.collect(&args[0])?, natural(&args[1])?, &mut found)?;
+        selections(
+            Selection::Permutation,
+            &vm.collect(&args[0])?,
+            natural(&args[1])?,
+            &mut found,
+        )?;
         Ok(generator(found))
     }),
     Native::function("binomial_coefficients_list", "n", |_, args| {
@@ -139,36 +178,65 @@ pub static SPECIALISED: &[Native] = &[
     Native::function("multiset_combinations", "m, n", |vm, args| {
         let ((distinct, ranks), mut found) = (ranked(vm, &args[0])?, Vec::new());
         let available = |rank: usize| ranks.iter().filter(|own| **own == rank).count();
-        select(Selection::Multiset, distinct.len(), natural(&args[1])?, &mut |chosen| {
-            if chosen.chunk_by(|a, b| a == b).all(|like| like.len() <= available(like[0])) {
-                heap::push(&mut found, Value::list(chosen.iter().map(|&rank| &distinct[rank])));
-            }
-            Ok(true)
-        })?;
+        select(
+            Selection::Multiset,
+            distinct.len(),
+            natural(&args[1])?,
+            &mut |chosen| {
+                if chosen
+                    .chunk_by(|a, b| a == b)
+                    .all(|like| like.len() <= available(like[0]))
+                {
+                    heap::push(
+                        &mut found,
+                        Value::list(chosen.iter().map(|&rank| &distinct[rank])),
+                    );
+                }
+                Ok(true)
+            },
+        )?;
         Ok(generator(found))
     }),
     Native::function("partitions", "n, m?, k?, *, size?", partitions),
     Native::function("stirling", "n, k, *, kind?, signed?", |vm, args| {
         let (n, k) = (natural(&args[0])? as u32, natural(&args[1])? as u32);
-        let count = match (flag(vm, args, "signed")?, args.keyword("kind").map_or(Ok(2), natural)?) {
-            (true, _) => combinatorics::stirling_first(n, k) * if (n + k) % 2 == 0 { 1 } else { -1 },
+        let count = match (
+            flag(vm, args, "signed")?,
+            args.keyword("kind").map_or(Ok(2), natural)?,
+        ) {
+            (true, _) => {
+                combinatorics::stirling_first(n, k) * if (n + k) % 2 == 0 { 1 } else { -1 }
+            }
             (_, 1) => combinatorics::stirling_first(n, k),
             (_, 2) => combinatorics::stirling_second(n, k),
-            (_, kind) => return Err(Exception::value_error(format!("kind must be 1 or 2, not {kind}"))),
+            (_, kind) => {
+                return Err(Exception::value_error(format!(
+                    "kind must be 1 or 2, not {kind}"
+                )));
+            }
         };
         Ok(Term::from(count).into())
     }),
     Native::function("nC", "n, k, replacement?", |vm, args| {
         let (n, k) = (natural(&args[0])? as i64, natural(&args[1])? as i64);
-        let pool = if vm.flag(args.optional(2), false)? { n + k - 1 } else { n };
+        let pool = if vm.flag(args.optional(2), false)? {
+            n + k - 1
+        } else {
+            n
+        };
         Ok(call(Func::Binomial, [pool.into(), k.into()]).into())
     }),
     Native::function("nP", "n, k", |_, args| {
         let sizes = [natural(&args[0])?, natural(&args[1])?];
-        Ok(Sequence::Falling.at(sizes.map(|size| Number::from(size as i64).into()).to_vec()).into())
+        Ok(Sequence::Falling
+            .at(sizes.map(|size| Number::from(size as i64).into()).to_vec())
+            .into())
     }),
-    Native::function("nT", "n, k?", |_, args| Ok(match args.optional(1) {
-        Some(k) => combinatorics::partitions_into(natural(&args[0])?, natural(k)?),
-        None => combinatorics::partitions(natural(&args[0])?),
-    }.into())),
+    Native::function("nT", "n, k?", |_, args| {
+        Ok(match args.optional(1) {
+            Some(k) => combinatorics::partitions_into(natural(&args[0])?, natural(k)?),
+            None => combinatorics::partitions(natural(&args[0])?),
+        }
+        .into())
+    }),
 ];

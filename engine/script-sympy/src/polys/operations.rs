@@ -38,9 +38,18 @@ impl Operands {
         }
 
         let mut model = Poly::new(&Term::zero(), gens)?;
-        model.modulus = args.optional_keyword("modulus").map(convert::integer).transpose()?.or(known.and_then(|poly| poly.modulus.clone()));
+        model.modulus = args
+            .optional_keyword("modulus")
+            .map(convert::integer)
+            .transpose()?
+            .or(known.and_then(|poly| poly.modulus.clone()));
         model.is_over_field = known.is_some_and(|poly| poly.is_over_field);
-        match args.optional_keyword("domain").map(|domain| vm.str(domain)).transpose()?.as_deref() {
+        match args
+            .optional_keyword("domain")
+            .map(|domain| vm.str(domain))
+            .transpose()?
+            .as_deref()
+        {
             None => {}
             Some("QQ") => model.is_over_field = true,
             Some("ZZ") if count == 1 => {}
@@ -49,23 +58,41 @@ impl Operands {
         if model.modulus.as_ref().is_some_and(|modulus| *modulus < 2) {
             return Err(Exception::value_error("modulus must be a positive integer"));
         }
-        let polys = terms.iter().map(|term| model.like(term)).collect::<axiom_core::Result<_>>()?;
-        Ok(Self { polys, are_polys: known.is_some() })
+        let polys = terms
+            .iter()
+            .map(|term| model.like(term))
+            .collect::<axiom_core::Result<_>>()?;
+        Ok(Self {
+            polys,
+            are_polys: known.is_some(),
+        })
     }
 
     /// The result as a `Poly` if an operand was one, and else multiplied out.
     fn result(&self, term: &Term) -> Result<Value> {
         let poly = self.polys[0].like(term)?;
-        Ok(if self.are_polys { poly.into() } else { poly.to_term().into() })
+        Ok(if self.are_polys {
+            poly.into()
+        } else {
+            poly.to_term().into()
+        })
     }
 
     /// The polynomials for the engine, in a symbol for the first generator, which comes last.
     fn lowered(&self, bridge: &mut Bridge) -> (Vec<Expr>, Expr) {
-        let main = self.polys[0].gens.first().cloned().unwrap_or_else(|| Term::symbol("x"));
+        let main = self.polys[0]
+            .gens
+            .first()
+            .cloned()
+            .unwrap_or_else(|| Term::symbol("x"));
         let x = bridge.assume(&main, axiom_core::Facts::COMPLEX);
         let mut lower = |poly: &Poly| {
             let dense = bridge.lower_all(&poly.dense());
-            axiom_core::add((0..).zip(dense).map(|(power, coefficient): (i64, _)| coefficient * axiom_core::pow(&x, power)))
+            axiom_core::add(
+                (0..)
+                    .zip(dense)
+                    .map(|(power, coefficient): (i64, _)| coefficient * axiom_core::pow(&x, power)),
+            )
         };
         (self.polys.iter().map(&mut lower).collect(), x)
     }
@@ -80,15 +107,24 @@ impl Operands {
     /// The one polynomial, which must be in one generator.
     fn univariate(&self) -> Result<&Poly> {
         self.require_no_modulus()?;
-        Some(&self.polys[0]).filter(|poly| poly.gens.len() == 1).ok_or_else(|| Exception::unsupported("the roots of a polynomial in several generators"))
+        Some(&self.polys[0])
+            .filter(|poly| poly.gens.len() == 1)
+            .ok_or_else(|| {
+                Exception::unsupported("the roots of a polynomial in several generators")
+            })
     }
 }
 
 /// What one of the engine's operations on two polynomials gives.
-fn of_pair<const N: usize>(operands: &Operands, operation: fn(PolynomialPair) -> axiom_core::Result<[Expr; N]>) -> Result<Vec<Term>> {
+fn of_pair<const N: usize>(
+    operands: &Operands,
+    operation: fn(PolynomialPair) -> axiom_core::Result<[Expr; N]>,
+) -> Result<Vec<Term>> {
     let mut bridge = Bridge::new();
     let (exprs, x) = operands.lowered(&mut bridge);
-    Ok(bridge.answers(&generic(|| operation(PolynomialPair::new(&exprs[0], &exprs[1], &x)?))?)?)
+    Ok(bridge.answers(&generic(|| {
+        operation(PolynomialPair::new(&exprs[0], &exprs[1], &x)?)
+    })?)?)
 }
 
 /// The quotient and the remainder.
@@ -97,20 +133,43 @@ fn divide(vm: &mut Vm, args: Args) -> Result<Vec<Value>> {
     if operands.polys[1].terms().next().is_none() {
         return Err(Exception::zero_division("polynomial division"));
     }
-    of_pair(&operands, PolynomialPair::divide)?.iter().map(|part| operands.result(part)).collect()
+    of_pair(&operands, PolynomialPair::divide)?
+        .iter()
+        .map(|part| operands.result(part))
+        .collect()
 }
 
 /// The gcd or the lcm of numbers or polynomials, given as two or in one list.
-fn common(vm: &mut Vm, args: Args, operation: fn(&[Expr]) -> axiom_core::Result<Expr>, of_numbers: fn(&Number, &Number) -> Number) -> Result<Value> {
-    let given = if args.get(1).is_some() { args.rest(0)[..2].to_vec() } else { vm.collect(&args[0])? };
+fn common(
+    vm: &mut Vm,
+    args: Args,
+    operation: fn(&[Expr]) -> axiom_core::Result<Expr>,
+    of_numbers: fn(&Number, &Number) -> Number,
+) -> Result<Value> {
+    let given = if args.get(1).is_some() {
+        args.rest(0)[..2].to_vec()
+    } else {
+        vm.collect(&args[0])?
+    };
     let terms = expressions(vm, &given)?;
-    let numbers: Option<Vec<Number>> = terms.iter().map(|term| term.as_rational().map(Number::abs)).collect();
+    let numbers: Option<Vec<Number>> = terms
+        .iter()
+        .map(|term| term.as_rational().map(Number::abs))
+        .collect();
     let known = given.iter().find_map(Value::downcast::<Poly>);
-    if let Some(total) = numbers.filter(|_| known.is_none()).and_then(|all| all.into_iter().reduce(|a, b| of_numbers(&a, &b))) {
+    if let Some(total) = numbers
+        .filter(|_| known.is_none())
+        .and_then(|all| all.into_iter().reduce(|a, b| of_numbers(&a, &b)))
+    {
         return Ok(Term::from(total).into());
     }
-    if terms.is_empty() || terms.iter().any(Term::has_float) || known.is_some_and(|poly| poly.modulus.is_some()) {
-        return Err(Exception::unsupported("a gcd or an lcm of floats, of residues or of nothing"));
+    if terms.is_empty()
+        || terms.iter().any(Term::has_float)
+        || known.is_some_and(|poly| poly.modulus.is_some())
+    {
+        return Err(Exception::unsupported(
+            "a gcd or an lcm of floats, of residues or of nothing",
+        ));
     }
 
     let mut bridge = Bridge::new();
@@ -120,8 +179,13 @@ fn common(vm: &mut Vm, args: Args, operation: fn(&[Expr]) -> axiom_core::Result<
         found = -found;
     }
     // Over the rationals the result is monic.
-    let is_fraction = |node: &Term| node.as_rational().is_some_and(|number| !number.is_integer());
-    if terms.iter().any(|term| term.any(&is_fraction)) || known.is_some_and(|poly| poly.is_over_field) {
+    let is_fraction = |node: &Term| {
+        node.as_rational()
+            .is_some_and(|number| !number.is_integer())
+    };
+    if terms.iter().any(|term| term.any(&is_fraction))
+        || known.is_some_and(|poly| poly.is_over_field)
+    {
         found = &found / Poly::new(&found, Poly::generators(&found))?.leading_coefficient();
     }
     Ok(match known {
@@ -135,13 +199,23 @@ pub fn factor_modulo(term: &Term, modulus: &Value) -> Result<Term> {
     let mut model = Poly::new(&Term::zero(), Poly::generators(term))?;
     model.modulus = Some(convert::integer(modulus)?);
     let (unit, factors) = factors_of(&model.like(term)?)?;
-    Ok(scaled(&unit, &mul(factors.into_iter().map(|(factor, power)| pow(factor, power)))))
+    Ok(scaled(
+        &unit,
+        &mul(factors
+            .into_iter()
+            .map(|(factor, power)| pow(factor, power))),
+    ))
 }
 
 /// The numerical factor and the irreducible ones, modulo the prime if there is one.
 pub fn factors_of(poly: &Poly) -> Result<(Term, Vec<(Term, i64)>)> {
-    let Some(modulus) = &poly.modulus else { return Ok(factor_list(&poly.to_term(), &poly.gens)?) };
-    let prime = modulus.to_u32().map(u64::from).filter(|&p| axiom_discrete::primes::is_small_prime(p));
+    let Some(modulus) = &poly.modulus else {
+        return Ok(factor_list(&poly.to_term(), &poly.gens)?);
+    };
+    let prime = modulus
+        .to_u32()
+        .map(u64::from)
+        .filter(|&p| axiom_discrete::primes::is_small_prime(p));
     let prime = prime.ok_or_else(|| Exception::unsupported(format!("factors modulo {modulus}")))?;
     let mut bridge = Bridge::new();
     let expr = bridge.lower(&poly.to_term());
@@ -153,35 +227,60 @@ pub fn factors_of(poly: &Poly) -> Result<(Term, Vec<(Term, i64)>)> {
         factors.push((bridge.lift(base)?, power.as_i64().unwrap_or(1)));
     }
     factors.sort_by_cached_key(|(factor, power)| {
-        let dense = Poly::new(factor, poly.gens.clone()).map(|own| own.dense()).unwrap_or_default();
-        (dense.len(), *power, dense.iter().rev().map(Term::sort_key).collect::<Vec<_>>())
+        let dense = Poly::new(factor, poly.gens.clone())
+            .map(|own| own.dense())
+            .unwrap_or_default();
+        (
+            dense.len(),
+            *power,
+            dense.iter().rev().map(Term::sort_key).collect::<Vec<_>>(),
+        )
     });
-    let reduced = factors.into_iter().map(|(factor, power)| Ok((poly.like(&factor)?.to_term(), power)));
+    let reduced = factors
+        .into_iter()
+        .map(|(factor, power)| Ok((poly.like(&factor)?.to_term(), power)));
     Ok((poly.leading_coefficient(), reduced.collect::<Result<_>>()?))
 }
 
 fn listed_factors(operands: &Operands, unit: Term, factors: Vec<(Term, i64)>) -> Result<Value> {
-    let pair = |(factor, power): (Term, i64)| Ok(Value::tuple([operands.result(&factor)?, power.into()]));
-    Ok(Value::tuple([unit.into(), Value::from(factors.into_iter().map(pair).collect::<Result<Vec<_>>>()?)]))
+    let pair =
+        |(factor, power): (Term, i64)| Ok(Value::tuple([operands.result(&factor)?, power.into()]));
+    Ok(Value::tuple([
+        unit.into(),
+        Value::from(factors.into_iter().map(pair).collect::<Result<Vec<_>>>()?),
+    ]))
 }
 
 /// The products of the factors of each multiplicity.
 fn square_free(poly: &Poly) -> Result<(Term, Vec<(Term, i64)>)> {
     let (unit, mut factors) = factors_of(poly)?;
     factors.sort_by_key(|(_, power)| *power);
-    let product = |like: &[(Term, i64)]| (mul(like.iter().map(|(factor, _)| factor.clone())).expand(), like[0].1);
-    Ok((unit, factors.chunk_by(|a, b| a.1 == b.1).map(product).collect()))
+    let product = |like: &[(Term, i64)]| {
+        (
+            mul(like.iter().map(|(factor, _)| factor.clone())).expand(),
+            like[0].1,
+        )
+    };
+    Ok((
+        unit,
+        factors.chunk_by(|a, b| a.1 == b.1).map(product).collect(),
+    ))
 }
 
 /// The roots with their multiplicities, in the order of SymPy's `roots`: zero comes last.
 pub fn roots_with_multiplicities(poly: &Poly) -> Result<Vec<(Term, i64)>> {
     let bits = poly.to_term().float_bits();
-    let mut roots = polynomial_roots(&Poly::new(&poly.to_term().rationalized(), poly.gens.clone())?)?;
+    let mut roots = polynomial_roots(&Poly::new(
+        &poly.to_term().rationalized(),
+        poly.gens.clone(),
+    )?)?;
     if poly.terms().count() == 2 || bits.is_some() {
         roots.sort_by_cached_key(|(root, _)| place(root));
     }
     if let Some(bits) = bits {
-        roots.iter_mut().for_each(|(root, _)| *root = root.with_floats(bits));
+        roots
+            .iter_mut()
+            .for_each(|(root, _)| *root = root.with_floats(bits));
     }
     roots.sort_by_key(|(root, _)| root.is_zero());
     Ok(roots)
@@ -194,15 +293,26 @@ fn sorted_roots(vm: &mut Vm, args: Args) -> Result<Vec<Term>> {
     let gens = match &poly.free_symbols()[..] {
         [x] if operands.polys[0].modulus.is_none() => vec![x.clone()],
         [] => return Ok(Vec::new()),
-        _ => return Err(Exception::unsupported("the roots of a polynomial with symbols or a modulus")),
+        _ => {
+            return Err(Exception::unsupported(
+                "the roots of a polynomial with symbols or a modulus",
+            ));
+        }
     };
     poly = poly.expand();
 
     let mut roots = Vec::new();
-    for (factor, power) in factor_list(&poly, &gens)?.1.into_iter().filter(|(factor, _)| !factor.is_constant()) {
+    for (factor, power) in factor_list(&poly, &gens)?
+        .1
+        .into_iter()
+        .filter(|(factor, _)| !factor.is_constant())
+    {
         let factor = Poly::new(&factor, gens.clone())?;
         let found = match factor.dense().len() <= 3 || factor.terms().count() == 2 {
-            true => polynomial_roots(&factor)?.into_iter().map(|(root, _)| root).collect(),
+            true => polynomial_roots(&factor)?
+                .into_iter()
+                .map(|(root, _)| root)
+                .collect(),
             false => numbered_roots(&factor)?,
         };
         roots.extend((0..power).flat_map(|_| found.clone()));
@@ -221,12 +331,19 @@ fn degree(poly: &Poly, index: usize) -> Value {
 /// `degree` gives SymPy's integer, and the method of a `Poly` gives Python's.
 pub fn degree_in(vm: &mut Vm, args: Args) -> Result<Value> {
     let term = convert::term(vm, &args[0])?;
-    let gens = args[0].downcast::<Poly>().map_or_else(|| Poly::generators(&term), |poly| poly.gens.clone());
+    let gens = args[0]
+        .downcast::<Poly>()
+        .map_or_else(|| Poly::generators(&term), |poly| poly.gens.clone());
     let generator = match args.optional(1) {
-        Some(given) if let Some(index) = given.as_integer() => index.to_usize().and_then(|index| gens.get(index).cloned()),
+        Some(given) if let Some(index) = given.as_integer() => {
+            index.to_usize().and_then(|index| gens.get(index).cloned())
+        }
         Some(given) => Some(convert::expression(vm, given)?),
         None if term.is_constant() => Some(Term::symbol("x")),
-        None => gens.first().cloned().filter(|_| gens.len() == 1 || args[0].downcast::<Poly>().is_some()),
+        None => gens
+            .first()
+            .cloned()
+            .filter(|_| gens.len() == 1 || args[0].downcast::<Poly>().is_some()),
     };
     let generator = generator.ok_or_else(|| Exception::type_error("a generator must be given"))?;
     Ok(degree(&Poly::new(&term, vec![generator])?, 0))
@@ -234,24 +351,43 @@ pub fn degree_in(vm: &mut Vm, args: Args) -> Result<Value> {
 
 /// These are functions of the module, and methods of a `Poly`.
 pub static SHARED: &[Native] = &[
-    Native::function("div", "f, g, *gens, domain?, modulus?", |vm, args| divide(vm, args).map(Value::tuple)),
-    Native::function("quo", "f, g, *gens, domain?, modulus?", |vm, args| Ok(divide(vm, args)?.remove(0))),
-    Native::function("rem", "f, g, *gens, domain?, modulus?", |vm, args| Ok(divide(vm, args)?.remove(1))),
-    Native::function("gcd", "f, g?, *gens", |vm, args| common(vm, args, engine::gcd, Number::gcd)),
+    Native::function("div", "f, g, *gens, domain?, modulus?", |vm, args| {
+        divide(vm, args).map(Value::tuple)
+    }),
+    Native::function("quo", "f, g, *gens, domain?, modulus?", |vm, args| {
+        Ok(divide(vm, args)?.remove(0))
+    }),
+    Native::function("rem", "f, g, *gens, domain?, modulus?", |vm, args| {
+        Ok(divide(vm, args)?.remove(1))
+    }),
+    Native::function("gcd", "f, g?, *gens", |vm, args| {
+        common(vm, args, engine::gcd, Number::gcd)
+    }),
     Native::function("lcm", "f, g?, *gens", |vm, args| {
-        common(vm, args, engine::lcm, |a, b| if a.is_zero() { Number::ZERO } else { a * b / a.gcd(b) })
+        common(vm, args, engine::lcm, |a, b| {
+            if a.is_zero() {
+                Number::ZERO
+            } else {
+                a * b / a.gcd(b)
+            }
+        })
     }),
     Native::function("resultant", "f, g, *gens", |vm, args| {
         let operands = Operands::of(vm, args, 2)?;
         operands.require_no_modulus()?;
-        Ok(of_pair(&operands, |pair| Ok([pair.resultant()]))?[0].expand().into())
+        Ok(of_pair(&operands, |pair| Ok([pair.resultant()]))?[0]
+            .expand()
+            .into())
     }),
     Native::function("discriminant", "f, *gens", |vm, args| {
         let (operands, mut bridge) = (Operands::of(vm, args, 1)?, Bridge::new());
         operands.require_no_modulus()?;
         let (exprs, x) = operands.lowered(&mut bridge);
         let found = generic(|| Ok(Polynomial::new(&exprs[0], &x)?.discriminant()))?;
-        Ok(bridge.answer(&found.unwrap_or_else(Expr::zero))?.expand().into())
+        Ok(bridge
+            .answer(&found.unwrap_or_else(Expr::zero))?
+            .expand()
+            .into())
     }),
     Native::function("gcdex", "f, g, *gens", |vm, args| {
         if let (Ok(a), Ok(b)) = (convert::integer(&args[0]), convert::integer(&args[1])) {
@@ -261,7 +397,12 @@ pub static SHARED: &[Native] = &[
         let operands = Operands::of(vm, args, 2)?;
         operands.univariate()?;
         let parts = of_pair(&operands, PolynomialPair::extended_gcd)?;
-        Ok(Value::tuple(parts.iter().map(|part| operands.result(part)).collect::<Result<Vec<_>>>()?))
+        Ok(Value::tuple(
+            parts
+                .iter()
+                .map(|part| operands.result(part))
+                .collect::<Result<Vec<_>>>()?,
+        ))
     }),
     Native::function("factor_list", "f, *gens, modulus?", |vm, args| {
         let operands = Operands::of(vm, args, 1)?;
@@ -275,58 +416,105 @@ pub static SHARED: &[Native] = &[
     }),
     Native::function("sqf_part", "f, *gens", |vm, args| {
         let operands = Operands::of(vm, args, 1)?;
-        operands.result(&mul(factors_of(&operands.polys[0])?.1.into_iter().map(|(factor, _)| factor)))
+        operands.result(&mul(factors_of(&operands.polys[0])?
+            .1
+            .into_iter()
+            .map(|(factor, _)| factor)))
     }),
-    Native::function("LC", "f, *gens", |vm, args| Ok(Operands::of(vm, args, 1)?.polys[0].leading_coefficient().into())),
+    Native::function("LC", "f, *gens", |vm, args| {
+        Ok(Operands::of(vm, args, 1)?.polys[0]
+            .leading_coefficient()
+            .into())
+    }),
     Native::function("monic", "f, *gens", |vm, args| {
         let mut operands = Operands::of(vm, args, 1)?;
         operands.polys[0].is_over_field = true;
         operands.result(&(operands.polys[0].to_term() / operands.polys[0].leading_coefficient()))
     }),
-    Native::function("content", "f, *gens", |vm, args| Ok(Term::from(content(&Operands::of(vm, args, 1)?)?).into())),
+    Native::function("content", "f, *gens", |vm, args| {
+        Ok(Term::from(content(&Operands::of(vm, args, 1)?)?).into())
+    }),
     Native::function("primitive", "f, *gens", |vm, args| {
         let operands = Operands::of(vm, args, 1)?;
         let content = Term::from(content(&operands)?);
-        Ok(Value::tuple([content.clone().into(), operands.result(&(operands.polys[0].to_term() / content))?]))
+        Ok(Value::tuple([
+            content.clone().into(),
+            operands.result(&(operands.polys[0].to_term() / content))?,
+        ]))
     }),
     Native::function("real_roots", "f, *gens", |vm, args| {
-        Ok(Value::list(sorted_roots(vm, args)?.into_iter().filter(Term::is_real)))
+        Ok(Value::list(
+            sorted_roots(vm, args)?.into_iter().filter(Term::is_real),
+        ))
     }),
-    Native::function("all_roots", "f", |vm, args| sorted_roots(vm, args).map(Value::list)),
+    Native::function("all_roots", "f", |vm, args| {
+        sorted_roots(vm, args).map(Value::list)
+    }),
     Native::function("nroots", "f, n?, maxsteps?", |vm, args| {
         let bits = crate::expression::atoms::precision(args.optional(1))?;
-        Ok(Value::list(sorted_roots(vm, Args::new(&args.rest(0)[..1]))?.iter().map(|root| root.evalf(bits))))
+        Ok(Value::list(
+            sorted_roots(vm, Args::new(&args.rest(0)[..1]))?
+                .iter()
+                .map(|root| root.evalf(bits)),
+        ))
     }),
     Native::function("count_roots", "f, inf?, sup?", |vm, args| {
         let low = convert::expression_or(vm, args.optional(1), Constant::NegativeInfinity)?;
-        let span = crate::sets::interval(&low, &convert::expression_or(vm, args.optional(2), Constant::Infinity)?, [false; 2]);
+        let span = crate::sets::interval(
+            &low,
+            &convert::expression_or(vm, args.optional(2), Constant::Infinity)?,
+            [false; 2],
+        );
         let roots = crate::sets::finite(sorted_roots(vm, Args::new(&args.rest(0)[..1]))?);
         Ok(Term::int(crate::sets::intersection(&roots, &span)?.args().len() as i64).into())
     }),
 ];
 
 fn content(operands: &Operands) -> Result<Number> {
-    let numbers = operands.polys[0].terms().map(|(_, coefficient)| coefficient.as_rational());
-    let content = numbers.into_iter().try_fold(Number::ZERO, |content, number| Some(content.gcd(number?)));
-    content.filter(|content| !content.is_zero()).ok_or_else(|| Exception::unsupported("the content of this polynomial"))
+    let numbers = operands.polys[0]
+        .terms()
+        .map(|(_, coefficient)| coefficient.as_rational());
+    let content = numbers
+        .into_iter()
+        .try_fold(Number::ZERO, |content, number| Some(content.gcd(number?)));
+    content
+        .filter(|content| !content.is_zero())
+        .ok_or_else(|| Exception::unsupported("the content of this polynomial"))
 }
 
 pub static FUNCTIONS: &[Native] = &[
-    Native::function("degree", "f, gen?", |vm, args| degree_in(vm, args).and_then(|degree| Ok(convert::term(vm, &degree)?.into()))),
+    Native::function("degree", "f, gen?", |vm, args| {
+        degree_in(vm, args).and_then(|degree| Ok(convert::term(vm, &degree)?.into()))
+    }),
     Native::function("sqf", "f, *gens", |vm, args| {
         let (unit, factors) = square_free(&Operands::of(vm, args, 1)?.polys[0])?;
-        Ok(scaled(&unit, &mul(factors.into_iter().map(|(factor, power)| pow(factor, power)))).into())
+        Ok(scaled(
+            &unit,
+            &mul(factors
+                .into_iter()
+                .map(|(factor, power)| pow(factor, power))),
+        )
+        .into())
     }),
     Native::function("roots", "f, *gens, multiple?, filter?", |vm, args| {
         let poly = match args[0].as_sequence() {
-            Some(coefficients) => super::from_coefficients(&expressions(vm, &coefficients)?, Term::dummy("x", axiom_core::Facts::COMPLEX))?,
-            None if args.rest(1).is_empty() && let [x] = &convert::term(vm, &args[0])?.free_symbols()[..] => {
+            Some(coefficients) => super::from_coefficients(
+                &expressions(vm, &coefficients)?,
+                Term::dummy("x", axiom_core::Facts::COMPLEX),
+            )?,
+            None if args.rest(1).is_empty()
+                && let [x] = &convert::term(vm, &args[0])?.free_symbols()[..] =>
+            {
                 Poly::new(&convert::term(vm, &args[0])?.difference(), vec![x.clone()])?
             }
             None => Operands::of(vm, args, 1)?.univariate()?.clone(),
         };
         let mut roots = roots_with_multiplicities(&poly)?;
-        match args.optional_keyword("filter").map(|filter| vm.to_str(filter)).transpose()? {
+        match args
+            .optional_keyword("filter")
+            .map(|filter| vm.to_str(filter))
+            .transpose()?
+        {
             None | Some("C") => {}
             Some("R") => roots.retain(|(root, _)| root.is_real()),
             Some("Q") => roots.retain(|(root, _)| root.as_rational().is_some()),
@@ -337,7 +525,9 @@ pub static FUNCTIONS: &[Native] = &[
             return convert::dict(vm, roots);
         }
         roots.sort_by_cached_key(|(root, _)| (root.size(), root.sort_key()));
-        Ok(Value::list(roots.into_iter().flat_map(|(root, times)| std::iter::repeat_n(root, times as usize))))
+        Ok(Value::list(roots.into_iter().flat_map(|(root, times)| {
+            std::iter::repeat_n(root, times as usize)
+        })))
     }),
     Native::class("CRootOf", "f, index", |vm, args| {
         let roots = sorted_roots(vm, Args::new(&args.rest(0)[..1]))?;

@@ -50,7 +50,9 @@ impl fmt::Display for Term {
 /// A float, or a real number that has no closed form and so is shown as one.
 fn shown_float(term: &Term) -> Option<Float> {
     match term.view() {
-        (Head::Computed(number), []) if number.is_real() => term.digits(DOUBLE_BITS).map(|[re, _]| re),
+        (Head::Computed(number), []) if number.is_real() => {
+            term.digits(DOUBLE_BITS).map(|[re, _]| re)
+        }
         _ => term.as_float().cloned(),
     }
 }
@@ -72,11 +74,17 @@ pub fn decimal(value: &Float, strips_zeros: bool) -> String {
     };
     let (whole, mut fraction) = digits.split_at(whole);
     if strips_zeros {
-        fraction = Some(fraction.trim_end_matches('0')).filter(|rest| !rest.is_empty()).unwrap_or("0");
+        fraction = Some(fraction.trim_end_matches('0'))
+            .filter(|rest| !rest.is_empty())
+            .unwrap_or("0");
     }
 
     let sign = if is_negative { "-" } else { "" };
-    let scale = if is_fixed { String::new() } else { format!("e{exponent:+}") };
+    let scale = if is_fixed {
+        String::new()
+    } else {
+        format!("e{exponent:+}")
+    };
     format!("{sign}{whole}.{fraction}{scale}")
 }
 
@@ -100,7 +108,12 @@ pub fn text(term: &Term) -> String {
         (Head::Relation(op), sides @ [left, right]) => match op.0 {
             CompareOp::Equal => format!("Eq({})", listed(sides)),
             CompareOp::NotEqual => format!("Ne({})", listed(sides)),
-            op => format!("{} {} {}", text(left), op.symbol_and_method().0, text(right)),
+            op => format!(
+                "{} {} {}",
+                text(left),
+                op.symbol_and_method().0,
+                text(right)
+            ),
         },
         (Head::And, parts) => connected(parts, " & "),
         (Head::Or, parts) => connected(parts, " | "),
@@ -117,12 +130,16 @@ pub fn text(term: &Term) -> String {
         (Head::Derivative | Head::Integral | Head::Lambda, args) => {
             let shortened = |arg: &Term| match arg.view() {
                 (Head::Tuple, [x]) => x.clone(),
-                (Head::Tuple, [x, order]) if *order == 1 && *term.head() == Head::Derivative => x.clone(),
+                (Head::Tuple, [x, order]) if *order == 1 && *term.head() == Head::Derivative => {
+                    x.clone()
+                }
                 _ => arg.clone(),
             };
             call(&args.iter().map(shortened).collect::<Vec<_>>())
         }
-        (Head::Limit, [args @ .., direction]) => format!("Limit({}, dir='{direction}')", listed(args)),
+        (Head::Limit, [args @ .., direction]) => {
+            format!("Limit({}, dir='{direction}')", listed(args))
+        }
         (Head::Order, [size, _, point]) if *point == 0 => format!("O({})", text(size)),
         (Head::Order, [size, place @ ..]) => format!("O({}, ({}))", text(size), listed(place)),
         _ => call(term.visible_args()),
@@ -135,14 +152,26 @@ fn listed(terms: &[Term]) -> String {
 
 /// In brackets, unless it binds more tightly than `level`.
 fn wrapped(term: &Term, level: Precedence) -> String {
-    if precedence(term) <= level { format!("({})", text(term)) } else { text(term) }
+    if precedence(term) <= level {
+        format!("({})", text(term))
+    } else {
+        text(term)
+    }
 }
 
 /// A bound of `-oo` comes first.
 fn connected(parts: &[Term], separator: &str) -> String {
     let mut parts = parts.to_vec();
-    parts.sort_by_key(|part| !part.args().iter().any(|side| side.is(Constant::NegativeInfinity)));
-    let parts: Vec<_> = parts.iter().map(|part| wrapped(part, Precedence::Relation)).collect();
+    parts.sort_by_key(|part| {
+        !part
+            .args()
+            .iter()
+            .any(|side| side.is(Constant::NegativeInfinity))
+    });
+    let parts: Vec<_> = parts
+        .iter()
+        .map(|part| wrapped(part, Precedence::Relation))
+        .collect();
     parts.join(separator)
 }
 
@@ -160,7 +189,11 @@ fn interval(open: [bool; 2], ends: [&Term; 2], listed: String) -> String {
 fn sum(term: &Term, show: fn(&Term) -> String) -> String {
     let mut out = String::new();
     for part in term.ordered_terms() {
-        let shown = if part.is_add() { format!("({})", show(&part)) } else { show(&part) };
+        let shown = if part.is_add() {
+            format!("({})", show(&part))
+        } else {
+            show(&part)
+        };
         match shown.strip_prefix('-') {
             _ if out.is_empty() => out = shown,
             Some(size) => out.extend([" - ", size.trim_start()]),
@@ -187,7 +220,11 @@ fn fraction_parts(product: &Term) -> [Vec<Term>; 2] {
             }
             (Head::Pow, [base, exponent]) if exponent.has_minus_sign() && !base.is(Constant::E) => {
                 let raised = || Term::raw(Head::Pow, vec![base.clone(), -exponent]);
-                below.push(if *exponent == -1 { base.clone() } else { raised() });
+                below.push(if *exponent == -1 {
+                    base.clone()
+                } else {
+                    raised()
+                });
             }
             _ => above.push(factor),
         }
@@ -198,8 +235,15 @@ fn fraction_parts(product: &Term) -> [Vec<Term>; 2] {
 fn product(term: &Term) -> String {
     let [above, below] = fraction_parts(term);
     let joined = |factors: &[Term]| {
-        let texts: Vec<_> = factors.iter().map(|factor| wrapped(factor, Precedence::Product)).collect();
-        if texts.is_empty() { "1".into() } else { texts.join("*") }
+        let texts: Vec<_> = factors
+            .iter()
+            .map(|factor| wrapped(factor, Precedence::Product))
+            .collect();
+        if texts.is_empty() {
+            "1".into()
+        } else {
+            texts.join("*")
+        }
     };
     let sign = if term.has_minus_sign() { "-" } else { "" };
     match below.len() {
@@ -214,6 +258,8 @@ fn power(base: &Term, exponent: &Term) -> String {
         Some((1, 2)) => format!("sqrt({})", text(base)),
         Some((-1, 2)) => format!("1/sqrt({})", text(base)),
         Some((-1, 1)) => format!("1/{}", wrapped(base, Precedence::Power)),
-        _ => [base, exponent].map(|part| wrapped(part, Precedence::Power)).join("**"),
+        _ => [base, exponent]
+            .map(|part| wrapped(part, Precedence::Power))
+            .join("**"),
     }
 }

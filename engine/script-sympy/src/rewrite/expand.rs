@@ -21,8 +21,20 @@ pub struct Hints {
 }
 
 impl Hints {
-    pub const NONE: Self = Self { mul: false, multinomial: false, powers: false, log: false, force: false };
-    pub const DEFAULT: Self = Self { mul: true, multinomial: true, powers: true, log: true, force: false };
+    pub const NONE: Self = Self {
+        mul: false,
+        multinomial: false,
+        powers: false,
+        log: false,
+        force: false,
+    };
+    pub const DEFAULT: Self = Self {
+        mul: true,
+        multinomial: true,
+        powers: true,
+        log: true,
+        force: false,
+    };
 }
 
 /// A product of powers may become a new sum, as `sqrt(x + 1)**2` does, but each round is shallower.
@@ -36,7 +48,10 @@ impl Term {
 
     /// With just these expansions.
     pub fn expand_with(&self, hints: Hints) -> Term {
-        if hints.mul && hints.multinomial && let Some(expanded) = as_polynomial(self) {
+        if hints.mul
+            && hints.multinomial
+            && let Some(expanded) = as_polynomial(self)
+        {
             return expanded;
         }
         let mut current = self.clone();
@@ -55,7 +70,10 @@ impl Term {
 fn as_polynomial(term: &Term) -> Option<Term> {
     let is_other = |node: &Term| match node.view() {
         (Head::Pow, [_, exponent]) => exponent.as_i64().is_none_or(|power| power < 0),
-        (head, _) => !matches!(head, Head::Rational(_) | Head::Symbol(_) | Head::Add | Head::Mul),
+        (head, _) => !matches!(
+            head,
+            Head::Rational(_) | Head::Symbol(_) | Head::Add | Head::Mul
+        ),
     };
     if term.any(&is_other) {
         return None;
@@ -76,15 +94,25 @@ fn expanded(node: &Term, hints: Hints) -> Option<Term> {
 
 fn times(a: &Term, b: &Term) -> Term {
     budget::charge((a.terms().len() * b.terms().len()) as u64);
-    add(a.terms().iter().flat_map(|left| b.terms().iter().map(move |right| left * right)))
+    add(a
+        .terms()
+        .iter()
+        .flat_map(|left| b.terms().iter().map(move |right| left * right)))
 }
 
 /// A denominator that has a sum is multiplied out as a whole.
 fn product(factors: &[Term]) -> Term {
     let (numerator, denominator) = mul(factors.iter().cloned()).fraction();
-    let spread = |factors: &[Term]| factors.iter().fold(Term::one(), |total, factor| times(&total, factor));
+    let spread = |factors: &[Term]| {
+        factors
+            .iter()
+            .fold(Term::one(), |total, factor| times(&total, factor))
+    };
     if denominator.is_mul() && denominator.args().iter().any(Term::is_add) {
-        return times(&spread(numerator.factors()), &pow(spread(denominator.args()), -1));
+        return times(
+            &spread(numerator.factors()),
+            &pow(spread(denominator.args()), -1),
+        );
     }
     if denominator.is_add() {
         return times(&spread(numerator.factors()), &pow(denominator, -1));
@@ -99,10 +127,15 @@ fn power(base: &Term, exponent: &Term, hints: Hints) -> Option<Term> {
     if hints.powers && base.is_mul() {
         let splits = |factor: &Term| hints.force || factor.is_nonnegative();
         let (outside, inside): (Vec<_>, Vec<_>) = base.args().iter().cloned().partition(splits);
-        return Some(mul(outside.iter().chain([&mul(inside)]).map(|factor| pow(factor, exponent))));
+        return Some(mul(outside
+            .iter()
+            .chain([&mul(inside)])
+            .map(|factor| pow(factor, exponent))));
     }
 
-    let exponent = exponent.as_rational().filter(|power| hints.multinomial && base.is_add() && power.abs() > 1)?;
+    let exponent = exponent
+        .as_rational()
+        .filter(|power| hints.multinomial && base.is_add() && power.abs() > 1)?;
     let whole = exponent.abs().floor();
     let count = whole.to_i64().unwrap_or(i64::MAX);
     budget::reserve_bits(count as f64);
@@ -113,13 +146,18 @@ fn power(base: &Term, exponent: &Term, hints: Hints) -> Option<Term> {
             result = times(&result, base);
         }
     }
-    Some(pow(times(&result, &pow(base, exponent.abs() - whole)), exponent.sign() as i64))
+    Some(pow(
+        times(&result, &pow(base, exponent.abs() - whole)),
+        exponent.sign() as i64,
+    ))
 }
 
 fn logarithm(argument: &Term, is_forced: bool) -> Option<Term> {
     let splits = |factor: &Term| is_forced || factor.is_positive();
     match argument.view() {
-        (Head::Rational(number), _) if !number.is_integer() => Some(log(number.numerator()) - log(number.denominator())),
+        (Head::Rational(number), _) if !number.is_integer() => {
+            Some(log(number.numerator()) - log(number.denominator()))
+        }
         (Head::Rational(number), _) => Bridge::new().lift(&axiom_core::ln(number)).ok(),
         (Head::Mul, factors) if factors.iter().any(splits) => {
             let (outside, inside): (Vec<_>, Vec<_>) = factors.iter().cloned().partition(splits);
@@ -144,19 +182,32 @@ pub fn expand_trig(term: &Term) -> Result<Term> {
             let of = |function, angle: &Term| expand_trig(&call(function, [angle.clone()]));
             let (sine, cosine) = (of(Func::Sin, &rest)?, of(Func::Cos, &rest)?);
             Ok(match node.head() {
-                Head::Call(Func::Sin) => of(Func::Sin, first)? * cosine + of(Func::Cos, first)? * sine,
+                Head::Call(Func::Sin) => {
+                    of(Func::Sin, first)? * cosine + of(Func::Cos, first)? * sine
+                }
                 _ => of(Func::Cos, first)? * cosine - of(Func::Sin, first)? * sine,
             })
         }
-        (Head::Call(Func::Sin), [angle]) if let Some(whole) = whole_multiple(angle).filter(|n| *n > 1) => {
+        (Head::Call(Func::Sin), [angle])
+            if let Some(whole) = whole_multiple(angle).filter(|n| *n > 1) =>
+        {
             // sin((n + 2)*t) = 2*cos(2*t)*sin(n*t) - sin((n - 2)*t), all in the sine.
-            let [sine, cosine] = [Func::Sin, Func::Cos].map(|function| call(function, [angle / whole]));
+            let [sine, cosine] =
+                [Func::Sin, Func::Cos].map(|function| call(function, [angle / whole]));
             let step = (pow(&sine, 2) * -4 + 2).expand();
-            let (mut before, mut current) = if whole % 2 == 1 { (-&sine, sine) } else { (Term::zero(), sine * 2) };
+            let (mut before, mut current) = if whole % 2 == 1 {
+                (-&sine, sine)
+            } else {
+                (Term::zero(), sine * 2)
+            };
             for _ in 0..(whole - 1) / 2 {
                 (before, current) = (current.clone(), times(&step, &current) - before);
             }
-            Ok(if whole % 2 == 1 { current } else { times(&current, &cosine) })
+            Ok(if whole % 2 == 1 {
+                current
+            } else {
+                times(&current, &cosine)
+            })
         }
         (Head::Call(function), _) if function.is_trigonometric() || function.is_hyperbolic() => {
             let mut bridge = Bridge::keeping_floats();
@@ -175,12 +226,17 @@ fn whole_multiple(angle: &Term) -> Option<i64> {
 pub fn expand_functions(term: &Term) -> Term {
     term.rewrite(&mut |node| match node.view() {
         (Head::Call(Func::Binomial), [n, k]) => {
-            let k = [k.clone(), n - k].into_iter().find(|k| k.as_i64().is_some_and(|k| k >= 0))?;
+            let k = [k.clone(), n - k]
+                .into_iter()
+                .find(|k| k.as_i64().is_some_and(|k| k >= 0))?;
             Some(Sequence::Falling.at(vec![n.clone(), k.clone()]) / call(Func::Factorial, [k]))
         }
         (Head::Call(Func::Gamma), [x]) if x.is_add() => {
             let shift = Term::from(x.args()[0].as_rational().map(Number::floor)?);
-            Some(Sequence::Rising.at(vec![x - &shift, shift.clone()]) * call(Func::Gamma, [x - shift]))
+            Some(
+                Sequence::Rising.at(vec![x - &shift, shift.clone()])
+                    * call(Func::Gamma, [x - shift]),
+            )
         }
         _ => None,
     })
@@ -192,12 +248,14 @@ pub fn real_and_imaginary(term: &Term) -> Result<(Term, Term)> {
     let split = term.replace(&mut |node| match node.head() {
         _ if node.is_real() => Some(node.clone()),
         Head::Symbol(_) | Head::Applied(_) => {
-            let [re, im] = [Func::Re, Func::Im].map(|part| Term::raw(Head::Call(part), vec![node.clone()]));
+            let [re, im] =
+                [Func::Re, Func::Im].map(|part| Term::raw(Head::Call(part), vec![node.clone()]));
             Some(re + im * Term::i())
         }
         _ => None,
     });
     let parts = axiom_core::real_and_imaginary(&bridge.lower(&split));
-    let (re, im) = parts.ok_or_else(|| Error::unsolved(format!("the real part of {term} was not found")))?;
+    let (re, im) =
+        parts.ok_or_else(|| Error::unsolved(format!("the real part of {term} was not found")))?;
     Ok((bridge.lift(&re)?, bridge.lift(&im)?))
 }

@@ -14,7 +14,10 @@ struct Monomial {
 impl Monomial {
     /// The content of each sum among the factors goes into the coefficient.
     fn of(term: &Term) -> Self {
-        let mut monomial = Self { coefficient: Number::ONE, powers: Vec::new() };
+        let mut monomial = Self {
+            coefficient: Number::ONE,
+            powers: Vec::new(),
+        };
         for factor in term.factors() {
             if let Some(number) = factor.as_rational() {
                 monomial.coefficient = &monomial.coefficient * number;
@@ -40,10 +43,26 @@ impl Monomial {
     }
 
     /// With `combine` of the two exponents for each base of either.
-    fn zip(&self, other: &Self, coefficient: Number, combine: impl Fn(Number, Number) -> Number) -> Self {
-        let new = other.powers.iter().filter(|(base, _)| self.powers.iter().all(|(own, _)| own != base));
-        let power = |(base, _): &(Term, Number)| (base.clone(), combine(self.power_of(base), other.power_of(base)));
-        Self { coefficient, powers: self.powers.iter().chain(new).map(power).collect() }
+    fn zip(
+        &self,
+        other: &Self,
+        coefficient: Number,
+        combine: impl Fn(Number, Number) -> Number,
+    ) -> Self {
+        let new = other
+            .powers
+            .iter()
+            .filter(|(base, _)| self.powers.iter().all(|(own, _)| own != base));
+        let power = |(base, _): &(Term, Number)| {
+            (
+                base.clone(),
+                combine(self.power_of(base), other.power_of(base)),
+            )
+        };
+        Self {
+            coefficient,
+            powers: self.powers.iter().chain(new).map(power).collect(),
+        }
     }
 
     fn factors(&self) -> impl Iterator<Item = Term> {
@@ -71,10 +90,15 @@ fn with_common_factor(sum: &Term, clears: bool) -> Term {
     }
 
     let rest = add(terms.iter().map(|term| {
-        let rest = term.zip(&common, &term.coefficient / &common.coefficient, |a, b| a - b);
+        let rest = term.zip(&common, &term.coefficient / &common.coefficient, |a, b| {
+            a - b
+        });
         mul(rest.factors().chain([Term::from(&rest.coefficient)]))
     }));
-    scaled(&Term::from(&common.coefficient), &mul(common.factors().chain([rest])))
+    scaled(
+        &Term::from(&common.coefficient),
+        &mul(common.factors().chain([rest])),
+    )
 }
 
 /// As `map_args`, but a coefficient is not spread over a sum.
@@ -82,7 +106,10 @@ fn map_keeping_coefficient(term: &Term, change: impl Fn(&Term) -> Term) -> Term 
     if !term.is_mul() {
         return term.map_args(change);
     }
-    let parts = term.args().iter().map(|factor| change(factor).split_coefficient());
+    let parts = term
+        .args()
+        .iter()
+        .map(|factor| change(factor).split_coefficient());
     let (coefficients, rest): (Vec<_>, Vec<_>) = parts.unzip();
     scaled(&mul(coefficients), &mul(rest))
 }
@@ -90,8 +117,15 @@ fn map_keeping_coefficient(term: &Term, change: impl Fn(&Term) -> Term) -> Term 
 impl Term {
     /// The positive rational content of a sum, and the sum over it.
     pub fn primitive(&self) -> (Number, Term) {
-        let coefficient = |term: &Term| term.factors()[0].as_rational().cloned().unwrap_or(Number::ONE);
-        let content = self.terms().iter().fold(Number::ZERO, |content, term| content.gcd(&coefficient(term)));
+        let coefficient = |term: &Term| {
+            term.factors()[0]
+                .as_rational()
+                .cloned()
+                .unwrap_or(Number::ONE)
+        };
+        let content = self.terms().iter().fold(Number::ZERO, |content, term| {
+            content.gcd(&coefficient(term))
+        });
         if content.is_zero() || content.is_one() {
             return (Number::ONE, self.clone());
         }
@@ -126,11 +160,16 @@ impl Term {
         for factor in self.factors() {
             match factor.view() {
                 (Head::Rational(number), _) => coefficient = number.clone(),
-                (Head::Pow, [base, exponent]) if exponent.has_minus_sign() => below.push(pow(base, -exponent)),
+                (Head::Pow, [base, exponent]) if exponent.has_minus_sign() => {
+                    below.push(pow(base, -exponent))
+                }
                 _ => above.push(factor.clone()),
             }
         }
-        (mul(above) * coefficient.numerator(), scaled(&coefficient.denominator().into(), &mul(below)))
+        (
+            mul(above) * coefficient.numerator(),
+            scaled(&coefficient.denominator().into(), &mul(below)),
+        )
     }
 
     /// A numerator and a denominator that hold no fractions. Nothing is cancelled.
@@ -138,12 +177,15 @@ impl Term {
         match self.view() {
             (Head::Rational(number), _) => (number.numerator().into(), number.denominator().into()),
             (Head::Mul, factors) => {
-                let (above, below): (Vec<_>, Vec<_>) = factors.iter().map(Term::numerator_denominator).unzip();
+                let (above, below): (Vec<_>, Vec<_>) =
+                    factors.iter().map(Term::numerator_denominator).unzip();
                 (mul(above), mul(below))
             }
             (Head::Pow, [base, exponent]) => {
                 let (above, below) = match base.numerator_denominator() {
-                    (above, below) if exponent.is_integer() || below.is_positive() => (above, below),
+                    (above, below) if exponent.is_integer() || below.is_positive() => {
+                        (above, below)
+                    }
                     _ => (base.clone(), Term::one()),
                 };
                 match exponent.has_minus_sign() && !exponent.is(Constant::NegativeInfinity) {
@@ -166,7 +208,10 @@ impl Term {
             }
         }
         let crossed = |index: usize| {
-            mul(groups.iter().enumerate().map(|(at, (above, below))| if at == index { above } else { below }.clone()))
+            mul(groups
+                .iter()
+                .enumerate()
+                .map(|(at, (above, below))| if at == index { above } else { below }.clone()))
         };
         let (above, below) = (add((0..groups.len()).map(crossed)), crossed(usize::MAX));
         (above * content.numerator(), below * content.denominator())
@@ -175,9 +220,17 @@ impl Term {
     /// The number of operations that it is written with, which is how SymPy measures simplicity.
     pub fn count_ops(&self) -> usize {
         let total = |parts: &[Term]| parts.iter().map(Term::count_ops).sum::<usize>();
-        let unsigned = |term: &Term| if term.has_minus_sign() { scaled(&Term::int(-1), term) } else { term.clone() };
+        let unsigned = |term: &Term| {
+            if term.has_minus_sign() {
+                scaled(&Term::int(-1), term)
+            } else {
+                term.clone()
+            }
+        };
         match self.view() {
-            (Head::Rational(number), _) => usize::from(number.is_negative()) + usize::from(!number.is_integer()),
+            (Head::Rational(number), _) => {
+                usize::from(number.is_negative()) + usize::from(!number.is_integer())
+            }
             (_, []) => 0,
             (Head::Add, terms) => {
                 let sizes: Vec<Term> = terms.iter().map(unsigned).collect();

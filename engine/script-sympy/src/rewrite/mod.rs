@@ -13,7 +13,7 @@ pub use expand::{Hints, expand_trig, real_and_imaginary};
 pub use rational::{cancel, factor, factor_list, leads_negative, rationalize_denominators};
 use recognize::Recognition;
 pub use simplify::by_engine;
-pub use simplify::{is_equation, shortest, simplify};
+pub use simplify::{is_equation, simplify};
 
 use crate::calculus::doit;
 use crate::convert::{self, expression, flag, map, map_expressions};
@@ -24,11 +24,25 @@ fn expand(vm: &mut Vm, args: Args) -> Result<Value> {
     let mut wanted = |name| vm.flag(args.keyword(name), true);
     let (mul, multinomial, log) = (wanted("mul")?, wanted("multinomial")?, wanted("log")?);
     let powers = wanted("power_exp")? && wanted("power_base")?;
-    let hints = Hints { mul, multinomial, powers, log, force: flag(vm, args, "force")? };
-    let (trig, func, complex) = (flag(vm, args, "trig")?, flag(vm, args, "func")?, flag(vm, args, "complex")?);
+    let hints = Hints {
+        mul,
+        multinomial,
+        powers,
+        log,
+        force: flag(vm, args, "force")?,
+    };
+    let (trig, func, complex) = (
+        flag(vm, args, "trig")?,
+        flag(vm, args, "func")?,
+        flag(vm, args, "complex")?,
+    );
 
     map_expressions(vm, args, |term| {
-        let mut term = if func { expand::expand_functions(term) } else { term.clone() };
+        let mut term = if func {
+            expand::expand_functions(term)
+        } else {
+            term.clone()
+        };
         if trig {
             term = expand_trig(&term.expand_with(hints))?;
         }
@@ -41,7 +55,9 @@ fn expand(vm: &mut Vm, args: Args) -> Result<Value> {
 
 fn expand_only(vm: &mut Vm, args: Args, hints: Hints) -> Result<Value> {
     let force = flag(vm, args, "force")?;
-    map_expressions(vm, args, |term| Ok(term.expand_with(Hints { force, ..hints })))
+    map_expressions(vm, args, |term| {
+        Ok(term.expand_with(Hints { force, ..hints }))
+    })
 }
 
 fn rectangular(term: &Term) -> Result<Term> {
@@ -54,7 +70,10 @@ fn simplified(vm: &mut Vm, args: Args) -> Result<Value> {
         return Ok(args[0].clone());
     }
     if let Value::Dict(dict) = &args[0] {
-        let pairs = dict.pairs().into_iter().map(|(key, value)| Ok((key, simplify(&convert::term(vm, &value)?)?)));
+        let pairs = dict
+            .pairs()
+            .into_iter()
+            .map(|(key, value)| Ok((key, simplify(&convert::term(vm, &value)?)?)));
         let pairs = pairs.collect::<Result<Vec<_>>>()?;
         return convert::dict(vm, pairs);
     }
@@ -63,7 +82,13 @@ fn simplified(vm: &mut Vm, args: Args) -> Result<Value> {
 
 /// Simplifies only an expression that has one of these nodes.
 fn simplified_if(vm: &mut Vm, args: Args, test: fn(&Term) -> bool) -> Result<Value> {
-    map_expressions(vm, args, |term| Ok(if term.any(&test) { simplify(term)? } else { term.clone() }))
+    map_expressions(vm, args, |term| {
+        Ok(if term.any(&test) {
+            simplify(term)?
+        } else {
+            term.clone()
+        })
+    })
 }
 
 fn is_trigonometric(node: &Term) -> bool {
@@ -71,7 +96,10 @@ fn is_trigonometric(node: &Term) -> bool {
 }
 
 fn is_combinatorial(node: &Term) -> bool {
-    matches!(node.head(), Head::Call(Func::Factorial | Func::Binomial | Func::Gamma))
+    matches!(
+        node.head(),
+        Head::Call(Func::Factorial | Func::Binomial | Func::Gamma)
+    )
 }
 
 /// Rewrites with every symbol taken as positive if `force` is given.
@@ -79,7 +107,11 @@ fn with_force(vm: &mut Vm, args: Args, rewriting: fn(&Expr) -> Expr) -> Result<V
     let is_forced = flag(vm, args, "force")?;
     map_expressions(vm, args, |term| {
         let mut bridge = crate::bridge::Bridge::keeping_floats();
-        for symbol in term.free_symbols().iter().filter(|symbol| is_forced && !symbol.is_negative()) {
+        for symbol in term
+            .free_symbols()
+            .iter()
+            .filter(|symbol| is_forced && !symbol.is_negative())
+        {
             bridge.assume(symbol, axiom_core::Facts::POSITIVE);
         }
         let expr = bridge.lower(term).defined()?;
@@ -90,13 +122,21 @@ fn with_force(vm: &mut Vm, args: Args, rewriting: fn(&Expr) -> Expr) -> Result<V
 /// Joins the logarithms of each sum whose arguments are positive, or all of them if forced.
 fn combine_logarithms(term: &Term, is_forced: bool) -> Term {
     let as_power = |part: &Term| {
-        let logarithm = part.factors().iter().find(|factor| factor.argument_of(Func::Ln).is_some())?;
+        let logarithm = part
+            .factors()
+            .iter()
+            .find(|factor| factor.argument_of(Func::Ln).is_some())?;
         let (argument, exponent) = (&logarithm.args()[0], part / logarithm);
         let joins = is_forced || argument.is_positive() && exponent.is_real();
         (joins && !exponent.calls(|function| function == Func::Ln)).then(|| pow(argument, exponent))
     };
-    let (joined, others): (Vec<_>, Vec<_>) = term.terms().iter().partition(|part| as_power(part).is_some());
-    let others = others.into_iter().map(|part| part.map_args(|arg| combine_logarithms(arg, is_forced)));
+    let (joined, others): (Vec<_>, Vec<_>) = term
+        .terms()
+        .iter()
+        .partition(|part| as_power(part).is_some());
+    let others = others
+        .into_iter()
+        .map(|part| part.map_args(|arg| combine_logarithms(arg, is_forced)));
     add(others.chain([log(mul(joined.into_iter().filter_map(as_power)))]))
 }
 
@@ -116,11 +156,18 @@ fn collect(vm: &mut Vm, args: Args) -> Result<Value> {
 }
 
 fn nsimplify(vm: &mut Vm, args: Args) -> Result<Value> {
-    let constants = args.optional(1).map(|constants| convert::spread(vm, std::slice::from_ref(constants)));
-    let tolerance = args.optional(2).map(|tolerance| expression(vm, tolerance)).transpose()?;
+    let constants = args
+        .optional(1)
+        .map(|constants| convert::spread(vm, std::slice::from_ref(constants)));
+    let tolerance = args
+        .optional(2)
+        .map(|tolerance| expression(vm, tolerance))
+        .transpose()?;
     let recognition = Recognition {
         constants: constants.transpose()?.unwrap_or_default(),
-        tolerance: tolerance.and_then(|tolerance| tolerance.scalar_value()).map(|tolerance| tolerance.abs()),
+        tolerance: tolerance
+            .and_then(|tolerance| tolerance.scalar_value())
+            .map(|tolerance| tolerance.abs()),
         is_rational: flag(vm, args, "rational")?,
     };
     map_expressions(vm, args, |term| Ok(recognition.apply(term)?))
@@ -143,9 +190,9 @@ fn rewritten(vm: &mut Vm, args: Args) -> Result<Value> {
     map_expressions(vm, args, |term| {
         Ok(match target {
             "exp" => by_engine(term, algebra::to_exponentials)?,
-            "cos" | "sin" | "sincos" => {
-                by_engine(term, |expr| algebra::as_sines_and_cosines(&algebra::from_exponentials(expr)))?
-            }
+            "cos" | "sin" | "sincos" => by_engine(term, |expr| {
+                algebra::as_sines_and_cosines(&algebra::from_exponentials(expr))
+            })?,
             "tan" => by_engine(term, algebra::half_tangents)?,
             "log" => by_engine(term, |expr| expr.rewrite(&mut algebra::as_logarithms))?,
             "gamma" => by_engine(term, |expr| expr.rewrite(&mut algebra::as_gammas))?,
@@ -159,7 +206,11 @@ fn rewritten(vm: &mut Vm, args: Args) -> Result<Value> {
                     _ => None,
                 }
             }),
-            _ => return Err(Exception::unsupported(format!("`rewrite` in terms of `{target}`"))),
+            _ => {
+                return Err(Exception::unsupported(format!(
+                    "`rewrite` in terms of `{target}`"
+                )));
+            }
         })
     })
 }
@@ -173,9 +224,15 @@ pub static SHARED: &[Native] = &[
         expand,
     ),
     Native::function("factor", "f, *gens, modulus?", factored),
-    Native::function("cancel", "f, *gens", |vm, args| map_expressions(vm, args, |term| Ok(cancel(term)?))),
-    Native::function("ratsimp", "expr", |vm, args| map_expressions(vm, args, |term| Ok(cancel(term)?))),
-    Native::function("together", "expr", |vm, args| map_expressions(vm, args, |term| Ok(term.together()))),
+    Native::function("cancel", "f, *gens", |vm, args| {
+        map_expressions(vm, args, |term| Ok(cancel(term)?))
+    }),
+    Native::function("ratsimp", "expr", |vm, args| {
+        map_expressions(vm, args, |term| Ok(cancel(term)?))
+    }),
+    Native::function("together", "expr", |vm, args| {
+        map_expressions(vm, args, |term| Ok(term.together()))
+    }),
     Native::function("apart", "f, x?", |vm, args| {
         let whole = convert::term(vm, &args[0])?;
         if whole.is_constant() {
@@ -185,46 +242,127 @@ pub static SHARED: &[Native] = &[
         map_expressions(vm, args, |term| Ok(rational::apart(term, &x)?))
     }),
     Native::function("collect", "expr, syms, func?, evaluate?", collect),
-    Native::function("trigsimp", "expr", |vm, args| simplified_if(vm, args, is_trigonometric)),
-    Native::function("combsimp", "expr", |vm, args| simplified_if(vm, args, is_combinatorial)),
-    Native::function("gammasimp", "expr", |vm, args| simplified_if(vm, args, is_combinatorial)),
-    Native::function("radsimp", "expr", |vm, args| {
-        map_expressions(vm, args, |term| Ok(rational::rationalize_denominators(term)?))
+    Native::function("trigsimp", "expr", |vm, args| {
+        simplified_if(vm, args, is_trigonometric)
     }),
-    Native::function("powsimp", "expr, *, force?, deep?", |vm, args| with_force(vm, args, Expr::clone)),
-    Native::function("nsimplify", "expr, constants?, tolerance?, *, rational?", nsimplify),
-    Native::function("count_ops", "expr", |vm, args| Ok(convert::term(vm, &args[0])?.count_ops().into())),
+    Native::function("combsimp", "expr", |vm, args| {
+        simplified_if(vm, args, is_combinatorial)
+    }),
+    Native::function("gammasimp", "expr", |vm, args| {
+        simplified_if(vm, args, is_combinatorial)
+    }),
+    Native::function("radsimp", "expr", |vm, args| {
+        map_expressions(vm, args, |term| {
+            Ok(rational::rationalize_denominators(term)?)
+        })
+    }),
+    Native::function("powsimp", "expr, *, force?, deep?", |vm, args| {
+        with_force(vm, args, Expr::clone)
+    }),
+    Native::function(
+        "nsimplify",
+        "expr, constants?, tolerance?, *, rational?",
+        nsimplify,
+    ),
+    Native::function("count_ops", "expr", |vm, args| {
+        Ok(convert::term(vm, &args[0])?.count_ops().into())
+    }),
 ];
 
 pub static METHODS: &[Native] = &[Native::function("rewrite", "self, target", rewritten)];
 
 pub static FUNCTIONS: &[Native] = &[
-    Native::function("expand_trig", "expr", |vm, args| map_expressions(vm, args, |term| Ok(expand_trig(term)?))),
-    Native::function("expand_complex", "expr", |vm, args| map_expressions(vm, args, rectangular)),
-    Native::function("expand_func", "expr", |vm, args| map_expressions(vm, args, |term| Ok(expand::expand_functions(term)))),
-    Native::function("expand_log", "expr, *, force?", |vm, args| expand_only(vm, args, Hints { log: true, ..Hints::NONE })),
-    Native::function("expand_mul", "expr", |vm, args| expand_only(vm, args, Hints { mul: true, ..Hints::NONE })),
+    Native::function("expand_trig", "expr", |vm, args| {
+        map_expressions(vm, args, |term| Ok(expand_trig(term)?))
+    }),
+    Native::function("expand_complex", "expr", |vm, args| {
+        map_expressions(vm, args, rectangular)
+    }),
+    Native::function("expand_func", "expr", |vm, args| {
+        map_expressions(vm, args, |term| Ok(expand::expand_functions(term)))
+    }),
+    Native::function("expand_log", "expr, *, force?", |vm, args| {
+        expand_only(
+            vm,
+            args,
+            Hints {
+                log: true,
+                ..Hints::NONE
+            },
+        )
+    }),
+    Native::function("expand_mul", "expr", |vm, args| {
+        expand_only(
+            vm,
+            args,
+            Hints {
+                mul: true,
+                ..Hints::NONE
+            },
+        )
+    }),
     Native::function("expand_multinomial", "expr", |vm, args| {
-        expand_only(vm, args, Hints { multinomial: true, ..Hints::NONE })
+        expand_only(
+            vm,
+            args,
+            Hints {
+                multinomial: true,
+                ..Hints::NONE
+            },
+        )
     }),
     Native::function("expand_power_base", "expr, *, force?", |vm, args| {
-        expand_only(vm, args, Hints { powers: true, ..Hints::NONE })
+        expand_only(
+            vm,
+            args,
+            Hints {
+                powers: true,
+                ..Hints::NONE
+            },
+        )
     }),
-    Native::function("expand_power_exp", "expr", |vm, args| expand_only(vm, args, Hints { powers: true, ..Hints::NONE })),
+    Native::function("expand_power_exp", "expr", |vm, args| {
+        expand_only(
+            vm,
+            args,
+            Hints {
+                powers: true,
+                ..Hints::NONE
+            },
+        )
+    }),
     Native::function("logcombine", "expr, force?", |vm, args| {
         let is_forced = vm.flag(args.optional(1), false)?;
         map_expressions(vm, args, |term| Ok(combine_logarithms(term, is_forced)))
     }),
-    Native::function("powdenest", "eq, *, force?", |vm, args| with_force(vm, args, Expr::clone)),
+    Native::function("powdenest", "eq, *, force?", |vm, args| {
+        with_force(vm, args, Expr::clone)
+    }),
     Native::function("sqrtdenest", "expr", |vm, args| {
-        let is_root = |node: &Expr| node.is_constant() && node.as_power().is_some_and(|(base, _)| base.is_sum());
+        let is_root = |node: &Expr| {
+            node.is_constant() && node.as_power().is_some_and(|(base, _)| base.is_sum())
+        };
         map_expressions(vm, args, |term| {
-            Ok(by_engine(term, |expr| expr.rewrite(&mut |node| is_root(node).then(|| algebra::simplify(node))))?)
+            Ok(by_engine(term, |expr| {
+                expr.rewrite(&mut |node| is_root(node).then(|| algebra::simplify(node)))
+            })?)
         })
     }),
-    Native::function("fu", "rv", |vm, args| simplified_if(vm, args, is_trigonometric)),
-    Native::function("factor_terms", "expr", |vm, args| map_expressions(vm, args, |term| Ok(term.factor_terms()))),
-    Native::function("fraction", "expr", |vm, args| Ok(Value::tuple(<[Term; 2]>::from(expression(vm, &args[0])?.fraction())))),
-    Native::function("numer", "expr", |vm, args| Ok(expression(vm, &args[0])?.fraction().0.into())),
-    Native::function("denom", "expr", |vm, args| Ok(expression(vm, &args[0])?.fraction().1.into())),
+    Native::function("fu", "rv", |vm, args| {
+        simplified_if(vm, args, is_trigonometric)
+    }),
+    Native::function("factor_terms", "expr", |vm, args| {
+        map_expressions(vm, args, |term| Ok(term.factor_terms()))
+    }),
+    Native::function("fraction", "expr", |vm, args| {
+        Ok(Value::tuple(<[Term; 2]>::from(
+            expression(vm, &args[0])?.fraction(),
+        )))
+    }),
+    Native::function("numer", "expr", |vm, args| {
+        Ok(expression(vm, &args[0])?.fraction().0.into())
+    }),
+    Native::function("denom", "expr", |vm, args| {
+        Ok(expression(vm, &args[0])?.fraction().1.into())
+    }),
 ];

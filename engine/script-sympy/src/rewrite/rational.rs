@@ -10,7 +10,11 @@ use crate::term::{Term, add, mul, pow, scaled};
 /// Whether the leading coefficient is negative, with the generators in SymPy's order.
 pub fn leads_negative(polynomial: &Term, variables: &[Term]) -> bool {
     let mut generators = variables.to_vec();
-    generators.extend(Poly::generators(polynomial).into_iter().filter(|own| !own.has_any(variables)));
+    generators.extend(
+        Poly::generators(polynomial)
+            .into_iter()
+            .filter(|own| !own.has_any(variables)),
+    );
     Poly::new(polynomial, generators).is_ok_and(|poly| poly.leading_coefficient().has_minus_sign())
 }
 
@@ -31,11 +35,18 @@ pub fn factor_list(term: &Term, variables: &[Term]) -> Result<(Term, Vec<(Term, 
         factors.push((factor, multiplicity));
     }
 
-    let main = variables.first().cloned().or_else(|| Poly::generators(term).into_iter().next());
+    let main = variables
+        .first()
+        .cloned()
+        .or_else(|| Poly::generators(term).into_iter().next());
     factors.sort_by_cached_key(|(factor, multiplicity)| {
         let poly = Poly::new(factor, main.iter().cloned().collect());
         let dense = poly.map(|poly| poly.dense()).unwrap_or_default();
-        (dense.len(), *multiplicity, dense.iter().rev().map(Term::sort_key).collect::<Vec<_>>())
+        (
+            dense.len(),
+            *multiplicity,
+            dense.iter().rev().map(Term::sort_key).collect::<Vec<_>>(),
+        )
     });
     Ok((unit.into(), factors))
 }
@@ -54,7 +65,12 @@ pub fn factor(term: &Term, variables: &[Term]) -> Result<Term> {
         }
         unit = unit.evalf(bits);
     }
-    Ok(scaled(&unit, &mul(factors.into_iter().map(|(factor, power)| pow(factor, power)))))
+    Ok(scaled(
+        &unit,
+        &mul(factors
+            .into_iter()
+            .map(|(factor, power)| pow(factor, power))),
+    ))
 }
 
 /// One fraction in lowest terms, with both parts multiplied out.
@@ -66,7 +82,11 @@ pub fn cancel(term: &Term) -> Result<Term> {
     let expr = bridge.lower(term).defined()?;
     let (above, below) = generic(|| Ok(numerator_denominator(&expr)))?;
     let (above, below) = (bridge.lift(&above)?, bridge.lift(&below)?);
-    let sign = if below.is_add() && leads_negative(&below, &[]) { -1 } else { 1 };
+    let sign = if below.is_add() && leads_negative(&below, &[]) {
+        -1
+    } else {
+        1
+    };
     Ok(bridge.floated((above * sign) / (below * sign)))
 }
 
@@ -76,14 +96,20 @@ pub fn apart(term: &Term, x: &Term) -> Result<Term> {
     let (variable, expr) = (bridge.lower(x), bridge.lower(term));
     let parts = generic(|| forms::rational_partial_fractions(&expr, &variable))?;
     let variables = std::slice::from_ref(x);
-    let parts = parts.terms().iter().map(|part| factor(&bridge.lift(part)?, variables));
+    let parts = parts
+        .terms()
+        .iter()
+        .map(|part| factor(&bridge.lift(part)?, variables));
     Ok(bridge.floated(add(parts.collect::<Result<Vec<_>>>()?)))
 }
 
 /// With no radicals in the denominators.
 pub fn rationalize_denominators(term: &Term) -> Result<Term> {
     let is_radical = |node: &Term| {
-        *node == Term::i() || node.as_power().is_some_and(|(_, power)| power.as_rational().is_some_and(|n| !n.is_integer()))
+        *node == Term::i()
+            || node
+                .as_power()
+                .is_some_and(|(_, power)| power.as_rational().is_some_and(|n| !n.is_integer()))
     };
     if term.is_add() {
         return term.try_map_args(rationalize_denominators);
@@ -93,7 +119,9 @@ pub fn rationalize_denominators(term: &Term) -> Result<Term> {
     }
     let mut bridge = Bridge::new();
     let (expr, mut ring) = (bridge.lower(term), Ring::new());
-    let cleared = ring.convert(&expr).and_then(|value| ring.rationalize(&value, |_| true));
+    let cleared = ring
+        .convert(&expr)
+        .and_then(|value| ring.rationalize(&value, |_| true));
     let cleared = cleared.ok_or_else(|| Error::unsolved("the denominator could not be cleared"))?;
     bridge.answer(&ring.quotient(&cleared))
 }
@@ -105,21 +133,35 @@ pub fn collect(term: &Term, patterns: &[Term]) -> Vec<(Term, Term)> {
         let matched = |pattern: &Term| {
             let like = |wanted: &Term| {
                 let is_like = |own: &&Term| match wanted.as_exp() {
-                    Some(exponent) => own.as_exp().is_some_and(|own| own.shape() == exponent.shape()),
+                    Some(exponent) => own
+                        .as_exp()
+                        .is_some_and(|own| own.shape() == exponent.shape()),
                     None if wanted.is_constant() => *own == wanted,
                     None => own.base_and_exponent().0 == wanted.base_and_exponent().0,
                 };
                 part.factors().iter().find(is_like).cloned()
             };
-            pattern.factors().iter().map(like).collect::<Option<Vec<_>>>().map(mul)
+            pattern
+                .factors()
+                .iter()
+                .map(like)
+                .collect::<Option<Vec<_>>>()
+                .map(mul)
         };
         let key = patterns.iter().find_map(matched).unwrap_or_else(Term::one);
-        let cofactor = mul(part.factors().iter().filter(|own| !key.factors().contains(own)).cloned());
+        let cofactor = mul(part
+            .factors()
+            .iter()
+            .filter(|own| !key.factors().contains(own))
+            .cloned());
         match groups.iter_mut().find(|(own, _)| *own == key) {
             Some((_, cofactors)) => cofactors.push(cofactor),
             None => groups.push((key, vec![cofactor])),
         }
     }
     groups.sort_by_key(|(key, _)| *key == 1);
-    groups.into_iter().map(|(key, cofactors)| (key, add(cofactors))).collect()
+    groups
+        .into_iter()
+        .map(|(key, cofactors)| (key, add(cofactors)))
+        .collect()
 }

@@ -27,9 +27,15 @@ impl Recognition {
         if term.as_rational().is_some() && self.tolerance.is_none() || term.is_unbounded() {
             return Ok(term.clone());
         }
-        let parts = term.digits(2 * DOUBLE_BITS).map(|parts| parts.map(Term::from));
-        let [re, im] = parts.ok_or_else(|| Error::unsolved(format!("the digits of {term} were not found")))?;
-        let found = self.closed_form(&re).zip(self.closed_form(&im)).map(|(re, im)| re + im * Term::i());
+        let parts = term
+            .digits(2 * DOUBLE_BITS)
+            .map(|parts| parts.map(Term::from));
+        let [re, im] =
+            parts.ok_or_else(|| Error::unsolved(format!("the digits of {term} were not found")))?;
+        let found = self
+            .closed_form(&re)
+            .zip(self.closed_form(&im))
+            .map(|(re, im)| re + im * Term::i());
 
         let is_exact = !term.has_float() && self.tolerance.is_none();
         match found {
@@ -45,36 +51,59 @@ impl Recognition {
             return self.short_fraction(&float.scalar_value()?).map(Term::from);
         }
         let shown = || crate::expression::atoms::decimal_value(&float.to_string());
-        self.short_fraction(&float.scalar_value()?).or_else(shown).map(Term::from)
+        self.short_fraction(&float.scalar_value()?)
+            .or_else(shown)
+            .map(Term::from)
     }
 
     fn short_fraction(&self, value: &Number) -> Option<Number> {
-        let slack = self.tolerance.clone().unwrap_or_else(|| value.abs() / Number::from(10).pow(15) * 4);
+        let slack = self
+            .tolerance
+            .clone()
+            .unwrap_or_else(|| value.abs() / Number::from(10).pow(15) * 4);
         let fraction = simplest_between(&(value - &slack), &(value + &slack));
-        let is_short = fraction.denominator() <= MAX_COEFFICIENT * 10 && fraction.numerator().significant_bits() < 30;
+        let is_short = fraction.denominator() <= MAX_COEFFICIENT * 10
+            && fraction.numerator().significant_bits() < 30;
         (is_short || self.tolerance.is_some()).then_some(fraction)
     }
 
     fn closed_form(&self, value: &Term) -> Option<Term> {
         let fraction = |value: Term| {
             let [re, im] = value.digits(2 * DOUBLE_BITS)?;
-            self.short_fraction(&Term::from(re).scalar_value()?).filter(|_| im.is_zero()).map(Term::from)
+            self.short_fraction(&Term::from(re).scalar_value()?)
+                .filter(|_| im.is_zero())
+                .map(Term::from)
         };
         let small = |value: Term| {
             let is_small = |part: rug::Integer| part.abs() <= MAX_COEFFICIENT;
             fraction(value).filter(|found| {
-                found.as_rational().is_some_and(|n| !n.is_zero() && is_small(n.numerator()) && is_small(n.denominator()))
+                found.as_rational().is_some_and(|n| {
+                    !n.is_zero() && is_small(n.numerator()) && is_small(n.denominator())
+                })
             })
         };
         let multiple = |constant: &Term| Some(small(value / constant)? * constant);
         let sign = if value.is_negative_number() { -1 } else { 1 };
-        let root = |degree: i64| Some(pow(small(pow(value * sign, degree))?, Term::ratio(1, degree)) * sign);
+        let root = |degree: i64| {
+            Some(pow(small(pow(value * sign, degree))?, Term::ratio(1, degree)) * sign)
+        };
 
         let by_constants = self.constants.iter().find_map(multiple);
         let loose = by_constants.clone().filter(|_| self.tolerance.is_some());
         (loose.or_else(|| fraction(value.clone())).or(by_constants))
-            .or_else(|| Some(sqrt(fraction(pow(value, 2)).filter(|_| value.to_complex().is_some_and(|z| z.re.abs() < 1e3))?) * sign))
-            .or_else(|| self.constants.iter().find_map(|constant| affine(value, constant)))
+            .or_else(|| {
+                Some(
+                    sqrt(
+                        fraction(pow(value, 2))
+                            .filter(|_| value.to_complex().is_some_and(|z| z.re.abs() < 1e3))?,
+                    ) * sign,
+                )
+            })
+            .or_else(|| {
+                self.constants
+                    .iter()
+                    .find_map(|constant| affine(value, constant))
+            })
             .or_else(|| quadratic(value))
             .or_else(|| root(3))
             .or_else(|| Some(exp(small(log(value))?)))
@@ -104,6 +133,10 @@ fn affine(value: &Term, constant: &Term) -> Option<Term> {
 fn quadratic(value: &Term) -> Option<Term> {
     let x = value.to_complex()?.re;
     let [a, b, c] = relation(x * x, x)?;
-    let sign = if 2.0 * a as f64 * x + b as f64 > 0.0 { 1 } else { -1 };
+    let sign = if 2.0 * a as f64 * x + b as f64 > 0.0 {
+        1
+    } else {
+        -1
+    };
     Some((sqrt(b * b - 4 * a * c) * sign - b) / (2 * a))
 }

@@ -15,8 +15,13 @@ pub fn simplify(term: &Term) -> Result<Term> {
         (Head::Relation(op), [left, right]) if left.is_expression() && right.is_expression() => {
             let difference = simplify(&(left - right))?;
             let verdict = relation(&difference, op.0, &Term::zero());
-            let is_decided = verdict.as_bool().is_some() && (op.0.is_equality() || difference.is_constant());
-            if is_decided { Ok(verdict) } else { term.try_map_args(simplify) }
+            let is_decided =
+                verdict.as_bool().is_some() && (op.0.is_equality() || difference.is_constant());
+            if is_decided {
+                Ok(verdict)
+            } else {
+                term.try_map_args(simplify)
+            }
         }
         _ if !term.is_expression() || term.any(&is_unevaluated) => term.try_map_args(simplify),
         _ => simplify_expression(term),
@@ -24,11 +29,15 @@ pub fn simplify(term: &Term) -> Result<Term> {
 }
 
 fn is_unevaluated(node: &Term) -> bool {
-    node.is_unbounded() || matches!(node.head(), Head::Piecewise | Head::Order | Head::Computed(_))
+    node.is_unbounded()
+        || matches!(
+            node.head(),
+            Head::Piecewise | Head::Order | Head::Computed(_)
+        )
 }
 
 /// The first of those with the fewest operations.
-pub fn shortest(first: Term, others: impl IntoIterator<Item = Term>) -> Term {
+fn shortest(first: Term, others: impl IntoIterator<Item = Term>) -> Term {
     let forms = [first.clone()].into_iter().chain(others);
     forms.min_by_key(Term::count_ops).unwrap_or(first)
 }
@@ -39,7 +48,9 @@ fn simplify_expression(term: &Term) -> Result<Term> {
         node.is_function()
             || matches!(node.head(), Head::Computed(_))
             || *node == Term::i()
-            || node.as_power().is_some_and(|(_, power)| power.as_i64().is_none())
+            || node
+                .as_power()
+                .is_some_and(|(_, power)| power.as_i64().is_none())
     };
     let algebraic = by_rational_arithmetic(term)?;
     if !algebraic.any(&has_kernel) {
@@ -48,13 +59,25 @@ fn simplify_expression(term: &Term) -> Result<Term> {
 
     let found = by_engine(term, |expr| {
         let simple = simplify_fully(expr);
-        simple.is_constant().then(|| rational_value(&simple)).flatten().unwrap_or(simple)
+        simple
+            .is_constant()
+            .then(|| rational_value(&simple))
+            .flatten()
+            .unwrap_or(simple)
     })?;
     if found.is_scalar() {
         return Ok(found);
     }
-    let is_gaussian = |form: &Term| form.terms().iter().all(|term| term.shape().iter().all(|unit| *unit == Term::i()));
-    match found.is_constant().then(|| found.expand()).filter(is_gaussian) {
+    let is_gaussian = |form: &Term| {
+        form.terms()
+            .iter()
+            .all(|term| term.shape().iter().all(|unit| *unit == Term::i()))
+    };
+    match found
+        .is_constant()
+        .then(|| found.expand())
+        .filter(is_gaussian)
+    {
         Some(number) => Ok(number),
         None => Ok(shortest(algebraic, [by_rational_arithmetic(&found)?])),
     }
@@ -70,14 +93,26 @@ pub fn by_engine(term: &Term, rewriting: impl FnOnce(&Expr) -> Expr) -> Result<T
 fn by_rational_arithmetic(term: &Term) -> Result<Term> {
     let oriented = with_positive_sums(term);
     let cancelled = shortest(oriented.clone(), [cancel(&oriented)?]);
-    let joined = shortest(oriented.together(), [cancelled.together(), cancelled, oriented]);
+    let joined = shortest(
+        oriented.together(),
+        [cancelled.together(), cancelled, oriented],
+    );
     let factored = joined.factor_terms();
-    let spread = factored.expand_with(super::Hints { mul: true, ..super::Hints::NONE });
+    let spread = factored.expand_with(super::Hints {
+        mul: true,
+        ..super::Hints::NONE
+    });
     let best = shortest(factored, [spread]);
 
     // A bare multiple of a sum is spread.
-    let best = best.rewrite(&mut |node| (node.is_mul() && node.args().len() == 2).then(|| mul(node.args().to_vec())));
-    Ok(if 10 * best.count_ops() > 17 * term.count_ops() { term.clone() } else { best })
+    let best = best.rewrite(&mut |node| {
+        (node.is_mul() && node.args().len() == 2).then(|| mul(node.args().to_vec()))
+    });
+    Ok(if 10 * best.count_ops() > 17 * term.count_ops() {
+        term.clone()
+    } else {
+        best
+    })
 }
 
 /// Takes the sign out of each sum that is a factor, so that `x - y` and `y - x` meet.
@@ -86,17 +121,23 @@ fn with_positive_sums(term: &Term) -> Term {
         let mut sign = Number::ONE;
         let mut oriented = |factor: &Term| match factor.base_and_exponent() {
             (base, power) if base.is_add() && power.as_i64().is_some() && base.looks_negative() => {
-                sign = if power.parity() == Some(true) { sign.clone() } else { -&sign };
+                sign = if power.parity() == Some(true) {
+                    sign.clone()
+                } else {
+                    -&sign
+                };
                 crate::term::pow(-base, power)
             }
             _ => factor.clone(),
         };
         let factors: Vec<Term> = node.factors().iter().map(&mut oriented).collect();
-        (!node.is_add() && factors != node.factors()).then(|| mul(factors.into_iter().chain([sign.into()])))
+        (!node.is_add() && factors != node.factors())
+            .then(|| mul(factors.into_iter().chain([sign.into()])))
     })
 }
 
 /// Whether a relation is an equation.
 pub fn is_equation(term: &Term) -> bool {
-    term.as_relation().is_some_and(|(_, op, _)| op == CompareOp::Equal)
+    term.as_relation()
+        .is_some_and(|(_, op, _)| op == CompareOp::Equal)
 }

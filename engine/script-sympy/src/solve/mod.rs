@@ -28,29 +28,56 @@ fn problems(vm: &mut Vm, value: &Value) -> Result<Vec<Term>> {
     if !is_collection(value) {
         return Ok(vec![term(vm, value)?]);
     }
-    let each = vm.collect(value)?.into_iter().map(|item| vm.nested(|vm| problems(vm, &item)));
+    let each = vm
+        .collect(value)?
+        .into_iter()
+        .map(|item| vm.nested(|vm| problems(vm, &item)));
     Ok(each.collect::<Result<Vec<_>>>()?.concat())
 }
 
 /// The unknowns that are given, or else all the symbols.
 fn unknowns(vm: &mut Vm, given: &[Value], problems: &[Term]) -> Result<Vec<Term>> {
     let unknowns = spread(vm, given)?;
-    if let Some(other) = unknowns.iter().find(|x| !x.is_expression() || x.is_constant()) {
+    if let Some(other) = unknowns
+        .iter()
+        .find(|x| !x.is_expression() || x.is_constant())
+    {
         return Err(Exception::unsupported(format!("solving for `{other}`")));
     }
-    if unknowns.iter().enumerate().any(|(index, x)| unknowns[..index].contains(x)) {
+    if unknowns
+        .iter()
+        .enumerate()
+        .any(|(index, x)| unknowns[..index].contains(x))
+    {
         return Err(Exception::value_error("duplicate symbols given"));
     }
-    Ok(if unknowns.is_empty() { Term::tuple(problems.to_vec()).free_symbols() } else { unknowns })
+    Ok(if unknowns.is_empty() {
+        Term::tuple(problems.to_vec()).free_symbols()
+    } else {
+        unknowns
+    })
 }
 
 /// The solutions of equations, and whether one of them alone is given as a `dict`.
-fn solutions(equations: &[Term], unknowns: &[Term], is_bare: bool) -> Result<(Vec<Solution>, bool)> {
+fn solutions(
+    equations: &[Term],
+    unknowns: &[Term],
+    is_bare: bool,
+) -> Result<(Vec<Solution>, bool)> {
     let masks = masks(equations, unknowns);
-    let symbols: Vec<Term> = masks[..unknowns.len()].iter().map(|(_, mask)| mask.clone()).collect();
+    let symbols: Vec<Term> = masks[..unknowns.len()]
+        .iter()
+        .map(|(_, mask)| mask.clone())
+        .collect();
     let bits = equations.iter().filter_map(Term::float_bits).max();
-    let exact: Vec<Term> = equations.iter().map(|equation| equation.replace_all(&masks).rationalized()).collect();
-    let exact = exact.iter().map(|equation| with_values_of_totals(equation)).collect::<Result<Vec<_>>>()?;
+    let exact: Vec<Term> = equations
+        .iter()
+        .map(|equation| equation.replace_all(&masks).rationalized())
+        .collect();
+    let exact = exact
+        .iter()
+        .map(|equation| with_values_of_totals(equation))
+        .collect::<Result<Vec<_>>>()?;
 
     let (mut found, is_dict) = match &exact[..] {
         [] => (Vec::new(), false),
@@ -63,9 +90,17 @@ fn solutions(equations: &[Term], unknowns: &[Term], is_bare: bool) -> Result<(Ve
             *value = value.with_floats(bits);
         }
     }
-    found.iter_mut().for_each(|solution| solution.sort_by_cached_key(|(x, _)| (x.size(), x.sort_key())));
+    found
+        .iter_mut()
+        .for_each(|solution| solution.sort_by_cached_key(|(x, _)| (x.size(), x.sort_key())));
     found.sort_by_cached_key(|solution| {
-        (solution.len(), solution.iter().map(|(x, value)| (x.sort_key(), value.sort_key())).collect::<Vec<_>>())
+        (
+            solution.len(),
+            solution
+                .iter()
+                .map(|(x, value)| (x.sort_key(), value.sort_key()))
+                .collect::<Vec<_>>(),
+        )
     });
     found.dedup();
     Ok((found, is_dict))
@@ -73,7 +108,11 @@ fn solutions(equations: &[Term], unknowns: &[Term], is_bare: bool) -> Result<(Ve
 
 fn with_values_of_totals(equation: &Term) -> Result<Term> {
     let is_total = |node: &Term| matches!(node.head(), Head::Integral | Head::Sum | Head::Product);
-    if equation.any(&is_total) { crate::calculus::doit(equation) } else { Ok(equation.clone()) }
+    if equation.any(&is_total) {
+        crate::calculus::doit(equation)
+    } else {
+        Ok(equation.clone())
+    }
 }
 
 /// With several unknowns, an identity in another symbol fixes them all. Otherwise the equation is
@@ -85,28 +124,57 @@ fn of_one_equation(equation: &Term, unknowns: &[Term]) -> Result<(Vec<Solution>,
     if unknowns.len() > 1
         && others.len() == 1
         && let Ok(poly) = Poly::new(&numerator, others)
-        && let (found, _) = system::solve_system(&poly.terms().map(|(_, part)| part.clone()).collect::<Vec<_>>(), unknowns)?
-        && found.iter().any(|solution| solution.len() == unknowns.len())
+        && let (found, _) = system::solve_system(
+            &poly
+                .terms()
+                .map(|(_, part)| part.clone())
+                .collect::<Vec<_>>(),
+            unknowns,
+        )?
+        && found
+            .iter()
+            .any(|solution| solution.len() == unknowns.len())
     {
         return Ok((found, true));
     }
 
     let present = || unknowns.iter().filter(|x| equation.has(x));
-    let is_linear = |x: &&Term| linear_rows(std::slice::from_ref(&numerator), std::slice::from_ref(x)).is_some();
-    let Some(x) = present().find(is_linear).or(present().next()) else { return Ok((Vec::new(), false)) };
-    Ok((equation::zeros(equation, x)?.into_iter().map(|root| vec![(x.clone(), root)]).collect(), false))
+    let is_linear = |x: &&Term| {
+        linear_rows(std::slice::from_ref(&numerator), std::slice::from_ref(x)).is_some()
+    };
+    let Some(x) = present().find(is_linear).or(present().next()) else {
+        return Ok((Vec::new(), false));
+    };
+    Ok((
+        equation::zeros(equation, x)?
+            .into_iter()
+            .map(|root| vec![(x.clone(), root)])
+            .collect(),
+        false,
+    ))
 }
 
 /// False only if the value is known to break an assumption on the unknown.
 fn is_allowed((x, value): &(Term, Term)) -> bool {
     let facts = x.facts();
     let parities = x.parity().zip(value.parity());
-    let value = if facts.implies(Facts::INTEGER) { value.rationalized() } else { value.clone() };
-    (facts == Facts::COMPLEX || value.satisfies(facts) != Some(false)) && parities.is_none_or(|(a, b)| a == b)
+    let value = if facts.implies(Facts::INTEGER) {
+        value.rationalized()
+    } else {
+        value.clone()
+    };
+    (facts == Facts::COMPLEX || value.satisfies(facts) != Some(false))
+        && parities.is_none_or(|(a, b)| a == b)
 }
 
 fn as_tuple(solution: &Solution, unknowns: &[Term]) -> Term {
-    Term::tuple(unknowns.iter().map(|x| solution.iter().find(|(own, _)| own == x).map_or(x, |(_, value)| value).clone()))
+    Term::tuple(unknowns.iter().map(|x| {
+        solution
+            .iter()
+            .find(|(own, _)| own == x)
+            .map_or(x, |(_, value)| value)
+            .clone()
+    }))
 }
 
 fn solve(vm: &mut Vm, args: Args) -> Result<Value> {
@@ -115,7 +183,9 @@ fn solve(vm: &mut Vm, args: Args) -> Result<Value> {
     if problems.iter().any(Term::is_inequality) {
         return inequalities(&problems, &unknowns);
     }
-    let is_impossible = problems.iter().any(|problem| problem.as_bool() == Some(false));
+    let is_impossible = problems
+        .iter()
+        .any(|problem| problem.as_bool() == Some(false));
     problems.retain(|problem| !is_impossible && problem.as_bool().is_none());
     let equations: Vec<Term> = problems.iter().map(Term::difference).collect();
     if let Some(other) = equations.iter().find(|equation| !equation.is_expression()) {
@@ -127,25 +197,47 @@ fn solve(vm: &mut Vm, args: Args) -> Result<Value> {
     if vm.flag(args.keyword("check"), true)? {
         found.retain(|solution| solution.iter().all(is_allowed));
     }
-    let is_ordered = args.get(1).is_some_and(|given| !matches!(given, Value::Set(_)));
+    let is_ordered = args
+        .get(1)
+        .is_some_and(|given| !matches!(given, Value::Set(_)));
     let tuples = || found.iter().map(|solution| as_tuple(solution, &unknowns));
     if flag(vm, args, "set")? {
-        return Ok(Value::tuple([Value::list(&unknowns), convert::set(vm, tuples())?]));
+        return Ok(Value::tuple([
+            Value::list(&unknowns),
+            convert::set(vm, tuples())?,
+        ]));
     }
     match (flag(vm, args, "dict")?, &found[..]) {
-        (false, _) if is_bare && unknowns.len() == 1 => Ok(Value::list(found.iter().map(|solution| &solution[0].1))),
+        (false, _) if is_bare && unknowns.len() == 1 => {
+            Ok(Value::list(found.iter().map(|solution| &solution[0].1)))
+        }
         (false, [only]) if is_dict => convert::dict(vm, only.clone()),
         (false, _) if is_ordered => Ok(Value::list(tuples())),
-        _ => Ok(found.into_iter().map(|solution| convert::dict(vm, solution)).collect::<Result<Vec<_>>>()?.into()),
+        _ => Ok(found
+            .into_iter()
+            .map(|solution| convert::dict(vm, solution))
+            .collect::<Result<Vec<_>>>()?
+            .into()),
     }
 }
 
 /// Each condition may hold only one of the unknowns.
 fn inequalities(conditions: &[Term], unknowns: &[Term]) -> Result<Value> {
-    let mut reduced: Vec<Term> = conditions.iter().filter(|condition| !condition.has_any(unknowns)).cloned().collect();
+    let mut reduced: Vec<Term> = conditions
+        .iter()
+        .filter(|condition| !condition.has_any(unknowns))
+        .cloned()
+        .collect();
     for x in unknowns {
-        let own: Vec<Term> = conditions.iter().filter(|condition| condition.has(x)).cloned().collect();
-        if unknowns.iter().any(|other| other != x && own.iter().any(|condition| condition.has(other))) {
+        let own: Vec<Term> = conditions
+            .iter()
+            .filter(|condition| condition.has(x))
+            .cloned()
+            .collect();
+        if unknowns
+            .iter()
+            .any(|other| other != x && own.iter().any(|condition| condition.has(other)))
+        {
             return Err(Exception::unsupported("an inequality in several unknowns"));
         }
         if !own.is_empty() {
@@ -153,7 +245,9 @@ fn inequalities(conditions: &[Term], unknowns: &[Term]) -> Result<Value> {
         }
     }
     if reduced.iter().any(|part| !part.is_condition()) {
-        return Err(Exception::unsupported("an equation without the unknowns among inequalities"));
+        return Err(Exception::unsupported(
+            "an equation without the unknowns among inequalities",
+        ));
     }
     Ok(crate::term::and(reduced).into())
 }
@@ -161,53 +255,105 @@ fn inequalities(conditions: &[Term], unknowns: &[Term]) -> Result<Value> {
 /// The equations of a system, or the rows of an augmented matrix or of a pair of matrices.
 fn linear_system(vm: &mut Vm, args: Args) -> Result<(Vec<Vec<Term>>, Vec<Term>)> {
     let unknowns = spread(vm, args.rest(1))?;
-    let matrices = args[0].as_sequence().unwrap_or_else(|| vec![args[0].clone()]);
-    let grids: Option<Vec<Grid>> = matrices.iter().map(|matrix| Some(matrix.downcast::<Matrix>()?.grid())).collect();
+    let matrices = args[0]
+        .as_sequence()
+        .unwrap_or_else(|| vec![args[0].clone()]);
+    let grids: Option<Vec<Grid>> = matrices
+        .iter()
+        .map(|matrix| Some(matrix.downcast::<Matrix>()?.grid()))
+        .collect();
     let rows = match grids.as_deref() {
-        Some([augmented]) if augmented.width > 1 => augmented.rows().map(<[Term]>::to_vec).collect(),
-        Some([a, b]) if a.width > 1 || unknowns.len() <= 1 => a.beside(b)?.rows().map(<[Term]>::to_vec).collect(),
+        Some([augmented]) if augmented.width > 1 => {
+            augmented.rows().map(<[Term]>::to_vec).collect()
+        }
+        Some([a, b]) if a.width > 1 || unknowns.len() <= 1 => {
+            a.beside(b)?.rows().map(<[Term]>::to_vec).collect()
+        }
         _ => {
             let mut equations = problems(vm, &args[0])?;
             equations.retain(|equation| equation.as_bool() != Some(true));
-            let difference = |equation: &Term| if equation.as_bool().is_some() { Term::one() } else { equation.difference() };
-            let rows = linear_rows(&equations.iter().map(difference).collect::<Vec<_>>(), &unknowns);
-            rows.filter(|_| !unknowns.is_empty()).ok_or_else(|| Exception::unsupported("`linsolve` of what is not linear in given unknowns"))?
+            let difference = |equation: &Term| {
+                if equation.as_bool().is_some() {
+                    Term::one()
+                } else {
+                    equation.difference()
+                }
+            };
+            let rows = linear_rows(
+                &equations.iter().map(difference).collect::<Vec<_>>(),
+                &unknowns,
+            );
+            rows.filter(|_| !unknowns.is_empty()).ok_or_else(|| {
+                Exception::unsupported("`linsolve` of what is not linear in given unknowns")
+            })?
         }
     };
-    let width = rows.first().map_or(unknowns.len(), |row: &Vec<Term>| row.len() - 1);
+    let width = rows
+        .first()
+        .map_or(unknowns.len(), |row: &Vec<Term>| row.len() - 1);
     match unknowns.len() {
-        0 => Ok((rows, (0..width).map(|index| Term::symbol(&format!("tau{index}"))).collect())),
+        0 => Ok((
+            rows,
+            (0..width)
+                .map(|index| Term::symbol(&format!("tau{index}")))
+                .collect(),
+        )),
         count if count == width => Ok((rows, unknowns)),
-        _ => Err(Exception::value_error("the number of unknowns does not fit the matrix")),
+        _ => Err(Exception::value_error(
+            "the number of unknowns does not fit the matrix",
+        )),
     }
 }
 
 fn diophantine(vm: &mut Vm, args: Args) -> Result<Value> {
     let equation = term(vm, &args[0])?.difference();
-    let unknowns = unknowns(vm, args.optional_keyword("syms").cloned().as_slice(), std::slice::from_ref(&equation))?;
+    let unknowns = unknowns(
+        vm,
+        args.optional_keyword("syms").cloned().as_slice(),
+        std::slice::from_ref(&equation),
+    )?;
     let mut bridge = Bridge::new();
-    let variables: Vec<_> = unknowns.iter().map(|x| bridge.assume(x, Facts::INTEGER)).collect();
+    let variables: Vec<_> = unknowns
+        .iter()
+        .map(|x| bridge.assume(x, Facts::INTEGER))
+        .collect();
     let condition = axiom_core::call(axiom_core::Func::Equal, [bridge.lower(&equation), 0.into()]);
     let found = generic(|| axiom_discrete::diophantine::solve(&[condition], &variables))?;
     if found.iter().flatten().any(|value| !value.is_constant()) {
-        return Err(Exception::unsupported("`diophantine` with infinitely many solutions").with_hint("use our isolve"));
+        return Err(
+            Exception::unsupported("`diophantine` with infinitely many solutions")
+                .with_hint("use our isolve"),
+        );
     }
-    let tuples = found.iter().map(|point| bridge.answers(point).map(Term::tuple));
+    let tuples = found
+        .iter()
+        .map(|point| bridge.answers(point).map(Term::tuple));
     convert::set(vm, tuples.collect::<axiom_core::Result<Vec<_>>>()?)
 }
 
 pub static METHODS: &[Native] = &[Native::function("as_set", "self", |vm, args| {
     let condition = term(vm, &args[0])?;
-    let x = if condition.is_constant() { Term::symbol("x") } else { variable_of(vm, None, &condition)? };
+    let x = if condition.is_constant() {
+        Term::symbol("x")
+    } else {
+        variable_of(vm, None, &condition)?
+    };
     Ok(solveset(&condition, &x, &crate::sets::reals())?.into())
 })];
 
 pub static FUNCTIONS: &[Native] = &[
-    Native::function("solve", "f, *symbols, dict?, set?, check?, simplify?, rational?, domain?, real?, positive?", solve),
+    // SymPy accepts `domain`, `real` and `positive` here, and they do nothing.
+    Native::function(
+        "solve",
+        "f, *symbols, dict?, set?, check?, simplify?, rational?, domain?, real?, positive?",
+        solve,
+    ),
     Native::function("solveset", "f, symbol?, domain?", |vm, args| {
         let problem = term(vm, &args[0])?;
         let x = variable_of(vm, args.optional(1), &problem)?;
-        let domain = args.optional(2).map_or(Ok(Constant::Complexes.into()), |domain| term(vm, domain))?;
+        let domain = args
+            .optional(2)
+            .map_or(Ok(Constant::Complexes.into()), |domain| term(vm, domain))?;
         Ok(solveset(&problem, &x, &domain)?.into())
     }),
     Native::function("linsolve", "system, *symbols", |vm, args| {
@@ -217,32 +363,65 @@ pub static FUNCTIONS: &[Native] = &[
     }),
     Native::function("solve_linear_system", "system, *symbols", |vm, args| {
         let (rows, unknowns) = linear_system(vm, args)?;
-        solve_linear(&rows, &unknowns)?.map_or(Ok(Value::None), |solution| convert::dict(vm, solution))
+        solve_linear(&rows, &unknowns)?
+            .map_or(Ok(Value::None), |solution| convert::dict(vm, solution))
     }),
     Native::function("linear_eq_to_matrix", "equations, *symbols", |vm, args| {
         let (rows, unknowns) = linear_system(vm, args)?;
-        let left = Grid::from_fn(rows.len(), unknowns.len(), |row, column| rows[row][column].clone());
-        Ok(Value::tuple([left, Grid::column(rows.iter().map(|row| row[unknowns.len()].clone()).collect())]))
+        let left = Grid::from_fn(rows.len(), unknowns.len(), |row, column| {
+            rows[row][column].clone()
+        });
+        Ok(Value::tuple([
+            left,
+            Grid::column(rows.iter().map(|row| row[unknowns.len()].clone()).collect()),
+        ]))
     }),
     Native::function("nonlinsolve", "system, *symbols", |vm, args| {
-        let equations: Vec<Term> = problems(vm, &args[0])?.iter().map(Term::difference).collect();
+        let equations: Vec<Term> = problems(vm, &args[0])?
+            .iter()
+            .map(Term::difference)
+            .collect();
         let unknowns = unknowns(vm, args.rest(1), &equations)?;
-        if equations.iter().any(|equation| !equation.is_expression() || equation.any(&|node| node.is_function() && node.has_any(&unknowns))) {
-            return Err(Exception::unsupported("`nonlinsolve` of what is not algebraic"));
+        if equations.iter().any(|equation| {
+            !equation.is_expression()
+                || equation.any(&|node| node.is_function() && node.has_any(&unknowns))
+        }) {
+            return Err(Exception::unsupported(
+                "`nonlinsolve` of what is not algebraic",
+            ));
         }
         let (found, _) = solutions(&equations, &unknowns, false)?;
         Ok(crate::sets::finite(found.iter().map(|solution| as_tuple(solution, &unknowns))).into())
     }),
-    Native::function("nsolve", "f, x, x0?, *, prec?, solver?, verify?, tol?, maxsteps?", numeric::nsolve),
-    Native::function("reduce_inequalities", "inequalities, symbols?", |vm, args| {
-        let conditions = problems(vm, &args[0])?;
-        inequalities(&conditions, &unknowns(vm, args.rest(1), &conditions)?)
-    }),
-    Native::function("solve_univariate_inequality", "expr, gen, relational?, domain?", |vm, args| {
-        let (condition, x) = (term(vm, &args[0])?, convert::variable(vm, &args[1])?);
-        let domain = args.optional(3).map_or(Ok(crate::sets::reals()), |domain| term(vm, domain))?;
-        let set = solveset(&condition, &x, &domain)?;
-        Ok(if vm.flag(args.optional(2), true)? { as_relational(&set, &x)? } else { set }.into())
-    }),
+    Native::function(
+        "nsolve",
+        "f, x, x0?, *, prec?, solver?, verify?, tol?, maxsteps?",
+        numeric::nsolve,
+    ),
+    Native::function(
+        "reduce_inequalities",
+        "inequalities, symbols?",
+        |vm, args| {
+            let conditions = problems(vm, &args[0])?;
+            inequalities(&conditions, &unknowns(vm, args.rest(1), &conditions)?)
+        },
+    ),
+    Native::function(
+        "solve_univariate_inequality",
+        "expr, gen, relational?, domain?",
+        |vm, args| {
+            let (condition, x) = (term(vm, &args[0])?, convert::variable(vm, &args[1])?);
+            let domain = args
+                .optional(3)
+                .map_or(Ok(crate::sets::reals()), |domain| term(vm, domain))?;
+            let set = solveset(&condition, &x, &domain)?;
+            Ok(if vm.flag(args.optional(2), true)? {
+                as_relational(&set, &x)?
+            } else {
+                set
+            }
+            .into())
+        },
+    ),
     Native::function("diophantine", "eq, *, syms?", diophantine),
 ];

@@ -35,22 +35,35 @@ pub fn polynomial_roots(poly: &Poly) -> Result<Vec<(Term, i64)>> {
 /// Real numbers first and rising, then the others by real and imaginary part.
 pub fn place(root: &Term) -> Option<(bool, [crate::term::SortKey; 2])> {
     let [re, im] = root.digits(DOUBLE_BITS)?;
-    Some((!im.is_zero(), [re, im].map(|part| Term::from(part).sort_key())))
+    Some((
+        !im.is_zero(),
+        [re, im].map(|part| Term::from(part).sort_key()),
+    ))
 }
 
 /// The factor is irreducible over the rationals, with anything else taken as a symbol.
 fn of_irreducible(poly: &Poly) -> Result<Vec<Term>> {
     let dense = poly.dense();
     let degree = dense.len() as i64 - 1;
-    let step = poly.terms().fold(0, |step, (powers, _)| rug::Integer::from(step).gcd_u(powers[0]).to_u32().unwrap_or(1));
+    let step = poly.terms().fold(0, |step, (powers, _)| {
+        rug::Integer::from(step)
+            .gcd_u(powers[0])
+            .to_u32()
+            .unwrap_or(1)
+    });
     match &dense[..] {
         [constant, slope] => Ok(vec![-constant / slope]),
         [c, b, a] => quadratic(a, b, c),
-        [constant, .., leading] if i64::from(step) == degree => Ok(binomial(&cancel(&(-constant / leading))?, degree)),
+        [constant, .., leading] if i64::from(step) == degree => {
+            Ok(binomial(&cancel(&(-constant / leading))?, degree))
+        }
         [d, c, b, a] => Ok(cubic(&(b / a), &(c / a), &(d / a))),
         [c, .., a] if i64::from(step) * 2 == degree => {
             let inner = quadratic(a, &dense[step as usize], c)?;
-            Ok(inner.iter().flat_map(|value| binomial(value, step.into())).collect())
+            Ok(inner
+                .iter()
+                .flat_map(|value| binomial(value, step.into()))
+                .collect())
         }
         _ => by_engine(poly),
     }
@@ -62,8 +75,21 @@ fn quadratic(a: &Term, b: &Term, c: &Term) -> Result<Vec<Term>> {
         false => root_up_to_sign(&(b * b - a * c * 4).expand())? / (a * 2),
     };
     let middle = -b / (a * 2);
-    let roots = if radical == 0 { vec![middle; 2] } else { vec![&middle - &radical, middle + radical] };
-    Ok(roots.into_iter().map(|root| if root.is_constant() { root.expand() } else { root }).collect())
+    let roots = if radical == 0 {
+        vec![middle; 2]
+    } else {
+        vec![&middle - &radical, middle + radical]
+    };
+    Ok(roots
+        .into_iter()
+        .map(|root| {
+            if root.is_constant() {
+                root.expand()
+            } else {
+                root
+            }
+        })
+        .collect())
 }
 
 /// A square root of either sign, with the squares taken out.
@@ -75,14 +101,21 @@ fn root_up_to_sign(square: &Term) -> Result<Term> {
     let outside = mul(factors.iter().map(|(factor, power)| pow(factor, power / 2)));
     let inside = mul(factors.iter().map(|(factor, power)| pow(factor, power % 2)));
     let sign = if unit.is_negative_number() { -1 } else { 1 };
-    let inside = if inside.fraction().1 == 1 { (inside * sign).expand() } else { inside * sign };
+    let inside = if inside.fraction().1 == 1 {
+        (inside * sign).expand()
+    } else {
+        inside * sign
+    };
     Ok(mul([sqrt(unit * sign), outside, sqrt(inside)]))
 }
 
 /// The solutions of `x**degree = value`.
 pub fn binomial(value: &Term, degree: i64) -> Vec<Term> {
     let is_negative = value.is_negative();
-    let size = pow(if is_negative { -value } else { value.clone() }, Term::ratio(1, degree));
+    let size = pow(
+        if is_negative { -value } else { value.clone() },
+        Term::ratio(1, degree),
+    );
     let turned = |k: i64| {
         let angle = Term::pi() * Term::ratio(2 * k + i64::from(is_negative), degree);
         let unit = call(Func::Cos, [angle.clone()]) + call(Func::Sin, [angle]) * Term::i();
@@ -101,7 +134,11 @@ fn cubic(a: &Term, b: &Term, c: &Term) -> Vec<Term> {
     let each = |root: &dyn Fn(&Term) -> Term| units.iter().map(root).collect();
 
     if p == 0 {
-        let root = if q.is_positive() { -pow(&q, third) } else { pow(-&q, third) };
+        let root = if q.is_positive() {
+            -pow(&q, third)
+        } else {
+            pow(-&q, third)
+        };
         return each(&|unit| unit * &root - &shift);
     }
     if q.is_constant() && q.is_negative() {
@@ -109,7 +146,10 @@ fn cubic(a: &Term, b: &Term, c: &Term) -> Vec<Term> {
         return each(&|unit| unit * &u - &p / (unit * &u) / 3 - &shift);
     }
     let (first, second) = (&p * -3, &q * 27);
-    let size = pow((&second + sqrt(&second * &second - pow(&first, 3) * 4)) / 2, third);
+    let size = pow(
+        (&second + sqrt(&second * &second - pow(&first, 3) * 4)) / 2,
+        third,
+    );
     each(&|unit| -(a + unit * &size + &first / &size / unit) / 3)
 }
 
@@ -117,10 +157,15 @@ fn cubic(a: &Term, b: &Term, c: &Term) -> Vec<Term> {
 /// that print as decimals.
 fn by_engine(poly: &Poly) -> Result<Vec<Term>> {
     let roots = numbered_roots(poly)?;
-    Ok(roots.into_iter().map(|root| match root.head() {
-        Head::Computed(_) if poly.dense().len() <= 5 => Term::raw(root.head().clone(), Vec::new()),
-        _ => root,
-    }).collect())
+    Ok(roots
+        .into_iter()
+        .map(|root| match root.head() {
+            Head::Computed(_) if poly.dense().len() <= 5 => {
+                Term::raw(root.head().clone(), Vec::new())
+            }
+            _ => root,
+        })
+        .collect())
 }
 
 /// The engine's roots of an irreducible polynomial. One with no closed form is a `CRootOf`.
@@ -130,10 +175,15 @@ pub fn numbered_roots(poly: &Poly) -> Result<Vec<Term>> {
     let found = generic(|| axiom_algebra::polynomial_roots(&dense, Over::Complexes))?;
     let mut roots = Vec::new();
     for (root, multiplicity) in found {
-        roots.extend(std::iter::repeat_n(bridge.lift(&root)?, multiplicity as usize));
+        roots.extend(std::iter::repeat_n(
+            bridge.lift(&root)?,
+            multiplicity as usize,
+        ));
     }
     if roots.len() + 1 != dense.len() {
-        return Err(Error::unsolved("not all the roots of a polynomial were found"));
+        return Err(Error::unsolved(
+            "not all the roots of a polynomial were found",
+        ));
     }
     roots.sort_by_cached_key(place);
 

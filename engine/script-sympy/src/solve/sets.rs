@@ -15,29 +15,50 @@ use crate::term::{Constant, Head, Relation, Term, and, call, or, relation};
 /// `x` do not count.
 pub fn solveset(problem: &Term, x: &Term, domain: &Term) -> Result<Term> {
     if !domain.is_set() {
-        return Err(Exception::value_error(format!("{domain} is not a valid domain")));
+        return Err(Exception::value_error(format!(
+            "{domain} is not a valid domain"
+        )));
     }
     let zero = Term::zero();
     let condition = match problem.is_expression() {
         true if problem.is_constant() => relation(problem, CompareOp::Equal, &zero),
-        true => Term::raw(Head::Relation(Relation(CompareOp::Equal)), vec![problem.clone(), zero]),
+        true => Term::raw(
+            Head::Relation(Relation(CompareOp::Equal)),
+            vec![problem.clone(), zero],
+        ),
         false => problem.clone(),
     };
     if let Some(truth) = condition.as_bool() {
-        return Ok(if truth { domain.clone() } else { Constant::EmptySet.into() });
+        return Ok(if truth {
+            domain.clone()
+        } else {
+            Constant::EmptySet.into()
+        });
     }
 
-    let numerator = condition.difference().rationalized().together().numerator_denominator().0;
+    let numerator = condition
+        .difference()
+        .rationalized()
+        .together()
+        .numerator_denominator()
+        .0;
     let is_complex = domain.is(Constant::Complexes);
     let found = match Poly::new(&numerator, vec![x.clone()]) {
         Ok(poly) if is_equation(&condition) && poly.terms().count() > 0 => {
             let roots = zeros(&condition.difference().rationalized(), x)?;
-            let rounded = |root: Term| condition.float_bits().map_or(root.clone(), |bits| root.with_floats(bits));
+            let rounded = |root: Term| {
+                condition
+                    .float_bits()
+                    .map_or(root.clone(), |bits| root.with_floats(bits))
+            };
             sets::finite(roots.into_iter().map(rounded))
         }
         _ if is_complex && is_equation(&condition) => over_complexes(&condition, x)?,
         _ if is_complex && !x.is_real() => {
-            return Err(Exception::unsupported("an inequality over the complex numbers").with_hint("give domain=S.Reals"));
+            return Err(
+                Exception::unsupported("an inequality over the complex numbers")
+                    .with_hint("give domain=S.Reals"),
+            );
         }
         _ => over_reals(&condition, x, domain)?,
     };
@@ -52,7 +73,11 @@ fn over_complexes(equation: &Term, x: &Term) -> Result<Term> {
 
     let mut parts = Vec::new();
     for root in guarded(|| solve_complex(&condition, &unknown))?.0 {
-        parts.push(if root == unknown { Constant::Complexes.into() } else { family(&bridge, &root, &index)? });
+        parts.push(if root == unknown {
+            Constant::Complexes.into()
+        } else {
+            family(&bridge, &root, &index)?
+        });
     }
     sets::union(&parts)
 }
@@ -63,16 +88,28 @@ fn family(bridge: &Bridge, formula: &Expr, index: &Expr) -> Result<Term> {
     if formula.is_free_of(index) {
         return Ok(sets::finite([value]));
     }
-    let n = Term::from(crate::term::Symbol { serial: u64::MAX, ..crate::term::Symbol::new("n", Facts::COMPLEX) });
+    let n = Term::from(crate::term::Symbol {
+        serial: u64::MAX,
+        ..crate::term::Symbol::new("n", Facts::COMPLEX)
+    });
     let mut value = value.subs(&bridge.lift(index)?, &n).expand();
-    if let Ok([start, step]) = <[Term; 2]>::try_from(Poly::new(&value, vec![n.clone()]).map(|poly| poly.dense()).unwrap_or_default())
-        && start.is_constant() && start.is_real() && step.is_constant() && step.is_real()
+    if let Ok([start, step]) = <[Term; 2]>::try_from(
+        Poly::new(&value, vec![n.clone()])
+            .map(|poly| poly.dense())
+            .unwrap_or_default(),
+    ) && start.is_constant()
+        && start.is_real()
+        && step.is_constant()
+        && step.is_real()
     {
         let step = crate::term::abs(step);
         value = call(Func::Mod, [start, step.clone()]) + step * &n;
     }
     let lambda = Term::raw(Head::Lambda, vec![Term::tuple([n]), value]);
-    Ok(Term::raw(Head::ImageSet, vec![lambda, Constant::Integers.into()]))
+    Ok(Term::raw(
+        Head::ImageSet,
+        vec![lambda, Constant::Integers.into()],
+    ))
 }
 
 fn over_reals(condition: &Term, x: &Term, domain: &Term) -> Result<Term> {
@@ -83,9 +120,15 @@ fn over_reals(condition: &Term, x: &Term, domain: &Term) -> Result<Term> {
         (Head::Interval(_), [low, high]) => Span::closed(bridge.lower(low), bridge.lower(high)),
         _ => Span::whole_line(),
     };
-    let (RealSet { spans, index }, when) = guarded(|| solve_real_within(&lowered, &unknown, &window))?;
-    if let Some(condition) = when.iter().find(|condition| condition.is_shown() && !condition.is_exception()) {
-        return Err(Exception::unsupported(format!("a set of solutions that needs {condition}")));
+    let (RealSet { spans, index }, when) =
+        guarded(|| solve_real_within(&lowered, &unknown, &window))?;
+    if let Some(condition) = when
+        .iter()
+        .find(|condition| condition.is_shown() && !condition.is_exception())
+    {
+        return Err(Exception::unsupported(format!(
+            "a set of solutions that needs {condition}"
+        )));
     }
 
     let mut parts = Vec::new();
@@ -93,9 +136,14 @@ fn over_reals(condition: &Term, x: &Term, domain: &Term) -> Result<Term> {
         parts.push(match &index {
             Some(index) if span.is_point() => family(&bridge, &span.low, index)?,
             Some(_) => {
-                return Err(Exception::unsupported("a periodic union of intervals").with_hint("give an Interval as the domain"));
+                return Err(Exception::unsupported("a periodic union of intervals")
+                    .with_hint("give an Interval as the domain"));
             }
-            None => sets::interval(&bridge.answer(&span.low)?, &bridge.answer(&span.high)?, [!span.has_low, !span.has_high]),
+            None => sets::interval(
+                &bridge.answer(&span.low)?,
+                &bridge.answer(&span.high)?,
+                [!span.has_low, !span.has_high],
+            ),
         });
     }
     sets::union(&parts)
@@ -116,18 +164,36 @@ pub fn reduce_inequalities(conditions: &[Term], x: &Term) -> Result<Term> {
 
 /// The condition that `x` is in a set. An infinite end is written out unless `x` is real.
 pub fn as_relational(set: &Term, x: &Term) -> Result<Term> {
-    let less = |is_strict| if is_strict { CompareOp::Less } else { CompareOp::LessOrEqual };
+    let less = |is_strict| {
+        if is_strict {
+            CompareOp::Less
+        } else {
+            CompareOp::LessOrEqual
+        }
+    };
     match set.view() {
-        (Head::Interval(open), [low, high]) => Ok(and([relation(low, less(open[0]), x), relation(x, less(open[1]), high)])),
+        (Head::Interval(open), [low, high]) => Ok(and([
+            relation(low, less(open[0]), x),
+            relation(x, less(open[1]), high),
+        ])),
         (Head::Union, [first, second])
             if let ([low, hole], [other, high]) = (first.args(), second.args())
                 && hole == other
-                && [first, second].iter().all(|part| *part.head() == Head::Interval([true; 2])) =>
+                && [first, second]
+                    .iter()
+                    .all(|part| *part.head() == Head::Interval([true; 2])) =>
         {
-            let sides = [(CompareOp::Greater, low), (CompareOp::Less, high), (CompareOp::NotEqual, hole)];
+            let sides = [
+                (CompareOp::Greater, low),
+                (CompareOp::Less, high),
+                (CompareOp::NotEqual, hole),
+            ];
             Ok(and(sides.map(|(op, end)| relation(x, op, end))))
         }
-        (Head::Union, parts) => Ok(or(parts.iter().map(|part| as_relational(part, x)).collect::<Result<Vec<_>>>()?)),
+        (Head::Union, parts) => Ok(or(parts
+            .iter()
+            .map(|part| as_relational(part, x))
+            .collect::<Result<Vec<_>>>()?)),
         _ => sets::contains(set, x),
     }
 }

@@ -17,7 +17,10 @@ pub fn linear_rows(equations: &[Term], unknowns: &[Term]) -> Option<Vec<Vec<Term
     let row = |equation: &Term| {
         let mut row = vec![Term::zero(); unknowns.len() + 1];
         for (powers, coefficient) in Poly::new(equation, unknowns.to_vec()).ok()?.terms() {
-            match (powers.iter().sum::<u32>(), powers.iter().position(|power| *power == 1)) {
+            match (
+                powers.iter().sum::<u32>(),
+                powers.iter().position(|power| *power == 1),
+            ) {
                 (0, _) => row[unknowns.len()] = -coefficient,
                 (1, Some(column)) => row[column] = coefficient.clone(),
                 _ => return None,
@@ -46,16 +49,24 @@ pub fn solve_linear(rows: &[Vec<Term>], unknowns: &[Term]) -> Result<Option<Solu
         for column in (pivot + 1..unknowns.len()).filter(|column| !row[*column].is_zero()) {
             terms.push(-bridge.lift(&row[column])? * &unknowns[column]);
         }
-        solution.push((unknowns[pivot].clone(), bridge.floated(crate::rewrite::cancel(&add(terms))?)));
+        solution.push((
+            unknowns[pivot].clone(),
+            bridge.floated(crate::rewrite::cancel(&add(terms))?),
+        ));
     }
     Ok(Some(solution))
 }
 
 /// The solutions of equations that have no floats, and whether they were linear.
 pub fn solve_system(equations: &[Term], unknowns: &[Term]) -> Result<(Vec<Solution>, bool)> {
-    let numerators: Vec<Term> = equations.iter().map(|equation| equation.together().numerator_denominator().0).collect();
+    let numerators: Vec<Term> = equations
+        .iter()
+        .map(|equation| equation.together().numerator_denominator().0)
+        .collect();
     let rows = linear_rows(&numerators, unknowns);
-    let is_polynomial = numerators.iter().all(|numerator| Poly::new(numerator, unknowns.to_vec()).is_ok());
+    let is_polynomial = numerators
+        .iter()
+        .all(|numerator| Poly::new(numerator, unknowns.to_vec()).is_ok());
     let candidates = match &rows {
         Some(rows) => solve_linear(rows, unknowns)?.into_iter().collect(),
         None if is_polynomial => of_polynomials(&numerators, unknowns)?,
@@ -66,7 +77,11 @@ pub fn solve_system(equations: &[Term], unknowns: &[Term]) -> Result<(Vec<Soluti
     'candidates: for mut solution in candidates {
         if rows.is_none() {
             for (_, value) in &mut solution {
-                *value = if value.is_constant() { tidied(&value.expand())? } else { tidied(value)? };
+                *value = if value.is_constant() {
+                    tidied(&value.expand())?
+                } else {
+                    tidied(value)?
+                };
             }
         }
         for equation in equations {
@@ -83,9 +98,16 @@ pub fn solve_system(equations: &[Term], unknowns: &[Term]) -> Result<(Vec<Soluti
 
 /// With fewer equations than unknowns, the first unknowns that can be solved for are.
 fn of_polynomials(equations: &[Term], unknowns: &[Term]) -> Result<Vec<Solution>> {
-    let present: Vec<Term> = unknowns.iter().filter(|x| equations.iter().any(|equation| equation.has(x))).cloned().collect();
+    let present: Vec<Term> = unknowns
+        .iter()
+        .filter(|x| equations.iter().any(|equation| equation.has(x)))
+        .cloned()
+        .collect();
     if let ([equation], [x]) = (equations, &present[..]) {
-        return Ok(zeros(equation, x)?.into_iter().map(|root| vec![(x.clone(), root)]).collect());
+        return Ok(zeros(equation, x)?
+            .into_iter()
+            .map(|root| vec![(x.clone(), root)])
+            .collect());
     }
     if equations.len() >= present.len() {
         return by_engine(equations, &present);
@@ -93,25 +115,49 @@ fn of_polynomials(equations: &[Term], unknowns: &[Term]) -> Result<Vec<Solution>
 
     let (mut sorted, mut found) = (present.clone(), Vec::new());
     crate::term::sort(&mut sorted);
-    select(Selection::Combination, sorted.len(), equations.len(), &mut |chosen| {
-        found = of_polynomials(equations, &chosen.iter().map(|&index| sorted[index].clone()).collect::<Vec<_>>())?;
-        Ok(found.is_empty())
-    })?;
-    if found.is_empty() { by_engine(equations, &present) } else { Ok(found) }
+    select(
+        Selection::Combination,
+        sorted.len(),
+        equations.len(),
+        &mut |chosen| {
+            found = of_polynomials(
+                equations,
+                &chosen
+                    .iter()
+                    .map(|&index| sorted[index].clone())
+                    .collect::<Vec<_>>(),
+            )?;
+            Ok(found.is_empty())
+        },
+    )?;
+    if found.is_empty() {
+        by_engine(equations, &present)
+    } else {
+        Ok(found)
+    }
 }
 
 fn by_engine(equations: &[Term], unknowns: &[Term]) -> Result<Vec<Solution>> {
     let attempt = |facts: Facts, over: Over| {
         let mut bridge = Bridge::new();
         let variables: Vec<Expr> = unknowns.iter().map(|x| bridge.assume(x, facts)).collect();
-        let sides = bridge.lower_all(equations).into_iter().map(|side| call(Func::Equal, [side, Expr::zero()]));
+        let sides = bridge
+            .lower_all(equations)
+            .into_iter()
+            .map(|side| call(Func::Equal, [side, Expr::zero()]));
         let condition = call(Func::And, sides);
         bridge.require_visible(unknowns)?;
 
         let mut solutions = Vec::new();
         for point in generic(|| axiom_solve::solve_system(&condition, &variables, over))? {
-            if point.iter().flat_map(Expr::symbols).any(|symbol| !condition.contains(&symbol) && !variables.contains(&symbol)) {
-                return Err(Error::unsolved("the system has a periodic family of solutions"));
+            if point
+                .iter()
+                .flat_map(Expr::symbols)
+                .any(|symbol| !condition.contains(&symbol) && !variables.contains(&symbol))
+            {
+                return Err(Error::unsolved(
+                    "the system has a periodic family of solutions",
+                ));
             }
             let pairs = unknowns.iter().cloned().zip(bridge.answers(&point)?);
             solutions.push(pairs.filter(|(x, value)| x != value).collect());
@@ -119,11 +165,18 @@ fn by_engine(equations: &[Term], unknowns: &[Term]) -> Result<Vec<Solution>> {
         Ok(solutions)
     };
     let are_real = unknowns.iter().all(Term::is_real);
-    let has_modulus = equations.iter().any(|equation| equation.calls(|function| function == Func::Abs));
+    let has_modulus = equations
+        .iter()
+        .any(|equation| equation.calls(|function| function == Func::Abs));
     match are_real && has_modulus {
         true => attempt(Facts::REAL, Over::Reals),
-        false => attempt(Facts::COMPLEX, Over::Complexes)
-            .or_else(|error| if are_real { attempt(Facts::REAL, Over::Reals) } else { Err(error) }),
+        false => attempt(Facts::COMPLEX, Over::Complexes).or_else(|error| {
+            if are_real {
+                attempt(Facts::REAL, Over::Reals)
+            } else {
+                Err(error)
+            }
+        }),
     }
 }
 
@@ -137,20 +190,44 @@ fn by_substitution(equations: &[Term], unknowns: &[Term]) -> Result<Vec<Solution
             _ if equation.is_undefined() => return Ok(Vec::new()),
             _ if equation.has_any(unknowns) => open.push(equation),
             Some(false) => return Ok(Vec::new()),
-            None => return Err(Error::unsolved(format!("it is not known whether {equation} is zero"))),
+            None => {
+                return Err(Error::unsolved(format!(
+                    "it is not known whether {equation} is zero"
+                )));
+            }
         }
     }
-    let pairs = open.iter().flat_map(|&equation| unknowns.iter().filter(|x| equation.has(x)).map(move |x| (equation, x)));
+    let pairs = open.iter().flat_map(|&equation| {
+        unknowns
+            .iter()
+            .filter(|x| equation.has(x))
+            .map(move |x| (equation, x))
+    });
     let difficulty = |(equation, x): &(&Term, &Term)| {
-        let is_linear = linear_rows(std::slice::from_ref(equation), std::slice::from_ref(x)).is_some();
-        (unknowns.iter().filter(|other| equation.has(other)).count() > 1, !is_linear, equation.size())
+        let is_linear =
+            linear_rows(std::slice::from_ref(equation), std::slice::from_ref(x)).is_some();
+        (
+            unknowns.iter().filter(|other| equation.has(other)).count() > 1,
+            !is_linear,
+            equation.size(),
+        )
     };
-    let Some((chosen, x)) = pairs.min_by_key(difficulty) else { return Ok(vec![Vec::new()]) };
+    let Some((chosen, x)) = pairs.min_by_key(difficulty) else {
+        return Ok(vec![Vec::new()]);
+    };
 
-    let others: Vec<Term> = unknowns.iter().filter(|other| *other != x).cloned().collect();
+    let others: Vec<Term> = unknowns
+        .iter()
+        .filter(|other| *other != x)
+        .cloned()
+        .collect();
     let mut solutions = Vec::new();
     for value in zeros(chosen, x)? {
-        let rest: Vec<Term> = open.iter().filter(|equation| **equation != chosen).map(|equation| equation.subs(x, &value)).collect();
+        let rest: Vec<Term> = open
+            .iter()
+            .filter(|equation| **equation != chosen)
+            .map(|equation| equation.subs(x, &value))
+            .collect();
         for mut solution in by_substitution(&rest, &others)? {
             solution.push((x.clone(), value.replace_all(&solution)));
             solutions.push(solution);

@@ -64,8 +64,15 @@ pub fn call(function: Func, args: impl IntoIterator<Item = Term>) -> Term {
     }
 
     let written = Term::raw(Head::Call(function), args);
-    let is_rounded = !matches!(function, Func::Floor | Func::Ceil | Func::Sign | Func::Heaviside);
-    let is_plain = |arg: &Term| arg.terms().iter().all(|term| term.shape().iter().all(|unit| unit.is(Constant::I)));
+    let is_rounded = !matches!(
+        function,
+        Func::Floor | Func::Ceil | Func::Sign | Func::Heaviside
+    );
+    let is_plain = |arg: &Term| {
+        arg.terms()
+            .iter()
+            .all(|term| term.shape().iter().all(|unit| unit.is(Constant::I)))
+    };
     match written.float_bits() {
         Some(bits) if is_rounded && written.args().iter().all(is_plain) => {
             by_engine(function, &written).unwrap_or(written).evalf(bits)
@@ -86,7 +93,11 @@ pub fn evaluated_call(function: Func, args: Vec<Term>) -> Term {
 }
 
 fn reflection_sign(function: Func) -> Term {
-    Term::int(if function.row().parity == Parity::Odd { -1 } else { 1 })
+    Term::int(if function.row().parity == Parity::Odd {
+        -1
+    } else {
+        1
+    })
 }
 
 /// The natural logarithm.
@@ -117,7 +128,9 @@ fn by_engine(function: Func, written: &Term) -> Option<Term> {
     let args: Vec<_> = written.args().iter().map(|arg| bridge.lower(arg)).collect();
     let value = match notes::quietly(|| checked_call(function, &args)) {
         Ok(value) => value,
-        Err(error) if error.code == Code::Undefined && !args.iter().any(|arg| arg.has_infinity()) => {
+        Err(error)
+            if error.code == Code::Undefined && !args.iter().any(|arg| arg.has_infinity()) =>
+        {
             return Some(at_pole(function, written.args()));
         }
         Err(_) => return None,
@@ -142,7 +155,11 @@ fn by_convention(function: Func, args: &[Term]) -> Option<Term> {
     let written = || Term::raw(Head::Call(function), args.to_vec());
     match (function, args) {
         (Func::Abs | Func::Ln, [x]) if x.is_unbounded() => {
-            Some(if x.is_infinity() || function == Func::Abs { Constant::Infinity.into() } else { x.clone() })
+            Some(if x.is_infinity() || function == Func::Abs {
+                Constant::Infinity.into()
+            } else {
+                x.clone()
+            })
         }
         (Func::Abs, [x]) if x.is_nonnegative() => Some(x.clone()),
         (Func::Abs, [x]) if x.is_negative() => Some(-x),
@@ -151,7 +168,9 @@ fn by_convention(function: Func, args: &[Term]) -> Option<Term> {
         (Func::Heaviside, [x]) if !x.is_positive() && !x.is_negative() => Some(written()),
         (Func::Dirac, [x]) if x.is_zero() => Some(written()),
         (Func::Re | Func::Im | Func::Conj, [x]) => x.complex_part(function),
-        (Func::Binomial, [n, k]) if !n.is_number() && k.as_i64().is_none_or(|k| k > 1) && n != k => {
+        (Func::Binomial, [n, k])
+            if !n.is_number() && k.as_i64().is_none_or(|k| k > 1) && n != k =>
+        {
             Some(written())
         }
         (Func::Mod, [a, m]) => remainder(a, m),
@@ -185,13 +204,20 @@ fn remainder(dividend: &Term, modulus: &Term) -> Option<Term> {
     }
     if dividend.is_constant() && modulus.is_constant() {
         let quotient = call(Func::Floor, [dividend / modulus]);
-        return quotient.as_integer().map(|whole| dividend - modulus * whole);
+        return quotient
+            .as_integer()
+            .map(|whole| dividend - modulus * whole);
     }
-    let kept = dividend.terms().iter().filter(|term| !(*term / modulus).is_integer());
-    let reduced = add(kept.map(|term| match term.as_rational().zip(modulus.as_rational()) {
-        Some((number, modulus)) => number.modulo(modulus).into(),
-        None => term.clone(),
-    }));
+    let kept = dividend
+        .terms()
+        .iter()
+        .filter(|term| !(*term / modulus).is_integer());
+    let reduced = add(
+        kept.map(|term| match term.as_rational().zip(modulus.as_rational()) {
+            Some((number, modulus)) => number.modulo(modulus).into(),
+            None => term.clone(),
+        }),
+    );
     (reduced != *dividend).then(|| call(Func::Mod, [reduced, modulus.clone()]))
 }
 

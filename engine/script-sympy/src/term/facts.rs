@@ -9,7 +9,9 @@ use axiom_numeric::enclose;
 use super::{Constant, Head, Term};
 use crate::bridge::Bridge;
 
-const ZERO: Facts = Facts::NONNEGATIVE.and(Facts::NONPOSITIVE).and(Facts::INTEGER);
+const ZERO: Facts = Facts::NONNEGATIVE
+    .and(Facts::NONPOSITIVE)
+    .and(Facts::INTEGER);
 
 fn facts_of_sign(sign: Ordering) -> Facts {
     match sign {
@@ -21,7 +23,9 @@ fn facts_of_sign(sign: Ordering) -> Facts {
 
 /// The facts of a constant, from its digits or else from the zero test.
 fn facts_of_constant(value: &Expr) -> Facts {
-    let Ok(range) = enclose(value, 128) else { return value.facts() };
+    let Ok(range) = enclose(value, 128) else {
+        return value.facts();
+    };
     if !range.im.contains_zero() {
         return Expr::i().facts();
     }
@@ -49,9 +53,14 @@ impl Term {
             _ => {
                 let value = Bridge::exact().lower(self);
                 // A whole float is not known to stand for an integer.
-                let whole = if self.has_float() { Facts::POSITIVE.and(Facts::NEGATIVE) } else { value.facts() };
+                let whole = if self.has_float() {
+                    Facts::POSITIVE.and(Facts::NEGATIVE)
+                } else {
+                    value.facts()
+                };
                 let facts = value.facts().or(whole);
-                let is_settled = [Facts::POSITIVE, Facts::NEGATIVE, ZERO].map(|sign| facts.implies(sign));
+                let is_settled =
+                    [Facts::POSITIVE, Facts::NEGATIVE, ZERO].map(|sign| facts.implies(sign));
                 if value.is_constant() && !is_settled.contains(&true) {
                     facts.and(facts_of_constant(&value))
                 } else {
@@ -75,7 +84,11 @@ impl Term {
         }
         if wanted.implies(Facts::INTEGER) && !facts.implies(Facts::INTEGER) {
             let is_whole = self.is_whole()?;
-            return if is_whole { facts.and(Facts::INTEGER).implies(wanted).then_some(true) } else { Some(false) };
+            return if is_whole {
+                facts.and(Facts::INTEGER).implies(wanted).then_some(true)
+            } else {
+                Some(false)
+            };
         }
         facts.implies(wanted).then_some(true)
     }
@@ -137,7 +150,9 @@ impl Term {
     pub fn sign(&self) -> Option<Ordering> {
         let facts = self.facts();
         let signs = [Ordering::Less, Ordering::Equal, Ordering::Greater];
-        signs.into_iter().find(|sign| facts.implies(facts_of_sign(*sign)))
+        signs
+            .into_iter()
+            .find(|sign| facts.implies(facts_of_sign(*sign)))
     }
 
     /// Whether the value is zero for all values of the symbols, by the engine's zero test.
@@ -155,17 +170,22 @@ impl Term {
         match self.view() {
             (Head::Rational(number), _) => number.is_integer().then(|| number.is_even()),
             (Head::Symbol(symbol), _) => symbol.is_even,
-            (Head::Add, terms) => terms.iter().try_fold(true, |even, term| Some(even == term.parity()?)),
+            (Head::Add, terms) => terms
+                .iter()
+                .try_fold(true, |even, term| Some(even == term.parity()?)),
             (Head::Mul, factors) => {
                 let parities: Vec<_> = factors.iter().map(Term::parity).collect();
                 if parities.contains(&Some(true)) && factors.iter().all(Term::is_integer) {
                     return Some(true);
                 }
-                parities.iter().all(|parity| *parity == Some(false)).then_some(false)
+                parities
+                    .iter()
+                    .all(|parity| *parity == Some(false))
+                    .then_some(false)
             }
-            (Head::Pow, [base, exponent]) => {
-                base.parity().filter(|_| exponent.is_integer() && exponent.is_positive())
-            }
+            (Head::Pow, [base, exponent]) => base
+                .parity()
+                .filter(|_| exponent.is_integer() && exponent.is_positive()),
             _ => None,
         }
     }
@@ -182,7 +202,12 @@ fn is_irrational(value: &Expr) -> bool {
             base.as_number().is_some_and(Number::is_positive) && power.as_number().is_some()
         })
     };
-    let factors = || value.terms().iter().flat_map(|term| term.coefficient_and_factors().1);
+    let factors = || {
+        value
+            .terms()
+            .iter()
+            .flat_map(|term| term.coefficient_and_factors().1)
+    };
     let is_polynomial_in = |constant: Expr| {
         factors().all(|factor| {
             let (base, power) = factor.base_and_exponent();
@@ -193,10 +218,15 @@ fn is_irrational(value: &Expr) -> bool {
         return factors().next().is_some();
     }
 
-    let [only] = factors().collect::<Vec<_>>()[..] else { return false };
+    let [only] = factors().collect::<Vec<_>>()[..] else {
+        return false;
+    };
     match only.kind() {
         Kind::Power([base, power]) => {
-            power.as_number().is_some_and(|power| power.numerator() == 1) && is_irrational(base)
+            power
+                .as_number()
+                .is_some_and(|power| power.numerator() == 1)
+                && is_irrational(base)
         }
         Kind::Call(Func::Ln | Func::Sin | Func::Cos | Func::Tan, arguments) => {
             arguments[0].as_number().is_some()

@@ -11,7 +11,10 @@ use super::{Constant, Head, Relation, Term};
 pub fn relation(left: &Term, op: CompareOp, right: &Term) -> Term {
     match decided(left, op, right) {
         Some(truth) => truth.into(),
-        None => Term::raw(Head::Relation(Relation(op)), vec![left.clone(), right.clone()]),
+        None => Term::raw(
+            Head::Relation(Relation(op)),
+            vec![left.clone(), right.clone()],
+        ),
     }
 }
 
@@ -42,7 +45,9 @@ fn decided(left: &Term, op: CompareOp, right: &Term) -> Option<bool> {
         (Facts::NONNEGATIVE.and(Facts::NONPOSITIVE), Ordering::Equal),
         (Facts::POSITIVE, Ordering::Greater),
     ];
-    let possible = cases.into_iter().filter(|(sign, _)| !facts.and(*sign).is_contradictory());
+    let possible = cases
+        .into_iter()
+        .filter(|(sign, _)| !facts.and(*sign).is_contradictory());
     let mut verdicts = possible.map(|(_, order)| op.holds(order));
     let first = verdicts.next()?;
     verdicts.all(|verdict| verdict == first).then_some(first)
@@ -103,10 +108,14 @@ pub fn not(condition: &Term) -> Term {
 pub fn piecewise(branches: impl IntoIterator<Item = Term>) -> Term {
     let mut kept: Vec<[Term; 2]> = Vec::new();
     for branch in branches {
-        let [value, condition] = branch.args() else { continue };
+        let [value, condition] = branch.args() else {
+            continue;
+        };
         match kept.last_mut() {
             _ if condition.as_bool() == Some(false) => {}
-            Some([last, before]) if last == value => *before = or([before.clone(), condition.clone()]),
+            Some([last, before]) if last == value => {
+                *before = or([before.clone(), condition.clone()])
+            }
             _ => kept.push([value.clone(), condition.clone()]),
         }
         if condition.as_bool() == Some(true) {
@@ -133,6 +142,8 @@ impl Term {
     pub fn is_inequality(&self) -> bool {
         self.is_condition()
             && self.as_bool().is_none()
-            && self.as_relation().is_none_or(|(_, op, _)| op != CompareOp::Equal)
+            && self
+                .as_relation()
+                .is_none_or(|(_, op, _)| op != CompareOp::Equal)
     }
 }

@@ -79,7 +79,12 @@ pub struct Symbol {
 impl Symbol {
     /// A symbol of which only `facts` are assumed.
     pub fn new(name: &str, facts: Facts) -> Self {
-        Self { name: name.into(), serial: 0, facts, is_even: None }
+        Self {
+            name: name.into(),
+            serial: 0,
+            facts,
+            is_even: None,
+        }
     }
 }
 
@@ -187,7 +192,15 @@ impl Term {
         }
         budget::charge(1 + args.len() as u64 / 2);
         let hash = hasher.finish();
-        Self(Arc::new(Node { head, args, hash, size, depth, has_symbol, has_float }))
+        Self(Arc::new(Node {
+            head,
+            args,
+            hash,
+            size,
+            depth,
+            has_symbol,
+            has_float,
+        }))
     }
 
     /// An integer.
@@ -227,8 +240,14 @@ impl Term {
 
     /// A symbol that differs from every other.
     pub fn dummy(name: &str, facts: Facts) -> Self {
-        let serial = Expr::dummy(name, facts).as_symbol().map_or(0, |fresh| fresh.serial);
-        Symbol { serial, ..Symbol::new(name, facts) }.into()
+        let serial = Expr::dummy(name, facts)
+            .as_symbol()
+            .map_or(0, |fresh| fresh.serial);
+        Symbol {
+            serial,
+            ..Symbol::new(name, facts)
+        }
+        .into()
     }
 
     /// SymPy's `Tuple`.
@@ -382,7 +401,10 @@ impl Term {
     /// Whether this is a truth value, a relation, or a combination of them.
     pub fn is_condition(&self) -> bool {
         self.as_bool().is_some()
-            || matches!(self.head(), Head::Relation(_) | Head::And | Head::Or | Head::Not)
+            || matches!(
+                self.head(),
+                Head::Relation(_) | Head::And | Head::Or | Head::Not
+            )
     }
 
     /// Whether this is a set.
@@ -396,7 +418,9 @@ impl Term {
                 | Head::Union
                 | Head::Complement
                 | Head::ImageSet
-                | Head::Constant(EmptySet | Naturals | Naturals0 | Integers | Rationals | Complexes)
+                | Head::Constant(
+                    EmptySet | Naturals | Naturals0 | Integers | Rationals | Complexes
+                )
         )
     }
 

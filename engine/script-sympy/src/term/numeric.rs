@@ -28,7 +28,8 @@ fn digits_of(value: &Expr, bits: u32) -> Option<[Float; 2]> {
                 return Some(Float::with_val(bits, own.middle()));
             }
             // A part that is this far below the other changes no digit of the number.
-            let is_negligible = is_fixed(other) && own.magnitude() << (bits + 200) < other.magnitude();
+            let is_negligible =
+                is_fixed(other) && own.magnitude() << (bits + 200) < other.magnitude();
             let vanishes = || match real_and_imaginary(value) {
                 Some(parts) => is_zero(&<[Expr; 2]>::from(parts)[index]) == Some(true),
                 None => is_zero(value) == Some(true),
@@ -50,7 +51,9 @@ impl Term {
             Head::Rational(number) => real(Float::with_val(bits, &*number.rational())),
             Head::Float(value, _) => real(Float::with_val(bits, value.as_float())),
             Head::Constant(Constant::Infinity) => real(Float::with_val(bits, f64::INFINITY)),
-            Head::Constant(Constant::NegativeInfinity) => real(Float::with_val(bits, f64::NEG_INFINITY)),
+            Head::Constant(Constant::NegativeInfinity) => {
+                real(Float::with_val(bits, f64::NEG_INFINITY))
+            }
             Head::Constant(Constant::NaN) => real(Float::with_val(bits, f64::NAN)),
             _ if !self.is_expression() || !self.is_constant() => None,
             _ => digits_of(&Bridge::exact().lower(self), bits),
@@ -99,9 +102,9 @@ impl Term {
     pub fn rationalized(&self) -> Term {
         match self.view() {
             _ if !self.has_float() => self.clone(),
-            (Head::Float(_, bits), _) => {
-                self.scalar_value().map_or_else(|| self.clone(), |value| intended(&value, *bits).into())
-            }
+            (Head::Float(_, bits), _) => self
+                .scalar_value()
+                .map_or_else(|| self.clone(), |value| intended(&value, *bits).into()),
             _ => self.map_args(Term::rationalized),
         }
     }
@@ -111,13 +114,17 @@ impl Term {
 fn intended(value: &Number, bits: u32) -> Number {
     let slack = value.abs() / Number::from(2).pow(i64::from(bits) - 2);
     let fraction = simplest_between(&(value - &slack), &(value + &slack));
-    let length = fraction.numerator().significant_bits() + fraction.denominator().significant_bits();
+    let length =
+        fraction.numerator().significant_bits() + fraction.denominator().significant_bits();
     if length <= bits * 2 / 3 {
         return fraction;
     }
     let float = Float::with_val(bits, &*value.rational());
-    let (is_negative, digits, point) = float.to_sign_string_exp(10, Some(digits_for_bits(bits) as usize));
-    let Ok(whole) = digits.parse::<rug::Integer>() else { return value.clone() };
+    let (is_negative, digits, point) =
+        float.to_sign_string_exp(10, Some(digits_for_bits(bits) as usize));
+    let Ok(whole) = digits.parse::<rug::Integer>() else {
+        return value.clone();
+    };
     let scale = Number::from(10).pow(i64::from(point.unwrap_or(0)) - digits.len() as i64);
     Number::from(if is_negative { -whole } else { whole }) * scale
 }

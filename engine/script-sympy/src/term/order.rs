@@ -9,16 +9,51 @@ use super::{Constant, FUNCTION_NAMES, Head, Term, pow};
 
 /// The classes that come first among arguments. The others follow by name.
 const LEADING_CLASSES: [&str; 27] = [
-    "Zero", "One", "Half", "Infinity", "NaN", "NegativeOne", "NegativeInfinity", "Integer",
-    "Rational", "Float", "Exp1", "Pi", "ImaginaryUnit", "Symbol", "Pow", "Mul", "Add",
-    "Derivative", "Integral", "Abs", "Order", "Equality", "Unequality", "StrictGreaterThan",
-    "StrictLessThan", "GreaterThan", "LessThan",
+    "Zero",
+    "One",
+    "Half",
+    "Infinity",
+    "NaN",
+    "NegativeOne",
+    "NegativeInfinity",
+    "Integer",
+    "Rational",
+    "Float",
+    "Exp1",
+    "Pi",
+    "ImaginaryUnit",
+    "Symbol",
+    "Pow",
+    "Mul",
+    "Add",
+    "Derivative",
+    "Integral",
+    "Abs",
+    "Order",
+    "Equality",
+    "Unequality",
+    "StrictGreaterThan",
+    "StrictLessThan",
+    "GreaterThan",
+    "LessThan",
 ];
 
 /// The functions that come first among results. The others follow by name.
 const LEADING_FUNCTIONS: [&str; 14] = [
-    "exp", "log", "sin", "cos", "tan", "cot", "sinh", "cosh", "tanh", "coth", "conjugate", "re",
-    "im", "arg",
+    "exp",
+    "log",
+    "sin",
+    "cos",
+    "tan",
+    "cot",
+    "sinh",
+    "cosh",
+    "tanh",
+    "coth",
+    "conjugate",
+    "re",
+    "im",
+    "arg",
 ];
 
 impl Constant {
@@ -133,7 +168,12 @@ impl Ord for Term {
         if self == other {
             return Ordering::Equal;
         }
-        let rank = |name| LEADING_CLASSES.iter().position(|known| *known == name).unwrap_or(usize::MAX);
+        let rank = |name| {
+            LEADING_CLASSES
+                .iter()
+                .position(|known| *known == name)
+                .unwrap_or(usize::MAX)
+        };
         let (own, others) = (self.function_name(), other.function_name());
         if own != others {
             return (rank(own), own).cmp(&(rank(others), others));
@@ -148,7 +188,9 @@ impl Ord for Term {
             _ => Ordering::Equal,
         };
         let (own, others) = (self.args(), other.args());
-        heads.then(own.len().cmp(&others.len())).then_with(|| own.cmp(others))
+        heads
+            .then(own.len().cmp(&others.len()))
+            .then_with(|| own.cmp(others))
     }
 }
 
@@ -185,7 +227,14 @@ impl Term {
         let (coefficient, rest) = self.split_coefficient();
         let coefficient = match coefficient.scalar_value() {
             Some(value) => (0, value),
-            None => (if coefficient.is_negative_number() { -1 } else { 1 }, Number::ZERO),
+            None => (
+                if coefficient.is_negative_number() {
+                    -1
+                } else {
+                    1
+                },
+                Number::ZERO,
+            ),
         };
         let (base, exponent) = match rest.as_power() {
             Some((base, exponent)) if !base.is(Constant::E) => (base, exponent.clone()),
@@ -297,9 +346,10 @@ impl Term {
         };
         let (multiple, rest) = exponent.split_coefficient();
         match multiple.as_rational() {
-            Some(multiple) => {
-                (pow(base, rest / multiple.denominator()), multiple.numerator().into())
-            }
+            Some(multiple) => (
+                pow(base, rest / multiple.denominator()),
+                multiple.numerator().into(),
+            ),
             None => (self.clone(), Number::ONE),
         }
     }

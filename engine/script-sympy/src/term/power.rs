@@ -40,9 +40,9 @@ fn evaluated(base: &Term, exponent: &Term) -> Option<Term> {
     match base.view() {
         (Head::Rational(_) | Head::Float(..), _) => of_number(base, exponent),
         (Head::Constant(Constant::E), _) => exponential(exponent),
-        (Head::Constant(Constant::I), _) => {
-            exponent.as_integer().map(|whole| pow(-1, Term::from(whole) / 2))
-        }
+        (Head::Constant(Constant::I), _) => exponent
+            .as_integer()
+            .map(|whole| pow(-1, Term::from(whole) / 2)),
         (Head::Pow, [inner, first]) => of_power(inner, first, exponent),
         (Head::Mul, factors) => of_product(factors, exponent),
         (Head::Add, _) => of_gaussian(base, exponent.as_rational()?),
@@ -50,7 +50,10 @@ fn evaluated(base: &Term, exponent: &Term) -> Option<Term> {
             Some(pow(inner, exponent))
         }
         (Head::Order, [size, x, point]) if exponent.as_rational()?.is_positive() => {
-            Some(Term::raw(Head::Order, vec![pow(size, exponent), x.clone(), point.clone()]))
+            Some(Term::raw(
+                Head::Order,
+                vec![pow(size, exponent), x.clone(), point.clone()],
+            ))
         }
         _ => None,
     }
@@ -84,7 +87,9 @@ fn float_power(base: &Scalar, power: &Scalar, exponent: &Term) -> Term {
         return value.into();
     }
     let size = Term::from(base.rounded(bits).abs().pow(power.rounded(2 * bits)));
-    let turn = exponent.scalar_value().map_or_else(|| exponent.clone(), Term::from);
+    let turn = exponent
+        .scalar_value()
+        .map_or_else(|| exponent.clone(), Term::from);
     match power {
         Scalar::Exact(_) => size * pow(-1, turn),
         Scalar::Float(_) => size * exp(Term::pi() * Term::i() * turn).evalf(bits),
@@ -110,13 +115,18 @@ fn exponential_of_term(term: &Term) -> Option<Term> {
     let is_logarithm = |factor: &&Term| factor.argument_of(Func::Ln).is_some();
     let (logarithms, others): (Vec<_>, Vec<_>) = term.factors().iter().partition(is_logarithm);
     if let [logarithm] = logarithms[..]
-        && others.iter().all(|factor| factor.is_constant() && factor.is_real())
+        && others
+            .iter()
+            .all(|factor| factor.is_constant() && factor.is_real())
     {
         return Some(pow(&logarithm.args()[0], mul(others.into_iter().cloned())));
     }
 
     let half_turn = [Term::pi(), Term::i()];
-    if !half_turn.iter().all(|factor| term.factors().contains(factor)) {
+    if !half_turn
+        .iter()
+        .all(|factor| term.factors().contains(factor))
+    {
         return None;
     }
     let turns = term / mul(half_turn.clone());
@@ -125,7 +135,9 @@ fn exponential_of_term(term: &Term) -> Option<Term> {
         Some(turns) if turns.abs() > 1 => {
             Some(exp(mul(half_turn) * ((turns + 1).modulo(&2.into()) - 1)))
         }
-        _ => turns.parity().map(|is_even| Term::int(if is_even { 1 } else { -1 })),
+        _ => turns
+            .parity()
+            .map(|is_even| Term::int(if is_even { 1 } else { -1 })),
     }
 }
 
@@ -163,7 +175,9 @@ fn of_product(factors: &[Term], exponent: &Term) -> Option<Term> {
 
 /// The reciprocal of `a + b*I`, and its square root where the modulus is rational.
 fn of_gaussian(base: &Term, exponent: &Number) -> Option<Term> {
-    let [a, imaginary] = base.args() else { return None };
+    let [a, imaginary] = base.args() else {
+        return None;
+    };
     if !a.is_scalar() || imaginary.shape() != [Term::i()] {
         return None;
     }
@@ -177,7 +191,11 @@ fn of_gaussian(base: &Term, exponent: &Number) -> Option<Term> {
     if exponent.denominator() != 2 || modulus.as_rational().is_none() {
         return None;
     }
-    let unit = if b.is_negative_number() { -Term::i() } else { Term::i() };
+    let unit = if b.is_negative_number() {
+        -Term::i()
+    } else {
+        Term::i()
+    };
     let direction = (&modulus + a) / abs(&b) + unit;
     let power = Term::from(exponent.numerator());
     Some(pow(sqrt((modulus - a) / 2), &power) * pow(direction, power).expand())

@@ -38,7 +38,9 @@ pub fn mul(factors: impl IntoIterator<Item = Term>) -> Term {
     if let [(only, _)] = radicals[..] {
         kept.push(only.clone());
     } else if !radicals.is_empty() {
-        let powers = radicals.iter().map(|(_, (base, power))| axiom_core::pow(*base, *power));
+        let powers = radicals
+            .iter()
+            .map(|(_, (base, power))| axiom_core::pow(*base, *power));
         let (rational, roots) = grouped_radicals(&axiom_core::mul(powers));
         coefficient = coefficient.times(&Scalar::Exact(rational));
         kept.extend(roots);
@@ -107,7 +109,8 @@ fn as_radical(factor: &Term) -> Option<(&Number, &Number)> {
 
 /// `x**a` joins `x**(2*a)` and `2**a` joins `3**a`, but `x**a` does not join `x**b`.
 fn are_alike(a: &Term, b: &Term) -> bool {
-    let is_positive = |base: &Term| base.is_scalar() && !base.is_negative_number() && !base.is_zero();
+    let is_positive =
+        |base: &Term| base.is_scalar() && !base.is_negative_number() && !base.is_zero();
     match (a.as_power(), b.as_power()) {
         (None, None) => a == b,
         (Some((base, exponent)), None) => base == b && exponent.is_scalar(),
@@ -118,7 +121,9 @@ fn are_alike(a: &Term, b: &Term) -> bool {
 }
 
 fn joined(group: &[&Term]) -> Term {
-    let [first, others @ ..] = group else { return Term::one() };
+    let [first, others @ ..] = group else {
+        return Term::one();
+    };
     others.iter().fold((*first).clone(), |product, factor| {
         let ((a, m), (b, n)) = (product.base_and_exponent(), factor.base_and_exponent());
         match (a == b, m == n && a.is_scalar()) {
@@ -140,7 +145,9 @@ pub(super) fn grouped_radicals(product: &Expr) -> (Number, Vec<Term>) {
             grouped.push(Term::i());
             continue;
         };
-        let Some((base, exponent)) = base.as_number().zip(exponent.as_number()) else { continue };
+        let Some((base, exponent)) = base.as_number().zip(exponent.as_number()) else {
+            continue;
+        };
         let shared = |root: &&mut (Number, &Number)| root.1 == exponent && root.0.is_positive();
         match roots.iter_mut().find(shared).filter(|_| base.is_positive()) {
             Some(root) => root.0 = &root.0 * base,
@@ -158,7 +165,12 @@ pub(super) fn grouped_radicals(product: &Expr) -> (Number, Vec<Term>) {
 
 /// Beside an infinity, a factor of known sign counts only for that sign.
 fn with_unbounded(coefficient: &Scalar, unbounded: &[&Term], mut factors: Vec<Term>) -> Term {
-    let count = |constant| unbounded.iter().filter(|factor| factor.is(constant)).count();
+    let count = |constant| {
+        unbounded
+            .iter()
+            .filter(|factor| factor.is(constant))
+            .count()
+    };
     if coefficient.sign().is_eq() || count(Constant::NaN) > 0 {
         return Constant::NaN.into();
     }
@@ -178,8 +190,12 @@ fn with_unbounded(coefficient: &Scalar, unbounded: &[&Term], mut factors: Vec<Te
 
 /// `3*x*O(x)` is `O(x**2)`.
 fn merged_remainder(factors: &[Term]) -> Option<Term> {
-    let remainder = factors.iter().find(|factor| matches!(factor.head(), Head::Order))?;
-    let [_, x, point] = remainder.args() else { return None };
+    let remainder = factors
+        .iter()
+        .find(|factor| matches!(factor.head(), Head::Order))?;
+    let [_, x, point] = remainder.args() else {
+        return None;
+    };
     let sizes = factors.iter().filter_map(|factor| match factor.view() {
         (Head::Order, [size, ..]) => Some(size.clone()),
         _ => factor.has(x).then(|| factor.clone()),

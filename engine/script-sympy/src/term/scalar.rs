@@ -65,7 +65,11 @@ impl Scalar {
         let bits = self.bits().max(other.bits());
         budget::charge(u64::from(bits / 256));
         let value = rounded(self.rounded(bits), other.rounded(bits));
-        if value.is_zero() { Self::ZERO } else { Self::Float(value) }
+        if value.is_zero() {
+            Self::ZERO
+        } else {
+            Self::Float(value)
+        }
     }
 
     pub fn bits(&self) -> u32 {
@@ -105,7 +109,11 @@ impl From<Scalar> for Term {
 
 impl From<Float> for Term {
     fn from(value: Float) -> Self {
-        match (value.is_nan(), value.is_infinite(), value.is_sign_negative()) {
+        match (
+            value.is_nan(),
+            value.is_infinite(),
+            value.is_sign_negative(),
+        ) {
             (true, ..) => Constant::NaN.into(),
             (_, true, false) => Constant::Infinity.into(),
             (_, true, true) => Constant::NegativeInfinity.into(),

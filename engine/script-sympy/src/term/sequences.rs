@@ -104,7 +104,9 @@ impl Sequence {
         let factors = || (n > 0).then(|| factor::factor(&n).ok()).flatten();
         let whole = match (self, args) {
             (Self::DivisorSigma, [_]) => factor::divisor_sigma(&factors()?, 1),
-            (Self::DivisorSigma, [_, k]) => factor::divisor_sigma(&factors()?, k.as_integer()?.to_u32()?),
+            (Self::DivisorSigma, [_, k]) => {
+                factor::divisor_sigma(&factors()?, k.as_integer()?.to_u32()?)
+            }
             (_, [_, _, ..]) => return None,
             (Self::Fibonacci, _) => combinatorics::fibonacci(n.to_i64()?),
             (Self::Lucas, _) => combinatorics::lucas(n.to_i64()?),
@@ -122,7 +124,11 @@ impl Sequence {
             (Self::ReducedTotient, _) => factor::carmichael(&factors()?),
             (Self::Mobius, _) => factor::mobius(&factors()?).into(),
             (Self::PrimeNu, _) => factors()?.len().into(),
-            (Self::PrimeOmega, _) => factors()?.iter().map(|(_, power)| power).sum::<u32>().into(),
+            (Self::PrimeOmega, _) => factors()?
+                .iter()
+                .map(|(_, power)| power)
+                .sum::<u32>()
+                .into(),
             _ => return None,
         };
         Some(whole.into())

@@ -30,7 +30,11 @@ impl Term {
             (Head::Order, _) if self.args()[1] == *old && new.as_symbol().is_none() => {
                 let size = each(&self.args()[0]);
                 let remainder = vec![Term::one(), old.clone(), self.args()[2].clone()];
-                Some(if size.is_zero() { size } else { Term::raw(Head::Order, remainder) })
+                Some(if size.is_zero() {
+                    size
+                } else {
+                    Term::raw(Head::Order, remainder)
+                })
             }
             _ => None,
         };
@@ -39,12 +43,17 @@ impl Term {
 
     /// Makes the substitutions one after another.
     pub fn subs_each(&self, pairs: &[(Term, Term)]) -> Term {
-        pairs.iter().fold(self.clone(), |term, (old, new)| term.subs(old, new))
+        pairs
+            .iter()
+            .fold(self.clone(), |term, (old, new)| term.subs(old, new))
     }
 
     /// Makes the substitutions at once.
     pub fn subs_all(&self, pairs: &[(Term, Term)]) -> Term {
-        let marks: Vec<Term> = pairs.iter().map(|_| Term::dummy("mark", axiom_core::Facts::COMPLEX)).collect();
+        let marks: Vec<Term> = pairs
+            .iter()
+            .map(|_| Term::dummy("mark", axiom_core::Facts::COMPLEX))
+            .collect();
         let (marking, filling): (Vec<_>, Vec<_>) = (pairs.iter().zip(marks))
             .map(|((old, new), mark)| ((old.clone(), mark.clone()), (mark, new.clone())))
             .unzip();
@@ -53,7 +62,11 @@ impl Term {
 
     fn subs_in_sum(&self, old: &Term, new: &Term) -> Option<Term> {
         let varying = |sum: &Term| -> Vec<Term> {
-            sum.terms().iter().filter(|term| !term.is_scalar()).cloned().collect()
+            sum.terms()
+                .iter()
+                .filter(|term| !term.is_scalar())
+                .cloned()
+                .collect()
         };
         let own = varying(self);
         [1, -1].into_iter().find_map(|sign| {
@@ -69,12 +82,23 @@ impl Term {
         // How many times each factor of `old` goes into the factor with the same base.
         let times = |wanted: &Term| {
             let (base, unit) = wanted.base_and_exponent();
-            let own = self.factors().iter().find(|own| own.base_and_exponent().0 == base)?;
+            let own = self
+                .factors()
+                .iter()
+                .find(|own| own.base_and_exponent().0 == base)?;
             let ratio = own.base_and_exponent().1 / unit;
             let ratio = ratio.as_rational()?;
-            Some(if ratio.is_negative() { ratio.ceil() } else { ratio.floor() })
+            Some(if ratio.is_negative() {
+                ratio.ceil()
+            } else {
+                ratio.floor()
+            })
         };
-        let counts = old.shape().iter().map(times).collect::<Option<Vec<Number>>>()?;
+        let counts = old
+            .shape()
+            .iter()
+            .map(times)
+            .collect::<Option<Vec<Number>>>()?;
         let count = counts.iter().min_by_key(|count| count.abs())?;
         if count.is_zero() || counts.iter().any(|other| other.sign() != count.sign()) {
             return None;
@@ -89,7 +113,11 @@ impl Term {
             return None;
         }
         let (mut inside, mut outside) = (Vec::new(), Vec::new());
-        let terms = if unit.is_add() { std::slice::from_ref(exponent) } else { exponent.terms() };
+        let terms = if unit.is_add() {
+            std::slice::from_ref(exponent)
+        } else {
+            exponent.terms()
+        };
         for term in terms {
             let ratio = term / unit;
             let splits = ratio.is_integer() || base.is_positive() && unit.is_real();
@@ -109,7 +137,9 @@ impl Term {
         {
             let mut left = orders.to_vec();
             for taken in lower {
-                let order = left.iter_mut().find(|order| order.args()[0] == taken.args()[0])?;
+                let order = left
+                    .iter_mut()
+                    .find(|order| order.args()[0] == taken.args()[0])?;
                 let count = &order.args()[1] - &taken.args()[1];
                 if count.is_negative_number() {
                     return None;
@@ -117,8 +147,13 @@ impl Term {
                 *order = Term::tuple([taken.args()[0].clone(), count]);
             }
             left.retain(|order| order.args()[1] != 0);
-            let derivative = || Term::raw(Head::Derivative, [vec![new.clone()], left.clone()].concat());
-            return Some(if left.is_empty() { new.clone() } else { derivative() });
+            let derivative =
+                || Term::raw(Head::Derivative, [vec![new.clone()], left.clone()].concat());
+            return Some(if left.is_empty() {
+                new.clone()
+            } else {
+                derivative()
+            });
         }
 
         let is_variable = orders.iter().any(|order| order.args()[0] == *old);
@@ -161,7 +196,11 @@ impl Term {
     /// The real part, the imaginary part or the conjugate, unless it is just that of a symbol.
     pub(super) fn complex_part(&self, function: Func) -> Option<Term> {
         if self.is_real() {
-            return Some(if function == Func::Im { Term::zero() } else { self.clone() });
+            return Some(if function == Func::Im {
+                Term::zero()
+            } else {
+                self.clone()
+            });
         }
         if function == Func::Conj {
             let conjugate = |part: &Term| super::call(Func::Conj, [part.clone()]);
@@ -171,7 +210,9 @@ impl Term {
                 (Head::Pow, [base, exponent]) if exponent.is_integer() || base.is_positive() => {
                     Some(self.map_args(conjugate))
                 }
-                (Head::Call(Func::Sin | Func::Cos | Func::Sinh | Func::Cosh), _) => Some(self.map_args(conjugate)),
+                (Head::Call(Func::Sin | Func::Cos | Func::Sinh | Func::Cosh), _) => {
+                    Some(self.map_args(conjugate))
+                }
                 _ => None,
             };
         }
@@ -179,7 +220,8 @@ impl Term {
         if self.is_add() {
             return Some(add(self.args().iter().map(part)));
         }
-        let (real, others): (Vec<_>, Vec<_>) = self.factors().iter().cloned().partition(Term::is_real);
+        let (real, others): (Vec<_>, Vec<_>) =
+            self.factors().iter().cloned().partition(Term::is_real);
         if !real.is_empty() {
             return Some(mul(real) * part(&mul(others)));
         }

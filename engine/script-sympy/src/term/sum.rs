@@ -45,7 +45,10 @@ pub fn add(terms: impl IntoIterator<Item = Term>) -> Term {
     }
     // A multiple of a sum that was held together may have lost its coefficient.
     if kept.iter().any(Term::is_add) {
-        return add(kept.into_iter().chain([constant.into()]).chain(unbounded.into_iter().cloned()));
+        return add(kept
+            .into_iter()
+            .chain([constant.into()])
+            .chain(unbounded.into_iter().cloned()));
     }
     kept.sort();
 
@@ -70,10 +73,16 @@ pub fn add(terms: impl IntoIterator<Item = Term>) -> Term {
 
 /// Drops the terms that an `O(…)` among them covers.
 fn absorb_into_remainder(terms: &mut Vec<Term>) {
-    let remainders = terms.iter().filter(|term| matches!(term.head(), Head::Order));
+    let remainders = terms
+        .iter()
+        .filter(|term| matches!(term.head(), Head::Order));
     for remainder in remainders.cloned().collect::<Vec<_>>() {
-        let [size, x, point] = remainder.args() else { continue };
-        let Some(order) = vanishing_order(size, x, point) else { continue };
+        let [size, x, point] = remainder.args() else {
+            continue;
+        };
+        let Some(order) = vanishing_order(size, x, point) else {
+            continue;
+        };
         terms.retain(|term| {
             let own = match term.view() {
                 _ if *term == remainder => None,
@@ -89,8 +98,16 @@ fn absorb_into_remainder(terms: &mut Vec<Term>) {
 
 /// How fast a monomial in `x - point`, or in `1/x` at infinity, tends to zero.
 fn vanishing_order(term: &Term, x: &Term, point: &Term) -> Option<Number> {
-    let base = if point.is_infinity() { x.clone() } else { x - point };
+    let base = if point.is_infinity() {
+        x.clone()
+    } else {
+        x - point
+    };
     let (coefficient, exponent) = term.coefficient_and_exponent(&base);
     let exponent = exponent.as_rational().filter(|_| !coefficient.has(x))?;
-    Some(if point.is_infinity() { -exponent } else { exponent.clone() })
+    Some(if point.is_infinity() {
+        -exponent
+    } else {
+        exponent.clone()
+    })
 }

@@ -8,12 +8,20 @@ use crate::sets;
 impl Term {
     /// The terms of a sum. Anything else is its own one term.
     pub fn terms(&self) -> &[Term] {
-        if self.is_add() { self.args() } else { std::slice::from_ref(self) }
+        if self.is_add() {
+            self.args()
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     /// The factors of a product. Anything else is its own one factor.
     pub fn factors(&self) -> &[Term] {
-        if self.is_mul() { self.args() } else { std::slice::from_ref(self) }
+        if self.is_mul() {
+            self.args()
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     /// The factors other than the numerical coefficient.
@@ -25,7 +33,9 @@ impl Term {
     /// The numerical coefficient, and the product of the other factors.
     pub fn split_coefficient(&self) -> (Term, Term) {
         match self.factors() {
-            [first, ..] if !first.is_scalar() && !first.is_infinity() => (Term::one(), self.clone()),
+            [first, ..] if !first.is_scalar() && !first.is_infinity() => {
+                (Term::one(), self.clone())
+            }
             [first, only] => (first.clone(), only.clone()),
             [first, rest @ ..] if !rest.is_empty() => {
                 (first.clone(), Term::raw(Head::Mul, rest.to_vec()))
@@ -36,7 +46,10 @@ impl Term {
 
     /// The base and the exponent. Anything that is no power has the exponent 1.
     pub fn base_and_exponent(&self) -> (&Term, Term) {
-        self.as_power().map_or_else(|| (self, Term::one()), |(base, power)| (base, power.clone()))
+        self.as_power().map_or_else(
+            || (self, Term::one()),
+            |(base, power)| (base, power.clone()),
+        )
     }
 
     /// `(c, n)` for a product `c*base**n`. The coefficient may hold other functions of the base.
@@ -73,7 +86,11 @@ impl Term {
 
     /// True for exactly one of `u` and `-u`: that with more minus signs, or else with a leading one.
     pub fn looks_negative(&self) -> bool {
-        let negative = self.terms().iter().filter(|term| term.has_minus_sign()).count();
+        let negative = self
+            .terms()
+            .iter()
+            .filter(|term| term.has_minus_sign())
+            .count();
         match (2 * negative).cmp(&self.terms().len()) {
             std::cmp::Ordering::Equal => self.sort_key() < (-self).sort_key(),
             order => order.is_gt(),
@@ -195,7 +212,10 @@ impl Term {
     }
 
     /// As [`Term::map_args`], stopping at the first failure.
-    pub fn try_map_args<E>(&self, mut change: impl FnMut(&Term) -> Result<Term, E>) -> Result<Term, E> {
+    pub fn try_map_args<E>(
+        &self,
+        mut change: impl FnMut(&Term) -> Result<Term, E>,
+    ) -> Result<Term, E> {
         budget::charge(1);
         if matches!(self.head(), Head::Computed(_)) {
             return Ok(self.clone());
@@ -206,7 +226,11 @@ impl Term {
         for arg in &self.args()[kept..] {
             args.push(change(arg)?);
         }
-        Ok(if args == self.args() { self.clone() } else { self.with_args(args) })
+        Ok(if args == self.args() {
+            self.clone()
+        } else {
+            self.with_args(args)
+        })
     }
 
     /// Rewrites from the leaves up. `rule` returns `None` to keep a node.
