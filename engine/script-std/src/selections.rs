@@ -1,0 +1,109 @@
+//! The combinatorial iterators of `itertools`, each in lexicographic order of positions.
+
+use axiom_script::{Args, Exception, Iter, Native, Result, Value, Vm, heap};
+
+pub(crate) static FUNCTIONS: &[Native] = &[
+    Native::function("product", "*iterables, repeat?", product),
+    Native::function("permutations", "iterable, r?", permutations),
+    Native::function("combinations", "iterable, r", |vm, args| {
+        Ok(combinations(vm, args, 1)?.into_value("combinations"))
+    }),
+    Native::function("combinations_with_replacement", "iterable, r", |vm, args| {
+        Ok(combinations(vm, args, 0)?.into_value("combinations_with_replacement"))
+    }),
+];
+
+fn size(vm: &mut Vm, value: &Value, otherwise: &str) -> Result<usize> {
+    usize::try_from(vm.to_i64(value)?).map_err(|_| Exception::value_error(otherwise))
+}
+
+/// Yields what `select` makes of the positions, and again after each `advance` that succeeds.
+fn walk(
+    mut positions: Vec<usize>,
+    advance: impl Fn(&mut [usize]) -> bool + 'static,
+    select: impl Fn(&[usize]) -> Value + 'static,
+) -> Iter {
+    let (mut is_first, mut is_done) = (true, false);
+    Iter::from_fn(move |vm| {
+        vm.tick();
+        is_done = is_done || !(std::mem::take(&mut is_first) || advance(&mut positions));
+        Ok((!is_done).then(|| select(&positions)))
+    })
+}
+
+fn product(vm: &mut Vm, args: Args) -> Result<Value> {
+    let repeat = match args.keyword("repeat") {
+        Some(count) => size(vm, count, "repeat argument cannot be negative")?,
+        None => 1,
+    };
+    let pools = args.rest(0).iter().map(|iterable| vm.collect(iterable));
+    let pools = pools.collect::<Result<Vec<_>>>()?;
+    let width = pools.len().saturating_mul(repeat);
+    heap::reserve_items(width);
+    if repeat > 0 && pools.iter().any(Vec::is_empty) {
+        return Ok(Iter::over(Vec::new()).into_value("product"));
+    }
+
+    // A position is an index into all the pools laid end to end.
+    let mut end = 0;
+    let ranges = pools.iter().map(|pool| {
+        end += pool.len();
+        end - pool.len()..end
+    });
+    let ranges: Vec<_> = ranges.collect();
+    let ranges: Vec<_> = ranges.into_iter().cycle().take(width).collect();
+    let first = ranges.iter().map(|range| range.start).collect();
+    let advance = move |positions: &mut [usize]| {
+        positions.iter_mut().zip(&ranges).rev().any(|(position, range)| {
+            *position = if *position + 1 < range.end { *position + 1 } else { range.start };
+            *position != range.start
+        })
+    };
+    Ok(walk(first, advance, choose(pools.concat(), width)).into_value("product"))
+}
+
+fn choose(pool: Vec<Value>, count: usize) -> impl Fn(&[usize]) -> Value {
+    move |positions| Value::tuple(positions[..count].iter().map(|&position| &pool[position]))
+}
+
+fn permutations(vm: &mut Vm, args: Args) -> Result<Value> {
+    let pool = vm.collect(&args[0])?;
+    let count = args.optional(1).map_or(Ok(pool.len()), |r| size(vm, r, "r must be non-negative"))?;
+    if count > pool.len() {
+        return Ok(Iter::over(Vec::new()).into_value("permutations"));
+    }
+
+    // With the unused tail descending, the next permutation of the whole changes the head.
+    let advance = move |positions: &mut [usize]| {
+        positions[count..].reverse();
+        let Some(pivot) = positions.windows(2).rposition(|pair| pair[0] < pair[1]) else {
+            return false;
+        };
+        let larger = positions.iter().rposition(|&later| later > positions[pivot]);
+        positions.swap(pivot, larger.expect("the pivot is below its successor"));
+        positions[pivot + 1..].reverse();
+        true
+    };
+    Ok(walk((0..pool.len()).collect(), advance, choose(pool, count)).into_value("permutations"))
+}
+
+/// Each position is at least `gap` past the one before it.
+fn combinations(vm: &mut Vm, args: Args, gap: usize) -> Result<Iter> {
+    let pool = vm.collect(&args[0])?;
+    let (length, count) = (pool.len(), size(vm, &args[1], "r must be non-negative")?);
+    if count > 0 && (count - 1) * gap >= length {
+        return Ok(Iter::over(Vec::new()));
+    }
+    heap::reserve_items(count);
+
+    let advance = move |positions: &mut [usize]| {
+        let has_room = |&k: &usize| positions[k] + (count - 1 - k) * gap + 1 < length;
+        let Some(last) = (0..count).rev().find(has_room) else {
+            return false;
+        };
+        positions[last] += 1;
+        (last + 1..count).for_each(|k| positions[k] = positions[k - 1] + gap);
+        true
+    };
+    Ok(walk((0..count).map(|k| k * gap).collect(), advance, choose(pool, count)))
+}
