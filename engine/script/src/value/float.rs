@@ -67,6 +67,11 @@ impl ExactFloat {
         Rational::from((self.numerator, self.denominator))
     }
 
+    /// The exact value as a numerator and a positive denominator, which may share a factor.
+    pub fn ratio(&self) -> (i64, i64) {
+        (self.numerator, self.denominator)
+    }
+
     /// The double that is nearest to the exact value, which is the one that is printed.
     pub fn nearest(&self) -> f64 {
         const EXACT_IN_A_DOUBLE: u64 = 1 << f64::MANTISSA_DIGITS;
@@ -122,6 +127,11 @@ impl Value {
             (Some(top), Some(bottom)) => ExactFloat::value(double, top.into(), bottom.into(), 0),
             _ => Value::Float(double),
         }
+    }
+
+    /// As [`Value::float_with`], for a ratio of machine words.
+    pub fn float_of_ratio(numerator: i64, denominator: i64, double: f64) -> Value {
+        ExactFloat::value(double, numerator.into(), denominator.into(), 0)
     }
 
     /// The `float` that a literal such as `1.5e-3` stands for.
