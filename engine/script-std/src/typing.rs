@@ -10,6 +10,17 @@ macro_rules! abstract_classes {
     };
 }
 
+macro_rules! numeric_class {
+    ($name:literal, $level:literal) => {
+        Native::class($name, "*args", |_, _| {
+            Err(Exception::type_error(concat!("Can't instantiate abstract class ", $name)))
+        })
+        .with_members(&[&[Native::static_method("__instancecheck__", "value", |_, args| {
+            Ok(matches!(level(&args[0]), Some(0..=$level)).into())
+        })]])
+    };
+}
+
 pub(crate) static MODULE: Module = Module {
     name: "typing",
     members: &[
@@ -33,8 +44,30 @@ pub(crate) static MODULE: Module = Module {
 
 pub(crate) static NUMBERS: Module = Module {
     name: "numbers",
-    members: &[abstract_classes!("Number" "Complex" "Real" "Rational" "Integral")],
+    members: &[&[
+        numeric_class!("Integral", 0),
+        numeric_class!("Rational", 1),
+        numeric_class!("Real", 2),
+        numeric_class!("Complex", 3),
+        numeric_class!("Number", 4),
+    ]],
 };
+
+/// The place of the narrowest class of `numbers` that has this value.
+fn level(value: &Value) -> Option<usize> {
+    match value {
+        Value::Bool(_) | Value::Int(_) | Value::BigInt(_) => Some(0),
+        Value::Fraction(_) => Some(1),
+        Value::Float(_) | Value::ExactFloat(_) => Some(2),
+        Value::Complex(_) => Some(3),
+        Value::Object(object) => {
+            let classes = ["Integer", "Rational", "floating", "complexfloating", "Number"];
+            let found = classes.iter().position(|class| object.is_instance(class));
+            if object.is_instance("integer") { Some(0) } else { found }
+        }
+        _ => None,
+    }
+}
 
 fn finish_named_tuple(vm: &mut Vm, args: Args) -> Result<Value> {
     let Value::Class(class) = &args[0] else {
