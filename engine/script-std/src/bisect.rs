@@ -9,9 +9,15 @@ const SIGNATURE: &str = "a, x, lo?, hi?, *, key?";
 pub(crate) static MODULE: Module = Module {
     name: "bisect",
     members: &[&[
-        Native::function("bisect_left", SIGNATURE, |vm, args| search(vm, args, &args[1], false)),
-        Native::function("bisect_right", SIGNATURE, |vm, args| search(vm, args, &args[1], true)),
-        Native::function("bisect", SIGNATURE, |vm, args| search(vm, args, &args[1], true)),
+        Native::function("bisect_left", SIGNATURE, |vm, args| {
+            search(vm, args, &args[1], false)
+        }),
+        Native::function("bisect_right", SIGNATURE, |vm, args| {
+            search(vm, args, &args[1], true)
+        }),
+        Native::function("bisect", SIGNATURE, |vm, args| {
+            search(vm, args, &args[1], true)
+        }),
         Native::function("insort_left", SIGNATURE, |vm, args| insert(vm, args, false)),
         Native::function("insort_right", SIGNATURE, |vm, args| insert(vm, args, true)),
         Native::function("insort", SIGNATURE, |vm, args| insert(vm, args, true)),
@@ -38,7 +44,11 @@ fn search(vm: &mut Vm, args: Args, wanted: &Value, past_equals: bool) -> Result<
         } else {
             vm.holds(CompareOp::Less, &item, wanted)?
         };
-        (low, high) = if is_before { (middle + 1, high) } else { (low, middle) };
+        (low, high) = if is_before {
+            (middle + 1, high)
+        } else {
+            (low, middle)
+        };
     }
     Ok(low.into())
 }

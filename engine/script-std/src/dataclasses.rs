@@ -12,17 +12,25 @@ const FIELDS: &str = "__dataclass_fields__";
 pub(crate) static MODULE: Module = Module {
     name: "dataclasses",
     members: &[&[
-        Native::function("dataclass", "cls?, *, eq?, order?, frozen?, unsafe_hash?, slots?", decorate),
-        Native::function("field", "*, default?, default_factory?, init?, repr?, compare?", |vm, args| {
-            Ok(Value::object(Field {
-                name: "".into(),
-                default: args.keyword("default").cloned(),
-                factory: args.keyword("default_factory").cloned(),
-                is_parameter: vm.flag(args.keyword("init"), true)?,
-                is_shown: vm.flag(args.keyword("repr"), true)?,
-                is_compared: vm.flag(args.keyword("compare"), true)?,
-            }))
-        }),
+        Native::function(
+            "dataclass",
+            "cls?, *, eq?, order?, frozen?, unsafe_hash?, slots?",
+            decorate,
+        ),
+        Native::function(
+            "field",
+            "*, default?, default_factory?, init?, repr?, compare?",
+            |vm, args| {
+                Ok(Value::object(Field {
+                    name: "".into(),
+                    default: args.keyword("default").cloned(),
+                    factory: args.keyword("default_factory").cloned(),
+                    is_parameter: vm.flag(args.keyword("init"), true)?,
+                    is_shown: vm.flag(args.keyword("repr"), true)?,
+                    is_compared: vm.flag(args.keyword("compare"), true)?,
+                }))
+            },
+        ),
         Native::function("asdict", "obj", |vm, args| unpack(vm, &args[0], true)),
         Native::function("astuple", "obj", |vm, args| unpack(vm, &args[0], false)),
         Native::function("replace", "obj, **", |vm, args| {
@@ -55,20 +63,39 @@ impl Object for Field {
     }
 
     fn parts(&self) -> Option<Parts> {
-        let Self { is_parameter, is_shown, is_compared, .. } = *self;
+        let Self {
+            is_parameter,
+            is_shown,
+            is_compared,
+            ..
+        } = *self;
         let name = self.name.to_string();
         let values = [&self.default, &self.factory].map(Value::tuple);
         Some(Parts::new(values.into(), move |parts| {
             let [default, factory] = [0, 1].map(|k| parts[k].as_sequence()?.pop());
             let name = name.as_str().into();
-            Value::object(Self { name, default, factory, is_parameter, is_shown, is_compared })
+            Value::object(Self {
+                name,
+                default,
+                factory,
+                is_parameter,
+                is_shown,
+                is_compared,
+            })
         }))
     }
 }
 
 fn fields(class: &Class) -> Vec<Field> {
-    let recorded = class.look_up(FIELDS).and_then(|fields| fields.as_sequence());
-    recorded.iter().flatten().filter_map(Value::downcast).cloned().collect()
+    let recorded = class
+        .look_up(FIELDS)
+        .and_then(|fields| fields.as_sequence());
+    recorded
+        .iter()
+        .flatten()
+        .filter_map(Value::downcast)
+        .cloned()
+        .collect()
 }
 
 fn instance(value: &Value) -> Result<&Instance> {
@@ -80,7 +107,9 @@ fn instance(value: &Value) -> Result<&Instance> {
 
 fn entries(vm: &mut Vm, value: &Value, wanted: fn(&Field) -> bool) -> Result<Vec<(Name, Value)>> {
     let fields = fields(&instance(value)?.class).into_iter().filter(wanted);
-    fields.map(|field| Ok((field.name.clone(), vm.attribute(value, &field.name)?))).collect()
+    fields
+        .map(|field| Ok((field.name.clone(), vm.attribute(value, &field.name)?)))
+        .collect()
 }
 
 fn decorate(vm: &mut Vm, args: Args) -> Result<Value> {
@@ -103,8 +132,15 @@ fn decorate(vm: &mut Vm, args: Args) -> Result<Value> {
             "__setattr__" => is_frozen,
             _ => has_order,
         };
-        if is_wanted && class.attributes.get(method.name).is_none_or(|own| own.is_none()) {
-            class.attributes.set(&method.name.into(), Value::Native(method));
+        if is_wanted
+            && class
+                .attributes
+                .get(method.name)
+                .is_none_or(|own| own.is_none())
+        {
+            class
+                .attributes
+                .set(&method.name.into(), Value::Native(method));
         }
     }
     Ok(args[0].clone())
@@ -112,18 +148,25 @@ fn decorate(vm: &mut Vm, args: Args) -> Result<Value> {
 
 fn record_fields(vm: &mut Vm, class: &Class) -> Result<()> {
     let mut fields = fields(class);
-    let annotated = class.attributes.get("__annotated__").and_then(|names| names.as_sequence());
+    let annotated = class
+        .attributes
+        .get("__annotated__")
+        .and_then(|names| names.as_sequence());
     for name in annotated.unwrap_or_default() {
         let name = Name::from(vm.to_str(&name)?);
         let default = class.look_up(&name);
-        let mut field = default.as_ref().and_then(Value::downcast).cloned().unwrap_or(Field {
-            name: name.clone(),
-            default,
-            factory: None,
-            is_parameter: true,
-            is_shown: true,
-            is_compared: true,
-        });
+        let mut field = default
+            .as_ref()
+            .and_then(Value::downcast)
+            .cloned()
+            .unwrap_or(Field {
+                name: name.clone(),
+                default,
+                factory: None,
+                is_parameter: true,
+                is_shown: true,
+                is_compared: true,
+            });
         field.name = name.clone();
 
         class.attributes.remove(&name);
@@ -135,7 +178,10 @@ fn record_fields(vm: &mut Vm, class: &Class) -> Result<()> {
             None => fields.push(field),
         }
     }
-    class.attributes.set(&FIELDS.into(), Value::tuple(fields.into_iter().map(Value::object)));
+    class.attributes.set(
+        &FIELDS.into(),
+        Value::tuple(fields.into_iter().map(Value::object)),
+    );
     Ok(())
 }
 
@@ -143,7 +189,9 @@ static METHODS: &[Native] = &[
     Native::function("__init__", "self, *values, **", initialize),
     Native::function("__repr__", "self", |vm, args| {
         let shown = entries(vm, &args[0], |field| field.is_shown)?;
-        let parts = shown.iter().map(|(name, value)| Ok(format!("{name}={}", vm.repr(value)?)));
+        let parts = shown
+            .iter()
+            .map(|(name, value)| Ok(format!("{name}={}", vm.repr(value)?)));
         let parts = parts.collect::<Result<Vec<_>>>()?;
         Ok(format!("{}({})", args[0].type_name(), parts.join(", ")).into())
     }),
@@ -155,11 +203,21 @@ static METHODS: &[Native] = &[
         let message = format!("cannot assign to field {}", vm.repr(&args[1])?);
         Err(Exception::new(ExceptionKind::AttributeError, message))
     }),
-    Native::function("__eq__", "self, other", |vm, args| compare(vm, args, CompareOp::Equal)),
-    Native::function("__lt__", "self, other", |vm, args| compare(vm, args, CompareOp::Less)),
-    Native::function("__le__", "self, other", |vm, args| compare(vm, args, CompareOp::LessOrEqual)),
-    Native::function("__gt__", "self, other", |vm, args| compare(vm, args, CompareOp::Greater)),
-    Native::function("__ge__", "self, other", |vm, args| compare(vm, args, CompareOp::GreaterOrEqual)),
+    Native::function("__eq__", "self, other", |vm, args| {
+        compare(vm, args, CompareOp::Equal)
+    }),
+    Native::function("__lt__", "self, other", |vm, args| {
+        compare(vm, args, CompareOp::Less)
+    }),
+    Native::function("__le__", "self, other", |vm, args| {
+        compare(vm, args, CompareOp::LessOrEqual)
+    }),
+    Native::function("__gt__", "self, other", |vm, args| {
+        compare(vm, args, CompareOp::Greater)
+    }),
+    Native::function("__ge__", "self, other", |vm, args| {
+        compare(vm, args, CompareOp::GreaterOrEqual)
+    }),
 ];
 
 fn initialize(vm: &mut Vm, args: Args) -> Result<Value> {
@@ -184,7 +242,9 @@ fn initialize(vm: &mut Vm, args: Args) -> Result<Value> {
     }
 
     if positional.next().is_some() || keywords_used < args.keywords().len() {
-        return Err(Exception::type_error("__init__() got an unexpected argument"));
+        return Err(Exception::type_error(
+            "__init__() got an unexpected argument",
+        ));
     }
     if this.class.look_up("__post_init__").is_some() {
         vm.call_method(&args[0], "__post_init__", &[])?;
@@ -211,10 +271,17 @@ fn unpack(vm: &mut Vm, value: &Value, as_dict: bool) -> Result<Value> {
     vm.nested(|vm| {
         let pairs = match value {
             Value::Dict(dict) => dict.pairs(),
-            Value::List(list) => list.to_vec().into_iter().map(|item| (Value::None, item)).collect(),
+            Value::List(list) => list
+                .to_vec()
+                .into_iter()
+                .map(|item| (Value::None, item))
+                .collect(),
             _ if instance(value).is_ok() => {
                 let entries = entries(vm, value, |_| true)?;
-                entries.into_iter().map(|(name, item)| (Value::from(&*name), item)).collect()
+                entries
+                    .into_iter()
+                    .map(|(name, item)| (Value::from(&*name), item))
+                    .collect()
             }
             Value::Tuple(items) if items.iter().any(|item| instance(item).is_ok()) => {
                 return Err(Exception::unsupported("unpacking a tuple of dataclasses"));

@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 use axiom_core::budget;
 use axiom_script::heap::{self, Footprint};
 use axiom_script::{
-    Args, BinaryOp, CompareOp, Exception, ExceptionKind, Iter, Native, Object, Parts, Result, Slice,
-    Table, Value, Vm,
+    Args, BinaryOp, CompareOp, Exception, ExceptionKind, Iter, Native, Object, Parts, Result,
+    Slice, Table, Value, Vm,
 };
 
 struct Deque {
@@ -22,7 +22,11 @@ pub(crate) fn construct(vm: &mut Vm, args: Args) -> Result<Value> {
     let limit = args.optional(1).map(|limit| vm.to_i64(limit)).transpose()?;
     let limit = limit.map(usize::try_from).transpose();
     let limit = limit.map_err(|_| Exception::value_error("maxlen must be non-negative"))?;
-    Ok(Deque::of(args.get(0).map_or(Ok(Vec::new()), |items| vm.collect(items))?, limit))
+    Ok(Deque::of(
+        args.get(0)
+            .map_or(Ok(Vec::new()), |items| vm.collect(items))?,
+        limit,
+    ))
 }
 
 impl Deque {
@@ -49,15 +53,25 @@ impl Deque {
                 heap::reserve_items(items.len());
                 self.footprint.set(2 * items.len() * size_of::<Value>());
             }
-            if at_front { items.push_front(item) } else { items.push_back(item) }
+            if at_front {
+                items.push_front(item)
+            } else {
+                items.push_back(item)
+            }
             if self.limit.is_some_and(|limit| items.len() > limit) {
-                if at_front { items.pop_back() } else { items.pop_front() };
+                if at_front {
+                    items.pop_back()
+                } else {
+                    items.pop_front()
+                };
             }
         });
     }
 
     fn extend(&self, vm: &mut Vm, items: &Value, at_front: bool) -> Result<Value> {
-        vm.collect(items)?.into_iter().for_each(|item| self.push(item, at_front));
+        vm.collect(items)?
+            .into_iter()
+            .for_each(|item| self.push(item, at_front));
         Ok(Value::None)
     }
 
@@ -68,7 +82,9 @@ impl Deque {
 
     fn position(&self, vm: &mut Vm, index: &Value) -> Result<usize> {
         if index.downcast::<Slice>().is_some() {
-            return Err(Exception::type_error("sequence index must be integer, not 'slice'"));
+            return Err(Exception::type_error(
+                "sequence index must be integer, not 'slice'",
+            ));
         }
         let index = vm.to_i64(index)?;
         let length = self.items.borrow().len() as i64;
@@ -104,10 +120,14 @@ static METHODS: Table = &[&[
         Ok(Value::None)
     }),
     Native::function("popleft", "self", |_, args| {
-        args.receiver::<Deque>()?.edit(VecDeque::pop_front).ok_or_else(empty)
+        args.receiver::<Deque>()?
+            .edit(VecDeque::pop_front)
+            .ok_or_else(empty)
     }),
     Native::function("pop", "self", |_, args| {
-        args.receiver::<Deque>()?.edit(VecDeque::pop_back).ok_or_else(empty)
+        args.receiver::<Deque>()?
+            .edit(VecDeque::pop_back)
+            .ok_or_else(empty)
     }),
     Native::function("appendleft", "self, x", |_, args| {
         args.receiver::<Deque>()?.push(args[1].clone(), true);
@@ -129,15 +149,24 @@ static METHODS: Table = &[&[
         Ok(Value::None)
     }),
     Native::function("copy", "self", |_, args| {
-        args.receiver().map(|deque: &Deque| Deque::of(deque.to_vec(), deque.limit))
+        args.receiver()
+            .map(|deque: &Deque| Deque::of(deque.to_vec(), deque.limit))
     }),
     Native::function("clear", "self", |vm, args| as_list(vm, args, "clear")),
     Native::function("count", "self, x", |vm, args| as_list(vm, args, "count")),
-    Native::function("index", "self, x, start?, stop?", |vm, args| as_list(vm, args, "index")),
-    Native::function("insert", "self, i, x", |vm, args| as_list(vm, args, "insert")),
-    Native::function("remove", "self, value", |vm, args| as_list(vm, args, "remove")),
+    Native::function("index", "self, x, start?, stop?", |vm, args| {
+        as_list(vm, args, "index")
+    }),
+    Native::function("insert", "self, i, x", |vm, args| {
+        as_list(vm, args, "insert")
+    }),
+    Native::function("remove", "self, value", |vm, args| {
+        as_list(vm, args, "remove")
+    }),
     Native::function("reverse", "self", |vm, args| as_list(vm, args, "reverse")),
-    Native::property("maxlen", |_, args| Ok(args.receiver::<Deque>()?.limit.into())),
+    Native::property("maxlen", |_, args| {
+        Ok(args.receiver::<Deque>()?.limit.into())
+    }),
 ]];
 
 impl Object for Deque {
@@ -147,7 +176,10 @@ impl Object for Deque {
 
     fn repr(&self, vm: &mut Vm) -> Result<String> {
         let items = vm.nested(|vm| vm.repr(&self.to_vec().into()))?;
-        let limit = self.limit.map(|limit| format!(", maxlen={limit}")).unwrap_or_default();
+        let limit = self
+            .limit
+            .map(|limit| format!(", maxlen={limit}"))
+            .unwrap_or_default();
         Ok(format!("deque({items}{limit})"))
     }
 
@@ -183,11 +215,18 @@ impl Object for Deque {
         }))
     }
 
-    fn binary(&self, _: &mut Vm, op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn binary(
+        &self,
+        _: &mut Vm,
+        op: BinaryOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         match (op, left.downcast::<Deque>(), right.downcast::<Deque>()) {
-            (BinaryOp::Add, Some(left), Some(right)) => {
-                Ok(Some(Self::of([left.to_vec(), right.to_vec()].concat(), left.limit)))
-            }
+            (BinaryOp::Add, Some(left), Some(right)) => Ok(Some(Self::of(
+                [left.to_vec(), right.to_vec()].concat(),
+                left.limit,
+            ))),
             _ => Ok(None),
         }
     }
@@ -199,15 +238,25 @@ impl Object for Deque {
         Ok(op == BinaryOp::Add)
     }
 
-    fn compare(&self, vm: &mut Vm, op: CompareOp, left: &Value, right: &Value) -> Result<Option<Value>> {
-        let (Some(left), Some(right)) = (left.downcast::<Deque>(), right.downcast::<Deque>()) else {
+    fn compare(
+        &self,
+        vm: &mut Vm,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
+        let (Some(left), Some(right)) = (left.downcast::<Deque>(), right.downcast::<Deque>())
+        else {
             return Ok(None);
         };
-        vm.nested(|vm| vm.compare(op, &left.to_vec().into(), &right.to_vec().into())).map(Some)
+        vm.nested(|vm| vm.compare(op, &left.to_vec().into(), &right.to_vec().into()))
+            .map(Some)
     }
 
     fn parts(&self) -> Option<Parts> {
         let limit = self.limit;
-        Some(Parts::new(self.to_vec(), move |items| Self::of(items, limit)))
+        Some(Parts::new(self.to_vec(), move |items| {
+            Self::of(items, limit)
+        }))
     }
 }

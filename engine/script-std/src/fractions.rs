@@ -26,14 +26,19 @@ fn construct(vm: &mut Vm, args: Args) -> Result<Value> {
     }
 
     let (Some(top), Some(bottom)) = (rational(vm, top)?, rational(vm, bottom)?) else {
-        return Err(Exception::type_error("both arguments should be Rational instances"));
+        return Err(Exception::type_error(
+            "both arguments should be Rational instances",
+        ));
     };
     divide(top, bottom).map(Value::fraction)
 }
 
 fn divide(top: Rational, bottom: Rational) -> Result<Rational> {
     if bottom == 0 {
-        return Err(Exception::zero_division(format!("Fraction({}, 0)", top.numer())));
+        return Err(Exception::zero_division(format!(
+            "Fraction({}, 0)",
+            top.numer()
+        )));
     }
     budget::reserve_bits(top.numer().significant_bits().into());
     Ok(top / bottom)
@@ -45,9 +50,15 @@ fn rational(vm: &mut Vm, value: &Value) -> Result<Option<Rational>> {
         Value::Float(_) | Value::ExactFloat(_) => None,
         Value::Object(object) if object.is_instance("Rational") && object.plain().is_none() => {
             let (top, bottom) = (vm.attribute(value, "p")?, vm.attribute(value, "q")?);
-            Some(divide(vm.to_integer(&top)?.into(), vm.to_integer(&bottom)?.into())?)
+            Some(divide(
+                vm.to_integer(&top)?.into(),
+                vm.to_integer(&bottom)?.into(),
+            )?)
         }
-        Value::Object(object) => object.plain().and_then(|x| x.as_integer()).map(Rational::from),
+        Value::Object(object) => object
+            .plain()
+            .and_then(|x| x.as_integer())
+            .map(Rational::from),
         _ => value.as_rational(),
     })
 }
@@ -68,8 +79,12 @@ fn convert(vm: &mut Vm, value: &Value) -> Result<Rational> {
         _ => value.as_double(),
     };
     match double {
-        None => Err(Exception::type_error("argument should be a string or a Rational instance")),
-        Some(x) if x.is_nan() => Err(Exception::value_error("cannot convert NaN to integer ratio")),
+        None => Err(Exception::type_error(
+            "argument should be a string or a Rational instance",
+        )),
+        Some(x) if x.is_nan() => Err(Exception::value_error(
+            "cannot convert NaN to integer ratio",
+        )),
         Some(x) => Rational::from_f64(x)
             .ok_or_else(|| Exception::overflow("cannot convert Infinity to integer ratio")),
     }
@@ -78,10 +93,15 @@ fn convert(vm: &mut Vm, value: &Value) -> Result<Rational> {
 fn parse(text: &str) -> Result<Rational> {
     let invalid = || Exception::value_error(format!("Invalid literal for Fraction: '{text}'"));
     let Some((top, bottom)) = text.trim().split_once('/') else {
-        return Decimal::parse(text).map(|decimal| decimal.rational()).ok_or_else(invalid);
+        return Decimal::parse(text)
+            .map(|decimal| decimal.rational())
+            .ok_or_else(invalid);
     };
 
-    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
+    let is_digits = |part: &str| {
+        part.bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b'_')
+    };
     if !is_digits(top.strip_prefix(['+', '-']).unwrap_or(top)) || !is_digits(bottom) {
         return Err(invalid());
     }

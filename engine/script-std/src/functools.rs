@@ -13,7 +13,9 @@ pub(crate) static MODULE: Module = Module {
     name: "functools",
     members: &[&[
         Native::function("reduce", "function, iterable, initial?", reduce),
-        Native::function("cache", "user_function", |_, args| Ok(Cached::wrap(&args[0], None, false))),
+        Native::function("cache", "user_function", |_, args| {
+            Ok(Cached::wrap(&args[0], None, false))
+        }),
         Native::function("lru_cache", "maxsize?, typed?", |vm, args| {
             let size = args.get(0).cloned().unwrap_or(Value::Int(128));
             if vm.is_callable(&size) {
@@ -29,7 +31,10 @@ pub(crate) static MODULE: Module = Module {
             Ok(Value::method(args[0].clone(), Value::Native(&MAKE_KEY)))
         }),
         Native::function("wraps", "wrapped", |_, args| {
-            Ok(Value::method(args[0].clone(), Value::Native(&UPDATE_WRAPPER)))
+            Ok(Value::method(
+                args[0].clone(),
+                Value::Native(&UPDATE_WRAPPER),
+            ))
         }),
         Native::function("total_ordering", "cls", total_ordering),
     ]],
@@ -37,7 +42,9 @@ pub(crate) static MODULE: Module = Module {
 
 fn reduce(vm: &mut Vm, args: Args) -> Result<Value> {
     let mut source = vm.iterate(&args[1])?;
-    let first = args.get(2).map_or_else(|| source.next(vm), |first| Ok(Some(first.clone())))?;
+    let first = args
+        .get(2)
+        .map_or_else(|| source.next(vm), |first| Ok(Some(first.clone())))?;
     let mut total = first
         .ok_or_else(|| Exception::type_error("reduce() of empty iterable with no initial value"))?;
     while let Some(item) = source.next(vm)? {
@@ -47,14 +54,15 @@ fn reduce(vm: &mut Vm, args: Args) -> Result<Value> {
     Ok(total)
 }
 
-static CACHE_WITH_SETTINGS: Native = Native::function("lru_cache", "settings, function", |vm, args| {
-    let settings = vm.collect(&args[0])?;
-    let capacity = match &settings[0] {
-        Value::None => None,
-        size => Some(vm.to_i64(size)?.max(0) as usize),
-    };
-    Ok(Cached::wrap(&args[1], capacity, vm.truth(&settings[1])?))
-});
+static CACHE_WITH_SETTINGS: Native =
+    Native::function("lru_cache", "settings, function", |vm, args| {
+        let settings = vm.collect(&args[0])?;
+        let capacity = match &settings[0] {
+            Value::None => None,
+            size => Some(vm.to_i64(size)?.max(0) as usize),
+        };
+        Ok(Cached::wrap(&args[1], capacity, vm.truth(&settings[1])?))
+    });
 
 static UPDATE_WRAPPER: Native = Native::function("wraps", "wrapped, wrapper", |vm, args| {
     let name = vm.attribute(&args[0], "__name__")?;
@@ -138,7 +146,9 @@ impl Object for Cached {
         self.misses.update(|misses| misses + 1);
         let result = vm.call_with(&self.function, args)?;
         self.results.insert(vm, key, result.clone())?;
-        if self.capacity.is_some_and(|capacity| self.results.length() > capacity)
+        if self
+            .capacity
+            .is_some_and(|capacity| self.results.length() > capacity)
             && let Some((oldest, _)) = self.results.next_entry(&mut 0)
         {
             self.results.remove(vm, &oldest)?;
@@ -208,19 +218,37 @@ impl Object for Partial {
 
     fn call(&self, vm: &mut Vm, _: &Value, args: Args) -> Result<Value> {
         let values = [&self.values, args.rest(0)].concat();
-        let kept = self.keywords.iter().filter(|(name, _)| args.keyword(name).is_none());
+        let kept = self
+            .keywords
+            .iter()
+            .filter(|(name, _)| args.keyword(name).is_none());
         let keywords: Vec<_> = kept.chain(args.keywords()).cloned().collect();
         vm.nested(|vm| vm.call_with(&self.function, Args::new(&values).with_keywords(&keywords)))
     }
 
     fn parts(&self) -> Option<Parts> {
-        let names: Vec<String> = self.keywords.iter().map(|(name, _)| name.to_string()).collect();
-        let mut values: Vec<Value> = self.keywords.iter().map(|(_, value)| value.clone()).collect();
+        let names: Vec<String> = self
+            .keywords
+            .iter()
+            .map(|(name, _)| name.to_string())
+            .collect();
+        let mut values: Vec<Value> = self
+            .keywords
+            .iter()
+            .map(|(_, value)| value.clone())
+            .collect();
         values.push(self.function.clone());
         values.extend_from_slice(&self.values);
         Some(Parts::new(values, move |parts| {
-            let keywords = names.iter().map(|name| Name::from(&**name)).zip(parts.clone());
-            partial(&parts[names.len()], &parts[names.len() + 1..], &keywords.collect::<Vec<_>>())
+            let keywords = names
+                .iter()
+                .map(|name| Name::from(&**name))
+                .zip(parts.clone());
+            partial(
+                &parts[names.len()],
+                &parts[names.len() + 1..],
+                &keywords.collect::<Vec<_>>(),
+            )
         }))
     }
 }
@@ -247,7 +275,13 @@ impl Object for Key {
         Ok("<functools.KeyWrapper object>".into())
     }
 
-    fn compare(&self, vm: &mut Vm, op: CompareOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn compare(
+        &self,
+        vm: &mut Vm,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         let (Some(left), Some(right)) = (left.downcast::<Key>(), right.downcast::<Key>()) else {
             return Ok(None);
         };
@@ -271,10 +305,19 @@ fn total_ordering(_: &mut Vm, args: Args) -> Result<Value> {
     ];
     let class: &Class = match &args[0] {
         Value::Class(class) if class.look_up("__lt__").is_some() => class,
-        _ => return Err(Exception::unsupported("`total_ordering` of a class with no `__lt__`")),
+        _ => {
+            return Err(Exception::unsupported(
+                "`total_ordering` of a class with no `__lt__`",
+            ));
+        }
     };
-    for method in DERIVED.iter().filter(|method| class.look_up(method.name).is_none()) {
-        class.attributes.set(&method.name.into(), Value::Native(method));
+    for method in DERIVED
+        .iter()
+        .filter(|method| class.look_up(method.name).is_none())
+    {
+        class
+            .attributes
+            .set(&method.name.into(), Value::Native(method));
     }
     Ok(args[0].clone())
 }

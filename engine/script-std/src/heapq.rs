@@ -14,11 +14,17 @@ pub(crate) static MODULE: Module = Module {
         Native::function("heappop", "heap", |vm, args| {
             let heap = list(&args[0])?;
             let last = heap.edit(Vec::pop).ok_or_else(out_of_range)?;
-            if heap.length() == 0 { Ok(last) } else { replace_least(vm, heap, last) }
+            if heap.length() == 0 {
+                Ok(last)
+            } else {
+                replace_least(vm, heap, last)
+            }
         }),
         Native::function("heapify", "heap", |vm, args| {
             let heap = list(&args[0])?;
-            (0..heap.length() / 2).rev().try_for_each(|root| sift_down(vm, heap, root))?;
+            (0..heap.length() / 2)
+                .rev()
+                .try_for_each(|root| sift_down(vm, heap, root))?;
             Ok(Value::None)
         }),
         Native::function("heapreplace", "heap, item", |vm, args| {
@@ -33,8 +39,12 @@ pub(crate) static MODULE: Module = Module {
                 _ => Ok(item),
             }
         }),
-        Native::function("nsmallest", "n, iterable, key?", |vm, args| extremes(vm, args, false)),
-        Native::function("nlargest", "n, iterable, key?", |vm, args| extremes(vm, args, true)),
+        Native::function("nsmallest", "n, iterable, key?", |vm, args| {
+            extremes(vm, args, false)
+        }),
+        Native::function("nlargest", "n, iterable, key?", |vm, args| {
+            extremes(vm, args, true)
+        }),
         Native::function("merge", "*iterables, key?, reverse?", merge),
     ]],
 };
@@ -53,7 +63,10 @@ fn out_of_range() -> Exception {
 /// The script's own `__lt__` may shorten the list, so each step checks its indices.
 #[inline]
 fn is_less(vm: &mut Vm, heap: &List, left: usize, right: usize) -> Result<bool> {
-    let (left, right) = heap.get(left).zip(heap.get(right)).ok_or_else(out_of_range)?;
+    let (left, right) = heap
+        .get(left)
+        .zip(heap.get(right))
+        .ok_or_else(out_of_range)?;
     vm.holds(CompareOp::Less, &left, &right)
 }
 
@@ -90,7 +103,11 @@ fn sift_down(vm: &mut Vm, heap: &List, root: usize) -> Result<()> {
 }
 
 fn replace_least(vm: &mut Vm, heap: &List, item: Value) -> Result<Value> {
-    let least = heap.edit(|items| items.first_mut().map(|first| std::mem::replace(first, item)));
+    let least = heap.edit(|items| {
+        items
+            .first_mut()
+            .map(|first| std::mem::replace(first, item))
+    });
     sift_down(vm, heap, 0)?;
     least.ok_or_else(out_of_range)
 }
@@ -98,13 +115,21 @@ fn replace_least(vm: &mut Vm, heap: &List, item: Value) -> Result<Value> {
 fn extremes(vm: &mut Vm, args: Args, largest: bool) -> Result<Value> {
     let count = vm.to_i64(&args[0])?.max(0) as usize;
     let items = vm.collect(&args[1])?;
-    Ok(Value::list(vm.sort(items, args.optional(2), largest)?.into_iter().take(count)))
+    Ok(Value::list(
+        vm.sort(items, args.optional(2), largest)?
+            .into_iter()
+            .take(count),
+    ))
 }
 
 fn merge(vm: &mut Vm, args: Args) -> Result<Value> {
     let key = args.optional_keyword("key").cloned();
     let is_reversed = vm.flag(args.keyword("reverse"), false)?;
-    let precedes = if is_reversed { CompareOp::Greater } else { CompareOp::Less };
+    let precedes = if is_reversed {
+        CompareOp::Greater
+    } else {
+        CompareOp::Less
+    };
     let sources = args.rest(0).iter().map(|iterable| vm.iterate(iterable));
     let mut sources = sources.collect::<Result<Vec<_>>>()?;
     let mut heads: Vec<Option<(Value, Value)>> = vec![None; sources.len()];
@@ -119,12 +144,16 @@ fn merge(vm: &mut Vm, args: Args) -> Result<Value> {
                 *head = Some((crate::itertools::keyed(vm, key.as_ref(), &item)?, item));
             }
             if let Some((rank, _)) = head
-                && best.as_ref().map_or(Ok(true), |(_, least)| vm.holds(precedes, rank, least))?
+                && best
+                    .as_ref()
+                    .map_or(Ok(true), |(_, least)| vm.holds(precedes, rank, least))?
             {
                 best = Some((index, rank.clone()));
             }
         }
-        Ok(best.and_then(|(index, _)| heads[index].take()).map(|(_, item)| item))
+        Ok(best
+            .and_then(|(index, _)| heads[index].take())
+            .map(|(_, item)| item))
     };
     Ok(Iter::from_fn(next).into_value("generator"))
 }

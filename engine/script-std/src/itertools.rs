@@ -12,10 +12,14 @@ pub(crate) static MODULE: Module = Module {
 
 static FUNCTIONS: &[Native] = &[
     Native::function("count", "start?, step?", count),
-    Native::function("chain", "*iterables", |_, args| Ok(chain(Iter::over(args.rest(0).to_vec()))))
-        .with_members(&[&[Native::static_method("from_iterable", "iterable", |vm, args| {
-            Ok(chain(vm.iterate(&args[0])?))
-        })]]),
+    Native::function("chain", "*iterables", |_, args| {
+        Ok(chain(Iter::over(args.rest(0).to_vec())))
+    })
+    .with_members(&[&[Native::static_method(
+        "from_iterable",
+        "iterable",
+        |vm, args| Ok(chain(vm.iterate(&args[0])?)),
+    )]]),
     Native::function("accumulate", "iterable, func?, *, initial?", accumulate),
     Native::function("islice", "iterable, start, stop?, step?", slice),
     Native::function("groupby", "iterable, key?", group),
@@ -23,7 +27,9 @@ static FUNCTIONS: &[Native] = &[
     Native::function("repeat", "object, times?", |vm, args| {
         let item = args[0].clone();
         let mut turns = 0..args.get(1).map_or(Ok(i64::MAX), |times| vm.to_i64(times))?;
-        Ok(iterator("repeat", move |_| Ok(turns.next().map(|_| item.clone()))))
+        Ok(iterator("repeat", move |_| {
+            Ok(turns.next().map(|_| item.clone()))
+        }))
     }),
     Native::function("pairwise", "iterable", |vm, args| {
         let (mut source, mut previous) = (vm.iterate(&args[0])?, None);
@@ -41,7 +47,9 @@ static FUNCTIONS: &[Native] = &[
         let (function, mut source) = (args[0].clone(), vm.iterate(&args[1])?);
         Ok(iterator("starmap", move |vm| {
             let arguments = source.next(vm)?.map(|item| vm.collect(&item)).transpose()?;
-            arguments.map(|arguments| vm.call(&function, &arguments)).transpose()
+            arguments
+                .map(|arguments| vm.call(&function, &arguments))
+                .transpose()
         }))
     }),
     Native::function("takewhile", "predicate, iterable", |vm, args| {
@@ -56,16 +64,22 @@ static FUNCTIONS: &[Native] = &[
     }),
     Native::function("dropwhile", "predicate, iterable", |vm, args| {
         let (predicate, mut is_dropping) = (args[0].clone(), true);
-        Ok(filter("dropwhile", vm.iterate(&args[1])?, move |vm, item| {
-            is_dropping = is_dropping && satisfies(vm, &predicate, item)?;
-            Ok(!is_dropping)
-        }))
+        Ok(filter(
+            "dropwhile",
+            vm.iterate(&args[1])?,
+            move |vm, item| {
+                is_dropping = is_dropping && satisfies(vm, &predicate, item)?;
+                Ok(!is_dropping)
+            },
+        ))
     }),
     Native::function("filterfalse", "function, iterable", |vm, args| {
         let predicate = args[0].clone();
-        Ok(filter("filterfalse", vm.iterate(&args[1])?, move |vm, item| {
-            Ok(!satisfies(vm, &predicate, item)?)
-        }))
+        Ok(filter(
+            "filterfalse",
+            vm.iterate(&args[1])?,
+            move |vm, item| Ok(!satisfies(vm, &predicate, item)?),
+        ))
     }),
     Native::function("compress", "data, selectors", |vm, args| {
         let (mut data, mut selectors) = (vm.iterate(&args[0])?, vm.iterate(&args[1])?);
@@ -96,13 +110,20 @@ fn iterator(
 }
 
 fn satisfies(vm: &mut Vm, predicate: &Value, item: &Value) -> Result<bool> {
-    let verdict = keyed(vm, Some(predicate).filter(|predicate| !predicate.is_none()), item)?;
+    let verdict = keyed(
+        vm,
+        Some(predicate).filter(|predicate| !predicate.is_none()),
+        item,
+    )?;
     vm.truth(&verdict)
 }
 
 /// `key(item)`, or the item itself.
 pub(crate) fn keyed(vm: &mut Vm, key: Option<&Value>, item: &Value) -> Result<Value> {
-    key.map_or_else(|| Ok(item.clone()), |key| vm.call(key, std::slice::from_ref(item)))
+    key.map_or_else(
+        || Ok(item.clone()),
+        |key| vm.call(key, std::slice::from_ref(item)),
+    )
 }
 
 fn filter(
@@ -150,7 +171,9 @@ fn accumulate(vm: &mut Vm, args: Args) -> Result<Value> {
     let (mut source, function) = (vm.iterate(&args[0])?, args.optional(1).cloned());
     let (mut initial, mut total) = (args.optional_keyword("initial").cloned(), None);
     Ok(iterator("accumulate", move |vm| {
-        let Some(item) = initial.take().map_or_else(|| source.next(vm), |first| Ok(Some(first)))?
+        let Some(item) = initial
+            .take()
+            .map_or_else(|| source.next(vm), |first| Ok(Some(first)))?
         else {
             return Ok(None);
         };
@@ -164,7 +187,10 @@ fn accumulate(vm: &mut Vm, args: Args) -> Result<Value> {
 }
 
 fn slice(vm: &mut Vm, args: Args) -> Result<Value> {
-    let mut bound = |position, default| args.optional(position).map_or(Ok(default), |x| vm.to_i64(x));
+    let mut bound = |position, default| {
+        args.optional(position)
+            .map_or(Ok(default), |x| vm.to_i64(x))
+    };
     let (mut wanted, stop, step) = match args.get(2) {
         None => (0, bound(1, i64::MAX)?, 1),
         Some(_) => (bound(1, 0)?, bound(2, i64::MAX)?, bound(3, 1)?),
@@ -211,11 +237,17 @@ fn zip_longest(vm: &mut Vm, args: Args) -> Result<Value> {
     let mut sources = sources.collect::<Result<Vec<_>>>()?;
     let fill = args.keyword("fillvalue").cloned().unwrap_or(Value::None);
     Ok(iterator("zip_longest", move |vm| {
-        let row = sources.iter_mut().map(|source| source.next(vm)).collect::<Result<Vec<_>>>()?;
+        let row = sources
+            .iter_mut()
+            .map(|source| source.next(vm))
+            .collect::<Result<Vec<_>>>()?;
         if row.iter().all(Option::is_none) {
             return Ok(None);
         }
-        Ok(Some(Value::tuple(row.into_iter().map(|item| item.unwrap_or_else(|| fill.clone())))))
+        Ok(Some(Value::tuple(
+            row.into_iter()
+                .map(|item| item.unwrap_or_else(|| fill.clone())),
+        )))
     }))
 }
 

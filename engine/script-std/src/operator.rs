@@ -4,7 +4,9 @@ use axiom_script::{BinaryOp, CompareOp, Module, Native, Result, UnaryOp, Value, 
 
 macro_rules! binary {
     ($name:literal, $method:ident, $op:expr) => {
-        Native::function($name, "a, b", |vm, args| vm.$method($op, &args[0], &args[1]))
+        Native::function($name, "a, b", |vm, args| {
+            vm.$method($op, &args[0], &args[1])
+        })
     };
 }
 
@@ -33,17 +35,29 @@ pub(crate) static MODULE: Module = Module {
         Native::function("neg", "a", |vm, args| vm.unary(UnaryOp::Negate, &args[0])),
         Native::function("pos", "a", |vm, args| vm.unary(UnaryOp::Plus, &args[0])),
         Native::function("abs", "a", |vm, args| vm.unary(UnaryOp::Abs, &args[0])),
-        Native::function("invert", "a", |vm, args| vm.unary(UnaryOp::Invert, &args[0])),
+        Native::function("invert", "a", |vm, args| {
+            vm.unary(UnaryOp::Invert, &args[0])
+        }),
         Native::function("not_", "a", |vm, args| Ok((!vm.truth(&args[0])?).into())),
         Native::function("truth", "a", |vm, args| Ok(vm.truth(&args[0])?.into())),
         Native::function("index", "a", |vm, args| Ok(vm.to_integer(&args[0])?.into())),
-        Native::function("getitem", "a, b", |vm, args| vm.get_item(&args[0], &args[1])),
-        Native::function("contains", "a, b", |vm, args| Ok(vm.contains(&args[0], &args[1])?.into())),
+        Native::function("getitem", "a, b", |vm, args| {
+            vm.get_item(&args[0], &args[1])
+        }),
+        Native::function("contains", "a, b", |vm, args| {
+            Ok(vm.contains(&args[0], &args[1])?.into())
+        }),
         Native::function("itemgetter", "item, *items", |_, args| {
-            Ok(Value::method(Value::tuple(args.rest(0)), Value::Native(&GET_ITEMS)))
+            Ok(Value::method(
+                Value::tuple(args.rest(0)),
+                Value::Native(&GET_ITEMS),
+            ))
         }),
         Native::function("attrgetter", "attr, *attrs", |_, args| {
-            Ok(Value::method(Value::tuple(args.rest(0)), Value::Native(&GET_ATTRIBUTES)))
+            Ok(Value::method(
+                Value::tuple(args.rest(0)),
+                Value::Native(&GET_ATTRIBUTES),
+            ))
         }),
     ]],
 };
@@ -54,12 +68,18 @@ static GET_ITEMS: Native = Native::function("itemgetter", "items, obj", |vm, arg
 
 static GET_ATTRIBUTES: Native = Native::function("attrgetter", "attrs, obj", |vm, args| {
     select(vm, &args[0], |vm, path| {
-        vm.to_str(path)?.split('.').try_fold(args[1].clone(), |owner, name| vm.attribute(&owner, name))
+        vm.to_str(path)?
+            .split('.')
+            .try_fold(args[1].clone(), |owner, name| vm.attribute(&owner, name))
     })
 });
 
 /// One key gives one value, and several give a tuple.
-fn select(vm: &mut Vm, keys: &Value, get: impl Fn(&mut Vm, &Value) -> Result<Value>) -> Result<Value> {
+fn select(
+    vm: &mut Vm,
+    keys: &Value,
+    get: impl Fn(&mut Vm, &Value) -> Result<Value>,
+) -> Result<Value> {
     if let Value::Tuple(keys) = keys
         && let [only] = &keys[..]
     {

@@ -19,13 +19,19 @@ pub struct Twister {
 impl Twister {
     /// Seeded with one word, as by NumPy.
     pub fn from_word(seed: u32) -> Self {
-        Self { words: Mt::new(seed), spare_normal: None }
+        Self {
+            words: Mt::new(seed),
+            spare_normal: None,
+        }
     }
 
     fn from_integer(seed: &Integer) -> Self {
         let mut key = seed.to_digits::<u32>(Order::Lsf);
         key.resize(key.len().max(1), 0);
-        Self { words: Mt::new_with_key(key), spare_normal: None }
+        Self {
+            words: Mt::new_with_key(key),
+            spare_normal: None,
+        }
     }
 
     /// The next 32 bits.
@@ -42,7 +48,10 @@ impl Twister {
     fn bits(&mut self, count: u32) -> Integer {
         budget::reserve_bits(count.into());
         let word = |k| self.word() >> 32_u32.saturating_sub(count - 32 * k);
-        Integer::from_digits(&(0..count.div_ceil(32)).map(word).collect::<Vec<_>>(), Order::Lsf)
+        Integer::from_digits(
+            &(0..count.div_ceil(32)).map(word).collect::<Vec<_>>(),
+            Order::Lsf,
+        )
     }
 
     /// Each draw is accepted with a probability of at least 1/2. The bound is positive.
@@ -66,7 +75,9 @@ struct Shared(Option<Twister>);
 fn generator<'v>(vm: &'v mut Vm) -> &'v mut Twister {
     let is_unseeded = vm.state::<Shared>().0.is_none();
     let seed = if is_unseeded { vm.random_bits() } else { 0 };
-    vm.state::<Shared>().0.get_or_insert_with(|| Twister::from_integer(&seed.into()))
+    vm.state::<Shared>()
+        .0
+        .get_or_insert_with(|| Twister::from_integer(&seed.into()))
 }
 
 pub(crate) static MODULE: Module = Module {
@@ -82,22 +93,31 @@ pub(crate) static MODULE: Module = Module {
             Ok((low + (high - low) * generator(vm).uniform()).into())
         }),
         Native::function("choice", "seq", |vm, args| match vm.length(&args[0])? {
-            0 => Err(Exception::index_error("Cannot choose from an empty sequence")),
+            0 => Err(Exception::index_error(
+                "Cannot choose from an empty sequence",
+            )),
             length => {
                 let index = generator(vm).below(length);
                 vm.get_item(&args[0], &index.into())
             }
         }),
-        Native::function("randrange", "start, stop?, step?", |vm, args| match args.optional(1) {
-            Some(stop) => from_range(vm, &args[0], stop, args.get(2).unwrap_or(&Value::Int(1))),
-            None => from_range(vm, &0.into(), &args[0], &1.into()),
+        Native::function("randrange", "start, stop?, step?", |vm, args| {
+            match args.optional(1) {
+                Some(stop) => from_range(vm, &args[0], stop, args.get(2).unwrap_or(&Value::Int(1))),
+                None => from_range(vm, &0.into(), &args[0], &1.into()),
+            }
         }),
         Native::function("shuffle", "x", shuffle),
         Native::function("sample", "population, k", sample),
-        Native::function("choices", "population, weights?, *, cum_weights?, k?", choices),
+        Native::function(
+            "choices",
+            "population, weights?, *, cum_weights?, k?",
+            choices,
+        ),
         Native::function("seed", "a?", |vm, args| {
             let seed = args.optional(0).map(|seed| {
-                seed.as_integer().ok_or_else(|| Exception::unsupported("a seed that is no integer"))
+                seed.as_integer()
+                    .ok_or_else(|| Exception::unsupported("a seed that is no integer"))
             });
             vm.state::<Shared>().0 = seed.transpose()?.as_ref().map(Twister::from_integer);
             Ok(Value::None)
@@ -107,8 +127,12 @@ pub(crate) static MODULE: Module = Module {
                 .map_err(|_| Exception::value_error("number of bits must be non-negative"))?;
             Ok(generator(vm).bits(count).into())
         }),
-        Native::function("gauss", "mu?, sigma?", |vm, args| normal(vm, args, box_muller)),
-        Native::function("normalvariate", "mu?, sigma?", |vm, args| normal(vm, args, kinderman_monahan)),
+        Native::function("gauss", "mu?, sigma?", |vm, args| {
+            normal(vm, args, box_muller)
+        }),
+        Native::function("normalvariate", "mu?, sigma?", |vm, args| {
+            normal(vm, args, kinderman_monahan)
+        }),
         Native::function("expovariate", "lambd", |vm, args| {
             let standard = -(1.0 - generator(vm).uniform()).ln();
             vm.binary(BinaryOp::Divide, &standard.into(), &args[0])
@@ -122,7 +146,11 @@ fn from_range(vm: &mut Vm, start: &Value, stop: &Value, step: &Value) -> Result<
     {
         return Ok((start + generator(vm).below(width as usize) as i64).into());
     }
-    let (start, stop, step) = (vm.to_integer(start)?, vm.to_integer(stop)?, vm.to_integer(step)?);
+    let (start, stop, step) = (
+        vm.to_integer(start)?,
+        vm.to_integer(stop)?,
+        vm.to_integer(step)?,
+    );
     if step == 0 {
         return Err(Exception::value_error("zero step for randrange()"));
     }
@@ -141,26 +169,41 @@ fn from_range(vm: &mut Vm, start: &Value, stop: &Value, step: &Value) -> Result<
 
 fn shuffle(vm: &mut Vm, args: Args) -> Result<Value> {
     let Value::List(list) = &args[0] else {
-        return Err(Exception::unsupported("`random.shuffle` of anything but a list"));
+        return Err(Exception::unsupported(
+            "`random.shuffle` of anything but a list",
+        ));
     };
     budget::charge(list.length() as u64 / 8);
     let generator = generator(vm);
-    list.edit(|items| (1..items.len()).rev().for_each(|k| items.swap(k, generator.below(k + 1))));
+    list.edit(|items| {
+        (1..items.len())
+            .rev()
+            .for_each(|k| items.swap(k, generator.below(k + 1)))
+    });
     Ok(Value::None)
 }
 
 fn sample(vm: &mut Vm, args: Args) -> Result<Value> {
     if matches!(args[0], Value::Set(_) | Value::Dict(_)) {
-        return Err(Exception::type_error("Population must be a sequence.  For dicts or sets, use sorted(d)."));
+        return Err(Exception::type_error(
+            "Population must be a sequence.  For dicts or sets, use sorted(d).",
+        ));
     }
     let length = vm.length(&args[0])?;
-    let count = usize::try_from(vm.to_i64(&args[1])?).ok().filter(|&count| count <= length);
-    let count =
-        count.ok_or_else(|| Exception::value_error("Sample larger than population or is negative"))?;
+    let count = usize::try_from(vm.to_i64(&args[1])?)
+        .ok()
+        .filter(|&count| count <= length);
+    let count = count
+        .ok_or_else(|| Exception::value_error("Sample larger than population or is negative"))?;
     heap::reserve_items(count.saturating_mul(8));
 
     // CPython draws from a shrinking pool if that takes less memory than a set of the drawn.
-    let set_size = 21 + if count > 5 { 4_usize.pow((3 * count).ilog(4) + 1) } else { 0 };
+    let set_size = 21
+        + if count > 5 {
+            4_usize.pow((3 * count).ilog(4) + 1)
+        } else {
+            0
+        };
     let (generator, mut drawn) = (generator(vm), Vec::new());
     if length <= set_size {
         let mut pool: Vec<usize> = (0..length).collect();
@@ -170,7 +213,9 @@ fn sample(vm: &mut Vm, args: Args) -> Result<Value> {
         let fresh = std::iter::repeat_with(|| generator.below(length)).filter(|&k| seen.insert(k));
         drawn.extend(fresh.take(count));
     }
-    let items = drawn.into_iter().map(|index| vm.get_item(&args[0], &index.into()));
+    let items = drawn
+        .into_iter()
+        .map(|index| vm.get_item(&args[0], &index.into()));
     items.collect::<Result<Vec<_>>>().map(Value::from)
 }
 
@@ -186,10 +231,17 @@ fn choices(vm: &mut Vm, args: Args) -> Result<Value> {
             cumulative.push(before.unwrap_or(&0.0) + vm.to_f64(&weight)?);
         }
         if cumulative.len() != length {
-            return Err(Exception::value_error("The number of weights does not match the population"));
+            return Err(Exception::value_error(
+                "The number of weights does not match the population",
+            ));
         }
-        if cumulative.last().is_some_and(|total| *total <= 0.0 || !total.is_finite()) {
-            return Err(Exception::value_error("Total of weights must be greater than zero"));
+        if cumulative
+            .last()
+            .is_some_and(|total| *total <= 0.0 || !total.is_finite())
+        {
+            return Err(Exception::value_error(
+                "Total of weights must be greater than zero",
+            ));
         }
     }
 
@@ -206,7 +258,9 @@ fn choices(vm: &mut Vm, args: Args) -> Result<Value> {
 
 fn normal(vm: &mut Vm, args: Args, standard: fn(&mut Twister) -> f64) -> Result<Value> {
     let mean = args.get(0).map_or(Ok(0.0), |mean| vm.to_f64(mean))?;
-    let deviation = args.get(1).map_or(Ok(1.0), |deviation| vm.to_f64(deviation))?;
+    let deviation = args
+        .get(1)
+        .map_or(Ok(1.0), |deviation| vm.to_f64(deviation))?;
     Ok((mean + standard(generator(vm)) * deviation).into())
 }
 

@@ -8,9 +8,11 @@ pub(crate) static FUNCTIONS: &[Native] = &[
     Native::function("combinations", "iterable, r", |vm, args| {
         Ok(combinations(vm, args, 1)?.into_value("combinations"))
     }),
-    Native::function("combinations_with_replacement", "iterable, r", |vm, args| {
-        Ok(combinations(vm, args, 0)?.into_value("combinations_with_replacement"))
-    }),
+    Native::function(
+        "combinations_with_replacement",
+        "iterable, r",
+        |vm, args| Ok(combinations(vm, args, 0)?.into_value("combinations_with_replacement")),
+    ),
 ];
 
 fn size(vm: &mut Vm, value: &Value, otherwise: &str) -> Result<usize> {
@@ -54,10 +56,18 @@ fn product(vm: &mut Vm, args: Args) -> Result<Value> {
     let ranges: Vec<_> = ranges.into_iter().cycle().take(width).collect();
     let first = ranges.iter().map(|range| range.start).collect();
     let advance = move |positions: &mut [usize]| {
-        positions.iter_mut().zip(&ranges).rev().any(|(position, range)| {
-            *position = if *position + 1 < range.end { *position + 1 } else { range.start };
-            *position != range.start
-        })
+        positions
+            .iter_mut()
+            .zip(&ranges)
+            .rev()
+            .any(|(position, range)| {
+                *position = if *position + 1 < range.end {
+                    *position + 1
+                } else {
+                    range.start
+                };
+                *position != range.start
+            })
     };
     Ok(walk(first, advance, choose(pools.concat(), width)).into_value("product"))
 }
@@ -68,7 +78,9 @@ fn choose(pool: Vec<Value>, count: usize) -> impl Fn(&[usize]) -> Value {
 
 fn permutations(vm: &mut Vm, args: Args) -> Result<Value> {
     let pool = vm.collect(&args[0])?;
-    let count = args.optional(1).map_or(Ok(pool.len()), |r| size(vm, r, "r must be non-negative"))?;
+    let count = args
+        .optional(1)
+        .map_or(Ok(pool.len()), |r| size(vm, r, "r must be non-negative"))?;
     if count > pool.len() {
         return Ok(Iter::over(Vec::new()).into_value("permutations"));
     }
@@ -79,7 +91,9 @@ fn permutations(vm: &mut Vm, args: Args) -> Result<Value> {
         let Some(pivot) = positions.windows(2).rposition(|pair| pair[0] < pair[1]) else {
             return false;
         };
-        let larger = positions.iter().rposition(|&later| later > positions[pivot]);
+        let larger = positions
+            .iter()
+            .rposition(|&later| later > positions[pivot]);
         positions.swap(pivot, larger.expect("the pivot is below its successor"));
         positions[pivot + 1..].reverse();
         true
@@ -105,5 +119,9 @@ fn combinations(vm: &mut Vm, args: Args, gap: usize) -> Result<Iter> {
         (last + 1..count).for_each(|k| positions[k] = positions[k - 1] + gap);
         true
     };
-    Ok(walk((0..count).map(|k| k * gap).collect(), advance, choose(pool, count)))
+    Ok(walk(
+        (0..count).map(|k| k * gap).collect(),
+        advance,
+        choose(pool, count),
+    ))
 }

@@ -27,7 +27,11 @@ pub(crate) static MODULE: Module = Module {
             if data.len() % 2 == 1 {
                 return Ok(data[data.len() / 2].clone());
             }
-            let sum = vm.binary(BinaryOp::Add, &data[data.len() / 2 - 1], &data[data.len() / 2])?;
+            let sum = vm.binary(
+                BinaryOp::Add,
+                &data[data.len() / 2 - 1],
+                &data[data.len() / 2],
+            )?;
             vm.binary(BinaryOp::Divide, &sum, &2.into())
         }),
         Native::function("median_low", "data", |vm, args| {
@@ -37,13 +41,26 @@ pub(crate) static MODULE: Module = Module {
             sorted(vm, &args[0]).map(|data| data[data.len() / 2].clone())
         }),
         Native::function("mode", "data", |vm, args| {
-            modes(vm, &args[0])?.into_iter().next().ok_or_else(|| error("no mode for empty data"))
+            modes(vm, &args[0])?
+                .into_iter()
+                .next()
+                .ok_or_else(|| error("no mode for empty data"))
         }),
-        Native::function("multimode", "data", |vm, args| Ok(modes(vm, &args[0])?.into())),
-        Native::function("variance", "data, xbar?", |vm, args| spread(vm, args, 1, Sample::convert)),
-        Native::function("pvariance", "data, mu?", |vm, args| spread(vm, args, 0, Sample::convert)),
-        Native::function("stdev", "data, xbar?", |vm, args| spread(vm, args, 1, |_, x| root(&x))),
-        Native::function("pstdev", "data, mu?", |vm, args| spread(vm, args, 0, |_, x| root(&x))),
+        Native::function("multimode", "data", |vm, args| {
+            Ok(modes(vm, &args[0])?.into())
+        }),
+        Native::function("variance", "data, xbar?", |vm, args| {
+            spread(vm, args, 1, Sample::convert)
+        }),
+        Native::function("pvariance", "data, mu?", |vm, args| {
+            spread(vm, args, 0, Sample::convert)
+        }),
+        Native::function("stdev", "data, xbar?", |vm, args| {
+            spread(vm, args, 1, |_, x| root(&x))
+        }),
+        Native::function("pstdev", "data, mu?", |vm, args| {
+            spread(vm, args, 0, |_, x| root(&x))
+        }),
         Native::function("geometric_mean", "data", geometric_mean),
         Native::function("harmonic_mean", "data", harmonic_mean),
         Native::function("quantiles", "data, *, n?, method?", quantiles),
@@ -57,12 +74,18 @@ pub(crate) static MODULE: Module = Module {
             if scale == 0 {
                 return Err(error("at least one of the inputs is constant"));
             }
-            vm.binary(BinaryOp::Divide, &Value::exact_float(&x.comoment(&y)), &root(&scale))
+            vm.binary(
+                BinaryOp::Divide,
+                &Value::exact_float(&x.comoment(&y)),
+                &root(&scale),
+            )
         }),
         Native::function("linear_regression", "x, y", regression),
         Native::class("NormalDist", "mu?, sigma?", |vm, args| {
             let mean = args.get(0).map_or(Ok(0.0), |mean| vm.to_f64(mean))?;
-            let deviation = args.get(1).map_or(Ok(1.0), |deviation| vm.to_f64(deviation))?;
+            let deviation = args
+                .get(1)
+                .map_or(Ok(1.0), |deviation| vm.to_f64(deviation))?;
             if deviation < 0.0 {
                 return Err(error("sigma must be non-negative"));
             }
@@ -81,7 +104,11 @@ fn error(message: impl Into<String>) -> Exception {
 fn at_least(vm: &mut Vm, data: &Value, count: usize, function: &str) -> Result<Vec<Value>> {
     let data = vm.collect(data)?;
     if data.len() < count {
-        let wanted = if count == 1 { "one data point" } else { "two data points" };
+        let wanted = if count == 1 {
+            "one data point"
+        } else {
+            "two data points"
+        };
         return Err(error(format!("{function} requires at least {wanted}")));
     }
     Ok(data)
@@ -107,7 +134,9 @@ impl Sample {
         axiom_script::heap::reserve_items(data.len() * 8);
         Ok(Self {
             values: data.iter().map(exact).collect::<Result<_>>()?,
-            has_float: data.iter().any(|x| x.as_double().is_some() || x.type_name() == "float64"),
+            has_float: data
+                .iter()
+                .any(|x| x.as_double().is_some() || x.type_name() == "float64"),
             has_fraction: data.iter().any(|x| matches!(x, Value::Fraction(_))),
         })
     }
@@ -118,7 +147,11 @@ impl Sample {
 
     /// The sum of the products of the deviations from the means.
     fn comoment(&self, other: &Self) -> Rational {
-        let products = self.values.iter().zip(&other.values).map(|(x, y)| Rational::from(x * y));
+        let products = self
+            .values
+            .iter()
+            .zip(&other.values)
+            .map(|(x, y)| Rational::from(x * y));
         sum(products) - self.mean() * other.mean() * self.values.len()
     }
 
@@ -143,9 +176,11 @@ fn exact(value: &Value) -> Result<Rational> {
         Value::Object(object) => object.plain().filter(|plain| plain.as_double().is_some()),
         _ => Some(value.clone()),
     };
-    number.and_then(|number| number.as_rational()).ok_or_else(|| {
-        Exception::unsupported(format!("`statistics` on this `{}`", value.type_name()))
-    })
+    number
+        .and_then(|number| number.as_rational())
+        .ok_or_else(|| {
+            Exception::unsupported(format!("`statistics` on this `{}`", value.type_name()))
+        })
 }
 
 fn root(square: &Rational) -> Value {
@@ -156,7 +191,12 @@ fn root(square: &Rational) -> Value {
     Float::with_val(128, square).sqrt().to_f64().into()
 }
 
-fn spread(vm: &mut Vm, args: Args, lost: usize, finish: fn(&Sample, Rational) -> Value) -> Result<Value> {
+fn spread(
+    vm: &mut Vm,
+    args: Args,
+    lost: usize,
+    finish: fn(&Sample, Rational) -> Value,
+) -> Result<Value> {
     let data = Sample::read(vm, &args[0], lost + 1, "variance")?;
     let mut data = Sample {
         has_float: data.has_float || args.optional(1).is_some_and(|x| x.as_double().is_some()),
@@ -171,19 +211,29 @@ fn spread(vm: &mut Vm, args: Args, lost: usize, finish: fn(&Sample, Rational) ->
 fn modes(vm: &mut Vm, data: &Value) -> Result<Vec<Value>> {
     let (counts, mut most) = (Dict::default(), 0);
     for item in vm.collect(data)? {
-        let count = 1 + counts.get(vm, &item)?.map_or(Ok(0), |count| vm.to_i64(&count))?;
+        let count = 1 + counts
+            .get(vm, &item)?
+            .map_or(Ok(0), |count| vm.to_i64(&count))?;
         most = most.max(count);
         counts.insert(vm, item, count.into())?;
     }
-    let commonest = counts.pairs().into_iter().filter(|(_, count)| count.is(&most.into()));
+    let commonest = counts
+        .pairs()
+        .into_iter()
+        .filter(|(_, count)| count.is(&most.into()));
     Ok(commonest.map(|(item, _)| item).collect())
 }
 
 fn geometric_mean(vm: &mut Vm, args: Args) -> Result<Value> {
     let data = vm.collect(&args[0])?;
-    let data = data.iter().map(|x| vm.to_f64(x)).collect::<Result<Vec<_>>>()?;
+    let data = data
+        .iter()
+        .map(|x| vm.to_f64(x))
+        .collect::<Result<Vec<_>>>()?;
     if data.is_empty() || data.iter().any(|&x| x <= 0.0) {
-        return Err(error("geometric mean requires a non-empty dataset containing positive numbers"));
+        return Err(error(
+            "geometric mean requires a non-empty dataset containing positive numbers",
+        ));
     }
     let total = float_sum(vm, &data.iter().map(|x| x.ln().into()).collect::<Vec<_>>())?;
     Ok((vm.to_f64(&total)? / data.len() as f64).exp().into())
@@ -205,10 +255,17 @@ fn quantiles(vm: &mut Vm, args: Args) -> Result<Value> {
     let data = vm.collect(&args[0])?;
     let (length, data) = (data.len() as i64, vm.sort(data, None, false)?);
     if parts < 1 || length < 2 {
-        return Err(error(if parts < 1 { "n must be at least 1" } else { "must have at least two data points" }));
+        return Err(error(if parts < 1 {
+            "n must be at least 1"
+        } else {
+            "must have at least two data points"
+        }));
     }
     axiom_script::heap::reserve_items(parts as usize);
-    let (span, shift) = match args.keyword("method").map_or(Ok("exclusive"), |x| vm.to_str(x))? {
+    let (span, shift) = match args
+        .keyword("method")
+        .map_or(Ok("exclusive"), |x| vm.to_str(x))?
+    {
         "exclusive" => (length + 1, 0),
         "inclusive" => (length - 1, parts),
         other => return Err(Exception::value_error(format!("Unknown method: '{other}'"))),
@@ -217,7 +274,11 @@ fn quantiles(vm: &mut Vm, args: Args) -> Result<Value> {
     let cuts = (1..parts).map(|cut| {
         let above = ((cut * span + shift) / parts).clamp(1, length - 1);
         let weight = cut * span + shift - above * parts;
-        let low = vm.binary(BinaryOp::Multiply, &data[above as usize - 1], &(parts - weight).into())?;
+        let low = vm.binary(
+            BinaryOp::Multiply,
+            &data[above as usize - 1],
+            &(parts - weight).into(),
+        )?;
         let high = vm.binary(BinaryOp::Multiply, &data[above as usize], &weight.into())?;
         let total = vm.binary(BinaryOp::Add, &low, &high)?;
         vm.binary(BinaryOp::Divide, &total, &parts.into())
@@ -226,9 +287,14 @@ fn quantiles(vm: &mut Vm, args: Args) -> Result<Value> {
 }
 
 fn paired(vm: &mut Vm, args: Args, function: &str) -> Result<(Sample, Sample)> {
-    let (x, y) = (Sample::read(vm, &args[0], 2, function)?, Sample::read(vm, &args[1], 2, function)?);
+    let (x, y) = (
+        Sample::read(vm, &args[0], 2, function)?,
+        Sample::read(vm, &args[1], 2, function)?,
+    );
     if x.values.len() != y.values.len() {
-        return Err(error(format!("{function} requires that both inputs have same number of data points")));
+        return Err(error(format!(
+            "{function} requires that both inputs have same number of data points"
+        )));
     }
     Ok((x, y))
 }
@@ -242,7 +308,10 @@ fn regression(vm: &mut Vm, args: Args) -> Result<Value> {
     let slope = x.comoment(&y) / spread;
     let intercept = y.mean() - x.mean() * &slope;
     let class = tuple_class("LinearRegression", &["slope", "intercept"])?;
-    Ok(Tuple::named(class, [&slope, &intercept].map(Value::exact_float).into()))
+    Ok(Tuple::named(
+        class,
+        [&slope, &intercept].map(Value::exact_float).into(),
+    ))
 }
 
 #[derive(Clone)]
@@ -257,7 +326,10 @@ fn standardize<'a>(vm: &mut Vm, args: Args<'a>) -> Result<(&'a Normal, f64)> {
     if normal.deviation == 0.0 {
         return Err(error("not defined when sigma is zero"));
     }
-    Ok((normal, (vm.to_f64(&args[1])? - normal.mean) / normal.deviation))
+    Ok((
+        normal,
+        (vm.to_f64(&args[1])? - normal.mean) / normal.deviation,
+    ))
 }
 
 impl Object for Normal {
@@ -266,7 +338,11 @@ impl Object for Normal {
     }
 
     fn repr(&self, _: &mut Vm) -> Result<String> {
-        Ok(format!("NormalDist(mu={}, sigma={})", float_repr(self.mean), float_repr(self.deviation)))
+        Ok(format!(
+            "NormalDist(mu={}, sigma={})",
+            float_repr(self.mean),
+            float_repr(self.deviation)
+        ))
     }
 
     fn members(&self) -> Table {
@@ -276,9 +352,12 @@ impl Object for Normal {
                 Ok((0.5 * (1.0 + libm::erf(z / std::f64::consts::SQRT_2))).into())
             }),
             Native::function("pdf", "self, x", |vm, args| {
-                standardize(vm, args).map(|(normal, z)| (gaussian::density(z) / normal.deviation).into())
+                standardize(vm, args)
+                    .map(|(normal, z)| (gaussian::density(z) / normal.deviation).into())
             }),
-            Native::function("zscore", "self, x", |vm, args| Ok(standardize(vm, args)?.1.into())),
+            Native::function("zscore", "self, x", |vm, args| {
+                Ok(standardize(vm, args)?.1.into())
+            }),
             Native::function("inv_cdf", "self, p", |vm, args| {
                 let (normal, p) = (standardize(vm, args)?.0, vm.to_f64(&args[1])?);
                 if p <= 0.0 || p >= 1.0 {
@@ -287,7 +366,9 @@ impl Object for Normal {
                 Ok((normal.mean + gaussian::quantile(p) * normal.deviation).into())
             }),
             Native::property("mean", |_, args| Ok(args.receiver::<Normal>()?.mean.into())),
-            Native::property("stdev", |_, args| Ok(args.receiver::<Normal>()?.deviation.into())),
+            Native::property("stdev", |_, args| {
+                Ok(args.receiver::<Normal>()?.deviation.into())
+            }),
             Native::property("variance", |_, args| {
                 Ok(args.receiver::<Normal>()?.deviation.powi(2).into())
             }),

@@ -1,6 +1,8 @@
 //! The small modules: `sys`, `string`, `copy`, `warnings` and `__future__`.
 
-use axiom_script::{Args, Exception, ExceptionKind, Module, Native, Object, Result, Table, Value, Vm};
+use axiom_script::{
+    Args, Exception, ExceptionKind, Module, Native, Object, Result, Table, Value, Vm,
+};
 
 macro_rules! constant {
     ($name:literal, $value:expr) => {
@@ -13,14 +15,24 @@ pub(crate) static SYS: Module = Module {
     members: &[&[
         // The interpreter has limits of its own, which a script cannot move.
         Native::function("setrecursionlimit", "limit", |_, _| Ok(Value::None)),
-        Native::function("set_int_max_str_digits", "maxdigits", |_, _| Ok(Value::None)),
+        Native::function("set_int_max_str_digits", "maxdigits", |_, _| {
+            Ok(Value::None)
+        }),
         Native::function("exit", "status?", |vm, args| {
-            let status = args.optional(0).map_or(Ok(String::new()), |status| vm.str(status))?;
+            let status = args
+                .optional(0)
+                .map_or(Ok(String::new()), |status| vm.str(status))?;
             Err(Exception::new(ExceptionKind::SystemExit, status))
         }),
         constant!("maxsize", i64::MAX),
-        constant!("float_info", Value::object(Namespace("float_info", FLOAT_INFO))),
-        constant!("stdout", Value::object(Namespace("TextIOWrapper", STANDARD_OUTPUT))),
+        constant!(
+            "float_info",
+            Value::object(Namespace("float_info", FLOAT_INFO))
+        ),
+        constant!(
+            "stdout",
+            Value::object(Namespace("TextIOWrapper", STANDARD_OUTPUT))
+        ),
     ]],
 };
 
@@ -79,7 +91,12 @@ pub(crate) static STRING: Module = Module {
         constant!("digits", "0123456789"),
         constant!("hexdigits", "0123456789abcdefABCDEF"),
         constant!("octdigits", "01234567"),
-        constant!("punctuation", ('!'..='~').filter(char::is_ascii_punctuation).collect::<String>()),
+        constant!(
+            "punctuation",
+            ('!'..='~')
+                .filter(char::is_ascii_punctuation)
+                .collect::<String>()
+        ),
         constant!("whitespace", " \t\n\r\x0b\x0c"),
     ]],
 };
@@ -95,7 +112,11 @@ pub(crate) static COPY: Module = Module {
 pub(crate) static WARNINGS: Module = Module {
     name: "warnings",
     members: &[&[
-        Native::function("filterwarnings", "action, message?, category?, module?", filter),
+        Native::function(
+            "filterwarnings",
+            "action, message?, category?, module?",
+            filter,
+        ),
         Native::function("simplefilter", "action, category?", filter),
         Native::function("catch_warnings", "", idle_context),
         Native::function("warn", "message, category?, stacklevel?", |vm, args| {

@@ -13,11 +13,16 @@ macro_rules! abstract_classes {
 macro_rules! numeric_class {
     ($name:literal, $level:literal) => {
         Native::class($name, "*args", |_, _| {
-            Err(Exception::type_error(concat!("Can't instantiate abstract class ", $name)))
+            Err(Exception::type_error(concat!(
+                "Can't instantiate abstract class ",
+                $name
+            )))
         })
-        .with_members(&[&[Native::static_method("__instancecheck__", "value", |_, args| {
-            Ok(matches!(level(&args[0]), Some(0..=$level)).into())
-        })]])
+        .with_members(&[&[Native::static_method(
+            "__instancecheck__",
+            "value",
+            |_, args| Ok(matches!(level(&args[0]), Some(0..=$level)).into()),
+        )]])
     };
 }
 
@@ -29,7 +34,9 @@ pub(crate) static MODULE: Module = Module {
             "Iterator" "List" "Literal" "Mapping" "Optional" "Sequence" "Set" "Tuple" "Type" "Union"
         ),
         &[
-            Native::function("TypeVar", "name, *constraints, **", |_, args| Ok(args[0].clone())),
+            Native::function("TypeVar", "name, *constraints, **", |_, args| {
+                Ok(args[0].clone())
+            }),
             Native::function("cast", "typ, val", |_, args| Ok(args[1].clone())),
             Native::class("NamedTuple", "typename, fields", |vm, args| {
                 let fields = vm.collect(&args[1])?;
@@ -37,7 +44,11 @@ pub(crate) static MODULE: Module = Module {
                 let names = names.collect::<Result<Vec<_>>>()?;
                 crate::collections::named_tuple(vm, Args::new(&[args[0].clone(), names.into()]))
             })
-            .with_members(&[&[Native::static_method("__finish_class__", "cls", finish_named_tuple)]]),
+            .with_members(&[&[Native::static_method(
+                "__finish_class__",
+                "cls",
+                finish_named_tuple,
+            )]]),
         ],
     ],
 };
@@ -61,9 +72,19 @@ fn level(value: &Value) -> Option<usize> {
         Value::Float(_) | Value::ExactFloat(_) => Some(2),
         Value::Complex(_) => Some(3),
         Value::Object(object) => {
-            let classes = ["Integer", "Rational", "floating", "complexfloating", "Number"];
+            let classes = [
+                "Integer",
+                "Rational",
+                "floating",
+                "complexfloating",
+                "Number",
+            ];
             let found = classes.iter().position(|class| object.is_instance(class));
-            if object.is_instance("integer") { Some(0) } else { found }
+            if object.is_instance("integer") {
+                Some(0)
+            } else {
+                found
+            }
         }
         _ => None,
     }
@@ -73,7 +94,10 @@ fn finish_named_tuple(vm: &mut Vm, args: Args) -> Result<Value> {
     let Value::Class(class) = &args[0] else {
         return Err(Exception::type_error("a named tuple must be a class"));
     };
-    let fields = class.attributes.get("__annotated__").unwrap_or_else(|| Value::tuple::<Value>([]));
+    let fields = class
+        .attributes
+        .get("__annotated__")
+        .unwrap_or_else(|| Value::tuple::<Value>([]));
 
     let defaults = Dict::default();
     for field in vm.collect(&fields)? {
@@ -84,6 +108,8 @@ fn finish_named_tuple(vm: &mut Vm, args: Args) -> Result<Value> {
         }
     }
     class.attributes.set(&"_fields".into(), fields);
-    class.attributes.set(&"_field_defaults".into(), defaults.into());
+    class
+        .attributes
+        .set(&"_field_defaults".into(), defaults.into());
     Ok(Value::None)
 }

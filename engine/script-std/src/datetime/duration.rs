@@ -24,7 +24,8 @@ fn construct(vm: &mut Vm, args: Args) -> Result<Value> {
     for (position, unit) in units.into_iter().enumerate() {
         if let Some(count) = args.get(position) {
             let count = count.as_rational();
-            total += count.ok_or_else(|| Exception::unsupported("this part of a `timedelta`"))? * unit;
+            total +=
+                count.ok_or_else(|| Exception::unsupported("this part of a `timedelta`"))? * unit;
         }
     }
     Duration::nearest(vm, &Value::fraction(total))
@@ -52,9 +53,21 @@ impl Object for Duration {
     }
 
     fn repr(&self, _: &mut Vm) -> Result<String> {
-        let named = ["days", "seconds", "microseconds"].into_iter().zip(self.split());
-        let parts: Vec<_> = named.filter(|part| part.1 != 0).map(|(name, n)| format!("{name}={n}")).collect();
-        Ok(format!("datetime.timedelta({})", if parts.is_empty() { "0".into() } else { parts.join(", ") }))
+        let named = ["days", "seconds", "microseconds"]
+            .into_iter()
+            .zip(self.split());
+        let parts: Vec<_> = named
+            .filter(|part| part.1 != 0)
+            .map(|(name, n)| format!("{name}={n}"))
+            .collect();
+        Ok(format!(
+            "datetime.timedelta({})",
+            if parts.is_empty() {
+                "0".into()
+            } else {
+                parts.join(", ")
+            }
+        ))
     }
 
     fn str(&self, _: &mut Vm) -> Result<String> {
@@ -64,23 +77,42 @@ impl Object for Duration {
             1 | -1 => format!("{days} day, "),
             _ => format!("{days} days, "),
         };
-        let fraction = if microseconds == 0 { String::new() } else { format!(".{microseconds:06}") };
-        Ok(format!("{days}{}:{:02}:{:02}{fraction}", seconds / 3600, seconds / 60 % 60, seconds % 60))
+        let fraction = if microseconds == 0 {
+            String::new()
+        } else {
+            format!(".{microseconds:06}")
+        };
+        Ok(format!(
+            "{days}{}:{:02}:{:02}{fraction}",
+            seconds / 3600,
+            seconds / 60 % 60,
+            seconds % 60
+        ))
     }
 
     fn members(&self) -> Table {
         static MEMBERS: Table = &[&[Native::function("total_seconds", "self", |_, args| {
-            Ok(Value::exact_float(&(args.receiver::<Duration>()?.0, SECOND).into()))
+            Ok(Value::exact_float(
+                &(args.receiver::<Duration>()?.0, SECOND).into(),
+            ))
         })]];
         MEMBERS
     }
 
     fn attribute(&self, _: &mut Vm, name: &str) -> Result<Option<Value>> {
-        let position = ["days", "seconds", "microseconds"].iter().position(|known| *known == name);
+        let position = ["days", "seconds", "microseconds"]
+            .iter()
+            .position(|known| *known == name);
         Ok(position.map(|position| self.split()[position].into()))
     }
 
-    fn binary(&self, vm: &mut Vm, op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn binary(
+        &self,
+        vm: &mut Vm,
+        op: BinaryOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         use BinaryOp::{Add, Divide, FloorDivide, Modulo, Multiply, Subtract};
         let number = |value: &Value| match value.downcast::<Self>() {
             Some(duration) => Some(Value::fraction(duration.0.into())),
@@ -92,7 +124,9 @@ impl Object for Duration {
 
         let result = vm.binary(op, &a, &b)?;
         match (op, !left.is_number(), !right.is_number()) {
-            (Divide, true, true) => Ok(result.as_rational().map(|ratio| Value::exact_float(&ratio))),
+            (Divide, true, true) => {
+                Ok(result.as_rational().map(|ratio| Value::exact_float(&ratio)))
+            }
             (FloorDivide, true, true) => Ok(Some(result)),
             (Add | Subtract | Modulo, true, true)
             | (Multiply | Divide | FloorDivide, true, false)
@@ -109,7 +143,13 @@ impl Object for Duration {
         })
     }
 
-    fn compare(&self, _: &mut Vm, op: CompareOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn compare(
+        &self,
+        _: &mut Vm,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         let both = left.downcast::<Self>().zip(right.downcast::<Self>());
         Ok(both.map(|(left, right)| op.holds(left.0.cmp(&right.0)).into()))
     }

@@ -25,7 +25,10 @@ pub(crate) static CALENDAR: Module = Module {
         }),
         Native::function("monthrange", "year, month", |vm, args| {
             let first = civil_date(vm, &args[0], &args[1], &1.into())?;
-            let parts = [first.weekday().to_monday_zero_offset(), first.days_in_month()];
+            let parts = [
+                first.weekday().to_monday_zero_offset(),
+                first.days_in_month(),
+            ];
             Ok(Value::tuple(parts.map(i64::from)))
         }),
         Native::constant("day_name", |_, _| Ok(Value::list(WEEKDAYS.split(' ')))),

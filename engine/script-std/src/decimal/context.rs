@@ -25,11 +25,18 @@ roundings! {
 }
 
 pub(super) static FUNCTIONS: &[Native] = &[
-    Native::function("getcontext", "", |vm, _| Ok(Value::object(vm.state::<Shared>().clone()))),
+    Native::function("getcontext", "", |vm, _| {
+        Ok(Value::object(vm.state::<Shared>().clone()))
+    }),
     Native::function("localcontext", "*, prec?, rounding?", |vm, args| {
         let inner = Shared(Rc::new(Cell::new(current(vm))));
-        args.keywords().iter().try_for_each(|(name, value)| inner.set_attribute(vm, name, value))?;
-        Ok(Value::object(Local { inner, outer: vm.state::<Shared>().clone() }))
+        args.keywords()
+            .iter()
+            .try_for_each(|(name, value)| inner.set_attribute(vm, name, value))?;
+        Ok(Value::object(Local {
+            inner,
+            outer: vm.state::<Shared>().clone(),
+        }))
     }),
 ];
 
@@ -42,8 +49,12 @@ pub(super) fn rounding(vm: &mut Vm, name: Option<&Value>) -> Result<Rounding> {
     let Some(name) = name else {
         return Ok(current(vm).rounding);
     };
-    let found = ROUNDINGS.iter().find(|(known, _)| Some(*known) == name.as_str());
-    found.map(|(_, rule)| *rule).ok_or_else(|| Exception::unsupported("this rounding of a `Decimal`"))
+    let found = ROUNDINGS
+        .iter()
+        .find(|(known, _)| Some(*known) == name.as_str());
+    found
+        .map(|(_, rule)| *rule)
+        .ok_or_else(|| Exception::unsupported("this rounding of a `Decimal`"))
 }
 
 #[derive(Clone, Default)]
@@ -62,7 +73,10 @@ impl Object for Shared {
         let context = self.0.get();
         Ok(match name {
             "prec" => Some(context.precision.into()),
-            "rounding" => ROUNDINGS.iter().find(|row| row.1 == context.rounding).map(|row| row.0.into()),
+            "rounding" => ROUNDINGS
+                .iter()
+                .find(|row| row.1 == context.rounding)
+                .map(|row| row.0.into()),
             _ => None,
         })
     }
@@ -72,10 +86,16 @@ impl Object for Shared {
         match name {
             "prec" => context.precision = vm.to_i64(value)?.min(u32::MAX.into()),
             "rounding" => context.rounding = rounding(vm, Some(value))?,
-            _ => return Err(Exception::unsupported(format!("setting `{name}` of a `Context`"))),
+            _ => {
+                return Err(Exception::unsupported(format!(
+                    "setting `{name}` of a `Context`"
+                )));
+            }
         }
         if context.precision < 1 {
-            return Err(Exception::value_error("valid range for prec is [1, MAX_PREC]"));
+            return Err(Exception::value_error(
+                "valid range for prec is [1, MAX_PREC]",
+            ));
         }
         self.0.set(context);
         Ok(())

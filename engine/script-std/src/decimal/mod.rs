@@ -6,8 +6,8 @@ mod number;
 
 use axiom_core::budget;
 use axiom_script::{
-    Args, BinaryOp, CompareOp, EngineValue, Exception, ExceptionKind, Module, Native, Object, Parts,
-    Result, Table, Tuple, UnaryOp, Value, Vm, hash_of_rational, nearest_double,
+    Args, BinaryOp, CompareOp, EngineValue, Exception, ExceptionKind, Module, Native, Object,
+    Parts, Result, Table, Tuple, UnaryOp, Value, Vm, hash_of_rational, nearest_double,
 };
 pub(crate) use number::Decimal;
 use number::{Context, Rounding};
@@ -20,8 +20,10 @@ pub(crate) static MODULE: Module = Module {
     name: "decimal",
     members: &[
         &[
-            Native::class("Decimal", "value?", construct)
-                .with_members(&[&[Native::static_method("from_float", "f", construct)], METHODS]),
+            Native::class("Decimal", "value?", construct).with_members(&[
+                &[Native::static_method("from_float", "f", construct)],
+                METHODS,
+            ]),
             Native::constant("InvalidOperation", |vm, _| {
                 Ok(vm.exception_class(ExceptionKind::InvalidOperation))
             }),
@@ -32,7 +34,10 @@ pub(crate) static MODULE: Module = Module {
 };
 
 fn invalid(signal: &str) -> Exception {
-    Exception::new(ExceptionKind::InvalidOperation, format!("[<class 'decimal.{signal}'>]"))
+    Exception::new(
+        ExceptionKind::InvalidOperation,
+        format!("[<class 'decimal.{signal}'>]"),
+    )
 }
 
 fn not_finite() -> Exception {
@@ -42,9 +47,16 @@ fn not_finite() -> Exception {
 fn construct(vm: &mut Vm, args: Args) -> Result<Value> {
     let value = args.get(0).unwrap_or(&Value::Int(0));
     let decimal = if let Some(text) = value.as_str() {
-        let is_special = ["inf", "nan"].iter().any(|word| text.to_lowercase().contains(word));
-        Decimal::parse(text)
-            .ok_or_else(|| if is_special { not_finite() } else { invalid("ConversionSyntax") })?
+        let is_special = ["inf", "nan"]
+            .iter()
+            .any(|word| text.to_lowercase().contains(word));
+        Decimal::parse(text).ok_or_else(|| {
+            if is_special {
+                not_finite()
+            } else {
+                invalid("ConversionSyntax")
+            }
+        })?
     } else if value.as_double().is_some() || value.type_name() == "float64" {
         Decimal::from_double(vm.to_f64(value)?).ok_or_else(not_finite)?
     } else if value.as_sequence().is_some() {
@@ -57,13 +69,18 @@ fn construct(vm: &mut Vm, args: Args) -> Result<Value> {
 
 /// Only integers mix with decimals.
 fn operand(value: &Value) -> Option<Decimal> {
-    value.downcast().cloned().or_else(|| Some(Decimal::new(value.as_integer()?, 0)))
+    value
+        .downcast()
+        .cloned()
+        .or_else(|| Some(Decimal::new(value.as_integer()?, 0)))
 }
 
 fn required(value: &Value) -> Result<Decimal> {
     operand(value).ok_or_else(|| {
         let kind = value.type_name();
-        Exception::type_error(format!("conversion from {kind} to Decimal is not supported"))
+        Exception::type_error(format!(
+            "conversion from {kind} to Decimal is not supported"
+        ))
     })
 }
 
@@ -83,7 +100,10 @@ fn transcendental(
     exact: fn(&Decimal) -> Option<i64>,
 ) -> Result<Value> {
     let number = args.receiver::<Decimal>()?;
-    let context = Context { rounding: Rounding::HalfEven, ..current(vm) };
+    let context = Context {
+        rounding: Rounding::HalfEven,
+        ..current(vm)
+    };
     let result = match exact(&number.clone().reduce(number.adjusted())) {
         Some(whole) => Some(Decimal::new(whole.into(), 0).round(context)),
         None => number.through(context, function),
@@ -94,26 +114,37 @@ fn transcendental(
 fn integral(vm: &mut Vm, args: Args) -> Result<Value> {
     let number = args.receiver::<Decimal>()?;
     let rounding = context::rounding(vm, args.optional(1))?;
-    Ok(Value::object(number.rescale(number.exponent.max(0), rounding)))
+    Ok(Value::object(
+        number.rescale(number.exponent.max(0), rounding),
+    ))
 }
 
 static METHODS: &[Native] = &[
-    Native::function("sqrt", "self", |vm, args| match args.receiver::<Decimal>()? {
-        number if number.signed() < 0 => Err(invalid("InvalidOperation")),
-        number => Ok(Value::object(number.square_root(current(vm)))),
+    Native::function("sqrt", "self", |vm, args| {
+        match args.receiver::<Decimal>()? {
+            number if number.signed() < 0 => Err(invalid("InvalidOperation")),
+            number => Ok(Value::object(number.square_root(current(vm)))),
+        }
     }),
     Native::function("quantize", "self, exp, rounding?", |vm, args| {
-        let context = Context { rounding: context::rounding(vm, args.optional(2))?, ..current(vm) };
+        let context = Context {
+            rounding: context::rounding(vm, args.optional(2))?,
+            ..current(vm)
+        };
         quantize(args.receiver()?, required(&args[1])?.exponent, context)
     }),
     Native::function("exp", "self", |vm, args| {
         transcendental(vm, args, Float::exp, |x| x.is_zero().then_some(1))
     }),
     Native::function("ln", "self", |vm, args| {
-        transcendental(vm, args, Float::ln, |x| (x.signed() == 1 && x.exponent == 0).then_some(0))
+        transcendental(vm, args, Float::ln, |x| {
+            (x.signed() == 1 && x.exponent == 0).then_some(0)
+        })
     }),
     Native::function("log10", "self", |vm, args| {
-        transcendental(vm, args, Float::log10, |x| (x.signed() == 1).then_some(x.exponent))
+        transcendental(vm, args, Float::log10, |x| {
+            (x.signed() == 1).then_some(x.exponent)
+        })
     }),
     Native::function("to_integral_value", "self, rounding?", integral),
     Native::function("to_integral", "self, rounding?", integral),
@@ -131,26 +162,49 @@ static METHODS: &[Native] = &[
         Ok(Value::object(number.round(current(vm))))
     }),
     Native::function("copy_abs", "self", |_, args| {
-        Ok(Value::object(args.receiver::<Decimal>()?.clone().with_sign(false)))
+        Ok(Value::object(
+            args.receiver::<Decimal>()?.clone().with_sign(false),
+        ))
     }),
-    Native::function("adjusted", "self", |_, args| Ok(args.receiver::<Decimal>()?.adjusted().into())),
-    Native::function("is_zero", "self", |_, args| Ok(args.receiver::<Decimal>()?.is_zero().into())),
+    Native::function("adjusted", "self", |_, args| {
+        Ok(args.receiver::<Decimal>()?.adjusted().into())
+    }),
+    Native::function("is_zero", "self", |_, args| {
+        Ok(args.receiver::<Decimal>()?.is_zero().into())
+    }),
     Native::function("as_integer_ratio", "self", |_, args| {
         let (top, bottom) = args.receiver::<Decimal>()?.rational().into_numer_denom();
         Ok(Value::tuple([top, bottom]))
     }),
     Native::function("as_tuple", "self", |_, args| {
         let number = args.receiver::<Decimal>()?;
-        let digits = Value::tuple(number.coefficient.to_string().bytes().map(|x| i64::from(x - b'0')));
+        let digits = Value::tuple(
+            number
+                .coefficient
+                .to_string()
+                .bytes()
+                .map(|x| i64::from(x - b'0')),
+        );
         let class = crate::tuple_class("DecimalTuple", &["sign", "digits", "exponent"])?;
-        Ok(Tuple::named(class, vec![i64::from(number.is_negative).into(), digits, number.exponent.into()]))
+        Ok(Tuple::named(
+            class,
+            vec![
+                i64::from(number.is_negative).into(),
+                digits,
+                number.exponent.into(),
+            ],
+        ))
     }),
 ];
 
 fn power(base: &Decimal, exponent: &Decimal, context: Context) -> Result<Decimal> {
     let count = exponent.rational();
     if base.is_zero() && count <= 0 || base.signed() < 0 && !count.is_integer() {
-        return Err(if count < 0 && base.is_zero() { not_finite() } else { invalid("InvalidOperation") });
+        return Err(if count < 0 && base.is_zero() {
+            not_finite()
+        } else {
+            invalid("InvalidOperation")
+        });
     }
     let is_negative = base.is_negative && count.is_integer() && count.numer().is_odd();
     if base.is_zero() {
@@ -166,7 +220,11 @@ fn power(base: &Decimal, exponent: &Decimal, context: Context) -> Result<Decimal
         budget::reserve_bits(length * 4.0);
         let times = whole.unsigned_abs();
         let exact = Decimal::new(base.signed().pow(times), base.exponent * i64::from(times));
-        return Ok(if whole < 0 { Decimal::new(1.into(), 0).divide(&exact, context) } else { exact.round(context) });
+        return Ok(if whole < 0 {
+            Decimal::new(1.into(), 0).divide(&exact, context)
+        } else {
+            exact.round(context)
+        });
     }
     if base.rational().abs() == 1 && base.exponent == 0 && count.is_integer() {
         return Ok(base.clone().with_sign(is_negative));
@@ -178,7 +236,12 @@ fn power(base: &Decimal, exponent: &Decimal, context: Context) -> Result<Decimal
     base.through(context, raise).ok_or_else(not_finite)
 }
 
-fn arithmetic(op: BinaryOp, left: &Decimal, right: &Decimal, context: Context) -> Result<Option<Decimal>> {
+fn arithmetic(
+    op: BinaryOp,
+    left: &Decimal,
+    right: &Decimal,
+    context: Context,
+) -> Result<Option<Decimal>> {
     use BinaryOp::{Add, Divide, FloorDivide, Modulo, Multiply, Power, Subtract};
     Ok(Some(match op {
         Add => left.add(right, context),
@@ -190,19 +253,26 @@ fn arithmetic(op: BinaryOp, left: &Decimal, right: &Decimal, context: Context) -
             return Err(invalid("DivisionUndefined"));
         }
         Divide | FloorDivide if right.is_zero() => {
-            return Err(Exception::zero_division("[<class 'decimal.DivisionByZero'>]"));
+            return Err(Exception::zero_division(
+                "[<class 'decimal.DivisionByZero'>]",
+            ));
         }
         Divide => left.divide(right, context),
         FloorDivide | Modulo => {
             // Unlike that of integers, this quotient is truncated.
             let (top, bottom, exponent) = left.align(right);
             let (quotient, rest) = top.div_rem(bottom);
-            let quotient = Decimal::new(quotient, 0).with_sign(left.is_negative != right.is_negative);
+            let quotient =
+                Decimal::new(quotient, 0).with_sign(left.is_negative != right.is_negative);
             if quotient.digits() > context.precision {
                 return Err(invalid("DivisionImpossible"));
             }
             let rest = Decimal::new(rest, exponent).with_sign(left.is_negative);
-            if op == Modulo { rest.round(context) } else { quotient }
+            if op == Modulo {
+                rest.round(context)
+            } else {
+                quotient
+            }
         }
         _ => return Ok(None),
     }))
@@ -222,7 +292,11 @@ impl Object for Decimal {
     }
 
     fn str(&self, _: &mut Vm) -> Result<String> {
-        Ok(format!("{}{}", if self.is_negative { "-" } else { "" }, self.unsigned_text()))
+        Ok(format!(
+            "{}{}",
+            if self.is_negative { "-" } else { "" },
+            self.unsigned_text()
+        ))
     }
 
     fn format(&self, vm: &mut Vm, spec: &str) -> Result<String> {
@@ -235,7 +309,13 @@ impl Object for Decimal {
         MEMBERS
     }
 
-    fn binary(&self, vm: &mut Vm, op: BinaryOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn binary(
+        &self,
+        vm: &mut Vm,
+        op: BinaryOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         if let (Some(left), Some(right)) = (operand(left), operand(right)) {
             return Ok(arithmetic(op, &left, &right, current(vm))?.map(Value::object));
         }
@@ -244,7 +324,9 @@ impl Object for Decimal {
         }
         let (symbol, left, right) = (op.symbol_and_stem().0, left.type_name(), right.type_name());
         let message = format!("unsupported operand type(s) for {symbol}: '{left}' and '{right}'");
-        Err(Exception::type_error(message.replace("'Decimal'", "'decimal.Decimal'")))
+        Err(Exception::type_error(
+            message.replace("'Decimal'", "'decimal.Decimal'"),
+        ))
     }
 
     fn unary(&self, vm: &mut Vm, op: UnaryOp) -> Result<Option<Value>> {
@@ -259,7 +341,9 @@ impl Object for Decimal {
             UnaryOp::Invert => return Ok(None),
         };
         let zero = Decimal::new(Integer::new(), self.exponent);
-        Ok(Some(Value::object(zero.add(&self.clone().with_sign(is_negative), current(vm)))))
+        Ok(Some(Value::object(
+            zero.add(&self.clone().with_sign(is_negative), current(vm)),
+        )))
     }
 
     fn round(&self, vm: &mut Vm, digits: Option<i64>) -> Result<Option<Value>> {
@@ -269,7 +353,13 @@ impl Object for Decimal {
         }
     }
 
-    fn compare(&self, vm: &mut Vm, op: CompareOp, left: &Value, right: &Value) -> Result<Option<Value>> {
+    fn compare(
+        &self,
+        vm: &mut Vm,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
         if let (Some(left), Some(right)) = (operand(left), operand(right)) {
             return Ok(Some(op.holds(left.order(&right)).into()));
         }

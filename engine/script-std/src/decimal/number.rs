@@ -32,7 +32,10 @@ pub(crate) struct Context {
 
 impl Default for Context {
     fn default() -> Self {
-        Self { precision: 28, rounding: Rounding::HalfEven }
+        Self {
+            precision: 28,
+            rounding: Rounding::HalfEven,
+        }
     }
 }
 
@@ -51,11 +54,18 @@ fn power_of_ten(exponent: i64) -> Integer {
 
 impl Decimal {
     pub fn new(signed: Integer, exponent: i64) -> Self {
-        Self { is_negative: signed < 0, coefficient: signed.abs(), exponent }
+        Self {
+            is_negative: signed < 0,
+            coefficient: signed.abs(),
+            exponent,
+        }
     }
 
     pub fn with_sign(self, is_negative: bool) -> Self {
-        Self { is_negative, ..self }
+        Self {
+            is_negative,
+            ..self
+        }
     }
 
     pub fn parse(text: &str) -> Option<Self> {
@@ -80,12 +90,20 @@ impl Decimal {
     }
 
     pub fn signed(&self) -> Integer {
-        if self.is_negative { -self.coefficient.clone() } else { self.coefficient.clone() }
+        if self.is_negative {
+            -self.coefficient.clone()
+        } else {
+            self.coefficient.clone()
+        }
     }
 
     pub fn rational(&self) -> Rational {
         let scale = power_of_ten(self.exponent.abs());
-        if self.exponent < 0 { (self.signed(), scale).into() } else { (self.signed() * scale).into() }
+        if self.exponent < 0 {
+            (self.signed(), scale).into()
+        } else {
+            (self.signed() * scale).into()
+        }
     }
 
     pub fn is_zero(&self) -> bool {
@@ -96,7 +114,8 @@ impl Decimal {
         if let Some(small) = self.coefficient.to_u128() {
             return small.checked_ilog10().map_or(1, |log| i64::from(log) + 1);
         }
-        let least = (f64::from(self.coefficient.significant_bits() - 1) * std::f64::consts::LOG10_2) as i64;
+        let least =
+            (f64::from(self.coefficient.significant_bits() - 1) * std::f64::consts::LOG10_2) as i64;
         least + 1 + i64::from(self.coefficient >= power_of_ten(least + 1))
     }
 
@@ -109,7 +128,11 @@ impl Decimal {
     pub fn rescale(&self, exponent: i64, rounding: Rounding) -> Self {
         let scale = power_of_ten((self.exponent - exponent).abs());
         if exponent <= self.exponent {
-            return Self { coefficient: scale * &self.coefficient, exponent, ..*self };
+            return Self {
+                coefficient: scale * &self.coefficient,
+                exponent,
+                ..*self
+            };
         }
 
         let (kept, dropped) = self.coefficient.clone().div_rem(scale.clone());
@@ -123,25 +146,35 @@ impl Decimal {
             Rounding::Ceiling => is_inexact && !self.is_negative,
             Rounding::Floor => is_inexact && self.is_negative,
         };
-        Self { coefficient: kept + u32::from(goes_up), exponent, ..*self }
+        Self {
+            coefficient: kept + u32::from(goes_up),
+            exponent,
+            ..*self
+        }
     }
 
     pub fn round(self, context: Context) -> Self {
         let digits = self.digits();
         if (self.exponent + digits).abs() > MAX_EXPONENT {
-            budget::stop(Error::limit("a `Decimal` is past the range of its exponent"));
+            budget::stop(Error::limit(
+                "a `Decimal` is past the range of its exponent",
+            ));
         }
         if digits <= context.precision {
             return self;
         }
         // A carry out of 99…9 adds a digit, which the second rounding drops exactly.
-        self.rescale(self.exponent + digits - context.precision, context.rounding).round(context)
+        self.rescale(self.exponent + digits - context.precision, context.rounding)
+            .round(context)
     }
 
     /// Drops trailing zeros until the exponent reaches `ideal`.
     pub fn reduce(self, ideal: i64) -> Self {
         if self.is_zero() {
-            return Self { exponent: ideal, ..self };
+            return Self {
+                exponent: ideal,
+                ..self
+            };
         }
         let (_, zeros) = self.coefficient.clone().remove_factor(&10.into());
         let exponent = (self.exponent + i64::from(zeros)).min(ideal.max(self.exponent));
@@ -165,15 +198,24 @@ impl Decimal {
         let mut sum = Self::new(left + right, exponent);
         if sum.is_zero() {
             let is_mixed = self.is_negative != other.is_negative;
-            sum.is_negative = if is_mixed { context.rounding == Rounding::Floor } else { self.is_negative };
+            sum.is_negative = if is_mixed {
+                context.rounding == Rounding::Floor
+            } else {
+                self.is_negative
+            };
         }
         sum.round(context)
     }
 
     pub fn multiply(&self, other: &Self, context: Context) -> Self {
         budget::reserve_bits(self.coefficient.significant_bits().into());
-        let product = Self::new((&self.coefficient * &other.coefficient).into(), self.exponent + other.exponent);
-        product.with_sign(self.is_negative != other.is_negative).round(context)
+        let product = Self::new(
+            (&self.coefficient * &other.coefficient).into(),
+            self.exponent + other.exponent,
+        );
+        product
+            .with_sign(self.is_negative != other.is_negative)
+            .round(context)
     }
 
     /// A truncated result. If it is inexact, a last digit of 1 stands for what was cut off.
@@ -187,19 +229,30 @@ impl Decimal {
     /// The divisor is not zero.
     pub fn divide(&self, other: &Self, context: Context) -> Self {
         let shift = (context.precision + other.digits() - self.digits() + 1).max(0);
-        let (quotient, rest) = (power_of_ten(shift) * &self.coefficient).div_rem(other.coefficient.clone());
+        let (quotient, rest) =
+            (power_of_ten(shift) * &self.coefficient).div_rem(other.coefficient.clone());
         let ideal = self.exponent - other.exponent;
         let quotient = Self::truncated(quotient, ideal - shift, rest == 0, ideal);
-        quotient.with_sign(self.is_negative != other.is_negative).round(context)
+        quotient
+            .with_sign(self.is_negative != other.is_negative)
+            .round(context)
     }
 
     /// The number is not below zero.
     pub fn square_root(&self, context: Context) -> Self {
         let ideal = self.exponent.div_euclid(2);
         let exponent = ideal - context.precision - 1;
-        let (root, rest) = self.rescale(2 * exponent, Rounding::Down).coefficient.sqrt_rem(Integer::new());
-        let context = Context { rounding: Rounding::HalfEven, ..context };
-        Self::truncated(root, exponent, rest == 0, ideal).with_sign(self.is_negative).round(context)
+        let (root, rest) = self
+            .rescale(2 * exponent, Rounding::Down)
+            .coefficient
+            .sqrt_rem(Integer::new());
+        let context = Context {
+            rounding: Rounding::HalfEven,
+            ..context
+        };
+        Self::truncated(root, exponent, rest == 0, ideal)
+            .with_sign(self.is_negative)
+            .round(context)
     }
 
     /// A transcendental function, by MPFR with 40 guard digits. It is `None` if it is not finite.
@@ -210,7 +263,11 @@ impl Decimal {
         let result = function(Float::with_val(bits as u32, self.rational()));
         let (is_negative, text, exponent) = result.to_sign_string_exp(10, Some(digits as usize));
         let exponent = i64::from(exponent?) - digits;
-        Some(Self::new(text.parse().ok()?, exponent).with_sign(is_negative).round(context))
+        Some(
+            Self::new(text.parse().ok()?, exponent)
+                .with_sign(is_negative)
+                .round(context),
+        )
     }
 
     /// The digits with a point `whole` places from their start, and no exponent.
@@ -218,7 +275,9 @@ impl Decimal {
         let digits = self.coefficient.to_string();
         axiom_script::heap::reserve_bytes(whole.unsigned_abs() as usize);
         match usize::try_from(whole) {
-            Ok(whole) if whole >= digits.len() => digits.clone() + &"0".repeat(whole - digits.len()),
+            Ok(whole) if whole >= digits.len() => {
+                digits.clone() + &"0".repeat(whole - digits.len())
+            }
             Ok(whole @ 1..) => format!("{}.{}", &digits[..whole], &digits[whole..]),
             _ => format!("0.{}{digits}", "0".repeat(whole.unsigned_abs() as usize)),
         }

@@ -36,9 +36,12 @@ pub(super) static FUNCTIONS: &[Native] = &[
             return Ok(natural);
         };
         let divisor = apply(vm, base, log)?;
-        vm.binary(BinaryOp::Divide, &natural, &divisor).map_err(|_| domain_error())
+        vm.binary(BinaryOp::Divide, &natural, &divisor)
+            .map_err(|_| domain_error())
     }),
-    Native::function("phase", "z", |vm, args| Ok(vm.to_complex(&args[0])?.arg().into())),
+    Native::function("phase", "z", |vm, args| {
+        Ok(vm.to_complex(&args[0])?.arg().into())
+    }),
     Native::function("polar", "z", |vm, args| {
         let z = vm.to_complex(&args[0])?;
         Ok(Value::tuple([z.norm(), z.arg()]))
@@ -51,8 +54,12 @@ pub(super) static FUNCTIONS: &[Native] = &[
         let (a, b) = (vm.to_complex(&args[0])?, vm.to_complex(&args[1])?);
         Ok((within_tolerance(vm, args, (a - b).norm(), a.norm().max(b.norm()))? || a == b).into())
     }),
-    Native::function("isfinite", "z", |vm, args| Ok(vm.to_complex(&args[0])?.is_finite().into())),
-    Native::function("isnan", "z", |vm, args| Ok(vm.to_complex(&args[0])?.is_nan().into())),
+    Native::function("isfinite", "z", |vm, args| {
+        Ok(vm.to_complex(&args[0])?.is_finite().into())
+    }),
+    Native::function("isnan", "z", |vm, args| {
+        Ok(vm.to_complex(&args[0])?.is_nan().into())
+    }),
     Native::function("isinf", "z", |vm, args| {
         let z = vm.to_complex(&args[0])?;
         Ok((z.re.is_infinite() || z.im.is_infinite()).into())
@@ -91,7 +98,11 @@ pub fn sqrt(z: Complex64) -> Complex64 {
     let x = z.re.abs() / 8.0;
     let larger = 2.0 * (x + x.hypot(z.im / 8.0)).sqrt();
     let smaller = z.im.abs() / (2.0 * larger);
-    let (re, im) = if z.re >= 0.0 { (larger, smaller) } else { (smaller, larger) };
+    let (re, im) = if z.re >= 0.0 {
+        (larger, smaller)
+    } else {
+        (smaller, larger)
+    };
     Complex64::new(re, im.copysign(z.im))
 }
 
@@ -109,25 +120,37 @@ pub fn log(z: Complex64) -> Complex64 {
 pub fn tanh(z: Complex64) -> Complex64 {
     let (tanh, tan, sech) = (z.re.tanh(), z.im.tan(), z.re.cosh().recip());
     let divisor = 1.0 + (tanh * tan).powi(2);
-    Complex64::new(tanh * (1.0 + tan * tan) / divisor, tan / divisor * sech * sech)
+    Complex64::new(
+        tanh * (1.0 + tan * tan) / divisor,
+        tan / divisor * sech * sech,
+    )
 }
 
 /// The principal inverse cosine.
 pub fn acos(z: Complex64) -> Complex64 {
     let (a, b) = (sqrt(Complex64::new(1.0 - z.re, -z.im)), sqrt(z + 1.0));
-    Complex64::new(2.0 * a.re.atan2(b.re), libm::asinh(b.re * a.im - b.im * a.re))
+    Complex64::new(
+        2.0 * a.re.atan2(b.re),
+        libm::asinh(b.re * a.im - b.im * a.re),
+    )
 }
 
 fn acosh(z: Complex64) -> Complex64 {
     let (a, b) = (sqrt(z - 1.0), sqrt(z + 1.0));
-    Complex64::new(libm::asinh(a.re * b.re + a.im * b.im), 2.0 * a.im.atan2(b.re))
+    Complex64::new(
+        libm::asinh(a.re * b.re + a.im * b.im),
+        2.0 * a.im.atan2(b.re),
+    )
 }
 
 /// The principal inverse hyperbolic sine.
 pub fn asinh(z: Complex64) -> Complex64 {
     let a = sqrt(Complex64::new(1.0 + z.im, -z.re));
     let b = sqrt(Complex64::new(1.0 - z.im, z.re));
-    Complex64::new(libm::asinh(a.re * b.im - b.re * a.im), z.im.atan2(a.re * b.re - a.im * b.im))
+    Complex64::new(
+        libm::asinh(a.re * b.im - b.re * a.im),
+        z.im.atan2(a.re * b.re - a.im * b.im),
+    )
 }
 
 /// The principal inverse hyperbolic tangent.
@@ -136,5 +159,8 @@ pub fn atanh(z: Complex64) -> Complex64 {
         return -atanh(-z);
     }
     let re = (4.0 * z.re / ((1.0 - z.re).powi(2) + z.im * z.im)).ln_1p() / 4.0;
-    Complex64::new(re, -(-2.0 * z.im).atan2((1.0 - z.re) * (1.0 + z.re) - z.im * z.im) / 2.0)
+    Complex64::new(
+        re,
+        -(-2.0 * z.im).atan2((1.0 - z.re) * (1.0 + z.re) - z.im * z.im) / 2.0,
+    )
 }

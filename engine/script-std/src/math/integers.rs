@@ -49,7 +49,11 @@ pub(super) static FUNCTIONS: &[Native] = &[
 
 fn natural(vm: &mut Vm, value: &Value, otherwise: &str) -> Result<Integer> {
     let whole = vm.to_integer(value)?;
-    if whole < 0 { Err(Exception::value_error(otherwise)) } else { Ok(whole) }
+    if whole < 0 {
+        Err(Exception::value_error(otherwise))
+    } else {
+        Ok(whole)
+    }
 }
 
 fn gcd(vm: &mut Vm, args: Args) -> Result<Value> {
@@ -84,7 +88,9 @@ fn combinations(vm: &mut Vm, args: Args) -> Result<Value> {
     if let [Value::Int(n @ 0..=60), Value::Int(k @ 0..)] = *args.rest(0)
         && k <= n
     {
-        return Ok((0..k.min(n - k)).fold(1, |count, i| count * (n - i) / (i + 1)).into());
+        return Ok((0..k.min(n - k))
+            .fold(1, |count, i| count * (n - i) / (i + 1))
+            .into());
     }
     let n = natural(vm, &args[0], "n must be a non-negative integer")?;
     let k = natural(vm, &args[1], "k must be a non-negative integer")?;

@@ -34,8 +34,12 @@ pub(super) static FUNCTIONS: &[Native] = &[
         let divisor = logarithm(vm, base, f64::ln)?;
         vm.binary(BinaryOp::Divide, &natural.into(), &divisor.into())
     }),
-    Native::function("log2", "x", |vm, args| Ok(logarithm(vm, &args[0], f64::log2)?.into())),
-    Native::function("log10", "x", |vm, args| Ok(logarithm(vm, &args[0], f64::log10)?.into())),
+    Native::function("log2", "x", |vm, args| {
+        Ok(logarithm(vm, &args[0], f64::log2)?.into())
+    }),
+    Native::function("log10", "x", |vm, args| {
+        Ok(logarithm(vm, &args[0], f64::log10)?.into())
+    }),
     total!("tan", f64::tan),
     total!("asin", f64::asin),
     total!("acos", f64::acos),
@@ -45,17 +49,37 @@ pub(super) static FUNCTIONS: &[Native] = &[
     total!("tanh", f64::tanh),
     total!("asinh", libm::asinh),
     total!("acosh", |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) }),
-    total!("atanh", |x: f64| if x.abs() == 1.0 { f64::NAN } else { libm::atanh(x) }),
-    total!("log1p", |x: f64| if x == -1.0 { f64::NAN } else { x.ln_1p() }),
+    total!("atanh", |x: f64| if x.abs() == 1.0 {
+        f64::NAN
+    } else {
+        libm::atanh(x)
+    }),
+    total!("log1p", |x: f64| if x == -1.0 {
+        f64::NAN
+    } else {
+        x.ln_1p()
+    }),
     total!("expm1", f64::exp_m1),
     total!("exp2", f64::exp2),
     total!("cbrt", f64::cbrt),
     total!("erf", libm::erf),
     total!("erfc", libm::erfc),
-    total!("gamma", |x| if is_pole_of_gamma(x) { f64::NAN } else { gamma(x) }),
-    total!("lgamma", |x| if is_pole_of_gamma(x) { f64::NAN } else { libm::lgamma(x) }),
-    Native::function("degrees", "x", |vm, args| Ok((vm.to_f64(&args[0])? * (180.0 / PI)).into())),
-    Native::function("radians", "x", |vm, args| Ok((vm.to_f64(&args[0])? * (PI / 180.0)).into())),
+    total!("gamma", |x| if is_pole_of_gamma(x) {
+        f64::NAN
+    } else {
+        gamma(x)
+    }),
+    total!("lgamma", |x| if is_pole_of_gamma(x) {
+        f64::NAN
+    } else {
+        libm::lgamma(x)
+    }),
+    Native::function("degrees", "x", |vm, args| {
+        Ok((vm.to_f64(&args[0])? * (180.0 / PI)).into())
+    }),
+    Native::function("radians", "x", |vm, args| {
+        Ok((vm.to_f64(&args[0])? * (PI / 180.0)).into())
+    }),
     Native::function("atan2", "y, x", |vm, args| {
         Ok(vm.to_f64(&args[0])?.atan2(vm.to_f64(&args[1])?).into())
     }),
@@ -65,7 +89,9 @@ pub(super) static FUNCTIONS: &[Native] = &[
     }),
     Native::function("dist", "p, q", distance),
     Native::function("pow", "x, y", power),
-    Native::function("trunc", "x", |vm, args| vm.unary(UnaryOp::Truncate, &args[0])),
+    Native::function("trunc", "x", |vm, args| {
+        vm.unary(UnaryOp::Truncate, &args[0])
+    }),
     Native::function("fabs", "x", |vm, args| {
         let x = as_float(vm, &args[0])?;
         vm.unary(UnaryOp::Abs, &x)
@@ -78,7 +104,9 @@ pub(super) static FUNCTIONS: &[Native] = &[
         vm.unary(UnaryOp::Negate, &x)
     }),
     Native::function("fmod", "x, y", |vm, args| remainder(vm, args, libm::fmod)),
-    Native::function("remainder", "x, y", |vm, args| remainder(vm, args, libm::remainder)),
+    Native::function("remainder", "x, y", |vm, args| {
+        remainder(vm, args, libm::remainder)
+    }),
     Native::function("modf", "x", |vm, args| {
         let (fraction, whole) = libm::modf(vm.to_f64(&args[0])?);
         Ok(Value::tuple([fraction, whole]))
@@ -89,7 +117,11 @@ pub(super) static FUNCTIONS: &[Native] = &[
     }),
     Native::function("ldexp", "x, i", |vm, args| {
         let (x, exponent) = (vm.to_f64(&args[0])?, vm.to_i64(&args[1])?);
-        checked(libm::ldexp(x, exponent.clamp(-9999, 9999) as i32), x.is_nan(), x.is_finite())
+        checked(
+            libm::ldexp(x, exponent.clamp(-9999, 9999) as i32),
+            x.is_nan(),
+            x.is_finite(),
+        )
     }),
     Native::function("nextafter", "x, y", |vm, args| {
         Ok(libm::nextafter(vm.to_f64(&args[0])?, vm.to_f64(&args[1])?).into())
@@ -104,9 +136,15 @@ pub(super) static FUNCTIONS: &[Native] = &[
         let is_close = within_tolerance(vm, args, (x - y).abs(), x.abs().max(y.abs()))?;
         Ok((is_close || vm.holds(CompareOp::Equal, &a, &b)?).into())
     }),
-    Native::function("isfinite", "x", |vm, args| Ok(vm.to_f64(&args[0])?.is_finite().into())),
-    Native::function("isinf", "x", |vm, args| Ok(vm.to_f64(&args[0])?.is_infinite().into())),
-    Native::function("isnan", "x", |vm, args| Ok(vm.to_f64(&args[0])?.is_nan().into())),
+    Native::function("isfinite", "x", |vm, args| {
+        Ok(vm.to_f64(&args[0])?.is_finite().into())
+    }),
+    Native::function("isinf", "x", |vm, args| {
+        Ok(vm.to_f64(&args[0])?.is_infinite().into())
+    }),
+    Native::function("isnan", "x", |vm, args| {
+        Ok(vm.to_f64(&args[0])?.is_nan().into())
+    }),
     Native::constant("tau", |_, _| Ok(TAU.into())),
     Native::constant("nan", |_, _| Ok(f64::NAN.into())),
 ];
@@ -133,7 +171,9 @@ fn as_float(vm: &mut Vm, number: &Value) -> Result<Value> {
         return Ok(number.clone());
     }
     let double = vm.to_f64(number)?;
-    Ok(number.as_rational().map_or(double.into(), |exact| Value::float_with(&exact, double)))
+    Ok(number
+        .as_rational()
+        .map_or(double.into(), |exact| Value::float_with(&exact, double)))
 }
 
 /// `math.sqrt`, which is exact for the square of a rational.
@@ -171,7 +211,11 @@ fn logarithm(vm: &mut Vm, number: &Value, log: fn(f64) -> f64) -> Result<f64> {
         return Ok(log(mantissa) + log(2.0) * f64::from(exponent));
     }
     let x = vm.to_f64(number)?;
-    if x <= 0.0 { Err(domain_error()) } else { Ok(log(x)) }
+    if x <= 0.0 {
+        Err(domain_error())
+    } else {
+        Ok(log(x))
+    }
 }
 
 fn is_pole_of_gamma(x: f64) -> bool {
@@ -192,9 +236,17 @@ fn power(vm: &mut Vm, args: Args) -> Result<Value> {
     if x == 0.0 && y < 0.0 && y.is_finite() {
         return Err(domain_error());
     }
-    let double = checked(x.powf(y), x.is_nan() || y.is_nan(), x.is_finite() && y.is_finite())?;
+    let double = checked(
+        x.powf(y),
+        x.is_nan() || y.is_nan(),
+        x.is_finite() && y.is_finite(),
+    )?;
     let result = vm.binary(BinaryOp::Power, &base, &exponent)?;
-    Ok(if result.as_double().is_some() { result } else { double })
+    Ok(if result.as_double().is_some() {
+        result
+    } else {
+        double
+    })
 }
 
 fn remainder(vm: &mut Vm, args: Args, function: fn(f64, f64) -> f64) -> Result<Value> {
@@ -205,7 +257,9 @@ fn remainder(vm: &mut Vm, args: Args, function: fn(f64, f64) -> f64) -> Result<V
 /// The Euclidean norm, almost always correctly rounded: the squares are summed with their rounding
 /// errors, and the root takes one Newton step. Source: Borges, ACM TOMS 47 (2021).
 fn norm(coordinates: &[f64]) -> f64 {
-    let largest = coordinates.iter().fold(0.0, |largest, x| x.abs().max(largest));
+    let largest = coordinates
+        .iter()
+        .fold(0.0, |largest, x| x.abs().max(largest));
     if largest.is_finite() && coordinates.iter().any(|x| x.is_nan()) {
         return f64::NAN;
     }
@@ -222,15 +276,23 @@ fn norm(coordinates: &[f64]) -> f64 {
         sum = next;
     }
     let root = sum.sqrt();
-    libm::ldexp(root + (root.mul_add(-root, sum) + error) / (2.0 * root), exponent)
+    libm::ldexp(
+        root + (root.mul_add(-root, sum) + error) / (2.0 * root),
+        exponent,
+    )
 }
 
 fn distance(vm: &mut Vm, args: Args) -> Result<Value> {
     let (p, q) = (vm.collect(&args[0])?, vm.collect(&args[1])?);
     if p.len() != q.len() {
-        return Err(Exception::value_error("both points must have the same number of dimensions"));
+        return Err(Exception::value_error(
+            "both points must have the same number of dimensions",
+        ));
     }
-    let differences = p.iter().zip(&q).map(|(a, b)| Ok(vm.to_f64(a)? - vm.to_f64(b)?));
+    let differences = p
+        .iter()
+        .zip(&q)
+        .map(|(a, b)| Ok(vm.to_f64(a)? - vm.to_f64(b)?));
     Ok(norm(&differences.collect::<Result<Vec<_>>>()?).into())
 }
 
@@ -251,16 +313,27 @@ pub(crate) fn float_sum(vm: &mut Vm, terms: &[Value]) -> Result<Value> {
     }
 
     let double = nearest_double(&sum);
-    if terms.len() <= 100 && terms.iter().all(|x| matches!(x, Value::Int(_) | Value::ExactFloat(_))) {
-        return Ok(Value::float_with(&terms.iter().filter_map(Value::as_rational).sum(), double));
+    if terms.len() <= 100
+        && terms
+            .iter()
+            .all(|x| matches!(x, Value::Int(_) | Value::ExactFloat(_)))
+    {
+        return Ok(Value::float_with(
+            &terms.iter().filter_map(Value::as_rational).sum(),
+            double,
+        ));
     }
     checked(double, false, true)
 }
 
 /// The test of `isclose`, for two numbers `distance` apart, of which the larger has this `size`.
 pub(super) fn within_tolerance(vm: &mut Vm, args: Args, distance: f64, size: f64) -> Result<bool> {
-    let relative = args.keyword("rel_tol").map_or(Ok(1e-9), |value| vm.to_f64(value))?;
-    let absolute = args.keyword("abs_tol").map_or(Ok(0.0), |value| vm.to_f64(value))?;
+    let relative = args
+        .keyword("rel_tol")
+        .map_or(Ok(1e-9), |value| vm.to_f64(value))?;
+    let absolute = args
+        .keyword("abs_tol")
+        .map_or(Ok(0.0), |value| vm.to_f64(value))?;
     if relative < 0.0 || absolute < 0.0 {
         return Err(Exception::value_error("tolerances must be non-negative"));
     }
