@@ -1,6 +1,22 @@
 //! NumPy and SciPy for scripts. Internal: use `axiom-api` instead.
+//!
+//! Everything here computes in doubles, as NumPy 2 does, and differs from it by rounding errors at
+//! most. Where a result depends on the path of an iteration (which root is found, the order of
+//! eigenvalues), the same published method is followed, with the same defaults.
+//!
+//! Invariant: what cannot be matched is refused. That includes an `int64` that would wrap around.
+
+mod array;
+mod linalg;
+mod numpy;
+mod random;
 
 use axiom_script::Module;
 
 /// The modules that a script can import.
-pub static MODULES: &[&Module] = &[];
+pub static MODULES: &[&Module] = &[
+    &numpy::MODULE,
+    &linalg::MODULE,
+    &random::MODULE,
+    &linalg::SCIPY,
+];

@@ -1,0 +1,89 @@
+//! The functions of `numpy` itself.
+
+pub mod binary;
+pub mod calculus;
+pub mod creation;
+pub mod logic;
+mod poly1d;
+pub mod polynomials;
+pub mod products;
+pub mod reductions;
+pub mod shapes;
+pub mod sorting;
+pub mod statistics;
+pub mod unary;
+
+use std::f64::consts;
+
+use axiom_script::{Args, Exception, Module, Native, Result, Table, Value};
+use axiom_script_std::{Namespace, idle_context};
+
+use crate::array::{self, Dtype, float};
+
+pub static MODULE: Module = Module {
+    name: "numpy",
+    members: &[
+        SETTINGS,
+        unary::FUNCTIONS,
+        creation::FUNCTIONS,
+        reductions::METHODS,
+        products::METHODS,
+        unary::METHODS,
+        binary::FUNCTIONS,
+        logic::FUNCTIONS,
+        reductions::FUNCTIONS,
+        products::FUNCTIONS,
+        shapes::METHODS,
+        shapes::FUNCTIONS,
+        sorting::METHODS,
+        sorting::FUNCTIONS,
+        statistics::FUNCTIONS,
+        calculus::FUNCTIONS,
+        polynomials::FUNCTIONS,
+        poly1d::CLASSES,
+        array::TYPES,
+    ],
+};
+
+static SETTINGS: &[Native] = &[
+    Native::constant("pi", |_, _| Ok(consts::PI.into())),
+    Native::constant("e", |_, _| Ok(consts::E.into())),
+    Native::constant("inf", |_, _| Ok(f64::INFINITY.into())),
+    Native::constant("nan", |_, _| Ok(f64::NAN.into())),
+    Native::constant("euler_gamma", |_, _| Ok(consts::EULER_GAMMA.into())),
+    Native::constant("newaxis", |_, _| Ok(Value::None)),
+    Native::function(
+        "set_printoptions",
+        "precision?, threshold?, *, linewidth?, suppress?",
+        array::print::set_options,
+    ),
+    Native::function("errstate", "**", |vm, args| {
+        require_no_traps(args)?;
+        idle_context(vm, args)
+    }),
+    Native::function("seterr", "**", |_, args| {
+        require_no_traps(args).map(|()| Value::None)
+    }),
+    Native::function("finfo", "dtype", |_, args| match Dtype::read(&args[0])? {
+        Dtype::Float | Dtype::Complex => Ok(Value::object(Namespace("finfo", FLOAT_LIMITS))),
+        _ => Err(Exception::value_error("data type is not inexact")),
+    }),
+];
+
+static FLOAT_LIMITS: Table = &[&[
+    Native::constant("eps", |_, _| Ok(float(f64::EPSILON))),
+    Native::constant("max", |_, _| Ok(float(f64::MAX))),
+    Native::constant("min", |_, _| Ok(float(f64::MIN))),
+    Native::constant("tiny", |_, _| Ok(float(f64::MIN_POSITIVE))),
+]];
+
+fn require_no_traps(args: Args) -> Result<()> {
+    if args
+        .keywords()
+        .iter()
+        .all(|(_, action)| matches!(action.as_str(), Some("ignore" | "warn")))
+    {
+        return Ok(());
+    }
+    Err(Exception::unsupported("raising on floating-point errors"))
+}

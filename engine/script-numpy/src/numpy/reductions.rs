@@ -1,0 +1,252 @@
+//! Sums, extremes and moments, over a whole array or along an axis.
+
+use axiom_script::{Args, CompareOp, Complex64, Exception, Native, Result, Value, Vm};
+
+use super::binary::{ADD, Binary, DIVIDE, MAXIMUM, MINIMUM, MULTIPLY, SUBTRACT};
+use super::unary;
+use crate::array::{Array, Dtype};
+
+/// A row whose function gets the array, the axis, and whether to keep the axes.
+macro_rules! reduction {
+    ($name:literal, $signature:literal, $function:expr) => {
+        Native::function($name, $signature, |vm, args| {
+            let function: fn(&mut Vm, &Array, Option<&Value>, bool) -> Result<Array> = $function;
+            let array = Array::read_as(vm, &args[0], Dtype::optional(args.optional(2))?)?;
+            let keeps_axes = vm.flag(args.keyword("keepdims"), false)?;
+            function(vm, &array, args.optional(1), keeps_axes).map(Array::into_result)
+        })
+    };
+    ($name:literal, $function:expr) => {
+        reduction!($name, "a, axis?, *, keepdims?", $function)
+    };
+}
+
+/// Those that are also methods.
+pub static METHODS: &[Native] = &[
+    reduction!("sum", "a, axis?, dtype?, *, keepdims?", sum),
+    reduction!("mean", "a, axis?, dtype?, *, keepdims?", mean),
+    reduction!("max", |vm, array, axis, keeps| MAXIMUM
+        .reduce(vm, array, axis, keeps)),
+    reduction!("min", |vm, array, axis, keeps| MINIMUM
+        .reduce(vm, array, axis, keeps)),
+    reduction!(
+        "prod",
+        "a, axis?, dtype?, *, keepdims?",
+        |vm, array, axis, keeps| { MULTIPLY.reduce(vm, array, axis, keeps) }
+    ),
+    reduction!("argmax", |vm, array, axis, keeps| {
+        array.reduce(vm, axis, keeps, |vm, lane| {
+            place_of_extreme(vm, lane, CompareOp::Greater)
+        })
+    }),
+    reduction!("argmin", |vm, array, axis, keeps| {
+        array.reduce(vm, axis, keeps, |vm, lane| {
+            place_of_extreme(vm, lane, CompareOp::Less)
+        })
+    }),
+    reduction!("all", |vm, array, axis, keeps| {
+        array.reduce(vm, axis, keeps, |vm, lane| {
+            Ok(!lane.to_vec(vm)?.contains(&false))
+        })
+    }),
+    reduction!("any", |vm, array, axis, keeps| {
+        array.reduce(vm, axis, keeps, |vm, lane| {
+            Ok(lane.to_vec(vm)?.contains(&true))
+        })
+    }),
+    Native::function("var", "a, axis?, *, ddof?, keepdims?", variance),
+    Native::function("std", "a, axis?, *, ddof?, keepdims?", |vm, args| {
+        let variance = variance(vm, args)?;
+        unary::apply(vm, &variance, f64::sqrt, None)
+    }),
+    Native::function("cumsum", "a, axis?, dtype?", |vm, args| {
+        accumulate(vm, args, &ADD)
+    }),
+    Native::function("cumprod", "a, axis?, dtype?", |vm, args| {
+        accumulate(vm, args, &MULTIPLY)
+    }),
+];
+
+macro_rules! skipping_nan {
+    ($name:literal, $function:expr) => {
+        reduction!($name, |vm, array, axis, keeps| {
+            if array.dtype() != Dtype::Float {
+                return Err(Exception::unsupported(concat!(
+                    "`",
+                    $name,
+                    "` of anything but floats"
+                )));
+            }
+            let function: fn(&[f64]) -> f64 = $function;
+            array.reduce(vm, axis, keeps, |vm, lane| {
+                let mut items = lane.floats(vm)?;
+                items.retain(|x| !x.is_nan());
+                Ok(function(&items))
+            })
+        })
+    };
+}
+
+pub static FUNCTIONS: &[Native] = &[
+    reduction!("amax", |vm, array, axis, keeps| MAXIMUM
+        .reduce(vm, array, axis, keeps)),
+    reduction!("amin", |vm, array, axis, keeps| MINIMUM
+        .reduce(vm, array, axis, keeps)),
+    reduction!("ptp", |vm, array, axis, keeps| {
+        let (most, least) = (
+            MAXIMUM.reduce(vm, array, axis, keeps)?,
+            MINIMUM.reduce(vm, array, axis, keeps)?,
+        );
+        SUBTRACT.apply(vm, &most, &least)
+    }),
+    reduction!("count_nonzero", |vm, array, axis, keeps| {
+        let truths = array.cast(vm, Dtype::Bool)?;
+        sum(vm, &truths, axis, keeps)
+    }),
+    Native::function("average", "a, axis?, weights?", average),
+    skipping_nan!("nansum", total),
+    skipping_nan!("nanmean", |items| total(items) / items.len() as f64),
+    skipping_nan!("nanmax", |items| items
+        .iter()
+        .copied()
+        .fold(f64::NAN, f64::max)),
+    skipping_nan!("nanmin", |items| items
+        .iter()
+        .copied()
+        .fold(f64::NAN, f64::min)),
+];
+
+/// Pairwise summation, with NumPy's blocks, so that it rounds in the same way.
+pub fn total(terms: &[f64]) -> f64 {
+    const UNROLLED: usize = 8;
+    if terms.len() > 16 * UNROLLED {
+        let (first, second) = terms.split_at(terms.len() / 2 / UNROLLED * UNROLLED);
+        return total(first) + total(second);
+    }
+    let (blocks, rest) = terms.as_chunks::<UNROLLED>();
+    let s = blocks.iter().fold([0.0; UNROLLED], |sums, block| {
+        std::array::from_fn(|k| sums[k] + block[k])
+    });
+    let head = ((s[0] + s[1]) + (s[2] + s[3])) + ((s[4] + s[5]) + (s[6] + s[7]));
+    rest.iter().fold(head, |sum, term| sum + term)
+}
+
+pub fn sum(vm: &mut Vm, array: &Array, axis: Option<&Value>, keeps_axes: bool) -> Result<Array> {
+    match array.dtype() {
+        Dtype::Float => array.reduce(vm, axis, keeps_axes, |vm, lane| {
+            Ok(total(&lane.to_vec(vm)?))
+        }),
+        Dtype::Bool => array.reduce(vm, axis, keeps_axes, |vm, lane| {
+            Ok(lane
+                .to_vec::<bool>(vm)?
+                .into_iter()
+                .map(i64::from)
+                .sum::<i64>())
+        }),
+        _ => ADD.reduce(vm, array, axis, keeps_axes),
+    }
+}
+
+/// The sum over the number of terms, less `lost`.
+fn sum_over_count(
+    vm: &mut Vm,
+    array: &Array,
+    axis: Option<&Value>,
+    keeps_axes: bool,
+    lost: i64,
+) -> Result<Array> {
+    let terms = if array.dtype() == Dtype::Int {
+        &array.cast(vm, Dtype::Float)?
+    } else {
+        array
+    };
+    let sums = sum(vm, terms, axis, keeps_axes)?;
+    let count = (array.size() / sums.size().max(1)) as i64;
+    DIVIDE.apply(
+        vm,
+        &sums,
+        &Array::filled(&[], count.saturating_sub(lost).max(0)),
+    )
+}
+
+pub fn mean(vm: &mut Vm, array: &Array, axis: Option<&Value>, keeps_axes: bool) -> Result<Array> {
+    sum_over_count(vm, array, axis, keeps_axes, 0)
+}
+
+fn variance(vm: &mut Vm, args: Args) -> Result<Value> {
+    let (array, axis) = (super::logic::numeric(vm, &args[0])?, args.optional(1));
+    let lost = args.keyword("ddof").map_or(Ok(0), |lost| vm.to_i64(lost))?;
+    let keeps_axes = vm.flag(args.keyword("keepdims"), false)?;
+
+    let means = mean(vm, &array, axis, true)?;
+    let deviations = SUBTRACT.apply(vm, &array, &means)?;
+    let squares = match array.dtype() {
+        Dtype::Complex => deviations.map(vm, |z: Complex64| z.norm_sqr())?,
+        _ => deviations.map(vm, |x: f64| x * x)?,
+    };
+    sum_over_count(vm, &squares, axis, keeps_axes, lost).map(Array::into_result)
+}
+
+fn average(vm: &mut Vm, args: Args) -> Result<Value> {
+    let (array, axis) = (Array::read(vm, &args[0])?, args.optional(1));
+    let Some(weights) = args.optional(2) else {
+        return mean(vm, &array, axis, false).map(Array::into_result);
+    };
+    let weights = Array::read(vm, weights)?;
+    let mut weights = weights.cast(vm, weights.dtype().max(Dtype::Float))?;
+    if weights.shape() != array.shape() {
+        let axis = axis.map(|axis| array.axis(vm, axis)).transpose()?;
+        let axis = axis.filter(|&axis| weights.shape() == [array.shape()[axis]]);
+        let axis = axis.ok_or_else(|| Exception::unsupported("weights of this shape"))?;
+        weights = weights
+            .at_least(array.rank())
+            .move_axis(array.rank() - 1, axis);
+    }
+
+    let scale = sum(vm, &weights, axis, false)?;
+    if scale.to_vec(vm)?.contains(&false) {
+        return Err(Exception::zero_division(
+            "Weights sum to zero, can't be normalized",
+        ));
+    }
+    let terms = MULTIPLY.apply(vm, &array, &weights)?;
+    let sums = sum(vm, &terms, axis, false)?;
+    DIVIDE.apply(vm, &sums, &scale).map(Array::into_result)
+}
+
+fn accumulate(vm: &mut Vm, args: Args, ufunc: &Binary) -> Result<Value> {
+    let array = Array::read_as(vm, &args[0], Dtype::optional(args.optional(2))?)?;
+    Ok(ufunc.accumulate(vm, &array, args.optional(1))?.into())
+}
+
+/// The first item that none `beats`, or the first NaN.
+fn place_of_extreme(vm: &mut Vm, lane: &Array, beats: CompareOp) -> Result<i64> {
+    if lane.size() == 0 {
+        return Err(Exception::value_error(
+            "attempt to get argmax of an empty sequence",
+        ));
+    }
+    let mut best = 0;
+    if lane.dtype() == Dtype::Float {
+        let items = lane.floats(vm)?;
+        for (k, item) in items.iter().enumerate() {
+            match item.partial_cmp(&items[best]) {
+                None => return Ok(k as i64),
+                Some(order) if beats.holds(order) => best = k,
+                Some(_) => {}
+            }
+        }
+    } else {
+        let items = if lane.dtype() == Dtype::Complex {
+            lane.scalars()
+        } else {
+            lane.to_vec(vm)?
+        };
+        for k in 1..items.len() {
+            if vm.holds(beats, &items[k], &items[best])? {
+                best = k;
+            }
+        }
+    }
+    Ok(best as i64)
+}
