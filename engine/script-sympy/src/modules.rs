@@ -14,7 +14,7 @@ macro_rules! with_sympy {
             methods::FUNCTIONS, lambdify::FUNCTIONS, output::FUNCTIONS,
             rewrite::SHARED, rewrite::FUNCTIONS,
             solve::FUNCTIONS,
-            calculus::SHARED, calculus::METHODS, calculus::FUNCTIONS, calculus::equations::FUNCTIONS,
+            calculus::SHARED, calculus::SERIES, calculus::FUNCTIONS, calculus::equations::FUNCTIONS,
             calculus::graphs::FUNCTIONS, calculus::transforms::FUNCTIONS,
             polys::FUNCTIONS, polys::operations::SHARED, polys::operations::FUNCTIONS, polys::families::FUNCTIONS,
             matrix::construct::FUNCTIONS, matrix::construct::MAKERS, matrix::linear::SHARED,

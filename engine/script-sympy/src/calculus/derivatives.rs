@@ -105,7 +105,9 @@ pub fn derivatives(term: &Term, orders: &[(Term, u64)]) -> Term {
     }
     let is_higher = orders.len() > 1 || orders.iter().any(|(_, order)| *order > 1);
     if is_higher {
-        current.factor_terms()
+        current
+            .with_turned_sums(Term::looks_negative)
+            .factor_terms()
     } else {
         current
     }

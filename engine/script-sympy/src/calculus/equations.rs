@@ -6,7 +6,8 @@ use axiom_script::{Args, CompareOp, Exception, Native, Result, Value, Vm};
 use super::{derivative, doit};
 use crate::bridge::{Bridge, generic};
 use crate::convert::{self, expression, term};
-use crate::term::{Head, Relation, Term, add, sort};
+use crate::polys::Poly;
+use crate::term::{Head, Relation, Term, add, pow, sort};
 
 pub static FUNCTIONS: &[Native] = &[
     Native::function("dsolve", "eq, func?, *, ics?", dsolve),
@@ -117,7 +118,7 @@ fn dsolve(vm: &mut Vm, args: Args) -> Result<Value> {
             let value =
                 super::integrals::with_complex_logarithms(&plain_symbols(&value, &given), x);
             let value = if functions.len() == 1 {
-                renumbered(&value, &given, 1)
+                with_common_exponential(&renumbered(&value, &given, x, 1), x)
             } else {
                 value
             };
@@ -139,12 +140,15 @@ fn plain_symbols(value: &Term, given: &Term) -> Term {
     value.replace(&mut |node| {
         node.as_symbol()
             .filter(|_| !given.has(node))
-            .map(|new| Term::symbol(&new.name))
+            .map(|new| match new.name.strip_prefix('c') {
+                Some(number) => Term::symbol(&format!("C{number}")),
+                None => Term::symbol(&new.name),
+            })
     })
 }
 
 /// Numbers the constants of a linear family from `first`, in the order of what they multiply.
-fn renumbered(value: &Term, given: &Term, first: usize) -> Term {
+fn renumbered(value: &Term, given: &Term, x: &Term, first: usize) -> Term {
     let mut constants = value.free_symbols();
     constants.retain(|symbol| !given.has(symbol));
     let mut basis: Vec<Term> = constants
@@ -160,14 +164,17 @@ fn renumbered(value: &Term, given: &Term, first: usize) -> Term {
     }
 
     // Sines come before cosines, and of solutions that all decay, the slowest is first.
-    sort(&mut basis);
-    if basis
+    let decays = basis
         .iter()
         .all(|member| member.as_exp().is_some_and(Term::has_minus_sign))
-        && value.terms().len() == basis.len()
-    {
-        basis.reverse();
-    }
+        && value.terms().len() == basis.len();
+    basis.sort_by_cached_key(|member| {
+        let (rest, power) = member.coefficient_and_exponent(x);
+        (
+            if decays { pow(rest, -1) } else { rest }.sort_key(),
+            power.sort_key(),
+        )
+    });
     let zeros: Vec<_> = constants
         .into_iter()
         .map(|constant| (constant, Term::zero()))
@@ -177,6 +184,23 @@ fn renumbered(value: &Term, given: &Term, first: usize) -> Term {
         .zip(names)
         .map(|(member, name)| member * name)
         .chain([value.replace_all(&zeros)]))
+}
+
+/// SymPy takes an exponential out of a solution whose terms all have it, and nests the powers of `x`.
+fn with_common_exponential(value: &Term, x: &Term) -> Term {
+    let factored = value.factor_terms();
+    let is_common = |factor: &&Term| factor.as_exp().is_some() && value.is_add();
+    let Some(common) = factored.factors().iter().find(is_common) else {
+        return value.clone();
+    };
+    let rest = add(value.terms().iter().map(|term| term / common));
+    let nested = Poly::new(&rest, vec![x.clone()]).map(|poly| {
+        poly.dense()
+            .into_iter()
+            .rev()
+            .fold(Term::zero(), |inner, coefficient| inner * x + coefficient)
+    });
+    nested.unwrap_or(rest) * common
 }
 
 fn rsolve(vm: &mut Vm, args: Args) -> Result<Value> {
@@ -200,7 +224,13 @@ fn rsolve(vm: &mut Vm, args: Args) -> Result<Value> {
     let differences = bridge.lower_all(given.args());
     bridge.require_visible(function.args())?;
     match &generic(|| solve_recurrence(&differences, function.function_name(), &index))?[..] {
-        [only] => Ok(renumbered(&plain_symbols(&bridge.answer(only)?, &given), &given, 0).into()),
+        [only] => Ok(renumbered(
+            &plain_symbols(&bridge.answer(only)?, &given),
+            &given,
+            &function.args()[0],
+            0,
+        )
+        .into()),
         _ => Err(Exception::unsupported(
             "a recurrence with several solutions",
         )),

@@ -1,12 +1,12 @@
 //! Integrals. Polynomials keep SymPy's form, and the rest comes from the engine.
 
-use axiom_core::{Condition, Expr, Func, Result, notes};
+use axiom_core::{Code, Condition, Expr, Func, Result, notes};
 use axiom_script::CompareOp;
 
 use super::derivative;
 use crate::bridge::{Bridge, guarded, oriented};
 use crate::rewrite::leads_negative;
-use crate::term::{Head, Term, add, and, log, piecewise, pow, relation};
+use crate::term::{Constant, Head, Term, add, and, call, log, piecewise, pow, relation};
 
 /// The integral over `ranges`, the innermost first. Each is a tuple of a variable and any bounds.
 /// With `by_cases`, the conditions of the value make it a `Piecewise`.
@@ -33,11 +33,12 @@ pub fn integrate(body: &Term, ranges: &[Term], by_cases: bool) -> Result<Term> {
                 .iter()
                 .take_while(|range| range.args().len() == 3)
                 .count();
-            let value = or_unevaluated(
-                definite(body, &ranges[..count], by_cases),
-                body,
-                &ranges[..count],
-            )?;
+            let value =
+                definite(body, &ranges[..count], by_cases).or_else(|error| match error.code {
+                    Code::Unsolved if count == 1 => across_unknown_poles(body, range).ok_or(error),
+                    _ => Err(error),
+                });
+            let value = or_unevaluated(value, body, &ranges[..count])?;
             return integrate(&value, &ranges[count..], by_cases);
         }
     };
@@ -100,6 +101,7 @@ fn antiderivative(body: &Term, x: &Term, by_cases: bool) -> Result<Term> {
         (Head::Order, [size, place @ ..]) if place[0] == *x && place[1] == 0 => {
             Ok(Term::raw(Head::Order, [&[size * x], place].concat()))
         }
+        _ if let Some(found) = of_odd_powers(&varying, x) => Ok(constant * found),
         _ => Ok(constant * by_engine(&varying, x, by_cases)?),
     }
 }
@@ -122,59 +124,115 @@ fn by_engine(body: &Term, x: &Term, by_cases: bool) -> Result<Term> {
         warn_of(&others);
     }
 
-    let special = |pair: &[(Term, Term)]| antiderivative(&body.subs_each(pair), x, true);
-    let is_generic = !by_cases || axiom_algebra::is_rational(&integrand, &bridge.lower(x));
-    Ok(if is_generic {
-        found
-    } else {
-        with_exception(found, &bridge, &exceptions, special)
-    })
+    if !by_cases || axiom_algebra::is_rational(&integrand, &bridge.lower(x)) {
+        return Ok(found);
+    }
+    with_exceptions(
+        found,
+        &bridge,
+        &exceptions,
+        &unevaluated(Head::Integral, body, &[Term::tuple([x.clone()])]),
+    )
 }
 
-/// SymPy writes `log(x - 1)` for the engine's `log(abs(1 - x))`.
+/// `sin(u)**m*cos(u)**n` with an odd power. Which function SymPy substitutes fixes the constant.
+fn of_odd_powers(body: &Term, x: &Term) -> Option<Term> {
+    let wave = body.factors()[0].base_and_exponent().0;
+    let angle = wave
+        .argument_of(Func::Sin)
+        .or(wave.argument_of(Func::Cos))?;
+    let slope = Some(derivative(angle, x)).filter(Term::is_constant)?;
+    let [sine, cosine] = [Func::Sin, Func::Cos].map(|function| call(function, [angle.clone()]));
+    let (rest, m) = body.coefficient_and_exponent(&sine);
+    let (rest, n) = rest.coefficient_and_exponent(&cosine);
+    let (m, n) = m
+        .as_i64()
+        .zip(n.as_i64())
+        .filter(|(m, n)| rest == 1 && *m >= 0 && *n >= 0)?;
+
+    let (u, kept, spent, sign) = match (m % 2, n % 2) {
+        (0, 0) => return None,
+        (1, other) if other == 0 || m < n => (cosine, n, m, -1),
+        _ => (sine, m, n, 1),
+    };
+    let t = Term::dummy("t", axiom_core::Facts::COMPLEX);
+    let found = of_polynomial(&(pow(&t, kept) * pow(-pow(&t, 2) + 1, spent / 2)), &t)?;
+    Some(found.subs(&t, &u) * sign / slope)
+}
+
+/// SymPy writes `log(x - 1)` for the engine's `log(abs(1 - x))`, and has no `atanh` in an
+/// antiderivative. Each differs by a constant.
 pub fn with_complex_logarithms(found: &Term, x: &Term) -> Term {
+    let of_factor = |factor: &Term| {
+        let (base, power) = factor.base_and_exponent();
+        let is_turned = base.is_add() && leads_negative(base, std::slice::from_ref(x));
+        log(if is_turned { -base } else { base.clone() }) * power
+    };
     found.rewrite(&mut |node| {
+        if let Some(u) = node.argument_of(Func::Atanh) {
+            return Some((of_factor(&(u + 1)) - of_factor(&(u - 1))) / 2);
+        }
         let inner = node.argument_of(Func::Ln)?.argument_of(Func::Abs)?;
-        let is_turned = inner.is_add() && leads_negative(inner, std::slice::from_ref(x));
-        Some(log(if is_turned { -inner } else { inner.clone() }))
+        Some(add(inner.factors().iter().map(of_factor)))
     })
 }
 
-/// The symbol and the value that a lone condition `a != c` excludes.
-pub fn excluded_point(bridge: &Bridge, exceptions: &[Condition]) -> Option<(Term, Term)> {
-    let [exception] = exceptions else { return None };
+/// The symbol and the value that a condition such as `a != c` excludes.
+pub fn excluded_point(bridge: &Bridge, exception: &Condition) -> Option<(Term, Term)> {
     let sides = exception.predicate()?.children();
     let difference = &sides[0] - &sides[1];
-    let [symbol] = &difference.symbols()[..] else {
-        return None;
-    };
-    let (constant, slope) = axiom_core::linear_coefficients(&difference, symbol)?;
-    bridge
-        .lift(symbol)
-        .ok()
-        .zip(bridge.lift(&(-constant / slope)).ok())
+    difference.symbols().iter().find_map(|symbol| {
+        let (constant, slope) = axiom_core::linear_coefficients(&difference, symbol)?;
+        slope.as_number()?;
+        bridge
+            .lift(symbol)
+            .ok()
+            .zip(bridge.lift(&(-constant / slope)).ok())
+    })
 }
 
-/// Adds the case that the generic value leaves out, where the problem has a value there.
-fn with_exception(
+/// Adds the cases that the generic value of an integral leaves out.
+fn with_exceptions(
     generic: Term,
     bridge: &Bridge,
     exceptions: &[Condition],
-    special: impl Fn(&[(Term, Term)]) -> Result<Term>,
-) -> Term {
-    let Some((symbol, point)) = excluded_point(bridge, exceptions) else {
-        return generic;
-    };
-    match special(&[(symbol.clone(), point.clone())]) {
-        Ok(value) if !value.is_undefined() => {
-            let differs = relation(&symbol, CompareOp::NotEqual, &point);
-            piecewise([
-                Term::tuple([generic, differs]),
-                Term::tuple([value, true.into()]),
-            ])
+    integral: &Term,
+) -> Result<Term> {
+    let (mut needed, mut points) = (Vec::new(), Vec::new());
+    for exception in exceptions {
+        let point = excluded_point(bridge, exception);
+        let is_moot = point.as_ref().is_some_and(|(symbol, value)| {
+            !integral.free_symbols().contains(symbol)
+                || integral.args()[1..]
+                    .iter()
+                    .any(|range| range.args()[0] == *symbol)
+                || relation(symbol, CompareOp::Equal, value).as_bool() == Some(false)
+                || integral.subs(symbol, value).is_undefined()
+        });
+        if !is_moot && (point.is_none() || !points.contains(&point)) {
+            needed.push(exception.clone());
+            points.push(point);
         }
-        _ => generic,
     }
+    let [Some((symbol, value))] = &points[..] else {
+        return where_holds(generic, bridge, &needed, integral.clone());
+    };
+
+    let special = integral.subs(symbol, value);
+    let special = integrate(&special.args()[0], &special.args()[1..], true).unwrap_or(special);
+    let compared = |op, other: &Term| relation(symbol, op, other);
+    let differs = match integral.args()[1].args().len() {
+        3 if !symbol.is_real() => and([
+            compared(CompareOp::Greater, &Constant::NegativeInfinity.into()),
+            compared(CompareOp::Less, &Constant::Infinity.into()),
+            compared(CompareOp::NotEqual, value),
+        ]),
+        _ => compared(CompareOp::NotEqual, value),
+    };
+    Ok(piecewise([
+        Term::tuple([generic, differs]),
+        Term::tuple([special, true.into()]),
+    ]))
 }
 
 /// Tells the user what a value takes for granted.
@@ -232,14 +290,35 @@ fn definite(body: &Term, ranges: &[Term], by_cases: bool) -> Result<Term> {
         when.into_iter().partition(Condition::is_exception);
     warn_of(&others);
 
-    let special = |pair: &[(Term, Term)]| {
-        let ranges: Vec<Term> = ranges.iter().map(|range| range.subs_each(pair)).collect();
-        integrate(&body.subs_each(pair), &ranges, true)
+    if !by_cases || axiom_algebra::is_rational(&integrand, &limits[0].0) {
+        return Ok(value);
+    }
+    with_exceptions(
+        value,
+        &bridge,
+        &exceptions,
+        &unevaluated(Head::Integral, body, ranges),
+    )
+}
+
+/// The difference of an antiderivative at the bounds, which is SymPy's answer where only the values
+/// of the symbols decide whether a pole lies between them.
+fn across_unknown_poles(body: &Term, range: &Term) -> Option<Term> {
+    let [x, low, high] = range.args() else {
+        return None;
     };
-    let is_generic = !by_cases || axiom_algebra::is_rational(&integrand, &limits[0].0);
-    Ok(if is_generic {
-        value
-    } else {
-        with_exception(value, &bridge, &exceptions, special)
-    })
+    let parameters = unevaluated(Head::Integral, body, std::slice::from_ref(range)).free_symbols();
+    if parameters.is_empty()
+        || range.any(&Term::is_unbounded)
+        || crate::polys::Poly::new(&body.numerator_denominator().1, vec![x.clone()]).is_err()
+    {
+        return None;
+    }
+    let found = antiderivative(body, x, false).ok()?;
+    let value =
+        Some(found.subs(x, high) - found.subs(x, low)).filter(|value| !value.is_undefined())?;
+    notes::warn(format!(
+        "a result takes for granted that {body} is continuous from {low} to {high}"
+    ));
+    Some(value)
 }

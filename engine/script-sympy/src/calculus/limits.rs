@@ -6,6 +6,7 @@ use axiom_series::{Side, checked_taylor, isolated_residue, limit_in_domain};
 
 use super::doit;
 use crate::bridge::{Bridge, generic, guarded};
+use crate::rewrite::{factor, shortest};
 use crate::term::{Constant, Head, Term, add, pow};
 
 /// The limit from the side that `direction` names: `+`, `-` or `+-`.
@@ -109,7 +110,13 @@ pub fn series(body: &Term, x: &Term, point: &Term, order: i64, is_from_left: boo
     for (exponent, coefficient) in &found.terms {
         match compare(exponent, &order.into()) {
             Some(place) if place.is_lt() => {
-                let term = bridge.answer(coefficient)? * pow(&t, bridge.lift(exponent)?);
+                let coefficient = bridge.answer(coefficient)?;
+                let term = shortest(
+                    coefficient.clone(),
+                    factor(&coefficient, &[])
+                        .ok()
+                        .filter(|_| !coefficient.is_constant()),
+                ) * pow(&t, bridge.lift(exponent)?);
                 terms.push(term.subs(&t, &(&base * sign)));
             }
             Some(_) => is_exact = false,

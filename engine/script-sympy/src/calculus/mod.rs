@@ -158,7 +158,7 @@ pub static SHARED: &[Native] = &[
 ];
 
 /// These are functions of the module, and methods of expressions.
-pub static METHODS: &[Native] = &[Native::function(
+pub static SERIES: &[Native] = &[Native::function(
     "series",
     "expr, x?, x0?, n?, dir?",
     |vm, args| {
@@ -179,6 +179,19 @@ pub static METHODS: &[Native] = &[Native::function(
             direction(vm, args.optional(4))? == "-",
         )?
         .into())
+    },
+)];
+
+pub static METHODS: &[Native] = &[Native::function(
+    "is_convergent",
+    "self",
+    |_, args| match args.receiver::<Term>()? {
+        series if *series.head() == Head::Sum => {
+            Ok(Term::from(sums::is_convergent(series)?).into())
+        }
+        _ => Err(Exception::unsupported(
+            "`is_convergent` of what is no `Sum`",
+        )),
     },
 )];
 

@@ -2,12 +2,13 @@
 
 use axiom_algebra::Domain;
 use axiom_calculus::sums;
-use axiom_core::{Condition, Facts, budget};
+use axiom_core::{Code, Condition, Facts, Func, budget};
 use axiom_script::{CompareOp, Exception, Result};
 
 use super::integrals::{excluded_point, unevaluated, warn_of, where_holds};
 use crate::bridge::{Bridge, guarded};
-use crate::term::{Head, Term, add, mul, piecewise, pow, relation};
+use crate::rewrite::shortest;
+use crate::term::{Constant, Head, Sequence, Term, add, mul, piecewise, pow, relation};
 
 /// Past this many terms, a closed form is looked for first.
 const MAX_LISTED: i64 = 2000;
@@ -73,8 +74,36 @@ fn closed_form(head: &Head, body: &Term, range: &Term) -> Result<Term> {
     if *head == Head::Sum && crate::polys::Poly::new(body, vec![k.clone()]).is_ok() {
         value = value.expand();
     }
+    value = value.rewrite(&mut |node| match node.view() {
+        (Head::Call(Func::Polygamma), [order, x]) if *order == 0 && !x.is_constant() => {
+            Some(Sequence::Harmonic.at(vec![x - 1]) - Constant::EulerGamma)
+        }
+        _ => None,
+    });
+    value = shortest(value.clone(), [value.with_turned_sums(|_| true)]);
     if range.any(&Term::is_infinity) {
-        return Ok(where_holds(value, &bridge, &when, as_written())?);
+        // The engine also names the poles of the value, which lie outside where the series converges.
+        let is_implied = |condition: &Condition| {
+            condition.is_exception()
+                && excluded_point(&bridge, condition).is_some_and(|(symbol, point)| {
+                    let refutes = |other: &Condition| {
+                        !other.is_exception()
+                            && other
+                                .predicate()
+                                .and_then(|predicate| bridge.lift(predicate).ok())
+                                .is_some_and(|predicate| {
+                                    predicate.subs(&symbol, &point).as_bool() == Some(false)
+                                })
+                    };
+                    when.iter().any(refutes)
+                })
+        };
+        let needed: Vec<_> = when
+            .iter()
+            .filter(|condition| !is_implied(condition))
+            .cloned()
+            .collect();
+        return Ok(where_holds(value, &bridge, &needed, as_written())?);
     }
 
     let (exceptions, others): (Vec<_>, Vec<_>) =
@@ -91,16 +120,45 @@ fn closed_form(head: &Head, body: &Term, range: &Term) -> Result<Term> {
             .filter(|condition| !is_about_ends(condition))
             .collect::<Vec<_>>(),
     );
-    match excluded_point(&bridge, &exceptions).filter(|(symbol, _)| !range.has(symbol)) {
-        Some((symbol, point))
-            if let Ok(special) = closed_form(head, &body.subs(&symbol, &point), range) =>
-        {
+    let mut branches = Vec::new();
+    for exception in exceptions
+        .iter()
+        .filter(|condition| !is_about_ends(condition))
+    {
+        let Some((symbol, point)) = excluded_point(&bridge, exception) else {
+            warn_of(std::slice::from_ref(exception));
+            continue;
+        };
+        let special = body.subs(&symbol, &point);
+        if !special.is_undefined() {
             let is_special = relation(&symbol, CompareOp::Equal, &point);
-            Ok(piecewise([
-                Term::tuple([special, is_special]),
-                Term::tuple([value, true.into()]),
-            ]))
+            branches.push(Term::tuple([
+                closed_form(head, &special, range)?,
+                is_special,
+            ]));
         }
-        _ => Ok(value),
+    }
+    Ok(piecewise(
+        branches
+            .into_iter()
+            .chain([Term::tuple([value, true.into()])]),
+    ))
+}
+
+/// Whether an infinite sum or product of numbers has a finite value.
+pub fn is_convergent(series: &Term) -> Result<bool> {
+    match super::doit(series) {
+        Ok(value) if value.is_constant() => Ok(!value.any(&Term::is_unbounded)),
+        Ok(_) => Err(Exception::unsupported(
+            "`is_convergent` of a series with symbols",
+        )),
+        Err(error)
+            if error
+                .refusal()
+                .is_some_and(|refusal| refusal.code == Code::Undefined) =>
+        {
+            Ok(false)
+        }
+        Err(error) => Err(error),
     }
 }

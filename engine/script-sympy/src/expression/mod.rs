@@ -21,6 +21,7 @@ static MEMBERS: Table = &[
     methods::PARTS,
     methods::METHODS,
     rewrite::METHODS,
+    calculus::SERIES,
     calculus::METHODS,
     polys::EXPRESSION_METHODS,
     solve::METHODS,

@@ -140,7 +140,11 @@ impl Object for Term {
         if op.is_equality() {
             return Ok(Some(((a == b) == (op == CompareOp::Equal)).into()));
         }
-        Ok(Some(ordering(&a, op, &b)?.into()))
+        // Python turns `1 > x` round, because the number does not know the expression.
+        match left.downcast::<Term>() {
+            Some(_) => Ok(Some(ordering(&a, op, &b)?.into())),
+            None => Ok(Some(ordering(&b, op.reflected(), &a)?.into())),
+        }
     }
 
     fn hash(&self, vm: &mut Vm) -> Result<i64> {

@@ -146,6 +146,9 @@ fn common(
     operation: fn(&[Expr]) -> axiom_core::Result<Expr>,
     of_numbers: fn(&Number, &Number) -> Number,
 ) -> Result<Value> {
+    for generator in args.rest(2) {
+        convert::variable(vm, generator)?;
+    }
     let given = if args.get(1).is_some() {
         args.rest(0)[..2].to_vec()
     } else {

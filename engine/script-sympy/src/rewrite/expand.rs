@@ -209,6 +209,14 @@ pub fn expand_trig(term: &Term) -> Result<Term> {
                 times(&current, &cosine)
             })
         }
+        (Head::Call(Func::Tan), [angle]) if angle.is_add() || whole_multiple(angle).is_some() => {
+            let first = whole_multiple(angle)
+                .map_or_else(|| angle.args()[0].clone(), |whole| angle / whole);
+            let [a, b] =
+                [first.clone(), angle - first].map(|part| expand_trig(&call(Func::Tan, [part])));
+            let (a, (above, below)) = (a?, b?.numerator_denominator());
+            Ok((&a * &below + &above).expand() / (below - a * above).expand())
+        }
         (Head::Call(function), _) if function.is_trigonometric() || function.is_hyperbolic() => {
             let mut bridge = Bridge::keeping_floats();
             let expanded = expand_angles(&bridge.lower(&node));

@@ -85,9 +85,6 @@ fn with_common_factor(sum: &Term, clears: bool) -> Term {
     if !clears && terms.iter().any(|term| term.coefficient.is_integer()) {
         common.coefficient = common.coefficient.numerator().into();
     }
-    if !clears && terms.iter().all(|term| term.coefficient.is_negative()) {
-        common.coefficient = -common.coefficient;
-    }
 
     let rest = add(terms.iter().map(|term| {
         let rest = term.zip(&common, &term.coefficient / &common.coefficient, |a, b| {
@@ -143,6 +140,25 @@ impl Term {
             _ if self.is_function() => self.clone(),
             _ => map_keeping_coefficient(self, Term::together),
         }
+    }
+
+    /// Takes the sign out of each sum that is a factor and `is_turned`, so that `x - y` and `y - x` meet.
+    pub fn with_turned_sums(&self, is_turned: fn(&Term) -> bool) -> Term {
+        self.rewrite(&mut |node| {
+            let turned = |factor: &Term| match factor.base_and_exponent() {
+                (base, power) if base.is_add() && power.as_i64().is_some() && is_turned(base) => {
+                    [pow(-1, &power), pow(-base, power)]
+                }
+                _ => [Term::one(), factor.clone()],
+            };
+            let (signs, factors): (Vec<_>, Vec<_>) = node
+                .factors()
+                .iter()
+                .map(|factor| turned(factor).into())
+                .unzip();
+            (!node.is_add() && factors != node.factors())
+                .then(|| mul(factors.into_iter().chain(signs)))
+        })
     }
 
     /// With the common factors of each sum taken out.

@@ -13,7 +13,7 @@ pub use expand::{Hints, expand_trig, real_and_imaginary};
 pub use rational::{cancel, factor, factor_list, leads_negative, rationalize_denominators};
 use recognize::Recognition;
 pub use simplify::by_engine;
-pub use simplify::{is_equation, simplify};
+pub use simplify::{is_equation, shortest, simplify};
 
 use crate::calculus::doit;
 use crate::convert::{self, expression, flag, map, map_expressions};
@@ -174,6 +174,9 @@ fn nsimplify(vm: &mut Vm, args: Args) -> Result<Value> {
 }
 
 fn factored(vm: &mut Vm, args: Args) -> Result<Value> {
+    if args[0].downcast::<Poly>().is_some() {
+        return Ok(args[0].clone());
+    }
     if let Some(modulus) = args.optional_keyword("modulus") {
         return Ok(crate::polys::factor_modulo(&expression(vm, &args[0])?, modulus)?.into());
     }
@@ -189,7 +192,9 @@ fn rewritten(vm: &mut Vm, args: Args) -> Result<Value> {
     };
     map_expressions(vm, args, |term| {
         Ok(match target {
-            "exp" => by_engine(term, algebra::to_exponentials)?,
+            "exp" => mul(by_engine(term, algebra::to_exponentials)?
+                .factors()
+                .to_vec()),
             "cos" | "sin" | "sincos" => by_engine(term, |expr| {
                 algebra::as_sines_and_cosines(&algebra::from_exponentials(expr))
             })?,

@@ -1,11 +1,11 @@
 //! Factoring, cancelling and partial fractions, by the engine and with SymPy's signs and orders.
 
 use axiom_algebra::{Ring, forms, numerator_denominator};
-use axiom_core::{Error, Result};
+use axiom_core::{Error, Expr, Facts, Result};
 
 use crate::bridge::{Bridge, generic};
 use crate::polys::Poly;
-use crate::term::{Term, add, mul, pow, scaled};
+use crate::term::{Head, Term, add, mul, pow, scaled};
 
 /// Whether the leading coefficient is negative, with the generators in SymPy's order.
 pub fn leads_negative(polynomial: &Term, variables: &[Term]) -> bool {
@@ -18,11 +18,36 @@ pub fn leads_negative(polynomial: &Term, variables: &[Term]) -> bool {
     Poly::new(polynomial, generators).is_ok_and(|poly| poly.leading_coefficient().has_minus_sign())
 }
 
+/// `exp(2*x)` goes over as the square of a symbol for `exp(x)`.
+fn lower_with_exponentials(bridge: &mut Bridge, term: &Term) -> Expr {
+    let mut each = |parts: &[Term]| {
+        parts
+            .iter()
+            .map(|part| lower_with_exponentials(bridge, part))
+            .collect::<Vec<_>>()
+    };
+    match term.view() {
+        (Head::Add, terms) => axiom_core::add(each(terms)),
+        (Head::Mul, factors) => axiom_core::mul(each(factors)),
+        (Head::Pow, [base, power])
+            if base.is_add()
+                && let Some(power) = power.as_i64() =>
+        {
+            axiom_core::pow(lower_with_exponentials(bridge, base), power)
+        }
+        (Head::Pow, [_, power]) if !power.is_constant() && !power.has_float() => {
+            let (generator, degree) = term.as_generator_power();
+            axiom_core::pow(bridge.assume(&generator, Facts::NONZERO), degree)
+        }
+        _ => bridge.lower(term),
+    }
+}
+
 /// The numerical factor, and the irreducible ones with their multiplicities, which are negative in
 /// the denominator. They come by degree, then by multiplicity, then by their coefficients.
 pub fn factor_list(term: &Term, variables: &[Term]) -> Result<(Term, Vec<(Term, i64)>)> {
     let mut bridge = Bridge::new();
-    let expr = bridge.lower(term).defined()?;
+    let expr = lower_with_exponentials(&mut bridge, term).defined()?;
     let (mut unit, found) = generic(|| Ok(axiom_algebra::factor_list(&expr)))?;
 
     let mut factors = Vec::new();
@@ -65,12 +90,14 @@ pub fn factor(term: &Term, variables: &[Term]) -> Result<Term> {
         }
         unit = unit.evalf(bits);
     }
-    Ok(scaled(
-        &unit,
-        &mul(factors
-            .into_iter()
-            .map(|(factor, power)| pow(factor, power))),
-    ))
+    let product = mul(factors
+        .into_iter()
+        .map(|(factor, power)| pow(factor, power)));
+    Ok(if unit == -1 {
+        -product
+    } else {
+        scaled(&unit, &product)
+    })
 }
 
 /// One fraction in lowest terms, with both parts multiplied out.

@@ -1,11 +1,12 @@
 //! `simplify`: the form with the fewest operations, of those that SymPy and the engine would try.
 
 use axiom_algebra::{rational_value, simplify_fully};
-use axiom_core::{Expr, Number, Result};
+use axiom_core::{Expr, Result};
 use axiom_script::CompareOp;
 
 use super::rational::cancel;
 use crate::bridge::{Bridge, generic};
+use crate::polys::Poly;
 use crate::term::{Head, Term, mul, relation};
 
 /// A short form with the same value.
@@ -18,10 +19,17 @@ pub fn simplify(term: &Term) -> Result<Term> {
             let is_decided =
                 verdict.as_bool().is_some() && (op.0.is_equality() || difference.is_constant());
             if is_decided {
-                Ok(verdict)
-            } else {
-                term.try_map_args(simplify)
+                return Ok(verdict);
             }
+            // A linear equation in one symbol is solved.
+            if let [x] = &difference.free_symbols()[..]
+                && op.0.is_equality()
+                && let Ok(poly) = Poly::new(&difference, vec![x.clone()])
+                && let [constant, slope] = &poly.dense()[..]
+            {
+                return Ok(relation(x, op.0, &(-constant / slope)));
+            }
+            term.try_map_args(simplify)
         }
         _ if !term.is_expression() || term.any(&is_unevaluated) => term.try_map_args(simplify),
         _ => simplify_expression(term),
@@ -37,7 +45,7 @@ fn is_unevaluated(node: &Term) -> bool {
 }
 
 /// The first of those with the fewest operations.
-fn shortest(first: Term, others: impl IntoIterator<Item = Term>) -> Term {
+pub fn shortest(first: Term, others: impl IntoIterator<Item = Term>) -> Term {
     let forms = [first.clone()].into_iter().chain(others);
     forms.min_by_key(Term::count_ops).unwrap_or(first)
 }
@@ -91,7 +99,7 @@ pub fn by_engine(term: &Term, rewriting: impl FnOnce(&Expr) -> Expr) -> Result<T
 }
 
 fn by_rational_arithmetic(term: &Term) -> Result<Term> {
-    let oriented = with_positive_sums(term);
+    let oriented = term.with_turned_sums(Term::looks_negative);
     let cancelled = shortest(oriented.clone(), [cancel(&oriented)?]);
     let joined = shortest(
         oriented.together(),
@@ -102,7 +110,8 @@ fn by_rational_arithmetic(term: &Term) -> Result<Term> {
         mul: true,
         ..super::Hints::NONE
     });
-    let best = shortest(factored, [spread]);
+    let expanded = cancel(&factored)?.factor_terms();
+    let best = shortest(factored, [spread, expanded]);
 
     // A bare multiple of a sum is spread.
     let best = best.rewrite(&mut |node| {
@@ -112,27 +121,6 @@ fn by_rational_arithmetic(term: &Term) -> Result<Term> {
         term.clone()
     } else {
         best
-    })
-}
-
-/// Takes the sign out of each sum that is a factor, so that `x - y` and `y - x` meet.
-fn with_positive_sums(term: &Term) -> Term {
-    term.rewrite(&mut |node| {
-        let mut sign = Number::ONE;
-        let mut oriented = |factor: &Term| match factor.base_and_exponent() {
-            (base, power) if base.is_add() && power.as_i64().is_some() && base.looks_negative() => {
-                sign = if power.parity() == Some(true) {
-                    sign.clone()
-                } else {
-                    -&sign
-                };
-                crate::term::pow(-base, power)
-            }
-            _ => factor.clone(),
-        };
-        let factors: Vec<Term> = node.factors().iter().map(&mut oriented).collect();
-        (!node.is_add() && factors != node.factors())
-            .then(|| mul(factors.into_iter().chain([sign.into()])))
     })
 }
 

@@ -93,7 +93,7 @@ pub fn contains(set: &Term, x: &Term) -> Result<Term> {
             .map(|member| relation(x, CompareOp::Equal, member)))),
         (Head::Interval(_), _) if x.satisfies(Facts::REAL) == Some(false) => Ok(false.into()),
         (Head::Interval(open), [low, high]) => Ok(and([
-            relation(x, less(open[0]).reflected(), low),
+            relation(low, less(open[0]), x),
             relation(x, less(open[1]), high),
         ])),
         (Head::Union, parts) => Ok(or(parts

@@ -11,8 +11,8 @@ use axiom_solve::{solve_complex, solve_real};
 use super::polynomial::{binomial, polynomial_roots};
 use crate::bridge::{Bridge, generic};
 use crate::polys::Poly;
-use crate::rewrite::{expand_trig, simplify};
-use crate::term::{Constant, Head, Term, call, exp, log, pow};
+use crate::rewrite::{expand_trig, shortest, simplify};
+use crate::term::{Head, Term, abs, call, exp, log, pow};
 
 /// Past this degree in an exponential, SymPy's list of complex solutions is not reproduced.
 const MAX_EXPONENTIAL_DEGREE: i64 = 24;
@@ -33,7 +33,7 @@ pub fn zeros(f: &Term, x: &Term) -> Result<Vec<Term>> {
 pub fn tidied(value: &Term) -> Result<Term> {
     let is_higher_root = |node: &Term| {
         node.as_power().is_some_and(|(base, power)| {
-            base.is_add() && power.as_rational().is_some_and(|n| n.denominator() > 2)
+            !base.is_scalar() && power.as_rational().is_some_and(|n| n.denominator() > 2)
         })
     };
     if value.any(&is_higher_root) || value.is_undefined() {
@@ -47,7 +47,7 @@ pub fn tidied(value: &Term) -> Result<Term> {
         return if is_quotient {
             simplify(value)
         } else {
-            Ok(value.clone())
+            Ok(shortest(value.clone(), [value.expand()]))
         };
     }
     let rational = rational_value(&Bridge::new().lower(value));
@@ -95,7 +95,9 @@ pub fn satisfies(f: &Term, point: &[(Term, Term)]) -> Result<bool> {
     if residual.is_constant() {
         let enclosure = axiom_numeric::enclose(&Bridge::new().lower(&residual), 400);
         return match enclosure {
-            Ok(range) if range.is_finite() => Ok(range.contains_zero()),
+            Ok(range) if !range.contains_zero() => Ok(false),
+            // Across a branch cut an enclosure stays wide, and says nothing.
+            Ok(range) if range.width() < 1e-30 => Ok(true),
             _ => residual
                 .vanishes()
                 .ok_or_else(|| Error::unsolved("a solution could not be checked")),
@@ -231,6 +233,7 @@ fn inverse(kernel: &Term, value: &Term, x: &Term) -> Option<Vec<Term>> {
                     base,
                     binomial(value, above)
                         .iter()
+                        .filter(|root| may_be_principal(root, below))
                         .map(|root| pow(root, below).expand())
                         .collect(),
                 ),
@@ -243,18 +246,10 @@ fn inverse(kernel: &Term, value: &Term, x: &Term) -> Option<Vec<Term>> {
                 Func::Ln => vec![exp(value)],
                 Func::Sin => vec![of(Func::Asin), Term::pi() - of(Func::Asin)],
                 Func::Cos => vec![of(Func::Acos), Term::pi() * 2 - of(Func::Acos)],
-                Func::Csc | Func::Sec => {
-                    let reciprocal = if *function == Func::Csc {
-                        Func::Sin
-                    } else {
-                        Func::Cos
-                    };
-                    return inverse(
-                        &Term::raw(Head::Call(reciprocal), vec![inner.clone()]),
-                        &pow(value, -1),
-                        x,
-                    );
-                }
+                Func::Sec => [-1, 1]
+                    .map(|sign| call(Func::Acos, [pow(value, -1)]) * sign)
+                    .into(),
+                Func::Csc => return inverse(&call(Func::Sin, [inner.clone()]), &pow(value, -1), x),
                 Func::Sinh | Func::Cosh | Func::Tanh => {
                     let exponentials =
                         crate::rewrite::by_engine(kernel, axiom_algebra::to_exponentials).ok()?;
@@ -273,6 +268,12 @@ fn inverse(kernel: &Term, value: &Term, x: &Term) -> Option<Vec<Term>> {
             .map(|value| inner - value)
             .collect(),
     )
+}
+
+/// False only if a number lies well outside the sector of the principal roots of this degree.
+fn may_be_principal(root: &Term, degree: i64) -> bool {
+    root.to_complex()
+        .is_none_or(|root| root.arg().abs() * degree as f64 <= std::f64::consts::PI + 1e-6)
 }
 
 /// Where every kernel is a whole power of one `base**unit`, the equations for `unit`.
@@ -308,12 +309,9 @@ fn in_one_exponential(f: &Term, kernels: &[Term], x: &Term, t: &Term) -> Result<
         .map(|(_, _, multiple, factor)| factor * pow(t, multiple / &step));
     let pairs: Vec<_> = kernels.iter().cloned().zip(powers).collect();
     let values = values_of(&f.replace_all(&pairs), t)?;
-    let exponent = |value: &Term| {
-        if base.is(Constant::E) {
-            log(value)
-        } else {
-            log(value) / log(&base)
-        }
+    let exponent = |value: &Term| match value.is_constant() && !value.is_real() {
+        true => (log(abs(value)) + call(Func::Arg, [value.clone()]) * Term::i()) / log(&base),
+        false => log(value) / log(&base),
     };
     Ok(Some(
         values
@@ -365,7 +363,13 @@ fn in_one_tangent(f: &Term, waves: &[Term], x: &Term, t: &Term) -> Result<Vec<Te
         .map(|(powers, _)| powers[0] + powers[1])
         .collect();
 
-    let (pairs, multiple) = match is_shared && degrees.len() == 2 && degrees[0] == degrees[1] {
+    let (pairs, multiple) = match is_shared
+        && poly
+            .terms()
+            .all(|(_, coefficient)| coefficient.is_constant())
+        && degrees.len() == 2
+        && degrees[0] == degrees[1]
+    {
         true => ([(sine, t.clone()), (cosine, Term::one())], 1),
         false => (
             [

@@ -72,7 +72,7 @@ fn solutions(
     let bits = equations.iter().filter_map(Term::float_bits).max();
     let exact: Vec<Term> = equations
         .iter()
-        .map(|equation| equation.replace_all(&masks).rationalized())
+        .map(|equation| masked(equation, &masks).rationalized())
         .collect();
     let exact = exact
         .iter()
@@ -104,6 +104,24 @@ fn solutions(
     });
     found.dedup();
     Ok((found, is_dict))
+}
+
+/// An unknown such as `x**2` is also found inside `x**4`.
+fn masked(equation: &Term, masks: &[(Term, Term)]) -> Term {
+    let (arithmetic, whole): (Vec<_>, Vec<_>) = masks
+        .iter()
+        .cloned()
+        .partition(|(part, _)| matches!(part.head(), Head::Add | Head::Mul | Head::Pow));
+    equation.subs_each(&arithmetic).replace_all(&whole)
+}
+
+/// An equation with `I` in symbols that are all real is two equations.
+fn real_equations(equation: &Term) -> Vec<Term> {
+    let splits = equation.has(&Term::i()) && equation.free_symbols().iter().all(Term::is_real);
+    match splits.then(|| crate::rewrite::real_and_imaginary(equation)) {
+        Some(Ok((re, im))) if !re.is_zero() && !im.is_zero() => vec![re, im],
+        _ => vec![equation.clone()],
+    }
 }
 
 fn with_values_of_totals(equation: &Term) -> Result<Term> {
@@ -192,7 +210,8 @@ fn solve(vm: &mut Vm, args: Args) -> Result<Value> {
         return Err(Exception::unsupported(format!("`{other}` as an equation")));
     }
 
-    let is_bare = !is_collection(&args[0]);
+    let equations: Vec<Term> = equations.iter().flat_map(real_equations).collect();
+    let is_bare = !is_collection(&args[0]) && equations.len() <= 1;
     let (mut found, is_dict) = solutions(&equations, &unknowns, is_bare)?;
     if vm.flag(args.keyword("check"), true)? {
         found.retain(|solution| solution.iter().all(is_allowed));

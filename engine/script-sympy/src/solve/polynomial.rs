@@ -1,12 +1,12 @@
 //! The roots of a polynomial, written as SymPy writes them. Their form decides their order.
 
 use axiom_algebra::Over;
-use axiom_core::{Error, Func, Result};
+use axiom_core::{Error, Func, Result, notes};
 
 use crate::bridge::{Bridge, generic};
 use crate::polys::Poly;
 use crate::rewrite::{cancel, factor_list};
-use crate::term::{DOUBLE_BITS, Head, Term, call, mul, pow, sqrt};
+use crate::term::{DOUBLE_BITS, Head, Term, abs, call, mul, pow, sqrt};
 
 /// The roots of a polynomial in one variable with their multiplicities, factor by factor.
 pub fn polynomial_roots(poly: &Poly) -> Result<Vec<(Term, i64)>> {
@@ -111,13 +111,17 @@ fn root_up_to_sign(square: &Term) -> Result<Term> {
 
 /// The solutions of `x**degree = value`.
 pub fn binomial(value: &Term, degree: i64) -> Vec<Term> {
-    let is_negative = value.is_negative();
-    let size = pow(
-        if is_negative { -value } else { value.clone() },
-        Term::ratio(1, degree),
-    );
+    let turns = value
+        .is_constant()
+        .then(|| call(Func::Arg, [value.clone()]) / Term::pi());
+    let (radicand, turns) = match turns.filter(|turns| turns.as_rational().is_some()) {
+        Some(turns) => (abs(value), turns),
+        None if value.is_negative() => (-value, Term::one()),
+        None => (value.clone(), Term::zero()),
+    };
+    let size = pow(radicand, Term::ratio(1, degree));
     let turned = |k: i64| {
-        let angle = Term::pi() * Term::ratio(2 * k + i64::from(is_negative), degree);
+        let angle = Term::pi() * ((&turns + 2 * k) / degree);
         let unit = call(Func::Cos, [angle.clone()]) + call(Func::Sin, [angle]) * Term::i();
         crate::term::add(unit.terms().iter().map(|part| part * &size))
     };
@@ -157,6 +161,9 @@ fn cubic(a: &Term, b: &Term, c: &Term) -> Vec<Term> {
 /// that print as decimals.
 fn by_engine(poly: &Poly) -> Result<Vec<Term>> {
     let roots = numbered_roots(poly)?;
+    if poly.dense().len() <= 5 {
+        notes::warn("the roots of a quartic may be listed in another order than SymPy's");
+    }
     Ok(roots
         .into_iter()
         .map(|root| match root.head() {

@@ -9,7 +9,7 @@ use crate::bridge::{Bridge, guarded};
 use crate::polys::Poly;
 use crate::rewrite::is_equation;
 use crate::sets;
-use crate::term::{Constant, Head, Relation, Term, and, call, or, relation};
+use crate::term::{Constant, Head, Relation, Term, and, call, or, pow, relation};
 
 /// The members of `domain` at which a condition holds, or an expression is zero. The assumptions on
 /// `x` do not count.
@@ -76,10 +76,34 @@ fn over_complexes(equation: &Term, x: &Term) -> Result<Term> {
         parts.push(if root == unknown {
             Constant::Complexes.into()
         } else {
-            family(&bridge, &root, &index)?
+            families(&bridge, &root, &index, &condition, &unknown)?
         });
     }
     sets::union(&parts)
+}
+
+/// SymPy gives one family for each solution in a period of the equation.
+fn families(
+    bridge: &Bridge,
+    formula: &Expr,
+    index: &Expr,
+    equation: &Expr,
+    x: &Expr,
+) -> Result<Term> {
+    let step =
+        axiom_core::linear_coefficients(&axiom_core::expand(formula), index).map(|(_, step)| step);
+    let count = step
+        .zip(axiom_solve::period(equation, x))
+        .and_then(|(step, period)| (period / step).as_i64());
+    let count = count.map_or(1, i64::abs);
+    let member = |offset: i64| {
+        family(
+            bridge,
+            &formula.subs(index, &(index * count + offset)),
+            index,
+        )
+    };
+    sets::union(&(0..count).map(member).collect::<Result<Vec<_>>>()?)
 }
 
 /// A point, or the image of the integers, starting from its least member that is not negative.
@@ -134,7 +158,9 @@ fn over_reals(condition: &Term, x: &Term, domain: &Term) -> Result<Term> {
     let mut parts = Vec::new();
     for span in &spans {
         parts.push(match &index {
-            Some(index) if span.is_point() => family(&bridge, &span.low, index)?,
+            Some(index) if span.is_point() => {
+                families(&bridge, &span.low, index, &lowered, &unknown)?
+            }
             Some(_) => {
                 return Err(Exception::unsupported("a periodic union of intervals")
                     .with_hint("give an Interval as the domain"));
@@ -155,27 +181,43 @@ pub fn reduce_inequalities(conditions: &[Term], x: &Term) -> Result<Term> {
         true => relation(part, CompareOp::Equal, &Term::zero()),
         false => part.clone(),
     };
+    if let [only] = conditions
+        && only.free_symbols().len() > 1
+        && let Some((left, op, right)) = only.as_relation()
+        && let Ok(poly) = Poly::new(&(left - right), vec![x.clone()])
+        && let [constant, slope] = &poly.dense()[..]
+        && let Some(sign) = slope.sign()
+    {
+        return Ok(relation(
+            x,
+            if sign.is_lt() { op.reflected() } else { op },
+            &(-constant / slope),
+        ));
+    }
     let set = solveset(&and(conditions.iter().map(as_condition)), x, &sets::reals())?;
-    if set == sets::reals() && x.is_real() {
-        return Ok(true.into());
+    // SymPy writes out infinite ends only for a rational function of `x`, and not for one of `1/x`.
+    let whole = and(conditions.iter().map(as_condition));
+    let is_kernel = |node: &Term| {
+        node.has(x)
+            && (node.is_function()
+                || node
+                    .as_power()
+                    .is_some_and(|(_, power)| power.as_i64().is_none()))
+    };
+    let is_reciprocal = !whole.replace_all(&[(pow(x, -1), Term::symbol("t"))]).has(x);
+    if set == sets::reals()
+        || whole.any(&is_kernel) && !whole.calls(|function| function == Func::Abs)
+        || is_reciprocal
+    {
+        let real = Term::dummy(&x.to_string(), Facts::REAL);
+        return Ok(as_relational(&set, &real)?.replace_all(&[(real, x.clone())]));
     }
     as_relational(&set, x)
 }
 
 /// The condition that `x` is in a set. An infinite end is written out unless `x` is real.
 pub fn as_relational(set: &Term, x: &Term) -> Result<Term> {
-    let less = |is_strict| {
-        if is_strict {
-            CompareOp::Less
-        } else {
-            CompareOp::LessOrEqual
-        }
-    };
     match set.view() {
-        (Head::Interval(open), [low, high]) => Ok(and([
-            relation(low, less(open[0]), x),
-            relation(x, less(open[1]), high),
-        ])),
         (Head::Union, [first, second])
             if let ([low, hole], [other, high]) = (first.args(), second.args())
                 && hole == other

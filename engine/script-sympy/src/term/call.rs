@@ -4,7 +4,7 @@ use axiom_algebra::checked_call;
 use axiom_core::function::Parity;
 use axiom_core::{Code, Func, Number, notes};
 
-use super::{Constant, Head, Term, add, mul, sort};
+use super::{Constant, Head, Term, add, mul, sort, sqrt};
 use crate::bridge::Bridge;
 
 /// SymPy's names for the functions that the engine calls otherwise.
@@ -84,7 +84,11 @@ pub fn call(function: Func, args: impl IntoIterator<Item = Term>) -> Term {
 /// A call that the engine has already evaluated, with the sign of its argument as SymPy writes it.
 pub fn evaluated_call(function: Func, args: Vec<Term>) -> Term {
     match (function, &args[..]) {
-        (Func::Min | Func::Max | Func::Digamma, _) => call(function, args),
+        (Func::Min | Func::Max, _) => call(function, args),
+        (Func::Digamma, [x]) => {
+            Term::raw(Head::Call(Func::Polygamma), vec![Term::zero(), x.clone()])
+        }
+        (_, [angle]) if let Some(value) = nested_radical(function, angle) => value,
         (_, [x]) if function.row().parity != Parity::None && x.looks_negative() => {
             reflection_sign(function) * Term::raw(Head::Call(function), vec![-x])
         }
@@ -164,6 +168,7 @@ fn by_convention(function: Func, args: &[Term]) -> Option<Term> {
         (Func::Abs, [x]) if x.is_nonnegative() => Some(x.clone()),
         (Func::Abs, [x]) if x.is_negative() => Some(-x),
         (Func::Ln, [x]) => logarithm(x),
+        (Func::Sin | Func::Cos | Func::Tan, [angle]) => nested_radical(function, angle),
         (Func::Heaviside, [x]) if x.is_zero() => Some(Term::ratio(1, 2)),
         (Func::Heaviside, [x]) if !x.is_positive() && !x.is_negative() => Some(written()),
         (Func::Dirac, [x]) if x.is_zero() => Some(written()),
@@ -195,6 +200,22 @@ fn logarithm(x: &Term) -> Option<Term> {
         _ if x.is_constant() && !x.is_positive() => None,
         _ => Some(Term::raw(Head::Call(Func::Ln), vec![x.clone()])),
     }
+}
+
+/// The values at acute angles that SymPy writes with a root inside a root, and the engine does not.
+fn nested_radical(function: Func, angle: &Term) -> Option<Term> {
+    let (turns, unit) = angle.split_coefficient();
+    let turns = turns.as_rational().filter(|_| unit.is(Constant::Pi))?;
+    let square = match (function, turns.small()?) {
+        (Func::Sin, (2, 5)) | (Func::Cos, (1, 10)) => (sqrt(5) + 5) / 8,
+        (Func::Sin, (1, 5)) | (Func::Cos, (3, 10)) => (-sqrt(5) + 5) / 8,
+        (Func::Sin, (3, 8)) | (Func::Cos, (1, 8)) => (sqrt(2) + 2) / 4,
+        (Func::Sin, (1, 8)) | (Func::Cos, (3, 8)) => (-sqrt(2) + 2) / 4,
+        (Func::Tan, (1, 5)) => sqrt(5) * -2 + 5,
+        (Func::Tan, (2, 5)) => sqrt(5) * 2 + 5,
+        _ => return None,
+    };
+    Some(sqrt(square))
 }
 
 /// Whole multiples of the modulus drop out of a remainder.

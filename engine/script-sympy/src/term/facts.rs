@@ -78,7 +78,11 @@ impl Term {
         if !self.is_expression() || self.factors().iter().any(Term::is_unbounded) {
             return Some(false);
         }
-        let facts = self.facts();
+        let facts = if self.has_imaginary_part() {
+            Expr::i().facts()
+        } else {
+            self.facts()
+        };
         if facts.and(wanted).is_contradictory() {
             return Some(false);
         }
@@ -91,6 +95,19 @@ impl Term {
             };
         }
         facts.implies(wanted).then_some(true)
+    }
+
+    /// Whether it is written as a real number plus `I` times one that is not zero.
+    fn has_imaginary_part(&self) -> bool {
+        let (imaginary, real): (Vec<_>, Vec<_>) = self
+            .terms()
+            .iter()
+            .partition(|term| term.factors().contains(&Term::i()));
+        !imaginary.is_empty()
+            && real.into_iter().all(Term::is_real)
+            && super::add(imaginary.into_iter().map(|term| term * Term::i()))
+                .facts()
+                .implies(Facts::NONZERO.and(Facts::REAL))
     }
 
     /// Whether a constant that is not written as an integer is one.

@@ -158,6 +158,14 @@ fn of_product(factors: &[Term], exponent: &Term) -> Option<Term> {
     if !exponent.is_scalar() {
         return None;
     }
+    if let [size, unit] = factors
+        && unit.is(Constant::I)
+        && *exponent == Term::ratio(1, 2)
+        && let part = sqrt(abs(size) / 2)
+        && part.as_rational().is_some()
+    {
+        return Some(&part * unit * if size.is_negative_number() { -1 } else { 1 } + part);
+    }
 
     let (mut outside, mut inside) = (Vec::new(), Vec::new());
     for factor in factors {

@@ -10,6 +10,16 @@ impl Term {
         if self == old {
             return new.clone();
         }
+        // A symbol is the square of its root, and the reciprocal of its reciprocal.
+        if let Some((base, power)) = old.as_power()
+            && base == self
+            && self.as_symbol().is_some()
+            && let Some(times) = power
+                .as_rational()
+                .and_then(|power| power.recip().to_integer())
+        {
+            return pow(new, times);
+        }
         if self.args().is_empty() || self.is_constant() && !old.is_constant() {
             return self.clone();
         }
@@ -110,7 +120,14 @@ impl Term {
     fn subs_in_power(&self, old: &Term, new: &Term) -> Option<Term> {
         let ((base, exponent), (wanted, unit)) = (self.as_power()?, old.as_power()?);
         if base != wanted {
-            return None;
+            let are_numbers = base.is_scalar() && wanted.is_scalar() && exponent == unit;
+            return are_numbers
+                .then(|| {
+                    super::log_to_base(base, wanted)
+                        .as_integer()
+                        .map(|times| pow(new, times))
+                })
+                .flatten();
         }
         let (mut inside, mut outside) = (Vec::new(), Vec::new());
         let terms = if unit.is_add() {
