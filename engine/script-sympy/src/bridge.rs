@@ -179,7 +179,9 @@ impl Bridge {
             {
                 expr
             }
-            (Head::Applied(function), _) => self.assume(term, function.facts),
+            (Head::Applied(function) | Head::Random(function), _) => {
+                self.assume(term, function.facts)
+            }
             _ => self.assume(term, Facts::COMPLEX),
         }
     }

@@ -14,11 +14,13 @@ mod expression;
 mod matrix;
 mod modules;
 mod ntheory;
+mod permutations;
 mod polys;
 mod print;
 mod rewrite;
 mod sets;
 mod solve;
+mod stats;
 mod term;
 
 use axiom_core::Expr;

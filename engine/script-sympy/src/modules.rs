@@ -3,7 +3,7 @@
 use axiom_script::{Exception, Module, Native, Result, Table, Value, Vm};
 
 use crate::expression::{atoms, functions, lambdify, methods, output};
-use crate::{calculus, matrix, ntheory, polys, rewrite, sets, solve};
+use crate::{calculus, matrix, ntheory, permutations, polys, rewrite, sets, solve, stats};
 
 macro_rules! with_sympy {
     ($($table:expr),*) => {
@@ -39,6 +39,9 @@ macro_rules! modules {
         &[
             &Module { name: "sympy", members: SYMPY },
             &Module { name: "sympy.abc", members: &[atoms::LETTERS] },
+            &stats::MODULE,
+            &permutations::MODULES[0], &permutations::MODULES[1],
+            &permutations::MODULES[2], &permutations::MODULES[3],
             $(&Module { name: concat!("sympy.", $name), members: SUBMODULE },)*
         ]
     };
@@ -46,7 +49,7 @@ macro_rules! modules {
 
 /// The modules that a script can import.
 pub static MODULES: &[&Module] = modules!(
-    "calculus" "calculus.util" "calculus.singularities"
+    "calculus" "calculus.euler" "calculus.util" "calculus.singularities"
     "concrete" "concrete.summations"
     "core" "core.numbers" "core.intfunc" "core.symbol" "core.function" "core.relational" "core.power" "core.sympify"
     "functions" "functions.combinatorial" "functions.combinatorial.numbers" "functions.combinatorial.factorials"

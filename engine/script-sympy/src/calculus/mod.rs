@@ -253,6 +253,32 @@ pub static FUNCTIONS: &[Native] = &[
         )?
         .into())
     }),
+    Native::function("euler_equations", "L, funcs, vars", |vm, args| {
+        let (lagrangian, t) = (
+            expression(vm, &args[0])?,
+            convert::spread(vm, args.rest(2))?,
+        );
+        let is_higher = |node: &Term| matches!(node.view(), (Head::Derivative, [_, orders @ ..]) if orders.len() > 1 || orders[0].args()[1] != 1);
+        let ([t], false) = (&t[..], lagrangian.any(&is_higher)) else {
+            return Err(Exception::unsupported(
+                "`euler_equations` in several variables or higher derivatives",
+            ));
+        };
+        let equation = |q: Term| {
+            let momentum = derivative(&lagrangian, &derivative(&q, t));
+            crate::term::relation(
+                &(derivative(&lagrangian, &q) - derivative(&momentum, t)),
+                axiom_script::CompareOp::Equal,
+                &Term::zero(),
+            )
+        };
+        let equations = convert::spread(vm, &args.rest(1)[..1])?
+            .into_iter()
+            .map(equation);
+        Ok(Value::list(
+            equations.filter(|equation| equation.as_bool().is_none()),
+        ))
+    }),
     Native::function("idiff", "eq, y, x, n?", |vm, args| {
         let (level, y, x) = (
             term(vm, &args[0])?.difference(),

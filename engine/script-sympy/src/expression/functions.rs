@@ -289,6 +289,23 @@ pub static FUNCTIONS: &[Native] = &[
         let turn = convert::expression_or(vm, args.optional(2), 0)? * 2 / &degree;
         Ok((pow(x, pow(degree, -1)) * pow(-1, turn)).into())
     }),
+    Native::function("sinc", "arg", |vm, args| match expression(vm, &args[0])? {
+        x if x.is_zero() => Ok(Term::one().into()),
+        x if x.is_constant() => Ok((call(Func::Sin, [x.clone()]) / x).into()),
+        _ => Err(Exception::unsupported("`sinc` of a symbol")),
+    }),
+    Native::function("lowergamma", "a, x", |vm, args| {
+        let parts = expressions(vm, args.rest(0))?;
+        Ok((call(Func::Gamma, [parts[0].clone()]) - call(Func::UpperGamma, parts)).into())
+    }),
+    Native::function("loggamma", "z", |vm, args| {
+        match expression(vm, &args[0])? {
+            z if z.is_positive() => Ok(log(call(Func::Gamma, [z])).into()),
+            _ => Err(Exception::unsupported(
+                "`loggamma` of what may not be positive",
+            )),
+        }
+    }),
     Native::function("real_root", "arg, n", real_root),
     Native::function("rad", "d", |vm, args| {
         Ok((expression(vm, &args[0])? * Term::pi() / 180).into())

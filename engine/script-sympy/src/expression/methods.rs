@@ -288,6 +288,9 @@ pub static SHARED: &[Native] = &[
 
 pub static FUNCTIONS: &[Native] = &[
     Native::function("N", "x, n?, subs?, *, chop?, maxn?", evalf),
+    Native::function("default_sort_key", "item", |vm, args| {
+        Ok(Value::object(term(vm, &args[0])?.sort_key()))
+    }),
     Native::function("preorder_traversal", "node", |vm, args| {
         let mut nodes = Vec::new();
         visible_nodes(&term(vm, &args[0])?, &mut nodes);
@@ -372,6 +375,24 @@ pub static METHODS: &[Native] = &[
             .cloned()
             .unwrap_or_else(Term::zero);
         pair((number.clone(), sum - number))
+    }),
+    Native::function("as_coeff_add", "self", |_, args| {
+        let (numbers, others): (Vec<_>, Vec<_>) = args
+            .receiver::<Term>()?
+            .terms()
+            .iter()
+            .cloned()
+            .partition(|term| term.as_rational().is_some());
+        Ok(Value::tuple([add(numbers), Term::tuple(others)]))
+    }),
+    Native::function("as_coeff_mul", "self", |_, args| {
+        let (numbers, others): (Vec<_>, Vec<_>) = args
+            .receiver::<Term>()?
+            .factors()
+            .iter()
+            .cloned()
+            .partition(|factor| factor.as_rational().is_some());
+        Ok(Value::tuple([mul(numbers), Term::tuple(others)]))
     }),
     Native::function("as_base_exp", "self", |_, args| {
         let (base, exponent) = args.receiver::<Term>()?.base_and_exponent();

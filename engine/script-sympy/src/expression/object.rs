@@ -9,7 +9,8 @@ use axiom_script::{
 use crate::bridge::Bridge;
 use crate::convert::{self, operand};
 use crate::term::{
-    Constant, DOUBLE_BITS, Head, Term, abs, and, bits_for_digits, call, not, or, pow, relation,
+    Constant, DOUBLE_BITS, Head, SortKey, Term, abs, and, bits_for_digits, call, not, or, pow,
+    relation,
 };
 use crate::{calculus, sets};
 
@@ -413,4 +414,28 @@ fn fixed(term: &Term, places: u16) -> Result<String> {
         "{sign}{whole}{}{fraction}",
         if places == 0 { "" } else { "." }
     ))
+}
+
+/// What `default_sort_key` gives.
+impl Object for SortKey {
+    fn type_name(&self) -> &'static str {
+        "tuple"
+    }
+
+    fn repr(&self, _: &mut Vm) -> Result<String> {
+        Err(Exception::unsupported("printing a sort key"))
+    }
+
+    fn compare(
+        &self,
+        _: &mut Vm,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
+        Ok(left
+            .downcast::<Self>()
+            .zip(right.downcast())
+            .map(|(a, b)| op.holds(a.cmp(b)).into()))
+    }
 }

@@ -336,6 +336,34 @@ pub static METHODS: &[Native] = &[
     }),
     Native::function("solve", "self, rhs, method?", |_, args| solve(args)),
     Native::function("LUsolve", "self, rhs", |_, args| solve(args)),
+    Native::function("gauss_jordan_solve", "self, B", |_, args| {
+        let (a, b) = (grid_of(&args[0])?, grid_of(&args[1])?);
+        if b.width != 1 {
+            return Err(Exception::unsupported(
+                "`gauss_jordan_solve` with several right sides",
+            ));
+        }
+        let (reduced, pivots) = echelon(&a.beside(&b)?)?;
+        if pivots.contains(&a.width) {
+            return Err(Exception::value_error("Linear system has no solution"));
+        }
+        let kernel = null_space(&a)?;
+        let parameters = Grid::from_fn(kernel.len(), 1, |index, _| {
+            Term::symbol(&format!("tau{index}"))
+        });
+        let general = Grid::from_fn(a.width, 1, |unknown, _| {
+            let particular = pivots
+                .iter()
+                .position(|pivot| *pivot == unknown)
+                .map(|row| reduced.at(row, a.width).clone());
+            add(kernel
+                .iter()
+                .zip(&parameters.entries)
+                .map(|(vector, tau)| &vector.entries[unknown] * tau)
+                .chain(particular))
+        });
+        Ok(Value::tuple([general, parameters]))
+    }),
     Native::function("solve_least_squares", "self, rhs", |_, args| {
         let (a, b) = (grid_of(&args[0])?, grid_of(&args[1])?);
         let adjoint = super::adjoint(&a);

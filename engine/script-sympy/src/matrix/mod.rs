@@ -139,6 +139,9 @@ static METHODS: &[Native] = &[
     Native::function("tolist", "self", |_, args| {
         Ok(Value::list(grid_of(&args[0])?.rows().map(Value::list)))
     }),
+    Native::function("vec", "self", |_, args| {
+        Ok(Grid::column(grid_of(&args[0])?.transpose().entries).into())
+    }),
     Native::function("flat", "self", |_, args| {
         Ok(Value::list(grid_of(&args[0])?.entries))
     }),

@@ -126,6 +126,65 @@ fn partitions(vm: &mut Vm, args: Args) -> Result<Value> {
     Ok(Iter::from_fn(next).into_value("generator"))
 }
 
+/// Completes `parts` in every way by rising parts that add up to `rest`.
+fn rising_partitions(
+    vm: &mut Vm,
+    rest: usize,
+    parts: &mut Vec<usize>,
+    found: &mut Vec<Value>,
+) -> Result<()> {
+    if rest == 0 {
+        heap::push(found, Value::list(parts.clone()));
+    }
+    for part in parts.last().copied().unwrap_or(1)..=rest {
+        vm.tick();
+        parts.push(part);
+        vm.nested(|vm| rising_partitions(vm, rest - part, parts, found))?;
+        parts.pop();
+    }
+    Ok(())
+}
+
+/// The partitions of distinct items, by the lexicographic order of the block that each is in.
+fn set_partitions(vm: &mut Vm, args: Args) -> Result<Value> {
+    let given = match args[0].as_integer() {
+        Some(_) => Value::list(0..natural(&args[0])?),
+        None => args[0].clone(),
+    };
+    let ((items, ranks), wanted) = (
+        ranked(vm, &given)?,
+        args.optional(1).map(natural).transpose()?,
+    );
+    if items.len() != ranks.len() || items.is_empty() {
+        return Err(Exception::unsupported(
+            "`multiset_partitions` of no items or of repeated ones",
+        ));
+    }
+    let (mut blocks, mut found) = (vec![0; items.len()], Vec::new());
+    loop {
+        vm.tick();
+        let count = blocks.iter().max().map_or(0, |last| last + 1);
+        if wanted.is_none_or(|wanted| wanted == count) {
+            let block = |number| {
+                Value::list(
+                    items
+                        .iter()
+                        .zip(&blocks)
+                        .filter(|(_, own)| **own == number)
+                        .map(|(item, _)| item),
+                )
+            };
+            heap::push(&mut found, Value::list((0..count).map(block)));
+        }
+        let can_rise = |at: &usize| blocks[..*at].iter().any(|earlier| *earlier >= blocks[*at]);
+        let Some(at) = (0..items.len()).rev().find(can_rise) else {
+            return Ok(generator(found));
+        };
+        blocks[at] += 1;
+        blocks[at + 1..].fill(0);
+    }
+}
+
 fn flatten(vm: &mut Vm, value: &Value, found: &mut Vec<Value>) -> Result<()> {
     for item in vm.collect(value)? {
         match convert::is_collection(&item) {
@@ -197,6 +256,12 @@ pub static SPECIALISED: &[Native] = &[
         )?;
         Ok(generator(found))
     }),
+    Native::function("ordered_partitions", "n", |vm, args| {
+        let mut found = Vec::new();
+        rising_partitions(vm, natural(&args[0])?, &mut Vec::new(), &mut found)?;
+        Ok(generator(found))
+    }),
+    Native::function("multiset_partitions", "multiset, m?", set_partitions),
     Native::function("partitions", "n, m?, k?, *, size?", partitions),
     Native::function("stirling", "n, k, *, kind?, signed?", |vm, args| {
         let (n, k) = (natural(&args[0])? as u32, natural(&args[1])? as u32);

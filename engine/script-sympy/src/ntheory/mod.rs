@@ -133,6 +133,10 @@ pub static FUNCTIONS: &[Native] = &[
         .into())
     }),
     Native::function("primerange", "a, b?", prime_range),
+    Native::function("sieve", "", |_, _| {
+        Err(Exception::unsupported("calling `sieve`"))
+    })
+    .with_members(&[&[Native::static_method("primerange", "a, b?", prime_range)]]),
     Native::function("prime", "nth", |_, args| {
         Ok(Integer::from(nth_prime(&args[0])?).into())
     }),

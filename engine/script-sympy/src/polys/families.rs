@@ -205,6 +205,13 @@ pub static FUNCTIONS: &[Native] = &[
         let variable = bridge.lower(&x);
         Ok(bridge.answer(&cyclotomic(order, &variable))?.into())
     }),
+    Native::function("compose", "f, g", |vm, args| {
+        let (outer, inner) = (expression(vm, &args[0])?, expression(vm, &args[1])?);
+        Ok(outer
+            .subs(&convert::variable_of(vm, None, &outer)?, &inner)
+            .expand()
+            .into())
+    }),
     Native::function("interpolate", "data, x", interpolate),
     Native::function("minimal_polynomial", "ex, x?", minpoly),
     Native::function("minpoly", "ex, x?", minpoly),

@@ -51,8 +51,14 @@ pub static FUNCTIONS: &[Native] = &[
     Native::constant("QQ", |_, _| Ok(Term::symbol("QQ").into())),
 ];
 
-pub static EXPRESSION_METHODS: &[Native] =
-    &[Native::function("as_poly", "self, *gens", |vm, args| {
+pub static EXPRESSION_METHODS: &[Native] = &[
+    Native::function("gcd", "self, other", |vm, args| {
+        crate::member(vm, "gcd").and_then(|gcd| vm.call_with(&gcd, args))
+    }),
+    Native::function("lcm", "self, other", |vm, args| {
+        crate::member(vm, "lcm").and_then(|lcm| vm.call_with(&lcm, args))
+    }),
+    Native::function("as_poly", "self, *gens", |vm, args| {
         let gens = convert::spread(vm, args.rest(1))?;
         let is_polynomial =
             gens.is_empty() || Poly::new(&convert::term(vm, &args[0])?.difference(), gens).is_ok();
@@ -61,7 +67,8 @@ pub static EXPRESSION_METHODS: &[Native] =
         } else {
             Ok(Value::None)
         }
-    })];
+    }),
+];
 
 fn univariate<'a>(args: Args<'a>) -> Result<&'a Poly> {
     Some(args.receiver::<Poly>()?)

@@ -43,7 +43,7 @@ fn written(term: &Term) -> String {
             None => super::text(term),
         },
         (Head::Constant(constant), _) => constant_name(*constant).into(),
-        (Head::Symbol(symbol), _) => name(&symbol.name),
+        (Head::Symbol(symbol) | Head::Random(symbol), _) => name(&symbol.name),
         (Head::Add, _) => sum(term, written),
         (Head::Pow, [base, exponent]) => power(term, base, exponent),
         (Head::Relation(op), [left, right]) => {

@@ -60,7 +60,7 @@ fn shown_float(term: &Term) -> Option<Float> {
 /// The digits that a float's precision gives it, with an exponent if it is very large or small.
 pub fn decimal(value: &Float, strips_zeros: bool) -> String {
     if value.is_zero() {
-        return "0".into();
+        return "0.0".into();
     }
     let count = digits_for_bits(value.prec()) as usize;
     let (is_negative, digits, point) = value.to_sign_string_exp(10, Some(count));
@@ -96,7 +96,7 @@ pub fn text(term: &Term) -> String {
         (Head::Float(value, _), _) => decimal(value.as_float(), true),
         (Head::Constant(constant), _) => constant.names().1.into(),
         (Head::Symbol(symbol), _) if symbol.serial != 0 => format!("_{}", symbol.name),
-        (Head::Symbol(symbol), _) => symbol.name.to_string(),
+        (Head::Symbol(symbol) | Head::Random(symbol), _) => symbol.name.to_string(),
         (Head::Computed(number), []) => match term.evalf(DOUBLE_BITS) {
             value if value == *term => number.to_string(),
             value => wrapped(&value, Precedence::Sum),

@@ -442,5 +442,40 @@ pub static FUNCTIONS: &[Native] = &[
             .into())
         },
     ),
+    Native::function("solve_poly_system", "seq, *gens", |vm, args| {
+        let equations: Vec<Term> = problems(vm, &args[0])?
+            .iter()
+            .map(Term::difference)
+            .collect();
+        let unknowns = unknowns(vm, args.rest(1), &equations)?;
+        let mut tuples: Vec<Term> = solutions(&equations, &unknowns, false)?
+            .0
+            .iter()
+            .map(|solution| as_tuple(solution, &unknowns))
+            .collect();
+        crate::term::sort(&mut tuples);
+        Ok((!tuples.is_empty()).then(|| Value::list(tuples)).into())
+    }),
+    Native::function("solve_undetermined_coeffs", "equ, coeffs, x", |vm, args| {
+        let numerator = term(vm, &args[0])?
+            .difference()
+            .together()
+            .numerator_denominator()
+            .0;
+        let poly = Poly::new(&numerator, vec![convert::variable(vm, &args[2])?])?;
+        solve(vm, Args::new(&[Value::list(poly.dense()), args[1].clone()]))
+    }),
+    Native::function("checksol", "f, symbol, sol?", |vm, args| {
+        let substitution = crate::expression::methods::Substitution::new(vm, args.rest(1), false)?;
+        let residual = substitution
+            .apply(&term(vm, &args[0])?.difference())
+            .rationalized();
+        Ok(if residual.is_undefined() {
+            Some(false)
+        } else {
+            residual.vanishes()
+        }
+        .into())
+    }),
     Native::function("diophantine", "eq, *, syms?", diophantine),
 ];

@@ -108,6 +108,8 @@ pub enum Head {
     Sequence(Sequence),
     /// An undefined function.
     Applied(Symbol),
+    /// A random variable. Its one argument is its law.
+    Random(Symbol),
     /// The two sides.
     Relation(Relation),
     And,
@@ -173,7 +175,7 @@ impl Term {
     pub fn raw(head: Head, args: Vec<Term>) -> Self {
         let mut hasher = FxHasher::default();
         head.hash(&mut hasher);
-        let mut has_symbol = matches!(head, Head::Symbol(_) | Head::Applied(_));
+        let mut has_symbol = matches!(head, Head::Symbol(_) | Head::Applied(_) | Head::Random(_));
         let mut has_float = matches!(head, Head::Float(..));
         let (mut size, mut depth) = (1u32, 0);
         for arg in &args {
@@ -268,6 +270,11 @@ impl Term {
     /// The head and the arguments, to match on.
     pub fn view(&self) -> (&Head, &[Term]) {
         (&self.0.head, &self.0.args)
+    }
+
+    /// Whether its arguments only describe it, so that no walk goes into them.
+    pub fn is_opaque(&self) -> bool {
+        matches!(self.head(), Head::Computed(_) | Head::Random(_))
     }
 
     /// The number of nodes.

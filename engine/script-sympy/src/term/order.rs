@@ -109,6 +109,7 @@ impl Term {
             }
             Head::Sequence(sequence) => sequence.name(),
             Head::Applied(_) => "AppliedUndef",
+            Head::Random(_) => "RandomSymbol",
             Head::Relation(relation) => match relation.0 {
                 CompareOp::Equal => "Equality",
                 CompareOp::NotEqual => "Unequality",
@@ -182,7 +183,9 @@ impl Ord for Term {
         let heads = match (self.head(), other.head()) {
             (Head::Rational(a), Head::Rational(b)) => a.cmp(b),
             (Head::Float(a, m), Head::Float(b, n)) => (a, m).cmp(&(b, n)),
-            (Head::Symbol(a), Head::Symbol(b)) | (Head::Applied(a), Head::Applied(b)) => a.cmp(b),
+            (Head::Symbol(a), Head::Symbol(b))
+            | (Head::Random(a), Head::Random(b))
+            | (Head::Applied(a), Head::Applied(b)) => a.cmp(b),
             (Head::Computed(a), Head::Computed(b)) => a.cmp(b),
             (Head::Interval(a), Head::Interval(b)) => a.cmp(b),
             _ => Ordering::Equal,
@@ -255,6 +258,7 @@ impl Term {
         let parts = match base.head() {
             Head::Add => base.ordered_terms(),
             Head::Mul => base.ordered_factors(),
+            Head::Random(_) => Vec::new(),
             _ => base.visible_args().to_vec(),
         };
         if parts.is_empty() {

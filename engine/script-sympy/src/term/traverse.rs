@@ -100,8 +100,7 @@ impl Term {
     /// Whether `test` holds for this node or one below it.
     pub fn any(&self, test: &impl Fn(&Term) -> bool) -> bool {
         budget::charge(self.args().len() as u64 / 4);
-        let is_leaf = matches!(self.head(), Head::Computed(_));
-        test(self) || !is_leaf && self.args().iter().any(|arg| arg.any(test))
+        test(self) || !self.is_opaque() && self.args().iter().any(|arg| arg.any(test))
     }
 
     /// Whether `part` appears as a node.
@@ -181,7 +180,7 @@ impl Term {
 
     /// Whether this is an expression with a definite value: SymPy's `is_number`.
     pub fn is_number(&self) -> bool {
-        let is_applied = |node: &Term| matches!(node.head(), Head::Applied(_));
+        let is_applied = |node: &Term| matches!(node.head(), Head::Applied(_) | Head::Random(_));
         self.is_expression()
             && (self.is_constant() || self.free_symbols().is_empty() && !self.any(&is_applied))
     }
@@ -217,7 +216,7 @@ impl Term {
         mut change: impl FnMut(&Term) -> Result<Term, E>,
     ) -> Result<Term, E> {
         budget::charge(1);
-        if matches!(self.head(), Head::Computed(_)) {
+        if self.is_opaque() {
             return Ok(self.clone());
         }
         // The `E` of an exponential is no argument of it.
