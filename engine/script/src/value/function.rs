@@ -31,6 +31,16 @@ impl Function {
     }
 }
 
+impl Value {
+    /// How many parameters a `def` or a `lambda` names that can be given by position.
+    pub fn positional_parameters(&self) -> Option<usize> {
+        match self {
+            Value::Function(function) => Some(function.code.parameters.positional),
+            _ => None,
+        }
+    }
+}
+
 impl Drop for Function {
     fn drop(&mut self) {
         heap::dispose((
