@@ -10,6 +10,7 @@ mod array;
 mod linalg;
 mod numpy;
 mod random;
+mod scipy;
 
 use axiom_script::Module;
 
@@ -18,5 +19,12 @@ pub static MODULES: &[&Module] = &[
     &numpy::MODULE,
     &linalg::MODULE,
     &random::MODULE,
+    &scipy::MODULE,
+    &scipy::constants::MODULE,
+    &scipy::integrate::MODULE,
+    &scipy::interpolate::MODULE,
+    &scipy::optimize::MODULE,
+    &scipy::special::MODULE,
+    &scipy::stats::MODULE,
     &linalg::SCIPY,
 ];

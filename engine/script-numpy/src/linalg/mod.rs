@@ -16,11 +16,11 @@ mod symmetric;
 
 use axiom_core::budget;
 use axiom_script::{Complex64, Exception, ExceptionKind, Result, Vm};
-pub use functions::{MODULE, eigenvalues};
+pub use functions::{MODULE, eigenvalues, withheld};
 pub use lu::solve;
 use nalgebra::{ComplexField, DMatrix};
 pub use scipy::SCIPY;
-pub use singular::{least_squares, pseudoinverse};
+pub use singular::{Decomposition, decompose, least_squares};
 
 use crate::array::{Array, Dtype, Element};
 
