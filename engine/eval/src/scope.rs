@@ -251,18 +251,16 @@ impl Evaluator<'_> {
         if !self.memo.is_empty() {
             self.memo = FxHashMap::default();
         }
-        // A polynomial that has been given a name is that polynomial.
-        when.retain(|condition| {
-            !matches!(
-                condition,
-                Condition::Generic {
-                    is_formal: true,
-                    ..
-                }
-            )
+        // A polynomial that has been given a name is that polynomial. A result with none of its
+        // variables left, such as the degree of a gcd, is still only the generic one.
+        let mut symbols = value.symbols();
+        when.retain(|condition| match condition {
+            Condition::Generic {
+                is_formal: true, ..
+            } => !symbols.iter().any(|symbol| condition.restricts(symbol)),
+            _ => true,
         });
 
-        let mut symbols = value.symbols();
         for restricted in restricted_symbols(&when) {
             let name = restricted.to_string();
             if !symbols.iter().any(|known| known.to_string() == name) {

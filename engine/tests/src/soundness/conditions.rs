@@ -212,6 +212,8 @@ fn a_formal_result_is_not_solved_for_a_variable_that_it_has_lost() {
         ),
         ("solve(rem(k^2 + 3, k + 1) = 0, k)", "!unsolved"),
         ("solve(lcm(x - 1, x - a) = x - 1, a)", "!unsolved"),
+        ("r := rem(k^2 + 3, k + 1); solve(r = 0, k)", "!unsolved"),
+        ("r := rem(x^2 + 3, x + 1); solve(r*x = 8, x)", "{2}"),
         ("solve(rem(n, m) = 0, m)", "!unsolved"),
         ("solve(rem(x^3 + a*x + 2, x - 1) = 0, a)", "{-3}"),
         ("solve(gcd(x^2 - 1, x^2 + 2*x + 1) = 0, x)", "{-1}"),
