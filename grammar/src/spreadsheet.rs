@@ -10,6 +10,7 @@ use crate::template::{self, Calls};
 const CALLS: Calls = &[
     ("LOG", Some(1), "log10(_1)"),
     ("INT", Some(1), "floor(_1)"),
+    ("EXP", Some(1), "exp(1)^(_1)"),
     ("PI", Some(0), "pi"),
     ("ATAN2", Some(2), "atan2(_2, _1)"),
     ("ACOT", Some(1), "pi/2 - atan(_1)"),
@@ -37,8 +38,14 @@ const CALLS: Calls = &[
     ("MEDIAN", None, "median(flatten([_0]))"),
     ("GCD", None, "gcd(map(flatten([_0]), k -> trunc(k)))"),
     ("LCM", None, "lcm(map(flatten([_0]), k -> trunc(k)))"),
+    (
+        "MODE",
+        None,
+        "invoke(v -> next(k for k in v if count(v, k) > 1 and k in flatten([mode(v)])), \
+            flatten([_0]))",
+    ),
     ("SUMSQ", None, "sum(map(flatten([_0]), k -> k^2))"),
-    ("SUMPRODUCT", Some(2), "dot(_0)"),
+    ("SUMPRODUCT", Some(2), "dot(flatten([_1]), flatten([_2]))"),
     ("GEOMEAN", None, "geometric_mean(_0)"),
     ("HARMEAN", None, "harmonic_mean(_0)"),
     ("STDEV.S", None, "std(_0)"),
@@ -68,14 +75,18 @@ const CALLS: Calls = &[
     (
         "BINOM.DIST",
         Some(4),
-        "probability(binomial(_2, _3), _1, _4)",
+        "probability(binomial(trunc(_2), _3), trunc(_1), _4)",
     ),
     (
         "BINOMDIST",
         Some(4),
-        "probability(binomial(_2, _3), _1, _4)",
+        "probability(binomial(trunc(_2), _3), trunc(_1), _4)",
     ),
-    ("POISSON.DIST", Some(3), "probability(poisson(_2), _1, _3)"),
+    (
+        "POISSON.DIST",
+        Some(3),
+        "probability(poisson(_2), trunc(_1), _3)",
+    ),
     (
         "EXPON.DIST",
         Some(3),

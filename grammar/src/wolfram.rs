@@ -11,6 +11,9 @@ use crate::template::{self, Calls};
 const CALLS: Calls = &[
     ("Plus", None, "sum([_0])"),
     ("Times", None, "product([_0])"),
+    ("Max", None, "max(flatten([_0]))"),
+    ("Min", None, "min(flatten([_0]))"),
+    ("Exp", Some(1), "exp(1)^(_1)"),
     ("Log", Some(2), "log(_2, _1)"),
     ("ArcTan", Some(2), "atan2(_2, _1)"),
     ("Round", Some(1), "round_to(_1, 1, \"even\")"),
@@ -51,7 +54,7 @@ const CALLS: Calls = &[
     ("Tr", Some(1), "trace(_1)"),
     ("MatrixRank", Some(1), "rank(_1)"),
     ("MatrixPower", Some(2), "matpow(_0)"),
-    ("MatrixExp", Some(1), "exp(_1)"),
+    ("MatrixExp", Some(1), "expm(_1)"),
     ("RowReduce", Some(1), "rref(_1)"),
     ("NullSpace", Some(1), "ker(_1)"),
     ("LinearSolve", Some(2), "linsolve(_0)"),
@@ -63,7 +66,7 @@ const CALLS: Calls = &[
         "invoke(m -> (-1)^len(m)*charpoly(m, _2), _1)",
     ),
     ("Prime", Some(1), "ithprime(_1)"),
-    ("PrimeQ", Some(1), "isprime(_1)"),
+    ("PrimeQ", Some(1), "isprime(abs(_1))"),
     ("EvenQ", Some(1), "mod(_1, 2) = 0"),
     ("OddQ", Some(1), "mod(_1, 2) = 1"),
     ("Divisible", Some(2), "mod(_0) = 0"),
@@ -100,6 +103,7 @@ const CALLS: Calls = &[
     ("Total", Some(1), "sum(_1)"),
     ("Accumulate", Some(1), "cumSum(_1)"),
     ("Join", None, "concat(_0)"),
+    ("Union", None, "sort(unique(concat(_0, [])))"),
     ("Permutations", Some(1), "unique(permutations(_1))"),
     ("Tuples", Some(2), "product(_1, repeat = _2)"),
     ("Nest", Some(3), "iterate(_0)"),
@@ -115,6 +119,13 @@ const CALLS: Calls = &[
     ("StudentTDistribution", Some(1), "student_t(_0)"),
     ("ChiSquareDistribution", None, "chi_square(_0)"),
     ("InverseCDF", Some(2), "quantile(_0)"),
+];
+
+/// Calls with two arguments that mean something else here, and what to write for them.
+const UNLIKE_OURS: &[(&str, &str)] = &[
+    ("Apply", "write Total[list], Max[list] or product(list)"),
+    ("Subsets", "combinations(list, k) has those of size k"),
+    ("Permutations", "permutations(list, k) has those of size k"),
 ];
 
 /// Wolfram spells each of these in another way.
@@ -153,6 +164,9 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
         reading.warn(
             "the quantile of a list interpolates between its items, where Wolfram's would pick one",
         );
+    }
+    if reading.text.contains("Eigenv") {
+        reading.warn("eigenvalues are not ordered by falling absolute value, as Wolfram's are");
     }
     tree::inside_out(items, &mut |items, _| {
         let items = brackets(items)?;
@@ -326,6 +340,13 @@ fn builtin(mut name: &str, arguments: &[Spanned], span: Span) -> Outcome<Option<
         return Ok(None);
     }
     let mut parts = tree::split(arguments.to_vec(), &Token::Comma);
+    if let Some((_, hint)) = UNLIKE_OURS.iter().find(|(known, _)| *known == name)
+        && parts.len() > 1
+    {
+        let message = format!("this form of Wolfram's {name} is not supported");
+        return Err(SyntaxError::malformed(message, span).with_hint(*hint));
+    }
+
     let assumptions = parts.pop_if(|part| is_option(part, "Assumptions"));
     let mut is_changed = assumptions.is_some();
 

@@ -95,6 +95,19 @@ fn wolfram_rounds_halves_to_even() {
 }
 
 #[test]
+fn wolfram_keeps_its_meanings_for_lists() {
+    check(&[
+        ("Max[{1, 5}, {3, 0}]", "5"),
+        ("Union[{3, 1}, {2, 1}][[1]]", "1"),
+        ("Exp[{{0, 0}, {0, 0}}]", "[[1, 1], [1, 1]]"),
+        ("MatrixExp[{{0, 0}, {0, 0}}]", "[[1, 0], [0, 1]]"),
+        ("Select[{-7, -1, 4, 5}, PrimeQ]", "[-7, 5]"),
+        ("Apply[Plus, {1, 2, 3}]", "!syntax"),
+        ("Subsets[{1, 2, 3}, 2]", "!syntax"),
+    ]);
+}
+
+#[test]
 fn a_spreadsheet_keeps_its_meanings() {
     check(&[
         ("=SUM({1,2;0,3}*{1,2;0,3})", "14"),
@@ -104,6 +117,11 @@ fn a_spreadsheet_keeps_its_meanings() {
         ("=ACOT(-1)", "3*pi/4"),
         ("=GCD(4.5,6)", "2"),
         ("=T.INV(0.75,1.9)", "1.000000000"),
+        ("=MODE(8,8,5,5)", "8"),
+        ("=MODE(1,2)", "!undefined"),
+        ("=SUMPRODUCT({1,2;0,3},{1,2;0,3})", "14"),
+        ("=EXP({0,0;0,0})", "[[1, 1], [1, 1]]"),
+        ("=BINOM.DIST(1.5,2,0.5,FALSE)", "1/2"),
         ("=FACT(3.9)", "6"),
         ("=COMBIN(5.5,2.5)", "10"),
         ("=SUM(0,5;7,25)", "!ambiguous"),
