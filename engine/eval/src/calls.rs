@@ -61,7 +61,7 @@ impl Evaluator<'_> {
     }
 
     /// `None` if no verb and no function of the table has this name.
-    fn call_built_in(
+    pub(crate) fn call_built_in(
         &mut self,
         name: &str,
         arguments: &[Node],
@@ -83,7 +83,17 @@ impl Evaluator<'_> {
         )
     }
 
-    fn unknown_function(&self, name: &str) -> Error {
+    /// A few verbs that are spelled like `name`, the closest first.
+    pub fn nearest_verbs(&self, name: &str) -> Vec<&'static str> {
+        self.verbs.nearest(name)
+    }
+
+    /// What the reply calls the method of an answer that this verb gave.
+    pub fn method_of(&self, name: &str) -> &'static str {
+        self.verbs.find(name).map_or("evaluate", |verb| verb.name())
+    }
+
+    pub(crate) fn unknown_function(&self, name: &str) -> Error {
         let error = Error::new(Code::UnknownName, format!("unknown function `{name}`"));
         error.with_hint(match self.verbs.nearest(name).as_slice() {
             [] => format!("define it first, as in {name}(x) := …, or see help()"),
@@ -143,31 +153,6 @@ impl Evaluator<'_> {
             verb.call(evaluator, name, nodes, Span::default())
         })
         .map_err(|error| Error {
-            span: None,
-            ..error
-        })
-    }
-
-    /// Calls a verb or a function of the table on values, whatever its name is bound to.
-    pub fn call_named(
-        &mut self,
-        name: &str,
-        mut values: Vec<Value>,
-        keywords: Vec<(String, Value)>,
-    ) -> Result<Value> {
-        let (names, named): (Vec<_>, Vec<_>) = keywords.into_iter().unzip();
-        let positional = values.len();
-        values.extend(named);
-
-        let answer = self.with_quoted(values, |evaluator, nodes| {
-            let mut nodes = nodes.to_vec();
-            for (node, keyword) in nodes[positional..].iter_mut().zip(names) {
-                *node = Node::new(Syntax::Keyword(keyword, node.clone().into()), node.span);
-            }
-            evaluator.call_built_in(name, &nodes, Span::default())
-        });
-        let answer = answer.unwrap_or_else(|| Err(self.unknown_function(name)));
-        answer.map_err(|error| Error {
             span: None,
             ..error
         })

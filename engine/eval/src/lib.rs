@@ -24,6 +24,7 @@ mod solutions;
 mod streams;
 mod value;
 pub mod verb;
+mod written;
 
 pub use conditions::found_only_where;
 pub use control::{position, truth_of};
@@ -37,3 +38,4 @@ pub use scope::Scope;
 pub use solutions::Solutions;
 pub use value::{ForeignBody, Function, Report, Value};
 pub use verb::{Call, Verb, VerbTable};
+pub use written::Request;

@@ -33,7 +33,7 @@ pub enum Language {
     Formula,
     /// A Python script, without our verbs and without symbols that it has not declared.
     Python,
-    /// A formula in the Wolfram notation.
+    /// The Wolfram Language.
     Wolfram,
 }
 

@@ -37,6 +37,21 @@ impl Scope {
         self.bindings_made
     }
 
+    /// The same assumptions, and no definitions.
+    pub(crate) fn without_bindings(&self) -> Self {
+        Self {
+            bindings: FxHashMap::default(),
+            symbols: self.symbols.clone(),
+            assumptions: self.assumptions.clone(),
+            bindings_made: self.bindings_made,
+        }
+    }
+
+    /// Makes a name stand for this variable.
+    pub(crate) fn declare(&mut self, name: &str, variable: Expr) {
+        self.symbols.insert(name.to_owned(), variable);
+    }
+
     /// Takes the binding of a name away.
     pub fn forget(&mut self, name: &str) {
         self.bindings.remove(name);

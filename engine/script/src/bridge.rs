@@ -1,8 +1,8 @@
 //! Between scripts and formulas: values in both directions, and calls of our verbs.
 
 use axiom_algebra::approximate;
-use axiom_core::{Expr, Guarded, Number};
-use axiom_eval::{Renderer, operators};
+use axiom_core::{Expr, Func, Number, call};
+use axiom_eval::{Renderer, Request, operators};
 use axiom_grammar::{Comparison, Vocabulary};
 
 use crate::{
@@ -106,17 +106,6 @@ impl Vm<'_> {
         })
     }
 
-    /// Calls one of the engine's verbs or functions. Its conditions come with the value.
-    pub fn verb(
-        &mut self,
-        name: &str,
-        arguments: Vec<EngineValue>,
-    ) -> Result<Guarded<EngineValue>> {
-        Ok(self
-            .evaluator
-            .guarded(|evaluator| evaluator.call_named(name, arguments, Vec::new()))?)
-    }
-
     /// A call of a verb by the script itself. The reply shows its conditions.
     pub(crate) fn call_verb(&mut self, name: &str, args: Args) -> Result<Value> {
         let arguments = args
@@ -129,7 +118,12 @@ impl Vm<'_> {
             .iter()
             .map(|(name, value)| Ok((name.to_string(), self.require_engine(value)?)));
         let keywords = keywords.collect::<Result<_>>()?;
-        let answer = self.evaluator.call_named(name, arguments, keywords)?;
+        let answer = self.evaluator.call_named(Request {
+            name,
+            values: arguments,
+            keywords,
+            ..Request::default()
+        })?;
         self.from_engine(&answer)
     }
 
@@ -168,8 +162,18 @@ impl Vm<'_> {
         if (matches!(left, Value::Object(_)) || matches!(right, Value::Object(_)))
             && let (Some(left), Some(right)) = (self.to_engine(left)?, self.to_engine(right)?)
         {
-            let equation = operators::relation(&left, Comparison::Equal, &right)?;
-            return self.from_engine(&equation.into());
+            // It is not decided yet, since the verb may make its variable complex.
+            let equation = match (left.scalar(), right.scalar()) {
+                (Ok(left), Ok(right)) if !(left - right).is_constant() => {
+                    call(Func::Equal, [left, right])
+                }
+                _ => {
+                    return self.from_engine(
+                        &operators::relation(&left, Comparison::Equal, &right)?.into(),
+                    );
+                }
+            };
+            return Ok(Value::object(Carried(equation.into())));
         }
         self.compare(CompareOp::Equal, left, right)
     }
@@ -214,6 +218,7 @@ impl Object for Carried {
         match self.0 {
             EngineValue::Quantity(_) => "quantity",
             EngineValue::Function(_) => "function",
+            EngineValue::Expr(_) => "equation",
             _ => "solutions",
         }
     }

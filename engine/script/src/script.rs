@@ -36,7 +36,8 @@ impl Output {
         }
     }
 
-    pub(crate) fn write(&mut self, text: &str) {
+    /// Adds text, as far as there is room.
+    pub fn write(&mut self, text: &str) {
         if !self.is_cut {
             let kept = text.floor_char_boundary(self.most_bytes - self.text.len());
             self.text += &text[..kept];

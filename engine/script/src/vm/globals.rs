@@ -12,6 +12,14 @@ const GREEK_LETTERS: &[&str] = &[
     "mu", "nu", "xi", "pi", "rho", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega",
 ];
 
+/// The modules that a script may use without importing them, by their usual names.
+#[rustfmt::skip]
+const USUAL_IMPORTS: &[(&str, &str)] = &[
+    ("sp", "sympy"), ("sympy", "sympy"), ("np", "numpy"), ("numpy", "numpy"), ("scipy", "scipy"),
+    ("math", "math"), ("cmath", "cmath"), ("itertools", "itertools"), ("functools", "functools"),
+    ("statistics", "statistics"), ("fractions", "fractions"),
+];
+
 /// Each name that the code mentions has a slot.
 #[derive(Default)]
 pub struct Globals {
@@ -126,6 +134,9 @@ impl Vm<'_> {
         if self.is_lenient && !is_assigned {
             if !has_star && self.evaluator.is_function(name) {
                 return Ok(bridge::verb_named(name));
+            }
+            if let Some((_, module)) = USUAL_IMPORTS.iter().find(|(alias, _)| *alias == name) {
+                return self.import(module);
             }
             let is_letter = name.chars().count() == 1 || GREEK_LETTERS.contains(&name);
             if is_letter || !self.has_import {
