@@ -10,12 +10,27 @@ mod discrete;
 mod evaluation;
 mod scripts;
 mod soundness;
+mod wolfram;
 
-use axiom_api::{Options, compute};
+use axiom_api::{Language, Options, Session, compute};
+use serde_json::Value as Json;
 
 /// The `display` of an answer, or `!code` for a failure.
 fn answer(problem: &str) -> String {
-    let reply = compute(problem, &Options::default());
+    answer_in(Language::Auto, problem)
+}
+
+fn reply_in(language: Language, problem: &str) -> Json {
+    let mut options = Options::default();
+    options.language = language;
+    compute(problem, &options)
+}
+
+fn answer_in(language: Language, problem: &str) -> String {
+    shown(&reply_in(language, problem))
+}
+
+fn shown(reply: &Json) -> String {
     match reply["error"]["code"].as_str() {
         Some(code) => format!("!{code}"),
         None => reply["display"].as_str().unwrap().to_owned(),
@@ -24,10 +39,23 @@ fn answer(problem: &str) -> String {
 
 /// Runs every row, and reports all that fail.
 fn check(rows: &[(&str, &str)]) {
+    check_in(Language::Auto, rows);
+}
+
+fn check_in(language: Language, rows: &[(&str, &str)]) {
     let failure = |(problem, wanted): &(&str, &str)| {
-        let got = answer(problem);
+        let got = answer_in(language, problem);
         (got != *wanted).then(|| format!("{problem}\n    wanted {wanted}\n    got    {got}"))
     };
     let failures: Vec<_> = rows.iter().filter_map(failure).collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
+}
+
+/// Runs cells in one session. A row is a cell, and its `display` or `!code`.
+fn check_cells(cells: &[(&str, &str)]) {
+    let mut session = Session::new();
+    for (cell, wanted) in cells {
+        let reply = session.compute(cell, &Options::default());
+        assert_eq!(shown(&reply), *wanted, "{cell}: {reply}");
+    }
 }

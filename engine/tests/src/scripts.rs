@@ -4,32 +4,13 @@
 use std::time::Duration;
 
 use axiom_api::dispatch::{self, Style, View};
-use axiom_api::{Engine, ErrorKind, Language, Options, Session, compute};
+use axiom_api::{Engine, ErrorKind, Language, Options, compute};
 use serde_json::Value as Json;
 
-use crate::check;
+use crate::{check, check_cells, reply_in};
 
 fn reply(script: &str) -> Json {
     compute(script, &Options::default())
-}
-
-fn reply_in(language: Language, text: &str) -> Json {
-    let mut options = Options::default();
-    options.language = language;
-    compute(text, &options)
-}
-
-/// Runs cells in one session. A row is a cell, and its `display` or `!code`.
-fn check_cells(cells: &[(&str, &str)]) {
-    let mut session = Session::new();
-    for (cell, wanted) in cells {
-        let reply = session.compute(cell, &Options::default());
-        let got = match reply["error"]["code"].as_str() {
-            Some(code) => format!("!{code}"),
-            None => reply["display"].as_str().unwrap().to_owned(),
-        };
-        assert_eq!(got, *wanted, "{cell}: {reply}");
-    }
 }
 
 #[test]
@@ -71,6 +52,9 @@ fn verbs_and_symbols_stand_behind_pythons_names() {
         ),
         ("print(integrate(x**2, x, 0, 3))", "9"),
         ("print(solve(x**2 == 4, x))", "[-2, 2]"),
+        ("print(solve([x + y == 3, x - y == 1], [x, y]))", "[[2, 1]]"),
+        ("print(csolve(x**2 + 1 == 0, x))", "[-i, i]"),
+        ("print(math.comb(5, 2) + np.array([1, 2]).sum())", "13"),
         ("print(sum(k**2, k, 1, 3))", "14"),
         ("def gcd(a, b): return 0\nprint(gcd(4, 6))", "0"),
         ("import math\nprint(diff(theta**2, theta))", "2*theta"),

@@ -9,6 +9,7 @@ mod envelope;
 mod scripts;
 mod session;
 mod verdict;
+mod wolfram;
 
 pub use answer::{Answer, Step};
 pub use session::{Failure, Session, compute, try_compute, try_verify, verify};

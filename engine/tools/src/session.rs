@@ -1,14 +1,17 @@
 //! Runs a request under its limits, and turns every way that it can end into an envelope.
 
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use axiom_core::{Code, Error, Guarded, Result, budget, notes};
 use axiom_script::{Output, Snapshot};
 use axiom_verbs::Verbs;
 use axiom_verify::Method;
+use axiom_wolfram::Definitions;
 use serde_json::Value as Json;
 
-use crate::{Answer, Verdict, envelope, scripts};
+use crate::{Answer, Verdict, envelope, scripts, wolfram};
 use axiom_eval::{Evaluator, Options, Scope};
 
 /// The deepest expression that the engine builds fits in this much stack. A thread that has less
@@ -32,6 +35,7 @@ pub fn verify(claim: &str, method: Method, options: &Options) -> Json {
 pub struct Session {
     scope: Scope,
     scripts: Snapshot,
+    pub(crate) wolfram: Arc<Definitions>,
     /// Whether it ends with its first request, so that a script's names need not be kept.
     is_for_one_request: bool,
 }
@@ -80,11 +84,12 @@ impl Session {
 
     /// The names that have been given a value or a definition.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let of_scripts = self
-            .scripts
+        let all = self
+            .scope
             .names()
-            .filter(|name| self.scope.names().all(|known| known != *name));
-        self.scope.names().chain(of_scripts)
+            .chain(self.scripts.names())
+            .chain(self.wolfram.names());
+        all.collect::<BTreeSet<_>>().into_iter()
     }
 
     /// Call it inside [`guarded`].
@@ -101,43 +106,60 @@ pub fn try_compute(
 ) -> std::result::Result<Answer, Failure> {
     // It is outside the guard, so that it survives a script that is stopped.
     let mut output = Output::new(options.limits.result_characters);
-    let computed = guarded(options, || {
-        let mut evaluator = session.evaluator(options);
-        let (answer, value, when, snapshot) =
-            match scripts::as_script(problem, &evaluator, &session.scripts)? {
-                Some(script) => {
-                    let earlier = (!session.is_for_one_request).then_some(&session.scripts);
-                    let (answer, finished) =
-                        scripts::run(&script, evaluator, earlier, &mut output)?;
-                    evaluator = finished.evaluator;
-                    (answer, finished.value, finished.when, finished.snapshot)
-                }
-                None => {
-                    let program = evaluator
-                        .read(problem)
-                        .map_err(|error| scripts::explained(error, problem, options))?;
-                    let outcome = evaluator.run(&program)?;
-                    (
-                        Answer::new(&outcome, &evaluator)?,
-                        outcome.value,
-                        outcome.when,
-                        None,
-                    )
-                }
-            };
-        evaluator.bind("ans", Guarded { value, when }, Default::default());
-        Ok((answer, evaluator.scope, snapshot))
-    });
-
-    let (answer, scope, snapshot) = computed.map_err(|error| Failure {
-        error,
-        printed: Some(output.text()).filter(|text| !text.is_empty()),
-    })?;
-    session.scope = scope;
-    if let Some(snapshot) = snapshot {
-        session.scripts = snapshot;
-    }
+    let (answer, next) = guarded(options, || answered(session, problem, options, &mut output))
+        .map_err(|error| Failure {
+            error,
+            printed: Some(output.text()).filter(|text| !text.is_empty()),
+        })?;
+    *session = next;
     Ok(answer)
+}
+
+/// The answer to a problem in any notation, and the session after it.
+fn answered(
+    session: &Session,
+    problem: &str,
+    options: &Options,
+    output: &mut Output,
+) -> Result<(Answer, Session)> {
+    let (mut evaluator, is_kept) = (session.evaluator(options), !session.is_for_one_request);
+    let (mut snapshot, mut definitions) = (None, None);
+
+    let (answer, value, when) =
+        if let Some(script) = scripts::as_script(problem, &evaluator, &session.scripts)? {
+            let (answer, finished) = scripts::run(
+                &script,
+                evaluator,
+                is_kept.then_some(&session.scripts),
+                output,
+            )?;
+            (evaluator, snapshot) = (finished.evaluator, finished.snapshot);
+            (answer, finished.value, finished.when)
+        } else if let Some(program) = wolfram::as_program(problem, &evaluator, &session.wolfram)? {
+            let (answer, finished) =
+                wolfram::run(&program, &mut evaluator, &session.wolfram, is_kept, output)?;
+            definitions = Some(finished.definitions);
+            (answer, finished.outcome.value, finished.outcome.when)
+        } else {
+            let program = evaluator
+                .read(problem)
+                .map_err(|error| scripts::explained(error, problem, options))?;
+            let outcome = evaluator.run(&program)?;
+            (
+                Answer::new(&outcome, &evaluator)?,
+                outcome.value,
+                outcome.when,
+            )
+        };
+
+    evaluator.bind("ans", Guarded { value, when }, Default::default());
+    let next = Session {
+        scope: evaluator.scope,
+        scripts: snapshot.unwrap_or_else(|| session.scripts.clone()),
+        wolfram: definitions.map_or_else(|| session.wolfram.clone(), Arc::new),
+        is_for_one_request: session.is_for_one_request,
+    };
+    Ok((answer, next))
 }
 
 /// [`Session::verify`], with a typed result.

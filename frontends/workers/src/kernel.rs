@@ -73,6 +73,7 @@ impl Kernel {
             // A cell that set only `ans` is of no further use once another has replaced that
             // without reading it.
             while !source.contains("ans")
+                && !source.contains('%')
                 && self
                     .history
                     .pop_if(|(last, _)| !dispatch::may_define(last))

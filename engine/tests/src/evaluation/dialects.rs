@@ -33,7 +33,7 @@ fn wolfram() {
         ("{3, 4, 5}[[2]]", "4"),
         ("Variance[{1, 3}]", "2"),
         ("Limit[1/x, x -> 0, Direction -> \"FromBelow\"]", "-inf"),
-        ("Hold[Integrate][1/(1 + x), x]", "!syntax"),
+        ("Hold[Integrate][1/(1 + x), x]", "!unknown_name"),
     ]);
 }
 

@@ -1,4 +1,15 @@
-use crate::{answer, check};
+use axiom_api::Language;
+
+use crate::{answer_in, check_in, reply_in};
+
+/// Many of these programs are valid Python too, and would otherwise run as scripts.
+fn check(rows: &[(&str, &str)]) {
+    check_in(Language::Formula, rows);
+}
+
+fn answer(program: &str) -> String {
+    answer_in(Language::Formula, program)
+}
 
 #[test]
 fn loops_and_definitions() {
@@ -176,9 +187,9 @@ fn python_that_means_something_else_here_is_named() {
             "lists are copied",
         ),
         ("import math; L = [1]; L + L", "lists as vectors"),
-        ("import math; 2**3 ^ 1", "bitxor"),
+        ("k = 2; k ^= 3; k", "bitxor"),
     ] {
-        let reply = axiom_api::compute(script, &Default::default());
+        let reply = reply_in(Language::Formula, script);
         assert!(
             reply["warnings"].to_string().contains(warning),
             "{script} gave {reply}"

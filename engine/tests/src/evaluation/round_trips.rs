@@ -156,7 +156,7 @@ fn are_equal(first: &str, second: &str) -> bool {
 #[test]
 fn every_dialect_reads_back_the_same_value() {
     let mut random = SmallRng::seed_from_u64(6);
-    let frames = ["@", "print(@)", "Times[@, 1]", r"\(@\)", "@", "=@"];
+    let frames = ["@", "(@)", "Times[@, 1]", r"\(@\)", "@", "=@"];
     for _ in 0..400 {
         let spellings = expression(&mut random, 3);
         let wanted = answer(&spellings[0]);

@@ -1,13 +1,13 @@
 //! The input of a prompt or a notebook cell: a problem, `verify(claim)`, or `plot(expression, …)`.
 
-use axiom_core::{Error, Result};
+use axiom_core::{Error, Result, notes};
 use axiom_grammar::{Node, Syntax};
 use serde_json::{Map, Value as Json, json};
 
-use super::{Settings, Style, Tool, View, find, is_answer, text};
+use super::{Settings, Style, Tool, View, find, is_answer, text, texts};
 use crate::session::guarded;
-use crate::{Session, envelope};
-use axiom_eval::Options;
+use crate::{Session, envelope, wolfram};
+use axiom_eval::{Options, Renderer};
 
 /// The tool and the text inside its brackets, if the whole cell is one call of `verify`, `plot` or
 /// `steps`.
@@ -25,20 +25,37 @@ fn as_command(source: &str) -> Option<(&'static str, &str)> {
     (end + 1 == rest.len()).then(|| (name, &rest[1..end]))
 }
 
+/// The language that a first line such as `%%wolfram` names, and the rest of the cell.
+fn with_language(source: &str) -> (&str, &str) {
+    let named = source
+        .trim_start()
+        .strip_prefix("%%")
+        .and_then(|rest| rest.split_once('\n'));
+    match named.map(|(language, rest)| (language.trim(), rest)) {
+        Some((language @ ("formula" | "python" | "wolfram"), rest)) => (language, rest),
+        _ => ("auto", source),
+    }
+}
+
 /// The tool whose envelope [`run_cell`] gives for this source.
 pub fn tool_of_cell(source: &str) -> &'static Tool {
-    as_command(source)
-        .and_then(|(name, _)| find(name))
-        .or_else(|| find("compute"))
-        .expect("compute is a tool")
+    let (language, source) = with_language(source);
+    let name = match as_command(source) {
+        _ if language == "python" => "compute",
+        _ if language != "formula" && axiom_wolfram::ends_with_plot(source) => "plot",
+        Some((name @ ("verify" | "plot"), _)) => name,
+        _ => "compute",
+    };
+    find(name).expect("these are tools")
 }
 
 /// False only if the cell can change nothing but `ans`.
 pub fn may_define(source: &str) -> bool {
     let source = source.to_lowercase();
-    source.contains(['=', '≔', ';', '\n'])
+    source.contains(['=', '≔', ';', '\n', '%'])
         || [
-            "assum", "symbol", "import", "print", ":", "del ", "purge", "clear",
+            "assum", "symbol", "import", "print", ":", "del ", "++", "--", "to[", "remove[",
+            "purge", "clear",
         ]
         .iter()
         .any(|word| source.contains(word))
@@ -55,16 +72,63 @@ fn has_method_call(source: &str) -> bool {
 
 /// Runs a cell in a session.
 pub fn run_cell(source: &str, settings: &Settings, session: &mut Session) -> Json {
-    let arguments = match as_command(source) {
-        Some(("verify", claim)) => json!({ "claim": claim }),
-        Some(("steps", problem)) => json!({ "problem": problem, "steps": true }),
-        Some(_) => match plot_arguments(source, settings, session) {
-            Ok(arguments) => arguments,
-            Err(error) => return envelope::failure_in(&error, source),
-        },
-        None => json!({ "problem": source }),
+    let (tool, (language, source)) = (tool_of_cell(source), with_language(source));
+    let arguments = match (tool.name, as_command(source)) {
+        ("plot", _) => {
+            return run_plot(source, language, settings, session)
+                .unwrap_or_else(|error| envelope::failure_in(&error, source));
+        }
+        ("verify", Some((_, claim))) => json!({ "claim": claim }),
+        (_, Some(("steps", problem))) => {
+            json!({ "problem": problem, "steps": true, "language": language })
+        }
+        _ => json!({ "problem": source, "language": language }),
     };
-    tool_of_cell(source).call(&arguments, settings, session)
+    tool.call(&arguments, settings, session)
+}
+
+fn run_plot(source: &str, language: &str, settings: &Settings, session: &Session) -> Result<Json> {
+    let mut options = Options::default();
+    options.limits = settings.limits.clone();
+    options.language = serde_json::from_value(language.into()).unwrap_or_default();
+    let mut session = session.clone();
+
+    let in_wolfram = guarded(&options, || {
+        let mut evaluator = session.evaluator(&options);
+        let Some(program) = wolfram::as_program(source, &evaluator, &session.wolfram)? else {
+            return Ok(None);
+        };
+        let picture = program.picture(&mut evaluator, &session.wolfram)?;
+        let renderer = Renderer::new(&options);
+        let arguments = picture
+            .arguments
+            .iter()
+            .map(|(name, value)| Ok(((*name).to_owned(), renderer.text(value)?.into())));
+        let mut arguments = arguments.collect::<Result<Map<_, _>>>()?;
+        arguments.insert("expression".into(), renderer.text(&picture.subject)?.into());
+        Ok(Some((Json::from(arguments), notes::take().warnings)))
+    })?;
+    let (arguments, warnings) = match in_wolfram {
+        // Its names have been replaced by their values already.
+        Some(found) => {
+            session = Session::for_one_request();
+            found
+        }
+        None => (plot_arguments(source, settings, &session)?, Vec::new()),
+    };
+
+    let mut envelope = find("plot")
+        .expect("it is a tool")
+        .call(&arguments, settings, &mut session);
+    if !warnings.is_empty() && is_answer(&envelope) {
+        let all: Vec<_> = warnings
+            .iter()
+            .map(String::as_str)
+            .chain(texts(&envelope, "warnings"))
+            .collect();
+        envelope["warnings"] = all.into();
+    }
+    Ok(envelope)
 }
 
 /// Reads `plot(f, x, a, b)`, `plot(f, x = a..b)` and `Plot[f, {x, a, b}]`, with keywords such as

@@ -1,0 +1,200 @@
+//! Whether a text that parses as Wolfram was meant as Wolfram.
+//!
+//! People mix notations, as in `Integrate[sin(x), x]`. To Wolfram that is the integral of a product,
+//! so such a text is left to the grammar of formulas, which reads the mixture as it was meant.
+
+use axiom_core::{constant_named, notes};
+use axiom_grammar::Vocabulary;
+use rustc_hash::FxHashSet;
+
+use crate::is_name;
+use crate::lexer::{Kind, Token};
+use crate::term::Term;
+
+/// Words that are operators in formulas.
+const OUR_WORDS: &[&str] = &[
+    "to", "of", "mod", "in", "and", "or", "not", "for", "if", "where", "choose",
+];
+
+const ARITHMETIC: &[&str] = &[
+    "Plus",
+    "Times",
+    "Power",
+    "Sqrt",
+    "Exp",
+    "Log",
+    "Abs",
+    "Re",
+    "Im",
+    "Arg",
+    "Conjugate",
+    "N",
+];
+
+/// The names that the text gives values or definitions, or uses as parameters or iterators.
+fn bound_names(statements: &[Term]) -> FxHashSet<&str> {
+    let mut names = FxHashSet::default();
+    for statement in statements {
+        statement.walk(&mut |term| match term.as_call() {
+            Some(("Set" | "SetDelayed" | "Pattern" | "Function", [target, _])) => {
+                names.extend(
+                    target
+                        .as_items()
+                        .iter()
+                        .filter_map(|item| item.name().or_else(|| Some(item.as_call()?.0))),
+                );
+            }
+            Some(("Module" | "Block" | "With", [locals, _])) => {
+                names.extend(locals.as_items().iter().filter_map(Term::name))
+            }
+            _ => {}
+        });
+    }
+    names
+}
+
+/// Whether it has something that only Wolfram writes.
+pub fn has_evidence(tokens: &[Token], statements: &[Term], vocabulary: &dyn Vocabulary) -> bool {
+    let bound = bound_names(statements);
+    let is_function = |token: &Token| {
+        let looks_built_in = is_name(token.text) && token.text != "C"
+            || token.text.len() > 3 && token.text.starts_with(char::is_uppercase);
+        token.kind == Kind::Name
+            && looks_built_in
+            && !bound.contains(token.text)
+            && !vocabulary.is_value(token.text)
+    };
+    let has_sign = tokens.iter().any(|token| {
+        matches!(token.kind, Kind::Comment | Kind::NumberInBase)
+            || ["/.", "//.", "/@", "@@", "@@@", ":>", "/;"]
+                .iter()
+                .any(|sign| token.is(sign))
+    });
+    let has_slot = tokens.iter().any(|token| token.kind == Kind::Slot)
+        && tokens.iter().any(|token| token.is("&"));
+
+    has_sign
+        || has_slot
+        || tokens.windows(2).any(|pair| match pair[0].kind {
+            Kind::Name => is_function(&pair[0]) && (pair[1].is("[") || pair[1].is("@")),
+            Kind::Blank => pair[1].is("]") || pair[1].is("?"),
+            _ => {
+                pair[0].is("//") && is_function(&pair[1]) && is_name(pair[1].text)
+                    || pair[0].is("[") && pair[1].is("[")
+            }
+        })
+}
+
+/// Whether it also has something that only our formulas write.
+pub fn is_mixture(tokens: &[Token], statements: &[Term], vocabulary: &dyn Vocabulary) -> bool {
+    let bound = bound_names(statements);
+    let is_free = |token: &Token| {
+        token.kind == Kind::Name && !bound.contains(token.text) && !vocabulary.is_value(token.text)
+    };
+    let is_ours = |name: &str| name.len() > 1 && !is_name(name) && vocabulary.is_function(name);
+
+    let has_word = tokens
+        .iter()
+        .any(|token| is_free(token) && OUR_WORDS.contains(&token.text));
+    let has_form = tokens
+        .windows(2)
+        .any(|pair| match (pair[0].kind, pair[1].kind) {
+            (Kind::Number, Kind::Out) => pair[0].touches(&pair[1]),
+            // `1e-3`, and `x_1`.
+            (Kind::Number, Kind::Name) => {
+                pair[0].touches(&pair[1]) && pair[1].text.trim_end_matches(char::is_numeric) == "e"
+            }
+            (Kind::Blank, Kind::Number) => pair[0].touches(&pair[1]),
+            (Kind::Name, Kind::Sign) if pair[1].is("(") => {
+                is_free(&pair[0])
+                    && pair[0].text.len() > 1
+                    && vocabulary.is_function(pair[0].text)
+                    && (pair[0].touches(&pair[1]) || is_ours(pair[0].text))
+            }
+            (Kind::Name, Kind::Sign) => {
+                pair[1].is("[")
+                    && is_free(&pair[0])
+                    && is_ours(pair[0].text)
+                    && pair[0].text.starts_with(char::is_lowercase)
+            }
+            _ => false,
+        });
+
+    // In `Solve[x^2 = 4, x]`, `y' == y` and `f(x) := x^2`, Wolfram would define something else.
+    let is_our_equation = |term: &Term| match term.as_call() {
+        Some(("Set" | "SetDelayed", [target, _])) => {
+            matches!(target, Term::Math(_))
+                || target
+                    .as_call()
+                    .is_some_and(|(head, _)| ARITHMETIC.contains(&head))
+        }
+        Some(("Solve" | "NSolve" | "Reduce" | "DSolve" | "RSolve" | "Limit", arguments)) => {
+            arguments
+                .iter()
+                .flat_map(Term::as_items)
+                .any(|part| part.arguments_of("Set").is_some())
+        }
+        Some(("Plus" | "Times" | "Equal", operands)) => operands.iter().any(|operand| {
+            operand
+                .as_normal()
+                .is_some_and(|normal| normal.head.arguments_of("Derivative").is_some())
+        }),
+        _ => false,
+    };
+    has_word
+        || has_form
+        || statements
+            .iter()
+            .any(|statement| statement.any(&is_our_equation))
+}
+
+/// The constants of our formulas, such as `pi` and the `e` of `e^x`, that the text uses as such.
+/// To Wolfram they are variables.
+pub fn borrowed_constants(
+    statements: &[Term],
+    vocabulary: &dyn Vocabulary,
+) -> Vec<(&'static str, Term)> {
+    let bound = bound_names(statements);
+    let has = |name: &str| {
+        statements
+            .iter()
+            .any(|statement| statement.any(&|term| term.is(name)))
+    };
+    let stands_alone = |name: &str| {
+        let is_argument = |term: &Term| match term.as_call() {
+            Some(("Rule", [variable, _])) => variable.is(name),
+            Some((head, arguments)) => {
+                !ARITHMETIC.contains(&head) && arguments.iter().any(|argument| argument.is(name))
+            }
+            None => false,
+        };
+        statements
+            .iter()
+            .any(|statement| statement.any(&is_argument))
+    };
+
+    let mut constants = Vec::new();
+    for (name, neighbours) in [
+        ("pi", ["Pi", "Pi"]),
+        ("inf", ["Infinity"; 2]),
+        ("oo", ["Infinity"; 2]),
+        ("e", ["E", "d"]),
+        ("i", ["I", "j"]),
+    ] {
+        let is_variable = bound.contains(name)
+            || vocabulary.is_value(name)
+            || name.len() == 1 && stands_alone(name);
+        if has(name)
+            && !is_variable
+            && !neighbours.into_iter().any(has)
+            && let Some(constant) = constant_named(name)
+        {
+            notes::warn(format!(
+                "`{name}` is read as the constant that Wolfram calls {}",
+                neighbours[0]
+            ));
+            constants.push((name, Term::Math(constant.into())));
+        }
+    }
+    constants
+}
