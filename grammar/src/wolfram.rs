@@ -1,5 +1,7 @@
-//! Wolfram Language: `F[x]`, `{lists}`, `[[parts]]`, `/.`, `//`, pure functions, and the calls that
-//! differ from ours.
+//! Wolfram's notation inside a formula: `F[x]`, `{lists}`, `[[parts]]`, `/.`, `//` and pure functions.
+//!
+//! This reads claims, plots, and texts that mix notations. A problem that is Wolfram throughout is
+//! evaluated by `axiom-wolfram` instead.
 
 use axiom_syntax::passes::uses::Uses;
 use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
@@ -128,6 +130,45 @@ const UNLIKE_OURS: &[(&str, &str)] = &[
     ("Permutations", "permutations(list, k) has those of size k"),
 ];
 
+/// The functions that mean the same to us, with the same arguments. No other name falls through.
+const SAME: &str = "Abs Apart ArcCos ArcCosh ArcCot ArcCsc ArcSec ArcSin ArcSinh ArcTan ArcTanh Arg AiryAi AiryBi \
+    Append Assuming BesselI BesselJ BesselK BesselY Beta Binomial Cancel CDF Ceiling Collect Conjugate Correlation \
+    Cos Cosh Cot Coth Cross Csc Csch Curl Det DiracDelta Discriminant Div Divisors Dot Erf Erfc Erfi EulerPhi \
+    Eigenvalues Exp Expand Factor Factorial Fibonacci FindRoot First Flatten Floor FresnelC FresnelS FromDigits Gamma \
+    GCD Grad HeavisideTheta Im Integrate LambertW Laplacian Last LCM Length Limit List Log Log10 Log2 Map Max Maximize \
+    Mean Median Min Minimize Mod Multinomial NextPrime Normalize PDF PolyLog Power PrimePi Product Quantile Rational Re \
+    Residue Resultant Reverse Sec Sech Select Series Sign Simplify Sin Sinh Solve Sort Sqrt Subsets Sum Surd Tan Tanh \
+    Together Transpose Zeta";
+
+/// Refuses a call that would reach a verb of ours only because it is spelled alike.
+fn check_names(items: &[Spanned], uses: &Uses, reading: &Reading) -> Outcome<()> {
+    for (at, item) in items.iter().enumerate() {
+        if let Some(group) = item.group() {
+            check_names(&group.items, uses, reading)?;
+        }
+        let is_called = items
+            .get(at + 1)
+            .is_some_and(|next| next.inside(Bracket::Square).is_some());
+        if let Some(name) = item
+            .name()
+            .filter(|name| is_called && name.len() > 1 && is_builtin(item, uses, reading))
+            && reading.vocabulary.is_function(name)
+            && !item.is_word(SAME)
+            && CALLS.iter().all(|(known, ..)| *known != name)
+        {
+            let message = format!(
+                "Wolfram's `{name}` cannot be read in a claim, a plot or a mixture of notations"
+            );
+            return Err(
+                SyntaxError::malformed(message, item.span).with_hint(format!(
+                    "compute it in the Wolfram Language alone, or see help({name}) for our own"
+                )),
+            );
+        }
+    }
+    Ok(())
+}
+
 /// Wolfram spells each of these in another way.
 const VERBS_OF_SETS: &[&str] = &[
     "len",
@@ -157,6 +198,7 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     }
 
     reading.is_wolfram = true;
+    check_names(&items, &Uses::of(&items), reading)?;
     if compares_braces(&items) || tree::any(&items, &mut |item| takes_sets(item)) {
         reading.warn("braces are read as lists, as in the Wolfram Language, and not as sets");
     }
