@@ -92,6 +92,18 @@ impl Cell {
         }
     }
 
+    /// What the kernel is sent: the source, after a line that names its language if that is fixed.
+    pub fn input(&self) -> String {
+        match self
+            .metadata
+            .get("axiom")
+            .and_then(|ours| ours["language"].as_str())
+        {
+            Some(language @ "wolfram") => format!("%%{language}\n{}", self.source),
+            _ => self.source.clone(),
+        }
+    }
+
     /// The list of tags in its metadata.
     pub fn tags(&self) -> Json {
         self.metadata

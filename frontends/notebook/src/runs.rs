@@ -145,7 +145,8 @@ impl Workspace {
             cell_id: &cell.id,
         };
         self.announce();
-        let run = async { runner.kernel.lock().await.run(&cell.source, time).await };
+        let input = cell.input();
+        let run = async { runner.kernel.lock().await.run(&input, time).await };
         let envelope = tokio::select! {
             biased;
             () = aborted => None,
@@ -170,7 +171,7 @@ impl Workspace {
             let envelope =
                 envelope.filter(|_| !cell.source.trim().is_empty() && now.kind == Kind::Code);
             now.outputs = envelope.map_or_else(Vec::new, |envelope| {
-                dispatch::cell_outputs(&cell.source, &envelope, count)
+                dispatch::cell_outputs(&input, &envelope, count)
             });
             now.execution_count = Some(count);
             now.live.status = Some(status);

@@ -1,4 +1,4 @@
-//! Turns Mathematica's typeset boxes into one line of the Wolfram dialect.
+//! Turns Mathematica's typeset boxes into one line of the Wolfram Language.
 
 use super::reader::Term;
 
@@ -54,25 +54,14 @@ pub fn prose(content: &Term) -> String {
 }
 
 fn token(text: &str) -> String {
-    let is_number = text.starts_with(|first: char| first.is_ascii_digit() || first == '.');
-    let (digits, exponent) = text.split_once("*^").unwrap_or((text, ""));
-    let digits = digits
-        .split('`')
-        .next()
-        .unwrap_or_default()
-        .trim_end_matches('.');
     match text {
-        // There `=` always binds.
-        "=" => ":=".into(),
-        "%" => "ans".into(),
-        "π" => "Pi".into(),
-        "∞" => "Infinity".into(),
-        "ⅇ" | "E" => "Exp[1]".into(),
-        "ⅈ" | "I" => "Sqrt[-1]".into(),
-        _ if is_number && !exponent.is_empty() => format!("({digits}*10^{exponent})"),
-        _ if is_number && !digits.is_empty() => digits.into(),
-        _ => text.into(),
+        "π" => "Pi",
+        "∞" => "Infinity",
+        "ⅇ" => "E",
+        "ⅈ" => "I",
+        _ => text,
     }
+    .into()
 }
 
 fn grouped(term: &Term) -> Outcome {
@@ -164,7 +153,7 @@ fn row(parts: &[&Term]) -> Outcome {
         let text = linear(part)?;
         // Two operands side by side are multiplied.
         let ends_operand =
-            line.ends_with(|last: char| last.is_alphanumeric() || ")]}!".contains(last));
+            line.ends_with(|last: char| last.is_alphanumeric() || ")]}!%#".contains(last));
         if ends_operand
             && text.starts_with(|first: char| first.is_alphanumeric() || "({".contains(first))
         {
@@ -212,7 +201,7 @@ fn big_operator(operator: &Term, body: &Term) -> Option<Outcome> {
             Ok(format!(
                 "{name}[{}, {{{}, {}}}]",
                 linear(body)?,
-                linear(from)?.replacen(":=", ", ", 1),
+                linear(from)?.replacen('=', ", ", 1),
                 linear(to)?
             ))
         }

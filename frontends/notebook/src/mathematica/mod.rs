@@ -42,7 +42,12 @@ fn import_cell(term: &Term, imported: &mut (Vec<Cell>, Vec<String>)) {
     let (cells, warnings) = imported;
     match Kind::of_style(style) {
         Some((Kind::Code, _)) => cells.push(match boxes::input(content) {
-            Ok(source) => Cell::new(Kind::Code, source),
+            Ok(source) => {
+                let mut cell = Cell::new(Kind::Code, source);
+                cell.metadata
+                    .insert("axiom".into(), serde_json::json!({ "language": "wolfram" }));
+                cell
+            }
             Err(cause) => {
                 let warning = format!("cell {} is kept as raw text: {cause}", cells.len() + 1);
                 let mut cell = Cell::new(Kind::Raw, written.replace("\r\n", "\n"));
@@ -85,15 +90,15 @@ mod tests {
             ),
             (
                 r#"RowBox[{"1", "/", FractionBox["\[Pi]", "2*^3"]}]"#,
-                "1/(Pi/(2*10^3))",
+                "1/(Pi/2*^3)",
             ),
             (
                 r#"RowBox[{"a", "=", RowBox[{"Sin", "[", "\:03b1", "]"}]}]"#,
-                "a:=Sin[α]",
+                "a=Sin[α]",
             ),
             (
                 r#"{RowBox[{"%", "\[Equal]", "1"}], "\[IndentingNewLine]", SqrtBox["2"]}"#,
-                "ans==1\nSqrt[2]",
+                "%==1\nSqrt[2]",
             ),
             (
                 r#"RowBox[{SubsuperscriptBox["\[Integral]", "0", "1"],
