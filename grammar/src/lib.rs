@@ -7,6 +7,7 @@
 
 mod assignments;
 mod blocks;
+mod columns;
 mod fractions;
 mod functions;
 mod latex;
@@ -32,6 +33,7 @@ pub use axiom_syntax::{
 
 /// The passes, in order.
 const DIALECTS: &[Pass] = &[
+    columns::name,
     latex::unwrap,
     script_warnings::note,
     blocks::nest,

@@ -42,6 +42,8 @@ pub struct Evaluator<'a> {
     pub(crate) signal: Option<control::Signal>,
     /// The results of recursive functions. Any new binding empties it.
     pub(crate) memo: FxHashMap<(usize, Vec<Expr>), Value>,
+    /// The columns that have been read, by their table and heading.
+    pub(crate) columns: FxHashMap<(String, Option<String>), Value>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -65,6 +67,7 @@ impl<'a> Evaluator<'a> {
             trials: Vec::new(),
             signal: None,
             memo: FxHashMap::default(),
+            columns: FxHashMap::default(),
         }
     }
 

@@ -22,6 +22,7 @@ mod render;
 mod scope;
 mod solutions;
 mod streams;
+mod tables;
 mod value;
 pub mod verb;
 mod written;

@@ -6,9 +6,9 @@ use axiom_core::{Condition, Error, Expr, Facts, Func, Guarded, Result, constant_
 use axiom_grammar::{Node, Syntax, Vocabulary};
 use rustc_hash::FxHashMap;
 
-use crate::Evaluator;
 use crate::items::Extent;
 use crate::value::Value;
+use crate::{Evaluator, tables};
 
 /// The definitions and assumptions in force. In a notebook it outlives a request.
 #[derive(Clone, Default)]
@@ -18,6 +18,7 @@ pub struct Scope {
     symbols: FxHashMap<String, Expr>,
     pub(crate) assumptions: Vec<Expr>,
     bindings_made: usize,
+    pub(crate) tables: FxHashMap<String, std::sync::Arc<axiom_table::Table>>,
 }
 
 #[derive(Clone)]
@@ -41,6 +42,7 @@ impl Scope {
     pub(crate) fn without_bindings(&self) -> Self {
         Self {
             bindings: FxHashMap::default(),
+            tables: FxHashMap::default(),
             symbols: self.symbols.clone(),
             assumptions: self.assumptions.clone(),
             bindings_made: self.bindings_made,
@@ -71,6 +73,11 @@ impl Vocabulary for Evaluator<'_> {
     fn is_value(&self, name: &str) -> bool {
         self.bound(name)
             .is_some_and(|value| !matches!(value, Value::Function(_)))
+            || self.has_table(tables::split(name).0)
+    }
+
+    fn is_table(&self, name: &str) -> bool {
+        self.has_table(name)
     }
 
     fn has_dialects(&self) -> bool {
@@ -174,6 +181,12 @@ impl Evaluator<'_> {
     pub fn look_up(&mut self, name: &str) -> Result<Value> {
         if let Some(value) = self.local(name) {
             return Ok(value.clone());
+        }
+        if !self.scope.tables.is_empty()
+            && let (table, heading) = tables::split(name)
+            && self.has_table(table)
+        {
+            return self.column(table, heading);
         }
         let stem = name.trim_end_matches('\'');
         if let Some((_, variable, solution)) = self.trials.iter().find(|trial| trial.0 == stem) {

@@ -209,6 +209,57 @@ impl Object for Verb {
     }
 }
 
+/// A table of the request. A column is a list, of floats if any of its numbers is not whole.
+struct Table(String);
+
+pub fn table_named(name: &str) -> Value {
+    Value::object(Table(name.to_owned()))
+}
+
+impl Table {
+    fn column(&self, vm: &mut Vm, heading: Option<&str>) -> Result<Value> {
+        let column = vm.evaluator.column(&self.0, heading)?;
+        let numbers = column
+            .rationals()
+            .ok()
+            .filter(|numbers| !numbers.iter().all(Number::is_integer));
+        match numbers {
+            Some(numbers) => Ok(Value::list(
+                numbers
+                    .iter()
+                    .map(|number| Value::exact_float(&number.rational())),
+            )),
+            None => vm.from_engine(&column),
+        }
+    }
+}
+
+impl Object for Table {
+    fn type_name(&self) -> &'static str {
+        "table"
+    }
+
+    fn repr(&self, _: &mut Vm) -> Result<String> {
+        Ok(format!("<table {}>", self.0))
+    }
+
+    fn attribute(&self, vm: &mut Vm, name: &str) -> Result<Option<Value>> {
+        self.column(vm, Some(name)).map(Some)
+    }
+
+    fn get_item(&self, vm: &mut Vm, heading: &Value) -> Result<Value> {
+        let heading = heading
+            .as_str()
+            .ok_or_else(|| Exception::unsupported("a row of a table"))?;
+        self.column(vm, Some(heading))
+    }
+
+    fn iterate(&self, vm: &mut Vm, _: &Value) -> Result<Iter> {
+        let column = self.column(vm, None)?;
+        vm.iterate(&column)
+    }
+}
+
 /// A value of formulas that Python has no type for: a quantity, a function or a family of solutions.
 #[derive(Clone)]
 struct Carried(EngineValue);

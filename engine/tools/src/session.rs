@@ -82,6 +82,11 @@ impl Session {
             .map_or_else(|error| envelope::undecided(&error, claim), Json::from)
     }
 
+    /// Gives a name to a table of CSV text, so that `name.price` is one of its columns.
+    pub(crate) fn add_table(&mut self, name: &str, text: &str, options: &Options) -> Result<()> {
+        guarded(options, || self.scope.add_table(name, text))
+    }
+
     /// The names that have been given a value or a definition.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let all = self

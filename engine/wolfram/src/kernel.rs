@@ -176,6 +176,12 @@ impl<'a, 'e> Kernel<'a, 'e> {
 
     fn normal(&mut self, normal: &Normal) -> Result<Term> {
         let head = match normal.head.name() {
+            Some(table)
+                if let [Term::Text(heading)] = &normal.arguments[..]
+                    && self.evaluator.has_table(table) =>
+            {
+                return term_of(&self.evaluator.column(table, Some(heading))?);
+            }
             Some(name) if builtins::find(name).is_some() => normal.head.clone(),
             _ => self.evaluate(&normal.head)?,
         };

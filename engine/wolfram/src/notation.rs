@@ -100,6 +100,7 @@ pub fn is_mixture(tokens: &[Token], statements: &[Term], vocabulary: &dyn Vocabu
         .windows(2)
         .any(|pair| match (pair[0].kind, pair[1].kind) {
             (Kind::Number, Kind::Out) => pair[0].touches(&pair[1]),
+            (Kind::Name, Kind::Sign) if pair[1].is(".") => vocabulary.is_table(pair[0].text),
             // `1e-3`, and `x_1`.
             (Kind::Number, Kind::Name) => {
                 pair[0].touches(&pair[1]) && pair[1].text.trim_end_matches(char::is_numeric) == "e"

@@ -5,6 +5,7 @@ mod batch;
 mod bench;
 mod client_config;
 mod commands;
+mod data;
 mod notebooks;
 mod one_shot;
 mod repl;

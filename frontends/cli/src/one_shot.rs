@@ -14,7 +14,7 @@ use serde_json::{Map, Value as Json};
 
 use crate::commands::switch;
 use crate::settings::{self, Group, Settings};
-use crate::{Outcome, print};
+use crate::{Outcome, data, print};
 
 /// The parameters that are flags. The view and the name of the output file stand in for the two
 /// formats.
@@ -34,6 +34,7 @@ pub fn flags(command: Command) -> Command {
         match parameter.kind {
             Kind::Flag => switch(parameter.name, parameter.description),
             Kind::Choice(choices) => flag.value_parser(choices.to_vec()),
+            Kind::Bindings => data::flag(),
             _ => flag.allow_hyphen_values(true),
         }
     };
@@ -113,7 +114,7 @@ pub fn run(name: &str, settings: &Settings) -> Outcome {
             .map_or(View::Text, |(_, view)| *view),
     );
 
-    let config = settings.worker_config()?;
+    let mut config = settings.worker_config()?;
     let mut arguments = Map::new();
     match input(tool, matches, config.settings.limits.input_bytes) {
         Ok(text) => arguments.insert(tool.parameters[0].name.into(), text.into()),
@@ -124,10 +125,17 @@ pub fn run(name: &str, settings: &Settings) -> Outcome {
     arguments.extend(options(tool).filter_map(|parameter| {
         let value: Json = match parameter.kind {
             Kind::Flag => is_set(parameter.name).into(),
+            Kind::Bindings => return None,
             _ => matches.get_one::<String>(parameter.name)?.as_str().into(),
         };
         Some((parameter.name.to_owned(), value))
     }));
+    match data::tables(matches, &mut config) {
+        Ok(tables) => arguments.extend(tables.map(|tables| ("data".into(), tables))),
+        Err((fault, message)) => {
+            return show(tool, &dispatch::failure(fault, &message, None), style);
+        }
+    }
     let out = matches.try_get_one::<PathBuf>("out").ok().flatten();
     if name == "plot" {
         arguments.insert("image_format".into(), image_format(out, style.view)?.into());

@@ -42,6 +42,11 @@ pub trait Vocabulary {
         false
     }
 
+    /// Whether `name` is a table, so that `name.price` is one of its columns.
+    fn is_table(&self, _name: &str) -> bool {
+        false
+    }
+
     /// Whether `axiom-grammar` reads every dialect. If not, the text is a plain formula whose names
     /// stand as they are.
     fn has_dialects(&self) -> bool {

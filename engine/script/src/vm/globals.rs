@@ -123,6 +123,9 @@ impl Vm<'_> {
         if let Some(&module) = starred.find(|module| exports(module, name)) {
             return self.attribute(&Value::Module(module), name);
         }
+        if self.evaluator.has_table(name) {
+            return Ok(bridge::table_named(name));
+        }
         if self.evaluator.bound(name).is_some() {
             return self.formula_name(name);
         }

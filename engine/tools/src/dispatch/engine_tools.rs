@@ -1,6 +1,6 @@
 //! The rows for `compute`, `verify` and `plot`.
 
-use axiom_core::Result;
+use axiom_core::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
@@ -11,6 +11,12 @@ use axiom_eval::Options;
 
 pub(super) const PRECISION: Parameter =
     optional("precision", Kind::Count, "Significant digits (default 10)");
+
+const DATA: Parameter = optional(
+    "data",
+    Kind::Bindings,
+    r#"Tables as CSV text: {"sales": "…"} makes sales.price a column"#,
+);
 
 pub(super) const TOOLS: &[Tool] = &[
     Tool {
@@ -40,6 +46,7 @@ pub(super) const TOOLS: &[Tool] = &[
                 Kind::Choice(&["auto", "formula", "python", "wolfram"]),
                 "Usually inferred",
             ),
+            DATA,
             PRECISION,
             optional("steps", Kind::Flag, "List the rules that were applied"),
             optional("format", Kind::Choice(&["text", "latex", "json"]), ""),
@@ -61,6 +68,7 @@ pub(super) const TOOLS: &[Tool] = &[
                 Kind::Choice(&["numeric", "symbolic", "both"]),
                 "symbolic accepts only a proof",
             ),
+            DATA,
             optional("format", Kind::Choice(&["text", "json"]), ""),
         ],
         read_only: true,
@@ -78,6 +86,7 @@ pub(super) const TOOLS: &[Tool] = &[
                 Kind::Text,
                 "A function, an equation, data, or a list of them",
             ),
+            DATA,
             optional("kind", Kind::Choice(super::plot::KINDS), "Usually inferred"),
             optional("variable", Kind::Text, "Usually inferred"),
             optional("x_min", Kind::Number, "Default -10"),
@@ -117,7 +126,35 @@ pub(super) fn options(arguments: &Arguments, settings: &Settings) -> Options {
     options
 }
 
+/// Adds the tables of the argument `data` to the session.
+pub(super) fn add_tables(
+    arguments: &Arguments,
+    settings: &Settings,
+    session: &mut Session,
+) -> Result<()> {
+    let (mut bytes, limit) = (0, settings.limits.input_bytes);
+    for (name, table) in arguments
+        .get("data")
+        .and_then(Json::as_object)
+        .into_iter()
+        .flatten()
+    {
+        let text = table
+            .as_str()
+            .ok_or_else(|| Error::bad_argument("each table of `data` must be CSV text"))?;
+        bytes += text.len();
+        if bytes > limit {
+            return Err(Error::limit(format!(
+                "the tables are past the input limit of {limit} bytes"
+            )));
+        }
+        session.add_table(name, text, &options(arguments, settings))?;
+    }
+    Ok(())
+}
+
 fn compute(arguments: &Arguments, settings: &Settings, session: &mut Session) -> Result<Json> {
+    add_tables(arguments, settings, session)?;
     Ok(session.compute(
         arguments.text("problem").unwrap_or_default(),
         &options(arguments, settings),
@@ -125,6 +162,7 @@ fn compute(arguments: &Arguments, settings: &Settings, session: &mut Session) ->
 }
 
 fn verify(arguments: &Arguments, settings: &Settings, session: &mut Session) -> Result<Json> {
+    add_tables(arguments, settings, session)?;
     let claim = arguments.text("claim").unwrap_or_default();
     Ok(session.verify(
         claim,

@@ -35,6 +35,7 @@ pub(super) fn run(
     settings: &Settings,
     session: &mut Session,
 ) -> Result<Json> {
+    super::engine_tools::add_tables(arguments, settings, session)?;
     let options = super::engine_tools::options(arguments, settings);
     let expression = arguments.text("expression").unwrap_or_default();
     let format = arguments

@@ -1,0 +1,192 @@
+//! The cells under one heading, as numbers or as texts.
+
+use axiom_core::{Code, Error, Result, notes};
+
+use crate::Column;
+use crate::number::{Mark, Written};
+use crate::rows::{Row, Rows, composed};
+
+/// A row that starts with one of these sums up the others.
+const SUMMARIES: &[&str] = &[
+    "total",
+    "totals",
+    "grand total",
+    "subtotal",
+    "sum",
+    "average",
+    "mean",
+    "summe",
+    "gesamt",
+];
+
+/// A cell as a message quotes it.
+pub fn shortened(cell: &str) -> String {
+    const MOST_CHARACTERS: usize = 40;
+    format!(
+        "{:?}",
+        cell.chars().take(MOST_CHARACTERS).collect::<String>()
+    )
+}
+
+/// The cells of a column, each with its line. They share one buffer, since there may be millions.
+#[derive(Default)]
+struct Cells {
+    text: String,
+    ends: Vec<(usize, u64)>,
+}
+
+impl Cells {
+    fn push(&mut self, cell: &str, line: u64) {
+        self.text += cell;
+        self.ends.push((self.text.len(), line));
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (&str, u64)> {
+        let starts = std::iter::once(0).chain(self.ends.iter().map(|(end, _)| *end));
+        starts
+            .zip(&self.ends)
+            .map(|(start, &(end, line))| (&self.text[start..end], line))
+    }
+}
+
+/// `place` names the column in a message.
+pub fn read(rows: &Rows, header: Option<&Row>, position: usize, place: &str) -> Result<Column> {
+    let cells = gather(rows, header, position, place)?;
+    let starts_like_a_number = |cell: &str| {
+        let amount = cell.trim_end_matches(|last: char| !last.is_ascii_digit());
+        Written::of(cell).or_else(|| Written::of(amount)).is_some()
+    };
+    let numbers = cells
+        .iter()
+        .filter(|(cell, _)| starts_like_a_number(cell))
+        .count();
+    let filled = cells.iter().filter(|(cell, _)| !cell.is_empty()).count();
+    if 2 * numbers < filled {
+        return Ok(Column::Texts(
+            cells.iter().map(|(cell, _)| composed(cell)).collect(),
+        ));
+    }
+
+    let mark = decimal_mark(rows, header, &cells, place)?;
+    let number = |(cell, line): (&str, u64)| match Written::of(cell) {
+        None if cell.is_empty() => Err(Error::bad_argument(format!(
+            "line {line} has an empty cell in {place}"
+        ))
+        .with_hint("fill it in, or remove the row")),
+        None => Err(Error::bad_argument(format!(
+            "line {line} has {} in {place}, which is not a number",
+            shortened(cell)
+        ))
+        .with_hint("a column of numbers holds nothing else: no units, notes or missing values")),
+        Some(written) => written.value(mark).ok_or_else(|| {
+            Error::new(
+                Code::Ambiguous,
+                format!(
+                    "{place} mixes decimal points and decimal commas: line {line} has {}",
+                    shortened(cell)
+                ),
+            )
+        }),
+    };
+    cells
+        .iter()
+        .map(number)
+        .collect::<Result<_>>()
+        .map(Column::Numbers)
+}
+
+fn below<'a>(rows: &'a Rows, header: Option<&'a Row>) -> impl Iterator<Item = Row> {
+    rows.iter()
+        .skip_while(move |row| header.is_some_and(|header| row.line <= header.line))
+}
+
+fn gather(rows: &Rows, header: Option<&Row>, position: usize, place: &str) -> Result<Cells> {
+    let (mut cells, mut data) = (Cells::default(), below(rows, header).peekable());
+    let length = header.or(data.peek()).map_or(0, Row::length);
+    while let Some(row) = data.next() {
+        if row.width() > length {
+            return Err(Error::bad_argument(format!(
+                "line {} has {} cells, but the table has {length} columns",
+                row.line,
+                row.width()
+            ))
+            .with_hint("put quotes around a value that has the separator in it"));
+        }
+        let label = row
+            .cells()
+            .find(|cell| !cell.is_empty())
+            .unwrap_or_default()
+            .trim_end_matches(':');
+        if SUMMARIES
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(label))
+        {
+            if data.peek().is_some() {
+                return Err(Error::new(
+                    Code::Ambiguous,
+                    format!(
+                        "line {} starts with {}, and may sum up other rows",
+                        row.line,
+                        shortened(label)
+                    ),
+                )
+                .with_hint("remove the row, or give it another label"));
+            }
+            notes::warn(format!(
+                "line {} starts with {}, and is left out",
+                row.line,
+                shortened(label)
+            ));
+        } else {
+            cells.push(row.cell(position), row.line);
+        }
+    }
+
+    // Samples of different sizes often stand side by side.
+    let empty = cells
+        .ends
+        .iter()
+        .rev()
+        .take_while(|(end, _)| *end == cells.text.len())
+        .count()
+        .saturating_sub(1);
+    if cells.text.is_empty() {
+        return Err(Error::bad_argument(format!("{place} has no values")));
+    } else if empty > 0 {
+        let (_, line) = cells.ends[cells.ends.len() - empty];
+        notes::warn(format!(
+            "{place} is empty from line {line} on, so it has {empty} fewer values than the table has rows"
+        ));
+        cells.ends.truncate(cells.ends.len() - empty);
+    }
+    Ok(cells)
+}
+
+/// The column's own cells decide, or else the rest of the table, or else the custom of its separator.
+fn decimal_mark(rows: &Rows, header: Option<&Row>, cells: &Cells, place: &str) -> Result<Mark> {
+    let evident = |cell: &str| Written::of(cell)?.evident_mark();
+    if let Some(mark) = cells.iter().find_map(|(cell, _)| evident(cell)) {
+        return Ok(mark);
+    }
+    let mut doubts = cells
+        .iter()
+        .filter_map(|(cell, line)| Some((Written::of(cell)?.doubtful_sign()?, cell, line)));
+    let Some((sign, cell, line)) = doubts.next() else {
+        return Ok(Mark::Point);
+    };
+
+    let elsewhere =
+        |mark| below(rows, header).any(|row| row.cells().any(|cell| evident(cell) == Some(mark)));
+    let is_customary = if sign == '.' {
+        rows.separator != b';'
+    } else {
+        rows.separator == b',' && !rows.has_one_column()
+    };
+    match (elsewhere(Mark::Point), elsewhere(Mark::Comma)) {
+        (true, false) => Ok(Mark::Point),
+        (false, true) => Ok(Mark::Comma),
+        (false, false) if is_customary => Ok(Mark::Point),
+        _ => Err(Error::new(Code::Ambiguous, format!("line {line} has {} in {place}, where `{sign}` may group thousands or start the decimals", shortened(cell)))
+            .with_hint("save the numbers without thousands separators, or with other than three decimals")),
+    }
+}
