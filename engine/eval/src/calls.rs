@@ -96,6 +96,7 @@ impl Evaluator<'_> {
     pub(crate) fn unknown_function(&self, name: &str) -> Error {
         let error = Error::new(Code::UnknownName, format!("unknown function `{name}`"));
         error.with_hint(match self.verbs.nearest(name).as_slice() {
+            _ if let Some(recipe) = self.verbs.recipe(name) => format!("write {recipe}"),
             [] => format!("define it first, as in {name}(x) := …, or see help()"),
             names => format!("did you mean {}?", names.join(" or ")),
         })

@@ -5,17 +5,18 @@ use axiom_eval::verb::{Argument, Given};
 use axiom_eval::{Call, Verb, form};
 use axiom_grammar::Syntax;
 
+use crate::search::search;
 use crate::{Topic, find, nearest, topics};
 
 pub const VERBS: &[Verb] = &[Verb {
     names: &["help"],
-    summary: "The forms of a verb, or the list of all verbs",
+    summary: "The forms of a verb, a search for words in quotes, or the list of all verbs",
     example: (
         "help(lhs)",
         "lhs(equation): The left side. Also: left. Example: lhs(x^2 = 4) gives x^2",
     ),
     forms: &[form!(|name: Option<Name>| match name {
-        Some(Name(name)) => describe(&name)?,
+        Some(Name(name)) => describe(&name).or_else(|unknown| found_by(&name).ok_or(unknown))?,
         None => overview(),
     })],
 }];
@@ -52,6 +53,16 @@ pub fn describe(name: &str) -> Result<String> {
         function.name(),
         function.names().join(", ")
     ))
+}
+
+/// The verbs whose names or summaries have these words.
+fn found_by(words: &str) -> Option<String> {
+    const MOST_VERBS: usize = 6;
+    let lines: Vec<_> = search(words, MOST_VERBS)
+        .into_iter()
+        .map(describe_verb)
+        .collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
 fn describe_verb(verb: &Verb) -> String {

@@ -15,6 +15,7 @@ mod discrete;
 mod general;
 mod help;
 mod programs;
+mod search;
 mod table;
 #[cfg(test)]
 mod tests;

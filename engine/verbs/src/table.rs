@@ -8,7 +8,7 @@ use axiom_eval::{Evaluator, Verb, VerbTable};
 use axiom_grammar::Node;
 use rustc_hash::FxHashMap;
 
-use crate::{all, applied};
+use crate::{all, applied, search};
 
 /// The table, to hand to an [`Evaluator`].
 pub struct Verbs;
@@ -39,6 +39,10 @@ impl VerbTable for Verbs {
 
     fn nearest(&self, name: &str) -> Vec<&'static str> {
         nearest(name)
+    }
+
+    fn recipe(&self, name: &str) -> Option<&'static str> {
+        search::recipe(name)
     }
 }
 
@@ -87,8 +91,14 @@ pub fn names() -> Vec<&'static str> {
     names
 }
 
-/// Up to three known names that are spelled like `name`, the closest first.
+/// Up to three known names that are spelled like `name` or else mean the like, the closest first.
 pub fn nearest(name: &str) -> Vec<&'static str> {
+    let by_meaning = || {
+        search::search(name, 3)
+            .into_iter()
+            .map(Verb::name)
+            .collect()
+    };
     let name = name.chars().take(64).collect::<String>().to_lowercase();
     let with_distance = |known: &'static str| {
         (
@@ -98,6 +108,9 @@ pub fn nearest(name: &str) -> Vec<&'static str> {
     };
     let mut ranked: Vec<_> = names().into_iter().map(with_distance).collect();
     ranked.retain(|(distance, _)| *distance <= name.len().div_ceil(4));
+    if ranked.is_empty() {
+        return by_meaning();
+    }
     ranked.sort();
     ranked.into_iter().take(3).map(|(_, known)| known).collect()
 }

@@ -70,7 +70,10 @@ pub trait VerbTable {
     /// Whether `name` can head the form without brackets: `binomial cdf n=10 k=3 p=0.5`.
     fn heads_keyword_form(&self, name: &str) -> bool;
 
-    /// A few known names that are spelled like `name`, the closest first.
+    /// The formula that does the job of a name of another system.
+    fn recipe(&self, name: &str) -> Option<&'static str>;
+
+    /// A few known names that are spelled like `name` or mean the like, the closest first.
     fn nearest(&self, name: &str) -> Vec<&'static str>;
 }
 

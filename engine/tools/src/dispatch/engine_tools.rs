@@ -26,7 +26,7 @@ pub(super) const TOOLS: &[Tool] = &[
             SymPy, Wolfram and LaTeX notation. Examples: solve(x^2-5x+6=0,x) | integrate(x*exp(-x),x,0,inf) | \
             limit(sin(x)/x,x,0) | desolve([y''+y=0,y(0)=1,y'(0)=0],x,y) | eigenvals([[2,1],[1,2]]) | \
             binomial cdf n=10 k=3 p=0.5 | 100 km/h to m/s | f(x):=x^2+1; f(3) | \
-            count([n for n in 1..1000 if isprime(n)]). help() lists the verbs and help(name) explains one. \
+            count([n for n in 1..1000 if isprime(n)]). help(name) explains a verb, and help(\"words\") finds one. \
             Python scripts run too, and what they print comes back: the standard library's mathematics, SymPy, and \
             the common parts of NumPy and SciPy. No files, network, plotting or other packages.",
         set: ToolSet::Engine,
