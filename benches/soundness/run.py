@@ -6,11 +6,12 @@ import importlib
 import json
 import random
 import re
+import signal
 import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from problem import Family, Problem, Unjudged, Wrong
+from problem import Family, Problem, Reply, Unjudged, Wrong
 
 # isort: split
 from engines import Engine, open_engine
@@ -18,6 +19,7 @@ from mathexpr import Unreadable
 
 OUTCOMES = ("right", "refused", "unjudged", "wrong", "crashed")
 FAILURES = ("wrong", "crashed")
+JUDGE_SECONDS = 10
 
 
 def all_families() -> dict[str, Family]:
@@ -28,6 +30,20 @@ def all_families() -> dict[str, Family]:
             listed = getattr(importlib.import_module(path.stem), "FAMILIES", {})
             families.update({f"{path.stem}.{name}": family for name, family in listed.items()})
     return families
+
+
+def judge_in_time(problem: Problem, reply: Reply) -> None:
+    """At some points mpmath needs millions of digits, and one such would stop the whole run."""
+
+    def give_up(*_: object) -> None:
+        raise Unjudged("too slow to judge")
+
+    signal.signal(signal.SIGALRM, give_up)
+    signal.alarm(JUDGE_SECONDS)
+    try:
+        problem.judge(reply)
+    finally:
+        signal.alarm(0)
 
 
 def attempt(engine: Engine, problem: Problem) -> tuple[str, str]:
@@ -43,7 +59,7 @@ def attempt(engine: Engine, problem: Problem) -> tuple[str, str]:
 
     shown = " ".join([str(reply.get("display")), *reply.get("conditions", [])])
     try:
-        problem.judge(reply)
+        judge_in_time(problem, reply)
     except Wrong as reason:
         return "wrong", f"{shown}\n    {reason}"
     except (Unjudged, Unreadable) as reason:
