@@ -385,5 +385,6 @@ fn integral_of_impulse(term: &Expr, Problem { x, from, to, .. }: &Problem) -> Op
     if side(from)? == side(to)? {
         return Some(Expr::zero());
     }
-    refine(&((term / impulse).subs(x, &root) / abs(&slope))).ok()
+    let direction = side(to)? as i64;
+    refine(&((term / impulse).subs(x, &root) * direction / abs(&slope))).ok()
 }

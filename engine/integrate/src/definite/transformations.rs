@@ -55,7 +55,10 @@ impl Problem {
         let x = &self.x;
         let simplified = |expr: &Expr| tidy(expr, Tidy::Within(budget::TIDY_INTEGRAND));
         notes::quietly(|| {
-            let bounded = super::between(x, &self.from, &self.to);
+            let bounded = match super::order::compare(&self.from, &self.to) {
+                Some(Ordering::Less) => super::between(x, &self.from, &self.to),
+                _ => x.clone(),
+            };
             let calls = trigonometric_calls(expr, x);
             let is_in_quadrant = self.from.is_zero()
                 && axiom_algebra::compare(&self.to, &(Expr::pi() / 2)).is_some_and(Ordering::is_le);
@@ -289,7 +292,10 @@ fn rescaled(problem: &Problem) -> Option<Expr> {
         (node.is_sum() && node.contains(x) && is_polynomial(node, x))
             .then(|| axiom_algebra::factor(node))
     };
-    let scale = abs(derivative(&position, x).ok()?);
+    // The slope keeps its sign, since finite bounds may be in either order. A range from -inf is
+    // turned round, which cancels its slope of -1.
+    let slope = derivative(&position, x).ok()?;
+    let scale = if from.is_infinite() { -slope } else { slope };
     problem.related(
         &(f.subs(x, &position).replace(&mut |node| factored(node)) * scale),
         &Expr::zero(),

@@ -179,3 +179,12 @@ fn a_series_names_its_side_where_parameters_decide_which_is_real() {
         assert!(reply["conditions"].is_null(), "{reply}");
     }
 }
+
+#[test]
+fn a_rescaled_range_keeps_its_direction() {
+    // By mpmath's quadrature.
+    check(&[(
+        "F := integrate(3*cosh(a*x)/(x^2 + 1), x, a, 1); evalf(subst(F, a = 2))",
+        "-9.856414037",
+    )]);
+}
