@@ -87,6 +87,19 @@ pub(crate) fn along_real_line(
     }
 }
 
+/// Whether a power has a varying exponent that is not real for a large `x`. Its phase may then turn
+/// without end, so that it grows in no one direction.
+fn may_turn(expr: &Expr, x: &Expr) -> bool {
+    let w = Expr::dummy("w", Facts::REAL);
+    expr.any(&|node| {
+        node.as_power().is_some_and(|(_, exponent)| {
+            exponent.contains(x)
+                && !exponent.is_real()
+                && is_excluded(&exponent.subs(x, &(1 / &w)), &w, &Expr::zero(), 1)
+        })
+    })
+}
+
 /// The value of the first method that the function itself does not contradict.
 fn checked(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Result<Expr> {
     let x = Expr::dummy("x", Facts::POSITIVE);
@@ -95,6 +108,9 @@ fn checked(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Result
         notes::tentatively(|| {
             let found = notes::guarded(method);
             let value = found.value?;
+            if value.has_infinity() && may_turn(&on_path, &x) {
+                return None;
+            }
             match check::approaches(&on_path, &x, &value, 2, &found.when) {
                 Some(false) => return None,
                 Some(true) => notes::checked("the function nears the limit at sample points"),

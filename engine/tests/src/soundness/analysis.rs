@@ -188,3 +188,11 @@ fn a_rescaled_range_keeps_its_direction() {
         "-9.856414037",
     )]);
 }
+
+#[test]
+fn a_power_whose_phase_turns_has_no_infinite_limit() {
+    check(&[
+        ("limit(ln(1 + 2/x)^ln(1 + 1/(2*x)), x, 0, -)", "!unsolved"),
+        ("limit(ln(1 + 2/x)^ln(1 + 1/(2*x)), x, 0, +)", "inf"),
+    ]);
+}
