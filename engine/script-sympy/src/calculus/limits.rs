@@ -1,7 +1,7 @@
 //! Limits, series and residues.
 
 use axiom_algebra::compare;
-use axiom_core::{Condition, Error, Facts, Result};
+use axiom_core::{Condition, Error, Expr, Facts, Result};
 use axiom_series::{Side, checked_taylor, isolated_residue, limit_in_domain};
 
 use super::doit;
@@ -103,7 +103,20 @@ pub fn series(body: &Term, x: &Term, point: &Term, order: i64, is_from_left: boo
         bridge.lower(&body.subs(x, &near)).defined()?,
     );
     bridge.require_visible(std::slice::from_ref(&t))?;
-    let found = generic(|| checked_taylor(&expr, &variable, &0.into(), order))?;
+    // At zero the engine needs both sides to agree. At infinity there is only one.
+    let inverted = || expr.subs(&variable, &axiom_core::pow(&variable, -1));
+    let found =
+        generic(|| checked_taylor(&expr, &variable, &0.into(), order)).or_else(|error| {
+            generic(|| checked_taylor(&inverted(), &variable, &Expr::infinity(), order))
+                .ok()
+                .filter(|found| {
+                    found
+                        .terms
+                        .iter()
+                        .all(|(_, coefficient)| coefficient.is_free_of(&variable))
+                })
+                .ok_or(error)
+        })?;
 
     let mut terms = Vec::new();
     let mut is_exact = found.order.is_none();

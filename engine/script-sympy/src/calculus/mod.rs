@@ -197,7 +197,9 @@ pub static METHODS: &[Native] = &[Native::function(
 
 pub static FUNCTIONS: &[Native] = &[
     Native::class("Derivative", "expr, *variables, evaluate?", |vm, args| {
-        if convert::flag(vm, args, "evaluate")? {
+        if convert::flag(vm, args, "evaluate")?
+            || args.get(1).is_none() && term(vm, &args[0])?.is_constant()
+        {
             return diff(vm, args);
         }
         Ok(derivatives::unevaluated(&expression(vm, &args[0])?, &orders(vm, args)?).into())

@@ -282,6 +282,14 @@ pub static SHARED: &[Native] = &[
         Ok((!args.rest(1).is_empty() && !find(vm, args)?.is_empty()).into())
     }),
     Native::function("atoms", "self, *types", |vm, args| {
+        if args
+            .rest(1)
+            .iter()
+            .any(|kind| convert::operand(kind).is_some())
+        {
+            return Err(Exception::unsupported("`atoms` like an expression")
+                .with_hint("give a class, such as Symbol"));
+        }
         find(vm, args).and_then(|found| convert::set(vm, found))
     }),
 ];
@@ -499,6 +507,12 @@ fn is_built_of_powers(vm: &mut Vm, args: Args, allowed: fn(&Number) -> bool) -> 
     {
         return Ok(false.into());
     }
-    // SymPy does not answer for a function.
-    Ok(varying(Term::is_function).is_empty().then_some(true).into())
+    // SymPy does not say whether a function is a polynomial.
+    let has_function = !varying(Term::is_function).is_empty();
+    Ok(if allowed(&Number::MINUS_ONE) {
+        Some(!has_function)
+    } else {
+        (!has_function).then_some(true)
+    }
+    .into())
 }

@@ -2,7 +2,7 @@
 
 use axiom_script::{Exception, Native, Result, Value, Vm};
 
-use crate::convert::term;
+use crate::convert::{operand, term};
 use crate::matrix::Matrix;
 use crate::print;
 
@@ -21,7 +21,10 @@ pub static FUNCTIONS: &[Native] = &[
 ];
 
 fn pretty(vm: &mut Vm, value: &Value) -> Result<String> {
-    vm.warn("`pprint` and `pretty` write an expression on one line, as `str` does");
+    let is_plain = value.as_str().is_some() || operand(value).is_some_and(|term| term.is_scalar());
+    if !is_plain {
+        return Err(Exception::unsupported("a layout in two dimensions").with_hint("use print"));
+    }
     vm.str(value)
 }
 

@@ -38,6 +38,15 @@ impl Matrix {
         self.0.borrow().clone()
     }
 
+    /// The entries that are about to be printed.
+    fn shown(&self, vm: &mut Vm) -> Grid {
+        let grid = self.grid();
+        if grid.entries.iter().any(Term::has_float) {
+            vm.note_double();
+        }
+        grid
+    }
+
     /// The numbers of rows and of columns.
     pub fn shape(&self) -> (usize, usize) {
         let grid = self.0.borrow();
@@ -50,8 +59,8 @@ impl Object for Matrix {
         "MutableDenseMatrix"
     }
 
-    fn str(&self, _: &mut Vm) -> Result<String> {
-        let grid = self.0.borrow();
+    fn str(&self, vm: &mut Vm) -> Result<String> {
+        let grid = self.shown(vm);
         if grid.entries.is_empty() {
             return Ok(format!("Matrix({}, {}, [])", grid.height, grid.width));
         }
@@ -72,7 +81,7 @@ impl Object for Matrix {
 
     /// Several rows are a table, with each column aligned to the right.
     fn repr(&self, vm: &mut Vm) -> Result<String> {
-        let grid = self.grid();
+        let grid = self.shown(vm);
         if grid.entries.is_empty() {
             return self.str(vm);
         }

@@ -11,6 +11,7 @@ use crate::rewrite::factor_list;
 use crate::term::{Term, add};
 
 fn member(family: OrthogonalFamily, degree: u64, point: &Term) -> axiom_core::Result<Term> {
+    axiom_core::budget::reserve_bits(degree as f64 * degree as f64);
     let (mut bridge, x) = (Bridge::new(), Term::dummy("x", Facts::COMPLEX));
     let variable = bridge.lower(&x);
     Ok(bridge
@@ -207,9 +208,11 @@ pub static FUNCTIONS: &[Native] = &[
     }),
     Native::function("compose", "f, g", |vm, args| {
         let (outer, inner) = (expression(vm, &args[0])?, expression(vm, &args[1])?);
+        let x = convert::variable_of(vm, None, &outer)?;
+        let outer = Poly::new(&outer, vec![x.clone()])?;
         Ok(outer
-            .subs(&convert::variable_of(vm, None, &outer)?, &inner)
-            .expand()
+            .like(&outer.to_term().subs(&x, &inner))?
+            .to_term()
             .into())
     }),
     Native::function("interpolate", "data, x", interpolate),

@@ -34,6 +34,11 @@ fn made(vm: &mut Vm, args: Args) -> Result<Value> {
     if let (Some(coefficients), Some(x)) = (args[0].as_sequence(), args.get(1)) {
         given[0] = from_coefficients(&expressions(vm, &coefficients)?, expression(vm, x)?)?.into();
     }
+    if let (Some(poly), Some(_)) = (args[0].downcast::<Poly>(), args.get(1))
+        && poly.modulus.is_none()
+    {
+        given[0] = poly.to_term().into();
+    }
     let poly = Operands::of(vm, Args::new(&given).with_keywords(args.keywords()), 1)?
         .polys
         .remove(0);
@@ -260,7 +265,8 @@ static METHODS: &[Native] = &[
     }),
     Native::function("trunc", "self, p", |_, args| {
         let mut poly = args.receiver::<Poly>()?.clone();
-        poly.modulus = Some(convert::integer(&args[1])?).filter(|modulus| *modulus > 1);
+        let modulus = Some(convert::integer(&args[1])?).filter(|modulus| *modulus > 1);
+        poly.modulus = Some(modulus.ok_or_else(|| Exception::unsupported("a modulus below 2"))?);
         Ok(args
             .receiver::<Poly>()?
             .like(&poly.like(&poly.to_term())?.to_term())?

@@ -32,6 +32,16 @@ impl Operands {
             Some(gens) => convert::spread(vm, std::slice::from_ref(gens))?,
             None => convert::spread(vm, args.rest(count))?,
         };
+        if gens
+            .iter()
+            .any(|own| own.is_scalar() || !own.is_expression())
+            || known.is_some_and(|poly| !gens.is_empty() && gens != poly.gens)
+        {
+            return Err(Exception::unsupported(format!(
+                "{} as the generators",
+                Term::tuple(gens)
+            )));
+        }
         if gens.is_empty() {
             let parts = terms.iter().flat_map(Poly::generators);
             gens = known.map_or_else(|| Poly::generators(&add(parts)), |poly| poly.gens.clone());

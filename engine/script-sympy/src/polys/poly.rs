@@ -275,7 +275,7 @@ impl Poly {
                 .zip(powers)
                 .filter(|(_, power)| **power > 0)
                 .map(|(own, power)| {
-                    let own = if own.args().is_empty() || own.is_function() {
+                    let own = if own.args().is_empty() {
                         text(own)
                     } else {
                         format!("({})", text(own))

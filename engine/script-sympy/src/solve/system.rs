@@ -1,7 +1,7 @@
 //! Systems of equations.
 
 use axiom_algebra::{Matrix, Over};
-use axiom_core::{Error, Expr, Facts, Func, Result, budget, call};
+use axiom_core::{Error, Expr, Facts, Func, Result, budget, call, notes};
 use axiom_discrete::combinatorics::{Selection, select};
 
 use super::equation::{satisfies, tidied, zeros};
@@ -92,6 +92,12 @@ pub fn solve_system(equations: &[Term], unknowns: &[Term]) -> Result<(Vec<Soluti
         if !solution.is_empty() && !solutions.contains(&solution) {
             solutions.push(solution);
         }
+    }
+    // The order of solutions follows from their form, and SymPy leaves long radicals unsimplified.
+    let is_long =
+        |value: &Term| value.is_constant() && (value.size() > 12 || value.any(&Term::is_opaque));
+    if solutions.len() > 1 && solutions.iter().flatten().any(|(_, value)| is_long(value)) {
+        notes::warn("the solutions of a system may be listed in another order than SymPy's");
     }
     Ok((solutions, rows.is_some()))
 }

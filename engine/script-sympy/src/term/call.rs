@@ -147,7 +147,7 @@ fn by_engine(function: Func, written: &Term) -> Option<Term> {
 
 fn at_pole(function: Func, args: &[Term]) -> Term {
     match function {
-        Func::Atanh | Func::Acoth => &args[0] * Constant::Infinity,
+        Func::Atan | Func::Atanh | Func::Acoth => &args[0] * Constant::Infinity,
         Func::Ei | Func::Li => Constant::NegativeInfinity.into(),
         Func::Atan2 | Func::Arg | Func::Mod => Constant::NaN.into(),
         _ => Constant::ComplexInfinity.into(),
@@ -179,6 +179,20 @@ fn by_convention(function: Func, args: &[Term]) -> Option<Term> {
             Some(written())
         }
         (Func::Mod, [a, m]) => remainder(a, m),
+        (Func::Floor | Func::Ceil, [x]) if let Some(number) = x.as_rational() => Some(
+            if function == Func::Floor {
+                number.floor()
+            } else {
+                number.ceil()
+            }
+            .into(),
+        ),
+        (Func::Floor | Func::Ceil, [x]) if x.is_constant() && x.has(&Term::i()) && !x.is_real() => {
+            let (re, im) = crate::rewrite::real_and_imaginary(x)
+                .ok()
+                .filter(|(re, im)| re.is_real() && im.is_real())?;
+            Some(call(function, [re]) + call(function, [im]) * Term::i())
+        }
         (Func::Floor | Func::Ceil, [x]) if x.is_constant() && x.has_float() => {
             let exact = x.replace(&mut |node| node.scalar_value().map(Term::from));
             Some(call(function, [exact]))

@@ -50,6 +50,8 @@ impl Term {
             Head::Rational(number) => facts_of_sign(number.sign()),
             Head::Float(value, _) => value.as_float().cmp0().map_or(Facts::REAL, facts_of_sign),
             _ if !self.is_expression() => Facts::COMPLEX,
+            // What stays beside an infinity may not be real, or may be infinite too.
+            Head::Add if self.args()[0].is_unbounded() => Facts::COMPLEX,
             _ => {
                 let value = Bridge::exact().lower(self);
                 // A whole float is not known to stand for an integer.

@@ -1,6 +1,7 @@
 //! Powers and exponentials, with principal values.
 
-use axiom_core::{Func, Number};
+use axiom_core::{Error, Func, Number, budget};
+use rug::Float;
 use rug::ops::Pow;
 
 use super::product::{grouped_radicals, with_coefficient};
@@ -80,13 +81,21 @@ fn of_number(base: &Term, exponent: &Term) -> Option<Term> {
     }
 }
 
+/// A power of a float that is not zero. SymPy's floats neither overflow nor underflow.
+fn within_range(power: Float) -> Term {
+    if !power.is_normal() {
+        budget::stop(Error::limit("a float is too large or too small to hold"));
+    }
+    power.into()
+}
+
 fn float_power(base: &Scalar, power: &Scalar, exponent: &Term) -> Term {
     let bits = base.bits().max(power.bits());
     let value = base.rounded(bits).pow(power.rounded(2 * bits));
     if !value.is_nan() {
-        return value.into();
+        return within_range(value);
     }
-    let size = Term::from(base.rounded(bits).abs().pow(power.rounded(2 * bits)));
+    let size = within_range(base.rounded(bits).abs().pow(power.rounded(2 * bits)));
     let turn = exponent
         .scalar_value()
         .map_or_else(|| exponent.clone(), Term::from);
@@ -110,7 +119,7 @@ fn exponential(exponent: &Term) -> Option<Term> {
 
 fn exponential_of_term(term: &Term) -> Option<Term> {
     if let Some(value) = term.as_float() {
-        return Some(value.clone().exp().into());
+        return Some(within_range(value.clone().exp()));
     }
     let is_logarithm = |factor: &&Term| factor.argument_of(Func::Ln).is_some();
     let (logarithms, others): (Vec<_>, Vec<_>) = term.factors().iter().partition(is_logarithm);
@@ -155,7 +164,9 @@ fn of_product(factors: &[Term], exponent: &Term) -> Option<Term> {
     if exponent.as_rational().is_some_and(Number::is_integer) {
         return Some(mul(factors.iter().map(|factor| pow(factor, exponent))));
     }
-    if !exponent.is_scalar() {
+    // The size of a negative factor is itself a product with -1, which must stay whole.
+    if !exponent.is_scalar() || matches!(factors, [sign, only] if *sign == -1 && only.is_negative())
+    {
         return None;
     }
     if let [size, unit] = factors

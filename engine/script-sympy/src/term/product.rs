@@ -1,6 +1,6 @@
 //! Products: flat, with the powers of one base joined where their exponents are alike.
 
-use axiom_core::{Expr, Kind, Number, budget};
+use axiom_core::{Expr, Facts, Kind, Number, budget};
 
 use super::scalar::Scalar;
 use super::{Constant, Head, Term, add, pow};
@@ -177,7 +177,11 @@ fn with_unbounded(coefficient: &Scalar, unbounded: &[&Term], mut factors: Vec<Te
     let flips = count(Constant::NegativeInfinity)
         + usize::from(coefficient.sign().is_lt())
         + factors.iter().filter(|factor| factor.is_negative()).count();
-    factors.retain(|factor| !factor.is_positive() && !factor.is_negative());
+    let has_direction = count(Constant::ComplexInfinity) == 0;
+    factors.retain(|factor| match has_direction {
+        true => !factor.is_positive() && !factor.is_negative(),
+        false => !factor.facts().implies(Facts::NONZERO),
+    });
 
     let infinity = match (count(Constant::ComplexInfinity), flips % 2) {
         (0, 0) => Constant::Infinity,

@@ -6,6 +6,10 @@ use rug::Integer;
 
 use super::{Constant, Head, Term, add, call, mul, pow, sqrt};
 
+/// Past these, the recurrences take longer than a request may.
+const MAX_BELL: u32 = 10_000;
+const MAX_PARTITIONED: usize = 300_000;
+
 macro_rules! sequences {
     ($($variant:ident $name:literal,)*) => {
         /// A function that the engine's expressions cannot call.
@@ -111,7 +115,7 @@ impl Sequence {
             (Self::Fibonacci, _) => combinatorics::fibonacci(n.to_i64()?),
             (Self::Lucas, _) => combinatorics::lucas(n.to_i64()?),
             (Self::Catalan, _) if n >= 0 => return self.definition(args),
-            (Self::Bell, _) => combinatorics::bell(n.to_u32()?),
+            (Self::Bell, _) => combinatorics::bell(n.to_u32().filter(|n| *n <= MAX_BELL)?),
             // SymPy takes the first Bernoulli number to be positive.
             (Self::Bernoulli, _) if n == 1 => return Some(Number::HALF.into()),
             (Self::Bernoulli, _) => return Some(axiom_core::bernoulli(n.to_u32()? as _).into()),
@@ -119,7 +123,9 @@ impl Sequence {
             (Self::DoubleFactorial, _) if n == -1 => Integer::from(1),
             (Self::DoubleFactorial, _) => combinatorics::double_factorial(n.to_u32()?),
             (Self::Partition, _) if n < 0 => Integer::new(),
-            (Self::Partition, _) => combinatorics::partitions(n.to_usize()?),
+            (Self::Partition, _) => {
+                combinatorics::partitions(n.to_usize().filter(|n| *n <= MAX_PARTITIONED)?)
+            }
             (Self::Totient, _) => factor::totient(&factors()?),
             (Self::ReducedTotient, _) => factor::carmichael(&factors()?),
             (Self::Mobius, _) => factor::mobius(&factors()?).into(),

@@ -57,7 +57,9 @@ pub fn add(terms: impl IntoIterator<Item = Term>) -> Term {
         if first.is(Constant::NaN) || others.iter().any(clashes) {
             return Constant::NaN.into();
         }
-        kept.retain(|term| term.factors().iter().any(Term::is_unbounded) || !term.is_real());
+        let is_absorbed =
+            |term: &Term| term.is_real() || term.is_constant() && !first.is_infinity();
+        kept.retain(|term| term.any(&Term::is_unbounded) || !is_absorbed(term));
         kept.insert(0, (*first).clone());
     } else if constant.sign().is_ne() {
         kept.insert(0, constant.into());
