@@ -29,6 +29,8 @@ enum Floats {
 pub struct Bridge {
     pairs: Vec<(Term, Expr)>,
     functions: Vec<Symbol>,
+    /// The complex symbols that analysis takes as real, only because its formulas are analytic in them.
+    narrowed: Vec<Term>,
     floats: Floats,
     /// The precision of the floats that went over.
     bits: Option<u32>,
@@ -57,6 +59,7 @@ impl Bridge {
         Self {
             pairs: Vec::new(),
             functions: Vec::new(),
+            narrowed: Vec::new(),
             floats: Floats::Intended,
             bits: None,
             is_analytic: false,
@@ -111,6 +114,18 @@ impl Bridge {
             .map(|(term, _)| term)
     }
 
+    /// Whether a node is a symbol that is neither declared real nor made so by [`Bridge::assume`].
+    fn is_complex_parameter(&self, node: &Term) -> bool {
+        node.as_symbol().is_some()
+            && !node.is_real()
+            && (self.narrowed.contains(node) || self.pairs.iter().all(|(own, _)| own != node))
+    }
+
+    /// Takes the variable of an analytic problem over, as a real one.
+    pub fn variable(&mut self, x: &Term) -> Expr {
+        self.assume(x, if x.is_real() { x.facts() } else { Facts::REAL })
+    }
+
     /// Whether something other than a symbol has a stand-in, so that the engine may miss an identity.
     pub fn hides_relations(&self) -> bool {
         self.pairs
@@ -144,12 +159,22 @@ impl Bridge {
             (Head::Symbol(symbol), _)
                 if self.is_analytic && !symbol.facts.and(Facts::REAL).is_contradictory() =>
             {
+                if self.is_complex_parameter(term) && !self.narrowed.contains(term) {
+                    self.narrowed.push(term.clone());
+                }
                 self.assume(term, symbol.facts.and(Facts::REAL))
             }
             (Head::Symbol(symbol), _) => self.assume(term, symbol.facts),
             (Head::Computed(number), _) => number.clone(),
             _ if let Some((_, known)) = self.pairs.iter().find(|(own, _)| own == term) => {
                 known.clone()
+            }
+            // These are not analytic, so they must not see a complex parameter as real.
+            (
+                Head::Call(Func::Re | Func::Im | Func::Conj | Func::Abs | Func::Arg | Func::Sign),
+                _,
+            ) if self.is_analytic && term.any(&|node| self.is_complex_parameter(node)) => {
+                self.assume(term, term.facts())
             }
             (Head::Add, terms) => axiom_core::add(self.lower_all(terms)),
             (Head::Mul, factors) => axiom_core::mul(self.lower_all(factors)),

@@ -25,9 +25,26 @@ macro_rules! with_sympy {
     };
 }
 
-static SYMPY: Table = with_sympy!();
+macro_rules! absent {
+    ($($name:ident)*) => {
+        &[$(Native::function(stringify!($name), "*args, **", |_, _| {
+            Err(Exception::unsupported(concat!("`sympy.", stringify!($name), "`")))
+        }),)*]
+    };
+}
+
+/// A script may import these without using them. Only a call is refused.
+static ABSENT: &[Native] = absent!(
+    var Wild IndexedBase Indexed Idx MatrixSymbol ImmutableMatrix SparseMatrix Range ConditionSet
+    Q ask refine assuming cse posify separatevars piecewise_fold groebner symmetrize viete
+    Implies Equivalent Xor satisfiable simplify_logic to_cnf to_dnf pdsolve classify_ode
+    erfinv elliptic_k elliptic_e hyper euler randprime srepr plot
+);
+
+static SYMPY: Table = with_sympy!(ABSENT);
 
 static SUBMODULE: Table = with_sympy!(
+    ABSENT,
     ntheory::SPECIALISED,
     ntheory::modular::SPECIALISED,
     ntheory::expansions::SPECIALISED,

@@ -4,7 +4,7 @@ use axiom_calculus::{OdeSolution, solve_ode, solve_recurrence};
 use axiom_script::{Args, CompareOp, Exception, Native, Result, Value, Vm};
 
 use super::{derivative, doit};
-use crate::bridge::{Bridge, generic};
+use crate::bridge::{Bridge, generic, guarded};
 use crate::convert::{self, expression, term};
 use crate::polys::Poly;
 use crate::term::{Head, Relation, Term, add, pow, sort};
@@ -95,7 +95,7 @@ fn dsolve(vm: &mut Vm, args: Args) -> Result<Value> {
     );
 
     let mut bridge = Bridge::analytic();
-    let variable = bridge.lower(x);
+    let variable = bridge.variable(x);
     let differences = bridge.lower_all(&[&equations[..], &starts].concat());
     let names: Vec<String> = functions
         .iter()
@@ -103,7 +103,10 @@ fn dsolve(vm: &mut Vm, args: Args) -> Result<Value> {
         .collect();
     bridge.require_visible(std::slice::from_ref(x))?;
 
-    let solutions = match generic(|| solve_ode(&differences, &variable, &names))? {
+    let (solved, mut when) = guarded(|| solve_ode(&differences, &variable, &names))?;
+    when.retain(|condition| !condition.is_exception());
+    super::warn_of(&when);
+    let solutions = match solved {
         OdeSolution::Explicit(solutions) => solutions,
         OdeSolution::Implicit(relation) => {
             let pairs = [(Term::symbol(&names[0]), functions[0].clone())];

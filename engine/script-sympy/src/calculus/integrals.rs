@@ -5,7 +5,8 @@ use axiom_script::CompareOp;
 
 use super::derivative;
 use crate::bridge::{Bridge, guarded, oriented};
-use crate::rewrite::leads_negative;
+use crate::polys::Poly;
+use crate::rewrite::{cancel, leads_negative};
 use crate::term::{Constant, Head, Term, add, and, call, log, piecewise, pow, relation};
 
 /// The integral over `ranges`, the innermost first. Each is a tuple of a variable and any bounds.
@@ -72,7 +73,7 @@ pub fn unevaluated(head: Head, body: &Term, ranges: &[Term]) -> Term {
 
 /// The antiderivative of a polynomial, by powers of `x`.
 fn of_polynomial(body: &Term, x: &Term) -> Option<Term> {
-    let poly = crate::polys::Poly::new(body, vec![x.clone()]).ok()?;
+    let poly = Poly::new(body, vec![x.clone()]).ok()?;
     let terms = poly.terms().map(|(powers, coefficient)| {
         let raised = i64::from(powers[0]) + 1;
         pow(x, raised) * (coefficient / raised)
@@ -101,6 +102,13 @@ fn antiderivative(body: &Term, x: &Term, by_cases: bool) -> Result<Term> {
         (Head::Order, [size, place @ ..]) if place[0] == *x && place[1] == 0 => {
             Ok(Term::raw(Head::Order, [&[size * x], place].concat()))
         }
+        _ if let Some(found) = of_logarithmic_derivative(&varying, x) => Ok(constant * found),
+        _ if is_in_exponentials(&varying, x)
+            && let sum = varying.expand()
+            && sum.is_add() =>
+        {
+            Ok(constant * antiderivative(&sum, x, by_cases)?)
+        }
         _ if let Some(found) = of_odd_powers(&varying, x) => Ok(constant * found),
         _ => Ok(constant * by_engine(&varying, x, by_cases)?),
     }
@@ -108,7 +116,7 @@ fn antiderivative(body: &Term, x: &Term, by_cases: bool) -> Result<Term> {
 
 fn by_engine(body: &Term, x: &Term, by_cases: bool) -> Result<Term> {
     let mut bridge = Bridge::analytic();
-    let (variable, integrand) = (bridge.lower(x), bridge.lower(body));
+    let (variable, integrand) = (bridge.variable(x), bridge.lower(body));
     bridge.require_visible(std::slice::from_ref(x))?;
     let (found, when) = guarded(|| axiom_calculus::integral(&integrand, &[(variable, None)]))?;
 
@@ -133,6 +141,34 @@ fn by_engine(body: &Term, x: &Term, by_cases: bool) -> Result<Term> {
         &exceptions,
         &unevaluated(Head::Integral, body, &[Term::tuple([x.clone()])]),
     )
+}
+
+/// A multiple of `p'/p` for a polynomial `p`, whose logarithm SymPy does not split.
+fn of_logarithmic_derivative(body: &Term, x: &Term) -> Option<Term> {
+    let (above, below) = body.fraction();
+    let poly = Poly::new(&below, vec![x.clone()])
+        .ok()
+        .filter(|poly| poly.dense().len() > 2)?;
+    let multiple = cancel(&(above / derivative(&below, x)))
+        .ok()
+        .filter(Term::is_scalar)?;
+    let sign = if poly.leading_coefficient().has_minus_sign() {
+        -1
+    } else {
+        1
+    };
+    below.is_add().then(|| multiple * log(below * sign))
+}
+
+/// Whether `x` appears only in exponentials that are added and multiplied.
+fn is_in_exponentials(body: &Term, x: &Term) -> bool {
+    match body.view() {
+        (Head::Add | Head::Mul, parts) => parts.iter().all(|part| is_in_exponentials(part, x)),
+        (Head::Pow, [base, power]) if power.as_i64().is_some_and(|power| power > 0) => {
+            is_in_exponentials(base, x)
+        }
+        _ => body.as_exp().is_some() || !body.has(x),
+    }
 }
 
 /// `sin(u)**m*cos(u)**n` with an odd power. Which function SymPy substitutes fixes the constant.
@@ -310,7 +346,7 @@ fn across_unknown_poles(body: &Term, range: &Term) -> Option<Term> {
     let parameters = unevaluated(Head::Integral, body, std::slice::from_ref(range)).free_symbols();
     if parameters.is_empty()
         || range.any(&Term::is_unbounded)
-        || crate::polys::Poly::new(&body.numerator_denominator().1, vec![x.clone()]).is_err()
+        || Poly::new(&body.numerator_denominator().1, vec![x.clone()]).is_err()
     {
         return None;
     }

@@ -7,7 +7,7 @@ use axiom_script::{CompareOp, Exception, Result};
 
 use super::integrals::{excluded_point, unevaluated, warn_of, where_holds};
 use crate::bridge::{Bridge, guarded};
-use crate::rewrite::shortest;
+
 use crate::term::{Constant, Head, Sequence, Term, add, mul, piecewise, pow, relation};
 
 /// Past this many terms, a closed form is looked for first.
@@ -80,7 +80,11 @@ fn closed_form(head: &Head, body: &Term, range: &Term) -> Result<Term> {
         }
         _ => None,
     });
-    value = shortest(value.clone(), [value.with_turned_sums(|_| true)]);
+    if value.fraction().1.is_add() && value.fraction().1.terms()[0] == -1 {
+        // SymPy writes a geometric sum over `1 - x`.
+        let (above, below) = value.fraction();
+        value = -above / -below;
+    }
     if range.any(&Term::is_infinity) {
         // The engine also names the poles of the value, which lie outside where the series converges.
         let is_implied = |condition: &Condition| {

@@ -1,7 +1,9 @@
 //! The methods that take an expression apart, or put values into it.
 
+use std::cmp::Ordering;
+
 use axiom_core::{Func, Number};
-use axiom_script::{Args, Exception, Native, Object, Result, Value, Vm};
+use axiom_script::{Args, CompareOp, Exception, Native, Object, Result, Value, Vm};
 
 use super::atoms::precision;
 use super::functions::{UndefinedFunction, apply_lambda};
@@ -216,6 +218,17 @@ fn part(args: Args, name: &str, pick: fn(&Term) -> Option<Value>) -> Result<Valu
     pick(term).ok_or_else(|| Exception::unsupported(format!("`{name}` of `{}`", term.class_name())))
 }
 
+/// The sides of an inequality, the lesser first.
+fn rising<'a>((left, op, right): (&'a Term, CompareOp, &'a Term)) -> Option<[&'a Term; 2]> {
+    (!op.is_equality()).then(|| {
+        if op.holds(Ordering::Less) {
+            [left, right]
+        } else {
+            [right, left]
+        }
+    })
+}
+
 macro_rules! parts {
     ($($name:literal |$term:ident| $pick:expr;)*) => {
         &[$(Native::property($name, |_, args| part(args, $name, |$term| Some($pick.into()))),)*]
@@ -226,6 +239,8 @@ macro_rules! parts {
 pub static PARTS: &[Native] = parts! {
     "lhs" |term| term.as_relation()?.0;
     "rhs" |term| term.as_relation()?.2;
+    "lts" |term| term.as_relation().and_then(rising)?[0];
+    "gts" |term| term.as_relation().and_then(rising)?[1];
     "rel_op" |term| term.as_relation()?.1.symbol_and_method().0;
     "negated" |term| not(term.as_relation().and(Some(term))?);
     "reversed" |term| term.as_relation().map(|(left, op, right)| {
@@ -401,6 +416,25 @@ pub static METHODS: &[Native] = &[
             .cloned()
             .partition(|factor| factor.as_rational().is_some());
         Ok(Value::tuple([mul(numbers), Term::tuple(others)]))
+    }),
+    Native::function("as_coefficient", "self, expr", |vm, args| {
+        let unit = expression(vm, &args[1])?;
+        let quotient = args.receiver::<Term>()?.factor_terms() / &unit;
+        Ok(Some(quotient)
+            .filter(|quotient| !quotient.has_any(unit.shape()))
+            .into())
+    }),
+    Native::function("as_powers_dict", "self", |vm, args| {
+        let powers = axiom_script::Dict::new(axiom_script::DictKind::Default(vm.builtin("int")?));
+        for (base, exponent) in args
+            .receiver::<Term>()?
+            .factors()
+            .iter()
+            .map(Term::base_and_exponent)
+        {
+            powers.insert(vm, base.into(), exponent.into())?;
+        }
+        Ok(powers.into())
     }),
     Native::function("as_base_exp", "self", |_, args| {
         let (base, exponent) = args.receiver::<Term>()?.base_and_exponent();

@@ -103,6 +103,11 @@ impl Object for Term {
         let Some((a, b)) = operand(left).zip(operand(right)) else {
             return Ok(None);
         };
+        // An integer takes Python's truth values for 0 and 1.
+        let [a, b] = [(left, a), (right, b)].map(|(value, term)| match value {
+            Value::Bool(truth) if self.as_integer().is_some() => Term::int((*truth).into()),
+            _ => term,
+        });
         if a.is_set() && b.is_set() {
             return Ok(Some(sets::operate(op, &a, &b)?.into()));
         }
@@ -135,7 +140,16 @@ impl Object for Term {
         left: &Value,
         right: &Value,
     ) -> Result<Option<Value>> {
-        let Some((a, b)) = operand(left).zip(operand(right)) else {
+        let side = |value: &Value| match value {
+            Value::Set(set) => set
+                .members()
+                .iter()
+                .map(operand)
+                .collect::<Option<Vec<_>>>()
+                .map(sets::finite),
+            _ => operand(value),
+        };
+        let Some((a, b)) = side(left).zip(side(right)) else {
             return Ok(None);
         };
         if op.is_equality() {
@@ -290,7 +304,7 @@ pub fn operate(op: BinaryOp, a: &Term, b: &Term) -> Result<Term> {
                 "`{symbol}` of `{a}` and `{b}`"
             )));
         }
-        (BinaryOp::Add, _) => a + b,
+        (BinaryOp::Add, _) => (a + b).or_rational_value(),
         (BinaryOp::Subtract, _) => a - b,
         (BinaryOp::Multiply, _) => a * b,
         (BinaryOp::Divide, _) => a / b,

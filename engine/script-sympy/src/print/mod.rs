@@ -40,20 +40,16 @@ fn precedence(term: &Term) -> Precedence {
 /// A float shows all its digits only when it stands alone.
 impl fmt::Display for Term {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match shown_float(self) {
-            Some(value) => out.write_str(&decimal(&value, false)),
-            None => out.write_str(&text(self)),
+        // A number that has no closed form is shown as a decimal.
+        let is_unnamed = |node: &Term| matches!(node.view(), (Head::Computed(_), []));
+        let shown = match self.is_constant() && self.any(&is_unnamed) {
+            true => self.evalf(DOUBLE_BITS),
+            false => self.clone(),
+        };
+        match shown.as_float() {
+            Some(value) => out.write_str(&decimal(value, false)),
+            None => out.write_str(&text(&shown)),
         }
-    }
-}
-
-/// A float, or a real number that has no closed form and so is shown as one.
-fn shown_float(term: &Term) -> Option<Float> {
-    match term.view() {
-        (Head::Computed(number), []) if number.is_real() => {
-            term.digits(DOUBLE_BITS).map(|[re, _]| re)
-        }
-        _ => term.as_float().cloned(),
     }
 }
 

@@ -23,7 +23,10 @@ use crate::term::{Head, Term, add, call, log, mul, pow};
 fn expand(vm: &mut Vm, args: Args) -> Result<Value> {
     let mut wanted = |name| vm.flag(args.keyword(name), true);
     let (mul, multinomial, log) = (wanted("mul")?, wanted("multinomial")?, wanted("log")?);
-    let powers = wanted("power_exp")? && wanted("power_base")?;
+    let powers = wanted("power_exp")?;
+    if !wanted("deep")? || powers != wanted("power_base")? {
+        return Err(Exception::unsupported("`expand` with these hints"));
+    }
     let hints = Hints {
         mul,
         multinomial,
@@ -225,7 +228,7 @@ pub static SHARED: &[Native] = &[
     Native::function("simplify", "expr", simplified),
     Native::function(
         "expand",
-        "e, *, mul?, multinomial?, power_exp?, power_base?, log?, force?, trig?, func?, complex?",
+        "e, *, mul?, multinomial?, power_exp?, power_base?, log?, force?, trig?, func?, complex?, deep?",
         expand,
     ),
     Native::function("factor", "f, *gens, modulus?", factored),

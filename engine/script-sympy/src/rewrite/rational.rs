@@ -81,6 +81,12 @@ pub fn factor(term: &Term, variables: &[Term]) -> Result<Term> {
     if term.args().is_empty() || term.is_undefined() {
         return Ok(term.clone());
     }
+    if let Some((base, power)) = term.as_power()
+        && base.is_add()
+        && power.as_i64().is_none()
+    {
+        return Ok(pow(factor(base, variables)?, power));
+    }
     let (mut unit, mut factors) = factor_list(term, variables)?;
     if let Some(bits) = term.float_bits() {
         for (factor, multiplicity) in factors.iter_mut().filter(|(factor, _)| factor.is_add()) {

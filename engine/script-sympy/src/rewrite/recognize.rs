@@ -106,6 +106,7 @@ impl Recognition {
             })
             .or_else(|| quadratic(value))
             .or_else(|| root(3))
+            .or_else(|| Some(log(small(exp(value))?)))
             .or_else(|| Some(exp(small(log(value))?)))
     }
 }

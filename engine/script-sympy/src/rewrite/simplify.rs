@@ -4,7 +4,7 @@ use axiom_algebra::{rational_value, simplify_fully};
 use axiom_core::{Expr, Result};
 use axiom_script::CompareOp;
 
-use super::rational::cancel;
+use super::rational::{cancel, rationalize_denominators};
 use crate::bridge::{Bridge, generic};
 use crate::polys::Poly;
 use crate::term::{Head, Term, mul, relation};
@@ -21,15 +21,22 @@ pub fn simplify(term: &Term) -> Result<Term> {
             if is_decided {
                 return Ok(verdict);
             }
-            // A linear equation in one symbol is solved.
+            // A linear relation in one symbol is solved.
             if let [x] = &difference.free_symbols()[..]
-                && op.0.is_equality()
                 && let Ok(poly) = Poly::new(&difference, vec![x.clone()])
                 && let [constant, slope] = &poly.dense()[..]
+                && let Some(sign) = slope.sign()
             {
-                return Ok(relation(x, op.0, &(-constant / slope)));
+                let op = if sign.is_lt() { op.0.reflected() } else { op.0 };
+                return Ok(relation(x, op, &(-constant / slope)));
             }
             term.try_map_args(simplify)
+        }
+        _ if term.is_expression()
+            && let value = term.clone().or_rational_value()
+            && value != *term =>
+        {
+            Ok(value)
         }
         _ if !term.is_expression() || term.any(&is_unevaluated) => term.try_map_args(simplify),
         _ => simplify_expression(term),
@@ -76,6 +83,15 @@ fn simplify_expression(term: &Term) -> Result<Term> {
     if found.is_scalar() {
         return Ok(found);
     }
+    // A number is given without square roots in its denominator.
+    if found.is_constant()
+        && found.numerator_denominator().1.is_add()
+        && !found.any(&Term::is_function)
+        && let Ok(cleared) = rationalize_denominators(&found)
+        && cleared.count_ops() <= 2 * term.count_ops() + 2
+    {
+        return by_rational_arithmetic(&cleared.expand());
+    }
     let is_gaussian = |form: &Term| {
         form.terms()
             .iter()
@@ -100,7 +116,7 @@ pub fn by_engine(term: &Term, rewriting: impl FnOnce(&Expr) -> Expr) -> Result<T
 
 fn by_rational_arithmetic(term: &Term) -> Result<Term> {
     let oriented = term.with_turned_sums(Term::looks_negative);
-    let cancelled = shortest(oriented.clone(), [cancel(&oriented)?]);
+    let cancelled = cancel(&oriented)?;
     let joined = shortest(
         oriented.together(),
         [cancelled.together(), cancelled, oriented],

@@ -79,8 +79,15 @@ fn solutions(
         .map(|equation| with_values_of_totals(equation))
         .collect::<Result<Vec<_>>>()?;
 
+    // An equation without the unknowns counts only if it is a number other than zero.
+    let (exact, others): (Vec<_>, Vec<_>) = exact
+        .into_iter()
+        .partition(|equation| equation.has_any(&symbols));
+    let is_impossible = others
+        .iter()
+        .any(|equation| equation.is_constant() && equation.vanishes() != Some(true));
     let (mut found, is_dict) = match &exact[..] {
-        [] => (Vec::new(), false),
+        _ if is_impossible || exact.is_empty() => (Vec::new(), false),
         [only] if is_bare => of_one_equation(only, &symbols)?,
         _ => system::solve_system(&exact, &symbols)?,
     };
@@ -212,6 +219,10 @@ fn solve(vm: &mut Vm, args: Args) -> Result<Value> {
 
     let equations: Vec<Term> = equations.iter().flat_map(real_equations).collect();
     let is_bare = !is_collection(&args[0]) && equations.len() <= 1;
+    let equations = match flag(vm, args, "rational")? {
+        true => equations.iter().map(Term::rationalized).collect(),
+        false => equations,
+    };
     let (mut found, is_dict) = solutions(&equations, &unknowns, is_bare)?;
     if vm.flag(args.keyword("check"), true)? {
         found.retain(|solution| solution.iter().all(is_allowed));

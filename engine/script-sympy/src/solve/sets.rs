@@ -51,7 +51,12 @@ pub fn solveset(problem: &Term, x: &Term, domain: &Term) -> Result<Term> {
                     .float_bits()
                     .map_or(root.clone(), |bits| root.with_floats(bits))
             };
-            sets::finite(roots.into_iter().map(rounded))
+            let is_unclear =
+                |root: &Term| root.is_constant() && root.satisfies(Facts::REAL).is_none();
+            match !is_complex && roots.iter().any(is_unclear) {
+                true => over_reals(&condition, x, domain)?,
+                false => sets::finite(roots.into_iter().map(rounded)),
+            }
         }
         _ if is_complex && is_equation(&condition) => over_complexes(&condition, x)?,
         _ if is_complex && !x.is_real() => {

@@ -1,6 +1,6 @@
 //! Floats from exact terms, and exact terms from floats.
 
-use axiom_algebra::{is_zero, simplest_between};
+use axiom_algebra::{is_zero, rational_value, simplest_between};
 use axiom_core::{Expr, Number, real_and_imaginary};
 use axiom_numeric::{Failure, Interval, enclose};
 use axiom_script::Complex64;
@@ -96,6 +96,20 @@ impl Term {
             (Head::Applied(_) | Head::Derivative | Head::Order, _) => self.clone(),
             _ => self.map_args(each),
         }
+    }
+
+    /// The rational that a constant in several numbers with no closed form is, as the sum of the roots
+    /// of a quartic is. SymPy's radicals cancel there by themselves.
+    pub fn or_rational_value(self) -> Term {
+        let is_computed = |node: &Term| matches!(node.view(), (Head::Computed(_), []));
+        if !self.is_constant() || self.has_float() || self.find_all(is_computed).len() < 2 {
+            return self;
+        }
+        let value = rational_value(&Bridge::exact().lower(&self));
+        value
+            .as_ref()
+            .and_then(Expr::as_number)
+            .map_or(self, Term::from)
     }
 
     /// With each float replaced by the fraction or the decimal that it was meant to be.
