@@ -15,8 +15,8 @@ macro_rules! with_sympy {
             rewrite::SHARED, rewrite::FUNCTIONS,
             solve::FUNCTIONS,
             calculus::SHARED, calculus::SERIES, calculus::FUNCTIONS, calculus::equations::FUNCTIONS,
-            calculus::graphs::FUNCTIONS, calculus::transforms::FUNCTIONS,
-            polys::FUNCTIONS, polys::operations::SHARED, polys::operations::FUNCTIONS, polys::families::FUNCTIONS,
+            calculus::graphs::FUNCTIONS, calculus::special::FUNCTIONS, calculus::transforms::FUNCTIONS,
+            polys::FUNCTIONS, polys::operations::SHARED, polys::roots::SHARED, polys::roots::FUNCTIONS, polys::groebner::FUNCTIONS, polys::operations::FUNCTIONS, polys::families::FUNCTIONS,
             matrix::construct::FUNCTIONS, matrix::construct::MAKERS, matrix::linear::SHARED,
             sets::FUNCTIONS,
             ntheory::FUNCTIONS, ntheory::modular::FUNCTIONS, ntheory::expansions::FUNCTIONS,
@@ -35,10 +35,10 @@ macro_rules! absent {
 
 /// A script may import these without using them. Only a call is refused.
 static ABSENT: &[Native] = absent!(
-    var Wild IndexedBase Indexed Idx MatrixSymbol ImmutableMatrix SparseMatrix Range ConditionSet
-    Q ask refine assuming cse posify separatevars piecewise_fold groebner symmetrize viete
+    var Wild IndexedBase Indexed Idx MatrixSymbol ImmutableMatrix SparseMatrix ConditionSet
+    Q ask refine assuming cse posify separatevars piecewise_fold symmetrize viete
     Implies Equivalent Xor satisfiable simplify_logic to_cnf to_dnf pdsolve classify_ode
-    erfinv elliptic_k elliptic_e hyper euler randprime srepr plot
+    hyper euler randprime srepr plot
 );
 
 static SYMPY: Table = with_sympy!(ABSENT);

@@ -208,7 +208,15 @@ pub fn with_complex_logarithms(found: &Term, x: &Term) -> Term {
         if let Some(u) = node.argument_of(Func::Atanh) {
             return Some((of_factor(&(u + 1)) - of_factor(&(u - 1))) / 2);
         }
-        let inner = node.argument_of(Func::Ln)?.argument_of(Func::Abs)?;
+        let argument = node.argument_of(Func::Ln)?;
+        let is_square = argument
+            .as_power()
+            .is_some_and(|(base, power)| base.has(x) && power.parity() == Some(true));
+        let inner = if is_square {
+            argument
+        } else {
+            argument.argument_of(Func::Abs)?
+        };
         Some(add(inner.factors().iter().map(of_factor)))
     })
 }

@@ -5,6 +5,7 @@ pub mod equations;
 pub mod graphs;
 mod integrals;
 mod limits;
+pub mod special;
 mod sums;
 pub mod transforms;
 

@@ -341,6 +341,11 @@ pub fn parse(vm: &mut Vm, text: &str, names: Option<&Value>) -> Result<Value> {
                 && text[start + name.len()..].trim_start().starts_with('(')
         })
     };
+    if text.replace("!=", "").contains('!') || text.contains(".[") {
+        return Err(Exception::unsupported(
+            "a factorial sign or a repeating decimal in a text",
+        ));
+    }
     vm.evaluate_symbolic(text, &mut |vm, name| {
         if let Some(Value::Dict(names)) = names
             && let Some(value) = names.get(vm, &name.into())?

@@ -3,81 +3,15 @@
 use std::cmp::Ordering;
 
 use axiom_core::{Func, Number};
-use axiom_script::{Args, CompareOp, Exception, Native, Object, Result, Value, Vm};
+use axiom_script::{Args, CompareOp, Exception, Native, Result, Value, Vm};
 
 use super::atoms::precision;
-use super::functions::{UndefinedFunction, apply_lambda};
+use super::functions::UndefinedFunction;
+use super::search::{find, replace, visible_nodes, whole};
+use super::substitution::Substitution;
 use crate::convert::{self, expression, map, term, terms};
-use crate::matrix::Matrix;
 use crate::term::{Head, Relation, Term, add, call, mul, not, sort};
 use crate::{calculus, rewrite};
-
-/// What `subs` is asked to do.
-pub struct Substitution {
-    pairs: Vec<(Term, Term)>,
-    /// Undefined functions, each with the lambda that replaces it.
-    functions: Vec<(Head, Term)>,
-    is_simultaneous: bool,
-}
-
-impl Substitution {
-    /// From two values, or from one collection of pairs. Those of a `dict` go largest first.
-    pub fn new(vm: &mut Vm, given: &[Value], is_simultaneous: bool) -> Result<Self> {
-        let listed = match given {
-            [old, new] => vec![(old.clone(), new.clone())],
-            [pairs] => convert::pairs(vm, pairs)?,
-            _ => {
-                return Err(Exception::value_error(
-                    "subs accepts either 1 or 2 arguments",
-                ));
-            }
-        };
-        let (mut pairs, mut functions) = (Vec::new(), Vec::new());
-        for (old, new) in &listed {
-            let new = term(vm, new)?;
-            match (old.downcast::<UndefinedFunction>(), old.as_str()) {
-                (Some(function), _) if matches!(new.head(), Head::Lambda) => {
-                    functions.push((Head::Applied(function.0.clone()), new));
-                }
-                (_, Some(name)) => pairs.push((Term::symbol(name), new)),
-                _ => {
-                    let old = term(vm, old)?;
-                    if old.is_expression() && !new.is_expression() && !new.is_condition() {
-                        return Err(Exception::unsupported(format!(
-                            "putting `{new}` for an expression"
-                        )));
-                    }
-                    pairs.push((old, new));
-                }
-            }
-        }
-        if matches!(given, [Value::Dict(_) | Value::Set(_)]) {
-            pairs.sort_by_cached_key(|(old, _)| (std::cmp::Reverse(old.size()), old.sort_key()));
-        }
-        Ok(Self {
-            pairs,
-            functions,
-            is_simultaneous,
-        })
-    }
-
-    /// The term with the substitutions made.
-    pub fn apply(&self, term: &Term) -> Term {
-        let term = self
-            .functions
-            .iter()
-            .fold(term.clone(), |term, (head, lambda)| {
-                term.rewrite(&mut |node| {
-                    (node.head() == head).then(|| apply_lambda(lambda, node.args()))
-                })
-            });
-        if self.is_simultaneous {
-            term.subs_all(&self.pairs)
-        } else {
-            term.subs_each(&self.pairs)
-        }
-    }
-}
 
 fn evalf(vm: &mut Vm, args: Args) -> Result<Value> {
     let bits = precision(args.optional(1))?;
@@ -107,88 +41,6 @@ fn evalf(vm: &mut Vm, args: Args) -> Result<Value> {
             value
         })
     })
-}
-
-/// Whether a node is what a pattern asks for: an instance of a class, or equal to an expression.
-fn matcher(vm: &mut Vm, patterns: &[Value]) -> Result<impl Fn(&Term) -> bool + use<>> {
-    let (mut classes, mut heads, mut parts) = (Vec::new(), Vec::new(), Vec::new());
-    for pattern in patterns {
-        match (pattern, pattern.downcast::<UndefinedFunction>()) {
-            (Value::Native(class), _) => classes.push(class.name),
-            (_, Some(function)) => heads.push(Head::Applied(function.0.clone())),
-            _ => parts.push(term(vm, pattern)?),
-        }
-    }
-    Ok(move |node: &Term| {
-        // A sum or a product is also found as part of a longer one.
-        let holds = |part: &Term| {
-            node == part
-                || (part.is_add() || part.is_mul())
-                    && node.head() == part.head()
-                    && part.args().iter().all(|arg| node.args().contains(arg))
-        };
-        classes.iter().any(|class| node.is_instance(class))
-            || heads.contains(node.head())
-            || parts.iter().any(holds)
-    })
-}
-
-/// The expression, or all the entries of a matrix as one tuple.
-fn whole(vm: &mut Vm, value: &Value) -> Result<Term> {
-    match value.downcast::<Matrix>() {
-        Some(matrix) => Ok(Term::tuple(matrix.grid().entries)),
-        None => term(vm, value),
-    }
-}
-
-/// The nodes that a script can see, which leaves out the base of an exponential.
-fn visible_nodes(term: &Term, found: &mut Vec<Term>) {
-    axiom_core::budget::charge(1);
-    found.push(term.clone());
-    term.visible_args()
-        .iter()
-        .for_each(|arg| visible_nodes(arg, found));
-}
-
-fn find(vm: &mut Vm, args: Args) -> Result<Vec<Term>> {
-    let (test, mut nodes) = (matcher(vm, args.rest(1))?, Vec::new());
-    visible_nodes(&whole(vm, &args[0])?, &mut nodes);
-    nodes.retain(|node| {
-        if args.rest(1).is_empty() {
-            node.args().is_empty()
-        } else {
-            test(node)
-        }
-    });
-    Ok(nodes)
-}
-
-/// `replace` with a class or a test, and a function that makes the replacement.
-fn replace(vm: &mut Vm, args: Args) -> Result<Value> {
-    fn inside(vm: &mut Vm, node: &Term, query: &Value, value: &Value) -> Result<Term> {
-        let node = node.try_map_args(|arg| vm.nested(|vm| inside(vm, arg, query, value)))?;
-        let given: Vec<Value> = if matches!(query, Value::Function(_)) {
-            let verdict = vm.call(query, &[node.clone().into()])?;
-            if !vm.truth(&verdict)? {
-                return Ok(node);
-            }
-            vec![node.into()]
-        } else if matcher(vm, std::slice::from_ref(query))?(&node) {
-            node.visible_args().iter().map(Value::from).collect()
-        } else {
-            return Ok(node);
-        };
-        let made = vm.call(value, &given)?;
-        term(vm, &made)
-    }
-
-    let subject = term(vm, &args[0])?;
-    if args[1].downcast::<Term>().is_some() {
-        return Ok(subject
-            .replace_all(&[(term(vm, &args[1])?, term(vm, &args[2])?)])
-            .into());
-    }
-    Ok(inside(vm, &subject, &args[1], &args[2])?.into())
 }
 
 /// The sum of the cofactors of `x**n` in the terms that have it as a factor.

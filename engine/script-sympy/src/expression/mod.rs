@@ -7,10 +7,13 @@ pub mod methods;
 mod object;
 pub mod output;
 mod qualities;
+mod search;
+mod substitution;
 
 pub use atoms::parse;
 use axiom_script::Table;
 pub use object::{engine_value, operate};
+pub use substitution::Substitution;
 
 use crate::{calculus, polys, rewrite, sets, solve};
 

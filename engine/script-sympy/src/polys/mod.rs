@@ -1,14 +1,17 @@
 //! Polynomials.
 
 pub mod families;
+pub mod groebner;
 pub mod operations;
 mod poly;
+pub mod roots;
 
 use axiom_script::{Args, Exception, Native, Result, Table, Value, Vm};
 pub use families::chebyshev;
 use operations::Operands;
-pub use operations::{factor_modulo, roots_with_multiplicities};
+pub use operations::factor_modulo;
 pub use poly::Poly;
+pub use roots::roots_with_multiplicities;
 
 use crate::convert::{self, expression, expressions};
 use crate::expression::methods;
@@ -17,6 +20,7 @@ use crate::term::{Term, add, pow};
 static MEMBERS: Table = &[
     METHODS,
     operations::SHARED,
+    roots::SHARED,
     crate::calculus::SHARED,
     methods::SHARED,
 ];
@@ -231,7 +235,7 @@ static METHODS: &[Native] = &[
     }),
     Native::function("subs", "self, *args", |vm, args| {
         let poly: &Poly = args.receiver()?;
-        let substitution = methods::Substitution::new(vm, args.rest(1), false)?;
+        let substitution = crate::expression::Substitution::new(vm, args.rest(1), false)?;
         let (value, mut rest) = (substitution.apply(&poly.to_term()), poly.clone());
         rest.gens = poly
             .gens

@@ -92,6 +92,17 @@ pub static FUNCTIONS: &[Native] = &[
     Native::class("FiniteSet", "*args", |vm, args| {
         Ok(finite(terms(vm, args.rest(0))?).into())
     }),
+    Native::class("Range", "start, stop?", |vm, args| {
+        let first = args
+            .get(1)
+            .map_or(Ok(0.into()), |_| convert::integer(&args[0]))?;
+        let end = vm.to_integer(&args.rest(0)[args.rest(0).len() - 1])?;
+        Ok(intersection(
+            &Constant::Integers.into(),
+            &interval(&first.into(), &end.into(), [false, true]),
+        )?
+        .into())
+    }),
     Native::class("Union", "*args", united),
     Native::class("Intersection", "set, *args", intersected),
     Native::class("Complement", "a, b", |vm, args| {

@@ -76,7 +76,7 @@ fn solutions(
         .collect();
     let exact = exact
         .iter()
-        .map(|equation| with_values_of_totals(equation))
+        .map(with_values_of_totals)
         .collect::<Result<Vec<_>>>()?;
 
     // An equation without the unknowns counts only if it is a number other than zero.
@@ -477,7 +477,7 @@ pub static FUNCTIONS: &[Native] = &[
         solve(vm, Args::new(&[Value::list(poly.dense()), args[1].clone()]))
     }),
     Native::function("checksol", "f, symbol, sol?", |vm, args| {
-        let substitution = crate::expression::methods::Substitution::new(vm, args.rest(1), false)?;
+        let substitution = crate::expression::Substitution::new(vm, args.rest(1), false)?;
         let residual = substitution
             .apply(&term(vm, &args[0])?.difference())
             .rationalized();

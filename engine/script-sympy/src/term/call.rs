@@ -207,7 +207,7 @@ fn logarithm(x: &Term) -> Option<Term> {
         return Some(exponent.clone());
     }
     match x.as_rational() {
-        Some(number) if number.is_negative() => Some(log(-x) + Term::pi() * Term::i()),
+        _ if x.is_scalar() && x.is_negative_number() => Some(log(-x) + Term::pi() * Term::i()),
         Some(number) if number.is_zero() || number.is_one() => None,
         Some(number) if number.numerator() == 1 => Some(-log(number.recip())),
         _ if x.is(Constant::E) || x.is_scalar() && x.has_float() => None,

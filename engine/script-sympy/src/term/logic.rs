@@ -37,7 +37,8 @@ fn decided(left: &Term, op: CompareOp, right: &Term) -> Option<bool> {
     if op.is_equality() && facts.implies(Facts::NONZERO) {
         return Some(op == CompareOp::NotEqual);
     }
-    if !facts.implies(Facts::REAL) || !op.is_equality() && !(left.is_real() && right.is_real()) {
+    let are_comparable = op.is_equality() || left.is_real() && right.is_real();
+    if !facts.implies(Facts::REAL) || !are_comparable {
         return None;
     }
     let cases = [
