@@ -23,13 +23,26 @@ mod solve;
 mod stats;
 mod term;
 
-use axiom_core::Expr;
+use axiom_core::{Expr, Func, budget};
 use axiom_script::Value;
 pub use modules::MODULES;
 use modules::{member, row};
 
-/// The object that stands for an expression or a condition of the engine.
+/// The object that stands for an expression or a condition of the engine. One that is shown with
+/// decimals gets floats, and one that SymPy cannot hold stops the script.
 pub fn symbolic(expr: Expr) -> Value {
-    let term = bridge::Bridge::new().lift(&expr);
-    term.unwrap_or_else(|_| term::Constant::NaN.into()).into()
+    let term = bridge::Bridge::new()
+        .lift(&expr)
+        .unwrap_or_else(|error| budget::stop(error));
+    let marks = expr.find_all(|node| matches!(node.as_call(), Some((Func::Approx, _))));
+    match marks
+        .iter()
+        .filter_map(|mark| mark.children()[1].as_i64())
+        .max()
+    {
+        Some(0) => term.with_floats(term::DOUBLE_BITS),
+        Some(digits) => term.with_floats(term::bits_for_digits(digits as u32)),
+        None => term,
+    }
+    .into()
 }

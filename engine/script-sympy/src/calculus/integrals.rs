@@ -6,7 +6,7 @@ use axiom_script::CompareOp;
 use super::derivative;
 use crate::bridge::{Bridge, guarded, oriented};
 use crate::polys::Poly;
-use crate::rewrite::{cancel, leads_negative};
+use crate::rewrite::{Hints, cancel, leads_negative};
 use crate::term::{Constant, Head, Term, add, and, call, log, piecewise, pow, relation};
 
 /// The integral over `ranges`, the innermost first. Each is a tuple of a variable and any bounds.
@@ -304,6 +304,23 @@ pub fn where_holds(
     ]))
 }
 
+/// A value as a sum of terms, as it comes from an antiderivative at two bounds.
+fn as_difference(value: &Term) -> Term {
+    let split = value.rewrite(&mut |node| {
+        let number = node.argument_of(Func::Ln)?.as_rational()?;
+        Some(log(number.numerator()) - log(number.denominator()))
+    });
+    if split.fraction().1.any(&Term::is_add)
+        || split.any(&|node| node.is_function() && node.args().iter().any(|arg| arg.size() > 8))
+    {
+        return split;
+    }
+    split.expand_with(Hints {
+        mul: true,
+        ..Hints::NONE
+    })
+}
+
 fn definite(body: &Term, ranges: &[Term], by_cases: bool) -> Result<Term> {
     let mut bridge = Bridge::analytic();
     let variables: Vec<Term> = ranges.iter().map(|range| range.args()[0].clone()).collect();
@@ -320,7 +337,7 @@ fn definite(body: &Term, ranges: &[Term], by_cases: bool) -> Result<Term> {
     bridge.require_visible(&variables)?;
 
     let (value, when) = guarded(|| axiom_calculus::integral(&integrand, &limits))?;
-    let value = bridge.answer(&value)?;
+    let value = bridge.floated(as_difference(&bridge.lift(&value)?));
     let is_improper = ranges.iter().any(|range| range.any(&Term::is_infinity));
     if by_cases && is_improper {
         return where_holds(

@@ -7,7 +7,7 @@ use axiom_script::CompareOp;
 use super::rational::{cancel, rationalize_denominators};
 use crate::bridge::{Bridge, generic};
 use crate::polys::Poly;
-use crate::term::{Head, Term, mul, relation};
+use crate::term::{Head, Term, mul, pow, relation, scaled, sqrt};
 
 /// A short form with the same value.
 pub fn simplify(term: &Term) -> Result<Term> {
@@ -83,14 +83,16 @@ fn simplify_expression(term: &Term) -> Result<Term> {
     if found.is_scalar() {
         return Ok(found);
     }
-    // A number is given without square roots in its denominator.
-    if found.is_constant()
-        && found.numerator_denominator().1.is_add()
-        && !found.any(&Term::is_function)
-        && let Ok(cleared) = rationalize_denominators(&found)
-        && cleared.count_ops() <= 2 * term.count_ops() + 2
+    if algebraic.is_constant()
+        && algebraic.numerator_denominator().1.is_add()
+        && !algebraic.any(&Term::is_function)
+        && !algebraic.has(&Term::i())
+        && let Ok(cleared) = rationalize_denominators(&algebraic)
     {
-        return by_rational_arithmetic(&cleared.expand());
+        return Ok(unless_much_longer(
+            shortest(cleared.expand(), [found.expand()]),
+            term,
+        ));
     }
     let is_gaussian = |form: &Term| {
         form.terms()
@@ -114,30 +116,55 @@ pub fn by_engine(term: &Term, rewriting: impl FnOnce(&Expr) -> Expr) -> Result<T
     bridge.answer(&generic(|| Ok(rewriting(&expr)))?)
 }
 
+/// SymPy keeps the original where the result has over 1.7 times its operations.
+fn unless_much_longer(result: Term, original: &Term) -> Term {
+    if 10 * result.count_ops() > 17 * original.count_ops() {
+        original.clone()
+    } else {
+        result
+    }
+}
+
 fn by_rational_arithmetic(term: &Term) -> Result<Term> {
-    let oriented = term.with_turned_sums(Term::looks_negative);
-    let cancelled = cancel(&oriented)?;
-    let joined = shortest(
-        oriented.together(),
-        [cancelled.together(), cancelled, oriented],
-    );
-    let factored = joined.factor_terms();
-    let spread = factored.expand_with(super::Hints {
+    let (above, below) = term
+        .with_turned_sums(Term::looks_negative)
+        .numerator_denominator();
+    let single = if below.is_scalar() {
+        scaled(&pow(below, -1), &above)
+    } else {
+        above / below
+    };
+    let cancelled = cancel(&single)?;
+    let joined = shortest(single.together(), [cancelled.together(), cancelled, single]);
+
+    let short = joined.factor_terms();
+    let spread = short.expand_with(super::Hints {
         mul: true,
         ..super::Hints::NONE
     });
-    let expanded = cancel(&factored)?.factor_terms();
-    let best = shortest(factored, [spread, expanded]);
+    let best = shortest(short, [spread]);
+    Ok(unless_much_longer(
+        best.rewrite(&mut with_number_inside),
+        term,
+    ))
+}
 
-    // A bare multiple of a sum is spread.
-    let best = best.rewrite(&mut |node| {
-        (node.is_mul() && node.args().len() == 2).then(|| mul(node.args().to_vec()))
-    });
-    Ok(if 10 * best.count_ops() > 17 * term.count_ops() {
-        term.clone()
-    } else {
-        best
-    })
+/// Spreads a bare multiple of a sum, and takes the root of a number under that of a sum.
+fn with_number_inside(node: &Term) -> Option<Term> {
+    let root_of = |is_wanted: fn(&Term) -> bool| {
+        node.factors().iter().find(|factor| {
+            factor
+                .as_power()
+                .is_some_and(|(base, power)| is_wanted(base) && *power == Term::ratio(1, 2))
+        })
+    };
+    match root_of(Term::is_scalar).zip(root_of(|base| base.is_add() && base.is_nonnegative())) {
+        Some((number, sum)) => Some(
+            mul([node.clone(), pow(number, -1), pow(sum, -1)])
+                * sqrt(&number.args()[0] * &sum.args()[0]),
+        ),
+        None => (node.is_mul() && node.args().len() == 2).then(|| mul(node.args().to_vec())),
+    }
 }
 
 /// Whether a relation is an equation.

@@ -11,8 +11,8 @@ use axiom_solve::{solve_complex, solve_real};
 use super::polynomial::{binomial, polynomial_roots};
 use crate::bridge::{Bridge, generic};
 use crate::polys::Poly;
-use crate::rewrite::{expand_trig, shortest, simplify};
-use crate::term::{Head, Term, abs, call, exp, log, pow};
+use crate::rewrite::{Hints, expand_trig, rationalize_denominators, shortest, simplify};
+use crate::term::{Head, Term, abs, call, exp, log, log_to_base, pow};
 
 /// Past this degree in an exponential, SymPy's list of complex solutions is not reproduced.
 const MAX_EXPONENTIAL_DEGREE: i64 = 24;
@@ -45,16 +45,25 @@ pub fn tidied(value: &Term) -> Result<Term> {
     if !value.any(&Term::is_function) {
         let is_quotient = value.numerator_denominator().1.is_add();
         return if is_quotient {
-            simplify(value)
+            Ok(rationalize_denominators(value)
+                .map_or_else(|_| value.clone(), |cleared| cleared.expand()))
         } else {
             Ok(shortest(value.clone(), [value.expand()]))
         };
     }
     let rational = rational_value(&Bridge::new().lower(value));
-    Ok(rational
-        .as_ref()
-        .and_then(Expr::as_number)
-        .map_or_else(|| value.clone(), Term::from))
+    Ok(rational.as_ref().and_then(Expr::as_number).map_or_else(
+        || {
+            shortest(
+                value.clone(),
+                [value.expand_with(Hints {
+                    mul: true,
+                    ..Hints::NONE
+                })],
+            )
+        },
+        Term::from,
+    ))
 }
 
 /// Whether `f` is defined and zero at a point that was found for it. With symbols in the point, it
@@ -311,7 +320,7 @@ fn in_one_exponential(f: &Term, kernels: &[Term], x: &Term, t: &Term) -> Result<
     let values = values_of(&f.replace_all(&pairs), t)?;
     let exponent = |value: &Term| match value.is_constant() && !value.is_real() {
         true => (log(abs(value)) + call(Func::Arg, [value.clone()]) * Term::i()) / log(&base),
-        false => log(value) / log(&base),
+        false => log_to_base(value, &base),
     };
     Ok(Some(
         values
