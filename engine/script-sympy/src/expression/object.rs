@@ -279,7 +279,9 @@ pub fn engine_value(term: &Term) -> Option<EngineValue> {
     }
     Some(
         if term.has_float() {
-            axiom_algebra::approximate(&expr, 0)
+            // A float of the default precision is shown at the request's.
+            let bits = term.float_bits().filter(|bits| *bits != DOUBLE_BITS);
+            axiom_algebra::approximate(&expr, bits.map_or(0, crate::term::digits_for_bits))
         } else {
             expr
         }

@@ -60,12 +60,10 @@ pub fn factor_list(term: &Term, variables: &[Term]) -> Result<(Term, Vec<(Term, 
         factors.push((factor, multiplicity));
     }
 
-    let main = variables
-        .first()
-        .cloned()
-        .or_else(|| Poly::generators(term).into_iter().next());
     factors.sort_by_cached_key(|(factor, multiplicity)| {
-        let poly = Poly::new(factor, main.iter().cloned().collect());
+        let given = variables.iter().find(|x| factor.has(x)).cloned();
+        let main = given.or_else(|| Poly::generators(factor).into_iter().next());
+        let poly = Poly::new(factor, main.into_iter().collect());
         let dense = poly.map(|poly| poly.dense()).unwrap_or_default();
         (
             dense.len(),
