@@ -29,7 +29,8 @@ enum Floats {
 pub struct Bridge {
     pairs: Vec<(Term, Expr)>,
     functions: Vec<Symbol>,
-    /// The complex symbols that analysis takes as real, only because its formulas are analytic in them.
+    /// The complex symbols that analysis takes as real, only because its formulas are analytic in
+    /// them.
     narrowed: Vec<Term>,
     floats: Floats,
     /// The precision of the floats that went over.
@@ -126,7 +127,8 @@ impl Bridge {
         self.assume(x, if x.is_real() { x.facts() } else { Facts::REAL })
     }
 
-    /// Whether something other than a symbol has a stand-in, so that the engine may miss an identity.
+    /// Whether something other than a symbol has a stand-in, so that the engine may miss an
+    /// identity.
     pub fn hides_relations(&self) -> bool {
         self.pairs
             .iter()

@@ -1,29 +1,9 @@
-//! The modules that a script can import. A submodule offers all of `sympy` too.
+//! The modules that a script can import. A submodule offers the names of its whole topic.
 
 use axiom_script::{Exception, Module, Native, Result, Table, Value, Vm};
 
 use crate::expression::{atoms, functions, lambdify, methods, output};
 use crate::{calculus, matrix, ntheory, permutations, polys, rewrite, sets, solve, stats};
-
-macro_rules! with_sympy {
-    ($($table:expr),*) => {
-        &[
-            $($table,)*
-            atoms::CONSTANTS, atoms::FUNCTIONS,
-            functions::FUNCTIONS, functions::CALLS, functions::RELATIONS, functions::SEQUENCES,
-            methods::FUNCTIONS, lambdify::FUNCTIONS, output::FUNCTIONS,
-            rewrite::SHARED, rewrite::FUNCTIONS,
-            solve::FUNCTIONS,
-            calculus::SHARED, calculus::SERIES, calculus::FUNCTIONS, calculus::equations::FUNCTIONS,
-            calculus::graphs::FUNCTIONS, calculus::special::FUNCTIONS, calculus::transforms::FUNCTIONS,
-            polys::FUNCTIONS, polys::operations::SHARED, polys::roots::SHARED, polys::roots::FUNCTIONS, polys::groebner::FUNCTIONS, polys::operations::FUNCTIONS, polys::families::FUNCTIONS,
-            matrix::construct::FUNCTIONS, matrix::construct::MAKERS, matrix::linear::SHARED,
-            sets::FUNCTIONS,
-            ntheory::FUNCTIONS, ntheory::modular::FUNCTIONS, ntheory::expansions::FUNCTIONS,
-            ntheory::counting::ITERABLES,
-        ]
-    };
-}
 
 macro_rules! absent {
     ($($name:ident)*) => {
@@ -41,48 +21,146 @@ static ABSENT: &[Native] = absent!(
     hyper euler randprime srepr plot
 );
 
-static SYMPY: Table = with_sympy!(ABSENT);
-
-static SUBMODULE: Table = with_sympy!(
+static SYMPY: Table = &[
+    atoms::CONSTANTS,
+    atoms::FUNCTIONS,
+    functions::FUNCTIONS,
+    functions::CALLS,
+    functions::RELATIONS,
+    functions::SEQUENCES,
+    methods::FUNCTIONS,
+    lambdify::FUNCTIONS,
+    output::FUNCTIONS,
+    rewrite::SHARED,
+    rewrite::FUNCTIONS,
+    solve::FUNCTIONS,
+    calculus::SHARED,
+    calculus::SERIES,
+    calculus::FUNCTIONS,
+    calculus::equations::FUNCTIONS,
+    calculus::graphs::FUNCTIONS,
+    calculus::special::FUNCTIONS,
+    calculus::transforms::FUNCTIONS,
+    polys::FUNCTIONS,
+    polys::operations::SHARED,
+    polys::operations::FUNCTIONS,
+    polys::roots::SHARED,
+    polys::roots::FUNCTIONS,
+    polys::groebner::FUNCTIONS,
+    polys::families::FUNCTIONS,
+    matrix::construct::FUNCTIONS,
+    matrix::construct::MAKERS,
+    matrix::linear::SHARED,
+    sets::FUNCTIONS,
+    ntheory::FUNCTIONS,
+    ntheory::modular::FUNCTIONS,
+    ntheory::expansions::FUNCTIONS,
+    ntheory::counting::ITERABLES,
     ABSENT,
+];
+
+static CORE: Table = &[
+    atoms::CONSTANTS,
+    atoms::FUNCTIONS,
+    functions::FUNCTIONS,
+    functions::RELATIONS,
+    rewrite::SHARED,
+    rewrite::FUNCTIONS,
+    calculus::SHARED,
+    calculus::FUNCTIONS,
+    ntheory::FUNCTIONS,
     ntheory::SPECIALISED,
+    ntheory::modular::FUNCTIONS,
+];
+
+static FUNCTIONS: Table = &[
+    functions::FUNCTIONS,
+    functions::CALLS,
+    functions::SEQUENCES,
+    calculus::special::FUNCTIONS,
+    polys::families::FUNCTIONS,
+    ntheory::modular::FUNCTIONS,
+    ntheory::counting::SPECIALISED,
+];
+
+static CALCULUS: Table = &[
+    calculus::SHARED,
+    calculus::SERIES,
+    calculus::FUNCTIONS,
+    calculus::graphs::FUNCTIONS,
+    calculus::transforms::FUNCTIONS,
+];
+
+static NUMBER_THEORY: Table = &[
+    functions::SEQUENCES,
+    ntheory::FUNCTIONS,
+    ntheory::SPECIALISED,
+    ntheory::modular::FUNCTIONS,
     ntheory::modular::SPECIALISED,
+    ntheory::expansions::FUNCTIONS,
     ntheory::expansions::SPECIALISED,
-    ntheory::counting::SPECIALISED
-);
+    ntheory::counting::ITERABLES,
+];
+
+static POLYNOMIALS: Table = &[
+    rewrite::SHARED,
+    polys::FUNCTIONS,
+    polys::operations::SHARED,
+    polys::operations::FUNCTIONS,
+    polys::roots::SHARED,
+    polys::roots::FUNCTIONS,
+    polys::groebner::FUNCTIONS,
+    polys::families::FUNCTIONS,
+];
+
+static MATRICES: Table = &[
+    matrix::construct::FUNCTIONS,
+    matrix::construct::MAKERS,
+    matrix::linear::SHARED,
+];
+
+static UTILITIES: Table = &[
+    lambdify::FUNCTIONS,
+    ntheory::counting::ITERABLES,
+    ntheory::counting::SPECIALISED,
+];
 
 macro_rules! modules {
-    ($($name:literal)*) => {
+    ($($members:expr => $($name:literal)*;)*) => {
         &[
             &Module { name: "sympy", members: SYMPY },
-            &Module { name: "sympy.abc", members: &[atoms::LETTERS] },
-            &stats::MODULE,
-            &permutations::MODULES[0], &permutations::MODULES[1],
-            &permutations::MODULES[2], &permutations::MODULES[3],
-            $(&Module { name: concat!("sympy.", $name), members: SUBMODULE },)*
+            $($(&Module { name: concat!("sympy.", $name), members: $members },)*)*
         ]
     };
 }
 
 /// The modules that a script can import.
-pub static MODULES: &[&Module] = modules!(
-    "calculus" "calculus.euler" "calculus.util" "calculus.singularities"
-    "concrete" "concrete.summations"
-    "core" "core.numbers" "core.intfunc" "core.symbol" "core.function" "core.relational" "core.power" "core.sympify"
-    "functions" "functions.combinatorial" "functions.combinatorial.numbers" "functions.combinatorial.factorials"
-    "functions.elementary" "functions.elementary.miscellaneous" "functions.elementary.trigonometric"
-    "functions.elementary.complexes" "functions.elementary.exponential" "functions.elementary.integers"
-    "integrals" "integrals.transforms"
-    "matrices"
-    "ntheory" "ntheory.modular" "ntheory.factor_" "ntheory.generate" "ntheory.primetest" "ntheory.digits"
-    "ntheory.residue_ntheory" "ntheory.continued_fraction"
-    "parsing" "parsing.sympy_parser"
-    "polys" "polys.polytools" "polys.polyfuncs" "polys.polyroots" "polys.partfrac"
-    "printing" "series" "sets" "simplify"
-    "solvers" "solvers.solvers" "solvers.solveset" "solvers.inequalities" "solvers.diophantine"
-    "solvers.diophantine.diophantine" "solvers.ode" "solvers.recurr"
-    "utilities" "utilities.iterables" "utilities.lambdify"
-);
+pub static MODULES: &[&Module] = modules! {
+    &[atoms::LETTERS] => "abc";
+    CALCULUS => "calculus" "calculus.euler" "calculus.util" "calculus.singularities" "concrete"
+        "concrete.summations" "integrals" "integrals.transforms" "series";
+    &[permutations::MEMBERS] => "combinatorics" "combinatorics.named_groups"
+        "combinatorics.perm_groups" "combinatorics.permutations";
+    CORE => "core" "core.function" "core.intfunc" "core.numbers" "core.power" "core.relational"
+        "core.symbol" "core.sympify";
+    FUNCTIONS => "functions" "functions.combinatorial" "functions.combinatorial.factorials"
+        "functions.combinatorial.numbers" "functions.elementary" "functions.elementary.complexes"
+        "functions.elementary.exponential" "functions.elementary.integers"
+        "functions.elementary.miscellaneous" "functions.elementary.trigonometric";
+    MATRICES => "matrices";
+    NUMBER_THEORY => "ntheory" "ntheory.continued_fraction" "ntheory.digits" "ntheory.factor_"
+        "ntheory.generate" "ntheory.modular" "ntheory.primetest" "ntheory.residue_ntheory";
+    &[atoms::FUNCTIONS] => "parsing" "parsing.sympy_parser";
+    POLYNOMIALS => "polys" "polys.partfrac" "polys.polyfuncs" "polys.polyroots" "polys.polytools";
+    &[output::FUNCTIONS] => "printing";
+    &[sets::FUNCTIONS] => "sets";
+    &[rewrite::SHARED, rewrite::FUNCTIONS] => "simplify";
+    &[solve::FUNCTIONS, calculus::equations::FUNCTIONS] => "solvers" "solvers.diophantine"
+        "solvers.diophantine.diophantine" "solvers.inequalities" "solvers.ode" "solvers.recurr"
+        "solvers.solvers" "solvers.solveset";
+    &[stats::LAWS, stats::QUESTIONS] => "stats";
+    UTILITIES => "utilities" "utilities.iterables" "utilities.lambdify";
+};
 
 /// The row of `sympy` with this name.
 pub fn row(name: &str) -> Option<&'static Native> {

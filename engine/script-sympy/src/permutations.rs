@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use axiom_script::{
-    Args, BinaryOp, CompareOp, Exception, Iter, Module, Native, Object, Parts, Result, Table,
-    UnaryOp, Value, Vm, heap,
+    Args, BinaryOp, CompareOp, Exception, Iter, Native, Object, Parts, Result, Table, UnaryOp,
+    Value, Vm, heap,
 };
 use rug::Integer;
 
@@ -424,23 +424,4 @@ pub static MEMBERS: &[Native] = &[
             "a dihedral group of fewer than 3 points",
         )),
     }),
-];
-
-pub static MODULES: [Module; 4] = [
-    Module {
-        name: "sympy.combinatorics",
-        members: &[MEMBERS],
-    },
-    Module {
-        name: "sympy.combinatorics.permutations",
-        members: &[MEMBERS],
-    },
-    Module {
-        name: "sympy.combinatorics.named_groups",
-        members: &[MEMBERS],
-    },
-    Module {
-        name: "sympy.combinatorics.perm_groups",
-        members: &[MEMBERS],
-    },
 ];

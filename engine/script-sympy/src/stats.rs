@@ -4,7 +4,7 @@
 //! probability, or else an unevaluated sum or integral of its density over its support.
 
 use axiom_core::{Facts, Func, budget};
-use axiom_script::{Args, Exception, Module, Native, Result, Value, Vm};
+use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 
 use crate::calculus::{integrate, total};
 use crate::convert::{self, expression, expression_or, expressions, natural, term};
@@ -213,7 +213,7 @@ fn binomial(n: impl Into<Term>, k: impl Into<Term>) -> Term {
     call(Func::Binomial, [n.into(), k.into()])
 }
 
-static LAWS: &[Native] = &[
+pub static LAWS: &[Native] = &[
     Native::function("Die", "name, sides?", |vm, args| {
         let sides = args.optional(1).map_or(Ok(6), natural)? as i64;
         finite(
@@ -325,7 +325,7 @@ static LAWS: &[Native] = &[
     }),
 ];
 
-static QUESTIONS: &[Native] = &[
+pub static QUESTIONS: &[Native] = &[
     Native::function("P", "condition, given_condition?", |vm, args| {
         let (event, given) = (
             condition(vm, args.get(0))?,
@@ -353,8 +353,3 @@ static QUESTIONS: &[Native] = &[
     }),
     Native::function("density", "expr", density),
 ];
-
-pub static MODULE: Module = Module {
-    name: "sympy.stats",
-    members: &[LAWS, QUESTIONS],
-};

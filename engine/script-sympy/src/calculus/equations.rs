@@ -58,7 +58,12 @@ fn unknown_functions(vm: &mut Vm, given: Option<&Value>, equations: &[Term]) -> 
         }
     });
 
-    let is_function = |function: &Term| matches!(function.view(), (Head::Applied(_), [x]) if x.as_symbol().is_some() && function.args() == functions[0].args());
+    let is_function = |function: &Term| match function.view() {
+        (Head::Applied(_), [x]) => {
+            x.as_symbol().is_some() && function.args() == functions[0].args()
+        }
+        _ => false,
+    };
     if functions.len() != equations.len()
         || functions.is_empty()
         || !functions.iter().all(is_function)
@@ -189,7 +194,8 @@ fn renumbered(value: &Term, given: &Term, x: &Term, first: usize) -> Term {
         .chain([value.replace_all(&zeros)]))
 }
 
-/// SymPy takes an exponential out of a solution whose terms all have it, and nests the powers of `x`.
+/// SymPy takes an exponential out of a solution whose terms all have it, and nests the powers of
+/// `x`.
 fn with_common_exponential(value: &Term, x: &Term) -> Term {
     let factored = value.factor_terms();
     let is_common = |factor: &&Term| factor.as_exp().is_some() && value.is_add();

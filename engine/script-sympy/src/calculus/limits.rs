@@ -24,7 +24,8 @@ pub fn limit(body: &Term, x: &Term, point: &Term, direction: &str) -> axiom_scri
                 Ok(Constant::ComplexInfinity.into())
             }
             (left, right) => Err(axiom_script::Exception::value_error(format!(
-                "The limit does not exist since left hand limit = {left} and right hand limit = {right}"
+                "The limit does not exist since left hand limit = {left} \
+                 and right hand limit = {right}"
             ))),
         },
         _ => Err(axiom_script::Exception::value_error(

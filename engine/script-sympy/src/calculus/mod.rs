@@ -261,7 +261,10 @@ pub static FUNCTIONS: &[Native] = &[
             expression(vm, &args[0])?,
             convert::spread(vm, args.rest(2))?,
         );
-        let is_higher = |node: &Term| matches!(node.view(), (Head::Derivative, [_, orders @ ..]) if orders.len() > 1 || orders[0].args()[1] != 1);
+        let is_higher = |node: &Term| match node.view() {
+            (Head::Derivative, [_, orders @ ..]) => orders.len() > 1 || orders[0].args()[1] != 1,
+            _ => false,
+        };
         let ([t], false) = (&t[..], lagrangian.any(&is_higher)) else {
             return Err(Exception::unsupported(
                 "`euler_equations` in several variables or higher derivatives",

@@ -86,7 +86,8 @@ fn closed_form(head: &Head, body: &Term, range: &Term) -> Result<Term> {
         value = -above / -below;
     }
     if range.any(&Term::is_infinity) {
-        // The engine also names the poles of the value, which lie outside where the series converges.
+        // The engine also names the poles of the value, which lie outside where the series
+        // converges.
         let is_implied = |condition: &Condition| {
             condition.is_exception()
                 && excluded_point(&bridge, condition).is_some_and(|(symbol, point)| {

@@ -54,7 +54,9 @@ static SINGLETONS: &[Native] = constants! {
 
 macro_rules! letters {
     ($($name:ident)*) => {
-        &[$(Native::constant(stringify!($name), |_, _| Ok(Term::symbol(stringify!($name)).into())),)*]
+        &[$(Native::constant(stringify!($name), |_, _| {
+            Ok(Term::symbol(stringify!($name)).into())
+        }),)*]
     };
 }
 

@@ -120,7 +120,9 @@ fn called(vm: &mut Vm, args: Args, function: Func) -> Result<Value> {
 
 macro_rules! calls {
     ($($name:literal $function:ident),* $(,)?) => {
-        &[$(Native::class($name, "*args, evaluate?", |vm, args| called(vm, args, Func::$function)),)*]
+        &[$(Native::class($name, "*args, evaluate?", |vm, args| {
+            called(vm, args, Func::$function)
+        }),)*]
     };
 }
 
@@ -150,7 +152,9 @@ fn sequence_at(vm: &mut Vm, args: Args, sequence: Sequence) -> Result<Value> {
 
 macro_rules! sequences {
     ($($name:literal $signature:literal $sequence:ident,)*) => {
-        &[$(Native::class($name, $signature, |vm, args| sequence_at(vm, args, Sequence::$sequence)),)*]
+        &[$(Native::class($name, $signature, |vm, args| {
+            sequence_at(vm, args, Sequence::$sequence)
+        }),)*]
     };
 }
 
@@ -201,7 +205,9 @@ fn related(vm: &mut Vm, args: Args, op: CompareOp) -> Result<Value> {
 macro_rules! relations {
     ($($class:literal $name:literal $op:ident,)*) => {
         &[$(
-            Native::class($class, "lhs, rhs, *, evaluate?", |vm, args| related(vm, args, CompareOp::$op)),
+            Native::class($class, "lhs, rhs, *, evaluate?", |vm, args| {
+                related(vm, args, CompareOp::$op)
+            }),
             Native::constant($name, |vm, _| crate::member(vm, $class)),
         )*]
     };
@@ -338,7 +344,10 @@ pub static FUNCTIONS: &[Native] = &[
     }),
     Native::class("Piecewise", "*args", |vm, args| {
         let branches = terms(vm, args.rest(0))?;
-        let is_branch = |branch: &Term| matches!(branch.view(), (Head::Tuple, [value, when]) if value.is_expression() && when.is_condition());
+        let is_branch = |branch: &Term| match branch.view() {
+            (Head::Tuple, [value, when]) => value.is_expression() && when.is_condition(),
+            _ => false,
+        };
         if !branches.iter().all(is_branch) {
             return Err(Exception::unsupported(
                 "a branch that is no value with a condition",

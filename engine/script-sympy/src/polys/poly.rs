@@ -96,8 +96,8 @@ impl Poly {
         })
     }
 
-    /// The generators that SymPy chooses: `x`, `y` and `z` first, then the other letters from `p` on,
-    /// then those from `a` on, and then all else.
+    /// The generators that SymPy chooses: `x`, `y` and `z` first, then the other letters from `p`
+    /// on, then those from `a` on, and then all else.
     pub fn generators(term: &Term) -> Vec<Term> {
         let mut gens = Vec::new();
         for factor in multiplied_out(term)

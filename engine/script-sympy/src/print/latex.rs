@@ -6,9 +6,10 @@ use axiom_script::{CompareOp, Exception, Result};
 use super::{Precedence, decimal, fraction_parts, precedence, sum};
 use crate::term::{Constant, Head, Term};
 
-const GREEK: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho \
-    sigma tau upsilon phi chi psi omega varphi varepsilon vartheta hbar ell Gamma Delta Theta Lambda \
-    Xi Pi Sigma Upsilon Phi Psi Omega";
+const GREEK: &str = "\
+    alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau \
+    upsilon phi chi psi omega varphi varepsilon vartheta hbar ell Gamma Delta Theta Lambda Xi \
+    Pi Sigma Upsilon Phi Psi Omega";
 
 /// The functions that LaTeX has a command for.
 const OPERATORS: [&str; 12] = [

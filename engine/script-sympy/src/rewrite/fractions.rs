@@ -142,7 +142,8 @@ impl Term {
         }
     }
 
-    /// Takes the sign out of each sum that is a factor and `is_turned`, so that `x - y` and `y - x` meet.
+    /// Takes the sign out of each sum that is a factor and `is_turned`, so that `x - y` and `y - x`
+    /// meet.
     pub fn with_turned_sums(&self, is_turned: fn(&Term) -> bool) -> Term {
         self.rewrite(&mut |node| {
             let turned = |factor: &Term| match factor.base_and_exponent() {

@@ -95,7 +95,10 @@ fn simplified_if(vm: &mut Vm, args: Args, test: fn(&Term) -> bool) -> Result<Val
 }
 
 fn is_trigonometric(node: &Term) -> bool {
-    matches!(node.head(), Head::Call(function) if function.is_trigonometric() || function.is_hyperbolic())
+    match node.head() {
+        Head::Call(function) => function.is_trigonometric() || function.is_hyperbolic(),
+        _ => false,
+    }
 }
 
 fn is_combinatorial(node: &Term) -> bool {
@@ -228,7 +231,8 @@ pub static SHARED: &[Native] = &[
     Native::function("simplify", "expr", simplified),
     Native::function(
         "expand",
-        "e, *, mul?, multinomial?, power_exp?, power_base?, log?, force?, trig?, func?, complex?, deep?",
+        "e, *, mul?, multinomial?, power_exp?, power_base?, log?, force?, trig?, func?, complex?, \
+         deep?",
         expand,
     ),
     Native::function("factor", "f, *gens, modulus?", factored),

@@ -173,7 +173,8 @@ fn within(set: &Term, span: &Term) -> Result<Term> {
         .zip(call(Func::Floor, [high]).as_i64());
     let (first, last) = ends.ok_or_else(fails)?;
 
-    axiom_script::heap::reserve_items(last.saturating_sub(first).max(0).saturating_mul(16) as usize);
+    let count = last.saturating_sub(first).max(0);
+    axiom_script::heap::reserve_items(count.saturating_mul(16) as usize);
     let candidates = (first..=last).map(|n| &start + &step * n);
     let kept = decided(span, candidates, true)?;
     Ok(if kept.len() > 1 && *set.head() != Head::ImageSet {

@@ -66,7 +66,8 @@ impl Term {
         Some(Complex64::new(re.to_f64(), im.to_f64()))
     }
 
-    /// With floats of `bits` bits for its numbers. The arguments of a function that has symbols stay.
+    /// With floats of `bits` bits for its numbers. The arguments of a function that has symbols
+    /// stay.
     pub fn evalf(&self, bits: u32) -> Term {
         if let Some([re, im]) = self.digits(bits) {
             return add([re.into(), Term::from(im) * Term::i()]);
@@ -98,8 +99,8 @@ impl Term {
         }
     }
 
-    /// The rational that a constant in several numbers with no closed form is, as the sum of the roots
-    /// of a quartic is. SymPy's radicals cancel there by themselves.
+    /// The rational that a constant in several numbers with no closed form is, as the sum of the
+    /// roots of a quartic is. SymPy's radicals cancel there by themselves.
     pub fn or_rational_value(self) -> Term {
         let is_computed = |node: &Term| matches!(node.view(), (Head::Computed(_), []));
         if !self.is_constant() || self.has_float() || self.find_all(is_computed).len() < 2 {

@@ -84,7 +84,8 @@ impl Term {
         self.factors()[0].is_negative_number()
     }
 
-    /// True for exactly one of `u` and `-u`: that with more minus signs, or else with a leading one.
+    /// True for exactly one of `u` and `-u`: that with more minus signs, or else with a leading
+    /// one.
     pub fn looks_negative(&self) -> bool {
         let negative = self
             .terms()
