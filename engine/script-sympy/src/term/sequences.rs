@@ -8,6 +8,7 @@ use super::{Constant, Head, Term, add, call, mul, pow, sqrt};
 
 /// Past these, the recurrences take longer than a request may.
 const MAX_BELL: u32 = 10_000;
+const MAX_DERANGED: u32 = 200_000;
 const MAX_PARTITIONED: usize = 300_000;
 
 macro_rules! sequences {
@@ -119,7 +120,9 @@ impl Sequence {
             // SymPy takes the first Bernoulli number to be positive.
             (Self::Bernoulli, _) if n == 1 => return Some(Number::HALF.into()),
             (Self::Bernoulli, _) => return Some(axiom_core::bernoulli(n.to_u32()? as _).into()),
-            (Self::Subfactorial, _) => combinatorics::derangements(n.to_u32()?),
+            (Self::Subfactorial, _) => {
+                combinatorics::derangements(n.to_u32().filter(|n| *n <= MAX_DERANGED)?)
+            }
             (Self::DoubleFactorial, _) if n == -1 => Integer::from(1),
             (Self::DoubleFactorial, _) => combinatorics::double_factorial(n.to_u32()?),
             (Self::Partition, _) if n < 0 => Integer::new(),
