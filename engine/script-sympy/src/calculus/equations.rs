@@ -4,7 +4,7 @@ use axiom_calculus::{OdeSolution, solve_ode, solve_recurrence};
 use axiom_script::{Args, CompareOp, Exception, Native, Result, Value, Vm};
 
 use super::{derivative, doit};
-use crate::bridge::{Bridge, generic};
+use crate::bridge::{Bridge, generic, guarded};
 use crate::convert::{self, expression, term};
 use crate::polys::Poly;
 use crate::term::{Head, Relation, Term, add, pow, sort};
@@ -58,7 +58,12 @@ fn unknown_functions(vm: &mut Vm, given: Option<&Value>, equations: &[Term]) -> 
         }
     });
 
-    let is_function = |function: &Term| matches!(function.view(), (Head::Applied(_), [x]) if x.as_symbol().is_some() && function.args() == functions[0].args());
+    let is_function = |function: &Term| match function.view() {
+        (Head::Applied(_), [x]) => {
+            x.as_symbol().is_some() && function.args() == functions[0].args()
+        }
+        _ => false,
+    };
     if functions.len() != equations.len()
         || functions.is_empty()
         || !functions.iter().all(is_function)
@@ -95,7 +100,7 @@ fn dsolve(vm: &mut Vm, args: Args) -> Result<Value> {
     );
 
     let mut bridge = Bridge::analytic();
-    let variable = bridge.lower(x);
+    let variable = bridge.variable(x);
     let differences = bridge.lower_all(&[&equations[..], &starts].concat());
     let names: Vec<String> = functions
         .iter()
@@ -103,7 +108,10 @@ fn dsolve(vm: &mut Vm, args: Args) -> Result<Value> {
         .collect();
     bridge.require_visible(std::slice::from_ref(x))?;
 
-    let solutions = match generic(|| solve_ode(&differences, &variable, &names))? {
+    let (solved, mut when) = guarded(|| solve_ode(&differences, &variable, &names))?;
+    when.retain(|condition| !condition.is_exception());
+    super::warn_of(&when);
+    let solutions = match solved {
         OdeSolution::Explicit(solutions) => solutions,
         OdeSolution::Implicit(relation) => {
             let pairs = [(Term::symbol(&names[0]), functions[0].clone())];
@@ -186,7 +194,8 @@ fn renumbered(value: &Term, given: &Term, x: &Term, first: usize) -> Term {
         .chain([value.replace_all(&zeros)]))
 }
 
-/// SymPy takes an exponential out of a solution whose terms all have it, and nests the powers of `x`.
+/// SymPy takes an exponential out of a solution whose terms all have it, and nests the powers of
+/// `x`.
 fn with_common_exponential(value: &Term, x: &Term) -> Term {
     let factored = value.factor_terms();
     let is_common = |factor: &&Term| factor.as_exp().is_some() && value.is_add();

@@ -5,6 +5,7 @@ pub mod equations;
 pub mod graphs;
 mod integrals;
 mod limits;
+pub mod special;
 mod sums;
 pub mod transforms;
 
@@ -197,7 +198,9 @@ pub static METHODS: &[Native] = &[Native::function(
 
 pub static FUNCTIONS: &[Native] = &[
     Native::class("Derivative", "expr, *variables, evaluate?", |vm, args| {
-        if convert::flag(vm, args, "evaluate")? {
+        if convert::flag(vm, args, "evaluate")?
+            || args.get(1).is_none() && term(vm, &args[0])?.is_constant()
+        {
             return diff(vm, args);
         }
         Ok(derivatives::unevaluated(&expression(vm, &args[0])?, &orders(vm, args)?).into())
@@ -258,7 +261,10 @@ pub static FUNCTIONS: &[Native] = &[
             expression(vm, &args[0])?,
             convert::spread(vm, args.rest(2))?,
         );
-        let is_higher = |node: &Term| matches!(node.view(), (Head::Derivative, [_, orders @ ..]) if orders.len() > 1 || orders[0].args()[1] != 1);
+        let is_higher = |node: &Term| match node.view() {
+            (Head::Derivative, [_, orders @ ..]) => orders.len() > 1 || orders[0].args()[1] != 1,
+            _ => false,
+        };
         let ([t], false) = (&t[..], lagrangian.any(&is_higher)) else {
             return Err(Exception::unsupported(
                 "`euler_equations` in several variables or higher derivatives",

@@ -1,81 +1,17 @@
 //! The methods that take an expression apart, or put values into it.
 
+use std::cmp::Ordering;
+
 use axiom_core::{Func, Number};
-use axiom_script::{Args, Exception, Native, Object, Result, Value, Vm};
+use axiom_script::{Args, CompareOp, Exception, Native, Result, Value, Vm};
 
 use super::atoms::precision;
-use super::functions::{UndefinedFunction, apply_lambda};
+use super::functions::UndefinedFunction;
+use super::search::{find, replace, visible_nodes, whole};
+use super::substitution::Substitution;
 use crate::convert::{self, expression, map, term, terms};
-use crate::matrix::Matrix;
 use crate::term::{Head, Relation, Term, add, call, mul, not, sort};
 use crate::{calculus, rewrite};
-
-/// What `subs` is asked to do.
-pub struct Substitution {
-    pairs: Vec<(Term, Term)>,
-    /// Undefined functions, each with the lambda that replaces it.
-    functions: Vec<(Head, Term)>,
-    is_simultaneous: bool,
-}
-
-impl Substitution {
-    /// From two values, or from one collection of pairs. Those of a `dict` go largest first.
-    pub fn new(vm: &mut Vm, given: &[Value], is_simultaneous: bool) -> Result<Self> {
-        let listed = match given {
-            [old, new] => vec![(old.clone(), new.clone())],
-            [pairs] => convert::pairs(vm, pairs)?,
-            _ => {
-                return Err(Exception::value_error(
-                    "subs accepts either 1 or 2 arguments",
-                ));
-            }
-        };
-        let (mut pairs, mut functions) = (Vec::new(), Vec::new());
-        for (old, new) in &listed {
-            let new = term(vm, new)?;
-            match (old.downcast::<UndefinedFunction>(), old.as_str()) {
-                (Some(function), _) if matches!(new.head(), Head::Lambda) => {
-                    functions.push((Head::Applied(function.0.clone()), new));
-                }
-                (_, Some(name)) => pairs.push((Term::symbol(name), new)),
-                _ => {
-                    let old = term(vm, old)?;
-                    if old.is_expression() && !new.is_expression() && !new.is_condition() {
-                        return Err(Exception::unsupported(format!(
-                            "putting `{new}` for an expression"
-                        )));
-                    }
-                    pairs.push((old, new));
-                }
-            }
-        }
-        if matches!(given, [Value::Dict(_) | Value::Set(_)]) {
-            pairs.sort_by_cached_key(|(old, _)| (std::cmp::Reverse(old.size()), old.sort_key()));
-        }
-        Ok(Self {
-            pairs,
-            functions,
-            is_simultaneous,
-        })
-    }
-
-    /// The term with the substitutions made.
-    pub fn apply(&self, term: &Term) -> Term {
-        let term = self
-            .functions
-            .iter()
-            .fold(term.clone(), |term, (head, lambda)| {
-                term.rewrite(&mut |node| {
-                    (node.head() == head).then(|| apply_lambda(lambda, node.args()))
-                })
-            });
-        if self.is_simultaneous {
-            term.subs_all(&self.pairs)
-        } else {
-            term.subs_each(&self.pairs)
-        }
-    }
-}
 
 fn evalf(vm: &mut Vm, args: Args) -> Result<Value> {
     let bits = precision(args.optional(1))?;
@@ -107,88 +43,6 @@ fn evalf(vm: &mut Vm, args: Args) -> Result<Value> {
     })
 }
 
-/// Whether a node is what a pattern asks for: an instance of a class, or equal to an expression.
-fn matcher(vm: &mut Vm, patterns: &[Value]) -> Result<impl Fn(&Term) -> bool + use<>> {
-    let (mut classes, mut heads, mut parts) = (Vec::new(), Vec::new(), Vec::new());
-    for pattern in patterns {
-        match (pattern, pattern.downcast::<UndefinedFunction>()) {
-            (Value::Native(class), _) => classes.push(class.name),
-            (_, Some(function)) => heads.push(Head::Applied(function.0.clone())),
-            _ => parts.push(term(vm, pattern)?),
-        }
-    }
-    Ok(move |node: &Term| {
-        // A sum or a product is also found as part of a longer one.
-        let holds = |part: &Term| {
-            node == part
-                || (part.is_add() || part.is_mul())
-                    && node.head() == part.head()
-                    && part.args().iter().all(|arg| node.args().contains(arg))
-        };
-        classes.iter().any(|class| node.is_instance(class))
-            || heads.contains(node.head())
-            || parts.iter().any(holds)
-    })
-}
-
-/// The expression, or all the entries of a matrix as one tuple.
-fn whole(vm: &mut Vm, value: &Value) -> Result<Term> {
-    match value.downcast::<Matrix>() {
-        Some(matrix) => Ok(Term::tuple(matrix.grid().entries)),
-        None => term(vm, value),
-    }
-}
-
-/// The nodes that a script can see, which leaves out the base of an exponential.
-fn visible_nodes(term: &Term, found: &mut Vec<Term>) {
-    axiom_core::budget::charge(1);
-    found.push(term.clone());
-    term.visible_args()
-        .iter()
-        .for_each(|arg| visible_nodes(arg, found));
-}
-
-fn find(vm: &mut Vm, args: Args) -> Result<Vec<Term>> {
-    let (test, mut nodes) = (matcher(vm, args.rest(1))?, Vec::new());
-    visible_nodes(&whole(vm, &args[0])?, &mut nodes);
-    nodes.retain(|node| {
-        if args.rest(1).is_empty() {
-            node.args().is_empty()
-        } else {
-            test(node)
-        }
-    });
-    Ok(nodes)
-}
-
-/// `replace` with a class or a test, and a function that makes the replacement.
-fn replace(vm: &mut Vm, args: Args) -> Result<Value> {
-    fn inside(vm: &mut Vm, node: &Term, query: &Value, value: &Value) -> Result<Term> {
-        let node = node.try_map_args(|arg| vm.nested(|vm| inside(vm, arg, query, value)))?;
-        let given: Vec<Value> = if matches!(query, Value::Function(_)) {
-            let verdict = vm.call(query, &[node.clone().into()])?;
-            if !vm.truth(&verdict)? {
-                return Ok(node);
-            }
-            vec![node.into()]
-        } else if matcher(vm, std::slice::from_ref(query))?(&node) {
-            node.visible_args().iter().map(Value::from).collect()
-        } else {
-            return Ok(node);
-        };
-        let made = vm.call(value, &given)?;
-        term(vm, &made)
-    }
-
-    let subject = term(vm, &args[0])?;
-    if args[1].downcast::<Term>().is_some() {
-        return Ok(subject
-            .replace_all(&[(term(vm, &args[1])?, term(vm, &args[2])?)])
-            .into());
-    }
-    Ok(inside(vm, &subject, &args[1], &args[2])?.into())
-}
-
 /// The sum of the cofactors of `x**n` in the terms that have it as a factor.
 pub fn coefficient(subject: &Term, x: &Term, n: &Term) -> Term {
     if n.is_zero() {
@@ -216,6 +70,17 @@ fn part(args: Args, name: &str, pick: fn(&Term) -> Option<Value>) -> Result<Valu
     pick(term).ok_or_else(|| Exception::unsupported(format!("`{name}` of `{}`", term.class_name())))
 }
 
+/// The sides of an inequality, the lesser first.
+fn rising<'a>((left, op, right): (&'a Term, CompareOp, &'a Term)) -> Option<[&'a Term; 2]> {
+    (!op.is_equality()).then(|| {
+        if op.holds(Ordering::Less) {
+            [left, right]
+        } else {
+            [right, left]
+        }
+    })
+}
+
 macro_rules! parts {
     ($($name:literal |$term:ident| $pick:expr;)*) => {
         &[$(Native::property($name, |_, args| part(args, $name, |$term| Some($pick.into()))),)*]
@@ -226,6 +91,8 @@ macro_rules! parts {
 pub static PARTS: &[Native] = parts! {
     "lhs" |term| term.as_relation()?.0;
     "rhs" |term| term.as_relation()?.2;
+    "lts" |term| term.as_relation().and_then(rising)?[0];
+    "gts" |term| term.as_relation().and_then(rising)?[1];
     "rel_op" |term| term.as_relation()?.1.symbol_and_method().0;
     "negated" |term| not(term.as_relation().and(Some(term))?);
     "reversed" |term| term.as_relation().map(|(left, op, right)| {
@@ -282,6 +149,14 @@ pub static SHARED: &[Native] = &[
         Ok((!args.rest(1).is_empty() && !find(vm, args)?.is_empty()).into())
     }),
     Native::function("atoms", "self, *types", |vm, args| {
+        if args
+            .rest(1)
+            .iter()
+            .any(|kind| convert::operand(kind).is_some())
+        {
+            return Err(Exception::unsupported("`atoms` like an expression")
+                .with_hint("give a class, such as Symbol"));
+        }
         find(vm, args).and_then(|found| convert::set(vm, found))
     }),
 ];
@@ -394,6 +269,25 @@ pub static METHODS: &[Native] = &[
             .partition(|factor| factor.as_rational().is_some());
         Ok(Value::tuple([mul(numbers), Term::tuple(others)]))
     }),
+    Native::function("as_coefficient", "self, expr", |vm, args| {
+        let unit = expression(vm, &args[1])?;
+        let quotient = args.receiver::<Term>()?.factor_terms() / &unit;
+        Ok(Some(quotient)
+            .filter(|quotient| !quotient.has_any(unit.shape()))
+            .into())
+    }),
+    Native::function("as_powers_dict", "self", |vm, args| {
+        let powers = axiom_script::Dict::new(axiom_script::DictKind::Default(vm.builtin("int")?));
+        for (base, exponent) in args
+            .receiver::<Term>()?
+            .factors()
+            .iter()
+            .map(Term::base_and_exponent)
+        {
+            powers.insert(vm, base.into(), exponent.into())?;
+        }
+        Ok(powers.into())
+    }),
     Native::function("as_base_exp", "self", |_, args| {
         let (base, exponent) = args.receiver::<Term>()?.base_and_exponent();
         match base
@@ -499,6 +393,12 @@ fn is_built_of_powers(vm: &mut Vm, args: Args, allowed: fn(&Number) -> bool) -> 
     {
         return Ok(false.into());
     }
-    // SymPy does not answer for a function.
-    Ok(varying(Term::is_function).is_empty().then_some(true).into())
+    // SymPy does not say whether a function is a polynomial.
+    let has_function = !varying(Term::is_function).is_empty();
+    Ok(if allowed(&Number::MINUS_ONE) {
+        Some(!has_function)
+    } else {
+        (!has_function).then_some(true)
+    }
+    .into())
 }

@@ -1,14 +1,17 @@
 //! Polynomials.
 
 pub mod families;
+pub mod groebner;
 pub mod operations;
 mod poly;
+pub mod roots;
 
 use axiom_script::{Args, Exception, Native, Result, Table, Value, Vm};
 pub use families::chebyshev;
 use operations::Operands;
-pub use operations::{factor_modulo, roots_with_multiplicities};
+pub use operations::factor_modulo;
 pub use poly::Poly;
+pub use roots::roots_with_multiplicities;
 
 use crate::convert::{self, expression, expressions};
 use crate::expression::methods;
@@ -17,6 +20,7 @@ use crate::term::{Term, add, pow};
 static MEMBERS: Table = &[
     METHODS,
     operations::SHARED,
+    roots::SHARED,
     crate::calculus::SHARED,
     methods::SHARED,
 ];
@@ -33,6 +37,11 @@ fn made(vm: &mut Vm, args: Args) -> Result<Value> {
     let mut given = args.rest(0).to_vec();
     if let (Some(coefficients), Some(x)) = (args[0].as_sequence(), args.get(1)) {
         given[0] = from_coefficients(&expressions(vm, &coefficients)?, expression(vm, x)?)?.into();
+    }
+    if let (Some(poly), Some(_)) = (args[0].downcast::<Poly>(), args.get(1))
+        && poly.modulus.is_none()
+    {
+        given[0] = poly.to_term().into();
     }
     let poly = Operands::of(vm, Args::new(&given).with_keywords(args.keywords()), 1)?
         .polys
@@ -226,7 +235,7 @@ static METHODS: &[Native] = &[
     }),
     Native::function("subs", "self, *args", |vm, args| {
         let poly: &Poly = args.receiver()?;
-        let substitution = methods::Substitution::new(vm, args.rest(1), false)?;
+        let substitution = crate::expression::Substitution::new(vm, args.rest(1), false)?;
         let (value, mut rest) = (substitution.apply(&poly.to_term()), poly.clone());
         rest.gens = poly
             .gens
@@ -260,7 +269,8 @@ static METHODS: &[Native] = &[
     }),
     Native::function("trunc", "self, p", |_, args| {
         let mut poly = args.receiver::<Poly>()?.clone();
-        poly.modulus = Some(convert::integer(&args[1])?).filter(|modulus| *modulus > 1);
+        let modulus = Some(convert::integer(&args[1])?).filter(|modulus| *modulus > 1);
+        poly.modulus = Some(modulus.ok_or_else(|| Exception::unsupported("a modulus below 2"))?);
         Ok(args
             .receiver::<Poly>()?
             .like(&poly.like(&poly.to_term())?.to_term())?

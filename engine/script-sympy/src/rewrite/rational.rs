@@ -60,12 +60,10 @@ pub fn factor_list(term: &Term, variables: &[Term]) -> Result<(Term, Vec<(Term, 
         factors.push((factor, multiplicity));
     }
 
-    let main = variables
-        .first()
-        .cloned()
-        .or_else(|| Poly::generators(term).into_iter().next());
     factors.sort_by_cached_key(|(factor, multiplicity)| {
-        let poly = Poly::new(factor, main.iter().cloned().collect());
+        let given = variables.iter().find(|x| factor.has(x)).cloned();
+        let main = given.or_else(|| Poly::generators(factor).into_iter().next());
+        let poly = Poly::new(factor, main.into_iter().collect());
         let dense = poly.map(|poly| poly.dense()).unwrap_or_default();
         (
             dense.len(),
@@ -80,6 +78,12 @@ pub fn factor_list(term: &Term, variables: &[Term]) -> Result<(Term, Vec<(Term, 
 pub fn factor(term: &Term, variables: &[Term]) -> Result<Term> {
     if term.args().is_empty() || term.is_undefined() {
         return Ok(term.clone());
+    }
+    if let Some((base, power)) = term.as_power()
+        && base.is_add()
+        && power.as_i64().is_none()
+    {
+        return Ok(pow(factor(base, variables)?, power));
     }
     let (mut unit, mut factors) = factor_list(term, variables)?;
     if let Some(bits) = term.float_bits() {

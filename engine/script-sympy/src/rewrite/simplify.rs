@@ -4,10 +4,10 @@ use axiom_algebra::{rational_value, simplify_fully};
 use axiom_core::{Expr, Result};
 use axiom_script::CompareOp;
 
-use super::rational::cancel;
+use super::rational::{cancel, rationalize_denominators};
 use crate::bridge::{Bridge, generic};
 use crate::polys::Poly;
-use crate::term::{Head, Term, mul, relation};
+use crate::term::{Head, Term, mul, pow, relation, scaled, sqrt};
 
 /// A short form with the same value.
 pub fn simplify(term: &Term) -> Result<Term> {
@@ -21,15 +21,22 @@ pub fn simplify(term: &Term) -> Result<Term> {
             if is_decided {
                 return Ok(verdict);
             }
-            // A linear equation in one symbol is solved.
+            // A linear relation in one symbol is solved.
             if let [x] = &difference.free_symbols()[..]
-                && op.0.is_equality()
                 && let Ok(poly) = Poly::new(&difference, vec![x.clone()])
                 && let [constant, slope] = &poly.dense()[..]
+                && let Some(sign) = slope.sign()
             {
-                return Ok(relation(x, op.0, &(-constant / slope)));
+                let op = if sign.is_lt() { op.0.reflected() } else { op.0 };
+                return Ok(relation(x, op, &(-constant / slope)));
             }
             term.try_map_args(simplify)
+        }
+        _ if term.is_expression()
+            && let value = term.clone().or_rational_value()
+            && value != *term =>
+        {
+            Ok(value)
         }
         _ if !term.is_expression() || term.any(&is_unevaluated) => term.try_map_args(simplify),
         _ => simplify_expression(term),
@@ -76,6 +83,17 @@ fn simplify_expression(term: &Term) -> Result<Term> {
     if found.is_scalar() {
         return Ok(found);
     }
+    if algebraic.is_constant()
+        && algebraic.numerator_denominator().1.is_add()
+        && !algebraic.any(&Term::is_function)
+        && !algebraic.has(&Term::i())
+        && let Ok(cleared) = rationalize_denominators(&algebraic)
+    {
+        return Ok(unless_much_longer(
+            shortest(cleared.expand(), [found.expand()]),
+            term,
+        ));
+    }
     let is_gaussian = |form: &Term| {
         form.terms()
             .iter()
@@ -98,30 +116,55 @@ pub fn by_engine(term: &Term, rewriting: impl FnOnce(&Expr) -> Expr) -> Result<T
     bridge.answer(&generic(|| Ok(rewriting(&expr)))?)
 }
 
+/// SymPy keeps the original where the result has over 1.7 times its operations.
+fn unless_much_longer(result: Term, original: &Term) -> Term {
+    if 10 * result.count_ops() > 17 * original.count_ops() {
+        original.clone()
+    } else {
+        result
+    }
+}
+
 fn by_rational_arithmetic(term: &Term) -> Result<Term> {
-    let oriented = term.with_turned_sums(Term::looks_negative);
-    let cancelled = shortest(oriented.clone(), [cancel(&oriented)?]);
-    let joined = shortest(
-        oriented.together(),
-        [cancelled.together(), cancelled, oriented],
-    );
-    let factored = joined.factor_terms();
-    let spread = factored.expand_with(super::Hints {
+    let (above, below) = term
+        .with_turned_sums(Term::looks_negative)
+        .numerator_denominator();
+    let single = if below.is_scalar() {
+        scaled(&pow(below, -1), &above)
+    } else {
+        above / below
+    };
+    let cancelled = cancel(&single)?;
+    let joined = shortest(single.together(), [cancelled.together(), cancelled, single]);
+
+    let short = joined.factor_terms();
+    let spread = short.expand_with(super::Hints {
         mul: true,
         ..super::Hints::NONE
     });
-    let expanded = cancel(&factored)?.factor_terms();
-    let best = shortest(factored, [spread, expanded]);
+    let best = shortest(short, [spread]);
+    Ok(unless_much_longer(
+        best.rewrite(&mut with_number_inside),
+        term,
+    ))
+}
 
-    // A bare multiple of a sum is spread.
-    let best = best.rewrite(&mut |node| {
-        (node.is_mul() && node.args().len() == 2).then(|| mul(node.args().to_vec()))
-    });
-    Ok(if 10 * best.count_ops() > 17 * term.count_ops() {
-        term.clone()
-    } else {
-        best
-    })
+/// Spreads a bare multiple of a sum, and takes the root of a number under that of a sum.
+fn with_number_inside(node: &Term) -> Option<Term> {
+    let root_of = |is_wanted: fn(&Term) -> bool| {
+        node.factors().iter().find(|factor| {
+            factor
+                .as_power()
+                .is_some_and(|(base, power)| is_wanted(base) && *power == Term::ratio(1, 2))
+        })
+    };
+    match root_of(Term::is_scalar).zip(root_of(|base| base.is_add() && base.is_nonnegative())) {
+        Some((number, sum)) => Some(
+            mul([node.clone(), pow(number, -1), pow(sum, -1)])
+                * sqrt(&number.args()[0] * &sum.args()[0]),
+        ),
+        None => (node.is_mul() && node.args().len() == 2).then(|| mul(node.args().to_vec())),
+    }
 }
 
 /// Whether a relation is an equation.
