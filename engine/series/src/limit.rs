@@ -1,7 +1,7 @@
 //! Limits at a point or at infinity, from one side or both.
 
 use axiom_algebra::{compare, decide, is_nonnegative, is_zero, simplify};
-use axiom_core::{Code, Error, Expr, Facts, Number, Result, budget, notes};
+use axiom_core::{Code, Error, Expr, Facts, Func, Number, Result, budget, notes};
 use axiom_numeric::{Evaluator, Failure, Sampler};
 
 use crate::gruntz::Gruntz;
@@ -79,12 +79,56 @@ pub(crate) fn along_real_line(
                     [false, true] => (-1, "left"),
                     _ => return two_sided(from(-1), from(1)),
                 };
+            if side_depends_on_parameters(expr, variable, point, direction) {
+                return two_sided(from(-1), from(1)).map_err(|_| {
+                    Error::unsolved(
+                        "the side on which the function is real depends on its parameters",
+                    )
+                    .with_hint("assume their signs, or name the side of the limit")
+                });
+            }
             notes::warn(format!(
                 "the limit is taken from the {name}, the only side where it makes sense"
             ));
             from(direction)
         }
     }
+}
+
+/// Whether the side opposite to `direction` is real for other values of a parameter, as in
+/// `sqrt(a*x)`. A few multiples of each are tried.
+fn side_depends_on_parameters(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> bool {
+    let parameters = expr
+        .symbols()
+        .into_iter()
+        .filter(|symbol| symbol != variable && symbol.is_real());
+    parameters.into_iter().any(|parameter| {
+        let has_sign = is_nonnegative(&parameter) || is_nonnegative(&-&parameter);
+        let scales = [(64, 1), (1, 64), (-1, 1), (-64, 1), (-1, 64)]
+            .into_iter()
+            .take(if has_sign { 2 } else { 5 });
+        scales
+            .map(|(top, bottom)| &parameter * Expr::ratio(top, bottom))
+            .any(|other| {
+                let (expr, point) = (
+                    expr.subs(&parameter, &other),
+                    point.subs(&parameter, &other),
+                );
+                !is_excluded(&expr, variable, &point, -direction)
+                    && is_excluded(&expr, variable, &point, direction)
+            })
+    })
+}
+
+/// Whether a step function has an argument that parameters may take off the real line. It then
+/// jumps with the imaginary part too, however small that is.
+fn may_step_sideways(expr: &Expr, x: &Expr) -> bool {
+    expr.any(&|node| match node.as_call() {
+        Some((Func::Floor | Func::Ceil, [argument])) => {
+            argument.contains(x) && !argument.is_real() && argument.symbols().len() > 1
+        }
+        _ => false,
+    })
 }
 
 /// Whether a power has a varying exponent that is not real for a large `x`. Its phase may then turn
@@ -104,6 +148,10 @@ fn may_turn(expr: &Expr, x: &Expr) -> bool {
 fn checked(expr: &Expr, variable: &Expr, point: &Expr, direction: i64) -> Result<Expr> {
     let x = Expr::dummy("x", Facts::POSITIVE);
     let on_path = expr.subs(variable, &path(&x, point, direction));
+    if may_step_sideways(&on_path, &x) {
+        return Err(Error::unsolved("the argument of a floor may not be real")
+            .with_hint("assume the signs of the parameters"));
+    }
     let confirmed = |method: &mut dyn FnMut() -> Option<Expr>| {
         notes::tentatively(|| {
             let found = notes::guarded(method);

@@ -18,6 +18,8 @@ pub const QUICK_NORMAL_FORM: u64 = 20 * MILLISECOND;
 pub const RATIONALIZE: u64 = 50 * MILLISECOND;
 /// Writing the roots of an irreducible polynomial in radicals.
 pub const ROOTS_IN_RADICALS: u64 = 100 * MILLISECOND;
+/// Finding the values of the parameters at which a gcd is another.
+pub const COPRIME_COFACTORS: u64 = MILLISECOND;
 
 // Simplifying
 

@@ -5,7 +5,7 @@ use axiom_algebra::polynomial::{
     self, OrthogonalFamily, Polynomial, PolynomialPair, coefficient_of,
 };
 use axiom_algebra::{Over, normal, polynomial_roots, ranked_symbols, sort_roots};
-use axiom_core::{Condition, Error, Expr, Result, add, notes, pow};
+use axiom_core::{Condition, Error, Expr, Result, add, budget, notes, pow};
 use axiom_eval::verb::{Natural, Spread, Variable, Variables, Word};
 use axiom_eval::{Call, Value, Verb, form};
 use axiom_grammar::Node;
@@ -284,7 +284,35 @@ fn common(find: fn(&[Expr]) -> Result<Expr>, arguments: &[Expr]) -> Result<Expr>
         arguments,
         !arguments.iter().chain([&found]).any(Expr::is_constant),
     );
+    note_coprime_cofactors(arguments);
     Ok(found)
+}
+
+/// At some values of their other variables, polynomials share a further factor: `x - 1` and `x - a`
+/// at `a = 1`. Those are the zeros of the resultant of what the gcd leaves of them.
+fn note_coprime_cofactors(arguments: &[Expr]) {
+    let variables = ranked_symbols(arguments);
+    let [x, parameters @ ..] = &variables[..] else {
+        return;
+    };
+    if parameters.is_empty() || arguments.len() < 2 {
+        return;
+    }
+
+    let resultant = || {
+        let [p, q] = arguments else { return None };
+        let divisor = polynomial::gcd(arguments).ok()?;
+        let [p, q] = [p, q].map(|side| normal(&(side / &divisor)));
+        if p.is_free_of(x) || q.is_free_of(x) {
+            return Some(Expr::one());
+        }
+        Some(PolynomialPair::new(&p, &q, x).ok()?.resultant())
+    };
+    match budget::attempt(budget::COPRIME_COFACTORS, || notes::quietly(resultant)) {
+        Ok(Some(resultant)) if resultant.is_constant() => {}
+        Ok(Some(resultant)) => notes::condition(Condition::Tacit(resultant.nonzero())),
+        _ => note_generic(parameters, false),
+    }
 }
 
 fn content_and_primitive_part(
