@@ -1,6 +1,9 @@
 //! The cells under one heading, as numbers or as texts.
 
+use std::collections::HashMap;
+
 use axiom_core::{Code, Error, Result, notes};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::Column;
 use crate::number::{Mark, Written};
@@ -62,6 +65,7 @@ pub fn read(rows: &Rows, header: Option<&Row>, position: usize, place: &str) -> 
         .count();
     let filled = cells.iter().filter(|(cell, _)| !cell.is_empty()).count();
     if 2 * numbers < filled {
+        warn_of_near_labels(&cells, place);
         return Ok(Column::Texts(
             cells.iter().map(|(cell, _)| composed(cell)).collect(),
         ));
@@ -93,6 +97,26 @@ pub fn read(rows: &Rows, header: Option<&Row>, position: usize, place: &str) -> 
         .map(number)
         .collect::<Result<_>>()
         .map(Column::Numbers)
+}
+
+/// `North`, `north` and `North.` are three labels, but were probably meant as one.
+fn warn_of_near_labels(cells: &Cells, place: &str) {
+    let mut spellings = HashMap::new();
+    for (cell, line) in cells.iter() {
+        let plain = cell
+            .nfkc()
+            .collect::<String>()
+            .trim_end_matches('.')
+            .to_lowercase();
+        let first = *spellings.entry(plain).or_insert(cell);
+        if composed(first) != composed(cell) {
+            return notes::warn(format!(
+                "line {line} has {} in {place}, which counts as another label than {}",
+                shortened(cell),
+                shortened(first)
+            ));
+        }
+    }
 }
 
 fn below<'a>(rows: &'a Rows, header: Option<&'a Row>) -> impl Iterator<Item = Row> {

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::time::Duration;
 
 use axiom_api::dispatch::Fault;
 use axiom_common::files::decoded;
@@ -15,6 +16,9 @@ const MAX_BYTES: usize = 100 << 20;
 
 /// What a byte of a table may come to take, as text in several hands and then as exact numbers.
 const MEMORY_FOR_A_BYTE: usize = 40;
+
+/// Each of this many bytes adds a second to the time limit.
+const BYTES_FOR_A_SECOND: usize = 2 << 20;
 
 pub fn flag() -> Arg {
     Arg::new("data")
@@ -59,6 +63,7 @@ pub fn tables(matches: &ArgMatches, config: &mut Config) -> Result<Option<Json>,
     }
 
     config.settings.limits.input_bytes = config.settings.limits.input_bytes.max(total);
+    config.settings.limits.time += Duration::from_secs((total / BYTES_FOR_A_SECOND) as u64);
     config.memory_megabytes += ((total * MEMORY_FOR_A_BYTE) >> 20) as u64;
     Ok((!tables.is_empty()).then(|| tables.into()))
 }
