@@ -17,6 +17,7 @@ use axiom_script::Module;
 /// The modules that a script can import.
 pub static MODULES: &[&Module] = &[
     &numpy::MODULE,
+    &numpy::fourier::MODULE,
     &linalg::MODULE,
     &random::MODULE,
     &scipy::MODULE,

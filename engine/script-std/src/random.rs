@@ -1,10 +1,13 @@
 //! `random`. After `seed(n)` it draws what CPython draws: it has the same generator, and each
 //! function consumes its words in the same way.
 
+use std::cell::RefCell;
 use std::f64::consts::TAU;
 
 use axiom_core::budget;
-use axiom_script::{Args, BinaryOp, Exception, Module, Native, Result, Value, Vm, heap};
+use axiom_script::{
+    Args, BinaryOp, Exception, Module, Native, Object, Result, Table, Value, Vm, heap,
+};
 use rand_mt::Mt;
 use rug::Integer;
 use rug::integer::Order;
@@ -13,7 +16,7 @@ use rug::integer::Order;
 pub struct Twister {
     words: Mt,
     /// Normal deviates come in pairs, and this is the one that has not been used.
-    pub spare_normal: Option<f64>,
+    spare_normal: Option<f64>,
 }
 
 impl Twister {
@@ -70,14 +73,14 @@ impl Twister {
 }
 
 #[derive(Default)]
-struct Shared(Option<Twister>);
+struct Shared(Option<Box<Twister>>);
 
 fn generator<'v>(vm: &'v mut Vm) -> &'v mut Twister {
     let is_unseeded = vm.state::<Shared>().0.is_none();
     let seed = if is_unseeded { vm.random_bits() } else { 0 };
     vm.state::<Shared>()
         .0
-        .get_or_insert_with(|| Twister::from_integer(&seed.into()))
+        .get_or_insert_with(|| Box::new(Twister::from_integer(&seed.into())))
 }
 
 pub(crate) static MODULE: Module = Module {
@@ -119,8 +122,14 @@ pub(crate) static MODULE: Module = Module {
                 seed.as_integer()
                     .ok_or_else(|| Exception::unsupported("a seed that is no integer"))
             });
-            vm.state::<Shared>().0 = seed.transpose()?.as_ref().map(Twister::from_integer);
+            vm.state::<Shared>().0 = seed
+                .transpose()?
+                .map(|seed| Box::new(Twister::from_integer(&seed)));
             Ok(Value::None)
+        }),
+        Native::class("Random", "x?", |vm, args| {
+            let own = Value::object(Private(RefCell::default()));
+            vm.call_method(&own, "seed", args.rest(0)).map(|_| own)
         }),
         Native::function("getrandbits", "k", |vm, args| {
             let count = u32::try_from(vm.to_i64(&args[0])?.min(u32::MAX.into()))
@@ -139,6 +148,46 @@ pub(crate) static MODULE: Module = Module {
         }),
     ]],
 };
+
+/// A `random.Random`. Its methods are the module's functions, run with its generator in place.
+struct Private(RefCell<Shared>);
+
+impl Object for Private {
+    fn type_name(&self) -> &'static str {
+        "Random"
+    }
+
+    fn repr(&self, _: &mut Vm) -> Result<String> {
+        Err(Exception::unsupported("printing a `Random`"))
+    }
+
+    fn members(&self) -> Table {
+        macro_rules! forwarded {
+            ($($name:literal)*) => {
+                &[$(Native::function($name, "self, *args, **", |vm, args| forward(vm, args, $name))),*]
+            };
+        }
+        static MEMBERS: Table = &[forwarded!(
+            "random" "randint" "uniform" "choice" "randrange" "shuffle" "sample" "choices" "seed"
+            "getrandbits" "gauss" "normalvariate" "expovariate"
+        )];
+        MEMBERS
+    }
+}
+
+fn forward(vm: &mut Vm, args: Args, name: &str) -> Result<Value> {
+    let (Private(own), function) = (
+        args.receiver()?,
+        vm.attribute(&Value::Module(&MODULE), name)?,
+    );
+    std::mem::swap(vm.state(), &mut *own.borrow_mut());
+    let result = vm.call_with(
+        &function,
+        Args::new(args.rest(1)).with_keywords(args.keywords()),
+    );
+    std::mem::swap(vm.state(), &mut *own.borrow_mut());
+    result
+}
 
 fn from_range(vm: &mut Vm, start: &Value, stop: &Value, step: &Value) -> Result<Value> {
     if let (&Value::Int(start), &Value::Int(stop), Value::Int(1)) = (start, stop, step)

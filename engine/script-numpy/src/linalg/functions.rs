@@ -1,6 +1,8 @@
 //! The table of `numpy.linalg`.
 
-use axiom_script::{Args, Exception, ExceptionKind, Module, Native, Result, Tuple, Value, Vm};
+use axiom_script::{
+    Args, Exception, ExceptionKind, Module, Native, Object, Result, Tuple, Value, Vm,
+};
 use axiom_script_std::{Namespace, tuple_class};
 use nalgebra::ComplexField;
 
@@ -195,8 +197,29 @@ fn least_squares(vm: &mut Vm, a: &Array, args: Args) -> Result<Value> {
         let is_overdetermined = rank == a.ncols() && rank < a.nrows();
         let residuals = errors.column_iter().filter(|_| is_overdetermined).map(|x| x.norm_squared());
         let (solution, values) = (array(&solution).reshape(&shape), Array::vector(parts.values));
-        Ok(Value::tuple([Value::from(solution), Array::vector(residuals).into(), rank.into(), values.into()]))
+        Ok(Value::tuple([Value::from(solution), Array::vector(residuals).into(), Value::object(Rank(rank)), values.into()]))
     })
+}
+
+/// The only `int32` that we have.
+struct Rank(usize);
+
+impl Object for Rank {
+    fn type_name(&self) -> &'static str {
+        "int32"
+    }
+
+    fn repr(&self, _: &mut Vm) -> Result<String> {
+        Ok(format!("np.int32({})", self.0))
+    }
+
+    fn str(&self, _: &mut Vm) -> Result<String> {
+        Ok(self.0.to_string())
+    }
+
+    fn plain(&self) -> Option<Value> {
+        Some(self.0.into())
+    }
 }
 
 /// A real matrix whose eigenvalues are all real has real results.

@@ -20,9 +20,8 @@ impl<T: Scalar> Factors<T> {
         for j in 0..n {
             charge(n * j);
             for i in 1..n {
-                let sum = (0..i.min(j)).fold(T::from_real(0.0), |sum, k| {
-                    a[(i, k)].mul_add(a[(k, j)], sum)
-                });
+                let sum =
+                    (0..i.min(j)).fold(T::from_real(0.0), |sum, k| sum + a[(i, k)] * a[(k, j)]);
                 a[(i, j)] -= sum;
             }
 
@@ -77,7 +76,7 @@ impl<T: Scalar> Factors<T> {
         for x in solution.as_mut_slice().chunks_mut(n) {
             charge(n * n);
             for k in 0..n {
-                (k + 1..n).for_each(|i| x[i] = (-x[k]).mul_add(a[(i, k)], x[i]));
+                (k + 1..n).for_each(|i| x[i] = x[i] - x[k] * a[(i, k)]);
             }
             for k in (0..n).rev() {
                 x[k] = if right.ncols() == 1 {
@@ -85,7 +84,7 @@ impl<T: Scalar> Factors<T> {
                 } else {
                     x[k] * a[(k, k)].recip()
                 };
-                (0..k).for_each(|i| x[i] = (-x[k]).mul_add(a[(i, k)], x[i]));
+                (0..k).for_each(|i| x[i] = x[i] - x[k] * a[(i, k)]);
             }
         }
         Ok(solution)

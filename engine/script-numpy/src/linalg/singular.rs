@@ -277,9 +277,10 @@ impl<T: Scalar> Bidiagonal<T> {
     }
 
     fn sort(&mut self) {
+        let signed_side = usize::from(self.d.len() > 1);
         for (k, value) in self.d.iter_mut().enumerate() {
             if *value < 0.0 {
-                self.sides[1].column_mut(k).neg_mut();
+                self.sides[signed_side].column_mut(k).neg_mut();
             }
             *value = value.abs();
         }

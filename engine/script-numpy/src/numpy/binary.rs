@@ -112,7 +112,11 @@ pub static POWER: Binary = Binary {
             .ok_or_else(overflow),
     }),
     real: Some(|a, b| if b == 2.0 { a * a } else { a.powf(b) }),
-    complex: Some(|a, b| complex_power(a, b).unwrap_or(Complex64::new(f64::NAN, f64::NAN))),
+    complex: Some(|a, b| match (b.re, b.im) {
+        (2.0, 0.0) => a * a,
+        (0.5, 0.0) => axiom_script_std::complex::sqrt(a),
+        _ => complex_power(a, b).unwrap_or(Complex64::new(f64::NAN, f64::NAN)),
+    }),
     object: operator!(Power),
     ..NONE
 };

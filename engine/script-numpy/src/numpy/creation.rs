@@ -88,6 +88,22 @@ pub static FUNCTIONS: &[Native] = &[
             POWER.call(vm, args.get(4).unwrap_or(&Value::Int(10)), &exponents)
         },
     ),
+    Native::function("geomspace", "start, stop, num?", |vm, args| {
+        let ends = [vm.to_f64(&args[0])?, vm.to_f64(&args[1])?];
+        if ends[0] <= 0.0 || ends[1] <= 0.0 {
+            return Err(Exception::unsupported(
+                "`geomspace` between numbers that are not positive",
+            ));
+        }
+        let exponents = [&ends.map(|end| end.log10().into()), args.rest(2)].concat();
+        let exponents = spaced(vm, Args::new(&exponents))?.0.floats(vm)?;
+        let point = |k: usize| match k {
+            0 => ends[0],
+            _ if k + 1 == exponents.len() => ends[1],
+            _ => 10.0_f64.powf(exponents[k]),
+        };
+        Ok(Array::vector((0..exponents.len()).map(point)).into())
+    }),
     Native::function("meshgrid", "*xi, indexing?", grid),
     Native::function("ix_", "*args", |vm, args| {
         Ok(Value::tuple(open_grid(vm, args.rest(0))?))

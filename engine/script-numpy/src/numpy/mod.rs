@@ -3,6 +3,8 @@
 pub mod binary;
 pub mod calculus;
 pub mod creation;
+pub mod fourier;
+mod iteration;
 pub mod logic;
 mod poly1d;
 pub mod polynomials;
@@ -41,6 +43,7 @@ pub static MODULE: Module = Module {
         calculus::FUNCTIONS,
         polynomials::FUNCTIONS,
         poly1d::CLASSES,
+        iteration::FUNCTIONS,
         array::TYPES,
     ],
 };
@@ -51,6 +54,10 @@ static SETTINGS: &[Native] = &[
     Native::constant("inf", |_, _| Ok(f64::INFINITY.into())),
     Native::constant("nan", |_, _| Ok(f64::NAN.into())),
     Native::constant("euler_gamma", |_, _| Ok(consts::EULER_GAMMA.into())),
+    Native::constant("True_", |_, _| Ok(Value::object(array::Number::Bool(true)))),
+    Native::constant("False_", |_, _| {
+        Ok(Value::object(array::Number::Bool(false)))
+    }),
     Native::constant("newaxis", |_, _| Ok(Value::None)),
     Native::function(
         "set_printoptions",

@@ -43,10 +43,10 @@ impl Object for Polynomial {
     fn str(&self, vm: &mut Vm) -> Result<String> {
         let (mut upper, mut lower) = (String::new(), String::new());
         for (coefficient, power) in self.0.floats(vm)?.into_iter().zip((0..self.0.size()).rev()) {
-            if coefficient == 0.0 && self.0.size() > 1 {
+            if coefficient.to_bits() == 0 && self.0.size() > 1 {
                 continue;
             }
-            lower += match (lower.is_empty(), coefficient < 0.0) {
+            lower += match (lower.is_empty(), coefficient.is_sign_negative()) {
                 (true, false) => "",
                 (true, true) => "-",
                 (false, false) => " + ",
@@ -56,7 +56,7 @@ impl Object for Polynomial {
             lower += if power > 0 { " x" } else { "" };
             if power > 1 {
                 upper += &format!("{}{power}", " ".repeat(lower.len() - upper.len()));
-                lower += &" ".repeat(upper.len() - lower.len());
+                lower += &" ".repeat(upper.len() - lower.len() - 1);
             }
         }
         if lower.len() > 70 {

@@ -104,6 +104,20 @@ pub static FUNCTIONS: &[Native] = &[
         sum(vm, &truths, axis, keeps)
     }),
     Native::function("average", "a, axis?, weights?", average),
+    reduction!("nanargmax", |vm, array, axis, keeps| place_among_numbers(
+        vm,
+        array,
+        axis,
+        keeps,
+        CompareOp::Greater
+    )),
+    reduction!("nanargmin", |vm, array, axis, keeps| place_among_numbers(
+        vm,
+        array,
+        axis,
+        keeps,
+        CompareOp::Less
+    )),
     skipping_nan!("nansum", total),
     skipping_nan!("nanmean", |items| total(items) / items.len() as f64),
     skipping_nan!("nanmax", |items| items
@@ -249,4 +263,18 @@ fn place_of_extreme(vm: &mut Vm, lane: &Array, beats: CompareOp) -> Result<i64> 
         }
     }
     Ok(best as i64)
+}
+
+fn place_among_numbers(
+    vm: &mut Vm,
+    array: &Array,
+    axis: Option<&Value>,
+    keeps_axes: bool,
+    beats: CompareOp,
+) -> Result<Array> {
+    array.reduce(vm, axis, keeps_axes, |vm, lane| {
+        let items = lane.floats(vm)?;
+        let places: Vec<_> = (0..items.len()).filter(|&k| !items[k].is_nan()).collect();
+        Ok(places[place_of_extreme(vm, &lane.take_along(0, &places), beats)? as usize] as i64)
+    })
 }

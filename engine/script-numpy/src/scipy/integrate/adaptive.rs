@@ -32,8 +32,9 @@ pub struct Integral {
 
 struct Partition {
     pieces: Vec<Piece>,
-    /// Indices of the pieces, by falling error.
+    /// Indices of the pieces, by falling error. It keeps no more than there are bisections left.
     order: Vec<usize>,
+    max_pieces: usize,
     /// The place in that order of the next piece to bisect.
     next: usize,
     area: f64,
@@ -74,6 +75,9 @@ impl Partition {
             (left, right)
         };
         let slot = self.order.remove(self.next);
+        if self.pieces.len() > self.max_pieces / 2 + 1 {
+            self.order.truncate(self.max_pieces - self.pieces.len());
+        }
         self.pieces[slot] = worse;
         self.pieces.push(better);
         let place_of = |piece: Piece, order: &[usize]| {
@@ -137,6 +141,7 @@ pub fn integrate(
         Partition {
             pieces,
             order,
+            max_pieces: tolerance.max_pieces,
             next: 0,
             area,
             error,
@@ -192,12 +197,8 @@ fn refine(
             }
             (is_extrapolating, all.next) = (true, 1);
         }
-        // Only as many pieces are candidates as there are bisections left.
-        let candidates = all
-            .pieces
-            .len()
-            .min(tolerance.max_pieces + 3 - all.pieces.len());
-        let large = (all.next..candidates).find(|&k| all.pieces[all.order[k]].level < small_level);
+        let large =
+            (all.next..all.order.len()).find(|&k| all.pieces[all.order[k]].level < small_level);
         if let Some(large) = large.filter(|_| all.stalls[1] < 5 && large_error > target) {
             all.next = large;
             continue;

@@ -110,10 +110,20 @@ fn record_events(vm: &mut Vm, events: &mut [Event], step: &Step) -> Result<Optio
 
 fn solve(vm: &mut Vm, args: Args) -> Result<Value> {
     let method = text_or(vm, args.get(3), "RK45")?;
-    if method != "RK45" {
-        return Err(Exception::unsupported(format!("the method `{method}`"))
-            .with_hint("use RK45, with a small rtol and atol"));
+    let relative = number_or(vm, args.keyword("rtol"), 1e-3)?;
+    // The solution stands in for that of another method only if both are accurate.
+    let is_followed = method == "RK45";
+    if !is_followed {
+        if relative > 1e-8 || !["DOP853", "LSODA", "Radau", "BDF"].contains(&method) {
+            let refusal =
+                Exception::unsupported(format!("the method `{method}` at this tolerance"));
+            return Err(refusal.with_hint("use RK45, or an rtol of at most 1e-8"));
+        }
+        vm.warn(&format!(
+            "RK45 stood in for {method}; the results agree to about its tolerance"
+        ));
     }
+    let margin = if is_followed { 1.0 } else { 0.1 };
     let (span, state) = (
         Array::read_vector(vm, &args[1])?,
         Vector::from_vec(Array::read_vector(vm, &args[2])?),
@@ -164,8 +174,8 @@ fn solve(vm: &mut Vm, args: Args) -> Result<Value> {
     }
     let absolute = Array::read(vm, args.keyword("atol").unwrap_or(&Value::Float(1e-6)))?;
     let control = Control {
-        relative: number_or(vm, args.keyword("rtol"), 1e-3)?.max(100.0 * f64::EPSILON),
-        absolute: Vector::from_vec(absolute.broadcast(&[size])?.floats(vm)?),
+        relative: (margin * relative).max(100.0 * f64::EPSILON),
+        absolute: Vector::from_vec(absolute.broadcast(&[size])?.floats(vm)?) * margin,
         max_step: number_or(vm, args.keyword("max_step"), f64::INFINITY)?,
     };
     let function = Callback::new(&args[0], extra.as_ref());
@@ -186,6 +196,14 @@ fn solve(vm: &mut Vm, args: Args) -> Result<Value> {
     }
 
     let last = stop.unwrap_or(end);
+    let has_same_times = is_followed || wanted.is_some();
+    let shown = |array: Array| {
+        if has_same_times {
+            array.into()
+        } else {
+            Value::object(Final(array))
+        }
+    };
     let mut times = wanted.unwrap_or_else(|| {
         path.steps
             .iter()
@@ -210,8 +228,8 @@ fn solve(vm: &mut Vm, args: Args) -> Result<Value> {
         None => "The solver successfully reached the end of the integration interval.",
     };
     let fields = [
-        ("y", path.states(&times).transpose().into()),
-        ("t", Array::vector(times).into()),
+        ("y", shown(path.states(&times).transpose())),
+        ("t", shown(Array::vector(times))),
         (
             "t_events",
             of_events(&|event| Array::vector(event.times.clone())).into(),
@@ -228,6 +246,39 @@ fn solve(vm: &mut Vm, args: Args) -> Result<Value> {
         ("message", message.into()),
     ];
     Ok(Record::new("OdeResult", fields).into())
+}
+
+/// Values at steps that are not SciPy's. Only the last step is the same, so only it can be read.
+struct Final(Array);
+
+impl Final {
+    fn refusal() -> Exception {
+        Exception::unsupported("reading the steps of another method than RK45")
+            .with_hint("give t_eval")
+    }
+}
+
+impl Object for Final {
+    fn type_name(&self) -> &'static str {
+        "solution without t_eval"
+    }
+
+    fn repr(&self, _: &mut Vm) -> Result<String> {
+        Err(Self::refusal())
+    }
+
+    fn get_item(&self, vm: &mut Vm, index: &Value) -> Result<Value> {
+        match (self.0.rank(), index) {
+            (1, Value::Int(-1)) => self.0.get(vm, index),
+            (2, Value::Tuple(parts)) if matches!(parts[..], [_, Value::Int(-1)]) => {
+                self.0.get(vm, index)
+            }
+            (2, Value::Int(row)) => Ok(Value::object(Self(
+                self.0.at(0, self.0.wrap_index(0, *row)?),
+            ))),
+            _ => Err(Self::refusal()),
+        }
+    }
 }
 
 /// SciPy's LSODA is not followed. Its result is within its tolerance of this more accurate one.

@@ -143,6 +143,12 @@ fn solve(vm: &mut Vm, args: Args) -> Result<Value> {
             (0, vec![("x", point), ("fun", best.value.to_f64().into())])
         }
     };
+    if status == 0 && method.starts_with("highs") {
+        fields.push((
+            "message",
+            "Optimization terminated successfully. (HiGHS Status 7: Optimal)".into(),
+        ));
+    }
     fields.extend([("success", (status == 0).into()), ("status", status.into())]);
     Ok(Record::new("OptimizeResult", fields).into())
 }

@@ -29,7 +29,7 @@ macro_rules! real {
 
 pub static MODULE: Module = Module {
     name: "scipy.special",
-    members: &[COUNTING, GAMMA, BESSEL, OTHERS],
+    members: &[COUNTING, GAMMA, BESSEL, POLYNOMIALS, OTHERS],
 };
 
 static COUNTING: &[Native] = &[
@@ -75,7 +75,17 @@ static GAMMA: &[Native] = &[
     real!("digamma", try |z| engine(Func::Digamma, &[z])),
     real!("psi", try |z| engine(Func::Digamma, &[z])),
     real!("polygamma", try |n, x| engine(Func::Polygamma, &[n, x])),
-    real!("zeta", try |x| if x == 1.0 { Ok(f64::INFINITY) } else { engine(Func::Zeta, &[x]) }),
+    Native::function("zeta", "x, q?", |vm, args| {
+        Array::map_floats(
+            vm,
+            &[&args[0], args.optional(1).unwrap_or(&Value::Int(1))],
+            |given| match *given {
+                [1.0, 1.0] => Ok(f64::INFINITY),
+                [x, 1.0] if x > 1.0 || args.optional(1).is_none() => engine(Func::Zeta, &[x]),
+                _ => Err(Exception::unsupported("Hurwitz's `zeta`")),
+            },
+        )
+    }),
     real!("erf", |z| libm::erf(z)),
     real!("erfc", |x| libm::erfc(x)),
     real!("erfi", try |z| engine(Func::Erfi, &[z])),
@@ -111,6 +121,17 @@ static BESSEL: &[Native] = &[
                 Func::AiryBiPrime,
             ],
         )
+    }),
+];
+
+static POLYNOMIALS: &[Native] = &[
+    real!("eval_legendre", try |n, x| recurrence(n, |k| [(2.0 * k + 1.0) * x, k, k + 1.0])),
+    real!("eval_hermite", try |n, x| recurrence(n, |k| [2.0 * x, 2.0 * k, 1.0])),
+    real!("eval_genlaguerre", try |n, alpha, x| recurrence(n, |k| [2.0 * k + 1.0 + alpha - x, k + alpha, k + 1.0])),
+    Native::function("legendre", "n", |vm, args| with_degree(vm, args, 0)),
+    Native::function("hermite", "n", |vm, args| with_degree(vm, args, 1)),
+    Native::function("genlaguerre", "n, alpha", |vm, args| {
+        with_degree(vm, args, 2)
     }),
 ];
 
@@ -292,4 +313,28 @@ fn complete_elliptic(m: f64) -> (f64, f64) {
     }
     let first = PI / (a + b);
     (first, first * (1.0 - sum))
+}
+
+/// The orthogonal polynomial of a degree, where `c p[k + 1] = a p[k] - b p[k - 1]` and `p[0] = 1`.
+fn recurrence(degree: f64, factors: impl Fn(f64) -> [f64; 3]) -> Result<f64> {
+    if degree < 0.0 || degree.fract() != 0.0 || degree > 1e6 {
+        return Err(Exception::unsupported("a polynomial of this degree"));
+    }
+    axiom_core::budget::charge(degree as u64 / 8);
+    let step =
+        |(before, last): (f64, f64), [a, b, c]: [f64; 3]| (last, (a * last - b * before) / c);
+    Ok((0..degree as u32)
+        .map(|k| factors(k.into()))
+        .fold((0.0, 1.0), step)
+        .1)
+}
+
+/// One of [`POLYNOMIALS`] as a function of `x` alone. It can only be called.
+fn with_degree(vm: &mut Vm, args: Args, row: usize) -> Result<Value> {
+    let functools = vm.import("functools")?;
+    vm.call_method(
+        &functools,
+        "partial",
+        &[&[Value::Native(&POLYNOMIALS[row])], args.rest(0)].concat(),
+    )
 }

@@ -1,205 +1,19 @@
 //! `numpy.random`. With a seed, a function draws what NumPy draws, or is refused.
 //!
-//! The functions of the module use the Mersenne Twister, and `default_rng` uses PCG64. Where NumPy's
-//! method rests on tables or long rejection schemes, ours is another, and needs an unseeded stream.
+//! The functions of the module use the Mersenne Twister, and `default_rng` uses PCG64. Where our
+//! method is not NumPy's, it needs a stream that the script has not seeded.
+
+mod bits;
+mod variates;
+mod ziggurat;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use axiom_script::{Args, Exception, Module, Native, Object, Result, Table, Value, Vm};
-use axiom_script_std::Twister;
 
+use self::bits::Stream;
 use crate::array::{Array, Element, Shape, common_shape, reserve};
-
-/// O'Neill's PCG XSL RR 128/64 (2014).
-struct Pcg {
-    state: u128,
-    increment: u128,
-    /// The upper half of a word whose lower half has been used.
-    spare: Option<u32>,
-}
-
-impl Pcg {
-    /// NumPy's `SeedSequence` hashes the seed into a pool of four words, and the pool into the state.
-    fn new(seed: u128) -> Self {
-        fn hasher(mut key: u32, multiplier: u32) -> impl FnMut(u32) -> u32 {
-            move |word| {
-                let keyed = word ^ key;
-                key = key.wrapping_mul(multiplier);
-                let product = keyed.wrapping_mul(key);
-                product ^ product >> 16
-            }
-        }
-        let mut hash = hasher(0x43b0_d7e5, 0x931e_8875);
-        let mut pool = [0, 32, 64, 96].map(|shift| hash((seed >> shift) as u32));
-        for (from, to) in (0..16)
-            .map(|k| (k / 4, k % 4))
-            .filter(|(from, to)| from != to)
-        {
-            let mixed = pool[to]
-                .wrapping_mul(0xca01_f9dd)
-                .wrapping_sub(hash(pool[from]).wrapping_mul(0x4973_f715));
-            pool[to] = mixed ^ mixed >> 16;
-        }
-
-        let mut hash = hasher(0x8b51_f9dd, 0x58f3_8ded);
-        let mut draw = || {
-            pool.iter()
-                .zip([64, 96, 0, 32])
-                .map(|(&word, shift)| u128::from(hash(word)) << shift)
-                .sum()
-        };
-        let (start, stream): (u128, u128) = (draw(), draw());
-        let increment = stream << 1 | 1;
-        let mut generator = Self {
-            state: increment.wrapping_add(start),
-            increment,
-            spare: None,
-        };
-        generator.next();
-        generator
-    }
-
-    fn next(&mut self) -> u64 {
-        const MULTIPLIER: u128 = 0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645;
-        self.state = self
-            .state
-            .wrapping_mul(MULTIPLIER)
-            .wrapping_add(self.increment);
-        ((self.state >> 64) as u64 ^ self.state as u64).rotate_right((self.state >> 122) as u32)
-    }
-}
-
-enum Bits {
-    Legacy(Box<Twister>),
-    Modern(Pcg),
-}
-
-struct Stream {
-    bits: Bits,
-    /// Whether the script chose the seed, and so can tell our numbers from NumPy's.
-    is_seeded: bool,
-}
-
-impl Stream {
-    fn word(&mut self) -> u32 {
-        match &mut self.bits {
-            Bits::Legacy(twister) => twister.word(),
-            Bits::Modern(pcg) => pcg.spare.take().unwrap_or_else(|| {
-                let both = pcg.next();
-                pcg.spare = Some((both >> 32) as u32);
-                both as u32
-            }),
-        }
-    }
-
-    fn uniform(&mut self) -> f64 {
-        match &mut self.bits {
-            Bits::Legacy(twister) => twister.uniform(),
-            Bits::Modern(pcg) => (pcg.next() >> 11) as f64 / (1_u64 << 53) as f64,
-        }
-    }
-
-    /// An integer up to `most`, by masking words until one is small enough.
-    fn masked(&mut self, most: u32) -> u32 {
-        if most == 0 {
-            return 0;
-        }
-        loop {
-            let drawn = self.word() & u32::MAX >> most.leading_zeros();
-            if drawn <= most {
-                return drawn;
-            }
-        }
-    }
-
-    /// An integer up to `most`. The modern way is that of Lemire (2019).
-    fn bounded(&mut self, most: u32) -> u32 {
-        if matches!(self.bits, Bits::Legacy(_)) || most == 0 {
-            return self.masked(most);
-        }
-        let count = u64::from(most) + 1;
-        loop {
-            let product = u64::from(self.word()) * count;
-            if product % (1 << 32) >= (1 << 32) % count {
-                return (product >> 32) as u32;
-            }
-        }
-    }
-
-    /// Marsaglia's polar method.
-    fn normal(&mut self) -> f64 {
-        if let Bits::Legacy(twister) = &mut self.bits
-            && let Some(spare) = twister.spare_normal.take()
-        {
-            return spare;
-        }
-        loop {
-            let (x, y) = (2.0 * self.uniform() - 1.0, 2.0 * self.uniform() - 1.0);
-            let square = x * x + y * y;
-            if 0.0 < square && square < 1.0 {
-                let scale = (-2.0 * square.ln() / square).sqrt();
-                if let Bits::Legacy(twister) = &mut self.bits {
-                    twister.spare_normal = Some(scale * x);
-                }
-                return scale * y;
-            }
-        }
-    }
-
-    fn exponential(&mut self) -> f64 {
-        -(1.0 - self.uniform()).ln()
-    }
-
-    /// The number of arrivals in unit time. NumPy counts them too, below a mean of 10.
-    fn poisson(&mut self, mean: f64) -> i64 {
-        let (mut time, mut count) = (0.0, -1);
-        while time < mean {
-            axiom_core::budget::charge(1);
-            (time, count) = (time - self.uniform().ln(), count + 1);
-        }
-        count.max(0)
-    }
-
-    /// By inversion, as in NumPy, up to a mean of 30. More trials are split in two.
-    fn binomial(&mut self, trials: i64, p: f64) -> i64 {
-        axiom_core::budget::charge(1);
-        if p > 0.5 {
-            return trials - self.binomial(trials, 1.0 - p);
-        }
-        if trials as f64 * p > 30.0 {
-            return self.binomial(trials / 2, p) + self.binomial(trials - trials / 2, p);
-        }
-        let (mut count, mut mass, mut rest) =
-            (0, (trials as f64 * (-p).ln_1p()).exp(), self.uniform());
-        while rest > mass && mass > 0.0 {
-            (count, rest) = (count + 1, rest - mass);
-            mass *= (trials - count + 1) as f64 * p / (count as f64 * (1.0 - p));
-        }
-        count.min(trials)
-    }
-
-    fn permutation(&mut self, length: usize) -> Vec<usize> {
-        let mut order: Vec<_> = (0..reserve(&[length], size_of::<usize>())).collect();
-        (1..length)
-            .rev()
-            .for_each(|k| order.swap(k, self.masked(k as u32) as usize));
-        order
-    }
-
-    /// Refuses a method that is not NumPy's, if the script could tell.
-    fn require_followed(&self, is_followed: bool, function: &str) -> Result<()> {
-        if is_followed || !self.is_seeded {
-            return Ok(());
-        }
-        let refusal = Exception::unsupported(format!("this `{function}` with a seed"));
-        Err(refusal.with_hint("leave out the seed; the numbers are the same in every run"))
-    }
-
-    fn is_legacy(&self) -> bool {
-        matches!(self.bits, Bits::Legacy(_))
-    }
-}
 
 #[derive(Clone)]
 struct Generator(Rc<RefCell<Stream>>);
@@ -210,17 +24,9 @@ impl Generator {
             Some(seed) => seed.as_integer().and_then(|seed| seed.to_u128()),
             None => Some((vm.random_bits() >> 32).into()),
         };
-        let bits = number.and_then(|number| match is_legacy {
-            true => Some(Bits::Legacy(Box::new(Twister::from_word(
-                number.try_into().ok()?,
-            )))),
-            false => Some(Bits::Modern(Pcg::new(number))),
-        });
-        let bits = bits.ok_or_else(|| Exception::unsupported("this seed"))?;
-        Ok(Self(Rc::new(RefCell::new(Stream {
-            bits,
-            is_seeded: seed.is_some(),
-        }))))
+        let stream = number.and_then(|number| Stream::new(number, is_legacy, seed.is_some()));
+        let stream = stream.ok_or_else(|| Exception::unsupported("this seed"))?;
+        Ok(Self(Rc::new(RefCell::new(stream))))
     }
 
     fn shared(vm: &mut Vm) -> Result<Self> {
@@ -284,7 +90,8 @@ pub static MODULE: Module = Module {
         ],
         forwarded!(
             "rand" "random" "uniform" "randint" "randn" "normal" "standard_normal" "choice" "shuffle"
-            "permutation" "exponential" "binomial" "poisson"
+            "permutation" "exponential" "binomial" "poisson" "geometric"
+            "gamma" "beta" "dirichlet" "lognormal"
         ),
     ],
 };
@@ -311,27 +118,20 @@ static METHODS: &[Native] = &[
         integers,
     ),
     Native::function("standard_normal", "self, size?", |vm, args| {
-        draw(vm, args, [], |stream, []| {
-            stream
-                .require_followed(stream.is_legacy(), "normal")
-                .map(|()| stream.normal())
-        })
+        draw(vm, args, [], |stream, []| Ok(stream.normal()))
     }),
     Native::function("normal", "self, loc?, scale?, size?", |vm, args| {
         draw(vm, args, [0.0, 1.0], |stream, [mean, scale]| {
-            stream.require_followed(stream.is_legacy(), "normal")?;
             Ok(mean + nonnegative(scale)? * stream.normal())
         })
     }),
     Native::function("exponential", "self, scale?, size?", |vm, args| {
         draw(vm, args, [1.0], |stream, [scale]| {
-            stream.require_followed(stream.is_legacy(), "exponential")?;
             Ok(nonnegative(scale)? * stream.exponential())
         })
     }),
     Native::function("poisson", "self, lam?, size?", |vm, args| {
         draw(vm, args, [1.0], |stream, [mean]| {
-            stream.require_followed(mean < 10.0, "poisson")?;
             Ok(stream.poisson(nonnegative(mean)?))
         })
     }),
@@ -341,6 +141,46 @@ static METHODS: &[Native] = &[
             stream.require_followed(0.0 < trials * rarer && trials * rarer <= 30.0, "binomial")?;
             Ok(stream.binomial(nonnegative(trials)? as i64, p))
         })
+    }),
+    Native::function("geometric", "self, p, size?", |vm, args| {
+        draw(vm, args, [0.0], |stream, [p]| {
+            nonnegative((1.0 - p).min(p - 1e-17)).map(|_| stream.geometric(p))
+        })
+    }),
+    Native::function("lognormal", "self, mean?, sigma?, size?", |vm, args| {
+        draw(vm, args, [0.0, 1.0], |stream, [mean, scale]| {
+            Ok((mean + nonnegative(scale)? * stream.normal()).exp())
+        })
+    }),
+    Native::function("gamma", "self, shape, scale?, size?", |vm, args| {
+        draw(vm, args, [0.0, 1.0], |stream, [shape, scale]| {
+            Ok(nonnegative(scale)? * gamma(stream, shape)?)
+        })
+    }),
+    Native::function("beta", "self, a, b, size?", |vm, args| {
+        draw(vm, args, [0.0, 0.0], |stream, [a, b]| {
+            stream.require_followed(a.max(b) > 1.0, "beta")?;
+            let (x, y) = (gamma(stream, a)?, gamma(stream, b)?);
+            Ok(x / (x + y))
+        })
+    }),
+    Native::function("dirichlet", "self, alpha, size?", |vm, args| {
+        let (shapes, (mut shape, count)) = (
+            Array::read_vector(vm, &args[1])?,
+            size(vm, args.optional(2))?,
+        );
+        shape.push(shapes.len());
+        let mut shares = Vec::with_capacity(reserve(&shape, size_of::<f64>()));
+        let mut stream = args.receiver::<Generator>()?.0.borrow_mut();
+        for _ in 0..count {
+            let parts = shapes
+                .iter()
+                .map(|&shape| gamma(&mut stream, shape))
+                .collect::<Result<Vec<_>>>()?;
+            let scale = parts.iter().sum::<f64>().recip();
+            shares.extend(parts.iter().map(|part| part * scale));
+        }
+        Ok(Array::new(&shape, shares).into())
     }),
     Native::function("choice", "self, a, size?, replace?, p?", choice),
     Native::function("permutation", "self, x", |vm, args| {
@@ -375,11 +215,22 @@ static METHODS: &[Native] = &[
 ];
 
 fn nonnegative(parameter: f64) -> Result<f64> {
-    if parameter >= 0.0 {
-        Ok(parameter)
-    } else {
-        Err(Exception::value_error("a parameter is out of range"))
+    match parameter {
+        0.0..1e18 => Ok(parameter),
+        ..0.0 => Err(Exception::value_error("a parameter is out of range")),
+        _ => Err(Exception::unsupported(
+            "a random draw with a parameter this large",
+        )),
     }
+}
+
+/// A shape below 1 is raised by 1, and a power of a uniform number makes up for that.
+fn gamma(stream: &mut Stream, shape: f64) -> Result<f64> {
+    stream.require_followed(nonnegative(shape)? >= 1.0, "gamma")?;
+    if shape < 1.0 {
+        return Ok(stream.gamma(shape + 1.0) * stream.uniform().powf(shape.recip()));
+    }
+    Ok(stream.gamma(shape))
 }
 
 fn with_shape(vm: &mut Vm, args: Args, method: &str) -> Result<Value> {
@@ -487,10 +338,7 @@ fn choice(vm: &mut Vm, args: Args) -> Result<Value> {
         (None, true) => (0..count)
             .map(|_| stream.bounded(length as u32 - 1) as usize)
             .collect(),
-        (None, false) => {
-            stream.require_followed(stream.is_legacy(), "choice")?;
-            stream.permutation(length)[..count].to_vec()
-        }
+        (None, false) => stream.sample(length, count)?,
         (Some(mut sums), true) => {
             let is_valid = sums.len() == length && sums.iter().all(|&weight| weight >= 0.0);
             (1..sums.len()).for_each(|k| sums[k] += sums[k - 1]);
