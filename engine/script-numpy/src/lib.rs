@@ -6,6 +6,7 @@
 //!
 //! Invariant: what cannot be matched is refused. That includes an `int64` that would wrap around.
 
+mod argument;
 mod array;
 mod linalg;
 mod numpy;

@@ -2,9 +2,7 @@
 
 use axiom_script::{Exception, Result, Slice, Value, Vm};
 
-use super::{
-    Array, Dtype, Element, MAX_DIMENSIONS, Number, Shape, common_shape, reserve, with_type,
-};
+use super::{Array, Dtype, Element, Number, Shape, common_shape, reserve, with_type};
 
 enum Selection {
     Item(usize),
@@ -86,7 +84,7 @@ impl Array {
             .map(|part| Part::read(vm, part))
             .collect::<Result<Vec<_>>>()?;
         let (rank, consumed) = (self.rank(), parts.iter().map(Part::rank).sum::<usize>());
-        if consumed > rank || parts.len() + rank > 2 * MAX_DIMENSIONS {
+        if consumed > rank {
             return Err(Exception::index_error(format!(
                 "too many indices for array: array is {rank}-dimensional, but {consumed} were indexed"
             )));

@@ -12,6 +12,7 @@ mod read;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use axiom_core::{Error, budget};
 use axiom_script::heap::{self, Footprint};
 use axiom_script::{Exception, Result, Value, Vm};
 pub use dtype::{Dtype, TYPES};
@@ -51,6 +52,14 @@ pub fn reserve(shape: &[usize], item_bytes: usize) -> usize {
     });
     heap::reserve_bytes(bytes);
     shape.iter().product()
+}
+
+fn require_rank(rank: usize) {
+    if rank > MAX_DIMENSIONS {
+        budget::stop(Error::limit(format!(
+            "an array is limited to {MAX_DIMENSIONS} dimensions"
+        )));
+    }
 }
 
 /// A shape as NumPy's messages show it.
@@ -94,6 +103,7 @@ impl Array {
     }
 
     fn contiguous(buffer: Rc<Buffer>, offset: usize, shape: &[usize]) -> Self {
+        require_rank(shape.len());
         let mut strides = Strides::from_elem(1, shape.len());
         for axis in (1..shape.len()).rev() {
             strides[axis - 1] = strides[axis].saturating_mul(shape[axis].max(1) as isize);
@@ -150,7 +160,7 @@ impl Array {
         let (step, mut start) = (self.strides[outer.len()], self.offset as isize);
         let mut index = Shape::from_elem(0, outer.len());
         for _ in 0..self.size() / length.max(1) {
-            axiom_core::budget::charge(1 + length as u64 / 32);
+            budget::charge(1 + length as u64 / 32);
             (0..length as isize).for_each(|k| visit((start + k * step) as usize));
             for axis in (0..outer.len()).rev() {
                 index[axis] += 1;
@@ -331,6 +341,7 @@ impl Array {
 
     /// A view with a new axis of length 1.
     pub fn expand(&self, axis: usize) -> Self {
+        require_rank(self.rank() + 1);
         let mut view = self.clone();
         view.shape.insert(axis, 1);
         view.strides.insert(axis, 0);

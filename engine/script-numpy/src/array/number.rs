@@ -152,6 +152,11 @@ impl Object for Number {
         left: &Value,
         right: &Value,
     ) -> Result<Option<Value>> {
+        // A `Fraction` turns into a float, and passes the operation on.
+        if let (Value::Fraction(_), Self::Float(_) | Self::Complex(_)) = (left, self) {
+            let left = vm.to_f64(left)?.into();
+            return binary::operate(vm, op, &left, right).map(Some);
+        }
         // A `float64` is a `float`, which a built-in `complex` takes before NumPy is asked.
         let is_taken = matches!((left, self), (Value::Complex(_), Self::Float(_)));
         let is_sequence = |value: &Value| matches!(value, Value::List(_) | Value::Tuple(_));

@@ -3,6 +3,7 @@
 use axiom_script::{Args, Complex64, Exception, Result, Value, Vm};
 
 use super::{Array, Dtype};
+use crate::argument::Arguments;
 
 /// How many items are shown at each end of an axis in a summary.
 const EDGE_ITEMS: usize = 3;
@@ -35,10 +36,10 @@ pub fn set_options(vm: &mut Vm, args: Args) -> Result<Value> {
         options.precision = Array::read_count(vm, precision)?.min(400);
     }
     if let Some(threshold) = args.optional(1) {
-        options.threshold = vm.to_f64(threshold)?;
+        options.threshold = vm.real(threshold)?;
     }
     if let Some(width) = args.optional_keyword("linewidth") {
-        options.line_width = vm.to_f64(width)? as usize;
+        options.line_width = vm.real(width)? as usize;
     }
     options.suppress = vm.flag(args.optional_keyword("suppress"), options.suppress)?;
     *vm.state() = options;

@@ -3,6 +3,7 @@
 use axiom_script::{Exception, Result, Value, Vm, heap};
 
 use super::{Array, Dtype, Element, MAX_DIMENSIONS, Number, Shape, with_type};
+use crate::argument::Arguments;
 
 /// The items of nested sequences.
 #[derive(Default)]
@@ -162,7 +163,7 @@ impl Array {
 
     /// An argument that is a count.
     pub fn read_count(vm: &mut Vm, value: &Value) -> Result<usize> {
-        usize::try_from(vm.to_i64(value)?)
+        usize::try_from(vm.integer(value)?)
             .map_err(|_| Exception::value_error("negative dimensions are not allowed"))
     }
 
@@ -172,7 +173,7 @@ impl Array {
             Some(array) => array.scalars(),
             None => value.as_sequence().unwrap_or_else(|| vec![value.clone()]),
         };
-        values.iter().map(|value| vm.to_i64(value)).collect()
+        values.iter().map(|value| vm.integer(value)).collect()
     }
 
     /// An argument that is a length or a sequence of them.
@@ -189,7 +190,7 @@ impl Array {
 
     /// The axis that an argument names. A negative one counts from the end.
     pub fn axis(&self, vm: &mut Vm, value: &Value) -> Result<usize> {
-        let (axis, rank) = (vm.to_i64(value)?, self.rank() as i64);
+        let (axis, rank) = (vm.integer(value)?, self.rank() as i64);
         if !(-rank..rank).contains(&axis) {
             let message = format!("axis {axis} is out of bounds for array of dimension {rank}");
             return Err(Exception::value_error(message));

@@ -11,6 +11,7 @@ use super::lu::{self, Factors};
 use super::norms::{matrix_norm, norm};
 use super::orthogonal::{basis, triangularize};
 use super::{array, error, matrix, product, singular, square, symmetric, with_scalar};
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype, float};
 use crate::numpy::creation::identity;
 use crate::numpy::products::matmul;
@@ -41,9 +42,7 @@ pub static SHARED: &[Native] = &[
     of_matrix!("solve", "a, b", |vm, a, args| solve(vm, &a, &args[1])?),
     of_matrix!("inv", "a", |vm, a, _| inverse(vm, &a)?),
     of_matrix!("pinv", "a, rcond?", |vm, a, args| {
-        let cutoff = args
-            .optional(1)
-            .map_or(Ok(1e-15), |cutoff| vm.to_f64(cutoff))?;
+        let cutoff = vm.real_or(args.optional(1), 1e-15)?;
         with_scalar!(a.dtype(), T => array(&singular::pseudoinverse(matrix::<T>(vm, &a)?, cutoff)?))
     }),
     of_matrix!("svd", "a, full_matrices?, compute_uv?", |vm, a, args| {
@@ -92,9 +91,7 @@ static OWN: &[Native] = &[
     of_matrix!("matrix_rank", "A, tol?", |vm, a, args| {
         let values = singular_values(vm, &a.at_least(2))?;
         let default = values[0] * a.shape().iter().max().map_or(1.0, |&n| n as f64) * f64::EPSILON;
-        let least = args
-            .optional(1)
-            .map_or(Ok(default), |least| vm.to_f64(least))?;
+        let least = vm.real_or(args.optional(1), default)?;
         Array::filled(
             &[],
             values.iter().filter(|&&value| value > least).count() as i64,
@@ -188,7 +185,7 @@ fn least_squares(vm: &mut Vm, a: &Array, args: Args) -> Result<Value> {
     with_scalar!(a.dtype().max(right.dtype()), T => {
         let (a, right) = (matrix::<T>(vm, a)?, matrix::<T>(vm, &right)?);
         let default = a.nrows().max(a.ncols()) as f64 * f64::EPSILON;
-        let cutoff = args.optional(2).map_or(Ok(default), |cutoff| vm.to_f64(cutoff))?;
+        let cutoff = vm.real_or(args.optional(2), default)?;
         let cutoff = if cutoff < 0.0 { super::UNIT_ROUNDOFF } else { cutoff };
         let parts = singular::decompose(a.clone(), false)?;
         let (solution, rank) = (product(&parts.pseudoinverse(cutoff), &right), parts.rank(cutoff));
@@ -252,7 +249,7 @@ pub fn singular_values(vm: &mut Vm, a: &Array) -> Result<Vec<f64>> {
     with_scalar!(a.dtype(), T => Ok(singular::decompose(matrix::<T>(vm, a)?, false)?.values))
 }
 
-fn decompose(vm: &mut Vm, a: &Array, args: Args) -> Result<Value> {
+pub fn decompose(vm: &mut Vm, a: &Array, args: Args) -> Result<Value> {
     if !vm.flag(args.get(2), true)? {
         return Ok(Array::vector(singular_values(vm, a)?).into());
     }

@@ -76,7 +76,8 @@ impl<T: Scalar> Factors<T> {
         for x in solution.as_mut_slice().chunks_mut(n) {
             charge(n * n);
             for k in 0..n {
-                (k + 1..n).for_each(|i| x[i] = x[i] - x[k] * a[(i, k)]);
+                let known = x[k];
+                (k + 1..n).for_each(|i| x[i] -= known * a[(i, k)]);
             }
             for k in (0..n).rev() {
                 x[k] = if right.ncols() == 1 {
@@ -84,7 +85,8 @@ impl<T: Scalar> Factors<T> {
                 } else {
                     x[k] * a[(k, k)].recip()
                 };
-                (0..k).for_each(|i| x[i] = x[i] - x[k] * a[(i, k)]);
+                let known = x[k];
+                (0..k).for_each(|i| x[i] -= known * a[(i, k)]);
             }
         }
         Ok(solution)

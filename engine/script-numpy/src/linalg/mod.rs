@@ -67,16 +67,13 @@ pub fn matrix<T: Scalar>(vm: &mut Vm, array: &Array) -> Result<DMatrix<T>> {
             return Err(refusal.with_hint("use astype(float), or sympy.Matrix"));
         }
         [rows, columns] if array.size() > 0 => (rows, columns),
-        [] | [_] => {
-            let rank = array.rank();
-            return Err(error(format!(
-                "{rank}-dimensional array given. Array must be at least two-dimensional"
-            )));
+        [_] => {
+            return Err(error(
+                "1-dimensional array given. Array must be at least two-dimensional",
+            ));
         }
         _ => {
-            return Err(Exception::unsupported(
-                "`linalg` on an empty matrix or a stack of matrices",
-            ));
+            return Err(Exception::unsupported("`linalg` on an array of this shape"));
         }
     };
     let entries = array.to_vec::<T>(vm)?;

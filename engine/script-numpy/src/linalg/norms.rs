@@ -3,6 +3,7 @@
 use axiom_script::{Args, Exception, Result, Value, Vm};
 
 use super::functions::singular_values;
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype, float};
 use crate::numpy::reductions::total;
 use crate::numpy::{logic, unary};
@@ -20,7 +21,7 @@ pub fn norm(vm: &mut Vm, args: Args) -> Result<Value> {
         _ => {}
     }
 
-    let order = order.map_or(Ok(2.0), |order| vm.to_f64(order))?;
+    let order = order.map_or(Ok(2.0), |order| vm.real(order))?;
     let sizes = sizes(vm, &array)?;
     let norms = sizes.reduce(vm, axis, keeps_axes, |vm, lane| {
         Ok(vector_norm(&lane.floats(vm)?, order))
@@ -51,7 +52,7 @@ pub fn matrix_norm(vm: &mut Vm, array: &Array, order: &Value) -> Result<f64> {
         Some("nuc") => return Ok(total(&singular_values(vm, array)?)),
         _ => {}
     }
-    let order = vm.to_f64(order)?;
+    let order = vm.real(order)?;
     let candidates = match order.abs() {
         2.0 => singular_values(vm, array)?,
         1.0 | f64::INFINITY => {

@@ -6,6 +6,7 @@ use nalgebra::DMatrix;
 use super::functions::{self, SHARED, has_mode, of_matrix, withheld};
 use super::lu::{self, Factors};
 use super::{Scalar, array, matrix, product, singular, square, symmetric, with_scalar};
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype};
 
 pub static SCIPY: Module = Module {
@@ -14,6 +15,20 @@ pub static SCIPY: Module = Module {
 };
 
 static OWN: &[Native] = &[
+    // The length of a vector comes straight from BLAS, as a built-in float.
+    of_matrix!("norm", "a, ord?, axis?, keepdims?", |vm, a, args| {
+        let size = super::norms::norm(vm, args)?;
+        let is_length = a.rank() == 1 && matches!(args.rest(1), [] | [Value::Int(2)]);
+        if is_length && a.dtype() >= Dtype::Float {
+            vm.to_f64(&size)?.into()
+        } else {
+            size
+        }
+    }),
+    of_matrix!("svd", "a, full_matrices?, compute_uv?", |vm, a, args| {
+        let result = functions::decompose(vm, &a, args)?;
+        result.as_sequence().map_or(result, Value::tuple)
+    }),
     of_matrix!(
         "expm",
         "A",
@@ -49,7 +64,7 @@ static OWN: &[Native] = &[
         |vm, a, args| with_scalar!(a.dtype(), T => {
             let a = matrix::<T>(vm, &a)?;
             let default = a.nrows().max(a.ncols()) as f64 * f64::EPSILON;
-            let cutoff = args.optional(1).map_or(Ok(default), |cutoff| vm.to_f64(cutoff))?;
+            let cutoff = vm.real_or(args.optional(1), default)?;
             let parts = singular::decompose(a, true)?;
             array(&parts.v.columns_range(parts.rank(cutoff)..).into_owned())
         })

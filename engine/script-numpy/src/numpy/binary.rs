@@ -114,6 +114,7 @@ pub static POWER: Binary = Binary {
     real: Some(|a, b| if b == 2.0 { a * a } else { a.powf(b) }),
     complex: Some(|a, b| match (b.re, b.im) {
         (2.0, 0.0) => a * a,
+        _ if a == Complex64::ZERO && b.re > 0.0 => Complex64::ZERO,
         (0.5, 0.0) => axiom_script_std::complex::sqrt(a),
         _ => complex_power(a, b).unwrap_or(Complex64::new(f64::NAN, f64::NAN)),
     }),

@@ -4,6 +4,7 @@ use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 
 use super::binary::SUBTRACT;
 use super::reductions::total;
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype};
 
 pub static FUNCTIONS: &[Native] = &[
@@ -40,7 +41,7 @@ pub fn widths(
     count: usize,
 ) -> Result<Vec<f64>> {
     let Some(places) = places else {
-        let spacing = spacing.map_or(Ok(1.0), |spacing| vm.to_f64(spacing))?;
+        let spacing = spacing.map_or(Ok(1.0), |spacing| vm.real(spacing))?;
         return Ok(vec![spacing; count.saturating_sub(1)]);
     };
     let places = Array::read_vector(vm, places)?;
@@ -97,12 +98,8 @@ fn interpolate(vm: &mut Vm, args: Args) -> Result<Value> {
         ));
     }
     let last = places.len() - 1;
-    let left = args
-        .optional(3)
-        .map_or(Ok(values[0]), |value| vm.to_f64(value))?;
-    let right = args
-        .optional(4)
-        .map_or(Ok(values[last]), |value| vm.to_f64(value))?;
+    let left = vm.real_or(args.optional(3), values[0])?;
+    let right = vm.real_or(args.optional(4), values[last])?;
     Array::map_floats(vm, &[&args[0]], |x| {
         Ok(match x[0] {
             x if x < places[0] => left,

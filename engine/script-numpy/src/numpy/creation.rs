@@ -3,6 +3,7 @@
 use axiom_script::{Args, Exception, Native, Object, Result, Value, Vm};
 
 use super::binary::{ADD, DIVIDE, MULTIPLY, POWER, SUBTRACT};
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype, Number, common_shape, reserve};
 
 pub static FUNCTIONS: &[Native] = &[
@@ -44,7 +45,7 @@ pub static FUNCTIONS: &[Native] = &[
         let columns = args
             .optional(1)
             .map_or(Ok(rows), |count| Array::read_count(vm, count))?;
-        let above = args.get(2).map_or(Ok(0), |above| vm.to_i64(above))?;
+        let above = vm.integer_or(args.get(2), 0)?;
         let dtype = Dtype::optional(args.optional(3))?.unwrap_or(Dtype::Float);
         Ok(identity(vm, rows, columns, above, dtype)?.into())
     }),
@@ -89,7 +90,7 @@ pub static FUNCTIONS: &[Native] = &[
         },
     ),
     Native::function("geomspace", "start, stop, num?", |vm, args| {
-        let ends = [vm.to_f64(&args[0])?, vm.to_f64(&args[1])?];
+        let ends = [vm.real(&args[0])?, vm.real(&args[1])?];
         if ends[0] <= 0.0 || ends[1] <= 0.0 {
             return Err(Exception::unsupported(
                 "`geomspace` between numbers that are not positive",
@@ -135,10 +136,12 @@ pub static FUNCTIONS: &[Native] = &[
     }),
     Native::function("fill_diagonal", "a, val", |vm, args| {
         let values = Array::read(vm, &args[1])?;
-        args.receiver::<Array>()?
-            .diagonal(0)?
-            .assign(vm, &values)
-            .map(|()| Value::None)
+        let diagonal = args.receiver::<Array>()?.diagonal(0)?;
+        let repeated = (0..values.size()).cycle().take(diagonal.size());
+        if values.size() > 0 {
+            diagonal.assign(vm, &values.select(diagonal.shape(), repeated))?;
+        }
+        Ok(Value::None)
     }),
     Native::function("vectorize", "pyfunc, otypes?", |vm, args| {
         let dtype = args
@@ -196,7 +199,7 @@ pub fn identity(
 
 fn diagonal(vm: &mut Vm, args: Args) -> Result<Value> {
     let array = Array::read(vm, &args[0])?;
-    let above = args.get(1).map_or(Ok(0), |above| vm.to_i64(above))?;
+    let above = vm.integer_or(args.get(1), 0)?;
     if array.rank() != 1 {
         return Ok(array.diagonal(above)?.into());
     }
@@ -274,6 +277,11 @@ fn open_grid(vm: &mut Vm, vectors: &[Value]) -> Result<Vec<Array>> {
         }
         let mut shape = vec![1; vectors.len()];
         shape[axis] = vector.size();
+        let vector = if vector.size() == 0 {
+            vector.cast(vm, Dtype::Int)?
+        } else {
+            vector
+        };
         Ok(vector.reshape(&shape))
     };
     vectors.iter().enumerate().map(place).collect()
@@ -296,7 +304,7 @@ fn band(
     above: Option<&Value>,
     compares: fn(&i64, &i64) -> bool,
 ) -> Result<Array> {
-    let above = above.map_or(Ok(0), |above| vm.to_i64(above))?;
+    let above = above.map_or(Ok(0), |above| vm.integer(above))?;
     let is_kept = |k: usize| compares(&((k % shape[1]) as i64 - (k / shape[1]) as i64), &above);
     Ok(Array::new(
         &shape,

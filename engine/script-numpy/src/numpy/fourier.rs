@@ -4,6 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use axiom_script::{Args, Complex64, Exception, Module, Native, Result, Value, Vm};
 
+use crate::argument::Arguments;
 use crate::array::{Array, reserve};
 
 pub static MODULE: Module = Module {
@@ -49,7 +50,7 @@ fn samples(vm: &mut Vm, args: Args) -> Result<Vec<Complex64>> {
 
 fn frequencies(vm: &mut Vm, args: Args, counts: fn(i64) -> Vec<i64>) -> Result<Value> {
     let length = reserve(&[Array::read_count(vm, &args[0])?], 16);
-    let span = length as f64 * args.get(1).map_or(Ok(1.0), |spacing| vm.to_f64(spacing))?;
+    let span = length as f64 * vm.real_or(args.get(1), 1.0)?;
     if span == 0.0 {
         return Err(Exception::zero_division("float division by zero"));
     }

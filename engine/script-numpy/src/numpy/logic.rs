@@ -3,6 +3,7 @@
 use axiom_script::{Args, CompareOp, Complex64, Exception, Native, Result, Value, Vm};
 
 use super::binary::operands;
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype, Number};
 
 macro_rules! comparison {
@@ -129,8 +130,8 @@ fn compare_arrays(vm: &mut Vm, op: CompareOp, left: &Array, right: &Array) -> Re
 }
 
 fn close(vm: &mut Vm, args: Args) -> Result<Array> {
-    let relative = args.get(2).map_or(Ok(1e-5), |value| vm.to_f64(value))?;
-    let absolute = args.get(3).map_or(Ok(1e-8), |value| vm.to_f64(value))?;
+    let relative = vm.real_or(args.get(2), 1e-5)?;
+    let absolute = vm.real_or(args.get(3), 1e-8)?;
     let (left, right) = (numeric(vm, &args[0])?, numeric(vm, &args[1])?);
     left.zip(vm, &right, |_, a: Complex64, b| {
         Ok(a == b || b.is_finite() && (a - b).norm() <= absolute + relative * b.norm())

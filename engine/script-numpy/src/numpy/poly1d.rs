@@ -8,6 +8,7 @@ use axiom_script::{
 use super::binary::{ADD, DIVIDE, MULTIPLY, SUBTRACT};
 use super::polynomials::{self, aligned, coefficients};
 use super::products::convolution;
+use crate::argument::Arguments;
 use crate::array::{Array, Number, print};
 
 pub static CLASSES: &[Native] = &[Native::class("poly1d", "c_or_r, r?", |vm, args| {
@@ -149,7 +150,7 @@ impl Object for Polynomial {
 
     /// The coefficient of a power.
     fn get_item(&self, vm: &mut Vm, index: &Value) -> Result<Value> {
-        let coefficient = match usize::try_from(vm.to_i64(index)?) {
+        let coefficient = match usize::try_from(vm.integer(index)?) {
             Ok(power) if power < self.0.size() => self.0.flip(0).at(0, power),
             _ => Array::zeros(&[], self.0.dtype()),
         };

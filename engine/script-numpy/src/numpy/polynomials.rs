@@ -47,7 +47,7 @@ pub fn coefficients(vm: &mut Vm, value: &Value) -> Result<Array> {
     }
     match Array::read(vm, value)?.at_least(1) {
         array if array.rank() == 1 => Ok(array),
-        _ => Err(Exception::value_error("Input must be a rank-1 array.")),
+        _ => Err(Exception::unsupported("a matrix of coefficients")),
     }
 }
 

@@ -5,6 +5,7 @@ use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 
 use super::binary::{ADD, MULTIPLY, Operand, SUBTRACT};
 use super::{reductions, unary};
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype, reserve, shape_text, with_type};
 
 macro_rules! of_two {
@@ -21,7 +22,7 @@ macro_rules! of_two {
 pub static METHODS: &[Native] = &[
     of_two!("dot", dot),
     Native::function("trace", "a, offset?", |vm, args| {
-        let above = args.get(1).map_or(Ok(0), |above| vm.to_i64(above))?;
+        let above = vm.integer_or(args.get(1), 0)?;
         let diagonal = Array::read(vm, &args[0])?.diagonal(above)?;
         reductions::sum(vm, &diagonal, None, false).map(Array::into_result)
     }),

@@ -4,6 +4,7 @@ use axiom_script::{Args, CompareOp, Complex64, Exception, Native, Result, Value,
 
 use super::binary::{ADD, Binary, DIVIDE, MAXIMUM, MINIMUM, MULTIPLY, SUBTRACT};
 use super::unary;
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype};
 
 /// A row whose function gets the array, the axis, and whether to keep the axes.
@@ -189,7 +190,7 @@ pub fn mean(vm: &mut Vm, array: &Array, axis: Option<&Value>, keeps_axes: bool) 
 
 fn variance(vm: &mut Vm, args: Args) -> Result<Value> {
     let (array, axis) = (super::logic::numeric(vm, &args[0])?, args.optional(1));
-    let lost = args.keyword("ddof").map_or(Ok(0), |lost| vm.to_i64(lost))?;
+    let lost = vm.integer_or(args.keyword("ddof"), 0)?;
     let keeps_axes = vm.flag(args.keyword("keepdims"), false)?;
 
     let means = mean(vm, &array, axis, true)?;

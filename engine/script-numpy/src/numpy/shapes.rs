@@ -2,6 +2,7 @@
 
 use axiom_script::{Args, Exception, Native, Object, Result, Slice, Value, Vm};
 
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype, Number, Shape, reserve, shape_text};
 
 macro_rules! of_array {
@@ -39,7 +40,7 @@ pub static METHODS: &[Native] = &[
         )
     }),
     of_array!("diagonal", "a, offset?", |vm, array, args| {
-        array.diagonal(args.get(1).map_or(Ok(0), |above| vm.to_i64(above))?)?
+        array.diagonal(vm.integer_or(args.get(1), 0)?)?
     }),
     of_array!("repeat", "a, repeats, axis?", |vm, array, args| repeat(
         vm, &array, args
@@ -87,7 +88,10 @@ pub static FUNCTIONS: &[Native] = &[
             .into())
     }),
     Native::function("block", "arrays", |vm, args| {
-        let blocks = vm.collect(&args[0])?;
+        let Value::List(blocks) = &args[0] else {
+            return Err(Exception::unsupported("`block` of anything but a list"));
+        };
+        let blocks = blocks.to_vec();
         if !blocks.iter().all(|row| matches!(row, Value::List(_))) {
             return join(vm, &args[0], &(-1).into(), |array| array.at_least(1));
         }
@@ -140,10 +144,7 @@ pub static FUNCTIONS: &[Native] = &[
     of_array!("fliplr", "m", |vm, array, _| array
         .flip(array.axis(vm, &1.into())?)),
     of_array!("rot90", "m, k?", |vm, array, args| {
-        let turns = args
-            .get(1)
-            .map_or(Ok(1), |turns| vm.to_i64(turns))?
-            .rem_euclid(4);
+        let turns = vm.integer_or(args.get(1), 1)?.rem_euclid(4);
         let second = array.axis(vm, &1.into())?;
         (0..turns).fold(array, |array, _| array.flip(second).move_axis(0, second))
     }),
@@ -329,7 +330,9 @@ fn tile(array: &Array, counts: &[usize]) -> Array {
 fn roll(vm: &mut Vm, array: &Array, args: Args) -> Result<Array> {
     let (source, axis) = along(vm, array, args.optional(2))?;
     let mut indices: Vec<_> = (0..source.shape()[axis]).collect();
-    let shift = vm.to_i64(&args[1])?.rem_euclid(indices.len().max(1) as i64);
+    let shift = vm
+        .integer(&args[1])?
+        .rem_euclid(indices.len().max(1) as i64);
     indices.rotate_right(shift as usize);
     Ok(source.take_along(axis, &indices).reshape(array.shape()))
 }

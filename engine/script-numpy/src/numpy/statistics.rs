@@ -5,6 +5,7 @@ use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 use super::binary::SUBTRACT;
 use super::sorting::float_order;
 use super::{logic, products, reductions};
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype, reserve};
 
 pub static FUNCTIONS: &[Native] = &[
@@ -24,9 +25,7 @@ pub static FUNCTIONS: &[Native] = &[
     }),
     Native::function("cov", "m, y?, rowvar?, bias?, ddof?", |vm, args| {
         let default = i64::from(!vm.flag(args.get(3), false)?);
-        let lost = args
-            .optional(4)
-            .map_or(Ok(default), |lost| vm.to_i64(lost))?;
+        let lost = vm.integer_or(args.optional(4), default)?;
         let matrix = covariance(vm, args, lost)?;
         Ok(if matrix.size() == 1 {
             matrix.reshape(&[])

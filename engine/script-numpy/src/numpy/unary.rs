@@ -6,6 +6,7 @@ use axiom_script::{Args, Complex64, Exception, Native, Result, UnaryOp, Value, V
 use axiom_script_std::complex;
 
 use super::binary::{self, MAXIMUM, MINIMUM, MULTIPLY};
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype, Number, float};
 
 macro_rules! real {
@@ -77,8 +78,10 @@ pub static FUNCTIONS: &[Native] = &[
     of_array!("absolute", absolute),
     of_array!("negative", negative),
     of_array!("square", |vm, x| MULTIPLY.apply(vm, x, x)),
-    of_array!("real", real),
-    of_array!("imag", imaginary),
+    Native::function("real", "val", |vm, args| part(vm, &args[0], "real", real)),
+    Native::function("imag", "val", |vm, args| {
+        part(vm, &args[0], "imag", imaginary)
+    }),
     of_array!("sign", |vm, x| match x.dtype() {
         Dtype::Int => x.map(vm, i64::signum),
         Dtype::Float => x.map(vm, |x: f64| if x == 0.0 { 0.0 } else { x.signum() }),
@@ -109,9 +112,7 @@ pub static FUNCTIONS: &[Native] = &[
     }),
     Native::function("real_if_close", "a, tol?", |vm, args| {
         let array = Array::read(vm, &args[0])?;
-        let tolerance = args
-            .get(1)
-            .map_or(Ok(100.0), |tolerance| vm.to_f64(tolerance))?;
+        let tolerance = vm.real_or(args.get(1), 100.0)?;
         let tolerance = if tolerance > 1.0 {
             tolerance * f64::EPSILON
         } else {
@@ -228,6 +229,20 @@ fn to_whole(vm: &mut Vm, array: &Array, function: fn(f64) -> f64) -> Result<Arra
     }
 }
 
+/// A built-in number gives its own attribute, which is built-in too.
+fn part(
+    vm: &mut Vm,
+    value: &Value,
+    name: &str,
+    of_array: fn(&mut Vm, &Array) -> Result<Array>,
+) -> Result<Value> {
+    if value.is_number() {
+        return vm.attribute(value, name);
+    }
+    let array = super::logic::numeric(vm, value)?;
+    of_array(vm, &array).map(Array::into_result)
+}
+
 pub fn real(vm: &mut Vm, array: &Array) -> Result<Array> {
     match array.dtype() {
         Dtype::Complex => array.cast(vm, Dtype::Float),
@@ -251,7 +266,7 @@ pub fn conjugate(vm: &mut Vm, array: &Array) -> Result<Array> {
 }
 
 fn round_argument(vm: &mut Vm, args: Args) -> Result<Value> {
-    let digits = args.get(1).map_or(Ok(0), |digits| vm.to_i64(digits))?;
+    let digits = vm.integer_or(args.get(1), 0)?;
     let array = Array::read(vm, &args[0])?;
     round(vm, &array, digits).map(Array::into_result)
 }

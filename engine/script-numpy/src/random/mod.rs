@@ -13,6 +13,7 @@ use std::rc::Rc;
 use axiom_script::{Args, Exception, Module, Native, Object, Result, Table, Value, Vm};
 
 use self::bits::Stream;
+use crate::argument::Arguments;
 use crate::array::{Array, Element, Shape, common_shape, reserve};
 
 #[derive(Clone)]
@@ -283,9 +284,9 @@ fn size(vm: &mut Vm, size: Option<&Value>) -> Result<(Shape, usize)> {
 }
 
 fn integers(vm: &mut Vm, args: Args) -> Result<Value> {
-    let first = vm.to_i64(&args[1])?;
+    let first = vm.integer(&args[1])?;
     let (low, high) = args.optional(2).map_or(Ok((0, first)), |high| {
-        vm.to_i64(high).map(|high| (first, high))
+        vm.integer(high).map(|high| (first, high))
     })?;
     let most =
         i128::from(high) - i128::from(low) - i128::from(!vm.flag(args.keyword("endpoint"), false)?);

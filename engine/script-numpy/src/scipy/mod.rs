@@ -71,13 +71,6 @@ fn array_of(vector: &Vector) -> Value {
     Array::vector(vector.iter().copied()).into()
 }
 
-/// A real argument that may be left out.
-fn number_or(vm: &mut Vm, value: Option<&Value>, default: f64) -> Result<f64> {
-    value
-        .filter(|value| !value.is_none())
-        .map_or(Ok(default), |value| vm.to_f64(value))
-}
-
 /// A text argument that may be left out.
 fn text_or<'v>(vm: &mut Vm, value: Option<&'v Value>, default: &'v str) -> Result<&'v str> {
     value

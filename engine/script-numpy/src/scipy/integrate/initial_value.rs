@@ -4,10 +4,11 @@ use axiom_script::heap::Footprint;
 use axiom_script::{Args, Exception, Native, Object, Result, Value, Vm};
 
 use super::runge_kutta::{Control, Step, Stepper};
+use crate::argument::Arguments;
 use crate::array::{Array, reserve};
 use crate::scipy::optimize::bracketing::brent;
 use crate::scipy::record::Record;
-use crate::scipy::{Callback, Vector, array_of, number_or, read_vector, text_or};
+use crate::scipy::{Callback, Vector, array_of, read_vector, text_or};
 
 pub static FUNCTIONS: &[Native] = &[
     Native::function(
@@ -58,7 +59,7 @@ impl Event {
                 &getattr,
                 &[function.function.clone(), name.into(), 0.into()],
             )?;
-            number_or(vm, Some(&value), 0.0)
+            vm.real_or(Some(&value), 0.0)
         };
         let (limit, direction) = (setting("terminal")? as usize, setting("direction")?);
         let value = function.number(vm, &[time.into(), array_of(state)])?;
@@ -110,7 +111,7 @@ fn record_events(vm: &mut Vm, events: &mut [Event], step: &Step) -> Result<Optio
 
 fn solve(vm: &mut Vm, args: Args) -> Result<Value> {
     let method = text_or(vm, args.get(3), "RK45")?;
-    let relative = number_or(vm, args.keyword("rtol"), 1e-3)?;
+    let relative = vm.real_or(args.keyword("rtol"), 1e-3)?;
     // The solution stands in for that of another method only if both are accurate.
     let is_followed = method == "RK45";
     if !is_followed {
@@ -176,7 +177,7 @@ fn solve(vm: &mut Vm, args: Args) -> Result<Value> {
     let control = Control {
         relative: (margin * relative).max(100.0 * f64::EPSILON),
         absolute: Vector::from_vec(absolute.broadcast(&[size])?.floats(vm)?) * margin,
-        max_step: number_or(vm, args.keyword("max_step"), f64::INFINITY)?,
+        max_step: vm.real_or(args.keyword("max_step"), f64::INFINITY)?,
     };
     let function = Callback::new(&args[0], extra.as_ref());
     let field = |vm: &mut Vm, time: f64, state: &Vector| {
@@ -306,8 +307,8 @@ fn tabulate(vm: &mut Vm, args: Args) -> Result<Value> {
         arguments.rotate_left(is_time_first.into());
         slope(vm, &function, &arguments, size)
     };
-    let relative = number_or(vm, args.keyword("rtol"), 1.0)?.clamp(1e-13, 1e-10);
-    let absolute = Vector::repeat(size, number_or(vm, args.keyword("atol"), 1.0)?.min(1e-12));
+    let relative = vm.real_or(args.keyword("rtol"), 1.0)?.clamp(1e-13, 1e-10);
+    let absolute = Vector::repeat(size, vm.real_or(args.keyword("atol"), 1.0)?.min(1e-12));
     let mut stepper = Stepper::new(
         vm,
         &field,

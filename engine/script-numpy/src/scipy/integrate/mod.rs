@@ -9,7 +9,8 @@ mod runge_kutta;
 use axiom_script::{Args, Exception, Module, Native, Result, Value, Vm};
 
 use self::adaptive::{Integral, Tolerance};
-use super::{Callback, number_or};
+use super::Callback;
+use crate::argument::Arguments;
 use crate::array::{Array, float};
 use crate::numpy::calculus::{trapezia, trapezoid, widths};
 use crate::numpy::reductions::total;
@@ -58,8 +59,8 @@ struct Repeated<'a> {
 
 fn repeated(vm: &mut Vm, args: Args, depth: usize) -> Result<Value> {
     let tolerance = Tolerance {
-        absolute: number_or(vm, args.keyword("epsabs"), 1.49e-8)?,
-        relative: number_or(vm, args.keyword("epsrel"), 1.49e-8)?,
+        absolute: vm.real_or(args.keyword("epsabs"), 1.49e-8)?,
+        relative: vm.real_or(args.keyword("epsrel"), 1.49e-8)?,
         max_pieces: args
             .keyword("limit")
             .map_or(Ok(50), |limit| Array::read_count(vm, limit))?,
@@ -105,7 +106,7 @@ impl Repeated<'_> {
         };
         let mut limit = |limit: &Value| match vm.is_callable(limit) && !outer.is_empty() {
             true => Callback::new(limit, None).number(vm, outer),
-            false => vm.to_f64(limit),
+            false => vm.real(limit),
         };
         let (start, end) = (limit(start)?, limit(end)?);
         if start.is_nan() || end.is_nan() {
@@ -197,7 +198,7 @@ fn cumulative(vm: &mut Vm, args: Args) -> Result<Value> {
     (1..areas.len()).for_each(|k| areas[k] += areas[k - 1]);
     match args
         .optional_keyword("initial")
-        .map(|initial| vm.to_f64(initial))
+        .map(|initial| vm.real(initial))
         .transpose()?
     {
         None => {}

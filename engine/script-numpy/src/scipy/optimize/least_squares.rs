@@ -5,9 +5,10 @@
 use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 
 use super::{Matrix, System, column_norms, jacobian, of_length, require_size};
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype, float};
 use crate::linalg::{self, Decomposition};
-use crate::scipy::{Callback, Vector, array_of, number_or, read_vector};
+use crate::scipy::{Callback, Vector, array_of, read_vector};
 
 const TOLERANCE: f64 = 1.49012e-8;
 
@@ -38,8 +39,7 @@ fn fit(vm: &mut Vm, args: Args) -> Result<Value> {
         ));
     }
 
-    let max_calls =
-        number_or(vm, args.keyword("maxfev"), 200.0 * (start.len() + 1) as f64)? as usize;
+    let max_calls = vm.real_or(args.keyword("maxfev"), 200.0 * (start.len() + 1) as f64)? as usize;
     let model = Callback::new(&args[0], None);
     let mut residuals = |parameters: &Vector| {
         let arguments: Vec<_> = [places.clone()]

@@ -6,9 +6,10 @@ use super::{
     Matrix, Options, STEP, nelder_mead, of_length, quasi_newton, read_bounds, require_size,
     sequential,
 };
+use crate::argument::Arguments;
 use crate::array::float;
 use crate::scipy::record::Record;
-use crate::scipy::{Callback, Vector, array_of, number_or, read_vector, text_or};
+use crate::scipy::{Callback, Vector, array_of, read_vector, text_or};
 
 pub static FUNCTIONS: &[Native] = &[Native::function(
     "minimize",
@@ -182,7 +183,7 @@ fn minimize(vm: &mut Vm, args: Args) -> Result<Value> {
     );
     let mut option = |vm: &mut Vm, name: &str, default: f64| {
         let default = if name.ends_with("tol") {
-            number_or(vm, args.keyword("tol"), default)?
+            vm.real_or(args.keyword("tol"), default)?
         } else {
             default
         };

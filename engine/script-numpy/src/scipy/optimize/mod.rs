@@ -18,6 +18,7 @@ use axiom_script::{Exception, Module, Result, Value, Vm};
 use nalgebra::DMatrix;
 
 use super::Vector;
+use crate::argument::Arguments;
 
 pub static MODULE: Module = Module {
     name: "scipy.optimize",
@@ -112,7 +113,7 @@ impl Options {
     }
 
     fn number(&mut self, vm: &mut Vm, name: &str, default: f64) -> Result<f64> {
-        super::number_or(vm, self.take(name).as_ref(), default)
+        vm.real_or(self.take(name).as_ref(), default)
     }
 
     fn finish(mut self, vm: &mut Vm) -> Result<()> {
@@ -137,8 +138,8 @@ fn read_bounds(vm: &mut Vm, pairs: Option<&Value>, count: usize) -> Result<Vec<(
     let mut bounds = Vec::new();
     for pair in vm.collect(pairs)? {
         let pair = vm.collect(&pair)?;
-        let low = super::number_or(vm, pair.first(), f64::NEG_INFINITY)?;
-        let high = super::number_or(vm, pair.get(1), f64::INFINITY)?;
+        let low = vm.real_or(pair.first(), f64::NEG_INFINITY)?;
+        let high = vm.real_or(pair.get(1), f64::INFINITY)?;
         if pair.len() != 2 || low > high || low.is_nan() || high.is_nan() {
             return Err(Exception::unsupported("a bound that is no ascending pair"));
         }

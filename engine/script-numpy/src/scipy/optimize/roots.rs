@@ -5,10 +5,11 @@ use axiom_script::{Args, Exception, ExceptionKind, Native, Result, Value, Vm};
 use super::bracketing::{Method, bisect, brent, not_converged};
 use super::powell_hybrid::{self, Ending};
 use super::{of_length, require_size};
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype, Number, float};
 use crate::linalg::withheld;
 use crate::scipy::record::Record;
-use crate::scipy::{Callback, Vector, array_of, number_or, read_vector, text_or};
+use crate::scipy::{Callback, Vector, array_of, read_vector, text_or};
 
 const BRACKETED: &str = "f, a, b, args?, xtol?, rtol?, maxiter?";
 
@@ -58,9 +59,9 @@ fn system(vm: &mut Vm, args: Args, tolerance: &str) -> Result<(Value, Value, End
     require_size(&start)?;
     let (size, tolerance) = (
         start.len(),
-        number_or(vm, args.keyword(tolerance), 1.49012e-8)?,
+        vm.real_or(args.keyword(tolerance), 1.49012e-8)?,
     );
-    let max_calls = match number_or(vm, args.keyword("maxfev"), 0.0)? as usize {
+    let max_calls = match vm.real_or(args.keyword("maxfev"), 0.0)? as usize {
         0 => 200 * (size + 1),
         given => given,
     };
@@ -96,17 +97,17 @@ fn system_as_tuple(vm: &mut Vm, args: Args) -> Result<Value> {
 fn bracketed(vm: &mut Vm, args: Args, method: Method) -> Result<Value> {
     let (function, a, b) = (
         Callback::new(&args[0], args.optional(3)),
-        vm.to_f64(&args[1])?,
-        vm.to_f64(&args[2])?,
+        vm.real(&args[1])?,
+        vm.real(&args[2])?,
     );
     let (absolute, relative) = (
-        number_or(vm, args.get(4), 2e-12)?,
-        number_or(vm, args.get(5), 4.0 * f64::EPSILON)?,
+        vm.real_or(args.get(4), 2e-12)?,
+        vm.real_or(args.get(5), 4.0 * f64::EPSILON)?,
     );
     if absolute <= 0.0 || relative < 4.0 * f64::EPSILON {
         return Err(Exception::value_error("xtol or rtol too small"));
     }
-    let iterations = number_or(vm, args.get(6), 100.0)? as usize;
+    let iterations = vm.real_or(args.get(6), 100.0)? as usize;
     method(
         &mut |x| function.number(vm, &[x.into()]),
         a,
@@ -125,8 +126,8 @@ fn open(vm: &mut Vm, args: Args) -> Result<Value> {
         .ok_or_else(|| Exception::unsupported("`newton` from anything but a real number"))?
         .real();
     let (tolerance, iterations) = (
-        number_or(vm, args.get(4), 1.48e-8)?,
-        number_or(vm, args.get(5), 50.0)? as usize,
+        vm.real_or(args.get(4), 1.48e-8)?,
+        vm.real_or(args.get(5), 50.0)? as usize,
     );
     let function = Callback::new(&args[0], args.optional(3));
     let Some(derivative) = args
@@ -134,8 +135,7 @@ fn open(vm: &mut Vm, args: Args) -> Result<Value> {
         .map(|derivative| Callback::new(derivative, args.optional(3)))
     else {
         let near = start * (1.0 + 1e-4);
-        let near = number_or(
-            vm,
+        let near = vm.real_or(
             args.keyword("x1"),
             near + if near >= 0.0 { 1e-4 } else { -1e-4 },
         )?;
@@ -259,7 +259,7 @@ fn scalar(vm: &mut Vm, args: Args) -> Result<Value> {
 static FORWARD_DIFFERENCE: Native = Native::function("fprime", "f, x, *args", |vm, args| {
     let (function, x) = (
         Callback::new(&args[0], Some(&Value::tuple(args.rest(2)))),
-        vm.to_f64(&args[1])?,
+        vm.real(&args[1])?,
     );
     let near = x + super::STEP * x.abs().max(1.0) * if x >= 0.0 { 1.0 } else { -1.0 };
     Ok(

@@ -6,9 +6,10 @@
 use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 
 use super::{Curve, Options};
+use crate::argument::Arguments;
 use crate::array::{Array, float};
 use crate::scipy::record::Record;
-use crate::scipy::{Callback, number_or, text_or};
+use crate::scipy::{Callback, text_or};
 
 pub static FUNCTIONS: &[Native] = &[
     Native::function(
@@ -19,9 +20,9 @@ pub static FUNCTIONS: &[Native] = &[
     Native::function("fminbound", "func, x1, x2, args?, xtol?", |vm, args| {
         let (function, ends) = (
             Callback::new(&args[0], args.get(3)),
-            [vm.to_f64(&args[1])?, vm.to_f64(&args[2])?],
+            [vm.real(&args[1])?, vm.real(&args[2])?],
         );
-        let tolerance = number_or(vm, args.get(4), 1e-5)?;
+        let tolerance = vm.real_or(args.get(4), 1e-5)?;
         Ok(float(
             bounded(&mut |x| function.number(vm, &[float(x)]), &ends, tolerance)?.x,
         ))
@@ -71,7 +72,7 @@ fn minimize(vm: &mut Vm, args: Args) -> Result<Value> {
             )));
         }
     };
-    let default = number_or(vm, args.get(5), default)?;
+    let default = vm.real_or(args.get(5), default)?;
     let tolerance = options.number(vm, name, default)?;
     options.finish(vm)?;
 

@@ -120,7 +120,7 @@ fn continued_fraction(first: f64, term: impl Fn(f64) -> (f64, f64)) -> f64 {
 
 /// `P(a, x)` and `Q(a, x)`.
 pub fn gamma(a: f64, x: f64) -> Tails {
-    if !(a > 0.0 && a.is_finite() && x >= 0.0) {
+    if !(a >= 0.0 && a.is_finite() && x >= 0.0 && a + x > 0.0) {
         return Tails::from_lower(f64::NAN);
     }
     let front = poisson_term(a, x);

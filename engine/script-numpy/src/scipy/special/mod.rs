@@ -10,6 +10,7 @@ use axiom_script_std::gaussian;
 
 use self::incomplete::first_double;
 use super::exact;
+use crate::argument::Arguments;
 use crate::array::{Array, Number, float, reserve};
 
 /// A row for a real function, which broadcasts. The second form may refuse.
@@ -74,7 +75,12 @@ static GAMMA: &[Native] = &[
         .lower),
     real!("digamma", try |z| engine(Func::Digamma, &[z])),
     real!("psi", try |z| engine(Func::Digamma, &[z])),
-    real!("polygamma", try |n, x| engine(Func::Polygamma, &[n, x])),
+    Native::function("polygamma", "n, x", |vm, args| {
+        let values = Array::map_floats(vm, &[&args[0], &args[1]], |given| {
+            engine(Func::Polygamma, given)
+        })?;
+        Array::read(vm, &values).map(Value::from)
+    }),
     Native::function("zeta", "x, q?", |vm, args| {
         Array::map_floats(
             vm,
@@ -155,10 +161,7 @@ static OTHERS: &[Native] = &[
         ]))
     }),
     Native::function("lambertw", "z, k?", |vm, args| {
-        let (z, branch) = (
-            vm.to_complex(&args[0])?,
-            args.get(1).map_or(Ok(0), |k| vm.to_i64(k))?,
-        );
+        let (z, branch) = (vm.to_complex(&args[0])?, vm.integer_or(args.get(1), 0)?);
         let z = exact::binary(z.re)? + exact::binary(z.im)? * Expr::i();
         let arguments = [z, Expr::int(branch)]
             .into_iter()
@@ -205,7 +208,7 @@ fn count(
     inexact: fn(&[f64]) -> f64,
 ) -> Result<Value> {
     if !vm.flag(exact, false)? {
-        let is_in_range = |x: &[f64]| (0.0..=x[0]).contains(&x[x.len() - 1]);
+        let is_in_range = |x: &[f64]| x[0].is_nan() || (0.0..=x[0]).contains(&x[x.len() - 1]);
         return Array::map_floats(vm, arguments, |x| {
             Ok(if is_in_range(x) { inexact(x) } else { 0.0 })
         });
@@ -286,7 +289,7 @@ fn bessel(function: Func, of_whole_order: fn(i32, f64) -> f64, order: f64, x: f6
 
 /// The zeros of `J_n` lie beyond `n` and are over 3 apart, so steps of 1 pass none unseen.
 fn bessel_zeros(vm: &mut Vm, args: Args) -> Result<Value> {
-    let order = vm.to_i64(&args[0])?.unsigned_abs();
+    let order = vm.integer(&args[0])?.unsigned_abs();
     if order > 1000 {
         return Err(Exception::unsupported("`jn_zeros` of an order above 1000"));
     }

@@ -5,18 +5,19 @@ use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 
 use super::families::CHI_SQUARE;
 use super::{alternative, mean, outcome, sample};
+use crate::argument::Arguments;
 use crate::array::{Array, float};
 use crate::numpy::reductions::total;
 use crate::scipy::record::Record;
-use crate::scipy::{exact, number_or, text_or};
+use crate::scipy::{exact, text_or};
 
 pub static TESTS: &[Native] = &[
     Native::function("chisquare", "f_obs, f_exp?, ddof?", goodness_of_fit),
     Native::function("chi2_contingency", "observed, correction?", independence),
     Native::function("binomtest", "k, n, p?, alternative?", |vm, args| {
-        let (successes, trials) = (vm.to_i64(&args[0])?, vm.to_i64(&args[1])?);
+        let (successes, trials) = (vm.integer(&args[0])?, vm.integer(&args[1])?);
         let (chance, side) = (
-            exact::number(number_or(vm, args.get(2), 0.5)?)?,
+            exact::number(vm.real_or(args.get(2), 0.5)?)?,
             alternative(vm, args.get(3))?,
         );
         let test = counts::binomial_test(&successes.into(), &trials.into(), &chance, side)?;
@@ -72,7 +73,7 @@ fn goodness_of_fit(vm: &mut Vm, args: Args) -> Result<Value> {
             "the sum of the observed frequencies must agree with the sum of the expected frequencies",
         ));
     }
-    let freedom = observed.len() as f64 - 1.0 - number_or(vm, args.get(2), 0.0)?;
+    let freedom = observed.len() as f64 - 1.0 - vm.real_or(args.get(2), 0.0)?;
     let (statistic, p_value) = pearson(&observed, &expected, 0.0, freedom);
     Ok(outcome("Power_divergenceResult", statistic, p_value).into())
 }

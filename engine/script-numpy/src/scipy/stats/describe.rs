@@ -3,10 +3,10 @@
 use axiom_script::{Args, Native, Result, Value, Vm};
 
 use super::{mean, moment, sample, variance};
+use crate::argument::Arguments;
 use crate::array::{Array, float};
 use crate::numpy::reductions::total;
 use crate::numpy::statistics::{quantile, sorted};
-use crate::scipy::number_or;
 use crate::scipy::record::Record;
 use crate::scipy::special::relative_entropy;
 
@@ -21,7 +21,7 @@ macro_rules! summary {
 
 pub static FUNCTIONS: &[Native] = &[
     summary!("sem", "a, *, ddof?", |vm, x, args| {
-        variance(&x, number_or(vm, args.keyword("ddof"), 1.0)?).sqrt() / (x.len() as f64).sqrt()
+        variance(&x, vm.real_or(args.keyword("ddof"), 1.0)?).sqrt() / (x.len() as f64).sqrt()
     }),
     summary!("gmean", "a", |vm, x, _| mean(
         &x.iter().map(|x| x.ln()).collect::<Vec<_>>()
@@ -63,7 +63,7 @@ pub static FUNCTIONS: &[Native] = &[
         let x = sample(vm, &args[0])?;
         let (centre, deviation) = (
             mean(&x),
-            variance(&x, number_or(vm, args.keyword("ddof"), 0.0)?).sqrt(),
+            variance(&x, vm.real_or(args.keyword("ddof"), 0.0)?).sqrt(),
         );
         Ok(Array::vector(x.iter().map(|x| (x - centre) / deviation)).into())
     }),
@@ -112,7 +112,7 @@ fn entropy(vm: &mut Vm, args: Args) -> Result<Value> {
         Some(_) => relative_entropy(p / p_total, q / q_total),
         None => -relative_entropy(p / p_total, 1.0),
     };
-    let unit = number_or(vm, args.get(2), std::f64::consts::E)?.ln();
+    let unit = vm.real_or(args.get(2), std::f64::consts::E)?.ln();
     Ok(float(
         total(&p.iter().zip(&q).map(term).collect::<Vec<_>>()) / unit,
     ))

@@ -95,7 +95,17 @@ impl Member<'_> {
             _ if wanted.upper == 0.0 => high,
             Some(formula) => formula(wanted, self.shapes),
             None if wanted.lower == 0.5 && self.standard_tails(0.0).lower == 0.5 => 0.0,
-            None => first_double(low, high, is_reached),
+            None => {
+                // The tails far past the answer are slow, and may overflow.
+                let mut ends = std::iter::successors(Some(1.0), |end| Some(end * 4.0))
+                    .take_while(|end| *end < high);
+                first_double(
+                    low,
+                    ends.find(|&end| end >= low && is_reached(end))
+                        .unwrap_or(high),
+                    is_reached,
+                )
+            }
         };
         z * self.scale + self.location
     }
@@ -181,11 +191,12 @@ fn evaluate(
 
     Array::map_floats(vm, &bound.iter().collect::<Vec<_>>(), |values| {
         let (shapes, place) = values[own.len()..].split_at(distribution.family.shapes.len());
-        if shapes.iter().any(|shape| shape.is_infinite()) {
+        if shapes.iter().any(|shape| shape.abs() > 1e12) {
             return Err(Exception::unsupported(
-                "an infinite parameter of a distribution",
+                "a parameter of a distribution above 10^12",
             ));
         }
+        axiom_core::budget::charge(16);
         let member = Member {
             location: place[0],
             scale: place[1],

@@ -5,14 +5,14 @@ use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 
 use super::families::{FISHER, STUDENT};
 use super::{alternative, mean, moment, outcome, p_value, paired, sample, variance};
+use crate::argument::Arguments;
 use crate::array::{Number, float};
-use crate::scipy::number_or;
 use crate::scipy::record::Record;
 use crate::scipy::special::incomplete::Tails;
 
 pub static TESTS: &[Native] = &[
     Native::function("ttest_1samp", "a, popmean, *, alternative?", |vm, args| {
-        let (sample, expected) = (sample(vm, &args[0])?, vm.to_f64(&args[1])?);
+        let (sample, expected) = (sample(vm, &args[0])?, vm.real(&args[1])?);
         one_sample(vm, args, &sample, expected)
     }),
     Native::function("ttest_rel", "a, b, *, alternative?", |vm, args| {
@@ -50,7 +50,7 @@ pub static TESTS: &[Native] = &[
         |vm, args| {
             let given = args.rest(0)[..6]
                 .iter()
-                .map(|x| vm.to_f64(x))
+                .map(|x| vm.real(x))
                 .collect::<Result<Vec<_>>>()?;
             let summaries = [0, 3].map(|k| [given[k], given[k + 1].powi(2), given[k + 2]]);
             let estimate = Estimate::of_difference(summaries, vm.flag(args.get(6), true)?);
@@ -131,11 +131,11 @@ static INTERVAL: Native = Native::function(
     |vm, args| {
         let state = vm.collect(&args[0])?;
         let (value, error, freedom) = (
-            vm.to_f64(&state[0])?,
-            vm.to_f64(&state[1])?,
-            vm.to_f64(&state[2])?,
+            vm.real(&state[0])?,
+            vm.real(&state[1])?,
+            vm.real(&state[2])?,
         );
-        let risk = 1.0 - number_or(vm, args.get(1), 0.95)?;
+        let risk = 1.0 - vm.real_or(args.get(1), 0.95)?;
         let risks = match alternative(vm, state.get(3))? {
             Alternative::TwoSided => [risk / 2.0; 2],
             Alternative::Less => [0.0, risk],

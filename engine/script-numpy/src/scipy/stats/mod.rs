@@ -67,8 +67,8 @@ fn sample(vm: &mut Vm, value: &Value) -> Result<Vec<f64>> {
 fn paired(vm: &mut Vm, first: &Value, second: &Value) -> Result<(Vec<f64>, Vec<f64>)> {
     let (first, second) = (sample(vm, first)?, sample(vm, second)?);
     if first.len() != second.len() {
-        return Err(Exception::value_error(
-            "the two samples must have the same length",
+        return Err(Exception::unsupported(
+            "pairing samples of different lengths",
         ));
     }
     Ok((first, second))
