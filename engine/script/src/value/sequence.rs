@@ -99,6 +99,11 @@ impl Tuple {
         Value::Tuple(Self::new(items.into(), Some(class)))
     }
 
+    /// The items, for making a new tuple in the place of one that nothing else refers to.
+    pub fn recycle(this: &mut Rc<Self>) -> Option<&mut [Value]> {
+        Rc::get_mut(this).map(|tuple| &mut tuple.items[..])
+    }
+
     /// The class of a named tuple.
     pub fn class(&self) -> Option<&Rc<Class>> {
         self.class.as_ref()
