@@ -48,7 +48,6 @@ fn reduce(vm: &mut Vm, args: Args) -> Result<Value> {
     let mut total = first
         .ok_or_else(|| Exception::type_error("reduce() of empty iterable with no initial value"))?;
     while let Some(item) = source.next(vm)? {
-        vm.tick();
         total = vm.call(&args[0], &[total, item])?;
     }
     Ok(total)

@@ -87,7 +87,6 @@ static FUNCTIONS: &[Native] = &[
             while let Some(item) = data.next(vm)?
                 && let Some(selector) = selectors.next(vm)?
             {
-                vm.tick();
                 if vm.truth(&selector)? {
                     return Ok(Some(item));
                 }
@@ -100,13 +99,9 @@ static FUNCTIONS: &[Native] = &[
 
 fn iterator(
     type_name: &'static str,
-    mut next: impl FnMut(&mut Vm) -> Result<Option<Value>> + 'static,
+    next: impl FnMut(&mut Vm) -> Result<Option<Value>> + 'static,
 ) -> Value {
-    let charged = move |vm: &mut Vm| {
-        vm.tick();
-        next(vm)
-    };
-    Iter::from_fn(charged).into_value(type_name)
+    Iter::from_fn(next).into_value(type_name)
 }
 
 fn satisfies(vm: &mut Vm, predicate: &Value, item: &Value) -> Result<bool> {
@@ -133,7 +128,6 @@ fn filter(
 ) -> Value {
     iterator(type_name, move |vm| {
         while let Some(item) = source.next(vm)? {
-            vm.tick();
             if keeps(vm, &item)? {
                 return Ok(Some(item));
             }
@@ -161,7 +155,6 @@ fn chain(mut sources: Iter) -> Value {
             let Some(source) = sources.next(vm)? else {
                 return Ok(None);
             };
-            vm.tick();
             current = vm.iterate(&source)?;
         }
     })
@@ -206,7 +199,6 @@ fn slice(vm: &mut Vm, args: Args) -> Result<Value> {
         while taken < wanted.max(stop)
             && let Some(item) = source.next(vm)?
         {
-            vm.tick();
             taken += 1;
             if taken > wanted {
                 wanted = wanted.saturating_add(step).min(stop);
@@ -318,9 +310,7 @@ fn group(vm: &mut Vm, args: Args) -> Result<Value> {
         grouping.group_number += 1;
         while let Some(key) = &current
             && grouping.take_with_key(vm, key)?.is_some()
-        {
-            vm.tick();
-        }
+        {}
         current = grouping.next_key(vm)?;
 
         let (shared, number) = (shared.clone(), grouping.group_number);

@@ -1,6 +1,6 @@
 //! The combinatorial iterators of `itertools`, each in lexicographic order of positions.
 
-use axiom_script::{Args, Exception, Iter, Native, Result, Value, Vm, heap};
+use axiom_script::{Args, Exception, Iter, Native, Result, Tuple, Value, Vm, heap};
 
 pub(crate) static FUNCTIONS: &[Native] = &[
     Native::function("product", "*iterables, repeat?", product),
@@ -23,11 +23,10 @@ fn size(vm: &mut Vm, value: &Value, otherwise: &str) -> Result<usize> {
 fn walk(
     mut positions: Vec<usize>,
     advance: impl Fn(&mut [usize]) -> bool + 'static,
-    select: impl Fn(&[usize]) -> Value + 'static,
+    mut select: impl FnMut(&[usize]) -> Value + 'static,
 ) -> Iter {
     let (mut is_first, mut is_done) = (true, false);
-    Iter::from_fn(move |vm| {
-        vm.tick();
+    Iter::from_fn(move |_| {
         is_done = is_done || !(std::mem::take(&mut is_first) || advance(&mut positions));
         Ok((!is_done).then(|| select(&positions)))
     })
@@ -72,8 +71,27 @@ fn product(vm: &mut Vm, args: Args) -> Result<Value> {
     Ok(walk(first, advance, choose(pools.concat(), width)).into_value("product"))
 }
 
-fn choose(pool: Vec<Value>, count: usize) -> impl Fn(&[usize]) -> Value {
-    move |positions| Value::tuple(positions[..count].iter().map(|&position| &pool[position]))
+/// Makes the tuple of the items at the first `count` positions. A loop's variable holds only the
+/// last tuple, so the one before it can usually be filled again.
+fn choose(pool: Vec<Value>, count: usize) -> impl FnMut(&[usize]) -> Value {
+    let mut recent = [Value::None, Value::None];
+    move |positions| {
+        recent.reverse();
+        let chosen = positions[..count].iter().map(|&position| &pool[position]);
+        if let Value::Tuple(tuple) = &mut recent[0]
+            && let Some(slots) = Tuple::recycle(tuple)
+        {
+            for pair in slots.iter_mut().zip(chosen) {
+                match pair {
+                    (Value::Int(slot), Value::Int(item)) => *slot = *item,
+                    (slot, item) => *slot = item.clone(),
+                }
+            }
+        } else {
+            recent[0] = Value::tuple(chosen);
+        }
+        recent[0].clone()
+    }
 }
 
 fn permutations(vm: &mut Vm, args: Args) -> Result<Value> {

@@ -23,12 +23,12 @@ impl Array {
     }
 
     /// Makes one item of each lane. With no axis, the whole array is one lane.
-    pub fn reduce<T: Element>(
+    pub fn reduce<T: Element, U: Element>(
         &self,
         vm: &mut Vm,
         axis: Option<&Value>,
         keeps_axes: bool,
-        mut reduce: impl FnMut(&mut Vm, &Self) -> Result<T>,
+        mut reduce: impl FnMut(&mut Vm, &[T]) -> Result<U>,
     ) -> Result<Self> {
         let axes: Shape = match axis {
             None => (0..self.rank()).collect(),
@@ -47,14 +47,10 @@ impl Array {
         }
 
         let mut shape: Shape = kept.iter().map(|&axis| self.shape[axis]).collect();
-        let length = axes.iter().map(|&axis| self.shape[axis]).product();
-        let merged = self
-            .permute(&[&kept[..], &axes].concat())
-            .reshape(&[&shape[..], &[length]].concat());
-        let items = merged
-            .lanes()
-            .map(|lane| reduce(vm, &lane))
-            .collect::<Result<_>>()?;
+        let length: usize = axes.iter().map(|&axis| self.shape[axis]).product();
+        let all = self.permute(&[&kept[..], &axes].concat()).to_vec::<T>(vm)?;
+        let lanes = (0..reserve(&shape, size_of::<U>())).map(|k| &all[k * length..][..length]);
+        let items = lanes.map(|lane| reduce(vm, lane)).collect::<Result<_>>()?;
         if keeps_axes {
             let length = |axis| {
                 if axes.contains(&axis) {
@@ -66,6 +62,18 @@ impl Array {
             shape = (0..self.rank()).map(length).collect();
         }
         Ok(Self::new(&shape, items))
+    }
+
+    /// As [`Self::reduce`], for a function that is defined only for real numbers.
+    pub fn reduce_floats<U: Element>(
+        &self,
+        vm: &mut Vm,
+        axis: Option<&Value>,
+        keeps_axes: bool,
+        reduce: impl FnMut(&mut Vm, &[f64]) -> Result<U>,
+    ) -> Result<Self> {
+        self.require_real()?;
+        self.reduce(vm, axis, keeps_axes, reduce)
     }
 
     /// Replaces each lane by a vector. With no axis, the array is flattened first.

@@ -180,9 +180,25 @@ impl Array {
     }
 
     fn gather<T: Clone>(&self, buffer: &[T]) -> Vec<T> {
-        let mut items = Vec::with_capacity(reserve(&self.shape, size_of::<T>()));
+        let size = reserve(&self.shape, size_of::<T>());
+        if size > 0 && self.even_step() == Some(1) {
+            return buffer[self.offset..][..size].to_vec();
+        }
+        let mut items = Vec::with_capacity(size);
         self.for_each_position(|position| items.push(buffer[position].clone()));
         items
+    }
+
+    /// The distance from each item to the next in row-major order, if it is always the same.
+    fn even_step(&self) -> Option<isize> {
+        let axes = self.shape.iter().zip(&self.strides).rev();
+        let mut axes = axes.filter(|(length, _)| **length != 1).peekable();
+        let step = axes.peek().map_or(1, |(_, stride)| **stride);
+        let mut expected = step;
+        let is_even = axes.all(|(&length, &stride)| {
+            std::mem::replace(&mut expected, stride.saturating_mul(length as isize)) == stride
+        });
+        is_even.then_some(step)
     }
 
     /// The items in row-major order, converted as by `astype`.
@@ -208,10 +224,15 @@ impl Array {
 
     /// The items, for a function that is defined only for real numbers.
     pub fn floats(&self, vm: &mut Vm) -> Result<Vec<f64>> {
-        if self.dtype() == Dtype::Complex {
-            return Err(Exception::unsupported("this function of complex numbers"));
-        }
+        self.require_real()?;
         self.to_vec(vm)
+    }
+
+    fn require_real(&self) -> Result<()> {
+        match self.dtype() {
+            Dtype::Complex => Err(Exception::unsupported("this function of complex numbers")),
+            _ => Ok(()),
+        }
     }
 
     /// The items as a script would get them by indexing.
@@ -292,21 +313,9 @@ impl Array {
 
     /// The same items in a shape of the same size: a view if they are evenly spaced in memory.
     pub fn reshape(&self, shape: &[usize]) -> Self {
-        let axes = || {
-            self.shape
-                .iter()
-                .zip(&self.strides)
-                .rev()
-                .filter(|(length, _)| **length != 1)
-        };
-        let step = axes().next().map_or(1, |(_, stride)| *stride);
-        let mut expected = step;
-        let is_even = axes().all(|(&length, &stride)| {
-            std::mem::replace(&mut expected, stride * length as isize) == stride
-        });
-        if !is_even {
+        let Some(step) = self.even_step() else {
             return Self::contiguous(self.copy().buffer, 0, shape);
-        }
+        };
         let mut view = Self::contiguous(self.buffer.clone(), self.offset, shape);
         view.strides
             .iter_mut()
@@ -438,10 +447,13 @@ impl Array {
         let stretched = source.broadcast(&self.shape)?;
         with_type!(self.dtype(), T => {
             let items = if source.size() == 1 { source } else { &stretched }.to_vec::<T>(vm)?;
-            let mut items = items.iter().cycle();
+            let (step, mut next) = (usize::from(items.len() > 1), 0);
             let mut data = self.buffer.data.borrow_mut();
             let buffer = T::slice_mut(&mut data).expect("the type is the array's own");
-            self.for_each_position(|at| buffer[at].clone_from(items.next().expect("the sizes agree")));
+            self.for_each_position(|at| {
+                buffer[at].clone_from(&items[next]);
+                next += step;
+            });
         });
         Ok(())
     }

@@ -23,9 +23,7 @@ pub fn norm(vm: &mut Vm, args: Args) -> Result<Value> {
 
     let order = order.map_or(Ok(2.0), |order| vm.real(order))?;
     let sizes = sizes(vm, &array)?;
-    let norms = sizes.reduce(vm, axis, keeps_axes, |vm, lane| {
-        Ok(vector_norm(&lane.floats(vm)?, order))
-    });
+    let norms = sizes.reduce_floats(vm, axis, keeps_axes, |_, lane| Ok(vector_norm(lane, order)));
     norms.map(Array::into_result)
 }
 
@@ -57,9 +55,8 @@ pub fn matrix_norm(vm: &mut Vm, array: &Array, order: &Value) -> Result<f64> {
         2.0 => singular_values(vm, array)?,
         1.0 | f64::INFINITY => {
             let axis = Value::from(i64::from(order.is_infinite()));
-            let sums = sizes(vm, array)?.reduce(vm, Some(&axis), false, |vm, lane| {
-                Ok(total(&lane.floats(vm)?))
-            });
+            let sums =
+                sizes(vm, array)?.reduce_floats(vm, Some(&axis), false, |_, lane| Ok(total(lane)));
             sums?.floats(vm)?
         }
         _ => return Err(Exception::value_error("Invalid norm order for matrices.")),

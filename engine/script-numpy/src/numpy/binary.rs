@@ -466,8 +466,8 @@ impl Binary {
         axis: Option<&Value>,
         keeps_axes: bool,
     ) -> Result<Array> {
-        with_type!(self.folding_type(array), T => array.reduce(vm, axis, keeps_axes, |vm, lane| {
-            let mut items = lane.to_vec::<T>(vm)?.into_iter();
+        with_type!(self.folding_type(array), T => array.reduce(vm, axis, keeps_axes, |vm, lane: &[T]| {
+            let mut items = lane.iter().map(Clone::clone);
             match (items.next(), self.identity) {
                 (Some(first), _) => items.try_fold(first, |total, item| T::combine(vm, self, total, item)),
                 (None, Some(identity)) => T::from_number(Number::Int(identity)),

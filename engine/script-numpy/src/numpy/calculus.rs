@@ -64,9 +64,9 @@ pub fn trapezia(samples: &[f64], widths: &[f64]) -> Vec<f64> {
 
 pub fn trapezoid(vm: &mut Vm, args: Args) -> Result<Value> {
     let axis = args.get(3).unwrap_or(&Value::Int(-1));
-    let areas = Array::read(vm, &args[0])?.reduce(vm, Some(axis), false, |vm, lane| {
-        let widths = widths(vm, args.optional(1), args.get(2), lane.size())?;
-        Ok(total(&trapezia(&lane.floats(vm)?, &widths)))
+    let areas = Array::read(vm, &args[0])?.reduce_floats(vm, Some(axis), false, |vm, lane| {
+        let widths = widths(vm, args.optional(1), args.get(2), lane.len())?;
+        Ok(total(&trapezia(lane, &widths)))
     });
     areas.map(Array::into_result)
 }

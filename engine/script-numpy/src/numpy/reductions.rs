@@ -5,7 +5,7 @@ use axiom_script::{Args, CompareOp, Complex64, Exception, Native, Result, Value,
 use super::binary::{ADD, Binary, DIVIDE, MAXIMUM, MINIMUM, MULTIPLY, SUBTRACT};
 use super::unary;
 use crate::argument::Arguments;
-use crate::array::{Array, Dtype};
+use crate::array::{Array, Dtype, Number};
 
 /// A row whose function gets the array, the axis, and whether to keep the axes.
 macro_rules! reduction {
@@ -36,24 +36,16 @@ pub static METHODS: &[Native] = &[
         |vm, array, axis, keeps| { MULTIPLY.reduce(vm, array, axis, keeps) }
     ),
     reduction!("argmax", |vm, array, axis, keeps| {
-        array.reduce(vm, axis, keeps, |vm, lane| {
-            place_of_extreme(vm, lane, CompareOp::Greater)
-        })
+        places_of_extremes(vm, array, axis, keeps, CompareOp::Greater)
     }),
     reduction!("argmin", |vm, array, axis, keeps| {
-        array.reduce(vm, axis, keeps, |vm, lane| {
-            place_of_extreme(vm, lane, CompareOp::Less)
-        })
+        places_of_extremes(vm, array, axis, keeps, CompareOp::Less)
     }),
     reduction!("all", |vm, array, axis, keeps| {
-        array.reduce(vm, axis, keeps, |vm, lane| {
-            Ok(!lane.to_vec(vm)?.contains(&false))
-        })
+        array.reduce(vm, axis, keeps, |_, lane| Ok(!lane.contains(&false)))
     }),
     reduction!("any", |vm, array, axis, keeps| {
-        array.reduce(vm, axis, keeps, |vm, lane| {
-            Ok(lane.to_vec(vm)?.contains(&true))
-        })
+        array.reduce(vm, axis, keeps, |_, lane| Ok(lane.contains(&true)))
     }),
     Native::function("var", "a, axis?, *, ddof?, keepdims?", variance),
     Native::function("std", "a, axis?, *, ddof?, keepdims?", |vm, args| {
@@ -79,8 +71,8 @@ macro_rules! skipping_nan {
                 )));
             }
             let function: fn(&[f64]) -> f64 = $function;
-            array.reduce(vm, axis, keeps, |vm, lane| {
-                let mut items = lane.floats(vm)?;
+            array.reduce(vm, axis, keeps, |_, lane: &[f64]| {
+                let mut items = lane.to_vec();
                 items.retain(|x| !x.is_nan());
                 Ok(function(&items))
             })
@@ -148,15 +140,9 @@ pub fn total(terms: &[f64]) -> f64 {
 
 pub fn sum(vm: &mut Vm, array: &Array, axis: Option<&Value>, keeps_axes: bool) -> Result<Array> {
     match array.dtype() {
-        Dtype::Float => array.reduce(vm, axis, keeps_axes, |vm, lane| {
-            Ok(total(&lane.to_vec(vm)?))
-        }),
-        Dtype::Bool => array.reduce(vm, axis, keeps_axes, |vm, lane| {
-            Ok(lane
-                .to_vec::<bool>(vm)?
-                .into_iter()
-                .map(i64::from)
-                .sum::<i64>())
+        Dtype::Float => array.reduce(vm, axis, keeps_axes, |_, lane| Ok(total(lane))),
+        Dtype::Bool => array.reduce(vm, axis, keeps_axes, |_, lane: &[bool]| {
+            Ok(lane.iter().map(|&truth| i64::from(truth)).sum::<i64>())
         }),
         _ => ADD.reduce(vm, array, axis, keeps_axes),
     }
@@ -234,36 +220,37 @@ fn accumulate(vm: &mut Vm, args: Args, ufunc: &Binary) -> Result<Value> {
     Ok(ufunc.accumulate(vm, &array, args.optional(1))?.into())
 }
 
-/// The first item that none `beats`, or the first NaN.
-fn place_of_extreme(vm: &mut Vm, lane: &Array, beats: CompareOp) -> Result<i64> {
-    if lane.size() == 0 {
-        return Err(Exception::value_error(
-            "attempt to get argmax of an empty sequence",
-        ));
+/// In each lane, the place of the first item that none `beats`, or of the first NaN.
+fn places_of_extremes(
+    vm: &mut Vm,
+    array: &Array,
+    axis: Option<&Value>,
+    keeps_axes: bool,
+    beats: CompareOp,
+) -> Result<Array> {
+    match array.dtype() {
+        Dtype::Float => array.reduce(vm, axis, keeps_axes, |_, lane: &[f64]| {
+            let is_better = |k: usize, best: usize| {
+                Ok(!lane[best].is_nan()
+                    && lane[k]
+                        .partial_cmp(&lane[best])
+                        .is_none_or(|order| beats.holds(order)))
+            };
+            best_place(0..lane.len(), is_better)
+        }),
+        Dtype::Complex => array.reduce(vm, axis, keeps_axes, |_, lane| {
+            let order =
+                |k: usize, best: usize| Number::Complex(lane[k]).order(Number::Complex(lane[best]));
+            best_place(0..lane.len(), |k, best| {
+                Ok(beats.holds_partially(order(k, best)))
+            })
+        }),
+        _ => array.reduce(vm, axis, keeps_axes, |vm, lane| {
+            best_place(0..lane.len(), |k, best| {
+                vm.holds(beats, &lane[k], &lane[best])
+            })
+        }),
     }
-    let mut best = 0;
-    if lane.dtype() == Dtype::Float {
-        let items = lane.floats(vm)?;
-        for (k, item) in items.iter().enumerate() {
-            match item.partial_cmp(&items[best]) {
-                None => return Ok(k as i64),
-                Some(order) if beats.holds(order) => best = k,
-                Some(_) => {}
-            }
-        }
-    } else {
-        let items = if lane.dtype() == Dtype::Complex {
-            lane.scalars()
-        } else {
-            lane.to_vec(vm)?
-        };
-        for k in 1..items.len() {
-            if vm.holds(beats, &items[k], &items[best])? {
-                best = k;
-            }
-        }
-    }
-    Ok(best as i64)
 }
 
 fn place_among_numbers(
@@ -273,9 +260,23 @@ fn place_among_numbers(
     keeps_axes: bool,
     beats: CompareOp,
 ) -> Result<Array> {
-    array.reduce(vm, axis, keeps_axes, |vm, lane| {
-        let items = lane.floats(vm)?;
-        let places: Vec<_> = (0..items.len()).filter(|&k| !items[k].is_nan()).collect();
-        Ok(places[place_of_extreme(vm, &lane.take_along(0, &places), beats)? as usize] as i64)
+    array.reduce_floats(vm, axis, keeps_axes, |_, lane| {
+        let places = (0..lane.len()).filter(|&k| !lane[k].is_nan());
+        best_place(places, |k, best| {
+            Ok(beats.holds_partially(lane[k].partial_cmp(&lane[best])))
+        })
     })
+}
+
+fn best_place(
+    mut places: impl Iterator<Item = usize>,
+    mut is_better: impl FnMut(usize, usize) -> Result<bool>,
+) -> Result<i64> {
+    let first = places
+        .next()
+        .ok_or_else(|| Exception::value_error("attempt to get argmax of an empty sequence"))?;
+    let best = places.try_fold(first, |best, k| {
+        is_better(k, best).map(|wins| if wins { k } else { best })
+    });
+    best.map(|best| best as i64)
 }

@@ -11,8 +11,8 @@ use crate::array::{Array, Dtype, reserve};
 pub static FUNCTIONS: &[Native] = &[
     Native::function("median", "a, axis?", |vm, args| {
         let medians =
-            logic::numeric(vm, &args[0])?.reduce(vm, args.optional(1), false, |vm, lane| {
-                let items = sorted(lane.floats(vm)?);
+            logic::numeric(vm, &args[0])?.reduce_floats(vm, args.optional(1), false, |_, lane| {
+                let items = sorted(lane.to_vec());
                 Ok((items[(items.len() - 1) / 2] + items[items.len() / 2]) / 2.0)
             });
         medians.map(Array::into_result)
@@ -90,10 +90,10 @@ fn quantiles(vm: &mut Vm, args: Args, whole: f64) -> Result<Value> {
             )));
         }
         let of_lane =
-            |vm: &mut Vm, lane: &Array| Ok(quantile(&sorted(lane.floats(vm)?), level / whole));
+            |_: &mut Vm, lane: &[f64]| Ok(quantile(&sorted(lane.to_vec()), level / whole));
         results.push(
             array
-                .reduce(vm, args.optional(2), false, of_lane)?
+                .reduce_floats(vm, args.optional(2), false, of_lane)?
                 .expand(0),
         );
     }

@@ -4,6 +4,8 @@ mod context;
 mod format;
 mod number;
 
+use std::borrow::Cow;
+
 use axiom_core::budget;
 use axiom_script::{
     Args, BinaryOp, CompareOp, EngineValue, Exception, ExceptionKind, Module, Native, Object,
@@ -68,15 +70,13 @@ fn construct(vm: &mut Vm, args: Args) -> Result<Value> {
 }
 
 /// Only integers mix with decimals.
-fn operand(value: &Value) -> Option<Decimal> {
-    value
-        .downcast()
-        .cloned()
-        .or_else(|| Some(Decimal::new(value.as_integer()?, 0)))
+fn operand(value: &Value) -> Option<Cow<'_, Decimal>> {
+    let integer = || Some(Cow::Owned(Decimal::new(value.as_integer()?, 0)));
+    value.downcast().map(Cow::Borrowed).or_else(integer)
 }
 
 fn required(value: &Value) -> Result<Decimal> {
-    operand(value).ok_or_else(|| {
+    operand(value).map(Cow::into_owned).ok_or_else(|| {
         let kind = value.type_name();
         Exception::type_error(format!(
             "conversion from {kind} to Decimal is not supported"

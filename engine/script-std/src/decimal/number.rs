@@ -4,7 +4,9 @@
 //! result keeps its ideal exponent, so `1.10 + 2.20` is `3.30`.
 //! Source: Cowlishaw, General Decimal Arithmetic Specification 1.70.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
+use std::sync::OnceLock;
 
 use axiom_core::{Error, budget};
 use rug::{Float, Integer, Rational};
@@ -47,9 +49,15 @@ pub(crate) struct Decimal {
     pub exponent: i64,
 }
 
-fn power_of_ten(exponent: i64) -> Integer {
+/// Every operation needs a few of these, so the small ones are kept.
+fn power_of_ten(exponent: i64) -> Cow<'static, Integer> {
+    static SMALL: [OnceLock<Integer>; 512] = [const { OnceLock::new() }; 512];
+    let power = || Integer::from(Integer::u_pow_u(10, exponent as u32));
+    if let Some(kept) = SMALL.get(exponent as usize) {
+        return Cow::Borrowed(kept.get_or_init(power));
+    }
     budget::reserve_bits(exponent as f64 * std::f64::consts::LOG2_10);
-    Integer::u_pow_u(10, exponent as u32).into()
+    Cow::Owned(power())
 }
 
 impl Decimal {
@@ -98,7 +106,7 @@ impl Decimal {
     }
 
     pub fn rational(&self) -> Rational {
-        let scale = power_of_ten(self.exponent.abs());
+        let scale = power_of_ten(self.exponent.abs()).into_owned();
         if self.exponent < 0 {
             (self.signed(), scale).into()
         } else {
@@ -116,7 +124,7 @@ impl Decimal {
         }
         let least =
             (f64::from(self.coefficient.significant_bits() - 1) * std::f64::consts::LOG10_2) as i64;
-        least + 1 + i64::from(self.coefficient >= power_of_ten(least + 1))
+        least + 1 + i64::from(self.coefficient >= *power_of_ten(least + 1))
     }
 
     /// The exponent of the leading digit.
@@ -129,13 +137,13 @@ impl Decimal {
         let scale = power_of_ten((self.exponent - exponent).abs());
         if exponent <= self.exponent {
             return Self {
-                coefficient: scale * &self.coefficient,
+                coefficient: (&*scale * &self.coefficient).into(),
                 exponent,
                 ..*self
             };
         }
 
-        let (kept, dropped) = self.coefficient.clone().div_rem(scale.clone());
+        let (kept, dropped): (Integer, Integer) = self.coefficient.div_rem_ref(&scale).into();
         let (is_inexact, half) = (dropped != 0, (dropped * 2_u32).cmp(&scale));
         let goes_up = match rounding {
             Rounding::HalfEven => half.is_gt() || half.is_eq() && kept.is_odd(),
@@ -184,7 +192,10 @@ impl Decimal {
     /// The signed coefficients at the smaller of the two exponents.
     pub fn align(&self, other: &Self) -> (Integer, Integer, i64) {
         let exponent = self.exponent.min(other.exponent);
-        let at = |number: &Self| number.rescale(exponent, Rounding::Down).signed();
+        let at = |number: &Self| {
+            let size = number.rescale(exponent, Rounding::Down).coefficient;
+            if number.is_negative { -size } else { size }
+        };
         (at(self), at(other), exponent)
     }
 
@@ -229,8 +240,8 @@ impl Decimal {
     /// The divisor is not zero.
     pub fn divide(&self, other: &Self, context: Context) -> Self {
         let shift = (context.precision + other.digits() - self.digits() + 1).max(0);
-        let (quotient, rest) =
-            (power_of_ten(shift) * &self.coefficient).div_rem(other.coefficient.clone());
+        let (quotient, rest) = Integer::from(&*power_of_ten(shift) * &self.coefficient)
+            .div_rem(other.coefficient.clone());
         let ideal = self.exponent - other.exponent;
         let quotient = Self::truncated(quotient, ideal - shift, rest == 0, ideal);
         quotient

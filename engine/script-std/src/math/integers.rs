@@ -40,7 +40,6 @@ pub(super) static FUNCTIONS: &[Native] = &[
         let mut product = args.keyword("start").cloned().unwrap_or(Value::Int(1));
         let mut factors = vm.iterate(&args[0])?;
         while let Some(factor) = factors.next(vm)? {
-            vm.tick();
             product = vm.binary(BinaryOp::Multiply, &product, &factor)?;
         }
         Ok(product)
