@@ -19,6 +19,9 @@ use axiom_script::Module;
 pub static MODULES: &[&Module] = &[
     &numpy::MODULE,
     &numpy::fourier::MODULE,
+    &numpy::power_series::MODULE,
+    &numpy::power_series::FUNCTIONS,
+    &numpy::power_series::LEGENDRE,
     &linalg::MODULE,
     &random::MODULE,
     &scipy::MODULE,

@@ -19,16 +19,42 @@ fn size(vm: &mut Vm, value: &Value, otherwise: &str) -> Result<usize> {
     usize::try_from(vm.to_i64(value)?).map_err(|_| Exception::value_error(otherwise))
 }
 
-/// Yields what `select` makes of the positions, and again after each `advance` that succeeds.
+/// Yields the items of the pool at the first `count` positions, and again after each `advance`,
+/// which gives the first position that it has changed.
 fn walk(
+    pool: Vec<Value>,
     mut positions: Vec<usize>,
-    advance: impl Fn(&mut [usize]) -> bool + 'static,
-    mut select: impl FnMut(&[usize]) -> Value + 'static,
+    count: usize,
+    advance: impl Fn(&mut [usize]) -> Option<usize> + 'static,
 ) -> Iter {
-    let (mut is_first, mut is_done) = (true, false);
+    // A loop's variable holds only the last tuple, so the one before it can usually be used again.
+    let (mut recent, mut turn, mut last_change) = ([Value::None, Value::None], 0, 0);
     Iter::from_fn(move |_| {
-        is_done = is_done || !(std::mem::take(&mut is_first) || advance(&mut positions));
-        Ok((!is_done).then(|| select(&positions)))
+        let change = if turn == 0 {
+            Some(0)
+        } else {
+            advance(&mut positions)
+        };
+        let Some(change) = change else {
+            return Ok(None);
+        };
+        let stale = change.min(std::mem::replace(&mut last_change, change));
+        turn += 1;
+
+        let result = &mut recent[turn % 2];
+        if let Value::Tuple(tuple) = result
+            && let Some(slots) = Tuple::recycle(tuple)
+        {
+            for k in stale..count {
+                match (&mut slots[k], &pool[positions[k]]) {
+                    (Value::Int(slot), Value::Int(item)) => *slot = *item,
+                    (slot, item) => *slot = item.clone(),
+                }
+            }
+        } else {
+            *result = Value::tuple(positions[..count].iter().map(|&position| &pool[position]));
+        }
+        Ok(Some(result.clone()))
     })
 }
 
@@ -55,43 +81,13 @@ fn product(vm: &mut Vm, args: Args) -> Result<Value> {
     let ranges: Vec<_> = ranges.into_iter().cycle().take(width).collect();
     let first = ranges.iter().map(|range| range.start).collect();
     let advance = move |positions: &mut [usize]| {
-        positions
-            .iter_mut()
-            .zip(&ranges)
-            .rev()
-            .any(|(position, range)| {
-                *position = if *position + 1 < range.end {
-                    *position + 1
-                } else {
-                    range.start
-                };
-                *position != range.start
-            })
+        (0..width).rev().find(|&k| {
+            let (next, range) = (positions[k] + 1, &ranges[k]);
+            positions[k] = if next < range.end { next } else { range.start };
+            next < range.end
+        })
     };
-    Ok(walk(first, advance, choose(pools.concat(), width)).into_value("product"))
-}
-
-/// Makes the tuple of the items at the first `count` positions. A loop's variable holds only the
-/// last tuple, so the one before it can usually be filled again.
-fn choose(pool: Vec<Value>, count: usize) -> impl FnMut(&[usize]) -> Value {
-    let mut recent = [Value::None, Value::None];
-    move |positions| {
-        recent.reverse();
-        let chosen = positions[..count].iter().map(|&position| &pool[position]);
-        if let Value::Tuple(tuple) = &mut recent[0]
-            && let Some(slots) = Tuple::recycle(tuple)
-        {
-            for pair in slots.iter_mut().zip(chosen) {
-                match pair {
-                    (Value::Int(slot), Value::Int(item)) => *slot = *item,
-                    (slot, item) => *slot = item.clone(),
-                }
-            }
-        } else {
-            recent[0] = Value::tuple(chosen);
-        }
-        recent[0].clone()
-    }
+    Ok(walk(pools.concat(), first, width, advance).into_value("product"))
 }
 
 fn permutations(vm: &mut Vm, args: Args) -> Result<Value> {
@@ -106,17 +102,16 @@ fn permutations(vm: &mut Vm, args: Args) -> Result<Value> {
     // With the unused tail descending, the next permutation of the whole changes the head.
     let advance = move |positions: &mut [usize]| {
         positions[count..].reverse();
-        let Some(pivot) = positions.windows(2).rposition(|pair| pair[0] < pair[1]) else {
-            return false;
-        };
+        let pivot = positions.windows(2).rposition(|pair| pair[0] < pair[1])?;
         let larger = positions
             .iter()
             .rposition(|&later| later > positions[pivot]);
         positions.swap(pivot, larger.expect("the pivot is below its successor"));
         positions[pivot + 1..].reverse();
-        true
+        Some(pivot)
     };
-    Ok(walk((0..pool.len()).collect(), advance, choose(pool, count)).into_value("permutations"))
+    let first = (0..pool.len()).collect();
+    Ok(walk(pool, first, count, advance).into_value("permutations"))
 }
 
 /// Each position is at least `gap` past the one before it.
@@ -130,16 +125,15 @@ fn combinations(vm: &mut Vm, args: Args, gap: usize) -> Result<Iter> {
 
     let advance = move |positions: &mut [usize]| {
         let has_room = |&k: &usize| positions[k] + (count - 1 - k) * gap + 1 < length;
-        let Some(last) = (0..count).rev().find(has_room) else {
-            return false;
-        };
+        let last = (0..count).rev().find(has_room)?;
         positions[last] += 1;
         (last + 1..count).for_each(|k| positions[k] = positions[k - 1] + gap);
-        true
+        Some(last)
     };
     Ok(walk(
+        pool,
         (0..count).map(|k| k * gap).collect(),
+        count,
         advance,
-        choose(pool, count),
     ))
 }

@@ -36,6 +36,12 @@ pub static TYPES: &[Native] = &[
     scalar_type!("bool_", Bool),
     Native::constant("double", |_, _| Ok(Value::Native(&TYPES[0]))),
     Native::constant("int_", |_, _| Ok(Value::Native(&TYPES[1]))),
+    // These are here so that their use as a `dtype` gets a hint.
+    abstract_type!("int8"),
+    abstract_type!("uint8"),
+    abstract_type!("int32"),
+    abstract_type!("uint64"),
+    abstract_type!("float32"),
     abstract_type!("ndarray"),
     abstract_type!("number"),
     abstract_type!("integer"),

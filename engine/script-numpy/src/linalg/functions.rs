@@ -18,7 +18,7 @@ use crate::numpy::products::matmul;
 use crate::numpy::unary;
 
 /// Past this size LAPACK divides and conquers, and gives vectors other signs.
-const LARGEST_FOLLOWED: usize = 25;
+pub const LARGEST_FOLLOWED: usize = 25;
 
 /// A row whose first argument is an array.
 macro_rules! of_matrix {

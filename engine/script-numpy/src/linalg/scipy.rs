@@ -43,19 +43,32 @@ static OWN: &[Native] = &[
         let (values, vectors) = functions::eigensystem(vm, &a)?;
         Value::tuple([values.cast(vm, Dtype::Complex)?, vectors])
     }),
-    of_matrix!("eigvalsh", "a, b?", |vm, a, args| pencil_eigenvalues(
+    of_matrix!("eigvalsh", "a, b?", |vm, a, args| pencil(
         vm,
         &a,
         args.optional(1)
-    )?),
+    )?
+    .0),
     of_matrix!("eigh", "a, b?, *, eigvals_only?", |vm, a, args| {
-        let values = Value::from(pencil_eigenvalues(vm, &a, args.optional(1))?);
-        // SciPy has another method than NumPy, which gives other signs.
-        let vectors = withheld("the vectors of scipy.linalg.eigh");
+        let (values, vectors) = pencil(vm, &a, args.optional(1))?;
         if vm.flag(args.keyword("eigvals_only"), false)? {
             values
         } else {
             Value::tuple([values, vectors])
+        }
+    }),
+    of_matrix!("eigh_tridiagonal", "d, e, eigvals_only?", |vm, d, args| {
+        let (d, e) = (d.floats(vm)?, Array::read_vector(vm, &args[1])?);
+        if d.len() != e.len() + 1 {
+            return Err(Exception::value_error(
+                "d must have one more element than e",
+            ));
+        }
+        let values = Value::from(Array::vector(symmetric::tridiagonal_eigenvalues(d, e)?));
+        if vm.flag(args.get(2), false)? {
+            values
+        } else {
+            Value::tuple([values, other_vectors()])
         }
     }),
     of_matrix!(
@@ -94,10 +107,18 @@ static OWN: &[Native] = &[
     ),
 ];
 
-/// The `λ` with `a x = λ b x`, where `b` is positive definite.
-fn pencil_eigenvalues(vm: &mut Vm, a: &Array, b: Option<&Value>) -> Result<Array> {
+/// For one matrix SciPy has another method than NumPy, which gives other signs.
+fn other_vectors() -> Value {
+    withheld("eigenvectors from SciPy (use numpy.linalg.eigh)")
+}
+
+/// The `λ` and `x` with `a x = λ b x`, where `b` is positive definite.
+fn pencil(vm: &mut Vm, a: &Array, b: Option<&Value>) -> Result<(Value, Value)> {
     let Some(b) = b else {
-        return functions::hermitian_eigenvalues(vm, a);
+        return Ok((
+            functions::hermitian_eigenvalues(vm, a)?.into(),
+            other_vectors(),
+        ));
     };
     let b = Array::read(vm, b)?;
     if a.shape() != b.shape() {
@@ -108,7 +129,11 @@ fn pencil_eigenvalues(vm: &mut Vm, a: &Array, b: Option<&Value>) -> Result<Array
         let lower = square::<T>(vm, a)?.lower_triangle();
         let hermitian = &lower + lower.adjoint() - DMatrix::from_diagonal(&lower.diagonal());
         let reduced = product(&product(&whitening, &hermitian), &whitening.adjoint());
-        Ok(Array::vector(symmetric::decompose(reduced, false)?.0))
+
+        let is_followed = reduced.nrows() <= functions::LARGEST_FOLLOWED;
+        let (values, vectors) = symmetric::decompose(reduced, is_followed)?;
+        let vectors = array(&product(&whitening.adjoint(), &vectors));
+        Ok((Array::vector(values).into(), if is_followed { vectors.into() } else { other_vectors() }))
     })
 }
 

@@ -42,6 +42,17 @@ pub fn decompose<T: Scalar>(
     Ok((form.d, reflected(&reflections, &vectors, n, columns)))
 }
 
+/// The ascending eigenvalues of the matrix with the diagonal `d`, and `e` beside it.
+pub fn tridiagonal_eigenvalues(d: Vec<f64>, e: Vec<f64>) -> Result<Vec<f64>> {
+    let mut form = Tridiagonal {
+        vectors: DMatrix::zeros(0, d.len()),
+        d,
+        e,
+    };
+    form.diagonalize()?;
+    Ok(form.d)
+}
+
 struct Tridiagonal {
     d: Vec<f64>,
     /// `e[k]` joins `k` and `k + 1`.

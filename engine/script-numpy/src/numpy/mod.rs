@@ -8,6 +8,7 @@ mod iteration;
 pub mod logic;
 mod poly1d;
 pub mod polynomials;
+pub mod power_series;
 pub mod products;
 pub mod reductions;
 pub mod shapes;
@@ -20,6 +21,7 @@ use std::f64::consts;
 use axiom_script::{Args, Exception, Module, Native, Result, Table, Value};
 use axiom_script_std::{Namespace, idle_context};
 
+use crate::argument::Arguments;
 use crate::array::{self, Dtype, float};
 
 pub static MODULE: Module = Module {
@@ -64,6 +66,29 @@ static SETTINGS: &[Native] = &[
         "precision?, threshold?, *, linewidth?, suppress?",
         array::print::set_options,
     ),
+    Native::function("base_repr", "number, base?, padding?", |vm, args| {
+        let (number, base) = (vm.to_integer(&args[0])?, vm.integer_or(args.get(1), 2)?);
+        if !(2..=36).contains(&base) {
+            return Err(Exception::value_error(
+                "Bases outside 2 to 36 are not handled in base_repr.",
+            ));
+        }
+        let zeros = "0".repeat(array::reserve(
+            &[vm.integer_or(args.get(2), 0)?.max(0) as usize],
+            1,
+        ));
+        let digits = number.to_string_radix(base as i32).to_uppercase();
+        let (sign, digits) = digits.split_at(usize::from(number < 0));
+        Ok(format!(
+            "{sign}{zeros}{}",
+            if number == 0 && !zeros.is_empty() {
+                ""
+            } else {
+                digits
+            }
+        )
+        .into())
+    }),
     Native::function("errstate", "**", |vm, args| {
         require_no_traps(args)?;
         idle_context(vm, args)

@@ -38,7 +38,7 @@ pub static FUNCTIONS: &[Native] = &[
     }),
     Native::function(
         "unique",
-        "ar, return_index?, return_inverse?, return_counts?",
+        "ar, return_index?, return_inverse?, return_counts?, axis?",
         unique,
     ),
     Native::function("isin", "element, test_elements", |vm, args| {
@@ -132,9 +132,23 @@ fn starts(vm: &mut Vm, sorted: &Array) -> Result<Vec<usize>> {
 
 fn unique(vm: &mut Vm, args: Args) -> Result<Value> {
     let array = Array::read(vm, &args[0])?;
-    let (items, size) = (array.flat(), array.size());
-    let order = order(vm, &items)?;
-    let starts = starts(vm, &items.take_along(0, &order))?;
+    let (items, ranked, shape) = match args.optional(4) {
+        None => (array.flat(), array.flat(), array.shape()),
+        // Rows are ordered as tuples are.
+        Some(Value::Int(0)) if array.rank() == 2 && array.dtype() <= Dtype::Float => {
+            let rows = array
+                .rows()
+                .map(|row| row.to_vec::<Value>(vm).map(Value::tuple));
+            (
+                array.clone(),
+                Array::vector(rows.collect::<Result<Vec<_>>>()?),
+                &array.shape()[..1],
+            )
+        }
+        Some(_) => return Err(Exception::unsupported("`unique` along this axis")),
+    };
+    let (order, size) = (order(vm, &ranked)?, ranked.size());
+    let starts = starts(vm, &ranked.take_along(0, &order))?;
     let firsts: Vec<_> = starts.iter().map(|&start| order[start]).collect();
     let runs = || {
         starts
@@ -152,7 +166,7 @@ fn unique(vm: &mut Vm, args: Args) -> Result<Value> {
         runs()
             .zip(0_i64..)
             .for_each(|(run, number)| run.for_each(|k| inverse[order[k]] = number));
-        results.push(Array::new(array.shape(), inverse));
+        results.push(Array::new(shape, inverse));
     }
     if vm.flag(args.get(3), false)? {
         results.push(indices(runs().map(|run| run.len())));

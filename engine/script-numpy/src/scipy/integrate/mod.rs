@@ -34,6 +34,27 @@ pub static MODULE: Module = Module {
                 "func, a, b, gfun, hfun, qfun, rfun, args?, *, epsabs?, epsrel?",
                 |vm, args| repeated(vm, args, 3),
             ),
+            Native::function("nquad", "func, ranges, args?", |vm, args| {
+                // The innermost range comes first.
+                let ranges = vm.collect(&args[1])?;
+                if ranges
+                    .iter()
+                    .any(|range| range.as_sequence().is_none_or(|ends| ends.len() != 2))
+                    || ranges.len() > 8
+                {
+                    return Err(Exception::unsupported(
+                        "`nquad` over ranges that are no pairs of numbers",
+                    ));
+                }
+                let limits: Vec<_> = ranges
+                    .iter()
+                    .rev()
+                    .filter_map(Value::as_sequence)
+                    .flatten()
+                    .collect();
+                let arguments = [&args.rest(0)[..1], &limits, args.rest(2)].concat();
+                repeated(vm, Args::new(&arguments), ranges.len())
+            }),
             Native::function("trapezoid", "y, x?, dx?, axis?", trapezoid),
             Native::function("simpson", "y, x?, *, dx?", simpson),
             Native::function(

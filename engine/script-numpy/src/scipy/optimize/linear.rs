@@ -8,15 +8,92 @@ use axiom_core::{Code, Expr, Facts, Func, Number, call, notes};
 use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 
 use super::read_bounds;
-use crate::array::Array;
+use crate::array::{Array, Dtype};
 use crate::scipy::record::Record;
 use crate::scipy::{exact, text_or};
 
-pub static FUNCTIONS: &[Native] = &[Native::function(
-    "linprog",
-    "c, A_ub?, b_ub?, A_eq?, b_eq?, bounds?, method?, *, integrality?",
-    solve,
-)];
+pub static FUNCTIONS: &[Native] = &[
+    Native::function(
+        "linprog",
+        "c, A_ub?, b_ub?, A_eq?, b_eq?, bounds?, method?, *, integrality?",
+        solve,
+    ),
+    Native::function("milp", "c, *, integrality?, bounds?, constraints?", mixed),
+    Native::class("LinearConstraint", "A, lb?, ub?", |vm, args| {
+        let rows = Array::read_as(vm, &args[0], Some(Dtype::Float))?.at_least(2);
+        Ok(limits(vm, "LinearConstraint", args.get(1), args.get(2))?
+            .with("A", rows.into())
+            .into())
+    }),
+    Native::class("Bounds", "lb?, ub?", |vm, args| {
+        limits(vm, "Bounds", args.get(0), args.get(1)).map(Value::from)
+    }),
+];
+
+fn limits(
+    vm: &mut Vm,
+    class: &'static str,
+    low: Option<&Value>,
+    high: Option<&Value>,
+) -> Result<Record> {
+    let mut side = |given: Option<&Value>, default: f64| {
+        Array::read(vm, given.unwrap_or(&default.into())).map(|side| side.at_least(1))
+    };
+    Ok(Record::new(
+        class,
+        [
+            ("lb", side(low, f64::NEG_INFINITY)?.into()),
+            ("ub", side(high, f64::INFINITY)?.into()),
+        ],
+    ))
+}
+
+/// `milp`, as the `linprog` whose rows each have only an upper limit.
+fn mixed(vm: &mut Vm, args: Args) -> Result<Value> {
+    let (mut rows, mut most) = (Vec::new(), Vec::new());
+    let given = args
+        .optional_keyword("constraints")
+        .map(|given| given.as_sequence().unwrap_or(vec![given.clone()]));
+    for constraint in given.unwrap_or_default() {
+        if constraint.type_name() != "LinearConstraint" {
+            return Err(Exception::unsupported(
+                "a constraint of `milp` that is no `LinearConstraint`",
+            ));
+        }
+        let matrix = vm.attribute(&constraint, "A")?;
+        let matrix = Array::read_each(vm, &matrix)?;
+        for (row, (low, high)) in matrix
+            .iter()
+            .zip(super::sides(vm, &constraint, matrix.len())?)
+        {
+            for (sign, limit) in [(-1.0, -low), (1.0, high)]
+                .into_iter()
+                .filter(|(_, limit)| *limit != f64::INFINITY)
+            {
+                rows.push(Value::from(row.map(vm, |entry: f64| sign * entry)?));
+                most.push(Value::from(limit));
+            }
+        }
+    }
+    let bounds = args.keyword("bounds").cloned().into();
+    if args
+        .optional_keyword("bounds")
+        .is_some_and(|bounds| bounds.type_name() != "Bounds")
+    {
+        return Err(Exception::unsupported(
+            "bounds of `milp` that are no `Bounds`",
+        ));
+    }
+    let arguments = [
+        args[0].clone(),
+        rows.into(),
+        most.into(),
+        Value::None,
+        Value::None,
+        bounds,
+    ];
+    solve(vm, Args::new(&arguments).with_keywords(args.keywords()))
+}
 
 struct Program {
     cost: Expr,
@@ -77,10 +154,9 @@ fn read_constraints(vm: &mut Vm, args: Args, variables: &[Expr]) -> Result<Vec<E
         .optional(5)
         .cloned()
         .unwrap_or_else(|| Value::tuple([Some(0), None]));
-    let is_one_pair = vm
-        .collect(&given)?
-        .first()
-        .is_some_and(|first| first.is_none() || first.is_number());
+    let is_one_pair = given
+        .as_sequence()
+        .is_some_and(|pair| pair.iter().all(|end| end.is_none() || end.is_number()));
     let pairs = if is_one_pair {
         Value::tuple([given])
     } else {

@@ -135,8 +135,15 @@ fn read_bounds(vm: &mut Vm, pairs: Option<&Value>, count: usize) -> Result<Vec<(
     let Some(pairs) = pairs else {
         return Ok(vec![(f64::NEG_INFINITY, f64::INFINITY); count]);
     };
+    let pairs = match pairs.type_name() {
+        "Bounds" => sides(vm, pairs, count)?
+            .into_iter()
+            .map(|(low, high)| Value::tuple([low, high]))
+            .collect(),
+        _ => vm.collect(pairs)?,
+    };
     let mut bounds = Vec::new();
-    for pair in vm.collect(pairs)? {
+    for pair in pairs {
         let pair = vm.collect(&pair)?;
         let low = vm.real_or(pair.first(), f64::NEG_INFINITY)?;
         let high = vm.real_or(pair.get(1), f64::INFINITY)?;
@@ -152,4 +159,15 @@ fn read_bounds(vm: &mut Vm, pairs: Option<&Value>, count: usize) -> Result<Vec<(
             "The number of bounds is not compatible with the length of `x0`.",
         )),
     }
+}
+
+/// The pairs of `lb` and `ub` in a `Bounds` or a `LinearConstraint`.
+fn sides(vm: &mut Vm, limits: &Value, count: usize) -> Result<Vec<(f64, f64)>> {
+    let mut side = |name: &str| {
+        let side = vm.attribute(limits, name)?;
+        crate::array::Array::read(vm, &side)?
+            .broadcast(&[count])?
+            .floats(vm)
+    };
+    Ok(side("lb")?.into_iter().zip(side("ub")?).collect())
 }

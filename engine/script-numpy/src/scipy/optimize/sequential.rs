@@ -151,7 +151,13 @@ pub fn minimize(
 
     for _ in 0..iterations {
         let Some((step, multipliers, share)) = current.direction(problem, &hessian) else {
-            return Ok(current.into_minimum(false));
+            // Later on, rounding errors in the Hessian may be the cause, and SciPy's are others.
+            if hessian == identity {
+                return Ok(current.into_minimum(false));
+            }
+            return Err(Exception::unsupported(
+                "an SLSQP step that is too ill-conditioned",
+            ));
         };
         if !step.iter().all(|component| component.is_finite()) {
             return Err(Exception::unsupported(

@@ -109,6 +109,11 @@ static BESSEL: &[Native] = &[
     real!("jv", try |v, z| bessel(Func::BesselJ, libm::jn, v, z)),
     real!("jn", try |v, z| bessel(Func::BesselJ, libm::jn, v, z)),
     real!("yv", try |v, z| bessel(Func::BesselY, libm::yn, v, z)),
+    real!("spherical_jn", try |n, z| match (n, z) {
+        (0.0.., 0.0) => Ok(f64::from(n == 0.0)),
+        (0.0.., 0.0..) if n.fract() == 0.0 => Ok(engine(Func::BesselJ, &[n + 0.5, z])? * (PI / (2.0 * z)).sqrt()),
+        _ => Err(Exception::unsupported("`spherical_jn` of these arguments")),
+    }),
     real!("iv", try |v, z| engine(Func::BesselI, &[v, z])),
     real!("kv", try |v, z| engine(Func::BesselK, &[v, z])),
     real!("i0", try |x| engine(Func::BesselI, &[0.0, x])),

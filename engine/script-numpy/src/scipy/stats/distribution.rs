@@ -262,6 +262,7 @@ static CONTINUOUS: Table = &[
     &[
         method!("pdf", ["x"], |member, x| member.density(x)),
         Native::function("logpdf", "self, *args, **", log_density),
+        Native::function("fit", "self, data", fit),
     ],
     SHARED,
 ];
@@ -297,6 +298,22 @@ fn log_density(vm: &mut Vm, args: Args) -> Result<Value> {
             density => Ok(density.ln()),
         }
     })
+}
+
+/// The location and the scale of greatest likelihood, where there is a formula for them.
+fn fit(vm: &mut Vm, args: Args) -> Result<Value> {
+    let sample = super::sample(vm, &args[1])?;
+    let (mean, least) = (
+        super::mean(&sample),
+        sample.iter().copied().fold(f64::MAX, f64::min),
+    );
+    match args.receiver::<Distribution>()?.name {
+        "norm" => Ok(Value::tuple(
+            [mean, super::moment(&sample, 2).sqrt()].map(crate::array::float),
+        )),
+        "expon" => Ok(Value::tuple([least, mean - least])),
+        other => Err(Exception::unsupported(format!("`{other}.fit`"))),
+    }
 }
 
 /// `rvs`, for the families that SciPy takes straight from NumPy's generator.
