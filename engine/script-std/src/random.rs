@@ -164,7 +164,9 @@ impl Object for Private {
     fn members(&self) -> Table {
         macro_rules! forwarded {
             ($($name:literal)*) => {
-                &[$(Native::function($name, "self, *args, **", |vm, args| forward(vm, args, $name))),*]
+                &[$(Native::function($name, "self, *args, **", |vm, args| {
+                    forward(vm, args, $name)
+                })),*]
             };
         }
         static MEMBERS: Table = &[forwarded!(

@@ -86,7 +86,8 @@ impl Array {
         let (rank, consumed) = (self.rank(), parts.iter().map(Part::rank).sum::<usize>());
         if consumed > rank {
             return Err(Exception::index_error(format!(
-                "too many indices for array: array is {rank}-dimensional, but {consumed} were indexed"
+                "too many indices for array: array is {rank}-dimensional, but {consumed} were \
+                 indexed"
             )));
         }
 

@@ -111,7 +111,8 @@ impl Array {
             let agrees = |k: usize| k == axis || array.shape[k] == shape[k];
             if array.rank() != shape.len() || !(0..shape.len()).all(agrees) {
                 return Err(Exception::value_error(
-                    "all the input array dimensions except for the concatenation axis must match exactly",
+                    "all the input array dimensions except for the concatenation axis must match \
+                     exactly",
                 ));
             }
             shape[axis] += array.shape[axis];
@@ -208,9 +209,10 @@ impl Array {
         let shape = super::common_shape(&[self, yes, no])?;
         let conditions = self.broadcast(&shape)?.to_vec::<bool>(vm)?;
         with_type!(yes.dtype().max(no.dtype()), T => {
-            let (yes, no) = (yes.broadcast(&shape)?.to_vec::<T>(vm)?, no.broadcast(&shape)?.to_vec(vm)?);
-            let pairs = yes.into_iter().zip(no).zip(conditions);
-            Ok(Self::new(&shape, pairs.map(|((yes, no), holds)| if holds { yes } else { no }).collect()))
+            let yes = yes.broadcast(&shape)?.to_vec::<T>(vm)?;
+            let pairs = yes.into_iter().zip(no.broadcast(&shape)?.to_vec(vm)?);
+            let pick = |((yes, no), holds)| if holds { yes } else { no };
+            Ok(Self::new(&shape, pairs.zip(conditions).map(pick).collect()))
         })
     }
 

@@ -289,7 +289,9 @@ impl Array {
     }
 
     pub fn copy(&self) -> Self {
-        each_variant!(&*self.buffer.data.borrow(), buffer => Self::new(&self.shape, self.gather(buffer)))
+        each_variant!(&*self.buffer.data.borrow(), buffer => {
+            Self::new(&self.shape, self.gather(buffer))
+        })
     }
 
     /// A new array of the items that have these indices in the flattened array.

@@ -10,7 +10,10 @@ use super::{Array, Dtype, print, shape_text};
 use crate::numpy::{binary, logic, products, reductions, shapes, sorting, unary};
 
 macro_rules! of_array {
-    ($kind:ident, $name:literal $(, $signature:literal)?; |$vm:pat_param, $array:ident| $body:expr) => {
+    (
+        $kind:ident, $name:literal $(, $signature:literal)?;
+        |$vm:pat_param, $array:ident| $body:expr
+    ) => {
         Native::$kind($name, $($signature,)? |vm, args| {
             let $array = Array::read(vm, &args[0])?;
             let $vm = vm;
@@ -121,13 +124,15 @@ impl Object for Array {
         if result.dtype() > self.dtype() {
             let (from, to) = (result.dtype().name(), self.dtype().name());
             return Err(Exception::type_error(format!(
-                "Cannot cast ufunc output from dtype('{from}') to dtype('{to}') with casting rule 'same_kind'"
+                "Cannot cast ufunc output from dtype('{from}') to dtype('{to}') with casting rule \
+                 'same_kind'"
             )));
         }
         if result.shape != self.shape {
             let (own, wanted) = (shape_text(&self.shape), shape_text(&result.shape));
             return Err(Exception::value_error(format!(
-                "non-broadcastable output operand with shape {own} doesn't match the broadcast shape {wanted}"
+                "non-broadcastable output operand with shape {own} doesn't match the broadcast \
+                 shape {wanted}"
             )));
         }
         self.assign(vm, &result).map(|()| true)
@@ -172,7 +177,8 @@ impl Object for Array {
                 "The truth value of an empty array is ambiguous.",
             )),
             _ => Err(Exception::value_error(
-                "The truth value of an array with more than one element is ambiguous. Use a.any() or a.all()",
+                "The truth value of an array with more than one element is ambiguous. Use a.any() \
+                 or a.all()",
             )),
         }
     }

@@ -64,7 +64,8 @@ static OWN: &[Native] = &[
     })),
     of_matrix!("slogdet", "a", |vm, a, _| with_scalar!(a.dtype(), T => {
         let (sign, log) = Factors::new(square::<T>(vm, &a)?).log_determinant();
-        named("SlogdetResult", [("sign", Array::filled(&[], sign).into_result()), ("logabsdet", float(log))])?
+        let sign = Array::filled(&[], sign).into_result();
+        named("SlogdetResult", [("sign", sign), ("logabsdet", float(log))])?
     })),
     of_matrix!("eigvals", "a", |vm, a, _| eigenvalues(vm, &a)?),
     of_matrix!("eig", "a", |vm, a, _| {
@@ -83,7 +84,8 @@ static OWN: &[Native] = &[
         let is_followed = a.nrows() <= LARGEST_FOLLOWED;
         let (values, vectors) = symmetric::decompose(a, is_followed)?;
         let vectors = if is_followed { array(&vectors).into() } else { vectors_of_large_matrix() };
-        named("EighResult", [("eigenvalues", Array::vector(values).into()), ("eigenvectors", vectors)])?
+        let values = Array::vector(values).into();
+        named("EighResult", [("eigenvalues", values), ("eigenvectors", vectors)])?
     })),
     of_matrix!("matrix_power", "a, n", |vm, a, args| power(
         vm, a, &args[1]
@@ -192,9 +194,13 @@ fn least_squares(vm: &mut Vm, a: &Array, args: Args) -> Result<Value> {
 
         let errors = product(&a, &solution) - right;
         let is_overdetermined = rank == a.ncols() && rank < a.nrows();
-        let residuals = errors.column_iter().filter(|_| is_overdetermined).map(|x| x.norm_squared());
-        let (solution, values) = (array(&solution).reshape(&shape), Array::vector(parts.values));
-        Ok(Value::tuple([Value::from(solution), Array::vector(residuals).into(), Value::object(Rank(rank)), values.into()]))
+        let columns = errors.column_iter().filter(|_| is_overdetermined);
+        Ok(Value::tuple([
+            Value::from(array(&solution).reshape(&shape)),
+            Array::vector(columns.map(|column| column.norm_squared())).into(),
+            Value::object(Rank(rank)),
+            Array::vector(parts.values).into(),
+        ]))
     })
 }
 
@@ -242,7 +248,9 @@ pub fn eigensystem(vm: &mut Vm, a: &Array) -> Result<(Array, Array)> {
 }
 
 pub fn hermitian_eigenvalues(vm: &mut Vm, a: &Array) -> Result<Array> {
-    with_scalar!(a.dtype(), T => Ok(Array::vector(symmetric::decompose(square::<T>(vm, a)?, false)?.0)))
+    with_scalar!(a.dtype(), T => {
+        Ok(Array::vector(symmetric::decompose(square::<T>(vm, a)?, false)?.0))
+    })
 }
 
 pub fn singular_values(vm: &mut Vm, a: &Array) -> Result<Vec<f64>> {

@@ -102,7 +102,11 @@ static OWN: &[Native] = &[
         "a, lower?",
         |vm, a, args| with_scalar!(a.dtype(), T => {
             let a = square::<T>(vm, &a)?;
-            array(&if vm.flag(args.get(1), false)? { lu::cholesky(a)? } else { lu::cholesky(a.adjoint())?.adjoint() })
+            if vm.flag(args.get(1), false)? {
+                array(&lu::cholesky(a)?)
+            } else {
+                array(&lu::cholesky(a.adjoint())?.adjoint())
+            }
         })
     ),
 ];
@@ -133,7 +137,8 @@ fn pencil(vm: &mut Vm, a: &Array, b: Option<&Value>) -> Result<(Value, Value)> {
         let is_followed = reduced.nrows() <= functions::LARGEST_FOLLOWED;
         let (values, vectors) = symmetric::decompose(reduced, is_followed)?;
         let vectors = array(&product(&whitening.adjoint(), &vectors));
-        Ok((Array::vector(values).into(), if is_followed { vectors.into() } else { other_vectors() }))
+        let vectors = if is_followed { vectors.into() } else { other_vectors() };
+        Ok((Array::vector(values).into(), vectors))
     })
 }
 

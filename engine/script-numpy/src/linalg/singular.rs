@@ -297,7 +297,8 @@ impl<T: Scalar> Bidiagonal<T> {
     }
 }
 
-/// The signed singular values of `[[f, g], [0, h]]`, and its left and right rotations. `g` is not 0.
+/// The signed singular values of `[[f, g], [0, h]]`, and its left and right rotations. `g` is not
+/// 0.
 fn two_by_two(f: f64, g: f64, h: f64) -> ([f64; 2], Rotation, Rotation) {
     if h.abs() > f.abs() {
         let (values, left, right) = two_by_two(h, g, f);

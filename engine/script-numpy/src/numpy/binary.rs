@@ -1,4 +1,4 @@
-//! The ufuncs of two arguments. Each runs in the first type that it has, from that of its operands on.
+//! The ufuncs of two arguments.
 //!
 //! Where `int64` would wrap around, NumPy prints a number that is not the answer. That is refused.
 
@@ -6,29 +6,8 @@ use axiom_script::{
     Args, BinaryOp, CompareOp, Complex64, Exception, Native, Result, Value, Vm, complex_power,
 };
 
-use crate::array::{Array, Dtype, Element, Number, with_type};
-
-/// A function of two items, for each type that has one.
-pub struct Binary {
-    /// What it makes of no items at all.
-    identity: Option<i64>,
-    boolean: Option<fn(bool, bool) -> bool>,
-    integer: Option<fn(i64, i64) -> Result<i64>>,
-    real: Option<fn(f64, f64) -> f64>,
-    complex: Option<fn(Complex64, Complex64) -> Complex64>,
-    object: Option<ObjectKernel>,
-}
-
-type ObjectKernel = fn(&mut Vm, &Value, &Value) -> Result<Value>;
-
-const NONE: Binary = Binary {
-    identity: None,
-    boolean: None,
-    integer: None,
-    real: None,
-    complex: None,
-    object: None,
-};
+use super::ufunc::{Binary, NONE};
+use crate::array::Array;
 
 macro_rules! operator {
     ($op:ident) => {
@@ -272,7 +251,9 @@ pub static FUNCTIONS: &[Native] = &[
     ufunc!("hypot", real: f64::hypot),
     ufunc!("copysign", real: f64::copysign),
     ufunc!("float_power", real: f64::powf),
-    ufunc!("heaviside", real: |x, at_zero| if x == 0.0 { at_zero } else { (x.signum() + 1.0) / 2.0 }),
+    ufunc!("heaviside", real: |x, at_zero| {
+        if x == 0.0 { at_zero } else { (x.signum() + 1.0) / 2.0 }
+    }),
     ufunc!("logaddexp", real: |a, b| {
         if a == b { a + std::f64::consts::LN_2 } else { a.max(b) + (-(a - b).abs()).exp().ln_1p() }
     }),
@@ -350,142 +331,4 @@ pub fn operate(vm: &mut Vm, op: BinaryOp, left: &Value, right: &Value) -> Result
         }
     };
     ufunc.call(vm, left, right)
-}
-
-/// The operands as arrays. A large Python integer takes the type of the other, or is `exact`.
-pub fn operands(vm: &mut Vm, left: &Value, right: &Value, exact: Dtype) -> Result<(Array, Array)> {
-    if let (Value::BigInt(_), false) = (left, matches!(right, Value::BigInt(_))) {
-        return operands(vm, right, left, exact).map(|(right, left)| (left, right));
-    }
-    let left = Array::read(vm, left)?;
-    let dtype = if left.dtype() <= Dtype::Int {
-        exact
-    } else {
-        left.dtype()
-    };
-    let right = Array::read_as(
-        vm,
-        right,
-        matches!(right, Value::BigInt(_)).then_some(dtype),
-    )?;
-    Ok((left, right))
-}
-
-/// An item that a [`Binary`] can combine.
-pub trait Operand: Element {
-    fn combine(vm: &mut Vm, ufunc: &Binary, left: Self, right: Self) -> Result<Self>;
-}
-
-macro_rules! operand {
-    ($type:ty, $field:ident, |$vm:pat_param, $kernel:ident, $left:ident, $right:ident| $call:expr) => {
-        impl Operand for $type {
-            #[inline]
-            fn combine($vm: &mut Vm, ufunc: &Binary, $left: Self, $right: Self) -> Result<Self> {
-                let $kernel = ufunc.$field.ok_or_else(|| {
-                    Exception::unsupported(concat!(
-                        "this operation on ",
-                        stringify!($field),
-                        " arrays"
-                    ))
-                })?;
-                $call
-            }
-        }
-    };
-}
-
-operand!(bool, boolean, |_, kernel, left, right| Ok(kernel(
-    left, right
-)));
-operand!(i64, integer, |_, kernel, left, right| kernel(left, right));
-operand!(f64, real, |_, kernel, left, right| Ok(kernel(left, right)));
-operand!(Complex64, complex, |_, kernel, left, right| Ok(kernel(
-    left, right
-)));
-operand!(Value, object, |vm, kernel, left, right| vm
-    .nested(|vm| kernel(vm, &left, &right)));
-
-impl Binary {
-    fn working_type(&self, operands: Dtype) -> Dtype {
-        match operands {
-            Dtype::Bool if self.boolean.is_some() => Dtype::Bool,
-            Dtype::Bool | Dtype::Int if self.integer.is_some() => Dtype::Int,
-            _ => operands.max(Dtype::Float),
-        }
-    }
-
-    /// Applies it to anything that converts to arrays.
-    pub fn call(&self, vm: &mut Vm, left: &Value, right: &Value) -> Result<Value> {
-        if let (Some(a), Some(b)) = (Number::of(left), Number::of(right)) {
-            match (self.working_type(a.dtype().max(b.dtype())), a, b) {
-                (Dtype::Float, ..) => {
-                    return f64::combine(vm, self, a.real(), b.real()).map(crate::array::float);
-                }
-                (Dtype::Int, Number::Int(a), Number::Int(b)) => {
-                    return Ok(Value::object(Number::Int(i64::combine(vm, self, a, b)?)));
-                }
-                _ => {}
-            }
-        }
-        let (left, right) = operands(vm, left, right, self.working_type(Dtype::Int))?;
-        self.apply(vm, &left, &right).map(Array::into_result)
-    }
-
-    /// Applies it to each pair of items, after broadcasting.
-    pub fn apply(&self, vm: &mut Vm, left: &Array, right: &Array) -> Result<Array> {
-        let dtype = left.dtype().max(right.dtype());
-        if dtype == Dtype::Bool && std::ptr::eq(self, &SUBTRACT) {
-            return Err(Exception::type_error(
-                "numpy boolean subtract, the `-` operator, is not supported",
-            ));
-        }
-        with_type!(self.working_type(dtype), T => left.zip(vm, right, |vm, a, b| T::combine(vm, self, a, b)))
-    }
-
-    /// Applies it to every item of one array with every item of the other.
-    pub fn outer(&self, vm: &mut Vm, left: &Array, right: &Array) -> Result<Array> {
-        let column = (0..right.rank()).fold(left.clone(), |view, _| view.expand(view.rank()));
-        self.apply(vm, &column, right)
-    }
-
-    /// Sums and products of truths are counts.
-    fn folding_type(&self, array: &Array) -> Dtype {
-        let least = if self.identity.is_some() {
-            Dtype::Int
-        } else {
-            Dtype::Bool
-        };
-        self.working_type(array.dtype().max(least))
-    }
-
-    /// Folds each lane.
-    pub fn reduce(
-        &self,
-        vm: &mut Vm,
-        array: &Array,
-        axis: Option<&Value>,
-        keeps_axes: bool,
-    ) -> Result<Array> {
-        with_type!(self.folding_type(array), T => array.reduce(vm, axis, keeps_axes, |vm, lane: &[T]| {
-            let mut items = lane.iter().map(Clone::clone);
-            match (items.next(), self.identity) {
-                (Some(first), _) => items.try_fold(first, |total, item| T::combine(vm, self, total, item)),
-                (None, Some(identity)) => T::from_number(Number::Int(identity)),
-                (None, None) => Err(Exception::value_error(
-                    "zero-size array to reduction operation which has no identity",
-                )),
-            }
-        }))
-    }
-
-    /// The partial folds of each lane.
-    pub fn accumulate(&self, vm: &mut Vm, array: &Array, axis: Option<&Value>) -> Result<Array> {
-        with_type!(self.folding_type(array), T => array.map_lanes(vm, axis, |vm, lane| {
-            let mut items = lane.to_vec::<T>(vm)?;
-            for k in 1..items.len() {
-                items[k] = T::combine(vm, self, Clone::clone(&items[k - 1]), Clone::clone(&items[k]))?;
-            }
-            Ok(Array::vector(items))
-        }))
-    }
 }

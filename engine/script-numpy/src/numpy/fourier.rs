@@ -1,4 +1,5 @@
-//! `numpy.fft` in one dimension, by Cooley and Tukey's splitting on each prime factor of the length.
+//! `numpy.fft` in one dimension, by Cooley and Tukey's splitting on each prime factor of the
+//! length.
 
 use std::f64::consts::FRAC_PI_2;
 

@@ -2,7 +2,7 @@
 
 use axiom_script::{Args, CompareOp, Complex64, Exception, Native, Result, Value, Vm};
 
-use super::binary::operands;
+use super::ufunc::operands;
 use crate::argument::Arguments;
 use crate::array::{Array, Dtype, Number};
 

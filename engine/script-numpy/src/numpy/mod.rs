@@ -14,6 +14,7 @@ pub mod reductions;
 pub mod shapes;
 pub mod sorting;
 pub mod statistics;
+mod ufunc;
 pub mod unary;
 
 use std::f64::consts;

@@ -3,9 +3,10 @@
 use axiom_script::{Args, BinaryOp, Complex64, Exception, Native, Result, Value, Vm};
 use nalgebra::DMatrix;
 
-use super::binary::{ADD, Binary, DIVIDE, MULTIPLY, SUBTRACT};
+use super::binary::{ADD, DIVIDE, MULTIPLY, SUBTRACT};
 use super::poly1d::Polynomial;
 use super::products::convolution;
+use super::ufunc::Binary;
 use super::{logic, unary};
 use crate::array::{Array, Dtype, reserve};
 use crate::linalg;

@@ -3,7 +3,8 @@
 use axiom_core::budget;
 use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 
-use super::binary::{ADD, MULTIPLY, Operand, SUBTRACT};
+use super::binary::{ADD, MULTIPLY, SUBTRACT};
+use super::ufunc::Operand;
 use super::{reductions, unary};
 use crate::argument::Arguments;
 use crate::array::{Array, Dtype, reserve, shape_text, with_type};
@@ -81,7 +82,11 @@ pub fn matmul(vm: &mut Vm, left: &Array, right: &Array) -> Result<Array> {
     }
     with_type!(dtype, T => {
         let (a, b) = (left.to_vec::<T>(vm)?, right.to_vec::<T>(vm)?);
-        let entry = |k| sum_of_products(vm, (0..inner).map(|i| (&a[k / columns * inner + i], &b[i * columns + k % columns])));
+        let entry = |k| {
+            let (row, column) = (k / columns, k % columns);
+            let pairs = (0..inner).map(|i| (&a[row * inner + i], &b[i * columns + column]));
+            sum_of_products(vm, pairs)
+        };
         Ok(Array::new(&shape, (0..size).map(entry).collect::<Result<_>>()?))
     })
 }

@@ -2,7 +2,8 @@
 
 use axiom_script::{Args, CompareOp, Complex64, Exception, Native, Result, Value, Vm};
 
-use super::binary::{ADD, Binary, DIVIDE, MAXIMUM, MINIMUM, MULTIPLY, SUBTRACT};
+use super::binary::{ADD, DIVIDE, MAXIMUM, MINIMUM, MULTIPLY, SUBTRACT};
+use super::ufunc::Binary;
 use super::unary;
 use crate::argument::Arguments;
 use crate::array::{Array, Dtype, Number};

@@ -6,7 +6,10 @@ use crate::argument::Arguments;
 use crate::array::{Array, Dtype, Number, Shape, reserve, shape_text};
 
 macro_rules! of_array {
-    ($name:literal, $signature:literal, |$vm:pat_param, $array:ident, $args:pat_param| $body:expr) => {
+    (
+        $name:literal, $signature:literal,
+        |$vm:pat_param, $array:ident, $args:pat_param| $body:expr
+    ) => {
         Native::function($name, $signature, |vm, args| {
             let $array = Array::read(vm, &args[0])?;
             let ($vm, $args) = (vm, args);

@@ -17,7 +17,10 @@ pub static METHODS: &[Native] = &[
         let sorted = Array::read(vm, &args[0])?.map_lanes(vm, last_axis(args), |vm, lane| {
             let order = order(vm, lane)?;
             if !is_stable && starts(vm, &lane.take_along(0, &order))?.len() < order.len() {
-                vm.warn("`argsort` kept equal items in order; NumPy's order for them depends on the processor");
+                vm.warn(
+                    "`argsort` kept equal items in order; NumPy's order for them depends on the \
+                     processor",
+                );
             }
             Ok(indices(order))
         });

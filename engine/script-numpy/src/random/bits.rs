@@ -14,7 +14,8 @@ struct Pcg {
 }
 
 impl Pcg {
-    /// NumPy's `SeedSequence` hashes the seed into a pool of four words, and the pool into the state.
+    /// NumPy's `SeedSequence` hashes the seed into a pool of four words, and the pool into the
+    /// state.
     fn new(seed: u128) -> Self {
         fn hasher(mut key: u32, multiplier: u32) -> impl FnMut(u32) -> u32 {
             move |word| {

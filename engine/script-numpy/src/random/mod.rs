@@ -90,9 +90,9 @@ pub static MODULE: Module = Module {
             }),
         ],
         forwarded!(
-            "rand" "random" "uniform" "randint" "randn" "normal" "standard_normal" "choice" "shuffle"
-            "permutation" "exponential" "binomial" "poisson" "geometric"
-            "gamma" "beta" "dirichlet" "lognormal"
+            "rand" "random" "uniform" "randint" "randn" "normal" "standard_normal" "choice"
+            "shuffle" "permutation" "exponential" "binomial" "poisson" "geometric" "gamma" "beta"
+            "dirichlet" "lognormal"
         ),
     ],
 };

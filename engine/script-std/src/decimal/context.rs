@@ -10,7 +10,8 @@ use super::number::{Context, Rounding};
 macro_rules! roundings {
     ($($name:literal: $rule:ident,)*) => {
         const ROUNDINGS: &[(&str, Rounding)] = &[$(($name, Rounding::$rule)),*];
-        pub(super) static CONSTANTS: &[Native] = &[$(Native::constant($name, |_, _| Ok($name.into()))),*];
+        pub(super) static CONSTANTS: &[Native] =
+            &[$(Native::constant($name, |_, _| Ok($name.into()))),*];
     };
 }
 

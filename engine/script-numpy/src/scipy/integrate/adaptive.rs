@@ -1,8 +1,8 @@
 //! Adaptive quadrature with extrapolation, as in QUADPACK's QAGS, QAGP and QAGI.
 //!
-//! The piece with the largest error is bisected. When that is one of the smallest, the larger pieces
-//! are refined first, and the sum is then a term of a sequence whose limit is extrapolated. Scripts
-//! print the estimate of the error too, so each decision is the published one.
+//! The piece with the largest error is bisected. When that is one of the smallest, the larger
+//! pieces are refined first, and the sum is then a term of a sequence whose limit is extrapolated.
+//! Scripts print the estimate of the error too, so each decision is the published one.
 //! Source: Piessens, de Doncker, Überhuber and Kahaner, QUADPACK (1983).
 
 use axiom_script::Result;
@@ -39,7 +39,8 @@ struct Partition {
     next: usize,
     area: f64,
     error: f64,
-    /// How often a bisection has not helped: before extrapolation, during it, and made things worse.
+    /// How often a bisection has not helped: before extrapolation, during it, and made things
+    /// worse.
     stalls: [u32; 3],
 }
 

@@ -13,7 +13,8 @@ use crate::scipy::{Callback, Vector, array_of, read_vector, text_or};
 pub static FUNCTIONS: &[Native] = &[
     Native::function(
         "solve_ivp",
-        "fun, t_span, y0, method?, t_eval?, dense_output?, events?, *, args?, rtol?, atol?, max_step?",
+        "fun, t_span, y0, method?, t_eval?, dense_output?, events?, *, args?, rtol?, atol?, \
+         max_step?",
         solve,
     ),
     Native::function(
@@ -299,7 +300,10 @@ fn tabulate(vm: &mut Vm, args: Args) -> Result<Value> {
         }
         _ => return Err(Exception::unsupported("`odeint` at these times")),
     };
-    vm.warn("`odeint` was solved more accurately than SciPy solves it; digits past the sixth may differ");
+    vm.warn(
+        "`odeint` was solved more accurately than SciPy solves it; digits past the sixth may \
+         differ",
+    );
 
     let function = Callback::new(&args[0], args.get(3));
     let field = |vm: &mut Vm, time: f64, state: &Vector| {

@@ -106,7 +106,10 @@ fn repeated(vm: &mut Vm, args: Args, depth: usize) -> Result<Value> {
 
     let value = integral.over_rest(vm, &[])?;
     if integral.is_doubtful {
-        vm.warn("IntegrationWarning: the integral did not reach its tolerance, and may be wrong or divergent");
+        vm.warn(
+            "IntegrationWarning: the integral did not reach its tolerance, and may be wrong or \
+             divergent",
+        );
     }
     Ok(Value::tuple([value, integral.error]))
 }

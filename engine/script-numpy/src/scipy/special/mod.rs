@@ -111,7 +111,9 @@ static BESSEL: &[Native] = &[
     real!("yv", try |v, z| bessel(Func::BesselY, libm::yn, v, z)),
     real!("spherical_jn", try |n, z| match (n, z) {
         (0.0.., 0.0) => Ok(f64::from(n == 0.0)),
-        (0.0.., 0.0..) if n.fract() == 0.0 => Ok(engine(Func::BesselJ, &[n + 0.5, z])? * (PI / (2.0 * z)).sqrt()),
+        (0.0.., 0.0..) if n.fract() == 0.0 => {
+            Ok(engine(Func::BesselJ, &[n + 0.5, z])? * (PI / (2.0 * z)).sqrt())
+        }
         _ => Err(Exception::unsupported("`spherical_jn` of these arguments")),
     }),
     real!("iv", try |v, z| engine(Func::BesselI, &[v, z])),
@@ -138,7 +140,9 @@ static BESSEL: &[Native] = &[
 static POLYNOMIALS: &[Native] = &[
     real!("eval_legendre", try |n, x| recurrence(n, |k| [(2.0 * k + 1.0) * x, k, k + 1.0])),
     real!("eval_hermite", try |n, x| recurrence(n, |k| [2.0 * x, 2.0 * k, 1.0])),
-    real!("eval_genlaguerre", try |n, alpha, x| recurrence(n, |k| [2.0 * k + 1.0 + alpha - x, k + alpha, k + 1.0])),
+    real!("eval_genlaguerre", try |n, alpha, x| {
+        recurrence(n, |k| [2.0 * k + 1.0 + alpha - x, k + alpha, k + 1.0])
+    }),
     Native::function("legendre", "n", |vm, args| with_degree(vm, args, 0)),
     Native::function("hermite", "n", |vm, args| with_degree(vm, args, 1)),
     Native::function("genlaguerre", "n, alpha", |vm, args| {
@@ -150,7 +154,9 @@ static OTHERS: &[Native] = &[
     real!("ellipk", |m| complete_elliptic(m).0),
     real!("ellipe", |m| complete_elliptic(m).1),
     real!("expi", try |x| engine(Func::Ei, &[x])),
-    real!("exp1", try |z| if z < 0.0 { Ok(f64::NAN) } else { engine(Func::Ei, &[-z]).map(|value| -value) }),
+    real!("exp1", try |z| {
+        if z < 0.0 { Ok(f64::NAN) } else { engine(Func::Ei, &[-z]).map(|value| -value) }
+    }),
     real!("expit", |x| 1.0 / (1.0 + (-x).exp())),
     real!("logit", |x| (x / (1.0 - x)).ln()),
     real!("xlogy", |x, y| if x == 0.0 { 0.0 } else { x * y.ln() }),

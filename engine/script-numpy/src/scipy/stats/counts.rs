@@ -70,7 +70,8 @@ fn goodness_of_fit(vm: &mut Vm, args: Args) -> Result<Value> {
     let (seen, wanted) = (total(&observed), total(&expected));
     if (seen - wanted).abs() > f64::EPSILON.sqrt() * seen.min(wanted) {
         return Err(Exception::value_error(
-            "the sum of the observed frequencies must agree with the sum of the expected frequencies",
+            "the sum of the observed frequencies must agree with the sum of the expected \
+             frequencies",
         ));
     }
     let freedom = observed.len() as f64 - 1.0 - vm.real_or(args.get(2), 0.0)?;

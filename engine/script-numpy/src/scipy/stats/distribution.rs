@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use axiom_script::{Args, BinaryOp, Exception, Native, Object, Parts, Result, Table, Value, Vm};
 
 use super::families::{Family, Shapes};
-use crate::array::{Array, Number};
+use crate::array::{Array, Number, float};
 use crate::scipy::special::incomplete::{Tails, first_double};
 
 /// A family, or one member of it if it has been called with parameters.
@@ -213,7 +213,9 @@ fn evaluate(
 
 macro_rules! method {
     ($name:literal, [$($own:literal)?], |$member:ident, $x:pat_param| $body:expr) => {
-        Native::function($name, "self, *args, **", |vm, args| evaluate(vm, args, &[$($own)?], |$member, $x| Ok($body)))
+        Native::function($name, "self, *args, **", |vm, args| {
+            evaluate(vm, args, &[$($own)?], |$member, $x| Ok($body))
+        })
     };
 }
 
@@ -309,7 +311,7 @@ fn fit(vm: &mut Vm, args: Args) -> Result<Value> {
     );
     match args.receiver::<Distribution>()?.name {
         "norm" => Ok(Value::tuple(
-            [mean, super::moment(&sample, 2).sqrt()].map(crate::array::float),
+            [mean, super::moment(&sample, 2).sqrt()].map(float),
         )),
         "expon" => Ok(Value::tuple([least, mean - least])),
         other => Err(Exception::unsupported(format!("`{other}.fit`"))),

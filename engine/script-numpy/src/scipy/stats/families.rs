@@ -30,8 +30,9 @@ pub struct Family {
 
 macro_rules! distributions {
     ($($name:literal: $family:ident,)*) => {
-        pub static DISTRIBUTIONS: &[Native] =
-            &[$(Native::constant($name, |_, _| Ok(Value::object(Distribution::of($name, &$family))))),*];
+        pub static DISTRIBUTIONS: &[Native] = &[$(Native::constant($name, |_, _| {
+            Ok(Value::object(Distribution::of($name, &$family)))
+        })),*];
     };
 }
 
