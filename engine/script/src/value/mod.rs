@@ -74,6 +74,7 @@ pub struct Foreign(Option<Box<dyn Object>>);
 impl Deref for Foreign {
     type Target = dyn Object;
 
+    #[inline]
     fn deref(&self) -> &dyn Object {
         self.0.as_deref().expect("only `drop` takes the object")
     }
@@ -116,6 +117,7 @@ impl Value {
     }
 
     /// The library's object, if it has this type.
+    #[inline]
     pub fn downcast<T: Object>(&self) -> Option<&T> {
         let Value::Object(object) = self else {
             return None;

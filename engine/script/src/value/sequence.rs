@@ -100,6 +100,7 @@ impl Tuple {
     }
 
     /// The items, for making a new tuple in the place of one that nothing else refers to.
+    #[inline]
     pub fn recycle(this: &mut Rc<Self>) -> Option<&mut [Value]> {
         Rc::get_mut(this).map(|tuple| &mut tuple.items[..])
     }

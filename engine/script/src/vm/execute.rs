@@ -191,6 +191,11 @@ impl Vm<'_> {
                         {
                             item
                         }
+                        (Value::Tuple(tuple), &Value::Int(at))
+                            if let Some(item) = tuple.get(at as usize) =>
+                        {
+                            item.share()
+                        }
                         (container, index) => attempt!(self.get_item(container, index)),
                     };
                     register!(to).assign(item);
