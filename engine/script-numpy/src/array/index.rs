@@ -212,14 +212,14 @@ impl Array {
             }),
             Selection::View(view) => {
                 let source = Self::read_as(vm, value, Some(dtype))?;
-                view.assign(vm, &source)?;
+                return view.assign(vm, &source);
             }
             Selection::Scattered(shape, positions) => {
                 let source = Self::read_as(vm, value, Some(dtype))?.broadcast(&shape)?;
                 with_type!(dtype, T => self.store(&positions, source.to_vec::<T>(vm)?));
             }
         }
-        Ok(())
+        self.update_whole(vm)
     }
 
     fn store<T: Element>(&self, positions: &[usize], items: impl IntoIterator<Item = T>) {

@@ -1,5 +1,6 @@
 //! `ndarray`: a strided view of a shared buffer, and the scalars that come out of it.
 
+mod component;
 mod dtype;
 mod element;
 mod index;
@@ -15,6 +16,7 @@ use std::rc::Rc;
 use axiom_core::{Error, budget};
 use axiom_script::heap::{self, Footprint};
 use axiom_script::{Exception, Result, Value, Vm};
+use component::Component;
 pub use dtype::{Dtype, TYPES};
 pub use element::Element;
 pub(crate) use element::with_type;
@@ -32,6 +34,9 @@ const MAX_DIMENSIONS: usize = 32;
 
 struct Buffer {
     data: RefCell<Data>,
+    /// The complex array of which this is the real or the imaginary part. In NumPy that is a view,
+    /// so a change to it must reach the whole.
+    whole: Option<(Array, Component)>,
     _footprint: Footprint,
 }
 
@@ -98,6 +103,7 @@ impl Array {
         let buffer = Buffer {
             _footprint: Footprint::new(items.len() * size_of::<T>()),
             data: RefCell::new(T::wrap(items)),
+            whole: None,
         };
         Self::contiguous(Rc::new(buffer), 0, shape)
     }
@@ -330,6 +336,15 @@ impl Array {
         self.reshape(&[self.size()])
     }
 
+    /// As [`Self::flat`], but a view only if the items are adjacent.
+    pub fn ravel(&self) -> Self {
+        if self.even_step() == Some(1) {
+            self.flat()
+        } else {
+            self.copy().flat()
+        }
+    }
+
     /// A view whose axis `k` is this one's `axes[k]`.
     pub fn permute(&self, axes: &[usize]) -> Self {
         Self {
@@ -457,7 +472,7 @@ impl Array {
                 next += step;
             });
         });
-        Ok(())
+        self.update_whole(vm)
     }
 }
 

@@ -15,7 +15,6 @@ use crate::argument::Arguments;
 use crate::array::{Array, Dtype, float};
 use crate::numpy::creation::identity;
 use crate::numpy::products::matmul;
-use crate::numpy::unary;
 
 /// Past this size LAPACK divides and conquers, and gives vectors other signs.
 pub const LARGEST_FOLLOWED: usize = 25;
@@ -228,7 +227,7 @@ impl Object for Rank {
 /// A real matrix whose eigenvalues are all real has real results.
 fn narrowed(vm: &mut Vm, a: &Array, spectrum: &Spectrum, result: Array) -> Result<Array> {
     if a.dtype() != Dtype::Complex && spectrum.values.iter().all(|value| value.im == 0.0) {
-        return unary::real(vm, &result);
+        return result.cast(vm, Dtype::Float);
     }
     Ok(result)
 }

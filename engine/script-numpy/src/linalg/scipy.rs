@@ -29,26 +29,24 @@ static OWN: &[Native] = &[
         let result = functions::decompose(vm, &a, args)?;
         result.as_sequence().map_or(result, Value::tuple)
     }),
-    of_matrix!(
-        "expm",
-        "A",
-        |vm, a, _| with_scalar!(a.dtype(), T => array(&exponential(square::<T>(vm, &a)?)))
-    ),
+    of_matrix!("expm", "A", |vm, a, _| {
+        with_scalar!(a.dtype(), T => array(&exponential(square::<T>(vm, &a)?)))
+    }),
     of_matrix!("det", "a", |vm, a, _| with_scalar!(a.dtype(), T => {
         Array::filled(&[], Factors::new(square::<T>(vm, &a)?).determinant()).into_result()
     })),
-    of_matrix!("eigvals", "a", |vm, a, _| functions::eigenvalues(vm, &a)?
-        .cast(vm, Dtype::Complex)?),
+    of_matrix!("eigvals", "a", |vm, a, _| {
+        let values = functions::eigenvalues(vm, &a)?;
+        values.cast(vm, Dtype::Complex)?
+    }),
     of_matrix!("eig", "a", |vm, a, _| {
         let (values, vectors) = functions::eigensystem(vm, &a)?;
         Value::tuple([values.cast(vm, Dtype::Complex)?, vectors])
     }),
-    of_matrix!("eigvalsh", "a, b?", |vm, a, args| pencil(
-        vm,
-        &a,
-        args.optional(1)
-    )?
-    .0),
+    of_matrix!("eigvalsh", "a, b?", |vm, a, args| {
+        let (values, _) = pencil(vm, &a, args.optional(1))?;
+        values
+    }),
     of_matrix!("eigh", "a, b?, *, eigvals_only?", |vm, a, args| {
         let (values, vectors) = pencil(vm, &a, args.optional(1))?;
         if vm.flag(args.keyword("eigvals_only"), false)? {

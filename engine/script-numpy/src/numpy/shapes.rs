@@ -26,7 +26,7 @@ pub static METHODS: &[Native] = &[
         &array,
         args.rest(1)
     )?),
-    of_array!("ravel", "a", |_, array, _| array.flat()),
+    of_array!("ravel", "a", |_, array, _| array.ravel()),
     of_array!("transpose", "a, *axes", |vm, array, args| transpose(
         vm,
         &array,

@@ -245,14 +245,14 @@ fn part(
 
 pub fn real(vm: &mut Vm, array: &Array) -> Result<Array> {
     match array.dtype() {
-        Dtype::Complex => array.cast(vm, Dtype::Float),
+        Dtype::Complex => array.component(vm, |z| &mut z.re),
         _ => Ok(array.clone()),
     }
 }
 
 pub fn imaginary(vm: &mut Vm, array: &Array) -> Result<Array> {
     match array.dtype() {
-        Dtype::Complex => array.map(vm, |z: Complex64| z.im),
+        Dtype::Complex => array.component(vm, |z| &mut z.im),
         dtype => Ok(Array::zeros(array.shape(), dtype)),
     }
 }
