@@ -277,6 +277,7 @@ impl<'a> Args<'a> {
     }
 
     /// The receiver of a method. It fails for a call such as `Matrix.det(3)`.
+    #[inline]
     pub fn receiver<T: crate::Object>(&self) -> Result<&'a T> {
         let receiver = self.values.first().and_then(Value::downcast);
         receiver.ok_or_else(|| Exception::unsupported("a method on an object of another type"))

@@ -226,8 +226,14 @@ impl Vm<'_> {
                     site,
                 } => {
                     let site = &code.sites[site as usize];
-                    let value = attempt!(self.call_at_site(site, &registers[arguments.range()]));
-                    register!(to).assign(value);
+                    // Moving a result as a whole would wait for the separate stores of its parts.
+                    let result = self.call_at_site(site, &registers[arguments.range()]);
+                    match result {
+                        Ok(Value::None) => register!(to).assign(Value::None),
+                        Ok(Value::Int(small)) => register!(to).assign(Value::Int(small)),
+                        Ok(Value::Float(double)) => register!(to).assign(Value::Float(double)),
+                        _ => register!(to).assign(attempt!(result)),
+                    }
                 }
                 Op::Return { from } => return Ok(std::mem::take(&mut register!(from))),
                 Op::Yield { to, from } => {
