@@ -47,6 +47,7 @@ impl Deque {
         change(&mut self.items.borrow_mut())
     }
 
+    #[inline]
     fn push(&self, item: Value, at_front: bool) {
         self.edit(|items| {
             if items.len() == items.capacity() {

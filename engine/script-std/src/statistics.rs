@@ -126,6 +126,7 @@ struct Sample {
     values: Vec<Rational>,
     has_float: bool,
     has_fraction: bool,
+    has_integer: bool,
 }
 
 impl Sample {
@@ -137,6 +138,7 @@ impl Sample {
             has_float: data
                 .iter()
                 .any(|x| x.as_double().is_some() || x.type_name() == "float64"),
+            has_integer: data.iter().any(|x| x.as_integer().is_some()),
             has_fraction: data.iter().any(|x| matches!(x, Value::Fraction(_))),
         })
     }
@@ -244,7 +246,8 @@ fn harmonic_mean(vm: &mut Vm, args: Args) -> Result<Value> {
     match data.values.iter().find(|x| **x <= 0) {
         Some(x) if *x < 0 => return Err(error("harmonic mean does not support negative values")),
         Some(_) => return Ok(0.into()),
-        None => data.has_float |= !data.has_fraction && data.values.len() > 1,
+        // The reciprocal of an `int` is a `float`.
+        None => data.has_float |= data.has_integer && data.values.len() > 1,
     }
     let total = sum(data.values.iter().map(|x| x.clone().recip()));
     Ok(data.convert(data.values.len() / total))

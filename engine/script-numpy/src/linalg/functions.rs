@@ -90,7 +90,10 @@ static OWN: &[Native] = &[
         vm, a, &args[1]
     )?),
     of_matrix!("matrix_rank", "A, tol?", |vm, a, args| {
-        let values = singular_values(vm, &a.at_least(2))?;
+        if a.rank() < 2 {
+            return Ok(i64::from(a.to_vec(vm)?.contains(&true)).into());
+        }
+        let values = singular_values(vm, &a)?;
         let default = values[0] * a.shape().iter().max().map_or(1.0, |&n| n as f64) * f64::EPSILON;
         let least = vm.real_or(args.optional(1), default)?;
         Array::filled(
@@ -187,7 +190,7 @@ fn least_squares(vm: &mut Vm, a: &Array, args: Args) -> Result<Value> {
         let (a, right) = (matrix::<T>(vm, a)?, matrix::<T>(vm, &right)?);
         let default = a.nrows().max(a.ncols()) as f64 * f64::EPSILON;
         let cutoff = vm.real_or(args.optional(2), default)?;
-        let cutoff = if cutoff < 0.0 { super::UNIT_ROUNDOFF } else { cutoff };
+        let cutoff = if 0.0 < cutoff && cutoff < 1.0 { cutoff } else { super::UNIT_ROUNDOFF };
         let parts = singular::decompose(a.clone(), false)?;
         let (solution, rank) = (product(&parts.pseudoinverse(cutoff), &right), parts.rank(cutoff));
 

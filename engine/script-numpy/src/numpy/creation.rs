@@ -107,7 +107,16 @@ pub static FUNCTIONS: &[Native] = &[
     }),
     Native::function("meshgrid", "*xi, indexing?", grid),
     Native::function("ix_", "*args", |vm, args| {
-        Ok(Value::tuple(open_grid(vm, args.rest(0))?))
+        let as_indices = |axis: Array| {
+            if axis.size() == 0 {
+                Array::zeros(axis.shape(), Dtype::Int)
+            } else {
+                axis
+            }
+        };
+        Ok(Value::tuple(
+            open_grid(vm, args.rest(0))?.into_iter().map(as_indices),
+        ))
     }),
     Native::function("fromiter", "iter, dtype", |vm, args| {
         let values = vm.collect(&args[0])?;
@@ -277,11 +286,7 @@ fn open_grid(vm: &mut Vm, vectors: &[Value]) -> Result<Vec<Array>> {
         }
         let mut shape = vec![1; vectors.len()];
         shape[axis] = vector.size();
-        let vector = if vector.size() == 0 {
-            vector.cast(vm, Dtype::Int)?
-        } else {
-            vector
-        };
+
         Ok(vector.reshape(&shape))
     };
     vectors.iter().enumerate().map(place).collect()

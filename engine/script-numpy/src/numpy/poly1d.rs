@@ -9,7 +9,7 @@ use super::binary::{ADD, DIVIDE, MULTIPLY, SUBTRACT};
 use super::polynomials::{self, aligned, coefficients};
 use super::products::convolution;
 use crate::argument::Arguments;
-use crate::array::{Array, Number, print};
+use crate::array::{Array, Dtype, Number, print};
 
 pub static CLASSES: &[Native] = &[Native::class("poly1d", "c_or_r, r?", |vm, args| {
     let mut given = coefficients(vm, &args[0])?;
@@ -34,6 +34,9 @@ impl Object for Polynomial {
     }
 
     fn repr(&self, vm: &mut Vm) -> Result<String> {
+        if self.0.dtype() == Dtype::Object {
+            return Err(Exception::unsupported("printing a `poly1d` of objects"));
+        }
         Ok(format!(
             "poly1d({})",
             print::layout(vm, &self.0, ", ", "array(".len(), 1)?

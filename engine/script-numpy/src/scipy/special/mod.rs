@@ -110,7 +110,7 @@ static BESSEL: &[Native] = &[
     real!("jn", try |v, z| bessel(Func::BesselJ, libm::jn, v, z)),
     real!("yv", try |v, z| bessel(Func::BesselY, libm::yn, v, z)),
     real!("spherical_jn", try |n, z| match (n, z) {
-        (0.0.., 0.0) => Ok(f64::from(n == 0.0)),
+        (0.0.., 0.0) => Ok(f64::from(n < 1.0)),
         (0.0.., 0.0..) if n.fract() == 0.0 => {
             Ok(engine(Func::BesselJ, &[n + 0.5, z])? * (PI / (2.0 * z)).sqrt())
         }
@@ -274,9 +274,9 @@ fn binomial(n: f64, k: f64) -> f64 {
 }
 
 fn log_beta(a: f64, b: f64) -> Result<f64> {
-    if a <= 0.0 || b <= 0.0 {
+    if a <= 0.0 || b <= 0.0 || a + b > 1e12 {
         return Err(Exception::unsupported(
-            "the beta function of arguments that are not positive",
+            "the beta function outside (0, 10^12)",
         ));
     }
     let (p, q) = (a / (a + b), b / (a + b));
