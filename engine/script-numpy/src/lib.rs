@@ -6,6 +6,7 @@
 //!
 //! Invariant: what cannot be matched is refused. That includes an `int64` that would wrap around.
 
+mod argument;
 mod array;
 mod linalg;
 mod numpy;
@@ -17,6 +18,10 @@ use axiom_script::Module;
 /// The modules that a script can import.
 pub static MODULES: &[&Module] = &[
     &numpy::MODULE,
+    &numpy::fourier::MODULE,
+    &numpy::power_series::MODULE,
+    &numpy::power_series::FUNCTIONS,
+    &numpy::power_series::LEGENDRE,
     &linalg::MODULE,
     &random::MODULE,
     &scipy::MODULE,

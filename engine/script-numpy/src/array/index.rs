@@ -2,9 +2,7 @@
 
 use axiom_script::{Exception, Result, Slice, Value, Vm};
 
-use super::{
-    Array, Dtype, Element, MAX_DIMENSIONS, Number, Shape, common_shape, reserve, with_type,
-};
+use super::{Array, Dtype, Element, Number, Shape, common_shape, reserve, with_type};
 
 enum Selection {
     Item(usize),
@@ -86,9 +84,10 @@ impl Array {
             .map(|part| Part::read(vm, part))
             .collect::<Result<Vec<_>>>()?;
         let (rank, consumed) = (self.rank(), parts.iter().map(Part::rank).sum::<usize>());
-        if consumed > rank || parts.len() + rank > 2 * MAX_DIMENSIONS {
+        if consumed > rank {
             return Err(Exception::index_error(format!(
-                "too many indices for array: array is {rank}-dimensional, but {consumed} were indexed"
+                "too many indices for array: array is {rank}-dimensional, but {consumed} were \
+                 indexed"
             )));
         }
 
@@ -213,14 +212,14 @@ impl Array {
             }),
             Selection::View(view) => {
                 let source = Self::read_as(vm, value, Some(dtype))?;
-                view.assign(vm, &source)?;
+                return view.assign(vm, &source);
             }
             Selection::Scattered(shape, positions) => {
                 let source = Self::read_as(vm, value, Some(dtype))?.broadcast(&shape)?;
                 with_type!(dtype, T => self.store(&positions, source.to_vec::<T>(vm)?));
             }
         }
-        Ok(())
+        self.update_whole(vm)
     }
 
     fn store<T: Element>(&self, positions: &[usize], items: impl IntoIterator<Item = T>) {

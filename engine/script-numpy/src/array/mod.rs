@@ -1,5 +1,6 @@
 //! `ndarray`: a strided view of a shared buffer, and the scalars that come out of it.
 
+mod component;
 mod dtype;
 mod element;
 mod index;
@@ -12,8 +13,10 @@ mod read;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use axiom_core::{Error, budget};
 use axiom_script::heap::{self, Footprint};
 use axiom_script::{Exception, Result, Value, Vm};
+use component::Component;
 pub use dtype::{Dtype, TYPES};
 pub use element::Element;
 pub(crate) use element::with_type;
@@ -31,6 +34,9 @@ const MAX_DIMENSIONS: usize = 32;
 
 struct Buffer {
     data: RefCell<Data>,
+    /// The complex array of which this is the real or the imaginary part. In NumPy that is a view,
+    /// so a change to it must reach the whole.
+    whole: Option<(Array, Component)>,
     _footprint: Footprint,
 }
 
@@ -51,6 +57,14 @@ pub fn reserve(shape: &[usize], item_bytes: usize) -> usize {
     });
     heap::reserve_bytes(bytes);
     shape.iter().product()
+}
+
+fn require_rank(rank: usize) {
+    if rank > MAX_DIMENSIONS {
+        budget::stop(Error::limit(format!(
+            "an array is limited to {MAX_DIMENSIONS} dimensions"
+        )));
+    }
 }
 
 /// A shape as NumPy's messages show it.
@@ -89,11 +103,13 @@ impl Array {
         let buffer = Buffer {
             _footprint: Footprint::new(items.len() * size_of::<T>()),
             data: RefCell::new(T::wrap(items)),
+            whole: None,
         };
         Self::contiguous(Rc::new(buffer), 0, shape)
     }
 
     fn contiguous(buffer: Rc<Buffer>, offset: usize, shape: &[usize]) -> Self {
+        require_rank(shape.len());
         let mut strides = Strides::from_elem(1, shape.len());
         for axis in (1..shape.len()).rev() {
             strides[axis - 1] = strides[axis].saturating_mul(shape[axis].max(1) as isize);
@@ -150,7 +166,7 @@ impl Array {
         let (step, mut start) = (self.strides[outer.len()], self.offset as isize);
         let mut index = Shape::from_elem(0, outer.len());
         for _ in 0..self.size() / length.max(1) {
-            axiom_core::budget::charge(1 + length as u64 / 32);
+            budget::charge(1 + length as u64 / 32);
             (0..length as isize).for_each(|k| visit((start + k * step) as usize));
             for axis in (0..outer.len()).rev() {
                 index[axis] += 1;
@@ -170,9 +186,25 @@ impl Array {
     }
 
     fn gather<T: Clone>(&self, buffer: &[T]) -> Vec<T> {
-        let mut items = Vec::with_capacity(reserve(&self.shape, size_of::<T>()));
+        let size = reserve(&self.shape, size_of::<T>());
+        if size > 0 && self.even_step() == Some(1) {
+            return buffer[self.offset..][..size].to_vec();
+        }
+        let mut items = Vec::with_capacity(size);
         self.for_each_position(|position| items.push(buffer[position].clone()));
         items
+    }
+
+    /// The distance from each item to the next in row-major order, if it is always the same.
+    fn even_step(&self) -> Option<isize> {
+        let axes = self.shape.iter().zip(&self.strides).rev();
+        let mut axes = axes.filter(|(length, _)| **length != 1).peekable();
+        let step = axes.peek().map_or(1, |(_, stride)| **stride);
+        let mut expected = step;
+        let is_even = axes.all(|(&length, &stride)| {
+            std::mem::replace(&mut expected, stride.saturating_mul(length as isize)) == stride
+        });
+        is_even.then_some(step)
     }
 
     /// The items in row-major order, converted as by `astype`.
@@ -198,10 +230,15 @@ impl Array {
 
     /// The items, for a function that is defined only for real numbers.
     pub fn floats(&self, vm: &mut Vm) -> Result<Vec<f64>> {
-        if self.dtype() == Dtype::Complex {
-            return Err(Exception::unsupported("this function of complex numbers"));
-        }
+        self.require_real()?;
         self.to_vec(vm)
+    }
+
+    fn require_real(&self) -> Result<()> {
+        match self.dtype() {
+            Dtype::Complex => Err(Exception::unsupported("this function of complex numbers")),
+            _ => Ok(()),
+        }
     }
 
     /// The items as a script would get them by indexing.
@@ -258,7 +295,9 @@ impl Array {
     }
 
     pub fn copy(&self) -> Self {
-        each_variant!(&*self.buffer.data.borrow(), buffer => Self::new(&self.shape, self.gather(buffer)))
+        each_variant!(&*self.buffer.data.borrow(), buffer => {
+            Self::new(&self.shape, self.gather(buffer))
+        })
     }
 
     /// A new array of the items that have these indices in the flattened array.
@@ -282,21 +321,9 @@ impl Array {
 
     /// The same items in a shape of the same size: a view if they are evenly spaced in memory.
     pub fn reshape(&self, shape: &[usize]) -> Self {
-        let axes = || {
-            self.shape
-                .iter()
-                .zip(&self.strides)
-                .rev()
-                .filter(|(length, _)| **length != 1)
-        };
-        let step = axes().next().map_or(1, |(_, stride)| *stride);
-        let mut expected = step;
-        let is_even = axes().all(|(&length, &stride)| {
-            std::mem::replace(&mut expected, stride * length as isize) == stride
-        });
-        if !is_even {
+        let Some(step) = self.even_step() else {
             return Self::contiguous(self.copy().buffer, 0, shape);
-        }
+        };
         let mut view = Self::contiguous(self.buffer.clone(), self.offset, shape);
         view.strides
             .iter_mut()
@@ -307,6 +334,15 @@ impl Array {
     /// The items along one dimension.
     pub fn flat(&self) -> Self {
         self.reshape(&[self.size()])
+    }
+
+    /// As [`Self::flat`], but a view only if the items are adjacent.
+    pub fn ravel(&self) -> Self {
+        if self.even_step() == Some(1) {
+            self.flat()
+        } else {
+            self.copy().flat()
+        }
     }
 
     /// A view whose axis `k` is this one's `axes[k]`.
@@ -331,6 +367,7 @@ impl Array {
 
     /// A view with a new axis of length 1.
     pub fn expand(&self, axis: usize) -> Self {
+        require_rank(self.rank() + 1);
         let mut view = self.clone();
         view.shape.insert(axis, 1);
         view.strides.insert(axis, 0);
@@ -427,12 +464,15 @@ impl Array {
         let stretched = source.broadcast(&self.shape)?;
         with_type!(self.dtype(), T => {
             let items = if source.size() == 1 { source } else { &stretched }.to_vec::<T>(vm)?;
-            let mut items = items.iter().cycle();
+            let (step, mut next) = (usize::from(items.len() > 1), 0);
             let mut data = self.buffer.data.borrow_mut();
             let buffer = T::slice_mut(&mut data).expect("the type is the array's own");
-            self.for_each_position(|at| buffer[at].clone_from(items.next().expect("the sizes agree")));
+            self.for_each_position(|at| {
+                buffer[at].clone_from(&items[next]);
+                next += step;
+            });
         });
-        Ok(())
+        self.update_whole(vm)
     }
 }
 

@@ -1,6 +1,8 @@
 //! The table of `numpy.linalg`.
 
-use axiom_script::{Args, Exception, ExceptionKind, Module, Native, Result, Tuple, Value, Vm};
+use axiom_script::{
+    Args, Exception, ExceptionKind, Module, Native, Object, Result, Tuple, Value, Vm,
+};
 use axiom_script_std::{Namespace, tuple_class};
 use nalgebra::ComplexField;
 
@@ -9,13 +11,13 @@ use super::lu::{self, Factors};
 use super::norms::{matrix_norm, norm};
 use super::orthogonal::{basis, triangularize};
 use super::{array, error, matrix, product, singular, square, symmetric, with_scalar};
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype, float};
 use crate::numpy::creation::identity;
 use crate::numpy::products::matmul;
-use crate::numpy::unary;
 
 /// Past this size LAPACK divides and conquers, and gives vectors other signs.
-const LARGEST_FOLLOWED: usize = 25;
+pub const LARGEST_FOLLOWED: usize = 25;
 
 /// A row whose first argument is an array.
 macro_rules! of_matrix {
@@ -39,9 +41,7 @@ pub static SHARED: &[Native] = &[
     of_matrix!("solve", "a, b", |vm, a, args| solve(vm, &a, &args[1])?),
     of_matrix!("inv", "a", |vm, a, _| inverse(vm, &a)?),
     of_matrix!("pinv", "a, rcond?", |vm, a, args| {
-        let cutoff = args
-            .optional(1)
-            .map_or(Ok(1e-15), |cutoff| vm.to_f64(cutoff))?;
+        let cutoff = vm.real_or(args.optional(1), 1e-15)?;
         with_scalar!(a.dtype(), T => array(&singular::pseudoinverse(matrix::<T>(vm, &a)?, cutoff)?))
     }),
     of_matrix!("svd", "a, full_matrices?, compute_uv?", |vm, a, args| {
@@ -63,7 +63,8 @@ static OWN: &[Native] = &[
     })),
     of_matrix!("slogdet", "a", |vm, a, _| with_scalar!(a.dtype(), T => {
         let (sign, log) = Factors::new(square::<T>(vm, &a)?).log_determinant();
-        named("SlogdetResult", [("sign", Array::filled(&[], sign).into_result()), ("logabsdet", float(log))])?
+        let sign = Array::filled(&[], sign).into_result();
+        named("SlogdetResult", [("sign", sign), ("logabsdet", float(log))])?
     })),
     of_matrix!("eigvals", "a", |vm, a, _| eigenvalues(vm, &a)?),
     of_matrix!("eig", "a", |vm, a, _| {
@@ -82,17 +83,19 @@ static OWN: &[Native] = &[
         let is_followed = a.nrows() <= LARGEST_FOLLOWED;
         let (values, vectors) = symmetric::decompose(a, is_followed)?;
         let vectors = if is_followed { array(&vectors).into() } else { vectors_of_large_matrix() };
-        named("EighResult", [("eigenvalues", Array::vector(values).into()), ("eigenvectors", vectors)])?
+        let values = Array::vector(values).into();
+        named("EighResult", [("eigenvalues", values), ("eigenvectors", vectors)])?
     })),
     of_matrix!("matrix_power", "a, n", |vm, a, args| power(
         vm, a, &args[1]
     )?),
     of_matrix!("matrix_rank", "A, tol?", |vm, a, args| {
-        let values = singular_values(vm, &a.at_least(2))?;
+        if a.rank() < 2 {
+            return Ok(i64::from(a.to_vec(vm)?.contains(&true)).into());
+        }
+        let values = singular_values(vm, &a)?;
         let default = values[0] * a.shape().iter().max().map_or(1.0, |&n| n as f64) * f64::EPSILON;
-        let least = args
-            .optional(1)
-            .map_or(Ok(default), |least| vm.to_f64(least))?;
+        let least = vm.real_or(args.optional(1), default)?;
         Array::filled(
             &[],
             values.iter().filter(|&&value| value > least).count() as i64,
@@ -186,23 +189,48 @@ fn least_squares(vm: &mut Vm, a: &Array, args: Args) -> Result<Value> {
     with_scalar!(a.dtype().max(right.dtype()), T => {
         let (a, right) = (matrix::<T>(vm, a)?, matrix::<T>(vm, &right)?);
         let default = a.nrows().max(a.ncols()) as f64 * f64::EPSILON;
-        let cutoff = args.optional(2).map_or(Ok(default), |cutoff| vm.to_f64(cutoff))?;
-        let cutoff = if cutoff < 0.0 { super::UNIT_ROUNDOFF } else { cutoff };
+        let cutoff = vm.real_or(args.optional(2), default)?;
+        let cutoff = if 0.0 < cutoff && cutoff < 1.0 { cutoff } else { super::UNIT_ROUNDOFF };
         let parts = singular::decompose(a.clone(), false)?;
         let (solution, rank) = (product(&parts.pseudoinverse(cutoff), &right), parts.rank(cutoff));
 
         let errors = product(&a, &solution) - right;
         let is_overdetermined = rank == a.ncols() && rank < a.nrows();
-        let residuals = errors.column_iter().filter(|_| is_overdetermined).map(|x| x.norm_squared());
-        let (solution, values) = (array(&solution).reshape(&shape), Array::vector(parts.values));
-        Ok(Value::tuple([Value::from(solution), Array::vector(residuals).into(), rank.into(), values.into()]))
+        let columns = errors.column_iter().filter(|_| is_overdetermined);
+        Ok(Value::tuple([
+            Value::from(array(&solution).reshape(&shape)),
+            Array::vector(columns.map(|column| column.norm_squared())).into(),
+            Value::object(Rank(rank)),
+            Array::vector(parts.values).into(),
+        ]))
     })
+}
+
+/// The only `int32` that we have.
+struct Rank(usize);
+
+impl Object for Rank {
+    fn type_name(&self) -> &'static str {
+        "int32"
+    }
+
+    fn repr(&self, _: &mut Vm) -> Result<String> {
+        Ok(format!("np.int32({})", self.0))
+    }
+
+    fn str(&self, _: &mut Vm) -> Result<String> {
+        Ok(self.0.to_string())
+    }
+
+    fn plain(&self) -> Option<Value> {
+        Some(self.0.into())
+    }
 }
 
 /// A real matrix whose eigenvalues are all real has real results.
 fn narrowed(vm: &mut Vm, a: &Array, spectrum: &Spectrum, result: Array) -> Result<Array> {
     if a.dtype() != Dtype::Complex && spectrum.values.iter().all(|value| value.im == 0.0) {
-        return unary::real(vm, &result);
+        return result.cast(vm, Dtype::Float);
     }
     Ok(result)
 }
@@ -222,14 +250,16 @@ pub fn eigensystem(vm: &mut Vm, a: &Array) -> Result<(Array, Array)> {
 }
 
 pub fn hermitian_eigenvalues(vm: &mut Vm, a: &Array) -> Result<Array> {
-    with_scalar!(a.dtype(), T => Ok(Array::vector(symmetric::decompose(square::<T>(vm, a)?, false)?.0)))
+    with_scalar!(a.dtype(), T => {
+        Ok(Array::vector(symmetric::decompose(square::<T>(vm, a)?, false)?.0))
+    })
 }
 
 pub fn singular_values(vm: &mut Vm, a: &Array) -> Result<Vec<f64>> {
     with_scalar!(a.dtype(), T => Ok(singular::decompose(matrix::<T>(vm, a)?, false)?.values))
 }
 
-fn decompose(vm: &mut Vm, a: &Array, args: Args) -> Result<Value> {
+pub fn decompose(vm: &mut Vm, a: &Array, args: Args) -> Result<Value> {
     if !vm.flag(args.get(2), true)? {
         return Ok(Array::vector(singular_values(vm, a)?).into());
     }

@@ -277,9 +277,10 @@ impl<T: Scalar> Bidiagonal<T> {
     }
 
     fn sort(&mut self) {
+        let signed_side = usize::from(self.d.len() > 1);
         for (k, value) in self.d.iter_mut().enumerate() {
             if *value < 0.0 {
-                self.sides[1].column_mut(k).neg_mut();
+                self.sides[signed_side].column_mut(k).neg_mut();
             }
             *value = value.abs();
         }
@@ -296,7 +297,8 @@ impl<T: Scalar> Bidiagonal<T> {
     }
 }
 
-/// The signed singular values of `[[f, g], [0, h]]`, and its left and right rotations. `g` is not 0.
+/// The signed singular values of `[[f, g], [0, h]]`, and its left and right rotations. `g` is not
+/// 0.
 fn two_by_two(f: f64, g: f64, h: f64) -> ([f64; 2], Rotation, Rotation) {
     if h.abs() > f.abs() {
         let (values, left, right) = two_by_two(h, g, f);

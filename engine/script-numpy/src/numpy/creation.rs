@@ -3,6 +3,7 @@
 use axiom_script::{Args, Exception, Native, Object, Result, Value, Vm};
 
 use super::binary::{ADD, DIVIDE, MULTIPLY, POWER, SUBTRACT};
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype, Number, common_shape, reserve};
 
 pub static FUNCTIONS: &[Native] = &[
@@ -44,7 +45,7 @@ pub static FUNCTIONS: &[Native] = &[
         let columns = args
             .optional(1)
             .map_or(Ok(rows), |count| Array::read_count(vm, count))?;
-        let above = args.get(2).map_or(Ok(0), |above| vm.to_i64(above))?;
+        let above = vm.integer_or(args.get(2), 0)?;
         let dtype = Dtype::optional(args.optional(3))?.unwrap_or(Dtype::Float);
         Ok(identity(vm, rows, columns, above, dtype)?.into())
     }),
@@ -88,9 +89,34 @@ pub static FUNCTIONS: &[Native] = &[
             POWER.call(vm, args.get(4).unwrap_or(&Value::Int(10)), &exponents)
         },
     ),
+    Native::function("geomspace", "start, stop, num?", |vm, args| {
+        let ends = [vm.real(&args[0])?, vm.real(&args[1])?];
+        if ends[0] <= 0.0 || ends[1] <= 0.0 {
+            return Err(Exception::unsupported(
+                "`geomspace` between numbers that are not positive",
+            ));
+        }
+        let exponents = [&ends.map(|end| end.log10().into()), args.rest(2)].concat();
+        let exponents = spaced(vm, Args::new(&exponents))?.0.floats(vm)?;
+        let point = |k: usize| match k {
+            0 => ends[0],
+            _ if k + 1 == exponents.len() => ends[1],
+            _ => 10.0_f64.powf(exponents[k]),
+        };
+        Ok(Array::vector((0..exponents.len()).map(point)).into())
+    }),
     Native::function("meshgrid", "*xi, indexing?", grid),
     Native::function("ix_", "*args", |vm, args| {
-        Ok(Value::tuple(open_grid(vm, args.rest(0))?))
+        let as_indices = |axis: Array| {
+            if axis.size() == 0 {
+                Array::zeros(axis.shape(), Dtype::Int)
+            } else {
+                axis
+            }
+        };
+        Ok(Value::tuple(
+            open_grid(vm, args.rest(0))?.into_iter().map(as_indices),
+        ))
     }),
     Native::function("fromiter", "iter, dtype", |vm, args| {
         let values = vm.collect(&args[0])?;
@@ -119,10 +145,12 @@ pub static FUNCTIONS: &[Native] = &[
     }),
     Native::function("fill_diagonal", "a, val", |vm, args| {
         let values = Array::read(vm, &args[1])?;
-        args.receiver::<Array>()?
-            .diagonal(0)?
-            .assign(vm, &values)
-            .map(|()| Value::None)
+        let diagonal = args.receiver::<Array>()?.diagonal(0)?;
+        let repeated = (0..values.size()).cycle().take(diagonal.size());
+        if values.size() > 0 {
+            diagonal.assign(vm, &values.select(diagonal.shape(), repeated))?;
+        }
+        Ok(Value::None)
     }),
     Native::function("vectorize", "pyfunc, otypes?", |vm, args| {
         let dtype = args
@@ -180,7 +208,7 @@ pub fn identity(
 
 fn diagonal(vm: &mut Vm, args: Args) -> Result<Value> {
     let array = Array::read(vm, &args[0])?;
-    let above = args.get(1).map_or(Ok(0), |above| vm.to_i64(above))?;
+    let above = vm.integer_or(args.get(1), 0)?;
     if array.rank() != 1 {
         return Ok(array.diagonal(above)?.into());
     }
@@ -258,6 +286,7 @@ fn open_grid(vm: &mut Vm, vectors: &[Value]) -> Result<Vec<Array>> {
         }
         let mut shape = vec![1; vectors.len()];
         shape[axis] = vector.size();
+
         Ok(vector.reshape(&shape))
     };
     vectors.iter().enumerate().map(place).collect()
@@ -280,7 +309,7 @@ fn band(
     above: Option<&Value>,
     compares: fn(&i64, &i64) -> bool,
 ) -> Result<Array> {
-    let above = above.map_or(Ok(0), |above| vm.to_i64(above))?;
+    let above = above.map_or(Ok(0), |above| vm.integer(above))?;
     let is_kept = |k: usize| compares(&((k % shape[1]) as i64 - (k / shape[1]) as i64), &above);
     Ok(Array::new(
         &shape,

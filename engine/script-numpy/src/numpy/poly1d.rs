@@ -8,7 +8,8 @@ use axiom_script::{
 use super::binary::{ADD, DIVIDE, MULTIPLY, SUBTRACT};
 use super::polynomials::{self, aligned, coefficients};
 use super::products::convolution;
-use crate::array::{Array, Number, print};
+use crate::argument::Arguments;
+use crate::array::{Array, Dtype, Number, print};
 
 pub static CLASSES: &[Native] = &[Native::class("poly1d", "c_or_r, r?", |vm, args| {
     let mut given = coefficients(vm, &args[0])?;
@@ -33,6 +34,9 @@ impl Object for Polynomial {
     }
 
     fn repr(&self, vm: &mut Vm) -> Result<String> {
+        if self.0.dtype() == Dtype::Object {
+            return Err(Exception::unsupported("printing a `poly1d` of objects"));
+        }
         Ok(format!(
             "poly1d({})",
             print::layout(vm, &self.0, ", ", "array(".len(), 1)?
@@ -43,10 +47,10 @@ impl Object for Polynomial {
     fn str(&self, vm: &mut Vm) -> Result<String> {
         let (mut upper, mut lower) = (String::new(), String::new());
         for (coefficient, power) in self.0.floats(vm)?.into_iter().zip((0..self.0.size()).rev()) {
-            if coefficient == 0.0 && self.0.size() > 1 {
+            if coefficient.to_bits() == 0 && self.0.size() > 1 {
                 continue;
             }
-            lower += match (lower.is_empty(), coefficient < 0.0) {
+            lower += match (lower.is_empty(), coefficient.is_sign_negative()) {
                 (true, false) => "",
                 (true, true) => "-",
                 (false, false) => " + ",
@@ -56,7 +60,7 @@ impl Object for Polynomial {
             lower += if power > 0 { " x" } else { "" };
             if power > 1 {
                 upper += &format!("{}{power}", " ".repeat(lower.len() - upper.len()));
-                lower += &" ".repeat(upper.len() - lower.len());
+                lower += &" ".repeat(upper.len() - lower.len() - 1);
             }
         }
         if lower.len() > 70 {
@@ -149,7 +153,7 @@ impl Object for Polynomial {
 
     /// The coefficient of a power.
     fn get_item(&self, vm: &mut Vm, index: &Value) -> Result<Value> {
-        let coefficient = match usize::try_from(vm.to_i64(index)?) {
+        let coefficient = match usize::try_from(vm.integer(index)?) {
             Ok(power) if power < self.0.size() => self.0.flip(0).at(0, power),
             _ => Array::zeros(&[], self.0.dtype()),
         };

@@ -3,9 +3,10 @@
 use axiom_script::{Args, BinaryOp, Complex64, Exception, Native, Result, Value, Vm};
 use nalgebra::DMatrix;
 
-use super::binary::{ADD, Binary, DIVIDE, MULTIPLY, SUBTRACT};
+use super::binary::{ADD, DIVIDE, MULTIPLY, SUBTRACT};
 use super::poly1d::Polynomial;
 use super::products::convolution;
+use super::ufunc::Binary;
 use super::{logic, unary};
 use crate::array::{Array, Dtype, reserve};
 use crate::linalg;
@@ -47,7 +48,7 @@ pub fn coefficients(vm: &mut Vm, value: &Value) -> Result<Array> {
     }
     match Array::read(vm, value)?.at_least(1) {
         array if array.rank() == 1 => Ok(array),
-        _ => Err(Exception::value_error("Input must be a rank-1 array.")),
+        _ => Err(Exception::unsupported("a matrix of coefficients")),
     }
 }
 

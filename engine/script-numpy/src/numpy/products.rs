@@ -3,8 +3,10 @@
 use axiom_core::budget;
 use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 
-use super::binary::{ADD, MULTIPLY, Operand, SUBTRACT};
+use super::binary::{ADD, MULTIPLY, SUBTRACT};
+use super::ufunc::Operand;
 use super::{reductions, unary};
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype, reserve, shape_text, with_type};
 
 macro_rules! of_two {
@@ -21,7 +23,7 @@ macro_rules! of_two {
 pub static METHODS: &[Native] = &[
     of_two!("dot", dot),
     Native::function("trace", "a, offset?", |vm, args| {
-        let above = args.get(1).map_or(Ok(0), |above| vm.to_i64(above))?;
+        let above = vm.integer_or(args.get(1), 0)?;
         let diagonal = Array::read(vm, &args[0])?.diagonal(above)?;
         reductions::sum(vm, &diagonal, None, false).map(Array::into_result)
     }),
@@ -80,7 +82,11 @@ pub fn matmul(vm: &mut Vm, left: &Array, right: &Array) -> Result<Array> {
     }
     with_type!(dtype, T => {
         let (a, b) = (left.to_vec::<T>(vm)?, right.to_vec::<T>(vm)?);
-        let entry = |k| sum_of_products(vm, (0..inner).map(|i| (&a[k / columns * inner + i], &b[i * columns + k % columns])));
+        let entry = |k| {
+            let (row, column) = (k / columns, k % columns);
+            let pairs = (0..inner).map(|i| (&a[row * inner + i], &b[i * columns + column]));
+            sum_of_products(vm, pairs)
+        };
         Ok(Array::new(&shape, (0..size).map(entry).collect::<Result<_>>()?))
     })
 }

@@ -5,13 +5,14 @@ use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 use super::binary::SUBTRACT;
 use super::sorting::float_order;
 use super::{logic, products, reductions};
+use crate::argument::Arguments;
 use crate::array::{Array, Dtype, reserve};
 
 pub static FUNCTIONS: &[Native] = &[
     Native::function("median", "a, axis?", |vm, args| {
         let medians =
-            logic::numeric(vm, &args[0])?.reduce(vm, args.optional(1), false, |vm, lane| {
-                let items = sorted(lane.floats(vm)?);
+            logic::numeric(vm, &args[0])?.reduce_floats(vm, args.optional(1), false, |_, lane| {
+                let items = sorted(lane.to_vec());
                 Ok((items[(items.len() - 1) / 2] + items[items.len() / 2]) / 2.0)
             });
         medians.map(Array::into_result)
@@ -24,9 +25,7 @@ pub static FUNCTIONS: &[Native] = &[
     }),
     Native::function("cov", "m, y?, rowvar?, bias?, ddof?", |vm, args| {
         let default = i64::from(!vm.flag(args.get(3), false)?);
-        let lost = args
-            .optional(4)
-            .map_or(Ok(default), |lost| vm.to_i64(lost))?;
+        let lost = vm.integer_or(args.optional(4), default)?;
         let matrix = covariance(vm, args, lost)?;
         Ok(if matrix.size() == 1 {
             matrix.reshape(&[])
@@ -91,10 +90,10 @@ fn quantiles(vm: &mut Vm, args: Args, whole: f64) -> Result<Value> {
             )));
         }
         let of_lane =
-            |vm: &mut Vm, lane: &Array| Ok(quantile(&sorted(lane.floats(vm)?), level / whole));
+            |_: &mut Vm, lane: &[f64]| Ok(quantile(&sorted(lane.to_vec()), level / whole));
         results.push(
             array
-                .reduce(vm, args.optional(2), false, of_lane)?
+                .reduce_floats(vm, args.optional(2), false, of_lane)?
                 .expand(0),
         );
     }

@@ -1,8 +1,8 @@
 //! Adaptive quadrature with extrapolation, as in QUADPACK's QAGS, QAGP and QAGI.
 //!
-//! The piece with the largest error is bisected. When that is one of the smallest, the larger pieces
-//! are refined first, and the sum is then a term of a sequence whose limit is extrapolated. Scripts
-//! print the estimate of the error too, so each decision is the published one.
+//! The piece with the largest error is bisected. When that is one of the smallest, the larger
+//! pieces are refined first, and the sum is then a term of a sequence whose limit is extrapolated.
+//! Scripts print the estimate of the error too, so each decision is the published one.
 //! Source: Piessens, de Doncker, Überhuber and Kahaner, QUADPACK (1983).
 
 use axiom_script::Result;
@@ -32,13 +32,15 @@ pub struct Integral {
 
 struct Partition {
     pieces: Vec<Piece>,
-    /// Indices of the pieces, by falling error.
+    /// Indices of the pieces, by falling error. It keeps no more than there are bisections left.
     order: Vec<usize>,
+    max_pieces: usize,
     /// The place in that order of the next piece to bisect.
     next: usize,
     area: f64,
     error: f64,
-    /// How often a bisection has not helped: before extrapolation, during it, and made things worse.
+    /// How often a bisection has not helped: before extrapolation, during it, and made things
+    /// worse.
     stalls: [u32; 3],
 }
 
@@ -74,6 +76,9 @@ impl Partition {
             (left, right)
         };
         let slot = self.order.remove(self.next);
+        if self.pieces.len() > self.max_pieces / 2 + 1 {
+            self.order.truncate(self.max_pieces - self.pieces.len());
+        }
         self.pieces[slot] = worse;
         self.pieces.push(better);
         let place_of = |piece: Piece, order: &[usize]| {
@@ -137,6 +142,7 @@ pub fn integrate(
         Partition {
             pieces,
             order,
+            max_pieces: tolerance.max_pieces,
             next: 0,
             area,
             error,
@@ -192,12 +198,8 @@ fn refine(
             }
             (is_extrapolating, all.next) = (true, 1);
         }
-        // Only as many pieces are candidates as there are bisections left.
-        let candidates = all
-            .pieces
-            .len()
-            .min(tolerance.max_pieces + 3 - all.pieces.len());
-        let large = (all.next..candidates).find(|&k| all.pieces[all.order[k]].level < small_level);
+        let large =
+            (all.next..all.order.len()).find(|&k| all.pieces[all.order[k]].level < small_level);
         if let Some(large) = large.filter(|_| all.stalls[1] < 5 && large_error > target) {
             all.next = large;
             continue;

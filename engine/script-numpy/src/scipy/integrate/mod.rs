@@ -9,7 +9,8 @@ mod runge_kutta;
 use axiom_script::{Args, Exception, Module, Native, Result, Value, Vm};
 
 use self::adaptive::{Integral, Tolerance};
-use super::{Callback, number_or};
+use super::Callback;
+use crate::argument::Arguments;
 use crate::array::{Array, float};
 use crate::numpy::calculus::{trapezia, trapezoid, widths};
 use crate::numpy::reductions::total;
@@ -33,6 +34,27 @@ pub static MODULE: Module = Module {
                 "func, a, b, gfun, hfun, qfun, rfun, args?, *, epsabs?, epsrel?",
                 |vm, args| repeated(vm, args, 3),
             ),
+            Native::function("nquad", "func, ranges, args?", |vm, args| {
+                // The innermost range comes first.
+                let ranges = vm.collect(&args[1])?;
+                if ranges
+                    .iter()
+                    .any(|range| range.as_sequence().is_none_or(|ends| ends.len() != 2))
+                    || ranges.len() > 8
+                {
+                    return Err(Exception::unsupported(
+                        "`nquad` over ranges that are no pairs of numbers",
+                    ));
+                }
+                let limits: Vec<_> = ranges
+                    .iter()
+                    .rev()
+                    .filter_map(Value::as_sequence)
+                    .flatten()
+                    .collect();
+                let arguments = [&args.rest(0)[..1], &limits, args.rest(2)].concat();
+                repeated(vm, Args::new(&arguments), ranges.len())
+            }),
             Native::function("trapezoid", "y, x?, dx?, axis?", trapezoid),
             Native::function("simpson", "y, x?, *, dx?", simpson),
             Native::function(
@@ -58,8 +80,8 @@ struct Repeated<'a> {
 
 fn repeated(vm: &mut Vm, args: Args, depth: usize) -> Result<Value> {
     let tolerance = Tolerance {
-        absolute: number_or(vm, args.keyword("epsabs"), 1.49e-8)?,
-        relative: number_or(vm, args.keyword("epsrel"), 1.49e-8)?,
+        absolute: vm.real_or(args.keyword("epsabs"), 1.49e-8)?,
+        relative: vm.real_or(args.keyword("epsrel"), 1.49e-8)?,
         max_pieces: args
             .keyword("limit")
             .map_or(Ok(50), |limit| Array::read_count(vm, limit))?,
@@ -84,7 +106,10 @@ fn repeated(vm: &mut Vm, args: Args, depth: usize) -> Result<Value> {
 
     let value = integral.over_rest(vm, &[])?;
     if integral.is_doubtful {
-        vm.warn("IntegrationWarning: the integral did not reach its tolerance, and may be wrong or divergent");
+        vm.warn(
+            "IntegrationWarning: the integral did not reach its tolerance, and may be wrong or \
+             divergent",
+        );
     }
     Ok(Value::tuple([value, integral.error]))
 }
@@ -105,7 +130,7 @@ impl Repeated<'_> {
         };
         let mut limit = |limit: &Value| match vm.is_callable(limit) && !outer.is_empty() {
             true => Callback::new(limit, None).number(vm, outer),
-            false => vm.to_f64(limit),
+            false => vm.real(limit),
         };
         let (start, end) = (limit(start)?, limit(end)?);
         if start.is_nan() || end.is_nan() {
@@ -197,7 +222,7 @@ fn cumulative(vm: &mut Vm, args: Args) -> Result<Value> {
     (1..areas.len()).for_each(|k| areas[k] += areas[k - 1]);
     match args
         .optional_keyword("initial")
-        .map(|initial| vm.to_f64(initial))
+        .map(|initial| vm.real(initial))
         .transpose()?
     {
         None => {}

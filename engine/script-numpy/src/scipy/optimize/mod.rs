@@ -18,6 +18,7 @@ use axiom_script::{Exception, Module, Result, Value, Vm};
 use nalgebra::DMatrix;
 
 use super::Vector;
+use crate::argument::Arguments;
 
 pub static MODULE: Module = Module {
     name: "scipy.optimize",
@@ -112,7 +113,7 @@ impl Options {
     }
 
     fn number(&mut self, vm: &mut Vm, name: &str, default: f64) -> Result<f64> {
-        super::number_or(vm, self.take(name).as_ref(), default)
+        vm.real_or(self.take(name).as_ref(), default)
     }
 
     fn finish(mut self, vm: &mut Vm) -> Result<()> {
@@ -134,11 +135,18 @@ fn read_bounds(vm: &mut Vm, pairs: Option<&Value>, count: usize) -> Result<Vec<(
     let Some(pairs) = pairs else {
         return Ok(vec![(f64::NEG_INFINITY, f64::INFINITY); count]);
     };
+    let pairs = match pairs.type_name() {
+        "Bounds" => sides(vm, pairs, count)?
+            .into_iter()
+            .map(|(low, high)| Value::tuple([low, high]))
+            .collect(),
+        _ => vm.collect(pairs)?,
+    };
     let mut bounds = Vec::new();
-    for pair in vm.collect(pairs)? {
+    for pair in pairs {
         let pair = vm.collect(&pair)?;
-        let low = super::number_or(vm, pair.first(), f64::NEG_INFINITY)?;
-        let high = super::number_or(vm, pair.get(1), f64::INFINITY)?;
+        let low = vm.real_or(pair.first(), f64::NEG_INFINITY)?;
+        let high = vm.real_or(pair.get(1), f64::INFINITY)?;
         if pair.len() != 2 || low > high || low.is_nan() || high.is_nan() {
             return Err(Exception::unsupported("a bound that is no ascending pair"));
         }
@@ -151,4 +159,15 @@ fn read_bounds(vm: &mut Vm, pairs: Option<&Value>, count: usize) -> Result<Vec<(
             "The number of bounds is not compatible with the length of `x0`.",
         )),
     }
+}
+
+/// The pairs of `lb` and `ub` in a `Bounds` or a `LinearConstraint`.
+fn sides(vm: &mut Vm, limits: &Value, count: usize) -> Result<Vec<(f64, f64)>> {
+    let mut side = |name: &str| {
+        let side = vm.attribute(limits, name)?;
+        crate::array::Array::read(vm, &side)?
+            .broadcast(&[count])?
+            .floats(vm)
+    };
+    Ok(side("lb")?.into_iter().zip(side("ub")?).collect())
 }

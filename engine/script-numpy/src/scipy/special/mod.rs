@@ -10,6 +10,7 @@ use axiom_script_std::gaussian;
 
 use self::incomplete::first_double;
 use super::exact;
+use crate::argument::Arguments;
 use crate::array::{Array, Number, float, reserve};
 
 /// A row for a real function, which broadcasts. The second form may refuse.
@@ -29,7 +30,7 @@ macro_rules! real {
 
 pub static MODULE: Module = Module {
     name: "scipy.special",
-    members: &[COUNTING, GAMMA, BESSEL, OTHERS],
+    members: &[COUNTING, GAMMA, BESSEL, POLYNOMIALS, OTHERS],
 };
 
 static COUNTING: &[Native] = &[
@@ -74,8 +75,23 @@ static GAMMA: &[Native] = &[
         .lower),
     real!("digamma", try |z| engine(Func::Digamma, &[z])),
     real!("psi", try |z| engine(Func::Digamma, &[z])),
-    real!("polygamma", try |n, x| engine(Func::Polygamma, &[n, x])),
-    real!("zeta", try |x| if x == 1.0 { Ok(f64::INFINITY) } else { engine(Func::Zeta, &[x]) }),
+    Native::function("polygamma", "n, x", |vm, args| {
+        let values = Array::map_floats(vm, &[&args[0], &args[1]], |given| {
+            engine(Func::Polygamma, given)
+        })?;
+        Array::read(vm, &values).map(Value::from)
+    }),
+    Native::function("zeta", "x, q?", |vm, args| {
+        Array::map_floats(
+            vm,
+            &[&args[0], args.optional(1).unwrap_or(&Value::Int(1))],
+            |given| match *given {
+                [1.0, 1.0] => Ok(f64::INFINITY),
+                [x, 1.0] if x > 1.0 || args.optional(1).is_none() => engine(Func::Zeta, &[x]),
+                _ => Err(Exception::unsupported("Hurwitz's `zeta`")),
+            },
+        )
+    }),
     real!("erf", |z| libm::erf(z)),
     real!("erfc", |x| libm::erfc(x)),
     real!("erfi", try |z| engine(Func::Erfi, &[z])),
@@ -93,6 +109,13 @@ static BESSEL: &[Native] = &[
     real!("jv", try |v, z| bessel(Func::BesselJ, libm::jn, v, z)),
     real!("jn", try |v, z| bessel(Func::BesselJ, libm::jn, v, z)),
     real!("yv", try |v, z| bessel(Func::BesselY, libm::yn, v, z)),
+    real!("spherical_jn", try |n, z| match (n, z) {
+        (0.0.., 0.0) => Ok(f64::from(n < 1.0)),
+        (0.0.., 0.0..) if n.fract() == 0.0 => {
+            Ok(engine(Func::BesselJ, &[n + 0.5, z])? * (PI / (2.0 * z)).sqrt())
+        }
+        _ => Err(Exception::unsupported("`spherical_jn` of these arguments")),
+    }),
     real!("iv", try |v, z| engine(Func::BesselI, &[v, z])),
     real!("kv", try |v, z| engine(Func::BesselK, &[v, z])),
     real!("i0", try |x| engine(Func::BesselI, &[0.0, x])),
@@ -114,11 +137,26 @@ static BESSEL: &[Native] = &[
     }),
 ];
 
+static POLYNOMIALS: &[Native] = &[
+    real!("eval_legendre", try |n, x| recurrence(n, |k| [(2.0 * k + 1.0) * x, k, k + 1.0])),
+    real!("eval_hermite", try |n, x| recurrence(n, |k| [2.0 * x, 2.0 * k, 1.0])),
+    real!("eval_genlaguerre", try |n, alpha, x| {
+        recurrence(n, |k| [2.0 * k + 1.0 + alpha - x, k + alpha, k + 1.0])
+    }),
+    Native::function("legendre", "n", |vm, args| with_degree(vm, args, 0)),
+    Native::function("hermite", "n", |vm, args| with_degree(vm, args, 1)),
+    Native::function("genlaguerre", "n, alpha", |vm, args| {
+        with_degree(vm, args, 2)
+    }),
+];
+
 static OTHERS: &[Native] = &[
     real!("ellipk", |m| complete_elliptic(m).0),
     real!("ellipe", |m| complete_elliptic(m).1),
     real!("expi", try |x| engine(Func::Ei, &[x])),
-    real!("exp1", try |z| if z < 0.0 { Ok(f64::NAN) } else { engine(Func::Ei, &[-z]).map(|value| -value) }),
+    real!("exp1", try |z| {
+        if z < 0.0 { Ok(f64::NAN) } else { engine(Func::Ei, &[-z]).map(|value| -value) }
+    }),
     real!("expit", |x| 1.0 / (1.0 + (-x).exp())),
     real!("logit", |x| (x / (1.0 - x)).ln()),
     real!("xlogy", |x, y| if x == 0.0 { 0.0 } else { x * y.ln() }),
@@ -134,10 +172,7 @@ static OTHERS: &[Native] = &[
         ]))
     }),
     Native::function("lambertw", "z, k?", |vm, args| {
-        let (z, branch) = (
-            vm.to_complex(&args[0])?,
-            args.get(1).map_or(Ok(0), |k| vm.to_i64(k))?,
-        );
+        let (z, branch) = (vm.to_complex(&args[0])?, vm.integer_or(args.get(1), 0)?);
         let z = exact::binary(z.re)? + exact::binary(z.im)? * Expr::i();
         let arguments = [z, Expr::int(branch)]
             .into_iter()
@@ -184,7 +219,7 @@ fn count(
     inexact: fn(&[f64]) -> f64,
 ) -> Result<Value> {
     if !vm.flag(exact, false)? {
-        let is_in_range = |x: &[f64]| (0.0..=x[0]).contains(&x[x.len() - 1]);
+        let is_in_range = |x: &[f64]| x[0].is_nan() || (0.0..=x[0]).contains(&x[x.len() - 1]);
         return Array::map_floats(vm, arguments, |x| {
             Ok(if is_in_range(x) { inexact(x) } else { 0.0 })
         });
@@ -239,9 +274,9 @@ fn binomial(n: f64, k: f64) -> f64 {
 }
 
 fn log_beta(a: f64, b: f64) -> Result<f64> {
-    if a <= 0.0 || b <= 0.0 {
+    if a <= 0.0 || b <= 0.0 || a + b > 1e12 {
         return Err(Exception::unsupported(
-            "the beta function of arguments that are not positive",
+            "the beta function outside (0, 10^12)",
         ));
     }
     let (p, q) = (a / (a + b), b / (a + b));
@@ -265,7 +300,7 @@ fn bessel(function: Func, of_whole_order: fn(i32, f64) -> f64, order: f64, x: f6
 
 /// The zeros of `J_n` lie beyond `n` and are over 3 apart, so steps of 1 pass none unseen.
 fn bessel_zeros(vm: &mut Vm, args: Args) -> Result<Value> {
-    let order = vm.to_i64(&args[0])?.unsigned_abs();
+    let order = vm.integer(&args[0])?.unsigned_abs();
     if order > 1000 {
         return Err(Exception::unsupported("`jn_zeros` of an order above 1000"));
     }
@@ -292,4 +327,28 @@ fn complete_elliptic(m: f64) -> (f64, f64) {
     }
     let first = PI / (a + b);
     (first, first * (1.0 - sum))
+}
+
+/// The orthogonal polynomial of a degree, where `c p[k + 1] = a p[k] - b p[k - 1]` and `p[0] = 1`.
+fn recurrence(degree: f64, factors: impl Fn(f64) -> [f64; 3]) -> Result<f64> {
+    if degree < 0.0 || degree.fract() != 0.0 || degree > 1e6 {
+        return Err(Exception::unsupported("a polynomial of this degree"));
+    }
+    axiom_core::budget::charge(degree as u64 / 8);
+    let step =
+        |(before, last): (f64, f64), [a, b, c]: [f64; 3]| (last, (a * last - b * before) / c);
+    Ok((0..degree as u32)
+        .map(|k| factors(k.into()))
+        .fold((0.0, 1.0), step)
+        .1)
+}
+
+/// One of [`POLYNOMIALS`] as a function of `x` alone. It can only be called.
+fn with_degree(vm: &mut Vm, args: Args, row: usize) -> Result<Value> {
+    let functools = vm.import("functools")?;
+    vm.call_method(
+        &functools,
+        "partial",
+        &[&[Value::Native(&POLYNOMIALS[row])], args.rest(0)].concat(),
+    )
 }

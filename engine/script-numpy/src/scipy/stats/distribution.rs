@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use axiom_script::{Args, BinaryOp, Exception, Native, Object, Parts, Result, Table, Value, Vm};
 
 use super::families::{Family, Shapes};
-use crate::array::{Array, Number};
+use crate::array::{Array, Number, float};
 use crate::scipy::special::incomplete::{Tails, first_double};
 
 /// A family, or one member of it if it has been called with parameters.
@@ -95,7 +95,17 @@ impl Member<'_> {
             _ if wanted.upper == 0.0 => high,
             Some(formula) => formula(wanted, self.shapes),
             None if wanted.lower == 0.5 && self.standard_tails(0.0).lower == 0.5 => 0.0,
-            None => first_double(low, high, is_reached),
+            None => {
+                // The tails far past the answer are slow, and may overflow.
+                let mut ends = std::iter::successors(Some(1.0), |end| Some(end * 4.0))
+                    .take_while(|end| *end < high);
+                first_double(
+                    low,
+                    ends.find(|&end| end >= low && is_reached(end))
+                        .unwrap_or(high),
+                    is_reached,
+                )
+            }
         };
         z * self.scale + self.location
     }
@@ -181,11 +191,12 @@ fn evaluate(
 
     Array::map_floats(vm, &bound.iter().collect::<Vec<_>>(), |values| {
         let (shapes, place) = values[own.len()..].split_at(distribution.family.shapes.len());
-        if shapes.iter().any(|shape| shape.is_infinite()) {
+        if shapes.iter().any(|shape| shape.abs() > 1e12) {
             return Err(Exception::unsupported(
-                "an infinite parameter of a distribution",
+                "a parameter of a distribution above 10^12",
             ));
         }
+        axiom_core::budget::charge(16);
         let member = Member {
             location: place[0],
             scale: place[1],
@@ -202,7 +213,9 @@ fn evaluate(
 
 macro_rules! method {
     ($name:literal, [$($own:literal)?], |$member:ident, $x:pat_param| $body:expr) => {
-        Native::function($name, "self, *args, **", |vm, args| evaluate(vm, args, &[$($own)?], |$member, $x| Ok($body)))
+        Native::function($name, "self, *args, **", |vm, args| {
+            evaluate(vm, args, &[$($own)?], |$member, $x| Ok($body))
+        })
     };
 }
 
@@ -251,6 +264,7 @@ static CONTINUOUS: Table = &[
     &[
         method!("pdf", ["x"], |member, x| member.density(x)),
         Native::function("logpdf", "self, *args, **", log_density),
+        Native::function("fit", "self, data", fit),
     ],
     SHARED,
 ];
@@ -286,6 +300,22 @@ fn log_density(vm: &mut Vm, args: Args) -> Result<Value> {
             density => Ok(density.ln()),
         }
     })
+}
+
+/// The location and the scale of greatest likelihood, where there is a formula for them.
+fn fit(vm: &mut Vm, args: Args) -> Result<Value> {
+    let sample = super::sample(vm, &args[1])?;
+    let (mean, least) = (
+        super::mean(&sample),
+        sample.iter().copied().fold(f64::MAX, f64::min),
+    );
+    match args.receiver::<Distribution>()?.name {
+        "norm" => Ok(Value::tuple(
+            [mean, super::moment(&sample, 2).sqrt()].map(float),
+        )),
+        "expon" => Ok(Value::tuple([least, mean - least])),
+        other => Err(Exception::unsupported(format!("`{other}.fit`"))),
+    }
 }
 
 /// `rvs`, for the families that SciPy takes straight from NumPy's generator.
