@@ -16,16 +16,16 @@ pub(crate) static MODULE: Module = Module {
     ]],
 };
 
-fn construct(vm: &mut Vm, args: Args) -> Result<Value> {
+fn construct(_: &mut Vm, args: Args) -> Result<Value> {
     let top = args.get(0).unwrap_or(&Value::Int(0));
     let Some(bottom) = args.optional(1) else {
-        return convert(vm, top).map(Value::fraction);
+        return convert(top).map(Value::fraction);
     };
     if let (Value::Int(top), Value::Int(bottom @ 1..)) = (top, bottom) {
         return Ok(Value::fraction(Rational::from((*top, *bottom))));
     }
 
-    let (Some(top), Some(bottom)) = (rational(vm, top)?, rational(vm, bottom)?) else {
+    let (Some(top), Some(bottom)) = (rational(top), rational(bottom)) else {
         return Err(Exception::type_error(
             "both arguments should be Rational instances",
         ));
@@ -45,32 +45,28 @@ fn divide(top: Rational, bottom: Rational) -> Result<Rational> {
 }
 
 /// The value of an instance of `numbers.Rational`.
-fn rational(vm: &mut Vm, value: &Value) -> Result<Option<Rational>> {
-    Ok(match value {
+fn rational(value: &Value) -> Option<Rational> {
+    match value {
         Value::Float(_) | Value::ExactFloat(_) => None,
-        Value::Object(object) if object.is_instance("Rational") && object.plain().is_none() => {
-            let (top, bottom) = (vm.attribute(value, "p")?, vm.attribute(value, "q")?);
-            Some(divide(
-                vm.to_integer(&top)?.into(),
-                vm.to_integer(&bottom)?.into(),
-            )?)
+        Value::Object(object) if object.is_instance("Rational") => {
+            object.plain().and_then(|x| x.as_rational())
         }
         Value::Object(object) => object
             .plain()
             .and_then(|x| x.as_integer())
             .map(Rational::from),
         _ => value.as_rational(),
-    })
+    }
 }
 
-fn convert(vm: &mut Vm, value: &Value) -> Result<Rational> {
+fn convert(value: &Value) -> Result<Rational> {
     if let Some(text) = value.as_str() {
         return parse(text);
     }
     if let Some(decimal) = value.downcast::<Decimal>() {
         return Ok(decimal.rational());
     }
-    if let Some(rational) = rational(vm, value)? {
+    if let Some(rational) = rational(value) {
         return Ok(rational);
     }
 
