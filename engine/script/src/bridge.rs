@@ -108,6 +108,9 @@ impl Vm<'_> {
 
     /// A call of a verb by the script itself. The reply shows its conditions.
     pub(crate) fn call_verb(&mut self, name: &str, args: Args) -> Result<Value> {
+        if let Some(answer) = self.borrowed_call(name, args)? {
+            return Ok(answer);
+        }
         let arguments = args
             .values
             .iter()
@@ -124,7 +127,33 @@ impl Vm<'_> {
             keywords,
             ..Request::default()
         })?;
-        self.from_engine(&answer)
+        if let Some(written) = WrittenNumber::of(&answer) {
+            return Ok(Value::object(written));
+        }
+        let answer = self.from_engine(&answer)?;
+        crate::borrowed::mark_answer(name, args, &answer);
+        Ok(answer)
+    }
+
+    /// `left op right` as a formula computes it, if formulas have that operator.
+    pub(crate) fn formula_operation(
+        &mut self,
+        op: BinaryOp,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Option<Value>> {
+        let (left, right) = (self.require_engine(left)?, self.require_engine(right)?);
+        let result = match op {
+            BinaryOp::Add => operators::sum(vec![left, right])?,
+            BinaryOp::Subtract => operators::sum(vec![left, operators::negate(right)?])?,
+            BinaryOp::Multiply => operators::product(vec![left, right])?,
+            BinaryOp::Divide => {
+                operators::product(vec![left, self.evaluator.power(&right, &(-1).into())?])?
+            }
+            BinaryOp::Power => self.evaluator.power(&left, &right)?,
+            _ => return Ok(None),
+        };
+        self.from_engine(&result).map(Some)
     }
 
     /// Whether a call with more arguments than Python's function takes means our verb of that name,
@@ -176,6 +205,52 @@ impl Vm<'_> {
             return Ok(Value::object(Carried(equation.into())));
         }
         self.compare(CompareOp::Equal, left, right)
+    }
+}
+
+/// A rational that a verb gives in a form of its own, such as `2^2*3`. It computes as the number.
+#[derive(Clone)]
+struct WrittenNumber {
+    number: Number,
+    text: String,
+    report: EngineValue,
+}
+
+impl WrittenNumber {
+    fn of(answer: &EngineValue) -> Option<Self> {
+        let EngineValue::Report(report) = answer else {
+            return None;
+        };
+        Some(Self {
+            text: report.written.as_ref()?.0.clone(),
+            number: report.value.scalar().ok()?.as_number()?.clone(),
+            report: answer.clone(),
+        })
+    }
+}
+
+impl Object for WrittenNumber {
+    fn type_name(&self) -> &'static str {
+        "number"
+    }
+
+    fn repr(&self, _: &mut Vm) -> Result<String> {
+        Ok(self.text.clone())
+    }
+
+    fn plain(&self) -> Option<Value> {
+        Some(match self.number.to_integer() {
+            Some(whole) => whole.into(),
+            None => Value::fraction(self.number.rational().into_owned()),
+        })
+    }
+
+    fn to_engine(&self, _: &mut Vm) -> Result<Option<EngineValue>> {
+        Ok(Some(self.report.clone()))
+    }
+
+    fn parts(&self) -> Option<Parts> {
+        Some(Parts::of(self))
     }
 }
 
@@ -289,18 +364,7 @@ impl Object for Carried {
         left: &Value,
         right: &Value,
     ) -> Result<Option<Value>> {
-        let (left, right) = (vm.require_engine(left)?, vm.require_engine(right)?);
-        let result = match op {
-            BinaryOp::Add => operators::sum(vec![left, right])?,
-            BinaryOp::Subtract => operators::sum(vec![left, operators::negate(right)?])?,
-            BinaryOp::Multiply => operators::product(vec![left, right])?,
-            BinaryOp::Divide => {
-                operators::product(vec![left, vm.evaluator.power(&right, &(-1).into())?])?
-            }
-            BinaryOp::Power => vm.evaluator.power(&left, &right)?,
-            _ => return Ok(None),
-        };
-        vm.from_engine(&result).map(Some)
+        vm.formula_operation(op, left, right)
     }
 
     fn compare(

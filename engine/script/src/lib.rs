@@ -9,6 +9,7 @@
 //! Invariant: a feature that is absent raises [`Exception::unsupported`], which no `except` catches.
 //! Otherwise a script could handle an error that CPython never raises, and print a wrong answer.
 
+mod borrowed;
 mod bridge;
 mod builtins;
 mod code;

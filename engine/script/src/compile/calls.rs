@@ -19,6 +19,7 @@ impl Compiler<'_> {
         if unbound_name == Some("super") && call.arguments.is_empty() {
             return self.implicit_super(to);
         }
+        self.globals.called.extend(unbound_name.map(Into::into));
 
         let is_verb = self.settings.has_verbs
             && unbound_name.is_some_and(|name| builtins::find(name).is_none());

@@ -2,6 +2,7 @@
 
 use axiom_core::budget;
 
+use crate::borrowed::entry_index;
 use crate::native::Role;
 use crate::{
     CompareOp, Dict, DictKind, Exception, List, Range, Result, Slice, Text, Value, Vm, heap,
@@ -103,6 +104,10 @@ impl Vm<'_> {
             {
                 self.get_slice(container, slice)
             }
+            Value::List(_) if let Some((row, column)) = entry_index(container, index) => {
+                let row = self.get_item(container, row)?;
+                self.get_item(&row, column)
+            }
             Value::List(list) => {
                 let position = self.position_in("list", index, list.length())?;
                 list.get(position)
@@ -198,6 +203,10 @@ impl Vm<'_> {
             Value::Dict(dict) => dict.insert(self, index.share(), value.share()),
             Value::List(list) if let Some(slice) = index.downcast::<Slice>() => {
                 self.set_slice(list, slice, value)
+            }
+            Value::List(_) if let Some((row, column)) = entry_index(container, index) => {
+                let row = self.get_item(container, row)?;
+                self.set_item(&row, column, value)
             }
             Value::List(list) => {
                 let position = self.position_in("list assignment", index, list.length())?;

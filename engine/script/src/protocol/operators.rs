@@ -3,6 +3,7 @@
 use axiom_core::Error;
 
 use super::{complex, integers};
+use crate::borrowed::is_array;
 use crate::vm::{CaretUse, class_of};
 use crate::{
     BinaryOp, EngineValue, ExactFloat, Exception, Object, Result, UnaryOp, Value, Vm, heap,
@@ -107,6 +108,9 @@ impl Vm<'_> {
         if let (BinaryOp::Modulo, Value::Str(template)) = (op, left) {
             return Ok(Some(self.interpolate(template, right)?.into()));
         }
+        if is_array(left) || is_array(right) {
+            return self.array_operation(op, left, right).map(Some);
+        }
         let stem = op.symbol_and_stem().1;
         if class_of(left).is_some()
             && let Some(answer) = self.special_operator(left, &format!("__{stem}__"), right)?
@@ -166,6 +170,7 @@ impl Vm<'_> {
     /// `left op= right`. It gives the value to assign.
     pub(crate) fn update(&mut self, op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
         let is_in_place = match (left, right) {
+            _ if is_array(left) => false,
             (Value::List(list), _)
                 if op == BinaryOp::Add
                     && objects_among(left, right).all(|other| other.priority() < 3) =>
@@ -224,6 +229,9 @@ impl Vm<'_> {
 
     /// `-value`, `abs(value)`, `math.floor(value)` and the like.
     pub fn unary(&mut self, op: UnaryOp, value: &Value) -> Result<Value> {
+        if matches!(op, UnaryOp::Negate) && is_array(value) {
+            return self.array_operation(BinaryOp::Multiply, &Value::Int(-1), value);
+        }
         let answer = match value {
             Value::Object(object) => match (object.unary(self, op)?, object.plain()) {
                 (None, Some(plain)) => Some(self.unary(op, &plain)?),

@@ -1,6 +1,6 @@
 //! Lists and tuples.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -12,6 +12,8 @@ use crate::{Class, Value};
 /// A `list`. No borrow of its items may be held while the script's own code runs.
 pub struct List {
     pub(crate) items: RefCell<Vec<Value>>,
+    /// Whether a verb gave it as a matrix or a vector, so that it has their arithmetic.
+    pub(crate) is_array: Cell<bool>,
     footprint: Footprint,
 }
 
@@ -20,6 +22,7 @@ impl List {
         heap::tracked(Self {
             footprint: Footprint::new(items.capacity() * size_of::<Value>()),
             items: RefCell::new(items),
+            is_array: Cell::new(false),
         })
     }
 

@@ -67,7 +67,8 @@ impl Vm<'_> {
         match self.find_attribute(object, name)? {
             Some(value) => Ok(value),
             None if name == "__class__" => self.type_of(object),
-            None => Err(self.offering_verb(missing(object, name), name)),
+            None => (self.borrowed_attribute(object, name)?)
+                .ok_or_else(|| self.offering_verb(missing(object, name), name)),
         }
     }
 

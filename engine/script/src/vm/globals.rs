@@ -29,6 +29,8 @@ pub struct Globals {
     /// What a name with no value was found to mean.
     pub(super) fallbacks: Vec<Value>,
     assigned: FxHashSet<Name>,
+    /// The names that are called, and never bound.
+    pub(crate) called: FxHashSet<Name>,
     /// The modules of `import *`, in order.
     pub starred: Vec<&'static Module>,
 }
@@ -140,6 +142,12 @@ impl Vm<'_> {
             }
             if let Some((_, module)) = USUAL_IMPORTS.iter().find(|(alias, _)| *alias == name) {
                 return self.import(module);
+            }
+            let is_called = self.globals.called.contains(name);
+            if !self.has_import
+                && let Some(value) = self.borrowed_name(name, is_called)?
+            {
+                return Ok(value);
             }
             let is_letter = name.chars().count() == 1 || GREEK_LETTERS.contains(&name);
             if is_letter || !self.has_import {
