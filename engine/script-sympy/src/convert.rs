@@ -4,6 +4,7 @@ use axiom_core::Number;
 use axiom_script::{Args, Dict, Exception, Result, Set, Value, Vm};
 use rug::Integer;
 
+use crate::geometry::Figure;
 use crate::matrix::Matrix;
 use crate::polys::Poly;
 use crate::term::{Head, Term};
@@ -163,12 +164,15 @@ pub fn rational(value: &Value) -> Result<Number> {
     })
 }
 
-/// Applies `change` to an expression, or to each entry of a matrix.
+/// Applies `change` to an expression, to each entry of a matrix, or to each measure of a figure.
 pub fn map(
     vm: &mut Vm,
     value: &Value,
     mut change: impl FnMut(&Term) -> Result<Term>,
 ) -> Result<Value> {
+    if let Some(figure) = value.downcast::<Figure>() {
+        return Ok(figure.try_map(change)?.into());
+    }
     match value.downcast::<Matrix>() {
         Some(matrix) => Ok(matrix.grid().try_map(change)?.into()),
         None => Ok(change(&term(vm, value)?)?.into()),

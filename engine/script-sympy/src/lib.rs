@@ -11,6 +11,7 @@ mod bridge;
 mod calculus;
 mod convert;
 mod expression;
+mod geometry;
 mod matrix;
 mod modules;
 mod ntheory;

@@ -3,7 +3,9 @@
 use axiom_script::{Exception, Module, Native, Result, Table, Value, Vm};
 
 use crate::expression::{atoms, functions, lambdify, methods, output};
-use crate::{calculus, matrix, ntheory, permutations, polys, rewrite, sets, solve, stats};
+use crate::{
+    calculus, geometry, matrix, ntheory, permutations, polys, rewrite, sets, solve, stats,
+};
 
 macro_rules! absent {
     ($($name:ident)*) => {
@@ -52,6 +54,8 @@ static SYMPY: Table = &[
     matrix::construct::MAKERS,
     matrix::linear::SHARED,
     sets::FUNCTIONS,
+    geometry::CLASSES,
+    geometry::FUNCTIONS,
     ntheory::FUNCTIONS,
     ntheory::modular::FUNCTIONS,
     ntheory::expansions::FUNCTIONS,
@@ -147,6 +151,8 @@ pub static MODULES: &[&Module] = modules! {
         "functions.combinatorial.numbers" "functions.elementary" "functions.elementary.complexes"
         "functions.elementary.exponential" "functions.elementary.integers"
         "functions.elementary.miscellaneous" "functions.elementary.trigonometric";
+    &[geometry::CLASSES, geometry::FUNCTIONS] => "geometry" "geometry.ellipse" "geometry.line"
+        "geometry.plane" "geometry.point" "geometry.polygon" "geometry.util";
     MATRICES => "matrices";
     NUMBER_THEORY => "ntheory" "ntheory.continued_fraction" "ntheory.digits" "ntheory.factor_"
         "ntheory.generate" "ntheory.modular" "ntheory.primetest" "ntheory.residue_ntheory";
