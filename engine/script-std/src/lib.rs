@@ -16,6 +16,7 @@ mod itertools;
 mod math;
 mod operator;
 mod random;
+mod re;
 mod selections;
 mod statistics;
 mod system;
@@ -43,6 +44,7 @@ pub static MODULES: &[&Module] = &[
     &math::MODULE,
     &operator::MODULE,
     &random::MODULE,
+    &re::MODULE,
     &statistics::MODULE,
     &system::COPY,
     &system::FUTURE,
