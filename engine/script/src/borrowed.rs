@@ -16,14 +16,12 @@ const ARRAY_VERBS: &[&str] = &[
     "cross", "cross_product", "normalize", "unit_vector", "grad", "gradient", "curl",
 ];
 
-/// The verbs that give an array for an array.
-const ENTRYWISE_VERBS: &[&str] = &["simplify", "expand", "factor", "subs", "evalf", "n", "diff"];
-
-/// The other verbs that can be called as methods of an array.
+/// The verbs that can be called as methods of an array.
 #[rustfmt::skip]
 const ARRAY_METHODS: &[&str] = &[
     "inv", "transpose", "adjugate", "det", "trace", "rank", "rref", "nullspace", "eigenvals",
-    "eigenvects", "charpoly", "dot", "cross", "norm",
+    "eigenvects", "charpoly", "dot", "cross", "norm", "simplify", "expand", "factor", "subs",
+    "evalf", "n", "diff",
 ];
 
 /// A verb's whole number is an `int`, but may be used as the expression that it stands for.
@@ -43,14 +41,14 @@ fn mark_as_array(value: &Value) {
     }
 }
 
-/// Marks the answer of a verb, if it is a matrix or a vector.
+/// Marks the answer of a verb, if it is a matrix or a vector, or was computed from one.
 pub fn mark_answer(verb: &str, args: Args, answer: &Value) {
     let verb = &*verb.to_lowercase();
     let has_rows =
         matches!(answer, Value::List(list) if matches!(list.get(0), Some(Value::List(_))));
     if ARRAY_VERBS.contains(&verb)
         || matches!(verb, "zeros" | "ones") && has_rows && args.get(0).is_some_and(Value::is_number)
-        || ENTRYWISE_VERBS.contains(&verb) && args.get(0).is_some_and(is_array)
+        || args.values.iter().any(is_array)
     {
         mark_as_array(answer);
     }
@@ -104,6 +102,10 @@ impl Vm<'_> {
             }
             "sympify" | "S" if has_text => verb_named("Rational"),
             "sympify" | "S" => self.library_member("sympy", name)?,
+            // Our verbs read the derivatives from a formula's text, which a script does not pass.
+            "dsolve" | "rsolve" if self.globals.called.contains("Function") => {
+                self.library_member("sympy", name)?
+            }
             "reduce" if matches!(args.get(0), Some(Value::Function(_) | Value::Native(_))) => {
                 self.library_member("functools", name)?
             }
@@ -131,12 +133,11 @@ impl Vm<'_> {
         name: &str,
     ) -> Result<Option<Value>> {
         if is_array(object) {
-            let is_method = ARRAY_METHODS.contains(&name) || ENTRYWISE_VERBS.contains(&name);
             let receiver = Args::new(std::slice::from_ref(object));
             return Ok(match name {
                 "T" => Some(self.call_verb("transpose", receiver)?),
                 "shape" => Some(self.call_verb(name, receiver)?),
-                _ => (is_method && self.evaluator.is_function(name))
+                _ => (ARRAY_METHODS.contains(&name) && self.evaluator.is_function(name))
                     .then(|| Value::method(object.clone(), verb_named(name))),
             });
         }

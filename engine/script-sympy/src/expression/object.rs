@@ -268,7 +268,14 @@ pub fn engine_value(term: &Term) -> Option<EngineValue> {
     if matches!(term.head(), Head::Tuple) {
         return each(term.args()).map(EngineValue::list);
     }
-    let mut bridge = Bridge::new();
+    // Only the analytic bridge carries an undefined function, and it takes every symbol as real.
+    let is_analytic = term.any(&|node| matches!(node.head(), Head::Applied(_)))
+        && term.free_symbols().iter().all(Term::is_real);
+    let mut bridge = if is_analytic {
+        Bridge::analytic()
+    } else {
+        Bridge::new()
+    };
     let expr = bridge.lower(term);
     let is_stand_in = |node: &axiom_core::Expr| {
         node.as_symbol()

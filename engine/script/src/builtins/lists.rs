@@ -71,7 +71,9 @@ pub static LIST: Table = &[
             list(args)?.edit(|items| items.reverse());
             Ok(Value::None)
         }),
-        Native::function("copy", "self", |_, args| Ok(list(args)?.to_vec().into())),
+        Native::function("copy", "self", |_, args| {
+            list(args).map(|own| own.derived(own.to_vec()))
+        }),
         Native::function("clear", "self", |_, args| {
             heap::dispose(list(args)?.edit(std::mem::take));
             Ok(Value::None)

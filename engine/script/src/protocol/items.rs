@@ -99,6 +99,13 @@ impl Vm<'_> {
                 None => self.missing_value(dict, index),
             },
             Value::Object(object) => object.get_item(self, index),
+            Value::Str(text)
+                if let Value::Int(at) = *index
+                    && text.characters() == text.len()
+                    && let Some(&byte) = text.as_bytes().get(at as usize) =>
+            {
+                Ok(char::from(byte).into())
+            }
             Value::List(_) | Value::Tuple(_) | Value::Str(_) | Value::Range(_)
                 if let Some(slice) = index.downcast::<Slice>() =>
             {
@@ -156,7 +163,7 @@ impl Vm<'_> {
                 heap::reserve_items(stride.count);
                 let mut items = Vec::with_capacity(stride.count);
                 items.extend(stride.indices().filter_map(|index| list.get(index)));
-                Ok(items.into())
+                Ok(list.derived(items))
             }
             Value::Tuple(tuple) => {
                 heap::reserve_items(stride.count);

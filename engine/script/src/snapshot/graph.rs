@@ -38,7 +38,10 @@ pub enum Node {
     /// A value that a copy shares with its original, by its index among those.
     Shared(usize),
 
-    List(Vec<Id>),
+    List {
+        items: Vec<Id>,
+        is_array: bool,
+    },
     Tuple(Vec<Id>, Option<Id>),
     Set {
         members: Vec<Id>,
@@ -168,7 +171,10 @@ impl Freezer {
             Value::Module(module) => Node::Module(module),
             Value::Iterator(_) => return Err(cannot()),
 
-            Value::List(list) => Node::List(self.all(vm, &list.to_vec())?),
+            Value::List(list) => Node::List {
+                items: self.all(vm, &list.to_vec())?,
+                is_array: list.is_array.get(),
+            },
             Value::Tuple(tuple) => Node::Tuple(
                 self.all(vm, tuple)?,
                 tuple
@@ -334,8 +340,9 @@ impl<'a> Thawer<'a> {
 
     fn make_mutable(&mut self, vm: &mut Vm, id: Id) -> Result<()> {
         match &self.nodes[id] {
-            Node::List(items) => {
+            Node::List { items, is_array } => {
                 let list = List::new(Vec::new());
+                list.is_array.set(*is_array);
                 self.record(id, Value::List(list.clone()));
                 let items = self.all(vm, items)?;
                 list.edit(|empty| *empty = items);

@@ -26,6 +26,13 @@ impl List {
         })
     }
 
+    /// A copy or a slice, which is an array if this is one.
+    pub(crate) fn derived(&self, items: Vec<Value>) -> Value {
+        let list = Self::new(items);
+        list.is_array.set(self.is_array.get());
+        Value::List(list)
+    }
+
     /// The items.
     pub fn items(&self) -> Ref<'_, Vec<Value>> {
         self.items.borrow()
