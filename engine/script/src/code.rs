@@ -118,7 +118,9 @@ pub enum Op {
     Append { container: Register, item: Register },
     /// Adds the items of an iterable to a list or a set, or the entries of a mapping to a dictionary.
     Extend { container: Register, items: Register },
-    /// Turns a list into a tuple.
+    /// Adds the entries of a mapping to the keywords of a call, none of which may repeat.
+    AddKeywords { dict: Register, from: Register },
+    /// Turns a list or a set into a tuple.
     Freeze { list: Register },
     /// `star` is the position of the target that takes the rest.
     Unpack { from: Register, targets: Run, star: Option<u16> },

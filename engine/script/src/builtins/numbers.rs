@@ -188,6 +188,9 @@ fn pow(vm: &mut Vm, args: Args) -> Result<Value> {
     let Some(modulus) = args.optional(2) else {
         return vm.binary(BinaryOp::Power, &args[0], &args[1]);
     };
+    if let Some(answer) = vm.special(&args[0], "__pow__", args.rest(1))? {
+        return Ok(answer);
+    }
     let (base, exponent, modulus) = (
         vm.to_integer(&args[0])?,
         vm.to_integer(&args[1])?,

@@ -85,17 +85,18 @@ impl Compiler<'_> {
 
         self.emit(Op::Dict { to: dict });
         for keyword in &call.arguments.keywords {
-            let Some(name) = &keyword.arg else {
-                self.insert(None, &keyword.value, dict)?;
-                continue;
-            };
-            let index = self.constant(name.as_str().into())?;
-            let from = self.operand(&keyword.value)?;
-            self.emit(Op::SetItem {
-                container: dict,
-                index,
-                from,
-            });
+            let mut from = self.operand(&keyword.value)?;
+            if let Some(name) = &keyword.arg {
+                let (container, index) = (self.temporary()?, self.constant(name.as_str().into())?);
+                self.emit(Op::Dict { to: container });
+                self.emit(Op::SetItem {
+                    container,
+                    index,
+                    from,
+                });
+                from = container;
+            }
+            self.emit(Op::AddKeywords { dict, from });
         }
         Ok(Op::CallSpread {
             to,

@@ -37,7 +37,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn inline(&mut self, clauses: &[Comprehension], body: Body<'_, 'a>) -> Result<()> {
-        let iterable = self.operand(&clauses[0].iter)?;
+        let iterable = self.iterable(&clauses[0].iter)?;
         self.open_block(BlockKind::Comprehension);
         for name in clauses
             .iter()
@@ -74,7 +74,9 @@ impl<'a> Compiler<'a> {
             code,
             defaults,
         });
-        let arguments = self.in_run([&generator.generators[0].iter])?;
+        let iterable = self.iterable(&generator.generators[0].iter)?;
+        let arguments = self.temporaries(1)?;
+        self.copy(iterable, arguments.first);
         Ok(Op::Call {
             to,
             function,
@@ -100,7 +102,7 @@ impl<'a> Compiler<'a> {
                 .try_for_each(|test| compiler.branch(test, false, next))?;
             match inner.first() {
                 Some(first) => {
-                    let iterable = compiler.operand(&first.iter)?;
+                    let iterable = compiler.iterable(&first.iter)?;
                     compiler.clauses(iterable, inner, body)
                 }
                 None => body(compiler),

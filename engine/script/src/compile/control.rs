@@ -79,7 +79,7 @@ impl Compiler<'_> {
         if statement.is_async {
             return Err(self.unsupported("`async`"));
         }
-        let (iterable, end) = (self.operand(&statement.iter)?, self.label());
+        let (iterable, end) = (self.iterable(&statement.iter)?, self.label());
         self.each_item(iterable, Some(&statement.target), |compiler, _, next| {
             compiler.loop_body(&statement.body, next, end)
         })?;
@@ -125,8 +125,17 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    /// Python runs the cleanup of a generator that is dropped halfway, and we run no code on a drop.
+    pub(super) fn require_generator(&self) -> Result<()> {
+        let mut around = self.current.constructs.iter();
+        if around.any(|construct| matches!(construct, Construct::Guarded(..))) {
+            return Err(self.unsupported("`yield` under `finally` or `with`"));
+        }
+        self.require_function("'yield'")
+    }
+
     pub(super) fn yield_from(&mut self, source: &Expr) -> Result<()> {
-        self.require_function("'yield'")?;
+        self.require_generator()?;
         let iterable = self.operand(source)?;
         self.each_item(iterable, None, |compiler, item, _| {
             compiler.emit(Op::Yield {

@@ -155,11 +155,25 @@ impl Compiler<'_> {
         self.store(name, value);
     }
 
+    /// Python makes `__size` another name in each class. We do not, so no two may share one.
+    fn claim_private_names(&mut self, class: &ast::StmtClassDef) -> Result<()> {
+        let words = self.text[class.range].split(|c: char| !c.is_alphanumeric() && c != '_');
+        let own: Vec<_> = words
+            .filter(|word| word.starts_with("__") && !word.ends_with("__"))
+            .collect();
+        if let Some(shared) = own.iter().find(|name| self.private_names.contains(*name)) {
+            return Err(self.unsupported(&format!("the private name `{shared}` in two classes")));
+        }
+        self.private_names.extend(own);
+        Ok(())
+    }
+
     /// The body runs inline, in a block whose variables then become the attributes.
     pub(super) fn define_class(&mut self, class: &ast::StmtClassDef) -> Result<()> {
         if !class.keywords().is_empty() {
             return Err(self.unsupported("a metaclass"));
         }
+        self.claim_private_names(class)?;
         let decorators = self.in_run(class.decorator_list.iter().map(|each| &each.expression))?;
         let bases = self.in_run(class.bases())?;
         let (object, name) = (self.temporary()?, self.name_index(&class.name));

@@ -111,7 +111,7 @@ impl Compiler<'_> {
                 items: self.in_run(elts)?,
             },
             Expr::Yield(yielded) => {
-                self.require_function("'yield'")?;
+                self.require_generator()?;
                 let from = self.operand_or_none(yielded.value.as_deref())?;
                 Op::Yield { to, from }
             }

@@ -10,6 +10,16 @@ use crate::code::{Conversion, Op, Register, Run};
 use crate::protocol::negated;
 use crate::{Complex64, Value};
 
+/// Whether CPython computes it while compiling.
+fn is_constant(expr: &Expr) -> bool {
+    match expr {
+        Expr::UnaryOp(unary) => is_constant(&unary.operand),
+        Expr::BinOp(binary) => is_constant(&binary.left) && is_constant(&binary.right),
+        Expr::Tuple(tuple) => tuple.elts.iter().all(is_constant),
+        _ => expr.is_literal_expr(),
+    }
+}
+
 impl Compiler<'_> {
     /// The value of an expression that is an immutable constant.
     pub(super) fn literal(&mut self, expr: &Expr) -> Result<Option<Value>> {
@@ -72,23 +82,40 @@ impl Compiler<'_> {
         items.iter().try_for_each(|item| self.append(item, to))
     }
 
-    /// CPython makes a set of three or more constants by copying another, which affects its order.
+    /// CPython makes a set of three or more constants by copying a frozen one, which affects its order.
     pub(super) fn set(&mut self, items: &[Expr], to: Register) -> Result<()> {
-        let mut is_copy = items.len() > 2;
-        for item in items {
-            is_copy = is_copy && self.literal(item)?.is_some();
+        self.emit(Op::Set { to });
+        if items.len() < 3 || !items.iter().all(is_constant) {
+            return items.iter().try_for_each(|item| self.append(item, to));
         }
-        let built = if is_copy { self.temporary()? } else { to };
-        self.emit(Op::Set { to: built });
-        items.iter().try_for_each(|item| self.append(item, built))?;
-        if is_copy {
-            self.emit(Op::Set { to });
-            self.emit(Op::Extend {
-                container: to,
-                items: built,
-            });
-        }
+        let items = self.constant_set(items)?;
+        self.emit(Op::Extend {
+            container: to,
+            items,
+        });
         Ok(())
+    }
+
+    /// What a loop goes over. For a set of constants, CPython takes the frozen one itself.
+    pub(super) fn iterable(&mut self, expr: &Expr) -> Result<Register> {
+        match expr {
+            Expr::Set(set) if set.elts.iter().all(is_constant) => self.constant_set(&set.elts),
+            _ => self.operand(expr),
+        }
+    }
+
+    /// CPython's compiler builds it, and then builds it again from its members in their order.
+    fn constant_set(&mut self, items: &[Expr]) -> Result<Register> {
+        let (first, second) = (self.temporary()?, self.temporary()?);
+        self.emit(Op::Set { to: first });
+        items.iter().try_for_each(|item| self.append(item, first))?;
+        self.emit(Op::Freeze { list: first });
+        self.emit(Op::Set { to: second });
+        self.emit(Op::Extend {
+            container: second,
+            items: first,
+        });
+        Ok(second)
     }
 
     /// Adds an item, or the items of `*iterable`, to a list or a set.

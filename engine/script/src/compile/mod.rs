@@ -63,6 +63,8 @@ struct Compiler<'a> {
     enclosing: Vec<Builder>,
     functions: Vec<Rc<Code>>,
     local_names: FxHashSet<Name>,
+    /// The names such as `__size` that the classes so far have used.
+    private_names: FxHashSet<&'a str>,
     statement: Span,
     /// Whether `==` states an equation here.
     is_in_verb: bool,
@@ -81,6 +83,7 @@ pub fn compile(parsed: &Parsed, settings: Settings, globals: &mut Globals) -> Re
         enclosing: Vec::new(),
         functions: Vec::new(),
         local_names: FxHashSet::default(),
+        private_names: FxHashSet::default(),
         statement: Span::default(),
         is_in_verb: false,
     };

@@ -96,10 +96,12 @@ impl Compiler<'_> {
         Ok(variable)
     }
 
-    /// In the body of a class, a name that is read before it is assigned is that of the outside.
+    /// In the body of a class, a name that is read before it is assigned is that of the outside. A
+    /// comprehension or a class inside the body does not see its names.
     fn resolve(&mut self, name: &str, is_read: bool) -> Place {
-        for block in self.current.blocks.iter().rev() {
+        for (depth, block) in self.current.blocks.iter().rev().enumerate() {
             match block.variables.get(name) {
+                _ if depth > 0 && block.kind == BlockKind::Class => {}
                 Some(Place::Register(register))
                     if is_read
                         && block.kind == BlockKind::Class

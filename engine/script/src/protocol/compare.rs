@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use axiom_core::budget;
 
 use super::operators::{objects_among, plain_pair};
-use crate::vm::class_of;
+use crate::vm::{base_and_derived, class_of};
 use crate::{CompareOp, Dict, DictKind, Exception, Result, Value, Vm};
 
 /// The order of two real numbers as CPython holds them. `None` if one is `nan`.
@@ -52,6 +52,31 @@ fn exact_order(left: &Value, right: &Value) -> Option<Ordering> {
     }
 }
 
+/// The order of small integers, of short strings and of short tuples of them. They are the usual
+/// keys of a sort, a heap or a dictionary, and need no call and no charge.
+#[inline]
+fn order_of_keys(left: &Value, right: &Value) -> Option<Ordering> {
+    const SHORT: usize = 64;
+    let of_scalars = |left: &Value, right: &Value| match (left, right) {
+        (Value::Int(a), Value::Int(b)) => Some(a.cmp(b)),
+        (Value::Str(a), Value::Str(b)) if a.len() <= SHORT => Some((***a).cmp(b)),
+        _ => None,
+    };
+    let (Value::Tuple(a), Value::Tuple(b)) = (left, right) else {
+        return of_scalars(left, right);
+    };
+    if a.len() > SHORT || a.class().is_some() || b.class().is_some() {
+        return None;
+    }
+    for (first, second) in a.iter().zip(b.iter()) {
+        match of_scalars(first, second)? {
+            Ordering::Equal => {}
+            order => return Some(order),
+        }
+    }
+    Some(a.len().cmp(&b.len()))
+}
+
 impl Vm<'_> {
     /// `bool(left op right)`.
     #[inline(always)]
@@ -65,6 +90,9 @@ impl Vm<'_> {
 
     #[inline(never)]
     fn holds_in_general(&mut self, op: CompareOp, left: &Value, right: &Value) -> Result<bool> {
+        if let Some(order) = order_of_keys(left, right) {
+            return Ok(op.holds(order));
+        }
         let answer = self.compare(op, left, right)?;
         self.truth(&answer)
     }
@@ -102,6 +130,10 @@ impl Vm<'_> {
         left: &Value,
         right: &Value,
     ) -> Result<Option<Value>> {
+        let (op, left, right) = match base_and_derived(left, right) {
+            Some(_) => (op.reflected(), right, left),
+            None => (op, left, right),
+        };
         if let Some(answer) = self.compare_by_method(op, left, right)? {
             return Ok(Some(answer));
         }

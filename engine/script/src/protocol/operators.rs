@@ -4,9 +4,10 @@ use axiom_core::Error;
 
 use super::{complex, integers};
 use crate::borrowed::is_array;
-use crate::vm::{CaretUse, class_of};
+use crate::vm::{CaretUse, base_and_derived, class_of};
 use crate::{
-    BinaryOp, EngineValue, ExactFloat, Exception, Object, Result, UnaryOp, Value, Vm, heap,
+    BinaryOp, Dict, DictKind, EngineValue, ExactFloat, Exception, Object, Result, UnaryOp, Value,
+    Vm, heap,
 };
 
 /// `-number`.
@@ -112,6 +113,16 @@ impl Vm<'_> {
             return self.array_operation(op, left, right).map(Some);
         }
         let stem = op.symbol_and_stem().1;
+        if let Some([base, derived]) = base_and_derived(left, right)
+            && let reflected = format!("__r{stem}__")
+            && let Some(method) = derived.look_up(&reflected)
+            && !base
+                .look_up(&reflected)
+                .is_some_and(|inherited| inherited.is(&method))
+            && let Some(answer) = self.special_operator(right, &reflected, left)?
+        {
+            return Ok(Some(answer));
+        }
         if class_of(left).is_some()
             && let Some(answer) = self.special_operator(left, &format!("__{stem}__"), right)?
         {
@@ -122,7 +133,8 @@ impl Vm<'_> {
                 return Ok(Some(answer));
             }
         }
-        if class_of(right).is_some()
+        if let Some(class) = class_of(right)
+            && !class_of(left).is_some_and(|own| std::rc::Rc::ptr_eq(own, class))
             && let Some(answer) = self.special_operator(right, &format!("__r{stem}__"), left)?
         {
             return Ok(Some(answer));
@@ -229,10 +241,13 @@ impl Vm<'_> {
 
     /// `-value`, `abs(value)`, `math.floor(value)` and the like.
     pub fn unary(&mut self, op: UnaryOp, value: &Value) -> Result<Value> {
-        if matches!(op, UnaryOp::Negate) && is_array(value) {
-            return self.array_operation(BinaryOp::Multiply, &Value::Int(-1), value);
-        }
         let answer = match value {
+            Value::Int(small) if let (UnaryOp::Abs, Some(size)) = (op, small.checked_abs()) => {
+                return Ok(Value::Int(size));
+            }
+            Value::List(_) if matches!(op, UnaryOp::Negate) && is_array(value) => {
+                Some(self.array_operation(BinaryOp::Multiply, &Value::Int(-1), value)?)
+            }
             Value::Object(object) => match (object.unary(self, op)?, object.plain()) {
                 (None, Some(plain)) => Some(self.unary(op, &plain)?),
                 (None, None) => {
@@ -245,6 +260,14 @@ impl Vm<'_> {
                 (answer, _) => answer,
             },
             Value::Instance(_) => self.special(value, op.method(), &[])?,
+            Value::Dict(counter) if matches!(counter.kind, DictKind::Counter) => {
+                let empty = Dict::new(DictKind::Counter).into();
+                match op {
+                    UnaryOp::Plus => Some(self.binary(BinaryOp::Add, &empty, value)?),
+                    UnaryOp::Negate => Some(self.binary(BinaryOp::Subtract, &empty, value)?),
+                    _ => None,
+                }
+            }
             Value::Bool(truth) => Some(self.unary(op, &Value::Int((*truth).into()))?),
             _ if value.is_number() => self.unary_on_number(op, value)?,
             _ => None,

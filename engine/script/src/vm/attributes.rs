@@ -46,7 +46,7 @@ fn own_attributes(value: &Value) -> Option<&Attributes> {
 fn missing(object: &Value, name: &str) -> Exception {
     let is_ours_in_full = match object {
         Value::Object(_) | Value::Native(_) | Value::Method(_) | Value::Iterator(_) => false,
-        _ => !name.starts_with("__") && !builtins::is_absent_member(name),
+        _ => !name.contains("__") && !builtins::is_absent_member(name),
     };
     let message = match object {
         Value::Native(native) => {

@@ -7,7 +7,7 @@ use crate::{Args, Class, Exception, Instance, Name, Native, Result, Value, Vm, b
 
 /// Special methods that Python would call and we do not.
 #[rustfmt::skip]
-const IGNORED_METHODS: &[&str] = &[
+pub(super) const IGNORED_METHODS: &[&str] = &[
     "__new__", "__del__", "__getattr__", "__getattribute__", "__setattr__", "__delattr__",
     "__get__", "__set__", "__set_name__", "__init_subclass__", "__class_getitem__", "__copy__",
     "__deepcopy__", "__getstate__", "__reduce__",
@@ -20,6 +20,13 @@ pub fn class_of(value: &Value) -> Option<&Rc<Class>> {
         Value::Tuple(tuple) => tuple.class(),
         _ => None,
     }
+}
+
+/// The classes of two operands, if that of the right one is derived from the other. Python then
+/// asks the right operand first.
+pub fn base_and_derived<'v>(left: &'v Value, right: &'v Value) -> Option<[&'v Rc<Class>; 2]> {
+    let (base, derived) = (class_of(left)?, class_of(right)?);
+    (!Rc::ptr_eq(base, derived) && derived.derives_from(base)).then_some([base, derived])
 }
 
 fn finisher(base: &Value) -> Option<&'static Native> {
@@ -49,15 +56,6 @@ impl Vm<'_> {
     }
 
     pub(super) fn finish_class(&mut self, class: &Value, bases: &[Value]) -> Result<()> {
-        let Value::Class(defined) = class else {
-            unreachable!("`Class` has made it");
-        };
-        if let Some(name) = IGNORED_METHODS
-            .iter()
-            .find(|name| defined.attributes.get(name).is_some())
-        {
-            return Err(Exception::unsupported(format!("a class with `{name}`")));
-        }
         for finish in bases.iter().filter_map(finisher) {
             finish.call(self, Args::new(std::slice::from_ref(class)))?;
         }
@@ -77,7 +75,15 @@ impl Vm<'_> {
 
         let instance = Value::Instance(instance);
         match class.look_up("__init__") {
-            Some(initializer) => drop(self.nested(|vm| vm.call_on(&instance, &initializer, args))?),
+            Some(initializer) => {
+                let result = self.nested(|vm| vm.call_on(&instance, &initializer, args))?;
+                if !result.is_none() {
+                    return Err(Exception::type_error(format!(
+                        "__init__() should return None, not '{}'",
+                        result.type_name()
+                    )));
+                }
+            }
             None if args.keywords.is_empty()
                 && (args.values.is_empty() || class.exception_kind().is_some()) => {}
             None => {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::classes::IGNORED_METHODS;
 use crate::code::{Capture, Conversion, Op, Register, Run};
 use crate::value::{Cell, Function};
 use crate::{
@@ -120,6 +121,7 @@ impl Vm<'_> {
                 };
             }
             Op::Extend { container, items } => return self.extend(at(container), at(items)),
+            Op::AddKeywords { dict, from } => return self.add_keywords(at(dict), at(from)),
             Op::Freeze { list } => (list, Value::tuple(self.collect(at(list))?)),
             Op::Unpack {
                 from,
@@ -168,6 +170,14 @@ impl Vm<'_> {
                 return match at(from) {
                     // A variable that the body of a class has left without a value.
                     Value::Unbound => Ok(()),
+                    _ if matches!(at(object), Value::Class(_))
+                        && IGNORED_METHODS.contains(&&**name_at(name)) =>
+                    {
+                        Err(Exception::unsupported(format!(
+                            "a class with `{}`",
+                            name_at(name)
+                        )))
+                    }
                     value => self.set_attribute(at(object), name_at(name), value.share()),
                 };
             }
@@ -278,6 +288,19 @@ impl Vm<'_> {
                 items.type_name()
             ))),
         }
+    }
+
+    fn add_keywords(&mut self, keywords: &Value, more: &Value) -> Result<()> {
+        if let Value::Dict(more) = more {
+            for (name, _) in more.pairs() {
+                if self.contains(keywords, &name)? {
+                    let name = self.repr(&name)?;
+                    let message = format!("got multiple values for keyword argument {name}");
+                    return Err(Exception::type_error(message));
+                }
+            }
+        }
+        self.extend(keywords, more)
     }
 
     /// `a, *rest, z = source`.

@@ -21,7 +21,7 @@ use rand::{RngCore, SeedableRng};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::calls::Generator;
-pub(crate) use self::classes::class_of;
+pub(crate) use self::classes::{base_and_derived, class_of};
 pub(crate) use self::globals::Globals;
 use crate::script::Source;
 use crate::{Class, ExceptionKind, Libraries, Output, Result, Value, heap};
