@@ -64,6 +64,38 @@ fn verbs_and_symbols_stand_behind_pythons_names() {
 }
 
 #[test]
+fn sympys_declarations_need_no_import() {
+    check(&[
+        ("x = symbols('x'); print(diff(x**3, x))", "3*x^2"),
+        ("x = Symbol('x', positive=True); print(sqrt(x**2))", "x"),
+        ("f = Function('f'); print(diff(f(x), x))", "f'(x)"),
+        (
+            "y = Function('y'); print(dsolve(y(x).diff(x) - y(x), y(x), ics={y(0): 2}).rhs)",
+            "2*exp(x)",
+        ),
+        ("print(S(1)/3 + exp(I*pi))", "-2/3"),
+        ("print(ifactor(12))", "2^2*3"),
+        ("print(ifactor(12) + 1)", "13"),
+    ]);
+}
+
+#[test]
+fn a_verbs_matrix_keeps_its_arithmetic() {
+    check_cells(&[
+        (
+            "A = Matrix([[1, 2], [2, 4]]); print(A*A)",
+            "[[5, 10], [10, 20]]",
+        ),
+        ("print(A[1, 0], A.det())", "[2, 0]"),
+        ("print(A.copy() * 2)", "[[2, 4], [4, 8]]"),
+        ("print(A[:1] * 2)", "[[2, 4]]"),
+        ("print(A.nullspace()[0] * 2)", "[-4, 2]"),
+        ("print(integrate(A*x, x, 0, 2) * 2)", "[[4, 8], [8, 16]]"),
+        ("print(divisors(2) * 2)", "[1, 2, 1, 2]"),
+    ]);
+}
+
+#[test]
 fn a_caret_is_exclusive_or_only_for_an_author_who_knows_python() {
     check(&[
         ("print(2*3^2)", "18"),
@@ -86,6 +118,8 @@ fn floats_are_exact_while_that_is_cheap() {
     assert_eq!(exact["printed"], "True 29 0.3 2.68\n");
     assert_eq!(exact["warnings"].as_array().unwrap().len(), 2);
     assert_eq!(reply("print(0.5 + 0.25 == 0.75)").get("warnings"), None);
+    let key = reply("print(math.sqrt(2) * 0 + 0.1 * 3 in {0.1 * 3})");
+    assert!(key["warnings"][0].as_str().unwrap().starts_with("a key"));
     assert_eq!(reply("print(1/3 + 1/4)")["display"], "7/12");
 
     let steps = reply("y = 1.0\nfor _ in range(1000): y += 0.001 * y\nprint(y)");
@@ -160,6 +194,23 @@ fn an_absent_feature_is_refused_by_name_and_cannot_be_caught() {
 }
 
 #[test]
+fn what_would_run_differently_is_refused() {
+    check(&[
+        (
+            "def g():\n    try: yield 1\n    finally: print(2)\nnext(g())",
+            "!unsolved",
+        ),
+        (
+            "class A: __n = 1\nclass B(A): __n = 2\nprint(B)",
+            "!unsolved",
+        ),
+        ("class A: pass\nA.__getattr__ = max\nprint(1)", "!unsolved"),
+        ("import re\nre.match('(a*)*', 'aa')", "!unsolved"),
+        ("import re\nre.match(r'\\w', 'é')", "!unsolved"),
+    ]);
+}
+
+#[test]
 fn a_script_that_is_stopped_keeps_what_it_printed() {
     let mut options = Options::default();
     options.limits.time = Duration::from_millis(500);
@@ -171,6 +222,7 @@ fn a_script_that_is_stopped_keeps_what_it_printed() {
         "print(9**9**9)",
         "a = [1]\nfor _ in range(99): a = [a, a]\nprint(a)",
         "sum(iter(int, 1))",
+        "import re\nre.match('(a+)+b', 'a' * 99)",
         "while True:\n    try: 1/0\n    except: pass",
     ] {
         let stopped = compute(&format!("print('so far')\n{runaway}"), &options);

@@ -64,8 +64,17 @@ impl Vm<'_> {
             Value::Bool(truth) => (*truth).into(),
             Value::BigInt(big) => valid(residue(big)),
             Value::Float(double) => hash_of_double(*double),
-            Value::ExactFloat(float) if float.denominator == 1 => valid(float.numerator % MODULUS),
-            Value::ExactFloat(float) => hash_of_double(float.nearest()),
+            Value::ExactFloat(float) => {
+                let hash = match float.denominator {
+                    1 => valid(float.numerator % MODULUS),
+                    _ => hash_of_double(float.nearest()),
+                };
+                // Such a key misses a double that Python would find, with no comparison to warn of it.
+                if hash != hash_of_double(float.double) {
+                    self.note_exactness("a key of a set or a dictionary");
+                }
+                hash
+            }
             Value::Fraction(fraction) => hash_of_rational(fraction),
             Value::Complex(complex) => valid(
                 hash_of_double(complex.im)
