@@ -66,6 +66,10 @@ static CACHE_WITH_SETTINGS: Native =
 static UPDATE_WRAPPER: Native = Native::function("wraps", "wrapped, wrapper", |vm, args| {
     let name = vm.attribute(&args[0], "__name__")?;
     vm.set_attribute(&args[1], &"__name__".into(), name)?;
+    if matches!(args[0], Value::Function(_)) {
+        let doc = vm.attribute(&args[0], "__doc__")?;
+        vm.set_attribute(&args[1], &"__doc__".into(), doc)?;
+    }
     vm.set_attribute(&args[1], &"__wrapped__".into(), args[0].clone())?;
     Ok(args[1].clone())
 });

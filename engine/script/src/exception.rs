@@ -67,6 +67,7 @@ exception_kinds! {
     DeprecationWarning: Warning,
     RuntimeWarning: Warning,
     UserWarning: Warning,
+    DivisionByZero: ZeroDivisionError,
     InvalidOperation: ArithmeticError,
     LinAlgError: ValueError,
     StatisticsError: ValueError,
@@ -77,7 +78,10 @@ impl ExceptionKind {
     pub(crate) fn is_built_in(self) -> bool {
         !matches!(
             self,
-            Self::InvalidOperation | Self::LinAlgError | Self::StatisticsError
+            Self::DivisionByZero
+                | Self::InvalidOperation
+                | Self::LinAlgError
+                | Self::StatisticsError
         )
     }
 }

@@ -26,6 +26,9 @@ pub(crate) static MODULE: Module = Module {
                 &[Native::static_method("from_float", "f", construct)],
                 METHODS,
             ]),
+            Native::constant("DivisionByZero", |vm, _| {
+                Ok(vm.exception_class(ExceptionKind::DivisionByZero))
+            }),
             Native::constant("InvalidOperation", |vm, _| {
                 Ok(vm.exception_class(ExceptionKind::InvalidOperation))
             }),
@@ -253,7 +256,8 @@ fn arithmetic(
             return Err(invalid("DivisionUndefined"));
         }
         Divide | FloorDivide if right.is_zero() => {
-            return Err(Exception::zero_division(
+            return Err(Exception::new(
+                ExceptionKind::DivisionByZero,
                 "[<class 'decimal.DivisionByZero'>]",
             ));
         }
