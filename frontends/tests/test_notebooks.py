@@ -122,6 +122,16 @@ async def test_definitions_outlive_an_abort_a_timeout_and_a_crash():
             assert (await call.run("7*a"))["outputs"] == ["7*a"]
 
 
+async def test_a_restored_kernel_repeats_a_call_that_changed_a_scripts_list():
+    async with agent() as call:
+        await call("create", title="Kernel")
+        for content in ["items = []\ndef add(k): items.append(k)", "add(5)", "1 + 1"]:
+            await call.run(content)
+        os.kill((await call("status"))["kernels"][0]["pid"], signal.SIGKILL)
+        await asyncio.sleep(0.3)
+        assert (await call.run("print(items)"))["outputs"] == ["[5]"]
+
+
 async def test_targeting_lookup_and_large_outputs():
     async with agent("--strict-targeting", "1") as call:
         assert await call("list_cells") == "NOTEBOOK_NOT_SELECTED"

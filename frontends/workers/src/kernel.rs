@@ -17,6 +17,8 @@ pub struct Kernel {
     worker: Option<Worker>,
     /// The cells that made the present state, each with its time limit.
     history: Vec<(String, Duration)>,
+    /// Whether a script has run. After one, even `f(1)` may change a list.
+    has_scripts: bool,
 }
 
 impl Kernel {
@@ -26,6 +28,7 @@ impl Kernel {
             config,
             worker: None,
             history: Vec::new(),
+            has_scripts: false,
         }
     }
 
@@ -38,6 +41,7 @@ impl Kernel {
     pub fn clear(&mut self) {
         self.worker = None;
         self.history.clear();
+        self.has_scripts = false;
     }
 
     /// Starts the process now, if it is not running.
@@ -70,9 +74,11 @@ impl Kernel {
         let envelope = run_cell(&mut worker, source, time).await?;
         self.worker = Some(worker);
         if dispatch::is_answer(&envelope) && dispatch::tool_of_cell(source).name == "compute" {
+            self.has_scripts |= envelope.get("printed").is_some();
             // A cell that set only `ans` is of no further use once another has replaced that
             // without reading it.
-            while !source.contains("ans")
+            while !self.has_scripts
+                && !source.contains("ans")
                 && !source.contains('%')
                 && self
                     .history
