@@ -269,21 +269,30 @@ fn optimize(kernel: &mut Kernel, name: &str, arguments: &[Term]) -> Result<Optio
     let Some(problem) = Problem::of(kernel, &Term::list(constraints.to_vec()), rest)? else {
         return Ok(None);
     };
-    if problem
-        .domain
-        .as_deref()
-        .is_some_and(|domain| domain != "Reals")
-    {
-        return Err(unsupported(format!(
-            "`{name}` over any domain but the reals"
-        )));
-    }
+    let assumption = match problem.domain.as_deref() {
+        None | Some("Reals") => None,
+        Some("Integers") => Some(Term::call(
+            "Element",
+            vec![
+                Term::list(problem.unknowns.clone()),
+                Term::symbol("Integers"),
+            ],
+        )),
+        Some(_) => {
+            let form = format!("`{name}` over any domain but the reals and the integers");
+            return Err(unsupported(form));
+        }
+    };
 
     let mut arguments = vec![objective.clone()];
     arguments
         .extend((!problem.conditions.is_empty()).then(|| Term::list(problem.conditions.clone())));
     arguments.push(problem.unknowns_as_given_to_a_verb());
-    let (optimum, report) = kernel.verb(&name.to_lowercase(), &arguments)?;
+    let outer = kernel.assumptions.len();
+    kernel.assumptions.extend(assumption);
+    let found = kernel.verb(&name.to_lowercase(), &arguments);
+    kernel.assumptions.truncate(outer);
+    let (optimum, report) = found?;
 
     let places = match &report {
         Value::Report(report) => report
