@@ -258,7 +258,7 @@ fn a_gcd_or_a_limit_is_not_taken_at_a_generic_parameter() {
             "g := gcd(x^2 - 1, (x - a)*(x + 1)); subst(g, a = 2)",
             "x + 1",
         ),
-        ("solve(lcm(x - 1, x - y) = x - 1, y)", "{1, x - 1}"),
+        ("solve(lcm(x - 1, x - y) = x - 1, y)", "{x - 1, 1}"),
         ("limit(sign(x) + sqrt(a*x), x, 0)", "!unsolved"),
         ("limit(sqrt(a*x), x, 0)", "0"),
         ("limit(abs(floor((a*x^3)^(-x))), x, 0, +)", "!unsolved"),
