@@ -273,7 +273,7 @@ fn argument(rest: &mut Tokens, one_digit: bool, at: Span, reading: &Reading) -> 
 fn command(name: &str, span: Span, rest: &mut Tokens, reading: &mut Reading) -> Outcome<Spanned> {
     let mut next = |one_digit| argument(rest, one_digit, span, reading);
     Ok(match name {
-        "frac" | "dfrac" | "tfrac" | "cfrac" => {
+        "frac" | "dfrac" | "tfrac" | "cfrac" | "nicefrac" | "sfrac" => {
             let parts = [next(true)?, next(true)?].map(|part| vec![tree::operand(part)]);
             let span = span.to(parts[1][0].span);
             tree::group(Bracket::Operand, tree::join(parts, Token::Divide), span)
@@ -344,7 +344,16 @@ fn radical(name: &str, span: Span, rest: &mut Tokens, reading: &mut Reading) -> 
         radicand.extend(rest.drain(rest.len() - 2..).rev());
     }
 
+    let is_letter = |degree: &Spanned| {
+        let inside = degree.group().map(|group| &group.items[..]);
+        matches!(inside, Some([only]) if only.name().is_some())
+    };
     Ok(match (degree, name) {
+        // An index that varies has no parity, so the root is the principal one.
+        (Some(degree), _) if reading.text.contains(r"\lim") && is_letter(&degree) => {
+            let parts = [radicand, degree.unwrapped()];
+            tree::operand(template::fill("(_1)^(1/_2)", &parts, span))
+        }
         (Some(degree), _) => tree::call("root", [radicand, degree.unwrapped()], span),
         (None, "qdrt") => tree::operand(template::fill("root(_1, 4)", &[radicand], span)),
         (None, "cbrt") => tree::call("cbrt", [radicand], span),

@@ -6,11 +6,15 @@
 //! `DIALECTS`.
 
 mod assignments;
+mod bits;
 mod blocks;
+mod bounds;
 mod columns;
 mod fractions;
 mod functions;
 mod latex;
+mod layout;
+mod libraries;
 mod names;
 mod numbers;
 mod operators;
@@ -30,19 +34,25 @@ pub use axiom_syntax::{
     Clause, Comparison, Control, Lists, Literal, Node, Problem, Program, Span, Syntax, SyntaxError,
     Vocabulary,
 };
+pub use libraries::with_full_names;
+pub use numbers::decimal;
 
 /// The passes, in order.
 const DIALECTS: &[Pass] = &[
     columns::name,
     latex::unwrap,
+    layout::rewrite,
     script_warnings::note,
     blocks::nest,
     statements::separate,
+    bits::rewrite,
+    bounds::rewrite,
     vertical_bars::pair,
     spreadsheet::rewrite,
     wolfram::rewrite,
     python::rewrite,
     numbers::join,
+    spreadsheet::enclose,
     phrases::rewrite,
     latex::rewrite,
     units::attach,

@@ -1,7 +1,7 @@
 //! Numbers that span several tokens: `1,000`, `2,5`, `1 1/2`, `0.1(6)`, `0.2727...`, `345_6` and
 //! `30°15'`.
 
-use axiom_syntax::lexer::{in_base, literal};
+use axiom_syntax::lexer::{self, in_base, literal};
 use axiom_syntax::tree::{self, Context, Outcome, Tokens};
 use axiom_syntax::{Bracket, Literal, Reading, Span, Spanned, SyntaxError, Token};
 use num_bigint::BigInt;
@@ -65,6 +65,19 @@ fn value_of(item: &Spanned) -> Option<&BigRational> {
         Some(&literal.value)
     } else {
         None
+    }
+}
+
+/// The value of a text that is one decimal number, perhaps with a minus sign.
+pub fn decimal(text: &str) -> Option<BigRational> {
+    let is_plain = |byte: u8| byte.is_ascii_digit() || b".eE+-".contains(&byte);
+    match &lexer::tokens(text)
+        .ok()
+        .filter(|_| text.bytes().all(is_plain))?[..]
+    {
+        [number] => value_of(number).cloned(),
+        [sign, number] if sign.token == Token::Minus => value_of(number).map(|value| -value),
+        _ => None,
     }
 }
 

@@ -5,7 +5,7 @@
 
 use axiom_syntax::passes::uses::Uses;
 use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
-use axiom_syntax::{Bracket, Reading, Span, Spanned, SyntaxError, Token, symbols};
+use axiom_syntax::{Bracket, Comparison, Reading, Span, Spanned, SyntaxError, Token, symbols};
 
 use crate::template;
 
@@ -144,22 +144,64 @@ fn series(name: &str, at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
             .with_hint(r"write \sum_{k=1}^{n} or sum(f, k, 1, n)")
     };
     let (lower, upper) = scripts(at, rest)?;
+    let (lower, upper) = match (lower, upper) {
+        (Some(lower), None) => between(lower, at),
+        scripts => scripts,
+    };
     let lower = lower
         .filter(|lower| lower.len() > 2 && lower[0].name().is_some())
         .ok_or_else(shape)?;
+    let verb = if name == "sum" { "sum" } else { "product" };
+    if lower[1].token == Token::In && upper.is_none() {
+        let parts = [body(rest, lower[0].name(), at)?, lower];
+        let text = format!("{verb}([(_1) for _2])");
+        return Ok(tree::operand(template::fill(&text, &parts, at)));
+    }
     let upper = match (&lower[1].token, upper) {
         (&EQUALS, Some(upper)) => upper,
-        (Token::Compare(axiom_syntax::Comparison::GreaterOrEqual), None) => {
+        (Token::Compare(Comparison::GreaterOrEqual), None) => {
             vec![Spanned::named("inf", at)]
         }
         _ => return Err(shape()),
     };
     let term = body(rest, lower[0].name(), at)?;
     Ok(tree::call(
-        if name == "sum" { "sum" } else { "product" },
+        verb,
         [term, lower[..1].to_vec(), lower[2..].to_vec(), upper],
         at,
     ))
+}
+
+/// The two scripts that `a \le k < b` stands for. Any other lower script stays alone.
+fn between(script: Tokens, at: Span) -> (Option<Tokens>, Option<Tokens>) {
+    let is_rising = |item: &Spanned| {
+        matches!(
+            item.token,
+            Token::Compare(Comparison::Less | Comparison::LessOrEqual)
+        )
+    };
+    let parts: Vec<_> = script.split(is_rising).map(<[_]>::to_vec).collect();
+    let [low, variable, _] = &parts[..] else {
+        return (Some(script), None);
+    };
+    let is_list = |part: &Tokens| part.is_empty() || tree::commas(part) > 0;
+    if variable.len() != 1 || parts.iter().any(is_list) {
+        return (Some(script), None);
+    }
+
+    let is_strict = |at: usize| script[at].token == Token::Compare(Comparison::Less);
+    let lower = if is_strict(low.len()) {
+        "_2 = (_1) + 1"
+    } else {
+        "_2 = (_1)"
+    };
+    let upper = if is_strict(low.len() + 2) {
+        "(_3) - 1"
+    } else {
+        "(_3)"
+    };
+    let fill = |text| Some(template::fill(text, &parts, at));
+    (fill(lower), fill(upper))
 }
 
 /// `\lim_{x \to a} f`.
@@ -181,6 +223,18 @@ fn limit(at: Span, rest: &mut Tokens) -> Outcome<Spanned> {
         }
     };
 
+    // `x \downarrow 0` comes from the right.
+    if let Some(arrow) = approach.get_mut(1)
+        && let Token::Other(sign @ ('↑' | '↓')) = arrow.token
+    {
+        arrow.token = Token::Arrow;
+        let side = if sign == '↓' {
+            Token::Plus
+        } else {
+            Token::Minus
+        };
+        approach.push(Spanned::new(side, at));
+    }
     if approach.len() < 3 || approach[1].token != Token::Arrow {
         return Err(
             SyntaxError::malformed("a limit needs a variable and a point", at)

@@ -8,50 +8,8 @@ use axiom_syntax::passes::uses::Uses;
 use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
 use axiom_syntax::{Bracket, Reading, Span, Spanned, SyntaxError, Token};
 
+use crate::libraries::{self, MODULES, QUALIFIED};
 use crate::template::{self, Calls};
-
-const MODULES: &str = "sp sym sympy smp np numpy math cmath mp mpmath scipy linalg special \
-    itertools functools statistics fractions ntheory stats";
-
-/// Calls whose meaning under a module name differs from that of our verb. The module is part of the
-/// name.
-const QUALIFIED: Calls = &[
-    ("np.std", Some(1), "pstdev(flatten(_1))"),
-    ("np.var", Some(1), "pvariance(flatten(_1))"),
-    ("np.sum", Some(1), "sum(flatten(_1))"),
-    ("np.prod", Some(1), "prod(flatten(_1))"),
-    ("np.cumsum", Some(1), "cumsum(flatten(_1))"),
-    ("np.mean", Some(1), "mean(flatten(_1))"),
-    ("np.average", Some(1), "mean(flatten(_1))"),
-    ("np.median", Some(1), "median(flatten(_1))"),
-    ("np.max", Some(1), "max(flatten(_1))"),
-    ("np.min", Some(1), "min(flatten(_1))"),
-    (
-        "np.diff",
-        Some(1),
-        "slice(_1, 1, \"\") - slice(_1, \"\", -1)",
-    ),
-    ("np.zeros", Some(1), "repeat_list([0], _1)"),
-    ("np.ones", Some(1), "repeat_list([1], _1)"),
-    ("np.outer", Some(2), "map(_1, entry -> entry*(_2))"),
-    ("np.multiply", Some(2), "(_1)*(_2)"),
-    ("np.dot", Some(2), "matmul(_0)"),
-    ("np.exp", Some(1), "map_entries(_1, k -> exp(k))"),
-    ("np.log1p", Some(1), "ln(1 + (_1))"),
-    ("np.deg2rad", Some(1), "radians(_1)"),
-    ("np.rad2deg", Some(1), "degrees(_1)"),
-    ("np.arange", None, "range(_0)"),
-    ("np.solve", Some(2), "linsolve(_0)"),
-    ("np.eigvals", Some(1), "eigenvals(_1)"),
-    ("np.matrix_rank", Some(1), "rank(_1)"),
-    ("np.matrix_power", Some(2), "matpow(_0)"),
-    ("np.roots", Some(1), "proot(_1)"),
-    ("math.dist", Some(2), "distance(_0)"),
-    ("statistics.variance", Some(1), "var(_1)"),
-    ("statistics.covariance", Some(2), "cov(_0)"),
-    ("sp.crt", Some(2), "crt(_2, _1)"),
-    ("sp.prime", Some(1), "ithprime(_1)"),
-];
 
 /// Calls that we spell otherwise, with or without a module name.
 const CALLS: Calls = &[
@@ -101,6 +59,7 @@ fn uses_numpy(items: &[Spanned], uses: &Uses, reading: &Reading) -> Result<bool,
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let uses = Uses::of(&items);
     reading.uses_numpy = uses_numpy(&items, &uses, reading)?;
+    let names_module = libraries::names_module(&items, &uses, reading);
     let mut statements = tree::split(items, &Token::Semicolon);
     let last = statements.pop();
     let mut kept: Vec<Tokens> = statements
@@ -109,7 +68,12 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
         .collect();
     kept.extend(last);
     tree::inside_out(tree::join(kept, Token::Semicolon), &mut |items, _| {
-        Ok(lambdas(with_joins_last(expressions(items, &uses, reading))))
+        Ok(lambdas(with_joins_last(expressions(
+            items,
+            &uses,
+            names_module,
+            reading,
+        )?)))
     })
 }
 
@@ -228,7 +192,12 @@ fn with_joins_last(items: Tokens) -> Tokens {
 type Rest = Peekable<vec::IntoIter<Spanned>>;
 
 /// Respells the calls, members and operators of one run.
-fn expressions(mut items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens {
+fn expressions(
+    mut items: Tokens,
+    uses: &Uses,
+    names_module: bool,
+    reading: &mut Reading,
+) -> Outcome {
     if !reading.is_latex {
         items = with_conjunctions(items);
     }
@@ -249,6 +218,9 @@ fn expressions(mut items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens 
 
         let module = module.take();
         if output.last().is_some_and(|last| last.token == Token::Dot) {
+            if names_module {
+                libraries::require_same_method(&found, rest.peek())?;
+            }
             let Some(made) = member(found, &mut output, &mut rest, reading) else {
                 continue;
             };
@@ -258,6 +230,17 @@ fn expressions(mut items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens 
         {
             rest.next();
             found = made;
+        } else if let Some(module) = &module {
+            libraries::require_same(module, &found, rest.peek())?;
+            if libraries::is_real_function(module, &found, reading.text)
+                && let Some(arguments) = rest.next_if(|next| next.inside(Bracket::Round).is_some())
+            {
+                let span = found.span.to(arguments.span);
+                let mut inner = Tokens::new();
+                push_respelled(found, &mut inner, Some(&arguments), reading);
+                inner.push(arguments);
+                found = tree::call("real_only", [inner], span);
+            }
         }
         if module.is_some()
             && let Some(value) = constant(&found, rest.peek())
@@ -266,7 +249,7 @@ fn expressions(mut items: Tokens, uses: &Uses, reading: &mut Reading) -> Tokens 
         }
         push_respelled(found, &mut output, rest.peek(), reading);
     }
-    output
+    Ok(output)
 }
 
 /// The name under which `QUALIFIED` lists a module.
@@ -444,8 +427,7 @@ fn slice(brackets: Spanned) -> Spanned {
     tree::call("slice", bounds, span)
 }
 
-/// `&` is `and` between two conditions. Between numbers it would be Python's bitwise and, so it is
-/// left to be refused.
+/// `&` is `and` between two conditions. An earlier pass has read it between integers.
 fn with_conjunctions(mut items: Tokens) -> Tokens {
     let ends_clause = |item: &Spanned| {
         use Token::*;

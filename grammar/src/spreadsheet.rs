@@ -1,156 +1,57 @@
-//! Spreadsheet formulas. A leading `=` turns on the conventions that differ from ours, such as
-//! `LOG` to base 10.
+//! Spreadsheet formulas. A text that starts with `=` becomes one call of the verb `spreadsheet`,
+//! in which the calls are spelled in capitals and the operators are grouped as Excel groups them.
 
+use axiom_syntax::lexer::literal;
+use axiom_syntax::passes::uses::is_constant;
 use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
-use axiom_syntax::{Bracket, Reading, Spanned, SyntaxError, Token};
+use axiom_syntax::{Bracket, Problem, Reading, Span, Spanned, SyntaxError, Token};
 
-use crate::template::{self, Calls};
+use crate::numbers::is_digits;
+use crate::template;
 
-/// The functions of spreadsheets, as templates in our verbs.
-const CALLS: Calls = &[
-    ("LOG", Some(1), "log10(_1)"),
-    ("INT", Some(1), "floor(_1)"),
-    ("EXP", Some(1), "exp(1)^(_1)"),
-    ("PI", Some(0), "pi"),
-    ("ATAN2", Some(2), "atan2(_2, _1)"),
-    ("ACOT", Some(1), "pi/2 - atan(_1)"),
-    ("BESSELI", Some(2), "besseli(trunc(_2), _1)"),
-    ("BESSELJ", Some(2), "besselj(trunc(_2), _1)"),
-    ("BESSELK", Some(2), "besselk(trunc(_2), _1)"),
-    ("BESSELY", Some(2), "bessely(trunc(_2), _1)"),
-    ("CEILING", Some(2), "round_to(_1, _2, \"up\")"),
-    ("FLOOR", Some(2), "round_to(_1, _2, \"down\")"),
-    ("MROUND", Some(2), "round_to(_1, _2)"),
-    ("ROUNDDOWN", Some(2), "trunc(_1, _2)"),
-    ("ROUNDUP", Some(2), "round_away(_1, _2)"),
-    ("QUOTIENT", Some(2), "trunc((_1)/(_2))"),
-    ("FACT", Some(1), "factorial(trunc(_1))"),
-    ("FACTDOUBLE", Some(1), "double_factorial(trunc(_1))"),
-    ("COMBIN", Some(2), "comb(trunc(_1), trunc(_2))"),
-    ("PERMUT", Some(2), "perm(trunc(_1), trunc(_2))"),
-    ("IF", Some(3), "piecewise(_0)"),
-    ("SUM", None, "sum(flatten([_0]))"),
-    ("PRODUCT", None, "product(flatten([_0]))"),
-    ("COUNT", None, "len(flatten([_0]))"),
-    ("MAX", None, "max(flatten([_0]))"),
-    ("MIN", None, "min(flatten([_0]))"),
-    ("AVERAGE", None, "mean(flatten([_0]))"),
-    ("MEDIAN", None, "median(flatten([_0]))"),
-    ("GCD", None, "gcd(map(flatten([_0]), k -> trunc(k)))"),
-    ("LCM", None, "lcm(map(flatten([_0]), k -> trunc(k)))"),
-    (
-        "MODE",
-        None,
-        "invoke(v -> next(k for k in v if count(v, k) > 1 and k in flatten([mode(v)])), \
-            flatten([_0]))",
-    ),
-    ("SUMSQ", None, "sum(map(flatten([_0]), k -> k^2))"),
-    ("SUMPRODUCT", Some(2), "dot(flatten([_1]), flatten([_2]))"),
-    ("GEOMEAN", None, "geometric_mean(_0)"),
-    ("HARMEAN", None, "harmonic_mean(_0)"),
-    ("STDEV.S", None, "std(_0)"),
-    ("STDEV.P", None, "pstdev(_0)"),
-    ("STDEVP", None, "pstdev(_0)"),
-    ("VAR.S", None, "var(_0)"),
-    ("VAR.P", None, "pvariance(_0)"),
-    ("VARP", None, "pvariance(_0)"),
-    (
-        "SKEW",
-        None,
-        "invoke(v -> skewness(v)*sqrt(len(v)*(len(v) - 1))/(len(v) - 2), flatten([_0]))",
-    ),
-    ("CORREL", Some(2), "correlation(_0)"),
-    ("PERCENTILE", Some(2), "quantile(_0)"),
-    ("SLOPE", Some(2), "diff(linear_regression(_2, _1))"),
-    ("NPV", None, "spreadsheet_npv(_0)"),
-    ("EFFECT", Some(2), "effective_rate(_0)"),
-    ("NORMSDIST", Some(1), "normcdf(_1)"),
-    ("NORMSINV", Some(1), "invnorm(_1)"),
-    ("NORM.S.INV", Some(1), "invnorm(_1)"),
-    ("NORM.INV", Some(3), "invnorm(_0)"),
-    ("NORMINV", Some(3), "invnorm(_0)"),
-    ("NORM.S.DIST", Some(2), "probability(normal(0, 1), _1, _2)"),
-    ("NORM.DIST", Some(4), "probability(normal(_2, _3), _1, _4)"),
-    ("NORMDIST", Some(4), "probability(normal(_2, _3), _1, _4)"),
-    (
-        "BINOM.DIST",
-        Some(4),
-        "probability(binomial(trunc(_2), _3), trunc(_1), _4)",
-    ),
-    (
-        "BINOMDIST",
-        Some(4),
-        "probability(binomial(trunc(_2), _3), trunc(_1), _4)",
-    ),
-    (
-        "POISSON.DIST",
-        Some(3),
-        "probability(poisson(_2), trunc(_1), _3)",
-    ),
-    (
-        "EXPON.DIST",
-        Some(3),
-        "probability(exponential(_2), _1, _3)",
-    ),
-    (
-        "T.DIST",
-        Some(3),
-        "probability(student_t(trunc(_2)), _1, _3)",
-    ),
-    (
-        "CHISQ.DIST",
-        Some(3),
-        "probability(chi_square(trunc(_2)), _1, _3)",
-    ),
-    ("T.INV", Some(2), "invt(_1, trunc(_2))"),
-    ("T.INV.2T", Some(2), "invt(1 - (_1)/2, trunc(_2))"),
-    ("CHISQ.INV", Some(2), "quantile(chi_square(trunc(_2)), _1)"),
-    ("MDETERM", Some(1), "det(_1)"),
-    ("MINVERSE", Some(1), "inv(_1)"),
-    ("MMULT", Some(2), "matmul(_0)"),
-];
+/// Names that are ours too, and mean something else in a spreadsheet.
+const FALSE_FRIENDS: &str = "LOG ATAN2 ACOT INT NPV BESSELI BESSELJ BESSELK BESSELY";
 
-/// Refuses the two forms of a power that a spreadsheet groups otherwise.
-fn check_powers(items: &[Spanned]) -> Outcome<()> {
-    for (at, run) in items
-        .windows(3)
-        .enumerate()
-        .filter(|(_, run)| run[2].token == Token::Caret)
-    {
-        let complaint = match run[0].token {
-            Token::Minus if at == 0 || !items[at - 1].token.ends_value() => {
-                "a spreadsheet reads -a^b as (-a)^b, and mathematics as -(a^b)"
-            }
-            Token::Caret => "a spreadsheet reads a^b^c as (a^b)^c, and mathematics as a^(b^c)",
-            _ => continue,
-        };
-        return Err(SyntaxError::ambiguous(complaint, tree::span_of(run)));
-    }
-    Ok(())
-}
-
-/// Translates the calls of a formula, and in other text those in capitals that we lack.
+/// Finds the calls, arguments and arrays of a formula. In other text it finds only the calls that
+/// no other notation has, such as `NORM.S.INV(p)`.
 pub fn rewrite(mut items: Tokens, reading: &mut Reading) -> Outcome {
     if items.len() > 1 && items[0].token == EQUALS {
-        reading.is_spreadsheet = true;
         items.remove(0);
-    } else if !tree::any(&items, &mut is_in_capitals) {
+        // In LaTeX it is a line of a derivation.
+        reading.is_spreadsheet = !reading.is_latex;
+    }
+    if !reading.is_spreadsheet && !tree::any(&items, &mut is_in_capitals) {
         return Ok(items);
     }
 
-    tree::inside_out(items, &mut |mut items, _| {
-        if reading.is_spreadsheet {
-            check_powers(&items)?;
-            respell_brackets(&mut items)?;
-        }
+    let is_split = |inside: &[Spanned]| inside.iter().any(|item| item.token == Token::Semicolon);
+    let has_decimal_commas = reading.is_spreadsheet
+        && tree::any(&items, &mut |item| {
+            item.inside(Bracket::Round).is_some_and(is_split)
+        });
+    if reading.is_spreadsheet && is_split(&items) {
+        let message = "a spreadsheet formula is one expression";
+        return Err(SyntaxError::malformed(message, tree::span_of(&items)));
+    }
+    if has_decimal_commas {
+        items = with_decimal_commas(items, reading)?;
+    }
+
+    tree::inside_out(items, &mut |items, _| {
         let mut output = Tokens::with_capacity(items.len());
         for found in items {
-            if let Some((length, call)) = translated(&output, &found, reading) {
-                output.truncate(output.len() - length);
-                output.push(call);
-            } else {
-                output.push(found);
-            }
+            let made = match found.group().map(|group| (&group.head, group.bracket)) {
+                Some((None, Bracket::Round)) => call(&mut output, found, reading)?,
+                Some((None, Bracket::Curly)) if reading.is_spreadsheet => {
+                    require_no_thousands(&found, reading)?;
+                    array(found)
+                }
+                _ => found,
+            };
+            output.push(made);
+        }
+        if reading.is_spreadsheet {
+            require_no_reference(&output, reading)?;
         }
         Ok(output)
     })
@@ -161,46 +62,227 @@ fn is_in_capitals(item: &Spanned) -> bool {
         .is_some_and(|name| name.len() > 1 && name.bytes().all(|byte| !byte.is_ascii_lowercase()))
 }
 
-/// Braces make an array, and in many countries `;` separates arguments.
-fn respell_brackets(items: &mut [Spanned]) -> Outcome<()> {
-    for item in items {
-        let Token::Group(group) = &mut item.token else {
-            continue;
-        };
-        match group.bracket {
-            Bracket::Curly => group.bracket = Bracket::Square,
-            Bracket::Round if has_both_separators(&group.items) => {
-                let message = "beside `;`, a comma may be a decimal point or a separator";
-                return Err(SyntaxError::ambiguous(message, item.span)
-                    .with_hint("write decimals with a point, as in =SUM(1.5; 2.5)"));
+/// Where `;` separates arguments, a comma can only be a decimal point.
+fn with_decimal_commas(items: Tokens, reading: &mut Reading) -> Outcome {
+    let mut output = Tokens::with_capacity(items.len());
+    let mut items = items.into_iter();
+    while let Some(mut found) = items.next() {
+        match &mut found.token {
+            Token::Comma => found = decimal(output.pop(), &found, items.next(), reading)?,
+            Token::Group(group) if group.bracket == Bracket::Curly => {
+                if tree::commas(&group.items) > 0 {
+                    return Err(two_kinds_of_comma(found.span));
+                }
             }
-            Bracket::Round => tree::replace(&mut group.items, &Token::Semicolon, &Token::Comma),
+            Token::Group(group) => {
+                group.items = with_decimal_commas(std::mem::take(&mut group.items), reading)?;
+                tree::replace(&mut group.items, &Token::Semicolon, &Token::Comma);
+            }
             _ => {}
+        }
+        output.push(found);
+    }
+    Ok(output)
+}
+
+fn decimal(
+    whole: Option<Spanned>,
+    comma: &Spanned,
+    fraction: Option<Spanned>,
+    reading: &mut Reading,
+) -> Outcome<Spanned> {
+    let parts = whole.zip(fraction).filter(|(whole, fraction)| {
+        whole.touches(comma)
+            && comma.touches(fraction)
+            && is_digits(reading.written(whole))
+            && is_digits(reading.written(fraction))
+    });
+    let (whole, fraction) = parts.ok_or_else(|| two_kinds_of_comma(comma.span))?;
+
+    reading.warn("since `;` separates the arguments, a comma is read as a decimal point");
+    let text = format!("{}.{}", reading.written(&whole), reading.written(&fraction));
+    let span = whole.span.to(fraction.span);
+    Ok(Spanned::new(Token::Number(literal(&text, span)?), span))
+}
+
+fn two_kinds_of_comma(span: Span) -> SyntaxError {
+    let message = "beside `;`, this comma may be a decimal point or a separator";
+    SyntaxError::ambiguous(message, span)
+        .with_hint("write decimals with a point and separate with commas, as in =SUM(1.5, 2.5)")
+}
+
+/// `{1,2;3,4}` as a list of rows, and `{1,2}` as a flat list.
+fn array(braces: Spanned) -> Spanned {
+    let span = braces.span;
+    let list =
+        |items: Vec<Tokens>| tree::group(Bracket::Square, tree::join(items, Token::Comma), span);
+    let rows = tree::split(braces.unwrapped(), &Token::Semicolon).into_iter();
+    let mut rows: Tokens = rows
+        .map(|row| list(tree::split(row, &Token::Comma)))
+        .collect();
+    if rows.len() == 1 {
+        return rows.remove(0);
+    }
+    list(rows.into_iter().map(|row| vec![row]).collect())
+}
+
+/// The call that `brackets` end, with its name taken from `before`. Other brackets stay as they are.
+fn call(before: &mut Tokens, brackets: Spanned, reading: &mut Reading) -> Outcome<Spanned> {
+    let head = &before[before.len() - name_length(before, reading)..];
+    let name: String = head.iter().map(|part| reading.written(part)).collect();
+    let is_letter = name.len() == 1 && name != name.to_uppercase();
+    let applies = if reading.is_spreadsheet {
+        !name.is_empty() && !is_letter
+    } else {
+        let is_empty = brackets.inside(Bracket::Round).is_some_and(<[_]>::is_empty);
+        (head.len() > 1 || is_empty)
+            && head.iter().any(is_in_capitals)
+            && name == name.to_uppercase()
+            && !reading.vocabulary.is_function(&name)
+    };
+    if !applies {
+        if FALSE_FRIENDS.split(' ').any(|known| known == name) {
+            let verb = name.to_lowercase();
+            reading.warn(format!(
+                "{name} is read as our {verb}; after a leading `=` it has a spreadsheet's meaning"
+            ));
+        }
+        return Ok(brackets);
+    }
+    require_no_thousands(&brackets, reading)?;
+
+    let span = tree::span_of(head).to(brackets.span);
+    before.truncate(before.len() - head.len());
+    let mut arguments = tree::split(brackets.unwrapped(), &Token::Comma);
+    // The function decides what is meant by an argument that is left out: `PMT(r, n, pv, , 1)`.
+    for argument in arguments.iter_mut().filter(|argument| argument.is_empty()) {
+        *argument = template::fill("OMITTED()", &[], span);
+    }
+    Ok(tree::call(&name.to_uppercase(), arguments, span))
+}
+
+/// A spreadsheet takes the `200,000` of `PMT(r, n, 200,000)` for two arguments, which nobody means.
+fn require_no_thousands(brackets: &Spanned, reading: &Reading) -> Outcome<()> {
+    let items = brackets.group().map_or(&[][..], |group| &group.items);
+    for run in items.windows(3) {
+        let [high, comma, low] = run else { continue };
+        let digits = reading.written(low).split('.').next().unwrap_or_default();
+        let is_group = digits.len() == 3 && digits.starts_with('0') && is_digits(digits);
+        if comma.token == Token::Comma && high.is_number() && comma.touches(low) && is_group {
+            let message = "a spreadsheet reads this comma as separating two values";
+            return Err(SyntaxError::ambiguous(message, tree::span_of(run))
+                .with_hint("leave out thousands separators"));
         }
     }
     Ok(())
 }
 
-fn has_both_separators(items: &[Spanned]) -> bool {
-    tree::commas(items) > 0 && items.iter().any(|item| item.token == Token::Semicolon)
+/// How many of the last tokens spell a name such as `T.INV.2T` or `MOD`.
+fn name_length(before: &[Spanned], reading: &Reading) -> usize {
+    let Some((last, earlier)) = before.split_last() else {
+        return 0;
+    };
+    let is_keyword = matches!(
+        last.token,
+        Token::And | Token::Or | Token::Not | Token::If | Token::Infix("mod")
+    );
+    if last.name().is_none() {
+        let follows_value = earlier.last().is_some_and(|item| item.token.ends_value());
+        return usize::from(is_keyword && !follows_value);
+    }
+
+    let is_link = |pair: &&[Spanned]| {
+        matches!(pair, [name, dot] if name.name().is_some()
+            && name.touches(dot)
+            && dot.group().is_none()
+            && reading.written(dot).starts_with('.'))
+    };
+    1 + 2 * earlier.rchunks(2).take_while(is_link).count()
 }
 
-/// The call that `found` ends, and how many of the tokens `before` spell a name such as `T.INV.2T`.
-fn translated(before: &[Spanned], found: &Spanned, reading: &Reading) -> Option<(usize, Spanned)> {
-    let arguments = found.inside(Bracket::Round)?;
-    let is_part = |item: &&Spanned| {
-        item.name().is_some() || matches!(item.token, Token::Dot | Token::Number(_))
-    };
-    let length = before.iter().rev().take(6).take_while(is_part).count();
-    let head = &before[before.len() - length..];
-    let name: String = head.iter().map(|part| reading.written(part)).collect();
-
-    // Without the `=`, a name that is ours too keeps our meaning.
-    let applies = reading.is_spreadsheet
-        || head.first().is_some_and(is_in_capitals) && !reading.vocabulary.is_function(&name);
-    if !applies {
-        return None;
+/// Refuses `A1` and `$A$1`, unless the name has been given a value.
+fn require_no_reference(items: &[Spanned], reading: &Reading) -> Outcome<()> {
+    for (at, item) in items.iter().enumerate() {
+        let Some(name) = item
+            .name()
+            .filter(|name| !reading.vocabulary.is_value(name))
+        else {
+            continue;
+        };
+        let row = items.get(at + 1).filter(|next| {
+            next.is_number() && reading.text.get(item.span.end..next.span.start) == Some("$")
+        });
+        let cell = format!("{name}{}", row.map_or("", |row| reading.written(row)));
+        let column = cell.trim_end_matches(|part: char| part.is_ascii_digit());
+        let is_column = column.len() <= 3 && column.bytes().all(|byte| byte.is_ascii_alphabetic());
+        if is_column && column.len() < cell.len() {
+            let message =
+                format!("`{cell}` refers to a cell, and there is no sheet to read it from");
+            return Err(SyntaxError::new(Problem::UnknownName, message, item.span)
+                .with_hint("put in the values, with an array such as {1,2,3} for a range"));
+        }
     }
-    let span = tree::span_of(head).to(found.span);
-    Some((length, template::translate(CALLS, &name, arguments, span)?))
+    Ok(())
+}
+
+/// Groups the powers of a formula, and makes the call. It runs once the numbers are joined.
+pub fn enclose(items: Tokens, reading: &mut Reading) -> Outcome {
+    if !reading.is_spreadsheet {
+        return Ok(items);
+    }
+    let has_variables = tree::any(&items, &mut |item| {
+        item.name()
+            .is_some_and(|name| !is_constant(name) && !reading.vocabulary.is_value(name))
+    });
+    let items = tree::inside_out(items, &mut |items, _| {
+        grouped_powers(items, has_variables, reading)
+    })?;
+    let span = tree::span_of(&items);
+    Ok(vec![tree::call("spreadsheet", [items], span)])
+}
+
+/// A sign binds more tightly than `^`, and powers are taken from the left.
+fn grouped_powers(items: Tokens, has_variables: bool, reading: &mut Reading) -> Outcome {
+    let mut output = Tokens::with_capacity(items.len());
+    for found in items {
+        if found.token == Token::Caret {
+            let mut start = operand_start(&output);
+            let mut grouping = output
+                .get(start)
+                .filter(|first| matches!(first.token, Token::Minus | Token::Plus))
+                .map(|_| "-a^b is read as (-a)^b, as a spreadsheet does");
+            if start > 0 && output[start - 1].token == Token::Caret {
+                start = operand_start(&output[..start - 1]);
+                grouping = Some("a^b^c is read as (a^b)^c, as a spreadsheet does");
+            }
+
+            if let Some(grouping) = grouping {
+                if has_variables {
+                    let message = "a spreadsheet and mathematics group this power differently";
+                    return Err(SyntaxError::ambiguous(message, found.span)
+                        .with_hint("add brackets, or leave out the leading `=`"));
+                }
+                reading.warn(grouping);
+                let base = tree::operand(output.split_off(start));
+                output.push(base);
+            }
+        }
+        output.push(found);
+    }
+    Ok(output)
+}
+
+/// Where the last operand starts, with its signs and its `%`.
+fn operand_start(items: &[Spanned]) -> usize {
+    let last = items
+        .iter()
+        .rposition(|item| item.token != Token::Other('%'));
+    let mut start = last.unwrap_or(0);
+    while let [earlier @ .., sign] = &items[..start]
+        && matches!(sign.token, Token::Minus | Token::Plus)
+        && !earlier.last().is_some_and(|item| item.token.ends_value())
+    {
+        start -= 1;
+    }
+    start
 }

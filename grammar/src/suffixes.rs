@@ -25,6 +25,13 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
                 output.pop_if(|last| last.token == Token::Caret);
                 found.token = Token::Other('°');
             }
+            if found.token == Token::Other('%')
+                && let (Some(last), Some(next)) = (output.last(), items.peek())
+                && next.is_number()
+                && !is_modulo(last, &found, next, reading)
+            {
+                reading.warn("`a% b` is read as a percent of b; for a remainder, write a % b");
+            }
             if context.bracket.is_none()
                 && let Some(number) = output.last()
                 && let Some(count) = after_number(number, &found, reading)?

@@ -258,7 +258,7 @@ fn errors() {
             "5!=120",
             "0.5(4)",
             r"\foo{x}",
-            "=-2^2",
+            "=-x^2",
             "5 km to nowhere",
             "tell me something",
             "((((((((((1))))))))))",

@@ -94,6 +94,7 @@ impl From<SyntaxError> for Error {
         let code = match error.problem {
             Problem::Malformed => Code::Syntax,
             Problem::Ambiguous => Code::Ambiguous,
+            Problem::UnknownName => Code::UnknownName,
             Problem::TooLarge => Code::Limit,
         };
         Self {

@@ -11,6 +11,7 @@ mod evaluation;
 mod script_libraries;
 mod scripts;
 mod soundness;
+mod spreadsheets;
 mod wolfram;
 
 use axiom_api::{Language, Options, Session, compute};

@@ -1,5 +1,7 @@
 //! Which texts are Python scripts, and how one becomes an answer.
 
+use std::collections::BTreeMap;
+
 use axiom_core::{Code, Error, Result};
 use axiom_eval::{Evaluator, Language, Options, Outcome, Value};
 use axiom_grammar::Vocabulary;
@@ -15,6 +17,13 @@ static LIBRARIES: Libraries = Libraries {
     ],
     symbolic: axiom_script_sympy::symbolic,
 };
+
+/// The modules that a script has without an import.
+#[rustfmt::skip]
+const LIBRARY_PREFIXES: [&str; 11] = [
+    "np.", "numpy.", "sp.", "sympy.", "scipy.", "math.", "cmath.", "itertools.", "functools.",
+    "statistics.", "fractions.",
+];
 
 /// The text as a script, if that is how it is to be read.
 pub(crate) fn as_script<'a>(
@@ -35,12 +44,50 @@ pub(crate) fn as_script<'a>(
     let is_python_name = |name: &str| {
         earlier.withholds(name) && evaluator.bound(name).is_none() && !evaluator.is_function(name)
     };
+    let names_library = LIBRARY_PREFIXES.iter().any(|prefix| text.contains(prefix));
     let may_be_script = text.contains(':') || text.contains("print") || text.contains("import");
-    if !may_be_script && earlier.is_empty() {
+    if !may_be_script && !names_library && earlier.is_empty() {
         return Ok(None);
     }
     let script = Script::read(text, Reading::Lenient, limits).ok();
-    Ok(script.filter(|script| script.is_evident() || script.reads_any(is_python_name)))
+    // A formula reads only those names of a library that mean the same as ours.
+    let needs_library = |script: &Script| {
+        let is_library = |name: &str| LIBRARY_PREFIXES.contains(&format!("{name}.").as_str());
+        names_library
+            && script.reads_any(is_library)
+            && axiom_grammar::parse(text, evaluator).is_err()
+    };
+    Ok(script.filter(|script| {
+        script.is_evident() || script.reads_any(is_python_name) || needs_library(script)
+    }))
+}
+
+/// The text with the modules that `norm.ppf(p)` and the like leave out, if it is Python that has
+/// such a name and no import.
+pub(crate) fn with_full_names(
+    text: &str,
+    evaluator: &Evaluator,
+    earlier: &Snapshot,
+) -> Option<String> {
+    let Options {
+        language, limits, ..
+    } = evaluator.options;
+    let has_member = |pair: &[u8]| pair[0] == b'.' && pair[1].is_ascii_lowercase();
+    if *language != Language::Auto
+        || !text.as_bytes().windows(2).any(has_member)
+        || text.contains("import")
+    {
+        return None;
+    }
+    let script = Script::read(text, Reading::Lenient, limits).ok()?;
+    let mut known = BTreeMap::new();
+    axiom_grammar::with_full_names(text, |name| {
+        *known.entry(name.to_owned()).or_insert_with(|| {
+            evaluator.bound(name).is_none()
+                && !earlier.withholds(name)
+                && script.reads_any(|free| free == name)
+        })
+    })
 }
 
 /// The better complaint about a text that is no formula: Python's, if it was meant as a script.

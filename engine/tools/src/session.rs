@@ -129,6 +129,13 @@ fn answered(
 ) -> Result<(Answer, Session)> {
     let (mut evaluator, is_kept) = (session.evaluator(options), !session.is_for_one_request);
     let (mut snapshot, mut definitions) = (None, None);
+    if let Some(full) = scripts::with_full_names(problem, &evaluator, &session.scripts) {
+        // A span would refer to the longer text.
+        return answered(session, &full, options, output).map_err(|error| Error {
+            span: None,
+            ..error
+        });
+    }
 
     let (answer, value, when) =
         if let Some(script) = scripts::as_script(problem, &evaluator, &session.scripts)? {

@@ -106,10 +106,20 @@ pub const VERBS: &[Verb] = &[
         ],
     },
     Verb {
+        names: &["real_only"],
+        summary: "The value itself, or an error if it is shown not to be real, as in math.sqrt(-1)",
+        example: ("real_only(sqrt(4))", "2"),
+        forms: &[form!(|x: Value| real_only(x)?)],
+    },
+    Verb {
         names: &["percent", "hundredths"],
         summary: "A hundredth, also written x%",
         example: ("15% of 80", "12"),
-        forms: &[form!(|x: Value| each(&x, |x| Ok(x / 100))?)],
+        forms: &[form!(|call, x: Value| {
+            // A percentage is a decimal in another form, so a long answer is shown as one.
+            call.evaluator.read_decimals = true;
+            each(&x, |x| Ok(x / 100))?
+        })],
     },
     Verb {
         names: &["radians"],
@@ -218,6 +228,22 @@ pub(crate) fn each(
         return value.try_map(&mut function);
     }
     Ok(function(value.scalar()?)?.into())
+}
+
+fn real_only(value: Value) -> Result<Value> {
+    let is_complex = |number: &Expr| {
+        number.is_constant()
+            && number.as_number().is_none()
+            && !number.has_infinity()
+            && axiom_algebra::is_zero(&axiom_core::call(Func::Im, [exact(number)])) == Some(false)
+    };
+    let mut has_complex = false;
+    value.for_each_expr(&mut |number| has_complex |= is_complex(number));
+    if has_complex {
+        return Err(Error::undefined("this function has no real value here")
+            .with_hint("for a complex value, leave out the module's name"));
+    }
+    Ok(value)
 }
 
 fn square_root(call: &mut Call, x: &Value) -> Result<Value> {

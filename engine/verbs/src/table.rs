@@ -24,7 +24,9 @@ impl VerbTable for Verbs {
         name: &str,
         arguments: &[Node],
     ) -> Option<&'static Verb> {
-        applied::keyword_distribution(evaluator, name, arguments).or_else(|| find(name))
+        applied::keyword_distribution(evaluator, name, arguments)
+            .or_else(|| find(name))
+            .or_else(|| applied::borrowed_function(name))
     }
 
     fn has_keyword(&self, name: &str, keyword: &str) -> bool {

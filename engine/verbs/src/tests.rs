@@ -43,7 +43,7 @@ fn only_verbs_that_bind_a_variable_or_delay_evaluation_see_syntax() {
     const BINDERS: &str = "subst given diff seq sum product coeff solve csolve zeros linsolve \
         fsolve limit taylor residue integrate iint nintegrate arcLen desolve rsolve minimize \
         maximize argmin argmax analyze_function isolve";
-    const DELAYERS: &str = "piecewise lhs rhs assume assuming simplify";
+    const DELAYERS: &str = "piecewise lhs rhs assume assuming simplify spreadsheet";
 
     let sees_syntax = |verb: &&Verb| {
         verb.forms

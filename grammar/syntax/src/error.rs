@@ -13,6 +13,8 @@ pub enum Problem {
     Malformed,
     /// The text has two readings and neither is the usual one.
     Ambiguous,
+    /// A name has no meaning in the notation of the text.
+    UnknownName,
     /// The text is past a stated limit.
     TooLarge,
 }

@@ -151,6 +151,19 @@ fn is_line_comment(text: &str, at: usize) -> bool {
 /// Adds the tokens of a LaTeX command, and returns where it ends.
 fn command(text: &str, span: Span, found: &mut Vec<Spanned>) -> Result<usize, SyntaxError> {
     let name = &text[span.start + 1..span.end];
+    if is_decoration(name)
+        && let Some(argument) = braced(text, span.end)
+    {
+        return Ok(argument.end + 1);
+    }
+    if name == "not"
+        && let Some(after) = text[span.end..].trim_start_matches(' ').strip_prefix('=')
+    {
+        let whole = Span::new(span.start, text.len() - after.len());
+        found.push(Spanned::new(Token::Compare(Comparison::NotEqual), whole));
+        return Ok(whole.end);
+    }
+
     let is_font = name.starts_with("math") || name.starts_with("text") && name != "textstyle";
     let is_upright = is_font || matches!(name, "mbox" | "operatorname" | "boldsymbol");
     if (is_upright || matches!(name, "begin" | "end"))
@@ -161,12 +174,40 @@ fn command(text: &str, span: Span, found: &mut Vec<Spanned>) -> Result<usize, Sy
 
     // `\left.` is an invisible bracket.
     if matches!(name, "left" | "right") && text[span.end..].starts_with('.') {
+        if name == "right" {
+            close_system(found);
+        }
         return Ok(span.end + 1);
     }
     if !is_upright {
         push_command(name, span, found);
     }
     Ok(span.end)
+}
+
+/// Whether the first argument of a command is only a label, a colour or a length.
+fn is_decoration(name: &str) -> bool {
+    matches!(
+        name,
+        "label" | "tag" | "color" | "textcolor" | "hspace" | "vspace" | "phantom" | "vphantom"
+    )
+}
+
+/// At its `\right.`, makes `\left\{ \begin{array} … \end{array}` the `cases` that it draws.
+fn close_system(found: &mut Vec<Spanned>) {
+    let is_edge = |item: &Spanned| matches!(item.token, Token::Begin(_) | Token::End);
+    if let [earlier @ .., last] = &found[..]
+        && last.token == Token::End
+        && let Some(at @ 1..) = earlier.iter().rposition(is_edge)
+        && matches!(
+            earlier[at].token,
+            Token::Begin(Bracket::Matrix | Bracket::Lines)
+        )
+        && earlier[at - 1].token == Token::Begin(Bracket::Set)
+    {
+        found[at].token = Token::Begin(Bracket::Cases);
+        found.remove(at - 1);
+    }
 }
 
 /// The inside of the braces at `from`, unless they hold more braces.

@@ -87,8 +87,9 @@ pub fn parse_with(
 ) -> Result<Program, SyntaxError> {
     let cleaned = clean::clean(text);
     let mut reading = Reading::new(&cleaned.text, vocabulary);
+    let mut warnings = Vec::new();
     let tokens = lexer::tokens(&cleaned.text)
-        .and_then(|tokens| pasted::check(&tokens, &cleaned.text).map(|()| tokens))
+        .and_then(|tokens| pasted::read(tokens, &cleaned.text, &mut warnings))
         .map(|tokens| data::gather(tokens, |span| cleaned.original(span)))
         .and_then(|tokens| pipeline.run(tokens, &mut reading))
         .map_err(|error| SyntaxError {
@@ -108,6 +109,6 @@ pub fn parse_with(
     Ok(Program {
         statements,
         lists: reading.lists(),
-        warnings: reading.warnings,
+        warnings: [warnings, reading.warnings].concat(),
     })
 }

@@ -75,7 +75,8 @@ pub fn tokens_of(command: &str) -> Vec<Token> {
         | "left" | "right" | "big" | "Big" | "bigg" | "Bigg" | "bigl" | "bigr" | "Bigl"
         | "Bigr" | "biggl" | "biggr" | "Biggl" | "Biggr" | "displaystyle" | "textstyle"
         | "limits" | "nolimits" | "rm" | "bf" | "boxed" | "fbox" | "vec" | "nonumber" | "notag"
-        | "thinspace" => return Vec::new(),
+        | "thinspace" | "enspace" | "medspace" | "thickspace" | "mleft" | "mright" | "middle"
+        | "hline" | "hfill" | "scriptstyle" | "bm" | "it" | "mathstrut" => return Vec::new(),
 
         // Brackets.
         "lfloor" => return vec![Token::Function("floor".into()), Token::Open],
@@ -104,8 +105,11 @@ pub fn tokens_of(command: &str) -> Vec<Token> {
         "gt" => Token::Compare(Comparison::Greater),
         "ne" | "neq" => Token::Compare(Comparison::NotEqual),
         "approx" | "simeq" => Token::Compare(Comparison::About),
+        "coloneqq" | "coloneq" | "triangleq" => Token::Define,
         "equiv" => Token::Other('≡'),
         "to" | "rightarrow" | "longrightarrow" | "mapsto" => Token::Arrow,
+        "uparrow" | "nearrow" => Token::Other('↑'),
+        "downarrow" | "searrow" => Token::Other('↓'),
         "pm" => Token::Other('±'),
         "mp" => Token::Other('∓'),
         "cup" => Token::Infix("union"),
@@ -119,7 +123,7 @@ pub fn tokens_of(command: &str) -> Vec<Token> {
         "lnot" | "neg" => Token::Not,
         "%" => Token::Postfix("percent"),
         "degree" => Token::Other('°'),
-        "dots" | "ldots" | "cdots" => Token::Other('…'),
+        "dots" | "ldots" | "cdots" | "dotsb" | "dotsc" => Token::Other('…'),
 
         // Names.
         "infty" => word("inf"),

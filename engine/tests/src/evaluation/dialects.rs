@@ -69,14 +69,14 @@ fn phrases_and_spreadsheets() {
         ("10 million divided by 4 thousand", "2500"),
         ("=LOG(1000) + AVERAGE(1, 2, 3) + INT(-0.5)", "4"),
         ("=200 + 10%", "2001/10"),
-        ("=-2^2", "!ambiguous"),
+        ("=-2^2", "4"),
     ]);
 }
 
 #[test]
 fn two_readings_get_the_usual_one_or_are_refused() {
     check(&[
-        ("5 & 3", "!syntax"),
+        ("5 & 3", "1"),
         ("(x > 1) & (x < 3)", "1 < x and x < 3"),
         ("1.234,5 * 2", "2469"),
         ("12,34,567 + 1", "1234568"),
@@ -136,9 +136,9 @@ fn a_borrowed_name_keeps_the_convention_of_its_system() {
         ("np.zeros(2) + np.outer([1, 2], [3, 4])", "[[3, 4], [6, 8]]"),
         ("zeros(2)", "!bad_argument"),
         ("Kurtosis[{1, 2, 9, 4}]", "2"),
-        ("=SKEW(1, 2, 9)", "1.630059162"),
-        ("=2^3^2", "!ambiguous"),
-        ("=EXP(-1^2)", "!ambiguous"),
+        ("=SKEW(1, 2, 9)", "135*sqrt(19)/361"),
+        ("=2^3^2", "64"),
+        ("=EXP(-1^2)", "e"),
         ("=5-2^2", "1"),
     ]);
 }

@@ -135,12 +135,16 @@ const LEAVES: &[[&str; 6]] = &[
     ],
 ];
 
-fn expression(random: &mut SmallRng, depth: u32) -> Spellings {
+/// The plain operand of each root and logarithm goes to `radicands`.
+fn expression(random: &mut SmallRng, depth: u32, radicands: &mut Vec<String>) -> Spellings {
     if depth == 0 || random.random_range(0..6) == 0 {
         return LEAVES[random.random_range(0..LEAVES.len())].map(String::from);
     }
     let form = FORMS[random.random_range(0..FORMS.len())];
-    let (first, second) = (expression(random, depth - 1), expression(random, depth - 1));
+    let [first, second] = [(); 2].map(|()| expression(random, depth - 1, radicands));
+    if form[0].starts_with("sqrt") || form[0].starts_with("log") {
+        radicands.push(first[0].clone());
+    }
     std::array::from_fn(|dialect| {
         form[dialect]
             .replace('@', &first[dialect])
@@ -158,11 +162,18 @@ fn every_dialect_reads_back_the_same_value() {
     let mut random = SmallRng::seed_from_u64(6);
     let frames = ["@", "(@)", "Times[@, 1]", r"\(@\)", "@", "=@"];
     for _ in 0..400 {
-        let spellings = expression(&mut random, 3);
+        let mut radicands = Vec::new();
+        let spellings = expression(&mut random, 3, &mut radicands);
         let wanted = answer(&spellings[0]);
+        let is_negative = |radicand: &String| answer(&format!("({radicand}) < 0")) == "true";
         for (frame, spelling) in frames.iter().zip(&spellings).skip(1) {
             let text = frame.replace('@', spelling);
             let got = answer(&text);
+            // Spreadsheets and Python's `math` have no complex values.
+            let is_real_only = text.starts_with('=') || text.contains("math.log2");
+            if is_real_only && got == "!undefined" && radicands.iter().any(is_negative) {
+                continue;
+            }
             assert!(
                 are_equal(&wanted, &got),
                 "{text}\n    wanted {wanted}\n    got    {got}"
@@ -182,8 +193,9 @@ fn display_parses_back_to_the_same_value() {
         "diff(@, x)",
         "(@)*i + 1",
     ];
-    let displays = (0..600)
-        .map(|index| answer(&frames[index % 6].replace('@', &expression(&mut random, 3)[0])));
+    let displays = (0..600).map(|index| {
+        answer(&frames[index % 6].replace('@', &expression(&mut random, 3, &mut Vec::new())[0]))
+    });
     let fixed = [
         "100 km/h to m/s",
         "3000 rpm to rad/s",

@@ -1,40 +1,51 @@
 //! Input that looks like something else: it gets its author's meaning, or is refused.
 
-use crate::check;
+use axiom_api::Language;
+
+use crate::{check, reply_in};
 
 #[test]
 fn dates_are_not_subtracted_as_numbers() {
     check(&[
-        ("2031-07-04 - 2030-02-11", "!ambiguous"),
+        ("2031-07-04 - 2030-02-11", "508"),
         ("2030-11-12 + 30", "!ambiguous"),
         ("12/25/2030 - 11/11/2030", "!ambiguous"),
         ("1200/12/10 + 3", "13"),
         ("2000-10-15", "1975"),
         ("2030 - 01 - 15", "2014"),
+        ("(2028-03-01 - 2028-02-01)/2", "29/2"),
+        ("2030-02-30 - 2030-01-01", "!bad_argument"),
+        ("2*2030-12-25 - 2030-01-01", "!ambiguous"),
+        ("2500-15-35 - 1200-10-10", "1230"),
     ]);
 }
 
 #[test]
 fn commas_in_two_styles_may_group_digits() {
     check(&[
-        ("sum([3,150, 12,725.25])", "!ambiguous"),
-        ("max($4,500,$950)", "!ambiguous"),
+        ("sum([3,150, 12,725.25])", "63501/4"),
+        ("max($4,500,$950)", "4500"),
         ("sum([3,150,12,725])", "890"),
         ("sum([1,2, 300])", "303"),
         ("sum([100,200,\n300,400])", "1000"),
         ("sum([1,000, 2,500])", "3500"),
         ("sum(k, k, 1,100)", "5050"),
+        ("mean([1,200, 2,400, 3,600])", "2400"),
+        ("mean([1,200, 3])", "!ambiguous"),
+        ("sum([1,200,\n2,400])", "!ambiguous"),
+        ("gcd(12,180, 24,360)", "!ambiguous"),
+        ("[[1,200], [2,400]]", "[[1, 200], [2, 400]]"),
     ]);
 }
 
 #[test]
 fn a_column_of_cells_is_not_one_formula() {
     check(&[
-        ("sum([5%\n15%])", "!ambiguous"),
-        ("sum([7\n(3)])", "!ambiguous"),
+        ("sum([5%\n15%])", "1/5"),
+        ("sum([7\n(3)])", "4"),
         ("sum([7\n-\n3])", "!ambiguous"),
         ("sum([1, 7\n-3, 2])", "!ambiguous"),
-        ("max(120\t450)", "!ambiguous"),
+        ("max(120\t450)", "450"),
         ("max(7\n-3)", "!ambiguous"),
         ("max([7\n-3\n120])", "120"),
         ("max([7,\n\t-3,\n])", "7"),
@@ -127,7 +138,7 @@ fn a_spreadsheet_keeps_its_meanings() {
         ("=BINOM.DIST(1.5,2,0.5,FALSE)", "1/2"),
         ("=FACT(3.9)", "6"),
         ("=COMBIN(5.5,2.5)", "10"),
-        ("=SUM(0,5;7,25)", "!ambiguous"),
+        ("=SUM(0,5;7,25)", "31/4"),
         ("=SUM(5;7)", "12"),
     ]);
 }
@@ -152,5 +163,93 @@ fn scipy_corrects_a_table_of_two_by_two() {
             "chi2_contingency([[20, 30], [30, 20]], correction=false)",
             "chi2 = 4, df = 1, p = 0.04550026390: reject at 0.05",
         ),
+    ]);
+}
+
+#[test]
+fn a_guess_between_two_readings_is_named() {
+    for (problem, words) in [
+        ("2000-10-15", "shape of a date"),
+        ("17% 5", "remainder"),
+        ("12 & 10", "bitand"),
+        ("LOG(100)", "spreadsheet"),
+        ("=-2^2", "(-a)^b"),
+        ("sum([1,200, 2,400])", "thousands"),
+    ] {
+        let reply = reply_in(Language::Auto, problem);
+        assert!(reply["warnings"].to_string().contains(words), "{reply}");
+    }
+}
+
+#[test]
+fn bit_operators_have_the_precedence_of_python() {
+    check(&[
+        ("0xF0 | 0x0F & 0x03", "243"),
+        ("1 << 2 + 3", "32"),
+        ("-9 >> 1", "-5"),
+        ("5 xor 3", "6"),
+        ("~5 & 0xFF", "250"),
+        ("6 & 3 == 2", "true"),
+        ("sum([k & 3 for k in 1..10])", "15"),
+        ("1 << -1", "!bad_argument"),
+        ("1 << 2^40", "!limit"),
+    ]);
+}
+
+#[test]
+fn the_signs_of_bit_operators_keep_their_other_meanings() {
+    check(&[
+        ("[k for k in 1..10 if k > 2 & k < 5]", "[3, 4]"),
+        ("2|3|4", "24"),
+        ("0xF0^2", "57600"),
+        ("100 ^ 2", "10000"),
+        ("12 | 10", "!ambiguous"),
+        ("0xF0^0x0F", "!ambiguous"),
+        ("0xF0 ^ 15", "!ambiguous"),
+    ]);
+}
+
+#[test]
+fn a_name_under_a_module_has_the_meaning_of_that_library() {
+    check(&[
+        ("norm.ppf(0.975)", "1.959963985"),
+        ("scipy.stats.uniform.cdf(3, 2, 4)", "0.25"),
+        (
+            "scipy.linalg.cholesky([[4, 2], [2, 10]])",
+            "[[2, 1], [0, 3]]",
+        ),
+        ("np.round(2.5)", "2"),
+        ("np.size([[1, 2], [3, 4]])", "4"),
+        ("sp.bernoulli(1)", "1/2"),
+        ("math.sqrt(8)", "2*sqrt(2)"),
+        ("math.sqrt(math.pi - 3)^2", "pi - 3"),
+        ("math.sqrt(-4)", "!undefined"),
+        ("np.log([1, -1])", "!undefined"),
+        ("np.arcsin(2)", "!undefined"),
+        ("np.sqrt(-4 + 0j)", "2*i"),
+        ("cmath.sqrt(-4)", "2*i"),
+    ]);
+}
+
+#[test]
+fn latex_says_things_by_layout() {
+    check(&[
+        (r"\left[ \frac{x^3}{3} \right]_0^3", "9"),
+        (r"x^2 \Big|_1^4", "15"),
+        (r"[x y]_0^1", "!ambiguous"),
+        (r"\sum_{d \mid 12} d", "28"),
+        (r"\sum_{1 \le k < 5} k^2", "30"),
+        (r"\lim_{x \uparrow 0} \frac{|x|}{x}", "-1"),
+        (r"{}^{8}C_{3}", "56"),
+        (r"\max\{3, 7, 5\}", "7"),
+        (r"x + y = 3 \quad x - y = 1", "{[2, 1]}"),
+    ]);
+}
+
+#[test]
+fn wolfram_keeps_the_domain_of_an_optimum() {
+    check(&[
+        ("Minimize[(x - 1/2)^2, x, Integers]", "1/4"),
+        ("Minimize[(x - 1/2)^2, x, Reals]", "0"),
     ]);
 }

@@ -11,6 +11,7 @@ mod learning;
 mod numerical;
 mod operation;
 mod regression;
+mod spreadsheet;
 mod statistics;
 mod test_arguments;
 mod units;
@@ -18,6 +19,7 @@ mod units;
 use axiom_applied::probability::Family;
 
 pub(crate) use laws::keyword_distribution;
+pub(crate) use spreadsheet::borrowed_function;
 
 use crate::Topic;
 
@@ -34,6 +36,7 @@ pub(crate) const TOPICS: &[Topic] = &[
     ("Geometry", geometry::VERBS),
     ("Numerical methods", numerical::VERBS),
     ("Finance", finance::VERBS),
+    ("Spreadsheets and dates", spreadsheet::VERBS),
     ("Machine learning", learning::VERBS),
 ];
 

@@ -1,12 +1,13 @@
 //! Digits, bases, repeating decimals and continued fractions.
 
 use axiom_algebra::exact;
-use axiom_core::{Error, Expr, Number, Result, add, notes, pow};
+use axiom_core::{Error, Expr, Number, Result, add, budget, notes, pow};
 use axiom_discrete::expansion;
 use axiom_eval::verb::Natural;
 use axiom_eval::{Call, Report, Value, Verb, form, latex_text};
 use rug::Integer;
 
+const LONGEST_SHIFT: u64 = 1 << 30;
 const DEFAULT_TERMS: u64 = 20;
 const MOST_SHOWN_DIGITS: u32 = 2000;
 const LONGEST_SHOWN_PERIOD: usize = 1000;
@@ -28,7 +29,7 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["bitand"],
-        summary: "The bits that both have",
+        summary: "The bits that both have, also written a & b",
         example: ("bitand(12, 10)", "8"),
         forms: &[form!(|a: Integer, b: Integer| a & b)],
     },
@@ -40,9 +41,26 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["bitxor"],
-        summary: "The bits in which they differ",
+        summary: "The bits in which they differ, also written a xor b",
         example: ("bitxor(12, 10)", "6"),
         forms: &[form!(|a: Integer, b: Integer| a ^ b)],
+    },
+    Verb {
+        names: &["shift_left"],
+        summary: "a*2^n, also written a << n",
+        example: ("1 << 10", "1024"),
+        forms: &[form!(|a: Integer, n: Natural<LONGEST_SHIFT>| {
+            budget::reserve_bits(f64::from(a.significant_bits()) + n.0 as f64);
+            a << n.0 as u32
+        })],
+    },
+    Verb {
+        names: &["shift_right"],
+        summary: "The floor of a/2^n, also written a >> n",
+        example: ("-9 >> 1", "-5"),
+        forms: &[form!(
+            |a: Integer, n: Natural<LONGEST_SHIFT>| a >> n.0 as u32
+        )],
     },
     Verb {
         names: &["from_digits", "from_base"],

@@ -67,6 +67,10 @@ enum Inside {
     Operand,
 }
 
+fn is_wide_number(item: &Spanned) -> bool {
+    item.is_number() && item.span.end - item.span.start > 2
+}
+
 /// Whether no pass would change these tokens, except to mark their calls.
 pub fn is_plain(tokens: &[Spanned], vocabulary: &dyn Vocabulary) -> bool {
     let mut open = Vec::new();
@@ -138,6 +142,14 @@ pub fn is_plain(tokens: &[Spanned], vocabulary: &dyn Vocabulary) -> bool {
                     || at > 1
                         && tokens[at - 2].token == Token::Divide
                         && !tokens[at - 1].touches(found) =>
+            {
+                return false;
+            }
+            // After a literal as wide as `0xF`, it may be exclusive or.
+            (Token::Caret, true)
+                if is_wide_number(&tokens[at - 1])
+                    && after
+                        .is_some_and(|after| is_wide_number(after) || !found.touches(after)) =>
             {
                 return false;
             }

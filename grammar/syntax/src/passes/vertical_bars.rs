@@ -81,7 +81,10 @@ fn magnitude(opener: &Spanned, mut inside: Tokens, closer: &Spanned) -> Spanned 
     {
         return tree::call("norm", [std::mem::take(&mut inner.items)], span);
     }
-    let name = if closer.token == Token::Bar {
+    let is_matrix = matches!(&inside[..], [only] if only.inside(Bracket::Matrix).is_some());
+    let name = if closer.token == Token::Bar && is_matrix {
+        "det"
+    } else if closer.token == Token::Bar {
         "abs"
     } else {
         "norm"
