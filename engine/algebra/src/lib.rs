@@ -5,6 +5,7 @@
 //! it for "no".
 
 mod approximate;
+mod customary;
 mod domain;
 pub mod forms;
 mod kernels;
@@ -23,6 +24,7 @@ mod trigonometric;
 mod zero;
 
 pub use approximate::{approximate, decimal, exact};
+pub use customary::{in_rectangular_form, without_nested_fractions};
 pub use domain::Domain;
 pub use kernels::{as_exponentials, as_gammas, as_logarithms, in_shifted_gammas, split_logarithm};
 pub use matrix::{Matrix, dot, length, orthogonalize, unit_vector, vector_norm};

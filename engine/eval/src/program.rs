@@ -143,10 +143,11 @@ impl Evaluator<'_> {
         let verb = question
             .as_call()
             .and_then(|(name, _)| self.verbs.find(name));
+        let method = verb.map_or("evaluate", |verb| verb.name());
         Ok(Outcome {
-            value,
+            value: customary(value, method)?,
             when: Vec::new(),
-            method: verb.map_or("evaluate", |verb| verb.name()),
+            method,
             interpreted: interpreted.join("; "),
         })
     }
@@ -299,6 +300,25 @@ fn finished(mut value: Value, question: &Node) -> Result<Value> {
     }
     require_held(&value)?;
     Ok(value)
+}
+
+/// The form that a person would write, unless the verb was asked for another.
+fn customary(value: Value, method: &str) -> Result<Value> {
+    let change = match method {
+        "integrate" | "diff" => axiom_algebra::without_nested_fractions,
+        "evaluate" | "subst" | "given" | "times" | "simplify" => axiom_algebra::in_rectangular_form,
+        _ => return Ok(value),
+    };
+    match value {
+        Value::Expr(_) | Value::List(_) | Value::Quantity(_) => value.try_map(&mut |expr| {
+            Ok(if expr.is_condition() {
+                expr.clone()
+            } else {
+                change(expr)
+            })
+        }),
+        _ => Ok(value),
+    }
 }
 
 fn undisguised(expr: &Expr, question: &Node) -> Option<Value> {

@@ -1,4 +1,5 @@
 mod dialects;
+mod forms;
 mod guidance;
 mod programs;
 mod round_trips;

@@ -3,8 +3,12 @@
 use std::fmt;
 
 use axiom_core::{Expr, Kind, Result, budget, notes};
-use axiom_eval::{Evaluator, Outcome, Renderer, Value};
+use axiom_eval::{Domain, Evaluator, Outcome, Renderer, Value};
 use serde_json::{Map, Value as Json};
+
+/// About 20 digits, above the line or below it.
+const SHORT_BITS: u64 = 66;
+const MOST_ITEMS_WITH_DECIMALS: usize = 100;
 
 /// The answer to a problem. It converts into the JSON envelope that the frontends send.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,7 +18,8 @@ pub struct Answer {
     pub display: String,
     /// The same in LaTeX, without `$`.
     pub latex: String,
-    /// The decimal of an exact number that is not a short integer.
+    /// The decimal of an exact number that is not a short integer, or of a list or set with an
+    /// irrational one.
     pub decimal: Option<String>,
     /// The kind of value, such as `scalar`, `symbolic`, `set` or `matrix`.
     pub result_type: &'static str,
@@ -77,8 +82,20 @@ impl Answer {
             .quantity()
             .ok()
             .filter(|quantity| !renderer.shows_decimal(&quantity.amount))
-            .and_then(|quantity| exact_decimal(&quantity.amount, evaluator.options.precision));
+            .and_then(|quantity| exact_decimal(&quantity.amount, evaluator.options.precision))
+            .or_else(|| decimals_of_items(&plain, renderer));
         let mut result_type = describe(&plain, &display, &decimal, renderer, &mut data)?;
+        // A short fraction stays in `value` when its quantity is shown as a decimal.
+        if let Ok(quantity) = outcome.value.quantity()
+            && result_type == "quantity"
+            && evaluator.options.domain != Domain::Numeric
+            && let Some(amount) = quantity
+                .amount
+                .as_number()
+                .filter(|n| n.bits() <= SHORT_BITS)
+        {
+            data.insert("value".into(), amount.to_string().into());
+        }
         if let Value::Report(report) = &outcome.value {
             result_type = report.result_type.unwrap_or(result_type);
             for (key, field) in &report.data {
@@ -140,6 +157,33 @@ fn exact_decimal(expr: &Expr, digits: u32) -> Option<String> {
     )
     .ok()?
     .ok()
+}
+
+/// A short list or set of numbers as decimals, if one of them is exact and irrational.
+fn decimals_of_items(value: &Value, renderer: Renderer) -> Option<String> {
+    let (mut count, mut are_numbers, mut has_irrational) = (0, true, false);
+    value.items().ok()?;
+    value.for_each_expr(&mut |expr| {
+        count += 1;
+        are_numbers &= expr.is_constant() && !expr.is_condition() && !expr.has_infinity();
+        has_irrational |= !renderer.shows_decimal(expr) && is_irrational(expr);
+    });
+    if count > MOST_ITEMS_WITH_DECIMALS || !are_numbers || !has_irrational {
+        return None;
+    }
+
+    let mut rounded = |expr: &Expr| match expr.as_i64() {
+        Some(_) => Ok(expr.clone()),
+        None => Ok(axiom_algebra::approximate(expr, 0)),
+    };
+    let text = || renderer.text(&value.try_map(&mut rounded)?);
+    budget::attempt(budget::DECIMAL, text).ok()?.ok()
+}
+
+/// Whether a number is written with more than fractions and `i`.
+fn is_irrational(number: &Expr) -> bool {
+    let is_plain = |factor: &Expr| factor.as_number().is_some() || *factor == Expr::i();
+    !number.terms().iter().flat_map(Expr::factors).all(is_plain)
 }
 
 /// Fills in the entries of `data` that go with the kind of value, and names that kind.

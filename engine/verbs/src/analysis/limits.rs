@@ -154,7 +154,11 @@ fn taylor(
     report.ascending = !point.is_infinite();
 
     // In a canonical sum 2*(x - 1) would merge with the constant term, and hide the coefficients.
-    if series.base.is_sum() && !report.value.scalar()?.has_inexact() {
+    // Parameters and `i` would take the terms out of the order of their powers.
+    let is_rational = |(_, coefficient): &(_, Expr)| coefficient.as_number().is_some();
+    if (series.base.is_sum() || !series.terms.iter().all(is_rational))
+        && !report.value.scalar()?.has_inexact()
+    {
         let terms = series
             .terms
             .iter()
