@@ -162,6 +162,10 @@ fn intersection(vm: &mut Vm, set: &Set, other: &Value) -> Result<Set> {
 fn combination(vm: &mut Vm, op: BinaryOp, set: &Set, other: &Value) -> Result<Set> {
     match (op, other) {
         (BinaryOp::And, _) => intersection(vm, set, other),
+        // Merging it again would grow the table, and so change the order.
+        (BinaryOp::Or, Value::Set(other)) if std::ptr::eq(set, &**other) => {
+            copy(vm, set, set.is_frozen)
+        }
         (BinaryOp::Subtract, Value::Set(other)) if set.length() / 4 <= other.length() => {
             sifted(vm, set.members(), other, false, set.is_frozen)
         }

@@ -24,9 +24,20 @@ fn unbound_local(name: &str) -> Exception {
     )
 }
 
-fn content_of(cell: &Value, name: &Name) -> Result<Value> {
+#[cold]
+fn unbound_free(name: &str) -> Exception {
+    Exception::new(
+        ExceptionKind::NameError,
+        format!(
+            "cannot access free variable '{name}' where it is not associated with a value in \
+             enclosing scope"
+        ),
+    )
+}
+
+fn content_of(cell: &Value, name: &Name, unbound: fn(&str) -> Exception) -> Result<Value> {
     match &*cell_in(cell).0.borrow() {
-        Value::Unbound => Err(unbound_local(name)),
+        Value::Unbound => Err(unbound(name)),
         value => Ok(value.share()),
     }
 }
@@ -57,10 +68,16 @@ impl Vm<'_> {
             }
             Op::Unbind { variable } => (variable, Value::Unbound),
             Op::NewCell { variable } => (variable, Value::Cell(Cell::new(at(variable).clone()))),
-            Op::GetCell { to, cell, name } => (to, content_of(at(cell), name_at(name))?),
+            Op::GetCell { to, cell, name } => {
+                (to, content_of(at(cell), name_at(name), unbound_local)?)
+            }
             Op::GetCaptured { to, cell, name } => (
                 to,
-                content_of(&function.captured[usize::from(cell)], name_at(name))?,
+                content_of(
+                    &function.captured[usize::from(cell)],
+                    name_at(name),
+                    unbound_free,
+                )?,
             ),
             Op::SetCell { cell, from } => {
                 cell_in(at(cell)).set(at(from).share());
