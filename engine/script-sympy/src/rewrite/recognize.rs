@@ -88,26 +88,46 @@ impl Recognition {
             Some(pow(small(pow(value * sign, degree))?, Term::ratio(1, degree)) * sign)
         };
 
+        // A function can hide an error: the exponential of a tiny number is 1, whose logarithm is 0.
+        let agrees = |found: &Term| self.agrees(found, value);
+        let is_moderate = value.to_complex().is_some_and(|z| z.re.abs() < 1e3);
+        let logarithm = || is_moderate.then(|| small(exp(value))).flatten().map(log);
+        let square_root =
+            || Some(sqrt(fraction(pow(value, 2)).filter(|_| is_moderate)?) * sign).filter(agrees);
+        // Within a tolerance there is always a fraction, but a root may take far fewer digits.
+        let is_shorter = |root: &Term| {
+            let length = |number: Term| number.to_string().len();
+            fraction(value.clone()).is_some_and(|plain| length(pow(root, 2)) + 2 < length(plain))
+        };
+
         let by_constants = self.constants.iter().find_map(multiple);
-        let loose = by_constants.clone().filter(|_| self.tolerance.is_some());
+        let loose = (self.tolerance.as_ref()).and_then(|_| {
+            by_constants
+                .clone()
+                .or_else(|| square_root().filter(is_shorter))
+        });
         (loose.or_else(|| fraction(value.clone())).or(by_constants))
+            .or_else(square_root)
             .or_else(|| {
-                Some(
-                    sqrt(
-                        fraction(pow(value, 2))
-                            .filter(|_| value.to_complex().is_some_and(|z| z.re.abs() < 1e3))?,
-                    ) * sign,
-                )
+                let mut each = self.constants.iter();
+                each.find_map(|constant| affine(value, constant).filter(agrees))
             })
-            .or_else(|| {
-                self.constants
-                    .iter()
-                    .find_map(|constant| affine(value, constant))
-            })
-            .or_else(|| quadratic(value))
+            .or_else(|| quadratic(value).filter(agrees))
             .or_else(|| root(3))
-            .or_else(|| Some(log(small(exp(value))?)))
+            .or_else(|| logarithm().filter(agrees))
             .or_else(|| Some(exp(small(log(value))?)))
+    }
+
+    /// Whether a form has the value, to the tolerance or else to ten digits, as SymPy accepts.
+    fn agrees(&self, found: &Term, value: &Term) -> bool {
+        let size = |term: &Term| term.to_complex().map(|z| z.norm());
+        let slack = match &self.tolerance {
+            Some(tolerance) => size(&tolerance.into()),
+            None => size(value).map(|size| size * 1e-10),
+        };
+        size(&(found - value))
+            .zip(slack)
+            .is_some_and(|(error, slack)| error <= slack)
     }
 }
 
