@@ -7,7 +7,7 @@ use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 use super::linear::{by_engine, determinant, length, null_space};
 use super::{Grid, grid_of};
 use crate::convert;
-use crate::polys::{Poly, roots_with_multiplicities};
+use crate::polys::{Poly, listed_roots, roots_with_multiplicities};
 use crate::rewrite::simplify;
 use crate::term::{Term, add, pow};
 
@@ -40,25 +40,28 @@ fn blocks(grid: &Grid) -> Vec<Vec<usize>> {
 }
 
 /// Block by block. Those of a triangular matrix are in the order of its diagonal.
-fn eigenvalues(grid: &Grid) -> Result<Vec<(Term, i64)>> {
+fn eigenvalues_by_block(grid: &Grid) -> Result<Vec<Vec<(Term, i64)>>> {
     let side = grid.side()?;
     let is_triangular = grid.all(|row, column, entry| row <= column || entry.is_zero())
         || grid.all(|row, column, entry| row >= column || entry.is_zero());
+    let blocks = match is_triangular {
+        true => (0..side).map(|index| vec![index]).collect(),
+        false => blocks(grid),
+    };
+    let roots = |block: &Vec<usize>| {
+        let x = Term::dummy("x", Facts::COMPLEX);
+        roots_with_multiplicities(&characteristic(&grid.select(block, block), x)?)
+    };
+    blocks.iter().map(roots).collect()
+}
+
+/// Each distinct eigenvalue with its multiplicity.
+fn eigenvalues(grid: &Grid) -> Result<Vec<(Term, i64)>> {
     let mut values: Vec<(Term, i64)> = Vec::new();
-    for block in if is_triangular {
-        (0..side).map(|index| vec![index]).collect()
-    } else {
-        blocks(grid)
-    } {
-        let poly = characteristic(
-            &grid.select(&block, &block),
-            Term::dummy("x", Facts::COMPLEX),
-        )?;
-        for (root, times) in roots_with_multiplicities(&poly)? {
-            match values.iter_mut().find(|(known, _)| *known == root) {
-                Some((_, total)) => *total += times,
-                None => values.push((root, times)),
-            }
+    for (root, times) in eigenvalues_by_block(grid)?.concat() {
+        match values.iter_mut().find(|(known, _)| *known == root) {
+            Some((_, total)) => *total += times,
+            None => values.push((root, times)),
         }
     }
     Ok(values)
@@ -215,13 +218,12 @@ pub static METHODS: &[Native] = &[
         Ok(poly.into())
     }),
     Native::function("eigenvals", "self, *, multiple?, simplify?", |vm, args| {
-        let values = eigenvalues(&grid_of(&args[0])?)?;
-        match convert::flag(vm, args, "multiple")? {
-            true => Ok(Value::list(values.into_iter().flat_map(
-                |(value, times)| std::iter::repeat_n(value, times as usize),
-            ))),
-            false => convert::dict(vm, values),
+        let grid = grid_of(&args[0])?;
+        if !convert::flag(vm, args, "multiple")? {
+            return convert::dict(vm, eigenvalues(&grid)?);
         }
+        let blocks = eigenvalues_by_block(&grid)?.into_iter();
+        Ok(Value::list(blocks.flat_map(listed_roots)))
     }),
     Native::function("eigenvects", "self", |_, args| {
         let triple = |(value, times, vectors): (Term, i64, Vec<Grid>)| {

@@ -11,7 +11,7 @@ pub use families::chebyshev;
 use operations::Operands;
 pub use operations::factor_modulo;
 pub use poly::Poly;
-pub use roots::roots_with_multiplicities;
+pub use roots::{listed_roots, roots_with_multiplicities};
 
 use crate::convert::{self, expression, expressions};
 use crate::expression::methods;

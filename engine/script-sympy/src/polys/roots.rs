@@ -28,6 +28,12 @@ pub fn roots_with_multiplicities(poly: &Poly) -> Result<Vec<(Term, i64)>> {
     Ok(roots)
 }
 
+/// Each root as often as it occurs, in the order of `multiple=True`.
+pub fn listed_roots(mut roots: Vec<(Term, i64)>) -> impl Iterator<Item = Term> {
+    roots.sort_by_cached_key(|(root, _)| (root.size(), root.sort_key()));
+    (roots.into_iter()).flat_map(|(root, times)| std::iter::repeat_n(root, times as usize))
+}
+
 /// All the roots of a polynomial with numbers for coefficients, repeated, the real ones first.
 fn sorted_roots(vm: &mut Vm, args: Args) -> Result<Vec<Term>> {
     let operands = Operands::of(vm, args, 1)?;
@@ -122,10 +128,7 @@ pub static FUNCTIONS: &[Native] = &[
         if !convert::flag(vm, args, "multiple")? {
             return convert::dict(vm, roots);
         }
-        roots.sort_by_cached_key(|(root, _)| (root.size(), root.sort_key()));
-        Ok(Value::list(roots.into_iter().flat_map(|(root, times)| {
-            std::iter::repeat_n(root, times as usize)
-        })))
+        Ok(Value::list(listed_roots(roots)))
     }),
     Native::class("CRootOf", "f, index", |vm, args| {
         let roots = sorted_roots(vm, Args::new(&args.rest(0)[..1]))?;
