@@ -5,11 +5,13 @@
 //! values. So that is done here too. An equation that is of no such form goes to the engine.
 
 use axiom_algebra::{guess_rational, rational_value};
-use axiom_core::{Error, Expr, Facts, Func, Number, Result, budget, call as engine_call};
+use axiom_core::{
+    Condition, Error, Expr, Facts, Func, Number, Result, budget, call as engine_call, notes,
+};
 use axiom_solve::{solve_complex, solve_real};
 
 use super::polynomial::{binomial, polynomial_roots};
-use crate::bridge::{Bridge, generic};
+use crate::bridge::{Bridge, guarded};
 use crate::polys::Poly;
 use crate::rewrite::{Hints, expand_trig, rationalize_denominators, shortest, simplify};
 use crate::term::{Head, Term, abs, call, exp, log, log_to_base, pow};
@@ -419,7 +421,7 @@ fn by_engine(f: &Term, x: &Term) -> Result<Vec<Term>> {
         let (unknown, expr) = (bridge.assume(x, facts), bridge.lower(f));
         bridge.require_visible(std::slice::from_ref(x))?;
         let equation = engine_call(Func::Equal, [&expr, &Expr::zero()]);
-        let found = generic(|| match facts {
+        let (found, when) = guarded(|| match facts {
             Facts::REAL => Ok(solve_real(&equation, &unknown)?.points()),
             _ => solve_complex(&equation, &unknown).map(Some),
         })?;
@@ -429,7 +431,7 @@ fn by_engine(f: &Term, x: &Term) -> Result<Vec<Term>> {
                 .all(|symbol| *symbol != unknown && expr.contains(symbol))
         };
         match found.filter(|roots| roots.iter().all(is_point)) {
-            Some(roots) => bridge.answers(&roots),
+            Some(roots) => bridge.answers(&roots).inspect(|_| warn_of_existence(when)),
             None => Err(
                 Error::unsolved(format!("{f} = 0 has infinitely many solutions"))
                     .with_hint("use solveset"),
@@ -444,8 +446,25 @@ fn by_engine(f: &Term, x: &Term) -> Result<Vec<Term>> {
     if x.is_real() && !is_algebraic {
         return attempt(Facts::REAL);
     }
+    let is_about_complex_numbers = f.has(&Term::i())
+        || f.calls(|function| matches!(function, Func::Re | Func::Im | Func::Conj | Func::Arg));
     attempt(Facts::COMPLEX).or_else(|error| match attempt(Facts::REAL) {
-        Ok(roots) if x.is_real() || !is_algebraic && !roots.is_empty() => Ok(roots),
+        Ok(roots) if x.is_real() => Ok(roots),
+        Ok(roots) if !is_algebraic && !is_about_complex_numbers && !roots.is_empty() => {
+            notes::warn("an equation was solved over the real numbers only");
+            Ok(roots)
+        }
         _ => Err(error),
     })
+}
+
+/// SymPy's solutions are those for generic parameters, so it goes untold that one is not zero.
+pub fn warn_of_existence(mut when: Vec<Condition>) {
+    when.retain(|condition| match condition {
+        Condition::Holds(need) | Condition::Exists(need) | Condition::ForSolution { need, .. } => {
+            !matches!(need.as_call(), Some((Func::NotEqual, _)))
+        }
+        _ => false,
+    });
+    crate::calculus::warn_of(&when);
 }

@@ -140,8 +140,8 @@ fn with_values_of_totals(equation: &Term) -> Result<Term> {
     }
 }
 
-/// With several unknowns, an identity in another symbol fixes them all. Otherwise the equation is
-/// solved for the first in which it is linear.
+/// With several unknowns, an identity in another symbol fixes them all. Otherwise some of them
+/// stay free.
 fn of_one_equation(equation: &Term, unknowns: &[Term]) -> Result<(Vec<Solution>, bool)> {
     let mut others = equation.free_symbols();
     others.retain(|symbol| !unknowns.contains(symbol));
@@ -163,20 +163,7 @@ fn of_one_equation(equation: &Term, unknowns: &[Term]) -> Result<(Vec<Solution>,
         return Ok((found, true));
     }
 
-    let present = || unknowns.iter().filter(|x| equation.has(x));
-    let is_linear = |x: &&Term| {
-        linear_rows(std::slice::from_ref(&numerator), std::slice::from_ref(x)).is_some()
-    };
-    let Some(x) = present().find(is_linear).or(present().next()) else {
-        return Ok((Vec::new(), false));
-    };
-    Ok((
-        equation::zeros(equation, x)?
-            .into_iter()
-            .map(|root| vec![(x.clone(), root)])
-            .collect(),
-        false,
-    ))
+    Ok((system::families(equation, unknowns)?, false))
 }
 
 /// False only if the value is known to break an assumption on the unknown.

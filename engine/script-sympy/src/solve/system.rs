@@ -4,10 +4,11 @@ use axiom_algebra::{Matrix, Over};
 use axiom_core::{Error, Expr, Facts, Func, Result, budget, call, notes};
 use axiom_discrete::combinatorics::{Selection, select};
 
-use super::equation::{satisfies, tidied, zeros};
-use crate::bridge::{Bridge, generic};
+use super::equation::{satisfies, tidied, warn_of_existence, zeros};
+use crate::bridge::{Bridge, generic, guarded};
 use crate::polys::Poly;
-use crate::term::{Term, add};
+use crate::rewrite::factor_list;
+use crate::term::{Term, add, mul};
 
 /// Values for some of the unknowns, in terms of the others.
 pub type Solution = Vec<(Term, Term)>;
@@ -102,6 +103,32 @@ pub fn solve_system(equations: &[Term], unknowns: &[Term]) -> Result<(Vec<Soluti
     Ok((solutions, rows.is_some()))
 }
 
+/// One equation, solved for the first unknown in which it is linear. Its factors that lack this
+/// unknown are solved for another.
+pub fn families(equation: &Term, unknowns: &[Term]) -> Result<Vec<Solution>> {
+    let numerator = equation.together().numerator_denominator().0;
+    let present = || unknowns.iter().filter(|x| equation.has(x));
+    let is_linear = |x: &&Term| {
+        linear_rows(std::slice::from_ref(&numerator), std::slice::from_ref(x)).is_some()
+    };
+    let Some(x) = present().find(is_linear).or(present().next()) else {
+        return Ok(Vec::new());
+    };
+    let roots = zeros(equation, x)?.into_iter();
+    let mut found: Vec<Solution> = roots.map(|root| vec![(x.clone(), root)]).collect();
+
+    if present().count() > 1 {
+        let factors = factor_list(&numerator, &[])?.1.into_iter();
+        let others = factors.filter(|(factor, power)| *power > 0 && !factor.has(x));
+        for solution in families(&mul(others.map(|(factor, _)| factor)), unknowns)? {
+            if satisfies(equation, &solution)? {
+                found.push(solution);
+            }
+        }
+    }
+    Ok(found)
+}
+
 /// With fewer equations than unknowns, the first unknowns that can be solved for are.
 fn of_polynomials(equations: &[Term], unknowns: &[Term]) -> Result<Vec<Solution>> {
     let present: Vec<Term> = unknowns
@@ -137,10 +164,19 @@ fn of_polynomials(equations: &[Term], unknowns: &[Term]) -> Result<Vec<Solution>
         },
     )?;
     if found.is_empty() {
-        by_engine(equations, &present)
-    } else {
-        Ok(found)
+        return by_engine(equations, &present);
     }
+
+    // A family on which a free unknown is fixed, as `y = 0` is for `x*y = 0`, has been missed.
+    let mut families = by_engine(equations, &present).unwrap_or_default();
+    families.retain(|family| family.len() <= equations.len());
+    if families.len() <= found.len() {
+        return Ok(found);
+    }
+    if equations.len() > 1 {
+        notes::warn("SymPy may list fewer families of solutions for this system");
+    }
+    Ok(families)
 }
 
 fn by_engine(equations: &[Term], unknowns: &[Term]) -> Result<Vec<Solution>> {
@@ -155,7 +191,8 @@ fn by_engine(equations: &[Term], unknowns: &[Term]) -> Result<Vec<Solution>> {
         bridge.require_visible(unknowns)?;
 
         let mut solutions = Vec::new();
-        for point in generic(|| axiom_solve::solve_system(&condition, &variables, over))? {
+        let (points, when) = guarded(|| axiom_solve::solve_system(&condition, &variables, over))?;
+        for point in points {
             if point
                 .iter()
                 .flat_map(Expr::symbols)
@@ -167,6 +204,9 @@ fn by_engine(equations: &[Term], unknowns: &[Term]) -> Result<Vec<Solution>> {
             }
             let pairs = unknowns.iter().cloned().zip(bridge.answers(&point)?);
             solutions.push(pairs.filter(|(x, value)| x != value).collect());
+        }
+        if matches!(over, Over::Reals) {
+            warn_of_existence(when);
         }
         Ok(solutions)
     };
