@@ -291,6 +291,35 @@ fn later_cells_see_the_objects_of_earlier_ones() {
 }
 
 #[test]
+fn a_formula_warns_that_it_drops_what_a_scripts_function_changed() {
+    let mut engine = Engine::new();
+    let script = "seen = []\ndef note(k): seen.append(k); return k\ndef size(k): return len(seen)";
+    engine.compute(script).unwrap();
+    assert!(engine.compute("note(1)").unwrap().warnings[0].contains("not kept"));
+    assert!(engine.compute("size(1)").unwrap().warnings.is_empty());
+}
+
+#[test]
+fn solve_loses_no_solution_in_silence() {
+    let script = |line: &str| {
+        format!(
+            "from sympy import *\nx, y, z = symbols('x y z')\nr, s = symbols('r s', real=True)\n{line}"
+        )
+    };
+    check(&[
+        (&script("print(solve(re(x) - 1))"), "!unsolved"),
+        (&script("print(len(solve([x*y, x*z], [x, y, z])))"), "2"),
+    ]);
+    for (line, warning) in [
+        ("solve(abs(x) - 2)", "real numbers only"),
+        ("solve(abs(r) - s, r)", "for granted"),
+    ] {
+        let reply = reply(&script(line));
+        assert!(reply["warnings"].to_string().contains(warning), "{reply}");
+    }
+}
+
+#[test]
 fn a_scripts_function_does_not_branch_on_a_formulas_variable() {
     check_cells(&[
         ("def h(n): return 1 if n == 0 else n", "<function h>"),

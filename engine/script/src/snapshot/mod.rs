@@ -242,6 +242,15 @@ impl ForeignBody for Exported {
 }
 
 impl Exported {
+    /// The text of each name that holds a number, a string or a container.
+    fn data(&self, vm: &mut Vm) -> Vec<Option<String>> {
+        let text = |(name, _): &(String, Id)| match vm.globals.get(name)?.clone() {
+            Value::Function(_) | Value::Class(_) | Value::Instance(_) | Value::Object(_) => None,
+            value => vm.repr(&value).ok(),
+        };
+        self.graph.names.iter().map(text).collect()
+    }
+
     fn answer(&self, vm: &mut Vm, arguments: &[EngineValue]) -> Result<EngineValue> {
         self.graph.restore(vm, |_, _| true)?;
         let function = vm.globals.get(&self.name).cloned().unwrap_or(Value::None);
@@ -251,7 +260,14 @@ impl Exported {
             .collect::<Result<Vec<_>>>()?;
         // In Python `n == 0` is false for a symbol, so a branch would pass for the whole function.
         vm.refuses_symbolic_tests = true;
+        let before = self.data(vm);
         let answer = vm.call(&function, &arguments)?;
+        if self.data(vm) != before {
+            notes::warn(format!(
+                "what `{0}` changed is not kept, since a formula called it; print({0}(…)) keeps it",
+                self.name
+            ));
+        }
         vm.to_engine(&answer)?.ok_or_else(|| {
             crate::Exception::unsupported(format!(
                 "a `{}` as the value of a formula",
