@@ -125,7 +125,7 @@ async def test_definitions_outlive_an_abort_a_timeout_and_a_crash():
 async def test_a_restored_kernel_repeats_a_call_that_changed_a_scripts_list():
     async with agent() as call:
         await call("create", title="Kernel")
-        for content in ["items = []\ndef add(k): items.append(k)", "add(5)", "1 + 1"]:
+        for content in ["from heapq import heappush\nitems = []", "heappush(items, 5)", "1 + 1"]:
             await call.run(content)
         os.kill((await call("status"))["kernels"][0]["pid"], signal.SIGKILL)
         await asyncio.sleep(0.3)
