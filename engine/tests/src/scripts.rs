@@ -313,6 +313,7 @@ fn solve_loses_no_solution_in_silence() {
     for (line, warning) in [
         ("solve(abs(x) - 2)", "real numbers only"),
         ("solve(abs(r) - s, r)", "for granted"),
+        ("solve(r**(r - 1) - 1)", "may be missing"),
     ] {
         let reply = reply(&script(line));
         assert!(reply["warnings"].to_string().contains(warning), "{reply}");

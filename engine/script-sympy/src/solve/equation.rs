@@ -443,6 +443,13 @@ fn by_engine(f: &Term, x: &Term) -> Result<Vec<Term>> {
         node.has(x)
             && (node.is_function() || node.as_power().is_some_and(|(_, power)| power.has(x)))
     });
+    let has_doubtful_base = |node: &Term| {
+        node.as_power()
+            .is_some_and(|(base, power)| base.has(x) && power.has(x) && !base.is_positive())
+    };
+    if f.any(&has_doubtful_base) {
+        notes::warn("a solution at which the base of a power is negative may be missing");
+    }
     if x.is_real() && !is_algebraic {
         return attempt(Facts::REAL);
     }

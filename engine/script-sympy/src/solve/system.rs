@@ -8,7 +8,7 @@ use super::equation::{satisfies, tidied, warn_of_existence, zeros};
 use crate::bridge::{Bridge, generic, guarded};
 use crate::polys::Poly;
 use crate::rewrite::factor_list;
-use crate::term::{Term, add, mul};
+use crate::term::{Term, add, mul, pow};
 
 /// Values for some of the unknowns, in terms of the others.
 pub type Solution = Vec<(Term, Term)>;
@@ -255,6 +255,8 @@ fn by_substitution(equations: &[Term], unknowns: &[Term]) -> Result<Vec<Solution
         (
             unknowns.iter().filter(|other| equation.has(other)).count() > 1,
             !is_linear,
+            // Of a periodic family only some members are listed, so a polynomial goes first.
+            Poly::new(equation, vec![(*x).clone()]).is_err(),
             equation.size(),
         )
     };
@@ -267,11 +269,15 @@ fn by_substitution(equations: &[Term], unknowns: &[Term]) -> Result<Vec<Solution
         .filter(|other| *other != x)
         .cloned()
         .collect();
+    open.retain(|equation| *equation != chosen);
     let mut solutions = Vec::new();
+    for mut case in degenerate_cases(chosen, x, &others)? {
+        case.extend(open.iter().copied().cloned());
+        solutions.extend(by_substitution(&case, unknowns)?);
+    }
     for value in zeros(chosen, x)? {
         let rest: Vec<Term> = open
             .iter()
-            .filter(|equation| **equation != chosen)
             .map(|equation| equation.subs(x, &value))
             .collect();
         for mut solution in by_substitution(&rest, &others)? {
@@ -280,4 +286,26 @@ fn by_substitution(equations: &[Term], unknowns: &[Term]) -> Result<Vec<Solution
         }
     }
     Ok(solutions)
+}
+
+/// The cases that solving for `x` would divide away, each as the equations that replace this one:
+/// those in which its leading coefficient is zero, or else a factor that lacks `x`.
+fn degenerate_cases(equation: &Term, x: &Term, others: &[Term]) -> Result<Vec<Vec<Term>>> {
+    if !equation.has_any(others) {
+        return Ok(Vec::new());
+    }
+    let numerator = equation.together().numerator_denominator().0;
+    if let Ok(poly) = Poly::new(&numerator, vec![x.clone()]) {
+        let leading = poly.leading_coefficient();
+        let degree = poly.terms().map(|(powers, _)| powers[0]).max();
+        let lower = poly.terms().filter(|(powers, _)| Some(powers[0]) < degree);
+        let lower = add(lower.map(|(powers, part)| part * pow(x, i64::from(powers[0]))));
+        return Ok(Vec::from_iter(
+            leading.has_any(others).then(|| vec![leading, lower]),
+        ));
+    }
+    let factors = factor_list(&numerator, &[])?.1.into_iter();
+    let apart =
+        factors.filter(|(factor, power)| *power > 0 && !factor.has(x) && factor.has_any(others));
+    Ok(apart.map(|(factor, _)| vec![factor]).collect())
 }
