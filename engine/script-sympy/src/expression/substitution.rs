@@ -15,7 +15,8 @@ pub struct Substitution {
 }
 
 impl Substitution {
-    /// From two values, or from one collection of pairs. Those of a `dict` go largest first.
+    /// From two values, or from one collection of pairs. Those of a `dict` go largest first, after
+    /// any infinities.
     pub fn new(vm: &mut Vm, given: &[Value], is_simultaneous: bool) -> Result<Self> {
         let listed = match given {
             [old, new] => vec![(old.clone(), new.clone())],
@@ -47,6 +48,7 @@ impl Substitution {
         }
         if matches!(given, [Value::Dict(_) | Value::Set(_)]) {
             pairs.sort_by_cached_key(|(old, _)| (std::cmp::Reverse(old.size()), old.sort_key()));
+            pairs.sort_by_key(|(_, new)| !new.is_unbounded());
         }
         Ok(Self {
             pairs,
