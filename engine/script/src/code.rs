@@ -66,7 +66,8 @@ pub enum Op {
     Int { to: Register, value: i32 },
     Move { to: Register, from: Register },
     /// Fails if a local variable has no value.
-    CheckBound { variable: Register, name: Index },
+    /// `is_free` says that a comprehension reads it, which to Python is another function.
+    CheckBound { variable: Register, name: Index, is_free: bool },
     Unbind { variable: Register },
     Global { to: Register, slot: Index },
     SetGlobal { slot: Index, from: Register },
@@ -74,7 +75,7 @@ pub enum Op {
     VariableOrGlobal { to: Register, variable: Register, slot: Index },
     /// Puts the value of a register into a new cell, which takes its place.
     NewCell { variable: Register },
-    GetCell { to: Register, cell: Register, name: Index },
+    GetCell { to: Register, cell: Register, name: Index, is_free: bool },
     SetCell { cell: Register, from: Register },
     GetCaptured { to: Register, cell: u16, name: Index },
     SetCaptured { cell: u16, from: Register },
@@ -120,6 +121,8 @@ pub enum Op {
     Extend { container: Register, items: Register },
     /// Adds the entries of a mapping to the keywords of a call, none of which may repeat.
     AddKeywords { dict: Register, from: Register },
+    /// Counts the generators that wait at a `yield` with a cleanup still to run.
+    OweCleanup { change: i8 },
     /// Turns a list or a set into a tuple.
     Freeze { list: Register },
     /// `star` is the position of the target that takes the rest.

@@ -230,6 +230,7 @@ impl<'a> Script<'a> {
             };
 
             let (value, is_sole_value) = answer(vm, &last, compiled.last_defined)?;
+            vm.require_no_owed_cleanup()?;
             let snapshot = earlier.map(|_| Snapshot::take(vm)).transpose()?;
             Ok(Ending {
                 value,

@@ -125,23 +125,22 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// Python runs the cleanup of a generator that is dropped halfway, and we run no code on a drop.
-    pub(super) fn require_generator(&self) -> Result<()> {
+    /// `yield`. Under `finally` or `with`, the cleanup is owed until the generator resumes.
+    pub(super) fn suspend(&mut self, from: Register, to: Register) {
         let mut around = self.current.constructs.iter();
-        if around.any(|construct| matches!(construct, Construct::Guarded(..))) {
-            return Err(self.unsupported("`yield` under `finally` or `with`"));
+        if !around.any(|construct| matches!(construct, Construct::Guarded(..))) {
+            return self.emit(Op::Yield { to, from });
         }
-        self.require_function("'yield'")
+        self.emit(Op::OweCleanup { change: 1 });
+        self.emit(Op::Yield { to, from });
+        self.emit(Op::OweCleanup { change: -1 });
     }
 
     pub(super) fn yield_from(&mut self, source: &Expr) -> Result<()> {
-        self.require_generator()?;
+        self.require_function("'yield'")?;
         let iterable = self.operand(source)?;
         self.each_item(iterable, None, |compiler, item, _| {
-            compiler.emit(Op::Yield {
-                to: item,
-                from: item,
-            });
+            compiler.suspend(item, item);
             Ok(())
         })
     }

@@ -111,9 +111,11 @@ impl Compiler<'_> {
                 items: self.in_run(elts)?,
             },
             Expr::Yield(yielded) => {
-                self.require_generator()?;
+                self.require_function("'yield'")?;
                 let from = self.operand_or_none(yielded.value.as_deref())?;
-                Op::Yield { to, from }
+                let sent = self.temporary()?;
+                self.suspend(from, sent);
+                Op::Move { to, from: sent }
             }
             _ => {
                 let from = self.temporary()?;

@@ -169,10 +169,16 @@ impl Compiler<'_> {
         if let Some(register) = self.readable_register(name) {
             return self.copy(register, to);
         }
+        let innermost = self.current.blocks.last();
+        let is_free = innermost.is_some_and(|block| !block.variables.contains_key(name));
         let op = match self.resolve(name, true) {
             Place::Register(variable) => {
                 let name = self.name_index(name);
-                self.emit(Op::CheckBound { variable, name });
+                self.emit(Op::CheckBound {
+                    variable,
+                    name,
+                    is_free,
+                });
                 return self.copy(variable, to);
             }
             Place::TopLevel(variable) => {
@@ -181,7 +187,12 @@ impl Compiler<'_> {
             }
             Place::Cell(cell) => {
                 let name = self.name_index(name);
-                Op::GetCell { to, cell, name }
+                Op::GetCell {
+                    to,
+                    cell,
+                    name,
+                    is_free,
+                }
             }
             Place::Captured(cell) => {
                 let name = self.name_index(name);

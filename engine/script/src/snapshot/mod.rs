@@ -262,6 +262,7 @@ impl Exported {
         vm.refuses_symbolic_tests = true;
         let before = self.data(vm);
         let answer = vm.call(&function, &arguments)?;
+        vm.require_no_owed_cleanup()?;
         if self.data(vm) != before {
             notes::warn(format!(
                 "what `{0}` changed is not kept, since a formula called it; print({0}(…)) keeps it",

@@ -172,6 +172,16 @@ impl Vm<'_> {
         native.call(self, Args::new(passed))
     }
 
+    /// Python runs the cleanup of a generator that is dropped halfway, and we run no code on a drop.
+    pub(crate) fn require_no_owed_cleanup(&self) -> Result<()> {
+        match self.owed_cleanups {
+            0 => Ok(()),
+            _ => Err(Exception::unsupported(
+                "leaving a generator inside `finally` or `with`",
+            )),
+        }
+    }
+
     /// Runs the top level of a text.
     pub(crate) fn run_code(&mut self, code: Rc<Code>) -> Result<Value> {
         self.run_frame(&Function::new(code, Vec::new(), Vec::new()), Vec::new())

@@ -17,27 +17,21 @@ fn cell_in(value: &Value) -> &Cell {
 }
 
 #[cold]
-fn unbound_local(name: &str) -> Exception {
+fn unbound(name: &str, is_free: bool) -> Exception {
+    let (kind, noun, place) = match is_free {
+        true => (ExceptionKind::NameError, "free", " in enclosing scope"),
+        false => (ExceptionKind::UnboundLocalError, "local", ""),
+    };
+    let reason = format!("where it is not associated with a value{place}");
     Exception::new(
-        ExceptionKind::UnboundLocalError,
-        format!("cannot access local variable '{name}' where it is not associated with a value"),
+        kind,
+        format!("cannot access {noun} variable '{name}' {reason}"),
     )
 }
 
-#[cold]
-fn unbound_free(name: &str) -> Exception {
-    Exception::new(
-        ExceptionKind::NameError,
-        format!(
-            "cannot access free variable '{name}' where it is not associated with a value in \
-             enclosing scope"
-        ),
-    )
-}
-
-fn content_of(cell: &Value, name: &Name, unbound: fn(&str) -> Exception) -> Result<Value> {
+fn content_of(cell: &Value, name: &Name, is_free: bool) -> Result<Value> {
     match &*cell_in(cell).0.borrow() {
-        Value::Unbound => Err(unbound(name)),
+        Value::Unbound => Err(unbound(name, is_free)),
         value => Ok(value.share()),
     }
 }
@@ -60,24 +54,27 @@ impl Vm<'_> {
         let at = |register: Register| &registers[usize::from(register)];
 
         let (to, value) = match *op {
-            Op::CheckBound { variable, name } => {
+            Op::CheckBound {
+                variable,
+                name,
+                is_free,
+            } => {
                 return match at(variable) {
-                    Value::Unbound => Err(unbound_local(name_at(name))),
+                    Value::Unbound => Err(unbound(name_at(name), is_free)),
                     _ => Ok(()),
                 };
             }
             Op::Unbind { variable } => (variable, Value::Unbound),
             Op::NewCell { variable } => (variable, Value::Cell(Cell::new(at(variable).clone()))),
-            Op::GetCell { to, cell, name } => {
-                (to, content_of(at(cell), name_at(name), unbound_local)?)
-            }
+            Op::GetCell {
+                to,
+                cell,
+                name,
+                is_free,
+            } => (to, content_of(at(cell), name_at(name), is_free)?),
             Op::GetCaptured { to, cell, name } => (
                 to,
-                content_of(
-                    &function.captured[usize::from(cell)],
-                    name_at(name),
-                    unbound_free,
-                )?,
+                content_of(&function.captured[usize::from(cell)], name_at(name), true)?,
             ),
             Op::SetCell { cell, from } => {
                 cell_in(at(cell)).set(at(from).share());
@@ -250,6 +247,10 @@ impl Vm<'_> {
                 return self.finish_class(at(class), &registers[bases.range()]);
             }
 
+            Op::OweCleanup { change } => {
+                self.owed_cleanups += i64::from(change);
+                return Ok(());
+            }
             Op::Raise { exception } => return Err(self.raised(at(exception))),
             Op::Reraise { exception } => return Err(self.raised_again(at(exception))),
             Op::Assertion { message } => {

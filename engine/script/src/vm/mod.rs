@@ -65,6 +65,8 @@ pub struct Vm<'a> {
     pub(crate) depth: usize,
 
     ticks_left: u32,
+    /// How many generators wait at a `yield` under `finally` or `with`.
+    owed_cleanups: i64,
     /// Empty frames, kept for their capacity.
     spare_frames: Vec<Vec<Value>>,
     exception_classes: FxHashMap<ExceptionKind, Rc<Class>>,
@@ -109,6 +111,7 @@ impl<'a> Vm<'a> {
             refuses_symbolic_tests: false,
             depth: 0,
             ticks_left: TICKS_IN_A_BATCH,
+            owed_cleanups: 0,
             spare_frames: Vec::new(),
             exception_classes: FxHashMap::default(),
             last_caught: None,
