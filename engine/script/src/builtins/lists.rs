@@ -63,7 +63,10 @@ pub static LIST: Table = &[
                 |exception| (items, Err(exception)),
                 |sorted| (sorted, Ok(Value::None)),
             );
-            list.edit(|old| *old = items);
+            let added = list.edit(|old| std::mem::replace(old, items));
+            if result.is_ok() && !added.is_empty() {
+                return Err(Exception::value_error("list modified during sort"));
+            }
             result
         }),
         Native::function("reverse", "self", |_, args| {

@@ -197,6 +197,9 @@ fn change(vm: &mut Vm, op: BinaryOp, set: &Set, other: &Value) -> Result<()> {
     match (op, other) {
         (BinaryOp::Or, _) => vm.update_set(set, other),
         (BinaryOp::And, _) => set.replace(intersection(vm, set, other)?),
+        (BinaryOp::Xor | BinaryOp::Subtract, Value::Set(other)) if std::ptr::eq(set, &**other) => {
+            set.replace(Set::new(set.is_frozen))
+        }
         (BinaryOp::Xor, Value::Set(other)) => toggle(vm, set, other.members()),
         (BinaryOp::Xor, _) => {
             let distinct = Set::new(false);
