@@ -78,17 +78,18 @@ impl Answer {
         let (display, latex) = renderer.both(&value)?;
 
         let plain = value.listed();
-        let decimal = plain
-            .quantity()
-            .ok()
+        // Programs read a quantity's `decimal` and `value`, whichever form is displayed.
+        let measure = outcome.value.quantity().ok().filter(|_| {
+            matches!(plain, Value::Quantity(_)) && evaluator.options.domain != Domain::Numeric
+        });
+        let decimal = measure
+            .clone()
+            .or_else(|| plain.quantity().ok())
             .filter(|quantity| !renderer.shows_decimal(&quantity.amount))
             .and_then(|quantity| exact_decimal(&quantity.amount, evaluator.options.precision))
             .or_else(|| decimals_of_items(&plain, renderer));
         let mut result_type = describe(&plain, &display, &decimal, renderer, &mut data)?;
-        // A short fraction stays in `value` when its quantity is shown as a decimal.
-        if let Ok(quantity) = outcome.value.quantity()
-            && result_type == "quantity"
-            && evaluator.options.domain != Domain::Numeric
+        if let Some(quantity) = measure
             && let Some(amount) = quantity
                 .amount
                 .as_number()

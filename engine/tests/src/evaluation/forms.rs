@@ -43,6 +43,8 @@ fn the_exact_form_of_such_a_decimal_is_kept() {
     let mut options = Options::default();
     let reply = compute("10 mi to km", &options);
     assert_eq!(reply["data"]["exact"], "50292/3125 km", "{reply}");
+    assert_eq!(reply["data"]["value"], "50292/3125");
+    assert_eq!(reply["decimal"], "16.09344");
 
     options.domain = Domain::Exact;
     assert_eq!(compute("10 mi to km", &options)["display"], "50292/3125 km");
