@@ -69,14 +69,12 @@ fn with_decimal_commas(items: Tokens, reading: &mut Reading) -> Outcome {
     while let Some(mut found) = items.next() {
         match &mut found.token {
             Token::Comma => found = decimal(output.pop(), &found, items.next(), reading)?,
-            Token::Group(group) if group.bracket == Bracket::Curly => {
-                if tree::commas(&group.items) > 0 {
-                    return Err(two_kinds_of_comma(found.span));
-                }
-            }
-            Token::Group(group) => {
+            Token::Group(group) if group.bracket != Bracket::Curly => {
                 group.items = with_decimal_commas(std::mem::take(&mut group.items), reading)?;
                 tree::replace(&mut group.items, &Token::Semicolon, &Token::Comma);
+            }
+            Token::Group(array) if tree::commas(&array.items) > 0 => {
+                return Err(two_kinds_of_comma(found.span));
             }
             _ => {}
         }
