@@ -1,6 +1,7 @@
 //! Sparse polynomials in any number of variables over Z.
 
 mod gcd;
+mod interpolation;
 mod monomial;
 mod product;
 mod resultant;

@@ -8,6 +8,7 @@
 //! Source: Collins, JACM 14, 1967.
 
 use super::MPoly;
+use super::interpolation::by_interpolation;
 
 /// `lc(b)^(deg a - deg b + 1)*a` modulo `b`, on dense coefficient lists.
 fn pseudo_remainder(a: &[MPoly], b: &[MPoly]) -> Vec<MPoly> {
@@ -66,10 +67,34 @@ impl MPoly {
 
     /// The resultant in `variable`, which is zero exactly if the two share a factor that holds it.
     pub fn resultant(&self, other: &Self, variable: usize) -> Self {
-        match (self.to_univariate(variable), other.to_univariate(variable)) {
-            (Some(a), Some(b)) => Self::constant(a.resultant(&b).into()),
+        if let (Some(a), Some(b)) = (self.to_univariate(variable), other.to_univariate(variable)) {
+            return Self::constant(a.resultant(&b).into());
+        }
+        let others = self.degrees().lcm(&other.degrees()).with(variable, 0);
+        let others: Vec<_> = others.powers().collect();
+        match others[..] {
+            [(parameter, _)] if self.degree(variable).min(other.degree(variable)) > 3 => {
+                by_interpolation(self, other, variable, parameter)
+            }
             _ => self.subresultants(other, variable).0,
         }
+    }
+
+    /// The subresultants of full degree, by rising degree, ending with a multiple of `other`,
+    /// whose degree must be the lower. At a point where both leading coefficients are not zero, the gcd of the two
+    /// is the first of these whose own leading coefficient is not zero.
+    pub fn regular_subresultants(&self, other: &Self, variable: usize) -> Vec<Self> {
+        let sequence = self.subresultants(other, variable).1;
+        let (mut regular, mut scale) = (Vec::new(), Self::one());
+        for pair in sequence.windows(2) {
+            let drop = pair[0].degree(variable) - pair[1].degree(variable);
+            let head = pair[1].leading_coefficient(variable);
+            let member = (&pair[1] * head.pow(drop - 1)).quo(&scale.pow(drop - 1));
+            scale = member.leading_coefficient(variable);
+            regular.push(member);
+        }
+        regular.reverse();
+        regular
     }
 
     /// The discriminant in `variable`, in which the degree must be positive.
