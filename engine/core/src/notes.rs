@@ -161,6 +161,18 @@ pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// As [`quietly`], and with nothing assumed, for work that is handed all its hypotheses.
+pub fn without_assumptions<T>(work: impl FnOnce() -> T) -> T {
+    struct Restore(Vec<Expr>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            NOTES.with_borrow_mut(|notes| notes.assumptions = std::mem::take(&mut self.0));
+        }
+    }
+    let _restore = Restore(NOTES.with_borrow_mut(|notes| std::mem::take(&mut notes.assumptions)));
+    quietly(work)
+}
+
 /// As [`quietly`], but keeps the warnings and steps, and hands back the conditions and the checks
 /// that `work` noted.
 pub fn isolated<T>(work: impl FnOnce() -> T) -> (T, Vec<Condition>, Vec<String>) {

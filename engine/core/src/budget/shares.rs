@@ -130,3 +130,26 @@ pub const SEARCH_INTEGERS: u64 = 500 * MILLISECOND;
 pub const SUM_OF_SQUARES: u64 = 500 * MILLISECOND;
 /// Computing the right value of a refuted claim.
 pub const CORRECT_VALUE: u64 = 300 * MILLISECOND;
+
+// Conditions on real numbers and integers
+
+/// The whole search for a point that meets a condition, or for the proof that there is none.
+pub const DECIDE_CONDITION: u64 = 3000 * MILLISECOND;
+/// Finding out whether hypotheses contradict each other.
+pub const CHECK_HYPOTHESES: u64 = 200 * MILLISECOND;
+/// Trying points with small coordinates.
+pub const SMALL_POINTS: u64 = 40 * MILLISECOND;
+/// Looking for a certificate, or testing a part of the constraints, before cells are built.
+pub const CERTIFICATE: u64 = 60 * MILLISECOND;
+/// Deciding a condition in which functions count as variables, or integers as real numbers.
+pub const RELAXATION: u64 = 400 * MILLISECOND;
+/// One question about the range of an integer.
+pub const BOUND_AN_INTEGER: u64 = 30 * MILLISECOND;
+/// Trying every residue.
+pub const RESIDUES: u64 = 500 * MILLISECOND;
+/// Splitting a box until intervals decide each part.
+pub const SPLIT_BOXES: u64 = 1000 * MILLISECOND;
+/// Describing a region, or eliminating a quantifier.
+pub const DECOMPOSE_REGION: u64 = 2000 * MILLISECOND;
+/// An optimum by cells, or by branch and bound.
+pub const GLOBAL_OPTIMUM: u64 = 2500 * MILLISECOND;
