@@ -6,6 +6,7 @@
 
 mod exponents;
 mod finite;
+mod logarithms;
 
 use std::cell::Cell;
 
@@ -85,7 +86,12 @@ pub(crate) fn solve_system_fully(condition: &Expr, unknowns: &[Expr], over: Over
         index,
         omits_complex: Cell::new(false),
     };
-    let found = searched(|| solver.candidates(&condition))?;
+    let found = searched(|| solver.candidates(&condition)).or_else(|error| {
+        match logarithms::without_logarithms(&condition, &plain).filter(|_| is_real) {
+            Some(consequence) => searched(|| solver.candidates(&consequence)).or(Err(error)),
+            None => Err(error),
+        }
+    })?;
     let mut candidates = found.value;
     if is_real {
         let members = |family: Vec<Expr>| {
