@@ -9,6 +9,7 @@ mod integrals;
 mod ode;
 mod optimize;
 mod recurrence;
+mod regions;
 mod several;
 pub mod vector;
 
@@ -18,6 +19,7 @@ pub use integrals::integral;
 pub use ode::{OdeSolution, solve_ode, solve_ode_series};
 pub use optimize::{Extent, Optimum, minimize};
 pub use recurrence::solve_recurrence;
+pub use regions::integral_over;
 pub use several::{CriticalKind, critical_points, gradient, hessian, potential, stationary_points};
 
 pub mod sums;

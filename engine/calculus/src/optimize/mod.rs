@@ -1,6 +1,8 @@
 //! Global optimisation. Stationary points give the optimum only once it is proved that one exists.
 
 mod check;
+mod global;
+mod integers;
 mod line;
 mod linear;
 mod multipliers;
@@ -102,6 +104,9 @@ fn level_set(f: &Expr, value: &Expr, constraint: &Expr, variables: &[Expr]) -> S
     {
         return solutions;
     }
+    for variable in variables.iter().filter(|variable| variable.is_integer()) {
+        notes::condition(Condition::Integer(variable.clone()));
+    }
     let assumed = variables.iter().flat_map(assumed_of);
     Solutions::Region(call(Func::And, [condition].into_iter().chain(assumed)))
 }
@@ -146,11 +151,6 @@ fn is_relation(condition: &Expr, wanted: Func) -> bool {
 
 /// The global minimum of `f` where the `constraint` holds.
 pub fn minimize(f: &Expr, constraint: &Expr, variables: &[Expr]) -> Result<Optimum> {
-    if variables.len() > 1 && variables.iter().any(Expr::is_integer) {
-        return Err(Error::unsolved("several variables must be real")
-            .with_hint("over integers, search a finite range: min([f for n in a..b if …])"));
-    }
-
     // Assumptions on the variables are constraints too, so they move to variables that have none.
     let plain: Vec<Expr> = variables
         .iter()
@@ -161,7 +161,13 @@ pub fn minimize(f: &Expr, constraint: &Expr, variables: &[Expr]) -> Result<Optim
         .iter()
         .flat_map(assumed_constraints)
         .chain([exact(constraint)]);
-    let feasible = call(Func::And, conditions).subs_all(&pairs);
+    let mut feasible = call(Func::And, conditions);
+    let are_whole: Vec<bool> = variables.iter().map(Expr::is_integer).collect();
+    let is_whole = are_whole.contains(&true);
+    if is_whole && variables.len() > 1 {
+        feasible = integers::with_closed_bounds(&feasible);
+    }
+    let feasible = feasible.subs_all(&pairs);
     let f = in_real_terms(&exact(f).subs_all(&pairs));
     let alternates = |node: &Expr| {
         node.as_power()
@@ -172,14 +178,19 @@ pub fn minimize(f: &Expr, constraint: &Expr, variables: &[Expr]) -> Result<Optim
             "the function is not real on whole intervals, so its optimum is not found this way",
         ));
     }
-    let is_whole = variables.iter().any(Expr::is_integer);
-
-    let (found, when, checks) =
-        notes::quietly(|| notes::isolated(|| search(&f, &feasible, &plain, is_whole)));
     let mut parameters = [f.symbols(), feasible.symbols()].concat();
     parameters.retain(|symbol| !plain.contains(symbol));
     parameters.sort();
     parameters.dedup();
+
+    let run = || match plain.len() {
+        2.. if is_whole && !parameters.is_empty() => Err(Error::unsolved(
+            "an integer program must have no parameters",
+        )),
+        2.. if is_whole => integers::minimum(&f, &feasible, &plain, &are_whole),
+        _ => search(&f, &feasible, &plain, is_whole),
+    };
+    let (found, when, checks) = notes::quietly(|| notes::isolated(run));
     let mut optimum = match found {
         // The candidates may have been lost for special values of the parameters.
         Err(error)
@@ -211,6 +222,32 @@ pub fn minimize(f: &Expr, constraint: &Expr, variables: &[Expr]) -> Result<Optim
 
 /// Chooses the method. `is_whole` restricts a lone variable to the integers.
 fn search(f: &Expr, feasible: &Expr, variables: &[Expr], is_whole: bool) -> Result<Optimum> {
+    let mut outcome = Err(infeasible());
+    notes::tentatively(|| {
+        outcome = by_stationary_points(f, feasible, variables, is_whole);
+        let is_open = outcome
+            .as_ref()
+            .is_err_and(|error| error.code == Code::Unsolved);
+        (!is_open).then_some(())
+    });
+    match outcome {
+        Err(error) if error.code == Code::Unsolved && !is_whole => {
+            global::by_convexity(f, conjuncts(feasible), variables)
+                .map(Ok)
+                .or_else(|| global::by_cells(f, feasible, variables))
+                .unwrap_or(Err(error))
+        }
+        other => other,
+    }
+}
+
+/// The methods that also list all the best points.
+fn by_stationary_points(
+    f: &Expr,
+    feasible: &Expr,
+    variables: &[Expr],
+    is_whole: bool,
+) -> Result<Optimum> {
     if let [x] = variables {
         return line::minimum(f, feasible, x, is_whole);
     }
