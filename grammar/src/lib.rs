@@ -12,9 +12,11 @@ mod bounds;
 mod columns;
 mod fractions;
 mod functions;
+mod hypotheses;
 mod latex;
 mod layout;
 mod libraries;
+mod logic;
 mod names;
 mod numbers;
 mod operators;
@@ -28,6 +30,8 @@ mod template;
 mod units;
 mod wolfram;
 
+use std::sync::LazyLock;
+
 use axiom_syntax::Pipeline;
 use axiom_syntax::passes::{Pass, calls, products, statements, vertical_bars};
 pub use axiom_syntax::{
@@ -37,10 +41,11 @@ pub use axiom_syntax::{
 pub use libraries::with_full_names;
 pub use numbers::decimal;
 
-/// The passes, in order.
+/// The first passes, before arrows are read.
+const OPENING: &[Pass] = &[columns::name, latex::unwrap];
+
+/// The passes after that, in order.
 const DIALECTS: &[Pass] = &[
-    columns::name,
-    latex::unwrap,
     layout::rewrite,
     script_warnings::note,
     blocks::nest,
@@ -69,8 +74,27 @@ const DIALECTS: &[Pass] = &[
 
 /// Reads a program: one or more statements.
 pub fn parse(text: &str, vocabulary: &dyn Vocabulary) -> Result<Program, SyntaxError> {
+    static PASSES: LazyLock<Vec<Pass>> = LazyLock::new(|| passes(logic::rewrite));
+    parse_with(text, vocabulary, &PASSES)
+}
+
+/// Reads a program whose last statement is a claim, which may have quantifiers and arrows.
+pub fn parse_claim(text: &str, vocabulary: &dyn Vocabulary) -> Result<Program, SyntaxError> {
+    static PASSES: LazyLock<Vec<Pass>> = LazyLock::new(|| passes(logic::rewrite_claim));
+    parse_with(text, vocabulary, &PASSES)
+}
+
+fn passes(logic: Pass) -> Vec<Pass> {
+    [OPENING, &[logic], DIALECTS].concat()
+}
+
+fn parse_with(
+    text: &str,
+    vocabulary: &dyn Vocabulary,
+    passes: &'static [Pass],
+) -> Result<Program, SyntaxError> {
     let passes = if vocabulary.has_dialects() {
-        DIALECTS
+        passes
     } else {
         Pipeline::PLAIN.passes
     };

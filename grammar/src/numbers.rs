@@ -13,10 +13,30 @@ type Found = Outcome<Option<(usize, Spanned)>>;
 /// Makes one token of each such number.
 pub fn join(items: Tokens, reading: &mut Reading) -> Outcome {
     tree::outside_in(items, &mut |items, context| {
-        tree::each_part(items, Token::Semicolon, |items| {
+        tree::each_part(with_mod_called(items), Token::Semicolon, |items| {
             join_run(items, context, reading)
         })
     })
+}
+
+/// `mod` is an operator, and so would not mark the comma of `mod(2^10,7)` as one between arguments.
+fn with_mod_called(items: Tokens) -> Tokens {
+    let call_at = |place: usize| {
+        let (word, brackets) = (&items[place], items.get(place + 1)?);
+        let is_head = word.token == Token::Infix("mod")
+            && (place == 0 || !items[place - 1].token.ends_value());
+        let inside = brackets
+            .inside(Bracket::Round)
+            .filter(|inside| is_head && tree::commas(inside) == 1)?;
+        let arguments = tree::split(inside.to_vec(), &Token::Comma);
+        Some((
+            place,
+            2,
+            tree::call("mod", arguments, word.span.to(brackets.span)),
+        ))
+    };
+    let calls = (0..items.len()).filter_map(call_at).collect();
+    tree::splice(items, calls)
 }
 
 fn join_run(items: Tokens, context: Context, reading: &mut Reading) -> Outcome {
