@@ -42,7 +42,8 @@ pub use roots::{
 pub use rounding::Rounding;
 pub use sign::{compare, decide, is_nonnegative, sign};
 pub use simplify::{
-    agree_at_samples, combine_logarithms, rational_value, simplify, simplify_fully,
+    agree_at_samples, combine_logarithms, rational_value, rewrites_between, simplify,
+    simplify_fully,
 };
 pub use tidy::{Tidy, multiplied_out, shorter, shortest, tidy};
 pub use trigonometric::{

@@ -12,6 +12,7 @@ mod control;
 mod decimals;
 mod definitions;
 mod evaluator;
+mod hypotheses;
 mod items;
 mod lists;
 mod modular;

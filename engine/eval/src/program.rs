@@ -2,12 +2,14 @@
 
 use axiom_algebra::{Domain, is_algebraic, is_zero, rational_value};
 use axiom_core::{Condition, Error, Expr, Func, Guarded, Result, budget, notes};
-use axiom_grammar::{Control, Node, Program, Syntax};
+use axiom_grammar::{Control, Node, Program, Syntax, SyntaxError, Vocabulary};
 
 use crate::{Evaluator, Value};
 
 /// How far ahead a statement looks to tell a definition from an equation.
 const LOOKAHEAD: usize = 64;
+
+type Parser = fn(&str, &dyn Vocabulary) -> std::result::Result<Program, SyntaxError>;
 
 /// What a program gave, before it is printed.
 pub struct Outcome {
@@ -60,6 +62,15 @@ fn joined(mut parts: Vec<Node>, last: &Node) -> Node {
 impl Evaluator<'_> {
     /// Parses a text, and notes the readings that were taken.
     pub fn read(&self, text: &str) -> Result<Program> {
+        self.read_with(text, axiom_grammar::parse)
+    }
+
+    /// As [`Evaluator::read`], for a claim.
+    pub fn read_claim(&self, text: &str) -> Result<Program> {
+        self.read_with(text, axiom_grammar::parse_claim)
+    }
+
+    fn read_with(&self, text: &str, parse: Parser) -> Result<Program> {
         let limit = self.options.limits.input_bytes;
         if text.len() > limit {
             return Err(Error::limit(format!(
@@ -67,7 +78,7 @@ impl Evaluator<'_> {
                 text.len()
             )));
         }
-        let program = axiom_grammar::parse(text, self)?;
+        let program = parse(text, self)?;
         program.warnings.iter().for_each(notes::warn);
         Ok(program)
     }
@@ -105,6 +116,7 @@ impl Evaluator<'_> {
             value: outcome,
             when,
         } = self.guarded(|evaluator| evaluator.run_statements(program))?;
+        self.require_room_for(&when)?;
         Ok(Outcome { when, ..outcome })
     }
 
@@ -138,7 +150,7 @@ impl Evaluator<'_> {
             }
         };
 
-        let value = finished(value, question)?;
+        let value = finished(self.reduced_by_hypotheses(value, question)?, question)?;
         interpreted.push(question.to_string());
         let verb = question
             .as_call()

@@ -17,6 +17,8 @@ pub struct Scope {
     /// The variables that have assumptions.
     symbols: FxHashMap<String, Expr>,
     pub(crate) assumptions: Vec<Expr>,
+    /// The assumed equations and alternatives.
+    pub(crate) hypotheses: Vec<Expr>,
     bindings_made: usize,
     pub(crate) tables: FxHashMap<String, std::sync::Arc<axiom_table::Table>>,
 }
@@ -45,6 +47,7 @@ impl Scope {
             tables: FxHashMap::default(),
             symbols: self.symbols.clone(),
             assumptions: self.assumptions.clone(),
+            hypotheses: self.hypotheses.clone(),
             bindings_made: self.bindings_made,
         }
     }
@@ -357,15 +360,13 @@ impl Evaluator<'_> {
         Ok(new)
     }
 
-    /// Assumes an inequality. What it says about the sign of a variable goes into that variable.
+    /// Assumes a condition. What an inequality says about the sign of a variable goes into that
+    /// variable.
     pub fn assume(&mut self, relation: &Expr) -> Result<()> {
         let Some((function @ (Func::Less | Func::LessOrEqual | Func::NotEqual), [lower, upper])) =
             relation.as_call()
         else {
-            return Err(Error::bad_argument(
-                "an assumption is an inequality, or a variable and a property",
-            )
-            .with_hint("write assume(a > 0) or assume(n, integer); bind a value with a := 1"));
+            return self.add_hypothesis(relation);
         };
         if decide(relation) == Some(false) {
             return Err(Error::bad_argument(format!(

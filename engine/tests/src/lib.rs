@@ -8,6 +8,7 @@ mod applied;
 mod calculus;
 mod discrete;
 mod evaluation;
+mod proofs;
 mod script_libraries;
 mod scripts;
 mod soundness;

@@ -73,7 +73,7 @@ fn a_name_keeps_its_owners_meaning() {
 #[test]
 fn what_is_absent_is_refused() {
     check(&[
-        ("Minimize[(x - 1/2)^2 + y^2, {x, y}, Integers]", "!unsolved"),
+        ("Resolve[Exists[x, x^2 == -1]]", "!unsolved"),
         ("Integrate[x, x, GenerateConditions -> False]", "!unsolved"),
         ("Describe[{1, 2, 3}]", "!unknown_name"),
         ("Simplify[x + Integers]", "!bad_argument"),

@@ -183,7 +183,7 @@ pub fn try_verify(
 ) -> Result<Verdict> {
     guarded(options, || {
         let mut evaluator = session.evaluator(options);
-        let program = evaluator.read(claim)?;
+        let program = evaluator.read_claim(claim)?;
         let found =
             evaluator.guarded(|evaluator| axiom_verify::run(&program, method, evaluator))?;
         let conditions = evaluator.shown_conditions(found.when, &true.into());

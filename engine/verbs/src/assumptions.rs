@@ -1,14 +1,18 @@
 //! Restricting variables, for the rest of the request.
 
-use axiom_core::{Error, Facts, Func, Result};
+use axiom_algebra::Domain;
+use axiom_core::{Error, Expr, Facts, Func, Result};
 use axiom_eval::verb::Rest;
 use axiom_eval::{Call, Evaluator, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
+use axiom_solve::conjuncts;
+
+use crate::Congruence;
 
 pub const VERBS: &[Verb] = &[
     Verb {
         names: &["assume"],
-        summary: "Restricts variables: an inequality, or integer, real, complex, positive, \
+        summary: "Restricts variables: any condition, or integer, real, complex, positive, \
             negative, nonnegative or nonzero",
         example: ("assume(x < 0); sqrt(x^2)", "-x"),
         forms: &[form!(|call, conditions: Rest<&Node>| {
@@ -42,7 +46,7 @@ pub(crate) fn assuming(call: &mut Call, condition: &Node, subject: &Node) -> Res
     call.evaluator.report(subject)
 }
 
-/// Assumes inequalities and `x in integers`, or for two arguments a variable's property.
+/// Assumes conditions and `x in integers`, or for two arguments a variable's property.
 pub fn assume(evaluator: &mut Evaluator, arguments: &[&Node]) -> Result<()> {
     if let [variables, kind] = arguments
         && let Some(facts) = property(kind)
@@ -60,13 +64,31 @@ pub fn assume(evaluator: &mut Evaluator, arguments: &[&Node]) -> Result<()> {
     Ok(())
 }
 
+/// The value of a condition or a list of them, with `a = b mod m` read as a congruence.
+pub fn stated_condition(evaluator: &mut Evaluator, node: &Node) -> Result<Expr> {
+    if let parts @ [_, _, ..] = items(node) {
+        let parts = parts.iter().map(|part| stated_condition(evaluator, part));
+        return Ok(axiom_core::call(
+            Func::And,
+            parts.collect::<Result<Vec<_>>>()?,
+        ));
+    }
+    match Congruence::stated(node) {
+        Some(congruence) => congruence.condition(evaluator),
+        None => evaluator.condition(node),
+    }
+}
+
 fn assume_condition(evaluator: &mut Evaluator, node: &Node) -> Result<()> {
-    let condition = evaluator.condition(node)?;
-    let links = match condition.as_call() {
-        Some((Func::And, links)) => links,
-        _ => std::slice::from_ref(&condition),
+    let (condition, domain) =
+        evaluator.with_domain(|evaluator| stated_condition(evaluator, node))?;
+    // `sqrt(x)^2 < 1` says that x is not negative, which its canonical form does not show.
+    let shown = Domain::of(&condition);
+    let is_hidden = |hole: &&Expr| {
+        hole.symbols().iter().all(Expr::is_real) && shown.conditions().all(|other| other != *hole)
     };
-    for link in links {
+    let holes = domain.conditions().filter(is_hidden);
+    for link in holes.chain(conjuncts(&condition)) {
         // An earlier link may have given a variable new facts.
         let current = link.replace(&mut |part| Some(evaluator.symbol(&part.as_symbol()?.name)));
         evaluator

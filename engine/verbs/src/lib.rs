@@ -20,7 +20,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use assumptions::assume;
+pub use assumptions::{assume, stated_condition};
 pub use discrete::{Congruence, is_number_theory};
 pub use help::describe;
 pub use table::{Verbs, find, names, nearest};

@@ -1,7 +1,7 @@
 //! Sorts a claim by its shape.
 
 use axiom_algebra::Domain;
-use axiom_core::{Code, Condition, Error, Expr, Func, Result, notes};
+use axiom_core::{Code, Condition, Error, Expr, Func, Result};
 use axiom_grammar::{Comparison, Node, Syntax};
 
 use crate::antiderivative::off_breakpoints;
@@ -31,13 +31,28 @@ impl Judge<'_, '_> {
     pub(crate) fn whole_claim(&mut self, node: &Node) -> Result<Verdict> {
         if let Some([condition, inner]) = node.arguments_of("assuming") {
             axiom_verbs::assume(self.evaluator, &[condition])?;
+            self.hypotheses.extend(self.evaluator.take_hypotheses());
             return self.whole_claim(inner);
         }
         self.evaluator.allows_unknown_functions =
             node.arguments_of("satisfies").is_none() && self.evaluator.is_differential(node);
-        self.declare_bounds(node)?;
+        if let Some(refutation) = self.declare_bounds(node)? {
+            return Ok(refutation);
+        }
         self.declare_indices(node)?;
 
+        match self.by_its_kind(node) {
+            Err(error) if error.code == Code::Unsolved => {
+                self.by_induction_on_a_sum(node).ok_or(error)
+            }
+            other => other,
+        }
+    }
+
+    pub(crate) fn by_its_kind(&mut self, node: &Node) -> Result<Verdict> {
+        if !self.hypotheses.is_empty() {
+            return self.under_hypotheses(node);
+        }
         let letters = self.matrix_letters(node);
         if !letters.is_empty() {
             return self.for_all_matrices(node, &letters);
@@ -66,12 +81,7 @@ impl Judge<'_, '_> {
             _ if let Some([left, right]) = node.arguments_of("Eq") => {
                 self.judge_comparison(left, Comparison::Equal, right)
             }
-            _ if let Some(congruence) = Congruence::of(node).filter(|_| {
-                node.as_equation()
-                    .is_some_and(|(left, _)| has_no_remainder(left))
-            }) =>
-            {
-                notes::warn("a = b mod m is read as a congruence");
+            _ if let Some(congruence) = Congruence::stated(node) => {
                 let (condition, domain) = self
                     .evaluator
                     .with_domain(|evaluator| congruence.condition(evaluator))?;
@@ -342,17 +352,17 @@ impl Judge<'_, '_> {
                 Err(error) if matches!((left, right), (Value::Quantity(_), Value::Quantity(_))) => {
                     Ok(Verdict::refuted(format!("the dimensions differ: {error}")))
                 }
-                sides => sides.and_then(|(left, right)| self.equal(&left, &right, domain)),
+                sides => sides.and_then(|(left, right)| {
+                    let sampled = self.equal(&left, &right, domain);
+                    self.decided_exactly(
+                        sampled,
+                        &axiom_core::call(Func::Equal, [left, right]),
+                        domain,
+                    )
+                }),
             },
         }
     }
-}
-
-/// Whether `mod` appears nowhere in the node.
-fn has_no_remainder(node: &Node) -> bool {
-    let mut is_plain = true;
-    node.walk(&mut |part| is_plain &= part.arguments_of("mod").is_none());
-    is_plain
 }
 
 /// A limit, a sum or an integral may fail to exist, and then any value claimed for it is wrong.

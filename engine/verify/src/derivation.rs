@@ -5,10 +5,11 @@
 //! first line lacks.
 
 use axiom_algebra::Domain;
-use axiom_core::{Code, Condition, Error, Expr, Func, Result, call, not};
+use axiom_core::{Code, Condition, Error, Expr, Func, Result, call, not, notes};
 use axiom_grammar::Node;
 
 use crate::conditions::conjuncts;
+use crate::hypotheses::verdict_of;
 use crate::verdict::describe_point;
 use crate::{Judge, Verdict};
 use axiom_solve::region::{Point, Region, holds_at, members};
@@ -77,13 +78,24 @@ impl Judge<'_, '_> {
             return Err(error.clone());
         }
         let is_problem = |lines: &Vec<Line>| !is_opening_true && !lines[0].condition.is_constant();
-        let Some(lines) = lines.ok().filter(is_problem) else {
-            return Verdict::all(
-                nodes
-                    .iter()
-                    .enumerate()
-                    .map(|(index, node)| Ok(self.whole_claim(node)?.in_step(index + 1, node))),
-            );
+        let lines = match lines {
+            Ok(lines) if is_problem(&lines) => lines,
+            lines => {
+                let each = nodes.iter().enumerate();
+                let verdict =
+                    Verdict::all(each.map(|(index, node)| {
+                        Ok(self.whole_claim(node)?.in_step(index + 1, node))
+                    }))?;
+                // `sqrt(x) >= 0` holds wherever it is defined, and that is what follows from it.
+                match lines {
+                    Ok(lines)
+                        if self.has_arrows && !verdict.holds && !lines[0].domain.is_empty() =>
+                    {
+                        lines
+                    }
+                    _ => return Ok(verdict),
+                }
+            }
         };
 
         let describe = |index: usize| format!("from {} to {}", nodes[index], nodes[index + 1]);
@@ -95,7 +107,22 @@ impl Judge<'_, '_> {
 
         let (first, last) = (&lines[0], &lines[lines.len() - 1]);
         let variables = first.condition.symbols().len();
+        if self.has_arrows
+            && let Some(step @ 2..) = steps.failed_step
+            && self
+                .implies(first, &lines[step], "is lost")
+                .is_ok_and(|verdict| verdict.holds)
+        {
+            let message = format!(
+                "{} follows from the first statement, but not from the one before it",
+                nodes[step]
+            );
+            return Err(
+                Error::new(Code::Ambiguous, message).with_hint("join what a step needs with `and`")
+            );
+        }
         if !steps.holds
+            && !self.has_arrows
             && variables > 1
             && first.difference().is_some()
             && lines.len() > 2
@@ -115,7 +142,14 @@ impl Judge<'_, '_> {
 
         // The last line names the solutions, so each must also solve the first.
         const EXTRA: &str = "is gained, and does not satisfy the first line";
-        let back = self.implies(last, first, EXTRA)?;
+        let back = match self.implies(last, first, EXTRA) {
+            Err(_) if self.has_arrows => return Ok(steps),
+            back => back?,
+        };
+        if self.has_arrows && !back.holds {
+            notes::warn(format!("the arrows hold, but {}", back.explanation));
+            return Ok(steps);
+        }
         if back.holds {
             return Ok(Verdict {
                 explanation: format!(
@@ -136,7 +170,7 @@ impl Judge<'_, '_> {
     }
 
     /// `x = 1, x = 2` lists alternatives, and other lists are systems.
-    fn line(&mut self, node: &Node) -> Result<Line> {
+    pub(crate) fn line(&mut self, node: &Node) -> Result<Line> {
         let found = self
             .evaluator
             .guarded(|evaluator| evaluator.with_domain(|evaluator| evaluator.value(node)))?;
@@ -175,7 +209,22 @@ impl Judge<'_, '_> {
 
     /// Whether every solution of one line solves the other. `fault` says what happens to one that
     /// does not.
-    fn implies(&mut self, from: &Line, to: &Line, fault: &str) -> Result<Verdict> {
+    pub(crate) fn implies(&mut self, from: &Line, to: &Line, fault: &str) -> Result<Verdict> {
+        if self.hypotheses.is_empty() {
+            match self.implies_by_solving(from, to, fault) {
+                Err(error) if error.code == Code::Unsolved => {}
+                found => return found,
+            }
+        }
+        let fails = axiom_prove::fails(&to.with_domain());
+        let exception = call(Func::And, [&from.condition, &fails]);
+        let outcome = axiom_prove::find_point(&self.given(&from.domain, &exception));
+        verdict_of(outcome, |point| {
+            format!("the solution {} {fault}", describe_point(point))
+        })
+    }
+
+    fn implies_by_solving(&mut self, from: &Line, to: &Line, fault: &str) -> Result<Verdict> {
         let region = Region::new(&[&from.condition, &to.condition], &from.domain);
         let own = Region {
             variables: region.variables.clone(),

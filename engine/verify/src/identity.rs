@@ -69,6 +69,21 @@ impl<'a> Tally<'a> {
     }
 }
 
+/// The chain of identities that leads from one side to the other, if the sides have a function and
+/// the e-graph finds one. It explains a proof by normal forms, which shows a reader nothing.
+fn by_rewrites(left: &Expr, right: &Expr) -> Option<Verdict> {
+    if left == right || [left, right].iter().all(|side| !side.calls(|_| true)) {
+        return None;
+    }
+    let search = || axiom_algebra::rewrites_between(left, right);
+    let rules =
+        axiom_core::budget::attempt(axiom_core::budget::CANCELLING_TERMS, search).ok()??;
+    Some(Verdict::proved(format!(
+        "the difference reduces to 0 wherever both sides are defined, by these identities in turn: {}",
+        rules.join(", ")
+    )))
+}
+
 impl Judge<'_, '_> {
     /// Judges `left = right` on a domain: by a proof if there is one, else by sampling.
     pub(crate) fn equal(&mut self, left: &Expr, right: &Expr, domain: &Domain) -> Result<Verdict> {
@@ -108,9 +123,9 @@ impl Judge<'_, '_> {
             ));
         }
         if self.method != Method::Numeric && is_zero(&difference) == Some(true) {
-            return Ok(Verdict::proved(
-                "the difference reduces to 0 wherever both sides are defined",
-            ));
+            return Ok(by_rewrites(left, right).unwrap_or_else(|| {
+                Verdict::proved("the difference reduces to 0 wherever both sides are defined")
+            }));
         }
 
         let differs = |point: &Point| matches!(sample(&difference, point), Sample::Differs);

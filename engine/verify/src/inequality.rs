@@ -1,7 +1,7 @@
 //! Conditions that are claimed for all values of their variables.
 
 use axiom_algebra::{Domain, decide};
-use axiom_core::{Error, Expr, Func, Result, budget, not, notes};
+use axiom_core::{Expr, Func, Result, budget, not, notes};
 
 use crate::verdict::{Proof, brief, describe_point};
 use crate::{Judge, Verdict};
@@ -34,6 +34,12 @@ impl Judge<'_, '_> {
                 None => format!("the sign test shows that {} is {holds}", brief(condition)),
             };
             return Ok(Verdict::new(holds, proof, explanation));
+        }
+
+        if axiom_prove::is_semialgebraic(&self.given(domain, condition))
+            && !region.variables.is_empty()
+        {
+            return self.has_no_exception(condition, domain);
         }
 
         // Look for a counterexample among sample points.
@@ -75,9 +81,7 @@ impl Judge<'_, '_> {
             Ok(true) => Ok(Verdict::proved(
                 "factoring and completing squares show the sign of the difference",
             )),
-            _ => Err(Error::unsolved(
-                "no counterexample was found, but no proof either",
-            )),
+            _ => self.has_no_exception(condition, domain),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Claims about whole numbers, which can be evaluated only once their variables have values.
 
-use axiom_core::{Condition, Expr, Facts, Result, budget, formula, notes};
+use axiom_core::{Code, Condition, Error, Expr, Facts, Result, budget, formula, notes};
 use axiom_grammar::{Node, Syntax};
 
 use crate::claim::verb_of;
@@ -10,6 +10,7 @@ use crate::{Judge, Verdict};
 use axiom_solve::region::{Point, Region};
 
 const MOST_POINTS: i64 = 400;
+const MOST_EMPTY_SUMS: i64 = 1000;
 
 /// Whether a verb's second argument is a value, and not a variable that the verb binds.
 fn takes_values(verb: &str) -> bool {
@@ -39,8 +40,9 @@ impl Judge<'_, '_> {
         Ok(())
     }
 
-    /// A variable in the bounds of a sum is a whole number, for which the sum is not empty.
-    pub(crate) fn declare_bounds(&mut self, claim: &Node) -> Result<()> {
+    /// A variable in the bounds of a sum is a whole number, for which the sum is not empty. The
+    /// values that this takes from a stated range are judged at once, and may refute the claim.
+    pub(crate) fn declare_bounds(&mut self, claim: &Node) -> Result<Option<Verdict>> {
         let mut ranges = Vec::new();
         claim.walk(&mut |node| match verb_of(node) {
             Some(("sum" | "product", [_, index, from, to])) => ranges.push((index, from, to)),
@@ -90,10 +92,61 @@ impl Judge<'_, '_> {
                 ],
             );
             if !order.is_constant() && !order.has_infinity() {
+                if let Some(refutation) = self.where_a_sum_is_empty(claim, &order)? {
+                    return Ok(Some(refutation));
+                }
                 self.evaluator.assume(&order)?;
             }
         }
-        Ok(())
+        Ok(None)
+    }
+
+    /// A refutation at one of the allowed values that break `order`, if those are few.
+    fn where_a_sum_is_empty(&mut self, claim: &Node, order: &Expr) -> Result<Option<Verdict>> {
+        let [n] = &order.symbols()[..] else {
+            return Ok(None);
+        };
+        let outside = self.given(&Default::default(), &axiom_core::not(order));
+        let Some(values) = axiom_prove::stated_values(&outside, n, MOST_EMPTY_SUMS) else {
+            return Ok(None);
+        };
+        let is_linked = |part: &Expr| part.contains(n) && part.symbols().len() > 1;
+        if axiom_solve::conjuncts(&outside).iter().any(is_linked) {
+            return Err(Error::unsolved(format!(
+                "the range of {n} has values at which a sum is empty"
+            ))
+            .with_hint(format!("assume {order}")));
+        }
+
+        let (method, mut hypotheses) = (self.method, self.hypotheses.clone());
+        hypotheses.retain(|known| {
+            known
+                .symbols()
+                .iter()
+                .all(|x| x.to_string() != n.to_string())
+        });
+        for value in values {
+            let point = vec![(n.clone(), value.clone())];
+            let verdict = self.evaluator.scoped(|evaluator| {
+                evaluator.bind_local(&n.to_string(), value.into());
+                let mut judge = Judge::new(evaluator, method);
+                judge.hypotheses = hypotheses.clone();
+                notes::quietly(|| judge.by_its_kind(claim))
+            });
+            match verdict {
+                Ok(mut verdict) if !verdict.holds => {
+                    verdict
+                        .counterexample
+                        .push((n.to_string(), point[0].1.to_string()));
+                    return Ok(Some(
+                        verdict.within(format_args!("at {}", describe_point(&point))),
+                    ));
+                }
+                Err(error) if error.code != Code::Undefined => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(None)
     }
 
     /// Whether the claim takes a gcd or lcm of integer variables. It must then be tried at values,

@@ -12,18 +12,22 @@ mod conditions;
 mod derivation;
 mod differential;
 mod elimination;
+mod hypotheses;
 mod identity;
 mod inequality;
 mod integers;
 mod matrices;
+mod propositions;
 mod regions;
 mod rounded;
 mod sets;
 mod solution;
+mod steps;
+mod sums;
 mod verdict;
 
 use axiom_algebra::Domain;
-use axiom_core::Result;
+use axiom_core::{Code, Expr, Result};
 use axiom_grammar::{Node, Program, Syntax};
 use serde::{Deserialize, Serialize};
 
@@ -54,6 +58,10 @@ struct Judge<'call, 'request> {
     cases: Vec<cases::Case>,
     /// Where the sides that took nothing for granted are defined.
     written: Domain,
+    /// The assumed equations and alternatives. Inequalities are in the notes.
+    hypotheses: Vec<Expr>,
+    /// Whether the lines of a derivation were joined by arrows, which say all that is claimed.
+    has_arrows: bool,
 }
 
 impl<'call, 'request> Judge<'call, 'request> {
@@ -63,6 +71,8 @@ impl<'call, 'request> Judge<'call, 'request> {
             method,
             cases: Vec::new(),
             written: Domain::default(),
+            hypotheses: Vec::new(),
+            has_arrows: false,
         }
     }
 
@@ -75,30 +85,66 @@ impl<'call, 'request> Judge<'call, 'request> {
 /// Decides the last statement, or the derivation that the statements make.
 pub fn run(program: &Program, method: Method, evaluator: &mut Evaluator) -> Result<Verdict> {
     evaluator.lists = program.lists;
-    let (last, earlier) = program
-        .statements
-        .split_last()
-        .expect("a program is not empty");
-
-    // `x = y` opens a derivation, and is no definition of `x`.
     let mut judge = Judge::new(evaluator, method);
-    let is_free = |side: &Node| side.name().is_some_and(|name| judge.is_free(name));
-    let is_derivation = program
-        .statements
-        .iter()
-        .all(|line| matches!(line.syntax, Syntax::Compare(..)))
-        && program.statements[0]
-            .as_equation()
-            .is_some_and(|(a, b)| is_free(a) && is_free(b));
-    let mut lines: Vec<Node> = if is_derivation {
-        earlier.to_vec()
-    } else {
-        judge.evaluator.prepare_before(earlier, Some(last), true)?
+    let verdict = judge.program(&program.statements);
+    let has_witness_or_is_malformed = match &verdict {
+        Ok(verdict) => !verdict.counterexample.is_empty(),
+        Err(error) => error.code != Code::Unsolved,
     };
-    lines.push(last.clone());
-    if lines.len() > 1 {
-        judge.derivation(&lines)
-    } else {
-        judge.whole_claim(last)
+    if !has_witness_or_is_malformed {
+        judge.require_consistency()?;
+    }
+    verdict
+}
+
+impl Judge<'_, '_> {
+    fn program(&mut self, statements: &[Node]) -> Result<Verdict> {
+        let (last, earlier) = statements.split_last().expect("a program is not empty");
+        if earlier.is_empty()
+            && let Some(verdict) = self.as_tautology(last)
+        {
+            return verdict;
+        }
+        let Some((chain, arrows)) = steps::chain(last) else {
+            let lines = self.lines(statements)?;
+            return self.all_lines(&lines);
+        };
+
+        let mut lines = self.evaluator.prepare_before(earlier, Some(last), true)?;
+        self.hypotheses = self.evaluator.take_hypotheses();
+        lines.extend(self.without_definitions(chain, &arrows)?);
+        self.has_arrows = lines.len() <= arrows.len() + 1;
+        let forward = self.all_lines(&lines)?;
+        let chain = &lines[lines.len().saturating_sub(arrows.len() + 1)..];
+        self.converses(forward, chain, &arrows)
+    }
+
+    /// Runs the definitions and assumptions, and returns the statements that are claimed.
+    fn lines(&mut self, statements: &[Node]) -> Result<Vec<Node>> {
+        let (last, earlier) = statements.split_last().expect("a program is not empty");
+
+        // `x = y` opens a derivation, and is no definition of `x`.
+        let is_free = |side: &Node| side.name().is_some_and(|name| self.is_free(name));
+        let is_derivation = statements
+            .iter()
+            .all(|line| matches!(line.syntax, Syntax::Compare(..)))
+            && statements[0]
+                .as_equation()
+                .is_some_and(|(a, b)| is_free(a) && is_free(b));
+        let mut lines: Vec<Node> = if is_derivation {
+            earlier.to_vec()
+        } else {
+            self.evaluator.prepare_before(earlier, Some(last), true)?
+        };
+        self.hypotheses = self.evaluator.take_hypotheses();
+        lines.push(last.clone());
+        Ok(lines)
+    }
+
+    fn all_lines(&mut self, lines: &[Node]) -> Result<Verdict> {
+        match lines {
+            [claim] => self.whole_claim(claim),
+            _ => self.derivation(lines),
+        }
     }
 }

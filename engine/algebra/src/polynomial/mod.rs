@@ -12,7 +12,7 @@ use axiom_poly::RatFun;
 
 pub use coefficient::coefficient_of;
 pub use families::{OrthogonalFamily, interpolate};
-pub use several::{factor_modulo_prime, gcd, groebner_basis, lcm};
+pub use several::{factor_modulo_prime, gcd, groebner_basis, lcm, reduced_by};
 pub use univariate::{Polynomial, PolynomialPair, product_over_roots, sum_over_roots};
 
 use crate::Ring;

@@ -70,6 +70,25 @@ fn join_fractions(exprs: &[Expr], numerators: Join, denominators: Join) -> Resul
     ))
 }
 
+/// A formula that equals `expr` wherever each of `zeros` is zero: the quotient of the normal forms
+/// of its numerator and its denominator.
+pub fn reduced_by(expr: &Expr, zeros: &[Expr]) -> Option<Expr> {
+    let mut ring = Ring::new();
+    let value = ring.convert(expr)?;
+    let generators = zeros
+        .iter()
+        .map(|zero| Some(ring.convert(zero)?.numerator().clone()));
+    let basis = Groebner::new(
+        &generators.collect::<Option<Vec<_>>>()?,
+        TermOrder::GradedReverse,
+    );
+    let [above, below] = [value.numerator(), value.denominator()].map(|part| {
+        let (rest, scale) = basis.reduce(part);
+        ring.polynomial(&rest) * Expr::from(scale)
+    });
+    Some(crate::normal(&(above / below)))
+}
+
 /// The reduced Gröbner basis, the leading member first. `None` unless the coefficients are
 /// rational.
 pub fn groebner_basis(exprs: &[Expr], variables: Vec<Expr>, order: TermOrder) -> Option<Vec<Expr>> {

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use axiom_core::{Expr, Facts, Func, Kind, Number, budget, call, formula, pow};
 use egg::{
-    Analysis, ConditionalApplier, CostFunction, DidMerge, EGraph, ENodeOrVar, Extractor, Id,
-    Language, Pattern, PatternAst, RecExpr, Rewrite, Runner, Subst, Var,
+    Analysis, ConditionalApplier, CostFunction, DidMerge, EGraph, ENodeOrVar, Extractor, FlatTerm,
+    Id, Language, Pattern, PatternAst, RecExpr, Rewrite, Runner, Subst, Var,
 };
 
 use super::rules::RULES;
@@ -18,6 +18,10 @@ use super::rules::RULES;
 const MAX_INPUT_SIZE: usize = 60;
 const MAX_NODES: usize = 600;
 const MAX_ITERATIONS: usize = 4;
+/// A proof is sought for many claims that have none of this kind, so its search is smaller.
+const MAX_PROOF_SIZE: usize = 40;
+const MAX_PROOF_NODES: usize = 150;
+const MAX_PROOF_ITERATIONS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Head {
@@ -219,9 +223,54 @@ pub(super) fn search(expr: &Expr) -> Option<Expr> {
         .with_iter_limit(MAX_ITERATIONS)
         .with_time_limit(Duration::MAX)
         .run(rewrites());
-    let best = Extractor::new(&runner.egraph, Length)
-        .find_best(runner.roots[0])
-        .1;
+    let (_, best) = Extractor::new(&runner.egraph, Length).find_best(runner.roots[0]);
+    rebuilt(&best)
+}
+
+/// The names of identities that turn `left` into `right` one after another, if a short search
+/// finds such a chain. Each holds wherever its left side is defined.
+pub fn rewrites_between(left: &Expr, right: &Expr) -> Option<Vec<String>> {
+    if left.size() + right.size() > MAX_PROOF_SIZE {
+        return None;
+    }
+    let [from, to] = [left, right].map(|side| {
+        let mut tree = RecExpr::default();
+        flatten(side, &mut |node| tree.add(node));
+        tree
+    });
+    let mut runner = Runner::<Node, Canonical>::new(Canonical)
+        .with_explanations_enabled()
+        .with_expr(&from)
+        .with_expr(&to)
+        .with_node_limit(MAX_PROOF_NODES)
+        .with_iter_limit(MAX_PROOF_ITERATIONS)
+        .with_time_limit(Duration::MAX)
+        .run(rewrites());
+    if runner.egraph.find(runner.roots[0]) != runner.egraph.find(runner.roots[1]) {
+        return None;
+    }
+
+    let mut names = Vec::new();
+    let mut explanation = runner.explain_equivalence(&from, &to);
+    for term in explanation.make_flat_explanation() {
+        rules_used(term, &mut names);
+    }
+    names.retain(|name| RULES.iter().any(|rule| rule.0 == name));
+    (!names.is_empty()).then_some(names)
+}
+
+fn rules_used(term: &FlatTerm<Node>, names: &mut Vec<String>) {
+    names.extend(
+        term.forward_rule
+            .or(term.backward_rule)
+            .map(|rule| rule.to_string()),
+    );
+    term.children
+        .iter()
+        .for_each(|child| rules_used(child, names));
+}
+
+fn rebuilt(best: &RecExpr<Node>) -> Option<Expr> {
     let mut built: Vec<Expr> = Vec::new();
     for node in best.as_ref() {
         built.push(node.build(|id| built[usize::from(id)].clone()));

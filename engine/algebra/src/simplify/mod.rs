@@ -19,6 +19,7 @@ use crate::rational::map_kernel_arguments;
 use crate::{checked_call, checked_power};
 
 pub use constants::rational_value;
+pub use egraph::rewrites_between;
 pub use exponential::combine_logarithms;
 
 /// Past this size the terms and factors are not simplified one by one as well.

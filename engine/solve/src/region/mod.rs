@@ -51,7 +51,7 @@ impl Region {
             .flat_map(Expr::symbols)
             .collect();
 
-        let assumptions = notes::assumptions();
+        let assumptions = current_assumptions();
         let is_relevant = |assumption: &Expr| {
             variables
                 .iter()
@@ -124,6 +124,24 @@ impl Region {
         }
         budget::attempt(budget::SOLVE_FOR_WITNESS, solve).ok()?
     }
+}
+
+/// When a variable gains a fact it becomes another symbol, and what was assumed of it is noted
+/// again. This leaves out the earlier note, whose symbol would count as a second variable.
+fn current_assumptions() -> Vec<Expr> {
+    let all = notes::assumptions();
+    let symbols: Vec<Expr> = all.iter().flat_map(Expr::symbols).collect();
+    let named = |x: &Expr| {
+        let symbol = x.as_symbol()?;
+        (*x == Expr::symbol_with(&symbol.name, symbol.facts)).then(|| symbol.name.clone())
+    };
+    let is_outdated = |x: &Expr| {
+        named(x).is_some() && symbols.iter().rfind(|other| named(other) == named(x)) != Some(x)
+    };
+    all.iter()
+        .filter(|known| !known.symbols().iter().any(is_outdated))
+        .cloned()
+        .collect()
 }
 
 /// A point strictly between two values, if `low < high` is proved.

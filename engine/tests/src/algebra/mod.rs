@@ -78,7 +78,10 @@ fn equations_may_hold_on_intervals() {
             "pi*n - pi/2 < x and x <= pi*n + pi/4",
         ),
         ("solve(acot(x) > 0, x)", "x >= 0"),
-        ("solve(a*x > b, x)", "!unsolved"),
+        (
+            "solve(a*x > b, x)",
+            "a < 0 and x < b/a or a = 0 and b < 0 or a > 0 and b/a < x",
+        ),
     ]);
 }
 

@@ -86,7 +86,7 @@ fn optima_are_global() {
             "minimize(x + y, [x + y >= 3, x + y <= 2], [x, y])",
             "!undefined",
         ),
-        ("minimize(x^2 + y^2*(1 + x)^3, [x, y])", "!unsolved"), // its only critical point is not global
+        ("minimize(x^2 + y^2*(1 + x)^3, [x, y])", "-inf"), // its only critical point is not global
     ]);
 }
 

@@ -59,7 +59,7 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Proves or refutes a claim: an identity, an inequality, a computed result or a solution. A \
             refutation has a counterexample. Given a derivation (a = b = c, or one equation a line), it names the first \
             step that fails. = is exact and ≈ holds to the digits written. Examples: sin(x)^2+cos(x)^2 = 1 | \
-            integrate(2x,x) = x^2 | x=2 satisfies x^2-4=0 | pi ≈ 3.1416",
+            integrate(2x,x) = x^2 | x=2 satisfies x^2-4=0 | pi ≈ 3.1416 | if a+b=1 then a*b <= 1/4",
         set: ToolSet::Engine,
         parameters: &[
             required("claim", Kind::Text, "The statement to check"),

@@ -3,7 +3,7 @@
 //! `rank([[a, 1], [1, a]])` is 2 where `a^2 != 1`. To solve `rank(…) = 1`, the formula is used
 //! there, and the equation is evaluated anew at 1 and -1.
 
-use axiom_algebra::{Domain, decide, sort_roots};
+use axiom_algebra::{Domain, Over, decide, sort_roots};
 use axiom_core::{Code, Condition, Error, Expr, Func, Result, call, not, notes};
 use axiom_eval::{Evaluator, Value, found_only_where};
 use axiom_solve::{Problem, Solutions};
@@ -62,6 +62,40 @@ pub fn restricted_to(evaluator: &Evaluator, condition: &Condition) -> Result<Exp
     Ok(predicate.clone())
 }
 
+/// The solutions of a real problem as a condition that holds for every value of its parameters.
+pub fn by_cases(problem: &Problem, evaluator: &Evaluator) -> Result<Expr> {
+    if problem.over != Over::Reals {
+        return Err(Error::unsolved(
+            "an answer by cases is given only over the reals",
+        ));
+    }
+    let stated = call(
+        Func::And,
+        problem.domain.conditions().chain([&problem.condition]),
+    );
+    let symbols = [&stated.symbols(), &problem.unknowns[..]].concat();
+    let assumed = evaluator.assumptions_on(&symbols);
+    let whole = call(Func::And, assumed.into_iter().chain([stated]));
+    axiom_prove::solve_by_cases(&whole, &problem.unknowns)
+}
+
+/// Inequalities that cannot be solved with one order of their critical points are solved by cases.
+fn solve_or_describe(problem: &Problem, evaluator: &Evaluator) -> Result<Solutions> {
+    let is_inequality = |function| matches!(function, Func::Less | Func::LessOrEqual);
+    let mut failure = None;
+    let attempt = || problem.solve().map_err(|error| failure = Some(error)).ok();
+    if let Some(solutions) = notes::tentatively(attempt) {
+        return Ok(solutions);
+    }
+    let error = failure.expect("there are no solutions without it");
+    if error.code != Code::Unsolved || !problem.condition.calls(is_inequality) {
+        return Err(error);
+    }
+    by_cases(problem, evaluator)
+        .map(Solutions::Region)
+        .or(Err(error))
+}
+
 impl Cases<'_> {
     /// The problem within its conditions, for a method that cannot split it into cases.
     pub fn restricted(mut self, evaluator: &mut Evaluator) -> Result<Problem> {
@@ -98,7 +132,7 @@ impl Cases<'_> {
             self.problem.condition = call(Func::And, [predicate, self.problem.condition]);
         }
 
-        let found = self.joined(self.problem.solve()?, exceptional)?;
+        let found = self.joined(solve_or_describe(&self.problem, evaluator)?, exceptional)?;
         let found = self.among_integers(evaluator, found, integers)?;
         match (&found, unexplored) {
             (Solutions::Points(points), Some(condition)) if points.is_empty() => {

@@ -5,6 +5,7 @@ mod decompositions;
 mod factoring;
 mod matrices;
 mod polynomials;
+mod quantifiers;
 mod restrictions;
 mod rewriting;
 mod solving;
@@ -19,6 +20,7 @@ pub(crate) const TOPICS: &[Topic] = &[
     ("Rewriting", rewriting::VERBS),
     ("Polynomials", polynomials::VERBS),
     ("Solving", solving::VERBS),
+    ("Quantifiers", quantifiers::VERBS),
     ("Matrices", matrices::VERBS),
     ("Eigenvalues and decompositions", decompositions::VERBS),
 ];

@@ -96,6 +96,8 @@ pub struct Request<'a> {
     pub is_complex: bool,
     /// Whether every variable is an integer unknown.
     pub is_diophantine: bool,
+    /// Whether the answer must cover every value of the parameters.
+    pub wants_cases: bool,
 }
 
 impl<'a> Request<'a> {
@@ -106,6 +108,7 @@ impl<'a> Request<'a> {
             unknowns,
             is_complex: false,
             is_diophantine: false,
+            wants_cases: false,
         }
     }
 
@@ -118,6 +121,11 @@ impl<'a> Request<'a> {
                 self.unknowns.is_empty() && last.name().is_some_and(|name| name.len() == 1);
             if let Some(numbers) = self.numbers_named(last, evaluator).filter(|_| !is_letter) {
                 assumed.extend(self.take_numbers(numbers, last)?);
+            } else if let Some(value) = cases_option(last) {
+                self.wants_cases = evaluator
+                    .condition(value)?
+                    .as_bool()
+                    .ok_or_else(|| Error::bad_argument("cases is true or false").at(value.span))?;
             } else if !self.take_constraint(last) {
                 self.unknowns.push(last);
                 break;
@@ -199,6 +207,16 @@ impl<'a> Request<'a> {
             _ => return false,
         }
         true
+    }
+}
+
+/// The value of `cases=…`.
+fn cases_option(argument: &Node) -> Option<&Node> {
+    match &argument.syntax {
+        Syntax::Keyword(key, value) => (key == "cases").then_some(value),
+        _ => argument
+            .as_equation()
+            .and_then(|(key, value)| (key.name()? == "cases").then_some(value)),
     }
 }
 

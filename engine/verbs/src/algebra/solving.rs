@@ -8,7 +8,7 @@ use axiom_eval::{Call, Report, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
 use axiom_solve::{Problem, Solutions, Span, in_real_parts, is_equation};
 
-use super::cases::Cases;
+use super::cases::{Cases, by_cases};
 use super::restrictions::Request;
 use crate::calculus::as_point;
 use crate::discrete::{solve_in_integers, try_in_integers};
@@ -23,7 +23,8 @@ pub const VERBS: &[Verb] = &[
             "solve_equation",
             "solve_inequality",
         ],
-        summary: "All real solutions of an equation, an inequality or a system",
+        summary: "All real solutions of an equation, an inequality or a system; cases=true covers \
+            every value of the parameters",
         example: ("solve(sqrt(x + 7) = x - 5, x)", "{9}"),
         forms: &[form!(|call, equations: &Node, unknowns: Rest<&Node>| {
             solve(call, Request::plain(equations, unknowns.0))?
@@ -80,6 +81,10 @@ pub const VERBS: &[Verb] = &[
 
 fn solve(call: &mut Call, mut request: Request) -> Result<Value> {
     request.take_options(call.evaluator)?;
+    if request.wants_cases {
+        let problem = read_problem(call, &request)?.restricted(call.evaluator)?;
+        return Ok(by_cases(&problem, call.evaluator)?.into());
+    }
     if request.is_diophantine {
         return solve_in_integers(call, &request.constraints, &request.unknowns);
     }

@@ -24,11 +24,11 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["iint", "iiint"],
-        summary: "A double or triple integral; the first range is innermost",
+        summary: "A double or triple integral over ranges, the first innermost, or over a region",
         example: ("iint(x*y^2, y, 0, x, x, 0, 3)", "81/5"),
         forms: &[
             form!(|call, f: &Node, ranges: Rest<&Node>| integrate(call, f, &ranges.0)?)
-                .shown_as(&["f, x, a, b, y, c, d..."]),
+                .shown_as(&["f, x, a, b, y, c, d...", "f, inequalities, [x, y...]"]),
         ],
     },
     Verb {
@@ -171,8 +171,37 @@ impl Integrand {
 }
 
 fn integrate(call: &mut Call, f: &Node, arguments: &[&Node]) -> Result<Value> {
+    if let [region, variables] = arguments
+        && is_region(region)
+    {
+        return over_region(call, f, region, variables);
+    }
     let (f, ranges) = unnested(f, arguments)?;
     Integrand::read(call, f, &ranges)?.integrate()
+}
+
+/// Whether an argument is an inequality, or several.
+fn is_region(node: &Node) -> bool {
+    match &node.syntax {
+        Syntax::Compare(..) => node.as_equation().is_none(),
+        Syntax::List(parts) => !parts.is_empty() && parts.iter().all(is_region),
+        _ => matches!(node.as_call(), Some(("and" | "or", _))),
+    }
+}
+
+fn over_region(call: &mut Call, f: &Node, region: &Node, variables: &Node) -> Result<Value> {
+    let variables = call.declare_all(variables)?;
+    let (region, domain) = call
+        .evaluator
+        .with_domain(|evaluator| evaluator.value(region))?;
+    let region = region.conjunction()?;
+    let region = axiom_core::call(axiom_core::Func::And, domain.conditions().chain([&region]));
+    let f = call.evaluator.scalar(f)?;
+    call.require_formal_in(&variables, &[&f, &region])?;
+    if let Some(condition) = call.take_conditions_on(&variables).first() {
+        return Err(axiom_eval::found_only_where(condition));
+    }
+    Ok(axiom_calculus::integral_over(&f, &region, &variables)?.into())
 }
 
 /// `int` is also Python's conversion to an integer.

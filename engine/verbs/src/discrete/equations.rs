@@ -66,6 +66,17 @@ impl<'a> Congruence<'a> {
         Some(congruence)
     }
 
+    /// As [`Congruence::of`], for a claim or a hypothesis, where a remainder on the left as well
+    /// makes it an equation between remainders. It notes the reading.
+    pub fn stated(equation: &'a Node) -> Option<Self> {
+        let mut has_remainder = false;
+        let (left, _) = equation.as_equation()?;
+        left.walk(&mut |part| has_remainder |= part.arguments_of("mod").is_some());
+        let congruence = Self::of(equation).filter(|_| !has_remainder)?;
+        axiom_core::notes::warn("a = b mod m is read as a congruence");
+        Some(congruence)
+    }
+
     /// The terms of a side that ends in `mod m`.
     fn of_side(side: &'a Node, sign: i64) -> Option<Self> {
         match &side.syntax {

@@ -14,7 +14,14 @@ pub const ROWS: &[Row] = &[
     ("Solve Reduce SolveValues", Hold::None, solve),
     ("Minimize Maximize", Hold::None, optimize),
     ("FindRoot", Hold::All, find_root),
+    ("Axiom$OnlyInequalities", Hold::None, only_inequalities),
 ];
+
+fn only_inequalities(kernel: &mut Kernel, _: &str, arguments: &[Term]) -> Result<Option<Term>> {
+    let condition = kernel.condition(&Term::call("And", arguments.to_vec()))?;
+    let has_equation = condition.calls(|function| matches!(function, Func::Equal | Func::NotEqual));
+    Ok(Some((!has_equation).into()))
+}
 
 /// The conditions, the unknowns and the domain of a call.
 struct Problem {
@@ -182,7 +189,12 @@ fn solve(kernel: &mut Kernel, name: &str, arguments: &[Term]) -> Result<Option<T
     } else {
         Variables::Real
     };
-    let (found, _) = kernel.verb_in(variables, verb, values, Vec::new())?;
+    // Unlike `Solve`, `Reduce` covers every value of the parameters.
+    let has_parameters = condition.symbols().iter().any(|x| !unknowns.contains(x));
+    let is_real = has_inequality || problem.domain.as_deref() == Some("Reals");
+    let wants_cases = name == "Reduce" && verb == "solve" && is_real && has_parameters;
+    let keywords = Vec::from_iter(wants_cases.then(|| ("cases".to_owned(), true.into())));
+    let (found, _) = kernel.verb_in(variables, verb, values, keywords)?;
     let Some(members) = found.as_list() else {
         return Ok(Some(found));
     };

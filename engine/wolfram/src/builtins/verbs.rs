@@ -16,6 +16,9 @@ pub const ROWS: &[Row] = &[
     ("Axiom$Algebra", Hold::None, |kernel, _, arguments| {
         from_library(kernel, Variables::Complex, arguments)
     }),
+    ("Axiom$Real", Hold::None, |kernel, _, arguments| {
+        from_library(kernel, Variables::Real, arguments)
+    }),
     ("Axiom$Statistic", Hold::None, statistic),
     ("Assuming", Hold::Rest, |kernel, _, arguments| {
         let [assumption, subject] = arguments else {

@@ -36,7 +36,7 @@ const LISTABLE: &str = "Plus Times Power Subtract Divide Minus Sqrt Exp CubeRoot
 /// Heads that stay as they are.
 const INERT: &str = "Rule RuleDelayed Sequence Function Slot SlotSequence Span Derivative Pattern Blank BlankSequence \
     BlankNullSequence Optional Alternatives Except Repeated Condition PatternTest HoldPattern If Not Equal Unequal Less \
-    LessEqual Greater GreaterEqual Element Distributed SeriesData SolutionFamilies NormalDistribution BinomialDistribution \
+    LessEqual Greater GreaterEqual Element ForAll Exists Distributed SeriesData SolutionFamilies NormalDistribution BinomialDistribution \
     PoissonDistribution ExponentialDistribution UniformDistribution DiscreteUniformDistribution StudentTDistribution \
     ChiSquareDistribution FRatioDistribution GammaDistribution BetaDistribution LogNormalDistribution WeibullDistribution \
     CauchyDistribution GeometricDistribution HypergeometricDistribution BernoulliDistribution NegativeBinomialDistribution";
