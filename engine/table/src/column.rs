@@ -6,7 +6,7 @@ use axiom_core::{Code, Error, Result, notes};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Column;
-use crate::number::{Mark, Written};
+use crate::number::{CURRENCIES, Mark, Written};
 use crate::rows::{Row, Rows, composed};
 
 /// A row that starts with one of these sums up the others.
@@ -21,6 +21,27 @@ const SUMMARIES: &[&str] = &[
     "summe",
     "gesamt",
 ];
+
+/// Whether the label is one of [`SUMMARIES`], however it is spaced or punctuated.
+fn is_summary(label: &str) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        let letters = text.chars().filter(|letter| letter.is_alphanumeric());
+        letters.map(|letter| letter.to_ascii_lowercase())
+    }
+    label.starts_with(char::is_alphabetic)
+        && SUMMARIES
+            .iter()
+            .any(|word| letters(word).eq(letters(label)))
+}
+
+/// One of the first two cells, if it has such a word: `Total sales`, but also `Total Recall`.
+fn doubtful_label(row: &Row) -> Option<&str> {
+    let mut labels = row.cells().filter(|cell| !cell.is_empty()).take(2);
+    labels.find(|cell| {
+        cell.split(|mark: char| !mark.is_alphanumeric())
+            .any(is_summary)
+    })
+}
 
 /// A cell as a message quotes it.
 pub fn shortened(cell: &str) -> String {
@@ -71,6 +92,7 @@ pub fn read(rows: &Rows, header: Option<&Row>, position: usize, place: &str) -> 
         ));
     }
 
+    require_one_currency(&cells, place)?;
     let mark = decimal_mark(rows, header, &cells, place)?;
     let number = |(cell, line): (&str, u64)| match Written::of(cell) {
         None if cell.is_empty() => Err(Error::bad_argument(format!(
@@ -97,6 +119,19 @@ pub fn read(rows: &Rows, header: Option<&Row>, position: usize, place: &str) -> 
         .map(number)
         .collect::<Result<_>>()
         .map(Column::Numbers)
+}
+
+fn require_one_currency(cells: &Cells, place: &str) -> Result<()> {
+    let mut signs = cells
+        .iter()
+        .filter_map(|(cell, line)| Some((cell.matches(CURRENCIES).next()?, line)));
+    if let Some((first, _)) = signs.next()
+        && let Some((other, line)) = signs.find(|(sign, _)| *sign != first)
+    {
+        let message = format!("{place} mixes currencies: line {line} has {other} after {first}");
+        return Err(Error::bad_argument(message).with_hint("convert them to one currency"));
+    }
+    Ok(())
 }
 
 /// `North`, `north` and `North.` are three labels, but were probably meant as one.
@@ -141,10 +176,7 @@ fn gather(rows: &Rows, header: Option<&Row>, position: usize, place: &str) -> Re
             .find(|cell| !cell.is_empty())
             .unwrap_or_default()
             .trim_end_matches(':');
-        if SUMMARIES
-            .iter()
-            .any(|word| word.eq_ignore_ascii_case(label))
-        {
+        if is_summary(label) {
             if data.peek().is_some() {
                 return Err(Error::new(
                     Code::Ambiguous,
@@ -162,6 +194,20 @@ fn gather(rows: &Rows, header: Option<&Row>, position: usize, place: &str) -> Re
                 shortened(label)
             ));
         } else {
+            // A label that other rows have too is a category, such as the rating `average`.
+            if data.peek().is_none()
+                && let Some(label) = doubtful_label(&row)
+                && !below(rows, header)
+                    .any(|other| other.line < row.line && doubtful_label(&other) == Some(label))
+            {
+                let message = format!(
+                    "line {} is the last and has {}, so it may sum up other rows",
+                    row.line,
+                    shortened(label)
+                );
+                return Err(Error::new(Code::Ambiguous, message)
+                    .with_hint("remove the row if it is a total, or else move it up"));
+            }
             cells.push(row.cell(position), row.line);
         }
     }
@@ -206,9 +252,14 @@ fn decimal_mark(rows: &Rows, header: Option<&Row>, cells: &Cells, place: &str) -
     } else {
         rows.separator == b',' && !rows.has_one_column()
     };
+    // `1,2` may be a list and `1.2` a version, so only a number with both signs overrules a custom.
+    let has_both_signs =
+        |cell: &str| cell.contains('.') && cell.contains(',') && evident(cell).is_some();
+    let is_certain = || below(rows, header).any(|row| row.cells().any(has_both_signs));
+    let is_decimal_comma = sign == ',' && rows.separator == b';';
     match (elsewhere(Mark::Point), elsewhere(Mark::Comma)) {
-        (true, false) => Ok(Mark::Point),
-        (false, true) => Ok(Mark::Comma),
+        (true, false) if !is_decimal_comma || is_certain() => Ok(Mark::Point),
+        (false, true) if !is_customary || is_certain() => Ok(Mark::Comma),
         (false, false) if is_customary => Ok(Mark::Point),
         _ => Err(Error::new(Code::Ambiguous, format!("line {line} has {} in {place}, where `{sign}` may group thousands or start the decimals", shortened(cell)))
             .with_hint("save the numbers without thousands separators, or with other than three decimals")),

@@ -10,7 +10,7 @@ mod column;
 mod number;
 mod rows;
 
-use axiom_core::{Error, Number, Result};
+use axiom_core::{Code, Error, Number, Result};
 
 use self::rows::{Row, Rows};
 
@@ -45,15 +45,35 @@ fn folded(heading: &str) -> String {
     .to_lowercase()
 }
 
-/// `price` for `Price (USD)`.
-fn without_unit(heading: &str) -> String {
-    folded(heading.split(['(', '[']).next().unwrap_or(heading))
+/// `price` names `Price (USD)`, but `price (EUR)` does not.
+fn agree_but_for_a_missing_unit(cell: &str, heading: &str) -> bool {
+    let [(name, unit), (other_name, other_unit)] = [cell, heading].map(|text| {
+        let (name, unit) = text.split_once(['(', '[']).unwrap_or((text, ""));
+        (folded(name), folded(&unit.replace([')', ']'], "")))
+    });
+    name == other_name && (unit == other_unit || unit.is_empty() || other_unit.is_empty())
+}
+
+/// Whether it may be a number with a unit or a slip in it, or the mark of a missing one.
+fn is_like_a_value(cell: &str) -> bool {
+    const MISSING: [&str; 6] = ["#n/a", "n/a", "na", "nan", "null", "-"];
+    let is_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
+    let start = cell.chars().find(|first| first.is_alphanumeric());
+    is_error
+        || start.is_some_and(|first| first.is_ascii_digit())
+        || MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
 impl Table {
     /// Finds the separator and looks at the first rows.
     pub fn read(name: &str, text: &str) -> Result<Self> {
         let rows = Rows::of(text);
+        if let Some(line) = rows.unclosed_quote() {
+            return Err(Error::bad_argument(format!(
+                "line {line} of `{name}` opens a quote that is not closed"
+            ))
+            .with_hint("close it, or write a quote inside a quoted cell twice"));
+        }
         let top: Vec<_> = rows.iter().take(MOST_ROWS_ABOVE).collect();
         match &top[..] {
             [] => Err(Error::bad_argument(format!("the table `{name}` is empty"))),
@@ -105,6 +125,14 @@ impl Table {
     /// The column of a table that has only one.
     pub fn only_column(&self) -> Result<Column> {
         match &self.headings()[..] {
+            [only] if is_like_a_value(only) => {
+                let (name, cell) = (&self.name, column::shortened(only));
+                let message =
+                    format!("`{name}` starts with {cell}, which may be a heading or a value");
+                Err(Error::new(Code::Ambiguous, message).with_hint(format!(
+                    "correct it, or name it as a heading: {name}[{cell}]"
+                )))
+            }
             [only] => self.column(only),
             _ => Err(Error::bad_argument(format!(
                 "`{0}` is a table: name one of its columns, as in {0}.name or {0}[\"name\"]",
@@ -114,34 +142,34 @@ impl Table {
         }
     }
 
-    /// The column with this heading. Letter case, spaces and a unit in brackets need not match.
+    /// The column with this heading. Letter case and spaces need not match, and a unit in brackets
+    /// may be left out.
     pub fn column(&self, heading: &str) -> Result<Column> {
         let place = format!("column {} of `{}`", column::shortened(heading), self.name);
-        let spellings: [fn(&str) -> String; 3] = [str::to_owned, folded, without_unit];
-        for spelling in spellings {
-            let wanted = spelling(heading);
-            let positions = |row: &Row| -> Vec<usize> {
-                row.cells()
+        let likenesses: [fn(&str, &str) -> bool; 3] = [
+            |cell, heading| cell == heading,
+            |cell, heading| folded(cell) == folded(heading),
+            agree_but_for_a_missing_unit,
+        ];
+        let positions = |row: &Row| -> Option<Vec<usize>> {
+            likenesses.iter().find_map(|is_like| {
+                let alike = row
+                    .cells()
                     .enumerate()
-                    .filter(|(_, cell)| spelling(cell) == wanted)
-                    .map(|(at, _)| at)
-                    .collect()
-            };
-            // A title or a note may hold the word too, but is not as wide as the table.
-            let is_header = |row: &&Row| {
-                2 * row.filled() > self.header().map_or(0, Row::filled)
-                    && !positions(row).is_empty()
-            };
-            let Some(header) = self
-                .top
-                .iter()
-                .take_while(|row| row.is_heading() || row.filled() <= 2)
-                .filter(is_header)
-                .min_by_key(|row| usize::MAX - row.filled())
-            else {
-                continue;
-            };
-            return match positions(header)[..] {
+                    .filter(|(_, cell)| is_like(cell, heading));
+                Some(alike.map(|(at, _)| at).collect::<Vec<_>>()).filter(|found| !found.is_empty())
+            })
+        };
+        // A title or a note may hold the word too, but is not as wide as the table.
+        let header = self
+            .top
+            .iter()
+            .take_while(|row| row.is_heading() || row.filled() <= 2)
+            .filter(|row| 2 * row.filled() > self.header().map_or(0, Row::filled))
+            .filter_map(|row| Some((row, positions(row)?)))
+            .min_by_key(|(row, _)| usize::MAX - row.filled());
+        if let Some((header, positions)) = header {
+            return match positions[..] {
                 [position] => column::read(&self.rows, Some(header), position, &place),
                 _ => Err(Error::bad_argument(format!(
                     "line {} has several headings for {place}",

@@ -6,7 +6,7 @@ use rug::Integer;
 /// The largest power of ten in a cell. Those of a double are well within it.
 const MAX_EXPONENT: i64 = 4000;
 
-const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
+pub const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
 const MINUSES: [char; 2] = ['-', '−'];
 
 /// What separates the whole part from the decimals. The other of the two may group thousands.

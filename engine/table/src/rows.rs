@@ -113,6 +113,34 @@ impl Rows {
             .unwrap_or(NO_SEPARATOR)
     }
 
+    /// The line of a quote that opens a cell and is not closed, so that it would swallow rows.
+    pub fn unclosed_quote(&self) -> Option<usize> {
+        let bytes = self.text.as_bytes();
+        let is_edge = |byte: u8| byte == self.separator || byte == b'\n';
+        let line = |at: usize| 1 + self.text[..at].matches('\n').count();
+        let mut quotes = self.text.match_indices('"').map(|(at, _)| at).peekable();
+        while let Some(start) = quotes.next() {
+            if start > 0 && !is_edge(bytes[start - 1]) {
+                continue;
+            }
+            let end = loop {
+                let Some(at) = quotes.next() else {
+                    return Some(line(start));
+                };
+                if quotes.next_if_eq(&(at + 1)).is_none() {
+                    break at;
+                }
+            };
+            // A quote on a later line that ends no cell is the start of another.
+            let after = bytes[end + 1..].iter().find(|byte| **byte != b' ');
+            let ends_cell = after.is_none_or(|byte| is_edge(*byte));
+            if !ends_cell && bytes[start..end].contains(&b'\n') {
+                return Some(line(start));
+            }
+        }
+        None
+    }
+
     pub fn has_one_column(&self) -> bool {
         self.separator == NO_SEPARATOR
     }

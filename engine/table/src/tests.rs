@@ -44,6 +44,28 @@ fn a_doubtful_cell_is_refused_with_its_line() {
         ("price\n1,200\n980\n", "may group thousands"),
         ("item;price\na;1.5\nb;2,5\n", "mixes decimal points"),
         ("item,price\na,1\nSubtotal,1\nb,2\n", "line 3 starts with"),
+        (
+            "price,y\n1,\"a\n2,b\n3,c\n",
+            "line 2 of `sales` opens a quote",
+        ),
+        (
+            "price,y\n1,\"a\n2,b\n3,\"c\"\n",
+            "line 2 of `sales` opens a quote",
+        ),
+        (
+            "item,price\na,1\nb,2\nTotal sales,3\n",
+            "line 4 is the last",
+        ),
+        (
+            "item,price\na,1\nb,2\nTOTAL (all),3\n",
+            "line 4 is the last",
+        ),
+        (
+            "n,item,price\n1,a,1\n2,b,2\n3,Total,3\n",
+            "line 4 is the last",
+        ),
+        ("price,sizes\n1.250,\"1,2\"\n", "may group thousands"),
+        ("item,price\na,$1\nb,€2\n", "mixes currencies"),
         ("price,price\n1,2\n", "several headings"),
         ("item,cost\na,1\n", "there is no column"),
         ("sales.csv", "no rows of data"),
@@ -65,4 +87,40 @@ fn a_table_with_no_header_keeps_its_first_row() {
         Table::read("t", "4\n5\n").unwrap().only_column().unwrap(),
         Column::Numbers(vec![4.into(), 5.into()])
     );
+}
+
+#[test]
+fn only_what_is_doubtful_is_refused() {
+    assert_eq!(prices("item,price\na,1\nb,2\nSub-total,3\n"), "[1, 2]");
+    assert_eq!(prices("price,rating\n1,average\n2,average\n"), "[1, 2]");
+    assert_eq!(
+        prices("price,note\n1,\"a\n\"\"b\"\"\"\n2,5\" nail\n"),
+        "[1, 2]"
+    );
+}
+
+#[test]
+fn a_heading_finds_its_own_column() {
+    let table = Table::read("t", "item,weight (lb)\na,1\n").unwrap();
+    assert!(table.column("weight (kg)").is_err());
+    assert_eq!(
+        table.column("Weight[lb]").unwrap(),
+        Column::Numbers(vec![1.into()])
+    );
+    assert_eq!(
+        prices("Price,City\nlow,Rome\nprice,x\nhigh,Oslo\n"),
+        r#"["low", "price", "high"]"#
+    );
+}
+
+#[test]
+fn a_faulty_first_value_is_no_heading() {
+    for first in ["5kg", "1O", "#DIV/0!"] {
+        let table = Table::read("t", &format!("{first}\n2\n3\n")).unwrap();
+        assert_eq!(
+            table.only_column().unwrap_err().code,
+            Code::Ambiguous,
+            "{first}"
+        );
+    }
 }
