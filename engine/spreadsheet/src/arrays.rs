@@ -60,7 +60,13 @@ pub fn each_cell(
         let cells: Result<Vec<_>> = (0..width).map(|column| cell(row, column)).collect();
         result.push(Value::from(cells?));
     }
-    Ok(unwrapped(result.into()))
+
+    // `SUM` and the like skip a text or a truth value only while it is in an array.
+    let result = unwrapped(result.into());
+    if matches!(result, Value::Text(_)) || crate::cells::logical(&result).is_some() {
+        return Ok(vec![result].into());
+    }
+    Ok(result)
 }
 
 fn common_size(sizes: impl Iterator<Item = usize>) -> Result<usize> {

@@ -4,7 +4,7 @@ use axiom_core::{Code, Error, Result, budget};
 use axiom_eval::{Evaluator, Value, operators};
 use axiom_grammar::{Comparison, Node, Syntax};
 
-use crate::arrays::{each_cell, in_one_cell};
+use crate::arrays::{each_cell, in_one_cell, unwrapped};
 use crate::{calls, cells};
 
 /// The functions that [`Walker::call`] knows itself.
@@ -145,6 +145,15 @@ impl Walker<'_, '_> {
                 Some(value) => calls::apply(self.evaluator, name, &[value]),
                 None => Ok(false.into()),
             },
+            ("XLOOKUP", [key, keys, results, fallback])
+                if !arguments.iter().any(|node| is_omitted(node)) =>
+            {
+                let values = self.values([*key, *keys, *results])?;
+                match without_error(calls::apply(self.evaluator, name, &values))? {
+                    Some(found) => Ok(found),
+                    None => self.value(fallback).map(unwrapped),
+                }
+            }
             ("COUNT", [_, ..]) => self.count(arguments),
 
             _ if LAZY.contains(&name) => Err(calls::wrong_count(name, arguments.len())),

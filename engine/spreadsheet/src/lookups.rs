@@ -6,7 +6,7 @@ use axiom_core::{Error, Result};
 use axiom_eval::{Evaluator, Value, operators};
 use axiom_grammar::Comparison;
 
-use crate::arrays::{each_cell, rows, unwrapped};
+use crate::arrays::{each_cell, rows};
 use crate::calls::{integer, wrong_count};
 use crate::cells;
 
@@ -52,7 +52,7 @@ pub fn apply(evaluator: &mut Evaluator, name: &str, arguments: &[Value]) -> Resu
             let found = position(key, &lines[0], order)?;
             Ok(nth(&lines, integer(evaluator, place)?)?[found].clone())
         }
-        ("XLOOKUP", [key, keys, results, fallback @ ..]) if fallback.len() < 2 => {
+        ("XLOOKUP", [key, keys, results]) => {
             if rows(keys)?.len() != rows(results)?.len()
                 || line(keys)?.len() != line(results)?.len()
             {
@@ -60,11 +60,7 @@ pub fn apply(evaluator: &mut Evaluator, name: &str, arguments: &[Value]) -> Resu
             }
             match first_equal(key, &line(keys)?)? {
                 Some(found) => Ok(line(results)?[found].clone()),
-                None => fallback
-                    .first()
-                    .cloned()
-                    .map(unwrapped)
-                    .ok_or_else(no_match),
+                None => Err(no_match()),
             }
         }
         _ => Err(wrong_count(name, arguments.len())),

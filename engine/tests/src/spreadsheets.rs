@@ -104,3 +104,13 @@ fn the_domain_of_a_function_is_a_condition_on_a_variable() {
     assert_eq!(reply["display"], "sqrt(x)");
     assert_eq!(reply["conditions"][0], "x >= 0", "{reply}");
 }
+
+#[test]
+fn an_argument_is_taken_as_excel_takes_it() {
+    check(&[
+        ("=IFERROR(XLOOKUP(1,{1,2},{3,4},1/0),7)", "3"),
+        ("=IFERROR(XLOOKUP(5,{1,2},{3,4},1/0),7)", "7"),
+        ("=SUM({1}>0)", "0"),
+        ("=QUARTILE({1,2,3,4},-0.5)", "!undefined"),
+    ]);
+}
