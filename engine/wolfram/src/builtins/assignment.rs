@@ -48,10 +48,8 @@ fn update(kernel: &mut Kernel, name: &str, arguments: &[Term]) -> Result<Option<
         "DivideBy" => "Divide",
         _ => name.trim_end_matches("To"),
     };
-    let (target, old) = (
-        kernel.with_indices_evaluated(target)?,
-        kernel.evaluate(target)?,
-    );
+    let target = kernel.with_indices_evaluated(target)?;
+    let old = kernel.evaluate(&target)?;
     if old == target {
         return Err(Error::bad_argument(format!("`{target}` has no value to change")).into());
     }
