@@ -32,6 +32,14 @@ pub const ROWS: &[Row] = &[
             .into(),
         ))
     }),
+    ("Axiom$Terms", Hold::None, |_, _, arguments| {
+        Ok(Some(match arguments {
+            [Term::Math(sum)] if let Kind::Sum(terms) = sum.kind() => {
+                Term::list(terms.iter().cloned().map(Term::from))
+            }
+            _ => Term::list(arguments.to_vec()),
+        }))
+    }),
     ("N", Hold::None, numerical),
 ];
 
@@ -125,6 +133,15 @@ fn power(kernel: &mut Kernel, _: &str, arguments: &[Term]) -> Result<Option<Term
 }
 
 pub fn function(kernel: &mut Kernel, name: &str, arguments: &[Term]) -> Result<Option<Term>> {
+    // At two negative integers Wolfram has its own convention, which the library holds.
+    let is_negative_integer = |term: &Term| {
+        let number = term.as_expr().and_then(Expr::as_number);
+        number.is_some_and(|number| number.is_integer() && number.is_negative())
+    };
+    if name == "Binomial" && arguments.iter().all(is_negative_integer) {
+        return Ok(None);
+    }
+
     let row = FUNCTIONS
         .iter()
         .find(|row| row.0 == name && row.2 == arguments.len());

@@ -24,7 +24,7 @@ Take[x_, {m_Integer, n_Integer, step_Integer : 1}] := x[[m ;; n ;; step]]
 Drop[x_, n_Integer] := If[n >= 0, x[[n + 1 ;;]], x[[;; n - 1]]]
 Drop[x_, which_List] := x[[Complement[Range[Length[x]], Take[Range[Length[x]], which]]]]
 Delete[x_List, n_Integer] := Drop[x, {n}]
-Insert[x_List, new_, n_Integer] := With[{k = If[n > 0, n - 1, Length[x] + n + 1]}, Join[Take[x, k], {new}, Drop[x, k]]] /; n != 0
+Insert[x_List, new_, n_Integer] := With[{k = If[n > 0, n - 1, Length[x] + n + 1]}, Join[Take[x, k], {new}, Drop[x, k]]] /; 1 <= Abs[n] <= Length[x] + 1
 Extract[x_, place : {__Integer}] := Part[x, Sequence @@ place]
 Extract[x_, places : {___List}] := Extract[x, #] & /@ places
 ReplacePart[x_List, (place : (_Integer | {__Integer})) -> new_] := Axiom$WithPart[x, place, new]

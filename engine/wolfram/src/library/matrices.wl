@@ -14,7 +14,7 @@ EuclideanDistance[a_, b_] := Norm[a - b]
 VectorAngle[a_?VectorQ, b_?VectorQ] := ArcCos[a.Conjugate[b]/(Norm[a] Norm[b])]
 Projection[a_?VectorQ, b_?VectorQ] := (a.Conjugate[b])/(b.Conjugate[b]) b
 Orthogonalize[vs_?MatrixQ] := Axiom$Verb["gramschmidt", vs] /; MatrixRank[vs] == Length[vs]
-UnitVector[n_Integer, k_Integer] := IdentityMatrix[n][[k]]
+UnitVector[n_Integer, k_Integer] := IdentityMatrix[n][[k]] /; 1 <= k <= n
 IdentityMatrix[n_Integer] := Axiom$Verb["idn", n]
 DiagonalMatrix[v_?VectorQ] := v IdentityMatrix[Length[v]]
 HilbertMatrix[n_Integer] := Table[1/(j + k - 1), {j, n}, {k, n}]
