@@ -200,3 +200,52 @@ fn a_cell_that_ends_with_a_plot_draws() {
     );
     assert!(reply["warnings"][0].as_str().unwrap().contains("PlotStyle"));
 }
+
+#[test]
+fn the_form_of_an_index_does_not_stand_for_its_values() {
+    check(&[
+        (
+            "Sum[If[MemberQ[{1, 3}, Mod[k, 5]], k, 0], {k, 1, 20005}]",
+            "80036004",
+        ),
+        ("Sum[Switch[Mod[k, 2], 0, 1, _, 0], {k, 1, 20002}]", "10001"),
+        ("Sum[Boole[MatchQ[Mod[k, 3], 0]], {k, 1, 20001}]", "6667"),
+        ("s = 0; Sum[s++, {k, 1, 20001}]", "200010000"),
+        ("s = 0; f[] := s++; Sum[f[], {k, 1, 20001}]", "200010000"),
+        ("Sum[Count[{1, 2}, k], {k, 1, n}]", "!unsolved"),
+        ("Sum[First[Sort[{k, 5}]], {k, 1, n}]", "!unsolved"),
+        ("Sum[Length[Union[{k, 1}]], {k, 1, n}]", "!unsolved"),
+        ("s = 0; Sum[s++, {k, 1, n}]", "!unsolved"),
+        (
+            "g[0] = 1; g[_] = 0; h[k_] := g[k]; Sum[h[k], {k, 0, n}]",
+            "!unsolved",
+        ),
+        ("Sum[x^k /. x -> 1/2, {k, 0, Infinity}]", "2"),
+    ]);
+}
+
+#[test]
+fn the_edges_of_a_function_are_wolframs() {
+    check(&[
+        (
+            "i = 1; a = {1, 2, 3}; a[[i++]] += 10; Append[a, i]",
+            "[11, 2, 3, 2]",
+        ),
+        (
+            "{Binomial[-2, -3], Binomial[-3, -3], Binomial[-3, -2]}",
+            "[-2, 1, 0]",
+        ),
+        (
+            "PrimeQ[{2 + I, 3 I, 5 I, 3 + I}]",
+            "[true, true, false, false]",
+        ),
+        ("Head[Rationalize[N[Pi]]]", "Real"),
+        ("Rationalize[0.25]", "1/4"),
+        ("Insert[{1, 2, 3}, x, -4]", "[x, 1, 2, 3]"),
+        ("Insert[{1, 2, 3}, x, -5]", "!unsolved"),
+        ("UnitVector[3, 0]", "!unsolved"),
+        ("Cancel[1/x + 1/y] === 1/x + 1/y", "true"),
+        ("Cancel[(x^2 - 1)/(x - 1)]", "x + 1"),
+        (r#"Sort[{"Émile", "Zoe", "Adam"}]"#, "!unsolved"),
+    ]);
+}

@@ -223,6 +223,12 @@ impl<'a, 'e> Kernel<'a, 'e> {
             if let Some(value) = definition.at.get(&call).cloned() {
                 return self.evaluate(&value);
             }
+            let is_open = |parts: &[Term]| !parts.iter().all(Term::is_inert);
+            if self.is_generic && call.arguments_of(name).is_some_and(is_open) {
+                for case in definition.at.keys() {
+                    self.are_same(case, &call)?;
+                }
+            }
             let rules = definition.rules.clone();
             return Ok(self.first_rule(&rules, &call)?.unwrap_or(call));
         }

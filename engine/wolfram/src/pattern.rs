@@ -81,6 +81,32 @@ fn repeats_a_name(pattern: &Term) -> bool {
     names.windows(2).any(|pair| pair[0] == pair[1])
 }
 
+/// An `If` that waits for its symbols to get values, and may then become anything.
+fn is_pending(term: &Term) -> bool {
+    term.arguments_of("If").is_some()
+}
+
+/// Whether values of their symbols could make two terms the same.
+fn may_coincide(left: &Term, right: &Term) -> bool {
+    budget::charge(1);
+    let is_scalar = |term: &Term| match term {
+        Term::Symbol(name) => name.len() == 1 || !crate::library::is_reserved(name),
+        Term::Math(_) => true,
+        Term::Normal(_) => term.as_list().is_none(),
+        Term::Text(_) | Term::Function(_) => false,
+    };
+    match (left.as_normal(), right.as_normal()) {
+        _ if left == right || is_pending(left) || is_pending(right) => true,
+        _ if left.is_inert() && right.is_inert() => false,
+        (Some(first), Some(second)) if first.head == second.head => {
+            let mut pairs = first.arguments.iter().zip(&second.arguments);
+            first.arguments.len() == second.arguments.len()
+                && pairs.all(|(left, right)| may_coincide(left, right))
+        }
+        _ => is_scalar(left) && is_scalar(right),
+    }
+}
+
 /// The fewest and the most arguments that a pattern can stand for.
 fn lengths(pattern: &Term) -> (usize, usize) {
     match pattern.as_call() {
@@ -138,6 +164,24 @@ impl<'a, 'e> Kernel<'a, 'e> {
         Ok(verdict.is_true())
     }
 
+    /// Whether two terms have one form. It is refused where the values of a range would decide.
+    pub fn are_same(&self, left: &Term, right: &Term) -> Result<bool> {
+        if self.is_generic && left != right && may_coincide(left, right) {
+            return Err(unsupported("a test of a variable that has no value yet"));
+        }
+        Ok(left == right)
+    }
+
+    /// Refuses to order or group items that the values of a range would order or group otherwise.
+    pub fn require_settled(&self, items: &[Term]) -> Result<()> {
+        if self.is_generic && items.len() > 1 && !items.iter().all(Term::is_inert) {
+            return Err(unsupported(
+                "ordering or grouping by a variable that has no value yet",
+            ));
+        }
+        Ok(())
+    }
+
     /// Whether a pattern matches this run of arguments, in a way for which `rest` holds.
     fn run(
         &mut self,
@@ -150,14 +194,11 @@ impl<'a, 'e> Kernel<'a, 'e> {
         let holds = match (pattern.as_call(), run) {
             (Some(("Blank" | "BlankSequence" | "BlankNullSequence", head)), _) => {
                 let has_head = |item: &Term| head.first().is_none_or(|head| head_of(item) == *head);
-                if self.is_generic
-                    && !head.is_empty()
-                    && !head[0].is("List")
-                    && !run.iter().all(has_head)
-                    && run
-                        .iter()
-                        .any(|item| item.as_normal().is_none() && !item.is_inert())
-                {
+                let is_open = |item: &Term| {
+                    is_pending(item)
+                        || !head[0].is("List") && item.as_normal().is_none() && !item.is_inert()
+                };
+                if self.is_generic && !run.iter().all(has_head) && run.iter().any(is_open) {
                     return Err(unsupported("a test of a variable that has no value yet"));
                 }
                 run.iter().all(has_head)
@@ -221,7 +262,7 @@ impl<'a, 'e> Kernel<'a, 'e> {
             _ => Term::call("Sequence", run.to_vec()),
         };
         if let Some((_, earlier)) = bindings.iter().find(|(known, _)| known == name) {
-            return Ok(*earlier == value && self.run(inner, run, bindings, rest)?);
+            return Ok(self.are_same(earlier, &value)? && self.run(inner, run, bindings, rest)?);
         }
         bindings.push((name.clone(), value));
         let is_match = self.run(inner, run, bindings, rest)?;
@@ -239,7 +280,7 @@ impl<'a, 'e> Kernel<'a, 'e> {
         rest: Rest<'_, 'a, 'e>,
     ) -> Result<bool> {
         let Some(wanted) = pattern.as_normal().filter(|_| !pattern.is_inert()) else {
-            return Ok(pattern == subject && rest(self, bindings)?);
+            return Ok(self.are_same(pattern, subject)? && rest(self, bindings)?);
         };
         let subject = match subject {
             Term::Math(expr) if crate::convert::is_number(expr) => return Ok(false),
@@ -257,6 +298,10 @@ impl<'a, 'e> Kernel<'a, 'e> {
         let Some(found) = subject.as_normal() else {
             return Ok(false);
         };
+        // A head does not stand for the values of a range.
+        if wanted.head.name().is_some() && wanted.head != found.head {
+            return Ok(false);
+        }
         self.run(
             &wanted.head,
             std::slice::from_ref(&found.head),

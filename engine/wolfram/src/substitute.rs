@@ -164,6 +164,10 @@ impl Kernel<'_, '_> {
     /// The first rule that applies to the whole term gives its replacement.
     pub fn replace(&mut self, term: &Term, rules: &[(&Term, &Term)]) -> Result<Option<Term>> {
         for (left, right) in rules {
+            // A rule for a symbol is a substitution, which leaves other symbols alone.
+            if self.is_generic && left.name().is_some() && *left != term {
+                continue;
+            }
             if let Some(new) = self.rewrite(left, right, term)? {
                 return Ok(Some(new));
             }

@@ -81,7 +81,8 @@ fn conditional(kernel: &mut Kernel, _: &str, arguments: &[Term]) -> Result<Optio
     }
 }
 
-fn has_effect(term: &Term) -> bool {
+/// Whether it is a call that does more than give a value.
+pub fn has_effect(term: &Term) -> bool {
     let is_effect = |head: &str| {
         head.ends_with("To")
             || head.ends_with("crement")

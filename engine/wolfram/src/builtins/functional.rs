@@ -203,12 +203,17 @@ fn group(kernel: &mut Kernel, name: &str, arguments: &[Term]) -> Result<Option<T
         return Ok(None);
     };
     let (mut groups, mut places) = (Vec::<Vec<Term>>::new(), FxHashMap::default());
-    for item in &with_parts(name, subject)?.arguments {
-        let key = if function.is("Identity") {
+    let (items, mut keys) = (&with_parts(name, subject)?.arguments, Vec::new());
+    for item in items {
+        keys.push(if function.is("Identity") {
             item.clone()
         } else {
             kernel.call(function, std::slice::from_ref(item))?
-        };
+        });
+    }
+    kernel.require_settled(&keys)?;
+
+    for (item, key) in items.iter().zip(keys) {
         if name == "SplitBy" && !places.contains_key(&key) {
             places.clear();
         }

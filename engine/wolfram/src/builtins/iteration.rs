@@ -222,8 +222,7 @@ fn accumulate(kernel: &mut Kernel, name: &str, arguments: &[Term]) -> Result<Opt
     match values.count() {
         None => return closed_form(kernel, name, &body, variable, &values).map(Some),
         Some(count)
-            if count > MOST_TERMS_ADDED_AT_ONCE
-                && !body.any(&|part| part.arguments_of("Set").is_some()) =>
+            if count > MOST_TERMS_ADDED_AT_ONCE && !body.any(&super::control::has_effect) =>
         {
             let conditions = kernel.conditions.clone();
             match notes::tentatively(|| {
@@ -261,11 +260,29 @@ fn closed_form(
         return Err(crate::kernel::unsupported("a closed form over a list"));
     };
     let variable = variable.unwrap_or_else(|| kernel.fresh_name("k"));
+    let before = kernel.definitions.values.clone();
+    let functions = kernel.definitions.functions.clone();
+    budget::charge((before.len() + functions.len()) as u64 / 8);
     let was_generic = std::mem::replace(&mut kernel.is_generic, true);
     let term = kernel.with_values(vec![(variable.clone(), None)], |kernel| {
         kernel.evaluate(body)
     });
     kernel.is_generic = was_generic;
+
+    // One evaluation stands for all the terms only if it leaves the next one the same start.
+    let now = &kernel.definitions;
+    let is_unchanged = before
+        .iter()
+        .all(|(name, value)| now.values.get(name) == Some(value))
+        && functions
+            .iter()
+            .all(|(name, old)| now.functions.get(name).is_some_and(|new| new.at == old.at));
+    if !is_unchanged {
+        (kernel.definitions.values, kernel.definitions.functions) = (before, functions);
+        return Err(crate::kernel::unsupported(
+            "a closed form for terms that change a variable",
+        ));
+    }
 
     // A term that is a call of the user's function has escaped that function's rules.
     let term = term?;

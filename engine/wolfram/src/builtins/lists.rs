@@ -143,6 +143,13 @@ fn canonical(left: &Term, right: &Term, is_lenient: bool) -> Result<Ordering> {
                 Error::unsolved(format!("could not put {first} and {second} in order"))
             })?
         }
+        (Term::Text(first), Term::Text(second)) if !first.is_ascii() || !second.is_ascii() => {
+            if !is_lenient {
+                return Err(unsupported("Wolfram's order of texts that are not ASCII"));
+            }
+            notes::warn("texts are put in an order of ours, which may not be Wolfram's");
+            alphabetic(first, second)
+        }
         (Term::Text(first), Term::Text(second)) | (Term::Symbol(first), Term::Symbol(second)) => {
             alphabetic(first, second)
         }
@@ -183,6 +190,9 @@ fn ordering(kernel: &mut Kernel, name: &str, arguments: &[Term]) -> Result<Optio
         _ => return Ok(None),
     };
     let items = &with_parts("Sort", subject)?.arguments;
+    if test.is_none() {
+        kernel.require_settled(items)?;
+    }
     let mut stays_first = |first: usize, second: usize| match test {
         None => Ok(canonical(&items[first], &items[second], name != "Ordering")?.is_le()),
         Some(test) => {
@@ -241,7 +251,7 @@ fn choices(_: &mut Kernel, _: &str, lists: &[Term]) -> Result<Option<Term>> {
     Ok(Some(Term::list((0..total).map(tuple))))
 }
 
-fn permutations(_: &mut Kernel, name: &str, arguments: &[Term]) -> Result<Option<Term>> {
+fn permutations(kernel: &mut Kernel, name: &str, arguments: &[Term]) -> Result<Option<Term>> {
     let length = match arguments {
         [_] => None,
         [_, length]
@@ -256,6 +266,8 @@ fn permutations(_: &mut Kernel, name: &str, arguments: &[Term]) -> Result<Option
     if items.len() > 1000 {
         return Err(unsupported("`Permutations` of over 1,000 items"));
     }
+
+    kernel.require_settled(items)?;
 
     // Equal items are one kind, in the order of their first appearance.
     let mut kinds: Vec<(&Term, usize)> = Vec::new();

@@ -45,12 +45,14 @@ pub const ROWS: &[Row] = &[
             constant.is_some_and(|expr| name == "NumericQ" || is_number(expr)),
         )
     }),
-    ("Head", Hold::None, |_, _, arguments| {
-        Ok(if let [subject] = arguments {
-            Some(head_of(subject))
-        } else {
-            None
-        })
+    ("Head", Hold::None, |kernel, _, arguments| {
+        let [subject] = arguments else {
+            return Ok(None);
+        };
+        if kernel.is_generic && !subject.is_inert() && subject.as_list().is_none() {
+            return Err(unsupported("the head of a variable that has no value yet"));
+        }
+        Ok(Some(head_of(subject)))
     }),
     ("FreeQ", Hold::None, |_, _, arguments| {
         let [subject, Term::Symbol(symbol)] = arguments else {
