@@ -29,11 +29,18 @@ pub const QUALIFIED: Calls = &[
     (
         "np.diff",
         Some(1),
-        "slice(_1, 1, \"\") - slice(_1, \"\", -1)",
+        "map([_1], a -> slice(a, 1, \"\") - slice(a, \"\", -1) if flatten(a) == a else \
+        transpose(slice(transpose(a), 1, \"\") - slice(transpose(a), \"\", -1)))[0]",
     ),
     ("np.zeros", Some(1), "repeat_list([0], _1)"),
     ("np.ones", Some(1), "repeat_list([1], _1)"),
-    ("np.outer", Some(2), "map(_1, entry -> entry*(_2))"),
+    (
+        "np.outer",
+        Some(2),
+        "map(flatten(_1), entry -> entry*flatten(_2))",
+    ),
+    ("np.power", Some(2), "(_1)^(_2)"),
+    ("np.pow", Some(2), "(_1)^(_2)"),
     ("np.multiply", Some(2), "(_1)*(_2)"),
     ("np.dot", Some(2), "matmul(_0)"),
     ("np.exp", Some(1), "map_entries(_1, k -> exp(k))"),
@@ -41,11 +48,31 @@ pub const QUALIFIED: Calls = &[
     ("np.deg2rad", Some(1), "radians(_1)"),
     ("np.rad2deg", Some(1), "degrees(_1)"),
     ("np.arange", None, "range(_0)"),
-    ("np.solve", Some(2), "linsolve(_0)"),
+    ("np.solve", Some(2), "matmul(inv(_1), _2)"),
     ("np.eigvals", Some(1), "eigenvals(_1)"),
     ("np.matrix_rank", Some(1), "rank(_1)"),
     ("np.matrix_power", Some(2), "matpow(_0)"),
     ("np.roots", Some(1), "proot(_1)"),
+    (
+        "math.comb",
+        Some(2),
+        "map([[_0]], a -> piecewise(min(a) >= 0, comb(a[0], a[1])))[0]",
+    ),
+    (
+        "math.perm",
+        Some(2),
+        "map([[_0]], a -> piecewise(min(a) >= 0, perm(a[0], a[1])))[0]",
+    ),
+    (
+        "special.comb",
+        Some(2),
+        "map([[_0]], a -> piecewise(0 <= a[1] <= a[0], comb(a[0], a[1]), 0))[0]",
+    ),
+    (
+        "special.perm",
+        Some(2),
+        "map([[_0]], a -> piecewise(0 <= a[1] <= a[0], perm(a[0], a[1]), 0))[0]",
+    ),
     ("math.dist", Some(2), "distance(_0)"),
     ("statistics.variance", Some(1), "var(_1)"),
     ("statistics.covariance", Some(2), "cov(_0)"),
@@ -123,7 +150,7 @@ const SAME: &[(&str, usize, &str)] = &[
 
 /// Functions that in `math` and NumPy have no value where ours has a complex one.
 const REAL_FUNCTIONS: &str = "sqrt log log2 log10 pow power asin acos acosh atanh arcsin arccos \
-    arccosh arctanh";
+    arccosh arctanh log1p";
 
 /// Methods that mean the same as our verbs, with any arguments and with none.
 const SAME_METHODS: &str = "subs diff integrate limit evalf n coeff collect apart dot cross \
@@ -154,6 +181,16 @@ fn refusal(written: &str, name: &Spanned) -> SyntaxError {
     SyntaxError::new(Problem::UnknownName, message, name.span).with_hint(format!(
         "write all of it in Python, or use our own verb: see help({verb})"
     ))
+}
+
+/// The refusal of Python's `None`, which a formula would take for a variable.
+pub fn no_value(none: &Spanned) -> SyntaxError {
+    SyntaxError::new(
+        Problem::UnknownName,
+        "`None` has no value in a formula",
+        none.span,
+    )
+    .with_hint("leave it out, or give the variable another name")
 }
 
 /// Whether a text has a module's name before a dot.

@@ -225,11 +225,19 @@ fn expressions(
                 continue;
             };
             found = made;
+        } else if is_free && found.name() == Some("None") && !reading.is_wolfram {
+            return Err(libraries::no_value(&found));
         } else if (is_free || module.is_some())
             && let Some(made) = call(&found, module.as_deref(), rest.peek())
         {
             rest.next();
-            found = made;
+            let span = made.span;
+            found = match &module {
+                Some(module) if libraries::is_real_function(module, &found, reading.text) => {
+                    tree::call("real_only", [vec![made]], span)
+                }
+                _ => made,
+            };
         } else if let Some(module) = &module {
             libraries::require_same(module, &found, rest.peek())?;
             if libraries::is_real_function(module, &found, reading.text)
