@@ -14,7 +14,7 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     tree::inside_out(items, &mut |items, _| {
         let mut output = Tokens::with_capacity(items.len());
         for mut found in items {
-            over_divisors(&output, &mut found);
+            over_divisors(&output, &mut found, reading)?;
             output.push(found);
             difference(&mut output, reading)?;
         }
@@ -22,8 +22,8 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     })
 }
 
-/// Makes `d in divisors(n)` of the script of `\sum_{d | n}`.
-fn over_divisors(before: &[Spanned], script: &mut Spanned) {
+/// Makes `d in divisors(n)` of the script of `\sum_{d | n}`. By custom `p` runs over primes only.
+fn over_divisors(before: &[Spanned], script: &mut Spanned, reading: &mut Reading) -> Outcome<()> {
     if let [.., operator, mark] = before
         && matches!(&operator.token, Token::Command(name) if name == "sum" || name == "prod")
         && mark.token == Token::Other('_')
@@ -31,9 +31,22 @@ fn over_divisors(before: &[Spanned], script: &mut Spanned) {
         && bar.token == Token::Bar
     {
         let parts = [vec![divisor.clone()], number.to_vec()];
-        let source = template::fill("_1 in divisors(_2)", &parts, script.span);
+        let text = match divisor.name() {
+            Some("p") => {
+                reading.warn("p is read as running over the prime divisors only");
+                "_1 in primefactors(_2)"
+            }
+            Some("q" | "ell") => {
+                let message = "this letter may run over all divisors, or over the prime ones";
+                return Err(SyntaxError::ambiguous(message, divisor.span)
+                    .with_hint("write d for all divisors, or p for the primes"));
+            }
+            _ => "_1 in divisors(_2)",
+        };
+        let source = template::fill(text, &parts, script.span);
         *script = tree::group(Bracket::Curly, source, script.span);
     }
+    Ok(())
 }
 
 /// Replaces `F|_a^b` or `[F]_a^b` at the end of `items` by `F(b) - F(a)`.
@@ -51,7 +64,7 @@ fn difference(items: &mut Tokens, reading: &mut Reading) -> Outcome<()> {
         return Ok(());
     }
 
-    let start = match &edge.token {
+    let mut start = match &edge.token {
         Token::Bar => {
             let boundary = earlier
                 .iter()
@@ -61,7 +74,7 @@ fn difference(items: &mut Tokens, reading: &mut Reading) -> Outcome<()> {
         _ if edge.inside(Bracket::Square).is_some() => earlier.len(),
         _ => return Ok(()),
     };
-    let subject = match edge.inside(Bracket::Square) {
+    let mut subject = match edge.inside(Bracket::Square) {
         Some(inside) => inside,
         None => &earlier[start..],
     };
@@ -77,12 +90,35 @@ fn difference(items: &mut Tokens, reading: &mut Reading) -> Outcome<()> {
         return Ok(());
     }
     let is_sign = |item: &Spanned| matches!(item.token, Token::Plus | Token::Minus);
+    // A term that has had its own bounds ends the reach of this bar.
+    if edge.token == Token::Bar
+        && let Some(at) = subject[..subject.len() - 1].iter().rposition(has_bounds)
+    {
+        match &subject[at + 1..] {
+            [sign, term @ ..] if is_sign(sign) && !term.is_empty() && !term.iter().any(is_sign) => {
+                (start, subject) = (start + at + 2, term);
+            }
+            _ => {
+                let message = "it is not clear which terms take these bounds";
+                return Err(SyntaxError::ambiguous(message, edge.span)
+                    .with_hint("put them in brackets, as in [F]_0^1"));
+            }
+        }
+    }
     if edge.token == Token::Bar && subject.iter().skip(1).any(is_sign) {
         reading.warn("the bounds after `|` are read as belonging to the whole sum before it");
     }
 
     let [(named, lower), (also_named, upper)] = [lower, upper].map(variable_and_value);
     let span = tree::span_of(&items[start..]);
+    if let (Some(first), Some(second)) = (&named, &also_named)
+        && first.token != second.token
+    {
+        return Err(SyntaxError::ambiguous(
+            "the two bounds name different variables",
+            span,
+        ));
+    }
     let variable = named.or(also_named).or_else(|| only_letter(subject));
     let variable = variable.ok_or_else(|| {
         SyntaxError::ambiguous("it is not clear which variable takes these bounds", span)
@@ -96,6 +132,15 @@ fn difference(items: &mut Tokens, reading: &mut Reading) -> Outcome<()> {
     items.truncate(start);
     items.push(made);
     Ok(())
+}
+
+/// Whether it holds a result of [`difference`]. A call that was typed has no head yet.
+fn has_bounds(item: &Spanned) -> bool {
+    tree::any(std::slice::from_ref(item), &mut |inner| {
+        inner
+            .group()
+            .is_some_and(|group| group.head.as_deref() == Some("dot"))
+    })
 }
 
 /// The parts of a bound such as `{x=1}` or `1`.
