@@ -81,13 +81,11 @@ impl Bits<'_, '_> {
         let mut output: Vec<Marked> = Vec::with_capacity(items.len());
         let mut items = items.into_iter().peekable();
         while let Some(mut found) = items.next() {
-            let is_between_numbers = output.last().is_some_and(|(last, _)| last.is_number())
-                && items.peek().is_some_and(Spanned::is_number)
-                && output
-                    .iter()
-                    .rev()
-                    .nth(1)
-                    .is_none_or(|(_, verb)| verb.is_some());
+            let is_between_numbers = matches!(found.token, Token::And | Token::Or)
+                && output.last().is_some_and(|(last, _)| self.is_numeral(last))
+                && items
+                    .peek()
+                    .is_some_and(|next| next.token == Token::Minus || self.is_numeral(next));
             let written = self.reading.written(&found);
             let verb = match found.token {
                 Token::Other('&') => Some("bitand"),
@@ -133,6 +131,11 @@ impl Bits<'_, '_> {
                     bar.span,
                 )
                 .with_hint("write bitor(a, b), or b mod a = 0")),
+                [(bar, _), ..] if operands().all(|operand| operand[0].0.token.starts_value()) => {
+                    let message = "these bars may be bitwise ors, or enclose an absolute value";
+                    Err(SyntaxError::ambiguous(message, bar.span)
+                        .with_hint("write bitor(a, b), or abs(a)"))
+                }
                 _ => Ok(unmarked(side)),
             };
         }
@@ -142,6 +145,19 @@ impl Bits<'_, '_> {
                 .warn(format!("a {written} b is read as {verb}(a, b)"));
         }
         Ok(calls(side, &LEVELS))
+    }
+
+    /// Whether it is a number, or arithmetic on numbers in brackets, and so no truth value.
+    fn is_numeral(&self, item: &Spanned) -> bool {
+        let is_part = |inner: &Spanned| match inner.token {
+            Token::Plus | Token::Minus | Token::Times | Token::Caret => true,
+            Token::And | Token::Or => matches!(self.reading.written(inner), "AND" | "OR"),
+            _ => self.is_numeral(inner),
+        };
+        item.is_number()
+            || item
+                .inside(Bracket::Round)
+                .is_some_and(|inside| inside.iter().all(is_part))
     }
 
     /// Whether a token can be part of an expression in integers.
@@ -164,6 +180,7 @@ impl Bits<'_, '_> {
                     .all(|(at, inner)| match inner.token {
                         Token::Other('&' | '⊕') | Token::Bar => true,
                         Token::Compare(_) => is_shift(at),
+                        Token::And | Token::Or => self.is_numeral(item),
                         _ => self.is_integral(inner),
                     })
             }
@@ -181,8 +198,9 @@ impl Bits<'_, '_> {
                 continue;
             };
             let is_power_of_two = base.small_integer() == Some(2) && base.touches(caret);
-            let are_based = is_based(base, self.reading)
-                && (is_based(exponent, self.reading) || !caret.touches(exponent));
+            let are_based = is_based(exponent, self.reading) && !is_power_of_two
+                || is_based(base, self.reading)
+                    && (is_based(exponent, self.reading) || !caret.touches(exponent));
             let is_shifted = base.group().is_some() && self.is_evident && {
                 let written = self.reading.written(base);
                 written.contains("<<") || written.contains(">>")

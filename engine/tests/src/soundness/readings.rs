@@ -200,7 +200,7 @@ fn bit_operators_have_the_precedence_of_python() {
 fn the_signs_of_bit_operators_keep_their_other_meanings() {
     check(&[
         ("[k for k in 1..10 if k > 2 & k < 5]", "[3, 4]"),
-        ("2|3|4", "24"),
+        ("2|-3|4", "24"),
         ("0xF0^2", "57600"),
         ("100 ^ 2", "10000"),
         ("12 | 10", "!ambiguous"),
@@ -251,5 +251,67 @@ fn wolfram_keeps_the_domain_of_an_optimum() {
     check(&[
         ("Minimize[(x - 1/2)^2, x, Integers]", "1/4"),
         ("Minimize[(x - 1/2)^2, x, Reals]", "0"),
+    ]);
+}
+
+#[test]
+fn the_number_of_an_equation_is_no_factor() {
+    check(&[
+        (r"2x = 6 \qquad (3)", "{3}"),
+        (r"(3) \quad 2x = 6", "{3}"),
+        (r"x + y = 3 \quad (1), x - y = 1 \quad (2)", "{[2, 1]}"),
+        (r"x + y = 3 \quad (x - y) = 1", "{[2, 1]}"),
+        (r"2x = 6 \qquad (3a)", "!ambiguous"),
+    ]);
+}
+
+#[test]
+fn an_operator_of_latex_takes_the_variables_that_are_written() {
+    check(&[
+        (r"\frac{1}{2} m \dot{x}^2", "!ambiguous"),
+        (r"x = t^2; \dot{x}", "2*t"),
+        (r"\ddot{x} + x = 0, x(0) = 1, \dot{x}(0) = 0", "cos(t)"),
+        (r"\partial_{xy} (x^2 y^2)", "4*x*y"),
+        (r"\partial_{xx} x^3", "6*x"),
+        (r"\mathcal{L}\{\sin x\}", "!ambiguous"),
+        (r"\mathcal{L}\{y'' + y\}", "!ambiguous"),
+        (r"\mathcal{L}^{-1}\{\frac{1}{p + 1}\}", "!ambiguous"),
+        (r"\mathcal{L}(\theta)", "!ambiguous"),
+        (r"\mathcal{L}\{e^{-2t}\}", "1/(s + 2)"),
+        (r"\prod_{p \mid 12} (1 - \frac{1}{p})", "1/3"),
+        ("x^2|_0^1 + x^3|_0^2", "9"),
+        ("x^2|_0^1 - x^3 + x|_0^2", "!ambiguous"),
+        ("[x y]_{x=0}^{y=1}", "!ambiguous"),
+    ]);
+}
+
+#[test]
+fn bit_operations_are_not_taken_for_other_signs() {
+    check(&[
+        ("1 | 2 | 4", "!ambiguous"),
+        ("2|-3| + 4", "10"),
+        ("255 ^ 0x0F", "!ambiguous"),
+        ("-5 AND 3", "3"),
+        ("1 + 5 AND 3", "2"),
+        ("12 AND (10)", "8"),
+        ("(12 AND 10) OR 1", "9"),
+        ("1 < 2 AND 4 < 8", "true"),
+    ]);
+}
+
+#[test]
+fn a_library_keeps_its_meaning_at_the_edges() {
+    check(&[
+        ("np.power([[1, 2], [3, 4]], 2)", "[[1, 4], [9, 16]]"),
+        ("np.diff([[1, 2], [4, 8]])", "[[1], [4]]"),
+        (
+            "np.outer([1, 2], [[1, 2], [3, 4]])",
+            "[[1, 2, 3, 4], [2, 4, 6, 8]]",
+        ),
+        ("np.log1p(-2)", "!undefined"),
+        ("np.linalg.solve([[1, 1], [1, 1]], [1, 2])", "!undefined"),
+        ("math.comb(-1, 2)", "!undefined"),
+        ("special.comb(-1, 2)", "0"),
+        ("x + None", "!unknown_name"),
     ]);
 }
