@@ -1,5 +1,7 @@
 //! The built-in functions that consume or make iterators.
 
+use axiom_core::budget;
+
 use crate::{
     Args, BinaryOp, CompareOp, Exception, ExceptionKind, Iter, Native, Result, Tuple, Value, Vm,
 };
@@ -43,6 +45,11 @@ fn sum(vm: &mut Vm, args: Args) -> Result<Value> {
             "sum() can't sum strings [use ''.join(seq) instead]",
         ));
     }
+    if let Value::Int(start) = total
+        && let Some(sum) = fold_words(&args[0], start, i64::checked_add)
+    {
+        return Ok(Value::Int(sum));
+    }
     let mut terms = vm.iterate(&args[0])?;
     while let Some(term) = terms.next(vm)? {
         match (&mut total, &term) {
@@ -53,6 +60,32 @@ fn sum(vm: &mut Vm, args: Args) -> Result<Value> {
         }
     }
     Ok(total)
+}
+
+/// Folds a list or a tuple that holds machine integers, and nothing else.
+#[inline]
+fn fold_words(sequence: &Value, start: i64, step: impl Fn(i64, i64) -> Option<i64>) -> Option<i64> {
+    let fold = |items: &[Value]| {
+        budget::charge(items.len() as u64 / 64);
+        let mut words = items.iter().map(|item| match item {
+            Value::Int(word) => Some(*word),
+            _ => None,
+        });
+        step(start, words.next()??)
+            .and_then(|first| words.try_fold(first, |all, next| step(all, next?)))
+    };
+    match sequence {
+        Value::Tuple(tuple) => fold(tuple),
+        Value::List(list) => fold(&list.items()),
+        _ => None,
+    }
+}
+
+fn extreme_word(sequence: &Value, beats: CompareOp) -> Option<i64> {
+    match beats {
+        CompareOp::Less => fold_words(sequence, i64::MAX, |a, b| Some(a.min(b))),
+        _ => fold_words(sequence, i64::MIN, |a, b| Some(a.max(b))),
+    }
 }
 
 /// The first item that no other `beats`.
@@ -66,6 +99,12 @@ fn extreme(vm: &mut Vm, args: Args, beats: CompareOp) -> Result<Value> {
                 first
             }
             .share());
+        }
+        [iterable]
+            if key.is_none()
+                && let Some(best) = extreme_word(iterable, beats) =>
+        {
+            return Ok(Value::Int(best));
         }
         [iterable] => vm.iterate(iterable)?,
         several => Iter::over(several.to_vec()),
@@ -145,19 +184,32 @@ fn next(vm: &mut Vm, args: Args) -> Result<Value> {
 
 fn enumerate(vm: &mut Vm, args: Args) -> Result<Value> {
     let mut items = vm.iterate(&args[0])?;
-    let mut count: Value = args
-        .get(1)
-        .map_or(Ok(0.into()), |start| vm.to_integer(start))?
-        .into();
+    let mut count: Value = match args.get(1) {
+        Some(start) => vm.to_integer(start)?.into(),
+        None => Value::Int(0),
+    };
+    // The loop's variable still holds the last pair, but usually nothing holds the one before it.
+    let mut pairs = [Value::None, Value::None];
     let numbered = Iter::from_fn(move |vm| {
         let Some(item) = items.next(vm)? else {
             return Ok(None);
         };
-        let following = vm.binary(BinaryOp::Add, &count, &Value::Int(1))?;
-        Ok(Some(Value::tuple([
-            std::mem::replace(&mut count, following),
-            item,
-        ])))
+        let following = match count {
+            Value::Int(small) if small < i64::MAX => Value::Int(small + 1),
+            _ => vm.binary(BinaryOp::Add, &count, &Value::Int(1))?,
+        };
+        let number = std::mem::replace(&mut count, following);
+
+        pairs.swap(0, 1);
+        if let Value::Tuple(pair) = &mut pairs[0]
+            && let Some([first, second]) = Tuple::recycle(pair)
+        {
+            first.assign(number);
+            second.assign(item);
+        } else {
+            pairs[0] = Value::Tuple(Tuple::new(smallvec::smallvec![number, item], None));
+        }
+        Ok(Some(pairs[0].share()))
     });
     Ok(numbered.into_value("enumerate"))
 }

@@ -180,8 +180,15 @@ fn best_approximation(number: Rational, most: &Integer) -> Rational {
 }
 
 fn in_base(vm: &mut Vm, number: &Value, spec: &str) -> Result<Value> {
-    let whole = vm.to_integer(number)?.into();
-    Ok(vm.format(&whole, spec)?.into())
+    Ok(match (number, spec) {
+        (Value::Int(word @ 0..), "#b") => format!("{word:#b}"),
+        (Value::Int(word @ 0..), "#x") => format!("{word:#x}"),
+        _ => {
+            let whole = vm.to_integer(number)?.into();
+            vm.format(&whole, spec)?
+        }
+    }
+    .into())
 }
 
 fn pow(vm: &mut Vm, args: Args) -> Result<Value> {

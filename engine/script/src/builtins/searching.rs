@@ -62,8 +62,13 @@ pub const METHODS: &[Native] = &[
     Native::function("splitlines", "self, keepends?", split_lines),
     Native::function("replace", "self, old, new, count?", |vm, args| {
         let (text, old, new) = (text(args)?, vm.to_str(&args[1])?, vm.to_str(&args[2])?);
-        let count = text.matches(old).take(limit(vm, args.get(3))?).count();
-        heap::reserve_bytes(text.len().saturating_add(count.saturating_mul(new.len())));
+        let mut count = limit(vm, args.get(3))?;
+        let mut growth = 0;
+        if new.len() > old.len() {
+            count = text.matches(old).take(count).count();
+            growth = count.saturating_mul(new.len());
+        }
+        heap::reserve_bytes(text.len().saturating_add(growth));
         Ok(text.replacen(old, new, count).into())
     }),
 ];

@@ -84,6 +84,9 @@ impl Vm<'_> {
         match (left, right) {
             (Value::Int(a), Value::Int(b)) => Ok(op.holds(a.cmp(b))),
             (Value::Float(a), Value::Float(b)) => Ok(op.holds_partially(a.partial_cmp(b))),
+            (Value::Str(a), Value::Str(b)) if a.len() == 1 && b.len() == 1 => {
+                Ok(op.holds(a.as_bytes()[0].cmp(&b.as_bytes()[0])))
+            }
             _ => self.holds_in_general(op, left, right),
         }
     }

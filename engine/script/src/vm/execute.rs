@@ -120,6 +120,10 @@ impl Vm<'_> {
                     arithmetic!(FloorDivide, operands, floor_divide, no_shortcut)
                 }
                 Op::Modulo(operands) => arithmetic!(Modulo, operands, modulo, no_shortcut),
+                Op::Binary(BinaryOp::Divide, operands) => {
+                    arithmetic!(Divide, operands, |_, _| None, |a: f64, b: f64| (b != 0.0)
+                        .then(|| a / b))
+                }
                 Op::Binary(op, operands) => attempt!(self.operate(op, operands, registers)),
                 Op::AddInt(operands) => with_constant!(Add, operands, i64::checked_add),
                 Op::SubtractInt(operands) => with_constant!(Subtract, operands, i64::checked_sub),
@@ -130,6 +134,15 @@ impl Vm<'_> {
                     with_constant!(Power, operands, |a: i64, _| a.checked_mul(a))
                 }
 
+                Op::Compare {
+                    op,
+                    to,
+                    left,
+                    right,
+                } if let (Value::Int(a), Value::Int(b)) = (&register!(left), &register!(right)) => {
+                    let holds = op.holds(a.cmp(b));
+                    register!(to).assign(holds.into());
+                }
                 Op::Jump { target } => jump!(target),
                 Op::JumpIf { test, when, target } => {
                     if attempt!(self.truth(&register!(test))) == when {
