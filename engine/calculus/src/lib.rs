@@ -17,7 +17,7 @@ pub use analyze::{Analysis, analyze};
 pub use corners::derivative_with_holes;
 pub use integrals::integral;
 pub use ode::{OdeSolution, solve_ode, solve_ode_series};
-pub use optimize::{Extent, Optimum, minimize};
+pub use optimize::{Extent, Optimum, best_found, minimize};
 pub use recurrence::solve_recurrence;
 pub use regions::integral_over;
 pub use several::{CriticalKind, critical_points, gradient, hessian, potential, stationary_points};

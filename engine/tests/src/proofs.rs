@@ -332,3 +332,33 @@ fn global_optima() {
         ),
     ]);
 }
+
+#[test]
+fn an_optimum_that_is_only_the_best_found_says_so() {
+    for (problem, value, is_proved) in [
+        (
+            "nmaximize(sin(x) + sin(y) + sin(x + y), [x, y])",
+            "2.598076211",
+            false,
+        ),
+        (
+            "NMinimize[{Exp[x y] + Sin[x + y], x^2 + y^2 <= 1}, {x, y}]",
+            "0.1177209846",
+            false,
+        ),
+        (
+            "nminimize(exp(x)*cos(y) + x*z*sin(z), [x^2 + y^2 + z^2 = 4], [x, y, z])",
+            "-1.732775764",
+            false,
+        ),
+        ("nminimize(x^2 + y^2, [x + y = 1], [x, y])", "0.5", true),
+    ] {
+        let reply = axiom_api::compute(problem, &Options::default());
+        assert_eq!(reply["display"], value, "{reply}");
+        assert_eq!(
+            reply.to_string().contains("not proved global"),
+            !is_proved,
+            "{reply}"
+        );
+    }
+}

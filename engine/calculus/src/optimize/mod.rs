@@ -6,6 +6,7 @@ mod integers;
 mod line;
 mod linear;
 mod multipliers;
+mod multistart;
 mod simplex;
 
 use std::cmp::Ordering;
@@ -23,6 +24,8 @@ use axiom_solve::{
 
 use crate::formal::{all_zero, paired};
 use crate::several::stationary_points;
+
+pub use multistart::best_found;
 
 /// The result of [`minimize`].
 pub struct Optimum {

@@ -1,9 +1,8 @@
 //! Verbs that find optima and describe graphs.
 
-use axiom_algebra::exact;
-use axiom_algebra::ranked_symbols;
-use axiom_calculus::{Extent, Optimum, analyze, minimize};
-use axiom_core::{Condition, Error, Expr, Facts, Func, Guarded, Result, notes};
+use axiom_algebra::{approximate, exact, ranked_symbols};
+use axiom_calculus::{Extent, Optimum, analyze, best_found, minimize};
+use axiom_core::{Code, Condition, Error, Expr, Facts, Func, Guarded, Result, notes};
 use axiom_eval::verb::Rest;
 use axiom_eval::{Call, Evaluator, Report, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
@@ -48,6 +47,26 @@ pub const VERBS: &[Verb] = &[
             )?))
             .shown_as(SHAPES),
         ],
+    },
+    Verb {
+        names: &["nminimize"],
+        summary: "The minimum as a decimal. If it cannot be proved, the best that a search finds, with \
+            a warning",
+        example: ("nminimize(x^4 - 3*x, x)", "-2.044260667"),
+        forms: &[form!(|call, f: &Node, more: Rest<&Node>| {
+            in_decimals(call, f, &more.0, Goal::Least)?
+        })
+        .shown_as(SHAPES)],
+    },
+    Verb {
+        names: &["nmaximize"],
+        summary: "The maximum as a decimal. If it cannot be proved, the best that a search finds, with \
+            a warning",
+        example: ("nmaximize(x*exp(-x), x)", "0.3678794412"),
+        forms: &[form!(|call, f: &Node, more: Rest<&Node>| {
+            in_decimals(call, f, &more.0, Goal::Greatest)?
+        })
+        .shown_as(SHAPES)],
     },
     Verb {
         names: &["argmin", "fMin"],
@@ -214,7 +233,45 @@ struct Solved {
     variables: Vec<Expr>,
 }
 
+/// Finds the least value of a function, under a constraint, in some variables.
+type Minimizer = fn(&Expr, &Expr, &[Expr]) -> Result<Optimum>;
+
 fn optimum(call: &mut Call, subject: &Node, arguments: &[&Node], goal: Goal) -> Result<Solved> {
+    optimum_by(minimize, call, subject, arguments, goal)
+}
+
+fn in_decimals(call: &mut Call, subject: &Node, arguments: &[&Node], goal: Goal) -> Result<Report> {
+    let proved_or_found: Minimizer =
+        |f, constraint, variables| match minimize(f, constraint, variables) {
+            Err(error) if error.code == Code::Unsolved => {
+                let optimum = best_found(f, constraint, variables)?;
+                notes::warn(
+                    "this is only the best local optimum that was found; it is not proved global",
+                );
+                Ok(optimum)
+            }
+            proved => proved,
+        };
+    let mut solved = optimum_by(proved_or_found, call, subject, arguments, goal)?;
+    let Optimum { value, points, .. } = &mut solved.optimum;
+    for number in points
+        .iter_mut()
+        .flatten()
+        .chain([value])
+        .filter(|x| !x.is_infinite())
+    {
+        *number = approximate(number, 0);
+    }
+    Ok(best_value(solved))
+}
+
+fn optimum_by(
+    method: Minimizer,
+    call: &mut Call,
+    subject: &Node,
+    arguments: &[&Node],
+    goal: Goal,
+) -> Result<Solved> {
     let arguments = without_numbers(call, subject, arguments)?;
     let (mut variables, mut constraints) = feasible_set(call, arguments)?;
     let (value, domain) = call
@@ -253,7 +310,7 @@ fn optimum(call: &mut Call, subject: &Node, arguments: &[&Node], goal: Goal) -> 
 
     let sign = goal as i64;
     let constraint = axiom_core::call(Func::And, constraints);
-    let mut optimum = minimize(&(f * sign), &constraint, &variables)?;
+    let mut optimum = method(&(f * sign), &constraint, &variables)?;
     optimum.value = optimum.value * sign;
     Ok(Solved {
         optimum,

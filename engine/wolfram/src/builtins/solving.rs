@@ -12,7 +12,11 @@ use crate::term::Term;
 
 pub const ROWS: &[Row] = &[
     ("Solve Reduce SolveValues", Hold::None, solve),
-    ("Minimize Maximize", Hold::None, optimize),
+    (
+        "Minimize Maximize NMinimize NMaximize",
+        Hold::None,
+        optimize,
+    ),
     ("FindRoot", Hold::All, find_root),
     ("Axiom$OnlyInequalities", Hold::None, only_inequalities),
 ];

@@ -79,8 +79,6 @@ Resolve[c_, Reals] := c
 (* With no domain, only what stands in an inequality is real. *)
 Resolve[ForAll[xs_, cs__]] /; Axiom$OnlyInequalities[And[cs]] := Resolve[ForAll[xs, cs], Reals]
 Resolve[Exists[xs_, cs__]] /; Axiom$OnlyInequalities[And[cs]] := Resolve[Exists[xs, cs], Reals]
-NMinimize[arguments__] := N[Minimize[arguments]]
-NMaximize[arguments__] := N[Maximize[arguments]]
 MinValue[arguments__] := First[Minimize[arguments]]
 MaxValue[arguments__] := First[Maximize[arguments]]
 ArgMin[f_, xs_, rest___] := xs /. Last[Minimize[f, xs, rest]]
