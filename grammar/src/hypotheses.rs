@@ -261,6 +261,22 @@ fn opens_range(bound: &[Spanned], link: &Spanned, name: &Spanned) -> bool {
         && !tree::any(bound, &mut |item| !is_constant(item))
 }
 
+/// Reads the open intervals in each call of `assume` or `solve` that stands as a statement.
+pub fn open_intervals(items: &mut [Spanned]) -> Outcome<()> {
+    for place in 1..items.len() {
+        if items[place - 1].is_word("assume solve")
+            && let Token::Group(group) = &mut items[place].token
+            && group.items.iter().any(|item| item.token == Token::In)
+        {
+            group.items =
+                tree::each_part(std::mem::take(&mut group.items), Token::Comma, |part| {
+                    tree::each_part(part, Token::And, |part| Ok(with_open_interval(part)))
+                })?;
+        }
+    }
+    Ok(())
+}
+
 /// Of a variable, `x in (a, b)` is an open interval, and not Python's pair.
 fn with_open_interval(condition: Tokens) -> Tokens {
     if let [variable, link, interval] = &condition[..]

@@ -6,7 +6,7 @@
 use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
 use axiom_syntax::{Bracket, Comparison, Reading, Span, Spanned, SyntaxError, Token};
 
-use crate::hypotheses::Hypotheses;
+use crate::hypotheses::{Hypotheses, open_intervals};
 use crate::template;
 
 const IMPLIES: Token = Token::Other('⇒');
@@ -18,6 +18,7 @@ const MOST_NESTED_EQUIVALENCES: usize = 8;
 /// Reads the arrows of a problem.
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
     let mut items = with_connectives(items, reading)?;
+    open_intervals(&mut items)?;
     for arrow in [IMPLIES, IFF] {
         tree::replace(&mut items, &arrow, &Token::Newline);
     }
@@ -127,11 +128,7 @@ fn closing_arrow(items: &[Spanned], reading: &Reading) -> Option<(usize, Token)>
             Some((1, if word.is_word("iff") { IFF } else { IMPLIES }))
         }
         [.., last] if last.token == Token::Newline => {
-            match reading
-                .text
-                .get(last.span.start as usize..last.span.end as usize)?
-                .trim()
-            {
+            match reading.text.get(last.span.start..last.span.end)?.trim() {
                 "⇒" | "⟹" | r"\implies" | r"\Rightarrow" | r"\Longrightarrow" => {
                     Some((1, IMPLIES))
                 }

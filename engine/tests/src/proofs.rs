@@ -224,6 +224,8 @@ fn hypotheses_and_domains_reach_every_answer() {
             "assume(x < y); assume(x > 0); forall([x, y], y > 1)",
             "false",
         ),
+        ("assume(x in (0,1)); solve(x^2 = x, x)", "{}"),
+        ("solve(x^2 = x and x in (0,2), x)", "{1}"),
         ("exists(x, exp(ln(a)) = -x^2)", "false"),
         ("forall(x, x^2 + 1/a > 1)", "0 < a and a < 1"),
         ("assume(a > 0); forall(x, x^2 + a > 1)", "a > 1"),
