@@ -70,13 +70,17 @@ def from_equations(random: Random) -> Pair:
 def composed(random: Random, names: list[str]) -> str:
     first, second = (polynomial(random, names, random.choice([1, 2]), 2) for _ in range(2))
     shapes = ["{0}*{1}", "abs({0}) + {1}", "sqrt({0}) - {1}", "{1} - 2*sqrt({0})", "max({0}, {1})", "min({0}, {1})"]
-    return random.choice([*shapes, "{0}/{1}", "{0}/({1}^2 + 1)", "{0}*abs({1})", "sqrt(abs({0})) + {1}"]).format(first, second)
+    return random.choice([*shapes, "{0}/{1}", "{0}/({1}^2 + 1)", "{0}*abs({1})", "sqrt(abs({0})) + {1}"]).format(
+        first, second
+    )
 
 
 def beside_the_minimum(random: Random) -> Pair:
     """Bounds on each side of a function's infimum, which Z3 finds by bisection."""
     names = list("xy"[: random.choice([1, 2, 2])])
-    hypotheses = [f"{' + '.join(f'{name}^2' for name in names)} {random.choice(['<=', '<', '='])} {random.randint(1, 6)}"]
+    hypotheses = [
+        f"{' + '.join(f'{name}^2' for name in names)} {random.choice(['<=', '<', '='])} {random.randint(1, 6)}"
+    ]
     if random.random() < 0.7:
         relation = random.choice([">= 0", "> 0", "<= 1", "!= 0"])
         hypotheses.append(f"{random.choice([composed(random, names), polynomial(random, names, 2, 2)])} {relation}")

@@ -64,7 +64,9 @@ def main() -> int:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     times: dict[tuple[str, str], list[float]] = defaultdict(list)
     with open_engine(options.engine, options.seconds) as engine:
-        for group, claim, known in from_files(options.files) if options.files else generated(options.count, options.seed):
+        for group, claim, known in (
+            from_files(options.files) if options.files else generated(options.count, options.seed)
+        ):
             engine.ready()
             start = time.perf_counter()
             ours, meant = verify(engine, claim)
