@@ -142,7 +142,13 @@ fn of_product(factors: &[Expr], exponent: &Expr) -> Option<Expr> {
         if factor.is_nonnegative() && (simplifies || factors.iter().all(Expr::is_positive)) {
             outside.push(pow(factor, exponent));
         } else if factor.is_negative() && simplifies && *factor != -1 {
-            outside.push(pow(-factor, exponent));
+            // The negative of a power is a product again, so the sign must leave its base.
+            outside.push(match factor.as_power() {
+                Some((base, odd)) if base.is_negative() && odd.is_integer() => {
+                    pow(-base, odd * exponent)
+                }
+                _ => pow(-factor, exponent),
+            });
             inside.push(Expr::int(-1));
         } else {
             inside.push(factor.clone());

@@ -52,3 +52,11 @@ fn a_root_with_parameters_is_resolved_once_they_have_values() {
         ("solve(rootof(t^2 - a, t, 1)^2 = a, a)", "!unsolved"),
     ]);
 }
+
+#[test]
+fn a_root_of_a_negative_power_in_a_product_takes_the_sign_out() {
+    crate::check(&[
+        ("assume(a < 0); cbrt(a^6*(a - 1)^3) - a^2*(a - 1)", "0"),
+        ("assume(a < 0); (-8*a^3)^(1/3)", "-2*a"),
+    ]);
+}
