@@ -19,6 +19,7 @@ impl Evaluator<'_> {
                 "the hypotheses contradict each other: this one is false, given those before it",
             )),
             Some(true) => Ok(()),
+            None if self.hypotheses().any(|known| known == *relation) => Ok(()),
             None => {
                 self.scope.hypotheses.push(relation.clone());
                 Ok(())

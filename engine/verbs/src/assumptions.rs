@@ -1,7 +1,7 @@
 //! Restricting variables, for the rest of the request.
 
 use axiom_algebra::Domain;
-use axiom_core::{Error, Expr, Facts, Func, Result};
+use axiom_core::{Condition, Error, Expr, Facts, Func, Result};
 use axiom_eval::verb::Rest;
 use axiom_eval::{Call, Evaluator, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
@@ -80,8 +80,30 @@ pub fn stated_condition(evaluator: &mut Evaluator, node: &Node) -> Result<Expr> 
 }
 
 fn assume_condition(evaluator: &mut Evaluator, node: &Node) -> Result<()> {
-    let (condition, domain) =
-        evaluator.with_domain(|evaluator| stated_condition(evaluator, node))?;
+    let found = evaluator.guarded(|evaluator| {
+        evaluator.with_domain(|evaluator| stated_condition(evaluator, node))
+    })?;
+    let (condition, mut domain) = found.value;
+    // `gcd(m, n) = 1` is true of polynomials, and so would say nothing of m and n.
+    let is_inequality = |link: &Expr| {
+        matches!(
+            link.as_call(),
+            Some((Func::Less | Func::LessOrEqual | Func::NotEqual, _))
+        )
+    };
+    let are_inequalities = conjuncts(&condition).iter().all(is_inequality);
+    for taken in &found.when {
+        match evaluator.condition_at(taken, &[]) {
+            Condition::Exists(predicate) => domain.defined.push(predicate),
+            Condition::Holds(_) | Condition::Tacit(_) | Condition::Integer(_)
+                if are_inequalities => {}
+            _ if evaluator.decide_condition(taken, &[]) == Some(true) => {}
+            _ => {
+                let message = "this cannot be assumed: its formula holds only for generic values";
+                return Err(Error::unsolved(message).at(node.span));
+            }
+        }
+    }
     // `sqrt(x)^2 < 1` says that x is not negative, which its canonical form does not show.
     let shown = Domain::of(&condition);
     let is_hidden = |hole: &&Expr| {
