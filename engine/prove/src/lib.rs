@@ -3,12 +3,13 @@
 //!
 //! A claim follows from its hypotheses just if nothing meets them and its negation. An algebraic
 //! condition on real numbers is decided by `axiom-real`. Any other goes through the methods of
-//! [`METHODS`], none of which is complete.
+//! `METHODS`, none of which is complete.
 //!
 //! Invariant: a witness has been tested in the whole condition, apart from the search that found it.
 
 mod boxes;
 mod conditions;
+mod divisors;
 mod elimination;
 mod enumeration;
 mod induction;
@@ -72,6 +73,7 @@ const METHODS: &[(Method, u64)] = &[
     (elimination::by_division, budget::DECIDE_CONDITION),
     (elimination::by_definition, budget::DECIDE_CONDITION),
     (enumeration::within_stated_range, budget::DECIDE_CONDITION),
+    (divisors::by_divisors, budget::SOLVE_FOR_WITNESS),
     (relaxation::with_basic_lemmas, budget::RELAXATION),
     (elimination::by_solving, budget::DECIDE_CONDITION),
     (induction::by_induction, budget::SOLVE_FOR_WITNESS),
@@ -110,15 +112,27 @@ fn may_have_negative_base(condition: &Expr) -> bool {
         node.as_power()
             .is_some_and(|(base, n)| !n.is_constant() && !n.is_integer() && !base.is_nonnegative())
     };
-    let rest = conditions::map_relations(condition, &mut |relation| match relation.any(&is_open) {
-        true => true.into(),
-        false => relation.clone(),
-    });
-    condition.find_all(is_open).iter().any(|power| {
-        let is_negative = call(Func::Less, [&power.children()[0], &Expr::zero()]);
-        let outcome = search(&guarded(&call(Func::And, [&rest, &is_negative])));
-        !matches!(outcome, Outcome::Impossible(_))
-    })
+    // A relation may be used once its own bases are shown not to be negative.
+    let mut open = condition.find_all(is_open);
+    while !open.is_empty() {
+        let usable = conditions::map_relations(condition, &mut |relation| {
+            if open.iter().any(|power| relation.contains(power)) {
+                true.into()
+            } else {
+                relation.clone()
+            }
+        });
+        let is_settled = |power: &Expr| {
+            let is_negative = call(Func::Less, [&power.children()[0], &Expr::zero()]);
+            let outcome = search(&guarded(&call(Func::And, [&usable, &is_negative])));
+            matches!(outcome, Outcome::Impossible(_))
+        };
+        let Some(place) = open.iter().position(is_settled) else {
+            return true;
+        };
+        open.remove(place);
+    }
+    false
 }
 
 /// The condition that another does not hold, which it also does not where it is not defined.

@@ -13,7 +13,7 @@ use crate::ranges::integers_of;
 const LONGEST_PERIOD: i64 = 100_000;
 const MOST_COMBINATIONS: i64 = 200_000;
 /// The moduli that are tried for equations: those with few squares, cubes or powers of 2.
-const TRIAL_MODULI: [i64; 9] = [2, 3, 4, 5, 7, 8, 9, 13, 16];
+const TRIAL_MODULI: [i64; 12] = [2, 3, 4, 5, 7, 8, 9, 11, 13, 16, 19, 25];
 const MOST_TRIAL_COMBINATIONS: i64 = 800;
 
 /// From `start` on, a value repeats with `period` in each variable. `start` is 0 unless a variable

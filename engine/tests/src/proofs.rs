@@ -112,6 +112,7 @@ fn claims_about_integers() {
         &[
             "6 divides n^3 - n",
             "n + 1 divides n^3 + 1",
+            "for all positive integers a, b with a^2 - b^2 = 101: a = 51",
             "if n is odd then 8 divides n^2 - 1",
             "for all natural numbers n, 7 divides 3^(2*n + 1) + 2^(n + 2)",
             "for all integers n >= 10, 2^n > n^3",
@@ -131,6 +132,7 @@ fn claims_about_integers() {
             "for all integers n >= 0, mod(2^n, 16) = 0 or n < 3",
             "for all integers n, n^2 != 1000000*n + 1000001",
             "4 divides n^3 - n",
+            "for all positive integers a, b with a^2 - b^2 = 10403: a = 5202",
             "sum(1/sqrt(k), k, 1, n) > sqrt(n) for all integers n >= 1",
         ],
     );
@@ -142,6 +144,8 @@ fn transcendental_claims() {
         "true",
         &[
             "exp(x) + exp(y) >= 2 + x + y",
+            "if x, y > 0 and x*y = 8 then ln(x)^2 + ln(y)^2 >= 9*ln(2)^2/2",
+            "assume(3^a = 9); assume(a^b = 8); b^a = 9",
             "assume(x > 0); assume(y > 0); assume(ln(x*y^2) = 4); assume(ln(x/y) = 1); ln(x) = 2",
             "assume(3^x = 81); assume(x + y = 1); y = -3",
             "assume(sin(x) + cos(x) = 1/2); sin(2*x) = -3/4",
@@ -229,6 +233,7 @@ fn hypotheses_and_domains_reach_every_answer() {
         ("exists(x, exp(ln(a)) = -x^2)", "false"),
         ("forall(x, x^2 + 1/a > 1)", "0 < a and a < 1"),
         ("assume(a > 0); forall(x, x^2 + a > 1)", "a > 1"),
+        ("assume(m, integer); assume(gcd(m, 6) = 1); m", "!unsolved"),
         ("assume(a*d = b*c); rank([[a, b], [c, d]])", "!unsolved"),
         ("assume(a + b = 0); degree((a + b)*x^2 + x, x)", "!unsolved"),
         (
