@@ -8,7 +8,7 @@ use crate::template;
 
 /// The words for a kind of number, and what is assumed of a variable `_1` of that kind.
 const KINDS: &[(&str, &[&str])] = &[
-    ("integer integers whole", &["_1, integer"]),
+    ("integer integers", &["_1, integer"]),
     ("natural naturals", &["_1, integer", "_1, positive"]),
     ("odd", &["_1, integer", "_1 mod 2 = 1"]),
     ("even", &["_1, integer", "_1 mod 2 = 0"]),
@@ -109,6 +109,11 @@ impl Hypotheses {
             }
 
             let variables = compared_names(part);
+            if variables.is_empty() && !kinds.is_empty() {
+                let message = "name the variables right after their kind";
+                return Err(SyntaxError::malformed(message, tree::span_of(listed))
+                    .with_hint("write for all integers n with n + 1 > 0"));
+            }
             if variables.iter().all(|name| seen.contains(&name.name())) {
                 reading.warn("a condition beside `for all` is read as a hypothesis");
             } else if variables.len() > 1 && !kinds.is_empty() {
@@ -195,12 +200,25 @@ fn without_closing_comma(items: &[Spanned]) -> &[Spanned] {
     }
 }
 
-/// The two parts of `if a then b`.
+/// The condition and the conclusion of `if a then b`, or of `b if a`.
 fn conditional(items: &[Spanned]) -> Option<(&[Spanned], &[Spanned])> {
-    let (first, rest) = items.split_first()?;
-    let then = rest.iter().position(|item| item.is_word("then"))?;
-    let is_claim = first.token == Token::If && rest.iter().all(|item| item.token != Token::Else);
-    (is_claim && then > 0).then(|| (without_closing_comma(&rest[..then]), &rest[then + 1..]))
+    if items
+        .iter()
+        .any(|item| matches!(item.token, Token::Else | Token::For | Token::Colon))
+    {
+        return None;
+    }
+    let start = items.iter().position(|item| item.token == Token::If)?;
+    let (before, rest) = (&items[..start], &items[start + 1..]);
+    match rest.iter().position(|item| item.is_word("then")) {
+        Some(then @ 1..) if before.is_empty() => {
+            Some((without_closing_comma(&rest[..then]), &rest[then + 1..]))
+        }
+        None if tree::has_comparison(before) && !rest.is_empty() => {
+            Some((rest, without_closing_comma(before)))
+        }
+        _ => None,
+    }
 }
 
 /// The conditions of a list, in which `a, b > 0` and `0 < a, b < 1` bound both names.
@@ -212,12 +230,17 @@ fn distributed(items: &[Spanned], reading: &mut Reading) -> Vec<Tokens> {
     // The names that wait for a bound, and the `0 <` before the first of them.
     let (mut waiting, mut opening): (Vec<&Spanned>, &[Spanned]) = (Vec::new(), &[]);
 
+    let mut is_after_and = false;
+
     for run in items.split_inclusive(ends_part) {
         let is_listed = run.last().is_some_and(|last| last.token == Token::Comma);
         let part = run.split(ends_part).next().unwrap_or_default();
         match part {
             [name] if name.name().is_some() => waiting.push(name),
             [name, link, ..] if name.name().is_some() && is_link(link) && !waiting.is_empty() => {
+                if is_after_and {
+                    reading.warn("`x and y > a` is read as bounding both x and y");
+                }
                 if !opening.is_empty() {
                     reading.warn("`a < x, y < b` is read as bounding both x and y");
                 }
@@ -242,6 +265,7 @@ fn distributed(items: &[Spanned], reading: &mut Reading) -> Vec<Tokens> {
                 }
             }
         }
+        is_after_and = !is_listed;
     }
     conditions.extend(
         waiting
@@ -291,6 +315,31 @@ fn with_open_interval(condition: Tokens) -> Tokens {
         return template::fill("(_1) < _3 < (_2)", &parts, interval.span);
     }
     condition
+}
+
+/// Fails for `cos(x) is even`, which may be about a function or about a number.
+pub fn require_parity_of_numbers(items: &[Spanned]) -> Outcome<()> {
+    let [subject @ .., is, parity] = items else {
+        return Ok(());
+    };
+    let says_more = |item: &Spanned| {
+        matches!(
+            item.token,
+            Token::If | Token::For | Token::Semicolon | Token::Newline
+        )
+    };
+    if is.is_word("is")
+        && parity.is_word("even odd")
+        && !subject.iter().any(says_more)
+        && tree::any(subject, &mut |item| item.is_word("x y z t theta"))
+    {
+        return Err(SyntaxError::ambiguous(
+            "this may be about a function or about an integer",
+            parity.span,
+        )
+        .with_hint("write f(-x) = f(x), or start with: for all integers x"));
+    }
+    Ok(())
 }
 
 /// The one-letter variables. In a claim about divisibility or parity they are integers.

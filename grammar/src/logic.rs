@@ -6,7 +6,7 @@
 use axiom_syntax::tree::{self, EQUALS, Outcome, Tokens};
 use axiom_syntax::{Bracket, Comparison, Reading, Span, Spanned, SyntaxError, Token};
 
-use crate::hypotheses::{Hypotheses, open_intervals};
+use crate::hypotheses::{Hypotheses, open_intervals, require_parity_of_numbers};
 use crate::template;
 
 const IMPLIES: Token = Token::Other('⇒');
@@ -17,6 +17,7 @@ const MOST_NESTED_EQUIVALENCES: usize = 8;
 
 /// Reads the arrows of a problem.
 pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
+    require_parity_of_numbers(&items)?;
     let mut items = with_connectives(items, reading)?;
     open_intervals(&mut items)?;
     for arrow in [IMPLIES, IFF] {
@@ -27,6 +28,7 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
 
 /// Reads the last statement of a claim. Its hypotheses become calls of `assume` before it.
 pub fn rewrite_claim(items: Tokens, reading: &mut Reading) -> Outcome {
+    require_parity_of_numbers(&items)?;
     let mut items = with_connectives(items, reading)?;
     let is_end = |item: &Spanned| matches!(item.token, Token::Newline | Token::Semicolon);
     while items

@@ -80,6 +80,12 @@ impl Judge<'_, '_> {
         let is_problem = |lines: &Vec<Line>| !is_opening_true && !lines[0].condition.is_constant();
         let lines = match lines {
             Ok(lines) if is_problem(&lines) => lines,
+            // Before an arrow, a statement that fails somewhere is a premise, and no mistake.
+            Err(error)
+                if self.has_arrows && opening.is_ok_and(|v| !v.counterexample.is_empty()) =>
+            {
+                return Err(error);
+            }
             lines => {
                 let each = nodes.iter().enumerate();
                 let verdict =
