@@ -135,7 +135,7 @@ impl<'a> Evaluator<'a> {
             }
             Syntax::Name(name) => {
                 let value = self.look_up(name)?;
-                self.keep_hypotheses_on(&value);
+                self.keep_hypotheses_on(&value)?;
                 self.read_imaginary |= matches!(&value, Value::Expr(expr) if !expr.is_real() && expr.is_constant() && expr.contains(&Expr::i()));
                 value
             }

@@ -12,6 +12,10 @@ use axiom_prove::{Outcome, find_point};
 
 use crate::{Evaluator, Value};
 
+/// The verbs that take the hypotheses on their variables as constraints.
+const USE_HYPOTHESES: &str = "subst given solve csolve linsolve zeros minimize maximize argmin argmax \
+    nminimize nmaximize forall exists";
+
 impl Evaluator<'_> {
     pub(crate) fn add_hypothesis(&mut self, relation: &Expr) -> Result<()> {
         match decide(relation) {
@@ -21,6 +25,9 @@ impl Evaluator<'_> {
             Some(true) => Ok(()),
             None if self.hypotheses().any(|known| known == *relation) => Ok(()),
             None => {
+                self.scope
+                    .tied
+                    .extend(relation.symbols().iter().map(Expr::to_string));
                 self.scope.hypotheses.push(relation.clone());
                 Ok(())
             }
@@ -75,6 +82,25 @@ impl Evaluator<'_> {
         Ok(())
     }
 
+    /// Fails if a verb moves a variable while the others of its equation stand still. Under
+    /// `y = x^2`, the derivative of `y` in `x` is not 0.
+    pub(crate) fn require_untied(&self, verb: &str, variables: &[Expr]) -> Result<()> {
+        if self.scope.tied.is_empty() || USE_HYPOTHESES.split_whitespace().any(|name| name == verb)
+        {
+            return Ok(());
+        }
+        match variables
+            .iter()
+            .find(|x| self.scope.tied.contains(&x.to_string()))
+        {
+            Some(x) => Err(Error::unsolved(format!(
+                "{x} is tied by an assumed equation, so {verb} cannot vary it"
+            ))
+            .with_hint("write the equation as a definition, as in y := x^2")),
+            None => Ok(()),
+        }
+    }
+
     /// Hands the hypotheses to a caller that uses them itself.
     pub fn take_hypotheses(&mut self) -> Vec<Expr> {
         std::mem::take(&mut self.scope.hypotheses)
@@ -87,17 +113,28 @@ impl Evaluator<'_> {
         })
     }
 
-    pub(crate) fn keep_hypotheses_on(&mut self, value: &Value) {
-        if self.scope.hypotheses.is_empty() {
-            return;
+    /// Adds the hypotheses to the conditions of a value that holds one of their variables. Fails if
+    /// another of those has since been given a value, which the first would have to follow.
+    pub(crate) fn keep_hypotheses_on(&mut self, value: &Value) -> Result<()> {
+        let is_tied = |x: &Expr| {
+            *x == self.symbol(&x.to_string()) && self.scope.tied.contains(&x.to_string())
+        };
+        if self.scope.tied.is_empty() || !value.symbols().iter().any(is_tied) {
+            return Ok(());
         }
-        let (symbols, hypotheses) = (value.symbols(), Vec::from_iter(self.hypotheses()));
-        if hypotheses
-            .iter()
-            .any(|relation| symbols.iter().any(|x| relation.contains(x)))
-        {
-            self.keep(hypotheses.into_iter().map(Condition::Exists));
+        let has_value = |name: &&String| {
+            self.bound(name)
+                .is_some_and(|value| value.scalar() != Ok(&self.symbol(name)))
+        };
+        if let Some(name) = self.scope.tied.iter().find(has_value) {
+            return Err(Error::unsolved(format!(
+                "{name} is tied by an assumed equation, and is then given a value"
+            ))
+            .with_hint("write the equation as a definition, as in y := x^2"));
         }
+        let hypotheses = Vec::from_iter(self.hypotheses().map(Condition::Exists));
+        self.keep(hypotheses);
+        Ok(())
     }
 
     /// A formula in the shortest form that the assumed equations give it, unless a verb chose its

@@ -19,6 +19,8 @@ pub struct Scope {
     pub(crate) assumptions: Vec<Expr>,
     /// The assumed equations and alternatives.
     pub(crate) hypotheses: Vec<Expr>,
+    /// The names in them, which stay tied to each other after a caller has taken the hypotheses.
+    pub(crate) tied: Vec<String>,
     bindings_made: usize,
     pub(crate) tables: FxHashMap<String, std::sync::Arc<axiom_table::Table>>,
 }
@@ -48,6 +50,7 @@ impl Scope {
             symbols: self.symbols.clone(),
             assumptions: self.assumptions.clone(),
             hypotheses: self.hypotheses.clone(),
+            tied: self.tied.clone(),
             bindings_made: self.bindings_made,
         }
     }

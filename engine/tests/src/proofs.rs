@@ -192,6 +192,7 @@ fn no_part_of_a_claim_is_misread() {
         "true",
         &[
             "y = ln(x) => x > 0",
+            "x^2 > 0 if x != 0",
             "sqrt(x) >= 0 => x >= 0",
             "x = 2 => y = x + 1 => y = 3",
             "for all integers a < b: a + 1 <= b",
@@ -209,6 +210,17 @@ fn no_part_of_a_claim_is_misread() {
             "x = 6/2 => x = 4 => x^2 = 16",
             "for all e > 0, e > 2",
             "for all integers n >= 0, sum(k, k, 1, n) > 0",
+        ],
+    );
+    judge(
+        "unknown",
+        &[
+            "cos(x) is even",
+            "for all integers n + 1 > 0, n >= 0",
+            "assume(y' = y); y'' = y",
+            "assume(y = x^2); diff(y*x, x) = y",
+            "x >= 3 => x => 2",
+            "assume(y = x^2); x := 2; y = 4",
         ],
     );
     for claim in [
@@ -234,6 +246,8 @@ fn hypotheses_and_domains_reach_every_answer() {
         ("forall(x, x^2 + 1/a > 1)", "0 < a and a < 1"),
         ("assume(a > 0); forall(x, x^2 + a > 1)", "a > 1"),
         ("assume(m, integer); assume(gcd(m, 6) = 1); m", "!unsolved"),
+        ("assume(y = x^2); diff(y*x, x)", "!unsolved"),
+        ("assume(y = x^2); sum(y, x, 1, 3)", "!unsolved"),
         ("assume(a*d = b*c); rank([[a, b], [c, d]])", "!unsolved"),
         ("assume(a + b = 0); degree((a + b)*x^2 + x, x)", "!unsolved"),
         (

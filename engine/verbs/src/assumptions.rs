@@ -92,6 +92,9 @@ fn assume_condition(evaluator: &mut Evaluator, node: &Node) -> Result<()> {
         )
     };
     let are_inequalities = conjuncts(&condition).iter().all(is_inequality);
+    if !are_inequalities && evaluator.is_differential(node) {
+        return Err(Error::unsolved("a differential equation cannot be assumed").at(node.span));
+    }
     for taken in &found.when {
         match evaluator.condition_at(taken, &[]) {
             Condition::Exists(predicate) => domain.defined.push(predicate),

@@ -109,6 +109,12 @@ impl Judge<'_, '_> {
 
     /// Judges a claim where some hypotheses are equations or alternatives, which no sample meets.
     pub(crate) fn under_hypotheses(&mut self, node: &Node) -> Result<Verdict> {
+        if self.evaluator.is_differential(node) {
+            return Err(Error::unsolved(
+                "an assumed equation does not say what is a function of what",
+            )
+            .with_hint("write it as a definition, as in y := x^2"));
+        }
         let searched = self.as_condition(node).and_then(|(condition, domain)| {
             let verdict = self.has_no_exception(&condition, &domain)?;
             if !verdict.holds && !is_plain(node) {

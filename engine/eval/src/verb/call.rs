@@ -33,6 +33,8 @@ pub struct Call<'call, 'request> {
     drops_domain: bool,
     /// The variables that it has declared or chosen.
     pub(super) variables: Vec<Expr>,
+    /// The variables that it declared, and that stay free in its result.
+    pub(super) freed: Vec<Expr>,
 }
 
 impl<'call, 'request> Call<'call, 'request> {
@@ -55,6 +57,7 @@ impl<'call, 'request> Call<'call, 'request> {
             outer_locals,
             drops_domain: false,
             variables: Vec::new(),
+            freed: Vec::new(),
         }
     }
 
@@ -70,6 +73,9 @@ impl<'call, 'request> Call<'call, 'request> {
         let outer = std::mem::take(&mut self.evaluator.conditions);
         let Guarded { value, when } = notes::guarded(|| {
             let value = (self.matched.form.run)(&mut self)?;
+            for varied in [&self.variables, &self.freed] {
+                self.evaluator.require_untied(self.verb_name(), varied)?;
+            }
             self.require_consumed(&value).map(|()| value)
         });
         let inherited = std::mem::replace(&mut self.evaluator.conditions, outer);

@@ -222,7 +222,7 @@ impl Call<'_, '_> {
     /// The result is a function of the same variables, as a derivative is, and keeps their
     /// conditions.
     pub fn leave_variables_free(&mut self) {
-        self.variables.clear();
+        self.freed.append(&mut self.variables);
     }
 
     /// Gives the conditions of the arguments these values, as a verb does that uses one point.
