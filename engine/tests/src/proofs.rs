@@ -299,6 +299,7 @@ fn regions_and_quantifiers() {
             ("Resolve[ForAll[x, x^2 + a x + 1 > 0]]", "-2 < a and a < 2"),
             ("Reduce[a x == 1, x, Reals]", "a != 0 and x = 1/a"),
             ("Minimize[(x - 1/2)^2 + y^2, {x, y}, Integers]", "1/4"),
+            ("Resolve[ForAll[x, Sqrt[x] >= 0], Reals]", "!unsolved"),
             ("Resolve[Exists[x, x^2 == a], Reals]", "a >= 0"),
         ],
     );

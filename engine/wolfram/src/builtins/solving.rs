@@ -19,7 +19,22 @@ pub const ROWS: &[Row] = &[
     ),
     ("FindRoot", Hold::All, find_root),
     ("Axiom$OnlyInequalities", Hold::None, only_inequalities),
+    ("Axiom$Everywhere", Hold::None, defined_everywhere),
 ];
+
+/// Wolfram takes a relation to be false where it is not real, and our `forall` skips such points.
+/// So only a condition that has none is passed on.
+fn defined_everywhere(kernel: &mut Kernel, _: &str, arguments: &[Term]) -> Result<Option<Term>> {
+    let [condition] = arguments else {
+        return Ok(None);
+    };
+    if !axiom_algebra::Domain::of(&kernel.condition(condition)?).is_empty() {
+        return Err(unsupported(
+            "`ForAll` of a condition that is not defined and real everywhere",
+        ));
+    }
+    Ok(Some(condition.clone()))
+}
 
 fn only_inequalities(kernel: &mut Kernel, _: &str, arguments: &[Term]) -> Result<Option<Term>> {
     let condition = kernel.condition(&Term::call("And", arguments.to_vec()))?;
