@@ -84,7 +84,10 @@ impl Judge<'_, '_> {
                 "there is no point at which the claim is defined and real",
             ));
         }
-        match factored_difference(condition).filter(|_| verdict.holds) {
+        if !verdict.holds {
+            return Ok(verdict);
+        }
+        match factored_difference(condition) {
             Some(factors) => Ok(verdict.within(format_args!("the sides differ by {factors}"))),
             None => Ok(verdict),
         }
@@ -178,12 +181,16 @@ impl Judge<'_, '_> {
             Ok(verdict) => verdict.proof == Proof::Sampled && self.method != crate::Method::Numeric,
             Err(error) => error.code == Code::Unsolved,
         };
+        if !is_open {
+            return sampled;
+        }
+
         let region = Region::new(&[equation], domain);
         let is_decidable = || {
             region.variables.iter().any(Expr::is_integer) && sampled.is_err()
                 || axiom_prove::is_semialgebraic(equation)
         };
-        if !is_open || region.variables.is_empty() || !is_decidable() {
+        if region.variables.is_empty() || !is_decidable() {
             return sampled;
         }
         let decide = || self.has_no_exception(equation, domain);
