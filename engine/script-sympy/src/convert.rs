@@ -1,7 +1,7 @@
 //! Between the values of a script and terms.
 
 use axiom_core::Number;
-use axiom_script::{Args, Dict, Exception, Result, Set, Value, Vm};
+use axiom_script::{Args, CompareOp, Dict, Exception, Object, Result, Set, Value, Vm};
 use rug::Integer;
 
 use crate::geometry::Figure;
@@ -162,6 +162,17 @@ pub fn rational(value: &Value) -> Result<Number> {
     number.ok_or_else(|| {
         Exception::unsupported(format!("`{}` in place of a rational", value.type_name()))
     })
+}
+
+/// `==` or `!=` for a type whose values equal only their own kind, and have no order.
+pub fn compare_as<T: Object + PartialEq>(
+    op: CompareOp,
+    left: &Value,
+    right: &Value,
+) -> Option<Value> {
+    let are_equal = left.downcast::<T>() == right.downcast::<T>();
+    op.is_equality()
+        .then(|| (are_equal == (op == CompareOp::Equal)).into())
 }
 
 /// Applies `change` to an expression, to each entry of a matrix, or to each measure of a figure.

@@ -246,10 +246,7 @@ impl Object for Permutation {
         left: &Value,
         right: &Value,
     ) -> Result<Option<Value>> {
-        let are_equal = left.downcast::<Self>() == right.downcast::<Self>();
-        Ok(op
-            .is_equality()
-            .then(|| (are_equal == (op == CompareOp::Equal)).into()))
+        Ok(crate::convert::compare_as::<Self>(op, left, right))
     }
 
     fn hash(&self, vm: &mut Vm) -> Result<i64> {

@@ -353,10 +353,7 @@ impl Object for Figure {
         left: &Value,
         right: &Value,
     ) -> Result<Option<Value>> {
-        let is_same = left.downcast::<Self>() == right.downcast::<Self>();
-        Ok(op
-            .is_equality()
-            .then(|| (is_same == (op == CompareOp::Equal)).into()))
+        Ok(crate::convert::compare_as::<Self>(op, left, right))
     }
 
     /// It ignores the order of the points, as a polygon's equality does.
