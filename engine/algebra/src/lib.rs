@@ -8,6 +8,8 @@ mod approximate;
 mod customary;
 mod domain;
 pub mod forms;
+mod hypergeometric;
+mod identify;
 mod kernels;
 mod matrix;
 pub mod polynomial;
@@ -26,6 +28,8 @@ mod zero;
 pub use approximate::{approximate, decimal, exact};
 pub use customary::{in_rectangular_form, without_nested_fractions};
 pub use domain::Domain;
+pub use hypergeometric::reduced_hypergeom;
+pub use identify::{identify_decimal, matched_form};
 pub use kernels::{as_exponentials, as_gammas, as_logarithms, in_shifted_gammas, split_logarithm};
 pub use matrix::{Matrix, dot, length, orthogonalize, unit_vector, vector_norm};
 pub use rational::{

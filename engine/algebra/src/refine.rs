@@ -99,6 +99,18 @@ pub fn checked_call(function: Func, arguments: &[Expr]) -> Result<Expr> {
         return Ok(value);
     }
 
+    if function.has_several_variables() {
+        let needs = function.defined_where(arguments);
+        if needs
+            .iter()
+            .any(|need| need.is_constant() && decide(need) == Some(false))
+        {
+            return Err(Error::undefined(format!(
+                "{} has no value here",
+                function.name()
+            )));
+        }
+    }
     let is_constant = arguments[arguments.len() - 1].is_constant();
     if is_constant {
         require_in_domain(function, arguments)?;

@@ -64,6 +64,14 @@ fn lower(node: &Node, bindings: &[(&str, &Expr)]) -> Result<Expr> {
         Syntax::Negate(inner) => -one(inner)?,
         Syntax::Reciprocal(inner) => pow(one(inner)?, -1),
         Syntax::Power(base, exponent) => pow(one(base)?, one(exponent)?),
+        Syntax::Call(name, arguments)
+            if name == Func::Hypergeom.name()
+                && let [upper, lower, z] = &arguments[..]
+                && let (Syntax::List(upper), Syntax::List(lower)) =
+                    (&upper.syntax, &lower.syntax) =>
+        {
+            crate::hypergeom(&all(upper)?, &all(lower)?, one(z)?)
+        }
         Syntax::Call(name, arguments) => match (name.as_str(), all(arguments)?.as_slice()) {
             ("sqrt", [argument]) => sqrt(argument),
             ("exp", [argument]) => exp(argument),

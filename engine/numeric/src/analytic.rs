@@ -4,6 +4,7 @@
 use axiom_core::Func;
 use axiom_core::function::Cut;
 
+use crate::functions::row_formula;
 use crate::{Complex, Enclosure, Failure};
 
 pub(crate) fn touches_negative_axis(z: &Complex) -> bool {
@@ -39,6 +40,12 @@ pub(crate) fn continuation(function: Func, arguments: &[Complex]) -> Option<Encl
         Cut::ImaginaryOutsideUnit => touches_outside_unit(&z.times_i()),
         Cut::RealInsideUnit => z.contains_zero() || touches_outside_unit(&z.recip()),
         Cut::ImaginaryInsideUnit => z.contains_zero() || touches_outside_unit(&z.recip().times_i()),
+        Cut::NegativeValuesOf(texts) => texts.iter().any(|text| {
+            // A value that is exactly real does not vary over the box, so it keeps to its side.
+            row_formula(function, text, arguments)
+                .ok()
+                .is_none_or(|value| value.real().is_none() && touches_negative_axis(&value))
+        }),
         Cut::RealOutsideZeroToOne | Cut::BelowMinusInverseE | Cut::NotAnalytic => {
             return Some(Err(Failure::Unsupported));
         }

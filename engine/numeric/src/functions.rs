@@ -6,7 +6,10 @@
 use axiom_core::{Expr, Facts, Func, budget};
 use rug::Float;
 
-use crate::special::{bessel, gamma, integrals, lambert, nonzero, whole, zeta};
+use crate::special::{
+    appell, bessel, bessel_zeros, elliptic, gamma, gauss, integrals, kummer, lambert, legendre,
+    nonzero, whole, zeta,
+};
 use crate::{Complex, Enclosure, Evaluator, Failure, Interval};
 
 /// Encloses a call over the boxes of its arguments. Fails where they may hold a pole.
@@ -109,6 +112,22 @@ fn routine(function: Func, arguments: &[Complex]) -> Enclosure {
         BesselJ | BesselY | BesselI | BesselK => bessel::bessel(function, z, last)?,
         AiryAi | AiryBi | AiryAiPrime | AiryBiPrime => bessel::airy(function, z)?,
 
+        EllipticK | EllipticE | EllipticPi => elliptic::complete(function, arguments)?,
+        EllipticF | IncompleteE | IncompletePi => elliptic::incomplete(function, arguments)?,
+        Hypergeom | EntireHypergeom => {
+            let count = whole(z).and_then(|count| usize::try_from(count).ok());
+            let parameters = &arguments[1..arguments.len() - 1];
+            let split = count.and_then(|count| parameters.split_at_checked(count));
+            let (upper, lower) = split.ok_or(Failure::Unsupported)?;
+            gauss::hypergeom(upper, lower, last)?
+        }
+        HyperU => kummer::second_kind(z, &arguments[1], last)?,
+        AppellF1 => appell::first(arguments)?,
+        LegendreP | LegendreQ => legendre::ferrers(function, z, &arguments[1], last)?,
+        WhittakerM | WhittakerW | ExpInt | Laguerre => by_definition(function, arguments)?,
+        BesselJZero => bessel_zeros::nth(BesselJ, z, last)?,
+        BesselYZero => bessel_zeros::nth(BesselY, z, last)?,
+
         // The evaluator takes the first three apart itself, and a condition has no value.
         Piecewise | RootSum | RootOf | Approx | Equal | NotEqual | Less | LessOrEqual | And
         | Or => {
@@ -119,18 +138,20 @@ fn routine(function: Func, arguments: &[Complex]) -> Enclosure {
 
 /// Encloses the formula that the row gives as the function's definition.
 fn by_definition(function: Func, arguments: &[Complex]) -> Enclosure {
+    row_formula(function, function.row().definition, arguments)
+}
+
+/// Encloses a formula of the function's row.
+pub(crate) fn row_formula(function: Func, text: &'static str, arguments: &[Complex]) -> Enclosure {
     // With complex stand-ins, no rewrite of the formula takes anything for granted.
-    let stand_ins = ["u", "v"].map(|name| Expr::symbol_with(name, Facts::COMPLEX));
-    let stand_ins = stand_ins
-        .get(..arguments.len())
-        .ok_or(Failure::Unsupported)?;
-    let definition = function.definition(stand_ins).ok_or(Failure::Unsupported)?;
+    let stand_in = |index: usize| Expr::symbol_with(&format!("z{index}"), Facts::COMPLEX);
+    let stand_ins: Vec<Expr> = (0..arguments.len()).map(stand_in).collect();
 
     let mut evaluator = Evaluator::new(arguments[0].bits());
     for (stand_in, value) in stand_ins.iter().zip(arguments) {
         evaluator = evaluator.with(stand_in, value.clone());
     }
-    evaluator.enclose(&definition)
+    evaluator.enclose(&function.instantiate(text, &stand_ins))
 }
 
 /// Monotone functions on their real domains, where the two ends give a tight enclosure.

@@ -83,6 +83,7 @@ impl Expansion<'_> {
             Cut::RealOutsideUnit | Cut::ImaginaryOutsideUnit => is_negative(1 - &along * &along),
             Cut::RealInsideUnit | Cut::ImaginaryInsideUnit => is_negative(&along * &along - 1),
             Cut::RealOutsideZeroToOne => is_negative(&along * (1 - &along)),
+            Cut::NegativeValuesOf(_) => Err(unknown_side()),
         }
     }
 

@@ -21,7 +21,10 @@ impl Expansion<'_> {
         let row = function.row();
         match row.series {
             SeriesMethod::None => return Err(no_series(function)),
-            SeriesMethod::Rewrite => return self.of(&instantiate(row.definition, arguments)),
+            SeriesMethod::Rewrite => {
+                return self.of(&function.instantiate(row.definition, arguments));
+            }
+            SeriesMethod::Regular => return self.at_regular_point(function, arguments),
             SeriesMethod::SmoothBranch => {
                 return match smooth_branch(function, arguments, &mut |part| self.sign_of(part))? {
                     Some(branch) => self.of(&branch),
@@ -166,6 +169,9 @@ impl Expansion<'_> {
             }
             Li => return self.formula(row.definition, &u),
             Zeta => return self.zeta(centre, rest),
+            EllipticE if self.coefficients.is_zero(&(centre - 1))? => {
+                return Err(no_series(function));
+            }
             Polylog if centre.is_one() => return self.polylog_at_one(&parameters[0], rest),
             _ => {}
         }
@@ -410,7 +416,7 @@ fn note_defined(function: Func, parameters: &[Expr], centre: &Expr) {
     }
 }
 
-fn no_series(function: Func) -> crate::series::Stop {
+pub(crate) fn no_series(function: Func) -> crate::series::Stop {
     Error::unsolved(format!(
         "no series is known for {} at this point",
         function.name()

@@ -5,7 +5,7 @@
 //! that is found without knowing more holds uniformly, and so holds for the oscillation.
 
 use axiom_algebra::{Domain, checked_call, decide};
-use axiom_core::function::{Asymptotic, Cut, SeriesMethod, instantiate};
+use axiom_core::function::{Asymptotic, Cut, SeriesMethod};
 use axiom_core::{
     Constant, Error, Expr, Facts, Func, Kind, Result, call, cos, exp, formula, ln, notes,
     real_and_imaginary, sin,
@@ -152,7 +152,7 @@ impl Gruntz {
             _ => (row.series == SeriesMethod::Rewrite).then_some(row.definition),
         };
         if let Some(text) = rewritten {
-            return self.prepare(&instantiate(text, arguments));
+            return self.prepare(&function.instantiate(text, arguments));
         }
 
         let branch = smooth_branch(function, arguments, &mut |part| {
@@ -177,6 +177,11 @@ impl Gruntz {
             .iter()
             .any(|parameter| parameter.contains(&self.x))
         {
+            if function.row().series == SeriesMethod::Regular {
+                // The series refuses an argument that does not tend to a regular point.
+                let prepared = arguments.iter().map(|argument| self.prepare(argument));
+                return Ok(call(function, prepared.collect::<Result<Vec<_>>>()?));
+            }
             return Err(Error::unsolved(format!(
                 "no limit is known for {} in its first argument",
                 function.name()

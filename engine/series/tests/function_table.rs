@@ -49,6 +49,15 @@ impl Section {
 
 /// `f(z)`, or for two arguments `f(2, z)`, `f(1/3, z)` and `f(z, 3)`.
 fn sections(function: Func) -> Vec<Section> {
+    let written = higher_sections(function);
+    if !written.is_empty() {
+        let slot = |text: &str| (text != "_").then(|| read(text).unwrap());
+        let section = |text: &&str| Section {
+            function,
+            slots: text.split(' ').map(slot).collect(),
+        };
+        return written.iter().map(section).collect();
+    }
     let slots = if function.accepts(1) && function.row().arity.1 != MANY {
         vec![vec![None]]
     } else {
@@ -62,6 +71,25 @@ fn sections(function: Func) -> Vec<Section> {
         .into_iter()
         .map(|slots| Section { function, slots })
         .collect()
+}
+
+/// The arguments of the functions that have several, with `_` for the one that varies.
+fn higher_sections(function: Func) -> &'static [&'static str] {
+    use Func::*;
+    match function {
+        EllipticF | IncompleteE | EllipticPi => &["_ -2", "_ 3", "1/3 _", "2 _"],
+        IncompletePi => &["_ 1 -1", "-1 _ -2", "2 _ 3", "-1 1 _"],
+        Hypergeom => &["2 1 2 5 _", "2 1/5 1/3 3/4 _", "3 1/3 1/2 2 1 5/4 _"],
+        EntireHypergeom => &["0 2 _", "1 1/3 2 _"],
+        HyperU => &["1 1 _", "1/3 1/2 _"],
+        WhittakerM | WhittakerW => &["1 2 _", "1/3 1/5 _"],
+        AppellF1 => &["1 2 1 3 _ -1", "1/3 1/2 1/5 2 1/2 _"],
+        LegendreP => &["1/3 1/2 _", "1/3 1 _"],
+        LegendreQ => &["2 1 _", "1/3 1/2 _"],
+        Laguerre => &["1/3 1/2 _"],
+        BesselJZero | BesselYZero => &["_ 3"],
+        _ => &[],
+    }
 }
 
 fn functions() -> impl Iterator<Item = Func> {
@@ -123,6 +151,32 @@ fn every_function_has_an_enclosure_and_prints_back() {
         }
         for name in function.names() {
             assert!(Func::named(name).any(|found| found == function), "{name}");
+        }
+    }
+}
+
+#[test]
+fn enclosures_at_two_precisions_overlap() {
+    let z = Expr::symbol_with("z", Facts::COMPLEX);
+    let offsets = [
+        Expr::zero(),
+        Expr::i() * tiny(30),
+        -Expr::i() * tiny(30),
+        Expr::i(),
+    ];
+    for section in all_sections().filter(|section| section.function.is_higher()) {
+        for point in ordinary_points().flat_map(|x| offsets.clone().map(|offset| &x + offset)) {
+            let at = |bits| {
+                let point = Evaluator::new(bits).enclose(&point)?;
+                Evaluator::new(bits)
+                    .with(&z, point)
+                    .enclose(&section.of(&z))
+            };
+            if let (Ok(coarse), Ok(fine)) = (at(60), at(160)) {
+                let context = format!("{} at {point}", section.of(&z));
+                assert!(coarse.overlaps(&fine), "{context}");
+                assert!(fine.width() < 1e-20, "{context}");
+            }
         }
     }
 }
@@ -309,9 +363,14 @@ fn is_on_cut(cut: Cut, t: f64, is_imaginary: bool) -> bool {
 
 #[test]
 fn values_jump_across_the_cuts_and_nowhere_else() {
-    // Lambert's W has no enclosure off the real axis.
-    let is_testable =
-        |function: &Func| function.row().cut != Cut::NotAnalytic && *function != Func::LambertW;
+    // Lambert's W has no enclosure off the real axis. Cuts in several variables are compared with
+    // mpmath's, in `benches/special`.
+    let is_testable = |function: &Func| {
+        !matches!(
+            function.row().cut,
+            Cut::NotAnalytic | Cut::NegativeValuesOf(_)
+        ) && *function != Func::LambertW
+    };
     for function in functions().filter(is_testable) {
         let sections: Vec<_> = sections(function)
             .into_iter()

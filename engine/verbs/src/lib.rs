@@ -16,6 +16,7 @@ mod general;
 mod help;
 mod programs;
 mod search;
+mod special;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -35,6 +36,7 @@ const BASICS: &[Topic] = &[
     ("Assumptions", assumptions::VERBS),
     ("Help", help::VERBS),
     ("Arithmetic", arithmetic::VERBS),
+    ("Special functions and closed forms", special::VERBS),
     ("Derivatives", differentiate::VERBS),
 ];
 

@@ -1,6 +1,6 @@
 //! Between terms and the engine's expressions and values.
 
-use axiom_core::{Constant, Error, Expr, Facts, Func, Kind, UnknownFunction, call};
+use axiom_core::{Constant, Error, Expr, Facts, Func, Hypergeometric, Kind, UnknownFunction, call};
 use axiom_eval::{Value, operators};
 use axiom_grammar::Comparison;
 
@@ -77,6 +77,11 @@ pub fn opened(expr: &Expr) -> Term {
                     otherwise,
                 ],
             )
+        }
+        Kind::Call(function, parts) if let Some(series) = Hypergeometric::of(*function, parts) => {
+            let list = |parameters: &[Expr]| Term::list(parameters.iter().map(Term::from));
+            let parts = [list(series.upper), list(series.lower), series.z.into()];
+            Term::call("HypergeometricPFQ", parts)
         }
         Kind::Call(function, arguments) if *function != Func::Approx => Term::apply(
             head_of_function(*function, arguments.len()),

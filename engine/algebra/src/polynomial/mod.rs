@@ -4,6 +4,7 @@
 
 mod coefficient;
 mod families;
+mod minimal;
 mod several;
 mod univariate;
 
@@ -12,6 +13,7 @@ use axiom_poly::RatFun;
 
 pub use coefficient::coefficient_of;
 pub use families::{OrthogonalFamily, interpolate};
+pub use minimal::{cyclotomic, minimal_polynomial};
 pub use several::{factor_modulo_prime, gcd, groebner_basis, lcm, reduced_by};
 pub use univariate::{Polynomial, PolynomialPair, product_over_roots, sum_over_roots};
 

@@ -46,6 +46,9 @@ pub const TOTAL_AS_A_WHOLE: u64 = 30 * MILLISECOND;
 /// The decimal beside an exact answer. Each digit adds a millisecond.
 pub const DECIMAL: u64 = 50 * MILLISECOND;
 
+/// Finding the digits of a number, a closed form that has them, and twice as many to confirm it.
+pub const MATCH_CLOSED_FORM: u64 = 1500 * MILLISECOND;
+
 // Solving
 
 /// Solving a condition on a parameter, to state it more simply.
@@ -72,6 +75,8 @@ pub const FIND_CORNERS: u64 = 20 * MILLISECOND;
 pub const ANTIDERIVATIVE: u64 = 900 * MILLISECOND;
 /// One method of that search.
 pub const INTEGRATION_METHOD: u64 = 400 * MILLISECOND;
+/// The search for an antiderivative in elliptic or hypergeometric functions.
+pub const SPECIAL_ANTIDERIVATIVE: u64 = 1200 * MILLISECOND;
 /// The Risch-Norman ansatz, near the top of the search.
 pub const RISCH_NORMAN: u64 = 150 * MILLISECOND;
 /// The same, deeper in the search.

@@ -5,6 +5,9 @@ pub(crate) mod complex_parts;
 mod condition;
 pub(crate) mod discontinuous;
 pub(crate) mod elementary;
+pub(crate) mod higher;
+pub(crate) mod hypergeometric;
+mod polylog;
 mod power;
 mod product;
 mod radical;
@@ -16,6 +19,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 pub use complex_parts::real_and_imaginary;
 pub use condition::not;
+pub use hypergeometric::{Hypergeometric, hypergeom, rising_factorial};
 pub use power::pow;
 pub use product::mul;
 pub use special::bernoulli;

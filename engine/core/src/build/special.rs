@@ -7,9 +7,9 @@ use super::{by_parity, pole};
 use crate::{Constant, Expr, Func, Number, add, budget, call, exp, formula, ln, mul, pow, sqrt};
 
 /// Past this size an exact value is longer than the call that it replaces.
-const MAX_UNFOLDED: i64 = 1000;
+pub(super) const MAX_UNFOLDED: i64 = 1000;
 
-fn is_pole_of_gamma(argument: &Expr) -> bool {
+pub(super) fn is_pole_of_gamma(argument: &Expr) -> bool {
     argument.is_integer() && argument.is_nonpositive()
 }
 
@@ -238,10 +238,7 @@ pub(crate) fn polylog(order: &Expr, point: &Expr) -> Option<Expr> {
         (..0, Some((1, 1))) => return Some(pole()),
         (_, Some((1, 1))) => "zeta(s)",
         (_, Some((-1, 1))) => "(2^(1 - s) - 1)*zeta(s)",
-        (2, Some((1, 2))) => "pi^2/12 - ln(2)^2/2",
-        (2, Some((2, 1))) => "pi^2/4 - i*pi*ln(2)",
-        (3, Some((1, 2))) => "7*zeta(3)/8 - pi^2*ln(2)/12 + ln(2)^3/6",
-        (2, None) if point.is_constant() && pow(point, 2) == -1 => "z*catalan - pi^2/48",
+        (order, _) if point.is_constant() => return super::polylog::at_special_point(order, point),
         _ => return None,
     };
     Some(formula(text, &[("s", order), ("z", point)]))

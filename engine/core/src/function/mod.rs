@@ -5,6 +5,7 @@
 //! `axiom-numeric`'s `functions.rs`. The test `function_table` of `axiom-series` then checks what
 //! the row says against that enclosure.
 
+mod higher;
 mod range;
 mod row;
 mod table;
@@ -15,7 +16,7 @@ use std::sync::OnceLock;
 pub use row::*;
 pub use table::Func;
 
-use crate::{Expr, Facts, formula, sin};
+use crate::{Expr, Facts, Hypergeometric, formula, sin};
 
 /// The functions in each of the four trigonometric and hyperbolic families.
 const FAMILY_SIZE: usize = 6;
@@ -77,16 +78,26 @@ impl Func {
             .map(|(_, function)| *function)
     }
 
+    /// Builds a formula of this function's row, with the names that it gives to its arguments.
+    pub fn instantiate(self, text: &'static str, arguments: &[Expr]) -> Expr {
+        let ends = [("u", &arguments[0]), ("v", &arguments[arguments.len() - 1])];
+        let named = self.row().arguments.iter().copied().zip(arguments);
+        formula(text, &named.chain(ends).collect::<Vec<_>>())
+    }
+
     /// The call written in other functions, if the row has a definition.
     pub fn definition(self, arguments: &[Expr]) -> Option<Expr> {
         let text = self.row().definition;
-        (!text.is_empty()).then(|| instantiate(text, arguments))
+        (!text.is_empty()).then(|| self.instantiate(text, arguments))
     }
 
     /// The partial derivative in the argument at `index`, if the row has a formula for it.
     pub(crate) fn partial(self, index: usize, arguments: &[Expr]) -> Option<Expr> {
+        if let Some(series) = Hypergeometric::of(self, arguments) {
+            return (index + 1 == arguments.len()).then(|| series.derivative());
+        }
         let text = self.row().partials.get(index)?;
-        (!text.is_empty()).then(|| instantiate(text, arguments))
+        (!text.is_empty()).then(|| self.instantiate(text, arguments))
     }
 
     /// What the structure of the arguments shows about the value.
@@ -120,12 +131,17 @@ impl Func {
                     .regular_on
                     .is_some_and(|facts| variable.facts().implies(facts))
         };
-        if self.variable(arguments).is_none_or(is_settled) {
+        let is_settled = if self.has_several_variables() {
+            arguments.iter().all(Expr::is_constant)
+        } else {
+            self.variable(arguments).is_none_or(is_settled)
+        };
+        if is_settled {
             return Conditions::default();
         }
 
-        let build = |text: &&'static str| instantiate(text, arguments);
-        let defined = row.defined.iter().map(build).collect();
+        let build = |text: &&'static str| self.instantiate(text, arguments);
+        let defined = self.defined_where(arguments);
         let mut real: Vec<_> = row.real.iter().map(build).collect();
         if self == Func::LambertW && arguments.len() == 2 {
             // The lower branch ends at zero.
@@ -134,11 +150,27 @@ impl Func {
         Conditions { defined, real }
     }
 
+    /// Whether the poles and the domain depend on more than the last argument.
+    pub fn has_several_variables(self) -> bool {
+        !self.row().arguments.is_empty() || self.is_hypergeometric()
+    }
+
+    /// The conditions for a call to have a value, whether or not its arguments vary.
+    pub fn defined_where(self, arguments: &[Expr]) -> Vec<Expr> {
+        if let Some(series) = Hypergeometric::of(self, arguments) {
+            return series.defined_where();
+        }
+        let texts = self.row().defined.iter();
+        texts
+            .map(|text| self.instantiate(text, arguments))
+            .collect()
+    }
+
     /// An expression that is zero at every pole of the call, and perhaps elsewhere.
     pub fn pole_divisor(self, arguments: &[Expr]) -> Option<Expr> {
         match self.row().poles {
             Poles::None => None,
-            Poles::ZerosOf(text) => Some(instantiate(text, arguments)),
+            Poles::ZerosOf(text) => Some(self.instantiate(text, arguments)),
             Poles::NonpositiveIntegers => Some(sin(Expr::pi() * self.variable(arguments)?)),
         }
     }
@@ -163,6 +195,16 @@ impl Func {
     pub fn singularities(self, arguments: &[Expr]) -> Vec<Expr> {
         let mut found = self.breakpoints(arguments);
         found.extend(self.pole_divisor(arguments));
+        if let Cut::NegativeValuesOf(texts) = self.row().cut {
+            found.extend(texts.iter().map(|text| self.instantiate(text, arguments)));
+        }
+        if let Some(series) = Hypergeometric::of(self, arguments) {
+            let varying = series
+                .lower
+                .iter()
+                .filter(|b| !b.is_constant() && !b.is_positive());
+            found.extend(varying.map(|b| sin(Expr::pi() * b)));
+        }
         if let Some(variable) = self.variable(arguments) {
             let row = self.row();
             found.extend(
@@ -189,6 +231,16 @@ impl Func {
     /// of numbers.
     pub fn is_construct(self) -> bool {
         self >= Func::Piecewise
+    }
+
+    /// Whether this is `hypergeom`, with any number of parameters.
+    pub fn is_hypergeometric(self) -> bool {
+        matches!(self, Func::Hypergeom | Func::EntireHypergeom)
+    }
+
+    /// Whether this is an elliptic integral, or a function of the hypergeometric kind.
+    pub fn is_higher(self) -> bool {
+        (Func::EllipticK..=Func::BesselYZero).contains(&self)
     }
 
     /// Whether this is `=`, `!=`, `<` or `<=`.

@@ -121,3 +121,33 @@ pub(super) fn bessel_of_first_kind(arguments: &[Expr]) -> Facts {
         real_if_nonnegative(arguments),
     )
 }
+
+fn is_below_one(value: &Expr) -> bool {
+    (1 - value).is_positive()
+}
+
+pub(super) fn positive_below_one(arguments: &[Expr]) -> Facts {
+    given(
+        arguments.iter().all(is_below_one),
+        Facts::POSITIVE,
+        Facts::COMPLEX,
+    )
+}
+
+pub(super) fn real_below_one(arguments: &[Expr]) -> Facts {
+    given(
+        is_below_one(&arguments[arguments.len() - 1]),
+        Facts::REAL,
+        Facts::COMPLEX,
+    )
+}
+
+/// The amplitude comes just before the parameter. Where the integrand is positive, the integral has
+/// its sign.
+pub(super) fn incomplete_elliptic(arguments: &[Expr]) -> Facts {
+    match arguments {
+        [phi, m] if is_below_one(m) => phi.facts().signs(),
+        [n, phi, m] if is_below_one(n) && is_below_one(m) => phi.facts().signs(),
+        _ => Facts::COMPLEX,
+    }
+}

@@ -2,7 +2,8 @@
 //!
 //! Rows are written in [`formula`](crate::formula)s, where `u` is the first argument and `v` the
 //! last. An empty text means that nothing is known. Where a function has parameters, as the order
-//! of `besselj(u, v)`, its poles, cuts and series are those in the last argument.
+//! of `besselj(u, v)`, its poles, cuts and series are those in the last argument. A row with more
+//! arguments, or with several that vary, names them in [`Row::arguments`].
 
 use crate::{Expr, Facts, Func, Number};
 
@@ -18,6 +19,8 @@ pub struct Row {
     pub names: &'static [&'static str],
     /// The least and the most arguments.
     pub arity: (usize, usize),
+    /// Names for the arguments, which the formulas of this row may use beside `u` and `v`.
+    pub arguments: &'static [&'static str],
     /// How a call is typeset.
     pub latex: Latex,
     /// An equal formula in other functions. Enclosures and series may go through it.
@@ -71,6 +74,7 @@ impl Row {
     pub(super) const DEFAULT: Row = Row {
         names: &[],
         arity: (1, 1),
+        arguments: &[],
         latex: Latex::Name,
         definition: "",
         partials: &[],
@@ -110,6 +114,8 @@ pub enum Latex {
     Postfix(&'static str),
     /// A brace with a line for each case.
     Cases,
+    /// `F` between the numbers of its upper and lower parameters.
+    Hypergeometric,
 }
 
 /// What is known of a value. Only [`Range::Always`] says anything for arguments that are not real.
@@ -161,6 +167,8 @@ pub enum Cut {
     ImaginaryOutsideUnit,
     /// The imaginary axis from `-i` to `i`.
     ImaginaryInsideUnit,
+    /// Where one of these formulas in several arguments is real and not positive, or a part of that.
+    NegativeValuesOf(&'static [&'static str]),
     /// The function is not an analytic function of a complex argument at all.
     NotAnalytic,
 }
@@ -169,7 +177,9 @@ impl Cut {
     /// The points of the real axis at which the cut ends or crosses it.
     pub(super) fn real_branch_points(self) -> Vec<Expr> {
         let integers: &[i64] = match self {
-            Cut::None | Cut::NotAnalytic | Cut::ImaginaryOutsideUnit => &[],
+            Cut::None | Cut::NotAnalytic | Cut::ImaginaryOutsideUnit | Cut::NegativeValuesOf(_) => {
+                &[]
+            }
             Cut::Below(end) | Cut::Above(end) => &[end],
             Cut::NegativeUnlessWholeOrder | Cut::ImaginaryInsideUnit => &[0],
             Cut::RealOutsideUnit | Cut::RealInsideUnit => &[1, -1],
@@ -220,6 +230,8 @@ pub enum Exact {
 pub enum SeriesMethod {
     /// Taylor's formula, differentiating again and again.
     Derivatives,
+    /// Taylor's formula in all the arguments that vary. There is no series at a singularity.
+    Regular,
     /// As `Derivatives`, but at a pole through this recurrence.
     Recurrence(&'static str),
     /// Expands the derivative and integrates it. This is quicker and passes branch points, but the

@@ -19,6 +19,7 @@ use super::Range::{Always, OnReals, SameSign, Within};
 use super::SeriesMethod::{
     Compose, Integral, Logarithm, Recurrence, Rewrite, SineAndCosine, SmoothBranch,
 };
+use super::higher::*;
 use super::{Asymptotic, Breakpoints, Double, MANY, POLE, Poles, Row, SeriesMethod, range, tails};
 use crate::Facts;
 use crate::build::{complex_parts, discontinuous, elementary, special, trigonometric};
@@ -919,6 +920,52 @@ functions! {
         names: &["airybiprime"],
         partials: &["u*airybi(u)"],
         range: Within(Facts::REAL),
+    }
+
+    // Elliptic integrals and functions of the hypergeometric kind. Their rows are in `higher.rs`.
+
+    /// `elliptic_k(m)`: the complete elliptic integral of the first kind.
+    EllipticK: ELLIPTIC_K {}
+    /// `elliptic_e(m)`: the complete elliptic integral of the second kind.
+    EllipticE: ELLIPTIC_E {}
+    /// `elliptic_pi(n, m)`: the complete elliptic integral of the third kind.
+    EllipticPi: ELLIPTIC_PI {}
+    /// `elliptic_f(phi, m)`: the incomplete elliptic integral of the first kind.
+    EllipticF: ELLIPTIC_F {}
+    /// `elliptic_e(phi, m)`: the incomplete elliptic integral of the second kind.
+    IncompleteE: INCOMPLETE_E {}
+    /// `elliptic_pi(n, phi, m)`: the incomplete elliptic integral of the third kind.
+    IncompletePi: INCOMPLETE_PI {}
+    /// The hypergeometric function with one more upper parameter than lower ones. Build it with
+    /// [`hypergeom`](crate::hypergeom), and read it with [`Hypergeometric`](crate::Hypergeometric).
+    Hypergeom: HYPERGEOM {}
+    /// The same with no more upper parameters than lower ones, which makes it entire.
+    EntireHypergeom: ENTIRE_HYPERGEOM {}
+    /// `hyperu(a, b, z)`: Kummer's function of the second kind.
+    HyperU: HYPER_U {}
+    /// `whittakerm(k, m, z)`: Whittaker's function that is a power near zero.
+    WhittakerM: WHITTAKER_M {}
+    /// `whittakerw(k, m, z)`: Whittaker's function that decays.
+    WhittakerW: WHITTAKER_W {}
+    /// `appellf1(a, b1, b2, c, x, y)`: Appell's first function of two variables.
+    AppellF1: APPELL_F1 {}
+    /// `expint(n, z)`: the generalised exponential integral.
+    ExpInt: EXP_INT {}
+    /// `assoc_legendre(n, m, z)`: Ferrers' function of the first kind, with the sign `(-1)^m`.
+    LegendreP: LEGENDRE_P {}
+    /// `legenq(n, m, z)`: Ferrers' function of the second kind.
+    LegendreQ: LEGENDRE_Q {}
+    /// `assoc_laguerre(n, a, z)`: the generalised Laguerre function.
+    Laguerre: LAGUERRE {}
+    /// `besseljzero(order, k)`: the `k`-th positive zero of `besselj`.
+    BesselJZero: BESSEL_ZERO {
+        names: &["besseljzero"],
+        latex: Template(r"j_{#1, #2}"),
+    }
+    /// `besselyzero(order, k)`: the `k`-th positive zero of `bessely`.
+    BesselYZero: BESSEL_ZERO {
+        names: &["besselyzero"],
+        latex: Template(r"y_{#1, #2}"),
     }
 
     // Constructs that are held as calls, but are not functions of numbers.

@@ -27,6 +27,9 @@ pub(super) fn render(layout: &Layout) -> String {
             format!(r"\frac{{{}}}{{{}}}", product(above), product(below))
         }
         Layout::Power(parts) => power(&parts[0], &parts[1]),
+        Layout::Parameters(parameters) => {
+            parameters.iter().map(render).collect::<Vec<_>>().join(", ")
+        }
         Layout::Function(function, arguments) => table_function(*function, arguments),
         Layout::Call(head, arguments) => call(head, arguments),
         Layout::Infix(operator, parts) => {
@@ -131,6 +134,13 @@ fn table_function(function: Func, arguments: &[Layout]) -> String {
         Latex::Template(template) => filled(template, &parts()),
         Latex::Postfix(sign) => operand(&arguments[0], ATOM) + sign,
         Latex::Cases => cases(&parts()),
+        Latex::Hypergeometric => {
+            let [p, q] = [0, 1].map(|index| match &arguments[index] {
+                Layout::Parameters(parameters) => parameters.len(),
+                _ => 1,
+            });
+            format!(r"{{}}_{{{p}}}F_{{{q}}}\left({}\right)", parts().join("; "))
+        }
     }
 }
 

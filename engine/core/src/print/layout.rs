@@ -4,7 +4,7 @@
 use std::cmp::Ordering;
 
 use super::Style;
-use crate::{Constant, Expr, Func, Kind, Number, UnknownFunction, budget};
+use crate::{Constant, Expr, Func, Hypergeometric, Kind, Number, UnknownFunction, budget};
 
 pub(super) enum Layout {
     /// Digits, with no sign.
@@ -16,6 +16,8 @@ pub(super) enum Layout {
     /// Factors above and below the line.
     Fraction(Vec<Layout>, Vec<Layout>),
     Power(Box<[Layout; 2]>),
+    /// The upper or the lower parameters of a hypergeometric function.
+    Parameters(Vec<Layout>),
     /// A function of the table.
     Function(Func, Vec<Layout>),
     /// Any other name with arguments: `exp`, a root, or an unknown function.
@@ -329,6 +331,12 @@ fn atom(expr: &Expr, style: Style) -> Layout {
             sides[0].is_constant() && !sides[1].is_constant(),
             inner,
         ),
+        Kind::Call(function, parts) if let Some(series) = Hypergeometric::of(*function, parts) => {
+            let [upper, lower] = [series.upper, series.lower]
+                .map(all)
+                .map(Layout::Parameters);
+            Layout::Function(*function, vec![upper, lower, of(series.z, inner)])
+        }
         Kind::Call(function, arguments) => Layout::Function(*function, all(arguments)),
 
         Kind::Unknown(function, arguments) => unknown(function, arguments, inner),

@@ -16,6 +16,11 @@ pub(super) fn write(layout: &Layout, output: &mut String) {
         }
         Layout::Fraction(above, below) => fraction(above, below, output),
         Layout::Power(parts) => joined(&parts[..], "^", ATOM, output),
+        Layout::Parameters(parameters) => {
+            output.push('[');
+            joined(parameters, ", ", OR, output);
+            output.push(']');
+        }
         Layout::Function(function, arguments) => call(function.name(), arguments, output),
         Layout::Call(name, arguments) => call(name, arguments, output),
         Layout::Infix(operator, parts) => joined(

@@ -170,6 +170,7 @@ fn critical(node: &Expr, x: &Expr) -> Vec<Expr> {
             .collect(),
         Floor | Ceil => vec![sin(Expr::pi() * u)],
         Mod => vec![sin(Expr::pi() * &arguments[0] / u)],
+        _ if function.is_higher() => function.singularities(arguments),
         _ => switch_of(node).into_iter().collect(),
     }
 }

@@ -1,18 +1,14 @@
-//! Special functions that the engine lacks, at numbers: each is an integral or a root.
+//! Special functions that are not plain calls of the engine's table.
 
 use axiom_core::{Expr, Facts, Func};
 use axiom_script::{Args, Exception, Native, Result, Value, Vm};
 
-use super::integrate;
 use crate::bridge::{Bridge, generic};
-use crate::convert::expression;
-use crate::term::{Term, abs, call, pow};
+use crate::convert::{expression, expressions};
+use crate::term::{Head, Term, abs};
 
 pub static FUNCTIONS: &[Native] = &[
-    Native::function("elliptic_k", "m", |vm, args| {
-        complete_elliptic(vm, args, -1)
-    }),
-    Native::function("elliptic_e", "m", |vm, args| complete_elliptic(vm, args, 1)),
+    Native::function("hyper", "ap, bq, z", hyper),
     Native::function("erfinv", "z", |vm, args| {
         let value = expression(vm, &args[0])?;
         if !value.is_constant() || !value.is_real() || !(abs(&value) - 1).is_negative() {
@@ -25,23 +21,19 @@ pub static FUNCTIONS: &[Native] = &[
     }),
 ];
 
-/// The integral of `(1 - m*sin(t)**2)**(halves/2)` over a quarter turn.
-fn complete_elliptic(vm: &mut Vm, args: Args, halves: i64) -> Result<Value> {
-    let m = expression(vm, &args[0])?;
-    if !m.is_constant() || !(&m - 1).is_negative() {
-        return Err(Exception::unsupported(format!(
-            "an elliptic integral with the parameter {m}"
-        )));
-    }
-    let t = Term::dummy("t", Facts::REAL);
-    let body = pow(
-        -m * pow(call(Func::Sin, [t.clone()]), 2) + 1,
-        Term::ratio(halves, 2),
-    );
-    Ok(integrate(
-        &body,
-        &[Term::tuple([t, Term::zero(), Term::pi() / 2])],
-        false,
-    )?
-    .into())
+/// The hypergeometric function, held as the engine holds it: after the count of upper parameters.
+fn hyper(vm: &mut Vm, args: Args) -> Result<Value> {
+    let mut parameters = |list: &Value| {
+        let items = vm.collect(list)?;
+        expressions(vm, &items)
+    };
+    let (upper, lower) = (parameters(&args[0])?, parameters(&args[1])?);
+    let function = if upper.len() > lower.len() {
+        Func::Hypergeom
+    } else {
+        Func::EntireHypergeom
+    };
+    let count = vec![Term::int(upper.len() as i64)];
+    let parts = [count, upper, lower, vec![expression(vm, &args[2])?]].concat();
+    Ok(Term::raw(Head::Call(function), parts).into())
 }

@@ -90,6 +90,11 @@ fn called(vm: &mut Vm, args: Args, function: Func) -> Result<Value> {
         return convert::map(vm, &args[0], |entry| Ok(call(function, [entry.clone()])));
     }
     let mut parts = expressions(vm, args.rest(0))?;
+    let function = match (function, parts.len()) {
+        (Func::EllipticE, 2) => Func::IncompleteE,
+        (Func::EllipticPi, 3) => Func::IncompletePi,
+        _ => function,
+    };
     if !function.accepts(parts.len())
         && !matches!((function, parts.len()), (Func::Min | Func::Max, 1))
     {
@@ -139,6 +144,8 @@ pub static CALLS: &[Native] = calls! {
     "fresnels" FresnelS, "fresnelc" FresnelC, "LambertW" LambertW,
     "besselj" BesselJ, "bessely" BesselY, "besseli" BesselI, "besselk" BesselK,
     "airyai" AiryAi, "airybi" AiryBi, "airyaiprime" AiryAiPrime, "airybiprime" AiryBiPrime,
+    "elliptic_k" EllipticK, "elliptic_e" EllipticE, "elliptic_f" EllipticF, "elliptic_pi" EllipticPi,
+    "appellf1" AppellF1, "expint" ExpInt, "assoc_legendre" LegendreP, "assoc_laguerre" Laguerre,
 };
 
 /// A sequence at numbers must have a value, or SymPy would print what we do not.

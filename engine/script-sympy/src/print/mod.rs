@@ -114,6 +114,14 @@ pub fn text(term: &Term) -> String {
         (Head::And, parts) => connected(parts, " & "),
         (Head::Or, parts) => connected(parts, " | "),
         (Head::Not, [inner]) => format!("~{}", wrapped(inner, Precedence::Power)),
+        (Head::Call(function), [count, parameters @ .., z])
+            if function.is_hypergeometric()
+                && let Some(count) = count.as_i64() =>
+        {
+            let (upper, lower) = parameters.split_at(parameters.len().min(count as usize));
+            let [upper, lower] = [upper, lower].map(|list| Term::tuple(list.to_vec()));
+            format!("hyper({})", listed(&[upper, lower, z.clone()]))
+        }
         (Head::Tuple, [only]) => format!("({},)", text(only)),
         (Head::Tuple, items) => format!("({})", listed(items)),
         (Head::FiniteSet, members) => {

@@ -18,13 +18,10 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["pmin", "minpoly", "minimal_polynomial"],
-        summary: "The minimal polynomial of a matrix",
-        example: ("pmin([[3, 0], [0, 3]], x)", "x - 3"),
-        forms: &[form!(|call, matrix: Matrix, x: Option<Expr>| polynomial(
-            call,
-            &matrix,
-            x,
-            Matrix::minimal_polynomial
+        summary: "The minimal polynomial of a matrix, or of an algebraic number",
+        example: ("minpoly(sqrt(2) + sqrt(3), x)", "x^4 - 10*x^2 + 1"),
+        forms: &[form!(|call, matrix: Value, x: Option<Expr>| minimal(
+            call, matrix, x
         )?)],
     },
     Verb {
@@ -90,6 +87,18 @@ pub const VERBS: &[Verb] = &[
         forms: &[form!(|matrix: Matrix| matrix.singular_values()?)],
     },
 ];
+
+fn minimal(call: &Call, subject: Value, x: Option<Expr>) -> Result<Expr> {
+    let Value::Expr(number) = &subject else {
+        return polynomial(call, &call.matrix(&subject)?, x, Matrix::minimal_polynomial);
+    };
+    if !number.is_constant() {
+        return Err(call.wrong(0, "a matrix or an algebraic number"));
+    }
+    let t = Expr::dummy("x", axiom_core::Facts::COMPLEX);
+    let found = axiom_algebra::polynomial::minimal_polynomial(&axiom_algebra::exact(number), &t)?;
+    Ok(found.subs(&t, &super::point_or_x(call, x)))
+}
 
 fn polynomial(
     call: &Call,

@@ -5,7 +5,7 @@ use axiom_algebra::polynomial::{
     self, OrthogonalFamily, Polynomial, PolynomialPair, coefficient_of,
 };
 use axiom_algebra::{Over, normal, polynomial_roots, ranked_symbols, sort_roots};
-use axiom_core::{Condition, Error, Expr, Result, add, budget, notes, pow};
+use axiom_core::{Condition, Error, Expr, Func, Result, add, budget, notes, pow};
 use axiom_eval::verb::{Natural, Spread, Variable, Variables, Word};
 use axiom_eval::{Call, Value, Verb, form};
 use axiom_grammar::Node;
@@ -207,11 +207,16 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["legendre", "LegendreP"],
-        summary: "The Legendre polynomial",
+        summary: "The Legendre polynomial, or the associated function of order m",
         example: ("legendre(2)", "3*x^2/2 - 1/2"),
-        forms: &[form!(|call, n: Degree, x: Option<Expr>| {
-            OrthogonalFamily::LEGENDRE.member(n.0, &point_or_x(call, x))?
-        })],
+        forms: &[
+            form!(|call, n: Degree, x: Option<Expr>| {
+                OrthogonalFamily::LEGENDRE.member(n.0, &point_or_x(call, x))?
+            }),
+            form!(|call, n: Expr, m: Expr, x: Expr| {
+                call.evaluator.apply(Func::LegendreP, &[n, m, x])?
+            }),
+        ],
     },
     Verb {
         names: &["hermite", "HermiteH"],
@@ -223,11 +228,16 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["laguerre", "LaguerreL"],
-        summary: "The Laguerre polynomial",
+        summary: "The Laguerre polynomial, or the generalised function of order a",
         example: ("laguerre(2)", "x^2/2 - 2*x + 1"),
-        forms: &[form!(|call, n: Degree, x: Option<Expr>| {
-            OrthogonalFamily::LAGUERRE.member(n.0, &point_or_x(call, x))?
-        })],
+        forms: &[
+            form!(|call, n: Degree, x: Option<Expr>| {
+                OrthogonalFamily::LAGUERRE.member(n.0, &point_or_x(call, x))?
+            }),
+            form!(|call, n: Expr, a: Expr, x: Expr| {
+                call.evaluator.apply(Func::Laguerre, &[n, a, x])?
+            }),
+        ],
     },
     Verb {
         names: &["tchebyshev1", "chebyshevt"],

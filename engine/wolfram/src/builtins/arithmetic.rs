@@ -61,6 +61,10 @@ pub const FUNCTIONS: &[(&str, &str, usize)] = &[
     ("SinhIntegral", "Shi", 1), ("CoshIntegral", "Chi", 1), ("HeavisideTheta", "Heaviside", 1), ("DiracDelta", "Dirac", 1),
     ("BesselJ", "besselj", 2), ("BesselY", "bessely", 2), ("BesselI", "besseli", 2), ("BesselK", "besselk", 2),
     ("AiryAi", "airyai", 1), ("AiryBi", "airybi", 1), ("AiryAiPrime", "airyaiprime", 1), ("AiryBiPrime", "airybiprime", 1),
+    ("EllipticK", "elliptic_k", 1), ("EllipticE", "elliptic_e", 1), ("EllipticE", "elliptic_e", 2), ("EllipticF", "elliptic_f", 2),
+    ("EllipticPi", "elliptic_pi", 2), ("EllipticPi", "elliptic_pi", 3), ("HypergeometricU", "hyperu", 3), ("AppellF1", "appellf1", 6),
+    ("WhittakerM", "whittakerm", 3), ("WhittakerW", "whittakerw", 3), ("ExpIntegralE", "expint", 2),
+    ("BesselJZero", "besseljzero", 2), ("BesselYZero", "besselyzero", 2),
 ];
 
 /// A decimal whose exact form outgrows this is rounded, as a machine number would have been all along.

@@ -153,6 +153,12 @@ static POLYNOMIALS: &[Native] = &[
 static OTHERS: &[Native] = &[
     real!("ellipk", |m| complete_elliptic(m).0),
     real!("ellipe", |m| complete_elliptic(m).1),
+    real!("ellipkinc", try |phi, m| engine(Func::EllipticF, &[phi, m])),
+    real!("ellipeinc", try |phi, m| engine(Func::IncompleteE, &[phi, m])),
+    real!("hyperu", try |a, b, x| engine(Func::HyperU, &[a, b, x])),
+    real!("hyp0f1", try |v, z| engine(Func::EntireHypergeom, &[0.0, v, z])),
+    real!("hyp1f1", try |a, b, x| engine(Func::EntireHypergeom, &[1.0, a, b, x])),
+    real!("hyp2f1", try |a, b, c, z| engine(Func::Hypergeom, &[2.0, a, b, c, z])),
     real!("expi", try |x| engine(Func::Ei, &[x])),
     real!("exp1", try |z| {
         if z < 0.0 { Ok(f64::NAN) } else { engine(Func::Ei, &[-z]).map(|value| -value) }
