@@ -43,12 +43,18 @@ impl<'a> Renderer<'a> {
 
     /// Lists become arrays, truth values booleans, and everything else its text.
     pub fn data(self, value: &Value) -> Result<Json> {
+        // Readers of JSON refuse deep nesting, some from 64 levels on, so a deeper list is text.
+        const DEEPEST_ARRAY: usize = 32;
+        self.data_within(value, DEEPEST_ARRAY)
+    }
+
+    fn data_within(self, value: &Value, levels: usize) -> Result<Json> {
         Ok(match value {
-            Value::List(items) | Value::Set(items) => items
+            Value::List(items) | Value::Set(items) if levels > 0 => items
                 .iter()
-                .map(|item| self.data(item))
+                .map(|item| self.data_within(item, levels - 1))
                 .collect::<Result<_>>()?,
-            Value::Solutions(solutions) => self.data(&solutions.listed)?,
+            Value::Solutions(solutions) => self.data_within(&solutions.listed, levels)?,
             Value::Expr(expr) if let Some(truth) = expr.as_bool() => truth.into(),
             _ => self.text(value)?.into(),
         })

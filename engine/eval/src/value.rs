@@ -58,7 +58,7 @@ impl std::fmt::Debug for dyn ForeignBody {
 }
 
 /// What one argument must look like for a case of a function to apply.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Pattern {
     /// A name plus a shift.
     Name(String, i64),

@@ -6,6 +6,7 @@ mod algebra;
 mod analysis;
 mod applied;
 mod calculus;
+mod cells;
 mod discrete;
 mod evaluation;
 mod proofs;

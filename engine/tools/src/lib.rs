@@ -5,6 +5,7 @@
 
 mod answer;
 pub mod dispatch;
+mod effects;
 mod envelope;
 mod scripts;
 mod session;

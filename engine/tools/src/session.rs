@@ -1,15 +1,17 @@
 //! Runs a request under its limits, and turns every way that it can end into an envelope.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, PanicHookInfo, catch_unwind};
 use std::sync::Arc;
 
 use axiom_core::{Code, Error, Guarded, Result, budget, notes};
+use axiom_grammar::{Node, Syntax};
 use axiom_script::{Output, Snapshot};
 use axiom_verbs::Verbs;
 use axiom_verify::Method;
 use axiom_wolfram::Definitions;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use crate::{Answer, Verdict, envelope, scripts, wolfram};
 use axiom_eval::{Evaluator, Options, Scope};
@@ -17,6 +19,20 @@ use axiom_eval::{Evaluator, Options, Scope};
 /// The deepest expression that the engine builds fits in this much stack. A thread that has less
 /// gets a new segment.
 const STACK_BYTES: usize = 24 << 20;
+
+thread_local! {
+    /// The file and the line of this thread's last panic.
+    static PANIC_PLACE: Cell<Option<String>> = const { Cell::new(None) };
+}
+
+/// For a panic hook to call, so that the `internal` error says where the fault lies.
+pub fn note_panic(panic: &PanicHookInfo) {
+    let place = panic
+        .location()
+        .map(|at| format!("{}:{}", at.file(), at.line()));
+    // A thread that is ending has no request to report on.
+    let _ = PANIC_PLACE.try_with(|last| last.set(place));
+}
 
 /// Solves one problem, and returns its envelope. A failure is an envelope too, with
 /// `"success": false`.
@@ -33,8 +49,8 @@ pub fn verify(claim: &str, method: Method, options: &Options) -> Json {
 /// Definitions and assumptions that outlive a request, as in a notebook.
 #[derive(Clone, Default)]
 pub struct Session {
-    scope: Scope,
-    scripts: Snapshot,
+    pub(crate) scope: Scope,
+    pub(crate) scripts: Snapshot,
     pub(crate) wolfram: Arc<Definitions>,
     /// Whether it ends with its first request, so that a script's names need not be kept.
     is_for_one_request: bool,
@@ -82,6 +98,47 @@ impl Session {
             .map_or_else(|error| envelope::undecided(&error, claim), Json::from)
     }
 
+    /// Runs formulas that stand before a later statement, where `a = 2` binds, and returns an
+    /// envelope with no value. `None` means that nothing was done, since the text is not just
+    /// definitions.
+    pub(crate) fn define(&mut self, text: &str, options: &Options) -> Result<Option<Json>> {
+        let defined = guarded(options, || {
+            let mut evaluator = self.evaluator(options);
+            if scripts::as_script(text, &evaluator, &self.scripts)?.is_some()
+                || scripts::with_full_names(text, &evaluator, &self.scripts).is_some()
+                || wolfram::as_program(text, &evaluator, &self.wolfram)?.is_some()
+            {
+                return Ok(None);
+            }
+            let Ok(program) = evaluator.read(text) else {
+                return Ok(None);
+            };
+            if !program.statements.last().is_some_and(may_bind) {
+                return Ok(None);
+            }
+
+            evaluator.lists = program.lists;
+            let equations =
+                evaluator.guarded(|evaluator| evaluator.prepare(&program.statements))?;
+            if !equations.value.is_empty() || !equations.when.is_empty() {
+                return Ok(None);
+            }
+            let statements: Vec<_> = program.statements.iter().map(ToString::to_string).collect();
+            let envelope = json!({
+                "success": true,
+                "interpreted": statements.join("; "),
+                "warnings": notes::take().warnings,
+            });
+            Ok(Some((evaluator.scope, envelope)))
+        })?;
+
+        let Some((scope, envelope)) = defined else {
+            return Ok(None);
+        };
+        self.scope = scope;
+        Ok(Some(envelope))
+    }
+
     /// Gives a name to a table of CSV text, so that `name.price` is one of its columns.
     pub(crate) fn add_table(&mut self, name: &str, text: &str, options: &Options) -> Result<()> {
         guarded(options, || self.scope.add_table(name, text))
@@ -100,6 +157,19 @@ impl Session {
     /// Call it inside [`guarded`].
     pub(crate) fn evaluator<'a>(&self, options: &'a Options) -> Evaluator<'a> {
         Evaluator::new(&Verbs, self.scope.clone(), options)
+    }
+}
+
+/// Whether a statement is there for its effect, if another follows it.
+fn may_bind(statement: &Node) -> bool {
+    match &statement.syntax {
+        Syntax::Define(..) => true,
+        Syntax::Sequence(parts) => parts.iter().all(may_bind),
+        _ => {
+            statement.as_equation().is_some()
+                || statement.as_control().is_some()
+                || statement.arguments_of("assume").is_some()
+        }
     }
 }
 
@@ -215,9 +285,29 @@ pub(crate) fn guarded<T>(options: &Options, work: impl FnOnce() -> Result<T>) ->
             .downcast_ref::<String>()
             .map(String::as_str)
             .or_else(|| panic.downcast_ref::<&str>().copied());
+        let place = PANIC_PLACE.take().map(|place| format!(" at {place}"));
+        let (place, cause) = (place.unwrap_or_default(), cause.unwrap_or("unknown cause"));
         Err(Error::new(
             Code::Internal,
-            format!("internal error: {}", cause.unwrap_or("unknown cause")),
+            format!("internal error{place}: {cause}"),
         ))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_internal_error_says_where_it_arose() {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            note_panic(panic);
+            usual(panic);
+        }));
+
+        let error = guarded::<()>(&Options::default(), || panic!("a fault")).unwrap_err();
+        let place = format!("{}:{}", file!(), line!() - 1);
+        assert_eq!(error.message, format!("internal error at {place}: a fault"));
+    }
 }

@@ -24,6 +24,7 @@ mod tests;
 pub use assumptions::{assume, stated_condition};
 pub use discrete::{Congruence, is_number_theory};
 pub use help::describe;
+pub use search::search;
 pub use table::{Verbs, find, names, nearest};
 
 use axiom_eval::Verb;

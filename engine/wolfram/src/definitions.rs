@@ -13,7 +13,7 @@ use crate::term::{Name, Term};
 /// How many earlier results `%%` can reach.
 const LONGEST_HISTORY: usize = 10;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Rule {
     pub left: Term,
     pub right: Term,
@@ -25,7 +25,7 @@ impl Rule {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Function {
     /// Its values at calls that have no pattern, which are looked at first.
     pub at: FxHashMap<Term, Term>,
@@ -84,6 +84,14 @@ impl Definitions {
     /// The names that are defined.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.exported.keys().map(Name::as_ref)
+    }
+
+    /// The names whose value or rules differ. One may come twice.
+    pub fn changed_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a str> {
+        self.names().chain(earlier.names()).filter(|name| {
+            self.values.get(*name) != earlier.values.get(*name)
+                || self.functions.get(*name) != earlier.functions.get(*name)
+        })
     }
 
     /// The same, without what formulas and scripts have replaced.

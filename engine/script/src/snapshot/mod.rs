@@ -11,8 +11,9 @@ use std::sync::Arc;
 
 use axiom_core::{budget, constant_named, notes};
 use axiom_eval::{Evaluator, ForeignBody};
+use rustc_hash::FxHashMap;
 
-use self::graph::{Freezer, Id, Node, Thawer};
+use self::graph::{Fingerprint, Freezer, Id, Node, Thawer};
 use crate::code::Code;
 use crate::compile::Parsed;
 use crate::script::Source;
@@ -42,6 +43,8 @@ enum Export {
 struct Graph {
     nodes: Vec<Node>,
     names: Vec<(String, Id)>,
+    /// One for each name, unless that took too long.
+    fingerprints: FxHashMap<String, Fingerprint>,
     /// The texts that its functions are from. One that has none left is `None`.
     sources: Vec<Option<Source>>,
     starred: Vec<&'static Module>,
@@ -98,6 +101,27 @@ impl Snapshot {
         self.graph.names.is_empty() && self.graph.starred.is_empty()
     }
 
+    /// Whether this name holds data or a module, which no other name can alter.
+    pub fn is_constant(&self, name: &str) -> bool {
+        self.graph
+            .fingerprints
+            .get(name)
+            .is_some_and(|value| !value.has_code)
+    }
+
+    /// Whether no script has run between the two.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.graph, &other.graph)
+    }
+
+    /// The names that are new, are gone, or may hold another value. One may come twice.
+    pub fn changed_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a str> {
+        self.names().chain(earlier.names()).filter(|name| {
+            let now = self.graph.fingerprints.get(*name);
+            now.is_none() || now != earlier.graph.fingerprints.get(*name)
+        })
+    }
+
     pub(crate) fn restore(&self, vm: &mut Vm) -> Result<()> {
         self.graph.restore(vm, |vm, index| {
             match (
@@ -135,6 +159,12 @@ impl Snapshot {
             }
         }
 
+        let (objects, mut fingerprints) = (freezer.objects(), FxHashMap::default());
+        for (name, id) in &names {
+            let found = within_budget(vm, |vm| freezer.fingerprint(vm, &objects, *id));
+            fingerprints.extend(found.map(|found| (name.clone(), found)));
+        }
+
         let mut sources = vec![None; vm.sources.len()];
         for node in &freezer.nodes {
             if let Node::Function(function) = node {
@@ -144,6 +174,7 @@ impl Snapshot {
         let graph = Arc::new(Graph {
             nodes: freezer.nodes,
             names,
+            fingerprints,
             sources,
             starred: vm.globals.starred.clone(),
         });

@@ -1,29 +1,23 @@
-//! The input of a prompt or a notebook cell: a problem, `verify(claim)`, or `plot(expression, …)`.
+//! The input of a prompt or a notebook cell: statements in any notation, among which `verify(…)`,
+//! `plot(…)` and `steps(…)` call a tool.
 
-use axiom_core::{Error, Result, notes};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use axiom_core::{Error, Result, budget, notes};
+use axiom_eval::{Options, Renderer};
 use axiom_grammar::{Node, Syntax};
 use serde_json::{Map, Value as Json, json};
 
-use super::{Settings, Style, Tool, View, find, is_answer, text, texts};
+use super::cell_help::describe_command;
+use super::statements::{self, COMMANDS, as_command};
+use super::{Effects, Settings, Tool, find, is_answer, text, texts};
 use crate::session::guarded;
 use crate::{Session, envelope, wolfram};
-use axiom_eval::{Options, Renderer};
 
-/// The tool and the text inside its brackets, if the whole cell is one call of `verify`, `plot` or
-/// `steps`.
-fn as_command(source: &str) -> Option<(&'static str, &str)> {
-    let source = source.trim().trim_end_matches(';');
-    let (head, rest) = source.split_at(source.find(['(', '['])?);
-    let name = ["verify", "plot", "steps"]
-        .into_iter()
-        .find(|name| name.eq_ignore_ascii_case(head.trim()))?;
-    let mut depth = 0;
-    let end = rest.find(|character| {
-        depth += i32::from("([{".contains(character)) - i32::from(")]}".contains(character));
-        depth == 0
-    })?;
-    (end + 1 == rest.len()).then(|| (name, &rest[1..end]))
-}
+/// The key under which a cell's envelope holds those of its statements before the last.
+const EARLIER: &str = "earlier";
 
 /// The language that a first line such as `%%wolfram` names, and the rest of the cell.
 fn with_language(source: &str) -> (&str, &str) {
@@ -37,19 +31,34 @@ fn with_language(source: &str) -> (&str, &str) {
     }
 }
 
-/// The tool whose envelope [`run_cell`] gives for this source.
+/// The tool whose envelope [`run_cell`] gives for this source: that of its last statement.
 pub fn tool_of_cell(source: &str) -> &'static Tool {
     let (language, source) = with_language(source);
-    let name = match as_command(source) {
-        _ if language == "python" => "compute",
-        _ if language != "formula" && axiom_wolfram::ends_with_plot(source) => "plot",
+    let last = statements::parts(source)
+        .pop()
+        .map_or(source, |part| part.1);
+    let name = match command_of(last, language, &Session::new()) {
         Some((name @ ("verify" | "plot"), _)) => name,
         _ => "compute",
     };
     find(name).expect("these are tools")
 }
 
-/// False only if the cell can change nothing but `ans`.
+/// As [`as_command`]. A name that the user has defined is no command.
+fn command_of<'a>(
+    part: &'a str,
+    language: &str,
+    session: &Session,
+) -> Option<(&'static str, &'a str)> {
+    if matches!(language, "auto" | "wolfram") && axiom_wolfram::ends_with_plot(part) {
+        return Some(("plot", part));
+    }
+    let head = part.trim_start().split(['(', '[', ' ']).next();
+    as_command(part).filter(|_| !session.names().any(|name| Some(name) == head))
+}
+
+/// A guess from the text at whether a cell changes more than `ans`. [`run_watched_cell`] tells
+/// what it really did.
 pub fn may_define(source: &str) -> bool {
     let source = source.to_lowercase();
     source.contains(['=', '≔', ';', '\n', '%'])
@@ -70,27 +79,183 @@ fn has_method_call(source: &str) -> bool {
         .any(|rest| rest.starts_with(char::is_alphabetic))
 }
 
-/// Runs a cell in a session.
+/// Runs a cell in a session, and returns the envelope of its last statement, or of the one that
+/// failed. [`cell_parts`] finds those of the others. A cell that fails defines nothing.
 pub fn run_cell(source: &str, settings: &Settings, session: &mut Session) -> Json {
-    let (tool, (language, source)) = (tool_of_cell(source), with_language(source));
-    let arguments = match (tool.name, as_command(source)) {
-        ("plot", _) => {
-            return run_plot(source, language, settings, session)
-                .unwrap_or_else(|error| envelope::failure_in(&error, source));
+    run_parts(source, settings, session, &mut String::new())
+}
+
+/// As [`run_cell`]. `reading` gets the statements as they were read.
+fn run_parts(
+    source: &str,
+    settings: &Settings,
+    session: &mut Session,
+    reading: &mut String,
+) -> Json {
+    let (language, source) = with_language(source);
+    let (parts, started) = (statements::parts(source), Instant::now());
+    let (mut next, mut remaining) = (session.clone(), settings.clone());
+    let (mut shown, mut warnings) = (Vec::new(), Vec::new());
+
+    for (index, (offset, part)) in parts.iter().enumerate() {
+        // A script's errors name the line of the cell.
+        let lines_before = source[..*offset].matches('\n').count();
+        let part = "\n".repeat(lines_before) + part;
+        let is_last = index + 1 == parts.len();
+        let mut envelope = run_part(&part, language, is_last, &remaining, &mut next);
+        remaining.limits.time = settings.limits.time.saturating_sub(started.elapsed());
+
+        if envelope["method"] != "script" {
+            reading.extend([text(&envelope, "interpreted"), "\n"]);
         }
-        ("verify", Some((_, claim))) => json!({ "claim": claim }),
-        (_, Some(("steps", problem))) => {
-            json!({ "problem": problem, "steps": true, "language": language })
+        warnings.extend(texts(&envelope, "warnings").map(Json::from));
+        let has_failed = !is_answer(&envelope);
+        if is_last || has_failed || has_output(&part, &envelope) {
+            if !warnings.is_empty() {
+                envelope["warnings"] = std::mem::take(&mut warnings).into();
+            }
+            shown.push(envelope);
         }
-        _ => json!({ "problem": source, "language": language }),
+        if has_failed {
+            break;
+        }
+    }
+
+    let mut envelope = shown.pop().expect("the last part is shown");
+    if is_answer(&envelope) {
+        *session = next;
+    }
+    if !shown.is_empty() {
+        envelope[EARLIER] = shown.into();
+    }
+    envelope
+}
+
+/// As [`run_cell`], and says what the cell did to the session. Once `stop` is set, the cell ends
+/// as if its time had run out.
+pub fn run_watched_cell(
+    source: &str,
+    settings: &Settings,
+    session: &mut Session,
+    stop: &Arc<AtomicBool>,
+) -> (Json, Effects) {
+    let last_answer_was_read = session.scope.watch_last_answer();
+    let before = session.clone();
+    let mut reading = String::new();
+    let envelope = budget::cancellable(stop, || run_parts(source, settings, session, &mut reading));
+
+    let mut effects = Effects::between(&before, session);
+    effects.reads_last_answer = last_answer_was_read.load(Ordering::Relaxed);
+    effects.mention(source);
+    // The reading has `alpha` where the text has `α`.
+    effects.mention(&reading);
+    (envelope, effects)
+}
+
+/// The envelope of each statement of a cell that shows something, with the tool that presents it.
+pub fn cell_parts(envelope: &Json) -> Vec<(&'static Tool, &Json)> {
+    let earlier = envelope[EARLIER].as_array().into_iter().flatten();
+    let with_tool = |part| (tool_of_envelope(part), part);
+    earlier.chain([envelope]).map(with_tool).collect()
+}
+
+fn tool_of_envelope(envelope: &Json) -> &'static Tool {
+    let name = if envelope.get("evaluated").is_some() {
+        "verify"
+    } else if envelope["result_type"] == "plot" {
+        "plot"
+    } else {
+        "compute"
     };
-    tool.call(&arguments, settings, session)
+    find(name).expect("these are tools")
+}
+
+/// Whether a part before the last has something to show. A definition has not.
+fn has_output(part: &str, envelope: &Json) -> bool {
+    match envelope["printed"].as_str() {
+        Some(printed) => !printed.is_empty(),
+        None => !text(envelope, "display").is_empty() && !part.ends_with(';'),
+    }
+}
+
+/// Runs one command, or the statements between two.
+fn run_part(
+    part: &str,
+    language: &str,
+    is_last: bool,
+    settings: &Settings,
+    session: &mut Session,
+) -> Json {
+    let failed = |error: Error| envelope::failure_in(&error, part);
+    let (tool, arguments) = match command_of(part, language, session) {
+        Some(("plot", _)) => {
+            return run_plot(part.trim(), language, settings, session)
+                .unwrap_or_else(|error| envelope::failure_in(&error, part.trim()));
+        }
+        Some(("verify", claim)) => ("verify", json!({ "claim": claim })),
+        Some((_, problem)) => (
+            "compute",
+            json!({ "problem": problem, "steps": true, "language": language }),
+        ),
+        None => {
+            if let Some(help) = help_topic(part).and_then(describe_command) {
+                return text_envelope(&help);
+            }
+            if !is_last {
+                match session.define(part, &cell_options(language, settings)) {
+                    Ok(Some(envelope)) => return envelope,
+                    Ok(None) => {}
+                    Err(error) => return failed(error),
+                }
+            }
+            ("compute", json!({ "problem": part, "language": language }))
+        }
+    };
+
+    let mut envelope = find(tool)
+        .expect("these are tools")
+        .call(&arguments, settings, session);
+    if arguments["problem"] == part {
+        mention_commands(part, &mut envelope);
+    }
+    envelope
+}
+
+/// What `help(…)` asks about, if the part is such a call.
+fn help_topic(part: &str) -> Option<&str> {
+    let topic = part.trim().strip_prefix("help(")?.strip_suffix(')')?;
+    Some(topic.trim().trim_matches('"'))
+}
+
+fn text_envelope(text: &str) -> Json {
+    json!({ "success": true, "result_type": "text", "display": text, "data": {}, "method": "help" })
+}
+
+/// The verb table does not know the commands, so its overview and its errors leave them out.
+fn mention_commands(part: &str, envelope: &mut Json) {
+    if help_topic(part) == Some("") && is_answer(envelope) {
+        let overview = text(envelope, "display");
+        envelope["display"] = format!("In a cell: {}\n{overview}", COMMANDS.join(" ")).into();
+    }
+
+    let start = envelope["error"]["span"][0].as_u64();
+    let at_fault = start.and_then(|start| part.get(start as usize..)?.split('(').next());
+    if let Some(name) = at_fault.filter(|name| COMMANDS.contains(name)) {
+        envelope["error"]["hint"] =
+            format!("write {name}(…) as a statement of its own, outside any loop or call").into();
+    }
+}
+
+fn cell_options(language: &str, settings: &Settings) -> Options {
+    let mut options = Options::default();
+    options.limits = settings.limits.clone();
+    options.precision = options.precision.min(settings.limits.precision);
+    options.language = serde_json::from_value(language.into()).unwrap_or_default();
+    options
 }
 
 fn run_plot(source: &str, language: &str, settings: &Settings, session: &Session) -> Result<Json> {
-    let mut options = Options::default();
-    options.limits = settings.limits.clone();
-    options.language = serde_json::from_value(language.into()).unwrap_or_default();
+    let options = cell_options(language, settings);
     let mut session = session.clone();
 
     let in_wolfram = guarded(&options, || {
@@ -120,6 +285,10 @@ fn run_plot(source: &str, language: &str, settings: &Settings, session: &Session
     let mut envelope = find("plot")
         .expect("it is a tool")
         .call(&arguments, settings, &mut session);
+    let values = arguments.as_object().into_iter().flat_map(Map::values);
+    envelope["interpreted"] = Vec::from_iter(values.filter_map(Json::as_str))
+        .join(", ")
+        .into();
     if !warnings.is_empty() && is_answer(&envelope) {
         let all: Vec<_> = warnings
             .iter()
@@ -199,126 +368,4 @@ fn plot_arguments(source: &str, settings: &Settings, session: &Session) -> Resul
         );
         Ok(arguments.into())
     })
-}
-
-/// Where the name at the end of `text` starts, and the known names that continue it.
-pub fn complete(text: &str) -> (usize, Vec<String>) {
-    let start = text
-        .trim_end_matches(|character: char| character.is_ascii_alphanumeric() || character == '_')
-        .len();
-    let prefix = text[start..].trim_start_matches(|character: char| character.is_ascii_digit());
-    let names = axiom_verbs::names()
-        .into_iter()
-        .chain(["plot", "steps", "verify"]);
-    (
-        text.len() - prefix.len(),
-        names
-            .filter(|name| !prefix.is_empty() && name.starts_with(prefix))
-            .map(Into::into)
-            .collect(),
-    )
-}
-
-/// An envelope as the outputs of a Jupyter cell. `metadata.axiom` holds the check, and the lines
-/// that the LaTeX lacks.
-pub fn cell_outputs(source: &str, envelope: &Json, execution_count: u64) -> Vec<Json> {
-    let tool = tool_of_cell(source);
-    let printed = tool.printed(
-        envelope,
-        Style {
-            view: View::Brief,
-            ..Style::default()
-        },
-    );
-    if !is_answer(envelope) {
-        let (error, traceback) = (
-            &envelope["error"],
-            printed.errors.lines().collect::<Vec<_>>(),
-        );
-        return vec![
-            json!({ "output_type": "error", "ename": error["code"], "evalue": error["message"], "traceback": traceback }),
-        ];
-    }
-
-    let (warnings, lines): (Vec<_>, Vec<_>) = printed
-        .output
-        .lines()
-        .partition(|line| line.starts_with("[Warning: "));
-    let (mut data, mut about) = (json!({ "text/plain": lines.join("\n") }), json!({}));
-    if let Some(svg) = envelope["svg"].as_str() {
-        data["image/svg+xml"] = svg.into();
-        about["notes"] = lines[1..].into();
-    } else if let Some(latex) = envelope["latex"]
-        .as_str()
-        .filter(|_| !matches!(text(envelope, "result_type"), "text" | "function"))
-        .filter(|_| envelope["printed_more"] != true)
-    {
-        let decimal = envelope["decimal"]
-            .as_str()
-            .filter(|decimal| envelope["display"] != *decimal);
-        data["text/latex"] = format!(
-            "$${latex}{}$$",
-            decimal
-                .map(|decimal| format!(r" \approx \text{{{decimal}}}"))
-                .unwrap_or_default()
-        )
-        .into();
-        about["notes"] = lines[1..].into();
-    }
-    if envelope["verification"]["status"] == "verified" {
-        about["check"] = envelope["verification"]["check"].clone();
-    }
-
-    let warnings = (!warnings.is_empty()).then(
-        || json!({ "output_type": "stream", "name": "stderr", "text": warnings.join("\n") + "\n" }),
-    );
-    let result = json!({ "output_type": "execute_result", "execution_count": execution_count, "data": data, "metadata": { "axiom": about } });
-    warnings.into_iter().chain([result]).collect()
-}
-
-/// What [`look_up`] found.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Lookup {
-    Found {
-        name: String,
-        usage: String,
-        options: Vec<String>,
-    },
-    /// The names that hold the query or resemble it. There may be none.
-    Similar(Vec<String>),
-}
-
-/// The help on a verb or a function.
-pub fn look_up(query: &str) -> Lookup {
-    let (query, names) = (query.trim().trim_matches('*'), axiom_verbs::names());
-    let same = names
-        .iter()
-        .filter(|name| name.eq_ignore_ascii_case(query))
-        .min_by_key(|name| **name != query);
-    let Some(name) = same else {
-        let lower = query.to_lowercase();
-        let mut similar: Vec<_> = names
-            .into_iter()
-            .filter(|name| name.to_lowercase().contains(&lower))
-            .collect();
-        if similar.is_empty() {
-            similar = axiom_verbs::nearest(query);
-        }
-        return Lookup::Similar(similar.into_iter().map(Into::into).collect());
-    };
-
-    let mut options: Vec<String> = Vec::new();
-    for keyword in axiom_verbs::find(name)
-        .into_iter()
-        .flat_map(|verb| verb.keywords())
-    {
-        if !options.iter().any(|known| known == keyword) {
-            options.push(keyword.into());
-        }
-    }
-    Lookup::Found {
-        name: (*name).into(),
-        usage: axiom_verbs::describe(name).unwrap_or_default(),
-        options,
-    }
 }

@@ -7,11 +7,14 @@
 mod arguments;
 mod calculator;
 mod cell;
+mod cell_help;
+mod cell_outputs;
 mod content;
 mod engine_tools;
 mod guidance;
 mod notebook_tools;
 mod plot;
+mod statements;
 mod terminal;
 
 use axiom_core::{Code, Error, Result};
@@ -20,11 +23,15 @@ use serde_json::{Map, Value as Json, json};
 
 use arguments::Arguments;
 pub use arguments::{Kind, Parameter};
-pub use cell::{Lookup, cell_outputs, complete, look_up, may_define, run_cell, tool_of_cell};
+pub use cell::{cell_parts, may_define, run_cell, run_watched_cell, tool_of_cell};
+pub use cell_help::{HelpEntry, Lookup, complete, complete_with, look_up, search_help};
+pub use cell_outputs::cell_outputs;
 pub use content::{Content, Reply, take_picture};
 pub use guidance::{Prompt, instructions, prompts};
 pub use terminal::{Printed, Style, View};
 
+pub use crate::effects::{Effects, LAST_ANSWER};
+pub use crate::session::note_panic;
 use crate::{Session, envelope};
 use axiom_eval::Limits;
 

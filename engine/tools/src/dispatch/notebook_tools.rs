@@ -10,6 +10,11 @@ const ID: Parameter = optional("notebook_id", Kind::Text, "Default: your active 
 const NAME: Parameter = optional("display_name", Kind::Text, "Instead of notebook_id");
 const CELL: Parameter = required("cell_id", Kind::Text, "");
 const CONTENT: Parameter = required("content", Kind::Text, "");
+const REVISION: Parameter = optional(
+    "revision",
+    Kind::Count,
+    "Default: the one that you last read",
+);
 const MAX_BYTES: Parameter = optional("max_bytes", Kind::Count, "Default 262144, at most 1048576");
 
 const fn tool(
@@ -39,24 +44,27 @@ pub(super) const TOOLS: &[Tool] = &[
     tool("notebook_create", WRITES, "Creates a notebook and makes it active. Only when asked.",
         &[required("title", Kind::Text, "")]),
     tool("notebook_open", WRITES, "Opens an .ipynb file, or imports a Mathematica .nb file. Runs nothing. Only when asked.",
-        &[required("path", Kind::Text, "Absolute"), optional("visible", Kind::Flag, "Default true")]),
+        &[required("path", Kind::Text, "Absolute, or from ~ or the working folder"), optional("visible", Kind::Flag, "Default true")]),
     tool("notebook_set_visible", WRITES, "Shows or hides a notebook on the person's page. Only when asked.",
         &[required("visible", Kind::Flag, ""), ID, NAME]),
     tool("notebook_symbol_lookup", READS, "How to call a verb or function, or the names that resemble the query.",
         &[required("query", Kind::Text, "")]),
     tool("notebook_list_cells", READS, "The cells in order, with their ids and the start of each.", &[ID, NAME]),
-    tool("notebook_read_cell", READS, "A cell's content, outputs, messages and status.", &[CELL, MAX_BYTES, ID, NAME]),
+    tool("notebook_read_cell", READS, "A cell's content, outputs, messages and status. \
+        out_of_date says why the outputs may no longer hold.",
+        &[CELL, MAX_BYTES, ID, NAME]),
     tool("notebook_insert_cell", WRITES,
         "Adds a cell without running it. Read the nearby cells first. One step a cell, rerunnable from the top. An Input \
-        cell holds a problem as for compute, a definition (a := 2), verify(claim), steps(problem) or plot(f, x, a, b). \
+        cell holds statements: problems as for compute, definitions (a := 2), verify(claim), \
+        steps(problem) and plot(f, x, a, b). \
         A Text cell holds Markdown with $LaTeX$.",
         &[CONTENT, optional("style", Kind::Text, "Input (default), Text, Title, Section, Subsection or Raw"),
             optional("after_cell_id", Kind::Text, "A cell, __start__ or __end__ (default)"), ID, NAME]),
     tool("notebook_modify_cell", WRITES,
         "Replaces a cell's content without running it. Read it first: the person may have edited it. One step a cell, \
         rerunnable from the top.",
-        &[CELL, CONTENT, ID, NAME]),
-    tool("notebook_delete_cell", WRITES, "Deletes a cell and its outputs.", &[CELL, ID, NAME]),
+        &[CELL, CONTENT, REVISION, ID, NAME]),
+    tool("notebook_delete_cell", WRITES, "Deletes a cell and its outputs. Read it first.", &[CELL, REVISION, ID, NAME]),
     tool("notebook_run_cell", WRITES, "Runs a cell, waits, and returns its outputs and messages. Definitions last for later cells.",
         &[CELL, optional("timeout_sec", Kind::Number, "Default: the server's limit; at most 3600"), ID, NAME]),
     tool("notebook_abort_evaluation", WRITES, "Stops the running cells, and keeps earlier definitions.", &[ID, NAME]),

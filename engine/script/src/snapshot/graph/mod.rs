@@ -2,11 +2,14 @@
 //!
 //! Sharing and cycles survive the trip. It serves the names of a notebook, and `copy.deepcopy`.
 
+mod fingerprint;
+
 use std::rc::Rc;
 
 use rug::{Integer, Rational};
 use rustc_hash::FxHashMap;
 
+pub use self::fingerprint::Fingerprint;
 use crate::code::Code;
 use crate::object::Rebuild;
 use crate::value::{Attributes, Cell, Function};

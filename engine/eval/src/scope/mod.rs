@@ -1,5 +1,10 @@
 //! Names: bindings, local variables and assumptions.
 
+mod changes;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use axiom_algebra::{Domain, decide, refine, sign};
 use axiom_applied::units;
 use axiom_core::{Condition, Error, Expr, Facts, Func, Guarded, Result, constant_named, notes};
@@ -22,7 +27,8 @@ pub struct Scope {
     /// The names in them, which stay tied to each other after a caller has taken the hypotheses.
     pub(crate) tied: Vec<String>,
     bindings_made: usize,
-    pub(crate) tables: FxHashMap<String, std::sync::Arc<axiom_table::Table>>,
+    pub(crate) tables: FxHashMap<String, Arc<axiom_table::Table>>,
+    last_answer_was_read: Option<Arc<AtomicBool>>,
 }
 
 #[derive(Clone)]
@@ -52,7 +58,17 @@ impl Scope {
             hypotheses: self.hypotheses.clone(),
             tied: self.tied.clone(),
             bindings_made: self.bindings_made,
+            last_answer_was_read: None,
         }
+    }
+
+    fn binding(&self, name: &str) -> Option<&Binding> {
+        if let Some(flag) = &self.last_answer_was_read
+            && name == "ans"
+        {
+            flag.store(true, Ordering::Relaxed);
+        }
+        self.bindings.get(name)
     }
 
     /// Makes a name stand for this variable.
@@ -140,7 +156,7 @@ impl Evaluator<'_> {
     }
 
     pub(crate) fn global(&self, name: &str) -> Option<&Value> {
-        self.scope.bindings.get(name).map(|binding| &binding.value)
+        self.scope.binding(name).map(|binding| &binding.value)
     }
 
     /// The value of a name, so that `item` can be put into it.
@@ -204,7 +220,7 @@ impl Evaluator<'_> {
             .into());
         }
 
-        match self.scope.bindings.get(name).cloned() {
+        match self.scope.binding(name).cloned() {
             Some(binding) => self.refreshed(binding),
             None if stem != name
                 && self.bound(stem).is_some_and(|value| {
@@ -250,8 +266,7 @@ impl Evaluator<'_> {
             let is_rebound = self.local(name).is_some()
                 || self
                     .scope
-                    .bindings
-                    .get(name)
+                    .binding(name)
                     .is_some_and(|later| later.serial > binding.serial);
             let current = if is_rebound {
                 self.look_up(name)?.scalar()?.clone()

@@ -1,0 +1,93 @@
+//! What a cell did to its session, found by comparing the session with its earlier self.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Session;
+
+/// The name of the last answer.
+pub const LAST_ANSWER: &str = "ans";
+
+/// What a cell did besides giving its outputs. A cell that fails has changed nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Effects {
+    /// The names that now have another value or other assumptions, apart from `ans`.
+    pub changed: BTreeSet<String>,
+    /// Those, and the names that a formula bound to the value that they had.
+    pub defined: BTreeSet<String>,
+    /// Those of `defined` whose value no later definition can alter.
+    pub constants: BTreeSet<String>,
+    /// The names in its text and in the reading of that text, whether or not they are defined.
+    pub mentioned: BTreeSet<String>,
+    /// Whether a later cell could tell that it ran by anything but `ans`.
+    pub is_lasting: bool,
+    /// Whether it replaced `ans`.
+    pub sets_last_answer: bool,
+    /// Whether it looked at `ans`, itself or through a function.
+    pub reads_last_answer: bool,
+}
+
+impl Effects {
+    /// How `after` differs from `before`.
+    pub(crate) fn between(before: &Session, after: &Session) -> Self {
+        let mut bound: BTreeSet<_> = after.scope.bound_since(&before.scope).collect();
+        let sets_last_answer = bound.remove(LAST_ANSWER);
+        let mut changed = BTreeSet::from_iter(after.scope.changed_since(&before.scope));
+        changed.remove(LAST_ANSWER);
+
+        // A script or a Wolfram cell binds all its language's names anew, changed or not.
+        let ran_script = !after.scripts.is_copy_of(&before.scripts);
+        if ran_script {
+            let is_formulas = |name: &str| {
+                !after.scripts.names().any(|own| own == name)
+                    && after.scope.names().any(|own| own == name)
+            };
+            let names = after.scripts.changed_since(&before.scripts);
+            changed.extend(names.filter(|name| !is_formulas(name)).map(String::from));
+            for name in after.scripts.names() {
+                bound.remove(name);
+            }
+        }
+        let ran_wolfram = !Arc::ptr_eq(&after.wolfram, &before.wolfram);
+        if ran_wolfram {
+            changed.extend(
+                after
+                    .wolfram
+                    .changed_since(&before.wolfram)
+                    .map(String::from),
+            );
+            for name in after.wolfram.names() {
+                bound.remove(name);
+            }
+        }
+
+        let mut defined = changed.clone();
+        defined.extend(bound.into_iter().map(String::from));
+        let is_constant = |name: &&String| {
+            let scripts = &after.scripts;
+            after.scope.is_constant(name) || scripts.withholds(name) && scripts.is_constant(name)
+        };
+        let has_script_names = !after.scripts.is_empty() || !before.scripts.is_empty();
+        Self {
+            is_lasting: !defined.is_empty() || ran_wolfram || ran_script && has_script_names,
+            constants: defined.iter().filter(is_constant).cloned().collect(),
+            changed,
+            defined,
+            sets_last_answer,
+            ..Self::default()
+        }
+    }
+
+    /// Adds the names in `text`. In `2x` the name is `x`.
+    pub(crate) fn mention(&mut self, text: &str) {
+        let words = text.split(|part: char| !part.is_alphanumeric() && part != '_');
+        for word in words.map(|word| word.trim_start_matches(char::is_numeric)) {
+            if !word.is_empty() && !self.mentioned.contains(word) {
+                self.mentioned.insert(word.to_owned());
+            }
+        }
+    }
+}
