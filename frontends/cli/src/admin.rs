@@ -114,6 +114,9 @@ pub fn run(matches: &ArgMatches) -> Outcome {
         std::env::var("USER").unwrap_or_else(|_| "unknown".into())
     );
     let reply = apply(&file, &actor, action).map_err(|refusal| refusal.message)?;
+    for warning in file.warnings() {
+        eprintln!("Warning: {warning}");
+    }
     if reply.get("token").is_some() {
         eprintln!("The token is shown only this once.");
     }

@@ -1,9 +1,11 @@
 //! `axiom batch`: a line of JSON out for each line in, through one worker.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, Read, Write};
 
 use axiom_api::dispatch::{self, Fault};
 use axiom_workers::{Job, Pool};
+use serde_json::value::RawValue;
 
 use crate::settings::Settings;
 use crate::{Outcome, block_on};
@@ -49,19 +51,30 @@ async fn answer_lines(pool: &Pool) -> io::Result<()> {
 
 /// The reply to a line, with its newline. A blank line gets none.
 async fn answer(pool: &Pool, line: &[u8]) -> String {
-    let Ok(text) = str::from_utf8(line) else {
-        return refusal(Fault::BadArgument, "the line is not UTF-8 text");
-    };
+    let text = String::from_utf8_lossy(line);
     let text = text.trim_start_matches('\u{feff}').trim();
     if text.is_empty() {
         return String::new();
     }
-    let outcome = pool
-        .lease()
-        .await
-        .run_to_line(&Job::Line(text.into()))
-        .await;
-    outcome.unwrap_or_else(|loss| format!("{}\n", loss.envelope()))
+
+    // The id stays here, as it was written: a worker may die, and a double would round it.
+    let mut fields: BTreeMap<String, &RawValue> = serde_json::from_str(text).unwrap_or_default();
+    let id = fields.remove("id");
+    let request = match id {
+        Some(_) => serde_json::to_string(&fields).expect("they were JSON"),
+        None => text.into(),
+    };
+
+    let reply = if str::from_utf8(line).is_ok() {
+        let outcome = pool.lease().await.run_to_line(&Job::Line(request)).await;
+        outcome.unwrap_or_else(|loss| format!("{}\n", loss.envelope()))
+    } else {
+        refusal(Fault::BadArgument, "the line is not UTF-8 text")
+    };
+    match (id, reply.strip_suffix("}\n")) {
+        (Some(id), Some(entries)) => format!("{entries},\"id\":{id}}}\n"),
+        _ => reply,
+    }
 }
 
 fn refusal(fault: Fault, message: &str) -> String {

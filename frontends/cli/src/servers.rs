@@ -1,6 +1,8 @@
 //! Starts the servers from the settings.
 
+use std::fs::File;
 use std::io::IsTerminal;
+use std::os::fd::AsFd;
 use std::sync::Arc;
 
 use axiom_api::dispatch::ToolSet;
@@ -8,14 +10,20 @@ use axiom_common::listener::Bounds;
 use axiom_http::{Capacity, Client, ClientFile};
 use axiom_workers::Pool;
 use tracing::Level;
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::settings::Settings;
 use crate::{Outcome, block_on};
 
-/// Logs go to standard error. Other crates stay silent, because they would quote requests.
-pub fn start_logging(settings: &Settings) -> Result<(), String> {
+/// How many lines of the log may wait for standard error. Further ones are dropped.
+const WAITING_LOG_LINES: usize = 10_000;
+
+/// Logs go to standard error from a thread of their own, until the guard is dropped, so that a
+/// reader that stalls cannot stop the server. Other crates stay silent, because they would quote
+/// requests.
+pub fn start_logging(settings: &Settings) -> Result<WorkerGuard, String> {
     let level =
         match settings.choice("log-level", &["DEBUG", "INFO", "WARNING", "WARN", "ERROR"])? {
             "DEBUG" => Level::DEBUG,
@@ -23,8 +31,16 @@ pub fn start_logging(settings: &Settings) -> Result<(), String> {
             "ERROR" => Level::ERROR,
             _ => Level::WARN,
         };
+
+    // Through a handle of its own, a stalled write does not hold the lock on standard error.
+    let errors = std::io::stderr().as_fd().try_clone_to_owned();
+    let errors = File::from(errors.map_err(|error| format!("could not log: {error}"))?);
+    let (writer, guard) = NonBlockingBuilder::default()
+        .buffered_lines_limit(WAITING_LOG_LINES)
+        .finish(errors);
+
     let lines = tracing_subscriber::fmt::layer()
-        .with_writer(std::io::stderr)
+        .with_writer(writer)
         .with_target(false);
     let lines = match settings.choice("log-format", &["text", "json"])? {
         "json" => lines.json().flatten_event(true).boxed(),
@@ -34,7 +50,7 @@ pub fn start_logging(settings: &Settings) -> Result<(), String> {
         .with(lines)
         .with(Targets::new().with_target("axiom", level))
         .init();
-    Ok(())
+    Ok(guard)
 }
 
 /// The worker pool that the settings describe. No worker is started yet.
@@ -69,7 +85,7 @@ pub fn client_file(settings: &Settings) -> Option<ClientFile> {
 
 /// `axiom serve`: runs the team server.
 pub fn http(settings: &Settings) -> Outcome {
-    start_logging(settings)?;
+    let _log = start_logging(settings)?;
     let config = http_config(settings)?;
     let pool = pool(settings)?;
     block_on(async move { axiom_http::serve(config, pool).await.and(Ok(0)) })
@@ -132,7 +148,7 @@ fn http_config(settings: &Settings) -> Result<axiom_http::Config, String> {
 
 /// `axiom mcp`: serves one client on standard input and output.
 pub fn stdio(settings: &Settings) -> Outcome {
-    start_logging(settings)?;
+    let _log = start_logging(settings)?;
     let (sets, pool) = (settings.tool_sets()?, pool(settings)?);
     if std::io::stdin().is_terminal() {
         eprintln!(

@@ -134,7 +134,7 @@ const TEAM: &[Row] = &[
     [
         "read-timeout-seconds",
         "15",
-        "Time to send the headers or the body, and to stay idle",
+        "Time to send the headers or the body, to stay idle, and to leave a reply unread",
     ],
     ["max-connections", "200", "Open connections"],
     [
@@ -180,7 +180,11 @@ const NOTEBOOKS: &[Row] = &[
         "",
         "Where the server's address is kept; if unset, ~/.axiom/session.json",
     ],
-    ["token", "", "The page's token; if unset, a random one"],
+    [
+        "token",
+        "",
+        "The page's token; if unset, a random one that is kept",
+    ],
     [
         "strict-targeting",
         "false",

@@ -1,29 +1,65 @@
 //! Reading text as people save it, and writes that a crash cannot leave half done.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, fchown};
-use std::path::Path;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+use std::path::{Path, PathBuf};
+
+const PRIVATE: u32 = 0o600;
 
 /// Replaces a file in one step. A new file is private; an old one keeps its mode and, if we may,
 /// its owner.
 pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    // A link must stay a link.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(Path::new("/"));
+    replace_with_mode(path, contents, PRIVATE)
+}
 
+/// As [`replace`], for a document of the user's. A new file has the mode that the umask gives.
+pub fn replace_document(path: &Path, contents: &[u8]) -> io::Result<()> {
+    replace_with_mode(path, contents, 0o666)
+}
+
+fn replace_with_mode(path: &Path, contents: &[u8], mode: u32) -> io::Result<()> {
+    let path = target(path)?;
     let mut draft = tempfile::Builder::new()
         .prefix(".axiom-")
-        .tempfile_in(folder)?;
-    draft.write_all(contents)?;
-    if let Ok(old) = fs::metadata(&path) {
-        draft.as_file().set_permissions(old.permissions())?;
-        let _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
-    }
-
-    draft.as_file().sync_all()?;
+        .permissions(Permissions::from_mode(mode))
+        .tempfile_in(folder_of(&path))?;
+    fill(draft.as_file_mut(), &path, contents)?;
     draft.persist(&path)?;
-    File::open(folder)?.sync_all()
+    sync_folder_of(&path)
+}
+
+/// The file that a write to `path` replaces. A link must stay a link.
+pub fn target(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
+}
+
+/// Writes the new file `draft` as [`replace`] would write `target`, for the caller to rename.
+pub fn draft(target: &Path, draft: &Path, contents: &[u8]) -> io::Result<()> {
+    let mut file = File::options()
+        .write(true)
+        .create_new(true)
+        .mode(PRIVATE)
+        .open(draft)?;
+    fill(&mut file, target, contents)
+}
+
+fn fill(draft: &mut File, target: &Path, contents: &[u8]) -> io::Result<()> {
+    if let Ok(old) = fs::metadata(target) {
+        draft.set_permissions(old.permissions())?;
+        let _ = fchown(&draft, Some(old.uid()), Some(old.gid()));
+    }
+    draft.write_all(contents)?;
+    draft.sync_all()
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new("/"))
+}
+
+/// Makes the renaming of a file last through a crash.
+pub fn sync_folder_of(path: &Path) -> io::Result<()> {
+    File::open(folder_of(path))?.sync_all()
 }
 
 /// The text of a file, if it is UTF-8 or UTF-16. Windows tools write a byte order mark, and

@@ -3,7 +3,7 @@
 //! A web page can point its own name at 127.0.0.1 (DNS rebinding), but it cannot choose the Host
 //! that it sends.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv6Addr};
 
 use axum::http::{HeaderMap, header};
 
@@ -16,30 +16,39 @@ pub struct Gate {
     origins: Vec<String>,
 }
 
-/// The host of `authority`, without its port, brackets, capitals and final dot.
-fn host_name(authority: &str) -> String {
-    let name = match authority.strip_prefix('[') {
-        Some(rest) => rest.split(']').next().unwrap_or_default(),
-        None if authority.matches(':').count() == 1 => {
-            authority.split(':').next().unwrap_or_default()
-        }
-        None => authority,
+/// The host of `authority`, without its port, brackets, capitals and final dot, unless it is
+/// malformed.
+fn host_name(authority: &str) -> Option<String> {
+    let (name, port) = match authority.strip_prefix('[') {
+        Some(rest) => rest
+            .split_once(']')
+            .filter(|(name, _)| name.parse::<Ipv6Addr>().is_ok())?,
+        None => authority.split_at(authority.find(':').unwrap_or(authority.len())),
     };
-    name.trim_end_matches('.').to_ascii_lowercase()
+    let is_port = |digits: &str| digits.bytes().all(|digit| digit.is_ascii_digit());
+    if !port.is_empty() && !port.strip_prefix(':').is_some_and(is_port) {
+        return None;
+    }
+    Some(name.strip_suffix('.').unwrap_or(name).to_ascii_lowercase())
 }
 
-fn host_of(headers: &HeaderMap) -> String {
-    let host = headers
-        .get(header::HOST)
-        .and_then(|host| host.to_str().ok());
-    host_name(host.unwrap_or_default())
+/// A request must have exactly one Host.
+fn host_of(headers: &HeaderMap) -> Option<String> {
+    let mut hosts = headers.get_all(header::HOST).iter();
+    match (hosts.next(), hosts.next()) {
+        (Some(host), None) => host_name(host.to_str().ok()?),
+        _ => None,
+    }
 }
 
 impl Gate {
     /// With no list of hosts, a server on a loopback address admits the loopback names, and another
     /// admits any.
     pub fn new(hosts: &[String], origins: &[String], is_loopback: bool) -> Self {
-        let listed = hosts.iter().map(|host| host_name(host));
+        // The list may have an IPv6 address without its brackets.
+        let listed = hosts
+            .iter()
+            .map(|host| host_name(host).unwrap_or(host.to_ascii_lowercase()));
         Self {
             hosts: if hosts.is_empty() {
                 LOOPBACK_NAMES.map(String::from).into()
@@ -56,7 +65,7 @@ impl Gate {
 
     /// Why a request with these headers is refused, or `None` if it may pass.
     pub fn refusal(&self, headers: &HeaderMap) -> Option<&'static str> {
-        if !self.admits_any_host && !self.hosts.contains(&host_of(headers)) {
+        if !self.admits_any_host && !self.lists(host_of(headers)) {
             return Some("this Host is not allowed");
         }
         for origin in headers.get_all(header::ORIGIN) {
@@ -70,12 +79,14 @@ impl Gate {
         None
     }
 
+    fn lists(&self, host: Option<String>) -> bool {
+        host.is_some_and(|host| self.hosts.contains(&host))
+    }
+
     /// With no list of origins, an origin must be on an allowed host.
     fn admits_origin(&self, origin: &str) -> bool {
         match origin.split_once("://") {
-            Some((_, authority)) if self.origins.is_empty() => {
-                self.hosts.contains(&host_name(authority))
-            }
+            Some((_, authority)) if self.origins.is_empty() => self.lists(host_name(authority)),
             _ => self.origins.contains(&origin.to_ascii_lowercase()),
         }
     }
@@ -83,7 +94,7 @@ impl Gate {
 
 /// Whether the Host is a bare IP address. Rebinding needs a name, so it cannot send one.
 pub fn is_for_an_address(headers: &HeaderMap) -> bool {
-    host_of(headers).parse::<IpAddr>().is_ok()
+    host_of(headers).is_some_and(|host| host.parse::<IpAddr>().is_ok())
 }
 
 /// The token in `Authorization: Bearer` or `X-API-Key`.

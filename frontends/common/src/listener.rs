@@ -16,6 +16,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{Semaphore, watch};
 use tokio::time::timeout;
+use tokio_io_timeout::TimeoutStream;
 
 /// The longest that the end of the server waits for a connection.
 const LONGEST_DRAIN: Duration = Duration::from_secs(60);
@@ -30,7 +31,8 @@ pub struct Bounds {
     pub connections: u32,
     /// The largest body of a request.
     pub body_bytes: usize,
-    /// The time to send the headers, and then the body. An idle connection is closed after it too.
+    /// The time to send the headers, and then the body. A connection that is idle for so long, or
+    /// takes nothing of its reply, is closed too.
     pub patience: Duration,
 }
 
@@ -111,6 +113,11 @@ async fn serve_connection(
     mut stop: Stop,
 ) {
     let _ = stream.set_nodelay(true);
+    let mut stream = Box::pin(TimeoutStream::new(stream));
+    stream
+        .as_mut()
+        .set_write_timeout_pinned(Some(bounds.patience));
+
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: Request<hyper::body::Incoming>| {
         request.extensions_mut().insert(ConnectInfo(peer));

@@ -152,7 +152,7 @@ pub fn apply(file: &ClientFile, actor: &str, action: Action) -> Result<Json, Ref
         "client": client.name,
         "changes": changes,
     });
-    file.write(&contents, &record).map_err(broken)?;
+    file.write(&contents, record).map_err(broken)?;
 
     let mut reply = view(&client);
     if verb == "delete" {

@@ -1,6 +1,7 @@
 //! Decides who a request is from.
 
 use std::net::IpAddr;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
@@ -29,30 +30,36 @@ pub(crate) struct Directory {
     fixed: Vec<Client>,
     file: Option<ClientFile>,
     from_file: RwLock<Vec<Client>>,
-    /// Held while reloading, so that an older reading never replaces a newer one.
-    last_complaint: Mutex<Option<String>>,
+    /// What the log has said of the last reading. It is held while reloading, so that an older
+    /// reading never replaces a newer one.
+    last_complaints: Mutex<Vec<String>>,
+    is_file_missing: AtomicBool,
     trusted_proxies: Vec<IpNet>,
 }
 
 impl Directory {
     /// Reads the clients. A client file that cannot be read is an error.
     pub fn new(config: &Config) -> Result<Self, String> {
-        let from_file = config
+        config
             .client_file
             .as_ref()
             .map(ClientFile::read)
             .transpose()?;
-        Ok(Self {
+        let directory = Self {
             fixed: config.fixed_clients.clone(),
             file: config.client_file.clone(),
-            from_file: RwLock::new(
-                from_file
-                    .map(|contents| contents.clients)
-                    .unwrap_or_default(),
-            ),
-            last_complaint: Mutex::default(),
+            from_file: RwLock::default(),
+            last_complaints: Mutex::default(),
+            is_file_missing: AtomicBool::new(false),
             trusted_proxies: config.trusted_proxies.clone(),
-        })
+        };
+        directory.reload();
+        Ok(directory)
+    }
+
+    /// Whether there should be a client file, and there is none.
+    pub fn is_file_missing(&self) -> bool {
+        self.is_file_missing.load(Ordering::Relaxed)
     }
 
     /// A client file that is empty admits nobody, so deleting the last client never opens the
@@ -61,28 +68,42 @@ impl Directory {
         self.file.is_some() || !self.fixed.is_empty()
     }
 
-    /// A broken file leaves the last good one in force.
+    /// A broken file leaves the last good one in force. Each complaint is logged once.
     pub fn reload(&self) {
-        let mut last_complaint = self
-            .last_complaint
+        let Some(file) = &self.file else {
+            return;
+        };
+        let mut last = self
+            .last_complaints
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
-        match self.file.as_ref().map(ClientFile::read) {
-            Some(Ok(contents)) => {
+
+        let (errors, warnings) = match file.read() {
+            Ok(contents) => {
+                let missing = "the client file does not exist, so it admits nobody";
+                let error = contents.is_missing.then(|| file.complaint(missing));
+                let warnings = contents.warnings();
+                self.is_file_missing
+                    .store(contents.is_missing, Ordering::Relaxed);
                 *self
                     .from_file
                     .write()
                     .unwrap_or_else(PoisonError::into_inner) = contents.clients;
-                *last_complaint = None;
+                (Vec::from_iter(error), warnings)
             }
-            Some(Err(complaint)) if last_complaint.as_ref() != Some(&complaint) => {
-                tracing::error!(
-                    "the client file is broken, and the last good one stays in force: {complaint}"
-                );
-                *last_complaint = Some(complaint);
+            Err(cause) => {
+                let broken = "the client file is broken, and the last good one stays in force";
+                (vec![format!("{broken}: {cause}")], Vec::new())
             }
-            _ => {}
+        };
+
+        for error in errors.iter().filter(|error| !last.contains(error)) {
+            tracing::error!("{error}");
         }
+        for warning in warnings.iter().filter(|warning| !last.contains(warning)) {
+            tracing::warn!("{}", file.complaint(warning));
+        }
+        *last = [errors, warnings].concat();
     }
 
     /// Reloads the client file at this interval, for ever.

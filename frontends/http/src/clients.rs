@@ -4,7 +4,7 @@
 //! lock.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::net::IpAddr;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
@@ -14,6 +14,8 @@ use ipnet::IpNet;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
+
+use crate::{audit, near_misses};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -95,7 +97,7 @@ impl Client {
             Err(format!(
                 "{name}: {bad:?} is not an IP address or a CIDR block"
             ))
-        } else if self.token_hash.is_none() && self.networks.is_empty() {
+        } else if self.token_hash.is_none() && self.networks.is_empty() && !self.is_mistyped() {
             Err(format!("{name} needs a token or a network"))
         } else if !self.token_hash.iter().all(is_hash) {
             Err(format!(
@@ -106,8 +108,16 @@ impl Client {
         }
     }
 
+    /// Whether it has a key that was probably meant to restrict it, and does not.
+    fn is_mistyped(&self) -> bool {
+        self.other
+            .keys()
+            .any(|key| near_misses::meant_by(key).is_some())
+    }
+
     pub(crate) fn status(&self) -> &'static str {
         match self.expires_at {
+            _ if self.is_mistyped() => "misconfigured",
             _ if !self.enabled => "disabled",
             Some(end) if end <= Timestamp::now() => "expired",
             _ => "active",
@@ -136,6 +146,33 @@ pub(crate) struct Contents {
     pub clients: Vec<Client>,
     #[serde(flatten)]
     other: Map<String, Json>,
+    #[serde(skip)]
+    pub is_missing: bool,
+}
+
+impl Contents {
+    /// A sentence on each key that has no meaning here.
+    pub fn warnings(&self) -> Vec<String> {
+        let outer = self
+            .other
+            .keys()
+            .map(|key| format!("the unknown key {key:?} is ignored"));
+        let mut warnings: Vec<_> = outer.collect();
+        for Client { name, other, .. } in &self.clients {
+            warnings.extend(other.keys().map(|key| match near_misses::meant_by(key) {
+                Some(meant) => format!(
+                    "{name} is shut out until the unknown key {key:?} is mended: \
+                     did you mean {meant:?}?"
+                ),
+                None => format!("{name}: the unknown key {key:?} is ignored"),
+            }));
+        }
+        warnings
+    }
+
+    fn text(&self) -> String {
+        serde_json::to_string_pretty(self).expect("clients are plain data") + "\n"
+    }
 }
 
 /// The file of clients that replicas share, and its audit log.
@@ -155,7 +192,8 @@ impl ClientFile {
         }
     }
 
-    fn complaint(&self, cause: impl std::fmt::Display) -> String {
+    /// A message about this file.
+    pub(crate) fn complaint(&self, cause: impl std::fmt::Display) -> String {
         format!("{}: {cause}", self.path.display())
     }
 
@@ -167,6 +205,7 @@ impl ClientFile {
                     version: FORMAT_VERSION,
                     clients: Vec::new(),
                     other: Map::new(),
+                    is_missing: true,
                 });
             }
             read => read.map_err(|error| self.complaint(error))?,
@@ -203,19 +242,34 @@ impl ClientFile {
             .map_err(|error| self.complaint(format!("cannot lock: {error}")))
     }
 
-    /// Call it under the lock. The audit line is written first, so no change can go unrecorded.
-    pub(crate) fn write(&self, contents: &Contents, record: &Json) -> Result<(), String> {
-        let log = File::options()
-            .create(true)
-            .append(true)
-            .mode(0o640)
-            .open(&self.audit);
-        log.and_then(|mut log| {
-            log.write_all(format!("{record}\n").as_bytes())
-                .and_then(|()| log.sync_data())
-        })
-        .map_err(|error| format!("{}: {error}", self.audit.display()))?;
-        let text = serde_json::to_string_pretty(contents).expect("clients are plain data") + "\n";
-        files::replace(&self.path, text.as_bytes()).map_err(|error| self.complaint(error))
+    /// Writes a file with no clients, unless there is one.
+    pub(crate) fn create_if_missing(&self) -> Result<(), String> {
+        if self.path.exists() {
+            return Ok(());
+        }
+        let _lock = self.lock()?;
+        let contents = self.read()?;
+        if contents.is_missing {
+            tracing::warn!(
+                "{}",
+                self.complaint("it did not exist, and starts with no clients")
+            );
+            files::replace(&self.path, contents.text().as_bytes())
+                .map_err(|error| self.complaint(error))?;
+        }
+        Ok(())
+    }
+
+    /// What is doubtful in the file. One that cannot be read has no warnings, but an error.
+    pub fn warnings(&self) -> Vec<String> {
+        self.read()
+            .as_ref()
+            .map(Contents::warnings)
+            .unwrap_or_default()
+    }
+
+    /// Makes a change and logs it, or does neither. Call it under the lock.
+    pub(crate) fn write(&self, contents: &Contents, record: Json) -> Result<(), String> {
+        audit::commit(&self.path, contents.text().as_bytes(), &self.audit, record)
     }
 }

@@ -8,9 +8,11 @@
 pub mod admin;
 mod admin_api;
 mod admission;
+mod audit;
 mod auth;
 mod clients;
 mod metrics;
+mod near_misses;
 mod routes;
 
 use std::sync::Arc;
@@ -54,6 +56,14 @@ pub struct Config {
 /// Serves until SIGTERM or SIGINT, and then finishes the requests that are running.
 pub async fn serve(config: Config, pool: Arc<Pool>) -> Result<(), String> {
     let stop = Stop::on_signal()?;
+    if let Some(file) = config
+        .client_file
+        .as_ref()
+        .filter(|_| !config.admins.is_empty())
+    {
+        // A server that is not ready gets no traffic, so nobody could add its first client.
+        file.create_if_missing()?;
+    }
     let directory = Arc::new(Directory::new(&config)?);
     let listener = listener::bind(&config.host, config.port).await?;
     let address = listener.local_addr().map_err(|error| error.to_string())?;

@@ -130,7 +130,7 @@ impl Metrics {
 
     /// The present figures, in the OpenMetrics text format.
     pub fn render(&self, directory: &Directory, restarts: u64) -> String {
-        for status in ["active", "disabled", "expired"] {
+        for status in ["active", "disabled", "expired", "misconfigured"] {
             self.clients
                 .get_or_create(&vec![("status", status.into())])
                 .set(directory.count(status) as i64);

@@ -95,7 +95,9 @@ fn refusal(status: StatusCode, code: i32, message: &str) -> Response {
 
 /// The reply to a health check, if `path` is one. These need no token and pass no gate.
 fn health(shared: &Shared, path: &str) -> Option<Response> {
-    let is_ready = shared.is_ready.load(Ordering::Relaxed) && shared.pool.can_start_workers();
+    let is_ready = shared.is_ready.load(Ordering::Relaxed)
+        && !shared.directory.is_file_missing()
+        && shared.pool.can_start_workers();
     let readiness = if is_ready {
         StatusCode::OK
     } else {

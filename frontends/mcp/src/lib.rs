@@ -1,5 +1,7 @@
 //! The dispatch table as an MCP server, on any transport. Internal: use `axiom-api` instead.
 
+mod stdio;
+
 use std::pin::Pin;
 use std::sync::Arc;
 
@@ -61,7 +63,7 @@ impl Server {
 
     /// Serves one client on standard input and output, until the input ends.
     pub async fn serve_stdio(self) -> Result<(), String> {
-        match self.serve(rmcp::transport::io::stdio_pipes()).await {
+        match self.serve(stdio::Stdio::new()).await {
             Ok(service) => service
                 .waiting()
                 .await
