@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Writes THIRD-PARTY-NOTICES.md from the lock file.
+"""Writes THIRD-PARTY-NOTICES.md from the lock file and the list of the page's libraries.
 
 notices.py            rewrites the file
 notices.py --check    fails if the file is out of date
-notices.py --texts    prints the licence files of the same crates, for a release archive
+notices.py --texts    prints the licence files of the same crates and libraries, for a release archive
 """
 
+import json
 import re
 import subprocess
 import sys
@@ -13,10 +14,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 NOTICES = ROOT / "THIRD-PARTY-NOTICES.md"
+VENDOR = ROOT / "frontends/notebook/page/vendor"
 HEAD = """# Third-party notices
 
 Axiom's own code is under the MIT or the Apache-2.0 licence, at your choice. `scripts/notices.py` writes this page from
-`Cargo.lock`. A release archive has the licence texts in `THIRD-PARTY-LICENSES.txt`.
+`Cargo.lock` and the list of the page's libraries. A release archive has the licence texts in `THIRD-PARTY-LICENSES.txt`.
 
 ## The LGPL parts
 
@@ -32,16 +34,32 @@ GNU Lesser General Public License, version 3 or later. If you distribute the bin
 For an unchanged Axiom, this repository at the release's tag is that source: point Cargo's `[patch]` at a changed crate
 and build. Running Axiom as a service, without handing out the binary, requires none of this.
 
-## The font
+## The fonts
 
 Plots use DejaVu Sans, which is built in. It is © 2003 Bitstream, Inc., with glyphs © 2006 Tavmjong Bah, under the
 Bitstream Vera licence; DejaVu's own changes are in the public domain. The font may not be sold by itself.
+
+The notebook page, and a notebook that is exported as HTML, use KaTeX's fonts. They are © 2009-2010 Design Science, Inc.
+and © 2014-2018 Khan Academy, under the SIL Open Font License 1.1, with their names reserved. Each font file says so.
 
 ## Crates in the binary
 
 | crate | version | licence |
 | --- | --- | --- |
 """
+LIBRARIES_HEAD = """
+## Libraries of the notebook page
+
+These are built into the binary. `frontends/notebook/page/vendor/licences.json` has their licence texts.
+
+| package | version | licence |
+| --- | --- | --- |
+"""
+
+
+def libraries() -> list[dict[str, str]]:
+    """The name, the version, the licence and its text for each package that `scripts/page-libraries` bundled."""
+    return list(json.loads((VENDOR / "licences.json").read_text()))
 
 
 def crates() -> list[tuple[str, str, str]]:
@@ -61,6 +79,8 @@ def texts() -> str:
         for file in sorted(folders[f"{name}-{version}"].rglob("*")):
             if file.is_file() and re.match(r"(?i)licen[sc]e|copying|notice", file.name):
                 carriers.setdefault(file.read_text(errors="replace").strip(), []).append(f"{name} {version}")
+    for library in libraries():
+        carriers.setdefault(library["text"].strip(), []).append(f"{library['name']} {library['version']}")
     return "".join(f"==== {', '.join(sorted(set(names)))}\n\n{text}\n\n" for text, names in carriers.items())
 
 
@@ -69,6 +89,7 @@ def main() -> str | None:
         print(texts())
         return None
     page = HEAD + "".join(f"| {name} | {version} | {licence} |\n" for name, version, licence in crates())
+    page += LIBRARIES_HEAD + "".join("| {name} | {version} | {licence} |\n".format(**one) for one in libraries())
     if sys.argv[1:] == ["--check"]:
         return None if NOTICES.read_text() == page else f"{NOTICES.name} is out of date: run scripts/notices.py"
     NOTICES.write_text(page)
