@@ -52,7 +52,7 @@ pub async fn link(settings: &Settings<'_>, pool: Arc<Pool>) -> Result<Link, Stri
 
 /// `axiom notebook`: serves the page until a signal, unless another process already does.
 pub fn page(settings: &Settings) -> Outcome {
-    servers::start_logging(settings)?;
+    let _log = servers::start_logging(settings)?;
     block_on(async {
         let mut stop = Stop::on_signal()?;
         let link = link(settings, servers::pool(settings)?).await?;
@@ -162,7 +162,7 @@ pub fn doctor(settings: &Settings) -> Outcome {
             (
                 "token",
                 token,
-                "start the server again, which makes a new one",
+                "start the server again, which writes a private one",
             ),
             ("server", server, START),
             (

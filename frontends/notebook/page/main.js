@@ -1,118 +1,130 @@
-// Follows the server's state, and wires up the commands.
+// Follows the server's state, and finds it again when it has been away.
+
+import { connectCommands, openExamples } from "./commands.js";
+import { byId } from "./dom.js";
+import { showPanels } from "./panels.js";
+import { post, token } from "./server.js";
+import {
+  CLOSED,
+  allViews,
+  clearSheet,
+  hasUnsentText,
+  sendAll,
+  sendWaitingText,
+  showSheet,
+} from "./sheet.js";
+
+/** @import { Notebook, State } from "./server.js" */
+
+const RETRY_MS = 700;
+const RESEND_MS = 3000;
+
+/** Changes that come in a burst are fetched together. */
+const BREATH_MS = 20;
 
 let currentId = sessionStorage.getItem("notebook") ?? "";
+
 /** @type {Notebook | undefined} */
 let current;
+
 /** @type {?string | undefined} */
 let lastInFront;
+
+/** Ends the wait for a change, when the page wants another notebook. */
 let waiting = new AbortController();
 
-/** @returns {Promise<boolean>} Whether the server has everything that was typed. */
-async function saveDrafts() {
-  return (await Promise.all([...views.values()].map((view) => view.save()))).every(Boolean);
+/** @returns {Notebook | undefined} */
+export function currentNotebook() {
+  return current;
 }
 
-/** @param {string} id @returns {Promise<void>} */
-async function turnTo(id) {
-  if (id === currentId) return;
-  if (!(await saveDrafts())) return notify("A cell here has text that is not saved yet.");
-  currentId = id;
+/**
+ * @param {string} id
+ * @returns {Promise<boolean>} Whether that notebook is now the current one.
+ */
+export async function turnTo(id) {
+  if (id !== currentId && !(await sendAll("leaving this notebook"))) return false;
+  if (id === currentId) return true;
+
+  [currentId, current] = [id, undefined];
   sessionStorage.setItem("notebook", id);
-  views.clear();
-  byId("cells").replaceChildren();
+  clearSheet(id);
+  scrollTo(0, 0);
   waiting.abort();
+  return true;
 }
 
-/** @param {State} state @returns {void} */
+/**
+ * @param {State} state
+ * @returns {void}
+ */
 function show(state) {
-  const visible = state.notebooks.filter((notebook) => notebook.visible);
   current = state.notebooks.find((notebook) => notebook.notebook_id === currentId);
-  showPanels(state, current);
-  showCells(currentId, state.cells ?? []);
-  // The page follows the agent to a new notebook, but not while the person is typing.
+  showPanels(state, current, turnTo);
+  const closed = { cells: [], marks: [], names: [], halt: null, can_undo: false };
+  showSheet(state.sheet ?? { ...closed, notebook_id: currentId, revision: CLOSED });
+  const hasSheet = current !== undefined || allViews().length > 0;
+  [byId("sheet").hidden, byId("empty").hidden] = [!hasSheet, hasSheet];
+
+  if (state.notebooks.length === 0 && !localStorage.getItem("welcomed")) openExamples();
+  localStorage.setItem("welcomed", "yes");
+
+  // The page follows the agent to a new notebook, but not while the person is in a cell.
+  const visible = state.notebooks.filter((notebook) => notebook.visible);
   const inFront = visible.find((notebook) => notebook.notebook_id === state.in_front);
-  const isNew = lastInFront !== undefined && lastInFront !== state.in_front && !byId("cells").contains(document.activeElement);
+  const isNews = lastInFront !== undefined && lastInFront !== state.in_front;
+  const follows = isNews && inFront && !byId("cells").contains(document.activeElement);
   lastInFront = state.in_front;
-  if (!current?.visible || (isNew && inFront)) turnTo((inFront ?? visible.at(-1))?.notebook_id ?? "");
+  if (!current?.visible || follows) turnTo((inFront ?? visible.at(-1))?.notebook_id ?? "");
+}
+
+/**
+ * @param {"online" | "offline" | "locked"} connection
+ * @returns {void}
+ */
+function showConnection(connection) {
+  const isLocked = connection === "locked";
+  byId("offline").hidden = connection !== "offline";
+  byId("locked").hidden = !isLocked;
+  byId("lock-reason").textContent = token()
+    ? "The server was started again with another token, or this link is incomplete."
+    : "This page needs a token.";
+  byId("permissions").toggleAttribute("disabled", connection !== "online");
+  if (connection !== "offline") byId("app").hidden = isLocked && !hasUnsentText();
 }
 
 /** @returns {Promise<never>} */
 async function follow() {
-  /** @type {?number} */
-  let since = null;
+  /** Tells the server what the page has already. @type {?object} */
+  let cursor = null;
   for (;;) {
     waiting = new AbortController();
     const { signal } = waiting;
+    /** @type {object} */
+    const request = { cursor, notebook_id: currentId };
+    /** @type {?Response} */
+    const response = await post("/api/state", request, signal).catch(() => null);
+    /** @type {?State} */
+    const state = response?.ok ? await response.json().catch(() => null) : null;
+
+    cursor = null;
+    if (signal.aborted) continue;
+    showConnection(state ? "online" : response?.status === 401 ? "locked" : "offline");
     try {
-      const response = await post("/api/state", { since, notebook_id: currentId }, signal);
-      const isLocked = response.status === 401;
-      [byId("locked").hidden, byId("app").hidden] = [!isLocked, isLocked && ![...views.values()].some((view) => view.isDirty)];
-      if (isLocked) await new Promise((resume) => addEventListener("hashchange", resume, { once: true }));
-      /** @type {State} */
-      const state = await response.json();
-      since = isLocked ? null : state.version;
-      if (!isLocked && !signal.aborted) show(state);
-      await new Promise((resume) => setTimeout(resume, 20));
-    } catch {
-      since = null;
-      if (!signal.aborted) {
-        notify("The server does not answer. Trying again…");
-        await new Promise((resume) => setTimeout(resume, 1500));
-      }
+      if (state) show(state);
+      cursor = state?.cursor ?? null;
+    } catch (error) {
+      reportError(error);
     }
-    if (signal.aborted) since = null;
+
+    await new Promise((resume) => setTimeout(resume, cursor ? BREATH_MS : RETRY_MS));
+    if (signal.aborted) cursor = null;
   }
 }
 
-/** @param {boolean} asksForPath @returns {Promise<void>} */
-async function save(asksForPath) {
-  if (!current || !(await saveDrafts())) return;
-  const path = asksForPath || !current.path ? prompt("Save as (a full path)", current.path ?? `~/${current.display_name}.ipynb`) : current.path;
-  if (!path) return;
-  let reply = await call("save", { notebook_id: currentId, path }, "FILE_CHANGED");
-  if (reply.error?.code === "FILE_CHANGED" && confirm(`${path} has other contents on disk. Overwrite it?`)) {
-    reply = await call("save", { notebook_id: currentId, path, overwrite: true });
-  }
-  if (reply.ok) notify(`Saved ${reply.path}`);
-}
-
-/** @param {string} tool @param {string} key @param {?string} answer @returns {Promise<void>} */
-async function begin(tool, key, answer) {
-  const reply = answer ? await call(tool, { [key]: answer.trim() }) : undefined;
-  if (!reply?.notebook_id) return;
-  await turnTo(reply.notebook_id);
-  if (tool === "create") await addCell(reply.notebook_id, "Input", "__end__");
-  if (reply.warnings?.length) notify(reply.warnings.join("\n"));
-}
-
-/** @type {Record<string, () => unknown>} */
-const COMMANDS = {
-  create: () => begin("create", "title", prompt("Title", "Untitled")),
-  open: () => begin("open", "path", prompt("The full path of an .ipynb or .nb file")),
-  save: () => save(false),
-  "save-as": () => save(true),
-  abort: () => call("abort_evaluation", { notebook_id: currentId }),
-  restart: () => confirm("Restart the kernel? Its definitions will be gone.") && call("restart_kernel", { notebook_id: currentId }),
-  close: () => (!current?.unsaved || confirm("Close, and lose the unsaved changes?")) && call("close", { notebook_id: currentId, discard: current?.unsaved }),
-  "add-input": () => addCell(currentId, "Input", "__end__"),
-  "add-text": () => addCell(currentId, "Text", "__end__"),
-  "run-all": async () => {
-    for (const { id } of [...byId("cells").children]) if (!(await views.get(id.slice("cell-".length))?.run())) break;
-  },
-  theme: () => {
-    const isDark = (localStorage.getItem("theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "")) === "dark";
-    localStorage.setItem("theme", (document.documentElement.dataset.theme = isDark ? "light" : "dark"));
-  },
-};
-
-for (const [id, command] of Object.entries(COMMANDS)) byId(id).onclick = command;
-addEventListener("keydown", (event) => {
-  const command = (event.ctrlKey || event.metaKey) && { s: "save", ".": "abort" }[event.key];
-  if (!command) return;
-  event.preventDefault();
-  COMMANDS[command]();
-});
-addEventListener("beforeunload", (event) => [...views.values()].some((view) => view.isDirty) && event.preventDefault());
-addEventListener("resize", () => views.forEach((view) => view.fit()));
 document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
+addEventListener("beforeunload", (event) => hasUnsentText() && event.preventDefault());
+setInterval(sendWaitingText, RESEND_MS);
+connectCommands();
+clearSheet(currentId);
 follow();

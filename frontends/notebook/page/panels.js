@@ -1,49 +1,120 @@
 // The side panels and the notebook's header.
 
-/** @param {string} id @param {[string, string | number][]} facts @returns {void} */
+import { button, byId, element, refresh } from "./dom.js";
+import { call } from "./server.js";
+
+/** @import { Notebook, State } from "./server.js" */
+
+/**
+ * @param {string} id
+ * @param {[string, string | number][]} facts
+ * @returns {void}
+ */
 function showFacts(id, facts) {
-  byId(id).replaceChildren(...facts.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, String(value))]));
+  refresh(byId(id), facts, () =>
+    facts.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, String(value))]),
+  );
 }
 
-/** Rebuilds controls only when they change, so that they keep the focus. @param {string} id @param {unknown} data @param {() => Node[]} build @returns {void} */
-function showControls(id, data, build) {
-  const key = JSON.stringify(data);
-  if (byId(id).dataset.key !== key) byId(id).replaceChildren(...build());
-  byId(id).dataset.key = key;
-}
-
-/** @param {Notebook} notebook @param {boolean} isCurrent @returns {HTMLElement} */
-function notebookLink(notebook, isCurrent) {
-  const link = button(notebook.display_name + (notebook.unsaved ? " •" : ""), async () => {
-    if (!notebook.visible) await call("set_visible", { notebook_id: notebook.notebook_id, visible: true });
-    turnTo(notebook.notebook_id);
+/**
+ * @param {Notebook} notebook
+ * @param {boolean} isCurrent
+ * @param {(id: string) => unknown} turnTo
+ * @returns {HTMLElement}
+ */
+function notebookLink({ notebook_id, display_name, unsaved, visible }, isCurrent, turnTo) {
+  const link = button(display_name + (unsaved ? " •" : ""), async () => {
+    if (!visible) await call("set_visible", { notebook_id, visible: true });
+    document.body.classList.remove("drawer-open");
+    turnTo(notebook_id);
   });
-  return Object.assign(link, { ariaCurrent: String(isCurrent), className: notebook.visible ? "" : "hidden-notebook" });
+  link.ariaCurrent = String(isCurrent);
+  link.classList.toggle("hidden-notebook", !visible);
+  return link;
 }
 
-/** @param {Notebook} notebook @returns {HTMLElement[]} */
-function permissionBoxes({ notebook_id, permissions }) {
-  return Object.entries(permissions).map(([permission, checked]) => {
-    const box = element("input", { type: "checkbox", checked });
-    box.onchange = () => call("set_permission", { notebook_id, permission, allowed: box.checked });
-    return element("label", {}, box, ` ${permission}`);
-  });
+/**
+ * A box is neither ticked nor unticked until the server has answered, and goes back if it refuses.
+ * @param {string} notebook_id
+ * @param {string} permission
+ * @returns {HTMLElement}
+ */
+function permissionBox(notebook_id, permission) {
+  const box = element("input", { type: "checkbox", name: permission });
+  box.onchange = async () => {
+    const allowed = box.checked;
+    box.indeterminate = box.disabled = true;
+    const reply = await call("set_permission", { notebook_id, permission, allowed });
+    box.indeterminate = box.disabled = false;
+    box.checked = reply.ok ? allowed : box.defaultChecked;
+  };
+  return element("label", {}, box, ` ${permission}`);
 }
 
-/** @param {State} state @param {Notebook | undefined} current @returns {void} */
-function showPanels({ notebooks, kernels, server }, current) {
-  const listed = notebooks.map((one) => [one.notebook_id, one.unsaved, one.visible, one === current]);
-  showControls("notebooks", listed, () => notebooks.map((one) => notebookLink(one, one === current)));
-  showControls("permissions", [current?.notebook_id, current?.permissions], () => (current ? permissionBoxes(current) : []));
-  showFacts("kernels", kernels.map((kernel) => [kernel.display_name, kernel.state + (kernel.pid ? `, pid ${kernel.pid}` : "")]));
-  const total = (/** @type {"running" | "queued" | "timed_out"} */ key) => kernels.reduce((sum, kernel) => sum + kernel[key], 0);
-  showFacts("requests", [["Running", total("running")], ["Queued", total("queued")], ["Timed out", total("timed_out")]]);
-  showFacts("server", [["Version", server.version], ["Process", server.pid], ["Uptime", `${Math.floor(server.uptime_seconds / 60)} min`]]);
-  showFacts("security", [["Address", "loopback only"], ["Token", "required"], ["Targeting", server.strict_targeting ? "strict" : "active notebook"]]);
-  [byId("sheet").hidden, byId("empty").hidden] = [!current, Boolean(current)];
+/**
+ * @param {Notebook | undefined} notebook
+ * @returns {void}
+ */
+function showPermissions(notebook) {
+  const { notebook_id = "", permissions = {} } = notebook ?? {};
+  refresh(byId("permissions"), notebook_id, () =>
+    Object.keys(permissions).map((permission) => permissionBox(notebook_id, permission)),
+  );
+  for (const box of byId("permissions").querySelectorAll("input")) {
+    box.defaultChecked = permissions[box.name];
+    if (!box.indeterminate) box.checked = box.defaultChecked;
+  }
+}
+
+/**
+ * @param {Notebook} notebook
+ * @param {boolean} isBusy
+ * @returns {void}
+ */
+function showHeader({ display_name, path, unsaved }, isBusy) {
+  byId("title").textContent = display_name;
+  const where = path ? path + (unsaved ? " · unsaved changes" : "") : "Not saved to a file yet";
+  byId("where").textContent = where;
+  byId("abort").toggleAttribute("disabled", !isBusy);
+}
+
+/**
+ * @param {State} state
+ * @param {Notebook | undefined} current
+ * @param {(id: string) => unknown} turnTo
+ * @returns {void}
+ */
+export function showPanels({ notebooks, kernels, server }, current, turnTo) {
+  const listed = notebooks.map((one) => ({ ...one, cell_count: undefined }));
+  refresh(byId("notebooks"), [listed, current?.notebook_id], () =>
+    notebooks.map((one) => notebookLink(one, one === current, turnTo)),
+  );
+  showPermissions(current);
+
+  const total = (/** @type {"running" | "queued" | "timed_out"} */ key) =>
+    kernels.reduce((sum, kernel) => sum + kernel[key], 0);
+  const process = (/** @type {?number} */ pid) => (pid ? `, pid ${pid}` : "");
+  showFacts(
+    "kernels",
+    kernels.map(({ display_name, state, pid }) => [display_name, state + process(pid)]),
+  );
+  showFacts("requests", [
+    ["Running", total("running")],
+    ["Queued", total("queued")],
+    ["Timed out", total("timed_out")],
+  ]);
+  showFacts("server", [
+    ["Version", server.version],
+    ["Process", server.pid],
+    ["Uptime", `${Math.floor(server.uptime_seconds / 60)} min`],
+  ]);
+  showFacts("security", [
+    ["Address", "loopback only"],
+    ["Token", "required"],
+    ["Targeting", server.strict_targeting ? "strict" : "active notebook"],
+  ]);
+
   document.title = current ? `${current.display_name} – Axiom` : "Axiom";
-  if (!current) return;
-  byId("title").textContent = current.display_name;
-  byId("where").textContent = current.path ? current.path + (current.unsaved ? " · unsaved changes" : "") : "Not saved to a file yet";
-  byId("abort").toggleAttribute("disabled", !kernels.some((kernel) => kernel.notebook_id === current.notebook_id && kernel.running));
+  const kernel = kernels.find((one) => one.notebook_id === current?.notebook_id);
+  if (current) showHeader(current, kernel?.state === "busy");
 }

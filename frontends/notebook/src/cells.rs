@@ -1,47 +1,41 @@
-//! Listing and editing cells. An edit that would overwrite one that its author has not seen is
-//! refused.
-
-use std::collections::HashSet;
+//! The tools that list and edit cells. A write that has not seen the cell's revision is refused.
 
 use serde_json::{Value as Json, json};
 
-use crate::document::{Cell, Kind};
+use crate::cell::{Cell, INSERTED_BY_AGENT, Kind};
+use crate::document::is_id;
 use crate::failure::{Code, Result};
+use crate::history::Author;
 use crate::notebook::Notebook;
-use crate::workspace::Actor;
 
 const PREVIEW_CHARACTERS: usize = 240;
 const LONGEST_SOURCE: usize = 1 << 20;
 
 impl Cell {
-    /// Notes that an agent has read the present source.
-    pub fn mark_seen(&mut self, actor: Actor) {
-        if let (Some(readers), Actor::Agent(client)) = (&mut self.live.readers, actor) {
-            readers.insert(client.into());
+    /// Notes that an agent has been given the whole source, and tells it the revision.
+    pub fn mark_seen(&mut self, reader: &Author, reply: &mut Json) {
+        if let Author::Agent(client) = reader {
+            self.live.readers.insert(client.clone());
         }
+        reply["revision"] = self.stamp.revision.into();
     }
 
-    fn mark_written(&mut self, actor: Actor) {
-        self.live.readers = Some(HashSet::new());
-        self.mark_seen(actor);
-    }
-
-    /// The page says which source its edit started from. For an agent, we remember what it has
-    /// read.
-    fn check_seen(&self, actor: Actor, arguments: &Json) -> Result<()> {
-        let is_seen = match actor {
-            Actor::Person => arguments["base"] == self.source.as_str(),
-            Actor::Agent(client) => self
-                .live
-                .readers
-                .as_ref()
-                .is_none_or(|readers| readers.contains(client)),
+    /// A write names the revision that it saw, or gives that text as `base`. For an agent that does
+    /// neither, it is the one that it last wrote, or last read from this server.
+    fn check_seen(&self, writer: &Author, arguments: &Json) -> Result<()> {
+        let is_seen = match (arguments["revision"].as_u64(), writer) {
+            (Some(revision), _) => revision == self.stamp.revision,
+            (None, Author::Agent(client)) => {
+                self.stamp.author == *writer || self.live.readers.contains(client)
+            }
+            (None, _) => arguments["base"] == self.source.as_str(),
         };
         if is_seen {
             return Ok(());
         }
         Err(Code::CellChanged.because(
-            "someone else has edited this cell; read it with notebook_read_cell, then try again",
+            "this cell has text that you have not seen; \
+             read it with notebook_read_cell, then try again",
         ))
     }
 }
@@ -64,93 +58,102 @@ fn style(arguments: &Json) -> Result<Option<(Kind, &'static str)>> {
         .transpose()
 }
 
+/// The index below the cell `after_cell_id`.
+fn place(notebook: &Notebook, arguments: &Json) -> Result<usize> {
+    Ok(
+        match arguments["after_cell_id"].as_str().unwrap_or("__end__") {
+            "__end__" => notebook.document.cells.len(),
+            "__start__" => 0,
+            after => notebook.position(after)? + 1,
+        },
+    )
+}
+
 /// `notebook_list_cells`. A preview that is the whole source counts as reading the cell.
-pub fn list(notebook: &mut Notebook, actor: Actor) -> Json {
-    let row = |(index, cell): (usize, &mut Cell)| {
+pub fn list(notebook: &mut Notebook, reader: &Author) -> Json {
+    let mut outdated = notebook.outdated();
+    let mut rows = Vec::new();
+    for (index, cell) in notebook.document.cells.iter_mut().enumerate() {
         let preview: String = cell.source.chars().take(PREVIEW_CHARACTERS).collect();
-        if preview == cell.source {
-            cell.mark_seen(actor);
-        }
-        json!({
+        let mut row = json!({
             "cell_id": cell.id,
             "index": index,
             "style": cell.kind.style(),
             "content_preview": preview,
             "has_output": !cell.outputs.is_empty(),
             "tags": cell.tags(),
-        })
-    };
-    let rows: Json = notebook
-        .document
-        .cells
-        .iter_mut()
-        .enumerate()
-        .map(row)
-        .collect();
+        });
+        if preview == cell.source {
+            cell.mark_seen(reader, &mut row);
+        }
+        if let Some(notice) = outdated.remove(&cell.id) {
+            row["out_of_date"] = notice.into();
+        }
+        rows.push(row);
+    }
     json!({ "status": "listed", "cells": rows })
 }
 
-/// `notebook_insert_cell`. An agent's cell is tagged as such.
-pub fn insert(notebook: &mut Notebook, actor: Actor, arguments: &Json) -> Result {
+/// `notebook_insert_cell`. An agent's cell is tagged as such. The page chooses the id itself, so
+/// that the person can type at once, and so that a repeated request adds no second cell.
+pub fn insert(notebook: &mut Notebook, writer: &Author, arguments: &Json) -> Result {
     let (kind, prefix) = style(arguments)?.unwrap_or((Kind::Code, ""));
-    let content = content(arguments)?;
-    let mut cell = Cell::new(
-        kind,
-        if content.starts_with(prefix) {
-            content
-        } else {
-            format!("{prefix}{content}")
-        },
-    );
-    cell.mark_written(actor);
-    if actor != Actor::Person {
-        cell.metadata.insert("tags".into(), json!(["AI-Generated"]));
+    let mut content = content(arguments)?;
+    if !content.starts_with(prefix) {
+        content.insert_str(0, prefix);
+    }
+    let mut cell = Cell::new(kind, content);
+    if *writer != Author::Person {
+        cell.add_tag(INSERTED_BY_AGENT);
+    }
+    if let Some(id) = arguments["cell_id"].as_str().filter(|id| is_id(id)) {
+        if notebook.position(id).is_ok() {
+            return Err(Code::CellChanged.because("this cell has been inserted already"));
+        }
+        cell.id = id.into();
     }
 
-    let index = match arguments["after_cell_id"].as_str().unwrap_or("__end__") {
-        "__end__" => notebook.document.cells.len(),
-        "__start__" => 0,
-        after => notebook.position(after)? + 1,
-    };
-    let reply = json!({ "status": "inserted", "cell_id": cell.id, "index": index });
-    notebook.document.cells.insert(index, cell);
+    let (id, index) = (cell.id.clone(), place(notebook, arguments)?);
+    notebook.insert(writer, index, cell);
+    let revision = notebook.history.revision;
+    Ok(json!({ "status": "inserted", "cell_id": id, "index": index, "revision": revision }))
+}
+
+/// `notebook_modify_cell`. A write that changes nothing needs no revision, so it can be repeated.
+pub fn modify(notebook: &mut Notebook, writer: &Author, arguments: &Json) -> Result {
+    let (content, index) = (content(arguments)?, notebook.index_named(arguments)?);
+    let cell = &notebook.document.cells[index];
+    let kind = style(arguments)?.map_or(cell.kind, |(kind, _)| kind);
+    if content != cell.source {
+        cell.check_seen(writer, arguments)?;
+    }
+
+    notebook.rewrite(writer, index, content, kind);
+    let cell = &mut notebook.document.cells[index];
+    let mut reply = json!({ "status": "modified", "cell_id": cell.id });
+    cell.mark_seen(writer, &mut reply);
     Ok(reply)
 }
 
-/// `notebook_modify_cell`. The outputs stay, marked as stale, unless the kind of cell changes.
-pub fn modify(notebook: &mut Notebook, actor: Actor, arguments: &Json) -> Result {
-    let (content, cell) = (content(arguments)?, notebook.cell(arguments)?);
-    if content != cell.source {
-        cell.check_seen(actor, arguments)?;
-        cell.source = content;
-        cell.mark_written(actor);
-        cell.live.is_stale = !cell.outputs.is_empty();
-        cell.live.has_artifacts = false;
-        cell.live.status = None;
-    }
-    if let Some((kind, _)) = style(arguments)?.filter(|(kind, _)| *kind != cell.kind) {
-        (cell.kind, cell.outputs, cell.execution_count) = (kind, Vec::new(), None);
-    }
-    Ok(json!({ "status": "modified", "cell_id": cell.id }))
-}
-
 /// `notebook_delete_cell`.
-pub fn delete(notebook: &mut Notebook, actor: Actor, arguments: &Json) -> Result {
-    let cell = notebook.cell(arguments)?;
-    cell.check_seen(actor, arguments)?;
-    let id = cell.id.clone();
-    notebook.document.cells.retain(|cell| cell.id != id);
-    Ok(json!({ "status": "deleted", "cell_id": id }))
+pub fn delete(notebook: &mut Notebook, writer: &Author, arguments: &Json) -> Result {
+    let index = notebook.index_named(arguments)?;
+    notebook.document.cells[index].check_seen(writer, arguments)?;
+    notebook.remove(writer, index);
+    Ok(json!({ "status": "deleted", "cell_id": arguments["cell_id"] }))
 }
 
-/// Moves a cell one place up or down.
+/// Moves a cell below `after_cell_id`, or else one place `up` or down.
 pub fn shift(notebook: &mut Notebook, arguments: &Json) -> Result {
-    let from = notebook.position(arguments["cell_id"].as_str().unwrap_or_default())?;
-    let to = if arguments["up"] == true {
+    let from = notebook.index_named(arguments)?;
+    let to = if arguments["after_cell_id"].is_string() {
+        let gap = place(notebook, arguments)?;
+        gap - usize::from(gap > from)
+    } else if arguments["up"] == true {
         from.saturating_sub(1)
     } else {
-        (from + 1).min(notebook.document.cells.len() - 1)
+        from + 1
     };
-    notebook.document.cells.swap(from, to);
+    notebook.relocate(&Author::Person, from, to);
     Ok(json!({ "status": "moved" }))
 }

@@ -1,183 +1,45 @@
 //! The contents of a notebook, and the `.ipynb` format. Whatever we do not understand is kept as it
 //! is.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use axiom_common::crypto::random_hex;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value as Json, json};
+use serde_json::json;
 
-/// The three types of cell that Jupyter knows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    Code,
-    Markdown,
-    Raw,
-}
+use crate::cell::Cell;
+use crate::fields::{Fields, Raw};
 
-impl Kind {
-    /// The kind for one of Mathematica's cell styles, and the Markdown that starts its content.
-    pub fn of_style(style: &str) -> Option<(Self, &'static str)> {
-        Some(match style.to_lowercase().as_str() {
-            "input" | "code" => (Kind::Code, ""),
-            "text" | "markdown" => (Kind::Markdown, ""),
-            "title" | "chapter" => (Kind::Markdown, "# "),
-            "section" | "subtitle" => (Kind::Markdown, "## "),
-            "subsection" => (Kind::Markdown, "### "),
-            "subsubsection" => (Kind::Markdown, "#### "),
-            "item" => (Kind::Markdown, "- "),
-            "raw" => (Kind::Raw, ""),
-            _ => return None,
-        })
-    }
-
-    /// The Mathematica style by which the tools name this kind.
-    pub fn style(self) -> &'static str {
-        match self {
-            Kind::Code => "Input",
-            Kind::Markdown => "Text",
-            Kind::Raw => "Raw",
-        }
-    }
-}
-
-/// A cell, with its outputs in Jupyter's format.
-#[derive(Clone, Debug)]
-pub struct Cell {
-    pub id: String,
-    pub kind: Kind,
-    pub source: String,
-    pub metadata: Map<String, Json>,
-    pub outputs: Vec<Json>,
-    pub execution_count: Option<u64>,
-    attachments: Option<Json>,
-    pub live: Live,
-}
-
-/// What is known of a cell only while the server runs.
-#[derive(Clone, Debug, Default)]
-pub struct Live {
-    /// How its last run ended.
-    pub status: Option<&'static str>,
-    /// Whether it was edited after its outputs were made.
-    pub is_stale: bool,
-    /// Once it has been edited: the clients that have seen the present source.
-    pub readers: Option<HashSet<String>>,
-    /// Whether artifact ids were given out for the present outputs.
-    pub has_artifacts: bool,
-}
-
-/// A text, or the list of its lines.
-pub fn joined(text: &Json) -> Option<String> {
-    match text {
-        Json::Array(lines) => lines.iter().map(Json::as_str).collect(),
-        other => other.as_str().map(Into::into),
-    }
-}
-
-impl Cell {
-    /// A cell with a new id and no outputs.
-    pub fn new(kind: Kind, source: String) -> Self {
-        let (metadata, outputs, live) = Default::default();
-        Self {
-            id: random_hex(4),
-            kind,
-            source,
-            metadata,
-            outputs,
-            execution_count: None,
-            attachments: None,
-            live,
-        }
-    }
-
-    /// What the kernel is sent: the source, after a line that names its language if that is fixed.
-    pub fn input(&self) -> String {
-        match self
-            .metadata
-            .get("axiom")
-            .and_then(|ours| ours["language"].as_str())
-        {
-            Some(language @ "wolfram") => format!("%%{language}\n{}", self.source),
-            _ => self.source.clone(),
-        }
-    }
-
-    /// The list of tags in its metadata.
-    pub fn tags(&self) -> Json {
-        self.metadata
-            .get("tags")
-            .cloned()
-            .unwrap_or_else(|| json!([]))
-    }
-
-    fn read(cell: &Json) -> Result<Self, String> {
-        let kind = Kind::deserialize(&cell["cell_type"])
-            .map_err(|_| format!("its cell_type is {}", cell["cell_type"]))?;
-        let source = joined(&cell["source"]).ok_or("its source is not text")?;
-        let outputs = match &cell["outputs"] {
-            Json::Null => Vec::new(),
-            Json::Array(outputs)
-                if outputs
-                    .iter()
-                    .all(|output| output["output_type"].is_string()) =>
-            {
-                outputs.clone()
-            }
-            _ => return Err("its outputs are not a list of outputs".into()),
-        };
-        Ok(Self {
-            id: cell["id"].as_str().unwrap_or_default().into(),
-            metadata: cell["metadata"].as_object().cloned().unwrap_or_default(),
-            outputs,
-            execution_count: cell["execution_count"].as_u64(),
-            attachments: cell.get("attachments").cloned(),
-            ..Self::new(kind, source.replace("\r\n", "\n"))
-        })
-    }
-
-    fn written(&self) -> Json {
-        let lines: Vec<_> = self.source.split_inclusive('\n').collect();
-        let mut cell = json!({
-            "cell_type": self.kind,
-            "id": self.id,
-            "metadata": self.metadata,
-            "source": lines,
-        });
-        if self.kind == Kind::Code {
-            cell["execution_count"] = self.execution_count.into();
-            cell["outputs"] = self.outputs.clone().into();
-        } else if let Some(attachments) = &self.attachments {
-            cell["attachments"] = attachments.clone();
-        }
-        cell
-    }
-}
+/// Cells have had ids since this minor version of format 4.
+const MINOR_VERSION: u64 = 5;
 
 /// What an `.ipynb` file holds.
 #[derive(Clone, Debug)]
 pub struct Document {
     pub cells: Vec<Cell>,
-    pub metadata: Map<String, Json>,
+    /// All its keys but the cells.
+    rest: Fields,
 }
 
 impl Document {
     /// A notebook for our own kernel.
     pub fn new(title: &str, cells: Vec<Cell>) -> Self {
-        let kernelspec = json!({ "name": "axiom", "display_name": "Axiom", "language": "axiom" });
-        Self {
-            cells,
-            metadata: Map::from_iter([
-                ("title".into(), title.into()),
-                ("kernelspec".into(), kernelspec),
-            ]),
-        }
+        let kernelspec = json!({ "display_name": "Axiom", "language": "axiom", "name": "axiom" });
+        let mut rest = Fields::default();
+        rest.set(
+            "metadata",
+            &json!({ "kernelspec": kernelspec, "title": title }),
+        );
+        rest.set("nbformat", &4);
+        rest.set("nbformat_minor", &MINOR_VERSION);
+        Self { cells, rest }
     }
 
     /// Reads any minor version of format 4. A cell without a usable id gets one.
-    pub fn read(notebook: &Json) -> Result<Self, String> {
-        match notebook["nbformat"].as_u64() {
+    pub fn read(text: &str) -> Result<Self, String> {
+        let whole: Raw =
+            serde_json::from_str(text).map_err(|error| format!("it is not valid JSON: {error}"))?;
+        let mut rest = Fields::of(&whole).unwrap_or_default();
+        match rest.get("nbformat").as_u64() {
             Some(4) => {}
             Some(other) => {
                 return Err(format!(
@@ -186,39 +48,59 @@ impl Document {
             }
             None => return Err("it has no nbformat number, so it is not a notebook".into()),
         }
+        if rest.get("nbformat_minor").as_u64() < Some(MINOR_VERSION) {
+            rest.set("nbformat_minor", &MINOR_VERSION);
+        }
+        let metadata = rest.take("metadata");
+        rest.set(
+            "metadata",
+            &metadata.as_deref().and_then(Fields::of).unwrap_or_default(),
+        );
 
-        let cells = notebook["cells"]
-            .as_array()
-            .ok_or("it has no list of cells")?
-            .iter()
-            .enumerate();
-        let cells = cells.map(|(index, cell)| {
-            Cell::read(cell).map_err(|cause| format!("cell {}: {cause}", index + 1))
-        });
-        let mut cells = cells.collect::<Result<Vec<_>, _>>()?;
-
-        let mut ids = HashSet::new();
-        for cell in &mut cells {
-            let is_plain = cell
-                .id
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-            if !is_plain || !(1..=64).contains(&cell.id.len()) || !ids.insert(cell.id.clone()) {
+        let listed = rest
+            .take("cells")
+            .and_then(|cells| serde_json::from_str(cells.get()).ok());
+        let listed: Vec<Raw> = listed.ok_or("it has no list of cells")?;
+        let (mut cells, mut ids) = (Vec::new(), HashSet::new());
+        for (index, cell) in listed.iter().enumerate() {
+            let mut cell =
+                Cell::read(cell).map_err(|cause| format!("cell {}: {cause}", index + 1))?;
+            while !is_id(&cell.id) || !ids.insert(cell.id.clone()) {
                 cell.id = random_hex(4);
             }
+            cells.push(cell);
         }
-        Ok(Self {
-            cells,
-            metadata: notebook["metadata"]
-                .as_object()
-                .cloned()
-                .unwrap_or_default(),
-        })
+        Ok(Self { cells, rest })
     }
 
-    /// The notebook in format 4.5.
-    pub fn written(&self) -> Json {
-        let cells: Json = self.cells.iter().map(Cell::written).collect();
-        json!({ "cells": cells, "metadata": self.metadata, "nbformat": 4, "nbformat_minor": 5 })
+    /// The name of the kernel for which it was written.
+    pub fn kernel_name(&self) -> Option<String> {
+        self.rest.get("metadata")["kernelspec"]["name"]
+            .as_str()
+            .map(Into::into)
     }
+
+    /// Changes the title in its metadata, if that has one.
+    pub fn retitle(&mut self, title: &str) {
+        let metadata = self.rest.take("metadata");
+        let mut metadata = metadata.as_deref().and_then(Fields::of).unwrap_or_default();
+        if metadata.get("title").is_string() {
+            metadata.set("title", &title);
+        }
+        self.rest.set("metadata", &metadata);
+    }
+
+    /// The notebook as a file holds it, with a notice before the outputs of some cells, by id.
+    pub fn written(&self, notices: &HashMap<String, String>) -> Fields {
+        let write = |cell: &Cell| cell.written(notices.get(&cell.id).map(String::as_str));
+        let mut notebook = self.rest.clone();
+        notebook.set("cells", &self.cells.iter().map(write).collect::<Vec<_>>());
+        notebook
+    }
+}
+
+/// Whether the format allows this as the id of a cell.
+pub fn is_id(text: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
+    (1..=64).contains(&text.len()) && text.bytes().all(is_plain)
 }

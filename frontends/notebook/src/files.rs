@@ -1,211 +1,214 @@
-//! Creating, opening, saving and closing notebooks.
+//! Creating, opening, saving, renaming and closing notebooks.
 
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use axiom_common::crypto::digest;
-use axiom_common::files::replace;
-use serde::Serialize;
-use serde_json::{Value as Json, json};
+use axiom_common::files::{decoded, replace_document};
+use serde_json::json;
 
 use crate::document::Document;
 use crate::failure::{Code, Result};
+use crate::history::Author;
 use crate::mathematica;
 use crate::notebook::{Header, Notebook};
+use crate::paths::{absolute, has_extension, is_notebook, read_at_most, resolved};
 use crate::runs::Runner;
-use crate::workspace::{Actor, Workspace};
+use crate::workspace::Workspace;
 
-const LARGEST_FILE: u64 = 64 << 20;
+/// The largest file that is opened.
+pub const LARGEST_FILE: u64 = 64 << 20;
 
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension()
-        .is_some_and(|found| found.eq_ignore_ascii_case(extension))
+/// The notebook that the page offers to a new user.
+const EXAMPLES: &str = include_str!("../page/examples.ipynb");
+
+/// A file that has been read.
+struct Contents {
+    document: Document,
+    digest: String,
+    warnings: Vec<String>,
 }
 
-fn absolute(path: &str) -> Result<PathBuf> {
-    let in_home = path
-        .strip_prefix("~/")
-        .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    let path = in_home.unwrap_or_else(|| path.into());
-    if !path.is_absolute() {
-        return Err(Code::BadRequest.because("the path must be absolute"));
-    }
-    Ok(path)
+fn stem(path: &Path) -> String {
+    path.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into()
 }
 
-/// The document, the digest of its file, and the warnings.
-fn read(path: &Path, name: &str) -> std::result::Result<(Document, String, Vec<String>), String> {
-    if !std::fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE) {
-        return Err(format!(
-            "it is not a file of at most {} MiB",
-            LARGEST_FILE >> 20
-        ));
-    }
-    let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
-    let text = axiom_common::files::decoded(&bytes).ok_or("it is not UTF-8 or UTF-16 text")?;
-    if has_extension(path, "nb") {
+fn parse(path: &Path, bytes: &[u8]) -> std::result::Result<Contents, String> {
+    let text = decoded(bytes).ok_or("it is not UTF-8 or UTF-16 text")?;
+    let (document, warnings) = if has_extension(path, "nb") {
         let (cells, warnings) = mathematica::import(&text)?;
-        return Ok((Document::new(name, cells), digest(bytes), warnings));
-    }
-
-    let json =
-        serde_json::from_str(&text).map_err(|error| format!("it is not valid JSON: {error}"))?;
-    let document = Document::read(&json)?;
-    let mut warnings = Vec::new();
-    if let Some(kernel) = json["metadata"]["kernelspec"]["name"].as_str()
-        && kernel != "axiom"
-    {
-        warnings.push(format!(
-            "it was written for the kernel {kernel:?}, but runs on Axiom here"
-        ));
-    }
-    Ok((document, digest(bytes), warnings))
+        (Document::new(&stem(path), cells), warnings)
+    } else {
+        let document = Document::read(&text)?;
+        let other_kernel = document.kernel_name().filter(|kernel| kernel != "axiom");
+        let warning = other_kernel.map(|kernel| {
+            format!("it was written for the kernel {kernel:?}, but runs on Axiom here")
+        });
+        (document, Vec::from_iter(warning))
+    };
+    Ok(Contents {
+        document,
+        digest: digest(bytes),
+        warnings,
+    })
 }
 
-/// As Jupyter writes it, so that a notebook under version control shows only its real changes.
-fn formatted(notebook: &Json) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut writer = serde_json::Serializer::with_formatter(
-        &mut bytes,
-        serde_json::ser::PrettyFormatter::with_indent(b" "),
-    );
-    notebook
-        .serialize(&mut writer)
-        .expect("a notebook is plain data");
-    bytes.push(b'\n');
-    bytes
+fn read(path: &Path) -> Result<Contents> {
+    read_at_most(path, LARGEST_FILE)
+        .and_then(|bytes| parse(path, &bytes))
+        .map_err(|cause| Code::OpenFailed.because(format!("{}: {cause}", path.display())))
+}
+
+fn require_notebook(path: &Path) -> Result<()> {
+    if is_notebook(path) {
+        return Ok(());
+    }
+    Err(Code::BadRequest.because("only .ipynb and .nb files can be opened"))
+}
+
+fn checked_title(title: &str) -> Result<&str> {
+    let title = title.trim();
+    if title.is_empty() || title.chars().count() > 200 || title.contains(char::is_control) {
+        return Err(Code::BadRequest.because("a title is one line of 1 to 200 characters"));
+    }
+    Ok(title)
+}
+
+/// A title as the name of a file, less its extension.
+fn file_stem_for(title: &str) -> String {
+    let safe = |part: char| {
+        if part.is_alphanumeric() || " _-".contains(part) {
+            part
+        } else {
+            '_'
+        }
+    };
+    title.chars().take(60).map(safe).collect()
+}
+
+/// Reads the file of an open notebook again, if that loses nothing. Returns the warnings.
+fn reload(notebook: &mut Notebook, path: &Path) -> Result<Vec<String>> {
+    if notebook.header.path.as_deref() != Some(path) {
+        return Ok(Vec::new());
+    }
+    let (fresh, known) = (read(path), notebook.header.file_digest.as_ref());
+    let is_changed = fresh.as_ref().ok().map(|fresh| &fresh.digest) != known;
+    if notebook.header.is_unsaved {
+        let warning =
+            "the file has changed on disk, but the open notebook has unsaved changes and is kept";
+        return Ok(Vec::from_iter(is_changed.then(|| warning.into())));
+    }
+
+    let fresh = fresh?;
+    if is_changed {
+        notebook.adopt(fresh.document);
+        notebook.header.file_digest = Some(fresh.digest);
+    }
+    Ok(fresh.warnings)
 }
 
 impl Workspace {
-    /// Puts a notebook in the workspace, in place of any with the same id.
-    fn add(&self, actor: Actor, header: Header, document: Document, status: &str) -> Result {
+    /// Puts a new notebook in the workspace, and returns its id.
+    fn add(&self, mut header: Header, document: Document) -> Result<String> {
         let mut state = self.state();
-        let runner = state.notebook(&header.id).map_or_else(
-            |_| Arc::new(Runner::new(self.config.clone())),
-            |old| old.runner.clone(),
-        );
-        let notebook = Notebook {
-            header,
-            document,
-            runner,
-        };
+        header.denied.extend(state.shared_denials());
+        let notebook = Notebook::new(header, document, Runner::new(self.config.clone()));
         notebook.keep_copy(&self.recovery)?;
-        let (id, reply) = (notebook.header.id.clone(), notebook.summary());
-        state.activate(actor, &id);
-        if notebook.header.visible {
-            state.in_front = Some(id.clone());
-        }
-        match state.notebook(&id) {
-            Ok(old) => *old = notebook,
-            Err(_) => state.notebooks.push(notebook),
+
+        let id = notebook.header.id.clone();
+        state.notebooks.push(notebook);
+        Ok(id)
+    }
+
+    /// Turns the caller and the page to a notebook that has just been created or opened.
+    fn present(&self, actor: &Author, id: &str, status: &str, warnings: Vec<String>) -> Result {
+        let mut state = self.state();
+        state.activate(actor, id);
+        if state.notebook(id)?.header.visible {
+            state.in_front = Some(id.into());
         }
         self.announce();
-        Ok(json!({ "status": status, "notebook_id": id, "notebook": reply }))
+        let summary = state.summary(id);
+        Ok(json!({
+            "status": status,
+            "notebook_id": id,
+            "notebook": summary,
+            "warnings": warnings,
+        }))
     }
 
     /// Opens a new, empty notebook.
-    pub fn create(&self, actor: Actor, title: &str) -> Result {
-        let title = title.trim();
-        if title.is_empty() || title.chars().count() > 200 || title.contains(char::is_control) {
-            return Err(Code::BadRequest.because("a title is one line of 1 to 200 characters"));
-        }
-        self.add(
-            actor,
-            Header::new(title),
-            Document::new(title, Vec::new()),
-            "created",
-        )
+    pub fn create(&self, actor: &Author, title: &str) -> Result {
+        let title = checked_title(title)?;
+        let id = self.add(Header::new(title), Document::new(title, Vec::new()))?;
+        self.present(actor, &id, "created", Vec::new())
     }
 
-    /// Opens a file. One that is already open keeps its id and its permissions, and is read again
-    /// only if that loses nothing.
-    pub fn open(&self, actor: Actor, path: &str, visible: bool) -> Result {
-        let given = absolute(path)?;
-        let path = given.canonicalize().map_err(|error| {
-            let code = if error.kind() == ErrorKind::NotFound {
-                Code::FileNotFound
-            } else {
-                Code::OpenFailed
-            };
-            code.because(format!("{}: {error}", given.display()))
-        })?;
-        if !has_extension(&path, "ipynb") && !has_extension(&path, "nb") {
-            return Err(Code::BadRequest.because("only .ipynb and .nb files can be opened"));
+    /// Opens a new copy of the examples.
+    pub fn create_examples(&self) -> Result {
+        self.import("Welcome.ipynb", EXAMPLES.as_bytes())
+    }
+
+    /// Opens a copy of a file whose place is not known, as when a browser sends it.
+    pub fn import(&self, name: &str, bytes: &[u8]) -> Result {
+        let path = Path::new(name);
+        require_notebook(path)?;
+        let contents = parse(path, bytes)
+            .map_err(|cause| Code::OpenFailed.because(format!("{name}: {cause}")))?;
+        let id = self.add(Header::new(checked_title(&stem(path))?), contents.document)?;
+        self.present(&Author::Person, &id, "opened", contents.warnings)
+    }
+
+    /// Opens a file. One that is already open keeps its id, its history and its permissions.
+    pub fn open(&self, actor: &Author, path: &str, visible: bool) -> Result {
+        let path = resolved(&absolute(path)?)?;
+        require_notebook(&path)?;
+        let status = if visible { "opened" } else { "opened_hidden" };
+
+        if let Some(id) = self.notebook_at(&path) {
+            let warnings = self.change(&id, |notebook| {
+                notebook.header.visible = visible;
+                reload(notebook, &path)
+            })?;
+            return self.present(actor, &id, status, warnings);
         }
 
-        let status = if visible { "opened" } else { "opened_hidden" };
-        let is_this = |notebook: &&Notebook| {
-            [&notebook.header.path, &notebook.header.imported_from].contains(&&Some(path.clone()))
+        let contents = read(&path)?;
+        let mut header = Header {
+            visible,
+            ..Header::new(&stem(&path))
         };
-        let open = self.state().notebooks.iter().find(is_this).cloned();
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let fresh = read(&path, &name)
-            .map_err(|cause| Code::OpenFailed.because(format!("{}: {cause}", path.display())));
+        if has_extension(&path, "nb") {
+            header.imported_from = Some(path);
+        } else {
+            header.path = Some(path);
+            header.file_digest = Some(contents.digest);
+            header.is_unsaved = false;
+        }
+        let id = self.add(header, contents.document)?;
+        self.present(actor, &id, status, contents.warnings)
+    }
 
-        let (header, document, warnings) = match (open, fresh) {
-            (Some(open), fresh)
-                if open.header.is_unsaved || open.header.path.as_ref() != Some(&path) =>
-            {
-                let differs = open.header.path.as_ref() == Some(&path)
-                    && fresh.ok().map(|fresh| fresh.1) != open.header.file_digest;
-                let warning = differs.then(|| {
-                    "the file has changed on disk, \
-                     but the open notebook has unsaved changes and is kept"
-                        .into()
-                });
-                (open.header, open.document, warning.into_iter().collect())
-            }
-
-            (open, fresh) => {
-                let (document, file_digest, warnings) = fresh?;
-                let mut header = open
-                    .as_ref()
-                    .map_or_else(|| Header::new(&name), |open| open.header.clone());
-                let unchanged =
-                    open.filter(|open| open.header.file_digest.as_ref() == Some(&file_digest));
-                if has_extension(&path, "nb") {
-                    header.imported_from = Some(path);
-                } else {
-                    header.path = Some(path);
-                    header.file_digest = Some(file_digest);
-                    header.is_unsaved = false;
-                }
-                (
-                    header,
-                    unchanged.map_or(document, |open| open.document),
-                    warnings,
-                )
-            }
-        };
-
-        let mut reply = self.add(actor, Header { visible, ..header }, document, status)?;
-        reply["warnings"] = warnings.into();
-        Ok(reply)
+    /// The id of the notebook that is open from this file.
+    fn notebook_at(&self, path: &Path) -> Option<String> {
+        let state = self.state();
+        let mut headers = state.notebooks.iter().map(|notebook| &notebook.header);
+        let found = headers.find(|header| {
+            [header.path.as_deref(), header.imported_from.as_deref()].contains(&Some(path))
+        });
+        found.map(|header| header.id.clone())
     }
 
     /// A name that no file has: beside an imported file, or else in our own folder.
     fn unused_path(&self, header: &Header) -> PathBuf {
-        let own = || self.recovery.with_file_name("notebooks");
-        let folder = header
-            .imported_from
-            .as_ref()
-            .and_then(|file| file.parent())
-            .map_or_else(own, Into::into);
-        let safe = |character: char| {
-            if character.is_alphanumeric() || " _-".contains(character) {
-                character
-            } else {
-                '_'
-            }
-        };
-        let stem: String = header.name.chars().take(60).map(safe).collect();
-        let mut paths = (1..).map(|count| {
-            folder.join(if count == 1 {
-                format!("{stem}.ipynb")
-            } else {
-                format!("{stem}-{count}.ipynb")
-            })
+        let beside = header.imported_from.as_deref().and_then(Path::parent);
+        let folder = beside.map_or_else(|| self.recovery.with_file_name("notebooks"), Into::into);
+        let stem = file_stem_for(&header.name);
+        let mut paths = (1..).map(|count| match count {
+            1 => folder.join(format!("{stem}.ipynb")),
+            _ => folder.join(format!("{stem}-{count}.ipynb")),
         });
         paths
             .find(|path| path.symlink_metadata().is_err())
@@ -214,14 +217,12 @@ impl Workspace {
 
     /// Writes a notebook to its file. Only the person can give another path, or agree to overwrite.
     pub fn save(&self, id: &str, other_path: Option<&str>, overwrite: bool) -> Result {
+        let other_path = other_path.map(absolute).transpose()?;
         self.change(id, |notebook| {
-            let header = &mut notebook.header;
-            let path = other_path
-                .map(absolute)
-                .transpose()?
-                .or(header.path.clone())
-                .unwrap_or_else(|| self.unused_path(header));
-            let path = path.canonicalize().unwrap_or(path);
+            let (text, header) = (notebook.file_text(), &mut notebook.header);
+            let path = other_path.or(header.path.clone());
+            let path = path.unwrap_or_else(|| self.unused_path(header));
+            let path = resolved(&path).unwrap_or(path);
             if !has_extension(&path, "ipynb") {
                 return Err(Code::BadRequest.because("a notebook is saved as an .ipynb file"));
             }
@@ -239,16 +240,37 @@ impl Workspace {
                 }
             }
 
-            let bytes = formatted(&notebook.document.written());
             path.parent()
                 .map_or(Ok(()), std::fs::create_dir_all)
-                .and_then(|()| replace(&path, &bytes))
+                .and_then(|()| replace_document(&path, text.as_bytes()))
                 .map_err(failed)?;
-            let path = path.canonicalize().map_err(failed)?;
+            let path = resolved(&path)?;
+            let reply = json!({ "status": "saved", "path": path.to_string_lossy() });
             header.path = Some(path);
-            header.file_digest = Some(digest(bytes));
+            header.file_digest = Some(digest(text));
             header.is_unsaved = false;
-            Ok(json!({ "status": "saved", "path": header.path }))
+            Ok(reply)
+        })
+    }
+
+    /// Gives a notebook another name, and its file too if it has one.
+    pub fn rename(&self, id: &str, title: &str) -> Result {
+        let title = checked_title(title.trim().trim_end_matches(".ipynb"))?;
+        self.change(id, |notebook| {
+            let header = &mut notebook.header;
+            if let Some(old) = header.path.clone().filter(|old| old.exists()) {
+                let new = old.with_file_name(format!("{}.ipynb", file_stem_for(title)));
+                if new != old && new.symlink_metadata().is_ok() {
+                    return Err(Code::BadRequest.because(format!("{} exists", new.display())));
+                }
+                std::fs::rename(&old, &new).map_err(|error| {
+                    Code::InternalError.because(format!("could not rename the file: {error}"))
+                })?;
+                header.path = Some(new);
+            }
+            header.name = title.into();
+            notebook.document.retitle(title);
+            Ok(json!({ "status": "renamed" }))
         })
     }
 

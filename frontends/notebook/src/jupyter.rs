@@ -1,7 +1,11 @@
 //! A Jupyter kernel: version 5.3 of the messaging protocol, over ZeroMQ.
 
+use std::collections::{BTreeSet, VecDeque};
 use std::error::Error;
+use std::num::NonZeroU32;
+use std::os::unix::process::parent_id;
 use std::path::Path;
+use std::time::Duration;
 
 use axiom_api::dispatch::{self, Lookup};
 use axiom_common::crypto::random_hex;
@@ -11,6 +15,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value as Json, json};
 use sha2::Sha256;
 use tokio::sync::{Mutex, Notify};
+use tokio::time::timeout;
 use zeromq::prelude::*;
 use zeromq::{PubSocket, RepSocket, RouterSocket, ZmqMessage};
 
@@ -18,6 +23,9 @@ type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 const DELIMITER: &[u8] = b"<IDS|MSG>";
 const PROTOCOL_VERSION: &str = "5.3";
+
+/// After a cell fails, requests that arrive with gaps shorter than this were already on their way.
+const GAP_IN_A_QUEUE: Duration = Duration::from_millis(50);
 
 struct Request {
     /// The way back to its sender.
@@ -91,11 +99,26 @@ pub async fn serve(connection_file: &Path, mut config: Config) -> Outcome {
         () = server.converse(control) => {}
         () = echo => {}
         () = signals => {}
+        () = end_of_client() => {}
     }
 
     // The last reply is still on its way out.
-    tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+    tokio::time::sleep(Duration::from_millis(100)).await;
     Ok(())
+}
+
+/// Waits until the process that Jupyter names as our owner has ended, if it names one.
+async fn end_of_client() {
+    let named = std::env::var("JPY_PARENT_PID").unwrap_or_default();
+    let Ok(client) = named.parse::<NonZeroU32>() else {
+        return std::future::pending().await;
+    };
+
+    // A process that has ended keeps its id until it is reaped, but loses its children at once.
+    let is_parent = parent_id() == client.get();
+    while axiom_workers::is_running(client) && (!is_parent || parent_id() == client.get()) {
+        tokio::time::sleep(Duration::from_millis(500)).await;
+    }
 }
 
 impl Server {
@@ -154,27 +177,50 @@ impl Server {
         let _ = self.broadcasts.lock().await.send(message).await;
     }
 
+    /// The next request that is well formed and signed.
+    async fn receive(&self, socket: &mut RouterSocket) -> Request {
+        loop {
+            let message = socket.recv().await.ok();
+            if let Some(request) = message.and_then(|message| self.read(message)) {
+                return request;
+            }
+        }
+    }
+
     /// Answers the requests on one socket, up to the one that asks for a shutdown.
     async fn converse(&self, mut socket: RouterSocket) {
+        // The requests that were waiting behind a cell that failed.
+        let mut held = VecDeque::new();
         loop {
-            let Some(request) = socket
-                .recv()
-                .await
-                .ok()
-                .and_then(|message| self.read(message))
-            else {
-                continue;
+            let (request, was_held) = match held.pop_front() {
+                Some(request) => (request, true),
+                None => (self.receive(&mut socket).await, false),
             };
-
             let kind = request.header["msg_type"].as_str().unwrap_or_default();
             self.broadcast("status", &request, json!({ "execution_state": "busy" }))
                 .await;
-            if let Some(reply) = self.answer(kind, &request).await {
+
+            let reply = if was_held && kind == "execute_request" {
+                Some(json!({ "status": "aborted" }))
+            } else {
+                self.answer(kind, &request).await
+            };
+            if let Some(reply) = reply {
+                // They are gathered before the reply, so that none sent in answer to it is aborted.
+                let stops =
+                    request.content["stop_on_error"] != false && request.content["silent"] != true;
+                while reply["status"] == "error"
+                    && stops
+                    && let Ok(next) = timeout(GAP_IN_A_QUEUE, self.receive(&mut socket)).await
+                {
+                    held.push_back(next);
+                }
                 let kind = kind.replace("_request", "_reply");
                 let _ = socket
                     .send(self.message(&request.route, &kind, &request, reply))
                     .await;
             }
+
             self.broadcast("status", &request, json!({ "execution_state": "idle" }))
                 .await;
             if kind == "shutdown_request" {
@@ -195,7 +241,7 @@ impl Server {
         Some(match kind {
             "execute_request" => self.execute(code, request).await,
             "kernel_info_request" => kernel_info(),
-            "complete_request" => completions(before),
+            "complete_request" => completions(before, &self.kernel.lock().await.0.names()),
             "inspect_request" => inspection(before, after),
             "interrupt_request" => {
                 self.interrupt.notify_waiters();
@@ -235,9 +281,9 @@ impl Server {
             .await;
         }
 
-        let outputs = tokio::select! {
-            envelope = kernel.run(code, None) => dispatch::cell_outputs(code, &envelope, *count),
-            () = interrupted => vec![json!({
+        let outputs = match kernel.run(code, None, interrupted).await.envelope {
+            Some(envelope) => dispatch::cell_outputs(code, &envelope, *count),
+            None => vec![json!({
                 "output_type": "error",
                 "ename": "interrupted",
                 "evalue": "stopped",
@@ -279,8 +325,8 @@ fn kernel_info() -> Json {
 }
 
 /// The names that could end the text before the cursor.
-fn completions(before: &str) -> Json {
-    let (start, matches) = dispatch::complete(before);
+fn completions(before: &str, defined: &BTreeSet<String>) -> Json {
+    let (start, matches) = dispatch::complete_with(before, defined);
     json!({
         "status": "ok",
         "matches": matches,

@@ -2,24 +2,27 @@
 
 use std::fs::{DirBuilder, File};
 use std::os::unix::fs::DirBuilderExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axiom_api::dispatch::{Tool, ToolSet};
 use axiom_common::crypto::random_hex;
-use axiom_common::listener;
+use axiom_common::{files, listener};
 use axiom_mcp::{Backend, Extensions, Pending};
 use axiom_workers::Pool;
 use serde_json::{Value as Json, json};
 use tokio::sync::Mutex;
 
 use crate::failure::Code;
-use crate::workspace::{Actor, Workspace};
-use crate::{Session, page};
+use crate::history::Author;
+use crate::workspace::Workspace;
+use crate::{Session, page, paths};
 
 /// How long a process that lost the race to be the server waits for the winner's session file.
 const RACE: Duration = Duration::from_secs(2);
+
+const TOKEN_BYTES: usize = 32;
 
 /// How to find the notebook server, or to start it.
 pub struct Options {
@@ -47,12 +50,13 @@ pub struct Link {
 impl Link {
     /// Joins the running server, or becomes it.
     pub async fn new(options: Options, pool: Arc<Pool>) -> Result<Self, String> {
-        let server = Mutex::new(connect(&options, &pool).await?);
+        let server = connect(&options, &pool).await?;
+        eprintln!("The notebook page is {}", server.session.page_link());
         Ok(Self {
             options,
             pool,
             client_id: random_hex(8),
-            server,
+            server: server.into(),
         })
     }
 
@@ -62,7 +66,7 @@ impl Link {
     }
 
     /// Opens a file as the person would on the page, and returns the warnings.
-    pub async fn open(&self, path: &std::path::Path) -> Result<Vec<String>, String> {
+    pub async fn open(&self, path: &Path) -> Result<Vec<String>, String> {
         let call = json!({ "tool": "open", "arguments": { "path": path.to_string_lossy() } });
         let reply = self
             .server
@@ -88,17 +92,23 @@ impl Link {
 
     /// If the server has gone, another takes its place before the call is sent, so no call is ever
     /// sent twice.
-    async fn notebook_call(&self, tool: &str, arguments: Json) -> Result<Json, String> {
+    async fn notebook_call(&self, tool: &str, mut arguments: Json) -> Result<Json, String> {
+        // The server may have another working folder.
+        if let Some(Ok(path)) = arguments["path"].as_str().map(paths::absolute) {
+            arguments["path"] = path.to_string_lossy().into();
+        }
+
         let server = {
             let mut server = self.server.lock().await;
             if server.own.is_none() && server.session.server_status().await.is_err() {
                 *server = connect(&self.options, &self.pool).await?;
+                tracing::info!("the notebook server is now at {}", server.session.base_url);
             }
             server.clone()
         };
         match server.own {
             Some((workspace, _)) => Ok(workspace
-                .call(Actor::Agent(&self.client_id), tool, &arguments)
+                .call(&Author::Agent(self.client_id.clone()), tool, &arguments)
                 .await),
             None => {
                 let call = json!({
@@ -136,21 +146,31 @@ impl Backend for Link {
 
 async fn connect(options: &Options, pool: &Pool) -> Result<Server, String> {
     let start = Instant::now();
-    let server = loop {
+    loop {
         if let Ok(session) = Session::read(&options.session_file)
             && session.status == "running"
             && session.server_status().await.is_ok()
         {
-            break Server { session, own: None };
+            return Ok(Server { session, own: None });
         }
         match become_server(options, pool).await {
-            Ok(server) => break server,
+            Ok(server) => return Ok(server),
             Err(cause) if start.elapsed() > RACE => return Err(cause),
             Err(_) => tokio::time::sleep(Duration::from_millis(50)).await,
         }
-    };
-    eprintln!("The notebook page is {}", server.session.page_link());
-    Ok(server)
+    }
+}
+
+/// The token of the last server, so that a page that is open outlives a restart, or else a new one.
+fn lasting_token(recovery: &Path) -> std::io::Result<String> {
+    let path = recovery.join("token");
+    let kept = std::fs::read_to_string(&path).unwrap_or_default();
+    if hex::decode(&kept).is_ok_and(|bytes| bytes.len() == TOKEN_BYTES) {
+        return Ok(kept);
+    }
+    let token = random_hex(TOKEN_BYTES);
+    files::replace(&path, token.as_bytes())?;
+    Ok(token)
 }
 
 async fn become_server(options: &Options, pool: &Pool) -> Result<Server, String> {
@@ -170,11 +190,11 @@ async fn become_server(options: &Options, pool: &Pool) -> Result<Server, String>
         .local_addr()
         .map_err(|error| error.to_string())?
         .port();
-    let session = Session::new(
-        port,
-        options.token.clone().unwrap_or_else(|| random_hex(32)),
-        "running",
-    );
+    let token = match &options.token {
+        Some(token) => token.clone(),
+        None => lasting_token(&recovery).map_err(|error| complain(&error))?,
+    };
+    let session = Session::new(port, token, "running");
     let workspace = Arc::new(Workspace::new(
         pool.config().clone(),
         recovery,

@@ -1,46 +1,25 @@
 //! An open notebook, and its recovery copy.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use axiom_common::crypto::random_hex;
 use axiom_common::files::replace;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
-use crate::document::{Cell, Document};
+use crate::cell::Cell;
+use crate::definitions::Definitions;
+use crate::document::Document;
 use crate::failure::{Code, Result};
+use crate::fields::{Raw, indented, raw};
+use crate::history::{History, Stamp};
+use crate::permissions::Permission;
 use crate::runs::Runner;
 
-const RECOVERY_VERSION: u64 = 1;
-
-/// What an agent may do. The person may do everything.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Permission {
-    Read,
-    Insert,
-    Modify,
-    Delete,
-    Run,
-    Save,
-    Create,
-    Open,
-}
-
-impl Permission {
-    /// Every permission, in the order in which the page shows them.
-    pub const ALL: [Self; 8] = [
-        Self::Read,
-        Self::Insert,
-        Self::Modify,
-        Self::Delete,
-        Self::Run,
-        Self::Save,
-        Self::Create,
-        Self::Open,
-    ];
-}
+/// Version 1 had no history and no stamps, and its outputs had no origin.
+const RECOVERY_VERSION: u64 = 2;
 
 /// Everything about a notebook except its contents.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -63,7 +42,23 @@ pub struct Header {
 pub struct Notebook {
     pub header: Header,
     pub document: Document,
+    pub history: History,
+    pub definitions: Definitions,
     pub runner: Arc<Runner>,
+}
+
+/// The file from which the next server reopens a notebook.
+#[derive(Serialize, Deserialize)]
+struct RecoveryCopy {
+    version: u64,
+    header: Header,
+    /// The contents of its `.ipynb` file.
+    notebook: Raw,
+    #[serde(default)]
+    history: History,
+    /// By the id of the cell.
+    #[serde(default)]
+    stamps: HashMap<String, Stamp>,
 }
 
 impl Header {
@@ -84,24 +79,15 @@ impl Header {
 }
 
 impl Notebook {
-    /// The notebook as `notebook_list` describes it.
-    pub fn summary(&self) -> Json {
-        let header = &self.header;
-        let granted = |permission: Permission| {
-            (
-                format!("{permission:?}").to_lowercase(),
-                (!header.denied.contains(&permission)).into(),
-            )
-        };
-        json!({
-            "notebook_id": header.id,
-            "display_name": header.name,
-            "path": header.path,
-            "visible": header.visible,
-            "unsaved": header.is_unsaved,
-            "cell_count": self.document.cells.len(),
-            "permissions": serde_json::Map::from_iter(Permission::ALL.map(granted)),
-        })
+    /// A notebook with no history yet.
+    pub fn new(header: Header, document: Document, runner: Runner) -> Self {
+        Self {
+            header,
+            document,
+            history: History::default(),
+            definitions: Definitions::default(),
+            runner: runner.into(),
+        }
     }
 
     /// The index of the cell with this id.
@@ -118,10 +104,20 @@ impl Notebook {
         })
     }
 
+    /// The index of the cell that the arguments name.
+    pub fn index_named(&self, arguments: &Json) -> Result<usize> {
+        self.position(arguments["cell_id"].as_str().unwrap_or_default())
+    }
+
     /// The cell that the arguments name.
     pub fn cell(&mut self, arguments: &Json) -> Result<&mut Cell> {
-        let index = self.position(arguments["cell_id"].as_str().unwrap_or_default())?;
+        let index = self.index_named(arguments)?;
         Ok(&mut self.document.cells[index])
+    }
+
+    /// The text of its `.ipynb` file.
+    pub fn file_text(&self) -> String {
+        indented(raw(&self.document.written(&self.outdated_in_file())).get())
     }
 
     /// The file of its recovery copy in `folder`.
@@ -131,31 +127,47 @@ impl Notebook {
 
     /// Writes its recovery copy.
     pub fn keep_copy(&self, folder: &Path) -> Result<()> {
-        let copy = json!({
-            "version": RECOVERY_VERSION,
-            "header": self.header,
-            "notebook": self.document.written(),
-        });
-        replace(&self.recovery_path(folder), copy.to_string().as_bytes()).map_err(|error| {
-            Code::InternalError.because(format!(
-                "nothing was changed, because {} cannot be written: {error}",
-                folder.display()
-            ))
-        })
+        let changed = self
+            .document
+            .cells
+            .iter()
+            .filter(|cell| cell.stamp.revision > 0);
+        let copy = RecoveryCopy {
+            version: RECOVERY_VERSION,
+            header: self.header.clone(),
+            notebook: raw(&self.document.written(&HashMap::new())),
+            history: self.history.clone(),
+            stamps: changed
+                .map(|cell| (cell.id.clone(), cell.stamp.clone()))
+                .collect(),
+        };
+        let bytes = serde_json::to_vec(&copy).map_err(std::io::Error::other);
+        bytes
+            .and_then(|bytes| replace(&self.recovery_path(folder), &bytes))
+            .map_err(|error| {
+                Code::InternalError.because(format!(
+                    "the change was not stored, because {} cannot be written: {error}",
+                    folder.display()
+                ))
+            })
     }
 
-    /// Reads a recovery copy.
-    pub fn recover(path: &Path, runner: Arc<Runner>) -> std::result::Result<Self, String> {
-        let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
-        let copy: Json = serde_json::from_slice(&bytes).map_err(|error| error.to_string())?;
-        if copy["version"] != RECOVERY_VERSION {
-            return Err(format!("format version {} is unknown", copy["version"]));
+    /// Reads a recovery copy of this version or an earlier one.
+    pub fn recover(path: &Path, runner: Runner) -> std::result::Result<Self, String> {
+        let text = std::fs::read_to_string(path).map_err(|error| error.to_string())?;
+        let mut copy: RecoveryCopy =
+            serde_json::from_str(&text).map_err(|error| error.to_string())?;
+        if !(1..=RECOVERY_VERSION).contains(&copy.version) {
+            return Err(format!("format version {} is unknown", copy.version));
         }
-        let header = Header::deserialize(&copy["header"]).map_err(|error| error.to_string())?;
+
+        let mut document = Document::read(copy.notebook.get())?;
+        for cell in &mut document.cells {
+            cell.stamp = copy.stamps.remove(&cell.id).unwrap_or_default();
+        }
         Ok(Self {
-            header,
-            document: Document::read(&copy["notebook"])?,
-            runner,
+            history: copy.history,
+            ..Self::new(copy.header, document, runner)
         })
     }
 }

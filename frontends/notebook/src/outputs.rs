@@ -2,10 +2,10 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::document::{Cell, joined};
+use crate::cell::{Cell, joined};
 use crate::failure::{Code, Result};
+use crate::history::Author;
 use crate::notebook::Notebook;
-use crate::workspace::Actor;
 
 const MOST_BYTES: u64 = 1 << 20;
 const PREVIEW_BYTES: usize = 240;
@@ -55,6 +55,7 @@ fn texts(cell: &Cell) -> [Vec<String>; 2] {
     [false, true].map(|wanted| {
         cell.outputs
             .iter()
+            .map(|output| &output.json)
             .filter(|output| is_message(output) == wanted)
             .map(text_of)
             .collect()
@@ -63,13 +64,13 @@ fn texts(cell: &Cell) -> [Vec<String>; 2] {
 
 /// `sizes` holds the length of the whole text, and of the part that is returned.
 fn describe(
+    notebook: &Notebook,
     cell: &Cell,
-    status: &str,
     [outputs, messages]: [Vec<Json>; 2],
     sizes: [usize; 2],
 ) -> Json {
     let mut reply = json!({
-        "status": status,
+        "status": notebook.runner.status_of(cell),
         "cell_id": cell.id,
         "outputs": outputs,
         "messages": messages,
@@ -77,13 +78,19 @@ fn describe(
         "original_byte_length": sizes[0],
         "returned_byte_length": sizes[1],
     });
-    if cell.live.is_stale {
+    if let Some(notice) = notebook.outdated().remove(&cell.id) {
+        reply["out_of_date"] = notice.into();
+    }
+    if cell.is_edited_since_run() && !cell.outputs.is_empty() {
         reply["outputs_predate_edit"] = true.into();
     }
-    if let Some(check) = cell
+    // The check of one statement says nothing of the others.
+    let mut results = cell
         .outputs
         .iter()
-        .find_map(|output| output["metadata"]["axiom"].get("check"))
+        .filter(|output| !is_message(&output.json));
+    if let (Some(only), None) = (results.next(), results.next())
+        && let Some(check) = only.json["metadata"]["axiom"].get("check")
     {
         reply["check"] = check.clone();
     }
@@ -91,10 +98,8 @@ fn describe(
 }
 
 /// `notebook_read_cell`: the source and the outputs, cut off at `max_bytes` in all.
-pub fn read_cell(notebook: &mut Notebook, actor: Actor, arguments: &Json) -> Result {
-    let runner = notebook.runner.clone();
-    let cell = notebook.cell(arguments)?;
-    cell.mark_seen(actor);
+pub fn read_cell(notebook: &mut Notebook, reader: &Author, arguments: &Json) -> Result {
+    let cell = &notebook.document.cells[notebook.index_named(arguments)?];
     let (most, mut sizes) = (bound(arguments, "max_bytes", 256 << 10), [0, 0]);
     let mut cut = |text: &String| {
         let part = start(text, most - sizes[1]);
@@ -103,17 +108,21 @@ pub fn read_cell(notebook: &mut Notebook, actor: Actor, arguments: &Json) -> Res
     };
     let content = cut(&cell.source);
     let lists = texts(cell).map(|list| list.iter().map(&mut cut).collect());
-    let mut reply = describe(cell, runner.status_of(cell), lists, sizes);
+    let mut reply = describe(notebook, cell, lists, sizes);
+
+    let is_whole = content == cell.source;
     (reply["style"], reply["content"]) = (cell.kind.style().into(), content);
+    if is_whole {
+        notebook.cell(arguments)?.mark_seen(reader, &mut reply);
+    }
     Ok(reply)
 }
 
 /// `notebook_get_cell_output`. An output that does not fit is replaced by a preview and an artifact
 /// id.
 pub fn cell_output(notebook: &mut Notebook, arguments: &Json) -> Result {
-    let runner = notebook.runner.clone();
-    let cell = notebook.cell(arguments)?;
-    cell.live.has_artifacts = true;
+    notebook.cell(arguments)?.live.has_artifacts = true;
+    let cell = &notebook.document.cells[notebook.index_named(arguments)?];
     let (most, mut sizes) = (bound(arguments, "max_bytes", 256 << 10), [0, 0]);
     let mut item = |kind: &str, index: usize, text: &str| {
         let room = most - sizes[1];
@@ -140,7 +149,7 @@ pub fn cell_output(notebook: &mut Notebook, arguments: &Json) -> Result {
             .map(|(index, text)| item(kind, index, text))
             .collect()
     });
-    Ok(describe(cell, runner.status_of(cell), lists, sizes))
+    Ok(describe(notebook, cell, lists, sizes))
 }
 
 /// `notebook_read_artifact`: one page of a large output.

@@ -9,14 +9,17 @@ use axiom_common::gate::{self, Gate};
 use axiom_common::listener::{self, Bounds, Stop};
 use axum::extract::{Request, State};
 use axum::http::{HeaderValue, Method, StatusCode, header};
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{IntoResponse, Response};
 use axum::{Json as JsonBody, Router};
 use serde_json::{Value as Json, json};
 use tokio::net::TcpListener;
 
+use crate::cell::tick;
 use crate::failure::Code;
-use crate::render;
-use crate::workspace::{Actor, Workspace};
+use crate::files::LARGEST_FILE;
+use crate::history::Author;
+use crate::workspace::Workspace;
+use crate::{assets, paths, render};
 
 const BOUNDS: Bounds = Bounds {
     connections: 200,
@@ -27,18 +30,15 @@ const BOUNDS: Bounds = Bounds {
 /// The page asks again after this long without a change.
 const LONGEST_WAIT: Duration = Duration::from_secs(15);
 
-/// The parts of the page's script, which share one scope.
-const SCRIPT: [&str; 4] = [
-    include_str!("../page/support.js"),
-    include_str!("../page/cells.js"),
-    include_str!("../page/panels.js"),
-    include_str!("../page/main.js"),
-];
+/// The status and the message that refuse a request.
+type Refusal = (StatusCode, String);
 
 struct Page {
     workspace: Arc<Workspace>,
     token: String,
     gate: Gate,
+    /// Tells the page that it is talking to another server, whose counters have started afresh.
+    instance: String,
 }
 
 /// Serves the page and its API for as long as the process runs.
@@ -49,6 +49,7 @@ pub async fn serve(listener: TcpListener, workspace: Arc<Workspace>, token: Stri
         workspace,
         token,
         gate: Gate::new(&[], &origins, true),
+        instance: crypto::random_hex(8),
     });
     let (_alive, stop) = Stop::manual();
     listener::serve(
@@ -58,29 +59,6 @@ pub async fn serve(listener: TcpListener, workspace: Arc<Workspace>, token: Stri
         stop,
     )
     .await;
-}
-
-/// One document, in which only our own script and style can take effect.
-fn document() -> Response {
-    let nonce = crypto::random_hex(16);
-    let html = include_str!("../page/index.html")
-        .replace(
-            "<style></style>",
-            &format!(
-                "<style nonce=\"{nonce}\">{}</style>",
-                include_str!("../page/style.css")
-            ),
-        )
-        .replace(
-            "<script></script>",
-            &format!("<script nonce=\"{nonce}\">{}</script>", SCRIPT.concat()),
-        );
-    let policy = format!(
-        "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; \
-         img-src data:; connect-src 'self'; base-uri 'none'; \
-         form-action 'none'; frame-ancestors 'none'"
-    );
-    ([(header::CONTENT_SECURITY_POLICY, policy)], Html(html)).into_response()
 }
 
 async fn handle(State(page): State<Arc<Page>>, request: Request) -> Response {
@@ -105,88 +83,113 @@ async fn handle(State(page): State<Arc<Page>>, request: Request) -> Response {
     response
 }
 
-async fn answer(page: &Page, request: Request) -> Result<Response, (StatusCode, String)> {
+async fn answer(page: &Page, request: Request) -> Result<Response, Refusal> {
     let (head, body) = request.into_parts();
     if let Some(reason) = page.gate.refusal(&head.headers) {
         return Err((StatusCode::FORBIDDEN, reason.into()));
     }
-    if head.method == Method::GET && head.uri.path() == "/" {
-        return Ok(document());
+    let path = head.uri.path();
+    if let Some(file) = assets::find(path).filter(|_| head.method == Method::GET) {
+        return Ok(file);
     }
-    if !gate::presented_token(&head.headers)
-        .is_some_and(|token| crypto::same_secret(&digest(token), &digest(&page.token)))
-    {
+    let is_ours = |token| crypto::same_secret(&digest(token), &digest(&page.token));
+    if !gate::presented_token(&head.headers).is_some_and(is_ours) {
         return Err((
             StatusCode::UNAUTHORIZED,
             "the token is missing or wrong".into(),
         ));
     }
 
+    if head.method == Method::POST && path == "/api/upload" {
+        let bounds = Bounds {
+            body_bytes: LARGEST_FILE as usize,
+            ..BOUNDS
+        };
+        let body = bounds.read(&head.headers, body).await?;
+        return Ok(JsonBody(upload(&page.workspace, &body)).into_response());
+    }
     let body = BOUNDS.read(&head.headers, body).await?;
-    let call: Json = if body.is_empty() {
-        Json::Null
-    } else {
-        serde_json::from_slice(&body).map_err(|error| {
-            (
+    let call = match serde_json::from_slice(&body) {
+        Ok(call) => call,
+        Err(_) if body.is_empty() => Json::Null,
+        Err(error) => {
+            return Err((
                 StatusCode::BAD_REQUEST,
                 format!("the body is not JSON: {error}"),
-            )
-        })?
+            ));
+        }
     };
+    route(page, &head.method, path, &call).await
+}
 
-    let (workspace, text) = (&page.workspace, |key: &str| {
-        call[key].as_str().unwrap_or_default()
-    });
-
-    let reply = match (&head.method, head.uri.path()) {
-        (&Method::GET, "/status") => workspace.call(Actor::Person, "status", &Json::Null).await,
+async fn route(page: &Page, method: &Method, path: &str, call: &Json) -> Result<Response, Refusal> {
+    let text = |key: &str| call[key].as_str().unwrap_or_default();
+    let (workspace, arguments) = (&page.workspace, &call["arguments"]);
+    let reply = match (method, path) {
+        (&Method::GET, "/status") => workspace.call(&Author::Person, "status", &Json::Null).await,
         (&Method::POST, "/mcp/call") => {
-            workspace
-                .call(
-                    Actor::Agent(text("client_session_id")),
-                    text("tool"),
-                    &call["arguments"],
-                )
-                .await
+            let agent = Author::Agent(text("client_session_id").into());
+            workspace.call(&agent, text("tool"), arguments).await
         }
         (&Method::POST, "/api/call") => {
             workspace
-                .call(Actor::Person, text("tool"), &call["arguments"])
+                .call(&Author::Person, text("tool"), arguments)
                 .await
         }
-        (&Method::POST, "/api/state") => {
-            state(workspace, call["since"].as_u64(), text("notebook_id")).await
-        }
+        (&Method::POST, "/api/state") => state(page, call).await,
         (&Method::POST, "/api/complete") => {
             let (start, names) = dispatch::complete(text("text"));
             json!({ "ok": true, "prefix": text("text")[start..], "names": names })
+        }
+        (&Method::POST, "/api/help") => {
+            json!({ "ok": true, "entries": dispatch::search_help(text("query")) })
+        }
+        (&Method::POST, "/api/image") => {
+            let missing = || (StatusCode::NOT_FOUND, "there is no such picture".into());
+            return image(workspace, text("notebook_id"), &call["name"]).ok_or_else(missing);
         }
         _ => return Err((StatusCode::NOT_FOUND, "there is no such route".into())),
     };
     Ok(JsonBody(reply).into_response())
 }
 
-/// Everything that the page shows, as soon as it differs from version `since`.
-async fn state(workspace: &Workspace, since: Option<u64>, notebook_id: &str) -> Json {
+/// Opens a file that the browser has sent: its name on the first line, and then its bytes.
+fn upload(workspace: &Workspace, body: &[u8]) -> Json {
+    let mut parts = body.splitn(2, |byte| *byte == b'\n');
+    let name = String::from_utf8_lossy(parts.next().unwrap_or_default());
+    match workspace.import(&name, parts.next().unwrap_or_default()) {
+        Ok(mut reply) => {
+            reply["ok"] = true.into();
+            reply
+        }
+        Err(failure) => failure.reply("upload", None),
+    }
+}
+
+fn image(workspace: &Workspace, notebook_id: &str, name: &Json) -> Option<Response> {
+    let header = workspace.state().notebook(notebook_id).ok()?.header.clone();
+    let (kind, bytes) = paths::image_beside(&header.path.or(header.imported_from)?, name)?;
+    Some(([(header::CONTENT_TYPE, kind)], bytes).into_response())
+}
+
+/// Everything that the page shows, as soon as it differs from what the page got with `cursor`.
+async fn state(page: &Page, call: &Json) -> Json {
+    let workspace = &page.workspace;
+    let cursor = Some(&call["cursor"]).filter(|cursor| cursor["instance"] == page.instance);
+    let known = |key: &str| cursor.and_then(|cursor| cursor[key].as_u64()).unwrap_or(0);
+
     let mut changes = workspace.version.subscribe();
-    let _ = tokio::time::timeout(
-        LONGEST_WAIT,
-        changes.wait_for(|version| Some(*version) != since),
-    )
-    .await
-    .map(drop);
+    let change = changes.wait_for(|version| *version != known("version"));
+    let _ = tokio::time::timeout(LONGEST_WAIT, change).await.map(drop);
+
     let version = *changes.borrow();
-    let mut reply = workspace.status(Actor::Person);
+    let mut reply = workspace.status(&Author::Person);
     let mut state = workspace.state();
-    (reply["ok"], reply["version"], reply["in_front"]) =
-        (true.into(), version.into(), state.in_front.clone().into());
-    if let Ok(notebook) = state.notebook(notebook_id) {
-        reply["cells"] = notebook
-            .document
-            .cells
-            .iter()
-            .map(|cell| render::cell(cell, notebook.runner.status_of(cell)))
-            .collect();
+    reply["ok"] = true.into();
+    reply["cursor"] = json!({ "instance": page.instance, "version": version, "tick": tick() });
+    reply["in_front"] = state.in_front.clone().into();
+    if let Ok(notebook) = state.notebook(call["notebook_id"].as_str().unwrap_or_default()) {
+        reply["sheet"] = render::sheet(notebook, known("tick"));
     }
     reply
 }

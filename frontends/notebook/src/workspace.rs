@@ -8,23 +8,26 @@ use std::time::Instant;
 
 use axiom_api::dispatch::{self, Lookup, ToolSet};
 use axiom_workers::Config;
-use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use tokio::sync::watch;
 
 use crate::failure::{Code, Result};
-use crate::notebook::{Notebook, Permission};
+use crate::history::Author;
+use crate::notebook::Notebook;
+use crate::permissions::Permission;
 use crate::runs::Runner;
-use crate::{cells, outputs};
+use crate::{cells, outputs, paths};
 
-/// Who makes a call.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Actor<'a> {
-    /// At the page.
-    Person,
-    /// An MCP client, by its session id.
-    Agent(&'a str),
-}
+/// The tools and the actions of the page that act on no open notebook.
+const NEED_NO_NOTEBOOK: [&str; 7] = [
+    "status",
+    "list",
+    "create",
+    "open",
+    "symbol_lookup",
+    "create_examples",
+    "list_folder",
+];
 
 /// What the workspace keeps behind its lock.
 #[derive(Default)]
@@ -49,26 +52,6 @@ pub struct Workspace {
     pub version: watch::Sender<u64>,
 }
 
-/// The permission that a tool needs, and whether it writes to a notebook.
-fn needs(verb: &str) -> (Option<Permission>, bool) {
-    match verb {
-        "symbol_lookup" | "list_cells" | "read_cell" | "get_cell_output" | "read_artifact" => {
-            (Some(Permission::Read), false)
-        }
-        "create" => (Some(Permission::Create), false),
-        "open" => (Some(Permission::Open), false),
-        "set_visible" => (Some(Permission::Open), true),
-        "insert_cell" => (Some(Permission::Insert), true),
-        "modify_cell" => (Some(Permission::Modify), true),
-        "delete_cell" => (Some(Permission::Delete), true),
-        "run_cell" | "abort_evaluation" | "kill_kernel" | "restart_kernel" => {
-            (Some(Permission::Run), true)
-        }
-        "save" => (Some(Permission::Save), true),
-        _ => (None, false),
-    }
-}
-
 impl State {
     /// The open notebook with this id.
     pub fn notebook(&mut self, id: &str) -> Result<&mut Notebook> {
@@ -86,26 +69,40 @@ impl State {
         }
     }
 
+    /// A notebook as `notebook_list` describes it.
+    pub fn summary(&self, id: &str) -> Option<Json> {
+        let Notebook {
+            header, document, ..
+        } = self
+            .notebooks
+            .iter()
+            .find(|notebook| notebook.header.id == id)?;
+        Some(json!({
+            "notebook_id": header.id,
+            "display_name": header.name,
+            "path": header.path.as_ref().map(|path| path.to_string_lossy()),
+            "visible": header.visible,
+            "unsaved": header.is_unsaved,
+            "cell_count": document.cells.len(),
+            "permissions": self.permissions(id),
+        }))
+    }
+
     /// An agent that has chosen none works in the only one there is.
-    fn active(&self, actor: Actor) -> Option<String> {
-        let chosen = if let Actor::Agent(client) = actor {
-            self.active.get(client)
-        } else {
-            None
-        };
-        chosen
-            .or(self
-                .notebooks
-                .first()
-                .filter(|_| self.notebooks.len() == 1)
-                .map(|only| &only.header.id))
-            .cloned()
+    fn active(&self, actor: &Author) -> Option<String> {
+        match (actor, self.notebooks.as_slice()) {
+            (Author::Agent(client), _) if let Some(id) = self.active.get(client) => {
+                Some(id.clone())
+            }
+            (_, [only]) => Some(only.header.id.clone()),
+            _ => None,
+        }
     }
 
     /// Makes a notebook the one that this agent's calls go to by default.
-    pub fn activate(&mut self, actor: Actor, id: &str) {
-        if let Actor::Agent(client) = actor {
-            self.active.insert(client.into(), id.into());
+    pub fn activate(&mut self, actor: &Author, id: &str) {
+        if let Author::Agent(client) = actor {
+            self.active.insert(client.clone(), id.into());
         }
     }
 
@@ -140,7 +137,7 @@ impl Workspace {
             .flatten()
             .map(|entry| entry.path());
         let recover = |path: PathBuf| {
-            let outcome = Notebook::recover(&path, Arc::new(Runner::new(config.clone())));
+            let outcome = Notebook::recover(&path, Runner::new(config.clone()));
             outcome
                 .inspect_err(|cause| {
                     tracing::warn!("could not recover {}: {cause}", path.display())
@@ -192,13 +189,17 @@ impl Workspace {
     /// A change to the cells.
     pub fn edit<T>(&self, id: &str, edit: impl FnOnce(&mut Notebook) -> Result<T>) -> Result<T> {
         self.change(id, |notebook| {
-            edit(notebook).inspect(|_| notebook.header.is_unsaved = true)
+            let revision = notebook.history.revision;
+            let reply = edit(notebook)?;
+            notebook.header.is_unsaved |= notebook.history.revision != revision;
+            Ok(reply)
         })
     }
 
     /// `notebook_status`.
-    pub fn status(&self, actor: Actor) -> Json {
+    pub fn status(&self, actor: &Author) -> Json {
         let state = self.state();
+        let summary = |notebook: &Notebook| state.summary(&notebook.header.id);
         let kernel = |notebook: &Notebook| notebook.runner.summary(&notebook.header);
         json!({
             "status": "running",
@@ -208,14 +209,14 @@ impl Workspace {
                 "uptime_seconds": self.started.elapsed().as_secs(),
                 "strict_targeting": self.is_strict,
             },
-            "notebooks": state.notebooks.iter().map(Notebook::summary).collect::<Json>(),
+            "notebooks": state.notebooks.iter().filter_map(summary).collect::<Json>(),
             "kernels": state.notebooks.iter().map(kernel).collect::<Json>(),
             "active_notebook_id": state.active(actor),
         })
     }
 
     /// Runs a tool. The person's calls need no permission, and include a few that are not tools.
-    pub async fn call(&self, actor: Actor<'_>, tool: &str, arguments: &Json) -> Json {
+    pub async fn call(self: &Arc<Self>, actor: &Author, tool: &str, arguments: &Json) -> Json {
         let mut target = None;
         match self.try_call(actor, tool, arguments, &mut target).await {
             Ok(Json::Object(fields)) => [("ok".into(), true.into())]
@@ -229,14 +230,14 @@ impl Workspace {
     }
 
     async fn try_call(
-        &self,
-        actor: Actor<'_>,
+        self: &Arc<Self>,
+        actor: &Author,
         tool: &str,
         arguments: &Json,
         target: &mut Option<String>,
     ) -> Result {
         let arguments = &match dispatch::find(tool).filter(|tool| tool.set == ToolSet::Notebook) {
-            _ if actor == Actor::Person => arguments.clone(),
+            _ if *actor == Author::Person => arguments.clone(),
             Some(tool) => tool
                 .check(arguments)
                 .map_err(|message| Code::BadRequest.because(message))?,
@@ -244,15 +245,15 @@ impl Workspace {
         };
 
         let verb = tool.strip_prefix("notebook_").unwrap_or(tool);
-        let (permission, writes) = needs(verb);
-        if !matches!(
-            verb,
-            "status" | "list" | "create" | "open" | "symbol_lookup"
-        ) {
+        let (permission, writes) = Permission::for_tool(verb);
+        if !NEED_NO_NOTEBOOK.contains(&verb) {
             *target = Some(self.target(actor, arguments, writes)?);
         }
-        if let (Actor::Agent(_), Some(permission)) = (actor, permission) {
-            self.check(actor, permission, target.as_deref())?;
+        if let (Author::Agent(_), Some(permission)) = (actor, permission) {
+            let state = self.state();
+            let governing = target.clone().or_else(|| state.active(actor));
+            let governing = governing.filter(|id| !state.closed.contains(id));
+            state.require(permission, governing.as_deref())?;
         }
 
         let text = |key: &str| arguments[key].as_str().unwrap_or_default();
@@ -269,6 +270,8 @@ impl Workspace {
             "symbol_lookup" => Ok(look_up(text("query"))),
             "create" => self.create(actor, text("title")),
             "open" => self.open(actor, text("path"), arguments["visible"] != false),
+            "create_examples" => self.create_examples(),
+            "list_folder" => paths::list_folder(text("path")),
             _ => {
                 self.call_on(
                     target.as_deref().unwrap_or_default(),
@@ -282,12 +285,18 @@ impl Workspace {
     }
 
     /// Runs a tool that acts on the open notebook `id`.
-    async fn call_on(&self, id: &str, actor: Actor<'_>, verb: &str, arguments: &Json) -> Result {
+    async fn call_on(
+        self: &Arc<Self>,
+        id: &str,
+        actor: &Author,
+        verb: &str,
+        arguments: &Json,
+    ) -> Result {
         let mut reply = match verb {
             "select" => {
                 let mut state = self.state();
                 state.activate(actor, id);
-                json!({ "status": "selected", "notebook": state.notebook(id)?.summary() })
+                json!({ "status": "selected", "notebook": state.summary(id) })
             }
             "set_visible" => self.set_visible(id, arguments["visible"] == true)?,
             "list_cells" => cells::list(self.state().notebook(id)?, actor),
@@ -298,7 +307,7 @@ impl Workspace {
             "modify_cell" => self.edit(id, |notebook| cells::modify(notebook, actor, arguments))?,
             "delete_cell" => self.edit(id, |notebook| cells::delete(notebook, actor, arguments))?,
 
-            "run_cell" => self.run_cell(id, arguments).await?,
+            "run_cell" => self.run_cell(id, actor, arguments).await?,
             "abort_evaluation" => self.abort(id)?,
             "kill_kernel" | "restart_kernel" => {
                 self.reset_kernel(id, verb == "restart_kernel").await?
@@ -309,18 +318,40 @@ impl Workspace {
                 arguments["overwrite"] == true,
             )?,
 
-            // Only the page calls these.
-            "move_cell" => self.edit(id, |notebook| cells::shift(notebook, arguments))?,
-            "close" => self.close(id, arguments["discard"] == true)?,
-            "set_permission" => self.set_permission(id, arguments)?,
-            _ => return Err(Code::BadRequest.because("there is no such action")),
+            _ => self.act_on(id, verb, arguments)?,
         };
         reply["notebook_id"] = id.into();
         Ok(reply)
     }
 
+    /// Carries out an action that only the page has.
+    fn act_on(self: &Arc<Self>, id: &str, action: &str, arguments: &Json) -> Result {
+        let cell_id = arguments["cell_id"].as_str();
+        match action {
+            "start_cells" => self.start_cells(id, arguments),
+            "move_cell" => self.edit(id, |notebook| cells::shift(notebook, arguments)),
+
+            "history" => Ok(self.state().notebook(id)?.listed_history(cell_id)),
+            "undo" => self.edit(id, |notebook| {
+                notebook.revert(arguments["revision"].as_u64())
+            }),
+            "accept" => self.change(id, |notebook| {
+                notebook.history.unmark(cell_id.unwrap_or_default());
+                Ok(json!({ "status": "accepted" }))
+            }),
+
+            "rename" => self.rename(id, arguments["title"].as_str().unwrap_or_default()),
+            "download" => {
+                Ok(json!({ "status": "read", "text": self.state().notebook(id)?.file_text() }))
+            }
+            "close" => self.close(id, arguments["discard"] == true),
+            "set_permission" => self.set_permission(id, arguments),
+            _ => Err(Code::BadRequest.because("there is no such action")),
+        }
+    }
+
     /// The id of the notebook that a call is for.
-    fn target(&self, actor: Actor, arguments: &Json, writes: bool) -> Result<String> {
+    fn target(&self, actor: &Author, arguments: &Json, writes: bool) -> Result<String> {
         let mut state = self.state();
         let id = match (
             arguments["notebook_id"].as_str(),
@@ -338,43 +369,6 @@ impl Workspace {
         };
         state.notebook(&id)?;
         Ok(id)
-    }
-
-    /// A tool with no notebook of its own answers to the active one, or without that, to every open
-    /// one.
-    fn check(&self, actor: Actor, permission: Permission, target: Option<&str>) -> Result<()> {
-        let state = self.state();
-        let id = target
-            .map(str::to_owned)
-            .or_else(|| state.active(actor))
-            .filter(|id| !state.closed.contains(id));
-        let governing = state
-            .notebooks
-            .iter()
-            .filter(|notebook| id.as_ref().is_none_or(|id| *id == notebook.header.id));
-        for header in governing.map(|notebook| &notebook.header) {
-            if header.denied.contains(&permission) {
-                return Err(Code::PermissionDenied.because(format!(
-                    "{permission:?} is off for {:?}. \
-                     Only the person can turn it on, on the notebook page; do not retry",
-                    header.name
-                )));
-            }
-        }
-        Ok(())
-    }
-
-    fn set_permission(&self, id: &str, arguments: &Json) -> Result {
-        let permission = Permission::deserialize(&arguments["permission"])
-            .map_err(|error| Code::BadRequest.because(error.to_string()))?;
-        self.change(id, |notebook| {
-            let denied = &mut notebook.header.denied;
-            denied.retain(|other| *other != permission);
-            if arguments["allowed"] != true {
-                denied.push(permission);
-            }
-            Ok(json!({ "status": "set" }))
-        })
     }
 
     fn set_visible(&self, id: &str, visible: bool) -> Result {

@@ -31,7 +31,7 @@ pub(crate) fn spawn_engine_thread(
     crate::allocator::grow_in_large_steps();
     // The envelope reports a panic. The default hook would print it too, and it may quote the
     // problem.
-    std::panic::set_hook(Box::new(|_| {}));
+    std::panic::set_hook(Box::new(axiom_api::dispatch::note_panic));
     let work = || {
         crate::allocator::adopt_thread();
         work()
@@ -60,6 +60,17 @@ pub fn run_guarded<T: Send + 'static>(
             mpsc::RecvTimeoutError::Timeout => Loss::Overran(time),
             mpsc::RecvTimeoutError::Disconnected => Loss::Died,
         })
+}
+
+/// Whether there is a process with this id.
+#[allow(unsafe_code)]
+pub fn is_running(process_id: std::num::NonZeroU32) -> bool {
+    let Ok(id) = libc::pid_t::try_from(process_id.get()) else {
+        return false;
+    };
+    // SAFETY: the signal 0 is never sent, and the id is that of one process.
+    let is_ours = unsafe { libc::kill(id, 0) } == 0;
+    is_ours || std::io::Error::last_os_error().raw_os_error() != Some(libc::ESRCH)
 }
 
 /// Both GMP and Rust answer a failed allocation with `abort`.

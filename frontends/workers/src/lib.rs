@@ -18,13 +18,16 @@ use serde_json::Value as Json;
 
 pub use allocator::{Allocator, install_in_gmp};
 pub use child::serve;
-pub use guard::run_guarded;
-pub use kernel::Kernel;
+pub use guard::{is_running, run_guarded};
+pub use kernel::{Kernel, Run};
 pub use pool::{Lease, Pool};
 pub use worker::{Loss, Worker};
 
 /// The argument with which the binary must call [`serve`].
 pub const SUBCOMMAND: &str = "worker";
+
+/// The argument after that which makes the worker the process of a [`Kernel`].
+const KERNEL_ARGUMENT: &str = "cells";
 
 /// The limits of a worker, which it reads once as it starts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,9 +44,4 @@ pub enum Job {
     Call { tool: String, arguments: Json },
     /// A line of a batch, not yet parsed.
     Line(String),
-    /// A cell, which sees and keeps the definitions of this worker.
-    Cell {
-        source: String,
-        time: std::time::Duration,
-    },
 }

@@ -175,12 +175,7 @@ impl Lease<'_> {
         let pool = self.pool;
         if pool.is_inline {
             let (job, settings) = (job.clone(), pool.config.settings.clone());
-            let work = move || {
-                format!(
-                    "{}\n",
-                    crate::child::answer(job, &settings, &mut Default::default())
-                )
-            };
+            let work = move || format!("{}\n", crate::child::answer(job, &settings));
             return tokio::task::spawn_blocking(work)
                 .await
                 .map_err(|_| Loss::Died);

@@ -8,17 +8,22 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use axiom_api::dispatch::{self, Fault};
+use serde::Serialize;
 use serde_json::Value as Json;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::time::timeout;
 
 use crate::guard::GRACE;
-use crate::{Config, Job, SUBCOMMAND};
+use crate::kernel::Order;
+use crate::{Config, Job, KERNEL_ARGUMENT, SUBCOMMAND};
 
 /// How long an eager parent polls before it sleeps. Waking it would take as long as a small problem
 /// does.
 const POLLING: Duration = Duration::from_millis(1);
+
+/// How long a kernel has to end a cell by itself, which saves restoring its definitions.
+const TIME_TO_STOP: Duration = Duration::from_secs(1);
 
 /// Why a job got no answer. Its worker is of no further use.
 #[derive(Debug)]
@@ -70,8 +75,17 @@ pub struct Worker {
 impl Worker {
     /// Starts a process. It is sent its configuration with its first job.
     pub fn spawn(config: &Config) -> Result<Self, Loss> {
+        Self::spawn_with(config, &[SUBCOMMAND])
+    }
+
+    /// Starts a process that takes an [`Order`] a line.
+    pub(crate) fn spawn_kernel(config: &Config) -> Result<Self, Loss> {
+        Self::spawn_with(config, &[SUBCOMMAND, KERNEL_ARGUMENT])
+    }
+
+    fn spawn_with(config: &Config, arguments: &[&str]) -> Result<Self, Loss> {
         let mut process = Command::new(own_binary())
-            .arg(SUBCOMMAND)
+            .args(arguments)
             .env_clear()
             .envs(std::env::vars_os().filter(|(name, _)| name == "LD_LIBRARY_PATH"))
             .stdin(Stdio::piped())
@@ -120,18 +134,56 @@ impl Worker {
     /// The envelope as a line of JSON. After an error, or if the future is dropped, the worker must
     /// be dropped too.
     pub async fn ask(&mut self, job: &Job, time: Duration) -> Result<String, Loss> {
-        match timeout(time + GRACE, self.exchange(job)).await {
-            Ok(Ok(line)) if line.ends_with('\n') => Ok(line),
-            Ok(_) => Err(self.cause_of_death().await),
-            Err(_) => Err(Loss::Overran(time)),
+        let outcome = timeout(time + GRACE, self.exchange(job)).await;
+        self.whole_line(outcome.ok(), time).await
+    }
+
+    /// As [`Worker::ask`], for a kernel, which is told to end the cell when `stop` comes.
+    pub(crate) async fn ask_or_stop(
+        &mut self,
+        order: &Order,
+        time: Duration,
+        stop: impl Future<Output = ()>,
+    ) -> Result<String, Loss> {
+        let exchange = async {
+            self.send(order).await?;
+            let mut line = Vec::new();
+            tokio::select! {
+                read = self.output.read_until(b'\n', &mut line) => read?,
+                () = stop => {
+                    self.send(&Order::Stop).await?;
+                    timeout(TIME_TO_STOP, self.output.read_until(b'\n', &mut line)).await??
+                }
+            };
+            String::from_utf8(line).map_err(io::Error::other)
+        };
+        let outcome = timeout(time + TIME_TO_STOP, exchange).await;
+        self.whole_line(outcome.ok(), time).await
+    }
+
+    /// The reply, or why there is none. `None` means that the time ran out.
+    async fn whole_line(
+        &mut self,
+        outcome: Option<io::Result<String>>,
+        time: Duration,
+    ) -> Result<String, Loss> {
+        match outcome {
+            Some(Ok(line)) if line.ends_with('\n') => Ok(line),
+            Some(Err(error)) if error.kind() == io::ErrorKind::TimedOut => Err(Loss::Overran(time)),
+            Some(_) => Err(self.cause_of_death().await),
+            None => Err(Loss::Overran(time)),
         }
     }
 
-    async fn exchange(&mut self, job: &Job) -> io::Result<String> {
+    async fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
         let mut request = std::mem::take(&mut self.unsent);
-        serde_json::to_writer(&mut request, job)?;
+        serde_json::to_writer(&mut request, message)?;
         request.push(b'\n');
-        self.input.write_all(&request).await?;
+        self.input.write_all(&request).await
+    }
+
+    async fn exchange(&mut self, job: &Job) -> io::Result<String> {
+        self.send(job).await?;
         let mut line = self
             .polled_output
             .as_mut()

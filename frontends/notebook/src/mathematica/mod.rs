@@ -6,7 +6,7 @@ mod reader;
 
 use reader::Term;
 
-use crate::document::{Cell, Kind};
+use crate::cell::{Cell, Kind};
 
 /// The cells, and a warning for each input cell that is kept as it was written.
 pub fn import(text: &str) -> Result<(Vec<Cell>, Vec<String>), String> {
@@ -45,15 +45,15 @@ fn import_cell(term: &Term, imported: &mut (Vec<Cell>, Vec<String>)) {
             Ok(source) => {
                 let mut cell = Cell::new(Kind::Code, source);
                 cell.metadata
-                    .insert("axiom".into(), serde_json::json!({ "language": "wolfram" }));
+                    .set("axiom", &serde_json::json!({ "language": "wolfram" }));
                 cell
             }
             Err(cause) => {
                 let warning = format!("cell {} is kept as raw text: {cause}", cells.len() + 1);
                 let mut cell = Cell::new(Kind::Raw, written.replace("\r\n", "\n"));
-                cell.metadata.insert(
-                    "axiom".into(),
-                    serde_json::json!({ "warning": format!("Not imported: {cause}") }),
+                cell.metadata.set(
+                    "axiom",
+                    &serde_json::json!({ "warning": format!("Not imported: {cause}") }),
                 );
                 warnings.push(warning);
                 cell
