@@ -3,10 +3,13 @@
 import asyncio
 import inspect
 import os
+import subprocess
+from pathlib import Path
 
 import pytest
 
-from support import AXIOM
+from notebook_support import NotebookServer
+from support import AXIOM, answers, eventually, free_port
 
 
 @pytest.fixture(autouse=True)
@@ -18,6 +21,35 @@ def clean_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("NO_PROXY", "127.0.0.1,localhost")
     monkeypatch.setenv("PATH", f"{AXIOM.parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def serve():
+    """Gives a function that starts a team server with some flags."""
+    started = []
+
+    def start(*flags):
+        port = free_port()
+        with open(f"{port}.log", "w") as log:
+            server = subprocess.Popen([AXIOM, "serve", "--port", str(port), *map(str, flags)], stderr=log)
+        started.append(server)
+        server.port, server.log = port, Path(f"{port}.log").resolve()
+        eventually(lambda: answers(port, "/readyz"))
+        return server
+
+    yield start
+    for server in started:
+        server.kill()
+        server.wait()
+
+
+@pytest.fixture
+def server(clean_environment):
+    """A notebook server with no notebook."""
+    running = NotebookServer()
+    running.start()
+    yield running
+    running.kill()
 
 
 @pytest.hookimpl(tryfirst=True)

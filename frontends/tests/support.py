@@ -51,6 +51,10 @@ def children(pid):
     ]
 
 
+def processor_seconds(pid):
+    return int(Path(f"/proc/{pid}/stat").read_text().split()[13]) / os.sysconf("SC_CLK_TCK")
+
+
 def request(port, method, path, body=None, headers=None):
     """The status, the headers and the body, which is parsed if it is JSON."""
     connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)

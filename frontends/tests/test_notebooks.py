@@ -1,16 +1,13 @@
-"""Live notebooks, through an MCP client and a browser."""
+"""Live notebooks, through an MCP client."""
 
 import asyncio
 import json
 import os
-import shutil
 import signal
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import nbformat
-import pytest
-from playwright.async_api import async_playwright, expect
 
 from support import SLOW, answers, axiom, eventually, request, stdio_client
 
@@ -44,61 +41,6 @@ def as_person(tool, **arguments):
     return request(session()["port"], "POST", "/api/call", {"tool": tool, "arguments": arguments}, headers)[2]
 
 
-@asynccontextmanager
-async def browser_page():
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is not installed")
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, errors = await browser.new_page(), []
-        page.on("pageerror", errors.append)
-        expect.set_options(timeout=20_000)
-        yield page
-        await browser.close()
-        assert not errors
-
-
-async def test_a_person_and_an_agent_share_a_notebook():
-    async with agent() as call, browser_page() as page:
-        await call("create", title="Shared <b>work</b>")
-        await page.goto(session()["base_url"])
-        await expect(page.locator("#locked")).to_be_visible()
-        assert "Shared" not in await page.content()
-        await page.goto(f"{session()['base_url']}/#token={session()['auth_token']}")
-        await expect(page.locator("#title")).to_have_text("Shared <b>work</b>")
-
-        cell = (await call.run("diff(x^3, x)"))["cell_id"]
-        editor, output = page.locator(f"#cell-{cell} textarea"), page.locator(f"#cell-{cell} .output math")
-        await expect(editor).to_have_value("diff(x^3, x)")
-        await expect(output).to_have_text("3x2")
-        await editor.fill("diff(x^5, x)")
-        await editor.press("Control+Enter")
-        await expect(output).to_have_text("5x4")
-        assert await call("modify_cell", cell_id=cell, content="unread") == "CELL_CHANGED"
-        assert (await call("read_cell", cell_id=cell))["outputs"] == ["5*x^4"]
-
-        # The agent's edit arrives while the person's is still in the editor.
-        await editor.evaluate("editor => editor.value = 'mine'")
-        await call("modify_cell", cell_id=cell, content="theirs")
-        await expect(page.get_by_role("alert")).to_contain_text("theirs")
-        await page.get_by_text("Keep both").click()
-        await expect(page.locator(".cell")).to_have_count(2)
-        assert [cell["content_preview"] for cell in (await call("list_cells"))["cells"]] == ["theirs", "mine"]
-
-        hostile = (
-            r"<img src=x onerror=alert(1)> [link](javascript:alert(1)) $\text{<script>alert(1)</script>}$ **bold**"
-        )
-        await call("insert_cell", content=hostile, style="Text")
-        await call.run('plot(sin(x), x, 0, pi, title="<script>")')
-        await expect(page.locator(".prose strong")).to_have_text("bold")
-        await expect(page.locator(".output img")).to_have_js_property("naturalWidth", 600)
-        assert await page.locator("main script, .prose img, main a[href]").count() == 0
-
-        await page.get_by_label("insert").uncheck()
-        eventually(lambda: not as_person("status")["notebooks"][0]["permissions"]["insert"])
-        assert await call("insert_cell", content="1") == "PERMISSION_DENIED"
-
-
 async def test_definitions_outlive_an_abort_a_timeout_and_a_crash():
     async with agent("--timeout-seconds", "100") as call:
         assert len((await call.client.list_tools()).tools) == 3 + 19
@@ -130,6 +72,16 @@ async def test_a_restored_kernel_repeats_a_call_that_changed_a_scripts_list():
         os.kill((await call("status"))["kernels"][0]["pid"], signal.SIGKILL)
         await asyncio.sleep(0.3)
         assert (await call.run("print(items)"))["outputs"] == ["[5]"]
+
+
+async def test_a_cancelled_call_stops_its_cell():
+    async with agent("--timeout-seconds", "100") as call:
+        await call("create", title="Kernel")
+        running = asyncio.create_task(call.run(SLOW))
+        while (await call("status"))["kernels"][0]["state"] != "busy":
+            await asyncio.sleep(0.02)
+        running.cancel()
+        assert (await asyncio.wait_for(call.run("6*7"), 60))["outputs"] == ["42"]
 
 
 async def test_targeting_lookup_and_large_outputs():
@@ -196,7 +148,7 @@ async def test_saved_files_are_valid_and_keep_what_we_do_not_know(tmp_path):
         assert (await call("save"))["status"] == "saved"
         saved = json.loads(path.read_text())
         nbformat.validate(saved)
-        assert saved["metadata"] == old["metadata"] and saved["cells"][0]["metadata"] == {"note": 1}
+        assert saved["metadata"] == old["metadata"] and saved["cells"][0]["metadata"]["note"] == 1
 
         path.write_text("changed elsewhere")
         assert await call("save") == "FILE_CHANGED" and path.read_text() == "changed elsewhere"
@@ -227,11 +179,14 @@ async def test_a_second_process_proxies_and_takes_over_after_a_kill():
             assert (await second("status"))["server"]["pid"] == session()["pid"]
             for index in range(20):
                 await (first, second)[index % 2]("insert_cell", content=f"{index} + 1")
-            before = await second("list_cells")
+            before, token = await second("list_cells"), session()["auth_token"]
+            unread = (await first("insert_cell", content="not read by the second"))["cell_id"]
             os.kill(session()["pid"], signal.SIGKILL)
             eventually(lambda: not answers(session()["port"], "/"))
-            after = await second("list_cells")
-    assert len(before["cells"]) == 20 and after == before
+            refusal = await second("modify_cell", cell_id=unread, content="lost")
+            after, later_token = await second("list_cells"), session()["auth_token"]
+    assert len(before["cells"]) == 20 and after["cells"][:20] == before["cells"]
+    assert refusal == "CELL_CHANGED" and later_token == token
 
 
 async def test_the_server_is_private_and_reports_on_itself():

@@ -6,7 +6,7 @@ import select
 import time
 from pathlib import Path
 
-from support import AXIOM, SLOW
+from support import AXIOM, SLOW, axiom
 
 
 def test_completion_history_and_ctrl_c():
@@ -36,3 +36,10 @@ def test_completion_history_and_ctrl_c():
         os.close(terminal)
         os.waitpid(pid, 0)
     assert "a := 6" in Path(".axiom/history").read_text()
+
+
+def test_plot_and_verify_are_statements(monkeypatch, tmp_path):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    shown = axiom("repl", input="a = 2; plot(a*x, x, 0, 1); verify(a = 2)\na + 1\n").stdout.splitlines()
+    assert Path(shown[0].removeprefix("Wrote ")).read_text().startswith("<svg")
+    assert "Verified: TRUE ✓" in shown and shown[-1] == "3"

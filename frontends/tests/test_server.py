@@ -17,52 +17,10 @@ from pathlib import Path
 import pytest
 from mcp import Client
 
+from server_support import FILE, admin, call, compute
 from support import AXIOM, ROOT, SLOW, answers, axiom, children, eventually, free_port, request
 
 DEPLOY = ROOT / "frontends/http/deploy"
-FILE = ("--clients-file", "clients.json", "--clients-reload-seconds", "0.05")
-
-
-@pytest.fixture
-def serve():
-    started = []
-
-    def start(*flags):
-        port = free_port()
-        with open(f"{port}.log", "w") as log:
-            server = subprocess.Popen([AXIOM, "serve", "--port", str(port), *map(str, flags)], stderr=log)
-        started.append(server)
-        server.port, server.log = port, Path(f"{port}.log").resolve()
-        eventually(lambda: answers(port, "/readyz"))
-        return server
-
-    yield start
-    for server in started:
-        server.kill()
-        server.wait()
-
-
-def call(problem):
-    return {
-        "jsonrpc": "2.0",
-        "id": 1,
-        "method": "tools/call",
-        "params": {"name": "compute", "arguments": {"problem": problem}},
-    }
-
-
-def compute(port, problem="6*7", token=None, **headers):
-    """The answer, the code of a tool's error, or the status of a refusal."""
-    headers |= {"Authorization": f"Bearer {token}"} if token else {}
-    status, _, body = request(port, "POST", "/mcp", call(problem), headers)
-    if status != 200:
-        return status
-    envelope = body["result"]["structuredContent"]
-    return envelope["display"] if envelope["success"] else envelope["error"]["code"]
-
-
-def admin(*arguments):
-    return json.loads(axiom("admin", "--file", "clients.json", *arguments).stdout)
 
 
 def has_metric(server, line):
@@ -144,6 +102,7 @@ def test_tokens_networks_and_expiry(serve):
     fresh = admin("rotate", "alice")["token"]
     eventually(lambda: compute(direct.port, token=alice) == 401)
     assert has_metric(direct, 'mcp_calc_auth_failures_total{reason="expired"} 1')
+    eventually(lambda: "reason=invalid_token" in direct.log.read_text().rpartition("status=ok")[2])
     public = [request(direct.port, "GET", "/metrics")[2], direct.log.read_text(), Path("audit.log").read_text()]
     assert "auth rejected: reason=expired client=old ip=127.0.0.1" in public[1]
     assert "tool=compute client=alice status=ok duration_ms=" in public[1]
@@ -192,7 +151,8 @@ def test_concurrent_and_killed_writers_lose_no_client():
     assert set(codes) == {0, -signal.SIGKILL}
     names = {client["name"] for client in admin("list")["clients"]}
     assert names >= {f"c{index}" for index, code in enumerate(codes) if code == 0}
-    assert names <= {json.loads(line)["client"] for line in Path("audit.log").read_text().splitlines()}
+    admin("create", "last")
+    assert names | {"last"} == {json.loads(line)["client"] for line in Path("audit.log").read_text().splitlines()}
 
 
 def test_a_flood_gets_busy_and_another_client_is_still_served(serve):
