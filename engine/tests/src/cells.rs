@@ -57,6 +57,7 @@ fn commands_are_ordinary_statements() {
             &["%%wolfram\nc = 2;\nPlot[c x, {x, 0, 1}]", "c"],
             &[LINE, "2"],
         ),
+        (&["# only a note", "import math"], &[]),
         (&["def verify(n): return n + 1\nverify(1)"], &["2"]),
         (
             &["a := 2\nverify(a = 2)\n1/0", "a"],

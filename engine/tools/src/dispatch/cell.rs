@@ -93,6 +93,15 @@ fn run_parts(
     reading: &mut String,
 ) -> Json {
     let (language, source) = with_language(source);
+    let limit = settings.limits.input_bytes;
+    if source.len() > limit {
+        let message = format!("the input has {} bytes; the limit is {limit}", source.len());
+        return envelope::failure(&Error::limit(message));
+    }
+    if statements::is_only_comments(source) {
+        return text_envelope("");
+    }
+
     let (parts, started) = (statements::parts(source), Instant::now());
     let (mut next, mut remaining) = (session.clone(), settings.clone());
     let (mut shown, mut warnings) = (Vec::new(), Vec::new());
@@ -228,7 +237,7 @@ fn help_topic(part: &str) -> Option<&str> {
 }
 
 fn text_envelope(text: &str) -> Json {
-    json!({ "success": true, "result_type": "text", "display": text, "data": {}, "method": "help" })
+    json!({ "success": true, "result_type": "text", "display": text, "data": {} })
 }
 
 /// The verb table does not know the commands, so its overview and its errors leave them out.

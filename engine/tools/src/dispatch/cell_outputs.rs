@@ -51,14 +51,16 @@ fn outputs_of(tool: &Tool, envelope: &Json, execution_count: Option<u64>) -> Vec
         result["execution_count"] = count.into();
     }
 
-    if warnings.is_empty() {
-        return vec![result];
+    let mut outputs = Vec::new();
+    if !warnings.is_empty() {
+        let text = warnings.join("\n") + "\n";
+        outputs.push(json!({ "output_type": "stream", "name": "stderr", "text": text }));
     }
-    let warnings = warnings.join("\n") + "\n";
-    vec![
-        json!({ "output_type": "stream", "name": "stderr", "text": warnings }),
-        result,
-    ]
+    // An import, for one, has nothing to show.
+    if lines.iter().any(|line| !line.is_empty()) {
+        outputs.push(result);
+    }
+    outputs
 }
 
 /// The result by MIME type, and its metadata. A client shows one type alone, so each must have the

@@ -3,6 +3,8 @@
 //! A claim has a grammar of its own, and a cell may be in any notation, so the cell is cut before
 //! it is parsed. Only brackets, quotes, comments and indentation are looked at.
 
+use std::ops::Range;
+
 /// The names that can head such a statement, in any case.
 pub(super) const COMMANDS: [&str; 3] = ["verify", "plot", "steps"];
 
@@ -25,35 +27,35 @@ pub(super) fn as_command(source: &str) -> Option<(&'static str, &str)> {
     (end + 1 == rest.len()).then(|| (name, &rest[1..end]))
 }
 
+/// A statement, without the space and the comments around it.
+struct Statement {
+    place: Range<usize>,
+    /// The offset of its line, if nothing but space stands before it there.
+    line_start: Option<usize>,
+    indentation: usize,
+    /// Whether it follows the head of a block on its line, as `b` does in `for k in L: a; b`.
+    is_in_block: bool,
+}
+
 /// The commands of a cell and the texts between them, in order, each with its offset. A cell with
 /// no command is one part.
 pub(super) fn parts(source: &str) -> Vec<(usize, &str)> {
     let statements = statements(source);
-    let margin = statements
-        .first()
-        .map_or(0, |first| indentation(source, first.start));
+    let margin = statements.first().map_or(0, |first| first.indentation);
     let mut parts = Vec::new();
     // Where the text since the last command starts, once it has a statement.
     let mut open = None;
 
     for statement in statements {
-        let text = &source[statement.clone()];
-        let line_start = start_of_line(source, statement.start);
-        let is_nested = indentation(source, statement.start) > margin
-            || opens_block(&source[line_start..statement.start]);
-        if as_command(text).is_none() || is_nested {
-            let is_first_on_line = source[line_start..statement.start].trim().is_empty();
-            open.get_or_insert(if is_first_on_line {
-                line_start
-            } else {
-                statement.start
-            });
+        let (start, text) = (statement.place.start, &source[statement.place]);
+        if statement.is_in_block || statement.indentation > margin || as_command(text).is_none() {
+            open.get_or_insert(statement.line_start.unwrap_or(start));
             continue;
         }
-        if let Some(start) = open.take() {
-            parts.push((start, source[start..statement.start].trim_end()));
+        if let Some(earlier) = open.take() {
+            parts.push((earlier, source[earlier..start].trim_end()));
         }
-        parts.push((statement.start, text));
+        parts.push((start, text));
     }
 
     if parts.is_empty() {
@@ -63,17 +65,37 @@ pub(super) fn parts(source: &str) -> Vec<(usize, &str)> {
     parts
 }
 
-/// The place of each statement, without the space and the comments around it.
-fn statements(source: &str) -> Vec<std::ops::Range<usize>> {
-    let (mut found, mut depth) = (Vec::new(), 0);
-    let mut current: Option<std::ops::Range<usize>> = None;
+/// Whether a text has something, and all of it is comments. `# + 1 &` may be a Wolfram function.
+pub(super) fn is_only_comments(source: &str) -> bool {
+    !source.trim().is_empty()
+        && !source.contains('&')
+        && code(source).all(|(_, character)| character.is_whitespace())
+}
+
+fn statements(source: &str) -> Vec<Statement> {
+    let (mut found, mut current) = (Vec::new(), None);
+    let (mut depth, mut is_in_block) = (0, false);
+    let (mut line_start, mut indentation) = (0, indentation_of(source));
+
     for (offset, character) in code(source) {
         depth += nesting(character);
         if depth <= 0 && matches!(character, ';' | '\n') {
             found.extend(current.take());
         } else if !character.is_whitespace() {
-            current.get_or_insert(offset..offset).end = offset + character.len_utf8();
+            let statement = current.get_or_insert_with(|| Statement {
+                place: offset..offset,
+                line_start: (offset == line_start + indentation).then_some(line_start),
+                indentation,
+                is_in_block,
+            });
+            statement.place.end = offset + character.len_utf8();
         }
+
+        if depth <= 0 && character == '\n' {
+            (line_start, is_in_block) = (offset + 1, false);
+            indentation = indentation_of(&source[line_start..]);
+        }
+        is_in_block |= depth <= 0 && character == ':' && !source[offset..].starts_with(":=");
     }
     found.extend(current);
     found
@@ -83,22 +105,8 @@ fn nesting(character: char) -> i32 {
     i32::from("([{".contains(character)) - i32::from(")]}".contains(character))
 }
 
-fn start_of_line(source: &str, offset: usize) -> usize {
-    source[..offset].rfind('\n').map_or(0, |end| end + 1)
-}
-
-fn indentation(source: &str, offset: usize) -> usize {
-    let line = &source[start_of_line(source, offset)..];
+fn indentation_of(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t']).len()
-}
-
-/// Whether the rest of a line that starts so is the body of a block, as after `for k in L: a;`.
-fn opens_block(line: &str) -> bool {
-    let mut depth = 0;
-    code(line).any(|(offset, character)| {
-        depth += nesting(character);
-        depth == 0 && character == ':' && !line[offset..].starts_with(":=")
-    })
 }
 
 /// The characters of a text with their offsets, less comments and what stands between quotes.
