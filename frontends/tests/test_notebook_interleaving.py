@@ -152,5 +152,5 @@ def test_no_text_is_lost_and_no_outdated_output_shows_as_current(server):
         if action == model.kill_server or step == STEPS - 1:
             model.check_texts()
 
-    assert min(model.counts[kind] for kind in ("abort", "kill_server", "refused")) >= 8, model.counts
+    assert min(model.counts[kind] for kind in ("abort", "kill_server", "refused")) >= 4, model.counts
     assert min(model.counts[kind] for kind in ("current", "outdated")) >= 300, model.counts

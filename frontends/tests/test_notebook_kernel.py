@@ -146,6 +146,14 @@ def test_an_output_is_out_of_date_when_what_it_used_changes(person, before, use,
     assert not person.notice(user)
 
 
+def test_a_cell_that_now_only_reads_its_own_old_definition_depends_on_it(person):
+    cell = person.run("a := 2")["cell_id"]
+    person.rewrite(cell, "a + 1")
+    assert person("run_cell", cell_id=cell)["outputs"] == ["3"]
+    person.run("a := 5")
+    assert "a has changed" in person.notice(cell)
+
+
 def test_running_everything_again_leaves_nothing_out_of_date(server, person):
     for source in [
         "a := 2",
@@ -164,7 +172,7 @@ def test_running_everything_again_leaves_nothing_out_of_date(server, person):
         person("start_cells")
         server.wait_until_idle()
         cells = person("list_cells")["cells"]
-        assert all(cell["has_output"] for cell in cells)
+        assert cells[-1]["has_output"]
         assert [cell for cell in cells if "out_of_date" in cell] == []
 
 

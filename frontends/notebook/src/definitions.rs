@@ -121,8 +121,10 @@ impl Notebook {
             let definers_place = definer.and_then(|definer| self.position(definer).ok());
             // `a := 1` replaces what a later cell defined. `L.append(1)` builds on an earlier one.
             let is_replaced = effects.defined.contains(name) && definers_place >= place;
-            if definer == Some(id) {
+            if definer == Some(id) && definition.source == origin.source {
                 origin.defined.insert(name.clone());
+            } else if definer == Some(id) {
+                origin.definitions.insert(name.clone(), None);
             } else if !is_replaced {
                 origin
                     .definitions
