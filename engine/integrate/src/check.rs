@@ -1,6 +1,6 @@
 //! Differentiates an antiderivative back.
 
-use axiom_core::{Expr, Func, Kind, Number, derivative};
+use axiom_core::{Expr, Facts, Func, Kind, Number, derivative, pow};
 use axiom_numeric::{Evaluator, Failure, Sampler, agree_in_doubles, enclose_quickly, require_real};
 
 use crate::fractions::cancels;
@@ -15,9 +15,7 @@ const MATCHING_BITS: u32 = 50;
 /// difference cancels, or is enclosed near zero on every piece of the domain. `None` means that no
 /// point could be evaluated.
 pub(crate) fn differentiates_to(antiderivative: &Expr, f: &Expr, x: &Expr) -> Option<bool> {
-    let slope = derivative(antiderivative, x)
-        .ok()
-        .filter(|slope| !slope.is_undefined())?;
+    let slope = slope_of(antiderivative, f, x).filter(|slope| !slope.is_undefined())?;
     // The derivatives of abs and sign are those for a real argument.
     let must_be_real = doubtful_abs_arguments(antiderivative, x);
     if slope == *f && must_be_real.is_empty() {
@@ -66,6 +64,50 @@ pub(crate) fn differentiates_to(antiderivative: &Expr, f: &Expr, x: &Expr) -> Op
         }
     }
     has_matched.then_some(true)
+}
+
+/// The derivative of an antiderivative of `f`.
+///
+/// An elliptic or hypergeometric function that is an integral of an elementary one enters only
+/// through that derivative, so its own value must cancel. Any number can stand for it, which is far
+/// quicker than enclosing it.
+fn slope_of(antiderivative: &Expr, f: &Expr, x: &Expr) -> Option<Expr> {
+    if !antiderivative.calls(Func::is_higher) || f.calls(Func::is_higher) {
+        return derivative(antiderivative, x).ok();
+    }
+    let is_higher = |node: &Expr| node.as_call().is_some_and(|(called, _)| called.is_higher());
+    let calls = antiderivative.find_all(|node| is_higher(node) && node.contains(x));
+
+    let (mut named, mut values, mut chain) = (Vec::new(), Vec::new(), Vec::new());
+    for (call, index) in calls.iter().zip(0..) {
+        let (name, value) = (Expr::dummy("F", Facts::COMPLEX), Expr::ratio(7 + 3 * index, 5 + index));
+        chain.push(defining_derivative(call, &value, x)?);
+        named.push((call.clone(), name.clone()));
+        values.push((name, value));
+    }
+    let outer = antiderivative.subs_all(&named);
+    let mut slope = derivative(&outer, x).ok()?;
+    for ((name, _), inner) in values.iter().zip(chain) {
+        slope = slope + derivative(&outer, name).ok()? * inner;
+    }
+    Some(slope.subs_all(&values))
+}
+
+/// The derivative of a call that has this `value`. With a lower parameter `a + 1`, the function
+/// `z^a*F/a` is Euler's integral of `z^(a - 1)` times the powers of `1 - z`.
+fn defining_derivative(call: &Expr, value: &Expr, x: &Expr) -> Option<Expr> {
+    let (a, z, powers) = match call.as_call()? {
+        (Func::Hypergeom, [_, p, q, c, z]) => {
+            let mut orders = [(p, q), (q, p)].into_iter();
+            let (a, b) = orders.find(|(a, _)| cancels(&(c - *a - 1)))?;
+            (a, z, pow(1 - z, -b))
+        }
+        (Func::AppellF1, [a, b1, b2, c, z, w]) if cancels(&(c - a - 1)) && may_be_free_of(&(z / w), x) => {
+            (a, z, pow(1 - z, -b1) * pow(1 - w, -b2))
+        }
+        _ => return derivative(call, x).ok().filter(|slope| !slope.calls(Func::is_higher)),
+    };
+    Some(a * (powers - value) * derivative(z, x).ok()? / z)
 }
 
 fn is_complex_at(expr: &Expr, point: &Point) -> bool {

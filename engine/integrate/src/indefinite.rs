@@ -1,7 +1,7 @@
 //! Antiderivatives: prepares the integrand, searches, checks, and states what was assumed of the
 //! parameters.
 
-use axiom_algebra::{approximate, exact, shorter, sign};
+use axiom_algebra::{approximate, decide, exact, shorter, sign};
 use axiom_core::{
     Constant, Error, Expr, Facts, Func, Result, abs, budget, call, distribute, exp, formula, ln,
     mul, notes, pow,
@@ -10,11 +10,32 @@ use axiom_core::{
 use crate::check::{differentiates_to, doubtful_abs_arguments};
 use crate::integrator::Integrator;
 use crate::real_form::real_form;
+use crate::special::{self, Flaw};
 use crate::{collect, nonelementary};
 
 /// An antiderivative on each interval where the integrand is real and continuous, with no constant
 /// added.
 pub fn antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
+    found_by(f, x, |f, x| match notes::tentatively(|| checked_search(f, x)) {
+        Some(found) => Ok(found),
+        None => checked_special_search(f, x),
+    })
+}
+
+/// An antiderivative with no elliptic or hypergeometric function that `f` does not have.
+pub(crate) fn elementary_antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
+    found_by(f, x, |f, x| {
+        notes::tentatively(|| checked_search(f, x)).ok_or_else(|| nonelementary::explain(f, x))
+    })
+}
+
+/// An antiderivative in elliptic or hypergeometric functions.
+pub(crate) fn special_antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
+    found_by(f, x, checked_special_search)
+}
+
+/// Runs a search with the parameters taken as positive, and notes what its result needs of them.
+fn found_by(f: &Expr, x: &Expr, search: fn(&Expr, &Expr) -> Result<Expr>) -> Result<Expr> {
     if f.has_infinity() {
         return Err(Error::undefined("the integrand is infinite"));
     }
@@ -32,10 +53,7 @@ pub fn antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
         .map(|(own, dummy)| (dummy, own))
         .collect();
     let positive = original.subs_all(&stand_ins);
-    let Some(found) = notes::tentatively(|| checked_search(&positive, &variable)) else {
-        return Err(nonelementary::explain(&positive, &variable));
-    };
-    let found = found.subs_all(&restore);
+    let found = search(&positive, &variable)?.subs_all(&restore);
 
     let may_depend_on_signs =
         !restore.is_empty() && (!found.is_real() || positive.subs_all(&restore) != original);
@@ -45,6 +63,7 @@ pub fn antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
         }
     }
     note_divisors(&found, &original, &variable);
+    note_lower_parameters(&found, &original, &variable);
     notes::checked(
         "the derivative agrees with the integrand on each piece of its real domain, \
          by interval arithmetic at sample points",
@@ -107,6 +126,45 @@ fn checked_search(f: &Expr, x: &Expr) -> Option<Expr> {
     let verdict = budget::attempt(budget::ANTIDERIVATIVE, || differentiates_to(&found, f, x));
     tracing::trace!(?verdict, "differentiating {found} back");
     (verdict == Ok(Some(true))).then_some(found)
+}
+
+fn checked_special_search(f: &Expr, x: &Expr) -> Result<Expr> {
+    let search = || {
+        let found = special::integrate(&prepared(f, x), x)?;
+        let value = special::with_elementary_parts(&with_powers_restored(&found.value));
+        let verdict = differentiates_to(&value, f, x);
+        tracing::trace!(?verdict, "differentiating {value} back");
+        (verdict == Some(true)).then(|| (collect::compressed(&value), found.flaw))
+    };
+    let found = notes::quietly(|| budget::attempt(budget::SPECIAL_ANTIDERIVATIVE, search));
+    let Ok(Some((found, flaw))) = found else {
+        return Err(nonelementary::explain(f, x));
+    };
+
+    match flaw {
+        Flaw::None => {}
+        Flaw::Jumps | Flaw::Complex => notes::warn(
+            "this antiderivative may jump where one of its roots or special functions meets a \
+             branch cut; give bounds for a definite integral",
+        ),
+        Flaw::BeyondSeries => {
+            let message = "the antiderivative needs Appell's function where its series diverges";
+            let hint = format!("for positive parameters, the series gives {found}");
+            return Err(Error::unsolved(message).with_hint(hint));
+        }
+    }
+    notes::step("elliptic or hypergeometric integral", f, &found);
+    Ok(found)
+}
+
+/// Notes the parameters at which a hypergeometric function of the answer has a pole.
+fn note_lower_parameters(found: &Expr, f: &Expr, x: &Expr) {
+    let is_new = |node: &Expr| node.as_call().is_some_and(|(called, _)| called.is_higher());
+    for node in found.find_all(|node| is_new(node) && !f.contains(node)) {
+        let needs = node.as_call().map(|(called, arguments)| called.defined_where(arguments));
+        let needs = needs.into_iter().flatten().filter(|need| need.is_free_of(x));
+        needs.filter(|need| decide(need).is_none()).for_each(notes::condition);
+    }
 }
 
 /// Writes every varying exponent over `e`, and removes inverse functions that are algebraic in

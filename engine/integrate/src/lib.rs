@@ -8,6 +8,7 @@
 //! | how an antiderivative is prepared, searched for and checked | `indefinite`, then `check` |
 //! | which method is tried when | `integrator` |
 //! | the standard forms | `rules/table.rs` |
+//! | elliptic and hypergeometric antiderivatives | `special` |
 //! | definite integrals, and their known families | `definite`, `definite/table.rs` |
 //!
 //! To watch a search, with the methods that fail:
@@ -39,6 +40,7 @@ mod reduction;
 mod risch;
 mod rules;
 mod samples;
+mod special;
 mod substitution;
 mod tower;
 mod trigonometric;

@@ -129,6 +129,20 @@ impl Hyperexponential {
         })
     }
 
+    /// `rational` times the formal square root of a square-free polynomial. It can be reduced, but
+    /// not written out.
+    pub fn times_root(ring: &Ring, rational: RatFun, radicand: &RatFun) -> Self {
+        let (p, q) = (radicand.derivative(0) / radicand / 2).to_fraction(0);
+        Self {
+            ring: ring.clone(),
+            rational,
+            factor: Expr::one(),
+            p,
+            q,
+            branches: Vec::new(),
+        }
+    }
+
     /// Whether `H` is constant on each interval, as `sqrt(x^2)/x` is.
     pub fn is_locally_rational(&self) -> bool {
         self.p.is_zero()

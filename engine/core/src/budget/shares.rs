@@ -77,6 +77,8 @@ pub const ANTIDERIVATIVE: u64 = 900 * MILLISECOND;
 pub const INTEGRATION_METHOD: u64 = 400 * MILLISECOND;
 /// The search for an antiderivative in elliptic or hypergeometric functions.
 pub const SPECIAL_ANTIDERIVATIVE: u64 = 1200 * MILLISECOND;
+/// A part of such an integrand that may be elementary.
+pub const ELEMENTARY_PART: u64 = 100 * MILLISECOND;
 /// The Risch-Norman ansatz, near the top of the search.
 pub const RISCH_NORMAN: u64 = 150 * MILLISECOND;
 /// The same, deeper in the search.

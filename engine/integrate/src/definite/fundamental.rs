@@ -13,19 +13,25 @@ use axiom_series::{Side, leading_term, limit};
 
 use super::order::compare;
 use super::{Problem, breaks};
+use crate::indefinite::elementary_antiderivative;
 
 /// The antiderivatives found so far, by integrand.
-#[derive(Default)]
-pub(super) struct Antiderivatives(Vec<(Expr, Option<Expr>)>);
+pub(super) struct Antiderivatives {
+    search: fn(&Expr, &Expr) -> Result<Expr>,
+    known: Vec<(Expr, Option<Expr>)>,
+}
 
 impl Antiderivatives {
+    pub fn found_by(search: fn(&Expr, &Expr) -> Result<Expr>) -> Self {
+        Self { search, known: Vec::new() }
+    }
     fn of(&mut self, f: &Expr, x: &Expr) -> Option<Expr> {
-        if let Some((_, known)) = self.0.iter().find(|(integrand, _)| integrand == f) {
+        if let Some((_, known)) = self.known.iter().find(|(integrand, _)| integrand == f) {
             return known.clone();
         }
         // Its warnings are about jumps, which are located here.
         let (found, conditions) = notes::quietly(|| {
-            let (found, conditions, _) = notes::isolated(|| crate::antiderivative(f, x).ok());
+            let (found, conditions, _) = notes::isolated(|| (self.search)(f, x).ok());
             (found, conditions)
         });
         for condition in conditions {
@@ -34,13 +40,13 @@ impl Antiderivatives {
         if let Some(found) = &found {
             notes::step("antiderivative", f, found);
         }
-        self.0.push((f.clone(), found.clone()));
+        self.known.push((f.clone(), found.clone()));
         found
     }
 
     /// A complex one may cross a branch cut unseen, so only quadrature can vouch for its values.
     pub fn are_real(&self) -> bool {
-        self.0.iter().all(|(_, found)| {
+        self.known.iter().all(|(_, found)| {
             found
                 .as_ref()
                 .is_some_and(|found| found.is_free_of(&Expr::i()))
@@ -138,7 +144,7 @@ pub(super) fn across_corners(problem: &Problem) -> Option<Expr> {
     }
 
     notes::tentatively(|| {
-        let integral = crate::antiderivative(f, x)
+        let integral = elementary_antiderivative(f, x)
             .ok()
             .filter(|integral| is_total(integral) && integral.is_real())?;
         refine(&(integral.subs(x, to) - integral.subs(x, from)))

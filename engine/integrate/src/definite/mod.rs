@@ -18,15 +18,19 @@ mod transformations;
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{Domain, Tidy, approximate, exact, refine, tidy};
+use axiom_algebra::{Domain, Tidy, approximate, exact, matched, refine, tidy};
 use axiom_core::{Code, Error, Expr, Facts, Func, Result, abs, budget, formula, notes};
 
 use crate::fractions::{is_polynomial, try_sum};
+use crate::indefinite::{elementary_antiderivative, special_antiderivative};
 use order::compare;
 
 pub(crate) use breaks::zeros;
 
 const MAX_TRANSFORMATIONS: usize = 4;
+
+/// The most numbers and names in a constant that holds elliptic or hypergeometric functions.
+const LONGEST_SPECIAL_CONSTANT: usize = 28;
 
 /// The integral of `f` over `x`.
 #[derive(Clone)]
@@ -251,7 +255,7 @@ impl Problem {
         }
 
         let mut values = Vec::new();
-        let mut known = fundamental::Antiderivatives::default();
+        let mut known = fundamental::Antiderivatives::found_by(elementary_antiderivative);
         for piece in &pieces {
             let value = fundamental::by_antiderivative(piece, &mut known)
                 .or_else(|| fundamental::divergence(piece));
@@ -273,22 +277,49 @@ impl Problem {
             {
                 return Ok(tidy(&real, Tidy::Value));
             }
-            return Ok(value);
+            return Ok(self.without_polylogarithms(value));
         }
         if let Some(value) = families::closed_form(self)
             && self.passes_check(&value, &pieces, true)
         {
             return Ok(tidy(&value, Tidy::Value));
         }
-        if self.depth == 0
-            && let Some(value) = numerical::value(&pieces)
-        {
-            return Ok(value);
+        if self.depth == 0 {
+            if let Some(value) = self.by_special_functions(&pieces) {
+                return Ok(value);
+            }
+            if let Some(value) = numerical::value(&pieces) {
+                return Ok(value);
+            }
         }
         Err(Error::unsolved(
             "no closed form was found for this integral, and quadrature does not apply",
         )
         .with_hint("give every parameter a value, or assume its sign"))
+    }
+
+    /// The value from an elliptic or hypergeometric antiderivative. A long constant says less than
+    /// its decimal does, so it is not given.
+    fn by_special_functions(&self, pieces: &[Problem]) -> Option<Expr> {
+        notes::tentatively(|| {
+            let mut known = fundamental::Antiderivatives::found_by(special_antiderivative);
+            let value = try_sum(pieces, |piece| fundamental::by_antiderivative(piece, &mut known)?.ok())?;
+            let value = tidy(&value, Tidy::Value);
+            let is_readable = !value.is_constant() || value.leaves() <= LONGEST_SPECIAL_CONSTANT;
+            let is_real = value.is_free_of(&Expr::i()) || self.f.contains(&Expr::i());
+            (is_readable && is_real && !value.has_infinity() && self.passes_check(&value, pieces, false))
+                .then_some(value)
+        })
+    }
+
+    /// A short form that matches a constant with polylogarithms in it, or else that constant.
+    fn without_polylogarithms(&self, value: Expr) -> Expr {
+        let applies = self.depth == 0 && value.is_constant() && value.calls(|f| f == Func::Polylog);
+        if !applies || value.leaves() <= 6 || !numerical::is_fit_to_match(self) {
+            return value;
+        }
+        notes::tentatively(|| matched(&value).filter(|form| form.leaves() < value.leaves()))
+            .unwrap_or(value)
     }
 
     /// The table goes first for integrands whose antiderivatives are polylogarithms, since the

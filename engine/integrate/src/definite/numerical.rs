@@ -1,5 +1,6 @@
 //! Quadrature, as the check of a closed form and as the answer when there is none.
 
+use axiom_algebra::{has_moderate_parts, matched};
 use axiom_core::{Bounds, Computable, Expr, Func, Number, budget, notes};
 use axiom_numeric::{
     Complex, Evaluator, Interval, Sampler, certified_integral, enclose, estimated_integral,
@@ -230,15 +231,66 @@ pub(super) fn value(pieces: &[Problem]) -> Option<Expr> {
         )
     };
     let identity = pieces.iter().map(describe).collect::<Vec<_>>().join(" + ");
+    let value = Expr::computed(Quadrature {
+        pieces: pieces.to_vec(),
+        identity: identity.clone(),
+        is_real: estimate.real().is_some(),
+        is_rigorous,
+    });
+
+    if estimate.real().is_some()
+        && pieces.iter().all(is_fit_to_match)
+        && let Some(form) = matched(&Expr::computed(Estimate { pieces: pieces.to_vec(), identity }))
+        && enclose(&form, 64).is_ok_and(|range| range.overlaps(&estimate.widen(&estimate.width())))
+    {
+        return Some(form);
+    }
     notes::checked(if is_rigorous {
         "Gauss-Legendre quadrature with a proved error bound"
     } else {
         "quadrature at two step sizes"
     });
-    Some(Expr::computed(Quadrature {
-        pieces: pieces.to_vec(),
-        identity,
-        is_real: estimate.real().is_some(),
-        is_rigorous,
-    }))
+    Some(value)
+}
+
+/// An integral by the double-exponential rule alone, which reaches many digits soonest.
+struct Estimate {
+    pieces: Vec<Problem>,
+    identity: String,
+}
+
+impl Computable for Estimate {
+    fn enclose(&self, bits: u32) -> Option<Bounds> {
+        let mut total = Complex::int(bits + 32, 0);
+        for Problem { f, x, from, to, .. } in &self.pieces {
+            total = total + estimated_integral(f, x, from, to, bits)?;
+        }
+        Some(total.into())
+    }
+
+    fn identity(&self) -> &str {
+        &self.identity
+    }
+
+    fn is_real(&self) -> bool {
+        true
+    }
+
+    fn is_rigorous(&self) -> bool {
+        false
+    }
+}
+
+/// Whether agreement to many digits can be trusted to mean equality. It cannot where a part of the
+/// integrand is tiny: the integral of `exp(-x^2)*ln(x)` up to 16 has 110 digits in common with that
+/// up to infinity.
+pub(super) fn is_fit_to_match(Problem { f, x, from, to, .. }: &Problem) -> bool {
+    let inside = |share: i64| match (from.is_infinite(), to.is_infinite()) {
+        (false, false) => from + (to - from) * share / 17,
+        (false, true) => from + Expr::ratio(share, 8),
+        (true, false) => to - Expr::ratio(share, 8),
+        (true, true) => Expr::ratio(share - 9, 4),
+    };
+    let points = [2, 7, 11, 16].map(inside);
+    has_moderate_parts(f, x, &points) && [from, to].iter().all(|end| end.is_infinite() || has_moderate_parts(end, x, &points))
 }

@@ -15,6 +15,7 @@ use super::Problem;
 use super::fundamental::is_integrable;
 use crate::collect::multiplied_over_kernels;
 use crate::fractions::{is_polynomial, split_rational, try_sum};
+use crate::indefinite::elementary_antiderivative;
 use crate::trigonometric::from_sine_and_cosine;
 
 type Transformation = fn(&Problem) -> Option<Expr>;
@@ -321,7 +322,7 @@ fn by_parts(problem: &Problem) -> Option<Expr> {
         return None;
     }
 
-    let integral = crate::antiderivative(&rest, x).ok().filter(|integral| {
+    let integral = elementary_antiderivative(&rest, x).ok().filter(|integral| {
         super::breaks::cuts(integral, problem).is_ok_and(|cuts| cuts.len() == 2)
     })?;
     let half_angle = |node: &Expr| {

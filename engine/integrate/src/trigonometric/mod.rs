@@ -25,9 +25,7 @@ use crate::inverse::cancelled;
 use crate::parts::primitive_in;
 use crate::reduction::Hyperexponential;
 use crate::samples::positive_form;
-use angle::Angle;
-
-pub(crate) use angle::{from_sine_and_cosine, in_common_angle, in_single_angle};
+pub(crate) use angle::{Angle, from_sine_and_cosine, in_common_angle, in_single_angle};
 pub(crate) use product_to_sum::{as_sum_of_sinusoids, by_product_to_sum};
 
 /// Which function of the angle is the new variable.
