@@ -5,7 +5,7 @@
 //! than the number has. That is evidence and no proof, and every caller says so.
 //! Source: Bailey and Broadhurst, "Parallel integer relation detection", 2001.
 
-use axiom_core::{Expr, Func, Number, add, budget, exp, formula, mul, notes, pow, sqrt};
+use axiom_core::{Expr, Number, add, budget, exp, formula, mul, pow, sqrt};
 use axiom_numeric::{Evaluator, Interval, enclose};
 use axiom_poly::reduce_lattice;
 use rug::{Float, Integer};
@@ -69,37 +69,6 @@ pub fn matched_form(value: &Expr, constants: &[Expr]) -> Option<(Expr, u32)> {
     };
     let search = || ROUNDS.into_iter().find_map(at_accuracy);
     budget::attempt(budget::MATCH_CLOSED_FORM, search).ok()?
-}
-
-/// As [`matched_form`], for the value of a sum or an integral. It notes how the form was found.
-pub fn matched(value: &Expr) -> Option<Expr> {
-    let (form, digits) = matched_form(value, &[])?;
-    notes::checked(format!(
-        "the form was matched, not derived: an integer relation found it, and it agrees with \
-         {digits} digits of the value, twice as many as that used"
-    ));
-    Some(form)
-}
-
-/// Whether every part of `f` has an ordinary size at these values of `x`, and is smooth. A tiny or
-/// huge part, or a step, can make a sum or an integral differ from a closed form only very far out.
-pub fn has_moderate_parts(f: &Expr, x: &Expr, points: &[Expr]) -> bool {
-    const MODERATE_BITS: i32 = 32;
-    let parts = f.find_all(|node| !node.is_zero());
-    let is_moderate_at = |point: &Expr| {
-        let Ok(point) = enclose(point, 96) else {
-            return false;
-        };
-        let mut evaluator = Evaluator::new(96).with(x, point);
-        parts.iter().all(|part| {
-            evaluator.enclose(part).is_ok_and(|value| {
-                let size = value.magnitude().get_exp();
-                value.contains_zero() || size.is_some_and(|size| size.abs() <= MODERATE_BITS)
-            })
-        })
-    };
-    let is_long = |node: &Expr| node.as_number().is_some_and(|number| number.bits() > 12);
-    !f.calls(Func::may_jump) && !f.any(&is_long) && points.iter().all(is_moderate_at)
 }
 
 /// An enclosure that is right to a known relative accuracy.

@@ -11,6 +11,7 @@ pub mod forms;
 mod hypergeometric;
 mod identify;
 mod kernels;
+mod matching;
 mod matrix;
 pub mod polynomial;
 mod rational;
@@ -29,7 +30,8 @@ pub use approximate::{approximate, decimal, exact};
 pub use customary::{in_rectangular_form, without_nested_fractions};
 pub use domain::Domain;
 pub use hypergeometric::reduced_hypergeom;
-pub use identify::{has_moderate_parts, identify_decimal, matched, matched_form};
+pub use identify::{identify_decimal, matched_form};
+pub use matching::{has_moderate_parts, with_matched_forms};
 pub use kernels::{as_exponentials, as_gammas, as_logarithms, in_shifted_gammas, split_logarithm};
 pub use matrix::{Matrix, dot, length, orthogonalize, unit_vector, vector_norm};
 pub use rational::{

@@ -3,7 +3,7 @@
 //! The value never changes where the expression is defined. Length is the count of numbers and
 //! names, [`Expr::leaves`]. A form that runs out of its share of the budget is passed over.
 
-use axiom_core::{Constant, Expr, budget, expand, notes, real_and_imaginary};
+use axiom_core::{Constant, Expr, Func, budget, call, exp, expand, notes, real_and_imaginary};
 
 use crate::{Ring, factor, is_zero, normal, simplify};
 
@@ -158,8 +158,29 @@ fn shortest_value(value: &Expr) -> Expr {
     shorter(best, simplified)
 }
 
+/// Joins the terms `c*exp(u)` and `c*exp(-u)` of a constant into `2*c*cosh(u)`, and likewise for
+/// `sinh`. `None` if there are none.
+fn with_hyperbolic_pairs(value: &Expr) -> Option<Expr> {
+    let exponent_in = |term: &Expr| {
+        let mut powers = term.factors().iter().map(Expr::base_and_exponent);
+        let (_, exponent) = powers.find(|(base, _)| base.is(Constant::E))?;
+        exponent.is_positive().then_some(exponent)
+    };
+    let terms = value.terms();
+    let mut joined = value.clone();
+    for (term, u) in terms.iter().filter_map(|term| Some((term, exponent_in(term)?))) {
+        let mirrored = term * exp(-2 * &u);
+        for (partner, function) in [(-&mirrored, Func::Sinh), (mirrored, Func::Cosh)] {
+            if terms.contains(&partner) {
+                joined = joined - term - partner + 2 * term * exp(-&u) * call(function, [&u]);
+            }
+        }
+    }
+    (value.is_constant() && terms.len() > 2 && joined != *value).then_some(joined)
+}
+
 fn preferring_factored(value: &Expr) -> Expr {
-    let mut forms = vec![within(budget::TIDY_SUM, || simplify(value))];
+    let mut forms = vec![within(budget::TIDY_SUM, || simplify(value)), with_hyperbolic_pairs(value)];
     if !value.is_constant() {
         forms.push(within(budget::TIDY_SUM, || factor(value)));
     }

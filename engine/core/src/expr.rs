@@ -92,6 +92,12 @@ pub trait Computable: Any + Send + Sync {
         true
     }
 
+    /// The same number in a form that reaches many digits quickly, if a closed form that shares
+    /// those digits can be trusted to equal it.
+    fn for_matching(&self) -> Option<Expr> {
+        None
+    }
+
     /// For an algebraic number, a square-free integer polynomial that it is a root of, constant
     /// term first.
     fn defining_polynomial(&self) -> Option<&[Integer]> {

@@ -314,8 +314,23 @@ fn finished(mut value: Value, question: &Node) -> Result<Value> {
     Ok(value)
 }
 
+impl Value {
+    /// A whole answer, with closed forms for the sums and integrals in it whose digits match one.
+    /// Nothing else is matched, so that no proof can rest on a match. `method` gave the answer.
+    pub fn with_matched_forms(self, method: &str) -> Result<Value> {
+        let is_derived = matches!(method, "integrate" | "sum");
+        match self {
+            Value::Expr(_) | Value::List(_) if is_derived || method == "evaluate" => {
+                self.try_map(&mut |expr| Ok(axiom_algebra::with_matched_forms(expr, is_derived)))
+            }
+            _ => Ok(self),
+        }
+    }
+}
+
 /// The form that a person would write, unless the verb was asked for another.
 fn customary(value: Value, method: &str) -> Result<Value> {
+    let value = value.with_matched_forms(method)?;
     let change = match method {
         "integrate" | "diff" => axiom_algebra::without_nested_fractions,
         "evaluate" | "subst" | "given" | "times" | "simplify" => axiom_algebra::in_rectangular_form,
@@ -340,6 +355,18 @@ fn undisguised(expr: &Expr, question: &Node) -> Option<Value> {
         && expr.children().len() > 1;
     if is_made_of_roots {
         return rational_value(expr).map(Value::from);
+    }
+
+    // A product such as sin(20°)*sin(40°)*sin(80°) is often a rational or the root of one.
+    let count = expr.find_all(|part| part.as_call().is_some_and(|(called, _)| called.is_trigonometric())).len();
+    if count > 1 && expr.size() < 200 && !expr.has_inexact() && is_algebraic(expr) {
+        let plain = || {
+            let root = axiom_core::sqrt(rational_value(&axiom_core::pow(expr, 2))?);
+            Some(root * axiom_algebra::sign(expr)? as i64)
+        };
+        if let Ok(Some(plain)) = budget::attempt(budget::TOTAL_AS_RATIONAL, plain) {
+            return Some(plain.into());
+        }
     }
 
     // Terms that cancel are not left for the reader to notice.

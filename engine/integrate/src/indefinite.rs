@@ -10,16 +10,34 @@ use axiom_core::{
 use crate::check::{differentiates_to, doubtful_abs_arguments};
 use crate::integrator::Integrator;
 use crate::real_form::real_form;
-use crate::special::{self, Flaw};
+use crate::special::{self, Flaw, Found};
 use crate::{collect, nonelementary};
 
 /// An antiderivative on each interval where the integrand is real and continuous, with no constant
 /// added.
 pub fn antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
-    found_by(f, x, |f, x| match notes::tentatively(|| checked_search(f, x)) {
-        Some(found) => Ok(found),
-        None => checked_special_search(f, x),
+    found_by(f, x, |f, x| {
+        let elementary = || notes::tentatively(|| checked_search(f, x));
+        let found = match budget::attempt(budget::QUICK_ANTIDERIVATIVE, elementary) {
+            Ok(found) => found,
+            Err(_) => return after_quick_search(f, x),
+        };
+        found.map_or_else(|| checked_special_search(f, x), Ok)
     })
+}
+
+/// Legendre's first two integrals are never elementary, so an answer in them ends the search.
+fn after_quick_search(f: &Expr, x: &Expr) -> Result<Expr> {
+    let special = special_search(f, x);
+    let may_be_elementary = |called: Func| {
+        called.is_higher() && !matches!(called, Func::EllipticF | Func::IncompleteE)
+    };
+    if special.as_ref().is_none_or(|found| found.value.calls(may_be_elementary))
+        && let Some(found) = notes::tentatively(|| checked_search(f, x))
+    {
+        return Ok(found);
+    }
+    presented(special, f, x)
 }
 
 /// An antiderivative with no elliptic or hypergeometric function that `f` does not have.
@@ -57,12 +75,14 @@ fn found_by(f: &Expr, x: &Expr, search: fn(&Expr, &Expr) -> Result<Expr>) -> Res
 
     let may_depend_on_signs =
         !restore.is_empty() && (!found.is_real() || positive.subs_all(&restore) != original);
+    let mut positive = Vec::new();
     if may_depend_on_signs && !holds_for_all_signs(&found, &original, &variable) {
-        for (symbol, _) in &stand_ins {
-            notes::condition(symbol.positive());
-        }
+        positive = needed_signs(&found, &original, &variable, stand_ins);
     }
-    note_divisors(&found, &original, &variable);
+    for (symbol, _) in &positive {
+        notes::condition(symbol.positive());
+    }
+    note_divisors(&found, &original, &variable, &positive);
     note_lower_parameters(&found, &original, &variable);
     notes::checked(
         "the derivative agrees with the integrand on each piece of its real domain, \
@@ -106,6 +126,21 @@ fn positive_stand_ins(f: &Expr, x: &Expr) -> Vec<(Expr, Expr)> {
         .collect()
 }
 
+/// The parameters that must be positive. In a special function, those of the exponents seldom need
+/// to be.
+fn needed_signs(found: &Expr, f: &Expr, x: &Expr, stand_ins: Vec<(Expr, Expr)>) -> Vec<(Expr, Expr)> {
+    let bases = f.replace(&mut |node| Some(node.as_power()?.0.clone()));
+    let mut needed = stand_ins.clone();
+    needed.retain(|(symbol, _)| bases.contains(symbol));
+    if found.calls(Func::is_higher)
+        && needed.len() < stand_ins.len()
+        && holds_for_all_signs(&found.subs_all(&needed), &f.subs_all(&needed), x)
+    {
+        return needed;
+    }
+    stand_ins
+}
+
 /// Whether what was found for positive parameters passes the check without that assumption.
 fn holds_for_all_signs(found: &Expr, f: &Expr, x: &Expr) -> bool {
     let may_turn_complex = |inner: &Expr| inner.any(&|node| node.is_free_of(x) && !node.is_real());
@@ -129,15 +164,23 @@ fn checked_search(f: &Expr, x: &Expr) -> Option<Expr> {
 }
 
 fn checked_special_search(f: &Expr, x: &Expr) -> Result<Expr> {
+    presented(special_search(f, x), f, x)
+}
+
+fn special_search(f: &Expr, x: &Expr) -> Option<Found> {
     let search = || {
         let found = special::integrate(&prepared(f, x), x)?;
         let value = special::with_elementary_parts(&with_powers_restored(&found.value));
         let verdict = differentiates_to(&value, f, x);
         tracing::trace!(?verdict, "differentiating {value} back");
-        (verdict == Some(true)).then(|| (collect::compressed(&value), found.flaw))
+        (verdict == Some(true)).then(|| Found { value: collect::compressed(&value), ..found })
     };
-    let found = notes::quietly(|| budget::attempt(budget::SPECIAL_ANTIDERIVATIVE, search));
-    let Ok(Some((found, flaw))) = found else {
+    notes::quietly(|| budget::attempt(budget::SPECIAL_ANTIDERIVATIVE, search)).ok()?
+}
+
+/// Says what is wrong with an antiderivative in special functions, or why there is none.
+fn presented(found: Option<Found>, f: &Expr, x: &Expr) -> Result<Expr> {
+    let Some(Found { value: found, flaw }) = found else {
         return Err(nonelementary::explain(f, x));
     };
 
@@ -245,7 +288,7 @@ fn with_powers_restored(found: &Expr) -> Expr {
 
 /// Notes each constant that the answer divides by, unless it cannot be zero or the integrand
 /// divides by it too.
-fn note_divisors(found: &Expr, f: &Expr, x: &Expr) {
+fn note_divisors(found: &Expr, f: &Expr, x: &Expr, positive: &[(Expr, Expr)]) {
     let is_division = |node: &Expr| {
         node.as_power().is_some_and(|(base, exponent)| {
             exponent.is_negative() && base.is_free_of(x) && !base.is_constant()
@@ -260,7 +303,7 @@ fn note_divisors(found: &Expr, f: &Expr, x: &Expr) {
 
     let given = divisors(f);
     for divisor in divisors(found) {
-        if given.contains(&divisor) || sign(&divisor).is_some() {
+        if given.contains(&divisor) || sign(&divisor.subs_all(positive)).is_some() {
             continue;
         }
         // `n != -1` reads better than `n + 1 != 0`.

@@ -177,6 +177,7 @@ impl<'a> Program<'a> {
             kernel.whole_answer(&result).map(|shown| (result, shown))
         };
         let (result, (value, method)) = answer().map_err(|stop| self.located(stop.into()))?;
+        let value = value.with_matched_forms(method.unwrap_or("evaluate"))?;
 
         kernel.definitions.remember(result, value.clone());
         if is_kept {

@@ -33,7 +33,7 @@ pub fn coefficient_of(expr: &Expr, monomial: &Expr, variables: &[Expr]) -> Resul
             powers().find(|factor| !variables.contains(factor.base_and_exponent().0))
         {
             return Err(not_polynomial(other, &variables[0])
-                .with_hint("take the coefficient of a series: coeff(taylor(f, x = 0, k), x, k)"));
+                .with_hint("for a series, use series_coefficient(f, x, k)"));
         }
         if powers().eq(monomial.factors().iter().filter(varies)) {
             found.push(term / monomial);

@@ -3,8 +3,11 @@
 //! A series is first shown to converge. Every closed form is then compared with partial sums.
 
 mod check;
+mod coefficients;
 mod convergence;
+mod euler;
 mod gosper;
+mod holonomic;
 mod hypergeometric;
 mod numerical;
 mod poles;
@@ -26,6 +29,7 @@ use axiom_series::{Side, admissible_samples, limit};
 
 use crate::formal::{paired, try_sum};
 
+pub use coefficients::series_coefficient;
 pub use products::product;
 
 /// A way to the closed form of a sum.
@@ -426,16 +430,20 @@ fn finite(range: &Range) -> Result<Expr> {
     if compare(&range.to, &range.from).is_some_and(|order| order.is_lt()) {
         return Ok(Expr::zero());
     }
-    let methods: [Method; 4] = [
+    let methods: [Method; 5] = [
         finite_by_antidifference,
         zeilberger::closed_form,
         finite_by_terms,
         products::sum_of_logarithms,
+        holonomic::closed_form,
     ];
     let checked = |method: &Method| check::partial(*method, range, add);
     methods.iter().find_map(checked).ok_or_else(|| {
-        Error::unsolved("no closed form was found for this sum")
-            .with_hint("give the upper end a value")
+        let hint = match attempt(|| holonomic::recurrence(range)) {
+            Some(recurrence) => format!("give the upper end a value; the sum S has {recurrence} = 0"),
+            None => "give the upper end a value".to_owned(),
+        };
+        Error::unsolved("no closed form was found for this sum").with_hint(hint)
     })
 }
 
@@ -472,7 +480,8 @@ fn infinite(range: &Range) -> Result<Expr> {
     }
     let estimate = || numerical::value(range, verdict.clone()?);
     let checked = |method: &Method| check::series(|| series_by(*method, range), range, estimate);
-    let closed = notes::guarded(|| SERIES_METHODS.iter().find_map(checked));
+    let last_resort: Method = power_series::as_hypergeometric;
+    let closed = notes::guarded(|| SERIES_METHODS.iter().chain([&last_resort]).find_map(checked));
     for condition in closed.when {
         notes::condition(only_if_sharp(condition, range));
     }
@@ -505,9 +514,10 @@ fn only_if_sharp(condition: Condition, range: &Range) -> Condition {
 }
 
 /// Each method proves the convergence of what it sums.
-const SERIES_METHODS: [Method; 6] = [
+const SERIES_METHODS: [Method; 7] = [
     rational::series,
     power_series::sum,
+    euler::series,
     series_by_terms,
     series_by_antidifference,
     rational::dirichlet,

@@ -14,6 +14,7 @@ use crate::formal::largest_number;
 /// A term with a feature beyond this index is refused.
 const LAST_FEATURE: i64 = 20_000;
 
+#[derive(Clone)]
 struct Series {
     range: Range,
     start: i64,
@@ -278,5 +279,12 @@ impl Computable for Series {
 
     fn is_rigorous(&self) -> bool {
         false
+    }
+
+    fn for_matching(&self) -> Option<Expr> {
+        let Range { f, k, .. } = &self.range;
+        let points = [1, 2].map(|step| Expr::int(self.start + step));
+        let is_fit = self.start.abs() <= 8 && axiom_algebra::has_moderate_parts(f, k, &points);
+        is_fit.then(|| Expr::computed(self.clone()))
     }
 }

@@ -3,25 +3,25 @@
 //! A factor `k` is the operator `z*d/dz`, and a factor `1/(k + c)` is an integral against
 //! `t^(c - 1)`. So the sum of `k*z^k/k!` is `z` times the derivative of `exp(z)`.
 
-use axiom_algebra::{Ring, refine, sign};
+use axiom_algebra::{Ring, reduced_hypergeom, refine, sign};
 use axiom_core::{
-    Expr, Facts, add, coefficients, cos, derivative, exp, factorial, formula, ln, mul, notes, pow,
+    Expr, Facts, add, coefficients, cos, derivative, exp, factorial, formula, hypergeom, ln, mul, notes, pow,
     sin,
 };
 use axiom_poly::RatFun;
 use axiom_series::{Side, limit};
 
 use super::Range;
-use super::hypergeometric::{NormalForm, normal_form, term_ratio};
+use super::hypergeometric::{NormalForm, Polynomial, normal_form, term_ratio};
 
 /// `term*w^(step*k)`, summed from `k = 0`. `a` is a parameter.
-struct Known {
+pub(super) struct Known {
     term: &'static str,
     step: i64,
     sum: &'static str,
 }
 
-const fn known(term: &'static str, step: i64, sum: &'static str) -> Known {
+pub(super) const fn known(term: &'static str, step: i64, sum: &'static str) -> Known {
     Known { term, step, sum }
 }
 
@@ -139,6 +139,52 @@ pub(super) fn sum(range: &Range) -> Option<Expr> {
     matches
         .iter()
         .find_map(|found| found.evaluate(range, start, &ring))
+}
+
+/// The sum from `start` of `weight(k)*z^k` times the term of a known series at `k - 1`.
+pub(super) fn weighted(known: &'static Known, ring: &Ring, weight: &RatFun, z: &Expr, start: i64) -> Option<Expr> {
+    let k = ring.variable();
+    let found = Match {
+        model: Model::Row(known, Expr::one()),
+        shift: 1,
+        z: z.clone(),
+        weight: weight.substitute(0, &(RatFun::variable(0) + 1))?,
+    };
+    let range = Range {
+        f: ring.factored(weight) * pow(z, k) * found.model.term(&(k - 1)),
+        k: k.clone(),
+        from: start.into(),
+        to: Expr::infinity(),
+    };
+    found.evaluate(&range, start, ring)
+}
+
+/// Any series whose ratio of terms has linear factors is a hypergeometric function. For a constant
+/// that says no more than its decimal, so it is given only if it reduces to simpler functions.
+pub(super) fn as_hypergeometric(range: &Range) -> Option<Expr> {
+    let Range { f, k, from, .. } = range;
+    let mut ring = Ring::in_variable(k);
+    let ratio = term_ratio(&mut ring, f, k)?;
+    let start = RatFun::from(from.as_i64()?);
+    let (above, below) = ratio.substitute(0, &(RatFun::variable(0) + start))?.to_fraction(0);
+    if above.degree() > below.degree() || !is_within_radius(&ring, &ratio) {
+        return None;
+    }
+
+    let parameters = |polynomial: &Polynomial| -> Option<Vec<Expr>> {
+        let repeated = |(factor, times): (Polynomial, u32)| {
+            let parameter = ring.expr(&factor.coefficient(0));
+            let is_regular = factor.degree() == 1 && !(parameter.is_integer() && parameter.is_nonpositive());
+            is_regular.then(|| vec![parameter; times as usize])
+        };
+        Some(polynomial.factor().into_iter().map(repeated).collect::<Option<Vec<_>>>()?.concat())
+    };
+    let upper = [parameters(&above)?, vec![Expr::one()]].concat();
+    let series = hypergeom(&upper, &parameters(&below)?, ring.factored(&above.leading()));
+    let first = range.term(from).ok().filter(|first| !first.is_zero())?;
+
+    let reduced = reduced_hypergeom(&series);
+    Some(first * reduced.or_else(|| (!series.is_constant()).then_some(series))?)
 }
 
 /// Gauss's test, for a ratio of terms that tends to a constant. Any other ratio passes.

@@ -73,6 +73,8 @@ pub const FIND_CORNERS: u64 = 20 * MILLISECOND;
 
 /// The whole search for an antiderivative, and again its check.
 pub const ANTIDERIVATIVE: u64 = 900 * MILLISECOND;
+/// The first part of that search, after which an elliptic integral is looked for.
+pub const QUICK_ANTIDERIVATIVE: u64 = 25 * MILLISECOND;
 /// One method of that search.
 pub const INTEGRATION_METHOD: u64 = 400 * MILLISECOND;
 /// The search for an antiderivative in elliptic or hypergeometric functions.

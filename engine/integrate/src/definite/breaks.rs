@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use axiom_algebra::{Tidy, checked_call, is_rational, is_zero, refine, tidy};
 use axiom_core::{
-    Error, Expr, Facts, Func, Result, abs, add, call, cos, distribute, floor, formula,
+    Error, Expr, Facts, Func, Result, abs, add, call, cos, derivative, distribute, floor, formula,
     linear_coefficients, notes, pow, real_and_imaginary, sin, sqrt,
 };
 use axiom_numeric::{Evaluator, Interval};
@@ -62,7 +62,56 @@ pub(crate) fn zeros(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> Result<Vec
     } else {
         notes::quietly(|| real_zeros(expr, x, &-Expr::infinity(), &Expr::infinity())).ok()
     };
-    found.ok_or_else(|| not_located(expr))
+    found
+        .or_else(|| is_monotone_to_zero(expr, x, from, to).then(Vec::new))
+        .or_else(|| is_taken_to_keep_its_sign(expr, x).then(Vec::new))
+        .ok_or_else(|| not_located(expr))
+}
+
+/// Whether `expr` is zero at one end of the range and monotone on it, as `cos(x) - cos(a)` is from
+/// 0 to an `a` below pi.
+fn is_monotone_to_zero(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> bool {
+    let is_smooth = !expr.any(&|node| node.contains(x) && !critical(node, x).is_empty());
+    let vanishes = |end: &&Expr| !end.is_infinite() && is_zero(&expr.subs(x, end)) == Some(true);
+    is_smooth
+        && [from, to].iter().any(vanishes)
+        && derivative(expr, x).is_ok_and(|slope| is_constant_in_sign(&slope, x, from, to))
+}
+
+/// The least and the greatest value, in some order, of an expression that is linear in one sine or
+/// cosine or in the square of one.
+fn extremes(expr: &Expr) -> Vec<[Expr; 2]> {
+    let sinusoids = expr.find_all(|node| {
+        matches!(node.as_call(), Some((Func::Sin | Func::Cos, _))) && node.is_real()
+    });
+    let of = |sinusoid: &Expr| {
+        if let Some((mean, swing)) = linear_coefficients(expr, sinusoid) {
+            return Some([&mean + &swing, mean - swing]);
+        }
+        let (angle, square) = (&sinusoid.children()[0], Expr::dummy("square", Facts::REAL));
+        let squares = [(pow(sin(angle), 2), square.clone()), (pow(cos(angle), 2), 1 - &square)];
+        let (least, rise) = linear_coefficients(&expr.subs_all(&squares), &square)?;
+        Some([&least + rise, least].map(|end| distribute(&end)))
+    };
+    sinusoids.iter().filter_map(of).collect()
+}
+
+/// Where one extreme has a known sign, the other is assumed to have it too, and that becomes a
+/// condition. So `1 - m*sin(x)^2` has no zero if `m < 1`.
+fn is_taken_to_keep_its_sign(expr: &Expr, x: &Expr) -> bool {
+    let condition = |[a, b]: [Expr; 2]| match (sign(&a), sign(&b)) {
+        _ if a.contains(x) || b.contains(x) => None,
+        (Some(known), None) => Some(b * known as i64),
+        (None, Some(known)) => Some(a * known as i64),
+        _ => None,
+    };
+    let mut open = extremes(expr).into_iter().filter_map(condition);
+    let Some(open) = open.find(|open| !open.is_constant() && has_no_dummy(open)) else {
+        return false;
+    };
+    notes::condition(open.positive());
+    notes::assume(open.positive());
+    true
 }
 
 /// For a rational function whose factors are linear, quadratic or of one sign in the range.
@@ -108,32 +157,25 @@ fn is_constant_in_sign(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> bool {
         } else {
             expr.clone()
         };
-        // A sine or cosine has a known sign on the first quarter turn.
-        let is_in_quadrant = |angle: &Expr| {
-            sign(angle) == Some(Ordering::Greater)
-                && compare(angle, &(Expr::pi() / 2)) == Some(Ordering::Less)
+        // All six functions are positive on the first quarter turn, and the sine on the second too.
+        let is_positive = |function: Func, angle: &Expr| {
+            let end = Expr::pi() / if function == Func::Sin { 1 } else { 2 };
+            sign(angle) == Some(Ordering::Greater) && compare(angle, &end) == Some(Ordering::Less)
         };
+        let whole = inside.clone();
         let inside = inside.replace(&mut |node| match node.as_call()? {
-            (function, [angle]) if function.is_trigonometric() && is_in_quadrant(angle) => {
+(function, [angle]) if function.is_trigonometric() && is_positive(function, angle) => {
                 Some(Expr::dummy("positive", Facts::POSITIVE))
             }
             _ => None,
         });
         let strict_sign = |expr: &Expr| sign(expr).filter(|sign| sign.is_ne());
 
-        // Linear in one sine or cosine, it lies between its values at -1 and 1.
-        let sinusoids = inside.find_all(|node| {
-            matches!(node.as_call(), Some((Func::Sin | Func::Cos, _))) && node.is_real()
-        });
-        let at_extremes = |sinusoid: &Expr| {
-            linear_coefficients(&inside, sinusoid)
-                .map(|(mean, swing)| [&mean + &swing, mean - swing].map(|end| strict_sign(&end)))
+        let keeps_sign = |ends: &[Expr; 2]| {
+            let [high, low] = ends.each_ref().map(strict_sign);
+            high.is_some() && high == low
         };
-        strict_sign(&inside).is_some()
-            || sinusoids
-                .iter()
-                .filter_map(at_extremes)
-                .any(|[high, low]| high.is_some() && high == low)
+        strict_sign(&inside).is_some() || [&inside, &whole].into_iter().flat_map(extremes).any(|ends| keeps_sign(&ends))
     })
 }
 

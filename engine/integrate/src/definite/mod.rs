@@ -18,7 +18,7 @@ mod transformations;
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{Domain, Tidy, approximate, exact, matched, refine, tidy};
+use axiom_algebra::{Domain, Tidy, approximate, exact, refine, tidy};
 use axiom_core::{Code, Error, Expr, Facts, Func, Result, abs, budget, formula, notes};
 
 use crate::fractions::{is_polynomial, try_sum};
@@ -277,7 +277,7 @@ impl Problem {
             {
                 return Ok(tidy(&real, Tidy::Value));
             }
-            return Ok(self.without_polylogarithms(value));
+            return Ok(value);
         }
         if let Some(value) = families::closed_form(self)
             && self.passes_check(&value, &pieces, true)
@@ -304,22 +304,12 @@ impl Problem {
         notes::tentatively(|| {
             let mut known = fundamental::Antiderivatives::found_by(special_antiderivative);
             let value = try_sum(pieces, |piece| fundamental::by_antiderivative(piece, &mut known)?.ok())?;
-            let value = tidy(&value, Tidy::Value);
+            let value = tidy(&value.rewrite(&mut crate::special::at_turning_point), Tidy::Value);
             let is_readable = !value.is_constant() || value.leaves() <= LONGEST_SPECIAL_CONSTANT;
             let is_real = value.is_free_of(&Expr::i()) || self.f.contains(&Expr::i());
             (is_readable && is_real && !value.has_infinity() && self.passes_check(&value, pieces, false))
                 .then_some(value)
         })
-    }
-
-    /// A short form that matches a constant with polylogarithms in it, or else that constant.
-    fn without_polylogarithms(&self, value: Expr) -> Expr {
-        let applies = self.depth == 0 && value.is_constant() && value.calls(|f| f == Func::Polylog);
-        if !applies || value.leaves() <= 6 || !numerical::is_fit_to_match(self) {
-            return value;
-        }
-        notes::tentatively(|| matched(&value).filter(|form| form.leaves() < value.leaves()))
-            .unwrap_or(value)
     }
 
     /// The table goes first for integrands whose antiderivatives are polylogarithms, since the

@@ -1,6 +1,6 @@
 //! Quadrature, as the check of a closed form and as the answer when there is none.
 
-use axiom_algebra::{has_moderate_parts, matched};
+use axiom_algebra::has_moderate_parts;
 use axiom_core::{Bounds, Computable, Expr, Func, Number, budget, notes};
 use axiom_numeric::{
     Complex, Evaluator, Interval, Sampler, certified_integral, enclose, estimated_integral,
@@ -219,6 +219,15 @@ impl Computable for Quadrature {
     fn is_rigorous(&self) -> bool {
         self.is_rigorous
     }
+
+    fn for_matching(&self) -> Option<Expr> {
+        (self.is_real && self.pieces.iter().all(is_fit_to_match)).then(|| {
+            Expr::computed(Estimate {
+                pieces: self.pieces.clone(),
+                identity: format!("estimate of {}", self.identity),
+            })
+        })
+    }
 }
 
 /// The sum of the pieces as a computed number, if quadrature converges on all of them.
@@ -231,26 +240,17 @@ pub(super) fn value(pieces: &[Problem]) -> Option<Expr> {
         )
     };
     let identity = pieces.iter().map(describe).collect::<Vec<_>>().join(" + ");
-    let value = Expr::computed(Quadrature {
-        pieces: pieces.to_vec(),
-        identity: identity.clone(),
-        is_real: estimate.real().is_some(),
-        is_rigorous,
-    });
-
-    if estimate.real().is_some()
-        && pieces.iter().all(is_fit_to_match)
-        && let Some(form) = matched(&Expr::computed(Estimate { pieces: pieces.to_vec(), identity }))
-        && enclose(&form, 64).is_ok_and(|range| range.overlaps(&estimate.widen(&estimate.width())))
-    {
-        return Some(form);
-    }
     notes::checked(if is_rigorous {
         "Gauss-Legendre quadrature with a proved error bound"
     } else {
         "quadrature at two step sizes"
     });
-    Some(value)
+    Some(Expr::computed(Quadrature {
+        pieces: pieces.to_vec(),
+        identity,
+        is_real: estimate.real().is_some(),
+        is_rigorous,
+    }))
 }
 
 /// An integral by the double-exponential rule alone, which reaches many digits soonest.
@@ -284,7 +284,7 @@ impl Computable for Estimate {
 /// Whether agreement to many digits can be trusted to mean equality. It cannot where a part of the
 /// integrand is tiny: the integral of `exp(-x^2)*ln(x)` up to 16 has 110 digits in common with that
 /// up to infinity.
-pub(super) fn is_fit_to_match(Problem { f, x, from, to, .. }: &Problem) -> bool {
+fn is_fit_to_match(Problem { f, x, from, to, .. }: &Problem) -> bool {
     let inside = |share: i64| match (from.is_infinite(), to.is_infinite()) {
         (false, false) => from + (to - from) * share / 17,
         (false, true) => from + Expr::ratio(share, 8),
@@ -292,5 +292,6 @@ pub(super) fn is_fit_to_match(Problem { f, x, from, to, .. }: &Problem) -> bool 
         (true, true) => Expr::ratio(share - 9, 4),
     };
     let points = [2, 7, 11, 16].map(inside);
-    has_moderate_parts(f, x, &points) && [from, to].iter().all(|end| end.is_infinite() || has_moderate_parts(end, x, &points))
+    let mut parts = [f, from, to].into_iter().filter(|part| !part.is_infinite());
+    parts.all(|part| has_moderate_parts(part, x, &points))
 }

@@ -11,7 +11,6 @@
 use axiom_core::{Expr, Func, call, hypergeom, mul};
 use axiom_poly::RatFun;
 
-use super::domain::Sampled;
 use super::frame::{Frame, as_whole, factors, power};
 use super::{Flaw, Found};
 use crate::fractions::Polynomial;
@@ -257,8 +256,8 @@ fn flaw_of_variables(frame: &Frame, variables: &[Expr]) -> Flaw {
     let variables: Vec<Expr> = variables.iter().map(|variable| frame.in_x(variable)).collect();
     // With parameters, a few samples cannot show that a variable stays small.
     let stays_small = |variable: &Expr| {
-        let is_small = |(Sampled::Real(size) | Sampled::Complex(size))| size.abs() < APPELL_REACH;
-        variable.symbols().len() == 1 && frame.samples.values(variable).all(is_small)
+        let mut sizes = frame.samples.values(variable).map(|value| value.norm());
+        variable.symbols().len() == 1 && sizes.all(|size| size < APPELL_REACH)
     };
     if variables.len() > 1 && !variables.iter().any(stays_small) {
         Flaw::BeyondSeries

@@ -6,24 +6,18 @@ use std::cell::OnceCell;
 use axiom_core::{Expr, Number};
 use axiom_numeric::{enclose_quickly, require_real};
 
+use num_complex::Complex64;
+
 use crate::samples::{Point, parameter_points, points_on_pieces};
 
 /// How many values of the parameters are tried.
-const ROUNDS: usize = 12;
+const ROUNDS: usize = 8;
 
 /// The points, which are found when they are first wanted.
 pub(super) struct Samples {
     f: Expr,
     x: Expr,
     points: OnceCell<Vec<Point>>,
-}
-
-/// A value at a sample point.
-#[derive(Clone, Copy)]
-pub(super) enum Sampled {
-    Real(f64),
-    /// The modulus of a value that is not real.
-    Complex(f64),
 }
 
 impl Samples {
@@ -52,21 +46,22 @@ impl Samples {
         points
     }
 
-    /// The values of an expression in `x`, where it has one.
-    pub fn values<'a>(&'a self, expr: &'a Expr) -> impl Iterator<Item = Sampled> + 'a {
+    /// The values of an expression in `x`, with NaN where it has none.
+    pub fn values<'a>(&'a self, expr: &'a Expr) -> impl Iterator<Item = Complex64> + 'a {
         let points = self.points.get_or_init(|| self.points());
-        points.iter().filter_map(|point| {
-            let value = enclose_quickly(expr, point, 53).ok()?;
-            Some(if value.im.contains_zero() {
-                Sampled::Real(value.re.middle().to_f64())
-            } else {
-                Sampled::Complex(value.magnitude().to_f64())
-            })
+        points.iter().map(|point| match enclose_quickly(expr, point, 53) {
+            Ok(value) => Complex64::new(value.re.middle().to_f64(), value.im.middle().to_f64()),
+            Err(_) => f64::NAN.into(),
         })
     }
 
     /// Whether an expression is real and at most 1 at every point.
     pub fn is_at_most_one(&self, expr: &Expr) -> bool {
-        self.values(expr).all(|value| matches!(value, Sampled::Real(real) if real <= 1.0))
+        self.values(expr).all(|value| value.is_nan() || as_real(value).is_some_and(|real| real <= 1.0))
     }
+}
+
+/// The real part, if the rest may be rounding error.
+pub(super) fn as_real(value: Complex64) -> Option<f64> {
+    (value.im.abs() <= 1e-9 * value.re.abs()).then_some(value.re)
 }

@@ -4,10 +4,12 @@
 //! `1/m`. Each of the 24 ways is right. The one is taken whose amplitude is real on the integrand's
 //! real domain, and among those the one that is written best.
 
-use axiom_core::{Expr, Func, Number, acos, add, asin, atan, call, pow};
+use axiom_algebra::{Tidy, decide, is_zero, tidy};
+use axiom_core::{Expr, Func, Number, acos, add, asin, atan, call, formula, pow, sin};
 use axiom_poly::RatFun;
+use num_complex::Complex64;
 
-use super::domain::Sampled;
+use super::domain::as_real;
 use super::elliptic::{Curve, Integral, simple_poles};
 use super::frame::{Frame, power};
 use super::{Flaw, Found};
@@ -123,17 +125,41 @@ impl Map {
             m: scale / ratio_at(last, zero, pole)?,
         })
     }
+}
 
-    /// What is wrong with the amplitude on the real domain. `None` if it would lie on a cut, where
-    /// rounding decides the side.
-    fn flaw(&self, frame: &Frame) -> Option<Flaw> {
-        let square = frame.in_x(&frame.ring.expr(&self.square));
-        frame.samples.values(&square).try_fold(Flaw::None, |flaw, value| match value {
-            Sampled::Real(0.0..=1.0) => Some(flaw),
-            Sampled::Real(1.0..) => None,
-            _ => Some(Flaw::Complex),
-        })
-    }
+/// The orders of the points whose amplitudes have the mildest flaw on the real domain, with that
+/// flaw. An amplitude must not lie on a cut, where rounding would decide the side.
+fn best_orders(frame: &Frame, points: &[Option<RatFun>], variable: &RatFun) -> Option<(Vec<[usize; 4]>, Flaw)> {
+    let sampled = |value: &RatFun| -> Vec<Complex64> {
+        frame.samples.values(&frame.in_x(&frame.ring.expr(value))).collect()
+    };
+    let at = sampled(variable);
+    let points: Vec<_> = points.iter().map(|point| point.as_ref().map(sampled)).collect();
+
+    let flaw_of = |[zero, one, pole, _]: [usize; 4]| {
+        let mut flaw = Flaw::None;
+        for (sample, v) in at.iter().enumerate() {
+            let offset = |v: Complex64, index: usize| {
+                points[index].as_ref().map_or(1.0.into(), |point| v - point[sample])
+            };
+            let ratio = |v| offset(v, zero) / offset(v, pole);
+            let square = ratio(*v) / points[one].as_ref().map_or(1.0.into(), |one| ratio(one[sample]));
+            match as_real(square) {
+                _ if square.is_nan() => {}
+                Some(0.0..=1.0) => {}
+                Some(1.0..) => return None,
+                _ => flaw = Flaw::Complex,
+            }
+        }
+        Some(flaw)
+    };
+
+    let orders = (0..256_usize).map(|code| [0, 2, 4, 6].map(|shift| (code >> shift) & 3));
+    let orders = orders.filter(|order| (0..4).all(|index| order.contains(&index)));
+    let judged: Vec<_> = orders.filter_map(|order| Some((order, flaw_of(order)?))).collect();
+    let least = judged.iter().map(|(_, flaw)| *flaw).min()?;
+    let best = judged.into_iter().filter(|(_, flaw)| *flaw == least);
+    Some((best.map(|(order, _)| order).collect(), least))
 }
 
 fn best_map(
@@ -141,53 +167,73 @@ fn best_map(
     points: &[Option<RatFun>],
     variable: &RatFun,
 ) -> Option<(Map, Amplitude, Flaw)> {
-    let mut maps = Vec::new();
-    for code in 0..256_usize {
-        let order = [0, 2, 4, 6].map(|shift| (code >> shift) & 3);
-        if (0..4).all(|index| order.contains(&index)) {
-            let map = Map::new(order.map(|index| &points[index]), variable)?;
-            maps.extend(map.flaw(frame).map(|flaw| (map, flaw)));
-        }
+    let (orders, least) = best_orders(frame, points, variable)?;
+    let map = |order: [usize; 4]| Map::new(order.map(|index| &points[index]), variable);
+    let mut maps = orders.into_iter().map(map).collect::<Option<Vec<_>>>()?;
+    // An amplitude that is linear in x runs on from one period to the next.
+    if maps.iter().any(|map| linear_amplitude(frame, &map.square).is_some()) {
+        maps.retain(|map| linear_amplitude(frame, &map.square).is_some());
     }
-    let least = maps.iter().map(|(_, flaw)| *flaw).min()?;
 
     let mut ranked = Vec::new();
-    for (map, _) in maps.into_iter().filter(|(_, flaw)| *flaw == least) {
-        let amplitude = amplitude(frame, &map.square)?;
+    for map in maps {
+        let amplitude = linear_amplitude(frame, &map.square).or_else(|| amplitude(frame, &map.square))?;
         let factor = constant_factor(frame, &map, &amplitude);
         let m = frame.written(&map.m);
         let flaw = least.max(frame.flaw_of(&factor));
         let length = [&amplitude.phi, &factor, &m].map(|part| frame.in_x(part).leaves());
-        // With m above 1, the integrals are real for only a part of each period.
+        // Tables have m from 0 to 1. Above 1, the integrals are real for only a part of each period.
         let is_large = !frame.samples.is_at_most_one(&m);
-        let rank = (flaw, length.iter().sum::<usize>() + 2 * usize::from(is_large));
+        let penalty = 6 * usize::from(is_large) + usize::from(m.looks_negative());
+        let rank = (flaw, has_pole(&amplitude.phi), length.iter().sum::<usize>() + penalty);
         ranked.push((rank, map, amplitude));
     }
-    let ((flaw, _), map, amplitude) = ranked.into_iter().min_by_key(|(rank, ..)| *rank)?;
+    let ((flaw, ..), map, amplitude) = ranked.into_iter().min_by_key(|(rank, ..)| *rank)?;
     Some((map, amplitude, flaw))
+}
+
+/// Whether an angle is the arctangent of something that may divide by zero, and so may jump.
+fn has_pole(phi: &Expr) -> bool {
+    let may_vanish = |node: &Expr| {
+        node.as_power().is_some_and(|(base, exponent)| exponent.is_negative() && !base.is_nonzero())
+    };
+    phi.calls(|called| called == Func::Atan) && phi.any(&may_vanish)
+}
+
+fn linear_amplitude(frame: &mut Frame, square: &RatFun) -> Option<Amplitude> {
+    let mut known = frame.change.amplitudes.iter();
+    let [_, phi, slope] = known.find(|[own, ..]| frame.ring.convert(own).as_ref() == Some(square))?;
+    Some(Amplitude { phi: phi.clone(), slope: slope.clone() })
+}
+
+/// An integral up to the amplitude at which its root vanishes, as a complete one (DLMF 19.7.4).
+/// That is where a pendulum turns.
+pub(crate) fn at_turning_point(node: &Expr) -> Option<Expr> {
+    let (text, phi, m) = match node.as_call()? {
+        (Func::EllipticF, [phi, m]) => ("s*elliptic_k(s^2)", phi, m),
+        (Func::IncompleteE, [phi, m]) => ("(elliptic_e(s^2) - (1 - s^2)*elliptic_k(s^2))/s", phi, m),
+        _ => return None,
+    };
+    let bindings = [("phi", phi), ("m", m), ("s", &sin(phi))];
+    let is_acute = decide(&formula("2*phi < pi and -pi < 2*phi", &bindings)) == Some(true);
+    (is_acute && is_zero(&formula("m*s^2 - 1", &bindings)) == Some(true)).then(|| formula(text, &bindings))
 }
 
 /// An angle whose sine has this square. Where a sine, cosine or tangent of it is rational, that is
 /// the one to invert: it keeps its sign, so the angle passes smoothly through its zero.
 fn amplitude(frame: &mut Frame, square: &RatFun) -> Option<Amplitude> {
-    for [known, phi, slope] in &frame.change.amplitudes {
-        if frame.ring.convert(known)? == *square {
-            return Some(Amplitude { phi: phi.clone(), slope: slope.clone() });
-        }
-    }
-
     let half = Expr::from(Number::HALF);
     let complement = -square + 1;
     // The slope is half that of the square, over the product of the sine and the cosine.
     let rise = square.derivative(0) / 2;
     let (phi, above, below) = match [square, &complement].map(|part| rational_root(frame, part)) {
         [Some(sine), Some(cosine)] => {
-            let tangents = [1, -1].map(|side| {
-                let tangent = &sine / (1 + side * &cosine);
-                side * axiom_algebra::tidy(&frame.in_x(&tangent), axiom_algebra::Tidy::Constant)
+            let halves = [1, -1].map(|side| {
+                let tangent = frame.in_x(&(side * &sine / (1 + side * &cosine)));
+                2 * atan(tidy(&tangent, Tidy::Constant))
             });
-            let [first, second] = tangents;
-            (2 * atan(axiom_algebra::shorter(first, second)), rise, sine * cosine)
+            let phi = halves.into_iter().min_by_key(|phi| (has_pole(phi), phi.leaves()))?;
+            (phi, rise, sine * cosine)
         }
         _ if let Some(tangent) = rational_root(frame, &(square / &complement)) => {
             (atan(&tangent), rise / complement, tangent)

@@ -30,6 +30,7 @@ use crate::integrator::Integrator;
 use crate::parts::primitive_in;
 use domain::Samples;
 use frame::Frame;
+pub(crate) use legendre::at_turning_point;
 
 /// How often integration by parts may be repeated.
 const MAX_PARTS: usize = 2;

@@ -17,8 +17,13 @@ pub(super) fn without_logarithms(condition: &Expr, unknowns: &[Expr]) -> Option<
 
 fn exponentiated(difference: &Expr, unknowns: &[Expr]) -> Option<Expr> {
     let (mut constants, mut logarithms) = (Vec::new(), Vec::new());
-    for term in expand(difference).terms() {
-        if unknowns.iter().all(|unknown| term.is_free_of(unknown)) {
+    // Logarithms to one base share a factor, which is divided out.
+    let is_constant = |part: &Expr| unknowns.iter().all(|unknown| part.is_free_of(unknown));
+    let expanded = expand(difference);
+    let first = expanded.terms().iter().find(|term| !is_constant(term))?;
+    let shared = first.factors().iter().filter(|factor| factor.is_constant() && factor.is_nonzero());
+    for term in expand(&(&expanded / mul(shared.cloned()))).terms() {
+        if is_constant(term) {
             constants.push(term.clone());
         } else {
             let (times, rest) = term.split_coefficient();

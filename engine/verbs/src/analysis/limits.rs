@@ -1,7 +1,7 @@
 //! Limits, series and residues.
 
 use axiom_core::{Error, Expr, Facts, Result, pow};
-use axiom_eval::verb::Rest;
+use axiom_eval::verb::{Rest, Variable};
 use axiom_eval::{Call, Report, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
 use axiom_series::Side;
@@ -40,6 +40,15 @@ pub const VERBS: &[Verb] = &[
             call, f, &more.0, x0, n
         )?)
         .shown_as(&["f, x?, a?, order?, n=, x0=", "f, x = a, order?"])],
+    },
+    Verb {
+        names: &["series_coefficient"],
+        summary: "The coefficient of x^n in the series at 0, as a formula in n",
+        example: ("series_coefficient(1/(1 - 2*x)^2, x, n)", "2^n*(n + 1)"),
+        forms: &[form!(|call, f: Value, x: Variable, n: Expr| {
+            let (f, x) = call.subject(f, Some(x))?;
+            axiom_calculus::sums::series_coefficient(f.scalar()?, &x, &n)?
+        })],
     },
     Verb {
         names: &["residue"],

@@ -217,6 +217,10 @@ fn harmonic(call: &Call, n: &Expr, power: &Expr) -> Result<Value> {
             .defined()?
             .into());
     }
+    if !n.is_constant() && power.as_i64().is_some_and(|power| (2..100).contains(&power)) {
+        let text = "zeta(r) - (-1)^r*polygamma(r - 1, n + 1)/factorial(r - 1)";
+        return Ok(formula(text, &[("n", n), ("r", power)]).into());
+    }
     let count = call.natural(0, &call.integer(0, n)?, MOST_HARMONIC_TERMS as u64)?;
     add_up((1..=count as i64).map(|k| pow(k, -power)))
 }

@@ -40,6 +40,7 @@ Limit[f_, x_Symbol -> a_, Direction -> -1 | "FromAbove"] := Axiom$Verb["limit", 
 Limit[f_, x_Symbol -> a_, Direction -> 1 | "FromBelow"] := Axiom$Verb["limit", f, x, a, "dir" -> "-"]
 Series[f_, range_, Assumptions -> facts_] := Assuming[facts, Series[f, range]]
 SeriesCoefficient[f_, {x_Symbol, a_, n_Integer}] := Coefficient[Series[f /. x -> t + a, {t, 0, Max[n, 0]}], t, n] /; a =!= Infinity
+SeriesCoefficient[f_, {x_Symbol, 0, n_Symbol}] := Axiom$Verb["series_coefficient", f, x, n]
 SeriesCoefficient[SeriesData[p_, {x_, a_, order_}], n_Integer] := Coefficient[p /. x -> t + a, t, n] /; n <= order
 Residue[f_, {z_Symbol, a_}] := Axiom$Verb["residue", f, z, a]
 GeneratingFunction[term_, n_Symbol, x_Symbol] := Sum[(term /. n -> k) x^k, {k, 0, Infinity}]
