@@ -16,35 +16,33 @@ use crate::{collect, nonelementary};
 /// An antiderivative on each interval where the integrand is real and continuous, with no constant
 /// added.
 pub fn antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
-    found_by(f, x, |f, x| {
-        let elementary = || notes::tentatively(|| checked_search(f, x));
-        let found = match budget::attempt(budget::QUICK_ANTIDERIVATIVE, elementary) {
-            Ok(found) => found,
-            Err(_) => return after_quick_search(f, x),
-        };
-        found.map_or_else(|| checked_special_search(f, x), Ok)
+    found_by(f, x, |f, x| match elementary_search(f, x) {
+        Ok(found) => Ok(found),
+        Err(Some(special)) => presented(special, f, x),
+        Err(None) => checked_special_search(f, x),
     })
-}
-
-/// Legendre's first two integrals are never elementary, so an answer in them ends the search.
-fn after_quick_search(f: &Expr, x: &Expr) -> Result<Expr> {
-    let special = special_search(f, x);
-    let may_be_elementary = |called: Func| {
-        called.is_higher() && !matches!(called, Func::EllipticF | Func::IncompleteE)
-    };
-    if special.as_ref().is_none_or(|found| found.value.calls(may_be_elementary))
-        && let Some(found) = notes::tentatively(|| checked_search(f, x))
-    {
-        return Ok(found);
-    }
-    presented(special, f, x)
 }
 
 /// An antiderivative with no elliptic or hypergeometric function that `f` does not have.
 pub(crate) fn elementary_antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
-    found_by(f, x, |f, x| {
-        notes::tentatively(|| checked_search(f, x)).ok_or_else(|| nonelementary::explain(f, x))
-    })
+    found_by(f, x, |f, x| elementary_search(f, x).map_err(|_| nonelementary::explain(f, x)))
+}
+
+/// Legendre's first two integrals are never elementary, so a search that takes long stops to look
+/// for an answer in them. A failure holds the outcome of that look, if there was one.
+fn elementary_search(f: &Expr, x: &Expr) -> std::result::Result<Expr, Option<Option<Found>>> {
+    let search = || notes::tentatively(|| checked_search(f, x));
+    if let Ok(found) = budget::attempt(budget::QUICK_ANTIDERIVATIVE, search) {
+        return found.ok_or(None);
+    }
+
+    let special = special_search(f, x);
+    let is_legendre = |called: Func| matches!(called, Func::EllipticF | Func::IncompleteE);
+    let is_settled = special.as_ref().is_some_and(|found| {
+        let others = |called: Func| called.is_higher() && !is_legendre(called);
+        found.value.calls(is_legendre) && !found.value.calls(others)
+    });
+    if is_settled { None } else { search() }.ok_or(Some(special))
 }
 
 /// An antiderivative in elliptic or hypergeometric functions.

@@ -3,6 +3,8 @@
 //! A function is taken as a sum of rational functions, and of powers of `x` times a function whose
 //! series is known. A rational function gives a power of each of its poles.
 
+use std::collections::VecDeque;
+
 use axiom_algebra::{Ring, Tidy, agree_at_samples, is_rational, tidy};
 use axiom_core::{
     Condition, Error, Expr, Facts, Func, Result, add, coefficients, expand, formula, notes, pow,
@@ -43,6 +45,9 @@ pub fn series_coefficient(f: &Expr, x: &Expr, n: &Expr) -> Result<Expr> {
     if let Some(power) = n.as_i64().filter(|power| *power <= 64) {
         return Ok(series_to(power)?(power));
     }
+    if let Some(found) = n.as_i64().and_then(|power| by_long_division(f, x, power)) {
+        return Ok(found);
+    }
     if n.contains(x) || n.is_constant() && !n.is_integer() {
         return Err(Error::bad_argument("the power must be a whole number, or another variable"));
     }
@@ -74,6 +79,24 @@ pub fn series_coefficient(f: &Expr, x: &Expr, n: &Expr) -> Result<Expr> {
         notes::condition(Expr::int(least).at_most(n));
     }
     tidy(&general, Tidy::Factored).subs(&index, n).defined()
+}
+
+/// One far coefficient of a rational function, from the recurrence that its denominator gives.
+fn by_long_division(f: &Expr, x: &Expr, power: i64) -> Option<Expr> {
+    let mut ring = Ring::in_variable(x);
+    let (above, below) = ring.rational(f)?.to_fraction(0);
+    let (first, others) = below.coefficients().split_first().filter(|(first, _)| !first.is_zero())?;
+
+    // The latest coefficients, the newest first.
+    let mut latest = VecDeque::new();
+    for degree in 0..=power as usize {
+        let known = others.iter().zip(&latest);
+        let rest = known.fold(above.coefficient(degree), |rest, (weight, c)| rest - weight * c);
+        latest.push_front(rest / first);
+        latest.truncate(others.len().max(1));
+        axiom_core::budget::charge(1);
+    }
+    Some(ring.expr(&latest[0]))
 }
 
 /// The coefficient, and the least `n` that it holds for.

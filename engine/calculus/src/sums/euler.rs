@@ -8,6 +8,8 @@
 use axiom_algebra::Ring;
 use axiom_core::{Expr, Facts, Func, add, call, expand, formula, mul, pow};
 
+use axiom_poly::RatFun;
+
 use super::hypergeometric::quotient;
 use super::power_series::{Known, known, weighted};
 use super::{Range, closed_series, convergence};
@@ -25,6 +27,13 @@ const SERIES: &[([i64; MAX_ORDER], Known)] = &[
     ([0, 1, 0], known("zeta(2) - polygamma(1, k + 2)", 1, "polylog(2, w)/(w*(1 - w))")),
     ([0, 0, 1], known("zeta(3) + polygamma(2, k + 2)/2", 1, "polylog(3, w)/(w*(1 - w))")),
 ];
+
+/// The same for `H(k)/k`, which saves an integral.
+const OVER_INDEX: Known = known(
+    "(digamma(k + 2) + euler_gamma)/(k + 1)",
+    1,
+    "(polylog(2, w) + ln(1 - w)^2/2)/w",
+);
 
 pub(super) fn series(range: &Range) -> Option<Expr> {
     let Range { f, k, from, .. } = range;
@@ -92,6 +101,16 @@ fn times_harmonic(range: &Range, known: &'static Known, is_plain: bool) -> Optio
     if is_plain && z.is_one() && from.is_one() && constant.is_free_of(k) && decay <= 100 {
         return Some(scale * constant * by_euler(decay));
     }
+    // There the integrals that poles need diverge one by one, or lead to polylogarithms at 1.
+    if z.is_one() {
+        return None;
+    }
+    let times_index = &weight * RatFun::variable(0);
+    let (known, weight) = if is_plain && times_index.denominator().degree(0) < weight.denominator().degree(0) {
+        (&OVER_INDEX, times_index)
+    } else {
+        (known, weight)
+    };
     Some(scale * weighted(known, &ring, &weight, &z, from.as_i64()?)?)
 }
 

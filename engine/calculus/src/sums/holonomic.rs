@@ -154,6 +154,13 @@ impl Recurrence {
         })?;
 
         let ratios = Range { f: ratio, k: j, from: (start as i64).into(), to: &self.n - 1 };
+        // A factor that both sides share may have hidden a step that fails.
+        let follows = |(pair, n): (&[Number], i64)| {
+            ratios.f.subs(&ratios.k, &n.into()) * Expr::from(&pair[0]) == Expr::from(&pair[1])
+        };
+        if !self.sums.windows(2).zip(0..).skip(start).all(follows) {
+            return None;
+        }
         Some(products::closed_form(&ratios)? * Expr::from(&self.sums[start]))
     }
 }

@@ -378,18 +378,20 @@ fn of_similar_terms(f: &Expr, k: &Expr) -> Option<Expr> {
     gosper::antidifference(&(axiom_algebra::factor(&multiple) * first), k)
 }
 
-/// Abel's summation, for a factor `digamma(k + a)`, whose difference is rational.
+/// Abel's summation, for a polygamma function of `k + a`, whose difference is rational.
 fn by_parts(f: &Expr, k: &Expr) -> Option<Expr> {
-    let (slow, argument) = f
-        .factors()
-        .iter()
-        .find_map(|factor| Some((factor, factor.argument_of(Func::Digamma)?)))?;
+    let (slow, order, argument) = f.factors().iter().find_map(|factor| match factor.as_call()? {
+        (Func::Digamma, [argument]) => Some((factor, 0, argument)),
+        (Func::Polygamma, [order, argument]) => Some((factor, order.as_i64()?, argument)),
+        _ => None,
+    })?;
     if !(argument - k).is_free_of(k) {
         return None;
     }
     let partial = antidifference(&(f / slow), k)
-        .filter(|partial| !partial.calls(|function| function == Func::Digamma))?;
-    Some(&partial * slow - antidifference(&normal(&(partial.subs(k, &(k + 1)) / argument)), k)?)
+        .filter(|partial| !partial.calls(|function| matches!(function, Func::Digamma | Func::Polygamma)))?;
+    let step = pow(-1, order) * axiom_core::factorial(order) / pow(argument, order + 1);
+    Some(&partial * slow - antidifference(&normal(&(partial.subs(k, &(k + 1)) * step)), k)?)
 }
 
 fn by_terms(f: &Expr, k: &Expr) -> Option<Expr> {

@@ -152,15 +152,15 @@ fn not_located(expr: &Expr) -> Error {
 /// True only if `expr` is proved to have no zero strictly inside the range.
 fn is_constant_in_sign(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> bool {
     notes::quietly(|| {
-        let inside = if compare(from, to) == Some(Ordering::Less) {
-            expr.subs(x, &between(x, from, to))
-        } else {
-            expr.clone()
-        };
+        let bounded = if compare(from, to) == Some(Ordering::Less) { between(x, from, to) } else { x.clone() };
+        let inside = expr.subs(x, &bounded);
         // All six functions are positive on the first quarter turn, and the sine on the second too.
         let is_positive = |function: Func, angle: &Expr| {
             let end = Expr::pi() / if function == Func::Sin { 1 } else { 2 };
-            sign(angle) == Some(Ordering::Greater) && compare(angle, &end) == Some(Ordering::Less)
+            let is_inside = sign(angle) == Some(Ordering::Greater) && compare(angle, &end) == Some(Ordering::Less);
+            // The sign test does not chain the variable's bound with one that is assumed of it.
+            let is_range_inside = || is_nonnegative(from) && is_nonnegative(&(&end - to));
+            is_inside || *angle == bounded && bounded != *x && is_range_inside()
         };
         let whole = inside.clone();
         let inside = inside.replace(&mut |node| match node.as_call()? {

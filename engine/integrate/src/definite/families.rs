@@ -1,7 +1,7 @@
 //! Closed forms that need no antiderivative: the table of families, residues, and transformations
 //! that reach them.
 
-use axiom_algebra::{decide, refine};
+use axiom_algebra::{decide, reduced_hypergeom, refine};
 use axiom_core::{Expr, Facts, Func, formula, ln, mul, notes, nth_derivative, pow};
 use axiom_series::{Side, limit};
 
@@ -153,6 +153,7 @@ impl Family {
                 .or_else(|_| limit(&value, variable, exponent, Side::Right))
                 .ok()?;
         }
+        let value = value.rewrite(&mut reduced_hypergeom);
         notes::step(self.name, f, &value);
         Some(constant * value)
     }

@@ -279,18 +279,23 @@ impl Problem {
             }
             return Ok(value);
         }
-        if let Some(value) = families::closed_form(self)
+        // No transformation makes an elliptic integral elementary, but the table may have it.
+        let special = notes::guarded(|| (self.depth == 0).then(|| self.by_special_functions(&pieces))?);
+        let is_elliptic = special.value.as_ref().is_some_and(|value| !value.calls(Func::is_hypergeometric));
+        let search = if is_elliptic { families::tabulated } else { families::closed_form };
+        if let Some(value) = search(self)
             && self.passes_check(&value, &pieces, true)
         {
             return Ok(tidy(&value, Tidy::Value));
         }
-        if self.depth == 0 {
-            if let Some(value) = self.by_special_functions(&pieces) {
-                return Ok(value);
-            }
-            if let Some(value) = numerical::value(&pieces) {
-                return Ok(value);
-            }
+        if let Some(value) = special.value {
+            special.when.into_iter().for_each(notes::condition);
+            return Ok(value);
+        }
+        if self.depth == 0
+            && let Some(value) = numerical::value(&pieces)
+        {
+            return Ok(value);
         }
         Err(Error::unsolved(
             "no closed form was found for this integral, and quadrature does not apply",

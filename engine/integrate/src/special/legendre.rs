@@ -51,7 +51,7 @@ pub(super) fn integrate(frame: &mut Frame, curve: &Curve, rational: &RatFun) -> 
     Some(Integral {
         algebraic,
         rest: Found {
-            value: crate::collect::times(&factor, &integrals.value, &amplitude.phi),
+            value: factor * integrals.value,
             flaw: flaw.max(integrals.flaw),
         },
     })

@@ -38,6 +38,9 @@ const MAX_PARTS: usize = 2;
 /// Legendre's forms are the customary ones, so they may be this many times as long as a series.
 const PREFERENCE_FOR_ELLIPTIC: usize = 3;
 
+/// No series is tried beside an elliptic form with this few numbers and names.
+const SHORT_ENOUGH: usize = 24;
+
 /// What is wrong with an antiderivative that is right. The mildest comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Flaw {
@@ -143,9 +146,11 @@ fn by_change_of_variable(f: &Expr, x: &Expr, samples: &Samples) -> Option<Found>
             let frames = Frame::all_of(&change, samples)?;
             frames.into_iter().map(|frame| in_frame(frame, x)).sum()
         };
-        let Ok(Some(found)) = budget::attempt(budget::SPECIAL_ANTIDERIVATIVE / 3, whole) else {
-            continue;
-        };
+        let start = budget::spent();
+        let found = budget::attempt(budget::SPECIAL_ANTIDERIVATIVE / 3, whole).ok().flatten();
+        let outcome = found.as_ref().map(|found| (found.flaw, &found.value));
+        tracing::trace!(work = budget::spent() - start, "{} gives {outcome:?}", change.back[0].1);
+        let Some(found) = found else { continue };
         if found.flaw == Flaw::None && !found.value.calls(Func::is_hypergeometric) {
             return Some(found);
         }
@@ -160,7 +165,10 @@ fn in_frame(mut frame: Frame, x: &Expr) -> Option<Found> {
     }
     let share = budget::SPECIAL_ANTIDERIVATIVE / 4;
     let elliptic = budget::attempt(share, || elliptic::integrate(&mut frame.clone()));
-    let found = better(elliptic.ok().flatten(), binomial::integrate(&mut frame))?;
+    let found = match elliptic.ok().flatten() {
+        Some(found) if found.flaw == Flaw::None && found.value.leaves() <= SHORT_ENOUGH => found,
+        elliptic => better(elliptic, budget::attempt(share / 4, || binomial::integrate(&mut frame)).ok().flatten())?,
+    };
     Some(Found {
         value: frame.in_x(&found.value).defined().ok()?,
         ..found
