@@ -31,8 +31,8 @@ pub use customary::{in_rectangular_form, without_nested_fractions};
 pub use domain::Domain;
 pub use hypergeometric::reduced_hypergeom;
 pub use identify::{identify_decimal, matched_form};
-pub use matching::{has_moderate_parts, with_matched_forms};
 pub use kernels::{as_exponentials, as_gammas, as_logarithms, in_shifted_gammas, split_logarithm};
+pub use matching::{has_moderate_parts, with_matched_forms};
 pub use matrix::{Matrix, dot, length, orthogonalize, unit_vector, vector_norm};
 pub use rational::{
     Decomposition, decompose, factor, factor_list, nonzero_conditions, normal, note_nonzero,

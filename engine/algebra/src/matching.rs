@@ -20,15 +20,20 @@ const MODERATE_FACTORS: std::ops::RangeInclusive<f64> = 0.24..=16.5;
 pub fn with_matched_forms(expr: &Expr, is_derived: bool) -> Expr {
     if !expr.has_inexact() {
         let is_long = is_derived && expr.is_constant() && expr.leaves() > 8;
-        let applies = is_long && expr.calls(|called| called == Func::Polylog) && !expr.has_infinity();
+        let applies =
+            is_long && expr.calls(|called| called == Func::Polylog) && !expr.has_infinity();
         let shorter = || matched(expr, |form| form.leaves() < expr.leaves());
-        return applies.then(shorter).flatten().unwrap_or_else(|| expr.clone());
+        return applies
+            .then(shorter)
+            .flatten()
+            .unwrap_or_else(|| expr.clone());
     }
     expr.replace(&mut |node| match node.kind() {
         Kind::Call(Func::Approx, _) => Some(node.clone()),
         Kind::Computed(number) => matched(&number.for_matching()?, |form| {
             let [own, claimed] = [node, form].map(|value| enclose(value, 30).ok());
-            own.zip(claimed).is_some_and(|(own, claimed)| own.overlaps(&claimed))
+            own.zip(claimed)
+                .is_some_and(|(own, claimed)| own.overlaps(&claimed))
         }),
         _ => None,
     })
@@ -63,7 +68,10 @@ pub fn has_moderate_parts(f: &Expr, x: &Expr, points: &[Expr]) -> bool {
     };
 
     // The Fourier transform of a Gaussian is tiny already at moderate frequencies.
-    let is_gaussian = |node: &Expr| node.as_exp().is_some_and(|u| linear_coefficients(u, x).is_none() && crate::is_rational(u, x));
+    let is_gaussian = |node: &Expr| {
+        node.as_exp()
+            .is_some_and(|u| linear_coefficients(u, x).is_none() && crate::is_rational(u, x))
+    };
     let is_damped_wave = f.any(&is_gaussian) && f.calls(Func::is_trigonometric);
     let mut varying = parts.iter().filter(|part| part.contains(x));
     !f.calls(Func::may_jump)
@@ -75,7 +83,11 @@ pub fn has_moderate_parts(f: &Expr, x: &Expr, points: &[Expr]) -> bool {
 /// Whether the constants that set the scales of this node are of ordinary size.
 fn has_moderate_scales(node: &Expr, x: &Expr) -> bool {
     let is_moderate = |part: &Expr| {
-        let constant = mul(part.factors().iter().filter(|factor| factor.is_free_of(x)).cloned());
+        let constant = mul(part
+            .factors()
+            .iter()
+            .filter(|factor| factor.is_free_of(x))
+            .cloned());
         let size = enclose(&constant, 32).map(|value| value.magnitude().to_f64());
         constant.is_zero() || size.is_ok_and(|size| MODERATE_FACTORS.contains(&size))
     };

@@ -168,7 +168,10 @@ fn with_hyperbolic_pairs(value: &Expr) -> Option<Expr> {
     };
     let terms = value.terms();
     let mut joined = value.clone();
-    for (term, u) in terms.iter().filter_map(|term| Some((term, exponent_in(term)?))) {
+    for (term, u) in terms
+        .iter()
+        .filter_map(|term| Some((term, exponent_in(term)?)))
+    {
         let mirrored = term * exp(-2 * &u);
         for (partner, function) in [(-&mirrored, Func::Sinh), (mirrored, Func::Cosh)] {
             if terms.contains(&partner) {
@@ -180,7 +183,10 @@ fn with_hyperbolic_pairs(value: &Expr) -> Option<Expr> {
 }
 
 fn preferring_factored(value: &Expr) -> Expr {
-    let mut forms = vec![within(budget::TIDY_SUM, || simplify(value)), with_hyperbolic_pairs(value)];
+    let mut forms = vec![
+        within(budget::TIDY_SUM, || simplify(value)),
+        with_hyperbolic_pairs(value),
+    ];
     if !value.is_constant() {
         forms.push(within(budget::TIDY_SUM, || factor(value)));
     }

@@ -358,7 +358,12 @@ fn undisguised(expr: &Expr, question: &Node) -> Option<Value> {
     }
 
     // A product such as sin(20°)*sin(40°)*sin(80°) is often a rational or the root of one.
-    let count = expr.find_all(|part| part.as_call().is_some_and(|(called, _)| called.is_trigonometric())).len();
+    let count = expr
+        .find_all(|part| {
+            part.as_call()
+                .is_some_and(|(called, _)| called.is_trigonometric())
+        })
+        .len();
     if count > 1 && expr.size() < 200 && !expr.has_inexact() && is_algebraic(expr) {
         let plain = || {
             let root = axiom_core::sqrt(rational_value(&axiom_core::pow(expr, 2))?);

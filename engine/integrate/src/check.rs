@@ -80,7 +80,10 @@ fn slope_of(antiderivative: &Expr, f: &Expr, x: &Expr) -> Option<Expr> {
 
     let (mut named, mut values, mut chain) = (Vec::new(), Vec::new(), Vec::new());
     for (call, index) in calls.iter().zip(0..) {
-        let (name, value) = (Expr::dummy("F", Facts::COMPLEX), Expr::ratio(7 + 3 * index, 5 + index));
+        let (name, value) = (
+            Expr::dummy("F", Facts::COMPLEX),
+            Expr::ratio(7 + 3 * index, 5 + index),
+        );
         chain.push(defining_derivative(call, &value, x)?);
         named.push((call.clone(), name.clone()));
         values.push((name, value));
@@ -102,10 +105,16 @@ fn defining_derivative(call: &Expr, value: &Expr, x: &Expr) -> Option<Expr> {
             let (a, b) = orders.find(|(a, _)| cancels(&(c - *a - 1)))?;
             (a, z, pow(1 - z, -b))
         }
-        (Func::AppellF1, [a, b1, b2, c, z, w]) if cancels(&(c - a - 1)) && may_be_free_of(&(z / w), x) => {
+        (Func::AppellF1, [a, b1, b2, c, z, w])
+            if cancels(&(c - a - 1)) && may_be_free_of(&(z / w), x) =>
+        {
             (a, z, pow(1 - z, -b1) * pow(1 - w, -b2))
         }
-        _ => return derivative(call, x).ok().filter(|slope| !slope.calls(Func::is_higher)),
+        _ => {
+            return derivative(call, x)
+                .ok()
+                .filter(|slope| !slope.calls(Func::is_higher));
+        }
     };
     Some(a * (powers - value) * derivative(z, x).ok()? / z)
 }

@@ -25,7 +25,9 @@ pub fn antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
 
 /// An antiderivative with no elliptic or hypergeometric function that `f` does not have.
 pub(crate) fn elementary_antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
-    found_by(f, x, |f, x| elementary_search(f, x).map_err(|_| nonelementary::explain(f, x)))
+    found_by(f, x, |f, x| {
+        elementary_search(f, x).map_err(|_| nonelementary::explain(f, x))
+    })
 }
 
 /// Legendre's first two integrals are never elementary, so a search that takes long stops to look
@@ -126,7 +128,12 @@ fn positive_stand_ins(f: &Expr, x: &Expr) -> Vec<(Expr, Expr)> {
 
 /// The parameters that must be positive. In a special function, those of the exponents seldom need
 /// to be.
-fn needed_signs(found: &Expr, f: &Expr, x: &Expr, stand_ins: Vec<(Expr, Expr)>) -> Vec<(Expr, Expr)> {
+fn needed_signs(
+    found: &Expr,
+    f: &Expr,
+    x: &Expr,
+    stand_ins: Vec<(Expr, Expr)>,
+) -> Vec<(Expr, Expr)> {
     let bases = f.replace(&mut |node| Some(node.as_power()?.0.clone()));
     let mut needed = stand_ins.clone();
     needed.retain(|(symbol, _)| bases.contains(symbol));
@@ -171,7 +178,10 @@ fn special_search(f: &Expr, x: &Expr) -> Option<Found> {
         let value = special::with_elementary_parts(&with_powers_restored(&found.value));
         let verdict = differentiates_to(&value, f, x);
         tracing::trace!(?verdict, "differentiating {value} back");
-        (verdict == Some(true)).then(|| Found { value: collect::compressed(&value), ..found })
+        (verdict == Some(true)).then(|| Found {
+            value: collect::compressed(&value),
+            ..found
+        })
     };
     notes::quietly(|| budget::attempt(budget::SPECIAL_ANTIDERIVATIVE, search)).ok()?
 }
@@ -188,9 +198,10 @@ fn presented(found: Option<Found>, f: &Expr, x: &Expr) -> Result<Expr> {
             "this antiderivative may jump where one of its roots or special functions meets a \
              branch cut; give bounds for a definite integral",
         ),
-        Flaw::BeyondSeries => {
-            let message = "the antiderivative needs Appell's function where its series diverges";
-            let hint = format!("for positive parameters, the series gives {found}");
+        Flaw::FarContinuation => {
+            let message = "the antiderivative needs appellf1 where its series diverges, or \
+                elliptic_pi where it is not real";
+            let hint = format!("for positive parameters and on principal branches, it is {found}");
             return Err(Error::unsolved(message).with_hint(hint));
         }
     }
@@ -202,9 +213,16 @@ fn presented(found: Option<Found>, f: &Expr, x: &Expr) -> Result<Expr> {
 fn note_lower_parameters(found: &Expr, f: &Expr, x: &Expr) {
     let is_new = |node: &Expr| node.as_call().is_some_and(|(called, _)| called.is_higher());
     for node in found.find_all(|node| is_new(node) && !f.contains(node)) {
-        let needs = node.as_call().map(|(called, arguments)| called.defined_where(arguments));
-        let needs = needs.into_iter().flatten().filter(|need| need.is_free_of(x));
-        needs.filter(|need| decide(need).is_none()).for_each(notes::condition);
+        let needs = node
+            .as_call()
+            .map(|(called, arguments)| called.defined_where(arguments));
+        let needs = needs
+            .into_iter()
+            .flatten()
+            .filter(|need| need.is_free_of(x));
+        needs
+            .filter(|need| decide(need).is_none())
+            .for_each(notes::condition);
     }
 }
 

@@ -34,8 +34,14 @@ const COMPARED: i64 = 6;
 pub fn series_coefficient(f: &Expr, x: &Expr, n: &Expr) -> Result<Expr> {
     let series_to = |degree: i64| {
         let series = axiom_series::taylor(f, x, &Expr::zero(), degree)?;
-        if series.terms.iter().any(|(power, c)| !power.is_integer() || c.contains(x)) {
-            return Err(Error::undefined("the function has no series in whole powers here"));
+        if series
+            .terms
+            .iter()
+            .any(|(power, c)| !power.is_integer() || c.contains(x))
+        {
+            return Err(Error::undefined(
+                "the function has no series in whole powers here",
+            ));
         }
         Ok(move |power: i64| {
             let term = series.terms.iter().find(|(exponent, _)| *exponent == power);
@@ -49,14 +55,20 @@ pub fn series_coefficient(f: &Expr, x: &Expr, n: &Expr) -> Result<Expr> {
         return Ok(found);
     }
     if n.contains(x) || n.is_constant() && !n.is_integer() {
-        return Err(Error::bad_argument("the power must be a whole number, or another variable"));
+        return Err(Error::bad_argument(
+            "the power must be a whole number, or another variable",
+        ));
     }
 
     let unsolved = || Error::unsolved("no formula was found for the coefficients of this series");
     let index = Expr::dummy("n", Facts::INTEGER.and(Facts::NONNEGATIVE));
     let mut least = 0;
     let (rational, rest) = split_by(f, |factor| is_rational(factor, x));
-    let sum = if rest.is_free_of(x) { f.clone() } else { expand(&(rational * rest)) };
+    let sum = if rest.is_free_of(x) {
+        f.clone()
+    } else {
+        expand(&(rational * rest))
+    };
     let general = try_sum(sum.terms(), |term| {
         let (coefficient, from) = of_term(term, x, &index)?;
         least = least.max(from);
@@ -74,7 +86,9 @@ pub fn series_coefficient(f: &Expr, x: &Expr, n: &Expr) -> Result<Expr> {
     }
     notes::checked("the formula gives the first coefficients of the Taylor series");
     if !n.is_constant() {
-        let least = (0..least).rfind(|power| !holds(*power)).map_or(0, |failed| failed + 1);
+        let least = (0..least)
+            .rfind(|power| !holds(*power))
+            .map_or(0, |failed| failed + 1);
         notes::condition(Condition::Integer(n.clone()));
         notes::condition(Expr::int(least).at_most(n));
     }
@@ -85,13 +99,18 @@ pub fn series_coefficient(f: &Expr, x: &Expr, n: &Expr) -> Result<Expr> {
 fn by_long_division(f: &Expr, x: &Expr, power: i64) -> Option<Expr> {
     let mut ring = Ring::in_variable(x);
     let (above, below) = ring.rational(f)?.to_fraction(0);
-    let (first, others) = below.coefficients().split_first().filter(|(first, _)| !first.is_zero())?;
+    let (first, others) = below
+        .coefficients()
+        .split_first()
+        .filter(|(first, _)| !first.is_zero())?;
 
     // The latest coefficients, the newest first.
     let mut latest = VecDeque::new();
     for degree in 0..=power as usize {
         let known = others.iter().zip(&latest);
-        let rest = known.fold(above.coefficient(degree), |rest, (weight, c)| rest - weight * c);
+        let rest = known.fold(above.coefficient(degree), |rest, (weight, c)| {
+            rest - weight * c
+        });
         latest.push_front(rest / first);
         latest.truncate(others.len().max(1));
         axiom_core::budget::charge(1);
@@ -106,14 +125,21 @@ fn of_term(term: &Expr, x: &Expr, n: &Expr) -> Option<(Expr, i64)> {
     }
     let (constant, varying) = term.split_factors(x);
     let (power, function) = split_by(&varying, |factor| factor.base_and_exponent().0 == x);
-    let shift = if power.is_one() { 0 } else { power.base_and_exponent().1.as_i64()? };
+    let shift = if power.is_one() {
+        0
+    } else {
+        power.base_and_exponent().1.as_i64()?
+    };
 
     KNOWN.iter().find_map(|&(pattern, least, text)| {
         let found = bindings(&formula(pattern, &[]), &function, x)?;
         let index = n - shift;
         let names = found.iter().map(|(name, value)| (&**name, value));
         let names: Vec<_> = names.chain([("n", &index)]).collect();
-        Some((&constant * formula(text, &names).defined().ok()?, least + shift))
+        Some((
+            &constant * formula(text, &names).defined().ok()?,
+            least + shift,
+        ))
     })
 }
 
@@ -128,7 +154,14 @@ fn of_rational(term: &Expr, x: &Expr, n: &Expr) -> Option<(Expr, i64)> {
         &pole.weight * pow(-&rate, pole.order) * count * pow(rate, n)
     };
     // A pole at zero has only negative powers.
-    let terms = poles.iter().filter(|pole| !pole.root.is_zero()).map(of_pole);
-    let least = if polynomial.is_zero() { 0 } else { coefficients(&polynomial, x)?.len() };
+    let terms = poles
+        .iter()
+        .filter(|pole| !pole.root.is_zero())
+        .map(of_pole);
+    let least = if polynomial.is_zero() {
+        0
+    } else {
+        coefficients(&polynomial, x)?.len()
+    };
     Some((add(terms), least as i64))
 }

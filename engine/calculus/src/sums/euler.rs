@@ -38,7 +38,9 @@ const OVER_INDEX: Known = known(
 pub(super) fn series(range: &Range) -> Option<Expr> {
     let Range { f, k, from, .. } = range;
     let start = from.as_i64().filter(|start| (0..=100).contains(start))?;
-    let names: Vec<Expr> = (0..MAX_ORDER).map(|_| Expr::dummy("H", Facts::REAL)).collect();
+    let names: Vec<Expr> = (0..MAX_ORDER)
+        .map(|_| Expr::dummy("H", Facts::REAL))
+        .collect();
     let named = f.replace(&mut |node| in_harmonic_numbers(node, k, &names));
     if named == *f {
         return None;
@@ -46,23 +48,35 @@ pub(super) fn series(range: &Range) -> Option<Expr> {
 
     // The terms that share a product of harmonic numbers are summed together.
     let mut groups: Vec<(Expr, Expr)> = Vec::new();
-    let (varying, rest) = split_by(&named, |factor| names.iter().any(|name| factor.contains(name)));
+    let (varying, rest) = split_by(&named, |factor| {
+        names.iter().any(|name| factor.contains(name))
+    });
     for term in expand(&varying).terms() {
-        let (product, weight) = split_by(term, |factor| names.contains(factor.base_and_exponent().0));
+        let (product, weight) =
+            split_by(term, |factor| names.contains(factor.base_and_exponent().0));
         match groups.iter_mut().find(|(known, _)| *known == product) {
             Some((_, total)) => *total = &*total + weight,
             None => groups.push((product, weight)),
         }
     }
 
-    let head = if start == 0 { range.term(0).ok()? } else { Expr::zero() };
-    let tail = Range { from: start.max(1).into(), ..range.clone() };
+    let head = if start == 0 {
+        range.term(0).ok()?
+    } else {
+        Expr::zero()
+    };
+    let tail = Range {
+        from: start.max(1).into(),
+        ..range.clone()
+    };
     let one = |(product, weight): &(Expr, Expr)| {
         let tail = tail.with(weight * &rest);
         if product.is_one() {
             return closed_series(&tail).filter(|value| !value.has_infinity());
         }
-        let is_product = |powers: &[i64]| mul(names.iter().zip(powers).map(|(name, &n)| pow(name, n))) == *product;
+        let is_product = |powers: &[i64]| {
+            mul(names.iter().zip(powers).map(|(name, &n)| pow(name, n))) == *product
+        };
         let (powers, known) = SERIES.iter().find(|(powers, _)| is_product(powers))?;
         times_harmonic(&tail, known, *powers == [1, 0, 0])
     };
@@ -76,10 +90,16 @@ fn in_harmonic_numbers(node: &Expr, k: &Expr, names: &[Expr]) -> Option<Expr> {
         (Func::Polygamma, [order, argument]) => (order.as_i64()? + 1, argument),
         _ => return None,
     };
-    let shift = (argument - k - 1).as_i64().filter(|shift| (-1..=8).contains(shift))?;
+    let shift = (argument - k - 1)
+        .as_i64()
+        .filter(|shift| (-1..=8).contains(shift))?;
     let steps = (shift.min(0)..shift.max(0)).map(|step| pow(k + step + 1, -order));
     let harmonic = names.get(order as usize - 1)? + shift.signum() * add(steps);
-    let text = if order == 1 { "H - euler_gamma" } else { "(-1)^r*factorial(r - 1)*(zeta(r) - H)" };
+    let text = if order == 1 {
+        "H - euler_gamma"
+    } else {
+        "(-1)^r*factorial(r - 1)*(zeta(r) - H)"
+    };
     Some(formula(text, &[("H", &harmonic), ("r", &order.into())]))
 }
 
@@ -87,11 +107,15 @@ fn in_harmonic_numbers(node: &Expr, k: &Expr, names: &[Expr]) -> Option<Expr> {
 fn times_harmonic(range: &Range, known: &'static Known, is_plain: bool) -> Option<Expr> {
     let Range { f, k, from, .. } = range;
     let (geometric, rest) = split_by(f, |factor| {
-        factor.as_power().is_some_and(|(_, exponent)| exponent.contains(k))
+        factor
+            .as_power()
+            .is_some_and(|(_, exponent)| exponent.contains(k))
     });
     let (z, scale) = (quotient(&geometric, k)?, geometric.subs(k, &Expr::zero()));
     let mut ring = Ring::in_variable(k);
-    let weight = ring.cancelled_to_rational(&rest).filter(|weight| !weight.is_zero())?;
+    let weight = ring
+        .cancelled_to_rational(&rest)
+        .filter(|weight| !weight.is_zero())?;
     let decay = i64::from(weight.denominator().degree(0)) - i64::from(weight.numerator().degree(0));
     if !convergence::is_within_radius(&z, &Expr::one(), decay >= 2, decay >= 1) {
         return None;
@@ -106,11 +130,12 @@ fn times_harmonic(range: &Range, known: &'static Known, is_plain: bool) -> Optio
         return None;
     }
     let times_index = &weight * RatFun::variable(0);
-    let (known, weight) = if is_plain && times_index.denominator().degree(0) < weight.denominator().degree(0) {
-        (&OVER_INDEX, times_index)
-    } else {
-        (known, weight)
-    };
+    let (known, weight) =
+        if is_plain && times_index.denominator().degree(0) < weight.denominator().degree(0) {
+            (&OVER_INDEX, times_index)
+        } else {
+            (known, weight)
+        };
     Some(scale * weighted(known, &ring, &weight, &z, from.as_i64()?)?)
 }
 

@@ -34,14 +34,19 @@ struct Recurrence {
 /// The left side of a recurrence that the sum `S` satisfies.
 pub(super) fn recurrence(range: &Range) -> Option<Expr> {
     let Recurrence { n, weights, .. } = Recurrence::of(range)?;
-    Some(add(weights.iter().zip(0..).map(|(weight, j): (_, i64)| weight * member(&n + j))))
+    Some(add(weights
+        .iter()
+        .zip(0..)
+        .map(|(weight, j): (_, i64)| weight * member(&n + j))))
 }
 
 pub(super) fn closed_form(range: &Range) -> Option<Expr> {
     let recurrence = Recurrence::of(range)?;
     // The first sums may be exceptions, as that of binomial(n, 2*k) is.
     (0..=2).find_map(|start| {
-        let found = recurrence.with_constant_weights(start).or_else(|| recurrence.of_first_order(start))?;
+        let found = recurrence
+            .with_constant_weights(start)
+            .or_else(|| recurrence.of_first_order(start))?;
         if start > 0 {
             notes::condition(Expr::int(start as i64).at_most(&recurrence.n));
         }
@@ -50,7 +55,13 @@ pub(super) fn closed_form(range: &Range) -> Option<Expr> {
 }
 
 fn member(index: Expr) -> Expr {
-    Expr::unknown(UnknownFunction { name: "S".into(), orders: vec![0] }, vec![index])
+    Expr::unknown(
+        UnknownFunction {
+            name: "S".into(),
+            orders: vec![0],
+        },
+        vec![index],
+    )
 }
 
 /// Weights for the shifts of `f` in `n`, of the least order above 1 that has any.
@@ -64,7 +75,8 @@ fn telescoper(ring: &mut Ring, f: &Expr, n: &Expr) -> Option<Vec<RatFun>> {
         let step = in_n.substitute(index, &(RatFun::variable(index) + (order as i64 - 1)))?;
         ratios.push(&ratios[order - 1] * step);
         let denominators = ratios.iter().map(|ratio| ratio.to_fraction(0).1);
-        let common = denominators.fold(Polynomial::one(), |all, own| &all * own.quo(&own.gcd(&all)));
+        let common =
+            denominators.fold(Polynomial::one(), |all, own| &all * own.quo(&own.gcd(&all)));
 
         let divisor = common.to_ratfun(0);
         let cleared = ratios.iter().map(|ratio| (ratio * &divisor).to_poly(0));
@@ -87,7 +99,11 @@ impl Recurrence {
         let weights = Polynomial::new(telescoper(&mut ring, f, n)?);
         let weights = weights.cleared(0).0.to_poly(0);
         let index = ring.index_of(n)?;
-        let degree = weights.coefficients().iter().map(|w| w.numerator().degree(index)).max()?;
+        let degree = weights
+            .coefficients()
+            .iter()
+            .map(|w| w.numerator().degree(index))
+            .max()?;
 
         // Put in the recurrence, a solution with constant weights leaves a sequence of order at most
         // `order*(degree + 1)`, and one of the first order leaves a polynomial.
@@ -96,12 +112,20 @@ impl Recurrence {
         let sum_at = |value: usize| {
             let at = |expr: &Expr| expr.subs(n, &(value as i64).into());
             let (term, indices) = (at(f), from.as_i64()?..=at(to).as_i64()?);
-            add(indices.map(|index| term.subs(k, &index.into()))).as_number().cloned()
+            add(indices.map(|index| term.subs(k, &index.into())))
+                .as_number()
+                .cloned()
         };
         let found = Self {
             n: n.clone(),
-            weights: weights.coefficients().iter().map(|weight| ring.factored(weight)).collect(),
-            sums: (0..Some(needed).filter(|needed| *needed <= MAX_SUMS)?).map(sum_at).collect::<Option<_>>()?,
+            weights: weights
+                .coefficients()
+                .iter()
+                .map(|weight| ring.factored(weight))
+                .collect(),
+            sums: (0..Some(needed).filter(|needed| *needed <= MAX_SUMS)?)
+                .map(sum_at)
+                .collect::<Option<_>>()?,
         };
         found.holds().then_some(found)
     }
@@ -110,7 +134,8 @@ impl Recurrence {
     fn holds(&self) -> bool {
         let windows = self.sums.windows(self.weights.len()).zip(0i64..).skip(2);
         windows.into_iter().all(|(sums, n)| {
-            let term = |(weight, sum): (&Expr, &Number)| weight.subs(&self.n, &n.into()) * Expr::from(sum);
+            let term =
+                |(weight, sum): (&Expr, &Number)| weight.subs(&self.n, &n.into()) * Expr::from(sum);
             add(self.weights.iter().zip(sums).map(term)).is_zero()
         })
     }
@@ -127,7 +152,10 @@ impl Recurrence {
         }
 
         let (n, order) = (Expr::dummy("n", Facts::INTEGER), weights.len());
-        let earlier = weights.iter().zip(0i64..).map(|(weight, j)| Expr::from(weight) * member(&n + j));
+        let earlier = weights
+            .iter()
+            .zip(0i64..)
+            .map(|(weight, j)| Expr::from(weight) * member(&n + j));
         let mut equations = vec![member(&n + order as i64) - add(earlier)];
         let given = |j: usize| member(((start + j) as i64).into()) - Expr::from(&sums[j]);
         equations.extend((0..order).map(given));
@@ -142,18 +170,28 @@ impl Recurrence {
             let row = |(pair, n): (&[Number], i64)| {
                 let powers = || (0..=degree as i64).map(|power| Number::from(n).pow(power));
                 let above = powers().map(|power| power * &pair[0]);
-                above.chain(powers().map(|power| -power * &pair[1])).chain([Number::ZERO]).collect()
+                above
+                    .chain(powers().map(|power| -power * &pair[1]))
+                    .chain([Number::ZERO])
+                    .collect()
             };
             let rows = self.sums.windows(2).zip(0i64..).skip(start).map(row);
             let kernel = solve_linear(rows.collect(), 2 * degree + 2)?.kernel;
             let [p, q] = [0, degree + 1].map(|offset| {
                 let coefficients = kernel.first()?[offset..=offset + degree].iter().zip(0i64..);
-                Some(add(coefficients.map(|(c, power)| Expr::from(c) * pow(&j, power))))
+                Some(add(
+                    coefficients.map(|(c, power)| Expr::from(c) * pow(&j, power))
+                ))
             });
             axiom_algebra::factor(&(p? / q?)).defined().ok()
         })?;
 
-        let ratios = Range { f: ratio, k: j, from: (start as i64).into(), to: &self.n - 1 };
+        let ratios = Range {
+            f: ratio,
+            k: j,
+            from: (start as i64).into(),
+            to: &self.n - 1,
+        };
         // A factor that both sides share may have hidden a step that fails.
         let follows = |(pair, n): (&[Number], i64)| {
             ratios.f.subs(&ratios.k, &n.into()) * Expr::from(&pair[0]) == Expr::from(&pair[1])

@@ -380,16 +380,20 @@ fn of_similar_terms(f: &Expr, k: &Expr) -> Option<Expr> {
 
 /// Abel's summation, for a polygamma function of `k + a`, whose difference is rational.
 fn by_parts(f: &Expr, k: &Expr) -> Option<Expr> {
-    let (slow, order, argument) = f.factors().iter().find_map(|factor| match factor.as_call()? {
-        (Func::Digamma, [argument]) => Some((factor, 0, argument)),
-        (Func::Polygamma, [order, argument]) => Some((factor, order.as_i64()?, argument)),
-        _ => None,
-    })?;
+    let (slow, order, argument) =
+        f.factors()
+            .iter()
+            .find_map(|factor| match factor.as_call()? {
+                (Func::Digamma, [argument]) => Some((factor, 0, argument)),
+                (Func::Polygamma, [order, argument]) => Some((factor, order.as_i64()?, argument)),
+                _ => None,
+            })?;
     if !(argument - k).is_free_of(k) {
         return None;
     }
-    let partial = antidifference(&(f / slow), k)
-        .filter(|partial| !partial.calls(|function| matches!(function, Func::Digamma | Func::Polygamma)))?;
+    let partial = antidifference(&(f / slow), k).filter(|partial| {
+        !partial.calls(|function| matches!(function, Func::Digamma | Func::Polygamma))
+    })?;
     let step = pow(-1, order) * axiom_core::factorial(order) / pow(argument, order + 1);
     Some(&partial * slow - antidifference(&normal(&(partial.subs(k, &(k + 1)) * step)), k)?)
 }
@@ -442,7 +446,9 @@ fn finite(range: &Range) -> Result<Expr> {
     let checked = |method: &Method| check::partial(*method, range, add);
     methods.iter().find_map(checked).ok_or_else(|| {
         let hint = match attempt(|| holonomic::recurrence(range)) {
-            Some(recurrence) => format!("give the upper end a value; the sum S has {recurrence} = 0"),
+            Some(recurrence) => {
+                format!("give the upper end a value; the sum S has {recurrence} = 0")
+            }
             None => "give the upper end a value".to_owned(),
         };
         Error::unsolved("no closed form was found for this sum").with_hint(hint)
@@ -483,7 +489,12 @@ fn infinite(range: &Range) -> Result<Expr> {
     let estimate = || numerical::value(range, verdict.clone()?);
     let checked = |method: &Method| check::series(|| series_by(*method, range), range, estimate);
     let last_resort: Method = power_series::as_hypergeometric;
-    let closed = notes::guarded(|| SERIES_METHODS.iter().chain([&last_resort]).find_map(checked));
+    let closed = notes::guarded(|| {
+        SERIES_METHODS
+            .iter()
+            .chain([&last_resort])
+            .find_map(checked)
+    });
     for condition in closed.when {
         notes::condition(only_if_sharp(condition, range));
     }

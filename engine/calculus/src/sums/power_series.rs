@@ -5,8 +5,8 @@
 
 use axiom_algebra::{Ring, reduced_hypergeom, refine, sign};
 use axiom_core::{
-    Expr, Facts, add, coefficients, cos, derivative, exp, factorial, formula, hypergeom, ln, mul, notes, pow,
-    sin,
+    Expr, Facts, add, coefficients, cos, derivative, exp, factorial, formula, hypergeom, ln, mul,
+    notes, pow, sin,
 };
 use axiom_poly::RatFun;
 use axiom_series::{Side, limit};
@@ -142,7 +142,13 @@ pub(super) fn sum(range: &Range) -> Option<Expr> {
 }
 
 /// The sum from `start` of `weight(k)*z^k` times the term of a known series at `k - 1`.
-pub(super) fn weighted(known: &'static Known, ring: &Ring, weight: &RatFun, z: &Expr, start: i64) -> Option<Expr> {
+pub(super) fn weighted(
+    known: &'static Known,
+    ring: &Ring,
+    weight: &RatFun,
+    z: &Expr,
+    start: i64,
+) -> Option<Expr> {
     let k = ring.variable();
     let found = Match {
         model: Model::Row(known, Expr::one()),
@@ -166,7 +172,9 @@ pub(super) fn as_hypergeometric(range: &Range) -> Option<Expr> {
     let mut ring = Ring::in_variable(k);
     let ratio = term_ratio(&mut ring, f, k)?;
     let start = RatFun::from(from.as_i64()?);
-    let (above, below) = ratio.substitute(0, &(RatFun::variable(0) + start))?.to_fraction(0);
+    let (above, below) = ratio
+        .substitute(0, &(RatFun::variable(0) + start))?
+        .to_fraction(0);
     if above.degree() > below.degree() || !is_within_radius(&ring, &ratio) {
         return None;
     }
@@ -174,13 +182,25 @@ pub(super) fn as_hypergeometric(range: &Range) -> Option<Expr> {
     let parameters = |polynomial: &Polynomial| -> Option<Vec<Expr>> {
         let repeated = |(factor, times): (Polynomial, u32)| {
             let parameter = ring.expr(&factor.coefficient(0));
-            let is_regular = factor.degree() == 1 && !(parameter.is_integer() && parameter.is_nonpositive());
+            let is_regular =
+                factor.degree() == 1 && !(parameter.is_integer() && parameter.is_nonpositive());
             is_regular.then(|| vec![parameter; times as usize])
         };
-        Some(polynomial.factor().into_iter().map(repeated).collect::<Option<Vec<_>>>()?.concat())
+        Some(
+            polynomial
+                .factor()
+                .into_iter()
+                .map(repeated)
+                .collect::<Option<Vec<_>>>()?
+                .concat(),
+        )
     };
     let upper = [parameters(&above)?, vec![Expr::one()]].concat();
-    let series = hypergeom(&upper, &parameters(&below)?, ring.factored(&above.leading()));
+    let series = hypergeom(
+        &upper,
+        &parameters(&below)?,
+        ring.factored(&above.leading()),
+    );
     let first = range.term(from).ok().filter(|first| !first.is_zero())?;
 
     let reduced = reduced_hypergeom(&series);

@@ -89,7 +89,10 @@ fn extremes(expr: &Expr) -> Vec<[Expr; 2]> {
             return Some([&mean + &swing, mean - swing]);
         }
         let (angle, square) = (&sinusoid.children()[0], Expr::dummy("square", Facts::REAL));
-        let squares = [(pow(sin(angle), 2), square.clone()), (pow(cos(angle), 2), 1 - &square)];
+        let squares = [
+            (pow(sin(angle), 2), square.clone()),
+            (pow(cos(angle), 2), 1 - &square),
+        ];
         let (least, rise) = linear_coefficients(&expr.subs_all(&squares), &square)?;
         Some([&least + rise, least].map(|end| distribute(&end)))
     };
@@ -152,19 +155,24 @@ fn not_located(expr: &Expr) -> Error {
 /// True only if `expr` is proved to have no zero strictly inside the range.
 fn is_constant_in_sign(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> bool {
     notes::quietly(|| {
-        let bounded = if compare(from, to) == Some(Ordering::Less) { between(x, from, to) } else { x.clone() };
+        let bounded = if compare(from, to) == Some(Ordering::Less) {
+            between(x, from, to)
+        } else {
+            x.clone()
+        };
         let inside = expr.subs(x, &bounded);
         // All six functions are positive on the first quarter turn, and the sine on the second too.
         let is_positive = |function: Func, angle: &Expr| {
             let end = Expr::pi() / if function == Func::Sin { 1 } else { 2 };
-            let is_inside = sign(angle) == Some(Ordering::Greater) && compare(angle, &end) == Some(Ordering::Less);
+            let is_inside = sign(angle) == Some(Ordering::Greater)
+                && compare(angle, &end) == Some(Ordering::Less);
             // The sign test does not chain the variable's bound with one that is assumed of it.
             let is_range_inside = || is_nonnegative(from) && is_nonnegative(&(&end - to));
             is_inside || *angle == bounded && bounded != *x && is_range_inside()
         };
         let whole = inside.clone();
         let inside = inside.replace(&mut |node| match node.as_call()? {
-(function, [angle]) if function.is_trigonometric() && is_positive(function, angle) => {
+            (function, [angle]) if function.is_trigonometric() && is_positive(function, angle) => {
                 Some(Expr::dummy("positive", Facts::POSITIVE))
             }
             _ => None,
@@ -175,7 +183,11 @@ fn is_constant_in_sign(expr: &Expr, x: &Expr, from: &Expr, to: &Expr) -> bool {
             let [high, low] = ends.each_ref().map(strict_sign);
             high.is_some() && high == low
         };
-        strict_sign(&inside).is_some() || [&inside, &whole].into_iter().flat_map(extremes).any(|ends| keeps_sign(&ends))
+        strict_sign(&inside).is_some()
+            || [&inside, &whole]
+                .into_iter()
+                .flat_map(extremes)
+                .any(|ends| keeps_sign(&ends))
     })
 }
 
@@ -212,9 +224,16 @@ fn critical(node: &Expr, x: &Expr) -> Vec<Expr> {
             .collect(),
         Floor | Ceil => vec![sin(Expr::pi() * u)],
         Mod => vec![sin(Expr::pi() * &arguments[0] / u)],
+        _ if is_continuous_elliptic(function, arguments, x) => Vec::new(),
         _ if function.is_higher() => function.singularities(arguments),
         _ => switch_of(node).into_iter().collect(),
     }
+}
+
+/// Legendre's first two integrals are continuous in a real amplitude, also where their root vanishes.
+pub(super) fn is_continuous_elliptic(function: Func, arguments: &[Expr], x: &Expr) -> bool {
+    matches!((function, arguments), (Func::EllipticF | Func::IncompleteE, [phi, m])
+        if phi.is_real() && m.is_free_of(x) && !m.is_one())
 }
 
 /// The points strictly inside the range, in order, with its two ends.

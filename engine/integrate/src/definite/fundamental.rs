@@ -23,7 +23,10 @@ pub(super) struct Antiderivatives {
 
 impl Antiderivatives {
     pub fn found_by(search: fn(&Expr, &Expr) -> Result<Expr>) -> Self {
-        Self { search, known: Vec::new() }
+        Self {
+            search,
+            known: Vec::new(),
+        }
     }
     fn of(&mut self, f: &Expr, x: &Expr) -> Option<Expr> {
         if let Some((_, known)) = self.known.iter().find(|(integrand, _)| integrand == f) {
@@ -160,6 +163,11 @@ fn value_at(integral: &Expr, x: &Expr, point: &Expr, side: Side) -> Result<Expr>
         // A symbolic power of zero needs its sign, which the limit asks for.
         (Some((base, exponent)), _) => {
             exponent.as_number().is_some() && base.is_real() || base.is_free_of(x)
+        }
+        (_, Some((function, arguments)))
+            if breaks::is_continuous_elliptic(function, arguments, x) =>
+        {
+            true
         }
         (_, Some((function, arguments))) => {
             // Whether gamma(s, x) is finite at its branch point depends on s.

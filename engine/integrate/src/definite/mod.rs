@@ -280,9 +280,17 @@ impl Problem {
             return Ok(value);
         }
         // No transformation makes an elliptic integral elementary, but the table may have it.
-        let special = notes::guarded(|| (self.depth == 0).then(|| self.by_special_functions(&pieces))?);
-        let is_elliptic = special.value.as_ref().is_some_and(|value| !value.calls(Func::is_hypergeometric));
-        let search = if is_elliptic { families::tabulated } else { families::closed_form };
+        let special =
+            notes::guarded(|| (self.depth == 0).then(|| self.by_special_functions(&pieces))?);
+        let is_elliptic = special
+            .value
+            .as_ref()
+            .is_some_and(|value| !value.calls(Func::is_hypergeometric));
+        let search = if is_elliptic {
+            families::tabulated
+        } else {
+            families::closed_form
+        };
         if let Some(value) = search(self)
             && self.passes_check(&value, &pieces, true)
         {
@@ -308,12 +316,20 @@ impl Problem {
     fn by_special_functions(&self, pieces: &[Problem]) -> Option<Expr> {
         notes::tentatively(|| {
             let mut known = fundamental::Antiderivatives::found_by(special_antiderivative);
-            let value = try_sum(pieces, |piece| fundamental::by_antiderivative(piece, &mut known)?.ok())?;
-            let value = tidy(&value.rewrite(&mut crate::special::at_turning_point), Tidy::Value);
+            let value = try_sum(pieces, |piece| {
+                fundamental::by_antiderivative(piece, &mut known)?.ok()
+            })?;
+            let value = tidy(
+                &value.rewrite(&mut crate::special::at_turning_point),
+                Tidy::Value,
+            );
             let is_readable = !value.is_constant() || value.leaves() <= LONGEST_SPECIAL_CONSTANT;
             let is_real = value.is_free_of(&Expr::i()) || self.f.contains(&Expr::i());
-            (is_readable && is_real && !value.has_infinity() && self.passes_check(&value, pieces, false))
-                .then_some(value)
+            (is_readable
+                && is_real
+                && !value.has_infinity()
+                && self.passes_check(&value, pieces, false))
+            .then_some(value)
         })
     }
 

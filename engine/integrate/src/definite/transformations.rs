@@ -322,9 +322,11 @@ fn by_parts(problem: &Problem) -> Option<Expr> {
         return None;
     }
 
-    let integral = elementary_antiderivative(&rest, x).ok().filter(|integral| {
-        super::breaks::cuts(integral, problem).is_ok_and(|cuts| cuts.len() == 2)
-    })?;
+    let integral = elementary_antiderivative(&rest, x)
+        .ok()
+        .filter(|integral| {
+            super::breaks::cuts(integral, problem).is_ok_and(|cuts| cuts.len() == 2)
+        })?;
     let half_angle = |node: &Expr| {
         Some(-ln(tan(node
             .argument_of(Func::Atanh)?

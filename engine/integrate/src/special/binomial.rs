@@ -40,7 +40,9 @@ pub(super) fn integrate(frame: &mut Frame) -> Option<Found> {
     // Exponents that differ by whole numbers are made equal, so that their factors can be joined.
     let mut classes: Vec<RatFun> = Vec::new();
     frame.lower_branches(|exponent| {
-        let shift = classes.iter().find_map(|class| as_whole(&(exponent - class)));
+        let shift = classes
+            .iter()
+            .find_map(|class| as_whole(&(exponent - class)));
         classes.extend(shift.is_none().then(|| exponent.clone()));
         shift
     });
@@ -59,7 +61,10 @@ pub(super) fn integrate(frame: &mut Frame) -> Option<Found> {
             continue;
         };
         if step > 1 || origin.is_zero() {
-            let whole: Option<Found> = products.iter().map(|product| product.integrate(frame)).sum();
+            let whole: Option<Found> = products
+                .iter()
+                .map(|product| product.integrate(frame))
+                .sum();
             ways.extend(whole);
         }
     }
@@ -68,19 +73,34 @@ pub(super) fn integrate(frame: &mut Frame) -> Option<Found> {
 
 /// The greatest `k` for which each polynomial is one in `t^k`.
 fn common_step<'a>(polynomials: impl Iterator<Item = &'a Polynomial>) -> usize {
-    let coefficients = polynomials.flat_map(|polynomial| polynomial.coefficients().iter().enumerate());
+    let coefficients =
+        polynomials.flat_map(|polynomial| polynomial.coefficients().iter().enumerate());
     let degrees = coefficients.filter(|(_, coefficient)| !coefficient.is_zero());
-    let step = degrees.fold(axiom_core::Number::ZERO, |step, (degree, _)| step.gcd(&(degree as i64).into()));
+    let step = degrees.fold(axiom_core::Number::ZERO, |step, (degree, _)| {
+        step.gcd(&(degree as i64).into())
+    });
     step.to_i64().map_or(1, |step| step.max(1) as usize)
 }
 
 /// The coefficients of `t^(offset + step*j)`, as a polynomial in `z`.
 fn section(polynomial: &Polynomial, offset: usize, step: usize) -> Polynomial {
-    Polynomial::new(polynomial.coefficients().iter().skip(offset).step_by(step).cloned().collect())
+    Polynomial::new(
+        polynomial
+            .coefficients()
+            .iter()
+            .skip(offset)
+            .step_by(step)
+            .cloned()
+            .collect(),
+    )
 }
 
 /// The integrand as products in `z = (t - origin)^k`, one for each residue of the powers of `t`.
-fn in_powers(frame: &mut Frame, origin: &RatFun, classes: &[RatFun]) -> Option<(usize, Vec<Product>)> {
+fn in_powers(
+    frame: &mut Frame,
+    origin: &RatFun,
+    classes: &[RatFun],
+) -> Option<(usize, Vec<Product>)> {
     let mut at_origin = RatFun::zero();
     let mut groups = vec![Polynomial::one(); classes.len()];
     for (factor, exponent) in &frame.branches {
@@ -94,9 +114,15 @@ fn in_powers(frame: &mut Frame, origin: &RatFun, classes: &[RatFun]) -> Option<(
     }
 
     // A pole that divides a group is completed to it, and one at the origin is set apart.
-    let shifted = frame.rational.substitute(0, &(RatFun::variable(0) + origin))?;
+    let shifted = frame
+        .rational
+        .substitute(0, &(RatFun::variable(0) + origin))?;
     let (mut above, mut below) = shifted.to_fraction(0);
-    let order = below.coefficients().iter().take_while(|c| c.is_zero()).count();
+    let order = below
+        .coefficients()
+        .iter()
+        .take_while(|c| c.is_zero())
+        .count();
     below = section(&below, order, 1);
     let mut completed = Polynomial::one();
     for group in &groups {
@@ -118,7 +144,9 @@ fn in_powers(frame: &mut Frame, origin: &RatFun, classes: &[RatFun]) -> Option<(
         for (factor, _) in factors(&section(group, 0, step).to_ratfun(0)) {
             let roots = frame.roots(&factor)?;
             // A pole here must be written in the same roots, or it would not be seen to be one.
-            let split = roots.iter().fold(RatFun::one(), |split, root| split * (RatFun::variable(0) - root));
+            let split = roots.iter().fold(RatFun::one(), |split, root| {
+                split * (RatFun::variable(0) - root)
+            });
             while roots.len() > 1 && rational_below.to_poly(0)?.rem(&factor).is_zero() {
                 rational_below = rational_below / factor.to_ratfun(0) * &split;
             }
@@ -137,7 +165,9 @@ fn in_powers(frame: &mut Frame, origin: &RatFun, classes: &[RatFun]) -> Option<(
         };
         product.with_point(RatFun::zero(), (&at_origin + (power + 1)) / step as i64 - 1)
     };
-    let products = (0..step).map(product).filter(|product| !product.rational.is_zero());
+    let products = (0..step)
+        .map(product)
+        .filter(|product| !product.rational.is_zero());
     Some((step, products.collect()))
 }
 
@@ -163,7 +193,10 @@ impl Product {
             ways.min_by_key(Found::rank)
         };
         let direct = about_each(self, frame);
-        let total = self.points.iter().fold(RatFun::zero(), |total, (_, exponent)| total + exponent);
+        let total = self
+            .points
+            .iter()
+            .fold(RatFun::zero(), |total, (_, exponent)| total + exponent);
         let is_gauss = |found: &Found| !found.value.calls(|called| called == Func::AppellF1);
         if as_whole(&total).is_none() || direct.as_ref().is_some_and(is_gauss) {
             return direct;
@@ -171,20 +204,30 @@ impl Product {
 
         let count = self.points.len();
         let moved = (0..count).filter_map(|far| self.moved((far + 1) % count, far, &total));
-        let ways: Vec<_> = moved.filter_map(|product| about_each(&product, frame)).collect();
+        let ways: Vec<_> = moved
+            .filter_map(|product| about_each(&product, frame))
+            .collect();
         ways.into_iter().chain(direct).min_by_key(Found::rank)
     }
 
     /// The product in the variable that is 0 at the point `near` and infinite at the point `far`.
     fn moved(&self, near: usize, far: usize, total: &RatFun) -> Option<Self> {
-        let (zero, pole, w) = (&self.points[near].0, &self.points[far].0, RatFun::variable(0));
+        let (zero, pole, w) = (
+            &self.points[near].0,
+            &self.points[far].0,
+            RatFun::variable(0),
+        );
         let image = |z: &RatFun| (z - zero) / (z - pole);
         let kept = self.points.iter().filter(|(root, _)| root != pole);
         let moved = Self {
             variable: image(&self.variable),
             weight: self.weight.clone(),
-            rational: self.rational.substitute(0, &((pole * &w - zero) / (w - 1)))?,
-            points: kept.map(|(root, exponent)| (image(root), exponent.clone())).collect(),
+            rational: self
+                .rational
+                .substitute(0, &((pole * &w - zero) / (w - 1)))?,
+            points: kept
+                .map(|(root, exponent)| (image(root), exponent.clone()))
+                .collect(),
         };
         Some(moved.with_point(RatFun::one(), -total - 2))
     }
@@ -206,17 +249,33 @@ impl Product {
             }
         }
         let polynomial = rest.to_poly(0)?.shift(centre);
-        terms.extend(polynomial.coefficients().iter().zip(0..).map(|(c, k)| (c.clone(), centre.clone(), k)));
+        terms.extend(
+            polynomial
+                .coefficients()
+                .iter()
+                .zip(0..)
+                .map(|(c, k)| (c.clone(), centre.clone(), k)),
+        );
 
         terms.retain(|(coefficient, ..)| !coefficient.is_zero());
         if terms.len() > MAX_TERMS {
             return None;
         }
-        terms.iter().map(|(c, root, k)| self.term(frame, origin, c, root, *k)).sum()
+        terms
+            .iter()
+            .map(|(c, root, k)| self.term(frame, origin, c, root, *k))
+            .sum()
     }
 
     /// The integral of the part whose rational function is `coefficient*(z - root)^k`.
-    fn term(&self, frame: &mut Frame, origin: usize, coefficient: &RatFun, root: &RatFun, k: i64) -> Option<Found> {
+    fn term(
+        &self,
+        frame: &mut Frame,
+        origin: usize,
+        coefficient: &RatFun,
+        root: &RatFun,
+        k: i64,
+    ) -> Option<Found> {
         let mut others = self.points.clone();
         match others.iter_mut().find(|(known, _)| known == root) {
             Some((_, exponent)) => *exponent = &*exponent + k,
@@ -246,22 +305,30 @@ impl Product {
             _ => return None,
         };
         Some(Found {
-            flaw: frame.flaw_of(&factor).max(flaw_of_variables(frame, &variables)),
+            flaw: frame
+                .flaw_of(&factor)
+                .max(flaw_of_variables(frame, &variables)),
             value: factor * function,
         })
     }
 }
 
 fn flaw_of_variables(frame: &Frame, variables: &[Expr]) -> Flaw {
-    let variables: Vec<Expr> = variables.iter().map(|variable| frame.in_x(variable)).collect();
+    let variables: Vec<Expr> = variables
+        .iter()
+        .map(|variable| frame.in_x(variable))
+        .collect();
     // With parameters, a few samples cannot show that a variable stays small.
     let stays_small = |variable: &Expr| {
         let mut sizes = frame.samples.values(variable).map(|value| value.norm());
         variable.symbols().len() == 1 && sizes.all(|size| size < APPELL_REACH)
     };
     if variables.len() > 1 && !variables.iter().any(stays_small) {
-        Flaw::BeyondSeries
-    } else if variables.iter().all(|variable| frame.samples.is_at_most_one(variable)) {
+        Flaw::FarContinuation
+    } else if variables
+        .iter()
+        .all(|variable| frame.samples.is_at_most_one(variable))
+    {
         Flaw::None
     } else {
         Flaw::Complex

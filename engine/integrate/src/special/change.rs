@@ -82,7 +82,10 @@ pub(super) fn candidates(f: &Expr, x: &Expr) -> Vec<Change> {
     let mut changes = match Angle::of(f, x) {
         Some(angle) => {
             let expanded = angle.expanded(f);
-            TRIGONOMETRIC.iter().map(|row| row.change(&expanded, &angle)).collect()
+            TRIGONOMETRIC
+                .iter()
+                .map(|row| row.change(&expanded, &angle))
+                .collect()
         }
         None => Vec::from_iter(exponential(f, x).or_else(|| power(f, x))),
     };
@@ -108,7 +111,9 @@ impl Change {
 fn unit_in_sums(f: &Expr, measure: impl Fn(&Expr) -> Option<Expr>) -> Option<Expr> {
     let sums = f.find_all(Expr::is_sum);
     let factors = sums.iter().flat_map(Expr::terms).flat_map(Expr::factors);
-    let unit = factors.filter_map(measure).try_fold(Expr::zero(), |unit, own| common_unit(&unit, &own));
+    let unit = factors
+        .filter_map(measure)
+        .try_fold(Expr::zero(), |unit, own| common_unit(&unit, &own));
     unit.filter(|unit| !unit.is_zero())
 }
 
@@ -127,10 +132,19 @@ fn exponential(f: &Expr, x: &Expr) -> Option<Change> {
 
 /// `t = x^n` where sums hold powers that are not whole, and else `t = x`.
 fn power(f: &Expr, x: &Expr) -> Option<Change> {
-    let degree = |node: &Expr| Some(node.base_and_exponent()).filter(|(base, _)| *base == x).map(|(_, n)| n);
+    let degree = |node: &Expr| {
+        Some(node.base_and_exponent())
+            .filter(|(base, _)| *base == x)
+            .map(|(_, n)| n)
+    };
     let Some(n) = unit_in_sums(f, degree).filter(|n| n.as_i64().is_none()) else {
         let t = Expr::dummy("t", x.facts());
-        return Some(Change::plain(t.clone(), f.subs(x, &t), Expr::one(), vec![(t, x.clone())]));
+        return Some(Change::plain(
+            t.clone(),
+            f.subs(x, &t),
+            Expr::one(),
+            vec![(t, x.clone())],
+        ));
     };
 
     // Through a positive variable, the powers of x join up again on the way back.
@@ -149,7 +163,12 @@ impl Trigonometric {
         let t = Expr::dummy("t", value.facts().or(Facts::POSITIVE));
         let w = Expr::dummy("w", companion.facts().or(Facts::POSITIVE));
         let e = Expr::int(angle.e);
-        let build = |text| formula(text, &[("t", &t), ("w", &w), ("e", &e), ("u", &angle.theta)]);
+        let build = |text| {
+            formula(
+                text,
+                &[("t", &t), ("w", &w), ("e", &e), ("u", &angle.theta)],
+            )
+        };
 
         let [sine, cosine] = self.sine_and_cosine.map(build);
         let amplitude = |&[square, phi]: &[&'static str; 2]| {
@@ -160,7 +179,11 @@ impl Trigonometric {
             companion: Some((w.clone(), build(self.companion_squared))),
             integrand: expanded.subs_all(&[(angle.s.clone(), sine), (angle.c.clone(), cosine)]),
             slope: build(self.slope) * &angle.slope,
-            positive: self.positive[usize::from(angle.e < 0)].iter().copied().map(build).collect(),
+            positive: self.positive[usize::from(angle.e < 0)]
+                .iter()
+                .copied()
+                .map(build)
+                .collect(),
             amplitudes: self.amplitudes.iter().filter_map(amplitude).collect(),
             back: vec![(t.clone(), value), (w.clone(), companion)],
             t,

@@ -45,7 +45,11 @@ pub(super) fn integrate(frame: &mut Frame) -> Option<Found> {
     frame.lower_branches(|exponent| as_whole(&(exponent + RatFun::from(Number::HALF))));
     let curve = Curve {
         variable: RatFun::variable(0),
-        factors: frame.branches.iter().map(|(factor, _)| factor.clone()).collect(),
+        factors: frame
+            .branches
+            .iter()
+            .map(|(factor, _)| factor.clone())
+            .collect(),
     };
 
     let Integral { algebraic, rest } = on_curve(frame, &curve, &frame.rational.clone(), 0)?;
@@ -72,13 +76,18 @@ impl Integral {
     }
 
     pub fn of_algebraic(algebraic: RatFun) -> Self {
-        Self { algebraic, ..Self::zero() }
+        Self {
+            algebraic,
+            ..Self::zero()
+        }
     }
 }
 
 impl Curve {
     pub fn radicand(&self) -> Polynomial {
-        self.factors.iter().fold(Polynomial::one(), |product, factor| product * factor)
+        self.factors
+            .iter()
+            .fold(Polynomial::one(), |product, factor| product * factor)
     }
 
     /// Splits `rational*dv/y` into the derivative of an algebraic function, which is given in the
@@ -88,10 +97,16 @@ impl Curve {
         let form = Hyperexponential::times_root(&frame.ring, rational / &radicand, &radicand);
         let reduced = form.reduce()?;
 
-        let poles = reduced.poles.iter().map(|(above, below)| above.to_ratfun(0) / below.to_ratfun(0));
+        let poles = reduced
+            .poles
+            .iter()
+            .map(|(above, below)| above.to_ratfun(0) / below.to_ratfun(0));
         let remainder = poles.fold(reduced.polynomial.to_ratfun(0), |sum, pole| sum + pole);
         let algebraic = (reduced.sum() * radicand).substitute(0, &self.variable)?;
-        Some((algebraic / self.variable.derivative(0), frame.reduced(&remainder)))
+        Some((
+            algebraic / self.variable.derivative(0),
+            frame.reduced(&remainder),
+        ))
     }
 }
 
@@ -105,7 +120,11 @@ fn on_curve(frame: &mut Frame, curve: &Curve, rational: &RatFun, depth: usize) -
         return Some(algebraic);
     }
     if let Some(in_squares) = deflated(&curve.radicand()) {
-        let factors = in_squares.factor().into_iter().map(|(factor, _)| factor).collect();
+        let factors = in_squares
+            .factor()
+            .into_iter()
+            .map(|(factor, _)| factor)
+            .collect();
         return Some(algebraic.plus(by_squares(frame, curve, factors, &remainder, depth)?));
     }
 
@@ -151,7 +170,10 @@ fn by_squares(
     let even = even_function_of_square(&((rational + &mirrored) / 2))?;
     let odd = even_function_of_square(&((rational - mirrored) / (v * 2)))?;
 
-    let mut squared = Curve { variable: curve.variable.pow(2), factors };
+    let mut squared = Curve {
+        variable: curve.variable.pow(2),
+        factors,
+    };
     let elementary = on_conic(frame, &squared, &odd, &curve.variable)?;
     squared.factors.push(Polynomial::x());
     Some(elementary.plus(on_curve(frame, &squared, &even, depth + 1)?))
@@ -159,7 +181,12 @@ fn by_squares(
 
 /// The integral of `rational(z)*weight*unit`, where `weight*unit` is a multiple of `dz/y` for a
 /// quadratic `y^2`.
-fn on_conic(frame: &mut Frame, conic: &Curve, rational: &RatFun, weight: &RatFun) -> Option<Integral> {
+fn on_conic(
+    frame: &mut Frame,
+    conic: &Curve,
+    rational: &RatFun,
+    weight: &RatFun,
+) -> Option<Integral> {
     if rational.is_zero() {
         return Some(Integral::zero());
     }
@@ -172,7 +199,11 @@ fn on_conic(frame: &mut Frame, conic: &Curve, rational: &RatFun, weight: &RatFun
     let mut radicand = conic.radicand().to_ratfun(0);
     let in_t = frame.written(&radicand.substitute(0, &conic.variable)?);
     let negated = frame.in_x(&(1 - &in_t));
-    let direction = if frame.samples.is_at_most_one(&negated) { 1 } else { -1 };
+    let direction = if frame.samples.is_at_most_one(&negated) {
+        1
+    } else {
+        -1
+    };
     radicand = radicand * direction;
 
     let z = Expr::dummy("z", Facts::NONNEGATIVE);
@@ -194,7 +225,12 @@ fn on_conic(frame: &mut Frame, conic: &Curve, rational: &RatFun, weight: &RatFun
 
 /// Writes the radicand as two quadratics, of which one may have a root at infinity, and takes the
 /// variable `(v - p)/(v - q)` in which both are even.
-fn by_making_even(frame: &mut Frame, curve: &Curve, rational: &RatFun, depth: usize) -> Option<Integral> {
+fn by_making_even(
+    frame: &mut Frame,
+    curve: &Curve,
+    rational: &RatFun,
+    depth: usize,
+) -> Option<Integral> {
     let first = curve.factors.iter().find(|factor| factor.degree() == 2)?;
     let second = curve.radicand().quo(first);
     let jacobian = first.derivative() * &second - first * second.derivative();
@@ -202,7 +238,11 @@ fn by_making_even(frame: &mut Frame, curve: &Curve, rational: &RatFun, depth: us
     let v = RatFun::variable(0);
     let (new, old, clearing) = match &frame.roots(&jacobian.monic())?[..] {
         [p] => (&v - p, &v + p, RatFun::one()),
-        [p, q] => ((&v - p) / (&v - q), (q * &v - p) / (&v - 1), (&v - 1).pow(2)),
+        [p, q] => (
+            (&v - p) / (&v - q),
+            (q * &v - p) / (&v - 1),
+            (&v - 1).pow(2),
+        ),
         _ => return None,
     };
 
@@ -216,7 +256,13 @@ fn by_making_even(frame: &mut Frame, curve: &Curve, rational: &RatFun, depth: us
         variable: new.substitute(0, &curve.variable)?,
         factors: Vec::new(),
     };
-    by_squares(frame, &moved, in_squares, &rational.substitute(0, &old)?, depth + 1)
+    by_squares(
+        frame,
+        &moved,
+        in_squares,
+        &rational.substitute(0, &old)?,
+        depth + 1,
+    )
 }
 
 fn nonzero(value: RatFun) -> Option<RatFun> {
@@ -226,5 +272,8 @@ fn nonzero(value: RatFun) -> Option<RatFun> {
 /// The denominator's factors, if each is simple.
 pub(super) fn simple_poles(rational: &RatFun) -> Option<Vec<Polynomial>> {
     let below = factors(&RatFun::from(rational.denominator().clone()));
-    below.into_iter().map(|(factor, times)| (times == 1).then_some(factor)).collect()
+    below
+        .into_iter()
+        .map(|(factor, times)| (times == 1).then_some(factor))
+        .collect()
 }

@@ -59,8 +59,14 @@ fn divide_out(value: &mut RatFun, divisor: &RatFun) -> i64 {
 pub(super) fn factors(value: &RatFun) -> Vec<(Polynomial, i64)> {
     let (above, below) = value.to_fraction(0);
     let signed = |part: Polynomial, sign: i64| {
-        let factors = if part.is_constant() { Vec::new() } else { part.factor() };
-        factors.into_iter().map(move |(factor, times)| (factor, sign * i64::from(times)))
+        let factors = if part.is_constant() {
+            Vec::new()
+        } else {
+            part.factor()
+        };
+        factors
+            .into_iter()
+            .map(move |(factor, times)| (factor, sign * i64::from(times)))
     };
     signed(above, 1).chain(signed(below, -1)).collect()
 }
@@ -69,8 +75,11 @@ pub(super) fn factors(value: &RatFun) -> Vec<(Polynomial, i64)> {
 pub(super) fn power(product: &Expr, exponent: &Expr) -> Expr {
     let (coefficient, _) = product.coefficient_and_factors();
     let size = Expr::from(coefficient.abs());
-    let (positive, others): (Vec<_>, Vec<_>) =
-        (product / &size).factors().iter().cloned().partition(Expr::is_positive);
+    let (positive, others): (Vec<_>, Vec<_>) = (product / &size)
+        .factors()
+        .iter()
+        .cloned()
+        .partition(Expr::is_positive);
     let parts = positive.into_iter().chain([size, mul(others)]);
     mul(parts.map(|part| pow(part, exponent)))
 }
@@ -103,17 +112,25 @@ impl<'a> Frame<'a> {
             empty.atoms.push((value, Expr::dummy("p", Facts::POSITIVE)));
         }
 
-        let (rational, radicals) = crate::fractions::split_by(&change.integrand, |factor| {
-            empty.is_rational(factor)
-        });
+        let (rational, radicals) =
+            crate::fractions::split_by(&change.integrand, |factor| empty.is_rational(factor));
         let parts = empty.by_parity(&rational)?;
         empty.name_radicands(&radicals)?;
         empty.slope = empty.in_stand_ins(&change.slope)?;
 
-        let w = change.companion.as_ref().map_or_else(Expr::one, |(w, _)| w.clone());
-        let nonzero = parts.into_iter().zip([Expr::one(), w]).filter(|(part, _)| !part.is_zero());
+        let w = change
+            .companion
+            .as_ref()
+            .map_or_else(Expr::one, |(w, _)| w.clone());
+        let nonzero = parts
+            .into_iter()
+            .zip([Expr::one(), w])
+            .filter(|(part, _)| !part.is_zero());
         let frame = |(rational, w): (RatFun, Expr)| {
-            let mut frame = Self { rational, ..empty.clone() };
+            let mut frame = Self {
+                rational,
+                ..empty.clone()
+            };
             let radicals = w * &radicals;
             frame.radicals = frame.in_stand_ins(&radicals)?;
             frame.gather(&(radicals / &change.slope), &RatFun::one())?;
@@ -138,7 +155,11 @@ impl<'a> Frame<'a> {
 
     /// `[a, b]` for a rational expression `a + w*b`, where `a` and `b` are functions of `t`.
     fn by_parity(&mut self, expr: &Expr) -> Option<[RatFun; 2]> {
-        let Some((w, square)) = self.change.companion.as_ref().filter(|(w, _)| expr.contains(w))
+        let Some((w, square)) = self
+            .change
+            .companion
+            .as_ref()
+            .filter(|(w, _)| expr.contains(w))
         else {
             return Some([self.ring.rational(expr)?, RatFun::zero()]);
         };
@@ -148,7 +169,8 @@ impl<'a> Frame<'a> {
         let mirrored = expr.subs(w, &-w);
         let [even, odd] = [(expr + &mirrored) / 2, (expr - mirrored) / (2 * w)].map(|part| {
             let in_squares = self.ring.convert(&part)?;
-            self.ring.rational(&self.ring.quotient(&in_squares).subs(w, &sqrt(square)))
+            self.ring
+                .rational(&self.ring.quotient(&in_squares).subs(w, &sqrt(square)))
         });
         Some([even?, odd?])
     }
@@ -189,9 +211,10 @@ impl<'a> Frame<'a> {
         for (factor, times) in factors(&rest) {
             let (primitive, written) = self.ring.primitive(&factor);
             rest = rest / primitive.to_ratfun(0).pow(times);
-            if sign(&written).is_some_and(|sign| sign.is_gt()) {
+            if self.is_definite(&primitive) || sign(&written).is_some_and(|sign| sign.is_gt()) {
                 if !written.is_positive() {
-                    self.atoms.push((primitive.to_ratfun(0), Expr::dummy("p", Facts::POSITIVE)));
+                    self.atoms
+                        .push((primitive.to_ratfun(0), Expr::dummy("p", Facts::POSITIVE)));
                 }
             } else if times % 2 != 0 {
                 unknown = unknown * primitive.to_ratfun(0);
@@ -201,7 +224,11 @@ impl<'a> Frame<'a> {
         let Some(direction) = sign(&self.ring.expr(&rest)).map(|sign| sign as i64) else {
             return;
         };
-        let facts = if is_positive { Facts::POSITIVE } else { Facts::REAL };
+        let facts = if is_positive {
+            Facts::POSITIVE
+        } else {
+            Facts::REAL
+        };
         match &mut self.companion {
             Some((_, stand_in)) if is_odd && !stand_in.is_positive() && !stand_in.is_negative() => {
                 if unknown.is_one() && is_positive {
@@ -210,8 +237,20 @@ impl<'a> Frame<'a> {
             }
             Some((_, stand_in)) if is_odd && stand_in.is_negative() => {}
             _ if unknown.is_one() => {}
-            _ => self.atoms.push((unknown * direction, Expr::dummy("p", facts))),
+            _ => self
+                .atoms
+                .push((unknown * direction, Expr::dummy("p", facts))),
         }
+    }
+
+    /// Whether a polynomial is a quadratic that is positive everywhere.
+    fn is_definite(&self, polynomial: &Polynomial) -> bool {
+        let [c, b, a] = polynomial.coefficients() else {
+            return false;
+        };
+        let is_positive =
+            |value: &RatFun| sign(&self.ring.expr(value)).is_some_and(|sign| sign.is_gt());
+        is_positive(a) && is_positive(&(a * c * 4 - b.pow(2)))
     }
 
     /// A product of powers of rational functions, with the stand-ins put in. It is the same function.
@@ -234,7 +273,9 @@ impl<'a> Frame<'a> {
     fn gather(&mut self, expr: &Expr, exponent: &RatFun) -> Option<()> {
         match expr.kind() {
             _ if !self.varies(expr) => {}
-            Kind::Product(parts) => parts.iter().try_for_each(|part| self.gather(part, exponent))?,
+            Kind::Product(parts) => parts
+                .iter()
+                .try_for_each(|part| self.gather(part, exponent))?,
             Kind::Power([base, own]) if !self.varies(own) => {
                 let exponent = self.ring.convert(own)? * exponent;
                 self.gather(base, &exponent)?;
@@ -310,8 +351,13 @@ impl<'a> Frame<'a> {
             return Expr::zero();
         }
         let squared = self.companion.iter().map(|(square, w)| (square, pow(w, 2)));
-        let atoms = self.atoms.iter().map(|(atom, stand_in)| (atom, stand_in.clone()));
-        let powers = squared.chain(atoms).map(|(atom, name)| pow(name, divide_out(&mut rest, atom)));
+        let atoms = self
+            .atoms
+            .iter()
+            .map(|(atom, stand_in)| (atom, stand_in.clone()));
+        let powers = squared
+            .chain(atoms)
+            .map(|(atom, name)| pow(name, divide_out(&mut rest, atom)));
         mul(powers.collect::<Vec<_>>()) * self.ring.short_factors(&rest)
     }
 
@@ -329,7 +375,9 @@ impl<'a> Frame<'a> {
             pairs.push((name, Expr::from(direction) * w));
         }
         let back = self.change.back.iter();
-        back.fold(expr.subs_all(&pairs), |expr, (name, value)| expr.subs(name, value))
+        back.fold(expr.subs_all(&pairs), |expr, (name, value)| {
+            expr.subs(name, value)
+        })
     }
 
     /// Whether a factor in stand-ins may jump where the integrand does not. The powers of the
@@ -337,7 +385,11 @@ impl<'a> Frame<'a> {
     pub fn flaw_of(&self, factor: &Expr) -> Flaw {
         let own = self.radicals.find_all(|node| node.as_power().is_some());
         let is_own = |base: &Expr| own.iter().any(|power| power.children()[0] == *base);
-        let names = self.atoms.iter().chain(&self.companion).flat_map(|(_, name)| name.symbols());
+        let names = self
+            .atoms
+            .iter()
+            .chain(&self.companion)
+            .flat_map(|(_, name)| name.symbols());
         let names: Vec<Expr> = names.chain([self.change.t.clone()]).collect();
 
         let may_jump = |node: &Expr| match node.kind() {
@@ -348,7 +400,11 @@ impl<'a> Frame<'a> {
             }
             _ => false,
         };
-        if factor.any(&may_jump) { Flaw::Jumps } else { Flaw::None }
+        if factor.any(&may_jump) {
+            Flaw::Jumps
+        } else {
+            Flaw::None
+        }
     }
 
     /// The roots of a monic polynomial of degree 1 or 2. A square root becomes a new constant.

@@ -49,9 +49,9 @@ pub(crate) enum Flaw {
     Jumps,
     /// It is not real on all of the integrand's real domain.
     Complex,
-    /// It needs Appell's function where neither of its series converges. Few other programs can
-    /// evaluate that.
-    BeyondSeries,
+    /// It needs Appell's function where neither of its series converges, or the third elliptic
+    /// integral where that is not real. Other programs fail on those, or differ in their branches.
+    FarContinuation,
 }
 
 /// An antiderivative, not yet checked.
@@ -63,7 +63,10 @@ pub(crate) struct Found {
 
 impl Found {
     fn flawless(value: Expr) -> Self {
-        Self { value, flaw: Flaw::None }
+        Self {
+            value,
+            flaw: Flaw::None,
+        }
     }
 
     /// The better of two has the lesser rank.
@@ -110,7 +113,9 @@ fn search(f: &Expr, x: &Expr, samples: &Samples, depth: usize) -> Option<Found> 
 
 fn elementary(f: &Expr, x: &Expr) -> Option<Found> {
     let search = || Integrator::new().integrate(f, x);
-    budget::attempt(budget::ELEMENTARY_PART, search).ok()?.map(Found::flawless)
+    budget::attempt(budget::ELEMENTARY_PART, search)
+        .ok()?
+        .map(Found::flawless)
 }
 
 fn by_terms(f: &Expr, x: &Expr, samples: &Samples, depth: usize) -> Option<Found> {
@@ -128,7 +133,11 @@ fn by_parts(f: &Expr, x: &Expr, samples: &Samples, depth: usize) -> Option<Found
         let power = factor.base_and_exponent().1.as_i64();
         primitive_in(factor, x).is_some() && power.is_some_and(|power| power > 0)
     };
-    let u = f.factors().iter().find(is_lowered).filter(|_| depth < MAX_PARTS)?;
+    let u = f
+        .factors()
+        .iter()
+        .find(is_lowered)
+        .filter(|_| depth < MAX_PARTS)?;
     let (v, slope) = (elementary(&(f / u), x)?.value, derivative(u, x).ok()?);
 
     let rest = |term: &Expr| {
@@ -147,9 +156,15 @@ fn by_change_of_variable(f: &Expr, x: &Expr, samples: &Samples) -> Option<Found>
             frames.into_iter().map(|frame| in_frame(frame, x)).sum()
         };
         let start = budget::spent();
-        let found = budget::attempt(budget::SPECIAL_ANTIDERIVATIVE / 3, whole).ok().flatten();
+        let found = budget::attempt(budget::SPECIAL_ANTIDERIVATIVE / 3, whole)
+            .ok()
+            .flatten();
         let outcome = found.as_ref().map(|found| (found.flaw, &found.value));
-        tracing::trace!(work = budget::spent() - start, "{} gives {outcome:?}", change.back[0].1);
+        tracing::trace!(
+            work = budget::spent() - start,
+            "{} gives {outcome:?}",
+            change.back[0].1
+        );
         let Some(found) = found else { continue };
         if found.flaw == Flaw::None && !found.value.calls(Func::is_hypergeometric) {
             return Some(found);
@@ -167,7 +182,12 @@ fn in_frame(mut frame: Frame, x: &Expr) -> Option<Found> {
     let elliptic = budget::attempt(share, || elliptic::integrate(&mut frame.clone()));
     let found = match elliptic.ok().flatten() {
         Some(found) if found.flaw == Flaw::None && found.value.leaves() <= SHORT_ENOUGH => found,
-        elliptic => better(elliptic, budget::attempt(share / 4, || binomial::integrate(&mut frame)).ok().flatten())?,
+        elliptic => better(
+            elliptic,
+            budget::attempt(share / 4, || binomial::integrate(&mut frame))
+                .ok()
+                .flatten(),
+        )?,
     };
     Some(Found {
         value: frame.in_x(&found.value).defined().ok()?,
@@ -177,8 +197,14 @@ fn in_frame(mut frame: Frame, x: &Expr) -> Option<Found> {
 
 fn better(first: Option<Found>, second: Option<Found>) -> Option<Found> {
     let rank = |found: &Found| {
-        let is_series = found.value.calls(|called| called.is_hypergeometric() || called == Func::AppellF1);
-        let weight = if is_series { PREFERENCE_FOR_ELLIPTIC } else { 1 };
+        let is_series = found
+            .value
+            .calls(|called| called.is_hypergeometric() || called == Func::AppellF1);
+        let weight = if is_series {
+            PREFERENCE_FOR_ELLIPTIC
+        } else {
+            1
+        };
         (found.flaw, found.value.leaves() * weight)
     };
     first.into_iter().chain(second).min_by_key(rank)

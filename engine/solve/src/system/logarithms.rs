@@ -21,7 +21,10 @@ fn exponentiated(difference: &Expr, unknowns: &[Expr]) -> Option<Expr> {
     let is_constant = |part: &Expr| unknowns.iter().all(|unknown| part.is_free_of(unknown));
     let expanded = expand(difference);
     let first = expanded.terms().iter().find(|term| !is_constant(term))?;
-    let shared = first.factors().iter().filter(|factor| factor.is_constant() && factor.is_nonzero());
+    let shared = first
+        .factors()
+        .iter()
+        .filter(|factor| factor.is_constant() && factor.is_nonzero());
     for term in expand(&(&expanded / mul(shared.cloned()))).terms() {
         if is_constant(term) {
             constants.push(term.clone());

@@ -217,7 +217,11 @@ fn harmonic(call: &Call, n: &Expr, power: &Expr) -> Result<Value> {
             .defined()?
             .into());
     }
-    if !n.is_constant() && power.as_i64().is_some_and(|power| (2..100).contains(&power)) {
+    if !n.is_constant()
+        && power
+            .as_i64()
+            .is_some_and(|power| (2..100).contains(&power))
+    {
         let text = "zeta(r) - (-1)^r*polygamma(r - 1, n + 1)/factorial(r - 1)";
         return Ok(formula(text, &[("n", n), ("r", power)]).into());
     }

@@ -169,8 +169,13 @@ fn solve(kernel: &mut Kernel, name: &str, arguments: &[Term]) -> Result<Option<T
         return Ok(None);
     };
     let is_quantified = conditions.mentions(&|name| matches!(name, "Exists" | "ForAll"));
-    let conditions = &match rest.last().filter(|domain| is_quantified && domain.is("Reals")) {
-        Some(reals) => kernel.evaluate(&Term::call("Resolve", [conditions.clone(), reals.clone()]))?,
+    let conditions = &match rest
+        .last()
+        .filter(|domain| is_quantified && domain.is("Reals"))
+    {
+        Some(reals) => {
+            kernel.evaluate(&Term::call("Resolve", [conditions.clone(), reals.clone()]))?
+        }
         None => conditions.clone(),
     };
     let Some(problem) = Problem::of(kernel, conditions, rest)? else {

@@ -75,8 +75,8 @@ Resolve[ForAll[xs_, c_], Reals] := Axiom$Real["forall", xs, Axiom$Everywhere[Res
 Resolve[ForAll[xs_, given_, c_], Reals] := Resolve[ForAll[xs, Implies[given, c]], Reals]
 Resolve[Exists[xs_, c_], Reals] := Axiom$Real["exists", xs, Resolve[c, Reals]]
 Resolve[Exists[xs_, given_, c_], Reals] := Resolve[Exists[xs, given && c], Reals]
-Resolve[And[cs__], Reals] := And @@ (Resolve[#, Reals] & /@ {cs}) /; !FreeQ[{cs}, _Exists] || !FreeQ[{cs}, _ForAll]
-Resolve[Or[cs__], Reals] := Or @@ (Resolve[#, Reals] & /@ {cs}) /; !FreeQ[{cs}, _Exists] || !FreeQ[{cs}, _ForAll]
+Resolve[And[cs__], Reals] := And @@ (Resolve[#, Reals] & /@ {cs})
+Resolve[Or[cs__], Reals] := Or @@ (Resolve[#, Reals] & /@ {cs})
 Resolve[c_, Reals] := c
 (* With no domain, only what stands in an inequality is real. *)
 Resolve[ForAll[xs_, cs__]] /; Axiom$OnlyInequalities[And[cs]] := Resolve[ForAll[xs, cs], Reals]
