@@ -2,6 +2,7 @@
 """Writes fresh integration cases for the scoreboard, as JSON Lines on standard output.
 
 generate_integrals.py derivatives [--count N] [--seed S] [--engine PATH]   simplified derivatives of random expressions
+generate_integrals.py special [--count N] [--seed S]                       elliptic and hypergeometric answers
 generate_integrals.py grid                                                 families with symbolic coefficients
 """
 
@@ -39,6 +40,28 @@ FAMILIES = (
 )
 
 
+# Families whose antiderivatives need special functions. A, B, C and D are small numbers of either sign, H and J are
+# halves, T is any fraction, and K and L are whole.
+SPECIAL_FAMILIES = (
+    "x^K*(A+B*x)^H*(C+D*x)^J*(1+x)^(1/2)",
+    "x^K*(A+B*x^2)^H*(C+D*x^2)^J",
+    "(x+A)^L*(B+C*x^2+D*x^4)^H",
+    "(A+B*x)^J*(C+D*x+x^2)^H",
+    "x^K*(A+B*x^3)^T",
+    "x^T*(A+B*x^2)^H",
+    "(A+B*x)^T*(C+D*x)^H",
+    "x^m*(A+B*x)^K",
+    "cos(x)^K*(A+B*cos(x))^H",
+    "sin(C*x)^H*cos(C*x)^L",
+    "sec(x)^H*(A+B*cos(x))^L",
+    "cos(x)^J*(A+B*cos(x))^H",
+    "tan(x)^K*(A+B*sin(x)^2)^H",
+    "sin(x)^T*cos(x)^K",
+    "sinh(x)^K*(A+B*cosh(x))^H",
+    "exp(T*x)*(A+B*exp(x))^H",
+)
+
+
 def random_expression(draw: random.Random, depth: int) -> str:
     if depth == 0:
         slope, offset = draw.randint(1, 4), draw.randint(1, 5)
@@ -72,14 +95,31 @@ def grid() -> Iterator[str]:
                 yield family.replace("^m", f"^({m})").replace("^n", f"^({n})")
 
 
+def special(count: int, seed: int) -> Iterator[str]:
+    draw = random.Random(seed)
+    fractions = [Fraction(top, bottom) for bottom in (3, 4, 5) for top in (-7, -1, 1, 2 * bottom - 1)]
+    values = {
+        **dict.fromkeys("ABCD", [Fraction(number) for number in (-3, -2, -1, 1, 1, 2, 3, 5)]),
+        **dict.fromkeys("HJ", list(HALVES)),
+        **dict.fromkeys("KL", list(WHOLE[1:])),
+        "T": fractions,
+    }
+    for family in itertools.islice(itertools.cycle(SPECIAL_FAMILIES), count):
+        yield family.translate({ord(name): f"({draw.choice(choices)})" for name, choices in values.items()})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("kind", choices=("derivatives", "grid"))
+    parser.add_argument("kind", choices=("derivatives", "special", "grid"))
     parser.add_argument("--count", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--engine", default="target/release/axiom")
     args = parser.parse_args()
-    integrands = grid() if args.kind == "grid" else derivatives(args.count, args.seed, args.engine)
+    integrands = {
+        "derivatives": derivatives(args.count, args.seed, args.engine),
+        "special": special(args.count, args.seed),
+        "grid": grid(),
+    }[args.kind]
     for number, integrand in enumerate(integrands):
         problem, expect = f"integrate({integrand},x)", {"antiderivative": integrand}
         source = "generated; the judge differentiates the answer"

@@ -30,8 +30,8 @@ pub(crate) fn elementary_antiderivative(f: &Expr, x: &Expr) -> Result<Expr> {
     })
 }
 
-/// Legendre's first two integrals are never elementary, so a search that takes long stops to look
-/// for an answer in them. A failure holds the outcome of that look, if there was one.
+/// A search that takes long stops to look for an answer in special functions, which may show it to
+/// be hopeless. A failure holds the outcome of that look, if there was one.
 fn elementary_search(f: &Expr, x: &Expr) -> std::result::Result<Expr, Option<Option<Found>>> {
     let search = || notes::tentatively(|| checked_search(f, x));
     if let Ok(found) = budget::attempt(budget::QUICK_ANTIDERIVATIVE, search) {
@@ -39,12 +39,13 @@ fn elementary_search(f: &Expr, x: &Expr) -> std::result::Result<Expr, Option<Opt
     }
 
     let special = special_search(f, x);
-    let is_legendre = |called: Func| matches!(called, Func::EllipticF | Func::IncompleteE);
-    let is_settled = special.as_ref().is_some_and(|found| {
-        let others = |called: Func| called.is_higher() && !is_legendre(called);
-        found.value.calls(is_legendre) && !found.value.calls(others)
-    });
-    if is_settled { None } else { search() }.ok_or(Some(special))
+    if special
+        .as_ref()
+        .is_some_and(|found| found.is_hardly_elementary(x))
+    {
+        return Err(Some(special));
+    }
+    search().ok_or(Some(special))
 }
 
 /// An antiderivative in elliptic or hypergeometric functions.

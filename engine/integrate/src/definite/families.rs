@@ -1,7 +1,7 @@
 //! Closed forms that need no antiderivative: the table of families, residues, and transformations
 //! that reach them.
 
-use axiom_algebra::{decide, reduced_hypergeom, refine};
+use axiom_algebra::{decide, note_nonzero, reduced_hypergeom, refine};
 use axiom_core::{Expr, Facts, Func, formula, ln, mul, notes, nth_derivative, pow};
 use axiom_series::{Side, limit};
 
@@ -137,6 +137,12 @@ impl Family {
             || is_fixed && weights[0].logarithms > 0
         {
             return None;
+        }
+
+        // A power x^n in a row varies, and its conditions may have divided n out.
+        let degree = found.iter().find(|(name, _)| &**name == "n");
+        if let Some((_, degree)) = degree.filter(|_| self.matches.contains("x^n")) {
+            note_nonzero(degree);
         }
 
         let variables: Vec<Expr> = weights

@@ -346,6 +346,25 @@ impl<'a> Frame<'a> {
 
     /// A rational function of `t` as a product, in stand-ins.
     pub fn written(&mut self, value: &RatFun) -> Expr {
+        if value.is_zero() || !value.contains(0) || self.ring.algebraic_generators(value).is_empty()
+        {
+            return self.written_whole(value);
+        }
+        // Reducing the radicals among the constants would hide the factors, so they are found first.
+        let (mut plain, mut constant, mut parts) = (RatFun::one(), value.clone(), Vec::new());
+        for (factor, times) in factors(value) {
+            let factor = self.ring.primitive(&factor).0.to_ratfun(0);
+            constant = constant / factor.pow(times);
+            if self.ring.algebraic_generators(&factor).is_empty() {
+                plain = plain * factor.pow(times);
+            } else {
+                parts.push(pow(self.written_whole(&factor), times));
+            }
+        }
+        mul(parts) * self.written_whole(&(plain * constant))
+    }
+
+    fn written_whole(&mut self, value: &RatFun) -> Expr {
         let mut rest = self.reduced(value);
         if rest.is_zero() {
             return Expr::zero();

@@ -62,11 +62,18 @@ pub(super) fn integrate(frame: &mut Frame, curve: &Curve, rational: &RatFun) -> 
     ways.into_iter().min_by_key(|way| way.rest.flaw)
 }
 
-fn by_map(frame: &mut Frame, map: &Map, amplitude: &Amplitude, rational: &RatFun) -> Option<Integral> {
+fn by_map(
+    frame: &mut Frame,
+    map: &Map,
+    amplitude: &Amplitude,
+    rational: &RatFun,
+) -> Option<Integral> {
     let roots = [RatFun::zero(), RatFun::one(), map.m.recip()];
     let standard = Curve {
         variable: map.square.clone(),
-        factors: roots.map(|root| Polynomial::new(vec![-root, RatFun::one()])).into(),
+        factors: roots
+            .map(|root| Polynomial::new(vec![-root, RatFun::one()]))
+            .into(),
     };
     let (algebraic, remainder) = standard.reduce(frame, &rational.substitute(0, &map.inverse)?)?;
 
@@ -85,7 +92,12 @@ fn constant_factor(frame: &mut Frame, map: &Map, amplitude: &Amplitude) -> Expr 
 }
 
 /// The integral of `remainder(u)*dphi/sqrt(1 - m*u)`, for `p + q*u` and simple poles.
-fn in_legendre_forms(frame: &mut Frame, map: &Map, amplitude: &Amplitude, remainder: &RatFun) -> Option<Found> {
+fn in_legendre_forms(
+    frame: &mut Frame,
+    map: &Map,
+    amplitude: &Amplitude,
+    remainder: &RatFun,
+) -> Option<Found> {
     let (above, below) = remainder.to_fraction(0);
     let polynomial = above.quo(&below);
     if polynomial.degree() > 1 {
@@ -93,7 +105,8 @@ fn in_legendre_forms(frame: &mut Frame, map: &Map, amplitude: &Amplitude, remain
     }
     let (phi, m) = (&amplitude.phi, frame.written(&map.m));
     let second = polynomial.coefficient(1) / &map.m;
-    let first_two = frame.written(&(polynomial.coefficient(0) + &second)) * call(Func::EllipticF, [phi, &m])
+    let first_two = frame.written(&(polynomial.coefficient(0) + &second))
+        * call(Func::EllipticF, [phi, &m])
         - frame.written(&second) * call(Func::IncompleteE, [phi, &m]);
 
     let mut terms = vec![Found::flawless(first_two)];
@@ -124,7 +137,10 @@ fn third_kind(frame: &mut Frame, map: &Map, amplitude: &Amplitude, n: &RatFun) -
     };
     let is_real = stays_below_one(&map.m);
     let partner = &map.m / n;
-    let (text, flaw) = match (is_real && stays_below_one(n), is_real && stays_below_one(&partner)) {
+    let (text, flaw) = match (
+        is_real && stays_below_one(n),
+        is_real && stays_below_one(&partner),
+    ) {
         (true, _) => ("elliptic_pi(n, phi, m)", Flaw::None),
         (_, true) => (
             "elliptic_f(phi, m) - elliptic_pi(q, phi, m) + atanh(p*tan(phi)/sqrt(d))/p",
@@ -134,9 +150,20 @@ fn third_kind(frame: &mut Frame, map: &Map, amplitude: &Amplitude, n: &RatFun) -
     };
 
     let p = pow(frame.written(&((n - 1) * (-&partner + 1))), Number::HALF);
-    let [n, q, m, d] = [n, &partner, &map.m, &(-(&map.m * &map.square) + 1)].map(|part| frame.written(part));
-    let names = [("n", &n), ("q", &q), ("m", &m), ("p", &p), ("d", &d), ("phi", &amplitude.phi)];
-    Found { value: formula(text, &names), flaw }
+    let [n, q, m, d] =
+        [n, &partner, &map.m, &(-(&map.m * &map.square) + 1)].map(|part| frame.written(part));
+    let names = [
+        ("n", &n),
+        ("q", &q),
+        ("m", &m),
+        ("p", &p),
+        ("d", &d),
+        ("phi", &amplitude.phi),
+    ];
+    Found {
+        value: formula(text, &names),
+        flaw,
+    }
 }
 
 /// `v - point`, where a point at infinity gives 1. Only ratios of these are used.
@@ -223,13 +250,20 @@ fn best_orders(
 }
 
 /// The maps with the mildest flaw, the best written first.
-fn ranked_maps(frame: &mut Frame, points: &[Option<RatFun>], variable: &RatFun) -> Option<Vec<(Map, Amplitude, Flaw)>> {
+fn ranked_maps(
+    frame: &mut Frame,
+    points: &[Option<RatFun>],
+    variable: &RatFun,
+) -> Option<Vec<(Map, Amplitude, Flaw)>> {
     let (orders, least) = best_orders(frame, points, variable)?;
     let mut ranked = Vec::new();
     for order in orders {
         let map = Map::new(order.map(|index| &points[index]), variable)?;
         let inverse = inverse_amplitude(frame, &map.square, least == Flaw::None);
-        for amplitude in linear_amplitude(frame, &map.square).into_iter().chain(inverse) {
+        for amplitude in linear_amplitude(frame, &map.square)
+            .into_iter()
+            .chain(inverse)
+        {
             let factor = constant_factor(frame, &map, &amplitude);
             let m = frame.written(&map.m);
             let flaw = least.max(frame.flaw_of(&factor));
@@ -244,7 +278,12 @@ fn ranked_maps(frame: &mut Frame, points: &[Option<RatFun>], variable: &RatFun) 
         }
     }
     ranked.sort_by_key(|(rank, ..)| *rank);
-    Some(ranked.into_iter().map(|((flaw, ..), map, amplitude)| (map, amplitude, flaw)).collect())
+    Some(
+        ranked
+            .into_iter()
+            .map(|((flaw, ..), map, amplitude)| (map, amplitude, flaw))
+            .collect(),
+    )
 }
 
 /// Whether an angle is the arctangent of something that may divide by zero, and so may jump.
@@ -263,7 +302,7 @@ fn linear_amplitude(frame: &mut Frame, square: &RatFun) -> Option<Amplitude> {
     Some(Amplitude {
         phi: phi.clone(),
         slope: slope.clone(),
- is_linear: true,
+        is_linear: true,
     })
 }
 
@@ -316,7 +355,11 @@ fn inverse_amplitude(frame: &mut Frame, square: &RatFun, is_real: bool) -> Optio
         }
     };
     let slope = frame.written(&above) * &frame.slope / below;
-    Some(Amplitude { phi, slope, is_linear: false })
+    Some(Amplitude {
+        phi,
+        slope,
+        is_linear: false,
+    })
 }
 
 /// A square root that is rational in the variable and its companion.
@@ -325,7 +368,7 @@ fn rational_root(frame: &mut Frame, square: &RatFun) -> Option<Expr> {
         .into_iter()
         .chain(frame.companion());
     divisors.into_iter().find_map(|(divisor, name)| {
-        let square = frame.reduced(&(square / divisor));
+        let square = square / divisor;
         let (above, below) = square.to_fraction(0);
         let mut root = RatFun::one();
         for (part, direction) in [(above, 1), (below, -1)] {

@@ -69,6 +69,21 @@ impl Found {
         }
     }
 
+    /// Whether an elementary form is not worth looking for. Legendre's first two integrals never
+    /// have one. The third kind and the series have one only by a coincidence of their parameters,
+    /// which symbols there make unlikely.
+    pub fn is_hardly_elementary(&self, x: &Expr) -> bool {
+        let is_higher = |node: &Expr| node.as_call().is_some_and(|(called, _)| called.is_higher());
+        let is_generic = |call: &Expr| {
+            let is_symbolic = |part: &Expr| part.is_free_of(x) && !part.is_constant();
+            matches!(
+                call.as_call(),
+                Some((Func::EllipticF | Func::IncompleteE, _))
+            ) || call.children().iter().any(is_symbolic)
+        };
+        self.flaw != Flaw::FarContinuation && self.value.find_all(is_higher).iter().all(is_generic)
+    }
+
     /// The better of two has the lesser rank.
     fn rank(&self) -> (Flaw, usize) {
         (self.flaw, self.value.leaves())

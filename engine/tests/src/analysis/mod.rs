@@ -3,6 +3,7 @@
 mod antiderivatives;
 mod definite;
 mod limits;
+mod special;
 mod sums;
 
 use crate::answer;
