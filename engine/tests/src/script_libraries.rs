@@ -31,7 +31,7 @@ fn a_result_that_rests_on_a_method_we_do_not_follow_is_withheld() {
     let program = "from scipy.optimize import linprog\nr = linprog([1, 1], [[-1, -1]], [-3])\n";
     let spectrum = "values, vectors = np.linalg.eigh(np.diag(np.arange(30)))\n";
     let decay = "from scipy.integrate import solve_ivp\n\
-                 s = solve_ivp(lambda t, y: -y, [0, 2], [1], 'Radau', rtol=1e-9)\n";
+                 s = solve_ivp(lambda t, y: -y, [0, 2], [1], 'BDF', rtol=1e-9)\n";
     check(&[
         (&format!("{program}print(int(r.fun))"), "3"),
         (&format!("{program}print(r.x)"), "!unsolved"),

@@ -3,7 +3,7 @@
 use axiom_script::heap::Footprint;
 use axiom_script::{Args, Exception, Native, Object, Result, Value, Vm};
 
-use super::runge_kutta::{Control, Step, Stepper};
+use super::runge_kutta::{Control, Method, Step, Stepper};
 use crate::argument::Arguments;
 use crate::array::{Array, reserve};
 use crate::scipy::optimize::bracketing::brent;
@@ -114,16 +114,19 @@ fn solve(vm: &mut Vm, args: Args) -> Result<Value> {
     let method = text_or(vm, args.get(3), "RK45")?;
     let relative = vm.real_or(args.keyword("rtol"), 1e-3)?;
     // The solution stands in for that of another method only if both are accurate.
-    let is_followed = method == "RK45";
+    let is_followed = method == "RK45" || method == "Radau";
     if !is_followed {
-        if relative > 1e-8 || !["DOP853", "LSODA", "Radau", "BDF"].contains(&method) {
+        if relative > 1e-8 || !["DOP853", "LSODA", "BDF"].contains(&method) {
             let refusal =
                 Exception::unsupported(format!("the method `{method}` at this tolerance"));
-            return Err(refusal.with_hint("use RK45, or an rtol of at most 1e-8"));
+            return Err(refusal.with_hint("use RK45 or Radau, or an rtol of at most 1e-8"));
         }
         vm.warn(&format!(
-            "RK45 stood in for {method}; the results agree to about its tolerance"
+            "another method stood in for {method}; the results agree to about its tolerance"
         ));
+    }
+    if method == "Radau" {
+        vm.warn("Radau's steps depend on rounding, so digits past its tolerance may differ from SciPy's");
     }
     let margin = if is_followed { 1.0 } else { 0.1 };
     let (span, state) = (
@@ -176,6 +179,11 @@ fn solve(vm: &mut Vm, args: Args) -> Result<Value> {
     }
     let absolute = Array::read(vm, args.keyword("atol").unwrap_or(&Value::Float(1e-6)))?;
     let control = Control {
+        method: match method {
+            "Radau" => Method::Radau,
+            "LSODA" | "BDF" => Method::Either,
+            _ => Method::Explicit,
+        },
         relative: (margin * relative).max(100.0 * f64::EPSILON),
         absolute: Vector::from_vec(absolute.broadcast(&[size])?.floats(vm)?) * margin,
         max_step: vm.real_or(args.keyword("max_step"), f64::INFINITY)?,
@@ -255,7 +263,7 @@ struct Final(Array);
 
 impl Final {
     fn refusal() -> Exception {
-        Exception::unsupported("reading the steps of another method than RK45")
+        Exception::unsupported("reading the steps of another method than RK45 or Radau")
             .with_hint("give t_eval")
     }
 }
@@ -317,6 +325,7 @@ fn tabulate(vm: &mut Vm, args: Args) -> Result<Value> {
         vm,
         &field,
         Control {
+            method: Method::Either,
             relative,
             absolute,
             max_step: f64::INFINITY,

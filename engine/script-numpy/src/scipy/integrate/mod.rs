@@ -4,6 +4,7 @@ mod adaptive;
 mod epsilon;
 mod initial_value;
 mod kronrod;
+mod radau;
 mod runge_kutta;
 
 use axiom_script::{Args, Exception, Module, Native, Result, Value, Vm};

@@ -5,6 +5,7 @@
 
 use axiom_script::{Exception, Result, Vm};
 
+use super::radau::{self, Radau};
 use crate::scipy::Vector;
 
 const NODES: [f64; 6] = [0.2, 0.3, 0.8, 8.0 / 9.0, 1.0, 1.0];
@@ -60,7 +61,20 @@ const BULGE: [f64; 7] = [
 
 pub type Field<'a> = &'a dyn Fn(&mut Vm, f64, &Vector) -> Result<Vector>;
 
+/// After so many explicit steps, a problem is taken to be stiff.
+const STIFF_STEPS: usize = 2000;
+
+/// How steps are taken.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Method {
+    Explicit,
+    Radau,
+    /// Explicitly, until that has taken too many.
+    Either,
+}
+
 pub struct Control {
+    pub method: Method,
     pub relative: f64,
     /// One for each component.
     pub absolute: Vector,
@@ -74,10 +88,19 @@ pub struct Step {
     pub end: f64,
     from: Vector,
     pub to: Vector,
-    slopes: Vec<Vector>,
+    interpolant: Interpolant,
 }
 
-fn combination(weights: &[f64], slopes: &[Vector]) -> Vector {
+/// What gives the solution within a step.
+#[derive(Clone)]
+pub enum Interpolant {
+    /// The slopes at the stages of the explicit method.
+    Slopes(Vec<Vector>),
+    /// How far the state has moved at each of Radau's nodes.
+    Collocation(Vec<Vector>),
+}
+
+pub fn combination(weights: &[f64], slopes: &[Vector]) -> Vector {
     let term = |row: usize| {
         weights
             .iter()
@@ -95,6 +118,17 @@ impl Step {
             (time - self.start) / width,
             1.0 - (time - self.start) / width,
         );
+        let slopes = match &self.interpolant {
+            Interpolant::Slopes(slopes) => slopes,
+            Interpolant::Collocation(rises) => {
+                let lagrange = |own: f64| {
+                    let others = radau::NODES.into_iter().filter(|node| *node != own);
+                    others.fold(s / own, |all, node| all * (s - node) / (own - node))
+                };
+                return combination(&radau::NODES.map(lagrange), rises) + &self.from;
+            }
+        };
+
         let mut weights = BULGE.map(|weight| weight * (s * rest).powi(2));
         weights
             .iter_mut()
@@ -102,18 +136,21 @@ impl Step {
             .for_each(|(weight, whole)| *weight += whole * s * s * (3.0 - 2.0 * s));
         weights[0] += s * rest * rest;
         weights[6] -= s * s * rest;
-        combination(&weights, &self.slopes) * width + &self.from
+        combination(&weights, slopes) * width + &self.from
     }
 }
 
 pub struct Stepper<'a> {
-    field: Field<'a>,
-    control: Control,
-    time: f64,
-    state: Vector,
-    slope: Vector,
+    pub field: Field<'a>,
+    pub control: Control,
+    pub time: f64,
+    pub state: Vector,
+    pub slope: Vector,
     end: f64,
-    size: f64,
+    /// The length that is planned for the next step.
+    pub size: f64,
+    count: usize,
+    implicit: Option<Radau>,
 }
 
 impl<'a> Stepper<'a> {
@@ -134,6 +171,8 @@ impl<'a> Stepper<'a> {
             slope,
             end,
             size: 0.0,
+            count: 0,
+            implicit: None,
         };
         let (state, slope) = (&stepper.state, &stepper.slope);
         let norm = |vector: &Vector| stepper.norm(vector, state);
@@ -149,14 +188,16 @@ impl<'a> Stepper<'a> {
         let bend = norm(&(field(vm, time + signed, &(state + slope * signed))? - slope)) / trial;
         let estimate = match speed.max(bend) {
             ..=1e-15 => (trial * 1e-3).max(1e-6),
+            rate if stepper.control.method == Method::Radau => (0.01 / rate).powf(0.25),
             rate => (0.01 / rate).powf(0.2),
         };
-        stepper.size = (100.0 * trial).min(estimate).min((end - time).abs());
+        let longest = (end - time).abs().min(stepper.control.max_step);
+        stepper.size = (100.0 * trial).min(estimate).min(longest);
         Ok(stepper)
     }
 
     /// The root mean square, in units of the tolerance between the current state and `other`.
-    fn norm(&self, vector: &Vector, other: &Vector) -> f64 {
+    pub fn norm(&self, vector: &Vector, other: &Vector) -> f64 {
         let scale = |k: usize| {
             self.control.absolute[k]
                 + self.state[k].abs().max(other[k].abs()) * self.control.relative
@@ -172,16 +213,63 @@ impl<'a> Stepper<'a> {
         if self.time == self.end {
             return Ok(None);
         }
-        let least = 10.0 * (libm::nextafter(self.time, self.end) - self.time).abs();
+        let is_implicit = match self.control.method {
+            Method::Either => self.count >= STIFF_STEPS,
+            method => method == Method::Radau,
+        };
+        let step = if is_implicit {
+            let mut method = self
+                .implicit
+                .take()
+                .map_or_else(|| Radau::new(vm, self), Ok)?;
+            let step = method.step(vm, self)?;
+            self.implicit = Some(method);
+            step
+        } else {
+            self.explicit_step(vm)?
+        };
+        step.map(Some).ok_or_else(|| {
+            Exception::unsupported(format!(
+                "a differential equation that cannot be followed past t = {}",
+                self.time
+            ))
+        })
+    }
+
+    /// The shortest step that the time can resolve.
+    pub fn least_size(&self) -> f64 {
+        10.0 * (libm::nextafter(self.time, self.end) - self.time).abs()
+    }
+
+    /// Where a step of this length ends.
+    pub fn end_after(&self, size: f64) -> f64 {
+        if self.end > self.time {
+            (self.time + size).min(self.end)
+        } else {
+            (self.time - size).max(self.end)
+        }
+    }
+
+    /// Accepts a step.
+    pub fn move_to(&mut self, end: f64, to: Vector, interpolant: Interpolant) -> Step {
+        self.count += 1;
+        Step {
+            start: std::mem::replace(&mut self.time, end),
+            from: std::mem::replace(&mut self.state, to.clone()),
+            end,
+            to,
+            interpolant,
+        }
+    }
+
+    /// `None` if the step would be too short.
+    fn explicit_step(&mut self, vm: &mut Vm) -> Result<Option<Step>> {
+        let least = self.least_size();
         let (mut size, mut max_growth) =
             (self.size.max(least).min(self.control.max_step), 10.0_f64);
 
         while size >= least {
-            let end = if self.end > self.time {
-                (self.time + size).min(self.end)
-            } else {
-                (self.time - size).max(self.end)
-            };
+            let end = self.end_after(size);
             let (width, mut slopes, mut to) = (
                 end - self.time,
                 vec![self.slope.clone()],
@@ -196,21 +284,10 @@ impl<'a> Stepper<'a> {
             let factor = 0.9 * error.powf(-0.2);
             if error < 1.0 {
                 (self.size, self.slope) = (width.abs() * factor.min(max_growth), slopes[6].clone());
-                let start = std::mem::replace(&mut self.time, end);
-                let from = std::mem::replace(&mut self.state, to.clone());
-                return Ok(Some(Step {
-                    start,
-                    end,
-                    from,
-                    to,
-                    slopes,
-                }));
+                return Ok(Some(self.move_to(end, to, Interpolant::Slopes(slopes))));
             }
             (size, max_growth) = (width.abs() * factor.max(0.2), 1.0);
         }
-        Err(Exception::unsupported(format!(
-            "a differential equation that cannot be followed past t = {}",
-            self.time
-        )))
+        Ok(None)
     }
 }
