@@ -196,6 +196,10 @@ impl Differentiator<'_> {
                 let term = self.run(&arguments[2])?;
                 call(function, [first, &arguments[1], &term])
             }
+            Func::Trajectory => {
+                let raised = call(function, [first, &(&arguments[1] + 1), &arguments[2]]);
+                raised * self.run(&arguments[2])?
+            }
             _ if function.is_relation() => {
                 call(function, [self.run(first)?, self.run(&arguments[1])?])
             }

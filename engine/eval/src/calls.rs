@@ -15,7 +15,7 @@ impl Evaluator<'_> {
     pub(crate) fn call(&mut self, name: &str, arguments: &[Node], span: Span) -> Result<Value> {
         let stem = name.trim_end_matches('\'');
         let order = (name.len() - stem.len()) as u32;
-        if let Some(Value::Function(function)) = self.bound(stem).cloned() {
+        if let Some(Value::Function(function)) = self.bound(stem).cloned().map(Value::plain) {
             let values = self.values(arguments)?;
             return if order == 0 {
                 self.invoke(&function, values)
@@ -37,7 +37,10 @@ impl Evaluator<'_> {
             return operators::product(vec![self.look_up(name)?.plain(), self.value(factor)?]);
         }
 
-        if let Some(answer) = self.call_built_in(name, arguments, span) {
+        // Counting takes two arguments, so with one these letters are free for a sequence.
+        let is_sequence =
+            matches!(name, "C" | "P") && arguments.len() == 1 && self.allows_unknown_functions;
+        if !is_sequence && let Some(answer) = self.call_built_in(name, arguments, span) {
             return answer;
         }
         if self.may_be_unknown_function(stem) && !arguments.is_empty() {

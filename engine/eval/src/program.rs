@@ -175,9 +175,10 @@ impl Evaluator<'_> {
             return self.define_and_show(target, source).map(Some);
         }
         // The last line of a script, `area = pi*r^2`, names its answer.
-        if has_earlier
-            && is_alone
+        // So does one that gives a name to the function that a solver finds.
+        if is_alone
             && let Some((target, source)) = last.as_equation()
+            && (has_earlier || matches!(source.as_call(), Some(("ndsolve" | "pdsolve", _))))
             && target.name().is_some_and(|name| {
                 self.bound(name).is_none() && !source.mentions(name) && !name.ends_with('\'')
             })

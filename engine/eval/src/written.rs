@@ -50,7 +50,7 @@ impl Evaluator<'_> {
     fn arguments_of(&mut self, request: &Request) -> Vec<Node> {
         const SUBJECT: &str = "#subject";
         let shows_calls =
-            request.shows_unknown_calls || matches!(request.name, "desolve" | "rsolve");
+            request.shows_unknown_calls || matches!(request.name, "desolve" | "ndsolve" | "rsolve");
         let mut nodes: Vec<_> = request
             .values
             .iter()

@@ -173,6 +173,10 @@ impl Evaluator {
                 return Err(Failure::Unsupported);
             }
             Func::Piecewise => return self.piecewise(arguments),
+            Func::Trajectory if self.analytic => return Err(Failure::Unsupported),
+            Func::Trajectory => {
+                return crate::ode::enclose(arguments, &self.enclose(&arguments[2])?);
+            }
             Func::Approx => return self.enclose(&arguments[0]),
             Func::RootSum => return self.root_sum(&arguments[0], &arguments[1], &arguments[2]),
             _ => {}

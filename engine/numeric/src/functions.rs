@@ -129,8 +129,8 @@ fn routine(function: Func, arguments: &[Complex]) -> Enclosure {
         BesselYZero => bessel_zeros::nth(BesselY, z, last)?,
 
         // The evaluator takes the first three apart itself, and a condition has no value.
-        Piecewise | RootSum | RootOf | Approx | Equal | NotEqual | Less | LessOrEqual | And
-        | Or => {
+        Piecewise | RootSum | RootOf | Trajectory | Approx | Equal | NotEqual | Less
+        | LessOrEqual | And | Or => {
             return Err(Failure::Unsupported);
         }
     })

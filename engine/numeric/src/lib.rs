@@ -12,6 +12,7 @@ mod double_interval;
 mod enclose;
 mod functions;
 mod interval;
+pub mod ode;
 mod quadrature;
 mod roots;
 mod sample;

@@ -13,7 +13,7 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("ppf", "quantile invnorm"), ("icdf", "quantile"), ("percent", "percentile"), ("gaussian", "normal"),
     ("avg", "mean"), ("average", "mean"), ("sd", "std"), ("stdev", "std"), ("corr", "correlation"),
     ("derivative", "diff"), ("differentiate", "diff"), ("antiderivative", "integrate"), ("quad", "nintegrate"),
-    ("ode", "desolve"), ("odeint", "desolve"), ("ivp", "desolve"), ("recurrence", "rsolve"),
+    ("ode", "desolve"), ("odeint", "ndsolve"), ("ivp", "ndsolve"), ("recurrence", "rsolve"),
     ("maclaurin", "taylor"), ("lim", "limit"), ("root", "solve"), ("brentq", "fsolve"),
     ("eig", "eigenvals eigenvects"), ("determinant", "det"), ("inverse", "inv"), ("nullspace", "ker"),
     ("choose", "comb"), ("combination", "comb"), ("totient", "euler"), ("factorize", "factor ifactor"),

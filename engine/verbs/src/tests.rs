@@ -42,7 +42,8 @@ fn no_name_is_used_twice() {
 fn only_verbs_that_bind_a_variable_or_delay_evaluation_see_syntax() {
     const BINDERS: &str = "subst given diff seq sum product coeff solve csolve zeros linsolve \
         fsolve limit taylor residue integrate iint nintegrate arcLen desolve rsolve minimize \
-        maximize argmin argmax analyze_function isolve forall exists nminimize nmaximize";
+        maximize argmin argmax analyze_function isolve forall exists nminimize nmaximize \
+        ndsolve pdsolve";
     const DELAYERS: &str = "piecewise lhs rhs assume assuming simplify spreadsheet";
 
     let sees_syntax = |verb: &&Verb| {

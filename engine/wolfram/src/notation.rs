@@ -129,12 +129,13 @@ pub fn is_mixture(tokens: &[Token], statements: &[Term], vocabulary: &dyn Vocabu
                     .as_call()
                     .is_some_and(|(head, _)| ARITHMETIC.contains(&head))
         }
-        Some(("Solve" | "NSolve" | "Reduce" | "DSolve" | "RSolve" | "Limit", arguments)) => {
-            arguments
-                .iter()
-                .flat_map(Term::as_items)
-                .any(|part| part.arguments_of("Set").is_some())
-        }
+        Some((
+            "Solve" | "NSolve" | "Reduce" | "DSolve" | "NDSolve" | "RSolve" | "Limit",
+            arguments,
+        )) => arguments
+            .iter()
+            .flat_map(Term::as_items)
+            .any(|part| part.arguments_of("Set").is_some()),
         Some(("Plus" | "Times" | "Equal", operands)) => operands.iter().any(|operand| {
             operand
                 .as_normal()

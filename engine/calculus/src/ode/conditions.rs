@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 
-use axiom_algebra::Over;
-use axiom_core::{Error, Expr, Func, Result, ln, notes, pow};
+use axiom_algebra::{Matrix, Over};
+use axiom_core::{Error, Expr, Func, Result, ln, notes, nth_derivative, pow};
 use axiom_series::{Side, limit};
 use axiom_solve::{family_index, solve_system};
 
+use super::check::may_be_complex;
 use super::{Problem, as_derivative};
 use crate::formal::{all_zero, paired, slope, vanishes};
 
@@ -22,7 +23,7 @@ impl Problem {
             return Ok(vec![family.to_vec()]);
         }
         if is_linear {
-            return self.fitted(&self.bounded_at_infinity(family, constants), constants);
+            return self.fitted(&self.bounded(family, constants), constants);
         }
         // Another family of the same equation may fit.
         Ok(self.fitted(family, constants).unwrap_or_default())
@@ -36,7 +37,7 @@ impl Problem {
             && self
                 .conditions
                 .iter()
-                .all(|condition| self.with_solution(condition, general).is_real())
+                .all(|condition| self.at_boundary(condition, general).is_real())
             && self.holds(general) == Some(true)
     }
 
@@ -62,33 +63,46 @@ impl Problem {
     }
 
     /// Drops the terms that grow without bound, where a condition asks for a finite value at
-    /// infinity.
-    fn bounded_at_infinity(&self, family: &[Expr], constants: &[Expr]) -> Vec<Expr> {
+    /// infinity or at a singular point.
+    fn bounded(&self, family: &[Expr], constants: &[Expr]) -> Vec<Expr> {
         let [solution] = family else {
             return family.to_vec();
         };
-        let is_far = |node: &Expr| {
-            as_derivative(node).is_some_and(|(_, order, at)| order == 0 && at.is_infinite())
-        };
-        let far_values: Vec<Expr> = self
+        let mut bounded = solution.clone();
+        for node in self
             .conditions
             .iter()
-            .flat_map(|condition| condition.find_all(is_far))
-            .collect();
-        let grows = |constant: &Expr, end: &Expr| {
-            let value = notes::quietly(|| {
-                limit(&slope(solution, constant)?, &self.x, end, Side::Both).ok()
-            });
-            value.is_some_and(|value| value.is_infinite())
-        };
+            .flat_map(|c| c.find_all(|n| as_derivative(n).is_some()))
+        {
+            let Some((_, order, at)) = as_derivative(&node) else {
+                continue;
+            };
+            let grows = |constant: &&Expr| {
+                let part = slope(&bounded, constant)
+                    .and_then(|part| nth_derivative(&part, &self.x, order.into()).ok());
+                let Some(part) = part else { return false };
+                let side = if at.is_infinite() {
+                    Side::Both
+                } else {
+                    Side::Right
+                };
+                let value = part.subs(&self.x, at);
+                (at.is_infinite() || value.is_undefined() || value.has_infinity())
+                    && limit(
+                        &with_leading_terms(&part, &self.x, at, order),
+                        &self.x,
+                        at,
+                        side,
+                    )
+                    .is_ok_and(|value| value.is_infinite())
+            };
+            let growing: Vec<&Expr> = notes::quietly(|| constants.iter().filter(grows).collect());
 
-        let mut bounded = solution.clone();
-        for constant in constants {
-            if far_values
-                .iter()
-                .any(|value| grows(constant, &value.children()[0]))
-            {
-                bounded = bounded.subs(constant, &Expr::zero());
+            // At a finite point, two that grow are likely to cancel in some combination.
+            if growing.len() == 1 || at.is_infinite() && order == 0 {
+                for constant in growing {
+                    bounded = bounded.subs(constant, &Expr::zero());
+                }
             }
         }
         vec![bounded]
@@ -98,7 +112,7 @@ impl Problem {
         let needs: Vec<Expr> = self
             .conditions
             .iter()
-            .map(|condition| self.with_solution(condition, family))
+            .map(|condition| self.at_boundary(condition, family))
             .collect();
         if needs
             .iter()
@@ -120,6 +134,15 @@ impl Problem {
             });
         }
 
+        if family.iter().any(may_be_complex)
+            && let Some(values) = by_elimination(&needs, &open)
+        {
+            let pairs = paired(&open, &values);
+            return Ok(vec![
+                family.iter().map(|part| part.subs_all(&pairs)).collect(),
+            ]);
+        }
+
         // Of a periodic family of constants, one member is enough.
         let index = family_index(&[&needs[..], &open].concat());
         let member = |values: Vec<Expr>| {
@@ -133,4 +156,34 @@ impl Problem {
         let solutions = solve_system(&all_zero(needs), &open, Over::Reals)?;
         Ok(solutions.into_iter().map(member).collect())
     }
+}
+
+/// For the function itself, replaces each Bessel function of the second kind whose argument
+/// vanishes at the `point` by the power or logarithm that it grows as (DLMF 10.7 and 10.30).
+fn with_leading_terms(solution: &Expr, x: &Expr, point: &Expr, derivative: u32) -> Expr {
+    solution.rewrite(&mut |node| match node.as_call()? {
+        (Func::BesselY | Func::BesselK, [order, u])
+            if derivative == 0 && u.subs(x, point).is_zero() =>
+        {
+            match order.as_number()?.sign() {
+                Ordering::Equal => Some(ln(u)),
+                Ordering::Greater => Some(pow(u, -order)),
+                Ordering::Less => None,
+            }
+        }
+        _ => None,
+    })
+}
+
+/// The values, which may be complex, of `unknowns` that appear linearly in the `needs`.
+fn by_elimination(needs: &[Expr], unknowns: &[Expr]) -> Option<Vec<Expr>> {
+    let is_known = |entry: &Expr| unknowns.iter().all(|unknown| entry.is_free_of(unknown));
+    let row = |need: &Expr| {
+        let entry = |unknown| slope(need, unknown).filter(is_known);
+        unknowns.iter().map(entry).collect()
+    };
+    let matrix = Matrix::new(needs.iter().map(row).collect::<Option<_>>()?).ok()?;
+    let at_zero = paired(unknowns, &vec![Expr::zero(); unknowns.len()]);
+    let sides: Vec<Expr> = needs.iter().map(|need| -need.subs_all(&at_zero)).collect();
+    matrix.solve(&sides, unknowns).ok()?
 }

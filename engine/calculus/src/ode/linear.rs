@@ -7,18 +7,23 @@
 use std::cmp::Ordering;
 
 use axiom_algebra::{
-    Matrix, Over, normal, note_nonzero, polynomial_roots, shorter, simplify, to_exponentials,
+    Matrix, Over, is_rational, normal, note_nonzero, polynomial_roots, shorter, simplify,
+    to_exponentials,
 };
 use axiom_core::{
-    Expr, Facts, Func, add, call, coefficients, cos, exp, expand, linear_coefficients, ln, notes,
-    pow, real_and_imaginary, sin,
+    Expr, Facts, Func, add, budget, call, coefficients, cos, exp, expand, linear_coefficients, ln,
+    notes, pow, real_and_imaginary, sin,
 };
 
 use super::Equation;
+use super::ansatz::relations;
 use crate::formal::{
     combination, exp_of_integral, independent_of, integral, polynomial, real_form, slope, split_by,
     try_sum, vanishes,
 };
+
+/// The powers of the variable that are tried in a particular solution.
+const ANSATZ_POWERS: std::ops::RangeInclusive<i64> = -3..=6;
 
 /// The sum of each coefficient times its derivative equals `forcing`. The last coefficient is 1.
 pub(super) struct Linear {
@@ -60,6 +65,14 @@ pub(super) fn exponential_basis(dense: &[Expr], t: &Expr) -> Option<Vec<Expr>> {
         basis.extend((0..i64::from(*times)).map(|power| pow(t, power) * &solution));
     }
     Some(basis)
+}
+
+/// Writes each `exp(k*logarithm)` as a power of the `base` whose logarithm that symbol stands for.
+pub(super) fn as_powers(solution: &Expr, logarithm: &Expr, base: &Expr) -> Expr {
+    solution.rewrite(&mut |node| {
+        let exponent = node.as_exp().filter(|e| e.contains(logarithm))?;
+        Some(pow(base, normal(&(exponent / logarithm))))
+    })
 }
 
 impl Linear {
@@ -189,15 +202,11 @@ impl Linear {
             falling = falling * (&r - index as i64);
         }
 
-        let as_power = &mut |node: &Expr| {
-            node.as_exp()
-                .map(|exponent| pow(&line, normal(&(exponent / &t))))
-        };
         let basis = exponential_basis(&coefficients(&indicial, &r)?, &t)?;
         Some(
             basis
                 .iter()
-                .map(|solution| solution.rewrite(as_power).subs(&t, &ln(&line)))
+                .map(|solution| as_powers(solution, &t, &line).subs(&t, &ln(&line)))
                 .collect(),
         )
     }
@@ -272,7 +281,61 @@ impl Linear {
         {
             return Some(solution);
         }
+        // Integrals of special functions are seldom found, and the search for them is slow.
+        let is_special = |f| {
+            matches!(
+                f,
+                Hypergeom
+                    | EntireHypergeom
+                    | HyperU
+                    | BesselJ
+                    | BesselI
+                    | AiryAi
+                    | Ei
+                    | Li
+                    | Erf
+                    | Erfi
+            )
+        };
+        if basis.iter().any(|solution| solution.calls(is_special)) {
+            return self
+                .by_ansatz(forcing)
+                .or_else(|| self.by_variation_of_parameters(forcing, basis));
+        }
         self.by_variation_of_parameters(forcing, basis)
+            .or_else(|| self.by_ansatz(forcing))
+    }
+
+    /// Looks for a solution among the calls and radicals of the forcing, each times powers of `x`.
+    fn by_ansatz(&self, forcing: &Expr) -> Option<Expr> {
+        let x = &self.x;
+        let shape = |term: &Expr| split_by(term, |factor| !is_rational(factor, x)).0;
+        let both = [expand(forcing), expand(&slope(forcing, x)?)];
+        let mut shapes: Vec<Expr> = both.iter().flat_map(Expr::terms).map(shape).collect();
+        shapes.sort();
+        shapes.dedup();
+        let multiples = |shape: &Expr| ANSATZ_POWERS.map(|k| shape * pow(x, k)).collect::<Vec<_>>();
+        let terms: Vec<Expr> = shapes.iter().flat_map(multiples).collect();
+
+        let image = |term: &Expr| {
+            let derivatives = std::iter::successors(Some(term.clone()), |last| slope(last, x));
+            add(self
+                .coefficients
+                .iter()
+                .zip(derivatives)
+                .map(|(c, d)| c * d))
+        };
+        let search = || {
+            let columns: Vec<Expr> = terms.iter().map(image).chain([-forcing]).collect();
+            relations(&columns, &[x])
+        };
+        let found = budget::attempt(budget::ODE_ANSATZ, search).ok()?;
+        let weights = found
+            .iter()
+            .find(|weights| !weights[terms.len()].is_zero())?;
+        Some(simplify(
+            &(combination(weights, &terms) / &weights[terms.len()]),
+        ))
     }
 
     fn by_variation_of_parameters(&self, forcing: &Expr, basis: &[Expr]) -> Option<Expr> {

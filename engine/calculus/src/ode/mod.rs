@@ -4,23 +4,30 @@
 //! free constants. `conditions` fits those, `check` puts every member back in the equations, and
 //! `validity` finds the interval on which it holds.
 
+mod ansatz;
+mod beam;
 mod check;
 mod conditions;
 mod first_order;
-mod kovacic;
+mod frobenius;
 mod linear;
+mod numerical;
+mod powers;
 mod reduction;
+mod relation;
 mod second_order;
 mod series;
 mod system;
 mod validity;
 
+pub(crate) use first_order::first_integral;
+pub use numerical::{NumericalSolution, solve_ode_numerically};
 pub use series::solve_ode_series;
 
-use axiom_algebra::{Tidy, exact, tidy};
+use axiom_algebra::{Tidy, exact, factor_list, note_nonzero, tidy};
 use axiom_core::{
     Condition, Error, Expr, Facts, Func, Kind, Result, UnknownFunction, add, budget, call,
-    linear_coefficients, notes, nth_derivative, pow,
+    linear_coefficients, notes, nth_derivative, pow, sin,
 };
 use axiom_series::Side;
 
@@ -30,8 +37,9 @@ use crate::formal::{free_constants, paired, slope, vanishes};
 pub enum OdeSolution {
     /// Alternatives, each with one expression for each function.
     Explicit(Vec<Vec<Expr>>),
-    /// An equation between the variable and a symbol named as the function.
-    Implicit(Expr),
+    /// Alternatives, of which some are not formulas: an equation between the variable and a symbol
+    /// named as the function, or two equations that give both in terms of a parameter.
+    Implicit(Vec<Expr>),
 }
 
 /// `expr = 0`, in `x` and symbols that stand for a function and its derivatives.
@@ -53,6 +61,8 @@ enum Found {
     Explicit(Expr),
     /// This expression in `x` and the function is zero.
     Implicit(Expr),
+    /// `x` and the function, in terms of the symbol for its derivative.
+    Parametric([Expr; 2]),
 }
 
 /// Equations and conditions, each as a difference that must vanish, for the named functions of `x`.
@@ -85,8 +95,56 @@ fn as_derivative(node: &Expr) -> Option<(&str, u32, &Expr)> {
 
 fn unsolved() -> Error {
     Error::unsolved("no method solves this differential equation in closed form").with_hint(
-        "add order=6 for a power series, as in desolve([y' = x^2 + y^2, y(0) = 1], x, y, order=6)",
+        "ndsolve([y' = x^2 + y^2, y(0) = 1], x, y, at=1/2) gives a value, and desolve with \
+         order=6 a power series",
     )
+}
+
+/// Notes that a solution takes for granted that this parameter is not an integer.
+pub(crate) fn note_fractional(parameter: &Expr) {
+    let varying = add(parameter
+        .terms()
+        .iter()
+        .filter(|term| !term.is_integer())
+        .cloned());
+    if !varying.is_constant() {
+        let turned = if varying.looks_negative() {
+            -varying
+        } else {
+            varying
+        };
+        notes::condition(sin(Expr::pi() * turned).nonzero());
+    }
+}
+
+/// Notes each parameter that the `solution` divides by and the `equation` does not. The `free`
+/// symbols are no parameters.
+pub(crate) fn note_divisors(solution: &Expr, equation: &Expr, free: &[Expr], x: &Expr) {
+    let sums = solution.find_all(|node| matches!(node.as_call(), Some((Func::RootSum, _))));
+    let is_bound = |symbol: &Expr| sums.iter().any(|sum| sum.children()[1] == *symbol);
+    let is_parameter = |symbol: &Expr| symbol != x && !free.contains(symbol) && !is_bound(symbol);
+    let divisors = |expr: &Expr| {
+        let mut found = Vec::new();
+        expr.walk(&mut |node| {
+            if let Some((base, exponent)) = node.as_power()
+                && exponent.is_negative()
+                && base.symbols().iter().any(is_parameter)
+            {
+                found.push(base.clone());
+            }
+        });
+        found.sort();
+        found.dedup();
+        let factors = found.iter().flat_map(|base| factor_list(base).1);
+        factors.map(|(factor, _)| factor).collect::<Vec<_>>()
+    };
+
+    let given = divisors(equation);
+    for divisor in divisors(solution) {
+        if divisor.symbols().iter().all(is_parameter) && !given.contains(&divisor) {
+            note_nonzero(&divisor);
+        }
+    }
 }
 
 impl Problem {
@@ -151,7 +209,10 @@ impl Problem {
         expr.replace(&mut |node| {
             let (name, order, at) = as_derivative(node)?;
             let own = &solution[self.names.iter().position(|known| known == name)?];
-            let derivative = notes::quietly(|| nth_derivative(own, &self.x, order.into())).ok()?;
+            let derivative = match notes::quietly(|| nth_derivative(own, &self.x, order.into())) {
+                Ok(derivative) => derivative,
+                Err(_) => return Some(Expr::undefined("the derivative has no formula")),
+            };
             let value = derivative.subs(&self.x, at);
             let limit = || {
                 notes::quietly(|| axiom_series::limit(&derivative, &self.x, at, Side::Both)).ok()
@@ -288,6 +349,32 @@ impl Problem {
             .all(|solution| self.note_validity(solution));
         are_valid.then_some(OdeSolution::Explicit(solutions))
     }
+
+    /// The distinct members of the `families` that meet the conditions and pass the check, and
+    /// whether any met the conditions.
+    fn accepted_members(
+        &self,
+        families: &[Vec<Expr>],
+        constants: &[Expr],
+        is_linear: bool,
+    ) -> Result<(Vec<Vec<Expr>>, bool)> {
+        let (mut kept, mut has_candidates) = (Vec::new(), false);
+        for family in families {
+            for member in self.members(family, constants, is_linear)? {
+                has_candidates = true;
+                let member: Vec<Expr> = member
+                    .iter()
+                    .map(|part| presented(part, constants, is_linear))
+                    .collect();
+                let is_known =
+                    |known: &Vec<Expr>| known.iter().zip(&member).all(|(a, b)| vanishes(&(a - b)));
+                if !kept.iter().any(is_known) && self.accepts(&member) {
+                    kept.push(member);
+                }
+            }
+        }
+        Ok((kept, has_candidates))
+    }
 }
 
 /// Solves the equations `difference = 0` for the named functions of `x`. Differences free of `x`
@@ -297,7 +384,7 @@ pub fn solve_ode(differences: &[Expr], x: &Expr, names: &[String]) -> Result<Ode
     let order = names.iter().map(|name| problem.order_of(name)).sum();
     let constants = free_constants(order, differences);
 
-    let (mut families, mut is_linear) = (Vec::new(), true);
+    let (mut families, mut relations, mut is_linear) = (Vec::new(), Vec::new(), true);
     if names.len() > 1 {
         families.push(system::solve(&problem, &constants).ok_or_else(unsolved)?);
     } else {
@@ -306,27 +393,30 @@ pub fn solve_ode(differences: &[Expr], x: &Expr, names: &[String]) -> Result<Ode
         for found in reduction::solve(&equation).ok_or_else(unsolved)? {
             match found {
                 Found::Explicit(family) => families.push(vec![problem.made_real(&family)]),
-                Found::Implicit(relation) => return implicit(&problem, &equation, &relation),
+                other => {
+                    let relation = notes::tentatively(|| problem.relation(&equation, &other));
+                    relations.extend(relation.filter(|new| !relations.contains(new)));
+                }
             }
         }
     }
 
-    let mut kept = Vec::new();
-    for family in &families {
-        for member in problem.members(family, &constants, is_linear)? {
-            let member: Vec<Expr> = member
-                .iter()
-                .map(|part| presented(part, &constants, is_linear))
-                .collect();
-            let is_known =
-                |known: &Vec<Expr>| known.iter().zip(&member).all(|(a, b)| vanishes(&(a - b)));
-            if !kept.iter().any(is_known) && problem.accepts(&member) {
-                kept.push(member);
-            }
-        }
+    // On a branch cut, hypergeometric functions are slow to enclose, and may never decide a pivot.
+    let select = || problem.accepted_members(&families, &constants, is_linear);
+    let (kept, has_candidates) = if families.iter().flatten().any(check::is_hypergeometric) {
+        let selected = budget::attempt(budget::FIT_HYPERGEOMETRIC, select);
+        selected.ok().and_then(Result::ok).ok_or_else(unsolved)?
+    } else {
+        select()?
+    };
+    for part in kept.iter().flatten() {
+        note_divisors(part, &add(problem.equations.clone()), &constants, x);
+    }
+    if !relations.is_empty() {
+        return Ok(OdeSolution::Implicit([kept.concat(), relations].concat()));
     }
     if kept.is_empty() {
-        if is_linear && problem.is_unsolvable_boundary_problem(&families[0]) {
+        if is_linear && !has_candidates && problem.is_unsolvable_boundary_problem(&families[0]) {
             return Err(Error::undefined("no solution meets these conditions"));
         }
         return notes::tentatively(|| problem.solve_after_start()).ok_or_else(unsolved);
@@ -345,6 +435,10 @@ pub fn solve_ode(differences: &[Expr], x: &Expr, names: &[String]) -> Result<Ode
              may lie outside this family",
         );
     }
+    if problem.conditions.is_empty() && kept.iter().flatten().any(|part| part.contains(&Expr::i()))
+    {
+        notes::warn("the solution is written with i, so real solutions may need complex constants");
+    }
     notes::checked("the solution satisfies the equation at sample points, by interval arithmetic");
     Ok(OdeSolution::Explicit(kept))
 }
@@ -352,38 +446,14 @@ pub fn solve_ode(differences: &[Expr], x: &Expr, names: &[String]) -> Result<Ode
 /// The solution of a linear equation keeps its constants and its steps in view.
 fn presented(solution: &Expr, constants: &[Expr], is_linear: bool) -> Expr {
     let has_constants = constants.iter().any(|constant| solution.contains(constant));
-    if !is_linear {
+    if !is_linear && !check::may_be_complex(solution) {
         tidy(solution, Tidy::Within(budget::TIDY_ODE_SOLUTION))
-    } else if has_constants || solution.calls(|function| function == Func::Heaviside) {
+    } else if has_constants
+        || check::may_be_complex(solution)
+        || solution.calls(|function| function == Func::Heaviside)
+    {
         solution.clone()
     } else {
         tidy(solution, Tidy::Expanded)
     }
-}
-
-/// Checks the solution `relation = 0` of an equation of the first order, and presents it.
-fn implicit(problem: &Problem, equation: &Equation, relation: &Expr) -> Result<OdeSolution> {
-    let [y, rate] = &equation.jets[..] else {
-        return Err(unsolved());
-    };
-    let along = || Some(-slope(relation, &equation.x)? / slope(relation, y)?);
-    let residual = along()
-        .map(|along| equation.expr.subs(rate, &along))
-        .ok_or_else(unsolved)?;
-    if !vanishes(&residual) || equation.start.is_none() != problem.conditions.is_empty() {
-        return Err(unsolved());
-    }
-
-    notes::checked("differentiating the relation gives the equation back");
-    notes::warn(format!(
-        "the solution is implicit: it could not be solved for {y}"
-    ));
-    let (constant, varying) = relation
-        .terms()
-        .iter()
-        .cloned()
-        .partition::<Vec<_>, _>(|term| term.is_free_of(y) && term.is_free_of(&equation.x));
-    Ok(OdeSolution::Implicit(
-        call(Func::Equal, [add(varying), -add(constant)]).subs(y, &Expr::symbol(&problem.names[0])),
-    ))
 }

@@ -2,7 +2,7 @@
 //! absent.
 
 use axiom_algebra::simplify;
-use axiom_core::{Expr, Facts, linear_coefficients, notes};
+use axiom_core::{Expr, Facts, budget, linear_coefficients, notes};
 
 use super::linear::Linear;
 use super::{Equation, Found, first_order};
@@ -23,7 +23,10 @@ pub(super) fn solve(equation: &Equation) -> Option<Vec<Found>> {
                 .collect(),
         ),
         2 if Linear::of(equation).is_some() => general(),
-        2 => first_order::solve(equation),
+        2 => {
+            let search = || first_order::solve(equation);
+            budget::attempt(budget::FIRST_ORDER_EQUATION, search).ok()?
+        }
         _ => general()
             .or_else(|| without_function(equation))
             .or_else(|| without_variable(equation))

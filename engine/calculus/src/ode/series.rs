@@ -2,16 +2,44 @@
 //! ones, and differentiating it gives each further one.
 
 use axiom_algebra::normal;
-use axiom_core::{Error, Expr, Number, Result, add, derivative, linear_coefficients, pow};
+use axiom_core::{Error, Expr, Number, Result, add, derivative, linear_coefficients, notes, pow};
 
-use super::Problem;
-use crate::formal::{free_constants, paired};
+use super::linear::Linear;
+use super::{Problem, frobenius, note_divisors};
+use crate::formal::{combination, free_constants, paired};
 
 /// The Taylor polynomial of the solution of one equation, about the point of its conditions or else
-/// 0.
+/// 0. At a regular singular point of a linear equation, it is Frobenius's series.
 pub fn solve_ode_series(differences: &[Expr], x: &Expr, name: &str, degree: u32) -> Result<Expr> {
     let problem = Problem::new(differences, x, &[name.to_owned()])?;
     let equation = problem.lone_equation(&free_constants(problem.order_of(name), differences));
+    let centre = problem.point().unwrap_or_else(Expr::zero);
+    let is_singular = |linear: &Linear| {
+        let mut coefficients = linear.coefficients.iter();
+        coefficients.any(|coefficient| coefficient.subs(x, &centre).is_undefined())
+    };
+    if let Some(linear) = Linear::of(&equation).filter(is_singular)
+        && (problem.point().is_some() || problem.conditions.is_empty())
+    {
+        let basis = frobenius::basis(&linear, &centre, degree as usize)?;
+        let family = [combination(&equation.constants, &basis)];
+        let members = problem.members(&family, &equation.constants, true)?;
+        let [member] = &members[..] else {
+            return Err(Error::unsolved(
+                "no series meets the conditions at this singular point",
+            ));
+        };
+        note_divisors(&member[0], &equation.expr, &equation.constants, x);
+        notes::warn(format!(
+            "{x} = {centre} is a singular point: each solution is a power times a series, of \
+             which the terms up to the power {degree} are shown"
+        ));
+        return Ok(member[0].clone());
+    }
+
+    notes::warn(format!(
+        "this is the Taylor polynomial of the solution, up to the power {degree}"
+    ));
     let (point, mut values) = match &equation.start {
         Some(start) => start.clone(),
         None if problem.conditions.is_empty() => (Expr::zero(), equation.constants.clone()),

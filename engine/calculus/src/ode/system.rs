@@ -3,6 +3,7 @@
 
 use axiom_algebra::{Matrix, Over};
 use axiom_core::{Expr, Facts, Func, expand, notes};
+use axiom_solve::solve_system;
 
 use super::{Found, Problem, as_derivative, derivative_of, reduction};
 use crate::formal::{all_zero, integral, paired, slope};
@@ -12,17 +13,18 @@ pub(super) fn solve(problem: &Problem, constants: &[Expr]) -> Option<Vec<Expr>> 
 }
 
 /// The system as `state' = rates`, where the state holds the derivatives below the highest ones.
-struct FirstOrderForm {
-    state: Vec<Expr>,
-    rates: Vec<Expr>,
+pub(super) struct FirstOrderForm {
+    pub state: Vec<Expr>,
+    pub rates: Vec<Expr>,
     /// The symbols of the highest derivatives, which no rate should hold any more.
-    highest: Vec<Expr>,
+    pub highest: Vec<Expr>,
     /// Where each function itself is in the state.
-    functions: Vec<usize>,
+    pub functions: Vec<usize>,
 }
 
 impl FirstOrderForm {
-    fn of(problem: &Problem) -> Option<Self> {
+    /// `None` unless the equations fix the highest derivatives in one way.
+    pub fn of(problem: &Problem) -> Option<Self> {
         let (mut pairs, mut state, mut rates) = (Vec::new(), Vec::new(), Vec::new());
         let (mut highest, mut functions) = (Vec::new(), Vec::new());
         for name in &problem.names {
@@ -44,18 +46,14 @@ impl FirstOrderForm {
             highest.push(jets[order].clone());
         }
 
-        let equations = all_zero(
-            problem
-                .equations
-                .iter()
-                .map(|equation| equation.subs_all(&pairs)),
-        );
-        let solutions =
-            notes::quietly(|| axiom_solve::solve_system(&equations, &highest, Over::Reals)).ok()?;
-        let [values] = &solutions[..] else {
-            return None;
-        };
-        let solved = paired(&highest, values);
+        let with_symbols = |equation: &Expr| equation.subs_all(&pairs);
+        let equations: Vec<Expr> = problem.equations.iter().map(with_symbols).collect();
+        let values = one_by_one(&equations, &highest).or_else(|| {
+            let system = all_zero(equations);
+            let solutions = notes::quietly(|| solve_system(&system, &highest, Over::Reals)).ok()?;
+            <[_; 1]>::try_from(solutions).ok().map(|[only]| only)
+        })?;
+        let solved = paired(&highest, &values);
         let rates = rates.iter().map(|rate| rate.subs_all(&solved)).collect();
         Some(Self {
             state,
@@ -64,6 +62,27 @@ impl FirstOrderForm {
             functions,
         })
     }
+}
+
+/// The values of the `unknowns`, if each is alone in an equation that is linear in it. Unlike the
+/// solver, this leaves the steps and corners of the rest as they are.
+fn one_by_one(equations: &[Expr], unknowns: &[Expr]) -> Option<Vec<Expr>> {
+    let value = |unknown: &Expr| {
+        let is_own = |equation: &&Expr| {
+            unknowns
+                .iter()
+                .all(|u| equation.contains(u) == (u == unknown))
+        };
+        let equation = equations.iter().find(is_own)?;
+        if equation.any(&|node| node.as_call().is_some() && node.contains(unknown)) {
+            return None;
+        }
+        let scale = slope(equation, unknown).filter(|scale| scale.is_free_of(unknown))?;
+        (-equation.subs(unknown, &Expr::zero()) / scale)
+            .defined()
+            .ok()
+    };
+    unknowns.iter().map(value).collect()
 }
 
 /// `y' = A*y + b` has the solution `exp(A*x)` times an integral of `exp(-A*x)*b`.

@@ -13,6 +13,7 @@ use axiom_series::{Side, limit};
 use axiom_solve::real_zeros;
 
 use super::Problem;
+use super::check::with_frozen_steps;
 
 /// Where there are infinitely many such points, those this close to the start are examined.
 const REACH: i64 = 10;
@@ -116,9 +117,11 @@ fn note_interval(x: &Expr, low: End, high: End) {
 impl<'a> Curve<'a> {
     fn new(problem: &'a Problem, solution: &'a [Expr]) -> Option<Self> {
         let mut state = Vec::new();
-        for (name, part) in problem.names.iter().zip(solution) {
+        let (smooth, steps) = with_frozen_steps(solution);
+        for (name, part) in problem.names.iter().zip(&smooth) {
             for order in 0..problem.order_of(name).max(1) {
-                state.push(notes::quietly(|| nth_derivative(part, &problem.x, order as u64)).ok()?);
+                let derivative = notes::quietly(|| nth_derivative(part, &problem.x, order as u64));
+                state.push(derivative.ok()?.subs_all(&steps));
             }
         }
         Some(Self {

@@ -114,12 +114,22 @@ pub const SUMMATION_METHOD: u64 = 600 * MILLISECOND;
 pub const NUMERICAL_SUM: u64 = 500 * MILLISECOND;
 /// Comparing a closed form with its terms.
 pub const CHECK_SUM: u64 = 150 * MILLISECOND;
-/// One method for an equation of the first order.
-pub const FIRST_ORDER_METHOD: u64 = 1500 * MILLISECOND;
+/// The whole search for the solution of an equation of the first order.
+pub const FIRST_ORDER_EQUATION: u64 = 700 * MILLISECOND;
+/// One method of that search.
+pub const FIRST_ORDER_METHOD: u64 = 300 * MILLISECOND;
 /// Solving a first integral for the unknown function.
 pub const EXPLICIT_SOLUTION: u64 = 500 * MILLISECOND;
 /// Kovacic's algorithm.
 pub const KOVACIC: u64 = 500 * MILLISECOND;
+/// The integral that gives a second solution from the first.
+pub const REDUCTION_OF_ORDER: u64 = 80 * MILLISECOND;
+/// Recognising an equation as that of a special function, and writing its solutions.
+pub const SPECIAL_BASIS: u64 = 500 * MILLISECOND;
+/// Fitting a solution in hypergeometric functions to its conditions, and checking it.
+pub const FIT_HYPERGEOMETRIC: u64 = 300 * MILLISECOND;
+/// One search by undetermined coefficients: for a symmetry, a factor or a particular solution.
+pub const ODE_ANSATZ: u64 = 100 * MILLISECOND;
 /// Enclosing the residuals of a solution at one point.
 pub const CHECK_ODE_AT_A_POINT: u64 = 20 * MILLISECOND;
 

@@ -992,6 +992,14 @@ functions! {
         range: Always(|_| Facts::REAL),
         jumps: true,
     }
+    /// A derivative of the numerical solution of a differential equation. The arguments are its
+    /// value at the start, which holds the problem, then the order and the point. It is printed as
+    /// `ndsolve(equations, x, y, at = point)`, which the verb of that name reads.
+    Trajectory: CONSTRUCT {
+        names: &["ndsolve"],
+        arity: (3, 3),
+        range: Within(Facts::REAL),
+    }
     /// `evalf(u, digits)` equals `u`, and prints as a decimal. Zero digits means the request's
     /// precision.
     Approx: CONSTRUCT {

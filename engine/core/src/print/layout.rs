@@ -323,6 +323,7 @@ fn atom(expr: &Expr, style: Style) -> Layout {
             Layout::Call("cbrt".into(), all(&parts[..1]))
         }
         Kind::Call(Func::RootOf, parts) => root_of(&parts[1..], &parts[0], inner),
+        Kind::Call(Func::Trajectory, parts) => trajectory(parts, inner),
         Kind::Call(Func::And, parts) => Layout::Infix("and", conjunction(parts, inner)),
         Kind::Call(Func::Or, parts) => Layout::Infix("or", all(parts)),
         Kind::Call(function, sides) if function.is_relation() => relation(
@@ -379,6 +380,20 @@ fn root_of(dense: &[Expr], place: &Expr, style: Style) -> Layout {
     let terms = dense.iter().zip(0i64..).map(|(c, k)| c * crate::pow(&t, k));
     let parts = [&crate::add(terms), &t, place].map(|part| of(part, style));
     Layout::Call("rootof".into(), parts.into())
+}
+
+/// `ndsolve(equations, x, y', at = point)`.
+fn trajectory(parts: &[Expr], style: Style) -> Layout {
+    let mut problem = String::new();
+    parts[0].walk(&mut |node| {
+        if let Kind::Computed(start) = node.kind() {
+            problem = start.identity().into();
+        }
+    });
+    problem += &"'".repeat(parts[1].as_i64().unwrap_or(0) as usize);
+
+    let at = Layout::Infix("=", vec![Layout::Name("at".into()), of(&parts[2], style)]);
+    Layout::Call("ndsolve".into(), vec![Layout::Name(problem), at])
 }
 
 /// `y''(x)` for a function of one argument, and `diff(f(x, y), x, x)` for one of several.

@@ -113,9 +113,19 @@ fn dsolve(vm: &mut Vm, args: Args) -> Result<Value> {
     super::warn_of(&when);
     let solutions = match solved {
         OdeSolution::Explicit(solutions) => solutions,
-        OdeSolution::Implicit(relation) => {
+        OdeSolution::Implicit(relations) => {
+            let [relation] = &relations[..] else {
+                return Err(Exception::unsupported(
+                    "`dsolve` with several implicit solutions",
+                ));
+            };
+            if !matches!(relation.as_call(), Some((axiom_core::Func::Equal, _))) {
+                return Err(Exception::unsupported(
+                    "`dsolve` with a parametric solution",
+                ));
+            }
             let pairs = [(Term::symbol(&names[0]), functions[0].clone())];
-            let by_name = plain_symbols(&bridge.answer(&relation)?, &Term::tuple(equations));
+            let by_name = plain_symbols(&bridge.answer(relation)?, &Term::tuple(equations));
             return Ok(by_name.replace_all(&pairs).into());
         }
     };

@@ -1,5 +1,9 @@
 //! Differential equations, recurrences, several variables and optimisation.
 
+mod differential;
+mod numerical;
+mod partial;
+
 use axiom_api::{Options, compute};
 
 use crate::check;

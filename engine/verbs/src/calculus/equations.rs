@@ -2,11 +2,12 @@
 
 use axiom_calculus::{OdeSolution, solve_ode, solve_ode_series, solve_recurrence};
 use axiom_core::UnknownFunction;
-use axiom_core::{Error, Expr, Func, Result, notes};
+use axiom_core::{Error, Expr, Func, Result};
 use axiom_eval::verb::Rest;
 use axiom_eval::{Call, Evaluator, Report, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
 
+use super::{numerical, partial};
 use crate::find;
 
 const MAX_SERIES_ORDER: i64 = 60;
@@ -35,6 +36,36 @@ pub const VERBS: &[Verb] = &[
         )],
     },
     Verb {
+        names: &["ndsolve"],
+        summary: "Solves differential equations with initial or boundary conditions numerically: \
+            the values at a point, or without at= a function to call and plot",
+        example: (
+            "ndsolve([y' = x^2 + y^2, y(0) = 1], x, y, at=1/2)",
+            "2.066999712",
+        ),
+        forms: &[form!(
+            |call,
+             equations: &Node,
+             variables: Rest<&Node>,
+             #[keyword_only] at: Option<Value>,
+             #[keyword_only] ics: Option<&Node>| {
+                let problem = Differential::read(call, equations, &variables.0, ics)?;
+                numerical::solve(problem, &variables.0, at)?
+            }
+        )],
+    },
+    Verb {
+        names: &["pdsolve"],
+        summary: "Solves a linear partial differential equation of the first order, or the heat \
+            or wave equation; order=n gives the first terms of a series",
+        example: ("pdsolve(u_t + c*u_x = 0, u(x, t))", "F(x - c*t)"),
+        forms: &[form!(
+            |call, equations: &Node, function: &Node, #[keyword_only] order: Option<Expr>| {
+                partial::solve(call, equations, function, order)?
+            }
+        )],
+    },
+    Verb {
         names: &["rsolve", "solve_recurrence"],
         summary: "The closed form of a linear recurrence",
         example: ("rsolve(a(n) = 2*a(n - 1), a(n), a(0) = 3)", "3*2^n"),
@@ -48,7 +79,7 @@ pub const VERBS: &[Verb] = &[
 ];
 
 /// `left - right` of each equation, read with unknown functions allowed.
-fn differences(call: &mut Call, nodes: &[&Node]) -> Result<Vec<Expr>> {
+pub(super) fn differences(call: &mut Call, nodes: &[&Node]) -> Result<Vec<Expr>> {
     call.evaluator.allows_unknown_functions = true;
     let values = nodes
         .iter()
@@ -74,7 +105,7 @@ fn push_once<'a>(names: &mut Vec<&'a str>, name: &'a str) {
     }
 }
 
-fn without_primes(name: &str) -> &str {
+pub(super) fn without_primes(name: &str) -> &str {
     name.trim_end_matches('\'')
 }
 
@@ -148,7 +179,7 @@ impl<'a> Names<'a> {
     fn choose(&mut self, arguments: &[&'a Node]) -> &'a str {
         let (mut functions, mut variable) = (Vec::new(), None);
         for argument in arguments {
-            argument.walk(&mut |part| match part.head() {
+            argument.walk(&mut |part| match part.head().map(without_primes) {
                 Some(name) if self.functions.contains(&name) => push_once(&mut functions, name),
                 _ => variable = part.name().or(variable),
             });
@@ -167,10 +198,10 @@ impl<'a> Names<'a> {
 }
 
 /// Differential equations and their conditions, each as an expression that is to be zero.
-struct Differential {
-    differences: Vec<Expr>,
-    variable: Expr,
-    functions: Vec<String>,
+pub(super) struct Differential {
+    pub differences: Vec<Expr>,
+    pub variable: Expr,
+    pub functions: Vec<String>,
 }
 
 impl Differential {
@@ -224,7 +255,10 @@ impl Differential {
     fn solve(self) -> Result<Value> {
         Ok(
             match solve_ode(&self.differences, &self.variable, &self.functions)? {
-                OdeSolution::Implicit(relation) => relation.into(),
+                OdeSolution::Implicit(mut relations) if relations.len() == 1 => {
+                    relations.remove(0).into()
+                }
+                OdeSolution::Implicit(relations) => Value::set(relations),
                 OdeSolution::Explicit(mut solutions) if self.functions.len() > 1 => {
                     Report::new(solutions.swap_remove(0))
                         .with("components", self.functions)
@@ -246,9 +280,6 @@ impl Differential {
                 "a series needs one function, and an order from 0 to {MAX_SERIES_ORDER}"
             )));
         };
-        notes::warn(format!(
-            "this is the Taylor polynomial of the solution, up to the power {degree}"
-        ));
         let polynomial =
             solve_ode_series(&self.differences, &self.variable, function, degree as u32)?;
         Ok(Report {

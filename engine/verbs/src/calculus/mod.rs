@@ -1,7 +1,9 @@
 //! The verbs of differential equations, several variables and optimisation.
 
 mod equations;
+mod numerical;
 mod optimization;
+mod partial;
 mod several;
 
 use axiom_core::Expr;

@@ -30,7 +30,7 @@ pub const ROWS: &[Row] = &[
         ))))
     }),
     (
-        "DSolve DSolveValue RSolve RSolveValue",
+        "DSolve DSolveValue NDSolve NDSolveValue RSolve RSolveValue",
         Hold::None,
         solve_for_functions,
     ),
@@ -100,6 +100,7 @@ fn solve_for_functions(
         return Ok(None);
     };
     // The range in `{x, 0, 1}` does not change a formula.
+    let ends = variable.as_items().get(1..).unwrap_or_default();
     let variable = match variable.as_items() {
         [variable @ Term::Symbol(_)] | [variable @ Term::Symbol(_), _, _] => variable,
         _ => return Err(unsupported("a partial differential equation")),
@@ -110,6 +111,10 @@ fn solve_for_functions(
             .unwrap_or(std::slice::from_ref(part))
     });
     let equations = Term::list(equations.flat_map(as_pairs));
+    if name.starts_with('N') {
+        let is_value = name.ends_with("Value");
+        return solve_numerically(kernel, &equations, unknowns, variable, ends, is_value).map(Some);
+    }
     let calls: Vec<_> = unknowns
         .as_items()
         .iter()
@@ -137,7 +142,10 @@ fn solve_for_functions(
         std::slice::from_ref(&found)
     };
     if solutions.iter().any(|solution| {
-        solution.arguments_of("Equal").is_some() || solution.as_items().len() != calls.len()
+        ["Equal", "And"]
+            .iter()
+            .any(|head| solution.arguments_of(head).is_some())
+            || solution.as_items().len() != calls.len()
     }) {
         // An implicit solution has no rules.
         return Ok(Some(kernel.show_as_the_verb_gave_it(Term::call(
@@ -180,6 +188,77 @@ fn solve_for_functions(
         })),
     };
     Ok(Some(kernel.show_as_the_verb_gave_it(result)))
+}
+
+/// `NDSolve`, or with `is_value` `NDSolveValue`. Its functions can be used anywhere that the
+/// solution exists, which must include the `ends`.
+fn solve_numerically(
+    kernel: &mut Kernel,
+    equations: &Term,
+    unknowns: &Term,
+    variable: &Term,
+    ends: &[Term],
+    is_value: bool,
+) -> Result<Term> {
+    if ends.len() != 2 {
+        return Err(Error::bad_argument("NDSolve needs a range, such as {x, 0, 1}").into());
+    }
+    let mut names: Vec<Term> = Vec::new();
+    kernel.value(equations)?.for_each_expr(&mut |expr| {
+        expr.walk(&mut |node| {
+            if let Kind::Unknown(function, _) = node.kind()
+                && !names.contains(&Term::Symbol(function.name.clone()))
+            {
+                names.push(Term::Symbol(function.name.clone()));
+            }
+        })
+    });
+    // They come in the order in which they are asked for.
+    names.sort_by_key(|name| {
+        unknowns
+            .as_items()
+            .iter()
+            .position(|unknown| unknown == name)
+    });
+    let calls = names
+        .iter()
+        .map(|name| Term::apply(name.clone(), vec![variable.clone()]));
+    let arguments = [equations.clone(), variable.clone(), Term::list(calls)];
+    let values = arguments.iter().map(|argument| kernel.value(argument));
+    let values: Vec<Value> = values.collect::<Result<_>>()?;
+    let mut solve = |at: &Term| {
+        let keywords = vec![("at".to_owned(), kernel.value(at)?)];
+        kernel.verb_on("ndsolve", values.clone(), keywords)
+    };
+    // Asking for the ends first reports a blow-up within the range.
+    solve(&Term::list(ends.to_vec()))?;
+    let (formulas, _) = solve(variable)?;
+
+    let function = |formula: &Term| {
+        Term::call(
+            "Function",
+            [Term::list([variable.clone()]), formula.clone()],
+        )
+    };
+    let rules = names.iter().zip(formulas.as_items());
+    let rules =
+        Term::list(rules.map(|(name, formula)| Term::rule(name.clone(), function(formula))));
+    let values = kernel.call_named("ReplaceAll", &[unknowns.clone(), rules])?;
+    let pairs = unknowns.as_items().iter().zip(values.as_items());
+    let rules = pairs.map(|(unknown, value)| Term::rule(unknown.clone(), value.clone()));
+    let result = if is_value {
+        values.clone()
+    } else {
+        Term::list([Term::list(rules)])
+    };
+
+    // A whole answer that is the functions themselves is shown as their formulas.
+    let are_all = unknowns.as_items() == names;
+    Ok(if are_all {
+        kernel.show_as_the_verb_gave_it(result)
+    } else {
+        result
+    })
 }
 
 /// `a[0] == a[1] == 1` as two equations.

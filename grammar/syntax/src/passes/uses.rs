@@ -91,6 +91,11 @@ impl Uses {
             }
 
             let Some(name) = item.name() else { continue };
+            if name == "rsolve"
+                && let Some(arguments) = next.and_then(Spanned::group)
+            {
+                self.add_sequences(&arguments.items);
+            }
             if name.ends_with('\'') {
                 self.functions.insert(name.trim_end_matches('\'').into());
             } else if let Some(arguments) = next.and_then(|next| next.inside(Bracket::Round)) {
@@ -124,6 +129,18 @@ impl Uses {
         );
     }
 
+    /// An argument of `rsolve` such as `C(n)` names a sequence, whatever else the letter means.
+    fn add_sequences(&mut self, arguments: &[Spanned]) {
+        for argument in arguments.split(|item| item.token == Token::Comma) {
+            if let [letter, index] = argument
+                && index.inside(Bracket::Round).is_some()
+            {
+                self.functions
+                    .extend(letter.name().filter(|name| name.len() == 1).map(Into::into));
+            }
+        }
+    }
+
     /// Allocates only for a name that is new.
     fn count_bare(&mut self, name: &str) {
         if let Some(count) = self.bare.get_mut(name) {
@@ -154,7 +171,9 @@ impl Uses {
                 .split(|item| item.token == Token::Comma)
                 .all(|part| matches!(part, [one] if one.name().is_some()))
         };
+        let is_solver = |item: &Spanned| item.is_word("ndsolve") || item.is_word("pdsolve");
         let holds_function = statement.iter().any(|item| item.token == Token::Arrow)
+            || statement.get(at + 1).is_some_and(is_solver)
             || statement
                 .get(at + 1)
                 .is_some_and(|first| first.is_word("lambda"))

@@ -30,6 +30,13 @@ struct Reader<'a, 'request> {
 pub fn read(evaluator: &mut Evaluator, arguments: &Arguments, parameter: Range) -> Result<Reading> {
     let (value, domain) =
         evaluator.evaluate_text(arguments.text("expression").unwrap_or_default())?;
+    let value = match &value.clone().plain() {
+        // A function, such as the one that `ndsolve` gives, is drawn in its own parameter.
+        Value::Function(function) if let [parameter] = &function.parameters[..] => {
+            evaluator.invoke(function, vec![Expr::symbol(parameter).into()])?
+        }
+        _ => value,
+    };
     let items = value
         .items()
         .map_or_else(|_| vec![value.clone()], <[Value]>::to_vec);
