@@ -113,8 +113,7 @@ impl Field {
                 .ok()?
                 .pop()?;
             let in_u = rate.subs(argument, &u).subs(&self.y, &back);
-            let plain =
-                in_u.rewrite(&mut |node| Some(node.as_call().map(|_| node.map_children(expand))?));
+            let plain = in_u.rewrite(&mut |node| node.as_call().map(|_| node.map_children(expand)));
             let field = Field::new(normal(&plain).defined().ok()?, &self.x, &u);
             let conserved = field
                 .by_any(CLASSICAL)

@@ -33,6 +33,9 @@ struct Operator {
     x: Expr,
 }
 
+/// Finds a basis.
+type Method = fn(&Operator) -> Option<Vec<Expr>>;
+
 /// `function*exp(int(rate, t))` solves a normal form in `t`. Both are written in `x`.
 struct Solution {
     rate: Expr,
@@ -50,7 +53,7 @@ pub(super) fn basis(p: &Expr, q: &Expr, x: &Expr) -> Option<Vec<Expr>> {
     }
 
     let changed: Vec<_> = operator.rationalized().collect();
-    let best = |method: fn(&Operator) -> Option<Vec<Expr>>| {
+    let best = |method: Method| {
         let mut fallback = None;
         for equation in &changed {
             let Guarded { value, when } = notes::guarded(|| equation.basis(method, x));
@@ -124,7 +127,7 @@ impl Operator {
 
     /// A basis in the functions of Kummer or Gauss.
     fn hypergeometric_basis(&self) -> Option<Vec<Expr>> {
-        let methods: [fn(&Self) -> Option<Vec<Expr>>; 4] = [
+        let methods: [Method; 4] = [
             Self::kummer_basis,
             |own| own.folded()?.basis(Self::riemann_basis, &own.x),
             Self::riemann_basis,

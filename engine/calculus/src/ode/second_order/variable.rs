@@ -12,7 +12,7 @@ use axiom_core::{
 };
 use axiom_solve::untested_zeros;
 
-use super::Operator;
+use super::{Method, Operator};
 use crate::formal::{exp_of_integral, slope, without_abs};
 use crate::ode::powers::{PowerQuotient, common_measure};
 
@@ -204,7 +204,7 @@ impl Change {
 
 impl Changed {
     /// Solves the new equation by `method`, and returns to the variable `x`.
-    pub fn basis(&self, method: fn(&Operator) -> Option<Vec<Expr>>, x: &Expr) -> Option<Vec<Expr>> {
+    pub fn basis(&self, method: Method, x: &Expr) -> Option<Vec<Expr>> {
         let Change {
             t, u, path, inner, ..
         } = &self.change;
