@@ -75,6 +75,15 @@ fn closed_forms_agree_with_numerical_solutions() {
 }
 
 #[test]
+fn a_second_solution_holds_where_its_roots_are_not_real() {
+    let solution = answer("(1 - x^2)*y'' - 2*x*y' = (1/4 + 9/(4*(1 - x^2)))*y");
+    assert!(
+        solution.contains("ln(") && !solution.contains("abs"),
+        "{solution}"
+    );
+}
+
+#[test]
 fn riccatis_equation_goes_through_the_linear_one() {
     let solution = answer("desolve([y' = x^2 + y^2, y(0) = 1], x, y)");
     assert_eq!(

@@ -244,7 +244,19 @@ fn completed(solutions: &[Expr], p: &Expr, x: &Expr) -> Option<Vec<Expr>> {
     let by_reduction = || {
         let integrand = simplify(&(exp_of_integral(&-p, x)? / pow(first, 2)));
         let ratio = budget::attempt(budget::REDUCTION_OF_ORDER, || integral(&integrand, x));
-        Some(simplify(&(first * ratio.ok()??)))
+        // Where a root is not real, its absolute value is not analytic, and solves nothing.
+        let is_root = |node: &Expr| {
+            node.contains(x)
+                && node
+                    .as_power()
+                    .is_some_and(|(base, e)| !e.is_integer() && !base.is_nonnegative())
+        };
+        let ratio = ratio.ok()??.rewrite(&mut |node| {
+            node.argument_of(Func::Abs)
+                .filter(|inner| inner.any(&is_root))
+                .cloned()
+        });
+        Some(simplify(&(first * ratio)))
     };
     let Some(second) = real.iter().find(is_independent) else {
         return Some(vec![first.clone(), by_reduction()?]);
