@@ -80,6 +80,24 @@ def test_the_history_is_bounded(server):
     assert "deleted long ago" in [change["earlier_text"] for change in server.person("history")["changes"]]
 
 
+def test_a_deleted_cell_with_large_outputs_pushes_no_text_out_of_the_history(server):
+    person, output = server.person, {"output_type": "stream", "name": "stdout", "text": "x" * 5_000_000}
+    person("open", path=write_notebook("a.ipynb", [code_cell("a", "small"), code_cell("b", "large", [output])]))
+    person.delete("a")
+    person.delete("b")
+    person("undo")
+    assert person("list_cells")["cells"][0]["has_output"]
+
+    person.delete("b")
+    person.add("later")
+    (copy,) = Path(".axiom/session.recovery").glob("*.json")
+    assert copy.stat().st_size < 4 << 20
+    for change in person("history")["changes"]:
+        if change["event"] == "deleted":
+            person("undo", revision=change["revision"])
+    assert sorted(person.sources()) == ["large", "later", "small"]
+
+
 def test_a_recovery_copy_of_version_1_opens_whole(server):
     verdict = {"output_type": "execute_result", "execution_count": 1, "data": {"text/plain": "TRUE"}, "metadata": {}}
     cells = [code_cell("old", ["verify(2 + 2 = 5)"], [verdict]) | {"metadata": {"tags": ["AI-Generated"]}}]

@@ -3,15 +3,20 @@
 //! Each change has the next revision. A cell is stamped with the last one that gave it its text,
 //! and a write must have seen that revision. The history is stored with the recovery copy.
 
+use std::cmp::Reverse;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::cell::Kind;
-use crate::fields::Raw;
+use crate::fields::{Fields, Raw, raw};
 
 /// Past either bound, old changes are forgotten. The newest is kept whatever its size.
 const MOST_CHANGES: usize = 2000;
 const MOST_BYTES: usize = 4 << 20;
+
+/// A deleted cell of more than this size gives up its outputs before any text is forgotten.
+const BULKY_BYTES: usize = 64 << 10;
 
 /// Who made a change.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,6 +113,24 @@ impl Change {
         }
     }
 
+    /// Drops the outputs of a bulky deleted cell, and its pictures if they would crowd out all
+    /// else. Returns the bytes that this frees.
+    fn lighten(&mut self) -> usize {
+        let Event::Deleted { cell, .. } = &mut self.event else {
+            return 0;
+        };
+        let before = cell.get().len();
+        let Some(mut fields) = (before > BULKY_BYTES).then(|| Fields::of(cell)).flatten() else {
+            return 0;
+        };
+        fields.take("outputs");
+        if before > MOST_BYTES / 2 {
+            fields.take("attachments");
+        }
+        *cell = raw(&fields);
+        before.saturating_sub(cell.get().len())
+    }
+
     /// Whether it holds nothing but a draft that its own author replaced.
     fn is_routine(&self) -> bool {
         match &self.event {
@@ -168,7 +191,21 @@ impl History {
 
     /// Routine changes of the older half go first, so that typing cannot push out a deleted cell.
     fn trim(&mut self) {
-        let mut bytes: usize = self.changes.iter().map(Change::bytes).sum();
+        let Some((newest, earlier)) = self.changes.split_last_mut() else {
+            return;
+        };
+        // Undo brings a cell back whole, so its outputs count only from the next change on.
+        let mut bytes = newest.earlier_text().map_or(0, str::len);
+        bytes += earlier.iter().map(Change::bytes).sum::<usize>();
+
+        let mut by_size = Vec::from_iter(earlier);
+        by_size.sort_by_key(|change| Reverse(change.bytes()));
+        for change in by_size {
+            if bytes > MOST_BYTES {
+                bytes -= change.lighten();
+            }
+        }
+
         while self.changes.len() > MOST_CHANGES || bytes > MOST_BYTES && self.changes.len() > 1 {
             let older = &self.changes[..self.changes.len() / 2];
             let index = older.iter().position(Change::is_routine).unwrap_or(0);
