@@ -242,6 +242,19 @@ def test_a_cell_that_is_deleted_under_the_cursor_stays_until_the_person_decides(
     wait_for(page, lambda: server.person.sources() == ["mine!"])
 
 
+def test_closing_asks_when_the_saved_file_is_gone(page, server):
+    show(page, server, "only here")
+    Path(server.person("save", path="gone.ipynb")["path"]).unlink()
+    expect(page.locator("#where")).to_have_text(re.compile(r"gone\.ipynb$"))
+    assert server.person("close") == "FILE_CHANGED"
+
+    questions = []
+    page.on("dialog", lambda dialog: questions.append(dialog.message) or dialog.accept())
+    choose(page, "Close")
+    wait_for(page, lambda: not server.person("status")["notebooks"])
+    assert "changed or removed" in questions[0]
+
+
 def test_save_and_run_all_say_why_they_wait(page, server):
     (id,) = show(page, server, "start")
     provoke_conflict(page, server, id)

@@ -122,7 +122,10 @@ const NOTEBOOK_COMMANDS = {
   close: async ({ notebook_id, unsaved }) => {
     if (!(await sendAll("closing"))) return;
     if (unsaved && !confirm("Close, and lose the unsaved changes?")) return;
-    await call("close", { notebook_id, discard: unsaved });
+    const reply = await call("close", { notebook_id, discard: unsaved }, ["FILE_CHANGED"]);
+    if (reply.error?.code !== "FILE_CHANGED") return;
+    if (!confirm("Its file has been changed or removed. Close, and lose what is here?")) return;
+    await call("close", { notebook_id, discard: true });
   },
 };
 

@@ -88,6 +88,12 @@ fn file_stem_for(title: &str) -> String {
     title.chars().take(60).map(safe).collect()
 }
 
+/// Whether the file of a notebook still holds what was last read from it or written to it.
+fn is_as_saved(header: &Header) -> bool {
+    let bytes = header.path.as_ref().map(std::fs::read);
+    bytes.and_then(|bytes| bytes.ok()).map(digest) == header.file_digest
+}
+
 /// Reads the file of an open notebook again, if that loses nothing. Returns the warnings.
 fn reload(notebook: &mut Notebook, path: &Path) -> Result<Vec<String>> {
     if notebook.header.path.as_deref() != Some(path) {
@@ -274,12 +280,16 @@ impl Workspace {
         })
     }
 
-    /// Closes a notebook and removes its recovery copy. Unsaved changes need `discard`.
+    /// Closes a notebook and removes its recovery copy. Changes that are not in its file need
+    /// `discard`.
     pub fn close(&self, id: &str, discard: bool) -> Result {
         let mut state = self.state();
         let notebook = state.notebook(id)?;
         if notebook.header.is_unsaved && !discard {
             return Err(Code::BadRequest.because("the notebook has unsaved changes"));
+        }
+        if !discard && notebook.history.revision > 0 && !is_as_saved(&notebook.header) {
+            return Err(Code::FileChanged.because("its file has been changed or removed since"));
         }
         notebook.runner.abort();
         let _ = std::fs::remove_file(notebook.recovery_path(&self.recovery));
