@@ -62,7 +62,8 @@ def test_a_slow_definition_does_not_use_up_the_time_of_later_cells(server, perso
     assert server.agent.run("slow > 0", timeout_sec=30)["outputs"] == ["true"]
 
 
-def test_a_definition_that_cannot_be_restored_is_named(server, person):
+@pytest.mark.parametrize("is_aborted", [False, True])
+def test_a_definition_that_cannot_be_restored_is_named(server, person, is_aborted):
     person.run("early := 1")
     person.run("import math\nslow = sum(math.gcd(k, 6) for k in range(30000000))")
     user = person.run("slow + 1")["cell_id"]
@@ -71,10 +72,14 @@ def test_a_definition_that_cannot_be_restored_is_named(server, person):
 
     # The second process is killed too, while it repeats the slow cell.
     probe = person.add("[early, slow]")
-    person("start_cells", cell_id=probe)
+    person("start_cells", cell_id=person.add(SLOW) if is_aborted else probe)
     (worker,) = eventually(lambda: set(children(server.process.pid)) - {first})
     eventually(lambda: processor_seconds(worker) > 0.2)
     os.kill(worker, signal.SIGKILL)
+    if is_aborted:
+        eventually(lambda: set(children(server.process.pid)) - {first, worker})
+        person("abort_evaluation")
+        person("start_cells", cell_id=probe)
     server.wait_until_idle()
 
     reply = person("get_cell_output", cell_id=probe)

@@ -128,9 +128,10 @@ impl Kernel {
             Err(Unfinished::Stopped) => (None, Effects::default()),
         };
 
-        let lost = std::mem::take(&mut self.lost);
+        // A cell that was stopped has no place for the warning, so the next one gives it.
+        let lost = self.lost.clone();
         if let Some(envelope) = envelope.as_mut().filter(|_| !lost.is_empty()) {
-            warn_of_loss(envelope, &lost);
+            warn_of_loss(envelope, &std::mem::take(&mut self.lost));
         }
         Run {
             envelope,
