@@ -136,6 +136,12 @@ def test_an_edited_cell_of_another_kernel_says_so_in_the_file(server):
         (["k = 2\ndef f(x): return k*x"], "print(f(1))", "k = 3\nprint()", "k"),
         (["from decimal import Decimal\nd = {1: Decimal(1)}"], "print(d)", "d[1] = Decimal(2)\nprint()", "d"),
         (["g[x_] := x"], "g[1]", "g[1] = 5", "g"),
+        (["alpha := 0"], "1/α", "alpha := 1", "alpha"),
+        (["def f(x): return 1", "f[x_] := 2"], "f(0)", "def f(x): return 1", "f"),
+        (["f[x_] := 2", "def f(x): return 1"], "f(0)", "f[x_] := 2", "f"),
+        (["from math import *"], "print(sqrt(4))", "from cmath import*", "the import of cmath"),
+        (["from math import *\ndef f(x): return sqrt(x)"], "print(f(4))", "from cmath import *", "the import of cmath"),
+        (["from math import *", "from cmath import *"], "print(sqrt(4))", "from math import *", "the import of math"),
     ],
 )
 def test_an_output_is_out_of_date_when_what_it_used_changes(person, before, use, change, name):
@@ -149,6 +155,44 @@ def test_an_output_is_out_of_date_when_what_it_used_changes(person, before, use,
     assert not person.notice(bystander)
     person("run_cell", cell_id=user)
     assert not person.notice(user)
+
+
+def test_an_import_of_everything_marks_only_the_scripts_that_it_concerns(server, person):
+    formula, plain = [person.run(source)["cell_id"] for source in ("sqrt(8)", "print(1 + 1)")]
+    importer, user = [person.run(source)["cell_id"] for source in ("from math import *", "print(sqrt(4))")]
+    person.run("from math import *  # not from cmath import *\nprint(floor(2.5))")
+    assert not any(map(person.notice, (formula, plain, user)))
+    assert server.post("/api/state", {"notebook_id": person.last["notebook_id"]})["sheet"]["names"] == ["ans"]
+
+    person.rewrite(importer, "from cmath import *")
+    assert "uses the import of math, from a cell that has been edited" in person.notice(user)
+
+
+def test_an_output_depends_on_a_cell_that_a_function_reaches_only_when_called(person):
+    _, later, user = [person.run(source)["cell_id"] for source in ("f(x) := g(x)", "g(x) := x", "f(1)")]
+    assert not person.notice(user)
+    person.delete(later)
+    assert "uses g, from a cell that has been deleted" in person.notice(user)
+
+
+@pytest.mark.parametrize("source", ["a := 3", "c := 3"])
+def test_the_file_marks_what_an_earlier_kernel_built_on_a_changed_cell(server, person, source):
+    definer, *_ = [person.run(one)["cell_id"] for one in ("a := 2", "b := a", "b*7")]
+    server.restart()
+    person.rewrite(definer, source)
+    person("run_cell", cell_id=definer)
+    cells = json.loads(person("download")["text"])["cells"]
+    assert ["Out of date" in json.dumps(cell["outputs"]) for cell in cells] == [False, True, True]
+
+
+def test_a_definition_that_another_program_has_run_anew_outdates_its_users(person):
+    _, user = [person.run(source)["cell_id"] for source in ("a := 2", "a*7")]
+    person("save", path="shared.ipynb")
+    saved = nbformat.read("shared.ipynb", 4)
+    saved.cells[0].source, saved.cells[0].outputs[0].data = "a := 3", {"text/plain": "3"}
+    nbformat.write(saved, "shared.ipynb")
+    person("open", path="shared.ipynb")
+    assert "uses a, from a cell that has other outputs now" in person.notice(user)
 
 
 def test_a_cell_that_now_only_reads_its_own_old_definition_depends_on_it(person):

@@ -10,6 +10,19 @@ use crate::Session;
 /// The name of the last answer.
 pub const LAST_ANSWER: &str = "ans";
 
+/// Before the name of a module, it makes the name under which `from module import *` is reported.
+pub(crate) const IMPORT_OF: &str = "the import of ";
+
+/// What earlier cells did that no comparison of two sessions shows.
+#[derive(Clone, Default)]
+pub(crate) struct Watch {
+    /// Each `import *` that is in force, the newest last.
+    pub imports: Vec<String>,
+    /// The names that Wolfram cells have changed since the last script, and the other way round.
+    changed_by_wolfram: BTreeSet<String>,
+    changed_by_scripts: BTreeSet<String>,
+}
+
 /// What a cell did besides giving its outputs. A cell that fails has changed nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -31,8 +44,13 @@ pub struct Effects {
 }
 
 impl Effects {
+    /// Whether one of its names stands for `from module import *`, and is none that can be typed.
+    pub fn is_import(name: &str) -> bool {
+        name.starts_with(IMPORT_OF)
+    }
+
     /// How `after` differs from `before`.
-    pub(crate) fn between(before: &Session, after: &Session) -> Self {
+    pub(crate) fn between(before: &Session, after: &mut Session) -> Self {
         let mut bound: BTreeSet<_> = after.scope.bound_since(&before.scope).collect();
         let sets_last_answer = bound.remove(LAST_ANSWER);
         let mut changed = BTreeSet::from_iter(after.scope.changed_since(&before.scope));
@@ -62,6 +80,27 @@ impl Effects {
             for name in after.wolfram.names() {
                 bound.remove(name);
             }
+        }
+
+        // A language keeps its copy of a name that the other has taken until it next runs. If it
+        // still has the name then, it has taken it back, though the copy is the same.
+        let (watch, mut retaken) = (&mut after.watch, Vec::new());
+        if ran_script {
+            let taken = std::mem::take(&mut watch.changed_by_wolfram);
+            retaken.extend(after.scripts.names().filter(|name| taken.contains(*name)));
+        }
+        if ran_wolfram {
+            let taken = std::mem::take(&mut watch.changed_by_scripts);
+            retaken.extend(after.wolfram.names().filter(|name| taken.contains(*name)));
+        }
+        changed.extend(retaken.into_iter().map(String::from));
+        let changed_of = |name: &str| changed.get(name).cloned();
+        if ran_script && !ran_wolfram {
+            let taken = after.wolfram.names().filter_map(changed_of);
+            watch.changed_by_scripts.extend(taken);
+        } else if ran_wolfram && !ran_script {
+            let taken = after.scripts.names().filter_map(changed_of);
+            watch.changed_by_wolfram.extend(taken);
         }
 
         let mut defined = changed.clone();

@@ -9,7 +9,7 @@ use axiom_script::{Finished, Libraries, Output, Reading, Script, Snapshot};
 
 use crate::Answer;
 
-static LIBRARIES: Libraries = Libraries {
+pub(crate) static LIBRARIES: Libraries = Libraries {
     modules: &[
         axiom_script_std::MODULES,
         axiom_script_sympy::MODULES,

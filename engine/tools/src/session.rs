@@ -13,6 +13,7 @@ use axiom_verify::Method;
 use axiom_wolfram::Definitions;
 use serde_json::{Value as Json, json};
 
+use crate::effects::Watch;
 use crate::{Answer, Verdict, envelope, scripts, wolfram};
 use axiom_eval::{Evaluator, Options, Scope};
 
@@ -52,6 +53,7 @@ pub struct Session {
     pub(crate) scope: Scope,
     pub(crate) scripts: Snapshot,
     pub(crate) wolfram: Arc<Definitions>,
+    pub(crate) watch: Watch,
     /// Whether it ends with its first request, so that a script's names need not be kept.
     is_for_one_request: bool,
 }
@@ -239,6 +241,7 @@ fn answered(
         scope: evaluator.scope,
         scripts: snapshot.unwrap_or_else(|| session.scripts.clone()),
         wolfram: definitions.map_or_else(|| session.wolfram.clone(), Arc::new),
+        watch: session.watch.clone(),
         is_for_one_request: session.is_for_one_request,
     };
     Ok((answer, next))

@@ -26,12 +26,15 @@ struct Definition {
     source: String,
     /// The names on which its value depends.
     inputs: Arc<Names>,
+    /// Whether it has done with them. A function or a formula looks them up at each use.
+    is_constant: bool,
 }
 
 impl Definitions {
     /// The names, in order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
+        let all = self.0.keys().map(String::as_str);
+        all.filter(|name| !Effects::is_import(name))
     }
 
     /// Whether any of these names is defined.
@@ -39,6 +42,25 @@ impl Definitions {
         names
             .iter()
             .any(|name| name != LAST_ANSWER && self.0.contains_key(name))
+    }
+
+    /// The further definitions that are looked up when `names` are used.
+    fn behind<'a>(&'a self, names: &'a Names) -> BTreeMap<&'a String, &'a Definition> {
+        let (mut found, mut waiting) = (BTreeMap::new(), Vec::from_iter(names));
+        while let Some(name) = waiting.pop() {
+            let user = self.0.get(name);
+            let Some(user) = user.filter(|user| !user.is_constant && name != LAST_ANSWER) else {
+                continue;
+            };
+            for input in user.inputs.difference(names) {
+                if let Some(definition) = self.0.get(input)
+                    && found.insert(input, definition).is_none()
+                {
+                    waiting.push(input);
+                }
+            }
+        }
+        found
     }
 
     /// Each name that is among `changed` or depends on one that is, with that one.
@@ -74,17 +96,15 @@ impl Notebook {
             format!("{name} has changed since this ran")
         });
         self.outdate_users_of_answer(id, &source);
+        self.outdate_users_in_earlier_kernels(id, &source);
 
         // A constant does not depend on the names beside it, such as the variable of a loop.
         let inputs = Arc::new(origin.names.clone());
         let outer_inputs = Arc::new(&origin.names - &effects.defined);
         let answer = effects.sets_last_answer.then(|| LAST_ANSWER.to_owned());
         for name in effects.defined.iter().cloned().chain(answer) {
-            let inputs = if effects.constants.contains(&name) {
-                &outer_inputs
-            } else {
-                &inputs
-            };
+            let is_constant = effects.constants.contains(&name);
+            let inputs = if is_constant { &outer_inputs } else { &inputs };
             let (cell, source, inputs) = (Some(id.into()), source.clone(), inputs.clone());
             self.definitions.0.insert(
                 name,
@@ -92,6 +112,7 @@ impl Notebook {
                     cell,
                     source,
                     inputs,
+                    is_constant,
                 },
             );
         }
@@ -129,6 +150,19 @@ impl Notebook {
                 origin
                     .definitions
                     .insert(name.clone(), definers_place.and(definer.map(Into::into)));
+            }
+        }
+
+        // A function may use a name that was defined after it, of which its own cell knows nothing.
+        let used = origin.definitions.keys().cloned().collect();
+        for (name, definition) in self.definitions.behind(&used) {
+            let is_other = |cell: &&String| *cell != id && self.position(cell).is_ok();
+            if let Some(definer) = definition.cell.as_ref().filter(is_other)
+                && !origin.names.contains(name)
+            {
+                origin
+                    .definitions
+                    .insert(name.clone(), Some(definer.clone()));
             }
         }
 
@@ -213,6 +247,28 @@ impl Notebook {
             }
             built_on_it.remove(LAST_ANSWER);
             self.outdate_users(&built_on_it, id, |_| reason.into());
+        }
+    }
+
+    /// Marks the outputs that used what another source of the cell `id` had defined in an earlier
+    /// kernel. The present one cannot say which names that source has left behind.
+    fn outdate_users_in_earlier_kernels(&mut self, id: &str, source: &str) {
+        let cells = &mut self.document.cells;
+        let own = cells.iter().find(|cell| cell.id == id);
+        if own
+            .and_then(|cell| cell.origin.as_ref())
+            .is_some_and(|origin| origin.source == source && !origin.is_unknown)
+        {
+            return;
+        }
+
+        let earlier = cells.iter_mut().filter(|cell| !cell.live.has_run);
+        for origin in earlier.filter_map(|cell| cell.origin.as_mut()) {
+            let mut used = origin.definitions.iter();
+            if let Some((name, _)) = used.find(|(_, definer)| definer.as_deref() == Some(id)) {
+                let reason = format!("it uses {name}, from a cell that has been edited");
+                origin.outdate(reason);
+            }
         }
     }
 

@@ -144,11 +144,12 @@ impl Notebook {
     }
 }
 
-/// The cells that have been edited since they ran, and all that used what such a cell, or a deleted
-/// one, had defined.
+/// The cells that have been edited since they ran, and all that used what such a cell, a deleted
+/// one or one whose outputs are no longer ours had defined. A mark passes on in the same way to the
+/// cells of an earlier kernel, which the present one cannot reach.
 fn reasons_from_edits(cells: &[Cell]) -> HashMap<&str, String> {
-    let mut users: BTreeMap<&str, Vec<(&str, &str)>> = BTreeMap::new();
-    let (mut reasons, mut sound) = (HashMap::new(), BTreeSet::new());
+    let mut users: BTreeMap<&str, Vec<(&Cell, &str)>> = BTreeMap::new();
+    let (mut reasons, mut unedited) = (HashMap::new(), HashMap::new());
     for cell in cells {
         let Some(origin) = &cell.origin else {
             continue;
@@ -159,30 +160,35 @@ fn reasons_from_edits(cells: &[Cell]) -> HashMap<&str, String> {
                 "the cell has been edited since it ran".to_owned(),
             );
         } else {
-            sound.insert(cell.id.as_str());
+            unedited.insert(cell.id.as_str(), origin);
         }
         for (name, definer) in &origin.definitions {
             if let Some(definer) = definer {
-                users.entry(definer).or_default().push((&cell.id, name));
+                users.entry(definer).or_default().push((cell, name));
             }
         }
     }
 
-    let mut waiting: Vec<_> = users
-        .keys()
-        .copied()
-        .filter(|id| !sound.contains(id))
-        .collect();
+    let mut waiting: Vec<_> = users.keys().copied().collect();
     while let Some(definer) = waiting.pop() {
-        let fate = match (sound.contains(definer), reasons.contains_key(definer)) {
-            (true, _) => "is out of date",
-            (false, true) => "has been edited",
-            (false, false) => "has been deleted",
+        let (fate, is_for_all) = match (unedited.get(definer), reasons.contains_key(definer)) {
+            (None, true) => ("has been edited", true),
+            (None, false) => ("has been deleted", true),
+            (Some(origin), _) if origin.is_unknown => ("has other outputs now", true),
+            (Some(_), true) => ("is out of date", true),
+            (Some(origin), false) if origin.outdated.is_some() => ("is out of date", false),
+            (Some(_), false) => continue,
         };
         for &(user, name) in users.get(definer).into_iter().flatten() {
-            if !reasons.contains_key(user) {
-                reasons.insert(user, format!("it uses {name}, from a cell that {fate}"));
-                waiting.push(user);
+            let is_marked = user
+                .origin
+                .as_ref()
+                .is_some_and(|own| own.outdated.is_some());
+            let is_reached = is_for_all || !user.live.has_run && !is_marked;
+            if is_reached && !reasons.contains_key(user.id.as_str()) {
+                let reason = format!("it uses {name}, from a cell that {fate}");
+                reasons.insert(user.id.as_str(), reason);
+                waiting.push(user.id.as_str());
             }
         }
     }

@@ -89,6 +89,7 @@ impl Kernel {
         self.history
             .iter()
             .flat_map(|step| &step.defined)
+            .filter(|name| !Effects::is_import(name))
             .cloned()
             .collect()
     }

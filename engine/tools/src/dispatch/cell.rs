@@ -11,6 +11,7 @@ use axiom_grammar::{Node, Syntax};
 use serde_json::{Map, Value as Json, json};
 
 use super::cell_help::describe_command;
+use super::cell_imports::{mention_imports, note_imports};
 use super::statements::{self, COMMANDS, as_command};
 use super::{Effects, Settings, Tool, find, is_answer, text, texts};
 use crate::session::guarded;
@@ -126,6 +127,7 @@ fn run_parts(
             shown.push(envelope);
         }
         if has_failed {
+            reading.extend(reading_of(&part, language, settings, &next));
             break;
         }
     }
@@ -138,6 +140,17 @@ fn run_parts(
         envelope[EARLIER] = shown.into();
     }
     envelope
+}
+
+/// The statements of a part that has failed, since its envelope does not say how they were read.
+fn reading_of(part: &str, language: &str, settings: &Settings, session: &Session) -> Vec<String> {
+    let options = cell_options(language, settings);
+    let read = || {
+        let program = session.evaluator(&options).read(part)?;
+        let lines = program.statements.iter().map(|node| format!("{node}\n"));
+        Ok(lines.collect())
+    };
+    guarded(&options, read).unwrap_or_default()
 }
 
 /// As [`run_cell`], and says what the cell did to the session. Once `stop` is set, the cell ends
@@ -158,6 +171,14 @@ pub fn run_watched_cell(
     effects.mention(source);
     // The reading has `alpha` where the text has `α`.
     effects.mention(&reading);
+
+    let ran_script = !session.scripts.is_copy_of(&before.scripts);
+    if ran_script {
+        note_imports(source, &mut session.watch.imports, &mut effects);
+    }
+    if ran_script || !is_answer(&envelope) {
+        mention_imports(&mut effects);
+    }
     (envelope, effects)
 }
 

@@ -8,6 +8,7 @@ mod arguments;
 mod calculator;
 mod cell;
 mod cell_help;
+mod cell_imports;
 mod cell_outputs;
 mod content;
 mod engine_tools;

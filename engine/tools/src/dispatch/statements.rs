@@ -110,7 +110,7 @@ fn indentation_of(line: &str) -> usize {
 }
 
 /// The characters of a text with their offsets, less comments and what stands between quotes.
-fn code(text: &str) -> impl Iterator<Item = (usize, char)> {
+pub(super) fn code(text: &str) -> impl Iterator<Item = (usize, char)> {
     let mut resume = 0;
     text.char_indices().filter(move |&(offset, character)| {
         if offset + 1 == resume && matches!(character, '"' | '\'') {
