@@ -10,6 +10,7 @@ mod bits;
 mod blocks;
 mod bounds;
 mod columns;
+mod constants;
 mod fractions;
 mod functions;
 mod hypotheses;
@@ -17,14 +18,17 @@ mod latex;
 mod layout;
 mod libraries;
 mod logic;
+mod measurements;
 mod names;
 mod numbers;
 mod operators;
 mod phrases;
 mod python;
+mod random;
 mod relations;
 mod script_warnings;
 mod spreadsheet;
+mod statsmodels;
 mod suffixes;
 mod template;
 mod units;
@@ -42,7 +46,7 @@ pub use libraries::with_full_names;
 pub use numbers::decimal;
 
 /// The first passes, before arrows are read.
-const OPENING: &[Pass] = &[columns::name, latex::unwrap];
+const OPENING: &[Pass] = &[columns::name, measurements::join_signs, latex::unwrap];
 
 /// The passes after that, in order.
 const DIALECTS: &[Pass] = &[
@@ -50,6 +54,8 @@ const DIALECTS: &[Pass] = &[
     script_warnings::note,
     blocks::nest,
     statements::separate,
+    random::rewrite,
+    statsmodels::rewrite,
     bits::rewrite,
     bounds::rewrite,
     vertical_bars::pair,
@@ -60,7 +66,10 @@ const DIALECTS: &[Pass] = &[
     spreadsheet::enclose,
     phrases::rewrite,
     latex::rewrite,
+    measurements::phasors,
     units::attach,
+    constants::spell_out,
+    measurements::rewrite,
     fractions::group,
     operators::rewrite,
     names::resolve,

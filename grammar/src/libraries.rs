@@ -162,7 +162,7 @@ const SAME_BARE_METHODS: &str = "doit removeO as_expr tolist copy simplify trigs
 /// The names that are used without their module: `stats.norm.ppf(p)` and `norm.ppf(p)`.
 const SCIPY_MODULES: &str = "stats special optimize";
 const SCIPY_LAWS: &str = "norm t chi2 f binom poisson expon uniform gamma beta lognorm geom \
-    hypergeom nbinom weibull_min bernoulli cauchy";
+    hypergeom nbinom weibull_min bernoulli cauchy nct ncx2 ncf";
 const LAW_METHODS: &str = "pdf pmf cdf sf ppf isf logpdf logpmf logcdf logsf interval";
 
 fn lists(names: &str, name: &str) -> bool {

@@ -3,6 +3,7 @@
 //! Invariant: figures are exact, or are enclosed to any precision. Floating point only suggests
 //! where to look.
 
+pub mod dates;
 mod enclosed;
 pub mod finance;
 pub mod geometry;

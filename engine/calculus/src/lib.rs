@@ -4,6 +4,7 @@
 
 mod analyze;
 mod corners;
+pub mod curvilinear;
 mod formal;
 mod integrals;
 mod ode;
@@ -12,6 +13,7 @@ mod pde;
 mod recurrence;
 mod regions;
 mod several;
+pub mod variations;
 pub mod vector;
 
 pub use analyze::{Analysis, analyze};

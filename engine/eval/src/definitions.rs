@@ -134,6 +134,13 @@ impl Evaluator<'_> {
                 when: Vec::new(),
             });
         }
+        if let Some(name) = target.name().filter(|_| self.has_matrix_symbols(source)) {
+            let value = self.define_matrix(name, source)?;
+            return Ok(Guarded {
+                value,
+                when: Vec::new(),
+            });
+        }
         let (defined, domain) =
             self.with_domain(|evaluator| evaluator.guarded(|evaluator| evaluator.report(source)))?;
         if matches!(target.syntax, Syntax::Index(..)) {

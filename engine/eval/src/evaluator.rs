@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use axiom_algebra::{Domain, checked_call, decide};
+use axiom_applied::dates;
 use axiom_core::{Condition, Error, Expr, Func, Number, Result, budget, notes};
 use axiom_grammar::{Comparison, Lists, Node, Syntax};
 use rustc_hash::FxHashMap;
@@ -203,7 +204,16 @@ impl<'a> Evaluator<'a> {
         for (index, term) in terms.iter().enumerate() {
             let is_subtracted = index > 0 && matches!(term.syntax, Syntax::Negate(_));
             let sign = if is_subtracted { -1 } else { 1 };
-            let value = self.value(if is_subtracted { unsigned(term) } else { term })?;
+            let operand = if is_subtracted { unsigned(term) } else { term };
+            if let [Value::Text(text)] = &values[..]
+                && let Some(date) = dates::parse(text)
+            {
+                // The length of a mean month, which a unit warns of, plays no part in a calendar.
+                let other = notes::quietly(|| self.value(operand))?;
+                values = vec![operators::date_sum(date, sign, other)?];
+                continue;
+            }
+            let value = self.value(operand)?;
 
             // A temperature such as 5 degC has no negative to add.
             if is_subtracted

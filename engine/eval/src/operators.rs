@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use axiom_algebra::{Matrix, checked_call, checked_power, dot, is_zero};
+use axiom_applied::dates::{self, Date};
 use axiom_core::{Condition, Error, Expr, Func, Result, add, mul, notes};
 use axiom_grammar::Comparison;
 use rustc_hash::FxHashSet;
@@ -61,6 +62,24 @@ pub fn sum(terms: Vec<Value>) -> Result<Value> {
                 right.describe()
             ))),
         })
+}
+
+/// A date moved by a span of time, or the days since another date. A date is its ISO text.
+pub(crate) fn date_sum(date: Date, sign: i64, other: Value) -> Result<Value> {
+    match &other {
+        Value::Text(text)
+            if sign < 0
+                && let Some(start) = dates::parse(text) =>
+        {
+            Ok(dates::days_between(start, date).into())
+        }
+        Value::Text(_) if sign > 0 => sum(vec![date.to_string().into(), other]),
+        Value::Quantity(_) => {
+            let span = other.try_map(&mut |amount| Ok(amount * sign))?.quantity()?;
+            Ok(dates::shifted(date, &span)?.to_string().into())
+        }
+        _ => Err(other.expected("a span of time, such as 30 days")),
+    }
 }
 
 /// The product of one or more values. Two lists multiply as matrices or vectors.

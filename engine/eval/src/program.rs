@@ -50,6 +50,19 @@ pub(crate) fn is_relation(statement: &Node) -> bool {
         })
 }
 
+/// Whether a statement differentiates by a function, so that `x(t)` is one in the whole program.
+fn varies_a_function(statement: &Node) -> bool {
+    let mut found = false;
+    statement.walk(&mut |node| {
+        found |= match node.as_call() {
+            Some(("diff", [_, by, ..])) => by.as_call().is_some_and(|(name, _)| name != "repeat"),
+            Some((name, _)) => matches!(name, "euler_lagrange" | "euler_equations"),
+            None => false,
+        }
+    });
+    found
+}
+
 /// Several parts as a list, and one as itself.
 fn joined(mut parts: Vec<Node>, last: &Node) -> Node {
     if parts.len() == 1 {
@@ -122,6 +135,7 @@ impl Evaluator<'_> {
 
     fn run_statements(&mut self, program: &Program) -> Result<Outcome> {
         self.lists = program.lists;
+        self.allows_unknown_functions |= program.statements.iter().any(varies_a_function);
         let (last, earlier) = program
             .statements
             .split_last()
@@ -192,6 +206,10 @@ impl Evaluator<'_> {
             return Err(Error::bad_argument("a loop has no value")
                 .with_hint("end the program with the name that holds the answer")
                 .at(last.span));
+        }
+
+        if is_alone && let Some(answer) = self.matrix_answer(last)? {
+            return Ok(Some(answer));
         }
 
         let is_equation = is_relation(last);
@@ -283,7 +301,7 @@ impl Evaluator<'_> {
         }
         let is_assumption = statement
             .as_call()
-            .is_some_and(|(name, _)| name.eq_ignore_ascii_case("assume"));
+            .is_some_and(|(name, _)| name.eq_ignore_ascii_case("assume") || name == "distributed");
         if !is_assumption && statement.as_control().is_none() {
             notes::warn("only the last statement's value is shown; put several in a list: [a, b]");
         }

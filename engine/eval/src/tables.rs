@@ -48,6 +48,14 @@ impl Evaluator<'_> {
         self.scope.tables.contains_key(name) && self.bound(name).is_none()
     }
 
+    /// Whether a table has a column with this heading.
+    pub fn has_column(&self, table: &str, heading: &str) -> bool {
+        self.scope
+            .tables
+            .get(table)
+            .is_some_and(|table| table.has_column(heading))
+    }
+
     /// A column as a list. With no heading, the table must have only one.
     pub fn column(&mut self, table: &str, heading: Option<&str>) -> Result<Value> {
         let key = (table.to_owned(), heading.map(str::to_owned));

@@ -1,5 +1,7 @@
 //! Dates, as the serial numbers of the 1900 system.
 
+use axiom_applied::dates::days_between as days;
+pub use axiom_applied::dates::parse;
 use axiom_core::{Error, Result};
 use jiff::Span;
 use jiff::civil::{Date, date};
@@ -7,22 +9,6 @@ use jiff::civil::{Date, date};
 const EPOCH: Date = date(1899, 12, 30);
 /// 1 March 1900. Excel counts a 29 February before it, which other spreadsheets do not.
 const FIRST_AGREED_SERIAL: i64 = 61;
-
-/// The date that a text spells as `2030-02-01`.
-pub fn parse(text: &str) -> Option<Date> {
-    text.parse().ok().filter(|_| text.len() == 10)
-}
-
-/// The days from one ISO date to another, in the Gregorian calendar.
-pub fn days_between(start: &str, end: &str) -> Result<i64> {
-    let read =
-        |text| parse(text).ok_or_else(|| Error::bad_argument(format!("there is no date {text}")));
-    Ok(days(read(start)?, read(end)?))
-}
-
-fn days(start: Date, end: Date) -> i64 {
-    end.duration_since(start).as_hours() / 24
-}
 
 fn out_of_range<Cause>(_: Cause) -> Error {
     Error::undefined("a date must lie in the years 1900 to 9999")

@@ -16,5 +16,4 @@ mod table;
 mod units;
 
 pub use calls::{is_function, names};
-pub use dates::days_between;
 pub use formula::{call, evaluate};

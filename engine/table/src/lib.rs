@@ -142,10 +142,8 @@ impl Table {
         }
     }
 
-    /// The column with this heading. Letter case and spaces need not match, and a unit in brackets
-    /// may be left out.
-    pub fn column(&self, heading: &str) -> Result<Column> {
-        let place = format!("column {} of `{}`", column::shortened(heading), self.name);
+    /// The row that has this heading, and the places of the heading in it.
+    fn find_heading(&self, heading: &str) -> Option<(&Row, Vec<usize>)> {
         let likenesses: [fn(&str, &str) -> bool; 3] = [
             |cell, heading| cell == heading,
             |cell, heading| folded(cell) == folded(heading),
@@ -161,14 +159,25 @@ impl Table {
             })
         };
         // A title or a note may hold the word too, but is not as wide as the table.
-        let header = self
-            .top
+        self.top
             .iter()
             .take_while(|row| row.is_heading() || row.filled() <= 2)
             .filter(|row| 2 * row.filled() > self.header().map_or(0, Row::filled))
             .filter_map(|row| Some((row, positions(row)?)))
-            .min_by_key(|(row, _)| usize::MAX - row.filled());
-        if let Some((header, positions)) = header {
+            .min_by_key(|(row, _)| usize::MAX - row.filled())
+    }
+
+    /// Whether [`Table::column`] finds this heading.
+    pub fn has_column(&self, heading: &str) -> bool {
+        self.find_heading(heading).is_some()
+            || self.header().is_none() && self.headings().iter().any(|known| known == heading)
+    }
+
+    /// The column with this heading. Letter case and spaces need not match, and a unit in brackets
+    /// may be left out.
+    pub fn column(&self, heading: &str) -> Result<Column> {
+        let place = format!("column {} of `{}`", column::shortened(heading), self.name);
+        if let Some((header, positions)) = self.find_heading(heading) {
             return match positions[..] {
                 [position] => column::read(&self.rows, Some(header), position, &place),
                 _ => Err(Error::bad_argument(format!(

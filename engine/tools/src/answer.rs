@@ -66,6 +66,8 @@ impl fmt::Display for Answer {
 impl Answer {
     /// Prints the outcome, and takes the notes of the request.
     pub(crate) fn new(outcome: &Outcome, evaluator: &Evaluator) -> Result<Self> {
+        let measured = evaluator.with_uncertainties(outcome)?;
+        let outcome = measured.as_ref().unwrap_or(outcome);
         let renderer = Renderer::new(evaluator.options);
         let mut data = Map::new();
         let marked = evaluator.with_decimals(&outcome.value)?;

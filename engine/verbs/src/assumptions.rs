@@ -5,6 +5,7 @@ use axiom_core::{Condition, Error, Expr, Facts, Func, Result};
 use axiom_eval::verb::Rest;
 use axiom_eval::{Call, Evaluator, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
+use axiom_matrices::symbols::Structure;
 use axiom_solve::conjuncts;
 
 use crate::Congruence;
@@ -13,7 +14,7 @@ pub const VERBS: &[Verb] = &[
     Verb {
         names: &["assume"],
         summary: "Restricts variables: any condition, or integer, real, complex, positive, \
-            negative, nonnegative or nonzero",
+            negative, nonnegative, nonzero, matrix, symmetric or orthogonal",
         example: ("assume(x < 0); sqrt(x^2)", "-x"),
         forms: &[form!(|call, conditions: Rest<&Node>| {
             assume(call.evaluator, &conditions.0)?;
@@ -48,6 +49,16 @@ pub(crate) fn assuming(call: &mut Call, condition: &Node, subject: &Node) -> Res
 
 /// Assumes conditions and `x in integers`, or for two arguments a variable's property.
 pub fn assume(evaluator: &mut Evaluator, arguments: &[&Node]) -> Result<()> {
+    if let [matrices, kind] = arguments
+        && let Some(structure) = structure(kind)
+    {
+        return items(matrices).iter().try_for_each(|node| {
+            let name = node
+                .name()
+                .ok_or_else(|| Error::bad_argument("expected a name").at(node.span))?;
+            evaluator.assume_matrix(name, structure)
+        });
+    }
     if let [variables, kind] = arguments
         && let Some(facts) = property(kind)
     {
@@ -121,6 +132,15 @@ fn assume_condition(evaluator: &mut Evaluator, node: &Node) -> Result<()> {
             .map_err(|error| error.at(node.span))?;
     }
     Ok(())
+}
+
+fn structure(node: &Node) -> Option<Structure> {
+    Some(match node.name()? {
+        "matrix" | "matrices" => Structure::General,
+        "symmetric" => Structure::Symmetric,
+        "orthogonal" => Structure::Orthogonal,
+        _ => return None,
+    })
 }
 
 fn property(node: &Node) -> Option<Facts> {

@@ -1,8 +1,9 @@
 //! Derivatives.
 
 use axiom_calculus::derivative_with_holes;
+use axiom_calculus::variations::by_function;
 use axiom_calculus::vector::implicit_derivative;
-use axiom_core::{Error, Expr, Result, notes};
+use axiom_core::{Error, Expr, Kind, Result, notes};
 use axiom_eval::verb::{Argument, Given, Natural, Rest, Variable};
 use axiom_eval::{Call, Evaluator, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
@@ -12,7 +13,8 @@ const MAX_ORDER: i64 = 10_000;
 pub const VERBS: &[Verb] = &[
     Verb {
         names: &["diff", "differentiate", "derivative", "partial", "D"],
-        summary: "The derivative, n times or in several variables; x$2 and (x, 2) repeat one",
+        summary: "The derivative, n times, in several variables or by a function such as x(t); \
+            x$2 and (x, 2) repeat one",
         example: ("diff(x^4*y^3, x, 2, y)", "36*x^2*y^2"),
         forms: &[
             form!(|call, f: &Node, by: Rest<&Node>| differentiate(call, f, &by.0)?)
@@ -103,8 +105,43 @@ fn read_order(call: &mut Call, order: Option<&Node>) -> Result<u64> {
     }
 }
 
+/// Whether a node is written as an unknown function or a derivative of one, or is a name for such.
+fn is_function(evaluator: &Evaluator, node: &Node) -> bool {
+    match node.name() {
+        Some(name) => {
+            matches!(evaluator.bound(name), Some(Value::Expr(held)) if matches!(held.kind(), Kind::Unknown(..)))
+        }
+        None => node.as_call().is_some_and(|(name, _)| name != "repeat"),
+    }
+}
+
+/// The derivative by each of some functions, such as `x(t)` and `x'(t)`, or variables.
+fn by_functions(call: &mut Call, f: &Node, arguments: &[&Node]) -> Result<Value> {
+    let mut subject = call.evaluator.value(f)?;
+    for node in arguments {
+        let by = call.evaluator.scalar(node)?;
+        subject = match by.kind() {
+            Kind::Unknown(..) => subject.try_map(&mut |expr| by_function(expr, &by))?,
+            Kind::Symbol(_) => subject.try_map(&mut |expr| axiom_core::derivative(expr, &by))?,
+            _ => {
+                return Err(
+                    Error::bad_argument(format!("expected a variable, but got {node}"))
+                        .at(node.span),
+                );
+            }
+        };
+    }
+    Ok(subject)
+}
+
 fn differentiate(call: &mut Call, f: &Node, arguments: &[&Node]) -> Result<Value> {
     call.evaluator.allows_unknown_functions = true;
+    if arguments
+        .first()
+        .is_some_and(|first| is_function(call.evaluator, first))
+    {
+        return by_functions(call, f, arguments);
+    }
     let steps = steps(call.evaluator, arguments);
     let mut rounds = Vec::new();
     for step in &steps {

@@ -10,6 +10,7 @@ mod applied;
 mod arithmetic;
 mod assumptions;
 mod calculus;
+mod control;
 mod differentiate;
 mod discrete;
 mod general;
@@ -50,6 +51,7 @@ fn topics() -> impl Iterator<Item = &'static Topic> {
         calculus::TOPICS,
         discrete::TOPICS,
         applied::TOPICS,
+        &[("Control", control::VERBS)],
     ]
     .into_iter()
     .flatten()

@@ -24,10 +24,9 @@ const SYNONYMS: &[(&str, &str)] = &[
 /// Names whose job takes a whole formula here.
 #[rustfmt::skip]
 const RECIPES: &[(&str, &str)] = &[
-    ("sqrt_mod", "solve(x^2 = a mod m, x)"),
-    ("nthroot_mod", "solve(x^n = a mod m, x)"),
     ("norm_ppf", "invnorm(q, mu, sigma)"),
-    ("fourier_series", "fourier_an(f, x, period, n) and fourier_bn(f, x, period, n)"),
+    ("bode", "plot with kind bode"),
+    ("sample_size", "tt_ind_solve_power(effect_size=d, power=0.8), or zt_ind_solve_power for proportions"),
 ];
 
 /// The words of a name or a phrase, without the ending of a plural: `NextPrimes` has `next` and `prime`.

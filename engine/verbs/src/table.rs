@@ -8,7 +8,7 @@ use axiom_eval::{Evaluator, Verb, VerbTable};
 use axiom_grammar::Node;
 use rustc_hash::FxHashMap;
 
-use crate::{all, applied, search};
+use crate::{all, applied, calculus, discrete, search};
 
 /// The table, to hand to an [`Evaluator`].
 pub struct Verbs;
@@ -24,6 +24,19 @@ impl VerbTable for Verbs {
         name: &str,
         arguments: &[Node],
     ) -> Option<&'static Verb> {
+        let has_modulus = arguments
+            .iter()
+            .filter_map(Node::as_keyword)
+            .any(|(key, _)| is_modulus(key));
+        match (name, arguments) {
+            _ if has_modulus && let Some(verb) = discrete::with_modulus(name) => return Some(verb),
+            ("truncate", [series, ..]) if series.arguments_of("fourier_series").is_some() => {
+                return Some(&calculus::TRUNCATED);
+            }
+            // A spreadsheet's dates are numbers.
+            ("DATE" | "WEEKDAY", _) => return applied::borrowed_function(name),
+            _ => {}
+        }
         applied::keyword_distribution(evaluator, name, arguments)
             .or_else(|| find(name))
             .or_else(|| applied::borrowed_function(name))
@@ -32,6 +45,7 @@ impl VerbTable for Verbs {
     fn has_keyword(&self, name: &str, keyword: &str) -> bool {
         // A distribution checks its own keywords, so that a mistaken one is named.
         Family::named(name).is_some()
+            || is_modulus(keyword) && discrete::with_modulus(name).is_some()
             || find(name).is_some_and(|verb| verb.keywords().any(|known| known == keyword))
     }
 
@@ -46,6 +60,10 @@ impl VerbTable for Verbs {
     fn recipe(&self, name: &str) -> Option<&'static str> {
         search::recipe(name)
     }
+}
+
+fn is_modulus(keyword: &str) -> bool {
+    matches!(keyword, "modulus" | "Modulus")
 }
 
 fn rows() -> impl Iterator<Item = (&'static str, &'static Verb)> {

@@ -43,8 +43,8 @@ fn only_verbs_that_bind_a_variable_or_delay_evaluation_see_syntax() {
     const BINDERS: &str = "subst given diff seq sum product coeff solve csolve zeros linsolve \
         fsolve limit taylor residue integrate iint nintegrate arcLen desolve rsolve minimize \
         maximize argmin argmax analyze_function isolve forall exists nminimize nmaximize \
-        ndsolve pdsolve";
-    const DELAYERS: &str = "piecewise lhs rhs assume assuming simplify spreadsheet";
+        ndsolve pdsolve nsum distributed fourier_series";
+    const DELAYERS: &str = "piecewise lhs rhs assume assuming simplify spreadsheet gf";
 
     let sees_syntax = |verb: &&Verb| {
         verb.forms

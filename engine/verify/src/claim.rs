@@ -53,8 +53,14 @@ impl Judge<'_, '_> {
         if !self.hypotheses.is_empty() {
             return self.under_hypotheses(node);
         }
+        if self.evaluator.has_matrix_symbols(node) {
+            return self.matrix_identity(node);
+        }
         let letters = self.matrix_letters(node);
         if !letters.is_empty() {
+            if let Some(proof) = self.proof_for_square_matrices(node, &letters) {
+                return Ok(proof);
+            }
             return self.for_all_matrices(node, &letters);
         }
         if self.needs_integers(node) {
@@ -68,6 +74,7 @@ impl Judge<'_, '_> {
             Err(error) if matches!(error.code, Code::BadArgument | Code::Unsolved) => {
                 self.search_integers(node).ok_or(error)
             }
+            Ok(verdict) if verdict.holds => Ok(self.with_caution_for_matrices(node, verdict)),
             other => other,
         }
     }

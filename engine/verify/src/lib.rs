@@ -17,6 +17,7 @@ mod identity;
 mod inequality;
 mod integers;
 mod matrices;
+mod matrix_identities;
 mod propositions;
 mod regions;
 mod rounded;

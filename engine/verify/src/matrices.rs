@@ -125,6 +125,37 @@ impl Judge<'_, '_> {
         Ok(Verdict::new(true, Proof::Sampled, explanation))
     }
 
+    /// Capitals are numbers unless they are declared otherwise. A verdict on a polynomial in capitals
+    /// says so, if it needs them to commute.
+    pub(crate) fn with_caution_for_matrices(
+        &mut self,
+        claim: &Node,
+        mut verdict: Verdict,
+    ) -> Verdict {
+        let (mut letters, mut is_polynomial) = (Vec::new(), claim.as_equation().is_some());
+        claim.walk(&mut |node| {
+            letters.extend(node.name());
+            is_polynomial &=
+                node.as_call().is_none() && !matches!(node.syntax, Syntax::Reciprocal(_));
+        });
+        letters.sort_unstable();
+        letters.dedup();
+        let are_capitals = letters
+            .iter()
+            .all(|name| matches!(name.as_bytes(), [b'A'..=b'Z']) && self.is_free(name));
+        if is_polynomial
+            && are_capitals
+            && letters.len() > 1
+            && self.proof_for_square_matrices(claim, &letters).is_none()
+        {
+            verdict.explanation += &format!(
+                "; the letters are taken as numbers, and for matrices write assume([{}], matrix) first",
+                letters.join(", ")
+            );
+        }
+        verdict
+    }
+
     /// Judges a claimed result of `ker`, `image` or `eigenvects` by the spaces that it spans.
     pub(crate) fn basis(&mut self, verb: &str, call: &Node, claimed: &Node) -> Result<Verdict> {
         let (found, claimed) = (self.side(call)?.value, self.side(claimed)?.value);

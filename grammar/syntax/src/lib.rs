@@ -47,6 +47,11 @@ pub trait Vocabulary {
         false
     }
 
+    /// Whether `name` is a random variable, or holds a formula in one.
+    fn is_random(&self, _name: &str) -> bool {
+        false
+    }
+
     /// Whether `axiom-grammar` reads every dialect. If not, the text is a plain formula whose names
     /// stand as they are.
     fn has_dialects(&self) -> bool {

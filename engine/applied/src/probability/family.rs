@@ -14,6 +14,9 @@ pub enum Family {
     Lognormal,
     Weibull,
     Cauchy,
+    NoncentralT,
+    NoncentralChiSquare,
+    NoncentralFisher,
     Binomial,
     Poisson,
     Geometric,
@@ -52,6 +55,14 @@ impl Family {
                     .any(|known| known.eq_ignore_ascii_case(name))
             })
             .map(|row| row.family)
+    }
+
+    /// Whether its last parameter is a noncentrality.
+    pub fn is_noncentral(self) -> bool {
+        matches!(
+            self,
+            Self::NoncentralT | Self::NoncentralChiSquare | Self::NoncentralFisher
+        )
     }
 
     /// Whether the family has probabilities at separate values, and no density.
@@ -173,6 +184,41 @@ const ROWS: &[Row] = &[
         density: "b/(pi*(b^2 + (x - a)^2))",
         mean: "1/0",
         variance: "1/0",
+    },
+    // The densities of the noncentral families are series, which `noncentral` sums.
+    Row {
+        family: Family::NoncentralT,
+        names: "noncentral_t nct",
+        parameters: &[("df nu", None), ("nc delta ncp", None)],
+        valid: ("a > 0", "df > 0"),
+        support: LINE,
+        density: "1/0",
+        mean: "piecewise(a > 1, b*sqrt(a/2)*gamma((a - 1)/2)/gamma(a/2))",
+        variance: "piecewise(a > 2, a*(1 + b^2)/(a - 2) - a*(b*gamma((a - 1)/2)/gamma(a/2))^2/2, a > 1, inf)",
+    },
+    Row {
+        family: Family::NoncentralChiSquare,
+        names: "noncentral_chi_square ncx2",
+        parameters: &[("df", None), ("nc lambda ncp", None)],
+        valid: ("a > 0 and b >= 0", "df > 0 and nc >= 0"),
+        support: HALF_LINE,
+        density: "1/0",
+        mean: "a + b",
+        variance: "2*a + 4*b",
+    },
+    Row {
+        family: Family::NoncentralFisher,
+        names: "noncentral_f ncf",
+        parameters: &[
+            ("df1 dfn", None),
+            ("df2 dfd", None),
+            ("nc lambda ncp", None),
+        ],
+        valid: ("a > 0 and b > 0 and c >= 0", "df1 > 0, df2 > 0 and nc >= 0"),
+        support: HALF_LINE,
+        density: "1/0",
+        mean: "piecewise(b > 2, b*(a + c)/(a*(b - 2)), inf)",
+        variance: "piecewise(b > 4, 2*(b/a)^2*((a + c)^2 + (a + 2*c)*(b - 2))/((b - 2)^2*(b - 4)), b > 2, inf)",
     },
     Row {
         family: Family::Binomial,

@@ -2,6 +2,7 @@
 //! decimal.
 
 mod family;
+mod noncentral;
 mod quantile;
 mod tails;
 
@@ -11,6 +12,7 @@ use axiom_algebra::{approximate, checked_call, compare, decide, exact, refine};
 use axiom_core::{Error, Expr, Func, Number, Result, formula, notes};
 
 pub use family::Family;
+pub(crate) use tails::ln_gamma;
 
 use crate::order;
 
@@ -80,7 +82,7 @@ impl Distribution {
             None => notes::condition(found.formula(row.valid.0, &Expr::zero())),
             Some(true) => {}
         }
-        Ok(found)
+        Ok(found.as_central().unwrap_or(found))
     }
 
     /// The distribution with these parameters, in the family's order.
@@ -104,7 +106,13 @@ impl Distribution {
         )
     }
 
-    fn support(&self) -> (Expr, Expr) {
+    /// The formula of the density inside the support, where there is one.
+    pub fn density_formula(&self, x: &Expr) -> Option<Expr> {
+        (!self.family.is_noncentral()).then(|| self.formula(self.family.row().density, x))
+    }
+
+    /// The least and the greatest value.
+    pub fn support(&self) -> (Expr, Expr) {
         let (low, high) = self.family.row().support;
         let [low, high] = [low, high].map(|text| self.formula(text, &Expr::zero()));
         (low, high)
@@ -142,6 +150,12 @@ impl Distribution {
         }
         if low == high {
             return refine(&formula("piecewise(x = a, 1, 0)", &[("x", x), ("a", &low)]));
+        }
+
+        if self.family.is_noncentral() {
+            let is_numeric = x.is_constant() && self.parameters.iter().all(Expr::is_constant);
+            crate::require(is_numeric, "a noncentral density needs numbers")?;
+            return self.noncentral_density(x).map(readable);
         }
 
         // Going through a variable lets x^0 become 1 before x becomes 0.
@@ -246,6 +260,10 @@ impl Distribution {
                     Expr::one() - outer
                 }
             }
+            NoncentralT | NoncentralChiSquare | NoncentralFisher if is_upper => {
+                1 - self.noncentral_tail(x)?
+            }
+            NoncentralT | NoncentralChiSquare | NoncentralFisher => self.noncentral_tail(x)?,
             ChiSquare => tails::gamma(&at("a/2"), &at("x/2"), is_upper),
             Gamma => tails::gamma(&at("a"), &at("x/b"), is_upper),
             Poisson => tails::gamma(&at("x + 1"), &at("a"), !is_upper),

@@ -34,7 +34,16 @@ impl Distribution {
             }
             StudentT => ("x", self.symmetric_quantile(level)?),
             Beta => ("x/(1 + x)", self.crossing(level, "x/(1 + x)")?),
-            ChiSquare | Gamma | Fisher => ("x", self.crossing(level, "x")?),
+            NoncentralT if order(level, &self.tail(&Expr::zero(), false)?)?.is_lt() => {
+                let mirrored = [self.parameters[0].clone(), -&self.parameters[1]];
+                (
+                    "-x",
+                    Distribution::of(NoncentralT, &mirrored)?.crossing(&(1 - level), "x")?,
+                )
+            }
+            ChiSquare | Gamma | Fisher | NoncentralT | NoncentralChiSquare | NoncentralFisher => {
+                ("x", self.crossing(level, "x")?)
+            }
             _ => ("x", self.least_outcome(level, low, &high)?),
         };
         refine(&self.formula(text, &x)).map(readable)

@@ -84,7 +84,7 @@ fn binomial_tail(x: &Number, a: i64, b: i64) -> Number {
 }
 
 /// For a positive argument. The shift by 2 moves it to where the function increases.
-fn ln_gamma(a: &Interval) -> Interval {
+pub fn ln_gamma(a: &Interval) -> Interval {
     let Interval { mut lo, mut hi } = a + 2;
     budget::charge(u64::from(a.bits()).pow(2) / 100);
     lo.ln_gamma_round(Round::Down);

@@ -20,10 +20,44 @@ fn variance(sample: &[Number]) -> Result<Number> {
     Ok(co_moment(sample, sample) / (count(sample) - 1))
 }
 
+/// What a t-test needs to know of a sample.
+pub struct Summary {
+    mean: Number,
+    variance: Number,
+    size: i64,
+}
+
+impl Summary {
+    /// From the mean, the standard deviation that divides by `n - 1`, and `n`.
+    pub fn new(mean: Number, deviation: &Number, size: &Number) -> Result<Self> {
+        require(
+            !deviation.is_negative(),
+            "a standard deviation cannot be negative",
+        )?;
+        let size = size.to_i64().filter(|size| (2..1 << 60).contains(size));
+        let size = size.ok_or_else(|| {
+            Error::bad_argument("the size of a sample must be a whole number from 2")
+        })?;
+        Ok(Self {
+            mean,
+            variance: deviation.pow(2),
+            size,
+        })
+    }
+
+    fn of(sample: &[Number]) -> Result<Self> {
+        Ok(Self {
+            variance: variance(sample)?,
+            mean: mean(sample),
+            size: count(sample),
+        })
+    }
+}
+
 impl Question {
     /// The test of an estimate with this squared standard error: a t-test, or without `freedom` a
     /// z-test.
-    fn test(
+    pub(super) fn test(
         &self,
         estimate: Number,
         square_error: Number,
@@ -112,12 +146,34 @@ impl Question {
 
     /// Welch's test, unless the variances are pooled.
     pub fn two_sample(&self, first: &[Number], second: &[Number], is_pooled: bool) -> Result<Test> {
-        let (m, n, u, v) = (
-            count(first),
-            count(second),
-            variance(first)?,
-            variance(second)?,
-        );
+        self.two_summaries(&Summary::of(first)?, &Summary::of(second)?, is_pooled)
+    }
+
+    /// The t-test of one mean, from the figures of its sample.
+    pub fn one_summary(&self, sample: &Summary) -> Result<Test> {
+        if sample.variance.is_zero() {
+            return Err(Error::undefined(
+                "the sample has no spread, so t is undefined",
+            ));
+        }
+        let freedom = Some((sample.size - 1).into());
+        self.test(
+            sample.mean.clone(),
+            &sample.variance / sample.size,
+            freedom,
+            "the mean",
+        )
+    }
+
+    /// As [`Question::two_sample`], from the figures of the samples.
+    pub fn two_summaries(
+        &self,
+        first: &Summary,
+        second: &Summary,
+        is_pooled: bool,
+    ) -> Result<Test> {
+        let (m, n) = (first.size, second.size);
+        let (u, v) = (first.variance.clone(), second.variance.clone());
         if u.is_zero() && v.is_zero() {
             return Err(Error::undefined(
                 "neither sample has any spread, so t is undefined",
@@ -125,7 +181,8 @@ impl Question {
         }
         let (square_error, freedom) = if is_pooled {
             (
-                (u * (m - 1) + v * (n - 1)) / (m + n - 2) * Number::ratio(m + n, m * n),
+                (u * (m - 1) + v * (n - 1)) / (m + n - 2)
+                    * (Number::ratio(1, m) + Number::ratio(1, n)),
                 (m + n - 2).into(),
             )
         } else {
@@ -135,7 +192,7 @@ impl Question {
             )
         };
         self.test(
-            mean(first) - mean(second),
+            &first.mean - &second.mean,
             square_error,
             Some(freedom),
             "the difference of the means",

@@ -1,11 +1,15 @@
 //! Statistics on exact rationals. Conventions are SciPy's unless a function says otherwise.
 
+pub mod adjustment;
 pub mod correlation;
 pub mod counts;
 pub mod describe;
 pub mod means;
+pub mod models;
 mod normality;
 mod polynomial_fit;
+pub mod power;
+pub mod proportions;
 pub mod ranks;
 pub mod regression;
 

@@ -3,6 +3,7 @@
 //! `degC` or `degF` alone is a point on a scale, and inside a compound unit a step. Points
 //! subtract, but do not add or multiply. An angle has no dimension.
 
+pub mod decibels;
 mod long_tail;
 mod table;
 mod unit;
@@ -66,19 +67,24 @@ fn mismatch(action: &str, left: &Unit, link: &str, right: &Unit) -> Error {
 }
 
 impl Quantity {
-    /// Whether it is a reading on a scale with an offset zero, such as degrees Celsius.
+    /// Whether it is a reading on a scale with an offset zero, such as degrees Celsius or dBm.
     pub fn is_point(&self) -> bool {
-        zero_point(&self.unit).is_some()
+        zero_point(&self.unit).is_some() || decibels::decade(&self.unit).is_some()
     }
 
     /// The amount in base units.
     pub fn in_base_units(&self) -> Expr {
+        if let Some(linear) = decibels::linear(self) {
+            return linear;
+        }
         &self.amount * self.unit.size() + zero_point(&self.unit).unwrap_or_else(Expr::zero)
     }
 
     /// The number, if there is no dimension.
     pub fn plain(&self) -> Option<Expr> {
-        (self.unit.dimension() == Unit::default().dimension()).then(|| self.in_base_units())
+        let is_plain = self.unit.dimension() == Unit::default().dimension()
+            && decibels::gain_power(&self.unit) == 0;
+        is_plain.then(|| self.in_base_units())
     }
 
     /// Both amounts in base units, for a comparison. A plain 0 has every dimension.
@@ -91,6 +97,9 @@ impl Quantity {
             && !is_zero(other, self)
         {
             return Err(mismatch("compare", &self.unit, "with", &other.unit));
+        }
+        if !is_zero(self, other) && !is_zero(other, self) {
+            decibels::require_alike(&self.unit, &other.unit)?;
         }
         Ok((
             self.in_base_units() * cycles(&self.unit, &other.unit),
@@ -154,15 +163,27 @@ impl Quantity {
             return Err(mismatch("convert", &self.unit, "to", target));
         };
 
+        decibels::require_alike(&self.unit, &unit)?;
         let amount = (value - zero_point(&unit).unwrap_or_else(Expr::zero)) / unit.size();
+        let amount = match decibels::decade(&unit) {
+            Some(decade) => decibels::of_ratio(&amount, decade)?,
+            None => amount,
+        };
         Ok(Quantity { amount, unit })
     }
 
     /// `self + other`, or `self - other` if `sign` is -1.
     pub fn add(&self, other: &Quantity, sign: i64) -> Result<Quantity> {
+        if decibels::decade(&self.unit)
+            .or(decibels::decade(&other.unit))
+            .is_some()
+        {
+            return decibels::add(self, other, sign);
+        }
         if self.unit.dimension() != other.unit.dimension() {
             return Err(mismatch("add", &self.unit, "and", &other.unit));
         }
+        decibels::require_alike(&self.unit, &other.unit)?;
         let step =
             &other.amount * other.unit.size() * cycles(&other.unit, &self.unit) / self.unit.size();
         match (self.is_point(), other.is_point(), sign) {
@@ -186,6 +207,12 @@ impl Quantity {
     }
 
     fn require_ratio_scale(&self) -> Result<()> {
+        if decibels::decade(&self.unit).is_some() {
+            let message = format!("a level in {} cannot be multiplied", self.unit);
+            return Err(
+                Error::bad_argument(message).with_hint("convert it first, as in (20 dBm to mW)")
+            );
+        }
         let error = || {
             Error::new(
                 Code::Ambiguous,
@@ -216,12 +243,9 @@ impl Quantity {
 
         let mut aligned = other.unit.clone();
         for factor in &mut aligned.factors {
-            if let Some(like) = self
-                .unit
-                .factors
-                .iter()
-                .find(|known| known.dimension == factor.dimension)
-            {
+            if let Some(like) = self.unit.factors.iter().find(|known| {
+                known.dimension == factor.dimension && (known.name == "dB") == (factor.name == "dB")
+            }) {
                 amount = amount * pow(&factor.size / &like.size, i64::from(factor.power));
                 (factor.name, factor.size) = (like.name.clone(), like.size.clone());
             }
@@ -233,7 +257,7 @@ impl Quantity {
         let is_tangled =
             unit.factors.len() > 2 || unit.factors.len() == 2 && (is_base || unit.size().is_one());
         let product = Quantity { amount, unit };
-        let simpler = is_tangled.then(|| {
+        let simpler = (is_tangled && decibels::gain_power(&product.unit) == 0).then(|| {
             DERIVED
                 .split(' ')
                 .filter_map(|name| Unit::parse(name).ok())

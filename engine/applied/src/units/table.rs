@@ -158,6 +158,13 @@ pub const OTHERS: &[(&str, &str, &str, &str)] = &[
     ("deg", "degree", "pi/180", "rad"),
     ("arcmin", "arcminute", "1/60", "deg"),
     ("", "arcsecond", "1/3600", "deg"),
+    // `decibels` gives these their scales. The size of a level is its reference.
+    ("dB", "decibel", "1", ""),
+    ("dBm", "", "1/1000", "W"),
+    ("dBW", "", "1", "W"),
+    ("dBV", "", "1", "V"),
+    ("dBmV", "", "1/1000", "V"),
+    ("dBuV", "", "1/1000000", "V"),
     ("gon", "gradian", "pi/200", "rad"),
     ("rev", "revolution turn", "2*pi", "rad"),
     ("rpm RPM", "", "1", "rev/min"),

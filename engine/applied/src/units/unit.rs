@@ -81,18 +81,7 @@ fn entry(name: &str) -> Option<Entry> {
     // These are words or differentials far more often than units.
     if matches!(
         name,
-        "as" | "am"
-            | "ab"
-            | "ds"
-            | "dA"
-            | "dV"
-            | "dT"
-            | "dB"
-            | "dF"
-            | "dS"
-            | "db"
-            | "abar"
-            | "hbar"
+        "as" | "am" | "ab" | "ds" | "dA" | "dV" | "dT" | "dF" | "dS" | "db" | "abar" | "hbar"
     ) {
         return None;
     }

@@ -150,6 +150,11 @@ pub const SUM_OF_SQUARES: u64 = 500 * MILLISECOND;
 /// Computing the right value of a refuted claim.
 pub const CORRECT_VALUE: u64 = 300 * MILLISECOND;
 
+// Random variables
+
+/// Showing that a part of an event is empty, or that a condition holds on it.
+pub const EMPTY_EVENT: u64 = 30 * MILLISECOND;
+
 // Conditions on real numbers and integers
 
 /// The whole search for a point that meets a condition, or for the proof that there is none.

@@ -29,6 +29,10 @@ pub struct Scope {
     bindings_made: usize,
     pub(crate) tables: FxHashMap<String, Arc<axiom_table::Table>>,
     last_answer_was_read: Option<Arc<AtomicBool>>,
+    /// Whether a random variable has been declared.
+    pub(crate) has_random: bool,
+    pub(crate) measurements: Vec<crate::measurements::Measurement>,
+    pub(crate) matrices: crate::MatrixSymbols,
 }
 
 #[derive(Clone)]
@@ -51,14 +55,12 @@ impl Scope {
     /// The same assumptions, and no definitions.
     pub(crate) fn without_bindings(&self) -> Self {
         Self {
-            bindings: FxHashMap::default(),
-            tables: FxHashMap::default(),
             symbols: self.symbols.clone(),
             assumptions: self.assumptions.clone(),
             hypotheses: self.hypotheses.clone(),
             tied: self.tied.clone(),
             bindings_made: self.bindings_made,
-            last_answer_was_read: None,
+            ..Self::default()
         }
     }
 
@@ -79,11 +81,13 @@ impl Scope {
     /// Takes the binding of a name away.
     pub fn forget(&mut self, name: &str) {
         self.bindings.remove(name);
+        self.matrices.names.remove(name);
     }
 
     /// The names that are bound, in no order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.bindings.keys().map(String::as_str)
+        let names = self.bindings.keys().map(String::as_str);
+        names.filter(|name| !name.starts_with(crate::random::LAW_MARK))
     }
 }
 
@@ -96,10 +100,15 @@ impl Vocabulary for Evaluator<'_> {
         self.bound(name)
             .is_some_and(|value| !matches!(value, Value::Function(_)))
             || self.has_table(tables::split(name).0)
+            || self.is_matrix_name(name)
     }
 
     fn is_table(&self, name: &str) -> bool {
         self.has_table(name)
+    }
+
+    fn is_random(&self, name: &str) -> bool {
+        self.is_random_name(name)
     }
 
     fn has_dialects(&self) -> bool {
@@ -238,6 +247,9 @@ impl Evaluator<'_> {
                 })
             }
 
+            None if self.is_matrix_name(name) => {
+                Err(crate::matrix_symbols::not_for_symbols("this"))
+            }
             None if let Some(constant) = units::constant(name) => {
                 self.read_decimals = true;
                 Ok(constant.into())

@@ -256,6 +256,7 @@ impl<'call, 'request> Call<'call, 'request> {
         };
 
         let mut symbols = value.symbols();
+        symbols.retain(|symbol| !self.evaluator.is_measured(symbol));
         symbols.sort_by_key(|symbol| first_mention(symbol).unwrap_or(usize::MAX));
         self.drops_domain = true;
         symbols

@@ -2,7 +2,11 @@
 
 use axiom_algebra::Matrix;
 use axiom_core::{Error, Expr, Result, add, notes, pow};
-use axiom_eval::{Call, Report, Value, Verb, form};
+use axiom_eval::{Call, Domain, Report, Value, Verb, form};
+use axiom_matrices::{large, pencil_eigenspaces};
+
+/// Up to this side, values alone are quicker as the roots of the characteristic polynomial.
+const LARGEST_BY_ROOTS: usize = 12;
 
 pub const VERBS: &[Verb] = &[
     Verb {
@@ -26,18 +30,37 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["eigenvals", "eigenvalues", "eigvals", "eig"],
-        summary: "The eigenvalues, repeated by multiplicity",
+        summary: "The eigenvalues, repeated by multiplicity; with b, those of matrix*v = x*b*v",
         example: ("eigenvals([[1, 4], [2, 3]])", "[-1, 5]"),
-        forms: &[form!(|matrix: Matrix| {
-            let values = matrix.eigenvalues()?.into_iter();
-            Value::list(values.flat_map(|(value, times)| vec![value; times as usize]))
+        forms: &[form!(|call, matrix: Matrix, b: Option<Matrix>| {
+            let is_large = matrix.height() > LARGEST_BY_ROOTS;
+            let spaces = match b {
+                Some(b) => Some(pencil_eigenspaces(&matrix, &b)?),
+                None => numerically(call, &matrix, |matrix| {
+                    is_large.then(|| large::eigenspaces(matrix))?
+                }),
+            };
+            let values = match spaces {
+                Some(spaces) => spaces
+                    .into_iter()
+                    .map(|(value, times, _)| (value, times))
+                    .collect(),
+                None => matrix.eigenvalues()?,
+            };
+            Value::list(
+                values
+                    .into_iter()
+                    .flat_map(|(value, times)| vec![value; times as usize]),
+            )
         })],
     },
     Verb {
         names: &["eigenvects", "eigenvectors", "eigvecs"],
         summary: "Independent eigenvectors, in columns, in the order of the eigenvalues",
         example: ("eigenvects([[1, 4], [2, 3]])", "[[-2, 1], [1, 1]]"),
-        forms: &[form!(|matrix: Matrix| eigenvectors(&matrix)?)],
+        forms: &[form!(|call, matrix: Matrix, b: Option<Matrix>| {
+            eigenvectors(call, &matrix, b)?
+        })],
     },
     Verb {
         names: &["jordan", "jordan_form", "diagonalize"],
@@ -74,8 +97,9 @@ pub const VERBS: &[Verb] = &[
         names: &["svd"],
         summary: "[U, s, V] with A = U*diag(s)*transpose(V), and s falling",
         example: ("svd([[3, 0], [0, -4]])[1]", "[4, 3]"),
-        forms: &[form!(|matrix: Matrix| {
-            let (u, values, v) = matrix.checked_svd()?;
+        forms: &[form!(|call, matrix: Matrix| {
+            let (u, values, v) =
+                numerically(call, &matrix, large::svd).map_or_else(|| matrix.checked_svd(), Ok)?;
             let factors = vec![u.into(), Value::from(values.clone()), v.into()];
             Report::new(factors).with("singular_values", values)
         })],
@@ -84,7 +108,13 @@ pub const VERBS: &[Verb] = &[
         names: &["singular_values", "svdvals"],
         summary: "The singular values, falling",
         example: ("singular_values([[3, 0], [0, -4]])", "[4, 3]"),
-        forms: &[form!(|matrix: Matrix| matrix.singular_values()?)],
+        forms: &[form!(|call, matrix: Matrix| {
+            let is_large = matrix.height().min(matrix.width()) > LARGEST_BY_ROOTS;
+            numerically(call, &matrix, |matrix| {
+                is_large.then(|| large::svd(matrix))?
+            })
+            .map_or_else(|| matrix.singular_values(), |found| Ok(found.1))?
+        })],
     },
 ];
 
@@ -125,13 +155,31 @@ fn polynomial(
         .map(|(coefficient, k)| coefficient * pow(&x, k))))
 }
 
-fn eigenvectors(matrix: &Matrix) -> Result<Report> {
+/// The result of a method for large matrices, unless the request wants exact forms or it gives way.
+pub(super) fn numerically<T>(
+    call: &Call,
+    matrix: &Matrix,
+    method: impl FnOnce(&Matrix) -> Option<T>,
+) -> Option<T> {
+    if call.options().domain == Domain::Exact {
+        return None;
+    }
+    notes::tentatively(|| method(matrix))
+}
+
+fn eigenvectors(call: &Call, matrix: &Matrix, b: Option<Matrix>) -> Result<Report> {
+    let spaces = match b {
+        Some(b) => pencil_eigenspaces(matrix, &b)?,
+        None => numerically(call, matrix, large::eigenspaces)
+            .map_or_else(|| matrix.eigenspaces(), Ok)?,
+    };
     let (mut values, mut vectors) = (Vec::new(), Vec::new());
-    for (value, _, basis) in matrix.eigenspaces()? {
+    let count: u32 = spaces.iter().map(|space| space.1).sum();
+    for (value, _, basis) in spaces {
         values.extend(vec![value; basis.len()]);
         vectors.extend(basis);
     }
-    if vectors.len() < matrix.height() {
+    if vectors.len() < count as usize {
         notes::warn(
             "the matrix cannot be diagonalised, so there are fewer eigenvectors than rows; \
              jordan gives a full basis",

@@ -35,7 +35,7 @@ impl<'a> Argument<'a> for FieldOrVariables {
 }
 
 /// The integers modulo a prime.
-pub struct PrimeField(Zp);
+pub struct PrimeField(pub Zp);
 
 impl<'a> Argument<'a> for PrimeField {
     const KEYWORDS: &'static [&'static str] = &["modulus", "Modulus"];

@@ -3,9 +3,12 @@
 use axiom_algebra::Matrix;
 use axiom_algebra::{checked_power, length, unit_vector, vector_norm};
 use axiom_core::{Error, Expr, Result};
-use axiom_eval::verb::{Argument, Given, Spread};
+use axiom_eval::verb::{Argument, Given, Rest, Spread, Word};
 use axiom_eval::{Call, Value, Verb, form, operators};
+use axiom_matrices::large;
 use rug::Integer;
+
+use super::decompositions::numerically;
 
 pub const VERBS: &[Verb] = &[
     Verb {
@@ -128,10 +131,40 @@ pub const VERBS: &[Verb] = &[
         names: &["expm", "MatrixExp"],
         summary: "The matrix exponential",
         example: ("expm([[0, t], [0, 0]])", "[[1, t], [0, 1]]"),
-        forms: &[form!(|matrix: Value| function_of(
+        forms: &[form!(|call, matrix: Value| function_of(
             &matrix,
-            Matrix::exponential
+            |matrix| {
+                numerically(call, matrix, large::exponential)
+                    .map_or_else(|| matrix.exponential(), Ok)
+            }
         )?)],
+    },
+    Verb {
+        names: &["kron", "kronecker_product"],
+        summary: "The Kronecker product of two or more matrices, or of flat vectors",
+        example: ("kron([[1, 2]], [[1], [3]])", "[[1, 2], [3, 6]]"),
+        forms: &[form!(|call, a: Value, b: Value, more: Rest<Value>| {
+            kronecker(call, [vec![a, b], more.0].concat())?
+        })],
+    },
+    Verb {
+        names: &["MatrixSymbol"],
+        summary: "A symbol for any real matrix of this size; assume([A, B], matrix) makes square ones, \
+            and so do symmetric and orthogonal",
+        example: (
+            "A = MatrixSymbol(\"A\", n, n); diff(trace(A*A), A)",
+            "2*transpose(A)",
+        ),
+        forms: &[form!(|name: Word, rows: Expr, columns: Expr| {
+            let hint = format!("write M = MatrixSymbol(\"M\", {rows}, {columns}) first");
+            Err::<Value, _>(
+                Error::bad_argument(format!(
+                    "the matrix symbol `{}` needs a statement of its own",
+                    name.0.escape_debug()
+                ))
+                .with_hint(hint),
+            )?
+        })],
     },
     Verb {
         names: &["lsq", "lstsq", "least_squares"],
@@ -212,6 +245,23 @@ fn function_of(matrix: &Value, function: impl Fn(&Matrix) -> Result<Matrix>) -> 
     let result = function(&matrix.matrix()?)?.into();
     super::rewriting::note_new_poles(matrix, &result, None);
     Ok(result)
+}
+
+/// Flat vectors count as rows, and give a flat vector.
+fn kronecker(call: &Call, factors: Vec<Value>) -> Result<Value> {
+    let mut product = Matrix::identity(1);
+    for factor in &factors {
+        let factor = factor
+            .scalars()
+            .map_or_else(|_| call.matrix(factor), |row| Matrix::new(vec![row]))?;
+        product = axiom_matrices::kronecker(&product, &factor);
+    }
+    let are_flat = factors.iter().all(|factor| factor.scalars().is_ok());
+    Ok(if are_flat {
+        product[0].to_vec().into()
+    } else {
+        product.into()
+    })
 }
 
 fn diagonal(call: &Call, entries: &Value) -> Result<Value> {

@@ -11,6 +11,7 @@ mod rewriting;
 mod solving;
 
 pub(crate) use cases::{holds_at, restricted_to};
+pub(crate) use factoring::PrimeField;
 pub(crate) use polynomials::{note_generic, point_or_x};
 pub(crate) use restrictions::{Constraint, Numbers};
 

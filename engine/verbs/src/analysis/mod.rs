@@ -15,7 +15,7 @@ pub(crate) const TOPICS: &[Topic] = &[
 ];
 
 /// The arguments with `(x, a, b)`, `x = a`, `x -> a` and `x = a..b` opened up into `x, a, b`.
-fn flattened<'a>(nodes: &[&'a Node]) -> Vec<&'a Node> {
+pub(crate) fn flattened<'a>(nodes: &[&'a Node]) -> Vec<&'a Node> {
     let open = |&node: &&'a Node| match &node.syntax {
         Syntax::List(items) | Syntax::Set(items) => flattened(&items.iter().collect::<Vec<_>>()),
         Syntax::Arrow(left, right) | Syntax::Range(left, right) => flattened(&[left, right]),

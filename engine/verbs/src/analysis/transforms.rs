@@ -1,7 +1,7 @@
 //! The Laplace, Fourier and z transforms.
 
 use axiom_calculus::transforms::{self, fourier_coefficient};
-use axiom_core::{Expr, Result};
+use axiom_core::{Code, Error, Expr, Result, notes};
 use axiom_eval::verb::{Argument, Binding, Given, Spread, Variable, WithUnknowns};
 use axiom_eval::{Call, Evaluator, Report, Value, Verb, form};
 use axiom_grammar::Node;
@@ -62,6 +62,29 @@ pub const VERBS: &[Verb] = &[
         ],
     },
     Verb {
+        names: &["fourier_transform", "inverse_fourier_transform"],
+        summary: "The Fourier transform with SymPy's kernel exp(-2*pi*i*k*x), or its inverse",
+        example: ("fourier_transform(exp(-pi*x^2), x, k)", "exp(-pi*k^2)"),
+        forms: &[form!(|call, f: WithUnknowns, x: Variable, k: Expr| {
+            // The name folds onto Wolfram's, which has another kernel.
+            if !call.name.contains('_') {
+                return Err(Error::new(
+                    Code::UnknownName,
+                    format!("unknown function `{}`", call.name),
+                )
+                .with_hint(
+                    "write fourier_transform or fourier, or Wolfram's name with square brackets",
+                ));
+            }
+            let method = if call.name.to_lowercase().starts_with('i') {
+                in_cycles::<{ -1 }>
+            } else {
+                in_cycles::<1>
+            };
+            transform(call, method, Support::Line, f, Some(x), Some(k))?
+        })],
+    },
+    Verb {
         names: &["fourier_an"],
         summary: "The Fourier cosine coefficient over one period from start (default 0); for \
             n = 0, the mean",
@@ -119,7 +142,7 @@ pub const VERBS: &[Verb] = &[
         })],
     },
     Verb {
-        names: &["invztrans", "InverseZTransform"],
+        names: &["invztrans", "iztrans", "InverseZTransform"],
         summary: "The sequence, from n = 0, whose z-transform is the rational function F",
         example: ("invztrans(z/(z - 3), z, n)", "3^n"),
         forms: &[form!(|call,
@@ -179,6 +202,17 @@ fn transform(
         }
         method(Value::from(expr).scalar()?, &from, &to)
     })
+}
+
+/// The transform with the kernel `exp(-SIGN*2*pi*i*k*x)`.
+fn in_cycles<const SIGN: i64>(f: &Expr, x: &Expr, k: &Expr) -> Result<Expr> {
+    let found = notes::guarded(|| transforms::fourier_transform(f, x, k));
+    let angular = [(k.clone(), Expr::pi() * k * (2 * SIGN))];
+    found
+        .when
+        .iter()
+        .for_each(|condition| notes::condition(condition.at(&angular)));
+    Ok(axiom_algebra::simplify(&found.value?.subs_all(&angular)))
 }
 
 fn discrete(values: &Spread, is_inverse: bool) -> Result<Report> {

@@ -6,6 +6,7 @@ use axiom_eval::{Call, Report, Value, Verb, form};
 
 use super::laws::{Law, held};
 use super::operation::Operation::{Between, Density, LowerTail, UpperQuantile, UpperTail};
+use super::random::Random;
 use crate::algebra::rewrite_each;
 
 pub const VERBS: &[Verb] = &[
@@ -13,31 +14,40 @@ pub const VERBS: &[Verb] = &[
         names: &["pdf", "pmf"],
         summary: "The density, or the probability of one outcome",
         example: ("pmf(poisson(3), 2)", "9*exp(-3)/2"),
-        forms: &[form!(|call, distribution: Law, x: Expr| Density.report(
-            call,
-            &distribution.0,
-            &[x]
-        )?)],
+        forms: &[
+            form!(|call, f: Random, x: Expr| f.density(call, &x)?),
+            form!(|call, distribution: Law, x: Expr| Density.report(
+                call,
+                &distribution.0,
+                &[x]
+            )?),
+        ],
     },
     Verb {
         names: &["cdf"],
         summary: "P(X <= x)",
         example: ("cdf(beta(2, 3), 0.4)", "328/625"),
-        forms: &[form!(|call, distribution: Law, x: Expr| LowerTail.report(
-            call,
-            &distribution.0,
-            &[x]
-        )?)],
+        forms: &[
+            form!(|call, f: Random, x: Expr| f.tail(call, &x, false)?),
+            form!(|call, distribution: Law, x: Expr| LowerTail.report(
+                call,
+                &distribution.0,
+                &[x]
+            )?),
+        ],
     },
     Verb {
         names: &["sf"],
         summary: "P(X > x)",
         example: ("sf(normal(0, 1), 40)", "3.655893541e-350"),
-        forms: &[form!(|call, distribution: Law, x: Expr| UpperTail.report(
-            call,
-            &distribution.0,
-            &[x]
-        )?)],
+        forms: &[
+            form!(|call, f: Random, x: Expr| f.tail(call, &x, true)?),
+            form!(|call, distribution: Law, x: Expr| UpperTail.report(
+                call,
+                &distribution.0,
+                &[x]
+            )?),
+        ],
     },
     Verb {
         names: &["isf"],
@@ -139,6 +149,43 @@ pub const VERBS: &[Verb] = &[
         forms: &[form!(|call, df1: Expr, df2: Expr, x: Option<Expr>| {
             density(call, Family::Fisher, &[df1, df2], x)?
         })],
+    },
+    Verb {
+        names: &["noncentral_t", "nct"],
+        summary: "As D, or the density at x",
+        example: ("cdf(noncentral_t(10, 1), 2)", "0.8076115625"),
+        forms: &[form!(|call, df: Expr, nc: Expr, x: Option<Expr>| density(
+            call,
+            Family::NoncentralT,
+            &[df, nc],
+            x
+        )?)],
+    },
+    Verb {
+        names: &["noncentral_chi_square", "ncx2"],
+        summary: "As D, or the density at x",
+        example: ("mean(noncentral_chi_square(3, 2))", "5"),
+        forms: &[form!(|call, df: Expr, nc: Expr, x: Option<Expr>| density(
+            call,
+            Family::NoncentralChiSquare,
+            &[df, nc],
+            x
+        )?)],
+    },
+    Verb {
+        names: &["noncentral_f", "ncf"],
+        summary: "As D, or the density at x",
+        example: ("mean(noncentral_f(2, 6, 4))", "9/2"),
+        forms: &[form!(|call,
+                        df1: Expr,
+                        df2: Expr,
+                        nc: Expr,
+                        x: Option<Expr>| density(
+            call,
+            Family::NoncentralFisher,
+            &[df1, df2, nc],
+            x
+        )?)],
     },
     Verb {
         names: &["exponential", "exponential_dist"],

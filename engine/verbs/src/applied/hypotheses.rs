@@ -375,7 +375,7 @@ fn differences(first: Sample, second: Option<OtherSample>) -> Result<Vec<Number>
 }
 
 /// Runs a test, and reports its figures and what follows from them.
-fn conclude(
+pub(super) fn conclude(
     call: &Call,
     asked: Question,
     run: impl FnOnce(&Question) -> Result<Test>,

@@ -24,25 +24,27 @@ impl<'a> Argument<'a> for Law {
         if let Some((family, parameters)) = held_under(call.evaluator, given.node) {
             return Distribution::of(family, &parameters.scalars()?).map(Self);
         }
-        let written = given
-            .node
-            .as_call()
-            .and_then(|(name, arguments)| Some((name, Family::named(name)?, arguments)));
-        let Some((name, family, arguments)) = written else {
+        if !Self::fits(call.evaluator, given.node) {
             return Err(call.wrong(given.position, "a distribution, such as normal(0, 1)"));
-        };
-
-        let settings = arguments
-            .iter()
-            .map(|node| Setting::of(call.evaluator, node))
-            .collect::<Result<_>>()?;
-        let (distribution, others) = distribution(family, settings)?;
-        match others.first() {
-            Some((key, _)) => Err(Error::bad_argument(format!(
-                "{name} has no parameter `{key}`"
-            ))),
-            None => Ok(Self(distribution)),
         }
+        written(call.evaluator, given.node).map(Self)
+    }
+}
+
+/// The distribution that a call of its family names.
+pub fn written(evaluator: &mut Evaluator, node: &Node) -> Result<Distribution> {
+    let (name, arguments) = node.as_call().expect("the caller saw a call");
+    let family = Family::named(name).expect("the caller saw a family");
+    let settings = arguments
+        .iter()
+        .map(|node| Setting::of(evaluator, node))
+        .collect::<Result<_>>()?;
+    let (distribution, others) = distribution(family, settings)?;
+    match others.first() {
+        Some((key, _)) => Err(Error::bad_argument(format!(
+            "{name} has no parameter `{key}`"
+        ))),
+        None => Ok(distribution),
     }
 }
 

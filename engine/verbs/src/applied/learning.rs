@@ -19,10 +19,13 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["logit"],
-        summary: "ln(p/(1 - p))",
+        summary: "ln(p/(1 - p)); of a model, logistic_regression",
         example: ("logit(2/3)", "ln(2)"),
-        forms: &[form!(|call, p: Value| each(&p, |p| call
-            .apply(Func::Ln, [&formula("p/(1 - p)", &[("p", p)])]))?)],
+        forms: &[
+            super::models::BY_FORMULA,
+            form!(|call, p: Value| each(&p, |p| call
+                .apply(Func::Ln, [&formula("p/(1 - p)", &[("p", p)])]))?),
+        ],
     },
     Verb {
         names: &["relu"],
@@ -54,14 +57,17 @@ pub const VERBS: &[Verb] = &[
         names: &["entropy"],
         summary: "-sum p*log(p); a zero p adds 0",
         example: ("entropy([1/2, 1/4, 1/4, 0], 2)", "3/2"),
-        forms: &[form!(
-            |call, p: Probabilities, #[keyword] base: Option<Expr>| cross_entropy(
-                call,
-                &p,
-                &p,
-                base.as_ref()
-            )?
-        )],
+        forms: &[
+            form!(|call, f: super::random::Random| f.entropy(call)?),
+            form!(
+                |call, p: Probabilities, #[keyword] base: Option<Expr>| cross_entropy(
+                    call,
+                    &p,
+                    &p,
+                    base.as_ref()
+                )?
+            ),
+        ],
     },
     Verb {
         names: &["cross_entropy"],

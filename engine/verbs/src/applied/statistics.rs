@@ -3,12 +3,13 @@
 use axiom_applied::statistics::{correlation, describe};
 use axiom_core::sqrt;
 use axiom_core::{Error, Expr, Number, Result, add, notes};
-use axiom_eval::verb::{Argument, Given, Rest, Spread, Word};
+use axiom_eval::verb::{Argument, Condition, Given, Rest, Spread, Word};
 use axiom_eval::{Call, Options, Report, Value, Verb, form, operators};
 
 use super::figures::{figure, figures, short, with_headline};
 use super::laws::Law;
 use super::operation::Operation;
+use super::random::Random;
 use super::test_arguments::Tails;
 
 pub const VERBS: &[Verb] = &[
@@ -29,6 +30,7 @@ pub const VERBS: &[Verb] = &[
         summary: "The mean of data, perhaps weighted, or of a distribution",
         example: ("mean([0.1, 0.2, 0.4])", "7/30"),
         forms: &[
+            form!(|call, f: Random| f.mean(call)?),
             form!(|distribution: Law| distribution.0.mean()?),
             form!(
                 |call, values: Rest<Value>, #[keyword_only] weights: Option<Vec<Expr>>| mean(
@@ -42,6 +44,7 @@ pub const VERBS: &[Verb] = &[
         summary: "The middle value",
         example: ("median([7, 1, 4, 2])", "3"),
         forms: &[
+            form!(|call, f: Random| f.quantile(call, &Number::HALF.into())?),
             form!(|distribution: Law| distribution.0.quantile(&Number::HALF.into())?),
             form!(|call, values: Spread| median(&values.not_empty(call)?.0)?),
         ],
@@ -75,6 +78,7 @@ pub const VERBS: &[Verb] = &[
         summary: "The variance of a sample, which divides by n - 1, or of a distribution",
         example: ("var([2, 4, 4, 4, 5, 5, 7, 9])", "32/7"),
         forms: &[
+            form!(|call, f: Random, given: Option<Condition>| f.variance(call, given)?),
             form!(
                 |distribution: Law, #[keyword_only(ddof)] _moot: Option<Divisor>| distribution
                     .0
@@ -94,6 +98,7 @@ pub const VERBS: &[Verb] = &[
         summary: "The root of var",
         example: ("std([1, 2, 3])", "1"),
         forms: &[
+            form!(|call, f: Random, given: Option<Condition>| f.deviation(call, given)?),
             form!(
                 |distribution: Law, #[keyword_only(ddof)] _moot: Option<Divisor>| sqrt(
                     distribution.0.variance()?
@@ -131,6 +136,7 @@ pub const VERBS: &[Verb] = &[
         summary: "As pvariance, as in Giac, with a warning; or the variance of a distribution",
         example: ("variance(binomial(10, 1/2))", "5/2"),
         forms: &[
+            form!(|call, f: Random, given: Option<Condition>| f.variance(call, given)?),
             form!(
                 |distribution: Law, #[keyword_only(ddof)] _moot: Option<Divisor>| distribution
                     .0
@@ -150,6 +156,7 @@ pub const VERBS: &[Verb] = &[
         summary: "As pstdev, as in Giac, with a warning",
         example: ("stddev([1, 3])", "1"),
         forms: &[
+            form!(|call, f: Random, given: Option<Condition>| f.deviation(call, given)?),
             form!(
                 |distribution: Law, #[keyword_only(ddof)] _moot: Option<Divisor>| sqrt(
                     distribution.0.variance()?
@@ -177,24 +184,29 @@ pub const VERBS: &[Verb] = &[
         names: &["cov"],
         summary: "The covariance of a sample, which divides by n - 1",
         example: ("cov([1, 2, 3], [2, 4, 9])", "7/2"),
-        forms: &[form!(|xs: Vec<Expr>, ys: Vec<Expr>| describe::covariance(
-            &xs, &ys, true
-        )?)],
+        forms: &[
+            form!(|call, f: Random, g: Random| f.covariance(call, &g, false)?),
+            form!(|xs: Vec<Expr>, ys: Vec<Expr>| describe::covariance(&xs, &ys, true)?),
+        ],
     },
     Verb {
         names: &["covariance"],
         summary: "The covariance of a population, as in Giac, with a warning",
         example: ("covariance([1, 2, 3], [2, 4, 9])", "7/3"),
-        forms: &[form!(|xs: Vec<Expr>, ys: Vec<Expr>| {
-            notes::warn("covariance divides by n, as in Giac; cov divides by n - 1");
-            describe::covariance(&xs, &ys, false)?
-        })],
+        forms: &[
+            form!(|call, f: Random, g: Random| f.covariance(call, &g, false)?),
+            form!(|xs: Vec<Expr>, ys: Vec<Expr>| {
+                notes::warn("covariance divides by n, as in Giac; cov divides by n - 1");
+                describe::covariance(&xs, &ys, false)?
+            }),
+        ],
     },
     Verb {
         names: &["quantile", "ppf", "icdf"],
         summary: "Of data, by linear interpolation; of a distribution, the least x with cdf >= q",
         example: ("quantile([1, 2, 3, 4], 1/4)", "7/4"),
         forms: &[
+            form!(|call, f: Random, q: Expr| f.quantile(call, &q)?),
             form!(
                 |call, distribution: Law, q: Expr| Operation::Quantile.report(
                     call,
@@ -217,21 +229,22 @@ pub const VERBS: &[Verb] = &[
         names: &["skewness", "skew"],
         summary: "The biased skewness",
         example: ("skewness([1, 2, 3])", "0"),
-        forms: &[form!(|call, values: Spread| one_figure(
-            call.options(),
-            &values,
-            "skewness"
-        )?)],
+        forms: &[
+            form!(|call, f: Random| f.standard_moment(call, 3)?),
+            form!(|call, values: Spread| one_figure(call.options(), &values, "skewness")?),
+        ],
     },
     Verb {
         names: &["kurtosis"],
         summary: "The biased excess kurtosis",
         example: ("kurtosis([1, 2, 3])", "-3/2"),
-        forms: &[form!(|call, values: Spread| one_figure(
-            call.options(),
-            &values,
-            "kurtosis"
-        )?)],
+        forms: &[
+            form!(|call, f: Random| {
+                notes::warn("this is the excess kurtosis, which is 0 for a normal variable");
+                f.standard_moment(call, 4)? - 3
+            }),
+            form!(|call, values: Spread| one_figure(call.options(), &values, "kurtosis")?),
+        ],
     },
     Verb {
         names: &["iqr"],
@@ -250,19 +263,20 @@ pub const VERBS: &[Verb] = &[
             "correlation([1, 2, 3, 4, 5], [2, 4, 5, 4, 5])",
             "sqrt(15)/5",
         ),
-        forms: &[form!(
-            |call,
-             #[keyword] x: Vec<Number>,
-             #[keyword] y: Vec<Number>,
-             #[keyword] method: Option<Word>,
-             #[keyword_only] alternative: Option<Tails>| correlate(
+        forms: &[
+            form!(|call, f: Random, g: Random| f.covariance(call, &g, true)?),
+            form!(|call,
+                   #[keyword] x: Vec<Number>,
+                   #[keyword] y: Vec<Number>,
+                   #[keyword] method: Option<Word>,
+                   #[keyword_only] alternative: Option<Tails>| correlate(
                 call,
                 &x,
                 &y,
                 method,
                 alternative
-            )?
-        )],
+            )?),
+        ],
     },
 ];
 

@@ -70,8 +70,8 @@ impl<'a> Argument<'a> for Tails {
     fn read(_: &mut Call<'a, '_>, given: Given<'a>) -> Result<Self> {
         Ok(Self(match Word::of(given.node).0.as_str() {
             "two_sided" | "two_tailed" => Alternative::TwoSided,
-            "less" => Alternative::Less,
-            "greater" => Alternative::Greater,
+            "less" | "smaller" => Alternative::Less,
+            "greater" | "larger" => Alternative::Greater,
             _ => {
                 return Err(Error::bad_argument(
                     "the alternative must be two_sided, less or greater",

@@ -1,6 +1,7 @@
 //! The verbs of differential equations, several variables and optimisation.
 
 mod equations;
+mod mechanics;
 mod numerical;
 mod optimization;
 mod partial;
@@ -9,11 +10,14 @@ mod several;
 use axiom_core::Expr;
 use axiom_eval::Value;
 
+pub(crate) use mechanics::TRUNCATED;
+
 use crate::Topic;
 
 pub(crate) const TOPICS: &[Topic] = &[
     ("Differential equations and recurrences", equations::VERBS),
     ("Several variables", several::VERBS),
+    ("Mechanics and fields", mechanics::VERBS),
     ("Optimisation and graphs", optimization::VERBS),
 ];
 

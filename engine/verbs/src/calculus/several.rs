@@ -3,26 +3,37 @@
 use axiom_algebra::polynomial::interpolate;
 use axiom_algebra::refine;
 use axiom_algebra::{ranked_symbols, simplify};
+use axiom_calculus::curvilinear::{Coordinates, Frame};
 use axiom_calculus::vector::{Linearization, curl, divergence, partials, second_partials};
 use axiom_calculus::{CriticalKind, critical_points, potential, stationary_points};
 use axiom_core::{Error, Expr, Func, Guarded, Result, notes};
-use axiom_eval::verb::{Argument, Binding, Given, Rest, Variables};
+use axiom_eval::verb::{Argument, Binding, Given, Rest, Variables, WithUnknowns};
 use axiom_eval::{Call, Evaluator, Report, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
 use axiom_solve::equation_differences;
 
 use super::as_point;
+use super::mechanics::Chart;
 use crate::algebra::point_or_x;
 
 pub const VERBS: &[Verb] = &[
     Verb {
         names: &["gradient", "grad"],
-        summary: "The list of partial derivatives",
+        summary: "The list of partial derivatives; this and the next operators also take polar, \
+            cylindrical or spherical coordinates",
         example: ("gradient(x^2*y, [x, y])", "[2*x*y, x^2]"),
-        forms: &[form!(|call, f: Expr, variables: Rest<Variables>| partials(
-            &f,
-            &variables_of(call, (&f).into(), variables)?
-        )?)],
+        forms: &[
+            form!(
+                |call, f: WithUnknowns, variables: Variables, #[keyword] coordinates: Chart| {
+                    let frame = frame(call, &variables, &coordinates)?;
+                    frame.gradient(f.0.scalar()?)?
+                }
+            ),
+            form!(|call, f: Expr, variables: Rest<Variables>| partials(
+                &f,
+                &variables_of(call, (&f).into(), variables)?
+            )?),
+        ],
     },
     Verb {
         names: &["hessian"],
@@ -36,9 +47,17 @@ pub const VERBS: &[Verb] = &[
         names: &["laplacian"],
         summary: "The sum of the second derivatives",
         example: ("laplacian(x^2 + y^2, [x, y])", "4"),
-        forms: &[form!(|call, f: Expr, variables: Rest<Variables>| simplify(
-            &second_partials(&f, &variables_of(call, (&f).into(), variables)?)?.trace()?
-        ))],
+        forms: &[
+            form!(
+                |call, f: WithUnknowns, variables: Variables, #[keyword] coordinates: Chart| {
+                    let frame = frame(call, &variables, &coordinates)?;
+                    frame.divergence(&frame.gradient(f.0.scalar()?)?)?
+                }
+            ),
+            form!(|call, f: Expr, variables: Rest<Variables>| simplify(
+                &second_partials(&f, &variables_of(call, (&f).into(), variables)?)?.trace()?
+            )),
+        ],
     },
     Verb {
         names: &["jacobian"],
@@ -56,24 +75,38 @@ pub const VERBS: &[Verb] = &[
         names: &["divergence", "div"],
         summary: "The divergence",
         example: ("divergence([x*y, y^2], [x, y])", "3*y"),
-        forms: &[form!(|call,
-                        field: Vec<Expr>,
-                        variables: Rest<Variables>| {
-            divergence(&field, &variables_of_field(call, &field, variables)?)?
-        })],
+        forms: &[
+            form!(|call,
+                   field: WithUnknowns,
+                   variables: Variables,
+                   #[keyword] coordinates: Chart| {
+                let frame = frame(call, &variables, &coordinates)?;
+                frame.divergence(&field.0.vector()?)?
+            }),
+            form!(|call, field: Vec<Expr>, variables: Rest<Variables>| {
+                divergence(&field, &variables_of_field(call, &field, variables)?)?
+            }),
+        ],
     },
     Verb {
         names: &["curl", "rot"],
         summary: "The curl; in the plane a scalar",
         example: ("curl([-y, x, 0], [x, y, z])", "[0, 0, 2]"),
-        forms: &[form!(|call,
-                        field: Vec<Expr>,
-                        variables: Rest<Variables>| {
-            as_point(&curl(
-                &field,
-                &variables_of_field(call, &field, variables)?,
-            )?)
-        })],
+        forms: &[
+            form!(|call,
+                   field: WithUnknowns,
+                   variables: Variables,
+                   #[keyword] coordinates: Chart| {
+                let frame = frame(call, &variables, &coordinates)?;
+                as_point(&frame.curl(&field.0.vector()?)?)
+            }),
+            form!(|call, field: Vec<Expr>, variables: Rest<Variables>| {
+                as_point(&curl(
+                    &field,
+                    &variables_of_field(call, &field, variables)?,
+                )?)
+            }),
+        ],
     },
     Verb {
         names: &["potential"],
@@ -177,6 +210,17 @@ impl<'a> Argument<'a> for VariableList {
     fn read(call: &mut Call<'a, '_>, given: Given<'a>) -> Result<Self> {
         Variables::read(call, given).map(Self)
     }
+}
+
+fn frame(call: &mut Call, variables: &Variables, chart: &Chart) -> Result<Frame> {
+    call.leave_variables_free();
+    if chart.0 == Coordinates::Spherical
+        && let [_, polar, _] = &variables.0[..]
+        && polar.to_string() != "theta"
+    {
+        notes::warn(format!("{polar} is taken as the angle from the pole"));
+    }
+    chart.0.frame(&variables.0)
 }
 
 /// The variables that are named, or else the subject's own.

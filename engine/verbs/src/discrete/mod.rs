@@ -3,11 +3,13 @@
 mod counting;
 mod digits;
 mod equations;
+mod fields;
 mod integers;
 mod residues;
 
 pub use equations::Congruence;
 pub(crate) use equations::{solve_in_integers, try_in_integers};
+pub(crate) use fields::with_modulus;
 pub(crate) use integers::factorization;
 pub(crate) use residues::{bezout, modular_power};
 
@@ -16,6 +18,7 @@ use crate::Topic;
 pub(crate) const TOPICS: &[Topic] = &[
     ("Primes and divisors", integers::VERBS),
     ("Modular arithmetic", residues::VERBS),
+    ("Finite fields", fields::VERBS),
     ("Integer equations", equations::VERBS),
     ("Digits and fractions", digits::VERBS),
     ("Counting and sequences", counting::VERBS),

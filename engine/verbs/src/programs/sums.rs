@@ -31,6 +31,16 @@ pub const VERBS: &[Verb] = &[
         .shown_as(&["list", "f, k, a, b, step?", "f, k = a..b, more..."])],
     },
     Verb {
+        names: &["nsum"],
+        summary: "A sum over a range, as a decimal",
+        example: ("nsum(1/k^2, k, 1, inf)", "1.644934067"),
+        forms: &[form!(|call, f: &Node, range: Rest<&Node>| {
+            total(call, Operation::Sum, f, &range.0, None)?
+                .try_map(&mut |sum| Ok(axiom_algebra::approximate(sum, 0)))?
+        })
+        .shown_as(&["f, k, a, b"])],
+    },
+    Verb {
         names: &["product", "prod"],
         summary: "As sum; of several lists or with repeat=k, all tuples",
         example: ("product(k, k, 1, 5)", "120"),

@@ -12,12 +12,11 @@ Div[field_?VectorQ, xs_List] := Total[MapThread[D, {field, xs}]]
 Curl[{p_, q_}, {x_, y_}] := D[q, x] - D[p, y]
 Curl[field : {_, _, _}, xs : {_, _, _}] := Axiom$Verb["curl", field, xs]
 Laplacian[f_, xs_List] := Total[D[f, {#, 2}] & /@ xs]
-Laplacian[f_, xs_List, chart_String] := With[{h = Axiom$ScaleFactors[chart, xs]},
-    Simplify[Total[MapThread[D[Times @@ h/#2^2 D[f, #1], #1] &, {xs, h}]]/Times @@ h]]
-Axiom$ScaleFactors["Cartesian", xs_] := 1 & /@ xs
-Axiom$ScaleFactors["Polar", {r_, _}] := {1, r}
-Axiom$ScaleFactors["Cylindrical", {r_, _, _}] := {1, r, 1}
-Axiom$ScaleFactors["Spherical", {r_, theta_, _}] := {1, r, r Sin[theta]}
+Grad[f : Except[_List], xs_List, chart_String] := Axiom$Verb["gradient", f, xs, chart]
+Div[field_?VectorQ, xs_List, chart_String] := Axiom$Verb["divergence", field, xs, chart]
+Curl[field_?VectorQ, xs_List, chart_String] := Axiom$Verb["curl", field, xs, chart]
+Laplacian[f : Except[_List], xs_List, chart_String] := Axiom$Verb["laplacian", f, xs, chart]
+FourierTrigSeries[f_, t_Symbol, n_Integer] := Axiom$Verb["fourier_series", f, t, n]
 Wronskian[fs_List, x_Symbol] := Simplify[Det[NestList[D[#, x] &, fs, Length[fs] - 1]]]
 
 (* Integrals. The first range is the outermost. *)

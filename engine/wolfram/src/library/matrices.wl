@@ -32,6 +32,14 @@ Inverse[m_?MatrixQ, Modulus -> p_Integer] := Mod[ModularInverse[Det[m], p] Adjug
 Adjugate[m_?MatrixQ] := Axiom$Algebra["adjugate", m]
 PseudoInverse[m_?MatrixQ] := Axiom$Verb["pinv", m]
 MatrixRank[m_?MatrixQ] := Axiom$Algebra["rank", m]
+MatrixRank[m_?MatrixQ, Modulus -> p_Integer] := Axiom$Verb["rank_mod", m, p]
+RowReduce[m_?MatrixQ, Modulus -> p_Integer] := Axiom$Verb["rref_mod", m, p]
+NullSpace[m_?MatrixQ, Modulus -> p_Integer] := Reverse[Axiom$Verb["ker_mod", m, p]]
+LinearSolve[m_?MatrixQ, b_?VectorQ, Modulus -> p_Integer] := Axiom$Verb["linsolve_mod", m, b, p]
+LyapunovSolve[a_?MatrixQ, c_?MatrixQ] := Axiom$Verb["solve_continuous_lyapunov", a, c]
+DiscreteLyapunovSolve[a_?MatrixQ, c_?MatrixQ] := Axiom$Verb["dlyap", a, -c]
+RiccatiSolve[{a_?MatrixQ, b_?MatrixQ}, {q_?MatrixQ, r_?MatrixQ}] := Axiom$Verb["care", a, b, q, r]
+DiscreteRiccatiSolve[{a_?MatrixQ, b_?MatrixQ}, {q_?MatrixQ, r_?MatrixQ}] := Axiom$Verb["dare", a, b, q, r]
 RowReduce[m_?MatrixQ] := Axiom$Algebra["rref", m]
 MatrixPower[m_?MatrixQ, n_] := Axiom$Verb["matpow", m, n]
 MatrixExp[m_?MatrixQ] := Axiom$Verb["expm", m]
@@ -55,6 +63,7 @@ Axiom$Integral[v_] := v
 (* By falling modulus. Ties go to the smaller real part, and then to the larger imaginary one. *)
 Eigenvalues[m_?MatrixQ] := With[{values = Axiom$Verb["eigenvals", m]},
     If[AllTrue[values, NumericQ], values[[Ordering[N[{-Abs[#], Re[#], -Im[#]} & /@ values]]]], values]]
+Eigenvalues[{m_?MatrixQ, b_?MatrixQ}] := Eigenvalues[Inverse[b].m] /; Det[b] != 0
 Eigenvectors[m_?MatrixQ] := Last[Eigensystem[m]]
 Eigensystem[m_?MatrixQ] := With[{values = Eigenvalues[m]},
     {values, Join @@ (Axiom$Eigenspace[m, First[#], Length[#]] & /@ Split[values])}]

@@ -36,6 +36,9 @@ Axiom$Distribution[CauchyDistribution[a_, b_]] := {"cauchy", {a, b}, -Infinity, 
 Axiom$Distribution[ExponentialDistribution[rate_]] := {"exponential", {rate}, 0, Infinity, False}
 Axiom$Distribution[ChiSquareDistribution[df_]] := {"chi_square", {df}, 0, Infinity, False}
 Axiom$Distribution[FRatioDistribution[m_, n_]] := {"f_distribution", {m, n}, 0, Infinity, False}
+Axiom$Distribution[NoncentralStudentTDistribution[df_, delta_]] := {"noncentral_t", {df, delta}, -Infinity, Infinity, False}
+Axiom$Distribution[NoncentralChiSquareDistribution[df_, nc_]] := {"noncentral_chi_square", {df, nc}, 0, Infinity, False}
+Axiom$Distribution[NoncentralFRatioDistribution[m_, n_, nc_]] := {"noncentral_f", {m, n, nc}, 0, Infinity, False}
 Axiom$Distribution[GammaDistribution[shape_, scale_]] := {"gamma_dist", {shape, scale}, 0, Infinity, False}
 Axiom$Distribution[WeibullDistribution[shape_, scale_]] := {"weibull", {shape, scale}, 0, Infinity, False}
 Axiom$Distribution[LogNormalDistribution[mu_, sigma_]] := {"lognormal", {mu, sigma}, 0, Infinity, False}
@@ -76,5 +79,6 @@ Probability[x_ > b_, x_ \[Distributed] d_] := SurvivalFunction[d, b] /; FreeQ[b,
 Probability[x_ >= b_, x_ \[Distributed] d_] := 1 - Probability[x < b, x \[Distributed] d] /; FreeQ[b, x]
 Probability[a_?NumericQ < x_ < b_?NumericQ, law : (x_ \[Distributed] _)] := Probability[x < b, law] - Probability[x <= a, law] /; a < b
 Probability[a_?NumericQ <= x_ <= b_?NumericQ, law : (x_ \[Distributed] _)] := Probability[x <= b, law] - Probability[x < a, law] /; a <= b
+Probability[Conditioned[event_, given_], laws_] := Simplify[Probability[event && given, laws]/Probability[given, laws]]
 Probability[event_, laws_] := Expectation[Boole[event], laws]
 NProbability[arguments__] := N[Probability[arguments]]

@@ -1,15 +1,19 @@
-//! Dates. The difference of two in the ISO form is a number of days; any other use is refused.
+//! Dates in the ISO form. The difference of two is a number of days. One alone is a date beside a
+//! span of time, as the argument of a verb for dates, or where it is given a name. Any other use is
+//! refused.
 
 use super::{Rewrite, written};
 use crate::tree::{self, Outcome};
 use crate::{Spanned, SyntaxError, Token};
 
 /// Looks at the number that starts `rest`.
-pub fn read(before: Option<&Spanned>, rest: &[Spanned], text: &str) -> Outcome<Option<Rewrite>> {
-    if let Some(rewrite) = difference(before, rest, text) {
+pub fn read(before: &[Spanned], rest: &[Spanned], text: &str) -> Outcome<Option<Rewrite>> {
+    if let Some(rewrite) =
+        difference(before.last(), rest, text).or_else(|| single(before, rest, text))
+    {
         return Ok(Some(rewrite));
     }
-    require_no_date(before, rest, text).map(|()| None)
+    require_no_date(before.last(), rest, text).map(|()| None)
 }
 
 /// The warning for what has the shape of a date at the start of `rest`, and stays arithmetic.
@@ -46,6 +50,44 @@ fn difference(before: Option<&Spanned>, rest: &[Spanned], text: &str) -> Option<
         length: whole.len(),
         tokens: tokens.map(|token| Spanned::new(token, span)).into(),
         warnings: vec!["the numbers are read as two dates, and their difference is in days"],
+    })
+}
+
+/// One date, where what surrounds it shows that it is one.
+fn single(before: &[Spanned], rest: &[Spanned], text: &str) -> Option<Rewrite> {
+    const SPANS: &str = "day days week weeks month months year years";
+    const VERBS: &str = "date weekday days_between busday_count";
+    let date = iso_date(rest.get(..5)?, text)?;
+    let is_shifted = matches!(&rest[5..], [sign, amount, unit, ..]
+        if matches!(sign.token, Token::Plus | Token::Minus) && amount.is_number() && unit.is_word(SPANS));
+    let is_whole = rest.get(5).is_none_or(|next| {
+        matches!(
+            next.token,
+            Token::Comma | Token::Close | Token::Semicolon | Token::Newline
+        )
+    });
+    let is_argument = before.iter().rev().take(8).any(|item| item.is_word(VERBS));
+
+    // With no leading zero, `a = 2000-10-15` is as likely to be arithmetic.
+    let is_named = date.contains("-0")
+        && rest.len() > 6
+        && matches!(before, [.., name, sign] if name.name().is_some()
+            && (sign.token == tree::EQUALS || sign.token == Token::Define));
+    if !(is_shifted || is_whole && (is_argument || is_named)) {
+        return None;
+    }
+
+    let tokens = [
+        Token::Function("date".into()),
+        Token::Open,
+        Token::Text(date.into()),
+        Token::Close,
+    ];
+    let span = tree::span_of(&rest[..5]);
+    Some(Rewrite {
+        length: 5,
+        tokens: tokens.map(|token| Spanned::new(token, span)).into(),
+        warnings: Vec::new(),
     })
 }
 
@@ -95,11 +137,11 @@ fn require_no_date(before: Option<&Spanned>, rest: &[Spanned], text: &str) -> Ou
             .is_some_and(|next| is_sign(next) && !third.touches(next));
     if is_set_apart || date.iter().any(|part| written(part, text).starts_with('0')) {
         return Err(SyntaxError::ambiguous(
-            "this looks like a date, and only the difference of two ISO dates is computed",
+            "this looks like a date, but no date can stand here",
             tree::span_of(date),
         )
         .with_hint(
-            "write 2030-12-25 - 2030-01-01, or =DATE(2030, 1, 1) + 30; for arithmetic, put spaces \
+            "write 2030-12-25 - 2030-01-01, or 2030-01-01 + 30 days; for arithmetic, put spaces \
              around each operator",
         ));
     }

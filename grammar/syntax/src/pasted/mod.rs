@@ -34,7 +34,7 @@ pub fn read(tokens: Tokens, text: &str, warnings: &mut Vec<String>) -> Outcome {
             _ => None,
         };
         let found = match found {
-            None if rest[0].is_number() => dates::read(before.last(), rest, text)?,
+            None if rest[0].is_number() => dates::read(before, rest, text)?,
             found => found,
         };
         if found.is_none() && rest[0].is_number() {
