@@ -13,7 +13,7 @@ import pytest
 from support import ROOT
 
 DOCUMENTS = ["README.md", "skills/axiom-math/SKILL.md", "docs/cli.md", "docs/plot.md", "docs/tutorial.md"]
-DOCUMENTS += ["docs/data.md", "docs/proofs.md", "docs/scripts.md", "docs/wolfram.md"]
+DOCUMENTS += ["docs/data.md", "docs/proofs.md", "docs/scripts.md", "docs/wolfram.md", "docs/jobs.md"]
 NEEDS_A_PEER = re.compile(r"axiom (serve|notebook|bench|status|doctor|--transport)\b|axiom mcp.*notebook")
 
 

@@ -29,7 +29,7 @@ pub fn rewrite(items: Tokens, reading: &mut Reading) -> Outcome {
 /// Reads the last statement of a claim. Its hypotheses become calls of `assume` before it.
 pub fn rewrite_claim(items: Tokens, reading: &mut Reading) -> Outcome {
     require_parity_of_numbers(&items)?;
-    let mut items = with_connectives(items, reading)?;
+    let mut items = with_connectives(with_plain_arrows(items)?, reading)?;
     let is_end = |item: &Spanned| matches!(item.token, Token::Newline | Token::Semicolon);
     while items
         .pop_if(|last| is_end(last) || last.token == Token::Dot)
@@ -52,6 +52,25 @@ pub fn rewrite_claim(items: Tokens, reading: &mut Reading) -> Outcome {
     rewrite(items, reading)
 }
 
+/// In a claim made only of letters and connectives, `->` is no function but an implication.
+fn with_plain_arrows(items: Tokens) -> Outcome {
+    let is_connective = |item: &Spanned| matches!(item.token, Token::And | Token::Or | Token::Not);
+    let is_other = |item: &Spanned| {
+        let is_letter = item.name().is_some_and(|name| name.len() == 1);
+        !(is_letter
+            || is_connective(item)
+            || item.token == Token::Arrow
+            || item.inside(Bracket::Round).is_some())
+    };
+    if tree::any(&items, &mut |item| is_other(item)) {
+        return Ok(items);
+    }
+    tree::inside_out(items, &mut |mut items, _| {
+        tree::replace(&mut items, &Token::Arrow, &IMPLIES);
+        Ok(items)
+    })
+}
+
 pub(crate) fn is_arrow(item: &Spanned) -> bool {
     item.token == IMPLIES || item.token == IFF
 }
@@ -69,7 +88,9 @@ fn with_connectives(items: Tokens, reading: &Reading) -> Outcome {
         "⟹",
         "⟺",
     ];
-    if reading.is_wolfram || !SPELLINGS.iter().any(|arrow| reading.text.contains(arrow)) {
+    let has_arrow = SPELLINGS.iter().any(|arrow| reading.text.contains(arrow))
+        || tree::any(&items, &mut |item| is_arrow(item));
+    if reading.is_wolfram || !has_arrow {
         return Ok(items);
     }
     let mut equivalences = 0;

@@ -10,6 +10,8 @@ use crate::cases::Cases;
 use crate::event::{self, and, as_bound, relation, settled};
 use crate::{Law, Space};
 
+const MOST_TERMS_ADDED: i64 = 2000;
+
 impl Space {
     /// `E(f; atoms)`, where neither has a function that is defined by cases.
     pub(crate) fn between_bounds(&self, f: &Expr, atoms: &[Expr]) -> Result<Cases> {
@@ -162,7 +164,10 @@ impl Space {
                     .as_call()
                     .is_some_and(|call| call.0 == Func::NotEqual)
                     && restricts(false)
-                    || self.is_impossible(&and([part.clone(), axiom_core::not(predicate)]))
+                    || self.is_impossible(&and([
+                        part.clone(),
+                        axiom_core::not(&self.in_own_variables(predicate, &part.symbols())),
+                    ]))
             };
             if condition.predicate().is_some_and(is_sure) {
                 continue;
@@ -237,6 +242,13 @@ fn mass(f: &Expr, x: &Expr, law: &Law, low: &Expr, high: &Expr) -> Result<Expr> 
 
     let term = f * law.density(x)?;
     if law.is_discrete() {
+        if let Some((first, last)) = low
+            .as_i64()
+            .zip(high.as_i64())
+            .filter(|(first, last)| last.saturating_sub(*first) < MOST_TERMS_ADDED)
+        {
+            return add((first..=last).map(|k| term.subs(x, &k.into()))).defined();
+        }
         return axiom_calculus::sums::sum(&term, &Domain::of(&term), x, low, high);
     }
     if !low.is_infinite()

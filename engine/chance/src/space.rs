@@ -41,7 +41,20 @@ impl Space {
 
     /// Whether a condition is proved wherever the variables have density or probability.
     pub fn is_sure(&self, condition: &Expr) -> bool {
-        self.is_impossible(&not(condition))
+        self.is_impossible(&not(&self.in_own_variables(condition, &[])))
+    }
+
+    /// A condition from the notes, which know variables only by their names, in the random variables
+    /// and in the `others`.
+    pub fn in_own_variables(&self, condition: &Expr, others: &[Expr]) -> Expr {
+        let known = [&self.variables(), others].concat();
+        condition.replace(&mut |part| {
+            let name = &part.as_symbol()?.name;
+            known
+                .iter()
+                .find(|own| own.as_symbol().is_some_and(|own| own.name == *name))
+                .cloned()
+        })
     }
 
     pub(crate) fn is_impossible(&self, event: &Expr) -> bool {

@@ -13,7 +13,7 @@ use axiom_matrices::symbols::{Formula, Scalars, Structure, Symbol};
 use crate::{Evaluator, Report, Value, latex_text};
 
 /// What a part of such a statement stands for. A matrix with one entry is a scalar.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Operand {
     Scalar(Expr),
     Matrix(Formula),

@@ -22,22 +22,28 @@ type Links = BTreeMap<Side, (Point, Vec<Side>)>;
 /// The paths on which the function is zero inside the window.
 pub(crate) fn contour(function: &Formula, window: Window) -> Trace {
     let grid = Grid::new(function, window);
-    let mut links = Links::new();
-    for column in 0..grid.xs.len() - 1 {
-        for row in 0..grid.ys.len() - 1 {
-            grid.link_cell(column, row, &mut links);
-        }
-    }
     Trace {
-        paths: chains(links),
+        paths: grid.paths(),
         samples: grid.xs.len() * grid.ys.len(),
         ..Trace::default()
     }
 }
 
+/// For each level, the paths on which the function has that value.
+pub(crate) fn contour_at(function: &Formula, window: Window, levels: &[f64]) -> Vec<Vec<Path>> {
+    let mut grid = Grid::new(function, window);
+    let paths = |level: &f64| {
+        grid.level = *level;
+        grid.paths()
+    };
+    levels.iter().map(paths).collect()
+}
+
 /// The function's values at the corners of the cells.
 struct Grid<'a> {
     function: &'a Formula,
+    /// The value whose curve is wanted.
+    level: f64,
     xs: Vec<f64>,
     ys: Vec<f64>,
     /// By column, then by row.
@@ -53,10 +59,21 @@ impl<'a> Grid<'a> {
         let values = xs.iter().map(column).collect();
         Self {
             function,
+            level: 0.0,
             xs,
             ys,
             values,
         }
+    }
+
+    fn paths(&self) -> Vec<Path> {
+        let mut links = Links::new();
+        for column in 0..self.xs.len() - 1 {
+            for row in 0..self.ys.len() - 1 {
+                self.link_cell(column, row, &mut links);
+            }
+        }
+        chains(links)
     }
 
     fn corner(&self, column: usize, row: usize) -> Point {
@@ -70,13 +87,16 @@ impl<'a> Grid<'a> {
         } else {
             (column + 1, row)
         };
-        let (first, last) = (self.values[column][row], self.values[end_column][end_row]);
+        let (first, last) = (
+            self.values[column][row] - self.level,
+            self.values[end_column][end_row] - self.level,
+        );
         if first.is_nan() || last.is_nan() || (first < 0.0) == (last < 0.0) {
             return None;
         }
 
         let (from, to) = (self.corner(column, row), self.corner(end_column, end_row));
-        let value = |share: f64| self.function.at_point(between(from, to, share));
+        let value = |share: f64| self.function.at_point(between(from, to, share)) - self.level;
         let (share, _) = bisect(0.0, 1.0, 20, |share| (value(share) < 0.0) == (first < 0.0));
         let is_small = value(share).abs() <= 0.05 * first.abs().max(last.abs());
         is_small.then(|| between(from, to, share))
@@ -100,7 +120,9 @@ impl<'a> Grid<'a> {
                 self.corner(column + 1, row + 1),
                 0.5,
             );
-            if (self.function.at_point(centre) < 0.0) != (self.values[column][row] < 0.0) {
+            if (self.function.at_point(centre) < self.level)
+                != (self.values[column][row] < self.level)
+            {
                 crossed.rotate_left(1);
             }
         }

@@ -13,12 +13,15 @@ const STEPS: usize = 1000;
 
 /// The search for each kind of feature stops after this many.
 const MOST: usize = 200;
+const MOST_SAMPLED_TURNS: usize = 13;
 
 /// What a caption may say about a graph.
 #[derive(Clone, Debug, Default)]
 pub struct Features {
     /// Where the function is 0.
     pub zeros: Vec<f64>,
+    /// Where the samples show it to meet 0, but intervals do not confirm that.
+    pub likely_zeros: Vec<f64>,
     /// Whether the function cannot be told from 0 on a whole interval.
     pub has_flat_zero: bool,
     /// The local minima.
@@ -43,10 +46,15 @@ impl Features {
         let crosses = |x: &f64| {
             changes_sign(function, *x, range).is_some() && is_continuous(function, *x, range)
         };
-        features.zeros = sign_changes(function, range)
-            .into_iter()
-            .filter(crosses)
-            .collect();
+        let (zeros, others): (Vec<_>, Vec<_>) =
+            sign_changes(function, range).into_iter().partition(crosses);
+        let is_small = |x: &f64| {
+            let sizes =
+                [0.0, -1e-4, 1e-4].map(|offset| function.at(x + offset * range.span()).abs());
+            sizes[0] < 1e-3 * sizes[1].min(sizes[2]) && !has_jump(function, *x, range)
+        };
+        (features.zeros, features.likely_zeros) =
+            (zeros, others.into_iter().filter(is_small).collect());
 
         let vanishes = |x: f64| function.enclose(x, x).is_some_and(|y| y.contains_zero());
         let is_flat_zero = |x: f64| {
@@ -66,7 +74,70 @@ impl Features {
                 }
             }
         }
+        if features.minima.is_empty() && features.maxima.is_empty() {
+            features.add_sampled_turns(function, range);
+        }
         features
+    }
+
+    /// Finds extrema where the derivative is of no use. One is kept if the function is continuous
+    /// around it, and intervals put its value beyond those on both sides.
+    fn add_sampled_turns(&mut self, function: &Formula, range: Range) {
+        let samples: Vec<_> = range.grid(STEPS).map(|x| (x, function.at(x))).collect();
+        for (sign, found) in [(1.0, &mut self.maxima), (-1.0, &mut self.minima)] {
+            let is_turn = |run: &&[(f64, f64)]| {
+                [0, 2]
+                    .iter()
+                    .all(|side| sign * (run[1].1 - run[*side].1) > 1e-12 * run[1].1.abs())
+            };
+            for run in samples.windows(3).filter(is_turn).take(MOST_SAMPLED_TURNS) {
+                let step = 1e-9 * range.span();
+                let rises = |x: f64| {
+                    sign * (function.precisely_at(x + step) - function.precisely_at(x - step)) > 0.0
+                };
+                let x = rounded_position(bisect(run[0].0, run[2].0, 30, rises).0, range);
+
+                let reach = 1e-6 * range.span();
+                let is_beyond = |side: f64| {
+                    let gap = function.enclose(x, x)? - function.enclose(x + side, x + side)?;
+                    Some(if sign > 0.0 {
+                        gap.is_positive()
+                    } else {
+                        gap.is_negative()
+                    })
+                };
+                let is_whole = function.enclose(x - reach, x + reach).is_some()
+                    && !function.expr.calls(Func::may_jump);
+                if is_whole
+                    && [-reach, reach]
+                        .into_iter()
+                        .all(|side| is_beyond(side) == Some(true))
+                {
+                    found.push([x, height(function, x, range)]);
+                }
+            }
+        }
+    }
+
+    /// Turns places that are exponents of 10 into the values that they stand for.
+    pub(crate) fn leave_exponents(&mut self) {
+        let lists = [
+            &mut self.zeros,
+            &mut self.likely_zeros,
+            &mut self.poles,
+            &mut self.jumps,
+            &mut self.edges,
+        ];
+        let turns = self
+            .minima
+            .iter_mut()
+            .chain(&mut self.maxima)
+            .map(|point| &mut point[0]);
+        lists
+            .into_iter()
+            .flatten()
+            .chain(turns)
+            .for_each(|x| *x = 10f64.powf(*x));
     }
 
     /// Adds what tracing found, and the zeros at which the sign does not change.
@@ -129,6 +200,24 @@ impl Features {
             .filter(|x| !self.has_flat_zero && is_exact_zero(function, *x))
             .collect();
         self.zeros = distinct([std::mem::take(&mut self.zeros), touching].concat(), range);
+
+        let turns = self
+            .minima
+            .iter()
+            .chain(&self.maxima)
+            .filter(|point| point[1] == 0.0);
+        let mut likely: Vec<_> = turns
+            .map(|point| point[0])
+            .chain(self.likely_zeros.iter().copied())
+            .collect();
+        likely.retain(|x| {
+            !self.has_flat_zero
+                && self
+                    .zeros
+                    .iter()
+                    .all(|zero| (zero - x).abs() > 1e-6 * range.span())
+        });
+        self.likely_zeros = distinct(likely, range);
     }
 }
 
@@ -289,7 +378,7 @@ fn is_exact_zero(function: &Formula, x: f64) -> bool {
 }
 
 /// An expression that is 0 wherever `part` may be infinite.
-fn vanishes_at_poles(part: &Expr) -> Option<Expr> {
+pub(crate) fn vanishes_at_poles(part: &Expr) -> Option<Expr> {
     if let Some((base, exponent)) = part.as_power() {
         return (!exponent.is_nonnegative()).then(|| base.clone());
     }
@@ -298,7 +387,7 @@ fn vanishes_at_poles(part: &Expr) -> Option<Expr> {
 }
 
 /// Tries the zeros of every divisor, and keeps those at which the function grows.
-fn poles(function: &Formula, range: Range) -> Vec<f64> {
+pub(crate) fn poles(function: &Formula, range: Range) -> Vec<f64> {
     let mut divisors = Vec::new();
     function.expr.walk(&mut |part| {
         divisors.extend(vanishes_at_poles(part).filter(|divisor| !divisor.is_constant()))

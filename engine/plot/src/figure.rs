@@ -5,35 +5,18 @@ use axiom_core::{Error, Result};
 use crate::contour::contour;
 use crate::geometry::{Point, Range, Window};
 use crate::ticks::round_step;
-use crate::trace::Trace;
-use crate::{Features, Formula, draw};
+use crate::{Features, Formula, Layer, Series, Shape, draw, plane};
 
 const DEFAULT_RANGE: Range = Range {
     min: -10.0,
     max: 10.0,
 };
 
-/// The kinds of things that can be plotted.
-pub enum Shape {
-    /// `y = f(x)`.
-    Graph(Formula),
-    /// `x` and `y` over a range of their parameter.
-    Curve(Formula, Formula, Range),
-    /// `f(x, y) = 0`.
-    Contour(Formula),
-    /// Separate dots.
-    Points(Vec<Point>),
-    /// Values, and the number of bins if it is chosen.
-    Histogram(Vec<f64>, Option<u32>),
-}
-
-/// One thing to plot.
-pub struct Series {
-    /// Its name in the legend.
-    pub label: String,
-    /// What is drawn.
-    pub shape: Shape,
-}
+/// The exponents of 10 at the ends of a logarithmic axis.
+const DEFAULT_EXPONENTS: Range = Range {
+    min: -1.0,
+    max: 2.0,
+};
 
 /// Everything that a figure is made from.
 pub struct Request {
@@ -41,6 +24,8 @@ pub struct Request {
     pub series: Vec<Series>,
     /// The lower and upper end of each axis, where it is given.
     pub ends: [[Option<f64>; 2]; 2],
+    /// Whether the horizontal and the vertical axis are logarithmic.
+    pub is_logarithmic: [bool; 2],
     /// The labels of the horizontal and the vertical axis.
     pub axis_names: [String; 2],
     /// The width and the height, in pixels.
@@ -49,24 +34,16 @@ pub struct Request {
     pub title: Option<String>,
 }
 
-/// What is drawn for one series.
-#[derive(Default)]
-pub struct Layer {
-    /// The name of the series.
-    pub label: String,
-    /// The zeros, extrema and poles, if the series is a graph.
-    pub features: Option<Features>,
-    /// The range of each bin of a histogram, and its count.
-    pub bars: Vec<(Range, usize)>,
-    pub(crate) dots: Vec<Point>,
-    pub(crate) trace: Trace,
-}
-
 /// A sampled plot, ready to be drawn.
 pub struct Figure {
     /// One for each series.
     pub layers: Vec<Layer>,
     pub(crate) window: Window,
+    pub(crate) is_logarithmic: [bool; 2],
+    /// Whether a unit is as long on both axes.
+    pub(crate) is_undistorted: bool,
+    /// A second panel, which is drawn under this one.
+    pub(crate) below: Option<Box<Figure>>,
     pub(crate) axis_names: [String; 2],
     pub(crate) size: [u32; 2],
     pub(crate) title: Option<String>,
@@ -107,12 +84,36 @@ impl Figure {
     /// lies in it.
     pub fn new(request: Request) -> Result<Self> {
         let Request {
-            mut series,
-            ends,
+            series,
+            mut ends,
+            is_logarithmic,
             axis_names,
             size,
             title,
         } = request;
+        for (axis, name) in ["x", "y"]
+            .into_iter()
+            .enumerate()
+            .filter(|(axis, _)| is_logarithmic[*axis])
+        {
+            for end in ends[axis].iter_mut().flatten() {
+                if *end <= 0.0 {
+                    return Err(Error::bad_argument(format!(
+                        "the ends of a logarithmic {name} axis must be positive"
+                    )));
+                }
+                *end = end.log10();
+            }
+        }
+        let scaled = |one: Series| {
+            Ok(Series {
+                label: one.label,
+                shape: one.shape.on_scales(is_logarithmic)?,
+            })
+        };
+        let mut series = series.into_iter().map(scaled).collect::<Result<Vec<_>>>()?;
+        draw::warn_of_missing_letters(title.iter().chain(&axis_names));
+
         let empty_layer = |one: &Series| Layer {
             label: one.label.clone(),
             ..Layer::default()
@@ -120,9 +121,12 @@ impl Figure {
         let mut layers: Vec<_> = series.iter().map(empty_layer).collect();
 
         let pixels = draw::rough_frame(size, title.is_some());
-        let window = choose_window(&mut series, &mut layers, ends, pixels)?;
+        let window = choose_window(&mut series, &mut layers, ends, pixels, is_logarithmic)?;
         for (one, layer) in series.iter().zip(&mut layers) {
-            layer.fill(&one.shape, window);
+            layer.fill(&one.shape, window, is_logarithmic);
+            if let Some(features) = layer.features.as_mut().filter(|_| is_logarithmic[0]) {
+                features.leave_exponents();
+            }
         }
 
         if layers.iter().all(Layer::is_empty) {
@@ -133,6 +137,9 @@ impl Figure {
         Ok(Self {
             layers,
             window,
+            is_logarithmic,
+            is_undistorted: (stretch(window) - 1.0).abs() < 1e-6,
+            below: None,
             axis_names,
             size,
             title,
@@ -141,7 +148,28 @@ impl Figure {
 
     /// The horizontal and the vertical range that are shown.
     pub fn ranges(&self) -> [Range; 2] {
-        [self.window.x, self.window.y]
+        let shown = |range: Range, axis: usize| {
+            // The round trip through a logarithm must not turn 0.3 into 0.29999999999999993.
+            let power = |exponent: f64| {
+                crate::significant(10f64.powf(exponent), 14)
+                    .parse()
+                    .unwrap_or(f64::MAX)
+            };
+            if self.is_logarithmic[axis] {
+                Range::new(power(range.min), power(range.max))
+            } else {
+                range
+            }
+        };
+        [shown(self.window.x, 0), shown(self.window.y, 1)]
+    }
+
+    /// The figure with another under it, which has the same width and horizontal range.
+    pub fn above(self, below: Figure) -> Self {
+        Self {
+            below: Some(Box::new(below)),
+            ..self
+        }
     }
 
     /// The number of unbroken pieces, of evaluations, and of points on the pieces.
@@ -158,50 +186,6 @@ impl Figure {
     }
 }
 
-impl Layer {
-    /// Whether the layer is drawn as separate dots.
-    pub fn has_dots(&self) -> bool {
-        !self.dots.is_empty()
-    }
-
-    /// Whether the layer has nothing to draw.
-    pub fn is_empty(&self) -> bool {
-        self.trace.paths.is_empty() && self.dots.is_empty() && self.bars.is_empty()
-    }
-
-    /// Samples the series inside the window.
-    fn fill(&mut self, shape: &Shape, window: Window) {
-        match (shape, &mut self.features) {
-            (Shape::Graph(function), Some(features)) => {
-                let margin = 1e-9 * window.x.span();
-                let mut cuts = vec![window.x.min];
-                for pole in &features.poles {
-                    cuts.extend([pole - margin, pole + margin]);
-                }
-                cuts.push(window.x.max);
-
-                for piece in cuts
-                    .chunks(2)
-                    .map(|ends| Range::new(ends[0], ends[1]))
-                    .filter(|piece| piece.span() > 0.0)
-                {
-                    let steps = (window.pixels[0] * piece.span() / window.x.span()) as usize + 8;
-                    self.trace
-                        .follow(&|x| [x, function.at(x)], piece, steps, window);
-                }
-                features.complete(function, window.x, &self.trace.jumps, &self.trace.edges);
-            }
-            (Shape::Curve(x, y, range), _) => {
-                self.trace
-                    .follow(&|t| [x.at(t), y.at(t)], *range, 1500, window)
-            }
-            (Shape::Contour(function), _) => self.trace = contour(function, window),
-            (Shape::Points(points), _) => self.dots.clone_from(points),
-            _ => {}
-        }
-    }
-}
-
 /// The window that shows every series, within the given ends. On the way, the layers get the bars
 /// and the features that the choice depends on.
 fn choose_window(
@@ -209,10 +193,18 @@ fn choose_window(
     layers: &mut [Layer],
     ends: [[Option<f64>; 2]; 2],
     pixels: Point,
+    is_logarithmic: [bool; 2],
 ) -> Result<Window> {
+    let usual = is_logarithmic.map(|is_log| {
+        if is_log {
+            DEFAULT_EXPONENTS
+        } else {
+            DEFAULT_RANGE
+        }
+    });
     let search = Window {
-        x: DEFAULT_RANGE.overridden("x", ends[0])?,
-        y: DEFAULT_RANGE.overridden("y", ends[1])?,
+        x: usual[0].overridden("x", ends[0])?,
+        y: usual[1].overridden("y", ends[1])?,
         pixels,
     };
     let (mut widths, mut heights) = (Vec::new(), Vec::new());
@@ -226,21 +218,42 @@ fn choose_window(
     // Data decide the horizontal range. Curves do so only if no graph is drawn.
     let shapes = || series.iter().map(|one| &one.shape);
     let has_data = shapes().any(|shape| matches!(shape, Shape::Points(_) | Shape::Histogram(..)));
-    let has_graph = shapes().any(|shape| matches!(shape, Shape::Graph(_)));
+    let has_graph = shapes().any(|shape| matches!(shape, Shape::Graph(_) | Shape::Phase(..)));
+    let has_field = shapes().any(|shape| {
+        matches!(
+            shape,
+            Shape::Levels(_) | Shape::Heat(_) | Shape::Vectors(_) | Shape::Directions(_)
+        )
+    });
     let fitted = if has_data || !has_graph {
         Range::of(widths)
     } else {
         None
     };
-    let x = fitted.unwrap_or(DEFAULT_RANGE).overridden("x", ends[0])?;
+    let x = fitted.unwrap_or(usual[0]).overridden("x", ends[0])?;
 
     for (one, layer) in series.iter_mut().zip(layers) {
         if let Shape::Graph(function) = &mut one.shape {
             function.calibrate(x);
             let features = layer.features.insert(Features::find(function, x));
-            if let Some(range) = graph_heights(function, x, features) {
+            let range = if is_logarithmic[1] {
+                graph_exponents(function, x, features)
+            } else {
+                graph_heights(function, x, features)
+            };
+            if let Some(range) = range.filter(|_| !has_field) {
                 heights.extend([range.min, range.max]);
             }
+        } else if let Shape::Phase(angle, start) = &one.shape {
+            let angles = plane::unwrapped(angle, *start, x)
+                .into_iter()
+                .map(|point| point[1]);
+            heights.extend(
+                Range::of(angles)
+                    .map(|range| range.padded(0.06))
+                    .iter()
+                    .flat_map(|range| [range.min, range.max]),
+            );
         }
     }
     let y = Range::of(heights)
@@ -248,7 +261,7 @@ fn choose_window(
         .overridden("y", ends[1])?;
 
     let window = Window { x, y, pixels };
-    if has_data || has_graph {
+    if has_data || has_graph || has_field || is_logarithmic != [false; 2] {
         return Ok(window);
     }
     Ok(undistorted(window, ends.map(|ends| ends == [None, None])))
@@ -257,10 +270,40 @@ fn choose_window(
 /// The box that shows a series, unless it is a graph. A histogram gets its bars on the way.
 fn extent(shape: &Shape, layer: &mut Layer, search: Window) -> Option<[Range; 2]> {
     match shape {
-        Shape::Graph(_) => None,
+        Shape::Graph(_) | Shape::Phase(..) => None,
+        Shape::Levels(_) | Shape::Heat(_) | Shape::Vectors(_) | Shape::Directions(_) => {
+            Some([search.x, search.y])
+        }
+        Shape::Region(condition, margin) => {
+            let coarse = Window {
+                pixels: [400.0, 150.0],
+                ..search
+            };
+            let [x, y] = around(&plane::shading(condition, coarse).concat(), Range::of)
+                .or_else(|| contour_extent(margin, search))?;
+            let within = |found: Range, whole: Range| {
+                Range::new(found.min.max(whole.min), found.max.min(whole.max))
+            };
+            let is_seen = search.x.contains(x.at(0.5)) && search.y.contains(y.at(0.5));
+            Some(if is_seen {
+                [
+                    within(x.padded(0.05), search.x),
+                    within(y.padded(0.05), search.y),
+                ]
+            } else {
+                [x, y]
+            })
+        }
         Shape::Points(points) => around(points, Range::of),
         Shape::Curve(x, y, range) => {
             let points: Vec<_> = range.grid(1000).map(|t| [x.at(t), y.at(t)]).collect();
+            // Only a curve that runs off to infinity is cropped.
+            if [x, y]
+                .iter()
+                .all(|coordinate| crate::features::poles(coordinate, *range).is_empty())
+            {
+                return around(&points, Range::of);
+            }
             around(&points, |values| {
                 let (whole, bulk) = (Range::of(values.iter().copied())?, bulk(values)?);
                 Some(if whole.span() < 5.0 * bulk.span() {
@@ -352,10 +395,31 @@ fn graph_heights(function: &Formula, range: Range, features: &Features) -> Optio
     Some(Range::of(turns.chain(axis).chain([seen.min, seen.max]))?.padded(0.06))
 }
 
+/// As [`graph_heights`], in exponents of 10. A zero is then a spike, as a pole is.
+fn graph_exponents(function: &Formula, range: Range, features: &Features) -> Option<Range> {
+    let exponents: Vec<_> = range.grid(1000).map(|x| function.at(x).log10()).collect();
+    let is_level = features.poles.is_empty()
+        && features.zeros.is_empty()
+        && features.minima.iter().all(|point| point[1] != 0.0);
+    Some(
+        if is_level {
+            Range::of(exponents)?
+        } else {
+            bulk(exponents)?
+        }
+        .padded(0.06),
+    )
+}
+
+/// How much longer a unit is on the horizontal axis than on the vertical one.
+fn stretch(window: Window) -> f64 {
+    (window.y.span() / window.pixels[1]) / (window.x.span() / window.pixels[0])
+}
+
 /// Widens a free axis until a unit is as long on both, so that a circle is round. A very thin shape
 /// is left stretched.
 fn undistorted(mut window: Window, is_free: [bool; 2]) -> Window {
-    let stretch = (window.y.span() / window.pixels[1]) / (window.x.span() / window.pixels[0]);
+    let stretch = stretch(window);
     if is_free[0] && (1.0..8.0).contains(&stretch) {
         window.x = window.x.padded((stretch - 1.0) / 2.0);
     } else if is_free[1] && (1.0..8.0).contains(&stretch.recip()) {

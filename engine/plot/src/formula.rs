@@ -1,6 +1,6 @@
 //! A real function of one or two variables, evaluated quickly or rigorously.
 
-use axiom_core::{Expr, Func, budget};
+use axiom_core::{Expr, Func, budget, ln, pow, real_and_imaginary, sqrt};
 use axiom_numeric::{Evaluator, Interval};
 
 use crate::compiled::{Compiled, compile, precise};
@@ -23,6 +23,9 @@ pub struct Formula {
 impl Formula {
     /// Compiles an expression in one or two variables. It has no value where a condition fails.
     pub fn new(expr: &Expr, variables: &[Expr], conditions: &[Expr]) -> Self {
+        let expr = &in_real_terms(expr);
+        let conditions: Vec<_> = conditions.iter().map(in_real_terms).collect();
+
         // A hole takes no ink, and doubles would widen it: to them, `1 - cos(x)` is 0 for every
         // tiny `x`.
         let is_about_a_range =
@@ -30,13 +33,13 @@ impl Formula {
         Self {
             expr: expr.clone(),
             variables: variables.to_vec(),
-            conditions: conditions.to_vec(),
             value: compile(expr, variables),
             guards: conditions
                 .iter()
                 .filter(is_about_a_range)
                 .map(|condition| compile(condition, variables))
                 .collect(),
+            conditions,
             is_fragile: false,
         }
     }
@@ -53,6 +56,47 @@ impl Formula {
             is_fragile: self.is_fragile,
             ..Self::new(expr, &self.variables, &self.conditions)
         }
+    }
+
+    /// The formula with `10^x` for each variable `x` whose axis is logarithmic.
+    pub(crate) fn in_exponents(&self, is_logarithmic: [bool; 2]) -> Self {
+        // An exponent may have any sign, whatever is known of its variable.
+        let exponents: Vec<_> = self
+            .variables
+            .iter()
+            .map(|_| Expr::dummy("u", axiom_core::Facts::REAL))
+            .collect();
+        let value = |(exponent, is_log): (&Expr, bool)| {
+            if is_log {
+                pow(10, exponent)
+            } else {
+                exponent.clone()
+            }
+        };
+        let pairs: Vec<_> = self
+            .variables
+            .iter()
+            .cloned()
+            .zip(exponents.iter().zip(is_logarithmic).map(value))
+            .collect();
+        let conditions: Vec<_> = self
+            .conditions
+            .iter()
+            .map(|condition| condition.subs_all(&pairs))
+            .collect();
+        Self::new(&self.expr.subs_all(&pairs), &exponents, &conditions)
+    }
+
+    /// Its logarithm to the base 10.
+    pub(crate) fn logarithm(&self) -> Self {
+        self.sibling(&(ln(&self.expr) / ln(10)))
+    }
+
+    /// Whether some part may be infinite.
+    pub(crate) fn may_have_poles(&self) -> bool {
+        self.expr.any(&|part| {
+            crate::features::vanishes_at_poles(part).is_some_and(|divisor| !divisor.is_nonzero())
+        })
     }
 
     /// Compares doubles with intervals at a few points, and gives up doubles if they differ
@@ -115,8 +159,12 @@ impl Formula {
     }
 
     fn enclose_with(&self, bits: u32, low: f64, high: f64) -> Option<Interval> {
-        let mut evaluator =
-            Evaluator::real(bits).with(&self.variables[0], Interval::between(bits, low, high));
+        let start = if self.expr.contains(&Expr::i()) {
+            Evaluator::new(bits)
+        } else {
+            Evaluator::real(bits)
+        };
+        let mut evaluator = start.with(&self.variables[0], Interval::between(bits, low, high));
         let is_inside = self
             .conditions
             .iter()
@@ -126,6 +174,34 @@ impl Formula {
             .ok()
             .filter(|value| is_inside && value.is_finite())
     }
+}
+
+/// Writes the modulus of a complex formula, and the condition that it is not 0, with real parts.
+/// Those have derivatives and real enclosures, which a caption needs.
+fn in_real_terms(expr: &Expr) -> Expr {
+    fn modulus(z: &Expr) -> Option<Expr> {
+        match z.as_power() {
+            _ if !z.contains(&Expr::i()) => Some(axiom_core::abs(z)),
+            _ if z.is_product() => Some(axiom_core::mul(
+                z.factors()
+                    .iter()
+                    .map(modulus)
+                    .collect::<Option<Vec<_>>>()?,
+            )),
+            Some((base, power)) if power.as_number().is_some() => Some(pow(modulus(base)?, power)),
+            _ => real_and_imaginary(z).map(|(re, im)| sqrt(pow(re, 2) + pow(im, 2))),
+        }
+    }
+    if !expr.contains(&Expr::i()) {
+        return expr.clone();
+    }
+    expr.rewrite(
+        &mut |node| match node.as_call().filter(|_| node.contains(&Expr::i()))? {
+            (Func::Abs, [z]) => modulus(z),
+            (Func::NotEqual, [a, b]) => Some(modulus(&(a - b))?.nonzero()),
+            _ => None,
+        },
+    )
 }
 
 /// Rounds to nearest, so that a range from 0.1 starts at 0.1.

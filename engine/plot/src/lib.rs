@@ -4,6 +4,7 @@
 //! [`Figure::png`] draw them. Doubles place the ink. What a caption states is first confirmed with
 //! intervals.
 
+mod canvas;
 mod compiled;
 mod contour;
 mod draw;
@@ -11,15 +12,21 @@ mod features;
 mod figure;
 mod formula;
 mod geometry;
+mod legend;
+mod paint;
+mod plane;
+mod series;
 mod ticks;
 mod trace;
 
 use base64::Engine;
 
 pub use features::Features;
-pub use figure::{Figure, Request, Series, Shape};
+pub use figure::{Figure, Request};
 pub use formula::Formula;
 pub use geometry::{Point, Range};
+pub use plane::Relief;
+pub use series::{Layer, Series, Shape};
 pub use ticks::significant;
 
 /// A picture in base64, as JSON carries it.

@@ -25,6 +25,42 @@ pub(crate) fn ticks(range: Range, count: f64) -> Vec<(f64, String)> {
         .collect()
 }
 
+/// As [`ticks`], for a range of exponents of 10. A tick with no label is a minor one.
+pub(crate) fn logarithmic_ticks(range: Range, count: f64) -> Vec<(f64, String)> {
+    if range.span() < 0.8 {
+        let values = ticks(
+            Range::new(10f64.powf(range.min), 10f64.powf(range.max)),
+            count,
+        );
+        return values
+            .into_iter()
+            .map(|(value, label)| (value.log10(), label))
+            .collect();
+    }
+    let stride = (range.span() / count.max(2.0)).ceil();
+    let multiples = if range.span() > 8.0 { 1..2 } else { 1..10 };
+    let powers = (range.min.floor() as i32..=range.max.ceil() as i32)
+        .filter(|power| multiples.len() > 1 || f64::from(*power) % stride == 0.0);
+    let mut all = Vec::new();
+    for power in powers.take(400) {
+        for multiple in multiples.clone() {
+            let has_label = multiple == 1 && f64::from(power) % stride == 0.0
+                || range.span() < count / 3.0 && matches!(multiple, 2 | 5);
+            let label = if has_label {
+                significant(f64::from(multiple) * 10f64.powi(power), 3)
+            } else {
+                String::new()
+            };
+            all.push((
+                f64::from(power) + f64::from(multiple).log10(),
+                label.replace('-', "−"),
+            ));
+        }
+    }
+    all.retain(|tick| range.padded(1e-9).contains(tick.0));
+    all
+}
+
 /// A number rounded to `digits` significant digits, without trailing zeros.
 pub fn significant(value: f64, digits: usize) -> String {
     let rounded: f64 = format!("{value:.*e}", digits.max(1) - 1)

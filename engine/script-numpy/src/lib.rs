@@ -12,6 +12,8 @@ mod linalg;
 mod numpy;
 mod random;
 mod scipy;
+mod statsmodels;
+mod verbs;
 
 use axiom_script::Module;
 
@@ -32,4 +34,11 @@ pub static MODULES: &[&Module] = &[
     &scipy::special::MODULE,
     &scipy::stats::MODULE,
     &linalg::SCIPY,
+    &verbs::CONTROL,
+    &statsmodels::MODULES[0],
+    &statsmodels::MODULES[1],
+    &statsmodels::MODULES[2],
+    &statsmodels::MODULES[3],
+    &statsmodels::MODULES[4],
+    &statsmodels::MODULES[5],
 ];

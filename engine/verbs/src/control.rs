@@ -468,6 +468,6 @@ fn margins(call: &Call, open_loop: &Transfer) -> Result<Report> {
             ("in dB", "gain_margin_db"),
             ("phase margin", "phase_margin"),
         ],
-        "°",
+        if phase.is_infinite() { "" } else { "°" },
     )
 }

@@ -18,6 +18,12 @@ const PLOTS: &[&str] = &[
     "ListPlot",
     "Histogram",
     "ContourPlot",
+    "LogPlot",
+    "LogLogPlot",
+    "LogLinearPlot",
+    "RegionPlot",
+    "DensityPlot",
+    "VectorPlot",
 ];
 
 /// Whether we have this built-in name of the Wolfram Language.

@@ -46,7 +46,10 @@ pub fn beta(x: &Expr, a: &Expr, b: &Expr) -> Expr {
         let [x, y, a, b] = read(64)?.map(|value| value.middle().to_f64());
         // Near 1 the series is slow, and it is quicker to sum the other tail with the bits that
         // will cancel.
-        let lost = |x: f64, a: f64| Some(-a * x.log2()).filter(|lost| x > 0.9 && *lost < 20_000.0);
+        let lost = |x: f64, a: f64| {
+            Some(-a * x.log2())
+                .filter(|lost| x > 0.9 && *lost < 20_000.0 || x > 0.6 && *lost < 64.0)
+        };
         let (is_direct, spare) = if x * (a + b + 2.0) < a + 1.0 {
             lost(x, a).map_or((true, 0.0), |lost| (false, lost))
         } else {

@@ -4,10 +4,11 @@
 //! tails, and a sample size need not be whole.
 
 use axiom_algebra::exact;
-use axiom_core::{Error, Expr, Number, Result, sqrt};
+use axiom_core::{Error, Expr, Number, Result, add, sqrt};
+use axiom_numeric::Interval;
 
 use super::Alternative;
-use crate::enclosed::{positive_zero, real};
+use crate::enclosed::{enclosed, positive_zero, real};
 use crate::probability::{Distribution, Family};
 use crate::{order, require};
 
@@ -101,15 +102,26 @@ impl Study {
         let level = Number::ONE - &self.significance / sides;
         let critical = exact(&Distribution::of(central, &freedom)?.quantile(&level.into())?);
         let statistic = Distribution::of(shifted, &[freedom, vec![shift]].concat())?;
+        let beyond = move |critical: Expr| {
+            let upper = (alternative != Alternative::Less).then(|| statistic.tail(&critical, true));
+            let lower =
+                (alternative != Alternative::Greater).then(|| statistic.tail(&-critical, false));
+            let tails = upper
+                .into_iter()
+                .chain(lower)
+                .collect::<Result<Vec<_>>>()
+                .ok()?;
+            Some(exact(&add(tails)))
+        };
 
-        let mut power = Expr::zero();
-        if alternative != Alternative::Less {
-            power = power + exact(&statistic.tail(&critical, true)?);
-        }
-        if alternative != Alternative::Greater {
-            power = power + exact(&statistic.tail(&-critical, false)?);
-        }
-        Ok(power)
+        // The power falls as the critical value rises. Its ends are plain numbers, which spares the
+        // tails from asking for that value at ever higher precisions.
+        Ok(enclosed(None, move |bits| {
+            let Interval { lo, hi } = real(&critical, bits)?;
+            let at =
+                |end: rug::Float| real(&beyond(Number::from(end.to_rational()?).into())?, bits);
+            Some(at(lo)?.hull(&at(hi)?))
+        }))
     }
 
     /// The positive `x` at which the power, which rises with it, is the wanted one. `plan` gives the

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use axiom_core::Expr;
 
 use super::{Binding, Scope};
+use crate::random::LAW_MARK;
 use crate::value::{Function, Value};
 
 impl Scope {
@@ -19,7 +20,7 @@ impl Scope {
         self.bindings
             .iter()
             .filter(|(_, binding)| binding.serial > earlier.bindings_made)
-            .map(|(name, _)| name.as_str())
+            .map(|(name, _)| name.trim_start_matches(LAW_MARK))
     }
 
     /// The names whose value or assumptions differ. One may come twice. The body of a foreign
@@ -30,6 +31,11 @@ impl Scope {
             for (name, binding) in &one.bindings {
                 let twin = other.bindings.get(name);
                 if !twin.is_some_and(|twin| binding.equals(twin)) {
+                    changed.push(name.trim_start_matches(LAW_MARK).to_owned());
+                }
+            }
+            for (name, operand) in &one.matrices.names {
+                if other.matrices.names.get(name) != Some(operand) {
                     changed.push(name.clone());
                 }
             }

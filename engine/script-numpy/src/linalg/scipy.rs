@@ -11,7 +11,7 @@ use crate::array::{Array, Dtype};
 
 pub static SCIPY: Module = Module {
     name: "scipy.linalg",
-    members: &[OWN, SHARED],
+    members: &[OWN, SHARED, crate::verbs::EQUATIONS],
 };
 
 static OWN: &[Native] = &[

@@ -1,11 +1,11 @@
 //! SciPy, but for `scipy.linalg`.
 
 pub mod constants;
-mod exact;
+pub mod exact;
 pub mod integrate;
 pub mod interpolate;
 pub mod optimize;
-mod record;
+pub mod record;
 pub mod special;
 pub mod stats;
 

@@ -9,8 +9,8 @@ use crate::{answer, shown};
 #[test]
 fn an_unknown_name_points_to_the_verb_that_does_its_job() {
     for (problem, verb) in [
-        ("sqrt_mod(2, 7)", "solve(x^2 = a mod m, x)"),
-        ("fourier_series(x, (x, -pi, pi))", "fourier_an"),
+        ("bode(1/s)", "plot with kind bode"),
+        ("sample_size(0.5)", "tt_ind_solve_power"),
         ("ppf(0.975)", "quantile"),
         ("loan_payment(1, 2, 3)", "pmt"),
         ("matrix_determinant([[1]])", "det"),

@@ -78,7 +78,8 @@ pub(super) const TOOLS: &[Tool] = &[
         name: "plot",
         description: "Draws a picture, with a caption that gives zeros, extrema and poles. Examples: tan(x) | \
             [sin(x), cos(x)] | x^2+y^2=4 | [cos(3t), sin(2t)] with kind parametric | 1+cos(t) with kind polar | \
-            [[1,2],[2,4],[3,5]] with fit linear | [3,1,4,1,5] with kind histogram",
+            [[1,2],[2,4],[3,5]] with fit linear | [3,1,4,1,5] with kind histogram | 0<y<sin(x) is shaded | \
+            1/(s+1) with kind bode",
         set: ToolSet::Engine,
         parameters: &[
             required(
@@ -100,6 +101,10 @@ pub(super) const TOOLS: &[Tool] = &[
             optional("width", Kind::Count, "Default 600"),
             optional("height", Kind::Count, "Default 400"),
             optional("title", Kind::Text, ""),
+            optional("x_label", Kind::Text, ""),
+            optional("y_label", Kind::Text, ""),
+            optional("x_scale", Kind::Choice(super::plot::SCALES), ""),
+            optional("y_scale", Kind::Choice(super::plot::SCALES), ""),
             optional("image_format", Kind::Choice(&["png", "svg"]), ""),
         ],
         read_only: true,

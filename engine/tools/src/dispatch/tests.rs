@@ -158,6 +158,53 @@ fn curves_break_where_they_should() {
 }
 
 #[test]
+fn a_caption_names_what_the_picture_shows() {
+    let gain = "20*log10(abs(10/((i*w)^2 + 2*i*w + 10)))";
+    for (arguments, words) in [
+        (
+            json!({ "expression": gain, "x_min": 0.1, "x_max": 100 }),
+            "Zeros: w = 4",
+        ),
+        (
+            json!({ "expression": gain, "x_scale": "log" }),
+            "Local maxima: (2.82843, 4.43697)",
+        ),
+        (json!({ "expression": "(x - ln(3))^2" }), "x = 1.09861"),
+        (
+            json!({ "expression": "10/(s*(s + 1)*(s + 5))", "kind": "bode" }),
+            "gain margin 3",
+        ),
+        (
+            json!({ "expression": "x*y", "kind": "contour" }),
+            "Levels: -80, -60",
+        ),
+    ] {
+        let envelope = call("plot", &arguments);
+        assert!(
+            text(&envelope, "display").contains(words),
+            "{}",
+            envelope["display"]
+        );
+    }
+}
+
+#[test]
+fn a_spiral_is_shown_whole() {
+    let arguments = json!({ "expression": "[exp(t)*cos(t), exp(t)*sin(t)]", "kind": "parametric", "t_min": -40 });
+    let end = call("plot", &arguments)["x_range"][1].as_f64().unwrap();
+    assert!(end > std::f64::consts::TAU.exp(), "{end}");
+}
+
+#[test]
+fn a_letter_that_the_font_lacks_gets_a_warning() {
+    let warnings = |title: &str| {
+        call("plot", &json!({ "expression": "x", "title": title }))["warnings"].clone()
+    };
+    assert!(warnings("速度").to_string().contains("font"));
+    assert!(warnings("Ωμέγα, скорость").is_null());
+}
+
+#[test]
 fn a_title_stays_text() {
     let envelope = call(
         "plot",

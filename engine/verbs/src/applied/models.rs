@@ -127,11 +127,19 @@ pub const BY_FORMULA: Form =
         by_formula(call, response_of(call), &formula, data, alpha)?
     });
 
-const BY_ROWS: Form = form!(
-    |call, x: Value, y: Value, #[keyword_only] alpha: Option<Level>| {
-        fit(call, response_of(call), &columns_of(&x, true)?, &y, alpha)?
-    }
-);
+const BY_ROWS: Form = form!(|call,
+                             x: Value,
+                             y: Value,
+                             #[keyword_only] intercept: Option<bool>,
+                             #[keyword_only] alpha: Option<Level>| {
+    fit(
+        call,
+        response_of(call),
+        &columns_of(&x, intercept != Some(false))?,
+        &y,
+        alpha,
+    )?
+});
 
 fn response_of(call: &Call) -> Option<Response> {
     match call.verb_name() {

@@ -356,6 +356,7 @@ fn declare(call: &mut Call, variables: &Node, law: &Node) -> Result<Value> {
     )?
     .space;
     for need in when.iter().filter_map(Taken::predicate).flat_map(conjuncts) {
+        let need = &parents.in_own_variables(need, &[]);
         let whole = match need.as_call() {
             Some((Func::Equal, [n, rounded])) if rounded.argument_of(Func::Floor) == Some(n) => {
                 n.as_symbol()

@@ -23,11 +23,15 @@ pub fn picture(kernel: &mut Kernel, call: &Term) -> Result<Picture> {
     let (options, ranges): (Vec<_>, Vec<_>) = rest
         .iter()
         .partition(|argument| argument.as_rule().is_some());
+    const PLANE: &[[&str; 2]] = &[["x_min", "x_max"], ["y_min", "y_max"]];
     let (kind, axes): (_, &[[&str; 2]]) = match head {
-        "Plot" => ("function", &[["x_min", "x_max"]]),
+        "Plot" | "LogPlot" | "LogLogPlot" | "LogLinearPlot" => ("function", &[["x_min", "x_max"]]),
         "ParametricPlot" => ("parametric", &[["t_min", "t_max"]]),
         "PolarPlot" => ("polar", &[["t_min", "t_max"]]),
-        "ContourPlot" => ("implicit", &[["x_min", "x_max"], ["y_min", "y_max"]]),
+        "ContourPlot" => ("implicit", PLANE),
+        "RegionPlot" => ("function", PLANE),
+        "DensityPlot" => ("heatmap", PLANE),
+        "VectorPlot" => ("vector_field", PLANE),
         "ListPlot" => ("scatter", &[]),
         _ => ("histogram", &[]),
     };
@@ -36,6 +40,12 @@ pub fn picture(kernel: &mut Kernel, call: &Term) -> Result<Picture> {
     }
 
     let (mut arguments, mut variables) = (vec![("kind", kind.into())], Vec::new());
+    if matches!(head, "LogLogPlot" | "LogLinearPlot") {
+        arguments.push(("x_scale", "log".into()));
+    }
+    if matches!(head, "LogLogPlot" | "LogPlot") {
+        arguments.push(("y_scale", "log".into()));
+    }
     for (range, ends) in ranges.iter().zip(axes) {
         let Some([Term::Symbol(variable), bounds @ ..]) = range.as_list() else {
             return Err(unsupported(format!("the range {range}")));
@@ -46,7 +56,9 @@ pub fn picture(kernel: &mut Kernel, call: &Term) -> Result<Picture> {
     match &variables[..] {
         [(variable, _)] => arguments.push(("variable", (&**variable).into())),
         [(first, _), (second, _)] if (&**first, &**second) != ("x", "y") => {
-            return Err(unsupported("`ContourPlot` in other variables than x and y"));
+            return Err(unsupported(format!(
+                "`{head}` in other variables than x and y"
+            )));
         }
         _ => {}
     }
@@ -61,7 +73,7 @@ pub fn picture(kernel: &mut Kernel, call: &Term) -> Result<Picture> {
             .iter()
             .all(|curve| curve.arguments_of("Equal").is_some())
     {
-        return Err(unsupported("`ContourPlot` of anything but equations"));
+        arguments[0] = ("kind", "contour".into());
     } else if head == "Plot" && subject.as_list().is_some() {
         subject = kernel.call_named("Flatten", &[subject])?;
     } else if head == "ListPlot"
@@ -112,6 +124,10 @@ fn option(kernel: &mut Kernel, name: &Term, value: &Term) -> Result<Vec<(&'stati
         (Some("PlotLabel"), _) if let Term::Text(title) = value => {
             Ok(vec![("title", Value::Text(title.clone()))])
         }
+        (Some("AxesLabel" | "FrameLabel"), Some([Term::Text(across), Term::Text(up)])) => Ok(vec![
+            ("x_label", Value::Text(across.clone())),
+            ("y_label", Value::Text(up.clone())),
+        ]),
         (Some("PlotRange"), _) if is_default(value) => Ok(Vec::new()),
         (Some("PlotRange"), Some([across, up])) if up.as_list().is_some() => {
             let across = across.as_list().map_or(Ok(Vec::new()), |ends| {

@@ -173,7 +173,18 @@ pub fn nearest(name: &str) -> Option<&'static str> {
 pub fn no_such_form(name: &str, arguments: &[Term]) -> Stop {
     if matches!(
         name,
-        "Plot" | "ParametricPlot" | "PolarPlot" | "ListPlot" | "Histogram" | "ContourPlot"
+        "Plot"
+            | "ParametricPlot"
+            | "PolarPlot"
+            | "ListPlot"
+            | "Histogram"
+            | "ContourPlot"
+            | "LogPlot"
+            | "LogLogPlot"
+            | "LogLinearPlot"
+            | "RegionPlot"
+            | "DensityPlot"
+            | "VectorPlot"
     ) {
         return Error::bad_argument(format!("`{name}` gives a picture, not a value"))
             .with_hint("use the plot tool, or end a notebook's cell with it")

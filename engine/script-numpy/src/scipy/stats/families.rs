@@ -6,6 +6,7 @@ use axiom_script::{Native, Value};
 use axiom_script_std::gaussian;
 
 use super::distribution::Distribution;
+use super::noncentral::{NONCENTRAL_CHI_SQUARE, NONCENTRAL_FISHER, NONCENTRAL_T};
 use crate::scipy::special::gamma;
 use crate::scipy::special::incomplete::{self, Tails, binomial_term, poisson_term};
 
@@ -62,6 +63,9 @@ distributions! {
     "rayleigh": RAYLEIGH,
     "maxwell": MAXWELL,
     "triang": TRIANGULAR,
+    "nct": NONCENTRAL_T,
+    "ncx2": NONCENTRAL_CHI_SQUARE,
+    "ncf": NONCENTRAL_FISHER,
 }
 
 /// A symmetric distribution, from the probability beyond `|x|`.

@@ -5,6 +5,7 @@ mod describe;
 mod distribution;
 mod families;
 mod means;
+mod noncentral;
 mod ranks;
 mod regression;
 

@@ -50,8 +50,30 @@ pub fn caption(figure: &Figure, heading: &str, variable: &str) -> (String, Json)
             let mut curve = json!({ "label": layer.label });
             lists
                 .into_iter()
+                .filter(|(key, list)| *key != "likely_zeros" || !list.is_empty())
                 .for_each(|(key, list)| curve[key] = list.into_iter().take(MOST_LISTED).collect());
             curves.push(curve);
+        }
+        if let Some(relief) = &layer.relief {
+            let extreme = |([x, y], value): (Point, f64)| {
+                format!(
+                    "{} near ({}, {})",
+                    significant(value, 4),
+                    significant(x, 3),
+                    significant(y, 3)
+                )
+            };
+            lines.push(format!(
+                "Sampled values: from {} to {}",
+                extreme(relief.extremes[0]),
+                extreme(relief.extremes[1])
+            ));
+            let levels: Vec<_> = relief
+                .levels
+                .iter()
+                .map(|level| significant(*level, 6))
+                .collect();
+            lines.extend((!levels.is_empty()).then(|| format!("Levels: {}", levels.join(", "))));
         }
         let edges = |bin: &Range| (significant(bin.min, digits), significant(bin.max, digits));
         let counts = layer
@@ -84,13 +106,14 @@ pub fn caption(figure: &Figure, heading: &str, variable: &str) -> (String, Json)
     )
 }
 
-type Lists = [(&'static str, Vec<String>); 6];
+type Lists = [(&'static str, Vec<String>); 7];
 
 fn lists(features: &Features, digits: usize) -> Lists {
     let places = |places: &[f64]| places.iter().map(|x| significant(*x, digits)).collect();
     let point = |[x, y]: &Point| format!("({}, {})", significant(*x, digits), significant(*y, 6));
     [
         ("zeros", places(&features.zeros)),
+        ("likely_zeros", places(&features.likely_zeros)),
         ("minima", features.minima.iter().map(point).collect()),
         ("maxima", features.maxima.iter().map(point).collect()),
         ("poles", places(&features.poles)),
@@ -106,6 +129,7 @@ fn sentences<'a>(
 ) -> impl Iterator<Item = String> {
     let titles = [
         "Zeros",
+        "Likely zeros, which intervals did not confirm",
         "Local minima",
         "Local maxima",
         "Poles",
@@ -121,7 +145,9 @@ fn sentences<'a>(
                 "zeros" if features.has_flat_zero => Some(
                     "Zeros: the function is 0, or too close to tell, on a whole interval".into(),
                 ),
-                "zeros" if list.is_empty() => Some("Zeros: none found".into()),
+                "zeros" if list.is_empty() && features.likely_zeros.is_empty() => {
+                    Some("Zeros: none found".into())
+                }
                 _ if list.is_empty() => None,
                 "minima" | "maxima" => Some(format!("{title}: {listed}")),
                 _ => Some(format!("{title}: {variable} = {listed}")),

@@ -1,6 +1,8 @@
 //! The `plot` tool: from its arguments to a figure and its envelope.
 
+mod bode;
 mod caption;
+mod fields;
 mod series;
 
 use axiom_core::{Error, Result, notes};
@@ -20,7 +22,13 @@ pub(super) const KINDS: &[&str] = &[
     "polar",
     "scatter",
     "histogram",
+    "contour",
+    "heatmap",
+    "vector_field",
+    "slope_field",
+    "bode",
 ];
+pub(super) const SCALES: &[&str] = &["linear", "log"];
 pub(super) const FITS: &[&str] = &[
     "linear",
     "quadratic",
@@ -58,20 +66,39 @@ pub(super) fn run(
             end("t_min")?.unwrap_or(0.0),
             end("t_max")?.unwrap_or(std::f64::consts::TAU),
         )?;
-        let reading = series::read(&mut evaluator, arguments, parameter)?;
-        let title = arguments
-            .text("title")
-            .filter(|title| !title.trim().is_empty())
-            .map(str::to_owned);
-        let axis_names = reading.axis_names.clone();
-        let figure = Figure::new(Request {
-            series: reading.series,
+        let text = |name: &str| {
+            arguments
+                .text(name)
+                .filter(|text| !text.trim().is_empty())
+                .map(str::to_owned)
+        };
+        let request = |reading: &mut series::Reading| Request {
+            series: std::mem::take(&mut reading.series),
             ends,
-            axis_names,
+            is_logarithmic: ["x_scale", "y_scale"].map(|name| arguments.text(name) == Some("log")),
+            axis_names: [("x_label", 0), ("y_label", 1)]
+                .map(|(name, axis)| text(name).unwrap_or_else(|| reading.axis_names[axis].clone())),
             size,
-            title,
-        })?;
-        let (display, data) = caption::caption(&figure, &reading.heading, &reading.variable);
+            title: text("title"),
+        };
+        let (figure, reading, remark) = if arguments.text("kind") == Some("bode") {
+            let bode::Bode {
+                mut gain,
+                phase,
+                frequencies,
+                margins,
+            } = bode::read(&mut evaluator, arguments)?;
+            (
+                bode::figure(request(&mut gain), phase, frequencies)?,
+                gain,
+                margins,
+            )
+        } else {
+            let mut reading = series::read(&mut evaluator, arguments, parameter)?;
+            (Figure::new(request(&mut reading))?, reading, None)
+        };
+        let (mut display, data) = caption::caption(&figure, &reading.heading, &reading.variable);
+        display.extend(remark.map(|remark| format!("\n{remark}")));
         let ([x, y], [segments, samples, points]) = (figure.ranges(), figure.counts());
         let mut reply = json!({
             "success": true, "ok": true, "result_type": "plot", "display": display, "data": data, "path": null,

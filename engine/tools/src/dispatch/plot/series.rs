@@ -19,7 +19,7 @@ pub struct Reading {
     pub axis_names: [String; 2],
 }
 
-struct Reader<'a, 'request> {
+pub(super) struct Reader<'a, 'request> {
     evaluator: &'a mut Evaluator<'request>,
     arguments: &'a Arguments,
     /// The domain of the whole expression as it was written.
@@ -102,6 +102,9 @@ pub fn read(evaluator: &mut Evaluator, arguments: &Arguments, parameter: Range) 
             parameter,
             false,
         ),
+        "contour" | "heatmap" | "vector_field" | "slope_field" => {
+            reader.field(kind, &value, &items)
+        }
         "polar" => reader.curves(&items, parameter, true),
         _ => reader.graphs(&value, &items, kind == "implicit"),
     }
@@ -136,7 +139,7 @@ fn numbers(value: &Value) -> Result<Vec<f64>> {
 }
 
 impl Reader<'_, '_> {
-    fn label(&self, value: &Value) -> String {
+    pub(super) fn label(&self, value: &Value) -> String {
         let text = Renderer::new(self.evaluator.options)
             .text(value)
             .ok()
@@ -144,7 +147,7 @@ impl Reader<'_, '_> {
         text.unwrap_or_else(|| "a long expression".into())
     }
 
-    fn formula(&self, expr: &Expr, variables: &[Expr]) -> Result<Formula> {
+    pub(super) fn formula(&self, expr: &Expr, variables: &[Expr]) -> Result<Formula> {
         if let Some(stray) = expr
             .symbols()
             .iter()
@@ -195,17 +198,25 @@ impl Reader<'_, '_> {
         )
     }
 
+    /// The variables of the horizontal and the vertical axis. `y` is never the first if `has_both`.
+    pub(super) fn plane(&self, whole: &Value, has_both: bool) -> [Expr; 2] {
+        let mut plain = whole.symbols();
+        plain.retain(|symbol| !name(symbol).ends_with('\''));
+        let x = self.variable(&plain.clone().into(), "x", if has_both { "y" } else { "" });
+        let y = plain
+            .into_iter()
+            .filter(|symbol| *symbol != x)
+            .min_by_key(|symbol| name(symbol) != "y");
+        [x, y.unwrap_or_else(|| self.evaluator.symbol("y"))]
+    }
+
     fn graphs(&self, whole: &Value, items: &[Value], is_implicit: bool) -> Result<Reading> {
         let has_equation = is_implicit || items.iter().any(|item| item.condition().is_ok());
-        let x = self.variable(whole, "x", if has_equation { "y" } else { "" });
-        let others = whole.symbols().into_iter().filter(|symbol| *symbol != x);
-        let y = others
-            .min_by_key(|symbol| name(symbol) != "y")
-            .unwrap_or_else(|| self.evaluator.symbol("y"));
-        let plane = [x.clone(), y.clone()];
+        let plane = self.plane(whole, has_equation);
+        let [x, y] = plane.clone();
 
         let shape = |item: &Value| {
-            Ok(
+            Ok::<_, Error>(
                 match (
                     solved_for(item, name(&y)),
                     item.condition().ok().map(Expr::as_call),
@@ -214,11 +225,7 @@ impl Reader<'_, '_> {
                     (_, Some(Some((Func::Equal, [left, right])))) => {
                         Shape::Contour(self.formula(&(left - right), &plane)?)
                     }
-                    (_, Some(_)) => {
-                        return Err(Error::bad_argument(
-                            "only functions and equations with a variable can be drawn",
-                        ));
-                    }
+                    (_, Some(_)) => self.region(item.condition()?, &plane)?,
                     _ if is_implicit => Shape::Contour(self.formula(item.scalar()?, &plane)?),
                     _ => Shape::Graph(self.formula(item.scalar()?, &plane[..1])?),
                 },
