@@ -28,7 +28,8 @@ pub fn unwrap(items: Tokens, reading: &mut Reading) -> Outcome {
                 && output.last().is_some_and(|last| last.name().is_some());
             match found.token {
                 Token::Repeat if !repeats => {}
-                Token::Other('~') => {}
+                // A tie is a space, but `\sim` is the same token.
+                Token::Other('~') if text[found.span.start..].starts_with('~') => {}
                 Token::Group(mut group) if group.bracket == Bracket::Lines => {
                     group.items.retain(|item| item.token != Token::Other('&'));
                     output.extend(group.items);

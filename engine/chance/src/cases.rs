@@ -1,8 +1,10 @@
 //! A value that depends on where its parameters lie: a sum of terms, each with its condition.
 
 use axiom_algebra::{compare, is_zero, refine, simplify};
-use axiom_core::{Expr, Func, Result, add, call, notes};
+use axiom_core::{Expr, Func, Result, add, call, not, notes};
 use axiom_solve::{RealSet, solve_real};
+
+use crate::event::settled;
 
 /// Each term counts where its condition holds.
 pub type Cases = Vec<(Expr, Expr)>;
@@ -21,6 +23,11 @@ pub fn joined(cases: &Cases) -> Result<Expr> {
     let mut parameters = conditions.symbols().into_iter();
     if let Some(pieces) = parameters.find_map(|parameter| Pieces::new(cases, &parameter)) {
         return pieces.formula();
+    }
+    if let [(first, a), (second, b)] = &cases[..]
+        && settled(&not(first)) == *second
+    {
+        return call(Func::Piecewise, [first, a, b]).defined();
     }
     let term = |(condition, value): &(Expr, Expr)| {
         call(Func::Piecewise, [condition, value, &Expr::zero()])

@@ -22,7 +22,8 @@ fn tidied(value: Expr) -> Expr {
 }
 
 impl Space {
-    fn has_density(&self, expr: &Expr) -> bool {
+    /// Whether a formula mentions a continuous variable.
+    pub fn has_density(&self, expr: &Expr) -> bool {
         self.laws
             .iter()
             .any(|(x, law)| !law.is_discrete() && expr.contains(x))

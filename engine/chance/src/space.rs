@@ -1,7 +1,7 @@
 //! The mean of a formula over an event, and the choice of the next step towards it.
 
 use axiom_algebra::refine;
-use axiom_core::{Error, Expr, Result, budget, not};
+use axiom_core::{Condition, Error, Expr, Func, Result, budget, not};
 use rustc_hash::FxHashMap;
 
 use crate::Law;
@@ -42,6 +42,23 @@ impl Space {
     /// Whether a condition is proved wherever the variables have density or probability.
     pub fn is_sure(&self, condition: &Expr) -> bool {
         self.is_impossible(&not(&self.in_own_variables(condition, &[])))
+    }
+
+    /// Whether something that is taken for granted fails at most where the probability is 0.
+    pub fn is_almost_sure(&self, condition: &Condition) -> bool {
+        let is_discrete = self
+            .laws
+            .iter()
+            .any(|(x, law)| law.is_discrete() && condition.restricts(x));
+        condition.predicate().is_some_and(|predicate| {
+            let has_pieces = predicate.calls(|function| {
+                function.may_jump() || matches!(function, Func::Abs | Func::Max | Func::Min)
+            });
+            let is_thin = matches!(predicate.as_call(), Some((Func::NotEqual, _)))
+                && !has_pieces
+                && !is_discrete;
+            is_thin || self.is_sure(predicate)
+        })
     }
 
     /// A condition from the notes, which know variables only by their names, in the random variables
@@ -88,7 +105,8 @@ impl Space {
         Self { laws }
     }
 
-    pub(crate) fn has_children(&self, variable: &Expr) -> bool {
+    /// Whether the law of a variable mentions this one.
+    pub fn has_children(&self, variable: &Expr) -> bool {
         self.laws.iter().any(|(_, law)| law.mentions(variable))
     }
 

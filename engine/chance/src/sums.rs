@@ -2,7 +2,7 @@
 
 use axiom_algebra::is_zero;
 use axiom_applied::probability::{Distribution, Family};
-use axiom_core::{Expr, Func, Number, add, budget, distribute, notes, pow, sqrt};
+use axiom_core::{Expr, Facts, Func, Number, add, budget, distribute, notes, pow, sqrt};
 use rustc_hash::FxHashMap;
 
 use crate::event::relation;
@@ -72,6 +72,9 @@ fn convolution(x: &Law, ratio: &Expr, y: &Law) -> Option<Law> {
 impl Space {
     /// The formulas with one variable for several that they hold only as a sum.
     pub(crate) fn with_sum(&self, parts: &[Expr]) -> Option<(Self, Vec<Expr>)> {
+        if let Some(squared) = self.with_squares(parts) {
+            return Some(squared);
+        }
         let mut sums = parts.iter().flat_map(|part| part.find_all(Expr::is_sum));
         sums.find_map(|sum| {
             let members: Vec<_> = self
@@ -85,6 +88,34 @@ impl Space {
                 .collect();
             (0..members.len()).find_map(|first| self.with_members(&members[first..], parts))
         })
+    }
+
+    /// The formulas with a gamma variable for each centred normal one, if several stand only squared.
+    fn with_squares(&self, parts: &[Expr]) -> Option<(Self, Vec<Expr>)> {
+        let (mut space, mut parts) = (self.clone(), parts.to_vec());
+        let mut count = 0;
+        for (x, law) in self.laws.iter().filter(|(x, _)| !self.has_children(x)) {
+            let Some((Family::Normal, [mean, sigma])) =
+                law.distribution().map(|law| (law.family, law.parameters()))
+            else {
+                continue;
+            };
+            let square = Expr::dummy("square", Facts::POSITIVE);
+            let replaced: Vec<_> = parts
+                .iter()
+                .map(|part| part.subs(&pow(x, 2), &square))
+                .collect();
+            if mean.is_zero() && replaced != parts && replaced.iter().all(|part| part.is_free_of(x))
+            {
+                let gamma = notes::quietly(|| {
+                    Distribution::of(Family::Gamma, &[Number::HALF.into(), pow(sigma, 2) * 2])
+                })
+                .ok()?;
+                (space, parts, count) = (space.without(x), replaced, count + 1);
+                space.add(square, gamma.into());
+            }
+        }
+        (count > 1).then(|| space.with_sum(&parts))?
     }
 
     /// Joins to the first member each later one that keeps the law of the sum known.

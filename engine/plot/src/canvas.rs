@@ -72,17 +72,10 @@ impl<B: DrawingBackend> Canvas<'_, B> {
             .map_err(failed)
     }
 
-    /// A rectangle that meets its neighbours with no seam and no overlap.
+    /// One of many filled rectangles.
     pub(crate) fn tile(&self, corners: [Point; 2], style: ShapeStyle) -> Result<()> {
         budget::charge(5);
-        let [first, (right, bottom)] = corners.map(|corner| self.place(corner));
-        let inset = i32::from(self.is_bitmap);
-        self.area
-            .draw(&Rectangle::new(
-                [first, (right - inset, bottom - inset)],
-                style,
-            ))
-            .map_err(failed)
+        self.rectangle(corners, style)
     }
 
     pub(crate) fn text(&self, text: &str, at: Point, size: f64, anchor: HPos) -> Result<()> {

@@ -114,6 +114,7 @@ impl Figure {
         Ok(svg
             .replacen(&large, &shown, 1)
             .replace(r#" opacity="1""#, "")
+            .replace(r#" stroke="none"/>"#, "/>")
             // Smoothing would leave seams between the cells of a heat map.
             .replace(
                 "<rect ",

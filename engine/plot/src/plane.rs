@@ -7,14 +7,14 @@ use crate::ticks::ticks;
 
 /// All in pixels.
 const SHADING_STEP: f64 = 4.0;
-const CELL: f64 = 4.0;
+const CELL: f64 = 6.0;
 const ARROW_SPACING: f64 = 27.0;
 
 /// Caps the work for a large picture.
 const MOST_ROWS: f64 = 400.0;
 const MOST_CELLS: f64 = 150.0;
 /// Neighbouring cells of one shade are drawn as one, which keeps an SVG small.
-const SHADES: f64 = 32.0;
+const SHADES: f64 = 24.0;
 
 /// Two opposite corners.
 pub(crate) type Patch = [Point; 2];

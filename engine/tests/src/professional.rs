@@ -52,6 +52,11 @@ fn random_variables() {
         ("X ~ Normal(m, 2); m = 5; E(X^2)", "29"),
         ("X ~ Normal(0, -1); E(X)", "!bad_argument"),
         ("X = Die(\"X\", 4); E(X)", "5/2"),
+        ("X ~ Die(6); E(gcd(X, 6))", "5/2"),
+        ("X, Y ~ Die(6); S = X + Y; P(isprime(S))", "5/12"),
+        ("X ~ Binomial(3, 1/2); E(X/X)", "!undefined"),
+        ("X, Y ~ N(0, 1); P(X^2 + Y^2 > 2)", "exp(-1)"),
+        (r"X \sim U(0, 4); P(X > 1)", "3/4"),
         ("E(x + 1)", "E*(x + 1)"),
         ("P(5, 2)", "20"),
         (

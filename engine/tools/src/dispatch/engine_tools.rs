@@ -77,9 +77,8 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "plot",
         description: "Draws a picture, with a caption that gives zeros, extrema and poles. Examples: tan(x) | \
-            [sin(x), cos(x)] | x^2+y^2=4 | [cos(3t), sin(2t)] with kind parametric | 1+cos(t) with kind polar | \
-            [[1,2],[2,4],[3,5]] with fit linear | [3,1,4,1,5] with kind histogram | 0<y<sin(x) is shaded | \
-            1/(s+1) with kind bode",
+            [sin(x), cos(x)] | x^2+y^2=4 | 0<y<sin(x) | [cos(3t), sin(2t)] with kind parametric | \
+            [[1,2],[2,4],[3,5]] with fit linear",
         set: ToolSet::Engine,
         parameters: &[
             required(
@@ -89,7 +88,7 @@ pub(super) const TOOLS: &[Tool] = &[
             ),
             DATA,
             optional("kind", Kind::Choice(super::plot::KINDS), "Usually inferred"),
-            optional("variable", Kind::Text, "Usually inferred"),
+            optional("variable", Kind::Text, ""),
             optional("x_min", Kind::Number, "Default -10"),
             optional("x_max", Kind::Number, "Default 10"),
             optional("y_min", Kind::Number, ""),
@@ -98,13 +97,12 @@ pub(super) const TOOLS: &[Tool] = &[
             optional("t_max", Kind::Number, "Default 2*pi"),
             optional("fit", Kind::Choice(super::plot::FITS), "For scatter"),
             optional("bins", Kind::Count, "For histogram"),
-            optional("width", Kind::Count, "Default 600"),
-            optional("height", Kind::Count, "Default 400"),
+            optional("width", Kind::Count, "600 by 400"),
+            optional("height", Kind::Count, ""),
             optional("title", Kind::Text, ""),
             optional("x_label", Kind::Text, ""),
             optional("y_label", Kind::Text, ""),
-            optional("x_scale", Kind::Choice(super::plot::SCALES), ""),
-            optional("y_scale", Kind::Choice(super::plot::SCALES), ""),
+            optional("log", Kind::Choice(&["x", "y", "xy"]), ""),
             optional("image_format", Kind::Choice(&["png", "svg"]), ""),
         ],
         read_only: true,

@@ -166,7 +166,7 @@ fn a_caption_names_what_the_picture_shows() {
             "Zeros: w = 4",
         ),
         (
-            json!({ "expression": gain, "x_scale": "log" }),
+            json!({ "expression": gain, "log": "x" }),
             "Local maxima: (2.82843, 4.43697)",
         ),
         (json!({ "expression": "(x - ln(3))^2" }), "x = 1.09861"),

@@ -35,7 +35,11 @@ impl<'a> Argument<'a> for ModelFormula {
 
 /// Where the names of a model are looked up: in a table, and then among the bound lists.
 #[derive(Default)]
-pub struct Source(Option<String>);
+pub struct Source {
+    table: Option<String>,
+    /// The columns of a table that is written out, as `{"x": [1, 2]}`.
+    written: Vec<(String, Value)>,
+}
 
 impl<'a> Argument<'a> for Source {
     const KEYWORDS: &'static [&'static str] = &["data"];
@@ -45,13 +49,34 @@ impl<'a> Argument<'a> for Source {
     }
 
     fn read(call: &mut Call<'a, '_>, given: Given<'a>) -> Result<Self> {
+        if let Syntax::Set(entries) = &given.node.syntax {
+            let mut written = Vec::new();
+            for entry in entries {
+                let Syntax::Range(heading, column) = &entry.syntax else {
+                    break;
+                };
+                let (Syntax::Text(heading) | Syntax::Name(heading)) = &heading.syntax else {
+                    break;
+                };
+                written.push((heading.clone(), call.evaluator.value(column)?));
+            }
+            if written.len() == entries.len() {
+                return Ok(Self {
+                    table: None,
+                    written,
+                });
+            }
+        }
         if !Self::fits(call.evaluator, given.node) {
             return Err(
                 Error::bad_argument(format!("there is no table `{}`", given.node))
                     .with_hint("pass one as data, or bind a list to each name of the model"),
             );
         }
-        Ok(Self(given.node.name().map(str::to_owned)))
+        Ok(Self {
+            table: given.node.name().map(str::to_owned),
+            written: Vec::new(),
+        })
     }
 }
 
@@ -85,7 +110,10 @@ impl Source {
     /// The column with this name, if there is one.
     fn column(&self, evaluator: &mut Evaluator, name: &str) -> Result<Option<Value>> {
         let name = inside(name, "Q").map_or(name, |quoted| quoted.trim_matches(['"', '\'']));
-        match (&self.0, name.split_once('.')) {
+        match (&self.table, name.split_once('.')) {
+            _ if let Some((_, column)) = self.written.iter().find(|own| own.0 == name) => {
+                Ok(Some(column.clone()))
+            }
             (Some(table), _) if evaluator.has_column(table, name) => {
                 evaluator.column(table, Some(name)).map(Some)
             }
@@ -169,7 +197,7 @@ impl Source {
             self.formula(evaluator, inside(text, "I").unwrap_or(text), &[])?;
         let is_column = |symbol: &Expr| columns.iter().any(|(variable, _)| variable == symbol);
         if let Some(stray) = formula.symbols().iter().find(|symbol| !is_column(symbol)) {
-            if let Some(table) = &self.0 {
+            if let Some(table) = &self.table {
                 evaluator.column(table, Some(&stray.to_string()))?;
             }
             return Err(Error::bad_argument(format!(

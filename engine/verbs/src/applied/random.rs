@@ -1,19 +1,22 @@
 //! Random variables and Markov chains.
 
-use axiom_algebra::{Matrix, approximate, exact};
+use axiom_algebra::{Domain, Matrix, approximate, exact};
 use axiom_applied::probability::Family;
 use axiom_chance::markov::Chain;
 use axiom_chance::{Law, Space};
 use axiom_core::{
-    Condition as Taken, Error, Expr, Facts, Func, Guarded, Result, exp, ln, notes, pow, sqrt,
+    Condition as Taken, Error, Expr, Facts, Func, Guarded, Result, call as function, exp, ln,
+    notes, pow, sqrt,
 };
-use axiom_eval::verb::{Argument, Condition, Given, Natural};
+use axiom_eval::verb::{Argument, Given, Natural};
 use axiom_eval::{Call, Evaluator, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
 use axiom_solve::conjuncts;
 
 use super::figures::short;
 use super::laws;
+
+const MOST_TABULATED: usize = 300;
 
 pub const VERBS: &[Verb] = &[
     Verb {
@@ -29,23 +32,25 @@ pub const VERBS: &[Verb] = &[
         names: &["expectation"],
         summary: "The mean of a formula in random variables, also written E(f) or E(f | given)",
         example: ("X ~ Normal(mu, sigma); E(X^2)", "mu^2 + sigma^2"),
-        forms: &[form!(|call, f: Expr, given: Option<Condition>| {
-            let given = given.map_or_else(|| true.into(), |given| given.0);
-            Random::of(call, f, &given)?.ask(call, |space, f| space.expectation(f, &given))?
+        forms: &[form!(|call, f: Random, given: Option<Event>| {
+            let given = Event::or_always(given);
+            f.beside(call, &given)?
+                .ask(call, |space, f| space.expectation(f, &given))?
         })],
     },
     Verb {
         names: &["prob"],
         summary: "The probability of an event, also written P(event) or P(event | given)",
         example: ("X ~ Exponential(2); P(X > 3 | X > 1)", "exp(-4)"),
-        forms: &[form!(|call, event: Value, given: Option<Condition>| {
-            let given = given.map_or_else(|| true.into(), |given| given.0);
-            let event = Random::of(call, event.condition()?.clone(), &given)?;
+        forms: &[form!(|call, event: Event, given: Option<Event>| {
+            let (event, given) = (event.0, Event::or_always(given));
             if !event.formula.is_constant() && !event.space.is_random(&event.formula) {
                 return Err(Error::bad_argument("the event has no random variable")
                     .with_hint("declare one first, as in X ~ Normal(0, 1); P(X > 1)"));
             }
-            event.ask(call, |space, event| space.probability(event, &given))?
+            event
+                .beside(call, &given)?
+                .ask(call, |space, event| space.probability(event, &given))?
         })],
     },
     Verb {
@@ -58,6 +63,13 @@ pub const VERBS: &[Verb] = &[
         ),
         forms: &[form!(|call, f: Random, x: Option<Expr>| match x {
             Some(x) => Value::from(f.density(call, &x)?),
+            None if f.space.has_density(&f.formula) => {
+                let x = call.evaluator.symbol("x");
+                if f.formula.contains(&x) || f.space.has_children(&x) {
+                    return Err(Error::bad_argument("name the variable of the density"));
+                }
+                f.density(call, &x)?.into()
+            }
             None => Value::list(
                 f.space
                     .outcomes(&f.formula)?
@@ -149,8 +161,24 @@ impl<'a> Argument<'a> for Random {
     }
 
     fn read(call: &mut Call<'a, '_>, given: Given<'a>) -> Result<Self> {
-        let formula = Expr::read(call, given)?;
-        Self::of(call, formula, &true.into())
+        Self::of_node(call, given.node, |evaluator, node| evaluator.scalar(node))
+    }
+}
+
+/// A condition on random variables.
+pub struct Event(Random);
+
+impl<'a> Argument<'a> for Event {
+    fn read(call: &mut Call<'a, '_>, given: Given<'a>) -> Result<Self> {
+        let read =
+            |evaluator: &mut Evaluator, node: &Node| evaluator.value(node)?.condition().cloned();
+        Random::of_node(call, given.node, read).map(Self)
+    }
+}
+
+impl Event {
+    fn or_always(event: Option<Self>) -> Expr {
+        event.map_or_else(|| true.into(), |event| event.0.formula)
     }
 }
 
@@ -196,21 +224,70 @@ impl Random {
         Ok(Self { formula, space })
     }
 
-    /// Answers a question. The arguments must hold for almost all values of the random variables.
+    /// The same formula, with the laws that another needs too.
+    fn beside(&self, call: &mut Call, other: &Expr) -> Result<Self> {
+        Self::of(call, self.formula.clone(), other)
+    }
+
+    /// Evaluates a node. A formula that may not hold for some values of its random variables, as that
+    /// of `gcd(X, 6)` or `X/X`, gives way to a table of the values.
+    fn of_node(
+        call: &mut Call,
+        node: &Node,
+        read: fn(&mut Evaluator, &Node) -> Result<Expr>,
+    ) -> Result<Self> {
+        let (mut names, mut space) = (Vec::new(), Space::default());
+        node.walk(&mut |part| {
+            names.extend(
+                part.name()
+                    .filter(|name| call.evaluator.is_random_name(name)),
+            )
+        });
+        for name in names {
+            let held = call.evaluator.look_up(name)?;
+            gather(call.evaluator, held.scalar()?, &mut space, &mut Vec::new())?;
+        }
+
+        let variables = space.variables();
+        let found = call
+            .evaluator
+            .guarded(|evaluator| evaluator.with_domain(|evaluator| read(evaluator, node)));
+        let formula = found.and_then(
+            |Guarded {
+                 value: (formula, domain),
+                 when,
+             }| {
+                let shown = Domain::of(&formula).defined;
+                let lost = domain
+                    .defined
+                    .into_iter()
+                    .filter(|need| !shown.contains(need))
+                    .map(Taken::Holds);
+                let is_random =
+                    |condition: &Taken| variables.iter().any(|x| condition.restricts(x));
+                let (random, others): (Vec<_>, Vec<_>) = when.into_iter().partition(is_random);
+                let mut open = random.into_iter().chain(lost.filter(is_random));
+                if let Some(open) = open.find(|condition| !space.is_almost_sure(condition)) {
+                    return Err(axiom_eval::found_only_where(&open));
+                }
+                others.into_iter().for_each(notes::condition);
+                Ok(formula)
+            },
+        );
+        let formula = match formula {
+            Err(error) => tabulated(call.evaluator, node, read, &space).unwrap_or(Err(error))?,
+            Ok(formula) => formula,
+        };
+        Self::of(call, formula, &true.into())
+    }
+
+    /// Answers a question.
     fn ask(
         &self,
         call: &mut Call,
         question: impl FnOnce(&Space, &Expr) -> Result<Expr>,
     ) -> Result<Expr> {
         call.forget_domain();
-        for condition in call.take_conditions_on(&self.space.variables()) {
-            if !condition
-                .predicate()
-                .is_some_and(|predicate| self.space.is_sure(predicate))
-            {
-                return Err(axiom_eval::found_only_where(&condition));
-            }
-        }
         let value = question(&self.space, &self.formula)?;
         let is_special = value.has_inexact()
             || value.calls(|function| matches!(function, Func::Erf | Func::Erfc));
@@ -225,13 +302,13 @@ impl Random {
         self.ask(call, |space, f| space.expectation(f, &true.into()))
     }
 
-    pub fn variance(&self, call: &mut Call, given: Option<Condition>) -> Result<Expr> {
-        let given = given.map_or_else(|| true.into(), |given| given.0);
-        Self::of(call, self.formula.clone(), &given)?
+    pub fn variance(&self, call: &mut Call, given: Option<Event>) -> Result<Expr> {
+        let given = Event::or_always(given);
+        self.beside(call, &given)?
             .ask(call, |space, f| space.covariance(f, f, &given))
     }
 
-    pub fn deviation(&self, call: &mut Call, given: Option<Condition>) -> Result<Expr> {
+    pub fn deviation(&self, call: &mut Call, given: Option<Event>) -> Result<Expr> {
         let variance = self.variance(call, given)?;
         let root = sqrt(exact(&variance));
         Ok(if variance.has_inexact() {
@@ -243,7 +320,7 @@ impl Random {
 
     pub fn covariance(&self, call: &mut Call, other: &Self, is_scaled: bool) -> Result<Expr> {
         let (g, always) = (&other.formula, &true.into());
-        Self::of(call, self.formula.clone(), g)?.ask(call, |space, f| {
+        self.beside(call, g)?.ask(call, |space, f| {
             let covariance = space.covariance(f, g, always)?;
             if !is_scaled {
                 return Ok(covariance);
@@ -304,6 +381,63 @@ impl Random {
         }
         Ok(())
     }
+}
+
+/// A node by cases, from its value at each outcome. `None` unless there are few.
+fn tabulated(
+    evaluator: &mut Evaluator,
+    node: &Node,
+    read: fn(&mut Evaluator, &Node) -> Result<Expr>,
+    space: &Space,
+) -> Option<Result<Expr>> {
+    let mut points = vec![Vec::new()];
+    for x in Some(space.variables()).filter(|all| !all.is_empty())? {
+        let values = notes::quietly(|| space.outcomes(&x)).ok()?;
+        if points.len() * values.len() > MOST_TABULATED {
+            return None;
+        }
+        let longer = |point: &Vec<(Expr, Expr)>| {
+            Vec::from_iter(
+                values
+                    .iter()
+                    .map(|(value, _)| [&point[..], &[(x.clone(), value.clone())]].concat()),
+            )
+        };
+        points = points.iter().flat_map(longer).collect();
+    }
+
+    let case = |point: &Vec<(Expr, Expr)>| {
+        let value = evaluator.scoped(|evaluator| {
+            point
+                .iter()
+                .for_each(|(x, value)| evaluator.bind_local(&x.to_string(), value.into()));
+            read(evaluator, node)
+        })?;
+        Ok([
+            function(
+                Func::And,
+                point
+                    .iter()
+                    .map(|(x, value)| function(Func::Equal, [x, value])),
+            ),
+            value,
+        ])
+    };
+    Some(
+        points
+            .iter()
+            .map(case)
+            .collect::<Result<Vec<_>>>()
+            .map(|cases| {
+                if cases.iter().any(|[_, value]| value.is_condition()) {
+                    return function(
+                        Func::Or,
+                        cases.into_iter().map(|case| function(Func::And, case)),
+                    );
+                }
+                function(Func::Piecewise, cases.concat())
+            }),
+    )
 }
 
 /// `moment/variance^(order/2)`.

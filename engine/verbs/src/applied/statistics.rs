@@ -3,13 +3,13 @@
 use axiom_applied::statistics::{correlation, describe};
 use axiom_core::sqrt;
 use axiom_core::{Error, Expr, Number, Result, add, notes};
-use axiom_eval::verb::{Argument, Condition, Given, Rest, Spread, Word};
+use axiom_eval::verb::{Argument, Given, Rest, Spread, Word};
 use axiom_eval::{Call, Options, Report, Value, Verb, form, operators};
 
 use super::figures::{figure, figures, short, with_headline};
 use super::laws::Law;
 use super::operation::Operation;
-use super::random::Random;
+use super::random::{Event, Random};
 use super::test_arguments::Tails;
 
 pub const VERBS: &[Verb] = &[
@@ -78,7 +78,7 @@ pub const VERBS: &[Verb] = &[
         summary: "The variance of a sample, which divides by n - 1, or of a distribution",
         example: ("var([2, 4, 4, 4, 5, 5, 7, 9])", "32/7"),
         forms: &[
-            form!(|call, f: Random, given: Option<Condition>| f.variance(call, given)?),
+            form!(|call, f: Random, given: Option<Event>| f.variance(call, given)?),
             form!(
                 |distribution: Law, #[keyword_only(ddof)] _moot: Option<Divisor>| distribution
                     .0
@@ -98,7 +98,7 @@ pub const VERBS: &[Verb] = &[
         summary: "The root of var",
         example: ("std([1, 2, 3])", "1"),
         forms: &[
-            form!(|call, f: Random, given: Option<Condition>| f.deviation(call, given)?),
+            form!(|call, f: Random, given: Option<Event>| f.deviation(call, given)?),
             form!(
                 |distribution: Law, #[keyword_only(ddof)] _moot: Option<Divisor>| sqrt(
                     distribution.0.variance()?
@@ -136,7 +136,7 @@ pub const VERBS: &[Verb] = &[
         summary: "As pvariance, as in Giac, with a warning; or the variance of a distribution",
         example: ("variance(binomial(10, 1/2))", "5/2"),
         forms: &[
-            form!(|call, f: Random, given: Option<Condition>| f.variance(call, given)?),
+            form!(|call, f: Random, given: Option<Event>| f.variance(call, given)?),
             form!(
                 |distribution: Law, #[keyword_only(ddof)] _moot: Option<Divisor>| distribution
                     .0
@@ -156,7 +156,7 @@ pub const VERBS: &[Verb] = &[
         summary: "As pstdev, as in Giac, with a warning",
         example: ("stddev([1, 3])", "1"),
         forms: &[
-            form!(|call, f: Random, given: Option<Condition>| f.deviation(call, given)?),
+            form!(|call, f: Random, given: Option<Event>| f.deviation(call, given)?),
             form!(
                 |distribution: Law, #[keyword_only(ddof)] _moot: Option<Divisor>| sqrt(
                     distribution.0.variance()?

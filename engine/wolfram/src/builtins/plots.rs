@@ -40,11 +40,11 @@ pub fn picture(kernel: &mut Kernel, call: &Term) -> Result<Picture> {
     }
 
     let (mut arguments, mut variables) = (vec![("kind", kind.into())], Vec::new());
-    if matches!(head, "LogLogPlot" | "LogLinearPlot") {
-        arguments.push(("x_scale", "log".into()));
-    }
-    if matches!(head, "LogLogPlot" | "LogPlot") {
-        arguments.push(("y_scale", "log".into()));
+    match head {
+        "LogLinearPlot" => arguments.push(("log", "x".into())),
+        "LogPlot" => arguments.push(("log", "y".into())),
+        "LogLogPlot" => arguments.push(("log", "xy".into())),
+        _ => {}
     }
     for (range, ends) in ranges.iter().zip(axes) {
         let Some([Term::Symbol(variable), bounds @ ..]) = range.as_list() else {

@@ -28,7 +28,6 @@ pub(super) const KINDS: &[&str] = &[
     "slope_field",
     "bode",
 ];
-pub(super) const SCALES: &[&str] = &["linear", "log"];
 pub(super) const FITS: &[&str] = &[
     "linear",
     "quadratic",
@@ -75,7 +74,11 @@ pub(super) fn run(
         let request = |reading: &mut series::Reading| Request {
             series: std::mem::take(&mut reading.series),
             ends,
-            is_logarithmic: ["x_scale", "y_scale"].map(|name| arguments.text(name) == Some("log")),
+            is_logarithmic: ['x', 'y'].map(|axis| {
+                arguments
+                    .text("log")
+                    .is_some_and(|axes| axes.contains(axis))
+            }),
             axis_names: [("x_label", 0), ("y_label", 1)]
                 .map(|(name, axis)| text(name).unwrap_or_else(|| reading.axis_names[axis].clone())),
             size,
