@@ -172,7 +172,9 @@ def test_a_planted_minimum_is_reached_from_far(ask, name):
         at = [mpmath.mpf(str(value)) for value in planted]
         function = eval(f"lambda x, {', '.join(names)}: {model.replace('^', '**')}", {"exp": mpmath.exp})
         curves = [lambda *b, x=x: function(mpmath.mpf(str(x)), *b) for x in xs]
-        slopes = mpmath.matrix([[mpmath.diff(f, at, tuple(row)) for row in np.eye(len(at), dtype=int).tolist()] for f in curves])
+        slopes = mpmath.matrix(
+            [[mpmath.diff(f, at, tuple(row)) for row in np.eye(len(at), dtype=int).tolist()] for f in curves]
+        )
         inverse = (slopes.T * slopes) ** -1
         errors = mpmath.matrix((noise * np.random.default_rng(1).normal(size=len(xs))).tolist())
         errors -= slopes * (inverse * (slopes.T * errors))
