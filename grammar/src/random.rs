@@ -27,7 +27,8 @@ const ABBREVIATIONS: &[(&str, &str)] = &[
 
 /// The constructors of `sympy.stats` whose parameters, after the name, are ours.
 const SYMPY_LAWS: &str = "Normal LogNormal Exponential Uniform Beta Gamma ChiSquared StudentT \
-    Cauchy Laplace Logistic Rayleigh Pareto Die Bernoulli Binomial Poisson Geometric Hypergeometric";
+    Cauchy Laplace Logistic Rayleigh Pareto Die Bernoulli Binomial Poisson Geometric \
+    Hypergeometric";
 
 /// Other names of what can be asked about a random variable, by our own.
 const QUESTIONS: &[(&str, &str)] = &[

@@ -40,7 +40,8 @@ impl Coordinates {
             (Self::Spherical, [r, theta, _]) => vec![one, r.clone(), r * sin(theta)],
             _ => {
                 return Err(Error::bad_argument(
-                    "the variables are [r, theta] if polar, [r, theta, z] if cylindrical, and [r, theta, phi] if spherical",
+                    "the variables are [r, theta] if polar, [r, theta, z] if cylindrical, and [r, \
+                     theta, phi] if spherical",
                 ));
             }
         };

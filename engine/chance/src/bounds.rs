@@ -118,7 +118,8 @@ impl Space {
         Ok(total)
     }
 
-    /// An equivalent of a relation, but for a set of probability 0, that is nearer to bounds on `x`.
+    /// An equivalent of a relation, but for a set of probability 0, that is nearer to bounds on
+    /// `x`.
     fn solved_for(&self, atom: &Expr, x: &Expr, law: &Law) -> Option<Expr> {
         let (function, difference) = relation(atom)?;
         let sides = |relation| {

@@ -48,7 +48,8 @@ impl Chain {
         let basis = self.0.transpose().kernel()?;
         let [weights] = &basis[..] else {
             return Err(Error::undefined(format!(
-                "the chain has {} closed classes of states, so its stationary distribution is not unique",
+                "the chain has {} closed classes of states, so its stationary distribution \
+                 is not unique",
                 basis.len()
             ))
             .with_hint("see absorption_probabilities, or take limit(P^n, n, inf)"));

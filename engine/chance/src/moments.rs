@@ -174,8 +174,8 @@ impl Space {
             .map_err(|error| of_a_term(error, &expanded))
     }
 
-    /// Fails if the mean of `f` may exist in some orders of integration only. It cannot where `f` has
-    /// one sign (Tonelli), or grows like a polynomial while every moment is finite.
+    /// Fails if the mean of `f` may exist in some orders of integration only. It cannot where `f`
+    /// has one sign (Tonelli), or grows like a polynomial while every moment is finite.
     pub(crate) fn require_integrable(&self, f: &Expr) -> Result<()> {
         let is_safe = |part: &Expr| {
             let space = self.needed_by(&[part]);

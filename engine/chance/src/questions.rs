@@ -195,7 +195,8 @@ impl Space {
 
         let no_density = || {
             Error::unsolved(
-                "the formula may take a single value with a chance above 0, and then has no density",
+                "the formula may take a single value with a chance above 0, and then \
+                 has no density",
             )
         };
         let mut pieces = self.cumulative_pieces(&f, &z)?;
@@ -203,7 +204,9 @@ impl Space {
             .laws
             .iter()
             .any(|(x, law)| law.is_discrete() && f.contains(x))
-            && !matches!(self.probability(&call(Func::Equal, [&f, &Expr::zero()]), &true.into()), Ok(chance) if chance.is_zero())
+            && !self
+                .probability(&call(Func::Equal, [&f, &Expr::zero()]), &true.into())
+                .is_ok_and(|chance| chance.is_zero())
         {
             return Err(no_density());
         }

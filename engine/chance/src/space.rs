@@ -61,8 +61,8 @@ impl Space {
         })
     }
 
-    /// A condition from the notes, which know variables only by their names, in the random variables
-    /// and in the `others`.
+    /// A condition from the notes, which know variables only by their names, in the random
+    /// variables and in the `others`.
     pub fn in_own_variables(&self, condition: &Expr, others: &[Expr]) -> Expr {
         let known = [&self.variables(), others].concat();
         condition.replace(&mut |part| {

@@ -90,7 +90,8 @@ impl Space {
         })
     }
 
-    /// The formulas with a gamma variable for each centred normal one, if several stand only squared.
+    /// The formulas with a gamma variable for each centred normal one, if several stand only
+    /// squared.
     fn with_squares(&self, parts: &[Expr]) -> Option<(Self, Vec<Expr>)> {
         let (mut space, mut parts) = (self.clone(), parts.to_vec());
         let mut count = 0;
@@ -161,10 +162,11 @@ impl Space {
         Some((space, parts))
     }
 
-    /// `E(f; Y > X)` for beta variables with whole parameters and a constant `f`, as in an A/B test.
+    /// `E(f; Y > X)` for beta variables with whole parameters and a constant `f`, as in an A/B
+    /// test.
     ///
-    /// For `Y ~ Beta(c, d)`, `P(Y > x)` is the sum of `C(d + k - 1, k) x^k (1 - x)^d` over `k < c`, and
-    /// the mean of each term is a ratio of beta functions.
+    /// For `Y ~ Beta(c, d)`, `P(Y > x)` is the sum of `C(d + k - 1, k) x^k (1 - x)^d` over `k < c`,
+    /// and the mean of each term is a ratio of beta functions.
     pub(crate) fn race_of_betas(&self, f: &Expr, event: &Expr) -> Option<Expr> {
         let (Func::Less | Func::LessOrEqual, lead) = relation(event)? else {
             return None;

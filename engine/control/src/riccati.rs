@@ -137,7 +137,8 @@ impl Regulator {
             return Err(Error::bad_argument("Q and R must be symmetric"));
         }
 
-        // A symmetric matrix has no negative eigenvalue if `det(x I + M)` has no negative coefficient.
+        // A symmetric matrix has no negative eigenvalue if `det(x I + M)` has no negative
+        // coefficient.
         let signs = |matrix: &Matrix| {
             Ok::<Vec<_>, Error>(
                 matrix

@@ -8,7 +8,8 @@ use axiom_numeric::Interval;
 
 use crate::Time;
 
-/// The condition for stability, by Hurwitz's determinants. The coefficients start with the constant.
+/// The condition for stability, by Hurwitz's determinants. The coefficients start with the
+/// constant.
 pub fn condition(polynomial: &[Expr], time: Time) -> Result<Expr> {
     let Some(leading) = polynomial.last().filter(|leading| !leading.is_zero()) else {
         return Err(Error::bad_argument("the polynomial is 0"));
@@ -99,8 +100,8 @@ pub fn routh_array(polynomial: &[Expr]) -> Result<Vec<Vec<Expr>>> {
         let above = &rows[rows.len() - 1];
         if row.iter().all(|entry| is_zero(entry) == Some(true)) {
             notes::warn(format!(
-                "the row of power {power} is 0, so some roots are opposite to others; the derivative \
-                 of the row above stands in for it"
+                "the row of power {power} is 0, so some roots are opposite to others; the \
+                 derivative of the row above stands in for it"
             ));
             row = above
                 .iter()
@@ -114,7 +115,8 @@ pub fn routh_array(polynomial: &[Expr]) -> Result<Vec<Vec<Expr>>> {
         }
         if is_zero(&row[0]) == Some(true) {
             return Err(Error::undefined(format!(
-                "the row of power {power} starts with 0, so the array ends there, and the polynomial is not stable"
+                "the row of power {power} starts with 0, so the array ends there, and the \
+                 polynomial is not stable"
             )));
         }
         if !row[0].is_constant() {

@@ -131,7 +131,8 @@ pub fn place(a: &Matrix, b: &Matrix, poles: &[Expr]) -> Result<Matrix> {
         }
         if inputs > 1 {
             notes::warn(
-                "with several inputs many gains place these poles; this one is not chosen for robustness",
+                "with several inputs many gains place these poles; this one is not chosen \
+                 for robustness",
             );
         }
         notes::checked("A - B*K has the characteristic polynomial of the poles");

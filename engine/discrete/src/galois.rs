@@ -84,8 +84,8 @@ impl Remainders {
         }
     }
 
-    /// The field whose modulus is the first monic irreducible polynomial of this degree, in the order
-    /// of their numbers, or the first primitive one.
+    /// The field whose modulus is the first monic irreducible polynomial of this degree, in the
+    /// order of their numbers, or the first primitive one.
     pub fn first(field: Zp, degree: usize, is_primitive: bool) -> Result<Self> {
         let mut number = Integer::from(1);
         loop {

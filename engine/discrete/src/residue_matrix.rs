@@ -44,7 +44,8 @@ pub fn inverse(matrix: &Matrix, modulus: &Integer) -> Result<Matrix> {
     let determinant = residue(&matrix.determinant()?, modulus)?;
     if determinant.clone().gcd(modulus) != 1 {
         return Err(Error::undefined(format!(
-            "the matrix has no inverse modulo {modulus}: its determinant {determinant} is not coprime to that"
+            "the matrix has no inverse modulo {modulus}: its determinant {determinant} is not \
+             coprime to that"
         )));
     }
     reduced(&matrix.inverse()?, modulus)

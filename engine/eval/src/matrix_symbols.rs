@@ -1,7 +1,7 @@
 //! Statements about symbols that stand for matrices.
 //!
-//! Expressions commute, so such a statement is not evaluated in the usual way. Its tree is read into
-//! a [`Formula`], and any other use of a matrix symbol is refused.
+//! Expressions commute, so such a statement is not evaluated in the usual way. Its tree is read
+//! into a [`Formula`], and any other use of a matrix symbol is refused.
 
 use std::collections::BTreeMap;
 
@@ -108,9 +108,9 @@ impl Evaluator<'_> {
         found
     }
 
-    /// Declares the letters of a derivative or a simplification that has the transpose, the trace or
-    /// the determinant of letters with no value. Capitals are square. A small letter is a column where it ends a product
-    /// that is transposed.
+    /// Declares the letters of a derivative or a simplification that has the transpose, the trace
+    /// or the determinant of letters with no value. Capitals are square. A small letter is a column
+    /// where it ends a product that is transposed.
     fn infer_matrix_symbols(&mut self, question: &Node) -> Result<()> {
         let verb = question
             .as_call()
@@ -411,8 +411,10 @@ fn last_factors<'a>(node: &'a Node, names: &mut Vec<&'a str>) {
 }
 
 pub(crate) fn not_for_symbols(what: &str) -> Error {
-    Error::unsolved(format!("{what} is not computed with matrix symbols"))
-        .with_hint("they take sums, products, powers, transpose, inv, trace, det, norm, diff, jacobian and hessian")
+    Error::unsolved(format!("{what} is not computed with matrix symbols")).with_hint(
+        "they take sums, products, powers, transpose, inv, trace, det, norm, diff, \
+            jacobian and hessian",
+    )
 }
 
 /// As a text, so that no later step takes it for a formula that commutes.

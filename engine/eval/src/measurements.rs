@@ -97,9 +97,14 @@ impl Evaluator<'_> {
             .iter()
             .filter(|own| formula.contains(&own.0))
         {
-            let slope = self.nominal(&derivative(&formula, variable)?).map_err(|_| {
-                Error::undefined("the formula has no derivative at the measured values, so its uncertainty is not found")
-            })?;
+            let slope = self
+                .nominal(&derivative(&formula, variable)?)
+                .map_err(|_| {
+                    Error::undefined(
+                        "the formula has no derivative at the measured values, so its \
+                    uncertainty is not found",
+                    )
+                })?;
             if slope.contains(&Expr::i()) {
                 return Err(Error::unsolved("a complex value has no one uncertainty")
                     .with_hint("take abs, arg, re or im of it"));
@@ -107,7 +112,8 @@ impl Evaluator<'_> {
             if is_zero(&slope) == Some(true) {
                 if is_zero(&derivative(&formula, variable)?) != Some(true) {
                     notes::warn(
-                        "the formula is level in a measurement, so the first-order uncertainty may be too small",
+                        "the formula is level in a measurement, so the first-order uncertainty \
+                         may be too small",
                     );
                 }
                 continue;

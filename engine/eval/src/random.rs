@@ -37,15 +37,22 @@ impl Evaluator<'_> {
             .is_some_and(|symbol| self.global(&format!("{LAW_MARK}{}", symbol.name)).is_some())
     }
 
+    /// The random variables that a name is, or on which its formula rests.
+    pub fn random_variables_of(&self, name: &str) -> Vec<Expr> {
+        if !self.scope.has_random {
+            return Vec::new();
+        }
+        let mut variables = match self.bound(name) {
+            Some(Value::Expr(_)) => self.free_variables_of(name),
+            Some(_) => Vec::new(),
+            None => vec![self.symbol(name)],
+        };
+        variables.retain(|x| self.is_random_variable(x));
+        variables
+    }
+
     /// Whether a name is a random variable, or holds a formula in one.
     pub fn is_random_name(&self, name: &str) -> bool {
-        self.scope.has_random
-            && match self.bound(name) {
-                Some(Value::Expr(formula)) => {
-                    formula.symbols().iter().any(|x| self.is_random_variable(x))
-                }
-                Some(_) => false,
-                None => self.is_random_variable(&self.symbol(name)),
-            }
+        !self.random_variables_of(name).is_empty()
     }
 }

@@ -72,7 +72,8 @@ pub(crate) fn warn_of_missing_letters<'a>(texts: impl Iterator<Item = &'a String
         && let Some(missing) = unusual.find(|letter| font.glyph_id(*letter).0 == 0)
     {
         axiom_core::notes::warn(format!(
-            "the built-in font lacks `{missing}`, so a PNG shows boxes for such letters; an SVG uses the viewer's fonts"
+            "the built-in font lacks `{missing}`, so a PNG shows boxes for such letters; an SVG \
+             uses the viewer's fonts"
         ));
     }
 }

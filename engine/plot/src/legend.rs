@@ -36,8 +36,8 @@ impl Legend {
         Self { labels, size }
     }
 
-    /// The top left corner at which it hides least, and whether it then hides nothing. Corners of the
-    /// frame come first, and then its sides.
+    /// The top left corner at which it hides least, and whether it then hides nothing. Corners of
+    /// the frame come first, and then its sides.
     pub fn place(&self, layers: &[Layer], window: Window) -> (Point, bool) {
         let mut ink = Vec::new();
         for layer in layers {

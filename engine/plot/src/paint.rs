@@ -12,7 +12,8 @@ use crate::ticks::ticks;
 /// The room on the right that a key takes, in pixels.
 pub(crate) const KEY_WIDTH: f64 = 62.0;
 
-/// From dark blue through green to yellow. Lightness rises all the way, so the order survives in grey.
+/// From dark blue through green to yellow. Lightness rises all the way, so the order survives in
+/// grey.
 const RAMP: [[f64; 3]; 5] = [
     [60.0, 20.0, 100.0],
     [55.0, 85.0, 145.0],

@@ -61,8 +61,8 @@ pub struct Layer {
 }
 
 impl Shape {
-    /// The shape in the coordinates of the picture, which on a logarithmic axis are exponents of 10. A
-    /// graph keeps its heights, since its features are those of the function itself.
+    /// The shape in the coordinates of the picture, which on a logarithmic axis are exponents of
+    /// 10. A graph keeps its heights, since its features are those of the function itself.
     pub(crate) fn on_scales(self, is_logarithmic: [bool; 2]) -> Result<Self> {
         if is_logarithmic == [false; 2] {
             return Ok(self);
@@ -101,7 +101,8 @@ impl Shape {
                 if shown.len() < points.len() {
                     let lost = points.len() - shown.len();
                     axiom_core::notes::warn(format!(
-                        "a logarithmic axis leaves out the points that are not positive: {lost} of {}",
+                        "a logarithmic axis leaves out the points that are not positive: \
+                         {lost} of {}",
                         points.len()
                     ));
                 }

@@ -53,6 +53,7 @@ fn random_variables() {
         ("X ~ Normal(0, -1); E(X)", "!bad_argument"),
         ("X = Die(\"X\", 4); E(X)", "5/2"),
         ("X ~ Die(6); E(gcd(X, 6))", "5/2"),
+        ("X ~ Die(6); G = gcd(X, 6); E(G)", "!unsolved"),
         ("X, Y ~ Die(6); S = X + Y; P(isprime(S))", "5/12"),
         ("X ~ Binomial(3, 1/2); E(X/X)", "!undefined"),
         ("X, Y ~ N(0, 1); P(X^2 + Y^2 > 2)", "exp(-1)"),
@@ -195,7 +196,8 @@ fn matrices() {
         ("assume(A, matrix); sin(A)", "!unsolved"),
         ("X = MatrixSymbol(\"X\", m, n); X*X", "!bad_argument"),
         (
-            "X = MatrixSymbol(\"X\", m, n); y = MatrixSymbol(\"y\", m, 1); w = MatrixSymbol(\"w\", n, 1); diff(norm(X*w - y)^2, w)",
+            "X = MatrixSymbol(\"X\", m, n); y = MatrixSymbol(\"y\", m, 1); w = \
+             MatrixSymbol(\"w\", n, 1); diff(norm(X*w - y)^2, w)",
             "2*transpose(X)*X*w - 2*transpose(X)*y",
         ),
         ("diff(transpose(x)*A*x, x)", "A*x + transpose(A)*x"),
@@ -228,7 +230,8 @@ fn mechanics_and_control() {
         ),
         (
             "euler_lagrange(m*(r'^2 + r^2*phi'^2)/2 + k/r, [r, phi], t)",
-            "[-k/r(t)^2 + m*phi'(t)^2*r(t) - m*r''(t) = 0, -m*(2*phi'(t)*r'(t) + phi''(t)*r(t))*r(t) = 0]",
+            "[-k/r(t)^2 + m*phi'(t)^2*r(t) - m*r''(t) = 0, -m*(2*phi'(t)*r'(t) + \
+             phi''(t)*r(t))*r(t) = 0]",
         ),
         (
             "euler_equations(diff(u(x, t), t)^2/2 - diff(u(x, t), x)^2/2, u(x, t), [x, t])",

@@ -107,8 +107,9 @@ pub const VERBS: &[Verb] = &[
             "routh_hurwitz",
             "hurwitz",
         ],
-        summary: "The condition for stability of a polynomial, a characteristic equation, a transfer \
-            function or a matrix; in z, or with discrete=true, roots must be inside the unit circle",
+        summary: "The condition for stability of a polynomial, a characteristic equation, a \
+            transfer function or a matrix; in z, or with discrete=true, roots must be inside the \
+            unit circle",
         example: ("is_stable(s^3 + 3*s^2 + 2*s + K, s)", "0 < K and K < 6"),
         forms: &[form!(
             |call, system: Value, s: Option<Variable>, #[keyword_only] discrete: Option<bool>| {
@@ -137,8 +138,8 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["margin", "stability_margins"],
-        summary: "The gain margin, and the phase margin in degrees, of an open loop; `data` has the \
-            crossovers in rad/s",
+        summary: "The gain margin, and the phase margin in degrees, of an open loop; `data` has \
+            the crossovers in rad/s",
         example: ("margin(2/(s + 1)^3)[0]", "4"),
         forms: &[form!(|call, g: Value, s: Option<Variable>| {
             let open_loop = transfer(call, g, s)?.0;
@@ -147,7 +148,8 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["bandwidth"],
-        summary: "The first frequency, in rad/s, at which the gain has fallen by 3 dB, or by dbdrop",
+        summary: "The first frequency, in rad/s, at which the gain has fallen by 3 dB, \
+            or by dbdrop",
         example: ("bandwidth(1/(s + 1))", "0.9976283451"),
         forms: &[form!(
             |call, g: Value, s: Option<Variable>, #[keyword_only] dbdrop: Option<Expr>| {
@@ -270,7 +272,8 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["lqr"],
-        summary: "The gain K of the feedback u = -K*x that makes x'*Q*x + u'*R*u least; `data` has S and the poles",
+        summary: "The gain K of the feedback u = -K*x that makes x'*Q*x + u'*R*u least; `data` \
+            has S and the poles",
         example: ("lqr([[0, 1], [0, 0]], [0, 1], eye(2), 1)", "[[1, sqrt(3)]]"),
         forms: &[REGULATOR],
     },

@@ -109,7 +109,8 @@ fn read_order(call: &mut Call, order: Option<&Node>) -> Result<u64> {
 fn is_function(evaluator: &Evaluator, node: &Node) -> bool {
     match node.name() {
         Some(name) => {
-            matches!(evaluator.bound(name), Some(Value::Expr(held)) if matches!(held.kind(), Kind::Unknown(..)))
+            matches!(evaluator.bound(name), Some(Value::Expr(held))
+                if matches!(held.kind(), Kind::Unknown(..)))
         }
         None => node.as_call().is_some_and(|(name, _)| name != "repeat"),
     }

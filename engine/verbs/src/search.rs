@@ -26,7 +26,8 @@ const SYNONYMS: &[(&str, &str)] = &[
 const RECIPES: &[(&str, &str)] = &[
     ("norm_ppf", "invnorm(q, mu, sigma)"),
     ("bode", "plot with kind bode"),
-    ("sample_size", "tt_ind_solve_power(effect_size=d, power=0.8), or zt_ind_solve_power for proportions"),
+    ("sample_size", "tt_ind_solve_power(effect_size=d, power=0.8), or zt_ind_solve_power for \
+        proportions"),
 ];
 
 /// The words of a name or a phrase, without the ending of a plural: `NextPrimes` has `next` and `prime`.

@@ -125,8 +125,8 @@ impl Judge<'_, '_> {
         Ok(Verdict::new(true, Proof::Sampled, explanation))
     }
 
-    /// Capitals are numbers unless they are declared otherwise. A verdict on a polynomial in capitals
-    /// says so, if it needs them to commute.
+    /// Capitals are numbers unless they are declared otherwise. A verdict on a polynomial in
+    /// capitals says so, if it needs them to commute.
     pub(crate) fn with_caution_for_matrices(
         &mut self,
         claim: &Node,
@@ -149,7 +149,8 @@ impl Judge<'_, '_> {
             && self.proof_for_square_matrices(claim, &letters).is_none()
         {
             verdict.explanation += &format!(
-                "; the letters are taken as numbers, and for matrices write assume([{}], matrix) first",
+                "; the letters are taken as numbers, and for matrices write assume([{}], \
+                 matrix) first",
                 letters.join(", ")
             );
         }

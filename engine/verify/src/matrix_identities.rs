@@ -1,7 +1,7 @@
 //! Identities in symbols that stand for matrices.
 //!
-//! The normal form proves what the laws of a ring with a transpose give. It multiplies sums out, and
-//! so misses `(A + B)*inv(A + B) = I`; equality saturation with egg finds such proofs. Small
+//! The normal form proves what the laws of a ring with a transpose give. It multiplies sums out,
+//! and so misses `(A + B)*inv(A + B) = I`; equality saturation with egg finds such proofs. Small
 //! matrices refute.
 
 use std::time::Duration;
@@ -41,8 +41,10 @@ fn laws() -> Vec<Rewrite<SymbolLang, ()>> {
         rewrite!("inverse of an inverse"; "(inv (inv ?a))" => "?a"),
         rewrite!("inverse of a product"; "(inv (* ?a ?b))" => "(* (inv ?b) (inv ?a))"),
         rewrite!("transpose of a transpose"; "(transpose (transpose ?a))" => "?a"),
-        rewrite!("transpose of a sum"; "(transpose (+ ?a ?b))" => "(+ (transpose ?a) (transpose ?b))"),
-        rewrite!("transpose of a product"; "(transpose (* ?a ?b))" => "(* (transpose ?b) (transpose ?a))"),
+        rewrite!("transpose of a sum";
+            "(transpose (+ ?a ?b))" => "(+ (transpose ?a) (transpose ?b))"),
+        rewrite!("transpose of a product";
+            "(transpose (* ?a ?b))" => "(* (transpose ?b) (transpose ?a))"),
         rewrite!("transpose of an inverse"; "(transpose (inv ?a))" => "(inv (transpose ?a))"),
         rewrite!("transpose of the identity"; "(transpose I)" => "I"),
     ]
@@ -158,8 +160,12 @@ impl Judge<'_, '_> {
                 }
             })
             .run(&laws());
-        (runner.egraph.find(runner.roots[0]) == runner.egraph.find(runner.roots[1]))
-            .then(|| Verdict::proved("the laws of matrices rewrite one side into the other, wherever their inverses exist"))
+        (runner.egraph.find(runner.roots[0]) == runner.egraph.find(runner.roots[1])).then(|| {
+            Verdict::proved(
+                "the laws of matrices rewrite one side into the other, \
+                wherever their inverses exist",
+            )
+        })
     }
 
     /// Adds a node that is made of square matrices with one `side`, and of nothing else.

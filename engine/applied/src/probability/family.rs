@@ -194,7 +194,8 @@ const ROWS: &[Row] = &[
         support: LINE,
         density: "1/0",
         mean: "piecewise(a > 1, b*sqrt(a/2)*gamma((a - 1)/2)/gamma(a/2))",
-        variance: "piecewise(a > 2, a*(1 + b^2)/(a - 2) - a*(b*gamma((a - 1)/2)/gamma(a/2))^2/2, a > 1, inf)",
+        variance: "piecewise(a > 2, a*(1 + b^2)/(a - 2) - a*(b*gamma((a - 1)/2)/gamma(a/2))^2/2, \
+            a > 1, inf)",
     },
     Row {
         family: Family::NoncentralChiSquare,
@@ -218,7 +219,8 @@ const ROWS: &[Row] = &[
         support: HALF_LINE,
         density: "1/0",
         mean: "piecewise(b > 2, b*(a + c)/(a*(b - 2)), inf)",
-        variance: "piecewise(b > 4, 2*(b/a)^2*((a + c)^2 + (a + 2*c)*(b - 2))/((b - 2)^2*(b - 4)), b > 2, inf)",
+        variance: "piecewise(b > 4, 2*(b/a)^2*((a + c)^2 + (a + 2*c)*(b - 2))/((b - 2)^2*(b - \
+            4)), b > 2, inf)",
     },
     Row {
         family: Family::Binomial,

@@ -124,8 +124,8 @@ impl Study {
         }))
     }
 
-    /// The positive `x` at which the power, which rises with it, is the wanted one. `plan` gives the
-    /// effect and the size.
+    /// The positive `x` at which the power, which rises with it, is the wanted one. `plan` gives
+    /// the effect and the size.
     fn reaching(
         &self,
         wanted: &Number,

@@ -1,5 +1,5 @@
-//! Decibels. `dB` is a gain, which adds and scales. `dBm` and its kin are levels: powers or voltages
-//! on a logarithmic scale, to which a gain can be added.
+//! Decibels. `dB` is a gain, which adds and scales. `dBm` and its kin are levels: powers or
+//! voltages on a logarithmic scale, to which a gain can be added.
 
 use axiom_algebra::checked_call;
 use axiom_core::{Code, Error, Expr, Func, Result, ln, pow};

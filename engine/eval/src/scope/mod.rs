@@ -164,6 +164,15 @@ impl Evaluator<'_> {
         self.local(name).or_else(|| self.global(name))
     }
 
+    /// The variables of a bound value, with those that only its conditions have kept.
+    pub(crate) fn free_variables_of(&self, name: &str) -> Vec<Expr> {
+        match (self.local(name), self.scope.binding(name)) {
+            (Some(value), _) => value.symbols(),
+            (None, Some(binding)) => binding.symbols.clone(),
+            (None, None) => Vec::new(),
+        }
+    }
+
     pub(crate) fn global(&self, name: &str) -> Option<&Value> {
         self.scope.binding(name).map(|binding| &binding.value)
     }

@@ -1,8 +1,8 @@
 //! Encloses the simple eigenpairs of a rational matrix, from a start in doubles.
 //!
 //! With approximate vectors `V` and values `Λ`, the residual `R = A V - V Λ` is found exactly, and
-//! `V^-1 A V = Λ + F` with `F = V^-1 R`. A step of Newton's method takes `F` from doubles, and gains
-//! about 40 bits (Dongarra, Moler and Wilkinson, SIAM J. Numer. Anal. 20, 1983).
+//! `V^-1 A V = Λ + F` with `F = V^-1 R`. A step of Newton's method takes `F` from doubles, and
+//! gains about 40 bits (Dongarra, Moler and Wilkinson, SIAM J. Numer. Anal. 20, 1983).
 //!
 //! If `|F| <= ε` in the maximum norm, and `λ` is `g > 2ε` from the other values, then Gershgorin's
 //! theorem puts just one eigenvalue within `ε` of it. In the basis `V` its vector is a unit vector,
@@ -200,8 +200,8 @@ impl Eigenproblem {
                 return None;
             }
 
-            // The conjugate is an eigenvalue too, and near the axis it can be no other one. The real
-            // part of a vector is then a vector.
+            // The conjugate is an eigenvalue too, and near the axis it can be no other one. The
+            // real part of a vector is then a vector.
             let is_real = (&gap - (centre.im.abs() + &error) * 2).is_positive();
             let finish = |z: Complex| if is_real { z.re.into() } else { z };
             let spread = (&size * &error / (&gap - &error)).hi;

@@ -35,7 +35,8 @@ impl Scalars {
         })))
     }
 
-    /// A trace is the same for each rotation of the word and of its transpose, so one stands for all.
+    /// A trace is the same for each rotation of the word and of its transpose, so one stands for
+    /// all.
     fn trace_of_word(&mut self, word: &[Letter], side: &Expr) -> Expr {
         let mut rotations: Vec<Word> = Vec::new();
         for own in [word.to_vec(), word::transposed(word)] {

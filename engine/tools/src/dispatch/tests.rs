@@ -190,7 +190,11 @@ fn a_caption_names_what_the_picture_shows() {
 
 #[test]
 fn a_spiral_is_shown_whole() {
-    let arguments = json!({ "expression": "[exp(t)*cos(t), exp(t)*sin(t)]", "kind": "parametric", "t_min": -40 });
+    let arguments = json!({
+        "expression": "[exp(t)*cos(t), exp(t)*sin(t)]",
+        "kind": "parametric",
+        "t_min": -40,
+    });
     let end = call("plot", &arguments)["x_range"][1].as_f64().unwrap();
     assert!(end > std::f64::consts::TAU.exp(), "{end}");
 }

@@ -149,8 +149,8 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["MatrixSymbol"],
-        summary: "A symbol for any real matrix of this size; assume([A, B], matrix) makes square ones, \
-            and so do symmetric and orthogonal",
+        summary: "A symbol for any real matrix of this size; assume([A, B], matrix) makes square \
+            ones, and so do symmetric and orthogonal",
         example: (
             "A = MatrixSymbol(\"A\", n, n); diff(trace(A*A), A)",
             "2*transpose(A)",

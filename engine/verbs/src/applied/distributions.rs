@@ -6,7 +6,7 @@ use axiom_eval::{Call, Report, Value, Verb, form};
 
 use super::laws::{Law, held};
 use super::operation::Operation::{Between, Density, LowerTail, UpperQuantile, UpperTail};
-use super::random::Random;
+use super::random_formulas::Random;
 use crate::algebra::rewrite_each;
 
 pub const VERBS: &[Verb] = &[

@@ -58,7 +58,7 @@ pub const VERBS: &[Verb] = &[
         summary: "-sum p*log(p); a zero p adds 0",
         example: ("entropy([1/2, 1/4, 1/4, 0], 2)", "3/2"),
         forms: &[
-            form!(|call, f: super::random::Random| f.entropy(call)?),
+            form!(|call, f: super::random_formulas::Random| f.entropy(call)?),
             form!(
                 |call, p: Probabilities, #[keyword] base: Option<Expr>| cross_entropy(
                     call,

@@ -10,7 +10,8 @@ use axiom_eval::{Call, Renderer, Report, Value, Verb, form, operators};
 pub const VERBS: &[Verb] = &[
     Verb {
         names: &["ufloat", "measurement", "Around"],
-        summary: "A value with a standard uncertainty, also written a +/- b; it is propagated to first order",
+        summary: "A value with a standard uncertainty, also written a +/- b; it is propagated to \
+            first order",
         example: ("x = 3 +/- 0.1; uncertainty(x*x)", "3/5"),
         forms: &[form!(|call, value: Value, uncertainty: Value| call
             .evaluator

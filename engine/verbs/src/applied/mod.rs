@@ -14,6 +14,7 @@ mod models;
 mod numerical;
 mod operation;
 mod random;
+mod random_formulas;
 mod regression;
 mod spreadsheet;
 mod statistics;

@@ -86,7 +86,8 @@ pub struct InColumns {
     pub columns: Vec<(Expr, Value)>,
 }
 
-/// The parts of a text between the separators that stand outside brackets, each with the one before.
+/// The parts of a text between the separators that stand outside brackets, each with the one
+/// before.
 fn split_outside<'a>(text: &'a str, separators: &[char]) -> Vec<(Option<char>, &'a str)> {
     let (mut parts, mut depth, mut start, mut before) = (Vec::new(), 0, 0, None);
     for (at, character) in text.char_indices() {
@@ -227,7 +228,8 @@ impl Source {
         Ok((0..length).map(at).collect::<Result<Vec<_>>>()?.into())
     }
 
-    /// The columns of one factor. A category has one for each level, but for the first unless `is_full`.
+    /// The columns of one factor. A category has one for each level, but for the first unless
+    /// `is_full`.
     fn factor(
         &self,
         evaluator: &mut Evaluator,
@@ -278,8 +280,8 @@ impl Source {
         Ok((columns.collect::<Result<_>>()?, true))
     }
 
-    /// The columns of a linear model with `length` rows: the intercept, then the terms in the order of
-    /// writing, the interactions last.
+    /// The columns of a linear model with `length` rows: the intercept, then the terms in the order
+    /// of writing, the interactions last.
     pub fn design(
         &self,
         evaluator: &mut Evaluator,

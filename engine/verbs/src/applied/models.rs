@@ -29,7 +29,8 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["logistic_regression", "logistic_fit"],
-        summary: "The same for a response of 0 or 1, also written logit(y ~ …); rows X get an intercept",
+        summary: "The same for a response of 0 or 1, also written logit(y ~ …); rows X get \
+            an intercept",
         example: (
             "logistic_regression([0, 0, 0, 1, 1, 1], [0, 0, 1, 0, 1, 1])[1]",
             "1.386294361",

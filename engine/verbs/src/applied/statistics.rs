@@ -9,7 +9,7 @@ use axiom_eval::{Call, Options, Report, Value, Verb, form, operators};
 use super::figures::{figure, figures, short, with_headline};
 use super::laws::Law;
 use super::operation::Operation;
-use super::random::{Event, Random};
+use super::random_formulas::{Event, Random};
 use super::test_arguments::Tails;
 
 pub const VERBS: &[Verb] = &[

@@ -110,7 +110,8 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["ttest_ind_from_stats"],
-        summary: "The t-test of two means from their figures; it pools the variances unless equal_var=false",
+        summary: "The t-test of two means from their figures; it pools the variances unless \
+            equal_var=false",
         example: (
             "ttest_ind_from_stats(5, 1, 10, 5, 2, 12)",
             "t = 0, df = 20, p = 1: do not reject at 0.05",
@@ -160,8 +161,8 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["tt_ind_solve_power"],
-        summary: "Of a two-sample t-test, whichever is left out of Cohen's d, the first sample's size \
-            and the power; `data.sample_size` is rounded up",
+        summary: "Of a two-sample t-test, whichever is left out of Cohen's d, the first sample's \
+            size and the power; `data.sample_size` is rounded up",
         example: (
             "tt_ind_solve_power(effect_size=0.5, alpha=0.05, power=0.8)",
             "63.76561019",
@@ -396,7 +397,8 @@ fn adjusted(
         "fdr_by" | "by" => Adjustment::BenjaminiYekutieli,
         _ => {
             return Err(Error::bad_argument(
-                "the method must be bonferroni, sidak, holm, holm-sidak, hochberg, fdr_bh or fdr_by",
+                "the method must be bonferroni, sidak, holm, holm-sidak, hochberg, \
+                 fdr_bh or fdr_by",
             ));
         }
     };

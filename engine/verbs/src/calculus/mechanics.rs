@@ -33,8 +33,8 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["fourier_series"],
-        summary: "The Fourier series over one period, up to harmonic n; without n, the mean and the \
-            coefficients of the cosines and the sines",
+        summary: "The Fourier series over one period, up to harmonic n; without n, the mean and \
+            the coefficients of the cosines and the sines",
         example: ("fourier_series(x, (x, -pi, pi), 2)", "2*sin(x) - sin(2*x)"),
         forms: &[form!(
             |call, f: &Node, rest: Rest<&Node>| Series::read(call, f, &rest.0)?.answer(call)?

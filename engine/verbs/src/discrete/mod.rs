@@ -3,6 +3,7 @@
 mod counting;
 mod digits;
 mod equations;
+mod field_arithmetic;
 mod fields;
 mod integers;
 mod residues;

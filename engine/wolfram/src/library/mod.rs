@@ -39,8 +39,10 @@ const INERT: &str = "Rule RuleDelayed Sequence Function Slot SlotSequence Span D
     LessEqual Greater GreaterEqual Element ForAll Exists Distributed SeriesData SolutionFamilies NormalDistribution BinomialDistribution \
     PoissonDistribution ExponentialDistribution UniformDistribution DiscreteUniformDistribution StudentTDistribution \
     ChiSquareDistribution FRatioDistribution GammaDistribution BetaDistribution LogNormalDistribution WeibullDistribution \
-    CauchyDistribution GeometricDistribution HypergeometricDistribution BernoulliDistribution NegativeBinomialDistribution \
-    NoncentralStudentTDistribution NoncentralChiSquareDistribution NoncentralFRatioDistribution Conditioned";
+    CauchyDistribution GeometricDistribution HypergeometricDistribution BernoulliDistribution \
+    NegativeBinomialDistribution \
+    NoncentralStudentTDistribution NoncentralChiSquareDistribution NoncentralFRatioDistribution \
+    Conditioned";
 
 /// Those that take their second argument first, as in `list // Select[EvenQ]`.
 const WITH_OPERATOR_FORM: &str = "Map Apply Select SortBy Cases Count ReplaceAll MemberQ DeleteCases MaximalBy MinimalBy AllTrue AnyTrue";

@@ -59,7 +59,9 @@ fn single(before: &[Spanned], rest: &[Spanned], text: &str) -> Option<Rewrite> {
     const VERBS: &str = "date weekday days_between busday_count";
     let date = iso_date(rest.get(..5)?, text)?;
     let is_shifted = matches!(&rest[5..], [sign, amount, unit, ..]
-        if matches!(sign.token, Token::Plus | Token::Minus) && amount.is_number() && unit.is_word(SPANS));
+        if matches!(sign.token, Token::Plus | Token::Minus)
+            && amount.is_number()
+            && unit.is_word(SPANS));
     let is_whole = rest.get(5).is_none_or(|next| {
         matches!(
             next.token,

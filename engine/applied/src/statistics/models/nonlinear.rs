@@ -46,7 +46,8 @@ struct Jet {
 /// A [`Curve`] that is ready to be evaluated.
 struct Problem {
     curve: Curve,
-    /// The model, and what it becomes at points with a coordinate of 0, where `x^b` has no logarithm.
+    /// The model, and what it becomes at points with a coordinate of 0, where `x^b` has no
+    /// logarithm.
     jets: Vec<Jet>,
     jet_of_point: Vec<usize>,
 }
@@ -112,8 +113,8 @@ impl Curve {
         let best = problem.search(start)?;
         let all = real_figures(move |bits| problem.enclose(&best, bits)).ok_or_else(|| {
             Error::unsolved(
-                "the best fit that was found is no isolated minimum: the data do not determine each \
-                 parameter, or one runs off to infinity",
+                "the best fit that was found is no isolated minimum: the data do not determine \
+                 each parameter, or one runs off to infinity",
             )
             .with_hint("give other starting values, or a model with fewer parameters")
         })?;

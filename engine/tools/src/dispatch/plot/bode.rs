@@ -135,8 +135,8 @@ pub fn figure(request: Request, phase: Vec<Series>, [low, high]: [f64; 2]) -> Re
     Ok(above.above(below))
 }
 
-/// The phase towards frequency 0, in degrees: a quarter turn for each root there, and half a turn back
-/// for a negative gain.
+/// The phase towards frequency 0, in degrees: a quarter turn for each root there, and half a turn
+/// back for a negative gain.
 fn first_phase(transfer: &Transfer) -> f64 {
     let lowest = |polynomial: &[Expr]| {
         let power = polynomial.iter().position(|c| !c.is_zero()).unwrap_or(0);

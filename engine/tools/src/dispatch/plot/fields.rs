@@ -6,7 +6,8 @@ use axiom_plot::{Series, Shape};
 
 use super::series::{Reader, Reading};
 
-/// A formula that is positive inside a region and negative outside it. `None` if it has an equation.
+/// A formula that is positive inside a region and negative outside it. `None` if it has an
+/// equation.
 fn margin(condition: &Expr) -> Option<Expr> {
     let all = |parts: &[Expr]| parts.iter().map(margin).collect::<Option<Vec<_>>>();
     match condition.as_call()? {
