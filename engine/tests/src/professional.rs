@@ -224,6 +224,7 @@ fn matrices() {
 #[test]
 fn mechanics_and_control() {
     check(&[
+        ("dsolve(y'' + y = 0, ics={y(0): 0, y'(0): 2})", "2*sin(x)"),
         (
             "L = m*x'(t)^2/2 - k*x(t)^2/2; diff(diff(L, x'(t)), t) - diff(L, x(t))",
             "k*x(t) + m*x''(t)",

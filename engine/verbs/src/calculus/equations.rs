@@ -5,9 +5,10 @@ use axiom_core::UnknownFunction;
 use axiom_core::{Error, Expr, Func, Result};
 use axiom_eval::verb::Rest;
 use axiom_eval::{Call, Evaluator, Report, Value, Verb, form};
-use axiom_grammar::{Node, Syntax};
+use axiom_grammar::{Comparison, Node, Syntax};
 
 use super::{numerical, partial};
+use crate::assumptions::items;
 use crate::find;
 
 const MAX_SERIES_ORDER: i64 = 60;
@@ -97,6 +98,18 @@ pub(super) fn differences(call: &mut Call, nodes: &[&Node]) -> Result<Vec<Expr>>
         ))),
     };
     parts.iter().map(difference).collect()
+}
+
+/// The conditions of a list, or of a dictionary such as `{y(0): 1}`.
+fn as_equations(conditions: &Node) -> Vec<Node> {
+    let equation = |item: &Node| match &item.syntax {
+        Syntax::Range(place, value) => {
+            let rest = vec![(Comparison::Equal, (**value).clone())];
+            Node::new(Syntax::Compare(place.clone(), rest), item.span)
+        }
+        _ => item.clone(),
+    };
+    items(conditions).iter().map(equation).collect()
 }
 
 fn push_once<'a>(names: &mut Vec<&'a str>, name: &'a str) {
@@ -218,7 +231,8 @@ impl Differential {
         };
         let (more, others): (Vec<&Node>, Vec<&Node>) =
             arguments.iter().copied().partition(has_relation);
-        let equations: Vec<&Node> = [first].into_iter().chain(more).chain(conditions).collect();
+        let conditions = conditions.map_or_else(Vec::new, as_equations);
+        let equations: Vec<&Node> = [first].into_iter().chain(more).chain(&conditions).collect();
 
         let mut names = Names::of(call.evaluator, &equations);
         if names.functions.is_empty() {
