@@ -347,6 +347,6 @@ fn identities_of_matrices_are_proved_or_refuted() {
         ("(p -> q) -> (q -> p)", false),
     ] {
         let reply = verify(claim, Method::Symbolic, &Options::default());
-        assert_eq!(reply["data"]["verdict"], holds, "{claim}: {reply}");
+        assert_eq!(reply["verified"], holds, "{claim}: {reply}");
     }
 }
