@@ -7,7 +7,7 @@
 
 use axiom_core::{
     Expr, Facts, Func, Hypergeometric, add, budget, derivative, distribute, exp, formula,
-    hypergeom, mul, notes, pow,
+    gauss_sum, hypergeom, mul, notes, pow,
 };
 
 use crate::{Tidy, shorter, tidy};
@@ -47,6 +47,13 @@ pub fn reduced_hypergeom(call: &Expr) -> Option<Expr> {
     });
     let value = value.ok()??.defined().ok()?;
 
+    // At a pole of a lower parameter, the series may end sooner than the formula does.
+    let needs = function.defined_where(arguments).into_iter();
+    let on_lower = needs.filter(|need| need.calls(|called| called == Func::Sin));
+    on_lower
+        .filter(|need| crate::decide(need).is_none())
+        .for_each(notes::condition);
+
     let divisors = value.find_all(|node| {
         node.as_power()
             .is_some_and(|(base, exponent)| !exponent.is_positive() && !base.is_constant())
@@ -66,10 +73,7 @@ fn by_gauss(a: &Expr, b: &Expr, c: &Expr) -> Option<Expr> {
         Some(true) => {}
         None => notes::condition(converges),
     }
-    Some(formula(
-        "gamma(c)*gamma(c - a - b)/(gamma(c - a)*gamma(c - b))",
-        &bindings,
-    ))
+    Some(gauss_sum(a, b, c))
 }
 
 /// The series whose terms are `z^k/(k + 1)^n`.

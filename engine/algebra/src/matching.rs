@@ -5,7 +5,7 @@
 //! so only problems whose parts are all of ordinary size are matched.
 
 use axiom_core::{Expr, Func, Kind, linear_coefficients, ln, mul, notes};
-use axiom_numeric::{Evaluator, enclose};
+use axiom_numeric::{Complex, Evaluator, enclose};
 
 use crate::matched_form;
 
@@ -54,16 +54,25 @@ fn matched(value: &Expr, accepts: impl Fn(&Expr) -> bool) -> Option<Expr> {
 /// Whether `f` is smooth, and has only parts of ordinary size at these values of `x`.
 pub fn has_moderate_parts(f: &Expr, x: &Expr, points: &[Expr]) -> bool {
     let parts = f.find_all(|_| true);
-    let is_moderate_at = |point: &Expr| {
-        let Ok(point) = enclose(point, 96) else {
-            return false;
-        };
-        let mut evaluator = Evaluator::new(96).with(x, point);
-        parts.iter().all(|part| {
-            evaluator.enclose(part).is_ok_and(|value| {
-                let size = value.magnitude().get_exp();
-                value.contains_zero() || size.is_some_and(|size| size.abs() <= MODERATE_BITS)
-            })
+    let values_at = |point: &Expr| -> Option<Vec<Complex>> {
+        let mut evaluator = Evaluator::new(96).with(x, enclose(point, 96).ok()?);
+        parts
+            .iter()
+            .map(|part| evaluator.enclose(part).ok())
+            .collect()
+    };
+    let Some(table) = points.iter().map(values_at).collect::<Option<Vec<_>>>() else {
+        return false;
+    };
+    let has_moderate_size = |value: &Complex| {
+        let size = value.magnitude().get_exp();
+        value.contains_zero() || size.is_some_and(|size| size.abs() <= MODERATE_BITS)
+    };
+    // A part that has all but stopped changing, as erf(x) has at 15, hides a tiny one.
+    let keeps_changing = |rows: &[Vec<Complex>]| {
+        let mut pairs = parts.iter().zip(rows[0].iter().zip(&rows[1]));
+        pairs.all(|(part, (a, b))| {
+            part.is_free_of(x) || (a - b).magnitude() > a.magnitude() >> MODERATE_BITS
         })
     };
 
@@ -77,7 +86,8 @@ pub fn has_moderate_parts(f: &Expr, x: &Expr, points: &[Expr]) -> bool {
     !f.calls(Func::may_jump)
         && !is_damped_wave
         && varying.all(|part| has_moderate_scales(part, x))
-        && points.iter().all(is_moderate_at)
+        && table.iter().flatten().all(has_moderate_size)
+        && table.windows(2).all(keeps_changing)
 }
 
 /// Whether the constants that set the scales of this node are of ordinary size.

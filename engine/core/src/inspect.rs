@@ -51,6 +51,12 @@ impl Expr {
         }
     }
 
+    /// Whether this is a call of an elliptic integral or a function of the hypergeometric kind.
+    pub fn is_higher_function(&self) -> bool {
+        self.as_call()
+            .is_some_and(|(function, _)| function.is_higher())
+    }
+
     /// `u`, if this is `function(u)`.
     pub fn argument_of(&self, function: Func) -> Option<&Expr> {
         match self.as_call()? {

@@ -75,8 +75,7 @@ fn slope_of(antiderivative: &Expr, f: &Expr, x: &Expr) -> Option<Expr> {
     if !antiderivative.calls(Func::is_higher) || f.calls(Func::is_higher) {
         return derivative(antiderivative, x).ok();
     }
-    let is_higher = |node: &Expr| node.as_call().is_some_and(|(called, _)| called.is_higher());
-    let calls = antiderivative.find_all(|node| is_higher(node) && node.contains(x));
+    let calls = antiderivative.find_all(|node| node.is_higher_function() && node.contains(x));
 
     let (mut named, mut values, mut chain) = (Vec::new(), Vec::new(), Vec::new());
     for (call, index) in calls.iter().zip(0..) {

@@ -76,10 +76,13 @@ fn found_by(f: &Expr, x: &Expr, search: fn(&Expr, &Expr) -> Result<Expr>) -> Res
 
     let may_depend_on_signs =
         !restore.is_empty() && (!found.is_real() || positive.subs_all(&restore) != original);
-    let mut positive = Vec::new();
-    if may_depend_on_signs && !holds_for_all_signs(&found, &original, &variable) {
-        positive = needed_signs(&found, &original, &variable, stand_ins);
-    }
+    let positive = if found.calls(Func::is_higher) && !original.calls(Func::is_higher) {
+        needed_signs(&original, &variable, stand_ins)
+    } else if may_depend_on_signs && !holds_for_all_signs(&found, &original, &variable) {
+        stand_ins
+    } else {
+        Vec::new()
+    };
     for (symbol, _) in &positive {
         notes::condition(symbol.positive());
     }
@@ -127,24 +130,43 @@ fn positive_stand_ins(f: &Expr, x: &Expr) -> Vec<(Expr, Expr)> {
         .collect()
 }
 
-/// The parameters that must be positive. In a special function, those of the exponents seldom need
-/// to be.
-fn needed_signs(
-    found: &Expr,
-    f: &Expr,
-    x: &Expr,
-    stand_ins: Vec<(Expr, Expr)>,
-) -> Vec<(Expr, Expr)> {
-    let bases = f.replace(&mut |node| Some(node.as_power()?.0.clone()));
-    let mut needed = stand_ins.clone();
-    needed.retain(|(symbol, _)| bases.contains(symbol));
-    if found.calls(Func::is_higher)
-        && needed.len() < stand_ins.len()
-        && holds_for_all_signs(&found.subs_all(&needed), &f.subs_all(&needed), x)
-    {
-        return needed;
-    }
-    stand_ins
+/// The parameters that must be positive for an antiderivative in special functions. That search
+/// uses only the signs that it is given, so those without which it finds the same are not needed.
+fn needed_signs(f: &Expr, x: &Expr, stand_ins: Vec<(Expr, Expr)>) -> Vec<(Expr, Expr)> {
+    let found_with = |positive: &[(Expr, Expr)]| {
+        let search = || special::integrate(&prepared(&f.subs_all(positive), x), x);
+        let found = notes::quietly(|| budget::attempt(budget::SPECIAL_ANTIDERIVATIVE, search));
+        let restore = positive
+            .iter()
+            .map(|(own, dummy)| (dummy.clone(), own.clone()));
+        Some(found.ok()??.value.subs_all(&restore.collect::<Vec<_>>()))
+    };
+    let Some(found) = (!stand_ins.is_empty())
+        .then(|| found_with(&stand_ins))
+        .flatten()
+    else {
+        return stand_ins;
+    };
+
+    // Those outside the roots are the likeliest not to matter.
+    let radicands = f.find_all(|node| {
+        node.as_power()
+            .is_some_and(|(_, power)| !power.is_integer())
+    });
+    let without_angles =
+        |power: &Expr| power.children()[0].replace(&mut |node| node.as_call().map(|_| x.clone()));
+    let mut in_roots = stand_ins.clone();
+    in_roots.retain(|(symbol, _)| {
+        radicands
+            .iter()
+            .any(|power| without_angles(power).contains(symbol))
+    });
+    let mut fewer = vec![Vec::new(), in_roots];
+    fewer.dedup();
+    let suffices = |signs: &Vec<_>| {
+        signs.len() < stand_ins.len() && found_with(signs).as_ref() == Some(&found)
+    };
+    fewer.into_iter().find(suffices).unwrap_or(stand_ins)
 }
 
 /// Whether what was found for positive parameters passes the check without that assumption.
@@ -212,8 +234,7 @@ fn presented(found: Option<Found>, f: &Expr, x: &Expr) -> Result<Expr> {
 
 /// Notes the parameters at which a hypergeometric function of the answer has a pole.
 fn note_lower_parameters(found: &Expr, f: &Expr, x: &Expr) {
-    let is_new = |node: &Expr| node.as_call().is_some_and(|(called, _)| called.is_higher());
-    for node in found.find_all(|node| is_new(node) && !f.contains(node)) {
+    for node in found.find_all(|node| node.is_higher_function() && !f.contains(node)) {
         let needs = node
             .as_call()
             .map(|(called, arguments)| called.defined_where(arguments));

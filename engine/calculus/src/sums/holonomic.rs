@@ -8,11 +8,14 @@
 //! Source: Petkovšek, Wilf and Zeilberger, "A = B", chapters 6 and 8.
 
 use axiom_algebra::Ring;
-use axiom_core::{Expr, Facts, Number, UnknownFunction, add, notes, pow};
+use axiom_core::{
+    Expr, Facts, Func, Number, UnknownFunction, add, linear_coefficients, notes, pow,
+};
 use axiom_poly::{RatFun, solve_linear};
 
 use super::hypergeometric::{Polynomial, term_ratio};
 use super::{Range, gosper, products};
+use crate::formal::largest_number;
 
 const MAX_ORDER: usize = 4;
 
@@ -21,6 +24,9 @@ const MAX_RATIO_DEGREE: usize = 4;
 
 /// No more sums than this are added up to confirm a recurrence.
 const MAX_SUMS: usize = 80;
+
+/// From this `n` on, the term must keep its behaviour at the ends. Many more sums are compared.
+const SETTLED_BY: i64 = 8;
 
 /// The sum of `weights[j]*S(n + j)` is zero.
 struct Recurrence {
@@ -88,11 +94,38 @@ fn telescoper(ring: &mut Ring, f: &Expr, n: &Expr) -> Option<Vec<RatFun>> {
     })
 }
 
+/// Whether the first sums show how the term behaves at the ends for every `n`. They do if the upper
+/// end grows linearly, and no gamma function has an argument that changes its sign there later on.
+fn has_settled_ends(Range { f, k, from, to }: &Range, n: &Expr) -> bool {
+    let line = to.argument_of(Func::Floor).unwrap_or(to);
+    let grows = linear_coefficients(line, n).is_some_and(|(_, slope)| slope.is_positive());
+
+    let mut arguments = Vec::new();
+    f.walk(&mut |node| match node.as_call() {
+        Some((Func::Binomial, [top, bottom])) => {
+            arguments.extend([top.clone(), bottom.clone(), top - bottom])
+        }
+        Some((_, others)) => arguments.extend_from_slice(others),
+        None => {}
+    });
+    let is_settled = |argument: &Expr| {
+        [from, line].into_iter().all(|end| {
+            linear_coefficients(&argument.subs(k, end), n).is_some_and(|(offset, slope)| {
+                slope.is_zero() || (offset / slope + SETTLED_BY).is_positive()
+            })
+        })
+    };
+    grows && largest_number(f) <= SETTLED_BY && arguments.iter().all(is_settled)
+}
+
 impl Recurrence {
     fn of(range: &Range) -> Option<Self> {
         let Range { f, k, from, to } = range;
         let [n] = &to.symbols()[..] else { return None };
         if f.symbols().iter().any(|symbol| symbol != n && symbol != k) || f.is_free_of(n) {
+            return None;
+        }
+        if !has_settled_ends(range, n) {
             return None;
         }
         let mut ring = Ring::in_variable(k);

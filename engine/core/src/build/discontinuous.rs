@@ -37,7 +37,8 @@ pub(crate) fn absolute(argument: &Expr) -> Option<Expr> {
             Some(pow(base, real_and_imaginary(exponent)?.0))
         }
         _ if argument.looks_negative() => Some(abs(-argument)),
-        _ if argument.contains(&Expr::i()) => {
+        // The root of the square of a real value would lead back here.
+        _ if argument.contains(&Expr::i()) && !argument.is_real() => {
             let (re, im) = real_and_imaginary(argument)?;
             Some(sqrt(crate::expand(&(pow(re, 2) + pow(im, 2)))))
         }

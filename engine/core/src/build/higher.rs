@@ -160,6 +160,13 @@ pub(crate) fn legendre(function: Func, arguments: &[Expr]) -> Option<Expr> {
 /// The Laguerre polynomials (DLMF 18.5.12).
 pub(crate) fn laguerre(_: Func, arguments: &[Expr]) -> Option<Expr> {
     let [n, a, z] = arguments else { return None };
+    // Here the definition is zero times a pole (DLMF 13.2.5).
+    if let Some(shift @ 1..) = as_degree(&-a)
+        && n.as_number().is_some_and(|n| !n.is_integer())
+    {
+        let raised = call(Func::Laguerre, [&(n - shift), &-a, z]);
+        return Some(pow(z, shift) * raised / rising_factorial(&-n, shift));
+    }
     let degree = as_degree(n)?;
     let term = |k: i64| {
         rising_factorial(&(a + k + 1), degree - k) * pow(-z, k)

@@ -113,7 +113,9 @@ pub(crate) fn canonical(function: Func, arguments: &[Expr]) -> Option<Expr> {
     let (mut upper, mut lower) = (series.upper.to_vec(), series.lower.to_vec());
     upper.sort();
     lower.sort();
-    upper.retain(|a| match lower.iter().position(|b| b == a) {
+    // A pair that may be a negative integer ends the series there, and so does not cancel.
+    let cancels = |a: &Expr, b: &Expr| a == b && (a.is_constant() || a.is_positive());
+    upper.retain(|a| match lower.iter().position(|b| cancels(a, b)) {
         Some(index) => {
             lower.remove(index);
             false
@@ -131,14 +133,14 @@ pub(crate) fn canonical(function: Func, arguments: &[Expr]) -> Option<Expr> {
             // A symbolic upper parameter might still end the series.
             upper.iter().all(Expr::is_constant).then(pole)
         }
-        ([a, b], [c]) if z.is_one() && series.excess().is_positive() => Some(at_one(a, b, c)),
+        ([a, b], [c]) if z.is_one() && series.excess().is_positive() => Some(gauss_sum(a, b, c)),
         _ if upper == series.upper && lower == series.lower => None,
         _ => Some(hypergeom(&upper, &lower, z)),
     }
 }
 
-/// Gauss's theorem (DLMF 15.4.20).
-fn at_one(a: &Expr, b: &Expr, c: &Expr) -> Expr {
+/// `hypergeom([a, b], [c], 1)` where that converges, by Gauss's theorem (DLMF 15.4.20).
+pub fn gauss_sum(a: &Expr, b: &Expr, c: &Expr) -> Expr {
     if [a, b].iter().any(|upper| is_pole_of_gamma(&(c - *upper))) {
         return Expr::zero();
     }

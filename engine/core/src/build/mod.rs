@@ -19,7 +19,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 pub use complex_parts::real_and_imaginary;
 pub use condition::not;
-pub use hypergeometric::{Hypergeometric, hypergeom, rising_factorial};
+pub use hypergeometric::{Hypergeometric, gauss_sum, hypergeom, rising_factorial};
 pub use power::pow;
 pub use product::mul;
 pub use special::bernoulli;

@@ -9,6 +9,9 @@ use axiom_numeric::{
 use super::Problem;
 use crate::fractions::is_polynomial;
 
+/// An integral with a larger finite bound is not matched to a closed form.
+const FARTHEST_MATCHED_END: f64 = 16.0;
+
 /// Whether `value` matches quadrature, at samples of the parameters that the assumptions allow.
 /// `None` if no sample could be compared.
 pub(super) fn agrees(value: &Expr, pieces: &[Problem], depth: usize) -> Option<bool> {
@@ -289,9 +292,12 @@ fn is_fit_to_match(Problem { f, x, from, to, .. }: &Problem) -> bool {
         (false, false) => from + (to - from) * share / 17,
         (false, true) => from + Expr::ratio(share, 8),
         (true, false) => to - Expr::ratio(share, 8),
-        (true, true) => Expr::ratio(share - 9, 4),
+        (true, true) => Expr::ratio(share - 8, 4),
     };
     let points = [2, 7, 11, 16].map(inside);
-    let mut parts = [f, from, to].into_iter().filter(|part| !part.is_infinite());
-    parts.all(|part| has_moderate_parts(part, x, &points))
+    let is_near = |end: &Expr| {
+        end.is_infinite()
+            || enclose(end, 32).is_ok_and(|end| end.magnitude() <= FARTHEST_MATCHED_END)
+    };
+    is_near(from) && is_near(to) && has_moderate_parts(f, x, &points)
 }

@@ -5,8 +5,8 @@
 //! domain proves one positive, its stand-in is, and the constructors then split and cancel its
 //! powers. So only what is true on that domain cancels.
 
-use axiom_algebra::{Ring, is_rational, sign};
-use axiom_core::{Expr, Facts, Func, Kind, mul, pow, sqrt};
+use axiom_algebra::{Ring, is_rational, shorter, sign};
+use axiom_core::{Expr, Facts, Func, Kind, distribute, mul, pow, sqrt};
 use axiom_poly::RatFun;
 
 use super::Flaw;
@@ -394,8 +394,14 @@ impl<'a> Frame<'a> {
             pairs.push((name, Expr::from(direction) * w));
         }
         let back = self.change.back.iter();
-        back.fold(expr.subs_all(&pairs), |expr, (name, value)| {
+        let restored = back.fold(expr.subs_all(&pairs), |expr, (name, value)| {
             expr.subs(name, value)
+        });
+        restored.rewrite(&mut |node| {
+            let (base, exponent) = node
+                .as_power()
+                .filter(|(_, exponent)| exponent.is_product())?;
+            Some(pow(base, shorter(exponent.clone(), distribute(exponent))))
         })
     }
 
@@ -424,6 +430,27 @@ impl<'a> Frame<'a> {
         } else {
             Flaw::None
         }
+    }
+
+    /// Whether an antiderivative may jump where the variable turns back or passes infinity, as a
+    /// sine or a tangent does. It cannot if the companion keeps its sign on the real domain, or if
+    /// only amplitudes that are linear in `x` enter the special functions.
+    pub fn wraps_around(&self, found: &Expr) -> bool {
+        let may_turn = self
+            .companion
+            .as_ref()
+            .is_some_and(|(_, w)| !w.is_positive() && !w.is_negative());
+        let is_linear = |call: &Expr| match call.as_call() {
+            Some((Func::EllipticF | Func::IncompleteE | Func::IncompletePi, [.., phi, _])) => {
+                !phi.calls(|_| true)
+            }
+            _ => false,
+        };
+        may_turn
+            && !found
+                .find_all(Expr::is_higher_function)
+                .iter()
+                .all(is_linear)
     }
 
     /// The roots of a monic polynomial of degree 1 or 2. A square root becomes a new constant.

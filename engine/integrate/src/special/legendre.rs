@@ -266,14 +266,19 @@ fn ranked_maps(
         {
             let factor = constant_factor(frame, &map, &amplitude);
             let m = frame.written(&map.m);
-            let flaw = least.max(frame.flaw_of(&factor));
+            let jumps = if has_pole(&amplitude.phi) {
+                Flaw::Jumps
+            } else {
+                frame.flaw_of(&factor)
+            };
+            let flaw = least.max(jumps);
             let length = [&amplitude.phi, &factor, &m].map(|part| frame.in_x(part).leaves());
             // Tables have m from 0 to 1.
             let is_large = !frame.samples.is_at_most_one(&m);
             let penalty = 6 * usize::from(is_large) + usize::from(m.looks_negative());
             let length = length.iter().sum::<usize>() + penalty;
             // An amplitude that is linear in x runs on from one period to the next.
-            let rank = (flaw, !amplitude.is_linear, has_pole(&amplitude.phi), length);
+            let rank = (flaw, !amplitude.is_linear, length);
             ranked.push((rank, map.clone(), amplitude));
         }
     }

@@ -73,7 +73,6 @@ impl Found {
     /// have one. The third kind and the series have one only by a coincidence of their parameters,
     /// which symbols there make unlikely.
     pub fn is_hardly_elementary(&self, x: &Expr) -> bool {
-        let is_higher = |node: &Expr| node.as_call().is_some_and(|(called, _)| called.is_higher());
         let is_generic = |call: &Expr| {
             let is_symbolic = |part: &Expr| part.is_free_of(x) && !part.is_constant();
             matches!(
@@ -81,7 +80,12 @@ impl Found {
                 Some((Func::EllipticF | Func::IncompleteE, _))
             ) || call.children().iter().any(is_symbolic)
         };
-        self.flaw != Flaw::FarContinuation && self.value.find_all(is_higher).iter().all(is_generic)
+        self.flaw != Flaw::FarContinuation
+            && self
+                .value
+                .find_all(Expr::is_higher_function)
+                .iter()
+                .all(is_generic)
     }
 
     /// The better of two has the lesser rank.
@@ -204,9 +208,14 @@ fn in_frame(mut frame: Frame, x: &Expr) -> Option<Found> {
                 .flatten(),
         )?,
     };
+    let wraps = if frame.wraps_around(&found.value) {
+        Flaw::Jumps
+    } else {
+        Flaw::None
+    };
     Some(Found {
         value: frame.in_x(&found.value).defined().ok()?,
-        ..found
+        flaw: found.flaw.max(wraps),
     })
 }
 

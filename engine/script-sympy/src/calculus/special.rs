@@ -28,6 +28,11 @@ fn hyper(vm: &mut Vm, args: Args) -> Result<Value> {
         expressions(vm, &items)
     };
     let (upper, lower) = (parameters(&args[0])?, parameters(&args[1])?);
+    if upper.iter().any(|a| lower.contains(a)) {
+        return Err(Exception::unsupported(
+            "`hyper` with a parameter in both lists",
+        ));
+    }
     let function = if upper.len() > lower.len() {
         Func::Hypergeom
     } else {

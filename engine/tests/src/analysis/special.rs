@@ -198,3 +198,63 @@ fn a_near_identity_is_not_matched() {
         assert!(answer(problem).parse::<f64>().is_ok(), "{problem}");
     }
 }
+
+#[test]
+fn a_part_that_has_stopped_changing_is_not_matched() {
+    for problem in [
+        "integrate(erf(x + 16)/(1 + x^2), x, 0, 1)",
+        "integrate(tanh(x)/x^2, x, 70, inf)",
+        "sum(erf(k + 12)/2^k, k, 1, inf)",
+    ] {
+        assert!(answer(problem).contains('.'), "{problem}");
+    }
+}
+
+#[test]
+fn special_antiderivatives_keep_the_signs_that_they_need() {
+    for integrand in [
+        "(a + b*x^2)^(1/4)",
+        "1/sqrt(a + b*cosh(x))",
+        "sqrt(a + b*x^2)/sqrt(1 + x^2)",
+    ] {
+        let needs = conditions(&format!("integrate({integrand}, x)"));
+        assert!(
+            needs.contains(&"a > 0".to_owned()),
+            "{integrand}: {needs:?}"
+        );
+    }
+    assert!(conditions("integrate(sqrt(1 - m*sin(x)^2), x)").is_empty());
+}
+
+#[test]
+fn an_antiderivative_that_jumps_says_so() {
+    for integrand in [
+        "1/sqrt(1 + cos(x)^4)",
+        "1/sqrt((x^2 + 1)*(x^2 + 2*x + 5))",
+        "(2 + sin(x))^(1/3)",
+    ] {
+        let reply = reply_in(Language::Auto, &format!("integrate({integrand}, x)"));
+        assert!(
+            reply["warnings"].to_string().contains("may jump"),
+            "{reply}"
+        );
+    }
+}
+
+#[test]
+fn a_recurrence_needs_ends_that_keep_their_behaviour() {
+    check(&[
+        ("sum(binomial(n, 2*k), k, 0, 60 - n)", "!unsolved"),
+        ("sum(binomial(n, 2*k), k, 0, min(n, 40))", "!unsolved"),
+        ("sum(binomial(n, 2*k), k, 0, floor(n/3) + 20)", "!unsolved"),
+    ]);
+}
+
+#[test]
+fn exceptional_parameters_keep_their_values() {
+    check(&[
+        ("subst(hyp1f1(-n, -n, x), n, 2)", "x^2/2 + x + 1"),
+        ("evalf(assoc_laguerre(1/2, -2, 3/2), 6)", "2.55305"),
+        ("abs(x + re(gamma(i)))", "abs(x + re(gamma(i)))"),
+    ]);
+}

@@ -153,12 +153,14 @@ static POLYNOMIALS: &[Native] = &[
 static OTHERS: &[Native] = &[
     real!("ellipk", |m| complete_elliptic(m).0),
     real!("ellipe", |m| complete_elliptic(m).1),
-    real!("ellipkinc", try |phi, m| engine(Func::EllipticF, &[phi, m])),
-    real!("ellipeinc", try |phi, m| engine(Func::IncompleteE, &[phi, m])),
-    real!("hyperu", try |a, b, x| engine(Func::HyperU, &[a, b, x])),
-    real!("hyp0f1", try |v, z| engine(Func::EntireHypergeom, &[0.0, v, z])),
-    real!("hyp1f1", try |a, b, x| engine(Func::EntireHypergeom, &[1.0, a, b, x])),
-    real!("hyp2f1", try |a, b, c, z| engine(Func::Hypergeom, &[2.0, a, b, c, z])),
+    real!("ellipkinc", try |phi, m| within(m <= 1.0, Func::EllipticF, &[phi, m])),
+    real!("ellipeinc", try |phi, m| within(m <= 1.0, Func::IncompleteE, &[phi, m])),
+    real!("hyperu", try |a, b, x| within(x > 0.0, Func::HyperU, &[a, b, x])),
+    real!("hyp0f1", try |v, z| within(is_no_pole(v), Func::EntireHypergeom, &[0.0, v, z])),
+    real!("hyp1f1", try |a, b, x| within(is_no_pole(b), Func::EntireHypergeom, &[1.0, a, b, x])),
+    real!("hyp2f1", try |a, b, c, z| {
+        within(is_no_pole(c) && z < 1.0, Func::Hypergeom, &[2.0, a, b, c, z])
+    }),
     real!("expi", try |x| engine(Func::Ei, &[x])),
     real!("exp1", try |z| {
         if z < 0.0 { Ok(f64::NAN) } else { engine(Func::Ei, &[-z]).map(|value| -value) }
@@ -207,6 +209,21 @@ fn engine(function: Func, arguments: &[f64]) -> Result<f64> {
         .map(|&x| exact::binary(x))
         .collect::<Result<Vec<_>>>()?;
     exact::real(&call(function, arguments))
+}
+
+/// The engine's value inside a function's usual domain. Outside it, SciPy has conventions of its own.
+fn within(is_usual: bool, function: Func, arguments: &[f64]) -> Result<f64> {
+    if !is_usual {
+        return Err(Exception::unsupported(format!(
+            "`{}` outside its usual domain",
+            function.name()
+        )));
+    }
+    engine(function, arguments)
+}
+
+fn is_no_pole(lower: f64) -> bool {
+    lower > 0.0 || lower.fract() != 0.0
 }
 
 fn several(vm: &mut Vm, args: Args, functions: &[Func]) -> Result<Value> {
