@@ -4,7 +4,7 @@
 //! and evaluates the equation anew when it has made its unknown complex. So the values are written
 //! out as a tree, and the call is evaluated as if it had been typed, in a scope with no bindings.
 
-use axiom_core::{Condition, Error, Expr, Func, Guarded, Kind, Result};
+use axiom_core::{Condition, Error, Expr, Func, Guarded, Hypergeometric, Kind, Result};
 use axiom_grammar::{Comparison, Literal, Node, Span, Syntax};
 
 use crate::{Evaluator, Value};
@@ -141,6 +141,15 @@ impl Evaluator<'_> {
                 Syntax::Compare(
                     self.written_expr(left, shows_calls).into(),
                     vec![(comparison, self.written_expr(right, shows_calls))],
+                )
+            }
+            Kind::Call(function, all) if let Some(series) = Hypergeometric::of(*function, all) => {
+                let mut parts = parts(self).into_iter().skip(1);
+                let [upper, lower] = [series.upper, series.lower]
+                    .map(|list| node(Syntax::List(parts.by_ref().take(list.len()).collect())));
+                Syntax::Call(
+                    function.name().into(),
+                    [upper, lower].into_iter().chain(parts).collect(),
                 )
             }
             Kind::Call(function, _)

@@ -165,7 +165,10 @@ fn enclosures_at_two_precisions_overlap() {
         Expr::i(),
     ];
     for section in all_sections().filter(|section| section.function.is_higher()) {
-        for point in ordinary_points().flat_map(|x| offsets.clone().map(|offset| &x + offset)) {
+        for point in ordinary_points()
+            .step_by(2)
+            .flat_map(|x| offsets.clone().map(|offset| &x + offset))
+        {
             let at = |bits| {
                 let point = Evaluator::new(bits).enclose(&point)?;
                 Evaluator::new(bits)

@@ -110,9 +110,10 @@ fn has_settled_ends(Range { f, k, from, to }: &Range, n: &Expr) -> bool {
     });
     let is_settled = |argument: &Expr| {
         [from, line].into_iter().all(|end| {
-            linear_coefficients(&argument.subs(k, end), n).is_some_and(|(offset, slope)| {
-                slope.is_zero() || (offset / slope + SETTLED_BY).is_positive()
-            })
+            let at_end = argument.subs(k, end);
+            let is_past_zero =
+                |(offset, slope): (Expr, Expr)| (offset / slope + SETTLED_BY).is_positive();
+            at_end.is_free_of(n) || linear_coefficients(&at_end, n).is_some_and(is_past_zero)
         })
     };
     grows && largest_number(f) <= SETTLED_BY && arguments.iter().all(is_settled)

@@ -81,24 +81,37 @@ impl System {
         })
     }
 
-    /// A point for the path to go through, if a pole lies on the straight one. The triangle that it
-    /// makes holds no other pole.
+    /// A point for the path to go through, if a pole lies on or beside the straight one. The
+    /// triangle that it makes holds no pole.
     fn bend(&self, start: &Complex, detour: Detour) -> Result<Option<Complex>, Failure> {
-        let (mut is_needed, mut depth) = (false, Float::with_val(32, 0.5));
-        for (pole, _) in &self.poles {
-            if pole.re.hi < start.re.lo || pole.re.lo > 1 {
-                continue;
-            }
-            if pole.real().is_some() {
-                is_needed = true;
-            } else if pole.im.contains_zero() {
-                return Err(Failure::Unclear);
-            } else {
-                depth = depth.min(&(pole.im.abs().lo >> 1u32));
-            }
+        let beside = |pole: &&Complex| pole.re.hi >= start.re.lo && pole.re.lo <= 1;
+        let poles: Vec<_> = self
+            .poles
+            .iter()
+            .map(|(pole, _)| pole)
+            .filter(beside)
+            .collect();
+        if poles
+            .iter()
+            .any(|pole| pole.real().is_none() && pole.im.contains_zero())
+        {
+            return Err(Failure::Unclear);
         }
-        Ok(is_needed.then(|| {
-            let im = Interval::point(&depth).with_bits(start.bits()) * detour as i64;
+
+        let room = |side: Detour| {
+            let heights = poles.iter().map(|pole| (&pole.im * side as i64).lo);
+            let heights = heights.filter(|height| *height > 0);
+            heights.fold(Float::with_val(32, 1), |least, height| least.min(&height))
+        };
+        let side = if poles.iter().any(|pole| pole.real().is_some()) {
+            detour
+        } else if room(Detour::Above) > room(Detour::Below) {
+            Detour::Above
+        } else {
+            Detour::Below
+        };
+        Ok((!poles.is_empty()).then(|| {
+            let im = Interval::point(&room(side)).with_bits(start.bits()) * side as i64 / 2;
             let re = (&start.re + 1) / 2;
             Complex { re, im }.middle()
         }))

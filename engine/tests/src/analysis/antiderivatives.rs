@@ -76,7 +76,7 @@ fn a_proof_of_impossibility_is_reported() {
     let message = |problem| {
         axiom_api::compute(problem, &axiom_api::Options::default())["display"].to_string()
     };
-    assert!(message("integrate(sqrt(1 + x^3), x)").contains("Chebyshev"));
+    assert!(message("integrate(x^(5/3)/(-3 - x^2)^(3/2), x)").contains("Chebyshev"));
     assert!(message("integrate(1/(x + exp(x)), x)").contains("no elementary antiderivative"));
     assert!(!message("integrate(x^x, x)").contains("no elementary"));
 }

@@ -58,8 +58,8 @@ fn antiderivatives_take_their_usual_forms() {
         ("integrate(sqrt(cos(x)), x)", "2*elliptic_e(x/2, 2)"),
         ("integrate(sqrt(1 - m*sin(x)^2), x)", "elliptic_e(x, m)"),
         (
-            "integrate(sqrt(1 + x^3), x)",
-            "x*hypergeom([-1/2, 1/3], [4/3], -x^3)",
+            "integrate(sqrt(1 + x^5), x)",
+            "x*hypergeom([-1/2, 1/5], [6/5], -x^5)",
         ),
         (
             "integrate(sin(x)^(1/3), x)",

@@ -144,7 +144,7 @@ fn every_section_of_the_exponential_series_is_summed() {
         ),
         (
             "sum(1/(6*k)!, k, 0, inf)",
-            "e/6 + exp(-1)/6 + exp(-1/2)*cos(sqrt(3)/2)/3 + exp(1/2)*cos(sqrt(3)/2)/3",
+            "2*cos(sqrt(3)/2)*cosh(1/2)/3 + cosh(1)/3",
         ),
     ]);
 }

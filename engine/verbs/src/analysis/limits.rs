@@ -44,7 +44,7 @@ pub const VERBS: &[Verb] = &[
     Verb {
         names: &["series_coefficient"],
         summary: "The coefficient of x^n in the series at 0, as a formula in n",
-        example: ("series_coefficient(1/(1 - 2*x)^2, x, n)", "2^n*(n + 1)"),
+        example: ("series_coefficient(1/(1 - 2*x)^2, x, n)", "(n + 1)*2^n"),
         forms: &[form!(|call, f: Value, x: Variable, n: Expr| {
             let (f, x) = call.subject(f, Some(x))?;
             axiom_calculus::sums::series_coefficient(f.scalar()?, &x, &n)?
