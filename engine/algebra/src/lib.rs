@@ -33,7 +33,7 @@ pub use hypergeometric::reduced_hypergeom;
 pub use identify::{identify_decimal, matched_form};
 pub use kernels::{as_exponentials, as_gammas, as_logarithms, in_shifted_gammas, split_logarithm};
 pub use matching::{has_moderate_parts, with_matched_forms};
-pub use matrix::{Matrix, dot, length, orthogonalize, unit_vector, vector_norm};
+pub use matrix::{Eigenspace, Matrix, dot, length, orthogonalize, unit_vector, vector_norm};
 pub use rational::{
     Decomposition, decompose, factor, factor_list, nonzero_conditions, normal, note_nonzero,
     numerator_denominator, partial_fractions,
@@ -42,8 +42,8 @@ pub use recognize::{guess_rational, simplest_between, simplest_in};
 pub use refine::{checked_call, checked_power, refine};
 pub use ring::{Ring, is_rational, ranked_symbols};
 pub use roots::{
-    Over, complex_factor, has_exact_form, identity_of, polynomial_roots, real_root,
-    roots_of_irreducible, sort_roots,
+    Over, complex_factor, has_exact_form, polynomial_roots, real_root, roots_of_irreducible,
+    sort_roots,
 };
 pub use rounding::Rounding;
 pub use sign::{compare, decide, is_nonnegative, sign};

@@ -172,8 +172,8 @@ impl Space {
                         .laws
                         .iter()
                         .any(|(own, law)| law.is_discrete() && slope.contains(own));
-                (!may_vanish && !(self.has_children(x) && self.is_random(&root)))
-                    .then(|| (x, law, root, slope.clone()))
+                let is_nested = self.has_children(x) && self.is_random(&root);
+                (!may_vanish && !is_nested).then(|| (x, law, root, slope.clone()))
             });
         candidates.min_by_key(|candidate| !candidate.3.is_constant())
     }

@@ -170,6 +170,18 @@ impl Expr {
         (add(free), add(bound))
     }
 
+    /// A text that is equal only for equal expressions, which the printed form of a computed number
+    /// is not.
+    pub fn identity(&self) -> String {
+        let mut text = self.to_string();
+        self.walk(&mut |node| {
+            if let Kind::Computed(number) = node.kind() {
+                text += number.identity();
+            }
+        });
+        text
+    }
+
     /// The numbers and names that the expression prints with: a measure of how long it looks.
     pub fn leaves(&self) -> usize {
         match self.kind() {

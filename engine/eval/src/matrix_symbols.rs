@@ -62,7 +62,7 @@ impl Evaluator<'_> {
     ) -> Result<Formula> {
         if shape
             .iter()
-            .any(|size| size.is_constant() && !size.as_i64().is_some_and(|size| size > 0))
+            .any(|size| size.is_constant() && size.as_i64().is_none_or(|size| size <= 0))
         {
             return Err(Error::bad_argument(
                 "the size of a matrix is a positive integer or a variable",

@@ -1,13 +1,13 @@
 //! The generalised eigenvalue problem `A v = λ B v`.
 
-use axiom_algebra::{Matrix, is_zero};
+use axiom_algebra::{Eigenspace, Matrix, is_zero};
 use axiom_core::{Error, Expr, Result, notes};
 
 /// The finite eigenvalues, each with its multiplicity and a basis of its vectors.
 ///
 /// For a singular `B`, a shift `s` with `A - s B` invertible gives the matrix `(A - s B)^-1 B`. It
 /// has the same vectors, and the eigenvalues `1/(λ - s)`.
-pub fn pencil_eigenspaces(a: &Matrix, b: &Matrix) -> Result<Vec<(Expr, u32, Vec<Vec<Expr>>)>> {
+pub fn pencil_eigenspaces(a: &Matrix, b: &Matrix) -> Result<Vec<Eigenspace>> {
     let side = a.side()?;
     if b.side()? != side {
         return Err(Error::bad_argument(

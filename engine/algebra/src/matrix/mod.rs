@@ -18,6 +18,7 @@ use crate::{Tidy, simplify, tidy};
 
 pub use decompose::{orthogonalize, unit_vector};
 pub use derived::vector_norm;
+pub use eigen::Eigenspace;
 
 /// A matrix of expressions. It has at least one row, and the rows have one positive length.
 #[derive(Clone, Debug, PartialEq)]

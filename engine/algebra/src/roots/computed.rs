@@ -223,7 +223,7 @@ pub(super) fn all_roots(coefficients: &[Expr]) -> Option<Vec<(Expr, bool)>> {
         .map(|c| c.as_number().and_then(Number::to_integer))
         .collect();
     let shared: Arc<[Expr]> = coefficients.into();
-    let identities: Vec<String> = coefficients.iter().map(super::identity_of).collect();
+    let identities: Vec<String> = coefficients.iter().map(Expr::identity).collect();
     let root = |(index, (region, is_real))| {
         let identity = format!("root {index} of {identities:?}");
         (

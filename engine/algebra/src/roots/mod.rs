@@ -5,7 +5,7 @@ mod numbered;
 mod radicals;
 
 use axiom_core::{
-    Error, Expr, Facts, Kind, Result, add, budget, coefficients, mul, pow, real_and_imaginary,
+    Error, Expr, Facts, Result, add, budget, coefficients, mul, pow, real_and_imaginary,
 };
 use axiom_numeric::enclose;
 use axiom_poly::{MPoly, RatFun, ZPoly};
@@ -23,18 +23,6 @@ const MAX_RADICAL_LEAVES: usize = 40;
 pub enum Over {
     Reals,
     Complexes,
-}
-
-/// A text that is equal only for equal expressions, which the printed form of a computed number is
-/// not.
-pub fn identity_of(expr: &Expr) -> String {
-    let mut text = expr.to_string();
-    expr.walk(&mut |node| {
-        if let Kind::Computed(number) = node.kind() {
-            text += number.identity();
-        }
-    });
-    text
 }
 
 /// Whether a constant is real, where an enclosure shows it.

@@ -231,7 +231,7 @@ impl NumericalSolution {
             .equations
             .iter()
             .chain(&self.problem.conditions);
-        let equations: Vec<String> = all.map(|difference| format!("{difference} = 0")).collect();
+        let equations: Vec<String> = all.map(Expr::identity).collect();
         let curve = Curve {
             flow: self.flow.clone(),
             component,

@@ -10,8 +10,8 @@ use axiom_algebra::{normal, note_nonzero, simplify};
 use axiom_core::{Expr, Facts, Kind, UnknownFunction, linear_coefficients, notes};
 use axiom_solve::untested_zeros;
 
-use super::Problem;
-use crate::formal::{exp_of_integral, integral};
+use super::{Problem, continuous_integral, may_jump};
+use crate::formal::exponential;
 use crate::ode::first_integral;
 
 impl Problem {
@@ -27,6 +27,9 @@ impl Problem {
         note_nonzero(&speed.split_factors(s).0.split_factors(v).0);
 
         let label = first_integral(&normal(&(&speeds[1 - along] / speed)), s, v)?;
+        if may_jump(&label, s) || may_jump(&label, v) {
+            return None;
+        }
         let (decay, source) = (self.coefficient([0, 0]) / speed, &self.forcing / speed);
         let constant = Expr::dummy("c", Facts::REAL);
         let curves = untested_zeros(&(&label - &constant), v, &[0]).unwrap_or_default();
@@ -37,8 +40,8 @@ impl Problem {
 
         // On one curve, u is scale*(amplitude + gain).
         let (decay, source) = (on_curve(&decay)?, on_curve(&source)?);
-        let scale = exp_of_integral(&-decay, s)?;
-        let gain = integral(&simplify(&(source / &scale)), s)?;
+        let scale = exponential(&continuous_integral(&-decay, s)?);
+        let gain = continuous_integral(&simplify(&(source / &scale)), s)?;
         let amplitude = match given {
             None => self.arbitrary_function(&label),
             Some(given) => (on_curve(&given.value)? / &scale - &gain).subs(s, &given.at),

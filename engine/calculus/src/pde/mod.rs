@@ -8,7 +8,7 @@ mod characteristics;
 mod modes;
 
 use axiom_algebra::{agree_at_samples, exact, normal};
-use axiom_core::{Error, Expr, Kind, Result, linear_coefficients, notes, nth_derivative};
+use axiom_core::{Error, Expr, Func, Kind, Result, linear_coefficients, notes, nth_derivative};
 
 use crate::formal::vanishes;
 
@@ -165,8 +165,28 @@ impl Problem {
             return Err(unsolved());
         }
         notes::checked("the solution was put back in the equation and its conditions");
+        self.note_divisors(&solution);
         Ok(PdeSolution::Closed(solution))
     }
+}
+
+/// Whether an expression may jump. The integrator joins the pieces of a corner only where its
+/// argument is linear, and `ln(abs(u))` has no corner of its own.
+fn may_jump(expr: &Expr, x: &Expr) -> bool {
+    let is_curved = |argument: &Expr| linear_coefficients(argument, x).is_none();
+    let plain =
+        expr.replace(&mut |node| node.argument_of(Func::Ln)?.argument_of(Func::Abs).cloned());
+    plain.any(&|node| {
+        node.as_call().is_some_and(|(function, arguments)| {
+            node.contains(x)
+                && (function.is_higher() || function.breakpoints(arguments).iter().any(is_curved))
+        })
+    })
+}
+
+/// An antiderivative whose differences are integrals.
+fn continuous_integral(f: &Expr, x: &Expr) -> Option<Expr> {
+    crate::formal::integral(f, x).filter(|found| !may_jump(found, x))
 }
 
 fn is_null(expr: &Expr) -> bool {

@@ -9,14 +9,14 @@
 
 use std::cmp::Ordering;
 
-use axiom_algebra::{Matrix, linearize, normal, sign, simplify};
+use axiom_algebra::{Domain, Matrix, decide, linearize, normal, sign, simplify};
 use axiom_core::{
     Expr, Facts, Func, Number, add, cos, exp, expand, linear_coefficients, notes, pow, sin,
 };
 use axiom_solve::{family_index, untested_zeros};
 
-use super::{Given, PdeSolution, Problem, is_null};
-use crate::formal::{integral, slope, square_root};
+use super::{Given, PdeSolution, Problem, continuous_integral, is_null};
+use crate::formal::{slope, square_root};
 use crate::ode::note_fractional;
 
 /// The highest mode that may need a formula of its own.
@@ -116,6 +116,7 @@ impl Problem {
                 require_positive(&rod.length)?;
 
                 let steady = self.steady_state(x, &(-source / &evolution.k), ends)?;
+                self.note_divisors(&steady);
                 evolution.start[0] = &evolution.start[0] - &steady;
                 self.with_modes(steady, &evolution, &rod, ends)
             }
@@ -125,7 +126,7 @@ impl Problem {
 
     /// A function of `x` with this second derivative, which meets the conditions at the ends.
     fn steady_state(&self, x: &Expr, curvature: &Expr, ends: [&Given; 2]) -> Option<Expr> {
-        let bent = integral(&integral(curvature, x)?, x)?;
+        let bent = continuous_integral(&continuous_integral(curvature, x)?, x)?;
         let row = |end: &&Given| match end.orders {
             [0, 0] => vec![Expr::one(), end.at.clone()],
             _ => vec![Expr::zero(), Expr::one()],
@@ -340,7 +341,14 @@ impl Evolution<'_> {
             return None;
         };
         let (x, c) = (self.x, square_root(&self.k));
-        let swept = integral(speed, x)? / &c;
+        // The waves sweep the whole line, so the speed must have no pole on it.
+        if Domain::of(speed)
+            .conditions()
+            .any(|need| need.contains(x) && decide(need) != Some(true))
+        {
+            return None;
+        }
+        let swept = continuous_integral(speed, x)? / &c;
         let wave = |side: i64| (shape + &swept * side).subs(x, &(x + &c * &self.elapsed * side));
         Some(expand(&((wave(1) + wave(-1)) / 2)))
     }

@@ -39,7 +39,7 @@ pub(super) fn value(range: &Range, verdict: Verdict) -> Option<Expr> {
     }
     let end_of_head = start.max(0) + 3 * feature;
     let series = Series {
-        identity: format!("sum({}, {}, {start}, inf)", range.f, range.k),
+        identity: format!("sum({}, {}, {start}, inf)", range.f.identity(), range.k),
         range: range.clone(),
         start,
         verdict,

@@ -239,7 +239,10 @@ pub(super) fn value(pieces: &[Problem]) -> Option<Expr> {
     let describe = |piece: &Problem| {
         format!(
             "integrate({}, {}, {}, {})",
-            piece.f, piece.x, piece.from, piece.to
+            piece.f.identity(),
+            piece.x,
+            piece.from.identity(),
+            piece.to.identity()
         )
     };
     let identity = pieces.iter().map(describe).collect::<Vec<_>>().join(" + ");

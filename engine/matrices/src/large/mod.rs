@@ -9,7 +9,7 @@ mod exponential;
 mod fixed;
 mod starts;
 
-use axiom_algebra::{Matrix, orthogonalize, unit_vector};
+use axiom_algebra::{Eigenspace, Matrix, orthogonalize, unit_vector};
 use axiom_core::{Expr, Number, notes, sqrt};
 use axiom_numeric::{Complex, Interval};
 use axiom_poly::Poly;
@@ -54,7 +54,7 @@ fn exact_eigenvectors(matrix: &Matrix, value: &Number) -> Option<Vec<Vec<Expr>>>
 }
 
 /// The eigenvalues, each with its multiplicity and its vectors, as [`Matrix::eigenspaces`] gives.
-pub fn eigenspaces(matrix: &Matrix) -> Option<Vec<(Expr, u32, Vec<Vec<Expr>>)>> {
+pub fn eigenspaces(matrix: &Matrix) -> Option<Vec<Eigenspace>> {
     let rational = rational_eigenvalues(matrix)?;
     let problem = Eigenproblem::new(matrix, starts::eigenpairs(matrix)?, &rational)?;
 

@@ -52,6 +52,8 @@ pub enum Conditions {
 pub struct Flow {
     system: System,
     conditions: Conditions,
+    /// A lower level would round away a detail that the problem spells out.
+    least_level: u32,
     runs: Mutex<Vec<Run>>,
 }
 
@@ -85,6 +87,19 @@ fn known_bits(value: &Interval) -> u32 {
     }
 }
 
+/// The bits that the longest fraction needs, as 1 + 10^-50 needs 167. A number that is merely large
+/// or small needs few.
+fn finest_detail(expr: &Expr) -> u32 {
+    let mut most = 0;
+    expr.walk(&mut |node| {
+        if let Some(number) = node.as_number() {
+            let [above, below] = [number.numerator(), number.denominator()];
+            most = most.max(above.significant_bits().min(below.significant_bits()));
+        }
+    });
+    most
+}
+
 impl Flow {
     /// Fails if the `rates`, in the `state` and the `time`, have no Taylor recurrence.
     pub fn new(
@@ -93,8 +108,19 @@ impl Flow {
         rates: &[Expr],
         conditions: Conditions,
     ) -> Result<Self> {
+        let starts = match &conditions {
+            Conditions::Initial(starts) => &starts[..],
+            Conditions::Boundary(_) => &[],
+        };
+        let detail = rates
+            .iter()
+            .chain(starts)
+            .map(finest_detail)
+            .max()
+            .unwrap_or(0);
         Ok(Self {
             system: System::new(time, state, rates)?,
+            least_level: if detail > 64 { detail + 64 } else { 0 },
             conditions,
             runs: Mutex::default(),
         })
@@ -109,6 +135,7 @@ impl Flow {
         wanted: u32,
     ) -> std::result::Result<Estimate, Stop> {
         let mut level = (wanted + 12)
+            .max(self.least_level)
             .next_multiple_of(LEVEL_STEP)
             .clamp(64, MAX_LEVEL);
         let mut rises = 0;
@@ -262,7 +289,12 @@ impl Curve {
             curve: self.clone(),
             order,
             time: point - &self.origin,
-            identity: format!("ndsolve({}{}, at={point})", self.text, "'".repeat(order)),
+            identity: format!(
+                "ndsolve({}{}, at={})",
+                self.text,
+                "'".repeat(order),
+                point.identity()
+            ),
             is_proved: false,
             about_zero: None,
         };

@@ -2,6 +2,8 @@
 //!
 //! The steps do not depend on what is asked for, so a value is the same whatever was asked before.
 
+use std::f64::consts::LN_2;
+
 use rug::Float;
 
 use super::lohner::Parallelepiped;
@@ -86,6 +88,8 @@ pub(super) struct Orbit {
     pieces: Vec<Piece>,
     /// The greatest size that the state has had.
     peak: f64,
+    /// The logarithm of the most that an error can have grown by in the implicit steps.
+    amplification: f64,
     slow_steps: usize,
     instant_switches: usize,
     implicit: Option<Collocation>,
@@ -146,6 +150,7 @@ impl Orbit {
             constants,
             pieces: Vec::new(),
             peak: 0.0,
+            amplification: 0.0,
             slow_steps: 0,
             instant_switches: 0,
             implicit: None,
@@ -272,6 +277,13 @@ impl Orbit {
                     switches,
                     growth,
                 } => {
+                    if self.implicit.is_some() {
+                        // An implicit step damps a mode that grows, if it is too small to be seen.
+                        self.amplification = (self.amplification + self.growth(system)).max(0.0);
+                        if self.amplification > f64::from(self.level) * LN_2 / 2.0 {
+                            return Err(Stop::Lost(now));
+                        }
+                    }
                     self.watch_for_stiffness(&piece);
                     // A switch is located to a part of the step, so that must stay short.
                     let has_switched = self.take(system, piece, &switches)?;
@@ -301,6 +313,9 @@ impl Orbit {
         Some(
             if last.is_some_and(|piece| piece.polynomials.iter().any(grows)) {
                 Stop::BlowUp(now)
+            } else if self.implicit.is_some() {
+                // Newton's method may have failed where the equation is regular.
+                Stop::Lost(now)
             } else {
                 Stop::Singular(now)
             },

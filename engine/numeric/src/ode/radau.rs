@@ -244,27 +244,47 @@ impl Orbit {
         DVector::from_vec(residuals)
     }
 
+    /// The Jacobian matrix of the rates, by rows, at a point of the step.
+    fn jacobian(&self, system: &System, state: &[Float], point: f64) -> Vec<f64> {
+        let (side, tape) = (system.size(), system.tape(true));
+        let mut setting = self.setting_in_doubles(true);
+        setting.time = setting.time.plus(&DoubleInterval::point(self.step * point));
+        let state = state
+            .iter()
+            .map(|value| DoubleInterval::point(value.to_f64()));
+        let state: Vec<_> = state.chain(identity(side)).collect();
+        let values = tape.values(&setting, &state).operations;
+        tape.rates[side..]
+            .iter()
+            .map(|&at| values[at][0].middle())
+            .collect()
+    }
+
+    /// About the logarithm of the factor by which the fastest growing mode grows over the step.
+    pub(super) fn growth(&self, system: &System) -> f64 {
+        let side = system.size();
+        let matrix = DMatrix::from_row_slice(side, side, &self.jacobian(system, &self.state, 0.0));
+        // Rounding moves an eigenvalue that is zero, as that of a conserved quantity is.
+        let noise = 1e-13 * matrix.amax() * self.step.abs();
+        let Some(schur) = matrix.try_schur(f64::EPSILON, 1000) else {
+            return 0.0;
+        };
+        let rates = schur.complex_eigenvalues();
+        rates
+            .iter()
+            .map(|rate| rate.re * self.step - noise)
+            .fold(f64::MIN, f64::max)
+    }
+
     fn newton_matrix(
         &self,
         system: &System,
         method: &Collocation,
         stages: &[Vec<Float>],
     ) -> DMatrix<f64> {
-        let (side, tape) = (system.size(), system.tape(true));
-        let jacobian = |(stage, point): (&Vec<Float>, &Float)| -> Vec<f64> {
-            let mut setting = self.setting_in_doubles(true);
-            let offset = DoubleInterval::point(self.step * point.to_f64());
-            setting.time = setting.time.plus(&offset);
-            let state = stage
-                .iter()
-                .map(|value| DoubleInterval::point(value.to_f64()));
-            let state: Vec<_> = state.chain(identity(side)).collect();
-            let values = tape.values(&setting, &state).operations;
-            tape.rates[side..]
-                .iter()
-                .map(|&at| values[at][0].middle())
-                .collect()
-        };
+        let side = system.size();
+        let jacobian =
+            |(stage, point): (&Vec<Float>, &Float)| self.jacobian(system, stage, point.to_f64());
         let jacobians: Vec<_> = stages
             .iter()
             .zip(&method.points[1..])

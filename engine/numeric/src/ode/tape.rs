@@ -123,7 +123,9 @@ impl System {
         let beside = |end: &rug::Float| {
             switches::levels(self, &constants, &Interval::point(end), state) == levels
         };
-        if !beside(&time.lo) || !beside(&time.hi) {
+        let size: rug::Float = time.magnitude() + 1;
+        let around = time.widen(&(size >> (time.bits() / 2)));
+        if !beside(&around.lo) || !beside(&around.hi) {
             return Interval::whole_line(time.bits());
         }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use axiom_algebra::{guess_rational, identity_of, is_zero};
+use axiom_algebra::{guess_rational, is_zero};
 use axiom_core::{Bounds, Computable, Error, Expr, Number, Result, budget, derivative};
 use axiom_numeric::{Complex, Evaluator, Interval, enclose};
 use axiom_poly::row_reduce;
@@ -248,7 +248,7 @@ pub fn system_root_near(exprs: &[Expr], unknowns: &[Expr], start: &[Expr]) -> Re
         .ok_or_else(failure)?;
     let name = format!(
         "{:?} near {cell:?}",
-        exprs.iter().map(identity_of).collect::<Vec<_>>()
+        exprs.iter().map(Expr::identity).collect::<Vec<_>>()
     );
     let system = Arc::new((system, cell));
     let coordinate = |index| {

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use axiom_algebra::{identity_of, vanishes_in_normal_form};
+use axiom_algebra::vanishes_in_normal_form;
 use axiom_core::{Bounds, Computable, Expr, budget};
 use axiom_numeric::{Complex, Interval};
 
@@ -86,7 +86,7 @@ pub(super) fn between(curve: &Curve, cell: Interval) -> Expr {
     let cell = narrowed(curve, &cell, 72).unwrap_or(cell);
     let identity = format!(
         "zero of {} from {} to {}",
-        identity_of(&curve.value),
+        Expr::identity(&curve.value),
         cell.lo,
         cell.hi
     );

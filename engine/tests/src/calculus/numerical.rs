@@ -169,3 +169,26 @@ fn wolfram_and_scipy_have_their_own_forms() {
         (&stiff("'BDF', rtol=1e-9, atol=1e-12"), "17865"),
     ]);
 }
+
+#[test]
+fn fine_details_are_not_rounded_away() {
+    let grown =
+        "ndsolve([y' = -10000*(y - 1), z' = z - 1, y(0) = 0, z(0) = 1 + 10^(-50)], x, z, at=120)";
+    let found = answer(grown);
+    assert!(
+        found.starts_with("131.4") || found.starts_with('!'),
+        "{found}"
+    );
+    assert!(answer("ndsolve([y' = abs(x - 1), y(0) = 0], x, y'', at=1)").starts_with('!'));
+    check(&[
+        (
+            "ndsolve([y' = floor(z), z' = 0, y(0) = 0, z(0) = 1 - 10^(-50)], x, y, at=1)",
+            "0",
+        ),
+        (
+            "f = ndsolve([y' = y, y(0) = 1], x, y); a = ndsolve([y' = y, y(0) = f(1)], x, y, at=1); \
+             b = ndsolve([y' = y, y(0) = f(1 + 10^(-12))], x, y, at=1); b > a",
+            "true",
+        ),
+    ]);
+}

@@ -55,3 +55,25 @@ fn heat_and_waves_are_sums_of_modes() {
         ),
     ]);
 }
+
+#[test]
+fn an_antiderivative_that_jumps_gives_no_solution() {
+    check(&[
+        (
+            "pdsolve([u_tt = u_xx, u(x, 0) = 0, u_t(x, 0) = abs(sin(x))], u(x, t))",
+            "!unsolved",
+        ),
+        (
+            "pdsolve([u_tt = u_xx, u(x, 0) = 0, u_t(x, 0) = 1/x^2], u(x, t))",
+            "!unsolved",
+        ),
+        (
+            "pdsolve([u_t + abs(cos(t))*u_x = 0, u(x, 0) = x], u(x, t))",
+            "!unsolved",
+        ),
+        (
+            "pdsolve([u_t + u_x = abs(sin(x)), u(x, 0) = 0], u(x, t))",
+            "!unsolved",
+        ),
+    ]);
+}

@@ -173,7 +173,7 @@ struct Series {
 impl Series {
     fn read(call: &mut Call, f: &Node, rest: &[&Node]) -> Result<Self> {
         let parts = crate::analysis::flattened(rest);
-        let (range, last) = parts.split_at(if parts.len() % 2 == 0 {
+        let (range, last) = parts.split_at(if parts.len().is_multiple_of(2) {
             parts.len().saturating_sub(1)
         } else {
             parts.len()
