@@ -1,10 +1,10 @@
 //! The commands around notebooks: `notebook`, `status`, `doctor`, and the Jupyter kernel.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use axiom_common::listener::Stop;
+use axiom_common::unix;
 use axiom_notebook::{Link, Options, Session, jupyter, kernelspec};
 use axiom_workers::Pool;
 use serde_json::Value as Json;
@@ -123,11 +123,11 @@ pub fn status(settings: &Settings) -> Outcome {
 }
 
 fn check_token(path: &Path, session: &Session) -> Result<String, String> {
-    match std::fs::metadata(path).map(|file| file.permissions().mode() & 0o077) {
+    match std::fs::metadata(path).map(|file| unix::is_private(&file)) {
         _ if session.auth_token.is_empty() => {
             Err("there is none, because the server has stopped".into())
         }
-        Ok(0) => Ok("only you can read it".into()),
+        Ok(true) => Ok("only you can read it".into()),
         _ => Err("others can read the session file".into()),
     }
 }

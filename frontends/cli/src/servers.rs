@@ -1,12 +1,11 @@
 //! Starts the servers from the settings.
 
-use std::fs::File;
 use std::io::IsTerminal;
-use std::os::fd::AsFd;
 use std::sync::Arc;
 
 use axiom_api::dispatch::ToolSet;
 use axiom_common::listener::Bounds;
+use axiom_common::unix;
 use axiom_http::{Capacity, Client, ClientFile};
 use axiom_workers::Pool;
 use tracing::Level;
@@ -33,8 +32,8 @@ pub fn start_logging(settings: &Settings) -> Result<WorkerGuard, String> {
         };
 
     // Through a handle of its own, a stalled write does not hold the lock on standard error.
-    let errors = std::io::stderr().as_fd().try_clone_to_owned();
-    let errors = File::from(errors.map_err(|error| format!("could not log: {error}"))?);
+    let errors =
+        unix::duplicate(&std::io::stderr()).map_err(|error| format!("could not log: {error}"))?;
     let (writer, guard) = NonBlockingBuilder::default()
         .buffered_lines_limit(WAITING_LOG_LINES)
         .finish(errors);

@@ -1,9 +1,10 @@
 //! Reading text as people save it, and writes that a crash cannot leave half done.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
+
+use crate::unix;
 
 const PRIVATE: u32 = 0o600;
 
@@ -22,7 +23,7 @@ fn replace_with_mode(path: &Path, contents: &[u8], mode: u32) -> io::Result<()> 
     let path = target(path)?;
     let mut draft = tempfile::Builder::new()
         .prefix(".axiom-")
-        .permissions(Permissions::from_mode(mode))
+        .permissions(unix::permissions(mode))
         .tempfile_in(folder_of(&path))?;
     fill(draft.as_file_mut(), &path, contents)?;
     draft.persist(&path)?;
@@ -36,10 +37,9 @@ pub fn target(path: &Path) -> io::Result<PathBuf> {
 
 /// Writes the new file `draft` as [`replace`] would write `target`, for the caller to rename.
 pub fn draft(target: &Path, draft: &Path, contents: &[u8]) -> io::Result<()> {
-    let mut file = File::options()
+    let mut file = unix::options_with_mode(PRIVATE)
         .write(true)
         .create_new(true)
-        .mode(PRIVATE)
         .open(draft)?;
     fill(&mut file, target, contents)
 }
@@ -47,7 +47,7 @@ pub fn draft(target: &Path, draft: &Path, contents: &[u8]) -> io::Result<()> {
 fn fill(draft: &mut File, target: &Path, contents: &[u8]) -> io::Result<()> {
     if let Ok(old) = fs::metadata(target) {
         draft.set_permissions(old.permissions())?;
-        let _ = fchown(&draft, Some(old.uid()), Some(old.gid()));
+        let _ = unix::copy_owner(&old, draft);
     }
     draft.write_all(contents)?;
     draft.sync_all()

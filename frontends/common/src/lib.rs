@@ -7,3 +7,4 @@ pub mod crypto;
 pub mod files;
 pub mod gate;
 pub mod listener;
+pub mod unix;

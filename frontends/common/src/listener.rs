@@ -13,7 +13,6 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
-use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{Semaphore, watch};
 use tokio::time::timeout;
 use tokio_io_timeout::TimeoutStream;
@@ -49,17 +48,11 @@ impl Stop {
 
     /// The stop comes with SIGTERM or SIGINT.
     pub fn on_signal() -> Result<Self, String> {
-        let listen =
-            |kind| signal(kind).map_err(|error| format!("could not listen for signals: {error}"));
-        let mut terminate = listen(SignalKind::terminate())?;
-        let mut interrupt = listen(SignalKind::interrupt())?;
-
+        let termination = crate::unix::termination()
+            .map_err(|error| format!("could not listen for signals: {error}"))?;
         let (sender, stop) = Self::manual();
         tokio::spawn(async move {
-            tokio::select! {
-                _ = terminate.recv() => {}
-                _ = interrupt.recv() => {}
-            }
+            termination.await;
             drop(sender);
         });
         Ok(stop)

@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::error::Error;
 use std::num::NonZeroU32;
-use std::os::unix::process::parent_id;
 use std::path::Path;
 use std::time::Duration;
 
 use axiom_api::dispatch::{self, Lookup};
 use axiom_common::crypto::random_hex;
+use axiom_common::unix::{is_running, parent_id};
 use axiom_workers::{Config, Kernel};
 use axum::body::Bytes;
 use hmac::{Hmac, KeyInit, Mac};
@@ -116,7 +116,7 @@ async fn end_of_client() {
 
     // A process that has ended keeps its id until it is reaped, but loses its children at once.
     let is_parent = parent_id() == client.get();
-    while axiom_workers::is_running(client) && (!is_parent || parent_id() == client.get()) {
+    while is_running(client) && (!is_parent || parent_id() == client.get()) {
         tokio::time::sleep(Duration::from_millis(500)).await;
     }
 }

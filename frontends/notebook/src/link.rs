@@ -1,14 +1,13 @@
 //! This process's way to the notebooks: it owns them, or passes calls on to the process that does.
 
-use std::fs::{DirBuilder, File};
-use std::os::unix::fs::DirBuilderExt;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axiom_api::dispatch::{Tool, ToolSet};
 use axiom_common::crypto::random_hex;
-use axiom_common::{files, listener};
+use axiom_common::{files, listener, unix};
 use axiom_mcp::{Backend, Extensions, Pending};
 use axiom_workers::Pool;
 use serde_json::{Value as Json, json};
@@ -176,11 +175,7 @@ fn lasting_token(recovery: &Path) -> std::io::Result<String> {
 async fn become_server(options: &Options, pool: &Pool) -> Result<Server, String> {
     let recovery = options.session_file.with_extension("recovery");
     let complain = |cause: &dyn std::fmt::Display| format!("{}: {cause}", recovery.display());
-    DirBuilder::new()
-        .recursive(true)
-        .mode(0o700)
-        .create(&recovery)
-        .map_err(|error| complain(&error))?;
+    unix::create_private_folder(&recovery).map_err(|error| complain(&error))?;
     let lock = File::create(recovery.join("lock")).map_err(|error| complain(&error))?;
     lock.try_lock()
         .map_err(|_| complain(&"another server uses it, but does not answer"))?;

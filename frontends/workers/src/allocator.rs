@@ -146,18 +146,6 @@ fn or_abort(block: *mut u8, size: usize) -> *mut c_void {
     }
 }
 
-/// By default glibc grows a thread's heap a page at a time, with a system call for each. Call it
-/// before the thread starts.
-pub(crate) fn grow_in_large_steps() {
-    // SAFETY: these only set numbers. The first turns off the adaptive threshold for mapping, so
-    // the second fixes one.
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    unsafe {
-        libc::mallopt(libc::M_TOP_PAD, 4 << 20);
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
-    }
-}
-
 /// Lets this thread keep the small blocks that it frees. They leak if the thread ends.
 pub(crate) fn adopt_thread() {
     LISTS.with(|lists| {

@@ -1,7 +1,6 @@
 //! The worker's side of the pipe.
 
 use std::io::{self, BufRead, Write};
-use std::os::unix::process::parent_id;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
@@ -9,6 +8,7 @@ use std::time::Duration;
 
 use axiom_api::Session;
 use axiom_api::dispatch::{self, Fault, Settings};
+use axiom_common::unix::parent_id;
 use serde::Serialize;
 use serde_json::Value as Json;
 

@@ -1,7 +1,9 @@
 //! The stack, the memory cap and the watchdog of a process that computes.
 
-use std::sync::{OnceLock, mpsc};
+use std::sync::mpsc;
 use std::time::Duration;
+
+use axiom_common::unix;
 
 use crate::{Config, Loss};
 
@@ -22,13 +24,10 @@ pub(crate) fn spawn_engine_thread(
     work: impl FnOnce() + Send + 'static,
 ) -> std::io::Result<()> {
     if config.memory_megabytes > 0 {
-        let wanted = (config.memory_megabytes + STACK_MEGABYTES + IDLE_MEGABYTES) << 20;
-        let (soft, hard) = rlimit::Resource::DATA.get()?;
-        // Only Linux enforces this limit, and other systems may refuse it.
-        let _ = rlimit::Resource::DATA.set(wanted.min(soft), hard);
+        unix::cap_memory((config.memory_megabytes + STACK_MEGABYTES + IDLE_MEGABYTES) << 20)?;
     }
-    let _ = rlimit::Resource::CORE.set(0, 0);
-    crate::allocator::grow_in_large_steps();
+    unix::forbid_core_dumps();
+    unix::grow_heap_in_large_steps();
     // The envelope reports a panic. The default hook would print it too, and it may quote the
     // problem.
     std::panic::set_hook(Box::new(axiom_api::dispatch::note_panic));
@@ -50,7 +49,8 @@ pub fn run_guarded<T: Send + 'static>(
     abort_message: String,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Loss> {
-    exit_on_abort(abort_message);
+    // Both GMP and Rust answer a failed allocation with `abort`.
+    unix::exit_on_abort(abort_message);
     let (sender, receiver) = mpsc::channel();
     spawn_engine_thread(config, move || drop(sender.send(work()))).map_err(Loss::NotStarted)?;
     let time = config.settings.limits.time;
@@ -60,38 +60,4 @@ pub fn run_guarded<T: Send + 'static>(
             mpsc::RecvTimeoutError::Timeout => Loss::Overran(time),
             mpsc::RecvTimeoutError::Disconnected => Loss::Died,
         })
-}
-
-/// Whether there is a process with this id.
-#[allow(unsafe_code)]
-pub fn is_running(process_id: std::num::NonZeroU32) -> bool {
-    let Ok(id) = libc::pid_t::try_from(process_id.get()) else {
-        return false;
-    };
-    // SAFETY: the signal 0 is never sent, and the id is that of one process.
-    let is_ours = unsafe { libc::kill(id, 0) } == 0;
-    is_ours || std::io::Error::last_os_error().raw_os_error() != Some(libc::ESRCH)
-}
-
-/// Both GMP and Rust answer a failed allocation with `abort`.
-#[allow(unsafe_code)]
-fn exit_on_abort(abort_message: String) {
-    static MESSAGE: OnceLock<String> = OnceLock::new();
-    extern "C" fn handle(_: libc::c_int) {
-        let message = MESSAGE.get().map_or("", String::as_str);
-        // SAFETY: `write` and `_exit` are async-signal-safe, and `message` is never freed.
-        unsafe {
-            libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len());
-            libc::_exit(1);
-        }
-    }
-    MESSAGE.get_or_init(|| abort_message);
-    // SAFETY: the handler has the signature that `signal` expects, and it neither allocates nor
-    // locks.
-    unsafe {
-        libc::signal(
-            libc::SIGABRT,
-            handle as extern "C" fn(libc::c_int) as libc::sighandler_t,
-        )
-    };
 }

@@ -18,7 +18,7 @@ use serde_json::Value as Json;
 
 pub use allocator::{Allocator, install_in_gmp};
 pub use child::serve;
-pub use guard::{is_running, run_guarded};
+pub use guard::run_guarded;
 pub use kernel::{Kernel, Run};
 pub use pool::{Lease, Pool};
 pub use worker::{Loss, Worker};

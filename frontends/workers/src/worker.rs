@@ -2,16 +2,15 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::AsFd;
-use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use axiom_api::dispatch::{self, Fault};
+use axiom_common::unix;
 use serde::Serialize;
 use serde_json::Value as Json;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::process::{Child, ChildStdin, ChildStdout, Command};
+use tokio::process::{Child, ChildStdin, ChildStdout};
 use tokio::time::timeout;
 
 use crate::guard::GRACE;
@@ -84,15 +83,13 @@ impl Worker {
     }
 
     fn spawn_with(config: &Config, arguments: &[&str]) -> Result<Self, Loss> {
-        let mut process = Command::new(own_binary())
+        let mut process = unix::detached_command(unix::own_binary())
             .args(arguments)
             .env_clear()
             .envs(std::env::vars_os().filter(|(name, _)| name == "LD_LIBRARY_PATH"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
-            // Ctrl-C in a terminal is for the parent to handle.
-            .process_group(0)
             .kill_on_drop(true)
             .spawn()
             .map_err(Loss::NotStarted)?;
@@ -111,13 +108,7 @@ impl Worker {
 
     /// Polls for each reply for a moment, during which the runtime's thread does nothing else.
     pub(crate) fn eager(mut self) -> Self {
-        self.polled_output = self
-            .output
-            .get_ref()
-            .as_fd()
-            .try_clone_to_owned()
-            .ok()
-            .map(File::from);
+        self.polled_output = unix::duplicate(self.output.get_ref()).ok();
         self
     }
 
@@ -229,14 +220,6 @@ fn first_bytes(pipe: &mut File) -> io::Result<Vec<u8>> {
         }
     }
     Ok(Vec::new())
-}
-
-/// The link in `/proc` still leads to this program after an upgrade has replaced its file.
-fn own_binary() -> PathBuf {
-    std::env::current_exe()
-        .ok()
-        .filter(|path| path.exists())
-        .unwrap_or_else(|| "/proc/self/exe".into())
 }
 
 /// A worker writes only JSON, so a line that is not means that it is broken.
