@@ -6,6 +6,7 @@
 mod conversation;
 mod datasets;
 mod grader;
+mod grading;
 mod journal;
 mod provider;
 mod record;
@@ -18,6 +19,7 @@ mod web;
 use serde::{Deserialize, Serialize};
 
 pub use datasets::Selection;
+pub use grading::grade_request;
 pub use provider::{PROVIDERS, Provider};
 pub use review::{analyze, grade_pairs, regrade};
 pub use run::{Plan, run};

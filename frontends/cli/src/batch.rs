@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, Read, Write};
+use std::sync::Arc;
 
 use axiom_api::dispatch::{self, Fault};
 use axiom_workers::{Job, Pool};
@@ -12,7 +13,7 @@ use crate::{Outcome, block_on};
 
 /// Answers standard input until it ends.
 pub fn run(settings: &Settings) -> Outcome {
-    let pool = Pool::new(settings.worker_config()?, 1, 0).eager();
+    let pool = Arc::new(Pool::new(settings.worker_config()?, 1, 0).eager());
     block_on(async move {
         match answer_lines(&pool).await {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.to_string()),
@@ -22,7 +23,7 @@ pub fn run(settings: &Settings) -> Outcome {
 }
 
 /// Nothing else runs on this thread, so its reads and writes may block.
-async fn answer_lines(pool: &Pool) -> io::Result<()> {
+async fn answer_lines(pool: &Arc<Pool>) -> io::Result<()> {
     // JSON may spend six bytes on a character.
     let longest = 6 * pool.config().settings.limits.input_bytes + 4096;
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
@@ -50,7 +51,7 @@ async fn answer_lines(pool: &Pool) -> io::Result<()> {
 }
 
 /// The reply to a line, with its newline. A blank line gets none.
-async fn answer(pool: &Pool, line: &[u8]) -> String {
+async fn answer(pool: &Arc<Pool>, line: &[u8]) -> String {
     let text = String::from_utf8_lossy(line);
     let text = text.trim_start_matches('\u{feff}').trim();
     if text.is_empty() {
@@ -66,8 +67,7 @@ async fn answer(pool: &Pool, line: &[u8]) -> String {
     };
 
     let reply = if str::from_utf8(line).is_ok() {
-        let outcome = pool.lease().await.run_to_line(&Job::Line(request)).await;
-        outcome.unwrap_or_else(|loss| format!("{}\n", loss.envelope()))
+        route(pool, request, |key| fields.contains_key(key)).await
     } else {
         refusal(Fault::BadArgument, "the line is not UTF-8 text")
     };
@@ -75,6 +75,28 @@ async fn answer(pool: &Pool, line: &[u8]) -> String {
         (Some(id), Some(entries)) => format!("{entries},\"id\":{id}}}\n"),
         _ => reply,
     }
+}
+
+/// The reply to a request, whose keys say what it asks for.
+async fn route(pool: &Arc<Pool>, request: String, has: impl Fn(&str) -> bool) -> String {
+    // Beside a problem or a claim, other keys are the caller's own.
+    let is_plain = has("problem") || has("claim") || !has("gold") && !has("expression");
+    let job = if is_plain {
+        Job::Line(request)
+    } else {
+        let arguments = match serde_json::from_str(&request) {
+            Ok(arguments) => arguments,
+            Err(error) => return refusal(Fault::BadArgument, &format!("bad JSON: {error}")),
+        };
+        if has("gold") {
+            let grade = axiom_benchmark::grade_request(&arguments, pool.clone()).await;
+            return format!("{grade}\n");
+        }
+        let tool = "plot".into();
+        Job::Call { tool, arguments }
+    };
+    let outcome = pool.lease().await.run_to_line(&job).await;
+    outcome.unwrap_or_else(|loss| format!("{}\n", loss.envelope()))
 }
 
 fn refusal(fault: Fault, message: &str) -> String {
