@@ -3,7 +3,7 @@
 
 notices.py            rewrites the file
 notices.py --check    fails if the file is out of date
-notices.py --texts    prints the licence files of the same crates and libraries, for a release archive
+notices.py --texts    prints the licence files of the same crates and libraries, for the packages
 """
 
 import json
@@ -11,6 +11,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 NOTICES = ROOT / "THIRD-PARTY-NOTICES.md"
@@ -18,7 +19,7 @@ VENDOR = ROOT / "frontends/notebook/page/vendor"
 HEAD = """# Third-party notices
 
 Axiom's own code is under the MIT or the Apache-2.0 licence, at your choice. `scripts/notices.py` writes this page from
-`Cargo.lock` and the list of the page's libraries. A release archive has the licence texts in `THIRD-PARTY-LICENSES.txt`.
+`Cargo.lock` and the list of the page's libraries. Each package has the licence texts in `THIRD-PARTY-LICENSES.txt`.
 
 ## The LGPL parts
 
@@ -31,8 +32,11 @@ GNU Lesser General Public License, version 3 or later. If you distribute the bin
 - provide the rest of the program as source or object code, so that a recipient can relink it with changed libraries,
   and allow the reverse engineering needed to debug such changes.
 
-For an unchanged Axiom, this repository at the release's tag is that source: point Cargo's `[patch]` at a changed crate
-and build. Running Axiom as a service, without handing out the binary, requires none of this.
+For an unchanged Axiom, that source is `axiom-VERSION-source.tar.gz` of the same release, which `scripts/release-source`
+builds. To relink, copy a crate out of its `vendor` folder, change it, point Cargo's `[patch]` at it, and run
+`GMP_MPFR_SYS_CACHE= cargo build --release`. The empty setting keeps Cargo from reusing libraries that it built before.
+The new binary can replace the one in any package. Running Axiom as a service, without handing out the binary, requires
+none of this.
 
 ## The fonts
 
@@ -70,15 +74,26 @@ def crates() -> list[tuple[str, str, str]]:
     return sorted({row for row in re.findall(r"(?m)^(\S+) v(\S+)\|(.*?)(?: \(\*\))?$", tree)})
 
 
+def texts_of(crate: dict[str, Any]) -> list[str]:
+    """The licence files of a crate. One that ships none gets the MIT licence, under the authors of its manifest."""
+    files = sorted(Path(crate["manifest_path"]).parent.rglob("*"))
+    files = [file for file in files if file.is_file() and re.match(r"(?i)licen[sc]e|copying|notice", file.name)]
+    if files:
+        return [file.read_text(errors="replace") for file in files]
+    if crate["license"] != "MIT":
+        sys.exit(f"{crate['name']} ships no text of its licence, {crate['license']}")
+    terms = "".join((ROOT / "LICENSE-MIT").read_text().partition("Permission is")[1:])
+    return [f"Copyright (c) {', '.join([*crate['authors'], 'the contributors'])} of {crate['repository']}\n\n{terms}"]
+
+
 def texts() -> str:
     """Each different text once, after the names of the crates that carry it."""
     metadata = subprocess.check_output(["cargo", "metadata", "--locked", "--format-version=1"], cwd=ROOT, text=True)
-    folders = {Path(path).parent.name: Path(path).parent for path in re.findall(r'"manifest_path":"([^"]+)"', metadata)}
+    manifests = {(crate["name"], crate["version"]): crate for crate in json.loads(metadata)["packages"]}
     carriers: dict[str, list[str]] = {}
     for name, version, _ in crates():
-        for file in sorted(folders[f"{name}-{version}"].rglob("*")):
-            if file.is_file() and re.match(r"(?i)licen[sc]e|copying|notice", file.name):
-                carriers.setdefault(file.read_text(errors="replace").strip(), []).append(f"{name} {version}")
+        for text in texts_of(manifests[name, version]):
+            carriers.setdefault(text.strip(), []).append(f"{name} {version}")
     for library in libraries():
         carriers.setdefault(library["text"].strip(), []).append(f"{library['name']} {library['version']}")
     return "".join(f"==== {', '.join(sorted(set(names)))}\n\n{text}\n\n" for text, names in carriers.items())

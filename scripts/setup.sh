@@ -43,13 +43,14 @@ need_build_tools() {
   fi
 }
 
-# Puts the packages of requirements.txt on the PATH, in a virtual environment under target/.
+# need_python [PREFIX]
+# Puts the packages of PREFIXrequirements.txt on the PATH, in a virtual environment under target/.
 need_python() {
   need python3:python3
-  local venv=$target/venv wanted=$root/scripts/requirements.txt
+  local venv=$target/${1:-}venv wanted=$root/scripts/${1:-}requirements.txt
   if ! cmp -s "$wanted" "$venv/requirements.txt"; then
     python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv
-    say "installing the Python packages of scripts/requirements.txt into $venv"
+    say "installing the Python packages of ${wanted#"$root"/} into $venv"
     python3 -m venv "$venv"
     "$venv/bin/pip" install -q --disable-pip-version-check -r "$wanted" >&2
     cp "$wanted" "$venv/requirements.txt"

@@ -13,7 +13,6 @@ COPY LICENSE-APACHE LICENSE-MIT THIRD-PARTY-NOTICES.md /usr/share/doc/axiom/
 RUN useradd --uid 10001 axiom && install -d -o axiom /data
 USER 10001
 ENV AXIOM_HOST=0.0.0.0 AXIOM_PORT=3000 AXIOM_LOG_FORMAT=json
-LABEL io.modelcontextprotocol.server.name="io.github.OWNER/axiom"
 EXPOSE 3000
 ENTRYPOINT ["axiom"]
 CMD ["serve"]
