@@ -6,10 +6,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::Path;
 
-use axiom_common::{crypto, files};
+use axiom_common::{crypto, files, unix};
 use serde_json::Value as Json;
 
 /// The key of a record that holds the hash of the client file after the change.
@@ -25,12 +24,10 @@ pub fn commit(file: &Path, contents: &[u8], log: &Path, mut record: Json) -> Res
     let target = files::target(file).map_err(about_file)?;
     let draft = target.with_added_extension("draft");
 
-    let mut options = File::options();
-    let log = options
+    let log = unix::options_with_mode(0o640)
         .create(true)
         .read(true)
         .append(true)
-        .mode(0o640)
         .open(log);
     // Several client files may share one log.
     let mut log = log
@@ -60,7 +57,7 @@ fn tail(log: &File) -> io::Result<(Vec<u8>, u64)> {
     let length = log.metadata()?.len();
     let start = length.saturating_sub(TAIL_BYTES);
     let mut bytes = vec![0; (length - start) as usize];
-    log.read_exact_at(&mut bytes, start)?;
+    unix::read_exact_at(log, &mut bytes, start)?;
     Ok((bytes, start))
 }
 

@@ -6,10 +6,9 @@
 use std::fs::{self, File};
 use std::io;
 use std::net::IpAddr;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
 
-use axiom_common::{crypto, files};
+use axiom_common::{crypto, files, unix};
 use ipnet::IpNet;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -233,10 +232,9 @@ impl ClientFile {
         let path = fs::canonicalize(&self.path)
             .unwrap_or_else(|_| self.path.clone())
             .with_added_extension("lock");
-        let lock = File::options()
+        let lock = unix::options_with_mode(0o660)
             .create(true)
             .append(true)
-            .mode(0o660)
             .open(path);
         lock.and_then(|lock| lock.lock().map(|()| lock))
             .map_err(|error| self.complaint(format!("cannot lock: {error}")))

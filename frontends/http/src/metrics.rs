@@ -170,30 +170,13 @@ impl Process {
         );
     }
 
-    /// Only Linux has these files; elsewhere the figures stay 0.
+    /// Where the system does not give the figures, they stay 0.
     fn refresh(&self) -> Option<()> {
-        const TICKS_PER_SECOND: f64 = 100.0;
-        let status = std::fs::read_to_string("/proc/self/status").ok()?;
-        let bytes = |key: &str| {
-            let kilobytes = status.split_once(key)?.1.split_whitespace().next()?;
-            Some(1024 * kilobytes.parse::<i64>().ok()?)
-        };
-        self.resident.set(bytes("VmRSS:")?);
-        self.mapped.set(bytes("VmSize:")?);
-        self.open_files
-            .set(std::fs::read_dir("/proc/self/fd").ok()?.count() as i64);
-
-        // User and system time are the 12th and 13th fields after the name of the program.
-        let stat = std::fs::read_to_string("/proc/self/stat").ok()?;
-        let ticks = stat
-            .rsplit_once(')')?
-            .1
-            .split_whitespace()
-            .skip(11)
-            .take(2)
-            .filter_map(|field| field.parse::<f64>().ok());
-        self.cpu
-            .inc_by(ticks.sum::<f64>() / TICKS_PER_SECOND - self.cpu.get());
+        let usage = axiom_common::unix::usage()?;
+        self.resident.set(usage.resident_bytes);
+        self.mapped.set(usage.mapped_bytes);
+        self.open_files.set(usage.open_files);
+        self.cpu.inc_by(usage.processor_seconds - self.cpu.get());
         Some(())
     }
 }
