@@ -74,7 +74,7 @@ def test_bad_input_is_an_error_and_costs_no_process():
     assert code_of(compute, "\ud800") == "bad_argument"
     assert code_of(compute, "1" * 7_000_000) == "limit"
     assert code_of(verify, "0/0 = 1") == "undefined"
-    assert code_of(verify, "gcd(n, n + 2) = 1") == "unsolved"
+    assert code_of(verify, "pi ≈ 3.1415") == "ambiguous"
     assert code_of(plot, "x", colour="red") == code_of(plot, "x", claim="1 = 1") == "bad_argument"
     assert code_of(grade_answer, gold=" ", answer="") == code_of(grade, gold="1", reply=None) == "bad_argument"
     assert code_of(grade_answer, gold=0.5, answer="1/2") == "bad_argument"
