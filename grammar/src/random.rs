@@ -22,7 +22,7 @@ const ABBREVIATIONS: &[(&str, &str)] = &[
     ("binomial", "B bin binom"), ("poisson", "po poi pois"), ("geometric", "geo geom"),
     ("bernoulli", "ber bern"), ("student_t", "t StudentT"), ("chi_square", "ChiSquared"),
     ("f_distribution", "F"), ("negative_binomial", "nb negbin NegativeBinomial"),
-    ("discrete_uniform", "DiscreteUniform"), ("die", "dice"), ("finite", "discrete categorical"),
+    ("discrete_uniform", "DiscreteUniform"), ("die", "dice"), ("finite", "discrete"),
 ];
 
 /// The constructors of `sympy.stats` whose parameters, after the name, are ours.
@@ -82,7 +82,8 @@ fn declarations(statement: &[Spanned], reading: &mut Reading) -> Outcome<Option<
         && let Some([label, rest @ ..]) = parameters.inside(Bracket::Round)
         && matches!(label.token, Token::Text(_))
     {
-        let law = law(family, rest.get(1..).unwrap_or_default(), reading)?;
+        let parameters = tree::split(rest.get(1..).unwrap_or_default().to_vec(), &Token::Comma);
+        let law = tree::call(&own_name(family), parameters, family.span);
         return Ok(Some(vec![declaration(vec![name.clone()], law)]));
     }
     if !statement.iter().skip(1).any(|item| item.token == TILDE) {
@@ -128,13 +129,17 @@ fn declaration(mut names: Tokens, law: Spanned) -> Spanned {
     tree::call("distributed", [names, vec![law]], span)
 }
 
-/// A call of the family under our name for it.
-fn law(family: &Spanned, parameters: &[Spanned], reading: &mut Reading) -> Outcome<Spanned> {
+fn own_name(family: &Spanned) -> String {
     let written = family.name().unwrap_or_default();
-    let name = ABBREVIATIONS
+    ABBREVIATIONS
         .iter()
         .find(|(_, others)| family.is_word(others))
-        .map_or_else(|| written.to_lowercase(), |(own, _)| (*own).to_owned());
+        .map_or_else(|| written.to_lowercase(), |(own, _)| (*own).to_owned())
+}
+
+/// A call of the family after a tilde, under our name for it.
+fn law(family: &Spanned, parameters: &[Spanned], reading: &mut Reading) -> Outcome<Spanned> {
+    let (written, name) = (family.name().unwrap_or_default(), own_name(family));
 
     // Textbooks give `N` the variance, and programs the standard deviation.
     let mut parts = tree::split(parameters.to_vec(), &Token::Comma);

@@ -177,6 +177,18 @@ impl Space {
     /// Fails if the mean of `f` may exist in some orders of integration only. It cannot where `f`
     /// has one sign (Tonelli), or grows like a polynomial while every moment is finite.
     pub(crate) fn require_integrable(&self, f: &Expr) -> Result<()> {
+        // A mixture of light tails may have heavy ones, as the t distribution does.
+        let whole = self.needed_by(&[f]);
+        let is_mixed_over =
+            |(x, law): &(Expr, Law)| whole.has_children(x) && law.outcome_count().is_none();
+        if !has_one_sign(f) && whole.laws.iter().any(is_mixed_over) {
+            let square = whole.weigh(&pow(f, 2), &true.into());
+            return match square.and_then(|cases| joined(&cases)) {
+                Ok(square) if !square.has_infinity() => Ok(()),
+                _ => Err(may_not_converge()),
+            };
+        }
+
         let is_safe = |part: &Expr| {
             let space = self.needed_by(&[part]);
             let is_heavy = space.laws.iter().any(|(_, law)| law.has_heavy_tails());
@@ -190,14 +202,18 @@ impl Space {
                         )
                     })
             };
+            let alternates = |node: &Expr| {
+                node.as_power()
+                    .is_some_and(|(base, exponent)| base.is_negative() && space.is_random(exponent))
+            };
             let oscillates = part.is_product()
-                && part.calls(|function| matches!(function, Func::Sin | Func::Cos));
+                && (part.calls(|function| matches!(function, Func::Sin | Func::Cos))
+                    || part.any(&alternates));
             let has_poles = Domain::of(part)
                 .defined
                 .iter()
                 .any(|need| space.is_random(need));
-            part.is_nonnegative()
-                || part.is_nonpositive()
+            has_one_sign(part)
                 || space
                     .laws
                     .iter()
@@ -214,11 +230,28 @@ impl Space {
         {
             return Ok(());
         }
-        Err(
-            Error::unsolved("the formula changes sign, and its mean may not converge absolutely")
-                .with_hint("take the means of its positive and its negative part"),
-        )
+        Err(may_not_converge())
     }
+
+    /// Fails if an infinite mean may be that of a factor beside another that changes sign, so that
+    /// both the positive and the negative part are infinite.
+    pub(crate) fn require_one_infinite_part(&self, f: &Expr) -> Result<()> {
+        let is_doubtful =
+            |term: &Expr| !has_one_sign(term) && self.needed_by(&[term]).laws.len() > 1;
+        if !has_one_sign(f) && expand(f).terms().iter().any(is_doubtful) {
+            return Err(may_not_converge());
+        }
+        Ok(())
+    }
+}
+
+fn has_one_sign(f: &Expr) -> bool {
+    f.is_nonnegative() || f.is_nonpositive()
+}
+
+fn may_not_converge() -> Error {
+    Error::unsolved("the formula changes sign, and its mean may not converge absolutely")
+        .with_hint("take the means of its positive and its negative part")
 }
 
 /// A sum may have a mean although its terms have none.

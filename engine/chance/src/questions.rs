@@ -1,8 +1,8 @@
 //! What can be asked about random variables.
 
-use axiom_algebra::{compare, exact, is_zero, note_nonzero, refine, shorter, simplify};
+use axiom_algebra::{Domain, compare, exact, is_zero, note_nonzero, refine, shorter, simplify};
 use axiom_core::{
-    Condition, Error, Expr, Facts, Func, Result, abs, call, coefficients, derivative, expand,
+    Condition, Error, Expr, Facts, Func, Result, abs, call, coefficients, derivative, expand, not,
     notes, pow,
 };
 use axiom_solve::conjuncts;
@@ -32,14 +32,20 @@ impl Space {
     /// The mean of `f`, given a condition. An equation on a continuous variable conditions on the
     /// value of the difference of its sides.
     pub fn expectation(&self, f: &Expr, given: &Expr) -> Result<Expr> {
-        self.require_integrable(&exact(f))?;
-        self.conditional(&exact(f), &true.into(), &exact(given))
+        let f = exact(f);
+        self.require_integrable(&f)?;
+        let mean = self.conditional(&f, &true.into(), &exact(given))?;
+        if mean.has_infinity() {
+            self.require_one_infinite_part(&f)?;
+        }
+        Ok(mean)
     }
 
     /// The chance of an event, given a condition.
     pub fn probability(&self, event: &Expr, given: &Expr) -> Result<Expr> {
         // Beside counts alone, the `k` of `X = k` or `X <= k` is a count too.
         let (event, given) = (exact(event), exact(given));
+        self.require_real(&event, &given)?;
         let space = self.needed_by(&[&event, &given]);
         let is_count = |k: &Expr| {
             space
@@ -88,7 +94,21 @@ impl Space {
         self.expectation(&pow(f - self.expectation(f, &always)?, order), &always)
     }
 
+    /// Fails if a part of what is to be put in order may not be real, as `sqrt(X)` for a normal `X`.
+    fn require_real(&self, compared: &Expr, given: &Expr) -> Result<()> {
+        let may_fail = |need: &Expr| {
+            self.is_random(need) && !self.is_impossible(&and([given.clone(), not(need)]))
+        };
+        match Domain::of(compared).always_real.into_iter().find(may_fail) {
+            Some(need) => Err(Error::unsolved(format!(
+                "the formula is real only where {need}, which may not hold"
+            ))),
+            None => Ok(()),
+        }
+    }
+
     fn conditional(&self, f: &Expr, event: &Expr, given: &Expr) -> Result<Expr> {
+        self.require_real(given, &true.into())?;
         let (mut levels, mut others) = (Vec::new(), Vec::new());
         for part in conjuncts(given).iter() {
             match relation(part) {
@@ -121,6 +141,9 @@ impl Space {
         let below = joined(&below)?;
         if is_zero(&below) == Some(true) {
             return Err(Error::undefined("the condition has probability 0"));
+        }
+        if below.is_infinite() {
+            return Err(Error::unsolved("the density at the condition is infinite"));
         }
         if !below.is_constant() {
             note_nonzero(&below);
@@ -228,6 +251,7 @@ impl Space {
     }
 
     fn cumulative_pieces(&self, f: &Expr, z: &Expr) -> Result<Pieces> {
+        self.require_real(f, &true.into())?;
         let found = notes::guarded(|| self.weigh(&Expr::one(), &f.at_most(z)));
         let is_general = !found.when.iter().any(|condition| condition.restricts(z));
         found.when.into_iter().for_each(notes::condition);

@@ -51,6 +51,13 @@ impl Evaluator<'_> {
         variables
     }
 
+    /// Every random variable that has been declared.
+    pub fn random_variables(&self) -> Vec<Expr> {
+        let mut names: Vec<_> = self.scope.random_names().collect();
+        names.sort_unstable();
+        names.into_iter().map(|name| self.symbol(name)).collect()
+    }
+
     /// Whether a name is a random variable, or holds a formula in one.
     pub fn is_random_name(&self, name: &str) -> bool {
         !self.random_variables_of(name).is_empty()

@@ -49,6 +49,16 @@ pub(crate) fn assuming(call: &mut Call, condition: &Node, subject: &Node) -> Res
 
 /// Assumes conditions and `x in integers`, or for two arguments a variable's property.
 pub fn assume(evaluator: &mut Evaluator, arguments: &[&Node]) -> Result<()> {
+    let mut names = Vec::new();
+    for node in arguments {
+        node.walk(&mut |part| names.extend(part.name()));
+    }
+    if let Some(name) = names.iter().find(|name| evaluator.is_random_name(name)) {
+        return Err(Error::bad_argument(format!(
+            "{name} is random, so its law says what it may be"
+        ))
+        .with_hint("give a condition, as in E(X | X > 0)"));
+    }
     if let [matrices, kind] = arguments
         && let Some(structure) = structure(kind)
     {

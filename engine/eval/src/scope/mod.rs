@@ -89,6 +89,12 @@ impl Scope {
         let names = self.bindings.keys().map(String::as_str);
         names.filter(|name| !name.starts_with(crate::random::LAW_MARK))
     }
+
+    /// The names that have a law, in no order.
+    pub(crate) fn random_names(&self) -> impl Iterator<Item = &str> {
+        let names = self.bindings.keys();
+        names.filter_map(|name| name.strip_prefix(crate::random::LAW_MARK))
+    }
 }
 
 impl Vocabulary for Evaluator<'_> {

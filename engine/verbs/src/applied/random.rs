@@ -160,7 +160,7 @@ fn read_law(call: &mut Call, node: &Node) -> Result<Law> {
             vec![Expr::ratio(1, count as i64); count],
         ]
         .concat(),
-        ("finite", _) => {
+        ("finite" | "categorical", _) => {
             return Err(Error::bad_argument(
                 "write Finite(values), or Finite(values, probabilities)",
             ));
@@ -223,6 +223,16 @@ fn declare(call: &mut Call, variables: &Node, law: &Node) -> Result<Value> {
         {
             return Err(Error::bad_argument(format!(
                 "the law of {name} depends on {name}"
+            )));
+        }
+        let assumed = notes::assumptions();
+        if assumed
+            .iter()
+            .flat_map(Expr::symbols)
+            .any(|symbol| symbol.to_string() == name)
+        {
+            return Err(Error::bad_argument(format!(
+                "something is assumed of {name}, so it cannot be given a law"
             )));
         }
         let held = Guarded {

@@ -120,7 +120,8 @@ impl Random {
             }
         }
 
-        let variables = space.variables();
+        // A function or a list may hold others, which the node does not name.
+        let variables = call.evaluator.random_variables();
         let found = call
             .evaluator
             .guarded(|evaluator| evaluator.with_domain(|evaluator| read(evaluator, node)));
@@ -138,9 +139,15 @@ impl Random {
                 let is_random =
                     |condition: &Taken| variables.iter().any(|x| condition.restricts(x));
                 let (random, others): (Vec<_>, Vec<_>) = when.into_iter().partition(is_random);
-                let mut open = random.into_iter().chain(lost.filter(is_random));
-                if let Some(open) = open.find(|condition| !space.is_almost_sure(condition)) {
-                    return Err(axiom_eval::found_only_where(&open));
+                let open = random.into_iter().chain(lost.filter(is_random));
+                let mut all = space.clone();
+                for condition in open {
+                    for x in variables.iter().filter(|x| condition.restricts(x)) {
+                        gather(call.evaluator, x, &mut all, &mut Vec::new())?;
+                    }
+                    if !all.is_almost_sure(&condition) {
+                        return Err(axiom_eval::found_only_where(&condition));
+                    }
                 }
                 others.into_iter().for_each(notes::condition);
                 Ok(formula)

@@ -46,7 +46,7 @@ pub const VERBS: &[Verb] = &[
         forms: &[
             form!(|call, f: Random| f.quantile(call, &Number::HALF.into())?),
             form!(|distribution: Law| distribution.0.quantile(&Number::HALF.into())?),
-            form!(|call, values: Spread| median(&values.not_empty(call)?.0)?),
+            form!(|call, values: Spread| median(&sample(call, values)?.0)?),
         ],
     },
     Verb {
@@ -62,7 +62,7 @@ pub const VERBS: &[Verb] = &[
         summary: "The nth root of the product",
         example: ("geometric_mean([4, 6, 9])", "6"),
         forms: &[form!(|call, values: Spread| describe::geometric_mean(
-            &values.not_empty(call)?.scalars()?
+            &sample(call, values)?.scalars()?
         )?)],
     },
     Verb {
@@ -70,7 +70,7 @@ pub const VERBS: &[Verb] = &[
         summary: "The reciprocal of the mean reciprocal",
         example: ("harmonic_mean([40, 60])", "48"),
         forms: &[form!(|call, values: Spread| describe::harmonic_mean(
-            &values.not_empty(call)?.scalars()?
+            &sample(call, values)?.scalars()?
         )?)],
     },
     Verb {
@@ -118,6 +118,7 @@ pub const VERBS: &[Verb] = &[
         summary: "The variance of a population, which divides by n",
         example: ("pvariance([2, 4, 4, 4, 5, 5, 7, 9])", "4"),
         forms: &[
+            form!(|call, f: Random| f.variance(call, None)?),
             form!(|distribution: Law| distribution.0.variance()?),
             form!(|call, values: Spread| variance(call, values, Divisor::Population)?),
         ],
@@ -127,6 +128,7 @@ pub const VERBS: &[Verb] = &[
         summary: "The root of pvariance",
         example: ("pstdev([2, 4, 4, 4, 5, 5, 7, 9])", "2"),
         forms: &[
+            form!(|call, f: Random| f.deviation(call, None)?),
             form!(|distribution: Law| sqrt(distribution.0.variance()?)),
             form!(|call, values: Spread| sqrt(variance(call, values, Divisor::Population)?)),
         ],
@@ -302,8 +304,21 @@ fn as_in_giac() -> Divisor {
     Divisor::Population
 }
 
+/// The values as data. A lone random variable is no sample of one.
+fn sample(call: &Call, values: Spread) -> Result<Spread> {
+    let is_random = |symbol: &Expr| call.evaluator.is_random_name(&symbol.to_string());
+    if let [only] = &values.0[..]
+        && only.symbols().iter().any(is_random)
+    {
+        return Err(call
+            .wrong(0, "data, and not one random variable")
+            .with_hint("give its formula a name, and ask for E, var or median of that"));
+    }
+    values.not_empty(call)
+}
+
 fn variance(call: &Call, values: Spread, divisor: Divisor) -> Result<Expr> {
-    let values = values.not_empty(call)?.scalars()?;
+    let values = sample(call, values)?.scalars()?;
     describe::covariance(&values, &values, divisor == Divisor::Sample)
 }
 
@@ -334,7 +349,7 @@ fn mean(call: &mut Call, arguments: Vec<Value>, weights: Option<Vec<Expr>>) -> R
         notes::warn("the second list is read as weights");
         return weighted_mean(call, values.items()?, &weights.scalars()?);
     }
-    let values = Spread::new(arguments).not_empty(call)?.0;
+    let values = sample(call, Spread::new(arguments))?.0;
     match weights {
         Some(weights) => weighted_mean(call, &values, &weights),
         None => average(values),
