@@ -191,11 +191,15 @@ fn push_measurement(output: &mut Tokens, sign: &Spanned, after: &[Spanned]) -> O
             .with_hint("put the measurement in brackets: 2*(12.5 +/- 0.2)"));
     }
 
-    let is_share = matches!(
-        after[right - 1].token,
-        Token::Other('%') | Token::Postfix("percent")
-    );
-    let (form, spread) = if is_share && !is_suffix(&value[left - 1]) {
+    let is_percent =
+        |item: &Spanned| matches!(item.token, Token::Other('%') | Token::Postfix("percent"));
+    let (own, other) = (&value[left - 1], &after[right - 1]);
+    let is_share = is_percent(other) && !is_percent(own);
+    if !is_share && (is_suffix(own) && other.is_number() || own.is_number() && is_suffix(other)) {
+        let message = "it is not clear whether both numbers are in degrees, or in per cent";
+        return Err(SyntaxError::ambiguous(message, sign.span).with_hint("write 30° +/- 1°"));
+    }
+    let (form, spread) = if is_share {
         ("ufloat(_1, abs(_1)*_2/100)", &after[..right - 1])
     } else {
         ("ufloat(_1, _2)", &after[..right])

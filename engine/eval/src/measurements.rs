@@ -242,11 +242,14 @@ impl Evaluator<'_> {
         let (own, spread) = (value.quantity()?, uncertainty.quantity()?);
         let (unit, spread) = match (value, uncertainty) {
             (Value::Quantity(_), Value::Quantity(_)) if own.unit != spread.unit => {
-                let start = Quantity {
+                let zero = |like: &Quantity| Quantity {
                     amount: Expr::zero(),
-                    unit: own.unit.clone(),
+                    unit: like.unit.clone(),
                 };
-                (own.unit, start.add(&spread, 1)?.amount)
+                // An uncertainty in `degF` is a step, and no reading.
+                let step = spread.add(&zero(&spread), -1)?;
+                let amount = zero(&own).add(&step, 1)?.amount;
+                (own.unit, amount)
             }
             (Value::Quantity(_), _) => (own.unit, spread.amount),
             (_, Value::Quantity(_)) => (spread.unit, spread.amount),

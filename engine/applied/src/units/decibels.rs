@@ -8,11 +8,27 @@ use super::{Quantity, Unit};
 
 /// The decibels in a factor of ten, if the unit is a level. Its size is its reference.
 pub(super) fn decade(unit: &Unit) -> Option<i64> {
-    match unit.lone_name()? {
+    decade_of(unit.lone_name()?)
+}
+
+fn decade_of(name: &str) -> Option<i64> {
+    match name {
         "dBm" | "dBW" => Some(10),
         "dBV" | "dBmV" | "dBuV" => Some(20),
         _ => None,
     }
+}
+
+/// Fails if a level is a factor of a unit, as in `dBm/Hz`, where it would pass for its reference.
+pub(super) fn require_lone_level(unit: &Unit) -> Result<()> {
+    let mut names = unit.factors.iter().map(|factor| &factor.name);
+    if unit.lone_name().is_none() && names.any(|name| decade_of(name).is_some()) {
+        return Err(
+            Error::bad_argument("a level in decibels cannot be part of another unit")
+                .with_hint("convert it first, as in (-174 dBm to mW)/(1 Hz)"),
+        );
+    }
+    Ok(())
 }
 
 /// The power of `dB` in a unit, which no dimension shows.

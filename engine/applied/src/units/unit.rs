@@ -217,6 +217,7 @@ impl Unit {
             sign = if after.starts_with('/') { -1 } else { 1 };
             rest = after.get(1..).unwrap_or_default();
         }
+        super::decibels::require_lone_level(&unit)?;
         Ok(unit)
     }
 
