@@ -86,11 +86,29 @@ impl Evaluator<'_> {
 
     /// Gives a name a structure. It keeps any shape that it has, and else is `n` by `n`.
     pub fn assume_matrix(&mut self, name: &str, structure: Structure) -> Result<()> {
-        let shape = match self.scope.matrices.names.get(name) {
-            Some(Operand::Matrix(known)) => known.shape().clone(),
-            _ => [self.symbol("n"), self.symbol("n")],
+        let names = &self.scope.matrices.names;
+        let Some(known) = names.get(name) else {
+            let shape = [self.symbol("n"), self.symbol("n")];
+            return self.declare_matrix(name, shape, structure).map(drop);
         };
-        self.declare_matrix(name, shape, structure).map(drop)
+        let symbol_of = |operand: &Operand| match operand {
+            Operand::Matrix(formula) => formula.as_symbol().cloned(),
+            Operand::Scalar(_) => None,
+        };
+        // A formula that has been named would keep the symbol as it was.
+        let is_unused = names
+            .iter()
+            .all(|(own, operand)| symbol_of(operand).is_some_and(|symbol| symbol.name == *own));
+        match symbol_of(known) {
+            Some(symbol) if [Structure::General, symbol.structure].contains(&structure) => Ok(()),
+            Some(symbol) if symbol.structure == Structure::General && is_unused => {
+                self.declare_matrix(name, symbol.shape, structure).map(drop)
+            }
+            _ => Err(Error::unsolved(format!(
+                "{name} can have one structure, which must be assumed before a formula in matrix \
+                 symbols is named"
+            ))),
+        }
     }
 
     pub(crate) fn is_matrix_name(&self, name: &str) -> bool {
@@ -102,7 +120,9 @@ impl Evaluator<'_> {
         let mut found = node.arguments_of("MatrixSymbol").is_some();
         if !self.scope.matrices.names.is_empty() {
             node.walk(&mut |part| {
-                found |= part.head().is_some_and(|name| self.is_matrix_name(name))
+                found |= part
+                    .head()
+                    .is_some_and(|name| self.is_matrix_name(name.trim_end_matches('\'')))
             });
         }
         found
@@ -232,6 +252,7 @@ impl Evaluator<'_> {
                 ))
                 .with_hint("multiply it by I"));
             }
+            require_real(&factor)?;
             Ok(if factor.is_zero() {
                 other.scaled(&factor)
             } else {
@@ -251,6 +272,10 @@ impl Evaluator<'_> {
         Ok(match (left, right) {
             (Operand::Scalar(a), Operand::Scalar(b)) => Operand::Scalar(a * b),
             (Operand::Scalar(c), Operand::Matrix(m)) | (Operand::Matrix(m), Operand::Scalar(c)) => {
+                require_real(&c)?;
+                if axiom_core::coefficients(&c, &self.symbol("I")).is_none() {
+                    return Err(not_for_symbols("a function of the identity"));
+                }
                 Operand::Matrix(m.scaled(&c.subs(&self.symbol("I"), &Expr::one())))
             }
             (Operand::Matrix(a), Operand::Matrix(b)) => match a.times(&b)? {
@@ -397,6 +422,14 @@ impl Evaluator<'_> {
             _ => return Err(not_for_symbols(&format!("this use of `{name}`"))),
         })
     }
+}
+
+/// Norms, traces and determinants are those of real matrices.
+fn require_real(factor: &Expr) -> Result<()> {
+    if factor.contains(&Expr::i()) {
+        return Err(not_for_symbols("a complex multiple"));
+    }
+    Ok(())
 }
 
 /// Gathers the small letters that end the terms of a sum.

@@ -77,6 +77,22 @@ impl<'call, 'request> Judge<'call, 'request> {
         }
     }
 
+    /// Fails if a counterexample gives a value to a measurement or to a random variable, which the
+    /// search takes for a variable that may have any.
+    fn require_free_witness(&self, verdict: &Verdict) -> Result<()> {
+        let is_tied = |(name, _): &(String, String)| {
+            self.evaluator.is_random_name(name)
+                || self.evaluator.is_measured(&self.evaluator.symbol(name))
+        };
+        if verdict.counterexample.iter().any(is_tied) {
+            return Err(axiom_core::Error::unsolved(
+                "a claim about a measurement or a random variable was not proved",
+            )
+            .with_hint("make it about nominal_value(…), uncertainty(…), P(…) or E(…)"));
+        }
+        Ok(())
+    }
+
     /// Whether a name is a variable, and has no value.
     fn is_free(&self, name: &str) -> bool {
         self.evaluator.bound(name).is_none() && axiom_core::constant_named(name).is_none()
@@ -88,6 +104,9 @@ pub fn run(program: &Program, method: Method, evaluator: &mut Evaluator) -> Resu
     evaluator.lists = program.lists;
     let mut judge = Judge::new(evaluator, method);
     let verdict = judge.program(&program.statements);
+    if let Ok(verdict) = &verdict {
+        judge.require_free_witness(verdict)?;
+    }
     let has_witness_or_is_malformed = match &verdict {
         Ok(verdict) => !verdict.counterexample.is_empty(),
         Err(error) => error.code != Code::Unsolved,

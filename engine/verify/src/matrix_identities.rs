@@ -62,6 +62,17 @@ impl Judge<'_, '_> {
         }
 
         let sizes = self.evaluator.matrix_symbols().sizes();
+        let assumed = notes::assumptions();
+        let is_restricted = |size: &Expr| {
+            let name = size.to_string();
+            let mut symbols = assumed.iter().flat_map(Expr::symbols);
+            !self.is_free(&name) || symbols.any(|own| own.to_string() == name)
+        };
+        if sizes.iter().any(is_restricted) {
+            return Err(Error::unsolved(
+                "the identity was not proved, and no example is tried for a restricted size",
+            ));
+        }
         let (scalars, mut agreed) = (self.evaluator.matrix_symbols().scalars.clone(), 0);
         for trial in 0..EXAMPLES {
             let values = sizes

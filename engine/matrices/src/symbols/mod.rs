@@ -171,6 +171,16 @@ impl Formula {
         let Some((word, leading)) = self.terms.first_key_value() else {
             return Err(Error::undefined("the zero matrix has no inverse"));
         };
+        let is_narrow = |letter: &Letter| {
+            let inner = &letter.shape()[1];
+            inner.is_one() && !side.is_one() || (side - inner).as_i64() > Some(0)
+        };
+        if self.terms.len() == 1 && word.iter().any(is_narrow) {
+            return Err(Error::undefined(format!(
+                "{} has a factor of lower rank, and so no inverse",
+                self.described()
+            )));
+        }
         if self.terms.len() > 1 || !word.iter().all(Letter::is_square) {
             // Multiples and transposes of one sum share their letter.
             let monic = |formula: Self| {
