@@ -130,6 +130,16 @@ pub fn margins(open_loop: &Transfer) -> Result<Margins> {
             gains.push(Margin { size, frequency });
         }
     }
+    // With as many zeros as poles, the curve ends on the real axis.
+    if open_loop.numerator.len() == open_loop.denominator.len()
+        && let Some((above, below)) = open_loop.numerator.last().zip(open_loop.denominator.last())
+        && sign(&(above / below)).ok_or_else(undecided)?.is_lt()
+    {
+        gains.push(Margin {
+            size: -below / above,
+            frequency: Expr::infinity(),
+        });
+    }
 
     let [above, below] = [&open_loop.numerator, &open_loop.denominator]
         .map(|part| crate::transfer::polynomial(part, &axis.w));

@@ -74,6 +74,82 @@ fn random_variables() {
 }
 
 #[test]
+fn a_mean_needs_a_finite_part() {
+    check(&[
+        ("X ~ Pareto(1, 1/2); Y ~ Normal(1, 1); E(X*Y)", "!unsolved"),
+        ("X ~ Pareto(1, 1/2); Y ~ Normal(1, 1); E(X + Y)", "inf"),
+        (
+            "T ~ Gamma(1/2, 2); X ~ Normal(0, 1/sqrt(T)); E(X)",
+            "!unsolved",
+        ),
+        ("L ~ Exp(1); X, Y ~ Exp(L); E(X - Y)", "!unsolved"),
+        ("S ~ Exp(1); X ~ Normal(m, S); [E(X), var(X)]", "[m, 2]"),
+        ("X ~ Geometric(1/2); E((-2)^X/X)", "!unsolved"),
+        ("X, Y ~ U(-1, 1); E(X^2 | X*Y = 0)", "!unsolved"),
+    ]);
+}
+
+#[test]
+fn a_random_variable_is_no_ordinary_one() {
+    check(&[
+        ("X ~ N(0, 1); P(sqrt(X) < 1)", "!unsolved"),
+        ("X ~ N(0, 1); P(sqrt(X) < 1 | X > 0)", "0.6826894921"),
+        ("X ~ N(0, 1); pdf(sqrt(X), z)", "!unsolved"),
+        ("X ~ N(0, 1); assume(X > 0); P(X > 0)", "!bad_argument"),
+        ("assume(X > 3); X ~ N(0, 1); P(X > 3)", "!bad_argument"),
+        ("X ~ N(0, 1); pvariance(X)", "1"),
+        ("X ~ N(0, 1); f(t) = t + X; variance(f(1))", "!bad_argument"),
+        ("X ~ Die(6); f(t) = gcd(t, X); E(f(6))", "!unsolved"),
+        ("X ~ Categorical([0.2, 0.3, 0.5]); E(X)", "!bad_argument"),
+        ("X = Normal(\"X\", 0, 3**2); var(X)", "81"),
+    ]);
+}
+
+#[test]
+fn no_call_is_read_by_another_convention() {
+    check(&[
+        ("margin((1 - s)/(2*(s + 1)))[0]", "2"),
+        ("step_response(1/(z - 0.5))", "!unsolved"),
+        ("is_stable([1, -0.5], z)", "true"),
+        (
+            "euler_lagrange(x'(t)^2/2 - x^2/2, x(t), t)",
+            "[-x(t) - x''(t) = 0]",
+        ),
+        ("euler_lagrange(x'(t)^2 + x(2*t), x(t), t)", "!unsolved"),
+        ("300 K +/- 9 degF", "(300 +/- 5) K"),
+        ("sin(30 +/- 1°)", "!ambiguous"),
+        ("uncertainty(30° +/- 10%)", "pi/60"),
+        ("-174 dBm/Hz * 1 MHz", "!bad_argument"),
+        ("gf(det([[3, 1], [1, 3]]), 16)", "!unsolved"),
+        ("gf((x + 1)^2, 2)", "!bad_argument"),
+        (
+            "x = [1, 2, 3]; y = [1, 3, 2]; ols(y/max(y) ~ x)",
+            "!bad_argument",
+        ),
+        ("x = [1, 2, 3]; y = [1, 3, 2]; ols(y ~ x*x)[1]", "1/2"),
+        ("fitlm([1, 2, 3, 4], [2, 4, 7, 8])", "!bad_argument"),
+        ("x = MatrixSymbol(\"x\", n, 1); norm(i*x)", "!unsolved"),
+        ("X = MatrixSymbol(\"X\", 3, 2); inv(X*X^T)", "!undefined"),
+        ("assume([A, B], matrix); A'*B - B*A'", "!unsolved"),
+    ]);
+}
+
+#[test]
+fn a_counterexample_meets_what_was_declared() {
+    for claim in [
+        "X ~ Die(6); X <= 6",
+        "x = 3 +/- 0.1; x > 1",
+        "assume(A, symmetric); assume(A, orthogonal); A*A = I",
+        "assume(A, symmetric); assume([A, B], matrix); A^T = A",
+        "assume(A, matrix); B = A*A; assume(A, symmetric); B^T = B",
+        "assume(A, matrix); n = 1; det(A) = trace(A)",
+    ] {
+        let reply = verify(claim, Method::Symbolic, &Options::default());
+        assert_ne!(reply["verified"], false, "{claim}: {reply}");
+    }
+}
+
+#[test]
 fn degenerate_input_gets_its_reason() {
     for (problem, reason) in [
         (

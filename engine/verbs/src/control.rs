@@ -92,6 +92,7 @@ pub const VERBS: &[Verb] = &[
                         s: Option<Variable>,
                         t: Option<Expr>| {
             let (g, s) = subject(call, g, s)?;
+            require_continuous(call, &s)?;
             let t = t.unwrap_or_else(|| call.evaluator.symbol("t"));
             if t.as_symbol().is_none() || g.scalar()?.contains(&t) {
                 return Err(call.wrong(2, "a variable that the function does not already hold"));
@@ -388,13 +389,24 @@ fn subject(call: &mut Call, formula: Value, named: Option<Variable>) -> Result<(
 
 fn transfer(call: &mut Call, formula: Value, named: Option<Variable>) -> Result<(Transfer, Expr)> {
     let (formula, s) = subject(call, formula, named)?;
-    if s.to_string() == "z" && call.verb_name() != "poles" {
-        return Err(Error::unsolved(format!(
-            "{} is for systems in continuous time",
-            call.verb_name()
-        )));
+    if call.verb_name() != "poles" {
+        require_continuous(call, &s)?;
     }
     Ok((Transfer::new(formula.scalar()?, &s)?, s))
+}
+
+fn is_discrete(variable: &Expr) -> bool {
+    variable.to_string() == "z"
+}
+
+fn require_continuous(call: &Call, variable: &Expr) -> Result<()> {
+    if is_discrete(variable) {
+        return Err(Error::unsolved(format!(
+            "{} is for systems in continuous time",
+            call.name
+        )));
+    }
+    Ok(())
 }
 
 /// The polynomial whose roots decide stability, and whether its variable is `z`.
@@ -403,11 +415,12 @@ fn characteristic(
     system: Value,
     named: Option<Variable>,
 ) -> Result<(Vec<Expr>, bool)> {
+    let is_in_z = named.as_ref().is_some_and(|named| is_discrete(&named.0));
     if system.is_matrix() {
-        return Ok((call.matrix(&system)?.characteristic()?, false));
+        return Ok((call.matrix(&system)?.characteristic()?, is_in_z));
     }
     if system.items().is_ok() {
-        return Ok((rising(&system)?, false));
+        return Ok((rising(&system)?, is_in_z));
     }
     let (formula, s) = subject(call, system, named)?;
     let Transfer {
@@ -422,7 +435,7 @@ fn characteristic(
     }
     Ok((
         if has_poles { denominator } else { numerator },
-        s.to_string() == "z",
+        is_discrete(&s),
     ))
 }
 

@@ -1,6 +1,6 @@
 //! Model formulas such as `y ~ a + log(b) + C(group) + a:b`, and the columns that they name.
 
-use axiom_core::{Error, Expr, Result};
+use axiom_core::{Error, Expr, Result, notes};
 use axiom_eval::verb::{Argument, Given};
 use axiom_eval::{Call, Evaluator, Value};
 use axiom_grammar::{Node, Syntax};
@@ -107,6 +107,34 @@ fn inside<'a>(text: &'a str, head: &str) -> Option<&'a str> {
         .strip_suffix(')')
 }
 
+/// Fails if a formula has a summary of a column, such as `mean(x)`. Each column is one variable
+/// here, of which such a verb gives that variable or a constant.
+fn require_row_by_row(evaluator: &mut Evaluator, text: &str) -> Result<()> {
+    let program = notes::quietly(|| evaluator.read(text))?;
+    let mut names = Vec::new();
+    for statement in &program.statements {
+        statement.walk(&mut |node| {
+            if let Some((name, [argument])) = node.as_call()
+                && argument.to_string().contains("column_")
+            {
+                names.push(name);
+            }
+        });
+    }
+    for name in names {
+        let probe = notes::quietly(|| evaluator.evaluate_text(&format!("{name}(column_0)")));
+        if let Ok((Value::Expr(value), _)) = &probe
+            && (value.is_constant() || value.as_symbol().is_some())
+        {
+            return Err(Error::bad_argument(format!(
+                "a model is read row by row, so it cannot have `{name}` of a column"
+            ))
+            .with_hint("give that figure a name first, as in m = mean(x)"));
+        }
+    }
+    Ok(())
+}
+
 impl Source {
     /// The column with this name, if there is one.
     fn column(&self, evaluator: &mut Evaluator, name: &str) -> Result<Option<Value>> {
@@ -175,6 +203,7 @@ impl Source {
             parameters
                 .iter()
                 .for_each(|own| evaluator.bind_local(&own.to_string(), own.into()));
+            require_row_by_row(evaluator, &renamed)?;
             evaluator.evaluate_text(&renamed)
         });
         let value = value
@@ -374,10 +403,13 @@ fn terms(model: &str) -> Result<(Vec<Vec<&str>>, bool)> {
                 .iter()
                 .enumerate()
                 .filter(|(at, _)| subset >> at & 1 == 1);
-            let term: Vec<_> = chosen
-                .flat_map(|(_, own)| split_outside(own.1, &[':']))
-                .map(|own| own.1)
-                .collect();
+            // As in R, `a:a` is `a`.
+            let mut term = Vec::new();
+            for (_, factor) in chosen.flat_map(|(_, own)| split_outside(own.1, &[':'])) {
+                if !term.contains(&factor) {
+                    term.push(factor);
+                }
+            }
             if is_removed {
                 terms.retain(|known| !same_factors(known, &term));
             } else if !terms.iter().any(|known| same_factors(known, &term)) {

@@ -22,6 +22,10 @@ pub const VERBS: &[Verb] = &[
             BY_FORMULA,
             form!(
                 |call, y: Vec<Expr>, x: Value, #[keyword_only] alpha: Option<Level>| {
+                    // MATLAB's `fitlm(X, y)` has the other order, and adds an intercept.
+                    if !call.name.eq_ignore_ascii_case("ols") {
+                        return Err(call.wrong(0, "a model, such as y ~ a + b"));
+                    }
                     fit(call, None, &columns_of(&x, false)?, &y.into(), alpha)?
                 }
             ),

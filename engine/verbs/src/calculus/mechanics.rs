@@ -114,8 +114,10 @@ fn equations(
     let named = functions
         .iter()
         .flatten()
-        .filter(|own| own.as_symbol().is_some())
-        .map(Expr::to_string);
+        .filter_map(|own| match own.kind() {
+            Kind::Unknown(function, _) => Some(function.name.to_string()),
+            _ => own.as_symbol().map(|_| own.to_string()),
+        });
     let stems: Vec<_> = primed
         .chain(named)
         .map(|name| name.trim_end_matches('\'').to_owned())
@@ -148,6 +150,16 @@ fn equations(
     if functions.is_empty() || !functions.iter().all(is_of_times) {
         return Err(Error::bad_argument(
             "name the functions and their variable, as in euler_lagrange(L, [x(t), y(t)], t)",
+        ));
+    }
+
+    let is_shifted = |other: &Expr| {
+        matches!(other.kind(), Kind::Unknown(function, arguments)
+            if *arguments != times && stems.iter().any(|stem| *stem == *function.name))
+    };
+    if lagrangian.any(&is_shifted) {
+        return Err(Error::unsolved(
+            "each function must have the same arguments throughout the Lagrangian",
         ));
     }
 

@@ -42,6 +42,19 @@ impl Arithmetic {
                 let exponent = call.evaluator.scalar(exponent)?;
                 ring.power(&self.element(call, base)?, &call.integer(0, &exponent)?)?
             }
+            // Any other call would be worked out in the integers, whose arithmetic is not that of
+            // their digits.
+            _ if let Some((name, _)) = node.as_call()
+                && self.generator.is_none()
+                && ring.modulus.len() > 2 =>
+            {
+                return Err(Error::unsolved(format!(
+                    "`{name}` is not computed in GF({})",
+                    ring.size()
+                ))
+                .with_hint("use +, -, *, /, ^ and inv")
+                .at(node.span));
+            }
             _ => {
                 let value = call.evaluator.scalar(node)?;
                 match (
@@ -90,6 +103,12 @@ pub fn in_field(
     };
 
     let ring = match modulus {
+        None if degree == 1 && generator.is_some() => {
+            return Err(Error::bad_argument(format!(
+                "the elements of GF({order}) have no variable"
+            ))
+            .with_hint(format!("for polynomials, write expand(f, modulus={order})")));
+        }
         None => Remainders::first(field, degree, true)?,
         Some(modulus) => Remainders::new(
             field,
