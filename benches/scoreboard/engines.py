@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from judge import Record
+from judge_values import Record
 
 MEMORY_CAP = 4 << 30
 UNSOLVED = {"success": False, "error": {"code": "unsolved"}}

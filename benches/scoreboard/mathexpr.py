@@ -119,7 +119,7 @@ def leaves(tree: Tree) -> int:
 
 
 def variables(tree: Tree) -> set[str]:
-    bound = {node[2][1] for node in walk(tree) if node[0] == "rootsum" and len(node) == 4}
+    bound = {node[2][1] for node in walk(tree) if node[0] in ("rootsum", "rootof") and len(node) == 4}
     return {node[1] for node in walk(tree) if node[0] == "name"} - set(CONSTANTS) - bound
 
 
@@ -200,6 +200,17 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "elliptic_f": mp.ellipf,
     "elliptic_e": mp.ellipe,
     "elliptic_k": mp.ellipk,
+    "elliptic_pi": mp.ellippi,
+    "appellf1": mp.appellf1,
+    "hyperu": mp.hyperu,
+    "whittakerm": mp.whitm,
+    "whittakerw": mp.whitw,
+    "expint": mp.expint,
+    "polygamma": lambda n, z: mp.psi(int(n), z),
+    "loggamma": mp.loggamma,
+    "airyaiprime": lambda z: mp.airyai(z, 1),
+    "airybiprime": lambda z: mp.airybi(z, 1),
+    "not": lambda a: not a,
     "Heaviside": lambda z: mp.mpf(_real(z) > 0),
     "min": lambda *a: min(map(_real, a)),
     "max": lambda *a: max(map(_real, a)),
@@ -216,7 +227,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
 
 
 def unknown_functions(tree: Tree) -> set[str]:
-    return {node[0] for node in walk(tree)} - set(FUNCTIONS) - {"num", "name", "set", "piecewise", "rootsum"}
+    return {node[0] for node in walk(tree)} - set(FUNCTIONS) - {"num", "name", "set", "piecewise", "rootsum", "rootof"}
 
 
 def evaluate(tree: Tree, point: Point, real: bool = False) -> Value:
@@ -237,6 +248,16 @@ def evaluate(tree: Tree, point: Point, real: bool = False) -> Value:
     if head == "rootsum":
         _, polynomial, (_, name), term = tree
         return mp.fsum(evaluate(term, {**point, name: root}) for root in _roots(polynomial, name, point))
+    if head == "rootof":
+        _, polynomial, (_, name), (_, index) = tree
+        roots = sorted(mp.re(root) for root in _roots(polynomial, name, point) if abs(mp.im(root)) < mp.eps**0.3)
+        if not 1 <= int(index) <= len(roots):
+            raise OutsideDomain
+        return roots[int(index) - 1]
+    if head in ("and", "or"):
+        # A guard protects what follows it, as in `a > 0 and x < sqrt(a)`.
+        first = evaluate(tree[1], point, real)
+        return evaluate(tree[2], point, real) if bool(first) == (head == "and") else first
     if head not in FUNCTIONS:
         raise Unreadable(f"unknown function {head}")
     args = [evaluate(child, point, real) for child in tree[1:]]

@@ -21,7 +21,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from engines import Engine, open_engine
-from judge import DECLINED, KINDS, MODIFIERS, RIGHT, WRONG, Outcome, Record, is_tidy, judge
+from judge import KINDS, MODIFIERS, is_tidy, judge
+from judge_values import DECLINED, RIGHT, WRONG, Outcome, Record
 from mathexpr import Unreadable, parse, unknown_functions
 
 JUDGE_SECONDS = 20
@@ -148,7 +149,9 @@ def problems_of(case: Record) -> Iterator[str]:
         return
     members = expect.get("set", expect.get("periodic"))
     own = expect.get("value", expect.get("region", members is not None and "{" + ", ".join(members) + "}"))
-    if own and (found := judged(expect, {"success": True, "display": own}, case.get("problem", "")))[0] != RIGHT:
+    if not own or "solved_for" in expect:
+        return
+    if (found := judged(expect, {"success": True, "display": own}, case.get("problem", "")))[0] != RIGHT:
         yield f"the expected value fails its own case: {found[1]}"
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import sympy as sp
 from sympy.printing.str import StrPrinter
 
-from judge import Record
+from judge_values import Record
 from mathexpr import Tree, parse
 
 Symbolic = Any  # SymPy has no type information.

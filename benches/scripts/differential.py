@@ -17,7 +17,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scoreboard"))
 
 from engines import open_engine
-from judge import Record
+from judge_values import Record
 from scripts.interpreter import run
 from scripts.record import execute
 from scripts.statements import program

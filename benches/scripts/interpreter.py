@@ -3,7 +3,7 @@
 import json
 
 from engines import Engine
-from judge import Record
+from judge_values import Record
 
 
 def run(engine: Engine, source: str, language: str | None = "python", seconds: float | None = None) -> Record | None:

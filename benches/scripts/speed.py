@@ -17,7 +17,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "scoreboard"))
 
 from engines import Engine, open_engine
-from judge import RIGHT, judge
+from judge import judge
+from judge_values import RIGHT
 from scripts.interpreter import run
 from scripts.record import execute
 
