@@ -4,6 +4,7 @@
 //! envelope.
 
 mod answer;
+mod axiom_math;
 pub mod dispatch;
 mod effects;
 mod envelope;

@@ -13,9 +13,10 @@ use axiom_verify::Method;
 use axiom_wolfram::Definitions;
 use serde_json::{Value as Json, json};
 
+use crate::axiom_math::AxiomMathVerbs;
 use crate::effects::Watch;
 use crate::{Answer, Verdict, envelope, scripts, wolfram};
-use axiom_eval::{Evaluator, Options, Scope};
+use axiom_eval::{Evaluator, Options, Scope, VerbTable};
 
 /// The deepest expression that the engine builds fits in this much stack. A thread that has less
 /// gets a new segment.
@@ -56,6 +57,8 @@ pub struct Session {
     pub(crate) watch: Watch,
     /// Whether it ends with its first request, so that a script's names need not be kept.
     is_for_one_request: bool,
+    /// Whether `norm` has the meaning that it has in axiom-math.
+    pub(crate) is_axiom_math: bool,
 }
 
 /// Why a problem has no answer.
@@ -158,7 +161,12 @@ impl Session {
 
     /// Call it inside [`guarded`].
     pub(crate) fn evaluator<'a>(&self, options: &'a Options) -> Evaluator<'a> {
-        Evaluator::new(&Verbs, self.scope.clone(), options)
+        let verbs: &dyn VerbTable = if self.is_axiom_math {
+            &AxiomMathVerbs
+        } else {
+            &Verbs
+        };
+        Evaluator::new(verbs, self.scope.clone(), options)
     }
 }
 
@@ -243,6 +251,7 @@ fn answered(
         wolfram: definitions.map_or_else(|| session.wolfram.clone(), Arc::new),
         watch: session.watch.clone(),
         is_for_one_request: session.is_for_one_request,
+        is_axiom_math: session.is_axiom_math,
     };
     Ok((answer, next))
 }

@@ -3,6 +3,7 @@
 use clap::{Arg, ArgMatches, Command};
 use serde_json::{Value as Json, json};
 
+use crate::settings::Settings;
 use crate::{Outcome, print};
 
 /// Each client, and where its settings are.
@@ -28,6 +29,11 @@ pub fn flags(command: Command) -> Command {
             .long("tools")
             .conflicts_with("url")
             .help("The tool sets of the local server"),
+        Arg::new("replies")
+            .long("replies")
+            .value_parser(["compact", "full"])
+            .conflicts_with("url")
+            .help("The replies of the local server [default: compact]"),
     ])
 }
 
@@ -47,12 +53,14 @@ pub fn run(matches: &ArgMatches) -> Outcome {
                 "--url must start with http:// or https://, but is {url:?}"
             ));
         }
-        None => local(
-            client,
-            ["mcp"]
-                .into_iter()
-                .chain(text("tools").into_iter().flat_map(|sets| ["--tools", sets])),
-        ),
+        None => {
+            let mut arguments = vec!["mcp", "--replies", text("replies").unwrap_or("compact")];
+            if let Some(sets) = text("tools") {
+                Settings(matches).tool_sets()?;
+                arguments.extend(["--tools", sets]);
+            }
+            local(client, &program()?, &arguments)
+        }
     };
 
     let token = match (text("url"), *client) {
@@ -60,6 +68,9 @@ pub fn run(matches: &ArgMatches) -> Outcome {
         (_, "claude-desktop" | "cline") => ", and replace YOUR_TOKEN",
         _ => ", and set AXIOM_TOKEN in the client's environment",
     };
+    if text("url").is_some() {
+        eprintln!("The server chooses the replies: for models, start it with --replies compact.");
+    }
     eprintln!("Add this to {place}{token}:");
     print(settings_file(client, entry))
 }
@@ -86,15 +97,40 @@ fn settings_file(client: &str, entry: Json) -> String {
     }
 }
 
+/// The full path of this program, since a desktop application does not get the shell's PATH.
+fn program() -> Result<String, String> {
+    let path = std::env::current_exe()
+        .map_err(|error| format!("could not find this program's path: {error}"))?;
+    path.into_os_string()
+        .into_string()
+        .map_err(|path| format!("a client's settings cannot hold the path {path:?}"))
+}
+
 /// The entry with which a client starts its own server.
-fn local<'a>(client: &str, arguments: impl Iterator<Item = &'a str>) -> Json {
+fn local(client: &str, program: &str, arguments: &[&str]) -> Json {
     match client {
         "opencode" => {
-            let command: Json = ["axiom"].into_iter().chain(arguments).collect();
+            let command = [&[program], arguments].concat();
             json!({ "type": "local", "command": command, "enabled": true })
         }
-        _ => json!({ "command": "axiom", "args": arguments.collect::<Json>() }),
+        _ => json!({ "command": program, "args": arguments }),
     }
+}
+
+/// The entry of a bridge from standard input and output to a team server.
+fn bridge(url: &str) -> Json {
+    let header = "Authorization:${AXIOM_AUTHORIZATION}";
+    let mut arguments = vec!["-y", "mcp-remote", url, "--header", header];
+    if url.starts_with("http://") {
+        arguments.push("--allow-http");
+    }
+
+    let mut variables = json!({ "AXIOM_AUTHORIZATION": "Bearer YOUR_TOKEN" });
+    // Without the shell's PATH, a desktop application finds neither npx nor Node.
+    if let Ok(path) = std::env::var("PATH") {
+        variables["PATH"] = path.into();
+    }
+    json!({ "command": "npx", "args": arguments, "env": variables })
 }
 
 /// The entry with which a client reaches a team server.
@@ -102,11 +138,7 @@ fn remote(client: &str, url: &str) -> Json {
     let headers = |token: &str| json!({ "Authorization": format!("Bearer {token}") });
     match client {
         // Its settings file takes only commands, so a bridge carries the requests.
-        "claude-desktop" => json!({
-            "command": "npx",
-            "args": ["mcp-remote", url, "--header", "Authorization:${AXIOM_AUTHORIZATION}"],
-            "env": { "AXIOM_AUTHORIZATION": "Bearer YOUR_TOKEN" },
-        }),
+        "claude-desktop" => bridge(url),
         "claude-code" => {
             json!({ "type": "http", "url": url, "headers": headers("${AXIOM_TOKEN}") })
         }

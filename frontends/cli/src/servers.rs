@@ -117,6 +117,7 @@ fn http_config(settings: &Settings) -> Result<axiom_http::Config, String> {
         port,
         path,
         tools,
+        replies: settings.replies()?,
         allowed_hosts,
         allowed_origins: names("allowed-origins")?,
         trusted_proxies: settings.list(
@@ -149,6 +150,7 @@ fn http_config(settings: &Settings) -> Result<axiom_http::Config, String> {
 pub fn stdio(settings: &Settings) -> Outcome {
     let _log = start_logging(settings)?;
     let (sets, pool) = (settings.tool_sets()?, pool(settings)?);
+    let replies = settings.replies()?;
     if std::io::stdin().is_terminal() {
         eprintln!(
             "Axiom is waiting for an MCP client on standard input. \
@@ -159,13 +161,13 @@ pub fn stdio(settings: &Settings) -> Outcome {
         let warming = pool.clone();
         tokio::spawn(async move { warming.warm().await });
         if !sets.contains(&ToolSet::Notebook) {
-            return axiom_mcp::Server::new(&sets, pool)
+            return axiom_mcp::Server::new(&sets, replies, pool)
                 .serve_stdio()
                 .await
                 .and(Ok(0));
         }
         let link = Arc::new(crate::notebooks::link(settings, pool).await?);
-        let outcome = axiom_mcp::Server::new(&sets, link.clone())
+        let outcome = axiom_mcp::Server::new(&sets, replies, link.clone())
             .serve_stdio()
             .await;
         link.leave().await;

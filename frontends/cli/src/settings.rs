@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
-use axiom_api::dispatch::{self, ToolSet};
+use axiom_api::dispatch::{self, Replies, ToolSet};
 use axiom_workers::Config;
 use clap::{Arg, ArgMatches};
 
@@ -70,6 +70,11 @@ const SERVING: &[Row] = &[
         "tools",
         "engine",
         "The sets to offer: engine, calculator, notebook",
+    ],
+    [
+        "replies",
+        "full",
+        "full, or compact: each thing said once, and no structuredContent",
     ],
     [
         "plot-format",
@@ -412,6 +417,14 @@ impl Settings<'_> {
         Ok(sets)
     }
 
+    /// How much an MCP reply holds.
+    pub fn replies(&self) -> Result<Replies, String> {
+        Ok(match self.choice("replies", &["full", "compact"])? {
+            "compact" => Replies::Compact,
+            _ => Replies::Full,
+        })
+    }
+
     /// The limits under which a worker computes.
     pub fn worker_config(&self) -> Result<Config, String> {
         let mut settings = dispatch::Settings::default();
@@ -426,8 +439,10 @@ impl Settings<'_> {
         settings.list_items = Some(self.number("max-list-items", 1..=1 << 30)?);
         settings.image_format = match self.text("plot-format") {
             Some(_) => Some(self.choice("plot-format", &["png", "svg"])?.into()),
+            None if self.replies()? == Replies::Compact => None,
             None => crate::is_axiom_math().then(|| "svg".into()),
         };
+        settings.is_axiom_math = crate::is_axiom_math();
         Ok(Config {
             settings,
             memory_megabytes: self.number("memory-limit-mb", 0..=1 << 24)?,

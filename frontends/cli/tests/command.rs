@@ -192,15 +192,37 @@ fn the_prompt_remembers_definitions_and_the_last_answer() {
 
 #[test]
 fn a_client_set_up_is_in_that_clients_format() {
-    let local: Json = serde_json::from_str(&run(&["config", "cursor"]).1).unwrap();
+    let entry = |arguments: &[&str]| {
+        let file: Json = serde_json::from_str(&run(arguments).1).unwrap();
+        file["mcpServers"]["axiom"].clone()
+    };
+    let program = std::fs::canonicalize(env!("CARGO_BIN_EXE_axiom")).unwrap();
     assert_eq!(
-        local,
-        serde_json::json!({ "mcpServers": { "axiom": { "command": "axiom", "args": ["mcp"] } } })
+        entry(&["config", "cursor"]),
+        serde_json::json!({ "command": program, "args": ["mcp", "--replies", "compact"] })
     );
     assert_eq!(
-        run(&["config", "codex"]).1,
-        "[mcp_servers.axiom]\ncommand = \"axiom\"\nargs = [\"mcp\"]\n"
+        run(&["config", "codex", "--replies", "full"]).1,
+        format!(
+            "[mcp_servers.axiom]\ncommand = {program:?}\nargs = [\"mcp\",\"--replies\",\"full\"]\n"
+        )
     );
+
+    let (code, output, errors) = run(&["config", "cursor", "--tools", "nonsense"]);
+    assert_eq!((code, output.as_str()), (1, ""));
+    assert!(errors.contains("--tools must be engine"), "{errors}");
+
+    for (url, is_plain) in [
+        ("http://math.example/mcp", true),
+        ("https://math.example/mcp", false),
+    ] {
+        let bridge = entry(&["config", "claude-desktop", "--url", url]);
+        assert_eq!(
+            bridge["args"].to_string().contains("--allow-http"),
+            is_plain
+        );
+        assert_eq!(bridge["env"]["PATH"], std::env::var("PATH").unwrap());
+    }
     assert!(
         run(&["config", "claude-code", "--url", "https://math.example/mcp"])
             .1

@@ -21,7 +21,7 @@ use tokio_io_timeout::TimeoutStream;
 const LONGEST_DRAIN: Duration = Duration::from_secs(60);
 
 const TOO_MANY: &str =
-    r#"{"jsonrpc":"2.0","id":null,"error":{"code":-32000,"message":"too many connections"}}"#;
+    r#"{"jsonrpc":"2.0","error":{"code":-32000,"message":"too many connections"}}"#;
 
 /// The limits that protect a server from its clients.
 #[derive(Clone, Copy)]

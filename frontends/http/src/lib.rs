@@ -11,6 +11,7 @@ mod admission;
 mod audit;
 mod auth;
 mod clients;
+mod cors;
 mod metrics;
 mod near_misses;
 mod routes;
@@ -19,7 +20,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use axiom_api::dispatch::ToolSet;
+use axiom_api::dispatch::{Replies, ToolSet};
 use axiom_common::gate::Gate;
 use axiom_common::listener::{self, Bounds, Stop};
 use axiom_workers::Pool;
@@ -38,6 +39,7 @@ pub struct Config {
     pub port: u16,
     pub path: String,
     pub tools: Vec<ToolSet>,
+    pub replies: Replies,
     /// Empty means the loopback names on a loopback address, and any name elsewhere.
     pub allowed_hosts: Vec<String>,
     pub allowed_origins: Vec<String>,
@@ -93,7 +95,7 @@ pub async fn serve(config: Config, pool: Arc<Pool>) -> Result<(), String> {
         config.capacity,
         metrics.clone(),
     ));
-    let mcp = axiom_mcp::Server::new(&config.tools, admission);
+    let mcp = axiom_mcp::Server::new(&config.tools, config.replies, admission);
     let gate = Gate::new(&config.allowed_hosts, &config.allowed_origins, is_local);
     let state = Arc::new(routes::Shared::new(
         &config,

@@ -6,21 +6,24 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use axiom_common::gate::{self, Gate};
 use axiom_common::listener::Bounds;
+use axiom_mcp::batch::{self, Batch};
 use axiom_workers::Pool;
 use axum::body::Body;
 use axum::extract::{ConnectInfo, Request, State};
+use axum::http::request::Parts;
 use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Json, Router};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::Config;
 use crate::auth::{Directory, Rejection};
 use crate::metrics::Metrics;
+use crate::{Config, cors};
 
 const SERVER_ERROR: i32 = -32000;
+const INVALID_REQUEST: i32 = -32600;
 const PARSE_ERROR: i32 = -32700;
 
 /// What every request needs.
@@ -72,15 +75,14 @@ pub(crate) fn router(shared: Arc<Shared>) -> Router {
     Router::new().fallback(route).with_state(shared)
 }
 
+/// A JSON-RPC error. It has no `id`, which MCP does not allow to be null.
+fn error(code: i32, message: &str) -> Value {
+    json!({ "jsonrpc": "2.0", "error": { "code": code, "message": message } })
+}
+
 /// A JSON-RPC error with an HTTP status.
 fn refusal(status: StatusCode, code: i32, message: &str) -> Response {
-    let mut response = (
-        status,
-        Json(
-            json!({ "jsonrpc": "2.0", "id": null, "error": { "code": code, "message": message } }),
-        ),
-    )
-        .into_response();
+    let mut response = (status, Json(error(code, message))).into_response();
     match status {
         StatusCode::METHOD_NOT_ALLOWED => response
             .headers_mut()
@@ -158,12 +160,19 @@ async fn route(
             SERVER_ERROR,
             &format!("not found; MCP is at {}", shared.path),
         ),
-        _ if request.method() != Method::POST => refusal(
-            StatusCode::METHOD_NOT_ALLOWED,
-            SERVER_ERROR,
-            "only POST is allowed",
-        ),
-        _ => mcp(&shared, peer, request).await,
+        _ => {
+            let origin = request.headers().get(header::ORIGIN).cloned();
+            let response = match cors::preflight(request.method(), request.headers()) {
+                Some(response) => response,
+                None if request.method() == Method::POST => mcp(&shared, peer, request).await,
+                None => refusal(
+                    StatusCode::METHOD_NOT_ALLOWED,
+                    SERVER_ERROR,
+                    "only POST is allowed",
+                ),
+            };
+            cors::share(response, origin)
+        }
     }
 }
 
@@ -199,6 +208,53 @@ async fn mcp(shared: &Shared, peer: SocketAddr, request: Request) -> Response {
         );
     }
 
+    if body.trim_ascii_start().starts_with(b"[")
+        && let Ok(messages) = serde_json::from_slice(&body)
+    {
+        return answer_batch(shared, head, messages).await;
+    }
+    answer(shared, head, Body::from(body)).await
+}
+
+/// Answers the members in turn, so that a batch never holds more than one worker.
+async fn answer_batch(shared: &Shared, mut head: Parts, messages: Vec<Value>) -> Response {
+    let version = head.headers.get("mcp-protocol-version");
+    if version.is_some_and(|version| version.as_bytes() > batch::LAST_VERSION.as_bytes()) {
+        let rule = format!(
+            "versions of MCP after {} have no batches",
+            batch::LAST_VERSION
+        );
+        return refusal(StatusCode::BAD_REQUEST, INVALID_REQUEST, &rule);
+    }
+    let Batch {
+        members,
+        mut replies,
+    } = match Batch::new(messages) {
+        Ok(batch) => batch,
+        Err(error) => return (StatusCode::BAD_REQUEST, Json(error)).into_response(),
+    };
+
+    head.headers.remove(header::CONTENT_LENGTH);
+    for (id, message) in members {
+        let response = answer(shared, head.clone(), message.to_string().into()).await;
+        let Some(id) = id else { continue };
+        let body = axum::body::to_bytes(response.into_body(), usize::MAX).await;
+        let fields = serde_json::from_slice(&body.unwrap_or_default()).map(Value::Object);
+        let mut reply = fields.unwrap_or_else(|_| error(SERVER_ERROR, "the request got no reply"));
+        // A refusal by the transport names no request.
+        reply["id"] = id;
+        replies.push(reply);
+    }
+
+    if replies.is_empty() {
+        StatusCode::ACCEPTED.into_response()
+    } else {
+        Json(replies).into_response()
+    }
+}
+
+/// Hands one message to the MCP server.
+async fn answer(shared: &Shared, mut head: Parts, body: Body) -> Response {
     // Every reply is JSON, so a client such as curl need not offer to read a stream.
     head.headers.insert(
         header::ACCEPT,
@@ -206,7 +262,7 @@ async fn mcp(shared: &Shared, peer: SocketAddr, request: Request) -> Response {
     );
     let (head, body) = shared
         .mcp
-        .handle(Request::from_parts(head, Body::from(body)))
+        .handle(Request::from_parts(head, body))
         .await
         .into_parts();
 

@@ -1,17 +1,22 @@
 //! The dispatch table as an MCP server, on any transport. Internal: use `axiom-api` instead.
 
+pub mod batch;
 mod stdio;
 
 use std::pin::Pin;
 use std::sync::Arc;
+use std::time::Duration;
 
-use axiom_api::dispatch::{self, Content, Prompt, Reply, Tool, ToolSet};
+use axiom_api::dispatch::{self, Content, Prompt, Replies, Reply, Tool, ToolSet};
 use axiom_workers::{Job, Pool};
 pub use rmcp::model::Extensions;
 use rmcp::model::{self, ContentBlock, JsonObject, Role};
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value as Json;
+
+/// How long the last replies may take to be written, once the input has ended.
+const LAST_WRITES: Duration = Duration::from_secs(5);
 
 /// The envelope of a call that is under way. Dropping it must stop the work.
 pub type Pending<'a> = Pin<Box<dyn Future<Output = Json> + Send + 'a>>;
@@ -43,19 +48,21 @@ impl Backend for Pool {
 #[derive(Clone)]
 pub struct Server {
     sets: Arc<[ToolSet]>,
+    replies: Replies,
     definitions: Arc<[model::Tool]>,
     backend: Arc<dyn Backend>,
 }
 
 impl Server {
     /// Offers the tools and prompts of `sets`.
-    pub fn new(sets: &[ToolSet], backend: Arc<dyn Backend>) -> Self {
+    pub fn new(sets: &[ToolSet], replies: Replies, backend: Arc<dyn Backend>) -> Self {
         let definitions = dispatch::tools()
             .filter(|tool| sets.contains(&tool.set))
-            .map(definition)
+            .map(|tool| definition(tool, replies))
             .collect();
         Self {
             sets: sets.into(),
+            replies,
             definitions,
             backend,
         }
@@ -63,7 +70,8 @@ impl Server {
 
     /// Serves one client on standard input and output, until the input ends.
     pub async fn serve_stdio(self) -> Result<(), String> {
-        match self.serve(stdio::Stdio::new()).await {
+        let (pipes, writing) = stdio::connect();
+        let outcome = match self.serve(pipes).await {
             Ok(service) => service
                 .waiting()
                 .await
@@ -71,7 +79,10 @@ impl Server {
                 .map_err(|error| error.to_string()),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.to_string()),
-        }
+        };
+        // A client that has left, or that no longer reads, is no failure of the server.
+        let _ = tokio::time::timeout(LAST_WRITES, writing).await;
+        outcome
     }
 
     fn prompts(&self) -> impl Iterator<Item = &'static Prompt> {
@@ -130,7 +141,8 @@ impl ServerHandler for Server {
         let arguments = Json::from(request.arguments.unwrap_or_default());
         tokio::select! {
             envelope = self.backend.call(tool, arguments.clone(), &context.extensions) => {
-                Ok(result(tool.reply(&arguments, envelope)).into())
+                let reply = tool.reply_as(self.replies, &arguments, envelope);
+                Ok(result(reply, self.replies).into())
             }
             () = context.ct.cancelled() => {
                 Err(ErrorData::internal_error("the request was cancelled", None))
@@ -176,33 +188,37 @@ impl ServerHandler for Server {
     }
 }
 
-fn definition(tool: &Tool) -> model::Tool {
+fn definition(tool: &Tool, replies: Replies) -> model::Tool {
     let object = |schema: Json| -> Arc<JsonObject> {
         Arc::new(schema.as_object().cloned().unwrap_or_default())
     };
-    model::Tool::new(tool.name, tool.description, object(tool.input_schema()))
-        .with_raw_output_schema(object(tool.output_schema()))
-        .with_annotations(
-            model::ToolAnnotations::new()
-                .read_only(tool.read_only)
-                .open_world(false),
-        )
+    let hints = model::ToolAnnotations::new()
+        .read_only(tool.read_only)
+        .open_world(false);
+    let definition = model::Tool::new(tool.name, tool.description, object(tool.input_schema()))
+        .with_annotations(hints);
+    // A tool that has an output schema must give a structured result.
+    if replies == Replies::Full {
+        definition.with_raw_output_schema(object(tool.output_schema()))
+    } else {
+        definition
+    }
 }
 
-fn result(reply: Reply) -> model::CallToolResult {
+fn result(reply: Reply, replies: Replies) -> model::CallToolResult {
     let block = |content: Content| match content {
         Content::Text(text) => ContentBlock::text(text),
         Content::Image { mime_type, data } => ContentBlock::image(data, mime_type),
+        // Anthropic's SDK raises on a resource whose type is `image/svg+xml`.
         Content::Drawing(svg) => ContentBlock::Resource(
             model::EmbeddedResource::new(
-                model::ResourceContents::text(svg, "axiom://plot.svg")
-                    .with_mime_type("image/svg+xml"),
+                model::ResourceContents::text(svg, "axiom://plot.svg").with_mime_type("text/xml"),
             )
             .with_annotations(model::Annotations::default().with_audience(vec![Role::User])),
         ),
     };
     let mut result = model::CallToolResult::success(reply.content.into_iter().map(block).collect());
-    result.structured_content = Some(reply.structured);
+    result.structured_content = (replies == Replies::Full).then_some(reply.structured);
     result.is_error = Some(reply.is_error);
     result
 }

@@ -46,6 +46,8 @@ pub fn serve() -> io::Result<()> {
 fn serve_cells(config: &Config) -> io::Result<()> {
     let (sender, cells) = mpsc::channel::<(String, Duration, Arc<AtomicBool>)>();
     let mut settings = config.settings.clone();
+    // A cell means the same under any name of the program.
+    settings.is_axiom_math = false;
     compute_then_exit(config, move || {
         let mut session = Session::new();
         for (source, time, stop) in cells {

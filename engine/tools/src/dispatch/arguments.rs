@@ -69,23 +69,32 @@ pub(super) const fn optional(
 }
 
 impl Parameter {
+    /// Gemini reads only part of JSON Schema: a node has one type, a list says what it holds, and
+    /// `anyOf` has no other key beside it. So the first alternative carries the description.
     pub(super) fn schema(&self) -> Json {
-        let mut schema = match self.kind {
-            Kind::Text => json!({ "type": "string" }),
-            Kind::Count => json!({ "type": "integer" }),
-            Kind::Number => json!({ "type": ["number", "string"] }),
-            Kind::Flag => json!({ "type": "boolean" }),
-            Kind::Choice(choices) => json!({ "type": "string", "enum": choices }),
+        let of = |kind: &str| json!({ "type": kind });
+        let list = |items: Json| json!({ "type": "array", "items": { "anyOf": items } });
+        let mut alternatives = match self.kind {
+            Kind::Text => vec![of("string")],
+            Kind::Count => vec![of("integer")],
+            Kind::Number => vec![of("number"), of("string")],
+            Kind::Flag => vec![of("boolean")],
+            Kind::Choice(choices) => vec![json!({ "type": "string", "enum": choices })],
             Kind::Data => {
-                let list = json!({ "type": "array", "items": {} });
-                json!({ "anyOf": [list, { "type": ["string", "number"] }] })
+                let row = list(json!([of("number"), of("string")]));
+                let rows = list(json!([of("number"), of("string"), row]));
+                vec![rows, of("string"), of("number")]
             }
-            Kind::Bindings => json!({ "type": "object" }),
+            Kind::Bindings => vec![of("object")],
         };
+
         if !self.description.is_empty() {
-            schema["description"] = self.description.into();
+            alternatives[0]["description"] = self.description.into();
         }
-        schema
+        match alternatives.len() {
+            1 => alternatives.remove(0),
+            _ => json!({ "anyOf": alternatives }),
+        }
     }
 
     /// The value in this parameter's type, or an error that says what was expected.

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::{Tool, ToolSet, is_answer, text, texts};
 
 /// Longer figures in `data` are left to the structured result.
-const LONGEST_DETAIL: usize = 2000;
+pub(super) const LONGEST_DETAIL: usize = 2000;
 
 /// The entries of `data` that only repeat the result.
 pub(super) const REPEATS: &[&str] = &[
@@ -19,7 +19,22 @@ pub(super) const REPEATS: &[&str] = &[
     "matrix",
     "items",
     "definition",
+    "final_result",
+    "details",
+    "steps",
 ];
+
+/// How much an MCP reply holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Replies {
+    /// A block for each labelled line and each form of a picture. The structured result goes too.
+    #[default]
+    Full,
+    /// One picture and one block of text, which says each thing once. The structured result is not
+    /// to be sent.
+    Compact,
+}
 
 /// One block of a [`Reply`].
 #[derive(Clone, Debug, PartialEq)]
@@ -62,20 +77,30 @@ impl Reply {
 
 impl Tool {
     /// Presents the envelope that a call with these arguments gave.
-    pub fn reply(&self, arguments: &Json, mut envelope: Json) -> Reply {
+    pub fn reply(&self, arguments: &Json, envelope: Json) -> Reply {
+        self.reply_as(Replies::Full, arguments, envelope)
+    }
+
+    /// As [`Tool::reply`], in the chosen form.
+    pub fn reply_as(&self, replies: Replies, arguments: &Json, mut envelope: Json) -> Reply {
         let is_error = if self.set == ToolSet::Notebook {
             envelope["ok"] != true
         } else {
             !is_answer(&envelope)
         };
-        let mut content = take_pictures(&mut envelope);
+        let mut content = match replies {
+            Replies::Full => take_pictures(&mut envelope),
+            Replies::Compact => take_one_picture(&mut envelope).into_iter().collect(),
+        };
         let format = text(arguments, "format").trim().to_lowercase();
-        let lines = if self.set != ToolSet::Engine || format == "json" {
+        let lines = if replies == Replies::Compact {
+            vec![self.compact_text(arguments, &format, &envelope)]
+        } else if self.set != ToolSet::Engine || format == "json" {
             vec![envelope.to_string()]
         } else {
             self.lines(&envelope, format == "latex")
         };
-        content.extend(lines.into_iter().map(Content::Text));
+        content.extend(blocks(lines).into_iter().map(Content::Text));
         Reply {
             content,
             structured: envelope,
@@ -84,9 +109,7 @@ impl Tool {
     }
 
     pub(super) fn lines(&self, envelope: &Json, latex_only: bool) -> Vec<String> {
-        let mut lines: Vec<_> = texts(envelope, "warnings")
-            .map(|warning| format!("[Warning: {warning}]"))
-            .collect();
+        let mut lines: Vec<_> = warning_lines(envelope).collect();
         if self.name == "verify" && (is_answer(envelope) || envelope["error"]["code"] == "unsolved")
         {
             lines.extend(verdict_lines(envelope));
@@ -114,12 +137,34 @@ impl Tool {
     }
 }
 
+/// A block for each line. Model APIs refuse a blank block, so a blank line ends the one before it.
+fn blocks(lines: Vec<String>) -> Vec<String> {
+    let mut blocks: Vec<String> = Vec::new();
+    for line in lines {
+        if !line.trim().is_empty() {
+            blocks.push(line);
+        } else if let Some(last) = blocks.last_mut() {
+            *last += &format!("\n{line}");
+        }
+    }
+    blocks
+}
+
 /// Removes the picture from a plot's envelope, and returns the bytes of its file.
 pub fn take_picture(envelope: &mut Json) -> Option<Vec<u8>> {
     match take_pictures(envelope).into_iter().next()? {
         Content::Image { data, .. } => axiom_plot::decode(&data),
         _ => None,
     }
+}
+
+/// The PNG if there is one. A lone SVG is no image block, which model APIs would refuse.
+fn take_one_picture(envelope: &mut Json) -> Option<Content> {
+    let drawing = envelope["svg"]
+        .as_str()
+        .filter(|_| envelope["png"].is_null());
+    let drawing = drawing.map(|svg| Content::Drawing(svg.to_owned()));
+    drawing.into_iter().chain(take_pictures(envelope)).next()
 }
 
 fn take_pictures(envelope: &mut Json) -> Vec<Content> {
@@ -184,12 +229,7 @@ fn answer_lines(envelope: &Json, latex_only: bool) -> Vec<String> {
     }
 
     lines.extend(labelled("Method", "method"));
-    if envelope["verification"]["status"] == "verified" {
-        lines.push(format!(
-            "Verified: ✓ ({})",
-            text(&envelope["verification"], "check")
-        ));
-    }
+    lines.extend(check_line(envelope));
     lines.extend(certainty_line(envelope));
     lines.extend(
         condition_line(envelope)
@@ -205,14 +245,24 @@ fn answer_lines(envelope: &Json, latex_only: bool) -> Vec<String> {
     lines
 }
 
+pub(super) fn warning_lines(envelope: &Json) -> impl Iterator<Item = String> {
+    texts(envelope, "warnings").map(|warning| format!("[Warning: {warning}]"))
+}
+
+pub(super) fn check_line(envelope: &Json) -> Option<String> {
+    let verification = &envelope["verification"];
+    (verification["status"] == "verified")
+        .then(|| format!("Verified: ✓ ({})", text(verification, "check")))
+}
+
 /// What a script printed, if anything.
-fn printed_lines(envelope: &Json) -> Option<String> {
+pub(super) fn printed_lines(envelope: &Json) -> Option<String> {
     let printed = text(envelope, "printed").trim_end_matches('\n');
     let separator = if printed.contains('\n') { '\n' } else { ' ' };
     (!printed.is_empty()).then(|| format!("Printed:{separator}{printed}"))
 }
 
-fn certainty_line(envelope: &Json) -> Option<String> {
+pub(super) fn certainty_line(envelope: &Json) -> Option<String> {
     let check = text(&envelope["verification"], "check");
     (check == crate::envelope::UNCERTIFIED).then(|| format!("Note: {check}"))
 }
@@ -222,12 +272,18 @@ pub(super) fn condition_line(envelope: &Json) -> Option<String> {
     (!conditions.is_empty()).then(|| format!("Conditions: {}", conditions.join("; ")))
 }
 
-/// The figures of a report.
-pub(super) fn detail_lines(envelope: &Json) -> impl Iterator<Item = String> {
+/// The figures of a report, with their names.
+pub(super) fn details(envelope: &Json) -> impl Iterator<Item = (&String, String)> {
     let entries = envelope["data"].as_object().into_iter().flatten();
-    let lines = entries.filter(|(key, _)| !REPEATS.contains(&key.as_str()));
-    lines
-        .map(|(key, value)| format!("{key}: {}", plain(value)))
+    entries
+        .filter(|(key, _)| !REPEATS.contains(&key.as_str()))
+        .map(|(key, value)| (key, plain(value)))
+}
+
+/// The figures of a report that are not long.
+pub(crate) fn detail_lines(envelope: &Json) -> impl Iterator<Item = String> {
+    details(envelope)
+        .map(|(key, value)| format!("{key}: {value}"))
         .filter(|line| line.len() <= LONGEST_DETAIL)
 }
 
@@ -307,7 +363,7 @@ fn verdict_lines(envelope: &Json) -> Vec<String> {
     lines
 }
 
-fn error_lines(error: &Json) -> Vec<String> {
+pub(super) fn error_lines(error: &Json) -> Vec<String> {
     let mut lines = vec![format!("Error: {}", text(error, "message"))];
     lines.extend(text(error, "caret").lines().map(|line| format!("  {line}")));
     lines.extend(error["hint"].as_str().map(|hint| format!("Hint: {hint}")));

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::arguments::{Arguments, optional, required};
 use super::{Kind, Parameter, Settings, Tool, ToolSet};
-use crate::Session;
+use crate::{Session, axiom_math};
 use axiom_eval::Options;
 
 pub(super) const PRECISION: Parameter =
@@ -21,14 +21,13 @@ const DATA: Parameter = optional(
 pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "compute",
-        description: "Exact mathematics: arithmetic, algebra, equations, calculus, ODEs, matrices, number theory, \
-            statistics, units and finite searches. An answer is right, or an error says why there is none. Reads plain, \
-            SymPy, Wolfram and LaTeX notation. Examples: solve(x^2-5x+6=0,x) | integrate(x*exp(-x),x,0,inf) | \
-            limit(sin(x)/x,x,0) | desolve([y''+y=0,y(0)=1,y'(0)=0],x,y) | eigenvals([[2,1],[1,2]]) | \
-            binomial cdf n=10 k=3 p=0.5 | 100 km/h to m/s | f(x):=x^2+1; f(3) | \
-            count([n for n in 1..1000 if isprime(n)]). help(name) explains a verb, and help(\"words\") finds one. \
-            Python scripts run too, and what they print comes back: the standard library's mathematics, SymPy, and \
-            the common parts of NumPy and SciPy. No files, network, plotting or other packages.",
+        description: "Exact mathematics: algebra, calculus, ODEs, matrices, number theory, probability, statistics, \
+            optimisation, units, finance. An answer is right, or an error says why there is none. Reads plain, SymPy, \
+            Wolfram, LaTeX and Excel notation. Examples: solve(x^2-5x+6=0,x) | integrate(x*exp(-x),x,0,inf) | \
+            desolve([y''+y=0,y(0)=1,y'(0)=0],x,y) | eigenvals([[2,1],[1,2]]) | binomial cdf n=10 k=3 p=0.5 | \
+            100 km/h to m/s | f(x):=x^2+1; f(3) | count([n for n in 1..1000 if isprime(n)]). help(name) explains a \
+            verb, and help(\"words\") finds one. Also runs a Python script and returns what it prints: the standard \
+            library's mathematics, SymPy, common NumPy and SciPy. No files, network, plotting or other packages.",
         set: ToolSet::Engine,
         parameters: &[
             required(
@@ -158,10 +157,13 @@ pub(super) fn add_tables(
 
 fn compute(arguments: &Arguments, settings: &Settings, session: &mut Session) -> Result<Json> {
     add_tables(arguments, settings, session)?;
-    Ok(session.compute(
-        arguments.text("problem").unwrap_or_default(),
-        &options(arguments, settings),
-    ))
+    let problem = arguments.text("problem").unwrap_or_default();
+    let options = options(arguments, settings);
+    Ok(if settings.is_axiom_math {
+        axiom_math::compute(session, problem, &options)
+    } else {
+        session.compute(problem, &options)
+    })
 }
 
 fn verify(arguments: &Arguments, settings: &Settings, session: &mut Session) -> Result<Json> {

@@ -5,10 +5,11 @@ use serde_json::Value as Json;
 use super::ToolSet;
 use super::content::plain;
 
-const ENGINE: &str = "Use compute for any calculation instead of working it out yourself, verify to check a claim or \
-    your own derivation, and plot to draw. Send mathematics or a Python script, not prose. Calls share nothing, so put definitions before \
-    the question: a := 3; solve(x^2 = a, x). Read the warnings and conditions of a reply. An error has a hint: follow \
-    it, and never present an unsolved problem as solved.";
+const ENGINE: &str = "Use compute for any calculation instead of working it out yourself: a formula for one step, a \
+    Python script to count, search or take several. Use verify to prove or refute a claim or to check your own \
+    derivation, and plot to draw. Send mathematics, not prose. Calls share nothing, so put definitions and assumptions \
+    first: assume(a > 0); solve(x^2 = a, x). Variables are real and log is natural. Pass on a reply's warnings and \
+    conditions. After an error, follow its hint. Unsolved or UNKNOWN never means false, and sampled is not a proof.";
 
 const CALCULATOR: &str = "Use these tools instead of calculating yourself: evaluate for numbers and formulas; transform \
     to simplify, expand or factor; solve for equations and inequalities; calculus for derivatives, integrals, limits, \

@@ -10,6 +10,7 @@ mod cell;
 mod cell_help;
 mod cell_imports;
 mod cell_outputs;
+mod compact;
 mod content;
 mod engine_tools;
 mod guidance;
@@ -27,7 +28,8 @@ pub use arguments::{Kind, Parameter};
 pub use cell::{cell_parts, may_define, run_cell, run_watched_cell, tool_of_cell};
 pub use cell_help::{HelpEntry, Lookup, complete, complete_with, look_up, search_help};
 pub use cell_outputs::cell_outputs;
-pub use content::{Content, Reply, take_picture};
+pub(crate) use content::detail_lines;
+pub use content::{Content, Replies, Reply, take_picture};
 pub use guidance::{Prompt, instructions, prompts};
 pub use terminal::{Printed, Style, View};
 
@@ -49,6 +51,8 @@ pub struct Settings {
     pub data_points: Option<usize>,
     /// The most items of a list that a calculator tool returns.
     pub list_items: Option<usize>,
+    /// Whether `compute` gives the envelopes of axiom-math, and its `solve` and `norm`.
+    pub is_axiom_math: bool,
 }
 
 /// A group of tools that a server may offer.
@@ -177,6 +181,7 @@ pub fn answer_line(line: &str, settings: &Settings) -> Json {
 impl Tool {
     /// Runs the tool and returns its envelope. Bad arguments give a failure envelope.
     pub fn call(&self, arguments: &Json, settings: &Settings, session: &mut Session) -> Json {
+        session.is_axiom_math = settings.is_axiom_math;
         Arguments::check(self, arguments)
             .and_then(|arguments| (self.run)(&arguments, settings, session))
             .unwrap_or_else(|error| envelope::failure(&error))

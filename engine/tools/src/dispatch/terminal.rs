@@ -2,8 +2,8 @@
 
 use serde_json::Value as Json;
 
-use super::content::{condition_line, detail_lines, step_lines};
-use super::{Tool, is_answer, text, texts};
+use super::content::{condition_line, detail_lines, step_lines, warning_lines};
+use super::{Tool, is_answer, text};
 
 /// The form in which a result is printed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,9 +57,7 @@ impl Tool {
         let lines = match style.view {
             View::Json => vec![envelope.to_string()],
             View::Quiet if answered => {
-                remarks.extend(
-                    texts(envelope, "warnings").map(|warning| format!("[Warning: {warning}]")),
-                );
+                remarks.extend(warning_lines(envelope));
                 remarks.extend(
                     condition_line(envelope)
                         .into_iter()
@@ -107,26 +105,10 @@ fn quiet(envelope: &Json, axiom_math_shapes: bool) -> String {
     if envelope["printed_more"] == true {
         return printed_text(envelope);
     }
-    let display = envelope["path"]
-        .as_str()
-        .unwrap_or(text(envelope, "display"));
-    if !axiom_math_shapes {
-        return display.to_owned();
-    }
-    let tuple = |solution: &str| match solution
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'))
-    {
-        Some(inner) => format!("({inner})"),
-        None => solution.to_owned(),
-    };
-    let solutions: Vec<_> = texts(&envelope["data"], "solutions").map(tuple).collect();
-    match (display, solutions.as_slice()) {
-        ("inf", _) => "+infinity".into(),
-        ("-inf", _) => "-infinity".into(),
-        (_, []) => display.to_owned(),
-        (_, [lone]) => lone.clone(),
-        (_, several) => format!("{{{}}}", several.join(", ")),
+    match envelope["path"].as_str() {
+        Some(path) => path.to_owned(),
+        None if axiom_math_shapes => crate::axiom_math::display(envelope),
+        None => text(envelope, "display").to_owned(),
     }
 }
 
@@ -138,9 +120,7 @@ fn printed_text(envelope: &Json) -> String {
 
 fn brief(envelope: &Json) -> Vec<String> {
     let display = text(envelope, "display");
-    let mut lines: Vec<_> = texts(envelope, "warnings")
-        .map(|warning| format!("[Warning: {warning}]"))
-        .collect();
+    let mut lines: Vec<_> = warning_lines(envelope).collect();
     lines.push(
         match envelope["decimal"]
             .as_str()

@@ -87,6 +87,110 @@ fn quiet_results_take_the_shapes_of_axiom_math_only_when_asked() {
     assert_eq!(quiet("inf", true), "+infinity\n");
 }
 
+fn as_axiom_math(name: &str, arguments: Json) -> Json {
+    let settings = Settings {
+        is_axiom_math: true,
+        ..Settings::default()
+    };
+    find(name)
+        .unwrap()
+        .call(&arguments, &settings, &mut Session::new())
+}
+
+#[test]
+fn axiom_math_gets_its_own_envelopes() {
+    #[rustfmt::skip]
+    let rows = [
+        ("2 + 3", "quick_calc", "scalar", "value", "5"),
+        ("diff(3*x, x)", "calculus", "symbolic", "expression", "3"),
+        ("int(x, x, 0, 2)", "calculus", "scalar", "value", "2"),
+        ("limit(a + 1/x, x, inf)", "calculus", "scalar", "value", "a"),
+        ("limit(x, x, inf)", "calculus", "scalar", "value", "+infinity"),
+        ("desolve([y' = y, y(0) = 1], x, y)", "calculus", "function", "definition", "exp(x)"),
+        ("factor(x^2 + x)", "algebra", "symbolic", "expression", "x*(x + 1)"),
+        ("isprime(7)", "number_theory", "scalar", "value", "true"),
+        ("sum(k, k, 1, 4)", "giac_raw", "symbolic", "expression", "10"),
+        ("norm([[3, 0], [0, 4]])", "matrix", "scalar", "value", "4"),
+        ("norm([[3, 0], [0, 4]], 1) + norm([3, 4])", "quick_calc", "scalar", "value", "9"),
+        ("binomial cdf n=2 k=1 p=0.5", "probability", "distribution", "result", "3/4"),
+    ];
+    for (problem, method, kind, key, result) in rows {
+        let envelope = as_axiom_math("compute", json!({ "problem": problem }));
+        let found = ["method", "result_type", "display"].map(|key| text(&envelope, key));
+        assert_eq!(found, [method, kind, result], "{problem}");
+        assert_eq!(envelope["data"][key], result, "{problem}");
+    }
+
+    let claim = json!({ "claim": "norm([[3, 0], [0, 4]]) = 4" });
+    assert_eq!(call("verify", &claim)["verified"], false);
+    assert_eq!(as_axiom_math("verify", claim)["verified"], true);
+}
+
+#[test]
+fn axiom_math_gets_complex_roots_only_where_none_is_real() {
+    for (problem, method, roots) in [
+        ("solve(x^2 + 1 = 0, x)", "solve_equation", "{-i, i}"),
+        ("solve(x^3 = 1, x)", "solve_equation", "1"),
+        ("solve(1/x = 0, x)", "solve_equation", "{}"),
+        ("solve(abs(x) = -1, x)", "solve_equation", "{}"),
+        (
+            "assume(x > 0); solve(x^2 + 1 = 0, x)",
+            "solve_equation",
+            "{}",
+        ),
+        ("assume(x > 5); solve(x^2 = 1, x)", "solve_equation", "{}"),
+        ("solve(x^2 = 1 and x > 5, x)", "solve_equation", "{}"),
+        ("[x + y = 10, x - y = 2]", "solve_system", "(6, 4)"),
+    ] {
+        let envelope = as_axiom_math("compute", json!({ "problem": problem }));
+        let found = ["method", "display"].map(|key| text(&envelope, key));
+        assert_eq!(found, [method, roots], "{problem}");
+    }
+}
+
+#[test]
+fn a_compact_reply_keeps_what_qualifies_the_answer() {
+    let compact = |name: &str, arguments: Json| {
+        let envelope = call(name, &arguments);
+        find(name)
+            .unwrap()
+            .reply_as(Replies::Compact, &arguments, envelope)
+            .text()
+    };
+    let computed = |problem: &str| compact("compute", json!({ "problem": problem }));
+
+    assert_eq!(computed("6*7"), "Result: 42");
+    assert_eq!(computed("1/3"), "Result: 1/3\nDecimal: 0.3333333333");
+    assert_eq!(computed("print(6*7)"), "Result: 42");
+    assert_eq!(
+        compact("compute", json!({ "problem": "x/3", "format": "latex" })),
+        "LaTeX: \\frac{x}{3}"
+    );
+    for (problem, words) in [
+        ("int(x^n, x)", "Conditions: n != -1"),
+        ("solve(x^3 = 1, x)", "[Warning: complex roots"),
+        ("x^2 = 4", "Read as: solve(x^2 = 4"),
+        ("import math; print(math.sin(1))", "not certified"),
+        ("print(1); print(2)", "Printed:\n1\n2"),
+        ("one_sample_t([1, 2, 4], 0)", "df: 2"),
+        ("analyze(735134400)", "divisors: too long to show"),
+        ("sinn(1)", "Hint: "),
+    ] {
+        assert!(computed(problem).contains(words), "{}", computed(problem));
+    }
+
+    assert_eq!(
+        computed("one_sample_t([1, 2, 4], 0)")
+            .matches("rule out")
+            .count(),
+        1
+    );
+
+    let refuted = compact("verify", json!({ "claim": "sqrt(x^2) = x" }));
+    assert!(refuted.starts_with("Verified: FALSE") && refuted.contains("Proof: "));
+    assert_eq!(refuted.matches("x = -1").count(), 1, "{refuted}");
+}
+
 #[test]
 fn a_prompt_takes_its_arguments_as_text() {
     let prompt = prompts()
