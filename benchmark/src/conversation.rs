@@ -1,4 +1,4 @@
-//! One problem, put to the model bare or with tools.
+//! One problem, put to the model under one condition.
 
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use crate::datasets::Problem;
 use crate::grader::{Grader, extract};
 use crate::journal::Journal;
-use crate::provider::{Ask, Provider};
+use crate::provider::{Ask, Provider, Turn};
 use crate::record::{Arm, Call};
 use crate::toolbox::{ToolResult, Toolbox};
 use crate::web::Trouble;
@@ -27,10 +27,16 @@ struct Candidate {
     votes: usize,
 }
 
+/// What the model is given in one arm.
+pub struct Condition {
+    /// Its part of a key in the journal.
+    pub name: String,
+    pub toolbox: Option<Toolbox>,
+}
+
 /// Puts problems to the model, runs its tool calls, and grades its answers.
 pub struct Examiner {
     pub provider: Provider,
-    pub toolbox: Toolbox,
     pub grader: Grader,
     pub journal: Journal,
     pub max_tokens: u32,
@@ -42,15 +48,15 @@ pub struct Examiner {
 
 impl Examiner {
     /// Runs and grades one arm of a problem. With voting, the answer that most samples agree on
-    /// counts, and the first wins a tie.
-    pub async fn arm(self: &Arc<Self>, problem: &Problem, has_tools: bool) -> Arm {
+    /// counts, and the first wins a tie. A sample that is unfinished has no vote.
+    pub async fn arm(self: &Arc<Self>, problem: &Problem, condition: &Condition) -> Arm {
         let (count, temperature) = self.voting.unwrap_or((1, 0.0));
         // The question's digest is in the key, so changed data never meets an old reply.
         let key = format!(
             "{}/{}/{}",
             problem.id,
             &axiom_common::crypto::digest(&problem.question)[..12],
-            if has_tools { "tools" } else { "bare" }
+            condition.name
         );
 
         let mut total = Arm::default();
@@ -58,10 +64,19 @@ impl Examiner {
         for sample in 0..count {
             let key = format!("{key}/{sample}");
             match self
-                .converse(&key, problem, has_tools, temperature, &mut total)
+                .converse(
+                    &key,
+                    problem,
+                    condition.toolbox.as_ref(),
+                    temperature,
+                    &mut total,
+                )
                 .await
             {
-                Ok(reply) => self.vote(reply, &mut candidates).await,
+                Ok(turn) if turn.unfinished.is_some() => {
+                    (total.reply, total.unfinished) = (turn.text, turn.unfinished);
+                }
+                Ok(turn) => self.vote(turn.text, &mut candidates).await,
                 Err(error) => {
                     total.error = Some(error);
                     return total;
@@ -73,8 +88,10 @@ impl Examiner {
             .into_iter()
             .rev()
             .max_by_key(|candidate| candidate.votes);
-        total.reply = winner.map(|winner| winner.reply).unwrap_or_default();
-        self.grader.mark(&problem.gold, &mut total).await;
+        if let Some(winner) = winner {
+            (total.reply, total.unfinished) = (winner.reply, None);
+            self.grader.mark(&problem.gold, &mut total).await;
+        }
         total
     }
 
@@ -102,20 +119,19 @@ impl Examiner {
         self: &Arc<Self>,
         key: &str,
         problem: &Problem,
-        has_tools: bool,
+        toolbox: Option<&Toolbox>,
         temperature: f64,
         arm: &mut Arm,
-    ) -> Result<String, String> {
-        let (system, tools) = if has_tools {
-            (WITH_TOOLS, self.toolbox.definitions.as_slice())
-        } else {
-            (BARE, &[][..])
+    ) -> Result<Turn, String> {
+        let (system, tools) = match toolbox {
+            Some(toolbox) => (WITH_TOOLS, toolbox.definitions.as_slice()),
+            None => (BARE, &[][..]),
         };
         let mut messages = vec![json!({ "role": "user", "content": problem.question })];
 
         for number in 0.. {
             let key = format!("{key}/{number}");
-            let is_last = number == TOOL_TURNS || !has_tools;
+            let is_last = number == TOOL_TURNS || toolbox.is_none();
             let ask = Ask {
                 system,
                 messages: &messages,
@@ -129,14 +145,16 @@ impl Examiner {
             arm.tokens[0] += turn.tokens[0];
             arm.tokens[1] += turn.tokens[1];
             arm.seconds += entry["seconds"].as_f64().unwrap_or(0.0);
-            if is_last || turn.calls.is_empty() {
-                return Ok(turn.text);
-            }
+            // The last call of a reply that was cut off may be only half written.
+            let is_over = is_last || turn.calls.is_empty() || turn.unfinished.is_some();
+            let Some(toolbox) = toolbox.filter(|_| !is_over) else {
+                return Ok(turn);
+            };
 
             let mut results = Vec::new();
             for (index, (id, tool, arguments)) in turn.calls.into_iter().enumerate() {
                 let result = self
-                    .tool_result(&format!("{key}/{index}"), &tool, &arguments)
+                    .tool_result(&format!("{key}/{index}"), toolbox, &tool, &arguments)
                     .await?;
                 arm.calls.push(Call {
                     tool,
@@ -196,6 +214,7 @@ impl Examiner {
     async fn tool_result(
         &self,
         key: &str,
+        toolbox: &Toolbox,
         tool: &str,
         arguments: &Result<Json, String>,
     ) -> Result<ToolResult, String> {
@@ -207,8 +226,7 @@ impl Examiner {
             return Ok(result);
         }
         let result = match arguments {
-            Ok(arguments) => self
-                .toolbox
+            Ok(arguments) => toolbox
                 .call(tool, arguments)
                 .await
                 .map_err(|error| self.stop.get_or_init(|| error).clone())?,

@@ -1,13 +1,13 @@
 //! The problem sets: our own, and the public ones, from Hugging Face's row server or from files.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use crate::grader::last_box;
-use crate::web::{AGENT, body_of, with_retries};
+use crate::web::{agent, body_of, with_retries};
 use crate::{read_rows, text_of};
 
 const PAGE_ROWS: usize = 100;
@@ -59,46 +59,63 @@ pub struct Selection {
     pub source: String,
 }
 
-/// Tells a row's set by its fields. `Ok(None)` is a row that no set takes, such as an easy one.
-fn problem(row: &Json) -> Result<Option<Problem>, &'static str> {
+/// An answer as text. A list is one answer with several parts, and a list inside it is a tuple.
+fn answer_text(answer: &Json) -> Option<String> {
+    let Some(parts) = answer.as_array().filter(|parts| !parts.is_empty()) else {
+        return text_of(answer);
+    };
+    let part = |part: &Json| match part {
+        Json::Array(_) => Some(format!("({})", answer_text(part)?)),
+        _ => text_of(part),
+    };
+    Some(
+        parts
+            .iter()
+            .map(part)
+            .collect::<Option<Vec<_>>>()?
+            .join(", "),
+    )
+}
+
+/// Tells a row's set by its fields. One that no public set takes, such as an easy one, is `custom`.
+fn problem(row: &Json) -> Result<Problem, &'static str> {
     let field = |keys: &[&str]| {
         keys.iter()
-            .find_map(|key| text_of(&row[key]).or_else(|| text_of(&row[key][0])))
+            .find_map(|key| match row[key].as_array().map(Vec::as_slice) {
+                Some([lone]) => text_of(lone),
+                _ => text_of(&row[key]),
+            })
     };
     let question = field(&["problem", "question"]).ok_or("it has no `problem` or `question`")?;
-    let gold =
-        field(&["answer", "gold"]).or_else(|| last_box(&field(&["solution"])?).map(Into::into));
-    let level =
-        field(&["level"]).map(|level| format!("math-l{}", level.trim_start_matches("Level ")));
-    let Some(gold) = gold else {
-        return if level.is_some() {
-            Ok(None)
-        } else {
-            Err("it has no `answer`")
-        };
-    };
+    let gold = answer_text(&row["answer"])
+        .or_else(|| answer_text(&row["gold"]))
+        .or_else(|| last_box(&field(&["solution"])?).map(Into::into))
+        .ok_or("it has no `answer`, and no `solution` with a box")?;
+    let level = field(&["level"])
+        .map(|level| format!("math-l{}", level.trim_start_matches("Level ")))
+        .filter(|set| SIZES.iter().any(|size| size.0 == set));
 
     let (set, gold) = match (gold.rsplit_once("####"), &level, row["difficulty"].as_f64()) {
         (Some((_, number)), ..) => ("gsm8k", number),
         (_, Some(level), _) => (level.as_str(), gold.as_str()),
         (_, _, Some(7.0..)) => ("olympiad", gold.as_str()),
-        (_, _, Some(_)) => return Ok(None),
         _ if row["set"] == "cas" => ("cas", gold.as_str()),
         _ => ("custom", gold.as_str()),
     };
-    if !SIZES.iter().any(|size| size.0 == set) {
-        return Ok(None);
-    }
 
-    let subject = field(&["subject", "type", "domain"]).unwrap_or_default();
+    // Of several subjects, the first is the main one.
+    let subject = ["subject", "type", "domain"]
+        .iter()
+        .find_map(|key| text_of(&row[key]).or_else(|| text_of(&row[key][0])))
+        .unwrap_or_default();
     let subject = subject.split(" -> ").nth(1).unwrap_or(&subject).to_owned();
-    Ok(Some(Problem {
+    Ok(Problem {
         id: String::new(),
         set: set.into(),
         subject,
         question,
         gold: gold.trim().into(),
-    }))
+    })
 }
 
 impl Selection {
@@ -122,7 +139,7 @@ impl Selection {
         for file in &self.files {
             for (index, row) in read_rows(file)?.iter().enumerate() {
                 let locate = |cause| format!("{}: row {}: {cause}", file.display(), index + 1);
-                problems.extend(problem(row).map_err(locate)?);
+                problems.push(problem(row).map_err(locate)?);
             }
         }
 
@@ -139,17 +156,26 @@ impl Selection {
             let rows = include_str!("../data/cas.jsonl")
                 .lines()
                 .map(|line| serde_json::from_str(line).expect("our own data is JSON"));
-            problems
-                .extend(rows.filter_map(|row| problem(&row).expect("our own data is complete")));
+            problems.extend(rows.map(|row| problem(&row).expect("our own data is complete")));
         }
 
-        let mut counts = HashMap::<String, usize>::new();
+        let mut counts = BTreeMap::<String, usize>::new();
         problems.retain_mut(|problem| {
             let count = counts.entry(problem.set.clone()).or_default();
             *count += 1;
             problem.id = format!("{}-{count}", problem.set);
             *count <= self.size(&problem.set)
         });
+        for (set, count) in counts.iter().filter(|_| !self.files.is_empty()) {
+            let taken = self.size(set);
+            if taken < *count {
+                eprintln!(
+                    "{set}: {taken} of {count} rows are used; \
+                     the flags of the sets, --full and --limit choose them"
+                );
+            }
+        }
+
         match self.sets.iter().find(|set| !counts.contains_key(*set)) {
             Some(set) => Err(format!("the data holds no problem of the set {set}")),
             None if problems.is_empty() => Err("the data holds no problem".into()),
@@ -176,7 +202,8 @@ impl Selection {
                 .collect::<Result<Vec<_>, _>>()?;
             let rows = (0..PAGE_ROWS)
                 .flat_map(|index| pages.iter().filter_map(move |page| page.get(index)));
-            problems.extend(rows.filter_map(|row| problem(&row["row"]).ok().flatten()));
+            let read = rows.filter_map(|row| problem(&row["row"]).ok());
+            problems.extend(read.filter(|problem| sets.contains(&problem.set.as_str())));
             subjects = subjects
                 .into_iter()
                 .zip(&pages)
@@ -203,8 +230,9 @@ impl Selection {
              &offset={offset}&length={PAGE_ROWS}",
             self.source
         );
+        let agent = agent()?;
         let page =
-            with_retries(|| false, || body_of(AGENT.get(&url).call())).map_err(|trouble| {
+            with_retries(|| false, || body_of(agent.get(&url).call())).map_err(|trouble| {
                 format!(
                     "could not download {dataset} ({}); give a file with --data",
                     trouble.message

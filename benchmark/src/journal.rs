@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
@@ -17,7 +17,20 @@ pub struct Journal {
     earlier: HashMap<String, Json>,
 }
 
+fn header(setup: &Json) -> Json {
+    json!({ "format_version": FORMAT_VERSION, "setup": setup })
+}
+
 impl Journal {
+    /// Whether there is a journal of this set-up at `path`.
+    pub fn exists(path: &Path, setup: &Json) -> bool {
+        let first_entry = || {
+            let line = BufReader::new(File::open(path).ok()?).lines().next()?;
+            serde_json::from_str::<Json>(&line.ok()?).ok()
+        };
+        first_entry() == Some(json!(["run", header(setup)]))
+    }
+
     /// `setup` is everything that the replies depend on. A journal with another setup is refused.
     pub fn open(path: &Path, setup: &Json) -> Result<Self, String> {
         let complain = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
@@ -45,7 +58,7 @@ impl Journal {
             earlier: entries.collect(),
         };
 
-        let header = json!({ "format_version": FORMAT_VERSION, "setup": setup });
+        let header = header(setup);
         match journal.recall("run") {
             None => journal.record("run", &header)?,
             Some(found) if *found == header => {}

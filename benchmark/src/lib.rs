@@ -1,7 +1,7 @@
 //! Measures what tools add to a language model's accuracy. Internal: use `axiom-api` instead.
 //!
-//! Each problem is put to the model twice, bare and with tools, and only the model's own final
-//! answer is graded.
+//! Each problem is put to the model bare, with tools, and if asked with a Python sandbox. Only the
+//! model's own final answer is graded.
 
 mod conversation;
 mod datasets;
@@ -13,6 +13,7 @@ mod record;
 mod report;
 mod review;
 mod run;
+mod sandbox;
 mod toolbox;
 mod web;
 
@@ -23,6 +24,7 @@ pub use grading::grade_request;
 pub use provider::{PROVIDERS, Provider};
 pub use review::{analyze, grade_pairs, regrade};
 pub use run::{Plan, run};
+pub use sandbox::Sandbox;
 
 /// The ablations, all off by default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

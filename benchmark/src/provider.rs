@@ -4,16 +4,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::{Value as Json, json};
 
+use crate::record::Unfinished;
 use crate::toolbox::{Definition, ToolResult};
-use crate::web::{AGENT, Trouble, body_of, with_retries};
+use crate::web::{Trouble, agent, body_of, with_retries};
 
 /// Each provider's name, base URL and default model.
-pub const PROVIDERS: [[&str; 3]; 4] = [
+pub const PROVIDERS: [[&str; 3]; 5] = [
     [
         "anthropic",
         "https://api.anthropic.com",
         "claude-sonnet-4-6",
     ],
+    ["openai", "https://api.openai.com/v1", ""],
     ["zai", "https://api.z.ai/api/paas/v4", "glm-5.1"],
     [
         "openrouter",
@@ -30,8 +32,11 @@ pub struct Provider {
     pub(crate) model: String,
     base_url: String,
     key: Option<String>,
+    agent: &'static ureq::Agent,
     /// Set once the model has refused the `temperature` parameter.
     pub(crate) refuses_temperature: AtomicBool,
+    /// Whether `max_tokens` must go as `max_completion_tokens`, as for OpenAI's reasoning models.
+    renames_max_tokens: AtomicBool,
 }
 
 /// One request to the model, before it is put in a wire format.
@@ -53,6 +58,7 @@ pub(crate) struct Turn {
     /// The message to send back in the next request.
     pub echo: Json,
     pub tokens: [u64; 2],
+    pub unfinished: Option<Unfinished>,
 }
 
 impl Provider {
@@ -92,7 +98,9 @@ impl Provider {
             model: model.into(),
             base_url: base_url.trim_end_matches('/').into(),
             key,
+            agent: agent()?,
             refuses_temperature: false.into(),
+            renames_max_tokens: (name == "openai").into(),
         })
     }
 
@@ -140,20 +148,12 @@ impl Provider {
         is_stopped: impl Fn() -> bool,
     ) -> Result<Json, Trouble> {
         let outcome = with_retries(is_stopped, || {
-            if self.refuses_temperature.load(Ordering::Relaxed) {
-                body.as_object_mut()
-                    .map(|fields| fields.shift_remove("temperature"));
-            }
+            self.adapt(&mut body);
             self.send_once(&body).map_err(|mut trouble| {
-                if trouble.status == 400
-                    && trouble.message.contains("temperature")
-                    && body.get("temperature").is_some()
-                {
-                    self.refuses_temperature.store(true, Ordering::Relaxed);
-                    (trouble.may_retry, trouble.retry_after) = (true, Some(Default::default()));
-                } else if self.name == "zai" && trouble.code == "1113" {
-                    // An empty balance comes as a 429.
+                if is_out_of_credit(&trouble) {
                     (trouble.status, trouble.may_retry) = (402, false);
+                } else if self.learn(&trouble, &body) {
+                    (trouble.may_retry, trouble.retry_after) = (true, Some(Default::default()));
                 }
                 trouble
             })
@@ -169,17 +169,52 @@ impl Provider {
         })
     }
 
+    /// Notes a parameter of `body` that the model has refused. Returns whether there was one.
+    fn learn(&self, trouble: &Trouble, body: &Json) -> bool {
+        let quirks = [
+            (
+                "max_tokens",
+                "max_completion_tokens",
+                &self.renames_max_tokens,
+            ),
+            ("temperature", "temperature", &self.refuses_temperature),
+        ];
+        let found = quirks.into_iter().find(|(parameter, sign, _)| {
+            trouble.status == 400 && body.get(parameter).is_some() && trouble.message.contains(sign)
+        });
+        found
+            .inspect(|(.., quirk)| quirk.store(true, Ordering::Relaxed))
+            .is_some()
+    }
+
+    /// Changes the parameters that the model is known to refuse.
+    fn adapt(&self, body: &mut Json) {
+        let fields = body.as_object_mut().expect("a request is an object");
+        if self.refuses_temperature.load(Ordering::Relaxed) {
+            fields.shift_remove("temperature");
+        }
+        if self.renames_max_tokens.load(Ordering::Relaxed)
+            && let Some(limit) = fields.shift_remove("max_tokens")
+        {
+            fields.insert("max_completion_tokens".into(), limit);
+        }
+    }
+
     fn send_once(&self, body: &Json) -> Result<Json, Trouble> {
         let key = self.key.as_deref();
         let request = match key {
-            _ if self.is_anthropic() => AGENT
+            _ if self.is_anthropic() => self
+                .agent
                 .post(format!("{}/v1/messages", self.base_url))
                 .header("x-api-key", key.unwrap_or_default())
                 .header("anthropic-version", "2023-06-01"),
-            Some(key) => AGENT
+            Some(key) => self
+                .agent
                 .post(format!("{}/chat/completions", self.base_url))
                 .header("authorization", format!("Bearer {key}")),
-            None => AGENT.post(format!("{}/chat/completions", self.base_url)),
+            None => self
+                .agent
+                .post(format!("{}/chat/completions", self.base_url)),
         };
         let reply = body_of(
             request
@@ -189,10 +224,7 @@ impl Provider {
 
         let choice = &reply["choices"][0];
         match choice["finish_reason"].as_str() {
-            Some("sensitive") => Err(Trouble::new(
-                403,
-                "the provider's filter stopped the reply".into(),
-            )),
+            Some("sensitive" | "content_filter") => Ok(reply),
             Some("network_error" | "error") => Err(Trouble::new(
                 502,
                 "the provider failed in the middle of the reply".into(),
@@ -230,6 +262,7 @@ impl Provider {
                     .collect(),
                 echo: json!({ "role": "assistant", "content": reply["content"] }),
                 tokens: [count("input_tokens"), count("output_tokens")],
+                unfinished: unfinished(&reply["stop_reason"]),
             };
         }
 
@@ -246,6 +279,10 @@ impl Provider {
             calls: items(&message["tool_calls"]).iter().map(call).collect(),
             echo: message.clone(),
             tokens: [count("prompt_tokens"), count("completion_tokens")],
+            unfinished: match message["refusal"].as_str() {
+                None | Some("") => unfinished(&reply["choices"][0]["finish_reason"]),
+                Some(_) => Some(Unfinished::Refused),
+            },
         }
     }
 
@@ -272,6 +309,26 @@ impl Provider {
         };
         vec![json!({ "role": "user", "content": results.iter().map(block).collect::<Json>() })]
     }
+}
+
+/// Reads why a reply stopped, in either format.
+fn unfinished(reason: &Json) -> Option<Unfinished> {
+    match reason.as_str()? {
+        "max_tokens" | "length" | "model_context_window_exceeded" => Some(Unfinished::CutOff),
+        "refusal" | "content_filter" | "sensitive" => Some(Unfinished::Refused),
+        _ => None,
+    }
+}
+
+/// Whether the account can pay for no more. Anthropic says so with a 400, and OpenAI and z.ai
+/// with a 429, which would otherwise be tried again.
+fn is_out_of_credit(trouble: &Trouble) -> bool {
+    let says = |words: &str| trouble.status == 400 && trouble.message.contains(words);
+    matches!(
+        trouble.code.as_str(),
+        "insufficient_quota" | "billing_error" | "1113"
+    ) || says("credit balance")
+        || says("usage limits")
 }
 
 fn anthropic_tool(tool: &Definition) -> Json {

@@ -125,10 +125,15 @@ pub async fn regrade(path: &Path, pool: Arc<Pool>, features: &Features) -> Resul
         problem,
         bare,
         tools,
+        python,
         ..
     } in &mut after
     {
-        for (name, arm) in [("bare", bare), ("tools", tools)] {
+        let arms = [("bare", bare), ("tools", tools)].into_iter();
+        for (name, arm) in arms.chain(python.as_mut().map(|arm| ("python", arm))) {
+            if arm.unfinished.is_some() {
+                continue;
+            }
             let was_correct = arm.correct;
             grader.mark(&problem.gold, arm).await;
             if arm.correct != was_correct {
@@ -142,8 +147,13 @@ pub async fn regrade(path: &Path, pool: Arc<Pool>, features: &Features) -> Resul
     let [old, new] =
         [before, after].map(|records| Score::new("", &records.iter().collect::<Vec<_>>()));
     let changes = lines.lines().count();
+    let python = match (old.python, new.python) {
+        (Some(old), Some(new)) => format!("; python: {old:.1}% → {new:.1}%"),
+        _ => String::new(),
+    };
     Ok(format!(
-        "{lines}{changes} changed. Of {} problems, bare: {:.1}% → {:.1}%; tools: {:.1}% → {:.1}%\n",
+        "{lines}{changes} changed. Of {} problems, \
+         bare: {:.1}% → {:.1}%; tools: {:.1}% → {:.1}%{python}\n",
         new.problems, old.bare, new.bare, old.tools, new.tools
     ))
 }

@@ -1,10 +1,11 @@
-//! The tools that the model gets: ours, in the worker pool, or those of any MCP server.
+//! The tools that the model gets: ours, those of any MCP server, or a Python sandbox.
 
 use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axiom_api::dispatch::{self, Style, ToolSet, View};
+use axiom_api::dispatch::{self, Replies, Style, ToolSet, View};
+use axiom_common::unix;
 use axiom_workers::{Job, Pool};
 use rmcp::model::CallToolRequestParams;
 use rmcp::service::RunningService;
@@ -14,11 +15,13 @@ use serde_json::Value as Json;
 use tokio::process::{Child, Command};
 use tokio::time::timeout;
 
+use crate::Sandbox;
+
 /// How long another server may take to start, or to answer a call.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A longer result would crowd the problem out of the model's context.
-const LONGEST_RESULT: usize = 20_000;
+pub const LONGEST_RESULT: usize = 20_000;
 
 /// A tool, as it is described to the model.
 pub struct Definition {
@@ -48,8 +51,10 @@ impl ToolResult {
 enum Source {
     Own {
         pool: Arc<Pool>,
+        replies: Replies,
         is_brief: bool,
     },
+    Python(Sandbox),
     Server {
         client: RunningService<RoleClient, ()>,
         _process: Box<Child>,
@@ -64,7 +69,7 @@ pub struct Toolbox {
 
 impl Toolbox {
     /// Our own tools of the given sets. `is_brief` leaves the labelled lines out of their replies.
-    pub fn own(pool: Arc<Pool>, sets: &[ToolSet], is_brief: bool) -> Self {
+    pub fn own(pool: Arc<Pool>, sets: &[ToolSet], replies: Replies, is_brief: bool) -> Self {
         let tools = dispatch::tools()
             .filter(|tool| sets.contains(&tool.set) && tool.set != ToolSet::Notebook);
         let definitions = tools.map(|tool| Definition {
@@ -74,25 +79,28 @@ impl Toolbox {
         });
         Self {
             definitions: definitions.collect(),
-            source: Source::Own { pool, is_brief },
+            source: Source::Own {
+                pool,
+                replies,
+                is_brief,
+            },
         }
     }
 
-    /// Starts a server with the shell. It does not get the providers' keys.
+    /// The one tool `python`, once the sandbox has been seen to work.
+    pub async fn python(sandbox: Sandbox) -> Result<Self, String> {
+        sandbox.check().await?;
+        Ok(Self {
+            definitions: vec![Sandbox::definition()],
+            source: Source::Python(sandbox),
+        })
+    }
+
+    /// Starts a server with the shell.
     pub async fn server(command: &str) -> Result<Self, String> {
         let failed =
             |error: &dyn std::fmt::Display| format!("the MCP server did not start: {error}");
-        let mut shell = Command::new("sh");
-        for [provider, ..] in crate::PROVIDERS {
-            shell.env_remove(format!("{}_API_KEY", provider.to_uppercase()));
-        }
-        let shell = shell
-            .args(["-c", command])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .process_group(0)
-            .kill_on_drop(true);
-        let mut process = shell.spawn().map_err(|error| failed(&error))?;
+        let mut process = shell(command).spawn().map_err(|error| failed(&error))?;
 
         let pipes = process
             .stdout
@@ -132,7 +140,12 @@ impl Toolbox {
         }
 
         let mut result = match &self.source {
-            Source::Own { pool, is_brief } => call_own(pool, name, arguments, *is_brief).await,
+            Source::Own {
+                pool,
+                replies,
+                is_brief,
+            } => call_own(pool, name, arguments, *replies, *is_brief).await,
+            Source::Python(sandbox) => sandbox.call(arguments).await?,
             Source::Server { client, .. } => call_server(client, name, arguments).await?,
         };
         if result.text.len() > LONGEST_RESULT {
@@ -144,6 +157,20 @@ impl Toolbox {
     }
 }
 
+/// A shell command with pipes, in a process group of its own. It does not get the providers' keys.
+pub fn shell(command: &str) -> Command {
+    let mut shell = unix::detached_command("sh");
+    for [provider, ..] in crate::PROVIDERS {
+        shell.env_remove(format!("{}_API_KEY", provider.to_uppercase()));
+    }
+    shell
+        .args(["-c", command])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .kill_on_drop(true);
+    shell
+}
+
 fn error_code(envelope: &Json) -> String {
     envelope["error"]["code"]
         .as_str()
@@ -151,13 +178,19 @@ fn error_code(envelope: &Json) -> String {
         .to_owned()
 }
 
-async fn call_own(pool: &Arc<Pool>, name: &str, arguments: &Json, is_brief: bool) -> ToolResult {
+async fn call_own(
+    pool: &Arc<Pool>,
+    name: &str,
+    arguments: &Json,
+    replies: Replies,
+    is_brief: bool,
+) -> ToolResult {
     let tool = dispatch::find(name).expect("it is defined");
     let job = Job::Call {
         tool: name.into(),
         arguments: arguments.clone(),
     };
-    let reply = tool.reply(arguments, pool.run(&job).await);
+    let reply = tool.reply_as(replies, arguments, pool.run(&job).await);
 
     let text = if is_brief && tool.set == ToolSet::Engine && !reply.is_error {
         let mut style = Style::default();

@@ -1,12 +1,15 @@
 //! HTTP requests, and the rules for trying one again.
 
+use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use jiff::Timestamp;
+use jiff::fmt::rfc2822::DateTimeParser;
 use serde_json::Value as Json;
 use ureq::http::Response;
-use ureq::tls::TlsConfig;
+use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 
 const RETRIES: u32 = 5;
 const LONGEST_RETRY_AFTER: f64 = 60.0;
@@ -16,19 +19,43 @@ const LONGEST_RETRY_AFTER: f64 = 60.0;
     deprecated,
     reason = "ring has no post-quantum key exchange, but builds much faster than aws-lc"
 )]
-pub static AGENT: LazyLock<ureq::Agent> = LazyLock::new(|| {
+static AGENT: LazyLock<Result<ureq::Agent, String>> = LazyLock::new(|| {
     let tls = TlsConfig::builder()
+        .root_certs(trusted_roots()?)
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
     let config = ureq::Agent::config_builder()
         .tls_config(tls.build())
         .http_status_as_error(false)
-        .max_redirects(0);
-    config
+        .max_redirects(0)
         .timeout_global(Some(Duration::from_secs(600)))
-        .timeout_connect(Some(Duration::from_secs(30)))
-        .build()
-        .into()
+        .timeout_connect(Some(Duration::from_secs(30)));
+    Ok(config.build().into())
 });
+
+/// The HTTP client, unless the certificates that it is to trust cannot be read.
+pub fn agent() -> Result<&'static ureq::Agent, String> {
+    AGENT.as_ref().map_err(Clone::clone)
+}
+
+/// The certificates in `SSL_CERT_FILE`, or without one, Mozilla's.
+fn trusted_roots() -> Result<RootCerts, String> {
+    let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty()) else {
+        return Ok(RootCerts::WebPki);
+    };
+    let complain = |cause: &dyn Display| format!("SSL_CERT_FILE, {}: {cause}", path.display());
+
+    let pem = std::fs::read(&path).map_err(|error| complain(&error))?;
+    let mut certificates = Vec::new();
+    for item in parse_pem(&pem) {
+        if let PemItem::Certificate(certificate) = item.map_err(|error| complain(&error))? {
+            certificates.push(certificate);
+        }
+    }
+    if certificates.is_empty() {
+        return Err(complain(&"it holds no certificate in PEM"));
+    }
+    Ok(RootCerts::new_with_certs(&certificates))
+}
 
 /// A request that failed.
 #[derive(Debug)]
@@ -38,7 +65,7 @@ pub struct Trouble {
     pub message: String,
     pub may_retry: bool,
     pub retry_after: Option<Duration>,
-    /// The provider's own code.
+    /// The provider's own code, or without one, its type of error.
     pub code: String,
 }
 
@@ -76,7 +103,9 @@ pub fn body_of(response: Result<Response<ureq::Body>, ureq::Error>) -> Result<Js
     }
 
     let error = error.unwrap_or(&Json::Null);
-    let code = crate::text_of(&error["code"]).unwrap_or_default();
+    let code = crate::text_of(&error["code"])
+        .or_else(|| crate::text_of(&error["type"]))
+        .unwrap_or_default();
     let inner = code
         .parse()
         .ok()
@@ -94,12 +123,26 @@ pub fn body_of(response: Result<Response<ureq::Body>, ureq::Error>) -> Result<Js
     trouble.may_retry = header("x-should-retry")
         .and_then(|flag| flag.parse().ok())
         .unwrap_or(trouble.may_retry);
-    let seconds = header("retry-after")
-        .and_then(|seconds| seconds.trim().parse::<f64>().ok())
-        .filter(|seconds| *seconds >= 0.0);
-    trouble.retry_after =
-        seconds.map(|seconds| Duration::from_secs_f64(seconds.min(LONGEST_RETRY_AFTER)));
+    trouble.retry_after = wait_asked(header("retry-after-ms"), header("retry-after"));
     Err(trouble)
+}
+
+/// The wait in `retry-after-ms`, or else in `Retry-After`, which holds seconds or a date.
+fn wait_asked(milliseconds: Option<&str>, seconds_or_date: Option<&str>) -> Option<Duration> {
+    let number = |text: &str| text.trim().parse::<f64>().ok().filter(|time| *time >= 0.0);
+    let until = |date: &str| {
+        let moment = DateTimeParser::new().parse_timestamp(date.trim()).ok()?;
+        let wait = moment.duration_since(Timestamp::now()).as_secs_f64();
+        // A date that is past says only that the clocks differ.
+        (wait > 0.0).then_some(wait)
+    };
+
+    let seconds = milliseconds
+        .and_then(number)
+        .map(|time| time / 1000.0)
+        .or_else(|| number(seconds_or_date?))
+        .or_else(|| until(seconds_or_date?))?;
+    Some(Duration::from_secs_f64(seconds.min(LONGEST_RETRY_AFTER)))
 }
 
 /// Waits as the server asks, or else for half a second that doubles, less some jitter.
@@ -119,4 +162,18 @@ pub fn with_retries<T>(
         }
     }
     unreachable!("the tries are counted")
+}
+
+#[test]
+fn a_wait_may_be_asked_for_in_three_ways() {
+    let wait = |milliseconds, other| wait_asked(milliseconds, other).map(|wait| wait.as_millis());
+    assert_eq!(wait(Some("250"), Some("9")), Some(250));
+    assert_eq!(wait(Some("soon"), Some("1.5")), Some(1500));
+    assert_eq!(
+        wait(None, Some("Fri, 01 Jan 2100 00:00:00 GMT")),
+        Some(60_000)
+    );
+    for useless in ["Sun, 06 Nov 1994 08:49:37 GMT", "-1", "NaN", ""] {
+        assert_eq!(wait(None, Some(useless)), None, "{useless}");
+    }
 }

@@ -2,9 +2,12 @@
 
 import json
 import signal
+import ssl
 import subprocess
+import sys
 import threading
 import time
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qs, urlparse
@@ -93,7 +96,7 @@ def server(monkeypatch):
     threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
     url = f"http://127.0.0.1:{server.server_port}"
     monkeypatch.setenv("AXIOM_DATASETS_URL", url)
-    for provider in ("ANTHROPIC", "OPENROUTER", "ZAI", "LOCAL"):
+    for provider in ("ANTHROPIC", "OPENAI", "OPENROUTER", "ZAI", "LOCAL"):
         monkeypatch.setenv(f"{provider}_BASE_URL", url)
         monkeypatch.setenv(f"{provider}_API_KEY", KEY)
     rows = [{"problem": "6*7", "answer": "42"}, {"problem": "2^10", "answer": 1024}, {"problem": "1+1", "answer": "0"}]
@@ -118,11 +121,15 @@ def flags(provider):
     ]
 
 
+def report():
+    return json.loads(Path("run/report.json").read_text())
+
+
 def total():
-    return json.loads(Path("run/report.json").read_text())["total"]
+    return report()["total"]
 
 
-@pytest.mark.parametrize("provider", [*FORMATS, "zai", "local"])
+@pytest.mark.parametrize("provider", [*FORMATS, "openai", "zai", "local"])
 def test_parallel_and_malformed_calls_are_answered(server, provider):
     assert "| all | 3 | 33.3 | 66.7 | +33.3 |" in axiom(*flags(provider)).stdout
     usage = json.loads(Path("run/report.json").read_text())["tools"]
@@ -191,6 +198,169 @@ def test_each_providers_own_rules(server):
     server.insists = True
     axiom(*flags("anthropic"), "--limit", "1")
     assert server.requests[-1][1]["tool_choice"] == {"type": "none"} and len(server.requests) == 1 + 1 + 1 + 9
+
+
+def said(provider, text, reason=None, **more):
+    """A whole response that stopped for `reason`."""
+    if provider == "anthropic":
+        return 200, {"content": [{"type": "text", "text": text}], "stop_reason": reason, "usage": {"output_tokens": 9}}
+    choice = {"message": {"role": "assistant", "content": text, **more}, "finish_reason": reason}
+    return 200, {"choices": [choice], "usage": {"completion_tokens": 9}}
+
+
+@pytest.mark.parametrize(
+    "provider, ending, count",
+    [
+        ("anthropic", {"reason": "max_tokens"}, "cut_off"),
+        ("anthropic", {"reason": "refusal"}, "refused"),
+        ("openrouter", {"reason": "length"}, "cut_off"),
+        ("openrouter", {"reason": "content_filter"}, "refused"),
+        ("openai", {"reason": "stop", "refusal": "No."}, "refused"),
+        ("zai", {"reason": "sensitive"}, "refused"),
+    ],
+)
+def test_an_unfinished_reply_is_not_a_wrong_answer(server, provider, ending, count):
+    server.trouble = lambda number, body: "tools" not in body and said(provider, "So far I have 42", **ending)
+    shown = axiom(*flags(provider)).stdout
+    assert "| all | 0 | – | – | – | – | 0 | 3 |" in shown and ("raise `--max-tokens`" in shown) == (count == "cut_off")
+    assert (total()["gain"], total()["unfinished"]) == (0, 3)
+    assert (report()["bare"][count], report()["bare"]["output_tokens"], report()["tools"][count]) == (3, 27, 0)
+    assert "0 changed" in axiom("bench", "regrade", "run").stdout
+
+
+def test_a_call_that_was_cut_off_is_not_run_and_an_unfinished_sample_has_no_vote(server):
+    half = [{"id": "c0", "function": {"name": "compute", "arguments": '{"problem": "6*'}}]
+    endings = {1: ("0", "length"), 2: ("0", "length"), 3: ("42", "stop")}
+    server.trouble = lambda number, body: (
+        said("local", *endings[number]) if number in endings else said("local", None, "length", tool_calls=half)
+    )
+    axiom(*flags("local"), "--limit", "1", "--features", "self-consistency")
+    assert json.loads(Path("run/details.jsonl").read_text())["bare"]["correct"]
+    assert (report()["tools"]["cut_off"], report()["tools"]["tool_calls"]) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    "provider, status, error",
+    [
+        ("anthropic", 400, {"type": "invalid_request_error", "message": "Your credit balance is too low"}),
+        ("openai", 429, {"code": "insufficient_quota", "message": "You exceeded your current quota"}),
+        ("local", 429, {"type": "insufficient_quota", "code": None, "message": "You exceeded your current quota"}),
+    ],
+)
+def test_an_empty_balance_stops_the_run(server, provider, status, error):
+    server.trouble = lambda number, body: (status, {"error": error})
+    done = axiom(*flags(provider), check=False)
+    assert (done.returncode, len(server.requests)) == (1, 1) and error["message"] in done.stderr
+
+
+def test_a_reasoning_model_gets_the_parameters_that_it_takes(server):
+    complaints = {"max_tokens": "Use 'max_completion_tokens' instead.", "temperature": "'temperature' must be 1."}
+    server.trouble = lambda number, body: next(
+        ((400, {"error": {"message": message}}) for key, message in complaints.items() if key in body), None
+    )
+    axiom(*flags("local"))
+    assert len(server.requests) == 9 + 2 and server.requests[-1][1]["max_completion_tokens"] == 16384
+
+
+def test_a_run_that_was_begun_with_the_earlier_default_goes_on(server):
+    axiom(*flags("local"), "--max-tokens", "4096", "--limit", "1")
+    axiom(*flags("local"))
+    assert [body["max_tokens"] for _, body in server.requests] == [4096] * 9
+
+
+def test_a_wait_may_be_a_date_or_milliseconds(server):
+    def trouble(number, body):
+        waits = {1: ("retry-after", formatdate(time.time() + 2, usegmt=True)), 3: ("retry-after-ms", "900")}
+        return number in waits and (429, {"error": {"message": "slow down"}}, [waits[number]])
+
+    server.trouble = trouble
+    axiom(*flags("local"), "--limit", "1")
+    times = [moment for moment, _ in server.requests]
+    # With no header, the first wait is at most half a second.
+    assert times[1] - times[0] > 0.8 and times[3] - times[2] > 0.8
+
+
+def test_the_certificates_in_ssl_cert_file_are_trusted(server, monkeypatch):
+    making = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out own.pem -subj /CN=test"
+    making += " -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE"
+    subprocess.run(making.split(), check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain("own.pem", "key.pem")
+    server.finish_request = lambda plain, address: StandIn(context.wrap_socket(plain, True), address, server)
+    monkeypatch.setenv("LOCAL_BASE_URL", f"https://127.0.0.1:{server.server_port}")
+
+    for useless in ("missing.pem", "data.jsonl"):
+        monkeypatch.setenv("SSL_CERT_FILE", useless)
+        assert f"SSL_CERT_FILE, {useless}" in axiom(*flags("local"), check=False).stderr
+    monkeypatch.setenv("SSL_CERT_FILE", "own.pem")
+    axiom(*flags("local"))
+    assert total()["problems"] == 3
+
+
+def test_no_row_of_a_file_is_dropped_in_silence(server):
+    rows = [{"level": 1}, {"level": "Level 2"}, {"difficulty": 3.5}, {"answer": [2, "-2"]}, {"level": 5}, {"level": 5}]
+    Path("data.jsonl").write_text("\n".join(json.dumps({"problem": "0", "answer": 0} | row) for row in rows))
+    server.trouble = lambda number, body: said("local", r"\boxed{2}" if "tools" not in body else r"\boxed{-2, 2}")
+    assert "rows are used" not in axiom(*flags("local")).stderr
+    records = [json.loads(line) for line in Path("run/details.jsonl").read_text().splitlines()]
+    assert [record["set"] for record in records] == ["custom"] * 4 + ["math-l5"] * 2
+    assert (records[3]["bare"]["correct"], records[3]["tools"]["correct"]) == (False, True)
+
+    assert "math-l5: 1 of 2 rows are used" in axiom(*flags("local"), "--limit", "1").stderr
+    Path("data.jsonl").write_text(json.dumps({"problem": "0", "level": 5, "solution": "No box."}))
+    assert "row 1: it has no `answer`" in axiom(*flags("local"), check=False).stderr
+
+
+def writes_scripts(*scripts):
+    """A model that runs these scripts when it has Python, and boxes what the first one printed."""
+
+    def model(number, body):
+        if "tools" not in body or body["tools"][0]["function"]["name"] != "python":
+            return None
+        _, question, *rest = body["messages"]
+        if rest:
+            return said("local", rf"\boxed{{{rest[1]['content']}}}")
+        codes = [json.dumps({"code": script.format(question["content"])}) for script in scripts]
+        calls = [{"id": "c", "function": {"name": "python", "arguments": code}} for code in codes]
+        return said("local", None, tool_calls=calls)
+
+    return model
+
+
+def test_the_python_arm_is_added_to_a_run_and_counted_apart(server):
+    axiom(*flags("local"))
+    server.trouble = writes_scripts("print({})", "1/0", "import os; print(os.environ)", "print('é' * 10**6)")
+    shown = axiom(*flags("local"), "--python", f"'{sys.executable}' -").stdout
+    # Python reads 2^10 as 8.
+    assert len(server.requests) == 9 + 6 and "| 33.3 | +33.3 |" in shown and "\n| python | 0 | 54 |" in shown
+    assert [report()["python"][key] for key in ("tool_calls", "failed_tool_calls")] == [12, 3]
+    assert "Python" in Path("run/chart.svg").read_text() and "python: 33.3%" in axiom("bench", "regrade", "run").stdout
+
+    _, error, variables, long = json.loads(Path("run/details.jsonl").read_text().splitlines()[0])["python"]["calls"]
+    assert "ZeroDivisionError" in error["text"] and "HOME" in variables["text"] and KEY not in variables["text"]
+    assert long["text"].endswith("é… (cut)")
+
+
+def test_a_slow_script_is_stopped_and_a_broken_sandbox_stops_the_run(server):
+    assert "did not run `print(6 * 7)`" in axiom(*flags("local"), "--python", "false", check=False).stderr
+    assert not server.requests
+
+    holding = "import fcntl, time; file = open('lock', 'w'); fcntl.flock(file, fcntl.LOCK_EX); time.sleep(100)"
+    server.trouble = writes_scripts(holding, holding.replace("100", "0"))
+    sandbox = ["--limit", "1", "--python-seconds", "2", "--python"]
+    axiom(*flags("local"), *sandbox, f"'{sys.executable}' - | cat")
+    calls = json.loads(Path("run/details.jsonl").read_text())["python"]["calls"]
+    assert [call["error"] for call in calls] == ["timeout", None]
+
+    server.trouble = writes_scripts("open('broken', 'w')", "print(1)")
+    done = axiom(*flags("local"), *sandbox, f"test ! -e broken && '{sys.executable}' -", check=False)
+    assert "the run stopped: the command of --python" in done.stderr
+
+
+def test_compact_replies_can_be_measured(server):
+    axiom(*flags("local"), "--replies", "compact", "--limit", "1")
+    assert server.requests[-1][1]["messages"][3]["content"] == "Result: 42"
+    assert "another set-up" in axiom(*flags("local"), check=False).stderr
 
 
 def test_another_server_voting_and_regrading(server):

@@ -1,8 +1,9 @@
 //! `axiom bench`: the flags of the benchmark runner.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use axiom_benchmark::{Features, PROVIDERS, Plan, Provider, Selection};
+use axiom_benchmark::{Features, PROVIDERS, Plan, Provider, Sandbox, Selection};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use crate::commands::switch;
@@ -43,21 +44,28 @@ fn selection_flags() -> [Arg; 5] {
 }
 
 /// The flags that choose the model, its tools and how it is run.
-fn run_flags() -> [Arg; 7] {
+fn run_flags() -> [Arg; 9] {
     let provider = "Its key is in NAME_API_KEY, and NAME_BASE_URL moves it";
     let server = "The command of an MCP server to measure in place of ours [env: MCP_SERVER_CMD]";
+    let python =
+        "Add an arm with Python: the command of a sandbox that runs a script from standard input";
     [
         option("provider", provider)
             .value_parser(PROVIDERS.map(|row| row[0]))
             .default_value("anthropic"),
         option("model", "The model, if not the provider's usual one"),
         option("server", server),
+        option("python", python),
+        count("python-seconds", "Time for one script").default_value("30"),
         option("features", "Ablations")
             .value_delimiter(',')
             .value_parser(["grader-v3", "output-hygiene", "self-consistency"])
             .action(ArgAction::Append)
             .global(true),
-        count("max-tokens", "Tokens of one reply").default_value("4096"),
+        count(
+            "max-tokens",
+            "Tokens of one reply, with its thinking [default: 16384]",
+        ),
         count("concurrency", "Problems at a time").default_value("4"),
         option("out", "The folder of the run; the same folder resumes it")
             .value_parser(value_parser!(PathBuf)),
@@ -156,10 +164,15 @@ fn plan(settings: &Settings) -> Result<Plan, String> {
         provider: Provider::from_environment(text("provider").unwrap_or_default(), text("model"))?,
         features: features(matches)?,
         tool_sets: settings.tool_sets()?,
+        replies: settings.replies()?,
         server_command: text("server")
             .map(Into::into)
             .or_else(|| variable("MCP_SERVER_CMD")),
-        max_tokens: count("max-tokens").unwrap_or_default(),
+        python: text("python").map(|command| Sandbox {
+            command: command.into(),
+            time: Duration::from_secs(count("python-seconds").unwrap_or_default().into()),
+        }),
+        max_tokens: count("max-tokens"),
         concurrency: count("concurrency").unwrap_or(1).min(256) as usize,
         folder: matches.get_one::<PathBuf>("out").cloned(),
     })
@@ -170,13 +183,14 @@ pub fn run(settings: &Settings) -> Outcome {
     let pool = servers::pool(settings)?;
     block_on(async {
         let Some((verb, matches)) = settings.0.subcommand() else {
-            let (report, is_complete) = axiom_benchmark::run(plan(settings)?, pool).await?;
+            let (report, failure) = axiom_benchmark::run(plan(settings)?, pool).await?;
             print(report)?;
-            if is_complete {
-                return Ok(0);
-            }
-            let advice = "the provider failed on some problems; the same command tries those again";
-            return Err(advice.into());
+            return failure.map_or(Ok(0), |cause| {
+                Err(format!(
+                    "the provider failed on some problems, first with {cause:?}; \
+                     the same command tries those again"
+                ))
+            });
         };
         let file = matches.get_one::<PathBuf>("file").expect("it is required");
         print(match verb {

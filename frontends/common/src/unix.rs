@@ -10,7 +10,7 @@ use std::os::unix::fs::{
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use tokio::process::Command;
+use tokio::process::{Child, Command};
 use tokio::signal::unix::{SignalKind, signal};
 
 // Files
@@ -75,6 +75,15 @@ pub fn detached_command(program: impl AsRef<Path>) -> Command {
     let mut command = Command::new(program.as_ref());
     command.process_group(0);
     command
+}
+
+/// Ends the process of a [`detached_command`], and all that it has started.
+#[allow(unsafe_code)]
+pub fn kill_group(leader: &Child) {
+    if let Some(id) = leader.id().and_then(|id| libc::pid_t::try_from(id).ok()) {
+        // SAFETY: it takes no pointer. The leader has not been reaped, so the id is still its own.
+        unsafe { libc::killpg(id, libc::SIGKILL) };
+    }
 }
 
 /// The link in `/proc` still leads to this program after an upgrade has replaced its file.
