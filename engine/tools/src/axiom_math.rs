@@ -3,7 +3,7 @@
 //! Two verbs mean something else there, and its envelope names a family of verbs, whose results
 //! all have one type. Our own entries of `data` stay beside the one that such a program reads.
 
-use axiom_algebra::vector_norm;
+use axiom_algebra::length;
 use axiom_core::Expr;
 use axiom_eval::{Domain, Evaluator, Options, Value, Verb, VerbTable, form};
 use axiom_grammar::Node;
@@ -21,10 +21,10 @@ static NORM: Verb = Verb {
     summary: "The Euclidean norm of a vector, or the 2-norm of a matrix",
     example: ("norm([[3, 0], [0, 4]])", "4"),
     forms: &[form!(|array: Value| {
-        let two = Expr::from(2);
-        match array.scalars() {
-            Ok(entries) => vector_norm(&entries, &two)?,
-            Err(_) => array.matrix()?.norm(&two)?,
+        match (array.scalar(), array.scalars()) {
+            (Ok(number), _) => length(std::slice::from_ref(number)),
+            (_, Ok(entries)) => length(&entries),
+            _ => array.matrix()?.norm(&Expr::from(2))?,
         }
     })],
 };
@@ -83,9 +83,9 @@ const FAMILIES: &[(&str, &str, &[&str])] = &[
     ("fourier", "symbolic", &["fft", "ifft", "fourier"]),
     ("geometry", "scalar", &["distance", "midpoint", "slope", "area", "perimeter", "area_circle",
         "circumference", "line_intersection", "angle_between_lines", "point_line_distance"]),
-    ("geometry3d", "symbolic", &["dot", "cross", "vector_norm", "angle_vectors", "plane_from_points",
-        "line_plane_intersection", "plane_plane_angle", "line_line_distance", "volume_tetrahedron",
-        "volume_sphere", "volume_parallelepiped"]),
+    ("geometry3d", "symbolic", &["dot", "cross", "vector_norm", "angle_vectors",
+        "plane_from_points", "line_plane_intersection", "plane_plane_angle", "line_line_distance",
+        "volume_tetrahedron", "volume_sphere", "volume_parallelepiped"]),
     ("numerical_methods", "steps", &["newton", "bisection", "secant", "romberg", "simpson"]),
     ("exact_value", "scalar", &["to_exact", "Rational"]),
     ("linear_regression", "function", &["regression"]),
@@ -100,7 +100,7 @@ pub(crate) fn compute(session: &mut Session, problem: &str, options: &Options) -
     let mut envelope = session.compute(problem, options);
 
     let is_empty = envelope["method"] == "solve" && envelope["data"]["count"] == 0;
-    if is_empty && matches!(options.domain, Domain::Real | Domain::Exact) {
+    if is_empty && matches!(options.domain, Domain::Real | Domain::Exact) && !names_reals(problem) {
         let mut widened = options.clone();
         widened.domain = Domain::Complex;
         // A second search that took the whole time would lose the answer of the first.
@@ -108,7 +108,7 @@ pub(crate) fn compute(session: &mut Session, problem: &str, options: &Options) -
         let mut roots = earlier.compute(problem, &widened);
         if roots["data"]["count"].as_u64() > Some(0) {
             let mut warnings = roots["warnings"].as_array().cloned().unwrap_or_default();
-            warnings.push("no root is real, so these are the complex ones".into());
+            warnings.push("there is no real solution, so these are the complex ones".into());
             roots["warnings"] = warnings.into();
             (envelope, *session) = (roots, earlier);
         }
@@ -116,6 +116,15 @@ pub(crate) fn compute(session: &mut Session, problem: &str, options: &Options) -
 
     reshape(&mut envelope);
     envelope
+}
+
+/// Whether a problem may ask for reals, as `solve(…, x, Reals)` does. The words are those that were
+/// written, since a notation may drop this one as the default.
+fn names_reals(problem: &str) -> bool {
+    let mut words = problem.split(|letter: char| !letter.is_alphanumeric());
+    words.any(|word| {
+        matches!(word, "R" | "RR" | "ℝ") || matches!(word.to_lowercase().as_str(), "real" | "reals")
+    })
 }
 
 /// The `method` and the `result_type` that axiom-math gives for one of our answers, if it has the

@@ -1,4 +1,4 @@
-//! Stands between standard input and output and the SDK, for the lines that the SDK does not answer.
+//! Stands between the standard streams and the SDK, for the lines that the SDK does not answer.
 //!
 //! One is a [batch](crate::batch). The other is a line that is not JSON, which the SDK skips in
 //! silence, so that its sender waits. A lone surrogate in a string is enough, and JavaScript writes

@@ -108,6 +108,7 @@ fn axiom_math_gets_its_own_envelopes() {
         ("limit(x, x, inf)", "calculus", "scalar", "value", "+infinity"),
         ("desolve([y' = y, y(0) = 1], x, y)", "calculus", "function", "definition", "exp(x)"),
         ("factor(x^2 + x)", "algebra", "symbolic", "expression", "x*(x + 1)"),
+        ("norm(-3)", "matrix", "scalar", "value", "3"),
         ("isprime(7)", "number_theory", "scalar", "value", "true"),
         ("sum(k, k, 1, 4)", "giac_raw", "symbolic", "expression", "10"),
         ("norm([[3, 0], [0, 4]])", "matrix", "scalar", "value", "4"),
@@ -131,6 +132,13 @@ fn axiom_math_gets_complex_roots_only_where_none_is_real() {
     for (problem, method, roots) in [
         ("solve(x^2 + 1 = 0, x)", "solve_equation", "{-i, i}"),
         ("solve(x^3 = 1, x)", "solve_equation", "1"),
+        ("solve(x^2 + 1 = 0, x, real)", "solve_equation", "{}"),
+        (
+            "solveset(x^2 + 1, x, domain=S.Reals)",
+            "solve_equation",
+            "{}",
+        ),
+        ("Solve[x^2 + 1 == 0, x, Reals]", "solve_equation", "{}"),
         ("solve(1/x = 0, x)", "solve_equation", "{}"),
         ("solve(abs(x) = -1, x)", "solve_equation", "{}"),
         (
