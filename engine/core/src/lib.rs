@@ -15,6 +15,7 @@ mod expr;
 mod facts;
 pub mod function;
 mod inspect;
+pub mod memo;
 pub mod notes;
 mod number;
 mod order;

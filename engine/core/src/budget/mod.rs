@@ -120,6 +120,7 @@ pub fn run<T>(time: Duration, work: impl FnOnce() -> T) -> Result<T> {
         .unwrap_or(u64::MAX)
         .saturating_mul(8 * MILLISECOND);
     let outcome = catch_stop(units, work);
+    crate::memo::forget();
     SPENT.set(outer.0);
     DEADLINE.set(outer.1);
     outcome

@@ -10,16 +10,27 @@
 
 use std::collections::BTreeMap;
 
-use axiom_core::Number;
+use axiom_core::{Number, memo};
 
 use super::univariate::irreducible_factors;
 use super::{next_subset, remove_all};
 use crate::modular::SplitMix;
 use crate::{MPoly, Monomial, Poly, ZPoly};
 
+/// Longer polynomials rarely come twice, and would be costly to keep.
+const MAX_REMEMBERED_TERMS: usize = 40;
+
 impl MPoly {
     /// The signed content, and the primitive irreducible factors with their multiplicities.
     pub fn factor(&self) -> (Number, Vec<(MPoly, u32)>) {
+        if (2..=MAX_REMEMBERED_TERMS).contains(&self.terms().len()) {
+            memo::remembered(self, Self::factor_anew)
+        } else {
+            self.factor_anew()
+        }
+    }
+
+    fn factor_anew(&self) -> (Number, Vec<(MPoly, u32)>) {
         let (content, monomial) = (self.content(), self.monomial_content());
         if self.is_constant() {
             return (content, Vec::new());
