@@ -141,12 +141,6 @@ pub(crate) fn polynomial(coefficients: &[Expr], x: &Expr) -> Expr {
         .map(|(coefficient, degree)| coefficient * pow(x, degree)))
 }
 
-/// The product of the factors that pass `test`, and that of the others.
-pub(crate) fn split_by(expr: &Expr, test: impl Fn(&Expr) -> bool) -> (Expr, Expr) {
-    let (chosen, others): (Vec<_>, Vec<_>) = expr.factors().iter().cloned().partition(test);
-    (mul(chosen), mul(others))
-}
-
 /// The sum of what `method` gives for each part, unless it fails on one.
 pub(crate) fn try_sum<T>(
     parts: impl IntoIterator<Item = T>,

@@ -108,10 +108,14 @@ pub fn coefficients(expr: &Expr, variable: &Expr) -> Option<Vec<Expr>> {
         Kind::Sum(terms) => coefficients_of_sum(terms, variable)?,
         Kind::Product(_) => {
             let (free, bound) = expr.split_factors(variable);
-            let mut product = vec![Expr::one()];
-            for factor in bound.factors() {
-                product = convolution(&product, &coefficients(factor, variable)?)?;
-            }
+            let product = if bound.base_and_exponent().0 == variable {
+                coefficients(&bound, variable)?
+            } else {
+                let mut factors = bound.factors().iter();
+                factors.try_fold(vec![Expr::one()], |product, factor| {
+                    convolution(&product, &coefficients(factor, variable)?)
+                })?
+            };
             product.iter().map(|c| c * &free).collect()
         }
         Kind::Power([base, exponent]) => coefficients_of_power(base, exponent, variable)?,

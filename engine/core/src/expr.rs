@@ -1,7 +1,7 @@
 //! The expression type: its nodes, their cached summaries, and the leaves.
 
 use std::any::Any;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -165,6 +165,11 @@ thread_local! {
 impl Expr {
     /// Wraps a node that the caller has already made canonical.
     pub(crate) fn raw(kind: Kind) -> Self {
+        budget::charge(1 + kind.children().len() as u64 / 2);
+        Self::uncharged(kind)
+    }
+
+    fn uncharged(kind: Kind) -> Self {
         let mut hasher = FxHasher::default();
         std::mem::discriminant(&kind).hash(&mut hasher);
         match &kind {
@@ -197,7 +202,6 @@ impl Expr {
             );
             budget::stop(Error::limit(message));
         }
-        budget::charge(1 + kind.children().len() as u64 / 2);
         let facts = facts::of(&kind);
         Self(Arc::new(Node {
             kind,
@@ -211,14 +215,7 @@ impl Expr {
 
     /// An integer.
     pub fn int(value: i64) -> Self {
-        thread_local! {
-            // These few are made all the time, and sharing them saves an allocation each.
-            static COMMON: [Expr; 4] = [-1, 0, 1, 2].map(|value| Number::from(value).into());
-        }
-        match value {
-            -1..=2 => COMMON.with(|common| common[(value + 1) as usize].clone()),
-            _ => Number::from(value).into(),
-        }
+        Number::from(value).into()
     }
 
     /// A fraction. Panics if the denominator is zero.
@@ -399,7 +396,23 @@ impl fmt::Debug for Expr {
 
 impl From<Number> for Expr {
     fn from(number: Number) -> Self {
-        Self::raw(Kind::Number(number))
+        const LIMIT: i64 = 16;
+        thread_local! {
+            // Half of all nodes are small integers and halves, and sharing saves building them.
+            static HALVES: [OnceCell<Expr>; 4 * LIMIT as usize + 1] =
+                const { [const { OnceCell::new() }; _] };
+        }
+        let is_shared = |&(top, bottom): &(i64, i64)| top.abs() <= LIMIT && bottom <= 2;
+        let Some((top, bottom)) = number.small().filter(is_shared) else {
+            return Self::raw(Kind::Number(number));
+        };
+        let doubled = if bottom == 1 { 2 * top } else { top };
+        HALVES.with(|halves| {
+            let shared = &halves[(doubled + 2 * LIMIT) as usize];
+            shared
+                .get_or_init(|| Self::uncharged(Kind::Number(number)))
+                .clone()
+        })
     }
 }
 

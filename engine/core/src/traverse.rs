@@ -1,5 +1,8 @@
 //! Searching and rebuilding expressions.
 
+use smallvec::SmallVec;
+
+use crate::build::{product, sum};
 use crate::{Expr, Func, Kind, add, budget, call, mul, pow};
 
 impl Expr {
@@ -149,15 +152,21 @@ impl Expr {
 
     /// The product of the factors that are free of `variable`, and that of the others.
     pub fn split_factors(&self, variable: &Expr) -> (Expr, Expr) {
-        if self.factors().iter().all(|part| part.contains(variable)) {
-            return (Expr::one(), self.clone());
-        }
-        let (free, bound): (Vec<_>, Vec<_>) = self
-            .factors()
-            .iter()
-            .cloned()
-            .partition(|part| part.is_free_of(variable));
-        (mul(free), mul(bound))
+        self.partition_factors(|part| part.is_free_of(variable))
+    }
+
+    /// The product of the factors that pass `test`, and that of the others.
+    pub fn partition_factors(&self, test: impl Fn(&Expr) -> bool) -> (Expr, Expr) {
+        let factors = self.factors();
+        let passes: SmallVec<[bool; 16]> = factors.iter().map(test).collect();
+        let [chosen, others] = [true, false].map(|wanted| {
+            if !passes.contains(&!wanted) {
+                return self.clone();
+            }
+            let kept = factors.iter().zip(&passes).filter(|pair| *pair.1 == wanted);
+            product::of_sorted(kept.map(|(factor, _)| factor.clone()).collect())
+        });
+        (chosen, others)
     }
 
     /// The sum of the terms that are free of `variable`, and that of the others.
@@ -167,7 +176,11 @@ impl Expr {
             .iter()
             .cloned()
             .partition(|part| part.is_free_of(variable));
-        (add(free), add(bound))
+        if !self.is_sum() {
+            // A lone multiple of a sum is spread.
+            return (add(free), add(bound));
+        }
+        (sum::of_sorted(free), sum::of_sorted(bound))
     }
 
     /// A text that is equal only for equal expressions, which the printed form of a computed number

@@ -18,8 +18,8 @@ use axiom_core::{
 use super::Equation;
 use super::ansatz::relations;
 use crate::formal::{
-    combination, exp_of_integral, independent_of, integral, polynomial, real_form, slope, split_by,
-    try_sum, vanishes,
+    combination, exp_of_integral, independent_of, integral, polynomial, real_form, slope, try_sum,
+    vanishes,
 };
 
 /// The powers of the variable that are tried in a particular solution.
@@ -309,7 +309,7 @@ impl Linear {
     /// Looks for a solution among the calls and radicals of the forcing, each times powers of `x`.
     fn by_ansatz(&self, forcing: &Expr) -> Option<Expr> {
         let x = &self.x;
-        let shape = |term: &Expr| split_by(term, |factor| !is_rational(factor, x)).0;
+        let shape = |term: &Expr| term.partition_factors(|factor| !is_rational(factor, x)).0;
         let both = [expand(forcing), expand(&slope(forcing, x)?)];
         let mut shapes: Vec<Expr> = both.iter().flat_map(Expr::terms).map(shape).collect();
         shapes.sort();
@@ -368,7 +368,7 @@ impl Linear {
 
     fn invert_operator(&self, term: &Expr) -> Option<Expr> {
         let (x, d) = (&self.x, Expr::dummy("d", Facts::COMPLEX));
-        let (exponential, mut rest) = split_by(term, |factor| {
+        let (exponential, mut rest) = term.partition_factors(|factor| {
             factor
                 .as_power()
                 .is_some_and(|(base, exponent)| base.is_free_of(x) && exponent.contains(x))

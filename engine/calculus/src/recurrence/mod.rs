@@ -15,7 +15,7 @@ use axiom_core::{
 };
 use axiom_solve::solve_system;
 
-use crate::formal::{all_zero, free_constants, paired, polynomial, split_by, try_sum};
+use crate::formal::{all_zero, free_constants, paired, polynomial, try_sum};
 use crate::sums::{product, sum};
 use geometric::Geometric;
 
@@ -245,7 +245,7 @@ fn of_first_order(
 
 /// A particular solution for a polynomial times a power, by undetermined coefficients.
 fn by_ansatz(weights: &[Expr], forcing: &Expr, n: &Expr) -> Option<Expr> {
-    let (power, poly) = split_by(forcing, |factor| {
+    let (power, poly) = forcing.partition_factors(|factor| {
         factor
             .as_power()
             .is_some_and(|(_, exponent)| exponent.contains(n))

@@ -11,7 +11,7 @@ use axiom_core::{
 };
 use axiom_integrate::bindings;
 
-use crate::formal::{split_by, try_sum};
+use crate::formal::try_sum;
 
 /// A function, the least `n` that its formula holds for, and its coefficient of `x^n`.
 #[rustfmt::skip]
@@ -63,7 +63,7 @@ pub fn series_coefficient(f: &Expr, x: &Expr, n: &Expr) -> Result<Expr> {
     let unsolved = || Error::unsolved("no formula was found for the coefficients of this series");
     let index = Expr::dummy("n", Facts::INTEGER.and(Facts::NONNEGATIVE));
     let mut least = 0;
-    let (rational, rest) = split_by(f, |factor| is_rational(factor, x));
+    let (rational, rest) = f.partition_factors(|factor| is_rational(factor, x));
     let sum = if rest.is_free_of(x) {
         f.clone()
     } else {
@@ -124,7 +124,7 @@ fn of_term(term: &Expr, x: &Expr, n: &Expr) -> Option<(Expr, i64)> {
         return of_rational(term, x, n);
     }
     let (constant, varying) = term.split_factors(x);
-    let (power, function) = split_by(&varying, |factor| factor.base_and_exponent().0 == x);
+    let (power, function) = varying.partition_factors(|factor| factor.base_and_exponent().0 == x);
     let shift = if power.is_one() {
         0
     } else {

@@ -4,7 +4,6 @@ use axiom_algebra::{compare, decide, is_zero, sign, simplify};
 use axiom_core::{Condition, Error, Expr, Func, Result, abs, call, ln, mul, notes, pow};
 
 use super::{Range, attempt};
-use crate::formal::split_by;
 
 /// How a series converges, which also decides how its tail is estimated.
 #[derive(Clone)]
@@ -23,7 +22,7 @@ pub(super) enum Verdict {
 pub(super) fn test(range: &Range) -> Option<Verdict> {
     let Range { f, k, .. } = range;
     // The term is `signs*size`, where `signs` is a product of powers of -1.
-    let (signed, rest) = split_by(f, |factor| is_power_of_negative(factor, k));
+    let (signed, rest) = f.partition_factors(|factor| is_power_of_negative(factor, k));
     let powers = || signed.factors().iter().filter_map(Expr::as_power);
     let size = mul(powers()
         .map(|(base, exponent)| pow(-base, exponent))

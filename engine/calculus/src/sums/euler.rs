@@ -13,7 +13,7 @@ use axiom_poly::RatFun;
 use super::hypergeometric::quotient;
 use super::power_series::{Known, known, weighted};
 use super::{Range, closed_series, convergence};
-use crate::formal::{split_by, try_sum};
+use crate::formal::try_sum;
 
 /// The highest order of a harmonic number that is recognised.
 const MAX_ORDER: usize = 3;
@@ -48,12 +48,11 @@ pub(super) fn series(range: &Range) -> Option<Expr> {
 
     // The terms that share a product of harmonic numbers are summed together.
     let mut groups: Vec<(Expr, Expr)> = Vec::new();
-    let (varying, rest) = split_by(&named, |factor| {
-        names.iter().any(|name| factor.contains(name))
-    });
+    let (varying, rest) =
+        named.partition_factors(|factor| names.iter().any(|name| factor.contains(name)));
     for term in expand(&varying).terms() {
         let (product, weight) =
-            split_by(term, |factor| names.contains(factor.base_and_exponent().0));
+            term.partition_factors(|factor| names.contains(factor.base_and_exponent().0));
         match groups.iter_mut().find(|(known, _)| *known == product) {
             Some((_, total)) => *total = &*total + weight,
             None => groups.push((product, weight)),
@@ -106,7 +105,7 @@ fn in_harmonic_numbers(node: &Expr, k: &Expr, names: &[Expr]) -> Option<Expr> {
 /// The sum of the range's term times the known series' term at `k - 1`.
 fn times_harmonic(range: &Range, known: &'static Known, is_plain: bool) -> Option<Expr> {
     let Range { f, k, from, .. } = range;
-    let (geometric, rest) = split_by(f, |factor| {
+    let (geometric, rest) = f.partition_factors(|factor| {
         factor
             .as_power()
             .is_some_and(|(_, exponent)| exponent.contains(k))

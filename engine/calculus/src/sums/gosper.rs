@@ -12,14 +12,13 @@ use axiom_core::{Expr, coefficients};
 use axiom_poly::{RatFun, solve_linear};
 
 use super::hypergeometric::{NormalForm, Polynomial, normal_form, term_ratio};
-use crate::formal::split_by;
 
 const MAX_DEGREE: i64 = 400;
 
 pub(super) fn antidifference(f: &Expr, k: &Expr) -> Option<Expr> {
     let mut ring = Ring::in_variable(k);
     // A polynomial factor goes to the right side, where it need not be factored.
-    let (polynomial, rest) = split_by(f, |factor| coefficients(factor, k).is_some());
+    let (polynomial, rest) = f.partition_factors(|factor| coefficients(factor, k).is_some());
     let polynomial = ring.cancelled_to_rational(&polynomial)?.to_poly(0)?;
     let (_, certificate) = solve(&term_ratio(&mut ring, &rest, k)?, &[], &polynomial)?;
     Some(ring.factored(&certificate) * rest)

@@ -10,7 +10,7 @@ use axiom_poly::RatFun;
 
 use super::hypergeometric::quotient;
 use super::{Range, value_at};
-use crate::formal::{split_by, try_sum};
+use crate::formal::try_sum;
 
 /// A term `weight/(k - root)^order`.
 pub(super) struct Pole {
@@ -82,7 +82,7 @@ pub(super) fn antidifference(f: &Expr, k: &Expr) -> Option<Expr> {
 /// The sum to infinity of `z^k*R(k)`.
 pub(super) fn series(range: &Range) -> Option<Expr> {
     let Range { f, k, from, .. } = range;
-    let (geometric, rest) = split_by(f, |factor| {
+    let (geometric, rest) = f.partition_factors(|factor| {
         factor
             .as_power()
             .is_some_and(|(_, exponent)| exponent.contains(k))

@@ -6,7 +6,7 @@ use axiom_core::{
     mul, pow, real_and_imaginary, sin,
 };
 
-use crate::formal::{split_by, try_sum};
+use crate::formal::try_sum;
 
 const MAX_SHIFT: i64 = 8;
 
@@ -51,7 +51,7 @@ fn rationalised(f: &Expr, k: &Expr) -> Option<Expr> {
 
     let radical_and_coefficient = |term: &Expr| {
         let (rational, radicals) =
-            split_by(term, |factor| factor.base_and_exponent().1.is_integer());
+            term.partition_factors(|factor| factor.base_and_exponent().1.is_integer());
         let powers = radicals.factors().iter().map(Expr::base_and_exponent);
         let whole = mul(powers.map(|(base, exponent)| pow(base, floor(exponent))));
         (&radicals / &whole, rational * whole)

@@ -11,7 +11,7 @@ use axiom_numeric::{Complex, enclose, estimated_integral};
 use axiom_series::admissible_samples;
 
 use super::growth;
-use crate::formal::{largest_number, split_by};
+use crate::formal::largest_number;
 
 /// What `rule` finds, with its conditions, unless quadrature contradicts it. `pair` gives the
 /// function of `t` and its transform in `s`.
@@ -142,7 +142,8 @@ fn branch_at(f: &Expr, t: &Expr, time: &Expr) -> Expr {
 
 /// The integral of a term with one impulse as a factor.
 fn sifted(term: &Expr, t: &Expr) -> Option<Expr> {
-    let (impulse, rest) = split_by(term, |factor| factor.argument_of(Func::Dirac).is_some());
+    let (impulse, rest) =
+        term.partition_factors(|factor| factor.argument_of(Func::Dirac).is_some());
     let (offset, slope) = linear_coefficients(impulse.argument_of(Func::Dirac)?, t)?;
     let time = -offset / &slope;
     if sign(&time)?.is_lt() {

@@ -114,7 +114,7 @@ fn imaginary_part(expr: &Expr) -> Expr {
 /// The real or imaginary part, with the real factors of each term outside.
 fn by_terms(part: Func, expr: &Expr) -> Expr {
     axiom_core::add(distribute(expr).terms().iter().map(|term| {
-        let (real, rest) = crate::formal::split_by(term, Expr::is_real);
+        let (real, rest) = term.partition_factors(Expr::is_real);
         real * call(part, [rest])
     }))
 }

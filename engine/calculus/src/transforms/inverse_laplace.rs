@@ -17,7 +17,7 @@ use axiom_series::{Side, limit};
 
 use super::table::{INVERSE, look_up};
 use super::{check, note_divisors};
-use crate::formal::{split_by, try_sum};
+use crate::formal::try_sum;
 
 /// The function of `t` whose Laplace transform in `s` is given. `t` may be `s` itself.
 pub fn inverse_laplace(transformed: &Expr, s: &Expr, t: &Expr) -> Result<Expr> {
@@ -133,7 +133,7 @@ impl Inverse<'_> {
             })
         };
         if f.factors().iter().any(is_power_of_delays) {
-            let (delays, rest) = split_by(f, is_power_of_delays);
+            let (delays, rest) = f.partition_factors(is_power_of_delays);
             sum = add(expand(&delays).terms().iter().map(|term| term * &rest));
         }
         if !sum.is_sum() {

@@ -9,10 +9,10 @@ pub(crate) mod higher;
 pub(crate) mod hypergeometric;
 mod polylog;
 mod power;
-mod product;
+pub(crate) mod product;
 mod radical;
 pub(crate) mod special;
-mod sum;
+pub(crate) mod sum;
 pub(crate) mod trigonometric;
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
@@ -21,12 +21,12 @@ pub use complex_parts::real_and_imaginary;
 pub use condition::not;
 pub use hypergeometric::{Hypergeometric, gauss_sum, hypergeom, rising_factorial};
 pub use power::pow;
-pub use product::mul;
+pub use product::{mul, scaled_product};
 pub use special::bernoulli;
 pub use sum::add;
 
 use crate::function::{Exact, POLE, Parity};
-use crate::{Expr, Facts, Func, Kind, formula, forward_operator};
+use crate::{Expr, Facts, Func, Kind, Number, formula, forward_operator};
 
 /// `function(arguments)`. The caller has checked the arity with [`Func::accepts`].
 pub fn call<A: Into<Expr>>(function: Func, arguments: impl IntoIterator<Item = A>) -> Expr {
@@ -137,7 +137,7 @@ pub fn exp(exponent: impl Into<Expr>) -> Expr {
 
 /// The principal square root.
 pub fn sqrt(base: impl Into<Expr>) -> Expr {
-    pow(base, crate::Number::HALF)
+    pow(base, Number::HALF)
 }
 
 macro_rules! shorthands {
@@ -171,7 +171,7 @@ operator!(Add, add, |a, b| match (a.as_number(), b.as_number()) {
     (Some(a), Some(b)) => (a + b).into(),
     _ => sum::add([a.clone(), b.clone()]),
 });
-operator!(Sub, sub, |a, b| sum::add([a.clone(), b.neg()]));
+operator!(Sub, sub, |a, b| sum::difference(a, b));
 operator!(Mul, mul, |a, b| times(a, b));
 operator!(Div, div, |a, b| product::mul([a.clone(), pow(b, -1)]));
 
@@ -182,8 +182,10 @@ fn times(a: &Expr, b: &Expr) -> Expr {
         b.clone()
     } else if b.is_one() {
         a.clone()
-    } else if let (Some(a), Some(b)) = (a.as_number(), b.as_number()) {
-        (a * b).into()
+    } else if let Some(number) = a.as_number() {
+        product::multiple(number, b)
+    } else if let Some(number) = b.as_number() {
+        product::multiple(number, a)
     } else {
         product::mul([a.clone(), b.clone()])
     }
@@ -192,10 +194,7 @@ fn times(a: &Expr, b: &Expr) -> Expr {
 impl Neg for &Expr {
     type Output = Expr;
     fn neg(self) -> Expr {
-        self.as_number().map_or_else(
-            || product::mul([Expr::int(-1), self.clone()]),
-            |number| (-number).into(),
-        )
+        product::multiple(&Number::MINUS_ONE, self)
     }
 }
 

@@ -3,14 +3,18 @@
 
 use smallvec::SmallVec;
 
-use super::sum::{add, scaled};
-use crate::{Constant, Expr, Number, budget, pow};
+use super::sum::{add, difference, scaled};
+use crate::{Constant, Expr, Kind, Number, budget, pow};
 
 type Factors = SmallVec<[Expr; 8]>;
 
 /// The canonical product. That of no factors is 1.
 pub fn mul(factors: impl IntoIterator<Item = Expr>) -> Expr {
-    let mut coefficient = Number::ONE;
+    scaled_product(Number::ONE, factors)
+}
+
+/// The canonical product of a number and the factors.
+pub fn scaled_product(mut coefficient: Number, factors: impl IntoIterator<Item = Expr>) -> Expr {
     let mut found = Factors::new();
     for factor in factors {
         if factor.is_undefined() {
@@ -23,6 +27,33 @@ pub fn mul(factors: impl IntoIterator<Item = Expr>) -> Expr {
         found.extend(others.iter().cloned());
     }
     collect(coefficient, found)
+}
+
+/// `number*expr`. The factors of `expr` are canonical already, so only its coefficient changes.
+pub(super) fn multiple(number: &Number, expr: &Expr) -> Expr {
+    if number.is_zero() || expr.has_infinity() || expr.is_undefined() {
+        return scaled_product(number.clone(), [expr.clone()]);
+    }
+    let (own, factors) = expr.coefficient_and_factors();
+    with_coefficient(number * own, factors)
+}
+
+/// The product of some of the factors of a canonical product, in their order.
+pub(crate) fn of_sorted(factors: Vec<Expr>) -> Expr {
+    match &factors[..] {
+        [] => Expr::one(),
+        [only] => only.clone(),
+        [number, _] if *number == -1 => with_coefficient(Number::MINUS_ONE, &factors[1..]),
+        _ => Expr::raw(Kind::Product(factors)),
+    }
+}
+
+/// The negative of a sum is a sum.
+fn with_coefficient(coefficient: Number, factors: &[Expr]) -> Expr {
+    match factors {
+        [sum] if sum.is_sum() && coefficient == -1 => difference(&Expr::zero(), sum),
+        _ => scaled(coefficient, factors),
+    }
 }
 
 fn base(factor: &Expr) -> &Expr {
@@ -56,7 +87,7 @@ fn collect(mut coefficient: Number, mut found: Factors) -> Expr {
                     add(like.iter().map(|factor| factor.base_and_exponent().1)),
                 ),
             });
-        return mul(merged.chain([coefficient.into()]).collect::<Vec<_>>());
+        return scaled_product(coefficient, merged.collect::<Vec<_>>());
     }
 
     // Beside infinity, a factor of known sign counts only for that sign.
@@ -68,8 +99,5 @@ fn collect(mut coefficient: Number, mut found: Factors) -> Expr {
         });
     }
 
-    match found.as_slice() {
-        [sum] if sum.is_sum() && coefficient == -1 => add([scaled(coefficient, &found)]),
-        _ => scaled(coefficient, &found),
-    }
+    with_coefficient(coefficient, &found)
 }

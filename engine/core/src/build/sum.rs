@@ -21,6 +21,26 @@ pub fn add(terms: impl IntoIterator<Item = Expr>) -> Expr {
     collect(constant, found)
 }
 
+/// The canonical `left - right`.
+pub(super) fn difference(left: &Expr, right: &Expr) -> Expr {
+    if let Some(undefined) = [left, right].into_iter().find(|side| side.is_undefined()) {
+        return undefined.clone();
+    }
+    let (mut constant, mut found) = (Number::ZERO, Terms::new());
+    gather(left, &Number::ONE, &mut constant, &mut found);
+    gather(right, &Number::MINUS_ONE, &mut constant, &mut found);
+    collect(constant, found)
+}
+
+/// The sum of some of the terms of a canonical sum, in their order.
+pub(crate) fn of_sorted(mut terms: Vec<Expr>) -> Expr {
+    match terms.len() {
+        0 => Expr::zero(),
+        1 => terms.remove(0),
+        _ => Expr::raw(Kind::Sum(terms)),
+    }
+}
+
 fn gather(term: &Expr, scale: &Number, constant: &mut Number, found: &mut Terms) {
     let (coefficient, factors) = term.coefficient_and_factors();
     let coefficient = if scale.is_one() {
@@ -69,11 +89,7 @@ fn collect(constant: Number, mut found: Terms) -> Expr {
         }
     }
 
-    match terms.len() {
-        0 => Expr::zero(),
-        1 => terms.remove(0),
-        _ => Expr::raw(Kind::Sum(terms)),
-    }
+    of_sorted(terms)
 }
 
 /// `coefficient` times `factors`, which are canonical and hold no number.

@@ -4,7 +4,7 @@ use axiom_algebra::{Over, factor_list, is_rational, normal, numerator_denominato
 use axiom_core::{Expr, Facts, Number, coefficients, mul, notes, pow};
 
 use super::{Field, potential};
-use crate::formal::{all_zero, exp_of_integral, independent_of, integral, slope, split_by};
+use crate::formal::{all_zero, exp_of_integral, independent_of, integral, slope};
 use crate::ode::check::may_be_complex;
 use crate::ode::linear::Linear;
 use crate::ode::powers::power_terms;
@@ -119,7 +119,7 @@ impl Field {
         // A root or an exponential beside a special function is kept out of the derivative.
         let side = |u: &Expr| {
             let (special, factor) =
-                split_by(u, |part| may_be_complex(part) || is_rational(part, &self.x));
+                u.partition_factors(|part| may_be_complex(part) || is_rational(part, &self.x));
             if !may_be_complex(u) {
                 return Some(a * &self.y * u + slope(u, &self.x)?);
             }

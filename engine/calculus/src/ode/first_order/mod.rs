@@ -17,9 +17,7 @@ use axiom_solve::untested_zeros;
 
 use super::check::may_be_complex;
 use super::{Equation, Found};
-use crate::formal::{
-    exponential, independent_of, integral, slope, split_by, vanishes, without_abs,
-};
+use crate::formal::{exponential, independent_of, integral, slope, vanishes, without_abs};
 
 /// A formula for `y'` that is longer than this, as a root of a cubic is, leads nowhere.
 const MAX_BRANCH_LEAVES: usize = 120;
@@ -178,7 +176,7 @@ fn level_curves(equation: &Equation, conserved: &Expr) -> Option<Vec<Found>> {
 fn fractional_linear_curve(equation: &Equation, conserved: &Expr) -> Option<Expr> {
     let y = &equation.jets[0];
     let (scale, quotient) = conserved.split_factors(y);
-    let (below, above) = split_by(&quotient, |factor| factor.base_and_exponent().1 == -1);
+    let (below, above) = quotient.partition_factors(|factor| factor.base_and_exponent().1 == -1);
     if !may_be_complex(conserved) || below.is_one() {
         return None;
     }
