@@ -1,9 +1,10 @@
 //! Guesses at short forms of numbers. A guess proves nothing: callers check it.
 
 use axiom_core::{Expr, Number, budget};
-use axiom_numeric::{DoubleInterval, Interval, enclose};
+use axiom_numeric::{Complex, DoubleInterval, Interval, enclose};
 use axiom_poly::reduce_lattice;
 use rug::Integer;
+use rug::float::Round;
 
 /// The rational with the least denominator from `low` to `high`, by their continued fractions.
 pub fn simplest_between(low: &Number, high: &Number) -> Number {
@@ -48,7 +49,7 @@ fn is_far_from_short_rationals(DoubleInterval { mut lo, mut hi }: DoubleInterval
     let (mut earlier, mut denominator) = (0.0, 1.0);
     while denominator <= 1e6 {
         let whole = hi.floor();
-        if lo <= whole {
+        if lo <= whole || !hi.is_finite() {
             return false;
         }
         (lo, hi) = (
@@ -63,11 +64,20 @@ fn is_far_from_short_rationals(DoubleInterval { mut lo, mut hi }: DoubleInterval
 /// The rational that a constant may be. A long one is found only where doubles cannot rule out the
 /// short ones.
 pub(crate) fn guess_short_rational(value: &Expr) -> Option<Number> {
-    if DoubleInterval::at(value, &[]).is_ok_and(is_far_from_short_rationals) {
-        None
-    } else {
-        guess_rational(value)
+    let is_ruled_out = match DoubleInterval::at(value, &[]) {
+        Ok(range) => is_far_from_short_rationals(range),
+        Err(_) => enclose(value, 64).is_ok_and(|Complex { re, im }| {
+            !im.contains_zero()
+                || is_far_from_short_rationals(DoubleInterval {
+                    lo: re.lo.to_f64_round(Round::Down),
+                    hi: re.hi.to_f64_round(Round::Up),
+                })
+        }),
+    };
+    if is_ruled_out {
+        return None;
     }
+    guess_rational(value)
 }
 
 /// A short rational that the constant agrees with to 40 digits.

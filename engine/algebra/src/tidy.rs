@@ -3,7 +3,9 @@
 //! The value never changes where the expression is defined. Length is the count of numbers and
 //! names, [`Expr::leaves`]. A form that runs out of its share of the budget is passed over.
 
-use axiom_core::{Constant, Expr, Func, budget, call, exp, expand, notes, real_and_imaginary};
+use axiom_core::{
+    Constant, Expr, Func, Kind, budget, call, exp, expand, memo, notes, real_and_imaginary,
+};
 
 use crate::{Ring, factor, is_zero, normal, simplify};
 
@@ -72,6 +74,9 @@ pub fn shorter(first: Expr, second: Expr) -> Expr {
 
 /// One fraction with its numerator and denominator multiplied out, so that radicals and `i` reduce.
 pub fn multiplied_out(expr: &Expr) -> Expr {
+    if matches!(expr.kind(), Kind::Number(_) | Kind::Symbol(_)) {
+        return expr.clone();
+    }
     let mut ring = Ring::in_variable(&Expr::pi()).with_opaque_exponents();
     ring.convert(expr)
         .map_or_else(|| expr.clone(), |value| ring.quotient(&value))
@@ -95,6 +100,10 @@ fn by_rational_arithmetic(expr: &Expr, x: &Expr) -> Expr {
     if expr.leaves() <= 2 {
         return expr.clone();
     }
+    memo::remembered(&[expr.clone(), x.clone()], shortest_fraction)
+}
+
+fn shortest_fraction([expr, x]: &[Expr; 2]) -> Expr {
     let combine = |expr: &Expr| {
         let mut ring = Ring::in_variable(x).with_opaque_exponents();
         ring.convert(expr)
@@ -112,7 +121,10 @@ fn by_rational_arithmetic(expr: &Expr, x: &Expr) -> Expr {
                 .is_some_and(|(_, exponent)| is_fraction(exponent))
     };
     if expr.any(&is_radical) {
-        return shorter(best, combine(&multiplied_out(&combined)));
+        let reduced = multiplied_out(&combined);
+        if reduced != *expr {
+            return shorter(best, combine(&reduced));
+        }
     }
     best
 }

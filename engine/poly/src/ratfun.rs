@@ -1,11 +1,13 @@
 //! Rational functions in any number of variables. Sums and products take gcds of the smallest parts
 //! (Henrici, 1956).
 
-use std::ops::{Add, Div, Mul, Neg, Sub};
+use std::borrow::Cow;
+use std::ops::{Add, Deref, Div, Mul, Neg, Sub};
+use std::sync::LazyLock;
 
 use axiom_core::{Number, budget, forward_operator};
 
-use crate::{MPoly, Poly};
+use crate::{MPoly, Monomial, Poly};
 
 /// A quotient of two polynomials, in lowest terms.
 ///
@@ -14,43 +16,78 @@ use crate::{MPoly, Poly};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RatFun {
     numerator: MPoly,
-    denominator: MPoly,
+    denominator: Denominator,
+}
+
+/// Most denominators are 1, which is held as `None` and so costs no allocation.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Denominator(Option<MPoly>);
+
+impl Denominator {
+    const ONE: Self = Self(None);
+
+    fn is_one(&self) -> bool {
+        self.0.is_none()
+    }
+}
+
+impl From<MPoly> for Denominator {
+    fn from(poly: MPoly) -> Self {
+        Self((!poly.is_one()).then_some(poly))
+    }
+}
+
+impl Deref for Denominator {
+    type Target = MPoly;
+    fn deref(&self) -> &MPoly {
+        static ONE: LazyLock<MPoly> = LazyLock::new(MPoly::one);
+        self.0.as_ref().unwrap_or_else(|| &ONE)
+    }
 }
 
 /// The two with their gcd divided out.
-fn cancelled(a: &MPoly, b: &MPoly) -> (MPoly, MPoly) {
-    let common = a.gcd(b);
-    if common.is_one() {
-        (a.clone(), b.clone())
-    } else {
-        (a.quo(&common), b.quo(&common))
+fn cancelled<'a>(a: &'a MPoly, b: &'a MPoly) -> [Cow<'a, MPoly>; 2] {
+    let common = (!a.is_one() && !b.is_one()).then(|| a.gcd(b));
+    match common {
+        Some(common) if !common.is_one() => [a, b].map(|poly| Cow::Owned(poly.quo(&common))),
+        _ => [a, b].map(Cow::Borrowed),
     }
 }
 
 impl RatFun {
     /// The quotient in lowest terms. Panics if the denominator is zero.
     pub fn new(numerator: MPoly, denominator: MPoly) -> Self {
-        let common = numerator.gcd(&denominator);
-        if common.is_one() {
-            Self::coprime(numerator, denominator)
-        } else {
-            Self::coprime(numerator.quo(&common), denominator.quo(&common))
+        match cancelled(&numerator, &denominator) {
+            [Cow::Owned(above), Cow::Owned(below)] => Self::coprime(above, below),
+            _ => Self::coprime(numerator, denominator),
         }
     }
 
     fn coprime(numerator: MPoly, denominator: MPoly) -> Self {
         assert!(!denominator.is_zero(), "callers test for a zero divisor");
-        if denominator.leading_number().is_negative() {
-            Self {
-                numerator: -numerator,
-                denominator: -denominator,
-            }
+        let (numerator, denominator) = if denominator.leading_number().is_negative() {
+            (-numerator, -denominator)
         } else {
-            Self {
-                numerator,
-                denominator,
-            }
+            (numerator, denominator)
+        };
+        Self {
+            numerator,
+            denominator: denominator.into(),
         }
+    }
+
+    /// A polynomial from terms in any order, whose coefficients may be fractions.
+    pub fn from_terms(mut terms: Vec<(Monomial, Number)>) -> Self {
+        if terms.iter().all(|(_, number)| number.is_integer()) {
+            return MPoly::from_terms(terms).into();
+        }
+        let unit = terms
+            .iter()
+            .fold(Number::ONE, |unit, (_, number)| unit.gcd(number));
+        for (_, number) in &mut terms {
+            *number = &*number / &unit;
+        }
+        Self::new(MPoly::from_terms(terms), MPoly::constant(unit.recip()))
     }
 
     /// The constant 0.
@@ -95,8 +132,11 @@ impl RatFun {
 
     /// The value, if no variable appears.
     pub fn as_number(&self) -> Option<Number> {
-        let is_number = self.numerator.is_constant() && self.denominator.is_constant();
-        is_number.then(|| self.numerator.leading_number() / self.denominator.leading_number())
+        let top = self.numerator.as_number()?;
+        match &self.denominator.0 {
+            None => Some(top),
+            Some(bottom) => Some(top / bottom.as_number()?),
+        }
     }
 
     /// Whether `variable` appears.
@@ -123,7 +163,7 @@ impl RatFun {
 
     /// The reciprocal. Panics at zero.
     pub fn recip(&self) -> Self {
-        Self::coprime(self.denominator.clone(), self.numerator.clone())
+        Self::coprime(self.denominator().clone(), self.numerator.clone())
     }
 
     /// A whole power. Panics for a negative power of zero.
@@ -134,18 +174,24 @@ impl RatFun {
         let size = u32::try_from(size).unwrap_or(u32::MAX - 1 + (size % 2) as u32);
         let power = Self {
             numerator: self.numerator.pow(size),
-            denominator: self.denominator.pow(size),
+            denominator: match &self.denominator.0 {
+                None => Denominator::ONE,
+                Some(poly) => poly.pow(size).into(),
+            },
         };
         if exponent < 0 { power.recip() } else { power }
     }
 
     /// The partial derivative in `variable`.
     pub fn derivative(&self, variable: usize) -> Self {
+        if self.denominator.is_one() {
+            return self.numerator.derivative(variable).into();
+        }
         let slope = self.denominator.derivative(variable);
-        let (reduced, slope) = cancelled(&self.denominator, &slope);
+        let [reduced, slope] = cancelled(&self.denominator, &slope);
         Self::new(
-            self.numerator.derivative(variable) * &reduced - &self.numerator * slope,
-            &self.denominator * reduced,
+            self.numerator.derivative(variable) * &*reduced - &self.numerator * &*slope,
+            self.denominator() * &*reduced,
         )
     }
 
@@ -213,7 +259,7 @@ impl RatFun {
             return if self.denominator.is_one() {
                 numerator.into()
             } else {
-                Self::new(numerator, self.denominator.clone())
+                Self::new(numerator, self.denominator().clone())
             };
         }
 
@@ -223,13 +269,11 @@ impl RatFun {
             self.denominator.quo(&common),
             other.denominator.quo(&common),
         );
-        let (numerator, common) = cancelled(
-            &(&self.numerator * &right + &other.numerator * &left),
-            &common,
-        );
+        let numerator = &self.numerator * &right + &other.numerator * &left;
+        let [numerator, common] = cancelled(&numerator, &common);
         Self {
-            numerator,
-            denominator: left * right * common,
+            numerator: numerator.into_owned(),
+            denominator: (left * right * &*common).into(),
         }
     }
 
@@ -250,11 +294,11 @@ impl RatFun {
             return product;
         }
 
-        let (a, d) = cancelled(&self.numerator, &other.denominator);
-        let (c, b) = cancelled(&other.numerator, &self.denominator);
+        let [a, d] = cancelled(&self.numerator, &other.denominator);
+        let [c, b] = cancelled(&other.numerator, &self.denominator);
         Self {
-            numerator: a * c,
-            denominator: b * d,
+            numerator: &*a * &*c,
+            denominator: (&*b * &*d).into(),
         }
     }
 }
@@ -263,20 +307,23 @@ impl From<MPoly> for RatFun {
     fn from(numerator: MPoly) -> Self {
         Self {
             numerator,
-            denominator: MPoly::one(),
+            denominator: Denominator::ONE,
         }
     }
 }
 
 impl From<Number> for RatFun {
     fn from(number: Number) -> Self {
+        if number.is_integer() {
+            return MPoly::constant(number).into();
+        }
         let (top, bottom) = match number.small() {
             Some((top, bottom)) => (top.into(), bottom.into()),
             None => (number.numerator().into(), number.denominator().into()),
         };
         Self {
             numerator: MPoly::constant(top),
-            denominator: MPoly::constant(bottom),
+            denominator: MPoly::constant(bottom).into(),
         }
     }
 }

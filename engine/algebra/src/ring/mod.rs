@@ -11,8 +11,8 @@ mod univariate;
 
 pub use univariate::is_rational;
 
-use axiom_core::{Constant, Expr, Func, Kind, Number, add, budget, mul, pow};
-use axiom_poly::{MPoly, Poly, RatFun};
+use axiom_core::{Constant, Expr, Func, Kind, Number, add, budget, mul, pow, scaled_product};
+use axiom_poly::{MPoly, Monomial, Poly, RatFun};
 use rustc_hash::FxHashMap;
 
 /// A larger power of a generator is treated as a generator of its own.
@@ -137,9 +137,14 @@ impl Ring {
             Kind::Undefined(_) | Kind::Constant(Constant::Infinity) => None,
             Kind::Number(number) => Some(number.clone().into()),
             Kind::Sum(terms) => self.sum(terms),
-            Kind::Product(factors) => factors.iter().try_fold(RatFun::one(), |product, factor| {
-                Some(product * self.convert(factor)?)
-            }),
+            Kind::Product(factors) => match self.as_term(expr) {
+                Some(term) => Some(RatFun::from_terms(vec![term])),
+                None => {
+                    let first = self.convert(&factors[0])?;
+                    let mut others = factors[1..].iter();
+                    others.try_fold(first, |product, next| Some(product * self.convert(next)?))
+                }
+            },
             Kind::Power([base, exponent]) if self.has_opaque_exponents => {
                 match exponent.as_number().and_then(Number::small) {
                     Some((count, degree)) => self.power_of_root(base, count, degree),
@@ -162,12 +167,40 @@ impl Ring {
         }
     }
 
-    /// By halves, so that a long sum costs n log n.
-    fn sum(&mut self, terms: &[Expr]) -> Option<RatFun> {
-        match terms {
-            [only] => self.convert(only),
-            _ => Some(self.sum(&terms[..terms.len() / 2])? + self.sum(&terms[terms.len() / 2..])?),
+    /// The monomial and the coefficient, if `expr` is a number times powers of known generators.
+    fn as_term(&self, expr: &Expr) -> Option<(Monomial, Number)> {
+        if let Some(index) = self.index_of(expr) {
+            return Some((Monomial::power(index, 1), Number::ONE));
         }
+        let (coefficient, factors) = expr.coefficient_and_factors();
+        let mut monomial = Monomial::default();
+        for factor in factors {
+            let (index, count) = match (self.index_of(factor), factor.as_power()) {
+                (Some(index), _) => (index, 1),
+                (None, Some((base, exponent))) if self.units.is_empty() => {
+                    (self.index_of(base)?, exponent.as_i64()?)
+                }
+                _ => return None,
+            };
+            if !(1..=MAX_EXPANDED_EXPONENT).contains(&count) {
+                return None;
+            }
+            monomial = monomial.with(index, monomial.exponent(index) + count as u32);
+        }
+        Some((monomial, coefficient.clone()))
+    }
+
+    /// Plain terms are sorted once. The others are added by halves, so a long sum costs n log n.
+    fn sum(&mut self, terms: &[Expr]) -> Option<RatFun> {
+        let (mut plain, mut others) = (Vec::with_capacity(terms.len()), Vec::new());
+        for term in terms {
+            match self.as_term(term) {
+                Some(term) => plain.push(term),
+                None => others.push(self.convert(term)?),
+            }
+        }
+        others.push(RatFun::from_terms(plain));
+        Some(total(&others))
     }
 
     /// `base^(count/degree)`.
@@ -237,7 +270,7 @@ impl Ring {
                     power()
                 }
             });
-            mul(powers.chain([(coefficient * scale).into()]))
+            scaled_product(coefficient * scale, powers)
         }))
     }
 
@@ -390,6 +423,15 @@ impl Ring {
             }
         }
         Some(value)
+    }
+}
+
+/// The sum of one or more parts, by halves.
+fn total(parts: &[RatFun]) -> RatFun {
+    match parts {
+        [only] => only.clone(),
+        [first, second] => first + second,
+        _ => total(&parts[..parts.len() / 2]) + total(&parts[parts.len() / 2..]),
     }
 }
 

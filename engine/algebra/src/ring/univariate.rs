@@ -2,8 +2,8 @@
 //!
 //! The other generators are the constants: over `x`, `a*x + sqrt(2)` is a polynomial of degree one.
 
-use axiom_core::{Expr, Kind, add, budget, mul, pow};
-use axiom_poly::{MPoly, Poly, RatFun};
+use axiom_core::{Expr, Kind, Number, add, budget, mul, pow};
+use axiom_poly::{MPoly, Monomial, Poly, RatFun};
 
 use super::Ring;
 use crate::shorter;
@@ -73,27 +73,44 @@ impl Ring {
 
     /// One fraction, factored where that is shorter: `x^2 - 1` stays, `x^2 + 2*x + 1` does not.
     pub fn short_factors(&self, value: &RatFun) -> Expr {
-        self.short_product(value.numerator()) / self.short_product(value.denominator())
+        let numerator = self.short_product(value.numerator());
+        if value.denominator().is_one() {
+            return numerator;
+        }
+        numerator / self.short_product(value.denominator())
     }
 
     /// The shorter of [`Ring::short_factors`] and, for a Laurent polynomial, a sum of terms.
     pub fn short_form(&self, value: &RatFun) -> Expr {
-        let denominator = value.denominator().sparse_coefficients(0);
-        let is_laurent = denominator.len() == 1 && value.contains(0);
-        let Some((&shift, divisor)) = denominator.first_key_value().filter(|_| is_laurent) else {
-            return self.short_factors(value);
-        };
+        let factored = self.short_factors(value);
+        match self.laurent_terms(value) {
+            Some(terms) => shorter(terms, factored),
+            None => factored,
+        }
+    }
 
-        let term = |(degree, part): (u32, MPoly)| {
-            self.short_factors(&RatFun::new(part, divisor.clone()))
-                * pow(self.variable(), i64::from(degree) - i64::from(shift))
+    /// A Laurent polynomial that has several powers of the variable, as a sum of those.
+    fn laurent_terms(&self, value: &RatFun) -> Option<Expr> {
+        // Terms fall by their power of the variable, so the ends tell whether there are several.
+        let has_several_powers = |poly: &MPoly| {
+            let power = |term: &(Monomial, Number)| term.0.exponent(0);
+            poly.terms().first().map(power) != poly.terms().last().map(power)
         };
-        let terms = value
-            .numerator()
-            .sparse_coefficients(0)
-            .into_iter()
-            .map(term);
-        shorter(add(terms), self.short_factors(value))
+        if has_several_powers(value.denominator()) || !has_several_powers(value.numerator()) {
+            return None;
+        }
+
+        let shift = i64::from(value.denominator().degree(0));
+        let divisor = value.denominator().leading_coefficient(0);
+        let term = |(degree, part): (u32, MPoly)| {
+            let coefficient = match (part.as_number(), divisor.as_number()) {
+                (Some(top), Some(bottom)) => (top / bottom).into(),
+                _ => self.short_factors(&RatFun::new(part, divisor.clone())),
+            };
+            coefficient * pow(self.variable(), i64::from(degree) - shift)
+        };
+        let parts = value.numerator().sparse_coefficients(0);
+        Some(add(parts.into_iter().map(term)))
     }
 
     /// `value*factor`, where the bases of the powers in `factor` are divided out of `value` and
@@ -107,7 +124,7 @@ impl Ring {
                 continue;
             };
             for direction in [1, -1] {
-                loop {
+                while size(&rest) >= size(&divisor) {
                     let smaller = &rest / divisor.pow(direction);
                     if size(&smaller) + size(&divisor) != size(&rest) {
                         break;
@@ -118,19 +135,25 @@ impl Ring {
             }
         }
 
-        shorter(
-            self.short_factors(&rest) * &merged,
-            self.short_form(&rest) * merged,
-        )
+        let factored = self.short_factors(&rest);
+        match self.laurent_terms(&rest) {
+            Some(terms) if terms.leaves() <= factored.leaves() => {
+                shorter(factored * &merged, terms * merged)
+            }
+            _ => factored * merged,
+        }
     }
 
     /// A sum of terms, or collected by the powers of the variable if that is shorter.
     fn collected(&self, poly: &MPoly) -> Expr {
         let flat = self.polynomial(poly);
-        let groups = poly.sparse_coefficients(0);
-        if groups.len() == poly.terms().len() || groups.len() == 1 {
+        let alike = poly
+            .terms()
+            .chunk_by(|a, b| a.0.exponent(0) == b.0.exponent(0));
+        if [1, poly.terms().len()].contains(&alike.count()) {
             return flat;
         }
+        let groups = poly.sparse_coefficients(0);
         let terms = groups.iter().map(|(degree, part)| {
             self.short_product(part) * pow(self.variable(), i64::from(*degree))
         });
@@ -149,6 +172,10 @@ impl Ring {
         else {
             return self.polynomial(poly);
         };
+
+        if let [(only, 1)] = &factors[..] {
+            return Expr::from(content) * self.collected(only);
+        }
 
         let mut multiplicities: Vec<u32> = factors.iter().map(|(_, times)| *times).collect();
         multiplicities.sort();
