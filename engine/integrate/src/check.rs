@@ -63,7 +63,8 @@ pub(crate) fn differentiates_to(antiderivative: &Expr, f: &Expr, x: &Expr) -> Op
             }
         }
     }
-    has_matched.then_some(true)
+    // Terms that are huge beside their sum, as for `x^100*exp(x)`, leave every enclosure wide.
+    (has_matched || must_be_real.is_empty() && cancels(&(slope - f))).then_some(true)
 }
 
 /// The derivative of an antiderivative of `f`.

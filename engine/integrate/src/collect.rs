@@ -5,7 +5,7 @@
 //! Terms that share a kernel are joined, as `x*exp(x) - exp(x)` becomes `(x - 1)*exp(x)`.
 
 use axiom_algebra::{Tidy, is_rational, multiplied_out, shorter, tidy};
-use axiom_core::{Expr, Func, Kind, Number, add, budget, call, ln, mul, pow};
+use axiom_core::{Expr, Func, Kind, Number, add, budget, call, ln, memo, mul, pow};
 
 use crate::fractions::{ring_in, split_rational};
 
@@ -75,6 +75,9 @@ fn coefficient_and_kernel(term: &Expr, x: &Expr) -> (Expr, Expr) {
         Some(pow(base, exponent.terms()[0].as_number()?.floor()))
     };
     let whole: Vec<Expr> = kernel.factors().iter().filter_map(whole_part).collect();
+    if whole.is_empty() {
+        return (rational, kernel);
+    }
     (
         rational * mul(whole.clone()),
         mul(whole.iter().map(|part| pow(part, -1)).chain([kernel])),
@@ -83,6 +86,10 @@ fn coefficient_and_kernel(term: &Expr, x: &Expr) -> (Expr, Expr) {
 
 /// Gathers the terms that share a kernel, where that is shorter.
 pub(crate) fn collected(found: &Expr, x: &Expr) -> Expr {
+    memo::remembered(&[found.clone(), x.clone()], collected_anew)
+}
+
+fn collected_anew([found, x]: &[Expr; 2]) -> Expr {
     let given = terms(found, x);
     let plain = add(given.clone());
     let gather = || {
@@ -137,6 +144,7 @@ fn by_kernel(given: &[Expr], x: &Expr) -> Expr {
 fn with_short_arguments(term: &Expr, x: &Expr) -> Expr {
     let (constant, varying) = term.split_factors(x);
     match varying.as_call() {
+        Some((_, [u])) if u == x => term.clone(),
         Some((Func::Ln, [u])) => {
             let forms = [u.clone(), tidy(u, Tidy::In(x)), multiplied_out(u)];
             let logarithms = forms.map(|form| logarithm_up_to_constant(&form, x));

@@ -4,7 +4,7 @@
 //! true when they take their values, unless a denominator then vanishes.
 
 use axiom_algebra::{Ring, is_rational, multiplied_out};
-use axiom_core::{Expr, add, mul};
+use axiom_core::{Expr, add};
 use axiom_poly::{Poly, RatFun};
 
 /// A polynomial in the variable, over the constants.
@@ -26,18 +26,12 @@ pub(crate) fn is_polynomial(expr: &Expr, x: &Expr) -> bool {
 
 /// The product of the factors that are rational in `x`, and that of the others.
 pub(crate) fn split_rational(expr: &Expr, x: &Expr) -> (Expr, Expr) {
-    split_by(expr, |factor| is_rational(factor, x))
+    expr.partition_factors(|factor| is_rational(factor, x))
 }
 
 /// Whether the expression cancels by rational arithmetic and the powers of its radicals.
 pub(crate) fn cancels(expr: &Expr) -> bool {
     expr.is_zero() || !expr.is_nonzero() && multiplied_out(&multiplied_out(expr)).is_zero()
-}
-
-/// The product of the factors that pass `test`, and that of the others.
-pub(crate) fn split_by(expr: &Expr, test: impl Fn(&Expr) -> bool) -> (Expr, Expr) {
-    let (chosen, others): (Vec<_>, Vec<_>) = expr.factors().iter().cloned().partition(test);
-    (mul(chosen), mul(others))
 }
 
 /// The sum of what `integrate` gives for each part, unless it fails on one.

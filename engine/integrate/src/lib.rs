@@ -25,6 +25,7 @@ mod constants;
 mod definite;
 mod exponential;
 mod fractions;
+mod images;
 mod indefinite;
 mod integrator;
 mod inverse;

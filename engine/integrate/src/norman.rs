@@ -11,7 +11,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use axiom_core::{Expr, Func, add, budget, ln};
 use axiom_poly::{MPoly, Monomial, RatFun, solve_linear};
+use rustc_hash::FxHashMap;
 
+use crate::images;
 use crate::integrator::Integrator;
 use crate::tower::Tower;
 
@@ -178,11 +180,51 @@ fn solve(
             .collect(),
     );
 
-    // One equation for each monomial in the generators that vary.
+    let unknowns = columns.len() - 1;
+    let support = support_in_image(&columns, count)?;
+    let needed: Vec<&MPoly> = support
+        .iter()
+        .chain([&unknowns])
+        .map(|&index| &columns[index])
+        .collect();
+    let solution = solve_linear(equations(&needed, count)?, support.len())?;
+
+    let mut weights = vec![RatFun::zero(); unknowns];
+    for (index, weight) in support.into_iter().zip(solution.particular) {
+        weights[index] = weight;
+    }
+    Some(weights)
+}
+
+/// The part of a monomial in the first `count` generators, which are those that vary.
+fn varying_part(monomial: &Monomial, count: usize) -> Monomial {
+    Monomial::new(monomial.exponents().iter().copied().take(count))
+}
+
+/// The columns that a solution needs, by the image of the system. Most systems have no solution,
+/// and the others need few of their columns.
+fn support_in_image(columns: &[MPoly], count: usize) -> Option<Vec<usize>> {
+    let field = images::field();
+    let mut rows: FxHashMap<Monomial, Vec<u64>> = FxHashMap::default();
+    for (index, column) in columns.iter().enumerate() {
+        budget::charge(column.terms().len() as u64);
+        for term in column.terms() {
+            let row = rows.entry(varying_part(&term.0, count)).or_insert_with(|| {
+                budget::charge(columns.len() as u64 / 32);
+                vec![0; columns.len()]
+            });
+            row[index] = field.add(row[index], images::constant_of_term(field, term, count));
+        }
+    }
+    images::support_of_solution(field, rows.into_values().collect(), columns.len() - 1)
+}
+
+/// One equation for each monomial in the generators that vary.
+fn equations(columns: &[&MPoly], count: usize) -> Option<Vec<Vec<RatFun>>> {
     let mut rows: BTreeMap<Monomial, Vec<RatFun>> = BTreeMap::new();
     for (index, column) in columns.iter().enumerate() {
         for (monomial, coefficient) in column.terms() {
-            let varying = Monomial::new((0..count).map(|generator| monomial.exponent(generator)));
+            let varying = varying_part(monomial, count);
             let constant = MPoly::term(monomial.divide(&varying)?, coefficient.clone());
             let row = rows.entry(varying).or_insert_with(|| {
                 budget::charge(columns.len() as u64);
@@ -191,5 +233,5 @@ fn solve(
             row[index] = &row[index] + RatFun::from(constant);
         }
     }
-    Some(solve_linear(rows.into_values().collect(), columns.len() - 1)?.particular)
+    Some(rows.into_values().collect())
 }

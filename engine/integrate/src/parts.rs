@@ -9,7 +9,7 @@ use axiom_algebra::{Tidy, is_rational, shorter, tidy};
 use axiom_core::{Expr, Func, add, derivative, mul};
 
 use crate::collect::{multiplied_over_kernels, terms};
-use crate::fractions::{is_polynomial, split_by, split_rational};
+use crate::fractions::{is_polynomial, split_rational};
 use crate::integrator::Integrator;
 
 /// Whether differentiating the function makes it simpler.
@@ -57,7 +57,7 @@ pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Opti
             .find_map(|u| differentiating(integrator, u, &(f / u), x));
     }
 
-    let (polynomial, rest) = split_by(f, |factor| is_polynomial(factor, x));
+    let (polynomial, rest) = f.partition_factors(|factor| is_polynomial(factor, x));
     let is_transcendental = |node: &Expr| {
         let is_other_call = node
             .as_call()

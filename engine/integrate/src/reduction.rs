@@ -88,6 +88,14 @@ fn constant_residue(p: &Polynomial, q: &Polynomial, v: &Polynomial) -> Option<Ra
 impl Hyperexponential {
     /// `None` unless the logarithmic derivative of the integrand is rational.
     pub fn of(integrand: &Expr, x: &Expr) -> Option<Self> {
+        let has_varying_call = |node: &Expr| node.as_call().is_some() && node.contains(x);
+        if integrand
+            .factors()
+            .iter()
+            .any(|factor| has_varying_call(factor.base_and_exponent().0))
+        {
+            return None;
+        }
         let (rational, mut factor) = rational_part(integrand, x);
         let mut ring = ring_in(x);
         let mut slope = logarithmic_derivative(&mut ring, &factor)?;

@@ -4,7 +4,7 @@
 //! Where those are not polynomials, a spread of points of many sizes stands in.
 
 use axiom_algebra::is_rational;
-use axiom_core::{Expr, Facts, Func, Number, asin, notes};
+use axiom_core::{Expr, Facts, Func, Number, asin, memo, notes};
 use axiom_numeric::{Evaluator, Failure, Interval, Sampler, enclose_quickly, require_real};
 use axiom_poly::{RootInterval, ZPoly};
 
@@ -150,11 +150,9 @@ fn between_breaks(f: &Expr, x: &Expr, parameters: &Point) -> Vec<Number> {
         for argument in node.children() {
             if argument.contains(x) && is_rational(argument, x) {
                 let argument = argument.subs_all(&fixed).replace(&mut nearby_number);
-                breaks.extend(
-                    levels
-                        .iter()
-                        .flat_map(|&level| zeros_and_poles(&(&argument - level), x)),
-                );
+                breaks.extend(levels.iter().flat_map(|&level| {
+                    memo::remembered(&[&argument - level, x.clone()], zeros_and_poles)
+                }));
             }
         }
     }
@@ -174,7 +172,7 @@ fn between_breaks(f: &Expr, x: &Expr, parameters: &Point) -> Vec<Number> {
 }
 
 /// Approximately, the real zeros and poles of a rational function with rational coefficients.
-fn zeros_and_poles(rational: &Expr, x: &Expr) -> Vec<Number> {
+fn zeros_and_poles([rational, x]: &[Expr; 2]) -> Vec<Number> {
     let Some(fraction) = ring_in(x)
         .rational(rational)
         .filter(|fraction| !fraction.is_zero())
@@ -183,6 +181,7 @@ fn zeros_and_poles(rational: &Expr, x: &Expr) -> Vec<Number> {
     };
     [fraction.numerator(), fraction.denominator()]
         .into_iter()
+        .filter(|part| !part.is_constant())
         .filter_map(|part| part.to_univariate(0))
         .flat_map(|polynomial| approximate_roots(&polynomial))
         .collect()

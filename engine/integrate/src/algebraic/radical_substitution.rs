@@ -7,9 +7,10 @@
 
 use axiom_algebra::{Ring, Tidy, tidy};
 use axiom_core::{Expr, Facts, Number, add, mul, pow};
-use axiom_poly::{MPoly, RatFun, solve_linear};
+use axiom_poly::{MPoly, RatFun, Zp, solve_linear};
 
 use crate::fractions::{Polynomial, ring_in, split_rational, try_sum};
+use crate::images;
 use crate::integrator::Integrator;
 
 /// `G` such that `g = G(inner)`, as an expression in `t`.
@@ -114,7 +115,9 @@ fn by_one_substitution(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Optio
     let rational = ring.rational(&rational)? * ring.rational(&(&radical / pow(&root, count)))?;
 
     let t = integrator.variable(Facts::REAL);
-    let (g, value, is_plain) = divisors(&power, &rational, degree).find_map(|divisor| {
+    let screen = Screen::new(&power, &rational, degree, count);
+    let mut candidates = divisors(&power, &rational, degree).filter(|it| screen.passes(it));
+    let (g, value, is_plain) = candidates.find_map(|divisor| {
         // With t = r/L and T = t^degree, dx = degree*T/(t*T') dt.
         let inner = &power / divisor.pow(degree);
         let slope = inner.derivative(0);
@@ -142,6 +145,66 @@ fn by_one_substitution(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Optio
             integrator.substituted(&tidy(&g, Tidy::In(&t)), &t, &value)
         }
     })
+}
+
+/// Tests candidates for `L` on images, since nearly all fail and exact fractions are costly.
+struct Screen {
+    field: Zp,
+    power: [Vec<u64>; 2],
+    rational: [Vec<u64>; 2],
+    degree: i64,
+    count: i64,
+}
+
+impl Screen {
+    fn new(power: &RatFun, rational: &RatFun, degree: i64, count: i64) -> Self {
+        let field = images::field();
+        Self {
+            field,
+            power: images::of_fraction(field, power),
+            rational: images::of_fraction(field, rational),
+            degree,
+            count,
+        }
+    }
+
+    /// A function of `T = p/q` has one value on each fibre of `T`. So for an arbitrary point, the
+    /// polynomial that vanishes where `T` has its value there must divide that of `g`.
+    fn passes(&self, divisor: &RatFun) -> bool {
+        let field = self.field;
+        let times_power = |start: &[u64], base: &[u64], count: i64| {
+            (0..count).fold(start.to_vec(), |total, _| field.product(&total, base))
+        };
+        let fibre = |top: &[u64], bottom: &[u64]| {
+            let point = images::value_of(field, 0);
+            field.difference(
+                &field.scale(top, field.evaluate(bottom, point)),
+                &field.scale(bottom, field.evaluate(top, point)),
+            )
+        };
+
+        let [above, below] = images::of_fraction(field, divisor);
+        let p = times_power(&self.power[0], &below, self.degree);
+        let q = times_power(&self.power[1], &above, self.degree);
+        if p.is_empty() || q.is_empty() {
+            return false;
+        }
+        let common = field.gcd(&p, &q);
+        let [p, q] = [p, q].map(|part| field.div_rem(&part, &common).0);
+        let slope = field.difference(
+            &field.product(&field.derivative(&p), &q),
+            &field.product(&p, &field.derivative(&q)),
+        );
+
+        let top = field.product(&self.rational[0], &field.product(&p, &q));
+        let bottom = field.product(&self.rational[1], &slope);
+        let of_g = fibre(
+            &times_power(&top, &above, self.count),
+            &times_power(&bottom, &below, self.count),
+        );
+        let of_t = fibre(&p, &q);
+        !of_t.is_empty() && field.div_rem(&of_g, &of_t).1.is_empty()
+    }
 }
 
 /// Candidates for `L`. The first few nearly always do, so the rest are found only when they are

@@ -112,8 +112,9 @@ impl<'a> Frame<'a> {
             empty.atoms.push((value, Expr::dummy("p", Facts::POSITIVE)));
         }
 
-        let (rational, radicals) =
-            crate::fractions::split_by(&change.integrand, |factor| empty.is_rational(factor));
+        let (rational, radicals) = change
+            .integrand
+            .partition_factors(|factor| empty.is_rational(factor));
         let parts = empty.by_parity(&rational)?;
         empty.name_radicands(&radicals)?;
         empty.slope = empty.in_stand_ins(&change.slope)?;

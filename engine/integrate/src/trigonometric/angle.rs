@@ -123,6 +123,10 @@ impl Angle {
                 return None;
             }
 
+            if *argument == self.theta {
+                return from_sine_and_cosine(function, &self.s, &self.c);
+            }
+
             let (_, slope) = linear_coefficients(argument, &self.x)?;
             let count = ratio(&slope, &self.slope)?
                 .to_i64()
