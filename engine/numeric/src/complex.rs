@@ -232,6 +232,9 @@ impl Complex {
     /// The principal square root.
     pub fn sqrt(&self) -> Self {
         if let Some(real) = self.real() {
+            if real.lo >= 0 {
+                return real.sqrt().into();
+            }
             return Self {
                 re: real.sqrt(),
                 im: (-real).sqrt(),

@@ -1,5 +1,7 @@
 //! Encloses the value of an expression, at a point or over a box.
 
+use std::ops::{Add, Mul};
+
 use axiom_core::{Constant, Expr, Func, Kind, Number};
 use rug::float::{self, Special};
 use rustc_hash::FxHashMap;
@@ -119,8 +121,8 @@ impl Evaluator {
             Kind::Constant(Constant::Infinity) => {
                 Interval::between(bits, Special::Infinity, Special::Infinity).into()
             }
-            Kind::Sum(terms) => self.fold(terms, |a, b| a + b)?,
-            Kind::Product(factors) => self.fold(factors, |a, b| a * b)?,
+            Kind::Sum(terms) => self.fold(terms, Add::add, Add::add)?,
+            Kind::Product(factors) => self.fold(factors, Mul::mul, Mul::mul)?,
             Kind::Power([base, exponent]) => self.power(base, exponent)?,
             Kind::Call(function, arguments) => self.call(*function, arguments)?,
             Kind::Computed(number) => {
@@ -130,11 +132,23 @@ impl Evaluator {
         })
     }
 
-    fn fold(&mut self, parts: &[Expr], combine: fn(Complex, Complex) -> Complex) -> Enclosure {
-        let first = self.enclose(&parts[0])?;
-        parts[1..]
-            .iter()
-            .try_fold(first, |total, part| Ok(combine(total, self.enclose(part)?)))
+    /// Joins the parts by one operation, given for real values and for any.
+    fn fold(
+        &mut self,
+        parts: &[Expr],
+        for_reals: fn(Interval, Interval) -> Interval,
+        combine: fn(Complex, Complex) -> Complex,
+    ) -> Enclosure {
+        let mut total = self.enclose(&parts[0])?;
+        for part in &parts[1..] {
+            let next = self.enclose(part)?;
+            if total.im.is_zero() && next.im.is_zero() {
+                total.re = for_reals(total.re, next.re);
+            } else {
+                total = combine(total, next);
+            }
+        }
+        Ok(total)
     }
 
     fn power(&mut self, base: &Expr, exponent: &Expr) -> Enclosure {

@@ -53,6 +53,12 @@ fn bound_names(statements: &[Term]) -> FxHashSet<&str> {
     names
 }
 
+/// False only where [`has_evidence`] would be, which spares most formulas a second parse.
+pub fn may_have_evidence(text: &str) -> bool {
+    let is_sign = |pair: &[u8]| matches!(pair, b"(*" | b"^^" | b"/." | b"//" | b"/;" | b":>");
+    text.contains(['[', '@', '&', '?']) || text.as_bytes().windows(2).any(is_sign)
+}
+
 /// Whether it has something that only Wolfram writes.
 pub fn has_evidence(tokens: &[Token], statements: &[Term], vocabulary: &dyn Vocabulary) -> bool {
     let bound = bound_names(statements);

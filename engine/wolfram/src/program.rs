@@ -105,11 +105,7 @@ impl<'a> Program<'a> {
     /// have defined in a way that formulas cannot.
     pub fn infer(text: &'a str, evaluator: &Evaluator, earlier: &Definitions) -> Option<Self> {
         let is_history = text.trim_start().starts_with('%');
-        if !text.contains(['[', '/', '@', '&', '^'])
-            && !text.contains("(*")
-            && !is_history
-            && earlier.names().next().is_none()
-        {
+        if !notation::may_have_evidence(text) && !is_history && earlier.names().next().is_none() {
             return None;
         }
         let program = Self::read(text, evaluator).ok()?;

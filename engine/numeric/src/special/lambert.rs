@@ -30,7 +30,8 @@ fn at_point(x: &Float, is_lower: bool) -> Option<Interval> {
     }
     let bits = 2 * x.prec() + 32;
     let x = Float::with_val(bits, x);
-    let mut w = start(&x, is_lower);
+    let mut w = start_in_doubles(x.to_f64(), is_lower)
+        .map_or_else(|| start(&x, is_lower), |w| Float::with_val(bits, w));
     for _ in 0..64 {
         budget::charge(20 + u64::from(bits / 8));
         let step = (w.clone() - x.clone() / w.clone().exp()) / (w.clone() + 1u32);
@@ -49,6 +50,15 @@ fn at_point(x: &Float, is_lower: bool) -> Option<Interval> {
         range.lo > -1 && low.hi < x && x < high.lo
     };
     is_proved.then_some(range)
+}
+
+/// A start that has most of the digits of a double, away from the branch point and from overflow.
+fn start_in_doubles(x: f64, is_lower: bool) -> Option<f64> {
+    if x < -0.25 || !(1e-100..1e100).contains(&x.abs()) {
+        return None;
+    }
+    let first = start(&Float::with_val(24, x), is_lower).to_f64();
+    Some((0..8).fold(first, |w, _| w - (w - x / w.exp()) / (w + 1.0)))
 }
 
 /// The expansions at the branch point and at infinity (Corless and others, 1996).

@@ -117,11 +117,13 @@ pub(crate) fn polylog(order: &Complex, z: &Complex) -> Enclosure {
 fn near_zero(order: &Complex, z: &Complex) -> Enclosure {
     let bits = z.bits();
     let least_terms = 5.0 * (-order.re.lo.to_f64()).max(0.0);
-    let mut sum = Complex::int(bits, 0);
-    for k in 1..1_000_000 {
+    let (mut sum, mut power) = (Complex::int(bits, 0), Complex::int(bits, 1));
+    for k in 1..1_000_000_i32 {
+        // A product widens a rectangle by at most `sqrt(2)*|z|`, which is below 1.
+        power = power * z;
         let index = Complex::int(bits, k.into());
         let term =
-            z.powi(k) * whole(order).map_or_else(|| index.pow(&-order), |n| index.powi(-n as i32));
+            &power * whole(order).map_or_else(|| index.pow(&-order), |n| index.powi(-n as i32));
         if f64::from(k) > least_terms
             && term.magnitude() <= (sum.magnitude() >> bits).max(&(sum.width() >> 4u32))
         {
