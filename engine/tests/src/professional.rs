@@ -145,7 +145,7 @@ fn a_counterexample_meets_what_was_declared() {
         "assume(A, matrix); n = 1; det(A) = trace(A)",
     ] {
         let reply = verify(claim, Method::Symbolic, &Options::default());
-        assert_ne!(reply["verified"], false, "{claim}: {reply}");
+        assert_ne!(reply["display"], "false", "{claim}: {reply}");
     }
 }
 
