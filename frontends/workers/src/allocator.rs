@@ -87,33 +87,52 @@ fn padded(layout: Layout) -> Layout {
     }
 }
 
+/// Neither this nor [`give_back`] is inlined. A copy at each call would make the binary far larger,
+/// and a short request spends much of its time fetching code.
+///
+/// # Safety
+/// As for [`GlobalAlloc::alloc`].
+#[inline(never)]
+unsafe fn take_block(layout: Layout) -> *mut u8 {
+    if let Some(class) = class_of(layout)
+        && let Some(block) = LISTS.with(|lists| lists[class].pop())
+    {
+        return block;
+    }
+    unsafe { System.alloc(padded(layout)) }
+}
+
+/// # Safety
+/// As for [`GlobalAlloc::dealloc`].
+#[inline(never)]
+unsafe fn give_back(block: *mut u8, layout: Layout) {
+    if let Some(class) = class_of(layout)
+        && LISTS.with(|lists| unsafe { lists[class].push(block) })
+    {
+        return;
+    }
+    unsafe { System.dealloc(block, padded(layout)) }
+}
+
 // SAFETY: every block comes from `System` with the layout `padded` gives, and goes back with it. A
 // block in a list is owned by that list, and has room for an address.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        if let Some(class) = class_of(layout)
-            && let Some(block) = LISTS.with(|lists| lists[class].pop())
-        {
-            return block;
-        }
-        unsafe { System.alloc(padded(layout)) }
+        unsafe { take_block(layout) }
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        if let Some(class) = class_of(layout)
-            && LISTS.with(|lists| unsafe { lists[class].push(block) })
-        {
-            return;
-        }
-        unsafe { System.dealloc(block, padded(layout)) }
+        unsafe { give_back(block, layout) }
     }
 
+    #[inline(never)]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         unsafe { System.alloc_zeroed(padded(layout)) }
     }
 
+    #[inline(never)]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         let wanted = unsafe { Layout::from_size_align_unchecked(size, layout.align()) };
         match (class_of(layout), class_of(wanted)) {
