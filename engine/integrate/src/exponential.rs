@@ -21,20 +21,29 @@ pub(crate) fn by_reduction(integrator: &mut Integrator, f: &Expr, x: &Expr) -> O
     }
 
     let reduced = form.reduce()?;
-    let integrated = form.integrated_part(&reduced);
     if reduced.is_complete() {
-        return Some(integrated);
+        return Some(form.integrated_part(&reduced));
     }
     if form.is_algebraic() {
-        return integrator.best_of([true, false], |integrator, is_direct| {
+        let found = integrator.best_of([true, false], |integrator, is_direct| {
             if is_direct {
                 let rest = crate::algebraic::remainder(integrator, &mut form.clone(), &reduced, f)?;
-                Some(&integrated + rest)
+                Some(form.integrated_part(&reduced) + rest)
             } else {
                 // A smaller power of x makes the remainder simpler too, and is reduced in its turn.
                 crate::substitution::power_of_variable(integrator, f, x)
             }
         });
+        // A change of variable keeps the curve and the remainder on it, so after one there is no
+        // use in trying more.
+        integrator.is_hopeless = found.is_none() && integrator.depth > 1;
+        return found;
+    }
+    if form.is_product_of_powers() {
+        // With a symbol in an exponent the factor is transcendental, so by Liouville's theorem an
+        // elementary integral would leave no remainder.
+        integrator.is_hopeless = true;
+        return None;
     }
 
     let parts = form.remainders(&reduced);
@@ -42,7 +51,8 @@ pub(crate) fn by_reduction(integrator: &mut Integrator, f: &Expr, x: &Expr) -> O
         return over_complex_poles(integrator, f, x);
     }
     let remainder = |part| integrator.integrate(&form.ring.merged_product(part, &form.factor), x);
-    Some(integrated + try_sum(&parts, remainder)?)
+    let rest = try_sum(&parts, remainder)?;
+    Some(form.integrated_part(&reduced) + rest)
 }
 
 /// Splits a quadratic denominator at its roots, so that each part is an exponential, sine or cosine

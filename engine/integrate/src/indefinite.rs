@@ -45,7 +45,12 @@ fn elementary_search(f: &Expr, x: &Expr) -> std::result::Result<Expr, Option<Opt
     {
         return Err(Some(special));
     }
-    search().ok_or(Some(special))
+    let share = match special {
+        Some(_) => budget::ELEMENTARY_BESIDE_SPECIAL,
+        None => 2 * budget::ANTIDERIVATIVE,
+    };
+    let found = budget::attempt(share, search).ok().flatten();
+    found.ok_or(Some(special))
 }
 
 /// An antiderivative in elliptic or hypergeometric functions.

@@ -6,7 +6,8 @@
 //! `x^2*ln(x)/2` less the integral of `x/2`, which is remembered.
 //!
 //! The search ends because its depth is bounded, each method has a share of the budget, and an
-//! integrand that is met again while it is being worked on counts as failed.
+//! integrand that is met again while it is being worked on counts as failed. Hermite reduction can
+//! also show that an integrand is hopeless, which spares the methods after it.
 //!
 //! Each attempt is reported to `tracing` at the level `TRACE`. The example `trace` prints them.
 
@@ -77,6 +78,8 @@ pub(crate) struct Integrator {
     pub depth: usize,
     /// Set by a method that has a better name for its step.
     pub rule_name: Option<&'static str>,
+    /// Set by a method, as it fails, if the later ones would only meet the same obstacle.
+    pub is_hopeless: bool,
 }
 
 impl Integrator {
@@ -86,6 +89,7 @@ impl Integrator {
             placeholders: Vec::new(),
             depth: 0,
             rule_name: None,
+            is_hopeless: false,
         }
     }
 
@@ -193,9 +197,13 @@ impl Integrator {
         } else {
             METHODS
         };
-        methods
-            .iter()
-            .find_map(|&(name, method)| self.try_method(name, method, f, x))
+        for &(name, method) in methods {
+            let found = self.try_method(name, method, f, x);
+            if std::mem::take(&mut self.is_hopeless) || found.is_some() {
+                return found;
+            }
+        }
+        None
     }
 
     fn try_method(&mut self, name: &str, method: Method, f: &Expr, x: &Expr) -> Option<Expr> {

@@ -167,6 +167,12 @@ impl Hyperexponential {
             })
     }
 
+    /// Whether `H` is a product of constant powers of polynomials, with no exponential part.
+    pub fn is_product_of_powers(&self) -> bool {
+        self.p.degree() < self.q.degree()
+            && self.branches.iter().all(|(_, exponent)| exponent.is_some())
+    }
+
     /// `None` only if a constant is zero in disguise.
     pub fn reduce(&self) -> Option<Reduced> {
         let (mut numerator, mut denominator) =

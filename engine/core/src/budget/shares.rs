@@ -75,6 +75,8 @@ pub const FIND_CORNERS: u64 = 20 * MILLISECOND;
 pub const ANTIDERIVATIVE: u64 = 900 * MILLISECOND;
 /// The first part of that search, after which an elliptic integral is looked for.
 pub const QUICK_ANTIDERIVATIVE: u64 = 25 * MILLISECOND;
+/// Its second round, where an answer in special functions makes an elementary one unlikely.
+pub const ELEMENTARY_BESIDE_SPECIAL: u64 = 100 * MILLISECOND;
 /// One method of that search.
 pub const INTEGRATION_METHOD: u64 = 400 * MILLISECOND;
 /// The search for an antiderivative in elliptic or hypergeometric functions.
