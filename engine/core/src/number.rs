@@ -60,7 +60,10 @@ impl Number {
         if let (Ok(top), Ok(bottom @ 1..)) = (i64::try_from(numerator), i64::try_from(denominator))
             && top != i64::MIN
         {
-            let common = gcd(top.unsigned_abs().into(), bottom as u128) as i64;
+            let common = match bottom {
+                1 => 1,
+                _ => gcd(top.unsigned_abs().into(), bottom as u128) as i64,
+            };
             return Self(if common == 1 {
                 Repr::Small(top, bottom)
             } else {
@@ -215,6 +218,10 @@ impl Number {
 
     /// The largest rational of which both are whole multiples; never negative.
     pub fn gcd(&self, other: &Self) -> Self {
+        if let (Some(a), Some(b)) = (self.to_i64(), other.to_i64()) {
+            let common = gcd(a.unsigned_abs().into(), b.unsigned_abs().into());
+            return Self(Repr::Small(common as i64, 1));
+        }
         if let (Some((a, b)), Some((c, d))) = (self.small(), other.small()) {
             let multiple = i128::from(b) / gcd(b as u128, d as u128) as i128 * i128::from(d);
             return Self::reduced(

@@ -27,7 +27,11 @@ impl Ord for Expr {
         }
         let heads = match (self.kind(), other.kind()) {
             (Kind::Number(a), Kind::Number(b)) => return a.cmp(b),
-            (Kind::Symbol(a), Kind::Symbol(b)) => return a.cmp(b),
+            (Kind::Symbol(a), Kind::Symbol(b)) => {
+                // Most names differ in their first byte, which saves a call to `memcmp`.
+                let [first, second] = [a, b].map(|symbol| symbol.name.as_bytes().first());
+                return first.cmp(&second).then_with(|| a.cmp(b));
+            }
             (Kind::Constant(a), Kind::Constant(b)) => a.cmp(b),
             (Kind::Computed(a), Kind::Computed(b)) => a.identity().cmp(b.identity()),
             (Kind::Call(a, _), Kind::Call(b, _)) => a.cmp(b),

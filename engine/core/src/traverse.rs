@@ -1,6 +1,6 @@
 //! Searching and rebuilding expressions.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::build::{product, sum};
 use crate::{Expr, Func, Kind, add, budget, call, mul, pow};
@@ -50,17 +50,19 @@ impl Expr {
 
     /// The free variables, in canonical order.
     pub fn symbols(&self) -> Vec<Expr> {
-        if self.is_constant() {
-            return Vec::new();
-        }
         let (mut symbols, mut bound) = (Vec::<&Expr>::new(), Vec::new());
-        self.walk(&mut |node| match node.kind() {
-            Kind::Symbol(_) if !symbols.iter().rev().take(4).any(|known| *known == node) => {
-                symbols.push(node)
+        let mut pending: SmallVec<[&Expr; 16]> = smallvec![self];
+        while let Some(node) = pending.pop() {
+            match node.kind() {
+                Kind::Symbol(_) if !symbols.iter().rev().take(4).any(|known| *known == node) => {
+                    symbols.push(node)
+                }
+                Kind::Call(Func::RootSum, parts) => bound.push(&parts[1]),
+                _ => {}
             }
-            Kind::Call(Func::RootSum, parts) => bound.push(&parts[1]),
-            _ => {}
-        });
+            budget::charge(node.children().len() as u64 / 2);
+            pending.extend(node.children().iter().filter(|part| !part.is_constant()));
+        }
 
         symbols.sort();
         symbols.dedup();

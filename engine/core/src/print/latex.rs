@@ -100,8 +100,8 @@ fn name(text: &str) -> String {
         bare.split_at(bare.trim_end_matches(|c: char| c.is_ascii_digit()).len())
     });
     let stem = match stem {
-        _ if GREEK.split(' ').any(|letter| letter == stem) => format!(r"\{stem}"),
         _ if stem.chars().count() == 1 => stem.to_owned(),
+        _ if GREEK.split(' ').any(|letter| letter == stem) => format!(r"\{stem}"),
         _ => format!(r"\mathrm{{{stem}}}"),
     };
     if index.is_empty() {
