@@ -401,7 +401,8 @@ fn builtin(mut name: &str, arguments: &[Spanned], span: Span) -> Outcome<Option<
     if matches!(name, "Solve" | "Reduce")
         && let Some(solver) = parts.last().and_then(|domain| solver_over(domain))
     {
-        parts.pop();
+        // `Reals` stays, since `solve` alone may give complex roots.
+        parts.pop_if(|_| solver != "solve");
         (name, is_changed) = (solver, true);
     }
     if name == "D"

@@ -125,7 +125,10 @@ impl Evaluator<'_> {
             _ if let Some(whole @ 0..) = expr.as_i64() => Syntax::Number(Literal::whole(whole)),
             _ if expr.is_constant() && !expr.any(&is_unknown) => return self.quoted(expr.into()),
             Kind::Symbol(symbol) if symbol.serial == 0 => {
-                self.scope.declare(&symbol.name, expr.clone());
+                // A variable that is real only by default must not pass for a declared one.
+                if self.symbol(&symbol.name) != *expr {
+                    self.scope.declare(&symbol.name, expr.clone());
+                }
                 Syntax::Name(symbol.name.to_string())
             }
             Kind::Sum(_) => Syntax::Sum(parts(self)),

@@ -100,7 +100,7 @@ pub(crate) fn compute(session: &mut Session, problem: &str, options: &Options) -
     let mut envelope = session.compute(problem, options);
 
     let is_empty = envelope["method"] == "solve" && envelope["data"]["count"] == 0;
-    if is_empty && matches!(options.domain, Domain::Real | Domain::Exact) && !names_reals(problem) {
+    if is_empty && matches!(options.domain, Domain::Real | Domain::Exact) {
         let mut widened = options.clone();
         widened.domain = Domain::Complex;
         // A second search that took the whole time would lose the answer of the first.
@@ -116,15 +116,6 @@ pub(crate) fn compute(session: &mut Session, problem: &str, options: &Options) -
 
     reshape(&mut envelope);
     envelope
-}
-
-/// Whether a problem may ask for reals, as `solve(…, x, Reals)` does. The words are those that were
-/// written, since a notation may drop this one as the default.
-fn names_reals(problem: &str) -> bool {
-    let mut words = problem.split(|letter: char| !letter.is_alphanumeric());
-    words.any(|word| {
-        matches!(word, "R" | "RR" | "ℝ") || matches!(word.to_lowercase().as_str(), "real" | "reals")
-    })
 }
 
 /// The `method` and the `result_type` that axiom-math gives for one of our answers, if it has the

@@ -223,6 +223,11 @@ impl Evaluator<'_> {
             .unwrap_or_else(|| Expr::symbol_with(name, facts))
     }
 
+    /// Whether an assumption, and not the domain, gave a variable its facts.
+    pub fn is_declared(&self, variable: &Expr) -> bool {
+        self.scope.symbols.values().any(|known| known == variable)
+    }
+
     /// What a name stands for: a binding, a constant, or else a variable.
     pub fn look_up(&mut self, name: &str) -> Result<Value> {
         if let Some(value) = self.local(name) {

@@ -232,3 +232,29 @@ fn an_exponent_that_the_system_fixes_allows_a_negative_base() {
         ),
     ]);
 }
+
+#[test]
+fn reals_that_are_asked_for_are_real() {
+    crate::check(&[
+        ("solve((x - 1)*(x - i) = 0, x, Reals)", "{1}"),
+        ("assume(x, real); solve((x - 1)*(x - i) = 0, x)", "{1}"),
+        ("Solve[(x - 1)(x - I) == 0, x, Reals]", "{1}"),
+        ("assume(x, complex); solve(x^2 + 1 = 0, x, real)", "{}"),
+        ("assume(a, complex); solve(x = a, x, real)", "!unsolved"),
+    ]);
+    let mut options = axiom_api::Options::default();
+    options.domain = axiom_api::Domain::Complex;
+    for (problem, wanted) in [
+        ("solve(x^2 + 1 = 0, x, real)", "{}"),
+        ("solve(x^3 = 1, Reals)", "{1}"),
+        ("Solve[x^2 + 1 == 0, x, Reals]", "{}"),
+        ("r = Solve[x^3 == 1, x, Reals]; x /. r", "[1]"),
+        (
+            "r := solve(x^3 = 1, x, real); solve(x^2 = -1, x)",
+            "{-i, i}",
+        ),
+    ] {
+        let reply = axiom_api::compute(problem, &options);
+        assert_eq!(crate::shown(&reply), wanted, "{problem}");
+    }
+}

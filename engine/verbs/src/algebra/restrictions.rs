@@ -28,14 +28,16 @@ impl Numbers {
         let (Syntax::Name(name) | Syntax::Text(name)) = &word.syntax else {
             return None;
         };
-        if evaluator.bound(name).is_some() {
-            return None;
-        }
+        let spelling = match evaluator.bound(name) {
+            Some(Value::Text(text)) => text.to_string(),
+            Some(_) => return None,
+            None => name.clone(),
+        };
 
-        let lower = if name.len() > 2 {
-            name.to_ascii_lowercase()
+        let lower = if spelling.len() > 2 {
+            spelling.to_ascii_lowercase()
         } else {
-            name.clone()
+            spelling
         };
         let numbers = match lower.as_str() {
             "R" | "RR" | "real" | "reals" => Self::Real,
@@ -94,6 +96,8 @@ pub struct Request<'a> {
     pub constraints: Vec<Constraint<'a>>,
     pub unknowns: Vec<&'a Node>,
     pub is_complex: bool,
+    /// Whether reals were asked for, whatever the domain and the equations suggest.
+    pub is_real: bool,
     /// Whether every variable is an integer unknown.
     pub is_diophantine: bool,
     /// Whether the answer must cover every value of the parameters.
@@ -107,6 +111,7 @@ impl<'a> Request<'a> {
             constraints: vec![Constraint::Written(equations)],
             unknowns,
             is_complex: false,
+            is_real: false,
             is_diophantine: false,
             wants_cases: false,
         }
@@ -150,7 +155,10 @@ impl<'a> Request<'a> {
     /// Returns the facts to assume about the unknowns, if there are any.
     fn take_numbers(&mut self, numbers: Numbers, option: &Node) -> Result<Option<Facts>> {
         match numbers {
-            Numbers::Real | Numbers::Complex => self.is_complex = numbers == Numbers::Complex,
+            Numbers::Real | Numbers::Complex => {
+                self.is_real = numbers == Numbers::Real;
+                self.is_complex = !self.is_real;
+            }
             Numbers::Rational => {
                 return Err(
                     Error::bad_argument("solve does not work over the rationals")

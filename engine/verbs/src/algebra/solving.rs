@@ -145,11 +145,25 @@ fn read_problem<'a>(call: &mut Call, request: &'a Request<'a>) -> Result<Cases<'
         named
     };
 
+    if request.is_real && !unknowns.iter().all(Expr::is_real) {
+        rebind(call, &mut unknowns, |known| known.and(Facts::REAL));
+        (condition, domain) = read_condition(call, request)?;
+    }
+    if request.is_real
+        && let Some(parameter) = condition.symbols().iter().find(|symbol| !symbol.is_real())
+    {
+        return Err(Error::unsolved(format!(
+            "which solutions are real depends on {parameter}, which may be complex"
+        ))
+        .with_hint(format!("write assume({parameter}, real) first")));
+    }
+
     let are_real = unknowns.iter().all(Expr::is_real);
-    let is_complex = request.is_complex
-        || !are_real
-        || condition.contains(&Expr::i())
+    let is_declared = |unknown: &Expr| call.evaluator.is_declared(unknown);
+    let must_be_real = request.is_real || are_real && unknowns.iter().all(is_declared);
+    let has_imaginary = condition.contains(&Expr::i())
         || call.evaluator.read_imaginary && condition.any(&is_equation);
+    let is_complex = request.is_complex || !are_real || has_imaginary && !must_be_real;
     // One complex equation in two unknowns, as `a + b*i = (1 + i)^3`, asks for real ones.
     let asks_real_parts =
         !request.is_complex && unknowns.len() == 2 && equation_count(&condition) == 1;
@@ -162,15 +176,7 @@ fn read_problem<'a>(call: &mut Call, request: &'a Request<'a>) -> Result<Cases<'
             .any(|unknown| unknown.facts() == Facts::REAL)
     {
         // The input is read again, since conj(z) and abs(z) mean something else for a complex z.
-        for unknown in &mut unknowns {
-            let name = unknown
-                .as_symbol()
-                .expect("an unknown is a symbol")
-                .name
-                .clone();
-            *unknown = Expr::symbol_with(&name, Facts::COMPLEX);
-            call.evaluator.bind_local(&name, unknown.clone().into());
-        }
+        rebind(call, &mut unknowns, |_| Facts::COMPLEX);
         (condition, domain) = read_condition(call, request)?;
     } else if are_real {
         (condition, over) = (in_real_parts(&condition), Over::Reals);
@@ -187,6 +193,19 @@ fn read_problem<'a>(call: &mut Call, request: &'a Request<'a>) -> Result<Cases<'
         },
         constraints: &request.constraints,
     })
+}
+
+/// Changes the facts of the unknowns, for this call alone.
+fn rebind(call: &mut Call, unknowns: &mut [Expr], facts: fn(Facts) -> Facts) {
+    for unknown in unknowns {
+        let name = unknown
+            .as_symbol()
+            .expect("an unknown is a symbol")
+            .name
+            .clone();
+        *unknown = Expr::symbol_with(&name, facts(unknown.facts()));
+        call.evaluator.bind_local(&name, unknown.clone().into());
+    }
 }
 
 fn equation_count(condition: &Expr) -> usize {

@@ -209,10 +209,13 @@ fn solve(kernel: &mut Kernel, name: &str, arguments: &[Term]) -> Result<Option<T
     } else {
         Term::list(problem.conditions.clone())
     };
-    let values = vec![
+    let mut values = vec![
         kernel.value(&equations)?,
         kernel.value(&problem.unknowns_as_given_to_a_verb())?,
     ];
+    if problem.domain.as_deref() == Some("Reals") {
+        values.push("Reals".to_owned().into());
+    }
     let variables = if verb == "csolve" {
         Variables::Complex
     } else {
