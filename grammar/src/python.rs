@@ -159,11 +159,38 @@ fn is_joined(operand: &Spanned, reading: &Reading) -> bool {
         return reading.is_python && is_list(operand);
     };
     let before = reading.text.get(..operand.span.start).unwrap_or_default();
-    is_list(first) && !rest.first().is_some_and(is_list) && before.trim_end().ends_with("+=")
+    let has_join = rest.windows(2).any(|pair| {
+        matches!(pair[0].token, Token::Plus | Token::Infix("concat")) && is_list(&pair[1])
+    });
+    (has_join || is_list(first) && !rest.first().is_some_and(is_list))
+        && before.trim_end().ends_with("+=")
+}
+
+/// Where one `+` of a sum joins lists, as in `L + M + [1]`, they all do.
+fn spread_joins(items: &mut [Spanned]) {
+    let join = Token::Infix("concat");
+    let is_in_sum = |item: &Spanned| {
+        item.token.ends_value()
+            || matches!(
+                item.token,
+                Token::Plus
+                    | Token::Times
+                    | Token::Dot
+                    | Token::Function(_)
+                    | Token::Infix("concat" | "repeat_list")
+            )
+    };
+    for sum in items.split_mut(|item| !is_in_sum(item)) {
+        if sum.iter().any(|item| item.token == join) {
+            let signs = sum[1..].iter_mut().filter(|item| item.token == Token::Plus);
+            signs.for_each(|sign| sign.token = join.clone());
+        }
+    }
 }
 
 /// An infix binds as a product does, so in `[1] + [0]*n` the product after the join needs brackets.
-fn with_joins_last(items: Tokens) -> Tokens {
+fn with_joins_last(mut items: Tokens) -> Tokens {
+    spread_joins(&mut items);
     let is_product =
         |item: &Spanned| matches!(item.token, Token::Times | Token::Infix("repeat_list"));
     let is_in_term = |item: &Spanned| {

@@ -196,3 +196,17 @@ fn python_that_means_something_else_here_is_named() {
         );
     }
 }
+
+#[test]
+fn one_join_makes_a_whole_sum_join() {
+    crate::check(&[
+        ("L = [1]; M = [2]; L += [3]; L + M + [4]", "[1, 3, 2, 4]"),
+        ("L = [1]; M = [2]; L += [3]; [4] + L + M", "[4, 1, 3, 2]"),
+        (
+            "L = [1]; M = [2]; L += [3]; L += M + M + [4]; L",
+            "[1, 3, 2, 2, 4]",
+        ),
+        ("L = [1]; L += [3]; L + [L[0] + 1]", "[1, 3, 2]"),
+        ("L = [1]; M = [2]; L + M + [1]", "[4]"),
+    ]);
+}
