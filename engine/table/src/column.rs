@@ -43,6 +43,44 @@ fn doubtful_label(row: &Row) -> Option<&str> {
     })
 }
 
+/// One of the first two cells, if it is short and starts or ends with such a word: `Total Q1`.
+fn subtotal_label(row: &Row) -> Option<&str> {
+    const MOST_WORDS: usize = 4;
+    let mut labels = row.cells().filter(|cell| !cell.is_empty()).take(2);
+    labels.find(|cell| {
+        let words = || {
+            cell.split(|mark: char| !mark.is_alphanumeric())
+                .filter(|word| !word.is_empty())
+        };
+        let mut ends = words().next().into_iter().chain(words().next_back());
+        ends.any(is_summary) && words().count() <= MOST_WORDS
+    })
+}
+
+/// Fails if one of the `labelled` lines, among `count` rows of data, may sum up others.
+///
+/// A label on every row is a category, and so is a rating such as `average` that several have.
+fn require_no_subtotal(labelled: &[(u64, String)], count: usize) -> Result<()> {
+    let mut uses = HashMap::<&str, usize>::new();
+    for (_, label) in labelled {
+        *uses.entry(label).or_default() += 1;
+    }
+    let is_category = |label: &str| {
+        uses[label] == count || uses[label] > 1 && label.to_lowercase().ends_with("average")
+    };
+    match labelled.iter().find(|(_, label)| !is_category(label)) {
+        Some((line, label)) => Err(Error::new(
+            Code::Ambiguous,
+            format!(
+                "line {line} has {}, so it may sum up other rows",
+                shortened(label)
+            ),
+        )
+        .with_hint("remove the row if it is a total, or else give it another label")),
+        None => Ok(()),
+    }
+}
+
 /// A cell as a message quotes it.
 pub fn shortened(cell: &str) -> String {
     const MOST_CHARACTERS: usize = 40;
@@ -162,6 +200,7 @@ fn below<'a>(rows: &'a Rows, header: Option<&'a Row>) -> impl Iterator<Item = Ro
 fn gather(rows: &Rows, header: Option<&Row>, position: usize, place: &str) -> Result<Cells> {
     let (mut cells, mut data) = (Cells::default(), below(rows, header).peekable());
     let length = header.or(data.peek()).map_or(0, Row::length);
+    let (mut labelled, mut count) = (Vec::new(), 0);
     while let Some(row) = data.next() {
         if row.width() > length {
             return Err(Error::bad_argument(format!(
@@ -206,11 +245,14 @@ fn gather(rows: &Rows, header: Option<&Row>, position: usize, place: &str) -> Re
                     shortened(label)
                 );
                 return Err(Error::new(Code::Ambiguous, message)
-                    .with_hint("remove the row if it is a total, or else move it up"));
+                    .with_hint("remove the row if it is a total, or else give it another label"));
             }
+            labelled.extend(subtotal_label(&row).map(|label| (row.line, label.to_owned())));
+            count += 1;
             cells.push(row.cell(position), row.line);
         }
     }
+    require_no_subtotal(&labelled, count)?;
 
     // Samples of different sizes often stand side by side.
     let empty = cells

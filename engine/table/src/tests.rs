@@ -64,6 +64,15 @@ fn a_doubtful_cell_is_refused_with_its_line() {
             "n,item,price\n1,a,1\n2,b,2\n3,Total,3\n",
             "line 4 is the last",
         ),
+        (
+            "item,price\na,1\nTotal Q1,1\nb,2\n",
+            "line 3 has \"Total Q1\"",
+        ),
+        ("item,price\nQ1 total,1\na,1\n", "line 2 has \"Q1 total\""),
+        (
+            "item,price\na,1\nShop total,1\nb,2\nShop total,2\n",
+            "line 3 has",
+        ),
         ("price,sizes\n1.250,\"1,2\"\n", "may group thousands"),
         ("item,price\na,$1\nb,€2\n", "mixes currencies"),
         ("price,price\n1,2\n", "several headings"),
@@ -92,6 +101,14 @@ fn a_table_with_no_header_keeps_its_first_row() {
 #[test]
 fn only_what_is_doubtful_is_refused() {
     assert_eq!(prices("item,price\na,1\nb,2\nSub-total,3\n"), "[1, 2]");
+    assert_eq!(
+        prices("item,price\nThe Sum of All Fears,1\nb,2\n"),
+        "[1, 2]"
+    );
+    assert_eq!(
+        prices("series,price\nSales total,1\nSales total,2\n"),
+        "[1, 2]"
+    );
     assert_eq!(prices("price,rating\n1,average\n2,average\n"), "[1, 2]");
     assert_eq!(
         prices("price,note\n1,\"a\n\"\"b\"\"\"\n2,5\" nail\n"),
