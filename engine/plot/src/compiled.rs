@@ -43,6 +43,16 @@ pub(crate) fn compile(expr: &Expr, variables: &[Expr]) -> Compiled {
         }
         Kind::Power(parts) => fold(all(parts), f64::powf),
 
+        // Where one alternative has no value, another may hold.
+        Kind::Call(Func::Or, parts) => {
+            let parts = all(parts);
+            Box::new(move |point| {
+                parts
+                    .iter()
+                    .map(|part| part(point))
+                    .fold(f64::NAN, f64::max)
+            })
+        }
         Kind::Call(Func::Piecewise, parts) => piecewise(all(parts)),
         Kind::Call(function, parts) => match function.row().double {
             Double::Unary(apply) => {

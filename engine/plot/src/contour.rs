@@ -97,9 +97,10 @@ impl<'a> Grid<'a> {
 
         let (from, to) = (self.corner(column, row), self.corner(end_column, end_row));
         let value = |share: f64| self.function.at_point(between(from, to, share)) - self.level;
-        let (share, _) = bisect(0.0, 1.0, 20, |share| (value(share) < 0.0) == (first < 0.0));
-        let is_small = value(share).abs() <= 0.05 * first.abs().max(last.abs());
-        is_small.then(|| between(from, to, share))
+        let (share, beyond) = bisect(0.0, 1.0, 20, |share| (value(share) < 0.0) == (first < 0.0));
+        // At a jump, one side may be near the level by chance.
+        let is_small = |share: f64| value(share).abs() <= 0.05 * first.abs().max(last.abs());
+        (is_small(share) && is_small(beyond)).then(|| between(from, to, share))
     }
 
     /// Joins the crossings of one cell in pairs.

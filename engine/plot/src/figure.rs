@@ -127,6 +127,15 @@ impl Figure {
             if let Some(features) = layer.features.as_mut().filter(|_| is_logarithmic[0]) {
                 features.leave_exponents();
             }
+            for (place, _) in layer
+                .relief
+                .iter_mut()
+                .flat_map(|relief| &mut relief.extremes)
+            {
+                for axis in (0..2).filter(|axis| is_logarithmic[*axis]) {
+                    place[axis] = 10f64.powf(place[axis]);
+                }
+            }
         }
 
         if layers.iter().all(Layer::is_empty) {

@@ -290,6 +290,11 @@ fn a_caption_names_what_the_picture_shows() {
             json!({ "expression": "x*y", "kind": "contour" }),
             "Levels: -80, -60",
         ),
+        (
+            json!({ "expression": "x*y", "kind": "heatmap", "log": "x" }),
+            "near (9",
+        ),
+        (json!({ "expression": "y < sqrt(x) or x < -8" }), "over [-1"),
     ] {
         let envelope = call("plot", &arguments);
         assert!(
