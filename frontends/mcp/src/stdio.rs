@@ -64,8 +64,10 @@ async fn pass_requests(
         }
 
         // The SDK answers a line that is too long, which it gets in parts.
-        let is_whole = !is_inside_a_line && line.ends_with(b"\n");
-        is_inside_a_line = !line.ends_with(b"\n");
+        // The last line of the input may lack its line break.
+        let has_ended = line.ends_with(b"\n") || line.len() < DEFAULT_MAX_LINE_LENGTH;
+        let is_whole = !is_inside_a_line && has_ended;
+        is_inside_a_line = !has_ended;
         let text = line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&line);
         if !is_whole || text.trim_ascii().is_empty() {
             server.write_all(&line).await?;
