@@ -220,6 +220,7 @@ fn answer_lines(envelope: &Json, latex_only: bool) -> Vec<String> {
             .chain(labelled("Command", "interpreted")),
     );
     if latex_only {
+        lines.extend(certainty_line(envelope));
         lines.extend(
             condition_line(envelope)
                 .into_iter()
