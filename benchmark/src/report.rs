@@ -309,8 +309,15 @@ impl Report {
             svg += &format!(
                 r#"<text x="92" y="{}" text-anchor="end">{}</text>"#,
                 top + pitch / 2 - 2,
-                score.name
+                plain(&score.name)
             );
+            if score.problems == 0 {
+                let y = top + pitch / 2 - 2;
+                svg += &format!(
+                    r#"<text x="100" y="{y}">no problem got a whole reply in every arm</text>"#
+                );
+                continue;
+            }
             let bars = [
                 (top, score.bare, "#a4aab4"),
                 (top + 20, score.tools, "#0072b2"),
