@@ -1,6 +1,6 @@
 //! Arithmetic on the dates of the Gregorian calendar.
 
-use axiom_core::{Error, Expr, Result, notes};
+use axiom_core::{Code, Error, Expr, Result, notes};
 use jiff::Span;
 pub use jiff::civil::Date;
 
@@ -28,12 +28,16 @@ pub fn days_between(start: Date, end: Date) -> i64 {
 
 /// The date after a span of time. Months and years are those of the calendar.
 pub fn shifted(date: Date, span: &Quantity) -> Result<Date> {
+    if span.unit.has_mean_months() {
+        let message = "this span mixes months with days, and a month has no fixed length";
+        return Err(Error::new(Code::Ambiguous, message)
+            .with_hint("add the parts to the date in turn, as in d + 16 months + 1 day"));
+    }
     let in_units = |name| {
         let unit = notes::quietly(|| Unit::parse(name))?;
         Ok::<Expr, Error>(axiom_algebra::exact(&span.convert(&unit)?.amount))
     };
-    let is_calendar =
-        span.unit.lone_name().is_some() && (in_units("month")? / &span.amount).as_i64().is_some();
+    let is_calendar = span.unit.is_of_calendar();
     let name = if is_calendar { "month" } else { "day" };
     let count = in_units(name)?.as_i64();
     let count = count

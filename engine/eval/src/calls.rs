@@ -189,13 +189,16 @@ impl Evaluator<'_> {
             [Value::Quantity(quantity)]
                 if matches!(function, Func::Abs | Func::Floor | Func::Ceil) =>
             {
+                if function == Func::Abs {
+                    values[0].without_readings()?;
+                }
                 values[0]
                     .try_map(&mut |_| self.apply(function, std::slice::from_ref(&quantity.amount)))
             }
             [list @ Value::List(items)]
                 if items.iter().all(|item| !matches!(item, Value::Quantity(_))) =>
             {
-                list.try_map(&mut |item| {
+                list.without_units()?.try_map(&mut |item| {
                     self.apply(function, &[Value::from(item).scalar()?.clone()])
                 })
             }

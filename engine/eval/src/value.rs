@@ -349,6 +349,46 @@ impl Value {
         }
     }
 
+    /// A quantity in it that passes a test.
+    fn find_quantity(&self, test: fn(&Quantity) -> bool) -> Option<&Quantity> {
+        match self {
+            Value::Quantity(quantity) => Some(&**quantity).filter(|quantity| test(quantity)),
+            Value::List(items) | Value::Set(items) => {
+                items.iter().find_map(|item| item.find_quantity(test))
+            }
+            Value::Solutions(solutions) => solutions.listed.find_quantity(test),
+            Value::Report(report) => report.value.find_quantity(test),
+            _ => None,
+        }
+    }
+
+    /// The value, for an operation whose result would depend on the choice of a unit.
+    pub fn without_units(&self) -> Result<&Self> {
+        match self.find_quantity(|_| true) {
+            Some(quantity) => Err(Error::bad_argument(format!(
+                "expected a plain number, but got a quantity in {}",
+                quantity.unit
+            ))
+            .with_hint("divide it by its unit first")),
+            None => Ok(self),
+        }
+    }
+
+    /// The value, for an operation whose result would depend on where a scale has its zero.
+    pub fn without_readings(&self) -> Result<&Self> {
+        match self.find_quantity(Quantity::is_point) {
+            Some(reading) => Err(Error::new(
+                axiom_core::Code::Ambiguous,
+                format!(
+                    "the scale of {} has an arbitrary zero, on which this would depend",
+                    reading.unit
+                ),
+            )
+            .with_hint("convert it first, as in (-10 dBm to mW) or (-10 degC to K)")),
+            None => Ok(self),
+        }
+    }
+
     /// Applies `change` to every expression inside, keeping the shape. A report keeps only its
     /// value.
     pub fn try_map(&self, change: &mut impl FnMut(&Expr) -> Result<Expr>) -> Result<Value> {

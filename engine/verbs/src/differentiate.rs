@@ -164,7 +164,7 @@ fn differentiate(call: &mut Call, f: &Node, arguments: &[&Node]) -> Result<Value
         ));
     }
 
-    subject.try_map(&mut |expr| {
+    subject.without_readings()?.try_map(&mut |expr| {
         let mut current = expr.clone();
         for (variable, order) in &rounds {
             let (slope, holes) =

@@ -169,7 +169,10 @@ impl Quantity {
             Some(decade) => decibels::of_ratio(&amount, decade)?,
             None => amount,
         };
-        Ok(Quantity { amount, unit })
+        Ok(Quantity {
+            amount,
+            unit: unit.converted_from(&self.unit),
+        })
     }
 
     /// `self + other`, or `self - other` if `sign` is -1.
@@ -201,7 +204,7 @@ impl Quantity {
             }
             _ => Ok(Quantity {
                 amount: &self.amount + step * sign,
-                unit: self.unit.clone(),
+                unit: self.unit.converted_from(&other.unit),
             }),
         }
     }

@@ -22,6 +22,8 @@ pub struct Factor {
     pub size: Expr,
     pub dimension: Dimension,
     pub power: i32,
+    /// Whether months and days were turned into each other, at the mean length of a month.
+    pub has_mean_months: bool,
 }
 
 /// A product of powers of named units. The default is the unit of a pure number.
@@ -127,6 +129,7 @@ fn named(name: &str) -> Result<Factor> {
             size: Expr::one(),
             dimension,
             power: 1,
+            has_mean_months: false,
         });
     }
 
@@ -179,6 +182,7 @@ fn named(name: &str) -> Result<Factor> {
         size: factor * unit.size(),
         dimension: unit.dimension(),
         power: 1,
+        has_mean_months: false,
     })
 }
 
@@ -251,6 +255,32 @@ impl Unit {
                 .map(|factor| factor.dimension[place] * factor.power)
                 .sum()
         })
+    }
+
+    /// Whether it is a whole number of months, which a calendar gives no fixed length.
+    pub fn is_of_calendar(&self) -> bool {
+        const SECONDS_IN_MEAN_MONTH: i64 = 2_629_800;
+        let is_time = |only: &Factor| {
+            let mut powers = BASE.iter().zip(only.dimension);
+            powers.all(|((symbol, _), power)| power == i32::from(*symbol == "s"))
+        };
+        matches!(&self.factors[..], [only] if only.power == 1 && is_time(only))
+            && (self.size() / SECONDS_IN_MEAN_MONTH).as_i64().is_some()
+    }
+
+    /// Whether an amount of it rests on the mean length of a month.
+    pub fn has_mean_months(&self) -> bool {
+        self.factors.iter().any(|factor| factor.has_mean_months)
+    }
+
+    /// This unit, for an amount that is wholly or partly converted from `source`.
+    pub(super) fn converted_from(&self, source: &Unit) -> Unit {
+        let is_mean = source.has_mean_months() || self.is_of_calendar() != source.is_of_calendar();
+        let mut unit = self.clone();
+        for factor in &mut unit.factors {
+            factor.has_mean_months |= is_mean;
+        }
+        unit
     }
 
     /// The name, if this is one unit to the first power.

@@ -181,7 +181,7 @@ pub const VERBS: &[Verb] = &[
         example: ("norm([3, 4])", "5"),
         forms: &[form!(|array: Value, p: Option<Expr>| match p {
             Some(p) => norm(&array, &p)?,
-            None => frobenius_norm(&array),
+            None => frobenius_norm(&array)?,
         })],
     },
     Verb {
@@ -295,10 +295,18 @@ fn build(call: &mut Call, height: usize, width: usize, source: &Value) -> Result
         .collect()
 }
 
-fn frobenius_norm(array: &Value) -> Expr {
-    let mut entries = Vec::new();
-    array.for_each_expr(&mut |entry| entries.push(entry.clone()));
-    length(&entries)
+fn frobenius_norm(array: &Value) -> Result<Expr> {
+    fn entries(array: &Value) -> Result<Vec<Expr>> {
+        match array.items() {
+            Ok(items) => Ok(items
+                .iter()
+                .map(entries)
+                .collect::<Result<Vec<_>>>()?
+                .concat()),
+            Err(_) => Ok(vec![array.scalar()?.clone()]),
+        }
+    }
+    Ok(length(&entries(array)?))
 }
 
 fn norm(array: &Value, p: &Expr) -> Result<Expr> {

@@ -223,7 +223,7 @@ fn part_of_fraction(
     pick: fn((Expr, Expr)) -> Expr,
 ) -> Result<Value> {
     call.forget_domain();
-    on_sides(value, |side| {
+    on_sides(value.without_units()?, |side| {
         super::note_generic(std::slice::from_ref(side), true);
         Ok(pick(numerator_denominator(side)))
     })

@@ -166,6 +166,7 @@ impl Integrand {
 
     fn integrate(&self) -> Result<Value> {
         self.value
+            .without_readings()?
             .try_map(&mut |expr| integral(Value::from(expr).scalar()?, &self.ranges))
     }
 }

@@ -196,7 +196,7 @@ fn transform(
     }
 
     let to = to.unwrap_or_else(|| from.clone());
-    subject.try_map(&mut |expr| {
+    subject.without_readings()?.try_map(&mut |expr| {
         if to.as_symbol().is_none() || to != from && expr.contains(&to) {
             return Err(call.wrong(2, "a variable that the function does not already hold"));
         }

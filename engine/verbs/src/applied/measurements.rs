@@ -45,6 +45,7 @@ pub const VERBS: &[Verb] = &[
         summary: "The decibels of a ratio of amplitudes, or for pow2db of powers",
         example: ("mag2db(100)", "40"),
         forms: &[form!(|call, ratio: Value| ratio
+            .without_units()?
             .try_map(&mut |ratio| decibels::of_ratio(ratio, decade(call)))?)],
     },
     Verb {
@@ -59,7 +60,8 @@ pub const VERBS: &[Verb] = &[
                 Value::Quantity(_) => return Err(call.wrong(0, "a number or a gain in dB")),
                 _ => gain,
             };
-            gain.try_map(&mut |gain| Ok(pow(10, gain / decade(call))))?
+            gain.without_units()?
+                .try_map(&mut |gain| Ok(pow(10, gain / decade(call))))?
         })],
     },
     Verb {
@@ -157,7 +159,7 @@ fn polar(z: &Expr) -> Result<[Expr; 2]> {
 }
 
 fn as_phasor(call: &Call, z: Value) -> Result<Report> {
-    let quantity = z.quantity()?;
+    let quantity = z.without_readings()?.quantity()?;
     if !quantity.amount.is_constant() {
         return Err(call.wrong(0, "a number"));
     }

@@ -250,5 +250,7 @@ fn remainder(call: &mut Call, dividend: LazyInteger, modulus: &Expr) -> Result<V
     if dividend.items().is_err() {
         dividend.scalar()?;
     }
-    dividend.try_map(&mut |entry| call.apply(Func::Mod, [entry, modulus]))
+    dividend
+        .without_units()?
+        .try_map(&mut |entry| call.apply(Func::Mod, [entry, modulus]))
 }
