@@ -43,10 +43,6 @@ impl MatrixSymbols {
     }
 }
 
-fn is_capital(name: &str) -> bool {
-    name.starts_with(char::is_uppercase)
-}
-
 impl Evaluator<'_> {
     /// The matrix symbols in force.
     pub fn matrix_symbols(&mut self) -> &mut MatrixSymbols {
@@ -128,9 +124,7 @@ impl Evaluator<'_> {
         found
     }
 
-    /// Declares the letters of a derivative or a simplification that has the transpose, the trace
-    /// or the determinant of letters with no value. Capitals are square. A small letter is a column
-    /// where it ends a product that is transposed.
+    /// Declares the letters of a derivative or a simplification that shows them to be matrices.
     fn infer_matrix_symbols(&mut self, question: &Node) -> Result<()> {
         let verb = question
             .as_call()
@@ -142,57 +136,9 @@ impl Evaluator<'_> {
         ) {
             return Ok(());
         }
-        let is_free = |name: &str| {
-            self.bound(name).is_none()
-                && !self.has_table(name)
-                && axiom_core::constant_named(name).is_none()
-        };
-        let (mut is_evident, mut letters, mut columns) = (false, Vec::new(), Vec::new());
-        question.walk(&mut |node| {
-            letters.extend(
-                node.name()
-                    .filter(|name| is_capital(name) && is_free(name) && *name != "T"),
-            );
-            if let Some((verb @ ("transpose" | "trace" | "tr" | "det"), [operand])) = node.as_call()
-            {
-                let mut is_made_of_letters = true;
-                operand.walk(&mut |part| {
-                    is_made_of_letters &= match &part.syntax {
-                        Syntax::Name(name) => is_free(name) && name.len() <= 2,
-                        Syntax::Call(name, _) => matches!(name.as_str(), "transpose" | "inv"),
-                        Syntax::Method(..)
-                        | Syntax::Sum(_)
-                        | Syntax::Product(_)
-                        | Syntax::Negate(_)
-                        | Syntax::Power(..)
-                        | Syntax::Number(_) => true,
-                        _ => false,
-                    }
-                });
-                is_evident |= is_made_of_letters;
-                if is_made_of_letters && verb == "transpose" {
-                    last_factors(operand, &mut columns);
-                }
-            }
-        });
-        if !is_evident || letters.is_empty() && columns.is_empty() {
-            return Ok(());
-        }
-
-        let n = self.symbol("n");
-        for name in letters
-            .into_iter()
-            .filter(|name| *name != "I")
-            .chain(columns)
-        {
-            if !self.is_matrix_name(name) {
-                let (width, kind) = if is_capital(name) {
-                    (n.clone(), "an n by n matrix")
-                } else {
-                    (Expr::one(), "a column of n entries")
-                };
-                notes::warn(format!("{name} is read as {kind}"));
-                self.declare_matrix(name, [n.clone(), width], Structure::General)?;
+        if let Some(letters) = self.implied_matrices(question)? {
+            for reading in self.declare_letters(&letters)? {
+                notes::warn(reading);
             }
         }
         Ok(())
@@ -430,17 +376,6 @@ fn require_real(factor: &Expr) -> Result<()> {
         return Err(not_for_symbols("a complex multiple"));
     }
     Ok(())
-}
-
-/// Gathers the small letters that end the terms of a sum.
-fn last_factors<'a>(node: &'a Node, names: &mut Vec<&'a str>) {
-    match &node.syntax {
-        Syntax::Name(name) if !is_capital(name) => names.push(name),
-        Syntax::Sum(terms) => terms.iter().for_each(|term| last_factors(term, names)),
-        Syntax::Product(factors) => last_factors(&factors[factors.len() - 1], names),
-        Syntax::Negate(inner) => last_factors(inner, names),
-        _ => {}
-    }
 }
 
 pub(crate) fn not_for_symbols(what: &str) -> Error {

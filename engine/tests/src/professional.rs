@@ -135,6 +135,82 @@ fn no_call_is_read_by_another_convention() {
 }
 
 #[test]
+fn a_date_never_moves_by_mean_months() {
+    check(&[
+        ("d = 2024-01-31; d + (1 day + 16 months)", "!ambiguous"),
+        (
+            "d = 2024-01-31; s = 16 months + 487 days; d - 2*s",
+            "!ambiguous",
+        ),
+        ("d = 2024-01-31; d + sum([1 day, 4 years])", "!ambiguous"),
+        ("d = 2024-01-31; d + (16 months to days)", "!ambiguous"),
+        ("d = 2024-01-31; d + 16 months + 1 day", "2025-06-01"),
+        ("d = 2024-01-31; d + (1 year + 2 months)", "2025-03-31"),
+        ("d = 2024-01-31; d + (1 week + 7 days)", "2024-02-14"),
+    ]);
+}
+
+#[test]
+fn a_function_does_not_take_a_reading_for_its_number() {
+    check(&[
+        ("abs(-10 dBm)", "!ambiguous"),
+        ("abs(-10 degC)", "!ambiguous"),
+        ("phasor(-10 dBm)", "!ambiguous"),
+        ("diff(quantity(x^2, \"dBm\"), x)", "!ambiguous"),
+        ("integrate(quantity(x, \"dBm\"), x)", "!ambiguous"),
+        ("norm([3 km, 4 m])", "!bad_argument"),
+        ("pow2db(10 W)", "!bad_argument"),
+        ("db2pow([10 dBm])", "!bad_argument"),
+        ("denom(1.5 km)", "!bad_argument"),
+        ("mod([10 dBm], 3)", "!bad_argument"),
+        ("sin([[1 m]])", "!bad_argument"),
+        ("abs(-3 dB)", "3 dB"),
+        ("round(-10.4 dBm)", "-10 dBm"),
+    ]);
+}
+
+#[test]
+fn a_letter_that_closes_a_product_of_matrices_is_a_column() {
+    check(&[
+        ("diff(transpose(x)*A*y, y)", "transpose(A)*x"),
+        ("diff(transpose(x)*A*(y - z), x)", "A*y - A*z"),
+        ("expand(transpose(A)*y)", "transpose(A)*y"),
+        ("diff(x^T*A*x, x)", "A*x + transpose(A)*x"),
+        ("diff(transpose(x)*x*c, x)", "2*c*x"),
+        ("expand(trace(A*t))", "t*trace(A)"),
+        ("expand(transpose(x)*c*y)", "!ambiguous"),
+    ]);
+    for (claim, holds) in [
+        ("transpose(x)*y = transpose(y)*x", true),
+        ("transpose(x)*A*y = transpose(y)*transpose(A)*x", true),
+        ("transpose(x)*A*y = transpose(y)*A*x", false),
+        ("transpose(a*b) = transpose(b)*transpose(a)", true),
+    ] {
+        let reply = verify(claim, Method::Symbolic, &Options::default());
+        assert_eq!(reply["display"], holds.to_string(), "{claim}: {reply}");
+    }
+}
+
+#[test]
+fn a_few_sizes_do_not_stand_for_all() {
+    for (claim, verdict) in [
+        ("assume(A, matrix); (n - 2)*(n - 3)*(n - 4)*A = 0", "false"),
+        ("assume(A, matrix); floor(n/20)*A = 0", "unknown"),
+        (
+            "A = MatrixSymbol(\"A\", m, n); B = MatrixSymbol(\"B\", n, m); det(A*B)*det(B*A) = 0",
+            "false",
+        ),
+        (
+            "assume([A, B], matrix); det(I + A*B) = det(I + B*A)",
+            "true",
+        ),
+    ] {
+        let reply = verify(claim, Method::Both, &Options::default());
+        assert_eq!(reply["display"], verdict, "{claim}: {reply}");
+    }
+}
+
+#[test]
 fn a_counterexample_meets_what_was_declared() {
     for claim in [
         "X ~ Die(6); X <= 6",

@@ -56,8 +56,12 @@ impl Judge<'_, '_> {
         if self.evaluator.has_matrix_symbols(node) {
             return self.matrix_identity(node);
         }
+        if let Some(verdict) = self.identity_with_columns(node)? {
+            return Ok(verdict);
+        }
         let letters = self.matrix_letters(node);
         if !letters.is_empty() {
+            self.name_the_numbers(node, &letters);
             if let Some(proof) = self.proof_for_square_matrices(node, &letters) {
                 return Ok(proof);
             }

@@ -51,6 +51,20 @@ impl Judge<'_, '_> {
         letters
     }
 
+    /// Warns of each variable that is not among the `letters` that stand for matrices.
+    pub(crate) fn name_the_numbers(&self, claim: &Node, letters: &[&str]) {
+        claim.walk(&mut |node| {
+            if let Some(name) = node.name()
+                && name.starts_with(char::is_lowercase)
+                && self.is_free(name)
+                && axiom_core::constant_named(name).is_none()
+                && !letters.contains(&name)
+            {
+                axiom_core::notes::warn(format!("{name} is read as a number"));
+            }
+        });
+    }
+
     /// Gathers the free names of a sum or a product. False if it holds anything but those and
     /// numbers.
     fn is_made_of_letters<'a>(&self, node: &'a Node, names: &mut Vec<&'a str>) -> bool {

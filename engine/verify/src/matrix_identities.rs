@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use axiom_algebra::{Matrix, is_zero};
-use axiom_core::{Error, Expr, Result, budget, notes};
+use axiom_core::{Code, Error, Expr, Result, budget, notes};
 use axiom_eval::{Operand, Renderer};
 use axiom_grammar::{Node, Syntax};
 use axiom_matrices::symbols::{Example, Structure};
@@ -18,7 +18,9 @@ use crate::{Judge, Method, Proof, Verdict};
 
 const MAX_NODES: usize = 3000;
 const MAX_ITERATIONS: usize = 8;
-const EXAMPLES: i64 = 8;
+
+/// The sizes of the examples. The small ones come first, since they make short counterexamples.
+const SIDES: [i64; 10] = [2, 2, 3, 3, 1, 4, 5, 6, 7, 8];
 
 /// Laws of square matrices of one size. Each holds wherever its left side is defined, and its right
 /// side is then defined too.
@@ -74,12 +76,22 @@ impl Judge<'_, '_> {
             ));
         }
         let (scalars, mut agreed) = (self.evaluator.matrix_symbols().scalars.clone(), 0);
-        for trial in 0..EXAMPLES {
-            let values = sizes
-                .iter()
-                .zip(0..)
-                .map(|(size, k)| (size.clone(), Expr::int(2 + (trial / 2 + k) % 3)));
-            let mut example = Example::new(&scalars, values.collect(), 1 + trial);
+        // Several sizes are tried equal, rising and falling.
+        let strides = if sizes.len() > 1 {
+            &[0, 1, SIDES.len() - 1][..]
+        } else {
+            &[0]
+        };
+        let (trials, mut depends_on_size) = (SIDES.len() * strides.len(), false);
+        for trial in 0..trials {
+            let (first, stride) = (trial / strides.len(), strides[trial % strides.len()]);
+            let values = sizes.iter().enumerate().map(|(k, size)| {
+                (
+                    size.clone(),
+                    Expr::int(SIDES[(first + k * stride) % SIDES.len()]),
+                )
+            });
+            let mut example = Example::new(&scalars, values.collect(), 1 + trial as i64);
             let found = notes::quietly(|| match &difference {
                 Operand::Scalar(value) => Matrix::new(vec![vec![example.scalar(value)?]]),
                 Operand::Matrix(formula) => example.value(formula),
@@ -89,10 +101,12 @@ impl Judge<'_, '_> {
             if verdicts.contains(&Some(false)) {
                 return self.refuted_at(example, &found);
             }
-            agreed += i64::from(!verdicts.contains(&None));
+            agreed += usize::from(!verdicts.contains(&None));
+            depends_on_size |= example.has_size_in_coefficient;
         }
 
-        if self.method == Method::Symbolic || 2 * agreed < EXAMPLES {
+        // A coefficient such as `floor(n/20)` may vanish at every size that was tried.
+        if self.method == Method::Symbolic || 2 * agreed < trials || depends_on_size {
             return Err(Error::unsolved(
                 "the identity of matrices was neither proved nor refuted",
             ));
@@ -102,6 +116,30 @@ impl Judge<'_, '_> {
             Proof::Sampled,
             format!("the sides agree at {agreed} sets of small matrices"),
         ))
+    }
+
+    /// Judges an equation whose small letters are evidently columns. `None` if it has none, or if
+    /// its shapes do not fit that reading.
+    pub(crate) fn identity_with_columns(&mut self, claim: &Node) -> Result<Option<Verdict>> {
+        if claim.as_equation().is_none() {
+            return Ok(None);
+        }
+        let letters = self.evaluator.implied_matrices(claim)?;
+        let Some(letters) = letters.filter(|letters| !letters.columns.is_empty()) else {
+            return Ok(None);
+        };
+        let outer = self.evaluator.scope.clone();
+        let readings = self.evaluator.declare_letters(&letters)?;
+        let verdict = self.matrix_identity(claim);
+        self.evaluator.scope = outer;
+        if matches!(&verdict, Err(error) if matches!(error.code, Code::BadArgument | Code::Undefined))
+        {
+            return Ok(None);
+        }
+        for reading in readings {
+            notes::warn(reading);
+        }
+        verdict.map(Some)
     }
 
     /// A proof of an equation in which these letters are square matrices of one size.

@@ -105,6 +105,8 @@ pub struct Example<'a> {
     sizes: Vec<(Expr, Expr)>,
     /// The matrix of each symbol that has been met.
     pub matrices: BTreeMap<String, Matrix>,
+    /// Whether a coefficient that has been met holds one of the sizes.
+    pub has_size_in_coefficient: bool,
 }
 
 impl<'a> Example<'a> {
@@ -115,6 +117,7 @@ impl<'a> Example<'a> {
             state: seed,
             sizes,
             matrices: BTreeMap::new(),
+            has_size_in_coefficient: false,
         }
     }
 
@@ -162,6 +165,7 @@ impl<'a> Example<'a> {
     /// The value of a coefficient.
     pub fn scalar(&mut self, expr: &Expr) -> Result<Expr> {
         let mut pairs = self.sizes.clone();
+        self.has_size_in_coefficient |= pairs.iter().any(|(size, _)| expr.contains(size));
         for variable in expr.symbols() {
             let value = match self.scalars.0.get(&variable) {
                 Some(Scalar::Trace(inner)) => self.value(inner)?.trace()?,
