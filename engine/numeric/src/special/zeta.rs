@@ -168,7 +168,8 @@ fn near_circle(order: i64, z: &Complex) -> Enclosure {
 
     let mut sum = Complex::int(bits, 0);
     let mut tail = Interval::point(&mu.magnitude()).powi(order as i32) * 10;
-    let mut weight = Interval::int(bits, 1);
+    // `mu^k/k!`, whose rectangle widens by at most `sqrt(2)` at each step, while the terms fall by 0.6.
+    let mut term = Complex::int(bits, 1);
     for k in 0.. {
         let coefficient = match order - k {
             2.. => Interval::int(bits, order - k)
@@ -187,8 +188,8 @@ fn near_circle(order: i64, z: &Complex) -> Enclosure {
                 .into()
             }
         };
-        sum = sum + (coefficient * mu.powi(k as i32)).scale(&weight);
-        weight = weight / (k + 1);
+        sum = sum + &term * coefficient;
+        term = term * mu / (k + 1);
     }
     Ok(sum.widen(&tail.hi))
 }
