@@ -259,5 +259,9 @@ fn with_common_factors(terms: Vec<Expr>) -> Expr {
             * &common
             * scale
     };
-    shorter(inner(Expr::one()), inner(scale.into())) + with_common_factors(others)
+    let mut best = inner(Expr::one());
+    if !scale.is_one() {
+        best = shorter(best, inner(scale.into()));
+    }
+    best + with_common_factors(others)
 }

@@ -47,7 +47,7 @@ fn elementary_search(f: &Expr, x: &Expr) -> std::result::Result<Expr, Option<Opt
     }
     let share = match special {
         Some(_) => budget::ELEMENTARY_BESIDE_SPECIAL,
-        None => 2 * budget::ANTIDERIVATIVE,
+        None => budget::ANTIDERIVATIVE + budget::CHECK_ANTIDERIVATIVE,
     };
     let found = budget::attempt(share, search).ok().flatten();
     found.ok_or(Some(special))
@@ -191,7 +191,9 @@ fn checked_search(f: &Expr, x: &Expr) -> Option<Expr> {
     };
     let found = budget::attempt(budget::ANTIDERIVATIVE, search).ok()??;
 
-    let verdict = budget::attempt(budget::ANTIDERIVATIVE, || differentiates_to(&found, f, x));
+    let verdict = budget::attempt(budget::CHECK_ANTIDERIVATIVE, || {
+        differentiates_to(&found, f, x)
+    });
     tracing::trace!(?verdict, "differentiating {found} back");
     (verdict == Ok(Some(true))).then_some(found)
 }

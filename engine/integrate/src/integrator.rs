@@ -80,6 +80,8 @@ pub(crate) struct Integrator {
     pub rule_name: Option<&'static str>,
     /// Set by a method, as it fails, if the later ones would only meet the same obstacle.
     pub is_hopeless: bool,
+    /// The work that the Risch-Norman ansatz has wasted deep in the search.
+    pub spent_on_failed_ansatz: u64,
 }
 
 impl Integrator {
@@ -90,6 +92,7 @@ impl Integrator {
             depth: 0,
             rule_name: None,
             is_hopeless: false,
+            spent_on_failed_ansatz: 0,
         }
     }
 

@@ -23,18 +23,24 @@ const MAX_UNKNOWNS: usize = 320;
 pub(crate) fn integrate(integrator: &mut Integrator, f: &Expr, x: &Expr) -> Option<Expr> {
     // Deep in a search the integrand is rarely one that only this method can do, and a failure is
     // costly.
-    let share = if integrator.depth <= 2 {
-        budget::RISCH_NORMAN
-    } else {
-        budget::RISCH_NORMAN_NESTED
-    };
+    let is_nested = integrator.depth > 2;
     let tower = Tower::of(f, x)?;
-    crate::risch::integrate(integrator, &tower).or_else(|| {
-        budget::attempt(share, || {
-            by_ansatz(&tower, false).or_else(|| by_ansatz(&tower, true))
-        })
-        .ok()?
-    })
+    if let Some(found) = crate::risch::integrate(integrator, &tower) {
+        return Some(found);
+    }
+
+    let share = if is_nested {
+        budget::RISCH_NORMAN_NESTED.saturating_sub(integrator.spent_on_failed_ansatz)
+    } else {
+        budget::RISCH_NORMAN
+    };
+    let start = budget::spent();
+    let ansatz = || by_ansatz(&tower, false).or_else(|| by_ansatz(&tower, true));
+    let found = budget::attempt(share, ansatz).ok().flatten();
+    if is_nested && found.is_none() {
+        integrator.spent_on_failed_ansatz += budget::spent() - start;
+    }
+    found
 }
 
 /// A generous ansatz has higher degrees, and costs more.

@@ -129,15 +129,19 @@ impl Tower {
                 })
                 .collect();
             for polynomial in &mut polynomials {
-                let lowered = |sum: MPoly, (exponent, part): (u32, MPoly)| {
-                    sum + part
-                        * &weights[(exponent / degree) as usize]
-                        * MPoly::variable(*index).pow(exponent % degree)
-                };
-                *polynomial = polynomial
-                    .sparse_coefficients(*index)
-                    .into_iter()
-                    .fold(MPoly::zero(), lowered);
+                if polynomial.degree(*index) < *degree && weights[0].is_one() {
+                    continue;
+                }
+                let lowered = polynomial
+                    .terms()
+                    .iter()
+                    .flat_map(|(monomial, coefficient)| {
+                        let exponent = monomial.exponent(*index);
+                        let rest = monomial.with(*index, exponent % degree);
+                        let weight = weights[(exponent / degree) as usize].terms().iter();
+                        weight.map(move |(other, scale)| (rest.times(other), coefficient * scale))
+                    });
+                *polynomial = MPoly::from_terms(lowered);
             }
         }
         polynomials

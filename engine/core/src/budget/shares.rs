@@ -71,8 +71,10 @@ pub const FIND_CORNERS: u64 = 20 * MILLISECOND;
 
 // Integrals
 
-/// The whole search for an antiderivative, and again its check.
-pub const ANTIDERIVATIVE: u64 = 900 * MILLISECOND;
+/// The whole search for an antiderivative.
+pub const ANTIDERIVATIVE: u64 = 550 * MILLISECOND;
+/// Differentiating it back.
+pub const CHECK_ANTIDERIVATIVE: u64 = 900 * MILLISECOND;
 /// The first part of that search, after which an elliptic integral is looked for.
 pub const QUICK_ANTIDERIVATIVE: u64 = 25 * MILLISECOND;
 /// Its second round, where an answer in special functions makes an elementary one unlikely.
@@ -82,11 +84,13 @@ pub const INTEGRATION_METHOD: u64 = 400 * MILLISECOND;
 /// The search for an antiderivative in elliptic or hypergeometric functions.
 pub const SPECIAL_ANTIDERIVATIVE: u64 = 1200 * MILLISECOND;
 /// A part of such an integrand that may be elementary.
-pub const ELEMENTARY_PART: u64 = 100 * MILLISECOND;
+pub const ELEMENTARY_PART: u64 = 25 * MILLISECOND;
 /// The Risch-Norman ansatz, near the top of the search.
 pub const RISCH_NORMAN: u64 = 150 * MILLISECOND;
-/// The same, deeper in the search.
+/// The same, deeper in the search, for all its failures together.
 pub const RISCH_NORMAN_NESTED: u64 = 15 * MILLISECOND;
+/// The curves that touch a radical at one point, as candidates for a substitution.
+pub const OSCULATING_CURVES: u64 = 5 * MILLISECOND;
 /// Factoring a polynomial, only to write it shorter.
 pub const FACTOR_FOR_DISPLAY: u64 = 20 * MILLISECOND;
 /// One step of a reduction formula.

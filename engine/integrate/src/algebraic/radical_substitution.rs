@@ -6,7 +6,7 @@
 //! be a rational function of another.
 
 use axiom_algebra::{Ring, Tidy, tidy};
-use axiom_core::{Expr, Facts, Number, add, mul, pow};
+use axiom_core::{Expr, Facts, Number, add, budget, mul, pow};
 use axiom_poly::{MPoly, RatFun, Zp, solve_linear};
 
 use crate::fractions::{Polynomial, ring_in, split_rational, try_sum};
@@ -259,7 +259,10 @@ fn special_divisors(power: &RatFun, rational: &RatFun, degree: i64) -> Vec<RatFu
             &x / &whole,
             whole.pow(2),
         ]);
-        found.extend(osculating_curves(power, degree, v).into_iter().flatten());
+        let curves = budget::attempt(budget::OSCULATING_CURVES, || {
+            osculating_curves(power, degree, v)
+        });
+        found.extend(curves.ok().flatten().into_iter().flatten());
     }
 
     for (index, first) in factors.iter().enumerate() {
