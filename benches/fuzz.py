@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Feeds seeded mutations to the grammar, the evaluator or the notebook readers, and prints the inputs that break one.
+"""Feeds seeded mutations to the grammar, the evaluator or a reader of files, and prints the inputs that break one.
 
-fuzz.py grammar|evaluator|notebooks [--seconds N] [--seed S] [--engine PATH] [NOTEBOOK...]
+fuzz.py grammar|evaluator|data|notebooks [--seconds N] [--seed S] [--engine PATH] [NOTEBOOK...]
 
 A fault is a panic, a dead process or no reply. A request whose worker had to be killed at the time limit, as happens
 inside one long call to GMP, is shown and counted apart.
@@ -58,9 +58,18 @@ MATHEMATICA = r"""(* comment *) Notebook[{Cell[CellGroupData[{Cell["T\[Alpha]\:0
     SubsuperscriptBox["\[Integral]", "0", "1"], RowBox[{FractionBox[SqrtBox["x"], SuperscriptBox["x", "2"]],
     RowBox[{"\[DifferentialD]", "x"}]}]}]], "Input", CellLabel->"In[1]:="], Cell[BoxData[GridBox[{{"1", RadicalBox["2",
     "3"]}}]], "Input"], Cell[TextData[{"a", StyleBox["b", FontSize->1.5`*^3]}], "Text"]}, Open]]}]"""
+TABLES = [
+    "month,price,count\nJan,1200.50,3\nFeb,980.5,4\nMar,-2e3,5\n",
+    'Sales 2024\r\n\r\nmonth;price (EUR);count\r\n"Jan; early";1.200,50;3\r\nFeb;(20);4\r\nTotal;1.180,50;7\r\n',
+    '\ufeffsep=|\nmonth|price|count\n"a ""b""\nc"|$5|12%\nFeb|1 200,5|20-\n\n',
+    "price\tcount\n1,200\t1.5\n2,400\t\n",
+    "1\n2\n3.5\n",
+]
+TABLE_PROBLEMS = ["sum(t.price)", 'describe(t["count"])', "t.month", "corr(t.price, t.count)", "mean(t)", "t.column1"]
 
 # "fine", "killed" or "fault", and what to show.
 Outcome = tuple[str, str]
+Request = dict[str, Any]
 
 
 class Process:
@@ -119,12 +128,23 @@ def with_edge_values(draw: random.Random, text: str, donor: str) -> str:
     return text
 
 
-def requests(draw: random.Random, mutate: Callable[[random.Random, str, str], str], axiom: str) -> Iterator[Outcome]:
+def mutated_problems(draw: random.Random, mutate: Callable[[random.Random, str, str], str]) -> Iterator[Request]:
     corpus = seeds()
+    while True:
+        ((key, text),), (donor,) = draw.choice(corpus).items(), draw.choice(corpus).values()
+        yield {key: mutate(draw, text, donor)}
+
+
+def mutated_tables(draw: random.Random) -> Iterator[Request]:
+    while True:
+        table = scrambled(draw, draw.choice(TABLES), draw.choice(TABLES))
+        yield {"problem": draw.choice(TABLE_PROBLEMS), "data": {"t": table}}
+
+
+def answered(requests: Iterator[Request], axiom: str) -> Iterator[Outcome]:
     with started([axiom, "batch"]) as (engine, _):
-        while True:
-            ((key, text),), (donor,) = draw.choice(corpus).items(), draw.choice(corpus).values()
-            request, start = {key: mutate(draw, text, donor)}, time.monotonic()
+        for request in requests:
+            start = time.monotonic()
             error = engine.ask(request).get("error") or {}
             was_killed = error.get("code") == "timeout" and time.monotonic() - start > KILLED_AFTER_SECONDS
             kind = "fault" if error.get("code") == "internal" else "killed" if was_killed else "fine"
@@ -174,7 +194,7 @@ def notebooks(draw: random.Random, samples: list[Path], axiom: str) -> Iterator[
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("target", choices=("grammar", "evaluator", "notebooks"))
+    parser.add_argument("target", choices=("grammar", "evaluator", "data", "notebooks"))
     parser.add_argument("samples", nargs="*", type=Path, help="more notebooks to mutate")
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--seed", type=int, default=1)
@@ -183,8 +203,11 @@ def main() -> int:
     draw, end, counts = random.Random(args.seed), time.monotonic() + args.seconds, Counter[str]()
     if args.target == "notebooks":
         outcomes = notebooks(draw, args.samples, args.engine)
+    elif args.target == "data":
+        outcomes = answered(mutated_tables(draw), args.engine)
     else:
-        outcomes = requests(draw, scrambled if args.target == "grammar" else with_edge_values, args.engine)
+        mutate = scrambled if args.target == "grammar" else with_edge_values
+        outcomes = answered(mutated_problems(draw, mutate), args.engine)
     for kind, description in outcomes:
         counts[kind] += 1
         if kind != "fine":
