@@ -48,7 +48,7 @@ class Trial:
         programs.mkdir()
         for name in PROGRAMS:
             (programs / name).symlink_to(shutil.which(name) or sys.exit(f"Error: {name} is not installed"))
-        self.environment = {"PATH": str(programs), "HOME": str(home)}
+        self.environment = {"PATH": str(programs), "HOME": str(home), "PIP_ROOT_USER_ACTION": "ignore"}
 
     def package(self, pattern: str) -> str:
         found = list(self.dist.glob(pattern))
@@ -64,6 +64,11 @@ class Trial:
         self.run(sys.executable, "-m", "pip", "--python", python, "install", "--no-index", self.package("*.whl"))
         self.run(python, "-c", MODULE_CHECK)
         return [str(self.home / "venv/bin/axiom-cas")]
+
+    def pip_into_folder(self) -> list[str]:
+        self.run(sys.executable, "-m", "pip", "install", "--no-index", "--target", ".", self.package("*.whl"))
+        self.run(sys.executable, "-c", MODULE_CHECK)
+        return [str(self.home / "bin/axiom-cas")]
 
     def uvx(self) -> list[str]:
         return ["uvx", "--quiet", "--offline", "--python", sys.executable, "--from", self.package("*.whl"), "axiom-cas"]
@@ -91,6 +96,7 @@ class Trial:
             names = [tool.name for tool in (await client.list_tools()).tools]
             reply = await client.call_tool("compute", {"problem": "diff(x^3, x)"})
         require(names == ["compute", "verify", "plot"], f"the tools are {names}")
+        require(reply.structured_content is None, "the reply is not compact")
         require(not reply.is_error and "3*x^2" in reply.model_dump_json(), f"the reply is {reply}")
 
 
@@ -122,7 +128,7 @@ def check_contents(package: Path) -> None:
 
 
 def main(dist: Path) -> None:
-    for install in (Trial.pip, Trial.uvx, Trial.npx, Trial.bundle, Trial.plugin):
+    for install in (Trial.pip, Trial.pip_into_folder, Trial.uvx, Trial.npx, Trial.bundle, Trial.plugin):
         try_installer(install, dist)
     for package in sorted(dist.iterdir()):
         if package.suffix in (".gz", ".whl", ".tgz", ".mcpb", ".zip") and not package.name.endswith("-source.tar.gz"):

@@ -14,6 +14,11 @@ GRACE = 2.0
 @functools.cache
 def installed_binary() -> str:
     """Where the wheel's installer has put the binary, which need not be on the PATH."""
+    # `pip install --target` puts it beside the module, and records another place.
+    beside = os.path.realpath(os.path.join(os.path.dirname(__file__), "../bin/axiom"))
+    if os.path.exists(beside):
+        return beside
+
     # This import takes longer than all the others.
     from importlib import metadata
 
