@@ -16,6 +16,7 @@ mod modular;
 mod multivariate;
 mod ratfun;
 mod real_roots;
+mod remainders;
 
 pub use dense::Poly;
 pub use factor::factor_modulo;
@@ -24,7 +25,8 @@ pub use groebner::{Groebner, TermOrder};
 pub use integer::ZPoly;
 pub use lattice::reduce_lattice;
 pub use linear::{LinearSolution, row_reduce, solve_linear};
-pub use modular::{Remainders, Zp};
+pub use modular::Zp;
 pub use multivariate::{MPoly, Monomial};
 pub use ratfun::RatFun;
 pub use real_roots::RootInterval;
+pub use remainders::Remainders;

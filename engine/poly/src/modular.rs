@@ -1,4 +1,4 @@
-//! Arithmetic modulo a prime that fits a word, dense polynomials over it, and Chinese remaindering.
+//! Arithmetic modulo a prime that fits a word, and dense polynomials over it.
 
 use std::cell::RefCell;
 
@@ -6,7 +6,7 @@ use axiom_core::{Number, budget};
 use rug::Integer;
 
 /// The field Z/p for `p` below 2^62. Elements are `u64`s below `p`; polynomials are lists with no
-/// trailing zero.
+/// trailing zero. What takes no inverse also works modulo a power of a prime.
 #[derive(Clone, Copy, Debug)]
 pub struct Zp {
     /// The prime.
@@ -14,6 +14,24 @@ pub struct Zp {
     bits: u32,
     /// `2^(2*bits)/p`, for Barrett's reduction.
     reciprocal: u64,
+    /// `(2^64 - 1)/p`, for reducing any word.
+    word_reciprocal: u64,
+}
+
+/// With no more bits than this in `p`, a word holds the sum of 2^32 products, so sums are reduced
+/// only at the end.
+const SMALL_BITS: u32 = 16;
+
+fn wide(a: u64, b: u64) -> u128 {
+    u128::from(a) * u128::from(b)
+}
+
+/// `target += factor*source` with no reduction. Factors of 32 bits let the loop use vectors.
+fn add_small_multiple(target: &mut [u64], factor: u64, source: &[u64]) {
+    budget::charge(1 + source.len() as u64 / 128);
+    for (entry, &value) in target.iter_mut().zip(source) {
+        *entry += u64::from(factor as u32) * u64::from(value as u32);
+    }
 }
 
 thread_local! {
@@ -51,6 +69,7 @@ impl Zp {
             p,
             bits,
             reciprocal: ((1u128 << (2 * bits)) / u128::from(p)) as u64,
+            word_reciprocal: u64::MAX / p,
         }
     }
 
@@ -93,6 +112,46 @@ impl Zp {
         rest.min(rest.wrapping_sub(self.p))
     }
 
+    /// The residue of any word.
+    #[inline]
+    pub fn reduce_word(self, word: u64) -> u64 {
+        let rest = word - (wide(word, self.word_reciprocal) >> 64) as u64 * self.p;
+        rest.min(rest.wrapping_sub(self.p))
+    }
+
+    /// The residue of `high*2^64 + low`, for an element `high`.
+    #[inline]
+    fn reduce_pair(self, high: u64, low: u64) -> u64 {
+        let radix = (self.word_reciprocal * self.p).wrapping_neg();
+        self.add(self.mul(high, radix), self.reduce_word(low))
+    }
+
+    #[inline]
+    fn reduce_signed(self, word: i64) -> u64 {
+        let size = self.reduce_word(word.unsigned_abs());
+        self.add(if word < 0 { self.p - size } else { size }, 0)
+    }
+
+    /// The sum of the products of corresponding elements. It is gathered in three words, and
+    /// reduced once.
+    #[inline]
+    pub fn dot(self, a: &[u64], b: &[u64]) -> u64 {
+        let length = a.len().min(b.len());
+        let [(a, a_rest), (b, b_rest)] = [a, b].map(|side| side[..length].as_chunks::<8>());
+        // So few products cannot overflow two words.
+        let few = |a: &[u64], b: &[u64]| a.iter().zip(b).map(|(&a, &b)| wide(a, b)).sum::<u128>();
+        let (mut sum, mut carries) = (few(a_rest, b_rest), 0);
+        for (a, b) in a.iter().zip(b) {
+            let (next, has_carry) = sum.overflowing_add(few(a, b));
+            (sum, carries) = (next, carries + u64::from(has_carry));
+        }
+        let high = match carries {
+            0 => self.reduce_word((sum >> 64) as u64),
+            _ => self.reduce_pair(self.reduce_word(carries), (sum >> 64) as u64),
+        };
+        self.reduce_pair(high, sum as u64)
+    }
+
     /// A power of an element, by repeated squaring.
     pub fn pow(self, base: u64, exponent: u64) -> u64 {
         (0..u64::BITS - exponent.leading_zeros())
@@ -119,12 +178,13 @@ impl Zp {
     /// The residue of an integer.
     pub fn reduce(self, whole: &Integer) -> u64 {
         if let Some(word) = whole.to_i64() {
-            return word.rem_euclid(self.p as i64) as u64;
+            return self.reduce_signed(word);
         }
-        let p = u128::from(self.p);
-        let fold =
-            |rest: u128, limb: &_| ((rest << (8 * size_of_val(limb))) | u128::from(*limb)) % p;
-        let size = whole.as_limbs().iter().rev().fold(0, fold) as u64;
+        let fold = |rest: u64, limb: &_| {
+            let both = (u128::from(rest) << (8 * size_of_val(limb))) | u128::from(*limb);
+            self.reduce_pair((both >> 64) as u64, both as u64)
+        };
+        let size = whole.as_limbs().iter().rev().fold(0, fold);
         if whole.is_negative() {
             self.sub(0, size)
         } else {
@@ -133,10 +193,11 @@ impl Zp {
     }
 
     /// The residue of a number, which must be whole.
+    #[inline]
     pub fn reduce_number(self, whole: &Number) -> u64 {
         whole.to_i64().map_or_else(
             || self.reduce(whole.rational().numer()),
-            |n| n.rem_euclid(self.p as i64) as u64,
+            |word| self.reduce_signed(word),
         )
     }
 
@@ -152,6 +213,28 @@ impl Zp {
                 .wrapping_sub(quotient.wrapping_mul(self.p));
             *entry = self.sub(*entry, product.min(product.wrapping_sub(self.p)));
         }
+    }
+
+    /// `target += factor*source`. An entry is an element again only after [`Zp::settled`].
+    pub(crate) fn accumulate(self, target: &mut [u64], factor: u64, source: &[u64]) {
+        if factor == 0 {
+            return;
+        }
+        if self.bits <= SMALL_BITS {
+            add_small_multiple(target, factor, source);
+        } else {
+            self.subtract_multiple(target, self.p - factor, source);
+        }
+    }
+
+    /// The polynomial of the sums that [`Zp::accumulate`] has left.
+    pub(crate) fn settled(self, mut sums: Vec<u64>) -> Vec<u64> {
+        if self.bits <= SMALL_BITS {
+            for sum in &mut sums {
+                *sum = self.reduce_word(*sum);
+            }
+        }
+        trimmed(sums)
     }
 
     /// A polynomial times an element.
@@ -183,11 +266,9 @@ impl Zp {
     pub fn product(self, a: &[u64], b: &[u64]) -> Vec<u64> {
         let mut product = vec![0; a.len() + b.len()];
         for (offset, &coefficient) in a.iter().enumerate() {
-            if coefficient != 0 {
-                self.subtract_multiple(&mut product[offset..], self.p - coefficient, b);
-            }
+            self.accumulate(&mut product[offset..], coefficient, b);
         }
-        trimmed(product)
+        self.settled(product)
     }
 
     /// The quotient and the remainder of two polynomials.
@@ -204,12 +285,50 @@ impl Zp {
         let mut rest = a.to_vec();
         let mut quotient = vec![0; a.len().saturating_sub(lower.len())];
         for offset in (0..quotient.len()).rev() {
-            quotient[offset] = self.mul(rest.pop().expect("longer than the divisor"), inverse);
-            if quotient[offset] != 0 {
-                self.subtract_multiple(&mut rest[offset..], quotient[offset], lower);
-            }
+            let top = self.reduce_word(rest.pop().expect("longer than the divisor"));
+            quotient[offset] = self.mul(top, inverse);
+            self.accumulate(&mut rest[offset..], self.sub(0, quotient[offset]), lower);
         }
-        (quotient, trimmed(rest))
+        (quotient, self.settled(rest))
+    }
+
+    /// The usual step of Euclid's algorithm, with no inverse: `a` is of one degree more than `b`,
+    /// which is not constant. It becomes its remainder times the unit that is returned.
+    fn pseudo_remainder(self, a: &mut Vec<u64>, b: &[u64]) -> u64 {
+        let degree = b.len() - 1;
+        budget::charge(1 + degree as u64 / 48);
+        let (leading, top) = (b[degree], a[degree + 1]);
+        let scale = self.mul(leading, leading);
+        // The quotient, negated, is `slope*x + constant`.
+        let slope = self.sub(0, self.mul(leading, top));
+        let constant = self.sub(self.mul(top, b[degree - 1]), self.mul(leading, a[degree]));
+        a.truncate(degree);
+
+        let mut below = 0;
+        if self.bits <= SMALL_BITS {
+            for (entry, &own) in a.iter_mut().zip(b) {
+                *entry = self.reduce_word(scale * *entry + slope * below + constant * own);
+                below = own;
+            }
+            *a = trimmed(std::mem::take(a));
+            return scale;
+        }
+
+        // Montgomery's reduction also divides by 2^64. Each of Newton's steps doubles the bits of
+        // `1/p` modulo 2^64 that are right, from 3.
+        let inverse = (0..5).fold(self.p, |x, _| {
+            x.wrapping_mul(2u64.wrapping_sub(self.p.wrapping_mul(x)))
+        });
+        let reduce = |sum: u128| {
+            let multiple = wide((sum as u64).wrapping_mul(inverse), self.p);
+            self.sub((sum >> 64) as u64, (multiple >> 64) as u64)
+        };
+        for (entry, &own) in a.iter_mut().zip(b) {
+            *entry = reduce(wide(scale, *entry) + wide(slope, below) + wide(constant, own));
+            below = own;
+        }
+        *a = trimmed(std::mem::take(a));
+        reduce(scale.into())
     }
 
     /// The monic greatest common divisor of two polynomials.
@@ -218,7 +337,9 @@ impl Zp {
         while let [lower @ .., leading] = &b[..]
             && !lower.is_empty()
         {
-            if b.len() > 24 || a.len() > b.len() + 8 {
+            if a.len() == b.len() + 1 {
+                self.pseudo_remainder(&mut a, &b);
+            } else if b.len() > 24 || a.len() > b.len() + 8 {
                 a = self.div_rem(&a, &b).1;
             }
 
@@ -290,62 +411,24 @@ impl Zp {
 
     /// The resultant of two polynomials, by Euclid's algorithm.
     pub fn resultant(self, a: &[u64], b: &[u64]) -> u64 {
-        let (mut a, mut b, mut product) = (a.to_vec(), b.to_vec(), 1);
+        let (mut a, mut b, mut product, mut divisor) = (a.to_vec(), b.to_vec(), 1, 1);
         while let Some(&leading) = b.last() {
-            let remainder = self.div_rem(&a, &b).1;
-            product = self.mul(
-                product,
-                self.pow(leading, (a.len() - remainder.len().max(1)) as u64),
-            );
-            if b.len() == 1 {
-                return product;
+            let length = a.len();
+            if length == b.len() + 1 && b.len() > 1 {
+                let unit = self.pseudo_remainder(&mut a, &b);
+                divisor = self.mul(divisor, self.pow(unit, b.len() as u64 - 1));
+            } else {
+                a = self.div_rem(&a, &b).1;
             }
-            if (a.len() - 1) * (b.len() - 1) % 2 == 1 {
+            product = self.mul(product, self.pow(leading, (length - a.len().max(1)) as u64));
+            if b.len() == 1 {
+                return self.mul(product, self.inverse(divisor));
+            }
+            if (length - 1) * (b.len() - 1) % 2 == 1 {
                 product = self.sub(0, product);
             }
-            (a, b) = (b, remainder);
+            std::mem::swap(&mut a, &mut b);
         }
         0
-    }
-}
-
-/// Chinese remaindering: the integers of least size that have the given residues modulo every prime
-/// so far.
-pub struct Remainders {
-    /// The integers, centred on zero.
-    pub values: Vec<Integer>,
-    /// The product of the primes so far.
-    pub modulus: Integer,
-}
-
-impl Remainders {
-    /// `count` integers of which nothing is known yet.
-    pub fn new(count: usize) -> Self {
-        Self {
-            values: vec![Integer::new(); count],
-            modulus: 1.into(),
-        }
-    }
-
-    /// Takes in the residues modulo one more prime, and returns whether any value changed.
-    pub fn include(&mut self, field: Zp, residues: &[u64]) -> bool {
-        budget::charge(residues.len() as u64 * (1 + self.modulus.as_limbs().len() as u64 / 4));
-        let inverse = field.inverse(field.reduce(&self.modulus));
-        let mut changed = false;
-        for (value, &residue) in self.values.iter_mut().zip(residues) {
-            let step = field.mul(field.sub(residue, field.reduce(value)), inverse);
-            let excess = if step > field.p / 2 { field.p } else { 0 };
-            *value += &self.modulus * (step as i64 - excess as i64);
-            changed |= step != 0;
-        }
-        self.modulus *= field.p;
-        changed
-    }
-
-    /// Whether the values are so much smaller than the modulus that they are probably final.
-    pub fn look_final(&self) -> bool {
-        self.values
-            .iter()
-            .all(|value| value.significant_bits() + 12 < self.modulus.significant_bits())
     }
 }

@@ -91,6 +91,56 @@ proptest! {
     }
 
     #[test]
+    fn factors_with_coefficients_on_both_sides_of_a_word_are_all_found(
+        parts in vec((vec(-999..999i64, 1..14), 0..40u32, 0..4i64), 2..6),
+    ) {
+        // Each part is irreducible by Eisenstein's criterion at 2.
+        let mut planted: Vec<ZPoly> = parts.iter().map(|(lower, shift, leading)| {
+            let mut all: Vec<i64> = lower.iter().map(|c| c << (shift + 2)).collect();
+            all[0] += 2;
+            all.push(2 * leading + 1);
+            ZPoly::from_words(&all).primitive()
+        }).collect();
+        planted.sort();
+        planted.dedup();
+
+        let product = planted.iter().fold(ZPoly::from_words(&[1]), |all, part| &all * part);
+        let mut found: Vec<_> = product.factor().1.into_iter().map(|pair| pair.0).collect();
+        found.sort();
+        prop_assert_eq!(found, planted);
+    }
+
+    #[test]
+    fn dense_products_have_the_right_value_and_divide_back(parts in vec(sparse(4, 3), 2)) {
+        let filler = (0..4).fold(MPoly::one(), |sum, at| sum + MPoly::variable(at)).pow(4);
+        let [a, b] = [0, 1].map(|at| &parts[at] * &filler);
+        let product = &a * &b;
+        let value = |poly: &MPoly| poly.evaluate(|at| Number::from(1009 + 100 * at as i64));
+        prop_assert_eq!(value(&product), value(&a) * value(&b));
+        prop_assert_eq!(product.divide(&b), Some(a));
+        prop_assert_eq!((product + MPoly::variable(1).pow(5)).divide(&b), None);
+    }
+
+    #[test]
+    fn delayed_reductions_agree_with_whole_numbers(
+        a in vec(any::<i64>(), 1..90),
+        b in vec(any::<i64>(), 1..20),
+        prime in prop::sample::select(vec![2, 3, 65_521, 65_537, (1 << 62) - 57]),
+    ) {
+        let field = Zp::new(prime);
+        let residue = |whole: rug::Integer| whole.modulo(&prime.into()).to_u64_wrapping();
+        let image: Vec<u64> = a.iter().map(|&word| residue(word.into())).collect();
+        let squares: rug::Integer = a.iter().map(|&word| rug::Integer::from(word).square()).sum();
+        prop_assert_eq!(field.reduce(&squares), residue(squares.clone()));
+        prop_assert_eq!(field.dot(&image, &image), residue(squares));
+
+        let [a, b] = [a, b].map(|words| ZPoly::from_words(&[words, vec![1]].concat()));
+        let (left, right) = (a.reduce(field), b.reduce(field));
+        prop_assert_eq!(field.product(&left, &right), (&a * &b).reduce(field));
+        prop_assert_eq!(field.resultant(&left, &right), residue(a.resultant(&b)));
+    }
+
+    #[test]
     fn planted_roots_are_isolated_and_refined(
         roots in btree_set((-40..40i64, 1..9i64).prop_map(|(a, b)| Number::ratio(a, b)), 1..7),
     ) {

@@ -9,10 +9,13 @@
 //!
 //! Source: Cantor and Zassenhaus, Math. Comp. 36, 1981.
 
-use axiom_core::budget;
+use axiom_core::{Error, budget};
 
 use crate::Zp;
 use crate::modular::{SplitMix, trimmed};
+
+/// The table of the Frobenius map has the square of this many words.
+const MAX_DEGREE: usize = 2900;
 
 /// The map `a -> a^p` modulo a monic polynomial. It is linear, so it is held as the images of the
 /// powers of x.
@@ -24,11 +27,17 @@ pub(super) struct Frobenius {
 
 impl Frobenius {
     pub fn new(field: Zp, modulus: Vec<u64>) -> Self {
-        budget::reserve_bits(8.0 * (modulus.len() as f64).powi(2));
+        let degree = modulus.len() - 1;
+        if degree > MAX_DEGREE {
+            budget::stop(Error::limit(format!(
+                "a factor of degree {degree} is past the limit of {MAX_DEGREE} on factoring"
+            )));
+        }
+        budget::charge(degree.pow(2) as u64 / 8);
         let step = field.power_modulo(&[0, 1], field.p, &modulus);
         let next = |image: &Vec<u64>| Some(field.div_rem(&field.product(&step, image), &modulus).1);
         let images = std::iter::successors(Some(vec![1]), next)
-            .take(modulus.len() - 1)
+            .take(degree)
             .collect();
         Self {
             field,
@@ -40,12 +49,9 @@ impl Frobenius {
     fn apply(&self, poly: &[u64]) -> Vec<u64> {
         let mut total = vec![0; self.images.len()];
         for (&coefficient, image) in poly.iter().zip(&self.images) {
-            if coefficient != 0 {
-                self.field
-                    .subtract_multiple(&mut total, self.field.p - coefficient, image);
-            }
+            self.field.accumulate(&mut total, coefficient, image);
         }
-        trimmed(total)
+        self.field.settled(total)
     }
 
     pub fn field(&self) -> Zp {

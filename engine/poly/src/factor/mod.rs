@@ -3,6 +3,7 @@
 mod finite;
 mod hensel;
 mod multivariate;
+mod recombine;
 mod univariate;
 
 pub use finite::factor_modulo;

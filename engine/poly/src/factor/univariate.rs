@@ -1,10 +1,6 @@
 //! Factoring over Z in one variable: factor modulo a good prime, lift, and recombine (Zassenhaus,
 //! 1969).
 //!
-//! Subsets are sieved by their degree and, in one machine word, by their second coefficient
-//! (Abbott, Shoup and Zimmermann, ISSAC 2000), so that very few are multiplied out. Every factor is
-//! confirmed by exact division.
-//!
 //! For `x^4 + x^2 + 1`, the factors modulo 5 are `x^2 + x + 1` and `x^2 + 4*x + 1`. Lifted, and
 //! with their coefficients centred on zero, they are the true factors `x^2 + x + 1` and
 //! `x^2 - x + 1`. `x^4 + 1` splits modulo every prime, but no subset gives a divisor, so it is
@@ -12,11 +8,9 @@
 
 use axiom_core::budget;
 use rug::Integer;
-use rug::ops::Pow;
 
 use super::finite::Frobenius;
-use super::hensel::{lift, reduced};
-use super::{next_subset, remove_all};
+use super::recombine::true_factors;
 use crate::{ZPoly, Zp};
 
 impl ZPoly {
@@ -222,102 +216,8 @@ fn modular_factors(poly: &ZPoly) -> Option<ModularFactors> {
 }
 
 fn by_lifting(poly: &ZPoly) -> Vec<ZPoly> {
-    let Some(ModularFactors {
-        field,
-        factors,
-        possible,
-    }) = modular_factors(poly)
-    else {
-        return vec![poly.clone()];
-    };
-
-    // Mignotte's bound for a factor times the leading coefficient, and room for the sieve if there
-    // are many subsets.
-    let room = if factors.len() > 6 { 40 } else { 2 };
-    let bits = poly.norm_bits() + poly.leading().significant_bits() + poly.degree() as u32 + room;
-    let exponent = (f64::from(bits) / (field.p as f64).log2()) as u32 + 2;
-    let modulus = Integer::from(field.p).pow(exponent);
-
-    let inverse = poly.leading().clone().invert(&modulus);
-    let inverse = inverse.expect("the prime keeps the degree");
-    let monic = reduced(&poly.map(|c| (c * &inverse).into()), &modulus);
-    let lifted = lift(&monic, &factors, field, exponent);
-    recombine(poly.clone(), lifted, &modulus, &possible)
-}
-
-/// The residue of least size.
-fn centred(value: Integer, modulus: &Integer) -> Integer {
-    value.div_rem_round(modulus.clone()).1
-}
-
-/// Finds the true factors of `rest` as products of its `lifted` factors, small subsets first.
-fn recombine(
-    mut rest: ZPoly,
-    mut lifted: Vec<ZPoly>,
-    modulus: &Integer,
-    possible: &[bool],
-) -> Vec<ZPoly> {
-    // A true factor's second coefficient, times this, is whole and below `bound`. Each is held as a
-    // fraction of the modulus in 64 bits, rounded down.
-    let scale = rest.leading().clone();
-    let bound = (scale.clone() * rest.degree()) << rest.root_bound_bits();
-    let fraction = |value: Integer| (value << 64u32) / modulus;
-    let slack = (fraction(bound) + lifted.len() + 1u32)
-        .to_u64()
-        .unwrap_or(u64::MAX);
-    let second = |factor: &ZPoly| {
-        (factor.coefficients()[factor.degree() - 1].clone() * &scale).modulo(modulus)
-    };
-    let mut traces: Vec<u64> = lifted
-        .iter()
-        .map(|factor| fraction(second(factor)).to_u64_wrapping())
-        .collect();
-
-    let (mut found, mut subset) = (Vec::new(), vec![0]);
-    while 2 * subset.len() <= lifted.len() {
-        budget::charge(1);
-        let trace = subset
-            .iter()
-            .fold(0u64, |total, &index| total.wrapping_add(traces[index]));
-        let members = subset.iter().map(|&index| &lifted[index]);
-        if (trace as i64).unsigned_abs() <= slack
-            && possible[members.clone().map(ZPoly::degree).sum::<usize>()]
-            && let Some((factor, cofactor)) = try_subset(&rest, members, modulus)
-        {
-            found.push(factor);
-            rest = cofactor;
-            remove_all(&mut lifted, &subset);
-            remove_all(&mut traces, &subset);
-            subset = (0..subset.len()).collect();
-        } else if !next_subset(&mut subset, lifted.len()) {
-            subset = (0..=subset.len()).collect();
-        }
+    match modular_factors(poly) {
+        Some(found) => true_factors(poly, found.field, &found.factors, &found.possible),
+        None => vec![poly.clone()],
     }
-    found.push(rest);
-    found
-}
-
-/// The factor that the product of a subset stands for, and its cofactor, if it divides `poly`. The
-/// constant term is tried first, which is much cheaper.
-fn try_subset<'a>(
-    poly: &ZPoly,
-    subset: impl Iterator<Item = &'a ZPoly> + Clone,
-    modulus: &Integer,
-) -> Option<(ZPoly, ZPoly)> {
-    budget::charge(10);
-    let leading = poly.leading();
-    let constant = subset.clone().fold(leading.clone(), |product, factor| {
-        product * &factor.coefficients()[0] % modulus
-    });
-    if !Integer::from(&poly.coefficients()[0] * leading).is_divisible(&centred(constant, modulus)) {
-        return None;
-    }
-
-    let product = subset.fold(ZPoly::new(vec![leading.clone()]), |product, factor| {
-        reduced(&(&product * factor), modulus)
-    });
-    let factor = product
-        .map(|coefficient| centred(coefficient.clone(), modulus))
-        .primitive();
-    poly.divide(&factor).map(|cofactor| (factor, cofactor))
 }

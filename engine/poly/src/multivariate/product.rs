@@ -1,8 +1,8 @@
 //! Products, powers and exact quotients.
 //!
 //! For large operands the exponents are packed into one word by mixed radix, so that multiplying
-//! monomials is adding words. Sums are gathered in an array when the product is dense enough, and
-//! in 128 bits when they cannot overflow.
+//! monomials is adding words. Sums are gathered in an array when the product is dense enough, one
+//! slice at a time so that it stays in the cache, and in one or two words when they cannot overflow.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -10,12 +10,15 @@ use std::collections::btree_map::Entry;
 use axiom_core::{Error, Number, budget};
 use rug::Integer;
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::monomial::checked_exponent;
 use super::{MPoly, Monomial};
 
 const MAX_TERMS: usize = 4_000_000;
 const MAX_ARRAY: u64 = 1 << 21;
+/// A slice of the array has at least this many entries, if the whole has.
+const LEAST_SLICE: u64 = 1 << 11;
 
 /// Numbers the monomials within given degrees, keeping their order.
 struct Packing {
@@ -54,13 +57,57 @@ impl Packing {
     }
 
     fn unpack(&self, mut key: u64) -> Monomial {
-        let mut weight = self.size;
-        Monomial::new(self.radices.iter().map(|radix| {
-            weight /= radix;
-            let exponent = key / weight;
-            key %= weight;
-            exponent as u32
-        }))
+        let mut exponents: SmallVec<[u32; 8]> = smallvec![0; self.radices.len()];
+        for (exponent, radix) in exponents.iter_mut().zip(&self.radices).rev() {
+            (key, *exponent) = (key / radix, (key % radix) as u32);
+        }
+        Monomial::new(exponents.iter().copied())
+    }
+
+    /// The number of keys that share their first few exponents. No sum of keys carries out of it.
+    fn slice_width(&self) -> u64 {
+        let last_first = self.radices.iter().rev();
+        last_first.fold(1, |width, radix| {
+            if width < LEAST_SLICE {
+                width * radix
+            } else {
+                width
+            }
+        })
+    }
+
+    /// The quotient, if it is exact and its coefficients fit words. `None` proves nothing.
+    fn divide_in_words(&self, dividend: &MPoly, divisor: &MPoly, room: &Monomial) -> Option<MPoly> {
+        if self.size > MAX_ARRAY.min(32 * dividend.0.len() as u64)
+            || dividend.bits().max(divisor.bits()) > 63
+        {
+            return None;
+        }
+        budget::charge(1 + self.size / 32);
+        let mut rest = vec![0i128; self.size as usize];
+        for (key, word) in self.pack(dividend, as_word) {
+            rest[key as usize] = word.into();
+        }
+
+        let (terms, mut quotient) = (self.pack(divisor, as_word), Vec::new());
+        let (head, leading) = (terms[0].0 as usize, terms[0].1);
+        for key in (0..rest.len()).rev() {
+            if rest[key] == 0 {
+                continue;
+            }
+            budget::charge(2 + terms.len() as u64 / 32);
+            let monomial = self.unpack(key as u64).divide(&divisor.0[0].0)?;
+            let factor = i64::try_from(rest[key]).ok()?.checked_div(leading)?;
+            for &(lower, word) in &terms {
+                let entry = &mut rest[key - head + lower as usize];
+                *entry = entry.checked_sub(i128::from(factor) * i128::from(word))?;
+            }
+            if rest[key] != 0 || !monomial.divides(room) {
+                return None;
+            }
+            quotient.push((monomial, factor.into()));
+        }
+        Some(MPoly(quotient))
     }
 
     /// The sums of the product, by falling key. `cost` is in 32nds of a unit for each pair of
@@ -80,21 +127,33 @@ impl Packing {
             })
         };
 
-        if self.size <= MAX_ARRAY.min(8 * (left.len() * right.len()) as u64) {
-            let mut sums = vec![S::default(); self.size as usize];
-            for (offset, a) in &left {
-                budget::charge(1 + right.len() as u64 * cost / 32);
-                let window = &mut sums[*offset as usize..];
-                for (key, b) in &right {
-                    add_product(&mut window[*key as usize], a, b);
+        if self.size <= MAX_ARRAY.min(16 * (left.len() * right.len()) as u64) {
+            let width = self.slice_width();
+            let count = (self.size / width) as usize;
+            let [left, right] = [left, right].map(|terms| slices(terms, width, count));
+            let (mut sums, mut terms) = (vec![S::default(); width as usize], Vec::new());
+            for slice in (0..count).rev() {
+                let mut end = 0;
+                for (left, right) in left[..=slice].iter().zip(right[..=slice].iter().rev()) {
+                    let (Some(first), Some(second)) = (left.first(), right.first()) else {
+                        continue;
+                    };
+                    end = end.max((first.0 + second.0) as usize + 1);
+                    for (offset, a) in left {
+                        budget::charge(1 + right.len() as u64 * cost / 32);
+                        let window = &mut sums[*offset as usize..];
+                        for (key, b) in right {
+                            add_product(&mut window[*key as usize], a, b);
+                        }
+                    }
+                }
+                while let Some(key) = sums[..end].iter().rposition(|sum| *sum != zero) {
+                    let sum = std::mem::take(&mut sums[key]);
+                    terms.extend(term((slice as u64 * width + key as u64, sum)));
+                    end = key;
                 }
             }
-            let falling = sums.into_iter().enumerate().rev();
-            return MPoly(
-                falling
-                    .filter_map(|(key, sum)| term((key as u64, sum)))
-                    .collect(),
-            );
+            return MPoly(terms);
         }
 
         let mut sums = FxHashMap::<u64, S>::default();
@@ -109,6 +168,22 @@ impl Packing {
         sums.sort_unstable_by_key(|(key, _)| std::cmp::Reverse(*key));
         MPoly(sums.into_iter().filter_map(term).collect())
     }
+}
+
+/// The terms in each of `count` slices, with their keys within it.
+fn slices<C>(terms: Vec<(u64, C)>, width: u64, count: usize) -> Vec<Vec<(u64, C)>> {
+    if count == 1 {
+        return vec![terms];
+    }
+    let mut slices: Vec<_> = (0..count).map(|_| Vec::new()).collect();
+    for (key, coefficient) in terms {
+        slices[(key / width) as usize].push((key % width, coefficient));
+    }
+    slices
+}
+
+fn as_word(coefficient: &Number) -> i64 {
+    coefficient.to_i64().expect("whole, and below 64 bits")
 }
 
 fn check_length(terms: usize) {
@@ -135,14 +210,14 @@ pub(super) fn multiply(a: &MPoly, b: &MPoly) -> MPoly {
         return by_halves(&a.0, b);
     };
 
-    // Coefficients that fit a word, with sums that fit two.
+    // Coefficients that fit a word, with sums that fit one or two.
     let bits = [a.bits(), b.bits()];
-    if bits[0].max(bits[1]) < 64 && bits[0] + bits[1] + u64::from(a.0.len().ilog2()) < 126 {
-        let words = [a, b].map(|poly| {
-            packing.pack(poly, |number| {
-                number.to_i64().expect("whole, and below 64 bits")
-            })
-        });
+    let sum_bits = bits[0] + bits[1] + u64::from(a.0.len().ilog2()) + 1;
+    if bits[0].max(bits[1]) < 64 && sum_bits < 127 {
+        let words = [a, b].map(|poly| packing.pack(poly, as_word));
+        if sum_bits < 64 {
+            return packing.convolve(words, 1, |sum: &mut i64, a, b| *sum += a * b, Number::from);
+        }
         let finish =
             |sum: i128| i64::try_from(sum).map_or_else(|_| Integer::from(sum).into(), Number::from);
         return packing.convolve(
@@ -245,13 +320,17 @@ impl MPoly {
         }
 
         // The degrees, and the last terms, must divide too. That ends most failures early.
-        let room = self.degrees().divide(&divisor.degrees())?;
+        let degrees = self.degrees();
+        let room = degrees.divide(&divisor.degrees())?;
         if !tail.last()?.0.divides(&self.0.last()?.0) {
             return None;
         }
 
         let fits = |term: &(Monomial, Number)| term.0.divides(&room);
-        match Packing::new(&self.degrees()) {
+        match Packing::new(&degrees) {
+            Some(packing) if let Some(quotient) = packing.divide_in_words(self, divisor, &room) => {
+                Some(quotient)
+            }
             Some(packing) => {
                 let [dividend, divisor] =
                     [self, divisor].map(|poly| packing.pack(poly, Number::clone));
