@@ -26,7 +26,7 @@ pub fn power(base: &Integer, exponent: &Integer, modulus: &Integer) -> Result<In
     require_modulus(modulus)?;
     let words = u64::from(modulus.significant_bits()).div_ceil(64);
     budget::charge(
-        u64::from(exponent.significant_bits()).saturating_mul(words * words.min(200)) / 16,
+        u64::from(exponent.significant_bits()).saturating_mul(words * words.min(48)) / 16,
     );
     base.clone().pow_mod(exponent, modulus).map_err(|_| {
         Error::undefined(format!(
@@ -57,7 +57,23 @@ pub fn square_root_small(square: u64, prime: u64) -> Option<u64> {
     }
     let root = match prime % 4 {
         3 => power_mod(square, prime / 4 + 1, prime),
-        _ => square_root(&square.into(), &prime.into())?.to_u64()?,
+        _ => {
+            let twos = (prime - 1).trailing_zeros();
+            let odd = prime >> twos;
+            let other = (2..prime).find(|&base| power_mod(base, prime / 2, prime) != 1)?;
+            let times = |a, b| multiply_mod(a, b, prime);
+            // `root^2 = square*error`, and each round halves the bound on the order of `error`.
+            let mut root = power_mod(square, odd.div_ceil(2), prime);
+            let (mut error, mut unit) =
+                (power_mod(square, odd, prime), power_mod(other, odd, prime));
+            for round in (0..twos - 1).rev() {
+                if power_mod(error, 1 << round, prime) != 1 {
+                    (root, error) = (times(root, unit), times(error, times(unit, unit)));
+                }
+                unit = times(unit, unit);
+            }
+            root
+        }
     };
     (multiply_mod(root, root, prime) == square).then_some(root)
 }

@@ -20,6 +20,24 @@ struct Prime {
     /// A square root of `k*n`.
     root: u32,
     log: u8,
+    /// `2^64/value`, rounded up.
+    reciprocal: u64,
+}
+
+impl Prime {
+    /// Without a division. Source: Lemire, Kaser and Kurz, Softw. Pract. Exp. 49, 2019.
+    fn divides(&self, number: u32) -> bool {
+        self.reciprocal.wrapping_mul(number.into()) < self.reciprocal
+    }
+
+    /// By Euclid's algorithm. It is 0 for a multiple of the prime.
+    fn inverse(&self, residue: u32) -> u64 {
+        let (mut a, mut b, mut s, mut t) = (self.value, residue, 0i32, 1i32);
+        while b != 0 {
+            (a, b, s, t) = (b, a % b, t, s - (a / b) as i32 * t);
+        }
+        s.rem_euclid(self.value as i32) as u64
+    }
 }
 
 /// `root^2` is congruent to `large^2` times the product of the columns. Column 0 is -1, and column
@@ -49,17 +67,22 @@ pub fn split(n: &Integer) -> Option<Integer> {
         if n.is_divisible_u(prime as u32) {
             return Some(prime.into());
         }
-        let root = square_root_small(target.mod_u(prime as u32).into(), prime)
-            .filter(|_| base.len() < size);
+        if base.len() == size {
+            break;
+        }
+        let root = square_root_small(target.mod_u(prime as u32).into(), prime);
         base.extend(root.map(|root| Prime {
             value: prime as u32,
             root: root as u32,
             log: (prime as f64).log2().round() as u8,
+            reciprocal: u64::MAX / prime + 1,
         }));
     }
 
     let half_width = if bits < 110 {
         1 << 13
+    } else if bits < 150 {
+        1 << 14
     } else if bits < 190 {
         1 << 15
     } else {
@@ -106,6 +129,20 @@ fn multiplier(n: &Integer) -> u32 {
         .into_iter()
         .max_by_key(score)
         .unwrap_or(1)
+}
+
+/// Adds the prime's logarithm at every multiple of it past each of the two starts.
+fn add_logs(logs: &mut [u8], prime: &Prime, [a, b]: [u32; 2]) {
+    let (mut low, mut high) = (a.min(b) as usize, a.max(b) as usize);
+    let (step, log) = (prime.value as usize, prime.log);
+    while high < logs.len() {
+        logs[low] = logs[low].wrapping_add(log);
+        logs[high] = logs[high].wrapping_add(log);
+        (low, high) = (low + step, high + step);
+    }
+    if let Some(last) = logs.get_mut(low) {
+        *last = last.wrapping_add(log);
+    }
 }
 
 impl Sieve {
@@ -155,13 +192,11 @@ impl Sieve {
             .iter()
             .map(|index| Integer::from(self.base[*index].value))
             .product();
-        let inverse = |value: u32, prime: u64| power_mod(value.into(), prime - 2, prime);
         let part = |index: &usize| {
-            let Prime { value, root, .. } = self.base[*index];
-            let others = Integer::from(&leading / value);
-            let scale =
-                u64::from(root) * inverse(others.mod_u(value), value.into()) % u64::from(value);
-            others * scale
+            let prime = &self.base[*index];
+            let others = Integer::from(&leading / prime.value);
+            let scale = u64::from(prime.root) * prime.inverse(others.mod_u(prime.value));
+            others * (scale % u64::from(prime.value))
         };
         let parts: Vec<Integer> = chosen.iter().map(part).collect();
         let mut middle: Integer = parts.iter().sum();
@@ -170,7 +205,7 @@ impl Sieve {
         let mut starts = Vec::with_capacity(self.base.len());
         for prime in &self.base {
             let (p, root) = (u64::from(prime.value), u64::from(prime.root));
-            let scale = inverse(leading.mod_u(prime.value), p);
+            let scale = prime.inverse(leading.mod_u(prime.value));
             parts.iter().zip(&mut shifts).for_each(|(part, row)| {
                 row.push((2 * u64::from(part.mod_u(prime.value)) * scale % p) as u32)
             });
@@ -215,30 +250,34 @@ impl Sieve {
         let largest = u64::from(self.base[self.base.len() - 1].value);
         let large_bound = largest * largest.min(80);
         let value_bits = self.target.significant_bits() / 2 + self.half_width.ilog2();
+        // The larger the number, the more a look at a doubtful position is worth beside sieving.
+        let slack = (self.target.significant_bits().saturating_sub(82) / 7).min(13);
         let threshold = value_bits
-            .saturating_sub(large_bound.ilog2() + 13)
+            .saturating_sub(large_bound.ilog2() + slack)
             .clamp(20, 127) as u8;
 
         // With this start, a byte reaches the threshold when its top bit is set.
         logs.fill(128 - threshold);
-        for (index, (prime, pair)) in self.base.iter().zip(starts).enumerate() {
-            if prime.value < FIRST_SIEVED || chosen.contains(&index) {
-                continue;
+        let first = self
+            .base
+            .partition_point(|prime| prime.value < FIRST_SIEVED);
+        // The primes of the leading coefficient have no roots to sieve from.
+        let mut from = first;
+        for &end in chosen
+            .iter()
+            .chain([&self.base.len()])
+            .filter(|end| **end >= first)
+        {
+            for (prime, pair) in self.base[from..end].iter().zip(&starts[from..end]) {
+                add_logs(logs, prime, *pair);
             }
-            for start in pair {
-                let mut position = *start as usize;
-                while let Some(log) = logs.get_mut(position) {
-                    *log = log.wrapping_add(prime.log);
-                    position += prime.value as usize;
-                }
-            }
+            from = end + 1;
         }
 
-        let words = logs.as_chunks::<8>().0.iter().enumerate();
-        let marked =
-            words.filter(|(_, word)| u64::from_ne_bytes(**word) & 0x8080_8080_8080_8080 != 0);
+        let blocks = logs.as_chunks::<64>().0.iter().enumerate();
+        let marked = blocks.filter(|(_, block)| block.iter().fold(0, |all, log| all | log) >= 128);
         for position in marked
-            .flat_map(|(index, _)| 8 * index..8 * index + 8)
+            .flat_map(|(index, _)| 64 * index..64 * index + 64)
             .filter(|position| logs[*position] >= 128)
         {
             let root =
@@ -250,12 +289,26 @@ impl Sieve {
                 .chain((value < 0).then_some(0))
                 .collect();
             value.abs_mut();
-            for (index, (prime, pair)) in self.base.iter().zip(starts).enumerate() {
-                let may_divide = pair.contains(&(position as u32 % prime.value))
-                    || prime.value < FIRST_SIEVED
-                    || chosen.contains(&index);
-                while may_divide && value != 0 && value.is_divisible_u(prime.value) {
-                    value.div_exact_u_mut(prime.value);
+            if value == 0 {
+                continue;
+            }
+            let hits = self
+                .base
+                .iter()
+                .zip(starts)
+                .enumerate()
+                .filter(|(_, (prime, pair))| {
+                    let ahead = position as u32 + prime.value;
+                    prime.divides(ahead - pair[0]) | prime.divides(ahead - pair[1])
+                });
+            for index in hits
+                .map(|hit| hit.0)
+                .chain(chosen.iter().copied())
+                .chain([0])
+            {
+                let prime = self.base[index].value;
+                while value.is_divisible_u(prime) {
+                    value.div_exact_u_mut(prime);
                     columns.push(index as u32 + 1);
                 }
             }
