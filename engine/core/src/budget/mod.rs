@@ -97,6 +97,20 @@ pub fn reserve_bits(bits: f64) {
     charge(bits as u64 / 64);
 }
 
+/// Call before work that is sure to take about `units`. Stops if that is twice the request's time.
+pub fn foresee(units: u64) {
+    let needed = Duration::from_millis(units / MILLISECOND);
+    if let Some((_, allowed)) = DEADLINE.get()
+        && needed / 2 > allowed
+    {
+        stop(Error::limit(format!(
+            "the problem would take about {} s or more, and the time limit is {} ms",
+            needed.as_secs().max(1),
+            allowed.as_millis()
+        )));
+    }
+}
+
 /// Runs `work` with at most `units` of what is left. `Err` means that this share ran out or a size
 /// limit was met; the caller may try something else. If the enclosing budget or the time ran out,
 /// the unwind goes on.

@@ -61,6 +61,8 @@ pub const ISOLATE_ZEROS: u64 = 2000 * MILLISECOND;
 pub const COUNT_COMPLEX_ROOTS: u64 = 100 * MILLISECOND;
 /// The elliptic curve method, before the quadratic sieve takes over.
 pub const ELLIPTIC_CURVE_FACTORING: u64 = 3000 * MILLISECOND;
+/// Factoring a modulus to shorten an exponent that could also be written out.
+pub const PERIOD_OF_POWERS: u64 = 20 * MILLISECOND;
 
 // Limits and derivatives
 

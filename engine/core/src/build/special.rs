@@ -115,10 +115,23 @@ fn binomial_of_rational(n: &Number, k: &Number) -> Option<Number> {
     } else {
         k.clone()
     };
-    let bits_per_factor = (n.abs() / (&k + 1)).bits().min(n.bits());
-    budget::reserve_bits(k.to_f64() * bits_per_factor as f64);
+    // For a whole `n` the value is at most `(e*(1 + |n|/k))^k`, and for a natural one `2^n`.
+    let bits_per_factor = match n.is_integer() {
+        true => (n.abs() / (&k + 1)).floor().bits() + 2,
+        false => (n.abs() / (&k + 1)).bits().min(n.bits()),
+    };
+    let most = if is_natural {
+        n.to_f64()
+    } else {
+        f64::INFINITY
+    };
+    budget::reserve_bits(most.min(k.to_f64() * bits_per_factor as f64));
     let count = k.to_i64()?;
     Some(match n.to_integer() {
+        // With both in words, GMP builds the value from its prime factors.
+        Some(n) if let Some(n) = n.to_u32() => {
+            rug::Integer::from(rug::Integer::binomial_u(n, count as u32)).into()
+        }
         Some(n) => n.binomial(count as u32).into(),
         None => (0..count).fold(Number::ONE, |product, step| {
             product * (n - step) / (step + 1)
