@@ -3,7 +3,7 @@
 //! Sums and products are reduced part by part. A huge exponent is reduced modulo Carmichael's
 //! function of `m`: in `9^9^9 mod 1000` the exponent `9^9` matters only modulo 100.
 
-use axiom_core::{Result, notes};
+use axiom_core::{Result, budget, notes};
 use axiom_discrete::{factor, modular};
 use axiom_grammar::{Node, Syntax};
 use rug::Integer;
@@ -12,6 +12,8 @@ use crate::Evaluator;
 
 /// A power of fewer bits than this is simply computed.
 const MOST_EXPANDED_BITS: u64 = 1 << 16;
+/// So is an exponent of fewer bits than this, if the modulus is hard to factor.
+const MOST_EXPONENT_BITS: u64 = 1 << 24;
 
 fn grows_fast(function: &str) -> bool {
     matches!(function, "factorial" | "fibonacci" | "fib" | "Fibonacci")
@@ -84,8 +86,22 @@ impl Evaluator<'_> {
         exponent: &Node,
         modulus: &Integer,
     ) -> Result<Option<Integer>> {
-        if self.is_huge(exponent)? {
-            let period = factor::carmichael(&factor::factor(modulus)?);
+        let factors = if !self.is_huge(exponent, MOST_EXPANDED_BITS)? {
+            None
+        } else if self.is_huge(exponent, MOST_EXPONENT_BITS)? {
+            Some(factor::factor(modulus)?)
+        } else {
+            // The share leaves room for one primality test.
+            let share =
+                budget::PERIOD_OF_POWERS + u64::from(modulus.significant_bits() / 64).pow(3) / 2;
+            notes::tentatively(|| {
+                budget::attempt(share, || factor::factor(modulus))
+                    .ok()?
+                    .ok()
+            })
+        };
+        if let Some(factors) = factors {
+            let period = factor::carmichael(&factors);
             let Some(reduced) = self.residue(exponent, &period)? else {
                 return Ok(None);
             };
@@ -103,18 +119,18 @@ impl Evaluator<'_> {
         modular::power(base, &exponent, modulus).map(Some)
     }
 
-    /// Whether a node is a positive power or factorial too large to write out.
-    fn is_huge(&mut self, node: &Node) -> Result<bool> {
+    /// Whether a node is a positive power or factorial of more than about so many bits.
+    fn is_huge(&mut self, node: &Node, bits: u64) -> Result<bool> {
         if let Some([inner]) = node.arguments_of("factorial") {
-            return Ok(self.whole(inner)?.unwrap_or_default() > MOST_EXPANDED_BITS);
+            let count = self.whole(inner)?.unwrap_or_default();
+            return Ok(count.significant_bits() * count > bits);
         }
         let Syntax::Power(base, exponent) = &node.syntax else {
             return Ok(false);
         };
         let base = self.whole(base)?.unwrap_or_default();
         Ok(base > 1
-            && (self.is_huge(exponent)?
-                || self.whole(exponent)?.unwrap_or_default() * base.significant_bits()
-                    > MOST_EXPANDED_BITS))
+            && (self.is_huge(exponent, MOST_EXPANDED_BITS)?
+                || self.whole(exponent)?.unwrap_or_default() * base.significant_bits() > bits))
     }
 }

@@ -145,6 +145,10 @@ pub fn matrix_product(left: &Value, right: &Value) -> Result<Value> {
 pub fn negate(value: Value) -> Result<Value> {
     if matches!(value, Value::Quantity(_)) {
         value.try_map(&mut |amount| Ok(-amount))
+    } else if let Value::Expr(expr) = &value
+        && let Some(number) = expr.as_number()
+    {
+        Ok((-number).into())
     } else {
         product(vec![Value::from(-1), value])
     }

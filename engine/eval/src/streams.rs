@@ -225,10 +225,12 @@ impl<'request> Evaluator<'request> {
                     budget::charge(4);
                 }
                 let number = first + step * index;
-                let found = search.at(number);
-                if !matches!(found, Found::Nothing)
-                    && !self.finish(found, number.into(), body, sink)?
-                {
+                let goes_on = match search.at(number) {
+                    Found::Nothing => true,
+                    Found::Item(item) => sink(self, item)?,
+                    found => self.finish(found, number.into(), body, sink)?,
+                };
+                if !goes_on {
                     return Ok(false);
                 }
             }
@@ -272,6 +274,7 @@ impl<'request> Evaluator<'request> {
     ) -> Result<bool> {
         match found {
             Found::Nothing => Ok(true),
+            Found::Item(item) => self.feed(std::iter::once(item), sink),
             Found::Items(items) => self.feed(items.into_iter(), sink),
             Found::Passed(count) => self.scoped(|evaluator| {
                 for (name, value) in unpack(body.names, value)? {

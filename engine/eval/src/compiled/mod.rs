@@ -4,6 +4,7 @@
 //! The evaluator then does that piece of work itself, so the answer never depends on whether it was
 //! compiled.
 
+mod fractions;
 mod numbers;
 mod sources;
 mod statements;
@@ -12,6 +13,7 @@ use axiom_grammar::{Clause, Node};
 
 use crate::Evaluator;
 use crate::value::Value;
+use fractions::Fraction;
 
 /// The value of a slot that was never assigned. A computed value that happens to equal it only
 /// causes a fallback.
@@ -133,12 +135,15 @@ pub(crate) struct Search {
     filters: Vec<Code>,
     /// Everything after those, if it compiles.
     rest: Option<(Source, Kind)>,
+    /// The item instead, if it divides and no other clause comes before it.
+    fraction: Option<Fraction>,
     results: Vec<i64>,
 }
 
 /// What a search made of one value of its variable.
 pub(crate) enum Found {
     Nothing,
+    Item(Value),
     Items(Vec<Value>),
     /// This many clauses hold, and the evaluator must do the others.
     Passed(usize),
@@ -173,12 +178,18 @@ impl Search {
 
         compiler.names.truncate(1);
         compiler.first_visible = 0;
-        let rest = compiler.comprehension(item, &clauses[filters.len()..]);
-        (rest.is_some() || !filters.is_empty()).then(|| Self {
+        let others = &clauses[filters.len()..];
+        let (rest, fraction) = if others.is_empty() && fractions::divides(item) {
+            (None, compiler.fraction(item))
+        } else {
+            (compiler.comprehension(item, others), None)
+        };
+        (rest.is_some() || fraction.is_some() || !filters.is_empty()).then(|| Self {
             frame: compiler.frame,
             takes_list,
             filters,
             rest,
+            fraction,
             results: Vec::new(),
         })
     }
@@ -217,6 +228,12 @@ impl Search {
                 Some(_) => {}
                 None => return Found::Passed(index),
             }
+        }
+
+        if let Some(fraction) = &self.fraction
+            && let Some(number) = fraction(&mut self.frame)
+        {
+            return Found::Item(number.into());
         }
 
         let results = &mut self.results;
