@@ -13,6 +13,7 @@ mod gruntz;
 mod limit;
 mod plane;
 mod prepare;
+mod rational;
 mod regular;
 mod sequence;
 mod series;

@@ -14,6 +14,8 @@ use std::cmp::Ordering;
 use axiom_algebra::compare;
 use axiom_core::{Error, Expr, Number, add, budget, distribute, mul};
 
+use crate::rational;
+
 /// Why an expansion stopped.
 pub(crate) enum Stop {
     /// Cancellation used up the known terms.
@@ -62,6 +64,12 @@ fn lesser(a: Option<Expr>, b: Option<Expr>) -> Option<Expr> {
 
 /// The sum of the products of the rows, in a form where like terms have met.
 fn total<const N: usize>(rows: &[[&Expr; N]]) -> Expr {
+    if let [row] = rows
+        && let [a, b] = &row[..]
+        && let (Some(a), Some(b)) = (a.as_number(), b.as_number())
+    {
+        return (a * b).into();
+    }
     if rows
         .iter()
         .flatten()
@@ -176,17 +184,17 @@ impl Series {
     /// The product, cut to `limit` terms.
     pub fn times(&self, other: &Self, limit: usize) -> Self {
         let remainder = |a: &Self, b: &Self| Some(plus(a.order.as_ref()?, b.start()?));
+        let order = lesser(remainder(self, other), remainder(other, self));
+        if let Some(product) = rational::product(self, other, order.as_ref(), limit) {
+            return product;
+        }
         let pairs = self.terms.iter().flat_map(|(i, a)| {
             other
                 .terms
                 .iter()
                 .map(move |(j, b)| (plus(i, j), a, Some(b)))
         });
-        Self::collect(
-            pairs.collect(),
-            lesser(remainder(self, other), remainder(other, self)),
-            limit,
-        )
+        Self::collect(pairs.collect(), order, limit)
     }
 
     /// Times `coefficient*w^exponent`.
@@ -266,14 +274,23 @@ impl Series {
 
     /// Solves a first-order system for series that start at `starts`, given this series `h` of
     /// positive exponents. The coefficient of `w^e` in unknown `k` is `1/e` times the sum, over the
-    /// terms `c*w^d` of `h`, of `c*weight(k, d, e)` times the coefficient of `w^(e - d)` in the
-    /// other unknown, or in the only one.
+    /// terms `c*w^d` of `h`, of `c*(slopes[k]*d - lag*e)` times the coefficient of `w^(e - d)` in
+    /// the other unknown, or in the only one.
     fn recurrence<const N: usize>(
         &self,
         starts: [i64; N],
+        slopes: [Expr; N],
+        lag: i64,
         limit: usize,
-        weight: impl Fn(usize, &Expr, &Expr) -> Expr,
     ) -> [Self; N] {
+        if let Some(found) = rational::recurrence(self, starts, &slopes, lag, limit) {
+            return found;
+        }
+        let weight = |k: usize, step: &Expr, exponent: &Expr| match lag {
+            0 if slopes[k].is_one() => step.clone(),
+            0 => &slopes[k] * step,
+            _ => &slopes[k] * step - exponent * lag,
+        };
         let (exponents, order) = self.reachable(limit);
         let mut rows = vec![starts.map(Expr::int)];
         for exponent in &exponents[1..] {
@@ -327,14 +344,13 @@ impl Series {
 
     /// The exponential. This and the next three need positive exponents.
     pub fn exp(&self, limit: usize) -> Self {
-        let [result] = self.recurrence([1], limit, |_, step, _| step.clone());
+        let [result] = self.recurrence([1], [Expr::one()], 0, limit);
         result
     }
 
     /// `(1 + self)^power`, by J. C. P. Miller's recurrence.
     pub fn binomial(&self, power: &Expr, limit: usize) -> Self {
-        let above = power + 1;
-        let [result] = self.recurrence([1], limit, |_, step, exponent| &above * step - exponent);
+        let [result] = self.recurrence([1], [power + 1], 1, limit);
         result
     }
 
@@ -347,9 +363,7 @@ impl Series {
 
     /// The sine and cosine for `sign = -1`, and their hyperbolic kin for `sign = 1`.
     pub fn sine_and_cosine(&self, sign: i64, limit: usize) -> [Self; 2] {
-        self.recurrence([0, 1], limit + 1, |k, step, _| {
-            if k == 0 { step.clone() } else { step * sign }
-        })
+        self.recurrence([0, 1], [Expr::one(), sign.into()], 0, limit + 1)
     }
 
     /// The sum of `coefficients[k]*self^k`, with a remainder like the next power. The exponents
