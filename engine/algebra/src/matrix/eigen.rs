@@ -5,7 +5,8 @@
 //! no more than others, and all digits are exact.
 
 use axiom_core::{
-    Condition, Error, Expr, Facts, Number, Result, add, derivative, expand, pow, real_and_imaginary,
+    Condition, Error, Expr, Facts, Kind, Number, Result, add, budget, derivative, expand, pow,
+    real_and_imaginary,
 };
 use axiom_poly::{Field, Poly, ZPoly};
 
@@ -227,6 +228,13 @@ impl Matrix {
     /// The monic polynomial of least degree that the matrix satisfies, constant term first.
     pub fn minimal_polynomial(&self) -> Result<Vec<Expr>> {
         let side = self.side()?;
+        if let Some(numbers) = self.numbers() {
+            // It has every root of the characteristic polynomial.
+            let whole = integer::characteristic(&numbers);
+            if let [(_, 1)] = ZPoly::from_rational(&Poly::new(whole.clone())).square_free()[..] {
+                return Ok(whole.into_iter().map(Expr::from).collect());
+            }
+        }
         let powers =
             std::iter::successors(Some(Self::identity(side)), |power| power.times(self).ok())
                 .take(side + 1);
@@ -243,6 +251,13 @@ impl Matrix {
     pub fn function(&self, formula: &Expr, t: &Expr) -> Result<Matrix> {
         let minimal = axiom_core::notes::quietly(|| self.minimal_polynomial())?;
         let roots = polynomial_roots(&minimal, Over::Complexes)?;
+        // Each root takes a product of matrices for every other. With roots that have no closed
+        // form, the entries of those are long sums.
+        let is_open =
+            |root: &&(Expr, u32)| root.0.any(&|node| matches!(node.kind(), Kind::Computed(_)));
+        let products = roots.len() * (roots.len() + 30 * roots.iter().filter(is_open).count());
+        budget::foresee(products as u64 * (self.height() as u64).pow(3) / 2);
+
         let mut total = self.map(|_| Expr::zero());
         for (root, times) in &roots {
             // With q the rest of the minimal polynomial, this root's part is q(A) times the Taylor

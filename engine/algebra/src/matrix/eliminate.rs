@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use axiom_core::{Error, Expr, Facts, Result, add};
-use axiom_poly::{Field, MPoly, RatFun};
+use axiom_core::{Error, Expr, Facts, Number, Result, add, coefficients};
+use axiom_poly::{Field, MPoly, Poly, RatFun};
 
 use super::{Matrix, integer};
-use crate::{Ring, exact, is_zero, note_nonzero, simplify};
+use crate::polynomial::interpolate;
+use crate::{Ring, exact, is_zero, note_nonzero, ranked_symbols, simplify};
 
 /// Up to this side, expanding by minors beats elimination on symbolic entries, since it never
 /// divides.
 const MAX_MINORS_SIDE: usize = 9;
+/// With rows of a higher degree, interpolating a determinant takes too many values.
+const MAX_MEAN_DEGREE: usize = 4;
 
 /// Fails if the zero test cannot decide.
 pub(super) fn vanishes(entry: &Expr) -> Result<bool> {
@@ -172,10 +175,54 @@ impl Matrix {
         if let Some(numbers) = self.numbers() {
             return Ok(integer::determinant(&numbers).into());
         }
+        if let Some(value) = self.interpolated_determinant() {
+            return Ok(value);
+        }
         let mut elimination = Elimination::new(self)?;
         let value = elimination.determinant()?;
         let value = elimination.ring.reduce(&value).unwrap_or(value);
         Ok(elimination.expr(&value))
+    }
+
+    /// For a large matrix of polynomials of low degree in one variable, from its values at integers.
+    fn interpolated_determinant(&self) -> Option<Expr> {
+        if self.height() <= MAX_MINORS_SIDE {
+            return None;
+        }
+        let [x] = &ranked_symbols(&self.0.concat())[..] else {
+            return None;
+        };
+        let dense = |entry: &Expr| {
+            let numbers = coefficients(entry, x)?
+                .into_iter()
+                .map(|c| c.as_number().cloned());
+            numbers.collect::<Option<_>>().map(Poly::new)
+        };
+        let rows = self.0.iter().map(|row| row.iter().map(dense).collect());
+        let rows: Vec<Vec<Poly<Number>>> = rows.collect::<Option<_>>()?;
+        let degree: usize = rows
+            .iter()
+            .filter_map(|row| row.iter().map(Poly::degree).max())
+            .sum();
+        if degree > MAX_MEAN_DEGREE * rows.len() {
+            return None;
+        }
+
+        let value_at = |point: i64| {
+            let row = |row: &Vec<Poly<Number>>| {
+                row.iter()
+                    .map(|entry| entry.evaluate(&point.into()))
+                    .collect()
+            };
+            (
+                Expr::int(point),
+                Expr::from(integer::determinant(
+                    &rows.iter().map(row).collect::<Vec<_>>(),
+                )),
+            )
+        };
+        let (points, values): (Vec<_>, Vec<_>) = (0..=degree as i64).map(value_at).unzip();
+        interpolate(&points, values, x).ok()
     }
 
     /// The coefficients of `det(t*I - A)`, constant term first.

@@ -9,6 +9,7 @@ mod derived;
 mod eigen;
 mod eliminate;
 mod integer;
+mod modular;
 
 use std::ops::Index;
 
@@ -34,6 +35,22 @@ impl Index<usize> for Matrix {
 /// The sum of the products of corresponding entries, with no conjugation.
 pub fn dot(a: &[Expr], b: &[Expr]) -> Expr {
     budget::charge(a.len() as u64);
+    let is_long_fraction = |entry: &Expr| {
+        entry
+            .as_number()
+            .is_some_and(|number| number.small().is_none() && !number.is_integer())
+    };
+    // These mostly share a denominator, so one gcd serves the whole sum.
+    if a.iter().chain(b).any(is_long_fraction) {
+        let pairs = a
+            .iter()
+            .zip(b)
+            .map(|(a, b)| Some([a.as_number()?, b.as_number()?]));
+        if let Some(pairs) = pairs.collect::<Option<Vec<_>>>() {
+            return Number::sum_of_products(pairs).into();
+        }
+    }
+
     let numbers = a.iter().zip(b).try_fold(Number::ZERO, |sum, (a, b)| {
         Some(sum + a.as_number()? * b.as_number()?)
     });

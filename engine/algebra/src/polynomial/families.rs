@@ -1,6 +1,6 @@
 //! Polynomials that are built from data: the orthogonal families, and interpolation.
 
-use axiom_core::{Error, Expr, Facts, Result, distribute, formula};
+use axiom_core::{Error, Expr, Facts, Number, Result, add, budget, distribute, formula, pow};
 
 use super::multiplied_out;
 use crate::normal;
@@ -64,6 +64,14 @@ pub fn interpolate(nodes: &[Expr], mut values: Vec<Expr>, x: &Expr) -> Result<Ex
             values.len()
         )));
     }
+    let numbers = |exprs: &[Expr]| -> Option<Vec<Number>> {
+        exprs.iter().map(|expr| expr.as_number().cloned()).collect()
+    };
+    if let (Some(nodes), Some(values), Some(_)) = (numbers(nodes), numbers(&values), x.as_symbol())
+    {
+        return interpolate_rationals(&nodes, values, x);
+    }
+
     for order in 1..nodes.len() {
         for index in (order..nodes.len()).rev() {
             let rise = &values[index] - &values[index - 1];
@@ -79,7 +87,33 @@ pub fn interpolate(nodes: &[Expr], mut values: Vec<Expr>, x: &Expr) -> Result<Ex
     for (node, difference) in nodes.iter().zip(&values).rev() {
         polynomial = multiplied_out(&(polynomial * (x - node) + difference));
     }
-    polynomial
-        .defined()
-        .map_err(|_| Error::bad_argument("the points must differ"))
+    polynomial.defined().map_err(|_| repeated_point())
+}
+
+fn repeated_point() -> Error {
+    Error::bad_argument("the points must differ")
+}
+
+/// The same steps with no expression until the last.
+fn interpolate_rationals(nodes: &[Number], mut values: Vec<Number>, x: &Expr) -> Result<Expr> {
+    let count = nodes.len();
+    for order in 1..count {
+        budget::charge(count as u64);
+        for at in (order..count).rev() {
+            let run = Some(&nodes[at] - &nodes[at - order]).filter(|run| !run.is_zero());
+            values[at] = (&values[at] - &values[at - 1]) / run.ok_or_else(repeated_point)?;
+        }
+    }
+
+    // Horner's rule, in place: what lies to the right of `at` is already in powers of x.
+    for at in (0..count - 1).rev() {
+        budget::charge(count as u64);
+        for power in at..count - 1 {
+            values[power] = &values[power] - &nodes[at] * &values[power + 1];
+        }
+    }
+    let terms = values.into_iter().zip(0i64..);
+    Ok(add(
+        terms.map(|(value, power)| Expr::from(value) * pow(x, power))
+    ))
 }
