@@ -7,6 +7,7 @@ use axiom_core::{
     mul, notes, pow, sin, sqrt,
 };
 
+use crate::residues::agree_modulo_a_prime;
 use crate::{
     Over, Ring, agree_at_samples, checked_call, combine_logarithms, complex_factor, factor,
     factor_list, linearize, normal, numerator_denominator, partial_fractions, polynomial_roots,
@@ -24,7 +25,7 @@ pub fn checked_factors(expr: &Expr, is_complex: bool) -> Result<Expr> {
     } else {
         factor(expr)
     };
-    if !agree_at_samples(expr, &factored) {
+    if !agree_modulo_a_prime(expr, &factored).unwrap_or_else(|| agree_at_samples(expr, &factored)) {
         return Err(Error::unsolved("the factors failed their check"));
     }
     notes::checked("the product of the factors agrees with the input at sample points");

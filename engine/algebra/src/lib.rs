@@ -17,6 +17,7 @@ pub mod polynomial;
 mod rational;
 mod recognize;
 mod refine;
+mod residues;
 mod ring;
 mod roots;
 mod rounding;

@@ -40,7 +40,9 @@ fn sparse_polynomial(expr: &Expr) -> Option<(Ring, RatFun)> {
         Kind::Number(_) | Kind::Symbol(_) | Kind::Sum(_) | Kind::Product(_) => false,
         _ => true,
     };
-    if expr.any(&is_foreign) || term_bound(expr) > MOST_SPARSE_TERMS {
+    let is_too_long =
+        || term_bound(expr) > MOST_SPARSE_TERMS && dense_bound(expr) > MOST_SPARSE_TERMS;
+    if expr.any(&is_foreign) || is_too_long() {
         return None;
     }
     let mut ring = Ring::new();
@@ -62,4 +64,21 @@ fn term_bound(expr: &Expr) -> f64 {
         .iter()
         .map(term_bound)
         .fold(own.unwrap_or(1.0), f64::max)
+}
+
+/// How many monomials there are of at most the polynomial's total degree.
+fn dense_bound(expr: &Expr) -> f64 {
+    fn degree(expr: &Expr) -> f64 {
+        match expr.kind() {
+            Kind::Sum(terms) => terms.iter().map(degree).fold(0.0, f64::max),
+            Kind::Product(factors) => factors.iter().map(degree).sum(),
+            Kind::Power([base, exponent]) => degree(base) * exponent.as_i64().unwrap_or(1) as f64,
+            Kind::Number(_) => 0.0,
+            _ => 1.0,
+        }
+    }
+    let degree = degree(expr);
+    (1..=expr.symbols().len())
+        .map(|k| (degree + k as f64) / k as f64)
+        .product()
 }

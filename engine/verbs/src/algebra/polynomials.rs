@@ -5,7 +5,7 @@ use axiom_algebra::polynomial::{
     self, OrthogonalFamily, Polynomial, PolynomialPair, coefficient_of,
 };
 use axiom_algebra::{Over, normal, polynomial_roots, ranked_symbols, sort_roots};
-use axiom_core::{Condition, Error, Expr, Func, Result, add, budget, notes, pow};
+use axiom_core::{Condition, Error, Expr, Func, Kind, Result, add, budget, notes, pow};
 use axiom_eval::verb::{Natural, Spread, Variable, Variables, Word};
 use axiom_eval::{Call, Value, Verb, form};
 use axiom_grammar::Node;
@@ -311,6 +311,10 @@ fn note_coprime_cofactors(arguments: &[Expr]) {
 
     let resultant = || {
         let [p, q] = arguments else { return None };
+        // Converting so many nodes would alone spend the share.
+        if (p.size() + q.size()) as u64 > budget::COPRIME_COFACTORS / 4 {
+            return None;
+        }
         let divisor = polynomial::gcd(arguments).ok()?;
         let [p, q] = [p, q].map(|side| normal(&(side / &divisor)));
         if p.is_free_of(x) || q.is_free_of(x) {
@@ -345,8 +349,13 @@ fn pair(call: &mut Call, p: Value, q: &Value, named: Option<Variable>) -> Result
             .cloned()
             .unwrap_or(x);
     }
+    let is_parameter = |node: &Expr| match node.kind() {
+        Kind::Symbol(_) => *node != x,
+        kind => matches!(kind, Kind::Unknown(..)),
+    };
     for polynomial in [&p, &q]
         .into_iter()
+        .filter(|side| side.any(&is_parameter))
         .filter_map(|side| Polynomial::new(side, &x).ok())
     {
         note_leading(&polynomial);
