@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use axiom_core::{Bounds, Computable, Expr, notes};
-use axiom_numeric::{Complex, Interval};
+use axiom_numeric::{Complex, Interval, enclose};
 
 /// The precision of the first run. It serves ten digits of figures that are 30 orders apart.
 const FIRST_BITS: u32 = 160;
@@ -98,4 +98,19 @@ pub fn real_figures(
     method: impl Fn(u32) -> Option<Vec<Interval>> + Send + Sync + 'static,
 ) -> Option<Vec<Expr>> {
     figures(move |bits| Some(method(bits)?.into_iter().map(Complex::from).collect()))
+}
+
+/// A positive constant as a number that is enclosed once, however often it is used.
+pub fn figure_of(constant: &Expr) -> Option<Expr> {
+    let constant = constant.clone();
+    let positive = move |bits| {
+        Some(vec![
+            enclose(&constant, bits)
+                .ok()?
+                .real()
+                .filter(|value| value.is_positive())?
+                .clone(),
+        ])
+    };
+    real_figures(positive)?.pop()
 }

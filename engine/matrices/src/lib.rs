@@ -5,6 +5,7 @@
 
 pub mod enclosures;
 mod figures;
+mod fourier;
 pub mod large;
 mod pencil;
 pub mod symbols;
@@ -12,7 +13,8 @@ pub mod symbols;
 use axiom_algebra::Matrix;
 use axiom_core::budget;
 
-pub use figures::{figures, real_figures};
+pub use figures::{figure_of, figures, real_figures};
+pub use fourier::long_fourier;
 pub use pencil::pencil_eigenspaces;
 
 /// The Kronecker product: a block `a[j][k]*b` for each entry of `a`.

@@ -9,6 +9,7 @@ mod calculus;
 mod cells;
 mod discrete;
 mod evaluation;
+mod growth;
 mod professional;
 mod proofs;
 mod script_libraries;

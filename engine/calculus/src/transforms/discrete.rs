@@ -165,7 +165,7 @@ fn sequence_of_pole(weight: Expr, pole: &Expr, m: i64, n: &Expr) -> Expr {
 pub fn discrete_fourier(values: &[Expr], is_inverse: bool) -> Result<Vec<Expr>> {
     const MAX_LENGTH: usize = 512;
     if values.is_empty() || values.len() > MAX_LENGTH {
-        let message = format!("a discrete Fourier transform takes 1 to {MAX_LENGTH} values");
+        let message = format!("an exact discrete Fourier transform takes 1 to {MAX_LENGTH} values");
         return Err(if values.is_empty() {
             Error::bad_argument(message)
         } else {

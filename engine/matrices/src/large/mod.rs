@@ -99,6 +99,19 @@ pub fn eigenspaces(matrix: &Matrix) -> Option<Vec<Eigenspace>> {
     Some(keyed.into_iter().map(|(_, space)| space).collect())
 }
 
+/// `(P, J)`, as [`Matrix::jordan`] gives them, if `J` is diagonal.
+pub fn diagonalized(matrix: &Matrix) -> Option<(Matrix, Matrix)> {
+    let (mut values, mut columns) = (Vec::new(), Vec::new());
+    for (value, _, vectors) in eigenspaces(matrix)? {
+        values.extend(vec![value; vectors.len()]);
+        columns.extend(vectors);
+    }
+    let basis = Matrix::new(columns)
+        .ok()
+        .filter(|rows| rows.height() == matrix.height())?;
+    Some((basis.transpose(), Matrix::diagonal(&values)))
+}
+
 /// `(U, s, V)`, as [`Matrix::svd`] gives them: from the eigenpairs of `A' A`.
 pub fn svd(matrix: &Matrix) -> Option<(Matrix, Vec<Expr>, Matrix)> {
     let (height, width) = (matrix.height(), matrix.width());

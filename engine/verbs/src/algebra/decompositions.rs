@@ -66,9 +66,15 @@ pub const VERBS: &[Verb] = &[
         names: &["jordan", "jordan_form", "diagonalize"],
         summary: "[P, J] with A = P*J*inv(P) and J in Jordan form",
         example: ("jordan([[2, 1], [0, 2]])[1]", "[[2, 1], [0, 2]]"),
-        forms: &[form!(|matrix: Matrix| Value::list(<[Matrix; 2]>::from(
-            matrix.checked_jordan()?
-        )))],
+        forms: &[form!(|call, matrix: Matrix| {
+            let is_large = matrix.height() > LARGEST_BY_ROOTS;
+            let found = numerically(call, &matrix, |matrix| {
+                is_large.then(|| large::diagonalized(matrix))?
+            });
+            Value::list(<[Matrix; 2]>::from(
+                found.map_or_else(|| matrix.checked_jordan(), Ok)?,
+            ))
+        })],
     },
     Verb {
         names: &["lu"],

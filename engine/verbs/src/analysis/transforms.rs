@@ -6,6 +6,9 @@ use axiom_eval::verb::{Argument, Binding, Given, Spread, Variable, WithUnknowns}
 use axiom_eval::{Call, Evaluator, Report, Value, Verb, form};
 use axiom_grammar::Node;
 
+/// Up to this length, each entry of a discrete Fourier transform is an exact sum.
+const LONGEST_BY_SUMS: usize = 64;
+
 pub const VERBS: &[Verb] = &[
     Verb {
         names: &["laplace", "laplace_transform", "LaplaceTransform"],
@@ -216,7 +219,12 @@ fn in_cycles<const SIGN: i64>(f: &Expr, x: &Expr, k: &Expr) -> Result<Expr> {
 }
 
 fn discrete(values: &Spread, is_inverse: bool) -> Result<Report> {
-    let values = transforms::discrete_fourier(&values.scalars()?, is_inverse)?;
+    let values = values.scalars()?;
+    let is_long = values.len() > LONGEST_BY_SUMS && values.iter().all(Expr::is_constant);
+    let values = is_long
+        .then(|| notes::tentatively(|| axiom_matrices::long_fourier(&values, is_inverse)))
+        .flatten()
+        .map_or_else(|| transforms::discrete_fourier(&values, is_inverse), Ok)?;
     let magnitudes: Vec<Expr> = values.iter().map(axiom_core::abs).collect();
     Ok(Report::new(values).with("magnitudes", magnitudes))
 }

@@ -1,5 +1,6 @@
 //! Activations and measures of information.
 
+use axiom_algebra::approximate;
 use axiom_applied::information;
 use axiom_core::exp;
 use axiom_core::{Expr, Func, Result, add, formula};
@@ -7,6 +8,9 @@ use axiom_eval::verb::{Argument, Given, Spread};
 use axiom_eval::{Call, Value, Verb, form};
 
 use crate::arithmetic::each;
+
+/// Every entry of a softmax holds the total, so a longer one is given in decimals.
+const LONGEST_EXACT_TOTAL: usize = 100;
 
 pub const VERBS: &[Verb] = &[
     Verb {
@@ -45,12 +49,23 @@ pub const VERBS: &[Verb] = &[
     },
     Verb {
         names: &["softmax"],
-        summary: "The exponentials, scaled to add up to 1",
+        summary: "The exponentials, scaled to add up to 1; past 100 different numbers, in decimals",
         example: ("softmax([0, ln(3)])", "[1/4, 3/4]"),
         forms: &[form!(|call, values: Spread| {
             let weights: Vec<Expr> = values.scalars()?.iter().map(exp).collect();
-            let scale = call.reciprocal(&add(weights.clone()))?;
-            Value::list(weights.iter().map(|weight| weight * &scale))
+            let total = add(weights.clone());
+            let is_long = total.terms().len() > LONGEST_EXACT_TOTAL && total.is_constant();
+            match is_long.then(|| axiom_matrices::figure_of(&total)).flatten() {
+                Some(total) => Value::list(
+                    weights
+                        .iter()
+                        .map(|weight| approximate(&(weight / &total), 0)),
+                ),
+                None => {
+                    let scale = call.reciprocal(&total)?;
+                    Value::list(weights.iter().map(|weight| weight * &scale))
+                }
+            }
         })],
     },
     Verb {
