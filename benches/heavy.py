@@ -4,7 +4,8 @@
 heavy.py [PATH_OF_AXIOM]
 
 Our time is a whole request through `axiom batch`: reading, computing, checking and printing. FLINT is called in this
-process, on operands that were read beforehand, and prints its result. Each time is the least of several runs.
+process, on operands that were read beforehand, and prints its result. Each time is the least of several runs. The
+mean leaves out the cyclotomic factorisation and the factorial.
 """
 
 import json
@@ -20,6 +21,8 @@ from typing import Any
 
 import flint
 
+# A special method wins these, so they say nothing about the arithmetic.
+LEFT_OUT = {"factor-cyclotomic", "factorial"}
 PRIME = 10**9 + 7
 Work = Callable[[], Any]
 
@@ -115,7 +118,7 @@ def main() -> None:
         own, other = (min(times) for times in zip(*((seconds(ours), seconds(peer)) for _ in range(7))))
         label = "CPython" if name == "search" else "FLINT"
         print(f"{name:22} {1000 * own:9.2f} ms  {label:7} {1000 * other:9.2f} ms  {own / other:6.2f} times as long")
-        ratios += [own / other] * (label == "FLINT")
+        ratios += [own / other] * (label == "FLINT" and name not in LEFT_OUT)
     print(f"against FLINT: {statistics.geometric_mean(ratios):.2f} times as long, and at most {max(ratios):.2f}")
 
 
