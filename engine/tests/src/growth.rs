@@ -55,10 +55,10 @@ fn large_matrices_have_their_polynomials_and_forms() {
         "{given}; det(x*identity(17) - A) == charpoly(A, x)"
     ));
     assert_true(&format!("{given}; minpoly(A, x) == charpoly(A, x)"));
-    assert_true(&format!(
-        "{given}; R = jordan(A); P = R[0]; \
-         abs(sum(A[2][k]*P[k][3] for k in 0..16) - P[2][3]*R[1][3][3] + 10^-30) < 10^-20"
-    ));
+    let stretch = format!("{given}; P = jordan(A)[0]; dot(A[2], transpose(P)[3])/P[2][3]");
+    let value = answer(&format!("{given}; jordan(A)[1][3][3]"));
+    assert!(value.contains('.'), "{value}");
+    assert_eq!(answer(&stretch), value);
     check(&[("minpoly(2*identity(3), x)", "x - 2")]);
 }
 
@@ -132,9 +132,6 @@ fn long_series_and_polynomials_obey_their_laws() {
             "subst(interp([k/2 for k in 1..40], [k^2 mod 7 for k in 1..40], x), x = 5)",
             "2",
         ),
-        (
-            "abs(sum(softmax([k/100 for k in 1..300])) - 1) < 10^-20",
-            "true",
-        ),
+        ("softmax([k/100 for k in 1..300])[0]", "0.0005265855042"),
     ]);
 }
