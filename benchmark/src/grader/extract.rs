@@ -23,11 +23,16 @@ pub fn last_box(text: &str) -> Option<&str> {
         .find_iter(text)
         .map(|found| found.end())
         .collect();
-    starts
-        .into_iter()
-        .rev()
-        .filter_map(|start| braced(&text[start..]))
-        .find(|inside| !inside.trim().is_empty())
+    let mut end = text.len();
+    for start in starts.into_iter().rev() {
+        match braced(&text[start..end]) {
+            Some(inside) if !inside.trim().is_empty() => return Some(inside),
+            Some(_) => {}
+            // A box around one that never closes cannot close either.
+            None => end = start,
+        }
+    }
+    None
 }
 
 /// The last box, or else `####`, a stated answer, closing mathematics, a bold number, or the last
