@@ -96,6 +96,7 @@ def texts() -> str:
             carriers.setdefault(text.strip(), []).append(f"{name} {version}")
     for library in libraries():
         carriers.setdefault(library["text"].strip(), []).append(f"{library['name']} {library['version']}")
+    carriers[(VENDOR / "OFL.txt").read_text().strip()] = ["KaTeX's fonts"]
     return "".join(f"==== {', '.join(sorted(set(names)))}\n\n{text}\n\n" for text, names in carriers.items())
 
 
