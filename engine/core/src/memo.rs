@@ -9,8 +9,19 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-/// A full table starts again, which bounds the memory of a long request.
-const MAX_ENTRIES: usize = 2048;
+use crate::budget;
+
+/// The work that a table may stand for before it starts again. Whatever takes memory is charged, so
+/// this bounds the memory of a long request.
+const MAX_WORK: u64 = 20 * budget::MILLISECOND;
+
+/// What an entry counts for at least.
+const LEAST_WORK: u64 = 64;
+
+struct Table<K, V> {
+    entries: FxHashMap<K, V>,
+    work: u64,
+}
 
 thread_local! {
     /// A table for each function, found by the function's type.
@@ -19,8 +30,7 @@ thread_local! {
 
 /// `function(key)`, computed once in a request.
 ///
-/// The function must capture nothing, make no notes and read no assumptions. Callers keep large
-/// keys out, since each is copied.
+/// The function must capture nothing, make no notes and read no assumptions.
 pub fn remembered<K, V, F>(key: &K, function: F) -> V
 where
     K: Clone + Eq + Hash + 'static,
@@ -29,25 +39,34 @@ where
 {
     const { assert!(size_of::<F>() == 0, "the key is all that may vary") };
     let name = TypeId::of::<F>();
-    if let Some(known) = with_table(name, |table: &mut FxHashMap<K, V>| table.get(key).cloned()) {
+    let look_up = |table: &mut Table<K, V>| table.entries.get(key).cloned();
+    if let Some(known) = with_table(name, look_up) {
         return known;
     }
 
+    let start = budget::spent();
     let value = function(key);
-    with_table(name, |table: &mut FxHashMap<K, V>| {
-        if table.len() == MAX_ENTRIES {
-            table.clear();
+    let work = budget::spent().saturating_sub(start).max(LEAST_WORK);
+    with_table(name, |table: &mut Table<K, V>| {
+        if table.work > MAX_WORK {
+            table.entries.clear();
+            table.work = 0;
         }
-        table.insert(key.clone(), value.clone());
+        table.work += work;
+        table.entries.insert(key.clone(), value.clone());
     });
     value
 }
 
-fn with_table<Table: Default + 'static, T>(name: TypeId, work: impl FnOnce(&mut Table) -> T) -> T {
+fn with_table<K: 'static, V: 'static, T>(
+    name: TypeId,
+    work: impl FnOnce(&mut Table<K, V>) -> T,
+) -> T {
     TABLES.with_borrow_mut(|tables| {
         let known = tables.iter().position(|(own, _)| *own == name);
         let index = known.unwrap_or_else(|| {
-            tables.push((name, Box::new(Table::default())));
+            let entries = FxHashMap::<K, V>::default();
+            tables.push((name, Box::new(Table { entries, work: 0 })));
             tables.len() - 1
         });
         let table = tables[index].1.downcast_mut();
@@ -65,7 +84,6 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::budget;
 
     fn costly_square(n: u64) -> u64 {
         remembered(&n, |n| {
@@ -81,6 +99,19 @@ mod tests {
             let outcome = budget::run(Duration::from_secs(1), request);
             assert_eq!(outcome, Ok(([9, 16, 9], 200)));
         }
+    }
+
+    #[test]
+    fn a_table_that_stands_for_much_work_starts_again() {
+        let request = || {
+            for n in 0..2 * MAX_WORK / 100 {
+                costly_square(n);
+            }
+            let before = budget::spent();
+            costly_square(0);
+            budget::spent() - before
+        };
+        assert_eq!(budget::run(Duration::from_secs(60), request), Ok(100));
     }
 
     #[test]
