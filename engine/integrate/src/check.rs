@@ -1,5 +1,6 @@
 //! Differentiates an antiderivative back.
 
+use axiom_algebra::is_zero;
 use axiom_core::{Expr, Facts, Func, Kind, Number, derivative, pow};
 use axiom_numeric::{Evaluator, Failure, Sampler, agree_in_doubles, enclose_quickly, require_real};
 
@@ -15,6 +16,9 @@ const MATCHING_BITS: u32 = 50;
 /// difference cancels, or is enclosed near zero on every piece of the domain. `None` means that no
 /// point could be evaluated.
 pub(crate) fn differentiates_to(antiderivative: &Expr, f: &Expr, x: &Expr) -> Option<bool> {
+    if may_divide_by_zero(antiderivative, x) {
+        return None;
+    }
     let slope = slope_of(antiderivative, f, x).filter(|slope| !slope.is_undefined())?;
     // The derivatives of abs and sign are those for a real argument.
     let must_be_real = doubtful_abs_arguments(antiderivative, x);
@@ -65,6 +69,21 @@ pub(crate) fn differentiates_to(antiderivative: &Expr, f: &Expr, x: &Expr) -> Op
     }
     // Terms that are huge beside their sum, as for `x^100*exp(x)`, leave every enclosure wide.
     (has_matched || must_be_real.is_empty() && cancels(&(slope - f))).then_some(true)
+}
+
+/// Whether the antiderivative has a divisor that may be zero in disguise, as
+/// `ln(2) + ln(3) - ln(6)` is. The methods take such parts as independent, and the divisor cancels
+/// again in the derivative.
+fn may_divide_by_zero(antiderivative: &Expr, x: &Expr) -> bool {
+    let is_doubtful = |node: &Expr| {
+        node.as_power().is_some_and(|(base, exponent)| {
+            exponent.is_negative() && !base.is_nonzero() && !base.children().is_empty()
+        })
+    };
+    antiderivative.find_all(is_doubtful).iter().any(|power| {
+        let divisor = &power.children()[0];
+        is_zero(divisor).unwrap_or_else(|| divisor.is_free_of(x))
+    })
 }
 
 /// The derivative of an antiderivative of `f`.

@@ -17,6 +17,19 @@ fn check_conditions(rows: &[(&str, &str)]) {
 }
 
 #[test]
+fn no_antiderivative_divides_by_a_zero_in_disguise() {
+    check(&[
+        ("integrate(2^x*3^x/6^x, x, 0, 1)", "1"),
+        ("integrate(x*2^x*3^x/6^x, x, 0, 1)", "1/2"),
+        ("integrate(2^x*3^x/6^x, x)", "!unsolved"),
+        (
+            "integrate(1/((x + sin(a)^2)*(x + 1 - cos(a)^2)), x)",
+            "!unsolved",
+        ),
+    ]);
+}
+
+#[test]
 fn varying_powers_keep_their_value() {
     check(&[
         (
