@@ -11,6 +11,7 @@ import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
+import numpy
 import pytest
 
 import axiom_cas
@@ -92,6 +93,16 @@ def test_grades_tell_right_from_wrong_and_from_late():
     assert not grade_answer(gold="x^2", answer="x^2 + C") and grade_answer(gold="x^2", answer="x^2 + C", lenient=True)
     assert code_of(grade_answer, gold="1", answer="isprime(2^99991 - 1)", timeout=0.05) == "timeout"
     assert grade_answer(gold="2", answer="1 + 1")
+
+
+def test_integers_of_any_size_and_type_keep_their_value():
+    assert grade_answer(gold=-(10**5000), answer="-1" + "0" * 5000)
+    assert not grade_answer(gold=10**5000, answer=10**5000 + 1)
+    assert grade(gold=numpy.int64(2**62 + 1), reply=r"\boxed{2^{62} + 1}")
+    assert grade_answer(gold=True, answer="True") and not grade_answer(gold=True, answer=1)
+    assert compute("pi", domain="numeric", precision=numpy.int64(4)).display == "3.142"
+    with pytest.raises(TypeError, match="float32"):
+        plot("x", x_max=numpy.float32(2.5))
 
 
 def test_a_time_out_or_a_dead_process_costs_at_most_one_request():

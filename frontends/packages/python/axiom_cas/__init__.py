@@ -9,6 +9,8 @@ Where there is no answer, `AxiomError` says why. `timeout` is in seconds.
 """
 
 from collections.abc import Mapping
+from decimal import Decimal
+from numbers import Integral
 from typing import Literal
 
 from ._pool import ask, close
@@ -90,5 +92,9 @@ def _tables(data: Mapping[str, str] | None) -> dict[str, str] | None:
     return None if data is None else dict(data)
 
 
-def _text(answer: str | int) -> str:
-    return str(answer) if isinstance(answer, int) else answer
+def _text(answer: object) -> object:
+    """An integer as text. Whatever else is not text is left for the binary to refuse."""
+    if isinstance(answer, bool):
+        return str(answer)
+    # `str` refuses an integer of more than 4,300 digits.
+    return str(Decimal(int(answer))) if isinstance(answer, Integral) else answer

@@ -2,6 +2,7 @@
 
 import atexit
 import json
+import operator
 import os
 import threading
 from collections.abc import Mapping
@@ -87,7 +88,8 @@ def ask(request: Mapping[str, object], timeout: float) -> Envelope:
     """The envelope of an answer to a line of `axiom batch`, in which `None` counts as not given."""
     if not SHORTEST_TIMEOUT <= timeout <= LONGEST_TIMEOUT:
         raise ValueError(f"timeout must be from {SHORTEST_TIMEOUT} to {LONGEST_TIMEOUT} seconds, but is {timeout}")
-    line = json.dumps(request, allow_nan=False).encode() + b"\n"
+    # NumPy's integers are not of the type `int`.
+    line = json.dumps(request, allow_nan=False, default=operator.index).encode() + b"\n"
     envelope: Envelope = json.loads(_POOL.exchange(line, float(timeout)))
     if error := envelope.get("error"):
         raise AxiomError(error["code"], error["message"], error.get("hint"))
