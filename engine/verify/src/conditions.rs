@@ -103,8 +103,10 @@ impl Judge<'_, '_> {
                     allowed.extend(own.predicate().cloned())
                 }
                 Condition::Generic { about, is_formal } => {
-                    if !(is_formal && about.iter().all(is_indeterminate)) {
-                        return self.at_whole_values(&about, is_formal, claim);
+                    let is_about_polynomials = about.iter().all(is_indeterminate);
+                    if !(is_formal && is_about_polynomials) {
+                        let has_two_readings = is_formal || is_about_polynomials;
+                        return self.at_whole_values(&about, has_two_readings, claim);
                     }
                 }
                 Condition::InWords { words, about } if !about.is_empty() => {
@@ -163,18 +165,20 @@ impl Judge<'_, '_> {
     fn at_whole_values(
         &mut self,
         about: &[Expr],
-        is_formal: bool,
+        has_two_readings: bool,
         claim: Claim,
     ) -> Result<Verdict> {
         match self.refuted_at_a_point(about, MOST_WHOLE_POINTS, claim) {
-            Some(found) if is_formal && !about.iter().all(Expr::is_integer) => Err(Error::new(
-                Code::Ambiguous,
-                format!(
-                    "this may be about polynomials or about numbers; {}",
-                    found.explanation
-                ),
-            )
-            .with_hint("write a polynomial in x, or start with assume(n, integer)")),
+            Some(found) if has_two_readings && !about.iter().all(Expr::is_integer) => {
+                Err(Error::new(
+                    Code::Ambiguous,
+                    format!(
+                        "this may be about polynomials or about numbers; {}",
+                        found.explanation
+                    ),
+                )
+                .with_hint("write a polynomial in x, or start with assume(n, integer)"))
+            }
             Some(found) => Ok(found),
             None => Err(Error::unsolved(
                 "no counterexample was found among small integers, but no proof either",

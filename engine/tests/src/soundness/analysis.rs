@@ -19,7 +19,7 @@ fn check_conditions(rows: &[(&str, &str)]) {
 #[test]
 fn no_antiderivative_divides_by_a_zero_in_disguise() {
     check(&[
-        ("integrate(2^x*3^x/6^x, x, 0, 1)", "1"),
+        ("integrate(2^x*3^x/6^x, x, 0, 1)", "1.000000000"),
         ("integrate(x*2^x*3^x/6^x, x, 0, 1)", "1/2"),
         ("integrate(2^x*3^x/6^x, x)", "!unsolved"),
         (

@@ -65,6 +65,8 @@ fn a_condition_of_a_computed_side_is_not_taken_for_granted() {
         (HOLDS, "fourier_bn(x, x, 2*pi, n, -pi) = -2*(-1)^n/n"),
         (HOLDS, "lnexpand(ln(x*y)) = ln(x) + ln(y)"),
         (HOLDS, "gcd(x^2 - 1, x^2 + 2*x + 1) = x + 1"),
+        (UNDECIDED, "gcd(x^2 + 1, x + 1) = 1"),
+        (FAILS, "assume(x, integer); gcd(x^2 + 1, x + 1) = 1"),
         (FAILS, "limit(exp(-a*x), x, inf) = 0"),
     ]);
 }
