@@ -44,7 +44,10 @@ pub fn extract(reply: &str) -> Option<String> {
         pattern!(r"(?i)answer(?:\s+is\b:?|\*{0,2}\s*:)\*{0,2}\s*([^\n]+?)(?:\.\s|\.?\s*(?:\n|$))"),
         pattern!(r"(?:\$\$?([^$]+)\$\$?|\\[\[(]((?:[^\\]|\\[^\[(])+)\\[\])])[\s.]*$"),
         pattern!(r"\*\*([^*\n]*\d[^*\n]*)\*\*"),
-        pattern!(r"(-?\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?)"),
+        // With whatever makes it part of another value, as in `2^5`, `\sqrt{5}` and `5x`.
+        pattern!(
+            r"((?:[-−√]|\\[a-z]+\{|\w+\^\{?)*\.?\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+|\^\d+)?(?:\}|[xyz]\b)?)"
+        ),
     ];
     let last_match = |pattern: &regex_lite::Regex| {
         let groups = pattern.captures_iter(reply).last()?;
@@ -68,6 +71,11 @@ fn the_final_answer_is_found() {
         (r"After 2 steps we get $x^2 + 1$.", Some("x^2 + 1")),
         ("She has **18** eggs after 3 days", Some("18")),
         ("<think>\\boxed{1}</think> 4 and then -7", Some("-7")),
+        ("it is −5", Some("−5")),
+        ("it is .5", Some(".5")),
+        ("it is 2^5", Some("2^5")),
+        (r"it is \sqrt{5}", Some(r"\sqrt{5}")),
+        ("So 5x", Some("5x")),
         ("I do not know.", None),
     ] {
         assert_eq!(extract(reply).as_deref(), answer, "{reply}");
