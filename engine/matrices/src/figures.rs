@@ -53,7 +53,6 @@ impl Computable for Figure {
 pub fn figures(
     method: impl Fn(u32) -> Option<Vec<Complex>> + Send + Sync + 'static,
 ) -> Option<Vec<Expr>> {
-    static SERIAL: AtomicU64 = AtomicU64::new(0);
     let is_open = |value: &Complex| value.contains_zero() && !value.is_zero();
     let mut first = (FIRST_BITS, method(FIRST_BITS)?);
     if first.1.iter().any(is_open) {
@@ -74,6 +73,29 @@ pub fn figures(
         ));
     }
 
+    let mut figures = lazy(method, first.clone());
+    for (figure, value) in figures.iter_mut().zip(&first.1) {
+        if value.contains_zero() {
+            *figure = Expr::zero();
+        }
+    }
+    Some(figures)
+}
+
+/// As [`figures`], for numbers that are known not to be 0, however small they are.
+pub(crate) fn nonzero_figures(
+    method: impl Fn(u32) -> Option<Vec<Complex>> + Send + Sync + 'static,
+) -> Option<Vec<Expr>> {
+    let first = method(FIRST_BITS).filter(|first| first.iter().all(Complex::is_finite))?;
+    Some(lazy(method, (FIRST_BITS, first)))
+}
+
+/// Each number as a node that runs `method` again when the `first` enclosures are too wide.
+fn lazy(
+    method: impl Fn(u32) -> Option<Vec<Complex>> + Send + Sync + 'static,
+    first: (u32, Vec<Complex>),
+) -> Vec<Expr> {
+    static SERIAL: AtomicU64 = AtomicU64::new(0);
     let computation = Arc::new(Computation {
         method: Box::new(method),
         known: Mutex::new(first.clone()),
@@ -82,7 +104,6 @@ pub fn figures(
     let figure =
         |(index, value): (usize, &Complex)| match value.real().and_then(Interval::as_integer) {
             Some(whole) => whole.into(),
-            None if value.contains_zero() => Expr::zero(),
             None => Expr::computed(Figure {
                 computation: computation.clone(),
                 index,
@@ -90,7 +111,7 @@ pub fn figures(
                 is_real: value.im.is_zero(),
             }),
         };
-    Some(first.1.iter().enumerate().map(figure).collect())
+    first.1.iter().enumerate().map(figure).collect()
 }
 
 /// As [`figures`], for real numbers.

@@ -10,14 +10,15 @@ use axiom_core::{Expr, Func, Number, add, budget, cos, expand, sin};
 use axiom_numeric::{Complex, Interval, enclose};
 use axiom_poly::{Poly, ZPoly};
 
-use crate::figures;
+use crate::figures::{figures, nonzero_figures};
 
 /// No root of unity of a higher order is written in radicals.
 const MOST_RADICAL_ORDER: usize = 24;
 /// The units that a product and a sum of complex intervals take.
 const STEP_COST: u64 = 15;
 
-/// The transform of constants, or its inverse. `None` if one of them cannot be enclosed.
+/// The transform of constants, or its inverse. `None` if one of them cannot be enclosed, or if
+/// only exact sums can tell whether an entry is zero.
 pub fn long_fourier(values: &[Expr], is_inverse: bool) -> Option<Vec<Expr>> {
     let length = values.len();
     let (turn, divisor) = if is_inverse {
@@ -31,15 +32,27 @@ pub fn long_fourier(values: &[Expr], is_inverse: bool) -> Option<Vec<Expr>> {
 
     let exact = exact_entries(&values, turn);
     let open: Vec<usize> = (0..length).filter(|&row| exact[row].is_none()).collect();
-    let mut decimals = figures(move |bits| {
+    let are_rational = values.iter().all(|value| value.as_number().is_some());
+    let are_exact = !values.iter().any(Expr::has_inexact);
+    let method = move |bits| {
         let enclosed = values.iter().map(|value| enclose(value, bits).ok());
         let all = transform(
             &enclosed.collect::<Option<Vec<_>>>()?,
             &roots(length, turn, bits),
         );
         Some(open.iter().map(|&row| all[row].clone()).collect())
-    })?
-    .into_iter();
+    };
+    // Of rational values, every entry that is zero is among the exact ones.
+    let decimals = if are_rational {
+        nonzero_figures(method)?
+    } else {
+        figures(method)?
+    };
+    if are_exact && decimals.iter().any(Expr::is_zero) {
+        return None;
+    }
+
+    let mut decimals = decimals.into_iter();
     let entry = |exact: Option<Expr>| exact.or_else(|| Some(approximate(&decimals.next()?, 0)));
     exact.into_iter().map(entry).collect()
 }

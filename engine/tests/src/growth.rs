@@ -84,6 +84,10 @@ fn a_long_fourier_transform_agrees_with_its_sums() {
     }
     check(&[
         ("fft([3 for k in 1..100])[0:3]", "[300, 0, 0]"),
+        (
+            "fft([binomial(127, k)/2^127 for k in 0..127])[63] == 0",
+            "false",
+        ),
         ("fft([k for k in 1..80])[20]", "-40 + 40*i"),
         ("ifft(fft([k^2 for k in 1..70]))[2]", "9.000000000"),
     ]);
@@ -98,6 +102,8 @@ fn large_numbers_are_not_refused_without_need() {
         ("binomial(4*10^6, 2*10^6) > 1", "true"),
         ("binomial(10^9, 5*10^8)", "!limit"),
         ("binomial(-7, 3)", "-84"),
+        ("binomial(-2, 25*10^6)", "25000001"),
+        ("det(x*eye(150))", "x^150"),
     ]);
 }
 

@@ -186,7 +186,7 @@ impl Matrix {
 
     /// For a large matrix of polynomials of low degree in one variable, from its values at integers.
     fn interpolated_determinant(&self) -> Option<Expr> {
-        if self.height() <= MAX_MINORS_SIDE {
+        if self.height() <= MAX_MINORS_SIDE || !integer::is_dense(&self.0, Expr::is_zero) {
             return None;
         }
         let [x] = &ranked_symbols(&self.0.concat())[..] else {

@@ -197,10 +197,18 @@ fn solved(rows: &[Vec<Number>]) -> Option<Vec<Vec<Number>>> {
     Some((0..side).map(row).collect())
 }
 
+/// Whether a quarter of the entries in the leading square are not zero. Elimination skips zeros,
+/// and the methods that work with images do not.
+pub(super) fn is_dense<T>(rows: &[Vec<T>], is_zero: impl Fn(&T) -> bool) -> bool {
+    let square = rows.iter().flat_map(|row| &row[..rows.len()]);
+    4 * square.filter(|entry| !is_zero(entry)).count() >= rows.len().pow(2)
+}
+
 /// The reduced echelon form with pivots among the first `columns` columns, and those.
 pub(super) fn echelon(rows: &[Vec<Number>], columns: usize) -> (Vec<Vec<Number>>, Vec<usize>) {
     let (rows, _) = cleared(rows);
     if (LEAST_MODULAR_SIDE..=columns).contains(&rows.len())
+        && is_dense(&rows, Number::is_zero)
         && let Some(found) = solved(&rows)
     {
         return (found, (0..rows.len()).collect());

@@ -109,6 +109,10 @@ fn binomial_of_rational(n: &Number, k: &Number) -> Option<Number> {
     if k.is_negative() || is_natural && k > n {
         return Some(Number::ZERO);
     }
+    if n.is_integer() && !is_natural {
+        let size = binomial_of_rational(&(k - n - 1), k)?;
+        return Some(if k.is_even() { size } else { -size });
+    }
 
     let k = if is_natural {
         k.clone().min(n - k)

@@ -3,7 +3,7 @@
 use axiom_calculus::transforms::{self, fourier_coefficient};
 use axiom_core::{Code, Error, Expr, Result, notes};
 use axiom_eval::verb::{Argument, Binding, Given, Spread, Variable, WithUnknowns};
-use axiom_eval::{Call, Evaluator, Report, Value, Verb, form};
+use axiom_eval::{Call, Domain, Evaluator, Report, Value, Verb, form};
 use axiom_grammar::Node;
 
 /// Up to this length, each entry of a discrete Fourier transform is an exact sum.
@@ -61,7 +61,7 @@ pub const VERBS: &[Verb] = &[
                     s
                 )?
             ),
-            form!(|values: Spread| discrete(&values, false)?),
+            form!(|call, values: Spread| discrete(call, &values, false)?),
         ],
     },
     Verb {
@@ -125,13 +125,15 @@ pub const VERBS: &[Verb] = &[
         summary: "The discrete Fourier transform, with kernel exp(-2*pi*i*j*k/n); \
             data.magnitudes holds the moduli",
         example: ("fft(1, 0, 2, 0)", "[3, -1, 3, -1]"),
-        forms: &[form!(|values: Spread| discrete(&values, false)?)],
+        forms: &[form!(|call, values: Spread| discrete(
+            call, &values, false
+        )?)],
     },
     Verb {
         names: &["ifft", "idft"],
         summary: "The inverse discrete Fourier transform, with its factor 1/n",
         example: ("ifft([3, -1, 3, -1])", "[1, 0, 2, 0]"),
-        forms: &[form!(|values: Spread| discrete(&values, true)?)],
+        forms: &[form!(|call, values: Spread| discrete(call, &values, true)?)],
     },
     Verb {
         names: &["ztrans", "ZTransform"],
@@ -218,9 +220,11 @@ fn in_cycles<const SIGN: i64>(f: &Expr, x: &Expr, k: &Expr) -> Result<Expr> {
     Ok(axiom_algebra::simplify(&found.value?.subs_all(&angular)))
 }
 
-fn discrete(values: &Spread, is_inverse: bool) -> Result<Report> {
+fn discrete(call: &Call, values: &Spread, is_inverse: bool) -> Result<Report> {
     let values = values.scalars()?;
-    let is_long = values.len() > LONGEST_BY_SUMS && values.iter().all(Expr::is_constant);
+    let is_long = values.len() > LONGEST_BY_SUMS
+        && values.iter().all(Expr::is_constant)
+        && call.options().domain != Domain::Exact;
     let values = is_long
         .then(|| notes::tentatively(|| axiom_matrices::long_fourier(&values, is_inverse)))
         .flatten()

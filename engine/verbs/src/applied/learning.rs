@@ -5,7 +5,7 @@ use axiom_applied::information;
 use axiom_core::exp;
 use axiom_core::{Expr, Func, Result, add, formula};
 use axiom_eval::verb::{Argument, Given, Spread};
-use axiom_eval::{Call, Value, Verb, form};
+use axiom_eval::{Call, Domain, Value, Verb, form};
 
 use crate::arithmetic::each;
 
@@ -54,7 +54,9 @@ pub const VERBS: &[Verb] = &[
         forms: &[form!(|call, values: Spread| {
             let weights: Vec<Expr> = values.scalars()?.iter().map(exp).collect();
             let total = add(weights.clone());
-            let is_long = total.terms().len() > LONGEST_EXACT_TOTAL && total.is_constant();
+            let is_long = total.terms().len() > LONGEST_EXACT_TOTAL
+                && total.is_constant()
+                && call.options().domain != Domain::Exact;
             match is_long.then(|| axiom_matrices::figure_of(&total)).flatten() {
                 Some(total) => Value::list(
                     weights
