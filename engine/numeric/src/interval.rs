@@ -27,6 +27,11 @@ where
 /// An MPFR function that replaces its argument, rounding as told.
 pub(crate) type InPlace = fn(&mut Float, Round) -> Ordering;
 
+/// Whether a width is that of rounding errors, over which a smooth function is all but linear.
+fn is_slight(width: &Float) -> bool {
+    *width > 0 && *width < 1e-15
+}
+
 impl Interval {
     /// Rounds `lo` down and `hi` up. An end that has no value, as `inf - inf`, becomes infinite.
     pub fn between<A, B>(bits: u32, lo: A, hi: B) -> Self
@@ -244,12 +249,26 @@ impl Interval {
 
     /// The exponential.
     pub fn exp(&self) -> Self {
-        self.rising(Float::exp_round)
+        let width = self.width();
+        if !is_slight(&width) {
+            return self.rising(Float::exp_round);
+        }
+        // One evaluation is enough, since `e^w <= 1 + w + w^2` for `w <= 1`.
+        let start = Self::point(&self.lo).rising(Float::exp_round);
+        let growth = rounded(32, width.mul_add_ref(&width, &width), Round::Up);
+        let rise = rounded(32, &start.hi * &growth, Round::Up);
+        Self::between(self.bits(), &start.lo, &start.hi + &rise)
     }
 
     /// The logarithm of the part that is not negative.
     pub fn ln(&self) -> Self {
-        self.clamp_below(0).rising(Float::ln_round)
+        let rise = rounded(32, &self.width() / &self.lo, Round::Up);
+        if !self.is_positive() || !is_slight(&rise) {
+            return self.clamp_below(0).rising(Float::ln_round);
+        }
+        // One evaluation is enough, since the graph lies below its tangent at the lower end.
+        let start = Self::point(&self.lo).rising(Float::ln_round);
+        Self::between(self.bits(), &start.lo, &start.hi + &rise)
     }
 
     /// The square root of the part that is not negative.
