@@ -15,6 +15,7 @@ pub mod integer_problem;
 pub mod modular;
 pub mod primes;
 pub mod properties;
+pub mod rational_sum;
 pub mod residue_matrix;
 pub mod sequence;
 pub mod total;

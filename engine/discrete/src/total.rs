@@ -8,17 +8,17 @@ use crate::expansion::{continued_fraction, convergents};
 
 const MOST_PARTIAL_QUOTIENTS: usize = 40;
 
-/// Joins rationals in a balanced tree, so that few of the operations are on large numbers.
-pub struct BalancedTotal {
-    join: fn(Number, Number) -> Number,
+/// Joins items in a balanced tree, so that few of the operations are on large numbers.
+pub struct BalancedTotal<T> {
+    join: fn(T, T) -> T,
     count: u64,
     /// One for each set bit of the count, the largest first.
-    partial: Vec<Number>,
+    partial: Vec<T>,
 }
 
-impl BalancedTotal {
+impl<T> BalancedTotal<T> {
     /// `join` must be associative.
-    pub fn new(join: fn(Number, Number) -> Number) -> Self {
+    pub fn new(join: fn(T, T) -> T) -> Self {
         Self {
             join,
             count: 0,
@@ -27,20 +27,20 @@ impl BalancedTotal {
     }
 
     /// Takes the next term.
-    pub fn push(&mut self, mut number: Number) {
+    pub fn push(&mut self, mut item: T) {
         for _ in 0..self.count.trailing_ones() {
             let earlier = self
                 .partial
                 .pop()
-                .expect("one number is held for each set bit");
-            number = (self.join)(earlier, number);
+                .expect("one item is held for each set bit");
+            item = (self.join)(earlier, item);
         }
-        self.partial.push(number);
+        self.partial.push(item);
         self.count += 1;
     }
 
     /// `None` if there was no term.
-    pub fn finish(self) -> Option<Number> {
+    pub fn finish(self) -> Option<T> {
         self.partial.into_iter().rev().reduce(self.join)
     }
 }

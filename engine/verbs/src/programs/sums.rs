@@ -1,7 +1,8 @@
 //! Sums and products: of lists, over finite ranges term by term, and in closed form.
 
 use axiom_algebra::polynomial::{product_over_roots, sum_over_roots};
-use axiom_core::{Code, Condition, Error, Expr, Facts, Guarded, Result, budget, notes};
+use axiom_core::{Code, Condition, Error, Expr, Facts, Guarded, Number, Result, budget, notes};
+use axiom_discrete::rational_sum::RationalSum;
 use axiom_discrete::total::{BalancedTotal, telescoped};
 use axiom_eval::verb::Rest;
 use axiom_eval::{Call, Evaluator, Value, Verb, form, operators};
@@ -64,23 +65,36 @@ enum Operation {
     Product,
 }
 
+enum Rationals {
+    Sum(RationalSum),
+    Product(BalancedTotal<Number>),
+}
+
 /// A sum or product that takes its terms one at a time.
 struct Total {
     operation: Operation,
-    rationals: BalancedTotal,
+    /// `None` until a rational term comes.
+    rationals: Option<Rationals>,
     others: Vec<Value>,
 }
 
 impl Total {
     fn new(operation: Operation) -> Self {
-        let rationals = match operation {
-            Operation::Sum => BalancedTotal::new(|a, b| a + b),
-            Operation::Product => BalancedTotal::new(|a, b| a * b),
-        };
         Self {
             operation,
-            rationals,
+            rationals: None,
             others: Vec::new(),
+        }
+    }
+
+    fn push_rational(&mut self, number: &Number) {
+        let start = || match self.operation {
+            Operation::Sum => Rationals::Sum(RationalSum::default()),
+            Operation::Product => Rationals::Product(BalancedTotal::new(|a, b| a * b)),
+        };
+        match self.rationals.get_or_insert_with(start) {
+            Rationals::Sum(sum) => sum.push(number),
+            Rationals::Product(product) => product.push(number.clone()),
         }
     }
 
@@ -88,11 +102,9 @@ impl Total {
     fn push(&mut self, item: Value) -> Result<bool> {
         match &item {
             Value::Expr(expr) if let Some(truth) = expr.as_bool() => {
-                self.rationals.push(i64::from(truth).into())
+                self.push_rational(&i64::from(truth).into())
             }
-            Value::Expr(expr) if let Some(number) = expr.as_number() => {
-                self.rationals.push(number.clone())
-            }
+            Value::Expr(expr) if let Some(number) = expr.as_number() => self.push_rational(number),
             _ if self.others.len() as i64 >= MAX_LIST_ITEMS / 8 => {
                 return Err(Error::limit(
                     "there are too many terms that are not rational",
@@ -105,7 +117,11 @@ impl Total {
 
     fn finish(mut self) -> Result<Value> {
         let may_telescope = self.others.len() > 1;
-        self.others.extend(self.rationals.finish().map(Value::from));
+        let rational = self.rationals.and_then(|rationals| match rationals {
+            Rationals::Sum(sum) => Some(sum.finish()),
+            Rationals::Product(product) => product.finish(),
+        });
+        self.others.extend(rational.map(Value::from));
         let total = match self.operation {
             Operation::Sum if self.others.is_empty() => Expr::zero().into(),
             Operation::Product if self.others.is_empty() => Expr::one().into(),
