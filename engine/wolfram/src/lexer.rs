@@ -108,10 +108,10 @@ pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
         }
 
         let written = source.get(span.start..span.end).unwrap_or_default();
-        let usual = SPELLINGS.iter().find(|(other, _)| {
-            !written.starts_with(|first: char| first.is_ascii() && first != '\\')
-                && *other == written
-        });
+        let usual = match written.as_bytes() {
+            [first, ..] if first.is_ascii() && *first != b'\\' => None,
+            _ => SPELLINGS.iter().find(|(other, _)| *other == written),
+        };
         tokens.push(match (kind, usual) {
             (Ok(_), Some(&(_, text))) => {
                 let kind = if text.starts_with(char::is_alphabetic) {

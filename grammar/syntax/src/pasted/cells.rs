@@ -241,18 +241,21 @@ fn has_grouped_digits(cells: &[Spanned], text: &str, may_wrap: bool) -> bool {
     // These are pairs, as in `[(1,200), (2,400)]`.
     if cells
         .windows(4)
-        .any(|run| run[0].token == Token::Open && run[2].token == Token::Comma)
+        .any(|run| matches!(run[0].token, Token::Open) && matches!(run[2].token, Token::Comma))
     {
         return false;
     }
     let (mut groups, mut separates) = (false, false);
-    for run in cells.windows(3).filter(|run| run[1].token == Token::Comma) {
+    for run in cells
+        .windows(3)
+        .filter(|run| matches!(run[1].token, Token::Comma))
+    {
         let [last, comma, next] = run else { continue };
-        if next.token == Token::Newline {
+        if matches!(next.token, Token::Newline) {
             separates |= !may_wrap;
             continue;
         }
-        if !comma.touches(next) || next.token == Token::Repeat {
+        if !comma.touches(next) || matches!(next.token, Token::Repeat) {
             separates = true;
             continue;
         }
@@ -270,9 +273,15 @@ fn has_grouped_digits(cells: &[Spanned], text: &str, may_wrap: bool) -> bool {
 
 /// Whether a line break or a tab stands between two tokens with no comma beside it.
 fn has_column(cells: &[Spanned], text: &str) -> bool {
-    let marks = || cells.iter().filter(|item| item.token != Token::Newline);
+    let marks = || {
+        cells
+            .iter()
+            .filter(|item| !matches!(item.token, Token::Newline))
+    };
     marks().zip(marks().skip(1)).any(|(last, next)| {
-        last.token != Token::Comma && next.token != Token::Comma && is_break(last, next, text)
+        !matches!(last.token, Token::Comma)
+            && !matches!(next.token, Token::Comma)
+            && is_break(last, next, text)
     })
 }
 
