@@ -195,7 +195,12 @@ impl Number {
 
     /// The reciprocal. Panics at zero.
     pub fn recip(&self) -> Self {
-        &Self::ONE / self
+        match self.0 {
+            Repr::Small(top, bottom) if top != 0 => {
+                Self(Repr::Small(bottom * top.signum(), top.abs()))
+            }
+            _ => &Self::ONE / self,
+        }
     }
 
     /// The greatest integer that is not above this.
