@@ -122,7 +122,10 @@ fn in_family(expr: &Expr, family: Family) -> Option<Vec<Expr>> {
         return None;
     }
 
-    let mut value = ring.convert(&expanded)?;
+    // The square of `sqrt(sin(x))` brings back the sine, so it must be lowered while that is still
+    // what its generator stands for.
+    let value = ring.convert(&expanded)?;
+    let mut value = ring.reduce(&value)?;
     for sine in (0..2 * angles.len()).step_by(2) {
         // The tangent takes the place of the sine.
         let t = RatFun::variable(sine);
@@ -131,7 +134,6 @@ fn in_family(expr: &Expr, family: Family) -> Option<Vec<Expr>> {
             .substitute(sine, &(2 * &t / &norm))?
             .substitute(sine + 1, &(2 / norm - 1))?;
     }
-    let value = ring.reduce(&value)?;
     if value.is_zero() {
         return Some(vec![Expr::zero()]);
     }
@@ -238,5 +240,30 @@ impl Halves {
             forms.push(grouped(false));
         }
         forms
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use axiom_core::formula;
+
+    use super::*;
+    use crate::simplify::agree_at_samples;
+
+    #[test]
+    fn powers_of_roots_of_sines_keep_their_value() {
+        for text in [
+            "(sqrt(sin(1/2)) + 1)^2*cos(1/2)",
+            "(sqrt(cos(x)) + sin(x))^2/(1 + cos(x))",
+            "(abs(sin(x)) + cos(x))^2",
+            "(sqrt(cosh(x)) + sinh(x))^3",
+        ] {
+            let expr = formula(text, &[]);
+            let found = forms(&expr);
+            assert!(!found.is_empty(), "{text}");
+            for form in found {
+                assert!(agree_at_samples(&expr, &form), "{text} is not {form}");
+            }
+        }
     }
 }
