@@ -36,8 +36,10 @@ async def test_the_three_tools_are_listed_and_answer(mode):
 
 
 async def test_a_failure_costs_one_request():
+    # On a fast machine the remembered calls of `SLOW` fill so small a memory before the time is up.
+    loop = "while True: pass"
     async with stdio_client("mcp", "--workers", "1", "--timeout-seconds", "0.5", "--memory-limit-mb", "32") as client:
-        for problem, code in [("9^9^9^9", "limit"), ("1..4000000", "limit"), (SLOW, "timeout"), ("1 +", "syntax")]:
+        for problem, code in [("9^9^9^9", "limit"), ("1..4000000", "limit"), (loop, "timeout"), ("1 +", "syntax")]:
             failure = await client.call_tool("compute", {"problem": problem})
             assert failure.is_error and text_of(failure).startswith("Error: ")
             assert failure.structured_content["error"]["code"] == code, problem
