@@ -4,6 +4,7 @@ use axiom_algebra::{Domain, decide};
 use axiom_core::{Condition, Error, Guarded, Result};
 use axiom_grammar::{Control, Node, Syntax};
 
+use crate::evaluator::required_indices;
 use crate::scope::parameter_names;
 use crate::value::Value;
 use crate::{Evaluator, compiled};
@@ -134,7 +135,7 @@ impl Evaluator<'_> {
     ) -> Result<()> {
         let mut indices = Vec::new();
         while let Syntax::Index(list, nodes) = &target.syntax {
-            indices.splice(0..0, self.values(nodes)?);
+            indices.splice(0..0, self.values(required_indices(nodes)?)?);
             target = list;
         }
         let list = target

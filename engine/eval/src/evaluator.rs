@@ -177,7 +177,7 @@ impl<'a> Evaluator<'a> {
                 self.function(scope::parameter_names(parameters)?, body)
             }
             Syntax::Conditional(parts) => self.branch(&parts.each_ref())?,
-            Syntax::Index(list, indices) => indices
+            Syntax::Index(list, indices) => required_indices(indices)?
                 .iter()
                 .try_fold(self.value(list)?, |list, index| self.item(&list, index))?,
             Syntax::Block(statements) => self.block(statements)?,
@@ -366,4 +366,14 @@ fn is_share_of(term: &Node, first: &Node, earlier: &[Value]) -> bool {
     is_percentage(term)
         && !is_percentage(first)
         && !matches!(earlier, [Value::Expr(one)] if one.is_one())
+}
+
+/// What stands in the brackets of `L[…]`.
+pub(crate) fn required_indices(indices: &[Node]) -> Result<&[Node]> {
+    if indices.is_empty() {
+        return Err(Error::bad_argument(
+            "`[]` after a value needs an index, as in L[0]",
+        ));
+    }
+    Ok(indices)
 }

@@ -89,6 +89,8 @@ fn statements_bind_and_define() {
         ("y = x^2\nx = 3\ny", "9"),
         ("f(n) := 1 if n = 0 else n*f(n - 1); f(5)", "120"),
         ("L := [4, 5, 6]; L[0] + L[-1]", "10"),
+        ("L := [4, 5, 6]; L[]", "!bad_argument"),
+        ("L = [4, 5, 6]; L[] = 3; L", "!bad_argument"),
         ("2*[1, 2] - [1, 1]", "[1, 3]"),
     ]);
 }
