@@ -4,9 +4,11 @@
 //! so such a text is left to the grammar of formulas, which reads the mixture as it was meant.
 
 use axiom_core::{constant_named, notes};
+use axiom_eval::{Evaluator, Value};
 use axiom_grammar::Vocabulary;
 use rustc_hash::FxHashSet;
 
+use crate::definitions::Definitions;
 use crate::is_name;
 use crate::lexer::{Kind, Token};
 use crate::term::Term;
@@ -56,7 +58,9 @@ fn bound_names(statements: &[Term]) -> FxHashSet<&str> {
 /// False only where [`has_evidence`] would be, which spares most formulas a second parse.
 pub fn may_have_evidence(text: &str) -> bool {
     let is_sign = |pair: &[u8]| matches!(pair, b"(*" | b"^^" | b"/." | b"//" | b"/;" | b":>");
-    text.contains(['[', '@', '&', '?']) || text.as_bytes().windows(2).any(is_sign)
+    text.contains(['[', '@', '&', '?'])
+        || text.contains("$Assumptions")
+        || text.as_bytes().windows(2).any(is_sign)
 }
 
 /// Whether it has something that only Wolfram writes.
@@ -72,6 +76,7 @@ pub fn has_evidence(tokens: &[Token], statements: &[Term], vocabulary: &dyn Voca
     };
     let has_sign = tokens.iter().any(|token| {
         matches!(token.kind, Kind::Comment | Kind::NumberInBase)
+            || token.kind == Kind::Name && token.text == "$Assumptions"
             || ["/.", "//.", "/@", "@@", "@@@", ":>", "/;"]
                 .iter()
                 .any(|sign| token.is(sign))
@@ -92,7 +97,14 @@ pub fn has_evidence(tokens: &[Token], statements: &[Term], vocabulary: &dyn Voca
 }
 
 /// Whether it also has something that only our formulas write.
-pub fn is_mixture(tokens: &[Token], statements: &[Term], vocabulary: &dyn Vocabulary) -> bool {
+pub fn is_mixture(
+    tokens: &[Token],
+    statements: &[Term],
+    evaluator: &Evaluator,
+    earlier: &Definitions,
+) -> bool {
+    let vocabulary: &dyn Vocabulary = evaluator;
+    let is_defined = |name: &str| matches!(evaluator.bound(name), Some(Value::Function(_)));
     let bound = bound_names(statements);
     let is_free = |token: &Token| {
         token.kind == Kind::Name && !bound.contains(token.text) && !vocabulary.is_value(token.text)
@@ -114,7 +126,7 @@ pub fn is_mixture(tokens: &[Token], statements: &[Term], vocabulary: &dyn Vocabu
             (Kind::Blank, Kind::Number) => pair[0].touches(&pair[1]),
             (Kind::Name, Kind::Sign) if pair[1].is("(") => {
                 is_free(&pair[0])
-                    && pair[0].text.len() > 1
+                    && (pair[0].text.len() > 1 || is_defined(pair[0].text))
                     && vocabulary.is_function(pair[0].text)
                     && (pair[0].touches(&pair[1]) || is_ours(pair[0].text))
             }
@@ -122,6 +134,7 @@ pub fn is_mixture(tokens: &[Token], statements: &[Term], vocabulary: &dyn Vocabu
                 pair[1].is("[")
                     && is_free(&pair[0])
                     && is_ours(pair[0].text)
+                    && !earlier.holds(pair[0].text, evaluator)
                     && pair[0].text.starts_with(char::is_lowercase)
             }
             _ => false,

@@ -125,7 +125,7 @@ impl<'a> Program<'a> {
             is_history || uses_earlier || notation::has_evidence(tokens, statements, evaluator);
         (is_wolfram
             && !statements.is_empty()
-            && !notation::is_mixture(tokens, statements, evaluator))
+            && !notation::is_mixture(tokens, statements, evaluator, earlier))
         .then_some(Self {
             is_inferred: true,
             ..program
