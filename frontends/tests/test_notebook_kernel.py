@@ -142,6 +142,15 @@ def test_an_edited_cell_of_another_kernel_says_so_in_the_file(server):
         (["from math import *"], "print(sqrt(4))", "from cmath import*", "the import of cmath"),
         (["from math import *\ndef f(x): return sqrt(x)"], "print(f(4))", "from cmath import *", "the import of cmath"),
         (["from math import *", "from cmath import *"], "print(sqrt(4))", "from math import *", "the import of math"),
+        (["from decimal import *"], "print(Decimal(1) / 3)", "print(); getcontext().prec = 5", "the state of decimal"),
+        (
+            ["from decimal import *\ndef f(x): return float(Decimal(x) / 3)"],
+            "f(1)",
+            "print(); getcontext().prec = 5",
+            "the state of decimal",
+        ),
+        ([], "Simplify[Sqrt[x^2]]", "%%wolfram\n$Assumptions = x > 0", "$Assumptions"),
+        (["%%wolfram\n$rate = 2"], "Sqrt[$rate]", "%%wolfram\n$rate = 3", "$rate"),
     ],
 )
 def test_an_output_is_out_of_date_when_what_it_used_changes(person, before, use, change, name):
@@ -166,6 +175,18 @@ def test_an_import_of_everything_marks_only_the_scripts_that_it_concerns(server,
 
     person.rewrite(importer, "from cmath import *")
     assert "uses the import of math, from a cell that has been edited" in person.notice(user)
+
+
+def test_a_draw_marks_the_later_draws_and_not_the_earlier_ones(server, person):
+    sources = ["import random\nrandom.seed(1)", "print(random.random())", "print(random.randint(1, 6))"]
+    seed, first, second = [person.run(source)["cell_id"] for source in sources]
+    assert not any(map(person.notice, (seed, first, second)))
+    names = server.post("/api/state", {"notebook_id": person.last["notebook_id"]})["sheet"]["names"]
+    assert names == ["ans", "random"]
+
+    person("run_cell", cell_id=first)
+    assert "the state of random has changed" in person.notice(second)
+    assert not person.notice(seed)
 
 
 def test_an_output_depends_on_a_cell_that_a_function_reaches_only_when_called(person):

@@ -6,13 +6,14 @@ use std::f64::consts::TAU;
 
 use axiom_core::budget;
 use axiom_script::{
-    Args, BinaryOp, Exception, Module, Native, Object, Result, Table, Value, Vm, heap,
+    Args, BinaryOp, Exception, Module, Native, Object, Result, Setting, Table, Value, Vm, heap,
 };
 use rand_mt::Mt;
 use rug::Integer;
 use rug::integer::Order;
 
 /// The Mersenne Twister of Matsumoto and Nishimura (1998).
+#[derive(Clone, PartialEq)]
 pub struct Twister {
     words: Mt,
     /// Normal deviates come in pairs, and this is the one that has not been used.
@@ -73,13 +74,33 @@ impl Twister {
 }
 
 #[derive(Default)]
-struct Shared(Option<Box<Twister>>);
+struct Shared {
+    twister: Option<Box<Twister>>,
+    /// Whether the script chose the seed. If not, each cell warns anew of the one that we chose.
+    is_seeded: bool,
+}
+
+impl Setting for Shared {
+    const OWNER: &'static str = "random";
+    type Kept = Twister;
+
+    fn kept(&self) -> Option<Twister> {
+        self.twister.as_deref().filter(|_| self.is_seeded).cloned()
+    }
+
+    fn resumed(twister: &Twister) -> Self {
+        Self {
+            twister: Some(Box::new(twister.clone())),
+            is_seeded: true,
+        }
+    }
+}
 
 fn generator<'v>(vm: &'v mut Vm) -> &'v mut Twister {
-    let is_unseeded = vm.state::<Shared>().0.is_none();
+    let is_unseeded = vm.setting::<Shared>().twister.is_none();
     let seed = if is_unseeded { vm.random_bits() } else { 0 };
-    vm.state::<Shared>()
-        .0
+    vm.setting::<Shared>()
+        .twister
         .get_or_insert_with(|| Box::new(Twister::from_integer(&seed.into())))
 }
 
@@ -122,9 +143,11 @@ pub(crate) static MODULE: Module = Module {
                 seed.as_integer()
                     .ok_or_else(|| Exception::unsupported("a seed that is no integer"))
             });
-            vm.state::<Shared>().0 = seed
-                .transpose()?
-                .map(|seed| Box::new(Twister::from_integer(&seed)));
+            let seed = seed.transpose()?;
+            *vm.setting() = Shared {
+                is_seeded: seed.is_some(),
+                twister: seed.map(|seed| Box::new(Twister::from_integer(&seed))),
+            };
             Ok(Value::None)
         }),
         Native::class("Random", "x?", |vm, args| {
@@ -182,12 +205,12 @@ fn forward(vm: &mut Vm, args: Args, name: &str) -> Result<Value> {
         args.receiver()?,
         vm.attribute(&Value::Module(&MODULE), name)?,
     );
-    std::mem::swap(vm.state(), &mut *own.borrow_mut());
+    std::mem::swap(vm.setting(), &mut *own.borrow_mut());
     let result = vm.call_with(
         &function,
         Args::new(args.rest(1)).with_keywords(args.keywords()),
     );
-    std::mem::swap(vm.state(), &mut *own.borrow_mut());
+    std::mem::swap(vm.setting(), &mut *own.borrow_mut());
     result
 }
 

@@ -20,6 +20,7 @@ mod object;
 mod operator;
 mod protocol;
 mod script;
+mod setting;
 mod snapshot;
 mod value;
 mod vm;
@@ -33,6 +34,7 @@ pub use object::{Object, Parts};
 pub use operator::{BinaryOp, CompareOp, UnaryOp};
 pub use protocol::{Iter, complex_power, complex_repr, float_repr, hash_of_rational};
 pub use script::{Finished, Output, Reading, Script};
+pub use setting::{Setting, take_used_settings};
 pub use snapshot::Snapshot;
 pub use value::{
     Class, Dict, DictKind, ExactFloat, Instance, List, Name, Range, Set, Slice, Stride, Text,

@@ -125,3 +125,33 @@ fn the_objects_of_libraries_last_between_cells() {
         ("print(P(4).x + P().x)", "7"),
     ]);
 }
+
+/// The numbers are those that CPython and NumPy give for the same lines in one program.
+#[test]
+fn the_settings_of_libraries_last_between_cells() {
+    check_cells(&[
+        ("from decimal import *\ngetcontext().prec = 3\n0", "0"),
+        ("print(Decimal(2) / 3)", "667/1000"),
+        ("getcontext().prec = 2\nprint(1 / 0)", "!undefined"),
+        (
+            "with localcontext(prec=1):\n    print(Decimal(2) / 3)",
+            "7/10",
+        ),
+        ("def third(x): return Decimal(x) / 3\nprint(0)", "0"),
+        ("third(1)", "333/1000"),
+        (
+            "import random\nrandom.seed(1)\nrandom.randint(1, 1000)",
+            "138",
+        ),
+        ("print(random.Random(1).randint(1, 1000))", "138"),
+        ("print(random.randint(1, 1000))", "583"),
+        ("print(random.randint(1, 1000))", "868"),
+        (
+            "import numpy as np\nnp.random.seed(1)\nnp.random.randint(1000)",
+            "37",
+        ),
+        ("print(np.random.randint(1000))", "235"),
+        ("np.set_printoptions(precision=2)\nprint(0)", "0"),
+        ("print(len(str(np.array([1 / 3]))))", "6"),
+    ]);
+}

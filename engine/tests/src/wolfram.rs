@@ -184,6 +184,31 @@ fn names_pass_between_wolfram_cells_and_formulas() {
 }
 
 #[test]
+fn a_defined_function_before_parentheses_is_no_factor() {
+    check_cells(&[
+        ("f[x_] := x^2; 0", "0"),
+        ("Sqrt[f(2)]", "2"),
+        ("f(2) + f[3]", "!bad_argument"),
+        ("G(x) := x^2; 0", "0"),
+        ("Sqrt[G(3)]", "3"),
+        ("Expand[a(x + 1)]", "a*x + a"),
+    ]);
+}
+
+#[test]
+fn names_with_a_dollar_sign_last_between_cells() {
+    check_cells(&[
+        ("$Assumptions = x > 0; 0", "0"),
+        ("Simplify[Sqrt[x^2]]", "x"),
+        ("$Assumptions = True; $rate = Abs[2]", "2"),
+        ("Simplify[Sqrt[x^2]]", "sqrt(x^2)"),
+        ("Sqrt[2 $rate]", "2"),
+        ("Module[{c = 5}, next[] := (c = c + 1)]; next[]", "6"),
+        ("next[]", "7"),
+    ]);
+}
+
+#[test]
 fn a_cell_that_ends_with_a_plot_draws() {
     let (settings, mut session) = (Settings::default(), Session::new());
     dispatch::run_cell(

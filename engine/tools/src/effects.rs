@@ -13,6 +13,9 @@ pub const LAST_ANSWER: &str = "ans";
 /// Before the name of a module, it makes the name under which `from module import *` is reported.
 pub(crate) const IMPORT_OF: &str = "the import of ";
 
+/// Before the owner of a library's setting, it makes the name under which that is reported.
+const STATE_OF: &str = "the state of ";
+
 /// What earlier cells did that no comparison of two sessions shows.
 #[derive(Clone, Default)]
 pub(crate) struct Watch {
@@ -44,9 +47,10 @@ pub struct Effects {
 }
 
 impl Effects {
-    /// Whether one of its names stands for `from module import *`, and is none that can be typed.
-    pub fn is_import(name: &str) -> bool {
-        name.starts_with(IMPORT_OF)
+    /// Whether one of its names is none that can be typed, but stands for `from module import *` or
+    /// for a library's setting.
+    pub fn is_implicit(name: &str) -> bool {
+        name.starts_with(IMPORT_OF) || name.starts_with(STATE_OF)
     }
 
     /// How `after` differs from `before`.
@@ -65,6 +69,8 @@ impl Effects {
             };
             let names = after.scripts.changed_since(&before.scripts);
             changed.extend(names.filter(|name| !is_formulas(name)).map(String::from));
+            let owners = after.scripts.settings_changed_since(&before.scripts);
+            changed.extend(owners.map(|owner| format!("{STATE_OF}{owner}")));
             for name in after.scripts.names() {
                 bound.remove(name);
             }
@@ -107,7 +113,9 @@ impl Effects {
         defined.extend(bound.into_iter().map(String::from));
         let is_constant = |name: &&String| {
             let scripts = &after.scripts;
-            after.scope.is_constant(name) || scripts.withholds(name) && scripts.is_constant(name)
+            name.starts_with(STATE_OF)
+                || after.scope.is_constant(name)
+                || scripts.withholds(name) && scripts.is_constant(name)
         };
         let has_script_names = !after.scripts.is_empty() || !before.scripts.is_empty();
         Self {
@@ -118,6 +126,13 @@ impl Effects {
             sets_last_answer,
             ..Self::default()
         }
+    }
+
+    /// Adds the settings of libraries that have been used on this thread since the last call.
+    pub(crate) fn mention_settings(&mut self) {
+        let owners = axiom_script::take_used_settings().into_iter();
+        self.mentioned
+            .extend(owners.map(|owner| format!("{STATE_OF}{owner}")));
     }
 
     /// Adds the names in `text`. In `2x` the name is `x`.

@@ -13,6 +13,12 @@ use crate::term::{Name, Term};
 /// How many earlier results `%%` can reach.
 const LONGEST_HISTORY: usize = 10;
 
+/// Whether it has the form that `Module` gives to its variables, as `x$12` has.
+fn is_local(name: &str) -> bool {
+    name.rsplit_once('$')
+        .is_some_and(|(_, serial)| serial.parse::<usize>().is_ok())
+}
+
 #[derive(Clone, PartialEq)]
 pub struct Rule {
     pub left: Term,
@@ -97,10 +103,10 @@ impl Definitions {
     /// The same, without what formulas and scripts have replaced.
     pub(crate) fn brought_up_to_date(&self, evaluator: &Evaluator) -> Self {
         let mut current = self.clone();
-        current.values.retain(|name, _| self.holds(name, evaluator));
-        current
-            .functions
-            .retain(|name, _| self.holds(name, evaluator));
+        // A definition that was made inside `Module` may still use its variables.
+        let stays = |name: &str| is_local(name) || self.holds(name, evaluator);
+        current.values.retain(|name, _| stays(name));
+        current.functions.retain(|name, _| stays(name));
 
         let last = evaluator.bound("ans");
         if !self
@@ -124,7 +130,6 @@ impl Definitions {
 impl Kernel<'_, '_> {
     /// Binds the defined names for formulas, as far as they have such values.
     pub fn export(&mut self) {
-        let is_local = |name: &Name| name.contains('$');
         let mut exported = FxHashMap::default();
         for (name, value) in self
             .definitions

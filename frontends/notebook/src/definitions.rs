@@ -34,7 +34,7 @@ impl Definitions {
     /// The names, in order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let all = self.0.keys().map(String::as_str);
-        all.filter(|name| !Effects::is_import(name))
+        all.filter(|name| !Effects::is_implicit(name))
     }
 
     /// Whether any of these names is defined.

@@ -89,7 +89,7 @@ impl Kernel {
         self.history
             .iter()
             .flat_map(|step| &step.defined)
-            .filter(|name| !Effects::is_import(name))
+            .filter(|name| !Effects::is_implicit(name))
             .cloned()
             .collect()
     }

@@ -1,6 +1,6 @@
 //! NumPy's printing: items padded to one width, rows wrapped, and large arrays summarised.
 
-use axiom_script::{Args, Complex64, Exception, Result, Value, Vm};
+use axiom_script::{Args, Complex64, Exception, Result, Setting, Value, Vm};
 
 use super::{Array, Dtype};
 use crate::argument::Arguments;
@@ -8,7 +8,7 @@ use crate::argument::Arguments;
 /// How many items are shown at each end of an axis in a summary.
 const EDGE_ITEMS: usize = 3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Options {
     precision: usize,
     /// Small numbers do not call for exponents.
@@ -29,9 +29,22 @@ impl Default for Options {
     }
 }
 
+impl Setting for Options {
+    const OWNER: &'static str = "numpy.set_printoptions";
+    type Kept = Self;
+
+    fn kept(&self) -> Option<Self> {
+        Some(*self).filter(|options| *options != Self::default())
+    }
+
+    fn resumed(options: &Self) -> Self {
+        *options
+    }
+}
+
 /// `np.set_printoptions(precision, threshold, linewidth=…, suppress=…)`.
 pub fn set_options(vm: &mut Vm, args: Args) -> Result<Value> {
-    let mut options = *vm.state::<Options>();
+    let mut options = *vm.setting::<Options>();
     if let Some(precision) = args.optional(0) {
         options.precision = Array::read_count(vm, precision)?.min(400);
     }
@@ -42,7 +55,7 @@ pub fn set_options(vm: &mut Vm, args: Args) -> Result<Value> {
         options.line_width = vm.real(width)? as usize;
     }
     options.suppress = vm.flag(args.optional_keyword("suppress"), options.suppress)?;
-    *vm.state() = options;
+    *vm.setting() = options;
     Ok(Value::None)
 }
 
@@ -55,7 +68,7 @@ pub(super) fn str(vm: &mut Vm, array: &Array) -> Result<String> {
 
 pub(super) fn repr(vm: &mut Vm, array: &Array) -> Result<String> {
     const PREFIX: &str = "array(";
-    let options = *vm.state::<Options>();
+    let options = *vm.setting::<Options>();
     let text = PREFIX.to_owned() + &layout(vm, array, ", ", PREFIX.len(), 1)?;
 
     let mut extras = Vec::new();
@@ -91,7 +104,7 @@ pub fn layout(
     if array.size() == 0 {
         return Ok("[]".into());
     }
-    let options = *vm.state::<Options>();
+    let options = *vm.setting::<Options>();
     let is_cut =
         |&length: &usize| array.size() as f64 > options.threshold && length > 2 * EDGE_ITEMS;
     let cuts: Vec<bool> = array.shape().iter().map(is_cut).collect();

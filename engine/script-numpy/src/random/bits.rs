@@ -6,6 +6,7 @@ use axiom_script_std::Twister;
 use crate::array::reserve;
 
 /// O'Neill's PCG XSL RR 128/64 (2014).
+#[derive(Clone, PartialEq)]
 struct Pcg {
     state: u128,
     increment: u128,
@@ -65,15 +66,17 @@ impl Pcg {
     }
 }
 
+#[derive(Clone, PartialEq)]
 enum Bits {
     Legacy(Box<Twister>),
     Modern(Pcg),
 }
 
+#[derive(Clone, PartialEq)]
 pub struct Stream {
     bits: Bits,
     /// Whether the script chose the seed, and so can tell our numbers from NumPy's.
-    is_seeded: bool,
+    pub is_seeded: bool,
     /// The polar method makes two normal deviates at a time.
     pub spare_normal: Option<f64>,
 }

@@ -10,7 +10,7 @@ mod ziggurat;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use axiom_script::{Args, Exception, Module, Native, Object, Result, Table, Value, Vm};
+use axiom_script::{Args, Exception, Module, Native, Object, Result, Setting, Table, Value, Vm};
 
 use self::bits::Stream;
 use crate::argument::Arguments;
@@ -31,11 +31,29 @@ impl Generator {
     }
 
     fn shared(vm: &mut Vm) -> Result<Self> {
-        if let Some(shared) = vm.state::<Option<Self>>() {
+        if let Shared(Some(shared)) = vm.setting() {
             return Ok(shared.clone());
         }
         let fresh = Self::new(vm, None, true)?;
-        Ok(vm.state::<Option<Self>>().insert(fresh).clone())
+        Ok(vm.setting::<Shared>().0.insert(fresh).clone())
+    }
+}
+
+/// The generator behind the module's functions.
+#[derive(Default)]
+struct Shared(Option<Generator>);
+
+impl Setting for Shared {
+    const OWNER: &'static str = "numpy.random";
+    type Kept = Stream;
+
+    fn kept(&self) -> Option<Stream> {
+        let stream = self.0.as_ref()?.0.borrow();
+        stream.is_seeded.then(|| stream.clone())
+    }
+
+    fn resumed(stream: &Stream) -> Self {
+        Self(Some(Generator(Rc::new(RefCell::new(stream.clone())))))
     }
 }
 
@@ -75,7 +93,8 @@ pub static MODULE: Module = Module {
                 // A function that was imported earlier holds the shared generator.
                 let fresh = Generator::new(vm, args.optional(0), true)?;
                 let shared = vm
-                    .state::<Option<Generator>>()
+                    .setting::<Shared>()
+                    .0
                     .get_or_insert_with(|| fresh.clone());
                 if !Rc::ptr_eq(&shared.0, &fresh.0) {
                     shared.0.swap(&fresh.0);

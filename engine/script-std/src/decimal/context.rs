@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use axiom_script::{Exception, Native, Object, Result, Table, Value, Vm};
+use axiom_script::{Exception, Native, Object, Result, Setting, Table, Value, Vm};
 
 use super::number::{Context, Rounding};
 
@@ -27,7 +27,7 @@ roundings! {
 
 pub(super) static FUNCTIONS: &[Native] = &[
     Native::function("getcontext", "", |vm, _| {
-        Ok(Value::object(vm.state::<Shared>().clone()))
+        Ok(Value::object(vm.setting::<Shared>().clone()))
     }),
     Native::function("localcontext", "*, prec?, rounding?", |vm, args| {
         let inner = Shared(Rc::new(Cell::new(current(vm))));
@@ -36,13 +36,13 @@ pub(super) static FUNCTIONS: &[Native] = &[
             .try_for_each(|(name, value)| inner.set_attribute(vm, name, value))?;
         Ok(Value::object(Local {
             inner,
-            outer: vm.state::<Shared>().clone(),
+            outer: vm.setting::<Shared>().clone(),
         }))
     }),
 ];
 
 pub(super) fn current(vm: &mut Vm) -> Context {
-    vm.state::<Shared>().0.get()
+    vm.setting::<Shared>().0.get()
 }
 
 /// The rule with this name, or else the current one.
@@ -60,6 +60,19 @@ pub(super) fn rounding(vm: &mut Vm, name: Option<&Value>) -> Result<Rounding> {
 
 #[derive(Clone, Default)]
 struct Shared(Rc<Cell<Context>>);
+
+impl Setting for Shared {
+    const OWNER: &'static str = "decimal";
+    type Kept = Context;
+
+    fn kept(&self) -> Option<Context> {
+        Some(self.0.get()).filter(|context| *context != Context::default())
+    }
+
+    fn resumed(context: &Context) -> Self {
+        Self(Rc::new(Cell::new(*context)))
+    }
+}
 
 impl Object for Shared {
     fn type_name(&self) -> &'static str {
@@ -122,11 +135,11 @@ impl Object for Local {
         static MEMBERS: Table = &[&[
             Native::function("__enter__", "self", |vm, args| {
                 let inner = &args.receiver::<Local>()?.inner;
-                *vm.state() = inner.clone();
+                *vm.setting() = inner.clone();
                 Ok(Value::object(inner.clone()))
             }),
             Native::function("__exit__", "self, *exception", |vm, args| {
-                *vm.state() = args.receiver::<Local>()?.outer.clone();
+                *vm.setting() = args.receiver::<Local>()?.outer.clone();
                 Ok(Value::None)
             }),
         ]];

@@ -26,7 +26,7 @@ pub(crate) enum Rounding {
     Floor,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Context {
     pub precision: i64,
     pub rounding: Rounding,

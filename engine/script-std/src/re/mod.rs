@@ -46,7 +46,7 @@ fn compile(vm: &mut Vm, pattern: &Value, flags: Option<&Value>) -> Result<Arc<Re
         return Ok(regex.clone());
     }
     let source = vm.to_str(pattern)?;
-    let Recent(recent) = vm.state();
+    let Recent(recent) = vm.cache();
     if let Some((_, regex)) = recent
         .iter()
         .find(|(own, regex)| *own == flags && regex.source == source)

@@ -17,6 +17,7 @@ use self::graph::{Fingerprint, Freezer, Id, Node, Thawer};
 use crate::code::Code;
 use crate::compile::Parsed;
 use crate::script::Source;
+use crate::setting::{KeptSettings, Settings};
 use crate::{EngineValue, Libraries, Module, Name, Output, Result, Value, Vm};
 
 /// The work that may go into keeping one name.
@@ -48,11 +49,13 @@ struct Graph {
     /// The texts that its functions are from. One that has none left is `None`.
     sources: Vec<Option<Source>>,
     starred: Vec<&'static Module>,
+    settings: KeptSettings,
 }
 
 impl Graph {
     /// Gives the machine those of the names that are `wanted`, by their index.
     fn restore(&self, vm: &mut Vm, wanted: impl Fn(&Vm, usize) -> bool) -> Result<()> {
+        vm.settings = Settings::after(&self.settings);
         self.starred
             .iter()
             .for_each(|module| vm.globals.import_all(module));
@@ -122,6 +125,14 @@ impl Snapshot {
         })
     }
 
+    /// The owners of the settings that differ. One may come twice.
+    pub fn settings_changed_since<'a>(
+        &'a self,
+        earlier: &'a Self,
+    ) -> impl Iterator<Item = &'static str> {
+        self.graph.settings.changed_since(&earlier.graph.settings)
+    }
+
     pub(crate) fn restore(&self, vm: &mut Vm) -> Result<()> {
         self.graph.restore(vm, |vm, index| {
             match (
@@ -177,6 +188,7 @@ impl Snapshot {
             fingerprints,
             sources,
             starred: vm.globals.starred.clone(),
+            settings: vm.settings.kept(),
         });
 
         let exported: Arc<[_]> = values
@@ -294,7 +306,12 @@ impl Exported {
         let before = self.data(vm);
         let answer = vm.call(&function, &arguments)?;
         vm.require_no_owed_cleanup()?;
-        if self.data(vm) != before {
+        let settings = vm.settings.kept();
+        let has_set = settings
+            .changed_since(&self.graph.settings)
+            .next()
+            .is_some();
+        if has_set || self.data(vm) != before {
             notes::warn(format!(
                 "what `{0}` changed is not kept, since a formula called it; print({0}(…)) keeps it",
                 self.name

@@ -24,6 +24,7 @@ pub(crate) use self::calls::Generator;
 pub(crate) use self::classes::{base_and_derived, class_of};
 pub(crate) use self::globals::Globals;
 use crate::script::Source;
+use crate::setting::{Setting, Settings};
 use crate::{Class, ExceptionKind, Libraries, Output, Result, Value, heap};
 
 /// The deepest nesting of calls, or of containers in a comparison.
@@ -73,7 +74,8 @@ pub struct Vm<'a> {
     /// The address of the exception that was caught last, and where it was raised.
     last_caught: Option<(usize, Span)>,
     random: Option<SmallRng>,
-    library_states: FxHashMap<TypeId, Box<dyn Any>>,
+    caches: FxHashMap<TypeId, Box<dyn Any>>,
+    pub(crate) settings: Settings,
     /// Last, so that it is dropped after the values above.
     _heap: heap::Scope,
 }
@@ -116,7 +118,8 @@ impl<'a> Vm<'a> {
             exception_classes: FxHashMap::default(),
             last_caught: None,
             random: None,
-            library_states: FxHashMap::default(),
+            caches: FxHashMap::default(),
+            settings: Settings::default(),
             _heap: heap::Scope::begin(),
         }
     }
@@ -195,13 +198,18 @@ impl<'a> Vm<'a> {
         self.random = Some(SmallRng::seed_from_u64(seed));
     }
 
-    /// What a library remembers during this run, such as a precision.
-    pub fn state<T: Default + 'static>(&mut self) -> &mut T {
-        let entry = self.library_states.entry(TypeId::of::<T>());
-        let state = entry.or_insert_with(|| Box::new(T::default()));
-        state
+    /// What a library remembers for later cells too, such as a precision.
+    pub fn setting<T: Setting>(&mut self) -> &mut T {
+        self.settings.get()
+    }
+
+    /// What a library remembers during this run to save work. No result may depend on it.
+    pub fn cache<T: Default + 'static>(&mut self) -> &mut T {
+        let entry = self.caches.entry(TypeId::of::<T>());
+        entry
+            .or_insert_with(|| Box::new(T::default()))
             .downcast_mut()
-            .expect("a state is stored under its type")
+            .expect("a cache is stored under its type")
     }
 }
 

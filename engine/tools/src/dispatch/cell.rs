@@ -163,6 +163,7 @@ pub fn run_watched_cell(
 ) -> (Json, Effects) {
     let last_answer_was_read = session.scope.watch_last_answer();
     let before = session.clone();
+    axiom_script::take_used_settings();
     let mut reading = String::new();
     let envelope = budget::cancellable(stop, || run_parts(source, settings, session, &mut reading));
 
@@ -171,6 +172,16 @@ pub fn run_watched_cell(
     effects.mention(source);
     // The reading has `alpha` where the text has `α`.
     effects.mention(&reading);
+    effects.mention_settings();
+    if !Arc::ptr_eq(&session.wolfram, &before.wolfram) {
+        // `Simplify` reads `$Assumptions` without naming it, and `mention` ends a name at `$`.
+        effects.mentioned.insert("$Assumptions".into());
+        let named = session
+            .wolfram
+            .names()
+            .filter(|name| name.contains('$') && source.contains(name));
+        effects.mentioned.extend(named.map(String::from));
+    }
 
     let ran_script = !session.scripts.is_copy_of(&before.scripts);
     if ran_script {
