@@ -161,14 +161,26 @@ pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// Puts these assumptions back when it is dropped, also on an unwind.
+struct Restore(Vec<Expr>);
+
+impl Drop for Restore {
+    fn drop(&mut self) {
+        NOTES.with_borrow_mut(|notes| notes.assumptions = std::mem::take(&mut self.0));
+    }
+}
+
+/// Runs `work` without the assumed relations that hold the variable of this name.
+pub fn without_assumptions_on<T>(name: &str, work: impl FnOnce() -> T) -> T {
+    let _restore = Restore(assumptions());
+    let is_other = |relation: &Expr| relation.symbols().iter().all(|x| x.to_string() != name);
+    let others = assumptions().into_iter().filter(is_other).collect();
+    NOTES.with_borrow_mut(|notes| notes.assumptions = others);
+    work()
+}
+
 /// As [`quietly`], and with nothing assumed, for work that is handed all its hypotheses.
 pub fn without_assumptions<T>(work: impl FnOnce() -> T) -> T {
-    struct Restore(Vec<Expr>);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            NOTES.with_borrow_mut(|notes| notes.assumptions = std::mem::take(&mut self.0));
-        }
-    }
     let _restore = Restore(NOTES.with_borrow_mut(|notes| std::mem::take(&mut notes.assumptions)));
     quietly(work)
 }

@@ -9,7 +9,7 @@ use axiom_grammar::{Comparison, Lists, Node, Syntax};
 use rustc_hash::FxHashMap;
 
 use crate::value::{Function, Value};
-use crate::verb::VerbTable;
+use crate::verb::{Overstep, VerbTable};
 use crate::{Options, Scope, control, operators, scope};
 
 /// The most items that a list may hold.
@@ -41,6 +41,9 @@ pub struct Evaluator<'a> {
     /// Functions that are tried in a differential equation: the name, its variable and the formula.
     pub trials: Vec<(String, Expr, Expr)>,
     pub(crate) signal: Option<control::Signal>,
+    /// Set by a verb that has stopped, to be run again without some assumptions.
+    pub(crate) overstep: Option<Box<Overstep>>,
+    pub(crate) names_set_aside: Vec<String>,
     /// The results of recursive functions. Any new binding empties it.
     pub(crate) memo: FxHashMap<(usize, Vec<Expr>), Value>,
     /// The columns that have been read, by their table and heading.
@@ -67,6 +70,8 @@ impl<'a> Evaluator<'a> {
             read_imaginary: false,
             trials: Vec::new(),
             signal: None,
+            overstep: None,
+            names_set_aside: Vec::new(),
             memo: FxHashMap::default(),
             columns: FxHashMap::default(),
         }

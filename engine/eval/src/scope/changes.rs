@@ -15,6 +15,18 @@ impl Scope {
         self.last_answer_was_read.insert(Arc::default()).clone()
     }
 
+    /// A number for [`Scope::is_bound_after`] that stands for now.
+    pub fn moment(&self) -> usize {
+        self.bindings_made
+    }
+
+    /// Whether the name has a value that it was given after that moment.
+    pub fn is_bound_after(&self, name: &str, moment: usize) -> bool {
+        self.bindings
+            .get(name)
+            .is_some_and(|binding| binding.serial > moment)
+    }
+
     /// The names that have been bound since, even to the value that they had.
     pub fn bound_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a str> {
         self.bindings

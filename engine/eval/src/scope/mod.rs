@@ -26,6 +26,7 @@ pub struct Scope {
     pub(crate) hypotheses: Vec<Expr>,
     /// The names in them, which stay tied to each other after a caller has taken the hypotheses.
     pub(crate) tied: Vec<String>,
+    withheld: Vec<String>,
     bindings_made: usize,
     pub(crate) tables: FxHashMap<String, Arc<axiom_table::Table>>,
     last_answer_was_read: Option<Arc<AtomicBool>>,
@@ -78,9 +79,30 @@ impl Scope {
         self.symbols.insert(name.to_owned(), variable);
     }
 
+    /// Drops what is assumed of the real variables that are neither random nor measured, since a
+    /// picture takes them over its whole window.
+    pub fn forget_assumptions(&mut self) {
+        let random: Vec<String> = self.random_names().map(String::from).collect();
+        self.symbols.retain(|name, variable| {
+            let is_measured = self
+                .measurements
+                .iter()
+                .any(|(known, ..)| known == variable);
+            is_measured || random.contains(name) || !variable.facts().implies(Facts::REAL)
+        });
+        self.assumptions.clear();
+    }
+
+    /// Says which names have a value in another language that formulas cannot hold. Reading one is
+    /// an error, since it is no variable.
+    pub fn withhold(&mut self, names: impl IntoIterator<Item = String>) {
+        self.withheld = names.into_iter().collect();
+    }
+
     /// Takes the binding of a name away.
     pub fn forget(&mut self, name: &str) {
         self.bindings.remove(name);
+        self.withheld.retain(|known| known != name);
         self.matrices.names.remove(name);
     }
 
@@ -223,6 +245,16 @@ impl Evaluator<'_> {
             .unwrap_or_else(|| Expr::symbol_with(name, facts))
     }
 
+    /// A variable that `name` holds, with the assumptions made since it was stored.
+    pub(crate) fn variable_in(&self, name: &str, held: &Expr) -> Expr {
+        match held.as_symbol() {
+            Some(symbol) if symbol.serial == 0 && self.local(name).is_none() => {
+                self.symbol(&symbol.name)
+            }
+            _ => held.clone(),
+        }
+    }
+
     /// Whether an assumption, and not the domain, gave a variable its facts.
     pub fn is_declared(&self, variable: &Expr) -> bool {
         self.scope.symbols.values().any(|known| known == variable)
@@ -267,6 +299,12 @@ impl Evaluator<'_> {
                 })
             }
 
+            None if self.scope.withheld.iter().any(|known| known == stem) => {
+                Err(Error::bad_argument(format!(
+                    "`{stem}` has a value that only the Wolfram Language can use"
+                ))
+                .with_hint("write the whole cell in that language, with square brackets"))
+            }
             None if self.is_matrix_name(name) => {
                 Err(crate::matrix_symbols::not_for_symbols("this"))
             }

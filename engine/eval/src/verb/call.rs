@@ -62,12 +62,7 @@ impl<'call, 'request> Call<'call, 'request> {
     }
 
     pub(super) fn run(mut self) -> Result<Value> {
-        let domain = &self.evaluator.domain;
-        let before = (
-            domain.defined.len(),
-            domain.real.len(),
-            domain.always_real.len(),
-        );
+        let before = self.evaluator.domain_lengths();
 
         self.declare_variables()?;
         let outer = std::mem::take(&mut self.evaluator.conditions);
@@ -83,13 +78,10 @@ impl<'call, 'request> Call<'call, 'request> {
         self.evaluator.keep(inherited.into_iter().chain(when));
 
         // The domain of the arguments says nothing about a result in which their variable is bound.
-        let domain = &mut self.evaluator.domain;
         if self.drops_domain {
-            domain.defined.truncate(before.0);
-            domain.real.truncate(before.1);
-            domain.always_real.truncate(before.2);
+            self.evaluator.truncate_domain(before);
         }
-        domain.defined.append(&mut self.holes);
+        self.evaluator.domain.defined.append(&mut self.holes);
         Ok(value)
     }
 
@@ -206,7 +198,9 @@ impl<'call, 'request> Call<'call, 'request> {
             Error::bad_argument(format!("expected a variable, but got {node}")).at(node.span)
         })?;
         let variable = match self.evaluator.bound(name).map(Value::scalar) {
-            Some(Ok(passed)) if passed.as_symbol().is_some() => passed.clone(),
+            Some(Ok(passed)) if passed.as_symbol().is_some() => {
+                self.evaluator.variable_in(name, passed)
+            }
             _ => self.evaluator.symbol(name),
         };
         self.evaluator.bind_local(name, variable.clone().into());
@@ -227,6 +221,11 @@ impl<'call, 'request> Call<'call, 'request> {
                 if listed.iter().any(|item| item.as_symbol().is_none()) {
                     return Err(Error::bad_argument("expected a list of variables").at(node.span));
                 }
+                let listed = Vec::from_iter(
+                    listed
+                        .iter()
+                        .map(|item| self.evaluator.variable_in(name, item)),
+                );
                 self.drops_domain = true;
                 self.variables.extend(listed.iter().cloned());
                 Ok(listed)
@@ -300,6 +299,24 @@ impl<'call, 'request> Call<'call, 'request> {
         let named = variable.map(|node| self.declare(node)).transpose()?;
         let value = self.evaluator.value(formula)?;
         self.subject(value, named.map(Variable))
+    }
+}
+
+impl Evaluator<'_> {
+    /// How much has been noted of the domain, for [`Evaluator::truncate_domain`].
+    pub(super) fn domain_lengths(&self) -> [usize; 3] {
+        let domain = &self.domain;
+        [
+            domain.defined.len(),
+            domain.real.len(),
+            domain.always_real.len(),
+        ]
+    }
+
+    pub(super) fn truncate_domain(&mut self, [defined, real, always_real]: [usize; 3]) {
+        self.domain.defined.truncate(defined);
+        self.domain.real.truncate(real);
+        self.domain.always_real.truncate(always_real);
     }
 }
 

@@ -8,7 +8,7 @@ use axiom_core::{Condition, Expr, Facts, Func, Result, budget, call, not, notes}
 use axiom_series::{Side, limit};
 use axiom_solve::{Problem, Solutions};
 
-use super::Call;
+use super::{Call, Reach};
 use crate::{Evaluator, Value, found_only_where};
 
 impl Evaluator<'_> {
@@ -177,6 +177,15 @@ impl Call<'_, '_> {
 
     /// Fails unless the arguments hold on the way to `point`, as a limit or a series needs.
     pub fn require_near(&mut self, variable: &Expr, point: &Expr, side: Side) -> Result<()> {
+        // A side that is named may be the one that the assumptions rule out.
+        let is_sided = side != Side::Both && !point.is_infinite() && !variable.is_integer();
+        let reach = if is_sided {
+            Reach::At(point)
+        } else {
+            Reach::Near(point)
+        };
+        self.require_assumed(variable, reach)?;
+
         for condition in self.take_conditions_on(std::slice::from_ref(variable)) {
             let is_met = match self.evaluator.condition_at(&condition, &[]) {
                 // A limit over the reals is also that of the sequence.
@@ -227,6 +236,9 @@ impl Call<'_, '_> {
 
     /// Gives the conditions of the arguments these values, as a verb does that uses one point.
     pub fn require_at(&mut self, values: &[(Expr, Expr)]) -> Result<()> {
+        for (variable, value) in values {
+            self.require_assumed(variable, Reach::At(value))?;
+        }
         let variables: Vec<Expr> = values
             .iter()
             .map(|(variable, _)| variable.clone())

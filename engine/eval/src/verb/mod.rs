@@ -20,6 +20,7 @@
 //! warns of a parameter that the closure does not use, so no argument can be dropped.
 
 mod argument;
+mod beyond;
 mod call;
 mod discharge;
 mod form;
@@ -32,6 +33,8 @@ use axiom_grammar::{Node, Span};
 pub use argument::{
     Argument, Binding, Condition, Natural, Variable, Variables, WithUnknowns, Word,
 };
+pub(crate) use beyond::Overstep;
+pub use beyond::Reach;
 pub use call::{Call, Given};
 pub use discharge::{is_indeterminate, is_isolated};
 pub use form::{Count, Form, Parameter, Passing, Rest, Slot, Spread};
@@ -107,10 +110,17 @@ impl Verb {
         arguments: &[Node],
         span: Span,
     ) -> Result<Value> {
+        let domain_before = evaluator.domain_lengths();
         let outcome = evaluator.scoped(|evaluator| {
             let matched = matching::choose_form(self, evaluator, arguments)?;
             Call::new(self, matched, evaluator, name, span).run()
         });
+        if let Some(overstep) = evaluator.overstep.take() {
+            evaluator.truncate_domain(domain_before);
+            return evaluator.setting_aside(*overstep, |evaluator| {
+                self.call(evaluator, name, arguments, span)
+            });
+        }
         outcome.map_err(|error| self.with_usage(error))
     }
 

@@ -2,7 +2,7 @@
 
 use axiom_calculus::transforms::{self, fourier_coefficient};
 use axiom_core::{Code, Error, Expr, Result, notes};
-use axiom_eval::verb::{Argument, Binding, Given, Spread, Variable, WithUnknowns};
+use axiom_eval::verb::{Argument, Binding, Given, Reach, Spread, Variable, WithUnknowns};
 use axiom_eval::{Call, Domain, Evaluator, Report, Value, Verb, form};
 use axiom_grammar::Node;
 
@@ -100,7 +100,9 @@ pub const VERBS: &[Verb] = &[
                         start: Option<Expr>| {
             let (f, x) = call.subject(f, Some(x))?;
             let start = start.unwrap_or_else(Expr::zero);
-            call.require_almost_everywhere(&x, &start, &(&start + &period))?;
+            let end = &start + &period;
+            call.require_assumed(&x, Reach::Between(&start, &end))?;
+            call.require_almost_everywhere(&x, &start, &end)?;
             fourier_coefficient(f.scalar()?, &x, &period, &n, &start, false)?
         })],
     },
@@ -116,7 +118,9 @@ pub const VERBS: &[Verb] = &[
                         start: Option<Expr>| {
             let (f, x) = call.subject(f, Some(x))?;
             let start = start.unwrap_or_else(Expr::zero);
-            call.require_almost_everywhere(&x, &start, &(&start + &period))?;
+            let end = &start + &period;
+            call.require_assumed(&x, Reach::Between(&start, &end))?;
+            call.require_almost_everywhere(&x, &start, &end)?;
             fourier_coefficient(f.scalar()?, &x, &period, &n, &start, true)?
         })],
     },
@@ -192,10 +196,18 @@ fn transform(
     to: Option<Expr>,
 ) -> Result<Value> {
     let (subject, from) = call.subject(f.0, from)?;
-    let (zero, infinity) = (Expr::zero(), Expr::infinity());
+    let (lowest, zero, infinity) = (-Expr::infinity(), Expr::zero(), Expr::infinity());
+    let reach = match support {
+        // An impulse at 0 counts.
+        Support::Future => Reach::FromZero,
+        Support::Line => Reach::Between(&lowest, &infinity),
+        Support::Naturals => Reach::Naturals,
+        Support::Far => Reach::Near(&infinity),
+    };
+    call.require_assumed(&from, reach)?;
     match support {
         Support::Future => call.require_almost_everywhere(&from, &zero, &infinity)?,
-        Support::Line => call.require_almost_everywhere(&from, &-&infinity, &infinity)?,
+        Support::Line => call.require_almost_everywhere(&from, &lowest, &infinity)?,
         Support::Naturals => call.require_at_integers(&from, &zero, &infinity)?,
         Support::Far => call.require_near(&from, &infinity, axiom_series::Side::Both)?,
     }

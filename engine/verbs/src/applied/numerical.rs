@@ -4,7 +4,7 @@
 use axiom_algebra::approximate;
 use axiom_applied::numerical::{Estimate, Iteration, simpson};
 use axiom_core::{Error, Expr, Number, Result, notes};
-use axiom_eval::verb::Variable;
+use axiom_eval::verb::{Reach, Variable};
 use axiom_eval::{Call, Report, Value, Verb, form};
 
 const MOST_STRIPS: i64 = 1_000_000;
@@ -102,6 +102,7 @@ pub const VERBS: &[Verb] = &[
 
 fn function_of_one(call: &mut Call, f: Value, x: Variable) -> Result<(Expr, Expr)> {
     let (f, x) = call.subject(f, Some(x))?;
+    call.require_assumed(&x, Reach::Anywhere)?;
     call.require_unconditional(std::slice::from_ref(&x))?;
     let f = f.difference()?;
     if f.symbols() != [x.clone()] {

@@ -3,7 +3,7 @@
 use axiom_calculus::{OdeSolution, solve_ode, solve_ode_series, solve_recurrence};
 use axiom_core::UnknownFunction;
 use axiom_core::{Error, Expr, Func, Result};
-use axiom_eval::verb::Rest;
+use axiom_eval::verb::{Reach, Rest};
 use axiom_eval::{Call, Evaluator, Report, Value, Verb, form};
 use axiom_grammar::{Comparison, Node, Syntax};
 
@@ -51,6 +51,7 @@ pub const VERBS: &[Verb] = &[
              #[keyword_only] at: Option<Value>,
              #[keyword_only] ics: Option<&Node>| {
                 let problem = Differential::read(call, equations, &variables.0, ics)?;
+                call.require_assumed(&problem.variable, Reach::Anywhere)?;
                 numerical::solve(problem, &variables.0, at)?
             }
         )],
@@ -336,6 +337,7 @@ fn recurrence(call: &mut Call, first: &Node, arguments: &[&Node]) -> Result<Valu
     let n = call.evaluator.symbol(index);
     call.evaluator.bind_local(index, n.clone().into());
     let differences = differences(call, &equations)?;
+    call.require_assumed(&n, Reach::Naturals)?;
     call.require_at_integers(&n, &Expr::zero(), &Expr::infinity())?;
     Ok(match &solve_recurrence(&differences, name, &n)?[..] {
         [only] => only.into(),

@@ -50,6 +50,8 @@ pub(super) fn run(
         .or(settings.image_format.as_deref());
 
     let outcome = guarded(&options, || {
+        let mut session = session.clone();
+        session.scope.forget_assumptions();
         let mut evaluator = session.evaluator(&options);
         let size = [
             within(arguments, "width", 150, 4000)?.unwrap_or(600),
