@@ -150,6 +150,7 @@ def test_an_edited_cell_of_another_kernel_says_so_in_the_file(server):
             "the state of decimal",
         ),
         ([], "Simplify[Sqrt[x^2]]", "%%wolfram\n$Assumptions = x > 0", "$Assumptions"),
+        (["Module[{c = 5}, get[] := c; put[v_] := (c = v)]"], "get[]", "put[9]", "get"),
         (["%%wolfram\n$rate = 2"], "Sqrt[$rate]", "%%wolfram\n$rate = 3", "$rate"),
     ],
 )

@@ -192,7 +192,64 @@ fn a_defined_function_before_parentheses_is_no_factor() {
         ("G(x) := x^2; 0", "0"),
         ("Sqrt[G(3)]", "3"),
         ("Expand[a(x + 1)]", "a*x + a"),
+        ("h[x_] := x^2; h(3)", "!bad_argument"),
     ]);
+}
+
+#[test]
+fn assumptions_leave_a_bound_variable_alone() {
+    check_cells(&[
+        ("$Assumptions = x > 0 && a > 0; 0", "0"),
+        ("Integrate[Abs[a x], {x, -1, 1}]", "a"),
+        ("Limit[Abs[x]/x, x -> -1]", "-1"),
+        ("Resolve[ForAll[x, x > 0]]", "false"),
+        ("x /. FindRoot[x^2 == 4, {x, -1}]", "-2"),
+        ("Length[NSolve[x^2 == 4, x]]", "2"),
+        ("MinValue[(x + 1)^2, x]", "0"),
+        ("Simplify[Sqrt[x^2], Assumptions -> x < 0]", "-x"),
+        ("Simplify[Sqrt[x^2]]", "x"),
+    ]);
+}
+
+#[test]
+fn formulas_see_the_present_wolfram_definitions_or_are_refused() {
+    check_cells(&[
+        ("q := Expand[(x + 1)^2]; 0", "0"),
+        ("diff(q, x)", "!bad_argument"),
+        ("Clear[q]; 0", "0"),
+        ("diff(q, x)", "0"),
+        ("a = Abs[2]; g[x_] := x + 1; f[x_] := a g[x]; 0", "0"),
+        ("a =.", "!bad_argument"),
+        ("f(1)", "4"),
+        ("a := 3; g(x) := x + 10; f(1)", "33"),
+    ]);
+}
+
+#[test]
+fn a_picture_is_drawn_without_the_assumptions() {
+    let caption = |first: &str| {
+        let (settings, mut session) = (Settings::default(), Session::new());
+        dispatch::run_cell(first, &settings, &mut session);
+        dispatch::run_cell("plot(abs(x) - 1, x, -2, 2)", &settings, &mut session)["display"].clone()
+    };
+    assert!(caption("1").as_str().unwrap().contains("abs(x)"));
+    assert_eq!(caption("assume(x > 0)"), caption("1"));
+}
+
+#[test]
+fn a_change_that_a_formula_loses_has_a_warning() {
+    let (options, mut session) = (Options::default(), Session::new());
+    session.compute(
+        "n = Abs[0]; add[k_] := (n = n + k); twice[k_] := Module[{m = 2}, m k]",
+        &options,
+    );
+    assert!(session.compute("twice(1)", &options)["warnings"].is_null());
+    assert!(
+        session.compute("add(1)", &options)["warnings"][0]
+            .as_str()
+            .unwrap()
+            .contains("not kept")
+    );
 }
 
 #[test]
@@ -205,6 +262,10 @@ fn names_with_a_dollar_sign_last_between_cells() {
         ("Sqrt[2 $rate]", "2"),
         ("Module[{c = 5}, next[] := (c = c + 1)]; next[]", "6"),
         ("next[]", "7"),
+        ("Module[{c = 5}, $get[] := c]; $get[]", "5"),
+        ("rate := 7", "7"),
+        ("$rate + 1", "3"),
+        ("$rate + sqrt(4)", "!bad_argument"),
     ]);
 }
 

@@ -15,7 +15,10 @@ pub(crate) fn as_program<'a>(
 ) -> Result<Option<Program<'a>>> {
     match evaluator.options.language {
         Language::Wolfram => Program::read(text, evaluator).map(Some),
-        Language::Auto => Ok(Program::infer(text, evaluator, earlier)),
+        Language::Auto => match Program::infer(text, evaluator, earlier) {
+            None => axiom_wolfram::require_plain_formula(text, earlier).map(|()| None),
+            program => Ok(program),
+        },
         _ => Ok(None),
     }
 }

@@ -1,8 +1,8 @@
 //! What symbols have been defined to be, and how that passes to and from formulas.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use axiom_core::Guarded;
+use axiom_core::{Guarded, notes};
 use axiom_eval::{Evaluator, ForeignBody, Value};
 use rustc_hash::FxHashMap;
 
@@ -14,7 +14,7 @@ use crate::term::{Name, Term};
 const LONGEST_HISTORY: usize = 10;
 
 /// Whether it has the form that `Module` gives to its variables, as `x$12` has.
-fn is_local(name: &str) -> bool {
+pub(crate) fn is_local(name: &str) -> bool {
     name.rsplit_once('$')
         .is_some_and(|(_, serial)| serial.parse::<usize>().is_ok())
 }
@@ -94,10 +94,24 @@ impl Definitions {
 
     /// The names whose value or rules differ. One may come twice.
     pub fn changed_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a str> {
-        self.names().chain(earlier.names()).filter(|name| {
-            self.values.get(*name) != earlier.values.get(*name)
-                || self.functions.get(*name) != earlier.functions.get(*name)
-        })
+        let differs = |name: &str| {
+            self.values.get(name) != earlier.values.get(name)
+                || self.functions.get(name) != earlier.functions.get(name)
+        };
+        // The variable of a `Module` is seen only through the names that hold it.
+        let mut known = earlier.values.keys().chain(earlier.functions.keys());
+        let has_changed_local = known.any(|name| is_local(name) && differs(name));
+        let names = self.names().chain(earlier.names());
+        names.filter(move |name| differs(name) || has_changed_local && self.holds_local(name))
+    }
+
+    fn holds_local(&self, name: &str) -> bool {
+        let rules = self.functions.get(name).into_iter().flat_map(|function| {
+            let with_patterns = function.rules.iter().map(|rule| &rule.right);
+            function.at.values().chain(with_patterns)
+        });
+        let mut terms = self.values.get(name).into_iter().flatten().chain(rules);
+        terms.any(|term| term.mentions(&is_local))
     }
 
     /// The same, without what formulas and scripts have replaced.
@@ -150,11 +164,15 @@ impl Kernel<'_, '_> {
             exported.insert(name, shown);
         }
 
-        let shared = Arc::new(self.definitions.clone());
+        let (shared, moment) = (
+            Arc::new(self.definitions.clone()),
+            Arc::new(OnceLock::new()),
+        );
         for name in shared.functions.keys().filter(|name| !is_local(name)) {
             let body = Exported {
                 definitions: shared.clone(),
                 name: name.clone(),
+                moment: moment.clone(),
             };
             exported.insert(
                 name.clone(),
@@ -181,6 +199,12 @@ impl Kernel<'_, '_> {
             self.evaluator
                 .bind(name, Guarded { value, when }, Default::default());
         }
+        moment.get_or_init(|| self.evaluator.scope.moment());
+
+        let is_withheld =
+            |name: &&Name| exported[*name].is_none() && self.definitions.defines(name);
+        let withheld = exported.keys().filter(is_withheld).map(ToString::to_string);
+        self.evaluator.scope.withhold(withheld);
         self.definitions.exported = exported;
     }
 }
@@ -189,16 +213,22 @@ impl Kernel<'_, '_> {
 struct Exported {
     definitions: Arc<Definitions>,
     name: Name,
+    /// When those definitions had been bound for formulas, which may have replaced some since.
+    moment: Arc<OnceLock<usize>>,
 }
 
 impl ForeignBody for Exported {
     fn call(&self, evaluator: &mut Evaluator, arguments: Vec<Value>) -> axiom_core::Result<Value> {
         let (mut inner, mut print) = (evaluator.fork(), |_: &str| {});
-        let mut kernel = Kernel::new(
-            &mut inner,
-            Definitions::clone(&self.definitions),
-            &mut print,
-        );
+        let moment = self.moment.get().copied().unwrap_or(usize::MAX);
+        let stays =
+            |name: &Name| *name == self.name || !evaluator.scope.is_bound_after(name, moment);
+        let mut definitions = Definitions::clone(&self.definitions);
+        definitions.values.retain(|name, _| stays(name));
+        definitions.functions.retain(|name, _| stays(name));
+        let before = definitions.values.clone();
+
+        let mut kernel = Kernel::new(&mut inner, definitions, &mut print);
         kernel.is_generic = true;
         let arguments = arguments
             .iter()
@@ -207,6 +237,17 @@ impl ForeignBody for Exported {
         let result = kernel.call(&Term::Symbol(self.name.clone()), &arguments)?;
         let value = kernel.value(&result)?;
         let value = kernel.with_our_variables(&value)?;
+        let after = &kernel.definitions.values;
+        let is_changed = |(name, value): (&Name, _)| match before.get(name) {
+            Some(earlier) => earlier != value,
+            None => !is_local(name),
+        };
+        if after.iter().any(is_changed) {
+            notes::warn(format!(
+                "what `{0}` changed is not kept, since a formula called it; {0}[…] keeps it",
+                self.name
+            ));
+        }
         evaluator.keep(kernel.conditions);
         Ok(value)
     }

@@ -64,6 +64,8 @@ pub struct Kernel<'a, 'e> {
     pub conditions: Vec<Condition>,
     /// The assumptions of the enclosing `Assuming`s.
     pub assumptions: Vec<Term>,
+    /// Whether `$Assumptions` is in force.
+    pub has_global_assumptions: bool,
     /// The result of the last verb.
     pub shown: Option<Shown>,
     pub print: &'a mut dyn FnMut(&str),
@@ -83,6 +85,7 @@ impl<'a, 'e> Kernel<'a, 'e> {
             definitions,
             conditions: Vec::new(),
             assumptions: Vec::new(),
+            has_global_assumptions: true,
             shown: None,
             print,
             is_generic: false,
@@ -209,12 +212,14 @@ impl<'a, 'e> Kernel<'a, 'e> {
         if library::is_listable(name) && arguments.iter().any(crate::pattern::has_pattern) {
             return Ok(Term::apply(head, arguments));
         }
-        if let Some(builtin) = builtin
-            && let Some(result) = (builtin.body)(self, name, &arguments)?
-        {
-            return Ok(result);
-        }
-        self.by_rules(name, Term::apply(head.clone(), arguments))
+        self.with_assumptions_for(name, arguments, |kernel, arguments| {
+            if let Some(builtin) = builtin
+                && let Some(result) = (builtin.body)(kernel, name, &arguments)?
+            {
+                return Ok(result);
+            }
+            kernel.by_rules(name, Term::apply(head.clone(), arguments))
+        })
     }
 
     /// A call that no built-in function written in Rust has answered.

@@ -22,4 +22,5 @@ mod substitute;
 mod term;
 
 pub use definitions::Definitions;
+pub use notation::require_plain_formula;
 pub use program::{Finished, Picture, Program, ends_with_plot, is_name};

@@ -3,7 +3,7 @@
 //! People mix notations, as in `Integrate[sin(x), x]`. To Wolfram that is the integral of a product,
 //! so such a text is left to the grammar of formulas, which reads the mixture as it was meant.
 
-use axiom_core::{constant_named, notes};
+use axiom_core::{Error, Result, constant_named, notes};
 use axiom_eval::{Evaluator, Value};
 use axiom_grammar::Vocabulary;
 use rustc_hash::FxHashSet;
@@ -94,6 +94,58 @@ pub fn has_evidence(tokens: &[Token], statements: &[Term], vocabulary: &dyn Voca
                     || pair[0].is("[") && pair[1].is("[")
             }
         })
+}
+
+/// Fails if a function that the user has defined stands before parentheses. Wolfram would take it
+/// for a factor.
+pub fn require_no_round_call(
+    tokens: &[Token],
+    statements: &[Term],
+    evaluator: &Evaluator,
+) -> Result<()> {
+    let mut defined = FxHashSet::default();
+    for statement in statements {
+        statement.walk(&mut |term| {
+            if let Some(("Set" | "SetDelayed", [target, _])) = term.as_call() {
+                defined.extend(target.as_call().map(|(head, _)| head));
+            }
+        });
+    }
+    let is_call = |pair: &&[Token]| {
+        let name = pair[0].text;
+        pair[0].kind == Kind::Name
+            && pair[1].is("(")
+            && (defined.contains(name) && !is_name(name)
+                || matches!(evaluator.bound(name), Some(Value::Function(_)))
+                    && !bound_names(statements).contains(name))
+    };
+    match tokens.windows(2).find(is_call) {
+        Some([name, _]) => Err(Error::bad_argument(format!(
+            "`{0}` is a function, but in the Wolfram Language {0}(…) is a product",
+            name.text
+        ))
+        .with_hint(format!("write {}[…]", name.text))),
+        _ => Ok(()),
+    }
+}
+
+/// Fails if a text that is to be read as a formula has Wolfram that a formula would misread. It takes
+/// `$` for a sign of money or of LaTeX, and `a =.` for a question about `a`.
+pub fn require_plain_formula(text: &str, earlier: &Definitions) -> Result<()> {
+    let mut names = earlier.names().chain(["$Assumptions"]);
+    if let Some(name) = names.find(|name| name.contains('$') && text.contains(name)) {
+        return Err(Error::bad_argument(format!(
+            "`{name}` is a name of the Wolfram Language, but the rest is not in that language"
+        ))
+        .with_hint("write the whole cell in it, with square brackets"));
+    }
+    match text.trim_end().strip_suffix("=.").map(str::trim) {
+        Some(name) if earlier.defines(name) => {
+            Err(Error::bad_argument("`=.` is not supported")
+                .with_hint(format!("write Clear[{name}]")))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Whether it also has something that only our formulas write.

@@ -117,9 +117,9 @@ impl<'a> Program<'a> {
                 .is_some_and(|next| next.is("[") || next.is("'"));
             token.kind == Kind::Name
                 && earlier.holds(token.text, evaluator)
-                && evaluator
-                    .bound(token.text)
-                    .is_none_or(|value| is_called && matches!(value, Value::Function(_)))
+                && evaluator.bound(token.text).is_none_or(|value| {
+                    token.text.contains('$') || is_called && matches!(value, Value::Function(_))
+                })
         });
         let is_wolfram =
             is_history || uses_earlier || notation::has_evidence(tokens, statements, evaluator);
@@ -135,6 +135,7 @@ impl<'a> Program<'a> {
     /// Runs all but the last statement, and returns that.
     fn prepare(&self, kernel: &mut Kernel) -> kernel::Result<Term> {
         let constants = if self.is_inferred {
+            notation::require_no_round_call(&self.tokens, &self.statements, kernel.evaluator)?;
             notation::borrowed_constants(&self.statements, kernel.evaluator)
         } else {
             Vec::new()

@@ -46,13 +46,14 @@ fn spliced(head: Term, arguments: Vec<Term>) -> Term {
 impl Kernel<'_, '_> {
     /// A name that no text has used.
     pub fn fresh_name(&mut self, stem: &str) -> Name {
-        self.definitions.serial += 1;
-        format!(
-            "{}${}",
-            stem.split('$').next().unwrap_or(stem),
-            self.definitions.serial
-        )
-        .into()
+        let stem = stem.split('$').next().unwrap_or(stem);
+        loop {
+            self.definitions.serial += 1;
+            let name = format!("{stem}${}", self.definitions.serial);
+            if !self.definitions.defines(&name) {
+                return name.into();
+            }
+        }
     }
 
     /// The term with values for its free names. Local names are renamed where they would capture one.

@@ -3,7 +3,7 @@
 use axiom_core::Error;
 
 use super::{Hold, Row, parts};
-use crate::definitions::Rule;
+use crate::definitions::{Rule, is_local};
 use crate::kernel::{Kernel, Result};
 use crate::term::{Name, Term};
 
@@ -230,8 +230,7 @@ impl Kernel<'_, '_> {
             Error::bad_argument(format!("`{target}` cannot be assigned to"))
                 .with_hint("an equation is written with ==")
         })?;
-        self.definitions.escapes +=
-            usize::from(!name.contains('$') && value.mentions(&|name| name.contains('$')));
+        self.definitions.escapes += usize::from(!is_local(&name) && value.mentions(&is_local));
         if target.name().is_some() {
             self.definitions.values.insert(name, Some(value));
         } else {

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod assignment;
+mod assumptions;
 mod calculus;
 mod control;
 mod functional;

@@ -1,12 +1,12 @@
 //! Calls of our verbs. The library writes them as `Axiom$Verb["name", arguments]`.
 
 use axiom_algebra::{approximate, exact};
-use axiom_core::{Expr, Facts, Func, Guarded, notes};
+use axiom_core::{Expr, Func, Guarded, notes};
 use axiom_eval::{Evaluator, Request, Value};
 
 use super::{Hold, Row};
 use crate::convert::term_of;
-use crate::kernel::{Kernel, Result, Shown, unsupported};
+use crate::kernel::{Kernel, Result, Shown};
 use crate::term::Term;
 
 pub const ROWS: &[Row] = &[
@@ -123,35 +123,20 @@ impl Kernel<'_, '_> {
             })
         });
 
-        let mut assumptions = self.assumptions.clone();
-        assumptions.extend(
-            self.definitions
-                .values
-                .get("$Assumptions")
-                .cloned()
-                .flatten(),
-        );
-        let outer = (!assumptions.is_empty()).then(|| self.evaluator.scope.clone());
-        let (found, _, checks) = notes::isolated(|| {
+        let mut assumptions = self.assumptions_in_force();
+        let found = loop {
+            let conditions = self.conditions.clone();
+            self.evaluator.take_names_set_aside();
+            let found = self.assuming(&assumptions, variables, name, &values, &keywords);
+            // The arguments were built under assumptions that do not hold where the verb goes.
+            let (count, names) = (assumptions.len(), self.evaluator.take_names_set_aside());
             assumptions
-                .iter()
-                .try_for_each(|assumption| self.assume(assumption))?;
-            let is_ours = |name: &str| {
-                variables == Variables::Real
-                    || assumptions
-                        .iter()
-                        .any(|assumption| assumption.mentions(&|known| known == name))
-            };
-            let values = values.iter().map(|value| {
-                value.try_map(&mut |expr| Ok(localized(self.evaluator, &exact(expr), is_ours)))
-            });
-            let values = values.collect::<axiom_core::Result<_>>()?;
-            self.with_conditions(name, values, keywords)
-        });
-        checks.into_iter().for_each(notes::checked);
-        if let Some(outer) = outer {
-            self.evaluator.scope = outer;
-        }
+                .retain(|one| !one.mentions(&|name| names.iter().any(|other| other == name)));
+            if assumptions.len() == count {
+                break found;
+            }
+            self.conditions = conditions;
+        };
 
         let Guarded { mut value, when } = found?;
         // The coefficients of a polynomial are right also where its leading one vanishes.
@@ -179,6 +164,38 @@ impl Kernel<'_, '_> {
             method: self.evaluator.method_of(name),
         });
         Ok((term, value))
+    }
+
+    fn assuming(
+        &mut self,
+        assumptions: &[Term],
+        variables: Variables,
+        name: &str,
+        values: &[Value],
+        keywords: &[(String, Value)],
+    ) -> Result<Guarded<Value>> {
+        let outer = (!assumptions.is_empty()).then(|| self.evaluator.scope.clone());
+        let (found, _, checks) = notes::isolated(|| {
+            assumptions
+                .iter()
+                .try_for_each(|assumption| self.assume(assumption))?;
+            let is_ours = |name: &str| {
+                variables == Variables::Real
+                    || assumptions
+                        .iter()
+                        .any(|assumption| assumption.mentions(&|known| known == name))
+            };
+            let values = values.iter().map(|value| {
+                value.try_map(&mut |expr| Ok(localized(self.evaluator, &exact(expr), is_ours)))
+            });
+            let values = values.collect::<axiom_core::Result<_>>()?;
+            self.with_conditions(name, values, keywords.to_vec())
+        });
+        checks.into_iter().for_each(notes::checked);
+        if let Some(outer) = outer {
+            self.evaluator.scope = outer;
+        }
+        found
     }
 
     /// The conditions go along with the first argument, as they would in a formula.
@@ -209,47 +226,6 @@ impl Kernel<'_, '_> {
         })?)
     }
 
-    fn assume(&mut self, assumption: &Term) -> Result<()> {
-        match assumption.as_call() {
-            _ if assumption.is_true() => {}
-            Some(("And" | "List", parts)) => parts.iter().try_for_each(|part| self.assume(part))?,
-            Some(("Element", [members, domain])) => {
-                let facts = match domain.name() {
-                    Some("Reals") => Facts::REAL,
-                    Some("Integers") => Facts::INTEGER,
-                    Some("PositiveReals") => Facts::POSITIVE,
-                    Some("PositiveIntegers") => Facts::INTEGER.and(Facts::POSITIVE),
-                    Some("NonNegativeIntegers") => Facts::INTEGER.and(Facts::NONNEGATIVE),
-                    _ => return Err(unsupported(format!("the assumption {assumption}"))),
-                };
-                for member in members
-                    .arguments_of("Alternatives")
-                    .unwrap_or(members.as_items())
-                {
-                    let name = member
-                        .name()
-                        .ok_or_else(|| unsupported(format!("the assumption {assumption}")))?;
-                    let known = self.evaluator.symbol(name).facts();
-                    self.evaluator.redeclare(name, known.and(facts))?;
-                }
-            }
-            _ => {
-                let condition = self.condition(assumption)?;
-                let links = condition
-                    .as_call()
-                    .filter(|(function, _)| *function == Func::And)
-                    .map_or(std::slice::from_ref(&condition), |(_, links)| links);
-                for link in links {
-                    let link = localized(self.evaluator, link, |_| true);
-                    if link.as_bool() != Some(true) {
-                        self.evaluator.assume(&link)?;
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// The value with the variables of our formulas.
     pub fn with_our_variables(&mut self, value: &Value) -> Result<Value> {
         Ok(value.try_map(&mut |expr| Ok(localized(self.evaluator, expr, |_| true)))?)
@@ -264,7 +240,11 @@ impl Kernel<'_, '_> {
     }
 }
 
-fn localized(evaluator: &Evaluator, expr: &Expr, is_ours: impl Fn(&str) -> bool) -> Expr {
+pub(super) fn localized(
+    evaluator: &Evaluator,
+    expr: &Expr,
+    is_ours: impl Fn(&str) -> bool,
+) -> Expr {
     expr.replace(&mut |node| {
         let symbol = node
             .as_symbol()
