@@ -1,7 +1,7 @@
 //! What the standard library, NumPy and SciPy refuse or warn of, and how their objects reach
 //! formulas and later cells. The scoreboard's cases compare what they print with CPython.
 
-use axiom_api::{Options, compute};
+use axiom_api::{Options, Session, compute};
 
 use crate::{check, check_cells};
 
@@ -154,4 +154,22 @@ fn the_settings_of_libraries_last_between_cells() {
         ("np.set_printoptions(precision=2)\nprint(0)", "0"),
         ("print(len(str(np.array([1 / 3]))))", "6"),
     ]);
+}
+
+#[test]
+fn a_formula_says_that_it_does_not_call_what_numpy_gave() {
+    for (import, warns) in [
+        ("numpy import var", true),
+        ("numpy import *", true),
+        ("sympy import *", false),
+    ] {
+        let (options, mut session) = (Options::default(), Session::new());
+        session.compute(&format!("from {import}"), &options);
+        let reply = session.compute("var([1, 2, 3, 4])", &options);
+        assert_eq!(
+            reply["warnings"].to_string().contains("from numpy"),
+            warns,
+            "{import}: {reply}"
+        );
+    }
 }

@@ -1,10 +1,10 @@
 //! Which texts are Python scripts, and how one becomes an answer.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use axiom_core::{Code, Error, Result};
+use axiom_core::{Code, Error, Result, notes};
 use axiom_eval::{Evaluator, Language, Options, Outcome, Value};
-use axiom_grammar::Vocabulary;
+use axiom_grammar::{Program, Vocabulary};
 use axiom_script::{Finished, Libraries, Output, Reading, Script, Snapshot};
 
 use crate::Answer;
@@ -60,6 +60,32 @@ pub(crate) fn as_script<'a>(
     Ok(script.filter(|script| {
         script.is_evident() || script.reads_any(is_python_name) || needs_library(script)
     }))
+}
+
+/// Warns of each function that a formula calls by a name which a script has imported from NumPy or
+/// its kin. Ours may be another: `var` is of a sample, and NumPy's is of a population.
+pub(crate) fn warn_of_imports(program: &Program, evaluator: &Evaluator, earlier: &Snapshot) {
+    if earlier.is_empty() {
+        return;
+    }
+    let mut called = BTreeSet::new();
+    for statement in &program.statements {
+        statement.walk(&mut |node| called.extend(node.as_call().map(|(name, _)| name)));
+    }
+    for module in axiom_script_numpy::MODULES {
+        for member in module.members.iter().flat_map(|rows| rows.iter()) {
+            let name = member.name;
+            if called.contains(name)
+                && evaluator.bound(name).is_none()
+                && earlier.has_imported(module, member)
+            {
+                notes::warn(format!(
+                    "`{name}` is the function of formulas here; print({name}(…)) calls the one from {}",
+                    module.name
+                ));
+            }
+        }
+    }
 }
 
 /// The text with the modules that `norm.ppf(p)` and the like leave out, if it is Python that has

@@ -236,6 +236,7 @@ fn answered(
             let program = evaluator
                 .read(problem)
                 .map_err(|error| scripts::explained(error, problem, options))?;
+            scripts::warn_of_imports(&program, &evaluator, &session.scripts);
             let outcome = evaluator.run(&program)?;
             (
                 Answer::new(&outcome, &evaluator)?,

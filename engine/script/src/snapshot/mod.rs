@@ -18,7 +18,7 @@ use crate::code::Code;
 use crate::compile::Parsed;
 use crate::script::Source;
 use crate::setting::{KeptSettings, Settings};
-use crate::{EngineValue, Libraries, Module, Name, Output, Result, Value, Vm};
+use crate::{EngineValue, Libraries, Module, Name, Native, Output, Result, Value, Vm};
 
 /// The work that may go into keeping one name.
 const UNITS_FOR_A_NAME: u64 = 300 * budget::MILLISECOND;
@@ -97,6 +97,20 @@ impl Snapshot {
         self.names()
             .zip(&*self.exported)
             .any(|(known, export)| known == name && matches!(export, Export::Withheld))
+    }
+
+    /// Whether scripts have imported this member of this module, by its name or with all the others.
+    pub fn has_imported(&self, module: &'static Module, member: &'static Native) -> bool {
+        let graph = &self.graph;
+        match graph.names.iter().find(|(name, _)| name == member.name) {
+            Some((_, id)) => {
+                matches!(graph.nodes[*id], Node::Native(held) if std::ptr::eq(held, member))
+            }
+            None => graph
+                .starred
+                .iter()
+                .any(|known| std::ptr::eq(*known, module)),
+        }
     }
 
     /// Whether scripts have defined anything, or imported all of a module.
