@@ -170,12 +170,11 @@ impl Drop for Restore {
     }
 }
 
-/// Runs `work` without the assumed relations that hold the variable of this name.
-pub fn without_assumptions_on<T>(name: &str, work: impl FnOnce() -> T) -> T {
+/// Runs `work` with only those of the assumed relations that are `wanted`.
+pub fn assuming_only<T>(wanted: impl Fn(&Expr) -> bool, work: impl FnOnce() -> T) -> T {
     let _restore = Restore(assumptions());
-    let is_other = |relation: &Expr| relation.symbols().iter().all(|x| x.to_string() != name);
-    let others = assumptions().into_iter().filter(is_other).collect();
-    NOTES.with_borrow_mut(|notes| notes.assumptions = others);
+    let kept = assumptions().into_iter().filter(wanted).collect();
+    NOTES.with_borrow_mut(|notes| notes.assumptions = kept);
     work()
 }
 

@@ -291,7 +291,10 @@ impl Evaluator<'_> {
         self.call_depth += 1;
         let result = self.scoped(|evaluator| {
             evaluator.frame = evaluator.locals.len();
-            evaluator.locals.extend(function.captured.iter().cloned());
+            for (name, value) in function.captured.iter() {
+                let value = evaluator.as_set_aside(value)?;
+                evaluator.bind_local(name, value);
+            }
             let body = evaluator.choose_case(function, arguments)?;
             let value = stacker::maybe_grow(8 << 20, 32 << 20, || evaluator.value(body))?;
             Ok(

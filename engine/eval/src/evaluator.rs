@@ -43,6 +43,8 @@ pub struct Evaluator<'a> {
     pub(crate) signal: Option<control::Signal>,
     /// Set by a verb that has stopped, to be run again without some assumptions.
     pub(crate) overstep: Option<Box<Overstep>>,
+    /// The variables whose assumptions are set aside for now, outermost first.
+    pub(crate) set_aside: Vec<Overstep>,
     pub(crate) names_set_aside: Vec<String>,
     /// The results of recursive functions. Any new binding empties it.
     pub(crate) memo: FxHashMap<(usize, Vec<Expr>), Value>,
@@ -71,6 +73,7 @@ impl<'a> Evaluator<'a> {
             trials: Vec::new(),
             signal: None,
             overstep: None,
+            set_aside: Vec::new(),
             names_set_aside: Vec::new(),
             memo: FxHashMap::default(),
             columns: FxHashMap::default(),

@@ -21,6 +21,9 @@ const LARGEST_SHIFT: i64 = 8;
 pub struct Sequence {
     /// What stands for the value at the index.
     pub symbol: Expr,
+    /// What stands for the index. Nothing is assumed of it, since the start may be below the range
+    /// of the claim.
+    pub index: Expr,
     /// The first index.
     pub start: i64,
     /// The value there.
@@ -30,11 +33,11 @@ pub struct Sequence {
 }
 
 impl Sequence {
-    fn at(&self, n: &Expr, index: i64) -> Option<Expr> {
+    fn at(&self, index: i64) -> Option<Expr> {
         let step = |value: Expr, k: i64| {
             let next = self
                 .next
-                .subs_all(&[(n.clone(), k.into()), (self.symbol.clone(), value)]);
+                .subs_all(&[(self.index.clone(), k.into()), (self.symbol.clone(), value)]);
             refine(&next).ok()
         };
         (index >= self.start).then(|| (self.start..index).try_fold(self.first.clone(), step))?
@@ -80,7 +83,7 @@ fn on_index(condition: &Expr, n: &Expr, sequence: Option<&Sequence>) -> Option<O
     let first = whole_range(condition, n).0?;
     for start in first..first + MOST_BASE_CASES {
         let closed = match sequence {
-            Some(sequence) => substituted(condition, &sequence.symbol, &sequence.at(n, start)?),
+            Some(sequence) => substituted(condition, &sequence.symbol, &sequence.at(start)?),
             None => condition.clone(),
         };
         let base = search(&substituted(&closed, n, &start.into()));
@@ -94,11 +97,12 @@ fn on_index(condition: &Expr, n: &Expr, sequence: Option<&Sequence>) -> Option<O
         let [here, mut next] = [0, 1].map(|step| substituted(condition, n, &(&m + (shift + step))));
         if let Some(Sequence {
             symbol,
+            index,
             next: value,
             ..
         }) = sequence
         {
-            next = substituted(&next, symbol, &value.subs(n, &(&m + shift)));
+            next = substituted(&next, symbol, &value.subs(index, &(&m + shift)));
         }
         let is_past_start = call(Func::LessOrEqual, [&(start - shift).into(), &m]);
         let step = call(Func::And, [is_past_start, next, not(&here)]);

@@ -121,6 +121,7 @@ fn claims_about_integers() {
             "assume(n, integer); assume(n = 2 mod 6); n^2 = 1 mod 3",
             "assume(x > -1); (1 + x)^n >= 1 + n*x for all integers n >= 0",
             "sum(1/k^2, k, 1, n) <= 2 - 1/n for all integers n >= 1",
+            "sum(sign(k), k, 0, n) = n",
             "sum(1/sqrt(k), k, 1, n) >= sqrt(n) for all integers n >= 1",
         ],
     );
@@ -132,6 +133,7 @@ fn claims_about_integers() {
             "for all integers n >= 0, mod(2^n, 16) = 0 or n < 3",
             "for all integers n, n^2 != 1000000*n + 1000001",
             "4 divides n^3 - n",
+            "sum(sign(k), k, 0, n) = n + 1",
             "for all positive integers a, b with a^2 - b^2 = 10403: a = 5202",
             "sum(1/sqrt(k), k, 1, n) > sqrt(n) for all integers n >= 1",
         ],

@@ -206,6 +206,14 @@ fn assumptions_leave_a_bound_variable_alone() {
         ("x /. FindRoot[x^2 == 4, {x, -1}]", "-2"),
         ("Length[NSolve[x^2 == 4, x]]", "2"),
         ("MinValue[(x + 1)^2, x]", "0"),
+        ("MinValue[a x^2, x]", "0"),
+        ("Sum[Abs[x]/2^x, {x, -3, Infinity}]", "36"),
+        (
+            "DSolveValue[{y'[x] == Abs[x], y[-1] == 0}, y[x], x] /. x -> 1",
+            "1",
+        ),
+        ("assume(t > 0); 0", "0"),
+        ("Integrate[Abs[t], {t, -1, 1}]", "1"),
         ("Simplify[Sqrt[x^2], Assumptions -> x < 0]", "-x"),
         ("Simplify[Sqrt[x^2]]", "x"),
     ]);

@@ -171,26 +171,31 @@ fn replacements<'a>(call: &mut Call, arguments: &[&'a Node]) -> Result<Vec<(&'a 
     Ok(targets.iter().zip(values).collect())
 }
 
-/// The expression that `value` is to replace.
-fn declare_target(call: &mut Call, target: &Node, value: &Expr) -> Result<Expr> {
+/// The expressions that `value` is to replace.
+fn declare_target(call: &mut Call, target: &Node, value: &Expr) -> Result<Vec<Expr>> {
     let Some(name) = target.name() else {
-        return call.evaluator.scalar(target);
+        return Ok(vec![call.evaluator.scalar(target)?]);
     };
     let variable = call.declare(target)?;
-    if value.facts().implies(variable.facts()) {
-        return Ok(variable);
+    let is_bounded = |relation: &Expr| relation.contains(&variable);
+    if value.facts().implies(variable.facts())
+        && !axiom_core::notes::assumptions().iter().any(is_bounded)
+    {
+        return Ok(vec![variable]);
     }
     // The subject must not be simplified with facts that the value lacks, as sqrt(x^2) is for real
-    // x.
+    // x, nor with an assumed bound that the value may break.
     let wider = Expr::bound_variable(name, variable.facts().or(value.facts()));
     call.evaluator.bind_local(name, wider.clone().into());
-    Ok(wider)
+    // A verb such as `rsolve` gives its result in the variable of that name, whatever is bound.
+    Ok(vec![wider, variable])
 }
 
 fn substitute(call: &mut Call, subject: &Node, arguments: &[&Node]) -> Result<Value> {
     let mut pairs = Vec::new();
     for (target, value) in replacements(call, arguments)? {
-        pairs.push((declare_target(call, target, &value)?, value));
+        let targets = declare_target(call, target, &value)?;
+        pairs.extend(targets.into_iter().map(|target| (target, value.clone())));
     }
 
     call.leave_variables_free();

@@ -36,7 +36,9 @@ impl Judge<'_, '_> {
             next.when.is_empty().then_some(next.value)
         })?;
         // Terms that change with `n` give no recurrence.
-        let next = term.is_free_of(n).then(|| term.subs(&k, &(&to + 1)))?;
+        let index = Expr::dummy("m", Facts::INTEGER);
+        let following = to.subs(n, &index) + 1;
+        let next = term.is_free_of(n).then(|| term.subs(&k, &following))?;
 
         let total = Expr::dummy("S", Facts::REAL);
         let (method, hypotheses) = (self.method, self.hypotheses.clone());
@@ -53,6 +55,7 @@ impl Judge<'_, '_> {
         };
         let sequence = Sequence {
             symbol: total,
+            index,
             start,
             first,
             next,

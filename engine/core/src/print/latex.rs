@@ -8,6 +8,11 @@ use crate::{Constant, Func};
 const GREEK: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho \
     sigma tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Sigma Phi Psi Omega";
 
+/// Whether a name spells a Greek letter.
+pub fn is_greek(name: &str) -> bool {
+    GREEK.split(' ').any(|letter| letter == name)
+}
+
 pub(super) fn render(layout: &Layout) -> String {
     match layout {
         Layout::Number(digits) => match digits.split_once('e') {
@@ -101,7 +106,7 @@ fn name(text: &str) -> String {
     });
     let stem = match stem {
         _ if stem.chars().count() == 1 => stem.to_owned(),
-        _ if GREEK.split(' ').any(|letter| letter == stem) => format!(r"\{stem}"),
+        _ if is_greek(stem) => format!(r"\{stem}"),
         _ => format!(r"\mathrm{{{stem}}}"),
     };
     if index.is_empty() {

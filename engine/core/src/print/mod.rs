@@ -7,6 +7,8 @@ mod latex;
 mod layout;
 mod text;
 
+pub use latex::is_greek;
+
 use std::fmt;
 
 use crate::Expr;

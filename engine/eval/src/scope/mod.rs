@@ -93,6 +93,13 @@ impl Scope {
         self.assumptions.clear();
     }
 
+    /// Drops what is assumed of one variable.
+    pub fn forget_assumptions_on(&mut self, name: &str) {
+        self.symbols.remove(name);
+        self.assumptions
+            .retain(|relation| relation.symbols().iter().all(|x| x.to_string() != name));
+    }
+
     /// Says which names have a value in another language that formulas cannot hold. Reading one is
     /// an error, since it is no variable.
     pub fn withhold(&mut self, names: impl IntoIterator<Item = String>) {
@@ -175,7 +182,7 @@ pub(crate) fn parameter_names(node: &Node) -> Result<Vec<String>> {
 }
 
 impl Evaluator<'_> {
-    fn local(&self, name: &str) -> Option<&Value> {
+    pub(crate) fn local(&self, name: &str) -> Option<&Value> {
         self.locals[self.frame..]
             .iter()
             .rev()
@@ -424,6 +431,30 @@ impl Evaluator<'_> {
         let result = work(self);
         self.locals.truncate(outer.0);
         (self.frame, self.allows_unknown_functions) = (outer.1, outer.2);
+        result
+    }
+
+    /// Runs `work` with a name standing for this variable, and no relation assumed of it.
+    pub(crate) fn with_variable<T>(
+        &mut self,
+        variable: Expr,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let name = variable.to_string();
+        let is_other = |relation: &Expr| relation.symbols().iter().all(|x| x.to_string() != name);
+        let assumptions = self.scope.assumptions.clone();
+        let declared = self.scope.symbols.get(&name).cloned();
+        self.scope.forget_assumptions_on(&name);
+        self.scope.declare(&name, variable);
+        self.memo.clear();
+
+        let result = notes::assuming_only(is_other, || work(self));
+        self.memo.clear();
+        self.scope.assumptions = assumptions;
+        match declared {
+            Some(declared) => self.scope.symbols.insert(name, declared),
+            None => self.scope.symbols.remove(&name),
+        };
         result
     }
 

@@ -1,13 +1,15 @@
 //! A verb that takes a variable beyond what is assumed of it.
 //!
 //! Under `assume(x > 0)`, `abs(x)` is `x` as soon as it is read, and its integral from -1 would be
-//! wrong. A verb learns its range only after it has read its arguments. So it stops there, and is
-//! run again with the assumptions on that variable set aside.
+//! wrong. So would that of the index of an outer sum. A verb learns its range only after it has read
+//! its arguments. So it stops there, and is run again with the assumptions on that variable set aside.
 
 use axiom_algebra::decide;
 use axiom_core::{Error, Expr, Facts, Func, Result, call, notes};
+use axiom_series::Side;
 
 use super::Call;
+use super::discharge::holds_near;
 use crate::{Evaluator, Report, Value};
 
 /// The values that a verb gives to its variable.
@@ -17,45 +19,86 @@ pub enum Reach<'a> {
     Between(&'a Expr, &'a Expr),
     /// Zero, and all real ones above it.
     FromZero,
-    /// Zero, and all integers above it.
-    Naturals,
-    /// Those beside a point, on whichever side the assumptions allow.
-    Near(&'a Expr),
+    /// This integer, and all above it.
+    IntegersFrom(&'a Expr),
+    /// Those beside a point. If no side is named, the assumptions may choose one.
+    Near(&'a Expr, Side),
     /// This one.
     At(&'a Expr),
     /// Any real one.
     Anywhere,
 }
 
+impl Reach<'_> {
+    /// Whether relations in `x` hold at all these values. `None` if that is not known.
+    fn keeps(self, relations: &[Expr], x: &Expr) -> Option<bool> {
+        let (zero, infinity) = (&Expr::zero(), &Expr::infinity());
+        let (ends, is_closed) = match self {
+            Reach::Between(from, to) => ([from, to], false),
+            Reach::FromZero => ([zero, infinity], true),
+            Reach::IntegersFrom(first) => ([first, infinity], true),
+            Reach::At(point) => ([point, point], true),
+            Reach::Anywhere => return relations.is_empty().then_some(true),
+            Reach::Near(point, side) => {
+                let holds_on = |side| relations.iter().all(|one| holds_near(one, x, point, side));
+                let holds = match side {
+                    Side::Both if !point.is_infinite() => {
+                        holds_on(Side::Left) || holds_on(Side::Right)
+                    }
+                    side => holds_on(side),
+                };
+                if holds {
+                    return Some(true);
+                }
+                return Reach::Between(point, point)
+                    .keeps(relations, x)
+                    .filter(|holds| !holds);
+            }
+        };
+
+        let verdicts = |is_closed| {
+            relations
+                .iter()
+                .map(move |one| holds_over(one, x, ends, is_closed))
+        };
+        if verdicts(is_closed).all(|verdict| verdict == Some(true)) {
+            return Some(true);
+        }
+        verdicts(false)
+            .any(|verdict| verdict == Some(false))
+            .then_some(false)
+    }
+}
+
 /// A variable whose assumptions have stopped a verb.
+#[derive(Clone)]
 pub(crate) struct Overstep {
     assumed: Expr,
-    /// The same variable with no assumptions, except that the index of a sequence stays an integer.
+    /// The variable with no assumptions, except that the index of a sequence stays an integer.
     free: Expr,
-    /// Whether the verb is sure to go where an assumption is false.
+    /// Whether the verb is sure to go where an assumption of the user's is false.
     is_certain: bool,
 }
 
-/// What is assumed of a real variable, as relations.
-fn relations_of(variable: &Expr, evaluator: &Evaluator) -> Vec<Expr> {
+/// What is assumed of a real variable, as relations in `x`. In the variable itself each would be
+/// `true` at once.
+fn relations_of(variable: &Expr, x: &Expr) -> Vec<Expr> {
     let zero = &Expr::zero();
     let signs = [
-        (Facts::POSITIVE, Func::Less, [zero, variable]),
-        (Facts::NONNEGATIVE, Func::LessOrEqual, [zero, variable]),
-        (Facts::NEGATIVE, Func::Less, [variable, zero]),
-        (Facts::NONPOSITIVE, Func::LessOrEqual, [variable, zero]),
-        (Facts::NONZERO, Func::NotEqual, [variable, zero]),
+        (Facts::POSITIVE, Func::Less, [zero, x]),
+        (Facts::NONNEGATIVE, Func::LessOrEqual, [zero, x]),
+        (Facts::NEGATIVE, Func::Less, [x, zero]),
+        (Facts::NONPOSITIVE, Func::LessOrEqual, [x, zero]),
+        (Facts::NONZERO, Func::NotEqual, [x, zero]),
     ];
-    // With the variable's own facts, each of these would be `true` at once.
-    let bare = Expr::symbol_with(&variable.to_string(), Facts::REAL);
     let known = signs.iter().find(|row| variable.facts().implies(row.0));
-    let sign = known
-        .map(|(_, relation, sides)| call(*relation, sides.map(|side| side.subs(variable, &bare))));
+    let sign = known.map(|(_, relation, sides)| call(*relation, *sides));
 
-    let others = evaluator.scope.assumptions.iter();
+    let others = notes::assumptions().into_iter();
     let others = others.filter(|relation| relation.contains(variable));
-    let others = others.map(|relation| relation.subs(variable, &bare));
-    sign.into_iter().chain(others).collect()
+    sign.into_iter()
+        .chain(others.map(|relation| relation.subs(variable, x)))
+        .collect()
 }
 
 /// Whether a relation holds from one end to the other. Only a bound on the variable itself is known
@@ -92,44 +135,64 @@ fn holds_over(relation: &Expr, variable: &Expr, ends: [&Expr; 2], is_closed: boo
 }
 
 impl Call<'_, '_> {
+    /// Declares the variable of a differential equation. It takes all real values, and is that of the
+    /// same name outside the verb, which may go on to differentiate the solution.
+    pub fn declare_real(&mut self, name: &str) -> Result<Expr> {
+        let local = self
+            .evaluator
+            .local(name)
+            .and_then(|value| value.scalar().ok());
+        let outer = local.filter(|x| x.as_symbol().is_some_and(|symbol| *symbol.name == *name));
+        let variable = outer
+            .cloned()
+            .unwrap_or_else(|| self.evaluator.symbol(name));
+        self.require_assumed(&variable, Reach::Anywhere)?;
+        self.evaluator.bind_local(name, variable.clone().into());
+        Ok(variable)
+    }
+
     /// Stops the verb, to be run again, unless what is assumed of `variable` holds wherever it goes.
     pub fn require_assumed(&mut self, variable: &Expr, reach: Reach) -> Result<()> {
-        if !self.evaluator.is_declared(variable) || !variable.facts().implies(Facts::REAL) {
+        let is_real = variable.facts().implies(Facts::REAL);
+        if !is_real && !matches!(reach, Reach::Anywhere) {
             return Ok(());
         }
-        let (zero, infinity, lowest) = (&Expr::zero(), &Expr::infinity(), &-Expr::infinity());
-        let (ends, is_closed, is_continuous) = match reach {
-            Reach::Between(from, to) => ([from, to], false, true),
-            Reach::FromZero => ([zero, infinity], true, true),
-            Reach::Naturals => ([zero, infinity], true, false),
-            Reach::Near(point) => ([point, point], false, false),
-            Reach::At(point) => ([point, point], true, true),
-            Reach::Anywhere => ([lowest, infinity], true, true),
-        };
-
         let name = variable.to_string();
-        let bare = Expr::symbol_with(&name, Facts::REAL);
-        let relations = relations_of(variable, self.evaluator);
-        let holds = |relation, is_closed| holds_over(relation, &bare, ends, is_closed);
-        let stays_integer = variable.is_integer() && !is_continuous;
-        let holds_all = relations
-            .iter()
-            .all(|one| holds(one, is_closed) == Some(true));
-        if holds_all && variable.is_integer() == stays_integer {
+        let x = Expr::dummy(&name, Facts::REAL);
+        let relations = relations_of(variable, &x);
+        let verdict = if relations.is_empty() {
+            Some(true)
+        } else {
+            reach.keeps(&relations, &x)
+        };
+        let is_discrete = matches!(reach, Reach::IntegersFrom(_) | Reach::Near(..));
+        if verdict == Some(true) && is_real && (is_discrete || !variable.is_integer()) {
             return Ok(());
         }
 
-        let facts = if stays_integer {
+        let facts = if is_discrete && variable.is_integer() {
             Facts::INTEGER
         } else {
             Facts::REAL
         };
-        self.evaluator.overstep = Some(Box::new(Overstep {
-            assumed: variable.clone(),
-            free: Expr::symbol_with(&name, facts),
-            is_certain: !matches!(reach, Reach::Anywhere)
-                && relations.iter().any(|one| holds(one, false) == Some(false)),
-        }));
+        let is_global = *variable == self.evaluator.symbol(&name);
+        let free = match is_global {
+            _ if variable.facts() == facts => variable.clone(),
+            true => Expr::symbol_with(&name, facts),
+            false => Expr::bound_variable(&name, facts),
+        };
+        if self
+            .evaluator
+            .set_aside
+            .iter()
+            .all(|earlier| earlier.assumed != *variable)
+        {
+            self.evaluator.overstep = Some(Box::new(Overstep {
+                assumed: variable.clone(),
+                free,
+                is_certain: is_global && verdict == Some(false),
+            }));
+        }
         Err(beyond_assumptions(variable))
     }
 }
@@ -146,46 +209,56 @@ impl Evaluator<'_> {
         std::mem::take(&mut self.names_set_aside)
     }
 
+    /// A value that a function has captured, in the variables that are free for now.
+    pub(crate) fn as_set_aside(&self, captured: &Value) -> Result<Value> {
+        let mut oversteps = self.set_aside.iter();
+        oversteps.try_fold(captured.clone(), |value, one| {
+            renamed(&value, &one.assumed, &one.free)
+        })
+    }
+
     /// Runs `work` with the variable free, and gives its result in the assumed variable.
     pub(super) fn setting_aside(
         &mut self,
-        Overstep {
-            assumed,
-            free,
-            is_certain,
-        }: Overstep,
+        overstep: Overstep,
         work: impl FnOnce(&mut Self) -> Result<Value>,
     ) -> Result<Value> {
+        let Overstep { assumed, free, .. } = &overstep;
         let name = assumed.to_string();
-        if is_certain {
+        if overstep.is_certain {
             notes::warn(format!(
-                "what is assumed of {name} is set aside where {name} goes beyond it; a formula that was stored under the assumption keeps its form"
+                "what is assumed of {name} is set aside where {name} goes beyond it; a formula that \
+                 was stored under the assumption keeps its form"
             ));
         }
         if !self.names_set_aside.contains(&name) {
             self.names_set_aside.push(name.clone());
         }
 
-        let (assumptions, locals) = (self.scope.assumptions.clone(), self.locals.clone());
+        let locals = self.locals.clone();
         for (_, value) in &mut self.locals {
-            *value = renamed(value, &assumed, &free)?;
+            *value = renamed(value, assumed, free)?;
         }
-        self.scope.declare(&name, free.clone());
-        self.scope
-            .assumptions
-            .retain(|relation| !relation.contains(&assumed));
-        self.memo.clear();
-        let found = notes::without_assumptions_on(&name, || work(self));
-        self.scope.declare(&name, assumed.clone());
-        (self.scope.assumptions, self.locals) = (assumptions, locals);
-        self.memo.clear();
+        let global = self.symbol(&name);
+        let global = if global == *assumed {
+            free.clone()
+        } else {
+            global
+        };
+        self.set_aside.push(overstep.clone());
+        let found = self.with_variable(global, |evaluator| evaluator.guarded(work));
+        self.set_aside.pop();
+        self.locals = locals;
 
-        // A function may have captured the assumed variable, which has then passed for a constant.
+        // A bound in the variable has lost the assumption too, and the answer may need its opposite.
         let found = found?;
-        if free != assumed && found.symbols().contains(&assumed) {
-            return Err(beyond_assumptions(&assumed));
+        let is_ruled_out = |condition| self.decide_condition(condition, &[]) == Some(false);
+        let is_stray = free != assumed && found.value.symbols().contains(assumed);
+        if is_stray || found.when.iter().any(is_ruled_out) {
+            return Err(beyond_assumptions(assumed));
         }
-        renamed(&found, &free, &assumed)
+        self.keep(found.when);
+        renamed(&found.value, free, assumed)
     }
 }
 

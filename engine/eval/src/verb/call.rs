@@ -265,6 +265,13 @@ impl<'call, 'request> Call<'call, 'request> {
     /// A function of one parameter stands for its formula.
     pub fn subject(&mut self, mut value: Value, named: Option<Variable>) -> Result<(Value, Expr)> {
         let named = named.map(|variable| variable.0);
+        if let Some(function) = self.bare_function(&value, named.as_ref()) {
+            let variable = named.clone().unwrap_or_else(|| self.evaluator.symbol("x"));
+            let apply = |evaluator: &mut Evaluator, nodes: &[Node]| {
+                evaluator.call(&function, nodes, Span::default())
+            };
+            value = self.evaluator.with_quoted(vec![variable.into()], apply)?;
+        }
         if let Value::Function(function) = &value
             && let [parameter] = &function.parameters[..]
         {
@@ -288,6 +295,23 @@ impl<'call, 'request> Call<'call, 'request> {
         }
         self.variables.push(chosen.clone());
         Ok((value, chosen))
+    }
+
+    /// The function that a subject such as `sin` names. `gamma` and `zeta` are variables as often.
+    fn bare_function(&self, subject: &Value, variable: Option<&Expr>) -> Option<String> {
+        let subject = subject
+            .scalar()
+            .ok()
+            .filter(|subject| Some(*subject) != variable)?;
+        let name = &*subject.as_symbol()?.name;
+        let is_letter = name.len() == 1 || axiom_core::print::is_greek(name);
+        if is_letter || self.evaluator.is_declared(subject) || self.variables.contains(subject) {
+            return None;
+        }
+        // Powers and logarithms to a base are verbs, and no rows of the table.
+        let is_function = matches!(name, "exp" | "sqrt" | "cbrt" | "log" | "log2" | "log10")
+            || Func::named(name).any(|function| function.accepts(1));
+        is_function.then(|| name.to_owned())
     }
 
     /// As [`Call::subject`], for a verb that has found the variable among its arguments itself.

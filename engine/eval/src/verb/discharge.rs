@@ -177,15 +177,7 @@ impl Call<'_, '_> {
 
     /// Fails unless the arguments hold on the way to `point`, as a limit or a series needs.
     pub fn require_near(&mut self, variable: &Expr, point: &Expr, side: Side) -> Result<()> {
-        // A side that is named may be the one that the assumptions rule out.
-        let is_sided = side != Side::Both && !point.is_infinite() && !variable.is_integer();
-        let reach = if is_sided {
-            Reach::At(point)
-        } else {
-            Reach::Near(point)
-        };
-        self.require_assumed(variable, reach)?;
-
+        self.require_assumed(variable, Reach::Near(point, side))?;
         for condition in self.take_conditions_on(std::slice::from_ref(variable)) {
             let is_met = match self.evaluator.condition_at(&condition, &[]) {
                 // A limit over the reals is also that of the sequence.
@@ -295,7 +287,7 @@ fn is_unsatisfiable(condition: Expr) -> bool {
 }
 
 /// Whether a predicate is true everywhere close enough to `point`, on that side.
-fn holds_near(predicate: &Expr, variable: &Expr, point: &Expr, side: Side) -> bool {
+pub(super) fn holds_near(predicate: &Expr, variable: &Expr, point: &Expr, side: Side) -> bool {
     let holds = |part: &Expr| holds_near(part, variable, point, side);
     let ends_positive = |expr: &Expr| {
         let found = notes::quietly(|| notes::guarded(|| limit(expr, variable, point, side)));

@@ -100,6 +100,50 @@ fn an_assumption_does_not_follow_a_variable_beyond_it() {
         ("assume(x > 0); fourier_bn(abs(x), x, 2*pi, 1, -pi)", "0"),
         ("assume(t > 0); fourier(exp(-abs(t)), t, w)", "2/(w^2 + 1)"),
         ("assume(t > 0); laplace(dirac(t), t, s)", "1"),
+        ("assume(x < a); integrate(abs(x - a), x, a - 1, a + 1)", "1"),
+        (
+            "assume(sin(x) > 0); integrate(abs(sin(x)), x, 0, 2*pi)",
+            "4",
+        ),
+        ("assume(x < a); limit(abs(x - a)/(x - a), x, a + 1)", "1"),
+        ("assume(x >= 0); limit(abs(x)/x, x, 0, left)", "-1"),
+        ("assume(x > 0, x != 1, x^2 < 4); limit(abs(x)/x, x, 0)", "1"),
+        (
+            "assume(x > 0); J(g) := integrate(g(x), x, -1, 1); K(c) := J(t -> t*c); K(x)",
+            "2/3",
+        ),
+        (
+            "assume(t > 2); integrate(piecewise(t < 1, 1, 0), t, 0, t)",
+            "!unsolved",
+        ),
+        ("assume(x < 1); subst(abs(x - 1), x = 3)", "2"),
+        (
+            "assume(x > 0); diff(desolve([y' = 1, y(0) = 0], y), x)",
+            "1",
+        ),
+        (
+            "assume(x > 0); g(u) := desolve([y' = u, y(0) = 0], y); g(x)",
+            "x^2/2",
+        ),
+        (
+            "assume(t > 0); diff(pdsolve([u_t + u_x = 0, u(x, 0) = x], u(x, t)), t)",
+            "-1",
+        ),
+        ("assume(x < 1); subst(abs(x - 1), x = x + 5)", "abs(x + 4)"),
+        (
+            "assume(x > 0); subst(desolve([y' = 1, y(0) = 0], y), x = -1)",
+            "-1",
+        ),
+        (
+            "assume(x < 1); subst(desolve([y' = abs(x - 1), y(2) = 0], y), x = 0)",
+            "-1",
+        ),
+        ("assume(n, integer); taylor(sin(pi*n), n, 0, 1)", "pi*n"),
+        (
+            "assume(n >= 0); rsolve(a(n + 1) = a(n) + abs(n), a(n), a(-2) = 0)",
+            "!unsolved",
+        ),
+        ("sum(integrate(abs(x), x, -1, 1), x, 1, n)", "n"),
         ("assume(n > 0); ztrans(sign(n), n, z)", "!unsolved"),
         (
             "assume(x > 0); ndsolve([y' = abs(x), y(0) = 0], x, y, at=-2)",
@@ -110,7 +154,15 @@ fn an_assumption_does_not_follow_a_variable_beyond_it() {
 
 #[test]
 fn an_assumption_on_a_bound_variable_changes_no_answer() {
-    let assumptions = ["x > 0", "x < 0", "x > 1", "x != 0", "x, integer"];
+    let assumptions = [
+        "x > 0",
+        "x < 0",
+        "x > 1",
+        "x < 1",
+        "x^2 < 1",
+        "x != 0",
+        "x, integer",
+    ];
     let formulas = [
         "abs(x)",
         "sqrt(x^2)*x",
@@ -129,4 +181,15 @@ fn an_assumption_on_a_bound_variable_changes_no_answer() {
             }
         }
     }
+}
+
+#[test]
+fn the_name_of_a_function_is_no_variable_of_integration() {
+    check(&[
+        ("integrate(sin, 0, pi)", "2"),
+        ("integrate(exp, t)", "exp(t)"),
+        ("diff(sin, x)", "cos(x)"),
+        ("integrate(gamma, 0, 1)", "1/2"),
+        ("integrate(sin, sin)", "sin^2/2"),
+    ]);
 }

@@ -1,7 +1,7 @@
 //! Limits, series and residues.
 
 use axiom_core::{Error, Expr, Facts, Result, pow};
-use axiom_eval::verb::{Rest, Variable};
+use axiom_eval::verb::{Reach, Rest, Variable};
 use axiom_eval::{Call, Report, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
 use axiom_series::Side;
@@ -153,6 +153,9 @@ fn taylor(
     let order =
         order.ok_or_else(|| Error::bad_argument("the order of a series must be an integer"))?;
 
+    if variable.is_integer() && !point.is_infinite() {
+        call.require_assumed(&variable, Reach::Anywhere)?;
+    }
     call.require_near(&variable, &point, Side::Both)?;
     let series = axiom_series::checked_taylor(subject.scalar()?, &variable, &point, order)?;
     let remainder = match &series.order {

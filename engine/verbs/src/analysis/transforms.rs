@@ -5,6 +5,7 @@ use axiom_core::{Code, Error, Expr, Result, notes};
 use axiom_eval::verb::{Argument, Binding, Given, Reach, Spread, Variable, WithUnknowns};
 use axiom_eval::{Call, Domain, Evaluator, Report, Value, Verb, form};
 use axiom_grammar::Node;
+use axiom_series::Side;
 
 /// Up to this length, each entry of a discrete Fourier transform is an exact sum.
 const LONGEST_BY_SUMS: usize = 64;
@@ -201,15 +202,15 @@ fn transform(
         // An impulse at 0 counts.
         Support::Future => Reach::FromZero,
         Support::Line => Reach::Between(&lowest, &infinity),
-        Support::Naturals => Reach::Naturals,
-        Support::Far => Reach::Near(&infinity),
+        Support::Naturals => Reach::IntegersFrom(&zero),
+        Support::Far => Reach::Near(&infinity, Side::Both),
     };
     call.require_assumed(&from, reach)?;
     match support {
         Support::Future => call.require_almost_everywhere(&from, &zero, &infinity)?,
         Support::Line => call.require_almost_everywhere(&from, &lowest, &infinity)?,
         Support::Naturals => call.require_at_integers(&from, &zero, &infinity)?,
-        Support::Far => call.require_near(&from, &infinity, axiom_series::Side::Both)?,
+        Support::Far => call.require_near(&from, &infinity, Side::Both)?,
     }
 
     let to = to.unwrap_or_else(|| from.clone());

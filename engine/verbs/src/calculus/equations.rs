@@ -2,7 +2,7 @@
 
 use axiom_calculus::{OdeSolution, solve_ode, solve_ode_series, solve_recurrence};
 use axiom_core::UnknownFunction;
-use axiom_core::{Error, Expr, Func, Result};
+use axiom_core::{Error, Expr, Func, Kind, Result};
 use axiom_eval::verb::{Reach, Rest};
 use axiom_eval::{Call, Evaluator, Report, Value, Verb, form};
 use axiom_grammar::{Comparison, Node, Syntax};
@@ -51,7 +51,6 @@ pub const VERBS: &[Verb] = &[
              #[keyword_only] at: Option<Value>,
              #[keyword_only] ics: Option<&Node>| {
                 let problem = Differential::read(call, equations, &variables.0, ics)?;
-                call.require_assumed(&problem.variable, Reach::Anywhere)?;
                 numerical::solve(problem, &variables.0, at)?
             }
         )],
@@ -99,6 +98,24 @@ pub(super) fn differences(call: &mut Call, nodes: &[&Node]) -> Result<Vec<Expr>>
         ))),
     };
     parts.iter().map(difference).collect()
+}
+
+/// The indices at which conditions such as `a(0) = 1` fix a sequence.
+fn fixed_indices(differences: &[Expr], variable: &Expr) -> Vec<Expr> {
+    let mut points = Vec::new();
+    for difference in differences {
+        difference.walk(&mut |part| {
+            if let Kind::Unknown(_, arguments) = part.kind() {
+                points.extend(
+                    arguments
+                        .iter()
+                        .filter(|point| point.is_free_of(variable))
+                        .cloned(),
+                );
+            }
+        });
+    }
+    points
 }
 
 /// The conditions of a list, or of a dictionary such as `{y(0): 1}`.
@@ -242,8 +259,7 @@ impl Differential {
             ));
         }
         let name = names.choose(&others);
-        let variable = Expr::symbol(name);
-        call.evaluator.bind_local(name, variable.clone().into());
+        let variable = call.declare_real(name)?;
 
         for written in names.functions.iter().chain(&names.primed) {
             let name = without_primes(written);
@@ -337,7 +353,9 @@ fn recurrence(call: &mut Call, first: &Node, arguments: &[&Node]) -> Result<Valu
     let n = call.evaluator.symbol(index);
     call.evaluator.bind_local(index, n.clone().into());
     let differences = differences(call, &equations)?;
-    call.require_assumed(&n, Reach::Naturals)?;
+    for start in fixed_indices(&differences, &n) {
+        call.require_assumed(&n, Reach::IntegersFrom(&start))?;
+    }
     call.require_at_integers(&n, &Expr::zero(), &Expr::infinity())?;
     Ok(match &solve_recurrence(&differences, name, &n)?[..] {
         [only] => only.into(),

@@ -55,10 +55,8 @@ pub(super) fn solve(
         Error::bad_argument("the function must be given with its two variables, as in u(x, t)")
     })?;
 
-    let variables = subject.variables.map(Expr::symbol);
-    for (name, variable) in subject.variables.iter().zip(&variables) {
-        call.evaluator.bind_local(name, variable.clone().into());
-    }
+    let [first, second] = subject.variables;
+    let variables = [call.declare_real(first)?, call.declare_real(second)?];
     equations.walk(&mut |node| {
         if let Some(written) = node.name()
             && let Some(derivative) = subject.derivative(written)

@@ -1,6 +1,7 @@
 //! Which of `$Assumptions` and the enclosing `Assuming`s a call sees, and what they say to our verbs.
 
-use axiom_core::{Facts, Func};
+use axiom_core::{Expr, Facts, Func, notes};
+use axiom_eval::Value;
 
 use super::verbs::localized;
 use crate::kernel::{Kernel, Result, unsupported};
@@ -13,6 +14,16 @@ const UNASSUMING: &[&str] = &[
     "Minimize", "Maximize", "NMinimize", "NMaximize",
 ];
 
+/// The index that a verb makes anew, so that it cannot tell what was assumed of it.
+pub(super) fn own_variables(verb: &str, values: &[Value]) -> Vec<String> {
+    match (verb, values) {
+        ("sum" | "product", [_, index, ..]) => {
+            index.symbols().iter().map(Expr::to_string).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 fn add_conjuncts(assumption: &Term, conjuncts: &mut Vec<Term>) {
     match assumption.as_call() {
         Some(("And" | "List", parts)) => {
@@ -23,7 +34,8 @@ fn add_conjuncts(assumption: &Term, conjuncts: &mut Vec<Term>) {
 }
 
 impl Kernel<'_, '_> {
-    /// Runs a call, with no outer assumptions if it takes none or is given its own.
+    /// Runs a call without the outer assumptions that are not meant for it: all if it is given its
+    /// own, and those on its unknowns if it takes none.
     pub fn with_assumptions_for(
         &mut self,
         name: &str,
@@ -31,16 +43,61 @@ impl Kernel<'_, '_> {
         run: impl FnOnce(&mut Self, Vec<Term>) -> Result<Term>,
     ) -> Result<Term> {
         let option = arguments.last().and_then(Term::as_rule);
-        if !option.is_some_and(|(keyword, _)| keyword.is("Assumptions"))
-            && !UNASSUMING.contains(&name)
-        {
+        let has_own = option.is_some_and(|(keyword, _)| keyword.is("Assumptions"));
+        if !has_own && !UNASSUMING.contains(&name) {
             return run(self, arguments);
         }
-        let outer = std::mem::take(&mut self.assumptions);
+
+        let mut kept = Vec::new();
+        if let [_, unknowns @ ..] = &arguments[..]
+            && let Some(first) = unknowns.first()
+            && !has_own
+            && !first.is("Reals")
+        {
+            let is_unknown = |name: &str| {
+                !crate::is_name(name)
+                    && unknowns
+                        .iter()
+                        .any(|term| term.mentions(&|known| known == name))
+            };
+            kept = self.assumptions_in_force();
+            kept.retain(|assumption| !assumption.mentions(&is_unknown));
+        }
+        let outer = std::mem::replace(&mut self.assumptions, kept);
         let had_global = std::mem::replace(&mut self.has_global_assumptions, false);
         let result = run(self, arguments);
         (self.assumptions, self.has_global_assumptions) = (outer, had_global);
         result
+    }
+
+    /// Runs `work` under these assumptions and those of formulas, except on the names that are `free`.
+    pub(super) fn assuming<T>(
+        &mut self,
+        assumptions: &[Term],
+        free: &[String],
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let is_plain = assumptions.is_empty() && free.is_empty();
+        let outer = (!is_plain).then(|| self.evaluator.scope.clone());
+        let (found, _, checks) = notes::isolated(|| {
+            assumptions
+                .iter()
+                .try_for_each(|assumption| self.assume(assumption))?;
+            free.iter()
+                .for_each(|name| self.evaluator.scope.forget_assumptions_on(name));
+            let is_kept = |relation: &Expr| {
+                relation
+                    .symbols()
+                    .iter()
+                    .all(|x| !free.contains(&x.to_string()))
+            };
+            notes::assuming_only(is_kept, || work(self))
+        });
+        checks.into_iter().for_each(notes::checked);
+        if let Some(outer) = outer {
+            self.evaluator.scope = outer;
+        }
+        found
     }
 
     /// Each part of a conjunction comes by itself.
@@ -57,7 +114,7 @@ impl Kernel<'_, '_> {
         conjuncts
     }
 
-    pub(super) fn assume(&mut self, assumption: &Term) -> Result<()> {
+    fn assume(&mut self, assumption: &Term) -> Result<()> {
         match assumption.as_call() {
             _ if assumption.is_true() => {}
             Some(("Element", [members, domain])) => {

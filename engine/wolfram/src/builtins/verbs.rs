@@ -1,9 +1,10 @@
 //! Calls of our verbs. The library writes them as `Axiom$Verb["name", arguments]`.
 
 use axiom_algebra::{approximate, exact};
-use axiom_core::{Expr, Func, Guarded, notes};
+use axiom_core::{Expr, Func, Guarded};
 use axiom_eval::{Evaluator, Request, Value};
 
+use super::assumptions::own_variables;
 use super::{Hold, Row};
 use crate::convert::term_of;
 use crate::kernel::{Kernel, Result, Shown};
@@ -123,18 +124,32 @@ impl Kernel<'_, '_> {
             })
         });
 
-        let mut assumptions = self.assumptions_in_force();
+        let (assumptions, mut free) = (self.assumptions_in_force(), own_variables(name, &values));
         let found = loop {
             let conditions = self.conditions.clone();
             self.evaluator.take_names_set_aside();
-            let found = self.assuming(&assumptions, variables, name, &values, &keywords);
+            let found = self.assuming(&assumptions, &free, |kernel| {
+                let is_ours = |name: &str| {
+                    variables == Variables::Real
+                        || assumptions
+                            .iter()
+                            .any(|one| one.mentions(&|known| known == name))
+                };
+                let values = values.iter().map(|value| {
+                    value
+                        .try_map(&mut |expr| Ok(localized(kernel.evaluator, &exact(expr), is_ours)))
+                });
+                let values = values.collect::<axiom_core::Result<_>>()?;
+                kernel.with_conditions(name, values, keywords.clone())
+            });
+
             // The arguments were built under assumptions that do not hold where the verb goes.
-            let (count, names) = (assumptions.len(), self.evaluator.take_names_set_aside());
-            assumptions
-                .retain(|one| !one.mentions(&|name| names.iter().any(|other| other == name)));
-            if assumptions.len() == count {
+            let mut more = self.evaluator.take_names_set_aside();
+            more.retain(|name| !free.contains(name));
+            if more.is_empty() {
                 break found;
             }
+            free.append(&mut more);
             self.conditions = conditions;
         };
 
@@ -164,38 +179,6 @@ impl Kernel<'_, '_> {
             method: self.evaluator.method_of(name),
         });
         Ok((term, value))
-    }
-
-    fn assuming(
-        &mut self,
-        assumptions: &[Term],
-        variables: Variables,
-        name: &str,
-        values: &[Value],
-        keywords: &[(String, Value)],
-    ) -> Result<Guarded<Value>> {
-        let outer = (!assumptions.is_empty()).then(|| self.evaluator.scope.clone());
-        let (found, _, checks) = notes::isolated(|| {
-            assumptions
-                .iter()
-                .try_for_each(|assumption| self.assume(assumption))?;
-            let is_ours = |name: &str| {
-                variables == Variables::Real
-                    || assumptions
-                        .iter()
-                        .any(|assumption| assumption.mentions(&|known| known == name))
-            };
-            let values = values.iter().map(|value| {
-                value.try_map(&mut |expr| Ok(localized(self.evaluator, &exact(expr), is_ours)))
-            });
-            let values = values.collect::<axiom_core::Result<_>>()?;
-            self.with_conditions(name, values, keywords.to_vec())
-        });
-        checks.into_iter().for_each(notes::checked);
-        if let Some(outer) = outer {
-            self.evaluator.scope = outer;
-        }
-        found
     }
 
     /// The conditions go along with the first argument, as they would in a formula.
