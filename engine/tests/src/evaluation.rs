@@ -114,3 +114,36 @@ fn bad_input_is_refused_with_its_cause() {
         (&deep, "!limit"),
     ]);
 }
+
+#[test]
+fn a_parameter_that_is_a_verbs_variable_has_its_value_in_the_result() {
+    check(&[
+        ("f(x) := diff(x^2, x); f(3)", "6"),
+        ("f(x) := diff(x^2, x); f(x + 1)", "2*(x + 1)"),
+        ("f(x) := diff(x^2, x); f(i)", "2*i"),
+        ("f(x) := diff(abs(x), x); f(0)", "!undefined"),
+        ("f(x) := diff(1/x, x); f(0)", "!undefined"),
+        ("assume(x > 0); f(x) := diff(abs(x), x); f(-1)", "-1"),
+        ("f(x) := integrate(x^2, x); f(3)", "9"),
+        (
+            "f(x) := integrate(2*x, x, 0, x); f(x + 1) - (x + 1)^2 where x = 5",
+            "0",
+        ),
+        ("f(x, b) := integrate(2*x, x, 0, b); f(3, x)", "x^2"),
+        ("f(x) := taylor(exp(x), x, 0, 2); f(1)", "5/2"),
+        ("f(x) := grad(x^2*y, [x, y]); f(1)", "[2*y, 1]"),
+        ("f(x) := desolve([y' = y, y(0) = 1], y); f(2)", "exp(2)"),
+        ("f(x) := solve(x^2 = 4, x); f(1)", "{-2, 2}"),
+        ("f(x) := solve(x^2 < 4, x); f(1)", "-2 < x and x < 2"),
+        ("sum(diff(x^2, x), x, 1, 3)", "12"),
+        (
+            "sum(rsolve([a(n + 1) = 2*a(n), a(0) = 1], a(n)), n, 0, 3)",
+            "15",
+        ),
+        (
+            "sum(rsolve([a(n + 1) = 2*a(n), a(0) = 1], a(n)), n, 0, m) where m = 3",
+            "15",
+        ),
+        ("[diff(x^2, x) for x in [1, 2]]", "[2, 4]"),
+    ]);
+}

@@ -138,16 +138,8 @@ impl Call<'_, '_> {
     /// Declares the variable of a differential equation. It takes all real values, and is that of the
     /// same name outside the verb, which may go on to differentiate the solution.
     pub fn declare_real(&mut self, name: &str) -> Result<Expr> {
-        let local = self
-            .evaluator
-            .local(name)
-            .and_then(|value| value.scalar().ok());
-        let outer = local.filter(|x| x.as_symbol().is_some_and(|symbol| *symbol.name == *name));
-        let variable = outer
-            .cloned()
-            .unwrap_or_else(|| self.evaluator.symbol(name));
+        let variable = self.declare_name(name);
         self.require_assumed(&variable, Reach::Anywhere)?;
-        self.evaluator.bind_local(name, variable.clone().into());
         Ok(variable)
     }
 

@@ -35,6 +35,8 @@ pub struct Call<'call, 'request> {
     pub(super) variables: Vec<Expr>,
     /// The variables that it declared, and that stay free in its result.
     pub(super) freed: Vec<Expr>,
+    /// Each variable that hides the value of a local name, with that value.
+    pub(super) shadowed: Vec<(Expr, Expr)>,
 }
 
 impl<'call, 'request> Call<'call, 'request> {
@@ -58,6 +60,7 @@ impl<'call, 'request> Call<'call, 'request> {
             drops_domain: false,
             variables: Vec::new(),
             freed: Vec::new(),
+            shadowed: Vec::new(),
         }
     }
 
@@ -73,9 +76,16 @@ impl<'call, 'request> Call<'call, 'request> {
             }
             self.require_consumed(&value).map(|()| value)
         });
-        let inherited = std::mem::replace(&mut self.evaluator.conditions, outer);
-        let value = as_solutions(value.map_err(|error| self.blame_keyword(error))?, &when);
-        self.evaluator.keep(inherited.into_iter().chain(when));
+        let value = value
+            .map_err(|error| self.blame_keyword(error))
+            .and_then(|value| {
+                let value = as_solutions(value, &when);
+                self.evaluator.conditions.extend(when);
+                self.at_shadowed_values(value)
+            });
+        let all = std::mem::replace(&mut self.evaluator.conditions, outer);
+        let value = value?;
+        self.evaluator.keep(all);
 
         // The domain of the arguments says nothing about a result in which their variable is bound.
         if self.drops_domain {
@@ -201,7 +211,7 @@ impl<'call, 'request> Call<'call, 'request> {
             Some(Ok(passed)) if passed.as_symbol().is_some() => {
                 self.evaluator.variable_in(name, passed)
             }
-            _ => self.evaluator.symbol(name),
+            _ => self.shadowing(name),
         };
         self.evaluator.bind_local(name, variable.clone().into());
         self.drops_domain = true;

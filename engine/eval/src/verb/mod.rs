@@ -26,6 +26,7 @@ mod discharge;
 mod form;
 mod lazy;
 mod matching;
+mod shadow;
 
 use axiom_core::{Code, Error, Result};
 use axiom_grammar::{Node, Span};

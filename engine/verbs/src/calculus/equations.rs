@@ -350,8 +350,7 @@ fn recurrence(call: &mut Call, first: &Node, arguments: &[&Node]) -> Result<Valu
     let (name, index) = sequence_and_index(named.iter().chain(&equations).copied())
         .ok_or_else(|| Error::bad_argument("the recurrence must be in a sequence such as a(n)"))?;
 
-    let n = call.evaluator.symbol(index);
-    call.evaluator.bind_local(index, n.clone().into());
+    let n = call.declare_name(index);
     let differences = differences(call, &equations)?;
     for start in fixed_indices(&differences, &n) {
         call.require_assumed(&n, Reach::IntegersFrom(&start))?;
