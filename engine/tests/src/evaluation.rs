@@ -135,6 +135,29 @@ fn a_parameter_that_is_a_verbs_variable_has_its_value_in_the_result() {
         ("f(x) := desolve([y' = y, y(0) = 1], y); f(2)", "exp(2)"),
         ("f(x) := solve(x^2 = 4, x); f(1)", "{-2, 2}"),
         ("f(x) := solve(x^2 < 4, x); f(1)", "-2 < x and x < 2"),
+        (
+            "g(k) := x^k; f(x) := integrate(g(2), x, 0, 1); f(x + 1)",
+            "1/3",
+        ),
+        ("g(k) := x^k; f(x) := diff(g(2), x); f(x + 1)", "2*(x + 1)"),
+        (
+            "assume(x > 1); f(p, x) := integrate(p, x, 1, x); f(x^2, 3)",
+            "26/3",
+        ),
+        ("assume(x > 1); f(x) := minimize(x^2, x); f(3)", "1"),
+        ("assume(x > 0); f(x) := solve(x^2 = 4, x); f(-1)", "{2}"),
+        (
+            "assume(x > 0); f(x) := integrate(x^3, x, 0, 1); f(-2)",
+            "1/4",
+        ),
+        (
+            "f(x) := desolve([y' = y, y(0) = 1], x, y); f(sqrt(a))",
+            "exp(sqrt(a))",
+        ),
+        ("f(x, y) := [diff(x^2, x), y]; f(3, x)", "[6, x]"),
+        ("f(x, y) := diff(x^2*y, x); f(3, x + 1)", "!unsolved"),
+        ("f(x) := diff(x^2, x); f([1, 2])", "!unsolved"),
+        ("f(x) := diff(sqrt(x^2), x); f(i)", "!unsolved"),
         ("sum(diff(x^2, x), x, 1, 3)", "12"),
         (
             "sum(rsolve([a(n + 1) = 2*a(n), a(0) = 1], a(n)), n, 0, 3)",
@@ -146,4 +169,13 @@ fn a_parameter_that_is_a_verbs_variable_has_its_value_in_the_result() {
         ),
         ("[diff(x^2, x) for x in [1, 2]]", "[2, 4]"),
     ]);
+}
+
+#[test]
+fn a_variable_that_is_read_as_an_order_has_a_warning() {
+    let warnings =
+        |problem| crate::reply_in(axiom_api::Language::Auto, problem)["warnings"].to_string();
+    assert!(warnings("f(x, y) := diff(x^2*y, x, y); f(1, 2)").contains("order of the derivative"));
+    assert_eq!(warnings("f(n) := diff(x^n, x, n); f(2)"), "null");
+    check(&[("f(x, y) := diff(diff(x^2*y, x), y); f(3, 2)", "6")]);
 }

@@ -105,6 +105,21 @@ fn read_order(call: &mut Call, order: Option<&Node>) -> Result<u64> {
     }
 }
 
+/// In `f(x, y) := diff(x*y, x, y)`, a call gives `y` a value, which makes it an order.
+fn warn_of_variable_as_order(f: &Node, step: &Step, order: u64) {
+    let Some(name @ ("t" | "x" | "y" | "z")) = step.order.and_then(Node::name) else {
+        return;
+    };
+    let mut is_mentioned = false;
+    f.walk(&mut |part| is_mentioned |= part.name() == Some(name));
+    if is_mentioned {
+        notes::warn(format!(
+            "{name} has the value {order}, so it is read as the order of the derivative; \
+             diff(diff(…), {name}) differentiates by it"
+        ));
+    }
+}
+
 /// Whether a node is written as an unknown function or a derivative of one, or is a name for such.
 fn is_function(evaluator: &Evaluator, node: &Node) -> bool {
     match node.name() {
@@ -147,6 +162,7 @@ fn differentiate(call: &mut Call, f: &Node, arguments: &[&Node]) -> Result<Value
     let mut rounds = Vec::new();
     for step in &steps {
         let order = read_order(call, step.order)?;
+        warn_of_variable_as_order(f, step, order);
         rounds.push((
             step.variable.map(|node| call.declare(node)).transpose()?,
             order,

@@ -177,6 +177,7 @@ fn declare_target(call: &mut Call, target: &Node, value: &Expr) -> Result<Vec<Ex
         return Ok(vec![call.evaluator.scalar(target)?]);
     };
     let variable = call.declare(target)?;
+    call.use_up(&variable);
     let is_bounded = |relation: &Expr| relation.contains(&variable);
     if value.facts().implies(variable.facts())
         && !axiom_core::notes::assumptions().iter().any(is_bounded)

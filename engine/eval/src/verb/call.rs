@@ -6,6 +6,7 @@ use axiom_core::{Code, Condition, Error, Expr, Func, Guarded, Result, notes};
 use axiom_grammar::{Node, Span, Syntax};
 
 use super::matching::{Matched, no_place};
+use super::shadow::Shadow;
 use super::{Argument, Binding, Slot, Variable, Verb};
 use crate::{Evaluator, Options, Report, Solutions, Value};
 
@@ -35,8 +36,7 @@ pub struct Call<'call, 'request> {
     pub(super) variables: Vec<Expr>,
     /// The variables that it declared, and that stay free in its result.
     pub(super) freed: Vec<Expr>,
-    /// Each variable that hides the value of a local name, with that value.
-    pub(super) shadowed: Vec<(Expr, Expr)>,
+    pub(super) shadows: Vec<Shadow>,
 }
 
 impl<'call, 'request> Call<'call, 'request> {
@@ -60,7 +60,7 @@ impl<'call, 'request> Call<'call, 'request> {
             drops_domain: false,
             variables: Vec::new(),
             freed: Vec::new(),
-            shadowed: Vec::new(),
+            shadows: Vec::new(),
         }
     }
 
@@ -253,12 +253,18 @@ impl<'call, 'request> Call<'call, 'request> {
         Ok(variables)
     }
 
-    /// The variables of `value`, in the order of their first mention in the arguments.
-    pub fn variables_of(&mut self, value: &Value) -> Vec<Expr> {
+    /// The names in the arguments, in order.
+    pub(super) fn mentioned_names(&self) -> Vec<&'call str> {
         let mut mentioned = Vec::new();
         for argument in &self.matched.positional {
             argument.walk(&mut |node| mentioned.extend(node.name()));
         }
+        mentioned
+    }
+
+    /// The variables of `value`, in the order of their first mention in the arguments.
+    pub fn variables_of(&mut self, value: &Value) -> Vec<Expr> {
+        let mentioned = self.mentioned_names();
         let first_mention = |symbol: &Expr| {
             let name = &*symbol.as_symbol()?.name;
             mentioned.iter().position(|known| *known == name)
@@ -277,6 +283,7 @@ impl<'call, 'request> Call<'call, 'request> {
         let named = named.map(|variable| variable.0);
         if let Some(function) = self.bare_function(&value, named.as_ref()) {
             let variable = named.clone().unwrap_or_else(|| self.evaluator.symbol("x"));
+            notes::warn(format!("`{function}` is read as {function}({variable})"));
             let apply = |evaluator: &mut Evaluator, nodes: &[Node]| {
                 evaluator.call(&function, nodes, Span::default())
             };
@@ -314,8 +321,16 @@ impl<'call, 'request> Call<'call, 'request> {
             .ok()
             .filter(|subject| Some(*subject) != variable)?;
         let name = &*subject.as_symbol()?.name;
-        let is_letter = name.len() == 1 || axiom_core::print::is_greek(name);
-        if is_letter || self.evaluator.is_declared(subject) || self.variables.contains(subject) {
+        let is_letter = name.len() == 1
+            || name.starts_with(char::is_uppercase)
+            || axiom_core::print::is_greek(name);
+        // A call from another language has no place in a text, and its symbols are only symbols.
+        let is_typed = self.span != Span::default();
+        if is_letter
+            || !is_typed
+            || self.evaluator.is_declared(subject)
+            || self.variables.contains(subject)
+        {
             return None;
         }
         // Powers and logarithms to a base are verbs, and no rows of the table.

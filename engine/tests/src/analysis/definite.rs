@@ -190,6 +190,8 @@ fn the_name_of_a_function_is_no_variable_of_integration() {
         ("integrate(exp, t)", "exp(t)"),
         ("diff(sin, x)", "cos(x)"),
         ("integrate(gamma, 0, 1)", "1/2"),
+        ("integrate(Re, x, 0, 1)", "Re"),
+        ("Integrate[sin, {x, 0, 1}]", "sin"),
         ("integrate(sin, sin)", "sin^2/2"),
     ]);
 }

@@ -182,6 +182,7 @@ fn read_problem<'a>(call: &mut Call, request: &'a Request<'a>) -> Result<Cases<'
         (condition, over) = (in_real_parts(&condition), Over::Reals);
     }
     call.leave_variables_free();
+    unknowns.iter().for_each(|unknown| call.use_up(unknown));
     call.require_formal_in(&unknowns, &[&condition])?;
     Ok(Cases {
         open: call.take_conditions_on(&unknowns),

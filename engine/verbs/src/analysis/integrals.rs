@@ -157,6 +157,7 @@ impl Integrand {
 
         for (variable, bounds) in &ranges {
             if let Some([from, to]) = bounds {
+                call.use_up(variable);
                 call.require_assumed(variable, Reach::Between(from, to))?;
                 call.require_almost_everywhere(variable, from, to)?;
             }

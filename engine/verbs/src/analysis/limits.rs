@@ -128,6 +128,7 @@ fn limit(
         Some(node) => side_of(call, node, if direction.is_some() { -1 } else { 1 })?,
         None => call.side_with_values(&variable, &point),
     };
+    call.use_up(&variable);
     call.require_near(&variable, &point, side)?;
     subject.try_map(&mut |expr| {
         axiom_series::limit_in_domain(Value::from(expr).scalar()?, &variable, &point, side)
