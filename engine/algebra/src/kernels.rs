@@ -393,19 +393,20 @@ fn unfold(node: &Expr) -> Option<Expr> {
 }
 
 fn standard_node(node: &Expr, inner: &mut impl FnMut(&Expr) -> Expr) -> Expr {
+    let is_whole = |exponent: &Expr| exponent.as_number().is_some_and(Number::is_integer);
     // After a split, each piece keeps its head and has its argument standardised.
     let mut finish = |split: Expr, is_piece: fn(&Expr) -> bool| {
         split.replace(&mut |part| match part.kind() {
             _ if is_piece(part) => Some(part.map_children(|argument| normal(&inner(argument)))),
             Kind::Sum(_) | Kind::Product(_) => None,
-            Kind::Power([_, exponent]) if exponent.as_i64().is_some() => None,
+            Kind::Power([_, exponent]) if is_whole(exponent) => None,
             _ => Some(inner(part)),
         })
     };
 
     match node.kind() {
         Kind::Sum(_) | Kind::Product(_) => node.map_children(inner),
-        Kind::Power([_, exponent]) if exponent.as_i64().is_some() => node.map_children(inner),
+        Kind::Power([_, exponent]) if is_whole(exponent) => node.map_children(inner),
         Kind::Power([base, exponent]) if base.is(Constant::E) => {
             standard_exponential(&inner(exponent))
         }

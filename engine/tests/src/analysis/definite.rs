@@ -195,3 +195,8 @@ fn the_name_of_a_function_is_no_variable_of_integration() {
         ("integrate(sin, sin)", "sin^2/2"),
     ]);
 }
+
+#[test]
+fn a_whole_exponent_past_64_bits_is_not_split_for_ever() {
+    check(&[("integrate(x^2*exp(-x^(-2^63)), x, -inf, inf)", "inf")]);
+}
