@@ -20,7 +20,7 @@ use crate::{Evaluator, tables};
 pub struct Scope {
     bindings: FxHashMap<String, Binding>,
     /// The variables that have assumptions.
-    symbols: FxHashMap<String, Expr>,
+    pub(crate) symbols: FxHashMap<String, Expr>,
     pub(crate) assumptions: Vec<Expr>,
     /// The assumed equations and alternatives.
     pub(crate) hypotheses: Vec<Expr>,
@@ -431,30 +431,6 @@ impl Evaluator<'_> {
         let result = work(self);
         self.locals.truncate(outer.0);
         (self.frame, self.allows_unknown_functions) = (outer.1, outer.2);
-        result
-    }
-
-    /// Runs `work` with a name standing for this variable, and no relation assumed of it.
-    pub(crate) fn with_variable<T>(
-        &mut self,
-        variable: Expr,
-        work: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let name = variable.to_string();
-        let is_other = |relation: &Expr| relation.symbols().iter().all(|x| x.to_string() != name);
-        let assumptions = self.scope.assumptions.clone();
-        let declared = self.scope.symbols.get(&name).cloned();
-        self.scope.forget_assumptions_on(&name);
-        self.scope.declare(&name, variable);
-        self.memo.clear();
-
-        let result = notes::assuming_only(is_other, || work(self));
-        self.memo.clear();
-        self.scope.assumptions = assumptions;
-        match declared {
-            Some(declared) => self.scope.symbols.insert(name, declared),
-            None => self.scope.symbols.remove(&name),
-        };
         result
     }
 

@@ -194,6 +194,55 @@ fn beyond_assumptions(variable: &Expr) -> Error {
         .with_hint("use another variable here")
 }
 
+/// An evaluator with one variable free, until this is dropped. A budget that runs out unwinds, and
+/// `verify` then goes on with the same evaluator.
+struct Aside<'a, 'request> {
+    evaluator: &'a mut Evaluator<'request>,
+    name: String,
+    declared: Option<Expr>,
+    assumptions: Vec<Expr>,
+    locals: Vec<(String, Value)>,
+}
+
+impl<'a, 'request> Aside<'a, 'request> {
+    fn begin(evaluator: &'a mut Evaluator<'request>, overstep: &Overstep) -> Result<Self> {
+        let Overstep { assumed, free, .. } = overstep;
+        let name = assumed.to_string();
+        let global = evaluator.symbol(&name).subs(assumed, free);
+        let mut locals = Vec::new();
+        for (local, value) in &evaluator.locals {
+            locals.push((local.clone(), renamed(value, assumed, free)?));
+        }
+
+        evaluator.set_aside.push(overstep.clone());
+        evaluator.memo.clear();
+        let aside = Self {
+            declared: evaluator.scope.symbols.get(&name).cloned(),
+            assumptions: evaluator.scope.assumptions.clone(),
+            locals: std::mem::replace(&mut evaluator.locals, locals),
+            name,
+            evaluator,
+        };
+        aside.evaluator.scope.forget_assumptions_on(&aside.name);
+        aside.evaluator.scope.declare(&aside.name, global);
+        Ok(aside)
+    }
+}
+
+impl Drop for Aside<'_, '_> {
+    fn drop(&mut self) {
+        let evaluator = &mut *self.evaluator;
+        evaluator.set_aside.pop();
+        evaluator.memo.clear();
+        evaluator.locals = std::mem::take(&mut self.locals);
+        evaluator.scope.assumptions = std::mem::take(&mut self.assumptions);
+        match self.declared.take() {
+            Some(declared) => evaluator.scope.declare(&self.name, declared),
+            None => drop(evaluator.scope.symbols.remove(&self.name)),
+        }
+    }
+}
+
 impl Evaluator<'_> {
     /// The names whose assumptions verbs have set aside since the last call, for a caller whose
     /// arguments were already built under them.
@@ -227,20 +276,12 @@ impl Evaluator<'_> {
             self.names_set_aside.push(name.clone());
         }
 
-        let locals = self.locals.clone();
-        for (_, value) in &mut self.locals {
-            *value = renamed(value, assumed, free)?;
-        }
-        let global = self.symbol(&name);
-        let global = if global == *assumed {
-            free.clone()
-        } else {
-            global
+        let found = {
+            let aside = Aside::begin(self, &overstep)?;
+            let is_other =
+                |relation: &Expr| relation.symbols().iter().all(|x| x.to_string() != name);
+            notes::assuming_only(is_other, || aside.evaluator.guarded(work))
         };
-        self.set_aside.push(overstep.clone());
-        let found = self.with_variable(global, |evaluator| evaluator.guarded(work));
-        self.set_aside.pop();
-        self.locals = locals;
 
         // A bound in the variable has lost the assumption too, and the answer may need its opposite.
         let found = found?;
@@ -267,4 +308,65 @@ fn renamed(value: &Value, old: &Expr, new: &Expr) -> Result<Value> {
         .into(),
         _ => inner,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use axiom_core::budget;
+    use axiom_grammar::Node;
+
+    use super::*;
+    use crate::{Options, Scope, Verb, VerbTable};
+
+    struct NoVerbs;
+
+    impl VerbTable for NoVerbs {
+        fn find(&self, _: &str) -> Option<&'static Verb> {
+            None
+        }
+        fn select(&self, _: &Evaluator, _: &str, _: &[Node]) -> Option<&'static Verb> {
+            None
+        }
+        fn has_keyword(&self, _: &str, _: &str) -> bool {
+            false
+        }
+        fn heads_keyword_form(&self, _: &str) -> bool {
+            false
+        }
+        fn recipe(&self, _: &str) -> Option<&'static str> {
+            None
+        }
+        fn nearest(&self, _: &str) -> Vec<&'static str> {
+            Vec::new()
+        }
+    }
+
+    #[test]
+    fn an_assumption_is_back_after_a_verb_that_was_stopped() {
+        let options = Options::default();
+        let mut evaluator = Evaluator::new(&NoVerbs, Scope::default(), &options);
+        let free = evaluator.symbol("x");
+        evaluator
+            .assume(&call(Func::Less, [&Expr::one(), &free]))
+            .unwrap();
+        let (assumed, relations) = (evaluator.symbol("x"), evaluator.scope.assumptions.clone());
+        let overstep = Overstep {
+            assumed: assumed.clone(),
+            free: free.clone(),
+            is_certain: false,
+        };
+
+        let stopped = budget::run(options.limits.time, || {
+            budget::attempt(budget::MILLISECOND, || {
+                evaluator.setting_aside(overstep, |evaluator| {
+                    assert_eq!(evaluator.symbol("x"), free);
+                    budget::stop(Error::limit("too large"))
+                })
+            })
+        });
+        assert!(stopped.unwrap().is_err());
+        assert_eq!(evaluator.symbol("x"), assumed);
+        assert_eq!(evaluator.scope.assumptions, relations);
+        assert!(evaluator.set_aside.is_empty());
+    }
 }
