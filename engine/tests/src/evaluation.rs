@@ -131,6 +131,7 @@ fn a_parameter_that_is_a_verbs_variable_has_its_value_in_the_result() {
         ),
         ("f(x, b) := integrate(2*x, x, 0, b); f(3, x)", "x^2"),
         ("f(x) := taylor(exp(x), x, 0, 2); f(1)", "5/2"),
+        ("f(x) := fourier_an(x, x, x, 0); f(x + 1)", "(x + 1)/2"),
         ("f(x) := grad(x^2*y, [x, y]); f(1)", "[2*y, 1]"),
         ("f(x) := desolve([y' = y, y(0) = 1], y); f(2)", "exp(2)"),
         ("f(x) := solve(x^2 = 4, x); f(1)", "{-2, 2}"),

@@ -99,11 +99,7 @@ pub const VERBS: &[Verb] = &[
                         period: Expr,
                         n: Expr,
                         start: Option<Expr>| {
-            let (f, x) = call.subject(f, Some(x))?;
-            let start = start.unwrap_or_else(Expr::zero);
-            let end = &start + &period;
-            call.require_assumed(&x, Reach::Between(&start, &end))?;
-            call.require_almost_everywhere(&x, &start, &end)?;
+            let (f, x, start) = over_period(call, f, x, &period, start)?;
             fourier_coefficient(f.scalar()?, &x, &period, &n, &start, false)?
         })],
     },
@@ -117,11 +113,7 @@ pub const VERBS: &[Verb] = &[
                         period: Expr,
                         n: Expr,
                         start: Option<Expr>| {
-            let (f, x) = call.subject(f, Some(x))?;
-            let start = start.unwrap_or_else(Expr::zero);
-            let end = &start + &period;
-            call.require_assumed(&x, Reach::Between(&start, &end))?;
-            call.require_almost_everywhere(&x, &start, &end)?;
+            let (f, x, start) = over_period(call, f, x, &period, start)?;
             fourier_coefficient(f.scalar()?, &x, &period, &n, &start, true)?
         })],
     },
@@ -163,6 +155,23 @@ pub const VERBS: &[Verb] = &[
         })],
     },
 ];
+
+/// The subject of a Fourier coefficient, its variable, and the start of the period.
+fn over_period(
+    call: &mut Call,
+    f: Value,
+    x: Variable,
+    period: &Expr,
+    start: Option<Expr>,
+) -> Result<(Value, Expr, Expr)> {
+    let (f, x) = call.subject(f, Some(x))?;
+    let start = start.unwrap_or_else(Expr::zero);
+    let end = &start + period;
+    call.use_up(&x);
+    call.require_assumed(&x, Reach::Between(&start, &end))?;
+    call.require_almost_everywhere(&x, &start, &end)?;
+    Ok((f, x, start))
+}
 
 /// A variable that cannot be a constant such as `pi`, which would be one of several values.
 struct NoConstant(Variable);
