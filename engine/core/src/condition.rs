@@ -134,9 +134,7 @@ impl Condition {
         let Some(name) = variable.as_symbol().map(|symbol| &symbol.name) else {
             return false;
         };
-        let has_name = |expr: &Expr| {
-            expr.any(&|node| node.as_symbol().is_some_and(|symbol| symbol.name == *name))
-        };
+        let has_name = |expr: &Expr| expr.mentions(name);
         match self {
             Self::Integer(expr) => has_name(expr),
             Self::Generic { about, .. } | Self::InWords { about, .. } => about.iter().any(has_name),

@@ -161,27 +161,26 @@ pub fn quietly<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// Puts these assumptions back when it is dropped, also on an unwind.
-struct Restore(Vec<Expr>);
-
-impl Drop for Restore {
-    fn drop(&mut self) {
-        NOTES.with_borrow_mut(|notes| notes.assumptions = std::mem::take(&mut self.0));
-    }
-}
-
 /// Runs `work` with only those of the assumed relations that are `wanted`.
 pub fn assuming_only<T>(wanted: impl Fn(&Expr) -> bool, work: impl FnOnce() -> T) -> T {
-    let _restore = Restore(assumptions());
-    let kept = assumptions().into_iter().filter(wanted).collect();
-    NOTES.with_borrow_mut(|notes| notes.assumptions = kept);
+    struct Restore(Vec<Expr>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            NOTES.with_borrow_mut(|notes| notes.assumptions = std::mem::take(&mut self.0));
+        }
+    }
+    let all = Restore(NOTES.with_borrow_mut(|notes| std::mem::take(&mut notes.assumptions)));
+    all.0
+        .iter()
+        .filter(|relation| wanted(relation))
+        .cloned()
+        .for_each(assume);
     work()
 }
 
 /// As [`quietly`], and with nothing assumed, for work that is handed all its hypotheses.
 pub fn without_assumptions<T>(work: impl FnOnce() -> T) -> T {
-    let _restore = Restore(NOTES.with_borrow_mut(|notes| std::mem::take(&mut notes.assumptions)));
-    quietly(work)
+    assuming_only(|_| false, || quietly(work))
 }
 
 /// As [`quietly`], but keeps the warnings and steps, and hands back the conditions and the checks

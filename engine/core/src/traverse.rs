@@ -17,6 +17,11 @@ impl Expr {
         !self.contains(part)
     }
 
+    /// Whether it holds a variable of this name, whatever is assumed of that.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.any(&|node| node.as_symbol().is_some_and(|symbol| *symbol.name == *name))
+    }
+
     /// Whether `test` holds for this node or one below it.
     pub fn any(&self, test: &impl Fn(&Expr) -> bool) -> bool {
         test(self) || self.children().iter().any(|child| child.any(test))

@@ -188,7 +188,7 @@ fn declare_target(call: &mut Call, target: &Node, value: &Expr) -> Result<Vec<Ex
     // x, nor with an assumed bound that the value may break.
     let wider = Expr::bound_variable(name, variable.facts().or(value.facts()));
     call.evaluator.bind_local(name, wider.clone().into());
-    // A verb such as `rsolve` gives its result in the variable of that name, whatever is bound.
+    // A function that the subject calls does not see this binding, and gives the variable itself.
     Ok(vec![wider, variable])
 }
 

@@ -226,7 +226,6 @@ impl ForeignBody for Exported {
         let mut definitions = Definitions::clone(&self.definitions);
         definitions.values.retain(|name, _| stays(name));
         definitions.functions.retain(|name, _| stays(name));
-        let before = definitions.values.clone();
 
         let mut kernel = Kernel::new(&mut inner, definitions, &mut print);
         kernel.is_generic = true;
@@ -238,7 +237,12 @@ impl ForeignBody for Exported {
         let value = kernel.value(&result)?;
         let value = kernel.with_our_variables(&value)?;
         let after = &kernel.definitions.values;
-        let is_changed = |(name, value): (&Name, _)| match before.get(name) {
+        let is_changed = |(name, value): (&Name, _)| match self
+            .definitions
+            .values
+            .get(name)
+            .filter(|_| stays(name))
+        {
             Some(earlier) => earlier != value,
             None => !is_local(name),
         };

@@ -96,6 +96,10 @@ pub fn has_evidence(tokens: &[Token], statements: &[Term], vocabulary: &dyn Voca
         })
 }
 
+fn holds_function(evaluator: &Evaluator, name: &str) -> bool {
+    matches!(evaluator.bound(name), Some(Value::Function(_)))
+}
+
 /// Fails if a function that the user has defined stands before parentheses. Wolfram would take it
 /// for a factor.
 pub fn require_no_round_call(
@@ -111,13 +115,13 @@ pub fn require_no_round_call(
             }
         });
     }
+    let bound = bound_names(statements);
     let is_call = |pair: &&[Token]| {
         let name = pair[0].text;
         pair[0].kind == Kind::Name
             && pair[1].is("(")
             && (defined.contains(name) && !is_name(name)
-                || matches!(evaluator.bound(name), Some(Value::Function(_)))
-                    && !bound_names(statements).contains(name))
+                || holds_function(evaluator, name) && !bound.contains(name))
     };
     match tokens.windows(2).find(is_call) {
         Some([name, _]) => Err(Error::bad_argument(format!(
@@ -156,7 +160,6 @@ pub fn is_mixture(
     earlier: &Definitions,
 ) -> bool {
     let vocabulary: &dyn Vocabulary = evaluator;
-    let is_defined = |name: &str| matches!(evaluator.bound(name), Some(Value::Function(_)));
     let bound = bound_names(statements);
     let is_free = |token: &Token| {
         token.kind == Kind::Name && !bound.contains(token.text) && !vocabulary.is_value(token.text)
@@ -178,7 +181,7 @@ pub fn is_mixture(
             (Kind::Blank, Kind::Number) => pair[0].touches(&pair[1]),
             (Kind::Name, Kind::Sign) if pair[1].is("(") => {
                 is_free(&pair[0])
-                    && (pair[0].text.len() > 1 || is_defined(pair[0].text))
+                    && (pair[0].text.len() > 1 || holds_function(evaluator, pair[0].text))
                     && vocabulary.is_function(pair[0].text)
                     && (pair[0].touches(&pair[1]) || is_ours(pair[0].text))
             }

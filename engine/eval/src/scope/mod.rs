@@ -96,8 +96,7 @@ impl Scope {
     /// Drops what is assumed of one variable.
     pub fn forget_assumptions_on(&mut self, name: &str) {
         self.symbols.remove(name);
-        self.assumptions
-            .retain(|relation| relation.symbols().iter().all(|x| x.to_string() != name));
+        self.assumptions.retain(|relation| !relation.mentions(name));
     }
 
     /// Says which names have a value in another language that formulas cannot hold. Reading one is

@@ -278,8 +278,7 @@ impl Evaluator<'_> {
 
         let found = {
             let aside = Aside::begin(self, &overstep)?;
-            let is_other =
-                |relation: &Expr| relation.symbols().iter().all(|x| x.to_string() != name);
+            let is_other = |relation: &Expr| !relation.mentions(&name);
             notes::assuming_only(is_other, || aside.evaluator.guarded(work))
         };
 

@@ -132,6 +132,7 @@ impl Call<'_, '_> {
         low: &Expr,
         high: &Expr,
     ) -> Result<()> {
+        self.require_assumed(variable, Reach::Between(low, high))?;
         let mut conditions = self.take_conditions_on(std::slice::from_ref(variable));
         conditions.retain(|condition| !is_isolated(condition));
         let (low, high) = match axiom_algebra::compare(low, high) {

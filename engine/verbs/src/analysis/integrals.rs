@@ -4,7 +4,7 @@ use axiom_algebra::approximate;
 use axiom_calculus::integral;
 use axiom_calculus::vector::speed;
 use axiom_core::{Error, Expr, Result, notes};
-use axiom_eval::verb::{Reach, Rest};
+use axiom_eval::verb::Rest;
 use axiom_eval::{Call, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
 
@@ -158,7 +158,6 @@ impl Integrand {
         for (variable, bounds) in &ranges {
             if let Some([from, to]) = bounds {
                 call.use_up(variable);
-                call.require_assumed(variable, Reach::Between(from, to))?;
                 call.require_almost_everywhere(variable, from, to)?;
             }
         }

@@ -166,10 +166,8 @@ fn over_period(
 ) -> Result<(Value, Expr, Expr)> {
     let (f, x) = call.subject(f, Some(x))?;
     let start = start.unwrap_or_else(Expr::zero);
-    let end = &start + period;
     call.use_up(&x);
-    call.require_assumed(&x, Reach::Between(&start, &end))?;
-    call.require_almost_everywhere(&x, &start, &end)?;
+    call.require_almost_everywhere(&x, &start, &(&start + period))?;
     Ok((f, x, start))
 }
 
@@ -206,19 +204,18 @@ fn transform(
     to: Option<Expr>,
 ) -> Result<Value> {
     let (subject, from) = call.subject(f.0, from)?;
-    let (lowest, zero, infinity) = (-Expr::infinity(), Expr::zero(), Expr::infinity());
-    let reach = match support {
-        // An impulse at 0 counts.
-        Support::Future => Reach::FromZero,
-        Support::Line => Reach::Between(&lowest, &infinity),
-        Support::Naturals => Reach::IntegersFrom(&zero),
-        Support::Far => Reach::Near(&infinity, Side::Both),
-    };
-    call.require_assumed(&from, reach)?;
+    let (zero, infinity) = (Expr::zero(), Expr::infinity());
     match support {
-        Support::Future => call.require_almost_everywhere(&from, &zero, &infinity)?,
-        Support::Line => call.require_almost_everywhere(&from, &lowest, &infinity)?,
-        Support::Naturals => call.require_at_integers(&from, &zero, &infinity)?,
+        Support::Future => {
+            // An impulse at 0 counts.
+            call.require_assumed(&from, Reach::FromZero)?;
+            call.require_almost_everywhere(&from, &zero, &infinity)?;
+        }
+        Support::Line => call.require_almost_everywhere(&from, &-&infinity, &infinity)?,
+        Support::Naturals => {
+            call.require_assumed(&from, Reach::IntegersFrom(&zero))?;
+            call.require_at_integers(&from, &zero, &infinity)?;
+        }
         Support::Far => call.require_near(&from, &infinity, Side::Both)?,
     }
 

@@ -5,7 +5,7 @@ use axiom_calculus::variations::euler_lagrange;
 use axiom_core::{
     Error, Expr, Func, Kind, Result, UnknownFunction, add, call as function, cos, notes, pow, sin,
 };
-use axiom_eval::verb::{Argument, Given, Reach, Rest, WithUnknowns};
+use axiom_eval::verb::{Argument, Given, Rest, WithUnknowns};
 use axiom_eval::{Call, Evaluator, Report, Value, Verb, form};
 use axiom_grammar::{Node, Syntax};
 
@@ -205,7 +205,6 @@ impl Series {
         };
         let last = last.first().map(|node| count(call, node)).transpose()?;
         let (f, x) = call.written_subject(f, variable)?;
-        call.require_assumed(&x, Reach::Between(&ends[0], &ends[1]))?;
         call.require_almost_everywhere(&x, &ends[0], &ends[1])?;
         call.leave_variables_free();
         Ok(Self {

@@ -85,12 +85,7 @@ impl Kernel<'_, '_> {
                 .try_for_each(|assumption| self.assume(assumption))?;
             free.iter()
                 .for_each(|name| self.evaluator.scope.forget_assumptions_on(name));
-            let is_kept = |relation: &Expr| {
-                relation
-                    .symbols()
-                    .iter()
-                    .all(|x| !free.contains(&x.to_string()))
-            };
+            let is_kept = |relation: &Expr| !free.iter().any(|name| relation.mentions(name));
             notes::assuming_only(is_kept, || work(self))
         });
         checks.into_iter().for_each(notes::checked);
