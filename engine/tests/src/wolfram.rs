@@ -234,17 +234,6 @@ fn formulas_see_the_present_wolfram_definitions_or_are_refused() {
 }
 
 #[test]
-fn a_picture_is_drawn_without_the_assumptions() {
-    let caption = |first: &str| {
-        let (settings, mut session) = (Settings::default(), Session::new());
-        dispatch::run_cell(first, &settings, &mut session);
-        dispatch::run_cell("plot(abs(x) - 1, x, -2, 2)", &settings, &mut session)["display"].clone()
-    };
-    assert!(caption("1").as_str().unwrap().contains("abs(x)"));
-    assert_eq!(caption("assume(x > 0)"), caption("1"));
-}
-
-#[test]
 fn a_change_that_a_formula_loses_has_a_warning() {
     let (options, mut session) = (Options::default(), Session::new());
     session.compute(

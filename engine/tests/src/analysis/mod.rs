@@ -1,6 +1,7 @@
 //! Tests of series, limits, integrals, sums and transforms.
 
 mod antiderivatives;
+mod assumptions;
 mod definite;
 mod limits;
 mod special;
